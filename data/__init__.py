@@ -1,0 +1,1 @@
+"""The invented sample club that `ladder demo` loads."""

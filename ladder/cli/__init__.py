@@ -1,0 +1,1 @@
+"""The terminal: a thin face over `ladder.club`."""

@@ -1,0 +1,1 @@
+"""What a person can do and ask. `api.Club` gathers it."""

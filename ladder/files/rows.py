@@ -1,0 +1,76 @@
+"""What reading a file gives, and the choices that steer it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import date, time
+from typing import Generic, Literal, NamedTuple, TypeVar
+
+from ladder.rating.results import Result
+
+DateOrder = Literal["dmy", "mdy"]
+RowOrder = Literal["oldest", "newest"]
+HomeChoice = Literal["first", "none"]
+NamedSides = tuple[tuple[str, ...], ...]
+Row = TypeVar("Row")
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    """What a person can tell the reader where a file does not speak for itself."""
+
+    columns: Mapping[str, str] = field(default_factory=dict)
+    """For each field, the header or the 1-based number of its column."""
+    header: bool = True
+    date_order: DateOrder | None = None
+    sheet: str | None = None
+    encoding: str | None = None
+    order: RowOrder | None = None
+    home: HomeChoice | None = None
+
+
+@dataclass(slots=True)
+class MatchLine:
+    """A match as a file gives it. Names are as written, less stray spaces."""
+
+    line: int
+    day: date | None
+    clock: time | None
+    """Aware where the file gives a zone or UTC, and otherwise the league's local time."""
+    sides: NamedSides
+    result: Result
+    """For an unplayed fixture, only `home` means anything."""
+    note: str | None = None
+    season: str | None = None
+    league: str | None = None
+
+
+class PlayerLine(NamedTuple):
+    """A player as a list gives them. With a day, the rating is an adjustment on that day."""
+
+    line: int
+    name: str
+    rating: float | None = None
+    games: int | None = None
+    day: date | None = None
+
+
+class Problem(NamedTuple):
+    """Why a line cannot be taken. The cause quotes the value, and names the cell if it can."""
+
+    line: int
+    cause: str
+
+
+@dataclass
+class Reading(Generic[Row]):
+    """All that was understood of a file. Problems are gathered, so that all show at once."""
+
+    rows: list[Row] = field(default_factory=list)
+    """Oldest first. Either every match has a day or none has."""
+    fixtures: list[Row] = field(default_factory=list)
+    """Matches that have no result yet."""
+    problems: list[Problem] = field(default_factory=list)
+    notices: list[str] = field(default_factory=list)
+    """Sentences on how the file was read: its encoding, columns, dates and order."""
+    knows_home: bool = False
+    """Whether the file, or the `home` option, says who was at home or that nobody was."""

@@ -1,0 +1,59 @@
+"""The facts that the fold takes, each with its place in the order."""
+
+from dataclasses import dataclass
+
+from ladder.rating.results import Result
+from ladder.rating.rules import Changes
+
+Sides = tuple[tuple[int, ...], ...]
+"""The player ids of each side."""
+
+
+@dataclass(slots=True)
+class Match:
+    """A match that counts."""
+
+    moment: int
+    seq: int
+    id: int
+    sides: Sides
+    result: Result
+
+
+@dataclass(slots=True)
+class RuleChange:
+    """Some rules take new values from here on."""
+
+    moment: int
+    seq: int
+    changes: Changes
+
+
+@dataclass(slots=True)
+class SeasonStart:
+    """Ratings regress here, if the rules say so."""
+
+    moment: int
+    seq: int
+
+
+@dataclass(slots=True)
+class Adjustment:
+    """An organiser moves a rating by an amount, or sets it to that amount."""
+
+    moment: int
+    seq: int
+    player: int
+    amount: float
+    relative: bool
+
+
+Event = Match | RuleChange | SeasonStart | Adjustment
+
+
+@dataclass(frozen=True, slots=True)
+class Start:
+    """What a player brings to a league: a rating, if given one, and matches played elsewhere."""
+
+    rating: float | None = None
+    games: int = 0

@@ -1,0 +1,36 @@
+"""The range of every number that a person can give."""
+
+from typing import NamedTuple
+
+from ladder.errors import LadderError
+from ladder.text import number
+
+
+class Range(NamedTuple):
+    """The values from `low` to `high`, both included unless `above` leaves out `low`."""
+
+    low: float
+    high: float
+    above: bool = False
+
+    def check(self, what: str, value: float) -> float:
+        """Return the value, or refuse it with the allowed range. `nan` is in no range."""
+        if self.low <= value <= self.high and not (self.above and value == self.low):
+            return value
+        span = "above {:,} and at most {:,}" if self.above else "from {:,} to {:,}"
+        shown = number(value) if isinstance(value, float) else value
+        raise LadderError(f"{what} must be {span.format(self.low, self.high)}, not {shown}.")
+
+
+RATING = Range(-1_000_000, 1_000_000)
+K = Range(0, 1000, above=True)
+SCALE = Range(1, 100_000)
+GAP = Range(0, 1_000_000, above=True)
+HOME_ADVANTAGE = Range(0, 10_000)
+FRACTION = Range(0, 1)
+WEIGHT = Range(0, 100)
+SCORE = Range(0, 1_000_000_000)
+POINTS = Range(-10_000, 10_000)
+GAMES = Range(0, 1_000_000)
+DAYS = Range(0, 100_000)
+PLAYERS_IN_A_MATCH = Range(2, 200)

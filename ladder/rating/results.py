@@ -1,0 +1,42 @@
+"""How a match ended, whoever played it."""
+
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
+
+Ending = Literal["ret", "pens", "w/o"]
+Outcome = Literal["W", "D", "L"]
+
+
+class Result(NamedTuple):
+    """Places and scores have one value for each side, in the order in which the sides are listed.
+
+    A league has few distinct results, so readers of many matches share these values.
+    """
+
+    places: tuple[int, ...]
+    """1 is first. Tied sides share a place, as in 1, 1, 3."""
+    scores: tuple[float, ...] | None = None
+    """Goals or points, or games won where the score was given game by game."""
+    home: int | None = None
+    """The index of the side that was at home. Being listed first never means home."""
+    weight: float = 1.0
+    ending: Ending | None = None
+    """With an ending, the places stand whatever the score, and no margin rule applies."""
+    detail: str | None = None
+    """The score as written, where that says more than `scores`: "11-9 9-11 11-7"."""
+
+    def outcome(self, side: int) -> Outcome:
+        """Return a side's entry in the record: a win alone in first place, a draw sharing it."""
+        if self.places[side] != 1:
+            return "L"
+        return "W" if self.places.count(1) == 1 else "D"
+
+
+WIN = Result((1, 2))
+DRAW = Result((1, 1))
+LOSS = Result((2, 1))
+
+
+def places_by(values: Sequence[float]) -> tuple[int, ...]:
+    """Return the place of each value, highest first."""
+    return tuple(1 + sum(other > value for other in values) for value in values)

@@ -1,0 +1,1 @@
+"""The models, and opening, locking, upgrading and copying a database."""

@@ -1,0 +1,72 @@
+"""Users' text: which names are allowed, when two are the same, and how lists of them read."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+
+from ladder.errors import LadderError
+
+LONGEST_NAME = 100
+LONGEST_NOTE = 1000
+
+# Control characters, direction overrides and lone surrogates: each can garble a terminal or a page.
+_UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+# Pasted text brings these along unseen. They must not make a second player.
+_INVISIBLE = re.compile("[\xad\u200b-\u200f\u2060\ufeff]")
+
+
+def name_key(name: str) -> str:
+    """Return the form in which names are compared. Accents count; case and spacing do not."""
+    folded = unicodedata.normalize("NFKC", _INVISIBLE.sub("", name)).casefold()
+    return " ".join(printable(unicodedata.normalize("NFKC", " ".join(folded.split()))).split())
+
+
+def clean_name(name: str) -> str:
+    """Return a name as it will be shown, or refuse it."""
+    cleaned = _clean(name.strip(), "name", LONGEST_NAME)
+    if not name_key(cleaned):
+        raise LadderError("A name cannot be empty.")
+    return cleaned
+
+
+def clean_note(note: str | None, what: str = "note") -> str | None:
+    """Return free text on one line, or None where there is none."""
+    return _clean(" ".join(note.split()), what, LONGEST_NOTE) or None if note else None
+
+
+def _clean(text: str, what: str, longest: int) -> str:
+    if _UNSAFE.search(text):
+        raise LadderError(f"The {what} {quoted(text)} holds a control character. Type it again.")
+    cleaned = " ".join(unicodedata.normalize("NFC", text).split())
+    if len(cleaned) > longest:
+        raise LadderError(f"The {what} {quoted(text)} is longer than {longest} characters.")
+    return cleaned
+
+
+def printable(text: str) -> str:
+    """Spell out the characters that a terminal would obey."""
+    return _UNSAFE.sub(lambda found: found[0].encode("unicode_escape").decode(), text)
+
+
+def quoted(text: str) -> str:
+    """Quote a value for a message, cut short if it is long."""
+    return f'"{printable(text if len(text) <= 60 else text[:59] + "…")}"'
+
+
+def listed(items: Iterable[object], last: str = "and", most: int | None = None) -> str:
+    """Join as in "A, B and C", or "A, B and 5 more" past `most` items."""
+    words = [str(item) for item in items]
+    if most is not None and len(words) > most + 1:
+        words = [*words[:most], f"{len(words) - most:,} more"]
+    return f"{', '.join(words[:-1])} {last} {words[-1]}" if len(words) > 1 else "".join(words)
+
+
+def counted(count: float, noun: str) -> str:
+    """Write "1 match" or "1,200 matches"."""
+    plural = noun + ("es" if noun.endswith(("ch", "s")) else "s")
+    return f"{count:,.10g} {noun if count == 1 else plural}"
+
+
+def number(value: float) -> str:
+    """Write a number as a person would: 32, not 32.0."""
+    return f"{value + 0:.12g}"
