@@ -11,3 +11,7 @@ class NotFoundError(LadderError):
 
 class StorageError(LadderError):
     """The database is missing, locked, read-only, full, damaged or not a ladder."""
+
+
+class NotAllowedError(LadderError):
+    """A signed-in player asked for something that only another player or the organiser may do."""

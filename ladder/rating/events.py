@@ -19,6 +19,10 @@ class Match:
     sides: Sides
     result: Result
 
+    def side_of(self, player: int) -> int:
+        """Return the index of a player's side, or -1 if they did not play."""
+        return next((at for at, side in enumerate(self.sides) if player in side), -1)
+
 
 @dataclass(slots=True)
 class RuleChange:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from math import fsum
 
 from ladder.rating.formulas import expected_score, goals_factor, log_factor, share
-from ladder.rating.results import Result
+from ladder.rating.results import DRAW, Result
 from ladder.rating.rules import Rules
 
 
@@ -15,7 +15,7 @@ def pairing(
 
     All are as `side` sees them, whose rating is `difference` points above that of `other`.
     """
-    places, scores, home, _, ending, _ = result
+    _, scores, home, _, ending, _ = result
     gap = difference
     if home == side:
         gap += rules.home_advantage
@@ -24,7 +24,7 @@ def pairing(
     if rules.gap_cap is not None:
         gap = max(-rules.gap_cap, min(gap, rules.gap_cap))
 
-    actual = 1.0 if places[side] < places[other] else 0.0 if places[side] > places[other] else 0.5
+    actual = actual_score(result, side, other)
     factor = 1.0
     if rules.margin != "none" and scores and not ending:
         lead = scores[side] - scores[other]
@@ -35,6 +35,17 @@ def pairing(
         else:
             actual = share(scores[side], scores[other])
     return gap, expected_score(gap, rules.scale), actual, factor
+
+
+def actual_score(result: Result, side: int, other: int) -> float:
+    """Return 1, ½ or 0 as a side finished ahead of another, level with it, or behind."""
+    own, theirs = result.places[side], result.places[other]
+    return 1.0 if own < theirs else 0.0 if own > theirs else 0.5
+
+
+def expected_between(rules: Rules, first: float, second: float, home: int | None = None) -> float:
+    """Return the expected score of the first of two ratings."""
+    return pairing(rules, first - second, DRAW._replace(home=home), 0, 1)[1]
 
 
 def against_all(

@@ -66,11 +66,6 @@ class Rules:
                 return "k_above", rating, k
         return None
 
-    def k_for(self, experience: int, peak: float) -> float:
-        """Return the K of a player with this many rated matches and this highest rating."""
-        tier = self.tier(experience, peak)
-        return self.k if tier is None else tier[2]
-
 
 PRESETS: Mapping[Preset, Rules] = {
     "club": Rules(),

@@ -31,7 +31,7 @@ class Score(NamedTuple):
     detail: str | None = None
     ending: Ending | None = None
     winner: int | None = None
-    """The side that a shoot-out or a forfeit sign shows to have won."""
+    """The side that a shoot-out or a forfeit sign shows to have won, where none is named."""
 
 
 def parse_score(text: str, sides: int = 2) -> Score:
@@ -113,8 +113,6 @@ def decide(places: tuple[int, ...], score: Score | None) -> Result:
     if score.ending:
         if places == (1, 1):
             raise LadderError(f"After {quoted(score.ending)} there is a winner, so it is no draw.")
-        if score.winner is not None:
-            places = (2, 1) if score.winner else (1, 2)
     elif score.totals:
         by_score = places_by(score.totals)
         if len(set(zip(places, by_score, strict=True))) > len(set(places)):

@@ -1,0 +1,113 @@
+"""A league's facts, read in the form and the order that the fold takes."""
+
+from bisect import bisect_left
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
+from typing import Any
+
+from sqlalchemy import ColumnElement, Connection, select, tuple_
+
+from ladder.rating import events
+from ladder.rating.fold import Fold, Line, Step
+from ladder.rating.moments import BEGINNING, Position
+from ladder.rating.rules import Changes, Rules
+from ladder.store.matches import counted_in, read_matches
+from ladder.store.models import Adjustment, Match, RuleChange, Season, Start
+
+
+@dataclass(frozen=True)
+class Facts:
+    """What rates a league from some point on. `matches` lasts as long as the transaction."""
+
+    rule_changes: list[events.RuleChange]
+    """All of them, from the league's first rules on."""
+    starts: dict[int, events.Start]
+    others: list[events.SeasonStart | events.Adjustment]
+    matches: Iterable[events.Match]
+
+    def fetched(self) -> "Facts":
+        """Return facts that outlast the transaction, and can be folded more than once."""
+        return replace(self, matches=list(self.matches))
+
+    def overridden(self, changes: Changes) -> "Facts":
+        """Return these facts with some rules changed in every period."""
+        periods = [replace(old, changes={**old.changes, **changes}) for old in self.rule_changes]
+        return replace(self, rule_changes=periods)
+
+    def in_order(self) -> Iterator[events.Event]:
+        """Yield every event."""
+        waiting: list[events.Event] = [*self.rule_changes, *self.others]
+        waiting.sort(key=position, reverse=True)
+        for match in self.matches:
+            while waiting and position(waiting[-1]) < (match.moment, match.seq):
+                yield waiting.pop()
+            yield match
+        yield from reversed(waiting)
+
+    def new_fold(
+        self, lines: dict[int, Line] | None = None, on_step: Callable[[Step], object] | None = None
+    ) -> Fold:
+        """Return a fold that is ready for these events."""
+        return Fold(Rules().changed(self.rule_changes[0].changes), self.starts, lines, on_step)
+
+    def fold(self) -> Fold:
+        """Rate every event."""
+        return self.new_fold().run(self.in_order())
+
+
+def position(event: events.Event) -> Position:
+    """The one sort key of all events."""
+    return event.moment, event.seq
+
+
+def at_or_after(table: Any, point: Position) -> ColumnElement[bool]:
+    """The rows of a table of events, or of the history, from a point on."""
+    return tuple_(table.moment, table.seq) >= point
+
+
+def read_facts(connection: Connection, league_id: int, point: Position = BEGINNING) -> Facts:
+    """Read what rates a league from a point on."""
+
+    def live(model: type[Season | Adjustment]) -> Any:
+        wanted = model.league_id == league_id, ~model.voided, at_or_after(model, point)
+        return connection.execute(select(model).where(*wanted))
+
+    others: list[events.SeasonStart | events.Adjustment] = [
+        events.Adjustment(row.moment, row.seq, row.player_id, row.amount, row.kind == "by")
+        for row in live(Adjustment)
+        if row.kind != "points"
+    ]
+    others += [events.SeasonStart(row.moment, row.seq) for row in live(Season)]
+    return Facts(
+        read_rule_changes(connection, league_id),
+        read_starts(connection, league_id),
+        others,
+        read_matches(connection, *counted_in(league_id), at_or_after(Match, point)),
+    )
+
+
+def read_starts(
+    connection: Connection, league_id: int, *where: ColumnElement[bool]
+) -> dict[int, events.Start]:
+    """Read what players brought to a league, by player id."""
+    query = select(Start.player_id, Start.rating, Start.games).where(Start.league_id == league_id)
+    rows = connection.execute(query.where(*where))
+    return {player: events.Start(rating, games) for player, rating, games in rows}
+
+
+def read_rule_changes(connection: Connection, league_id: int) -> list[events.RuleChange]:
+    """Read a league's first rules and every change to them, in order."""
+    query = (
+        select(RuleChange.moment, RuleChange.seq, RuleChange.changes)
+        .where(RuleChange.league_id == league_id, ~RuleChange.voided)
+        .order_by(RuleChange.moment, RuleChange.seq)
+    )
+    return [events.RuleChange(*row) for row in connection.execute(query)]
+
+
+def rules_at(changes: list[events.RuleChange], point: Position) -> Rules:
+    """Return the rules that govern an event at this point."""
+    rules = Rules()
+    for change in changes[: max(1, bisect_left(changes, point, key=position))]:
+        rules = rules.changed(change.changes)
+    return rules

@@ -1,0 +1,186 @@
+"""Every write to the facts goes through here, and so can be undone and is re-rated.
+
+The journal notes one kind of thing: "the rows of this table with these ids were so before".
+Undoing any action is putting those rows back, which is journalled in turn. New rows cost only
+their range of ids, so the journal of a large import is small.
+"""
+
+import json
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any, NamedTuple
+
+from sqlalchemy import (
+    Column,
+    ColumnElement,
+    Connection,
+    Table,
+    delete,
+    func,
+    insert,
+    select,
+    update,
+)
+
+from ladder.rating.moments import Position
+from ladder.store.bulk import insert_rows
+from ladder.store.models import Base, Change, ChangeKind, Counter, History, Start
+
+_LONGEST_RUN = 10_000
+_OPPOSITE: dict[ChangeKind, ChangeKind] = {"added": "removed", "removed": "added"}
+
+
+class _Note(NamedTuple):
+    table: Table
+    first: int
+    last: int
+    kind: ChangeKind
+    rows_before: str | None
+    rates: bool = True
+    """Whether ratings may depend on the change."""
+
+    @property
+    def covered(self) -> ColumnElement[bool]:
+        return _key(self.table).between(self.first, self.last)
+
+
+class Journal:
+    """The writes of one action."""
+
+    def __init__(self, connection: Connection) -> None:
+        self._connection = connection
+        self._notes: list[_Note] = []
+        self._touched: dict[int, Position] = {}
+
+    def take(self, counter: str, count: int = 1) -> int:
+        """Return the first of `count` numbers that this counter has never given out."""
+        named = Counter.name == counter
+        last = self._connection.scalar(select(Counter.last).where(named))
+        if last is None:
+            self._connection.execute(insert(Counter), {"name": counter, "last": count})
+        else:
+            self._connection.execute(update(Counter).where(named), {"last": last + count})
+        return (last or 0) + 1
+
+    def add(self, model: type[Base], **values: Any) -> int:
+        """Insert a row, and return its id."""
+        key = _key(model.__table__).name
+        new_id: int = values.get(key) or self.take(model.__tablename__)
+        self._connection.execute(insert(model.__table__), {**values, key: new_id})
+        self._notes.append(_Note(model.__table__, new_id, new_id, "added", None))
+        return new_id
+
+    def add_many(
+        self, model: type[Base], ids: range, columns: Sequence[str], rows: Iterable[Sequence[Any]]
+    ) -> None:
+        """Insert rows under ids that have none yet."""
+        insert_rows(self._connection, model.__table__, columns, rows)
+        self._notes += [_Note(model.__table__, *run, "added", None) for run in _runs(ids)]
+
+    def change(
+        self,
+        model: type[Base],
+        ids: Iterable[int],
+        *only: ColumnElement[bool],
+        counts_as: ChangeKind = "changed",
+        rates: bool = True,
+        **values: Any,
+    ) -> None:
+        """Give new values to the rows with these ids, or to those of them that `only` picks."""
+        for run in _runs(ids):
+            note = self._remember(model.__table__, *run, counts_as, rates)
+            if values:
+                self._connection.execute(update(note.table).where(note.covered, *only), values)
+
+    def remove(self, model: type[Base], ids: Iterable[int]) -> None:
+        """Delete the rows with these ids. The journal keeps what they were."""
+        for run in _runs(ids):
+            note = self._remember(model.__table__, *run, "removed")
+            self._connection.execute(delete(note.table).where(note.covered))
+
+    def use(self, model: type[Base], ids: Iterable[int]) -> None:
+        """Note that the action concerns these rows, and needs them to stay."""
+        self._notes += [_Note(model.__table__, *run, "used", None) for run in _runs(ids)]
+
+    def reverse(self, entry_id: int) -> None:
+        """Put back every row that an audit entry's action wrote."""
+        changes = select(Change).where(Change.entry_id == entry_id).order_by(Change.number.desc())
+        for change in self._connection.execute(changes).all():
+            table = Base.metadata.tables[change.table_name]
+            if change.kind == "used":
+                self._notes.append(_Note(table, change.first_id, change.last_id, "used", None))
+            else:
+                kind = _OPPOSITE.get(change.kind, change.kind)
+                note = self._remember(table, change.first_id, change.last_id, kind)
+                self._put_back(note, _unpacked(change.rows_before))
+
+    def touched(self) -> dict[int, Position]:
+        """Return, for each league whose ratings may have changed, the point to re-rate from."""
+        for note in self._notes:
+            self._touch(note)
+        return self._touched
+
+    def save(self, entry_id: int) -> None:
+        """File the notes under their audit entry."""
+        rows = [(n, note.table.name, *note[1:5]) for n, note in enumerate(self._notes)]
+        columns = ("number", "table_name", "first_id", "last_id", "kind", "rows_before")
+        insert_rows(self._connection, Change.__table__, columns, rows, entry_id=entry_id)
+
+    def _remember(
+        self, table: Table, first: int, last: int, kind: ChangeKind, rates: bool = True
+    ) -> _Note:
+        note = _Note(table, first, last, kind, None, rates)
+        found = self._connection.execute(select(table).where(note.covered))
+        if rows := [tuple(row) for row in found]:
+            note = note._replace(rows_before=json.dumps([list(found.keys()), *rows]))
+        self._notes.append(note)
+        self._touch(note)
+        return note
+
+    def _put_back(self, note: _Note, rows: list[dict[str, Any]]) -> None:
+        table = note.table
+        if rows and note.rows_before and len(table.primary_key) == 1:
+            # Other rows may refer to these, so they are changed in place.
+            for row in rows:
+                self._connection.execute(
+                    update(table).where(_key(table) == row[_key(table).name]), row
+                )
+            return
+        self._connection.execute(delete(table).where(note.covered))
+        if rows:
+            self._connection.execute(insert(table), rows)
+
+    def _touch(self, note: _Note) -> None:
+        """Move each league's re-rating point back to the earliest of these rows."""
+        events: Table = note.table
+        where = [note.covered]
+        if note.table is Start.__table__:
+            # A starting rating matters from the player's first event.
+            events = History.__table__
+            where += [History.league_id == Start.league_id, History.player_id == Start.player_id]
+        elif note.kind == "used" or not note.rates or "moment" not in events.c:
+            return
+        earliest = select(events.c.league_id, func.min(events.c.moment), func.min(events.c.seq))
+        for league, *position in self._connection.execute(
+            earliest.where(*where).group_by(events.c.league_id)
+        ):
+            point = (position[0], position[1])
+            self._touched[league] = min(point, self._touched.get(league, point))
+
+
+def _key(table: Table) -> Column[Any]:
+    return next(iter(table.primary_key))
+
+
+def _runs(ids: Iterable[int]) -> Iterator[tuple[int, int]]:
+    """Yield the first and last of each run of consecutive ids."""
+    ordered = sorted(set(ids))
+    start = 0
+    for index, current in enumerate(ordered, 1):
+        if index == len(ordered) or ordered[index] != current + 1 or index - start == _LONGEST_RUN:
+            yield ordered[start], current
+            start = index
+
+
+def _unpacked(rows: str | None) -> list[dict[str, Any]]:
+    columns, *values = json.loads(rows) if rows else [[]]
+    return [dict(zip(columns, row, strict=True)) for row in values]

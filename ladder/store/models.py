@@ -1,0 +1,320 @@
+"""The tables. docs/storage.md says what each holds; the schema itself comes from migrations/."""
+
+from datetime import datetime
+from typing import Annotated, Any, ClassVar, Literal
+
+from sqlalchemy import (
+    JSON,
+    BigInteger,
+    CheckConstraint,
+    Double,
+    ForeignKey,
+    Index,
+    MetaData,
+    Table,
+    Text,
+    UniqueConstraint,
+    text,
+)
+from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column
+
+Status = Literal["counted", "void", "waiting", "disputed"]
+Source = Literal["typed", "file", "undated file"]
+AdjustmentKind = Literal["to", "by", "points"]
+ChangeKind = Literal["added", "changed", "removed", "used"]
+
+# Ids come from the counters table, so that none is reused and a copy needs no sequences reset.
+Id = Annotated[int, mapped_column(primary_key=True, autoincrement=False)]
+Big = Annotated[int, mapped_column(BigInteger)]
+LeagueId = Annotated[int, mapped_column(ForeignKey("leagues.id"))]
+PlayerId = Annotated[int, mapped_column(ForeignKey("players.id"))]
+
+UNCOUNTED = "status <> 'counted'"
+"""SQLite uses a partial index only where a query repeats its condition to the letter."""
+
+
+class Base(DeclarativeBase):
+    """Every constraint has a name, because a rebuilt SQLite table loses those that have none."""
+
+    __table__: ClassVar[Table]
+    metadata = MetaData(
+        naming_convention={
+            "pk": "pk_%(table_name)s",
+            "fk": "fk_%(table_name)s_%(column_0_name)s",
+            "uq": "uq_%(table_name)s_%(column_0_N_name)s",
+            "ck": "ck_%(table_name)s_%(constraint_name)s",
+            "ix": "ix_%(table_name)s_%(column_0_N_name)s",
+        }
+    )
+    type_annotation_map: ClassVar[dict[Any, Any]] = {
+        float: Double,
+        **dict.fromkeys((str, Status, Source, AdjustmentKind, ChangeKind), Text),
+    }
+
+
+class Club(Base):
+    __tablename__ = "club"
+    __table_args__ = (CheckConstraint("id = 1", "one_row"),)
+    id: Mapped[Id]
+    name: Mapped[str]
+    is_sample: Mapped[bool]
+
+
+class Counter(Base):
+    __tablename__ = "counters"
+    name: Mapped[str] = mapped_column(primary_key=True)
+    last: Mapped[Big]
+
+
+# Facts
+
+
+class Player(Base):
+    __tablename__ = "players"
+    __table_args__ = (CheckConstraint("name <> ''", "name"),)
+    id: Mapped[Id]
+    # Both engines then put tied players in the same order.
+    name: Mapped[str] = mapped_column(Text().with_variant(Text(collation="C"), "postgresql"))
+    merged_into_id: Mapped[int | None] = mapped_column(ForeignKey("players.id"), index=True)
+
+
+class PlayerName(Base):
+    """Every name that a player has or had."""
+
+    __tablename__ = "player_names"
+    id: Mapped[Id]
+    player_id: Mapped[PlayerId] = mapped_column(index=True)
+    key: Mapped[str] = mapped_column(unique=True)
+    name: Mapped[str]
+
+
+class Retirement(Base):
+    __tablename__ = "retirements"
+    player_id: Mapped[Id] = mapped_column(ForeignKey("players.id"))
+    since: Mapped[Big]
+
+
+class League(Base):
+    __tablename__ = "leagues"
+    __table_args__ = (
+        CheckConstraint("provisional_below >= 0 AND min_games >= 0 AND active_days > 0", "view"),
+        CheckConstraint("win_points >= draw_points AND draw_points >= 0", "points"),
+    )
+    id: Mapped[Id]
+    key: Mapped[str] = mapped_column(unique=True)
+    name: Mapped[str]
+    timezone: Mapped[str]
+    provisional_below: Mapped[int]
+    min_games: Mapped[int]
+    active_days: Mapped[int | None]
+    win_points: Mapped[float]
+    draw_points: Mapped[float]
+    confirm_days: Mapped[int] = mapped_column(server_default=text("3"))
+
+
+class Start(Base):
+    __tablename__ = "starts"
+    __table_args__ = (
+        UniqueConstraint("league_id", "player_id"),
+        CheckConstraint("games >= 0", "games"),
+    )
+    id: Mapped[Id]
+    league_id: Mapped[LeagueId]
+    player_id: Mapped[PlayerId]
+    rating: Mapped[float | None]
+    games: Mapped[int]
+
+
+class Event(Base):
+    """A fact with a place in its league's order. See `ladder.rating.moments`."""
+
+    __abstract__ = True
+    id: Mapped[Id] = mapped_column(sort_order=-1)
+    league_id: Mapped[LeagueId] = mapped_column(sort_order=-1)
+    moment: Mapped[Big] = mapped_column(sort_order=-1)
+    seq: Mapped[Big] = mapped_column(sort_order=-1)
+
+
+class Match(Event):
+    __tablename__ = "matches"
+    __table_args__ = (
+        Index(None, "league_id", "moment", "seq", unique=True),
+        Index(None, "status", sqlite_where=text(UNCOUNTED), postgresql_where=text(UNCOUNTED)),
+        # OR is much faster than IN here: SQLite builds an IN list anew for every row inserted.
+        CheckConstraint(
+            "status = 'counted' OR status = 'void' OR status = 'waiting' OR status = 'disputed'",
+            "status",
+        ),
+        CheckConstraint("source = 'typed' OR source = 'file' OR source = 'undated file'", "source"),
+        CheckConstraint("ending = 'ret' OR ending = 'pens' OR ending = 'w/o'", "ending"),
+        CheckConstraint("weight >= 0 AND home_side >= 0", "numbers"),
+    )
+    timed: Mapped[bool]
+    status: Mapped[Status]
+    source: Mapped[Source]
+    home_side: Mapped[int | None]
+    weight: Mapped[float]
+    ending: Mapped[str | None]
+    detail: Mapped[str | None]
+    note: Mapped[str | None]
+
+
+class Participant(Base):
+    __tablename__ = "participants"
+    __table_args__ = (
+        UniqueConstraint("player_id", "match_id"),
+        CheckConstraint("side >= 0 AND slot >= side AND place >= 1 AND score >= 0", "numbers"),
+        {"sqlite_with_rowid": False},
+    )
+    match_id: Mapped[Id] = mapped_column(ForeignKey("matches.id"))
+    slot: Mapped[Id]
+    player_id: Mapped[PlayerId]
+    side: Mapped[int]
+    place: Mapped[int]
+    score: Mapped[float | None]
+
+
+class EarlierVersion(Base):
+    """A match as it was before an edit, by which an import still knows it."""
+
+    __tablename__ = "earlier_versions"
+    id: Mapped[Id]
+    match_id: Mapped[int] = mapped_column(ForeignKey("matches.id"), index=True)
+    version: Mapped[dict[str, Any]] = mapped_column(JSON)
+
+
+class Claim(Base):
+    """Who entered a match from a phone or through the API, and when."""
+
+    __tablename__ = "claims"
+    __table_args__ = (UniqueConstraint("reporter_id", "request_key"),)
+    match_id: Mapped[Id] = mapped_column(ForeignKey("matches.id"))
+    reporter_id: Mapped[PlayerId]
+    reported_at: Mapped[Big]
+    """Seconds since 1970, UTC."""
+    request_key: Mapped[str | None]
+
+
+class Adjustment(Event):
+    __tablename__ = "adjustments"
+    __table_args__ = (CheckConstraint("kind IN ('to', 'by', 'points')", "kind"),)
+    player_id: Mapped[PlayerId]
+    kind: Mapped[AdjustmentKind]
+    amount: Mapped[float]
+    voided: Mapped[bool]
+
+
+class Season(Event):
+    __tablename__ = "seasons"
+    __table_args__ = (
+        Index(
+            None,
+            "league_id",
+            "key",
+            unique=True,
+            sqlite_where=text("NOT voided"),
+            postgresql_where=text("NOT voided"),
+        ),
+    )
+    key: Mapped[str]
+    name: Mapped[str]
+    voided: Mapped[bool]
+
+
+class RuleChange(Event):
+    """A league's first rules are a change at moment 0 that gives every rule."""
+
+    __tablename__ = "rule_changes"
+    changes: Mapped[dict[str, Any]] = mapped_column(JSON)
+    voided: Mapped[bool]
+
+
+# Derived
+
+
+class Line(Base):
+    """The columns of `ladder.rating.fold.Line`."""
+
+    __abstract__ = True
+    rating: Mapped[float]
+    peak: Mapped[float]
+    experience: Mapped[int]
+    wins: Mapped[int]
+    draws: Mapped[int]
+    losses: Mapped[int]
+    form: Mapped[str]
+    last_played: Mapped[Big]
+
+
+class History(Line):
+    __tablename__ = "history"
+    __table_args__ = (
+        Index(None, "player_id", "league_id", "moment", "seq"),
+        {"sqlite_with_rowid": False},
+    )
+    league_id: Mapped[Id] = mapped_column(ForeignKey("leagues.id", ondelete="CASCADE"))
+    moment: Mapped[Big] = mapped_column(primary_key=True)
+    seq: Mapped[Big] = mapped_column(primary_key=True)
+    slot: Mapped[Id]
+    player_id: Mapped[int] = mapped_column(ForeignKey("players.id", ondelete="CASCADE"))
+    # A foreign key would need an index that no query uses. `verify` checks this column.
+    match_id: Mapped[int | None]
+    cause: Mapped[str]
+    expected: Mapped[float | None]
+    k: Mapped[float | None]
+    rating_before: Mapped[float]
+
+
+class Standing(Line):
+    __tablename__ = "standings"
+    __table_args__ = (Index(None, "league_id", "rating"), {"sqlite_with_rowid": False})
+    player_id: Mapped[Id] = mapped_column(ForeignKey("players.id", ondelete="CASCADE"))
+    league_id: Mapped[Id] = mapped_column(ForeignKey("leagues.id", ondelete="CASCADE"))
+
+
+# Audit. Triggers refuse to update or delete these rows.
+
+
+class Entry(Base):
+    __tablename__ = "audit"
+    id: Mapped[Id]
+    at: Mapped[datetime]
+    """UTC."""
+    actor: Mapped[str]
+    action: Mapped[str]
+    summary: Mapped[str]
+    reason: Mapped[str | None]
+    before: Mapped[str | None]
+    after: Mapped[str | None]
+    undoes_id: Mapped[int | None] = mapped_column(ForeignKey("audit.id"))
+
+
+class Change(Base):
+    """What an action did to a run of ids in one table. See `ladder.store.journal`."""
+
+    __tablename__ = "changes"
+    __table_args__ = (CheckConstraint("kind IN ('added', 'changed', 'removed', 'used')", "kind"),)
+    entry_id: Mapped[Id] = mapped_column(ForeignKey("audit.id"))
+    number: Mapped[Id]
+    table_name: Mapped[str]
+    first_id: Mapped[int]
+    last_id: Mapped[int]
+    kind: Mapped[ChangeKind]
+    rows_before: Mapped[str | None]
+
+
+# Neither fact nor derived: sign-in is not undone.
+
+
+class Site(Base):
+    """The address that links use."""
+
+    __tablename__ = "site"
+    address: Mapped[str] = mapped_column(primary_key=True)
+
+
+class Link(Base):
+    __tablename__ = "links"
+    player_id: Mapped[Id] = mapped_column(ForeignKey("players.id", ondelete="CASCADE"))
+    token_hash: Mapped[str] = mapped_column(unique=True)
+    organiser: Mapped[bool]

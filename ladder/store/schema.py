@@ -1,0 +1,128 @@
+"""Creating a club's tables, and opening them at whatever revision they were left."""
+
+import stat
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from sqlalchemy import Connection, inspect
+
+from ladder.errors import StorageError
+from ladder.store.database import Database
+from ladder.store.failures import NOT_A_LADDER
+from ladder.store.snapshots import broken_references, snapshot_file, snapshot_schema
+
+if TYPE_CHECKING:
+    from alembic.config import Config
+
+# Known here so that opening a current database need not import Alembic. A test keeps it true.
+REVISIONS = ("0001", "0002")
+
+
+class OccupiedError(StorageError):
+    """Something is already where a new club was to go."""
+
+
+def open_club(database: Database) -> str | None:
+    """Make sure that a current club is there. After an upgrade, say where the safety copy is."""
+    if database.path and not _is_file(database.path):
+        raise StorageError(
+            f"There is no club at {database.label}. If yours is elsewhere, name it with --db or "
+            "LADDER_DB. To start a new one, run `ladder init`."
+        )
+    with database.reading() as connection:
+        revision = _revision(connection, database)
+    return None if revision == REVISIONS[-1] else _upgrade(database)
+
+
+@contextmanager
+def creating(database: Database) -> Iterator[Connection]:
+    """Give a transaction with new, empty tables. Unless it is committed, nothing is left."""
+    made_file = database.path is not None and _touch(database.path)
+    try:
+        with database.writing() as connection:
+            if inspect(connection).get_table_names():
+                raise OccupiedError(f"{database.label} already holds a database.")
+            migrate(connection)
+            yield connection
+    finally:
+        if made_file and database.path and database.path.stat().st_size == 0:
+            database.path.unlink()
+
+
+def migrate(connection: Connection, revision: str = "head") -> None:
+    """Run the revisions up to this one, inside the connection's transaction."""
+    from alembic import command
+
+    command.upgrade(alembic_config(connection), revision)
+
+
+def alembic_config(connection: Connection | None = None) -> "Config":
+    """Return Alembic's settings for the revisions that ship with the package."""
+    from alembic.config import Config
+
+    config = Config(attributes={"connection": connection})
+    config.set_main_option("script_location", "ladder.migrations:.")
+    return config
+
+
+def _is_file(path: Path) -> bool:
+    try:
+        return stat.S_ISREG(path.stat().st_mode)
+    except FileNotFoundError:
+        return False
+    except OSError as error:
+        raise StorageError(f"Cannot open {path}: {error.strerror}.") from None
+
+
+def _touch(path: Path) -> bool:
+    try:
+        path.touch(exist_ok=False)
+    except FileExistsError:
+        return False
+    except OSError as error:
+        raise StorageError(f"Cannot create {path}: {error.strerror}.") from None
+    return True
+
+
+def _revision(connection: Connection, database: Database) -> str:
+    tables = set(inspect(connection).get_table_names())
+    if not tables and not database.path:
+        raise StorageError(
+            f"There is no club in {database.label}. If yours is elsewhere, name it with --db. "
+            "To start a new one, run `ladder init`."
+        )
+    revision = None
+    if tables >= {"alembic_version", "club", "leagues"}:
+        revision = connection.exec_driver_sql("SELECT version_num FROM alembic_version").scalar()
+    if revision is None:
+        raise StorageError(NOT_A_LADDER.format(where=database.label))
+    if revision not in REVISIONS:
+        raise StorageError(
+            f"{database.label} was written by a newer ladder (format {revision}), and was left "
+            "untouched. Upgrade ladder to open it."
+        )
+    return str(revision)
+
+
+def _upgrade(database: Database) -> str | None:
+    # With foreign keys on, rebuilding a SQLite table deletes the rows that cascade from it.
+    with database.writing(foreign_keys=False) as connection:
+        revision = _revision(connection, database)
+        if revision == REVISIONS[-1]:
+            return None  # Another process upgraded it while this one queued for the lock.
+        name = f"format_{revision}_{datetime.now(UTC):%Y%m%d_%H%M%S}"
+        if database.path:
+            copy = database.path.with_name(f"{database.path.name}.{name}.bak")
+            snapshot_file(database, copy)
+            where = str(copy)
+        else:
+            snapshot_schema(connection, name)
+            where = f"the schema {name}"
+        migrate(connection)
+        if broken := broken_references(connection):
+            raise StorageError(f"{database.label} was not upgraded: {broken[0]}")
+        connection.commit()
+    return f"Upgraded {database.label} to format {REVISIONS[-1]}. The safety copy is {where}."
