@@ -1,9 +1,10 @@
 """What reading a file gives, and the choices that steer it."""
 
-from collections.abc import Mapping
+import os
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from datetime import date, time
-from typing import Generic, Literal, NamedTuple, TypeVar
+from typing import IO, Generic, Literal, NamedTuple, TypeVar
 
 from ladder.rating.results import Result
 
@@ -11,6 +12,11 @@ DateOrder = Literal["dmy", "mdy"]
 RowOrder = Literal["oldest", "newest"]
 HomeChoice = Literal["first", "none"]
 NamedSides = tuple[tuple[str, ...], ...]
+Source = str | os.PathLike[str] | IO[bytes]
+Cells = tuple[int, list[str]]
+"""A row's line number and its cells."""
+Progress = Callable[[str, int, int | None], object]
+"""Told the stage of the work, how many more rows are done, and how many it has if that is known."""
 Row = TypeVar("Row")
 
 
@@ -19,13 +25,15 @@ class ReadOptions:
     """What a person can tell the reader where a file does not speak for itself."""
 
     columns: Mapping[str, str] = field(default_factory=dict)
-    """For each field, the header or the 1-based number of its column."""
+    """For each field, its column's header, number or letter. An empty one leaves the field out."""
     header: bool = True
     date_order: DateOrder | None = None
     sheet: str | None = None
     encoding: str | None = None
     order: RowOrder | None = None
     home: HomeChoice | None = None
+    needs_results: bool = True
+    """False takes a list of fixtures that has no column for results."""
 
 
 @dataclass(slots=True)

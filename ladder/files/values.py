@@ -1,0 +1,34 @@
+"""Numbers and yes-or-no cells, as people write them."""
+
+import re
+
+from ladder.errors import LadderError
+from ladder.text import quoted
+
+_YES = {"1", "1.0", "true", "yes", "y", "t", "x", "✓", "wahr", "ja", "vrai", "oui"}
+_NO = {"", "0", "0.0", "false", "no", "n", "f", "-", "falsch", "nein", "faux", "non"}
+_GROUPED = re.compile(
+    r"[+-]?[0-9]{1,3}(?P<mark>[,. '’])[0-9]{3}(?:(?P=mark)[0-9]{3})*(?:(?!(?P=mark))[.,][0-9]+)?"
+)
+
+
+def parse_flag(text: str) -> bool:
+    """Read yes or no. An empty cell is no."""
+    if text.casefold() not in _YES | _NO:
+        raise LadderError(f"{quoted(text)} is neither yes nor no.")
+    return text.casefold() in _YES
+
+
+def parse_number(text: str, may_be_thousands: bool = False) -> float:
+    """Read a number with a decimal point or comma."""
+    plain = text.removeprefix("'").replace("−", "-")
+    if may_be_thousands and re.fullmatch(r"[+-]?[1-9][0-9]?[.,][0-9]{3}", plain):
+        raise LadderError(
+            f"The mark in {quoted(text)} could be for thousands or for decimals. "
+            "Write the number without it, or with another number of decimals."
+        )
+    if not re.fullmatch(r"[+-]?[0-9]+[.,][0-9]+", plain) and (grouped := _GROUPED.fullmatch(plain)):
+        plain = plain.replace(grouped["mark"], "")
+    if not re.fullmatch(r"[+-]?(?:[0-9]+[.,]?[0-9]*|[.,][0-9]+)(?:[eE][+-]?[0-9]{1,2})?", plain):
+        raise LadderError(f"{quoted(text)} is not a number.")
+    return float(plain.replace(",", "."))

@@ -1,0 +1,195 @@
+"""From the cells that say how a two-sided match ended to its result."""
+
+import re
+from collections.abc import Collection
+from typing import NamedTuple
+
+from ladder.errors import LadderError
+from ladder.files.headers import Shape
+from ladder.files.values import parse_flag
+from ladder.rating.results import Result, places_by
+from ladder.rating.scores import Score, decide, parse_score
+from ladder.text import quoted
+
+Places = tuple[int, ...]
+FIRST, DRAWN, SECOND = (1, 2), (1, 1), (2, 1)
+
+_UNPLAYED = {"", "*", "-", "–", "—", "?", "v", "vs", "vs.", "na", "n/a", "tbd", "tba", "p-p", "p",
+             "postponed", "cancelled", "canceled", "abandoned", "unplayed", "not played", "-:-",
+             "-/-", "null", "none"}  # fmt: skip
+_CODES = {
+    **dict.fromkeys(("w", "win", "won", "1", "1.0", "1,0", "h", "home", "home win"), FIRST),
+    **dict.fromkeys(
+        ("l", "loss", "lost", "lose", "0", "0.0", "0,0", "2", "a", "away", "away win"), SECOND
+    ),
+    **dict.fromkeys(("d", "draw", "drawn", "drew", "t", "tie", "tied", "x", "=", "remis"), DRAWN),
+    **dict.fromkeys(("0.5", "0,5", ".5", "½", "1/2", "0.50"), DRAWN),
+}
+_CHESS = {"1-0": FIRST, "0-1": SECOND} | dict.fromkeys(
+    ("½-½", "1/2-1/2", "0.5-0.5", "0,5-0,5", "=-="), DRAWN
+)
+_MADE_A_DATE = re.compile(
+    r".*(?:jan|feb|m[aä]r|mrz|apr|ma[iy]|jun|jul|aug|sep|o[ck]t|nov|de[cz]).*|\d{4}-\d\d-\d\d.*"
+    r"|\d\d?[/.]\d\d?[/.]\d*|\d+:\d\d:\d\d.*|\d+:0\d|[34]\d{4}"
+)
+
+
+class Said(NamedTuple):
+    """The cells of a row that can say how its match ended."""
+
+    result: str
+    winner: str
+    score: str
+    score1: str
+    score2: str
+    draw: str
+    ending: str
+
+
+class CellError(LadderError):
+    """A fault in particular fields of a row."""
+
+    def __init__(self, cause: object, *fields: str) -> None:
+        super().__init__(str(cause))
+        self.fields = fields
+
+
+def _plain(cell: str) -> str:
+    return re.sub(" ?[-–—−:] ?", "-", cell.casefold().removeprefix("'"))
+
+
+class Verdicts:
+    """Reads results. What "1-0" or "2" means is settled once, from the whole result column."""
+
+    def __init__(self, shape: Shape, results: Collection[str]) -> None:
+        self._shape = shape
+        plain = {_plain(cell) for cell in results}
+        self._has_scores = any(re.fullmatch(r"\d+-\d+", cell) for cell in plain - _CHESS.keys())
+        self._digits_are_unclear = {"0", "2"} <= plain
+        self._marks = {
+            spelling: places
+            for mark, places in zip(shape.marks, (FIRST, SECOND), strict=True)
+            for spelling in (mark, f"{mark} wins", f"{mark} win", f"player {mark}", f"team {mark}",
+                             f"player{mark}", f"team{mark}", f"p{mark}", mark[0])
+            if spelling != "l" or shape.family == "ranked"
+        }  # fmt: skip
+
+    def result(
+        self,
+        cells: tuple[str, ...],
+        by_result: Places | None = None,
+        by_winner: Places | None = None,
+    ) -> Result | None:
+        """Return the result, or None for a match that has not been played.
+
+        `by_result` and `by_winner` are the places that those cells give by naming a side.
+        """
+        said = Said(*cells)
+        claims: dict[str, Places] = {"draw": DRAWN} if _flag(said.draw) else {}
+        scores = _scores(said)
+        for name, by_name in (("result", by_result), ("winner", by_winner)):
+            places, score = self._verdict(name, getattr(said, name), by_name, scores)
+            claims |= {name: places} if places else {}
+            scores |= {name: score} if score else {}
+        if self._shape.family == "ranked" and DRAWN not in claims.values():
+            claims["player1"] = FIRST
+        if not claims and not scores:
+            return None
+        fields = [*claims, *scores, *(["score2"] if "score1" in scores else [])]
+        if self._shape.order_is_unclear and (scores or _plain(said.result) in _CHESS):
+            raise CellError(
+                "Away stands before home, so it is unclear whose number is first. "
+                "If the home side's is, pass --column home=HEADER.",
+                *fields,
+            )
+        try:
+            return _agreed(set(claims.values()), list(scores.values()), said)
+        except LadderError as error:
+            raise CellError(error, *dict.fromkeys(fields)) from None
+
+    def _verdict(
+        self, name: str, cell: str, by_name: Places | None, scores: dict[str, Score]
+    ) -> tuple[Places | None, Score | None]:
+        plain = _plain(cell)
+        by_code = self._marks.get(plain) or _CODES.get(plain)
+        if by_name and by_code not in (None, by_name) and name == "result":
+            if not any(score.totals for score in scores.values()):
+                raise CellError(f"{quoted(cell)} is both a player and a code for a result.", name)
+            return None, None
+        if by_name:
+            return by_name, None
+        if (
+            by_code
+            and plain.isdigit()
+            and (self._digits_are_unclear or (name, plain) == ("winner", "0"))
+        ):
+            raise CellError(
+                f"{quoted(cell)} could mean more than one result. Write W, D or L.", name
+            )
+        if by_code or cell.casefold() in _UNPLAYED:
+            return by_code, None
+        if plain in _CHESS and not (self._has_scores and _CHESS[plain] != DRAWN):
+            return _CHESS[plain], None
+        code, _, rest = cell.partition(" ")
+        if code.casefold() in ("w", "l", "d") and rest:
+            return _CODES[code.casefold()], _score(rest, name)
+        if not re.search(r"\d|^\W+$|ret|pen|w/o|walk", plain):
+            raise CellError(f"{quoted(cell)} is neither a result nor one of the two sides.", name)
+        return None, _score(cell, name)
+
+
+def _flag(cell: str) -> bool:
+    try:
+        return cell.casefold() in ("d", "draw", "tie") or parse_flag(cell)
+    except LadderError as error:
+        raise CellError(error, "draw") from None
+
+
+def _scores(said: Said) -> dict[str, Score]:
+    scores = {}
+    if said.score.casefold() not in _UNPLAYED:
+        scores["score"] = _score(said.score, "score")
+    pair = said.score1.removeprefix("'"), said.score2.removeprefix("'")
+    blank = [cell.casefold() in _UNPLAYED for cell in pair]
+    if not all(blank):
+        if any(blank) and "+" not in pair and not re.search("[a-z]", "".join(pair).lower()):
+            raise CellError("Only one side has a score.", "score1", "score2")
+        text = "-".join(pair) if all(pair) and pair[0].lower() != "w/o" else max(pair)
+        scores["score1"] = _score(text, "score1", "score2")
+    if said.ending:
+        scores["ending"] = _score(said.ending, "ending")
+    return scores
+
+
+def _score(cell: str, *fields: str) -> Score:
+    if len(cell) < 40 and _MADE_A_DATE.fullmatch(cell.casefold()):
+        raise CellError(
+            f"{quoted(cell)} looks like a score that a spreadsheet turned into a date or a time. "
+            "Format the column as text, and type the score again.",
+            *fields,
+        )
+    try:
+        return parse_score(cell.removeprefix("'"))
+    except LadderError as error:
+        raise CellError(error, *fields) from None
+
+
+def _agreed(claims: set[Places], scores: list[Score], said: Said) -> Result:
+    """Return the one result on which all of a row's cells agree."""
+    ending = next((score.ending for score in scores if score.ending), None)
+    with_totals = [score for score in scores if score.totals]
+    if ending:
+        claims |= {SECOND if each.winner else FIRST for each in scores if each.winner is not None}
+        if ending == "pens" and len(claims) > 1:
+            claims.discard(DRAWN)  # A result column often gives the draw before the shoot-out.
+        if not claims:
+            raise LadderError(
+                f"After {quoted(ending)} the score does not tell who won. Add a winner."
+            )
+    else:
+        claims |= {places_by(score.totals) for score in with_totals if score.totals}
+    if len(claims) > 1:
+        cells = ", ".join(quoted(cell) for cell in said if cell)
+        raise LadderError(f"The result contradicts the score ({cells}).")
+    score = max(with_totals, key=lambda score: bool(score.detail), default=Score(None))
+    return decide(claims.pop(), score._replace(ending=ending))

@@ -1,0 +1,120 @@
+"""Reading xlsx, ods and xls workbooks, and writing xlsx."""
+
+import io
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from datetime import date, datetime, time, timedelta
+from functools import partial
+from typing import IO, Any
+from xml.parsers.expat import ExpatError
+
+from python_calamine import CalamineError, CalamineWorkbook, CellError, SheetVisibleEnum
+
+from ladder.errors import LadderError
+from ladder.files.extents import check_extent
+from ladder.files.rows import Cells
+from ladder.text import listed, name_key, quoted
+
+_ROWS_IN_A_SHEET = 1_048_576
+_FIRST_SAFE_DAY = date(1900, 3, 1)
+_DAMAGE = (
+    CalamineError,
+    zipfile.BadZipFile,
+    zlib.error,
+    ExpatError,
+    EOFError,
+    ValueError,
+    RuntimeError,
+)
+
+
+def read_workbook(
+    data: bytes, wanted: str | None
+) -> list[tuple[str, Callable[[], Iterator[Cells]]]]:
+    """Return the visible sheets by name, or the one that is wanted by name or number."""
+    try:
+        if data.startswith(b"PK"):
+            check_extent(data)
+        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+    except _DAMAGE as error:
+        raise _damaged(error) from None
+    names = [each.name for each in book.sheets_metadata if each.visible == SheetVisibleEnum.Visible]
+    if wanted is not None:
+        every = book.sheet_names
+        names = [name for name in every if name_key(name) == name_key(wanted)]
+        names = names or [name for at, name in enumerate(every, 1) if str(at) == wanted]
+        if not names:
+            known = listed(map(quoted, every), most=20)
+            raise LadderError(f"There is no sheet {quoted(wanted)}. The workbook has {known}.")
+    return [(name, partial(_rows, book, name)) for name in names]
+
+
+def _rows(book: CalamineWorkbook, name: str) -> Iterator[Cells]:
+    try:
+        # An error such as #REF! would otherwise read as an empty cell, and so as no result.
+        rows: Any = book.get_sheet_by_name(name).to_python(
+            skip_empty_area=False, preserve_errors=True
+        )
+    except _DAMAGE as error:
+        raise _damaged(error) from None
+    for line, row in enumerate(rows, 1):
+        yield line, [_text(cell) for cell in row]
+
+
+def _text(cell: object) -> str:
+    """Write a cell as a CSV file would hold it, so that one reader serves both."""
+    if isinstance(cell, str):
+        return cell
+    if isinstance(cell, float) and cell.is_integer():
+        return str(int(cell))
+    if isinstance(cell, timedelta):
+        seconds = round(cell.total_seconds())
+        return f"{seconds // 3600:02}:{seconds // 60 % 60:02}:{seconds % 60:02}"
+    return cell.value if isinstance(cell, CellError) else str(cell)
+
+
+def _damaged(error: Exception) -> LadderError:
+    return LadderError(
+        f"The workbook is damaged, has a password, or is no spreadsheet ({error}). "
+        "Open it, and save it again as xlsx or CSV."
+    )
+
+
+def write_workbook(
+    stream: IO[bytes], columns: Mapping[str, int | None], rows: Sequence[Sequence[Any]]
+) -> None:
+    """Write one sheet with a frozen header, real numbers and dates, and text that stays text."""
+    import xlsxwriter
+
+    if len(rows) >= _ROWS_IN_A_SHEET:
+        raise LadderError(
+            f"A sheet holds {_ROWS_IN_A_SHEET - 1:,} rows, and this has {len(rows):,}. "
+            "Export to CSV, or narrow it with --since and --until."
+        )
+    packed = io.BytesIO()  # XlsxWriter would wrap a full disk in an error of its own.
+    book = xlsxwriter.Workbook(packed, {"constant_memory": True, "remove_timezone": True})
+    sheet = book.add_worksheet()
+    codes = {date: "yyyy-mm-dd", time: "hh:mm:ss", datetime: "yyyy-mm-dd hh:mm:ss", str: "@"}
+    styles = {kind: book.add_format({"num_format": code}) for kind, code in codes.items()}
+    numbers = [
+        book.add_format({"num_format": f"0.{'0' * n}"}) if n else None for n in columns.values()
+    ]
+    widths = [len(name) + 2 for name in columns]
+    sheet.write_row(0, 0, list(columns), book.add_format({"bold": True}))
+    for line, row in enumerate(rows, 1):
+        for at, (value, places) in enumerate(zip(row, columns.values(), strict=True)):
+            if value is None:
+                continue
+            # Excel has no days before 1900, and counts a 29 February in that year.
+            if isinstance(value, str) or (type(value) is date and value < _FIRST_SAFE_DAY):
+                sheet.write_string(line, at, str(value), styles[str])
+            else:
+                sheet.write(line, at, value, styles.get(type(value), numbers[at]))
+            widths[at] = max(widths[at], len(f"{value:.{places}f}" if places else str(value)))
+    for at, width in enumerate(widths):
+        sheet.set_column(at, at, min(width, 60) + 2)
+    sheet.freeze_panes(1, 0)
+    sheet.autofilter(0, 0, len(rows), len(columns) - 1)
+    book.close()
+    stream.write(packed.getbuffer())
