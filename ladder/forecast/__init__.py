@@ -1,0 +1,1 @@
+"""Tuning, simulation and pairing: pure functions over `ladder.rating`."""

@@ -1,0 +1,88 @@
+"""Playing the rest of a season many times."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+_CELLS_A_BATCH = 2_000_000
+
+
+class Fixture(NamedTuple):
+    """Two sides, as indexes into the table, and the first side's expected score."""
+
+    first: list[int]
+    second: list[int]
+    expected: float
+
+
+class Chances(NamedTuple):
+    """One value for each line of the table."""
+
+    title: NDArray[np.float64]
+    top: NDArray[np.float64]
+    bottom: NDArray[np.float64]
+    mean_points: NDArray[np.float64]
+
+
+class Scoring(NamedTuple):
+    win_points: float
+    draw_points: float
+    draw_rate: float
+
+
+def outcome_chances(expected: float, draw_rate: float) -> tuple[float, float]:
+    """Return the chances of a win and of a draw, which together keep the expected score."""
+    draw = min(draw_rate, 2 * expected, 2 * (1 - expected))
+    return expected - draw / 2, draw
+
+
+def simulate(
+    points: Sequence[float],
+    ranks: Sequence[int],
+    fixtures: Sequence[Fixture],
+    scoring: Scoring,
+    *,
+    runs: int,
+    seed: int,
+    top: int,
+    bottom: int,
+) -> Chances:
+    """Play the fixtures from the table's points and ranks, with ratings held as they are."""
+    generator = np.random.default_rng(seed)
+    size = len(points)
+    busy = {each for fixture in fixtures for each in (*fixture.first, *fixture.second)}
+    finished = [each for each in range(size) if each not in busy]
+    totals = np.zeros((4, size))
+    batch = max(1, _CELLS_A_BATCH // size)
+    for done in range(0, runs, batch):
+        final = _play(points, fixtures, scoring, generator, min(batch, runs - done))
+        # Goals are not simulated, so ties go by lot, except that those who have no match left
+        # share a lot and keep their order in the table.
+        lots, last_lots = generator.random((2, *final.shape))
+        lots[finished] = lots[finished[:1]]
+        now = np.broadcast_to(np.array(ranks)[:, None], final.shape)
+        places = np.lexsort((last_lots, now, lots, -final.round(9)), axis=0).argsort(axis=0)
+        totals += [
+            each.sum(axis=1) for each in (places == 0, places < top, places >= size - bottom, final)
+        ]
+    return Chances(*totals / runs)
+
+
+def _play(
+    points: Sequence[float],
+    fixtures: Sequence[Fixture],
+    scoring: Scoring,
+    generator: np.random.Generator,
+    runs: int,
+) -> NDArray[np.float64]:
+    final = np.repeat(np.array(points, dtype=float)[:, None], runs, axis=1)
+    for fixture in fixtures:
+        win, draw = outcome_chances(fixture.expected, scoring.draw_rate)
+        roll = generator.random(runs)
+        won, lost = roll < win, roll >= win + draw
+        drawn = scoring.draw_points * ~(won | lost)
+        final[fixture.first] += scoring.win_points * won + drawn
+        final[fixture.second] += scoring.win_points * lost + drawn
+    return final
