@@ -1,1 +1,16 @@
+"""An Elo ladder in which any result can be corrected. docs/python.md shows how to use it."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
 __version__ = "0.1.0"
+
+if TYPE_CHECKING:
+    from ladder.club.public import *  # noqa: F403
+else:
+
+    def __getattr__(name: str) -> Any:
+        # SQLAlchemy takes longer to import than `ladder --help` and `ladder calc` take in all.
+        if name[0].isupper() or name == "__all__":
+            return getattr(import_module("ladder.club.public"), name)
+        raise AttributeError(f"module 'ladder' has no attribute {name!r}")

@@ -1,0 +1,170 @@
+"""Matches as they are listed, exported and described."""
+
+import datetime as dt
+from collections.abc import Iterable, Mapping
+from typing import Any, NamedTuple
+
+from sqlalchemy import ColumnElement, select, text
+
+from ladder.club.desk import Desk
+from ladder.club.phrases import result_words, team
+from ladder.club.roster import find_player, players_in, read_names
+from ladder.club.seasons import find_span
+from ladder.club.timing import When, between, when_text
+from ladder.club.view import View
+from ladder.files.sides import write_sides
+from ladder.rating import events, limits
+from ladder.rating.moments import day_of, time_of
+from ladder.store.bulk import tuples
+from ladder.store.facts import at_or_after
+from ladder.store.matches import read_matches
+from ladder.store.models import UNCOUNTED, Match, Participant, Status
+from ladder.text import number
+
+
+class MatchRow(NamedTuple):
+    """A match, with its sides in the order in which they were listed. Imports read it back."""
+
+    match: int
+    date: dt.date
+    time: dt.time | None
+    side1: str
+    side2: str
+    score1: float | None
+    score2: float | None
+    places: str
+    """The place of each side, as in "2 1" where the second side won."""
+    more_sides: str | None
+    more_scores: str | None
+    games: str | None
+    ending: str | None
+    home_side: int | None
+    """1 for the first side."""
+    weight: float
+    note: str | None
+    status: Status
+    summary: str
+
+
+class Stored(NamedTuple):
+    """A match with all that is kept about it, and its players' names."""
+
+    match: events.Match
+    timed: bool
+    status: Status
+    note: str | None
+    names: Mapping[int, str]
+
+    @property
+    def sides(self) -> list[list[str]]:
+        return [[self.names[player] for player in side] for side in self.match.sides]
+
+    @property
+    def summary(self) -> str:
+        return result_words(self.sides, self.match.result)
+
+    @property
+    def words(self) -> str:
+        """Everything about the match that an edit can change."""
+        result = self.match.result
+        parts = [f"{self.summary} on {when_text(self.match.moment, self.timed)}"]
+        if result.home is not None:
+            parts.append(f"{team(self.sides[result.home])} at home")
+        if result.weight != 1:
+            parts.append(f"weight {number(result.weight)}")
+        return ", ".join([*parts, f'note "{self.note}"'] if self.note else parts)
+
+    @property
+    def row(self) -> MatchRow:
+        match, sides = self.match, self.sides
+        result = match.result
+        scores = result.scores or (None, None)
+        return MatchRow(
+            match=match.id,
+            date=day_of(match.moment),
+            time=time_of(match.moment) if self.timed else None,
+            side1=write_sides(sides[:1]),
+            side2=write_sides(sides[1:2]),
+            score1=scores[0],
+            score2=scores[1],
+            places=" ".join(map(str, result.places)),
+            more_sides=write_sides(sides[2:]) or None,
+            more_scores=" ".join(map(number, (result.scores or ())[2:])) or None,
+            games=result.detail,
+            ending=result.ending,
+            home_side=None if result.home is None else result.home + 1,
+            weight=result.weight,
+            note=self.note,
+            status=self.status,
+            summary=result_words(sides, result),
+        )
+
+
+def read_stored(view: View, *where: ColumnElement[bool]) -> list[Stored]:
+    """Read the matches that meet these conditions, in order."""
+    found = list(read_matches(view.connection, *where))
+    names = read_names(view, {player for match in found for player in players_in(match.sides)})
+    query = select(Match.timed, Match.status, Match.note).where(*where)
+    extras = tuples(view.connection, query.order_by(Match.moment, Match.seq))
+    return [
+        Stored(match, bool(timed), status, note, names)
+        for match, (timed, status, note) in zip(found, extras, strict=True)
+    ]
+
+
+def find_match(view: View, match_id: int) -> Stored:
+    """Return a match by its number, and turn the view to its league."""
+    view.get(Match, match_id, "match", "match list")
+    return read_stored(view, Match.id == match_id)[0]
+
+
+def played_by(view: View, player: int) -> ColumnElement[bool]:
+    """The league's matches that a player was in."""
+    theirs = select(Participant.match_id).where(Participant.player_id == player)
+    # Adding 0 makes SQLite start from the player's few matches, not from the league's many.
+    return (Match.league_id + 0 == view.league.id) & Match.id.in_(theirs)
+
+
+def with_status(statuses: Iterable[Status]) -> list[Any]:
+    """Return the conditions that pick matches by status, through the index if none is counted."""
+    wanted = list(statuses)
+    return [Match.status.in_(wanted), *([] if "counted" in wanted else [text(UNCOUNTED)])]
+
+
+def latest(view: View, table: Any, where: list[Any], last: int | None) -> list[Any]:
+    """Narrow the conditions on a table of events to its last few rows, and those tied with them."""
+    if last is None:
+        return where
+    limits.COUNT.check("The number of rows", last)
+    query = select(table.moment, table.seq).where(*where)
+    found = view.rows(
+        query.order_by(table.moment.desc(), table.seq.desc()).offset(last - 1).limit(1)
+    )
+    return [*where, at_or_after(table, (found[0].moment, found[0].seq))] if found else where
+
+
+def matches(
+    club: Desk,
+    player: str | None = None,
+    *,
+    since: When | None = None,
+    until: When | None = None,
+    season: str | None = None,
+    statuses: Iterable[Status] = ("counted", "waiting", "disputed"),
+    last: int | None = None,
+    skip: int = 0,
+) -> list[MatchRow]:
+    """List matches, oldest first. `last` keeps the latest few, after leaving out `skip`."""
+    with club.reading() as view:
+        where = [*with_status(statuses), *between(view, Match.moment, since, until)]
+        if player is None:
+            where.append(Match.league_id == view.league.id)
+        else:
+            where.append(played_by(view, find_player(view, player)))
+        if season is not None:
+            where += find_span(view, season).covers(Match)
+        if skip and last:
+            newest = select(Match.id).where(*where).order_by(Match.moment.desc(), Match.seq.desc())
+            where, last = [Match.id.in_(newest.offset(skip).limit(last).correlate(None))], None
+        found = read_stored(view, *latest(view, Match, where, last))
+    return [stored.row for stored in found]

@@ -1,0 +1,100 @@
+"""Importing a list of players, so that a club keeps the ratings it already has."""
+
+from typing import Unpack
+
+from sqlalchemy import select
+
+from ladder.club.action import Action, Receipt
+from ladder.club.adjustments import add_adjustment
+from ladder.club.desk import Desk
+from ladder.club.enrolling import give_start
+from ladder.club.importing import source_name
+from ladder.club.intake import BadRowsError, FileOptions, Names
+from ladder.club.players import start_words
+from ladder.club.timing import moment_for
+from ladder.errors import LadderError
+from ladder.files.rows import PlayerLine, Problem, ReadOptions, Source
+from ladder.rating.moments import Phase
+from ladder.store.models import Adjustment, Player, Standing
+from ladder.text import counted, listed
+
+
+def import_players(
+    club: Desk,
+    source: Source,
+    *,
+    add: bool = False,
+    reason: str | None = None,
+    dry_run: bool = False,
+    **options: Unpack[FileOptions],
+) -> Receipt:
+    """Add the players in a file, with their starting ratings. A dated rating is an adjustment."""
+    from ladder.files.players import read_players
+
+    reading = read_players(source, ReadOptions(**options))
+    with club.acting("player import", {"reason": reason, "dry_run": dry_run}) as action:
+        names = Names(action, [row.name for row in reading.rows])
+        doubts = names.review(add, lambda _: set())
+        starts = adjustments = 0
+        for row in reading.rows:
+            player = names.ids[row.name]
+            try:
+                if player in doubts:
+                    raise LadderError(doubts[player])
+                if row.day is None:
+                    starts += _start(action, player, row)
+                else:
+                    starts += _start(action, player, row._replace(rating=None))
+                    adjustments += _adjust(action, player, row)
+            except LadderError as error:
+                reading.problems.append(Problem(row.line, str(error)))
+        if reading.problems:
+            raise BadRowsError(reading.problems, reading.notices)
+
+        action.notices[:0] = reading.notices
+        done = {"new player": len(names.new), "starting rating": starts, "adjustment": adjustments}
+        if not any(done.values()):
+            return action.unchanged(f"{source_name(source)} has nothing new.")
+        action.journal.use(Player, names.ids.values())
+        counts = listed(counted(count, what) for what, count in done.items() if count)
+        return action.finish(f"Imported {counts} from {source_name(source)}.")
+
+
+def _start(action: Action, player: int, row: PlayerLine) -> bool:
+    if row.rating is None and row.games is None:
+        return False
+    old, new = give_start(action, player, row.rating, row.games)
+    if (old.rating not in (None, new.rating)) or (old.games and old.games != new.games):
+        raise LadderError(
+            f"{row.name} already has {start_words(old)}. To correct that, run `ladder player "
+            "edit`. To set a rating from some day on, give the row a date."
+        )
+    line = select(Standing).where(
+        Standing.player_id == player, Standing.league_id == action.league.id
+    )
+    if old != new and any(each.last_played for each in action.rows(line)):
+        action.notices.append(f"{row.name} has played here, and is re-rated from this start.")
+    return old != new
+
+
+def _adjust(action: Action, player: int, row: PlayerLine) -> bool:
+    if row.rating is None:
+        raise LadderError(
+            "A row with a date is an adjustment, and needs a rating. "
+            "If the dates mean something else, pass --column date="
+        )
+    moment, _ = moment_for(action, row.day, Phase.ADJUSTMENT)
+    same = select(Adjustment).where(
+        Adjustment.league_id == action.league.id, Adjustment.kind == "to"
+    )
+    earlier = action.rows(same.where(Adjustment.player_id == player, Adjustment.moment == moment))
+    if any(each.amount == row.rating for each in earlier):
+        return False
+    for each in earlier:
+        if not each.voided:
+            raise LadderError(
+                f"Adjustment {each.id} sets another rating for {row.name} on {row.day}. "
+                f"Void it first, with `ladder player adjust NAME --void {each.id}`."
+            )
+    add_adjustment(action, player, "to", row.rating, moment)
+    return True

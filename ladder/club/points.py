@@ -1,0 +1,118 @@
+"""The classic table: points, then difference, then goals for."""
+
+import datetime as dt
+from typing import Any, NamedTuple
+
+from sqlalchemy import func, select
+
+from ladder.club.desk import Desk
+from ladder.club.ranking import ranks
+from ladder.club.seasons import Span, find_span, span_at
+from ladder.club.standings import Scope, read_table, table_scope
+from ladder.club.timing import When, parse_day
+from ladder.club.view import View
+from ladder.files.reports import Rating
+from ladder.rating import limits
+from ladder.rating.moments import end_of
+from ladder.store.bulk import tuples
+from ladder.store.matches import counted_in
+from ladder.store.models import Adjustment, Match, Participant
+
+
+class PointsRow(NamedTuple):
+    """A line of the points table. `points` includes `adjustment`."""
+
+    rank: int | None
+    player: str
+    rating: Rating
+    games: int
+    wins: int
+    draws: int
+    losses: int
+    provisional: bool
+    last_played: dt.date | None
+    goals_for: float
+    goals_against: float
+    difference: float
+    points: float
+    adjustment: float
+
+
+def points_table(
+    club: Desk,
+    *,
+    as_of: When | None = None,
+    season: str | None = None,
+    top: int | None = None,
+    min_games: int | None = None,
+    active: int | None = None,
+) -> list[PointsRow]:
+    """Rank by points, then difference, then goals for, in the current or a named season."""
+    if top is not None:
+        limits.COUNT.check("--top", top)
+    with club.reading() as view:
+        point = view.present if as_of is None else (end_of(parse_day(view, as_of)), 0)
+        span = span_at(view, point) if season is None else find_span(view, season)
+        return list(read_points(view, table_scope(view, span, as_of, min_games, active)).values())[
+            :top
+        ]
+
+
+def read_points(view: View, scope: Scope) -> dict[int, PointsRow]:
+    """Read a table by points, keyed by player id."""
+    goals, given = _goals(view, scope.span), _points_given(view, scope.span)
+    table = {}
+    for player, row in read_table(view, scope).items():
+        scored, conceded = goals.get(player, (0.0, 0.0))
+        points = row.wins * view.league.win_points + row.draws * view.league.draw_points
+        # Rounding keeps 0.1 + 0.2 level with 0.3.
+        figures = (
+            scored,
+            conceded,
+            scored - conceded,
+            points + given.get(player, 0),
+            given.get(player, 0),
+        )
+        # Once a season is under way, teams from other seasons are left out.
+        if row.games or given.get(player, 0) or not scope.span.id or not goals:
+            table[player] = PointsRow._make(
+                [*row[:9], *(round(float(each), 9) for each in figures)]
+            )
+
+    def merit(player: int) -> tuple[Any, ...]:
+        row = table[player]
+        return not row.games, -row.points, -row.difference, -row.goals_for
+
+    order = sorted(table, key=lambda player: (merit(player), table[player].player))
+    return {
+        player: table[player]._replace(rank=rank if table[player].games else None)
+        for player, rank in zip(order, ranks(map(merit, order)), strict=True)
+    }
+
+
+def _goals(view: View, span: Span) -> dict[int, tuple[float, float]]:
+    """Read each player's goals for, and against: with several opponents, the best of theirs."""
+    other = Participant.__table__.alias().c
+    against = select(func.max(other.score)).where(other.match_id == Participant.match_id)
+    against = against.where(other.side != Participant.side)
+    totals = (
+        func.coalesce(func.sum(each), 0.0)
+        for each in (Participant.score, against.scalar_subquery())
+    )
+    query = (
+        select(Participant.player_id, *totals)
+        .join(Match)
+        .where(*counted_in(view.league.id), *span.covers(Match))
+        .group_by(Participant.player_id)
+    )
+    return {row[0]: (row[1], row[2]) for row in tuples(view.connection, query)}
+
+
+def _points_given(view: View, span: Span) -> dict[int, float]:
+    query = (
+        select(Adjustment.player_id, func.sum(Adjustment.amount))
+        .where(Adjustment.league_id == view.league.id, Adjustment.kind == "points")
+        .where(~Adjustment.voided, *span.covers(Adjustment))
+        .group_by(Adjustment.player_id)
+    )
+    return dict(tuples(view.connection, query))

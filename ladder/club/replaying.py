@@ -1,0 +1,70 @@
+"""The whole history under other rules: looking, and adopting."""
+
+from typing import NamedTuple, Unpack
+
+from ladder.club.action import Receipt
+from ladder.club.desk import Desk
+from ladder.club.ranking import placed, read_places
+from ladder.club.roster import read_names
+from ladder.club.rulebook import difference_words, notice_points, read_periods, required
+from ladder.files.reports import Rating
+from ladder.rating.rules import RuleOptions, checked
+from ladder.store.facts import read_facts
+from ladder.store.models import RuleChange
+from ladder.text import counted
+
+
+class ReplayRow(NamedTuple):
+    """A player's place now, and what it would have been."""
+
+    player: str
+    rank: int | None
+    rating: Rating
+    replay_rank: int | None
+    replay_rating: Rating
+
+
+class Replay(NamedTuple):
+    """Both tables side by side, in the order of the replay."""
+
+    rows: list[ReplayRow]
+    notices: list[str]
+
+
+def replay(club: Desk, **options: Unpack[RuleOptions]) -> Replay:
+    """Rate the whole history with these rules overridden in every period. Nothing is written."""
+    changes = checked(options)
+    with club.reading() as view:
+        facts = read_facts(view.connection, view.league.id).overridden(changes).fetched()
+        now, names = read_places(view), read_names(view)
+    fold = facts.fold()
+    # No rule changes who has played or when, so the same players have a rank.
+    ranked = [player for player, (_, rank) in now.items() if rank]
+    then = placed((player, fold.line(player).rating, True) for player in ranked)
+    rows = [
+        ReplayRow(names[player], now[player][1], now[player][0], rank, rating)
+        for player, (rating, rank) in then.items()
+    ]
+    notices = []
+    if fold.tiered_matches:
+        notices.append(
+            f"In {counted(fold.tiered_matches, 'match')} a tier, not --k, set a player's K. "
+            "To leave tiers out, pass --k-until none --k-above none."
+        )
+    return Replay(sorted(rows, key=lambda row: (row.replay_rank, row.player)), notices)
+
+
+def apply_replay(
+    club: Desk, *, reason: str | None = None, dry_run: bool = False, **options: Unpack[RuleOptions]
+) -> Receipt:
+    """Adopt these rules for the whole history, and re-rate it."""
+    changes = required(options)
+    with club.acting("replay", {"reason": reason, "dry_run": dry_run}) as action:
+        words = difference_words(action.rules(), changes)
+        for period in read_periods(action):
+            # A later change that set one of these rules now sets it to the same value.
+            merged = {name: changes.get(name, value) for name, value in period.changes.items()}
+            if merged != period.changes:
+                action.journal.change(RuleChange, [period.id], changes=merged)
+        notice_points(action, options)
+        return action.finish("Re-rated the whole history under new rules.", *words)

@@ -1,0 +1,139 @@
+"""Checking a club, repairing what can be derived again, and backing it up."""
+
+from collections.abc import Sequence
+from itertools import chain, zip_longest
+from typing import Any, NamedTuple, Unpack
+
+from sqlalchemy import delete, exists, or_, select
+
+from ladder.club.action import Acting, Receipt
+from ladder.club.desk import Desk, Target
+from ladder.club.roster import read_names
+from ladder.club.view import View, read_leagues
+from ladder.errors import LadderError
+from ladder.rating.fold import Line, Step
+from ladder.rating.moments import day_of
+from ladder.store.copying import check_vacant, copy_club
+from ladder.store.database import Database
+from ladder.store.derived import LINE_COLUMNS, line_values, rated_steps, read_lines, read_steps
+from ladder.store.facts import read_facts
+from ladder.store.models import History, League, Match, Participant, Standing
+from ladder.store.snapshots import broken_references, damage
+from ladder.text import counted
+
+# `pow` differs between platforms in its last bits.
+TOLERANCE = 1e-6
+_REPAIR = " `ladder verify --repair` rebuilds the ratings from the facts."
+
+
+class Check(NamedTuple):
+    """One thing that `verify` checked. `detail` names the first fault, if there is one."""
+
+    check: str
+    ok: bool
+    detail: str
+
+
+def verify(club: Desk) -> list[Check]:
+    """Check the database, replay every league's facts, and compare each stored row."""
+    with club.reading() as view:
+        faults = damage(view.connection) or _broken_matches(view)
+        if faults:
+            return [Check("database", False, f"{faults[0]} Restore your latest backup.")]
+        faults = broken_references(view.connection)
+        checks = [Check("database", not faults, faults[0] if faults else "The database is sound.")]
+        for league in read_leagues(view.connection):
+            view.league = league
+            checks.append(_check_league(view))
+    return checks
+
+
+def _broken_matches(view: View) -> list[str]:
+    lacking = (
+        ~exists().where(Participant.match_id == Match.id, Participant.side == side)
+        for side in (0, 1)
+    )
+    found = view.connection.scalars(select(Match.id).where(or_(*lacking)).limit(1))
+    return [f"Match {match} has lost one of its sides." for match in found]
+
+
+def _check_league(view: View) -> Check:
+    league, names = view.league, read_names(view)
+    lines: dict[int, Line] = {}
+    fresh = chain.from_iterable(rated_steps(read_facts(view.connection, league.id), lines))
+    count = 0
+    fault = None
+    for stored, step in zip_longest(read_steps(view.connection, league.id), fresh):
+        count += 1
+        if stored != step and (
+            fault := _step_fault(names, Step(*stored) if stored else None, step)
+        ):
+            break
+    fault = fault or _standings_fault(names, read_lines(view.connection, league.id), lines)
+    if fault:
+        return Check(f"league {league.name}", False, fault + _REPAIR)
+    checked = f"{counted(count, 'history row')} and {counted(len(lines), 'rating')}"
+    return Check(f"league {league.name}", True, f"{checked} equal a fresh replay.")
+
+
+def _step_fault(names: dict[int, str], stored: Step | None, fresh: Step | None) -> str | None:
+    def named(step: Step) -> str:
+        event = f"match {step.match_id}" if step.match_id else f"the {step.cause}"
+        return f"{names.get(step.player_id, 'an unknown player')} in {event}"
+
+    if fresh and (stored is None or fresh[:3] < stored[:3]):
+        return f"The history row of {named(fresh)} on {day_of(fresh.moment)} is missing."
+    assert stored
+    if fresh is None or stored[:3] < fresh[:3]:
+        return f"The history has a row for {named(stored)} that no fact gives."
+    difference = _difference(Step._fields, stored, fresh)
+    return (
+        difference and f"The history row of {named(fresh)} on {day_of(fresh.moment)} {difference}"
+    )
+
+
+def _standings_fault(
+    names: dict[int, str], stored: dict[int, Line], fresh: dict[int, Line]
+) -> str | None:
+    for player in sorted(stored.keys() | fresh.keys()):
+        line = f"The standings line of {names.get(player, 'an unknown player')}"
+        if player not in stored or player not in fresh:
+            return f"{line} {'is missing' if player in fresh else 'follows from no fact'}."
+        values = line_values(stored[player]), line_values(fresh[player])
+        if difference := _difference(LINE_COLUMNS, *values):
+            return f"{line} {difference}"
+    return None
+
+
+def _difference(columns: Sequence[str], stored: Sequence[Any], fresh: Sequence[Any]) -> str | None:
+    for column, old, new in zip(columns, stored, fresh, strict=True):
+        close = isinstance(old, float) and isinstance(new, float) and abs(old - new) <= TOLERANCE
+        if old != new and not close:
+            return f"has {column} {old}, but a replay gives {new}."
+    return None
+
+
+def repair(club: Desk, **acting: Unpack[Acting]) -> Receipt:
+    """Rebuild the history and the standings from the facts."""
+    with club.acting("repair", acting) as action:
+        if faults := damage(action.connection) or _broken_matches(action):
+            raise LadderError(f"{faults[0]} No rebuild can mend that. Restore your latest backup.")
+        for model in (History, Standing):
+            action.connection.execute(
+                delete(model).where(model.league_id.not_in(select(League.id)))
+            )
+        return action.finish("Rebuilt the history and the standings from the facts.", rebuild=True)
+
+
+def backup(club: Desk, destination: Target, **acting: Unpack[Acting]) -> Receipt:
+    """Copy the whole club to a new file or an empty PostgreSQL database, and check the copy.
+
+    The club is only read, so no entry goes into its audit.
+    """
+    copy = Database(destination)
+    if acting.get("dry_run"):
+        check_vacant(copy)
+        return Receipt(None, f"Would copy the club to {copy.label}.", [], [])
+    matches = copy_club(club.database, copy)
+    summary = f"Copied the club, with {counted(matches, 'match')}, to {copy.label} and checked it."
+    return Receipt(None, summary, [], [])

@@ -1,0 +1,92 @@
+"""One transaction's view of one league."""
+
+from dataclasses import dataclass
+from datetime import date, datetime
+from typing import Any, NamedTuple
+from zoneinfo import ZoneInfo
+
+from sqlalchemy import Connection, Executable, select
+
+from ladder.errors import NotFoundError
+from ladder.rating.moments import Position, moment_of
+from ladder.rating.rules import Rules
+from ladder.store import models
+from ladder.store.facts import read_rule_changes, rules_at
+from ladder.text import listed, name_key, quoted
+
+LARGEST_ID = 2**31 - 1
+
+
+class League(NamedTuple):
+    """A league and its settings. Settings shape its tables; its rules shape its ratings."""
+
+    name: str
+    timezone: str
+    provisional_below: int
+    min_games: int
+    active_days: int | None
+    win_points: float
+    draw_points: float
+    confirm_days: int
+    id: int
+
+
+def read_leagues(connection: Connection) -> list[League]:
+    """Read the club's leagues, the first one first."""
+    query = select(*models.League.__table__.c[League._fields]).order_by(models.League.id)
+    return [League(*row) for row in connection.execute(query)]
+
+
+def find_league(leagues: list[League], name: str | None) -> League:
+    """Return the league of this name, or the first where none is named."""
+    for league in leagues:
+        if name is None or name_key(league.name) == name_key(name):
+            return league
+    raise NotFoundError(
+        f"No league {quoted(name or '')}. This club has {listed(each.name for each in leagues)}. "
+        "To start another, run `ladder league add NAME`."
+    )
+
+
+@dataclass
+class View:
+    """A connection, the league in question, and the time at which the transaction began."""
+
+    connection: Connection
+    league: League
+    utc: datetime
+
+    @property
+    def now(self) -> datetime:
+        """The league's local time."""
+        return self.utc.astimezone(ZoneInfo(self.league.timezone))
+
+    @property
+    def today(self) -> date:
+        return self.now.date()
+
+    @property
+    def present(self) -> Position:
+        """The point just after whatever has been entered up to now."""
+        return moment_of(self.today, self.now.time()) + 1, 0
+
+    def rules(self, point: Position | None = None) -> Rules:
+        """Return the rules at a point, or now."""
+        return rules_at(read_rule_changes(self.connection, self.league.id), point or self.present)
+
+    def rows(self, query: Executable) -> list[Any]:
+        return list(self.connection.execute(query))
+
+    def get(
+        self, model: type[models.Event | models.Entry], row_id: int, what: str, hint: str
+    ) -> Any:
+        """Return a row by the id that a person typed, and turn to its league if it has one."""
+        found = (
+            self.rows(select(model).where(model.id == row_id)) if 0 < row_id <= LARGEST_ID else []
+        )
+        if not found:
+            raise NotFoundError(f"There is no {what} {row_id}. `ladder {hint}` shows the numbers.")
+        if issubclass(model, models.Event) and found[0].league_id != self.league.id:
+            leagues = read_leagues(self.connection)
+            self.league = next(league for league in leagues if league.id == found[0].league_id)
+        return found[0]
