@@ -1,0 +1,113 @@
+"""Commands that bring results in and send reports out."""
+
+import os
+import stat
+import sys
+from contextlib import suppress
+from typing import Annotated, Any, Literal
+
+import typer
+from typer import Argument, Option
+
+from ladder.cli.options import (
+    AddAlike,
+    Club,
+    Do,
+    HomeOfFile,
+    Reading,
+    Since,
+    Until,
+    argument,
+    source,
+    text,
+)
+from ladder.cli.printing import write_data
+from ladder.cli.reports import By, TableFilters, Versus
+from ladder.cli.terminal import progress_bar, say
+from ladder.cli.wiring import command
+from ladder.files.reports import FileFormat, write_report
+from ladder.files.rows import RowOrder
+
+app = typer.Typer()
+
+_FILTERS = {
+    "standings": ("as_of", "season", "top", "min_games", "active", "by"),
+    "matches": ("player", "since", "until", "season"),
+    "history": ("player", "vs", "since", "until"),
+}
+_MOST_MOVES = 10
+
+
+@command(app, "import")
+def import_results(
+    file: Annotated[str, argument("CSV, xlsx, ods, PGN or JSON, or - for standard input.", "FILE")],
+    reading: Reading,
+    club: Club,
+    do: Do,
+    on: Annotated[str | None, text("The day of a file that has no dates.", "DAY")] = None,
+    duplicates: Annotated[
+        Literal["skip", "add"] | None, Option(help="What to do with rows that look known.")
+    ] = None,
+    order: Annotated[RowOrder | None, Option(help="Which match the file has first.")] = None,
+    home: HomeOfFile = None,
+    add: AddAlike = False,
+) -> None:
+    """Import the results in a file. Safe to repeat."""
+    with progress_bar() as progress:
+        imported = club.import_results(
+            source(file), on=on, duplicates=duplicates, order=order, home=home, add=add,
+            progress=progress, **reading, **do.why,
+        )  # fmt: skip
+    receipt, out = imported.receipt, do.out
+    out.notices(receipt.notices)
+    if do.dry_run and imported.first_rows:
+        out.tell("\n  ".join(["The first matches:", *imported.first_rows]))
+    # A long list of moves would push what was understood off the screen.
+    is_long = out.is_table and not out.everything and len(receipt.moves) > _MOST_MOVES
+    do.done(receipt._replace(notices=[], moves=[] if is_long else receipt.moves))
+    if is_long and not do.dry_run:
+        say("`ladder standings` shows the table, and `ladder undo` takes the whole import back.")
+
+
+@command(app)
+def export(
+    report: Annotated[Literal["standings", "matches", "history"], Argument(help="What to export.")],
+    table_filters: TableFilters,
+    club: Club,
+    output: Annotated[
+        str | None, text("The file; standard output if left out.", "FILE", "--output", "-o")
+    ] = None,
+    file_format: Annotated[
+        FileFormat | None, Option("--format", help="If the file's ending does not say.")
+    ] = None,
+    by: By = None,
+    player: Annotated[str | None, text("Only this player's matches or history.", "NAME")] = None,
+    vs: Versus = None,
+    since: Since = None,
+    until: Until = None,
+) -> None:
+    """Write a report as CSV, JSON or xlsx."""
+    given = {**table_filters, "by": by, "player": player, "vs": vs, "since": since, "until": until}
+    filters = {name: value for name, value in given.items() if value is not None}
+    for name in filters.keys() - _FILTERS[report]:
+        raise typer.BadParameter(f"--{name.replace('_', '-')} does not apply to {report}.")
+    chosen: Any = "points" if filters.pop("by", None) == "points" else report
+    if output not in (None, "-"):
+        notices = club.export(chosen, output, file_format=file_format, **filters)
+    elif file_format == "xlsx" and sys.stdout.isatty():
+        raise typer.BadParameter("xlsx needs a file. Name one with -o.")
+    else:
+        row_type, rows, notices = club.export_rows(chosen, **filters)
+        # `> table.csv` is meant for a spreadsheet too. A program at the end of a pipe wants no BOM.
+        if file_format == "xlsx" or _is_redirected_to_a_file():
+            write_report(sys.stdout.buffer, file_format or "csv", row_type, rows)
+        else:
+            write_data(file_format or "csv", row_type, rows)
+    for notice in notices:
+        say(notice)
+
+
+def _is_redirected_to_a_file() -> bool:
+    with suppress(OSError):
+        return stat.S_ISREG(os.fstat(sys.stdout.fileno()).st_mode)
+    return False

@@ -1,0 +1,188 @@
+"""Commands that record, show and correct matches."""
+
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+import ladder
+from ladder.cli.options import (
+    Add,
+    Club,
+    Do,
+    HomeName,
+    Out,
+    SeasonName,
+    Since,
+    Until,
+    argument,
+    flag,
+    text,
+)
+from ladder.cli.printing import PLAYER, RATING_MOVE, rank_move
+from ladder.cli.safekeeping import entry_words
+from ladder.cli.tables import Column, print_table
+from ladder.cli.wiring import Shared, command, group
+from ladder.text import counted, number
+
+if TYPE_CHECKING:
+    from ladder.club.matches import MatchRow
+
+app = typer.Typer()
+match = group("List, explain and correct matches.")
+
+MatchId = Annotated[int, argument("The match's number.", "ID")]
+
+
+def _details(
+    score: Annotated[
+        str | None,
+        text(
+            'In the order of the names: 3-1, "11-9 9-11 11-7", "1-1 pens", w/o.', "SCORE", "--score"
+        ),
+    ] = None,
+    draw: Annotated[bool, flag("--draw", "The sides drew.")] = False,
+    on: Annotated[
+        str | None, text('When it was played: 2026-03-01, "2026-03-01 19:30" or yesterday.', "WHEN")
+    ] = None,
+    home: HomeName = None,
+    neutral: Annotated[bool, flag("--neutral", "Nobody was at home.")] = False,
+    weight: Annotated[float | None, text("Multiplies K. At 0 no rating moves.", "W")] = None,
+    note: Annotated[str | None, text("A note to keep with the match.")] = None,
+    add: Add = False,
+) -> dict[str, Any]:
+    return dict(locals())
+
+
+Details = Annotated[dict[str, Any], Shared(_details)]
+
+
+@command(app)
+def record(
+    sides: Annotated[
+        list[str], argument("Winner first. A+B is a team, and B=C a tie.", "SIDE SIDE...")
+    ],
+    details: Details,
+    club: Club,
+    do: Do,
+) -> None:
+    """Record a result."""
+    _, rows, receipt = club.record(*sides, **details, **do.why)
+    out, moves = do.out, {move.player: move for move in receipt.moves}
+    now = {name: move.rating_after for name, move in moves.items()}
+    was_backdated = any(now.get(row.player, row.rating_after) != row.rating_after for row in rows)
+
+    def rank(row: Any) -> str | None:
+        move = moves.get(row.player)
+        return (
+            None if move is None or was_backdated else rank_move(move.rank_before, move.rank_after)
+        )
+
+    out.tell(f"{receipt.summary}\n", "bold")
+    expected = Column("Expected", lambda row: f"{row.expected:.3f}", "number")
+    out.report(
+        rows, ladder.HistoryRow, [PLAYER, expected, *RATING_MOVE, Column("Rank", rank, "number")]
+    )
+    if was_backdated:
+        rerated = [move for move in receipt.moves if move.rating_before != move.rating_after]
+        out.tell(
+            f"\nLater results were re-rated, which moves {counted(len(rerated), 'rating')} today."
+        )
+        if out.is_table:
+            out.moves(rerated)
+    out.closing(receipt, dry_run=do.dry_run)
+
+
+@command(match, "list")
+def list_matches(
+    club: Club,
+    out: Out,
+    player: Annotated[str | None, text("Only this player's.", "NAME")] = None,
+    since: Since = None,
+    until: Until = None,
+    season: SeasonName = None,
+    voided: Annotated[bool, flag("--voided", "Only voided matches.")] = False,
+    waiting: Annotated[bool, flag("--waiting", "Only those that wait or are disputed.")] = False,
+) -> None:
+    """List matches, oldest first."""
+    chosen = ["void"] * voided + ["waiting", "disputed"] * waiting
+    only: dict[str, Any] = {"statuses": chosen} if chosen else {}
+    rows = club.matches(player, since=since, until=until, season=season, last=out.enough, **only)
+    columns = (
+        Column("Match", lambda row: row.match, "number"),
+        Column("Date", _when),
+        Column("Result", lambda row: row.summary, "wrap"),
+        Column("Status", lambda row: None if row.status == "counted" else row.status),
+        Column("Note", lambda row: row.note, "wrap"),
+    )
+    out.report(rows, ladder.MatchRow, columns, keep="latest", empty="There are no such matches.")
+
+
+def _when(row: "MatchRow") -> str:
+    return f"{row.date} {row.time:%H:%M}" if row.time else str(row.date)
+
+
+@command(match)
+def show(match_id: MatchId, club: Club, out: Out) -> None:
+    """Show a match, how it was rated, and its corrections."""
+    detail = club.match(match_id)
+    if not out.is_table:
+        out.report(detail.players, ladder.ParticipantRow, [])
+        return
+    row = detail.match
+    out.tell(f"Match {row.match}: {row.summary}", "bold")
+    weight = "" if row.weight == 1 else f", with weight {number(row.weight)}"
+    out.tell(f"Played on {_when(row)} in the league {detail.league}{weight}.")
+    if row.note:
+        out.tell(f"Note: {row.note}")
+    if row.status != "counted":
+        out.tell(f"It is {row.status}, and so outside the ratings.")
+    out.tell()
+    columns = [
+        Column("Side", lambda each: each.side, "number"),
+        Column("Player", lambda each: each.player + " (home)" * each.home, "wrap"),
+        Column("Score", lambda each: None if each.score is None else number(each.score), "number"),
+    ]
+    print_table(detail.players, [*columns, *(RATING_MOVE if row.status == "counted" else ())])
+    for title, lines in (
+        ("Working", detail.working),
+        ("On record", map(entry_words, detail.entries)),
+    ):
+        if body := "\n".join(f"  {part}" for line in lines for part in line.split("\n")):
+            out.tell(f"\n{title}", "bold")
+            out.tell(body)
+
+
+@command(match)
+def edit(
+    match_id: MatchId,
+    details: Details,
+    club: Club,
+    do: Do,
+    sides: Annotated[
+        list[str] | None, argument("New sides, winner first.", "[SIDE SIDE...]")
+    ] = None,
+) -> None:
+    """Correct a match, however old.
+
+    What is not given stays. A score alone reads in the order of the sides in `match show`, and
+    --score none takes the score off.
+    """
+    do.done(club.edit_match(match_id, *sides or [], **details, **do.why))
+
+
+@command(match)
+def void(match_id: MatchId, club: Club, do: Do) -> None:
+    """Take a match out of the ratings."""
+    do.done(club.void_match(match_id, **do.why))
+
+
+@command(match)
+def restore(match_id: MatchId, club: Club, do: Do) -> None:
+    """Make a voided match count again."""
+    do.done(club.restore_match(match_id, **do.why))
+
+
+@command(match)
+def confirm(match_id: MatchId, club: Club, do: Do) -> None:
+    """Make a waiting or disputed result count."""
+    do.done(club.confirm_match(match_id, **do.why))

@@ -1,0 +1,192 @@
+"""Commands that show the table and the history."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Annotated, Any, Literal
+
+import typer
+from typer import Option
+
+import ladder
+from ladder.cli.options import (
+    Club,
+    Out,
+    SeasonName,
+    Since,
+    Top,
+    Until,
+    argument,
+    flag,
+    only_with,
+    text,
+)
+from ladder.cli.plots import plot
+from ladder.cli.printing import PLAYER, Printer, change_column, rating_column, record_words
+from ladder.cli.tables import Column, by_outcome, by_sign
+from ladder.cli.wiring import Shared, command
+from ladder.text import counted, number
+
+if TYPE_CHECKING:
+    from ladder.club.history import HistoryRow
+
+app = typer.Typer()
+
+By = Annotated[
+    Literal["rating", "points"] | None, Option(help="Rank by rating (the default), or by points.")
+]
+Versus = Annotated[str | None, text("Only matches against this player.", "OTHER")]
+
+
+def _table_filters(
+    as_of: Annotated[str | None, text("The table at the end of this day.", "DAY")] = None,
+    season: SeasonName = None,
+    top: Top = None,
+    min_games: Annotated[int | None, text("Only players with this many matches.", "N")] = None,
+    active: Annotated[
+        int | None, text("Only those who played in the last DAYS; 0 for all.", "DAYS")
+    ] = None,
+) -> dict[str, Any]:
+    return {"as_of": as_of, "season": season, "top": top, "min_games": min_games, "active": active}
+
+
+TableFilters = Annotated[dict[str, Any], Shared(_table_filters)]
+
+
+def _count(header: str, field: str) -> Column:
+    return Column(header, lambda row: number(getattr(row, field)), "number")
+
+
+def _movement(row: Any) -> str:
+    points = round(row.movement)
+    return f"{'▲' if points > 0 else '▼'} {abs(points)}" if points else ""
+
+
+_RANK = Column("#", lambda row: row.rank or "-", "number")
+_RECORD = _count("P", "games"), _count("W", "wins"), _count("D", "draws"), _count("L", "losses")
+_BY_RATING = (
+    _RANK,
+    PLAYER,
+    Column("Rating ", lambda row: f"{row.rating:z.0f}{'?' if row.provisional else ' '}", "number"),
+    *_RECORD,
+    Column("Form", lambda row: row.form, "text", by_outcome),
+    Column("Week", _movement, "text", by_sign),
+    Column("Last match", lambda row: row.last_played, "spare"),
+)
+_BY_POINTS = (
+    *(_RANK, PLAYER, *_RECORD, _count("For", "goals_for"), _count("Against", "goals_against")),
+    Column("Diff", lambda row: f"{row.difference:+z.12g}" if row.difference else "0", "number"),
+    _count("Points", "points"),
+    Column("Of which", lambda row: f"{row.adjustment:+.12g}" if row.adjustment else None, "number"),
+)
+
+
+@command(app)
+def standings(filters: TableFilters, club: Club, out: Out, by: By = None) -> None:
+    """Show the table."""
+    if filters["top"] is None:
+        filters["top"] = out.enough
+    else:
+        out = Printer(out.format, everything=True)
+    scope = [f"season {filters['season']}"] if filters["season"] else []
+    scope += [f"as of {filters['as_of']}"] if filters["as_of"] else []
+    if by == "points":
+        rows = club.points_table(**filters)
+        if out.is_table and rows:
+            seasons = [] if scope else club.seasons()
+            title = [
+                club.about().title,
+                *scope,
+                *(f"season {each.season}" for each in seasons[-1:]),
+            ]
+            out.tell(", ".join(title) + "\n", "bold")
+        out.report(rows, ladder.PointsRow, _BY_POINTS, empty=_NOBODY)
+    else:
+        print_standings(club, out, club.standings(**filters), scope, filters)
+
+
+_NOBODY = "Nobody is in this table. `ladder record WINNER LOSER --add` enters a result."
+
+
+def print_standings(
+    club: "ladder.Club",
+    out: Printer,
+    rows: Sequence[Any],
+    scope: Sequence[str] = (),
+    filters: dict[str, Any] | None = None,
+) -> None:
+    """Print a table by rating, with its title and what its marks mean."""
+    if not out.is_table:
+        out.report(rows, ladder.StandingRow, _BY_RATING)
+        return
+    about = club.about()
+    if rows:
+        out.tell(", ".join([about.title, *scope]) + "\n", "bold")
+    out.report(rows, ladder.StandingRow, _BY_RATING, empty=_NOBODY)
+    league, given = about.league, filters or {}
+    notes = []
+    if any(row.provisional for row in rows):
+        notes.append(f"? is provisional: under {counted(league.provisional_below, 'match')}.")
+    if any(_movement(row) for row in rows):
+        notes.append("Week is the change over the last 7 days of play.")
+    if league.min_games and given.get("min_games") is None:
+        notes.append(
+            f"Hides those under {counted(league.min_games, 'match')} (--min-games 0 shows them)."
+        )
+    if league.active_days and given.get("active") is None:
+        notes.append(
+            f"Hides those idle for {counted(league.active_days, 'day')} (--active 0 shows them)."
+        )
+    if notes:
+        out.tell("\n" + "\n".join(notes), "dim")
+
+
+@command(app)
+def history(
+    club: Club,
+    out: Out,
+    player: Annotated[
+        str | None, argument("Whose history; everyone's if left out.", "[PLAYER]")
+    ] = None,
+    vs: Versus = None,
+    since: Since = None,
+    until: Until = None,
+    draw_plot: Annotated[bool, flag("--plot", "Draw the rating instead of listing it.")] = False,
+) -> None:
+    """Show how ratings moved, oldest first."""
+    only_with("a player, and the table format", player is not None and out.is_table, plot=draw_plot)
+    last = None if draw_plot or vs else out.enough
+    rows = club.history(player, vs=vs, since=since, until=until, last=last)
+    if draw_plot and rows:
+        out.tell(f"{rows[0].player}: rating after each of {counted(len(rows), 'event')}\n", "bold")
+        plot_history(rows)
+    else:
+        columns = (
+            Column("Match", lambda row: row.match, "number"),
+            Column("Date", lambda row: row.date),
+            Column("Player", lambda row: None if player else row.player, "wrap"),
+            Column("", lambda row: row.outcome, "text", by_outcome),
+            Column("Against", lambda row: row.opponents or f"({row.cause})", "wrap"),
+            Column("Score", lambda row: row.score, "spare"),
+            Column(
+                "Expected",
+                lambda row: None if row.expected is None else f"{row.expected:8.3f}",
+                "spare",
+            ),
+            change_column(),
+            rating_column("Rating", "rating_after"),
+        )
+        out.report(
+            rows, ladder.HistoryRow, columns, keep="latest", empty="There is no such history yet."
+        )
+    if vs and rows and out.is_table:
+        outcomes = [str(row.outcome) for row in rows]
+        record = record_words(*map(outcomes.count, ("W", "D", "L")))
+        out.tell(f"\n{rows[0].player} against {vs}: {record}.")
+
+
+def plot_history(rows: Sequence["HistoryRow"]) -> None:
+    """Draw one player's rating."""
+    plot(
+        [rows[0].rating_before, *(row.rating_after for row in rows)],
+        str(rows[0].date),
+        str(rows[-1].date),
+    )

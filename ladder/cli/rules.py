@@ -1,0 +1,84 @@
+"""Commands for rules: showing and changing them, and replaying history under others."""
+
+from typing import Annotated
+
+import typer
+
+import ladder
+from ladder.cli.options import Club, Do, Out, Rules, argument, flag, only_with, text
+from ladder.cli.printing import PLAYER, change_column, rating_column
+from ladder.cli.tables import Column, by_sign
+from ladder.cli.wiring import command, group
+
+app = typer.Typer()
+rules = group("Show and change how ratings are worked out.")
+
+From = Annotated[str | None, text("From the start of this day.", "DAY", "--from")]
+RulesId = Annotated[int, argument("The number in `rules show`.", "ID")]
+
+
+@command(app)
+def replay(
+    options: Rules,
+    club: Club,
+    do: Do,
+    apply: Annotated[bool, flag("--apply", "Adopt these rules for the whole history.")] = False,
+) -> None:
+    """See the table under other rules, and adopt them if you like."""
+    only_with("--apply", apply, reason=do.why.get("reason"))
+    if apply:
+        do.done(club.apply_replay(**options, **do.why))
+        return
+    found = club.replay(**options)
+    columns = (
+        PLAYER,
+        Column("Rank", lambda row: row.rank, "number"),
+        rating_column("Rating", "rating"),
+        Column("Replay rank", lambda row: row.replay_rank, "number"),
+        Column("", lambda row: _places(row.rank - row.replay_rank), "text", by_sign),
+        rating_column("Replay rating", "replay_rating"),
+        change_column("rating", "replay_rating"),
+    )
+    do.out.report(found.rows, ladder.ReplayRow, columns, empty="There are no matches to replay.")
+    do.out.notices(found.notices)
+    if options and found.rows and do.out.is_table:
+        do.out.notices(["Nothing was changed. To adopt these rules, add --apply."])
+
+
+def _places(gained: int) -> str:
+    return f"{'▲' if gained > 0 else '▼'} {abs(gained)}" if gained else ""
+
+
+@command(rules)
+def show(club: Club, out: Out) -> None:
+    """Show the rules in words, with the day from which each applied."""
+    rows = club.rules()
+    if not out.is_table:
+        out.report(rows, ladder.RulesRow, [])
+        return
+    for row in rows:
+        out.tell(
+            f"\nFrom {row.since} (rules {row.id})"
+            if row.since
+            else f"From the beginning (rules {row.id})",
+            "bold",
+        )
+        out.tell("\n".join(f"  {sentence}" for sentence in row.summary.split("\n")))
+
+
+@command(rules, "set")
+def set_rules(options: Rules, club: Club, do: Do, since: From = None) -> None:
+    """Change rules from now, and leave the past alone."""
+    do.done(club.set_rules(since=since, **options, **do.why))
+
+
+@command(rules)
+def edit(change_id: RulesId, options: Rules, club: Club, do: Do, since: From = None) -> None:
+    """Correct the values or the day of a set of rules."""
+    do.done(club.edit_rules(change_id, since=since, **options, **do.why))
+
+
+@command(rules)
+def void(change_id: RulesId, club: Club, do: Do) -> None:
+    """Take back a change of rules."""
+    do.done(club.void_rules(change_id, **do.why))

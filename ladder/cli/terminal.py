@@ -1,0 +1,88 @@
+"""Writing to a terminal or a pipe: colour only where it is wanted, and users' text kept inert."""
+
+import os
+import re
+import shutil
+import sys
+import textwrap
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import TextIO
+
+from ladder.text import printable
+
+_CODES = {"bold": 1, "dim": 2, "red": 31, "green": 32}
+_PASSWORD = re.compile(r"(://[^\s:/]*:)\S*(?=@)|(password=)\S+", re.IGNORECASE)
+
+
+def width() -> int:
+    """Return the terminal's width, or 80."""
+    return shutil.get_terminal_size().columns
+
+
+def has_colour() -> bool:
+    """Whether standard output should be coloured."""
+    return (
+        sys.stdout.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+    )
+
+
+def styled(text: str, style: str | None) -> str:
+    """Wrap text in a colour or a weight."""
+    return f"\x1b[{_CODES[style]}m{text}\x1b[0m" if style and text else text
+
+
+def show(text: str = "", style: str | None = None) -> None:
+    """Print a line of the answer, on standard output."""
+    for line in _lines(text, sys.stdout):
+        print(styled(line, style if has_colour() else None))
+
+
+def say(text: str = "") -> None:
+    """Print what is not the answer, on standard error."""
+    sys.stdout.flush()
+    for line in _lines(without_password(text), sys.stderr):
+        print(line, file=sys.stderr)
+
+
+def without_password(text: str) -> str:
+    """Hide the password of a URL that was typed in the wrong place, and is now being quoted."""
+    return _PASSWORD.sub(lambda found: f"{found[1] or found[2]}***", text)
+
+
+def _lines(text: str, stream: TextIO) -> Iterator[str]:
+    for line in map(printable, text.split("\n")):
+        # A command stays on one line, to be copied.
+        if not stream.isatty() or len(line) < width() or line.lstrip().startswith("ladder "):
+            yield line
+            continue
+        indent = " " * (len(line) - len(line.lstrip())) * 2
+        yield from textwrap.wrap(
+            line,
+            max(20, width() - 1),
+            subsequent_indent=indent,
+            break_long_words=False,
+            break_on_hyphens=False,
+        )
+
+
+@contextmanager
+def progress_bar() -> Iterator[Callable[[str, int, int | None], None] | None]:
+    """Give a callback that draws progress, or None where nobody is watching."""
+    if not sys.stderr.isatty():
+        yield None
+        return
+    from rich.console import Console
+    from rich.progress import Progress
+
+    with Progress(console=Console(stderr=True), transient=True) as bar:
+        task, current = bar.add_task("Reading", total=None), "Reading"
+
+        def advance(stage: str, done: int, total: int | None) -> None:
+            nonlocal task, current
+            if stage != current:
+                bar.remove_task(task)
+                task, current = bar.add_task(stage, total=total), stage
+            bar.advance(task, done)
+
+        yield advance
