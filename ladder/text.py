@@ -58,7 +58,8 @@ def listed(items: Iterable[object], last: str = "and", most: int | None = None) 
     words = [str(item) for item in items]
     if most is not None and len(words) > most + 1:
         words = [*words[:most], f"{len(words) - most:,} more"]
-    return f"{', '.join(words[:-1])} {last} {words[-1]}" if len(words) > 1 else "".join(words)
+    comma = "; " if any(", " in word for word in words) else ", "
+    return f"{comma.join(words[:-1])} {last} {words[-1]}" if len(words) > 1 else "".join(words)
 
 
 def counted(count: float, noun: str) -> str:

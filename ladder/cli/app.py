@@ -20,6 +20,7 @@ from ladder.cli import (
     reports,
     rules,
     safekeeping,
+    web,
 )
 from ladder.cli.terminal import say, without_password
 from ladder.cli.wiring import group
@@ -83,5 +84,6 @@ app.add_typer(rules.rules, name="rules")
 app.add_typer(leagues.league, name="league")
 app.add_typer(leagues.season, name="season")
 app.add_typer(safekeeping.app)
+app.add_typer(web.app)
 app.add_typer(forecasts.app)
 app.add_typer(health.app)

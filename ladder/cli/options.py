@@ -53,6 +53,7 @@ Timezone = Annotated[str | None, text("The league's time zone, such as Europe/Lo
 BestOf = Annotated[int | None, text("Also give the chances in a series of N games.", "N")]
 HomeName = Annotated[str | None, text("Who is at home, or has White.", "NAME")]
 HomeOfFile = Annotated[HomeChoice | None, Option(help="Who was at home, if the file does not say.")]
+FormatOption = Annotated[Format, Option("--format", help="How to print the rows.")]
 
 
 def _club(db: Db = "ladder.db", league: LeagueName = None) -> "ladder.Club":
@@ -63,7 +64,7 @@ def _club(db: Db = "ladder.db", league: LeagueName = None) -> "ladder.Club":
 
 
 def _printer(
-    output_format: Annotated[Format, Option("--format", help="How to print the rows.")] = "table",
+    output_format: FormatOption = "table",
     everything: Annotated[bool, flag("--all", "Show every row of a long table.")] = False,
 ) -> Printer:
     return Printer(output_format, everything)

@@ -91,11 +91,11 @@ def standings(filters: TableFilters, club: Club, out: Out, by: By = None) -> Non
     if by == "points":
         rows = club.points_table(**filters)
         if out.is_table and rows:
-            seasons = [] if scope else club.seasons()
+            seasons = [] if scope else club.season_names()
             title = [
                 club.about().title,
                 *scope,
-                *(f"season {each.season}" for each in seasons[-1:]),
+                *(f"season {each}" for each in seasons[-1:]),
             ]
             out.tell(", ".join(title) + "\n", "bold")
         out.report(rows, ladder.PointsRow, _BY_POINTS, empty=_NOBODY)

@@ -103,6 +103,7 @@ class Club(Desk):
 
     # The club and its leagues
     about = leagues.about
+    size = leagues.size
     add_league = leagues.add_league
     set_league = leagues.set_league
     leagues = leagues.leagues
@@ -113,6 +114,7 @@ class Club(Desk):
     start_season = seasons.start_season
     edit_season = seasons.edit_season
     void_season = seasons.void_season
+    season_names = seasons.season_names
     seasons = seasons.seasons
 
     # Players
@@ -167,7 +169,9 @@ class Club(Desk):
     # Results that players enter
     issue_links = links.issue_links
     revoke_links = links.revoke_links
+    set_address = links.set_address
     visitor = links.visitor
+    as_organiser = claims.as_organiser
     report_result = claims.report_result
     open_results = claims.open_results
     confirm_match = claims.confirm_match

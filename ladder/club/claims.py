@@ -14,7 +14,7 @@ from ladder.club.links import Visitor
 from ladder.club.matches import MatchRow, Stored, find_match, played_by, read_stored, with_status
 from ladder.club.recording import drafted, entered
 from ladder.club.repeats import identity
-from ladder.club.roster import Side, players_in, read_merges, read_names
+from ladder.club.roster import Side, named_sides, players_in, read_merges, read_names
 from ladder.club.timing import When
 from ladder.club.view import View
 from ladder.errors import LadderError, NotAllowedError
@@ -68,16 +68,24 @@ def report_result(
     note: str | None = None,
     request_key: str | None = None,
     another: bool = False,
+    in_order: bool = False,
 ) -> Reported:
-    """Enter a result as a signed-in visitor. A repeated `request_key` records nothing more."""
+    """Enter a result as a signed-in visitor.
+
+    A repeated `request_key` records nothing more. `another` says that a match of the same players
+    on the same day is a different one. With `in_order`, a score may not overrule the sides' order.
+    """
     request_key = clean_note(request_key, "request key")
-    with as_visitor(club, visitor).acting("record", {}) as action:
+    with _as_visitor(club, visitor).acting("record", {}) as action:
         same = select(Claim.match_id).where(Claim.reporter_id == visitor.id)
         if request_key and (found := action.rows(same.where(Claim.request_key == request_key))):
             return Reported(find_match(action, found[0].match_id).row, is_new=False)
         if weight is not None and not visitor.organiser:
             raise NotAllowedError("Only the organiser can set a match's weight.")
         stored = drafted(action, sides, score, draw, on, home, neutral, weight, note)
+        places = stored.match.result.places
+        if in_order and not draw and places != named_sides(action, sides)[1]:
+            raise LadderError("The score does not fit the result. Write the winner's score first.")
         status = _first_status(action, visitor, stored)
         if not another:
             _check_not_entered(action, stored)
@@ -86,9 +94,16 @@ def report_result(
         return Reported(stored._replace(status=status).row, is_new=True)
 
 
-def as_visitor(club: AnyDesk, visitor: Visitor) -> AnyDesk:
+def _as_visitor(club: AnyDesk, visitor: Visitor) -> AnyDesk:
     """Return the club with a visitor's name for the audit."""
     return club.acting_as(f"{visitor.name} (web)")
+
+
+def as_organiser(club: AnyDesk, visitor: Visitor) -> AnyDesk:
+    """Return the club for a visitor who may correct anything and read the audit, or refuse."""
+    if not visitor.organiser:
+        raise NotAllowedError("Only the organiser can do this.")
+    return _as_visitor(club, visitor)
 
 
 def _first_status(action: Action, visitor: Visitor, stored: Stored) -> Status:
@@ -185,7 +200,7 @@ def _settle(
     club: Desk, match_id: int, visitor: Visitor | None, acting: Acting, verb: str
 ) -> Receipt:
     status, done, who = _SETTLEMENTS[verb]
-    club = club if visitor is None else as_visitor(club, visitor)
+    club = club if visitor is None else _as_visitor(club, visitor)
     with club.acting(f"match {verb}", acting) as action:
         stored = find_match(action, match_id)
         if stored.status == status:

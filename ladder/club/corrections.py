@@ -83,7 +83,7 @@ def _new_result(
         result = scored(named, score)
     elif places or draw:
         # New sides come in finishing order, so the old score is read in that order too.
-        kept = score_text(old, sorted(range(len(old.places)), key=old.places.__getitem__))
+        kept = score_text(old, old.finishing_order)
         try:
             result = scored(named, kept)
         except LadderError:

@@ -70,7 +70,8 @@ def _format_for(path: Path, given: FileFormat | None) -> FileFormat:
 def _check_not_a_club(club: Desk, target: Path) -> None:
     own = club.database.path
     try:
-        is_database = target.is_file() and _starts_with(target, _SQLITE_HEADER)
+        # Closing a second handle on the club's own file would drop this process's locks on it.
+        is_database = target == own or (target.is_file() and _starts_with(target, _SQLITE_HEADER))
     except OSError as error:
         raise LadderError(f"Cannot write {target}: {error.strerror}.") from None
     if is_database or (own and str(target) == f"{own}-journal"):

@@ -43,6 +43,13 @@ def about(club: Desk) -> About:
         return About(row.name, row.is_sample, address, view.league, read_leagues(view.connection))
 
 
+def size(club: Desk) -> tuple[int, int]:
+    """Return how many matches the club has ever had, and the number of its latest audit entry."""
+    with club.reading() as view:
+        counters = dict(view.rows(select(models.Counter.name, models.Counter.last)))
+    return counters.get("matches", 0), counters["audit"]
+
+
 def leagues(club: Desk) -> list[League]:
     """List the club's leagues, with their settings."""
     return about(club).leagues

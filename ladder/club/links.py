@@ -13,8 +13,9 @@ from ladder.club.desk import Desk
 from ladder.club.roster import find_player, read_merges, read_names, read_retirements
 from ladder.errors import LadderError
 from ladder.store.models import Link, Player, Site
-from ladder.text import counted, listed, quoted
+from ladder.text import listed, quoted
 
+_THIS_COMPUTER = "http://127.0.0.1:8000"
 _ADDRESS = re.compile(
     r"https?://(?:[a-z0-9.-]+|\[[0-9a-f:]+\])(?::[0-9]{1,5})?(?:/[\w.~-]+)*", re.A | re.I
 )
@@ -49,20 +50,14 @@ def issue_links(
     address: str | None = None,
     **acting: Unpack[Acting],
 ) -> Issued:
-    """Give a player a new link in place of any they had, or give one to all who have none."""
+    """Give a player a new link in place of any they had, or give everyone one more."""
     if organiser and player is None:
         raise LadderError("An organiser's link is made for one player at a time. Name them.")
     with club.acting("player link", acting) as action:
         address = _address(action, address)
         names, retired = read_names(action), read_retirements(action)
         if player is None:
-            linked = set(action.connection.scalars(select(Link.player_id)))
-            players = sorted(names.keys() - retired.keys() - linked, key=names.__getitem__)
-            if linked:
-                action.notices.append(
-                    f"{counted(len(linked), 'link')} given out before stay as they are. "
-                    "To replace one, name its player."
-                )
+            players = sorted(names.keys() - retired.keys(), key=names.__getitem__)
         else:
             players = [find_player(action, player)]
             if players[0] in retired:
@@ -121,15 +116,24 @@ def _hashed(token: str) -> str:
     return hashlib.sha256(token.encode(errors="replace")).hexdigest()
 
 
+def set_address(club: Desk, address: str) -> Receipt:
+    """Store the address at which phones reach the club's pages."""
+    with club.acting("player link", {}) as action:
+        old = action.connection.scalar(select(Site.address))
+        if (new := _address(action, address)) == old:
+            return action.unchanged(f"The address is already {new}.")
+        return action.finish("Changed the address that links use.", old, new)
+
+
 def _address(action: Action, given: str | None) -> str:
     if given is None:
         stored = action.connection.scalar(select(Site.address))
         if stored is None:
-            raise LadderError(
-                "Links need the address at which phones reach `ladder serve`. Give it once, as in "
-                "--address http://192.168.1.20:8000, and the club keeps it."
+            action.notices.append(
+                f"{_THIS_COMPUTER} works only on this computer. For phones, run this again with "
+                "their address, as in --address http://192.168.1.20:8000. The club keeps it."
             )
-        return str(stored)
+        return stored or _THIS_COMPUTER
     address = given.strip().rstrip("/")
     if not _ADDRESS.fullmatch(address):
         raise LadderError(f"{quoted(given)} is not an address such as https://ladder.example.org.")

@@ -31,7 +31,7 @@ def ordinal(place: int) -> str:
 
 def result_words(sides: Sequence[Sequence[str]], result: Result) -> str:
     """Say who won, winner first: "Alice beat Bob 3-1"."""
-    order = sorted(range(len(sides)), key=result.places.__getitem__)
+    order = result.finishing_order
     score = score_text(result, order)
     if len(sides) == 2:
         verb = "drew with" if result.places == (1, 1) else "beat"

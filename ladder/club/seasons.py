@@ -89,6 +89,12 @@ def seasons(club: Desk) -> list[SeasonRow]:
         ]
 
 
+def season_names(club: Desk) -> list[str]:
+    """Name the league's seasons, without counting their matches."""
+    with club.reading() as view:
+        return [span.name for span in read_spans(view)]
+
+
 def start_season(
     club: Desk, name: str, *, on: When | None = None, **acting: Unpack[Acting]
 ) -> Receipt:

@@ -1,6 +1,7 @@
 """How one match was rated, in its own numbers."""
 
 import datetime as dt
+from itertools import groupby
 from typing import NamedTuple
 
 from ladder.club.audit import AuditRow, concerning, read_entries
@@ -11,8 +12,10 @@ from ladder.club.phrases import ordinal, team
 from ladder.club.roster import players_in
 from ladder.files.reports import Fraction, Rating
 from ladder.rating.fold import Line
+from ladder.rating.formulas import LOWEST_WINNING_GAP
 from ladder.rating.pairings import against_all, mean, pairing
 from ladder.rating.rules import Rules
+from ladder.rating.scores import score_text
 from ladder.store.derived import read_lines
 from ladder.store.facts import read_starts
 from ladder.store.models import History, Match, Start
@@ -46,6 +49,10 @@ class MatchDetail(NamedTuple):
     players: list[ParticipantRow]
     working: list[str]
     entries: list[AuditRow]
+    sides: list[str]
+    """The sides as `record` would take them, winner first."""
+    score: str
+    """The score in that order."""
 
 
 def match(club: Desk, match_id: int) -> MatchDetail:
@@ -83,7 +90,13 @@ def match(club: Desk, match_id: int) -> MatchDetail:
         for name in names
     ]
     working = _Working(stored, rules, lines).sentences() if row.status == "counted" else []
-    return MatchDetail(row, league.name, participants, working, entries)
+    order = result.finishing_order
+    sides = [
+        " = ".join(team(stored.sides[side]) for side in tied)
+        for _, tied in groupby(order, result.places.__getitem__)
+    ]
+    score = score_text(result, order)
+    return MatchDetail(row, league.name, participants, working, entries, sides, score)
 
 
 class _Working:
@@ -147,7 +160,8 @@ class _Working:
             return f"A margin of {margin} multiplies K by {number(factor)}"
         if not lead:
             return f"A draw multiplies K by 2.2 × ln 2 = {factor:.3f}"
-        damping = f"(2.2 + {max(gap if lead > 0 else -gap, -2000):z.2f} / 1000)"
+        held = max(gap if lead > 0 else -gap, LOWEST_WINNING_GAP)
+        damping = f"(2.2 {'−' if held < 0 else '+'} {abs(held):.2f} / 1000)"
         return f"The margin multiplies K by ln({margin} + 1) × 2.2 / {damping} = {factor:.3f}"
 
     def _change(self, side: int, player: int) -> list[str]:

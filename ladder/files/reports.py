@@ -108,7 +108,7 @@ def write_report(
     text.detach()
 
 
-def write_whole(path: Path, write: Callable[[IO[bytes]], object]) -> None:
+def write_whole(path: Path, write: Callable[[IO[bytes]], object], private: bool = False) -> None:
     """Write a file whole or not at all: what was there stays until the new one is complete."""
     partial = path.parent / f".ladder-{os.urandom(6).hex()}.partial"
     try:
@@ -116,8 +116,8 @@ def write_whole(path: Path, write: Callable[[IO[bytes]], object]) -> None:
             raise LadderError(f"{path} is a folder or a device. Name a file.")
         with partial.open("xb") as stream:
             try:
-                if path.exists():
-                    partial.chmod(path.stat().st_mode)
+                if private or path.exists():
+                    partial.chmod(0o600 if private else path.stat().st_mode)
                 write(stream)
                 stream.close()
                 partial.replace(path)

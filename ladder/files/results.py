@@ -75,6 +75,9 @@ class _Setting:
         self._first_is_home = options.home == "first" or (options.home is None and from_file)
         self._is_exported = "home_side" in fields and options.home is None
         self.knows_home = bool(options.home) or from_file or self._is_exported
+        if self._first_is_home and "player1" in fields:
+            unless = ", unless the match was neutral" if "neutral" in fields else ""
+            table.notices.append(f"player1 counts as the home side{unless}.")
         self._neutral = table.parsed("neutral", parse_flag)
         self._weights = table.parsed("weight", _weight)
         self._with = cache(self._combined)

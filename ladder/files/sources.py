@@ -55,15 +55,17 @@ def open_sheets(source: Source, options: ReadOptions) -> Opened:
     start = _decoded(data, encoding)[:20_000].lstrip()
     if not start:
         raise LadderError("The file is empty.")
+    # Plain ASCII fits several encodings, and naming one of them would only puzzle.
+    label = "" if data.isascii() and b"\0" not in data else f" in {encoding}"
     if looks_like_pgn(start):
         rows = pgn_rows(_decoded(data, encoding))
-        return Opened([Sheet("pgn", lambda: rows)], f"PGN in {encoding}")
+        return Opened([Sheet("pgn", lambda: rows)], f"PGN{label}")
     if re.match(r'\[\s*[{\]]|\{\s*"', start):
         rows = _json_rows(_decoded(data, encoding))
-        return Opened([Sheet("json", lambda: rows)], f"JSON in {encoding}")
+        return Opened([Sheet("json", lambda: rows)], f"JSON{label}")
     separator = _separator(start)
     sheet = Sheet("csv", lambda: _csv_rows(data, encoding, separator))
-    return Opened([sheet], f"CSV with {_SEPARATORS[separator]} in {encoding}")
+    return Opened([sheet], f"CSV with {_SEPARATORS[separator]}{label}")
 
 
 def _read_bytes(source: Source) -> bytes:

@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 Real = TypeVar("Real", bound=Any)
 
 # At -2200 the log margin's damping would divide by zero.
-_LOWEST_WINNING_GAP = -2000
+LOWEST_WINNING_GAP = -2000
 
 
 def expected_score(gap: Real, scale: Real | float) -> Real:
@@ -39,7 +39,7 @@ def log_factor(lead: float, gap: Real) -> Real | float:
     if lead == 0:
         return 2.2 * math.log(2)
     winning_gap = gap if lead > 0 else -gap
-    held = winning_gap + (winning_gap < _LOWEST_WINNING_GAP) * (_LOWEST_WINNING_GAP - winning_gap)
+    held = winning_gap + (winning_gap < LOWEST_WINNING_GAP) * (LOWEST_WINNING_GAP - winning_gap)
     factor: Real = math.log(abs(lead) + 1) * 2.2 / (2.2 + held / 1000)
     return factor
 

@@ -25,6 +25,11 @@ class Result(NamedTuple):
     detail: str | None = None
     """The score as written, where that says more than `scores`: "11-9 9-11 11-7"."""
 
+    @property
+    def finishing_order(self) -> list[int]:
+        """The indexes of the sides, winner first."""
+        return sorted(range(len(self.places)), key=self.places.__getitem__)
+
     def outcome(self, side: int) -> Outcome:
         """Return a side's entry in the record: a win alone in first place, a draw sharing it."""
         if self.places[side] != 1:

@@ -1,6 +1,7 @@
 """Many rows at once, as plain tuples: ORM objects cost over ten times as much."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 from itertools import chain, islice
 from typing import Any, TypeVar
 
@@ -43,6 +44,12 @@ def insert_rows(
 
 def tuples(connection: Connection, query: Executable) -> Iterator[tuple[Any, ...]]:
     """Yield a query's rows as the driver gives them, so booleans and JSON are not converted."""
-    with connection.execute(query) as result:
-        while rows := result.cursor.fetchmany(_ROWS_A_CALL):
-            yield from rows
+    result = connection.execute(query)
+    connection.info.setdefault("streams", []).append(result)
+    return chain.from_iterable(iter(partial(result.cursor.fetchmany, _ROWS_A_CALL), []))
+
+
+def close_streams(connection: Connection) -> None:
+    """Close what `tuples` opened. A cursor that is left half read keeps SQLite's read lock."""
+    for result in connection.info.pop("streams", ()):
+        result.close()

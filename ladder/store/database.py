@@ -10,6 +10,7 @@ from sqlalchemy import URL, Connection, Engine, NullPool, create_engine
 from sqlalchemy.exc import DBAPIError
 
 from ladder.errors import StorageError
+from ladder.store.bulk import close_streams
 from ladder.store.failures import explained
 from ladder.store.location import label, locate
 
@@ -64,7 +65,11 @@ class Database:
     def _connected(self) -> Iterator[Connection]:
         try:
             with self._engine.connect() as connection:
-                yield connection
+                try:
+                    yield connection
+                finally:
+                    if not connection.invalidated:
+                        close_streams(connection)
         except DBAPIError as error:
             raise explained(error.orig or error, self.label) from None
         except sqlite3.Error as error:

@@ -315,6 +315,6 @@ class Site(Base):
 
 class Link(Base):
     __tablename__ = "links"
-    player_id: Mapped[Id] = mapped_column(ForeignKey("players.id", ondelete="CASCADE"))
-    token_hash: Mapped[str] = mapped_column(unique=True)
+    token_hash: Mapped[str] = mapped_column(primary_key=True)
+    player_id: Mapped[int] = mapped_column(ForeignKey("players.id", ondelete="CASCADE"))
     organiser: Mapped[bool]

@@ -19,14 +19,13 @@ def upgrade() -> None:
     )
     op.create_table(
         "links",
-        sa.Column("player_id", sa.Integer, autoincrement=False, nullable=False),
         sa.Column("token_hash", sa.Text, nullable=False),
+        sa.Column("player_id", sa.Integer, nullable=False),
         sa.Column("organiser", sa.Boolean, nullable=False),
         sa.ForeignKeyConstraint(
             ["player_id"], ["players.id"], name="fk_links_player_id", ondelete="CASCADE"
         ),
-        sa.PrimaryKeyConstraint("player_id", name="pk_links"),
-        sa.UniqueConstraint("token_hash", name="uq_links_token_hash"),
+        sa.PrimaryKeyConstraint("token_hash", name="pk_links"),
     )
     op.create_table(
         "claims",

@@ -1,0 +1,1 @@
+"""The pages and the JSON API: a thin face over `ladder.club`."""

@@ -1,0 +1,81 @@
+"""The web application, and the server that runs it."""
+
+import logging
+import re
+from collections.abc import Callable, Iterable
+from urllib.parse import urlsplit
+
+from flask import Flask, Response, jsonify, make_response, render_template, request
+from waitress.server import create_server
+from werkzeug.exceptions import HTTPException
+
+from ladder.club.api import Club
+from ladder.errors import LadderError, NotAllowedError, NotFoundError, StorageError
+from ladder.web import api, entry, guards, organiser, pages
+from ladder.web.context import Site, install
+from ladder.web.turnstile import Turnstile
+
+LARGEST_REQUEST = 32 * 1024
+_THREADS = 16
+_STATUS = {NotFoundError: 404, NotAllowedError: 403, StorageError: 503}
+
+
+def create_app(club: Club, hosts: Iterable[str] = ()) -> Flask:
+    """Return a WSGI application. `hosts` are further names under which it may be reached."""
+    app = Flask(__name__)
+    app.config.update(MAX_CONTENT_LENGTH=LARGEST_REQUEST, MAX_FORM_PARTS=50)
+    app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
+    install(app, Site(club, frozenset(host.lower() for host in hosts), Turnstile()))
+    guards.install(app)
+    for module in (pages, entry, organiser, api):
+        app.register_blueprint(module.blueprint)
+    app.register_error_handler(LadderError, _refused)
+    app.register_error_handler(HTTPException, _failed)
+    return app
+
+
+def _refused(error: LadderError) -> Response:
+    status = next((code for kind, code in _STATUS.items() if isinstance(error, kind)), 400)
+    if status == 503:
+        # The cause names the database's place, which is for the organiser's terminal only.
+        request.environ["wsgi.errors"].write(f"{error}\n")
+        return _problem(status, "The club's records cannot be reached just now. Try again soon.")
+    return _problem(status, str(error))
+
+
+def _failed(error: HTTPException) -> Response:
+    response = _problem(error.code or 500, error.description or "")
+    for name, value in error.get_headers():
+        response.headers.setdefault(name, value)
+    return response
+
+
+def _problem(status: int, message: str) -> Response:
+    if re.match("/api(/|$)", request.path):
+        return make_response(jsonify(error=message), status)
+    return make_response(render_template("problem.html", status=status, message=message), status)
+
+
+def serve(club: Club, host: str, port: int, on_ready: Callable[[int], None]) -> None:
+    """Serve a club until interrupted. `on_ready` gets the port, which matters where 0 was given."""
+    # A short queue is nothing to warn of.
+    logging.getLogger("waitress.queue").setLevel(logging.ERROR)
+    try:
+        server = create_server(
+            create_app(club, [host]),
+            host=host,
+            port=port,
+            threads=_THREADS,
+            max_request_body_size=4 * LARGEST_REQUEST,
+            max_request_header_size=LARGEST_REQUEST,
+            url_prefix=urlsplit(club.about().address or "").path,
+            ident="ladder",
+        )
+    except (OSError, ValueError) as error:
+        raise LadderError(
+            f"Cannot listen on {host} port {port}: {getattr(error, 'strerror', None) or error}. "
+            "Choose another with --host or --port."
+        ) from None
+    bound = getattr(server, "effective_port", port)
+    on_ready(int(bound))
+    server.run()

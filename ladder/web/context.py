@@ -1,0 +1,169 @@
+"""What a request is about: the club, the league, the visitor, and the links between pages."""
+
+import hashlib
+import hmac
+import re
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Generic, NamedTuple, TypeVar, cast
+
+from flask import Flask, abort, current_app, g, request, url_for
+
+from ladder.club.api import Club
+from ladder.club.leagues import About
+from ladder.club.links import Visitor
+from ladder.club.phrases import ordinal
+from ladder.errors import LadderError
+from ladder.text import counted, number
+from ladder.web.charts import rating_chart
+from ladder.web.turnstile import Turnstile
+
+PAGE_ROWS = 50
+Row = TypeVar("Row")
+Linker = Callable[[str, dict[str, Any]], str | None]
+"""Gives the file of an endpoint with these values, or None where it is not published."""
+
+
+@dataclass
+class Site:
+    """What all requests share. With a `linker`, pages are being written as files."""
+
+    club: Club
+    hosts: frozenset[str]
+    turnstile: Turnstile
+    linker: Linker | None = None
+
+
+class Visit:
+    """One request."""
+
+    def __init__(self, site: Site) -> None:
+        self.site = site
+        self.club = site.club.in_league(request.args.get("league") or site.club.league_name)
+        self.is_api = request.blueprint == "api"
+        self.is_published = site.linker is not None
+
+    @cached_property
+    def about(self) -> About:
+        return self.club.about()
+
+    @cached_property
+    def address(self) -> str:
+        return self.site.club.about().address or ""
+
+    @cached_property
+    def cookie_name(self) -> str:
+        # Cookies ignore ports, and two clubs may be served from one computer.
+        return "ladder-" + hashlib.sha256(self.address.encode()).hexdigest()[:8]
+
+    @cached_property
+    def token(self) -> str | None:
+        # The API takes no cookie, so no other site can make a browser call it as its owner.
+        if self.is_api:
+            return request.authorization.token if request.authorization else None
+        return request.cookies.get(self.cookie_name) if request.cookies else None
+
+    @cached_property
+    def visitor(self) -> Visitor | None:
+        return self.club.visitor(self.token) if self.token else None
+
+    @property
+    def signed_in(self) -> Visitor:
+        """The visitor, who must have a valid link."""
+        if self.visitor is None:
+            how = (
+                "Send its token as a Bearer token."
+                if self.is_api
+                else "Open yours, or scan its code."
+            )
+            abort(
+                401 if self.is_api else 403, f"This needs a personal link from the organiser. {how}"
+            )
+        return self.visitor
+
+    @property
+    def form_key(self) -> str:
+        """What a form must carry to show that it came from a page of this site."""
+        return hmac.new((self.token or "").encode(), b"form", "sha256").hexdigest()
+
+    def long_job(self) -> AbstractContextManager[None]:
+        """Guard work that reads a whole history."""
+        return (
+            nullcontext() if self.is_published else self.site.turnstile.passing(self.club.size()[0])
+        )
+
+    def link(self, endpoint: str, **values: Any) -> str | None:
+        """Return the address of a page in the same league, or None if there is no such page."""
+        values = {"league": request.args.get("league"), **values}
+        values = {
+            name: value for name, value in values.items() if value and (name, value) != ("page", 1)
+        }
+        return (
+            self.site.linker(endpoint, values) if self.site.linker else url_for(endpoint, **values)
+        )
+
+    def url(self, endpoint: str, **values: Any) -> str:
+        """Return the address of a page that is being served."""
+        return cast(str, self.link(endpoint, **values))
+
+    def frame(self) -> About | None:
+        """The club for a page's frame, which an error page must be able to do without."""
+        try:
+            return self.about if g.get("host_is_known") else None
+        except LadderError:
+            return None
+
+
+def visit() -> Visit:
+    """Return the current request's `Visit`."""
+    if "visit" not in g:
+        g.visit = Visit(current_app.extensions["ladder"])
+    return cast(Visit, g.visit)
+
+
+def install(app: Flask, site: Site) -> None:
+    """Attach a site to an application, and give its templates what they use."""
+    app.extensions["ladder"] = site
+    app.jinja_env.globals.update(visit=visit, rating_chart=rating_chart)
+    app.jinja_env.filters.update(
+        counted=counted, number=number, ordinal=ordinal, for_phones=for_phones
+    )
+
+
+def for_phones(message: str) -> str:
+    """Drop the sentences of a refusal that advise a command or an option."""
+    sentences = re.split(r"(?<=[.?]) (?=[A-Z`])", message)
+    return " ".join(
+        [sentences[0], *(each for each in sentences[1:] if not re.search("`| --", each))]
+    )
+
+
+def whole_number(name: str, default: int | None = None, most: int = 1_000_000) -> int | None:
+    """Read a count from the query string."""
+    text = request.args.get(name, "").strip()
+    if not text:
+        return default
+    if not re.fullmatch("[0-9]{1,9}", text) or int(text) > most:
+        raise LadderError(f"{name} must be a whole number up to {most:,}.")
+    return int(text)
+
+
+def page_number() -> int:
+    """Read which page of a list is wanted."""
+    return whole_number("page", 1) or 1
+
+
+class Page(NamedTuple, Generic[Row]):
+    """One page of a list."""
+
+    rows: Sequence[Row]
+    number: int
+    has_more: bool
+
+
+def page_of(rows: Sequence[Row], skipped: bool = False) -> Page[Row]:
+    """Cut the wanted page from rows that start at the top, or at that page if `skipped`."""
+    start = 0 if skipped else (page_number() - 1) * PAGE_ROWS
+    return Page(rows[start : start + PAGE_ROWS], page_number(), len(rows) > start + PAGE_ROWS)

@@ -1,0 +1,72 @@
+"""What every request must pass, and what every response carries."""
+
+import hmac
+import ipaddress
+import socket
+from urllib.parse import urlsplit
+
+from flask import Flask, Response, abort, g, request
+
+from ladder.web.context import visit
+
+_HEADERS = {
+    "Content-Security-Policy": "default-src 'none'; style-src 'self'; script-src 'self'; "
+    "img-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'",
+    "X-Content-Type-Options": "nosniff",
+    "Referrer-Policy": "same-origin",
+    "Cross-Origin-Resource-Policy": "same-origin",
+}
+
+
+def install(app: Flask) -> None:
+    """Guard all of an application's routes, so that a new one cannot forget to."""
+    app.before_request(_check_host)
+    app.before_request(_check_write)
+    app.after_request(_add_headers)
+
+
+def _check_host() -> None:
+    """Refuse a name that a stranger's site has pointed at this computer (DNS rebinding)."""
+    try:
+        host = urlsplit(f"//{request.host}").hostname or ""
+    except ValueError:
+        host = ""
+    own = socket.gethostname().lower()
+    known = {"localhost", own, f"{own}.local", *visit().site.hosts}
+    if not (host in known or _is_ip_address(host) or host == urlsplit(visit().address).hostname):
+        abort(
+            400,
+            "This is not the club's address, which `ladder serve --address URL` sets.",
+        )
+    g.host_is_known = True
+
+
+def _is_ip_address(host: str) -> bool:
+    try:
+        ipaddress.ip_address(host)
+    except ValueError:
+        return False
+    return True
+
+
+def _check_write() -> None:
+    if request.method in ("GET", "HEAD", "OPTIONS") or request.endpoint is None:
+        return
+    origin = request.headers.get("Origin")
+    own = {request.host.lower(), urlsplit(visit().address).netloc.lower()} - {""}
+    is_foreign = origin is not None and origin.lower().partition("://")[2] not in own
+    if is_foreign or request.headers.get("Sec-Fetch-Site") in ("cross-site", "same-site"):
+        abort(403, "This request came from another site, and was refused.")
+    if request.endpoint == "entry.sign_in":
+        return
+    if visit().signed_in and not visit().is_api:
+        sent = request.form.get("form_key", "")
+        if not hmac.compare_digest(sent.encode(), visit().form_key.encode()):
+            abort(403, "This form is out of date. Go back, reload the page, and try again.")
+
+
+def _add_headers(response: Response) -> Response:
+    response.headers.update(_HEADERS)
+    if request.endpoint != "static":
+        response.headers["Cache-Control"] = "private, no-cache"
+    return response

@@ -1,0 +1,149 @@
+"""The pages that anyone can read."""
+
+import io
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import Any
+
+from flask import Blueprint, Response, render_template, request
+
+from ladder.club.api import Club
+from ladder.club.matches import MatchRow
+from ladder.club.replaying import Replay
+from ladder.errors import LadderError
+from ladder.files.reports import write_report
+from ladder.text import quoted
+from ladder.web.context import PAGE_ROWS, page_number, page_of, visit, whole_number
+
+blueprint = Blueprint("pages", __name__)
+
+# Past this many players, a name is typed rather than picked.
+_LONGEST_MENU = 500
+
+
+def without_notes(rows: Sequence[Any]) -> Sequence[Any]:
+    """Keep notes from those who are not signed in."""
+    if visit().visitor or not rows or not isinstance(rows[0], MatchRow):
+        return rows
+    return [row._replace(note=None) if row.note else row for row in rows]
+
+
+def name_menu() -> list[str] | None:
+    """Return the names to pick from, or None if there are too many."""
+    names = [row.player for row in visit().club.players() if not row.retired_on]
+    return names if len(names) <= _LONGEST_MENU else None
+
+
+@blueprint.get("/")
+def standings() -> str:
+    club, visitor = visit().club, visit().visitor
+    season, by_points = request.args.get("season") or None, request.args.get("by") == "points"
+    top = page_number() * PAGE_ROWS + 1
+    rows: Sequence[Any]
+    if by_points:
+        with visit().long_job():
+            rows = club.points_table(season=season, top=top)
+    else:
+        rows = club.standings(season=season, top=top)
+    return render_template(
+        "standings.html",
+        page=page_of(rows),
+        season=season,
+        by_points=by_points,
+        seasons=club.season_names(),
+        open_results=club.open_results(visitor) if visitor else [],
+    )
+
+
+@blueprint.get("/player")
+def player() -> str:
+    profile = visit().club.player(request.args.get("name", ""))
+    return render_template("player.html", profile=profile, page=page_of(profile.history[::-1]))
+
+
+@blueprint.get("/matches")
+def matches() -> str:
+    skip = (page_number() - 1) * PAGE_ROWS
+    rows = visit().club.matches(statuses=["counted"], last=PAGE_ROWS + 1, skip=skip)
+    return render_template("matches.html", page=page_of(without_notes(rows[::-1]), skipped=True))
+
+
+@blueprint.get("/matches/<int:match_id>")
+def match(match_id: int) -> str:
+    club, visitor = visit().club, visit().visitor
+    detail = club.match(match_id)
+    is_open = visitor and detail.match.status in ("waiting", "disputed")
+    theirs = club.open_results(visitor) if is_open else []
+    return render_template(
+        "match.html",
+        detail=detail,
+        match=without_notes([detail.match])[0],
+        open_results=[each for each in theirs if each.match.match == match_id],
+    )
+
+
+@blueprint.get("/predict")
+def predict() -> tuple[str, int]:
+    asked, prediction, problem = request.args, None, None
+    first, second = (
+        [asked[name] for name in (side, side + "2") if asked.get(name)] for side in "ab"
+    )
+    if first and second:
+        home = {"a": first[0], "b": second[0]}.get(asked.get("home", ""))
+        try:
+            prediction = visit().club.predict(
+                first, second, home=home, best_of=whole_number("best_of")
+            )
+        except LadderError as error:
+            problem = str(error)
+    has_home = any(row.home_advantage for row in visit().club.rules())
+    page = render_template(
+        "predict.html", names=name_menu(), prediction=prediction, problem=problem, has_home=has_home
+    )
+    return page, 400 if problem else 200
+
+
+@blueprint.get("/what-if")
+def what_if() -> tuple[str, int]:
+    page = problem = None
+    if typed := request.args.get("k", "").strip():
+        try:
+            page = page_of(replayed(typed).rows)
+        except LadderError as error:
+            problem = str(error).replace("--k", "K")
+    rules = visit().club.rules()
+    return render_template(
+        "what_if.html", page=page, problem=problem, rules=rules
+    ), 400 if problem else 200
+
+
+def replayed(k: str) -> Replay:
+    """Return the league under another K, from memory if nothing has changed since it was asked."""
+    try:
+        value = float(k.replace(",", "."))
+    except ValueError:
+        raise LadderError(f"K must be a number such as 24, not {quoted(k)}.") from None
+    club = visit().club
+    version = club.size()[1], club.clock().date()
+    return _replay(visit().site.club, club.league_name, value, version)
+
+
+@lru_cache(maxsize=8)
+def _replay(club: Club, league: str | None, k: float, _version: object) -> Replay:
+    with visit().long_job():
+        return club.in_league(league).replay(k=k)
+
+
+@blueprint.get("/downloads")
+def downloads() -> str:
+    return render_template("downloads.html", rules=visit().club.rules())
+
+
+@blueprint.get("/downloads/<any(standings, matches, history):report>.csv")
+def download(report: Any) -> Response:
+    stream = io.BytesIO()
+    with visit().long_job():
+        row_type, rows, _ = visit().club.export_rows(report)
+        write_report(stream, "csv", row_type, without_notes(rows))
+    attachment = {"Content-Disposition": f'attachment; filename="{report}.csv"'}
+    return Response(stream.getvalue(), mimetype="text/csv", headers=attachment)
