@@ -2,6 +2,7 @@
 
 import gc
 import os
+import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -44,6 +45,7 @@ def serve(
     def announce(bound: int) -> None:
         local = "127.0.0.1" if host in ("0.0.0.0", "::") else f"[{host}]" if ":" in host else host
         show(f"{about.name} is at http://{local}:{bound}/")
+        sys.stdout.flush()
         if about.address:
             say(f"Sign-in links use {about.address}")
         elif host in ("127.0.0.1", "localhost", "::1"):

@@ -81,7 +81,8 @@ class Action(View):
         for view in self._each_league():
             if rebuild or view.league.id in touched:
                 point = BEGINNING if rebuild else touched[view.league.id]
-                rerate(self.connection, view.league.id, point, self.progress)
+                added = self.journal.new_matches.get(view.league.id, ())
+                rerate(self.connection, view.league.id, point, self.progress, added)
             moves += _moves(view, self._places_before.get(view.league.id, {}), read_places(view))
 
         entry = self.journal.take("audit")

@@ -20,7 +20,8 @@ from ladder.rating.moments import day_of
 from ladder.rating.results import Outcome, Result
 from ladder.rating.scores import score_text
 from ladder.store.bulk import tuples
-from ladder.store.matches import counted_in, read_matches
+from ladder.store.conditions import counted_in, in_league
+from ladder.store.matches import read_matches
 from ladder.store.models import History, Match, Participant
 
 
@@ -55,7 +56,7 @@ def history(
     if vs is not None and player is None:
         raise LadderError("--vs needs a player too, as in `ladder history Alice --vs Bob`.")
     with club.reading() as view:
-        where = [History.league_id == view.league.id, *between(view, History.moment, since, until)]
+        where = [in_league(History, view.league.id), *between(view, History.moment, since, until)]
         if player is not None:
             own = find_player(view, player)
             where.append(History.player_id == own)

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator
 from datetime import date, datetime
 from functools import cache
-from itertools import combinations, groupby
+from itertools import combinations, groupby, starmap
 from operator import attrgetter
 from pathlib import Path
 from typing import NamedTuple, Unpack
@@ -226,10 +226,10 @@ class _Import:
 
     def _with_ids(self, rows: list[MatchLine]) -> Iterator[Incoming]:
         ids, shown = self.names.ids, self.names.shown
-        team = cache(lambda side: tuple([ids[name] for name in side]))
+        team = cache(lambda *side: tuple([ids[name] for name in side]))
         for row in rows:
             try:
-                sides = tuple(map(team, row.sides))
+                sides = tuple(starmap(team, row.sides))
                 is_singles = len(sides) == 2 and len(sides[0]) == len(sides[1]) == 1
                 if not is_singles or sides[0] == sides[1]:
                     check_sides([[shown[player] for player in side] for side in sides])
@@ -313,11 +313,8 @@ class _Import:
     def _start_seasons(self, firsts: list[MatchLine]) -> None:
         action = self.action
         # A season that was voided here is not brought back.
-        had = set(
-            action.connection.scalars(
-                select(Season.key).where(Season.league_id == action.league.id)
-            )
-        )
+        names = select(Season.name).where(Season.league_id == action.league.id)
+        had = set(map(name_key, action.connection.scalars(names)))
         started = 0
         for row in firsts:
             if row.season and row.day and name_key(row.season) not in had:

@@ -16,7 +16,7 @@ from ladder.files.sides import write_sides
 from ladder.rating import events, limits
 from ladder.rating.moments import day_of, time_of
 from ladder.store.bulk import tuples
-from ladder.store.facts import at_or_after
+from ladder.store.conditions import at_or_after, in_league
 from ladder.store.matches import read_matches
 from ladder.store.models import UNCOUNTED, Match, Participant, Status
 from ladder.text import number
@@ -121,8 +121,7 @@ def find_match(view: View, match_id: int) -> Stored:
 def played_by(view: View, player: int) -> ColumnElement[bool]:
     """The league's matches that a player was in."""
     theirs = select(Participant.match_id).where(Participant.player_id == player)
-    # Adding 0 makes SQLite start from the player's few matches, not from the league's many.
-    return (Match.league_id + 0 == view.league.id) & Match.id.in_(theirs)
+    return in_league(Match, view.league.id) & Match.id.in_(theirs)
 
 
 def with_status(statuses: Iterable[Status]) -> list[Any]:
@@ -158,7 +157,7 @@ def matches(
     with club.reading() as view:
         where = [*with_status(statuses), *between(view, Match.moment, since, until)]
         if player is None:
-            where.append(Match.league_id == view.league.id)
+            where.append(in_league(Match, view.league.id))
         else:
             where.append(played_by(view, find_player(view, player)))
         if season is not None:

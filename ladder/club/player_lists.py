@@ -15,6 +15,7 @@ from ladder.club.timing import moment_for
 from ladder.errors import LadderError
 from ladder.files.rows import PlayerLine, Problem, ReadOptions, Source
 from ladder.rating.moments import Phase
+from ladder.store.conditions import in_league
 from ladder.store.models import Adjustment, Player, Standing
 from ladder.text import counted, listed
 
@@ -70,7 +71,7 @@ def _start(action: Action, player: int, row: PlayerLine) -> bool:
             "edit`. To set a rating from some day on, give the row a date."
         )
     line = select(Standing).where(
-        Standing.player_id == player, Standing.league_id == action.league.id
+        Standing.player_id == player, in_league(Standing, action.league.id)
     )
     if old != new and any(each.last_played for each in action.rows(line)):
         action.notices.append(f"{row.name} has played here, and is re-rated from this start.")

@@ -1,6 +1,7 @@
 """The classic table: points, then difference, then goals for."""
 
 import datetime as dt
+from collections import defaultdict
 from typing import Any, NamedTuple
 
 from sqlalchemy import func, select
@@ -15,8 +16,9 @@ from ladder.files.reports import Rating
 from ladder.rating import limits
 from ladder.rating.moments import end_of
 from ladder.store.bulk import tuples
-from ladder.store.matches import counted_in
-from ladder.store.models import Adjustment, Match, Participant
+from ladder.store.conditions import counted_in
+from ladder.store.matches import read_matches
+from ladder.store.models import Adjustment, Match
 
 
 class PointsRow(NamedTuple):
@@ -90,22 +92,17 @@ def read_points(view: View, scope: Scope) -> dict[int, PointsRow]:
     }
 
 
-def _goals(view: View, span: Span) -> dict[int, tuple[float, float]]:
+def _goals(view: View, span: Span) -> dict[int, list[float]]:
     """Read each player's goals for, and against: with several opponents, the best of theirs."""
-    other = Participant.__table__.alias().c
-    against = select(func.max(other.score)).where(other.match_id == Participant.match_id)
-    against = against.where(other.side != Participant.side)
-    totals = (
-        func.coalesce(func.sum(each), 0.0)
-        for each in (Participant.score, against.scalar_subquery())
-    )
-    query = (
-        select(Participant.player_id, *totals)
-        .join(Match)
-        .where(*counted_in(view.league.id), *span.covers(Match))
-        .group_by(Participant.player_id)
-    )
-    return {row[0]: (row[1], row[2]) for row in tuples(view.connection, query)}
+    goals: defaultdict[int, list[float]] = defaultdict(lambda: [0.0, 0.0])
+    for match in read_matches(view.connection, *counted_in(view.league.id), *span.covers(Match)):
+        scores = match.result.scores or (0.0,) * len(match.sides)
+        for side, players in enumerate(match.sides):
+            against = max(scores[:side] + scores[side + 1 :])
+            for player in players:
+                goals[player][0] += scores[side]
+                goals[player][1] += against
+    return goals
 
 
 def _points_given(view: View, span: Span) -> dict[int, float]:

@@ -30,7 +30,8 @@ from ladder.forecast.pairing import Groups, bracket, fairest_splits, title_chanc
 from ladder.rating import limits
 from ladder.rating.events import Sides
 from ladder.rating.pairings import actual_score, expected_between, mean
-from ladder.store.matches import counted_in, read_matches
+from ladder.store.conditions import counted_in
+from ladder.store.matches import read_matches
 from ladder.store.models import Match
 
 LATELY_DAYS = 14

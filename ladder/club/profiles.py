@@ -20,6 +20,7 @@ from ladder.forecast.uncertainty import half_range
 from ladder.rating import events
 from ladder.rating.moments import day_of
 from ladder.rating.pairings import actual_score
+from ladder.store.conditions import in_league
 from ladder.store.facts import read_starts
 from ladder.store.matches import read_matches
 from ladder.store.models import Adjustment, History, Match, Player, PlayerName, Standing, Start
@@ -114,7 +115,7 @@ def player(club: Desk, name: str) -> Profile:
             own, events.Start()
         )
         past = list(
-            history_with_matches(view, History.league_id == league.id, History.player_id == own)
+            history_with_matches(view, in_league(History, league.id), History.player_id == own)
         )
         played = [(row, match) for row, match in past if match]
         earlier = [(0.5, rules.k, 1)] * min(start.games, _MOST_EARLIER_GAMES)
@@ -154,7 +155,7 @@ def player(club: Desk, name: str) -> Profile:
 
 
 def _rank(view: View, own: int, rating: float) -> int | None:
-    ranked = select(func.count()).where(Standing.league_id == view.league.id)
+    ranked = select(func.count()).where(in_league(Standing, view.league.id))
     ranked = ranked.where(has_rank(Standing, view.league, view.today))
     if not view.connection.scalar(ranked.where(Standing.player_id == own)):
         return None

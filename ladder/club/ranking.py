@@ -9,6 +9,7 @@ from sqlalchemy import ColumnElement, and_, select
 from ladder.club.view import League, View
 from ladder.rating.moments import end_of, start_of
 from ladder.store.bulk import tuples
+from ladder.store.conditions import in_league
 from ladder.store.models import Retirement, Standing
 
 Places = dict[int, tuple[float, int | None]]
@@ -46,7 +47,7 @@ def ranks(ordered: Iterable[object]) -> Iterator[int]:
 def read_places(view: View) -> Places:
     """Read the rating and rank of everyone who has a line in the league."""
     query = select(Standing.player_id, Standing.rating, has_rank(Standing, view.league, view.today))
-    return placed(tuples(view.connection, query.where(Standing.league_id == view.league.id)))
+    return placed(tuples(view.connection, query.where(in_league(Standing, view.league.id))))
 
 
 def placed(players: Iterable[tuple[Any, ...]]) -> Places:

@@ -28,6 +28,7 @@ from ladder.rating import events, limits
 from ladder.rating.moments import day_of
 from ladder.rating.results import Result
 from ladder.rating.scores import decide, parse_score
+from ladder.store.conditions import in_league
 from ladder.store.matches import add_matches
 from ladder.store.models import Claim, History, Match, Participant, Player, Status
 from ladder.text import clean_name, clean_note, listed, number
@@ -105,7 +106,7 @@ def entered(
         action.journal.use(Player, [claim["reporter_id"]])
     waiting = "" if status == "counted" else " It waits for an opponent to confirm it."
     receipt = action.finish(f"Match {match.id}: {stored.summary}.{waiting}", after=stored.words)
-    at = History.league_id == action.league.id, History.moment == match.moment
+    at = in_league(History, action.league.id), History.moment == match.moment
     return Recorded(match.id, read_history(action, *at, History.seq == match.seq), receipt)
 
 
@@ -166,10 +167,10 @@ def retired_words(name: str, since: object) -> str:
 def _notice_first_team(action: Action, match: events.Match) -> None:
     if all(len(side) == 1 for side in match.sides):
         return
-    in_league = select(Match.id).where(Match.league_id == action.league.id)
+    played = select(Match.id).where(in_league(Match, action.league.id))
     in_team = exists().where(Participant.match_id == Match.id, Participant.slot > Participant.side)
-    newest_first = in_league.order_by(Match.moment.desc()).limit(1)
-    if action.rows(newest_first) and not action.rows(newest_first.where(in_team)):
+    newest_first = played.order_by(Match.moment.desc()).limit(1)
+    if action.rows(newest_first) and not action.rows(newest_first.where(Match.size > 2, in_team)):
         action.notices.append(
             f"This is the first team match in {action.league.name}, and it moves the same ratings "
             "as singles do. To rate teams apart, run `ladder undo`, then "

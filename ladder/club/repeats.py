@@ -21,6 +21,7 @@ from ladder.rating import events
 from ladder.rating.moments import day_of, end_of, start_of
 from ladder.rating.results import Result
 from ladder.store.bulk import tuples
+from ladder.store.conditions import in_league
 from ladder.store.matches import read_matches
 from ladder.store.models import EarlierVersion, Match
 from ladder.text import counted, listed
@@ -199,7 +200,7 @@ def _agrees(row: Incoming, match: _Stored) -> bool:
 
 def _read(action: Action, wanted: ColumnElement[bool]) -> list[_Stored]:
     """Read some of the league's matches, void ones too, each with its present version first."""
-    where = Match.league_id == action.league.id, wanted
+    where = in_league(Match, action.league.id), wanted
     merges = read_merges(action)
     earlier = defaultdict(list)
     for row in action.rows(select(EarlierVersion).order_by(EarlierVersion.id)):

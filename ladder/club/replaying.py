@@ -35,9 +35,8 @@ def replay(club: Desk, **options: Unpack[RuleOptions]) -> Replay:
     """Rate the whole history with these rules overridden in every period. Nothing is written."""
     changes = checked(options)
     with club.reading() as view:
-        facts = read_facts(view.connection, view.league.id).overridden(changes).fetched()
+        fold = read_facts(view.connection, view.league.id).overridden(changes).fold()
         now, names = read_places(view), read_names(view)
-    fold = facts.fold()
     # No rule changes who has played or when, so the same players have a rank.
     ranked = [player for player, (_, rank) in now.items() if rank]
     then = placed((player, fold.line(player).rating, True) for player in ranked)

@@ -3,7 +3,6 @@
 import difflib
 from collections.abc import Collection, Iterable, Sequence
 from datetime import date
-from typing import Any
 
 from sqlalchemy import select
 
@@ -15,6 +14,7 @@ from ladder.rating.events import Sides
 from ladder.rating.fold import Line
 from ladder.rating.moments import day_of
 from ladder.store.bulk import tuples
+from ladder.store.conditions import among
 from ladder.store.derived import read_lines
 from ladder.store.facts import read_starts
 from ladder.store.models import Player, PlayerName, Retirement, Start
@@ -22,14 +22,6 @@ from ladder.text import clean_name, listed, name_key, quoted
 
 Side = str | Sequence[str]
 """A name, a team as `"A+B"`, a tie as `"B=C"`, or a list of names that are taken as they are."""
-
-# Past this many ids, reading the whole table is quicker, and no limit on parameters is in reach.
-_FEW = 1000
-
-
-def among(column: Any, ids: Collection[int] | None) -> list[Any]:
-    """Return a condition that picks at least these ids."""
-    return [column.in_(ids)] if ids is not None and len(ids) <= _FEW else []
 
 
 def read_names(view: View, players: Collection[int] | None = None) -> dict[int, str]:
@@ -58,8 +50,9 @@ def starting_lines(view: View, players: Collection[int]) -> dict[int, Line]:
 
 def current_lines(view: View, players: Collection[int]) -> dict[int, Line]:
     """Return where these players stand, whether they have played or not."""
-    few = players if len(players) <= _FEW else None
-    return starting_lines(view, players) | read_lines(view.connection, view.league.id, None, few)
+    return starting_lines(view, players) | read_lines(
+        view.connection, view.league.id, None, players
+    )
 
 
 def holder(view: View, name: str) -> tuple[int, str] | None:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import chain, zip_longest
 from typing import Any, NamedTuple, Unpack
 
-from sqlalchemy import delete, exists, or_, select
+from sqlalchemy import delete, func, select
 
 from ladder.club.action import Acting, Receipt
 from ladder.club.desk import Desk, Target
@@ -49,12 +49,9 @@ def verify(club: Desk) -> list[Check]:
 
 
 def _broken_matches(view: View) -> list[str]:
-    lacking = (
-        ~exists().where(Participant.match_id == Match.id, Participant.side == side)
-        for side in (0, 1)
-    )
-    found = view.connection.scalars(select(Match.id).where(or_(*lacking)).limit(1))
-    return [f"Match {match} has lost one of its sides." for match in found]
+    present = select(func.count()).where(Participant.match_id == Match.id).scalar_subquery()
+    found = view.connection.scalars(select(Match.id).where(Match.size != present).limit(1))
+    return [f"Match {match} has lost or gained a player." for match in found]
 
 
 def _check_league(view: View) -> Check:

@@ -12,8 +12,7 @@ from ladder.club.timing import When, moment_for, when_text
 from ladder.club.view import View
 from ladder.errors import LadderError, NotFoundError
 from ladder.rating.moments import BEGINNING, Phase, Position, day_of
-from ladder.store.facts import at_or_after
-from ladder.store.matches import counted_in
+from ladder.store.conditions import at_or_after, counted_in
 from ladder.store.models import Match, Season
 from ladder.text import clean_name, listed, name_key, quoted
 
@@ -148,7 +147,7 @@ def void_season(club: Desk, season: str, **acting: Unpack[Acting]) -> Receipt:
     """Take back a season's start, and its regression. Its matches join the season before."""
     with club.acting("season void", acting) as action:
         span = _find_season(action, season)
-        action.journal.change(Season, [span.id], voided=True)
+        action.journal.change(Season, [span.id], voided=True, key=None)
         return action.finish(
             f"Voided season {span.name}.", _words(span.name, span.start[0]), "void"
         )

@@ -19,7 +19,7 @@ from ladder.files.rows import HomeChoice, MatchLine, Problem, Reading, ReadOptio
 from ladder.rating import limits
 from ladder.rating.events import Sides
 from ladder.rating.pairings import expected_between, mean
-from ladder.store.matches import counted_in
+from ladder.store.conditions import counted_in
 from ladder.store.models import Match, Participant
 from ladder.text import counted, name_key
 

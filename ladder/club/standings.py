@@ -7,7 +7,7 @@ from sqlalchemy import Subquery, func, select
 
 from ladder.club.desk import Desk
 from ladder.club.ranking import has_rank, not_retired, ranks
-from ladder.club.roster import among, starting_lines
+from ladder.club.roster import starting_lines
 from ladder.club.seasons import Span, find_span
 from ladder.club.timing import When, parse_day
 from ladder.club.view import League, View
@@ -15,8 +15,8 @@ from ladder.files.reports import Rating
 from ladder.rating import limits
 from ladder.rating.moments import Position, day_of, end_of, start_of
 from ladder.store.bulk import tuples
+from ladder.store.conditions import among, at_or_after, in_league
 from ladder.store.derived import lines_before
-from ladder.store.facts import at_or_after
 from ladder.store.models import History, Player, Standing
 
 MOVEMENT_DAYS = 7
@@ -110,7 +110,7 @@ def read_table(view: View, scope: Scope, top: int | None = None) -> dict[int, St
 def _lines(view: View, span: Span) -> Subquery:
     """Each player's line at the end of a span, with only that span's matches in the record."""
     if span.end is None:
-        last = select(*Standing.__table__.c).where(Standing.league_id == view.league.id).subquery()
+        last = select(*Standing.__table__.c).where(in_league(Standing, view.league.id)).subquery()
     else:
         last = lines_before(view.league.id, span.end)
     if not span.id:
@@ -124,7 +124,7 @@ def _lines(view: View, span: Span) -> Subquery:
 
 def _week_earlier(view: View, end: Position | None, players: list[int]) -> dict[int, float]:
     """Read the ratings with which these players began the last week, if they have moved since."""
-    within = [History.league_id == view.league.id, *([~at_or_after(History, end)] if end else [])]
+    within = [in_league(History, view.league.id), *([~at_or_after(History, end)] if end else [])]
     newest = select(History.moment).where(*within).order_by(History.moment.desc()).limit(1)
     if (moment := view.connection.scalar(newest)) is None:
         return {}

@@ -12,6 +12,7 @@ from ladder.files.reports import Fraction
 from ladder.forecast.pairing import Groups
 from ladder.rating.events import Match
 from ladder.rating.pairings import actual_score, mean
+from ladder.store.conditions import in_league
 from ladder.store.models import History
 from ladder.text import listed
 
@@ -86,7 +87,7 @@ def stats(club: Desk) -> list[StatRow]:
         names = read_names(view)
         retired = {names[player] for player in read_retirements(view)}
         for row, match in history_with_matches(
-            view, History.league_id == view.league.id, whole=True
+            view, in_league(History, view.league.id), whole=True
         ):
             tally.add(row, match)
     if not tally.months:

@@ -16,6 +16,7 @@ from ladder.rating.formulas import LOWEST_WINNING_GAP
 from ladder.rating.pairings import against_all, mean, pairing
 from ladder.rating.rules import Rules
 from ladder.rating.scores import score_text
+from ladder.store.conditions import in_league
 from ladder.store.derived import read_lines
 from ladder.store.facts import read_starts
 from ladder.store.models import History, Match, Start
@@ -65,7 +66,7 @@ def match(club: Desk, match_id: int) -> MatchDetail:
         starts = read_starts(view.connection, league.id, Start.player_id.in_(players))
         lines = {player: Line.starting(starts.get(player), rules) for player in players}
         lines |= read_lines(view.connection, league.id, point, players)
-        at = History.league_id == league.id, History.moment == played.moment
+        at = in_league(History, league.id), History.moment == played.moment
         rated: dict[str, _Rated] = {
             row.player: (row.rating_before, row.rating_after, row.expected, row.k)
             for row in read_history(view, *at, History.seq == played.seq)

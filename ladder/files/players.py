@@ -37,7 +37,7 @@ def read_players(source: Source, options: ReadOptions) -> Reading[PlayerLine]:
     table.columns["name"] = [" ".join(filter(None, each)) for each in parts]
     names = table.parsed("name", clean_name)
     rows = [
-        PlayerLine(line, names(row) or "", ratings(row), games(row), days(row))
+        PlayerLine(line, names[row] or "", ratings[row], games[row], days[row])
         for row, line in enumerate(table.lines)
     ]
     return Reading(

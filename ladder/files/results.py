@@ -1,9 +1,10 @@
 """Reading a file of results, in whichever shape it comes."""
 
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 from itertools import pairwise
 from operator import attrgetter
+from typing import Literal
 
 from ladder.files.dates import parse_clock, parse_stamp, settle_order
 from ladder.files.headers import Shape, no_results_shape, results_shape
@@ -12,8 +13,10 @@ from ladder.files.shapes import read_shape
 from ladder.files.tables import Table, read_table
 from ladder.files.values import parse_flag, parse_number
 from ladder.rating import limits
-from ladder.rating.results import Result
+from ladder.rating.results import DRAW, Result
 from ladder.text import clean_note, counted, listed
+
+_Home = Literal["first", "none", "as exported"]
 
 
 def read_results(
@@ -28,34 +31,25 @@ def read_results(
         no_results_shape(table.header)
     order = settle_order(set(table.column("date")), options.date_order)
     stamps = table.parsed("date", lambda cell: parse_stamp(cell, order))
-    clocks = table.parsed("time", parse_clock)
-    notes = table.parsed("note", clean_note)
-    setting = _Setting(table, options)
-    reading: Reading[MatchLine] = Reading(notices=table.notices, knows_home=setting.knows_home)
-    seasons, leagues = table.column("season"), table.column("league")
+    clocks, notes = table.parsed("time", parse_clock), table.parsed("note", clean_note)
+    neutral, weights = table.parsed("neutral", parse_flag), table.parsed("weight", _weight)
+    seasons, leagues, lines = table.column("season"), table.column("league"), table.lines
+    home = _home(table, options)
+    setting = cache(partial(_with_setting, home))
+    reading: Reading[MatchLine] = Reading(notices=table.notices, knows_home=home is not None)
 
     for row, sides, played in read_shape(table, is_player):
-        if played is None:
-            fixture = setting.applied(row, Result((1, 1)))
-            league = leagues[row] or None
-            reading.fixtures.append(
-                MatchLine(table.lines[row], None, None, sides, fixture, league=league)
-            )
-            continue
-        day, clock = stamps(row) or (None, None)
-        reading.rows.append(
+        day, clock = stamps[row] or (None, None)
+        result = setting(played or DRAW, neutral[row], weights[row])
+        (reading.rows if played else reading.fixtures).append(
             MatchLine(
-                table.lines[row],
-                day,
-                clocks(row) or clock,
-                sides,
-                setting.applied(row, played),
-                notes(row),
-                seasons[row] or None,
-                leagues[row] or None,
+                lines[row], day, clocks[row] or clock, sides, result, notes[row],
+                seasons[row] or None, leagues[row] or None,
             )
-        )
-    reading.problems = table.problems
+        )  # fmt: skip
+    # A fixture's date may well be "to be arranged".
+    excused = {*table.passed_over, *(fixture.line for fixture in reading.fixtures)}
+    reading.problems = [problem for problem in table.problems if problem.line not in excused]
     if order:
         reading.notices.append(f"Dates have the {'month' if order == 'mdy' else 'day'} first.")
     if not reading.problems:
@@ -66,31 +60,26 @@ def read_results(
     return reading
 
 
-class _Setting:
-    """Gives each result its home side and its weight."""
+def _home(table: Table[Shape], options: ReadOptions) -> _Home | None:
+    """Return who was at home, or None if neither the file nor the options say."""
+    fields, family = table.shape.fields, table.shape.family
+    if options.home is not None:
+        return options.home
+    if "home_side" in fields:
+        return "as exported"
+    if family not in ("home", "colour") and (family == "ranked" or "neutral" not in fields):
+        return None
+    unless = ", unless the match was neutral" if "neutral" in fields else ""
+    table.notices.append(f"player1 counts as the home side{unless}.")
+    return "first"
 
-    def __init__(self, table: Table[Shape], options: ReadOptions) -> None:
-        fields, family = table.shape.fields, table.shape.family
-        from_file = family in ("home", "colour") or ("neutral" in fields and family != "ranked")
-        self._first_is_home = options.home == "first" or (options.home is None and from_file)
-        self._is_exported = "home_side" in fields and options.home is None
-        self.knows_home = bool(options.home) or from_file or self._is_exported
-        if self._first_is_home and "player1" in fields:
-            unless = ", unless the match was neutral" if "neutral" in fields else ""
-            table.notices.append(f"player1 counts as the home side{unless}.")
-        self._neutral = table.parsed("neutral", parse_flag)
-        self._weights = table.parsed("weight", _weight)
-        self._with = cache(self._combined)
 
-    def applied(self, row: int, result: Result) -> Result:
-        return self._with(result, self._neutral(row), self._weights(row))
-
-    def _combined(self, result: Result, neutral: bool | None, weight: float | None) -> Result:
-        if not self._is_exported:
-            result = result._replace(home=0 if self._first_is_home and not neutral else None)
-        return (
-            result if weight is None or result.ending == "w/o" else result._replace(weight=weight)
-        )
+def _with_setting(
+    home: _Home | None, result: Result, neutral: bool | None, weight: float | None
+) -> Result:
+    if home != "as exported":
+        result = result._replace(home=0 if home == "first" and not neutral else None)
+    return result if weight is None or result.ending == "w/o" else result._replace(weight=weight)
 
 
 def _weight(cell: str) -> float | None:

@@ -44,12 +44,11 @@ def _row_per_match(table: Table[Shape], is_player: Callable[[str], bool]) -> Pla
     members = [[role + mark for role in _MEMBERS if role + mark in table.columns] for mark in "12"]
     firsts, seconds = (map(side_of, *map(table.column, fields)) for fields in members)
     said = zip(*map(table.column, Said._fields), strict=True)
-    passed_over = []
     for row, (first, second, cells) in enumerate(zip(firsts, seconds, said, strict=True)):
         sides = first, second
         is_odd = not (first and second) or "bye" in (first[0].lower(), second[0].lower())
         if is_odd and _is_no_match(sides, cells, is_player):
-            passed_over.append(table.lines[row])
+            table.passed_over.append(table.lines[row])
         elif not (first and second):
             table.complain(row, "A side has no name.", "player2" if first else "player1")
         else:
@@ -58,7 +57,7 @@ def _row_per_match(table: Table[Shape], is_player: Callable[[str], bool]) -> Pla
                 yield row, sides, verdict(cells, *names)
             except CellError as error:
                 table.complain(row, error, *error.fields)
-    if passed_over:
+    if passed_over := table.passed_over:
         lines = f"{'line' if len(passed_over) == 1 else 'lines'} {listed(passed_over, most=5)}"
         table.notices.append(f"Passed over {lines}, with a bye or with no match.")
 
@@ -86,16 +85,16 @@ def _row_per_player(table: Table[Shape]) -> Played:
         matches.setdefault(key, []).append(row)
     names, teams = table.column("player"), table.column("team")
     place_of, score_of = table.parsed("place", _place), table.parsed("score", _points)
+    faulty = {problem.line for problem in table.problems}
 
     for rows in matches.values():
-        faults = len(table.problems)
         by_team: dict[object, list[int]] = {}
         for row in rows:
             by_team.setdefault(name_key(teams[row]) or row, []).append(row)
         sides = tuple(tuple(names[row] for row in team) for team in by_team.values())
-        places = [{place_of(row) for row in team} - {None} for team in by_team.values()]
-        scores = [{score_of(row) for row in team} - {None} for team in by_team.values()]
-        if len(table.problems) == faults:
+        places = [{place_of[row] for row in team} - {None} for team in by_team.values()]
+        scores = [{score_of[row] for row in team} - {None} for team in by_team.values()]
+        if faulty.isdisjoint(table.lines[row] for row in rows):
             try:
                 yield (
                     rows[0],

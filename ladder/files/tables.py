@@ -4,7 +4,6 @@ import re
 import sys
 from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass, field
-from functools import cache
 from itertools import chain, islice
 from operator import itemgetter
 from typing import Generic, Protocol, TypeVar
@@ -17,7 +16,7 @@ from ladder.files.sources import Sheet, open_sheets
 from ladder.text import listed, name_key, quoted
 
 _TITLE_ROWS = 50
-_BATCH = 20_000
+_BATCH = 2000
 
 
 class Shape(Protocol):
@@ -43,23 +42,27 @@ class Table(Generic[Found]):
     lines: list[int] = field(default_factory=list)
     columns: dict[str, list[str]] = field(default_factory=dict)
     problems: list[Problem] = field(default_factory=list)
+    passed_over: list[int] = field(default_factory=list)
+    """The lines that turned out to hold no match."""
 
     def column(self, name: str) -> list[str]:
         """Return a field's cells, which are all empty if the file lacks it."""
         return self.columns.get(name) or [""] * len(self.lines)
 
-    def parsed(self, name: str, parse: Callable[[str], Value]) -> Callable[[int], Value | None]:
-        """Return a reader of a field's cells by row. A bad cell is a problem, and reads as None."""
-        cells, cached = self.column(name), cache(parse)
-
-        def read(row: int) -> Value | None:
+    def parsed(self, name: str, parse: Callable[[str], Value]) -> list[Value | None]:
+        """Return a field's values. A cell that cannot be read is a problem, and gives None."""
+        cells = self.column(name)
+        values: dict[str, Value] = {}
+        faults: dict[str, LadderError] = {}
+        for cell in set(cells):
             try:
-                return cached(cells[row])
+                values[cell] = parse(cell)
             except LadderError as error:
-                self.complain(row, error, name)
-                return None
-
-        return read
+                faults[cell] = error
+        for row, cell in enumerate(cells) if faults else ():
+            if cell in faults:
+                self.complain(row, faults[cell], name)
+        return list(map(values.get, cells))
 
     def complain(self, row: int, cause: object, *fields: str) -> None:
         """Note a problem in a row, and name the cells of those of these fields that it has."""

@@ -7,10 +7,13 @@ from typing import Literal, NamedTuple
 from ladder.rating.events import Adjustment, Event, Match, RuleChange, SeasonStart, Start
 from ladder.rating.formulas import regressed
 from ladder.rating.pairings import against_all, mean, pairing
+from ladder.rating.results import DRAW, LOSS, WIN, Outcome
 from ladder.rating.rules import Rules
 
 Cause = Literal["match", "adjustment", "season"]
 FORM_LENGTH = 5
+
+_OUTCOMES = {each.places: (each.outcome(0), each.outcome(1)) for each in (WIN, DRAW, LOSS)}
 
 
 @dataclass(slots=True)
@@ -97,11 +100,7 @@ class Fold:
         """Apply the events in order."""
         for event in events:
             if isinstance(event, Match):
-                sides = event.sides
-                if len(sides) == 2 and len(sides[0]) == len(sides[1]) == 1:
-                    self._play_singles(event, sides[0][0], sides[1][0])
-                else:
-                    self._play(event)
+                self._play(event)
             elif isinstance(event, RuleChange):
                 self.rules = self.rules.changed(event.changes)
             elif isinstance(event, SeasonStart):
@@ -112,43 +111,44 @@ class Fold:
         return self
 
     def _play(self, match: Match) -> None:
-        ratings = [mean([self.line(player).rating for player in side]) for side in match.sides]
+        sides, result = match.sides, match.result
+        if len(sides) == 2 and len(sides[0]) == 1 == len(sides[1]):
+            # The same sums as below, several times faster, for what nearly every match is.
+            (first,), (second,) = sides
+            one = self.lines.get(first) or self.line(first)
+            two = self.lines.get(second) or self.line(second)
+            _, expected, actual, factor = pairing(self.rules, one.rating - two.rating, result, 0, 1)
+            gain = factor * (actual - expected)
+            own, theirs = _OUTCOMES[result.places]
+            self._move(match, 0, first, one, own, expected, factor, gain)
+            self._move(match, 1, second, two, theirs, 1.0 - expected, factor, -gain)
+            return
+        ratings = [mean([self.line(player).rating for player in side]) for side in sides]
         slot = 0
-        for side, players in enumerate(match.sides):
-            terms = against_all(self.rules, ratings, match.result, side)
+        for side, players in enumerate(sides):
+            terms = against_all(self.rules, ratings, result, side)
             for player in players:
-                self._move(match, slot, side, player, self.lines[player], *terms)
+                self._move(match, slot, player, self.lines[player], result.outcome(side), *terms)
                 slot += 1
-
-    def _play_singles(self, match: Match, first: int, second: int) -> None:
-        """Do as `_play` does, several times faster, for the match that nearly every match is."""
-        one = self.lines.get(first) or self.line(first)
-        two = self.lines.get(second) or self.line(second)
-        _, expected, actual, factor = pairing(
-            self.rules, one.rating - two.rating, match.result, 0, 1
-        )
-        gain = factor * (actual - expected)
-        self._move(match, 0, 0, first, one, expected, factor, gain)
-        self._move(match, 1, 1, second, two, 1.0 - expected, factor, -gain)
 
     def _move(
         self,
         match: Match,
         slot: int,
-        side: int,
         player: int,
         line: Line,
+        outcome: Outcome,
         expected: float,
         factor: float,
         gain: float,
     ) -> None:
-        rules, result = self.rules, match.result
+        rules = self.rules
         k = rules.k
         if (rules.k_until or rules.k_above) and (tier := rules.tier(line.experience, line.peak)):
             k = tier[2]
             self.tiered_matches += match is not self._last_tiered
             self._last_tiered = match
-        k *= result.weight
+        k *= match.result.weight
 
         before = line.rating
         line.rating = after = before + k * gain
@@ -156,7 +156,6 @@ class Fold:
             line.peak = after
         if k:
             line.experience += 1
-        outcome = result.outcome(side)
         if outcome == "W":
             line.wins += 1
         elif outcome == "L":
@@ -200,8 +199,9 @@ def _step(
     before: float,
     line: Line,
 ) -> Step:
-    return Step(
+    values = (
         event.moment, event.seq, slot, player, match_id, cause, expected, k, before,
         line.rating, line.peak, line.experience,
         line.wins, line.draws, line.losses, line.form, line.last_played,
     )  # fmt: skip
+    return tuple.__new__(Step, values)  # Half the time of Step(*values).

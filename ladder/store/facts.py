@@ -5,13 +5,14 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, select, tuple_
+from sqlalchemy import ColumnElement, Connection, select
 
 from ladder.rating import events
 from ladder.rating.fold import Fold, Line, Step
 from ladder.rating.moments import BEGINNING, Position
 from ladder.rating.rules import Changes, Rules
-from ladder.store.matches import counted_in, read_matches
+from ladder.store.conditions import at_or_after, counted_in
+from ladder.store.matches import read_matches
 from ladder.store.models import Adjustment, Match, RuleChange, Season, Start
 
 
@@ -25,10 +26,6 @@ class Facts:
     others: list[events.SeasonStart | events.Adjustment]
     matches: Iterable[events.Match]
 
-    def fetched(self) -> "Facts":
-        """Return facts that outlast the transaction, and can be folded more than once."""
-        return replace(self, matches=list(self.matches))
-
     def overridden(self, changes: Changes) -> "Facts":
         """Return these facts with some rules changed in every period."""
         periods = [replace(old, changes={**old.changes, **changes}) for old in self.rule_changes]
@@ -38,10 +35,12 @@ class Facts:
         """Yield every event."""
         waiting: list[events.Event] = [*self.rule_changes, *self.others]
         waiting.sort(key=position, reverse=True)
-        for match in self.matches:
+        matches = iter(self.matches)
+        while waiting and (match := next(matches, None)):
             while waiting and position(waiting[-1]) < (match.moment, match.seq):
                 yield waiting.pop()
             yield match
+        yield from matches
         yield from reversed(waiting)
 
     def new_fold(
@@ -58,11 +57,6 @@ class Facts:
 def position(event: events.Event) -> Position:
     """The one sort key of all events."""
     return event.moment, event.seq
-
-
-def at_or_after(table: Any, point: Position) -> ColumnElement[bool]:
-    """The rows of a table of events, or of the history, from a point on."""
-    return tuple_(table.moment, table.seq) >= point
 
 
 def read_facts(connection: Connection, league_id: int, point: Position = BEGINNING) -> Facts:

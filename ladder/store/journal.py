@@ -21,6 +21,7 @@ from sqlalchemy import (
     update,
 )
 
+from ladder.rating.events import Match
 from ladder.rating.moments import Position
 from ladder.store.bulk import insert_rows
 from ladder.store.models import Base, Change, ChangeKind, Counter, History, Start
@@ -47,25 +48,27 @@ class Journal:
     """The writes of one action."""
 
     def __init__(self, connection: Connection) -> None:
-        self._connection = connection
+        self.connection = connection
+        self.new_matches: dict[int, Sequence[Match]] = {}
+        """For each league, the counted matches that were added, to save reading them back."""
         self._notes: list[_Note] = []
         self._touched: dict[int, Position] = {}
 
     def take(self, counter: str, count: int = 1) -> int:
         """Return the first of `count` numbers that this counter has never given out."""
         named = Counter.name == counter
-        last = self._connection.scalar(select(Counter.last).where(named))
+        last = self.connection.scalar(select(Counter.last).where(named))
         if last is None:
-            self._connection.execute(insert(Counter), {"name": counter, "last": count})
+            self.connection.execute(insert(Counter), {"name": counter, "last": count})
         else:
-            self._connection.execute(update(Counter).where(named), {"last": last + count})
+            self.connection.execute(update(Counter).where(named), {"last": last + count})
         return (last or 0) + 1
 
     def add(self, model: type[Base], **values: Any) -> int:
         """Insert a row, and return its id."""
         key = _key(model.__table__).name
         new_id: int = values.get(key) or self.take(model.__tablename__)
-        self._connection.execute(insert(model.__table__), {**values, key: new_id})
+        self.connection.execute(insert(model.__table__), {**values, key: new_id})
         self._notes.append(_Note(model.__table__, new_id, new_id, "added", None))
         return new_id
 
@@ -73,7 +76,7 @@ class Journal:
         self, model: type[Base], ids: range, columns: Sequence[str], rows: Iterable[Sequence[Any]]
     ) -> None:
         """Insert rows under ids that have none yet."""
-        insert_rows(self._connection, model.__table__, columns, rows)
+        insert_rows(self.connection, model.__table__, columns, rows)
         self._notes += [_Note(model.__table__, *run, "added", None) for run in _runs(ids)]
 
     def change(
@@ -89,13 +92,13 @@ class Journal:
         for run in _runs(ids):
             note = self._remember(model.__table__, *run, counts_as, rates)
             if values:
-                self._connection.execute(update(note.table).where(note.covered, *only), values)
+                self.connection.execute(update(note.table).where(note.covered, *only), values)
 
     def remove(self, model: type[Base], ids: Iterable[int]) -> None:
         """Delete the rows with these ids. The journal keeps what they were."""
         for run in _runs(ids):
             note = self._remember(model.__table__, *run, "removed")
-            self._connection.execute(delete(note.table).where(note.covered))
+            self.connection.execute(delete(note.table).where(note.covered))
 
     def use(self, model: type[Base], ids: Iterable[int]) -> None:
         """Note that the action concerns these rows, and needs them to stay."""
@@ -104,7 +107,7 @@ class Journal:
     def reverse(self, entry_id: int) -> None:
         """Put back every row that an audit entry's action wrote."""
         changes = select(Change).where(Change.entry_id == entry_id).order_by(Change.number.desc())
-        for change in self._connection.execute(changes).all():
+        for change in self.connection.execute(changes).all():
             table = Base.metadata.tables[change.table_name]
             if change.kind == "used":
                 self._notes.append(_Note(table, change.first_id, change.last_id, "used", None))
@@ -123,13 +126,13 @@ class Journal:
         """File the notes under their audit entry."""
         rows = [(n, note.table.name, *note[1:5]) for n, note in enumerate(self._notes)]
         columns = ("number", "table_name", "first_id", "last_id", "kind", "rows_before")
-        insert_rows(self._connection, Change.__table__, columns, rows, entry_id=entry_id)
+        insert_rows(self.connection, Change.__table__, columns, rows, entry_id=entry_id)
 
     def _remember(
         self, table: Table, first: int, last: int, kind: ChangeKind, rates: bool = True
     ) -> _Note:
         note = _Note(table, first, last, kind, None, rates)
-        found = self._connection.execute(select(table).where(note.covered))
+        found = self.connection.execute(select(table).where(note.covered))
         if rows := [tuple(row) for row in found]:
             note = note._replace(rows_before=json.dumps([list(found.keys()), *rows]))
         self._notes.append(note)
@@ -141,13 +144,13 @@ class Journal:
         if rows and note.rows_before and len(table.primary_key) == 1:
             # Other rows may refer to these, so they are changed in place.
             for row in rows:
-                self._connection.execute(
+                self.connection.execute(
                     update(table).where(_key(table) == row[_key(table).name]), row
                 )
             return
-        self._connection.execute(delete(table).where(note.covered))
+        self.connection.execute(delete(table).where(note.covered))
         if rows:
-            self._connection.execute(insert(table), rows)
+            self.connection.execute(insert(table), rows)
 
     def _touch(self, note: _Note) -> None:
         """Move each league's re-rating point back to the earliest of these rows."""
@@ -160,7 +163,7 @@ class Journal:
         elif note.kind == "used" or not note.rates or "moment" not in events.c:
             return
         earliest = select(events.c.league_id, func.min(events.c.moment), func.min(events.c.seq))
-        for league, *position in self._connection.execute(
+        for league, *position in self.connection.execute(
             earliest.where(*where).group_by(events.c.league_id)
         ):
             point = (position[0], position[1])

@@ -10,47 +10,60 @@ from sqlalchemy import ColumnElement, Connection, select
 
 from ladder.rating import events
 from ladder.rating.results import Result
-from ladder.store.bulk import tuples
+from ladder.store.bulk import indexed_afterwards, tuples
 from ladder.store.journal import Journal
 from ladder.store.models import Match, Participant, Source, Status
 
-_RESULT_COLUMNS = ("home_side", "weight", "ending", "detail")
+_RESULT_COLUMNS = ("size", "home_side", "weight", "ending", "detail")
+_RESULT = Match.home_side, Match.weight, Match.ending, Match.detail
 _PARTICIPANT_COLUMNS = ("match_id", "slot", "player_id", "side", "place", "score")
-
-
-def counted_in(league_id: int) -> list[ColumnElement[bool]]:
-    """The matches that count in a league."""
-    return [Match.league_id == league_id, Match.status == "counted"]
 
 
 def read_matches(connection: Connection, *where: ColumnElement[bool]) -> Iterator[events.Match]:
     """Yield the matches that meet these conditions, in order."""
+    # One row for each singles match takes half the time of one for each participant.
+    one, two = Participant.__table__.alias(), Participant.__table__.alias()
     query = (
-        select(Match.moment, Match.seq, Match.id, Participant.player_id)
-        .add_columns(Participant.side, Participant.place, Participant.score)
-        .add_columns(Match.home_side, Match.weight, Match.ending, Match.detail)
-        .join(Participant)
+        select(Match.moment, Match.seq, Match.id, one.c.player_id, two.c.player_id)
+        .add_columns(one.c.place, two.c.place, one.c.score, two.c.score, *_RESULT)
+        .join_from(Match, one, (one.c.match_id == Match.id) & (one.c.slot == 0), isouter=True)
+        .join_from(
+            Match,
+            two,
+            (two.c.match_id == Match.id) & (two.c.slot == 1) & (Match.size == 2),
+            isouter=True,
+        )
         .where(*where)
-        .order_by(Match.moment, Match.seq, Participant.slot)
+        .order_by(Match.moment, Match.seq)
     )
-    for _, group in groupby(tuples(connection, query), itemgetter(2)):
-        rows = list(group)
-        first = rows[0]
-        sides: events.Sides
-        if len(rows) == 2:
-            sides, result = ((first[3],), (rows[1][3],)), _result(first[4:], rows[1][4:])
+    larger = _read_larger(connection, *where)
+    for row in tuples(connection, query):
+        if row[4] is not None:
+            yield events.Match(row[0], row[1], row[2], ((row[3],), (row[4],)), _singles(row[5:]))
         else:
-            by_side = groupby(rows, itemgetter(4))
-            sides = tuple(tuple(row[3] for row in side) for _, side in by_side)
-            result = _result(*(row[4:] for row in rows))
-        yield events.Match(first[0], first[1], first[2], sides, result)
+            yield events.Match(row[0], row[1], row[2], *next(larger))
 
 
 @lru_cache(maxsize=4096)
-def _result(*participants: tuple[Any, ...]) -> Result:
-    sides = {side: (place, score) for side, place, score, *_ in participants}
-    places, scores = zip(*sides.values(), strict=True)
-    return Result(places, None if None in scores else scores, *participants[0][3:])
+def _singles(values: tuple[Any, ...]) -> Result:
+    return Result(values[:2], None if values[2] is None else values[2:4], *values[4:])
+
+
+def _read_larger(
+    connection: Connection, *where: ColumnElement[bool]
+) -> Iterator[tuple[events.Sides, Result]]:
+    query = (
+        select(Match.id, Participant.player_id, Participant.side, Participant.place)
+        .add_columns(Participant.score, *_RESULT)
+        .outerjoin(Participant)
+        .where(*where, Match.size > 2)
+        .order_by(Match.moment, Match.seq, Participant.slot)
+    )
+    for _, rows in groupby(tuples(connection, query), itemgetter(0)):
+        sides = [list(side) for _, side in groupby(rows, itemgetter(2))]
+        places, scores = zip(*(side[0][3:5] for side in sides), strict=True)
+        result = Result(places, None if None in scores else scores, *sides[0][0][5:])
+        yield tuple(tuple(row[1] for row in side) for side in sides), result
 
 
 def add_matches(
@@ -63,22 +76,29 @@ def add_matches(
 ) -> None:
     """Insert matches, whose ids are consecutive."""
     rows = (
-        (match.id, league_id, match.moment, match.seq, status, source, *extra, *match.result[2:])
+        (match.id, league_id, match.moment, match.seq, status, source, *extra, *_result(match))
         for match, extra in zip(matches, timed_and_notes, strict=True)
     )
     columns = ("id", "league_id", "moment", "seq", "status", "source", "timed", "note")
     ids = range(matches[0].id, matches[-1].id + 1)
     journal.add_many(Match, ids, columns + _RESULT_COLUMNS, rows)
-    journal.add_many(Participant, ids, _PARTICIPANT_COLUMNS, _participants(matches))
+    with indexed_afterwards(journal.connection, Participant.__table__, len(ids), ids[-1]):
+        journal.add_many(Participant, ids, _PARTICIPANT_COLUMNS, _participants(matches))
+    if status == "counted":
+        journal.new_matches[league_id] = matches
 
 
 def replace_match(journal: Journal, match: events.Match, timed: bool, note: str | None) -> None:
     """Write a match over the stored one of the same id."""
-    result: dict[str, Any] = dict(zip(_RESULT_COLUMNS, match.result[2:], strict=True))
+    result: dict[str, Any] = dict(zip(_RESULT_COLUMNS, _result(match), strict=True))
     ids = range(match.id, match.id + 1)
     journal.change(Match, ids, moment=match.moment, seq=match.seq, timed=timed, note=note, **result)
     journal.remove(Participant, ids)
     journal.add_many(Participant, ids, _PARTICIPANT_COLUMNS, _participants([match]))
+
+
+def _result(match: events.Match) -> tuple[Any, ...]:
+    return sum(map(len, match.sides)), *match.result[2:]
 
 
 def _participants(matches: Iterable[events.Match]) -> Iterator[tuple[Any, ...]]:

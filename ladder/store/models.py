@@ -71,11 +71,14 @@ class Counter(Base):
 
 class Player(Base):
     __tablename__ = "players"
-    __table_args__ = (CheckConstraint("name <> ''", "name"),)
+    __table_args__ = (
+        CheckConstraint("name <> ''", "name"),
+        Index(None, "merged_into_id", sqlite_where=text("merged_into_id IS NOT NULL")),
+    )
     id: Mapped[Id]
     # Both engines then put tied players in the same order.
     name: Mapped[str] = mapped_column(Text().with_variant(Text(collation="C"), "postgresql"))
-    merged_into_id: Mapped[int | None] = mapped_column(ForeignKey("players.id"), index=True)
+    merged_into_id: Mapped[int | None] = mapped_column(ForeignKey("players.id"))
 
 
 class PlayerName(Base):
@@ -139,7 +142,8 @@ class Match(Event):
     __tablename__ = "matches"
     __table_args__ = (
         Index(None, "league_id", "moment", "seq", unique=True),
-        Index(None, "status", sqlite_where=text(UNCOUNTED), postgresql_where=text(UNCOUNTED)),
+        # Naming PostgreSQL in an option would import its dialect for every command.
+        Index(None, "status", sqlite_where=text(UNCOUNTED)),
         # OR is much faster than IN here: SQLite builds an IN list anew for every row inserted.
         CheckConstraint(
             "status = 'counted' OR status = 'void' OR status = 'waiting' OR status = 'disputed'",
@@ -147,11 +151,13 @@ class Match(Event):
         ),
         CheckConstraint("source = 'typed' OR source = 'file' OR source = 'undated file'", "source"),
         CheckConstraint("ending = 'ret' OR ending = 'pens' OR ending = 'w/o'", "ending"),
-        CheckConstraint("weight >= 0 AND home_side >= 0", "numbers"),
+        CheckConstraint("weight >= 0 AND home_side >= 0 AND size >= 2", "numbers"),
     )
     timed: Mapped[bool]
     status: Mapped[Status]
     source: Mapped[Source]
+    size: Mapped[int]
+    """How many participants it has."""
     home_side: Mapped[int | None]
     weight: Mapped[float]
     ending: Mapped[str | None]
@@ -162,7 +168,7 @@ class Match(Event):
 class Participant(Base):
     __tablename__ = "participants"
     __table_args__ = (
-        UniqueConstraint("player_id", "match_id"),
+        Index(None, "player_id", "match_id", unique=True),
         CheckConstraint("side >= 0 AND slot >= side AND place >= 1 AND score >= 0", "numbers"),
         {"sqlite_with_rowid": False},
     )
@@ -207,16 +213,11 @@ class Adjustment(Event):
 class Season(Event):
     __tablename__ = "seasons"
     __table_args__ = (
-        Index(
-            None,
-            "league_id",
-            "key",
-            unique=True,
-            sqlite_where=text("NOT voided"),
-            postgresql_where=text("NOT voided"),
-        ),
+        UniqueConstraint("league_id", "key"),
+        CheckConstraint("voided = (key IS NULL)", "key"),
     )
-    key: Mapped[str]
+    key: Mapped[str | None]
+    """A voided season gives up its name."""
     name: Mapped[str]
     voided: Mapped[bool]
 
@@ -249,7 +250,7 @@ class Line(Base):
 class History(Line):
     __tablename__ = "history"
     __table_args__ = (
-        Index(None, "player_id", "league_id", "moment", "seq"),
+        Index("ix_history_player", "player_id", "league_id", "moment", "seq", "slot"),
         {"sqlite_with_rowid": False},
     )
     league_id: Mapped[Id] = mapped_column(ForeignKey("leagues.id", ondelete="CASCADE"))

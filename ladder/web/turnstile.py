@@ -3,44 +3,53 @@
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 
 from werkzeug.exceptions import TooManyRequests
 
 SMALL_CLUB = 5000
 """Up to this many matches, reading them all costs about as much as any page."""
 
-_REST = 3
+_SHARE = 0.25
+_BURST_SECONDS = 5.0
+_PLACES = 4
+_WAIT_SECONDS = 3.0
 
 
 class Turnstile:
-    """Lets one long job through at a time, and rests for three times as long after each.
+    """Lets long jobs through one at a time, for at most a quarter of the server's time.
 
-    Those who find it shut are sent away at once, so no thread waits, and a writer never queues
-    behind a line of readers.
+    Only a few may wait, and not for long, so most threads stay free for pages and results.
     """
 
     def __init__(self, clock: Callable[[], float] = time.monotonic) -> None:
         self._clock = clock
-        self._lock = threading.Lock()
-        self._opens_at = clock()
+        self._places = threading.Semaphore(_PLACES)
+        self._turn = threading.Lock()
+        self._paid_off_at = clock()
 
     @contextmanager
     def passing(self, matches: int) -> Iterator[None]:
         """Run a job over a club with this many matches, or refuse it for now."""
-        if matches <= SMALL_CLUB:
+        with ExitStack() as held:
+            if matches > SMALL_CLUB:
+                self._require(self._places.acquire(blocking=False))
+                held.callback(self._places.release)
+                self._require(self._turn.acquire(timeout=_WAIT_SECONDS))
+                held.callback(self._turn.release)
+                self._require(self._debt() <= 0)
+                held.callback(self._charge, self._clock())
             yield
-            return
-        start = self._clock()
-        if start < self._opens_at or not self._lock.acquire(blocking=False):
-            wait = max(1, round(self._opens_at - start))
+
+    def _debt(self) -> float:
+        return self._paid_off_at - self._clock() - _BURST_SECONDS / _SHARE
+
+    def _charge(self, start: float) -> None:
+        self._paid_off_at = max(self._paid_off_at, start) + (self._clock() - start) / _SHARE
+
+    def _require(self, granted: bool) -> None:
+        if not granted:
             raise TooManyRequests(
-                "The server has just worked through the whole history. Try again in a moment.",
-                retry_after=wait,
+                "The server is busy working through the whole history. Try again in a moment.",
+                retry_after=max(1, round(self._debt())),
             )
-        try:
-            yield
-        finally:
-            end = self._clock()
-            self._opens_at = end + _REST * (end - start)
-            self._lock.release()

@@ -27,7 +27,7 @@ def upgrade() -> None:
         sa.Column("id", sa.Integer, autoincrement=False, nullable=False),
         sa.Column("name", sa.Text, nullable=False),
         sa.Column("is_sample", sa.Boolean, nullable=False),
-        sa.CheckConstraint("id = 1", name="ck_club_one_row"),
+        sa.CheckConstraint("id = 1", name=op.f("ck_club_one_row")),
         sa.PrimaryKeyConstraint("id", name="pk_club"),
     )
     op.create_table(
@@ -49,10 +49,10 @@ def upgrade() -> None:
         sa.Column("draw_points", sa.Double, nullable=False),
         sa.CheckConstraint(
             "provisional_below >= 0 AND min_games >= 0 AND active_days > 0",
-            name="ck_leagues_view",
+            name=op.f("ck_leagues_view"),
         ),
         sa.CheckConstraint(
-            "win_points >= draw_points AND draw_points >= 0", name="ck_leagues_points"
+            "win_points >= draw_points AND draw_points >= 0", name=op.f("ck_leagues_points")
         ),
         sa.PrimaryKeyConstraint("id", name="pk_leagues"),
         sa.UniqueConstraint("key", name="uq_leagues_key"),
@@ -64,13 +64,18 @@ def upgrade() -> None:
             "name", sa.Text().with_variant(sa.Text(collation="C"), "postgresql"), nullable=False
         ),
         sa.Column("merged_into_id", sa.Integer, nullable=True),
-        sa.CheckConstraint("name <> ''", name="ck_players_name"),
+        sa.CheckConstraint("name <> ''", name=op.f("ck_players_name")),
         sa.ForeignKeyConstraint(
             ["merged_into_id"], ["players.id"], name="fk_players_merged_into_id"
         ),
         sa.PrimaryKeyConstraint("id", name="pk_players"),
     )
-    op.create_index("ix_players_merged_into_id", "players", ["merged_into_id"])
+    op.create_index(
+        "ix_players_merged_into_id",
+        "players",
+        ["merged_into_id"],
+        sqlite_where=sa.text("merged_into_id IS NOT NULL"),
+    )
     op.create_table(
         "adjustments",
         sa.Column("id", sa.Integer, autoincrement=False, nullable=False),
@@ -81,7 +86,7 @@ def upgrade() -> None:
         sa.Column("kind", sa.Text, nullable=False),
         sa.Column("amount", sa.Double, nullable=False),
         sa.Column("voided", sa.Boolean, nullable=False),
-        sa.CheckConstraint("kind IN ('to', 'by', 'points')", name="ck_adjustments_kind"),
+        sa.CheckConstraint("kind IN ('to', 'by', 'points')", name=op.f("ck_adjustments_kind")),
         sa.ForeignKeyConstraint(["league_id"], ["leagues.id"], name="fk_adjustments_league_id"),
         sa.ForeignKeyConstraint(["player_id"], ["players.id"], name="fk_adjustments_player_id"),
         sa.PrimaryKeyConstraint("id", name="pk_adjustments"),
@@ -96,7 +101,7 @@ def upgrade() -> None:
         sa.Column("kind", sa.Text, nullable=False),
         sa.Column("rows_before", sa.Text, nullable=True),
         sa.CheckConstraint(
-            "kind IN ('added', 'changed', 'removed', 'used')", name="ck_changes_kind"
+            "kind IN ('added', 'changed', 'removed', 'used')", name=op.f("ck_changes_kind")
         ),
         sa.ForeignKeyConstraint(["entry_id"], ["audit.id"], name="fk_changes_entry_id"),
         sa.PrimaryKeyConstraint("entry_id", "number", name="pk_changes"),
@@ -131,9 +136,9 @@ def upgrade() -> None:
         sqlite_with_rowid=False,
     )
     op.create_index(
-        "ix_history_player_id_league_id_moment_seq",
+        "ix_history_player",
         "history",
-        ["player_id", "league_id", "moment", "seq"],
+        ["player_id", "league_id", "moment", "seq", "slot"],
     )
     op.create_table(
         "matches",
@@ -144,23 +149,26 @@ def upgrade() -> None:
         sa.Column("timed", sa.Boolean, nullable=False),
         sa.Column("status", sa.Text, nullable=False),
         sa.Column("source", sa.Text, nullable=False),
+        sa.Column("size", sa.Integer, nullable=False),
         sa.Column("home_side", sa.Integer, nullable=True),
         sa.Column("weight", sa.Double, nullable=False),
         sa.Column("ending", sa.Text, nullable=True),
         sa.Column("detail", sa.Text, nullable=True),
         sa.Column("note", sa.Text, nullable=True),
         sa.CheckConstraint(
-            "ending = 'ret' OR ending = 'pens' OR ending = 'w/o'", name="ck_matches_ending"
+            "ending = 'ret' OR ending = 'pens' OR ending = 'w/o'", name=op.f("ck_matches_ending")
         ),
         sa.CheckConstraint(
             "source = 'typed' OR source = 'file' OR source = 'undated file'",
-            name="ck_matches_source",
+            name=op.f("ck_matches_source"),
         ),
         sa.CheckConstraint(
             "status = 'counted' OR status = 'void' OR status = 'waiting' OR status = 'disputed'",
-            name="ck_matches_status",
+            name=op.f("ck_matches_status"),
         ),
-        sa.CheckConstraint("weight >= 0 AND home_side >= 0", name="ck_matches_numbers"),
+        sa.CheckConstraint(
+            "weight >= 0 AND home_side >= 0 AND size >= 2", name=op.f("ck_matches_numbers")
+        ),
         sa.ForeignKeyConstraint(["league_id"], ["leagues.id"], name="fk_matches_league_id"),
         sa.PrimaryKeyConstraint("id", name="pk_matches"),
     )
@@ -175,7 +183,6 @@ def upgrade() -> None:
         "matches",
         ["status"],
         sqlite_where=sa.text("status <> 'counted'"),
-        postgresql_where=sa.text("status <> 'counted'"),
     )
     op.create_table(
         "player_names",
@@ -212,19 +219,13 @@ def upgrade() -> None:
         sa.Column("league_id", sa.Integer, nullable=False),
         sa.Column("moment", sa.BigInteger, nullable=False),
         sa.Column("seq", sa.BigInteger, nullable=False),
-        sa.Column("key", sa.Text, nullable=False),
+        sa.Column("key", sa.Text, nullable=True),
         sa.Column("name", sa.Text, nullable=False),
         sa.Column("voided", sa.Boolean, nullable=False),
         sa.ForeignKeyConstraint(["league_id"], ["leagues.id"], name="fk_seasons_league_id"),
         sa.PrimaryKeyConstraint("id", name="pk_seasons"),
-    )
-    op.create_index(
-        "ix_seasons_league_id_key",
-        "seasons",
-        ["league_id", "key"],
-        unique=True,
-        sqlite_where=sa.text("NOT voided"),
-        postgresql_where=sa.text("NOT voided"),
+        sa.UniqueConstraint("league_id", "key", name="uq_seasons_league_id_key"),
+        sa.CheckConstraint("voided = (key IS NULL)", name=op.f("ck_seasons_key")),
     )
     op.create_table(
         "standings",
@@ -255,7 +256,7 @@ def upgrade() -> None:
         sa.Column("player_id", sa.Integer, nullable=False),
         sa.Column("rating", sa.Double, nullable=True),
         sa.Column("games", sa.Integer, nullable=False),
-        sa.CheckConstraint("games >= 0", name="ck_starts_games"),
+        sa.CheckConstraint("games >= 0", name=op.f("ck_starts_games")),
         sa.ForeignKeyConstraint(["league_id"], ["leagues.id"], name="fk_starts_league_id"),
         sa.ForeignKeyConstraint(["player_id"], ["players.id"], name="fk_starts_player_id"),
         sa.PrimaryKeyConstraint("id", name="pk_starts"),
@@ -280,13 +281,15 @@ def upgrade() -> None:
         sa.Column("score", sa.Double, nullable=True),
         sa.CheckConstraint(
             "side >= 0 AND slot >= side AND place >= 1 AND score >= 0",
-            name="ck_participants_numbers",
+            name=op.f("ck_participants_numbers"),
         ),
         sa.ForeignKeyConstraint(["match_id"], ["matches.id"], name="fk_participants_match_id"),
         sa.ForeignKeyConstraint(["player_id"], ["players.id"], name="fk_participants_player_id"),
         sa.PrimaryKeyConstraint("match_id", "slot", name="pk_participants"),
-        sa.UniqueConstraint("player_id", "match_id", name="uq_participants_player_id_match_id"),
         sqlite_with_rowid=False,
+    )
+    op.create_index(
+        "ix_participants_player_id_match_id", "participants", ["player_id", "match_id"], unique=True
     )
     _protect_audit()
 

@@ -1,0 +1,184 @@
+"""Time whole processes against yardsticks in the same run: `python -m tests.benchmarks`.
+
+docs/performance.md gives the method and the latest table. It needs a Unix, for `os.wait4`.
+"""
+
+import argparse
+import compileall
+import csv
+import json
+import os
+import platform
+import re
+import subprocess
+import sys
+import tempfile
+import time
+from collections import defaultdict
+from contextlib import ExitStack
+from pathlib import Path
+from statistics import median
+from urllib.request import ProxyHandler, build_opener
+
+import ladder
+from tests.benchmarks.leagues import write_league
+
+SMALL, MEDIUM, LARGE = 1000, 100_000, 1_000_000
+LADDER = [sys.executable, "-m", "ladder"]
+START_UP = [sys.executable, "-c", "import typer, sqlalchemy.orm"]
+PEER = [sys.executable, str(Path(__file__).with_name("peer.py"))]
+QUICK = ("record", "standings --top 20", "history PLAYER")
+BULK = ("import", "replay --apply", "verify", "export history")
+PAGES = {"standings page": "/", "player page": "/player?name=Player+1"}
+
+# The work and its size, the yardstick and its size, and the ratio to reach.
+TARGETS = [
+    *((work, None, "start-up", None, 0.6) for work in ("--help", "calc")),
+    *((work, LARGE, "start-up", None, 1.3) for work in QUICK),
+    *((work, LARGE, work, SMALL, 1.2) for work in QUICK),
+    ("match void", LARGE, "start-up", None, 1.5),
+    ("replay --k 16", MEDIUM, "peer", MEDIUM, 1.0),
+    ("replay --k 16", LARGE, "peer", LARGE, 2.5),
+    ("import", MEDIUM, "peer", MEDIUM, 3),
+    *((work, LARGE, "peer", LARGE, 12) for work in BULK),
+    *((page, LARGE, page, SMALL, 1.5) for page in PAGES),
+]
+
+
+class Bench:
+    def __init__(self, folder):
+        self.folder = folder
+        self.seconds = defaultdict(list)
+        self.megabytes = defaultdict(float)
+
+    def run(self, command, work=None, size=None):
+        """Run a process to its end, note its time and peak memory, and return what it printed."""
+        with tempfile.TemporaryFile("w+") as out, tempfile.TemporaryFile("w+") as err:
+            start = time.perf_counter()
+            process = subprocess.Popen(command, stdout=out, stderr=err, cwd=self.folder)
+            _, status, usage = os.wait4(process.pid, 0)
+            elapsed = time.perf_counter() - start
+            process.returncode = os.waitstatus_to_exitcode(status)
+            out.seek(0), err.seek(0)
+            if process.returncode:
+                sys.exit(f"{command} failed:\n{err.read()}")
+            self.seconds[work, size].append(elapsed)
+            peak = usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+            self.megabytes[work, size] = max(self.megabytes[work, size], peak)
+            return out.read()
+
+    def ladder(self, size, *arguments, work=None):
+        return self.run([*LADDER, *arguments, "--db", f"{size}.db"], work, size)
+
+    def bulk_round(self, size):
+        (self.folder / f"{size}.db").unlink(missing_ok=True)
+        self.ladder(size, "init")
+        self.ladder(size, "import", f"{size}.csv", work="import")
+        theirs = self.run([*PEER, f"{size}.csv"], "peer", size)
+        ours = {
+            row["player"]: row["rating"]
+            for row in json.loads(self.ladder(size, "standings", "--format", "json"))
+        }
+        theirs = {name: float(rating) for name, rating in csv.reader(theirs.splitlines())}
+        if ours.keys() != theirs.keys() or any(
+            abs(ours[name] - theirs[name]) > 1e-6 for name in ours
+        ):
+            sys.exit(f"At {size:,} matches, the peer's ratings differ from ours.")
+        self.ladder(size, "replay", "--k", "16", work="replay --k 16")
+        self.run([*PEER, f"{size}.csv"], "peer", size)
+        self.ladder(size, "replay", "--k", "16", "--apply", work="replay --apply")
+        self.ladder(size, "verify", work="verify")
+        self.ladder(size, "export", "history", "-o", "history.csv", work="export history")
+
+    def quick_round(self, sizes, turn):
+        self.run([*LADDER, "--help"], "--help")
+        self.run([*LADDER, "calc", "1600", "1500"], "calc")
+        for size in sizes:
+            self.run(START_UP, "start-up")
+            self.ladder(size, "record", "Player 1", "Player 2", work="record")
+            self.ladder(size, "standings", "--top", "20", work="standings --top 20")
+            self.ladder(size, "history", "Player 1", work="history PLAYER")
+            self.ladder(size, "match", "void", str(size - 50 - turn), work="match void")
+
+    def pages(self, sizes, rounds):
+        fetch = build_opener(ProxyHandler({})).open
+        with ExitStack() as stack:
+            addresses = {}
+            for size in sizes:
+                command = [*LADDER, "serve", "--port", "0", "--db", f"{size}.db"]
+                server = subprocess.Popen(
+                    command,
+                    stdout=subprocess.PIPE,
+                    stderr=subprocess.DEVNULL,
+                    text=True,
+                    cwd=self.folder,
+                )
+                stack.enter_context(server)
+                stack.callback(server.terminate)
+                addresses[size] = re.search(r"http://[^/]+", server.stdout.readline())[0]
+            for _ in range(rounds):
+                for page, path in PAGES.items():
+                    for size, address in addresses.items():
+                        start = time.perf_counter()
+                        with fetch(address + path) as response:
+                            response.read()
+                        self.seconds[page, size].append(time.perf_counter() - start)
+
+    def time(self, work, size):
+        return median(self.seconds[work, size])
+
+
+def report(bench, sizes):
+    print(f"{platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}\n")
+    print(f"| Median seconds (peak MB) | {' | '.join(f'{size:,} matches' for size in sizes)} |")
+    print("|---|" + "---:|" * len(sizes))
+    for work in (
+        "start-up",
+        "--help",
+        "calc",
+        *QUICK,
+        "match void",
+        "peer",
+        "replay --k 16",
+        *BULK,
+        *PAGES,
+    ):
+        keys = [(work, size if (work, size) in bench.seconds else None) for size in sizes]
+        cells = [
+            f"{bench.time(*key):.3f}"
+            + (f" ({bench.megabytes[key]:.0f})" if work not in PAGES else "")
+            for key in keys
+        ]
+        print(f"| {work} | {' | '.join(cells)} |")
+    print("\n| Work | Against | Ratio | Target | Met |\n|---|---|---:|---:|---|")
+    for work, size, yardstick, its_size, target in TARGETS:
+        if {size, its_size} <= {None, *sizes}:
+            ratio = bench.time(work, size) / bench.time(yardstick, its_size)
+            against = f"itself at {its_size:,}" if yardstick == work else yardstick
+            at = f" at {size:,}" if size else ""
+            met = "yes" if ratio <= target else "no"
+            print(f"| {work}{at} | {against} | {ratio:.2f} | {target} | {met} |")
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--sizes", type=int, nargs="+", default=[SMALL, MEDIUM, LARGE])
+    parser.add_argument("--rounds", type=int, default=3, help="quick work gets five times as many")
+    options = parser.parse_args()
+    # An installed package has its bytecode, as the yardsticks do.
+    compileall.compile_dir(Path(ladder.__file__).parent, quiet=1)
+    with tempfile.TemporaryDirectory() as folder:
+        bench = Bench(Path(folder))
+        for size in options.sizes:
+            write_league(bench.folder / f"{size}.csv", size)
+        for _ in range(options.rounds):
+            for size in options.sizes:
+                bench.bulk_round(size)
+        for turn in range(5 * options.rounds):
+            bench.quick_round(options.sizes, turn)
+        bench.pages(options.sizes, 30 * options.rounds)
+        report(bench, options.sizes)
+
+
+if __name__ == "__main__":
+    main()
