@@ -75,7 +75,7 @@ _BY_POINTS = (
     *(_RANK, PLAYER, *_RECORD, _count("For", "goals_for"), _count("Against", "goals_against")),
     Column("Diff", lambda row: f"{row.difference:+z.12g}" if row.difference else "0", "number"),
     _count("Points", "points"),
-    Column("Of which", lambda row: f"{row.adjustment:+.12g}" if row.adjustment else None, "number"),
+    Column("Adjusted", lambda row: f"{row.adjustment:+.12g}" if row.adjustment else None, "number"),
 )
 
 

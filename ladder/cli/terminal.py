@@ -12,7 +12,7 @@ from typing import TextIO
 from ladder.text import printable
 
 _CODES = {"bold": 1, "dim": 2, "red": 31, "green": 32}
-_PASSWORD = re.compile(r"(://[^\s:/]*:)\S*(?=@)|(password=)\S+", re.IGNORECASE)
+_PASSWORD = re.compile(r"(:/+[^\s:/]*:)\S*(?=@)|(password=)\S+", re.IGNORECASE)
 
 
 def width() -> int:
@@ -42,7 +42,7 @@ def say(text: str = "") -> None:
     """Print what is not the answer, on standard error."""
     sys.stdout.flush()
     for line in _lines(without_password(text), sys.stderr):
-        print(line, file=sys.stderr)
+        print(line, file=sys.stderr, flush=True)
 
 
 def without_password(text: str) -> str:

@@ -1,8 +1,9 @@
 """Founding a club, and adding and setting up its leagues."""
 
+from contextlib import suppress
 from dataclasses import asdict
 from typing import Any, NamedTuple, Unpack
-from zoneinfo import available_timezones
+from zoneinfo import ZoneInfo
 
 from sqlalchemy import Connection, insert, select
 
@@ -186,12 +187,13 @@ def _checked(league: League) -> League:
 
 
 def _zone(name: str) -> str:
-    zones = {zone.lower(): zone for zone in available_timezones() - {"localtime"}}
-    if name.lower() not in zones:
-        raise LadderError(
-            f"There is no time zone {quoted(name)}. Give --timezone a name such as Europe/London."
-        )
-    return zones[name.lower()]
+    # "localtime" would follow whichever computer opens the club.
+    with suppress(LookupError, ValueError, OSError):
+        if name != "localtime":
+            return ZoneInfo(name).key
+    raise LadderError(
+        f"There is no time zone {quoted(name)}. Give --timezone a name such as Europe/London."
+    )
 
 
 def _local_zone() -> str:

@@ -63,7 +63,9 @@ _MARKS = {
 _NUMBERED = {"1", "2", "3", "4", "a", "b", "c", "d"}
 _STEMS = {"player", "players", "team", "side", "name", "p", "competitor", "spieler", "pair"}
 _SCORES = {"score", "goals", "points", "pts", "games", "sets", "frames", "legs", "runs", "tore"}
-_WORD = re.compile("|".join(sorted({*_MARKS, *_STEMS, *_SCORES, "partner"}, key=len, reverse=True)))
+_WORDS = sorted({*_MARKS, *_STEMS, *_SCORES, "partner"}, key=len, reverse=True)
+_LONGEST_HEADER = 30
+_ROLES = {"home": ("home", "away"), "colour": ("White", "Black"), "ranked": ("winner", "loser")}
 
 
 class Shape(NamedTuple):
@@ -75,6 +77,12 @@ class Shape(NamedTuple):
     """The words that tell the sides apart, which a result may use to name the winner."""
     order_is_unclear: bool = False
     """Away stands before home, so nothing tells whose number comes first in "3-1"."""
+
+    def label(self, field: str) -> str:
+        """Name a field as the file's own words do."""
+        if self.family == "plain" or field not in ("player1", "player2"):
+            return field
+        return _ROLES[self.family][field == "player2"]
 
     @property
     def has_results(self) -> bool:
@@ -125,10 +133,11 @@ def results_shape(header: list[str], given: Mapping[int, str]) -> Shape | None:
             known = listed([*sides, "loser", "score1", "score2", *synonyms])
             raise LadderError(f"--column knows no field {quoted(name)}. The fields are {known}.")
     names = renamed(header, given, synonyms)
+    names = _paired(names)
     fields = find_fields(names, _SYNONYMS)
     if {"places", "homeside"} <= set(names):
         fields |= find_fields(names, {name: squashed(name) for name in _EXPORTED})
-    shape = _two_sides(header, _paired(names), fields, given)
+    shape = _two_sides(header, names, fields, given)
     if shape is None:
         fields = {**fields, **find_fields(names, _ROW_PER_PLAYER)}
         if "player" not in fields and "team" in fields:
@@ -153,10 +162,20 @@ def _paired(names: list[str]) -> list[str]:
     return names
 
 
+def _words(name: str) -> list[str] | None:
+    """Split a squashed header into known words, if it is made of nothing else."""
+    if not 0 < len(name) <= _LONGEST_HEADER:
+        return None if name else []
+    for word in _WORDS:
+        if name.startswith(word) and (rest := _words(name.removeprefix(word))) is not None:
+            return [word, *rest]
+    return None
+
+
 def _side_column(name: str, at: int) -> _SideColumn | None:
-    words = _WORD.findall(name)
+    words = _words(name) or []
     marks = [word for word in words if word in _MARKS]
-    if "".join(words) != name or not 0 < len(marks) <= 2 or name in _NUMBERED - {"a", "b"}:
+    if not 0 < len(marks) <= 2 or name in _NUMBERED - {"a", "b"}:
         return None
     # In "Player 1 Team A" and "Player 1 home", the second mark is the side's.
     of_team = [mark for stem, mark in pairwise(words) if stem in ("team", "side")]

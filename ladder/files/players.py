@@ -26,6 +26,9 @@ _SYNONYMS = {
 class _Shape(NamedTuple):
     fields: dict[str, int]
 
+    def label(self, field: str) -> str:
+        return field.replace("_", " ")
+
 
 def read_players(source: Source, options: ReadOptions) -> Reading[PlayerLine]:
     """Read the players in a file. With no header, the columns are name, rating and games."""

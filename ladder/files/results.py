@@ -69,8 +69,8 @@ def _home(table: Table[Shape], options: ReadOptions) -> _Home | None:
         return "as exported"
     if family not in ("home", "colour") and (family == "ranked" or "neutral" not in fields):
         return None
-    unless = ", unless the match was neutral" if "neutral" in fields else ""
-    table.notices.append(f"player1 counts as the home side{unless}.")
+    if family == "plain":
+        table.notices.append("player1 is at home, unless the match was neutral.")
     return "first"
 
 

@@ -128,7 +128,7 @@ def _separator(start: str) -> str:
     import clevercsv
 
     sample = "\n".join(line[:500] for line in islice(start.splitlines(), 60))
-    dialect = clevercsv.Detector().detect(sample, delimiters=list(_SEPARATORS))
+    dialect = clevercsv.Detector().detect(sample.replace("\0", ""), delimiters=list(_SEPARATORS))
     return (dialect and dialect.delimiter) or ","
 
 

@@ -24,6 +24,9 @@ class Shape(Protocol):
     def fields(self) -> Mapping[str, int]:
         """For each field that was found, the index of its column."""
 
+    def label(self, field: str) -> str:
+        """Name a field in a notice."""
+
 
 Value = TypeVar("Value")
 Found = TypeVar("Found", bound=Shape)
@@ -112,7 +115,7 @@ def read_table(
     table = Table(shape, header, sheet.kind, [f"Read as {description}{where}."])
     if any(header) and top[1:]:
         table.notices.append(f"Passed over what stands above the header on line {top[-1][0]}.")
-    table.notices += _column_notices(header, shape.fields)
+    table.notices += _column_notices(header, shape)
     _fill(table, body, progress)
     return table
 
@@ -161,10 +164,11 @@ def headers_seen(cells: list[str]) -> str:
     return f"The headers seen are {listed((quoted(cell) for cell in cells if cell), most=30)}."
 
 
-def _column_notices(header: list[str], fields: Mapping[str, int]) -> Iterator[str]:
+def _column_notices(header: list[str], shape: Shape) -> Iterator[str]:
+    fields = shape.fields
     taken = sorted(fields, key=fields.__getitem__)
     labels = [quoted(cell) if cell else f"column {letter(at)}" for at, cell in enumerate(header)]
-    yield f"Took {listed(f'{labels[fields[name]]} as {name}' for name in taken)}."
+    yield f"Took {listed(f'{labels[fields[name]]} as {shape.label(name)}' for name in taken)}."
     unused = [at for at, cell in enumerate(header) if cell or not any(header)]
     if ignored := [labels[at] for at in unused if at not in fields.values()]:
         yield f"Ignored {listed(ignored, most=30)}."

@@ -52,10 +52,9 @@ def read_workbook(
 
 def _rows(book: CalamineWorkbook, name: str) -> Iterator[Cells]:
     try:
+        sheet = book.get_sheet_by_name(name, load_merged_cells=False)
         # An error such as #REF! would otherwise read as an empty cell, and so as no result.
-        rows: Any = book.get_sheet_by_name(name).to_python(
-            skip_empty_area=False, preserve_errors=True
-        )
+        rows: Any = sheet.to_python(skip_empty_area=False, preserve_errors=True)
     except _DAMAGE as error:
         raise _damaged(error) from None
     for line, row in enumerate(rows, 1):
