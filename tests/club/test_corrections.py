@@ -1,0 +1,264 @@
+import pytest
+
+from ladder import LadderError, NotFoundError
+from tests.observing import every_report, faults, file, ratings, sql, summaries
+
+ACTIONS = {
+    "record": lambda club, **why: club.record("New", "A", on="2026-01-01", add=True, **why).receipt,
+    "edit": lambda club, **why: club.edit_match(
+        1, "C", "A", score="3-0", on="2026-04-01", weight=2, **why
+    ),
+    "note": lambda club, **why: club.edit_match(1, note="let", **why),
+    "void": lambda club, **why: club.void_match(1, **why),
+    "restore": lambda club, **why: club.restore_match(3, **why),
+    "add": lambda club, **why: club.add_players("E", rating=1700, **why),
+    "start": lambda club, **why: club.edit_player("A", rating=1700, games=30, **why),
+    "rename": lambda club, **why: club.rename_player("A", "Z", **why),
+    "merge": lambda club, **why: club.merge_players("A", "C", **why),
+    "retire": lambda club, **why: club.retire_player("A", **why),
+    "reinstate": lambda club, **why: club.reinstate_player("D", **why),
+    "adjust": lambda club, **why: club.adjust_player("B", to=1000, on="2026-01-15", **why),
+    "deduct": lambda club, **why: club.adjust_player("B", points=-6, **why),
+    "unadjust": lambda club, **why: club.adjust_player("A", void=1, **why),
+    "rules": lambda club, **why: club.set_rules(k=10, since="2026-01-15", **why),
+    "rules edit": lambda club, **why: club.edit_rules(2, regress=0.1, since="2026-01-02", **why),
+    "rules void": lambda club, **why: club.void_rules(2, **why),
+    "replay": lambda club, **why: club.apply_replay(preset="chess", **why),
+    "season": lambda club, **why: club.start_season("Summer", **why),
+    "season edit": lambda club, **why: club.edit_season(
+        "Spring", name="Lent", on="2026-01-20", **why
+    ),
+    "season void": lambda club, **why: club.void_season("Spring", **why),
+    "league": lambda club, **why: club.add_league("doubles", **why),
+    "settings": lambda club, **why: club.set_league(min_games=2, club_name="Ours", **why),
+    "import": lambda club, **why: (
+        club.import_results(
+            file("date,winner,loser,season", "2026-01-03,X,A,Winter"), **why
+        ).receipt
+    ),
+    "players": lambda club, **why: club.import_players(
+        file("name,rating,date", "X,1400,", "B,1600,2026-01-09"), **why
+    ),
+}
+
+
+@pytest.fixture
+def busy(club):
+    club.record("A", "B", on="2026-01-10", score="2-1")
+    club.record("B", "C", on="2026-02-10")
+    club.record("C", "D", on="2026-02-11")
+    club.void_match(3)
+    club.adjust_player("A", by=40, on="2026-02-20")
+    club.set_rules(regress=0.5, since="2026-02-25")
+    club.start_season("Spring", on="2026-03-01")
+    club.retire_player("D")
+    return club
+
+
+@pytest.mark.parametrize("name", ACTIONS)
+def test_every_action_can_be_tried_done_undone_and_redone(busy, name):
+    before, entries = every_report(busy), busy.audit()
+    tried = ACTIONS[name](busy, dry_run=True)
+    assert (every_report(busy), busy.audit()) == (before, entries)
+
+    done = ACTIONS[name](busy, reason="a test")
+    after = every_report(busy)
+    assert done._replace(entry=None) == tried
+    assert after != before
+    assert [(row.id, row.reason) for row in busy.audit()[len(entries) :]] == [
+        (done.entry, "a test")
+    ]
+    assert faults(busy) == []
+
+    undone = busy.undo()
+    assert undone.summary.startswith(f"Undid entry {done.entry}: {done.summary[:20]}")
+    assert (every_report(busy), faults(busy)) == (before, [])
+    busy.undo(undone.entry)
+    assert (every_report(busy), faults(busy)) == (after, [])
+
+
+def test_a_correction_reports_whose_rating_and_rank_moved(club):
+    for sides in ("AB", "BC", "CA"):
+        club.record(*sides)
+    moves = [
+        (move.player, round(move.rating_after, 2), move.rank_after)
+        for move in club.void_match(1).moves
+    ]
+    assert moves == [("B", 1516, 1), ("C", 1500.74, 2), ("A", 1483.26, 3)]
+
+
+@pytest.mark.parametrize(
+    ("first", "sides", "options", "summary"),
+    [
+        ({"score": "1-3"}, ["C", "A"], {}, "C beat A 3-1"),
+        ({"score": "9-11 9-11"}, ["A", "B"], {}, "A beat B 11-9 11-9"),
+        ({"score": "3-1"}, [], {"score": "1-3"}, "B beat A 3-1"),
+        ({"score": "3-1"}, [], {"score": "none"}, "A beat B"),
+        ({"score": "3-1"}, [], {"draw": True}, "A drew with B"),
+        ({"score": "1-1"}, ["A", "C"], {}, "A drew with C 1-1"),
+        ({"draw": True}, [], {"score": "0-2"}, "B beat A 2-0"),
+        ({"draw": True}, ["B", "A"], {}, "B beat A"),
+        ({"score": "1-3"}, [], {"score": "2-1 ret"}, "B beat A 1-2 ret"),
+    ],
+)
+def test_an_edit_keeps_what_is_not_given(club, first, sides, options, summary):
+    club.record("A", "B", **first, weight=2, note="kept", on="2026-01-01 19:30")
+    club.edit_match(1, *sides, **options)
+    row = club.matches()[0]
+    assert (row.summary, row.weight, row.note, str(row.time)) == (summary, 2, "kept", "19:30:00")
+
+
+def test_a_walkover_that_is_given_a_score_gets_its_weight_back(club):
+    club.record("A", "B", score="w/o")
+    club.edit_match(1, score="3-0")
+    assert ratings(club)["A"] == 1516
+
+
+@pytest.mark.parametrize(("sides", "home"), [("BA", "A"), ("CB", "C"), ("CA", "A")])
+def test_home_follows_its_side_through_an_edit(club, sides, home):
+    club.record("A", "B", home="A")
+    club.edit_match(1, *sides)
+    assert [row.player for row in club.match(1).players if row.home] == [home]
+
+
+def test_a_match_lists_its_corrections_in_words(club):
+    club.record("A", "B", score="3-1", on="2026-01-01")
+    club.record("C", "D")
+    club.acting_as("Sam").edit_match(1, score="1-3", reason="swapped")
+    _, edit = club.match(1).entries
+    assert (edit.actor, edit.reason) == ("Sam", "swapped")
+    assert (edit.before, edit.after) == ("A beat B 3-1 on 2026-01-01", "B beat A 3-1 on 2026-01-01")
+
+
+def test_the_audit_filters_by_player_match_and_day(club, clock):
+    club.record("A", "B")
+    clock.advance(days=2)
+    club.record("C", "D")
+    club.merge_players("A", "C")
+
+    def ids(**filters):
+        return [row.id for row in club.audit(**filters)]
+
+    assert (ids(player="B"), ids(player="C"), ids(match=2)) == ([2, 3], [2, 3, 4, 5], [4])
+    assert (ids(since="2026-06-16"), ids(until="2026-06-15")) == ([4, 5], [1, 2, 3])
+
+
+def test_a_former_name_gets_the_new_one_and_is_not_given_away(club):
+    club.rename_player("A", "Z")
+    with pytest.raises(NotFoundError, match='now goes by "Z"'):
+        club.record("A", "B", add=True)
+    with pytest.raises(LadderError, match='former name of "Z"'):
+        club.add_players("a")
+    club.rename_player("Z", "a")
+    assert (club.players()[0].player, club.players()[0].former_names) == ("a", "Z")
+
+
+def test_a_merge_keeps_intos_start_and_voids_and_lists_the_others_adjustments(club):
+    club.edit_player("A", rating=2000)
+    club.edit_player("B", rating=1600)
+    club.adjust_player("A", by=50)
+    notices = club.merge_players("A", "B").notices
+    assert "Voided adjustment 1: A's rating goes up by 50" in notices[1]
+    assert ratings(club) == {"B": 1600, "C": 1500, "D": 1500}
+
+
+def test_undo_takes_the_callers_own_actions_one_further_back_each_time(club):
+    sam = club.acting_as("Sam")
+    sam.record("A", "B")
+    sam.record("B", "C")
+    club.record("C", "D")
+    sam.undo()
+    sam.undo()
+    assert summaries(club) == ["C beat D"]
+    with pytest.raises(LadderError, match="nothing left to undo"):
+        sam.undo()
+
+
+def test_undo_refuses_and_names_what_depends_on_an_entry(club):
+    club.record("A", "B")
+    club.record("C", "D")
+    club.void_match(1)
+    with pytest.raises(LadderError, match=r"first.*\n  5: Voided match 1: A beat B.$"):
+        club.undo(3)
+    with pytest.raises(LadderError, match=r"5: .*\n  4: .*\n  3: "):
+        club.undo(2)
+    club.undo(4)
+    club.undo(5)
+    club.undo(3)
+    assert summaries(club) == []
+
+
+def test_a_rename_can_be_undone_although_the_player_has_played_since(club):
+    entry = club.rename_player("A", "Z").entry
+    club.record("Z", "B")
+    club.undo(entry)
+    assert summaries(club) == ["A beat B"]
+
+
+def test_an_edit_cannot_be_undone_once_the_player_it_replaced_is_merged_away(club):
+    club.record("A", "B")
+    entry = club.edit_match(1, "C", "B").entry
+    club.merge_players("A", "D")
+    with pytest.raises(LadderError, match="Merged A into D"):
+        club.undo(entry)
+
+
+def test_a_redo_is_refused_if_the_name_has_been_taken_since(club):
+    club.add_players("E")
+    undone = club.undo().entry
+    club.add_players("e")
+    with pytest.raises(LadderError, match="5: Added e"):
+        club.undo(undone)
+
+
+def test_after_an_undone_import_the_mended_file_imports_afresh_with_new_ids(club):
+    club.import_results(file("date,winner,loser", "2026-01-01,A,B"))
+    undone = club.undo().entry
+    club.import_results(file("date,winner,loser", "2026-01-01,B,A"))
+    assert [(row.match, row.summary) for row in club.matches()] == [(2, "B beat A")]
+    with pytest.raises(LadderError, match="later actions depend"):
+        club.undo(undone)
+
+
+@pytest.mark.parametrize(
+    ("statement", "named"),
+    [
+        (
+            "UPDATE history SET rating = rating + 0.001 WHERE match_id = 2 AND slot = 1",
+            "C in match 2 on 2026-02-10 has rating",
+        ),
+        (
+            "DELETE FROM history WHERE match_id = 1 AND slot = 0",
+            "A in match 1 on 2026-01-10 is missing",
+        ),
+        (
+            "DELETE FROM history WHERE cause = 'season' AND slot = 2",
+            "C in the season on 2026-03-01 is missing",
+        ),
+        (
+            "UPDATE matches SET status = 'void' WHERE id = 2",
+            "a row for B in match 2 that no fact gives",
+        ),
+        (
+            "UPDATE standings SET wins = 9 WHERE player_id = 2",
+            "line of B has wins 9, but a replay gives 1",
+        ),
+        ("DELETE FROM standings WHERE player_id = 1", "line of A is missing"),
+    ],
+)
+def test_verify_names_the_first_row_that_differs_and_repair_mends_it_on_record(
+    busy, statement, named
+):
+    sql(busy, statement)
+    assert named in faults(busy)[0]
+    entry = busy.repair().entry
+    assert (faults(busy), busy.audit()[-1].action) == ([], "repair")
+    with pytest.raises(LadderError, match="cannot be undone"):
+        busy.undo(entry)
+
+
+def test_verify_finds_a_lost_fact_which_no_repair_can_mend(busy):
+    sql(busy, "DELETE FROM participants WHERE match_id = 2 AND slot = 1")
+    assert "Match 2 has lost" in faults(busy)[0]
+    with pytest.raises(LadderError, match="backup"):
+        busy.repair()

@@ -1,0 +1,137 @@
+import re
+from datetime import UTC, date, datetime, time
+
+import pytest
+
+from ladder import LadderError
+from tests.observing import every_report, faults, ratings, summaries
+
+
+def test_the_reply_says_who_won_what_was_expected_and_who_moved(club):
+    club.record("A", "B")
+    match, rows, receipt = club.record("A", "B", score="1-3")
+    assert receipt.summary == "Match 2: B beat A 3-1."
+    assert [(row.match, row.player, round(row.expected, 3)) for row in rows] == [
+        (match, "A", 0.546),
+        (match, "B", 0.454),
+    ]
+    assert [(move.player, move.rank_before, move.rank_after) for move in receipt.moves] == [
+        ("B", 2, 1),
+        ("A", 1, 2),
+    ]
+
+
+def test_a_result_given_only_a_day_goes_after_what_that_day_has_and_before_what_comes_later(
+    club, clock
+):
+    club.record("A", "B")
+    club.record("A", "C", on="today")
+    club.record("A", "D", on="2026-06-15 09:00")
+    clock.advance(minutes=1)
+    club.record("B", "C")
+    assert [row.match for row in club.matches()] == [3, 1, 2, 4]
+
+
+def test_rules_then_the_season_then_adjustments_open_a_day(club):
+    club.record("A", "B", on="2026-02-01")
+    club.record("A", "B", on="2026-03-01")
+    club.adjust_player("A", by=100, on="2026-03-01")
+    club.start_season("Spring", on="2026-03-01")
+    club.set_rules(regress=1, since="2026-03-01")
+    steps = [(row.cause, row.rating_before) for row in club.history("A")]
+    assert steps == [("match", 1500), ("season", 1516), ("adjustment", 1500), ("match", 1600)]
+
+
+def test_days_are_the_leagues_own_and_a_change_of_zone_moves_nothing(club):
+    club.set_league(timezone="Pacific/Kiritimati")
+    club.record("A", "B")
+    club.record("A", "B", on=datetime(2026, 6, 1, 11, tzinfo=UTC))
+    club.set_league(timezone="UTC")
+    assert [(row.date, row.time) for row in club.matches()] == [
+        (date(2026, 6, 2), time(1)),
+        (date(2026, 6, 16), time(2)),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("sides", "options", "message"),
+    [
+        (
+            ["Alise", "B"],
+            {},
+            'No player "Alise". Did you mean "Alice"? To add a new player, pass --add.',
+        ),
+        (["A"], {}, "two sides or more"),
+        (["A", " "], {"add": True}, "cannot be empty"),
+        (["A", "B\x1b[31m"], {"add": True}, r'"B\x1b[31m" holds a control character'),
+        (["A", "\u202eB"], {"add": True}, "control character"),
+        (["A", "x" * 101], {"add": True}, "longer than 100"),
+        (["A", "B"], {"on": "2026-02-30"}, "is not a date"),
+        (["A", "B"], {"on": "2026-06-17"}, "in the future"),
+        (["A", "B"], {"on": "0026-06-01"}, "Check the year"),
+        (["A", "B"], {"weight": float("nan")}, "A weight must be from 0 to 100"),
+        (["A", "B"], {"score": "w/o", "weight": 1}, "walkover has weight 0"),
+        (["A", "B"], {"score": "3-1", "draw": True}, "cannot have scored 3-1"),
+        (["A", "B"], {"home": "C"}, "not in this match"),
+        (["A", "B"], {"note": "bell\x07"}, "control character"),
+    ],
+)
+def test_bad_input_is_refused_and_nothing_is_written(club, sides, options, message):
+    club.add_players("Alice")
+    before = every_report(club), club.audit()
+    with pytest.raises(LadderError, match=re.escape(message)):
+        club.record(*sides, **options)
+    assert (every_report(club), club.audit()) == before
+
+
+def test_a_misspelt_dry_run_writes_nothing(club):
+    with pytest.raises(TypeError):
+        club.record("A", "B", dryrun=True)
+    assert club.matches() == []
+
+
+def test_a_player_whose_name_holds_a_mark_is_found_first(club):
+    club.add_players("A+B", "E=mc2", "C++")
+    for sides in (["A+B", "C"], ["E=mc2+A", "C++ + D"], ["A", "B=C"]):
+        club.record(*sides)
+    assert summaries(club) == ["A+B beat C", "E=mc2 + A beat C++ + D", "1st A, 2nd B = C"]
+    assert ratings(club)["A+B"] == 1516
+
+
+def test_home_is_never_assumed_where_it_matters(club):
+    club.set_rules(home_advantage=100, since="2026-06-01")
+    with pytest.raises(LadderError, match=r"--home NAME, or pass --neutral"):
+        club.record("A", "B")
+    assert round(club.record("A", "B", home="B").rows[0].expected, 2) == 0.36
+    assert club.record("C", "D", on="2026-05-01").rows[0].expected == 0.5
+
+
+def test_only_the_first_team_match_in_a_league_of_singles_gets_a_notice(club):
+    club.record("A", "B")
+    assert "league add" in club.record("A+B", "C+D").receipt.notices[0]
+    assert club.record("A+C", "B+D").receipt.notices == []
+
+
+def test_a_retired_player_plays_only_before_retiring(club):
+    club.retire_player("A", on="2026-06-01")
+    with pytest.raises(LadderError, match="reinstate"):
+        club.record("A", "B")
+    club.record("A", "B", on="2026-05-31")
+    assert "A" not in ratings(club)
+    assert club.standings(as_of="2026-05-31")[0].player == "A"
+
+
+def test_leagues_never_touch_each_other(club):
+    club.record("A", "B", on="2026-01-01")
+    before = club.standings(), club.history(), club.rules()
+    club.add_league("Chess", preset="chess", regress=0.5)
+    chess = club.in_league("chess")
+    chess.edit_player("B", rating=2000)
+    chess.record("B", "A", on="2025-01-01")
+    chess.start_season("One", on="2025-06-01")
+    chess.adjust_player("A", to=100)
+    chess.apply_replay(k=10)
+    club.void_match(2)
+    assert (club.standings(), club.history(), club.rules()) == before
+    assert ratings(chess)["B"] == 2000
+    assert faults(club) == []

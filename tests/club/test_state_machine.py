@@ -1,0 +1,243 @@
+"""Random actions, checked after each against textbook Elo that shares no code with the product."""
+
+import copy
+import shutil
+from collections import Counter
+from datetime import date, timedelta
+from random import Random
+
+import pytest
+from hypothesis import settings
+from hypothesis import strategies as st
+from hypothesis.stateful import (
+    RuleBasedStateMachine,
+    initialize,
+    invariant,
+    precondition,
+    rule,
+    run_state_machine_as_test,
+)
+
+from ladder import Club, LadderError
+from tests.observing import every_report, faults, file, sql
+
+TODAY = date(2026, 6, 15)
+days = st.integers(1, 6).map(lambda ago: TODAY - timedelta(ago))
+RULES, SEASON, ADJUSTMENT, MATCH = range(4)
+
+
+def textbook(facts, starts):
+    rating, peak, games, played = dict(starts), dict(starts), Counter(), set()
+    rules = {"k": 32, "k_until": {}, "k_above": {}, "regress": 0}
+    for fact in sorted(
+        (each for each in facts if not each["void"]), key=lambda each: each["order"]
+    ):
+        kind = fact["order"][1]
+        if kind == RULES:
+            rules |= fact["rules"]
+        elif kind == SEASON:
+            rating |= {p: rating[p] + (1500 - rating[p]) * rules["regress"] for p in played}
+        elif kind == ADJUSTMENT:
+            rating[fact["player"]] += fact["by"]
+        else:
+            one, two = fact["sides"]
+            gap = sum(rating[p] for p in two) / len(two) - sum(rating[p] for p in one) / len(one)
+            surprise = fact["score"] - 1 / (1 + 10 ** (gap / 400))
+            for player in (*one, *two):
+                ks = [k for below, k in rules["k_until"].items() if games[player] < below]
+                ks += [k for level, k in rules["k_above"].items() if peak[player] >= level]
+                rating[player] += [*ks, rules["k"]][0] * (surprise if player in one else -surprise)
+                games[player] += 1
+                played.add(player)
+        peak = {player: max(peak[player], rating[player]) for player in rating}
+    return rating
+
+
+class Organiser(RuleBasedStateMachine):
+    def __init__(self, club):
+        super().__init__()
+        self.club = club
+        self.facts, self.starts = [], dict.fromkeys("ABCDEF", 1500.0)
+        self.past = []
+        self.entered = 0
+
+    def act(self, action, *arguments, **options):
+        """Do something to the club, and keep what an undo must bring back."""
+        before = copy.deepcopy((self.facts, self.starts)), every_report(self.club)
+        done = action(*arguments, **options)
+        if getattr(done, "receipt", done).entry:
+            self.past.append(before)
+        return done
+
+    def order(self, day, kind):
+        self.entered += 1
+        return day or TODAY, kind, self.entered
+
+    def add(self, day, kind, **fact):
+        self.facts.append({"order": self.order(day, kind), "void": False, **fact})
+
+    def matches(self):
+        return [fact for fact in self.facts if "sides" in fact]
+
+    def sides(self, data):
+        players = data.draw(st.permutations(sorted(self.starts)))
+        size = data.draw(st.integers(1, min(2, len(players) // 2)))
+        return [players[:size], players[size : 2 * size]]
+
+    @initialize(data=st.data(), day=days)
+    def first_match(self, data, day):
+        self.record(data, day, draw=False)
+
+    @rule(data=st.data(), day=st.none() | days, draw=st.booleans())
+    def record(self, data, day, draw):
+        sides = self.sides(data)
+        recorded = self.act(self.club.record, *sides, draw=draw, on=day)
+        self.add(day, MATCH, id=recorded.match, sides=sides, score=0.5 if draw else 1)
+
+    @precondition(matches)
+    @rule(data=st.data(), day=st.none() | days)
+    def edit(self, data, day):
+        match, sides = data.draw(st.sampled_from(self.matches())), self.sides(data)
+        self.act(self.club.edit_match, match["id"], *sides, on=day)
+        match |= {"sides": sides, "score": 1}
+        if day not in (None, match["order"][0]):
+            match["order"] = self.order(day, MATCH)
+
+    @precondition(matches)
+    @rule(data=st.data())
+    def void_or_restore(self, data):
+        match = data.draw(st.sampled_from(self.matches()))
+        self.act(self.club.restore_match if match["void"] else self.club.void_match, match["id"])
+        match["void"] = not match["void"]
+
+    @precondition(lambda self: len(self.starts) > 3)
+    @rule(data=st.data())
+    def merge(self, data):
+        old, kept, *_ = data.draw(st.permutations(sorted(self.starts)))
+        if any({old, kept} <= {*match["sides"][0], *match["sides"][1]} for match in self.matches()):
+            with pytest.raises(LadderError, match="cannot be one player"):
+                self.club.merge_players(old, kept)
+            return
+        self.act(self.club.merge_players, old, kept)
+        del self.starts[old]
+        self.facts = [fact for fact in self.facts if fact.get("player") != old]
+        for match in self.matches():
+            match["sides"] = [
+                [kept if each == old else each for each in side] for side in match["sides"]
+            ]
+
+    @rule(data=st.data(), day=days, by=st.integers(-80, 80))
+    def adjust(self, data, day, by):
+        player = data.draw(st.sampled_from(sorted(self.starts)))
+        self.act(self.club.adjust_player, player, by=by, on=day)
+        self.add(day, ADJUSTMENT, player=player, by=by)
+
+    @rule(data=st.data(), rating=st.integers(1300, 1700))
+    def edit_start(self, data, rating):
+        player = data.draw(st.sampled_from(sorted(self.starts)))
+        self.act(self.club.edit_player, player, rating=rating)
+        self.starts[player] = rating
+
+    @rule(
+        day=days,
+        rules=st.sampled_from(
+            [
+                {"k": 16},
+                {"k_until": {2: 60}},
+                {"k_above": {1510.3: 10}},
+                {"regress": 0.25},
+                {"k_until": {}, "regress": 0.5},
+            ]
+        ),
+    )
+    def change_rules(self, day, rules):
+        self.act(self.club.set_rules, since=day, **rules)
+        self.add(day, RULES, rules=rules)
+
+    @rule(day=days)
+    def start_or_void_a_season(self, day):
+        there = [
+            fact for fact in self.facts if fact["order"][:2] == (day, SEASON) and not fact["void"]
+        ]
+        if there:
+            self.act(self.club.void_season, str(day))
+            there[0]["void"] = True
+        else:
+            self.act(self.club.start_season, str(day), on=day)
+            self.add(day, SEASON)
+
+    @precondition(lambda self: self.past)
+    @rule(redo=st.booleans())
+    def undo(self, redo):
+        done = every_report(self.club)
+        entry = self.club.undo().entry
+        assert every_report(self.club) == self.past[-1][1]
+        if redo:
+            self.club.undo(entry)
+            assert every_report(self.club) == done
+        else:
+            (self.facts, self.starts), _ = self.past.pop()
+
+    @invariant()
+    def stored_ratings_are_the_textbook_ones(self):
+        stored = {row.player: row.rating for row in self.club.players()}
+        assert stored == pytest.approx(textbook(self.facts, self.starts), abs=1e-9)
+
+    def teardown(self):
+        assert faults(self.club) == []
+
+
+def test_any_series_of_actions_gives_textbook_ratings_and_can_be_undone(clock):
+    Club.create("first.db", timezone="UTC", clock=clock).add_players(*"ABCDEF")
+
+    club = Club(shutil.copy("first.db", "club.db"), clock=clock)
+
+    def machine():
+        shutil.copy("first.db", "club.db")
+        return Organiser(club)
+
+    run_state_machine_as_test(machine, settings=settings(max_examples=20, stateful_step_count=20))
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_undoing_any_entry_is_refused_or_leaves_a_sound_club(empty, seed):
+    club, random = empty, Random(seed)
+
+    def name():
+        return random.choice("ABCDE")
+
+    def some(what):
+        return random.randint(1, 1 + club.size()[what])
+
+    actions = [
+        lambda: club.record(name(), name(), add=True, on=f"2026-01-0{random.randint(1, 9)}"),
+        lambda: club.in_league("other").record(name(), name(), add=True),
+        lambda: club.import_results(
+            file("date,winner,loser,season", f"2026-01-02,{name()},{name()},S")
+        ),
+        lambda: club.edit_match(some(0), name(), name()),
+        lambda: club.void_match(some(0)),
+        lambda: club.merge_players(name(), name()),
+        lambda: club.rename_player(name(), name()),
+        lambda: club.retire_player(name()),
+        lambda: club.edit_player(name(), rating=random.randint(1000, 2000)),
+        lambda: club.adjust_player(name(), by=5, on="2026-01-05"),
+        lambda: club.add_league("other"),
+        lambda: club.void_season("S"),
+        lambda: club.apply_replay(k=random.randint(10, 40), regress=0.5),
+        *[lambda: club.undo(some(1))] * 8,
+    ]
+    for _ in range(150):
+        try:
+            random.choice(actions)()
+        except LadderError as refusal:
+            assert type(refusal).__name__ != "StorageError", refusal  # noqa: PT017
+    assert sum(row.action == "undo" for row in club.audit()) > 5
+    assert faults(club) == []
+    assert (
+        sql(
+            club,
+            "SELECT 1 FROM participants JOIN players ON id = player_id WHERE merged_into_id > 0",
+        )
+        == []
+    )

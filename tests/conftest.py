@@ -1,0 +1,127 @@
+"""Fixtures for every test. Those that take `db` also run on PostgreSQL where a server is named."""
+
+import json
+import os
+import shlex
+import uuid
+from contextlib import contextmanager
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+from typer.testing import CliRunner
+
+from ladder import Club
+from ladder.cli.app import app
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+POSTGRES = os.environ.get("LADDER_TEST_POSTGRES")
+
+
+@pytest.fixture(autouse=True)
+def _isolated(tmp_path, monkeypatch):
+    """No test can reach a real club, or depend on who runs it."""
+    for name in ("LADDER_DB", "LADDER_LEAGUE", "NO_COLOR"):
+        monkeypatch.delenv(name, raising=False)
+    monkeypatch.setenv("LADDER_ACTOR", "organiser")
+    monkeypatch.setenv("COLUMNS", "80")
+    monkeypatch.chdir(tmp_path)
+
+
+@contextmanager
+def _postgres_database():
+    import psycopg
+
+    name = f"ladder_{uuid.uuid4().hex}"
+    with psycopg.connect(f"{POSTGRES}/postgres", autocommit=True) as server:
+        server.execute(f"CREATE DATABASE {name}")
+        yield f"{POSTGRES}/{name}"
+        server.execute(f"DROP DATABASE {name} WITH (FORCE)")
+
+
+@pytest.fixture
+def postgres():
+    """The URL of an empty database."""
+    if not POSTGRES:
+        pytest.skip("LADDER_TEST_POSTGRES does not name a server")
+    with _postgres_database() as url:
+        yield url
+
+
+@pytest.fixture(params=["sqlite", "postgres"] if POSTGRES else ["sqlite"])
+def db(request, tmp_path):
+    """A place for a club, on each engine."""
+    if request.param == "postgres":
+        return request.getfixturevalue("postgres")
+    return str(tmp_path / "club.db")
+
+
+class Clock:
+    """Noon on 15 June 2026, until a test moves it."""
+
+    def __init__(self):
+        self.now = datetime(2026, 6, 15, 12, tzinfo=UTC)
+
+    def __call__(self):
+        return self.now
+
+    def advance(self, **span):
+        self.now += timedelta(**span)
+
+
+@pytest.fixture
+def clock():
+    return Clock()
+
+
+@pytest.fixture
+def empty(db, clock):
+    return Club.create(db, timezone="UTC", clock=clock)
+
+
+@pytest.fixture
+def club(empty):
+    """A club with the players A, B, C and D."""
+    empty.add_players(*"ABCD")
+    return empty
+
+
+class Terminal:
+    """Runs `ladder` in this process, in the test's own folder."""
+
+    def __call__(self, line, exit_code=0, stdin=None):
+        arguments = shlex.split(line) if isinstance(line, str) else [str(each) for each in line]
+        result = CliRunner().invoke(
+            app, arguments, input=stdin, catch_exceptions=False, prog_name="ladder"
+        )
+        assert exit_code in (None, result.exit_code), result.output
+        return result
+
+    def rows(self, line):
+        return json.loads(self(f"{line} --format json").stdout)
+
+    def ratings(self):
+        return {row["player"]: round(row["rating"], 2) for row in self.rows("standings")}
+
+
+@pytest.fixture
+def run():
+    return Terminal()
+
+
+@pytest.fixture
+def reference():
+    """The folder of public data sets, which are not part of this project."""
+    folder = os.environ.get("LADDER_REFERENCE_DATA")
+    if not folder:
+        pytest.skip("LADDER_REFERENCE_DATA does not name the public data sets")
+    return Path(folder)

@@ -1,0 +1,39 @@
+"""Short ways for tests to look at a club."""
+
+import io
+
+
+def ratings(club):
+    return {row.player: round(row.rating, 2) for row in club.standings()}
+
+
+def summaries(club):
+    return [row.summary for row in club.matches()]
+
+
+def every_report(club):
+    """All that a club says, apart from its audit."""
+    reports = [club.about()]
+    for league in club.leagues():
+        view = club.in_league(league.name)
+        reports += [view.standings(), view.points_table(), view.history(), view.players()]
+        reports += [view.rules(), view.seasons()]
+        reports.append(view.matches(statuses=["counted", "void", "waiting", "disputed"]))
+    return reports
+
+
+def faults(club):
+    return [check.detail for check in club.verify() if not check.ok]
+
+
+def sql(club, statement):
+    """Go behind the club's back."""
+    with club.database.writing(foreign_keys=False) as connection:
+        result = connection.exec_driver_sql(statement)
+        rows = result.all() if result.returns_rows else None
+        connection.commit()
+    return rows
+
+
+def file(*lines):
+    return io.BytesIO("\n".join(lines).encode())

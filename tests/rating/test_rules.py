@@ -1,0 +1,46 @@
+import re
+
+import pytest
+
+from ladder.errors import LadderError
+from ladder.rating.rules import Rules, checked
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"k": 0}, "--k must be above 0 and at most 1,000, not 0"),
+        ({"k": float("nan")}, "not nan"),
+        ({"start": float("inf")}, "--start must be from -1,000,000 to 1,000,000, not inf"),
+        ({"regress": 1.5}, "--regress must be from 0 to 1, not 1.5"),
+        ({"scale": 0}, "--scale must be from 1"),
+        ({"gap_cap": -1}, "--gap-cap must be above 0"),
+        ({"k_until": {10: -5}}, "The K of --k-until must be above 0"),
+        ({"k_until": {2.5: 40}}, "whole number of games, not 2.5"),
+        ({"k_above": [(2400, 10), (2400, 12)]}, "both K 10 and K 12"),
+        ({"margin": "big"}, 'none, goals, log or share, not "big"'),
+        ({"kk": 3}, 'no rule "kk"'),
+    ],
+)
+def test_a_senseless_rule_is_refused_with_its_value_and_range(options, message):
+    with pytest.raises(LadderError, match=re.escape(message)):
+        checked(options)
+
+
+def test_other_options_override_a_preset():
+    rules = Rules().changed(checked({"k": 15, "preset": "chess", "gap_cap": None}))
+    assert rules == Rules(k=15, k_until=((30, 40),), k_above=((2400, 10),))
+
+
+def test_a_preset_leaves_the_starting_rating_alone():
+    assert Rules(start=1200).changed(checked({"preset": "football"})).start == 1200
+
+
+@pytest.mark.parametrize(
+    ("experience", "peak", "k"),
+    [(9, 2500, 60), (10, 2500, 40), (30, 1999, None), (30, 2000, 20), (30, 2400, 10)],
+)
+def test_the_smallest_games_tier_wins_and_then_the_highest_rating_tier(experience, peak, k):
+    rules = Rules().changed(checked({"k_until": {30: 40, 10: 60}, "k_above": {2400: 10, 2000: 20}}))
+    tier = rules.tier(experience, peak)
+    assert (tier and tier[2]) == k

@@ -1,0 +1,88 @@
+"""Save an invented club at the latest revision: `python -m tests.store.freeze`."""
+
+import json
+import tempfile
+from datetime import UTC, datetime
+from pathlib import Path
+
+from sqlalchemy import DateTime, MetaData, select
+
+from ladder import Club
+from ladder.store.database import Database
+from ladder.store.models import Base
+from ladder.store.schema import REVISIONS, migrate
+
+FILLED = Path(__file__).with_name("revisions")
+
+
+def fill(db, revision):
+    """Load a club as that revision wrote it. Each file is frozen once its revision is released."""
+    tables = json.loads((FILLED / f"{revision}.json").read_text("utf-8"))
+    database = Database(db)
+    if database.path:
+        database.path.touch()
+    with database.writing() as connection:
+        migrate(connection, revision)
+        metadata = MetaData()
+        metadata.reflect(connection)
+        for name, (columns, *rows) in tables.items():
+            table = metadata.tables[name]
+            times = {column.name for column in table.c if isinstance(column.type, DateTime)}
+            for row in rows:
+                values = dict(zip(columns, row, strict=True))
+                connection.execute(
+                    table.insert(),
+                    values | {each: datetime.fromisoformat(values[each]) for each in times},
+                )
+        connection.commit()
+    return tables
+
+
+def act(club):
+    """Put a row in every table."""
+    club.add_players("Ada", "Bo", "Cy", "Dée", "Eli", "Twin")
+    club.edit_player("Ada", rating=1600, games=12)
+    club.add_league("doubles", preset="football")
+    club.in_league("doubles").record("Ada+Bo", "Cy+Dée", score="3-0", home="Ada", on="2026-01-05")
+    club.record("Ada", "Bo", score="11-9 9-11 11-7", on="2026-01-05", note="first night")
+    club.record("Bo", "Cy=Twin", on="2026-01-06 19:30")
+    club.record("Eli", "Ada", score="w/o", on="2026-01-07")
+    club.set_rules(k=24, regress=0.25, since="2026-02-01")
+    club.start_season("Spring", on="2026-03-01")
+    club.adjust_player("Bo", by=-20, on="2026-03-02")
+    club.edit_match(2, "Bo", "Ada")
+    club.void_match(4, reason="entered by mistake")
+    club.undo()
+    club.merge_players("Twin", "Dée")
+    club.retire_player("Eli")
+    visitor = club.visitor(club.issue_links("Cy", address="https://ladder.example").rows[0].token)
+    club.report_result(visitor, "Bo", "Cy", request_key="one")
+    club.rename_player("Cy", "Cyrus")
+
+
+def main():
+    with tempfile.TemporaryDirectory() as folder:
+        now = datetime(2026, 6, 15, tzinfo=UTC)
+        club = Club.create(
+            Path(folder, "club.db"),
+            name="An invented club",
+            timezone="UTC",
+            actor="organiser",
+            clock=lambda: now,
+        )
+        act(club)
+        parts = []
+        with club.database.reading() as connection:
+            for table in Base.metadata.sorted_tables:
+                rows = connection.execute(select(table).order_by(*table.primary_key))
+                lines = (
+                    json.dumps(list(row), default=str, ensure_ascii=False)
+                    for row in (rows.keys(), *rows)
+                )
+                parts.append(f'"{table.name}": [\n  ' + ",\n  ".join(lines) + "\n]")
+    with (FILLED / f"{REVISIONS[-1]}.json").open("x", encoding="utf-8") as file:
+        file.write("{\n" + ",\n".join(parts) + "\n}\n")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,110 @@
+import json
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+from alembic.autogenerate import compare_metadata
+from alembic.migration import MigrationContext
+from alembic.script import ScriptDirectory
+from sqlalchemy import CheckConstraint, inspect, select
+
+from ladder import Club, StorageError
+from ladder.store import schema
+from ladder.store.models import Base
+from tests.observing import faults, sql
+from tests.store.freeze import fill
+
+
+def test_the_revisions_build_what_the_models_describe(club):
+    with club.database.reading() as connection:
+        assert compare_metadata(MigrationContext.configure(connection), Base.metadata) == []
+        # Alembic's comparison leaves out checks and primary keys.
+        for table in Base.metadata.sorted_tables:
+            built = {
+                check["name"]: check["sqltext"]
+                for check in inspect(connection).get_check_constraints(table.name)
+            }
+            described = {
+                each.name: str(each.sqltext)
+                for each in table.constraints
+                if isinstance(each, CheckConstraint)
+            }
+            assert built == described if club.database.path else built.keys() == described.keys()
+            key = inspect(connection).get_pk_constraint(table.name)["constrained_columns"]
+            assert key == table.primary_key.columns.keys()
+
+
+def test_the_list_of_revisions_is_true():
+    scripts = ScriptDirectory.from_config(schema.alembic_config())
+    assert tuple(script.revision for script in scripts.walk_revisions())[::-1] == schema.REVISIONS
+
+
+@pytest.mark.parametrize("revision", schema.REVISIONS)
+def test_a_filled_database_of_each_revision_opens_whole(db, revision):
+    tables = fill(db, revision)
+    assert all(rows for _, *rows in tables.values())
+    club = Club(db)
+    with club.database.reading() as connection:
+        for name, (columns, *rows) in tables.items():
+            table = Base.metadata.tables[name]
+            kept = connection.execute(select(*table.c[tuple(columns)]).order_by(*table.primary_key))
+            assert json.loads(json.dumps([list(row) for row in kept], default=str)) == rows
+    assert faults(club) == []
+    assert "Undid" in club.acting_as(club.audit()[-1].actor).undo().summary
+    assert faults(club) == []
+
+
+def test_an_upgrade_first_makes_a_safety_copy(db):
+    matches = len(fill(db, "0001")["matches"]) - 1
+    club = Club(db)
+    where = club.upgraded.removesuffix(".").rpartition(" ")[2]
+    if club.database.path:
+        with closing(sqlite3.connect(where)) as copy:
+            assert copy.execute(
+                "SELECT *, (SELECT count(*) FROM matches) FROM alembic_version"
+            ).fetchall() == [("0001", matches)]
+    else:
+        assert sql(club, f"SELECT count(*) FROM {where}.matches") == [(matches,)]
+    assert Club(db).upgraded is None
+
+
+def test_a_newer_database_is_refused(club, db):
+    sql(club, "UPDATE alembic_version SET version_num = '9999'")
+    with pytest.raises(StorageError, match="newer ladder"):
+        Club(db)
+    assert sql(club, "SELECT * FROM alembic_version") == [("9999",)]
+
+
+@pytest.mark.parametrize("kind", ["text", "empty", "another program's"])
+def test_a_file_that_is_no_ladder_is_refused_and_left_untouched(kind):
+    path = Path("other.db")
+    path.write_text("Dear diary, " * 100 if kind == "text" else "")
+    if kind == "another program's":
+        with closing(sqlite3.connect(path)) as other:
+            other.executescript("CREATE TABLE alembic_version AS SELECT '0001' AS version_num")
+    before = path.read_bytes()
+    with pytest.raises(StorageError, match="not a ladder"):
+        Club(path)
+    assert path.read_bytes() == before
+    assert list(Path().iterdir()) == [path]
+
+
+@pytest.mark.parametrize(
+    "statement",
+    [
+        "INSERT INTO player_names VALUES (99, 2, 'a', 'A')",
+        "INSERT INTO participants VALUES (1, 2, 1, 1, 2, NULL)",
+        "INSERT INTO participants VALUES (1, 2, 99, 1, 2, NULL)",
+        "UPDATE participants SET score = -1",
+        "UPDATE matches SET status = 'maybe'",
+        "DELETE FROM players",
+        "UPDATE audit SET actor = 'nobody'",
+        "DELETE FROM changes",
+    ],
+)
+def test_the_database_itself_refuses_what_must_never_be(club, statement):
+    club.record("A", "B")
+    refusal = "(?i)constraint|never changed"
+    with pytest.raises(StorageError, match=refusal), club.database.writing() as connection:
+        connection.exec_driver_sql(statement)

@@ -1,0 +1,67 @@
+"""The manual's examples run, in order, in one folder for each page."""
+
+import doctest
+import re
+from pathlib import Path
+
+import pytest
+
+from ladder import Club
+from tests import command_reference
+from tests.web.serving import served
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+
+
+def blocks(page, language):
+    return re.findall(
+        rf"^```{language}\n(.*?)^```", page.read_text("utf-8"), re.MULTILINE | re.DOTALL
+    )
+
+
+@pytest.mark.parametrize(
+    "page", [page for page in PAGES if blocks(page, "console")], ids=lambda page: page.name
+)
+def test_commands_work_and_print_what_is_shown(run, page):
+    for example in re.split(r"^\$ ", "".join(blocks(page, "console")), flags=re.MULTILINE)[1:]:
+        line, _, shown = example.partition("\n")
+        if line.startswith("cat "):
+            Path(line.removeprefix("cat ")).write_text(shown, "utf-8")
+            continue
+        printed = run(line.removeprefix("ladder ")).output
+        assert not shown or doctest.OutputChecker().check_output(
+            shown, printed, doctest.ELLIPSIS
+        ), f"$ {line}\n{printed}"
+
+
+def test_the_python_example(capsys):
+    (example,) = blocks(ROOT / "docs/python.md", "python")
+    exec(example, {})
+    assert capsys.readouterr().out.startswith("1 Alice 1512\n")
+
+
+def test_the_chat_bot_example(monkeypatch, capsys):
+    (example,) = blocks(ROOT / "docs/web.md", "python")
+    monkeypatch.setenv("LADDER_TOKEN", Club.demo().issue_links("Priya").rows[0].token)
+    monkeypatch.setenv("no_proxy", "*")
+    with served() as address:
+        monkeypatch.setenv("LADDER_URL", address)
+        exec(example, {})
+    assert capsys.readouterr().out.startswith("1 Tomasz 1672\n")
+
+
+def test_the_command_reference_is_current_and_leaves_nothing_unexplained():
+    for path, command in command_reference.commands():
+        assert command.help, path
+        assert all(each.help for each in command.params), path
+    assert command_reference.PAGE.read_text("utf-8") == command_reference.page()
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    for path, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
+        headings = re.findall(
+            r"^#+ (.*)", (page.parent / path if path else page).read_text("utf-8"), re.MULTILINE
+        )
+        assert not anchor or anchor in [heading.lower().replace(" ", "-") for heading in headings]

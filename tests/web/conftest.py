@@ -1,0 +1,51 @@
+import html
+import re
+
+import pytest
+
+from ladder import Club
+from ladder.web.app import create_app
+
+
+@pytest.fixture
+def club(clock):
+    club = Club.create("ladder.db", timezone="UTC", clock=clock)
+    club.add_players(*"ABCD", "Boss")
+    return club
+
+
+class Phone:
+    """A browser that has opened a player's link, or a stranger's if it has none."""
+
+    def __init__(self, app, token=None):
+        self.client, self.token = app.test_client(), token
+        if token:
+            assert self.client.post("/sign-in", data={"token": token}).status_code == 303
+        found = re.search(r'name="form_key" value="(\w+)"', self.text("/downloads"))
+        self.form_key = found[1] if found else ""
+
+    def get(self, path, **options):
+        return self.client.get(path, **options)
+
+    def text(self, path):
+        return html.unescape(self.get(path).text)
+
+    def post(self, path, headers=None, **fields):
+        return self.client.post(path, data={"form_key": self.form_key, **fields}, headers=headers)
+
+    def api(self, path, **body):
+        headers = {"Authorization": f"Bearer {self.token}"} if self.token else {}
+        return self.client.post(f"/api{path}", json=body, headers=headers)
+
+
+@pytest.fixture
+def app(club):
+    return create_app(club)
+
+
+@pytest.fixture
+def phone(app, club):
+    def phone(name=None):
+        return Phone(app, name and club.issue_links(name, organiser=name == "Boss").rows[0].token)
+
+    return phone
