@@ -42,14 +42,19 @@ def settle_order(texts: Collection[str], given: DateOrder | None) -> DateOrder |
             f"{quoted(day_first[0])} has the day first, but {quoted(month_first[0])} has the "
             "month first. Correct the file, or pass --date-order dmy or mdy to list what is wrong."
         )
-    # With dashes and a short year, 24-03-01 may have the year first.
-    doubtful = [each[0] for each in found if each[2] == "-" and len(each[4]) == 2]
+    # A short year may come first: with dashes, or where the last number varies more than the first.
+    firsts, lasts = ({each[part] for each in found} for part in (1, 4))
+    doubtful = [
+        each[0]
+        for each in found
+        if len(each[4]) == 2 and (each[2] == "-" or len(lasts) > len(firsts))
+    ]
     if not day_first and not month_first:
         doubtful += [each[0] for each in found if int(each[1]) != int(each[3])]
     if doubtful:
         raise LadderError(
             f"The date {quoted(doubtful[0])} can be read in more than one way. Pass --date-order "
-            "dmy if the day comes first, or --date-order mdy if the month does."
+            "dmy, mdy or ymd, as the day, the month or the year comes first."
         )
     return "mdy" if month_first else "dmy"
 
@@ -91,9 +96,9 @@ def _day(text: str, order: DateOrder | None) -> date | None:
         year, month, day = found.groups()[:3] if found[1] else found.groups()[3:]
         return date(int(year), *(1 if part in (None, "??") else int(part) for part in (month, day)))
     if found := _YEAR_LAST.fullmatch(text):
-        day, month = (found[3], found[1]) if order == "mdy" else (found[1], found[3])
-        layout = "%d %m %Y" if len(found[4]) == 4 else "%d %m %y"
-        return datetime.strptime(f"{day} {month} {found[4]}", layout).date()  # noqa: DTZ007
+        layout = " ".join(f"%{part}" for part in order or "dmy")
+        layout = layout.replace("y", "Y") if len(found[4]) == 4 else layout
+        return datetime.strptime(" ".join(found.group(1, 3, 4)), layout).date()  # noqa: DTZ007
     if not _MONTH_NAME.search(text) or len(text) > 40 or ":" in text:
         raise ValueError
     from dateutil import parser
@@ -111,7 +116,7 @@ def _day(text: str, order: DateOrder | None) -> date | None:
 def parse_clock(text: str) -> time | None:
     """Read a time of day, which is aware if it gives a zone."""
     plain = text.lower()
-    if plain in ("", "-", "?"):
+    if plain in ("", "-", "?", "tba", "tbc", "tbd"):
         return None
     try:
         if re.fullmatch(

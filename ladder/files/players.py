@@ -1,11 +1,11 @@
 """Reading a list of players, with or without ratings."""
 
-from collections.abc import Mapping
 from typing import NamedTuple
 
 from ladder.errors import LadderError
 from ladder.files.dates import parse_stamp, settle_order
-from ladder.files.headers import find_fields, renamed, results_shape, squashed
+from ladder.files.headers import Given, find_fields, header_names, squashed
+from ladder.files.layouts import find_layout
 from ladder.files.rows import PlayerLine, Reading, ReadOptions, Source
 from ladder.files.tables import headers_seen, read_table
 from ladder.files.values import parse_number
@@ -13,7 +13,7 @@ from ladder.rating import limits
 from ladder.text import clean_name, listed, quoted
 
 _SYNONYMS = {
-    "name": "name player playername fullname names players member team teams club spieler",
+    "name": "name player playername fullname names players member nickname spieler spielername",
     "first_name": "firstname givenname forename",
     "last_name": "lastname surname familyname",
     "rating": "rating elo startingrating startrating initialrating initialelo startingelo "
@@ -23,7 +23,7 @@ _SYNONYMS = {
 }
 
 
-class _Shape(NamedTuple):
+class _Layout(NamedTuple):
     fields: dict[str, int]
 
     def label(self, field: str) -> str:
@@ -32,7 +32,7 @@ class _Shape(NamedTuple):
 
 def read_players(source: Source, options: ReadOptions) -> Reading[PlayerLine]:
     """Read the players in a file. With no header, the columns are name, rating and games."""
-    table = read_table(source, options, _shape, _headless)
+    table = read_table(source, options, _layout, _headless)
     order = settle_order(set(table.column("date")), options.date_order)
     ratings, games = table.parsed("rating", _rating), table.parsed("games", _games)
     days = table.parsed("date", lambda cell: parse_stamp(cell, order)[0])
@@ -43,31 +43,52 @@ def read_players(source: Source, options: ReadOptions) -> Reading[PlayerLine]:
         PlayerLine(line, names[row] or "", ratings[row], games[row], days[row])
         for row, line in enumerate(table.lines)
     ]
+    if "rating" not in table.columns and any(table.header) and table.header[1:]:
+        table.notices.append("No column holds ratings. If one does, pass --column rating=HEADER.")
+    if rows[1:] and rows[-1].name.casefold() in ("total", "sum", "average", "mean"):
+        table.notices.append(f"Passed over the {rows[-1].name.lower()} on line {rows.pop().line}.")
     return Reading(
         [row for row in rows if row.name], problems=table.problems, notices=table.notices
     )
 
 
-def _shape(header: list[str], given: Mapping[int, str]) -> _Shape | None:
-    for name in given.values():
-        if not find_fields([squashed(name)], _SYNONYMS):
+def _layout(header: list[str], given: Given) -> _Layout | None:
+    for name in given:
+        if not _meaning(squashed(name)):
             known = listed(_SYNONYMS)
             raise LadderError(f"--column knows no field {quoted(name)}. The fields are {known}.")
-    fields = find_fields(renamed(header, given, _SYNONYMS), _SYNONYMS)
+    names = header_names(header, given, _meaning)
+    fields = find_fields(names, _SYNONYMS)
     if {"first_name", "last_name"} <= fields.keys():
         fields.pop("name", None)
-    return _Shape(fields) if fields.keys() & {"name", "first_name", "last_name"} else None
+    has_names = bool(fields.keys() & {"name", "first_name", "last_name"})
+    # Further right, a team is the one that the player belongs to.
+    leading = next((at for at, name in enumerate(names) if name not in ("", "rank", "pos")), 0)
+    if not has_names and names[leading] in ("team", "teams", "club"):
+        fields["name"], has_names = leading, True
+    rated = [at for at, name in enumerate(names) if _meaning(name) == "rating"]
+    if has_names and "rating" not in fields and rated[1:]:
+        choices = listed((quoted(header[at]) for at in rated), "or")
+        raise LadderError(f"Say which is the rating, {choices}, with --column rating=HEADER.")
+    if "rating" not in fields and rated:
+        fields["rating"] = rated[0]
+    return _Layout(fields) if has_names else None
 
 
-def _headless(cells: list[str]) -> _Shape:
-    if results_shape(cells, {}):
+def _meaning(name: str) -> str | None:
+    is_rating = name.endswith(("rating", "elo", "grade"))
+    return next(iter(find_fields([name], _SYNONYMS)), "rating" if is_rating else None)
+
+
+def _headless(cells: list[str]) -> _Layout:
+    if find_layout(cells, {}):
         raise LadderError("This file holds results, not players. Use `ladder import` for it.")
-    if len(cells) > 3:
+    if len(cells) > 3 or any(_meaning(squashed(cell)) for cell in cells[1:]):
         raise LadderError(
             f"Cannot find the names. {headers_seen(cells)} Say which column is which, as in "
             "--column name=1 --column rating=2."
         )
-    return _Shape(dict(zip(("name", "rating", "games"), range(len(cells)), strict=False)))
+    return _Layout(dict(zip(("name", "rating", "games"), range(len(cells)), strict=False)))
 
 
 def _rating(cell: str) -> float | None:

@@ -1,17 +1,19 @@
 """What reading a file gives, and the choices that steer it."""
 
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from datetime import date, time
 from typing import IO, Generic, Literal, NamedTuple, TypeVar
 
 from ladder.rating.results import Result
 
-DateOrder = Literal["dmy", "mdy"]
+DateOrder = Literal["dmy", "mdy", "ymd"]
 RowOrder = Literal["oldest", "newest"]
 HomeChoice = Literal["first", "none"]
 NamedSides = tuple[tuple[str, ...], ...]
+Played = Iterator[tuple[int, NamedSides, Result | None]]
+"""For each match, its first row, its sides, and its result unless it is still to be played."""
 Source = str | os.PathLike[str] | IO[bytes]
 Cells = tuple[int, list[str]]
 """A row's line number and its cells."""

@@ -10,6 +10,7 @@ from typing import Generic, Protocol, TypeVar
 
 from ladder.errors import LadderError
 from ladder.files import limits
+from ladder.files.headers import Given
 from ladder.files.reports import unguarded
 from ladder.files.rows import Cells, Problem, Progress, ReadOptions, Source
 from ladder.files.sources import Sheet, open_sheets
@@ -19,7 +20,7 @@ _TITLE_ROWS = 50
 _BATCH = 2000
 
 
-class Shape(Protocol):
+class Layout(Protocol):
     @property
     def fields(self) -> Mapping[str, int]:
         """For each field that was found, the index of its column."""
@@ -29,22 +30,24 @@ class Shape(Protocol):
 
 
 Value = TypeVar("Value")
-Found = TypeVar("Found", bound=Shape)
-Recogniser = Callable[[list[str], Mapping[int, str]], Found | None]
-"""Takes a row and the fields that `--column` gives, and returns their shape if it is a header."""
+Found = TypeVar("Found", bound=Layout)
+Recogniser = Callable[[list[str], Given], Found | None]
+"""Takes a row and the fields that `--column` gives, and returns their layout if it is a header."""
 
 
 @dataclass
 class Table(Generic[Found]):
     """The rows under a header, held column by column, with stray spaces taken out."""
 
-    shape: Found
+    layout: Found
     header: list[str]
     kind: str
     notices: list[str]
     lines: list[int] = field(default_factory=list)
     columns: dict[str, list[str]] = field(default_factory=dict)
     problems: list[Problem] = field(default_factory=list)
+    unnamed: dict[int, str] = field(default_factory=dict)
+    """The first value of each unused column that has values but no header."""
     passed_over: list[int] = field(default_factory=list)
     """The lines that turned out to hold no match."""
 
@@ -70,10 +73,15 @@ class Table(Generic[Found]):
     def complain(self, row: int, cause: object, *fields: str) -> None:
         """Note a problem in a row, and name the cells of those of these fields that it has."""
         line = self.lines[row]
-        cells = [self.shape.fields[name] for name in fields if name in self.shape.fields]
+        cells = [self.layout.fields[name] for name in fields if name in self.layout.fields]
         in_grid = self.kind in ("csv", "workbook")
         named = listed(f"{letter(at)}{line}" if in_grid else self.header[at] for at in cells)
         self.problems.append(Problem(line, f"{named}: {cause}" if named else str(cause)))
+
+
+def line_words(lines: list[int]) -> str:
+    """Name some lines of a file."""
+    return f"{'line' if len(lines) == 1 else 'lines'} {listed(lines, most=5)}"
 
 
 def letter(column: int) -> str:
@@ -90,7 +98,7 @@ def read_table(
 ) -> Table[Found]:
     """Read the one table that a file holds.
 
-    Where no row is a header, `not_found` gets the likeliest one. It raises, or returns the shape
+    Where no row is a header, `not_found` gets the likeliest one. It raises, or returns the layout
     with which to read the file as having none.
     """
     sheets, description = open_sheets(source, options)
@@ -103,27 +111,29 @@ def read_table(
         names = listed((quoted(each[0].name or "") for each in found), most=20)
         raise LadderError(f"The sheets {names} all fit. Import one at a time, with --sheet NAME.")
 
-    sheet, top, rows, shape = found[0]
-    if shape and options.header:
+    sheet, top, rows, layout = found[0]
+    if layout and options.header:
         header, body = top[-1][1], rows
     else:
         likeliest = max((cells for _, cells in top), key=lambda cells: sum(map(bool, cells)))
         _given(likeliest, options, strict=True)
-        shape = shape or not_found(likeliest)
+        layout = layout or not_found(likeliest)
         header, body = [""] * len(likeliest), chain(top, rows)
     where = f", sheet {quoted(sheet.name)}" if sheet.name else ""
-    table = Table(shape, header, sheet.kind, [f"Read as {description}{where}."])
+    table = Table(layout, header, sheet.kind, [f"Read as {description}{where}."])
+    if others := [quoted(each[0].name or "") for each in searched if each[0] is not sheet]:
+        table.notices.append(f"Found nothing to read in {listed(others, most=10)}.")
     if any(header) and top[1:]:
         table.notices.append(f"Passed over what stands above the header on line {top[-1][0]}.")
-    table.notices += _column_notices(header, shape)
     _fill(table, body, progress)
+    table.notices += _column_notices(table)
     return table
 
 
 def _search(
     sheet: Sheet, options: ReadOptions, recognise: Recogniser[Found]
 ) -> tuple[list[Cells], Iterator[Cells], Found | None]:
-    """Return a sheet's rows up to its header, the rows after them, and the header's shape."""
+    """Return a sheet's rows up to its header, the rows after them, and the header's layout."""
     rows = iter(sheet.rows())
     top: list[Cells] = []
     for line, cells in islice(rows, limits.ROWS):
@@ -132,31 +142,28 @@ def _search(
             top.append((line, cells))
             given = _given(cells, options)
             named = cells if options.header else [""] * len(cells)
-            if given is not None and (shape := recognise(named, given)):
-                return top, rows, shape
+            if given is not None and (layout := recognise(named, given)):
+                return top, rows, layout
             if len(top) == _TITLE_ROWS:
                 break
     return top, rows, None
 
 
-def _given(cells: list[str], options: ReadOptions, strict: bool = False) -> dict[int, str] | None:
-    """Return the field that `--column` gives each column, or None if this row lacks one."""
+def _given(cells: list[str], options: ReadOptions, strict: bool = False) -> Given | None:
+    """Return the column that `--column` gives each field, or None if this row lacks one."""
     known = {key: at for at in range(len(cells)) for key in (str(at + 1), letter(at).lower())}
     if options.header:
-        known |= {name_key(cell): at for at, cell in reversed(list(enumerate(cells)))}
-    given: dict[int, str] = {}
+        known |= {name_key(cell): at for at, cell in reversed(list(enumerate(cells))) if cell}
+    given = {name: known.get(name_key(wanted)) for name, wanted in options.columns.items()}
     for name, wanted in options.columns.items():
-        at = known.get(name_key(wanted)) if wanted else -1 - len(given)
-        if at is None and strict:
-            raise LadderError(f"There is no column {quoted(wanted)}. {headers_seen(cells)}")
-        if at in given and strict:
-            raise LadderError(f"The column {quoted(wanted)} is given for two fields.")
-        if at is None or at in given:
-            return None
-        given[at] = name  # A field with no column, which leaves that field out, is below 0.
-    if options.header and any(at >= 0 and not cells[at] for at in given) and not strict:
-        return None  # A title above the header has empty cells where the header has names.
-    return given
+        if wanted and (given[name] is None or list(given.values()).count(given[name]) > 1):
+            if not strict:
+                return None
+            fault = "is not there" if given[name] is None else "is given for two fields"
+            raise LadderError(f"The column {quoted(wanted)} {fault}. {headers_seen(cells)}")
+    # A title above the header has at most one cell.
+    is_title = options.header and sum(map(bool, cells)) < min(2, len(cells))
+    return None if given and is_title and not strict else given
 
 
 def headers_seen(cells: list[str]) -> str:
@@ -164,42 +171,51 @@ def headers_seen(cells: list[str]) -> str:
     return f"The headers seen are {listed((quoted(cell) for cell in cells if cell), most=30)}."
 
 
-def _column_notices(header: list[str], shape: Shape) -> Iterator[str]:
-    fields = shape.fields
-    taken = sorted(fields, key=fields.__getitem__)
+def _column_notices(table: Table[Found]) -> Iterator[str]:
+    header, fields = table.header, table.layout.fields
     labels = [quoted(cell) if cell else f"column {letter(at)}" for at, cell in enumerate(header)]
-    yield f"Took {listed(f'{labels[fields[name]]} as {shape.label(name)}' for name in taken)}."
-    unused = [at for at, cell in enumerate(header) if cell or not any(header)]
+    taken = sorted((at, table.layout.label(name)) for name, at in fields.items())
+    yield f"Took {listed(f'{labels[at]} as {name}' for at, name in taken)}."
+    unused = [at for at, cell in enumerate(header) if cell or at in table.unnamed]
     if ignored := [labels[at] for at in unused if at not in fields.values()]:
         yield f"Ignored {listed(ignored, most=30)}."
 
 
 def _fill(table: Table[Found], rows: Iterator[Cells], progress: Progress | None) -> None:
-    width = len(table.header)
-    raw: dict[str, list[str]] = {name: [] for name in table.shape.fields}
+    fields = table.layout.fields
+    raw: dict[str, list[str]] = {name: [] for name in fields}
+    unnamed = {at for at, cell in enumerate(table.header) if not cell} - set(fields.values())
     while batch := list(islice(rows, _BATCH)):
-        kept = []
-        for line, cells in batch:
-            joined = "".join(cells)
-            if len(joined) > limits.CELL_LENGTH or len(cells) != width:
-                _check_size(line, cells)
-                if "".join(cells[width:]).strip():
-                    cause = "It has more cells than the header. Put quotes round text with a comma."
-                    table.problems.append(Problem(line, cause))
-                    continue
-                cells = cells[:width] + [""] * (width - len(cells))
-            # Files that were joined end to end repeat their header.
-            if joined and not joined.isspace() and cells != table.header:
-                table.lines.append(line)
-                kept.append(cells)
         if batch[-1][0] > limits.ROWS:
             raise limits.too_large("The file", f"{limits.ROWS:,} rows")
-        for name, at in table.shape.fields.items():
+        kept = list(_filled_rows(table, batch))
+        for name, at in fields.items():
             raw[name].extend(map(sys.intern, map(itemgetter(at), kept)))
+        for at in unnamed - table.unnamed.keys():
+            if value := next(filter(None, (cells[at].strip() for cells in kept)), None):
+                table.unnamed[at] = value
         if progress:
             progress("Reading", len(batch), None)
     for name, cells in raw.items():
         table.columns[name] = _tidied(cells, is_csv=table.kind == "csv")
+
+
+def _filled_rows(table: Table[Found], batch: list[Cells]) -> Iterator[list[str]]:
+    """Yield the rows that hold something, at the header's width, and note their lines."""
+    width = len(table.header)
+    for line, cells in batch:
+        joined = "".join(cells)
+        if len(joined) > limits.CELL_LENGTH or len(cells) != width:
+            _check_size(line, cells)
+            if "".join(cells[width:]).strip():
+                cause = "It has more cells than the header. Put quotes round text with a comma."
+                table.problems.append(Problem(line, cause))
+                continue
+            cells = cells[:width] + [""] * (width - len(cells))
+        # Joined files repeat their header, and pasted ones may keep a code fence.
+        if joined.strip().strip("`") and cells != table.header:
+            table.lines.append(line)
+            yield cells
 
 
 def _tidied(cells: Collection[str], is_csv: bool) -> list[str]:

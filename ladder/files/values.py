@@ -7,9 +7,15 @@ from ladder.text import quoted
 
 _YES = {"1", "1.0", "true", "yes", "y", "t", "x", "✓", "wahr", "ja", "vrai", "oui"}
 _NO = {"", "0", "0.0", "false", "no", "n", "f", "-", "falsch", "nein", "faux", "non"}
+_NARROW = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
 _GROUPED = re.compile(
     r"[+-]?[0-9]{1,3}(?P<mark>[,. '’])[0-9]{3}(?:(?P=mark)[0-9]{3})*(?:(?!(?P=mark))[.,][0-9]+)?"
 )
+
+
+def narrow(text: str) -> str:
+    """Turn the full-width digits of East Asian keyboards into plain ones."""
+    return text.translate(_NARROW)
 
 
 def parse_flag(text: str) -> bool:
@@ -21,7 +27,7 @@ def parse_flag(text: str) -> bool:
 
 def parse_number(text: str, may_be_thousands: bool = False) -> float:
     """Read a number with a decimal point or comma."""
-    plain = text.removeprefix("'").replace("−", "-")
+    plain = narrow(text).removeprefix("'").replace("−", "-")
     if may_be_thousands and re.fullmatch(r"[+-]?[1-9][0-9]?[.,][0-9]{3}", plain):
         raise LadderError(
             f"The mark in {quoted(text)} could be for thousands or for decimals. "

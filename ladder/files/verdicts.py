@@ -5,8 +5,8 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 from ladder.errors import LadderError
-from ladder.files.headers import Shape
-from ladder.files.values import parse_flag
+from ladder.files.layouts import Layout
+from ladder.files.values import narrow, parse_flag
 from ladder.rating.results import Result, places_by
 from ladder.rating.scores import Score, decide, parse_score
 from ladder.text import quoted
@@ -14,14 +14,13 @@ from ladder.text import quoted
 Places = tuple[int, ...]
 FIRST, DRAWN, SECOND = (1, 2), (1, 1), (2, 1)
 
-_UNPLAYED = {"", "*", "-", "–", "—", "?", "v", "vs", "vs.", "na", "n/a", "tbd", "tba", "p-p", "p",
-             "postponed", "cancelled", "canceled", "abandoned", "unplayed", "not played", "-:-",
-             "-/-", "null", "none"}  # fmt: skip
+_BLANK = {"", "-", "–", "—", "?", "v", "vs", "vs.", "na", "n/a", "null", "none", "-:-", "-/-"}
+_CALLED_OFF = {"*", "tbd", "tba", "tbc", "p", "p-p", "postponed", "cancelled", "canceled"}
+_CALLED_OFF |= {"abandoned", "unplayed", "not played"}
+_UNPLAYED = _BLANK | _CALLED_OFF
 _CODES = {
-    **dict.fromkeys(("w", "win", "won", "1", "1.0", "1,0", "h", "home", "home win"), FIRST),
-    **dict.fromkeys(
-        ("l", "loss", "lost", "lose", "0", "0.0", "0,0", "2", "a", "away", "away win"), SECOND
-    ),
+    **dict.fromkeys(("w", "win", "won", "1", "1.0", "1,0", "y", "yes"), FIRST),
+    **dict.fromkeys(("l", "loss", "lost", "lose", "0", "0.0", "0,0", "2", "n", "no"), SECOND),
     **dict.fromkeys(("d", "draw", "drawn", "drew", "t", "tie", "tied", "x", "=", "remis"), DRAWN),
     **dict.fromkeys(("0.5", "0,5", ".5", "½", "1/2", "0.50"), DRAWN),
 }
@@ -30,7 +29,7 @@ _CHESS = {"1-0": FIRST, "0-1": SECOND} | dict.fromkeys(
 )
 _MADE_A_DATE = re.compile(
     r".*(?:jan|feb|m[aä]r|mrz|apr|ma[iy]|jun|jul|aug|sep|o[ck]t|nov|de[cz]).*|\d{4}-\d\d-\d\d.*"
-    r"|\d\d?[/.]\d\d?[/.]\d*|\d+:\d\d:\d\d.*|\d+:0\d|[34]\d{4}"
+    r"|\d\d?[/.]\d\d?[/.]\d*|\d+:\d\d:\d\d.*|0?\d:0\d|[34]\d{4}"
 )
 
 
@@ -61,18 +60,33 @@ def _plain(cell: str) -> str:
 class Verdicts:
     """Reads results. What "1-0" or "2" means is settled once, from the whole result column."""
 
-    def __init__(self, shape: Shape, results: Collection[str]) -> None:
-        self._shape = shape
+    def __init__(self, layout: Layout, results: Collection[str]) -> None:
+        self._layout = layout
         plain = {_plain(cell) for cell in results}
-        self._has_scores = any(re.fullmatch(r"\d+-\d+", cell) for cell in plain - _CHESS.keys())
+        has_other_scores = any(re.fullmatch(r"\d+-\d+", cell) for cell in plain - {*_CHESS, "0-0"})
+        self._has_scores = (
+            has_other_scores
+            or layout.family == "home"
+            or ("0-0" in plain and layout.family != "colour")
+        )
         self._digits_are_unclear = {"0", "2"} <= plain
-        self._marks = {
-            spelling: places
-            for mark, places in zip(shape.marks, (FIRST, SECOND), strict=True)
-            for spelling in (mark, f"{mark} wins", f"{mark} win", f"player {mark}", f"team {mark}",
-                             f"player{mark}", f"team{mark}", f"p{mark}", mark[0])
-            if spelling != "l" or shape.family == "ranked"
-        }  # fmt: skip
+        home, away = (SECOND, FIRST) if layout.host else (FIRST, SECOND)
+        self._marks = dict.fromkeys(("h", "home", "home win"), home)
+        self._marks |= dict.fromkeys(("a", "away", "away win"), away)
+        for mark, places in zip(layout.marks, (FIRST, SECOND), strict=True):
+            spellings = (
+                "{}",
+                "{} wins",
+                "{} win",
+                "player {}",
+                "team {}",
+                "player{}",
+                "team{}",
+                "p{}",
+            )
+            self._marks |= {spelling.format(mark): places for spelling in spellings}
+        if layout.family == "colour":
+            self._marks["b"] = SECOND
 
     def result(
         self,
@@ -91,17 +105,14 @@ class Verdicts:
             places, score = self._verdict(name, getattr(said, name), by_name, scores)
             claims |= {name: places} if places else {}
             scores |= {name: score} if score else {}
-        if self._shape.family == "ranked" and DRAWN not in claims.values():
+        is_off = not _CALLED_OFF.isdisjoint((said.result.casefold(), said.score.casefold()))
+        if self._layout.family == "ranked" and DRAWN not in claims.values() and not is_off:
             claims["player1"] = FIRST
         if not claims and not scores:
             return None
         fields = [*claims, *scores, *(["score2"] if "score1" in scores else [])]
-        if self._shape.order_is_unclear and (scores or _plain(said.result) in _CHESS):
-            raise CellError(
-                "Away stands before home, so it is unclear whose number is first. "
-                "If the home side's is, pass --column home=HEADER.",
-                *fields,
-            )
+        if self._layout.doubt and (scores or _CHESS.get(_plain(said.result), DRAWN) != DRAWN):
+            raise CellError(self._layout.doubt, *fields)
         try:
             return _agreed(set(claims.values()), list(scores.values()), said)
         except LadderError as error:
@@ -126,10 +137,13 @@ class Verdicts:
             raise CellError(
                 f"{quoted(cell)} could mean more than one result. Write W, D or L.", name
             )
-        if by_code or cell.casefold() in _UNPLAYED:
+        # In chess, 0-0 means that neither player came.
+        if by_code or cell.casefold() in _UNPLAYED or (plain == "0-0" and not self._has_scores):
             return by_code, None
         if plain in _CHESS and not (self._has_scores and _CHESS[plain] != DRAWN):
             return _CHESS[plain], None
+        if plain in ("1f-0f", "0f-1f"):
+            return None, Score(None, ending="w/o", winner=int(plain[0] == "0"))
         code, _, rest = cell.partition(" ")
         if code.casefold() in ("w", "l", "d") and rest:
             return _CODES[code.casefold()], _score(rest, name)
@@ -169,7 +183,7 @@ def _score(cell: str, *fields: str) -> Score:
             *fields,
         )
     try:
-        return parse_score(cell.removeprefix("'"))
+        return parse_score(narrow(cell).removeprefix("'"))
     except LadderError as error:
         raise CellError(error, *fields) from None
 
@@ -180,6 +194,8 @@ def _agreed(claims: set[Places], scores: list[Score], said: Said) -> Result:
     with_totals = [score for score in scores if score.totals]
     if ending:
         claims |= {SECOND if each.winner else FIRST for each in scores if each.winner is not None}
+        if ending == "w/o" and not claims:
+            claims = {places_by(score.totals) for score in with_totals if score.totals} - {DRAWN}
         if ending == "pens" and len(claims) > 1:
             claims.discard(DRAWN)  # A result column often gives the draw before the shoot-out.
         if not claims:
@@ -190,6 +206,9 @@ def _agreed(claims: set[Places], scores: list[Score], said: Said) -> Result:
         claims |= {places_by(score.totals) for score in with_totals if score.totals}
     if len(claims) > 1:
         cells = ", ".join(quoted(cell) for cell in said if cell)
-        raise LadderError(f"The result contradicts the score ({cells}).")
+        raise LadderError(
+            f"The result contradicts the score ({cells}). If the scores do not follow the order "
+            "of the sides, --column score= leaves them out."
+        )
     score = max(with_totals, key=lambda score: bool(score.detail), default=Score(None))
     return decide(claims.pop(), score._replace(ending=ending))

@@ -55,6 +55,15 @@ def test_an_export_never_lands_on_a_database(club):
     assert Path("club.db").read_bytes() == before
 
 
+def test_an_export_replaces_an_earlier_one_but_not_a_file_that_was_imported(club):
+    Path("results.csv").write_text("winner,loser\nA,B\n")
+    club.import_results("results.csv")
+    with pytest.raises(LadderError, match="was imported"):
+        club.export("standings", "results.csv")
+    club.export("standings", "table.csv")
+    assert "in place of the old file" in club.export("standings", "table.csv")[0]
+
+
 def test_a_file_is_written_whole_or_not_at_all():
     def fail_half_way(stream):
         stream.write(b"half")

@@ -60,6 +60,26 @@ def problem(data, **options):
             "Al,Bo,Cy,Di,2-0",
             "Al + Cy beat Bo + Di 2-0",
         ),
+        ("Blue Team,Score,Red Team,Score", "Al,10,Bo,3", "Al beat Bo 10-3"),
+        ("Defender,Challenger,Score", "Al,Bo,3-1", "Al beat Bo 3-1"),
+        ("Black,Points,White,Points", "Al,1,Bo,0", "Al beat Bo 1-0"),
+        ("Away,Score,Home,Score", "Al,3,Bo,1", "Al beat Bo 3-1"),
+        ("Home,Away,Result", "Al,Bo,1-0", "Al beat Bo 1-0"),
+        ("Home,Away,Result (HT),Result (FT)", "Al,Bo,0-1,3-1", "Al beat Bo 3-1"),
+        ("Home,Away,Goals (Away team),Goals (Home team)", "Al,Bo,3,1", "Bo beat Al 3-1"),
+        ("Player (loser),Player (winner),Score (winner first)", "Al,Bo,3-1", "Bo beat Al 3-1"),
+        ("P1,P2,Set 1,Set 2,Set 3", "Al,Bo,6-4,2-6,1-6", "Bo beat Al 4-6 6-2 6-1"),
+        ("P1,P2,Score", "Al,Bo,6/4 6/3", "Al beat Bo 6-4 6-3"),
+        ("P1,P2,Score", "Al,Bo,11:09", "Al beat Bo 11-9"),
+        ("White,Black,Result", "Al,Bo,0-1 (forfeit)", "Bo beat Al 1-0 w/o"),
+        ("Player,Opponent,Won,Lost", "Al,Bo,1,3", "Bo beat Al 3-1"),
+        ("Player,Opponent,Result", "Al,Bo,W\nBo,Al,L", "Al beat Bo"),
+        ("Winner,Partner,Loser,Partner", "Al,Cy,Bo,Di", "Al + Cy beat Bo + Di"),
+        ("Player,Partner,Opponent 1,Opponent 2,Result", "Al,Cy,Bo,Di,W", "Al + Cy beat Bo + Di"),
+        ("Winners,Losers", "Al & Cy,Bo & Di", "Al + Cy beat Bo + Di"),
+        ("Winner,Loser", "Brighton & Hove,Bo", "Brighton & Hove beat Bo"),
+        ("Winner,Loser,Score", "Al,Bo,3-1\nAl,Cy,postponed\nTotal,,", "Al beat Bo 3-1"),
+        ("White,Black,Result", "Al,Bo,1-0\nAl,Cy,0-0\nDi,BYE,1-0\nAl,TBD,", "Al beat Bo"),
         ("Game,Player,Place", "1,Al,2nd\n1,Bo,1\n,Cy,2", "1st Bo, 2nd Al = Cy"),
         ("match id,name,team,points", "7,Al,x,5\n7,Bo,y,9\n7,Cy,x,5", "Bo beat Al + Cy 9-5"),
     ],
@@ -83,6 +103,9 @@ def test_each_shape_is_found_from_its_header(header, row, expected):
         ("p1,p2,winner", "Al,Bo,Cy", '"Cy" is neither a result nor one of the two sides'),
         ("home,away,result", "A,B,A", "both a player and a code"),
         ("winner,loser", "Morphy, Paul,Bo", "more cells than the header"),
+        ("winner,loser", "Al,#REF!", "B2: A side has no name"),
+        ("player,opponent,colour,result", "Al,Bo,Black,0-1", "Write W, D or L"),
+        ("match,player,score,result", "1,Al,72,W\n1,Bo,80,L", "contradict its scores"),
         ("winner,loser,weight", "Al,Bo,heavy", 'C2: "heavy" is not a number'),
         ("game,player,place,score", "1,Al,1,70\n1,Bo,2,75", "--column score="),
     ],
@@ -98,12 +121,17 @@ def test_a_doubtful_row_names_its_cell_and_cause(header, row, cause):
         ("Home,Away,Venue\nAl,Bo,Hall", "Cannot find two sides and a result"),
         (
             "Player 1,Player 2,Player 3,Player 4,Score\na,b,c,d,1-0",
-            "--column player1=A --column partner1=B",
+            "partner1 and partner2 for doubles",
         ),
         ("Player 1A,Player 2A,Player 1B,Player 2B,Score\na,b,c,d,1-0", "Cannot tell which"),
         ('winner,loser,note\nAl,Bo,"open\nBo,Al,x', "Line 2 has a quote that is never closed"),
         ("date,winner,loser\n01/02/2026,Al,Bo", "--date-order"),
         ("date,winner,loser\n13/02/2026,Al,Bo\n02/13/2026,Al,Bo", "has the day first, but"),
+        ("Team 1,,Team 2,,Score\nAnn,Edd,Bob,Flo,10-3", 'Column B has no header, but holds "Edd"'),
+        ("P1,P2,Sets,,\nAl,Bo,6-4,2-6,1-6", "Column D has no header"),
+        (",Winner,Loser\n2026-01-01,Al,Bo", "Column A has no header"),
+        ("Player,Won,Lost\nAl,5,2", "Cannot find two sides"),
+        ("date,winner,loser\n24/03/13,Al,Bo\n24/03/15,Al,Bo", "dmy, mdy or ymd"),
         ("\n \n", "empty"),
         ('[{"winner": "Al"', "not valid JSON"),
         (b"PK\x03\x04 and no more", "damaged"),
@@ -127,6 +155,26 @@ def test_columns_can_be_named_or_numbered():
         columns={"player1": "a", "partner1": "b", "player2": "c", "partner2": "d"},
     ) == ["Al + Bo beat Cy + Di 1-0"]
     assert words("Title\nWho,Whom\nAl,Bo", columns={"winner": "1", "loser": "2"}) == ["Al beat Bo"]
+
+
+@pytest.mark.parametrize(
+    ("first", "summary"), [("away", "Al beat Bo 3-1"), ("home", "Bo beat Al 3-1")]
+)
+def test_where_away_stands_first_the_option_says_whose_number_is_first(first, summary):
+    (row,) = read("Away,Home,Score\nAl,Bo,3-1", columns={first: first}).rows
+    assert (result_words(row.sides, row.result), row.sides[row.result.home]) == (summary, ("Bo",))
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        "League,Match,Player,Place\nx,1,Al,1\nx,1,Bo,2\ny,1,Cy,1\ny,1,Di,2",
+        "Round,Game,Player,Place\n1,1,Al,1\n,,Bo,2\n2,1,Cy,1\n,,Di,2",
+        "Game,Player,Place\nCatan,Al,1\nCatan,Bo,2\n\nCatan,Cy,1\nCatan,Di,2",
+    ],
+)
+def test_matches_that_share_a_number_or_a_name_stay_apart(data):
+    assert words(data) == ["Al beat Bo", "Cy beat Di"]
 
 
 def test_it_says_which_columns_it_took_and_ignored():
@@ -175,9 +223,9 @@ def test_a_file_whose_dates_only_fall_is_reversed_and_any_other_sorted_stably(da
 
 
 def test_a_row_without_a_date_takes_the_one_above_and_says_so():
-    reading = read("date,winner,loser\n2026-01-05,Al,Bo\n,Bo,Al")
-    assert reading.rows[1].day == date(2026, 1, 5)
-    assert "Line 3 had no date" in reading.notices[-1]
+    reading = read("date,winner,loser\n2026-01-05,Al,Bo\n,Bo,Al\n2026-01-12,,\n,Al,Bo")
+    assert [row.day.day for row in reading.rows] == [5, 5, 12]
+    assert "Gave lines 3 and 5 the nearest date" in reading.notices[-1]
 
 
 DAYS = date(2026, 1, 2), date(2026, 1, 13), date(2026, 2, 1)
