@@ -13,6 +13,7 @@ LONGEST_NOTE = 1000
 _UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 # Pasted text brings these along unseen. They must not make a second player.
 _INVISIBLE = re.compile("[\xad\u200b-\u200f\u2060\ufeff]")
+_PASSWORD = re.compile(r"(:/+[^\s:/]*:)\S*(?=@)|(password=)\S+", re.IGNORECASE)
 
 
 def name_key(name: str) -> str:
@@ -48,8 +49,14 @@ def printable(text: str) -> str:
     return _UNSAFE.sub(lambda found: found[0].encode("unicode_escape").decode(), text)
 
 
+def without_password(text: str) -> str:
+    """Hide the password of a URL that was typed in the wrong place, and is now being quoted."""
+    return _PASSWORD.sub(lambda found: f"{found[1] or found[2]}***", text)
+
+
 def quoted(text: str) -> str:
     """Quote a value for a message, cut short if it is long."""
+    text = without_password(text[:LONGEST_NOTE])
     return f'"{printable(text if len(text) <= 60 else text[:59] + "…")}"'
 
 

@@ -49,6 +49,7 @@ def _table(parameters):
     rows = []
     for each in parameters:
         value = each.metavar or "\\|".join(_choices(each.type_descriptor.annotation))
+        value += "..." * (each.nargs == -1)
         names = ", ".join(each.opts) if each.param_type_name == "option" else ""
         notes = [f"Default: `{each.default}`."] if each.default not in (None, False) else []
         notes += [f"Or set `{each.envvar}`."] if each.envvar else []

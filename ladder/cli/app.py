@@ -22,9 +22,9 @@ from ladder.cli import (
     safekeeping,
     web,
 )
-from ladder.cli.terminal import say, without_password
+from ladder.cli.terminal import say
 from ladder.cli.wiring import group
-from ladder.text import printable
+from ladder.text import printable, without_password
 
 
 class _Ladder(TyperGroup):
@@ -43,6 +43,7 @@ class _Ladder(TyperGroup):
             # What is still buffered would fail again as Python exits.
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
             say(f"Error: Cannot write the output: {error.strerror}.")
+            say("Any action was still done. Check `ladder audit` before you repeat it.")
             raise typer.Exit(1) from None
         except MemoryError:
             say("Error: There is not enough memory for this, and nothing was written.")
@@ -50,7 +51,8 @@ class _Ladder(TyperGroup):
 
 
 app = group(
-    "An Elo ladder for an office, a club or a league. To look around, run `ladder demo`.",
+    "An Elo ladder for an office, a club or a league. To look around, run `ladder demo`.\n\n"
+    "Options such as --db and --league go after the command's name.",
     cls=_Ladder,
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["--help", "-h"]},

@@ -30,7 +30,7 @@ if TYPE_CHECKING:
 
 app = typer.Typer()
 
-Players = Annotated[list[str], argument("Those who are present.", "PLAYER...")]
+Players = Annotated[list[str], argument("Those who are present.", "PLAYER")]
 HowMany = Annotated[int, Option(metavar="N", help="How many to show.")]
 
 
@@ -117,7 +117,7 @@ def simulate(
     club: Club,
     out: Out,
     fixtures: Annotated[
-        str | None, argument("A file whose unplayed rows are still to come.", "[FIXTURES]")
+        str | None, argument("A file whose unplayed rows are still to come.", "FIXTURES")
     ] = None,
     round_robin: Annotated[
         int | None, text("Instead, everyone meets everyone N times.", "N")

@@ -33,9 +33,9 @@ def init(
     league: LeagueName = None,
 ) -> None:
     """Create a club."""
-    from ladder.club import leagues
+    from ladder.club import founding
 
-    do.done(leagues.init(db, league, name, timezone, rules, do.why))
+    do.done(founding.init(db, league, name, timezone, rules, do.why))
     if not do.dry_run:
         say("Next, run `ladder record WINNER LOSER --add`, or `ladder import FILE`.")
 
@@ -44,5 +44,5 @@ def init(
 def demo(db: Db = "ladder.db") -> None:
     """Load an invented club to try things on."""
     club = ladder.Club.demo(db)
-    print_standings(club, Printer(), club.standings())
+    print_standings(club, Printer())
     say(_TO_TRY.format(where="" if db == "ladder.db" else ", each with the same --db"))

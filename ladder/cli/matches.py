@@ -58,9 +58,7 @@ Details = Annotated[dict[str, Any], Shared(_details)]
 
 @command(app)
 def record(
-    sides: Annotated[
-        list[str], argument("Winner first. A+B is a team, and B=C a tie.", "SIDE SIDE...")
-    ],
+    sides: Annotated[list[str], argument("Winner first. A+B is a team, and B=C a tie.", "SIDE")],
     details: Details,
     club: Club,
     do: Do,
@@ -158,9 +156,7 @@ def edit(
     details: Details,
     club: Club,
     do: Do,
-    sides: Annotated[
-        list[str] | None, argument("New sides, winner first.", "[SIDE SIDE...]")
-    ] = None,
+    sides: Annotated[list[str] | None, argument("New sides, winner first.", "SIDE")] = None,
 ) -> None:
     """Correct a match, however old.
 

@@ -109,9 +109,7 @@ def _rules(
     preset: Annotated[
         Preset | None, Option(help="A set of rules. Other options override it.")
     ] = None,
-    k: Annotated[
-        float | None, text("The most that one match moves a rating (32).", "K", "--k")
-    ] = None,
+    k: Annotated[float | None, text("How fast ratings move (32).", "K", "--k")] = None,
     start: Annotated[
         float | None, text("The rating of a player given none (1500).", "RATING")
     ] = None,
@@ -184,7 +182,7 @@ def _file_options(
     ] = None,
     no_header: Annotated[bool, flag("--no-header", "The first row is data.")] = False,
     date_order: Annotated[
-        DateOrder | None, Option(help="Whether day or month comes first.")
+        DateOrder | None, Option(help="The order of day, month and year.")
     ] = None,
     sheet: Annotated[
         str | None, text("The sheet of a workbook, by name or number.", "SHEET")

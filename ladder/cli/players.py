@@ -18,7 +18,7 @@ _RIVALS = 5
 
 @command(player)
 def add(
-    names: Annotated[list[str], argument("The new players.", "NAME...")],
+    names: Annotated[list[str], argument("The new players.", "NAME")],
     club: Club,
     do: Do,
     rating: Rating = None,

@@ -101,6 +101,11 @@ def write_data(file_format: str, row_type: type, rows: Sequence[Any]) -> None:
         write_json(sys.stdout, rows)
 
 
+def arrow(change: float) -> str:
+    """Write a change as in "▲ 12", or nothing if it rounds to 0."""
+    return f"{'▲' if change > 0 else '▼'} {abs(round(change))}" if round(change) else ""
+
+
 def rank_move(before: int | None, after: int | None) -> str:
     """Write a change of rank, as in "3 → 1"."""
     return f"{before or '-'} → {after or '-'}" if before != after else str(after or "")

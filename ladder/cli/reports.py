@@ -20,7 +20,7 @@ from ladder.cli.options import (
     text,
 )
 from ladder.cli.plots import plot
-from ladder.cli.printing import PLAYER, Printer, change_column, rating_column, record_words
+from ladder.cli.printing import PLAYER, Printer, arrow, change_column, rating_column, record_words
 from ladder.cli.tables import Column, by_outcome, by_sign
 from ladder.cli.wiring import Shared, command
 from ladder.text import counted, number
@@ -55,11 +55,6 @@ def _count(header: str, field: str) -> Column:
     return Column(header, lambda row: number(getattr(row, field)), "number")
 
 
-def _movement(row: Any) -> str:
-    points = round(row.movement)
-    return f"{'▲' if points > 0 else '▼'} {abs(points)}" if points else ""
-
-
 _RANK = Column("#", lambda row: row.rank or "-", "number")
 _RECORD = _count("P", "games"), _count("W", "wins"), _count("D", "draws"), _count("L", "losses")
 _BY_RATING = (
@@ -68,7 +63,7 @@ _BY_RATING = (
     Column("Rating ", lambda row: f"{row.rating:z.0f}{'?' if row.provisional else ' '}", "number"),
     *_RECORD,
     Column("Form", lambda row: row.form, "text", by_outcome),
-    Column("Week", _movement, "text", by_sign),
+    Column("Week", lambda row: arrow(row.movement), "text", by_sign),
     Column("Last match", lambda row: row.last_played, "spare"),
 )
 _BY_POINTS = (
@@ -86,54 +81,34 @@ def standings(filters: TableFilters, club: Club, out: Out, by: By = None) -> Non
         filters["top"] = out.enough
     else:
         out = Printer(out.format, everything=True)
-    scope = [f"season {filters['season']}"] if filters["season"] else []
-    scope += [f"as of {filters['as_of']}"] if filters["as_of"] else []
-    if by == "points":
-        rows = club.points_table(**filters)
-        if out.is_table and rows:
-            seasons = [] if scope else club.season_names()
-            title = [
-                club.about().title,
-                *scope,
-                *(f"season {each}" for each in seasons[-1:]),
-            ]
-            out.tell(", ".join(title) + "\n", "bold")
-        out.report(rows, ladder.PointsRow, _BY_POINTS, empty=_NOBODY)
-    else:
-        print_standings(club, out, club.standings(**filters), scope, filters)
-
-
-_NOBODY = "Nobody is in this table. `ladder record WINNER LOSER --add` enters a result."
+    print_standings(club, out, by == "points", **filters)
 
 
 def print_standings(
-    club: "ladder.Club",
-    out: Printer,
-    rows: Sequence[Any],
-    scope: Sequence[str] = (),
-    filters: dict[str, Any] | None = None,
+    club: "ladder.Club", out: Printer, by_points: bool = False, **filters: Any
 ) -> None:
-    """Print a table by rating, with its title and what its marks mean."""
-    if not out.is_table:
-        out.report(rows, ladder.StandingRow, _BY_RATING)
+    """Print a table, with its title and what its marks mean."""
+    rows: Sequence[Any] = club.points_table(**filters) if by_points else club.standings(**filters)
+    row_type, columns = (
+        (ladder.PointsRow, _BY_POINTS) if by_points else (ladder.StandingRow, _BY_RATING)
+    )
+    notes = club.hidden_by_default(filters.get("min_games"), filters.get("active"))
+    if not (out.is_table and rows):
+        advice = "" if club.size()[0] else " `ladder record WINNER LOSER --add` enters a result."
+        out.report(rows, row_type, columns, empty=f"Nobody is in this table.{advice}")
+        out.notices(notes)
         return
-    about = club.about()
-    if rows:
-        out.tell(", ".join([about.title, *scope]) + "\n", "bold")
-    out.report(rows, ladder.StandingRow, _BY_RATING, empty=_NOBODY)
-    league, given = about.league, filters or {}
-    notes = []
-    if any(row.provisional for row in rows):
-        notes.append(f"? is provisional: under {counted(league.provisional_below, 'match')}.")
-    if any(_movement(row) for row in rows):
-        notes.append("Week is the change over the last 7 days of play.")
-    if league.min_games and given.get("min_games") is None:
-        notes.append(
-            f"Hides those under {counted(league.min_games, 'match')} (--min-games 0 shows them)."
-        )
-    if league.active_days and given.get("active") is None:
-        notes.append(
-            f"Hides those idle for {counted(league.active_days, 'day')} (--active 0 shows them)."
+
+    about, season, as_of = club.about(), filters.get("season"), filters.get("as_of")
+    season = season or (by_points and not as_of and club.current_season())
+    title = [about.title, season and f"season {season}", as_of and f"as of {as_of}"]
+    out.tell(", ".join(part for part in title if part) + "\n", "bold")
+    out.report(rows, row_type, columns)
+    if not by_points and any(arrow(row.movement) for row in rows):
+        notes.insert(0, "Week is the change in the 7 days up to the latest match.")
+    if not by_points and any(row.provisional for row in rows):
+        notes.insert(
+            0, f"? is provisional: under {counted(about.league.provisional_below, 'match')}."
         )
     if notes:
         out.tell("\n" + "\n".join(notes), "dim")
@@ -144,7 +119,7 @@ def history(
     club: Club,
     out: Out,
     player: Annotated[
-        str | None, argument("Whose history; everyone's if left out.", "[PLAYER]")
+        str | None, argument("Whose history; everyone's if left out.", "PLAYER")
     ] = None,
     vs: Versus = None,
     since: Since = None,

@@ -6,7 +6,7 @@ import typer
 
 import ladder
 from ladder.cli.options import Club, Do, Out, Rules, argument, flag, only_with, text
-from ladder.cli.printing import PLAYER, change_column, rating_column
+from ladder.cli.printing import PLAYER, arrow, change_column, rating_column
 from ladder.cli.tables import Column, by_sign
 from ladder.cli.wiring import command, group
 
@@ -35,7 +35,7 @@ def replay(
         Column("Rank", lambda row: row.rank, "number"),
         rating_column("Rating", "rating"),
         Column("Replay rank", lambda row: row.replay_rank, "number"),
-        Column("", lambda row: _places(row.rank - row.replay_rank), "text", by_sign),
+        Column("", lambda row: arrow(row.rank - row.replay_rank), "text", by_sign),
         rating_column("Replay rating", "replay_rating"),
         change_column("rating", "replay_rating"),
     )
@@ -43,10 +43,6 @@ def replay(
     do.out.notices(found.notices)
     if options and found.rows and do.out.is_table:
         do.out.notices(["Nothing was changed. To adopt these rules, add --apply."])
-
-
-def _places(gained: int) -> str:
-    return f"{'▲' if gained > 0 else '▼'} {abs(gained)}" if gained else ""
 
 
 @command(rules)

@@ -51,9 +51,7 @@ def _particulars(row: "AuditRow") -> list[str]:
 def undo(
     club: Club,
     do: Do,
-    entry: Annotated[
-        int | None, argument("An audit entry; your latest if left out.", "[ID]")
-    ] = None,
+    entry: Annotated[int | None, argument("An audit entry; your latest if left out.", "ID")] = None,
 ) -> None:
     """Reverse an action. Undoing an undo redoes."""
     receipt = club.undo(entry, **do.why)

@@ -1,7 +1,6 @@
 """Writing to a terminal or a pipe: colour only where it is wanted, and users' text kept inert."""
 
 import os
-import re
 import shutil
 import sys
 import textwrap
@@ -9,10 +8,9 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TextIO
 
-from ladder.text import printable
+from ladder.text import printable, without_password
 
 _CODES = {"bold": 1, "dim": 2, "red": 31, "green": 32}
-_PASSWORD = re.compile(r"(:/+[^\s:/]*:)\S*(?=@)|(password=)\S+", re.IGNORECASE)
 
 
 def width() -> int:
@@ -43,11 +41,6 @@ def say(text: str = "") -> None:
     sys.stdout.flush()
     for line in _lines(without_password(text), sys.stderr):
         print(line, file=sys.stderr, flush=True)
-
-
-def without_password(text: str) -> str:
-    """Hide the password of a URL that was typed in the wrong place, and is now being quoted."""
-    return _PASSWORD.sub(lambda found: f"{found[1] or found[2]}***", text)
 
 
 def _lines(text: str, stream: TextIO) -> Iterator[str]:

@@ -78,7 +78,7 @@ def link(
     club: Club,
     why: Why,
     name: Annotated[
-        str | None, argument("A player. Their earlier links stop working.", "[NAME]")
+        str | None, argument("A player. Their earlier links stop working.", "NAME")
     ] = None,
     everyone: Annotated[bool, flag("--all", "Make a sheet with a link for every player.")] = False,
     revoke: Annotated[bool, flag("--revoke", "Sign the player, or all, out everywhere.")] = False,

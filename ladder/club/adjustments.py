@@ -4,7 +4,7 @@ from typing import Any, Unpack
 
 from ladder.club.action import Acting, Action, Receipt
 from ladder.club.desk import Desk
-from ladder.club.roster import find_player, read_names
+from ladder.club.roster import named_player
 from ladder.club.timing import When, moment_for, when_text
 from ladder.errors import LadderError
 from ladder.rating import limits
@@ -32,8 +32,7 @@ def adjust_player(
     if void is not None and on is not None:
         raise LadderError("--void takes no --on: the adjustment is taken out from its own day.")
     with club.acting("player adjust", acting) as action:
-        player = find_player(action, name)
-        name = read_names(action, [player])[player]
+        player, name = named_player(action, name)
         action.journal.use(Player, [player])
         if void is not None:
             return _void(action, player, name, void)

@@ -6,6 +6,7 @@ from typing import Self, Unpack
 from ladder.club import (
     adjustments,
     audit,
+    backups,
     claims,
     corrections,
     exporting,
@@ -23,7 +24,6 @@ from ladder.club import (
     recording,
     replaying,
     rulebook,
-    safekeeping,
     seasons,
     simulating,
     stakes,
@@ -31,10 +31,11 @@ from ladder.club import (
     stats,
     tuning,
     undoing,
+    verifying,
     working,
 )
 from ladder.club.desk import Clock, Desk, Target
-from ladder.club.leagues import found_club, is_sample
+from ladder.club.founding import found_club, is_sample
 from ladder.errors import StorageError
 from ladder.rating.rules import RuleOptions
 from ladder.store.database import WAIT_SECONDS, Database
@@ -114,6 +115,7 @@ class Club(Desk):
     start_season = seasons.start_season
     edit_season = seasons.edit_season
     void_season = seasons.void_season
+    current_season = seasons.current_season
     season_names = seasons.season_names
     seasons = seasons.seasons
 
@@ -137,6 +139,7 @@ class Club(Desk):
     match = working.match
 
     # Tables and what-ifs
+    hidden_by_default = standings.hidden_by_default
     standings = standings.standings
     points_table = points.points_table
     history = history.history
@@ -162,9 +165,9 @@ class Club(Desk):
     # Trust
     audit = audit.audit
     undo = undoing.undo
-    verify = safekeeping.verify
-    repair = safekeeping.repair
-    backup = safekeeping.backup
+    verify = verifying.verify
+    repair = verifying.repair
+    backup = backups.backup
 
     # Results that players enter
     issue_links = links.issue_links

@@ -8,7 +8,7 @@ from sqlalchemy import ColumnElement, select
 from ladder.club.desk import Desk
 from ladder.club.roster import find_player, read_merges
 from ladder.club.timing import When, parse_day
-from ladder.club.view import View
+from ladder.club.view import LARGEST_ID, View
 from ladder.rating import limits
 from ladder.store.models import Base, Change, Entry, Match, Player
 
@@ -45,7 +45,7 @@ def audit(
             merged = [old for old, became in read_merges(view).items() if became == own]
             where.append(concerning(Player, own, *merged))
         if match is not None:
-            if not 0 < match < 2**31 or not view.rows(
+            if not 0 < match <= LARGEST_ID or not view.rows(
                 select(Entry.id).where(concerning(Match, match))
             ):
                 view.get(Match, match, "match", "match list")

@@ -1,6 +1,7 @@
 """Results that players enter themselves, and who may confirm or dispute them."""
 
 import datetime as dt
+import hashlib
 from collections.abc import Sequence
 from contextlib import suppress
 from typing import NamedTuple, TypeVar, Unpack
@@ -12,6 +13,7 @@ from ladder.club.corrections import change_status
 from ladder.club.desk import Desk
 from ladder.club.links import Visitor
 from ladder.club.matches import MatchRow, Stored, find_match, played_by, read_stored, with_status
+from ladder.club.phrases import team
 from ladder.club.recording import drafted, entered
 from ladder.club.repeats import identity
 from ladder.club.roster import Side, named_sides, players_in, read_merges, read_names
@@ -21,17 +23,21 @@ from ladder.errors import LadderError, NotAllowedError
 from ladder.rating.moments import day_of, end_of, start_of
 from ladder.store.failures import ReadOnlyError
 from ladder.store.models import Claim, League, Match, Player, Status
-from ladder.text import clean_note, counted
+from ladder.text import counted
 
 AnyDesk = TypeVar("AnyDesk", bound=Desk)
+PLAYERS_DAYS = 30
+"""How far back a player can date a result. A mistyped year would re-rate years unasked."""
 _SECONDS_A_DAY = 86_400
 
 
 class AlreadyEnteredError(LadderError):
-    """The same players already have a match on that day, which may be this one."""
+    """The same players already have a match about then, which may be this one."""
 
     def __init__(self, match: MatchRow, agrees: bool) -> None:
-        super().__init__(f"Match {match.match} is already on file for that day: {match.summary}.")
+        super().__init__(
+            f"Match {match.match} is already on file for {match.date}: {match.summary}."
+        )
         self.match = match
         self.agrees = agrees
         """Whether its result is the one that was just given."""
@@ -49,6 +55,7 @@ class OpenResult(NamedTuple):
     match: MatchRow
     league: str
     reporter: str
+    home: str | None
     counts_on: dt.date | None
     may_confirm: bool
     may_dispute: bool
@@ -72,10 +79,13 @@ def report_result(
 ) -> Reported:
     """Enter a result as a signed-in visitor.
 
-    A repeated `request_key` records nothing more. `another` says that a match of the same players
-    on the same day is a different one. With `in_order`, a score may not overrule the sides' order.
+    The same result with the same `request_key` records once. `another` says that a like match on
+    file is a different one. With `in_order`, a score may not overrule the order of the sides.
     """
-    request_key = clean_note(request_key, "request key")
+    if request_key:
+        # A phone's Back button brings an old key back with a new result.
+        content = request_key, club.league_name, sides, score, draw, on, home, neutral, weight, note
+        request_key = hashlib.sha256(ascii(content).encode()).hexdigest()
     with _as_visitor(club, visitor).acting("record", {}) as action:
         same = select(Claim.match_id).where(Claim.reporter_id == visitor.id)
         if request_key and (found := action.rows(same.where(Claim.request_key == request_key))):
@@ -88,7 +98,7 @@ def report_result(
             raise LadderError("The score does not fit the result. Write the winner's score first.")
         status = _first_status(action, visitor, stored)
         if not another:
-            _check_not_entered(action, stored)
+            _check_not_entered(action, visitor, stored)
         claim = {"reported_at": int(action.utc.timestamp()), "request_key": request_key}
         entered(action, stored, status, {"reporter_id": visitor.id, **claim})
         return Reported(stored._replace(status=status).row, is_new=True)
@@ -113,26 +123,29 @@ def _first_status(action: Action, visitor: Visitor, stored: Stored) -> Status:
     side = match.side_of(visitor.id)
     if side < 0:
         raise NotAllowedError("You can enter only a match that you played in.")
+    if not 0 <= (action.today - day_of(match.moment)).days <= PLAYERS_DAYS:
+        raise LadderError(
+            f"Only the organiser can enter a result that is not of the last {PLAYERS_DAYS} days."
+        )
     own_loss = len(match.sides) == 2 and match.result.outcome(side) == "L"
     return "counted" if own_loss or not action.league.confirm_days else "waiting"
 
 
-def _check_not_entered(action: Action, new: Stored) -> None:
-    day = day_of(new.match.moment)
-    earlier = read_stored(
-        action,
-        Match.moment.between(start_of(day - dt.timedelta(1)), end_of(day)),
-        Match.status != "void",
-        played_by(action, new.match.sides[0][0]),
+def _check_not_entered(action: Action, visitor: Visitor, new: Stored) -> None:
+    """Refuse a result that may be on file: two who report one match may differ on its day."""
+    day, own = day_of(new.match.moment), identity(new.match.sides, new.match.result)
+    near = Match.moment.between(start_of(day - dt.timedelta(1)), end_of(day + dt.timedelta(1)))
+    theirs = played_by(action, new.match.sides[0][0]), Match.status != "void"
+    reported = set(
+        action.connection.scalars(select(Claim.match_id).where(Claim.reporter_id == visitor.id))
     )
-    own = identity(new.match.sides, new.match.result)
-    found = [
-        (theirs.agrees_with(own), old.status != "counted", old.match.seq, old)
-        for old in earlier
-        if (theirs := identity(old.match.sides, old.match.result)).players == own.players
-        # Last night's result, still unconfirmed, may be the one that is being entered today.
-        and (day_of(old.match.moment) == day or old.status != "counted")
-    ]
+    found = []
+    for old in read_stored(action, *theirs, near | (Match.status != "counted")):
+        other = identity(old.match.sides, old.match.result)
+        agrees, is_open = other.agrees_with(own), old.status != "counted"
+        from_another = old.match.id not in reported and (agrees or is_open)
+        if other.players == own.players and (day_of(old.match.moment) == day or from_another):
+            found.append((agrees, is_open, old.match.seq, old))
     if found:
         agrees, _, _, likeliest = max(found)
         raise AlreadyEnteredError(likeliest.row, agrees)
@@ -158,13 +171,17 @@ def _open_result(view: View, stored: Stored, visitor: Visitor | None) -> OpenRes
     in_charge = visitor is None or visitor.organiser
     own_side = -1 if visitor is None else stored.match.side_of(visitor.id)
     opponent = own_side not in (-1, stored.match.side_of(reporter))
+    reporters_side = stored.match.side_of(reporter)
+    opponents = sum(len(side) for at, side in enumerate(stored.match.sides) if at != reporters_side)
+    home = stored.match.result.home
     return OpenResult(
         stored.row,
         view.league.name,
         read_names(view, [reporter])[reporter],
+        home=None if home is None else team(stored.sides[home]),
         counts_on=dt.datetime.fromtimestamp(due, view.now.tzinfo).date() if waiting else None,
-        # With three sides, one opponent must not overrule another's dispute.
-        may_confirm=in_charge or (opponent and (waiting or len(stored.match.sides) == 2)),
+        # One opponent must not overrule another's dispute.
+        may_confirm=in_charge or (opponent and (waiting or opponents == 1)),
         may_dispute=waiting and (in_charge or opponent),
         may_withdraw=visitor is not None and visitor.id == reporter,
     )

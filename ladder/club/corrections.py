@@ -36,7 +36,7 @@ def edit_match(
 ) -> Receipt:
     """Change what is given of a match, and keep the rest. An empty score or note clears it."""
     with club.acting("match edit", acting) as action:
-        old = find_match(action, match_id)
+        old = _find(club, action, match_id)
         players, places = lined_up(action, sides, add) if sides else (old.match.sides, None)
         result = weighed(_new_result(action, old.match.result, places, score, draw), weight)
         match, timed = _moved(action, old, on)
@@ -56,18 +56,27 @@ def edit_match(
         )
         if new[:-1] == old[:-1]:
             return action.unchanged(f"Match {match_id} already reads so: {old.words}.")
-        check_active(
-            action, set(players_in(players)) - set(players_in(old.match.sides)), match.moment
-        )
-        remember_version(action, old.match, match)
+        checked_before = players_in(old.match.sides) if match.moment <= old.match.moment else []
+        check_active(action, set(players_in(players)) - set(checked_before), match.moment)
         if (match, timed) == (old.match, old.timed):
             action.journal.change(Match, [match_id], rates=False, note=new.note)
         else:
+            remember_version(action, old.match)
             replace_match(action.journal, match, timed, new.note)
         action.journal.use(Player, players_in(players + old.match.sides))
         if old.status == "void":
             action.notices.append(f"It stays void until `ladder match restore {match_id}`.")
         return action.finish(f"Edited match {match_id}: {new.summary}.", old.words, new.words)
+
+
+def _find(club: Desk, action: Action, match_id: int) -> Stored:
+    named, stored = action.league, find_match(action, match_id)
+    if club.league_name is not None and action.league != named:
+        action.notices.append(
+            f"Match {match_id} is in {action.league.name}, not {named.name}. To move a match, "
+            "void it and record it again."
+        )
+    return stored
 
 
 def _new_result(
@@ -80,12 +89,12 @@ def _new_result(
         score = "" if score.strip().lower() == "none" else score.strip()
         if score and not (places or draw) and not parse_score(score, count).ending:
             named = tuple(range(1, count + 1))  # The new score decides, even against an old draw.
-        result = scored(named, score)
+        result = scored(action, named, score)
     elif places or draw:
         # New sides come in finishing order, so the old score is read in that order too.
         kept = score_text(old, old.finishing_order)
         try:
-            result = scored(named, kept)
+            result = scored(action, named, kept)
         except LadderError:
             action.notices.append(f"The score {kept} no longer fits, and was taken off.")
             result = Result(named)
@@ -118,7 +127,7 @@ def _home(old: events.Match, sides: events.Sides) -> int | None:
 def void_match(club: Desk, match_id: int, **acting: Unpack[Acting]) -> Receipt:
     """Take a match out of the ratings. It stays on file, and can be restored."""
     with club.acting("match void", acting) as action:
-        stored = find_match(action, match_id)
+        stored = _find(club, action, match_id)
         if stored.status == "void":
             raise LadderError(
                 f"Match {match_id} is already void. `ladder match restore` brings it back."
@@ -129,7 +138,7 @@ def void_match(club: Desk, match_id: int, **acting: Unpack[Acting]) -> Receipt:
 def restore_match(club: Desk, match_id: int, **acting: Unpack[Acting]) -> Receipt:
     """Make a voided match count again, in its old place."""
     with club.acting("match restore", acting) as action:
-        stored = find_match(action, match_id)
+        stored = _find(club, action, match_id)
         if stored.status != "void":
             raise LadderError(f"Match {match_id} is not void, so there is nothing to restore.")
         return change_status(action, stored, "counted", "Restored")

@@ -65,7 +65,8 @@ class Desk:
             # Otherwise a misspelt dry_run would write.
             raise TypeError(f"unexpected keyword argument {unknown.pop()!r}")
         reason, dry_run = clean_note(options.get("reason"), "reason"), options.get("dry_run", False)
-        self._catch_up()
+        if not dry_run:
+            self._catch_up()
         with self.database.writing() as connection:
             league = find_league(read_leagues(connection), self.league_name)
             # The clock is read under the lock, so that order of entry agrees with time.

@@ -12,10 +12,10 @@ from ladder.club.desk import Desk
 from ladder.club.history import HistoryRow, history
 from ladder.club.matches import MatchRow, matches
 from ladder.club.points import PointsRow, points_table
-from ladder.club.standings import StandingRow, standings
+from ladder.club.standings import StandingRow, hidden_by_default, standings
 from ladder.errors import LadderError
 from ladder.files.reports import FileFormat, write_report, write_whole
-from ladder.store.models import Adjustment, RuleChange, Season, Start
+from ladder.store.models import Adjustment, Entry, RuleChange, Season, Start
 from ladder.text import counted, listed
 
 Report = Literal["standings", "points", "matches", "history"]
@@ -36,7 +36,10 @@ def export_rows(
     if report not in _REPORTS:
         raise LadderError(f"The report to export must be {listed(_REPORTS, 'or')}.")
     row_type, read = _REPORTS[report]
-    return row_type, read(club, **filters), _left_out(club) if report == "matches" else []
+    notices = _left_out(club) if report == "matches" else []
+    if report in ("standings", "points"):
+        notices = hidden_by_default(club, filters.get("min_games"), filters.get("active"))
+    return row_type, read(club, **filters), notices
 
 
 def export(
@@ -50,10 +53,16 @@ def export(
     """Write a report, with its own filters, to a file whole or not at all. Return notices."""
     target = Path(os.path.realpath(path))
     _check_not_a_club(club, target)
+    replaces = target.exists()
+    if replaces:
+        _check_not_a_source(club, Path(path))
     chosen = _format_for(Path(path), file_format)
     row_type, rows, notices = export_rows(club, report, **filters)
     write_whole(target, lambda stream: write_report(stream, chosen, row_type, rows))
-    return [f"Wrote {counted(len(rows), 'row')} to {path}.", *notices]
+    return [
+        f"Wrote {counted(len(rows), 'row')} to {path}{', in place of the old file' * replaces}.",
+        *notices,
+    ]
 
 
 def _format_for(path: Path, given: FileFormat | None) -> FileFormat:
@@ -78,6 +87,19 @@ def _check_not_a_club(club: Desk, target: Path) -> None:
         raise LadderError(
             f"{target} is a database, which an export would destroy. Name another file."
         )
+
+
+def _check_not_a_source(club: Desk, path: Path) -> None:
+    imported = (
+        Entry.action.in_(["import", "player import"]),
+        Entry.summary.contains(f" from {path.name}", autoescape=True),
+    )
+    with club.reading() as view:
+        if view.rows(select(Entry.id).where(*imported).limit(1)):
+            raise LadderError(
+                f"{path} has the name of a file that was imported here, and may be your only "
+                "copy. Name another file, or delete it first."
+            )
 
 
 def _starts_with(path: Path, header: bytes) -> bool:

@@ -17,6 +17,7 @@ from ladder.files.reports import Fraction, Rating
 from ladder.rating import events
 from ladder.rating.fold import Cause
 from ladder.rating.moments import day_of
+from ladder.rating.pairings import actual_score
 from ladder.rating.results import Outcome, Result
 from ladder.rating.scores import score_text
 from ladder.store.bulk import tuples
@@ -60,14 +61,25 @@ def history(
         if player is not None:
             own = find_player(view, player)
             where.append(History.player_id == own)
-        if vs is not None:
-            other = find_player(view, vs)
+        other = None if vs is None else find_player(view, vs)
+        if other is not None:
             if other == own:
                 raise LadderError("--vs must name another player.")
             where.append(History.match_id.in_(_meetings(own, other)))
         whole = len(where) == 1 and last is None
-        rows = read_history(view, *latest(view, History, where, last), whole=whole)
+        rows = [
+            row if other is None or match is None else _against(row, match, own, other)
+            for row, match in history_with_matches(
+                view, *latest(view, History, where, last), whole=whole
+            )
+        ]
     return rows[-last:] if last else rows
+
+
+def _against(row: HistoryRow, match: events.Match, own: int, other: int) -> HistoryRow:
+    """Among several sides, finishing ahead of the other player is a win against them."""
+    score = actual_score(match.result, match.side_of(own), match.side_of(other))
+    return row._replace(outcome="W" if score == 1 else "D" if score else "L")
 
 
 def _meetings(player: int, other: int) -> Any:
@@ -76,15 +88,20 @@ def _meetings(player: int, other: int) -> Any:
     return select(own.match_id).where(own.player_id == player, theirs.player_id == other, *met)
 
 
-def read_history(view: View, *where: Any, whole: bool = False) -> list[HistoryRow]:
-    """Read the history rows that meet these conditions, which are the `whole` league's or not."""
-    return [row for row, _ in history_with_matches(view, *where, whole=whole)]
+def match_history(view: View, match: events.Match) -> list[HistoryRow]:
+    """Read the history rows of one match."""
+    at = (
+        History.league_id == view.league.id,
+        History.moment == match.moment,
+        History.seq == match.seq,
+    )
+    return [row for row, _ in history_with_matches(view, *at)]
 
 
 def history_with_matches(
     view: View, *where: Any, whole: bool = False
 ) -> Iterator[tuple[HistoryRow, events.Match | None]]:
-    """Yield history rows, each with its match if it has one."""
+    """Yield history rows, each with its match. `whole` says that they are all the league's."""
     if whole:
         names = read_names(view)
         theirs = counted_in(view.league.id)

@@ -1,6 +1,7 @@
 """Importing results: all of a file's new rows, or none."""
 
 import os
+import shlex
 from collections import defaultdict
 from collections.abc import Collection, Iterator
 from datetime import date, datetime
@@ -16,6 +17,7 @@ from ladder.club.action import Action, Receipt
 from ladder.club.desk import Desk
 from ladder.club.intake import BadRowsError, FileOptions, Names, read_name_keys
 from ladder.club.matches import Stored
+from ladder.club.phrases import typed_sides
 from ladder.club.recording import retired_words
 from ladder.club.repeats import Duplicates, Incoming, sort_out
 from ladder.club.roster import check_sides, read_retirements
@@ -35,6 +37,7 @@ from ladder.files.rows import (
 )
 from ladder.rating import events
 from ladder.rating.moments import Phase, day_of, moment_of
+from ladder.rating.scores import score_text
 from ladder.store.facts import read_rule_changes
 from ladder.store.matches import add_matches
 from ladder.store.models import Player, Season
@@ -184,9 +187,9 @@ class _Import:
         for index, match in found.corrected.items():
             self.complain(
                 sound[index][0],
-                f"Match {match} looks like this one, but has another result. If the file "
-                f"is right, run `ladder match edit {match}` and import again. If this is another "
-                "match, record it by hand, or pass --duplicates add if every row is new.",
+                f"Match {match} looks like this one, but has another result. If every row is a "
+                "new match, pass --duplicates add. If the file corrects it, first run:\n"
+                f"    ladder match edit {match} {self._as_arguments(sound[index])}",
             )
         new = [each for index, each in enumerate(sound) if index not in found.known]
         self.known += len(found.known)
@@ -201,6 +204,12 @@ class _Import:
         }
         starts = [sound[index][0] for index in sorted(firsts.values()) if index not in found.known]
         self.season_starts[action.league] = starts
+
+    def _as_arguments(self, incoming: Incoming) -> str:
+        row, sides = incoming
+        names = [[self.names.shown[player] for player in side] for side in sides]
+        score = score_text(row.result, row.result.finishing_order)
+        return shlex.join(["--score", score or "none", "--", *typed_sides(names, row.result)])
 
     def _with_local_days(self, rows: list[MatchLine]) -> list[MatchLine]:
         """Turn times that name a zone into the league's, and refuse impossible days."""

@@ -76,6 +76,10 @@ class Names:
                 action.notices += [] if notice in action.notices else [notice]
         self.new = dict(zip(new.values(), enrol(action, list(new.values())), strict=True))
         keys |= zip(new, self.new.values(), strict=True)
+        # An undo must not take away a name by which these rows will be known again.
+        spellings = action.rows(select(PlayerName.id, PlayerName.key))
+        used = set(key_of.values())
+        action.journal.use(PlayerName, (each for each, key in spellings if key in used))
         self.ids = {name: keys[key] for name, key in key_of.items()}
         self.shown = self._known | {player: name for name, player in self.new.items()}
 

@@ -1,25 +1,20 @@
-"""Founding a club, and adding and setting up its leagues."""
+"""A club's leagues and their settings."""
 
-from contextlib import suppress
 from dataclasses import asdict
+from importlib import resources
 from typing import Any, NamedTuple, Unpack
-from zoneinfo import ZoneInfo
 
-from sqlalchemy import Connection, insert, select
+from sqlalchemy import Connection, select
 
 from ladder.club.action import Acting, Action, Receipt
-from ladder.club.desk import Desk, Target
+from ladder.club.desk import Desk
 from ladder.club.rulebook import add_rule_change, rules_words
 from ladder.club.view import League, read_leagues
 from ladder.errors import LadderError
 from ladder.rating import limits
 from ladder.rating.rules import RuleOptions, Rules, checked
 from ladder.store import models
-from ladder.store.database import Database
-from ladder.store.schema import OccupiedError, creating
-from ladder.text import clean_name, clean_note, name_key, number, quoted
-
-FIRST_LEAGUE = "main"
+from ladder.text import clean_name, name_key, number, quoted
 
 
 class About(NamedTuple):
@@ -56,57 +51,6 @@ def leagues(club: Desk) -> list[League]:
     return about(club).leagues
 
 
-def found_club(
-    club: Desk,
-    name: str | None,
-    timezone: str | None,
-    options: RuleOptions,
-    acting: Acting,
-    sample: bool = False,
-) -> Receipt:
-    """Create a club where there is nothing yet."""
-    name = clean_name("Ladder" if name is None else name)
-    rules = Rules().changed(checked(options))
-    league = _new_league(club.league_name or FIRST_LEAGUE, timezone or _local_zone(), options)
-    reason, dry_run = clean_note(acting.get("reason"), "reason"), acting.get("dry_run", False)
-    try:
-        with creating(club.database) as connection:
-            connection.execute(insert(models.Club), {"id": 1, "name": name, "is_sample": sample})
-            action = Action(connection, league, club.clock(), "init", club.actor, reason, dry_run)
-            _store(action, rules)
-            summary = f"Created {name}, in the time zone {league.timezone}."
-            receipt = action.finish(summary, after=rules_words(rules))
-            if not dry_run:
-                connection.commit()
-    except OccupiedError as error:
-        advice = "It was left as it is. To start another club, name a new file with --db."
-        if is_sample(club.database):
-            advice = "It is the sample club. Delete it, or name a new file with --db."
-        raise OccupiedError(f"{error} {advice}") from None
-    return receipt
-
-
-def init(
-    db: Target,
-    league: str | None,
-    name: str | None,
-    timezone: str | None,
-    options: RuleOptions,
-    acting: Acting,
-) -> Receipt:
-    """Create a club as `ladder init` does, which may be as a dry run."""
-    return found_club(Desk(Database(db), league), name, timezone, options, acting)
-
-
-def is_sample(database: Database) -> bool:
-    """Tell the sample club without opening the database, which would upgrade an older one."""
-    try:
-        with database.reading() as connection:
-            return bool(connection.scalar(select(models.Club.is_sample)))
-    except LadderError:
-        return False
-
-
 def add_league(
     club: Desk,
     name: str,
@@ -121,9 +65,9 @@ def add_league(
     with club.in_league(None).acting(
         "league add", {"reason": reason, "dry_run": dry_run}
     ) as action:
-        action.league = _new_league(name, timezone or action.league.timezone, options)
+        action.league = new_league(name, timezone or action.league.timezone, options)
         _check_free(action.connection, action.league)
-        _store(action, rules)
+        store_league(action, rules)
         return action.finish(f"Added the league {action.league.name}.", after=rules_words(rules))
 
 
@@ -142,9 +86,17 @@ def set_league(
     **acting: Unpack[Acting],
 ) -> Receipt:
     """Change a league's settings. An `active_days` of 0 shows everyone again."""
-    values = name, timezone, provisional_below, min_games, active_days, win_points, draw_points
-    pairs = zip(League._fields, (*values, confirm_days), strict=False)
-    given: dict[str, Any] = {field: value for field, value in pairs if value is not None}
+    values = {
+        "name": name,
+        "timezone": timezone,
+        "provisional_below": provisional_below,
+        "min_games": min_games,
+        "active_days": active_days,
+        "win_points": win_points,
+        "draw_points": draw_points,
+        "confirm_days": confirm_days,
+    }
+    given: dict[str, Any] = {field: value for field, value in values.items() if value is not None}
     if not given and club_name is None:
         raise LadderError("Give at least one setting, such as --active 90.")
     with club.acting("league set", acting) as action:
@@ -167,7 +119,8 @@ def set_league(
         return action.finish(summary, _words(before, changed), _words(after, changed))
 
 
-def _new_league(name: str, timezone: str, options: RuleOptions) -> League:
+def new_league(name: str, timezone: str, options: RuleOptions) -> League:
+    """Return a league with the usual settings, which is not stored yet."""
     win, draw = (1.0, 0.5) if options.get("preset") == "chess" else (3.0, 1.0)
     return _checked(League(name, timezone, 20, 0, None, win, draw, confirm_days=3, id=0))
 
@@ -187,24 +140,14 @@ def _checked(league: League) -> League:
 
 
 def _zone(name: str) -> str:
-    # "localtime" would follow whichever computer opens the club.
-    with suppress(LookupError, ValueError, OSError):
-        if name != "localtime":
-            return ZoneInfo(name).key
+    # The tzdata package goes wherever ladder does, so a club that is handed over still opens.
+    zones = resources.files("tzdata").joinpath("zones").read_text("ascii").split()
+    for zone in zones:
+        if zone.lower() == name.lower():
+            return zone
     raise LadderError(
         f"There is no time zone {quoted(name)}. Give --timezone a name such as Europe/London."
     )
-
-
-def _local_zone() -> str:
-    import tzlocal
-
-    try:
-        return tzlocal.get_localzone_name() or "UTC"
-    except LookupError:
-        raise LadderError(
-            "Cannot tell this computer's time zone. Give one, as in --timezone Europe/London."
-        ) from None
 
 
 def _check_free(connection: Connection, league: League) -> None:
@@ -213,7 +156,8 @@ def _check_free(connection: Connection, league: League) -> None:
             raise LadderError(f"There is already a league {quoted(other.name)}.")
 
 
-def _store(action: Action, rules: Rules) -> None:
+def store_league(action: Action, rules: Rules) -> None:
+    """Store the action's league, which is new, with its first rules."""
     settings = action.league._asdict()
     new_id = action.journal.add(models.League, **settings, key=name_key(action.league.name))
     action.league = action.league._replace(id=new_id)

@@ -26,7 +26,7 @@ from ladder.text import counted, listed
 
 def merge_players(club: Desk, source: str, into: str, **acting: Unpack[Acting]) -> Receipt:
     """Give one player's matches and names to another, whose starting rating stands."""
-    with club.acting("player merge", acting) as action:
+    with club.in_league(None).acting("player merge", acting) as action:
         old, kept = find_player(action, source), find_player(action, into)
         names = read_names(action, [old, kept])
         source, into = names[old], names[kept]
@@ -46,9 +46,8 @@ def merge_players(club: Desk, source: str, into: str, **acting: Unpack[Acting]) 
         # The matches themselves stay as they are, but are noted so that they are re-rated.
         journal.change(Match, matches)
         journal.change(Participant, matches, Participant.player_id == old, player_id=kept)
-        journal.change(
-            PlayerName, [row.id for row in _own(action, PlayerName, old)], player_id=kept
-        )
+        spellings = [row.id for row in _own(action, PlayerName, old)]
+        journal.change(PlayerName, spellings, counts_as="added", player_id=kept)
         earlier = [player for player, became in read_merges(action).items() if became == old]
         journal.change(Player, earlier, merged_into_id=kept)
         journal.change(Player, [old], counts_as="removed", merged_into_id=kept)

@@ -44,6 +44,12 @@ def result_words(sides: Sequence[Sequence[str]], result: Result) -> str:
     return f"{words} ({score})" if score else words
 
 
+def typed_sides(sides: Sequence[Sequence[str]], result: Result) -> list[str]:
+    """Write sides as `record` takes them, winner first."""
+    places = groupby(result.finishing_order, result.places.__getitem__)
+    return [" = ".join(team(sides[side]) for side in tied) for _, tied in places]
+
+
 def fraction(value: float) -> str:
     """Write 1/3 as that, and other values as decimals."""
     simple = Fraction(value).limit_denominator(12)
@@ -71,8 +77,8 @@ def _sentence(name: str, value: object) -> str:
             "scale": "A gap of {} points means odds of 10 to 1.",
             "gap_cap": "A gap of more than {0} points counts as {0}.",
             "home_advantage": "The home side, or White, is expected to play {} points stronger.",
-            "regress": "When a season starts, ratings move {} of the way back to the middle.",
-            "regress_to": "The middle to which ratings move back is {}.",
+            "regress": "When a season starts, ratings move {} of the way back to a set rating.",
+            "regress_to": "The rating to which they move back is {}.",
         }[name].format(fraction(value) if name == "regress" else number(value))
     return {
         "k_until": "Newcomers have no K of their own.",
@@ -80,5 +86,5 @@ def _sentence(name: str, value: object) -> str:
         "gap_cap": "A gap counts in full, however large.",
         "home_advantage": "Playing at home makes no difference.",
         "regress": "A new season leaves ratings as they are.",
-        "regress_to": "The middle to which ratings move back is the first starting rating.",
+        "regress_to": "They move back to the league's first starting rating.",
     }[name]

@@ -53,7 +53,7 @@ def import_players(
             raise BadRowsError(reading.problems, reading.notices)
 
         action.notices[:0] = reading.notices
-        done = {"new player": len(names.new), "starting rating": starts, "adjustment": adjustments}
+        done = {"new player": len(names.new), "starting value": starts, "adjustment": adjustments}
         if not any(done.values()):
             return action.unchanged(f"{source_name(source)} has nothing new.")
         action.journal.use(Player, names.ids.values())

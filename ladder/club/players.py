@@ -8,12 +8,13 @@ from ladder.club.action import Acting, Receipt
 from ladder.club.desk import Desk
 from ladder.club.enrolling import check_free, enrol_typed, give_start
 from ladder.club.links import revoke
-from ladder.club.roster import find_player, read_names, read_retirements
+from ladder.club.roster import named_player, read_retirements
 from ladder.club.timing import When, check_not_future, parse_day
+from ladder.club.view import read_leagues
 from ladder.errors import LadderError
 from ladder.rating.events import Start
-from ladder.rating.moments import start_of
-from ladder.store.models import Player, PlayerName, Retirement
+from ladder.rating.moments import end_of, start_of
+from ladder.store.models import Match, Participant, Player, PlayerName, Retirement
 from ladder.text import clean_name, counted, listed, name_key, number
 
 
@@ -48,8 +49,7 @@ def edit_player(
     if rating is None and games is None:
         raise LadderError("Say what to change, with --rating or --games.")
     with club.acting("player edit", acting) as action:
-        player = find_player(action, name)
-        name = read_names(action, [player])[player]
+        player, name = named_player(action, name)
         old, new = give_start(action, player, rating, games)
         if old == new:
             return action.unchanged(f"{name} already has {start_words(old)}.")
@@ -68,9 +68,8 @@ def start_words(start: Start) -> str:
 def rename_player(club: Desk, old: str, new: str, **acting: Unpack[Acting]) -> Receipt:
     """Give a player a new name. Imports still find them by the old one."""
     new = clean_name(new)
-    with club.acting("player rename", acting) as action:
-        player = find_player(action, old)
-        old = read_names(action, [player])[player]
+    with club.in_league(None).acting("player rename", acting) as action:
+        player, old = named_player(action, old)
         if new == old:
             return action.unchanged(f"{old} already has that name.")
         check_free(action, new, owner=player)
@@ -87,9 +86,8 @@ def retire_player(
     club: Desk, name: str, *, on: When | None = None, **acting: Unpack[Acting]
 ) -> Receipt:
     """Take a player out of every league's standings from a day on. Their results stay."""
-    with club.acting("player retire", acting) as action:
-        player = find_player(action, name)
-        name = read_names(action, [player])[player]
+    with club.in_league(None).acting("player retire", acting) as action:
+        player, name = named_player(action, name)
         if since := read_retirements(action).get(player):
             raise LadderError(
                 f"{name} has been retired since {since}. `ladder player reinstate` takes that back."
@@ -99,14 +97,18 @@ def retire_player(
         action.journal.add(Retirement, player_id=player, since=start_of(day))
         action.journal.use(Player, [player])
         revoke(action, [player])
+        later = select(Match.id).join(Participant).where(Participant.player_id == player)
+        if action.rows(later.where(Match.moment > end_of(day), Match.status == "counted").limit(1)):
+            action.notices.append(f"{name} has matches after {day}, which still count for others.")
+        if read_leagues(action.connection)[1:]:
+            action.notices.append("This holds in all of the club's leagues.")
         return action.finish(f"Retired {name}.", "active", f"retired from {day}")
 
 
 def reinstate_player(club: Desk, name: str, **acting: Unpack[Acting]) -> Receipt:
     """Bring a retired player back, with the rating that they had."""
-    with club.acting("player reinstate", acting) as action:
-        player = find_player(action, name)
-        name = read_names(action, [player])[player]
+    with club.in_league(None).acting("player reinstate", acting) as action:
+        player, name = named_player(action, name)
         since = read_retirements(action).get(player)
         if since is None:
             raise LadderError(f"{name} is not retired.")

@@ -13,7 +13,7 @@ from ladder.club.history import HistoryRow, history_with_matches
 from ladder.club.matches import played_by
 from ladder.club.players import start_words
 from ladder.club.ranking import has_rank
-from ladder.club.roster import current_lines, find_player, read_names, read_retirements
+from ladder.club.roster import current_lines, named_player, read_names, read_retirements
 from ladder.club.view import View
 from ladder.files.reports import Rating
 from ladder.forecast.uncertainty import half_range
@@ -108,8 +108,8 @@ def _former_names(view: View, player: int | None = None) -> dict[int, str]:
 def player(club: Desk, name: str) -> Profile:
     """Show a player's rating and its range, peak, best win, rivals and history."""
     with club.reading() as view:
-        own, league = find_player(view, name), view.league
-        name, line = read_names(view, [own])[own], current_lines(view, [own])[own]
+        own, name = named_player(view, name)
+        league, line = view.league, current_lines(view, [own])[own]
         rules = view.rules()
         start = read_starts(view.connection, league.id, Start.player_id == own).get(
             own, events.Start()
@@ -128,7 +128,9 @@ def player(club: Desk, name: str) -> Profile:
         theirs = select(Adjustment).where(
             Adjustment.league_id == league.id, Adjustment.player_id == own
         )
-        adjustments = view.rows(theirs.where(~Adjustment.voided).order_by(Adjustment.moment))
+        adjustments = view.rows(
+            theirs.where(~Adjustment.voided).order_by(Adjustment.moment, Adjustment.seq)
+        )
         row = ProfileRow(
             *(_rank(view, own, line.rating), name, line.rating),
             *(line.games, line.wins, line.draws, line.losses),

@@ -16,13 +16,13 @@ from ladder.club.profiles import PlayerRow, Profile, ProfileRow, RivalRow
 from ladder.club.recording import Recorded
 from ladder.club.replaying import Replay, ReplayRow
 from ladder.club.rulebook import RulesRow
-from ladder.club.safekeeping import Check
 from ladder.club.seasons import SeasonRow
 from ladder.club.simulating import ChanceRow, Simulation
 from ladder.club.stakes import StakeRow, Stakes
 from ladder.club.standings import StandingRow
 from ladder.club.stats import StatRow
 from ladder.club.tuning import TuneRow, Tuning
+from ladder.club.verifying import Check
 from ladder.club.view import League
 from ladder.club.working import MatchDetail, ParticipantRow
 from ladder.errors import LadderError, NotAllowedError, NotFoundError, StorageError

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from datetime import date, timedelta
 from typing import Any
 
-from sqlalchemy import ColumnElement, and_, select
+from sqlalchemy import ColumnElement, Double, and_, cast, select
 
 from ladder.club.view import League, View
 from ladder.rating.moments import end_of, start_of
@@ -46,7 +46,8 @@ def ranks(ordered: Iterable[object]) -> Iterator[int]:
 
 def read_places(view: View) -> Places:
     """Read the rating and rank of everyone who has a line in the league."""
-    query = select(Standing.player_id, Standing.rating, has_rank(Standing, view.league, view.today))
+    rating = cast(Standing.rating, Double)  # A repair must get past a rating that is not a number.
+    query = select(Standing.player_id, rating, has_rank(Standing, view.league, view.today))
     return placed(tuples(view.connection, query.where(in_league(Standing, view.league.id))))
 
 

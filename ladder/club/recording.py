@@ -1,5 +1,6 @@
 """Recording a result."""
 
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any, NamedTuple, Unpack
@@ -9,7 +10,7 @@ from sqlalchemy import exists, select
 from ladder.club.action import Acting, Action, Receipt
 from ladder.club.desk import Desk
 from ladder.club.enrolling import enrol_typed
-from ladder.club.history import HistoryRow, read_history
+from ladder.club.history import HistoryRow, match_history
 from ladder.club.matches import Stored
 from ladder.club.roster import (
     Side,
@@ -30,8 +31,11 @@ from ladder.rating.results import Result
 from ladder.rating.scores import decide, parse_score
 from ladder.store.conditions import in_league
 from ladder.store.matches import add_matches
-from ladder.store.models import Claim, History, Match, Participant, Player, Status
-from ladder.text import clean_name, clean_note, listed, number
+from ladder.store.models import Claim, Match, Participant, Player, Status
+from ladder.text import clean_name, clean_note, listed, number, quoted
+
+# What a slip leaves among the names. `player add` can still make a player of it.
+_STRAY = re.compile(r"[0-9½]+[-–:][0-9½]+|[+=]|vs\.?|beats?|drew", re.IGNORECASE)
 
 
 class Recorded(NamedTuple):
@@ -75,7 +79,7 @@ def drafted(
 ) -> Stored:
     """Turn what was typed into a checked match that has its number but is not stored yet."""
     players, places = lined_up(action, sides, add)
-    result = scored((1,) * len(places) if draw else places, score)
+    result = scored(action, (1,) * len(places) if draw else places, score)
     moment, timed = moment_for(action, on)
     position = moment, action.journal.take("seq")
     match = events.Match(
@@ -106,8 +110,7 @@ def entered(
         action.journal.use(Player, [claim["reporter_id"]])
     waiting = "" if status == "counted" else " It waits for an opponent to confirm it."
     receipt = action.finish(f"Match {match.id}: {stored.summary}.{waiting}", after=stored.words)
-    at = in_league(History, action.league.id), History.moment == match.moment
-    return Recorded(match.id, read_history(action, *at, History.seq == match.seq), receipt)
+    return Recorded(match.id, match_history(action, match), receipt)
 
 
 def lined_up(
@@ -115,6 +118,12 @@ def lined_up(
 ) -> tuple[events.Sides, tuple[int, ...]]:
     """Return the players on each side, and the places in which the sides were listed."""
     names, places = named_sides(action, sides)
+    for name in (name for side in names for name in side):
+        if _STRAY.fullmatch(name) and not holder(action, name):
+            raise LadderError(
+                f"{quoted(name)} stands where a name should. Give only the sides, with a team as "
+                'A+B, and any score as in --score 3-1 or --score "11-9 11-7".'
+            )
     check_sides(names)
     if add and (new := [name for side in names for name in side if not holder(action, name)]):
         action.notices.append(f"Added {listed(map(clean_name, new))}.")
@@ -122,9 +131,13 @@ def lined_up(
     return find_sides(action, names, way_out="To add a new player, pass --add."), places
 
 
-def scored(places: tuple[int, ...], score: str | None) -> Result:
+def scored(action: Action, places: tuple[int, ...], score: str | None) -> Result:
     """Return the result of sides in these places with this score, if there is one."""
-    return decide(places, parse_score(score, len(places)) if score else None)
+    parsed = parse_score(score, len(places)) if score else None
+    result = decide(places, parsed)
+    if parsed and parsed.winner is not None and result.places[parsed.winner] != 1:
+        action.notices.append("The named winner stands, although the score shows the other side.")
+    return result
 
 
 def weighed(result: Result, weight: float | None) -> Result:

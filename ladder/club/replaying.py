@@ -47,7 +47,7 @@ def replay(club: Desk, **options: Unpack[RuleOptions]) -> Replay:
     notices = []
     if fold.tiered_matches:
         notices.append(
-            f"In {counted(fold.tiered_matches, 'match')} a tier, not --k, set a player's K. "
+            f"In {counted(fold.tiered_matches, 'match')} a tier set a player's K. "
             "To leave tiers out, pass --k-until none --k-above none."
         )
     return Replay(sorted(rows, key=lambda row: (row.replay_rank, row.player)), notices)

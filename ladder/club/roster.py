@@ -79,6 +79,12 @@ def find_player(
     raise NotFoundError(f"No player {quoted(name)}.{guess if nearest else ''} {way_out}")
 
 
+def named_player(view: View, name: str) -> tuple[int, str]:
+    """Return a player's id, and their name as it is shown."""
+    player = find_player(view, name)
+    return player, read_names(view, [player])[player]
+
+
 def named_sides(view: View, sides: Iterable[Side]) -> tuple[list[list[str]], tuple[int, ...]]:
     """Return the names on each side, and the places in which the sides were listed."""
 

@@ -14,9 +14,9 @@ from ladder.club.view import View
 from ladder.errors import LadderError
 from ladder.files.reports import Fraction
 from ladder.rating.moments import Phase, day_of
-from ladder.rating.rules import Changes, Margin, RuleOptions, Rules, Tiers, checked
+from ladder.rating.rules import Changes, Margin, RuleOptions, Rules, Tiers, checked, option_name
 from ladder.store.models import RuleChange
-from ladder.text import number
+from ladder.text import listed, number
 
 
 class RulesRow(NamedTuple):
@@ -60,7 +60,7 @@ def rules(club: Desk) -> list[RulesRow]:
 
 
 def _worth_saying(first: Rules) -> Changes:
-    always = ("k", "start", "scale")
+    always = ("k", "start", "scale", *(["regress_to"] if first.regress else []))
     defaults = asdict(Rules())
     return {k: value for k, value in asdict(first).items() if k in always or value != defaults[k]}
 
@@ -95,6 +95,13 @@ def set_rules(
         old = action.rules((moment + 1, 0))
         new_id = add_rule_change(action, moment, changes)
         notice_points(action, options)
+        for later in read_periods(action):
+            if later.moment > moment and (same := later.changes.keys() & changes.keys()):
+                names = listed(sorted(map(option_name, same)))
+                action.notices.append(
+                    f"Rule change {later.id} sets {names} again from "
+                    f"{when_text(later.moment)}. `ladder rules void {later.id}` takes that back."
+                )
         summary = f"Rule change {new_id} applies from {when_text(moment)}."
         return action.finish(summary, *difference_words(old, changes))
 

@@ -14,7 +14,7 @@ from ladder.errors import LadderError, NotFoundError
 from ladder.rating.moments import BEGINNING, Phase, Position, day_of
 from ladder.store.conditions import at_or_after, counted_in
 from ladder.store.models import Match, Season
-from ladder.text import clean_name, listed, name_key, quoted
+from ladder.text import clean_name, listed, name_key, number, quoted
 
 ALL = "all"
 
@@ -88,6 +88,13 @@ def seasons(club: Desk) -> list[SeasonRow]:
         ]
 
 
+def current_season(club: Desk) -> str | None:
+    """Name the season that is under way."""
+    with club.reading() as view:
+        span = span_at(view, view.present)
+    return span.name if span.id else None
+
+
 def season_names(club: Desk) -> list[str]:
     """Name the league's seasons, without counting their matches."""
     with club.reading() as view:
@@ -101,12 +108,18 @@ def start_season(
     with club.acting("season start", acting) as action:
         name = clean_name(name)
         moment, _ = moment_for(action, on, Phase.SEASON)
-        regress = action.rules(add_season(action, name, moment)).regress
+        rules = action.rules(add_season(action, name, moment))
+        regress = rules.regress
+        target = action.rules(BEGINNING).start if rules.regress_to is None else rules.regress_to
         receipt = action.finish(f"Season {name} starts on {when_text(moment)}.")
     if receipt.moves:
-        outcome = f"Ratings moved {fraction(regress)} of the way back to the middle."
+        outcome = f"Ratings moved {fraction(regress)} of the way back to {number(target)}."
     else:
-        why = "" if regress else " This league has no --regress rule."
+        why = (
+            ""
+            if regress
+            else " No --regress rule was in force at its start; see `ladder rules show`."
+        )
         outcome = f"No rating moved.{why}"
     return receipt._replace(summary=f"{receipt.summary} {outcome}")
 
@@ -172,6 +185,14 @@ def _check_apart(others: list[Span], name: str, moment: int) -> None:
             raise LadderError(
                 f"Season {other.name} already starts on {day_of(moment)}, so {quoted(name)} cannot."
             )
+
+
+def seasons_clash(view: View) -> bool:
+    """Whether two seasons of any league start at the start of one day."""
+    at_dawn = select(Season.moment).where(~Season.voided, Season.moment % 10 == int(Phase.SEASON))
+    return bool(
+        view.rows(at_dawn.group_by(Season.league_id, Season.moment).having(func.count() > 1))
+    )
 
 
 def _words(name: str, moment: int) -> str:

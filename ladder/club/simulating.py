@@ -64,7 +64,7 @@ def simulate(
     if (fixtures is None) == (round_robin is None):
         raise LadderError("Give a file of fixtures or --round-robin N, and not both.")
     _RUNS.check("--runs", runs)
-    limits.Range(0, 2**63).check("--seed", seed)
+    limits.Range(0, 2**32 - 1).check("--seed", seed)
     limits.COUNT.check("--top", top)
     limits.COUNT.check("--bottom", bottom)
     reading = (

@@ -18,6 +18,7 @@ from ladder.store.bulk import tuples
 from ladder.store.conditions import among, at_or_after, in_league
 from ladder.store.derived import lines_before
 from ladder.store.models import History, Player, Standing
+from ladder.text import counted
 
 MOVEMENT_DAYS = 7
 
@@ -64,6 +65,24 @@ def standings(
         return list(read_table(view, scope, top).values())
 
 
+def hidden_by_default(
+    club: Desk, min_games: int | None = None, active: int | None = None
+) -> list[str]:
+    """Say whom the league's usual view leaves out of a table with these filters."""
+    with club.reading() as view:
+        league = view.league
+    notes = []
+    if league.min_games and min_games is None:
+        notes.append(
+            f"Hides those under {counted(league.min_games, 'match')} (--min-games 0 shows them)."
+        )
+    if league.active_days and active is None:
+        notes.append(
+            f"Hides those idle for {counted(league.active_days, 'day')} (--active 0 shows them)."
+        )
+    return notes
+
+
 def table_scope(
     view: View, span: Span, as_of: When | None, min_games: int | None, active: int | None
 ) -> Scope:
@@ -101,7 +120,7 @@ def read_table(view: View, scope: Scope, top: int | None = None) -> dict[int, St
             movement=row.rating - earlier.get(row.id, row.rating),
         )
     # A table of the past, or of regulars, has no place for those without a match.
-    is_past = scope.span.end is not None and (scope.day < view.today or scope.span.id)
+    is_past = scope.span.end is not None and scope.span.end < view.present
     if len(table) == top or is_past or scope.league.min_games or scope.league.active_days:
         return table
     return dict([*table.items(), *_unranked(view, scope)][:top])

@@ -12,6 +12,7 @@ from ladder.club.action import Acting, Action, Receipt
 from ladder.club.audit import read_undone
 from ladder.club.desk import Desk
 from ladder.club.links import revoke_those_who_left
+from ladder.club.seasons import seasons_clash
 from ladder.errors import LadderError
 from ladder.store.models import Change, Entry
 
@@ -32,9 +33,7 @@ def undo(club: Desk, entry_id: int | None = None, **acting: Unpack[Acting]) -> R
     with club.in_league(None).acting("undo", acting) as action:
         undone = read_undone(action)
         entry = _latest(action, undone) if entry_id is None else _chosen(action, entry_id, undone)
-        original, redo = entry, False
-        while original.undoes_id:
-            original, redo = action.get(Entry, original.undoes_id, "entry", "audit"), not redo
+        original, redo = _original(action, entry)
 
         later = _later_changes(action, entry.id, undone)
         own = action.rows(_CHANGES.where(Change.entry_id == entry.id))
@@ -45,13 +44,16 @@ def undo(club: Desk, entry_id: int | None = None, **acting: Unpack[Acting]) -> R
         _refuse(entry, blocking)
         try:
             action.journal.reverse(entry.id)
+            clashes = seasons_clash(action)
         except IntegrityError:
-            # A name or a starting rating that would come back has been given again since.
+            clashes = True
+        if clashes:
+            # A name, a starting rating or a season's day that would come back is taken again.
             tables = {change.table_name for change in own if change.kind != "used"}
             _refuse(
                 entry, [each for each in later if each.table_name in tables and each.kind != "used"]
             )
-            raise
+            raise LadderError(f"Entry {entry.id} cannot be undone. Run `ladder verify`.")
         revoke_those_who_left(action)
         summary = f"{'Redid' if redo else 'Undid'} entry {original.id}: {original.summary}"
         return action.finish(summary, entry.after, entry.before, undoes=entry.id)
@@ -60,10 +62,19 @@ def undo(club: Desk, entry_id: int | None = None, **acting: Unpack[Acting]) -> R
 _CHANGES = select(Change.table_name, Change.first_id, Change.last_id, Change.kind)
 
 
+def _original(action: Action, entry: Any) -> tuple[Any, bool]:
+    """Return the action at the root of a chain of undos, and whether this entry takes it back."""
+    takes_back = False
+    while entry.undoes_id:
+        entry, takes_back = action.get(Entry, entry.undoes_id, "entry", "audit"), not takes_back
+    return entry, takes_back
+
+
 def _latest(action: Action, undone: dict[int, int]) -> Any:
-    query = select(Entry).where(Entry.actor == action.actor, Entry.action.not_in([*_FINAL, "undo"]))
-    for entry in action.rows(query.order_by(Entry.id.desc()).limit(len(undone) + 1)):
-        if entry.id not in undone:
+    query = select(Entry).where(Entry.actor == action.actor, Entry.action.not_in(_FINAL))
+    for entry in action.rows(query.order_by(Entry.id.desc())):
+        original, takes_back = _original(action, entry)
+        if not takes_back and undone.keys().isdisjoint((entry.id, original.id)):
             return entry
     raise LadderError(
         f"{action.actor} has nothing left to undo. For someone else's action, find its number "

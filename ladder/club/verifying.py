@@ -1,24 +1,29 @@
-"""Checking a club, repairing what can be derived again, and backing it up."""
+"""Checking a club, and repairing what can be derived again."""
 
 from collections.abc import Sequence
 from itertools import chain, zip_longest
 from typing import Any, NamedTuple, Unpack
 
-from sqlalchemy import delete, func, select
+from sqlalchemy import func, select
 
 from ladder.club.action import Acting, Receipt
-from ladder.club.desk import Desk, Target
+from ladder.club.desk import Desk
 from ladder.club.roster import read_names
 from ladder.club.view import View, read_leagues
 from ladder.errors import LadderError
 from ladder.rating.fold import Line, Step
 from ladder.rating.moments import day_of
-from ladder.store.copying import check_vacant, copy_club
-from ladder.store.database import Database
-from ladder.store.derived import LINE_COLUMNS, line_values, rated_steps, read_lines, read_steps
+from ladder.store.derived import (
+    LINE_COLUMNS,
+    drop_strays,
+    line_values,
+    rated_steps,
+    read_lines,
+    read_steps,
+)
 from ladder.store.facts import read_facts
-from ladder.store.models import History, League, Match, Participant, Standing
-from ladder.store.snapshots import broken_references, damage
+from ladder.store.models import Match, Participant
+from ladder.store.soundness import broken_references, damage
 from ladder.text import counted
 
 # `pow` differs between platforms in its last bits.
@@ -40,8 +45,9 @@ def verify(club: Desk) -> list[Check]:
         faults = damage(view.connection) or _broken_matches(view)
         if faults:
             return [Check("database", False, f"{faults[0]} Restore your latest backup.")]
+        sound = "The file is sound." if club.database.path else "No match lacks a player."
         faults = broken_references(view.connection)
-        checks = [Check("database", not faults, faults[0] if faults else "The database is sound.")]
+        checks = [Check("database", not faults, faults[0] if faults else sound)]
         for league in read_leagues(view.connection):
             view.league = league
             checks.append(_check_league(view))
@@ -115,22 +121,5 @@ def repair(club: Desk, **acting: Unpack[Acting]) -> Receipt:
     with club.acting("repair", acting) as action:
         if faults := damage(action.connection) or _broken_matches(action):
             raise LadderError(f"{faults[0]} No rebuild can mend that. Restore your latest backup.")
-        for model in (History, Standing):
-            action.connection.execute(
-                delete(model).where(model.league_id.not_in(select(League.id)))
-            )
+        drop_strays(action.connection)
         return action.finish("Rebuilt the history and the standings from the facts.", rebuild=True)
-
-
-def backup(club: Desk, destination: Target, **acting: Unpack[Acting]) -> Receipt:
-    """Copy the whole club to a new file or an empty PostgreSQL database, and check the copy.
-
-    The club is only read, so no entry goes into its audit.
-    """
-    copy = Database(destination)
-    if acting.get("dry_run"):
-        check_vacant(copy)
-        return Receipt(None, f"Would copy the club to {copy.label}.", [], [])
-    matches = copy_club(club.database, copy)
-    summary = f"Copied the club, with {counted(matches, 'match')}, to {copy.label} and checked it."
-    return Receipt(None, summary, [], [])

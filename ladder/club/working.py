@@ -1,14 +1,13 @@
 """How one match was rated, in its own numbers."""
 
 import datetime as dt
-from itertools import groupby
 from typing import NamedTuple
 
 from ladder.club.audit import AuditRow, concerning, read_entries
 from ladder.club.desk import Desk
-from ladder.club.history import read_history
+from ladder.club.history import match_history
 from ladder.club.matches import MatchRow, Stored, find_match
-from ladder.club.phrases import ordinal, team
+from ladder.club.phrases import ordinal, team, typed_sides
 from ladder.club.roster import players_in
 from ladder.files.reports import Fraction, Rating
 from ladder.rating.fold import Line
@@ -16,10 +15,9 @@ from ladder.rating.formulas import LOWEST_WINNING_GAP
 from ladder.rating.pairings import against_all, mean, pairing
 from ladder.rating.rules import Rules
 from ladder.rating.scores import score_text
-from ladder.store.conditions import in_league
 from ladder.store.derived import read_lines
 from ladder.store.facts import read_starts
-from ladder.store.models import History, Match, Start
+from ladder.store.models import Match, Start
 from ladder.text import number
 
 _Rated = tuple[float | None, float | None, float | None, float | None]
@@ -66,10 +64,9 @@ def match(club: Desk, match_id: int) -> MatchDetail:
         starts = read_starts(view.connection, league.id, Start.player_id.in_(players))
         lines = {player: Line.starting(starts.get(player), rules) for player in players}
         lines |= read_lines(view.connection, league.id, point, players)
-        at = in_league(History, league.id), History.moment == played.moment
         rated: dict[str, _Rated] = {
             row.player: (row.rating_before, row.rating_after, row.expected, row.k)
-            for row in read_history(view, *at, History.seq == played.seq)
+            for row in match_history(view, played)
         }
         entries = read_entries(view, concerning(Match, match_id))
 
@@ -91,12 +88,7 @@ def match(club: Desk, match_id: int) -> MatchDetail:
         for name in names
     ]
     working = _Working(stored, rules, lines).sentences() if row.status == "counted" else []
-    order = result.finishing_order
-    sides = [
-        " = ".join(team(stored.sides[side]) for side in tied)
-        for _, tied in groupby(order, result.places.__getitem__)
-    ]
-    score = score_text(result, order)
+    sides, score = typed_sides(stored.sides, result), score_text(result, result.finishing_order)
     return MatchDetail(row, league.name, participants, working, entries, sides, score)
 
 

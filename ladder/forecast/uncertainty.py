@@ -3,8 +3,7 @@
 from collections.abc import Iterable
 from math import log, pi, sqrt
 
-COVERAGE = 0.9
-_Z = 1.645
+_Z = 1.645  # Nine times in ten.
 _DOUBT = 4
 """Two would stand for both sides. Four fits simulated leagues, whose ratings spread out slowly."""
 _NEWCOMERS_SPREAD = 0.5

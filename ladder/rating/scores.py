@@ -14,10 +14,12 @@ LONGEST_SCORE = 2000
 _DASH = re.compile(r" ?[-\u2010-\u2015−:] ?")
 _NUMBER = re.compile(r"([0-9]+(?:[.,][0-9]+)?)|([0-9]*) ?½")
 _GAME = re.compile(r"([0-9]{1,9})-([0-9]{1,9})")
+_SLASHED = re.compile(r"[0-9]+/[0-9]+(?:,? [0-9]+/[0-9]+)+")
+_HALF = re.compile(r"(?<![0-9])1/2(?![0-9])")
 _ASIDE = re.compile(r"\([-0-9,; ]+\)")
 _EXTRA_TIME = re.compile(r"\b(?:a\.?e\.?t|ot)\b\.?")
 _ENDINGS: dict[Ending, re.Pattern[str]] = {
-    "ret": re.compile(r"(?<![a-z])(?:retired|ret'?d|ret|rtd)\b\.?"),
+    "ret": re.compile(r"(?<![a-z])(?:retired|ret'?d|ret|rtd|def)\b\.?"),
     "pens": re.compile(r"(?<![a-z])(?:on )?(?:penalties|pens?|pso)\b\.?"),
     "w/o": re.compile(r"(?<![a-z])(?:walk ?over|w[/.]?o|forfeit)\b\.?"),
 }
@@ -38,7 +40,8 @@ def parse_score(text: str, sides: int = 2) -> Score:
     """Read a score for this many sides, or refuse it."""
     if len(text) > LONGEST_SCORE:
         raise _unreadable(text, sides)
-    plain = _DASH.sub("-", " ".join(text.casefold().split())).replace("1/2", "½")
+    plain = _DASH.sub("-", " ".join(text.casefold().split()))
+    plain = plain.replace("/", "-") if _SLASHED.fullmatch(plain) else _HALF.sub("½", plain)
     if sides == 2 and (winner := _FORFEITS.get(plain.replace(" ", ""))) is not None:
         return Score(None, ending="w/o", winner=winner)
     plain, ending = _without_ending(plain)

@@ -8,7 +8,8 @@ from ladder.errors import StorageError
 from ladder.store.database import Database
 from ladder.store.models import Base, Match, Player
 from ladder.store.schema import creating
-from ladder.store.snapshots import broken_references, damage, snapshot_file
+from ladder.store.snapshots import snapshot_file
+from ladder.store.soundness import broken_references, damage
 
 _BATCH = 10_000
 
@@ -31,7 +32,8 @@ def copy_club(source: Database, destination: Database) -> int:
 def check_vacant(destination: Database) -> None:
     """Refuse a destination that holds anything."""
     if destination.path:
-        occupied = os.path.lexists(destination.path)
+        # SQLite deletes a file that has a journal's name.
+        occupied = os.path.lexists(destination.path) or destination.path.name.endswith("-journal")
     else:
         with destination.reading() as connection:
             occupied = bool(inspect(connection).get_table_names())

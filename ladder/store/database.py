@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from sqlalchemy import URL, Connection, Engine, NullPool, create_engine
-from sqlalchemy.exc import DBAPIError
+from sqlalchemy.exc import ArgumentError, DBAPIError
 
 from ladder.errors import StorageError
 from ladder.store.bulk import close_streams
@@ -57,7 +57,9 @@ class Database:
             else:
                 # Each statement must see what the writer before this one committed.
                 connection.exec_driver_sql("SET TRANSACTION ISOLATION LEVEL READ COMMITTED")
-                connection.exec_driver_sql(f"SET LOCAL lock_timeout = {int(self._wait * 1000)}")
+                connection.exec_driver_sql(
+                    f"SET LOCAL lock_timeout = {max(1, int(self._wait * 1000))}"
+                )
                 connection.exec_driver_sql(f"SELECT pg_advisory_xact_lock({_CLUB_LOCK})")
             yield connection
 
@@ -95,6 +97,8 @@ class Database:
     def _server(self, url: URL) -> Engine:
         try:
             return create_engine(url, poolclass=NullPool, connect_args={"connect_timeout": 10})
+        except ArgumentError:
+            raise StorageError(f"The options in the URL of {self.label} cannot be used.") from None
         except ImportError:
             raise StorageError(
                 "PostgreSQL needs its driver. From ladder's folder, install it with the extra: "

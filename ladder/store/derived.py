@@ -1,4 +1,4 @@
-"""The rating history and the standings. Only `rerate` writes them."""
+"""The rating history and the standings. Only this module writes them."""
 
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import fields, replace
@@ -13,7 +13,7 @@ from ladder.rating.moments import BEGINNING, Position
 from ladder.store.bulk import batched, indexed_afterwards, insert_rows, tuples
 from ladder.store.conditions import FEW, among, at_or_after, counted_in, in_league
 from ladder.store.facts import Facts, position, read_facts
-from ladder.store.models import History, Match, Player, Standing
+from ladder.store.models import History, League, Match, Player, Standing
 
 LINE_COLUMNS = tuple(field.name for field in fields(Line))
 line_values: Callable[[Line], tuple[Any, ...]] = attrgetter(*LINE_COLUMNS)
@@ -59,6 +59,12 @@ def rerate(
     rows = ((player, *line_values(line)) for player, line in lines.items())
     columns = ("player_id", *LINE_COLUMNS)
     insert_rows(connection, Standing.__table__, columns, rows, league_id=league_id)
+
+
+def drop_strays(connection: Connection) -> None:
+    """Delete the derived rows of leagues that no longer exist."""
+    for model in (History, Standing):
+        connection.execute(delete(model).where(model.league_id.not_in(select(League.id))))
 
 
 def rated_steps(facts: Facts, lines: dict[int, Line]) -> Iterator[list[Step]]:

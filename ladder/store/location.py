@@ -12,7 +12,7 @@ from ladder.errors import StorageError
 Location = Path | URL
 
 # Also catches mistyped URLs, which would otherwise be printed as paths, password and all.
-_MEANT_AS_URL = re.compile(r"^\s*[a-z][\w+]+:/|://|password=", re.IGNORECASE)
+_MEANT_AS_URL = re.compile(r"^\s*[a-z][\w+]+:/|://|password=|^[^/\\:]{2,}:\S+@", re.IGNORECASE)
 _SCHEMES = ("postgres", "postgresql", "postgresql+psycopg")
 
 

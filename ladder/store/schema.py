@@ -12,7 +12,8 @@ from sqlalchemy import Connection, inspect
 from ladder.errors import StorageError
 from ladder.store.database import Database
 from ladder.store.failures import NOT_A_LADDER
-from ladder.store.snapshots import broken_references, snapshot_file, snapshot_schema
+from ladder.store.snapshots import snapshot_file, snapshot_schema
+from ladder.store.soundness import broken_references
 
 if TYPE_CHECKING:
     from alembic.config import Config

@@ -1,5 +1,6 @@
-"""Exact copies of a database, and the checks that a database is sound."""
+"""Exact copies of a database."""
 
+import os
 import sqlite3
 from contextlib import closing
 from pathlib import Path
@@ -14,7 +15,7 @@ from ladder.store.failures import explained
 
 def snapshot_file(source: Database, destination: Path) -> None:
     """Copy a SQLite database page by page. The copy gets its name only once it is whole."""
-    partial = destination.with_name(f"{destination.name}.partial")
+    partial = destination.with_name(f".ladder-{os.urandom(6).hex()}.partial")
     assert source.path
     try:
         partial.touch(mode=source.path.stat().st_mode & 0o777 | 0o600)
@@ -41,24 +42,3 @@ def snapshot_schema(connection: Connection, schema: str) -> None:
     connection.exec_driver_sql(f"CREATE SCHEMA {quote(schema)}")
     for table in map(quote, inspect(connection).get_table_names()):
         connection.exec_driver_sql(f"CREATE TABLE {quote(schema)}.{table} AS TABLE {table}")
-
-
-def damage(connection: Connection) -> list[str]:
-    """Return what is wrong with a SQLite file's pages, indexes and constraints.
-
-    PostgreSQL has no such check built in, and lets no client switch its constraints off.
-    """
-    if connection.dialect.name != "sqlite":
-        return []
-    found = connection.exec_driver_sql("PRAGMA integrity_check(5)").scalars()
-    return [f"The file is damaged: {' '.join(fault.split())}" for fault in found if fault != "ok"]
-
-
-def broken_references(connection: Connection) -> list[str]:
-    """Return the foreign keys in a SQLite file that point nowhere."""
-    if connection.dialect.name != "sqlite":
-        return []
-    found = {(row[0], row[2]) for row in connection.exec_driver_sql("PRAGMA foreign_key_check")}
-    return [
-        f"A row of {table} refers to one that {parent} lacks." for table, parent in sorted(found)
-    ]

@@ -81,6 +81,7 @@ def matches() -> Response:
 
 @blueprint.get("/matches/<int:match_id>")
 def match(match_id: int) -> Response:
+    _asked()
     return _rows(visit().club.match(match_id).players)
 
 
@@ -140,5 +141,7 @@ def _body() -> dict[str, Any]:
 
 @blueprint.post("/matches/<int:match_id>/<any(confirm, dispute, withdraw):verb>")
 def answer(match_id: int, verb: str) -> Response:
-    settle(match_id, verb)
+    body = request.get_json(silent=True)
+    reason = body.get("reason") if isinstance(body, dict) else None
+    settle(match_id, verb, None if reason is None else str(reason))
     return _rows([visit().club.match(match_id).match])

@@ -52,7 +52,11 @@ def _failed(error: HTTPException) -> Response:
 
 def _problem(status: int, message: str) -> Response:
     if re.match("/api(/|$)", request.path):
-        return make_response(jsonify(error=message), status)
+        # An option such as --home is the field "home" here.
+        plain = re.sub(
+            r" --([a-z-]+)(?: [A-Z]+)?", r' "\1"', re.sub(r" To [^.]* --add\.", "", message)
+        )
+        return make_response(jsonify(error=plain), status)
     return make_response(render_template("problem.html", status=status, message=message), status)
 
 

@@ -1,6 +1,5 @@
 """What a request is about: the club, the league, the visitor, and the links between pages."""
 
-import hashlib
 import hmac
 import re
 from collections.abc import Callable, Sequence
@@ -56,7 +55,7 @@ class Visit:
     @cached_property
     def cookie_name(self) -> str:
         # Cookies ignore ports, and two clubs may be served from one computer.
-        return "ladder-" + hashlib.sha256(self.address.encode()).hexdigest()[:8]
+        return f"ladder-{request.environ['SERVER_PORT']}"
 
     @cached_property
     def token(self) -> str | None:

@@ -1,7 +1,6 @@
 """Signing in, entering a result, and answering one that someone else entered."""
 
 import secrets
-from typing import Any
 
 from flask import Blueprint, redirect, render_template, request
 from flask.typing import ResponseReturnValue
@@ -28,7 +27,13 @@ def sign_in() -> ResponseReturnValue:
     response = redirect(visit().url("pages.standings"), 303)
     is_https = visit().address.lower().startswith("https:")
     response.set_cookie(
-        visit().cookie_name, token, _COOKIE_SECONDS, secure=is_https, httponly=True, samesite="Lax"
+        visit().cookie_name,
+        token,
+        _COOKIE_SECONDS,
+        path=request.script_root or "/",
+        secure=is_https,
+        httponly=True,
+        samesite="Lax",
     )
     return response
 
@@ -36,7 +41,7 @@ def sign_in() -> ResponseReturnValue:
 @blueprint.post("/sign-out")
 def sign_out() -> ResponseReturnValue:
     response = redirect(visit().url("pages.standings"), 303)
-    response.delete_cookie(visit().cookie_name)
+    response.delete_cookie(visit().cookie_name, request.script_root or "/")
     return response
 
 
@@ -62,10 +67,8 @@ def enter() -> ResponseReturnValue:
         )
     except AlreadyEnteredError as found:
         theirs = visit().club.open_results(visit().signed_in)
-        may_confirm = any(
-            each.may_confirm and each.match.match == found.match.match for each in theirs
-        )
-        return render_template("same_match.html", found=found, may_confirm=may_confirm), 409
+        rights = next((each for each in theirs if each.match.match == found.match.match), None)
+        return render_template("same_match.html", found=found, rights=rights), 409
     except StorageError:
         return _form("The club's records cannot be reached just now. Try again soon."), 503
     except LadderError as error:
@@ -92,6 +95,10 @@ def _line_up() -> tuple[list[Side], str | None]:
     other = list(filter(None, [form.get("opponent"), form.get("opponent2")]))
     home = {"own": player, "other": form.get("opponent")}.get(form.get("home", ""))
     if order := lines(form.get("order", "")):
+        if other or own[1:]:
+            raise LadderError("Give an opponent, or a list of sides, and not both.")
+        if form.get("home") == "other":
+            raise LadderError("With a list of sides, only you can be entered as at home.")
         return list(order), home
     if not form.get("opponent"):
         raise LadderError("Choose the opponent.")
@@ -111,7 +118,7 @@ def answer(match_id: int, verb: str) -> ResponseReturnValue:
     return redirect(visit().url("pages.match", match_id=match_id, done=verb), 303)
 
 
-def settle(match_id: int, verb: str, reason: Any = None) -> None:
+def settle(match_id: int, verb: str, reason: str | None) -> None:
     """Confirm, dispute or withdraw a result as the visitor."""
     club = visit().club
     actions = {

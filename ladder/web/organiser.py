@@ -38,8 +38,10 @@ def edit(match_id: int) -> ResponseReturnValue:
     detail = club.match(match_id)
     shown = _as_form(detail)
     if request.method != "POST":
-        return render_template("edit.html", match=detail.match, form=shown)
-    typed = {name: "\n".join(lines(request.form.get(name, value))) for name, value in shown.items()}
+        return render_template("edit.html", match=detail.match, form=shown, shown=shown)
+    # Compared with what the page showed, so that a correction made since then is not reverted.
+    shown = {name: _field(f"was_{name}", value) for name, value in shown.items()}
+    typed = {name: _field(name, value) for name, value in shown.items()}
     changed = {name for name in shown if typed[name] != shown[name]}
     # What was left alone is not sent, so that a time keeps its seconds and a match its place.
     changes: dict[str, Any] = {name: typed[name] for name in changed & {"on", "note"}}
@@ -56,9 +58,13 @@ def edit(match_id: int) -> ResponseReturnValue:
         raise
     except LadderError as error:
         return render_template(
-            "edit.html", match=detail.match, form=request.form, problem=str(error)
+            "edit.html", match=detail.match, form=request.form, shown=shown, problem=str(error)
         ), 400
     return redirect(visit().url("pages.match", match_id=match_id, done="edit"), 303)
+
+
+def _field(name: str, default: str) -> str:
+    return "\n".join(lines(request.form.get(name, default)))
 
 
 def _as_form(detail: MatchDetail) -> dict[str, str]:

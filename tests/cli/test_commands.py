@@ -185,6 +185,12 @@ def test_verify_exits_1_and_names_the_row(demo):
     assert "in match 5" in demo("verify", 1).stdout
 
 
+def test_repair_gets_past_a_rating_that_is_no_number(demo):
+    sql(ladder.Club(), "UPDATE standings SET rating = '1,516' WHERE player_id = 1")
+    demo("verify", 1)
+    assert "FAILED" not in demo("verify --repair").stdout
+
+
 def test_verify_checks_the_files_integrity_and_foreign_keys(demo):
     sql(ladder.Club(), "UPDATE player_names SET player_id = 99 WHERE id = 1")
     assert "player_names refers to one that players lacks" in demo("verify", 1).stdout

@@ -211,6 +211,22 @@ def test_a_redo_is_refused_if_the_name_has_been_taken_since(club):
         club.undo(undone)
 
 
+def test_an_undo_cannot_put_two_seasons_on_one_day(club):
+    club.start_season("One", on="2026-02-01")
+    entry = club.void_season("One").entry
+    club.start_season("Two", on="2026-02-01")
+    with pytest.raises(LadderError, match="5: Season Two"):
+        club.undo(entry)
+
+
+def test_after_a_redo_undo_takes_back_the_redo(club):
+    first = club.record("A", "B").receipt.entry
+    club.record("C", "D")
+    club.undo(club.undo(first).entry)
+    club.undo()
+    assert summaries(club) == ["C beat D"]
+
+
 def test_after_an_undone_import_the_mended_file_imports_afresh_with_new_ids(club):
     club.import_results(file("date,winner,loser", "2026-01-01,A,B"))
     undone = club.undo().entry

@@ -73,16 +73,17 @@ def test_a_match_entered_by_hand_is_recognised_even_without_its_score(club):
 def test_a_result_corrected_in_the_sheet_is_refused_until_the_match_is_edited(club):
     load(club, *SHEET)
     mended = [*SHEET[:2], "2026-01-02,B,C,2-3"]
-    with pytest.raises(BadRowsError, match=r"Line 4: .*ladder match edit 3"):
+    with pytest.raises(BadRowsError, match=r"Line 4: .*\n +ladder match edit 3 --score 3-2 -- C B"):
         load(club, *mended)
-    club.edit_match(3, score="2-3")
+    club.edit_match(3, "C", "B", score="3-2")
     assert load(club, *mended)[:2] == (0, 3)
 
 
-def test_a_row_whose_day_was_changed_in_the_sheet_gets_a_notice(club):
+@pytest.mark.parametrize("day", ["2026-01-03", "2026-01-01"])
+def test_a_row_whose_day_was_changed_in_the_sheet_gets_a_notice(club, day):
     load(club, *SHEET)
-    notices = load(club, *SHEET[:2], "2026-01-03,B,C,2-2").receipt.notices
-    assert any("lacks 1 match imported earlier for the same days: 3" in each for each in notices)
+    notices = load(club, *SHEET[:2], f"{day},B,C,2-2").receipt.notices
+    assert any("lacks match 3" in each for each in notices)
 
 
 def test_an_undated_file_may_extend_what_is_there(club, clock):
@@ -101,6 +102,47 @@ def test_an_undated_file_that_only_overlaps_asks(club, duplicates, added):
     with pytest.raises(LadderError, match="--duplicates skip"):
         undated(club, "C,D", "B,C")
     assert undated(club, "C,D", "B,C", duplicates=duplicates).added == added
+
+
+def test_a_sheet_that_gains_or_loses_its_dates_is_not_doubled(club):
+    undated(club, "A,B", "C,D")
+    dated = {"header": "date,winner,loser"}
+    rows = [",A,B", ",C,D", "2026-01-02,A,D"]
+    with pytest.raises(LadderError, match="--duplicates skip"):
+        load(club, *rows, **dated)
+    assert load(club, *rows, **dated, duplicates="skip")[:2] == (1, 2)
+
+
+@pytest.mark.parametrize(
+    ("rows", "options"), [(["D,C"], {}), (["A,C", "A,B", "D,C"], {"duplicates": "skip"})]
+)
+def test_a_result_corrected_in_an_undated_file_is_never_counted_twice(club, rows, options):
+    undated(club, "A,B")
+    undated(club, "C,D")
+    with pytest.raises(BadRowsError, match="match edit 2"):
+        undated(club, *rows, **options)
+
+
+@pytest.mark.parametrize(
+    "rematch", ["2026-01-01 19:00,A,B,1-0", "2026-01-01 10:00,B,A,0-1", "2026-01-01,B,A,1-0"]
+)
+def test_a_later_file_with_another_time_or_the_other_colours_holds_a_rematch(club, rematch):
+    for row in ("2026-01-01 10:00,A,B,1-0", rematch):
+        assert load(club, row, header="date,white,black,result").added == 1
+
+
+def test_a_weight_changed_in_the_sheet_gets_a_notice(club):
+    load(club, "2026-01-01,A,B,1", header="date,winner,loser,weight")
+    again = load(club, "2026-01-01,A,B,2", header="date,winner,loser,weight")
+    assert "weight or ending for match 1" in again.receipt.notices[-1]
+
+
+@pytest.mark.parametrize("change", ["rename_player", "merge_players"])
+def test_a_name_that_an_import_relied_on_cannot_be_undone(club, change):
+    entry = getattr(club, change)("A", "Z" if change == "rename_player" else "D").entry
+    undated(club, "Z,B" if change == "rename_player" else "A,B")
+    with pytest.raises(LadderError, match="Imported 1 match"):
+        club.undo(entry)
 
 
 def test_on_dates_a_file_that_has_no_dates(club):
@@ -204,6 +246,19 @@ def test_a_list_of_players_keeps_their_ratings_and_is_safe_to_repeat(empty):
     ]
     with pytest.raises(BadRowsError, match="player edit"):
         empty.import_players(file("name,rating", "Ann,1500"))
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        ["Nickname,Team,ECF Rating", "Ann,Lions,1700"],
+        ["First name,Surname,Grade", "Ann,,1700", "Total,,1700"],
+        ["rank,team,elo", "1,Ann,1700"],
+    ],
+)
+def test_the_name_and_the_rating_are_found_among_other_columns(empty, rows):
+    empty.import_players(file(*rows))
+    assert ratings(empty) == {"Ann": 1700}
 
 
 def test_a_list_of_players_needs_no_header(empty):

@@ -61,6 +61,7 @@ def test_days_are_the_leagues_own_and_a_change_of_zone_moves_nothing(club):
             {},
             'No player "Alise". Did you mean "Alice"? To add a new player, pass --add.',
         ),
+        (["A", "B", "3-1"], {"add": True}, '"3-1" stands where a name should'),
         (["A"], {}, "two sides or more"),
         (["A", " "], {"add": True}, "cannot be empty"),
         (["A", "B\x1b[31m"], {"add": True}, r'"B\x1b[31m" holds a control character'),
@@ -117,6 +118,8 @@ def test_a_retired_player_plays_only_before_retiring(club):
     with pytest.raises(LadderError, match="reinstate"):
         club.record("A", "B")
     club.record("A", "B", on="2026-05-31")
+    with pytest.raises(LadderError, match="reinstate"):
+        club.edit_match(1, on="2026-06-02")
     assert "A" not in ratings(club)
     assert club.standings(as_of="2026-05-31")[0].player == "A"
 

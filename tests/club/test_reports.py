@@ -121,6 +121,22 @@ def test_history_against_another_player_leaves_out_matches_as_team_mates(club):
     ]
 
 
+def test_among_several_sides_finishing_ahead_is_a_win_against_that_player(club):
+    club.record("A", "B", "C")
+    assert [club.history("B", vs=other)[0].outcome for other in "AC"] == ["L", "W"]
+
+
+def test_a_season_that_starts_tomorrow_is_not_yet_the_current_one(club):
+    club.start_season("Now")
+    club.start_season("Next", on="2026-06-16")
+    assert (club.current_season(), len(club.points_table())) == ("Now", 4)
+
+
+def test_new_rules_name_a_later_change_that_overrides_them(club):
+    club.set_rules(k=10)
+    assert "Rule change 2 sets --k again" in club.set_rules(k=20, since="today").notices[0]
+
+
 def test_a_replay_writes_nothing_keeps_other_rules_and_counts_tiered_matches(club):
     club.apply_replay(k_until={1: 64})
     club.record("A", "B")

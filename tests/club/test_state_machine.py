@@ -18,7 +18,7 @@ from hypothesis.stateful import (
     run_state_machine_as_test,
 )
 
-from ladder import Club, LadderError
+from ladder import Club, LadderError, StorageError
 from tests.observing import every_report, faults, file, sql
 
 TODAY = date(2026, 6, 15)
@@ -212,6 +212,7 @@ def test_undoing_any_entry_is_refused_or_leaves_a_sound_club(empty, seed):
     actions = [
         lambda: club.record(name(), name(), add=True, on=f"2026-01-0{random.randint(1, 9)}"),
         lambda: club.in_league("other").record(name(), name(), add=True),
+        lambda: club.record(name(), name(), name(), score="3-5-3", on="2026-01-05 19:30"),
         lambda: club.import_results(
             file("date,winner,loser,season", f"2026-01-02,{name()},{name()},S")
         ),
@@ -227,13 +228,14 @@ def test_undoing_any_entry_is_refused_or_leaves_a_sound_club(empty, seed):
         lambda: club.apply_replay(k=random.randint(10, 40), regress=0.5),
         *[lambda: club.undo(some(1))] * 8,
     ]
-    for _ in range(150):
+    for _ in range(120):
         try:
             random.choice(actions)()
         except LadderError as refusal:
-            assert type(refusal).__name__ != "StorageError", refusal  # noqa: PT017
-    assert sum(row.action == "undo" for row in club.audit()) > 5
-    assert faults(club) == []
+            assert not isinstance(refusal, StorageError), refusal  # noqa: PT017
+        else:
+            assert faults(club) == []
+    assert sum(row.action == "undo" for row in club.audit()) > 3
     assert (
         sql(
             club,

@@ -8,7 +8,7 @@ from ladder.errors import LadderError
 from ladder.forecast.pairing import bracket, title_chances
 from ladder.forecast.series import series_scores
 from ladder.forecast.simulation import Fixture, Scoring, outcome_chances, simulate
-from ladder.forecast.uncertainty import COVERAGE, half_range
+from ladder.forecast.uncertainty import half_range
 from ladder.rating.events import Match
 from ladder.rating.fold import Fold
 from ladder.rating.results import LOSS, WIN
@@ -95,7 +95,7 @@ def test_the_range_covers_true_strength_about_as_often_as_it_claims(matches_each
         abs(fold.line(each).rating - strengths[each]) <= half_range(played[each], 400)
         for each in range(players)
     ]
-    assert sum(covered) / players == pytest.approx(COVERAGE, abs=within)
+    assert sum(covered) / players == pytest.approx(0.9, abs=within)
 
 
 def test_the_range_narrows_with_matches():

@@ -51,6 +51,7 @@ def rate_of_advice(leagues):
 
 
 def test_on_50_coin_tosses_a_change_is_advised_in_0_of_100_leagues():
+    # So few matches get no search at all. The next test holds the search itself.
     assert rate_of_advice(league(seed, 50, spread=0) for seed in range(100)) == 0
 
 

@@ -76,6 +76,7 @@ def test_a_damaged_file_says_so():
         "postgresql://me:pa@s3cret@/club?host={folder}",
         "postgresql:/me:s3cret@/club",
         "postgresql://me:s3cret@:port/club",
+        "postgresql://me:s3cret" + "x" * 60 + "@/club?host={folder}",
         "mysql://me:s3cret@/club",
     ],
 )
@@ -87,6 +88,7 @@ def test_no_message_prints_the_password(run, tmp_path, url):
         ["init", "--db", url],
         ["backup", url],
         ["verify", url],
+        ["player", "show", url],
         ["import", url],
     ):
         result = run(line, exit_code=None)
@@ -96,7 +98,11 @@ def test_no_message_prints_the_password(run, tmp_path, url):
 
 def test_a_backup_is_the_same_club_and_overwrites_nothing(club):
     club.record("A", "B")
+    Path("copy.db.partial").write_text("someone's")
     club.backup("copy.db")
+    assert Path("copy.db.partial").read_text() == "someone's"
+    with pytest.raises(StorageError, match="overwrites nothing"):
+        club.backup("copy.db-journal")
     assert every_report(Club("copy.db", clock=club.clock)) == every_report(club)
     before = Path("copy.db").read_bytes()
     with pytest.raises(StorageError, match="overwrites nothing"):

@@ -143,6 +143,50 @@ def test_a_double_tap_records_once(club, phone):
     assert len(statuses(club)) == 2
 
 
+def test_going_back_to_the_form_and_entering_another_result_loses_nothing(club, phone):
+    a = phone("A")
+    for opponent in "BC":
+        a.post("/enter", opponent=opponent, result="won", request_key="restored by Back")
+    assert summaries(club) == ["A beat B", "A beat C"]
+
+
+@pytest.mark.parametrize(
+    ("first", "days"),
+    [("B", ("yesterday", "today")), ("A", ("today", "yesterday")), ("A", ("2026-06-12", "today"))],
+)
+def test_two_who_differ_on_the_day_are_still_asked(phone, first, days):
+    second = "A" if first == "B" else "B"
+    assert phone(first).api("/matches", sides=["A", "B"], on=days[0]).status_code == 201
+    assert phone(second).api("/matches", sides=["A", "B"], on=days[1]).status_code == 409
+
+
+@pytest.mark.parametrize("day", ["2025-06-15", "2026-06-16"])
+def test_only_the_organiser_enters_an_old_or_a_future_result(phone, day):
+    codes = [
+        phone(who).api("/matches", sides=["B", "A"], on=day).status_code for who in ("A", "Boss")
+    ]
+    assert codes == [400, 201]
+
+
+def test_one_opponent_cannot_overrule_anothers_dispute(phone):
+    phone("A").post("/enter", **WIN, partner="C", opponent2="D")
+    phone("B").post("/matches/1/dispute")
+    assert phone("D").post("/matches/1/confirm").status_code == 403
+
+
+def test_saving_a_page_that_is_out_of_date_keeps_corrections_made_since(club, phone):
+    club.record("A", "B", score="3-0")
+    club.edit_match(1, score="3-2")
+    phone("Boss").post("/matches/1/edit", was_score="3-0", score="3-0", was_note="", note="close")
+    assert (summaries(club), club.matches()[0].note) == (["A beat B 3-2"], "close")
+
+
+def test_a_new_address_signs_nobody_out(club, phone):
+    a = phone("A")
+    club.set_address("http://192.0.2.7:8000")
+    assert "Signed in as A" in a.text("/")
+
+
 def test_the_second_to_report_a_match_is_asked_whether_it_is_that_one(club, phone):
     phone("A").post("/enter", **WIN)
     b = phone("B")
