@@ -1,17 +1,24 @@
 """The `ladder` command."""
 
 import gc
+import os
+import sys
+from contextlib import suppress
 
 
 def main() -> None:
     # A command makes many objects and few cycles. Collecting would cost a third of its time.
     gc.disable()
-    from ladder.cli.app import app
+    from ladder.cli.app import build_app
 
     try:
-        app(prog_name="ladder")
-    finally:
-        gc.freeze()  # Or the interpreter would collect on its way out.
+        build_app(*sys.argv[1:2])(prog_name="ladder")
+    except SystemExit as end:
+        # Every transaction and file is closed by now. Taking the modules apart would only add time.
+        with suppress(OSError):
+            sys.stdout.flush()
+            sys.stderr.flush()
+        os._exit(end.code if isinstance(end.code, int) else 1)
 
 
 if __name__ == "__main__":

@@ -5,7 +5,7 @@ from typing import get_args
 
 import typer.main
 
-from ladder.cli.app import app
+from ladder.cli.app import build_app
 
 PAGE = Path(__file__).parents[1] / "docs/commands.md"
 SHARED = {
@@ -30,7 +30,7 @@ SHARED = {
 
 
 def commands(group=None, path="ladder"):
-    for name, command in (group or typer.main.get_command(app)).commands.items():
+    for name, command in (group or typer.main.get_command(build_app())).commands.items():
         if hasattr(command, "commands"):
             yield from commands(command, f"{path} {name}")
         else:

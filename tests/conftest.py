@@ -13,7 +13,7 @@ from hypothesis import HealthCheck, settings
 from typer.testing import CliRunner
 
 from ladder import Club
-from ladder.cli.app import app
+from ladder.cli.app import build_app
 
 settings.register_profile(
     "seeded",
@@ -101,7 +101,11 @@ class Terminal:
     def __call__(self, line, exit_code=0, stdin=None):
         arguments = shlex.split(line) if isinstance(line, str) else [str(each) for each in line]
         result = CliRunner().invoke(
-            app, arguments, input=stdin, catch_exceptions=False, prog_name="ladder"
+            build_app(*arguments[:1]),
+            arguments,
+            input=stdin,
+            catch_exceptions=False,
+            prog_name="ladder",
         )
         assert exit_code in (None, result.exit_code), result.output
         return result

@@ -3,28 +3,31 @@
 import io
 import os
 import sys
+from importlib import import_module
 from typing import Annotated, Any
 
 import typer
 from typer.core import TyperGroup
 
 import ladder
-from ladder.cli import (
-    files,
-    forecasts,
-    founding,
-    health,
-    leagues,
-    matches,
-    players,
-    reports,
-    rules,
-    safekeeping,
-    web,
-)
 from ladder.cli.terminal import say
 from ladder.cli.wiring import group
 from ladder.text import printable, without_password
+
+# Each module's commands, in the order of --help.
+MODULES = {
+    "founding": "init demo",
+    "matches": "record match",
+    "reports": "standings history",
+    "players": "player",
+    "files": "import export",
+    "rules": "replay rules",
+    "leagues": "league season",
+    "safekeeping": "audit undo verify backup",
+    "web": "serve publish",
+    "forecasts": "calc predict simulate suggest teams seed",
+    "health": "tune stats",
+}
 
 
 class _Ladder(TyperGroup):
@@ -40,7 +43,7 @@ class _Ladder(TyperGroup):
         except BrokenPipeError:
             raise  # Typer ends quietly.
         except OSError as error:
-            # What is still buffered would fail again as Python exits.
+            # What is still buffered would fail again.
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
             say(f"Error: Cannot write the output: {error.strerror}.")
             say("Any action was still done. Check `ladder audit` before you repeat it.")
@@ -50,23 +53,13 @@ class _Ladder(TyperGroup):
             raise typer.Exit(1) from None
 
 
-app = group(
-    "An Elo ladder for an office, a club or a league. To look around, run `ladder demo`.\n\n"
-    "Options such as --db and --league go after the command's name.",
-    cls=_Ladder,
-    pretty_exceptions_enable=False,
-    context_settings={"help_option_names": ["--help", "-h"]},
-)
-
-
 def _print_version(wanted: bool) -> None:
     if wanted:
         print(f"ladder {ladder.__version__}")
         raise typer.Exit
 
 
-@app.callback()
-def _main(
+def _own_options(
     version: Annotated[
         bool,
         typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version."),
@@ -75,17 +68,17 @@ def _main(
     pass
 
 
-app.add_typer(founding.app)
-app.add_typer(matches.app)
-app.add_typer(reports.app)
-app.add_typer(matches.match, name="match")
-app.add_typer(players.player, name="player")
-app.add_typer(files.app)
-app.add_typer(rules.app)
-app.add_typer(rules.rules, name="rules")
-app.add_typer(leagues.league, name="league")
-app.add_typer(leagues.season, name="season")
-app.add_typer(safekeeping.app)
-app.add_typer(web.app)
-app.add_typer(forecasts.app)
-app.add_typer(health.app)
+def build_app(first_word: str = "") -> typer.Typer:
+    """Return the command line. Given the command that will run, it loads only that one's module."""
+    app = group(
+        "An Elo ladder for an office, a club or a league. To look around, run `ladder demo`.\n\n"
+        "Options such as --db and --league go after the command's name.",
+        cls=_Ladder,
+        callback=_own_options,
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["--help", "-h"]},
+    )
+    needed = [module for module, commands in MODULES.items() if first_word in commands.split()]
+    for module in needed or MODULES:
+        app.add_typer(import_module(f"ladder.cli.{module}").app)
+    return app

@@ -2,14 +2,17 @@
 
 from typing import Annotated
 
+import typer
+
 import ladder
 from ladder.cli.options import Club, Do, Out, Rules, Timezone, argument, text
 from ladder.cli.tables import Column
-from ladder.cli.wiring import command, group
+from ladder.cli.wiring import command, subcommands
 from ladder.text import counted, number
 
-league = group("Run several ladders in one club.")
-season = group("Divide a league's history into seasons.")
+app = typer.Typer()
+league = subcommands(app, "league", "Run several ladders in one club.")
+season = subcommands(app, "season", "Divide a league's history into seasons.")
 
 NewName = Annotated[str | None, text("A new name.", "NAME", "--name")]
 Season = Annotated[str, argument("The season's name.", "NAME")]

@@ -21,14 +21,14 @@ from ladder.cli.options import (
 from ladder.cli.printing import PLAYER, RATING_MOVE, rank_move
 from ladder.cli.safekeeping import entry_words
 from ladder.cli.tables import Column, print_table
-from ladder.cli.wiring import Shared, command, group
+from ladder.cli.wiring import Shared, command, subcommands
 from ladder.text import counted, number
 
 if TYPE_CHECKING:
     from ladder.club.matches import MatchRow
 
 app = typer.Typer()
-match = group("List, explain and correct matches.")
+match = subcommands(app, "match", "List, explain and correct matches.")
 
 MatchId = Annotated[int, argument("The match's number.", "ID")]
 

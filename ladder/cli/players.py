@@ -2,14 +2,18 @@
 
 from typing import Annotated
 
+import typer
+
 import ladder
+from ladder.cli.links import link
 from ladder.cli.options import AddAlike, Club, Do, Name, Out, Reading, argument, source, text
 from ladder.cli.printing import PLAYER, record_words
 from ladder.cli.reports import plot_history
 from ladder.cli.tables import Column, print_table
-from ladder.cli.wiring import command, group
+from ladder.cli.wiring import command, subcommands
 
-player = group("Add, show and correct players.")
+app = typer.Typer()
+player = subcommands(app, "player", "Add, show and correct players.")
 
 Rating = Annotated[float | None, text("The starting rating in this league.", "R")]
 Games = Annotated[int | None, text("Matches played elsewhere.", "N")]
@@ -156,3 +160,6 @@ def adjust(
 ) -> None:
     """Change a rating or a points total by hand."""
     do.done(club.adjust_player(name, to=to, by=by, points=points, void=void, on=on, **do.why))
+
+
+command(player)(link)

@@ -8,10 +8,10 @@ import ladder
 from ladder.cli.options import Club, Do, Out, Rules, argument, flag, only_with, text
 from ladder.cli.printing import PLAYER, arrow, change_column, rating_column
 from ladder.cli.tables import Column, by_sign
-from ladder.cli.wiring import command, group
+from ladder.cli.wiring import command, subcommands
 
 app = typer.Typer()
-rules = group("Show and change how ratings are worked out.")
+rules = subcommands(app, "rules", "Show and change how ratings are worked out.")
 
 From = Annotated[str | None, text("From the start of this day.", "DAY", "--from")]
 RulesId = Annotated[int, argument("The number in `rules show`.", "ID")]

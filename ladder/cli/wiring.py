@@ -24,6 +24,13 @@ def group(help_text: str, **settings: Any) -> typer.Typer:
     return typer.Typer(help=help_text, no_args_is_help=True, rich_markup_mode=None, **settings)
 
 
+def subcommands(app: typer.Typer, name: str, help_text: str) -> typer.Typer:
+    """Add a command that has commands of its own."""
+    added = group(help_text)
+    app.add_typer(added, name=name)
+    return added
+
+
 def command(app: typer.Typer, name: str | None = None) -> Callable[[Function], Function]:
     """Register a command, with its shared options spelt out and its refusals printed plainly."""
 

@@ -83,7 +83,11 @@ class Action(View):
                 point = BEGINNING if rebuild else touched[view.league.id]
                 added = self.journal.new_matches.get(view.league.id, ())
                 rerate(self.connection, view.league.id, point, self.progress, added)
-            moves += _moves(view, self._places_before.get(view.league.id, {}), read_places(view))
+            moves += _moves(
+                view,
+                self._places_before.get(view.league.id) or Places({}, set()),
+                read_places(view),
+            )
 
         entry = self.journal.take("audit")
         words = {"summary": summary, "before": before, "after": after, "reason": self.reason}
@@ -105,15 +109,19 @@ class Action(View):
 
 
 def _moves(view: View, before: Places, after: Places) -> list[Move]:
-    changed = {player for player, _ in before.items() ^ after.items()}
-    if not changed:
+    players = after.may_have_moved(before)
+    if not players:
         return []
-    names = read_names(view, changed)
-    starts = starting_lines(view, changed - (before.keys() & after.keys()))
+    names = read_names(view, players)
+    newcomers = [each for each in players if (each in before.ratings) != (each in after.ratings)]
+    starts = starting_lines(view, newcomers) if newcomers else {}
     moves = []
-    for player in changed & names.keys():
-        old, old_rank = before.get(player) or (starts[player].rating, None)
-        new, new_rank = after.get(player) or (starts[player].rating, None)
-        if abs(new - old) > _UNMOVED or old_rank != new_rank:
-            moves.append(Move(names[player], old, new, old_rank, new_rank, view.league.name))
+    for player in players & names.keys():
+        old, new = (
+            places.ratings[player] if player in places.ratings else starts[player].rating
+            for places in (before, after)
+        )
+        ranks = before.rank(player), after.rank(player)
+        if abs(new - old) > _UNMOVED or ranks[0] != ranks[1]:
+            moves.append(Move(names[player], old, new, *ranks, view.league.name))
     return sorted(moves, key=lambda move: (-move.rating_after, move.player))

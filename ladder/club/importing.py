@@ -6,8 +6,8 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator
 from datetime import date, datetime
 from functools import cache
-from itertools import combinations, groupby, starmap
-from operator import attrgetter
+from itertools import chain, combinations, groupby, starmap
+from operator import attrgetter, itemgetter
 from pathlib import Path
 from typing import NamedTuple, Unpack
 
@@ -128,7 +128,8 @@ class _Import:
         duplicates: Duplicates | None,
     ) -> None:
         self.action, self.reading, self.on, self.duplicates = action, reading, on, duplicates
-        written = {name: None for row in reading.rows for side in row.sides for name in side}
+        sides = dict.fromkeys(chain.from_iterable(map(attrgetter("sides"), reading.rows)))
+        written = dict.fromkeys(chain.from_iterable(sides))
         self.names = Names(action, written)
         self.new: dict[League, list[Incoming]] = {}
         self.season_starts: dict[League, list[MatchLine]] = {}
@@ -199,10 +200,11 @@ class _Import:
             advantage = max(period.changes.get("home_advantage", 0) for period in periods)
             check_home_is_known(advantage, self.reading)
             self._check_retired(new)
-        firsts = {
-            row.season: index for index, (row, _) in reversed(list(enumerate(sound))) if row.season
-        }
-        starts = [sound[index][0] for index in sorted(firsts.values()) if index not in found.known]
+        firsts: dict[str, int] = {}
+        for index, (row, _) in enumerate(sound):
+            if row.season:
+                firsts.setdefault(row.season, index)
+        starts = [sound[index][0] for index in firsts.values() if index not in found.known]
         self.season_starts[action.league] = starts
 
     def _as_arguments(self, incoming: Incoming) -> str:
@@ -289,7 +291,7 @@ class _Import:
                 action.journal, league.id, matches, extras, "file" if is_dated else "undated file"
             )
             action.journal.use(
-                Player, {each for _, sides in new for side in sides for each in side}
+                Player, chain.from_iterable(set(chain.from_iterable(map(itemgetter(1), new))))
             )
             self.added += len(new)
             self.days += [day_of(matches[0].moment), day_of(matches[-1].moment)]

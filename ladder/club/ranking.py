@@ -1,7 +1,9 @@
 """Who is in a table, and in which place."""
 
+from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from datetime import date, timedelta
+from math import inf
 from typing import Any
 
 from sqlalchemy import ColumnElement, Double, and_, cast, select
@@ -11,9 +13,6 @@ from ladder.rating.moments import end_of, start_of
 from ladder.store.bulk import tuples
 from ladder.store.conditions import in_league
 from ladder.store.models import Retirement, Standing
-
-Places = dict[int, tuple[float, int | None]]
-"""For each player id, the rating and the rank."""
 
 
 def not_retired(player_id: Any, day: date) -> ColumnElement[bool]:
@@ -44,18 +43,39 @@ def ranks(ordered: Iterable[object]) -> Iterator[int]:
         yield rank
 
 
+class Places:
+    """The rating of everyone who has a line in a league, and the rank of those who get one."""
+
+    def __init__(self, ratings: dict[int, float], unranked: set[int]) -> None:
+        self.ratings, self.unranked = ratings, unranked
+        self._rising = sorted([each for player, each in ratings.items() if player not in unranked])
+
+    def rank(self, player: int) -> int | None:
+        if player in self.unranked or player not in self.ratings:
+            return None
+        return 1 + len(self._rising) - bisect_right(self._rising, self.ratings[player])
+
+    def may_have_moved(self, before: "Places") -> set[int]:
+        """Return those whose own line has changed, and those whom they may have passed."""
+        changed = {player for player, _ in self.ratings.items() ^ before.ratings.items()}
+        changed |= self.unranked ^ before.unranked
+        ends = [
+            each.ratings[player]
+            for each in (self, before)
+            for player in changed & each.ratings.keys()
+        ]
+        if not ends:
+            return changed
+        low, high = min(ends) if len(self._rising) == len(before._rising) else -inf, max(ends)
+        return changed | {
+            player for player, rating in self.ratings.items() if low <= rating <= high
+        }
+
+
 def read_places(view: View) -> Places:
-    """Read the rating and rank of everyone who has a line in the league."""
+    """Read a league's places as they now stand."""
+    lines = in_league(Standing, view.league.id)
     rating = cast(Standing.rating, Double)  # A repair must get past a rating that is not a number.
-    query = select(Standing.player_id, rating, has_rank(Standing, view.league, view.today))
-    return placed(tuples(view.connection, query.where(in_league(Standing, view.league.id))))
-
-
-def placed(players: Iterable[tuple[Any, ...]]) -> Places:
-    """Rank rows of a player's id, their rating, and whether they get a rank."""
-    rows = list(players)
-    ordered = sorted([rating for _, rating, ranked in rows if ranked], reverse=True)
-    rank_of = dict(zip(ordered, ranks(ordered), strict=True))
-    return {
-        player: (rating, rank_of[rating] if ranked else None) for player, rating, ranked in rows
-    }
+    ratings = dict(tuples(view.connection, select(Standing.player_id, rating).where(lines)))
+    unranked = select(Standing.player_id).where(lines, ~has_rank(Standing, view.league, view.today))
+    return Places(ratings, set(view.connection.scalars(unranked)))

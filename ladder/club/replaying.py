@@ -4,7 +4,7 @@ from typing import NamedTuple, Unpack
 
 from ladder.club.action import Receipt
 from ladder.club.desk import Desk
-from ladder.club.ranking import placed, read_places
+from ladder.club.ranking import Places, read_places
 from ladder.club.roster import read_names
 from ladder.club.rulebook import difference_words, notice_points, read_periods, required
 from ladder.files.reports import Rating
@@ -38,11 +38,11 @@ def replay(club: Desk, **options: Unpack[RuleOptions]) -> Replay:
         fold = read_facts(view.connection, view.league.id).overridden(changes).fold()
         now, names = read_places(view), read_names(view)
     # No rule changes who has played or when, so the same players have a rank.
-    ranked = [player for player, (_, rank) in now.items() if rank]
-    then = placed((player, fold.line(player).rating, True) for player in ranked)
+    then = Places({player: fold.line(player).rating for player in now.ratings}, now.unranked)
     rows = [
-        ReplayRow(names[player], now[player][1], now[player][0], rank, rating)
-        for player, (rating, rank) in then.items()
+        ReplayRow(names[player], now.rank(player), now.ratings[player], then.rank(player), rating)
+        for player, rating in then.ratings.items()
+        if player not in now.unranked
     ]
     notices = []
     if fold.tiered_matches:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
+from functools import cache
 from typing import Literal, NamedTuple
 
 from ladder.rating.events import Adjustment, Event, Match, RuleChange, SeasonStart, Start
@@ -162,7 +163,7 @@ class Fold:
             line.losses += 1
         else:
             line.draws += 1
-        line.form = (line.form + outcome)[-FORM_LENGTH:]
+        line.form = _extended(line.form, outcome)
         line.last_played = match.moment
         if self._on_step:
             self._on_step(
@@ -186,6 +187,12 @@ class Fold:
         before, line.rating, line.peak = line.rating, rating, max(line.peak, rating)
         if self._on_step:
             self._on_step(_step(event, slot, player, None, cause, None, None, before, line))
+
+
+@cache
+def _extended(form: str, outcome: Outcome) -> str:
+    # There are few forms, and sharing them is faster than making two strings for each match.
+    return (form + outcome)[-FORM_LENGTH:]
 
 
 def _step(

@@ -15,18 +15,15 @@ def pairing(
 
     All are as `side` sees them, whose rating is `difference` points above that of `other`.
     """
-    _, scores, home, _, ending, _ = result
     gap = difference
-    if home == side:
-        gap += rules.home_advantage
-    elif home == other:
-        gap -= rules.home_advantage
+    if rules.home_advantage and result.home in (side, other):
+        gap += rules.home_advantage if result.home == side else -rules.home_advantage
     if rules.gap_cap is not None:
         gap = max(-rules.gap_cap, min(gap, rules.gap_cap))
 
     actual = actual_score(result, side, other)
     factor = 1.0
-    if rules.margin != "none" and scores and not ending:
+    if rules.margin != "none" and (scores := result.scores) and not result.ending:
         lead = scores[side] - scores[other]
         if rules.margin == "goals":
             factor = goals_factor(abs(lead))
@@ -39,8 +36,9 @@ def pairing(
 
 def actual_score(result: Result, side: int, other: int) -> float:
     """Return 1, ½ or 0 as a side finished ahead of another, level with it, or behind."""
-    own, theirs = result.places[side], result.places[other]
-    return 1.0 if own < theirs else 0.0 if own > theirs else 0.5
+    places = result.places
+    ahead = places[other] - places[side]
+    return 1.0 if ahead > 0 else 0.0 if ahead else 0.5
 
 
 def expected_between(rules: Rules, first: float, second: float, home: int | None = None) -> float:

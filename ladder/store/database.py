@@ -15,6 +15,8 @@ from ladder.store.failures import explained
 from ladder.store.location import label, locate
 
 WAIT_SECONDS = 30.0
+# Taken only as needed. SQLite's default of 2 MB doubles the time of a large import.
+_READ_CACHE_KB, _WRITE_CACHE_KB = 64 * 1024, 256 * 1024
 _CLUB_LOCK = int.from_bytes(b"ladder")
 
 
@@ -39,6 +41,7 @@ class Database:
         """Read from one consistent state. Keep it short: on SQLite, it holds up a commit."""
         with self._connected() as connection:
             if self.path:
+                connection.exec_driver_sql(f"PRAGMA cache_size = -{_READ_CACHE_KB}")
                 connection.exec_driver_sql("BEGIN")
             else:
                 connection.exec_driver_sql("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
@@ -49,6 +52,7 @@ class Database:
         """Hold the club's lock for one transaction, which rolls back unless it is committed."""
         with self._connected() as connection:
             if self.path:
+                connection.exec_driver_sql(f"PRAGMA cache_size = -{_WRITE_CACHE_KB}")
                 # This pragma does nothing inside a transaction.
                 connection.exec_driver_sql(f"PRAGMA foreign_keys = {int(foreign_keys)}")
                 # A deferred transaction that reads and then writes fails at once if it meets
@@ -81,16 +85,9 @@ class Database:
         def connect() -> sqlite3.Connection:
             # mode=rw never creates a file. The rollback journal stays, because with WAL a copied
             # or mailed file can lack the latest results.
-            connection = sqlite3.connect(
+            return sqlite3.connect(
                 f"{path.as_uri()}?mode=rw", uri=True, timeout=self._wait, isolation_level=None
             )
-            # Up to 256 MB, taken only as needed. It halves the time of a large import.
-            try:
-                connection.execute("PRAGMA cache_size = -262144")
-            except sqlite3.Error:
-                connection.close()
-                raise
-            return connection
 
         return create_engine("sqlite://", creator=connect, poolclass=NullPool)
 

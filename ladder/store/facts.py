@@ -3,6 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
+from operator import attrgetter
 from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, select
@@ -54,9 +55,8 @@ class Facts:
         return self.new_fold().run(self.in_order())
 
 
-def position(event: events.Event) -> Position:
-    """The one sort key of all events."""
-    return event.moment, event.seq
+position: Callable[[events.Event], Position] = attrgetter("moment", "seq")
+"""The one sort key of all events."""
 
 
 def read_facts(connection: Connection, league_id: int, point: Position = BEGINNING) -> Facts:

@@ -76,8 +76,8 @@ def add_matches(
 ) -> None:
     """Insert matches, whose ids are consecutive."""
     rows = (
-        (match.id, league_id, match.moment, match.seq, status, source, *extra, *_result(match))
-        for match, extra in zip(matches, timed_and_notes, strict=True)
+        (match.id, league_id, match.moment, match.seq, status, source, timed, note, *_result(match))
+        for match, (timed, note) in zip(matches, timed_and_notes, strict=True)
     )
     columns = ("id", "league_id", "moment", "seq", "status", "source", "timed", "note")
     ids = range(matches[0].id, matches[-1].id + 1)
@@ -98,12 +98,13 @@ def replace_match(journal: Journal, match: events.Match, timed: bool, note: str 
 
 
 def _result(match: events.Match) -> tuple[Any, ...]:
-    return sum(map(len, match.sides)), *match.result[2:]
+    result = match.result
+    return sum(map(len, match.sides)), result.home, result.weight, result.ending, result.detail
 
 
 def _participants(matches: Iterable[events.Match]) -> Iterator[tuple[Any, ...]]:
     for match in matches:
-        places, scores = match.result[:2]
+        places, scores = match.result.places, match.result.scores
         slot = 0
         for side, players in enumerate(match.sides):
             for player in players:

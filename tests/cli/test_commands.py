@@ -9,8 +9,10 @@ from contextlib import suppress
 from pathlib import Path
 
 import pytest
+from typer.main import get_command
 
 import ladder
+from ladder.cli.app import MODULES, build_app
 from tests.observing import sql
 
 LADDER = [sys.executable, "-m", "ladder"]
@@ -271,6 +273,11 @@ def test_an_export_sent_to_a_file_by_the_shell_opens_in_excel_too(demo):
     with Path("table.csv").open("wb") as file:
         subprocess.run([*LADDER, "export", "standings"], stdout=file, check=True)
     assert Path("table.csv").read_text("utf-8").startswith("\ufeffrank,")
+
+
+def test_each_command_is_listed_under_its_module():
+    for names in MODULES.values():
+        assert list(get_command(build_app(names.split()[0])).commands) == names.split()
 
 
 def test_version_and_completion(run):

@@ -64,10 +64,18 @@ class Organiser(RuleBasedStateMachine):
     def act(self, action, *arguments, **options):
         """Do something to the club, and keep what an undo must bring back."""
         before = copy.deepcopy((self.facts, self.starts)), every_report(self.club)
+        old = self.places()
         done = action(*arguments, **options)
-        if getattr(done, "receipt", done).entry:
+        receipt, new = getattr(done, "receipt", done), self.places()
+        reranked = {name: (old[name], rank) for name, rank in new.items() if old[name] != rank}
+        moves = {move.player: (move.rank_before, move.rank_after) for move in receipt.moves}
+        assert {name: ranks for name, ranks in moves.items() if ranks[0] != ranks[1]} == reranked
+        if receipt.entry:
             self.past.append(before)
         return done
+
+    def places(self):
+        return {row.player: row.rank for row in self.club.standings()}
 
     def order(self, day, kind):
         self.entered += 1
