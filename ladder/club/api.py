@@ -41,7 +41,7 @@ from ladder.rating.rules import RuleOptions
 from ladder.store.database import WAIT_SECONDS, Database
 from ladder.store.schema import OccupiedError, open_club
 
-SAMPLE_NAME = "Lantern Street Table Tennis (an invented club)"
+SAMPLE_NAME = "Lantern Street (invented)"
 
 
 class Club(Desk):
