@@ -11,11 +11,11 @@ from sqlalchemy import BigInteger, cast, select
 from ladder.club.action import Acting, Action, Receipt
 from ladder.club.corrections import change_status
 from ladder.club.desk import Desk
+from ladder.club.identities import identity
 from ladder.club.links import Visitor
 from ladder.club.matches import MatchRow, Stored, find_match, played_by, read_stored, with_status
 from ladder.club.phrases import team
 from ladder.club.recording import drafted, entered
-from ladder.club.repeats import identity
 from ladder.club.roster import Side, named_sides, players_in, read_merges, read_names
 from ladder.club.timing import When
 from ladder.club.view import View

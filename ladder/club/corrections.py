@@ -5,9 +5,9 @@ from typing import Unpack
 
 from ladder.club.action import Acting, Action, Receipt
 from ladder.club.desk import Desk
+from ladder.club.identities import remember_version
 from ladder.club.matches import Stored, find_match
 from ladder.club.recording import at_venue, check_active, lined_up, scored, weighed
-from ladder.club.repeats import remember_version
 from ladder.club.roster import Side, players_in, read_names
 from ladder.club.timing import When, moment_for, parse_when
 from ladder.errors import LadderError

@@ -15,11 +15,12 @@ from sqlalchemy import select
 
 from ladder.club.action import Action, Receipt
 from ladder.club.desk import Desk
+from ladder.club.identities import Incoming
 from ladder.club.intake import BadRowsError, FileOptions, Names, read_name_keys
 from ladder.club.matches import Stored
 from ladder.club.phrases import typed_sides
 from ladder.club.recording import retired_words
-from ladder.club.repeats import Duplicates, Incoming, sort_out
+from ladder.club.repeats import Duplicates, sort_out
 from ladder.club.roster import check_sides, read_retirements
 from ladder.club.seasons import add_season
 from ladder.club.timing import When, check_not_future, latest_moments, moment_for, parse_when

@@ -1,66 +1,26 @@
 """Which rows of a file are already on file, so that importing is safe to repeat.
 
-A match is known by its day, its players and its result, as they are now and as they were before
-each edit. Players are ids, so a rename changes nothing. Each stored match answers for one row
-only, which keeps true rematches on one day.
+Each stored match answers for one row only, which keeps true rematches on one day.
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from datetime import date, time
 from itertools import chain
+from operator import attrgetter
 from typing import Literal, NamedTuple
 
 from sqlalchemy import ColumnElement, func, select
 
 from ladder.club.action import Action
-from ladder.club.roster import read_merges
+from ladder.club.identities import Identity, Incoming, OnFile, identity, read_imports, read_on_file
 from ladder.errors import LadderError
-from ladder.files.rows import MatchLine
-from ladder.rating import events
-from ladder.rating.moments import day_of, end_of, start_of, time_of
-from ladder.rating.results import Result
-from ladder.store.bulk import tuples
+from ladder.rating.moments import end_of, start_of
 from ladder.store.conditions import in_league
-from ladder.store.matches import read_matches
-from ladder.store.models import Change, EarlierVersion, Entry, Match
+from ladder.store.models import EarlierVersion, Match
 from ladder.text import counted, listed
 
 Duplicates = Literal["skip", "add"]
-Incoming = tuple[MatchLine, events.Sides]
-"""A row of a file, and the ids of its players."""
-
-
-class Identity(NamedTuple):
-    """A match's players and result, whichever way round its sides were listed."""
-
-    players: events.Sides
-    places: tuple[int, ...]
-    scores: tuple[float, ...] | None
-
-    def agrees_with(self, other: "Identity") -> bool:
-        """Whether two results of the same players are the same, where one may lack the score."""
-        scores = self.scores, other.scores
-        return self.places == other.places and (None in scores or self.scores == other.scores)
-
-
-def identity(sides: Sequence[Sequence[int]], result: Result) -> Identity:
-    """Return the identity of a match with these players and this result."""
-    teams = [tuple(sorted(side)) for side in sides]
-    order = sorted(range(len(teams)), key=teams.__getitem__)
-    places, scores = result[:2]
-    return Identity(
-        tuple([teams[side] for side in order]),
-        tuple([places[side] for side in order]),
-        scores and tuple([scores[side] for side in order]),
-    )
-
-
-def remember_version(action: Action, old: events.Match) -> None:
-    """Keep what a match was known by before an edit."""
-    version = {"day": day_of(old.moment).isoformat(), **identity(old.sides, old.result)._asdict()}
-    action.journal.add(EarlierVersion, match_id=old.id, version=version)
 
 
 @dataclass
@@ -72,14 +32,10 @@ class Sorted:
     corrected: dict[int, int] = field(default_factory=dict)
 
 
-class _Stored(NamedTuple):
-    id: int
-    versions: list[tuple[date, Identity]]
-    is_void: bool
-    is_typed: bool
-    as_imported: events.Match | None
-    """The match, if it came from a file and has not been edited."""
-    clock: time | None
+class _Row(NamedTuple):
+    at: int
+    incoming: Incoming
+    identity: Identity
 
 
 def sort_out(action: Action, rows: Sequence[Incoming], duplicates: Duplicates | None) -> Sorted:
@@ -95,12 +51,17 @@ def sort_out(action: Action, rows: Sequence[Incoming], duplicates: Duplicates | 
     # A sheet that has gained or lost its dates is still the same sheet.
     other_kind = Match.source == ("undated file" if first else "file")
     count = select(func.count()).where(in_league(Match, action.league.id), other_kind)
-    if not found.known and 0 < action.connection.execute(count).scalar_one() <= len(rows):
-        earlier = sorted(_read(action, other_kind), key=lambda match: match.id)
-        if all(map(_agrees, rows, earlier)):
-            _ask(duplicates, len(earlier), len(rows), "One import had dates and the other not")
-            return Sorted({index: match.id for index, match in enumerate(earlier)})
+    if 0 not in found.known and 0 < action.connection.execute(count).scalar_one() <= len(rows):
+        earlier = sorted(read_on_file(action, other_kind), key=attrgetter("id"))
+        if all(map(OnFile.agrees_with, earlier, map(_identity, rows))):
+            if not found.known:
+                _ask(duplicates, len(earlier), len(rows), "One import had dates and the other not")
+            found.known |= {index: match.id for index, match in enumerate(earlier)}
     return found
+
+
+def _identity(incoming: Incoming) -> Identity:
+    return identity(incoming[1], incoming[0].result)
 
 
 def _ask(duplicates: Duplicates | None, doubtful: int, rows: int, why: str) -> None:
@@ -114,37 +75,32 @@ def _ask(duplicates: Duplicates | None, doubtful: int, rows: int, why: str) -> N
 
 def _dated(action: Action, rows: Sequence[Incoming], in_span: ColumnElement[bool]) -> Sorted:
     edited = Match.id.in_(select(EarlierVersion.match_id))
-    stored = {match.id: match for match in _read(action, in_span | edited)}
-    found = _paired(rows, list(stored.values()), range(len(rows)))
-    pairs = found.known | found.corrected
-    if all(_is_rematch(rows[index], stored[match]) for index, match in pairs.items()):
-        return Sorted()  # The next round's file, and not a new version of this one.
+    stored = {match.id: match for match in read_on_file(action, in_span | edited)}
+    found = _paired(rows, stored.values(), range(len(rows)))
+    if not found.known:
+        return found
 
     if differing := [
-        match for index, match in found.known.items() if _differs(rows[index], stored[match])
+        match for at, match in found.known.items() if stored[match].differs_from(rows[at])
     ]:
         action.notices.append(
-            f"The file gives another home side, weight or ending for {_numbered(differing)}. "
+            f"The file gives another time, home side, weight or ending for {_numbered(differing)}. "
             "What is on file stands, unless you change it with `ladder match edit`."
         )
+    pairs = found.known | found.corrected
     taken = set(pairs.values())
-    new = {
-        identity(sides, row.result) for index, (row, sides) in enumerate(rows) if index not in pairs
-    }
+    new = {_identity(row) for at, row in enumerate(rows) if at not in pairs}
     # A row whose date was corrected may have left the file's span of days.
-    with_them = [run for run in _imports(action) if not taken.isdisjoint(run)] if new else []
-    outside = [
-        each
-        for run in with_them
-        for each in _read(action, ~in_span & Match.id.between(run[0], run[-1]))
-    ]
-    candidates = [*stored.values(), *(each for each in outside if each.versions[0][1] in new)]
     gone = [
-        each.id
-        for each in candidates
-        if each.as_imported and not each.is_void and each.id not in taken
+        match.id
+        for run in (read_imports(action) if new else ())
+        if not taken.isdisjoint(run) and not taken.issuperset(run)
+        for match in read_on_file(action, Match.id.between(run[0], run[-1]))
+        if match.as_imported
+        and match.id not in taken
+        and (match.id in stored or match.versions[0][1] in new)
     ]
-    if found.known and gone:
+    if gone:
         action.notices.append(
             f"This file lacks {_numbered(gone)}, imported earlier. If a row's date or players "
             "were changed in the file, it now counts twice: void the old match."
@@ -156,104 +112,82 @@ def _numbered(ids: list[int]) -> str:
     return f"{'match' if len(ids) == 1 else 'matches'} {listed(sorted(ids), most=5)}"
 
 
-def _hosts(sides: events.Sides, result: Result) -> set[int] | None:
-    return None if result.home is None else set(sides[result.home])
-
-
-def _is_rematch(incoming: Incoming, stored: _Stored) -> bool:
-    """Whether two files give the same players another time of day, or the other colours."""
-    (row, sides), old = incoming, stored.as_imported
-    if old is None:
-        return False
-    pairs = (row.clock, stored.clock), (_hosts(sides, row.result), _hosts(old.sides, old.result))
-    return any(None not in pair and pair[0] != pair[1] for pair in pairs)
-
-
-def _differs(incoming: Incoming, stored: _Stored) -> bool:
-    (row, sides), old = incoming, stored.as_imported
-    if old is None or (sides, row.result) == (old.sides, old.result):
-        return False
-    same_hosts = _hosts(sides, row.result) == _hosts(old.sides, old.result)
-    return not same_hosts or (row.result.weight, row.result.ending) != (
-        old.result.weight,
-        old.result.ending,
-    )
-
-
-def _imports(action: Action) -> list[range]:
-    """Read the runs of match ids that imports have added, oldest first."""
-    query = select(Change.first_id, Change.last_id).join(Entry).where(Entry.action == "import")
-    query = query.where(Change.table_name == Match.__tablename__).order_by(Change.first_id)
-    return [range(first, last + 1) for first, last in action.rows(query)]
-
-
-def _paired(rows: Sequence[Incoming], stored: Sequence[_Stored], indexes: range) -> Sorted:
+def _paired(rows: Sequence[Incoming], stored: Iterable[OnFile], indexes: range) -> Sorted:
     """Pair these rows with matches of the same players, and of the same day if they have one."""
-    found = Sorted()
     is_dated = rows[0][0].day is not None
-    filed: defaultdict[object, list[tuple[_Stored, Identity]]] = defaultdict(list)
+    filed: defaultdict[object, dict[int, OnFile]] = defaultdict(dict)
     for match in stored:
         for day, version in match.versions:
-            filed[day if is_dated else None, version.players].append((match, version))
-    waiting = []
-    for index in indexes if filed else ():
-        row, sides = rows[index]
-        own = identity(sides, row.result)
-        if candidates := filed.get((row.day, own.players)):
-            waiting.append((index, own, candidates))
+            filed[day if is_dated else None, version.players][match.id] = match
+    groups: defaultdict[object, list[_Row]] = defaultdict(list)
+    for at in indexes if filed else ():
+        own = _identity(rows[at])
+        if (key := (rows[at][0].day, own.players)) in filed:
+            groups[key].append(_Row(at, rows[at], own))
 
-    # The same score pairs first, then a missing score, and what is left over has been corrected.
-    taken: set[int] = set()
-    waiting = _pair_off(waiting, found.known, taken, lambda own, theirs, _: own == theirs)
-    waiting = _pair_off(waiting, found.known, taken, lambda own, theirs, _: own.agrees_with(theirs))
-    # A match typed in is corrected only by a row of its own day.
-    _pair_off(
-        waiting,
-        found.corrected,
-        taken,
-        lambda _, __, match: not match.is_void and (is_dated or not match.is_typed),
-    )
+    found, taken = Sorted(), set[int]()
+    # A row at another time or with the other colours is a rematch, unless other rows show
+    # that this is a new version of the same file.
+    for strict in (True, False):
+        for group_key, group in groups.items() if strict or taken else ():
+            group[:] = [
+                row for row in group if row.at not in found.known and row.at not in found.corrected
+            ]
+            matches = [match for match in filed[group_key].values() if match.id not in taken]
+            for row, match in _pairs(group, matches, strict) if group and matches else ():
+                taken.add(match.id)
+                pairs = found.known if match.agrees_with(row.identity) else found.corrected
+                pairs[row.at] = match.id
     return found
 
 
-_Waiting = list[tuple[int, Identity, list[tuple[_Stored, Identity]]]]
+def _pairs(rows: list[_Row], matches: list[OnFile], strict: bool) -> list[tuple[_Row, OnFile]]:
+    """Pair the rows and the matches that some players have on one day."""
 
+    def may_be(row: _Row, match: OnFile) -> bool:
+        return not (strict and match.is_elsewhen(row.incoming))
 
-def _pair_off(
-    waiting: _Waiting,
-    pairs: dict[int, int],
-    taken: set[int],
-    fits: Callable[[Identity, Identity, _Stored], bool],
-) -> _Waiting:
-    """Give each row the earliest free match that fits, and return the rows that found none."""
-    left: _Waiting = []
-    for index, own, candidates in waiting:
-        for at, (match, version) in enumerate(candidates):
-            if match.id not in taken and fits(own, version, match):
-                taken.add(match.id)
-                pairs[index] = match.id
-                del candidates[at]
-                break
-        else:
-            left.append((index, own, candidates))
-    return left
+    def is_same(row: _Row, match: OnFile) -> bool:
+        return any(row.identity == version for _, version in match.versions)
+
+    def agrees(row: _Row, match: OnFile) -> bool:
+        return match.agrees_with(row.identity)
+
+    def corrects(row: _Row, match: OnFile) -> bool:
+        # A match typed in is corrected only by a row of its own day.
+        return not match.is_void and (row.incoming[0].day is not None or not match.is_typed)
+
+    pairs, waiting, free = [], rows, list(matches)
+    for fits in (is_same, agrees, corrects):
+        # With as many rows as matches, their order tells which of them was corrected.
+        in_order = fits is corrects and waiting and len(rows) == len(matches)
+        if in_order and all(map(may_be, rows, matches)):
+            lined_up = zip(rows, matches, strict=True)
+            return [pair for pair in lined_up if agrees(*pair) or corrects(*pair)]
+        left = []
+        for row in waiting:
+            at = next(
+                (at for at, each in enumerate(free) if fits(row, each) and may_be(row, each)), None
+            )
+            if at is None:
+                left.append(row)
+            else:
+                pairs.append((row, free.pop(at)))
+        waiting = left
+    return pairs
 
 
 def _undated(action: Action, rows: Sequence[Incoming], duplicates: Duplicates | None) -> Sorted:
     """Without dates, only their order tells rows that are on file from rematches."""
-    stored = sorted(_read(action, Match.source != "file"), key=lambda match: match.id)
-    # A match typed in since is in the file only if someone also wrote it there.
+    stored = sorted(read_on_file(action, Match.source != "file"), key=attrgetter("id"))
     imported = [match for match in stored if not match.is_typed]
-    firsts = {run[0] for run in _imports(action)}
-    since_an_import = (imported[at:] for at, match in enumerate(imported) if match.id in firsts)
-    runs = chain([stored, imported], since_an_import)
-    start: list[_Stored] = next((run for run in runs if _starts_with(rows, run)), [])
+    start = _continued(rows, stored, {run[0] for run in read_imports(action)})
     found = Sorted()
-    for index, match in enumerate(start):
-        if _agrees(rows[index], match):
-            found.known[index] = match.id
+    for at, match in enumerate(start):
+        if match.agrees_with(_identity(rows[at])):
+            found.known[at] = match.id
         elif not match.is_void:
-            found.corrected[index] = match.id
+            found.corrected[at] = match.id
 
     lined_up = {match.id for match in start}
     others = [
@@ -271,47 +205,21 @@ def _undated(action: Action, rows: Sequence[Incoming], duplicates: Duplicates | 
     return found
 
 
-def _starts_with(rows: Sequence[Incoming], run: Sequence[_Stored]) -> bool:
-    def lines_up(row: Incoming, match: _Stored) -> bool:
-        players = identity(row[1], row[0].result).players
-        if match.is_typed:
-            return _agrees(row, match)
-        return any(players == version.players for _, version in match.versions)
+def _continued(rows: Sequence[Incoming], stored: list[OnFile], firsts: set[int]) -> list[OnFile]:
+    """Return the matches with which a file begins. `firsts` are the ids that began an import."""
 
-    return len(run) <= len(rows) and all(map(lines_up, rows, run))
+    def lines_up(match: OnFile, row: Incoming) -> bool:
+        return (match.agrees_with if match.is_typed else match.has_players)(_identity(row))
 
-
-def _agrees(row: Incoming, match: _Stored) -> bool:
-    own = identity(row[1], row[0].result)
-    return any(own.players == each.players and own.agrees_with(each) for _, each in match.versions)
-
-
-def _read(action: Action, wanted: ColumnElement[bool]) -> list[_Stored]:
-    """Read some of the league's matches, void ones too, each with its present version first."""
-    where = in_league(Match, action.league.id), wanted
-    merges = read_merges(action)
-    earlier = defaultdict(list)
-    for row in action.rows(select(EarlierVersion).order_by(EarlierVersion.id)):
-        old = row.version
-        sides = [[merges.get(player, player) for player in side] for side in old["players"]]
-        version = identity(sides, Result(old["places"], old["scores"]))
-        earlier[row.match_id].append((date.fromisoformat(old["day"]), version))
-    flags = select(Match.status == "void", Match.source == "typed", Match.timed).where(*where)
-    return [
-        _Stored(
-            match.id,
-            [
-                (day_of(match.moment), identity(match.sides, match.result)),
-                *earlier.get(match.id, ()),
-            ],
-            is_void,
-            is_typed,
-            None if is_typed or match.id in earlier else match,
-            time_of(match.moment) if timed else None,
-        )
-        for match, (is_void, is_typed, timed) in zip(
-            read_matches(action.connection, *where),
-            tuples(action.connection, flags.order_by(Match.moment, Match.seq)),
-            strict=True,
-        )
-    ]
+    # A match typed in since is in the file only if someone also wrote it there.
+    imported = [match for match in stored if not match.is_typed]
+    starts = [at for at, match in enumerate(imported) if match.id in firsts]
+    for run in chain([stored, imported], (imported[at:] for at in starts)):
+        if len(run) <= len(rows) and all(map(lines_up, run, rows)):
+            return run
+    # Or it is an earlier file, unchanged.
+    for at in starts:
+        run = imported[at : at + len(rows)]
+        if len(run) == len(rows) and all(map(OnFile.agrees_with, run, map(_identity, rows))):
+            return run if at + len(rows) in starts else []
+    return []

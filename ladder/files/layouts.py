@@ -32,7 +32,7 @@ _OF_ANY_MATCH = {
     "note": "note notes comment comments remark remarks",
 }
 _OF_TWO_SIDES = {
-    "score": "score finalscore ft scoreft fulltime matchscore scores scoreline setscores sets",
+    "score": "sets score finalscore ft scoreft fulltime matchscore scores scoreline setscores",
     "result": "result resultft outcome ftr res result1 resulta ergebnis wl wld wdl winloss won",
     "draw": "draw isdraw drawn tie tied",
     "ending": "ending",
@@ -42,6 +42,7 @@ _OF_TWO_SIDES = {
 }
 _OF_A_PLAYER = {
     "match": "match matchid gameid matchno gameno matchnumber gamenumber raceid game race id",
+    "id": "id",
     "round": "round heat",
     "table": "table board",
     "player": "player playername name competitor participant",
@@ -119,6 +120,8 @@ def _row_per_player(names: list[str]) -> Layout | None:
     fields = find_fields(names, _OF_ANY_MATCH | _OF_A_PLAYER)
     if "player" not in fields and "team" in fields:
         fields["player"] = fields.pop("team")
+    if fields.get("id") == fields.get("match"):
+        fields.pop("id", None)
     return Layout(fields) if {"match", "player"} <= fields.keys() else None
 
 
@@ -135,7 +138,21 @@ def _two_sides(header: list[str], names: list[str], given: Given) -> Layout | No
         if column.role == "score" and (column.family != "ranked" or first.family == "ranked")
     ]
     scores += _unmarked_scores(names, scores, first, second)
-    scores = _pick(header, scores, given, prefer=first.family)
+    scores = (
+        _pick(header, scores, given, prefer=first.family)
+        if given.get("score", 0) is not None
+        else []
+    )
+    # Where --column has swapped two sides, each score stays with its own.
+    if (written := side_column(squashed(header[first.at]))) and written.side == 1:
+        scores = [
+            each._replace(side=1 - each.side)
+            if each.family == written.family
+            and each.at not in given.values()
+            and first.at in given.values()
+            else each
+            for each in scores
+        ]
     players += _unmarked_partners(header, names, players)
     _check_teams_stand_together(header, players, given)
 
@@ -200,13 +217,18 @@ def _unmarked_scores(
     found = []
     for word in sorted(SCORES):
         places = [at for at, name in enumerate(names) if name == word]
+        own = [
+            at
+            for at, name in enumerate(names)
+            if name.removesuffix(word) in ("", *STEMS) and name.endswith(word)
+        ]
         if len(places) == 2:
             found += [
                 side._replace(role="score", at=at)
                 for side, at in zip(in_order, places, strict=True)
             ]
-        elif places and [each.mark[:3] for each in marked] == ["opp"]:
-            found.append(first._replace(role="score", at=places[0]))
+        elif own and [each.mark[:3] for each in marked] == ["opp"]:
+            found.append(first._replace(role="score", at=own[0]))
     if {"won", "lost"} <= set(names) and second.mark.startswith("opp"):
         pairs = (first, "won"), (second, "lost")
         found += [side._replace(role="score", at=names.index(word)) for side, word in pairs]
@@ -235,7 +257,8 @@ def _pick(
         columns = [
             each
             for each in columns
-            if each in chosen or (each.side < 2 and each.field not in {one.field for one in chosen})
+            if each in chosen
+            or (each.side < 2 and not any(_are_rivals(each, one) for one in chosen))
         ]
 
     def merit(family: Family) -> tuple[bool, ...]:
@@ -251,6 +274,10 @@ def _pick(
     if len({each.field for each in picked}) < len(picked) or any(each.side > 1 for each in picked):
         raise _unclear(header, picked)
     return picked
+
+
+def _are_rivals(one: SideColumn, other: SideColumn) -> bool:
+    return one.field == other.field and (one.family == "ranked") == (other.family == "ranked")
 
 
 def _check_teams_stand_together(header: list[str], players: list[SideColumn], given: Given) -> None:

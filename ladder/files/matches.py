@@ -35,7 +35,7 @@ def read_matches(
     if "places" in table.layout.fields:
         return exported_matches(table)
     if "player" in table.layout.fields:
-        return _row_per_player(table, days)
+        return _row_per_player(table, days, is_player)
     played = _row_per_match(table, is_player)
     return _once_each(table, days, played) if table.layout.marks[1].startswith("opp") else played
 
@@ -110,7 +110,7 @@ def _is_no_match(
 
 
 def _once_each(table: Table[Layout], days: list[date | None], played: Played) -> Played:
-    """Keep one row of each match, where every match is there as each of its sides saw it."""
+    """Keep one row of each match, where most are there as each of their sides saw them."""
     rows, kept = list(played), []
     awaited: Counter[object] = Counter()
     for row, sides, result in rows:
@@ -120,13 +120,17 @@ def _once_each(table: Table[Layout], days: list[date | None], played: Played) ->
         else:
             awaited[days[row], sides[::-1], result and result.places[::-1]] += 1
             kept.append((row, sides, result))
-    if rows and not awaited.total():
-        table.notices.append("Every match is listed once for each side, and was taken once.")
-    yield from rows if awaited.total() else kept
+    is_mirrored = awaited.total() < len(rows) / 2
+    if is_mirrored:
+        table.notices.append("Matches are listed once for each side, and were taken once.")
+    yield from kept if is_mirrored else rows
 
 
-def _row_per_player(table: Table[Layout], days: list[date | None]) -> Played:
-    names, teams = table.column("player"), table.column("team")
+def _row_per_player(
+    table: Table[Layout], days: list[date | None], is_player: Callable[[str], bool]
+) -> Played:
+    names = [split_at(cell, "+", is_player) for cell in table.column("player")]
+    teams = table.column("team")
     place_of, score_of = table.parsed("place", _place), table.parsed("score", _points)
     faulty = {problem.line for problem in table.problems}
 
@@ -134,7 +138,9 @@ def _row_per_player(table: Table[Layout], days: list[date | None]) -> Played:
         by_team: dict[object, list[int]] = {}
         for row in rows:
             by_team.setdefault(name_key(teams[row]) or row, []).append(row)
-        sides = tuple(tuple(names[row] for row in team) for team in by_team.values())
+        sides = tuple(
+            tuple(name for row in team for name in names[row]) for team in by_team.values()
+        )
         places = [{place_of[row] for row in team} - {None} for team in by_team.values()]
         scores = [{score_of[row] for row in team} - {None} for team in by_team.values()]
         if faulty.isdisjoint(table.lines[row] for row in rows):
@@ -150,14 +156,18 @@ def _row_per_player(table: Table[Layout], days: list[date | None]) -> Played:
 
 def _rows_of_each_match(table: Table[Layout], days: list[date | None]) -> list[list[int]]:
     # What names a match is often only on its first row, and numbers restart each evening or round.
-    parts = ("match", "league", "round", "table")
+    parts = ["match", "league", "round", "table"]
+    if len(set(table.column("id"))) < len(table.lines):  # Otherwise it numbers the rows.
+        parts.append("id")
+    places = table.column("place")
     filled = [accumulate(table.column(name), _own_or_above) for name in parts]
     matches: list[list[int]] = []
     latest: dict[object, list[int]] = {}
     for row, key in enumerate(zip(*filled, days, strict=True)):
         rows = latest.get(key)
-        # "Catan" names a game and not a match, so an empty row or other rows between them count.
-        is_next = rows and rows[1:] and table.lines[row] > table.lines[rows[-1]] + 1
+        # "Catan" names a game and not a match. After a gap, its places may start again.
+        is_apart = rows and rows[1:] and table.lines[row] > table.lines[rows[-1]] + 1
+        is_next = is_apart and any(places[each] == places[row] for each in rows or ())
         if rows is None or (is_next and not re.search(r"\d", str(key[0]))):
             rows = latest[key] = []
             matches.append(rows)

@@ -182,6 +182,10 @@ def _score(cell: str, *fields: str) -> Score:
             "Format the column as text, and type the score again.",
             *fields,
         )
+    if fields == ("score",) and cell.casefold() in _CODES:
+        raise CellError(
+            f"{quoted(cell)} is no score. For results, pass --column result=HEADER.", *fields
+        )
     try:
         return parse_score(narrow(cell).removeprefix("'"))
     except LadderError as error:

@@ -55,6 +55,31 @@ def test_a_longer_file_adds_only_its_new_rows_and_keeps_rematches(club):
     assert faults(club) == []
 
 
+@pytest.mark.parametrize(
+    "days", [["2026-01-01", "2026-01-01 10:00", "2026-01-01 11:00", "2026-01-02"], [""]]
+)
+def test_a_sheet_imported_as_it_grows_gives_each_match_once(days):
+    Club.create("first.db")
+    club = Club(shutil.copy("first.db", "club.db"))
+    sides, results = st.sampled_from(["A,B", "B,A", "A,C"]), st.sampled_from(["1-0", "0-1"])
+
+    @settings(max_examples=30)
+    @given(
+        st.lists(st.tuples(st.sampled_from(days), sides, results), min_size=2, max_size=7),
+        st.integers(1, 6),
+    )
+    def grows(rows, cut):
+        shutil.copy("first.db", "club.db")
+        lines = [",".join(row) for row in sorted(rows, key=lambda row: row[0])]
+        added = [
+            load(club, *part, header="date,white,black,result").added
+            for part in (lines[:cut], lines, lines)
+        ]
+        assert added == [len(lines[:cut]), len(lines[cut:]), 0]
+
+    grows()
+
+
 def test_a_row_is_still_known_after_voids_edits_renames_and_merges(club):
     load(club, *SHEET)
     club.void_match(1)
@@ -111,6 +136,7 @@ def test_a_sheet_that_gains_or_loses_its_dates_is_not_doubled(club):
     with pytest.raises(LadderError, match="--duplicates skip"):
         load(club, *rows, **dated)
     assert load(club, *rows, **dated, duplicates="skip")[:2] == (1, 2)
+    assert load(club, *rows, **dated)[:2] == (0, 3)
 
 
 @pytest.mark.parametrize(
@@ -128,7 +154,26 @@ def test_a_result_corrected_in_an_undated_file_is_never_counted_twice(club, rows
 )
 def test_a_later_file_with_another_time_or_the_other_colours_holds_a_rematch(club, rematch):
     for row in ("2026-01-01 10:00,A,B,1-0", rematch):
-        assert load(club, row, header="date,white,black,result").added == 1
+        assert [load(club, row, header="date,white,black,result").added for _ in "12"] == [1, 0]
+
+
+@pytest.mark.parametrize(
+    ("header", "rows", "mended"),
+    [
+        ("date,white,black,result", ["A,B,1-0", "B,A,1-0"], "A,B,0-1"),
+        ("date,time,winner,loser", ["10:00,A,B", "11:00,B,A"], "10:00,B,A"),
+        ("date,winner,loser", ["A,B", "C,D", "A,B"], "B,A"),
+    ],
+)
+def test_among_a_days_rematches_a_correction_names_its_own_match(club, header, rows, mended):
+    load(club, *(f"2026-01-01,{row}" for row in rows), header=header)
+    with pytest.raises(BadRowsError, match=r"1 bad row:\n  Line 2: Match 1 "):
+        load(club, *(f"2026-01-01,{row}" for row in (mended, *rows[1:])), header=header)
+
+
+def test_an_earlier_undated_file_adds_nothing_again(club):
+    added = [undated(club, *rows).added for rows in (["A,B", "C,D"], ["A,C"], ["A,B", "C,D"])]
+    assert added == [2, 1, 0]
 
 
 def test_a_weight_changed_in_the_sheet_gets_a_notice(club):

@@ -80,6 +80,9 @@ def problem(data, **options):
         ("Winner,Loser", "Brighton & Hove,Bo", "Brighton & Hove beat Bo"),
         ("Winner,Loser,Score", "Al,Bo,3-1\nAl,Cy,postponed\nTotal,,", "Al beat Bo 3-1"),
         ("White,Black,Result", "Al,Bo,1-0\nAl,Cy,0-0\nDi,BYE,1-0\nAl,TBD,", "Al beat Bo"),
+        ("Team,Opponent,Team Score,Opponent Score", "Al,Bo,1,3", "Bo beat Al 3-1"),
+        ("P1,P2,Sets,Score", "Al,Bo,2-1,25-30", "Al beat Bo 2-1"),
+        ("Match,Team,Place", "1,Al+Cy,1\n1,Bo+Di,2", "Al + Cy beat Bo + Di"),
         ("Game,Player,Place", "1,Al,2nd\n1,Bo,1\n,Cy,2", "1st Bo, 2nd Al = Cy"),
         ("match id,name,team,points", "7,Al,x,5\n7,Bo,y,9\n7,Cy,x,5", "Bo beat Al + Cy 9-5"),
     ],
@@ -169,12 +172,31 @@ def test_where_away_stands_first_the_option_says_whose_number_is_first(first, su
     "data",
     [
         "League,Match,Player,Place\nx,1,Al,1\nx,1,Bo,2\ny,1,Cy,1\ny,1,Di,2",
+        "ID,Game,Player,Place\n1,Catan,Al,1\n1,Catan,Bo,2\n2,Catan,Cy,1\n2,Catan,Di,2",
+        "ID,Game,Player,Place\n1,a,Al,1\n2,b,Cy,1\n3,a,Bo,2\n4,b,Di,2",
         "Round,Game,Player,Place\n1,1,Al,1\n,,Bo,2\n2,1,Cy,1\n,,Di,2",
         "Game,Player,Place\nCatan,Al,1\nCatan,Bo,2\n\nCatan,Cy,1\nCatan,Di,2",
     ],
 )
 def test_matches_that_share_a_number_or_a_name_stay_apart(data):
     assert words(data) == ["Al beat Bo", "Cy beat Di"]
+
+
+@pytest.mark.parametrize(
+    ("data", "columns", "expected"),
+    [
+        ("P1,P2,Score 1,Score 2\nAl,Bo,3,1", {"home": "P2", "away": "P1"}, "Al beat Bo 3-1"),
+        (
+            "Home,Away,Home score,Away score\nAl,Bo,3,1",
+            {"player1": "Away", "player2": "Home"},
+            "Al beat Bo 3-1",
+        ),
+        ("P1,P2,Champion\nAl,Bo,Bo", {"winner": "Champion"}, "Bo beat Al"),
+        ("Home,Away,FTHG,FTAG,Result\nAl,Bo,1,3,H", {"score": ""}, "Al beat Bo"),
+    ],
+)
+def test_a_named_column_works_with_those_that_are_found(data, columns, expected):
+    assert words(data, columns=columns) == [expected]
 
 
 def test_it_says_which_columns_it_took_and_ignored():
