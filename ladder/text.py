@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from ladder.errors import LadderError
 
@@ -71,8 +71,16 @@ def listed(items: Iterable[object], last: str = "and", most: int | None = None) 
 
 def counted(count: float, noun: str) -> str:
     """Write "1 match" or "1,200 matches"."""
-    plural = noun + ("es" if noun.endswith(("ch", "s")) else "s")
-    return f"{count:,.10g} {noun if count == 1 else plural}"
+    return f"{count:,.10g} {_noun_for(count, noun)}"
+
+
+def numbered(noun: str, numbers: Sequence[int], most: int = 5) -> str:
+    """Write "match 4" or "matches 4 and 7"."""
+    return f"{_noun_for(len(numbers), noun)} {listed(numbers, most=most)}"
+
+
+def _noun_for(count: float, noun: str) -> str:
+    return noun if count == 1 else noun + ("es" if noun.endswith(("ch", "s")) else "s")
 
 
 def number(value: float) -> str:

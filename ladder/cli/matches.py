@@ -1,6 +1,6 @@
 """Commands that record, show and correct matches."""
 
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
@@ -23,9 +23,6 @@ from ladder.cli.safekeeping import entry_words
 from ladder.cli.tables import Column, print_table
 from ladder.cli.wiring import Shared, command, subcommands
 from ladder.text import counted, number
-
-if TYPE_CHECKING:
-    from ladder.club.matches import MatchRow
 
 app = typer.Typer()
 match = subcommands(app, "match", "List, explain and correct matches.")
@@ -107,16 +104,12 @@ def list_matches(
     rows = club.matches(player, since=since, until=until, season=season, last=out.enough, **only)
     columns = (
         Column("Match", lambda row: row.match, "number"),
-        Column("Date", _when),
+        Column("Date", lambda row: row.when),
         Column("Result", lambda row: row.summary, "wrap"),
         Column("Status", lambda row: None if row.status == "counted" else row.status),
         Column("Note", lambda row: row.note, "wrap"),
     )
     out.report(rows, ladder.MatchRow, columns, keep="latest", empty="There are no such matches.")
-
-
-def _when(row: "MatchRow") -> str:
-    return f"{row.date} {row.time:%H:%M}" if row.time else str(row.date)
 
 
 @command(match)
@@ -129,7 +122,7 @@ def show(match_id: MatchId, club: Club, out: Out) -> None:
     row = detail.match
     out.tell(f"Match {row.match}: {row.summary}", "bold")
     weight = "" if row.weight == 1 else f", with weight {number(row.weight)}"
-    out.tell(f"Played on {_when(row)} in the league {detail.league}{weight}.")
+    out.tell(f"Played on {row.when} in the league {detail.league}{weight}.")
     if row.note:
         out.tell(f"Note: {row.note}")
     if row.status != "counted":

@@ -16,10 +16,11 @@ from ladder.club.links import Visitor
 from ladder.club.matches import MatchRow, Stored, find_match, played_by, read_stored, with_status
 from ladder.club.phrases import team
 from ladder.club.recording import drafted, entered
-from ladder.club.roster import Side, named_sides, players_in, read_merges, read_names
+from ladder.club.roster import Side, named_sides, read_merges, read_names
 from ladder.club.timing import When
 from ladder.club.view import View
 from ladder.errors import LadderError, NotAllowedError
+from ladder.rating.events import players_in
 from ladder.rating.moments import day_of, end_of, start_of
 from ladder.store.failures import ReadOnlyError
 from ladder.store.models import Claim, League, Match, Player, Status
@@ -170,8 +171,8 @@ def _open_result(view: View, stored: Stored, visitor: Visitor | None) -> OpenRes
     due = claim.reported_at + view.league.confirm_days * _SECONDS_A_DAY
     in_charge = visitor is None or visitor.organiser
     own_side = -1 if visitor is None else stored.match.side_of(visitor.id)
-    opponent = own_side not in (-1, stored.match.side_of(reporter))
     reporters_side = stored.match.side_of(reporter)
+    opponent = own_side not in (-1, reporters_side)
     opponents = sum(len(side) for at, side in enumerate(stored.match.sides) if at != reporters_side)
     home = stored.match.result.home
     return OpenResult(

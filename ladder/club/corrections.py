@@ -8,10 +8,11 @@ from ladder.club.desk import Desk
 from ladder.club.identities import remember_version
 from ladder.club.matches import Stored, find_match
 from ladder.club.recording import at_venue, check_active, lined_up, scored, weighed
-from ladder.club.roster import Side, players_in, read_names
+from ladder.club.roster import Side, read_names
 from ladder.club.timing import When, moment_for, parse_when
 from ladder.errors import LadderError
 from ladder.rating import events
+from ladder.rating.events import players_in
 from ladder.rating.moments import day_of
 from ladder.rating.results import Result
 from ladder.rating.scores import parse_score, score_text

@@ -9,6 +9,7 @@ from sqlalchemy import select
 
 from ladder.club.desk import Desk
 from ladder.club.matches import latest
+from ladder.club.phrases import team
 from ladder.club.roster import find_player, read_names
 from ladder.club.timing import When, between
 from ladder.club.view import View
@@ -133,8 +134,8 @@ def history_with_matches(
             opponents = names[sides[1 - side][0]]
         else:
             side = match.side_of(player)
-            others = (team for at, team in enumerate(sides) if at != side)
-            opponents = "; ".join(" + ".join(names[each] for each in team) for team in others)
+            others = (players for at, players in enumerate(sides) if at != side)
+            opponents = "; ".join(team([names[each] for each in players]) for players in others)
         outcome, score = _as_seen(match.result, side)
         yield HistoryRow(*start, outcome, opponents, score), match
 

@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterator
 from datetime import date, datetime
 from functools import cache
 from itertools import chain, combinations, groupby, starmap
-from operator import attrgetter, itemgetter
+from operator import attrgetter
 from pathlib import Path
 from typing import NamedTuple, Unpack
 
@@ -37,8 +37,10 @@ from ladder.files.rows import (
     Source,
 )
 from ladder.rating import events
+from ladder.rating.events import players_in
 from ladder.rating.moments import Phase, day_of, moment_of
 from ladder.rating.scores import score_text
+from ladder.store import models
 from ladder.store.facts import read_rule_changes
 from ladder.store.matches import add_matches
 from ladder.store.models import Player, Season
@@ -140,12 +142,10 @@ class _Import:
 
     @property
     def span(self) -> str:
-        days = (
-            " to ".join(dict.fromkeys(map(str, (min(self.days), max(self.days)))))
-            if self.days
-            else ""
-        )
-        return f" ({days})" if days else ""
+        if not self.days:
+            return ""
+        first, last = min(self.days), max(self.days)
+        return f" ({first})" if first == last else f" ({first} to {last})"
 
     def complain(self, row: MatchLine, cause: object) -> None:
         self.reading.problems.append(Problem(row.line, str(cause)))
@@ -256,8 +256,8 @@ class _Import:
         retired = read_retirements(self.action)
         undated = day_of(moment_for(self.action, self.on)[0])
         for row, sides in new if retired else ():
-            for player in (player for side in sides for player in side if player in retired):
-                if retired[player] <= (row.day or undated):
+            for player in players_in(sides):
+                if player in retired and retired[player] <= (row.day or undated):
                     self.complain(row, retired_words(self.names.shown[player], retired[player]))
 
     def _have_met(self, players: Collection[int]) -> set[frozenset[int]]:
@@ -265,45 +265,34 @@ class _Import:
             frozenset(pair)
             for new in self.new.values()
             for _, sides in new
-            for pair in combinations(
-                [each for side in sides for each in side if each in players], 2
-            )
+            for pair in combinations([each for each in players_in(sides) if each in players], 2)
         }
 
     def store(self) -> None:
         """Write the new rows."""
-        action = self.action
         for league, new in self.new.items():
-            action.league = league
-            rows = [row for row, _ in new]
+            self.action.league = league
             self._start_seasons(self.season_starts[league])
-            first_id, first_seq = (
-                action.journal.take(name, len(new)) for name in ("matches", "seq")
-            )
-            matches = [
-                events.Match(moment, first_seq + at, first_id + at, sides, row.result)
-                for at, ((row, sides), moment) in enumerate(
-                    zip(new, self._moments(rows), strict=True)
-                )
-            ]
-            is_dated = rows[0].day is not None
-            extras = ((is_dated and row.clock is not None, row.note) for row in rows)
-            add_matches(
-                action.journal, league.id, matches, extras, "file" if is_dated else "undated file"
-            )
-            action.journal.use(
-                Player, chain.from_iterable(set(chain.from_iterable(map(itemgetter(1), new))))
-            )
-            self.added += len(new)
-            self.days += [day_of(matches[0].moment), day_of(matches[-1].moment)]
-            self.first_rows += [
-                Stored(
-                    match, is_dated and row.clock is not None, "counted", row.note, self.names.shown
-                ).words
-                for match, row in zip(
-                    matches[: _PREVIEW - len(self.first_rows)], rows, strict=False
-                )
-            ]
+            self._store_matches(new)
+
+    def _store_matches(self, new: list[Incoming]) -> None:
+        journal, rows = self.action.journal, [row for row, _ in new]
+        first_id, first_seq = journal.take("matches", len(new)), journal.take("seq", len(new))
+        matches = [
+            events.Match(moment, first_seq + at, first_id + at, sides, row.result)
+            for at, ((row, sides), moment) in enumerate(zip(new, self._moments(rows), strict=True))
+        ]
+        is_dated = rows[0].day is not None
+        extras = [(is_dated and row.clock is not None, row.note) for row in rows]
+        source: models.Source = "file" if is_dated else "undated file"
+        add_matches(journal, self.action.league.id, matches, extras, source)
+        journal.use(Player, players_in({side for match in matches for side in match.sides}))
+
+        self.added += len(new)
+        self.days += [day_of(matches[0].moment), day_of(matches[-1].moment)]
+        previewed = matches[: _PREVIEW - len(self.first_rows)]
+        for match, (timed, note) in zip(previewed, extras, strict=False):
+            self.first_rows.append(Stored(match, timed, "counted", note, self.names.shown).words)
 
     def _moments(self, rows: list[MatchLine]) -> Iterator[int]:
         first, last = rows[0].day, rows[-1].day

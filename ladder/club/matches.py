@@ -8,12 +8,13 @@ from sqlalchemy import ColumnElement, select, text
 
 from ladder.club.desk import Desk
 from ladder.club.phrases import result_words, team
-from ladder.club.roster import find_player, players_in, read_names
+from ladder.club.roster import find_player, read_names
 from ladder.club.seasons import find_span
 from ladder.club.timing import When, between, when_text
 from ladder.club.view import View
 from ladder.files.sides import write_sides
 from ladder.rating import events, limits
+from ladder.rating.events import players_in
 from ladder.rating.moments import day_of, time_of
 from ladder.store.bulk import tuples
 from ladder.store.conditions import at_or_after, in_league
@@ -44,6 +45,11 @@ class MatchRow(NamedTuple):
     note: str | None
     status: Status
     summary: str
+
+    @property
+    def when(self) -> str:
+        """The day, and the time if it has one, as `--on` takes them."""
+        return f"{self.date} {self.time:%H:%M}" if self.time else str(self.date)
 
 
 class Stored(NamedTuple):

@@ -21,7 +21,7 @@ from ladder.store.models import (
     Retirement,
     Start,
 )
-from ladder.text import counted, listed
+from ladder.text import counted, numbered
 
 
 def merge_players(club: Desk, source: str, into: str, **acting: Unpack[Acting]) -> Receipt:
@@ -36,7 +36,7 @@ def merge_players(club: Desk, source: str, into: str, **acting: Unpack[Acting]) 
         if shared := sorted(matches & _matches_of(action, kept)):
             raise LadderError(
                 f"{source} and {into} cannot be one player: both are in "
-                f"{'match' if len(shared) == 1 else 'matches'} {listed(shared, most=10)}. "
+                f"{numbered('match', shared, most=10)}. "
                 "If a match names the wrong player, correct it with `ladder match edit` first, "
                 "even if it is void."
             )

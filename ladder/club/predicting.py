@@ -17,7 +17,6 @@ from ladder.club.roster import (
     find_sides,
     home_side,
     named_sides,
-    players_in,
     read_names,
 )
 from ladder.club.seasons import Span
@@ -28,7 +27,7 @@ from ladder.errors import LadderError
 from ladder.files.reports import Fraction, Rating
 from ladder.forecast.pairing import Groups, bracket, fairest_splits, title_chances
 from ladder.rating import limits
-from ladder.rating.events import Sides
+from ladder.rating.events import Sides, players_in
 from ladder.rating.pairings import actual_score, expected_between, mean
 from ladder.store.conditions import counted_in
 from ladder.store.matches import read_matches

@@ -19,13 +19,13 @@ from ladder.club.roster import (
     holder,
     home_side,
     named_sides,
-    players_in,
     read_names,
     read_retirements,
 )
 from ladder.club.timing import When, moment_for
 from ladder.errors import LadderError
 from ladder.rating import events, limits
+from ladder.rating.events import players_in
 from ladder.rating.moments import day_of
 from ladder.rating.results import Result
 from ladder.rating.scores import decide, parse_score

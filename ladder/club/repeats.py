@@ -18,7 +18,7 @@ from ladder.errors import LadderError
 from ladder.rating.moments import end_of, start_of
 from ladder.store.conditions import in_league
 from ladder.store.models import EarlierVersion, Match
-from ladder.text import counted, listed
+from ladder.text import counted, numbered
 
 Duplicates = Literal["skip", "add"]
 
@@ -83,8 +83,9 @@ def _dated(action: Action, rows: Sequence[Incoming], in_span: ColumnElement[bool
     if differing := [
         match for at, match in found.known.items() if stored[match].differs_from(rows[at])
     ]:
+        matches = numbered("match", sorted(differing))
         action.notices.append(
-            f"The file gives another time, home side, weight or ending for {_numbered(differing)}. "
+            f"The file gives another time, home side, weight or ending for {matches}. "
             "What is on file stands, unless you change it with `ladder match edit`."
         )
     pairs = found.known | found.corrected
@@ -101,15 +102,12 @@ def _dated(action: Action, rows: Sequence[Incoming], in_span: ColumnElement[bool
         and (match.id in stored or match.versions[0][1] in new)
     ]
     if gone:
+        matches = numbered("match", sorted(gone))
         action.notices.append(
-            f"This file lacks {_numbered(gone)}, imported earlier. If a row's date or players "
+            f"This file lacks {matches}, imported earlier. If a row's date or players "
             "were changed in the file, it now counts twice: void the old match."
         )
     return found
-
-
-def _numbered(ids: list[int]) -> str:
-    return f"{'match' if len(ids) == 1 else 'matches'} {listed(sorted(ids), most=5)}"
 
 
 def _paired(rows: Sequence[Incoming], stored: Iterable[OnFile], indexes: range) -> Sorted:

@@ -130,8 +130,3 @@ def home_side(view: View, sides: Sides, name: str) -> int:
         if player in side:
             return at
     raise LadderError(f"{quoted(name)} is not in this match, so cannot be at home.")
-
-
-def players_in(sides: Sides) -> list[int]:
-    """Return the ids on all sides."""
-    return [player for side in sides for player in side]

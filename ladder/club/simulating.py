@@ -9,7 +9,7 @@ from ladder.club.desk import Desk
 from ladder.club.importing import check_home_is_known, read_file
 from ladder.club.intake import BadRowsError, FileOptions, read_name_keys
 from ladder.club.points import read_points
-from ladder.club.roster import check_sides, current_lines, find_player, players_in, read_names
+from ladder.club.roster import check_sides, current_lines, find_player, read_names
 from ladder.club.seasons import span_at
 from ladder.club.standings import Scope
 from ladder.club.view import View
@@ -17,7 +17,7 @@ from ladder.errors import LadderError
 from ladder.files.reports import Fraction, Rating
 from ladder.files.rows import HomeChoice, MatchLine, Problem, Reading, ReadOptions, Source
 from ladder.rating import limits
-from ladder.rating.events import Sides
+from ladder.rating.events import Sides, players_in
 from ladder.rating.pairings import expected_between, mean
 from ladder.store.conditions import counted_in
 from ladder.store.models import Match, Participant

@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from ladder.club.desk import Desk
 from ladder.club.history import HistoryRow, history_with_matches
-from ladder.club.roster import players_in, read_names, read_retirements
+from ladder.club.roster import read_names, read_retirements
 from ladder.files.reports import Fraction
 from ladder.forecast.pairing import Groups
-from ladder.rating.events import Match
+from ladder.rating.events import Match, players_in
 from ladder.rating.pairings import actual_score, mean
 from ladder.store.conditions import in_league
 from ladder.store.models import History

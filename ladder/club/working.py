@@ -8,8 +8,8 @@ from ladder.club.desk import Desk
 from ladder.club.history import match_history
 from ladder.club.matches import MatchRow, Stored, find_match
 from ladder.club.phrases import ordinal, team, typed_sides
-from ladder.club.roster import players_in
 from ladder.files.reports import Fraction, Rating
+from ladder.rating.events import players_in
 from ladder.rating.fold import Line
 from ladder.rating.formulas import LOWEST_WINNING_GAP
 from ladder.rating.pairings import against_all, mean, pairing

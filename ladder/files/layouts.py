@@ -132,27 +132,7 @@ def _two_sides(header: list[str], names: list[str], given: Given) -> Layout | No
     if not players:
         return None
     first, second = (next(each for each in players if each.field == f"player{n}") for n in "12")
-    scores = [
-        column
-        for column in columns
-        if column.role == "score" and (column.family != "ranked" or first.family == "ranked")
-    ]
-    scores += _unmarked_scores(names, scores, first, second)
-    scores = (
-        _pick(header, scores, given, prefer=first.family)
-        if given.get("score", 0) is not None
-        else []
-    )
-    # Where --column has swapped two sides, each score stays with its own.
-    if (written := side_column(squashed(header[first.at]))) and written.side == 1:
-        scores = [
-            each._replace(side=1 - each.side)
-            if each.family == written.family
-            and each.at not in given.values()
-            and first.at in given.values()
-            else each
-            for each in scores
-        ]
+    scores = _score_columns(header, names, given, columns, first, second)
     players += _unmarked_partners(header, names, players)
     _check_teams_stand_together(header, players, given)
 
@@ -186,6 +166,37 @@ def _two_sides(header: list[str], names: list[str], given: Given) -> Layout | No
     fields.pop("colour", None)
     marks = (second.mark, first.mark) if is_turned else (first.mark, second.mark)
     return Layout(fields | sided, first.family, marks, int(is_turned and away_is_first), doubt)
+
+
+def _score_columns(
+    header: list[str],
+    names: list[str],
+    given: Given,
+    columns: list[SideColumn],
+    first: SideColumn,
+    second: SideColumn,
+) -> list[SideColumn]:
+    """Return a score column for each of these two sides, or none."""
+    if "score" in given and given["score"] is None:
+        return []
+    marked = [
+        column
+        for column in columns
+        if column.role == "score" and (column.family != "ranked" or first.family == "ranked")
+    ]
+    unmarked = _unmarked_scores(names, marked, first, second)
+    scores = _pick(header, marked + unmarked, given, prefer=first.family)
+
+    # Where --column has swapped two sides, each score stays with its own.
+    written = side_column(squashed(header[first.at]))
+    if not (written and written.side == 1 and first.at in given.values()):
+        return scores
+    return [
+        each._replace(side=1 - each.side)
+        if each.family == written.family and each.at not in given.values()
+        else each
+        for each in scores
+    ]
 
 
 def _other_fields(names: list[str]) -> dict[str, int]:

@@ -13,12 +13,12 @@ from ladder.files.headers import MEMBERS
 from ladder.files.layouts import GAMES, Layout
 from ladder.files.rows import NamedSides, Played
 from ladder.files.sides import split_at
-from ladder.files.tables import Table, line_words
+from ladder.files.tables import Table
 from ladder.files.values import parse_number
 from ladder.files.verdicts import FIRST, SECOND, CellError, Places, Said, Verdicts
 from ladder.rating import limits
 from ladder.rating.results import Result, places_by
-from ladder.text import name_key, quoted
+from ladder.text import name_key, numbered, quoted
 
 _NO_NAME = {"", "-", "–", "?", "tba", "tbc", "tbd", "n/a", "#n/a", "#ref!", "#name?", "#value!"}
 _PLACES_IN_WORDS = {
@@ -70,7 +70,8 @@ def _row_per_match(table: Table[Layout], is_player: Callable[[str], bool]) -> Pl
             except CellError as error:
                 table.complain(row, error, *error.fields)
     if table.passed_over:
-        table.notices.append(f"Passed over {line_words(table.passed_over)}: a bye, or no match.")
+        lines = numbered("line", table.passed_over)
+        table.notices.append(f"Passed over {lines}: a bye, or no match.")
 
 
 def _team_mark(table: Table[Layout], is_player: Callable[[str], bool]) -> str | None:

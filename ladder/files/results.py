@@ -13,11 +13,11 @@ from ladder.files.dates import parse_clock, parse_stamp, settle_order
 from ladder.files.layouts import Layout, find_layout, no_layout
 from ladder.files.matches import read_matches
 from ladder.files.rows import MatchLine, Progress, Reading, ReadOptions, Source
-from ladder.files.tables import Table, letter, line_words, read_table
+from ladder.files.tables import Table, letter, read_table
 from ladder.files.values import parse_flag, parse_number
 from ladder.rating import limits
 from ladder.rating.results import DRAW, Result
-from ladder.text import clean_note, counted, quoted
+from ladder.text import clean_note, counted, numbered, quoted
 
 _Home = Literal[0, 1, "none", "as exported"]
 _FIRST = {"d": "day", "m": "month", "y": "year"}
@@ -61,7 +61,8 @@ def read_results(
     if order:
         reading.notices.append(f"Dates have the {_FIRST[order[0]]} first.")
     if undated and not reading.problems:
-        reading.notices.append(f"Gave {line_words(undated)} the nearest date above, or the first.")
+        filled = numbered("line", undated)
+        reading.notices.append(f"Gave {filled} the nearest date above, or the first.")
     _put_in_order(reading, options)
     if reading.fixtures:
         reading.notices.append(f"Skipped {counted(len(reading.fixtures), 'unplayed fixture')}.")

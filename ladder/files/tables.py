@@ -79,11 +79,6 @@ class Table(Generic[Found]):
         self.problems.append(Problem(line, f"{named}: {cause}" if named else str(cause)))
 
 
-def line_words(lines: list[int]) -> str:
-    """Name some lines of a file."""
-    return f"{'line' if len(lines) == 1 else 'lines'} {listed(lines, most=5)}"
-
-
 def letter(column: int) -> str:
     """Name a column as a spreadsheet does."""
     return (letter(column // 26 - 1) if column >= 26 else "") + chr(65 + column % 26)

@@ -1,5 +1,6 @@
 """The facts that the fold takes, each with its place in the order."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from ladder.rating.results import Result
@@ -7,6 +8,11 @@ from ladder.rating.rules import Changes
 
 Sides = tuple[tuple[int, ...], ...]
 """The player ids of each side."""
+
+
+def players_in(sides: Iterable[Iterable[int]]) -> list[int]:
+    """Return the ids on all sides."""
+    return [player for side in sides for player in side]
 
 
 @dataclass(slots=True)

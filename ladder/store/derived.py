@@ -8,7 +8,8 @@ from typing import Any
 from sqlalchemy import ColumnElement, Connection, Subquery, delete, func, select, tuple_
 
 from ladder.rating import events
-from ladder.rating.fold import Fold, Line, Step
+from ladder.rating.events import players_in
+from ladder.rating.fold import Line, Step
 from ladder.rating.moments import BEGINNING, Position
 from ladder.store.bulk import batched, indexed_afterwards, insert_rows, tuples
 from ladder.store.conditions import FEW, among, at_or_after, counted_in, in_league
@@ -70,7 +71,7 @@ def drop_strays(connection: Connection) -> None:
 def rated_steps(facts: Facts, lines: dict[int, Line]) -> Iterator[list[Step]]:
     """Fold the facts into `lines`, and yield the history in batches, in one reused list."""
     steps: list[Step] = []
-    fold: Fold = facts.new_fold(lines, steps.append)
+    fold = facts.new_fold(lines, steps.append)
     for batch in batched(facts.in_order(), _EVENTS_A_BATCH):
         fold.run(batch)
         yield steps
@@ -82,7 +83,7 @@ def _if_few(
 ) -> set[int] | None:
     """Return the players in the history to be replaced or in its matches, if they are few."""
     before = connection.scalars(select(History.player_id).where(*stale).limit(FEW)).all()
-    players = {player for match in facts.matches for side in match.sides for player in side}
+    players = {player for match in facts.matches for player in players_in(match.sides)}
     return {*before, *players} if len(before) + len(players) < FEW else None
 
 

@@ -15,11 +15,12 @@ from ladder.club.leagues import About
 from ladder.club.links import Visitor
 from ladder.club.phrases import ordinal
 from ladder.errors import LadderError
-from ladder.text import counted, number
+from ladder.text import counted, number, quoted
 from ladder.web.charts import rating_chart
 from ladder.web.turnstile import Turnstile
 
 PAGE_ROWS = 50
+_LARGEST_COUNT = 1_000_000
 Row = TypeVar("Row")
 Linker = Callable[[str, dict[str, Any]], str | None]
 """Gives the file of an endpoint with these values, or None where it is not published."""
@@ -62,7 +63,7 @@ class Visit:
         # The API takes no cookie, so no other site can make a browser call it as its owner.
         if self.is_api:
             return request.authorization.token if request.authorization else None
-        return request.cookies.get(self.cookie_name) if request.cookies else None
+        return request.cookies.get(self.cookie_name)
 
     @cached_property
     def visitor(self) -> Visitor | None:
@@ -139,14 +140,24 @@ def for_phones(message: str) -> str:
     )
 
 
-def whole_number(name: str, default: int | None = None, most: int = 1_000_000) -> int | None:
+def whole_number(name: str, default: int | None = None) -> int | None:
     """Read a count from the query string."""
     text = request.args.get(name, "").strip()
     if not text:
         return default
-    if not re.fullmatch("[0-9]{1,9}", text) or int(text) > most:
-        raise LadderError(f"{name} must be a whole number up to {most:,}.")
+    if not re.fullmatch("[0-9]{1,9}", text) or int(text) > _LARGEST_COUNT:
+        raise LadderError(f"{name} must be a whole number up to {_LARGEST_COUNT:,}.")
     return int(text)
+
+
+def decimal(text: str, what: str, example: int) -> float:
+    """Read a number as a phone's keyboard gives it, with a point or a comma."""
+    try:
+        return float(text.replace(",", "."))
+    except ValueError:
+        raise LadderError(
+            f"{what} must be a number such as {example}, not {quoted(text)}."
+        ) from None
 
 
 def page_number() -> int:

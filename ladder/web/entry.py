@@ -9,7 +9,7 @@ from ladder.club.claims import AlreadyEnteredError
 from ladder.club.roster import Side
 from ladder.errors import LadderError, NotAllowedError, StorageError
 from ladder.web.context import visit
-from ladder.web.pages import name_menu
+from ladder.web.pages import has_home, name_menu
 
 blueprint = Blueprint("entry", __name__)
 
@@ -82,7 +82,7 @@ def _form(problem: str | None = None) -> str:
         "enter.html",
         problem=problem,
         names=name_menu(),
-        has_home=any(row.home_advantage for row in visit().club.rules()),
+        has_home=has_home(),
         request_key=request.form.get("request_key") or secrets.token_urlsafe(12),
     )
 

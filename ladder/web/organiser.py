@@ -8,8 +8,8 @@ from flask.typing import ResponseReturnValue
 from ladder.club.api import Club
 from ladder.club.working import MatchDetail
 from ladder.errors import LadderError, StorageError
-from ladder.text import number, quoted
-from ladder.web.context import PAGE_ROWS, page_number, page_of, visit
+from ladder.text import number
+from ladder.web.context import PAGE_ROWS, decimal, page_number, page_of, visit
 from ladder.web.entry import lines
 
 blueprint = Blueprint("organiser", __name__)
@@ -52,7 +52,7 @@ def edit(match_id: int) -> ResponseReturnValue:
         if "home" in changed:
             changes |= {"home": typed["home"]} if typed["home"] else {"neutral": True}
         if "weight" in changed:
-            changes["weight"] = _weight(typed["weight"])
+            changes["weight"] = decimal(typed["weight"], "A weight", example=1)
         club.edit_match(match_id, *sides, **changes, reason=request.form.get("reason"))
     except StorageError:
         raise
@@ -72,15 +72,8 @@ def _as_form(detail: MatchDetail) -> dict[str, str]:
     return {
         "sides": "\n".join(detail.sides),
         "score": detail.score,
-        "on": f"{match.date} {match.time:%H:%M}" if match.time else str(match.date),
+        "on": match.when,
         "home": next((each.player for each in detail.players if each.home), ""),
         "weight": number(match.weight),
         "note": match.note or "",
     }
-
-
-def _weight(text: str) -> float:
-    try:
-        return float(text.replace(",", "."))
-    except ValueError:
-        raise LadderError(f"A weight must be a number such as 1, not {quoted(text)}.") from None

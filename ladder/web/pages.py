@@ -12,8 +12,7 @@ from ladder.club.matches import MatchRow
 from ladder.club.replaying import Replay
 from ladder.errors import LadderError
 from ladder.files.reports import write_report
-from ladder.text import quoted
-from ladder.web.context import PAGE_ROWS, page_number, page_of, visit, whole_number
+from ladder.web.context import PAGE_ROWS, decimal, page_number, page_of, visit, whole_number
 
 blueprint = Blueprint("pages", __name__)
 
@@ -32,6 +31,11 @@ def name_menu() -> list[str] | None:
     """Return the names to pick from, or None if there are too many."""
     names = [row.player for row in visit().club.players() if not row.retired_on]
     return names if len(names) <= _LONGEST_MENU else None
+
+
+def has_home() -> bool:
+    """Whether a form must ask who is at home."""
+    return any(row.home_advantage for row in visit().club.rules())
 
 
 @blueprint.get("/")
@@ -96,9 +100,12 @@ def predict() -> tuple[str, int]:
             )
         except LadderError as error:
             problem = str(error)
-    has_home = any(row.home_advantage for row in visit().club.rules())
     page = render_template(
-        "predict.html", names=name_menu(), prediction=prediction, problem=problem, has_home=has_home
+        "predict.html",
+        names=name_menu(),
+        prediction=prediction,
+        problem=problem,
+        has_home=has_home(),
     )
     return page, 400 if problem else 200
 
@@ -119,10 +126,7 @@ def what_if() -> tuple[str, int]:
 
 def replayed(k: str) -> Replay:
     """Return the league under another K, from memory if nothing has changed since it was asked."""
-    try:
-        value = float(k.replace(",", "."))
-    except ValueError:
-        raise LadderError(f"K must be a number such as 24, not {quoted(k)}.") from None
+    value = decimal(k, "K", example=24)
     club = visit().club
     version = club.size()[1], club.clock().date()
     return _replay(visit().site.club, club.league_name, value, version)

@@ -4,13 +4,14 @@ import hashlib
 import os
 import re
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 from ladder.club.api import Club
 from ladder.errors import LadderError
 from ladder.files.reports import write_whole
+from ladder.files.rows import Progress
 from ladder.rating import limits
 from ladder.web.app import create_app
 from ladder.web.context import PAGE_ROWS
@@ -90,7 +91,7 @@ def publish(
     folder: str | os.PathLike[str],
     *,
     matches: int = 1000,
-    progress: Callable[[str, int, int | None], object] | None = None,
+    progress: Progress | None = None,
 ) -> int:
     """Write the site, with a page for each league's latest `matches`. Return how many files."""
     limits.COUNT.check("--matches", matches)
