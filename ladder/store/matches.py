@@ -8,8 +8,9 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, select
 
+from ladder.errors import StorageError
 from ladder.rating import events
-from ladder.rating.results import Result
+from ladder.rating.results import DRAW, Result
 from ladder.store.bulk import indexed_afterwards, tuples
 from ladder.store.journal import Journal
 from ladder.store.models import Match, Participant, Source, Status
@@ -30,7 +31,7 @@ def read_matches(connection: Connection, *where: ColumnElement[bool]) -> Iterato
         .join_from(
             Match,
             two,
-            (two.c.match_id == Match.id) & (two.c.slot == 1) & (Match.size == 2),
+            (two.c.match_id == one.c.match_id) & (two.c.slot == 1) & (Match.size == 2),
             isouter=True,
         )
         .where(*where)
@@ -40,8 +41,11 @@ def read_matches(connection: Connection, *where: ColumnElement[bool]) -> Iterato
     for row in tuples(connection, query):
         if row[4] is not None:
             yield events.Match(row[0], row[1], row[2], ((row[3],), (row[4],)), _singles(row[5:]))
-        else:
-            yield events.Match(row[0], row[1], row[2], *next(larger))
+            continue
+        match_id, sides, result = next(larger, (None, (), DRAW))
+        if match_id != row[2]:
+            raise _incomplete(row[2])
+        yield events.Match(row[0], row[1], row[2], sides, result)
 
 
 @lru_cache(maxsize=4096)
@@ -51,19 +55,29 @@ def _singles(values: tuple[Any, ...]) -> Result:
 
 def _read_larger(
     connection: Connection, *where: ColumnElement[bool]
-) -> Iterator[tuple[events.Sides, Result]]:
+) -> Iterator[tuple[int, events.Sides, Result]]:
     query = (
         select(Match.id, Participant.player_id, Participant.side, Participant.place)
-        .add_columns(Participant.score, *_RESULT)
+        .add_columns(Participant.score, Match.size, *_RESULT)
         .outerjoin(Participant)
         .where(*where, Match.size > 2)
         .order_by(Match.moment, Match.seq, Participant.slot)
     )
-    for _, rows in groupby(tuples(connection, query), itemgetter(0)):
+    for match_id, group in groupby(tuples(connection, query), itemgetter(0)):
+        rows = list(group)
+        if len(rows) != rows[0][5]:
+            raise _incomplete(match_id)
         sides = [list(side) for _, side in groupby(rows, itemgetter(2))]
         places, scores = zip(*(side[0][3:5] for side in sides), strict=True)
-        result = Result(places, None if None in scores else scores, *sides[0][0][5:])
-        yield tuple(tuple(row[1] for row in side) for side in sides), result
+        result = Result(places, None if None in scores else scores, *rows[0][6:])
+        yield match_id, tuple(tuple(row[1] for row in side) for side in sides), result
+
+
+def _incomplete(match_id: int) -> StorageError:
+    return StorageError(
+        f"Match {match_id} has lost or gained a player, so the database is damaged. "
+        "Restore your latest backup."
+    )
 
 
 def add_matches(

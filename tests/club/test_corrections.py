@@ -1,6 +1,6 @@
 import pytest
 
-from ladder import LadderError, NotFoundError
+from ladder import LadderError, NotFoundError, StorageError
 from tests.observing import every_report, faults, file, ratings, sql, summaries
 
 ACTIONS = {
@@ -271,6 +271,16 @@ def test_verify_names_the_first_row_that_differs_and_repair_mends_it_on_record(
     assert (faults(busy), busy.audit()[-1].action) == ([], "repair")
     with pytest.raises(LadderError, match="cannot be undone"):
         busy.undo(entry)
+
+
+@pytest.mark.parametrize(("match", "slot"), [(1, 0), (1, 1), (2, 3)])
+def test_a_match_that_has_lost_a_player_is_named_and_never_read_as_another(club, match, slot):
+    club.record("A", "B")
+    club.record("A+B", "C+D")
+    sql(club, f"DELETE FROM participants WHERE match_id = {match} AND slot = {slot}")
+    for report in (club.matches, club.replay):
+        with pytest.raises(StorageError, match=f"Match {match} has lost"):
+            report()
 
 
 def test_verify_finds_a_lost_fact_which_no_repair_can_mend(busy):
