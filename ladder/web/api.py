@@ -89,7 +89,8 @@ def match(match_id: int) -> Response:
 def predict() -> Response:
     asked = _asked(["a", "b", "home"], ["best_of"])
     sides = asked.pop("a") or "", asked.pop("b") or ""
-    return _rows(visit().club.predict(*sides, **asked).stakes.rows)
+    with visit().long_job():
+        return _rows(visit().club.predict(*sides, **asked).stakes.rows)
 
 
 @blueprint.get("/replay")

@@ -95,9 +95,10 @@ def predict() -> tuple[str, int]:
     if first and second:
         home = {"a": first[0], "b": second[0]}.get(asked.get("home", ""))
         try:
-            prediction = visit().club.predict(
-                first, second, home=home, best_of=whole_number("best_of")
-            )
+            best_of = whole_number("best_of")
+            # Two sides that no match links are found so only by reading every match.
+            with visit().long_job():
+                prediction = visit().club.predict(first, second, home=home, best_of=best_of)
         except LadderError as error:
             problem = str(error)
     page = render_template(

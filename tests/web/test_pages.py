@@ -190,6 +190,17 @@ def test_a_flood_of_what_ifs_is_turned_away_while_pages_still_load(club, app, ph
     assert phone().get("/").status_code == 200
 
 
+@pytest.mark.parametrize("path", ["/predict?a=A&b=C", "/api/predict?a=A&b=C"])
+def test_a_prediction_waits_its_turn_because_it_may_read_the_whole_history(club, app, phone, path):
+    club.import_results(file("winner,loser", *["A,B"] * SMALL_CLUB, "B,A"))
+    stranger, now = phone(), 0
+    app.extensions["ladder"].turnstile = turnstile = Turnstile(lambda: now)
+    assert stranger.get(path).status_code == 200
+    with turnstile.passing(SMALL_CLUB + 1):
+        now = 100
+    assert stranger.get(path).status_code == 429
+
+
 def test_twenty_clients_and_the_terminal_lose_and_double_nothing(run):
     club = Club.create("ladder.db")
     club.add_players("Top", *(f"P{number}" for number in range(20)))
