@@ -8,15 +8,8 @@ from importlib import resources
 from typing import Any, Concatenate, ParamSpec, Self, TypeVar, Unpack
 
 from ladder.club.access import links
-from ladder.club.competitions import (
-    awaiting,
-    challenging,
-    entrants,
-    managing,
-    overview,
-    reports,
-    targets,
-)
+from ladder.club.competitions import entrants, managing
+from ladder.club.competitions.ladders import awaiting, challenging, overview, reports, targets
 from ladder.club.core.session import Clock, Session, Target, Visitor, real_clock
 from ladder.club.forecasts import predicting, simulating, stakes, tuning
 from ladder.club.imports import importing, player_lists
@@ -127,7 +120,7 @@ class Club:
         if len(club.audit(last=2)) == 1:
             with resources.as_file(resources.files("ladder.data") / "invented-club.csv") as path:
                 club.import_results(path)
-            from ladder.club.competitions.sample import add_sample_ladder
+            from ladder.club.competitions.ladders.sample import add_sample_ladder
 
             add_sample_ladder(club._session)
         return club

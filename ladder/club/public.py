@@ -2,12 +2,12 @@
 
 from ladder.club.access.links import Issued, LinkRow
 from ladder.club.api import Club
-from ladder.club.competitions.awaiting import ChallengeState
-from ladder.club.competitions.challenging import Challenged
+from ladder.club.competitions.ladders.awaiting import ChallengeState
+from ladder.club.competitions.ladders.challenging import Challenged
+from ladder.club.competitions.ladders.overview import CompetitionName, Overview, Place, Prospects
+from ladder.club.competitions.ladders.reports import ChallengeRow, PositionChangeRow, PositionRow
+from ladder.club.competitions.ladders.targets import TargetRow
 from ladder.club.competitions.managing import CompetitionRow
-from ladder.club.competitions.overview import CompetitionName, Overview, Place, Prospects
-from ladder.club.competitions.reports import ChallengeRow, PositionChangeRow, PositionRow
-from ladder.club.competitions.targets import TargetRow
 from ladder.club.core.action import Move, Receipt
 from ladder.club.core.entries import AuditRow
 from ladder.club.core.session import Visitor

@@ -11,8 +11,8 @@ from typing import Any, Generic, NamedTuple, TypeVar, cast
 from flask import Flask, abort, current_app, g, request, url_for
 
 from ladder.club.api import Club
-from ladder.club.competitions.awaiting import ChallengeState
-from ladder.club.competitions.overview import CompetitionName
+from ladder.club.competitions.ladders.awaiting import ChallengeState
+from ladder.club.competitions.ladders.overview import CompetitionName
 from ladder.club.core.phrases import ordinal
 from ladder.club.core.session import Visitor
 from ladder.club.leagues.settings import About

@@ -9,7 +9,7 @@ import ladder
 from ladder.cli.options import Act, Club, On, Out, argument, text
 from ladder.cli.output.printing import Printer
 from ladder.cli.wiring import command, options_of, subcommands
-from ladder.club.competitions.options import LadderOptions
+from ladder.club.competitions.ladders.options import LadderOptions
 from ladder.competition.facts import Kind
 
 app = typer.Typer()

@@ -1,1 +1,1 @@
-"""Competitions inside a league: who is in them, their challenges, and where a match counts."""
+"""Competitions inside a league: who is in them, and where a match counts."""

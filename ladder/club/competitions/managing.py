@@ -13,7 +13,7 @@ from ladder.club.competitions.finding import (
     own_competitions,
     typed_entrant,
 )
-from ladder.club.competitions.options import LadderOptions, given_options, rule_sentences
+from ladder.club.competitions.ladders.options import LadderOptions, given_options, rule_sentences
 from ladder.club.competitions.steps import add_step, closing_moment, open_ladder
 from ladder.club.core.action import Action, Receipt
 from ladder.club.core.dates import check_has_come, moment_for, parse_day

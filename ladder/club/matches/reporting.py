@@ -7,6 +7,7 @@ from typing import Any, Literal, NamedTuple, Unpack
 from sqlalchemy import Select, func, select
 from typing_extensions import TypedDict
 
+from ladder.club.competitions.ladders.targets import check_may_play
 from ladder.club.competitions.linking import place_again
 from ladder.club.competitions.placing import (
     UNSAID,
@@ -15,7 +16,6 @@ from ladder.club.competitions.placing import (
     placing_words,
     read_placing,
 )
-from ladder.club.competitions.targets import check_may_play
 from ladder.club.core.action import Action
 from ladder.club.core.dates import check_has_come
 from ladder.club.core.roster import Side, find_player

@@ -8,7 +8,7 @@ from typing import Any, Literal, cast, get_args
 
 from sqlalchemy import select
 
-from ladder.club.competitions.reports import PositionRow, positions
+from ladder.club.competitions.ladders.reports import PositionRow, positions
 from ladder.club.core.session import Session
 from ladder.club.matches.history import HistoryRow, history
 from ladder.club.matches.listing import MatchRow, matches

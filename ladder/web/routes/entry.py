@@ -6,7 +6,7 @@ from typing import Any
 from flask import Blueprint, redirect, render_template, request
 from flask.typing import ResponseReturnValue
 
-from ladder.club.competitions.awaiting import ChallengeState
+from ladder.club.competitions.ladders.awaiting import ChallengeState
 from ladder.club.matches.reporting import AlreadyEnteredError
 from ladder.errors import LadderError, NotAllowedError, StaleError, StorageError
 from ladder.web.context import visit, whole_number

@@ -5,7 +5,7 @@ from typing import Any
 from flask import Blueprint, redirect, render_template, request
 from flask.typing import ResponseReturnValue
 
-from ladder.club.competitions.awaiting import ChallengeState
+from ladder.club.competitions.ladders.awaiting import ChallengeState
 from ladder.errors import LadderError, NotAllowedError, NotFoundError, StorageError
 from ladder.web.context import page_of, visit
 from ladder.web.forms import AwardForm, ChallengeForm, checked

@@ -12,7 +12,7 @@ from ladder.club.competitions.finding import (
     own_competitions,
     typed_entrant,
 )
-from ladder.club.competitions.reports import LAPSED_LATELY, ChallengeRow, challenge_row
+from ladder.club.competitions.ladders.reports import LAPSED_LATELY, ChallengeRow, challenge_row
 from ladder.club.core.dates import moment_for
 from ladder.club.core.roster import Side
 from ladder.club.core.session import Session

@@ -4,9 +4,9 @@ from datetime import timedelta
 from typing import Any, NamedTuple, Unpack
 
 from ladder.club.competitions.finding import EntrantNames, find_competition, find_entrant, ladder_at
+from ladder.club.competitions.ladders.targets import Targets
 from ladder.club.competitions.linking import adopt_result
 from ladder.club.competitions.steps import add_step, moment_in, open_ladder, rely_on
-from ladder.club.competitions.targets import Targets
 from ladder.club.core.action import Action, Receipt
 from ladder.club.core.roster import Side
 from ladder.club.core.session import Session

@@ -9,8 +9,8 @@ from ladder.club.competitions.finding import (
     ladder_now,
     own_competitions,
 )
-from ladder.club.competitions.options import rule_sentences
-from ladder.club.competitions.reports import (
+from ladder.club.competitions.ladders.options import rule_sentences
+from ladder.club.competitions.ladders.reports import (
     ChallengeRow,
     PositionChangeRow,
     PositionRow,
@@ -18,7 +18,7 @@ from ladder.club.competitions.reports import (
     change_rows,
     position_rows,
 )
-from ladder.club.competitions.targets import TargetRow, Targets, target_rows
+from ladder.club.competitions.ladders.targets import TargetRow, Targets, target_rows
 from ladder.club.core.roster import find_player
 from ladder.club.core.session import Session
 from ladder.club.core.view import read_leagues

@@ -1,0 +1,1 @@
+"""Challenge ladders: positions, challenges, and whom one may challenge."""

@@ -1,0 +1,24 @@
+"""Sign-in, which is neither fact nor derived, and is not undone."""
+
+from sqlalchemy import (
+    ForeignKey,
+)
+from sqlalchemy.orm import Mapped, mapped_column
+
+from ladder.store.models.base import (
+    Base,
+)
+
+
+class Site(Base):
+    """The address that links use."""
+
+    __tablename__ = "site"
+    address: Mapped[str] = mapped_column(primary_key=True)
+
+
+class Link(Base):
+    __tablename__ = "links"
+    token_hash: Mapped[str] = mapped_column(primary_key=True)
+    player_id: Mapped[int] = mapped_column(ForeignKey("players.id", ondelete="CASCADE"))
+    organiser: Mapped[bool]

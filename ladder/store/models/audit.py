@@ -1,0 +1,43 @@
+"""The audit. Triggers refuse to update or delete these rows."""
+
+from datetime import datetime
+
+from sqlalchemy import (
+    CheckConstraint,
+    ForeignKey,
+)
+from sqlalchemy.orm import Mapped, mapped_column
+
+from ladder.store.models.base import (
+    Base,
+    ChangeKind,
+    Id,
+)
+
+
+class Entry(Base):
+    __tablename__ = "audit"
+    id: Mapped[Id]
+    at: Mapped[datetime]
+    """UTC."""
+    actor: Mapped[str]
+    action: Mapped[str]
+    summary: Mapped[str]
+    reason: Mapped[str | None]
+    before: Mapped[str | None]
+    after: Mapped[str | None]
+    undoes_id: Mapped[int | None] = mapped_column(ForeignKey("audit.id"))
+
+
+class Change(Base):
+    """What an action did to a run of ids in one table. See `ladder.store.journal`."""
+
+    __tablename__ = "changes"
+    __table_args__ = (CheckConstraint("kind IN ('added', 'changed', 'removed', 'used')", "kind"),)
+    entry_id: Mapped[Id] = mapped_column(ForeignKey("audit.id"))
+    number: Mapped[Id]
+    table_name: Mapped[str]
+    first_id: Mapped[int]
+    last_id: Mapped[int]
+    kind: Mapped[ChangeKind]
+    rows_before: Mapped[str | None]

@@ -1,0 +1,133 @@
+"""The club, its players, and its leagues with their seasons and rules."""
+
+from typing import Any
+
+from sqlalchemy import (
+    JSON,
+    CheckConstraint,
+    ForeignKey,
+    Index,
+    Text,
+    UniqueConstraint,
+    text,
+)
+from sqlalchemy.orm import Mapped, mapped_column
+
+from ladder.store.models.base import (
+    AdjustmentKind,
+    Base,
+    Big,
+    Event,
+    Id,
+    LeagueId,
+    PlayerId,
+    Sport,
+)
+
+
+class Club(Base):
+    __tablename__ = "club"
+    __table_args__ = (CheckConstraint("id = 1", "one_row"),)
+    id: Mapped[Id]
+    name: Mapped[str]
+    is_sample: Mapped[bool]
+
+
+class Counter(Base):
+    __tablename__ = "counters"
+    name: Mapped[str] = mapped_column(primary_key=True)
+    last: Mapped[Big]
+
+
+class Player(Base):
+    __tablename__ = "players"
+    __table_args__ = (
+        CheckConstraint("name <> ''", "name"),
+        Index(None, "merged_into_id", sqlite_where=text("merged_into_id IS NOT NULL")),
+    )
+    id: Mapped[Id]
+    # Both engines then put tied players in the same order.
+    name: Mapped[str] = mapped_column(Text().with_variant(Text(collation="C"), "postgresql"))
+    merged_into_id: Mapped[int | None] = mapped_column(ForeignKey("players.id"))
+
+
+class PlayerName(Base):
+    """Every name that a player has or had."""
+
+    __tablename__ = "player_names"
+    id: Mapped[Id]
+    player_id: Mapped[PlayerId] = mapped_column(index=True)
+    key: Mapped[str] = mapped_column(unique=True)
+    name: Mapped[str]
+
+
+class Retirement(Base):
+    __tablename__ = "retirements"
+    player_id: Mapped[Id] = mapped_column(ForeignKey("players.id"))
+    since: Mapped[Big]
+
+
+class League(Base):
+    __tablename__ = "leagues"
+    __table_args__ = (
+        CheckConstraint("provisional_below >= 0 AND min_games >= 0 AND active_days > 0", "view"),
+        CheckConstraint("win_points >= draw_points AND draw_points >= 0", "points"),
+    )
+    id: Mapped[Id]
+    key: Mapped[str] = mapped_column(unique=True)
+    name: Mapped[str]
+    timezone: Mapped[str]
+    provisional_below: Mapped[int]
+    min_games: Mapped[int]
+    active_days: Mapped[int | None]
+    win_points: Mapped[float]
+    draw_points: Mapped[float]
+    confirm_days: Mapped[int] = mapped_column(server_default=text("3"))
+    sport: Mapped[Sport] = mapped_column(server_default="other")
+
+
+class Start(Base):
+    __tablename__ = "starts"
+    __table_args__ = (
+        UniqueConstraint("league_id", "player_id"),
+        CheckConstraint("games >= 0", "games"),
+    )
+    id: Mapped[Id]
+    league_id: Mapped[LeagueId]
+    player_id: Mapped[PlayerId]
+    rating: Mapped[float | None]
+    games: Mapped[int]
+
+
+class Adjustment(Event):
+    __tablename__ = "adjustments"
+    __table_args__ = (CheckConstraint("kind IN ('to', 'by', 'points')", "kind"),)
+    player_id: Mapped[PlayerId]
+    kind: Mapped[AdjustmentKind]
+    amount: Mapped[float]
+    voided: Mapped[bool]
+    competition_id: Mapped[int | None] = mapped_column(ForeignKey("competitions.id"))
+    """Whose table its points count in, if not the league's."""
+
+
+class Season(Event):
+    __tablename__ = "seasons"
+    __table_args__ = (
+        UniqueConstraint("league_id", "key"),
+        CheckConstraint("voided = (key IS NULL)", "key"),
+    )
+    key: Mapped[str | None]
+    """A voided season gives up its name."""
+    name: Mapped[str]
+    voided: Mapped[bool]
+    win_points: Mapped[float | None]
+    draw_points: Mapped[float | None]
+    """Both are None while the season follows its league's points."""
+
+
+class RuleChange(Event):
+    """A league's first rules are a change at moment 0 that gives every rule."""
+
+    __tablename__ = "rule_changes"
+    changes: Mapped[dict[str, Any]] = mapped_column(JSON)
+    voided: Mapped[bool]

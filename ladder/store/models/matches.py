@@ -1,0 +1,155 @@
+"""Matches, and where they came from."""
+
+from typing import Any
+
+from sqlalchemy import (
+    JSON,
+    CheckConstraint,
+    ForeignKey,
+    Index,
+    UniqueConstraint,
+    false,
+    text,
+)
+from sqlalchemy.orm import Mapped, mapped_column
+
+from ladder.store.models.base import (
+    Base,
+    Big,
+    Event,
+    Gone,
+    Id,
+    PlayerId,
+    Source,
+    Status,
+    WaitsFor,
+)
+
+UNCOUNTED = "status <> 'counted'"
+"""SQLite uses a partial index only where a query repeats its condition to the letter."""
+
+
+class Match(Event):
+    __tablename__ = "matches"
+    __table_args__ = (
+        Index(None, "league_id", "moment", "seq", unique=True),
+        # Naming PostgreSQL in an option would import its dialect for every command.
+        Index(None, "status", sqlite_where=text(UNCOUNTED)),
+        # OR is much faster than IN here: SQLite builds an IN list anew for every row inserted.
+        CheckConstraint(
+            "status = 'counted' OR status = 'void' OR status = 'waiting' OR status = 'disputed'",
+            "status",
+        ),
+        CheckConstraint("source = 'typed' OR source = 'file' OR source = 'undated file'", "source"),
+        CheckConstraint("ending = 'ret' OR ending = 'pens' OR ending = 'w/o'", "ending"),
+        CheckConstraint("weight >= 0 AND home_side >= 0 AND size >= 2", "numbers"),
+    )
+    timed: Mapped[bool]
+    status: Mapped[Status]
+    source: Mapped[Source]
+    size: Mapped[int]
+    """How many participants it has."""
+    home_side: Mapped[int | None]
+    weight: Mapped[float]
+    ending: Mapped[str | None]
+    detail: Mapped[str | None]
+    note: Mapped[str | None]
+
+
+class Participant(Base):
+    __tablename__ = "participants"
+    __table_args__ = (
+        Index(None, "player_id", "match_id", unique=True),
+        CheckConstraint("side >= 0 AND slot >= side AND place >= 1", "numbers"),
+        {"sqlite_with_rowid": False},
+    )
+    match_id: Mapped[Id] = mapped_column(ForeignKey("matches.id"))
+    slot: Mapped[Id]
+    player_id: Mapped[PlayerId]
+    side: Mapped[int]
+    place: Mapped[int]
+    score: Mapped[float | None]
+
+
+class EarlierVersion(Base):
+    """A match as it was before an edit, by which an import still knows it."""
+
+    __tablename__ = "earlier_versions"
+    id: Mapped[Id]
+    match_id: Mapped[int] = mapped_column(ForeignKey("matches.id"), index=True)
+    version: Mapped[dict[str, Any]] = mapped_column(JSON)
+
+
+class Sheet(Base):
+    """A file of results that is imported again and again."""
+
+    __tablename__ = "sheets"
+    id: Mapped[Id]
+    name: Mapped[str]
+    """What `--source` calls it."""
+    file: Mapped[str | None]
+    """The name of the file that it last came in, without its folder."""
+    reading: Mapped[dict[str, Any] | None] = mapped_column(JSON(none_as_null=True))
+    """How it was read. None for a sheet that an upgrade pieced together from earlier imports."""
+    imported_on: Mapped[int]
+    """The day of the latest import that changed anything, as YYYYMMDD."""
+
+
+class ImportedFile(Base):
+    """A file that results or players came from, which no export may overwrite.
+
+    It is outside the journal: once an import is undone, the file is surely the only copy.
+    """
+
+    __tablename__ = "imported_files"
+    name: Mapped[str] = mapped_column(primary_key=True)
+    """Without its folder."""
+
+
+class SheetRow(Base):
+    """What a sheet said of a match when it was last imported."""
+
+    __tablename__ = "sheet_rows"
+    __table_args__ = ({"sqlite_with_rowid": False},)
+    match_id: Mapped[Id] = mapped_column(ForeignKey("matches.id", ondelete="CASCADE"))
+    sheet_id: Mapped[Id] = mapped_column(ForeignKey("sheets.id"))
+    day: Mapped[int | None]
+    put_on: Mapped[int | None]
+    """The day that a row without one was given. Both are YYYYMMDD."""
+    clock: Mapped[str | None]
+    sides: Mapped[str]
+    """Names as they were written, with a line for each side and tabs within it."""
+    result: Mapped[str]
+    """The fields of `ladder.rating.results.Result`, as a JSON list."""
+    note: Mapped[str | None]
+    gone: Mapped[Gone | None]
+    """Why the sheet no longer holds it, if it does not."""
+
+
+class Claim(Base):
+    """Who entered a match from a phone or through the API, and when."""
+
+    __tablename__ = "claims"
+    __table_args__ = (UniqueConstraint("reporter_id", "request_key"),)
+    match_id: Mapped[Id] = mapped_column(ForeignKey("matches.id"))
+    reporter_id: Mapped[PlayerId]
+    reported_at: Mapped[Big]
+    """Seconds since 1970, UTC."""
+    request_key: Mapped[str | None]
+    waits_for: Mapped[WaitsFor] = mapped_column(server_default="time")
+    """The least that makes it count. An opponent can do what time can, and the organiser all."""
+    taken_over: Mapped[bool] = mapped_column(server_default=false())
+    """Whether someone else has vouched for it or changed it, so that it cannot be withdrawn."""
+    recorded: Mapped[bool] = mapped_column(server_default=false())
+    """Whether the organiser has given this match too, so that the next such one is a rematch."""
+
+
+class Dispute(Base):
+    __tablename__ = "disputes"
+    id: Mapped[Id]
+    match_id: Mapped[int] = mapped_column(ForeignKey("matches.id"), index=True)
+    player_id: Mapped[PlayerId]
+    reason: Mapped[str | None]
+    correction: Mapped[str | None]
+    """The player's own version of the match, in words."""
+    settled: Mapped[bool]
