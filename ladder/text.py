@@ -86,7 +86,7 @@ def numbered(noun: str, numbers: Sequence[int], most: int = 5) -> str:
 
 
 def _noun_for(count: float, noun: str) -> str:
-    return noun if count == 1 else noun + ("es" if noun.endswith(("ch", "s")) else "s")
+    return noun if count == 1 else noun + ("es" if noun.endswith(("ch", "s", "x")) else "s")
 
 
 def number(value: float) -> str:

@@ -25,6 +25,7 @@ MODULES = {
     "rules": "replay rules",
     "leagues": "league season",
     "competitions": "competition",
+    "fixtures": "fixture",
     "challenges": "challenge",
     "records": "audit undo verify backup restore",
     "notifications": "notify",

@@ -39,7 +39,7 @@ def _option(field: Field) -> inspect.Parameter:
     kinds = [each for each in get_args(field.type) or [field.type] if each is not NoneType]
     # What Python takes in several forms, such as a day, is typed as text.
     kind = kinds[0] if len(kinds) == 1 else str
-    is_plain = kind in (str, int, float)
+    is_plain = kind in (str, int, float, list[str])
     option = typer.Option(
         name, help=said.help, metavar=said.placeholder if is_plain else None, show_default=False
     )

@@ -9,7 +9,11 @@ from typing import Any, Concatenate, ParamSpec, Self, TypeVar, Unpack
 
 from ladder.club.access import links
 from ladder.club.competitions import entrants, managing
+from ladder.club.competitions import listing as competition_lists
 from ladder.club.competitions.ladders import awaiting, challenging, overview, reports, targets
+from ladder.club.competitions.tournaments import arranging, cycles, following, tables
+from ladder.club.competitions.tournaments import fixtures as fixture_lists
+from ladder.club.competitions.tournaments.overview import tournament_overview
 from ladder.club.core.session import Clock, Session, Target, Visitor, real_clock
 from ladder.club.forecasts import predicting, simulating, stakes, tuning
 from ladder.club.imports import importing, player_lists
@@ -75,9 +79,16 @@ class Club:
         `actor` is the name for the audit, `clock` gives the time, and `wait` is how many seconds
         to queue for the club's lock.
         """
-        database, watchers = Database(db, wait), [ranking.watch_ratings, reports.watch_positions]
-        listeners = [announcing.announce_action]
-        self._session = Session(database, league, actor, clock or real_clock, watchers, listeners)
+        database = Database(db, wait)
+        self._session = Session(
+            database,
+            league,
+            actor,
+            clock or real_clock,
+            watchers=[ranking.watch_ratings, reports.watch_positions],
+            listeners=[announcing.announce_action],
+            followers=[following.follow_corrections],
+        )
         self._catches_up = True
         self.upgraded = open_club(database)
         """Where the safety copy is, if opening had to upgrade the database."""
@@ -212,8 +223,10 @@ class Club:
     set_competition = _method(managing.set_competition)
     close_competition = _method(managing.close_competition)
     void_competition = _method(managing.void_competition)
-    competitions = _method(managing.competitions)
-    competition = _method(managing.competition)
+    competitions = _method(competition_lists.competitions)
+    competition = _method(competition_lists.competition)
+    competition_name = _method(competition_lists.competition_name)
+    competition_names = _method(competition_lists.competition_names)
     front_page = _method(managing.front_page)
     join_competition = _method(entrants.join_competition)
     withdraw_entrant = _method(entrants.withdraw_entrant)
@@ -221,6 +234,16 @@ class Club:
     mark_away = _method(entrants.mark_away)
     positions = _method(reports.positions)
     position_history = _method(reports.position_history)
+
+    # Tournaments
+    next_in_competition = _method(cycles.next_in_competition)
+    competition_table = _method(tables.competition_table)
+    tournament_overview = _method(tournament_overview)
+    fixtures = _method(fixture_lists.fixtures)
+    fixture = _method(fixture_lists.fixture)
+    edit_fixture = _method(arranging.edit_fixture)
+    award_fixture = _method(arranging.award_fixture)
+    reopen_fixture = _method(arranging.reopen_fixture)
 
     # Challenges
     issue_challenge = _method(challenging.issue_challenge)
@@ -232,7 +255,6 @@ class Club:
     targets = _method(targets.targets)
 
     # Ladders as a visitor sees them
-    competition_names = _method(overview.competition_names)
     ladder_overview = _method(overview.ladder_overview)
     places = _method(overview.places)
     open_challenges = _method(awaiting.open_challenges)

@@ -4,10 +4,22 @@ from ladder.club.access.links import Issued, LinkRow
 from ladder.club.api import Club
 from ladder.club.competitions.ladders.awaiting import ChallengeState
 from ladder.club.competitions.ladders.challenging import Challenged
-from ladder.club.competitions.ladders.overview import CompetitionName, Overview, Place, Prospects
+from ladder.club.competitions.ladders.overview import Overview, Place, Prospects
 from ladder.club.competitions.ladders.reports import ChallengeRow, PositionChangeRow, PositionRow
 from ladder.club.competitions.ladders.targets import TargetRow
-from ladder.club.competitions.managing import CompetitionRow
+from ladder.club.competitions.listing import CompetitionName, CompetitionRow
+from ladder.club.competitions.tournaments.cycles import Continued
+from ladder.club.competitions.tournaments.fixtures import FixtureRow
+from ladder.club.competitions.tournaments.overview import (
+    Bracket,
+    Cell,
+    GroupView,
+    RoundView,
+    Tie,
+    TieSide,
+    TournamentOverview,
+)
+from ladder.club.competitions.tournaments.tables import TableRow
 from ladder.club.core.action import Move, Receipt
 from ladder.club.core.entries import AuditRow
 from ladder.club.core.session import Visitor
@@ -49,6 +61,8 @@ __all__ = [
     "AlreadyEnteredError",
     "AuditRow",
     "BadRowsError",
+    "Bracket",
+    "Cell",
     "ChallengeRow",
     "ChallengeState",
     "Challenged",
@@ -58,10 +72,13 @@ __all__ = [
     "Club",
     "CompetitionName",
     "CompetitionRow",
+    "Continued",
     "Database",
     "DeliveryRow",
     "Difference",
     "DisputeRow",
+    "FixtureRow",
+    "GroupView",
     "HistoryRow",
     "Imported",
     "Issued",
@@ -95,6 +112,7 @@ __all__ = [
     "ReplayRow",
     "Reported",
     "RivalRow",
+    "RoundView",
     "RuleOptions",
     "Rules",
     "RulesRow",
@@ -111,7 +129,11 @@ __all__ = [
     "StatRow",
     "StorageError",
     "SuggestionRow",
+    "TableRow",
     "TargetRow",
+    "Tie",
+    "TieSide",
+    "TournamentOverview",
     "TuneRow",
     "Tuning",
     "Visitor",

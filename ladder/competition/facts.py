@@ -6,9 +6,12 @@ from typing import Any, Literal, NamedTuple
 
 from ladder.rating.results import Result
 
-Kind = Literal["challenge"]
+Kind = Literal["challenge", "boxes", "round-robin", "knockout", "swiss", "table"]
 Answer = Literal["accept", "decline", "cancel"]
-StepKind = Literal["rules", "join", "withdraw", "move", "away", "close", "award"] | Answer
+StepKind = (
+    Literal["rules", "join", "withdraw", "move", "away", "close", "award", "forfeit", "bye"]
+    | Answer
+)
 
 Entrant = tuple[int, ...]
 """The id of a player, or those of a pair in rising order."""
@@ -53,8 +56,11 @@ class Step(NamedTuple):
     entrant: Entrant = ()
     challenge: Challenge | None = None
     place: int | None = None
+    """A position, a seed or a group, as the kind of competition has them. For a bye, its round."""
     until: date | None = None
     options: Mapping[str, Any] | None = None
+    fixture: int | None = None
+    id: int = 0
 
 
 class Played(NamedTuple):
@@ -67,6 +73,23 @@ class Played(NamedTuple):
     result: Result
     counts: bool = True
     challenge: Challenge | None = None
+    fixture: int | None = None
+
+
+class Fixture(NamedTuple):
+    """A match to be played. A side is empty where an earlier cup tie decides it."""
+
+    sides: tuple[Entrant, Entrant]
+    group: int = 1
+    round: int | None = None
+    slot: int = 0
+    home: int | None = None
+    """The index of the side that is at home, or has White."""
+    due: int | None = None
+    """The moment for which it is set."""
+    timed: bool = False
+    note: str | None = None
+    id: int = 0
 
 
 Fact = Challenge | Step | Played

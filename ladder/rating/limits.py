@@ -24,6 +24,12 @@ class Range(NamedTuple):
             Words("{} must be {}, not {}.", what, span.format(self.low, self.high), shown)
         )
 
+    def check_whole(self, what: str | Option, value: float) -> int:
+        """Return a whole number that is in range, or refuse it."""
+        if self.check(what, value) % 1:
+            raise LadderError(Words("{} must be a whole number, not {}.", what, value))
+        return int(value)
+
 
 RATING = Range(-1_000_000, 1_000_000)
 K = Range(0, 1000, above=True)

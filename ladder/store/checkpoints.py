@@ -37,7 +37,9 @@ def read_ladder(
 def refresh_checkpoints(connection: Connection, league_id: int, changed: int, today: date) -> None:
     """Make a league's checkpoints follow its facts, which have changed from a moment on."""
     for competition in connection.execute(
-        select(Competition).where(Competition.league_id == league_id)
+        select(Competition).where(
+            Competition.league_id == league_id, Competition.kind == "challenge"
+        )
     ).all():
         stored = _stored(connection, competition.id)
         is_right = stored and stored.moment <= _reached_from(connection, competition.id, changed)

@@ -1,4 +1,4 @@
-"""A competition's facts, between their tables and the values that its fold takes."""
+"""Competitions, and a challenge ladder's facts as its fold takes them."""
 
 from collections.abc import Iterable
 from typing import Any
@@ -17,6 +17,8 @@ ENTRANT_COLUMNS = {
     "player_id": "partner_id",
     "challenger_id": "challenger_partner_id",
     "defender_id": "defender_partner_id",
+    "first_id": "first_partner_id",
+    "second_id": "second_partner_id",
 }
 """The two columns that hold an entrant. The second is empty for a single player."""
 
@@ -91,7 +93,7 @@ def read_competition_facts(
     others = concerned - issued.keys() - {None}
     challenges = issued | (read_challenges(connection, Challenge.id.in_(others)) if others else {})
 
-    found: list[facts.Fact] = [*issued.values(), *(_step(row, challenges) for row in steps)]
+    found: list[facts.Fact] = [*issued.values(), *(step_of(row, challenges) for row in steps)]
     for match in read_matches(connection, *in_span, select(1).where(*own).exists()):
         status, filled = links[match.id]
         sides, counts = tuple(map(entrant_of, match.sides)), status == "counted"
@@ -109,7 +111,8 @@ def read_competition_facts(
     return sorted(found, key=lambda fact: (fact.moment, fact.seq)), challenges
 
 
-def _step(row: Any, challenges: dict[int, facts.Challenge]) -> facts.Step:
+def step_of(row: Any, challenges: dict[int, facts.Challenge]) -> facts.Step:
+    """Return a stored step as a fact."""
     return facts.Step(
         row.moment,
         row.seq,
@@ -119,4 +122,6 @@ def _step(row: Any, challenges: dict[int, facts.Challenge]) -> facts.Step:
         row.place,
         row.until and day_of(row.until),
         row.options,
+        row.fixture_id,
+        row.id,
     )

@@ -131,6 +131,11 @@ class Journal:
                 values.update((row[key], row[column]) for row in _unpacked(note.rows_before))
         return values
 
+    def written(self, model: type[Base]) -> list[tuple[int, int]]:
+        """Return the first and last id of each run of a table's rows that has been written."""
+        own = (note for note in self._notes if note.table is model.__table__)
+        return [(note.first, note.last) for note in own if note.kind != "used"]
+
     def save(self, entry_id: int) -> None:
         """File the notes under their audit entry."""
         rows = [

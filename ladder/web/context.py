@@ -12,7 +12,7 @@ from flask import Flask, abort, current_app, g, request, url_for
 
 from ladder.club.api import Club
 from ladder.club.competitions.ladders.awaiting import ChallengeState
-from ladder.club.competitions.ladders.overview import CompetitionName
+from ladder.club.competitions.listing import CompetitionName
 from ladder.club.core.phrases import ordinal
 from ladder.club.core.session import Visitor
 from ladder.club.leagues.settings import About

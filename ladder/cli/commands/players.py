@@ -140,13 +140,27 @@ def adjust(
     points: Annotated[
         float | None, text("Add this in the points table: -6 deducts six.", "D")
     ] = None,
+    competition: Annotated[
+        str | None, text("Give the points in this competition.", "NAME", "--in")
+    ] = None,
     void: Annotated[
         int | None, text("Void an adjustment, numbered as in `player show`.", "ID")
     ] = None,
     on: Annotated[str | None, text("From the start of this day, if not now.", "DAY")] = None,
 ) -> None:
     """Change a rating or a points total by hand."""
-    act.done(club.adjust_player(name, to=to, by=by, points=points, void=void, on=on, **act.options))
+    act.done(
+        club.adjust_player(
+            name,
+            to=to,
+            by=by,
+            points=points,
+            competition=competition,
+            void=void,
+            on=on,
+            **act.options,
+        )
+    )
 
 
 command(player)(link)

@@ -7,7 +7,7 @@ import typer
 from typer import Option
 
 import ladder
-from ladder.cli.commands.competitions import print_positions
+from ladder.cli.commands.competitions import print_competition
 from ladder.cli.options import (
     Club,
     In,
@@ -65,18 +65,15 @@ def standings(
 ) -> None:
     """Show the table: by rating, by points, or of a competition."""
     only_with("--in", competition is not None, group=group)
-    if filters["top"] is None:
-        filters["top"] = out.enough
-    else:
+    if filters["top"] is not None:
         out = Printer(out.format, everything=True)
     if competition is None:
-        print_standings(club, out, by == "points", **filters)
+        top = out.enough if filters["top"] is None else filters["top"]
+        print_standings(club, out, by == "points", **filters | {"top": top})
         return
     as_of, top = filters.pop("as_of"), filters.pop("top")
     only_with("the league's own tables, and not with --in", False, **filters, by=by)
-    if group not in (None, 1):
-        raise typer.BadParameter("A challenge ladder has only --group 1.")
-    print_positions(club, out, competition, as_of=as_of, top=top)
+    print_competition(club, out, competition, group=group, as_of=as_of, top=top)
 
 
 def print_standings(

@@ -5,7 +5,7 @@ Rich's tables take about a millisecond a row, and a history sent down a pipe can
 
 import sys
 import textwrap
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import zip_longest
 from typing import Any
@@ -31,8 +31,13 @@ class _Filled:
     width: int
 
 
-def print_table(rows: Sequence[Any], columns: Sequence[Column]) -> None:
-    """Print a header and the rows. A column that is empty all the way down is left out."""
+def print_table(
+    rows: Sequence[Any], columns: Sequence[Column], lines: Mapping[int | None, str] | None = None
+) -> None:
+    """Print a header and the rows. A column that is empty all the way down is left out.
+
+    `lines` are drawn across it: each under so many rows, with its words.
+    """
     filled = [_filled(column, rows) for column in columns if Hide.TERMINAL not in column.hide]
     shown = [each for each in filled if any(each.cells)]
     for each in shown[::-1]:
@@ -45,7 +50,10 @@ def print_table(rows: Sequence[Any], columns: Sequence[Column]) -> None:
     header = _line([each.heading for each in shown], shown, colour=False)
     print(styled(header, "bold" if colour else None))
     print(styled(_GAP.join("─" * each.width for each in shown), "dim" if colour else None))
-    for row in zip(*(each.cells for each in shown), strict=True):
+    across = sum(each.width for each in shown) + len(_GAP) * (len(shown) - 1)
+    for above, row in enumerate(zip(*(each.cells for each in shown), strict=True)):
+        if lines and above in lines:
+            print(styled(f" {lines[above]} ".center(across, "╌"), "dim" if colour else None))
         parts = [_wrapped(cell, each.width) for cell, each in zip(row, shown, strict=True)]
         for cells in zip_longest(*parts, fillvalue=""):
             print(_line(cells, shown, colour))
@@ -65,7 +73,7 @@ def _filled(column: Column, rows: Sequence[Any]) -> _Filled:
         cells = [
             cell + ("?" if row.provisional else " ") for cell, row in zip(cells, rows, strict=True)
         ]
-    return _Filled(column, heading, cells, max(map(_width, {heading, *cells})))
+    return _Filled(column, heading, cells, max(map(text_width, {heading, *cells})))
 
 
 def arrow(change: float | None) -> str:
@@ -73,9 +81,10 @@ def arrow(change: float | None) -> str:
     return f"{'▲' if change > 0 else '▼'} {abs(round(change))}" if change and round(change) else ""
 
 
-def _width(text: str) -> int:
+def text_width(text: str) -> int:
+    """Return how many of a terminal's cells text takes."""
     if "\n" in text:
-        return max(map(_width, text.split("\n")))
+        return max(map(text_width, text.split("\n")))
     if text.isascii():
         return len(text)
     from rich.cells import cell_len
@@ -98,19 +107,21 @@ def _narrow(shown: list[_Filled]) -> None:
 
 def _wrapped(cell: str, size: int) -> list[str]:
     lines = cell.split("\n")
-    if _width(cell) <= size:
+    if text_width(cell) <= size:
         return lines
     return [
         part
         for line in lines
-        for part in textwrap.wrap(line, size * len(line) // _width(line), break_on_hyphens=False)
+        for part in textwrap.wrap(
+            line, size * len(line) // text_width(line), break_on_hyphens=False
+        )
     ]
 
 
 def _line(cells: Sequence[str], shown: list[_Filled], colour: bool) -> str:
     parts = []
     for cell, each in zip(cells, shown, strict=True):
-        kind, padding = each.column.kind, " " * (each.width - _width(cell))
+        kind, padding = each.column.kind, " " * (each.width - text_width(cell))
         text = _painted(cell, kind) if colour else cell
         parts.append(padding + text if kind in _RIGHT else text + padding)
     return _GAP.join(parts).rstrip()

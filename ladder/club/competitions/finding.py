@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from datetime import date, timedelta
 from typing import Any
 
-from sqlalchemy import Double, cast, select
+from sqlalchemy import ColumnElement, Double, cast, func, select
 
 from ladder.club.core.phrases import team
 from ladder.club.core.roster import Side, find_sides, named_sides, read_names, starting_lines
@@ -20,22 +20,44 @@ from ladder.store.checkpoints import read_ladder
 from ladder.store.competitions import read_competitions
 from ladder.store.conditions import among, in_league
 from ladder.store.derived import read_lines
-from ladder.store.models import Competition, Standing
+from ladder.store.models import Competition, CompetitionStep, Standing
 from ladder.text import listed, name_key, quoted
 
-_START_ONE = Words("{} starts one.", Command("competition add NAME --kind challenge"))
+_START_ONE = Words("{} starts one.", Command("competition add NAME --kind KIND"))
 
 
-def own_competitions(view: View) -> list[Any]:
+def own_competitions(view: View, *where: ColumnElement[bool]) -> list[Any]:
     """Read the league's competitions, oldest first."""
-    return read_competitions(view.connection, Competition.league_id == view.league.id)
+    return read_competitions(view.connection, Competition.league_id == view.league.id, *where)
+
+
+def own_ladders(view: View) -> list[Any]:
+    """Read the league's challenge ladders, oldest first."""
+    return own_competitions(view, Competition.kind == "challenge")
+
+
+def is_ladder(competition: Any) -> bool:
+    """Whether a competition is a challenge ladder, and so no tournament."""
+    return bool(competition.kind == "challenge")
+
+
+def find_ladder(view: View, name: str | None) -> Any:
+    """Return the league's challenge ladder of this name, or for None its only one that is open."""
+    if name is None:
+        return only_one(view, own_ladders(view), "challenge ladder")
+    if not is_ladder(found := find_competition(view, name)):
+        raise LadderError(
+            f"{found.name} is no challenge ladder, so it has no challenges or changes of position.",
+            field="competition",
+        )
+    return found
 
 
 def find_competition(view: View, name: str | None) -> Any:
     """Return the league's competition of this name, or for None its only one that is open."""
     own = own_competitions(view)
     if name is None:
-        return _only_one(view, own)
+        return only_one(view, own, "competition")
     for competition in own:
         if competition.key == name_key(name):
             return competition
@@ -47,14 +69,25 @@ def find_competition(view: View, name: str | None) -> Any:
     raise NotFoundError(problem, known, field="competition")
 
 
-def _only_one(view: View, own: list[Any]) -> Any:
+def only_one(view: View, own: list[Any], what: str) -> Any:
+    """Return the only one of these that is open, or if all are closed the only one."""
     if len(own) > 1:
-        own = [each for each in own if not ladder_now(view, each).is_closed] or own
+        closed = closing_moments(view)
+        own = [each for each in own if each.id not in closed] or own
     if not own:
-        raise NotFoundError(f"{view.league.name} has no challenge ladder.", _START_ONE)
+        raise NotFoundError(f"{view.league.name} has no {what}.", _START_ONE)
     if len(own) > 1:
-        raise which_of(f"{view.league.name} has the ladders {listed(each.name for each in own)}.")
+        raise which_of(f"{view.league.name} has {listed((each.name for each in own), most=10)}.")
     return own[0]
+
+
+def closing_moments(view: View) -> dict[int, int]:
+    """Read when each competition closed, of those that have."""
+    # Naming the competitions lets SQLite use its index of their steps.
+    query = select(CompetitionStep.competition_id, func.min(CompetitionStep.moment)).where(
+        CompetitionStep.competition_id.in_(select(Competition.id)), CompetitionStep.kind == "close"
+    )
+    return dict(view.rows(query.group_by(CompetitionStep.competition_id)))
 
 
 def which_of(problem: str) -> LadderError:
@@ -82,7 +115,7 @@ def typed_entrant(view: View, side: Side) -> Entrant:
     entrant = entrant_of(players_in(find_sides(view, names)))
     if len(names) > 1 or not 0 < len(set(entrant)) == len(entrant) <= 2:
         raise LadderError(
-            f"{quoted(' = '.join(map(team, names)))} cannot be on a ladder. Name a player, or a "
+            f"{quoted(' = '.join(map(team, names)))} cannot be an entrant. Name a player, or a "
             "pair of two as in A+B."
         )
     return entrant

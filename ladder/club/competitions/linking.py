@@ -8,9 +8,16 @@ from typing import Any
 from sqlalchemy import select
 
 from ladder.club.competitions.finding import (
+    is_ladder,
     ladder_now,
 )
-from ladder.club.competitions.placing import Placer, Placing, placing_words, read_placing, sides_of
+from ladder.club.competitions.placing import (
+    Placing,
+    placer_for,
+    placing_words,
+    read_placing,
+    sides_of,
+)
 from ladder.club.competitions.steps import rely_on
 from ladder.club.core.action import Action
 from ladder.competition import facts
@@ -22,7 +29,9 @@ from ladder.store.conditions import in_league
 from ladder.store.matches import read_matches
 from ladder.store.models import (
     Challenge,
+    Competition,
     CompetitionMatch,
+    Fixture,
     Match,
     Participant,
 )
@@ -30,15 +39,13 @@ from ladder.text import numbered
 
 
 def notice_friendly(action: Action, match: events.Match) -> None:
-    """Say so if a match between two sides of a ladder has turned out a friendly."""
-    day = day_of(match.moment)
-    for found in Placer(action, day, day, match.id).ladders_of(match):
-        action.notices.append(
-            Message(
-                f"It is a friendly, and moves no position in {found.name}.",
-                Words("To count it there, run {}.", _put_in(match, found)),
-            )
-        )
+    """Say so if a match that could have counted in a competition has turned out a friendly."""
+    for found in placer_for(action, match).would_take(match):
+        said = f"It is a friendly, and moves no position in {found.name}."
+        if not is_ladder(found):
+            said = f"It is a friendly, as their fixture in {found.name} is not for about that day."
+        way_out = Words("To count it there, run {}.", _put_in(match, found))
+        action.notices.append(Message(said, way_out))
 
 
 def _put_in(match: events.Match, competition: Any) -> Command:
@@ -60,22 +67,31 @@ def place_new(action: Action, placed: Sequence[tuple[events.Match, Placing]]) ->
     """Store where matches count that count nowhere yet."""
     if not placed:
         return
-    rows = [(match.id, placing.competition.id, placing.challenge) for match, placing in placed]
-    ids = range(placed[0][0].id, placed[-1][0].id + 1)
-    action.journal.add_many(
-        CompetitionMatch, ids, ("match_id", "competition_id", "challenge_id"), rows
-    )
-    action.journal.use(Challenge, [placing.challenge for _, placing in placed if placing.challenge])
+    rows = [(match.id, each.competition.id, each.challenge, each.fixture) for match, each in placed]
+    ids, journal = range(placed[0][0].id, placed[-1][0].id + 1), action.journal
+    columns = ("match_id", "competition_id", "challenge_id", "fixture_id")
+    journal.add_many(CompetitionMatch, ids, columns, rows)
+    journal.use(Challenge, [placing.challenge for _, placing in placed if placing.challenge])
+    note_filled(action, [placing for _, placing in placed])
     for competition in {placing.competition for _, placing in placed}:
         own = [(match, placing) for match, placing in placed if placing.competition == competition]
-        rely_on(action, competition, {side for match, _ in own for side in sides_of(match)})
-        if unchallenged := [match for match, placing in own if not placing.challenge]:
+        if is_ladder(competition):
+            rely_on(action, competition, {side for match, _ in own for side in sides_of(match)})
+        else:
+            journal.use(Competition, [competition.id])
+        if unchallenged := [match for match, placing in own if placing.is_free_play]:
             notice_out_of_reach(action, competition, unchallenged)
+
+
+def note_filled(action: Action, placings: Sequence[Placing | None]) -> None:
+    """Note fixtures that gain or lose a result as changed, so that no undo gives one a second."""
+    action.journal.change(Fixture, [each.fixture for each in placings if each and each.fixture])
 
 
 def place_again(action: Action, match: events.Match, placing: Placing | None) -> None:
     """Change where a stored match counts."""
     action.journal.change(Match, [match.id])  # Positions are worked out again from here.
+    note_filled(action, [read_placing(action, match.id)])
     action.journal.remove(CompetitionMatch, [match.id])
     place_new(action, [(match, placing)] if placing else [])
 

@@ -1,98 +1,41 @@
-"""Starting, changing, closing and listing competitions."""
+"""Starting, changing and closing competitions."""
 
-import datetime as dt
-from collections.abc import Sequence
-from typing import Any, Literal, NamedTuple, Unpack, get_args
+from collections.abc import Mapping, Sequence
+from datetime import date
+from typing import Any, Literal, Unpack, get_args
 
-from ladder.club.competitions.entrants import check_may_enter
+from ladder.club.competitions.entering import check_may_enter
 from ladder.club.competitions.finding import (
     EntrantNames,
     entrant_ratings,
     find_competition,
-    ladder_now,
+    is_ladder,
     own_competitions,
     typed_entrant,
 )
-from ladder.club.competitions.ladders.options import LadderOptions, given_options, rule_sentences
-from ladder.club.competitions.steps import add_step, closing_moment, open_ladder
+from ladder.club.competitions.ladders.options import given_options, rule_sentences
+from ladder.club.competitions.naming import RATINGS, add_named, free_name
+from ladder.club.competitions.options import KIND_WORDS, CompetitionOptions, given_for
+from ladder.club.competitions.steps import add_step, open_ladder
+from ladder.club.competitions.tournaments import rule_words, starting
+from ladder.club.competitions.tournaments.steps import close, reshaping
 from ladder.club.core.action import Action, Receipt
-from ladder.club.core.dates import check_has_come, moment_for, parse_day
+from ladder.club.core.dates import check_has_come
 from ladder.club.core.roster import Side, read_names, read_retirements
 from ladder.club.core.session import Session
 from ladder.club.core.view import View
-from ladder.columns import Column
 from ladder.competition.facts import Entrant, Kind
 from ladder.competition.positions import LadderRules
+from ladder.competition.tables import group_tables
 from ladder.errors import LadderError
 from ladder.inputs import ActionOptions, When
 from ladder.messages import Command, Option, Words
-from ladder.rating.moments import Phase, day_of
+from ladder.rating.moments import day_of
 from ladder.store.competitions import read_competitions
 from ladder.store.models import Competition
-from ladder.text import clean_name, counted, name_key, numbered, quoted
+from ladder.text import counted, listed, name_key, numbered, quoted
 
 Order = Literal["rating", "given"]
-RATINGS = ("ratings", "rating")
-"""What names the table by rating, where a competition's name could stand."""
-
-
-class CompetitionRow(NamedTuple):
-    """A competition, with the rules that are now in force."""
-
-    competition: str
-    kind: Kind
-    started: dt.date
-    closed: dt.date | None
-    entrants: int
-    is_front_page: bool
-    reach: int
-    movement: str
-    reply_days: int
-    play_days: int
-    rematch_days: int
-    idle_days: int
-    idle_drop: int
-
-    @property
-    def sentences(self) -> list[str]:
-        """Its rules, as its players would be told."""
-        return rule_sentences(LadderRules(*(getattr(self, name) for name in LadderRules._fields)))
-
-    @staticmethod
-    def columns() -> list[Column]:
-        return [
-            Column("Competition", "competition", "name"),
-            Column("Kind", "kind", "text"),
-            Column("Entrants", "entrants"),
-            Column("Started", "started", "day"),
-            Column("Closed", "closed", "day"),
-            Column("Front page", lambda row: "yes" if row.is_front_page else None, "text"),
-        ]
-
-
-def competitions(club: Session) -> list[CompetitionRow]:
-    """List the league's competitions, oldest first."""
-    with club.reading() as view:
-        return [_row(view, each) for each in own_competitions(view)]
-
-
-def competition(club: Session, name: str | None = None) -> CompetitionRow:
-    """Describe the competition of this `name`, or the league's only one."""
-    with club.reading() as view:
-        return _row(view, find_competition(view, name))
-
-
-def _row(view: View, found: Any) -> CompetitionRow:
-    ladder, closed = ladder_now(view, found), closing_moment(view, found)
-    days = day_of(found.moment), day_of(closed) if closed else None
-    return CompetitionRow(
-        found.name,
-        found.kind,
-        *days,
-        len(ladder.order),
-        found.is_front_page,
-        **ladder.rules._asdict(),
-    )
 
 
 def add_competition(
@@ -104,69 +47,70 @@ def add_competition(
     on: When | None = None,
     reason: str | None = None,
     dry_run: bool = False,
-    **options: Unpack[LadderOptions],
+    **options: Unpack[CompetitionOptions],
 ) -> Receipt:
     """Start a competition of this `name` and `kind`, today or `on` a day.
 
-    Its entrants are the `sides`, or all who have not retired, in `order` of rating or as given. A
-    challenge ladder takes `reach`, `movement`, `reply_days`, `play_days`, `rematch_days`,
-    `idle_days` and `idle_drop`.
+    Its entrants are the `sides`, or all who have not retired, in `order` of rating or as given.
+
+    A challenge ladder takes `reach`, `movement`, `reply_days`, `play_days`, `rematch_days`,
+    `idle_days` and `idle_drop`. The other kinds are shaped by `group_size`, `groups`, `meetings`,
+    `every`, `ends`, `up`, `down`, `third_place` and `rounds`. Their tables go by `win_points`,
+    `draw_points`, `loss_points`, `game_points`, `best_of`, `walkover_points`, `bye_points`,
+    `score_points`, `place_points` and `tiebreaks`.
     """
-    if kind not in get_args(Kind):
-        raise LadderError(Words("{} must be challenge, not {}.", Option("kind"), quoted(kind)))
-    if order not in get_args(Order):
-        raise LadderError(
-            Words("{} must be rating or given, not {}.", Option("order"), quoted(order))
-        )
-    rules = LadderRules()._replace(**given_options(options, LadderRules()))
+    for option, value, choices in (
+        ("kind", kind, get_args(Kind)),
+        ("order", order, get_args(Order)),
+    ):
+        if value not in choices:
+            said = "{} must be {}, not {}."
+            raise LadderError(Words(said, Option(option), listed(choices, "or"), quoted(value)))
+    given = given_for(kind, options)
     with club.acting("competition add", {"reason": reason, "dry_run": dry_run}) as action:
-        name = _free_name(action, name)
-        day = action.today if on is None else parse_day(action, on)
-        check_has_come(day, action.today)
-        moment = moment_for(action, day, Phase.SEASON).moment
-        entrants = _entrants(action, sides)
+        day = starting.first_day(action, on)
+        added, entrants = add_named(action, name, kind, day), _entrants(action, kind, sides)
         if order == "rating":
-            ratings = entrant_ratings(
-                action, entrants, None if day == action.today else (moment, 0)
-            )
+            point = None if day >= action.today else (added.moment, 0)
+            ratings = entrant_ratings(action, entrants, point)
             entrants.sort(key=lambda entrant: -ratings[entrant])
-        place = {"league_id": action.league.id, "moment": moment, "seq": action.journal.take("seq")}
-        named = {"name": name, "key": name_key(name), "kind": kind}
-        action.journal.add(Competition, **place, **named, voided=False, is_front_page=False)
-        added = find_competition(action, name)
-        add_step(action, added, moment, "rules", options=rules._asdict())
-        for entrant in entrants:
-            add_step(action, added, moment, "join", entrant)
-        size = counted(len(entrants), "pair" if len(entrants[0]) > 1 else "player")
-        summary = f"Started the challenge ladder {name} on {day}, with {size}."
-        return action.finish(summary, after=" ".join(rule_sentences(rules)))
+        if is_ladder(added):
+            drawn, rules = "", _start_ladder(action, added, day, entrants, given)
+        else:
+            tournament = starting.start(action, added, entrants, given)
+            drawn, rules = starting.draw_words(tournament), rule_words.rule_sentences(tournament)
+        noun = "pair" if entrants and len(entrants[0]) > 1 else "player"
+        size = f", with {counted(len(entrants), noun)}" if entrants else ""
+        did = "Drew up" if day > action.today else "Started"
+        when = f"to start on {day}" if day > action.today else f"on {day}"
+        summary = f"{did} the {KIND_WORDS[kind]} {added.name} {when}{size}{drawn}."
+        return action.finish(summary, after=" ".join(rules))
 
 
-def _entrants(action: Action, sides: Sequence[Side]) -> list[Entrant]:
-    if sides:
+def _entrants(action: Action, kind: Kind, sides: Sequence[Side]) -> list[Entrant]:
+    if sides or kind == "table":
         entrants = [typed_entrant(action, side) for side in sides]
     else:
         names, retired = read_names(action), read_retirements(action)
         entrants = [(player,) for player in sorted(names) if player not in retired]
-    check_may_enter(action, entrants)
-    if len(entrants) < 2:
+    check_may_enter(action, entrants, may_mix=kind == "table")
+    if len(entrants) < 2 and kind != "table":
         raise LadderError(
-            f"A ladder needs two entrants or more, and this one has {len(entrants)}.",
+            f"A {KIND_WORDS[kind]} needs two entrants or more, and this one has {len(entrants)}.",
             "Name more." if sides else Words("Add players first, with {}.", Command("player add")),
         )
     return entrants
 
 
-def _free_name(view: View, name: str, owner: int | None = None) -> str:
-    name = clean_name(name)
-    if name_key(name) in RATINGS:
-        raise LadderError(f"{quoted(name)} stands for the table by rating. Choose another name.")
-    for other in own_competitions(view):
-        if other.key == name_key(name) and other.id != owner:
-            raise LadderError(
-                f"There is already a competition {quoted(other.name)}. Choose another name."
-            )
-    return name
+def _start_ladder(
+    action: Action, found: Any, day: date, entrants: list[Entrant], given: Mapping[str, Any]
+) -> list[str]:
+    check_has_come(day, action.today)
+    rules = LadderRules()._replace(**given_options(given, LadderRules()))
+    add_step(action, found, found.moment, "rules", options=rules._asdict())
+    for entrant in entrants:
+        add_step(action, found, found.moment, "join", entrant)
+    return rule_sentences(rules)
 
 
 def set_competition(
@@ -174,53 +118,78 @@ def set_competition(
     competition: str,
     *,
     name: str | None = None,
+    starts: When | None = None,
     on: When | None = None,
     reason: str | None = None,
     dry_run: bool = False,
-    **options: Unpack[LadderOptions],
+    **options: Unpack[CompetitionOptions],
 ) -> Receipt:
-    """Give a `competition` a new `name`, or change its rules from now or `on` a day.
+    """Give a `competition` a new `name`, or change the rules that `add_competition` takes.
 
-    The rules are `reach`, `movement`, `reply_days`, `play_days`, `rematch_days`, `idle_days` and
-    `idle_drop`. Challenges that have been issued keep their deadlines.
+    On a ladder they hold from now or `on` a day, and challenges keep their deadlines. Elsewhere
+    they hold for every result, and the day on which it `starts` can be made earlier.
     """
-    has_rules = any(value is not None for value in options.values())
-    if name is None and not has_rules:
-        raise LadderError(Words("Give at least one setting, such as {}.", Option("reach", 3)))
     with club.acting("competition set", {"reason": reason, "dry_run": dry_run}) as action:
         found = find_competition(action, competition)
-        before, after = [], []
-        if name is not None and (name := _free_name(action, name, found.id)) != found.name:
+        given, before, after = given_for(found.kind, options), [], []
+        if name is None and starts is None and not given:
+            example = Option("reach", 3) if is_ladder(found) else Option("name", "NAME")
+            raise LadderError(Words("Give at least one setting, such as {}.", example))
+        if name is not None and (name := free_name(action, name, found.id)) != found.name:
             action.journal.change(
                 Competition, [found.id], rates=False, name=name, key=name_key(name)
             )
             before, after = [f"It is called {found.name}."], [f"It is called {name}."]
-        if has_rules:
-            moment, ladder = open_ladder(action, found, on)
-            given = given_options(options, ladder.rules)
-            if (rules := ladder.rules._replace(**given)) != ladder.rules:
-                add_step(action, found, moment, "rules", options=given)
-                old, new = rule_sentences(ladder.rules), rule_sentences(rules)
-                before += [each for each in old if each not in new] or [old[-1]]
-                after += [each for each in new if each not in old] or [new[-1]]
+        if starts is not None:
+            if is_ladder(found):
+                raise LadderError("A ladder's first day cannot change.", field="starts")
+            if (day := starting.start_earlier(action, found, starts)) != day_of(found.moment):
+                before.append(f"It starts on {day_of(found.moment)}.")
+                after.append(f"It starts on {day}.")
+        change = _change_ladder if is_ladder(found) else starting.change_rules
+        old, new = (
+            change(action, find_competition(action, name or competition), given, on)
+            if given
+            else ([], [])
+        )
+        if new:
+            before += [each for each in old if each not in new] or [old[-1]]
+            after += [each for each in new if each not in old] or [new[-1]]
         if not after:
             return action.unchanged(f"{found.name} already has these settings.")
         summary = f"Changed the settings of {found.name}."
         return action.finish(summary, " ".join(before), " ".join(after))
 
 
+def _change_ladder(
+    action: Action, found: Any, given: Mapping[str, Any], on: When | None
+) -> tuple[list[str], list[str]]:
+    moment, ladder = open_ladder(action, found, on)
+    options = given_options(given, ladder.rules)
+    if (rules := ladder.rules._replace(**options)) == ladder.rules:
+        return [], []
+    add_step(action, found, moment, "rules", options=options)
+    return rule_sentences(ladder.rules), rule_sentences(rules)
+
+
 def close_competition(
     club: Session, competition: str, *, on: When | None = None, **acting: Unpack[ActionOptions]
 ) -> Receipt:
-    """End a `competition`, now or `on` a day. Its table stays as it then stood."""
+    """End a `competition`, now or `on` a day. Its table stays."""
     with club.acting("competition close", acting) as action:
         found = find_competition(action, competition)
-        moment, ladder = open_ladder(action, found, on)
-        add_step(action, found, moment, "close")
-        if ladder.open:
-            action.notices.append(f"That cancels {numbered('challenge', list(ladder.open))}.")
-        first = ladder.order[:1]
-        top = "".join(f", with {EntrantNames(action, first)[each]} first" for each in first)
+        if is_ladder(found):
+            moment, ladder = open_ladder(action, found, on)
+            add_step(action, found, moment, "close")
+            if ladder.open:
+                action.notices.append(f"That cancels {numbered('challenge', list(ladder.open))}.")
+            first = ladder.order[:1]
+        else:
+            tournament = reshaping(action, found)
+            moment, table = close(action, found, tournament, on), group_tables(tournament)[1]
+            first = [line.entrant for line in table if line.rank == 1 and line.showings]
+        names = EntrantNames(action, first)
+        top = f", with {listed((names[each] for each in first), most=4)} first" if first else ""
         return action.finish(f"Closed {found.name} on {day_of(moment)}{top}.", "open", "closed")
 
 
@@ -229,6 +198,9 @@ def void_competition(club: Session, competition: str, **acting: Unpack[ActionOpt
     with club.acting("competition void", acting) as action:
         found = find_competition(action, competition)
         action.journal.change(Competition, [found.id], voided=True, key=None, is_front_page=False)
+        if found.follows_id:
+            # Another cycle may now follow that one, and then this cannot come back.
+            action.journal.change(Competition, [found.follows_id], rates=False)
         return action.finish(f"Voided {found.name}. Its matches stay, as friendlies.", "on", "void")
 
 

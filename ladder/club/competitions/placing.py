@@ -1,9 +1,9 @@
-"""Where a match counts: in which competition, and as the result of which challenge."""
+"""Where a match counts: in which competition, and as the result of which challenge or fixture."""
 
-import math
-from collections import defaultdict
-from collections.abc import Mapping
+import shlex
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
+from dataclasses import replace
 from datetime import date
 from functools import cache, partial
 from typing import Any, NamedTuple
@@ -11,104 +11,117 @@ from typing import Any, NamedTuple
 from sqlalchemy import select
 
 from ladder.club.competitions.finding import (
+    closing_moments,
     find_competition,
-    not_entered,
+    is_ladder,
     own_competitions,
     which_of,
 )
-from ladder.club.competitions.steps import closing_moment, comings_and_goings
+from ladder.club.competitions.ladders.filling import Challenges
+from ladder.club.competitions.steps import comings_and_goings
+from ladder.club.competitions.tournaments.filling import Openings, check_decides, home_of
+from ladder.club.competitions.tournaments.reading import competition_of_fixture
 from ladder.club.core.view import View
-from ladder.competition import facts
 from ladder.competition.facts import Entrant, entrant_of
 from ladder.errors import LadderError
-from ladder.messages import Option, Words
+from ladder.messages import Command, Option, Words
 from ladder.rating import events
-from ladder.rating.moments import day_of, end_of, start_of
-from ladder.store.competitions import read_challenges, read_competitions
-from ladder.store.models import (
-    Challenge,
-    Competition,
-    CompetitionMatch,
-    CompetitionStep,
-    Match,
-)
+from ladder.rating.moments import day_of
+from ladder.store.competitions import read_competitions
+from ladder.store.models import Competition, CompetitionMatch
 from ladder.text import listed
 
 
 class Wanted(NamedTuple):
-    """Where a person says that a match counts. With neither, it fills a challenge if it can."""
+    """Where a person says that a match counts. If nowhere, it fills what it can."""
 
     competition: str | None = None
     friendly: bool = False
     challenge: int | None = None
+    fixture: int | None = None
 
     @classmethod
     def of(cls, details: Mapping[str, Any]) -> "Wanted":
-        wanted = cls(
-            details.get("competition"), bool(details.get("friendly")), details.get("challenge")
-        )
-        if wanted.friendly and wanted != cls(friendly=True):
-            named = Option("challenge" if wanted.competition is None else "in")
-            raise LadderError(Words("Give {} or {}, not both.", named, Option("friendly")))
-        return wanted
+        wanted = cls()._replace(**{name: details[name] for name in cls._fields if name in details})
+        given = [name for name in ("challenge", "fixture") if details.get(name) is not None]
+        if wanted.friendly:
+            given = [*(given or ["in"] * (wanted.competition is not None)), "friendly"]
+        if len(given) > 1:
+            raise LadderError(Words("Give {} or {}, not both.", *map(Option, given[:2])))
+        return wanted._replace(friendly=bool(wanted.friendly))
 
 
 UNSAID = Wanted()
 
 
 class Placing(NamedTuple):
-    """A match's competition, and the challenge that it fills if there is one."""
+    """A match's competition, and the challenge or fixture that it fills if there is one."""
 
     competition: Any
     challenge: int | None = None
+    fixture: int | None = None
+
+    @property
+    def is_free_play(self) -> bool:
+        """Whether it is on a ladder without a challenge."""
+        return is_ladder(self.competition) and not self.challenge
 
 
 def placing_words(placing: Placing | None) -> str:
     """Say where a match counts, as in "It is …"."""
     if placing is None:
         return "a friendly"
-    filled = f"the result of challenge {placing.challenge} " if placing.challenge else "a match "
-    return f"{filled}in {placing.competition.name}"
+    filled = "a match"
+    if placing.challenge:
+        filled = f"the result of challenge {placing.challenge}"
+    elif placing.fixture:
+        filled = f"the result of fixture {placing.fixture}"
+    return f"{filled} in {placing.competition.name}"
 
 
 def read_placing(view: View, match_id: int) -> Placing | None:
     """Read where a match counts, or None for a friendly."""
     for link in view.rows(select(CompetitionMatch).where(CompetitionMatch.match_id == match_id)):
         for found in read_competitions(view.connection, Competition.id == link.competition_id):
-            return Placing(found, link.challenge_id)
+            return Placing(found, link.challenge_id, link.fixture_id)
     return None
 
 
 class Placer:
-    """Finds where the matches of some days count. The match `ignoring` fills no challenge."""
+    """Finds where the matches of some days count. The match `ignoring` fills nothing."""
 
     def __init__(self, view: View, first: date, last: date, ignoring: int = 0) -> None:
         self._view, self.competitions = view, own_competitions(view)
+        self._closes = closing_moments(view) if self.competitions else {}
         self._named = cache(partial(find_competition, view))
-        self._closes = cache(partial(closing_moment, view))
-        self._unfilled = cache(lambda found: _unfilled(view, found, first, last, ignoring))
-        self._steps = cache(lambda found, side: comings_and_goings(view, found, side).get(side, []))
-        self._taken: set[int | None] = set()
+        self._challenges = cache(lambda found: Challenges(view, found, first, last, ignoring))
+        self._openings = cache(lambda found: Openings(view, found, ignoring))
+        self._homes: dict[int | None, Entrant | None] = {}
 
     def place(self, match: events.Match, wanted: Wanted) -> Placing | None:
-        """Return where a match counts, and take the challenge that it fills."""
+        """Return where a match counts, and take the challenge or fixture that it fills."""
         if wanted.friendly:
             return None
-        named = None if wanted.competition is None else self._named(wanted.competition)
-        if named and (refusal := self._refusal(named, match)):
+        named = self._said(wanted)
+        if named and (refusal := self._out_of_time(named, match)):
+            raise refusal
+        if named and not is_ladder(named) and wanted.challenge is None:
+            return self._in_tournament(named, match, wanted.fixture)
+        if named and is_ladder(named) and (refusal := self._challenges(named).refusal(match)):
             raise self._half_of_a_pair(named, match) or refusal
-        fitting = [
-            each
+        # Two on one ladder can fit only if the first was over, as after a forfeit.
+        latest = {
+            each.competition.name: each
             for each in self.candidates(match)
             if named in (None, each.competition) and wanted.challenge in (None, each.challenge)
-        ]
-        # Two on one ladder can fit only if the first was over, as after a forfeit.
-        latest = {each.competition.name: each for each in fitting}
+        }
         if len(latest) > 1:
-            raise which_of(f"These sides have a challenge in each of {listed(latest)}.")
-        if fitting:
-            self._taken.add(fitting[-1].challenge)
-            return fitting[-1]
+            raise which_of(f"These sides have a match to play in each of {listed(latest)}.")
+        for placing in latest.values():
+            if not placing.challenge:
+                return self._in_tournament(placing.competition, match, placing.fixture)
+            self._challenges(placing.competition).taken.add(placing.challenge)
+            return placing
         if wanted.challenge is not None:
             raise LadderError(
                 f"This match cannot be the result of challenge {wanted.challenge}. That needs its "
@@ -117,21 +130,64 @@ class Placer:
             )
         return Placing(named) if named else None
 
-    def candidates(self, match: events.Match) -> list[Placing]:
-        """Return the challenges that a match could fill, in the order of their issue."""
+    def _said(self, wanted: Wanted) -> Any:
+        named = None if wanted.competition is None else self._named(wanted.competition)
+        if wanted.fixture is None:
+            return named
+        owner = competition_of_fixture(self._view, wanted.fixture)
+        if named not in (None, owner) or owner not in self.competitions:
+            league = self._view.in_league(owner.league_id).league.name
+            said = f"Fixture {wanted.fixture} is in {owner.name}, in the league {league}."
+            raise LadderError(said, field="fixture")
+        return owner
+
+    def _in_tournament(self, found: Any, match: events.Match, fixture: int | None) -> Placing:
+        openings = self._openings(found)
+        if found.kind == "table":
+            openings.check_open_to(match)
+            return Placing(found)
+        if (state := openings.best(match, fixture)) is None:
+            raise self._half_of_a_pair(found, match) or openings.why_none(match, fixture)
+        openings.take(state, match)
+        self._homes[state.fixture.id] = home_of(state)
+        return Placing(found, fixture=state.fixture.id)
+
+    def at_its_venue(self, match: events.Match, placing: Placing | None) -> events.Match:
+        """Give a match that has just been placed its fixture's home side, if that has one."""
+        if not (placing and (home := self._homes.get(placing.fixture))):
+            return match
+        side = list(map(entrant_of, match.sides)).index(home)
+        return replace(match, result=match.result._replace(home=side))
+
+    def candidates(self, match: events.Match) -> Iterator[Placing]:
+        """Yield what a match could fill unasked. A ladder's challenges are in order of issue."""
+        for found in self._running(match):
+            if is_ladder(found):
+                yield from (Placing(found, each) for each in self._challenges(found).fitting(match))
+            elif (state := self._openings(found).best(match)) and self._openings(found).is_near(
+                state, match
+            ):
+                yield Placing(found, fixture=state.fixture.id)
+
+    def would_take(self, match: events.Match) -> list[Any]:
+        """Return the ladders and draws in which a match could count if it were said to."""
         return [
-            Placing(found, each.id)
-            for found in self.competitions
-            for each in self._unfilled(found).get(sides_of(match), ())
-            if each.id not in self._taken
-            and day_of(each.moment) <= day_of(match.moment) <= each.play_by
-            and not self._was_left(found, each, match)
-            and not self._refusal(found, match)
+            found
+            for found in self._running(match)
+            if (
+                not self._challenges(found).refusal(match)
+                if is_ladder(found)
+                else self._openings(found).best(match)
+            )
         ]
 
-    def ladders_of(self, match: events.Match) -> list[Any]:
-        """Return the competitions in which a match could count."""
-        return [each for each in self.competitions if not self._refusal(each, match)]
+    def _running(self, match: events.Match) -> list[Any]:
+        return [
+            each
+            for each in self.competitions
+            if each.kind != "table"
+            and each.moment <= match.moment < self._closes.get(each.id, match.moment + 1)
+        ]
 
     def _half_of_a_pair(self, competition: Any, match: events.Match) -> LadderError | None:
         is_singles = all(len(side) == 1 for side in match.sides)
@@ -143,38 +199,20 @@ class Placer:
             )
         return None
 
-    def _steps_before(self, competition: Any, side: Entrant, match: events.Match) -> list[Any]:
-        played = match.moment, match.seq or math.inf  # A draft goes last in its moment.
-        return [each for each in self._steps(competition, side) if (each.moment, each.seq) < played]
-
-    def _was_left(self, competition: Any, challenge: facts.Challenge, match: events.Match) -> bool:
-        """Whether a side cancelled a challenge before a match, by leaving the ladder."""
-        return any(
-            step.kind == "withdraw" and (step.moment, step.seq) > (challenge.moment, challenge.seq)
-            for side in challenge.sides
-            for step in self._steps_before(competition, side, match)
-        )
-
-    def _refusal(self, competition: Any, match: events.Match) -> LadderError | None:
-        closes, day = self._closes(competition), day_of(match.moment)
-        if len(match.sides) != 2:
-            return LadderError(f"A match in {competition.name} has two sides.")
+    def _out_of_time(self, competition: Any, match: events.Match) -> LadderError | None:
+        name, closes, day = competition.name, self._closes.get(competition.id), day_of(match.moment)
         if match.moment < competition.moment:
+            earlier = Command(f"competition set {shlex.quote(name)} --starts {day}")
             return LadderError(
-                f"{competition.name} started on {day_of(competition.moment)}, after this match."
+                f"{name} started on {day_of(competition.moment)}, after this match.",
+                "" if is_ladder(competition) else Words("To take it in, run {}.", earlier),
             )
         if closes and day > day_of(closes):
-            return LadderError(f"{competition.name} closed on {day_of(closes)}, before this match.")
+            return LadderError(f"{name} closed on {day_of(closes)}, before this match.")
         if closes and match.moment >= closes:
             return LadderError(
-                f"{competition.name} closed on {day}. If this match was before that, give its time."
+                f"{name} closed on {day}. If this match was before that, give its time."
             )
-        for entrant in map(entrant_of, match.sides):
-            entries = 0
-            for step in self._steps_before(competition, entrant, match):
-                entries = entries + 1 if step.kind == "join" else max(0, entries - 1)
-            if not entries:
-                return not_entered(self._view, competition, entrant, day)
         return None
 
 
@@ -183,46 +221,22 @@ def sides_of(match: events.Match) -> frozenset[Entrant]:
     return frozenset(map(entrant_of, match.sides))
 
 
-def _unfilled(
-    view: View, competition: Any, first: date, last: date, ignoring: int
-) -> dict[frozenset[Entrant], list[facts.Challenge]]:
-    """Read the challenges that a result of these days could fill, by their sides."""
-    is_called_off = select(1).where(
-        CompetitionStep.challenge_id == Challenge.id,
-        CompetitionStep.kind.in_(["decline", "cancel"]),
-    )
-    link, match = CompetitionMatch.__table__.alias().c, Match.__table__.alias().c
-    is_filled = select(1).where(
-        link.challenge_id == Challenge.id,
-        link.match_id == match.id,
-        match.status != "void",
-        match.id != ignoring,
-    )
-    found = defaultdict(list)
-    for challenge in read_challenges(
-        view.connection,
-        Challenge.competition_id == competition.id,
-        Challenge.play_by >= start_of(first),
-        Challenge.moment + 0 <= end_of(last),  # The sum keeps SQLite on play_by's index.
-        ~is_called_off.exists(),
-        ~is_filled.exists(),
-    ).values():
-        found[frozenset(challenge.sides)].append(challenge)
-    return found
+def placer_for(view: View, match: events.Match, ignoring: int = 0) -> Placer:
+    """Return a placer for one match, which if it is stored holds nothing."""
+    day = day_of(match.moment)
+    return Placer(view, day, day, ignoring or match.id)
 
 
 def placing_of(
     view: View, match: events.Match, wanted: Wanted, ignoring: int = 0
 ) -> Placing | None:
     """Return where one match would count."""
-    day = day_of(match.moment)
-    return Placer(view, day, day, ignoring or match.id).place(match, wanted)
+    return placer_for(view, match, ignoring).place(match, wanted)
 
 
 def could_fill(view: View, match: events.Match) -> bool:
-    """Whether a match could be the result of a challenge."""
-    day = day_of(match.moment)
-    return bool(Placer(view, day, day, match.id).candidates(match))
+    """Whether a match could be the result of a challenge or a fixture."""
+    return any(placer_for(view, match).candidates(match))
 
 
 def placing_after_edit(
@@ -230,20 +244,26 @@ def placing_after_edit(
 ) -> Placing | None:
     """Return where a match counts once it is corrected. It stays where it was if it still fits."""
     was, day = read_placing(view, old.id), day_of(old.moment)
-    is_unmoved = (sides_of(old), day) == (sides_of(new), day_of(new.moment))
+    is_same_sides = sides_of(old) == sides_of(new)
     if wanted != UNSAID:
-        return placing_of(view, new, wanted)
-    if is_unmoved:
+        placing = placing_of(view, new, wanted)
+        is_still_there = was and placing and was.fixture and was.competition == placing.competition
+        if not (is_still_there and is_same_sides and wanted.fixture is None):
+            return placing
+    if was and was.fixture:
+        check_decides(was.competition, new)
+    if is_same_sides and day == day_of(new.moment):
         return was
     if was is None:
-        # If it could have filled a challenge before, someone chose that it should not.
+        # If it could have filled something before, someone chose that it should not.
         return None if could_fill(view, old) else placing_of(view, new, UNSAID)
     return placing_if_it_fits(view, new, was)
 
 
 def placing_if_it_fits(view: View, match: events.Match, was: Placing) -> Placing | None:
-    """Return a match's old challenge if it fits, or else its old competition, or else neither."""
-    for challenge in (was.challenge, None):
+    """Return what a match filled if it still fits, or else its old competition, or else neither."""
+    name = was.competition.name
+    for wanted in (Wanted(name, challenge=was.challenge, fixture=was.fixture), Wanted(name)):
         with suppress(LadderError):
-            return placing_of(view, match, Wanted(was.competition.name, challenge=challenge))
+            return placing_of(view, match, wanted)
     return None

@@ -100,11 +100,3 @@ def rely_on(action: Action, competition: Any, entrants: Collection[Entrant]) -> 
             action.journal.use(CompetitionStep, [step.id for step in steps])
     action.journal.use(Competition, [competition.id])
     action.journal.use(Player, players)
-
-
-def closing_moment(view: View, competition: Any) -> int | None:
-    """Read when a competition closed, if it has."""
-    query = select(CompetitionStep.moment).where(
-        CompetitionStep.competition_id == competition.id, CompetitionStep.kind == "close"
-    )
-    return min(view.connection.scalars(query), default=None)

@@ -61,6 +61,9 @@ class Receipt(NamedTuple):
     after: str | None = None
 
 
+Follower = Callable[["Action"], None]
+"""Writes what must follow from an action, as a part of it."""
+
 Listener = Callable[["Action", Receipt], None]
 """Hears of an action as it finishes, inside its transaction."""
 
@@ -75,6 +78,7 @@ class Action(View):
     dry_run: bool = False
     watchers: Sequence[Watcher] = ()
     listeners: Sequence[Listener] = ()
+    followers: Sequence[Follower] = ()
     notices: list[str] = field(default_factory=list)
     progress: Callable[[int], object] | None = None
     """Told how many more events have been rated."""
@@ -96,6 +100,8 @@ class Action(View):
         rebuild: bool = False,
     ) -> Receipt:
         """Re-rate, write the audit entry, and say who moved."""
+        for follow in self.followers:
+            follow(self)
         touched = self.journal.touched()
         moves: list[Move] = []
         for view in self._each_league():

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from typing import NamedTuple
 
-from ladder.club.core.action import Action, Listener, Watcher
+from ladder.club.core.action import Action, Follower, Listener, Watcher
 from ladder.club.core.view import View, find_league, read_leagues
 from ladder.errors import NotAllowedError
 from ladder.inputs import ActionOptions, Role, check_keywords
@@ -50,6 +50,7 @@ class Session:
     watchers: Sequence[Watcher] = ()
     """One for each kind of table whose moves a receipt tells of."""
     listeners: Sequence[Listener] = ()
+    followers: Sequence[Follower] = ()
     is_remote: bool = False
     """Whether it comes from the web. Whoever has the database itself is the organiser."""
     visitor: Visitor | None = None
@@ -107,6 +108,7 @@ class Session:
                 dry_run,
                 self.watchers,
                 self.listeners,
+                self.followers,
             )
             yield action
             if action.finished and not dry_run:

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import BigInteger, cast, select
 
-from ladder.club.competitions.linking import move_placing, release_if_late
+from ladder.club.competitions.linking import move_placing, note_filled, release_if_late
 from ladder.club.competitions.placing import placing_if_it_fits, read_placing
 from ladder.club.core.action import Action
 from ladder.club.core.roster import read_merges, read_names
@@ -83,13 +83,18 @@ def set_status(action: Action, stored: StoredMatch, status: Status) -> None:
 
 
 def _follow_status(action: Action, stored: StoredMatch, status: Status) -> None:
-    """See whether a match that is voided or restored is still its challenge's result."""
+    """See whether a match that is voided or restored still fills what it did."""
     view, match = action.in_league(stored.league_id), stored.match
+    was = read_placing(action, match.id)
+    if "void" in (status, stored.status):
+        note_filled(action, [was])
     if status == "void" and (claim := read_claim(action, match.id)):
         entered = datetime.fromtimestamp(claim.reported_at, view.now.tzinfo).date()
         release_if_late(action, match, entered)
-    elif stored.status == "void" and (was := read_placing(action, match.id)):
-        move_placing(action, match, placing_if_it_fits(view, match, was) or was)
+    elif stored.status == "void" and was:
+        # A fixture has one result, so if it has another by now, this is a friendly.
+        otherwise = None if was.fixture else was
+        move_placing(action, match, placing_if_it_fits(view, match, was) or otherwise)
 
 
 def take_over(action: Action, match_id: int) -> None:

@@ -66,6 +66,7 @@ class OpenResult(NamedTuple):
     may_withdraw: bool
     competition: str | None
     challenge: int | None
+    fixture: int | None
 
 
 def open_results(club: Session) -> list[OpenResult]:
@@ -127,6 +128,7 @@ def state_of(view: View, stored: StoredMatch, visitor: Visitor | None) -> OpenRe
         may_withdraw=status in OPEN and own == reporter and not claim.taken_over,
         competition=placing and placing.competition.name,
         challenge=placing and placing.challenge,
+        fixture=placing and placing.fixture,
     )
 
 

@@ -26,6 +26,8 @@ from ladder.club.matches.drafting import (
     check_active,
     check_in_order,
     lined_up,
+    names_venue,
+    placed,
     scored,
     with_weight,
 )
@@ -59,7 +61,7 @@ def edit_match(
     """Change what is given of match `match_id`, and keep the rest.
 
     `sides`, `score`, `draw`, `on`, `home`, `neutral`, `weight`, `note`, `competition`, `challenge`,
-    `friendly` and `add` are as for `record`, and an empty score or note clears it. With
+    `fixture`, `friendly` and `add` are as for `record`, and an empty score or note clears it. With
     `in_order`, a score may not overrule the order of the sides. With `version`, a match that has
     changed since is refused.
     """
@@ -74,13 +76,19 @@ def edit_match(
         home = home_after_edit(old.match, players)
         match = replace(match, sides=players, result=result._replace(home=home))
         has_lost_its_home = home is None and old.match.result.home is not None
-        if details.get("home") is not None or details.get("neutral") or has_lost_its_home:
+        if names_venue(details):
             match = at_venue(action, match, details)
 
         note = details.get("note")
         note = old.note if note is None else clean_note(note)
         wanted, was = Wanted.of(details), read_placing(action, match_id)
         placing = placing_after_edit(action, old.match, match, wanted)
+        is_elsewhere = placing != was and (sides or home is None)
+        if placing and placing.fixture and is_elsewhere and not names_venue(details):
+            wanted = Wanted(fixture=placing.fixture)
+            match, _ = placed(action, old._replace(match=match, wanted=wanted, has_venue=False))
+        elif has_lost_its_home and not names_venue(details):
+            match = at_venue(action, match, details)
         if (match, timed, note, placing) == (old.match, old.timed, old.note, was):
             return action.unchanged(f"Match {match_id} already reads so: {old.words}.")
         check_version(action, old, version)

@@ -27,4 +27,5 @@ class MatchDetails(TypedDict, total=False):
         str | None, Described("The competition in which it counts.", "NAME", option="in")
     ]
     challenge: Annotated[int | None, Described("The challenge that it fills, if two fit.", "ID")]
-    friendly: Annotated[bool, Described("It counts in no competition, and fills no challenge.")]
+    fixture: Annotated[int | None, Described("The fixture that it fills, if two fit.", "ID")]
+    friendly: Annotated[bool, Described("It counts in no competition.")]

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import replace
 
-from ladder.club.competitions.placing import Wanted
+from ladder.club.competitions.placing import Placing, Wanted, placer_for
 from ladder.club.core.action import Action
 from ladder.club.core.dates import moment_for
 from ladder.club.core.roster import (
@@ -61,10 +61,27 @@ def draft_match(
         moment, timed = moment_for(action, details.get("on"))
     with about_field("note"):
         note = clean_note(details.get("note"))
-    match = at_venue(action, events.Match(moment, 0, 0, players, result), details)
+    match = events.Match(moment, 0, 0, players, result)
+    if has_venue := names_venue(details):
+        match = at_venue(action, match, details)
     check_active(action, players_in(players), moment)
     names = read_names(action, players_in(players))
-    return StoredMatch(match, timed, "counted", note, action.league.id, names, Wanted.of(details))
+    wanted = Wanted.of(details)
+    return StoredMatch(match, timed, "counted", note, action.league.id, names, wanted, has_venue)
+
+
+def names_venue(details: MatchDetails) -> bool:
+    """Whether an account says who was at home, or that nobody was."""
+    return details.get("home") is not None or bool(details.get("neutral"))
+
+
+def placed(action: Action, draft: StoredMatch) -> tuple[events.Match, Placing | None]:
+    """Return a new match, with its fixture's home side if it names none, and where it counts."""
+    placer, match = placer_for(action, draft.match), draft.match
+    placing = placer.place(match, draft.wanted)
+    if not draft.has_venue and (match := placer.at_its_venue(match, placing)).result.home is None:
+        match = at_venue(action, match, {})
+    return match, placing
 
 
 def check_in_order(named: tuple[int, ...], result: Result) -> None:

@@ -71,6 +71,7 @@ class MatchDetail(NamedTuple):
     competition: str | None
     """Where it counts, or None for a friendly."""
     challenge: int | None
+    fixture: int | None
 
 
 def match(club: Session, match_id: int) -> MatchDetail:
@@ -128,4 +129,5 @@ def match(club: Session, match_id: int) -> MatchDetail:
         version,
         placing and placing.competition.name,
         placing and placing.challenge,
+        placing and placing.fixture,
     )

@@ -85,6 +85,8 @@ class StoredMatch(NamedTuple):
     names: Mapping[int, str]
     wanted: Wanted = UNSAID
     """Where a new account of the match says that it counts."""
+    has_venue: bool = True
+    """False for a new account that does not say who was at home, as its fixture may."""
 
     @property
     def sides(self) -> list[list[str]]:

@@ -5,14 +5,16 @@ from typing import NamedTuple, Unpack
 
 from sqlalchemy import exists, select
 
+from ladder.club.competitions.finding import is_ladder
 from ladder.club.competitions.linking import notice_friendly, place_new
-from ladder.club.competitions.placing import placing_of, placing_words, read_placing
+from ladder.club.competitions.placing import placing_words, read_placing
+from ladder.club.competitions.tournaments.outcomes import outcome_words
 from ladder.club.core.action import Action, Receipt
 from ladder.club.core.roster import Side, read_names
 from ladder.club.core.session import Session
 from ladder.club.matches.claims import OPEN, read_claim, reporter_of
 from ladder.club.matches.details import MatchDetails
-from ladder.club.matches.drafting import draft_match
+from ladder.club.matches.drafting import draft_match, placed
 from ladder.club.matches.history import HistoryRow, match_history
 from ladder.club.matches.listing import StoredMatch
 from ladder.club.matches.same_match import (
@@ -56,8 +58,8 @@ def record(
     `weight` and a `note`. `add` adds unknown players. A result that a player has entered is
     confirmed and not added again, unless this is `another`.
 
-    It fills the latest challenge between its sides, or the `challenge` that is given, unless it is
-    a `friendly`. In a `competition` that is named, it needs no challenge.
+    It fills its sides' open `challenge` or `fixture`, or the one that is given, unless it is a
+    `friendly`. In a `competition` that is named, it needs no challenge.
     """
     is_dated = details.get("on") is not None
     with club.acting("record", {"reason": reason, "dry_run": dry_run}) as action:
@@ -78,6 +80,9 @@ def record(
         summary = f"Match {stored.match.id}: {stored.summary}.{confirms}"
         if placing := read_placing(action, stored.match.id):
             summary += f" It is {placing_words(placing)}."
+            if not is_ladder(placing.competition):
+                outcome = outcome_words(action, placing.competition, stored.match.id)
+                summary = f"{summary} {outcome}".strip()
         elif not new.wanted.friendly:
             notice_friendly(action, stored.match)
         receipt = action.finish(summary, entry and f"{entry.words}, {entry.status}", stored.words)
@@ -134,9 +139,9 @@ def _reporter(action: Action, stored: StoredMatch) -> str:
 def save_match(action: Action, draft: StoredMatch) -> StoredMatch:
     """Give a drafted match its number, and store it."""
     journal = action.journal
-    match = replace(draft.match, seq=journal.take("seq"), id=journal.take("matches"))
+    match, placing = placed(action, draft)
+    match = replace(match, seq=journal.take("seq"), id=journal.take("matches"))
     _notice_first_team(action, match)
-    placing = placing_of(action, match, draft.wanted)
     add_matches(
         journal, action.league.id, [match], [(draft.timed, draft.note)], "typed", draft.status
     )

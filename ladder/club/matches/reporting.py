@@ -2,11 +2,13 @@
 
 import hashlib
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any, Literal, NamedTuple, Unpack
 
 from sqlalchemy import Select, func, select
 from typing_extensions import TypedDict
 
+from ladder.club.competitions.finding import is_ladder
 from ladder.club.competitions.ladders.targets import check_may_play
 from ladder.club.competitions.linking import place_again
 from ladder.club.competitions.placing import (
@@ -16,6 +18,7 @@ from ladder.club.competitions.placing import (
     placing_words,
     read_placing,
 )
+from ladder.club.competitions.tournaments.filling import check_in_time
 from ladder.club.core.action import Action
 from ladder.club.core.dates import check_has_come
 from ladder.club.core.roster import Side, find_player
@@ -196,8 +199,11 @@ class _Report:
         """Store it as a new match, and finish the action."""
         action = self.action
         placing = placing_of(action, self.new.match, self.new.wanted)
-        if placing and not placing.challenge and not self.visitor.organiser:
-            check_may_play(action, placing.competition, self.new.match)
+        if placing and not self.visitor.organiser:
+            if placing.is_free_play:
+                check_may_play(action, placing.competition, self.new.match)
+            elif placing.fixture:
+                check_in_time(action, placing.competition, placing.fixture, self.new.match)
         waits_for = self._waits_for(self.new.match)
         stored = save_match(action, self.new._replace(status="waiting" if waits_for else "counted"))
         action.journal.add(
@@ -225,7 +231,15 @@ class _Report:
         is_own_loss = match.result.outcome(match.side_of(self.visitor.id)) == "L"
         # A loss as a friendly, in place of a challenge, can be a gain.
         is_dodge = self.new.wanted.friendly and could_fill(self.action, match)
-        return None if is_singles and is_own_loss and not is_dodge else "time"
+        is_sure = is_singles and is_own_loss and not (is_dodge or self._earns_points(match))
+        return None if is_sure else "time"
+
+    def _earns_points(self, match: events.Match) -> bool:
+        """Whether a match is in a tournament, where even a loss and its score can be a gain."""
+        placing = read_placing(self.action, match.id) if match.id else None
+        with suppress(LadderError):
+            placing = placing if match.id else placing_of(self.action, match, self.new.wanted)
+        return placing is not None and not is_ladder(placing.competition)
 
     def _has_margin(self, match: events.Match) -> bool:
         has_score = match.result.scores is not None and not match.result.ending
@@ -285,8 +299,8 @@ class _Report:
 
     def _rates_alike(self, old: StoredMatch, merged: StoredMatch) -> bool:
         was, now = old.match.result, merged.match.result
-        has_new_margin = was.scores != now.scores and self._has_margin(merged.match)
-        return was.weight == now.weight and not has_new_margin
+        score_counts = self._has_margin(merged.match) or self._earns_points(old.match)
+        return was.weight == now.weight and not (score_counts and was.scores != now.scores)
 
     def answer(self, found: list[StoredMatch], version: str | None) -> Reported:
         """Take this as an account of a match on file, and lose nothing that it says."""
@@ -315,12 +329,12 @@ class _Report:
             )
         else:
             correction = self.new.words + self._elsewhere(old)
-            self._claim_for_challenge(old)
+            self._claim_for_competition(old)
             dispute(action, old, self.visitor, correction)
         return Reported(find_match(action, old.match.id).row, like.answer)
 
-    def _claim_for_challenge(self, old: StoredMatch) -> None:
-        """Let a friendly that is said to be a challenge's result hold off its deadlines."""
+    def _claim_for_competition(self, old: StoredMatch) -> None:
+        """Let a friendly that is said to fill a challenge or a fixture hold it meanwhile."""
         action = self.action
         if (
             old.status == "counted"
@@ -329,7 +343,7 @@ class _Report:
         ):
             return
         placing = placing_of(action, self.new.match, self.new.wanted, ignoring=old.match.id)
-        if placing and placing.challenge and could_fill(action, old.match):
+        if placing and (placing.challenge or placing.fixture) and could_fill(action, old.match):
             place_again(action, old.match, placing)
             hold(action, [old.match.id], until="organiser")  # Its reporter never agreed to that.
 

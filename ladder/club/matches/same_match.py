@@ -73,7 +73,7 @@ def overlaid(under: Result, over: Result, *, home_is_said: bool) -> Result:
 
 def completed(view: View, old: StoredMatch, new: StoredMatch) -> StoredMatch:
     """Return a stored match with the score, home side and note of another account of it."""
-    home_is_said = bool(view.rules_for(old.match).home_advantage)
+    home_is_said = new.has_venue and bool(view.rules_for(old.match).home_advantage)
     result = overlaid(
         old.match.result, as_listed_in(new.match, old.match), home_is_said=home_is_said
     )
@@ -91,7 +91,7 @@ def rewrite(action: Action, old: StoredMatch, new: StoredMatch) -> None:
     elif new.note != old.note:
         action.journal.change(Match, [old.match.id], rates=False, note=new.note)
     has_moved = move_placing(action, new.match, placing)
-    if placing and not (has_moved or placing.challenge) and new.match.sides != old.match.sides:
+    if placing and placing.is_free_play and not has_moved and new.match.sides != old.match.sides:
         notice_out_of_reach(action, placing.competition, [new.match])
 
 

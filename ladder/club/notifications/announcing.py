@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import delete, insert, select
 
-from ladder.club.competitions.finding import EntrantNames, ladder_now, own_competitions
+from ladder.club.competitions.finding import EntrantNames, ladder_now, own_ladders
 from ladder.club.core.action import Action, Receipt
 from ladder.club.core.roster import read_merges, read_names, read_retirements
 from ladder.club.core.session import Session
@@ -75,7 +75,7 @@ def _survey(view: View, reminding: bool = False) -> _Survey:
     leagues = read_leagues(view.connection)
     for league in leagues:
         own = View(view.connection, league, view.utc)
-        for competition in own_competitions(own):
+        for competition in own_ladders(own):
             _survey_ladder(own, competition, survey, reminding)
         _survey_ratings(own, f" in {league.name}" if len(leagues) > 1 else "", survey)
     for subject in sorted(survey.before.keys() - survey.after.keys()):

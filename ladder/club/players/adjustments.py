@@ -2,16 +2,20 @@
 
 from typing import Any, Unpack
 
+from sqlalchemy import select
+
+from ladder.club.competitions.tournaments.reading import find_seated, find_tournament, tournament_of
 from ladder.club.core.action import Action, Receipt
 from ladder.club.core.dates import moment_for, when_text
 from ladder.club.core.roster import named_player
 from ladder.club.core.session import Session
+from ladder.club.core.view import View
 from ladder.errors import LadderError
 from ladder.inputs import ActionOptions, When
 from ladder.messages import Command, Option, Words
 from ladder.rating import limits
 from ladder.rating.moments import Phase
-from ladder.store.models import Adjustment, AdjustmentKind, Player
+from ladder.store.models import Adjustment, AdjustmentKind, Competition, Player
 from ladder.text import counted, number
 
 
@@ -23,13 +27,14 @@ def adjust_player(
     by: float | None = None,
     points: float | None = None,
     void: int | None = None,
+    competition: str | None = None,
     on: When | None = None,
     **acting: Unpack[ActionOptions],
 ) -> Receipt:
     """Adjust the player of this `name`, now or `on` a day.
 
     Give one of: a rating to set them `to`, an amount to move it `by`, `points` for the points
-    table, or the number of an earlier adjustment to `void`.
+    table or that of a `competition`, or the number of an earlier adjustment to `void`.
     """
     amounts: dict[AdjustmentKind, float | None] = {"to": to, "by": by, "points": points}
     given = {kind: amount for kind, amount in amounts.items() if amount is not None}
@@ -44,25 +49,52 @@ def adjust_player(
                 Option("on"),
             )
         )
+    if competition is not None and points is None:
+        raise LadderError(Words("{} goes with {}.", Option("in"), Option("points")))
     with club.acting("player adjust", acting) as action:
         player, name = named_player(action, name)
         action.journal.use(Player, [player])
         if void is not None:
             return _void(action, player, name, void)
         moment = moment_for(action, on, Phase.ADJUSTMENT).moment
-        new_id = add_adjustment(action, player, *given.popitem(), moment)
+        found = None if competition is None else find_tournament(action, competition)
+        if found:
+            moment = _moment_in_table(action, found, name, moment)
+        new_id = add_adjustment(action, player, *given.popitem(), moment, found and found.id)
         row = action.get(Adjustment, new_id, "adjustment", "player show NAME")
-        return action.finish(f"Adjustment {new_id}: {adjustment_words(name, row)}.")
+        return action.finish(f"Adjustment {new_id}: {adjustment_words(action, name, row)}.")
+
+
+def _moment_in_table(action: Action, found: Any, name: str, moment: int) -> int:
+    """Move a moment into a tournament's time, unless the player has no points there to adjust."""
+    if found.kind == "knockout":
+        raise LadderError(f"{found.name} is a knockout, which has no points.", field="competition")
+    tournament = tournament_of(action, found)
+    find_seated(action, found, tournament, [name])
+    action.journal.use(Competition, [found.id])
+    moment = max(moment, found.moment)
+    return min(moment, tournament.closing.moment) if tournament.closing else moment
 
 
 def add_adjustment(
-    action: Action, player: int, kind: AdjustmentKind, amount: float, moment: int
+    action: Action,
+    player: int,
+    kind: AdjustmentKind,
+    amount: float,
+    moment: int,
+    competition: int | None = None,
 ) -> int:
     """Store an adjustment, and return its id."""
     (limits.POINTS if kind == "points" else limits.RATING).check(Option(kind), amount)
     place = {"league_id": action.league.id, "moment": moment, "seq": action.journal.take("seq")}
     return action.journal.add(
-        Adjustment, **place, player_id=player, kind=kind, amount=amount, voided=False
+        Adjustment,
+        **place,
+        player_id=player,
+        kind=kind,
+        amount=amount,
+        voided=False,
+        competition_id=competition,
     )
 
 
@@ -76,10 +108,12 @@ def _void(action: Action, player: int, name: str, adjustment_id: int) -> Receipt
     if row.voided:
         raise LadderError(f"Adjustment {row.id} is already void.")
     action.journal.change(Adjustment, [row.id], voided=True)
-    return action.finish(f"Voided adjustment {row.id}.", adjustment_words(name, row), "void")
+    return action.finish(
+        f"Voided adjustment {row.id}.", adjustment_words(action, name, row), "void"
+    )
 
 
-def adjustment_words(name: str, row: Any) -> str:
+def adjustment_words(view: View, name: str, row: Any) -> str:
     """Say what a stored adjustment does."""
     if row.kind == "to":
         words = f"{name}'s rating is set to {number(row.amount)}"
@@ -88,5 +122,7 @@ def adjustment_words(name: str, row: Any) -> str:
         words = f"{name}'s rating goes {way} by {number(abs(row.amount))}"
     else:
         verb = "loses" if row.amount < 0 else "gains"
-        words = f"{name} {verb} {counted(abs(row.amount), 'point')} in the points table"
+        named = select(Competition.name).where(Competition.id == row.competition_id)
+        where = view.connection.scalar(named) or "the points table"
+        words = f"{name} {verb} {counted(abs(row.amount), 'point')} in {where}"
     return f"{words} on {when_text(row.moment)}"

@@ -83,6 +83,8 @@ def _drop_own_facts(action: Action, player: int, name: str) -> None:
     for row in _own(action, Adjustment, player):
         if not row.voided:
             action.journal.change(Adjustment, [row.id], voided=True)
-            action.notices.append(f"Voided adjustment {row.id}: {adjustment_words(name, row)}.")
+            action.notices.append(
+                f"Voided adjustment {row.id}: {adjustment_words(action, name, row)}."
+            )
     if player in read_retirements(action):
         action.journal.remove(Retirement, [player])

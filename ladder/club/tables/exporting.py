@@ -9,6 +9,8 @@ from typing import Any, Literal, cast, get_args
 from sqlalchemy import select
 
 from ladder.club.competitions.ladders.reports import PositionRow, positions
+from ladder.club.competitions.tournaments.fixtures import FixtureRow, fixtures
+from ladder.club.competitions.tournaments.tables import TableRow, competition_table
 from ladder.club.core.session import Session
 from ladder.club.matches.history import HistoryRow, history
 from ladder.club.matches.listing import MatchRow, matches
@@ -20,13 +22,15 @@ from ladder.messages import Command, Message, Option, Words
 from ladder.store.models import Adjustment, ImportedFile, RuleChange, Season, Start
 from ladder.text import counted, listed, name_key
 
-Report = Literal["standings", "points", "positions", "matches", "history"]
+Report = Literal["standings", "points", "positions", "table", "fixtures", "matches", "history"]
 
 _SQLITE_HEADER = b"SQLite format 3\0"
 _REPORTS: dict[Report, tuple[type, Any]] = {
     "standings": (StandingRow, standings),
     "points": (PointsRow, points_table),
     "positions": (PositionRow, positions),
+    "table": (TableRow, competition_table),
+    "fixtures": (FixtureRow, fixtures),
     "matches": (MatchRow, partial(matches, statuses=["counted"])),
     "history": (HistoryRow, history),
 }

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from sqlalchemy import func, select
 
+from ladder.club.competitions.finding import own_competitions
 from ladder.club.core.dates import parse_day
 from ladder.club.core.session import Session
 from ladder.club.core.view import View
@@ -31,7 +32,7 @@ from ladder.scores.deciding import in_chess
 from ladder.store.bulk import tuples
 from ladder.store.conditions import counted_in
 from ladder.store.matches import read_matches
-from ladder.store.models import Adjustment, Match
+from ladder.store.models import Adjustment, Competition, CompetitionMatch, Match
 from ladder.text import counted
 
 
@@ -120,7 +121,7 @@ def table_notes(
     with club.reading() as view:
         span = _points_span(view, season, as_of) if by_points else find_span(view, season or ALL)
         league, scheme = table_scope(view, span, as_of, None, None).league, scheme_of(view, span)
-    notes: list[str] = []
+        notes = ["Cup ties earn no points."] if by_points and _cups(view) else []
     if by_points and scheme != (league.win_points, league.draw_points):
         notes.append(f"This season gives {scheme_words(scheme)}.")
     if league.min_games and min_games is None:
@@ -157,17 +158,26 @@ def read_points(view: View, scope: Scope) -> dict[int, PointsRow]:
 
 
 def _matches(view: View, span: Span) -> Iterator[events.Match]:
-    for match in read_matches(view.connection, *counted_in(view.league.id), *span.covers(Match)):
+    own = [*counted_in(view.league.id), *span.covers(Match)]
+    if cups := _cups(view):
+        ties = select(CompetitionMatch.match_id).where(CompetitionMatch.competition_id.in_(cups))
+        own.append(Match.id.not_in(ties))
+    for match in read_matches(view.connection, *own):
         # A league may have been set to chess after its 1-0s were stored.
         if view.league.sport == "chess":
             match.result = in_chess(match.result) or match.result
         yield match
 
 
+def _cups(view: View) -> list[int]:
+    return [each.id for each in own_competitions(view, Competition.kind == "knockout")]
+
+
 def _points_given(view: View, span: Span) -> dict[int, float]:
     query = (
         select(Adjustment.player_id, func.sum(Adjustment.amount))
         .where(Adjustment.league_id == view.league.id, Adjustment.kind == "points")
+        .where(Adjustment.competition_id.is_(None))
         .where(~Adjustment.voided, *span.covers(Adjustment))
         .group_by(Adjustment.player_id)
     )

@@ -188,7 +188,7 @@ def player(club: Session, name: str) -> Profile:
             [row for row, _ in past],
             _rivals(view, own, [match for _, match in played]),
             start_words(start),
-            {each.id: adjustment_words(name, each) for each in adjustments},
+            {each.id: adjustment_words(view, name, each) for each in adjustments},
         )
 
 

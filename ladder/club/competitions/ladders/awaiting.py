@@ -9,7 +9,7 @@ from sqlalchemy import select
 from ladder.club.competitions.finding import (
     EntrantNames,
     ladder_now,
-    own_competitions,
+    own_ladders,
     typed_entrant,
 )
 from ladder.club.competitions.ladders.reports import LAPSED_LATELY, ChallengeRow, challenge_row
@@ -63,7 +63,7 @@ def open_challenges(club: Session) -> list[ChallengeState]:
     """List a visitor's open challenges in every league, and for the organiser the lately lapsed."""
     states = []
     with club.reading() as first:
-        for found in read_competitions(first.connection):
+        for found in read_competitions(first.connection, Competition.kind == "challenge"):
             view = first.in_league(found.league_id)
             since = view.today - LAPSED_LATELY
             ladder = ladder_now(view, found, dt.date.max if club.audience else since)
@@ -84,7 +84,7 @@ def fillable_challenges(club: Session) -> list[ChallengeState]:
     """List a visitor's challenges that a result of today would fill. Some may be forfeited."""
     states = []
     with club.reading() as view:
-        for found in own_competitions(view):
+        for found in own_ladders(view):
             running = (
                 Challenge.competition_id == found.id,
                 Challenge.play_by >= start_of(view.today),

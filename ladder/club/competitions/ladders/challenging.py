@@ -3,7 +3,7 @@
 from datetime import timedelta
 from typing import Any, NamedTuple, Unpack
 
-from ladder.club.competitions.finding import EntrantNames, find_competition, find_entrant, ladder_at
+from ladder.club.competitions.finding import EntrantNames, find_entrant, find_ladder, ladder_at
 from ladder.club.competitions.ladders.targets import Targets
 from ladder.club.competitions.linking import adopt_result
 from ladder.club.competitions.steps import add_step, moment_in, open_ladder, rely_on
@@ -42,7 +42,7 @@ def issue_challenge(
     `competition` names the ladder, if the league has several.
     """
     with club.acting("challenge issue", acting, who="player") as action:
-        found = find_competition(action, competition)
+        found = find_ladder(action, competition)
         moment, ladder = open_ladder(action, found, on)
         own, other = (find_entrant(action, found, ladder, side) for side in (challenger, defender))
         _check_may_act(club, own, on, "You can issue only your own challenges.")

@@ -7,7 +7,7 @@ from typing_extensions import TypedDict
 
 from ladder.competition.positions import LadderRules, Movement
 from ladder.errors import LadderError
-from ladder.inputs import Described, check_keywords
+from ladder.inputs import Described
 from ladder.messages import Option, Words
 from ladder.rating.limits import Range
 from ladder.text import counted, quoted
@@ -42,18 +42,15 @@ _RANGES = {
 
 
 def given_options(options: Mapping[str, Any], rules: LadderRules) -> dict[str, Any]:
-    """Return the options that are given, or refuse them as a change to these rules."""
-    check_keywords(options, LadderOptions)
-    given = {name: value for name, value in options.items() if value is not None}
+    """Return options as they are stored, or refuse them as a change to these rules."""
+    given = dict(options)
     for name, value in given.items():
         if name == "movement":
             if value not in get_args(Movement):
                 said = "{} must be leapfrog or swap, not {}."
                 raise LadderError(Words(said, Option(name), quoted(str(value))))
-        elif _RANGES[name].check(Option(name), value) % 1:
-            raise LadderError(Words("{} must be a whole number, not {}.", Option(name), value))
         else:
-            given[name] = int(value)
+            given[name] = _RANGES[name].check_whole(Option(name), value)
     new = rules._replace(**given)
     if new.reply_days > new.play_days:
         raise LadderError(

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from ladder.club.competitions.finding import (
     EntrantNames,
-    find_competition,
+    find_ladder,
     ladder_now,
-    own_competitions,
+    own_ladders,
 )
 from ladder.club.competitions.ladders.options import rule_sentences
 from ladder.club.competitions.ladders.reports import (
@@ -21,34 +21,12 @@ from ladder.club.competitions.ladders.reports import (
 from ladder.club.competitions.ladders.targets import TargetRow, Targets, target_rows
 from ladder.club.core.roster import find_player
 from ladder.club.core.session import Session
-from ladder.club.core.view import read_leagues
 from ladder.competition.facts import Entrant
 from ladder.competition.positions import Ladder
 from ladder.rating.moments import day_of
-from ladder.store.competitions import read_competitions
 
 _RECENT = dt.timedelta(28)
 _MOST_RECENT = 15
-
-
-class CompetitionName(NamedTuple):
-    """What it takes to link to a competition."""
-
-    id: int
-    name: str
-    league: str
-    is_front_page: bool
-
-
-def competition_names(club: Session) -> list[CompetitionName]:
-    """Name the competitions of every league, oldest first, without working out any table."""
-    with club.database.reading() as connection:
-        found = read_competitions(connection)
-        leagues = {each.id: each.name for each in read_leagues(connection)} if found else {}
-    return [
-        CompetitionName(each.id, each.name, leagues[each.league_id], each.is_front_page)
-        for each in found
-    ]
 
 
 class Prospects(NamedTuple):
@@ -78,7 +56,7 @@ class Overview(NamedTuple):
 def ladder_overview(club: Session, competition: str | None = None) -> Overview:
     """Return the table, rules and latest challenges of a `competition`, and a visitor's options."""
     with club.reading() as view:
-        found = find_competition(view, competition)
+        found = find_ladder(view, competition)
         ladder = ladder_now(view, found, view.today - _RECENT)
         table, names = position_rows(view, ladder, view.today), EntrantNames(view, ladder.order)
         latest = {each: ladder.statuses[each] for each in sorted(ladder.statuses)[-_MOST_RECENT:]}
@@ -120,7 +98,7 @@ def places(club: Session, player: str, *, days: int = 0) -> list[Place]:
     rows = []
     with club.reading() as view:
         own, since = find_player(view, player), view.today - dt.timedelta(days - 1)
-        for found in own_competitions(view):
+        for found in own_ladders(view):
             ladder = ladder_now(view, found, since)
             entrant = _entrant_with(ladder, own)
             changes = [

@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 from ladder.club.competitions.finding import (
     EntrantNames,
     entrant_ratings,
-    find_competition,
+    find_ladder,
     ladder_at,
     ladder_now,
-    own_competitions,
+    own_ladders,
     typed_entrant,
 )
 from ladder.club.core.action import Move
@@ -108,7 +108,7 @@ def positions(
     if top is not None:
         limits.COUNT.check(Option("top"), top)
     with club.reading() as view:
-        found = find_competition(view, competition)
+        found = find_ladder(view, competition)
         day = view.today if as_of is None else min(parse_day(view, as_of), view.today)
         if as_of is None:
             ladder, point = ladder_now(view, found, day - _WEEK), None
@@ -207,9 +207,7 @@ def challenges(
     with club.reading() as view:
         players = set(() if side is None else typed_entrant(view, side))
         since = view.today - LAPSED_LATELY if unsettled else dt.date.min
-        chosen = (
-            own_competitions(view) if competition is None else [find_competition(view, competition)]
-        )
+        chosen = own_ladders(view) if competition is None else [find_ladder(view, competition)]
         for found in chosen:
             statuses = ladder_now(view, found, since + dt.timedelta(1)).statuses
             if unsettled:
@@ -306,7 +304,7 @@ def position_history(
         last = dt.date.max if until is None else parse_day(view, until)
         changes = [
             change
-            for change in ladder_now(view, find_competition(view, competition), first).changes
+            for change in ladder_now(view, find_ladder(view, competition), first).changes
             if players <= set(change.entrant) and first <= day_of(change.moment) <= last
         ]
         return change_rows(view, changes)
@@ -336,12 +334,12 @@ def _sides(cause: Cause) -> tuple[Entrant, Entrant]:
 
 def watch_positions(view: View) -> Callable[[View], list[Move]]:
     """Note the positions on a league's ladders, and return what tells who has moved since."""
-    before = {each.id: ladder_now(view, each).positions() for each in own_competitions(view)}
+    before = {each.id: ladder_now(view, each).positions() for each in own_ladders(view)}
     entrants = {entrant for table in before.values() for entrant in table}
     ratings = entrant_ratings(view, entrants) if entrants else {}
 
     def moves_since(later: View) -> list[Move]:
-        known = [each for each in own_competitions(later) if each.id in before] if before else []
+        known = [each for each in own_ladders(later) if each.id in before] if before else []
         return [move for each in known for move in _moves(later, each, before[each.id], ratings)]
 
     return moves_since

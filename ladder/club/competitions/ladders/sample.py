@@ -5,8 +5,9 @@ from datetime import date, time, timedelta
 from itertools import groupby
 from typing import Any
 
-from ladder.club.competitions.finding import entrant_ratings, find_competition
+from ladder.club.competitions.finding import entrant_ratings
 from ladder.club.competitions.linking import place_new
+from ladder.club.competitions.naming import add_named
 from ladder.club.competitions.placing import Placing
 from ladder.club.competitions.steps import add_step
 from ladder.club.core.action import Action
@@ -19,8 +20,7 @@ from ladder.rating import events
 from ladder.rating.moments import day_of, end_of, moment_of, start_of
 from ladder.store.competitions import entrant_values
 from ladder.store.matches import read_matches
-from ladder.store.models import Challenge, Competition, Match
-from ladder.text import name_key
+from ladder.store.models import Challenge, Match
 
 _NAME = "Ladder"
 _START = date(2025, 9, 1)
@@ -45,12 +45,8 @@ class _History:
     def __init__(self, action: Action, entrants: set[Entrant]) -> None:
         self.action, self.ladder = action, Ladder(_START)
         self.met: dict[frozenset[Entrant], date] = {}
-        moment = start_of(_START)
-        named = {"name": _NAME, "key": name_key(_NAME), "kind": "challenge"}
-        action.journal.add(
-            Competition, **self._place(moment), **named, voided=False, is_front_page=False
-        )
-        self.competition = find_competition(action, _NAME)
+        self.competition = add_named(action, _NAME, "challenge", _START)
+        moment = self.competition.moment
         add_step(action, self.competition, moment, "rules", options=self.ladder.rules._asdict())
         ratings = entrant_ratings(action, sorted(entrants), (moment, 0))
         for entrant in sorted(ratings, key=lambda each: -ratings[each]):

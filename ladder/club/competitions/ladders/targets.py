@@ -8,8 +8,8 @@ from sqlalchemy import select
 from ladder.club.competitions.finding import (
     EntrantNames,
     entrant_ratings,
-    find_competition,
     find_entrant,
+    find_ladder,
     ladder_at,
     ladder_now,
 )
@@ -155,7 +155,7 @@ def _recent_meetings(
 def targets(club: Session, side: Side, *, competition: str | None = None) -> list[TargetRow]:
     """List those above a `side` in a `competition`, or in the league's only ladder."""
     with club.reading() as view:
-        found = find_competition(view, competition)
+        found = find_ladder(view, competition)
         ladder = ladder_now(view, found)
         own = find_entrant(view, found, ladder, side)
         is_outsider = club.audience is not None and club.audience.player not in own

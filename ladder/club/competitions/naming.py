@@ -1,0 +1,41 @@
+"""Giving a competition its name and its row."""
+
+from datetime import date
+from typing import Any
+
+from ladder.club.competitions.finding import find_competition, own_competitions
+from ladder.club.core.action import Action
+from ladder.club.core.view import View
+from ladder.competition.facts import Kind
+from ladder.errors import LadderError
+from ladder.rating.moments import Phase, moment_of
+from ladder.store.models import Competition
+from ladder.text import clean_name, name_key, quoted
+
+RATINGS = ("ratings", "rating")
+"""What names the table by rating, where a competition's name could stand."""
+
+
+def free_name(view: View, name: str, owner: int | None = None) -> str:
+    """Return a name as it will be shown, unless something else goes by it."""
+    name = clean_name(name)
+    if name_key(name) in RATINGS:
+        raise LadderError(f"{quoted(name)} stands for the table by rating. Choose another name.")
+    if name_key(name) == "friendly":
+        raise LadderError(f"{quoted(name)} stands for no competition. Choose another name.")
+    for other in own_competitions(view):
+        if other.key == name_key(name) and other.id != owner:
+            raise LadderError(
+                f"There is already a competition {quoted(other.name)}. Choose another name."
+            )
+    return name
+
+
+def add_named(action: Action, name: str, kind: Kind, day: date, follows: int | None = None) -> Any:
+    """Store a competition that has no rules or entrants yet, and return it."""
+    name, journal = free_name(action, name), action.journal
+    moment = moment_of(day, phase=Phase.SEASON)
+    place = {"league_id": action.league.id, "moment": moment, "seq": journal.take("seq")}
+    named = {"name": name, "key": name_key(name), "kind": kind, "follows_id": follows}
+    journal.add(Competition, **place, **named, voided=False, is_front_page=False)
+    return find_competition(action, name)

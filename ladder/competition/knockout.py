@@ -1,0 +1,43 @@
+"""A seeded bracket. A tie's winner goes on to the next round's tie at half its slot."""
+
+from collections.abc import Iterator, Sequence
+
+from ladder.competition.facts import Entrant, Fixture
+
+
+def round_count(size: int) -> int:
+    """Return the rounds that it takes to leave one of so many."""
+    return (size - 1).bit_length()
+
+
+def draw_bracket(seeds: Sequence[Entrant], third_place: bool = False) -> Iterator[Fixture]:
+    """Yield every tie, best seed first. A bye is no tie: its side starts in the second round."""
+    rounds = round_count(len(seeds))
+    sides = [seeds[seed] if seed < len(seeds) else () for seed in _seed_order(rounds)]
+    for number in range(1, rounds + 1):
+        pairs, sides = list(zip(sides[::2], sides[1::2], strict=True)), []
+        for slot, pair in enumerate(pairs):
+            is_bye = number == 1 and not pair[1]
+            sides.append(pair[0] if is_bye else ())
+            if not is_bye:
+                yield Fixture(pair, round=number, slot=slot)
+    if third_place and rounds > 1 and len(seeds) > 3:
+        yield Fixture(((), ()), round=rounds, slot=1)
+
+
+def _seed_order(rounds: int) -> list[int]:
+    """Return the seeds from top to bottom, so that the best meet as late as they can."""
+    order = [0]
+    for _ in range(rounds):
+        order = [seed for each in order for seed in (each, 2 * len(order) - 1 - each)]
+    return order
+
+
+def is_for_third_place(fixture: Fixture, rounds: int) -> bool:
+    """Whether a tie is the one beside the final, between the losers of the semi-finals."""
+    return (fixture.round, fixture.slot) == (rounds, 1)
+
+
+def round_name(number: int, rounds: int) -> str:
+    """Name a round of a knockout."""
+    return {0: "Final", 1: "Semi-final", 2: "Quarter-final"}.get(rounds - number, f"Round {number}")

@@ -1,0 +1,132 @@
+"""A tournament's facts, between their tables and the values that its pure functions take."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from sqlalchemy import Connection, func, select
+
+from ladder.competition import facts
+from ladder.competition.facts import entrant_of
+from ladder.competition.tournament import Tournament
+from ladder.competition.tournament_rules import LeagueWays
+from ladder.store.bulk import tuples
+from ladder.store.competitions import entrant_values, step_of
+from ladder.store.journal import Journal
+from ladder.store.matches import read_matches
+from ladder.store.models import Adjustment, CompetitionMatch, CompetitionStep, Fixture, Match
+
+
+def read_tournament(
+    connection: Connection, competition: Any, league: LeagueWays, last: int | None = None
+) -> Tournament:
+    """Read a tournament: all of it, or up to the moment `last` under its present rules."""
+    tournament = Tournament(
+        competition.kind,
+        league,
+        _read_fixtures(connection, competition.id),
+        _read_results(connection, competition.id, last),
+        _read_adjustments(connection, competition.id, last),
+    )
+    query = select(*CompetitionStep.__table__.c).where(
+        CompetitionStep.competition_id == competition.id
+    )
+    tournament.take(
+        step_of(row, {})
+        for row in connection.execute(query.order_by(CompetitionStep.seq))
+        if last is None or row.moment <= last or row.kind in ("rules", "close")
+    )
+    return tournament
+
+
+def _read_fixtures(connection: Connection, competition_id: int) -> list[facts.Fixture]:
+    query = (
+        select(Fixture.first_id, Fixture.first_partner_id)
+        .add_columns(Fixture.second_id, Fixture.second_partner_id, Fixture.timed, Fixture.note)
+        .add_columns(Fixture.id, Fixture.group_number, Fixture.round, Fixture.slot)
+        .add_columns(Fixture.home_side, Fixture.due)
+        .where(Fixture.competition_id == competition_id)
+        .order_by(Fixture.id)
+    )
+    return [
+        facts.Fixture(
+            (entrant_of(players[:2]), entrant_of(players[2:])),
+            group, number, slot, home, due, bool(timed), note, fixture_id,
+        )
+        for *players, timed, note, fixture_id, group, number, slot, home, due in tuples(
+            connection, query
+        )
+    ]  # fmt: skip
+
+
+def _read_results(
+    connection: Connection, competition_id: int, last: int | None
+) -> list[facts.Played]:
+    own = CompetitionMatch.competition_id == competition_id
+    query = select(Match.id, Match.status, CompetitionMatch.fixture_id).join(CompetitionMatch)
+    links = {match: link for match, *link in tuples(connection, query.where(own))}
+    theirs = Match.id.in_(select(CompetitionMatch.match_id).where(own))
+    results = []
+    for match in read_matches(connection, theirs) if links else ():
+        status, fixture = links[match.id]
+        if status != "void" and (last is None or match.moment <= last):
+            place, sides = (match.moment, match.seq, match.id), tuple(map(entrant_of, match.sides))
+            results.append(
+                facts.Played(*place, sides, match.result, status == "counted", fixture=fixture)
+            )
+    return results
+
+
+def _read_adjustments(
+    connection: Connection, competition_id: int, last: int | None
+) -> dict[int, float]:
+    query = (
+        select(Adjustment.player_id, func.sum(Adjustment.amount))
+        .where(Adjustment.competition_id == competition_id, ~Adjustment.voided)
+        .where(*([] if last is None else [Adjustment.moment <= last]))
+        .group_by(Adjustment.player_id)
+    )
+    return dict(tuples(connection, query))
+
+
+def fixture_values(fixture: facts.Fixture) -> dict[str, Any]:
+    """Return a fixture as the values of its columns."""
+    return {
+        **entrant_values(fixture.sides[0], "first_id"),
+        **entrant_values(fixture.sides[1], "second_id"),
+        "group_number": fixture.group,
+        "round": fixture.round,
+        "slot": fixture.slot,
+        "home_side": fixture.home,
+        "due": fixture.due,
+        "timed": fixture.timed,
+        "note": fixture.note,
+    }
+
+
+def add_fixtures(journal: Journal, competition_id: int, fixtures: Sequence[facts.Fixture]) -> None:
+    """Give new fixtures their numbers, and store them."""
+    if fixtures:
+        first = journal.take(Fixture.__tablename__, len(fixtures))
+        ids = range(first, first + len(fixtures))
+        rows = (
+            (number, competition_id, *fixture_values(fixture).values())
+            for number, fixture in zip(ids, fixtures, strict=True)
+        )
+        journal.add_many(Fixture, ids, ["id", "competition_id", *fixture_values(fixtures[0])], rows)
+
+
+def change_fixture(journal: Journal, fixture: facts.Fixture) -> None:
+    """Write a fixture over the stored one of the same number."""
+    journal.change(Fixture, [fixture.id], **fixture_values(fixture))
+
+
+def remove_fixtures(journal: Journal, competition_id: int, ids: set[int]) -> None:
+    """Delete fixtures and their walkovers. A match that one had becomes a friendly."""
+    for model, key in (
+        (CompetitionMatch, CompetitionMatch.match_id),
+        (CompetitionStep, CompetitionStep.id),
+    ):
+        query = select(key, model.fixture_id).where(model.competition_id == competition_id)
+        rows = journal.connection.execute(query) if ids else ()
+        journal.remove(model, [row_id for row_id, fixture in rows if fixture in ids])
+    journal.remove(Fixture, ids)
