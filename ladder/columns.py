@@ -20,7 +20,7 @@ Kind = Literal[
     "player",  # A page links it to the player.
     "match",  # A page links it to the row's `match`.
     "day",
-    "form",  # Some of W, D and L.
+    "form",  # Some of W, D and L, and places.
     "outcome",  # One of them.
     "number",
     "rating",  # Marked if the row is `provisional`.

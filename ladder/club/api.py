@@ -100,6 +100,7 @@ class Club:
         *,
         name: str | None = None,
         timezone: str | None = None,
+        lowest_wins: bool = False,
         league: str | None = None,
         actor: str | None = None,
         clock: Clock | None = None,
@@ -107,11 +108,11 @@ class Club:
     ) -> Self:
         """Create a club at `db`, where there is nothing yet, and open it.
 
-        It gets a `name`, and a first `league` with a `timezone` and these rule options. `actor` and
-        `clock` are as for `Club`.
+        It gets a `name`, and a first `league` with a `timezone`, `lowest_wins` and these rule
+        options. `actor` and `clock` are as for `Club`.
         """
         session = Session(Database(db), league, actor, clock or real_clock)
-        found_club(session, name, timezone, options, {})
+        found_club(session, name, timezone, options, {}, lowest_wins=lowest_wins)
         return cls(db, actor=actor, clock=clock)
 
     @classmethod

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from ladder.competition.ranks import ranks
 from ladder.rating.events import Match
+from ladder.rating.results import Result
 
 # Rounding keeps 0.1 + 0.2 level with 0.3.
 _PLACES = 9
@@ -34,6 +35,7 @@ class PointsLine:
     difference: float = 0.0
     points: float = 0.0
     adjustment: float = 0.0
+    unfinished: int = 0
 
 
 def rank_by_points(
@@ -41,12 +43,13 @@ def rank_by_points(
     scheme: Scheme,
     players: Iterable[int],
     adjustments: Mapping[int, float] | None = None,
+    lowest_wins: bool = False,
 ) -> dict[int, PointsLine]:
     """Return the lines of these players, best first. Those who are level keep their order.
 
     A match against someone who is not among them counts all the same.
     """
-    totals = _totals(matches)
+    totals = _totals(matches, lowest_wins)
     lines = {player: totals[player] for player in players}
     for player, line in lines.items():
         given = float((adjustments or {}).get(player, 0))
@@ -55,28 +58,49 @@ def rank_by_points(
         line.difference = round(line.goals_for - line.goals_against, _PLACES)
         line.goals_for = round(line.goals_for, _PLACES)
         line.goals_against = round(line.goals_against, _PLACES)
-    table = {player: lines[player] for player in sorted(lines, key=lambda p: _merit(lines[p]))}
-    for line, rank in zip(table.values(), ranks(map(_merit, table.values())), strict=True):
+    merits = {player: _merit(line, lowest_wins) for player, line in lines.items()}
+    table = {player: lines[player] for player in sorted(lines, key=merits.__getitem__)}
+    for line, rank in zip(table.values(), ranks(map(merits.__getitem__, table)), strict=True):
         line.rank = rank if line.games else None
     return table
 
 
-def _merit(line: PointsLine) -> tuple[float, ...]:
-    return not line.games, -line.points, -line.difference, -line.goals_for
+def _merit(line: PointsLine, lowest_wins: bool) -> tuple[float, ...]:
+    # A DNF adds nothing to the difference, so giving up would otherwise beat finishing last.
+    sign = 1 if lowest_wins else -1
+    return (
+        not line.games,
+        -line.points,
+        line.unfinished,
+        sign * line.difference,
+        sign * line.goals_for,
+    )
 
 
-def _totals(matches: Iterable[Match]) -> defaultdict[int, PointsLine]:
+def _totals(matches: Iterable[Match], lowest_wins: bool) -> defaultdict[int, PointsLine]:
     totals: defaultdict[int, PointsLine] = defaultdict(PointsLine)
     for match in matches:
-        scores = match.result.scores or (0.0,) * len(match.sides)
         for side, players in enumerate(match.sides):
-            outcome, against = match.result.outcome(side), max(scores[:side] + scores[side + 1 :])
+            outcome = match.result.outcome(side)
+            own, against = for_and_against(match.result, side, lowest_wins)
             for player in players:
                 line = totals[player]
                 line.games += 1
                 line.wins += outcome == "W"
                 line.draws += outcome == "D"
                 line.losses += outcome == "L"
-                line.goals_for += scores[side]
+                line.unfinished += not match.result.finished(side)
+                line.goals_for += own
                 line.goals_against += against
     return totals
+
+
+def for_and_against(result: Result, side: int, lowest_wins: bool) -> tuple[float, float]:
+    """Return a side's score and the best of its opponents', or zeros if either is missing."""
+    scores = result.scores
+    if not scores or not result.finished(side):
+        return 0.0, 0.0
+    others = scores[:side] + scores[side + 1 :]
+    if result.has_dnf:
+        others = tuple(each for at, each in enumerate(scores) if at != side and result.finished(at))
+    return (scores[side], min(others) if lowest_wins else max(others)) if others else (0.0, 0.0)

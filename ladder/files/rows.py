@@ -40,6 +40,8 @@ class ReadOptions:
     """False takes a list of fixtures that has no column for results."""
     ratings: bool = False
     """True reads the players' ratings in a two-sided file into `MatchLine.ratings`."""
+    lowest_wins: bool = False
+    """The setting of the league that the file is read for."""
 
 
 @dataclass(slots=True)

@@ -145,8 +145,8 @@ class BatchFold:
             gap = np.clip(gap, -columns.gap_cap, columns.gap_cap)
         expected = expected_score(gap, columns.scale)
         gain = actual_score(result, side, other) - expected
-        if result.scores and not result.ending:
-            own, theirs = result.scores[side], result.scores[other]
+        if columns.margins and (scores := result.margin_scores(side, other)):
+            own, theirs = scores
             for margin, chosen in columns.margins.items():
                 if margin == "share":
                     gain = np.where(chosen, share(own, theirs) - expected, gain)

@@ -6,13 +6,13 @@ from itertools import chain
 from typing import Any, Literal, NamedTuple
 
 from ladder.rating.events import Adjustment, Event, Match, RuleChange, SeasonStart, Start
+from ladder.rating.form import FORM_LENGTH, entry_for, extended
 from ladder.rating.lines import LINE_COLUMNS, Line, line_values, regressed
 from ladder.rating.results import Outcome, Result
 from ladder.rating.rules import Rules
 from ladder.rating.systems import system_for
 
 Cause = Literal["match", "adjustment", "season"]
-FORM_LENGTH = 5
 
 StepRow = tuple[Any, ...]
 """One row of the rating history: the fields of `Step`, then those of the `Line` after it."""
@@ -101,7 +101,7 @@ class Fold:
             for player in chain(*match.sides):
                 system.idle(self.lines[player], moment)
         outcomes, is_rated = _outcomes(result.places), result.weight > 0
-        slot, any_tier = 0, None
+        slot, any_tier, has_two_sides = 0, None, len(outcomes) == 2
         moves = system.update(match.sides, result, self.lines)
         for player, side, line, before, expected, k, tier in moves:
             if line.rating > line.peak:
@@ -115,7 +115,11 @@ class Fold:
                 line.losses += 1
             else:
                 line.draws += 1
-            line.form = (line.form + outcome)[-FORM_LENGTH:]
+            line.form = (
+                (line.form + outcome)[-FORM_LENGTH:]
+                if has_two_sides and line.form.isalpha()
+                else extended(line.form, entry_for(result, side))
+            )
             line.last_played = moment
             if self._on_step:
                 step = moment, match.seq, slot, player, match.id, "match", expected, k, before

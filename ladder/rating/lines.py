@@ -22,7 +22,7 @@ class Line:
     draws: int = 0
     losses: int = 0
     form: str = ""
-    """The latest outcomes, newest last."""
+    """The latest results, newest last. See `ladder.rating.form`."""
     last_played: int = 0
     """The moment of the latest match, or 0."""
 

@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple
 
 Ending = Literal["ret", "pens", "w/o"]
 Outcome = Literal["W", "D", "L"]
+Notation = Literal["time", "par"]
 
 
 class Result(NamedTuple):
@@ -16,7 +17,10 @@ class Result(NamedTuple):
     places: tuple[int, ...]
     """1 is first. Tied sides share a place, as in 1, 1, 3."""
     scores: tuple[float, ...] | None = None
-    """Goals or points, or games won where the score was given game by game."""
+    """Goals or points, or games won where the score was given game by game.
+
+    A time is its seconds. A side that did not finish has 0, which is no score: ask `finished`.
+    """
     home: int | None = None
     """The index of the side that was at home. Being listed first never means home."""
     weight: float = 1.0
@@ -24,6 +28,39 @@ class Result(NamedTuple):
     """With an ending, the places stand whatever the score, and no margin rule applies."""
     detail: str | None = None
     """The score as written, where that says more than `scores`: "11-9 9-11 11-7"."""
+    notation: Notation | None = None
+    """How the scores are written, if not as plain numbers."""
+    has_dnf: bool = False
+    """Whether the sides in the last place did not finish."""
+
+    def finished(self, side: int) -> bool:
+        """Return False for a DNF."""
+        return not self.has_dnf or self.places[side] < max(self.places)
+
+    @property
+    def finishers_scores(self) -> list[float]:
+        """The scores of those who finished, winner first."""
+        scores = self.scores
+        return [scores[at] for at in self.finishing_order if self.finished(at)] if scores else []
+
+    @property
+    def lowest_won(self) -> bool:
+        """Whether the scores were taken as better when lower, however the league takes them now."""
+        scores = [] if self.ending else self.finishers_scores
+        return bool(self.notation or (scores and scores[0] < scores[-1]))
+
+    def margin_scores(self, side: int, other: int) -> tuple[float, float] | None:
+        """Return two sides' scores for a margin rule, with the higher for whoever was ahead.
+
+        Seconds are not goals: a minute's lead would multiply K by nine. So times give no margin.
+        """
+        if not self.scores or self.ending or self.notation == "time":
+            return None
+        if self.has_dnf and not (self.finished(side) and self.finished(other)):
+            return None
+        own, theirs = self.scores[side], self.scores[other]
+        is_ahead = self.places[side] < self.places[other]
+        return (own, theirs) if is_ahead == (own > theirs) else (theirs, own)
 
     @property
     def finishing_order(self) -> list[int]:

@@ -1,9 +1,10 @@
 """From the sides as they were named, and their score, to a result."""
 
 from ladder.errors import LadderError
-from ladder.rating.results import LOSS, WIN, Result, places_by
+from ladder.rating.results import LOSS, WIN, Result
 from ladder.scores.reading import Score
-from ladder.scores.writing import totals_text
+from ladder.scores.totals import DNF, by_totals
+from ladder.scores.writing import score_text, totals_text
 from ladder.text import quoted
 
 _CHESS_RESULTS = ((1, 0), (0, 1), (0.5, 0.5))
@@ -16,16 +17,19 @@ def decide(places: tuple[int, ...], score: Score | None) -> Result:
     """
     if score is None:
         return Result(places)
+    if score.is_bare_dnf:
+        if max(places) == 1:
+            raise LadderError("DNF is for the side in the last place, so it is no draw.")
+        return Result(places, has_dnf=True)
     if score.ending:
         places = _places_after_ending(places, score)
     elif score.totals:
-        by_score = places_by(score.totals)
-        if len(set(zip(places, by_score, strict=True))) > len(set(places)):
+        result = by_totals(score.totals, score.lowest_wins)
+        if len(set(zip(places, result.places, strict=True))) > len(set(places)):
             raise LadderError(
-                f"Sides that tied cannot have scored {totals_text(score.totals)}. "
-                "Correct one of the two."
+                f"Sides that tied cannot have scored {score_text(result)}. Correct one of the two."
             )
-        places = by_score
+        return result._replace(detail=score.detail)
     weight = 0.0 if score.ending == "w/o" else 1.0
     return Result(places, score.totals, None, weight, score.ending, score.detail)
 
@@ -53,6 +57,14 @@ def in_chess(result: Result) -> Result | None:
 
     1-0 and ½-½ say who won. They are no score, and so give no margin and no difference.
     """
-    if result.scores == (0, 0) and not result.ending:
+    if result.scores == (0, 0) and not (result.ending or result.has_dnf):
         return None
     return result._replace(scores=None, detail=None) if result.scores in _CHESS_RESULTS else result
+
+
+def decided_again(result: Result, lowest_wins: bool) -> Result:
+    """Return the result that the same scores would give in a league that reads them this way."""
+    if not result.scores or result.ending or result.detail:
+        return result
+    totals = [each if result.finished(at) else DNF for at, each in enumerate(result.scores)]
+    return result._replace(places=by_totals(totals, lowest_wins).places)

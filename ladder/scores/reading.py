@@ -11,6 +11,7 @@ from ladder.errors import LadderError
 from ladder.rating import limits
 from ladder.rating.results import Ending
 from ladder.scores.games import Bracket, Pair, Part, check_brackets, games_won, leader, written
+from ladder.scores.totals import DNF_WORDS, IF_LOWEST_WINS, Total, by_totals, read_total
 from ladder.text import narrow, quoted
 
 LONGEST_SCORE = 2000
@@ -23,6 +24,7 @@ _PAIR = re.compile(r"([0-9]{1,9})[-:]([0-9]{1,9})")
 _BRACKET = re.compile(r"(\([^()\[\]]*\)|\[[^()\[\]]*\])")
 _HALF_TIME = re.compile(r"^(?:h[/.]?t|hz|half[- ]?time)[.:]? ?|[ ,]?(?:h[/.]?t|half[- ]?time)\.?$")
 _CLOCK = re.compile(r"(?<![0-9:])([0-9]{1,3}):([0-5][0-9])(?![0-9])")
+_BETWEEN_TOTALS = re.compile(r" to | ?; ?|, | - |(?<=[0-9a-z½])- ?| ")
 _GAME_TARGETS = (10, 11, 15, 21, 25)
 
 _WORDS = {
@@ -47,32 +49,60 @@ class Score(NamedTuple):
     ending: Ending | None = None
     winner: int | None = None
     """The side that a shoot-out or a walkover shows to have won, if it shows one."""
+    lowest_wins: bool = False
+    is_bare_dnf: bool = False
+    """Whether it only says that the side in the last place did not finish."""
+
+    @property
+    def places(self) -> tuple[int, ...]:
+        """The places that the totals give, if there are any."""
+        return by_totals(self.totals, self.lowest_wins).places if self.totals else ()
 
 
 class _UnreadableError(Exception):
     """Something in the text is no part of a score."""
 
 
-def parse_score(text: str, sides: int = 2) -> Score:
+def parse_score(text: str, sides: int = 2, lowest_wins: bool = False) -> Score:
     """Read a score for this many sides, or refuse it."""
     try:
-        return _read(text, sides)
+        return _read(text, sides, lowest_wins)._replace(lowest_wins=lowest_wins)
     except _UnreadableError:
+        if lowest_wins:
+            raise LadderError(
+                f"Cannot read the score {quoted(text)}. The lowest wins here, so give each of the "
+                f"{sides} sides one number, time or score to par, such as 72, 1:02.4 or +2, or DNF."
+            ) from None
         example = '3-1, or games such as "11-9 9-11 11-7"'
         if sides != 2:
             example = "-".join(str(10 * place) for place in range(sides, 0, -1))
         raise LadderError(
             f"Cannot read the score {quoted(text)}. "
-            f"Give a number for each of the {sides} sides, as in {example}."
+            f"Give a number for each of the {sides} sides, as in {example}.",
+            *[IF_LOWEST_WINS] * _fits_lowest_wins(text, sides),
         ) from None
 
 
-def _read(text: str, sides: int) -> Score:
+def _fits_lowest_wins(text: str, sides: int) -> bool:
+    """Whether a text is times or scores to par."""
+    pieces = _BETWEEN_TOTALS.split(text[:LONGEST_SCORE].casefold())
+    return len(pieces) == sides and any(
+        isinstance(read_total(each, True), Total) for each in pieces
+    )
+
+
+def _read(text: str, sides: int, lowest_wins: bool) -> Score:
     if len(text) > LONGEST_SCORE:
         raise _UnreadableError
     plain = _DASH.sub("-", " ".join(narrow(text).casefold().split()))
     if sides == 2 and (winner := _FORFEIT_SIGNS.get(plain.replace(" ", ""))) is not None:
         return Score(None, ending="w/o", winner=winner)
+    if plain in ("dnf", "dns") or (plain in DNF_WORDS and sides > 2):
+        return Score(None, is_bare_dnf=True)
+    if totals := _one_each(plain, sides, lowest_wins):
+        return Score(totals)
+    if lowest_wins and ":" in plain:
+        raise _UnreadableError
     _check_not_times(text, plain, sides)
     is_slashed = len(_SLASHED.findall(plain)) > 1 and not re.search("[-:]", plain)
     plain, ending = _without_words(_SLASHED.sub("-", plain) if is_slashed else plain)
@@ -84,9 +114,26 @@ def _read(text: str, sides: int) -> Score:
         return Score(None, ending=ending)
     if len(pieces) == 1 and (totals := _totals(text, pieces[0], sides)):
         return _ended(totals, None, ending)
-    if sides != 2:
+    if sides != 2 or lowest_wins:
         raise _UnreadableError
     return _two_sides(text, [part for piece in pieces for part in _parts(text, piece)], ending)
+
+
+def _one_each(plain: str, sides: int, lowest_wins: bool) -> tuple[float, ...] | None:
+    """Read a total for each side, where the lowest wins or somebody did not finish."""
+    pieces = _BETWEEN_TOTALS.split(plain)
+    if len(pieces) != sides or not (lowest_wins or any(each in DNF_WORDS for each in pieces)):
+        return None
+    if re.fullmatch("[1-9][0-9]* -[0-9]+", plain):  # A dash or a sign.
+        return None
+    totals = []
+    for piece in pieces:
+        total = read_total(piece, lowest_wins)
+        if total is None and not re.fullmatch(_NUMBER, piece):
+            return None
+        totals.append(_value(piece) if total is None else total)
+    _check_no_thousands(pieces)
+    return tuple(totals)
 
 
 def _check_not_times(text: str, plain: str, sides: int) -> None:
@@ -100,9 +147,9 @@ def _check_not_times(text: str, plain: str, sides: int) -> None:
     is_padded = re.search(r"(?<![0-9])[0-9]:0[0-9]", plain)
     if is_padded or (is_one_each and not are_games and "(" not in plain):
         raise LadderError(
-            f"{quoted(text)} looks like times, and in a score the higher number wins. Name the "
-            "sides in finishing order, without a score. If these are points, join them with "
-            "dashes, as in 11-9."
+            f"{quoted(text)} looks like times, and in this league the higher number wins. If these "
+            "are points, join them with dashes, as in 11-9.",
+            IF_LOWEST_WINS,
         )
 
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from ladder.rating.results import Result
+from ladder.scores.totals import total_text
 from ladder.text import number
 
 _NUMBER = r"([0-9]+(?:\.[0-9]+)?½?|½)"
@@ -13,9 +14,19 @@ _PAIR = re.compile(f"{_NUMBER}-{_NUMBER}")
 def score_text(result: Result, order: Sequence[int] | None = None) -> str:
     """Write a result's score, with the sides in this order."""
     result = reordered(result, order) if order else result
+    if result.notation or result.has_dnf:
+        return ", ".join(each_total(result)) or "DNF"
     text = totals_text(result.scores) if result.scores else ""
     text = result.detail if result.detail and len(result.places) == 2 else text
     return f"{text} {result.ending or ''}".strip()
+
+
+def each_total(result: Result) -> list[str]:
+    """Write each side's total, if there is a score."""
+    return [
+        total_text(score, result.notation) if result.finished(side) else "DNF"
+        for side, score in enumerate(result.scores or ())
+    ]
 
 
 def totals_text(totals: Sequence[float]) -> str:

@@ -17,11 +17,12 @@ from ladder.store.failures import RESTORE
 from ladder.store.journal import Journal
 from ladder.store.models import Match, Participant, Source, Status
 
-_RESULT_COLUMNS = ("size", "home_side", "weight", "ending", "detail")
-_RESULT = Match.home_side, Match.weight, Match.ending, Match.detail
+_RESULT_COLUMNS = ("size", "home_side", "weight", "ending", "detail", "notation", "has_dnf")
+_RESULT = Match.home_side, Match.weight, Match.ending, Match.detail, Match.notation, Match.has_dnf
 _PARTICIPANT_COLUMNS = ("match_id", "slot", "player_id", "side", "place", "score")
 _Participant = namedtuple(
-    "_Participant", "match_id player_id side place score size home_side weight ending detail"
+    "_Participant",
+    "match_id player_id side place score size home_side weight ending detail notation has_dnf",
 )
 
 
@@ -46,10 +47,12 @@ def read_matches(connection: Connection, *where: ColumnElement[bool]) -> Iterato
     # A named tuple for each row would slow every replay.
     for (
         moment, seq, match_id, first, second,
-        place_1, place_2, score_1, score_2, home, weight, ending, detail,
+        place_1, place_2, score_1, score_2, home, weight, ending, detail, notation, has_dnf,
     ) in tuples(connection, query):  # fmt: skip
         if second is not None:
-            result = _singles(place_1, place_2, score_1, score_2, home, weight, ending, detail)
+            result = _singles(
+                place_1, place_2, score_1, score_2, home, weight, ending, detail, notation, has_dnf
+            )
             yield events.Match(moment, seq, match_id, ((first,), (second,)), result)
             continue
         larger_id, sides, result = next(larger, (None, (), DRAW))
@@ -60,7 +63,8 @@ def read_matches(connection: Connection, *where: ColumnElement[bool]) -> Iterato
 
 @lru_cache(maxsize=4096)
 def _singles(place_1: int, place_2: int, score_1: Any, score_2: Any, *rest: Any) -> Result:
-    return Result((place_1, place_2), None if score_1 is None else (score_1, score_2), *rest)
+    result = Result((place_1, place_2), None if score_1 is None else (score_1, score_2), *rest)
+    return result._replace(has_dnf=bool(result.has_dnf))
 
 
 def _read_larger(
@@ -81,8 +85,8 @@ def _read_larger(
             raise _incomplete(match_id)
         sides = [list(side) for _, side in groupby(rows, attrgetter("side"))]
         places, scores = zip(*((side[0].place, side[0].score) for side in sides), strict=True)
-        rest = match.home_side, match.weight, match.ending, match.detail
-        result = Result(places, None if None in scores else scores, *rest)
+        rest = match.home_side, match.weight, match.ending, match.detail, match.notation
+        result = Result(places, None if None in scores else scores, *rest, bool(match.has_dnf))
         yield match_id, tuple(tuple(row.player_id for row in side) for side in sides), result
 
 
@@ -125,7 +129,8 @@ def replace_match(journal: Journal, match: events.Match, timed: bool, note: str 
 
 def _result(match: events.Match) -> tuple[Any, ...]:
     result = match.result
-    return sum(map(len, match.sides)), result.home, result.weight, result.ending, result.detail
+    written = result.ending, result.detail, result.notation, result.has_dnf
+    return sum(map(len, match.sides)), result.home, result.weight, *written
 
 
 def _participants(matches: Iterable[events.Match]) -> Iterator[tuple[Any, ...]]:

@@ -9,6 +9,8 @@ down_revision = "0006"
 
 def upgrade() -> None:
     _add_fixtures()
+    _add_lowest_wins()
+    _put_places_in_form()
 
 
 def _add_fixtures() -> None:
@@ -49,3 +51,42 @@ def _add_fixtures() -> None:
 def _reference(table: str, column: str, target: str, nullable: bool = True) -> sa.Column[int]:
     key = sa.ForeignKey(f"{target}.id", name=f"fk_{table}_{column}")
     return sa.Column(column, sa.Integer, key, autoincrement=False, nullable=nullable)
+
+
+def _add_lowest_wins() -> None:
+    for table, column in (("leagues", "lowest_wins"), ("matches", "has_dnf")):
+        op.add_column(
+            table, sa.Column(column, sa.Boolean, nullable=False, server_default=sa.false())
+        )
+    op.add_column("matches", sa.Column("notation", sa.Text, nullable=True))
+
+
+def _put_places_in_form() -> None:
+    """Rewrite the stored form of everyone who has been in a match of three sides or more."""
+    connection = op.get_bind()
+    of_many = """
+        SELECT m.league_id, p.player_id, p.match_id, p.place
+        FROM matches m JOIN participants p ON p.match_id = m.id
+        WHERE m.size > 2
+        AND EXISTS (SELECT 1 FROM participants o WHERE o.match_id = m.id AND o.side = 2)
+    """
+    places: dict[tuple[int, int], dict[int, str]] = {}
+    for league, player, match, place in connection.execute(sa.text(of_many)):
+        places.setdefault((league, player), {})[match] = str(place)
+    own = "WHERE league_id = :league AND player_id = :player"
+    steps = (
+        f"SELECT moment, seq, slot, match_id, form FROM history {own} ORDER BY moment, seq, slot"
+    )
+    at = "moment = :moment AND seq = :seq AND slot = :slot"
+    for (league, player), place_in in places.items():
+        whose = {"league": league, "player": player}
+        latest: list[str] = []
+        rows = []
+        for step in connection.execute(sa.text(steps), whose).all():
+            if step.match_id is not None:
+                latest = [*latest[-4:], place_in.get(step.match_id, step.form[-1:])]
+            form = ("" if all(map(str.isalpha, latest)) else " ").join(latest)
+            rows.append({**whose, **step._asdict(), "form": form})
+        if rows:
+            connection.execute(sa.text(f"UPDATE history SET form = :form {own} AND {at}"), rows)
+            connection.execute(sa.text(f"UPDATE standings SET form = :form {own}"), rows[-1])

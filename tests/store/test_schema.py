@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
+from alembic.operations import Operations
 from alembic.script import ScriptDirectory
 from sqlalchemy import CheckConstraint, inspect, select
 
@@ -49,10 +50,37 @@ def test_a_filled_database_of_each_revision_opens_whole(db, revision):
     with club.database.reading() as connection:
         for name, (columns, *rows) in tables.items():
             table = Base.metadata.tables[name]
+            if "form" in columns:  # An upgrade rewrites it, and `faults` checks it.
+                at = columns.index("form")
+                for row in (columns, *rows):
+                    del row[at]
             kept = connection.execute(select(*table.c[tuple(columns)]).order_by(*table.primary_key))
             assert json.loads(json.dumps([list(row) for row in kept], default=str)) == rows
     assert faults(club) == []
     assert "Undid" in club.acting_as(club.audit()[-1].actor).undo().summary
+    assert faults(club) == []
+
+
+def test_an_upgrade_puts_places_in_the_form(club):
+    names = [f"Player {letter * 3}" for letter in "ABCDEFGHIJ"]
+    club.record(*names, add=True)
+    club.adjust_player(names[9], by=5)
+    for _ in range(5):
+        club.record(names[9], names[1])
+    club.record("A", "B", names[9])
+    assert {row.player: row.form for row in club.standings()}[names[9]] == "W W W W 3"
+    scripts = ScriptDirectory.from_config(schema.alembic_config())
+    with club.database.writing() as connection:
+        for table in ("history", "standings"):  # The letters of format 0006.
+            connection.exec_driver_sql(
+                f"UPDATE {table} SET form = 'L' WHERE substr(form, length(form)) NOT IN ('W', 'L')"
+            )
+        connection.commit()
+    assert faults(club)
+    with club.database.writing() as connection:
+        with Operations.context(MigrationContext.configure(connection)):
+            scripts.get_revision("0007").module._put_places_in_form()
+        connection.commit()
     assert faults(club) == []
 
 

@@ -6,7 +6,7 @@ import typer
 
 import ladder
 from ladder.cli.commands.tables import print_standings
-from ladder.cli.options import Act, Db, LeagueName, Timezone, text
+from ladder.cli.options import Act, Db, LeagueName, LowestWins, Timezone, text
 from ladder.cli.output.printing import Printer
 from ladder.cli.output.terminal import say
 from ladder.cli.rule_options import Rules
@@ -31,13 +31,14 @@ def init(
     act: Act,
     name: Annotated[str | None, text("The club's name.", "NAME")] = None,
     timezone: Timezone = None,
+    lowest_wins: LowestWins = False,
     db: Db = "ladder.db",
     league: LeagueName = None,
 ) -> None:
     """Create a club."""
     from ladder.club.leagues import founding
 
-    act.done(founding.init(db, league, name, timezone, rules, act.options))
+    act.done(founding.init(db, league, name, timezone, rules, act.options, lowest_wins))
     if not act.dry_run:
         say("Next, run `ladder record WINNER LOSER --add`, or `ladder import FILE`.")
 

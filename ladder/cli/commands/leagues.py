@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 import ladder
-from ladder.cli.options import Act, Club, Out, Timezone, argument, text
+from ladder.cli.options import Act, Club, LowestWins, Out, Timezone, argument, text
 from ladder.cli.rule_options import Rules
 from ladder.cli.wiring import command, options_of, subcommands
 from ladder.club.leagues.options import LeagueSettings
@@ -26,9 +26,12 @@ def add(
     club: Club,
     act: Act,
     timezone: Timezone = None,
+    lowest_wins: LowestWins = False,
 ) -> None:
     """Add a league, with the club's players and its own rules."""
-    act.done(club.add_league(name, timezone=timezone, **rules, **act.options))
+    act.done(
+        club.add_league(name, timezone=timezone, lowest_wins=lowest_wins, **rules, **act.options)
+    )
 
 
 @command(league, "list")

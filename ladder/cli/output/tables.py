@@ -3,6 +3,7 @@
 Rich's tables take about a millisecond a row, and a history sent down a pipe can have a million.
 """
 
+import re
 import sys
 import textwrap
 from collections.abc import Mapping, Sequence
@@ -129,5 +130,9 @@ def _line(cells: Sequence[str], shown: list[_Filled], colour: bool) -> str:
 
 def _painted(text: str, kind: Kind) -> str:
     if kind in ("form", "outcome"):
-        return "".join(styled(letter, _COLOURS.get(letter)) for letter in text)
+        return re.sub(
+            r"[WDL]|\b1\b",
+            lambda found: styled(found[0], _COLOURS.get(found[0].replace("1", "W"))),
+            text,
+        )
     return styled(text, _COLOURS.get(text[:1])) if kind in ("change", "movement") else text

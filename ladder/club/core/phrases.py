@@ -32,11 +32,13 @@ def result_words(sides: Sequence[Sequence[str]], result: Result) -> str:
         verb = "drew with" if result.places == (1, 1) else "beat"
         return f"{team(sides[order[0]])} {verb} {team(sides[order[1]])} {score}".rstrip()
     places = groupby(order, result.places.__getitem__)
+    unfinished = max(result.places) if result.has_dnf else None
     words = ", ".join(
-        f"{ordinal(place)} {' = '.join(team(sides[side]) for side in tied)}"
+        f"{'DNF' if place == unfinished else ordinal(place)} "
+        + " = ".join(team(sides[side]) for side in tied)
         for place, tied in places
     )
-    return f"{words} ({score})" if score else words
+    return f"{words} ({score})" if result.scores else words
 
 
 def match_words(

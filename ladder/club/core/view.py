@@ -33,6 +33,7 @@ class League(NamedTuple):
     confirm_days: int
     id: int
     sport: models.Sport = "other"
+    lowest_wins: bool = False
 
     @staticmethod
     def columns() -> list[Column]:
@@ -42,6 +43,7 @@ class League(NamedTuple):
         return [
             Column("League", "name", "name"),
             Column("Sport", lambda row: None if row.sport == "other" else row.sport, "text"),
+            Column("Wins", lambda row: "lowest" if row.lowest_wins else None, "text"),
             Column("Time zone", "timezone", "text"),
             Column("Win", "win_points"),
             Column("Draw", "draw_points"),

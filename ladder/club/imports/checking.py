@@ -39,6 +39,8 @@ def checked_rows(
     for league, lines in _by_league(action, reading).items():
         view = action.in_league(league.id)
         lines = [line for line in lines if line.line not in bad] if bad else lines
+        if league.lowest_wins != action.league.lowest_wins and "places" not in reading.header:
+            lines = _without_scored(league, lines, reading.problems)
         lines = _with_local_days(view, _as_played(league, lines, reading), reading.problems)
         put_on = day_of(moment_for(view, on).moment) if lines and lines[0].day is None else None
         rows += _with_ids(league.id, lines, names, put_on, reading.problems)
@@ -61,6 +63,18 @@ def _by_league(action: Action, reading: Reading[MatchLine]) -> dict[League, list
         else:
             found[league] += lines
     return found
+
+
+def _without_scored(
+    league: League, lines: list[MatchLine], problems: list[Problem]
+) -> list[MatchLine]:
+    """Refuse the scores of a league that reads them the other way from the one imported into."""
+    cause = Message(
+        f"In {league.name} the {'lowest' if league.lowest_wins else 'highest'} score wins.",
+        Words("Import its rows on their own, with {}.", Option("league", league.name)),
+    )
+    problems += [Problem(line.line, cause) for line in lines if line.result.scores]
+    return [line for line in lines if not line.result.scores]
 
 
 def _as_played(

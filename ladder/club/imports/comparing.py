@@ -148,7 +148,7 @@ def _less_one_name(row: Row) -> Iterator[Facts]:
     """Yield a row's facts with each of its players in turn left blank."""
     for player in players_in(row.sides):
         sides = [[0 if each == player else each for each in side] for side in row.sides]
-        yield facts_of(row.league, sides, row.result)
+        yield facts_of(row.league, sides, row.as_read_today or row.result)
 
 
 def _pair_shifted_run(pairing: Pairing) -> None:

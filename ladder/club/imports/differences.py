@@ -17,6 +17,7 @@ from ladder.club.matches.listing import StoredMatch, read_stored
 from ladder.club.matches.same_match import NEAR_DAYS, as_listed_in
 from ladder.messages import Command, Message, Words
 from ladder.rating.events import players_in
+from ladder.scores.deciding import decided_again
 from ladder.store.bulk import batched
 from ladder.store.conditions import FEW
 from ladder.store.models import EarlierVersion, Match
@@ -107,9 +108,19 @@ def follow_the_club(view: View, comparison: Comparison) -> list[Row]:
 
 def _is_other(now: Row, old: Row, days: int = 0) -> bool:
     """Whether a match has other sides, another result or another day than a row gave it."""
-    is_like = (now.meeting, now.facts.result.places) == (old.meeting, old.facts.result.places)
+    is_placed_alike = now.facts.result.places == old.facts.result.places
+    is_like = now.meeting == old.meeting and (is_placed_alike or _is_same_score(now, old))
     apart = abs(now.day - old.day).days if now.day and old.day else 0
     return apart > days or not (is_like and _scores_agree(now, old))
+
+
+def _is_same_score(one: Row, other: Row) -> bool:
+    """Whether two rows have the same result, but for whether the lowest score won."""
+    first, second = (
+        decided_again(row.facts.result, lowest_wins=False)._replace(home=None, weight=1)
+        for row in (one, other)
+    )
+    return first == second
 
 
 def _scores_agree(one: Row, other: Row) -> bool:
@@ -210,11 +221,10 @@ def with_row(stored: StoredMatch, row: Row, old: Row | None) -> StoredMatch:
     match, kept = replace(stored.match, sides=row.sides, result=row.result), stored.match.result
     if now.meeting == row.meeting:
         match = replace(stored.match, result=as_listed_in(match, stored.match))
-        is_scored = any(each.result.scores or each.result.ending for each in said)
-        is_same_score = now.facts.result._replace(home=None, weight=1) == row.facts.result._replace(
-            home=None, weight=1
+        is_scored = any(
+            each.result.scores or each.result.ending or each.result.has_dnf for each in said
         )
-        if is_same_score or (not is_scored and match.result.places == kept.places):
+        if _is_same_score(now, row) or (not is_scored and match.result.places == kept.places):
             match.result = kept._replace(home=match.result.home, weight=match.result.weight)
     if all(each.result.home is None for each in said):
         match.result = match.result._replace(home=home_after_edit(stored.match, match.sides))

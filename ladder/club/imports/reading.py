@@ -48,6 +48,7 @@ def read_file(
 
     with club.reading() as view:
         keys = read_name_keys(view)
+        options = replace(options, lowest_wins=view.league.lowest_wins)
     return read_results(source, options, lambda name: name_key(name) in keys, progress)
 
 

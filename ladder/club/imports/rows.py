@@ -42,6 +42,8 @@ class Row:
     put_on: date | None = None
     """The day that a row without one was given."""
     gone: Gone | None = None
+    as_read_today: Result | None = None
+    """What a remembered row's cells give now, which depends on whether the lowest score wins."""
     _facts: Facts | None = None
 
     @classmethod
@@ -59,7 +61,7 @@ class Row:
     @property
     def facts(self) -> Facts:
         if self._facts is None:
-            self._facts = facts_of(self.league, self.sides, self.result)
+            self._facts = facts_of(self.league, self.sides, self.as_read_today or self.result)
         return self._facts
 
     @property
@@ -90,7 +92,7 @@ def facts_of(league: int, sides: Iterable[Iterable[int]], result: Result) -> Fac
 @lru_cache(maxsize=4096)
 def _comparable(result: Result, order: tuple[int, ...]) -> Result:
     """Keep only the numbers of a score in games, as its punctuation says nothing."""
-    result = reordered(result, order)
+    result = reordered(result, order)._replace(notation=None)
     return result._replace(detail=result.detail and " ".join(re.findall("[0-9]+", result.detail)))
 
 

@@ -15,7 +15,7 @@ from ladder.club.imports.rows import Row
 from ladder.files.rows import NamedSides
 from ladder.rating.moments import DAY, day_of, start_of
 from ladder.rating.results import Result
-from ladder.scores.deciding import in_chess
+from ladder.scores.deciding import decided_again, in_chess
 from ladder.store import models
 from ladder.store.bulk import batched, insert_rows, tuples
 from ladder.store.conditions import FEW
@@ -49,7 +49,13 @@ def read_sheets(view: View) -> list[Sheet]:
 
 def read_rows(view: View, names: Names, leagues: Collection[int]) -> dict[int, list[Row]]:
     """Read the rows of each sheet that has any in these leagues, in the order of their matches."""
-    chess = {league.id for league in read_leagues(view.connection) if league.sport == "chess"}
+    every = read_leagues(view.connection)
+    chess = {league.id for league in every if league.sport == "chess"}
+    lowest_wins = {league.id: league.lowest_wins for league in every}
+    # An export states its places, and so is read alike in any league.
+    exports = {
+        each.id for each in read_sheets(view) if "places" in (each.reading or {}).get("header", ())
+    }
     columns = SheetRow.__table__.c[_COLUMNS]
     query = select(*columns, Match.league_id).join(Match).order_by(Match.moment, Match.seq)
 
@@ -58,6 +64,10 @@ def read_rows(view: View, names: Names, leagues: Collection[int]) -> dict[int, l
         places, scores, *rest = json.loads(text)
         result = Result(tuple(places), scores and tuple(scores), *rest)
         return (league in chess and in_chess(result)) or result
+
+    @cache
+    def today(text: str, league: int) -> Result:
+        return decided_again(result_of(text, league), lowest_wins[league])
 
     found: dict[int, list[Row]] = {}
     for match, sheet, day, put_on, clock, sides, result, note, gone, league in tuples(
@@ -69,6 +79,7 @@ def read_rows(view: View, names: Names, leagues: Collection[int]) -> dict[int, l
                 league, day and day_of(day * DAY), clock and time.fromisoformat(clock),
                 names.sides(written), result_of(result, league), note, written,
                 match=match, put_on=put_on and day_of(put_on * DAY), gone=gone,
+                as_read_today=None if sheet in exports else today(result, league),
             )
         )  # fmt: skip
     return {

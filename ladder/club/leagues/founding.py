@@ -25,11 +25,14 @@ def found_club(
     options: RuleOptions,
     acting: ActionOptions,
     sample: bool = False,
+    lowest_wins: bool = False,
 ) -> Receipt:
     """Create a club where there is nothing yet."""
     name = clean_name("Ladder" if name is None else name)
     rules = Rules().changed(checked(options))
-    league = new_league(club.league_name or FIRST_LEAGUE, timezone or _local_zone(), options)
+    league = new_league(
+        club.league_name or FIRST_LEAGUE, timezone or _local_zone(), options, lowest_wins
+    )
     reason, dry_run = clean_note(acting.get("reason"), "reason"), acting.get("dry_run", False)
     try:
         with creating(club.database) as connection:
@@ -55,9 +58,11 @@ def init(
     timezone: str | None,
     options: RuleOptions,
     acting: ActionOptions,
+    lowest_wins: bool = False,
 ) -> Receipt:
     """Create a club as `ladder init` does, which may be as a dry run."""
-    return found_club(Session(Database(db), league), name, timezone, options, acting)
+    club = Session(Database(db), league)
+    return found_club(club, name, timezone, options, acting, lowest_wins=lowest_wins)
 
 
 def is_sample(database: Database) -> bool:

@@ -28,6 +28,8 @@ class LeagueSettings(TypedDict, total=False):
     sport: Annotated[
         Literal["chess", "other"] | None, Described("In chess, 1-0 is a result and no score.")
     ]
+    lowest_wins: Annotated[bool, Described("The lowest score or time wins, as in golf or a race.")]
+    highest_wins: Annotated[bool, Described("The highest score wins, as it does at first.")]
     front_page: Annotated[
         str | None, Described("The competition that the pages show first, or ratings.", "NAME")
     ]

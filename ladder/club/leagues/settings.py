@@ -70,19 +70,21 @@ def add_league(
     name: str,
     *,
     timezone: str | None = None,
+    lowest_wins: bool = False,
     reason: str | None = None,
     dry_run: bool = False,
     **options: Unpack[RuleOptions],
 ) -> Receipt:
     """Add a league of this `name` that shares the club's players.
 
-    It has its own ratings, its own `timezone` if one is given, and these rule options.
+    It has its own ratings, its own `timezone` if one is given, and these rule options. With
+    `lowest_wins`, the lowest score or time wins.
     """
     rules = Rules().changed(checked(options))
     with club.in_league(None).acting(
         "league add", {"reason": reason, "dry_run": dry_run}
     ) as action:
-        action.league = new_league(name, timezone or action.league.timezone, options)
+        action.league = new_league(name, timezone or action.league.timezone, options, lowest_wins)
         _check_free(action.connection, action.league)
         store_league(action, rules)
         return action.finish(f"Added the league {action.league.name}.", after=rules_words(rules))
@@ -100,11 +102,13 @@ def set_league(
     `provisional_below`, `min_games` and `active_days` shape its usual table, and 0 shows everyone.
     Finished seasons keep their `win_points` and `draw_points`, unless `season` names one or "all".
     `front_page` is the competition that the pages show first, or "ratings".
+    `lowest_wins` and `highest_wins` say how scores are read from now on. No stored winner changes.
     """
     check_keywords(settings, LeagueSettings)
     given: dict[str, Any] = {name: value for name, value in settings.items() if value is not None}
     club_name, season = given.pop("club_name", None), given.pop("season", None)
     front_page = given.pop("front_page", None)
+    _take_highest_wins(given)
     if not given and club_name is None and front_page is None:
         raise LadderError(Words("Give at least one setting, such as {}.", Option("active", 90)))
     points = {name: given[name] for name in Scheme._fields if name in given}
@@ -134,15 +138,28 @@ def set_league(
         if new != old:
             _check_free(action.connection, new)
             action.journal.change(models.League, [old.id], key=name_key(new.name), **new._asdict())
+        if "lowest_wins" in changed:
+            best = "lowest" if new.lowest_wins else "highest"
+            action.notices.append(f"The {best} score now wins. Stored results keep their winners.")
         if "club_name" in changed:
             action.journal.change(models.Club, [1], name=after["club_name"])
         summary = f"Changed the settings of {old.name}."
         return action.finish(summary, _words(before, changed), _words(after, changed))
 
 
-def new_league(name: str, timezone: str, options: RuleOptions) -> League:
+def _take_highest_wins(given: dict[str, Any]) -> None:
+    if given.pop("highest_wins", False):
+        if given.get("lowest_wins"):
+            both = Option("lowest_wins"), Option("highest_wins")
+            raise LadderError(Words("Give {} or {}, not both.", *both))
+        given["lowest_wins"] = False
+
+
+def new_league(name: str, timezone: str, options: RuleOptions, lowest_wins: bool) -> League:
     """Return a league with the usual settings, which is not stored yet."""
-    league = League(name, timezone, 20, 0, None, 3.0, 1.0, confirm_days=3, id=0)
+    league = League(
+        name, timezone, 20, 0, None, 3.0, 1.0, confirm_days=3, id=0, lowest_wins=lowest_wins
+    )
     if options.get("preset") == "chess":
         league = league._replace(win_points=1.0, draw_points=0.5, sport="chess")
     return _checked(league)
@@ -158,6 +175,8 @@ def _checked(league: League) -> League:
         raise LadderError(
             Words("{} must be chess or other, not {}.", Option("sport"), quoted(league.sport))
         )
+    if league.sport == "chess" and league.lowest_wins:
+        raise LadderError("In chess 1-0 is a win, so the lowest score cannot win there.")
     return league._replace(
         name=clean_name(league.name),
         timezone=_zone(league.timezone),
@@ -194,6 +213,7 @@ def store_league(action: Action, rules: Rules) -> None:
 
 def _words(settings: dict[str, Any], fields: list[str]) -> str:
     values = {field.replace("_", " "): settings[field] for field in fields}
+    values |= {field: "on" if on else "off" for field, on in values.items() if isinstance(on, bool)}
     return ", ".join(
         f"{field} {number(value) if isinstance(value, float | int) else value or 'off'}"
         for field, value in values.items()

@@ -69,7 +69,7 @@ def edit_match(
     with club.acting("match edit", {"reason": reason, "dry_run": dry_run}) as action:
         old = _find(club, action, match_id)
         players, places = lined_up(action, sides, add) if sides else (old.match.sides, None)
-        result = _new_result(action, old.match.result, places, details)
+        result = _new_result(action, old.match.result, places, details, in_order)
         if in_order and places:
             check_in_order(places, result)
         match, timed = moved(action, old, details.get("on"))
@@ -140,7 +140,11 @@ def _find(club: Session, action: Action, match_id: int) -> StoredMatch:
 
 
 def _new_result(
-    action: Action, old: Result, places: tuple[int, ...] | None, details: MatchDetails
+    action: Action,
+    old: Result,
+    places: tuple[int, ...] | None,
+    details: MatchDetails,
+    in_order: bool,
 ) -> Result:
     """Return the result after an edit. `places` are those of newly listed sides, if any."""
     score, draw, count = details.get("score"), details.get("draw"), len(places or old.places)
@@ -148,13 +152,15 @@ def _new_result(
     if score is not None:
         score = "" if score.strip().lower() == "none" else score.strip()
         if score and not (places or draw):
-            named = _places_for_score_alone(old, score)
-        result = scored(action, named, score)
+            named = _places_for_score_alone(old, score, action.league.lowest_wins)
+        # A form sends the old score back with new names, perhaps after the league has switched.
+        is_kept = in_order and score == score_text(old, old.finishing_order)
+        result = scored(action, named, score, old.lowest_won if is_kept else None)
     elif places or draw:
         # New sides come in finishing order, so the old score is read in that order too.
         kept = score_text(old, old.finishing_order)
         try:
-            result = scored(action, named, kept)
+            result = scored(action, named, kept, old.lowest_won)
         except LadderError:
             action.notices.append(f"The score {kept} no longer fits, and was taken off.")
             result = Result(named)
@@ -165,10 +171,10 @@ def _new_result(
     return with_weight(result, details.get("weight"))
 
 
-def _places_for_score_alone(old: Result, score: str) -> tuple[int, ...]:
+def _places_for_score_alone(old: Result, score: str, lowest_wins: bool) -> tuple[int, ...]:
     """A new score decides, even against an old draw. After an ending, an old winner is named."""
-    parsed = parse_score(score, len(old.places))
-    if not parsed.ending:
+    parsed = parse_score(score, len(old.places), lowest_wins)
+    if not (parsed.ending or parsed.is_bare_dnf):
         return tuple(range(1, len(old.places) + 1))
     if parsed.winner is not None and old.places == (1, 1):
         return (WIN, LOSS)[parsed.winner].places

@@ -10,7 +10,9 @@ from ladder.inputs import Described, When
 class MatchDetails(TypedDict, total=False):
     score: Annotated[
         str | None,
-        Described('In the order of the names: 3-1, "11-9 9-11 11-7", "1-1 pens", w/o.', "SCORE"),
+        Described(
+            'In the order of the names: 3-1, "11-9 9-11 11-7", "1-1 pens", w/o, "9 DNF".', "SCORE"
+        ),
     ]
     draw: Annotated[bool, Described("The sides drew.")]
     on: Annotated[

@@ -134,9 +134,15 @@ def _check_is_no_team(view: View, name: str, sides: list[list[str]]) -> None:
 
 
 @about_field("score")
-def scored(view: View, places: tuple[int, ...], score: str | None) -> Result:
-    """Return the result of sides in these places with this score, if there is one."""
-    result = decide(places, parse_score(score, len(places)) if score else None)
+def scored(
+    view: View, places: tuple[int, ...], score: str | None, lowest_wins: bool | None = None
+) -> Result:
+    """Return the result of sides in these places with this score, if there is one.
+
+    It is read as the league reads scores, unless `lowest_wins` is given.
+    """
+    lowest_wins = view.league.lowest_wins if lowest_wins is None else lowest_wins
+    result = decide(places, parse_score(score, len(places), lowest_wins) if score else None)
     if view.league.sport != "chess":
         return result
     if played := in_chess(result):

@@ -15,6 +15,7 @@ from ladder.files.write.reports import Fraction, Rating
 from ladder.rating.events import players_in
 from ladder.rating.systems import system_for
 from ladder.rating.systems.interface import Names
+from ladder.scores.totals import Total, shown
 from ladder.scores.writing import score_text
 from ladder.store.derived import read_lines
 from ladder.store.facts import read_starts
@@ -44,7 +45,9 @@ class ParticipantRow(NamedTuple):
             Column("#", "place", "place", hide=Hide.TERMINAL, page=OnPage(title="Place")),
             Column("Side", "side", hide=Hide.PAGE),
             Column("Player", lambda row: row.player + " (home)" * row.home, "player", page=at_home),
-            Column("Score", "score", hide=Hide.PAGE),
+            Column(
+                "Score", lambda row: None if row.score is None else shown(row.score), hide=Hide.PAGE
+            ),
             Column("Expected", "expected", "chance", 0, Hide.TERMINAL | Hide.PHONE),
             BEFORE,
             CHANGE._replace(hide=Hide.TERMINAL),
@@ -102,7 +105,9 @@ def match(club: Session, match_id: int) -> MatchDetail:
             k=rated.k if rated else None,
             side=side + 1,
             place=result.places[side],
-            score=result.scores[side] if result.scores else None,
+            score=Total(result.scores[side], result.notation)
+            if result.scores and result.finished(side)
+            else None,
             home=side == result.home,
             status=row.status,
         )

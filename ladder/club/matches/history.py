@@ -177,5 +177,7 @@ _CAUSES: dict[str, Cause] = {"match": "match", "adjustment": "adjustment", "seas
 
 @lru_cache(maxsize=4096)
 def _as_seen(result: Result, side: int) -> tuple[Outcome, str | None]:
+    if result.has_dnf and not result.scores and result.finished(side):
+        return result.outcome(side), None
     order = sorted(range(len(result.places)), key=lambda other: other != side)
     return result.outcome(side), score_text(result, order).replace("-", "–") or None

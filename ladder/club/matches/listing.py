@@ -19,11 +19,11 @@ from ladder.inputs import When
 from ladder.rating import events, limits
 from ladder.rating.events import players_in
 from ladder.rating.moments import day_of, time_of
+from ladder.scores.writing import each_total
 from ladder.store.bulk import tuples
 from ladder.store.conditions import at_or_after, in_league
 from ladder.store.matches import read_matches
 from ladder.store.models import UNCOUNTED, Dispute, Match, Participant, Status
-from ladder.text import number
 
 FLAGGED = (
     Match.id.in_(select(Dispute.match_id).where(~Dispute.settled)),
@@ -47,6 +47,7 @@ class MatchRow(NamedTuple):
     more_sides: str | None
     more_scores: str | None
     games: str | None
+    """The score as written, if it is in games or the lowest won."""
     ending: str | None
     home_side: int | None
     """1 for the first side."""
@@ -106,20 +107,23 @@ class StoredMatch(NamedTuple):
     def row(self) -> MatchRow:
         match, sides = self.match, self.sides
         result = match.result
-        scores = result.scores or (None, None)
+        scores = [
+            each if result.finished(at) else None for at, each in enumerate(result.scores or ())
+        ]
+        plain = result._replace(notation=None)
         return MatchRow(
             match=match.id,
             date=day_of(match.moment),
             time=time_of(match.moment) if self.timed else None,
             side1=write_sides(sides[:1]),
             side2=write_sides(sides[1:2]),
-            score1=scores[0],
-            score2=scores[1],
+            score1=scores[0] if scores else None,
+            score2=scores[1] if scores else None,
             places=" ".join(map(str, result.places)),
             more_sides=write_sides(sides[2:]) or None,
-            more_scores=" ".join(map(number, (result.scores or ())[2:])) or None,
-            games=result.detail,
-            ending=result.ending,
+            more_scores=" ".join(each_total(plain)[2:]) or None,
+            games=", ".join(each_total(result)) if result.lowest_won else result.detail,
+            ending="DNF" if result.has_dnf else result.ending,
             home_side=None if result.home is None else result.home + 1,
             weight=result.weight,
             note=self.note,

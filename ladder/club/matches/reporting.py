@@ -242,7 +242,8 @@ class _Report:
         return placing is not None and not is_ladder(placing.competition)
 
     def _has_margin(self, match: events.Match) -> bool:
-        has_score = match.result.scores is not None and not match.result.ending
+        result = match.result
+        has_score = result.margin_scores(*result.finishing_order[:2]) is not None
         return has_score and self.action.rules_for(match).margin != "none"
 
     def compared(self, old: StoredMatch) -> LikeMatch:
@@ -376,11 +377,11 @@ class _Report:
 
 def _is_far_out(action: Action, match: events.Match) -> bool:
     """Whether a margin is more than twice the largest of a league that has enough scores."""
-    assert match.result.scores
-    margin = max(match.result.scores) - min(match.result.scores)
+    scores = match.result.finishers_scores
+    margin = max(scores) - min(scores)
     one, other = Participant.__table__.alias().c, Participant.__table__.alias().c
     scored = select(Match.id).where(*counted_in(action.league.id), Match.ending.is_(None))
-    scored = scored.where(one.match_id == Match.id, one.score.is_not(None))
+    scored = scored.where(one.match_id == Match.id, one.score.is_not(None), ~Match.has_dnf)
     as_wide = scored.where(other.match_id == Match.id, one.score - other.score >= margin / 2)
     has_enough = _count(action, scored.where(one.slot == 0), _ENOUGH_SCORES) == _ENOUGH_SCORES
     return has_enough and not _count(action, as_wide, 1)

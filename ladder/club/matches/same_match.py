@@ -65,6 +65,8 @@ def overlaid(under: Result, over: Result, *, home_is_said: bool) -> Result:
     """Return a result with all that a second account says, and the first's word on the rest."""
     says_less = (over.scores, over.ending, over.detail) == (under.scores, under.ending, None)
     result = under if says_less or not (over.scores or over.ending) else over
+    if over.has_dnf and not result.scores:
+        result = result._replace(has_dnf=True)
     return result._replace(
         home=over.home if home_is_said or over.home is not None else under.home,
         weight=result.weight if over.weight == 1 else over.weight,

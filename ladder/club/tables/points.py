@@ -29,6 +29,7 @@ from ladder.messages import Message, Option, Words
 from ladder.rating import events, limits
 from ladder.rating.moments import end_of
 from ladder.scores.deciding import in_chess
+from ladder.scores.totals import Total, shown
 from ladder.store.bulk import tuples
 from ladder.store.conditions import counted_in
 from ladder.store.matches import read_matches
@@ -67,8 +68,8 @@ class PointsRow(NamedTuple):
             PLAYER_AND_RECORD,
             PLAYED,
             *RECORD,
-            Column("For", "goals_for", hide=Hide.PHONE),
-            Column("Against", "goals_against", hide=Hide.PHONE),
+            Column("For", lambda row: shown(row.goals_for), hide=Hide.PHONE),
+            Column("Against", lambda row: shown(row.goals_against), hide=Hide.PHONE),
             Column("Diff", lambda row: _signed(row.difference), page=minus),
             Column("Points", "points", page=adjusted),
             Column("Adjusted", lambda row: _signed(row.adjustment, zero=""), hide=Hide.PAGE),
@@ -76,7 +77,7 @@ class PointsRow(NamedTuple):
 
 
 def _signed(value: float, zero: str = "0") -> str:
-    return f"{value:+.12g}" if value else zero
+    return "+" * (value > 0) + shown(value) if value else zero
 
 
 def points_table(
@@ -140,7 +141,11 @@ def read_points(view: View, scope: Scope) -> dict[int, PointsRow]:
     span, entrants = scope.span, read_entrants(view, scope)
     by_name = sorted(entrants, key=lambda player: entrants[player].name)
     given = _points_given(view, span)
-    lines = rank_by_points(_matches(view, span), scheme_of(view, span), by_name, given)
+    scheme, lowest_wins = scheme_of(view, span), view.league.lowest_wins
+    lines = rank_by_points(_matches(view, span), scheme, by_name, given, lowest_wins)
+    for line in lines.values() if lowest_wins and _has_times(view, span) else ():
+        sums = line.goals_for, line.goals_against, line.difference
+        line.goals_for, line.goals_against, line.difference = (Total(each, "time") for each in sums)
     # Once a season is under way, teams from other seasons are left out.
     any_match = select(Match.id).where(*counted_in(view.league.id), *span.covers(Match)).limit(1)
     is_under_way = span.id and view.rows(any_match)
@@ -150,11 +155,16 @@ def read_points(view: View, scope: Scope) -> dict[int, PointsRow]:
             rating=entrants[player].rating,
             provisional=entrants[player].provisional,
             last_played=entrants[player].last_played,
-            **vars(line),
+            **{name: value for name, value in vars(line).items() if name in PointsRow._fields},
         )
         for player, line in lines.items()
         if line.games or line.adjustment or not is_under_way
     }
+
+
+def _has_times(view: View, span: Span) -> bool:
+    query = select(Match.id).where(*counted_in(view.league.id), *span.covers(Match))
+    return bool(view.rows(query.where(Match.notation == "time").limit(1)))
 
 
 def _matches(view: View, span: Span) -> Iterator[events.Match]:

@@ -18,6 +18,7 @@ from ladder.files.write.reports import Rating
 from ladder.inputs import When
 from ladder.messages import Option
 from ladder.rating import limits
+from ladder.rating.form import latest
 from ladder.rating.moments import Position, day_of, end_of, start_of
 from ladder.store.bulk import tuples
 from ladder.store.conditions import among, at_or_after, in_league
@@ -139,7 +140,8 @@ def read_table(view: View, scope: Scope, top: int | None = None) -> dict[int, St
         table[player] = StandingRow(
             rank=rank if games else None, player=each.name, rating=each.rating,
             games=games, wins=each.wins, draws=each.draws, losses=each.losses,
-            provisional=each.provisional, last_played=each.last_played, form=each.form[-games:],
+            provisional=each.provisional, last_played=each.last_played,
+            form=latest(each.form, games),
             movement=each.rating - earlier.get(player, each.rating) if games else 0.0,
         )  # fmt: skip
     return table

@@ -11,8 +11,8 @@ from ladder.files.read.hints import Choice, DoubtError
 from ladder.files.read.shapes.layout import Layout, Scoring
 from ladder.files.read.tables import Table, letter
 from ladder.files.rows import MatchLine, Reading
-from ladder.messages import Message, Words
-from ladder.rating.results import places_by
+from ladder.messages import Command, Message, Words
+from ladder.scores.totals import by_totals
 from ladder.text import name_key
 
 _LOW_GAMES = set(words.LOW_GAMES.split())
@@ -34,15 +34,24 @@ def split_scoring(columns: Mapping[str, str]) -> tuple[dict[str, str], Scoring]:
     return plain, scoring
 
 
-def settle_scoring(table: Table[Layout], scoring: Scoring) -> None:
+def settle_scoring(table: Table[Layout], scoring: Scoring, lowest_wins: bool) -> None:
     """Note on the layout how its scores count, or ask where the headers leave a doubt."""
     scores = _score_columns(table.layout)
     titles = {word for at in scores.values() for word in words_in(table.header[at])}
+    if lowest_wins:
+        scoring = "high" if scoring == "low" else scoring
+        table.layout = table.layout._replace(scoring=scoring, lowest_wins=True)
+        if scores and table.layout.shape != "export":
+            table.notices.append("The lowest score wins in this league.")
+        return
     if scoring == "high" and "strokes" in titles:
         scoring = "low"
     table.layout = table.layout._replace(scoring=scoring)
     if scoring == "low":
         table.notices.append("The lowest score wins, so only the places are kept.")
+        table.notices.append(
+            Words("To keep the scores too, run {}.", Command("league set --lowest-wins"))
+        )
     if not _is_assumed(table.layout):
         return
     # Golf's points, unlike its scores, go to the best.
@@ -64,7 +73,7 @@ def settle_running_totals(table: Table[Layout], reading: Reading[MatchLine]) -> 
             raise LadderError(
                 Words("Running totals cannot be read past a bad row. Line {}: {}", line, cause)
             )
-        _take_differences(reading.rows)
+        _take_differences(reading.rows, table.layout.lowest_wins)
         reading.notices.append(
             "The scores are running totals, so each match counts what they rose by. Where two or "
             "more rose, whoever's did not is taken as absent."
@@ -124,9 +133,11 @@ def _only_rise(rows: Iterable[MatchLine]) -> bool:
     return rises >= _RISES_BEYOND_CHANCE
 
 
-def _take_differences(rows: list[MatchLine]) -> None:
+def _take_differences(rows: list[MatchLine], lowest_wins: bool) -> None:
     totals: dict[object, float] = {}
     for row in (row for row in rows if row.result.scores):
+        if row.result.has_dnf:
+            raise LadderError(f"Running totals cannot be read past the DNF on line {row.line}.")
         gains = []
         for side, total in zip(row.sides, row.result.scores or (), strict=True):
             key = row.league, row.season, frozenset(map(name_key, side))
@@ -135,4 +146,5 @@ def _take_differences(rows: list[MatchLine]) -> None:
         if sum(map(bool, gains)) > 1:
             row.sides = tuple(side for side, gain in zip(row.sides, gains, strict=True) if gain)
             gains = [gain for gain in gains if gain]
-        row.result = row.result._replace(places=places_by(gains), scores=tuple(gains), detail=None)
+        places = by_totals(gains, lowest_wins).places
+        row.result = row.result._replace(places=places, scores=tuple(gains), detail=None)

@@ -87,12 +87,13 @@ def _read(
     columns, scoring = split_scoring(options.columns)
     options = replace(options, columns=columns)
     finders = [
-        partial(find, needs_results=options.needs_results) for find in (by_headers, by_cells)
+        partial(find, needs_results=options.needs_results, lowest_wins=options.lowest_wins)
+        for find in (by_headers, by_cells)
     ]
     table: Table[Layout] = read_table(opened, options, finders, guessing.refuse, progress)
     told = len(table.notices)
     review_columns(table, is_player)
-    settle_scoring(table, scoring)
+    settle_scoring(table, scoring, options.lowest_wins)
     ratings = _ratings(table, options)
     order = settle_order(set(table.column("date")), options.date_order, options.usual_date_order)
     stamps = table.parsed("date", lambda cell: parse_stamp(cell, order))

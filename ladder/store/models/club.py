@@ -9,6 +9,7 @@ from sqlalchemy import (
     Index,
     Text,
     UniqueConstraint,
+    false,
     text,
 )
 from sqlalchemy.orm import Mapped, mapped_column
@@ -84,6 +85,7 @@ class League(Base):
     draw_points: Mapped[float]
     confirm_days: Mapped[int] = mapped_column(server_default=text("3"))
     sport: Mapped[Sport] = mapped_column(server_default="other")
+    lowest_wins: Mapped[bool] = mapped_column(server_default=false())
 
 
 class Start(Base):

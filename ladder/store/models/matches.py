@@ -54,6 +54,8 @@ class Match(Event):
     ending: Mapped[str | None]
     detail: Mapped[str | None]
     note: Mapped[str | None]
+    notation: Mapped[str | None]
+    has_dnf: Mapped[bool] = mapped_column(server_default=false())
 
 
 class Participant(Base):

@@ -90,8 +90,9 @@ def _text(cell: object) -> str:
     if isinstance(cell, float) and cell.is_integer():
         return str(int(cell))
     if isinstance(cell, timedelta):
-        seconds = round(cell.total_seconds())
-        return f"{seconds // 3600:02}:{seconds // 60 % 60:02}:{seconds % 60:02}"
+        seconds, thousandths = divmod(round(cell.total_seconds() * 1000), 1000)
+        clock = f"{seconds // 3600:02}:{seconds // 60 % 60:02}:{seconds % 60:02}"
+        return f"{clock}.{thousandths:03}" if thousandths else clock
     return cell.value if isinstance(cell, CellError) else str(cell)
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from functools import partial
 
 from ladder.errors import LadderError
 from ladder.files.read import words
@@ -23,6 +24,7 @@ from ladder.files.read.shapes.vocabulary import common_fields, meaning
 from ladder.files.read.tables import Heading, Table, letter
 from ladder.files.rows import Played
 from ladder.files.sides import split_at
+from ladder.scores.totals import DNF, read_total
 from ladder.text import quoted
 
 _NOT_PLAYERS = {*words.NOT_PLAYERS.split(), *words.BYSTANDERS.split(), *words.MAYBE_DATES.split()}
@@ -31,7 +33,7 @@ _SAMPLE = 200
 _ABSENT = ("x", "dnp", "dns", "abs", "absent")
 
 
-def find(heading: Heading, names: list[str]) -> Layout | None:
+def find(heading: Heading, names: list[str], lowest_wins: bool) -> Layout | None:
     """Return the layout, if the headers that are no known words have numbers under them."""
     header, columns, given = heading.cells, heading.columns, heading.given
     start = next((given[field] for field in given if field.endswith("from")), None)
@@ -41,7 +43,7 @@ def find(heading: Heading, names: list[str]) -> Layout | None:
         if at == start or (at not in given.values() and _may_be_player(cell, names[at], header))
     ]
     if start is None:
-        numeric = [at for at in free if mostly(_is_value, columns[at])]
+        numeric = [at for at in free if mostly(partial(_is_value, lowest_wins), columns[at])]
         is_header = not any(is_number(cell) or is_date(cell) for cell in header)
         # A column of names makes this a table of standings, or results in some other shape.
         has_names = any(name in STEMS for name in names) or any(
@@ -77,7 +79,9 @@ def _may_be_player(cell: str, name: str, header: list[str]) -> bool:
     return bool(name) and is_name(cell) and (is_first_name or not is_other)
 
 
-def _is_value(cell: str) -> bool:
+def _is_value(lowest_wins: bool, cell: str) -> bool:
+    if read_total(cell, lowest_wins) is not None:
+        return True
     return is_number(cell) or cell.lower() in ("w", "l", "1st", "2nd", "3rd", "4th", *_ABSENT)
 
 
@@ -102,7 +106,7 @@ def read(table: Table[Layout], is_player: Callable[[str], bool]) -> Played:
                 f"{table.label(at)} is a player, but also a usual header. Write the name another "
                 "way in the sheet, and rename the player to match."
             )
-    parse = parse_place if are_places else parse_points
+    parse = parse_place if are_places else partial(parse_points, lowest_wins=layout.lowest_wins)
     # A game's number labels a row, but a pot has a total of its own.
     labels = [
         cells
@@ -130,7 +134,7 @@ def read(table: Table[Layout], is_player: Callable[[str], bool]) -> Played:
         sides, values = tuple(seats[at] for at in held), list(held.values())
         if len(sides) == 1:
             raise LadderError(f"Only {quoted(sides[0][0])} has a number.")
-        result = placed(values, None) if are_places else placed(None, values, layout.scoring)
+        result = placed(values, None) if are_places else placed(None, values, layout)
         try:
             return sides, with_winner(result, sides, winners[row])
         except PlacesError:
@@ -202,4 +206,4 @@ def _is_ranking(cells: list[str]) -> bool:
         places = [parse_place(cell) or 0 for cell in cells]
     except LadderError:
         return False
-    return min(places) == 1 and max(places) <= len(places)
+    return min(places) == 1 and all(each <= len(places) or each == DNF for each in places)

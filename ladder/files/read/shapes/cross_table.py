@@ -99,7 +99,8 @@ def read(table: Table[Layout], is_player: Callable[[str], bool]) -> Played:
     for one, two in (permutations if is_both_ways else combinations)(field_of, 2):
         own, other = cells[one, two], "" if is_both_ways else cells[two, one]
         try:
-            found += [(one, two, result) for result in _results(own, other, are_points)]
+            results = _results(own, other, are_points, table.layout.lowest_wins)
+            found += [(one, two, result) for result in results]
         except LadderError as error:
             faults.append((one, two, error))
     clashes = [each for each in faults if isinstance(each[2], _ClashError)]
@@ -153,7 +154,7 @@ class _ClashError(LadderError):
     """The two cells of a pair disagree."""
 
 
-def _results(own: str, other: str, are_points: bool) -> list[Result | None]:
+def _results(own: str, other: str, are_points: bool, lowest_wins: bool) -> list[Result | None]:
     """Return a pair's matches, with the side of `own` first."""
     if "+" in (own, other) and (own in BLANK or other in BLANK):
         return [Result(FIRST if own == "+" else SECOND, weight=0.0, ending="w/o")]
@@ -163,19 +164,24 @@ def _results(own: str, other: str, are_points: bool) -> list[Result | None]:
     if are_points and any(map(is_number, (own, other))) and not is_won:
         if not (is_number(own) and is_number(other)) or re.search(r"\b0\d", f"{own} {other}"):
             raise LadderError(f"{quoted(own)} and {quoted(other)} are not a score for each side.")
-        return [decide(FIRST, parse_score(f"{own} to {other}"))]
-    mine, theirs = list(_told(own)), [turned(result) for result in _told(other)]
+        return [decide(FIRST, parse_score(f"{own} to {other}", 2, lowest_wins))]
+    mine, theirs = (
+        list(_told(own, lowest_wins)),
+        [turned(result) for result in _told(other, lowest_wins)],
+    )
     if mine and theirs and [each[:2] for each in mine] != [each[:2] for each in theirs]:
         raise _ClashError(f"{quoted(own)} and {quoted(other)} disagree about the same match.")
     return [*(mine or theirs)]
 
 
-def _told(cell: str) -> Iterator[Result]:
+def _told(cell: str, lowest_wins: bool) -> Iterator[Result]:
     if is_unplayed(cell):
         return
     if all(code in _CODES for code in cell.lower().split()):
         yield from (Result(_CODES[code]) for code in cell.lower().split())
-    elif (score := parse_score(cell.removeprefix("'"))).ending and score.winner is None:
+    elif (score := parse_score(cell.removeprefix("'"), 2, lowest_wins)).is_bare_dnf or (
+        score.ending and score.winner is None
+    ):
         raise LadderError(f"{quoted(cell)} does not tell who won. Write + and - for a walkover.")
     else:
         yield decide(SECOND if score.winner else FIRST, score)

@@ -13,6 +13,7 @@ from ladder.rating import limits
 from ladder.rating.results import Result, places_by
 from ladder.scores.deciding import decide
 from ladder.scores.reading import Score, parse_score
+from ladder.scores.totals import DNF, by_totals
 from ladder.text import quoted
 
 FIELDS = ("places", "more_sides", "more_scores", "games", "home_side", "status")
@@ -49,19 +50,44 @@ def _exported_result(
     if len(given) != count or home not in ("", *map(str, range(1, count + 1))):
         raise LadderError(f"The places {quoted(places)} or the home side do not fit {count} sides.")
     named = places_by([-place for place in given])
+    has_dnf, at_home = ending.casefold() == "dnf", int(home) - 1 if home else None
+    cells = first, second, *more.split()
+    if has_dnf and not any(each and each != "DNF" for each in cells):
+        return decide(named, Score(None, is_bare_dnf=True))._replace(home=at_home)
     totals = tuple(
-        limits.SCORE.check("A score", parse_number(score))
-        for score in (first, second, *more.split())
-        if score
+        DNF
+        if has_dnf and score in ("", "DNF")
+        else limits.SCORE.check("A score", parse_number(score))
+        for score in cells
+        if score or has_dnf
     )
     if totals and len(totals) != count:
         raise LadderError("The scores do not fit the sides.")
-    if totals and not ending and places_by(totals) != named:
-        raise LadderError(f"The places {quoted(places)} contradict the score.")
+    # A result keeps its winner in any league. Where the lowest won, `games` lists the scores too.
+    lowest_won = _as_listed(games, totals, named)
+    if totals and (has_dnf or not ending):
+        by_score = lowest_won or by_totals(totals)
+        if by_score.places != named:
+            raise LadderError(f"The places {quoted(places)} contradict the score.")
+        if lowest_won or has_dnf:
+            return by_score._replace(home=at_home)
     _check_games(games, totals, ending)
     ended = parse_score(ending, count).ending if ending else None
     result = decide(named, Score(None, games or None, ended))
-    return result._replace(scores=totals or None, home=int(home) - 1 if home else None)
+    return result._replace(scores=totals or None, home=at_home)
+
+
+def _as_listed(games: str, totals: tuple[float, ...], places: tuple[int, ...]) -> Result | None:
+    """Return the result where `games` lists each side's total, as it does if the lowest won."""
+    if games.count(", ") != len(places) - 1:
+        return None
+    try:
+        score = parse_score(games.removeprefix("'"), len(places), lowest_wins=True)
+    except LadderError:
+        return None  # Such as "6-4, 6-3".
+    if score.totals != totals:
+        raise LadderError("The scores do not fit the games.")
+    return by_totals(score.totals, lowest_wins=True)
 
 
 def _check_games(games: str, totals: tuple[float, ...], ending: str) -> None:

@@ -21,7 +21,9 @@ from ladder.files.read.tables import Heading, Table
 from ladder.files.rows import Played
 
 
-def by_headers(heading: Heading, needs_results: bool = True) -> Layout | None:
+def by_headers(
+    heading: Heading, needs_results: bool = True, lowest_wins: bool = False
+) -> Layout | None:
     """Return the layout of the rows under this one, if its words make it their header."""
     names = names_of(heading)
 
@@ -32,13 +34,15 @@ def by_headers(heading: Heading, needs_results: bool = True) -> Layout | None:
         if "winner" in sided and "loser" not in sided:
             sided = ["loser" if name == "runnerup" else name for name in sided]
         yield side_columns.find(heading.cells, sided, heading.given)
-        yield row_per_player.find(names)
+        yield row_per_player.find(heading, names, lowest_wins)
 
     found = (each for each in layouts() if each and (each.has_results or not needs_results))
     return _with_choices(next(found, None), heading, names)
 
 
-def by_cells(heading: Heading, needs_results: bool = True) -> Layout | None:
+def by_cells(
+    heading: Heading, needs_results: bool = True, lowest_wins: bool = False
+) -> Layout | None:
     """Return a layout that only the cells under a row can show."""
     names = names_of(heading)
     found = cross_table.find(heading, names) or places.find(heading, names, fewest=2)
@@ -48,7 +52,7 @@ def by_cells(heading: Heading, needs_results: bool = True) -> Layout | None:
         layout = side_columns.find(heading.cells, renamed, heading.given)
         if layout and (layout.has_results or not needs_results):
             found = layout._replace(marks=marks)
-    found = found or column_per_player.find(heading, names)
+    found = found or column_per_player.find(heading, names, lowest_wins)
     if not (found or is_match) and (layout := one_cell.find(heading, names)):
         found = layout if layout.has_results or not needs_results else None
     return _with_choices(found, heading, names)

@@ -41,6 +41,8 @@ class Layout(NamedTuple):
     forfeits: int | None = None
     """The column that `--column` gives for forfeits."""
     scoring: Scoring = "high"
+    lowest_wins: bool = False
+    """The league's setting. Unlike the scoring "low", it keeps the scores."""
 
     def label(self, field: str) -> str:
         """Name a field as the file's own words do."""

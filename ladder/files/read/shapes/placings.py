@@ -2,22 +2,25 @@
 
 import re
 from collections.abc import Callable, Iterable, Sequence
+from itertools import zip_longest
 
 from ladder.errors import LadderError
 from ladder.files.read.cells import BLANK
 from ladder.files.read.remarks import is_skipped, read_remarks
-from ladder.files.read.shapes.layout import Layout, Scoring
+from ladder.files.read.shapes.layout import Layout
 from ladder.files.read.tables import Table
 from ladder.files.read.values import parse_number
 from ladder.files.rows import NamedSides, Played
 from ladder.rating import limits
 from ladder.rating.results import Result, places_by
+from ladder.scores.totals import DNF, DNF_WORDS, IF_LOWEST_WINS, by_totals, read_total
 from ladder.text import name_key, quoted
 
-_PLACES_IN_WORDS = {
+_PLACES_IN_WORDS: dict[str, float] = {
     **dict.fromkeys(("w", "win", "won", "winner", "yes", "y", "x", "true", "d", "draw"), 1),
     **dict.fromkeys(("l", "loss", "lost", "loser", "no", "n", "false"), 2),
-    **dict.fromkeys(("dnf", "dsq", "dq", "last"), 10_000),
+    "last": 10_000,
+    **dict.fromkeys(DNF_WORDS, DNF),
 }
 
 Match = tuple[NamedSides, Result | None]
@@ -31,10 +34,16 @@ def parse_place(cell: str) -> float | None:
     return place
 
 
-def parse_points(cell: str) -> float | None:
+def parse_points(cell: str, lowest_wins: bool) -> float | None:
     if cell.casefold() in BLANK:
         return None
-    return limits.SCORE.check("A score", parse_number(cell, may_be_thousands=True))
+    if (total := read_total(cell.removeprefix("'"), lowest_wins)) is not None:
+        return total
+    if ":" in cell and read_total(cell, lowest_wins=True):
+        raise LadderError(f"{quoted(cell)} looks like a time.", IF_LOWEST_WINS)
+    # A race is timed to the thousandth, as in 59.123.
+    value = parse_number(cell, may_be_thousands=not (lowest_wins and "." in cell))
+    return limits.SCORE.check("A score", value)
 
 
 class PlacesError(LadderError):
@@ -42,24 +51,41 @@ class PlacesError(LadderError):
 
 
 def placed(
-    places: Sequence[float] | None, scores: Sequence[float] | None, scoring: Scoring = "high"
+    places: Sequence[float] | None, scores: Sequence[float] | None, layout: Layout | None = None
 ) -> Result | None:
     """Return the result that places or scores give. Where there are both, they must agree."""
     if not (places or scores):
         return None
     limits.PLAYERS_IN_A_MATCH.check("The number of sides in a match", len(places or scores or ()))
-    if scores and scoring == "low":
-        by_score = placed(scores, None)
-        if places and placed(places, None) != by_score:
-            raise PlacesError(
-                "The places of this match contradict its scores, where the lowest wins."
-            )
-        return by_score
-    totals = tuple(scores) if scores else None
-    order = places_by([-place for place in places] if places else totals or ())
-    if totals and places_by(totals) != order:
-        raise PlacesError("The places of this match contradict its scores, where the highest wins.")
-    return Result(order, totals)
+    by_place = by_totals(places, lowest_wins=True)._replace(scores=None) if places else None
+    if not scores:
+        return by_place
+    drops_scores = layout is not None and layout.scoring == "low"
+    lowest_wins = drops_scores or (layout is not None and layout.lowest_wins)
+    if places:
+        scores = [DNF if at == DNF else each for at, each in zip(places, scores, strict=True)]
+    result = by_totals(scores, lowest_wins)
+    if by_place and by_place.places != result.places:
+        best = "lowest" if lowest_wins else "highest"
+        raise PlacesError(f"The places of this match contradict its scores, where the {best} wins.")
+    return result._replace(scores=None) if drops_scores else result
+
+
+def with_dnfs(
+    places: Sequence[float | None], scores: Sequence[float | None]
+) -> tuple[list[float | None], list[float | None]]:
+    """Fill the empty place or score beside a DNF, where others have theirs."""
+    pairs = list(zip_longest(places, scores))
+
+    def filled(values: Sequence[float | None]) -> list[float | None]:
+        if all(each is None for each in values):
+            return list(values)
+        return [
+            DNF if own is None and DNF in pair else own
+            for own, pair in zip(values, pairs, strict=True)
+        ]
+
+    return filled(places), filled(scores)
 
 
 def with_winner(result: Result | None, sides: NamedSides, winner: str) -> Result | None:
@@ -74,7 +100,11 @@ def with_winner(result: Result | None, sides: NamedSides, winner: str) -> Result
         raise PlacesError(f"The winner {quoted(winner)} does not have the best score or place.")
     order = places_by([won - 2 * place for won, place in zip(is_named, places, strict=True)])
     # Level scores would be stored as a tie.
-    return result if result and order == places else Result(order)
+    return (
+        result
+        if result and order == places
+        else Result(order, has_dnf=bool(result and result.has_dnf))
+    )
 
 
 def each_row(

@@ -3,30 +3,51 @@
 import re
 from collections.abc import Callable
 from datetime import date
-from itertools import accumulate
+from itertools import accumulate, pairwise
 
 from ladder.errors import LadderError
 from ladder.files.read import words
 from ladder.files.read.headers import find_fields, translated
 from ladder.files.read.hints import Choice
 from ladder.files.read.remarks import is_skipped, read_remarks
-from ladder.files.read.shapes.layout import Layout, Scoring
-from ladder.files.read.shapes.placings import PlacesError, parse_place, parse_points, placed
-from ladder.files.read.tables import Table
+from ladder.files.read.shapes.layout import Layout
+from ladder.files.read.shapes.placings import (
+    PlacesError,
+    parse_place,
+    parse_points,
+    placed,
+    with_dnfs,
+)
+from ladder.files.read.tables import Heading, Table
 from ladder.files.rows import Played
 from ladder.files.sides import split_at
 from ladder.rating.results import Result, places_by
 from ladder.text import name_key
 
 
-def find(names: list[str]) -> Layout | None:
+def find(heading: Heading, names: list[str], lowest_wins: bool) -> Layout | None:
     """Return the layout, if these headers name a match and one player."""
     fields = find_fields(names, words.OF_ANY_MATCH | words.OF_A_PLAYER)
     if "player" not in fields and "team" in fields:
         fields["player"] = fields.pop("team")
     if fields.get("id") == fields.get("match"):
         fields.pop("id", None)
+    if lowest_wins and "score" not in fields and "score" not in heading.given:
+        if "strokes" in names:
+            fields["score"] = names.index("strokes")
+        elif "time" in fields and "time" not in heading.given and _are_race_times(heading, fields):
+            fields["score"] = fields.pop("time")
     return Layout("row per player", fields) if {"match", "player"} <= fields.keys() else None
+
+
+def _are_race_times(heading: Heading, fields: dict[str, int]) -> bool:
+    """The time at which a match began would be the same for all of its players."""
+    if "match" not in fields:
+        return False
+    matches = accumulate(heading.columns[fields["match"]], _own_or_above)
+    rows = zip(matches, heading.columns[fields["time"]], strict=False)
+    steps = [a[1] != b[1] for a, b in pairwise(rows) if a[0] == b[0] and a[1] and b[1]]
+    return 2 * sum(steps) > len(steps)
 
 
 def read(table: Table[Layout], days: list[date | None], is_player: Callable[[str], bool]) -> Played:
@@ -34,7 +55,8 @@ def read(table: Table[Layout], days: list[date | None], is_player: Callable[[str
     unplaced = {problem.line for problem in table.problems}
     names = [split_at(cell, "+", is_player) for cell in table.column("player")]
     teams, remarks = table.column("team"), read_remarks(table)
-    place_of, score_of = table.parsed("place", parse_place), table.parsed("score", parse_points)
+    place_of = table.parsed("place", parse_place)
+    score_of = table.parsed("score", lambda cell: parse_points(cell, table.layout.lowest_wins))
     matches = _rows_of_each_match(table, days)
     _complain_of_neighbours(table, matches, unplaced)
     faulty = {problem.line for problem in table.problems}
@@ -48,12 +70,15 @@ def read(table: Table[Layout], days: list[date | None], is_player: Callable[[str
         sides = tuple(
             tuple(name for row in team for name in names[row]) for team in by_team.values()
         )
-        places = [{place_of[row] for row in team} - {None} for team in by_team.values()]
-        scores = [{score_of[row] for row in team} - {None} for team in by_team.values()]
+        said = with_dnfs([place_of[row] for row in rows], [score_of[row] for row in rows])
+        places, scores = (
+            [{value_of[row] for row in team} - {None} for team in by_team.values()]
+            for value_of in (dict(zip(rows, values, strict=True)) for values in said)
+        )
         lines, before = [table.lines[row] for row in rows], len(table.problems)
         try:
             if faulty.isdisjoint(lines):
-                result = _result(places, scores, table.layout.scoring, marks_winners)
+                result = _result(places, scores, table.layout, marks_winners)
                 for row in (row for row in rows if row in remarks):
                     if result and is_skipped(table, row, remarks[row], any(result.scores or ())):
                         result = None
@@ -71,19 +96,19 @@ def read(table: Table[Layout], days: list[date | None], is_player: Callable[[str
 def _result(
     places: list[set[float | None]],
     scores: list[set[float | None]],
-    scoring: Scoring,
+    layout: Layout,
     marks_winners: bool,
 ) -> Result | None:
     """Return a match's result. Where only its winners are marked, the scores place the others."""
     totals = _one_each(scores, "score")
     if not (marks_winners and {1} in places):
-        return placed(_one_each(places, "place"), totals, scoring)
+        return placed(_one_each(places, "place"), totals, layout)
     marked = _one_each([each or {2} for each in places], "place") or ()
-    by_score = placed(None, totals, scoring)
+    by_score = placed(None, totals, layout)
     if by_score:
         pairs = zip(marked, by_score.places, strict=True)
         marked = places_by([-mark * len(places) - place for mark, place in pairs])
-    return placed(marked, totals, scoring)
+    return placed(marked, totals, layout)
 
 
 def _complain_of_neighbours(table: Table[Layout], matches: list[list[int]], bad: set[int]) -> None:

@@ -16,6 +16,7 @@ from ladder.files.read.shapes.placings import (
     parse_place,
     parse_points,
     placed,
+    with_dnfs,
     with_winner,
 )
 from ladder.files.read.shapes.teams import Teams
@@ -84,12 +85,13 @@ def read(table: Table[Layout], is_player: Callable[[str], bool]) -> Played:
     def match_in(row: int) -> Match:
         seats = [teams.side(cells[row]) for cells in players]
         sides = tuple(filter(None, seats))
-        given = _of_each([parse_place(cells[row]) for cells in places], seats, "place")
-        totals = _of_each([parse_points(cells[row]) for cells in scores], seats, "score")
+        said = with_dnfs(
+            [parse_place(cells[row]) for cells in places],
+            [parse_points(cells[row], table.layout.lowest_wins) for cells in scores],
+        )
+        given, totals = _of_each(said[0], seats, "place"), _of_each(said[1], seats, "score")
         try:
-            return sides, with_winner(
-                placed(given, totals, table.layout.scoring), sides, winners[row]
-            )
+            return sides, with_winner(placed(given, totals, table.layout), sides, winners[row])
         except PlacesError:
             if not table.choices:
                 table.choices[table.lines[row]] = [Choice({"score": ""})]

@@ -41,6 +41,10 @@ class Explanation:
             said += self._pair(side, other)
         if self.rules.margin != "none" and (self.result.ending or not self.result.scores):
             said.append("No margin counts, as there is no completed score.")
+        elif self.rules.margin != "none" and (
+            self.result.notation == "time" or self.result.has_dnf
+        ):
+            said.append("No margin counts between times, or against a side that did not finish.")
         if self.result.weight == 0:
             return [*said, "The weight is 0: the result is in the record, and moves no rating."]
         return said + [
@@ -66,12 +70,14 @@ class Explanation:
             f"Gap, {label} to {self.names.sides[other]}: {sums} = {difference:z.2f}{capped}",
             f"Expected score of {label}: 1 / (1 + {power}) = {game.expected:.3f}",
         ]
-        if result.scores and not result.ending and rules.margin != "none":
-            own, theirs = result.scores[side], result.scores[other]
+        if rules.margin != "none" and (scores := result.margin_scores(side, other)):
+            own, theirs = scores
             if rules.margin == "share" and min(own, theirs) < 0:
                 said.append("A score is below zero, so there are no shares, and the result counts.")
             elif rules.margin == "share":
                 total = number(own + theirs)
+                if result.lowest_won:
+                    said.append("The lowest won, so each side takes the other's share.")
                 said.append(
                     f"Score of {label}: {number(own)} of {total} points = {game.actual:.3f}"
                 )

@@ -32,14 +32,14 @@ def terms(
 
     actual = actual_score(result, side, other)
     factor = 1.0
-    if rules.margin != "none" and (scores := result.scores) and not result.ending:
-        lead = scores[side] - scores[other]
+    if rules.margin != "none" and (scores := result.margin_scores(side, other)):
+        lead = scores[0] - scores[1]
         if rules.margin == "goals":
             factor = goals_factor(abs(lead))
         elif rules.margin == "log":
             factor = log_factor(lead, gap)
         else:
-            actual = share(scores[side], scores[other])
+            actual = share(*scores)
     expected = expected_score(gap, rules.scale)
     return gap, expected, actual, factor, factor * (actual - expected)
 

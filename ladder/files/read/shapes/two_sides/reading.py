@@ -29,7 +29,7 @@ from ladder.files.read.tables import Table, letter
 from ladder.files.read.values import phrase
 from ladder.files.rows import NamedSides, Played
 from ladder.files.sides import BYE, NO_NAME
-from ladder.rating.results import Result, places_by
+from ladder.rating.results import Result
 from ladder.scores.reading import parse_score
 from ladder.text import name_key
 
@@ -190,6 +190,8 @@ class _Rows:
         layout = self.table.layout
         if "score" not in layout.fields or layout.scoring != "high" or layout.family == "ranked":
             return False
+        if layout.lowest_wins:
+            return False
         scores = Counter(self.table.columns["score"])
         behind = sum(count for cell, count in scores.items() if _is_second_ahead(cell))
         return 4 * behind < sum(each.is_first_ahead for each in clashes)
@@ -197,10 +199,9 @@ class _Rows:
 
 def _is_second_ahead(cell: str) -> bool:
     try:
-        totals = parse_score(cell).totals
+        return parse_score(cell).places == SECOND
     except LadderError:
         return False
-    return places_by(totals or ()) == SECOND
 
 
 def _whole(cell: str) -> tuple[str, ...] | None:

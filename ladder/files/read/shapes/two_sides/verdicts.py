@@ -12,10 +12,10 @@ from ladder.files.read.hints import Choice, DoubtError
 from ladder.files.read.shapes.layout import Layout
 from ladder.files.read.tables import letter
 from ladder.files.read.values import by_word, parse_flag, phrase
-from ladder.rating.results import Result, places_by
+from ladder.rating.results import Result
 from ladder.scores.deciding import decide
 from ladder.scores.reading import Score, parse_score
-from ladder.scores.writing import score_text
+from ladder.scores.writing import reordered
 from ladder.text import quoted
 
 Places = tuple[int, ...]
@@ -82,8 +82,7 @@ def is_unplayed(cell: str) -> bool:
 
 def turned(result: Result) -> Result:
     """Return a result as the other side has it."""
-    score = score_text(result, (1, 0))
-    return decide(result.places[::-1], parse_score(score) if score else None)
+    return reordered(result, (1, 0))
 
 
 def _plain(cell: str) -> str:
@@ -149,7 +148,7 @@ class Verdicts:
         said = Said(*cells)
         claims: dict[str, Places] = {"draw": DRAWN} if _flag(said.draw) else {}
         self._check_is_no_code(said.score)
-        scores = _scores(said)
+        scores = _scores(said, self._layout.lowest_wins)
         for name, by_name in (("result", by_result), ("winner", by_winner)):
             places, score = self._verdict(name, getattr(said, name), by_name, scores)
             claims |= {name: places} if places else {}
@@ -177,7 +176,7 @@ class Verdicts:
         if scoring == "winner first" and claims == {SECOND}:
             return turned(_agreed({FIRST}, scores, said))
         if scoring == "low":
-            scores = [each._replace(totals=each.totals and each.totals[::-1]) for each in scores]
+            scores = [each._replace(lowest_wins=True) for each in scores]
             return _agreed(claims, scores, said)._replace(scores=None, detail=None)
         return _agreed(claims, scores, said)
 
@@ -209,10 +208,10 @@ class Verdicts:
             return _CHESS[plain], None
         code, _, rest = cell.partition(" ")
         if code.casefold() in ("w", "l", "d") and rest:
-            return _CODES[code.casefold()], _score(rest, name)
-        if not re.search(r"\d|^\W+$|ret|pen|w/o|walk|forfeit|^(?:ff|ds?q|disq.*)$", plain):
+            return _CODES[code.casefold()], _score(rest, self._layout.lowest_wins, name)
+        if not re.search(r"\d|^\W+$|ret|pen|w/o|walk|forfeit|^(?:ff|dn[fs]|ds?q|disq.*)$", plain):
             raise CellError(f"{quoted(cell)} is neither a result nor one of the two sides.", name)
-        return None, _score(cell, name)
+        return None, _score(cell, self._layout.lowest_wins, name)
 
 
 def _flag(cell: str) -> bool:
@@ -222,27 +221,29 @@ def _flag(cell: str) -> bool:
         raise CellError(error, "draw") from None
 
 
-def _scores(said: Said) -> dict[str, Score]:
+def _scores(said: Said, lowest_wins: bool) -> dict[str, Score]:
     scores = {}
     if not is_unplayed(said.score):
-        scores["score"] = _score(said.score, "score")
+        scores["score"] = _score(said.score, lowest_wins, "score")
     pair = said.score1.removeprefix("'"), said.score2.removeprefix("'")
     blank = [is_unplayed(cell) for cell in pair]
     if not all(blank):
         if any(blank) and "+" not in pair and not re.search("[a-z]", "".join(pair).lower()):
             raise CellError("Only one side has a score.", "score1", "score2")
         text = "-".join(pair) if all(pair) and pair[0].lower() != "w/o" else max(pair)
-        scores["score1"] = _score(text, "score1", "score2")
+        scores["score1"] = _score(text, lowest_wins, "score1", "score2")
+        if scores["score1"].is_bare_dnf:
+            raise CellError("Only one side has a score.", "score1", "score2")
     if said.ending:
-        scores["ending"] = _score(said.ending, "ending")
+        scores["ending"] = _score(said.ending, lowest_wins, "ending")
     return scores
 
 
-def _score(cell: str, *fields: str) -> Score:
+def _score(cell: str, lowest_wins: bool, *fields: str) -> Score:
     try:
-        return parse_score(cell.removeprefix("'"))
+        return parse_score(cell.removeprefix("'"), 2, lowest_wins)
     except LadderError as error:
-        if len(cell) < 40 and _MADE_A_DATE.fullmatch(cell.casefold()):
+        if len(cell) < 40 and cell.count(":") < 3 and _MADE_A_DATE.fullmatch(cell.casefold()):
             raise CellError(
                 f"{quoted(cell)} looks like a score that a spreadsheet turned into a date or a "
                 "time. Format the column as text, and type the score again.",
@@ -258,7 +259,7 @@ def _agreed(claims: set[Places], scores: list[Score], said: Said) -> Result:
     if ending:
         claims |= {SECOND if each.winner else FIRST for each in scores if each.winner is not None}
         if ending != "ret" and not any(each.winner is not None for each in scores):
-            claims |= {places_by(score.totals) for score in with_totals if score.totals} - {DRAWN}
+            claims |= {score.places for score in with_totals} - {DRAWN}
         if ending == "pens" and len(claims) > 1:
             claims.discard(DRAWN)  # A result column often gives the draw before the shoot-out.
         if not claims:
@@ -266,16 +267,22 @@ def _agreed(claims: set[Places], scores: list[Score], said: Said) -> Result:
                 f"After {quoted(ending)} the score does not tell who won. Add a winner."
             )
     else:
-        claims |= {places_by(score.totals) for score in with_totals if score.totals}
+        claims |= {score.places for score in with_totals}
+    if not claims:
+        raise LadderError("DNF alone does not tell who won. Add a winner.")
     if len(claims) > 1:
         cells = ", ".join(quoted(cell) for cell in said if cell)
         error = ContradictionError(f"The result contradicts the score ({cells}). Correct one.")
         error.is_level = bool(with_totals) and all(
             len(set(score.totals or ())) == 1 for score in with_totals
         )
-        error.is_first_ahead = {places_by(each.totals or ()) for each in with_totals} == {FIRST}
+        error.is_first_ahead = {each.places for each in with_totals} == {FIRST}
         raise error
     if ending == "w/o":  # A sheet may want numbers even where nothing was played.
         with_totals = [score for score in with_totals if any(score.totals or ())]
-    score = max(with_totals, key=lambda score: bool(score.detail), default=Score(None))
+    score = max(
+        with_totals,
+        key=lambda score: bool(score.detail),
+        default=Score(None, is_bare_dnf=any(each.is_bare_dnf for each in scores)),
+    )
     return decide(claims.pop(), score._replace(ending=ending, winner=None))
