@@ -31,7 +31,16 @@ from ladder.club.matches import (
 from ladder.club.notifications import announcing, channels, sending
 from ladder.club.players import adjustments, editing, merging
 from ladder.club.records import audit, backups, undoing, verifying
-from ladder.club.tables import exporting, points, profiles, ranking, replaying, standings, stats
+from ladder.club.tables import (
+    exporting,
+    grading,
+    points,
+    profiles,
+    ranking,
+    replaying,
+    standings,
+    stats,
+)
 from ladder.errors import StorageError
 from ladder.messages import Command, Words
 from ladder.rating.rules import RuleOptions
@@ -215,6 +224,7 @@ class Club:
     table_notes = _method(points.table_notes)
     standings = _method(standings.standings)
     points_table = _method(points.points_table)
+    grading = _method(grading.grading)
     history = _method(history.history)
     replay = _method(replaying.replay)
     apply_replay = _method(replaying.apply_replay)

@@ -45,6 +45,7 @@ from ladder.club.matches.reporting import AlreadyEnteredError, LikeMatch, Report
 from ladder.club.notifications.channels import ChannelRow
 from ladder.club.notifications.sending import DeliveryRow
 from ladder.club.records.verifying import Check
+from ladder.club.tables.grading import GradingRow
 from ladder.club.tables.points import PointsRow
 from ladder.club.tables.profiles import PlayerRow, Profile, ProfileRow, RivalRow
 from ladder.club.tables.replaying import Replay, ReplayRow
@@ -79,6 +80,7 @@ __all__ = [
     "DisputeRow",
     "FixtureRow",
     "GroupView",
+    "GradingRow",
     "HistoryRow",
     "Imported",
     "Issued",

@@ -35,6 +35,7 @@ app = typer.Typer()
 
 _FILTERS = {
     "standings": ("as_of", "season", "top", "min_games", "active", "by"),
+    "grading": ("since", "until", "top", "min_games"),
     "positions": ("as_of", "top", "competition"),
     "matches": ("player", "since", "until", "season"),
     "history": ("player", "vs", "since", "until"),
@@ -128,8 +129,11 @@ def export(
         raise typer.BadParameter(f"--in does not apply to {report}.")
     if competition is not None:
         chosen, filters["competition"] = "positions", competition
+    if chosen == "standings" and (since, until) != (None, None):
+        chosen = "grading"
     for name in filters.keys() - _FILTERS[chosen]:
-        raise typer.BadParameter(f"--{name.replace('_', '-')} does not apply to {chosen}.")
+        what = "standings with --since or --until" if chosen == "grading" else chosen
+        raise typer.BadParameter(f"--{name.replace('_', '-')} does not apply to {what}.")
     chosen = "points" if filters.pop("by", None) == "points" else chosen
     if output not in (None, "-"):
         notices = club.export(chosen, output, file_format=file_format, **filters)

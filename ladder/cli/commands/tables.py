@@ -62,8 +62,13 @@ def standings(
     by: By = None,
     competition: In = None,
     group: Group = None,
+    since: Annotated[str | None, text("A grader's list, from this day on.", "DAY")] = None,
+    until: Annotated[str | None, text("A grader's list, up to this day.", "DAY")] = None,
 ) -> None:
-    """Show the table: by rating, by points, or of a competition."""
+    """Show the table: by rating, by points, of a competition, or of a period."""
+    if (since, until) != (None, None):
+        print_grading(club, out, since, until, **filters, by=by, group=group, **{"in": competition})
+        return
     only_with("--in", competition is not None, group=group)
     if filters["top"] is not None:
         out = Printer(out.format, everything=True)
@@ -104,6 +109,20 @@ def print_standings(
         )
     if notes:
         out.tell("\n" + "\n".join(notes), "dim")
+
+
+def print_grading(
+    club: "ladder.Club", out: Printer, since: str | None, until: str | None, **filters: Any
+) -> None:
+    """Print a grader's list, with its title."""
+    top, min_games = filters.pop("top"), filters.pop("min_games")
+    only_with("the other tables, and not with --since or --until", False, **filters)
+    rows = club.grading(since=since, until=until, top=top, min_games=min_games)
+    if rows and out.is_table:
+        period = filter(None, [since and f"from {since}", until and f"up to {until}"])
+        out.tell(f"{club.about().title}, {' '.join(period)}\n", "bold")
+    out = out if top is None else Printer(out.format, everything=True)
+    out.report(rows, ladder.GradingRow, empty="Nobody is in this list.")
 
 
 @command(app)

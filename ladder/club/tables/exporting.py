@@ -14,6 +14,7 @@ from ladder.club.competitions.tournaments.tables import TableRow, competition_ta
 from ladder.club.core.session import Session
 from ladder.club.matches.history import HistoryRow, history
 from ladder.club.matches.listing import MatchRow, matches
+from ladder.club.tables.grading import GradingRow, grading
 from ladder.club.tables.points import PointsRow, points_table, table_notes
 from ladder.club.tables.standings import StandingRow, standings
 from ladder.errors import LadderError
@@ -22,12 +23,13 @@ from ladder.messages import Command, Message, Option, Words
 from ladder.store.models import Adjustment, ImportedFile, RuleChange, Season, Start
 from ladder.text import counted, listed, name_key
 
-Report = Literal["standings", "points", "positions", "table", "fixtures", "matches", "history"]
+Report = Literal["standings", "points", "grading", "positions", "table", "fixtures", "matches", "history"]
 
 _SQLITE_HEADER = b"SQLite format 3\0"
 _REPORTS: dict[Report, tuple[type, Any]] = {
     "standings": (StandingRow, standings),
     "points": (PointsRow, points_table),
+    "grading": (GradingRow, grading),
     "positions": (PositionRow, positions),
     "table": (TableRow, competition_table),
     "fixtures": (FixtureRow, fixtures),

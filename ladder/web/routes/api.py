@@ -71,6 +71,10 @@ def _unless_few(asked: dict[str, Any]) -> Any:
 
 @blueprint.get("/standings")
 def standings() -> Response:
+    if not request.args.keys().isdisjoint({"since", "until"}):
+        asked = _asked(["since", "until"], ["top", "min_games"])
+        with visit().long_job():
+            return _rows(visit().club.grading(**asked))
     asked = _asked(["as_of", "season", "by"], ["top", "min_games", "active"])
     by = asked.pop("by")
     if by not in (None, "rating", "points"):
