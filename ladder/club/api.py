@@ -17,7 +17,7 @@ from ladder.club.competitions.tournaments.overview import tournament_overview
 from ladder.club.core.session import Clock, Session, Target, Visitor, real_clock
 from ladder.club.forecasts import predicting, simulating, stakes, tuning
 from ladder.club.imports import importing, player_lists
-from ladder.club.leagues import rules, seasons, settings
+from ladder.club.leagues import removing, rules, seasons, settings
 from ladder.club.leagues.founding import found_club, is_sample
 from ladder.club.matches import (
     confirmation,
@@ -188,6 +188,7 @@ class Club:
     size = _method(settings.size)
     add_league = _method(settings.add_league)
     set_league = _method(settings.set_league)
+    remove_league = _method(removing.remove_league)
     leagues = _method(settings.leagues)
     rules_now = _method(rules.rules_now)
     set_rules = _method(rules.set_rules)

@@ -11,6 +11,7 @@ def upgrade() -> None:
     _add_fixtures()
     _add_lowest_wins()
     _put_places_in_form()
+    _add_memberships()
 
 
 def _add_fixtures() -> None:
@@ -46,6 +47,18 @@ def _add_fixtures() -> None:
         ("competition_matches", "fixture_id"),
     ):
         op.create_index(f"ix_{table}_{column}", table, [column])
+
+
+def _add_memberships() -> None:
+    table = "memberships"
+    op.create_table(
+        table,
+        sa.Column("id", sa.Integer, autoincrement=False, nullable=False),
+        _reference(table, "league_id", "leagues", nullable=False),
+        _reference(table, "player_id", "players", nullable=False),
+        sa.PrimaryKeyConstraint("id", name="pk_memberships"),
+        sa.UniqueConstraint("player_id", "league_id", name="uq_memberships_player_id_league_id"),
+    )
 
 
 def _reference(table: str, column: str, target: str, nullable: bool = True) -> sa.Column[int]:

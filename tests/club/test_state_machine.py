@@ -87,6 +87,7 @@ class Organiser(RuleBasedStateMachine):
         return (
             club.standings(),
             club.history(),
+            club.leagues(),
             club.rules(),
             club.seasons(),
             club.matches(statuses=get_args(Status)),
@@ -211,6 +212,19 @@ class Organiser(RuleBasedStateMachine):
         else:
             self.act(self.club.start_season, str(day), on=day)
             self.add(day, SEASON)
+
+    @rule(data=st.data())
+    def add_or_remove_a_league(self, data):
+        if len(self.club.leagues()) > 1:
+            self.act(self.club.remove_league, "spare")
+            return
+        self.act(self.club.add_league, "spare")
+        spare, player = (
+            self.club.in_league("spare"),
+            data.draw(st.sampled_from(sorted(self.starts))),
+        )
+        self.act(spare.add_players, player, rating=1600)
+        assert [row.player for row in spare.standings()] == [player]
 
     @precondition(lambda self: self.past)
     @rule(redo=st.booleans())
@@ -383,6 +397,8 @@ def test_undoing_any_entry_is_refused_or_leaves_a_sound_club(empty, seed):
         lambda: club.edit_player(name(), rating=random.randint(1000, 2000)),
         lambda: club.adjust_player(name(), by=5, on="2026-01-05"),
         lambda: club.add_league("other"),
+        lambda: club.remove_league(random.choice(["main", "other"])),
+        lambda: club.in_league("other").add_players(name(), rating=1600),
         lambda: club.void_season("S"),
         lambda: club.apply_replay(k=random.randint(10, 40), regress=0.5),
         *[lambda: club.undo(some("entries"))] * 8,

@@ -28,7 +28,7 @@ def add(
     timezone: Timezone = None,
     lowest_wins: LowestWins = False,
 ) -> None:
-    """Add a league, with the club's players and its own rules."""
+    """Add a league, with its own rules and ratings."""
     act.done(
         club.add_league(name, timezone=timezone, lowest_wins=lowest_wins, **rules, **act.options)
     )
@@ -46,6 +46,14 @@ def set_league(
 ) -> None:
     """Change a league's settings, such as its usual view."""
     act.done(club.set_league(**settings, **act.options))
+
+
+@command(league)
+def remove(
+    name: Annotated[str, argument("The league's name.", "NAME")], club: Club, act: Act
+) -> None:
+    """Remove a league that has no match or competition."""
+    act.done(club.remove_league(name, **act.options))
 
 
 @command(season)

@@ -29,7 +29,7 @@ def add(
     rating: Rating = None,
     games: Games = None,
 ) -> None:
-    """Add players."""
+    """Add new players, or add the club's players to another league."""
     act.done(club.add_players(*names, rating=rating, games=games, **act.options))
 
 

@@ -5,9 +5,9 @@ from collections.abc import Collection, Iterable, Sequence
 from datetime import date
 from typing import NamedTuple
 
-from sqlalchemy import select
+from sqlalchemy import ColumnElement, or_, select
 
-from ladder.club.core.view import View
+from ladder.club.core.view import View, read_leagues
 from ladder.errors import LadderError, NotFoundError
 from ladder.files.sides import split_at
 from ladder.messages import Command, Message, Words
@@ -17,10 +17,20 @@ from ladder.rating.lines import Line
 from ladder.rating.moments import day_of
 from ladder.rating.systems import system_for
 from ladder.store.bulk import tuples
-from ladder.store.conditions import among
+from ladder.store.conditions import among, in_league
 from ladder.store.derived import read_lines
 from ladder.store.facts import read_starts
-from ladder.store.models import Player, PlayerName, Retirement, Start
+from ladder.store.models import (
+    Adjustment,
+    Competition,
+    CompetitionStep,
+    Membership,
+    Player,
+    PlayerName,
+    Retirement,
+    Standing,
+    Start,
+)
 from ladder.text import clean_name, listed, name_key, quoted
 
 _LIST_THEM = Words("{} shows them all.", Command("player list"))
@@ -44,6 +54,31 @@ def read_merges(view: View) -> dict[int, int]:
 def read_retirements(view: View) -> dict[int, date]:
     """Read the day on which each retired player left."""
     return {row.player_id: day_of(row.since) for row in view.rows(select(Retirement))}
+
+
+def belongs(view: View) -> ColumnElement[bool]:
+    """The players who belong to the league, retired or not."""
+    league = view.league.id
+    own = select(Competition.id).where(Competition.league_id == league, ~Competition.voided)
+    joined = CompetitionStep.competition_id.in_(own), CompetitionStep.kind == "join"
+    ways_in = [
+        select(Standing.player_id).where(in_league(Standing, league)),
+        select(Membership.player_id).where(Membership.league_id == league),
+        select(Start.player_id).where(Start.league_id == league),
+        select(Adjustment.player_id).where(Adjustment.league_id == league, ~Adjustment.voided),
+        select(CompetitionStep.player_id).where(*joined),
+        select(CompetitionStep.partner_id).where(*joined),
+    ]
+    conditions = [Player.id.in_(players) for players in ways_in]
+    if league == read_leagues(view.connection)[0].id:
+        conditions.append(Player.id.not_in(select(Membership.player_id)))
+    return Player.merged_into_id.is_(None) & or_(*conditions)
+
+
+def members_of(view: View) -> set[int]:
+    """Return the players who belong to the league, and have not retired."""
+    retired = {player for player, day in read_retirements(view).items() if day <= view.today}
+    return set(view.connection.scalars(select(Player.id).where(belongs(view)))) - retired
 
 
 def retired_words(name: str, since: object) -> str:

@@ -26,6 +26,7 @@ from ladder.club.imports.sheets import (
 )
 from ladder.club.matches.claims import set_status
 from ladder.club.matches.same_match import hold_rival
+from ladder.club.players.memberships import admit_new
 from ladder.files.rows import HomeChoice, Problem, Progress, ReadOptions, RowOrder, Source
 from ladder.inputs import When
 from ladder.messages import on_lines
@@ -102,7 +103,7 @@ def import_results(
         plan = plan_import(action, read, rows, names, request)
         _leave_out_bad_rows(action, plan, read, names, request)
         check_venues(action, plan.new, reading)
-        new_players = _enrol(names, plan.written_rows())
+        new_players = _enrol(action, names, plan.written_rows())
         action.notices[:0] = reading.notices
         has_written = _write(action, plan, read, rows, names, request)
         remember_file(action, request.file)
@@ -164,11 +165,15 @@ def _players(rows: Sequence[Row]) -> list[int]:
     return players_in(dict.fromkeys(chain.from_iterable(row.sides for row in rows)))
 
 
-def _enrol(names: Names, rows: Sequence[Row]) -> list[str]:
-    """Add the new players of these rows, and return their names."""
+def _enrol(action: Action, names: Names, rows: Sequence[Row]) -> list[str]:
+    """Add the rows' new players to the leagues in which they play, and return their names."""
     added = names.enrol(_players(rows))
     for row in rows if names.has_renumbered else ():
         row.renumber(names.sides(row.names))
+    new = set(map(names.id, added))
+    for league in sorted({row.league for row in rows}) if new else ():
+        theirs = _players([row for row in rows if row.league == league])
+        admit_new(action, league, sorted(new.intersection(theirs)))
     return added
 
 

@@ -6,6 +6,7 @@ from sqlalchemy import select
 
 from ladder.club.core.action import Action, Receipt
 from ladder.club.core.dates import moment_for
+from ladder.club.core.roster import members_of, read_names, read_retirements
 from ladder.club.core.session import Session
 from ladder.club.imports.names import BadRowsError, FileOptions, Names
 from ladder.club.imports.reading import file_name
@@ -13,6 +14,7 @@ from ladder.club.imports.sheets import remember_file
 from ladder.club.players.adjustments import add_adjustment
 from ladder.club.players.editing import start_words
 from ladder.club.players.enrolling import give_start
+from ladder.club.players.memberships import admit, admit_new
 from ladder.errors import LadderError
 from ladder.files.rows import PlayerLine, Problem, ReadOptions, Source
 from ladder.messages import Command, Option, Words
@@ -45,7 +47,11 @@ def import_players(
         players = [names.id(row.name) for row in reading.rows]
         names.end_of_file()
         doubts = names.review(players, add, lambda _: set())
+        outside = (set(players) & read_names(action).keys()) - members_of(action)
+        outside -= read_retirements(action).keys()
         new, label = names.enrol(players), file_name(source) or "standard input"
+        admit_new(action, action.league.id, [names.id(name) for name in new])
+        admit(action, action.league.id, outside)
         starts = adjustments = 0
         for row, player in zip(reading.rows, players, strict=True):
             try:
@@ -62,7 +68,8 @@ def import_players(
             raise BadRowsError(reading.problems, reading.notices)
 
         action.notices[:0] = reading.notices
-        done = {"new player": len(new), "starting value": starts, "adjustment": adjustments}
+        done = {"new player": len(new), "new league member": len(outside)}
+        done |= {"starting value": starts, "adjustment": adjustments}
         if not any(done.values()):
             return action.unchanged(f"{label} has nothing new.")
         action.journal.use(Player, players)

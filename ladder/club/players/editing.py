@@ -1,20 +1,22 @@
 """Actions on players: add, edit, rename, retire and reinstate."""
 
+from collections.abc import Sequence
 from typing import Unpack
 
 from sqlalchemy import select
 
 from ladder.club.access.links import revoke
 from ladder.club.competitions.entrants import withdraw_retired
-from ladder.club.core.action import Receipt
+from ladder.club.core.action import Action, Receipt
 from ladder.club.core.dates import check_not_future, parse_day
-from ladder.club.core.roster import named_player, read_retirements
+from ladder.club.core.roster import holder, members_of, named_player, read_names, read_retirements
 from ladder.club.core.session import Session
 from ladder.club.core.view import read_leagues
 from ladder.club.players.enrolling import check_free, enrol_typed, give_start
+from ladder.club.players.memberships import admit
 from ladder.errors import LadderError
 from ladder.inputs import ActionOptions, When
-from ladder.messages import Command, Option, Words
+from ladder.messages import Command, Message, Option, Words
 from ladder.rating.events import Start
 from ladder.rating.moments import end_of, start_of
 from ladder.store.models import Match, Participant, Player, PlayerName, Retirement
@@ -28,16 +30,43 @@ def add_players(
     games: int | None = None,
     **acting: Unpack[ActionOptions],
 ) -> Receipt:
-    """Add players by their `names`, with a starting `rating` and `games` played elsewhere."""
+    """Add players by their `names`, with a starting `rating` and `games` played elsewhere.
+
+    The name of a player from another of the club's leagues adds that player to this one.
+    """
     if not names:
         raise LadderError("Name at least one player.")
     with club.acting("player add", acting) as action:
-        for player in enrol_typed(action, names):
+        known = _from_other_leagues(action, names)
+        new = enrol_typed(action, [name for name in names if name not in known])
+        admit(action, action.league.id, list(known.values()))
+        for player in (*new, *known.values()):
             _, start = give_start(action, player, rating, games)
-        summary = f"Added {listed(map(clean_name, names), most=10)}"
+        added = read_names(action, [*new, *known.values()])
+        had = [added[player] for player in dict.fromkeys(known.values())]
+        summary = f"Added {listed([*had, *map(added.get, new)], most=10)}"
+        if known:
+            summary += f" to {action.league.name}"
+            already = f"The club already had {listed(had, most=10)}."
+            remedy = Words(
+                "If you meant someone else, run {}, and add an initial.", Command("undo")
+            )
+            action.notices.append(Message(already, remedy))
         return action.finish(
             summary + ("." if start == Start() else f", with {start_words(start)}.")
         )
+
+
+def _from_other_leagues(action: Action, names: Sequence[str]) -> dict[str, int]:
+    """Return those of these names whose players are active in the club, but not in this league."""
+    not_wanted = members_of(action) | read_retirements(action).keys()
+    return {
+        name: found.id
+        for name in names
+        if (found := holder(action, name))
+        and name_key(found.name) == name_key(name)
+        and found.id not in not_wanted
+    }
 
 
 def edit_player(

@@ -8,6 +8,7 @@ from sqlalchemy import select
 from ladder.club.core.action import Action
 from ladder.club.core.roster import holder, read_names
 from ladder.club.players.lookalikes import lookalikes
+from ladder.club.players.memberships import admit_new
 from ladder.errors import LadderError
 from ladder.messages import Command, Message, Words
 from ladder.rating import events, limits
@@ -56,7 +57,9 @@ def enrol_typed(action: Action, typed: Sequence[str]) -> list[int]:
         check_free(action, name)
     for name, other in lookalikes(names, read_names(action).values()):
         action.notices.append(merge_hint(name, other))
-    return enrol(action, names)
+    players = enrol(action, names)
+    admit_new(action, action.league.id, players)
+    return players
 
 
 def merge_hint(name: str, other: str) -> str:

@@ -11,6 +11,7 @@ from ladder.club.core.roster import find_player, read_merges, read_names, read_r
 from ladder.club.core.session import Session
 from ladder.club.players.adjustments import adjustment_words
 from ladder.club.players.editing import start_words
+from ladder.club.players.memberships import merge_memberships
 from ladder.errors import LadderError
 from ladder.inputs import ActionOptions
 from ladder.messages import Command, Words
@@ -49,6 +50,7 @@ def merge_players(
                 ),
             )
         merge_entrants(action, old, kept)
+        merge_memberships(action, old, kept)
         _drop_own_facts(action, old, source)
 
         journal = action.journal

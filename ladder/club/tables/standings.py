@@ -7,7 +7,7 @@ from typing import NamedTuple
 from sqlalchemy import Subquery, func, select
 
 from ladder.club.core.dates import parse_day
-from ladder.club.core.roster import starting_lines
+from ladder.club.core.roster import belongs, starting_lines
 from ladder.club.core.session import Session
 from ladder.club.core.view import League, View
 from ladder.club.leagues.seasons import Span, find_span
@@ -202,7 +202,7 @@ def _without_a_match(view: View, scope: Scope) -> dict[int, Entrant]:
     query = (
         select(Player.id, Player.name, lines.c.rating, lines.c.experience)
         .outerjoin(lines, lines.c.player_id == Player.id)
-        .where(Player.merged_into_id.is_(None), not_retired(Player.id, scope.day))
+        .where(belongs(view), not_retired(Player.id, scope.day))
         .where(func.coalesce(lines.c.wins + lines.c.draws + lines.c.losses, 0) == 0)
     )
     rows = view.rows(query)

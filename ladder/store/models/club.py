@@ -88,6 +88,16 @@ class League(Base):
     lowest_wins: Mapped[bool] = mapped_column(server_default=false())
 
 
+class Membership(Base):
+    """A player was added to a league. One who was added to none belongs to the first."""
+
+    __tablename__ = "memberships"
+    __table_args__ = (UniqueConstraint("player_id", "league_id"),)
+    id: Mapped[Id]
+    league_id: Mapped[LeagueId]
+    player_id: Mapped[PlayerId]
+
+
 class Start(Base):
     __tablename__ = "starts"
     __table_args__ = (

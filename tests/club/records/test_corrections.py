@@ -30,6 +30,8 @@ ACTIONS = {
     ),
     "season void": lambda club, **why: club.void_season("Spring", **why),
     "league": lambda club, **why: club.add_league("doubles", **why),
+    "league remove": lambda club, **why: club.remove_league("spare", **why),
+    "add to league": lambda club, **why: club.in_league("spare").add_players("B", "E", **why),
     "settings": lambda club, **why: club.set_league(min_games=2, club_name="Ours", **why),
     "season points": lambda club, **why: club.set_league(win_points=2, season="Spring", **why),
     "import": lambda club, **why: (
@@ -77,6 +79,9 @@ def busy(club):
 def test_every_action_can_be_tried_done_undone_and_redone(busy, name):
     busy.add_competition("Squash", "B", "C", kind="challenge", order="given", on="2026-01-01")
     busy.issue_challenge("C", "B")
+    if "league" in name:
+        busy.add_league("spare")
+        busy.in_league("spare").adjust_player("A", by=5)
     before, entries = every_report(busy), busy.audit()
     tried = ACTIONS[name](busy, dry_run=True)
     assert (every_report(busy), busy.audit()) == (before, entries)
