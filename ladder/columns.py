@@ -8,6 +8,7 @@ from enum import Flag, auto
 from operator import attrgetter
 from typing import Any, Literal, NamedTuple
 
+from ladder.terms import Terms
 from ladder.text import number
 
 Value = str | Callable[[Any], Any]
@@ -32,6 +33,7 @@ Kind = Literal[
 ]
 
 _FORMATS = {"number": "z.{}f", "rating": "z.{}f", "chance": ".{}%", "change": "+z.{}f"}
+_OF_SCORES = ("For", "Against", "Diff")
 
 
 class Hide(Flag):
@@ -86,6 +88,20 @@ class Column(NamedTuple):
         """Return the column with the heading, value and places that a page gives it."""
         own = {name: getattr(self.page, name) for name in ("heading", "value", "places")}
         return self._replace(**{name: each for name, each in own.items() if each is not None})
+
+
+def in_terms(terms: Terms, columns: Sequence[Column], rows: Sequence[Any]) -> list[Column]:
+    """Give columns a league's own headings. Chess shows none for scores, unless it has scores."""
+    scores = (column.values(rows) for column in columns if column.heading in _OF_SCORES)
+    if terms.is_chess and all(set(values) <= {0, "0"} for values in scores):
+        columns = [column for column in columns if column.heading not in _OF_SCORES]
+    return [
+        # A heading may be a player's name, but then it stands over changes of rating.
+        column
+        if column.kind == "change"
+        else column._replace(heading=terms.heading(column.heading))
+        for column in columns
+    ]
 
 
 def rating_change(row: Any) -> float | None:

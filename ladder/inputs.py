@@ -24,6 +24,8 @@ class Described(NamedTuple):
     option: str | None = None
     """Its name in a command, if that is not the field's."""
     who: Role = "player"
+    aliases: tuple[str, ...] = ()
+    """Its other names in a command."""
 
 
 class Field(NamedTuple):

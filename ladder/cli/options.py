@@ -8,10 +8,13 @@ from typer import Argument, Option
 
 import ladder
 from ladder.cli.output.printing import Format, Printer
+from ladder.cli.output.tables import league_terms
 from ladder.cli.output.terminal import say
 from ladder.cli.wiring import Shared, options_of
+from ladder.errors import LadderError
 from ladder.files.rows import HomeChoice, Source
 from ladder.inputs import ActionOptions
+from ladder.terms import USUAL_TERMS, Terms
 
 if TYPE_CHECKING:
     from ladder.club.core.action import Receipt
@@ -51,8 +54,11 @@ Timezone = Annotated[str | None, text("The league's time zone, such as Europe/Lo
 LowestWins = Annotated[bool, flag("--lowest-wins", "The lowest score or time wins, as in golf.")]
 BestOf = Annotated[int | None, text("Also give the chances in a series of N games.", "N")]
 Address = Annotated[str | None, text("Where phones reach the pages. The club keeps it.", "URL")]
-HomeName = Annotated[str | None, text("Who is at home, or has White.", "NAME")]
-HomeOfFile = Annotated[HomeChoice | None, Option(help="Who was at home, if the file does not say.")]
+HomeName = Annotated[str | None, text("Who is at home, or has White.", "NAME", "--home", "--white")]
+HomeOfFile = Annotated[
+    HomeChoice | None,
+    Option("--home", "--white", help="Who was at home or had White, if the file does not say."),
+]
 FormatOption = Annotated[Format, Option("--format", help="How to print the rows.")]
 
 
@@ -60,7 +66,15 @@ def _club(db: Db = "ladder.db", league: LeagueName = None) -> "ladder.Club":
     club = ladder.Club(db, league=league)
     if club.upgraded:
         say(club.upgraded)
+    league_terms.set(lambda: _terms(club))
     return club
+
+
+def _terms(club: "ladder.Club") -> Terms:
+    try:
+        return club.as_it_stands().about().league.terms
+    except LadderError:
+        return USUAL_TERMS  # The command has just renamed or removed the league.
 
 
 def _printer(

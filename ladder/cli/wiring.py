@@ -3,6 +3,7 @@
 import inspect
 import sys
 from collections.abc import Callable
+from contextvars import copy_context
 from types import NoneType
 from typing import Annotated, Any, NamedTuple, TypeVar, get_args
 
@@ -35,13 +36,13 @@ def options_of(declaration: type) -> Shared:
 
 def _option(field: Field) -> inspect.Parameter:
     said = field.described
-    name = "--" + (said.option or field.name).replace("_", "-")
+    names = ["--" + each.replace("_", "-") for each in (said.option or field.name, *said.aliases)]
     kinds = [each for each in get_args(field.type) or [field.type] if each is not NoneType]
     # What Python takes in several forms, such as a day, is typed as text.
     kind = kinds[0] if len(kinds) == 1 else str
     is_plain = kind in (str, int, float, list[str])
     option = typer.Option(
-        name, help=said.help, metavar=said.placeholder if is_plain else None, show_default=False
+        *names, help=said.help, metavar=said.placeholder if is_plain else None, show_default=False
     )
     return inspect.Parameter(
         field.name,
@@ -69,7 +70,7 @@ def command(app: typer.Typer, name: str | None = None) -> Callable[[Function], F
     def register(function: Function) -> Function:
         def run(**values: Any) -> None:
             try:
-                _call(function, values)
+                copy_context().run(_call, function, values)  # What a command sets ends with it.
                 sys.stdout.flush()
             except LadderError as error:
                 say(f"Error: {error}")

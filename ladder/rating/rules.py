@@ -72,7 +72,7 @@ class Rules:
     home_advantage: Annotated[float, Number(
         "Points for the home side, or White (0).", "POINTS", limits.HOME_ADVANTAGE, sample=(0, 150),
         says="The home side, or White, is expected to play {} points stronger.",
-        if_zero="Playing at home makes no difference.",
+        if_zero="Playing at home, or with White, makes no difference.",
     )] = 0.0
     margin: Annotated[Margin, Choice("How the score counts (none).", says=_MARGINS)] = "none"
     regress: Annotated[float, Number(

@@ -17,6 +17,7 @@ from ladder.club.core.phrases import ordinal
 from ladder.club.core.session import Visitor
 from ladder.club.leagues.settings import About
 from ladder.errors import LadderError
+from ladder.terms import Terms
 from ladder.text import counted, number
 from ladder.web.charts import rating_chart
 from ladder.web.tables import page_columns
@@ -61,6 +62,11 @@ class Visit:
     @cached_property
     def about(self) -> About:
         return self.club.about()
+
+    def terms(self, league: str | None = None) -> Terms:
+        """Return the words of a league, or of the one in view."""
+        named = (each for each in self.about.leagues if each.name == league)
+        return next(named, self.about.league).terms
 
     @cached_property
     def competitions(self) -> list[CompetitionName]:

@@ -198,7 +198,8 @@ class EntryForm(_Form):
             raise LadderError("Give an opponent, or a list of sides, and not both.", field="order")
         if self.home == "other":
             raise LadderError(
-                "With a list of sides, only you can be entered as at home.", field="home"
+                "With a list of sides, only you can be entered as at home, or with White.",
+                field="home",
             )
         return list(self.order)
 

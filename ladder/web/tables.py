@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from ladder.columns import Column, Hide
+from ladder.columns import Column, Hide, in_terms
+from ladder.terms import Terms
 
 _CLASSES = {
     **dict.fromkeys(("text", "words"), "text"),
@@ -19,10 +20,11 @@ class PageColumn(NamedTuple):
     cell_classes: str
 
 
-def page_columns(rows: Sequence[Any], columns: Sequence[Column]) -> list[PageColumn]:
+def page_columns(rows: Sequence[Any], columns: Sequence[Column], terms: Terms) -> list[PageColumn]:
     """Return the columns that a page shows of these rows."""
     shown = []
-    for column in (each.for_page() for each in columns if Hide.PAGE not in each.hide):
+    on_page = [each.for_page() for each in columns if Hide.PAGE not in each.hide]
+    for column in in_terms(terms, on_page, rows):
         values, style = column.values(rows), column.page.style
         # A missing rank is still shown, as a dash.
         if column.kind == "rank" or set(values) != {None}:

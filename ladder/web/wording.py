@@ -6,7 +6,7 @@ from datetime import date
 from ladder.messages import Command, Option, Words, worded
 
 _LABELS = {"k": "K", "best_of": '"Best of"', "in": '"Where it counts"'}
-_FIELDS = {"in": "competition"}
+_FIELDS = {"in": "competition", "white": "home"}
 
 
 def for_page(message: str) -> str:

@@ -12,6 +12,7 @@ def upgrade() -> None:
     _add_lowest_wins()
     _put_places_in_form()
     _add_memberships()
+    _add_players_are()
 
 
 def _add_fixtures() -> None:
@@ -59,6 +60,11 @@ def _add_memberships() -> None:
         sa.PrimaryKeyConstraint("id", name="pk_memberships"),
         sa.UniqueConstraint("player_id", "league_id", name="uq_memberships_player_id_league_id"),
     )
+
+
+def _add_players_are() -> None:
+    column = sa.Column("players_are", sa.Text, server_default="players", nullable=False)
+    op.add_column("leagues", column)
 
 
 def _reference(table: str, column: str, target: str, nullable: bool = True) -> sa.Column[int]:

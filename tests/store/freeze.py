@@ -43,6 +43,7 @@ def act(club):
     club.add_players("Ada", "Bo", "Cy", "Dée", "Eli", "Twin")
     club.edit_player("Ada", rating=1600, games=12)
     club.add_league("doubles", preset="football")
+    club.in_league("doubles").set_league(players_are="teams")
     club.in_league("doubles").record("Ada+Bo", "Cy+Dée", score="3-0", home="Ada", on="2026-01-05")
     club.record("Ada", "Bo", score="11-9 9-11 11-7", on="2026-01-05", note="first night")
     club.record("Bo", "Cy=Twin", on="2026-01-06 19:30")

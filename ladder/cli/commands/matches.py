@@ -125,7 +125,8 @@ def show(match_id: MatchId, club: Club, out: Out) -> None:
     for dispute in detail.disputes:
         out.tell(dispute.words)
     out.tell()
-    print_table(detail.players, ladder.ParticipantRow.columns())
+    terms = club.in_league(detail.league).about().league.terms
+    print_table(detail.players, detail.columns(terms), terms)
     for title, lines in (
         ("Working", detail.working),
         ("On record", map(entry_words, detail.entries)),

@@ -48,7 +48,9 @@ def import_players(
 @command(player, "list")
 def list_players(club: Club, out: Out) -> None:
     """List all players by name."""
-    empty = "There are no players yet. `ladder player add NAME` adds one."
+    empty = (
+        f"There are no {club.about().league.terms.player}s yet. `ladder player add NAME` adds one."
+    )
     out.report(club.players(), ladder.PlayerRow, empty=empty)
 
 

@@ -6,13 +6,15 @@ Rich's tables take about a millisecond a row, and a history sent down a pipe can
 import re
 import sys
 import textwrap
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from contextvars import ContextVar
 from dataclasses import dataclass
 from itertools import zip_longest
 from typing import Any
 
 from ladder.cli.output.terminal import has_colour, styled, width
-from ladder.columns import Column, Hide, Kind
+from ladder.columns import Column, Hide, Kind, in_terms
+from ladder.terms import Terms
 from ladder.text import printable
 
 _GAP = "  "
@@ -20,6 +22,9 @@ _NARROWEST = 16
 _RIGHT = {"number", "rating", "chance", "change", "rank", "place"}
 _COLOURS = dict.fromkeys("W+▲", "green") | dict.fromkeys("L-▼", "red")
 _WRAPPING = {"words", "name", "player", "match"}
+
+league_terms: ContextVar[Callable[[], Terms]] = ContextVar("league_terms", default=Terms)
+"""Reads the words of the league that the running command has opened."""
 
 
 @dataclass
@@ -33,12 +38,13 @@ class _Filled:
 
 
 def print_table(
-    rows: Sequence[Any], columns: Sequence[Column], lines: Mapping[int | None, str] | None = None
+    rows: Sequence[Any], columns: Sequence[Column], terms: Terms | None = None, lines: Mapping[int | None, str] | None = None
 ) -> None:
     """Print a header and the rows. A column that is empty all the way down is left out.
 
     `lines` are drawn across it: each under so many rows, with its words.
     """
+    columns = in_terms(terms or league_terms.get()(), columns, rows)
     filled = [_filled(column, rows) for column in columns if Hide.TERMINAL not in column.hide]
     shown = [each for each in filled if any(each.cells)]
     for each in shown[::-1]:

@@ -34,7 +34,7 @@ def print_tournament(overview: "TournamentOverview", top: int | None = None) -> 
         columns = ladder.TableRow.columns(group.rows)
         if group.grid and len(group.grid) <= _LARGEST_GRID and top is None:
             columns = _with_grid(columns, group)
-        print_table(group.rows[:top], columns, lines)
+        print_table(group.rows[:top], columns, lines=lines)
     if overview.waiting:
         show(f"\nJoining in the next cycle: {listed(overview.waiting)}.")
 

@@ -5,6 +5,7 @@ from itertools import groupby
 
 from ladder.rating.results import Result
 from ladder.scores.writing import score_text
+from ladder.terms import Terms
 from ladder.text import number
 
 
@@ -42,12 +43,12 @@ def result_words(sides: Sequence[Sequence[str]], result: Result) -> str:
 
 
 def match_words(
-    sides: Sequence[Sequence[str]], result: Result, when: str | None, note: str | None
+    sides: Sequence[Sequence[str]], result: Result, when: str | None, note: str | None, terms: Terms
 ) -> str:
     """Say everything about a match that an edit can change."""
     parts = [result_words(sides, result) + (f" on {when}" if when else "")]
     if result.home is not None:
-        parts.append(f"{team(sides[result.home])} at home")
+        parts.append(f"{team(sides[result.home])} {terms.at_home}")
     if result.weight != 1:
         parts.append(f"weight {number(result.weight)}")
     return ", ".join([*parts, f'note "{note}"'] if note else parts)

@@ -125,7 +125,8 @@ def find_player(view: View, name: str, way_out: str = _LIST_THEM) -> int:
     nearest = [each for each in known if each.startswith(key) or key in each.split()][:3]
     nearest = nearest or difflib.get_close_matches(key, known)
     guess = f" Did you mean {listed((quoted(known[each]) for each in nearest), 'or')}?"
-    raise NotFoundError(f"No player {quoted(name)}.{guess if nearest else ''}", way_out)
+    problem = f"No {view.league.terms.player} {quoted(name)}."
+    raise NotFoundError(problem + (guess if nearest else ""), way_out)
 
 
 def named_player(view: View, name: str) -> NamedPlayer:
@@ -179,4 +180,5 @@ def home_side(view: View, sides: Sides, name: str) -> int:
     for at, side in enumerate(sides):
         if player in side:
             return at
-    raise LadderError(f"{quoted(name)} is not in this match, so cannot be at home.")
+    venue = "have White" if view.league.terms.is_chess else "be at home"
+    raise LadderError(f"{quoted(name)} is not in this match, so cannot {venue}.")

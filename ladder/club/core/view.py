@@ -15,6 +15,7 @@ from ladder.rating.moments import Position, moment_of
 from ladder.rating.rules import Rules
 from ladder.store import models
 from ladder.store.facts import read_rule_changes, rules_at
+from ladder.terms import Terms
 from ladder.text import counted, listed, name_key, quoted
 
 LARGEST_ID = 2**31 - 1
@@ -34,6 +35,11 @@ class League(NamedTuple):
     id: int
     sport: models.Sport = "other"
     lowest_wins: bool = False
+    players_are: models.PlayersAre = "players"
+
+    @property
+    def terms(self) -> Terms:
+        return Terms(is_chess=self.sport == "chess", has_teams=self.players_are == "teams")
 
     @staticmethod
     def columns() -> list[Column]:
@@ -44,6 +50,7 @@ class League(NamedTuple):
             Column("League", "name", "name"),
             Column("Sport", lambda row: None if row.sport == "other" else row.sport, "text"),
             Column("Wins", lambda row: "lowest" if row.lowest_wins else None, "text"),
+            Column("Of", lambda row: "teams" if row.terms.has_teams else None, "text"),
             Column("Time zone", "timezone", "text"),
             Column("Win", "win_points"),
             Column("Draw", "draw_points"),

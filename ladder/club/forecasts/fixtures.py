@@ -156,7 +156,7 @@ def _rows_of_league(view: View, reading: Reading[MatchLine]) -> tuple[list[Fixtu
             "The file has no fixtures for this league: they are the rows without a result."
         )
     _FIXTURES.check("The number of fixtures", len(fixtures))
-    check_home_is_known(view.rules().home_advantage, reading)
+    check_home_is_known(view.rules().home_advantage, reading, view.league.terms)
     results = [
         fixture(row)
         for row in filter(is_ours, reading.rows)

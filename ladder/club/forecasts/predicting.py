@@ -149,8 +149,10 @@ def predict(
                 "and these odds mean little."
             )
     if home is None and rules.home_advantage:
-        remedy = Words("Otherwise, pass {}.", Option("home", "NAME"))
-        found.notices.append(Message("This is on neutral ground.", remedy))
+        terms = view.league.terms
+        said = "This gives neither side White." if terms.is_chess else "This is on neutral ground."
+        remedy = Words("Otherwise, pass {}.", Option(terms.home_option, "NAME"))
+        found.notices.append(Message(said, remedy))
     a, b = (team([names[player] for player in side]) for side in sides)
     return Prediction((a, b), found, wins=record[1.0], draws=record[0.5], losses=record[0.0])
 

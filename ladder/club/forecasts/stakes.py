@@ -83,7 +83,8 @@ def calc(
     first, second = ([system_for(rules).newcomer(start)] for start in starts)
     found = stakes(rules, first, second, 0 if rules.home_advantage else None, best_of)
     if rules.home_advantage:
-        found.notices.append("The first side is taken to be at home.")
+        venue = "have White" if options.get("preset") == "chess" else "be at home"
+        found.notices.append(f"The first side is taken to {venue}.")
     if rules.k_until:
         found.notices.append("Both sides are taken to be past the newcomers' K.")
     return found

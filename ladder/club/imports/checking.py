@@ -21,6 +21,7 @@ from ladder.rating.events import players_in
 from ladder.rating.moments import day_of
 from ladder.scores.deciding import in_chess
 from ladder.store.facts import read_rule_changes
+from ladder.terms import Terms
 from ladder.text import counted, number
 
 
@@ -43,7 +44,7 @@ def checked_rows(
             lines = _without_scored(league, lines, reading.problems)
         lines = _with_local_days(view, _as_played(league, lines, reading), reading.problems)
         put_on = day_of(moment_for(view, on).moment) if lines and lines[0].day is None else None
-        rows += _with_ids(league.id, lines, names, put_on, reading.problems)
+        rows += _with_ids(league, lines, names, put_on, reading.problems)
     names.end_of_file()
     return rows
 
@@ -121,8 +122,13 @@ def _with_local_days(
 
 
 def _with_ids(
-    league: int, lines: list[MatchLine], names: Names, put_on: date | None, problems: list[Problem]
+    league: League,
+    lines: list[MatchLine],
+    names: Names,
+    put_on: date | None,
+    problems: list[Problem],
 ) -> Iterator[Row]:
+    terms = league.terms
     for line in lines:
         try:
             sides = names.sides(line.sides)
@@ -134,7 +140,7 @@ def _with_ids(
         else:
             clock = line.clock if line.day else None
             yield Row(
-                league,
+                league.id,
                 line.day,
                 clock,
                 sides,
@@ -144,6 +150,7 @@ def _with_ids(
                 line.line,
                 0,
                 put_on,
+                terms=terms,
             )
 
 
@@ -156,16 +163,17 @@ def retired_players(view: View, rows: Sequence[Row], names: Names) -> Iterator[P
                 yield Problem(row.line, retired_words(names.shown[player], retired[player]))
 
 
-def check_home_is_known(advantage: float, reading: Reading[MatchLine]) -> None:
+def check_home_is_known(advantage: float, reading: Reading[MatchLine], terms: Terms) -> None:
     """Refuse to guess who was at home, where that moves ratings."""
     if advantage and not reading.knows_home:
         raise LadderError(
-            f"This league gives the home side {number(advantage)} points, and the file does not "
-            "say who was at home.",
+            f"This league gives {terms.home_side} {number(advantage)} points, and the file does "
+            f"not say who {terms.was_at_home}.",
             Words(
-                "Pass {} if the first side was, or {}.",
-                Option("home", "first"),
-                Option("home", "none"),
+                "Pass {} if the first side {}, or {}.",
+                Option(terms.home_option, "first"),
+                "did" if terms.is_chess else "was",
+                Option(terms.home_option, "none"),
             ),
         )
 
@@ -174,4 +182,5 @@ def check_venues(view: View, rows: Sequence[Row], reading: Reading[MatchLine]) -
     """Refuse rows that do not say who was at home, in a league where that has ever counted."""
     for league in {row.league for row in rows}:
         periods = read_rule_changes(view.connection, league)
-        check_home_is_known(max(each.changes.get("home_advantage", 0) for each in periods), reading)
+        advantage = max(each.changes.get("home_advantage", 0) for each in periods)
+        check_home_is_known(advantage, reading, view.in_league(league).league.terms)

@@ -143,7 +143,8 @@ class Names:
             self._keys, self.shown = read_name_keys(self._action), read_names(self._action)
         notices = self._action.notices
         if new:
-            notices.append(f"{counted(len(new), 'new player')}: {listed(new, most=60)}.")
+            noun = f"new {self._action.league.terms.player}"
+            notices.append(f"{counted(len(new), noun)}: {listed(new, most=60)}.")
         # Only a person can see that an old code page was taken for another.
         if accented := [name for name in new[60:] if not name.isascii()]:
             notices.append(f"Accented names among the others: {listed(accented, most=10)}.")

@@ -68,7 +68,7 @@ def import_players(
             raise BadRowsError(reading.problems, reading.notices)
 
         action.notices[:0] = reading.notices
-        done = {"new player": len(new), "new league member": len(outside)}
+        done = {f"new {action.league.terms.player}": len(new), "new league member": len(outside)}
         done |= {"starting value": starts, "adjustment": adjustments}
         if not any(done.values()):
             return action.unchanged(f"{label} has nothing new.")

@@ -16,6 +16,7 @@ from ladder.rating.moments import day_of, time_of
 from ladder.rating.results import Result
 from ladder.scores.writing import reordered
 from ladder.store.models import Gone
+from ladder.terms import USUAL_TERMS, Terms
 
 
 class Facts(NamedTuple):
@@ -44,6 +45,7 @@ class Row:
     gone: Gone | None = None
     as_read_today: Result | None = None
     """What a remembered row's cells give now, which depends on whether the lowest score wins."""
+    terms: Terms = USUAL_TERMS
     _facts: Facts | None = None
 
     @classmethod
@@ -52,7 +54,9 @@ class Row:
         match, names = stored.match, tuple(map(tuple, stored.sides))
         clock = time_of(match.moment) if stored.timed else None
         when = stored.league_id, day_of(match.moment), clock
-        return cls(*when, match.sides, match.result, stored.note, names, match=match.id)
+        return cls(
+            *when, match.sides, match.result, stored.note, names, match=match.id, terms=stored.terms
+        )
 
     def renumber(self, sides: Sides) -> None:
         """Give the row its players' ids, in place of provisional ones."""
@@ -77,9 +81,8 @@ class Row:
     @property
     def words(self) -> str:
         clock = f" {self.clock:%H:%M}" if self.clock else ""
-        return match_words(
-            self.names, self.result, f"{self.day}{clock}" if self.day else None, self.note
-        )
+        when = f"{self.day}{clock}" if self.day else None
+        return match_words(self.names, self.result, when, self.note, self.terms)
 
 
 def facts_of(league: int, sides: Iterable[Iterable[int]], result: Result) -> Facts:

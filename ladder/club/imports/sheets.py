@@ -50,7 +50,7 @@ def read_sheets(view: View) -> list[Sheet]:
 def read_rows(view: View, names: Names, leagues: Collection[int]) -> dict[int, list[Row]]:
     """Read the rows of each sheet that has any in these leagues, in the order of their matches."""
     every = read_leagues(view.connection)
-    chess = {league.id for league in every if league.sport == "chess"}
+    terms = {league.id: league.terms for league in every}
     lowest_wins = {league.id: league.lowest_wins for league in every}
     # An export states its places, and so is read alike in any league.
     exports = {
@@ -63,7 +63,7 @@ def read_rows(view: View, names: Names, leagues: Collection[int]) -> dict[int, l
     def result_of(text: str, league: int) -> Result:
         places, scores, *rest = json.loads(text)
         result = Result(tuple(places), scores and tuple(scores), *rest)
-        return (league in chess and in_chess(result)) or result
+        return (terms[league].is_chess and in_chess(result)) or result
 
     @cache
     def today(text: str, league: int) -> Result:
@@ -78,7 +78,7 @@ def read_rows(view: View, names: Names, leagues: Collection[int]) -> dict[int, l
             Row(
                 league, day and day_of(day * DAY), clock and time.fromisoformat(clock),
                 names.sides(written), result_of(result, league), note, written,
-                match=match, put_on=put_on and day_of(put_on * DAY), gone=gone,
+                match=match, put_on=put_on and day_of(put_on * DAY), gone=gone, terms=terms[league],
                 as_read_today=None if sheet in exports else today(result, league),
             )
         )  # fmt: skip

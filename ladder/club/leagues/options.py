@@ -26,7 +26,11 @@ class LeagueSettings(TypedDict, total=False):
         str | None, Described("Give these points to one season alone, or to all.", "NAME")
     ]
     sport: Annotated[
-        Literal["chess", "other"] | None, Described("In chess, 1-0 is a result and no score.")
+        Literal["chess", "other"] | None,
+        Described("Chess has White and Black, and 1-0 is no score."),
+    ]
+    players_are: Annotated[
+        Literal["players", "teams"] | None, Described("What its tables and messages call them.")
     ]
     lowest_wins: Annotated[bool, Described("The lowest score or time wins, as in golf or a race.")]
     highest_wins: Annotated[bool, Described("The highest score wins, as it does at first.")]

@@ -103,6 +103,7 @@ def set_league(
     Finished seasons keep their `win_points` and `draw_points`, unless `season` names one or "all".
     `front_page` is the competition that the pages show first, or "ratings".
     `lowest_wins` and `highest_wins` say how scores are read from now on. No stored winner changes.
+    `players_are` is what its tables and messages call them: "players" or "teams".
     """
     check_keywords(settings, LeagueSettings)
     given: dict[str, Any] = {name: value for name, value in settings.items() if value is not None}
@@ -177,6 +178,9 @@ def _checked(league: League) -> League:
         )
     if league.sport == "chess" and league.lowest_wins:
         raise LadderError("In chess 1-0 is a win, so the lowest score cannot win there.")
+    if league.players_are not in get_args(models.PlayersAre):
+        given = Option("players_are"), quoted(league.players_are)
+        raise LadderError(Words("{} must be players or teams, not {}.", *given))
     return league._replace(
         name=clean_name(league.name),
         timezone=_zone(league.timezone),

@@ -19,8 +19,10 @@ class MatchDetails(TypedDict, total=False):
         When | None,
         Described('When it was played: 2026-03-01, "2026-03-01 19:30" or yesterday.', "WHEN"),
     ]
-    home: Annotated[str | None, Described("Who is at home, or has White.", "NAME")]
-    neutral: Annotated[bool, Described("Nobody was at home.")]
+    home: Annotated[
+        str | None, Described("Who is at home, or has White.", "NAME", aliases=("white",))
+    ]
+    neutral: Annotated[bool, Described("Nobody was at home, or the colours are not known.")]
     weight: Annotated[
         float | None, Described("Multiplies K. At 0 no rating moves.", "W", who="organiser")
     ]

@@ -67,7 +67,7 @@ def draft_match(
     check_active(action, players_in(players), moment)
     names = read_names(action, players_in(players))
     wanted = Wanted.of(details)
-    return StoredMatch(match, timed, "counted", note, action.league.id, names, wanted, has_venue)
+    return StoredMatch(match, timed, "counted", note, action.league.id, names, action.league.terms, wanted, has_venue)
 
 
 def names_venue(details: MatchDetails) -> bool:
@@ -105,7 +105,7 @@ def lined_up(
     if add and unknown:
         action.notices.append(f"Added {listed(map(clean_name, unknown))}.")
         enrol_typed(action, unknown)
-    way_out = Words("To add a new player, pass {}.", Option("add"))
+    way_out = Words("To add a new {}, pass {}.", action.league.terms.player, Option("add"))
     return find_sides(action, names, way_out=way_out), places
 
 
@@ -167,16 +167,19 @@ def with_weight(result: Result, weight: float | None) -> Result:
 def at_venue(action: Action, match: events.Match, details: MatchDetails) -> events.Match:
     """Give a match its home side. Where that moves ratings, it must be said and is not assumed."""
     side, home, neutral = None, details.get("home"), details.get("neutral")
+    terms = action.league.terms
     if home is not None:
         if neutral:
-            raise LadderError(Words("Give {} or {}, not both.", Option("home"), Option("neutral")))
+            options = Option(terms.home_option), Option("neutral")
+            raise LadderError(Words("Give {} or {}, not both.", *options))
         side = home_side(action, match.sides, home)
     elif not neutral and (advantage := action.rules_for(match).home_advantage):
         raise LadderError(
-            f"This league gives the home side {number(advantage)} points, so say who was at home.",
+            f"This league gives {terms.home_side} {number(advantage)} points, "
+            f"so say who {terms.was_at_home}.",
             Words(
                 "Pass {}, or {}.",
-                Option("home", "NAME"),
+                Option(terms.home_option, "NAME"),
                 Option("neutral"),
             ),
         )

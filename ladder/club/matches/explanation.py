@@ -20,6 +20,7 @@ from ladder.scores.writing import score_text
 from ladder.store.derived import read_lines
 from ladder.store.facts import read_starts
 from ladder.store.models import Match, Start
+from ladder.terms import USUAL_TERMS, Terms
 
 
 class ParticipantRow(NamedTuple):
@@ -39,12 +40,18 @@ class ParticipantRow(NamedTuple):
     status: str
 
     @staticmethod
-    def columns() -> list[Column]:
-        at_home = OnPage(value="player", note=lambda row: [row.home and "at home"])
+    def columns(terms: Terms = USUAL_TERMS, has_black: bool = False) -> list[Column]:
+        def named(row: "ParticipantRow") -> str:
+            mark = ("White" if terms.is_chess else "home") if row.home else "Black" * has_black
+            return f"{row.player} ({mark})" if mark else row.player
+
+        venue = OnPage(
+            value="player", note=lambda row: [terms.at_home if row.home else terms.away * has_black]
+        )
         return [
             Column("#", "place", "place", hide=Hide.TERMINAL, page=OnPage(title="Place")),
             Column("Side", "side", hide=Hide.PAGE),
-            Column("Player", lambda row: row.player + " (home)" * row.home, "player", page=at_home),
+            Column("Player", named, "player", page=venue),
             Column(
                 "Score", lambda row: None if row.score is None else shown(row.score), hide=Hide.PAGE
             ),
@@ -75,6 +82,11 @@ class MatchDetail(NamedTuple):
     """Where it counts, or None for a friendly."""
     challenge: int | None
     fixture: int | None
+
+    def columns(self, terms: Terms) -> list[Column]:
+        """Return the columns for its players, in the words of its league."""
+        has_black = terms.is_chess and self.match.home_side is not None
+        return ParticipantRow.columns(terms, has_black and not self.match.more_sides)
 
 
 def match(club: Session, match_id: int) -> MatchDetail:
@@ -119,7 +131,13 @@ def match(club: Session, match_id: int) -> MatchDetail:
         if system.idle:
             for line in lines.values():
                 system.idle(line, played.moment)
-        names = Names(stored.names, [*map(team, stored.sides)], [*map(ordinal, result.places)])
+        names = Names(
+            stored.names,
+            [*map(team, stored.sides)],
+            [*map(ordinal, result.places)],
+            league.terms.at_home,
+            league.terms.away,
+        )
         working = system.explain(played.sides, result, lines, names)
     sides, score = typed_sides(stored.sides, result), score_text(result, result.finishing_order)
     return MatchDetail(

@@ -11,7 +11,7 @@ from ladder.club.core.dates import between, when_text
 from ladder.club.core.phrases import match_words, result_words
 from ladder.club.core.roster import find_player, read_names
 from ladder.club.core.session import Audience, Session
-from ladder.club.core.view import View
+from ladder.club.core.view import View, read_leagues
 from ladder.club.leagues.seasons import find_span
 from ladder.columns import Column
 from ladder.files.sides import write_sides
@@ -24,6 +24,7 @@ from ladder.store.bulk import tuples
 from ladder.store.conditions import at_or_after, in_league
 from ladder.store.matches import read_matches
 from ladder.store.models import UNCOUNTED, Dispute, Match, Participant, Status
+from ladder.terms import Terms
 
 FLAGGED = (
     Match.id.in_(select(Dispute.match_id).where(~Dispute.settled)),
@@ -84,6 +85,7 @@ class StoredMatch(NamedTuple):
     note: str | None
     league_id: int
     names: Mapping[int, str]
+    terms: Terms
     wanted: Wanted = UNSAID
     """Where a new account of the match says that it counts."""
     has_venue: bool = True
@@ -101,7 +103,7 @@ class StoredMatch(NamedTuple):
     def words(self) -> str:
         """Everything about the match that an edit can change."""
         when = when_text(self.match.moment, self.timed)
-        return match_words(self.sides, self.match.result, when, self.note)
+        return match_words(self.sides, self.match.result, when, self.note, self.terms)
 
     @property
     def row(self) -> MatchRow:
@@ -136,10 +138,11 @@ def read_stored(view: View, *where: ColumnElement[bool]) -> list[StoredMatch]:
     """Read the matches that meet these conditions, in order."""
     found = list(read_matches(view.connection, *where))
     names = read_names(view, {player for match in found for player in players_in(match.sides)})
+    terms = {league.id: league.terms for league in read_leagues(view.connection)}
     query = select(Match.timed, Match.status, Match.note, Match.league_id).where(*where)
     extras = tuples(view.connection, query.order_by(Match.moment, Match.seq))
     return [
-        StoredMatch(match, bool(timed), status, note, league_id, names)
+        StoredMatch(match, bool(timed), status, note, league_id, names, terms[league_id])
         for match, (timed, status, note, league_id) in zip(found, extras, strict=True)
     ]
 

@@ -22,9 +22,12 @@ def check_free(action: Action, name: str, owner: int | None = None) -> None:
     if found is None or found.id == owner:
         return
     if name_key(found.name) == name_key(name):
+        terms = action.league.terms
         raise LadderError(
-            f"There is already a player {quoted(found.name)}.",
-            "Add an initial or a surname to tell two people apart.",
+            f"There is already a {terms.player} {quoted(found.name)}.",
+            "Add a town or a number to tell two teams apart."
+            if terms.has_teams
+            else "Add an initial or a surname to tell two people apart.",
             Words("If they are one, use {}.", Command("player merge")),
         )
     raise LadderError(

@@ -19,11 +19,13 @@ Only the fold reads it. Naming the fields would slow the fold by 40%.
 
 
 class Names(NamedTuple):
-    """What an explanation calls each player, each side and each side's place."""
+    """What an explanation calls each player, each side, each side's place, and the venues."""
 
     players: Mapping[int, str]
     sides: Sequence[str]
     places: Sequence[str]
+    at_home: str = "at home"
+    away: str = "away"
 
 
 class System(Protocol):

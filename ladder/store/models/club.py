@@ -22,6 +22,7 @@ from ladder.store.models.base import (
     Id,
     LeagueId,
     PlayerId,
+    PlayersAre,
     Sport,
 )
 
@@ -86,6 +87,7 @@ class League(Base):
     confirm_days: Mapped[int] = mapped_column(server_default=text("3"))
     sport: Mapped[Sport] = mapped_column(server_default="other")
     lowest_wins: Mapped[bool] = mapped_column(server_default=false())
+    players_are: Mapped[PlayersAre] = mapped_column(server_default="players")
 
 
 class Membership(Base):

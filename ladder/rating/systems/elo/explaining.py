@@ -62,7 +62,7 @@ class Explanation:
         if rules.home_advantage and result.home in (side, other):
             sign = 1 if result.home == side else -1
             difference += sign * rules.home_advantage
-            where = "at home" if sign > 0 else "away"
+            where = self.names.at_home if sign > 0 else self.names.away
             sums += f" {'+' if sign > 0 else '−'} {number(rules.home_advantage)} {where}"
         capped = f", capped at {number(game.gap)}" if game.gap != difference else ""
         power = f"10^({-game.gap:z.2f} / {number(rules.scale)})"
