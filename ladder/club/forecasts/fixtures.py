@@ -15,7 +15,7 @@ from ladder.club.leagues.seasons import Span
 from ladder.errors import LadderError
 from ladder.files.rows import MatchLine, Problem, Reading
 from ladder.inputs import When
-from ladder.messages import Option
+from ladder.messages import Command, Option, Words
 from ladder.rating import limits
 from ladder.rating.events import Sides
 from ladder.rating.moments import day_of
@@ -85,6 +85,11 @@ def round_robin_fixtures(
 ) -> Remaining:
     """Return what is left of a season in which each pair meets this many times."""
     limits.Range(1, 100).check(Option("round_robin"), times)
+    if len(players) < 2:
+        raise LadderError(
+            f"A round robin needs two {view.league.terms.player}s or more in the league.",
+            Words("To add them, run {}.", Command("player add")),
+        )
     count = len(players) * (len(players) - 1) // 2 * times
     _FIXTURES.check("The number of fixtures in the round robin", count)
     # Home alternates. An odd last meeting is on neutral ground.

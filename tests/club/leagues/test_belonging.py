@@ -83,6 +83,8 @@ def test_a_merged_player_belongs_wherever_either_did(club, darts):
 
 
 def test_forecasts_take_only_the_leagues_own(darts):
+    with pytest.raises(LadderError, match="needs two players or more in the league"):
+        darts.simulate(round_robin=1)
     darts.add_players("A", "B", "E")
     assert {row.player for row in darts.suggest("A")} == {"B", "E"}
     assert {row.player for row in darts.simulate(round_robin=1, runs=100).rows} == {"A", "B", "E"}
