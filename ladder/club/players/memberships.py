@@ -34,8 +34,9 @@ def admit(action: Action, league_id: int, players: Collection[int]) -> None:
 
 
 def merge_memberships(action: Action, old: int, kept: int) -> None:
-    """Add one player to the leagues that another was added to."""
-    theirs = select(Membership.league_id).where(Membership.player_id == old)
-    leagues = sorted(action.connection.scalars(theirs))
+    """Put one player in another's place, in the leagues that the other was added to."""
+    theirs = action.rows(select(Membership).where(Membership.player_id == old))
+    action.journal.remove(Membership, (row.id for row in theirs))
+    leagues = sorted(row.league_id for row in theirs)
     for league_id in leagues or [read_leagues(action.connection)[0].id]:
         admit(action, league_id, [kept])
