@@ -1,6 +1,7 @@
 """Short ways for tests to look at a club."""
 
 import io
+from itertools import groupby
 
 
 def ratings(club):
@@ -55,3 +56,25 @@ def order(club, name=None, **filters):
 def signed_in(club, name):
     """The club as a player with a new link has it."""
     return club.for_visitor(club.visitor(club.issue_links(name).rows[0].token))
+
+
+def groups(club, name="T", **filters):
+    """A tournament's tables from the top down, as in "BAC EDF"."""
+    tables = groupby(club.competition_table(name, **filters), lambda row: row.group)
+    return " ".join("".join(row.player for row in rows) for _, rows in tables)
+
+
+def points(club, name="T", **filters):
+    return {row.player: row.points for row in club.competition_table(name, **filters)}
+
+
+def pairings(club, name="T", **filters):
+    """A tournament's fixtures, as in "AD BC ??"."""
+    rows = club.fixtures(competition=name, **filters)
+    return " ".join(f"{row.side1 or '?'}{row.side2 or '?'}" for row in rows)
+
+
+def play(club, results, **details):
+    """Record results such as "AB3-1 CD", in which the first named wins unless the score differs."""
+    for each in results.split():
+        club.record(each[0], each[1], score=each[2:] or None, **details)

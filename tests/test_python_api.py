@@ -38,7 +38,9 @@ def test_a_methods_docstring_names_its_options(name):
     for parameter in inspect.signature(method).parameters.values():
         unpacked = next(iter(get_args(parameter.annotation)), None)
         options |= unpacked.__annotations__.keys() if is_typeddict(unpacked) else {parameter.name}
-    assert sorted(each for each in options - SHARED if f"`{each}`" not in method.__doc__) == []
+    # Methods that take the same options may leave them to the one that they name.
+    said = method.__doc__ + Club.add_competition.__doc__ * ("`add_competition`" in method.__doc__)
+    assert sorted(each for each in options - SHARED if f"`{each}`" not in said) == []
 
 
 def own_types_in(hint, found):

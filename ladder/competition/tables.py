@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 
 from ladder.competition.facts import Entrant
 from ladder.competition.knockout import is_for_third_place
+from ladder.competition.points import for_and_against
 from ladder.competition.ranks import ranks
 from ladder.competition.tournament import FixtureState, Tournament
 from ladder.competition.tournament_rules import TieBreak, TournamentRules
@@ -16,6 +17,7 @@ from ladder.rating.results import Outcome, Result
 Zone = Literal["up", "down"]
 # Rounding keeps 0.1 + 0.2 level with 0.3.
 _PLACES = 9
+_OF_OPPONENTS = ("buchholz", "sonneborn-berger")
 _SHARE = {"W": 1.0, "D": 0.5, "L": 0.0}
 
 
@@ -30,6 +32,7 @@ class Showing(NamedTuple):
     conceded: float = 0
     """With several rivals, the best of their scores."""
     was_played: bool = False
+    finished: bool = True
 
 
 @dataclass
@@ -42,6 +45,7 @@ class Line:
     bye_points: float = 0
     rank: int = 1
     breaks: dict[TieBreak, float] = field(default_factory=dict)
+    """The tie-breaks that depend on other lines, where they were worked out."""
     decided_by: TieBreak | None = None
     """The last tie-break that parted them from someone with the same points."""
     zone: Zone | None = None
@@ -53,6 +57,10 @@ class Line:
     @property
     def difference(self) -> float:
         return round(self.total("scored") - self.total("conceded"), _PLACES)
+
+    @property
+    def unfinished(self) -> int:
+        return sum(not each.finished for each in self.showings)
 
     @property
     def has_played(self) -> bool:
@@ -113,14 +121,16 @@ def _showings(
 def _of_match(
     sides: Sequence[Entrant], result: Result, rules: TournamentRules
 ) -> Iterator[tuple[Entrant, Showing]]:
-    points, scores = rules.points(result), result.scores or (0.0,) * len(sides)
-    best, was_played = min if rules.lowest_wins else max, result.ending != "w/o"
+    points, was_played = rules.points(result), result.ending != "w/o"
     for at, side in enumerate(sides):
-        rival, against = sides[1 - at] if len(sides) == 2 else None, scores[:at] + scores[at + 1 :]
-        showing = Showing(
-            result.outcome(at), points[at], rival, scores[at], best(against), was_played
+        rival = sides[1 - at] if len(sides) == 2 else None
+        scores = for_and_against(result, at, rules.lowest_wins)
+        yield (
+            side,
+            Showing(
+                result.outcome(at), points[at], rival, *scores, was_played, result.finished(at)
+            ),
         )
-        yield side, showing
 
 
 class _Ranking:
@@ -147,7 +157,7 @@ class _Ranking:
                 for line, value in zip(level, values, strict=True):
                     merits[line.entrant] += value
                     line.decided_by = tiebreak if is_parted else line.decided_by
-                    if tiebreak != "head-to-head" or len(level) > 1:
+                    if tiebreak in _OF_OPPONENTS or (tiebreak == "head-to-head" and level[1:]):
                         line.breaks[tiebreak] = value[0]
             lines.sort(key=merit, reverse=True)
         for line, rank in zip(lines, ranks(map(merit, lines)), strict=True):
@@ -155,6 +165,9 @@ class _Ranking:
         return lines
 
     def _values(self, tiebreak: TieBreak, level: list[Line]) -> list[tuple[float, ...]]:
+        if tiebreak in ("difference", "for"):
+            # A DNF adds no score, so giving up would otherwise beat finishing last.
+            return [(-line.unfinished, self._value(tiebreak, line)) for line in level]
         if tiebreak != "head-to-head":
             return [(round(self._value(tiebreak, line), _PLACES),) for line in level]
         rivals = {line.entrant for line in level}

@@ -40,7 +40,8 @@ class TournamentRules(NamedTuple):
     @property
     def for_a_win(self) -> float:
         """The points for a win in straight games."""
-        return self.points(Result((1, 2), (self.best_of // 2 + 1, 0)))[0]
+        scores = (self.best_of // 2 + 1, 0)
+        return self.points(Result((1, 2), scores[::-1] if self.lowest_wins else scores))[0]
 
     @property
     def for_a_walkover(self) -> float:
@@ -66,10 +67,11 @@ class TournamentRules(NamedTuple):
     def _for_place(self, result: Result, side: int) -> float:
         place = result.places[side]
         tied = result.places.count(place)
-        return sum(self.place_points[place - 1 : place - 1 + tied]) / tied
+        shared = sum(self.place_points[place - 1 : place - 1 + tied]) / tied
+        return shared if result.finished(side) else 0
 
     def _for_score(self, result: Result) -> list[float] | None:
-        if not result.scores or len(result.scores) != 2 or result.ending:
+        if not result.scores or len(result.scores) != 2 or result.ending or result.has_dnf:
             return None
         for *score, first, second in self.score_points:
             if list(result.scores) in (score, score[::-1]):
@@ -84,7 +86,7 @@ class TournamentRules(NamedTuple):
         is_whole = all(each >= 0 and not each % 1 for each in scores)
         fits = max(scores) <= self.best_of // 2 + 1 and sum(scores) <= self.best_of
         is_game_by_game = (result.detail or "").count("-") >= sum(scores)
-        if is_whole and (fits or is_game_by_game):
+        if is_whole and (fits or is_game_by_game) and not (result.lowest_won or result.has_dnf):
             return scores
         return result.outcome(0) == "W", result.outcome(1) == "W"
 

@@ -1,4 +1,4 @@
-"""Fixtures, cycles of competitions, and deductions in them."""
+"""Fixtures and cycles, scores where the lowest wins, places in form, and leagues' members."""
 
 import sqlalchemy as sa
 from alembic import op

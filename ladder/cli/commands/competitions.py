@@ -31,7 +31,7 @@ def add(
     club: Club,
     act: Act,
     sides: Annotated[
-        list[str] | None, argument("Players, or pairs as A+B. Everyone if left out.", "SIDE")
+        list[str] | None, argument("Players, or pairs as A+B. The league's if left out.", "SIDE")
     ] = None,
     order: Annotated[
         Literal["rating", "given"], Option(help="How the entrants are seeded.")
@@ -59,7 +59,7 @@ def _print_draw(club: "ladder.Club", name: str) -> None:
 
 
 def _is_chess(club: "ladder.Club") -> bool:
-    return club.about().league.sport == "chess"
+    return club.about().league.terms.is_chess
 
 
 @command(competition, "next")

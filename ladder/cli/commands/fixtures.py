@@ -31,7 +31,7 @@ def list_fixtures(
     )
     columns = ladder.FixtureRow.columns(
         with_competition=competition is None,
-        is_chess=club.about().league.sport == "chess" and all(row.has_home for row in rows),
+        is_chess=club.about().league.terms.is_chess and all(row.has_home for row in rows),
     )
     out.report(rows, ladder.FixtureRow, columns, empty="There are no such fixtures.")
 

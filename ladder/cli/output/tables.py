@@ -38,7 +38,10 @@ class _Filled:
 
 
 def print_table(
-    rows: Sequence[Any], columns: Sequence[Column], terms: Terms | None = None, lines: Mapping[int | None, str] | None = None
+    rows: Sequence[Any],
+    columns: Sequence[Column],
+    terms: Terms | None = None,
+    lines: Mapping[int | None, str] | None = None,
 ) -> None:
     """Print a header and the rows. A column that is empty all the way down is left out.
 

@@ -21,7 +21,7 @@ from ladder.club.competitions.tournaments import rule_words, starting
 from ladder.club.competitions.tournaments.steps import close, reshaping
 from ladder.club.core.action import Action, Receipt
 from ladder.club.core.dates import check_has_come
-from ladder.club.core.roster import Side, read_names, read_retirements
+from ladder.club.core.roster import Side, members_of, read_names, read_retirements
 from ladder.club.core.session import Session
 from ladder.club.core.view import View
 from ladder.competition.facts import Entrant, Kind
@@ -51,7 +51,7 @@ def add_competition(
 ) -> Receipt:
     """Start a competition of this `name` and `kind`, today or `on` a day.
 
-    Its entrants are the `sides`, or all who have not retired, in `order` of rating or as given.
+    Its entrants are the `sides`, or the league's players, in `order` of rating or as given.
 
     A challenge ladder takes `reach`, `movement`, `reply_days`, `play_days`, `rematch_days`,
     `idle_days` and `idle_drop`. The other kinds are shaped by `group_size`, `groups`, `meetings`,
@@ -79,7 +79,7 @@ def add_competition(
         else:
             tournament = starting.start(action, added, entrants, given)
             drawn, rules = starting.draw_words(tournament), rule_words.rule_sentences(tournament)
-        noun = "pair" if entrants and len(entrants[0]) > 1 else "player"
+        noun = "pair" if entrants and len(entrants[0]) > 1 else action.league.terms.player
         size = f", with {counted(len(entrants), noun)}" if entrants else ""
         did = "Drew up" if day > action.today else "Started"
         when = f"to start on {day}" if day > action.today else f"on {day}"
@@ -91,8 +91,8 @@ def _entrants(action: Action, kind: Kind, sides: Sequence[Side]) -> list[Entrant
     if sides or kind == "table":
         entrants = [typed_entrant(action, side) for side in sides]
     else:
-        names, retired = read_names(action), read_retirements(action)
-        entrants = [(player,) for player in sorted(names) if player not in retired]
+        players = members_of(action) or read_names(action).keys()
+        entrants = [(player,) for player in sorted(players - read_retirements(action).keys())]
     check_may_enter(action, entrants, may_mix=kind == "table")
     if len(entrants) < 2 and kind != "table":
         raise LadderError(

@@ -67,7 +67,17 @@ def draft_match(
     check_active(action, players_in(players), moment)
     names = read_names(action, players_in(players))
     wanted = Wanted.of(details)
-    return StoredMatch(match, timed, "counted", note, action.league.id, names, action.league.terms, wanted, has_venue)
+    return StoredMatch(
+        match,
+        timed,
+        "counted",
+        note,
+        action.league.id,
+        names,
+        action.league.terms,
+        wanted,
+        has_venue,
+    )
 
 
 def names_venue(details: MatchDetails) -> bool:

@@ -23,7 +23,9 @@ from ladder.messages import Command, Message, Option, Words
 from ladder.store.models import Adjustment, ImportedFile, RuleChange, Season, Start
 from ladder.text import counted, listed, name_key
 
-Report = Literal["standings", "points", "grading", "positions", "table", "fixtures", "matches", "history"]
+Report = Literal[
+    "standings", "points", "grading", "positions", "table", "fixtures", "matches", "history"
+]
 
 _SQLITE_HEADER = b"SQLite format 3\0"
 _REPORTS: dict[Report, tuple[type, Any]] = {

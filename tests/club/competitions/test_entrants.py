@@ -21,7 +21,7 @@ def test_everyone_who_has_not_retired_enters_by_rating(empty):
         ("New", ["A", "a"], "named twice"),
         ("New", ["A+B", "B+C"], "B is named twice"),
         ("New", ["A+B", "C"], "not both"),
-        ("New", ["A+B+C", "D"], "cannot be on a ladder"),
+        ("New", ["A+B+C", "D"], "cannot be an entrant"),
         ("squash", [], "already a competition"),
         ("Ratings", [], "table by rating"),
     ],
@@ -41,7 +41,7 @@ def test_newcomers_join_and_leavers_close_up(club):
     assert (order(club), club.challenges()[0].status) == ("AHCDEFG", "cancelled")
     with pytest.raises(LadderError, match="from 1 to 8, not 9"):
         club.join_competition("Squash", "B", to=9)
-    with pytest.raises(LadderError, match="already on this ladder"):
+    with pytest.raises(LadderError, match="already in this competition"):
         club.join_competition("Squash", "A")
 
 

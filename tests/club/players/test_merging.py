@@ -39,6 +39,8 @@ def test_a_merge_deals_with_every_table_that_refers_to_a_player(club):
         club.add_competition(name, "C+D", pair, kind="challenge", order="given")
         club.decline_challenge(club.issue_challenge(pair, "C+D", competition=name).challenge)
         club.issue_challenge("C+D", pair, competition=name)
+        for sides in (("C+D", pair), (pair, "C+D")):
+            club.add_competition(f"{name} {sides[0]}", *sides, kind="knockout", order="given")
     club.retire_player("Old")
     [(old_id,)] = sql(club, "SELECT id FROM players WHERE name = 'Old'")
     # Retiring signs a player out, so the link is put back by hand.

@@ -80,7 +80,10 @@ def set_for(action: Action, found: Any, fixture: facts.Fixture, on: When) -> fac
 def _words(action: Action, found: Any, tournament: Tournament, state: FixtureState) -> str:
     (row,) = fixture_rows(action, found, tournament, [state])
     parts = [f"{row.side1 or '?'} v {row.side2 or '?'}", row.when if row.date else "no day"]
-    parts += [f"{row.side1} at home" if row.has_home else None, row.note and f'note "{row.note}"']
+    parts += [
+        f"{row.side1} {action.league.terms.at_home}" if row.has_home else None,
+        row.note and f'note "{row.note}"',
+    ]
     return ", ".join(filter(None, parts))
 
 

@@ -20,10 +20,10 @@ from ladder.competition.knockout import is_for_third_place, round_name
 from ladder.competition.tables import places_up_and_down
 from ladder.competition.tournament import FixtureState, Tournament
 from ladder.inputs import When
-from ladder.rating.results import Outcome
+from ladder.rating.results import Outcome, Result
+from ladder.scores.totals import total_text
 from ladder.store.competitions import read_competitions
 from ladder.store.models import Competition
-from ladder.text import number
 
 
 class Cell(NamedTuple):
@@ -177,11 +177,12 @@ class _Layout:
         outcome: Outcome = "D" if state.winner is None else "W" if state.winner == own else "L"
         if not state.played or state.played.result.ending == "w/o":
             return Cell(row, "w/o" if outcome == "W" else "L", outcome)
-        scores = state.played.result.scores
-        if not scores:
+        if not state.played.result.scores:
             return Cell(row, outcome, outcome)
-        in_order = scores if state.played.sides[0] == own else scores[::-1]
-        return Cell(row, "-".join(map(number, in_order)), outcome)
+        at = state.played.sides.index(own)
+        totals = [_total(state.played.result, side) for side in (at, 1 - at)]
+        is_plain = all(each[0].isdigit() for each in totals)
+        return Cell(row, ("-" if is_plain else " v ").join(totals), outcome)
 
     def rounds(self) -> list[RoundView]:
         tournament, views = self.tournament, []
@@ -222,11 +223,17 @@ class _Layout:
         )
 
 
+def _total(result: Result, side: int) -> str:
+    if not result.finished(side):
+        return "DNF"
+    return total_text(result.scores[side], result.notation) if result.scores else ""
+
+
 def _own_score(state: FixtureState, entrant: Entrant | None) -> str:
     """Write a side's own total in a bracket. The winner's says if that did not decide it."""
     has_won = bool(entrant) and entrant == state.winner
     if state.status != "played" or not (state.played and entrant):
         return "w/o" if has_won else ""
     result = state.played.result
-    total = number(result.scores[state.played.sides.index(entrant)]) if result.scores else ""
+    total = _total(result, state.played.sides.index(entrant))
     return f"{total} {result.ending or ''}".strip() if has_won else total

@@ -48,7 +48,8 @@ def find_tournament(view: View, name: str | None) -> Any:
 
 def league_ways(view: View) -> LeagueWays:
     league = view.league
-    return LeagueWays(Scheme(league.win_points, league.draw_points), league.sport == "chess")
+    scheme = Scheme(league.win_points, league.draw_points)
+    return LeagueWays(scheme, league.terms.is_chess, league.lowest_wins)
 
 
 def tournament_of(view: View, found: Any, last: int | None = None) -> Tournament:

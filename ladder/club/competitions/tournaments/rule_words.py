@@ -86,4 +86,5 @@ def _movement(tournament: Tournament) -> Iterator[str]:
         )
     elif tournament.kind != "boxes" and (rules.up or rules.down):
         ends = {"top": rules.up, "bottom": rules.down}
-        yield f"The table marks {listed(f'the {end} {size}' for end, size in ends.items() if size)}."
+        marked = listed(f"the {end} {size}" for end, size in ends.items() if size)
+        yield f"The table marks {marked}."

@@ -18,6 +18,7 @@ from ladder.inputs import When
 from ladder.messages import Option
 from ladder.rating import limits
 from ladder.rating.moments import end_of
+from ladder.scores.totals import Total, shared_notation, shown
 
 
 class TableRow(NamedTuple):
@@ -62,12 +63,14 @@ class TableRow(NamedTuple):
         """Given the rows, this leaves out ranks, draws and scores while nobody has any."""
         difference = Column(
             "Diff",
-            lambda row: f"{row.difference:+.12g}" if row.difference else "0",
+            lambda row: _signed(row.difference),
             page=OnPage(title="Difference"),
         )
         scores = [
-            Column("For", "scored", hide=Hide.PHONE | Hide.NARROW_TERMINAL),
-            Column("Against", "conceded", hide=Hide.PHONE | Hide.NARROW_TERMINAL),
+            Column("For", lambda row: shown(row.scored), hide=Hide.PHONE | Hide.NARROW_TERMINAL),
+            Column(
+                "Against", lambda row: shown(row.conceded), hide=Hide.PHONE | Hide.NARROW_TERMINAL
+            ),
             difference,
         ]
         has_begun = not rows or any(row.played or row.points for row in rows)
@@ -88,6 +91,10 @@ class TableRow(NamedTuple):
             Column("SB", "sonneborn_berger", page=OnPage(title="Sonneborn-Berger")),
             Column("", lambda row: ", ".join(row.remarks), "words", hide=Hide.PAGE),
         ]
+
+
+def _signed(difference: float) -> str:
+    return f"+{shown(difference).lstrip('+')}" if difference > 0 else shown(difference)
 
 
 def competition_table(
@@ -135,6 +142,7 @@ def table_rows(
     entrants = [line.entrant for lines in tables.values() for line in lines]
     names = EntrantNames(view, entrants)
     ratings = entrant_ratings(view, entrants, (last, 0) if last else None)
+    notation = shared_notation(played.result for played in tournament.results if played.counts)
     gone = {entrant for entrant, seat in tournament.seats.items() if seat.left}
 
     def rows(group: int, lines: Sequence[Line]) -> list[TableRow]:
@@ -148,10 +156,10 @@ def table_rows(
                 wins=line.count("W"),
                 draws=line.count("D"),
                 losses=line.count("L"),
-                scored=line.total("scored"),
-                conceded=line.total("conceded"),
+                scored=Total(line.total("scored"), notation),
+                conceded=Total(line.total("conceded"), notation),
                 points=None if tournament.kind == "knockout" else line.points,
-                difference=line.difference,
+                difference=Total(line.difference, notation),
                 head_to_head=line.breaks.get("head-to-head") if has_begun else None,
                 buchholz=line.breaks.get("buchholz"),
                 sonneborn_berger=line.breaks.get("sonneborn-berger"),

@@ -1,0 +1,127 @@
+"""Which fixture a result fills."""
+
+import pytest
+
+from ladder import LadderError
+from tests.observing import pairings, play, points, signed_in
+
+
+def filled(club, *sides, **details):
+    return club.match(club.record(*sides, **details).match).fixture
+
+
+def test_a_result_takes_the_earlier_fixture_and_its_home_side(draw):
+    club = draw("round-robin", "AB", meetings=2)
+    club.set_rules(home_advantage=100)
+    recorded = club.record("B", "A", score="2-0")
+    assert recorded.receipt.summary.endswith("fixture 1 in T. B gets 3 points and A 0.")
+    assert (club.matches()[0].home_side, club.fixtures()[0].score) == (2, "0-2")
+    assert filled(club, "A", "B") == 2
+    with pytest.raises(LadderError, match="say who was at home"):
+        club.record("A", "B")
+    with pytest.raises(LadderError, match="no open fixture in T: fixture 2 has match 2"):
+        club.record("A", "B", competition="T")
+
+
+@pytest.mark.parametrize(
+    ("details", "fixture"),
+    [({"home": "B"}, 2), ({"fixture": 2}, 2), ({"neutral": True}, 1), ({"friendly": True}, None)],
+)
+def test_what_is_said_tells_fixtures_apart(draw, details, fixture):
+    assert filled(draw("round-robin", "AB", meetings=2), "A", "B", **details) == fixture
+
+
+def test_a_fixture_more_than_14_days_away_needs_its_competition_named(draw, clock):
+    club = draw("round-robin", "AB", meetings=2, every=60)
+    clock.advance(days=15)
+    assert "match edit 1 --in T" in club.record("A", "B").receipt.notices[0]
+    assert filled(club, "A", "B", on="2026-03-15") == 1
+    assert filled(club, "A", "B", competition="T") == 2
+
+
+def test_after_the_last_day_only_the_organiser_can_fill_a_box(draw, clock):
+    club = draw("boxes", "ABC")
+    clock.advance(days=29)
+    assert pairings(club, overdue=True) == "AB AC BC"
+    assert filled(club, "A", "B") is None
+    with pytest.raises(LadderError, match="last day to play in T was 2026-03-29"):
+        signed_in(club, "B").report_result(["B", "C"], {"fixture": 3})
+    assert filled(club, "A", "C", competition="T") == 2
+    club.edit_fixture(3, on="2026-03-31 19:30")
+    assert (pairings(club, overdue=True), filled(club, "B", "C")) == ("AB", 3)
+
+
+def test_two_competitions_with_a_fixture_are_asked_about(draw):
+    draw("boxes", "AB")
+    club = draw("knockout", "AB", name="Cup")
+    with pytest.raises(LadderError, match=r"each of T and Cup\. Say which with --in"):
+        club.record("A", "B")
+    assert (filled(club, "A", "B", competition="cup"), filled(club, "A", "B")) == (2, 1)
+
+
+@pytest.mark.parametrize(
+    ("sides", "details", "message"),
+    [
+        ("AC", {"competition": "T"}, "A and C have no fixture in T"),
+        ("AZ", {"competition": "T"}, "Z is not in T"),
+        ("ABC", {"competition": "T"}, "has two sides"),
+        ("AB", {"fixture": 2}, "Fixture 2 is not between A and B"),
+        ("AB", {"fixture": 99}, "no fixture 99"),
+        ("AB", {"fixture": 1, "friendly": True}, "--fixture or --friendly"),
+        ("AB", {"competition": "T", "on": "2026-02-28"}, "T started on 2026-03-01"),
+    ],
+)
+def test_a_result_with_no_fixture_is_refused(draw, sides, details, message):
+    club = draw("boxes", group_size=2)
+    club.add_players("Z")
+    with pytest.raises(LadderError, match=message):
+        club.record(*sides, **details)
+    assert club.matches() == []
+
+
+def test_a_void_match_opens_its_fixture_and_comes_back_as_a_friendly_if_that_is_taken(draw):
+    club = draw("boxes", "AB")
+    play(club, "AB3-0")
+    voided = club.void_match(1)
+    play(club, "BA3-0")
+    with pytest.raises(LadderError, match="later actions depend on it"):
+        club.undo(voided.entry)
+    assert "is now a friendly" in club.restore_match(1).notices[0]
+    assert points(club) == {"B": 5, "A": 1}
+
+
+def test_a_corrected_opponent_moves_the_result_to_that_fixture_and_its_venue(draw):
+    club = draw("round-robin")
+    play(club, "AD1-0")
+    club.edit_match(1, "A", "C")
+    assert [(row.side1, row.side2) for row in club.fixtures() if row.match] == [("C", "A")]
+    assert club.matches()[0].home_side == 2
+
+
+def test_a_players_result_waits_even_if_lost_and_only_its_players_see_that(draw):
+    club = draw("boxes", "ABC")
+    signed_in(club, "B").report_result(["A", "B"], {"score": "3-2"})
+    seen = [each.fixture(1).status for each in (signed_in(club, "A"), club.for_visitor(None))]
+    assert (seen, points(club)["B"]) == (["waiting", "open"], 0)
+    signed_in(club, "A").confirm_match(1)
+    assert points(club) == {"A": 5, "B": 3, "C": 0}
+
+
+def test_the_organisers_record_of_a_waiting_result_keeps_its_fixture_and_venue(draw):
+    club = draw("round-robin", "AB", meetings=2)
+    club.set_rules(home_advantage=100)
+    signed_in(club, "B").report_result(["B", "A"], {})
+    club.record("B", "A", competition="T")
+    assert [row.match for row in club.fixtures()] == [1, None]
+    assert [row.home_side for row in club.matches()] == [2]
+
+
+def test_a_fixture_is_postponed_and_changes_venue(draw):
+    club = draw("round-robin", "AB", every=7)
+    receipt = club.edit_fixture(1, on="2026-03-04 19:30", home="B", note="Court 2")
+    assert receipt.before == "A v B, 2026-03-01, A at home"
+    assert receipt.after == 'B v A, 2026-03-04 19:30, B at home, note "Court 2"'
+    assert club.for_visitor(None).fixture(1).note is None
+    assert club.edit_fixture(1, on="none", neutral=True, note="").after == "A v B, no day"
+    with pytest.raises(LadderError, match="T starts on 2026-03-01"):
+        club.edit_fixture(1, on="2026-02-01")

@@ -1,0 +1,120 @@
+"""Starting a tournament, and changing its rules."""
+
+import pytest
+
+from ladder import LadderError
+from tests.observing import groups, pairings, play, points
+
+
+def test_23_players_in_boxes_of_five_have_42_fixtures(draw):
+    club = draw("boxes", "ABCDEFGHIJKLMNOPQRSTUVW")
+    assert groups(club) == "ABCDE FGHIJ KLMNO PQRS TUVW"
+    assert len(club.fixtures()) == 42
+    assert str(club.competition().ends) == "2026-03-29"
+
+
+def test_the_leagues_players_enter_in_order_of_rating(empty):
+    empty.add_players(*"ABCDE")
+    empty.record("D", "A")
+    empty.retire_player("E")
+    empty.add_competition("T", kind="boxes", group_size=2)
+    assert groups(empty) == "DB CA"
+
+
+@pytest.mark.parametrize(
+    ("kind", "sides", "options", "message"),
+    [
+        ("boxes", ["A"], {}, "two entrants or more"),
+        ("boxes", ["A+B", "B+C"], {}, "B is named twice"),
+        ("knockout", ["A+B", "C"], {}, "not both"),
+        ("knockout", "ABC", {"third_place": True}, "--third-place needs 4 entrants"),
+        ("round-robin", "ABC", {"groups": 2}, "--groups 2 needs 4 entrants"),
+        ("swiss", "ABCD", {"rounds": 4}, "--rounds 4 needs 5 entrants"),
+        ("boxes", "AB", {"rounds": 3}, "--rounds is for a Swiss, and not for a box league"),
+        ("challenge", "AB", {"up": 1}, "--up is for a box league, a round robin or a table"),
+        ("boxes", "AB", {"reach": 1}, "--reach is for a challenge ladder"),
+        ("boxes", "AB", {"group_size": 1}, "from 2 to 1,000"),
+        ("boxes", "AB", {"meetings": 1.5}, "whole number"),
+        ("boxes", "AB", {"best_of": 4}, "must be odd"),
+        ("boxes", "AB", {"ends": "2026-02-01"}, "cannot end on 2026-02-01"),
+        ("round-robin", "ABCD", {"every": 7, "ends": "2026-06-20"}, "last round on 2026-06-29"),
+        ("boxes", "AB", {"on": "2036-01-01"}, "more than two years"),
+        ("boxes", "AB", {"win_points": 0}, "A win would be worth 0, a draw 1"),
+        ("boxes", "AB", {"win_points": float("nan")}, "not nan"),
+        ("boxes", "AB", {"score_points": ["3-0=7"]}, "as in 3-0=7-1"),
+        ("boxes", "AB", {"score_points": ["3-0=1-7"]}, "gives the loser more"),
+        ("boxes", "AB", {"score_points": ["2-2=4-3"]}, "level score"),
+        ("boxes", "AB", {"score_points": ["3-0=7-1", "0-3=1-6"]}, "given points twice"),
+        ("table", "", {"place_points": "25;18"}, "as in 25,18,15"),
+        ("table", "", {"place_points": "1,2,3"}, "no later place"),
+        ("table", "", {"tiebreaks": "goals"}, 'no tie-break "goals"'),
+        ("table", "", {"tiebreaks": "wins,wins"}, "named twice"),
+        ("league", "AB", {}, "--kind must be challenge, boxes"),
+    ],
+)
+def test_what_cannot_be_played_is_refused(empty, kind, sides, options, message):
+    empty.add_players(*"ABCD")
+    with pytest.raises(LadderError, match=message):
+        empty.add_competition("T", *sides, kind=kind, **options)
+    assert empty.competitions() == []
+
+
+def test_more_than_200_000_fixtures_are_refused(empty):
+    empty.add_players(*(f"Player {at}" for at in range(64)))
+    with pytest.raises(LadderError, match="201,600 fixtures, and the most is 200,000"):
+        empty.add_competition("T", kind="round-robin", meetings=100)
+
+
+def test_a_season_can_be_drawn_up_ahead_and_changed_before_it_starts(draw):
+    club = draw("round-robin", "ABC", every=7, on="2026-08-01")
+    numbers = {frozenset((row.side1, row.side2)): row.fixture for row in club.fixtures()}
+    club.add_players("D")
+    club.join_competition("T", "D")
+    club.set_competition("T", every=14)
+    rows = club.fixtures()
+    assert [str(row.date) for row in rows[::2]] == ["2026-08-01", "2026-08-15", "2026-08-29"]
+    assert (
+        numbers.items() <= {frozenset((row.side1, row.side2)): row.fixture for row in rows}.items()
+    )
+    assert "friendly" not in club.record("A", "B").receipt.summary
+    assert club.competition().settled == 0
+
+
+def test_the_draw_can_change_only_before_play(draw):
+    club = draw("boxes", "ABCDEF")
+    club.set_competition("T", group_size=2)
+    assert (groups(club), pairings(club)) == ("AB CD EF", "AB CD EF")
+    play(club, "AB")
+    with pytest.raises(LadderError, match="has begun, so --group-size cannot change"):
+        club.set_competition("T", group_size=3)
+
+
+def test_points_change_for_all_results_until_the_close(draw):
+    club = draw("round-robin", "AB")
+    play(club, "AB")
+    club.set_league(win_points=2)
+    assert points(club) == {"A": 2, "B": 0}
+    club.set_competition("T", loss_points=1)
+    assert club.close_competition("T").summary == "Closed T on 2026-03-01, with A first."
+    club.set_league(win_points=5)
+    assert points(club) == {"A": 2, "B": 1}
+    with pytest.raises(LadderError, match="T is closed"):
+        club.set_competition("T", win_points=4)
+
+
+def test_it_cannot_close_before_one_of_its_results(draw, clock):
+    club = draw("boxes")
+    clock.advance(days=5)
+    play(club, "AB")
+    with pytest.raises(LadderError, match="cannot close before match 1"):
+        club.close_competition("T", on="2026-03-03")
+
+
+def test_the_start_can_be_made_earlier_to_take_in_older_results(draw):
+    club = draw("table", "")
+    club.add_players("A", "B")
+    with pytest.raises(LadderError, match="competition set T --starts 2025-01-01"):
+        play(club, "AB", competition="T", on="2025-01-01")
+    club.set_competition("T", starts="2025-01-01")
+    play(club, "AB", competition="T", on="2025-01-01")
+    assert points(club, as_of="2025-01-01") == {"A": 3, "B": 0}
