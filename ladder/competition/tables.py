@@ -18,7 +18,7 @@ Zone = Literal["up", "down"]
 # Rounding keeps 0.1 + 0.2 level with 0.3.
 _PLACES = 9
 _OF_OPPONENTS = ("buchholz", "sonneborn-berger")
-_SHARE = {"W": 1.0, "D": 0.5, "L": 0.0}
+SHARE = {"W": 1.0, "D": 0.5, "L": 0.0}
 
 
 class Showing(NamedTuple):
@@ -103,7 +103,7 @@ def _showings(
     rules, seats = tournament.rules, tournament.seats
     if tournament.kind == "table":
         for played in (each for each in tournament.results if each.counts):
-            for side, showing in _of_match(played.sides, played.result, rules):
+            for side, showing in showings_of(played.sides, played.result, rules):
                 # Partners change on a game night, so only a pair that was entered counts as one.
                 for entrant in [side] if side in seats else [(player,) for player in side]:
                     if entrant not in seats or not seats[entrant].is_expunged:
@@ -111,16 +111,17 @@ def _showings(
     for state in states:
         first, second = state.sides
         if state.status == "played" and state.played:
-            yield from _of_match(state.played.sides, state.played.result, rules)
+            yield from showings_of(state.played.sides, state.played.result, rules)
         elif state.status in ("walkover", "both lost") and first and second:
             for side, rival in ((first, second), (second, first)):
                 won = side == state.winner
                 yield side, Showing("W" if won else "L", rules.for_a_walkover * won, rival)
 
 
-def _of_match(
+def showings_of(
     sides: Sequence[Entrant], result: Result, rules: TournamentRules
 ) -> Iterator[tuple[Entrant, Showing]]:
+    """Yield what a result brings each of its sides."""
     points, was_played = rules.points(result), result.ending != "w/o"
     for at, side in enumerate(sides):
         rival = sides[1 - at] if len(sides) == 2 else None
@@ -188,7 +189,7 @@ class _Ranking:
         if tiebreak == "wins":
             return line.count("W")
         return sum(
-            self.earned.get(each.rival, 0) * (1 if tiebreak == "buchholz" else _SHARE[each.outcome])
+            self.earned.get(each.rival, 0) * (1 if tiebreak == "buchholz" else SHARE[each.outcome])
             for each in line.showings
             if each.rival
         )

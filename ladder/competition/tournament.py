@@ -145,7 +145,7 @@ class Tournament:
         held = {played.fixture: played for played in reversed(self.results)}
         if self.kind == "knockout":
             return self._ties(held)
-        return [self._state(each, each.sides, held.get(each.id)) for each in self.fixtures]
+        return [self.state_of(each, each.sides, held.get(each.id)) for each in self.fixtures]
 
     def _ties(self, held: dict[int | None, Played]) -> list[FixtureState]:
         rounds, ties = self.last_round, dict[tuple[int, int], FixtureState]()
@@ -163,13 +163,14 @@ class Tournament:
             played, due = held.get(fixture.id), set(sides)
             if played:
                 sides = [*sorted(played.sides, key=lambda side: heights.get(side, 0))]
-            state = self._state(fixture, (sides[0], sides[1]), played)
+            state = self.state_of(fixture, (sides[0], sides[1]), played)
             ties[number, fixture.slot] = state._replace(follows=set(sides) == due)
         return list(ties.values())
 
-    def _state(
+    def state_of(
         self, fixture: Fixture, sides: tuple[Side, Side], played: Played | None
     ) -> FixtureState:
+        """Return how a fixture stands, or would stand, between these sides."""
         first, second = sides
         if first is None or second is None:
             return FixtureState(fixture, sides, "pending")
