@@ -16,6 +16,7 @@ from ladder.club.competitions.tournaments import fixtures as fixture_lists
 from ladder.club.competitions.tournaments.overview import tournament_overview
 from ladder.club.core.session import Clock, Session, Target, Visitor, real_clock
 from ladder.club.forecasts import predicting, simulating, stakes, tuning
+from ladder.club.forecasts.competitions import simulate_competition
 from ladder.club.imports import importing, player_lists
 from ladder.club.leagues import removing, rules, seasons, settings
 from ladder.club.leagues.founding import found_club, is_sample
@@ -295,6 +296,7 @@ class Club:
     teams = _method(predicting.teams)
     seed = _method(predicting.seed)
     simulate = _method(simulating.simulate)
+    simulate_competition = _method(simulate_competition)
     tune = _method(tuning.tune)
     stats = _method(stats.stats)
 

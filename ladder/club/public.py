@@ -24,6 +24,7 @@ from ladder.club.core.action import Move, Receipt
 from ladder.club.core.entries import AuditRow
 from ladder.club.core.session import Visitor
 from ladder.club.core.view import League
+from ladder.club.forecasts.competitions import CompetitionChanceRow, CompetitionChances
 from ladder.club.forecasts.predicting import Prediction, SeedRow, SplitRow, SuggestionRow
 from ladder.club.forecasts.simulating import ChanceRow, Simulation
 from ladder.club.forecasts.stakes import StakeRow, Stakes
@@ -71,6 +72,8 @@ __all__ = [
     "ChannelRow",
     "Check",
     "Club",
+    "CompetitionChanceRow",
+    "CompetitionChances",
     "CompetitionName",
     "CompetitionRow",
     "Continued",

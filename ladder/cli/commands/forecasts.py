@@ -8,7 +8,18 @@ from typer import Option
 
 import ladder
 from ladder.cli.file_options import Reading
-from ladder.cli.options import BestOf, Club, HomeName, HomeOfFile, Name, Out, argument, source, text
+from ladder.cli.options import (
+    BestOf,
+    Club,
+    HomeName,
+    HomeOfFile,
+    Name,
+    Out,
+    argument,
+    only_with,
+    source,
+    text,
+)
 from ladder.cli.output.printing import Printer, record_words
 from ladder.cli.output.tables import print_table
 from ladder.cli.rule_options import Rules
@@ -95,16 +106,31 @@ def simulate(
     round_robin: Annotated[
         int | None, text("Instead, each pair meets N times in all this season.", "N")
     ] = None,
+    competition: Annotated[
+        str | None, text("Instead, this competition's own fixtures and rules.", "NAME", "--in")
+    ] = None,
     runs: Annotated[int, Option(metavar="N", help="How many times to play it out.")] = 10_000,
     seed: Annotated[int, Option(metavar="N", help="The same seed gives the same answer.")] = 0,
-    top: Annotated[int, Option(metavar="N", help="The places that count as the top.")] = 3,
-    bottom: Annotated[int, Option(metavar="N", help="The places that count as the bottom.")] = 3,
+    top: Annotated[int | None, text("The places that count as the top (3).", "N")] = None,
+    bottom: Annotated[int | None, text("The places that count as the bottom (3).", "N")] = None,
     home: HomeOfFile = None,
     since: Annotated[
         str | None, text("Only results from this day on count as fixtures played.", "DAY")
     ] = None,
 ) -> None:
-    """Play the rest of the season many times."""
+    """Play the rest of the season, or of a competition, many times."""
+    if competition is not None:
+        if fixtures is not None:
+            raise typer.BadParameter("A competition has its own fixtures. Give a file or --in.")
+        others = {"round_robin": round_robin, "top": top, "bottom": bottom, "since": since}
+        of_a_file: dict[str, object] = {**reading, "column": reading["columns"] or None}
+        of_a_file |= {"no_header": not reading["header"], "columns": None, "header": None}
+        only_with("a season, and not with --in", False, **others, home=home, **of_a_file)
+        rows, notices = club.simulate_competition(competition, runs=runs, seed=seed)
+        out.report(rows, ladder.CompetitionChanceRow, ladder.CompetitionChanceRow.columns(rows))
+        out.notices(notices)
+        return
+    top, bottom = (3 if places is None else places for places in (top, bottom))
     file = None if fixtures is None else source(fixtures)
     found = club.simulate(
         file,

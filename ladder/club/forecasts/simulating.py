@@ -88,9 +88,9 @@ def simulate(
 
     if (fixtures is None) == (round_robin is None):
         either = Words("Give a file of fixtures or {}, and not both.", Option("round_robin", "N"))
-        raise LadderError(either)
-    _RUNS.check(Option("runs"), runs)
-    limits.Range(0, 2**32 - 1).check(Option("seed"), seed)
+        stored = Words("For a competition's own fixtures, pass {}.", Option("in", "NAME"))
+        raise LadderError(either, stored)
+    check_runs(runs, seed)
     limits.COUNT.check(Option("top"), top)
     limits.COUNT.check(Option("bottom"), bottom)
     reading = (
@@ -113,7 +113,7 @@ def simulate(
         field = list(dict.fromkeys([*field, *to_play]))
         lines, names = lines_now(view, field), read_names(view, field)
         system = system_for(view.rules())
-        scoring = simulation.Scoring(*scheme_of(view, span), _draw_rate(view))
+        scoring = simulation.Scoring(*scheme_of(view, span), read_draw_rate(view))
     if len(games) * runs > _MOST_GAMES:
         most = _MOST_GAMES // len(games)
         raise LadderError(
@@ -159,7 +159,14 @@ def simulate(
     return Simulation(sorted(rows, key=lambda row: (-row.mean_points, row.player)), notices)
 
 
-def _draw_rate(view: View) -> float:
+def check_runs(runs: int, seed: int) -> None:
+    """Refuse a number of runs or a seed that no simulation takes."""
+    _RUNS.check_whole(Option("runs"), runs)
+    limits.Range(0, 2**32 - 1).check_whole(Option("seed"), seed)
+
+
+def read_draw_rate(view: View) -> float:
+    """Read the share of the league's rated matches of two sides that were drawn."""
     beaten = (
         select(func.count())
         .where(Participant.match_id == Match.id, Participant.side < 2, Participant.place > 1)

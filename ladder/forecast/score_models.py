@@ -1,0 +1,51 @@
+"""How a fixture may end. A model of a sport's scores is any function that returns `Odds`."""
+
+from collections.abc import Mapping
+from functools import cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ladder.forecast.simulation import outcome_chances
+from ladder.rating.results import DRAW, LOSS, WIN, Result
+from ladder.scores.series import series_scores
+
+Odds = Mapping[Result, float]
+"""The chance of each result, with the sides in the fixture's order. They add up to 1."""
+
+_GAME_CHANCES = np.linspace(0.001, 0.999, 999)
+
+
+def without_scores(expected: float, draw_rate: float) -> Odds:
+    """Return the odds of a win, a draw and a loss."""
+    win, draw = outcome_chances(expected, draw_rate)
+    return {WIN: win, DRAW: draw, LOSS: max(0.0, 1 - win - draw)}
+
+
+def in_games(expected: float, draw_rate: float, best_of: int) -> Odds:
+    """Share the odds of a win and of a loss among the scores. A draw stops before the decider."""
+    plain = without_scores(expected, draw_rate)
+    decisive = plain[WIN] + plain[LOSS]
+    scores = series_scores(
+        game_chance(plain[WIN] / decisive if decisive else 0.5, best_of), best_of
+    )
+    odds = {DRAW._replace(scores=(best_of // 2, best_of // 2)): plain[DRAW]}
+    for result in (WIN, LOSS):
+        own = {score: p for score, p in scores.items() if (score[0] > score[1]) == (result == WIN)}
+        total = sum(own.values())
+        odds |= {
+            result._replace(scores=score): plain[result] * p / total for score, p in own.items()
+        }
+    return odds
+
+
+def game_chance(match_chance: float, best_of: int) -> float:
+    """Return the chance in each game that gives this chance of the match."""
+    return float(np.interp(match_chance, _match_chances(best_of), _GAME_CHANCES))
+
+
+@cache
+def _match_chances(best_of: int) -> NDArray[np.float64]:
+    series = (series_scores(float(chance), best_of) for chance in _GAME_CHANCES)
+    won = [sum(p for (own, other), p in scores.items() if own > other) for scores in series]
+    return np.maximum.accumulate(won)  # Rounding must not let it fall.

@@ -1,0 +1,70 @@
+"""`simulate --in`."""
+
+import pytest
+
+from ladder import LadderError
+from tests.observing import signed_in
+
+
+def by_player(club, name, **options):
+    return {row.player: row for row in club.simulate_competition(name, **options).rows}
+
+
+def test_a_closed_competition_gives_its_real_table(club):
+    club.add_competition("Boxes", kind="boxes", group_size=2, meetings=2)
+    club.record("B", "A", score="3-1")
+    club.record("D", "C", score="3-2")
+    club.close_competition("Boxes")
+    rows = by_player(club, "Boxes")
+    for line in club.competition_table("Boxes"):
+        own = rows[line.player]
+        assert (own.group, own.title, own.mean_points) == (line.group, line.rank == 1, line.points)
+        assert (own.up or 0, own.down or 0) == (line.zone == "up", line.zone == "down")
+    assert (rows["A"].up, rows["C"].down) == (None, None)
+
+
+def test_boxes_score_their_games_and_a_waiting_result_is_unplayed(club):
+    club.add_competition("Boxes", "A", "B", kind="boxes", best_of=3)
+    signed_in(club, "A").report_result(["A", "B"], {"score": "2-0"})
+    rows = by_player(club, "Boxes")
+    assert rows == by_player(club, "Boxes") != by_player(club, "Boxes", seed=1)
+    assert (rows["A"].points, rows["A"].remaining) == (0, 1)
+    assert rows["A"].mean_points == pytest.approx((4 + 1.5) / 2, abs=0.05)
+
+
+@pytest.mark.parametrize("kind", ["round-robin", "knockout", "swiss"])
+def test_the_home_side_has_its_advantage(club, kind):
+    club.set_rules(home_advantage=100)
+    club.add_competition("Final", "A", "B", kind=kind)
+    club.edit_fixture(1, home="B")
+    assert by_player(club, "Final")["B"].title == pytest.approx(0.64, abs=0.015)
+
+
+@pytest.mark.parametrize(
+    ("kind", "options", "said"),
+    [
+        ("challenge", {}, "is a challenge ladder"),
+        ("table", {}, "is a table"),
+        ("swiss", {}, "round 2 of It depends"),
+        ("round-robin", {"meetings": 100}, "at most 333,333"),
+    ],
+)
+def test_what_cannot_be_played_out_is_refused(club, kind, options, said):
+    club.add_competition("It", kind=kind, **options)
+    with pytest.raises(LadderError, match=said):
+        club.simulate_competition("It", runs=1_000_000)
+
+
+def test_a_cup_that_closed_early_has_no_winner(club):
+    club.add_competition("Cup", kind="knockout")
+    assert {row.final for row in by_player(club, "Cup").values()} == {0.5}
+    club.close_competition("Cup")
+    with pytest.raises(LadderError, match="closed before its final"):
+        club.simulate_competition("Cup")
+
+
+def test_the_command_refuses_what_it_would_ignore(club, run):
+    club.add_competition("Cup", kind="knockout")
+    assert [float(row["title"]) for row in run.rows("simulate --in Cup")] == [0.25] * 4
+    for extra in ("--top 2", "--sheet One", "--round-robin 2", "fixtures.csv"):
+        run(f"simulate --in Cup {extra}", exit_code=2)
