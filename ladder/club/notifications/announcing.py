@@ -14,6 +14,7 @@ from ladder.club.core.action import Action, Receipt
 from ladder.club.core.roster import read_merges, read_names, read_retirements
 from ladder.club.core.session import Session
 from ladder.club.core.view import View, read_leagues
+from ladder.club.notifications import tournaments
 from ladder.club.notifications.challenges import challenge_news, taken_back
 from ladder.club.notifications.outbox import News, queue, read_recipients
 from ladder.club.notifications.results import result_news
@@ -58,6 +59,8 @@ def announce_time(club: Session) -> None:
 
 def skip_news(view: View) -> None:
     """Take all that has happened so far as told."""
+    stale = Announced.subject.startswith(tournaments.SUBJECT)
+    view.connection.execute(delete(Announced).where(stale))
     _remember(view, _survey(view))
 
 
@@ -78,6 +81,9 @@ def _survey(view: View, reminding: bool = False) -> _Survey:
         for competition in own_ladders(own):
             _survey_ladder(own, competition, survey, reminding)
         _survey_ratings(own, f" in {league.name}" if len(leagues) > 1 else "", survey)
+    news, states = tournaments.tournament_news(view, survey.before, reminding)
+    survey.news.extend(news)
+    survey.after.update(states)
     for subject in sorted(survey.before.keys() - survey.after.keys()):
         survey.news.extend(taken_back(survey.before[subject].get("challenges", {})))
     return survey

@@ -1,14 +1,14 @@
 """The news of a ladder's challenges: how each stands, against what its players last heard."""
 
 from collections.abc import Iterator
-from datetime import date, datetime, time, timedelta
+from datetime import date, datetime, timedelta
 from typing import Any, TypedDict
 
 from sqlalchemy import select
 
 from ladder.club.competitions.finding import EntrantNames, ladder_now
 from ladder.club.core.view import View
-from ladder.club.notifications.outbox import News
+from ladder.club.notifications.outbox import MORNING, News
 from ladder.competition.facts import Challenge
 from ladder.competition.positions import Ladder, Status
 from ladder.rating.events import players_in
@@ -24,7 +24,6 @@ _MAY_CHANGE: dict[Status, timedelta] = {
 }
 """How long after its day to play a challenge is watched for an award or a correction."""
 _NEVER = timedelta.min
-_MORNING = time(9)
 
 
 class Heard(TypedDict):
@@ -51,11 +50,11 @@ def challenge_news(
         last = heard.get(str(number))
         was, reminded = (last["status"], last["reminded"]) if last else (None, [])
         status = ladder.statuses.get(number) or _earlier_end(view, competition, challenge, was)
-        if status != was:
-            news += _changed(view, competition, challenge, was, status)
+        own = list(_changed(view, competition, challenge, was, status)) if status != was else []
         if reminding and status not in reminded and _is_nearly_due(view, challenge, status):
-            news.append(_reminder(view, competition, challenge, status))
+            own.append(_reminder(view, competition, challenge, status))
             reminded = [*reminded, status]
+        news += [each._replace(page=f"challenges/{number}") for each in own]
         if status in _LIVE or view.today - challenge.play_by <= _MAY_CHANGE.get(status, _NEVER):
             players = sorted(players_in(challenge.sides))
             kept[str(number)] = Heard(status=status, players=players, reminded=reminded)
@@ -132,7 +131,7 @@ def _is_nearly_due(view: View, challenge: Challenge, status: Status) -> bool:
     if status not in _LIVE or challenge.is_held or day_of(challenge.moment) >= view.today:
         return False
     deadline = _deadline(challenge, status)
-    first = datetime.combine(deadline - timedelta(1), _MORNING, view.now.tzinfo)
+    first = datetime.combine(deadline - timedelta(1), MORNING, view.now.tzinfo)
     return first <= view.now and view.today <= deadline
 
 

@@ -49,7 +49,7 @@ class Outgoing(Base):
 
 
 class Announced(Base):
-    """How a league or a ladder stood when people were last told."""
+    """How a league or a competition stood when people were last told."""
 
     __tablename__ = "announced"
     subject: Mapped[str] = mapped_column(primary_key=True)

@@ -13,7 +13,7 @@ def test_the_club_hears_of_a_result_and_the_top_but_never_a_note(club, heard):
     club.set_address("https://ladder.example")
     club.issue_challenge("B", "A")
     issued = "B challenges A in Squash. Reply by 2026-03-06, and play by 2026-03-15."
-    assert heard() == {name: [f"{issued}\nhttps://ladder.example/"] for name in "AB"}
+    assert heard() == {name: [f"{issued}\nhttps://ladder.example/challenges/1"] for name in "AB"}
     club.record("B", "A", score="3-1", note="private")
     [message] = heard().pop("club")
     assert message.splitlines() == [
