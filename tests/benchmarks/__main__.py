@@ -35,6 +35,8 @@ BULK = ("import", "replay --apply", "verify", "export history")
 AGAIN = "import again, undated and re-sorted"
 CHALLENGES = 20_000
 ON_A_LADDER = ("standings --in", "record for a challenge")
+SEASON_TABLE = "standings --in a round robin"
+SWISS_ROUND, SWISS_PLAYERS = "competition next in a Swiss", 200
 PAGES = {"standings page": "/", "player page": "/player?name=Player+1"}
 
 # The work and its size, the yardstick and its size, and the ratio to reach.
@@ -50,6 +52,8 @@ TARGETS = [
     (AGAIN, MEDIUM, AGAIN, MEDIUM // 10, 10),
     *((page, LARGE, page, SMALL, 1.5) for page in PAGES),
     *((work, CHALLENGES, "start-up", None, 2) for work in ON_A_LADDER),
+    (SEASON_TABLE, LARGE, "start-up", None, 1.5),
+    (SWISS_ROUND, SWISS_PLAYERS, "start-up", None, 10),
 ]
 
 
@@ -63,6 +67,12 @@ def _write_ladder(path, size):
     from tests.benchmarks.ladders import write_ladder
 
     return write_ladder(path, size)
+
+
+def _in_tournaments(function, *arguments):
+    from tests.benchmarks import tournaments
+
+    return getattr(tournaments, function)(*arguments)
 
 
 def _write_undated(path, size, is_shuffled):
@@ -149,6 +159,25 @@ class Bench:
             sys.exit("A result did not fill its challenge.")
         self.ladder("ladder", "verify")
 
+    def season_table(self, sizes, rounds):
+        """Add a finished season to each league, and show its table."""
+        for size in sizes:
+            apart(_in_tournaments, "write_season", self.folder / f"{size}.db")
+        for _ in range(rounds):
+            for size in sizes:
+                self.run(START_UP, "start-up")
+                self.ladder(size, "standings", "--in", "Season", work=SEASON_TABLE)
+
+    def swiss_round(self, rounds):
+        """Pair the fifth round of a Swiss, again and again."""
+        apart(_in_tournaments, "write_swiss", self.folder / "swiss.db", SWISS_PLAYERS)
+        for _ in range(rounds):
+            self.run(START_UP, "start-up")
+            command = [*LADDER, "competition", "next", "Swiss", "--db", "swiss.db"]
+            if "round 5" not in self.run(command, SWISS_ROUND, SWISS_PLAYERS):
+                sys.exit("The Swiss did not pair its fifth round.")
+            self.ladder("swiss", "undo")
+
     def pages(self, sizes, rounds):
         fetch = build_opener(ProxyHandler({})).open
         with ExitStack() as stack:
@@ -187,6 +216,7 @@ def report(bench, sizes):
         "calc",
         *QUICK,
         "match void",
+        SEASON_TABLE,
         "peer",
         "replay --k 16",
         *BULK,
@@ -229,6 +259,8 @@ def main():
             bench.quick_round(options.sizes, turn)
         bench.challenge_ladder(min(CHALLENGES, max(options.sizes)), 5 * options.rounds)
         bench.pages(options.sizes, 30 * options.rounds)
+        bench.season_table(options.sizes, 5 * options.rounds)
+        bench.swiss_round(options.rounds)
         report(bench, options.sizes)
 
 
