@@ -2,12 +2,10 @@
 
 import re
 from collections.abc import Callable, Mapping
-from typing import Annotated, Any, get_args
+from typing import TYPE_CHECKING, Annotated, Any, get_args
 
 from typing_extensions import TypedDict
 
-from ladder.club.core.dates import parse_day
-from ladder.club.core.view import View
 from ladder.competition.facts import Kind
 from ladder.competition.tournament_rules import TieBreak, TournamentRules
 from ladder.errors import LadderError, about_field
@@ -16,6 +14,9 @@ from ladder.messages import Option, Words
 from ladder.rating import limits
 from ladder.rating.limits import Range
 from ladder.text import listed, narrow, number, quoted
+
+if TYPE_CHECKING:
+    from ladder.club.core.view import View
 
 _Points = float | None
 
@@ -77,8 +78,11 @@ _SCORE_POINTS = re.compile(f"{_NUMBER}[-–:]{_NUMBER}={_NUMBER}[-–:]{_NUMBER}
 _NONE = ("", "none")
 
 
-def stored_options(view: View, given: Mapping[str, Any]) -> dict[str, Any]:
+def stored_options(view: "View", given: Mapping[str, Any]) -> dict[str, Any]:
     """Check each option by itself, and return them as they are stored."""
+    # `--help` loads this module, and must not wait for the store.
+    from ladder.club.core.dates import parse_day
+
     readers: dict[str, Callable[[Any], Any]] = {
         "ends": lambda day: parse_day(view, day).isoformat(),
         "third_place": bool,
