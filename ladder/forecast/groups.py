@@ -117,6 +117,7 @@ class _Season:
             "points": np.array([each.points for each in showings], float),
             "difference": self.sign * np.array([s.scored - s.conceded for s in showings], float),
             "for": self.sign * np.array([each.scored for each in showings], float),
+            "unfinished": np.array([not each.finished for each in showings], float),
             "wins": np.array([each.outcome == "W" for each in showings], float),
             "share": np.array([SHARE[each.outcome] for each in showings]),
         }
@@ -156,6 +157,8 @@ class _Season:
         elif tiebreak == "sonneborn-berger":
             yield earned[:, self.rivals] * has_rival * self.values["share"][picks]
         else:
+            if tiebreak != "wins" and self.values["unfinished"].any():
+                yield -self.values["unfinished"][picks]
             yield self.values[tiebreak][picks]
 
     def _total(self, merits: Floats) -> Floats:

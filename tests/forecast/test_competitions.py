@@ -22,6 +22,7 @@ from ladder.rating.results import LOSS, WIN, Result, places_by
 
 TIEBREAKS = ["head-to-head", "difference", "for", "wins", "buchholz", "sonneborn-berger"]
 GOALS = [Result(places_by(score), score) for score in product(range(3), repeat=2)]
+GOALS += [Result((1, 2), (2, 0), has_dnf=True)]
 
 
 def tournament(kind, size, **options):
@@ -91,6 +92,14 @@ def test_the_chances_are_those_of_every_ending_weighed(seed):
     for entrant, own in simulated(made, odds).items():
         assert own[:3] == pytest.approx(exact[entrant][:3], abs=0.015)
         assert own.mean_points == pytest.approx(exact[entrant][3], abs=0.06)
+
+
+def test_where_the_lowest_wins_a_simulated_win_has_the_points_of_a_real_one():
+    made = tournament("round-robin", 2, lowest_wins=True, game_points=1)
+    [state] = made.states()
+    exact = enumerated(made, {state: {Result((1, 2), (70, 74)): 1}})
+    chances = simulated(made, {state: without_scores(1, 0)}, runs=2)
+    assert {entrant: list(own) for entrant, own in chances.items()} == exact
 
 
 def test_without_scores_a_tie_goes_by_lot_and_not_by_seed():
