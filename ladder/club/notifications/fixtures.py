@@ -12,6 +12,7 @@ from ladder.club.notifications.outbox import News
 from ladder.competition.facts import Entrant, entrant_of
 from ladder.competition.tournament import FixtureState
 from ladder.rating.moments import day_of, time_of
+from ladder.terms import Terms
 from ladder.text import listed
 
 MOST_LISTED = 10
@@ -45,10 +46,10 @@ class Schedule:
     """The fixtures of a tournament that have a result or can get one, by number."""
 
     def __init__(
-        self, states: Sequence[FixtureState], ends: date | None, names: EntrantNames, is_chess: bool
+        self, states: Sequence[FixtureState], ends: date | None, names: EntrantNames, terms: Terms
     ) -> None:
         self.names = names
-        self._venues = ("(White)", "(Black)") if is_chess else ("(home)", "(away)")
+        self._venues = f"({terms.at_home})", f"({terms.away})"
         self.plans: dict[int, Plan] = {}
         self.to_play: dict[int, date | None] = {}
         """The last day of each that has no result, soonest first."""
@@ -78,7 +79,7 @@ class Schedule:
                 continue
             if not was or was.sides != plan.sides:
                 new.append(plan)
-            elif self._terms(was) != self._terms(plan):
+            elif self._arrangement(was) != self._arrangement(plan):
                 moved.append(plan)
         off = [
             was._replace(when="", has_home=False)
@@ -90,7 +91,7 @@ class Schedule:
         yield from self._to_players(f"Rearranged in {title}", moved, players)
 
     @staticmethod
-    def _terms(plan: Plan) -> tuple[object, ...]:
+    def _arrangement(plan: Plan) -> tuple[object, ...]:
         return plan.when, plan.has_home and plan.first
 
     def falling_due(

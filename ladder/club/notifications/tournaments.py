@@ -94,8 +94,7 @@ class _Standing:
         heard = {int(number): stored_plan(plan, merges) for number, plan in stored.items()}
         earlier = [plan.players for plan in heard.values()]
         names = EntrantNames(view, [*self.tournament.seats, *earlier, *self._champions()])
-        ends, is_chess = self.tournament.rules.ends, view.league.sport == "chess"
-        schedule = Schedule(self.states, ends, names, is_chess)
+        schedule = Schedule(self.states, self.tournament.rules.ends, names, view.league.terms)
         morning = view.today - timedelta(view.now.time() < MORNING)
         if last is None:
             news = self._started(schedule) if is_new else self._back(schedule)

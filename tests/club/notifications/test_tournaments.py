@@ -63,10 +63,10 @@ def test_a_postponement_and_its_undo_are_told_but_a_note_is_not(club, start, hea
     club.edit_fixture(1, on="2026-03-10 19:30", home="B")
     assert heard() == {
         "A": ["Rearranged in League:\nB v A (away) on 2026-03-10 at 19:30"],
-        "B": ["Rearranged in League:\nB v A (home) on 2026-03-10 at 19:30"],
+        "B": ["Rearranged in League:\nB v A (at home) on 2026-03-10 at 19:30"],
     }
     club.undo()
-    assert heard()["A"] == ["Rearranged in League:\nA v B (home) on 2026-03-01"]
+    assert heard()["A"] == ["Rearranged in League:\nA v B (at home) on 2026-03-01"]
 
 
 def test_a_withdrawal_calls_off_only_what_was_unplayed(club, start, heard):
@@ -144,7 +144,7 @@ def test_a_postponed_fixture_is_reminded_of_again(club, clock, start, heard):
         club.edit_fixture(1, on=day)
         heard()
         clock.advance(days=2)
-        assert heard() == {"A": [f"Reminder, still to play in League:\nA v C (home) on {day}"]}
+        assert heard() == {"A": [f"Reminder, still to play in League:\nA v C (at home) on {day}"]}
 
 
 def test_a_new_channel_hears_nothing_old(club, clock, hook, start, heard):
