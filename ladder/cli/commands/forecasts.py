@@ -122,10 +122,18 @@ def simulate(
     if competition is not None:
         if fixtures is not None:
             raise typer.BadParameter("A competition has its own fixtures. Give a file or --in.")
-        others = {"round_robin": round_robin, "top": top, "bottom": bottom, "since": since}
-        of_a_file: dict[str, object] = {**reading, "column": reading["columns"] or None}
-        of_a_file |= {"no_header": not reading["header"], "columns": None, "header": None}
-        only_with("a season, and not with --in", False, **others, home=home, **of_a_file)
+        only_with(
+            "a season, and not with --in",
+            False,
+            round_robin=round_robin,
+            top=top,
+            bottom=bottom,
+            since=since,
+            home=home,
+            column=reading.pop("columns") or None,
+            no_header=not reading.pop("header"),
+            **reading,
+        )
         rows, notices = club.simulate_competition(competition, runs=runs, seed=seed)
         out.report(rows, ladder.CompetitionChanceRow, ladder.CompetitionChanceRow.columns(rows))
         out.notices(notices)

@@ -63,8 +63,9 @@ def test_a_cup_that_closed_early_has_no_winner(club):
         club.simulate_competition("Cup")
 
 
-def test_the_command_refuses_what_it_would_ignore(club, run):
-    club.add_competition("Cup", kind="knockout")
+def test_the_command_refuses_what_it_would_ignore(run):
+    for line in ("init", "player add A B C D", "competition add Cup --kind knockout"):
+        run(line)
     assert [float(row["title"]) for row in run.rows("simulate --in Cup")] == [0.25] * 4
-    for extra in ("--top 2", "--sheet One", "--round-robin 2", "fixtures.csv"):
+    for extra in ("--top 2", "--sheet One", "--no-header", "--round-robin 2", "fixtures.csv"):
         run(f"simulate --in Cup {extra}", exit_code=2)
