@@ -10,6 +10,7 @@ Kind = Literal["challenge", "boxes", "round-robin", "knockout", "swiss", "table"
 Answer = Literal["accept", "decline", "cancel"]
 StepKind = (
     Literal["rules", "join", "withdraw", "move", "away", "close", "award", "forfeit", "bye"]
+    | Literal["identity"]
     | Answer
 )
 

@@ -77,6 +77,8 @@ class Tournament:
     seats: dict[Entrant, Seat] = field(default_factory=dict)
     forfeits: dict[int | None, list[Step]] = field(default_factory=lambda: defaultdict(list))
     byes: list[Step] = field(default_factory=list)
+    identity: int = 0
+    """A random number that tells it from every other club's tournaments."""
 
     @property
     def rules(self) -> TournamentRules:
@@ -120,6 +122,8 @@ class Tournament:
                 self.closing = step
             elif step.kind == "forfeit":
                 self.forfeits[step.fixture].append(step)
+            elif step.kind == "identity":
+                self.identity = int((step.options or {})["uuid"], 16)
             elif step.kind == "bye":
                 self.byes.append(step)
             elif step.kind == "join" or step.entrant in self.seats:

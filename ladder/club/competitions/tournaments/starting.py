@@ -4,6 +4,7 @@ import math
 from collections.abc import Mapping, Sequence
 from datetime import date, timedelta
 from typing import Any
+from uuid import uuid4
 
 from sqlalchemy import select
 
@@ -70,6 +71,7 @@ def open_with(
 ) -> Tournament:
     """Store a tournament's first facts, and return it."""
     add_step(action, found, found.moment, "rules", options=options)
+    add_step(action, found, found.moment, "identity", options={"uuid": uuid4().hex})
     add_joins(action, found, groups, came)
     draw_afresh(action, found)
     tournament = tournament_of(action, found)
