@@ -11,7 +11,7 @@ from ladder.club.access import links
 from ladder.club.competitions import entrants, managing
 from ladder.club.competitions import listing as competition_lists
 from ladder.club.competitions.ladders import awaiting, challenging, overview, reports, targets
-from ladder.club.competitions.tournaments import arranging, cycles, following, tables
+from ladder.club.competitions.tournaments import arranging, calendars, cycles, following, tables
 from ladder.club.competitions.tournaments import fixtures as fixture_lists
 from ladder.club.competitions.tournaments.overview import tournament_overview
 from ladder.club.core.session import Clock, Session, Target, Visitor, real_clock
@@ -254,6 +254,8 @@ class Club:
     tournament_overview = _method(tournament_overview)
     fixtures = _method(fixture_lists.fixtures)
     fixture = _method(fixture_lists.fixture)
+    calendar = _method(calendars.calendar)
+    calendar_file = _method(calendars.calendar_file)
     edit_fixture = _method(arranging.edit_fixture)
     award_fixture = _method(arranging.award_fixture)
     reopen_fixture = _method(arranging.reopen_fixture)

@@ -8,6 +8,7 @@ from ladder.club.competitions.ladders.overview import Overview, Place, Prospects
 from ladder.club.competitions.ladders.reports import ChallengeRow, PositionChangeRow, PositionRow
 from ladder.club.competitions.ladders.targets import TargetRow
 from ladder.club.competitions.listing import CompetitionName, CompetitionRow
+from ladder.club.competitions.tournaments.calendars import CalendarFile
 from ladder.club.competitions.tournaments.cycles import Continued
 from ladder.club.competitions.tournaments.fixtures import FixtureRow
 from ladder.club.competitions.tournaments.overview import (
@@ -64,6 +65,7 @@ __all__ = [
     "AuditRow",
     "BadRowsError",
     "Bracket",
+    "CalendarFile",
     "Cell",
     "ChallengeRow",
     "ChallengeState",

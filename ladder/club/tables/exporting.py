@@ -9,6 +9,7 @@ from typing import Any, Literal, cast, get_args
 from sqlalchemy import select
 
 from ladder.club.competitions.ladders.reports import PositionRow, positions
+from ladder.club.competitions.tournaments.calendars import calendar_file
 from ladder.club.competitions.tournaments.fixtures import FixtureRow, fixtures
 from ladder.club.competitions.tournaments.tables import TableRow, competition_table
 from ladder.club.core.session import Session
@@ -18,7 +19,7 @@ from ladder.club.tables.grading import GradingRow, grading
 from ladder.club.tables.points import PointsRow, points_table, table_notes
 from ladder.club.tables.standings import StandingRow, standings
 from ladder.errors import LadderError
-from ladder.files.write.reports import FileFormat, write_report, write_whole
+from ladder.files.write.reports import ExportFormat, write_report, write_whole
 from ladder.messages import Command, Message, Option, Words
 from ladder.store.models import Adjustment, ImportedFile, RuleChange, Season, Start
 from ladder.text import counted, listed, name_key
@@ -59,7 +60,7 @@ def export(
     report: Report,
     path: str | os.PathLike[str],
     *,
-    file_format: FileFormat | None = None,
+    file_format: ExportFormat | None = None,
     **filters: Any,
 ) -> list[str]:
     """Write a `report`, with its own method's `filters`, to `path`, and return any notices.
@@ -73,27 +74,34 @@ def export(
     if replaces:
         _check_not_a_source(club, Path(path))
     chosen = _format_for(Path(path), file_format)
-    row_type, rows, notices = export_rows(club, report, **filters)
-    write_whole(target, lambda stream: write_report(stream, chosen, row_type, rows))
-    return [
-        f"Wrote {counted(len(rows), 'row')} to {path}{', in place of the old file' * replaces}.",
-        *notices,
-    ]
+    if chosen == "ics":
+        if report != "fixtures":
+            raise LadderError("Only fixtures can be written as a calendar.")
+        data, events, notices = calendar_file(club, **filters)
+        write_whole(target, lambda stream: stream.write(data))
+        written = counted(events, "event")
+    else:
+        row_type, rows, notices = export_rows(club, report, **filters)
+        write_whole(target, lambda stream: write_report(stream, chosen, row_type, rows))
+        written = counted(len(rows), "row")
+    return [f"Wrote {written} to {path}{', in place of the old file' * replaces}.", *notices]
 
 
-def _format_for(path: Path, given: FileFormat | None) -> FileFormat:
+def _format_for(path: Path, given: ExportFormat | None) -> ExportFormat:
     suffix = path.suffix.lower().removeprefix(".")
-    if suffix not in get_args(FileFormat):
+    if suffix not in get_args(ExportFormat):
         if given is None and suffix not in ("", "txt"):
             raise LadderError(
-                Words("End {} in .csv, .json or .xlsx, or pass {}.", path.name, Option("format"))
+                Words(
+                    "End {} in .csv, .json, .xlsx or .ics, or pass {}.", path.name, Option("format")
+                )
             )
         return given or "csv"
     if given not in (None, suffix):
         raise LadderError(
             f"{path.name} would hold {given}.", Words("Change its ending, or {}.", Option("format"))
         )
-    return cast(FileFormat, suffix)
+    return cast(ExportFormat, suffix)
 
 
 def _check_not_a_club(club: Session, target: Path) -> None:

@@ -15,6 +15,7 @@ from ladder.errors import LadderError
 from ladder.text import number
 
 FileFormat = Literal["csv", "json", "xlsx"]
+ExportFormat = Literal["csv", "json", "xlsx", "ics"]
 
 
 class Decimals(NamedTuple):

@@ -102,23 +102,39 @@ def fixtures(
 
     Keep those of one `group` or `round`, those that are still `to_play`, or those `overdue`.
     """
-    rows = []
     with club.reading() as view:
-        players = set(() if side is None else typed_entrant(view, side))
-        if competition is None:
-            closed = closing_moments(view)
-            chosen = [each for each in own_tournaments(view) if each.id not in closed]
-        else:
-            chosen = [find_tournament(view, competition)]
-        for found in chosen:
-            tournament = tournament_of(view, found)
-            states = [
-                state
-                for state in tournament.states()
-                if group in (None, state.fixture.group) and round in (None, state.fixture.round)
-                if not players or any(players.issubset(each or ()) for each in state.sides)
-            ]
-            rows += fixture_rows(view, found, tournament, states, club.audience)
+        return chosen_fixtures(
+            view, club.audience, side, competition, group, round, to_play, overdue
+        )
+
+
+def chosen_fixtures(
+    view: View,
+    audience: Audience | None,
+    side: Side | None = None,
+    competition: str | None = None,
+    group: int | None = None,
+    round: int | None = None,
+    to_play: bool = False,
+    overdue: bool = False,
+) -> list[FixtureRow]:
+    """Read what `fixtures` lists."""
+    rows = []
+    players = set(() if side is None else typed_entrant(view, side))
+    if competition is None:
+        closed = closing_moments(view)
+        chosen = [each for each in own_tournaments(view) if each.id not in closed]
+    else:
+        chosen = [find_tournament(view, competition)]
+    for found in chosen:
+        tournament = tournament_of(view, found)
+        states = [
+            state
+            for state in tournament.states()
+            if group in (None, state.fixture.group) and round in (None, state.fixture.round)
+            if not players or any(players.issubset(each or ()) for each in state.sides)
+        ]
+        rows += fixture_rows(view, found, tournament, states, audience)
     wanted = ("overdue",) if overdue else TO_PLAY if to_play else None
     kept = (row for row in rows if wanted is None or row.status in wanted)
     return sorted(
