@@ -90,3 +90,26 @@ def test_tuned_rules_predict_the_matches_that_were_hidden(run, reference, name, 
     ]
     assert len(errors) == later
     assert fmean(errors) <= most
+
+
+def test_a_premier_league_season_fills_every_fixture(run, reference):
+    season = reference / "premier-league/season-2324.csv"
+    teams = {row["HomeTeam"] for row in csv.DictReader(season.read_text().splitlines())}
+    run("init")
+    run(["player", "add", *sorted(teams)])
+    run("competition add PL --kind round-robin --meetings 2 --on 2023-08-01")
+    run(["import", season, "--in", "PL"])
+    assert [bool(row["match"]) for row in run.rows("fixture list")] == [True] * 380
+    top = [(row["player"], row["points"]) for row in run.rows("standings --in PL --top 3")]
+    assert top == [("Man City", 91), ("Arsenal", 89), ("Liverpool", 82)]
+
+
+def test_euro_2004_group_c_goes_by_head_to_head(run, reference):
+    teams = {"Sweden", "Denmark", "Italy", "Bulgaria"}
+    header, *lines = (reference / "international-football/results.csv").read_text().splitlines()
+    group = [x for x in lines if x.startswith("2004-06") and teams.issuperset(x.split(",")[1:3])]
+    run("init")
+    run("import - --in C --create", stdin="\n".join([header, *group]))
+    run("competition set C --tiebreaks head-to-head")
+    table = [(row["rank"], row["player"], row["points"]) for row in run.rows("standings --in C")]
+    assert table == [(1, "Sweden", 5), (2, "Denmark", 5), (3, "Italy", 5), (4, "Bulgaria", 0)]

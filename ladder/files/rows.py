@@ -6,7 +6,9 @@ from dataclasses import dataclass, field
 from datetime import date, time
 from typing import IO, Generic, Literal, NamedTuple, TypeVar
 
+from ladder.errors import LadderError
 from ladder.rating.results import Result
+from ladder.text import counted
 
 DateOrder = Literal["dmy", "mdy", "ymd"]
 RowOrder = Literal["oldest", "newest"]
@@ -20,6 +22,10 @@ Cells = tuple[int, list[str]]
 Progress = Callable[[str, int, int | None], object]
 """Told the stage of the work, how many more rows are done, and how many it has if that is known."""
 Row = TypeVar("Row")
+
+
+class NoResultsError(LadderError):
+    """No row of a file is a header of results. It may still be a list of fixtures."""
 
 
 @dataclass(frozen=True)
@@ -38,6 +44,8 @@ class ReadOptions:
     home: HomeChoice | None = None
     needs_results: bool = True
     """False takes a list of fixtures that has no column for results."""
+    lists_fixtures: bool = False
+    """True also reads a two-sided file into `Reading.fixture_list`."""
     ratings: bool = False
     """True reads the players' ratings in a two-sided file into `MatchLine.ratings`."""
     lowest_wins: bool = False
@@ -73,11 +81,36 @@ class PlayerLine(NamedTuple):
     day: date | None = None
 
 
+class FixtureLine(NamedTuple):
+    """A row as a fixture. Its `match` has no sides where it is a cup tie that lacks one."""
+
+    match: MatchLine
+    day: date | None
+    is_played: bool
+    is_off: bool
+    """Whether it is marked as postponed or cancelled."""
+    round: int | None
+    group: str | None
+    number: int | None
+    """The fixture's number, in a list that the club exported."""
+    note: str | None
+
+
 class Problem(NamedTuple):
     """Why a line cannot be taken. The cause quotes the value, and names the cell if it can."""
 
     line: int
     cause: str
+
+
+class FixtureList(NamedTuple):
+    """A file's rows as fixtures. Its `problems` matter only if it is taken as that."""
+
+    lines: list[FixtureLine]
+    problems: list[Problem]
+    has_dates: bool
+    has_times: bool
+    is_exported: bool
 
 
 @dataclass
@@ -88,6 +121,7 @@ class Reading(Generic[Row]):
     """Oldest first. Either every match has a day or none has."""
     fixtures: list[Row] = field(default_factory=list)
     """Matches that have no result yet."""
+    fixture_list: FixtureList | None = None
     problems: list[Problem] = field(default_factory=list)
     notices: list[str] = field(default_factory=list)
     """Sentences on how the file was read: its encoding, columns, dates and order."""
@@ -101,3 +135,8 @@ class Reading(Generic[Row]):
     """With `header` and `date_order`, how the file turned out to be read."""
     cells_on: Callable[[int], Sequence[str]] = lambda _line: ()
     """Gives what was read on a line, by which a bad row can still be told from others."""
+
+    @property
+    def skipped_fixtures(self) -> str:
+        """The notice of the rows without a result."""
+        return f"Skipped {counted(len(self.fixtures), 'unplayed fixture')}."

@@ -10,7 +10,8 @@ from typing import Annotated, Any, Literal
 import typer
 from typer import Argument, Option
 
-from ladder.cli.commands.tables import By, TableFilters, Versus
+import ladder
+from ladder.cli.commands.tables import By, Group, TableFilters, Versus
 from ladder.cli.file_options import Reading
 from ladder.cli.options import (
     Act,
@@ -29,7 +30,7 @@ from ladder.cli.output.printing import write_data
 from ladder.cli.output.terminal import progress_bar, say
 from ladder.cli.wiring import command
 from ladder.files.rows import RowOrder
-from ladder.files.write.reports import FileFormat, write_report
+from ladder.files.write.reports import ExportFormat, write_report
 
 app = typer.Typer()
 
@@ -37,6 +38,8 @@ _FILTERS = {
     "standings": ("as_of", "season", "top", "min_games", "active", "by"),
     "grading": ("since", "until", "top", "min_games"),
     "positions": ("as_of", "top", "competition"),
+    "table": ("as_of", "top", "competition", "group"),
+    "fixtures": ("competition", "group", "player", "open"),
     "matches": ("player", "since", "until", "season"),
     "history": ("player", "vs", "since", "until"),
 }
@@ -76,20 +79,24 @@ def import_results(
     ] = False,
     add: AddAlike = False,
     competition: Annotated[
-        str | None, text("The competition in which the new matches count.", "NAME", "--in")
+        str | None, text("The competition of the file's results and fixtures.", "NAME", "--in")
     ] = None,
-    friendly: Annotated[bool, flag("--friendly", "The new matches fill no challenge.")] = False,
+    create: Annotated[
+        bool, flag("--create", "Start that competition, as a round robin of the file's sides.")
+    ] = False,
+    friendly: Annotated[
+        bool, flag("--friendly", "The new matches fill no challenge or fixture.")
+    ] = False,
 ) -> None:
-    """Import the results in a file, and follow its changes. Safe to repeat."""
+    """Import the results and fixtures in a file, and follow its changes. Safe to repeat."""
     if new is not None and not re.fullmatch(r"[0-9]{1,9}(, ?[0-9]{1,9})*", new):
         raise typer.BadParameter("--new takes the numbers of lines, as in --new 4,7.")
     lines = [int(each) for each in new.split(",")] if new else []
     with progress_bar() as progress:
         imported = club.import_results(
             source(file), source=sheet_name, sync=sync, keep=keep, new=lines, duplicates=duplicates,
-            skip_bad=skip_bad, on=on, order=order, home=home, ratings=ratings,             add=add,
-            competition=competition,
-            friendly=friendly,
+            skip_bad=skip_bad, on=on, order=order, home=home, ratings=ratings, add=add,
+            competition=competition, create=create, friendly=friendly,
             progress=progress, **reading, **act.options,
         )  # fmt: skip
     receipt, out = imported.receipt, act.out
@@ -105,38 +112,39 @@ def import_results(
 
 @command(app)
 def export(
-    report: Annotated[Literal["standings", "matches", "history"], Argument(help="What to export.")],
+    report: Annotated[
+        Literal["standings", "fixtures", "matches", "history"], Argument(help="What to export.")
+    ],
     table_filters: TableFilters,
     club: Club,
     output: Annotated[
         str | None, text("The file; standard output if left out.", "FILE", "--output", "-o")
     ] = None,
     file_format: Annotated[
-        FileFormat | None, Option("--format", help="If the file's ending does not say.")
+        ExportFormat | None, Option("--format", help="If the file's ending does not say.")
     ] = None,
     by: By = None,
-    player: Annotated[str | None, text("Only this player's matches or history.", "NAME")] = None,
+    player: Annotated[
+        str | None, text("Only this player's fixtures, matches or history.", "NAME")
+    ] = None,
     vs: Versus = None,
     since: Since = None,
     until: Until = None,
     competition: In = None,
+    group: Group = None,
+    to_play: Annotated[bool, flag("--open", "Only fixtures that are still to be played.")] = False,
 ) -> None:
-    """Write a report as CSV, JSON or xlsx."""
+    """Write a report as CSV, JSON or xlsx, or fixtures as an .ics calendar."""
     given = {**table_filters, "by": by, "player": player, "vs": vs, "since": since, "until": until}
-    filters = {name: value for name, value in given.items() if value is not None}
-    chosen: Any = report
-    if competition is not None and report != "standings":
-        raise typer.BadParameter(f"--in does not apply to {report}.")
-    if competition is not None:
-        chosen, filters["competition"] = "positions", competition
-    if chosen == "standings" and (since, until) != (None, None):
-        chosen = "grading"
-    for name in filters.keys() - _FILTERS[chosen]:
-        what = "standings with --since or --until" if chosen == "grading" else chosen
-        raise typer.BadParameter(f"--{name.replace('_', '-')} does not apply to {what}.")
-    chosen = "points" if filters.pop("by", None) == "points" else chosen
+    given |= {"competition": competition, "group": group, "open": to_play or None}
+    chosen, filters = _chosen_report(club, report, given)
     if output not in (None, "-"):
         notices = club.export(chosen, output, file_format=file_format, **filters)
+    elif file_format == "ics":
+        if chosen != "fixtures":
+            raise typer.BadParameter("Only fixtures can be written as a calendar.")
+        data, _, notices = club.calendar_file(**filters)
+        sys.stdout.buffer.write(data)
     elif file_format == "xlsx" and sys.stdout.isatty():
         raise typer.BadParameter("xlsx needs a file. Name one with -o.")
     else:
@@ -148,6 +156,28 @@ def export(
             write_data(file_format or "csv", row_type, rows)
     for notice in notices:
         say(notice)
+
+
+def _chosen_report(
+    club: "ladder.Club", report: str, given: dict[str, Any]
+) -> tuple[Any, dict[str, Any]]:
+    """Return the report that these options ask for, and its filters."""
+    competition, since, until = given["competition"], given["since"], given["until"]
+    filters = {name: value for name, value in given.items() if value is not None}
+    chosen: Any = report
+    if competition is not None and report not in ("standings", "fixtures"):
+        raise typer.BadParameter(f"--in does not apply to {report}.")
+    if competition is not None and report == "standings":
+        chosen = "positions" if club.competition_name(competition).kind == "challenge" else "table"
+    if chosen == "standings" and (since, until) != (None, None):
+        chosen = "grading"
+    for name in filters.keys() - _FILTERS[chosen]:
+        what = "standings with --since or --until" if chosen == "grading" else chosen
+        raise typer.BadParameter(f"--{name.replace('_', '-')} does not apply to {what}.")
+    chosen = "points" if filters.pop("by", None) == "points" else chosen
+    if chosen == "fixtures":
+        filters |= {"side": filters.pop("player", None), "to_play": filters.pop("open", False)}
+    return chosen, filters
 
 
 def _is_redirected_to_a_file() -> bool:

@@ -1,20 +1,25 @@
 """Writing an import's matches: the new ones, and those that follow a changed row."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from datetime import date, datetime
 from itertools import groupby
 
 from sqlalchemy import select
 
+from ladder.club.competitions.linking import place_new
 from ladder.club.competitions.placing import Wanted
 from ladder.club.core.action import Action
 from ladder.club.core.dates import latest_moments, moment_for
+from ladder.club.core.roster import read_names
 from ladder.club.imports.differences import with_row
 from ladder.club.imports.names import BadRowsError, Names
+from ladder.club.imports.placing import place_rows
+from ladder.club.imports.planning import Plan
+from ladder.club.imports.request import Request
 from ladder.club.imports.rows import Row
 from ladder.club.leagues.seasons import add_season
-from ladder.club.matches.claims import OPEN
+from ladder.club.matches.claims import OPEN, set_status
 from ladder.club.matches.corrections import correct, moved
 from ladder.club.matches.listing import StoredMatch
 from ladder.club.matches.same_match import confirm_with
@@ -33,19 +38,22 @@ from ladder.store.models import Player, Season, Standing
 from ladder.text import clean_name, counted, name_key
 
 
-def add_new(action: Action, rows: Sequence[Row], on: When | None) -> list[events.Match]:
-    """Store the rows of the action's league as matches, and give each row its match."""
+def add_new(
+    action: Action, rows: Sequence[Row], reading: Reading[MatchLine], request: Request
+) -> None:
+    """Store the rows of the action's league as matches, where they count. Give each its match."""
     journal = action.journal
     first_id, first_seq = journal.take("matches", len(rows)), journal.take("seq", len(rows))
     matches = []
-    for at, (row, moment) in enumerate(zip(rows, _moments(action, rows, on), strict=True)):
+    for at, (row, moment) in enumerate(zip(rows, _moments(action, rows, request.on), strict=True)):
         row.match = first_id + at
         matches.append(events.Match(moment, first_seq + at, row.match, row.sides, row.result))
+    placed = place_rows(action, rows, matches, reading, request)
     extras = ((row.clock is not None, row.note) for row in rows)
     source: models.Source = "file" if rows[0].day else "undated file"
     add_matches(journal, action.league.id, matches, extras, source)
     journal.use(Player, players_in({side for row in rows for side in row.sides}))
-    return matches
+    place_new(action, placed)
 
 
 def _moments(action: Action, rows: Sequence[Row], on: When | None) -> Iterator[int]:
@@ -60,6 +68,36 @@ def _moments(action: Action, rows: Sequence[Row], on: When | None) -> Iterator[i
             # A row without a time stays behind the row above it.
             moment = moment if row.clock is None else moment_of(day, row.clock)
             yield moment
+
+
+def follow_changes(
+    action: Action, plan: Plan, names: Names, bad_lines: Collection[int] = ()
+) -> list[Problem]:
+    """Make the plan's corrections that are still to make, but for those with a new player."""
+    own_league, problems = action.league, []
+    known = read_names(action) if plan.edits else {}
+    for stored, row, old in plan.edits:
+        is_ready = row.line not in bad_lines and all(
+            each in known for each in players_in(row.sides)
+        )
+        if is_ready and stored.match.id not in plan.done:
+            try:
+                follow_row(action, stored, row, old, names)
+            except LadderError as error:
+                problems.append(Problem(row.line, error.message))
+            else:
+                plan.done.add(stored.match.id)
+    changes: list[tuple[list[StoredMatch], models.Status]] = [
+        (plan.voids, "void"),
+        (plan.returned, "counted"),
+    ]
+    for matches, status in changes:
+        for stored in matches:
+            if stored.match.id not in plan.done:
+                set_status(action, stored, status)
+                plan.done.add(stored.match.id)
+    action.league = own_league
+    return problems
 
 
 def follow_row(

@@ -10,26 +10,39 @@ from ladder.club.competitions.placing import Wanted
 from ladder.club.core.action import Action, Receipt
 from ladder.club.core.session import Session
 from ladder.club.imports import applying
-from ladder.club.imports.checking import check_venues, checked_rows, retired_players
+from ladder.club.imports.checking import checked_rows, retired_players
+from ladder.club.imports.destination import find_destination
+from ladder.club.imports.founding import start_round_robin
 from ladder.club.imports.names import BadRowsError, FileOptions, Names, problem_lines
-from ladder.club.imports.placing import place_rows, unplaceable
+from ladder.club.imports.placing import unplaceable
 from ladder.club.imports.planning import Plan, plan_import
 from ladder.club.imports.reading import Read, file_name, read_sheet
 from ladder.club.imports.request import Duplicates, Request, listing
 from ladder.club.imports.rows import Row
 from ladder.club.imports.sheets import (
+    Sheet,
     add_rows,
+    has_rows,
     remember_file,
     replace_rows,
     save_sheet,
     unused_name,
 )
-from ladder.club.matches.claims import set_status
 from ladder.club.matches.same_match import hold_rival
 from ladder.club.players.memberships import admit_new
-from ladder.files.rows import HomeChoice, Problem, Progress, ReadOptions, RowOrder, Source
+from ladder.errors import LadderError, NotFoundError
+from ladder.files.rows import (
+    HomeChoice,
+    MatchLine,
+    Problem,
+    Progress,
+    Reading,
+    ReadOptions,
+    RowOrder,
+    Source,
+)
 from ladder.inputs import When
-from ladder.messages import on_lines
+from ladder.messages import Option, Words, on_lines
 from ladder.rating.events import players_in
 from ladder.text import clean_name, counted
 
@@ -63,6 +76,7 @@ def import_results(
     ratings: bool = False,
     add: bool = False,
     competition: str | None = None,
+    create: bool = False,
     friendly: bool = False,
     progress: Progress | None = None,
     reason: str | None = None,
@@ -75,7 +89,9 @@ def import_results(
     `keep` adds the new rows and leaves the club's matches as they are. `new` lists lines that hold
     new matches. `duplicates` is "skip" if doubtful rows are on file, or "add" if every row is new.
     `skip_bad` leaves bad rows out, and `add` takes new names that look like known players'.
-    New matches fill their challenges, unless each is a `friendly`, or all go in a `competition`.
+    New matches fill their challenges and fixtures, unless each is a `friendly`, or all go in a
+    `competition`. There, rows without a result arrange its fixtures. `create` starts it, as a
+    round robin of the file's sides.
 
     `on` dates a file without dates. `order` says whether the "oldest" or "newest" match is first,
     and `home` whether the "first" side or "none" was at home. `ratings` takes the file's ratings
@@ -88,26 +104,37 @@ def import_results(
     name = None if source is None else clean_name(source)
     wanted = Wanted.of({"competition": competition, "friendly": friendly})
     request = Request(
-        file_name(file), name, on, duplicates, sync, keep, set(new), skip_bad, add, wanted
+        file_name(file), name, on, duplicates, sync, keep, set(new), skip_bad, add, wanted, create
     )
     given = ReadOptions(**options, order=order, home=home, ratings=ratings)
     read = read_sheet(club, file, given, request, progress)
     reading = read.reading
     with club.acting("import", {"reason": reason, "dry_run": dry_run}) as action:
-        if competition is not None:
-            find_competition(action, competition)
+        started, founders = _start_competition(action, reading, request)
         names = Names(action)
         rows = checked_rows(action, reading, names, on)
-        if reading.problems and not skip_bad:
-            _refuse_bad_rows(read, rows, names, request)
-        plan = plan_import(action, read, rows, names, request)
-        _leave_out_bad_rows(action, plan, read, names, request)
-        check_venues(action, plan.new, reading)
-        new_players = _enrol(action, names, plan.written_rows())
+        try:
+            plan = plan_import(action, read, rows, names, request)
+        except LadderError:
+            if not reading.problems or skip_bad:
+                raise
+            plan = Plan()  # The file's own faults come before any question about it.
+        sheet = plan.sheets[0] if plan.sheets else _without_rows(action, read.named)
+        request, schedule, remembered = find_destination(action, reading, names, request, sheet)
+        read.remembered.update(remembered)
+        if schedule:
+            schedule.write(action)
+            action.notices += schedule.notices
+        unfit = schedule.problems if schedule else []
+        _leave_out_bad_rows(action, plan, read, rows, names, request, unfit)
+        new_players = founders + _enrol(action, names, plan.written_rows())
         action.notices[:0] = reading.notices
-        has_written = _write(action, plan, read, rows, names, request)
+        has_written = _write(action, plan, read, rows, names, request, sheet)
+        has_written |= bool(started or (schedule and schedule.changed))
         remember_file(action, request.file)
-        summary, added = plan.summary(request.label), len(plan.new)
+        said = [started, plan.summary(request.label) if rows or not schedule or plan.voids else ""]
+        summary = " ".join(filter(None, [*said, schedule.summary if schedule else ""]))
+        added = len(plan.new)
         first_rows = [replace(row, day=row.day or row.put_on).words for row in plan.new[:_PREVIEW]]
         counts = added, plan.known, len(reading.fixtures), new_players, first_rows
         if progress:
@@ -119,26 +146,52 @@ def import_results(
         )
 
 
-def _refuse_bad_rows(read: Read, rows: list[Row], names: Names, request: Request) -> None:
-    """List the file's own faults, and with them the new names that are in doubt."""
-    reading = read.reading
-    doubts = _doubtful_names(rows, names, request, replaced=set(), first_only=True)
-    may_skip = bool(rows) and not reading.has_other_reading
-    raise BadRowsError(reading.problems + doubts, reading.notices, may_skip=may_skip)
+def _start_competition(
+    action: Action, reading: Reading[MatchLine], request: Request
+) -> tuple[str, list[str]]:
+    """Start the file's competition if that is asked. Say so, and name the new players."""
+    if (name := request.wanted.competition) is None:
+        return "", []
+    try:
+        find_competition(action, name)
+    except NotFoundError as error:
+        if request.create:
+            lines = reading.fixture_list.lines if reading.fixture_list else []
+            return start_round_robin(action, name, lines, request.add)
+        remedy = Words("{} starts it from this file, as a round robin.", Option("create"))
+        raise NotFoundError(error.message, remedy, field=error.field) from None
+    return "", []
+
+
+def _without_rows(action: Action, sheet: Sheet | None) -> Sheet | None:
+    """Return a sheet if it has had only fixtures, by which it cannot be recognised."""
+    return None if sheet is None or has_rows(action, sheet) else sheet
 
 
 def _leave_out_bad_rows(
-    action: Action, plan: Plan, read: Read, names: Names, request: Request
+    action: Action,
+    plan: Plan,
+    read: Read,
+    rows: list[Row],
+    names: Names,
+    request: Request,
+    unfit: list[Problem],
 ) -> None:
     """Check the rows that would be written. The others are on file, and need no checking."""
     reading, written = read.reading, plan.written_rows()
-    problems = list(retired_players(action, written, names))
-    problems += unplaceable(action, plan.new, reading, names, request)
+    problems = [*unfit, *retired_players(action, written, names)]
     problems += _doubtful_names(
         written, names, request, plan.replaced_players, not request.skip_bad
     )
-    if problems and not request.skip_bad:
-        raise BadRowsError(problems, reading.notices, may_skip=True)
+    # A correction may open a fixture for a new row, or send another side to a cup's next round.
+    bad_lines = {problem.line for problem in problems}
+    problems += applying.follow_changes(action, plan, names, bad_lines)
+    unfit_lines = {problem.line for problem in unfit}
+    new = [row for row in plan.new if row.line not in unfit_lines] if unfit else plan.new
+    problems += unplaceable(action, new, reading, names, request)
+    if (problems or reading.problems) and not request.skip_bad:
+        may_skip = bool(rows or reading.fixtures) and not reading.has_other_reading
+        raise BadRowsError(reading.problems + problems, reading.notices, may_skip=may_skip)
     plan.leave_out({problem.line for problem in problems})
     if problems := sorted({*reading.problems, *problems}):
         count = counted(len({problem.line for problem in problems}), "bad row")
@@ -178,16 +231,18 @@ def _enrol(action: Action, names: Names, rows: Sequence[Row]) -> list[str]:
 
 
 def _write(
-    action: Action, plan: Plan, read: Read, rows: list[Row], names: Names, request: Request
+    action: Action,
+    plan: Plan,
+    read: Read,
+    rows: list[Row],
+    names: Names,
+    request: Request,
+    sheet: Sheet | None,
 ) -> bool:
     """Carry a plan out, and say whether there was anything to write."""
     own_league = action.league
-    for stored, row, old in plan.edits:
-        applying.follow_row(action, stored, row, old, names)
-    for stored in plan.voids:
-        set_status(action, stored, "void")
-    for stored in plan.returned:
-        set_status(action, stored, "counted")
+    if problems := applying.follow_changes(action, plan, names):
+        raise BadRowsError(problems, read.reading.notices)
     plan.confirmed = applying.confirm_entries(action, plan.on_file.same, request.on, request.wanted)
     for entry in plan.on_file.open_rivals:
         hold_rival(action, entry)
@@ -197,7 +252,7 @@ def _write(
         action.league = action.in_league(new[0].league).league
         applying.start_seasons(action, read.reading, rows, new)
         applying.give_ratings(action, read.reading, new)
-        place_rows(action, new, applying.add_new(action, new, request.on), read.reading, request)
+        applying.add_new(action, new, read.reading, request)
     action.league = own_league
     if plan.followed:
         action.notices.append(on_lines("The club now follows these rows:", *listing(plan.followed)))
@@ -205,10 +260,10 @@ def _write(
     if plan.new and (put_on := plan.new[0].put_on):
         action.notices.append(f"The file has no dates, so its matches go on {put_on}.")
 
-    sheet = plan.sheets[0] if plan.sheets else None
     remembered = list(plan.rows.values())
     is_read_anew = sheet is not None and sheet.reading not in (None, read.remembered)
-    if not (runs or remembered or is_read_anew):
+    is_new_list = sheet is None and bool(read.remembered.get("fixtures"))
+    if not (runs or remembered or is_read_anew or is_new_list):
         return False
     name = sheet.name if sheet else request.source or unused_name(action, request.label)
     file = request.file or (sheet.file if sheet else None)

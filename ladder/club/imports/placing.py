@@ -1,26 +1,30 @@
-"""Where an import's new matches count: in the competition that is named, or in their challenge."""
+"""Where an import's new matches count: where it is said, or in their challenge or fixture."""
 
-from collections import Counter
+import shlex
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from ladder.club.competitions.finding import own_competitions
-from ladder.club.competitions.linking import place_new
+from ladder.club.competitions.finding import is_ladder, own_competitions
 from ladder.club.competitions.placing import UNSAID, Placer, Placing, Wanted
 from ladder.club.core.action import Action
 from ladder.club.core.dates import moment_for
 from ladder.club.core.roster import read_names
 from ladder.club.core.view import View
+from ladder.club.imports.checking import check_venues
 from ladder.club.imports.names import BadRowsError, Names
 from ladder.club.imports.request import Request
 from ladder.club.imports.rows import Row
 from ladder.errors import LadderError
 from ladder.files.rows import MatchLine, Problem, Reading
+from ladder.messages import Command, Message, Words
 from ladder.rating import events
 from ladder.rating.events import players_in
 from ladder.rating.moments import day_of, end_of, moment_of
 from ladder.store.competitions import read_competitions
-from ladder.text import counted, name_key
+from ladder.text import counted, name_key, numbered
+
+Placed = list[tuple[events.Match, Placing]]
 
 
 def unplaceable(
@@ -34,11 +38,12 @@ def unplaceable(
         view, own = action.in_league(league), list(run)
         drafts = [events.Match(_moment(row, undated), 0, 0, row.sides, row.result) for row in own]
         placer = _placer(view, drafts)
+        open_to_all = {each.key for each in placer.competitions if each.kind == "table"}
         for row, draft, wanted in zip(
             own, drafts, _wishes(view, own, reading, request), strict=True
         ):
             new = [names.shown[each] for each in players_in(row.sides) if each not in known]
-            if new and wanted.competition is not None:
+            if new and wanted.competition and name_key(wanted.competition) not in open_to_all:
                 yield Problem(row.line, f"{new[0]} is not in {wanted.competition}.")
                 continue
             try:
@@ -50,26 +55,53 @@ def unplaceable(
 def place_rows(
     action: Action,
     rows: Sequence[Row],
-    matches: Sequence[events.Match],
+    matches: list[events.Match],
     reading: Reading[MatchLine],
     request: Request,
-) -> None:
-    """Store where the matches that these rows became count."""
+) -> Placed:
+    """Find where these rows' matches count. If the file does not say, fixtures give the venues."""
     if not own_competitions(action):
-        return
-    placer = _placer(action, matches)
-    placed: list[tuple[events.Match, Placing]] = []
-    for row, match, wanted in zip(
-        rows, matches, _wishes(action, rows, reading, request), strict=True
-    ):
+        check_venues(action, rows, reading)
+        return []
+    placer, wishes = _placer(action, matches), _wishes(action, rows, reading, request)
+    placed: Placed = []
+    friendlies = []
+    for at, (row, wanted) in enumerate(zip(rows, wishes, strict=True)):
         try:
-            if placing := placer.place(match, wanted):
-                placed.append((match, placing))
+            placing = placer.place(matches[at], wanted)
         except LadderError as error:
             raise BadRowsError([Problem(row.line, error.message)], reading.notices) from None
+        if not reading.knows_home:
+            matches[at] = placer.at_its_venue(matches[at], placing)
+        if placing:
+            placed.append((matches[at], placing))
+        elif not wanted.friendly:
+            friendlies.append(matches[at])
+    unsaid = [row for row, match in zip(rows, matches, strict=True) if match.result.home is None]
+    check_venues(action, unsaid, reading)
     for name, count in Counter(placing.competition.name for _, placing in placed).items():
         action.notices.append(f"Counted {counted(count, 'new match')} in {name}.")
-    place_new(action, placed)
+    _notice_friendlies(action, placer, friendlies)
+    return placed
+
+
+def _notice_friendlies(action: Action, placer: Placer, matches: Sequence[events.Match]) -> None:
+    missed = defaultdict(list)
+    for match in matches:
+        for found in placer.would_take(match):
+            if not is_ladder(found):
+                missed[found.name].append(match.id)
+    for name, ids in missed.items():
+        action.notices.append(
+            Message(
+                f"Took {numbered('match', ids)} as friendly: the same sides have an open fixture "
+                f"in {name}, but not for about that day.",
+                Words(
+                    "To count one there, run {}.",
+                    Command(f"match edit {ids[0]} --in {shlex.quote(name)}"),
+                ),
+            )
+        )
 
 
 def _moment(row: Row, undated: int) -> int:
@@ -87,9 +119,16 @@ def _wishes(
     view: View, rows: Sequence[Row], reading: Reading[MatchLine], request: Request
 ) -> list[Wanted]:
     """Return where each row is said to count. A cell that names no competition says nothing."""
-    if request.wanted != UNSAID:
-        return [request.wanted] * len(rows)
     meanings = {"friendly": Wanted(friendly=True)}
     meanings |= {each.key: Wanted(each.name) for each in own_competitions(view)}
     cells = {line.line: line.competition for line in reading.rows if line.competition}
-    return [meanings.get(name_key(cells.get(row.line, "")), UNSAID) for row in rows]
+    # What was said today outranks the file, which outranks what was said last time.
+    if request.wanted != UNSAID and not request.is_as_last_time:
+        cells = {}
+    wishes = (meanings.get(name_key(cells.get(row.line, "")), request.wanted) for row in rows)
+    return [
+        wanted._replace(fixture=request.fixtures.get(row.line))
+        if wanted.competition == request.wanted.competition
+        else wanted
+        for row, wanted in zip(rows, wishes, strict=True)
+    ]

@@ -60,6 +60,8 @@ class Plan:
     """Those whom the sheet named before, and no longer names."""
     followed: list[Difference] = field(default_factory=list)
     said: list[str] = field(default_factory=list)
+    done: set[int] = field(default_factory=set)
+    """The matches that have been edited, voided or restored so far."""
 
     def written_rows(self) -> list[Row]:
         return self.new + [row for _, row, _ in self.edits] if self.edits else self.new
@@ -154,6 +156,9 @@ def _recognised(
 
 def _spare_bad_rows(plan: Plan, comparison: Comparison, read: Read, names: Names) -> None:
     """A row that is missing because it has gone bad is not removed."""
+    if read.reading.fixture_list and read.reading.fixture_list.is_exported:
+        # The club's own list of fixtures is read without the results that are on file.
+        comparison.removed, comparison.outside = [], []
     lines = {problem.line for problem in read.reading.problems}
     if not (lines and (comparison.removed or comparison.outside)):
         return

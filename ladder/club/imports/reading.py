@@ -2,17 +2,20 @@
 
 import io
 import os
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from ladder.club.competitions.placing import UNSAID
 from ladder.club.core.session import Session
+from ladder.club.imports.destination import fixture_list_hint, remembered_competition
 from ladder.club.imports.names import read_name_keys
 from ladder.club.imports.request import Request, listed_options
 from ladder.club.imports.sheets import Sheet, read_sheets
 from ladder.errors import LadderError
-from ladder.files.rows import MatchLine, Progress, Reading, ReadOptions, Source
+from ladder.files.rows import MatchLine, NoResultsError, Progress, Reading, ReadOptions, Source
 from ladder.messages import Option, Words
 from ladder.text import name_key, printable
 
@@ -33,6 +36,8 @@ class Read(NamedTuple):
     remembered: dict[str, Any]
     only_for: OnlyFor | None = None
     """The sheet that it must prove to be, since only that one's options could read it."""
+    named: Sheet | None = None
+    """The sheet whose name it has."""
 
 
 def file_name(source: Source) -> str | None:
@@ -60,14 +65,26 @@ def read_sheet(
 
     with club.reading() as view:
         sheets = [sheet for sheet in read_sheets(view) if sheet.reading]
-    named = [each for each in sheets if _goes_by(each, request, given.sheet)]
+        named = [each for each in sheets if _goes_by(each, request, given.sheet)]
+        has_competition = request.wanted.competition is not None or bool(
+            named and request.wanted == UNSAID and remembered_competition(view, named[0])
+        )
+    may_have_one = has_competition or any("competition" in (each.reading or ()) for each in sheets)
+    given = replace(given, lists_fixtures=may_have_one)
     # A pipe can be read only once.
     is_file = isinstance(source, str | os.PathLike) and Path(source).is_file()
-    data = read_bytes(source) if sheets and not is_file else None
+    data = None if is_file else read_bytes(source)
+
+    def read(options: ReadOptions) -> Reading[MatchLine]:
+        return read_file(club, source if data is None else io.BytesIO(data), options, progress)
 
     def attempt(options: ReadOptions) -> Read:
-        reading = read_file(club, source if data is None else io.BytesIO(data), options, progress)
-        return Read(reading, _remembered(options, reading))
+        try:
+            reading = read(options)
+        except NoResultsError as error:
+            reading = _as_fixture_list(read, options, error, has_competition)
+        own = (each for each in named if _tab(each) == name_key(reading.sheet or ""))
+        return Read(reading, _remembered(options, reading), named=next(own, None))
 
     def as_before(sheet: Sheet) -> Read | None:
         assert sheet.reading
@@ -89,6 +106,27 @@ def read_sheet(
             if found := as_before(sheet):
                 return found._replace(only_for=OnlyFor(sheet.id, error))
         raise
+
+
+def _as_fixture_list(
+    read: Callable[[ReadOptions], Reading[MatchLine]],
+    options: ReadOptions,
+    refusal: LadderError,
+    has_competition: bool,
+) -> Reading[MatchLine]:
+    """Read a file that has no column for results, or say how it could be."""
+    from ladder.files.read.dates import UnclearOrderError
+
+    options = replace(options, needs_results=False, lists_fixtures=True)
+    if has_competition:
+        return read(options)
+    try:
+        is_list = any(each.day for each in read(options).fixtures)
+    except UnclearOrderError:
+        is_list = True
+    except LadderError:
+        is_list = False
+    raise LadderError(refusal.message, Words("\n{}", fixture_list_hint()) if is_list else "")
 
 
 def _tab(sheet: Sheet) -> str:

@@ -1,8 +1,8 @@
 """What a person asks of an import, and the ways in which it stops to ask back."""
 
 import shlex
-from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from ladder.club.competitions.placing import UNSAID, Wanted
@@ -31,10 +31,18 @@ class Request:
     skip_bad: bool = False
     add: bool = False
     wanted: Wanted = UNSAID
+    create: bool = False
+    is_as_last_time: bool = False
+    """Whether `wanted` is only what the sheet remembers."""
+    fixtures: Mapping[int, int] = field(default_factory=dict)
+    """The fixture that each line's result fills, where the file lists fixtures."""
 
     def __post_init__(self) -> None:
         if self.duplicates not in (None, "skip", "add"):
             raise LadderError(Words("{} must be skip or add.", Option("duplicates")))
+        if self.create and self.wanted.competition is None:
+            said = "{} needs a name for the competition. Give it with {}."
+            raise LadderError(Words(said, Option("create"), Option("in", "NAME")))
         if self.sync + self.keep + (self.duplicates == "add") > 1:
             raise LadderError(
                 Words("Give at most one of {}, {} and {}.", Option("sync"), Option("keep"), ADD_ALL)

@@ -87,6 +87,11 @@ def read_rows(view: View, names: Names, leagues: Collection[int]) -> dict[int, l
     }
 
 
+def has_rows(view: View, sheet: Sheet) -> bool:
+    """Whether a sheet has ever held a result."""
+    return bool(view.rows(select(SheetRow.match_id).where(SheetRow.sheet_id == sheet.id).limit(1)))
+
+
 def held_elsewhere(view: View, matches: Collection[int], own: Collection[int]) -> set[int]:
     """Return those of these matches for which some other sheet has a row."""
     is_held = SheetRow.gone.is_(None) | (SheetRow.gone == "window")

@@ -11,6 +11,11 @@ from typing import Literal
 from ladder.errors import LadderError
 from ladder.files.read.cells import is_date
 from ladder.files.read.dates import Stamp, UnclearOrderError, parse_clock, parse_stamp, settle_order
+from ladder.files.read.fixture_lists import (
+    check_has_no_results,
+    fixture_list,
+    take_exported,
+)
 from ladder.files.read.formats.sources import Opened, Sheet, open_sheets
 from ladder.files.read.hints import DoubtError, hints
 from ladder.files.read.numbers import settle_running_totals, settle_scoring, split_scoring
@@ -23,6 +28,7 @@ from ladder.files.read.values import parse_flag, parse_number
 from ladder.files.rows import (
     Cells,
     MatchLine,
+    NoResultsError,
     Problem,
     Progress,
     Reading,
@@ -32,7 +38,7 @@ from ladder.files.rows import (
 from ladder.messages import Message, Option, Words
 from ladder.rating import limits
 from ladder.rating.results import DRAW, Result
-from ladder.text import clean_note, counted, listed, numbered
+from ladder.text import clean_note, listed, numbered
 
 _Home = Literal[0, 1, "none", "as exported"]
 _TRIAL_ROWS = 2000
@@ -51,7 +57,8 @@ def read_results(
     try:
         reading, table = _read(opened, options, is_player, progress)
     except DoubtError as doubt:
-        raise LadderError(doubt.message, *hints(doubt.choices, options, trial)) from None
+        refusal = NoResultsError if isinstance(doubt, guessing.NoHeaderError) else LadderError
+        raise refusal(doubt.message, *hints(doubt.choices, options, trial)) from None
     for at, (line, cause) in enumerate(reading.problems):
         if advice := hints(table.choices.pop(line, ()), options, trial, line):
             reading.problems[at] = Problem(line, Message(cause, *advice))
@@ -92,7 +99,10 @@ def _read(
     ]
     table: Table[Layout] = read_table(opened, options, finders, guessing.refuse, progress)
     told = len(table.notices)
+    take_exported(table)
     review_columns(table, is_player)
+    if options.lists_fixtures and not table.layout.has_results:
+        check_has_no_results(table)
     settle_scoring(table, scoring, options.lowest_wins)
     ratings = _ratings(table, options)
     order = settle_order(set(table.column("date")), options.date_order, options.usual_date_order)
@@ -126,6 +136,8 @@ def _read(
                 if len(side) == 1 and (rating := column[row])
             }
             (reading.rows if played else reading.fixtures)[-1].ratings = given or None
+    if options.lists_fixtures and table.layout.shape == "two sides":
+        reading.fixture_list = fixture_list(table, reading, stamps, clocks)
     reading.notices[told:told] = column_notices(table)
     _set_problems_apart(reading, table)
     if table.passed_over:
@@ -140,7 +152,7 @@ def _read(
     _put_in_order(reading, options)
     settle_running_totals(table, reading)
     if reading.fixtures:
-        reading.notices.append(f"Skipped {counted(len(reading.fixtures), 'unplayed fixture')}.")
+        reading.notices.append(reading.skipped_fixtures)
     return reading, table
 
 

@@ -17,6 +17,10 @@ _LOW = set(words.LOW_SCORES.split())
 _ROUNDS = {*words.OF_A_PLAYER["match"].split(), *words.OF_A_PLAYER["round"].split()}
 
 
+class NoHeaderError(DoubtError):
+    """No row is a header of results."""
+
+
 def refuse(rows: list[list[str]]) -> NoReturn:
     """Refuse a file in which no row is a header of results."""
     first = fullest(rows)
@@ -29,14 +33,13 @@ def refuse(rows: list[list[str]]) -> NoReturn:
         for cell in filled(first)
     )
     heading = Heading(first, {}, rows[start + (not is_match) :])
-    # A venue or a referee is no side, however its cells look.
+    # A venue or a referee is no side, and a kick-off no score, however its cells look.
+    aside = f"{words.BYSTANDERS} {words.OF_ANY_MATCH['time']}".split()
     columns = [
-        [""] * len(cells)
-        if not is_match and translated(title) in words.BYSTANDERS.split()
-        else cells
+        [""] * len(cells) if not is_match and translated(title) in aside else cells
         for title, cells in zip(first, heading.columns, strict=True)
     ]
-    raise DoubtError(
+    raise NoHeaderError(
         Message(
             f"Cannot find two sides and a result. {headers_seen(first)}",
             Words(

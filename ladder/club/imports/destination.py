@@ -1,0 +1,74 @@
+"""The competition that a file is for, and what the file does to it beside bringing results."""
+
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from ladder.club.competitions.finding import closing_moments, find_competition, own_competitions
+from ladder.club.competitions.placing import UNSAID, Wanted
+from ladder.club.core.action import Action
+from ladder.club.core.view import View
+from ladder.club.imports.fixture_lists import Schedule, plan_schedule
+from ladder.club.imports.names import Names
+from ladder.club.imports.request import Request
+from ladder.club.imports.sheets import Sheet
+from ladder.files.rows import MatchLine, Reading
+from ladder.messages import Option, Words
+
+_WITHOUT_FIXTURES = ("challenge", "table")
+
+
+class Destination(NamedTuple):
+    """A request with its competition settled, and what its sheet is to remember of that."""
+
+    request: Request
+    schedule: Schedule | None
+    remembered: dict[str, Any]
+
+
+def remembered_competition(view: View, sheet: Sheet | None) -> Any:
+    """Return the competition that a sheet last went into, while that is open."""
+    wanted = sheet and (sheet.reading or {}).get("competition")
+    if not wanted or wanted in closing_moments(view):
+        return None
+    return next((each for each in own_competitions(view) if each.id == wanted), None)
+
+
+def find_destination(
+    action: Action, reading: Reading[MatchLine], names: Names, request: Request, sheet: Sheet | None
+) -> Destination:
+    """Settle a file's competition, and plan its fixtures if it lists any."""
+    found, said = None, request.wanted.competition
+    if said is not None:
+        found = find_competition(action, said)
+    elif request.wanted == UNSAID and (found := remembered_competition(action, sheet)):
+        request = replace(request, is_as_last_time=True)
+        reading.notices.append(Words("Read as last time, with {}.", Option("in", found.name)))
+    if found is None:
+        drawn = [each for each in own_competitions(action) if each.kind not in _WITHOUT_FIXTURES]
+        if reading.fixtures and (drawn or not reading.rows):
+            reading.notices.append(fixture_list_hint())
+        return Destination(request, None, {})
+
+    request = replace(request, wanted=Wanted(found.name))
+    remembered: dict[str, Any] = {"competition": found.id}
+    before = ((sheet and sheet.reading) or {}).get("fixtures", {})
+    file = reading.fixture_list
+    if found.kind in _WITHOUT_FIXTURES or not (
+        file and (reading.fixtures or before or request.create)
+    ):
+        return Destination(request, None, remembered)
+    schedule = plan_schedule(
+        action, found, file, reading.knows_home, names, {} if request.sync else before
+    )
+    remembered["fixtures"] = before | schedule.listed
+    reading.notices[:] = [each for each in reading.notices if each != reading.skipped_fixtures]
+    return Destination(replace(request, fixtures=schedule.to_fill), schedule, remembered)
+
+
+def fixture_list_hint() -> str:
+    """Say how a list of fixtures is taken."""
+    return Words(
+        "For a list of fixtures, name their competition with {}. {} starts it from the file.",
+        Option("in", "NAME"),
+        Option("create"),
+    )
