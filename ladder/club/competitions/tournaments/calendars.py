@@ -45,7 +45,10 @@ def calendar(club: Session, side: Side | None = None, *, competition: str | None
 def calendar_file(
     club: Session, /, side: Side | None = None, *, competition: str | None = None, **filters: Any
 ) -> CalendarFile:
-    """Return a calendar of what `fixtures` lists with these `filters`, and what it leaves out."""
+    """Return the calendar of a `side` or a `competition`, and say what it leaves out.
+
+    It takes the other `filters` of `fixtures`.
+    """
     with club.reading() as view:
         rows = chosen_fixtures(view, club.audience, side, competition=competition, **filters)
         dated = sorted((row for row in rows if row.play_by), key=lambda row: row.competition)
