@@ -111,6 +111,10 @@ def plan_schedule(
                 Words("To follow the sheet, pass {}.", Option("sync")),
             )
         )
+    if plan.changed and not knows_home:
+        said_home = "The file does not say who is at home. If the first side is, pass {}."
+        plan.notices.append(Words(said_home, Option(action.league.terms.home_option, "first")))
+    _notice_unnumbered(plan, lines)
     _notice_left_out(plan, tournament, {state.fixture.id for _, state in pairs})
     return plan
 
@@ -206,6 +210,7 @@ def _doubt(pair: tuple[_Line, FixtureState]) -> tuple[object, ...]:
         line.home is not None and line.home != home_of(state),
         not (fixture.due and day_of(fixture.due) == given.day),
         given.is_played != bool(state.played),
+        line.home is None and line.sides[0] != home_of(state),
         given.round is not None and given.round != fixture.round,
         given.day or date.max,
         line.number,
@@ -266,6 +271,12 @@ def _with_start(found: Any, error: LadderError, lines: Sequence[_Line]) -> str:
     first = min(line.given.day for line in lines if line.given.day)
     earlier = Command(f"competition set {shlex.quote(found.name)} --starts {first}")
     return Message(error.message, Words("To start it earlier, run {}.", earlier))
+
+
+def _notice_unnumbered(plan: Schedule, lines: Sequence[_Line]) -> None:
+    unnumbered = [line.number for line in lines if line.given.round is None]
+    if plan.competition.kind in GROUPED and 0 < len(unnumbered) < len(lines):
+        plan.notices.append(f"Found no round's number on {numbered('line', unnumbered)}.")
 
 
 def _notice_left_out(plan: Schedule, tournament: Tournament, listed: set[int]) -> None:

@@ -12,16 +12,18 @@ from ladder.club.imports.names import BadRowsError, Names
 from ladder.club.players.memberships import admit_new
 from ladder.competition.facts import Entrant, entrant_of
 from ladder.errors import LadderError
-from ladder.files.rows import FixtureLine, Problem
+from ladder.files.rows import FixtureLine, MatchLine, Problem, Reading
 from ladder.messages import Message
 from ladder.rating.events import players_in
+from ladder.store.models import Fixture
 from ladder.text import counted, name_key
 
 
 def start_round_robin(
-    action: Action, name: str, lines: Sequence[FixtureLine], add: bool
+    action: Action, name: str, reading: Reading[MatchLine], add: bool
 ) -> tuple[str, list[str]]:
     """Start it with a file's sides, divisions and first day. Say so, and name the new players."""
+    lines = reading.fixture_list.lines if reading.fixture_list else []
     others = {each.key for each in own_competitions(action)}
     lines = [line for line in lines if name_key(line.match.competition or "") not in others]
     lines = [line for line in lines if len(line.match.sides) == 2]
@@ -55,6 +57,9 @@ def start_round_robin(
     starting.checked_rules(action, found, options)
     starting.check_enough(options, len(groups))
     tournament = starting.open_with(action, found, options, groups, {})
+    if not reading.knows_home:
+        # The league has its own venues, which a draw here would only guess.
+        action.journal.change(Fixture, [each.id for each in tournament.fixtures], home_side=None)
     size = counted(len(groups), action.league.terms.player)
     drawn = starting.draw_words(tournament)
     return f"Drew up the round robin {found.name} from {day}, with {size}{drawn}.", new

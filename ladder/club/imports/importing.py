@@ -156,8 +156,7 @@ def _start_competition(
         find_competition(action, name)
     except NotFoundError as error:
         if request.create:
-            lines = reading.fixture_list.lines if reading.fixture_list else []
-            return start_round_robin(action, name, lines, request.add)
+            return start_round_robin(action, name, reading, request.add)
         remedy = Words("{} starts it from this file, as a round robin.", Option("create"))
         raise NotFoundError(error.message, remedy, field=error.field) from None
     return "", []

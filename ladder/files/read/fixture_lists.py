@@ -14,7 +14,7 @@ from ladder.files.read.hints import Choice, DoubtError
 from ladder.files.read.shapes.layout import Layout
 from ladder.files.read.shapes.two_sides.verdicts import is_called_off, is_unplayed
 from ladder.files.read.tables import Table, letter
-from ladder.files.read.values import flag_or_none, phrase
+from ladder.files.read.values import flag_or_none, parse_number, phrase
 from ladder.files.rows import FixtureLine, FixtureList, MatchLine, Problem, Reading
 from ladder.rating.results import DRAW
 from ladder.text import clean_note, listed
@@ -26,7 +26,8 @@ _HEADERS = {
 }
 _UNDECIDED = {"tba", "tbc", "tbd", "to_be_arranged", "to_be_confirmed", "to_be_decided", ""}
 _EXPORTED = {"fixture", "competition", "side1", "side2", "match", "status", "has_home"}
-_ROUND = re.compile(r"\D*(\d{1,3})(?:\.0+)?\D*")
+_ROUND = re.compile(r"\D*(\d{1,3})\D*")
+_MOST_ROUNDS = 10_000
 
 
 def _is_exported(header: Sequence[str]) -> bool:
@@ -90,6 +91,9 @@ def fixture_list(
     matches = {each.line: each for each in (*reading.rows, *reading.fixtures)}
     played = {each.line for each in reading.rows}
     days = _days(table, stamps, fills_down=not is_own)
+    if rounds and not is_own and not any(one and one == two for one, two in pairwise(rounds)):
+        above = ""
+        rounds = [above := cell or above for cell in rounds]
     said = [table.column(name) for name in ("status", "score", "score1", "result", "note", "date")]
     dates, times = table.column("date"), table.column("time")
     found = FixtureList([], [], "date" in table.columns, "time" in table.columns, is_own)
@@ -156,7 +160,8 @@ def _days(
 def _number(cell: str) -> int | None:
     """A name such as "Final" is no number, and leaves the fixture its round."""
     found = _ROUND.fullmatch(cell)
-    return (int(found[1]) or None) if found else None
+    number = parse_number(cell) if is_number(cell) else found and int(found[1])
+    return int(number) if number and number in range(1, _MOST_ROUNDS) else None
 
 
 def _is_off(cell: str) -> bool:

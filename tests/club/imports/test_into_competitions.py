@@ -202,6 +202,14 @@ def test_a_date_that_is_written_once_serves_its_round(club):
     assert (fixtures(club)["CD"].date, fixtures(club)["AC"].date) == (date(2026, 6, 6), None)
 
 
+def test_a_round_is_read_however_it_is_written(club):
+    start(club)
+    rows = ["Week 7,A,B", ",C,D", "8.0,A,C", "9,B,D", "#REF!,A,D"]
+    imported = club.import_results(sheet("Round,Home,Away", *rows), competition="L")
+    assert [fixtures(club)[each].round for each in ("AB", "CD", "AC", "BD")] == [7, 7, 8, 9]
+    assert "Found no round's number on line 6." in said(imported)
+
+
 def test_scores_under_an_unknown_header_are_not_taken_for_mere_fixtures(club):
     start(club)
     with pytest.raises(LadderError, match="--column score=D"):
@@ -214,6 +222,14 @@ def test_nor_are_two_columns_of_goals(club):
         club.import_results(
             sheet("Date,Home,Away,Gd1,Gd2", "2026-06-06,Ana,Bo,2,1"), competition="L"
         )
+
+
+def test_a_list_that_names_no_home_side_starts_a_season_without_any(empty):
+    sheet("Date,Team 1,Team 2", "2026-09-05,Ana,Bo", "2026-10-05,Cy,Bo", "2026-11-05,Cy,Ana")
+    assert "--home first" in said(empty.import_results("sheet.csv", competition="L", create=True))
+    assert not any(row.has_home for row in empty.fixtures())
+    empty.import_results("sheet.csv", home="first")
+    assert list(fixtures(empty)) == ["AnaBo", "CyBo", "CyAna"]
 
 
 def test_a_list_alone_starts_a_season_in_an_empty_club(empty):
