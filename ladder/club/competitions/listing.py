@@ -32,6 +32,11 @@ class CompetitionName(NamedTuple):
     kind: Kind
     is_front_page: bool
     is_closed: bool
+    started: dt.date
+
+    @property
+    def kind_words(self) -> str:
+        return KIND_WORDS[self.kind]
 
 
 def competition_names(club: Session) -> list[CompetitionName]:
@@ -59,6 +64,7 @@ def _names(view: View, found: list[Any]) -> list[CompetitionName]:
             each.kind,
             each.is_front_page,
             each.id in closed,
+            day_of(each.moment),
         )
         for each in found
     ]

@@ -19,6 +19,11 @@ NEAR = timedelta(14)
 """A result fills a dated fixture that is further away only if it names the competition."""
 
 
+def is_near(day: date, due: date | None, ends: date | None) -> bool:
+    """Whether a day is about a fixture's own, or for one that has none, not past the last."""
+    return abs(day - due) <= NEAR if due else day <= (ends or date.max)
+
+
 class Openings:
     """The fixtures of one tournament that results can fill. The match `ignoring` holds none."""
 
@@ -68,10 +73,8 @@ class Openings:
 
     def is_near(self, state: FixtureState, match: events.Match) -> bool:
         """Whether a result of that day is taken for this fixture without being said to be."""
-        day = day_of(match.moment)
-        if state.fixture.due:
-            return abs(day - day_of(state.fixture.due)) <= NEAR
-        return day <= (self._ends or date.max)
+        due = state.fixture.due
+        return is_near(day_of(match.moment), day_of(due) if due else None, self._ends)
 
     def take(self, state: FixtureState, match: events.Match) -> None:
         """Let a match fill a fixture. In a cup, that may make the next tie known."""

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from typing import Any, Literal, NamedTuple
 
 from ladder.club.competitions.finding import EntrantNames, closing_moments, typed_entrant
+from ladder.club.competitions.tournaments.filling import is_near
 from ladder.club.competitions.tournaments.reading import (
     find_fixture,
     find_tournament,
@@ -70,6 +71,13 @@ class FixtureRow(NamedTuple):
         if self.status == "walkover":
             return f"walkover to {self.winner or 'nobody'}"
         return None if self.status in ("open", "pending") else self.status
+
+    def day_order(self) -> tuple[dt.date, dt.time]:
+        return self.play_by or dt.date.max, self.time or dt.time()
+
+    def is_near(self, day: dt.date) -> bool:
+        """Whether a result of that day is taken for it without being said to be."""
+        return is_near(day, self.date, self.play_by)
 
     @staticmethod
     def columns(
@@ -137,9 +145,7 @@ def chosen_fixtures(
         rows += fixture_rows(view, found, tournament, states, audience)
     wanted = ("overdue",) if overdue else TO_PLAY if to_play else None
     kept = (row for row in rows if wanted is None or row.status in wanted)
-    return sorted(
-        kept, key=lambda row: (row.date or row.play_by or dt.date.max, row.time or dt.time())
-    )
+    return sorted(kept, key=FixtureRow.day_order)
 
 
 def fixture(club: Session, fixture_id: int) -> FixtureRow:

@@ -1,6 +1,7 @@
 """A tournament laid out to be drawn: its tables, grids, bracket and rounds."""
 
 from collections import defaultdict
+from datetime import date
 from itertools import groupby
 from typing import NamedTuple
 
@@ -98,6 +99,9 @@ class TournamentOverview(NamedTuple):
     before: str | None
     after: str | None
     """The cycles on either side of it."""
+    fixtures: list[FixtureRow]
+    """All of them, by round and group."""
+    today: date
 
 
 def tournament_overview(
@@ -131,6 +135,8 @@ def tournament_overview(
             [layout.names[each] for each in tournament.waiting],
             before[0].name if before else None,
             after and after.name,
+            rows,
+            view.today,
         )
 
 
