@@ -142,9 +142,9 @@ class Club:
         if len(club.audit(last=2)) == 1:
             with resources.as_file(resources.files("ladder.data") / "invented-club.csv") as path:
                 club.import_results(path)
-            from ladder.club.competitions.ladders.sample import add_sample_ladder
+            from ladder.club.competitions.sample import add_sample_competitions
 
-            add_sample_ladder(club._session)
+            add_sample_competitions(club._session)
         return club
 
     @property

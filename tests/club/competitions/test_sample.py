@@ -2,6 +2,15 @@ from ladder import Club
 from tests.observing import faults
 
 
+def test_the_sample_has_boxes_and_a_cup_that_are_over():
+    club = Club.demo()
+    boxes, cup = map(club.tournament_overview, ("Lantern Boxes", "Lantern Cup"))
+    assert [len(group.rows) for group in boxes.groups] == [4, 4, 3]
+    assert boxes.about.settled >= 12
+    assert (cup.about.settled, cup.about.fixtures) == (7, 7)
+    assert club.fixtures() == []
+
+
 def test_the_sample_has_a_ladder_with_a_past_and_a_present():
     club = Club.demo()
     *past, forfeited, accepted, waiting = (row.status for row in club.challenges())

@@ -11,7 +11,6 @@ from ladder.club.competitions.naming import add_named
 from ladder.club.competitions.placing import Placing
 from ladder.club.competitions.steps import add_step
 from ladder.club.core.action import Action
-from ladder.club.core.session import Session
 from ladder.competition import facts
 from ladder.competition.challenge_fold import fold
 from ladder.competition.facts import Entrant, entrant_of
@@ -28,15 +27,13 @@ _A_DAY = timedelta(1)
 _MORNING = time(9)
 
 
-def add_sample_ladder(club: Session) -> None:
-    """Start the ladder and give it its history, in one action."""
-    with club.acting("competition add", {}) as action:
-        matches = list(read_matches(action.connection, Match.moment >= start_of(_START + _A_DAY)))
-        history = _History(action, {entrant_of(side) for each in matches for side in each.sides})
-        for day, of_day in groupby(matches, lambda match: day_of(match.moment)):
-            history.play(day, of_day)
-        history.bring_up_to(action.today)
-        action.finish(f"Started the challenge ladder {_NAME}, with an invented history.")
+def add_sample_ladder(action: Action) -> None:
+    """Start the ladder and give it its history."""
+    matches = list(read_matches(action.connection, Match.moment >= start_of(_START + _A_DAY)))
+    history = _History(action, {entrant_of(side) for each in matches for side in each.sides})
+    for day, of_day in groupby(matches, lambda match: day_of(match.moment)):
+        history.play(day, of_day)
+    history.bring_up_to(action.today)
 
 
 class _History:

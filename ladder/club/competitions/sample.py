@@ -1,0 +1,59 @@
+"""The sample club's competitions, invented around the matches that the club already has."""
+
+from datetime import date
+from typing import Any
+
+from sqlalchemy import select
+
+from ladder.club.competitions.finding import entrant_ratings
+from ladder.club.competitions.ladders.sample import add_sample_ladder
+from ladder.club.competitions.linking import place_new
+from ladder.club.competitions.naming import add_named
+from ladder.club.competitions.placing import Placer, Wanted
+from ladder.club.competitions.tournaments.reading import tournament_of
+from ladder.club.competitions.tournaments.starting import start
+from ladder.club.competitions.tournaments.steps import close
+from ladder.club.core.action import Action
+from ladder.club.core.session import Session
+from ladder.competition.facts import Kind, entrant_of
+from ladder.rating.moments import end_of
+from ladder.store.matches import read_matches
+from ladder.store.models import CompetitionMatch, Match
+
+
+def add_sample_competitions(club: Session) -> None:
+    """Add a ladder that is open, and boxes and a cup that are over, in one action."""
+    with club.acting("competition add", {}) as action:
+        add_sample_ladder(action)
+        _play(action, "Lantern Cup", "knockout", date(2025, 2, 1), date(2025, 11, 30), most=8)
+        first, last = date(2025, 5, 1), date(2025, 8, 31)
+        _play(action, "Lantern Boxes", "boxes", first, last, group_size=4, up=1, down=1, ends=last)
+        action.notices.clear()
+        action.finish("Added a ladder, a box league and a cup, with an invented history.")
+
+
+def _play(
+    action: Action,
+    name: str,
+    kind: Kind,
+    first: date,
+    last: date,
+    most: int | None = None,
+    **options: Any,
+) -> None:
+    """Draw up a tournament of the `most` best, and let the friendlies of its days fill it."""
+    found = add_named(action, name, kind, first)
+    in_time = Match.moment.between(found.moment, end_of(last))
+    free = Match.id.not_in(select(CompetitionMatch.match_id))
+    matches = list(read_matches(action.connection, in_time, free))
+    early = matches[: len(matches) // 2]  # Someone who joined the club later is not drawn.
+    entrants = sorted({entrant_of(side) for each in early for side in each.sides})
+    ratings = entrant_ratings(action, entrants, (found.moment, 0))
+    start(action, found, sorted(entrants, key=lambda each: -ratings[each])[:most], options)
+    placer, placed = Placer(action, first, last), []
+    for match in matches:
+        is_due = any(each.competition.id == found.id for each in placer.candidates(match))
+        if is_due and (placing := placer.place(match, Wanted(name))):
+            placed.append((match, placing))
+    place_new(action, placed)
+    close(action, found, tournament_of(action, found), last)
