@@ -16,7 +16,7 @@ from ladder.errors import LadderError, NotAllowedError, NotFoundError, StaleErro
 from ladder.messages import Option, Words
 from ladder.web import security
 from ladder.web.context import Site, install, visit
-from ladder.web.routes import api, entry, ladders, organiser, pages
+from ladder.web.routes import api, competitions, entry, ladders, organiser, pages
 from ladder.web.throttle import Throttle
 from ladder.web.wording import for_api
 
@@ -36,7 +36,7 @@ def create_app(club: Club, hosts: Iterable[str] = ()) -> Flask:
     app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
     install(app, Site(club, frozenset(host.lower() for host in hosts), Throttle()))
     security.install(app)
-    for module in (pages, ladders, entry, organiser, api):
+    for module in (pages, ladders, competitions, entry, organiser, api):
         app.register_blueprint(module.blueprint)
     app.register_error_handler(LadderError, _refused)
     app.register_error_handler(HTTPException, _failed)

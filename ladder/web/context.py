@@ -4,7 +4,7 @@ import hmac
 import re
 from collections.abc import Callable, Collection, Sequence
 from contextlib import AbstractContextManager, nullcontext
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Generic, NamedTuple, TypeVar, cast
 
@@ -12,16 +12,18 @@ from flask import Flask, abort, current_app, g, request, url_for
 
 from ladder.club.api import Club
 from ladder.club.competitions.ladders.awaiting import ChallengeState
-from ladder.club.competitions.listing import CompetitionName
+from ladder.club.competitions.tournaments.places import place_in
 from ladder.club.core.phrases import ordinal
 from ladder.club.core.session import Visitor
 from ladder.club.leagues.settings import About
 from ladder.errors import LadderError
 from ladder.terms import Terms
-from ladder.text import counted, number
+from ladder.text import counted, listed, number
 from ladder.web.charts import rating_chart
+from ladder.web.competitions import Competitions, Overviews
 from ladder.web.tables import page_columns
 from ladder.web.throttle import Throttle
+from ladder.web.tournaments import by_stage, initials
 from ladder.web.wording import for_page, with_short_days
 
 PAGE_ROWS = 50
@@ -39,6 +41,8 @@ class Site:
     hosts: frozenset[str]
     throttle: Throttle
     linker: Linker | None = None
+    published: Overviews = field(default_factory=dict)
+    """The tournaments that have been read for those files."""
 
 
 class Visit:
@@ -69,31 +73,16 @@ class Visit:
         return next(named, self.about.league).terms
 
     @cached_property
-    def competitions(self) -> list[CompetitionName]:
-        """Those of every league."""
-        return self.club.competition_names()
-
-    def ladders_in(self, league: str) -> list[str]:
-        return [each.name for each in self.competitions if each.league == league]
-
-    @property
-    def ladders(self) -> list[str]:
-        return self.ladders_in(self.about.league.name)
-
-    @property
-    def front_page(self) -> str | None:
-        """The ladder that the league shows in place of its ratings, if there is one."""
-        chosen = (each for each in self.competitions if each.is_front_page)
-        return next((each.name for each in chosen if each.league == self.about.league.name), None)
-
-    @property
-    def main_ladder(self) -> str | None:
-        """The ladder that the navigation leads to. The newest is the least likely to be closed."""
-        return self.front_page or next(reversed(self.ladders), None)
+    def competitions(self) -> Competitions:
+        names, read = (
+            self.club.competition_names(),
+            self.site.published if self.is_published else {},
+        )
+        return Competitions(self.club, self.about.league.name, self.visitor, names, self.link, read)
 
     @cached_property
     def open_challenges(self) -> list[ChallengeState]:
-        return self.club.open_challenges() if self.visitor and self.competitions else []
+        return self.club.open_challenges() if self.visitor and self.competitions.every else []
 
     @cached_property
     def address(self) -> str:
@@ -177,9 +166,14 @@ def visit() -> Visit:
 def install(app: Flask, site: Site) -> None:
     """Attach a site to an application, and give its templates what they use."""
     app.extensions["ladder"] = site
-    app.jinja_env.globals.update(visit=visit, rating_chart=rating_chart, page_columns=page_columns)
+    app.jinja_env.globals.update(
+        visit=visit, rating_chart=rating_chart, page_columns=page_columns, place_in=place_in
+    )
     app.jinja_env.filters.update(
+        by_stage=by_stage,
         counted=counted,
+        initials=initials,
+        listed=listed,
         number=number,
         ordinal=ordinal,
         for_page=for_page,

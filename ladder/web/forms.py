@@ -110,9 +110,11 @@ class AwardForm(BaseModel):
 
 
 def _placing(counts: str) -> MatchDetails:
-    """Read a choice of where a match counts. A prefix keeps a ladder called "friendly" apart."""
+    """Read a choice of where a match counts."""
     if counts.startswith("in:"):
         return {"competition": counts.removeprefix("in:")}
+    if counts.startswith("fixture:"):
+        return {"fixture": int(counts.removeprefix("fixture:"))}
     return {"friendly": True} if counts == "friendly" else {}
 
 
@@ -146,7 +148,7 @@ class EntryForm(_Form):
     request_key: str | None = None
     another: Annotated[bool, BeforeValidator(lambda text: text or False)] = False
     same_as: Annotated[int | None, BeforeValidator(lambda text: text or None)] = None
-    counts: str = Field("", pattern="^(|friendly|in:.+|challenge:[0-9]{1,9})$")
+    counts: str = Field("", pattern="^(|friendly|in:.+|(challenge|fixture):[0-9]{1,9})$")
 
     @property
     def challenge(self) -> int | None:
@@ -213,7 +215,7 @@ class EditForm(_Form):
     home: str
     weight: str
     note: str
-    counts: str = Field(pattern="^(friendly|in:.+)$")
+    counts: str = Field(pattern="^(friendly|in:.+|fixture:[0-9]{1,9})$")
 
     def differences(self, other: "EditForm") -> dict[str, Any]:
         """Return what this form says of the match where another says otherwise."""

@@ -36,7 +36,9 @@ class _Crawl:
         self._first = club.about().league.name
         self._leagues = {league.name: league.id for league in leagues}
         self._players = {row.player: row.id for row in club.players()}
-        self._ladders = {(each.league, each.name): each.id for each in club.competition_names()}
+        self._competitions = {
+            (each.league, each.name): each.id for each in club.competition_names()
+        }
         self._matches = {
             row.match: league.name
             for league in leagues
@@ -76,20 +78,28 @@ class _Crawl:
             )
         if endpoint == "ladders.challenge":
             return f"challenge-{values['challenge_id']}.html"
-        ladder = self._ladders.get((values.get("league", self._first), values.get("name", "")))
+        competition = self._competitions.get(
+            (values.get("league", self._first), values.get("name", ""))
+        )
         league = f"league-{self._leagues[values['league']]}-" if "league" in values else ""
         page = values.get("page", 1)
+        part = f"round-{values['round']}" if "round" in values else "fixtures"
         stems = {
             "pages.standings": {"points": "points", "rating": "ratings"}.get(
                 values.get("by", ""), "index"
             ),
-            "ladders.ladder": f"ladder-{ladder}",
+            "ladders.ladder": f"ladder-{competition}",
+            "competitions.index": "competitions",
+            "competitions.show": f"competition-{competition}",
+            "competitions.fixtures": f"competition-{competition}-{part}",
             "pages.player": f"player-{self._players.get(values.get('name', ''))}",
             "pages.matches": "matches" if page <= self._last_page else None,
             "pages.downloads": "downloads",
         }
         if endpoint == "pages.download":
             return f"{league}{values['report']}.csv"
+        if endpoint == "competitions.download":
+            return f"{league}competition-{competition}-{values['report']}.csv"
         stem = stems.get(endpoint)
         return stem and f"{league}{stem}{f'-page-{page}' if page > 1 else ''}.html"
 

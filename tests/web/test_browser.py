@@ -264,3 +264,27 @@ def test_a_challenge_goes_from_issue_to_new_positions_on_two_phones(club, phone_
         page.get_by_text(f"You are {place} of 4.").wait_for()
         assert page.get_by_role("rowheader").all_inner_texts() == ["Cy", "Ann", "Bo", "Di"]
     assert [row.status for row in club.challenges()] == ["played"]
+
+
+def test_a_fixture_goes_from_a_phone_to_a_confirmed_result_in_its_box(club, phone_of):
+    club.add_competition("Boxes", "Ann", "Bo", "Cy", kind="boxes", order="given")
+    ann, cy = map(phone_of, ("Ann", "Cy"))
+    cy.get_by_role("link", name="Enter the result of Ann v Cy").tap()
+    cy.get_by_label("I won").tap()
+    cy.get_by_label("Score").fill("3-1")
+    press(cy, "Enter result")
+
+    ann.reload()
+    press(ann, "Confirm")
+    ann.get_by_role("link", name="See Boxes").tap()
+    ann.get_by_text("You are 2nd of 3.").wait_for()
+    assert row_of(ann, "3-1") == ["1", "Cy", "3-1", "5"]
+
+
+def test_eight_boxes_of_five_print_on_one_sheet(club, phone_of):
+    club.add_players(*(f"Maximiliana Featherstone {number}" for number in range(35)))
+    club.add_competition("Boxes", kind="boxes")
+    ann = phone_of("Ann")
+    ann.goto("/competition")
+    assert ann.get_by_role("table").count() == 8
+    assert ann.pdf(format="A4").count(b"/Type /Page\n") == 1

@@ -226,13 +226,13 @@ def test_the_form_says_that_a_result_would_take_back_a_forfeit(club, clock, phon
 
 
 def test_a_challenge_on_each_of_two_ladders_needs_a_choice(club, phone, challenge):
-    club.add_competition("friendly", *"AC", kind="challenge", order="given")
-    club.issue_challenge("C", "A", competition="friendly")
+    club.add_competition("Tennis", *"AC", kind="challenge", order="given")
+    club.issue_challenge("C", "A", competition="Tennis")
     loser = phone("A")
     asked = loser.post("/enter", opponent="C", result="lost")
-    assert 'each of Squash and friendly. Say which with "Where it counts".' in words(asked)
+    assert 'each of Squash and Tennis. Say which with "Where it counts".' in words(asked)
     assert loser.api("/matches", sides=["C", "A"]).json["error"].endswith('with "competition".')
-    loser.post("/enter", opponent="C", result="lost", counts="in:friendly")
+    loser.post("/enter", opponent="C", result="lost", counts="in:Tennis")
     assert statuses(club) == ["open", "played"]
 
 
@@ -290,7 +290,7 @@ def test_the_api_runs_a_challenge(club, phone):
         ("/challenges", {"defender": "B"}, 400, 'Say which with "competition".'),
         ("/challenges", {"defender": "A", "competition": "Squash"}, 400, "can challenge B or C."),
         ("/challenges", {"defender": "B", "competition": "Golf"}, 404, 'no competition "Golf".'),
-        ("/challenges", {"defender": [], "competition": "Squash"}, 400, "cannot be on a ladder"),
+        ("/challenges", {"defender": [], "competition": "Squash"}, 400, "cannot be an entrant"),
         ("/challenges/9/accept", {}, 404, "no challenge 9."),
         (f"/challenges/{10**30}/accept", {}, 404, "no challenge"),
         ("/challenges/9/award", {}, 400, 'The field "side" is missing.'),

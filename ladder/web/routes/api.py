@@ -10,6 +10,8 @@ from flask import Blueprint, Response, abort, jsonify, request
 from flask.typing import ResponseReturnValue
 
 from ladder.club.api import Club
+from ladder.club.competitions.tournaments.fixtures import FixtureRow
+from ladder.club.competitions.tournaments.overview import TournamentOverview
 from ladder.club.matches.confirmation import OpenResult
 from ladder.club.matches.details import MatchDetails
 from ladder.club.matches.reporting import AlreadyEnteredError, SameMatch
@@ -41,7 +43,31 @@ class _Waiting:
             "disputes": disputes,
             "competition": self.result.competition,
             "challenge": self.result.challenge,
+            "fixture": self.result.fixture,
         }
+
+
+@dataclass
+class _Overview:
+    """A tournament as nested objects. `fixtures` has each in full, and elsewhere it is a number."""
+
+    overview: TournamentOverview
+
+    def _asdict(self) -> dict[str, Any]:
+        return {
+            **_nested(self.overview._replace(fixtures=[])),
+            "fixtures": [row._asdict() for row in self.overview.fixtures],
+        }
+
+
+def _nested(value: Any) -> Any:
+    if isinstance(value, FixtureRow):
+        return value.fixture
+    if hasattr(value, "_asdict"):
+        value = value._asdict()
+    if isinstance(value, dict):
+        return {name: _nested(each) for name, each in value.items()}
+    return list(map(_nested, value)) if isinstance(value, list | tuple) else value
 
 
 def _rows(rows: Iterable[Any], status: int = 200) -> Response:
@@ -57,6 +83,12 @@ def _asked(texts: Sequence[str] = (), numbers: Sequence[str] = ()) -> dict[str, 
         raise LadderError(f"There is no parameter {quoted(name)}. This takes {listed(known)}.")
     values = {name: request.args.get(name) or None for name in texts}
     return values | {name: whole_number(name) for name in numbers}
+
+
+def _flag(asked: dict[str, Any], name: str) -> bool:
+    if asked[name] not in (None, "true", "false"):
+        raise LadderError(f"{name} must be true or false.")
+    return bool(asked[name] == "true")
 
 
 def _signed_in() -> Club:
@@ -181,6 +213,33 @@ def competitions() -> Response:
     return _rows(visit().club.competitions())
 
 
+@blueprint.get("/table")
+def table() -> Response:
+    asked = _asked(["competition", "as_of"], ["group", "top"])
+    return _rows(visit().club.competition_table(**asked))
+
+
+@blueprint.get("/overview")
+def overview() -> Response:
+    asked = _asked(["competition", "as_of"], ["group"])
+    with visit().long_job():
+        return _rows([_Overview(visit().club.tournament_overview(**asked))])
+
+
+@blueprint.get("/fixtures")
+def fixtures() -> Response:
+    asked = _asked(["player", "competition", "to_play", "overdue"], ["group", "round"])
+    asked |= {name: _flag(asked, name) for name in ("to_play", "overdue")}
+    with nullcontext() if asked["player"] else visit().long_job():
+        return _rows(visit().club.fixtures(asked.pop("player"), **asked))
+
+
+@blueprint.get("/fixtures/<int:fixture_id>")
+def fixture(fixture_id: int) -> Response:
+    _asked()
+    return _rows([visit().club.fixture(fixture_id)])
+
+
 @blueprint.get("/positions")
 def positions() -> Response:
     return _rows(visit().club.positions(**_asked(["competition", "as_of"], ["top"])))
@@ -205,9 +264,7 @@ def targets() -> Response:
 @blueprint.get("/challenges")
 def challenges() -> Response:
     asked = _asked(["player", "competition", "unsettled"])
-    if asked["unsettled"] not in (None, "true", "false"):
-        raise LadderError("unsettled must be true or false.")
-    asked["unsettled"] = asked["unsettled"] == "true"
+    asked["unsettled"] = _flag(asked, "unsettled")
     with nullcontext() if asked["unsettled"] else visit().long_job():
         return _rows(visit().club.challenges(asked.pop("player"), **asked))
 

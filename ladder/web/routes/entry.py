@@ -6,9 +6,11 @@ from typing import Any
 from flask import Blueprint, redirect, render_template, request
 from flask.typing import ResponseReturnValue
 
-from ladder.club.competitions.ladders.awaiting import ChallengeState
+from ladder.club.competitions.tournaments.fixtures import FixtureRow
+from ladder.club.competitions.tournaments.overview import TournamentOverview
+from ladder.club.competitions.tournaments.places import place_in
 from ladder.club.matches.reporting import AlreadyEnteredError
-from ladder.errors import LadderError, NotAllowedError, StaleError, StorageError
+from ladder.errors import LadderError, NotAllowedError, NotFoundError, StaleError, StorageError
 from ladder.web.context import visit, whole_number
 from ladder.web.forms import AnswerBody, EntryForm, checked
 from ladder.web.routes.pages import has_home, match_page, name_menu
@@ -99,9 +101,25 @@ def _form(problem: str | None = None, is_new: bool = False) -> str:
         return render_template(
             "challenge.html", state=challenge, problem="There is no result for you to enter here."
         )
+    overview, fixture = _asked_fixture()
+    start, hosts = {}, []
+    if challenge:
+        start = _filled_in(challenge.challengers, challenge.defenders, f"challenge:{number}")
+    elif overview and fixture:
+        if request.method != "POST" and not visit().competitions.may_enter(overview, fixture):
+            return render_template(
+                "no_entry.html", overview=overview, fixture=fixture, why=_why_not(overview, fixture)
+            )
+        hosts, guests = (
+            overview.players.get(side or "", []) for side in (fixture.side1, fixture.side2)
+        )
+        start = _filled_in(hosts, guests, f"fixture:{fixture.fixture}")
     return render_template(
         "enter.html",
-        typed=request.form or (_filled_in(challenge) if challenge else {}),
+        typed=request.form or start,
+        fixture=fixture,
+        overview=overview,
+        is_at_home=start.get("player") in hosts,
         challenge=challenge,
         **_where_it_can_count(),
         problem=problem,
@@ -111,31 +129,62 @@ def _form(problem: str | None = None, is_new: bool = False) -> str:
     )
 
 
-def _filled_in(challenge: ChallengeState) -> dict[str, str]:
-    """Return the form's values for a challenge's result, from the visitor's side of it."""
-    own, other = challenge.challengers, challenge.defenders
-    if challenge.is_defender:
+def _filled_in(own: list[str], other: list[str], counts: str) -> dict[str, str]:
+    """Return the form's values for a match between two sides, from the visitor's side of it."""
+    name = visit().signed_in.name
+    if name in other:
         own, other = other, own
-    own = sorted(own, key=lambda name: name != visit().signed_in.name)
+    own = sorted(own, key=lambda each: each != name)
     return {
         **dict(zip(("player", "partner"), own, strict=False)),
         **dict(zip(("opponent", "opponent2"), other, strict=False)),
-        "counts": f"challenge:{challenge.row.challenge}",
+        "counts": counts,
     }
 
 
+def _asked_fixture() -> tuple[TournamentOverview, FixtureRow] | tuple[None, None]:
+    if (number := whole_number("fixture")) is None:
+        return None, None
+    fixture = visit().club.fixture(number)
+    overview = visit().competitions.overview(fixture.competition)
+    if all(each.fixture != number for each in overview.fixtures):
+        raise NotFoundError(f"Fixture {number} is in another league.")
+    return overview, fixture
+
+
+def _why_not(overview: TournamentOverview, fixture: FixtureRow) -> str:
+    if fixture.status == "waiting":
+        return "This fixture's result is entered, and waits to be settled."
+    if fixture.status == "played":
+        return f"This fixture has been played, as match {fixture.match}."
+    if overview.today < overview.about.started:
+        return f"{fixture.competition} starts on {overview.about.started}."
+    return "There is no result for you to enter here."
+
+
 def _where_it_can_count() -> dict[str, Any]:
-    """Return the open ladders on which the visitor can enter a result, and their challenges."""
-    here = visit()
-    if not here.ladders:
-        return {}
+    """Return the open competitions in which the visitor can enter a result, and what it fills."""
+    here, visitor = visit(), visit().signed_in
     ladders = [
         place.competition
-        for place in here.club.places(here.signed_in.name)
-        if not place.is_closed and (place.rank or here.signed_in.organiser)
+        for place in (here.club.places(visitor.name) if here.competitions.ladders else ())
+        if not place.is_closed and (place.rank or visitor.organiser)
     ]
-    challenges = [] if here.signed_in.organiser else here.club.fillable_challenges()
-    return {"ladders": ladders, "challenges": challenges}
+    challenges = here.club.fillable_challenges() if ladders and not visitor.organiser else []
+    begun = [each for each in here.competitions.tournaments() if each.about.started <= each.today]
+    places = [place for each in begun if (place := place_in(each, visitor.name)) and place.to_play]
+    own = {place.overview.about.competition for place in places}
+    tournaments = [
+        each.about
+        for each in begun
+        if visitor.organiser or each.about.kind == "table" or each.about.competition in own
+    ]
+    return {
+        "ladders": ladders,
+        "challenges": challenges,
+        "tournaments": tournaments,
+        "places": [] if visitor.organiser else places,
+    }
 
 
 @blueprint.post("/matches/<int:match_id>/<any(confirm, dispute, withdraw):verb>")

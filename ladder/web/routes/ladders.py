@@ -15,7 +15,7 @@ blueprint = Blueprint("ladders", __name__)
 
 @blueprint.get("/ladder")
 def ladder() -> str:
-    return ladder_page(request.args.get("name") or visit().main_ladder)
+    return ladder_page(request.args.get("name") or visit().competitions.main_ladder)
 
 
 def ladder_page(name: str | None, problem: str | None = None) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from flask import Blueprint, redirect, render_template, request
 from flask.typing import ResponseReturnValue
 
+from ladder.club.competitions.tournaments.fixtures import FixtureRow
 from ladder.club.matches.explanation import MatchDetail
 from ladder.errors import LadderError, NotAllowedError, StaleError, StorageError
 from ladder.messages import Message
@@ -76,7 +77,24 @@ def edit(match_id: int) -> ResponseReturnValue:
 def _edit_page(
     detail: MatchDetail, form: Mapping[str, str], version: str, problem: str | None = None
 ) -> str:
-    return render_template("edit.html", detail=detail, form=form, version=version, problem=problem)
+    return render_template(
+        "edit.html",
+        detail=detail,
+        form=form,
+        version=version,
+        problem=problem,
+        fixtures=_other_fixtures(detail),
+    )
+
+
+def _other_fixtures(detail: MatchDetail) -> list[FixtureRow]:
+    """Return the open fixtures of a match's players in its competition, such as the return leg."""
+    if not (detail.competition and detail.fixture):
+        return []
+    overview = visit().competitions.overview(detail.competition, detail.league)
+    players = {each.player for each in detail.players}
+    sides = {side for side, own in overview.players.items() if players.issuperset(own)}
+    return [row for row in overview.fixtures if row.is_to_play and {row.side1, row.side2} <= sides]
 
 
 def _as_form(detail: MatchDetail) -> dict[str, str]:

@@ -1,6 +1,5 @@
 """The pages that anyone can read."""
 
-import io
 from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any
@@ -10,10 +9,10 @@ from flask import Blueprint, Response, render_template, request
 from ladder.club.api import Club
 from ladder.club.tables.replaying import Replay
 from ladder.errors import LadderError
-from ladder.files.write.reports import write_report
 from ladder.web.context import PAGE_ROWS, page_number, page_of, visit, whole_number
+from ladder.web.downloading import csv_download
 from ladder.web.forms import decimal
-from ladder.web.routes.ladders import ladder_page
+from ladder.web.routes.competitions import competition_page
 
 blueprint = Blueprint("pages", __name__)
 
@@ -37,8 +36,8 @@ def has_home() -> bool:
 @blueprint.get("/")
 def standings() -> str:
     club = visit().club
-    if visit().front_page and request.args.keys().isdisjoint({"by", "season"}):
-        return ladder_page(visit().front_page)
+    if visit().competitions.front_page and request.args.keys().isdisjoint({"by", "season"}):
+        return competition_page(visit().competitions.front_page)
     season, by_points = request.args.get("season") or None, request.args.get("by") == "points"
     top = page_number() * PAGE_ROWS + 1
     rows: Sequence[Any]
@@ -60,7 +59,7 @@ def standings() -> str:
 def player() -> str:
     profile = visit().club.player(request.args.get("name", ""))
     page = page_of(profile.history[::-1])
-    has_places = visit().ladders and page.number == 1
+    has_places = visit().competitions.ladders and page.number == 1
     places = visit().club.places(profile.row.player, days=_POSITION_DAYS) if has_places else []
     return render_template(
         "player.html", profile=profile, page=page, places=places, days=_POSITION_DAYS
@@ -84,8 +83,12 @@ def match_page(match_id: int, problem: str | None = None) -> str:
     club, visitor = visit().club, visit().visitor
     detail = club.match(match_id)
     state = club.result_state(match_id) if visitor else None
+    stage = None
+    if detail.competition and detail.fixture:
+        rows = visit().competitions.overview(detail.competition, detail.league).fixtures
+        stage = next((row.stage for row in rows if row.fixture == detail.fixture), None)
     return render_template(
-        "match.html", detail=detail, match=detail.match, state=state, problem=problem
+        "match.html", detail=detail, match=detail.match, state=state, stage=stage, problem=problem
     )
 
 
@@ -150,9 +153,6 @@ def downloads() -> str:
 
 @blueprint.get("/downloads/<any(standings, matches, history):report>.csv")
 def download(report: Any) -> Response:
-    stream = io.BytesIO()
     with visit().long_job():
         row_type, rows, _ = visit().club.export_rows(report)
-        write_report(stream, "csv", row_type, rows)
-    attachment = {"Content-Disposition": f'attachment; filename="{report}.csv"'}
-    return Response(stream.getvalue(), mimetype="text/csv", headers=attachment)
+        return csv_download(report, row_type, rows)
