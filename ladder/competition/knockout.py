@@ -13,7 +13,7 @@ def round_count(size: int) -> int:
 def draw_bracket(seeds: Sequence[Entrant], third_place: bool = False) -> Iterator[Fixture]:
     """Yield every tie, best seed first. A bye is no tie: its side starts in the second round."""
     rounds = round_count(len(seeds))
-    sides = [seeds[seed] if seed < len(seeds) else () for seed in _seed_order(rounds)]
+    sides = [() if seed is None else seeds[seed] for seed in seed_order(len(seeds))]
     for number in range(1, rounds + 1):
         pairs, sides = list(zip(sides[::2], sides[1::2], strict=True)), []
         for slot, pair in enumerate(pairs):
@@ -25,12 +25,12 @@ def draw_bracket(seeds: Sequence[Entrant], third_place: bool = False) -> Iterato
         yield Fixture(((), ()), round=rounds, slot=1)
 
 
-def _seed_order(rounds: int) -> list[int]:
-    """Return the seeds from top to bottom, so that the best meet as late as they can."""
+def seed_order(size: int) -> list[int | None]:
+    """Return the seeds, from 0, down a bracket in which the best meet last. None is a bye."""
     order = [0]
-    for _ in range(rounds):
-        order = [seed for each in order for seed in (each, 2 * len(order) - 1 - each)]
-    return order
+    while len(order) < size:
+        order = [seed for top in order for seed in (top, 2 * len(order) - 1 - top)]
+    return [seed if seed < size else None for seed in order]
 
 
 def is_for_third_place(fixture: Fixture, rounds: int) -> bool:

@@ -19,14 +19,6 @@ def fairest_splits(ratings: Sequence[float], count: int) -> list[tuple[list[int]
     return [([each for each in everyone if each not in team], list(team)) for team in best]
 
 
-def bracket(players: int) -> list[int | None]:
-    """Return the seeds, from 0, down a bracket in which the best meet last. None is a bye."""
-    order = [0]
-    while len(order) < players:
-        order = [seed for top in order for seed in (top, 2 * len(order) - 1 - top)]
-    return [seed if seed < players else None for seed in order]
-
-
 def title_chances(
     slots: Sequence[int | None], beats: Callable[[int, int], float]
 ) -> dict[int, float]:

@@ -18,7 +18,7 @@ from ladder.web.app import create_app
 from ladder.web.context import PAGE_ROWS
 
 MANIFEST = ".ladder-files"
-_OWN_NAME = re.compile(r"[a-z][a-z0-9-]*\.(?:html|csv|css|svg)")
+_OWN_NAME = re.compile(r"[a-z][a-z0-9-]*\.(?:html|csv|ics|css|svg)")
 
 
 class _Crawl:
@@ -100,6 +100,8 @@ class _Crawl:
             return f"{league}{values['report']}.csv"
         if endpoint == "competitions.download":
             return f"{league}competition-{competition}-{values['report']}.csv"
+        if endpoint == "competitions.calendar":
+            return f"{league}competition-{competition}.ics"
         stem = stems.get(endpoint)
         return stem and f"{league}{stem}{f'-page-{page}' if page > 1 else ''}.html"
 

@@ -4,8 +4,9 @@ from random import Random
 
 import pytest
 
+from ladder.competition.knockout import seed_order
 from ladder.errors import LadderError
-from ladder.forecast.draws import bracket, title_chances
+from ladder.forecast.draws import title_chances
 from ladder.forecast.simulation import Fixture, Scoring, outcome_chances, simulate
 from ladder.forecast.uncertainty import half_range
 from ladder.rating.events import Match
@@ -25,8 +26,8 @@ def test_each_score_of_a_series():
 
 
 def test_a_bracket_keeps_the_best_apart_and_its_chances_are_exact():
-    assert bracket(6) == [0, None, 3, 4, 1, None, 2, 5]
-    chances = title_chances(bracket(3), lambda a, b: 0.75 if a < b else 0.25)
+    assert seed_order(6) == [0, None, 3, 4, 1, None, 2, 5]
+    chances = title_chances(seed_order(3), lambda a, b: 0.75 if a < b else 0.25)
     assert chances == {0: 0.75, 1: 0.75 * 0.25, 2: 0.25 * 0.25}
 
 

@@ -209,7 +209,7 @@ def test_the_static_site_has_every_picture_of_every_league_and_no_note(club, lea
         assert len(list(csv.DictReader(io.StringIO(files[f"competition-3-{report}.csv"])))) == rows
     for name, text in files.items():
         assert "1234" not in text
-        assert name.endswith(".csv") or "<i>" not in text
+        assert name.endswith((".csv", ".ics")) or "<i>" not in text
         assert all(Path("site", each).exists() for each in re.findall('href="([^"#]+)"', text))
 
 
@@ -218,3 +218,15 @@ def test_the_static_site_has_every_picture_of_every_league_and_no_note(club, lea
 )
 def test_a_column_is_headed_by_initials(side, short):
     assert initials(side) == short
+
+
+def test_a_calendar_is_served_for_a_competition_and_for_a_player(club, phone):
+    club.add_competition("Season", *"ABCD", kind="round-robin", every=7)
+    stranger = phone()
+    for page, link, events in (
+        ("/competition?name=Season", "/fixtures.ics?name=Season", 6),
+        ("/player?name=A", "/fixtures.ics?player=A", 3),
+    ):
+        assert f'href="{link}"' in stranger.text(page)
+        answer = stranger.get(link)
+        assert (answer.mimetype, answer.text.count("BEGIN:VEVENT")) == ("text/calendar", events)

@@ -24,9 +24,10 @@ from ladder.club.matches.listing import played_by
 from ladder.club.tables.profiles import read_rivals
 from ladder.club.tables.standings import Scope, read_table
 from ladder.columns import PLAYER, Column
+from ladder.competition.knockout import seed_order
 from ladder.errors import LadderError
 from ladder.files.write.reports import Fraction, Rating
-from ladder.forecast.draws import Groups, bracket, fairest_splits, title_chances
+from ladder.forecast.draws import Groups, fairest_splits, title_chances
 from ladder.messages import Message, Option, Words
 from ladder.rating import limits
 from ladder.rating.events import Sides, players_in
@@ -220,7 +221,7 @@ def seed(club: Session, *players: str) -> list[SeedRow]:
     with club.reading() as view:
         names, lines = _by_rating(view, players)
         system = system_for(view.rules())
-    slots = bracket(len(names))
+    slots = seed_order(len(names))
     chances = title_chances(slots, lambda a, b: system.expected([lines[a]], [lines[b]]))
     opponents = {slot: None if own is None else names[own] for slot, own in enumerate(slots)}
     return [

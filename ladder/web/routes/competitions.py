@@ -70,3 +70,11 @@ def download(report: Any) -> Response:
         if report == "table":
             return csv_download(report, TableRow, club.competition_table(_asked()))
         return csv_download(report, FixtureRow, club.fixtures(competition=_asked()))
+
+
+@blueprint.get("/fixtures.ics")
+def calendar() -> Response:
+    player, competition = (request.args.get(name) or None for name in ("player", "name"))
+    with visit().long_job():
+        data = visit().club.calendar(player and [player], competition=competition)
+    return Response(data, mimetype="text/calendar")
