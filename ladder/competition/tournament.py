@@ -101,6 +101,13 @@ class Tournament:
         return [each for each, seat in self.seats.items() if seat.group and not seat.is_expunged]
 
     @property
+    def everyone(self) -> set[Entrant]:
+        """All who are named in it. As of an earlier day, some of them have no seat yet."""
+        facts: list[Fixture | Played] = [*self.fixtures, *self.results]
+        sides = {side for each in facts for side in each.sides if side}
+        return {*self.seats, *sides, *(step.entrant for step in self.byes)}
+
+    @property
     def group_count(self) -> int:
         return max((seat.group or 1 for seat in self.seats.values()), default=1)
 

@@ -7,7 +7,7 @@ from sqlalchemy import Connection, func, select
 
 from ladder.competition import facts
 from ladder.competition.facts import entrant_of
-from ladder.competition.tournament import Tournament
+from ladder.competition.tournament import GROUPED, Tournament
 from ladder.competition.tournament_rules import LeagueWays
 from ladder.store.bulk import tuples
 from ladder.store.competitions import entrant_values, step_of
@@ -30,11 +30,16 @@ def read_tournament(
     query = select(*CompetitionStep.__table__.c).where(
         CompetitionStep.competition_id == competition.id
     )
-    tournament.take(
-        step_of(row, {})
-        for row in connection.execute(query.order_by(CompetitionStep.seq))
-        if last is None or row.moment <= last or row.kind in ("rules", "close")
-    )
+    steps = [step_of(row, {}) for row in connection.execute(query.order_by(CompetitionStep.seq))]
+    # A result may be dated before its sides were put in their group.
+    placed = {side for played in tournament.results for side in played.sides}
+    placed = placed if tournament.kind in GROUPED else set()
+    for step in steps:
+        seat = tournament.seats.get(step.entrant)
+        is_early = last is None or step.moment <= last or step.kind in ("rules", "close")
+        is_placing = step.kind in ("join", "move") and step.entrant in placed
+        if is_early or (is_placing and step.place != (seat and seat.group)):
+            tournament.take([step])
     return tournament
 
 

@@ -163,7 +163,7 @@ def fixture_rows(
     audience: Audience | None = None,
 ) -> list[FixtureRow]:
     """Describe fixtures, by round and group. Only its own players learn that a result waits."""
-    names, rows = EntrantNames(view, tournament.seats), []
+    names, rows = EntrantNames(view, tournament.everyone), []
     ends, rounds, today = tournament.rules.ends, tournament.last_round, view.today
     has_groups = tournament.group_count > 1
     for state in sorted(states, key=_order):
@@ -183,9 +183,7 @@ def fixture_rows(
         score = played and score_text(played.result, [played.sides.index(s or ()) for s in sides])
         group = group_title(tournament, planned.group) if has_groups else None
         stage = ", ".join(filter(None, (group, round_title(found.kind, planned, rounds))))
-        first, second, winner = (
-            names[each] if each and each in names else None for each in (*sides, state.winner)
-        )
+        first, second, winner = (names[each] if each else None for each in (*sides, state.winner))
         rows.append(
             FixtureRow(
                 fixture=planned.id,

@@ -118,7 +118,7 @@ def tournament_overview(
         tables = chosen_tables(tournament, group)
         states = [each for each in tournament.states() if each.fixture.group in tables]
         order = {at: [line.entrant for line in lines] for at, lines in tables.items()}
-        entrants = {*tournament.seats, *(each for own in order.values() for each in own)}
+        entrants = {*tournament.everyone, *(each for own in order.values() for each in own)}
         rows = fixture_rows(view, found, tournament, states, club.audience)
         layout = _Layout(tournament, EntrantNames(view, entrants), states, rows)
         before = read_competitions(view.connection, Competition.id == found.follows_id)

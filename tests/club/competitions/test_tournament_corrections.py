@@ -1,0 +1,52 @@
+"""Undoing, merging and correcting in tournaments."""
+
+import pytest
+
+from ladder import LadderError
+
+
+@pytest.fixture
+def club(empty):
+    empty.add_players(*"ABCDEFGH")
+    return empty
+
+
+def add(club, kind, sides="ABCD", **options):
+    club.add_competition("T", *sides, kind=kind, order="given", on="2026-06-01", **options)
+
+
+def groups(club, name="T", **filters):
+    views = club.tournament_overview(name, **filters).groups
+    return ["".join(sorted(row.player for row in each.rows)) for each in views]
+
+
+def pairs(club, name="T"):
+    return [f"{row.side1 or '?'}{row.side2 or '?'}" for row in club.fixtures(competition=name)]
+
+
+@pytest.fixture
+def cycled(club):
+    """Two boxes, from which C has gone up by match 2 and B down."""
+    add(club, "boxes", group_size=2)
+    club.record("A", "B", on="2026-06-02")
+    club.record("C", "D", on="2026-06-02")
+    club.close_competition("T")
+    club.next_in_competition("T", "U")
+    assert groups(club, "U") == ["AC", "BD"]
+    return club
+
+
+@pytest.mark.parametrize("day", ["2026-05-01", "2026-06-02"])
+def test_a_cup_can_be_seen_as_of_a_day_before_its_sides_joined(club, day):
+    add(club, "knockout", "ABC")
+    club.join_competition("T", "D")
+    ties = club.tournament_overview("T", as_of=day).bracket.rounds["Semi-final"]
+    assert [side.name for tie in ties for side in tie.sides] == list("ADBC")
+
+
+def test_a_result_from_before_a_move_counts_in_the_new_group_as_of_its_day(club):
+    add(club, "boxes", "ABCDEF", group_size=3)
+    club.move_entrant("T", "C", to=2)
+    club.join_competition("T", "G", to=2)
+    club.record("C", "G", on="2026-06-02")
+    assert groups(club, as_of="2026-06-02") == ["AB", "CDEFG"]
