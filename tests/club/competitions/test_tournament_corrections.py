@@ -50,3 +50,13 @@ def test_a_result_from_before_a_move_counts_in_the_new_group_as_of_its_day(club)
     club.join_competition("T", "G", to=2)
     club.record("C", "G", on="2026-06-02")
     assert groups(club, as_of="2026-06-02") == ["AB", "CDEFG"]
+
+
+def test_coming_back_keeps_a_result_against_someone_who_is_taken_out(club):
+    add(club, "boxes")
+    club.record("A", "B")
+    club.withdraw_entrant("T", "A")
+    club.withdraw_entrant("T", "B", expunge=True)
+    club.join_competition("T", "A")
+    club.join_competition("T", "B")
+    assert [row.match for row in club.fixtures("A")] == [1, None, None]

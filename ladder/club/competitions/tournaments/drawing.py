@@ -171,6 +171,8 @@ def regroup(action: Action, found: Any, before: Tournament, moved: Collection[En
         elif active.issuperset(fixture.sides):
             new.append(fixture._replace(round=None, slot=0))
     gone = {each.id for each in stored.values() if not set(each.sides).isdisjoint(moved)}
+    # A result against someone who is expunged counts again if they come back.
+    gone -= {each.fixture for each in tournament.results}
     remove_fixtures(action.journal, found.id, gone)
     add_fixtures(action.journal, found.id, new)
     if new and tournament.kind == "round-robin":
