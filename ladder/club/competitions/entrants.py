@@ -9,7 +9,7 @@ from ladder.club.competitions.finding import find_competition, is_ladder
 from ladder.club.competitions.ladders import entrants as ladders
 from ladder.club.competitions.steps import comings_and_goings
 from ladder.club.competitions.tournaments import entrants as tournaments
-from ladder.club.competitions.tournaments.merging import keep_one_seat
+from ladder.club.competitions.tournaments.merging import keep_one_seat, note_draws
 from ladder.club.core.action import Action, Receipt
 from ladder.club.core.roster import Side, read_names
 from ladder.club.core.session import Session
@@ -103,6 +103,7 @@ def merge_entrants(action: Action, old: int, kept: int) -> None:
     """Give one player's part in every competition to another."""
     names = read_names(action, [old, kept])
     problem = f"{names[min(old, kept)]} and {names[max(old, kept)]} cannot be one player"
+    note_draws(action, old)
     for found in read_competitions(action.connection):
         if any(set(each) == {old, kept} for each in comings_and_goings(action, found)):
             raise LadderError(f"{problem}: they are a pair in {found.name}.")

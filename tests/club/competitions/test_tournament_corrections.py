@@ -60,3 +60,48 @@ def test_coming_back_keeps_a_result_against_someone_who_is_taken_out(club):
     club.join_competition("T", "A")
     club.join_competition("T", "B")
     assert [row.match for row in club.fixtures("A")] == [1, None, None]
+
+
+def test_a_join_cannot_be_redone_against_someone_who_has_been_merged_away(club):
+    add(club, "boxes")
+    club.join_competition("T", "E")
+    undone = club.undo().entry
+    club.merge_players("A", "F")
+    with pytest.raises(LadderError, match="Merged A into F"):
+        club.undo(undone)
+
+
+def test_a_join_cannot_be_redone_once_a_merge_has_given_that_player_a_seat(club):
+    add(club, "swiss")
+    club.record("A", "C")
+    club.join_competition("T", "E")
+    undone = club.undo().entry
+    club.merge_players("B", "E")
+    with pytest.raises(LadderError, match="Merged B into E"):
+        club.undo(undone)
+
+
+def test_a_merge_cannot_be_undone_once_others_are_drawn_against_the_one_who_stayed(club):
+    add(club, "boxes")
+    merged = club.merge_players("A", "F").entry
+    club.join_competition("T", "E")
+    with pytest.raises(LadderError, match="E joined T"):
+        club.undo(merged)
+
+
+def test_a_merge_cannot_be_undone_once_the_one_who_stayed_has_played_a_later_tie(club):
+    add(club, "knockout")
+    club.record("A", "D")
+    club.record("B", "C")
+    merged = club.merge_players("A", "F").entry
+    club.record("F", "B")
+    with pytest.raises(LadderError, match="F beat B"):
+        club.undo(merged)
+
+
+def test_a_void_tournament_cannot_come_back_with_a_player_drawn_against_themselves(club):
+    add(club, "boxes")
+    voided = club.void_competition("T").entry
+    club.merge_players("A", "B")
+    with pytest.raises(LadderError, match="Merged A into B"):
+        club.undo(voided)

@@ -7,14 +7,26 @@ from sqlalchemy import select
 from ladder.club.competitions.finding import EntrantNames
 from ladder.club.competitions.tournaments.entrants import has_played
 from ladder.club.competitions.tournaments.reading import tournament_of
-from ladder.club.competitions.tournaments.steps import reshaping
 from ladder.club.core.action import Action
 from ladder.competition.facts import Entrant, entrant_of
 from ladder.competition.tournament import Tournament
 from ladder.errors import LadderError
 from ladder.messages import Command, Words
-from ladder.store.models import CompetitionStep
+from ladder.store.models import Competition, CompetitionStep, Fixture
 from ladder.store.tournaments import change_fixture, remove_fixtures
+
+
+def note_draws(action: Action, old: int) -> None:
+    """Note a player's tournaments as changed, even void ones, so no undo mixes two draws."""
+    step = CompetitionStep
+    theirs = select(step.competition_id).where((step.player_id == old) | (step.partner_id == old))
+    query = select(Competition.id).where(Competition.id.in_(theirs))
+    ids = action.connection.scalars(query.where(Competition.kind != "challenge")).all()
+    action.journal.change(Competition, ids, rates=False)
+    # A cup's later ties name nobody, and so would not change with the player's own.
+    is_later = Fixture.first_id.is_(None) | Fixture.second_id.is_(None)
+    ties = select(Fixture.id).where(Fixture.competition_id.in_(theirs), is_later)
+    action.journal.change(Fixture, action.connection.scalars(ties).all())
 
 
 def keep_one_seat(action: Action, found: Any, old: int, kept: int, problem: str) -> None:
@@ -37,7 +49,6 @@ def keep_one_seat(action: Action, found: Any, old: int, kept: int, problem: str)
             f"{problem}: both have results in {found.name}.",
             Words("Take one out first, with {}.", expunge) if found.kind != "knockout" else "",
         )
-    reshaping(action, found, even_if_closed=True)
     for entrant in others:
         _remove_seat(action, found, tournament, entrant)
         name = EntrantNames(action, [entrant])[entrant]
