@@ -105,3 +105,12 @@ def test_a_void_tournament_cannot_come_back_with_a_player_drawn_against_themselv
     club.merge_players("A", "B")
     with pytest.raises(LadderError, match="Merged A into B"):
         club.undo(voided)
+
+
+def test_a_tie_for_third_place_fits_a_bracket_that_has_lost_an_entrant(club):
+    add(club, "knockout", "ABCDE")
+    club.merge_players("E", "D")
+    club.set_competition("T", third_place=True)
+    assert [row.stage for row in club.fixtures()][1:] == [
+        *("Semi-final", "Semi-final", "Final", "Third place")
+    ]

@@ -9,7 +9,7 @@ from uuid import uuid4
 from sqlalchemy import select
 
 from ladder.club.competitions.steps import add_step
-from ladder.club.competitions.tournaments.drawing import check_size, draw_afresh, first_draw
+from ladder.club.competitions.tournaments.drawing import check_size, draw_afresh
 from ladder.club.competitions.tournaments.options import (
     SHAPE_THE_DRAW,
     check_rules,
@@ -20,7 +20,7 @@ from ladder.club.competitions.tournaments.rule_words import rule_sentences
 from ladder.club.competitions.tournaments.steps import add_joins, moment_within, reshaping
 from ladder.club.core.action import Action
 from ladder.club.core.dates import parse_day
-from ladder.competition.facts import Entrant, Kind
+from ladder.competition.facts import Entrant, Fixture, Kind
 from ladder.competition.groups import Way, dealt, group_sizes
 from ladder.competition.knockout import is_for_third_place, round_count
 from ladder.competition.tournament import GROUPED, Tournament
@@ -178,7 +178,10 @@ def _draw_again(
 
 def _change_third_place(action: Action, found: Any, cup: Tournament) -> None:
     if cup.rules.third_place:
-        add_fixtures(action.journal, found.id, first_draw(found, cup)[-1:])
+        final = max(cup.fixtures, key=lambda each: each.round or 0)
+        due = moment_of(day_of(final.due)) if final.due else None
+        tie = Fixture(((), ()), round=final.round, slot=1, due=due)
+        add_fixtures(action.journal, found.id, [tie])
         return
     for state in cup.states():
         if is_for_third_place(state.fixture, cup.last_round):
