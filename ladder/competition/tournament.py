@@ -120,6 +120,11 @@ class Tournament:
         """Whether it has a result or a walkover."""
         return bool(self.results or any(self.forfeits.values()))
 
+    @property
+    def is_under_way(self) -> bool:
+        """Whether it is too late for a new draw."""
+        return self.has_begun or (self.kind == "swiss" and self.last_round > 1)
+
     def take(self, steps: Iterable[Step]) -> None:
         """Apply steps, in order."""
         for step in steps:

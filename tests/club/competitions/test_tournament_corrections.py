@@ -114,3 +114,12 @@ def test_a_tie_for_third_place_fits_a_bracket_that_has_lost_an_entrant(club):
     assert [row.stage for row in club.fixtures()][1:] == [
         *("Semi-final", "Semi-final", "Final", "Third place")
     ]
+
+
+def test_a_swiss_in_its_second_round_is_not_drawn_again(club):
+    add(club, "swiss", "ABCDEF")
+    for name in "ABC":
+        club.withdraw_entrant("T", name)
+    club.next_in_competition("T")
+    with pytest.raises(LadderError, match="has begun"):
+        club.set_competition("T", every=7)

@@ -43,7 +43,7 @@ def join(action: Action, found: Any, side: Side, to: int | None, on: When | None
     add_step(action, found, moment, "join", entrant, place=to)
     if found.kind == "table":
         return action.finish(f"{name} joined {found.name}.")
-    if _is_under_way(tournament):
+    if tournament.is_under_way:
         return action.finish(f"{name} joined {found.name} from round {tournament.last_round + 1}.")
     draw_afresh(action, found)
     return action.finish(f"{name} joined {found.name}, which has been drawn again.")
@@ -101,15 +101,10 @@ def move(action: Action, found: Any, side: Side, to: int, on: When | None) -> Re
     return action.finish(f"Moved {name} to {after} in {found.name}.", before, after)
 
 
-def _is_under_way(tournament: Tournament) -> bool:
-    """Whether it is too late for a new draw."""
-    return tournament.has_begun or (tournament.kind == "swiss" and tournament.last_round > 1)
-
-
 def _check_may_seed(found: Any, tournament: Tournament, seed: int, last: int) -> None:
     if found.kind not in SEEDED:
         raise LadderError(f"{found.name} has no groups or seeds.", field="to")
-    if _is_under_way(tournament):
+    if tournament.is_under_way:
         raise LadderError(f"{found.name} has begun, so its seeds cannot change.", field="to")
     Range(1, last).check_whole(Option("to"), seed)
 
@@ -160,7 +155,7 @@ def withdraw(action: Action, found: Any, side: Side, expunge: bool, on: When | N
     if not seat:
         add_step(action, found, moment, "join", entrant)
     add_step(action, found, moment, "withdraw", entrant, options={"expunge": True})
-    if _is_under_way(tournament) or found.kind == "table":
+    if tournament.is_under_way or found.kind == "table":
         return action.finish(f"Took {name} and their results out of {found.name}. They stay rated.")
     if len(set(tournament.drawn) - {entrant}) < 2:
         raise LadderError(

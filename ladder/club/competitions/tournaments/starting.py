@@ -157,7 +157,7 @@ def change_rules(
 def _draw_again(
     action: Action, found: Any, old: Tournament, rules: TournamentRules, changed: set[str]
 ) -> None:
-    if old.has_begun:
+    if old.is_under_way:
         raise LadderError(
             Words("{} has begun, so {} cannot change.", found.name, Option(min(changed))),
             Words("{} takes it for the next cycle.", Command("competition next"))
