@@ -30,6 +30,8 @@ class Seat:
     """The moment at which they withdrew."""
     is_expunged: bool = False
     away_until: date = date.min
+    placed_by: int = 0
+    """The number of the step that gave them their group."""
 
     @property
     def came(self) -> Way | None:
@@ -150,7 +152,7 @@ class Tournament:
         else:
             seat.left, seat.is_expunged = None, False
             if self.kind in GROUPED:
-                seat.group = step.place
+                seat.group, seat.placed_by = step.place, step.id
             elif step.place:
                 order = [each for each in self.drawn if each != step.entrant]
                 order.insert(step.place - 1, step.entrant)

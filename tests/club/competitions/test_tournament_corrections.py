@@ -20,8 +20,8 @@ def groups(club, name="T", **filters):
     return ["".join(sorted(row.player for row in each.rows)) for each in views]
 
 
-def pairs(club, name="T"):
-    return [f"{row.side1 or '?'}{row.side2 or '?'}" for row in club.fixtures(competition=name)]
+def pairs(club, name):
+    return sorted("".join(sorted(row.side1 + row.side2)) for row in club.fixtures(competition=name))
 
 
 @pytest.fixture
@@ -123,3 +123,24 @@ def test_a_swiss_in_its_second_round_is_not_drawn_again(club):
     club.next_in_competition("T")
     with pytest.raises(LadderError, match="has begun"):
         club.set_competition("T", every=7)
+
+
+@pytest.mark.parametrize("take_back", ["undo", "void"])
+def test_a_cycle_that_comes_back_follows_the_corrections_made_meanwhile(cycled, take_back):
+    gone = cycled.undo() if take_back == "undo" else cycled.void_competition("U")
+    cycled.edit_match(2, "D", "C")
+    cycled.undo(gone.entry)
+    assert (groups(cycled, "U"), pairs(cycled, "U")) == (["AD", "BC"], ["AD", "BC"])
+
+
+def test_a_correction_reseats_someone_who_has_left_and_come_back(cycled):
+    cycled.withdraw_entrant("U", "C")
+    cycled.join_competition("U", "C")
+    cycled.edit_match(2, "D", "C")
+    assert (groups(cycled, "U"), pairs(cycled, "U")) == (["AD", "BC"], ["AD", "BC"])
+
+
+def test_a_correction_reseats_nobody_once_one_who_would_move_has_played(cycled):
+    cycled.record("A", "C")
+    assert "U stays as it is" in cycled.edit_match(2, "D", "C").notices[0]
+    assert groups(cycled, "U") == ["AC", "BD"]

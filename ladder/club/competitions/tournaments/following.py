@@ -52,6 +52,10 @@ def _changed_competitions(action: Action) -> set[int]:
             changed.update(action.connection.scalars(query))
         if written is model:
             changed.update(journal.earlier_values(model, "competition_id").values())
+    # A cycle that an undo brings back has missed the corrections made meanwhile.
+    for first, last in journal.written(Competition) if action.name == "undo" else ():
+        earlier = select(Competition.follows_id).where(Competition.id.between(first, last))
+        changed.update(filter(None, action.connection.scalars(earlier)))
     return changed
 
 
@@ -114,6 +118,7 @@ def _move(
     reshaping(action, found)
     for entrant, group in moves.items():
         seat = cycle.seats[entrant]
-        action.journal.change(CompetitionStep, [seat.first_step.id], rates=False, place=group)
+        steps = [seat.first_step.id, seat.placed_by]
+        action.journal.change(CompetitionStep, steps, rates=False, place=group)
     regroup(action, found, cycle, moves)
     action.notices.append(f"{said}, so {found.name} now has {where}.")
