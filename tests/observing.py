@@ -26,8 +26,11 @@ def every_report(club):
         reports += [view.points_table(season=row.season) for row in view.seasons()]
         reports.append(view.matches(statuses=["counted", "void", "waiting", "disputed"]))
         reports += [view.competitions(), view.challenges()]
-        for name in (row.competition for row in view.competitions()):
-            reports += [view.positions(name), view.position_history(competition=name)]
+        for name, kind in ((row.competition, row.kind) for row in view.competitions()):
+            if kind == "challenge":
+                reports += [view.positions(name), view.position_history(competition=name)]
+            else:
+                reports += [view.tournament_overview(name), view.fixtures(competition=name)]
     return reports
 
 

@@ -144,3 +144,14 @@ def test_a_correction_reseats_nobody_once_one_who_would_move_has_played(cycled):
     cycled.record("A", "C")
     assert "U stays as it is" in cycled.edit_match(2, "D", "C").notices[0]
     assert groups(cycled, "U") == ["AC", "BD"]
+
+
+def test_an_absence_from_a_swiss_can_be_undone_and_redone(club):
+    add(club, "swiss", "ABC")
+    club.record("A", "B")
+    club.mark_away("T", "C", until="2026-07-01")
+    undone = club.undo().entry
+    assert club.next_in_competition("T", dry_run=True).round == 2
+    club.undo(undone)
+    with pytest.raises(LadderError, match="without a rematch"):
+        club.next_in_competition("T")

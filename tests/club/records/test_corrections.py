@@ -59,6 +59,33 @@ ACTIONS = {
     "challenge result": lambda club, **why: club.record("C", "B", **why).receipt,
     "edit in": lambda club, **why: club.edit_match(2, "C", "B", competition="Squash", **why),
 }
+IN_TOURNAMENTS = {
+    **{
+        f"add {kind}": lambda club, kind=kind, **why: club.add_competition("T", kind=kind, **why)
+        for kind in ("boxes", "round-robin", "knockout", "swiss", "table")
+    },
+    "set points": lambda club, **why: club.set_competition("Boxes", win_points=9, **why),
+    "set start": lambda club, **why: club.set_competition("Boxes", starts="2026-05-01", **why),
+    "set draw": lambda club, **why: club.set_competition("Cup", every=7, **why),
+    "third place": lambda club, **why: club.set_competition("Cup", third_place=True, **why),
+    "next cycle": lambda club, **why: club.next_in_competition("Boxes", **why).receipt,
+    "next round": lambda club, **why: club.next_in_competition("Swiss", **why).receipt,
+    "close boxes": lambda club, **why: club.close_competition("Boxes", **why),
+    "void boxes": lambda club, **why: club.void_competition("Boxes", **why),
+    "join box": lambda club, **why: club.join_competition("Boxes", "J", to=1, **why),
+    "join cup": lambda club, **why: club.join_competition("Cup", "J", **why),
+    "leave box": lambda club, **why: club.withdraw_entrant("Boxes", "F", **why),
+    "expunge": lambda club, **why: club.withdraw_entrant("Boxes", "F", expunge=True, **why),
+    "move box": lambda club, **why: club.move_entrant("Boxes", "H", to=1, **why),
+    "fixture edit": lambda club, **why: club.edit_fixture(2, on="2026-06-20", home="I", **why),
+    "fixture award": lambda club, **why: club.award_fixture(2, "I", **why),
+    "fixture reopen": lambda club, **why: club.reopen_fixture(3, **why),
+    "fixture result": lambda club, **why: club.record("H", "I", **why).receipt,
+    "deduct in": lambda club, **why: club.adjust_player("F", points=-1, competition="Boxes", **why),
+    "retire entrant": lambda club, **why: club.retire_player("F", **why),
+    "merge entrants": lambda club, **why: club.merge_players("H", "F", **why),
+}
+ACTIONS |= IN_TOURNAMENTS
 
 
 @pytest.fixture
@@ -75,8 +102,20 @@ def busy(club):
     return club
 
 
+def add_tournaments(club):
+    """Boxes with fixtures 1 and 2, a Swiss whose fixture 3 is awarded, and a cup."""
+    club.add_players(*"FGHIJ")
+    club.add_competition("Boxes", *"FGHI", kind="boxes", group_size=2, on="2026-06-01")
+    club.record("F", "G", score="3-1")
+    club.add_competition("Swiss", *"FGJ", kind="swiss", order="given")
+    club.award_fixture(3, "F")
+    club.add_competition("Cup", *"FGHI", kind="knockout", order="given")
+
+
 @pytest.mark.parametrize("name", ACTIONS)
 def test_every_action_can_be_tried_done_undone_and_redone(busy, name):
+    if name in IN_TOURNAMENTS:
+        add_tournaments(busy)
     busy.add_competition("Squash", "B", "C", kind="challenge", order="given", on="2026-01-01")
     busy.issue_challenge("C", "B")
     if "league" in name:
