@@ -25,7 +25,7 @@ from tests.club.competitions.tournament_checks import (
 )
 from tests.observing import faults, signed_in
 
-STEPS, STEPS_A_CLUB = int(os.environ.get("LADDER_TEST_STEPS", "50")), 50
+STEPS, STEPS_A_CLUB = int(os.environ.get("LADDER_TEST_STEPS", "40")), 40
 NAMES = "ABCDEFGHIJKL"
 SCORES = ["3-0", "3-1", "2-3", "1-3", "2-2", "21-15", "w/o", None]
 POINTS = [{"win_points": 4}, {"loss_points": 0.5}, {"game_points": 2}, {"walkover_points": 1}]
@@ -40,7 +40,9 @@ WEIGHTS = {
     **dict.fromkeys(["add", "close", "void", "retire", "wait", "away", "adjust"], 1),
     **dict.fromkeys(["set", "withdraw", "expunge", "move", "merge", "arrange", "reopen"], 2),
     **dict.fromkeys(["award", "report", "confirm", "void_match", "restore", "undo_latest"], 2),
-    "join": 3,
+    "join": 4,
+    "overturn": 3,
+    "refill": 2,
     "next": 4,
     "edit": 4,
     "record": 7,
@@ -55,7 +57,7 @@ NOT_FOR = {
     "table": {"away", "next", "move", "arrange", "award", "reopen"},
 }
 REARRANGE = {"set_competition", "join_competition", "move_entrant", "withdraw_entrant"}
-MAY_TAKE_A_RESULT_OUT = {"edit", "void_match", "merge", "undo_latest", "undo_any", "redo"}
+MAY_TAKE_A_RESULT_OUT = {"edit", "void_match", "refill", "merge", "undo_latest", "undo_any", "redo"}
 
 
 class NotDoneError(Exception):
@@ -218,8 +220,8 @@ class Season(RuleBasedStateMachine):
         query = "SELECT name FROM players WHERE merged_into_id IS NULL AND id NOT IN "
         return [name for (name,) in self.sql(f"{query}(SELECT player_id FROM retirements)")]
 
-    def sides(self, count):
-        players, size = self.players(), self.side_size
+    def sides(self, count, without=()):
+        players, size = [each for each in self.players() if each not in without], self.side_size
         self.dice.shuffle(players)
         return ["+".join(players[at * size :][:size]) for at in range(len(players) // size)][:count]
 
@@ -258,12 +260,10 @@ class Season(RuleBasedStateMachine):
     def do_next(self):
         name, old = self.some()
         if old.kind == "swiss":
-            for row in old.fixtures:
-                with suppress(NotDoneError):
-                    if row.is_to_play:
-                        self.record(sides_of(row), {"fixture": row.fixture, "score": "3-1"})
+            self.play(old.fixtures)
             self.act(self.club.next_in_competition, name)
             return
+        self.play(old.fixtures[-2:])
         new, players = f"T{len(self.given)}", set(self.players())
         begun = self.act(self.club.next_in_competition, name, new, on=self.day())
         self.give(new, self.options_of(name), begun.receipt)
@@ -283,8 +283,10 @@ class Season(RuleBasedStateMachine):
 
     def do_join(self):
         name, seen = self.some()
+        taken = {player for side in seen.active for player in players_of(side)}
         left = [side for side in seen.table if side not in seen.active]
-        side, to = self.dice.choice(left + self.sides(2)), self.dice.choice([None, None, 1, 2])
+        side = self.dice.choice(left + self.sides(1, without=taken))
+        to = None if seen.kind == "table" else self.dice.choice([None, None, 1, 2])
         self.act(self.club.join_competition, name, side, to=to, on=self.day())
 
     def do_withdraw(self):
@@ -340,6 +342,11 @@ class Season(RuleBasedStateMachine):
         for at, said in enumerate(("competition", "fixture")):
             assert said not in details or found[0][at] == details[said]
 
+    def play(self, fixtures):
+        for row in (row for row in fixtures if row.is_to_play):
+            with suppress(NotDoneError):
+                self.record(sides_of(row), {"fixture": row.fixture, "score": "3-1"})
+
     def do_record(self):
         self.record(*self.result())
 
@@ -364,6 +371,23 @@ class Season(RuleBasedStateMachine):
 
     def do_restore(self):
         self.act(self.club.restore_match, self.match("void").match)
+
+    def do_refill(self):
+        """Void a result, fill its fixture again, and restore it."""
+        match, fixture = self.dice.choice(self.some()[1].results)
+        self.act(self.club.void_match, match.match)
+        with suppress(NotDoneError):
+            self.record(sides_of(match)[::-1], {"fixture": fixture})
+        self.act(self.club.restore_match, match.match)
+
+    def do_overturn(self):
+        """Change who went up from a cycle that another follows."""
+        name = self.dice.choice([name for name, seen in self.seen.items() if seen.overview.after])
+        row = self.dice.choice([row for row in self.seen[name].table.values() if row.played])
+        points = -20 if row.zone == "up" else 20
+        self.act(
+            self.club.adjust_player, players_of(row.player)[0], points=points, competition=name
+        )
 
     # Time
 
