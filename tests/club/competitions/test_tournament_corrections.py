@@ -155,3 +155,10 @@ def test_an_absence_from_a_swiss_can_be_undone_and_redone(club):
     club.undo(undone)
     with pytest.raises(LadderError, match="without a rematch"):
         club.next_in_competition("T")
+
+
+def test_a_swiss_that_a_merge_leaves_without_a_fixture_refuses_a_next_round(club):
+    add(club, "swiss", "AB", every=7)
+    club.merge_players("A", "B")
+    with pytest.raises(LadderError, match="would have 1"):
+        club.next_in_competition("T")

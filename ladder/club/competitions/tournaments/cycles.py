@@ -91,7 +91,7 @@ def _next_round(action: Action, found: Any, on: When | None) -> Continued:
         raise LadderError(
             f"{found.name} started on {day_of(found.moment)}, after {day}.", field="on"
         )
-    if day is None and rules.every:
+    if day is None and rules.every and last:
         latest = max(each.due or found.moment for each in swiss.fixtures if each.round == last)
         day = day_of(latest) + timedelta(rules.every)
     fixtures = swiss_round(found, swiss, day or action.today)
