@@ -37,10 +37,12 @@ SHAPES = {
     "table": [{"up": 1}],
 }
 WEIGHTS = {
-    **dict.fromkeys(["add", "close", "void", "retire", "wait", "away", "adjust"], 1),
-    **dict.fromkeys(["set", "withdraw", "expunge", "move", "merge", "arrange", "reopen"], 2),
+    **dict.fromkeys(["add", "close", "void", "retire", "wait", "adjust"], 1),
+    **dict.fromkeys(["set", "withdraw", "expunge", "merge", "arrange", "reopen"], 2),
     **dict.fromkeys(["award", "report", "confirm", "void_match", "restore", "undo_latest"], 2),
     "join": 4,
+    "move": 5,
+    "away": 5,
     "overturn": 3,
     "refill": 2,
     "next": 4,
@@ -374,7 +376,7 @@ class Season(RuleBasedStateMachine):
 
     def do_refill(self):
         """Void a result, fill its fixture again, and restore it."""
-        match, fixture = self.dice.choice(self.some()[1].results)
+        match, fixture = self.dice.choice([each for each in self.some()[1].results if each[1]])
         self.act(self.club.void_match, match.match)
         with suppress(NotDoneError):
             self.record(sides_of(match)[::-1], {"fixture": fixture})
