@@ -17,8 +17,8 @@ def start(club, heard):
 
 
 def remembered(club):
-    rows = sql(club, "SELECT subject, state FROM announced WHERE subject LIKE 'tournament %'")
-    return {subject: json.loads(state) for subject, state in rows}
+    rows = sql(club, "SELECT subject, CAST(state AS TEXT) FROM announced")
+    return {name: json.loads(state) for name, state in rows if name.startswith("tournament ")}
 
 
 def test_a_new_cycle_is_one_message_each_with_a_link(club, start):
