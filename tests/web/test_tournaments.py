@@ -230,3 +230,18 @@ def test_a_calendar_is_served_for_a_competition_and_for_a_player(club, phone):
         assert f'href="{link}"' in stranger.text(page)
         answer = stranger.get(link)
         assert (answer.mimetype, answer.text.count("BEGIN:VEVENT")) == ("text/calendar", events)
+
+
+@pytest.mark.parametrize(
+    ("first", "again", "is_added"),
+    [("4-0", "11-0 11-0 11-0 11-0", False), ("3-0", "11-0 11-0 11-0", True)],
+)
+def test_a_player_adds_to_a_result_only_what_changes_no_points(
+    club, phone, boxes, first, again, is_added
+):
+    club.record("A", "B", score=first)
+    table, a, body = club.competition_table(), phone("A"), {"sides": ["A", "B"], "score": again}
+    asked = a.api("/matches", **body).json
+    a.api("/matches", **body, same_as=asked["match"], version=asked["version"])
+    assert club.competition_table() == table
+    assert (club.fixture(1).score == again) == is_added

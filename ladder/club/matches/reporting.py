@@ -19,6 +19,7 @@ from ladder.club.competitions.placing import (
     read_placing,
 )
 from ladder.club.competitions.tournaments.filling import check_in_time
+from ladder.club.competitions.tournaments.reading import tournament_of
 from ladder.club.core.action import Action
 from ladder.club.core.dates import check_has_come
 from ladder.club.core.roster import Side, find_player
@@ -301,7 +302,16 @@ class _Report:
     def _rates_alike(self, old: StoredMatch, merged: StoredMatch) -> bool:
         was, now = old.match.result, merged.match.result
         score_counts = self._has_margin(merged.match) or self._earns_points(old.match)
-        return was.weight == now.weight and not (score_counts and was.scores != now.scores)
+        is_alike = was.weight == now.weight and not (score_counts and was.scores != now.scores)
+        return is_alike and self._earns_alike(old, merged)
+
+    def _earns_alike(self, old: StoredMatch, merged: StoredMatch) -> bool:
+        """Whether a tournament gives both the same points, which games and endings can change."""
+        placing = read_placing(self.action, old.match.id)
+        if placing is None or is_ladder(placing.competition):
+            return True
+        points = tournament_of(self.action, placing.competition).rules.points
+        return points(old.match.result) == points(as_listed_in(merged.match, old.match))
 
     def answer(self, found: list[StoredMatch], version: str | None) -> Reported:
         """Take this as an account of a match on file, and lose nothing that it says."""
