@@ -1,6 +1,6 @@
 """A tournament's facts, between their tables and the values that its pure functions take."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from sqlalchemy import Connection, func, select
@@ -31,16 +31,28 @@ def read_tournament(
         CompetitionStep.competition_id == competition.id
     )
     steps = [step_of(row, {}) for row in connection.execute(query.order_by(CompetitionStep.seq))]
-    # A result may be dated before its sides were put in their group.
-    placed = {side for played in tournament.results for side in played.sides}
-    placed = placed if tournament.kind in GROUPED else set()
-    for step in steps:
-        seat = tournament.seats.get(step.entrant)
-        is_early = last is None or step.moment <= last or step.kind in ("rules", "close")
-        is_placing = step.kind in ("join", "move") and step.entrant in placed
-        if is_early or (is_placing and step.place != (seat and seat.group)):
-            tournament.take([step])
+    tournament.take(steps if last is None else _steps_as_of(tournament, steps, last))
     return tournament
+
+
+def _steps_as_of(
+    tournament: Tournament, steps: list[facts.Step], last: int
+) -> Iterator[facts.Step]:
+    """Yield the steps up to a moment, and the later ones that its draw and results rest on.
+
+    Only today's draw is stored, and a result may be dated before its side joined or moved.
+    """
+    unseated = {side for played in tournament.results for side in played.sides}
+    unseated |= {step.entrant for step in steps if step.kind == "bye" and step.moment <= last}
+    for fixture in tournament.fixtures:
+        if tournament.kind == "knockout" or (tournament.kind == "swiss" and fixture.round == 1):
+            unseated.update(fixture.sides)
+    for step in steps:
+        is_needed = step.kind == "join" and step.entrant in unseated
+        if step.kind == "join":
+            unseated.discard(step.entrant)
+        if is_needed or step.moment <= last or step.kind in ("rules", "close", "move"):
+            yield step
 
 
 def _read_fixtures(connection: Connection, competition_id: int) -> list[facts.Fixture]:

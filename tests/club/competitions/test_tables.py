@@ -158,3 +158,25 @@ def test_a_grid_has_each_score_as_its_row_sees_it(draw):
     ]
     assert [(each.up_line, each.down_line) for each in (top, bottom)] == [(None, 2), (1, None)]
     assert [row.zone for row in top.rows + bottom.rows] == [None, None, "down", None, None, None]
+
+
+@pytest.mark.parametrize("kind", ["knockout", "swiss"])
+def test_a_draw_that_a_latecomer_changed_can_be_shown_as_of_before_they_joined(draw, clock, kind):
+    club = draw(kind)
+    clock.advance(days=3)
+    club.add_players("E")
+    club.join_competition("T", "E")
+    then, now = club.tournament_overview("T", as_of="2026-03-02"), club.tournament_overview("T")
+    assert (then.rounds, then.bracket) == (now.rounds, now.bracket)
+
+
+def test_a_result_from_before_a_join_or_a_move_stands_in_its_own_group(draw, clock):
+    club = draw("boxes", "ABCDEF", group_size=3)
+    clock.advance(days=5)
+    club.add_players("G", "H")
+    club.join_competition("T", "G", to=2)
+    club.join_competition("T", "H", to=2)
+    club.move_entrant("T", "C", to=2)
+    club.record("G", "C", score="3-0", on="2026-03-02")
+    rows = club.competition_table("T", group=2, as_of="2026-03-03")
+    assert [row.player for row in rows] == [*"GCDEF"]
