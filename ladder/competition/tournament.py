@@ -127,6 +127,11 @@ class Tournament:
         """Whether it is too late for a new draw."""
         return self.has_begun or (self.kind == "swiss" and self.last_round > 1)
 
+    @property
+    def is_final(self) -> bool:
+        """Whether it is closed, and no result waits that could still count in it."""
+        return bool(self.closing) and all(played.counts for played in self.results)
+
     def take(self, steps: Iterable[Step]) -> None:
         """Apply steps, in order."""
         for step in steps:

@@ -7,7 +7,7 @@ from sqlalchemy import Connection, func, select
 
 from ladder.competition import facts
 from ladder.competition.facts import entrant_of
-from ladder.competition.tournament import GROUPED, Tournament
+from ladder.competition.tournament import Tournament
 from ladder.competition.tournament_rules import LeagueWays
 from ladder.store.bulk import tuples
 from ladder.store.competitions import entrant_values, step_of

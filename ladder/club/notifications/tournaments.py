@@ -1,7 +1,7 @@
 """The news of tournaments: how each stands, against what was last told of it.
 
-A closed one is read once more, for its winner, and then forgotten. Of the fixtures, only those of
-players who have a channel are remembered.
+A closed one is read until no result waits, for its winner, and then forgotten. Of the fixtures,
+only those of players who have a channel are remembered.
 """
 
 from collections.abc import Iterator, Mapping
@@ -64,7 +64,7 @@ def tournament_news(
             # A message about two cycles links to the later one.
             is_followed = any(each.follows_id == found.id for each in tournaments)
             news += [each._replace(page=None if is_followed else now.page) for each in own]
-            if found.id not in closed:
+            if not now.tournament.is_final:
                 after[subject] = told
     return news, after
 
@@ -178,7 +178,7 @@ class _Standing:
             and all(each.is_settled for each in self.states)
             and tournament.last_round >= (tournament.rules.rounds or 0)
         )
-        if not (is_played_out or tournament.closing):
+        if not (is_played_out or tournament.is_final):
             return {}
         return {
             group: [line.entrant for line in table if line.rank == 1]

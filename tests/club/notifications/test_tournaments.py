@@ -167,3 +167,16 @@ def test_an_old_season_that_is_typed_in_is_no_news(start):
 def test_a_long_list_is_cut_short(start):
     [message] = start("League", "round-robin", "AB", meetings=14)["A"]
     assert message.splitlines()[11:] == ["and 4 more"]
+
+
+def test_a_result_that_waits_at_the_close_is_awaited_before_the_winner_is_named(club, start, heard):
+    start("Boxes", "boxes")
+    club.record("A", "B", score="3-2")
+    club.record("C", "A", score="3-2")
+    signed_in(club, "C").report_result(["C", "B"], {"score": "3-0"})
+    heard()
+    club.close_competition("Boxes")
+    assert "club" not in heard()
+    club.confirm_match(3)
+    assert "C wins Boxes." in heard()["club"][-1]
+    assert remembered(club) == {}
