@@ -31,7 +31,8 @@ from ladder.club.matches import (
 )
 from ladder.club.notifications import announcing, channels, sending
 from ladder.club.players import adjustments, editing, merging
-from ladder.club.records import audit, backups, undoing, verifying
+from ladder.club.records import audit as audit_log
+from ladder.club.records import backups, undoing, verifying
 from ladder.club.tables import (
     exporting,
     grading,
@@ -238,6 +239,7 @@ class Club:
     void_competition = _method(managing.void_competition)
     competitions = _method(competition_lists.competitions)
     competition = _method(competition_lists.competition)
+    competition_settings = _method(competition_lists.competition_settings)
     competition_name = _method(competition_lists.competition_name)
     competition_names = _method(competition_lists.competition_names)
     front_page = _method(managing.front_page)
@@ -303,7 +305,9 @@ class Club:
     stats = _method(stats.stats)
 
     # Trust
-    audit = _method(audit.audit)
+    audit = _method(audit_log.audit)
+    audit_entry = _method(audit_log.audit_entry)
+    matches_of_entries = _method(audit_log.matches_of_entries)
     undo = _method(undoing.undo)
     # These must work on a damaged club, in which catching up could fail.
     verify = _method(verifying.verify, catches_up=False)

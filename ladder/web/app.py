@@ -2,7 +2,6 @@
 
 import logging
 import mimetypes
-import re
 from collections.abc import Callable, Iterable
 from urllib.parse import urlsplit, urlunsplit
 
@@ -16,7 +15,18 @@ from ladder.errors import LadderError, NotAllowedError, NotFoundError, StaleErro
 from ladder.messages import Option, Words
 from ladder.web import security
 from ladder.web.context import Site, install, visit
-from ladder.web.routes import api, competitions, entry, ladders, organiser, pages
+from ladder.web.routes import (
+    api,
+    api_actions,
+    competitions,
+    corrections,
+    entry,
+    ladders,
+    organise,
+    pages,
+    records,
+    tasks,
+)
 from ladder.web.throttle import Throttle
 from ladder.web.wording import for_api
 
@@ -36,7 +46,18 @@ def create_app(club: Club, hosts: Iterable[str] = ()) -> Flask:
     app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
     install(app, Site(club, frozenset(host.lower() for host in hosts), Throttle()))
     security.install(app)
-    for module in (pages, ladders, competitions, entry, organiser, api):
+    for module in (
+        pages,
+        ladders,
+        competitions,
+        entry,
+        corrections,
+        organise,
+        records,
+        tasks,
+        api,
+        api_actions,
+    ):
         app.register_blueprint(module.blueprint)
     app.register_error_handler(LadderError, _refused)
     app.register_error_handler(HTTPException, _failed)
@@ -69,7 +90,7 @@ def _failed(error: HTTPException) -> Response:
 
 
 def _problem(status: int, message: str, field: str | None = None) -> Response:
-    if re.match("/api(/|$)", request.path):
+    if visit().is_api:
         at_fault = {"field": field} if field in visit().fields else {}
         return make_response(jsonify(error=for_api(message, visit().fields), **at_fault), status)
     return make_response(render_template("problem.html", status=status, message=message), status)

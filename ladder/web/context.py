@@ -21,6 +21,7 @@ from ladder.terms import Terms
 from ladder.text import counted, listed, number
 from ladder.web.charts import rating_chart
 from ladder.web.competitions import Competitions, Overviews
+from ladder.web.receipts import Receipts
 from ladder.web.tables import page_columns
 from ladder.web.throttle import Throttle
 from ladder.web.tournaments import by_stage, initials
@@ -41,6 +42,7 @@ class Site:
     hosts: frozenset[str]
     throttle: Throttle
     linker: Linker | None = None
+    receipts: Receipts = field(default_factory=Receipts)
     published: Overviews = field(default_factory=dict)
     """The tournaments that have been read for those files."""
 
@@ -52,7 +54,7 @@ class Visit:
         self.site = site
         self.fields: Collection[str] = ()
         """The fields that a request to the API takes, which a refusal may name."""
-        self.is_api = request.blueprint == "api"
+        self.is_api = bool(re.match("/api(/|$)", request.path))
         self.is_published = site.linker is not None
 
     @cached_property

@@ -8,6 +8,7 @@ from urllib.parse import urlsplit
 from flask import Flask, Response, abort, g, request
 
 from ladder.messages import Command, Words
+from ladder.web.access import check_access
 from ladder.web.context import visit
 
 _HEADERS = {
@@ -23,6 +24,7 @@ def install(app: Flask) -> None:
     """Guard all of an application's routes, so that a new one cannot forget to."""
     app.before_request(_check_host)
     app.before_request(_check_write)
+    app.before_request(check_access)
     app.after_request(_add_headers)
 
 

@@ -11,7 +11,7 @@ from ladder.club.competitions.finding import (
     own_competitions,
 )
 from ladder.club.competitions.ladders.options import rule_sentences as ladder_sentences
-from ladder.club.competitions.options import KIND_WORDS
+from ladder.club.competitions.options import KIND_WORDS, OPTIONS
 from ladder.club.competitions.tournaments.reading import tournament_of
 from ladder.club.competitions.tournaments.rule_words import rule_sentences
 from ladder.club.core.session import Session
@@ -21,6 +21,7 @@ from ladder.competition.facts import Kind
 from ladder.competition.tournament import Tournament
 from ladder.rating.moments import day_of
 from ladder.store.competitions import read_competitions
+from ladder.text import number
 
 
 class CompetitionName(NamedTuple):
@@ -119,6 +120,21 @@ def competition(club: Session, name: str | None = None) -> CompetitionRow:
     """Describe the competition of this `name`, or the league's only one."""
     with club.reading() as view:
         return _row(view, find_competition(view, name))
+
+
+def competition_settings(club: Session, name: str | None = None) -> dict[str, Any]:
+    """Return the rules of the competition of this `name`, as `set_competition` takes them."""
+    with club.reading() as view:
+        found = find_competition(view, name)
+        if is_ladder(found):
+            return ladder_now(view, found).rules._asdict()
+        rules = tournament_of(view, found).rules
+    values = rules._asdict() | {
+        "score_points": ["{}-{}={}-{}".format(*map(number, each)) for each in rules.score_points],
+        "place_points": ",".join(map(number, rules.place_points)),
+        "tiebreaks": ",".join(rules.tiebreaks),
+    }
+    return {option: values[option] for option in OPTIONS[found.kind]}
 
 
 def _row(view: View, found: Any) -> CompetitionRow:

@@ -9,7 +9,7 @@ from sqlalchemy import insert
 
 from ladder.club.core.phrases import rank_move
 from ladder.club.core.view import View, read_leagues
-from ladder.columns import AFTER, BEFORE, CHANGE, PLAYER, Column
+from ladder.columns import AFTER, BEFORE, CHANGE, PLAYER, Column, Hide
 from ladder.files.write.reports import Rating
 from ladder.rating.moments import BEGINNING
 from ladder.store import models
@@ -38,6 +38,16 @@ class Move(NamedTuple):
     @property
     def is_of_rating(self) -> bool:
         return self.table == "rating"
+
+    @property
+    def table_key(self) -> tuple[str, str]:
+        return self.league, self.table
+
+    def page_columns(self) -> list[Column]:
+        """The columns for the moves of this one's table. Its players may not be on file yet."""
+        name, rank = Column("Player", "player", "name"), Column("Rank", "rank_words")
+        before = BEFORE._replace(hide=Hide.PHONE)
+        return [name, before, AFTER, CHANGE, rank] if self.is_of_rating else [name, rank]
 
     @staticmethod
     def columns(with_league: bool = False) -> list[Column]:

@@ -9,6 +9,9 @@ from ladder.club.core.view import View
 from ladder.columns import Column
 from ladder.store.models import Base, Change, Entry
 
+FINAL = ("init", "notify add", "notify remove", "player link", "repair", "restore")
+"""The actions that change no fact, and so cannot be undone."""
+
 
 class AuditRow(NamedTuple):
     """One action. `at` is in the league's time zone."""
@@ -22,6 +25,11 @@ class AuditRow(NamedTuple):
     before: str | None
     after: str | None
     undone_by: int | None
+
+    @property
+    def can_be_undone(self) -> bool:
+        """Whether an undo is worth trying. Later actions may still depend on it."""
+        return self.action not in FINAL and not self.undone_by
 
     @property
     def particulars(self) -> list[str]:

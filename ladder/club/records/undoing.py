@@ -10,7 +10,7 @@ from sqlalchemy.exc import IntegrityError
 
 from ladder.club.access.links import revoke_those_who_left
 from ladder.club.core.action import Action, Receipt
-from ladder.club.core.entries import read_undone
+from ladder.club.core.entries import FINAL, read_undone
 from ladder.club.core.session import Session
 from ladder.club.leagues.seasons import seasons_clash
 from ladder.club.matches.claims import holding_revived
@@ -19,8 +19,6 @@ from ladder.inputs import ActionOptions
 from ladder.messages import Command, Words
 from ladder.store.models import Change, Entry
 
-# These change no fact.
-_FINAL = ("init", "notify add", "notify remove", "player link", "repair", "restore")
 _WRITES = ("added", "changed", "removed")
 # For each thing that an action did to a row, what a later action must not have done to that row.
 _CONFLICTS = {
@@ -77,7 +75,7 @@ def _original(action: Action, entry: Any) -> tuple[Any, bool]:
 
 
 def _latest(action: Action, undone: dict[int, int]) -> Any:
-    query = select(Entry).where(Entry.actor == action.actor, Entry.action.not_in(_FINAL))
+    query = select(Entry).where(Entry.actor == action.actor, Entry.action.not_in(FINAL))
     # Just after a restore, a plain undo is meant for the restore, not the backup's last action.
     restored = action.connection.scalar(select(func.max(Entry.id)).where(Entry.action == "restore"))
     for entry in action.rows(query.where(Entry.id > (restored or 0)).order_by(Entry.id.desc())):
@@ -102,7 +100,7 @@ def _latest(action: Action, undone: dict[int, int]) -> Any:
 
 def _chosen(action: Action, entry_id: int, undone: dict[int, int]) -> Any:
     entry = action.get(Entry, entry_id, "audit entry", "audit")
-    if entry.action in _FINAL:
+    if entry.action in FINAL:
         raise LadderError(f"Entry {entry_id} ({entry.action}) cannot be undone.")
     if entry_id in undone:
         raise LadderError(
@@ -117,7 +115,7 @@ def _later_changes(action: Action, entry_id: int, undone: dict[int, int]) -> lis
     query = _CHANGES.add_columns(Entry.id, Entry.action, Entry.summary, Entry.undoes_id).join(Entry)
     return [
         change
-        for change in action.rows(query.where(Entry.id > entry_id, Entry.action.not_in(_FINAL)))
+        for change in action.rows(query.where(Entry.id > entry_id, Entry.action.not_in(FINAL)))
         if change.id not in undone and (change.undoes_id or 0) < entry_id
     ]
 

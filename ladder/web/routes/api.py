@@ -9,7 +9,6 @@ from typing import Any, cast
 from flask import Blueprint, Response, abort, jsonify, request
 from flask.typing import ResponseReturnValue
 
-from ladder.club.api import Club
 from ladder.club.competitions.tournaments.fixtures import FixtureRow
 from ladder.club.competitions.tournaments.overview import TournamentOverview
 from ladder.club.matches.confirmation import OpenResult
@@ -18,6 +17,7 @@ from ladder.club.matches.reporting import AlreadyEnteredError, SameMatch
 from ladder.errors import LadderError
 from ladder.files.write.reports import write_json
 from ladder.text import listed, quoted
+from ladder.web.access import allow
 from ladder.web.context import visit, whole_number
 from ladder.web.forms import AnswerBody, AwardBody, ChallengeBody, ReplyBody, ResultBody, checked
 from ladder.web.routes.entry import settle
@@ -91,17 +91,13 @@ def _flag(asked: dict[str, Any], name: str) -> bool:
     return bool(asked[name] == "true")
 
 
-def _signed_in() -> Club:
-    """Return the club, or answer 401 to a request without a token."""
-    return visit().club.for_visitor(visit().signed_in)
-
-
 def _unless_few(asked: dict[str, Any]) -> Any:
     is_few = asked["player"] or (asked["last"] or _FEW_ROWS + 1) <= _FEW_ROWS
     return nullcontext() if is_few else visit().long_job()
 
 
 @blueprint.get("/standings")
+@allow("reader")
 def standings() -> Response:
     if not request.args.keys().isdisjoint({"since", "until"}):
         asked = _asked(["since", "until"], ["top", "min_games"])
@@ -118,12 +114,14 @@ def standings() -> Response:
 
 
 @blueprint.get("/players")
+@allow("reader")
 def players() -> Response:
     name = _asked(["name"])["name"]
     return _rows([visit().club.player(name).row] if name else visit().club.players())
 
 
 @blueprint.get("/history")
+@allow("reader")
 def history() -> Response:
     asked = _asked(["player", "vs", "since", "until"], ["last"])
     with _unless_few(asked):
@@ -131,6 +129,7 @@ def history() -> Response:
 
 
 @blueprint.get("/matches")
+@allow("reader")
 def matches() -> Response:
     asked = _asked(["player", "since", "until", "season"], ["last"])
     with _unless_few(asked):
@@ -138,12 +137,14 @@ def matches() -> Response:
 
 
 @blueprint.get("/matches/<int:match_id>")
+@allow("reader")
 def match(match_id: int) -> Response:
     _asked()
     return _rows(visit().club.match(match_id).players)
 
 
 @blueprint.get("/predict")
+@allow("reader")
 def predict() -> Response:
     asked = _asked(["a", "b", "home"], ["best_of"])
     sides = asked.pop("a") or "", asked.pop("b") or ""
@@ -152,22 +153,26 @@ def predict() -> Response:
 
 
 @blueprint.get("/replay")
+@allow("reader")
 def replay() -> Response:
     return _rows(replayed(_asked(["k"])["k"] or "").rows)
 
 
 @blueprint.get("/audit")
+@allow("organiser")
 def audit() -> Response:
     asked = _asked(["player", "since", "until"], ["match", "last"])
-    return _rows(_signed_in().audit(**asked))
+    return _rows(visit().club.audit(**asked))
 
 
 @blueprint.get("/waiting")
+@allow("player")
 def waiting() -> Response:
-    return _rows(map(_Waiting, _signed_in().open_results()))
+    return _rows(map(_Waiting, visit().club.open_results()))
 
 
 @blueprint.post("/matches")
+@allow("player")
 def enter() -> ResponseReturnValue:
     _asked()
     visit().fields = ResultBody.__annotations__.keys()
@@ -199,6 +204,7 @@ def _json(example: str) -> dict[str, Any]:
 
 
 @blueprint.post("/matches/<int:match_id>/<any(confirm, dispute, withdraw):verb>")
+@allow("player")
 def answer(match_id: int, verb: str) -> Response:
     visit().fields = AnswerBody.__annotations__.keys()
     has_body = request.is_json and request.data.strip() not in (b"", b"null", b"[]")
@@ -208,18 +214,21 @@ def answer(match_id: int, verb: str) -> Response:
 
 
 @blueprint.get("/competitions")
+@allow("reader")
 def competitions() -> Response:
     _asked()
     return _rows(visit().club.competitions())
 
 
 @blueprint.get("/table")
+@allow("reader")
 def table() -> Response:
     asked = _asked(["competition", "as_of"], ["group", "top"])
     return _rows(visit().club.competition_table(**asked))
 
 
 @blueprint.get("/overview")
+@allow("reader")
 def overview() -> Response:
     asked = _asked(["competition", "as_of"], ["group"])
     with visit().long_job():
@@ -227,6 +236,7 @@ def overview() -> Response:
 
 
 @blueprint.get("/fixtures")
+@allow("reader")
 def fixtures() -> Response:
     asked = _asked(["player", "competition", "to_play", "overdue"], ["group", "round"])
     asked |= {name: _flag(asked, name) for name in ("to_play", "overdue")}
@@ -235,17 +245,20 @@ def fixtures() -> Response:
 
 
 @blueprint.get("/fixtures/<int:fixture_id>")
+@allow("reader")
 def fixture(fixture_id: int) -> Response:
     _asked()
     return _rows([visit().club.fixture(fixture_id)])
 
 
 @blueprint.get("/positions")
+@allow("reader")
 def positions() -> Response:
     return _rows(visit().club.positions(**_asked(["competition", "as_of"], ["top"])))
 
 
 @blueprint.get("/position-history")
+@allow("reader")
 def position_history() -> Response:
     asked = _asked(["player", "competition", "since", "until"])
     with visit().long_job():
@@ -253,6 +266,7 @@ def position_history() -> Response:
 
 
 @blueprint.get("/targets")
+@allow("reader")
 def targets() -> Response:
     asked, visitor = _asked(["player", "competition"]), visit().visitor
     side = asked.pop("player") or (visitor and [visitor.name])
@@ -262,6 +276,7 @@ def targets() -> Response:
 
 
 @blueprint.get("/challenges")
+@allow("reader")
 def challenges() -> Response:
     asked = _asked(["player", "competition", "unsettled"])
     asked["unsettled"] = _flag(asked, "unsettled")
@@ -270,6 +285,7 @@ def challenges() -> Response:
 
 
 @blueprint.get("/challenges/<int:challenge_id>")
+@allow("reader")
 def challenge(challenge_id: int) -> Response:
     _asked()
     return _challenge(challenge_id)
@@ -287,6 +303,7 @@ def _body(shape: type[Any], example: str) -> dict[str, Any]:
 
 
 @blueprint.post("/challenges")
+@allow("player")
 def issue_challenge() -> Response:
     body = _body(ChallengeBody, '{"defender": "Bob"}')
     sides = body.pop("challenger", [visit().signed_in.name]), body.pop("defender")
@@ -294,12 +311,14 @@ def issue_challenge() -> Response:
 
 
 @blueprint.post("/challenges/<int:challenge_id>/<any(accept, decline, cancel):verb>")
+@allow("player")
 def answer_challenge(challenge_id: int, verb: str) -> Response:
     reply(challenge_id, verb, **_body(ReplyBody, '{"reason": "Injured"}'))
     return _challenge(challenge_id)
 
 
 @blueprint.post("/challenges/<int:challenge_id>/award")
+@allow("organiser")
 def award_challenge(challenge_id: int) -> Response:
     visit().club.award_challenge(challenge_id, **_body(AwardBody, '{"side": "Bob"}'))
     return _challenge(challenge_id)

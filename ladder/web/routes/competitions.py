@@ -7,6 +7,7 @@ from flask import Blueprint, Response, render_template, request
 from ladder.club.competitions.tournaments.fixtures import FixtureRow
 from ladder.club.competitions.tournaments.tables import TableRow
 from ladder.errors import NotFoundError
+from ladder.web.access import allow
 from ladder.web.context import Page, page_number, page_of, visit, whole_number
 from ladder.web.downloading import csv_download
 from ladder.web.routes.ladders import ladder_page
@@ -16,11 +17,13 @@ blueprint = Blueprint("competitions", __name__)
 
 
 @blueprint.get("/competitions")
+@allow("reader")
 def index() -> str:
     return render_template("competitions.html", page=page_of(visit().competitions.of_league()))
 
 
 @blueprint.get("/competition")
+@allow("reader")
 def show() -> str:
     return competition_page(_asked())
 
@@ -47,6 +50,7 @@ def competition_page(name: str | None) -> str:
 
 
 @blueprint.get("/competition/fixtures")
+@allow("reader")
 def fixtures() -> str:
     overview = visit().competitions.overview(visit().club.competition_name(_asked()).name)
     rounds = {each.number: each for each in overview.rounds if each.number}
@@ -64,6 +68,7 @@ def fixtures() -> str:
 
 
 @blueprint.get("/competition/<any(table, fixtures):report>.csv")
+@allow("reader")
 def download(report: Any) -> Response:
     club = visit().club
     with visit().long_job():
@@ -73,6 +78,7 @@ def download(report: Any) -> Response:
 
 
 @blueprint.get("/fixtures.ics")
+@allow("reader")
 def calendar() -> Response:
     player, competition = (request.args.get(name) or None for name in ("player", "name"))
     with visit().long_job():

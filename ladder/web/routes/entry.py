@@ -11,6 +11,7 @@ from ladder.club.competitions.tournaments.overview import TournamentOverview
 from ladder.club.competitions.tournaments.places import place_in
 from ladder.club.matches.reporting import AlreadyEnteredError
 from ladder.errors import LadderError, NotAllowedError, NotFoundError, StaleError, StorageError
+from ladder.web.access import allow
 from ladder.web.context import visit, whole_number
 from ladder.web.forms import AnswerBody, EntryForm, checked
 from ladder.web.routes.pages import has_home, match_page, name_menu
@@ -21,6 +22,7 @@ _COOKIE_SECONDS = 400 * 24 * 3600  # The longest that browsers keep one.
 
 
 @blueprint.route("/sign-in", methods=["GET", "POST"])
+@allow("anyone")
 def sign_in() -> ResponseReturnValue:
     if request.method != "POST":
         return render_template("sign_in.html")
@@ -43,16 +45,22 @@ def sign_in() -> ResponseReturnValue:
 
 
 @blueprint.post("/sign-out")
+@allow("player")
 def sign_out() -> ResponseReturnValue:
     response = redirect(visit().url("pages.standings"), 303)
     response.delete_cookie(visit().cookie_name, request.script_root or "/")
     return response
 
 
-@blueprint.route("/enter", methods=["GET", "POST"])
+@blueprint.get("/enter")
+@allow("reader")
 def enter() -> ResponseReturnValue:
-    if request.method != "POST":
-        return _form() if visit().visitor else render_template("sign_in.html")
+    return _form() if visit().visitor else render_template("sign_in.html")
+
+
+@blueprint.post("/enter")
+@allow("player")
+def send_result() -> ResponseReturnValue:
     visitor = visit().signed_in
     try:
         # The organiser's form has a field for the player, which must be filled in.
@@ -188,6 +196,7 @@ def _where_it_can_count() -> dict[str, Any]:
 
 
 @blueprint.post("/matches/<int:match_id>/<any(confirm, dispute, withdraw):verb>")
+@allow("player")
 def answer(match_id: int, verb: str) -> ResponseReturnValue:
     try:
         settle(match_id, verb, checked(AnswerBody, request.form.to_dict()))

@@ -7,6 +7,7 @@ from flask.typing import ResponseReturnValue
 
 from ladder.club.competitions.ladders.awaiting import ChallengeState
 from ladder.errors import LadderError, NotAllowedError, NotFoundError, StorageError
+from ladder.web.access import allow
 from ladder.web.context import page_of, visit
 from ladder.web.forms import AwardForm, ChallengeForm, checked
 
@@ -14,6 +15,7 @@ blueprint = Blueprint("ladders", __name__)
 
 
 @blueprint.get("/ladder")
+@allow("reader")
 def ladder() -> str:
     return ladder_page(request.args.get("name") or visit().competitions.main_ladder)
 
@@ -27,6 +29,7 @@ def ladder_page(name: str | None, problem: str | None = None) -> str:
 
 
 @blueprint.get("/ladder/history")
+@allow("reader")
 def history() -> str:
     name, player = request.args.get("name") or None, request.args.get("player", "")
     with visit().long_job():
@@ -35,11 +38,13 @@ def history() -> str:
 
 
 @blueprint.get("/challenges/<int:challenge_id>")
+@allow("reader")
 def challenge(challenge_id: int) -> str:
     return render_template("challenge.html", state=visit().club.challenge_state(challenge_id))
 
 
 @blueprint.post("/challenges")
+@allow("player")
 def issue() -> ResponseReturnValue:
     club, form = visit().club, checked(ChallengeForm, request.form.to_dict())
     try:
@@ -63,6 +68,7 @@ def issue() -> ResponseReturnValue:
 
 
 @blueprint.post("/challenges/<int:challenge_id>/<any(accept, decline, cancel):verb>")
+@allow("player")
 def answer(challenge_id: int, verb: str) -> ResponseReturnValue:
     try:
         reply(challenge_id, verb)
@@ -87,6 +93,7 @@ def reply(challenge_id: int, verb: str, **options: Any) -> None:
 
 
 @blueprint.post("/challenges/<int:challenge_id>/award")
+@allow("organiser")
 def award(challenge_id: int) -> ResponseReturnValue:
     club = visit().club
     if not visit().signed_in.organiser:

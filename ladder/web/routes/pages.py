@@ -9,6 +9,7 @@ from flask import Blueprint, Response, render_template, request
 from ladder.club.api import Club
 from ladder.club.tables.replaying import Replay
 from ladder.errors import LadderError
+from ladder.web.access import allow
 from ladder.web.context import PAGE_ROWS, page_number, page_of, visit, whole_number
 from ladder.web.downloading import csv_download
 from ladder.web.forms import decimal
@@ -34,6 +35,7 @@ def has_home() -> bool:
 
 
 @blueprint.get("/")
+@allow("reader")
 def standings() -> str:
     club = visit().club
     if visit().competitions.front_page and request.args.keys().isdisjoint({"by", "season"}):
@@ -56,6 +58,7 @@ def standings() -> str:
 
 
 @blueprint.get("/player")
+@allow("reader")
 def player() -> str:
     profile = visit().club.player(request.args.get("name", ""))
     page = page_of(profile.history[::-1])
@@ -67,6 +70,7 @@ def player() -> str:
 
 
 @blueprint.get("/matches")
+@allow("reader")
 def matches() -> str:
     skip = (page_number() - 1) * PAGE_ROWS
     rows = visit().club.matches(statuses=["counted"], last=PAGE_ROWS + 1, skip=skip)
@@ -74,6 +78,7 @@ def matches() -> str:
 
 
 @blueprint.get("/matches/<int:match_id>")
+@allow("reader")
 def match(match_id: int) -> str:
     return match_page(match_id)
 
@@ -93,6 +98,7 @@ def match_page(match_id: int, problem: str | None = None) -> str:
 
 
 @blueprint.get("/predict")
+@allow("reader")
 def predict() -> tuple[str, int]:
     asked, prediction, problem = request.args, None, None
     first, second = (
@@ -118,6 +124,7 @@ def predict() -> tuple[str, int]:
 
 
 @blueprint.get("/what-if")
+@allow("reader")
 def what_if() -> tuple[str, int]:
     page = problem = None
     if typed := request.args.get("k", "").strip():
@@ -147,11 +154,13 @@ def _replay(club: Club, league: str, k: float, _version: object) -> Replay:
 
 
 @blueprint.get("/downloads")
+@allow("reader")
 def downloads() -> str:
     return render_template("downloads.html", rules=visit().club.rules())
 
 
 @blueprint.get("/downloads/<any(standings, matches, history):report>.csv")
+@allow("reader")
 def download(report: Any) -> Response:
     with visit().long_job():
         row_type, rows, _ = visit().club.export_rows(report)

@@ -1,4 +1,4 @@
-"""The pages that only the organiser gets: corrections and the audit."""
+"""The pages on which the organiser corrects a match."""
 
 from collections.abc import Mapping
 
@@ -7,30 +7,19 @@ from flask.typing import ResponseReturnValue
 
 from ladder.club.competitions.tournaments.fixtures import FixtureRow
 from ladder.club.matches.explanation import MatchDetail
-from ladder.errors import LadderError, NotAllowedError, StaleError, StorageError
+from ladder.errors import LadderError, StaleError, StorageError
 from ladder.messages import Message
 from ladder.text import listed, number, quoted
-from ladder.web.context import PAGE_ROWS, page_number, page_of, visit
+from ladder.web.access import allow
+from ladder.web.context import visit
 from ladder.web.forms import EditForm, checked
 from ladder.web.routes.pages import match_page
 
-blueprint = Blueprint("organiser", __name__)
-
-
-@blueprint.before_request
-def _only_the_organiser() -> None:
-    # The club refuses the actions themselves. This keeps the forms from being shown.
-    if not visit().signed_in.organiser:
-        raise NotAllowedError("Only the organiser can do this.")
-
-
-@blueprint.get("/audit")
-def audit() -> str:
-    rows = visit().club.audit(last=PAGE_ROWS + 1, skip=(page_number() - 1) * PAGE_ROWS)
-    return render_template("audit.html", page=page_of(rows[::-1], skipped=True))
+blueprint = Blueprint("corrections", __name__)
 
 
 @blueprint.post("/matches/<int:match_id>/<any(void, restore):verb>")
+@allow("organiser")
 def change_status(match_id: int, verb: str) -> ResponseReturnValue:
     act = visit().club.void_match if verb == "void" else visit().club.restore_match
     try:
@@ -41,6 +30,7 @@ def change_status(match_id: int, verb: str) -> ResponseReturnValue:
 
 
 @blueprint.route("/matches/<int:match_id>/edit", methods=["GET", "POST"])
+@allow("organiser")
 def edit(match_id: int) -> ResponseReturnValue:
     club = visit().club
     detail = club.match(match_id)

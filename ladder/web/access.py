@@ -1,0 +1,42 @@
+"""Who may use a route. Each says so, and one that does not is refused to everyone."""
+
+from collections.abc import Callable
+from typing import Any, Literal, TypeVar
+
+from flask import current_app, request
+
+from ladder.errors import NotAllowedError
+from ladder.web.context import visit
+
+Who = Literal["anyone", "reader", "player", "organiser"]
+"""A reader is whoever may read the club. A player is anyone with a link."""
+
+View = TypeVar("View", bound=Callable[..., Any])
+
+
+def allow(who: Who) -> Callable[[View], View]:
+    """Say who may use a route."""
+
+    def mark(view: View) -> View:
+        vars(view)["who"] = who
+        return view
+
+    return mark
+
+
+def who_may_use(endpoint: str) -> Who | None:
+    """Return what a route of the current application says."""
+    if endpoint == "static":
+        return "anyone"
+    return getattr(current_app.view_functions[endpoint], "who", None)
+
+
+def check_access() -> None:
+    """Refuse a visitor whom the route does not allow."""
+    who = who_may_use(request.endpoint) if request.endpoint else "anyone"
+    if who is None:
+        raise NotAllowedError("Nobody can use this address.")
+    if who in ("player", "organiser"):
+        visitor = visit().signed_in
+        if who == "organiser" and not visitor.organiser:
+            raise NotAllowedError("Only the organiser can do this.")

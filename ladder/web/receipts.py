@@ -1,0 +1,45 @@
+"""What the organiser's latest requests did, kept in memory for the pages that follow them."""
+
+import threading
+from collections import OrderedDict
+from typing import Any, NamedTuple
+
+from ladder.club.core.action import Receipt
+
+_KEPT = 100
+_MOST_MOVES = 200
+
+
+class Done(NamedTuple):
+    """An action that was done. `moves` counts those that `receipt` may have left out."""
+
+    receipt: Receipt
+    moves: int
+    result: Any
+    address: str = ""
+    """Where its form led."""
+
+
+def done_of(result: Any) -> Done:
+    """Describe what a method of `Club` returned, which is a receipt or has one."""
+    receipt: Receipt = getattr(result, "receipt", result)
+    largest = sorted(receipt.moves, key=lambda move: -abs(move.rating_after - move.rating_before))
+    short = receipt._replace(moves=largest[:_MOST_MOVES])
+    return Done(short, len(largest), short if result is receipt else result._replace(receipt=short))
+
+
+class Receipts:
+    """The audit keeps a receipt's words. This keeps the rest, and lets a double tap act once."""
+
+    def __init__(self) -> None:
+        self.lock = threading.RLock()
+        self._done: OrderedDict[str, Done] = OrderedDict()
+
+    def get(self, key: str) -> Done | None:
+        return self._done.get(key)
+
+    def keep(self, key: str, done: Done) -> None:
+        with self.lock:
+            self._done[key] = done
+            while len(self._done) > _KEPT:
+                self._done.popitem(last=False)
