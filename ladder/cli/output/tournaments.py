@@ -23,6 +23,7 @@ def print_tournament(overview: "TournamentOverview", top: int | None = None) -> 
     if overview.bracket:
         _print_bracket(overview, overview.bracket)
         return
+    everyone = [row for group in overview.groups for row in group.rows]
     for group in overview.groups:
         show(f"\n{group.title}" if group.title else "", "bold")
         if not group.rows:
@@ -31,7 +32,7 @@ def print_tournament(overview: "TournamentOverview", top: int | None = None) -> 
         lines = {group.up_line: "up", group.down_line: "down"}
         if group.up_line == group.down_line:
             lines = {group.up_line: "above go up, below go down"}
-        columns = ladder.TableRow.columns(group.rows)
+        columns = ladder.TableRow.columns(everyone)
         if group.grid and len(group.grid) <= _LARGEST_GRID and top is None:
             columns = _with_grid(columns, group)
         print_table(group.rows[:top], columns, lines=lines)

@@ -8,8 +8,8 @@ from ladder.inputs import Described
 
 
 class LeagueSettings(TypedDict, total=False):
-    name: Annotated[str | None, Described("A new name.", "NAME")]
-    club_name: Annotated[str | None, Described("A new name for the whole club.", "NAME")]
+    name: Annotated[str | None, Described("The league's name.", "NAME")]
+    club_name: Annotated[str | None, Described("The name of the whole club.", "NAME")]
     timezone: Annotated[
         str | None, Described("The league's time zone, such as Europe/London.", "ZONE")
     ]

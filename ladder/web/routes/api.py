@@ -1,25 +1,23 @@
-"""The JSON API. Its rows are those of `--format json`; docs/web.md has examples."""
+"""The JSON API for readers and players. Its rows are those of `--format json`."""
 
-import io
-from collections.abc import Iterable, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass
 from typing import Any, cast
 
-from flask import Blueprint, Response, abort, jsonify, request
+from flask import Blueprint, Response, jsonify, request
 from flask.typing import ResponseReturnValue
 
+from ladder.club import public
 from ladder.club.competitions.tournaments.fixtures import FixtureRow
 from ladder.club.competitions.tournaments.overview import TournamentOverview
 from ladder.club.matches.confirmation import OpenResult
 from ladder.club.matches.details import MatchDetails
 from ladder.club.matches.reporting import AlreadyEnteredError, SameMatch
 from ladder.errors import LadderError
-from ladder.files.write.reports import write_json
-from ladder.text import listed, quoted
 from ladder.web.access import allow
-from ladder.web.context import visit, whole_number
+from ladder.web.context import visit
 from ladder.web.forms import AnswerBody, AwardBody, ChallengeBody, ReplyBody, ResultBody, checked
+from ladder.web.json_api import Operation, described, json_body, json_object, json_rows, query
 from ladder.web.routes.entry import settle
 from ladder.web.routes.ladders import reply
 from ladder.web.routes.pages import replayed
@@ -70,27 +68,6 @@ def _nested(value: Any) -> Any:
     return list(map(_nested, value)) if isinstance(value, list | tuple) else value
 
 
-def _rows(rows: Iterable[Any], status: int = 200) -> Response:
-    text = io.StringIO()
-    write_json(text, rows)
-    return Response(text.getvalue(), status, mimetype="application/json")
-
-
-def _asked(texts: Sequence[str] = (), numbers: Sequence[str] = ()) -> dict[str, Any]:
-    """Return the query's values. An unknown one is refused, or a typo would widen the answer."""
-    known = visit().fields = [*texts, *numbers, "league"]
-    for name in request.args.keys() - known:
-        raise LadderError(f"There is no parameter {quoted(name)}. This takes {listed(known)}.")
-    values = {name: request.args.get(name) or None for name in texts}
-    return values | {name: whole_number(name) for name in numbers}
-
-
-def _flag(asked: dict[str, Any], name: str) -> bool:
-    if asked[name] not in (None, "true", "false"):
-        raise LadderError(f"{name} must be true or false.")
-    return bool(asked[name] == "true")
-
-
 def _unless_few(asked: dict[str, Any]) -> Any:
     is_few = asked["player"] or (asked["last"] or _FEW_ROWS + 1) <= _FEW_ROWS
     return nullcontext() if is_few else visit().long_job()
@@ -98,85 +75,130 @@ def _unless_few(asked: dict[str, Any]) -> Any:
 
 @blueprint.get("/standings")
 @allow("reader")
+@described(
+    Operation(
+        "The table by rating or by points. With since or until, a grader's list.",
+        [public.StandingRow, public.PointsRow, public.GradingRow],
+        ["as_of", "season", "by", "since", "until"],
+        ["top", "min_games", "active"],
+    )
+)
 def standings() -> Response:
-    if not request.args.keys().isdisjoint({"since", "until"}):
-        asked = _asked(["since", "until"], ["top", "min_games"])
+    asked = query()
+    period = {name: asked.pop(name) for name in ("since", "until")}
+    if not request.args.keys().isdisjoint(period):
+        for name in request.args.keys() & {"as_of", "season", "by", "active"}:
+            raise LadderError(f"{name} does not go with since or until.")
         with visit().long_job():
-            return _rows(visit().club.grading(**asked))
-    asked = _asked(["as_of", "season", "by"], ["top", "min_games", "active"])
+            return json_rows(
+                visit().club.grading(**period, top=asked["top"], min_games=asked["min_games"])
+            )
     by = asked.pop("by")
     if by not in (None, "rating", "points"):
         raise LadderError("by must be rating or points.")
     if by != "points":
-        return _rows(visit().club.standings(**asked))
+        return json_rows(visit().club.standings(**asked))
     with visit().long_job():
-        return _rows(visit().club.points_table(**asked))
+        return json_rows(visit().club.points_table(**asked))
 
 
 @blueprint.get("/players")
 @allow("reader")
+@described(
+    Operation("Every player, or one by name.", [public.PlayerRow, public.ProfileRow], ["name"])
+)
 def players() -> Response:
-    name = _asked(["name"])["name"]
-    return _rows([visit().club.player(name).row] if name else visit().club.players())
+    name = query()["name"]
+    return json_rows([visit().club.player(name).row] if name else visit().club.players())
 
 
 @blueprint.get("/history")
 @allow("reader")
+@described(
+    Operation(
+        "How ratings moved.", [public.HistoryRow], ["player", "vs", "since", "until"], ["last"]
+    )
+)
 def history() -> Response:
-    asked = _asked(["player", "vs", "since", "until"], ["last"])
+    asked = query()
     with _unless_few(asked):
-        return _rows(visit().club.history(**asked))
+        return json_rows(visit().club.history(**asked))
 
 
 @blueprint.get("/matches")
 @allow("reader")
+@described(
+    Operation(
+        "Matches, oldest first.",
+        [public.MatchRow],
+        ["player", "since", "until", "season"],
+        ["last"],
+    )
+)
 def matches() -> Response:
-    asked = _asked(["player", "since", "until", "season"], ["last"])
+    asked = query()
     with _unless_few(asked):
-        return _rows(visit().club.matches(**asked))
+        return json_rows(visit().club.matches(**asked))
 
 
 @blueprint.get("/matches/<int:match_id>")
 @allow("reader")
+@described(Operation("The players of a match.", [public.ParticipantRow]))
 def match(match_id: int) -> Response:
-    _asked()
-    return _rows(visit().club.match(match_id).players)
+    query()
+    return json_rows(visit().club.match(match_id).players)
 
 
 @blueprint.get("/predict")
 @allow("reader")
+@described(
+    Operation(
+        "What each result of a match would do.", [public.StakeRow], ["a", "b", "home"], ["best_of"]
+    )
+)
 def predict() -> Response:
-    asked = _asked(["a", "b", "home"], ["best_of"])
+    asked = query()
     sides = asked.pop("a") or "", asked.pop("b") or ""
     with visit().long_job():
-        return _rows(visit().club.predict(*sides, **asked).stakes.rows)
+        return json_rows(visit().club.predict(*sides, **asked).stakes.rows)
 
 
 @blueprint.get("/replay")
 @allow("reader")
+@described(Operation("The table under another K.", [public.ReplayRow], ["k"]))
 def replay() -> Response:
-    return _rows(replayed(_asked(["k"])["k"] or "").rows)
+    return json_rows(replayed(query()["k"] or "").rows)
 
 
 @blueprint.get("/audit")
 @allow("organiser")
+@described(
+    Operation("Who did what.", [public.AuditRow], ["player", "since", "until"], ["match", "last"])
+)
 def audit() -> Response:
-    asked = _asked(["player", "since", "until"], ["match", "last"])
-    return _rows(visit().club.audit(**asked))
+    asked = query()
+    return json_rows(visit().club.audit(**asked))
 
 
 @blueprint.get("/waiting")
 @allow("player")
+@described(
+    Operation(
+        "The results that wait for the token's holder, with what it takes to answer them.",
+        [public.MatchRow],
+    )
+)
 def waiting() -> Response:
-    return _rows(map(_Waiting, visit().club.open_results()))
+    return json_rows(map(_Waiting, visit().club.open_results()))
 
 
 @blueprint.post("/matches")
 @allow("player")
+@described(Operation("Enter a result.", [public.MatchRow], body=ResultBody))
 def enter() -> ResponseReturnValue:
-    _asked()
+    query()
     visit().fields = ResultBody.__annotations__.keys()
-    body: dict[str, Any] = dict(checked(ResultBody, _json('{"sides": ["Alice", "Bob"]}')))
+    body: dict[str, Any] = dict(checked(ResultBody, json_object('{"sides": ["Alice", "Bob"]}')))
     same = {name: body.pop(name) for name in SameMatch.__annotations__ if name in body}
     try:
         reported = visit().club.report_result(
@@ -189,136 +211,167 @@ def enter() -> ResponseReturnValue:
         )
         version = error.found[0].state.version
         return jsonify(error=f"{error} {advice}", match=error.match.match, version=version), 409
-    return _rows([reported.match], 201 if reported.done in ("entered", "replace") else 200)
-
-
-def _json(example: str) -> dict[str, Any]:
-    """Return the request's object, without its nulls."""
-    try:
-        body = request.get_json()
-    except RecursionError:
-        body = None
-    if not isinstance(body, dict):
-        abort(400, f"Send an object, as in {example}.")
-    return {name: value for name, value in body.items() if value is not None}
+    return json_rows([reported.match], 201 if reported.done in ("entered", "replace") else 200)
 
 
 @blueprint.post("/matches/<int:match_id>/<any(confirm, dispute, withdraw):verb>")
 @allow("player")
+@described(Operation("Answer a result that someone entered.", [public.MatchRow], body=AnswerBody))
 def answer(match_id: int, verb: str) -> Response:
     visit().fields = AnswerBody.__annotations__.keys()
     has_body = request.is_json and request.data.strip() not in (b"", b"null", b"[]")
-    body = _json('{"reason": "It was 3-2"}') if has_body else {}
+    body = json_object('{"reason": "It was 3-2"}') if has_body else {}
     settle(match_id, verb, checked(AnswerBody, body))
-    return _rows([visit().club.match(match_id).match])
+    return json_rows([visit().club.match(match_id).match])
 
 
 @blueprint.get("/competitions")
 @allow("reader")
+@described(Operation("The league's competitions.", [public.CompetitionRow]))
 def competitions() -> Response:
-    _asked()
-    return _rows(visit().club.competitions())
+    query()
+    return json_rows(visit().club.competitions())
 
 
 @blueprint.get("/table")
 @allow("reader")
+@described(
+    Operation(
+        "The table of a competition that is no ladder.",
+        [public.TableRow],
+        ["competition", "as_of"],
+        ["group", "top"],
+    )
+)
 def table() -> Response:
-    asked = _asked(["competition", "as_of"], ["group", "top"])
-    return _rows(visit().club.competition_table(**asked))
+    asked = query()
+    return json_rows(visit().club.competition_table(**asked))
 
 
 @blueprint.get("/overview")
 @allow("reader")
+@described(
+    Operation(
+        "A competition's groups, grids, rounds and bracket, as one object.",
+        [],
+        ["competition", "as_of"],
+        ["group"],
+    )
+)
 def overview() -> Response:
-    asked = _asked(["competition", "as_of"], ["group"])
+    asked = query()
     with visit().long_job():
-        return _rows([_Overview(visit().club.tournament_overview(**asked))])
+        return json_rows([_Overview(visit().club.tournament_overview(**asked))])
 
 
 @blueprint.get("/fixtures")
 @allow("reader")
+@described(
+    Operation(
+        "Fixtures, by day.",
+        [FixtureRow],
+        ["player", "competition"],
+        ["group", "round"],
+        ["to_play", "overdue"],
+    )
+)
 def fixtures() -> Response:
-    asked = _asked(["player", "competition", "to_play", "overdue"], ["group", "round"])
-    asked |= {name: _flag(asked, name) for name in ("to_play", "overdue")}
+    asked = query()
     with nullcontext() if asked["player"] else visit().long_job():
-        return _rows(visit().club.fixtures(asked.pop("player"), **asked))
+        return json_rows(visit().club.fixtures(asked.pop("player"), **asked))
 
 
 @blueprint.get("/fixtures/<int:fixture_id>")
 @allow("reader")
+@described(Operation("One fixture.", [FixtureRow]))
 def fixture(fixture_id: int) -> Response:
-    _asked()
-    return _rows([visit().club.fixture(fixture_id)])
+    query()
+    return json_rows([visit().club.fixture(fixture_id)])
 
 
 @blueprint.get("/positions")
 @allow("reader")
+@described(
+    Operation("A challenge ladder.", [public.PositionRow], ["competition", "as_of"], ["top"])
+)
 def positions() -> Response:
-    return _rows(visit().club.positions(**_asked(["competition", "as_of"], ["top"])))
+    return json_rows(visit().club.positions(**query()))
 
 
 @blueprint.get("/position-history")
 @allow("reader")
+@described(
+    Operation(
+        "Each change of position, with its cause.",
+        [public.PositionChangeRow],
+        ["player", "competition", "since", "until"],
+    )
+)
 def position_history() -> Response:
-    asked = _asked(["player", "competition", "since", "until"])
+    asked = query()
     with visit().long_job():
-        return _rows(visit().club.position_history(asked.pop("player"), **asked))
+        return json_rows(visit().club.position_history(asked.pop("player"), **asked))
 
 
 @blueprint.get("/targets")
 @allow("reader")
+@described(Operation("Whom a player may challenge.", [public.TargetRow], ["player", "competition"]))
 def targets() -> Response:
-    asked, visitor = _asked(["player", "competition"]), visit().visitor
+    asked, visitor = query(), visit().visitor
     side = asked.pop("player") or (visitor and [visitor.name])
     if not side:
         raise LadderError('Name the challenger with "player", or send a token.')
-    return _rows(visit().club.targets(side, **asked))
+    return json_rows(visit().club.targets(side, **asked))
 
 
 @blueprint.get("/challenges")
 @allow("reader")
+@described(
+    Operation(
+        "Challenges, oldest first.",
+        [public.ChallengeRow],
+        ["player", "competition"],
+        flags=["unsettled"],
+    )
+)
 def challenges() -> Response:
-    asked = _asked(["player", "competition", "unsettled"])
-    asked["unsettled"] = _flag(asked, "unsettled")
+    asked = query()
     with nullcontext() if asked["unsettled"] else visit().long_job():
-        return _rows(visit().club.challenges(asked.pop("player"), **asked))
+        return json_rows(visit().club.challenges(asked.pop("player"), **asked))
 
 
 @blueprint.get("/challenges/<int:challenge_id>")
 @allow("reader")
+@described(Operation("One challenge.", [public.ChallengeRow]))
 def challenge(challenge_id: int) -> Response:
-    _asked()
+    query()
     return _challenge(challenge_id)
 
 
 def _challenge(challenge_id: int, status: int = 200) -> Response:
-    return _rows([visit().club.challenge_state(challenge_id).row], status)
-
-
-def _body(shape: type[Any], example: str) -> dict[str, Any]:
-    """Return the request's checked object. A request without a body sends an empty one."""
-    _asked()
-    visit().fields = shape.__annotations__.keys()
-    return dict(checked(shape, _json(example) if request.get_data() else {}))
+    return json_rows([visit().club.challenge_state(challenge_id).row], status)
 
 
 @blueprint.post("/challenges")
 @allow("player")
+@described(Operation("Issue a challenge.", [public.ChallengeRow], body=ChallengeBody))
 def issue_challenge() -> Response:
-    body = _body(ChallengeBody, '{"defender": "Bob"}')
+    body = json_body('{"defender": "Bob"}')
     sides = body.pop("challenger", [visit().signed_in.name]), body.pop("defender")
     return _challenge(visit().club.issue_challenge(*sides, **body).challenge, 201)
 
 
 @blueprint.post("/challenges/<int:challenge_id>/<any(accept, decline, cancel):verb>")
 @allow("player")
+@described(Operation("Answer a challenge.", [public.ChallengeRow], body=ReplyBody))
 def answer_challenge(challenge_id: int, verb: str) -> Response:
-    reply(challenge_id, verb, **_body(ReplyBody, '{"reason": "Injured"}'))
+    reply(challenge_id, verb, **json_body('{"reason": "Injured"}'))
     return _challenge(challenge_id)
 
 
 @blueprint.post("/challenges/<int:challenge_id>/award")
 @allow("organiser")
+@described(Operation("Award a challenge to one side.", [public.ChallengeRow], body=AwardBody))
 def award_challenge(challenge_id: int) -> Response:
-    visit().club.award_challenge(challenge_id, **_body(AwardBody, '{"side": "Bob"}'))
+    visit().club.award_challenge(challenge_id, **json_body('{"side": "Bob"}'))
     return _challenge(challenge_id)

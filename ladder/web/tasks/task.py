@@ -12,6 +12,10 @@ from ladder.web.tasks.fields import Field
 Back = Callable[[Mapping[str, Any], Any], tuple[str, dict[str, Any]]]
 
 REASON = Field("reason", "Reason", help="For the audit.", is_folded=True)
+DRY_RUN = Field("dry_run", "Dry run", "flag", "Say what would happen, and write nothing.")
+REQUEST_KEY = Field("request_key", "Request key", help="The same body with this key acts once.")
+OF_THE_API = (REASON, DRY_RUN, REQUEST_KEY)
+"""What every task takes in a request of the API."""
 ON = Field("on", "Day", "day", "Leave it empty for today.")
 
 
