@@ -21,6 +21,7 @@ from ladder.club.competitions.placing import (
 from ladder.club.competitions.steps import rely_on
 from ladder.club.core.action import Action
 from ladder.competition import facts
+from ladder.competition.tournament import FixtureState
 from ladder.messages import Command, Message, Words
 from ladder.rating import events
 from ladder.rating.moments import day_of, end_of, start_of
@@ -40,12 +41,35 @@ from ladder.text import numbered
 
 def notice_friendly(action: Action, match: events.Match) -> None:
     """Say so if a match that could have counted in a competition has turned out a friendly."""
-    for found in placer_for(action, match).would_take(match):
-        said = f"It is a friendly, and moves no position in {found.name}."
-        if not is_ladder(found):
-            said = f"It is a friendly, as their fixture in {found.name} is not for about that day."
+    placer = placer_for(action, match)
+    for found in [*placer.would_take(match), *placer.tables_running(match)[-1:]]:
+        said = f"It is a friendly, as their fixture in {found.name} was due at another time."
+        if is_ladder(found):
+            said = f"It is a friendly, and moves no position in {found.name}."
+        elif found.kind == "table":
+            said = f"It is a friendly, and earns no points in {found.name}."
         way_out = Words("To count it there, run {}.", _put_in(match, found))
         action.notices.append(Message(said, way_out))
+    for found, state in placer.settled(match):
+        action.notices.append(_already_settled(match, found, state))
+
+
+def _already_settled(match: events.Match, competition: Any, state: FixtureState) -> Message:
+    said = f"It is a friendly, as their fixture in {competition.name}"
+    if state.played:
+        return Message(
+            f"{said} has match {state.played.match} as its result.",
+            Words(
+                "If you meant to correct that, run {}, and then {}.",
+                Command("undo"),
+                Command(f"match edit {state.played.match}"),
+            ),
+        )
+    reopen = Command(f"fixture reopen {state.fixture.id}")
+    return Message(
+        f"{said} was awarded.",
+        Words("To count it there, run {}, and then {}.", reopen, _put_in(match, competition)),
+    )
 
 
 def _put_in(match: events.Match, competition: Any) -> Command:

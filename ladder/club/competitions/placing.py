@@ -23,6 +23,7 @@ from ladder.club.competitions.tournaments.filling import Openings, check_decides
 from ladder.club.competitions.tournaments.reading import competition_of_fixture
 from ladder.club.core.view import View
 from ladder.competition.facts import Entrant, entrant_of
+from ladder.competition.tournament import FixtureState
 from ladder.errors import LadderError
 from ladder.messages import Command, Option, Words
 from ladder.rating import events
@@ -181,12 +182,24 @@ class Placer:
             )
         ]
 
+    def settled(self, match: events.Match) -> Iterator[tuple[Any, FixtureState]]:
+        """Yield each draw in which a match's sides have nothing left, with their last fixture."""
+        for found in self._running(match):
+            if not is_ladder(found) and (state := self._openings(found).last_settled(match)):
+                yield found, state
+
+    def tables_running(self, match: events.Match) -> list[Any]:
+        """Return the tables without fixtures that were open at the time of a match."""
+        return [each for each in self._open_at(match.moment) if each.kind == "table"]
+
     def _running(self, match: events.Match) -> list[Any]:
+        return [each for each in self._open_at(match.moment) if each.kind != "table"]
+
+    def _open_at(self, moment: int) -> list[Any]:
         return [
             each
             for each in self.competitions
-            if each.kind != "table"
-            and each.moment <= match.moment < self._closes.get(each.id, match.moment + 1)
+            if each.moment <= moment < self._closes.get(each.id, moment + 1)
         ]
 
     def _half_of_a_pair(self, competition: Any, match: events.Match) -> LadderError | None:

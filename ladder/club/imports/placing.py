@@ -95,7 +95,7 @@ def _notice_friendlies(action: Action, placer: Placer, matches: Sequence[events.
         action.notices.append(
             Message(
                 f"Took {numbered('match', ids)} as friendly: the same sides have an open fixture "
-                f"in {name}, but not for about that day.",
+                f"in {name}, but it was due at another time.",
                 Words(
                     "To count one there, run {}.",
                     Command(f"match edit {ids[0]} --in {shlex.quote(name)}"),

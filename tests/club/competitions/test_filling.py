@@ -125,3 +125,28 @@ def test_a_fixture_is_postponed_and_changes_venue(draw):
     assert club.edit_fixture(1, on="none", neutral=True, note="").after == "A v B, no day"
     with pytest.raises(LadderError, match="T starts on 2026-03-01"):
         club.edit_fixture(1, on="2026-02-01")
+
+
+def test_a_second_result_for_a_fixture_is_said_to_be_a_friendly(draw):
+    club = draw("boxes")
+    club.record("A", "B", score="3-1")
+    (notice,) = club.record("B", "A", score="3-1").receipt.notices
+    assert "It is a friendly, as their fixture in T has match 1 as its result." in notice
+    assert "match edit 1" in notice
+    assert club.record("B", "A", friendly=True).receipt.notices == []
+
+
+def test_a_result_for_an_awarded_fixture_is_said_to_be_a_friendly(draw):
+    club = draw("boxes")
+    club.award_fixture(1, "A")
+    (notice,) = club.record("B", "A").receipt.notices
+    assert "their fixture in T was awarded." in notice
+    assert "fixture reopen 1" in notice
+
+
+def test_a_result_that_misses_an_open_table_says_how_to_count_it(draw, clock):
+    club = draw("table")
+    (notice,) = club.record("A", "B", "C").receipt.notices
+    assert "earns no points in T." in notice
+    assert "match edit 1 --in T" in notice
+    assert club.record("A", "D", on="2026-02-01").receipt.notices == []
