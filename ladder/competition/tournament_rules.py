@@ -83,12 +83,22 @@ class TournamentRules(NamedTuple):
         scores = result.scores
         if not scores or len(scores) != 2:
             return (0,) * len(result.places)
+        if self._is_in_games(scores, result) and not (result.lowest_won or result.has_dnf):
+            return scores
+        return result.outcome(0) == "W", result.outcome(1) == "W"
+
+    def _is_in_games(self, scores: tuple[float, ...], result: Result) -> bool:
         is_whole = all(each >= 0 and not each % 1 for each in scores)
         fits = max(scores) <= self.best_of // 2 + 1 and sum(scores) <= self.best_of
         is_game_by_game = (result.detail or "").count("-") >= sum(scores)
-        if is_whole and (fits or is_game_by_game) and not (result.lowest_won or result.has_dnf):
-            return scores
-        return result.outcome(0) == "W", result.outcome(1) == "W"
+        return is_whole and (fits or is_game_by_game)
+
+    def takes_as_one_game(self, result: Result) -> bool:
+        """Whether games earn points, and this score does not fit `best_of`."""
+        scores = result.scores or ()
+        if len(scores) != 2 or result.lowest_won or self.place_points or self._for_score(result):
+            return False
+        return bool(self.game_points) and not self._is_in_games(scores, result)
 
 
 class LeagueWays(NamedTuple):

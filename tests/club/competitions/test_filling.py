@@ -150,3 +150,17 @@ def test_a_result_that_misses_an_open_table_says_how_to_count_it(draw, clock):
     assert "earns no points in T." in notice
     assert "match edit 1 --in T" in notice
     assert club.record("A", "D", on="2026-02-01").receipt.notices == []
+
+
+@pytest.mark.parametrize(("score", "is_said"), [("4-1", True), ("31-0", True), ("3-1", False)])
+def test_a_score_that_is_taken_as_one_game_is_said_to_be(draw, score, is_said):
+    summary = draw("boxes").record("A", "B", score=score).receipt.summary
+    assert ("counts as one game, as it does not fit a best of 5." in summary) == is_said
+
+
+def test_a_home_side_other_than_the_fixtures_is_pointed_out(draw):
+    club = draw("round-robin")
+    first, second = club.fixtures(round=1)
+    swapped = club.record(first.side1, first.side2, home=first.side2).receipt.summary
+    assert swapped.endswith(f"It has {first.side2} at home, though the fixture has {first.side1}.")
+    assert "though" not in club.record(second.side1, second.side2).receipt.summary

@@ -3,11 +3,13 @@
 from typing import Any
 
 from ladder.club.competitions.finding import EntrantNames
+from ladder.club.competitions.tournaments.filling import home_of
 from ladder.club.competitions.tournaments.reading import round_title, tournament_of
 from ladder.club.core.view import View
 from ladder.competition.facts import Played
 from ladder.competition.knockout import is_for_third_place
 from ladder.competition.tournament import Tournament
+from ladder.competition.tournament_rules import TournamentRules
 from ladder.text import counted, listed, number
 
 
@@ -17,15 +19,40 @@ def outcome_words(view: View, found: Any, match: int) -> str:
     played = next(each for each in tournament.results if each.match == match)
     names = EntrantNames(view, [*tournament.seats, *played.sides])
     if found.kind == "knockout":
-        return _onwards(found, tournament, played, names)
-    rules, result = tournament.rules, played.result
+        said = _onwards(found, tournament, played, names)
+    else:
+        said = _points(tournament.rules, played, names)
+    return f"{said} {_change_of_venue(view, tournament, played, names)}".strip()
+
+
+def _change_of_venue(
+    view: View, tournament: Tournament, played: Played, names: EntrantNames
+) -> str:
+    if played.fixture is None or played.result.home is None:
+        return ""
+    planned = home_of(next(s for s in tournament.states() if s.fixture.id == played.fixture))
+    if planned is None or planned == (actual := played.sides[played.result.home]):
+        return ""
+    role = "as White" if view.league.terms.is_chess else "at home"
+    return f"It has {names[actual]} {role}, though the fixture has {names[planned]}."
+
+
+def _points(rules: TournamentRules, played: Played, names: EntrantNames) -> str:
+    result = played.result
     points = rules.points(result)
     first, *rest = result.finishing_order
     shares = [f"{names[played.sides[first]]} gets {counted(points[first], 'point')}"]
     shares += [f"{names[played.sides[side]]} {number(points[side])}" for side in rest]
     needs_score = rules.game_points or rules.score_points
     is_bare = needs_score and not (result.scores or result.ending)
-    return f"{listed(shares, most=6)}{', with none for games, as it has no score' * bool(is_bare)}."
+    said = listed(shares, most=6)
+    if is_bare:
+        return f"{said}, with none for games, as it has no score."
+    if rules.takes_as_one_game(result):
+        return (
+            f"{said}. The score counts as one game, as it does not fit a best of {rules.best_of}."
+        )
+    return f"{said}."
 
 
 def _onwards(found: Any, cup: Tournament, played: Played, names: EntrantNames) -> str:
