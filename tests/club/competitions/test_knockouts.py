@@ -81,3 +81,10 @@ def test_the_draw_changes_only_before_play(draw):
     ):
         with pytest.raises(LadderError, match="T has begun"):
             attempt()
+
+
+def test_a_tie_that_both_sides_lost_does_not_look_unplayed(draw):
+    club = draw("knockout")
+    club.award_fixture(1, neither=True)
+    lost, unplayed = club.tournament_overview().bracket.rounds["Semi-final"]
+    assert [side.score for side in (*lost.sides, *unplayed.sides)] == ["lost", "lost", "", ""]

@@ -239,7 +239,8 @@ def _own_score(state: FixtureState, entrant: Entrant | None) -> str:
     """Write a side's own total in a bracket. The winner's says if that did not decide it."""
     has_won = bool(entrant) and entrant == state.winner
     if state.status != "played" or not (state.played and entrant):
-        return "w/o" if has_won else ""
+        both_lost = entrant and state.status == "both lost"
+        return "w/o" if has_won else "lost" if both_lost else ""
     result = state.played.result
     total = _total(result, state.played.sides.index(entrant))
     return f"{total} {result.ending or ''}".strip() if has_won else total
