@@ -116,3 +116,11 @@ def test_a_latecomer_to_a_season_under_way_gets_fixtures_without_days(draw):
     club.join_competition("T", "D", to=1)
     assert club.fixtures()[:3] == before
     assert [(row.date, row.round) for row in club.fixtures("D")] == [(None, None)] * 3
+
+
+def test_a_swiss_lists_its_rounds_in_order_though_only_the_later_have_days(draw):
+    club = draw("swiss")
+    play(club, "AC")
+    play(club, "BD")
+    club.next_in_competition("T", on="2026-03-08")
+    assert [row.round for row in club.fixtures(competition="T")] == [1, 1, 2, 2]

@@ -145,6 +145,8 @@ def chosen_fixtures(
         rows += fixture_rows(view, found, tournament, states, audience)
     wanted = ("overdue",) if overdue else TO_PLAY if to_play else None
     kept = (row for row in rows if wanted is None or row.status in wanted)
+    if [found.kind for found in chosen] == ["swiss"]:
+        return list(kept)  # Its rounds follow each other, whether they have days or not.
     return sorted(kept, key=FixtureRow.day_order)
 
 
