@@ -80,7 +80,16 @@ def test_leavers_are_left_out_and_newcomers_seated_by_rating(boxes):
 
 
 @pytest.mark.parametrize(
-    ("name", "after"), [("2025/26", "2026/27"), ("Box 09", "Box 10"), ("1999-2000", "2000-2001")]
+    ("name", "after"),
+    [
+        ("2025/26", "2026/27"),
+        ("Box 09", "Box 10"),
+        ("1999-2000", "2000-2001"),
+        ("November", "December"),
+        ("Boxes May 2026", "Boxes June 2026"),
+        ("December 2026", "January 2027"),
+        ("Mayfair", "Mayfair 2"),
+    ],
 )
 def test_a_cycles_name_counts_on(draw, name, after):
     assert draw("boxes", name=name).next_in_competition(name).competition == after

@@ -1,5 +1,6 @@
 """What comes next: a round of a Swiss, or a cycle of boxes or divisions."""
 
+import calendar
 import re
 from collections.abc import Mapping
 from datetime import timedelta
@@ -199,9 +200,21 @@ def _next_name(action: Action, name: str) -> str:
         return str(int(digits[0]) + 1).zfill(len(digits[0]))
 
     taken = {each.key for each in own_competitions(action)}
+    if (month := _next_month(name)) and name_key(month) not in taken:
+        return month
     while name_key(name) in taken:
         if end := re.search(r"(?:[0-9]{4}[/–-])?[0-9]{1,4}$", name):
             name = name[: end.start()] + re.sub("[0-9]+", plus_one, end[0])
         else:
             name = f"{name[: LONGEST_NAME - 5]} 2"
     return name
+
+
+def _next_month(name: str) -> str | None:
+    """Move on a name that ends in a month: January 2027 after December 2026."""
+    months = calendar.month_name[1:]
+    if not (end := re.search(rf"\b({'|'.join(months)})(?: ([0-9]{{4}}))?$", name)):
+        return None
+    years, month = divmod(months.index(end[1]) + 1, len(months))
+    year = f" {int(end[2]) + years}" if end[2] else ""
+    return name[: end.start()] + months[month] + year
