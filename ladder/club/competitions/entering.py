@@ -10,8 +10,10 @@ from ladder.club.core.view import View
 from ladder.competition.facts import Entrant
 from ladder.errors import LadderError
 from ladder.inputs import When
+from ladder.messages import Command, Words
 from ladder.rating.events import players_in
 
+ADD_THEM = Words("If they are new, first run {}.", Command("player add"))
 _LONGEST_AWAY = timedelta(3650)
 
 

@@ -109,10 +109,10 @@ def ladder_at(view: View, competition: Any, moment: int, since: date = date.max)
     return read_ladder(view.connection, competition, day, moment, since)
 
 
-def typed_entrant(view: View, side: Side) -> Entrant:
+def typed_entrant(view: View, side: Side, **way_out: str) -> Entrant:
     """Return the player or the pair that a side names."""
     names, _ = named_sides(view, [side])
-    entrant = entrant_of(players_in(find_sides(view, names)))
+    entrant = entrant_of(players_in(find_sides(view, names, **way_out)))
     if len(names) > 1 or not 0 < len(set(entrant)) == len(entrant) <= 2:
         raise LadderError(
             f"{quoted(' = '.join(map(team, names)))} cannot be an entrant. Name a player, or a "

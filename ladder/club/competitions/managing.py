@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from datetime import date
 from typing import Any, Literal, Unpack, get_args
 
-from ladder.club.competitions.entering import check_may_enter
+from ladder.club.competitions.entering import ADD_THEM, check_may_enter
 from ladder.club.competitions.finding import (
     EntrantNames,
     entrant_ratings,
@@ -89,7 +89,7 @@ def add_competition(
 
 def _entrants(action: Action, kind: Kind, sides: Sequence[Side]) -> list[Entrant]:
     if sides or kind == "table":
-        entrants = [typed_entrant(action, side) for side in sides]
+        entrants = [typed_entrant(action, side, way_out=ADD_THEM) for side in sides]
     else:
         players = members_of(action) or read_names(action).keys()
         entrants = [(player,) for player in sorted(players - read_retirements(action).keys())]

@@ -133,3 +133,10 @@ def test_a_swiss_lists_its_rounds_in_order_though_only_the_later_have_days(draw)
     play(club, "BD")
     club.next_in_competition("T", on="2026-03-08")
     assert [row.round for row in club.fixtures(competition="T")] == [1, 1, 2, 2]
+
+
+def test_notices_about_a_cycle_name_it(draw):
+    club = draw("boxes", "ABCDEF", group_size=3)
+    club.add_players("Zed Young")
+    assert "move T 'Zed Young' --to N" in club.join_competition("T", "Zed Young").notices[0]
+    assert "6 of the 6 fixtures of T had" in club.next_in_competition("T").receipt.notices[0]

@@ -198,3 +198,12 @@ def test_no_undo_or_redo_puts_a_player_in_two_pairs(club, is_redo):
     with pytest.raises(LadderError, match="later actions depend on it"):
         club.undo(left.entry)
     assert [row.player for row in club.positions("Doubles")] == ["A + B", "C + D", "E + G"]
+
+
+@pytest.mark.parametrize("kind", ["challenge", "boxes"])
+def test_an_unknown_entrant_is_refused_with_the_way_to_add_them(draw, kind):
+    club = draw(kind)
+    with pytest.raises(LadderError, match="player add"):
+        club.join_competition("T", "Zed")
+    with pytest.raises(LadderError, match="player add"):
+        club.add_competition("U", "A", "Zed", kind=kind)

@@ -3,7 +3,7 @@
 from datetime import date
 from typing import Any
 
-from ladder.club.competitions.entering import check_may_enter, last_day_away
+from ladder.club.competitions.entering import ADD_THEM, check_may_enter, last_day_away
 from ladder.club.competitions.finding import EntrantNames, find_entrant, ladder_now, typed_entrant
 from ladder.club.competitions.steps import (
     add_step,
@@ -30,7 +30,7 @@ from ladder.store.models import Challenge
 def join(action: Action, found: Any, side: Side, to: int | None, on: When | None) -> Receipt:
     """Enter a side, at the bottom or in a position."""
     moment, ladder = open_ladder(action, found, on)
-    entrant = typed_entrant(action, side)
+    entrant = typed_entrant(action, side, way_out=ADD_THEM)
     later = [each for each in ladder_now(action, found).order if each not in ladder.seats]
     # Joining earlier than before is a correction, but a second pair is a second place.
     check_may_enter(action, [entrant], ladder.order)

@@ -1,9 +1,10 @@
 """Who is in a tournament: joining, leaving, changing group, and missing a round."""
 
+import shlex
 from datetime import date, timedelta
 from typing import Any
 
-from ladder.club.competitions.entering import check_may_enter, last_day_away
+from ladder.club.competitions.entering import ADD_THEM, check_may_enter, last_day_away
 from ladder.club.competitions.finding import EntrantNames, typed_entrant
 from ladder.club.competitions.steps import add_step
 from ladder.club.competitions.tournaments.drawing import draw_afresh, regroup
@@ -23,7 +24,7 @@ from ladder.text import counted, numbered
 
 def join(action: Action, found: Any, side: Side, to: int | None, on: When | None) -> Receipt:
     """Enter a side: in the draw if nothing has been played, or else for the next round or cycle."""
-    tournament, entrant = reshaping(action, found), typed_entrant(action, side)
+    tournament, entrant = reshaping(action, found), typed_entrant(action, side, way_out=ADD_THEM)
     name, seat = EntrantNames(action, [entrant])[entrant], tournament.seats.get(entrant)
     others = [*tournament.active, *tournament.waiting]
     check_may_enter(action, [entrant], others, may_mix=found.kind == "table")
@@ -67,10 +68,8 @@ def _join_group(
         group = 1
     add_step(action, found, moment, "join", entrant, place=group)
     if group is None:
-        now = Words(
-            "To put them in a group now, run {}.", Command("competition move NAME SIDE --to N")
-        )
-        action.notices.append(now)
+        command = Command(shlex.join(["competition", "move", found.name, name, "--to", "N"]))
+        action.notices.append(Words("To put them in a group now, run {}.", command))
         return action.finish(f"{name} joins {found.name} in its next cycle, seated by rating.")
     regroup(action, found, tournament, [entrant])
     where = f" in {group_title(tournament, group).lower()}" if tournament.group_count > 1 else ""

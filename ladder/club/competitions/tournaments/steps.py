@@ -77,8 +77,8 @@ def close(action: Action, found: Any, tournament: Tournament, on: When | None) -
     states = tournament.states()
     if unplayed := sum(each.status in ("open", "pending") for each in states):
         action.notices.append(
-            f"{unplayed:,} of its {len(states):,} fixtures had no result. One that was played "
-            "before it closed can still be entered, with its day."
+            f"{unplayed:,} of the {len(states):,} fixtures of {found.name} had no result. "
+            "One that was played before it closed can still be entered, with its day."
         )
     if any(not each.counts for each in tournament.results):
         action.notices.append("The results that wait to be confirmed will still count in it.")
