@@ -245,3 +245,9 @@ def test_a_player_adds_to_a_result_only_what_changes_no_points(
     a.api("/matches", **body, same_as=asked["match"], version=asked["version"])
     assert club.competition_table() == table
     assert (club.fixture(1).score == again) == is_added
+
+
+def test_the_form_says_that_a_score_matters_in_boxes(club, phone, boxes):
+    assert "can earn points" in phone("A").text("/enter?fixture=1")
+    club.close_competition("Boxes")
+    assert "can earn points" not in phone("A").text("/enter")
