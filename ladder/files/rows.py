@@ -1,5 +1,6 @@
 """What reading a file gives, and the choices that steer it."""
 
+import io
 import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -22,6 +23,14 @@ Cells = tuple[int, list[str]]
 Progress = Callable[[str, int, int | None], object]
 """Told the stage of the work, how many more rows are done, and how many it has if that is known."""
 Row = TypeVar("Row")
+
+
+class NamedFile(io.BytesIO):
+    """A file that is not on disk, such as an upload. Its name is only ever a label."""
+
+    def __init__(self, name: str, data: bytes) -> None:
+        super().__init__(data)
+        self.name = name
 
 
 class NoResultsError(LadderError):

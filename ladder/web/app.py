@@ -13,11 +13,13 @@ from werkzeug.routing import RequestRedirect
 from ladder.club.api import Club
 from ladder.errors import LadderError, NotAllowedError, NotFoundError, StaleError, StorageError
 from ladder.messages import Option, Words
-from ladder.web import security
+from ladder.web import limits, security
 from ladder.web.context import Site, install, visit
+from ladder.web.limits import LARGEST_REQUEST
 from ladder.web.routes import (
     api,
     api_actions,
+    api_imports,
     competitions,
     corrections,
     entry,
@@ -26,11 +28,11 @@ from ladder.web.routes import (
     pages,
     records,
     tasks,
+    uploads,
 )
 from ladder.web.throttle import Throttle
 from ladder.web.wording import for_api
 
-LARGEST_REQUEST = 32 * 1024
 _THREADS = 16
 _STATUS = {NotFoundError: 404, NotAllowedError: 403, StaleError: 409, StorageError: 503}
 # Python takes these from the system, and Windows may say text/plain, which `nosniff` then blocks.
@@ -42,9 +44,9 @@ def create_app(club: Club, hosts: Iterable[str] = ()) -> Flask:
     for suffix, kind in _STATIC_TYPES.items():
         mimetypes.add_type(kind, suffix)
     app = Flask(__name__)
-    app.config.update(MAX_CONTENT_LENGTH=LARGEST_REQUEST, MAX_FORM_PARTS=50)
     app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
     install(app, Site(club, frozenset(host.lower() for host in hosts), Throttle()))
+    limits.install(app)
     security.install(app)
     for module in (
         pages,
@@ -55,8 +57,10 @@ def create_app(club: Club, hosts: Iterable[str] = ()) -> Flask:
         organise,
         records,
         tasks,
+        uploads,
         api,
         api_actions,
+        api_imports,
     ):
         app.register_blueprint(module.blueprint)
     app.register_error_handler(LadderError, _refused)
@@ -83,7 +87,8 @@ def _refused(error: LadderError) -> Response:
 
 
 def _failed(error: HTTPException) -> Response:
-    response = _problem(error.code or 500, error.description or "")
+    said = limits.limit().refusal if error.code == 413 else error.description
+    response = _problem(error.code or 500, said or "")
     for name, value in error.get_headers():
         response.headers.setdefault(name, value)
     return response
@@ -100,9 +105,10 @@ def serve(club: Club, host: str, port: int, on_ready: Callable[[int], None]) -> 
     """Serve a club until interrupted. `on_ready` gets the port, which matters where 0 was given."""
     # A short queue is nothing to warn of.
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)
+    app = create_app(club, [host])
     try:
         server = create_server(
-            create_app(club, [host]),
+            app,
             host=host,
             port=port,
             threads=_THREADS,
@@ -116,6 +122,7 @@ def serve(club: Club, host: str, port: int, on_ready: Callable[[int], None]) -> 
             f"Cannot listen on {host} port {port}: {getattr(error, 'strerror', None) or error}.",
             Words("Choose another with {} or {}.", Option("host"), Option("port")),
         ) from None
+    limits.guard(server, app)
     bound = getattr(server, "effective_port", port)
     on_ready(int(bound))
     server.run()

@@ -15,7 +15,15 @@ from ladder.club.imports.names import read_name_keys
 from ladder.club.imports.request import Request, listed_options
 from ladder.club.imports.sheets import Sheet, read_sheets
 from ladder.errors import LadderError
-from ladder.files.rows import MatchLine, NoResultsError, Progress, Reading, ReadOptions, Source
+from ladder.files.rows import (
+    MatchLine,
+    NamedFile,
+    NoResultsError,
+    Progress,
+    Reading,
+    ReadOptions,
+    Source,
+)
 from ladder.messages import Option, Words
 from ladder.text import name_key, printable
 
@@ -42,6 +50,8 @@ class Read(NamedTuple):
 
 def file_name(source: Source) -> str | None:
     """Return a file's name without its folder, or None for a stream."""
+    if isinstance(source, NamedFile):
+        return printable(source.name)
     return printable(Path(source).name) if isinstance(source, str | os.PathLike) else None
 
 

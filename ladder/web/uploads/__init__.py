@@ -1,0 +1,1 @@
+"""Importing a file that an organiser has uploaded."""

@@ -1,0 +1,184 @@
+"""Importing by upload."""
+
+import http.client
+import io
+import json
+from datetime import timedelta
+
+import openpyxl
+import pytest
+from werkzeug.datastructures import FileStorage
+from werkzeug.test import encode_multipart
+
+from ladder.files.rows import NamedFile
+from ladder.web.limits import LARGEST_FILE
+from ladder.web.uploads.keeping import Uploads
+from tests.observing import ratings
+from tests.web.forms import Page, open_page
+from tests.web.serving import served
+
+SHEET = "Date,Winner,Loser\n2020-03-01,A,B\n2020-03-02,C,Éva\n"
+
+
+@pytest.fixture
+def boss(phone):
+    return phone("Boss")
+
+
+def upload(phone, content, name="club.csv", kind="results"):
+    file = io.BytesIO(content.encode() if isinstance(content, str) else content)
+    fields = {"form_key": phone.form_key, "kind": kind, "file": FileStorage(file, name)}
+    # The client would put a large body in a file, and leave that open.
+    boundary, body = encode_multipart(fields)
+    sent = {"data": body, "content_type": f"multipart/form-data; boundary={boundary}"}
+    page = Page(phone, phone.client.post("/organise/import", **sent, follow_redirects=True))
+    assert " --" not in page.text
+    return page
+
+
+def send(phone, path, content, **options):
+    data = {"file": (io.BytesIO(content.encode()), "club.csv"), "options": json.dumps(options)}
+    return phone.client.post(path, data=data, headers={"Authorization": f"Bearer {phone.token}"})
+
+
+def test_a_file_is_seen_first_imported_once_and_can_be_undone(club, boss):
+    seen = upload(boss, SHEET, name="../<b>x<b>.csv")
+    for words in ("A beat B on 2020-03-01", "1 new player: Éva", "Whom it moves", "<b>x<b>.csv"):
+        assert words in seen.text
+    assert club.size().matches == 0
+    seen.press("Import")
+    done = seen.press("Import")
+    assert club.size().matches == 2
+    assert "Already imported" in open_page(boss, seen.path).text
+    done.press("Undo").press("Save")
+    assert "Éva" not in ratings(club)
+
+
+def test_a_sheet_is_remembered_by_its_name_and_shows_its_differences(club, boss):
+    upload(boss, SHEET).press("Import")
+    grown = SHEET + "2020-03-03,B,D\n"
+    assert "Imported 1 match from club.csv" in upload(boss, grown).press("Import").text
+    asked = upload(boss, grown.replace("A,B", "B,A"))
+    assert "WasA beat B on 2020-03-01NowB beat A" in asked.text
+    assert "Edited 1 match" in asked.follow("Follow the sheet").press("Import").text
+
+
+def test_columns_are_chosen_from_menus_and_remembered(club, boss):
+    sheet = "Foo,Bar\nA,B\nC,D\n"
+    asked = upload(boss, sheet)
+    assert "1FooBar" in asked.text
+    twice = asked.press("Read it again", column_A="winner", column_B="winner")
+    assert "Two columns" in twice.text
+    twice.press("Read it again", column_A="loser").press("Import")
+    assert ratings(club)["B"] > ratings(club)["A"]
+    assert "column A as “Loser”" in upload(boss, sheet + "A,D\n").text
+
+
+@pytest.mark.parametrize(
+    ("sheet", "answer", "understood"),
+    [
+        ("Ann,Bo,3-1\nBo,Cy,0-2\n", "Suggestion 1", "Cy beat Bo 2-0"),
+        (SHEET + "2020-03-04,A,A\n", "Leave out the bad rows", "Imported 2 matches"),
+        ("Winner,Loser\nBosss,A\n", "Look-alike names are new players", "Bosss beat A"),
+        ("Date,Winner,Loser,League\n2020-03-01,A,B,East\n", "Read no league", "A beat B"),
+        ("Name,Rating\nZed,1700\n", "Read it as players", "1 starting value"),
+        ("Date,Winner,Loser\n1/2/2020,A,B\n", {"date_order": "mdy"}, "2020-01-02"),
+        ("Winner,Loser\nA,B\n", {"on": "2020-05-06"}, "A beat B on 2020-05-06"),
+        ("Winner,Loser\nDvořák,B\n".encode("cp1250"), {"encoding": "cp1250"}, "Dvořák beat B"),
+        ("Date,Home,Away\n2020-03-01,A,B\n2020-03-08,B,C\n", {"create": "Cup"}, "Arranged 2"),
+    ],
+)
+def test_each_question_is_answered_on_the_page(boss, sheet, answer, understood):
+    page = upload(boss, sheet)
+    page = page.follow(answer) if isinstance(answer, str) else page.press("Read it again", **answer)
+    assert understood in page.text
+    assert any("Undo" in form["buttons"] for form in page.press("Import").forms)
+
+
+def test_a_worksheet_is_chosen_from_a_menu(boss):
+    book, file = openpyxl.Workbook(), io.BytesIO()
+    for name, row in {"Spring": ["A", "B"], "Autumn": ["C", "D"]}.items():
+        sheet = book.create_sheet(name)
+        sheet.append(["Winner", "Loser"])
+        sheet.append(row)
+    book.save(file)
+    page = upload(boss, file.getvalue(), "club.xlsx").press("Read it again", sheet="Autumn")
+    assert "C beat D" in page.text
+
+
+def test_what_has_changed_since_the_page_was_drawn_is_shown_again(club, boss):
+    seen = upload(boss, SHEET)
+    assert "Nothing was saved" in seen.press("Import", column_B="loser", column_C="winner").text
+    club.record("A", "C")
+    again = seen.press("Import")
+    assert "Nothing was saved" in again.text
+    assert club.size().matches == 1
+    again.press("Import")
+    assert club.size().matches == 3
+
+
+def test_two_organisers_have_their_own_uploads_and_add_a_sheet_once(app, club, boss):
+    other = type(boss)(app, club.issue_links("A", organiser=True).rows[0].token)
+    mine, theirs = upload(boss, SHEET), upload(other, SHEET)
+    gone = open_page(other, mine.path)
+    assert (gone.status, "Choose it again" in gone.text) == (410, True)
+    mine.press("Import")
+    assert "2 were already on file" in theirs.press("Import").text
+    assert club.size().matches == 2
+
+
+def test_uploads_expire_and_make_room(clock):
+    now = [clock()]
+    uploads, file = Uploads(lambda: now[0]), NamedFile("a.csv", bytes(LARGEST_FILE))
+    keys = [uploads.keep("me", file) for _ in range(6)]
+    assert [bool(uploads.get("me", key)) for key in keys] == [False] + [True] * 5
+    now[0] += timedelta(minutes=61)
+    uploads.drop_expired()
+    assert uploads.get("me", keys[-1]) is None
+
+
+def test_only_an_organiser_may_send_much(club, phone, boss):
+    refused = upload(boss, bytes(LARGEST_FILE + 1))
+    assert (refused.status, "limit of 10 MB" in refused.text) == (413, True)
+    assert upload(phone("A"), bytes(40_000)).status == 413
+    assert boss.post("/enter", note="x" * 40_000).status_code == 413
+    form = open_page(boss, "/organise/do/add_players")
+    assert form.press("Save", names="Zed" + "\n" * 40_000).status == 200
+    assert "Zed" in ratings(club)
+
+
+def test_the_server_takes_a_large_body_only_from_an_organiser(club):
+    token = club.issue_links("Boss", organiser=True).rows[0].token
+    head = b'--x\r\nContent-Disposition: form-data; name="file"; filename="a.csv"\r\n\r\n'
+    body = head + SHEET.encode() + (b" " * 999 + b"\n") * 600 + b"\r\n--x--\r\n"
+
+    def post(body, **headers):
+        connection = http.client.HTTPConnection(address.removeprefix("http://"), timeout=20)
+        headers["Content-Type"] = "multipart/form-data; boundary=x"
+        connection.request("POST", "/api/import", body, headers)
+        response = connection.getresponse()
+        answer = response.status, response.read().decode()
+        connection.close()
+        return answer
+
+    boss, waiting = {"Authorization": f"Bearer {token}"}, {"Expect": "100-continue"}
+    with served() as address:
+        assert post(body)[0] == 401
+        assert post(None, **waiting, **{"Content-Length": str(len(body))})[0] == 401
+        assert post(body, **boss)[0] == 200
+        assert "limit of 10 MB" in post(bytes(2 * LARGEST_FILE), **boss)[1]
+        assert "limit of 10 MB" in post(None, **boss, **{"Content-Length": str(10**10)})[1]
+
+
+def test_the_api_imports_with_pythons_keywords(club, phone, boss):
+    columns = {"winner": "C", "loser": "B"}
+    (trial,) = send(boss, "/api/import", SHEET, dry_run=True, columns=columns).json
+    assert (trial["entry"], trial["first_rows"][0]) == (None, "B beat A on 2020-03-01")
+    assert send(boss, "/api/import", SHEET).json[0]["added"] == 2
+    assert '"sync"' in send(boss, "/api/import", SHEET.replace("A,B", "B,A")).json["error"]
+    send(boss, "/api/import-players", "Zed,1700\n")
+    assert ratings(club)["Zed"] == 1700
+    assert send(phone("A"), "/api/import", SHEET).status_code == 403
+    assert send(boss, "/api/import?dry_run=1", SHEET).status_code == 400
+    for bad in ({"new": "4"}, {"columns": []}, {"order": "up"}, {"progress": 1}, {"sync": "no"}):
+        assert send(boss, "/api/import", SHEET, **bad).status_code == 400
