@@ -64,6 +64,7 @@ def test_a_sheet_is_remembered_by_its_name_and_shows_its_differences(club, boss)
 
 
 def test_columns_are_chosen_from_menus_and_remembered(club, boss):
+    assert "C\\x1bD" in upload(boss, "Foo,Bar\nA,B\nC\x1bD,E\n").text
     sheet = "Foo,Bar\nA,B\nC,D\n"
     asked = upload(boss, sheet)
     assert "1FooBar" in asked.text
@@ -93,6 +94,14 @@ def test_each_question_is_answered_on_the_page(boss, sheet, answer, understood):
     page = page.follow(answer) if isinstance(answer, str) else page.press("Read it again", **answer)
     assert understood in page.text
     assert any("Undo" in form["buttons"] for form in page.press("Import").forms)
+
+
+def test_a_list_of_fixtures_is_asked_for_its_competition(club, boss):
+    club.add_competition("Winter", *"ABC", kind="round-robin", on="2020-01-01")
+    asked = upload(boss, "Date,Home,Away\n2020-03-01,A,B\n", kind="fixtures")
+    assert "Which competition" in asked.text
+    done = asked.press("Read it again", competition="Winter").press("Import")
+    assert "Arranged 1 fixture of Winter" in done.text
 
 
 def test_a_worksheet_is_chosen_from_a_menu(boss):

@@ -9,7 +9,7 @@ from ladder.errors import LadderError
 from ladder.files.read.formats.sources import open_sheets
 from ladder.files.read.tables import fullest, letter
 from ladder.files.rows import Cells, ReadOptions
-from ladder.text import name_key
+from ladder.text import name_key, printable
 
 _ROWS = 8
 _MOST_BLANK = 1000
@@ -56,5 +56,6 @@ def first_rows(data: bytes, options: ReadOptions) -> list[FirstRows]:
         with suppress(LadderError):
             filled = (row for row in islice(sheet.rows(), _MOST_BLANK) if "".join(row[1]).strip())
             for line, cells in islice(filled, _ROWS):
-                top.rows.append((line, cells[:_MOST_COLUMNS]))
+                shown = [printable(" ".join(cell.split())) for cell in cells[:_MOST_COLUMNS]]
+                top.rows.append((line, shown))
     return found

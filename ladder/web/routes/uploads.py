@@ -8,6 +8,7 @@ from flask import Blueprint, current_app, redirect, render_template, request
 from flask.blueprints import BlueprintSetupState
 from flask.typing import ResponseReturnValue
 
+from ladder.club.imports.destination import fixture_list_hint
 from ladder.club.imports.request import SheetChangedError
 from ladder.errors import LadderError, StorageError
 from ladder.files.read.first_rows import FirstRows, first_rows
@@ -31,6 +32,7 @@ _GONE = (
     "That upload is no longer here: a file is kept for an hour at most, and only for whoever sent "
     "it. Choose it again. What is already on file will not be added twice."
 )
+_WHICH_COMPETITION = "Which competition are these fixtures for?"
 
 
 @blueprint.record_once
@@ -56,8 +58,16 @@ def start() -> ResponseReturnValue:
     return redirect(_address(key, answers_in(request.form) | league), 303)
 
 
+@blueprint.errorhandler(413)
+def _too_large(_error: Exception) -> ResponseReturnValue:
+    refusal = limits.limit().refusal
+    if refusal != limits.FILE_TOO_LARGE:
+        return render_template("problem.html", status=413, message=refusal), 413
+    return _start_page(refusal), 413
+
+
 def _start_page(problem: str | None = None) -> str:
-    kind = answers_in(request.values)["kind"]
+    kind = answers_in(request.args)["kind"]
     return render_template(
         "organise/import.html", kinds=KINDS, kind=kind, limits=limits, problem=problem
     )
@@ -114,6 +124,7 @@ def _sheets(upload: Upload, answers: Answers) -> list[FirstRows]:
     return (
         first_rows(upload.data, ReadOptions(encoding=encoding))
         or first_rows(upload.data, ReadOptions(sheet=sheet))
+        or first_rows(upload.data, ReadOptions(encoding="utf-8"))
         or [FirstRows([])]
     )
 
@@ -137,7 +148,8 @@ def _check_page(key: str, upload: Upload, answers: Answers) -> str:
         refusal = LadderError(str(head), *error.message.remedies).message
         differences = error.differences
     except LadderError as error:
-        refusal = error.message
+        is_unplaced = kind == "fixtures" and fixture_list_hint() in str(error)
+        refusal = _WHICH_COMPETITION if is_unplaced else error.message
     notices = trial.receipt.notices if trial else []
     top = _top(sheets, answers, " ".join([refusal, *notices]))
     wording = Wording(answers, top)
