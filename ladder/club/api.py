@@ -21,6 +21,7 @@ from ladder.club.imports import importing, player_lists
 from ladder.club.leagues import removing, rules, seasons, settings
 from ladder.club.leagues.founding import found_club, is_sample
 from ladder.club.matches import (
+    batches,
     confirmation,
     corrections,
     explanation,
@@ -28,6 +29,7 @@ from ladder.club.matches import (
     listing,
     recording,
     reporting,
+    settling,
 )
 from ladder.club.notifications import announcing, channels, sending
 from ladder.club.players import adjustments, editing, merging
@@ -217,6 +219,7 @@ class Club:
 
     # Matches
     record = _method(recording.record)
+    record_many = _method(batches.record_many)
     edit_match = _method(corrections.edit_match)
     void_match = _method(corrections.void_match)
     restore_match = _method(corrections.restore_match)
@@ -324,5 +327,6 @@ class Club:
     open_results = _method(confirmation.open_results)
     result_state = _method(confirmation.result_state)
     confirm_match = _method(confirmation.confirm_match)
+    settle_match = _method(settling.settle_match)
     dispute_match = _method(confirmation.dispute_match)
     withdraw_match = _method(confirmation.withdraw_match)

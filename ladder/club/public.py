@@ -36,6 +36,7 @@ from ladder.club.imports.request import Difference, SheetChangedError
 from ladder.club.leagues.rules import RulesRow
 from ladder.club.leagues.seasons import SeasonRow
 from ladder.club.leagues.settings import About, Size
+from ladder.club.matches.batches import BadResult, BadResultsError, GivenResult, RecordedMany
 from ladder.club.matches.claims import DisputeRow
 from ladder.club.matches.confirmation import OpenResult
 from ladder.club.matches.details import MatchDetails
@@ -63,6 +64,8 @@ __all__ = [
     "About",
     "AlreadyEnteredError",
     "AuditRow",
+    "BadResult",
+    "BadResultsError",
     "BadRowsError",
     "Bracket",
     "CalendarFile",
@@ -84,6 +87,7 @@ __all__ = [
     "Difference",
     "DisputeRow",
     "FixtureRow",
+    "GivenResult",
     "GradingRow",
     "GroupView",
     "HistoryRow",
@@ -115,6 +119,7 @@ __all__ = [
     "Prospects",
     "Receipt",
     "Recorded",
+    "RecordedMany",
     "Replay",
     "ReplayRow",
     "Reported",

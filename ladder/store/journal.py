@@ -136,6 +136,11 @@ class Journal:
         own = (note for note in self._notes if note.table is model.__table__)
         return [(note.first, note.last) for note in own if note.kind != "used"]
 
+    def used(self, model: type[Base]) -> set[int]:
+        """Return the ids of the rows of a table that the action concerns."""
+        own = (note for note in self._notes if note.table is model.__table__)
+        return {each for note in own for each in range(note.first, note.last + 1)}
+
     def save(self, entry_id: int) -> None:
         """File the notes under their audit entry."""
         rows = [

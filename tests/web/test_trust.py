@@ -370,7 +370,12 @@ def test_the_reporter_and_the_organiser_see_who_disputed_and_why(club, phone, ru
     ):
         assert words in seen
     assert a.api_get("/waiting").json[0]["disputes"] == [
-        {"player": "B", "reason": "wrong way round", "correction": "B beat A 3-1"}
+        {
+            "player": "B",
+            "reason": "wrong way round",
+            "correction": "B beat A 3-1",
+            "can_be_taken": True,
+        }
     ]
 
 

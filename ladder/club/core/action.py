@@ -69,6 +69,8 @@ class Receipt(NamedTuple):
     notices: list[str]
     before: str | None = None
     after: str | None = None
+    rerates_past: bool = False
+    """Whether entering or correcting a match had its players' later results rated again."""
 
 
 Follower = Callable[["Action"], None]
@@ -96,6 +98,7 @@ class Action(View):
     def __post_init__(self) -> None:
         self.journal = Journal(self.connection)
         self.finished = False
+        self.receipt: Receipt | None = None
         self._watching = {
             view.league.id: [watch(view) for watch in self.watchers] for view in self._each_league()
         }
@@ -135,7 +138,7 @@ class Action(View):
         receipt = Receipt(kept, summary, moves, self.notices, before, after)
         for listener in self.listeners:
             listener(self, receipt)
-        self.finished = True
+        self.finished, self.receipt = True, receipt
         return receipt
 
     def unchanged(self, summary: str) -> Receipt:

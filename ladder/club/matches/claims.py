@@ -31,6 +31,8 @@ class DisputeRow(NamedTuple):
     player: str
     reason: str | None
     correction: str | None
+    can_be_taken: bool = False
+    """Whether `settle_match` can make their version the result."""
 
     @property
     def words(self) -> str:
@@ -62,7 +64,10 @@ def dispute_rows(view: View, match_id: int) -> list[DisputeRow]:
     """Read who disputes a match, and why."""
     disputes = open_disputes(view, match_id)
     names = read_names(view, disputes.keys()) if disputes else {}
-    return [DisputeRow(names[each], row.reason, row.correction) for each, row in disputes.items()]
+    return [
+        DisputeRow(names[each], row.reason, row.correction, row.proposal is not None)
+        for each, row in disputes.items()
+    ]
 
 
 def settle_disputes(action: Action, match_id: int) -> None:

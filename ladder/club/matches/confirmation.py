@@ -37,6 +37,8 @@ from ladder.club.matches.listing import (
     read_stored,
     with_status,
 )
+from ladder.club.matches.past import noting_past
+from ladder.club.matches.proposals import Proposal, proposal_of
 from ladder.errors import LadderError, NotAllowedError
 from ladder.inputs import ActionOptions
 from ladder.rating.events import players_in
@@ -170,7 +172,7 @@ def confirm_match(
         check_version(action, stored, version)
         if not state.may_confirm:
             raise NotAllowedError(f"Only {_who_confirms(state)} can confirm this result.")
-        return action.finish(*confirm(action, stored, club.visitor))
+        return noting_past(action, action.finish(*confirm(action, stored, club.visitor)))
 
 
 def _who_confirms(state: OpenResult) -> str:
@@ -212,10 +214,13 @@ def dispute_match(
         stored, state = _find(club, action, match_id, version)
         if not state.may_dispute:
             raise LadderError("This result already counts. To change it, ask the organiser.")
-        return dispute(action, stored, visitor, _rescored(action, stored, score) if score else None)
+        if not score:
+            return dispute(action, stored, visitor)
+        theirs = _rescored(action, stored, score)
+        return dispute(action, stored, visitor, theirs.summary, proposal_of(theirs))
 
 
-def _rescored(action: Action, stored: StoredMatch, score: str) -> str:
+def _rescored(action: Action, stored: StoredMatch, score: str) -> StoredMatch:
     order = stored.match.result.finishing_order
     sides = tuple(stored.match.sides[side] for side in order)
     result = scored(action, tuple(range(1, len(sides) + 1)), score)
@@ -225,17 +230,22 @@ def _rescored(action: Action, stored: StoredMatch, score: str) -> str:
             f"That is the score on file. Write the right one with {team(version.sides[0])}'s "
             "number first, or leave it out."
         )
-    return version.summary
+    return version._replace(has_venue=False)
 
 
 def dispute(
-    action: Action, stored: StoredMatch, visitor: Visitor, correction: str | None
+    action: Action,
+    stored: StoredMatch,
+    visitor: Visitor,
+    correction: str | None = None,
+    proposal: Proposal | None = None,
 ) -> Receipt:
     """Store a visitor's dispute, with the action's reason, and finish the action."""
     match_id = stored.match.id
-    said: dict[str, Any] = {"reason": action.reason, "correction": correction}
+    said: dict[str, Any] = {"reason": action.reason, "correction": correction, "proposal": proposal}
     if earlier := open_disputes(action, match_id).get(visitor.id):
         said = {name: value or getattr(earlier, name) for name, value in said.items()}
+        said["proposal"] = proposal if correction else earlier.proposal
         if said.items() <= earlier._asdict().items():
             return action.unchanged(f"You already dispute match {match_id}.")
         action.journal.change(Dispute, [earlier.id], rates=False, **said)

@@ -1,8 +1,9 @@
 """Correcting a match: edit, void and restore."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date, datetime
-from typing import Unpack
+from typing import NamedTuple, Unpack
 
 from sqlalchemy import select
 
@@ -32,6 +33,7 @@ from ladder.club.matches.drafting import (
     with_weight,
 )
 from ladder.club.matches.listing import StoredMatch, find_match
+from ladder.club.matches.past import noting_past
 from ladder.club.matches.same_match import rewrite
 from ladder.errors import LadderError, about_field
 from ladder.inputs import ActionOptions, When, check_keywords
@@ -68,45 +70,74 @@ def edit_match(
     check_keywords(details, MatchDetails)
     with club.acting("match edit", {"reason": reason, "dry_run": dry_run}) as action:
         old = _find(club, action, match_id)
-        players, places = lined_up(action, sides, add) if sides else (old.match.sides, None)
-        result = _new_result(action, old.match.result, places, details, in_order)
-        if in_order and places:
-            check_in_order(places, result)
-        match, timed = moved(action, old, details.get("on"))
-        home = home_after_edit(old.match, players)
-        match = replace(match, sides=players, result=result._replace(home=home))
-        has_lost_its_home = home is None and old.match.result.home is not None
-        if names_venue(details):
-            match = at_venue(action, match, details)
-
-        note = details.get("note")
-        note = old.note if note is None else clean_note(note)
-        wanted, was = Wanted.of(details), read_placing(action, match_id)
-        placing = placing_after_edit(action, old.match, match, wanted)
-        is_elsewhere = placing != was and (sides or home is None)
-        if placing and placing.fixture and is_elsewhere and not names_venue(details):
-            wanted = Wanted(fixture=placing.fixture)
-            match, _ = placed(action, old._replace(match=match, wanted=wanted, has_venue=False))
-        elif has_lost_its_home and not names_venue(details):
-            match = at_venue(action, match, details)
-        if (match, timed, note, placing) == (old.match, old.timed, old.note, was):
+        edited = apply_edit(
+            action, old, sides, details, add=add, in_order=in_order, version=version
+        )
+        if edited is None:
             return action.unchanged(f"Match {match_id} already reads so: {old.words}.")
-        check_version(action, old, version)
-        checked_before = players_in(old.match.sides) if match.moment <= old.match.moment else []
-        check_active(action, set(players_in(players)) - set(checked_before), match.moment)
-        names = read_names(action, players_in(players))
-        new = old._replace(match=match, timed=timed, note=note, names=names, wanted=wanted)
-        correct(action, old, new)
         if old.status == "void":
             action.notices.append(
                 Words("It stays void until {}.", Command(f"match restore {match_id}"))
             )
         _notice_open(action, old)
-        before, after = old.words, new.words
-        if placing != was:
-            before, after = f"{before}, {placing_words(was)}", f"{after}, {placing_words(placing)}"
-            take_over(action, match_id)
-        return action.finish(f"Edited match {match_id}: {new.summary}.", before, after)
+        summary = f"Edited match {match_id}: {edited.new.summary}."
+        return noting_past(action, action.finish(summary, edited.before, edited.after))
+
+
+class Edited(NamedTuple):
+    """A match after an edit, and both versions in words."""
+
+    new: StoredMatch
+    before: str
+    after: str
+
+
+def apply_edit(
+    action: Action,
+    old: StoredMatch,
+    sides: Sequence[Side],
+    details: MatchDetails,
+    *,
+    add: bool = False,
+    in_order: bool = False,
+    version: str | None = None,
+) -> Edited | None:
+    """Write what is given over a match, or return None if it already reads so."""
+    match_id = old.match.id
+    players, places = lined_up(action, sides, add) if sides else (old.match.sides, None)
+    result = _new_result(action, old.match.result, places, details, in_order)
+    if in_order and places:
+        check_in_order(places, result)
+    match, timed = moved(action, old, details.get("on"))
+    home = home_after_edit(old.match, players)
+    match = replace(match, sides=players, result=result._replace(home=home))
+    has_lost_its_home = home is None and old.match.result.home is not None
+    if names_venue(details):
+        match = at_venue(action, match, details)
+
+    note = details.get("note")
+    note = old.note if note is None else clean_note(note)
+    wanted, was = Wanted.of(details), read_placing(action, match_id)
+    placing = placing_after_edit(action, old.match, match, wanted)
+    is_elsewhere = placing != was and (sides or home is None)
+    if placing and placing.fixture and is_elsewhere and not names_venue(details):
+        wanted = Wanted(fixture=placing.fixture)
+        match, _ = placed(action, old._replace(match=match, wanted=wanted, has_venue=False))
+    elif has_lost_its_home and not names_venue(details):
+        match = at_venue(action, match, details)
+    if (match, timed, note, placing) == (old.match, old.timed, old.note, was):
+        return None
+    check_version(action, old, version)
+    checked_before = players_in(old.match.sides) if match.moment <= old.match.moment else []
+    check_active(action, set(players_in(players)) - set(checked_before), match.moment)
+    names = read_names(action, players_in(players))
+    new = old._replace(match=match, timed=timed, note=note, names=names, wanted=wanted)
+    correct(action, old, new)
+    before, after = old.words, new.words
+    if placing != was:
+        before, after = f"{before}, {placing_words(was)}", f"{after}, {placing_words(placing)}"
+        take_over(action, match_id)
+    return Edited(new, before, after)
 
 
 def correct(action: Action, old: StoredMatch, new: StoredMatch) -> None:
@@ -233,7 +264,8 @@ def void_match(
                 Words("{} brings it back.", Command("match restore")),
             )
         set_status(action, stored, "void")
-        return action.finish(f"Voided match {match_id}: {stored.summary}.", stored.status, "void")
+        summary = f"Voided match {match_id}: {stored.summary}."
+        return noting_past(action, action.finish(summary, stored.status, "void"))
 
 
 def restore_match(
@@ -254,4 +286,5 @@ def restore_match(
         _notice_open(action, stored._replace(status=status))
         with holding_revived(action):
             set_status(action, stored, status)
-        return action.finish(f"Restored match {match_id}: {stored.summary}.", "void", status)
+        summary = f"Restored match {match_id}: {stored.summary}."
+        return noting_past(action, action.finish(summary, "void", status))

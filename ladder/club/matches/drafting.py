@@ -1,7 +1,7 @@
 """From what was typed about a match to a checked one that is not stored yet."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import replace
 
 from ladder.club.competitions.placing import Placing, Wanted, placer_for
@@ -32,7 +32,7 @@ from ladder.rating.moments import day_of
 from ladder.rating.results import Result
 from ladder.scores.deciding import decide, in_chess
 from ladder.scores.reading import parse_score
-from ladder.text import clean_name, clean_note, listed, number, quoted
+from ladder.text import clean_name, clean_note, listed, name_key, number, quoted
 
 # What a slip leaves among the names. `player add` can still make a player of it.
 _STRAY = re.compile(r"[0-9½]+[-–:][0-9½]+|[+=]|vs\.?|beats?|drew|w/o", re.IGNORECASE)
@@ -44,7 +44,7 @@ def draft_match(
     sides: Iterable[Side],
     details: MatchDetails,
     *,
-    add: bool = False,
+    add: bool | Collection[str] = False,
     in_order: bool = False,
 ) -> StoredMatch:
     """Check what was given, and return it as a match without a number.
@@ -102,9 +102,12 @@ def check_in_order(named: tuple[int, ...], result: Result) -> None:
 
 @about_field("sides")
 def lined_up(
-    action: Action, sides: Iterable[Side], add: bool
+    action: Action, sides: Iterable[Side], add: bool | Collection[str]
 ) -> tuple[events.Sides, tuple[int, ...]]:
-    """Return the players on each side, and the places in which the sides were listed."""
+    """Return the players on each side, and the places in which the sides were listed.
+
+    `add` is whether unknown players are added, or the names of those who are.
+    """
     names, places = named_sides(action, sides)
     unknown = [name for side in names for name in side if not holder(action, name)]
     for name in unknown:
@@ -112,10 +115,13 @@ def lined_up(
     for name in unknown:
         _check_is_no_team(action, name, names)
     check_sides(names)
+    option = Option("add" if isinstance(add, bool) else "newcomers")
+    if not isinstance(add, bool):
+        unknown = [name for name in unknown if name_key(name) in map(name_key, add)]
     if add and unknown:
         action.notices.append(f"Added {listed(map(clean_name, unknown))}.")
         enrol_typed(action, unknown)
-    way_out = Words("To add a new {}, pass {}.", action.league.terms.player, Option("add"))
+    way_out = Words("To add a new {}, pass {}.", action.league.terms.player, option)
     return find_sides(action, names, way_out=way_out), places
 
 

@@ -17,6 +17,7 @@ from ladder.club.matches.details import MatchDetails
 from ladder.club.matches.drafting import draft_match, placed
 from ladder.club.matches.history import HistoryRow, match_history
 from ladder.club.matches.listing import StoredMatch
+from ladder.club.matches.past import noting_past
 from ladder.club.matches.same_match import (
     NEAR_DAYS,
     agrees,
@@ -64,29 +65,40 @@ def record(
     is_dated = details.get("on") is not None
     with club.acting("record", {"reason": reason, "dry_run": dry_run}) as action:
         new = draft_match(action, sides, details, add=add)
-        entry = None if another else _players_entry(action, new, is_dated)
+        stored, entry, summary = take_result(action, new, is_dated=is_dated, another=another)
         if entry:
-            stored = confirm_with(action, entry, new, is_dated=is_dated)
-            confirms = f" This confirms the result that {_reporter(action, entry)} entered."
-            action.notices.append(
-                Words(
-                    "If it was another match, run {}, and add {}.",
-                    Command("undo"),
-                    Option("another"),
-                )
-            )
-        else:
-            stored, confirms = save_match(action, new), ""
-        summary = f"Match {stored.match.id}: {stored.summary}.{confirms}"
-        if placing := read_placing(action, stored.match.id):
-            summary += f" It is {placing_words(placing)}."
-            if not is_ladder(placing.competition):
-                outcome = outcome_words(action, placing.competition, stored.match.id)
-                summary = f"{summary} {outcome}".strip()
-        elif not new.wanted.friendly:
-            notice_friendly(action, stored.match)
+            steps = Command("undo"), Option("another")
+            action.notices.append(Words("If it was another match, run {}, and add {}.", *steps))
         receipt = action.finish(summary, entry and f"{entry.words}, {entry.status}", stored.words)
-        return Recorded(stored.match.id, match_history(action, stored.match), receipt)
+        rows = match_history(action, stored.match)
+        return Recorded(stored.match.id, rows, noting_past(action, receipt))
+
+
+class Taken(NamedTuple):
+    """A result that is now on file, and the player's entry that it confirmed if there was one."""
+
+    stored: StoredMatch
+    entry: StoredMatch | None
+    summary: str
+
+
+def take_result(action: Action, new: StoredMatch, *, is_dated: bool, another: bool) -> Taken:
+    """Store the organiser's result, or confirm the entry that is the same match."""
+    entry = None if another else _players_entry(action, new, is_dated)
+    if entry:
+        stored = confirm_with(action, entry, new, is_dated=is_dated)
+        confirms = f" This confirms the result that {_reporter(action, entry)} entered."
+    else:
+        stored, confirms = save_match(action, new), ""
+    summary = f"Match {stored.match.id}: {stored.summary}.{confirms}"
+    if placing := read_placing(action, stored.match.id):
+        summary += f" It is {placing_words(placing)}."
+        if not is_ladder(placing.competition):
+            outcome = outcome_words(action, placing.competition, stored.match.id)
+            summary = f"{summary} {outcome}".strip()
+    elif not new.wanted.friendly:
+        notice_friendly(action, stored.match)
+    return Taken(stored, entry, summary)
 
 
 def _players_entry(action: Action, new: StoredMatch, is_dated: bool) -> StoredMatch | None:
@@ -126,6 +138,7 @@ def _ask_about(action: Action, old: StoredMatch, new: StoredMatch) -> None:
                 "If it is the same, it is on file, and {} corrects it.",
                 Command(f"match edit {old.match.id}"),
             ),
+            field="another",
         )
     way_out = Words("If that is this match, run {}.", Command(f"match void {old.match.id}"))
     action.notices.append(Message(said, way_out))

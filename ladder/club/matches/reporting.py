@@ -20,7 +20,7 @@ from ladder.club.competitions.placing import (
 )
 from ladder.club.competitions.tournaments.filling import check_in_time
 from ladder.club.competitions.tournaments.reading import tournament_of
-from ladder.club.core.action import Action
+from ladder.club.core.action import Action, Receipt
 from ladder.club.core.dates import check_has_come
 from ladder.club.core.roster import Side, find_player
 from ladder.club.core.session import Session, Visitor
@@ -36,6 +36,8 @@ from ladder.club.matches.confirmation import (
 from ladder.club.matches.details import MatchDetails
 from ladder.club.matches.drafting import draft_match
 from ladder.club.matches.listing import MatchRow, StoredMatch, find_match
+from ladder.club.matches.past import noting_past
+from ladder.club.matches.proposals import Proposal, proposal_of, proposed_placing
 from ladder.club.matches.recording import save_match
 from ladder.club.matches.same_match import (
     agrees,
@@ -91,6 +93,14 @@ class Reported(NamedTuple):
 
     match: MatchRow
     done: Literal["entered", "repeated"] | Answer
+    receipt: Receipt
+
+
+def _reported(
+    action: Action, match: MatchRow, done: Literal["entered", "repeated"] | Answer
+) -> Reported:
+    receipt = action.receipt or action.unchanged(f"Match {match.match} is already on file.")
+    return Reported(match, done, noting_past(action, receipt))
 
 
 class SameMatch(TypedDict, total=False):
@@ -110,6 +120,7 @@ def report_result(
     in_order: bool = False,
     outcome: tuple[str, Outcome] | None = None,
     reason: str | None = None,
+    dry_run: bool = False,
     **same: Unpack[SameMatch],
 ) -> Reported:
     """Enter a result as a visitor: a list of `sides`, and `record`'s `details` in a dictionary.
@@ -131,10 +142,10 @@ def report_result(
                 f"Only the organiser can set a match's {field.name}.", field=field.name
             )
     key = _request_key(same.get("request_key"), club.league_name, sides, details)
-    with club.acting("record", {"reason": reason}, who="player") as action:
+    with club.acting("record", {"reason": reason, "dry_run": dry_run}, who="player") as action:
         theirs = select(Claim.match_id).where(Claim.reporter_id == visitor.id)
         if key and (found := action.rows(theirs.where(Claim.request_key == key))):
-            return Reported(find_match(action, found[0].match_id).row, "repeated")
+            return _reported(action, find_match(action, found[0].match_id).row, "repeated")
         new = draft_match(action, sides, details, in_order=in_order)
         report = _Report(action, visitor, new, details.get("on") is not None, key)
         report.check(outcome)
@@ -147,7 +158,7 @@ def report_result(
             raise AlreadyEnteredError(
                 [report.compared(old) for old in like[:_MOST_ASKED]], new.words
             )
-        return Reported(report.enter().row, "entered")
+        return _reported(action, report.enter().row, "entered")
 
 
 def _request_key(
@@ -321,13 +332,13 @@ class _Report:
         (old,) = found
         like = self.compared(old)
         if like.agrees and like.answer is None:
-            return Reported(old.row, "repeated")
+            return _reported(action, old.row, "repeated")
         check_version(action, old, version, facts_only=like.answer == "dispute")
         if like.answer is None:
             raise LadderError("This result already counts. To change it, ask the organiser.")
         if like.answer == "replace":
             set_status(action, old, "void")
-            return Reported(self.enter(replaces=old).row, "replace")
+            return _reported(action, self.enter(replaces=old).row, "replace")
         action.name = "match edit" if like.answer == "add" else f"match {like.answer}"
         if like.answer == "confirm":
             self._confirm(old)
@@ -340,9 +351,23 @@ class _Report:
             )
         else:
             correction = self.new.words + self._elsewhere(old)
+            proposal = self._proposal(old)
             self._claim_for_competition(old)
-            dispute(action, old, self.visitor, correction)
-        return Reported(find_match(action, old.match.id).row, like.answer)
+            dispute(action, old, self.visitor, correction, proposal)
+        return _reported(action, find_match(action, old.match.id).row, like.answer)
+
+    def _proposal(self, old: StoredMatch) -> Proposal | None:
+        """Return this account for the organiser to take. No edit moves a match between leagues."""
+        action, new = self.action, self.new
+        if old.league_id != new.league_id:
+            return None
+        proposal = proposal_of(new, is_dated=self.is_dated)
+        if new.note:
+            proposal["note"] = completed(action, old, new).note
+        if self._elsewhere(old):
+            placing = placing_of(action, new.match, new.wanted, ignoring=old.match.id)
+            proposal |= proposed_placing(placing)
+        return proposal
 
     def _claim_for_competition(self, old: StoredMatch) -> None:
         """Let a friendly that is said to fill a challenge or a fixture hold it meanwhile."""

@@ -155,3 +155,5 @@ class Dispute(Base):
     correction: Mapped[str | None]
     """The player's own version of the match, in words."""
     settled: Mapped[bool]
+    proposal: Mapped[dict[str, Any] | None] = mapped_column(JSON(none_as_null=True))
+    """That version as data. Older disputes lack it, as do those that name another league."""

@@ -5,6 +5,17 @@ from tests.observing import every_report, faults, file, ratings, sql, summaries
 
 ACTIONS = {
     "record": lambda club, **why: club.record("New", "A", on="2026-01-01", add=True, **why).receipt,
+    "record many": lambda club, **why: (
+        club.record_many(
+            [
+                {"sides": ["New", "A"], "on": "2026-01-01"},
+                {"sides": ["C", "B"]},
+                {"sides": ["A", "B"]},
+            ],
+            newcomers=["New"],
+            **why,
+        ).receipt
+    ),
     "edit": lambda club, **why: club.edit_match(
         1, "C", "A", score="3-0", on="2026-04-01", weight=2, **why
     ),

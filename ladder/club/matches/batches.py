@@ -1,0 +1,152 @@
+"""Recording several results as one action, as after a club night."""
+
+from collections.abc import Collection, Sequence
+from typing import NamedTuple, Required, Unpack, cast
+
+from ladder.club.competitions.finding import find_competition
+from ladder.club.competitions.placing import UNSAID, Wanted
+from ladder.club.core.action import Action, Receipt
+from ladder.club.core.dates import moment_for
+from ladder.club.core.roster import Side, holder, named_sides
+from ladder.club.core.session import Session
+from ladder.club.matches.details import MatchDetails
+from ladder.club.matches.drafting import draft_match
+from ladder.club.matches.past import noting_past
+from ladder.club.matches.recording import Taken, take_result
+from ladder.club.players.enrolling import check_free
+from ladder.errors import LadderError, NotFoundError, StorageError, about_field
+from ladder.inputs import ActionOptions, When, check_keywords
+from ladder.messages import Message, Words, on_lines
+from ladder.text import clean_name, counted, listed, name_key, numbered, quoted
+
+MOST_RESULTS = 200
+"""More would hold the club's lock for long, and are an import's job."""
+
+
+class GivenResult(MatchDetails, total=False):
+    """One of several results, with what `record` takes."""
+
+    sides: Required[Sequence[Side]]
+    another: bool
+
+
+class RecordedMany(NamedTuple):
+    """The match that each result became, in their order."""
+
+    matches: list[int]
+    receipt: Receipt
+
+
+class BadResult(NamedTuple):
+    """Why one of several results was refused."""
+
+    number: int
+    """1 for the first."""
+    message: Message
+    field: str | None
+    unknown: list[str]
+    """The names in it that are neither players nor newcomers."""
+
+
+class BadResultsError(LadderError):
+    """Some of several results were refused, so none was recorded. `problems` has them all."""
+
+    def __init__(self, problems: list[BadResult]) -> None:
+        self.problems = problems
+        lines = (Words("Result {}: {}", each.number, each.message) for each in problems)
+        super().__init__(on_lines("Nothing was recorded.", *lines), field="results")
+
+
+def record_many(
+    club: Session,
+    results: Sequence[GivenResult],
+    *,
+    on: When | None = None,
+    competition: str | None = None,
+    friendly: bool = False,
+    newcomers: Collection[str] = (),
+    in_order: bool = False,
+    **acting: Unpack[ActionOptions],
+) -> RecordedMany:
+    """Record all of these `results` in their order, or none, as one action that one undo reverses.
+
+    Each is a dictionary of its `sides` and any of `record`'s `score`, `draw`, `home`, `neutral`,
+    `weight`, `note`, `challenge`, `fixture` and `another`. `on`, and `competition` or `friendly`,
+    hold for those that do not give their own. Only the names in `newcomers` are added as players.
+    With `in_order`, a score may not overrule the order of the sides.
+    """
+    with club.acting("record", acting) as action:
+        _check_shared(action, results, on, competition, newcomers)
+        where: MatchDetails = {"competition": competition, "friendly": friendly}
+        Wanted.of(where)
+        taken: list[Taken] = []
+        problems: list[BadResult] = []
+        for number, result in enumerate(results, 1):
+            try:
+                taken.append(_take(action, result, on, where, newcomers, in_order))
+            except StorageError:
+                raise
+            except LadderError as error:
+                is_of_a_name = isinstance(error, NotFoundError) and error.field == "sides"
+                unknown = _unknown(action, result["sides"], newcomers) if is_of_a_name else []
+                problems.append(BadResult(number, error.message, error.field, unknown))
+        if problems:
+            raise BadResultsError(problems)
+        if absent := [quoted(name) for name in newcomers if not holder(action, name)]:
+            raise LadderError(
+                f"No result names {listed(absent, 'or')}.",
+                "Check the spelling, or take them off the newcomers.",
+                field="newcomers",
+            )
+        matches = [each.stored.match.id for each in taken]
+        summary = f"Recorded {counted(len(taken), 'result')}: {numbered('match', matches)}."
+        receipt = action.finish(summary, after="\n".join(each.summary for each in taken))
+        return RecordedMany(matches, noting_past(action, receipt))
+
+
+def _check_shared(
+    action: Action,
+    results: Sequence[GivenResult],
+    on: When | None,
+    competition: str | None,
+    newcomers: Collection[str],
+) -> None:
+    """Refuse once what would otherwise be wrong with every result."""
+    if not results:
+        raise LadderError("There is no result to record.", field="results")
+    if len(results) > MOST_RESULTS:
+        raise LadderError(
+            f"At most {MOST_RESULTS} results go in at once. Import more as a file.", field="results"
+        )
+    with about_field("on"):
+        moment_for(action, on)
+    if competition is not None:
+        with about_field("competition"):
+            find_competition(action, competition)
+    with about_field("newcomers"):
+        for name in newcomers:
+            check_free(action, clean_name(name))
+
+
+def _take(
+    action: Action,
+    result: GivenResult,
+    on: When | None,
+    where: MatchDetails,
+    newcomers: Collection[str],
+    in_order: bool,
+) -> Taken:
+    check_keywords(result, GivenResult)
+    own = {name: value for name, value in result.items() if name not in ("sides", "another")}
+    details = cast(MatchDetails, own | {"on": result.get("on") or on})
+    if Wanted.of(details) == UNSAID:
+        details |= where
+    new = draft_match(action, result["sides"], details, add=newcomers, in_order=in_order)
+    is_dated = details["on"] is not None
+    return take_result(action, new, is_dated=is_dated, another=result.get("another", False))
+
+
+def _unknown(action: Action, sides: Sequence[Side], newcomers: Collection[str]) -> list[str]:
+    expected = set(map(name_key, newcomers))
+    names = (name for side in named_sides(action, sides)[0] for name in side)
+    return [name for name in names if not holder(action, name) and name_key(name) not in expected]
