@@ -20,12 +20,15 @@ def decide(
     *,
     back: str,
     is_careful: bool = False,
+    only_past: bool = False,
+    can_be_changed: bool = False,
 ) -> ResponseReturnValue:
     """Do what a form asks, and go to the address that `then` gives for its result.
 
     `attempt` takes whether it is a dry run. What moves a rating is first shown, on a page that
     sends the same form again. If it would do something else by then, it is shown again. `back` is
-    where to go on second thoughts.
+    where to go on second thoughts. With `only_past`, a result that is simply its players' latest is
+    not shown first. If it `can_be_changed`, its route draws the form again when sent `arrange`.
     """
     with visit().site.receipts.lock:
         if repeated := repeat():
@@ -34,9 +37,16 @@ def decide(
         moves = trial.receipt.moves
         seen = _digest(trial.receipt._replace(notices=[]), trial.moves)
         is_shown = is_careful or any(each.rating_before != each.rating_after for each in moves)
+        if only_past:
+            is_shown = trial.receipt.rerates_past
         if is_shown and request.form.get("seen") != seen:
             return render_template(
-                "preview.html", done=trial, fields=_fields(), seen=seen, back=back
+                "preview.html",
+                done=trial,
+                fields=_fields(),
+                seen=seen,
+                back=back,
+                can_be_changed=can_be_changed,
             )
         done = done_of(attempt(False))
         return finish(done, then(done.result))

@@ -70,6 +70,25 @@ class ResultBody(MatchDetails, SameMatch, total=False):
     sides: list[str | list[str]]
 
 
+@with_config(extra="forbid", strict=True)
+class GivenBody(MatchDetails, total=False):
+    sides: Required[list[str | list[str]]]
+    another: bool
+
+
+@with_config(extra="forbid", strict=True)
+class ResultsBody(TypedDict, total=False):
+    """Several results, as `record_many` takes them. Each is checked apart, as a `GivenBody`."""
+
+    results: Required[list[dict[str, Any]]]
+    on: str
+    competition: str
+    friendly: bool
+    newcomers: list[str]
+    in_order: bool
+    reason: str
+
+
 class AnswerBody(TypedDict, total=False):
     """The answer to a result, from a form or as JSON."""
 
@@ -109,7 +128,7 @@ class AwardForm(BaseModel):
     to: Literal["challenger", "defender"]
 
 
-def _placing(counts: str) -> MatchDetails:
+def placing_details(counts: str) -> MatchDetails:
     """Read a choice of where a match counts."""
     if counts.startswith("in:"):
         return {"competition": counts.removeprefix("in:")}
@@ -170,7 +189,7 @@ class EntryForm(_Form):
             "home": {"own": self.player, "other": self.opponent}.get(self.home),
             "neutral": self.home == "neutral",
             "note": self.note,
-            **_placing(self.counts),
+            **placing_details(self.counts),
         }
 
     def same_match(self) -> SameMatch:
@@ -225,7 +244,7 @@ class EditForm(_Form):
     def changes(self, stored: "EditForm") -> tuple[list[str], MatchDetails]:
         """Return the new sides and details. What was left alone is not read again."""
         changed = self.differences(stored)
-        details = _placing(self.counts) if "counts" in changed else {}
+        details = placing_details(self.counts) if "counts" in changed else {}
         if "on" in changed:
             details["on"] = self.on
         if "note" in changed:
@@ -237,5 +256,5 @@ class EditForm(_Form):
         if changed.keys().isdisjoint({"sides", "score"}):
             return [], details
         if not self.sides:
-            raise LadderError("Name the sides, one on each line.", field="sides")
+            raise LadderError("Choose the sides.", field="sides")
         return self.sides, details | {"score": self.score}

@@ -6,12 +6,15 @@ from typing import Any, NamedTuple
 
 from flask import Response, abort, current_app, request
 
+from ladder.club.core.action import Receipt
 from ladder.errors import LadderError
 from ladder.files.write.reports import write_json
 from ladder.text import listed, quoted
 from ladder.web.access import View
 from ladder.web.context import visit, whole_number
 from ladder.web.forms import checked
+from ladder.web.tasks.fields import Field
+from ladder.web.wording import for_api
 
 
 class Operation(NamedTuple):
@@ -25,6 +28,8 @@ class Operation(NamedTuple):
     flags: Sequence[str] = ()
     """The parameters of its query, by kind."""
     body: type | None = None
+    upload: Sequence[Field] = ()
+    """The options that go with a file, if it takes one."""
 
 
 def described(operation: Operation) -> Callable[[View], View]:
@@ -82,3 +87,12 @@ def json_rows(rows: Iterable[Any], status: int = 200) -> Response:
     text = io.StringIO()
     write_json(text, rows)
     return Response(text.getvalue(), status, mimetype="application/json")
+
+
+def receipt_fields(receipt: Receipt) -> dict[str, Any]:
+    """Return a receipt as an object."""
+    notices = [for_api(each, visit().fields) for each in receipt.notices]
+    return receipt._asdict() | {
+        "moves": [each._asdict() for each in receipt.moves],
+        "notices": notices,
+    }

@@ -24,6 +24,8 @@ _TYPES: dict[str, Json] = {
     "number": {"type": "number"},
     "whole": {"type": "integer"},
     "flag": {"type": "boolean"},
+    "wholes": {"type": "array", "items": {"type": "integer"}},
+    "pairs": {"type": "object", "additionalProperties": {"type": "string"}},
 }
 _REFUSAL = {
     "type": "object",
@@ -90,12 +92,25 @@ def _operation(rule: Rule, schemas: Json) -> Json:
         "description": _WHO[who],
         "security": [{"token": []}, *[{}] * (who in ("anyone", "reader"))],
         "parameters": parameters,
-        **(_body(TypeAdapter(operation.body).json_schema()) if operation.body else {}),
+        **_request(operation, schemas),
         "responses": {
             "2XX": {"description": "The answer.", "content": _answer(operation, schemas)},
             "default": {"description": "A refusal. Nothing was written.", "content": refusal},
         },
     }
+
+
+def _request(operation: Operation, schemas: Json) -> Json:
+    if operation.upload:
+        file = {"type": "string", "contentMediaType": "application/octet-stream"}
+        parts = {"file": file, "options": _of_fields(operation.upload)}
+        form = {"type": "object", "required": ["file"], "properties": parts}
+        return {"requestBody": {"content": {"multipart/form-data": {"schema": form}}}}
+    if operation.body is None:
+        return {}
+    schema = TypeAdapter(operation.body).json_schema(ref_template="#/components/schemas/{model}")
+    schemas |= schema.pop("$defs", {})
+    return _body(schema)
 
 
 def _answer(operation: Operation, schemas: Json) -> Json:

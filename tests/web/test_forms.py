@@ -45,9 +45,13 @@ def test_an_edit_does_not_let_the_score_overrule_winner_first(club, phone, sides
 def test_an_edit_says_saved_only_if_it_wrote(club, phone):
     club.record("A", "B", score="3-1")
     boss = phone("Boss")
-    pages = [boss.text(boss.post("/matches/1/edit", score="3-0").location) for _ in "12"]
-    assert ["is saved" in page for page in pages] == [True, False]
-    assert "Nothing was changed" in pages[1]
+    pages = [
+        boss.text(boss.post("/matches/1/edit", score="3-0", request_key=key).location)
+        for key in "12"
+    ]
+    receipts = [page.partition('class="receipt"')[2].partition("</section>")[0] for page in pages]
+    assert ["Edited match 1" in each for each in receipts] == [True, False]
+    assert "already reads so" in receipts[1]
 
 
 def test_the_what_if_page_names_the_k_in_force(club, phone):

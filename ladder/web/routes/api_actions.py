@@ -1,16 +1,21 @@
 """The API for running the club: the organiser's tasks, and the lists that they need."""
 
-from typing import Any
+from collections.abc import Callable
+from typing import Any, Required
 
 from flask import Blueprint, Response, abort, jsonify
+from flask.typing import ResponseReturnValue
 
 from ladder.club import public
+from ladder.club.matches.batches import BadResult, BadResultsError, RecordedMany
+from ladder.errors import LadderError
 from ladder.web.access import allow
 from ladder.web.context import visit
 from ladder.web.deciding import done_before, request_key
-from ladder.web.json_api import Operation, described, json_object, json_rows, query
+from ladder.web.forms import GivenBody, ResultsBody, checked
+from ladder.web.json_api import Operation, described, json_object, json_rows, query, receipt_fields
 from ladder.web.openapi import document
-from ladder.web.receipts import done_of
+from ladder.web.receipts import Done, done_of
 from ladder.web.routes.records import backup_download
 from ladder.web.tasks.catalogue import TASKS
 from ladder.web.tasks.task import DRY_RUN, OF_THE_API, REQUEST_KEY
@@ -19,31 +24,75 @@ from ladder.web.wording import for_api
 blueprint = Blueprint("api_actions", __name__, url_prefix="/api")
 
 
+class _RecordManyBody(ResultsBody, total=False):
+    """The whole request, of which each result is checked by itself."""
+
+    results: Required[list[GivenBody]]  # type: ignore[misc]
+    dry_run: bool
+    request_key: str
+
+
 @blueprint.post("/actions/<method>")
 @allow("organiser")
 @described(Operation("Do one of the organiser's tasks.", [public.Receipt]))
 def act(method: str) -> Response:
-    task, receipts = TASKS.get(method) or abort(404), visit().site.receipts
+    task = TASKS.get(method) or abort(404)
     query()
     visit().fields = [each.name for each in (*task.fields, *OF_THE_API)]
-    body = json_object('{"reason": "…"}')
+    done = _once(lambda body, dry_run: task.run(visit().club, task.from_json(body), dry_run))
+    return jsonify([receipt_fields(done.receipt)])
+
+
+@blueprint.post("/actions/record_many")
+@allow("organiser")
+@described(
+    Operation("Record several results in one action.", [public.Receipt], body=_RecordManyBody)
+)
+def record_many() -> ResponseReturnValue:
+    query()
+    fields = visit().fields = [*ResultsBody.__annotations__, *GivenBody.__annotations__]
+    try:
+        done = _once(_record_many)
+    except BadResultsError as error:
+        problems = [
+            {"result": each.number, "error": for_api(each.message, fields), "field": each.field}
+            for each in error.problems
+        ]
+        return jsonify(
+            error=for_api(error.message, fields), field="results", problems=problems
+        ), 400
+    return jsonify([receipt_fields(done.receipt) | {"matches": done.result.matches}])
+
+
+def _record_many(body: dict[str, Any], dry_run: bool) -> RecordedMany:
+    options: dict[str, Any] = dict(checked(ResultsBody, body))
+    results: list[Any] = []
+    problems = []
+    for number, result in enumerate(options.pop("results"), 1):
+        try:
+            given = {name: value for name, value in result.items() if value is not None}
+            results.append(checked(GivenBody, given))
+        except LadderError as error:
+            problems.append(BadResult(number, error.message, error.field, []))
+    if problems:
+        raise BadResultsError(problems)
+    return visit().club.record_many(results, **options, dry_run=dry_run)
+
+
+def _once(run: Callable[[dict[str, Any], bool], Any]) -> Done:
+    """Run an action on the request's object, unless the same request has been answered before."""
+    body, receipts = json_object('{"reason": "…"}'), visit().site.receipts
     key = request_key(sorted(body.items())) if "request_key" in body else None
     REQUEST_KEY.from_json(body.pop("request_key", ""))
     dry_run = DRY_RUN.from_json(body.pop("dry_run", False))
-    values = task.from_json(body)
     with receipts.lock:
-        if not (done := key and done_before(key)):
-            result = task.run(visit().club, values, dry_run)
-            done = done_of(result)._replace(receipt=getattr(result, "receipt", result))
-            if key:
-                receipts.keep(key, done)
-    receipt = done.receipt
-    answer: dict[str, Any] = {
-        **receipt._asdict(),
-        "moves": [each._asdict() for each in receipt.moves],
-        "notices": [for_api(each, visit().fields) for each in receipt.notices],
-    }
-    return jsonify([answer])
+        if key and (done := done_before(key)):
+            return done
+        result = run(body, dry_run)
+        done = done_of(result)._replace(receipt=getattr(result, "receipt", result))
+        if key:
+            receipts.keep(key, done)
+        return done
 
 
 @blueprint.get("/openapi.json")

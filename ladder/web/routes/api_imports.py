@@ -1,54 +1,53 @@
 """Importing a file through the API."""
 
 import json
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from flask import Blueprint, Response, jsonify, request
 
+from ladder.club.core.action import Receipt
 from ladder.errors import LadderError
 from ladder.messages import Option, Words
 from ladder.text import listed, quoted
 from ladder.web.access import allow
 from ladder.web.context import visit
-from ladder.web.routes.api_actions import DRY_RUN
+from ladder.web.json_api import Operation, described, receipt_fields
 from ladder.web.tasks.fields import Field
-from ladder.web.tasks.task import REASON
+from ladder.web.tasks.task import DRY_RUN, REASON
 from ladder.web.uploads.fields import OF_ANY_FILE, OF_RESULTS
 from ladder.web.uploads.keeping import sent_file
-from ladder.web.wording import for_api
 
 blueprint = Blueprint("api_imports", __name__, url_prefix="/api")
 
 _HEADER = Field("header", "Header", "flag", "False if the first row is data.")
 _CREATE = Field("create", "Create", "flag", "Start the competition from the file.")
-PLAYER_OPTIONS = [_HEADER, *OF_ANY_FILE, REASON, DRY_RUN]
-RESULT_OPTIONS = [*PLAYER_OPTIONS, *OF_RESULTS, _CREATE]
-# The options that no kind of field describes.
-_FITS: dict[str, Callable[[Any], bool]] = {
-    "columns": lambda value: type(value) is dict and all(type(e) is str for e in value.values()),
-    "new": lambda value: type(value) is list and all(type(each) is int for each in value),
-}
+_COLUMNS = Field("columns", "Columns", "pairs", "The header of each field's column.")
+_NEW = Field("new", "New lines", "wholes", "Lines that are new, though they look like others.")
+_OF_PLAYERS = [_HEADER, _COLUMNS, *OF_ANY_FILE, REASON, DRY_RUN]
+_OF_RESULTS = [*_OF_PLAYERS, *OF_RESULTS, _NEW, _CREATE]
 
 
 @blueprint.post("/import")
 @allow("organiser")
+@described(Operation("Import results or fixtures.", [Receipt], upload=_OF_RESULTS))
 def results() -> Response:
-    options = _options(RESULT_OPTIONS, "columns", "new")
+    options = _options(_OF_RESULTS)
     imported = visit().club.import_results(sent_file(), **options)._asdict()
-    return _answer(imported.pop("receipt"), **imported)
+    return jsonify([receipt_fields(imported.pop("receipt")) | imported])
 
 
 @blueprint.post("/import-players")
 @allow("organiser")
+@described(Operation("Import a list of players.", [Receipt], upload=_OF_PLAYERS))
 def players() -> Response:
-    options = _options(PLAYER_OPTIONS, "columns")
-    return _answer(visit().club.import_players(sent_file(), **options))
+    options = _options(_OF_PLAYERS)
+    return jsonify([receipt_fields(visit().club.import_players(sent_file(), **options))])
 
 
-def _options(declared: Sequence[Field], *others: str) -> dict[str, Any]:
+def _options(declared: Sequence[Field]) -> dict[str, Any]:
     fields = {each.name: each for each in declared}
-    known = visit().fields = [*fields, *others]
+    known = visit().fields = list(fields)
     try:
         sent = json.loads(request.form.get("options", "{}"))
     except (ValueError, RecursionError):
@@ -64,16 +63,7 @@ def _options(declared: Sequence[Field], *others: str) -> dict[str, Any]:
     for name, value in options.items():
         if name not in known:
             raise LadderError(f"There is no option {quoted(name)}. This takes {listed(known)}.")
-        if name in fields:
-            options[name], choices = fields[name].from_json(value), fields[name].choices
-            if choices and name != "encoding" and value not in choices:
-                raise LadderError(Words("{} must be {}.", Option(name), listed(choices, "or")))
-        elif not _FITS[name](value):
-            raise LadderError(Words("{} has a value of the wrong kind.", Option(name)))
+        options[name], choices = fields[name].from_json(value), fields[name].choices
+        if choices and name != "encoding" and value not in choices:
+            raise LadderError(Words("{} must be {}.", Option(name), listed(choices, "or")))
     return options
-
-
-def _answer(receipt: Any, **counts: Any) -> Response:
-    notices = [for_api(each, visit().fields) for each in receipt.notices]
-    moves = [each._asdict() for each in receipt.moves]
-    return jsonify([{**receipt._asdict(), **counts, "moves": moves, "notices": notices}])

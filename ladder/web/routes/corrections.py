@@ -1,32 +1,61 @@
 """The pages on which the organiser corrects a match."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from functools import partial
+from typing import Final
 
-from flask import Blueprint, redirect, render_template, request
+from flask import Blueprint, abort, render_template, request
 from flask.typing import ResponseReturnValue
 
 from ladder.club.competitions.tournaments.fixtures import FixtureRow
+from ladder.club.core.action import Receipt
 from ladder.club.matches.explanation import MatchDetail
 from ladder.errors import LadderError, StaleError, StorageError
 from ladder.messages import Message
 from ladder.text import listed, number, quoted
 from ladder.web.access import allow
-from ladder.web.context import visit
+from ladder.web.context import PAGE_ROWS, page_number, page_of, visit
 from ladder.web.forms import EditForm, checked
-from ladder.web.routes.pages import match_page
+from ladder.web.lineup import Lineup
+from ladder.web.routes.entry import decide_on_match, status_of
+from ladder.web.routes.pages import match_page, name_menu
 
 blueprint = Blueprint("corrections", __name__)
 
 
-@blueprint.post("/matches/<int:match_id>/<any(void, restore):verb>")
+_UNCOUNTED: Final = ("void", "waiting", "disputed")
+
+
+@blueprint.get("/organise/matches")
+@allow("organiser")
+def uncounted() -> str:
+    asked, club = request.args.get("status", "void"), visit().club
+    status = next((each for each in _UNCOUNTED if each == asked), None) or abort(404)
+    last = page_number() * PAGE_ROWS + 1
+    rows = club.matches(statuses=[status], last=last)[::-1]
+    if status == "disputed":
+        rows += club.matches(flagged=True, last=last)[::-1]
+    return render_template(
+        "organise/uncounted.html", page=page_of(rows), status=status, statuses=_UNCOUNTED
+    )
+
+
+@blueprint.post("/matches/<int:match_id>/<any(void, restore, settle):verb>")
 @allow("organiser")
 def change_status(match_id: int, verb: str) -> ResponseReturnValue:
-    act = visit().club.void_match if verb == "void" else visit().club.restore_match
+    club, form = visit().club, request.form
+    acts: dict[str, Callable[..., Receipt]] = {
+        "void": club.void_match,
+        "restore": club.restore_match,
+        "settle": partial(club.settle_match, disputer=form.get("disputer")),
+    }
+    act = partial(acts[verb], match_id, version=form.get("version"), reason=form.get("reason"))
     try:
-        act(match_id, version=request.form.get("version"), reason=request.form.get("reason"))
-    except StaleError as error:
-        return match_page(match_id, error.message), 409
-    return redirect(visit().url("pages.match", match_id=match_id, done=verb), 303)
+        return decide_on_match(match_id, lambda dry_run: act(dry_run=dry_run))
+    except StorageError:
+        raise
+    except LadderError as error:
+        return match_page(match_id, error.message), status_of(error)
 
 
 @blueprint.route("/matches/<int:match_id>/edit", methods=["GET", "POST"])
@@ -36,42 +65,56 @@ def edit(match_id: int) -> ResponseReturnValue:
     detail = club.match(match_id)
     stored = _as_form(detail)
     if request.method != "POST":
-        return _edit_page(detail, stored, detail.version)
-    typed = checked(EditForm, stored | request.form.to_dict())
+        return _edit_page(detail, stored, Lineup.of(detail))
+    sent, lineup = request.form.to_dict(), Lineup.read(request.form)
+    if lineup.sides:
+        sent["sides"] = lineup.text
+    else:
+        lineup = Lineup.of(detail)
+    if button := sent.get("arrange"):
+        return _edit_page(detail, stored | sent, lineup.arranged(button))
+    typed = checked(EditForm, stored | sent)
     try:
         # A version does not cover where a match counts, so only a choice that was changed is sent.
-        was_shown = {"counts": request.form.get("counted", stored["counts"])}
+        was_shown = {"counts": sent.get("counted", stored["counts"])}
         sides, details = typed.changes(checked(EditForm, stored | was_shown))
-        receipt = club.edit_match(
-            match_id, *sides, **details, in_order=True, version=typed.version, reason=typed.reason
+        act: Callable[..., Receipt] = club.settle_match if sent.get("settle") else club.edit_match
+        options = {"in_order": True, "version": typed.version, "reason": typed.reason, **details}
+        return decide_on_match(
+            match_id,
+            lambda dry_run: act(match_id, *sides, **options, dry_run=dry_run),
+            can_be_changed=True,
         )
     except StorageError:
         raise
     except StaleError as error:
         detail = club.match(match_id)
         now = _as_form(detail)
-        yours = [
-            f"{name} {quoted(request.form[name])}"
-            for name in typed.differences(checked(EditForm, now))
-            if name in request.form
-        ]
-        shown = f"The form now shows it as it stands. Yours had {listed(yours)}."
-        problem = Message(error.message, shown)
-        return _edit_page(detail, now, detail.version, problem), 409
+        differences = typed.differences(checked(EditForm, now))
+        yours = [f"{name} {quoted(sent[name])}" for name in differences if name in sent]
+        shown = "The form now shows it as it stands."
+        problem = Message(error.message, shown, f"Yours had {listed(yours)}." if yours else "")
+        return _edit_page(detail, now, Lineup.of(detail), problem), 409
     except LadderError as error:
-        return _edit_page(detail, request.form, typed.version or detail.version, error.message), 400
-    done = "edit" if receipt.entry else "unchanged"
-    return redirect(visit().url("pages.match", match_id=match_id, done=done), 303)
+        return _edit_page(detail, stored | sent, lineup, error.message), 400
 
 
 def _edit_page(
-    detail: MatchDetail, form: Mapping[str, str], version: str, problem: str | None = None
+    detail: MatchDetail, form: Mapping[str, str], lineup: Lineup, problem: str | None = None
 ) -> str:
+    chosen = [name for side in lineup.sides for name in side if name]
+    names = name_menu()
+    # A match may have players who have retired since.
+    own = [*(each.player for each in detail.players), *chosen]
     return render_template(
         "edit.html",
         detail=detail,
+        state=visit().club.result_state(detail.match.match),
         form=form,
-        version=version,
+        lineup=lineup,
+        names=None if names is None else list(dict.fromkeys([*names, *own])),
+        hosts=list(dict.fromkeys(filter(None, [*chosen, form["home"]]))),
+        version=form.get("version") or detail.version,
         problem=problem,
         fixtures=_other_fixtures(detail),
     )

@@ -1,6 +1,8 @@
 """Signing in, entering a result, and answering one that someone else entered."""
 
 import secrets
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from flask import Blueprint, redirect, render_template, request
@@ -9,10 +11,12 @@ from flask.typing import ResponseReturnValue
 from ladder.club.competitions.tournaments.fixtures import FixtureRow
 from ladder.club.competitions.tournaments.overview import TournamentOverview
 from ladder.club.competitions.tournaments.places import place_in
-from ladder.club.matches.reporting import AlreadyEnteredError
+from ladder.club.core.action import Receipt
+from ladder.club.matches.reporting import AlreadyEnteredError, Reported
 from ladder.errors import LadderError, NotAllowedError, NotFoundError, StaleError, StorageError
 from ladder.web.access import allow
 from ladder.web.context import visit, whole_number
+from ladder.web.deciding import decide, repeat
 from ladder.web.forms import AnswerBody, EntryForm, checked
 from ladder.web.routes.pages import has_home, match_page, name_menu
 
@@ -70,7 +74,8 @@ def send_result() -> ResponseReturnValue:
         if form.challenge is not None:
             visit().club.check_result_fits(form.challenge, sides, on=details["on"])
             details["challenge"] = form.challenge
-        reported = visit().club.report_result(
+        report = partial(
+            visit().club.report_result,
             sides,
             details,
             in_order=True,
@@ -78,6 +83,9 @@ def send_result() -> ResponseReturnValue:
             reason=form.reason,
             **form.same_match(),
         )
+        if visitor.organiser and (answer := _as_organiser(report)):
+            return answer
+        reported = report()
     except AlreadyEnteredError as error:
         return render_template("same_match.html", found=error.found, given=error.given), 409
     except StorageError:
@@ -92,6 +100,27 @@ def send_result() -> ResponseReturnValue:
         return _form(problem, is_new=True), 409
     match_id = reported.match.match
     return redirect(visit().url("pages.match", match_id=match_id, done=reported.done), 303)
+
+
+def _as_organiser(report: Callable[..., Reported]) -> ResponseReturnValue | None:
+    """Enter a result with a receipt, and a preview if it is backdated, unless it is on file."""
+    with visit().site.receipts.lock:
+        if (repeated := repeat()) or report(dry_run=True).done == "repeated":
+            return repeated
+        return decide(
+            lambda dry_run: report(dry_run=dry_run),
+            lambda reported: visit().url("pages.match", match_id=reported.match.match),
+            back=visit().url("entry.enter"),
+            only_past=True,
+        )
+
+
+def decide_on_match(
+    match_id: int, attempt: Callable[[bool], Receipt], can_be_changed: bool = False
+) -> ResponseReturnValue:
+    """Change a match as the organiser, and return to its page."""
+    page = visit().url("pages.match", match_id=match_id)
+    return decide(attempt, lambda _: page, back=page, only_past=True, can_be_changed=can_be_changed)
 
 
 def status_of(error: LadderError) -> int:
@@ -199,7 +228,10 @@ def _where_it_can_count() -> dict[str, Any]:
 @allow("player")
 def answer(match_id: int, verb: str) -> ResponseReturnValue:
     try:
-        settle(match_id, verb, checked(AnswerBody, request.form.to_dict()))
+        said = checked(AnswerBody, request.form.to_dict())
+        if visit().signed_in.organiser:
+            return decide_on_match(match_id, partial(settle, match_id, verb, said))
+        settle(match_id, verb, said)
     except (StorageError, NotAllowedError):
         raise
     except LadderError as error:
@@ -207,14 +239,15 @@ def answer(match_id: int, verb: str) -> ResponseReturnValue:
     return redirect(visit().url("pages.match", match_id=match_id, done=verb), 303)
 
 
-def settle(match_id: int, verb: str, answer: AnswerBody) -> None:
+def settle(match_id: int, verb: str, answer: AnswerBody, dry_run: bool = False) -> Receipt:
     """Confirm, dispute or withdraw a result as the visitor."""
     club, score = visit().club, (answer.get("score") or "").strip()
     version, reason = answer.get("version"), answer.get("reason")
     if verb == "dispute":
-        club.dispute_match(match_id, score=score, version=version, reason=reason)
-    elif score:
+        return club.dispute_match(
+            match_id, score=score, version=version, reason=reason, dry_run=dry_run
+        )
+    if score:
         raise LadderError("A score goes only with a dispute.", field="score")
-    else:
-        act = club.confirm_match if verb == "confirm" else club.withdraw_match
-        act(match_id, version=version, reason=reason)
+    act = club.confirm_match if verb == "confirm" else club.withdraw_match
+    return act(match_id, version=version, reason=reason, dry_run=dry_run)

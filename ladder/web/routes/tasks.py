@@ -4,7 +4,7 @@ import re
 import secrets
 from typing import Any
 
-from flask import Blueprint, abort, render_template, request
+from flask import Blueprint, abort, redirect, render_template, request
 from flask.typing import ResponseReturnValue
 
 from ladder.errors import LadderError, StorageError
@@ -29,6 +29,10 @@ blueprint.add_app_template_global(secrets.token_urlsafe, "new_request_key")
 @allow("organiser")
 def form(method: str) -> ResponseReturnValue:
     task, club = TASKS.get(method) or abort(404), visit().club
+    if task.page:
+        return redirect(
+            visit().url(task.page, **TaskForm(task, club, request.args, {}).subject), 303
+        )
     if request.method != "POST":
         return _page(TaskForm(task, club, request.args, {}))
     with visit().site.receipts.lock:
@@ -95,5 +99,5 @@ def for_organiser(message: str, task: Task | None = None) -> str:
         return next((f"“{each}”" for each in titles), None)
 
     # A command is run and an option is passed, but a form is used.
-    said = re.sub(r"\b(run|pass) “", "use “", worded(message, face))
+    said = re.sub(r"\b(run|pass)[ :]“", "use “", worded(message, face))
     return re.sub(r"\b(Run|Pass) “", "Use “", said)

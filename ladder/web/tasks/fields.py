@@ -26,12 +26,16 @@ Kind = Literal[
     "choice",
     "player",
     "side",  # A player, or a pair as A+B.
+    "wholes",  # A list of them. Only the API takes this kind and the next.
+    "pairs",  # A text for each of some names.
 ]
 JSON_TYPES: dict[Kind, tuple[type, ...]] = {
     "lines": (list,),
     "number": (int, float),
     "whole": (int,),
     "flag": (bool,),
+    "wholes": (list,),
+    "pairs": (dict,),
 }
 """What the API takes for each kind that is not text."""
 
@@ -97,9 +101,10 @@ class Field(NamedTuple):
         with about_field(self.name):
             if self.parse and type(value) in (int, float) and self.kind == "text":
                 value = str(value)
-            items = value if type(value) is list else ()
+            items = value.values() if type(value) is dict else value if type(value) is list else ()
+            item_type = int if self.kind == "wholes" else str
             is_fitting = type(value) in JSON_TYPES.get(self.kind, (str,))
-            if not is_fitting or any(type(each) is not str for each in items):
+            if not is_fitting or any(type(each) is not item_type for each in items):
                 raise LadderError(Words("{} has a value of the wrong kind.", Option(self.name)))
             return self._read(value)
 

@@ -55,6 +55,8 @@ class Task(NamedTuple):
     """The fields that are passed by position, in order. A list among them is spread out."""
     is_careful: bool = False
     """Whether it is shown before it is done, even if it moves no rating."""
+    page: str | None = None
+    """The endpoint of its own page, which takes the subject, if the general form will not do."""
 
     def field(self, name: str) -> Field:
         return next(each for each in (*self.fields, REASON) if each.name == name)
