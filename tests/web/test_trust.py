@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 from ladder import LadderError
+from ladder.web.access import who_may_use
 from tests.observing import every_report, faults, file, ratings, sql, statuses, summaries
 
 WIN = {"opponent": "B", "result": "won"}
@@ -21,11 +22,13 @@ def test_the_writes_tried_below_are_all_there_are(app):
     routes = app.url_map.bind("localhost")
     paths = [*FORMS, *CHALLENGES, *(f"/api{each}" for each in CALLS + CHALLENGES)]
     tried = {routes.match(path, "POST")[0] for path in paths}
-    writes = {
-        rule.endpoint
-        for rule in app.url_map.iter_rules()
-        if rule.methods - {"GET", "HEAD", "OPTIONS"}
-    }
+    # Those of the organiser alone are all tried in test_access.py.
+    with app.app_context():
+        writes = {
+            rule.endpoint
+            for rule in app.url_map.iter_rules()
+            if "POST" in rule.methods and who_may_use(rule.endpoint) != "organiser"
+        }
     assert writes - tried == {"entry.sign_in", "entry.sign_out"}
 
 
