@@ -62,7 +62,8 @@ HomeOfFile = Annotated[
 FormatOption = Annotated[Format, Option("--format", help="How to print the rows.")]
 
 
-def _club(db: Db = "ladder.db", league: LeagueName = None) -> "ladder.Club":
+def open_club(db: Db = "ladder.db", league: LeagueName = None) -> "ladder.Club":
+    """Open a club, and say so if that upgraded it."""
     club = ladder.Club(db, league=league)
     if club.upgraded:
         say(club.upgraded)
@@ -84,7 +85,7 @@ def _printer(
     return Printer(output_format, everything)
 
 
-Club = Annotated["ladder.Club", Shared(_club)]
+Club = Annotated["ladder.Club", Shared(open_club)]
 Out = Annotated[Printer, Shared(_printer)]
 Options = Annotated[ActionOptions, options_of(ActionOptions)]
 

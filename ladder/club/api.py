@@ -7,7 +7,7 @@ from functools import wraps
 from importlib import resources
 from typing import Any, Concatenate, ParamSpec, Self, TypeVar, Unpack
 
-from ladder.club.access import links
+from ladder.club.access import addresses, links, tokens
 from ladder.club.competitions import entrants, managing
 from ladder.club.competitions import listing as competition_lists
 from ladder.club.competitions.ladders import awaiting, challenging, overview, reports, targets
@@ -168,9 +168,12 @@ class Club:
         """Return the same club, with another `actor`'s name for the audit."""
         return self._with(named_actor=actor)
 
-    def for_visitor(self, visitor: Visitor | None) -> Self:
-        """Return the club as a `visitor`, or for None a stranger, may see it and act on it."""
-        return self._with(is_remote=True, visitor=visitor)
+    def for_visitor(self, visitor: Visitor | None, reached_at: str | None = None) -> Self:
+        """Return the club as a `visitor`, or for None a stranger, may see it and act on it.
+
+        Links use the address that it was `reached_at`, if the club has none of its own.
+        """
+        return self._with(is_remote=True, visitor=visitor, reached_at=reached_at)
 
     def catch_up(self) -> None:
         """Do what has fallen due: count the results that nobody disputed in time."""
@@ -321,8 +324,11 @@ class Club:
     # Results that players enter
     issue_links = _method(links.issue_links)
     revoke_links = _method(links.revoke_links)
-    set_address = _method(links.set_address)
-    visitor = _method(links.visitor)
+    add_organiser = _method(links.add_organiser)
+    remove_organiser = _method(links.remove_organiser)
+    link_holders = _method(links.link_holders)
+    set_address = _method(addresses.set_address)
+    visitor = _method(tokens.visitor)
     report_result = _method(reporting.report_result)
     open_results = _method(confirmation.open_results)
     result_state = _method(confirmation.result_state)

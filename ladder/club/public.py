@@ -1,6 +1,6 @@
 """The names that `from ladder import ...` offers."""
 
-from ladder.club.access.links import Issued, LinkRow
+from ladder.club.access.links import HolderRow, Issued, LinkRow
 from ladder.club.api import Club
 from ladder.club.competitions.ladders.awaiting import ChallengeState
 from ladder.club.competitions.ladders.challenging import Challenged
@@ -91,6 +91,7 @@ __all__ = [
     "GradingRow",
     "GroupView",
     "HistoryRow",
+    "HolderRow",
     "Imported",
     "Issued",
     "LadderError",

@@ -19,12 +19,12 @@ from ladder.store.location import journal_of
 
 
 @contextmanager
-def new_file(path: Path, like: Path | None = None) -> Iterator[Path]:
+def new_file(path: Path, like: Path | None = None, private: bool = False) -> Iterator[Path]:
     """Give a draft that then becomes this file, with another's permissions. It overwrites none."""
     try:
         with drafts_in(path.parent) as drafts:
             yield drafts / "club.db"
-            mode = mode_of(like) if like else None
+            mode = 0o600 if private else mode_of(like) if like else None
             put_in_place(drafts / "club.db", path, overwrite=False, mode=mode)
     except FileExistsError:
         raise StorageError(IN_USE.format(where=path)) from None

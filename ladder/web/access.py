@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any, Literal, TypeVar
 
-from flask import current_app, request
+from flask import abort, current_app, request
 
 from ladder.errors import NotAllowedError
 from ladder.web.context import visit
@@ -36,6 +36,10 @@ def check_access() -> None:
     who = who_may_use(request.endpoint) if request.endpoint else "anyone"
     if who is None:
         raise NotAllowedError("Nobody can use this address.")
+    if who == "reader" and not visit().may_read:
+        if visit().is_api:
+            abort(401, "This club is for its members. Send a link's token as a Bearer token.")
+        abort(403, "This club is for its members. Open your personal link, or scan its code.")
     if who in ("player", "organiser"):
         visitor = visit().signed_in
         if who == "organiser" and not visitor.organiser:

@@ -4,6 +4,7 @@ import logging
 import mimetypes
 from collections.abc import Callable, Iterable
 from urllib.parse import urlsplit, urlunsplit
+from wsgiref.types import WSGIApplication
 
 from flask import Flask, Response, jsonify, make_response, render_template, request
 from waitress.server import create_server
@@ -11,6 +12,7 @@ from werkzeug.exceptions import HTTPException
 from werkzeug.routing import RequestRedirect
 
 from ladder.club.api import Club
+from ladder.club.records.dated_backups import DatedBackups
 from ladder.errors import LadderError, NotAllowedError, NotFoundError, StaleError, StorageError
 from ladder.messages import Option, Words
 from ladder.web import limits, security
@@ -25,6 +27,7 @@ from ladder.web.routes import (
     entry,
     ladders,
     night,
+    links,
     organise,
     pages,
     records,
@@ -40,13 +43,19 @@ _STATUS = {NotFoundError: 404, NotAllowedError: 403, StaleError: 409, StorageErr
 _STATIC_TYPES = {".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
 
 
-def create_app(club: Club, hosts: Iterable[str] = ()) -> Flask:
-    """Return a WSGI application. `hosts` are further names under which it may be reached."""
+def bare_app() -> Flask:
+    """Return an application with the templates, the static files and the limits, but no route."""
     for suffix, kind in _STATIC_TYPES.items():
         mimetypes.add_type(kind, suffix)
     app = Flask(__name__)
     app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
-    install(app, Site(club, frozenset(host.lower() for host in hosts), Throttle()))
+    return app
+
+
+def create_app(club: Club, hosts: Iterable[str] = (), backups: DatedBackups | None = None) -> Flask:
+    """Return a WSGI application. `hosts` are further names under which it may be reached."""
+    app = bare_app()
+    install(app, Site(club, frozenset(host.lower() for host in hosts), Throttle(), backups=backups))
     limits.install(app)
     security.install(app)
     for module in (
@@ -57,6 +66,7 @@ def create_app(club: Club, hosts: Iterable[str] = ()) -> Flask:
         corrections,
         night,
         organise,
+        links,
         records,
         tasks,
         uploads,
@@ -103,8 +113,10 @@ def _problem(status: int, message: str, field: str | None = None) -> Response:
     return make_response(render_template("problem.html", status=status, message=message), status)
 
 
-def serve(club: Club, host: str, port: int, on_ready: Callable[[int], None]) -> None:
-    """Serve a club until interrupted. `on_ready` gets the port, which matters where 0 was given."""
+def serve(
+    app: WSGIApplication, address: str | None, host: str, port: int, on_ready: Callable[[int], None]
+) -> None:
+    """Serve until interrupted. `on_ready` gets the port, which matters where 0 was given."""
     # A short queue is nothing to warn of.
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)
     app = create_app(club, [host])
@@ -116,7 +128,7 @@ def serve(club: Club, host: str, port: int, on_ready: Callable[[int], None]) -> 
             threads=_THREADS,
             max_request_body_size=4 * LARGEST_REQUEST,
             max_request_header_size=LARGEST_REQUEST,
-            url_prefix=urlsplit(club.about().address or "").path,
+            url_prefix=urlsplit(address or "").path,
             ident="ladder",
         )
     except (OSError, ValueError) as error:

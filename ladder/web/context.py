@@ -16,11 +16,13 @@ from ladder.club.competitions.tournaments.places import place_in
 from ladder.club.core.phrases import ordinal
 from ladder.club.core.session import Visitor
 from ladder.club.leagues.settings import About
+from ladder.club.records.dated_backups import DatedBackups
 from ladder.errors import LadderError
 from ladder.terms import Terms
 from ladder.text import counted, listed, number
 from ladder.web.charts import rating_chart
 from ladder.web.competitions import Competitions, Overviews
+from ladder.web.cookies import cookie_name
 from ladder.web.receipts import Receipts
 from ladder.web.tables import page_columns
 from ladder.web.throttle import Throttle
@@ -45,6 +47,7 @@ class Site:
     receipts: Receipts = field(default_factory=Receipts)
     published: Overviews = field(default_factory=dict)
     """The tournaments that have been read for those files."""
+    backups: DatedBackups | None = None
 
 
 class Visit:
@@ -63,7 +66,7 @@ class Visit:
         league = request.args.get("league")
         club = self.site.club.in_league(league) if league else self.site.club
         club.catch_up()
-        return club.as_it_stands().for_visitor(self.visitor)
+        return club.as_it_stands().for_visitor(self.visitor, request.url_root.rstrip("/"))
 
     @cached_property
     def about(self) -> About:
@@ -87,13 +90,20 @@ class Visit:
         return self.club.open_challenges() if self.visitor and self.competitions.every else []
 
     @cached_property
+    def _about_the_site(self) -> About:
+        return self.site.club.as_it_stands().about()
+
+    @property
     def address(self) -> str:
-        return self.site.club.as_it_stands().about().address or ""
+        return self._about_the_site.address or ""
+
+    @property
+    def may_read(self) -> bool:
+        return self.is_published or self._about_the_site.readers == "anyone" or bool(self.visitor)
 
     @cached_property
     def cookie_name(self) -> str:
-        # Cookies ignore ports, and two clubs may be served from one computer.
-        return f"ladder-{request.environ['SERVER_PORT']}"
+        return cookie_name()
 
     @cached_property
     def token(self) -> str | None:
@@ -150,7 +160,7 @@ class Visit:
     def frame(self) -> About | None:
         """The club for a page's frame, which an error page must be able to do without."""
         try:
-            if not g.get("host_is_known"):
+            if not (g.get("host_is_known") and self.may_read):
                 return None
             _ = self.competitions  # The navigation needs them, and reading them can fail too.
             return self.about

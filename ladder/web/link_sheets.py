@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 import segno
 from jinja2 import Environment, PackageLoader
+from markupsafe import Markup
 
 from ladder.club.access.links import LinkRow
 
@@ -14,6 +15,11 @@ def terminal_code(link: str) -> str:
     drawn = io.StringIO()
     segno.make_qr(link).terminal(drawn, compact=True, border=2)
     return drawn.getvalue()
+
+
+def inline_code(link: str) -> Markup:
+    """Draw a link's QR code for a page, which may load no image from its own text."""
+    return Markup(segno.make_qr(link).svg_inline(light="white", omitsize=True))
 
 
 def sheet(club_name: str, rows: Sequence[LinkRow]) -> str:

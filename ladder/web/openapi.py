@@ -24,6 +24,7 @@ _TYPES: dict[str, Json] = {
     "number": {"type": "number"},
     "whole": {"type": "integer"},
     "flag": {"type": "boolean"},
+    "yes_no": {"type": "boolean"},
     "wholes": {"type": "array", "items": {"type": "integer"}},
     "pairs": {"type": "object", "additionalProperties": {"type": "string"}},
 }

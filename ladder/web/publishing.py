@@ -12,7 +12,7 @@ from ladder.atomic import drafts_in, put_in_place
 from ladder.club.api import Club
 from ladder.errors import LadderError
 from ladder.files.rows import Progress
-from ladder.messages import Option
+from ladder.messages import Option, Words
 from ladder.rating import limits
 from ladder.web.app import create_app
 from ladder.web.context import PAGE_ROWS
@@ -112,8 +112,17 @@ def publish(
     *,
     matches: int = 1000,
     progress: Progress | None = None,
+    public: bool = False,
 ) -> int:
-    """Write the site, with a page for each league's latest `matches`. Return how many files."""
+    """Write the site, with a page for each league's latest `matches`. Return how many files.
+
+    A club that is for members only is refused, unless it is to be made `public` in this way.
+    """
+    if club.about().readers == "members" and not public:
+        raise LadderError(
+            "This club is for members only, and anyone can read a static site.",
+            Words("To write it all the same, pass {}.", Option("public")),
+        )
     limits.COUNT.check(Option("matches"), matches)
     root = Path(folder)
     files = {}

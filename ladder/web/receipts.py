@@ -2,6 +2,7 @@
 
 import threading
 from collections import OrderedDict
+from datetime import datetime
 from typing import Any, NamedTuple
 
 from ladder.club.core.action import Receipt
@@ -18,6 +19,8 @@ class Done(NamedTuple):
     result: Any
     address: str = ""
     """Where its form led."""
+    shown_at: datetime | None = None
+    """When the links that it made were first shown."""
 
 
 def done_of(result: Any) -> Done:

@@ -25,7 +25,7 @@ def install(app: Flask) -> None:
     app.before_request(_check_host)
     app.before_request(_check_write)
     app.before_request(check_access)
-    app.after_request(_add_headers)
+    app.after_request(add_headers)
 
 
 def _check_host() -> None:
@@ -68,8 +68,9 @@ def _check_write() -> None:
             abort(403, "This form is out of date. Go back, reload the page, and try again.")
 
 
-def _add_headers(response: Response) -> Response:
+def add_headers(response: Response) -> Response:
+    """Give a response the headers that every one carries."""
     response.headers.update(_HEADERS)
-    if request.endpoint != "static":
+    if request.endpoint != "static" and not response.cache_control.no_store:
         response.headers["Cache-Control"] = "private, no-cache"
     return response

@@ -59,6 +59,10 @@ def act(club):
     visitor = club.visitor(club.issue_links("Cy", address="https://ladder.example").rows[0].token)
     reported = club.for_visitor(visitor).report_result(["Bo", "Cy"], {}, request_key="one")
     club.for_visitor(visitor).dispute_match(reported.match.match, score="1-3", reason="a slip")
+    secretary = club.for_visitor(club.visitor(club.add_organiser("Sec").rows[0].token))
+    secretary.report_result(["Ada", "Cy"], {}, request_key="one")
+    secretary.add_organiser("Sec")
+    club.set_league(readers="members")
     club.set_league(win_points=2, season="Spring")
     with tempfile.TemporaryDirectory() as folder:
         sheet = Path(folder, "april.csv")

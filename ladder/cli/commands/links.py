@@ -28,13 +28,22 @@ def link(
     club: Club,
     options: Options,
     name: Annotated[
-        str | None, argument("A player. Their earlier links stop working.", "NAME")
+        str | None, argument("A player or an organiser. Their earlier links stop working.", "NAME")
     ] = None,
     everyone: Annotated[bool, flag("--all", "Make a sheet with a link for every player.")] = False,
     revoke: Annotated[bool, flag("--revoke", "Sign the player, or all, out everywhere.")] = False,
     organiser: Annotated[
-        bool, flag("--organiser", "Let them enter and correct any match.")
+        bool | None,
+        typer.Option(
+            "--organiser/--no-organiser",
+            help="Let them run the club, or take that away. Otherwise they keep their role.",
+            show_default=False,
+        ),
+    ] = None,
+    not_playing: Annotated[
+        bool, flag("--not-playing", "They are an organiser who is in no table.")
     ] = False,
+    list_them: Annotated[bool, flag("--list", "Show who has a link, and their role.")] = False,
     address: Address = None,
     output: Annotated[
         str | None, text("The sheet's file (ladder-links.html).", "FILE", "--output", "-o")
@@ -44,20 +53,37 @@ def link(
     """Give a player a personal link that signs their phone in."""
     from ladder.web.link_sheets import sheet, terminal_code
 
-    if (name is None) != everyone:
-        raise typer.BadParameter("Give a NAME or --all, and not both.")
+    if (name is not None) + everyone + list_them != 1:
+        raise typer.BadParameter("Give a NAME or --all or --list, and only one of them.")
+    only_with("a NAME or --all", not list_them, revoke=revoke)
+    only_with("an organiser's NAME", bool(name) and organiser is not False, not_playing=not_playing)
     only_with("--all", everyone and not revoke, output=output)
-    only_with("a new link", not revoke, organiser=organiser, address=address)
+    only_with(
+        "a new link",
+        not (revoke or list_them),
+        organiser=organiser,
+        no_organiser=organiser is False,
+        address=address,
+    )
     act = ActionRun(options, Printer(output_format))
+    if list_them:
+        act.out.report(club.link_holders(), ladder.HolderRow)
+        return
     if revoke:
-        act.done(club.revoke_links(name, **options))
+        if name and not_playing:
+            act.done(club.remove_organiser(name, **options))
+        else:
+            act.done(club.revoke_links(name, **options))
         return
     path = (
         Path(output or "ladder-links.html") if everyone and (act.out.is_table or output) else None
     )
     if path and os.path.lexists(path):
         raise LadderError(f"{path} already exists. Delete it, or name another file with -o.")
-    rows, receipt = club.issue_links(name, organiser=organiser, address=address, **options)
+    if name and not_playing:
+        rows, receipt = club.add_organiser(name, address=address, **options)
+    else:
+        rows, receipt = club.issue_links(name, organiser=organiser, address=address, **options)
     act.out.tell(receipt.summary, "bold")
     if path and rows:
         page = sheet(club.about().name, rows).encode()
@@ -67,5 +93,6 @@ def link(
         act.out.report(rows, ladder.LinkRow)
     elif rows and not path:
         print(f"\n{rows[0].link}\n\n{terminal_code(rows[0].link)}")
-        say("It is shown only this once. Whoever has it can enter results in their name.")
+        can = "run the club" if rows[0].organiser else "enter results"
+        say(f"It is shown only this once. Whoever has it can {can} in their name.")
     act.out.closing(receipt, dry_run=act.dry_run)

@@ -3,29 +3,30 @@
 import gc
 import signal
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from threading import Event, Thread, current_thread, main_thread
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 from typer import Option
 
-from ladder.cli.options import (
-    Address,
-    Club,
-    argument,
-)
+from ladder.cli.options import Address, Club, Db, LeagueName, argument, flag, open_club, text
 from ladder.cli.output.terminal import progress_bar, say, show
 from ladder.cli.wiring import command
 from ladder.text import counted
 
+if TYPE_CHECKING:
+    from flask import Flask
+
 app = typer.Typer()
+
+Job = Callable[[Event], None]
+"""Works in the background until its event is set."""
 
 
 @command(app)
 def serve(
-    club: Club,
     host: Annotated[
         str, Option(metavar="H", help="0.0.0.0 lets the local network in.")
     ] = "127.0.0.1",
@@ -33,43 +34,106 @@ def serve(
         int, Option(metavar="P", min=0, max=65535, help="0 takes any free one.")
     ] = 8000,
     address: Address = None,
+    new: Annotated[
+        bool, flag("--new", "If there is no club yet, print a link that sets one up.")
+    ] = False,
+    backups: Annotated[
+        str | None, text("Where to keep dated backups, if not beside the club.", "FOLDER")
+    ] = None,
+    no_backups: Annotated[bool, flag("--no-backups", "Keep no dated backups.")] = False,
+    db: Db = "ladder.db",
+    league: LeagueName = None,
 ) -> None:
-    """Serve the ladder as web pages and a JSON API, and send its messages."""
+    """Serve the ladder as web pages and a JSON API, send its messages, and keep backups."""
+    from ladder.club.access.addresses import clean_address
+    from ladder.club.first_run import is_vacant
+    from ladder.club.records.dated_backups import DatedBackups
     from ladder.web import app as web
+    from ladder.web.first_run import PATH, FirstRun
 
-    if address:
-        club.set_address(address)
-    about = club.about()
+    if backups and no_backups:
+        raise typer.BadParameter("Give --backups or --no-backups, and not both.")
+    address = clean_address(address) if address else None
+    jobs: list[Job] = []
 
-    def announce(bound: int) -> None:
-        local = "127.0.0.1" if host in ("0.0.0.0", "::") else f"[{host}]" if ":" in host else host
-        show(f"{about.name} is at http://{local}:{bound}/")
-        sys.stdout.flush()
-        if about.address:
-            say(f"Sign-in links use {about.address}")
-        elif host in ("127.0.0.1", "localhost", "::1"):
-            say("Only this computer can reach it. For phones, add --host 0.0.0.0.")
-        say("`ladder player link NAME` lets a player enter results. Press Ctrl-C to stop.")
+    def open_site() -> "Flask":
+        club = open_club(db, league)
+        if address:
+            club.set_address(address)
+        kept = None if no_backups else DatedBackups(club.database, club.clock, backups)
+        jobs.extend([club.keep_sending, *([kept.keep_up] if kept else [])])
+        return web.create_app(club, [host], kept)
 
     gc.enable()  # Unlike other commands, this one runs for weeks.
-    with _sending(club):
-        web.serve(club, host, port, announce)
+    with _background() as start:
+        if new and is_vacant(db):
+
+            def open_new_site() -> "Flask":
+                site = open_site()
+                start(jobs)
+                say("The club is set up. If you lose your link, run `ladder player link NAME`.")
+                return site
+
+            first_run = FirstRun(db, open_new_site, league, address)
+
+            def invite(bound: int) -> None:
+                link = f"{address or _local_address(host, bound)}{PATH}#{first_run.token}"
+                print(link, flush=True)
+                say("Open this link to set up your club. It works once, so keep it to yourself.")
+                _advise(host, address)
+
+            web.serve(first_run, address, host, port, invite)
+            return
+        site = open_site()
+        about, kept = site.extensions["ladder"].club.about(), site.extensions["ladder"].backups
+
+        def announce(bound: int) -> None:
+            start(jobs)
+            show(f"{about.name} is at {_local_address(host, bound)}/")
+            sys.stdout.flush()
+            if new:
+                say("It is already set up, so --new changes nothing.")
+            if kept:
+                say(f"Dated backups go in {kept.folder}")
+            say("`ladder player link NAME` lets a player enter results.")
+            _advise(host, about.address)
+
+        web.serve(site, about.address, host, port, announce)
+
+
+def _local_address(host: str, port: int) -> str:
+    local = "127.0.0.1" if host in ("0.0.0.0", "::") else f"[{host}]" if ":" in host else host
+    return f"http://{local}:{port}"
+
+
+def _advise(host: str, address: str | None) -> None:
+    if address:
+        say(f"Sign-in links use {address}")
+    elif host in ("127.0.0.1", "localhost", "::1"):
+        say("Only this computer can reach it. For phones, add --host 0.0.0.0.")
+    say("Press Ctrl-C to stop.")
 
 
 @contextmanager
-def _sending(club: Club) -> Iterator[None]:
-    """Send the club's messages in the background, and let one that is on its way arrive."""
-    stop = Event()
-    sender = Thread(target=club.keep_sending, args=[stop], daemon=True)
+def _background() -> Iterator[Callable[[list[Job]], None]]:
+    """Give what starts jobs. At the end, a message or a backup that is under way is finished."""
+    stop, threads = Event(), list[Thread]()
+
+    def start(jobs: list[Job]) -> None:
+        for job in jobs:
+            thread = Thread(target=job, args=[stop], daemon=True)
+            thread.start()
+            threads.append(thread)
+
     if current_thread() is main_thread():
         # A service manager stops a server with this, which should end it as Ctrl-C does.
         signal.signal(signal.SIGTERM, signal.default_int_handler)
-    sender.start()
     try:
-        yield
+        yield start
     finally:
         stop.set()
-        sender.join()
+        for thread in threads:
+            thread.join()
 
 
 @command(app)
@@ -79,11 +143,16 @@ def publish(
     matches: Annotated[
         int, Option(metavar="N", help="How many of the latest matches get a page.")
     ] = 1000,
+    public: Annotated[
+        bool, flag("--public", "Do so even if the club is for members only.")
+    ] = False,
 ) -> None:
     """Write the read-only pages as a static site."""
     from ladder.web import publishing
 
     gc.enable()  # Each page leaves cycles behind.
     with progress_bar() as progress:
-        written = publishing.publish(club, folder, matches=matches, progress=progress)
+        written = publishing.publish(
+            club, folder, matches=matches, progress=progress, public=public
+        )
     show(f"Wrote {counted(written, 'file')} to {folder}. Open index.html, or upload it all.")

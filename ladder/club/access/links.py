@@ -1,30 +1,28 @@
-"""Personal links that sign a phone in. A token is shown once, and only its hash is kept."""
+"""Personal links that sign a phone in: who holds one, and giving and revoking them."""
 
-import hashlib
-import re
-import secrets
 from collections.abc import Collection
 from typing import NamedTuple, Unpack
 
-from sqlalchemy import delete, insert, select
+from sqlalchemy import select
 
+from ladder.club.access.addresses import address_for_links
+from ladder.club.access.tokens import HOLDERS_NAME, add_token, drop_tokens
 from ladder.club.core.action import Action, Receipt
-from ladder.club.core.roster import find_player, read_merges, read_names, read_retirements
-from ladder.club.core.session import Session, Visitor
-from ladder.errors import LadderError
+from ladder.club.core.roster import find_player, holder, read_merges, read_names, read_retirements
+from ladder.club.core.session import Person, Session
+from ladder.club.core.view import View
+from ladder.columns import Column
+from ladder.errors import LadderError, NotFoundError
 from ladder.inputs import ActionOptions
-from ladder.messages import Message, Option, Words
-from ladder.store.models import Link, Player, Site
-from ladder.text import listed, quoted
+from ladder.messages import Command, Option, Words
+from ladder.store.models import Link, Player
+from ladder.text import clean_name, listed, name_key, quoted
 
-_THIS_COMPUTER = "http://127.0.0.1:8000"
-_ADDRESS = re.compile(
-    r"https?://(?:[a-z0-9.-]+|\[[0-9a-f:]+\])(?::[0-9]{1,5})?(?:/[\w.~-]+)*", re.A | re.I
-)
+_NOT_ONESELF = "You cannot take away your own role or link. Another organiser can."
 
 
 class LinkRow(NamedTuple):
-    """A player's new link. Its token is a secret, and is shown only this once."""
+    """A new link. Its token is a secret, and is shown only this once."""
 
     player: str
     link: str
@@ -40,65 +38,108 @@ class Issued(NamedTuple):
     receipt: Receipt
 
 
+class HolderRow(NamedTuple):
+    """Someone who has a link."""
+
+    name: str
+    organiser: bool
+    plays: bool
+
+    @staticmethod
+    def columns() -> list[Column]:
+        return [Column("Name", "name", "name"), Column("Role", "role", "text")]
+
+    @property
+    def role(self) -> str:
+        if not self.plays:
+            return "organiser, not playing"
+        return "organiser" if self.organiser else "player"
+
+
+def link_holders(club: Session) -> list[HolderRow]:
+    """List those who have a link, the organisers first."""
+    club.require("organiser")
+    with club.reading() as view:
+        rows = _read_holders(view).values()
+    return sorted(rows, key=lambda row: (not row.organiser, name_key(row.name)))
+
+
 def issue_links(
     club: Session,
     player: str | None = None,
     *,
-    organiser: bool = False,
+    organiser: bool | None = None,
     address: str | None = None,
     **acting: Unpack[ActionOptions],
 ) -> Issued:
-    """Give a `player` a new link in place of any they had, or give everyone one more.
+    """Give a `player` or an organiser a link in place of any they had, or each player one more.
 
-    An `organiser`'s link may do everything. `address` is where phones reach the club, and is kept.
+    An `organiser`'s link may do everything. Each holder keeps their role unless that is given.
+    `address` is where phones reach the club, and is kept.
     """
     if organiser and player is None:
         raise LadderError("An organiser's link is made for one player at a time. Name them.")
     with club.acting("player link", acting) as action:
-        address = _address(action, address)
-        names, retired = read_names(action), read_retirements(action)
+        address = address_for_links(action, address, club.reached_at)
         if player is None:
-            players = sorted(names.keys() - retired.keys(), key=names.__getitem__)
-        else:
-            players = [find_player(action, player)]
-            if players[0] in retired:
-                raise LadderError(f"{names[players[0]]} has retired. Reinstate them first.")
-            revoke(action, players)
+            return _issue_to_all(action, address, keep_roles=organiser is None)
+        person, name = _find(action, player)
+        if person in read_retirements(action):
+            raise LadderError(f"{name} has retired. Reinstate them first.")
+        if isinstance(person, str) and organiser is False:
+            raise LadderError(
+                f"{name} does not play, so can have no link but an organiser's.",
+                Words("To take it away, run {}.", Command("player link NAME --revoke")),
+            )
+        return _renew(club, action, person, name, organiser, address)
 
-        rows = []
-        for each in players:
-            token = secrets.token_urlsafe(24)
-            values = {"player_id": each, "token_hash": _hashed(token), "organiser": organiser}
-            action.connection.execute(insert(Link), values)
-            rows.append(LinkRow(names[each], f"{address}/sign-in#{token}", token, organiser))
-        action.journal.use(Player, players)
-        kind = "an organiser's link" if organiser else "a sign-in link"
-        whom = listed((names[each] for each in players), most=10) or "nobody"
-        return Issued([] if action.dry_run else rows, action.finish(f"Gave {whom} {kind}."))
+
+def add_organiser(
+    club: Session, name: str, *, address: str | None = None, **acting: Unpack[ActionOptions]
+) -> Issued:
+    """Give an organiser's link to someone who does not play, in place of any under that `name`.
+
+    They appear in no table. `address` is where phones reach the club, and is kept.
+    """
+    name = clean_name(name)
+    with club.acting("player link", acting) as action:
+        address = address_for_links(action, address, club.reached_at)
+        known, player = _non_player(action, name), holder(action, name)
+        if player and not known and player.id not in read_retirements(action):
+            raise LadderError(
+                f"{quoted(player.name)} is a player. Give them an organiser's link as one, or if "
+                "this is someone else, add an initial."
+            )
+        return _renew(club, action, known or name, known or name, True, address)
+
+
+def remove_organiser(club: Session, name: str, **acting: Unpack[ActionOptions]) -> Receipt:
+    """Revoke the link of the organiser of this `name` who does not play."""
+    with club.acting("player link", acting) as action:
+        if not (known := _non_player(action, name)):
+            raise NotFoundError(f"{quoted(name)} is not one of the organisers who do not play.")
+        return _revoke_one(club, action, known)
 
 
 def revoke_links(
     club: Session, player: str | None = None, **acting: Unpack[ActionOptions]
 ) -> Receipt:
-    """Sign a `player` out everywhere, or all players."""
+    """Sign a `player` or an organiser out everywhere, or everyone but the visitor who asks."""
     with club.acting("player link", acting) as action:
-        players = read_names(action).keys() if player is None else [find_player(action, player)]
-        revoked = revoke(action, players, quietly=True)
-        if not revoked:
-            return action.unchanged("There was no link to revoke.")
-        action.journal.use(Player, revoked)
-        return action.finish(f"Revoked the link of {listed(revoked.values(), most=10)}.")
+        if player is not None:
+            return _revoke_one(club, action, _find(action, player)[0])
+        own = club.visitor and club.visitor.person
+        return _revoke_all(action, [each for each in _read_holders(action) if each != own])
 
 
-def revoke(action: Action, players: Collection[int], quietly: bool = False) -> dict[int, str]:
-    """Delete these players' links, and return the names of those who had one."""
-    holders = action.rows(select(Player.id, Player.name).join(Link))
-    revoked = {player: name for player, name in holders if player in players}
-    for player, name in revoked.items():
-        action.connection.execute(delete(Link).where(Link.player_id == player))
+def revoke(action: Action, people: Collection[Person], quietly: bool = False) -> list[str]:
+    """Delete these people's links, and return the names of those who had one."""
+    revoked = {each: row.name for each, row in _read_holders(action).items() if each in people}
+    for person, name in revoked.items():
+        drop_tokens(action, person)
         if not quietly:
             action.notices.append(f"The sign-in link that {name} had no longer works.")
-    return revoked
+    return list(revoked.values())
 
 
 def revoke_those_who_left(action: Action) -> None:
@@ -106,46 +147,92 @@ def revoke_those_who_left(action: Action) -> None:
     revoke(action, read_retirements(action).keys() | read_merges(action).keys())
 
 
-def visitor(club: Session, token: str) -> Visitor | None:
-    """Return whose `token` this is."""
-    with club.reading() as view:
-        query = select(Player.id, Player.name, Link.organiser).join(Link)
-        found = view.rows(query.where(Link.token_hash == _hashed(token)))
-    return Visitor(*found[0]) if found else None
+def _read_holders(view: View) -> dict[Person, HolderRow]:
+    query = select(Link.player_id, HOLDERS_NAME, Link.organiser).select_from(Link).outerjoin(Player)
+    # Of someone's several links, an organiser's comes last, and so stays.
+    rows = view.rows(query.order_by(Link.organiser, Link.player_id))
+    return {
+        player or name: HolderRow(name, organiser, bool(player)) for player, name, organiser in rows
+    }
 
 
-def _hashed(token: str) -> str:
-    # A token has 192 random bits, so it needs neither a salt nor a slow hash.
-    return hashlib.sha256(token.encode(errors="replace")).hexdigest()
+def _non_player(view: View, name: str) -> str | None:
+    names = (each for each in _read_holders(view) if isinstance(each, str))
+    return next((each for each in names if name_key(each) == name_key(name)), None)
 
 
-def set_address(club: Session, address: str, **acting: Unpack[ActionOptions]) -> Receipt:
-    """Store the `address` at which phones reach the club's pages."""
-    with club.acting("player link", acting) as action:
-        old = action.connection.scalar(select(Site.address))
-        if (new := _address(action, address)) == old:
-            return action.unchanged(f"The address is already {new}.")
-        return action.finish("Changed the address that links use.", old, new)
+def _find(view: View, name: str) -> tuple[Person, str]:
+    """A player comes first, so that a namesake is never handed an organiser's role."""
+    player = holder(view, name)
+    is_playing = player and player.id not in read_retirements(view)
+    if not is_playing and (known := _non_player(view, name)):
+        return known, known
+    way_out = Words("For an organiser who does not play, add {}.", Option("not_playing"))
+    found = find_player(view, name, way_out)
+    return found, read_names(view, [found])[found]
 
 
-def _address(action: Action, given: str | None) -> str:
-    if given is None:
-        stored = action.connection.scalar(select(Site.address))
-        if stored is None:
-            action.notices.append(
-                Message(
-                    f"{_THIS_COMPUTER} works only on this computer.",
-                    Words(
-                        "For phones, run this again with their address, as in {}. "
-                        "The club keeps it.",
-                        Option("address", "http://192.168.1.20:8000"),
-                    ),
-                )
-            )
-        return stored or _THIS_COMPUTER
-    address = given.strip().rstrip("/")
-    if not _ADDRESS.fullmatch(address):
-        raise LadderError(f"{quoted(given)} is not an address such as https://ladder.example.org.")
-    action.connection.execute(delete(Site))
-    action.connection.execute(insert(Site), {"address": address})
-    return address
+def _renew(
+    club: Session, action: Action, person: Person, name: str, organiser: bool | None, address: str
+) -> Issued:
+    had = _read_holders(action).get(person)
+    if organiser is None:
+        organiser = bool(had and had.organiser)
+    in_use = None
+    if club.visitor and club.visitor.person == person:
+        if not organiser:
+            raise LadderError(_NOT_ONESELF)
+        # If the answer with the new link is lost on its way, they must still be able to get in.
+        in_use = club.visitor.token_hash
+        drop_tokens(action, person, but=in_use)
+        action.notices.append("The link that you are using stops once the new one is used.")
+    else:
+        revoke(action, [person])
+    if had and had.organiser and not organiser:
+        action.notices.append(f"{name} is no longer an organiser.")
+    token = add_token(action, person, organiser, in_use)
+    _use(action, [person])
+    kind = "an organiser's link" if organiser else "a sign-in link"
+    return _issued(action, [_row(name, address, token, organiser)], f"Gave {name} {kind}.")
+
+
+def _issue_to_all(action: Action, address: str, keep_roles: bool) -> Issued:
+    names, holders = read_names(action), _read_holders(action) if keep_roles else {}
+    players = sorted(names.keys() - read_retirements(action).keys(), key=names.__getitem__)
+    rows = []
+    for each in players:
+        organiser = each in holders and holders[each].organiser
+        rows.append(_row(names[each], address, add_token(action, each, organiser), organiser))
+    if organisers := [row.player for row in rows if row.organiser]:
+        action.notices.append(
+            f"Among these is an organiser's link for {listed(organisers)}. Hand it over in person."
+        )
+    _use(action, players)
+    whom = listed((row.player for row in rows), most=10) or "nobody"
+    return _issued(action, rows, f"Gave {whom} a sign-in link.")
+
+
+def _row(name: str, address: str, token: str, organiser: bool) -> LinkRow:
+    return LinkRow(name, f"{address}/sign-in#{token}", token, organiser)
+
+
+def _issued(action: Action, rows: list[LinkRow], summary: str) -> Issued:
+    return Issued([] if action.dry_run else rows, action.finish(summary))
+
+
+def _revoke_one(club: Session, action: Action, person: Person) -> Receipt:
+    if club.visitor and club.visitor.person == person:
+        raise LadderError(_NOT_ONESELF)
+    return _revoke_all(action, [person])
+
+
+def _revoke_all(action: Action, people: Collection[Person]) -> Receipt:
+    revoked = revoke(action, people, quietly=True)
+    if not revoked:
+        return action.unchanged("There was no link to revoke.")
+    _use(action, people)
+    return action.finish(f"Revoked the link of {listed(revoked, most=10)}.")
+
+
+def _use(action: Action, people: Collection[Person]) -> None:
+    action.journal.use(Player, [each for each in people if isinstance(each, int)])

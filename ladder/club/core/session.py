@@ -8,24 +8,45 @@ from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from typing import NamedTuple
 
+from sqlalchemy import select
+
 from ladder.club.core.action import Action, Follower, Listener, Watcher
 from ladder.club.core.view import View, find_league, read_leagues
-from ladder.errors import NotAllowedError
+from ladder.errors import LadderError, NotAllowedError
 from ladder.inputs import ActionOptions, Role, check_keywords
 from ladder.store.database import Database
+from ladder.store.models import Link
 from ladder.text import clean_name, clean_note
 
 Clock = Callable[[], datetime]
 Target = str | os.PathLike[str]
 """A path, or a PostgreSQL URL."""
+Person = int | str
+"""A player's id, or the name of an organiser who does not play."""
 
 
 class Visitor(NamedTuple):
     """The holder of a valid token."""
 
-    id: int
+    id: int | None
+    """The player, or None for an organiser who does not play."""
     name: str
     organiser: bool
+    token_hash: str | None = None
+
+    @property
+    def person(self) -> Person:
+        return self.name if self.id is None else self.id
+
+    @property
+    def players(self) -> list[int]:
+        """Their own player, if they have one."""
+        return [] if self.id is None else [self.id]
+
+    @property
+    def organiser_name(self) -> str | None:
+        """What is stored in place of a player's id."""
+        return self.name if self.id is None else None
 
 
 class Audience(NamedTuple):
@@ -54,6 +75,8 @@ class Session:
     is_remote: bool = False
     """Whether it comes from the web. Whoever has the database itself is the organiser."""
     visitor: Visitor | None = None
+    reached_at: str | None = None
+    """The address by which the visitor came, for links if the club has none."""
 
     @property
     def actor(self) -> str:
@@ -110,9 +133,19 @@ class Session:
                 self.listeners,
                 self.followers,
             )
+            needs_organiser = self.is_remote and not self.audience and _has_organiser(action)
             yield action
+            if needs_organiser and action.finished and not _has_organiser(action):
+                raise LadderError(
+                    "This would sign out the only organiser, and nobody could run the club from "
+                    "its pages. Make someone else an organiser first."
+                )
             if action.finished and not dry_run:
                 connection.commit()
+
+
+def _has_organiser(view: View) -> bool:
+    return bool(view.rows(select(Link.token_hash).where(Link.organiser).limit(1)))
 
 
 def _login() -> str:

@@ -1,5 +1,7 @@
 """Creating a club."""
 
+from collections.abc import Callable
+
 from sqlalchemy import insert, select
 
 from ladder.club.core.action import Action, Receipt
@@ -26,12 +28,13 @@ def found_club(
     acting: ActionOptions,
     sample: bool = False,
     lowest_wins: bool = False,
+    furnish: Callable[[Action], None] | None = None,
 ) -> Receipt:
-    """Create a club where there is nothing yet."""
+    """Create a club where there is nothing yet. `furnish` adds to it in the same transaction."""
     name = clean_name("Ladder" if name is None else name)
     rules = Rules().changed(checked(options))
     league = new_league(
-        club.league_name or FIRST_LEAGUE, timezone or _local_zone(), options, lowest_wins
+        club.league_name or FIRST_LEAGUE, timezone or local_zone(), options, lowest_wins
     )
     reason, dry_run = clean_note(acting.get("reason"), "reason"), acting.get("dry_run", False)
     try:
@@ -39,6 +42,8 @@ def found_club(
             connection.execute(insert(models.Club), {"id": 1, "name": name, "is_sample": sample})
             action = Action(connection, league, club.clock(), "init", club.actor, reason, dry_run)
             store_league(action, rules)
+            if furnish:
+                furnish(action)
             summary = f"Created {name}, in the time zone {league.timezone}."
             receipt = action.finish(summary, after=rules_words(rules))
             if not dry_run:
@@ -74,7 +79,8 @@ def is_sample(database: Database) -> bool:
         return False
 
 
-def _local_zone() -> str:
+def local_zone() -> str:
+    """Return this computer's time zone."""
     import tzlocal
 
     try:

@@ -10,6 +10,10 @@ from ladder.inputs import Described
 class LeagueSettings(TypedDict, total=False):
     name: Annotated[str | None, Described("The league's name.", "NAME")]
     club_name: Annotated[str | None, Described("The name of the whole club.", "NAME")]
+    readers: Annotated[
+        Literal["anyone", "members"] | None,
+        Described("Who can read the whole club's pages. Members are those with a link."),
+    ]
     timezone: Annotated[
         str | None, Described("The league's time zone, such as Europe/London.", "ZONE")
     ]

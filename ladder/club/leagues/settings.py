@@ -32,6 +32,7 @@ class About(NamedTuple):
     address: str | None
     league: League
     leagues: list[League]
+    readers: models.Readers = "anyone"
 
     @property
     def title(self) -> str:
@@ -43,7 +44,8 @@ def about(club: Session) -> About:
     with club.reading() as view:
         row = view.rows(select(models.Club))[0]
         address = view.connection.scalar(select(models.Site.address))
-        return About(row.name, row.is_sample, address, view.league, read_leagues(view.connection))
+        every = read_leagues(view.connection)
+        return About(row.name, row.is_sample, address, view.league, every, row.readers)
 
 
 class Size(NamedTuple):
@@ -104,16 +106,17 @@ def set_league(
     `front_page` is the competition that the pages show first, or "ratings".
     `lowest_wins` and `highest_wins` say how scores are read from now on. No stored winner changes.
     `players_are` is what its tables and messages call them: "players" or "teams".
+    `readers` is who can read the whole club's pages: "anyone", or "members" with a link.
     """
     check_keywords(settings, LeagueSettings)
     given: dict[str, Any] = {name: value for name, value in settings.items() if value is not None}
     club_name, season = given.pop("club_name", None), given.pop("season", None)
-    front_page = given.pop("front_page", None)
+    front_page, readers = given.pop("front_page", None), given.pop("readers", None)
     _take_highest_wins(given)
-    if not given and club_name is None and front_page is None:
+    if not given and club_name is None and front_page is None and readers is None:
         raise LadderError(Words("Give at least one setting, such as {}.", Option("active", 90)))
     points = {name: given[name] for name in Scheme._fields if name in given}
-    if season is not None and (not points or points != given or club_name or front_page):
+    if season is not None and (not points or points != given or club_name or front_page or readers):
         options = map(Option, ("season", "win_points", "draw_points"))
         raise LadderError(Words("{} goes with {} or {}, and no other setting.", *options))
     with club.acting("league set", {"reason": reason, "dry_run": dry_run}) as action:
@@ -123,9 +126,11 @@ def set_league(
             return set_season_points(action, span, points)
         new = _checked(old._replace(**given))
         seasons = follow_league(action, new, points, every_season=span is not None)
-        before = {**old._asdict(), "club_name": action.rows(select(models.Club))[0].name}
+        whole = action.rows(select(models.Club))[0]
+        before = {**old._asdict(), "club_name": whole.name, "readers": whole.readers}
         after = {
             **new._asdict(),
+            "readers": readers or whole.readers,
             "club_name": clean_name(before["club_name"] if club_name is None else club_name),
         }
         if front_page is not None:
@@ -144,8 +149,22 @@ def set_league(
             action.notices.append(f"The {best} score now wins. Stored results keep their winners.")
         if "club_name" in changed:
             action.journal.change(models.Club, [1], name=after["club_name"])
+        if "readers" in changed:
+            _set_readers(action, readers)
         summary = f"Changed the settings of {old.name}."
         return action.finish(summary, _words(before, changed), _words(after, changed))
+
+
+def _set_readers(action: Action, readers: str) -> None:
+    if readers not in get_args(models.Readers):
+        given = Option("readers"), quoted(readers)
+        raise LadderError(Words("{} must be anyone or members, not {}.", *given))
+    action.journal.change(models.Club, [1], readers=readers)
+    if readers == "members":
+        action.notices.append(
+            "Only those with a link can now read the club. A static site that is already "
+            "published stays up, and channels still get its news."
+        )
 
 
 def _take_highest_wins(given: dict[str, Any]) -> None:
@@ -188,10 +207,14 @@ def _checked(league: League) -> League:
     )
 
 
-def _zone(name: str) -> str:
+def time_zones() -> list[str]:
+    """List the names of the time zones."""
     # The tzdata package goes wherever ladder does, so a club that is handed over still opens.
-    zones = resources.files("tzdata").joinpath("zones").read_text("ascii").split()
-    for zone in zones:
+    return resources.files("tzdata").joinpath("zones").read_text("ascii").split()
+
+
+def _zone(name: str) -> str:
+    for zone in time_zones():
         if zone.lower() == name.lower():
             return zone
     raise LadderError(

@@ -12,6 +12,7 @@ from ladder.club.competitions.linking import move_placing, note_filled, release_
 from ladder.club.competitions.placing import placing_if_it_fits, read_placing
 from ladder.club.core.action import Action
 from ladder.club.core.roster import read_merges, read_names
+from ladder.club.core.session import Person
 from ladder.club.core.view import View
 from ladder.club.matches.listing import StoredMatch, with_status
 from ladder.errors import StaleError
@@ -46,26 +47,33 @@ def read_claim(view: View, match_id: int) -> Any:
     return view.connection.execute(select(Claim).where(Claim.match_id == match_id)).first()
 
 
-def reporter_of(view: View, claim: Any) -> int:
-    """Return the player who entered a match, or whom they have been merged into."""
-    reporter: int = claim.reporter_id
-    return read_merges(view).get(reporter, reporter)
+def reporter_of(view: View, claim: Any) -> int | None:
+    """Return the player who entered a match, or whom they have been merged into, if any did."""
+    reporter: int | None = claim.reporter_id
+    return reporter and read_merges(view).get(reporter, reporter)
 
 
-def open_disputes(view: View, match_id: int) -> dict[int, Any]:
-    """Read a match's unsettled disputes, by player."""
+def reporters_name(view: View, claim: Any) -> str:
+    """Name whoever entered a match, be it a player or an organiser who does not play."""
+    reporter = reporter_of(view, claim)
+    return read_names(view, [reporter])[reporter] if reporter else str(claim.organiser_name)
+
+
+def open_disputes(view: View, match_id: int) -> dict[Person, Any]:
+    """Read a match's unsettled disputes, by who made them."""
     query = select(Dispute).where(Dispute.match_id == match_id, ~Dispute.settled)
     rows = view.rows(query.order_by(Dispute.id))
     merges = read_merges(view) if rows else {}
-    return {merges.get(row.player_id, row.player_id): row for row in rows}
+    return {row.organiser_name or merges.get(row.player_id, row.player_id): row for row in rows}
 
 
 def dispute_rows(view: View, match_id: int) -> list[DisputeRow]:
     """Read who disputes a match, and why."""
     disputes = open_disputes(view, match_id)
-    names = read_names(view, disputes.keys()) if disputes else {}
+    players = [each for each in disputes if isinstance(each, int)]
+    names = read_names(view, players) if players else {}
     return [
-        DisputeRow(names[each], row.reason, row.correction, row.proposal is not None)
+        DisputeRow(names[each] if isinstance(each, int) else each, row.reason, row.correction, row.proposal is not None)
         for each, row in disputes.items()
     ]
 

@@ -11,7 +11,6 @@ from ladder.club.competitions.placing import read_placing
 from ladder.club.core.action import Action, Receipt
 from ladder.club.core.entries import concerning
 from ladder.club.core.phrases import team
-from ladder.club.core.roster import read_names
 from ladder.club.core.session import Session, Visitor
 from ladder.club.core.view import View
 from ladder.club.matches.claims import (
@@ -25,6 +24,7 @@ from ladder.club.matches.claims import (
     overdue,
     read_claim,
     reporter_of,
+    reporters_name,
     set_status,
     version_of,
 )
@@ -106,6 +106,7 @@ def state_of(view: View, stored: StoredMatch, visitor: Visitor | None) -> OpenRe
     waits_for = claim.waits_for if status == "waiting" else None
     in_charge = visitor is None or visitor.organiser
     own = None if visitor is None else visitor.id
+    has_disputed = visitor is not None and visitor.person in disputes
     is_open = status in OPEN or (status == "counted" and bool(disputes))
     has_played = own in players_in(match.sides)
     placing = read_placing(view, match.id)
@@ -113,7 +114,7 @@ def state_of(view: View, stored: StoredMatch, visitor: Visitor | None) -> OpenRe
         stored.row,
         view.league.name,
         version_of(view, stored),
-        reporter=None if reporter is None else read_names(view, [reporter])[reporter],
+        reporter=reporters_name(view, claim) if claim else None,
         winner=team(stored.sides[match.result.finishing_order[0]]),
         home=None if match.result.home is None else team(stored.sides[match.result.home]),
         waits_for=waits_for,
@@ -122,12 +123,15 @@ def state_of(view: View, stored: StoredMatch, visitor: Visitor | None) -> OpenRe
         else None,
         disputes=dispute_rows(view, match.id),
         is_open=is_open,
-        has_disputed=own in disputes,
-        may_confirm=(is_open and (in_charge or own in disputes))
+        has_disputed=has_disputed,
+        may_confirm=(is_open and (in_charge or has_disputed))
         or may_make_it_count(view, stored, own),
         may_dispute=(status in OPEN and (has_played or in_charge))
         or (status == "counted" and has_played and not in_charge and view.utc.timestamp() < due),
-        may_withdraw=status in OPEN and own == reporter and not claim.taken_over,
+        may_withdraw=status in OPEN
+        and own is not None
+        and own == reporter
+        and not claim.taken_over,
         competition=placing and placing.competition.name,
         challenge=placing and placing.challenge,
         fixture=placing and placing.fixture,
@@ -147,10 +151,10 @@ def may_make_it_count(view: View, stored: StoredMatch, player: int | None) -> bo
     if player is None or stored.status not in OPEN:
         return False
     claim, disputers = read_claim(view, match.id), set(open_disputes(view, match.id))
-    reporters_side = match.side_of(reporter_of(view, claim))
+    reporters_side = match.side_of(reporter_of(view, claim) or 0)
     opponents = set(players_in(side for at, side in enumerate(match.sides) if at != reporters_side))
     if stored.status == "disputed" and not disputers:
-        disputers = opponents  # Format 0002 kept no names: it may be any.
+        disputers = {*opponents}  # Format 0002 kept no names: it may be any.
     return player in opponents and disputers <= {player} and claim.waits_for != "organiser"
 
 
@@ -188,7 +192,7 @@ def confirm(action: Action, stored: StoredMatch, visitor: Visitor | None) -> tup
         before = "disputed" if stored.status == "counted" else stored.status
         return f"Confirmed match {match_id}: {stored.summary}.", before, "counted"
     disputes = open_disputes(action, match_id)
-    action.journal.change(Dispute, [disputes.pop(visitor.id).id], settled=True)
+    action.journal.change(Dispute, [disputes.pop(visitor.person).id], settled=True)
     _mark_answered(action, match_id)
     if stored.status == "disputed" and not disputes:
         set_status(action, stored, "waiting")
@@ -243,7 +247,7 @@ def dispute(
     """Store a visitor's dispute, with the action's reason, and finish the action."""
     match_id = stored.match.id
     said: dict[str, Any] = {"reason": action.reason, "correction": correction, "proposal": proposal}
-    if earlier := open_disputes(action, match_id).get(visitor.id):
+    if earlier := open_disputes(action, match_id).get(visitor.person):
         said = {name: value or getattr(earlier, name) for name, value in said.items()}
         said["proposal"] = proposal if correction else earlier.proposal
         if said.items() <= earlier._asdict().items():
@@ -252,9 +256,10 @@ def dispute(
     else:
         if stored.status == "disputed" and not open_disputes(action, match_id):
             hold(action, [match_id])  # Taking this back must not end a dispute of format 0002.
-        action.journal.add(Dispute, match_id=match_id, player_id=visitor.id, settled=False, **said)
+        said |= {"player_id": visitor.id, "organiser_name": visitor.organiser_name}
+        action.journal.add(Dispute, match_id=match_id, settled=False, **said)
     _mark_answered(action, match_id)
-    action.journal.use(Player, [visitor.id, *players_in(stored.match.sides)])
+    action.journal.use(Player, [*visitor.players, *players_in(stored.match.sides)])
     summary = f"Disputed match {match_id}: {stored.summary}."
     summary += f" Their version: {correction}." if correction else ""
     if stored.status == "counted":

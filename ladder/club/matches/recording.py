@@ -10,9 +10,9 @@ from ladder.club.competitions.linking import notice_friendly, place_new
 from ladder.club.competitions.placing import placing_words, read_placing
 from ladder.club.competitions.tournaments.outcomes import outcome_words
 from ladder.club.core.action import Action, Receipt
-from ladder.club.core.roster import Side, read_names
+from ladder.club.core.roster import Side
 from ladder.club.core.session import Session
-from ladder.club.matches.claims import OPEN, read_claim, reporter_of
+from ladder.club.matches.claims import OPEN, read_claim, reporters_name
 from ladder.club.matches.details import MatchDetails
 from ladder.club.matches.drafting import draft_match, placed
 from ladder.club.matches.history import HistoryRow, match_history
@@ -145,8 +145,7 @@ def _ask_about(action: Action, old: StoredMatch, new: StoredMatch) -> None:
 
 
 def _reporter(action: Action, stored: StoredMatch) -> str:
-    reporter = reporter_of(action, read_claim(action, stored.match.id))
-    return read_names(action, [reporter])[reporter]
+    return reporters_name(action, read_claim(action, stored.match.id))
 
 
 def save_match(action: Action, draft: StoredMatch) -> StoredMatch:

@@ -143,7 +143,9 @@ def report_result(
             )
     key = _request_key(same.get("request_key"), club.league_name, sides, details)
     with club.acting("record", {"reason": reason, "dry_run": dry_run}, who="player") as action:
-        theirs = select(Claim.match_id).where(Claim.reporter_id == visitor.id)
+        theirs = select(Claim.match_id).where(
+            Claim.reporter_id == visitor.id, Claim.organiser_name == visitor.organiser_name
+        )
         if key and (found := action.rows(theirs.where(Claim.request_key == key))):
             return _reported(action, find_match(action, found[0].match_id).row, "repeated")
         new = draft_match(action, sides, details, in_order=in_order)
@@ -182,6 +184,7 @@ class _Report:
         self.action, self.visitor, self.new, self.is_dated = action, visitor, new, is_dated
         self.claim: dict[str, Any] = {
             "reporter_id": visitor.id,
+            "organiser_name": visitor.organiser_name,
             "reported_at": int(action.utc.timestamp()),
             "request_key": key,
         }
@@ -198,7 +201,7 @@ class _Report:
                 )
         if self.visitor.organiser:
             return
-        if match.side_of(self.visitor.id) < 0:
+        if self.visitor.id not in players_in(match.sides):
             raise NotAllowedError("You can enter only a match that you played in.")
         day = day_of(match.moment)
         check_has_come(day, action.today)
@@ -221,7 +224,7 @@ class _Report:
         action.journal.add(
             Claim, match_id=stored.match.id, waits_for=waits_for or "time", **self.claim
         )
-        action.journal.use(Player, [self.visitor.id])
+        action.journal.use(Player, self.visitor.players)
         summary = f"Match {stored.match.id}: {stored.summary}."
         if placing:
             summary += f" It is {placing_words(placing)}."
@@ -235,12 +238,13 @@ class _Report:
 
     def _waits_for(self, match: events.Match) -> WaitsFor | None:
         """Return what must confirm a result, or None if it counts at once."""
-        if self.visitor.organiser or not self.action.league.confirm_days:
+        player = self.visitor.id
+        if player is None or self.visitor.organiser or not self.action.league.confirm_days:
             return None
         if self._has_margin(match):
             return "organiser" if _is_far_out(self.action, match) else "time"
         is_singles = sum(map(len, match.sides)) == 2
-        is_own_loss = match.result.outcome(match.side_of(self.visitor.id)) == "L"
+        is_own_loss = match.result.outcome(match.side_of(player)) == "L"
         # A loss as a friendly, in place of a challenge, can be a gain.
         is_dodge = self.new.wanted.friendly and could_fill(self.action, match)
         is_sure = is_singles and is_own_loss and not (is_dodge or self._earns_points(match))

@@ -7,9 +7,8 @@ from sqlalchemy import select
 from ladder.club.competitions.placing import could_fill, placing_words, read_placing
 from ladder.club.core.action import Action, Receipt
 from ladder.club.core.phrases import ordinal
-from ladder.club.core.roster import read_names
 from ladder.club.core.view import read_leagues
-from ladder.club.matches.claims import read_claim, reporter_of
+from ladder.club.matches.claims import read_claim, reporter_of, reporters_name
 from ladder.club.matches.confirmation import may_make_it_count
 from ladder.club.matches.listing import StoredMatch, read_stored
 from ladder.club.notifications.outbox import News
@@ -82,12 +81,13 @@ def _unsettled(action: Action, stored: StoredMatch) -> Iterator[News]:
     if (claim := read_claim(action, match)) is None:
         return
     reporter = reporter_of(action, claim)
-    entered = f"{read_names(action, [reporter])[reporter]} entered match {match}: {result}."
+    entered = f"{reporters_name(action, claim)} entered match {match}: {result}."
     placing = read_placing(action, match)
     if placing or could_fill(action.in_league(stored.league_id), stored.match):
         entered += f" It is {placing_words(placing)}."
     if stored.status == "disputed":
-        yield News(f"Your result is disputed: {result}.", [reporter], match)
+        if reporter:
+            yield News(f"Your result is disputed: {result}.", [reporter], match)
         yield News(f"{entered} It is disputed.", "organiser", match)
     elif claim.waits_for == "organiser":
         yield News(f"{entered} It waits for the organiser.", "organiser", match)

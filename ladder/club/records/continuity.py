@@ -11,8 +11,10 @@ from ladder.club.core.roster import read_names, read_retirements
 from ladder.messages import Command, Message, Words
 from ladder.store.models import (
     Announced,
+    Base,
     Change,
     Channel,
+    Club,
     Counter,
     Entry,
     Link,
@@ -47,6 +49,7 @@ class Kept(NamedTuple):
     channels: Sequence[Any] = ()
     announced: Sequence[Any] = ()
     unsent: int = 0
+    is_members_only: bool = False
 
 
 def read_kept(present: Connection) -> Kept:
@@ -54,12 +57,14 @@ def read_kept(present: Connection) -> Kept:
     counters = dict(present.execute(select(Counter.name, Counter.last)).all())
     if not inspect(present).has_table(Link.__tablename__):
         return Kept([], {}, None, counters)
-    query = select(Link.token_hash, Link.player_id, Link.organiser, Player.name).join(Player)
+    query = select(*_columns(present, Link), Player.name).select_from(Link).outerjoin(Player)
     links = list(present.execute(query))
     has_channels = inspect(present).has_table(Channel.__tablename__)
     channels = list(present.execute(select(Channel))) if has_channels else []
     holders = _identities(present, {each.player_id for each in links + channels} - {None})
     kept = Kept(links, holders, present.scalar(select(Site.address)), counters)
+    club = present.execute(select(*_columns(present, Club))).one()._asdict()
+    kept = kept._replace(is_members_only=club.get("readers") == "members")
     if not channels:
         return kept
     return kept._replace(
@@ -67,6 +72,15 @@ def read_kept(present: Connection) -> Kept:
         announced=list(present.execute(select(Announced))),
         unsent=present.execute(select(func.count()).select_from(Outgoing)).scalar_one(),
     )
+
+
+def _columns(present: Connection, model: type[Base]) -> list[Any]:
+    """Return those of a table's columns that the present club's format has."""
+    return [
+        column
+        for each in inspect(present).get_columns(model.__tablename__)
+        if (column := model.__table__.c.get(each["name"])) is not None
+    ]
 
 
 def carry_over(action: Action, kept: Kept | None) -> None:
@@ -95,6 +109,8 @@ def carry_over(action: Action, kept: Kept | None) -> None:
     same = _same_players(action, kept)
     _carry_links(action, kept, same & {link.player_id for link in kept.links})
     _carry_channels(action, kept, same)
+    if kept.is_members_only:
+        action.journal.change(Club, [1], readers="members")
     if kept.address:
         action.connection.execute(delete(Site))
         action.connection.execute(insert(Site), {"address": kept.address})
@@ -131,14 +147,16 @@ def _carry_channels(action: Action, kept: Kept, same: set[int]) -> None:
 
 def _carry_links(action: Action, kept: Kept, same: set[int]) -> None:
     carried = [
-        {"token_hash": link.token_hash, "player_id": link.player_id, "organiser": link.organiser}
+        {column: value for column, value in link._asdict().items() if column != "name"}
         for link in kept.links
-        if link.player_id in same
+        if link.player_id is None or link.player_id in same
     ]
     if carried:
         action.connection.execute(insert(Link), carried)
-        action.notices.append(f"Carried over the sign-in links of {counted(len(same), 'player')}.")
-    if others := {link.name for link in kept.links if link.player_id not in same}:
+        organisers = {link.get("organiser_name") for link in carried} - {None}
+        whose = [counted(len(same), "player")] * bool(same) + sorted(map(str, organisers))
+        action.notices.append(f"Carried over the sign-in links of {listed(whose)}.")
+    if others := {link.name for link in kept.links if link.player_id not in {None, *same}}:
         action.notices.append(
             Message(
                 f"Signed out {listed(sorted(others), most=10)}, whom the backup does not have "

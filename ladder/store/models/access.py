@@ -20,5 +20,9 @@ class Site(Base):
 class Link(Base):
     __tablename__ = "links"
     token_hash: Mapped[str] = mapped_column(primary_key=True)
-    player_id: Mapped[int] = mapped_column(ForeignKey("players.id", ondelete="CASCADE"))
+    player_id: Mapped[int | None] = mapped_column(ForeignKey("players.id", ondelete="CASCADE"))
     organiser: Mapped[bool]
+    organiser_name: Mapped[str | None]
+    """Its holder, if that is an organiser who does not play."""
+    replaces: Mapped[str | None]
+    """The hash of a link that works until this one is first used."""

@@ -17,6 +17,7 @@ Source = Literal["typed", "file", "undated file"]
 WaitsFor = Literal["time", "opponent", "organiser"]
 Gone = Literal["window", "removed", "voided"]
 Sport = Literal["chess", "other"]
+Readers = Literal["anyone", "members"]
 PlayersAre = Literal["players", "teams"]
 AdjustmentKind = Literal["to", "by", "points"]
 ChangeKind = Literal["added", "changed", "removed", "used"]
@@ -45,6 +46,7 @@ class Base(DeclarativeBase):
     )
     type_annotation_map: ClassVar[dict[Any, Any]] = {
         float: Double,
+        Readers: Text,
         **dict.fromkeys(
             (str, Status, Source, WaitsFor, Gone, Sport, PlayersAre, AdjustmentKind, ChangeKind),
             Text,

@@ -23,6 +23,7 @@ from ladder.store.models.base import (
     LeagueId,
     PlayerId,
     PlayersAre,
+    Readers,
     Sport,
 )
 
@@ -33,6 +34,7 @@ class Club(Base):
     id: Mapped[Id]
     name: Mapped[str]
     is_sample: Mapped[bool]
+    readers: Mapped[Readers] = mapped_column(server_default="anyone")
 
 
 class Counter(Base):

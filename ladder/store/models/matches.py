@@ -19,6 +19,7 @@ from ladder.store.models.base import (
     Event,
     Gone,
     Id,
+    MaybePlayerId,
     PlayerId,
     Source,
     Status,
@@ -134,7 +135,7 @@ class Claim(Base):
     __tablename__ = "claims"
     __table_args__ = (UniqueConstraint("reporter_id", "request_key"),)
     match_id: Mapped[Id] = mapped_column(ForeignKey("matches.id"))
-    reporter_id: Mapped[PlayerId]
+    reporter_id: Mapped[MaybePlayerId]
     reported_at: Mapped[Big]
     """Seconds since 1970, UTC."""
     request_key: Mapped[str | None]
@@ -144,16 +145,20 @@ class Claim(Base):
     """Whether someone else has vouched for it or changed it, so that it cannot be withdrawn."""
     recorded: Mapped[bool] = mapped_column(server_default=false())
     """Whether the organiser has given this match too, so that the next such one is a rematch."""
+    organiser_name: Mapped[str | None]
+    """Who entered it, if that was an organiser who does not play."""
 
 
 class Dispute(Base):
     __tablename__ = "disputes"
     id: Mapped[Id]
     match_id: Mapped[int] = mapped_column(ForeignKey("matches.id"), index=True)
-    player_id: Mapped[PlayerId]
+    player_id: Mapped[MaybePlayerId]
     reason: Mapped[str | None]
     correction: Mapped[str | None]
     """The player's own version of the match, in words."""
     settled: Mapped[bool]
     proposal: Mapped[dict[str, Any] | None] = mapped_column(JSON(none_as_null=True))
     """That version as data. Older disputes lack it, as do those that name another league."""
+    organiser_name: Mapped[str | None]
+    """Who disputes it, if that is an organiser who does not play."""

@@ -9,6 +9,7 @@ from flask.typing import ResponseReturnValue
 from ladder.club import public
 from ladder.club.matches.batches import BadResult, BadResultsError, RecordedMany
 from ladder.errors import LadderError
+from ladder.club.access.links import Issued
 from ladder.web.access import allow
 from ladder.web.context import visit
 from ladder.web.deciding import done_before, request_key
@@ -40,7 +41,12 @@ def act(method: str) -> Response:
     query()
     visit().fields = [each.name for each in (*task.fields, *OF_THE_API)]
     done = _once(lambda body, dry_run: task.run(visit().club, task.from_json(body), dry_run))
-    return jsonify([receipt_fields(done.receipt)])
+    answer = receipt_fields(done.receipt)
+    if isinstance(done.result, Issued):
+        answer["links"] = [row._asdict() for row in done.result.rows]
+    response = jsonify([answer])
+    response.cache_control.no_store = True
+    return response
 
 
 @blueprint.post("/actions/record_many")

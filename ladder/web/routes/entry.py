@@ -17,12 +17,11 @@ from ladder.errors import LadderError, NotAllowedError, NotFoundError, StaleErro
 from ladder.web.access import allow
 from ladder.web.context import visit, whole_number
 from ladder.web.deciding import decide, repeat
+from ladder.web.cookies import signing_in
 from ladder.web.forms import AnswerBody, EntryForm, checked
 from ladder.web.routes.pages import has_home, match_page, name_menu
 
 blueprint = Blueprint("entry", __name__)
-
-_COOKIE_SECONDS = 400 * 24 * 3600  # The longest that browsers keep one.
 
 
 @blueprint.route("/sign-in", methods=["GET", "POST"])
@@ -34,23 +33,16 @@ def sign_in() -> ResponseReturnValue:
     if not visit().site.club.visitor(token):
         problem = "This link is not valid, or has been replaced. Ask the organiser for a new one."
         return render_template("sign_in.html", problem=problem), 403
-    response = redirect(visit().url("pages.standings"), 303)
-    is_https = visit().address.lower().startswith("https:")
-    response.set_cookie(
-        visit().cookie_name,
-        token,
-        _COOKIE_SECONDS,
-        path=request.script_root or "/",
-        secure=is_https,
-        httponly=True,
-        samesite="Lax",
-    )
-    return response
+    return signing_in(redirect(visit().url("pages.standings"), 303), token, visit().address)
 
 
 @blueprint.post("/sign-out")
 @allow("player")
 def sign_out() -> ResponseReturnValue:
+    if visit().signed_in.organiser and "sure" not in request.form:
+        organisers = [row for row in visit().club.link_holders() if row.organiser]
+        if len(organisers) == 1:
+            return render_template("organise/sign_out.html")
     response = redirect(visit().url("pages.standings"), 303)
     response.delete_cookie(visit().cookie_name, request.script_root or "/")
     return response
@@ -202,11 +194,11 @@ def _why_not(overview: TournamentOverview, fixture: FixtureRow) -> str:
 def _where_it_can_count() -> dict[str, Any]:
     """Return the open competitions in which the visitor can enter a result, and what it fills."""
     here, visitor = visit(), visit().signed_in
-    ladders = [
-        place.competition
-        for place in (here.club.places(visitor.name) if here.competitions.ladders else ())
-        if not place.is_closed and (place.rank or visitor.organiser)
-    ]
+    if visitor.organiser:
+        ladders = [each.name for each in here.competitions.open if each.kind == "challenge"]
+    else:
+        on_ladders = here.club.places(visitor.name) if here.competitions.ladders else ()
+        ladders = [place.competition for place in on_ladders if place.rank and not place.is_closed]
     challenges = here.club.fillable_challenges() if ladders and not visitor.organiser else []
     begun = [each for each in here.competitions.tournaments() if each.about.started <= each.today]
     places = [place for each in begun if (place := place_in(each, visitor.name)) and place.to_play]

@@ -4,6 +4,7 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
+from zoneinfo import ZoneInfo
 
 from flask import Blueprint, Response, render_template, request
 
@@ -44,7 +45,8 @@ def audit() -> tuple[str, int]:
 @allow("organiser")
 def safety() -> str:
     checks = visit().club.verify() if request.method == "POST" else None
-    return render_template("organise/safety.html", checks=checks)
+    zone = ZoneInfo(visit().about.league.timezone)
+    return render_template("organise/safety.html", checks=checks, zone=zone)
 
 
 @blueprint.post("/organise/backup")

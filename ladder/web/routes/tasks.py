@@ -87,7 +87,7 @@ def for_organiser(message: str, task: Task | None = None) -> str:
         if isinstance(part, Command):
             titles = (
                 each.title
-                for each in TASKS.values()
+                for each in sorted(TASKS.values(), key=lambda each: -len(each.command))
                 if f"{part.line} ".startswith(f"{each.command} ")
             )
         else:

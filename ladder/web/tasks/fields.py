@@ -21,6 +21,7 @@ Kind = Literal[
     "number",
     "whole",
     "flag",
+    "yes_no",  # A flag that can be left unsaid.
     "day",
     "when",  # A day, perhaps with a time.
     "choice",
@@ -36,6 +37,7 @@ JSON_TYPES: dict[Kind, tuple[type, ...]] = {
     "flag": (bool,),
     "wholes": (list,),
     "pairs": (dict,),
+    "yes_no": (bool,),
 }
 """What the API takes for each kind that is not text."""
 
@@ -49,6 +51,7 @@ _LABELS = {
     "regress": "Pull back each season",
     "regress_to": "Pull back to",
     "timezone": "Time zone",
+    "readers": "Who can read it",
     "min_games": "Fewest matches",
     "active_days": "Hide the idle after",
     "confirm_days": "Days to confirm",
@@ -90,6 +93,8 @@ class Field(NamedTuple):
             value: Any = text.strip()
             if self.kind == "flag":
                 value = bool(value)
+            elif self.kind == "yes_no":
+                value = value == "yes"
             elif self.kind == "lines":
                 value = [line.strip() for line in text.splitlines() if line.strip()]
             elif self.kind in ("number", "whole"):

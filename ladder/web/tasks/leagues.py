@@ -24,6 +24,7 @@ def _settings(club: Club) -> Prepared:
     now = {
         **league._asdict(),
         "club_name": about.name,
+        "readers": about.readers,
         "active_days": league.active_days or 0,
         "front_page": club.front_page() or "ratings",
     }

@@ -61,7 +61,7 @@ def ladder_overview(club: Session, competition: str | None = None) -> Overview:
         table, names = position_rows(view, ladder, view.today), EntrantNames(view, ladder.order)
         latest = {each: ladder.statuses[each] for each in sorted(ladder.statuses)[-_MOST_RECENT:]}
         own = None
-        if club.visitor and (entrant := _entrant_with(ladder, club.visitor.id)):
+        if club.visitor and club.visitor.id and (entrant := _entrant_with(ladder, club.visitor.id)):
             options, position = Targets(view, found, ladder, entrant), ladder.position(entrant)
             highest = min(map(ladder.position, options.in_reach), default=1)
             why_nobody = options.why_not_at_all()

@@ -1,0 +1,72 @@
+"""The address at which phones reach the club, which its links use."""
+
+import ipaddress
+import re
+from typing import Unpack
+from urllib.parse import urlsplit
+
+from sqlalchemy import delete, insert, select
+
+from ladder.club.core.action import Action, Receipt
+from ladder.club.core.session import Session
+from ladder.errors import LadderError
+from ladder.inputs import ActionOptions
+from ladder.messages import Command, Message, Option, Words
+from ladder.store.models import Site
+from ladder.text import quoted
+
+_THIS_COMPUTER = "http://127.0.0.1:8000"
+_ADDRESS = re.compile(
+    r"https?://(?:[a-z0-9.-]+|\[[0-9a-f:]+\])(?::[0-9]{1,5})?(?:/[\w.~-]+)*", re.A | re.I
+)
+
+
+def set_address(club: Session, address: str, **acting: Unpack[ActionOptions]) -> Receipt:
+    """Store the `address` at which phones reach the club's pages."""
+    with club.acting("player link", acting) as action:
+        old = action.connection.scalar(select(Site.address))
+        if (new := store_address(action, address)) == old:
+            return action.unchanged(f"The address is already {new}.")
+        return action.finish("Changed the address that links use.", old, new)
+
+
+def clean_address(given: str) -> str:
+    """Return an address without its last slash, or refuse it."""
+    address = given.strip().rstrip("/")
+    if not _ADDRESS.fullmatch(address):
+        raise LadderError(f"{quoted(given)} is not an address such as https://ladder.example.org.")
+    return address
+
+
+def store_address(action: Action, given: str) -> str:
+    """Make this the club's address, and return it as it is stored."""
+    address = clean_address(given)
+    action.connection.execute(delete(Site))
+    action.connection.execute(insert(Site), {"address": address})
+    return address
+
+
+def address_for_links(action: Action, given: str | None, reached_at: str | None) -> str:
+    """Return the given address, which is kept, or else the club's, or else the one in use."""
+    if given is not None:
+        return store_address(action, given)
+    if stored := action.connection.scalar(select(Site.address)):
+        return str(stored)
+    address = reached_at or _THIS_COMPUTER
+    if _is_this_computer(urlsplit(address).hostname or ""):
+        remedy = Words(
+            "For phones, run this again with their address, as in {}. The club keeps it.",
+            Option("address", "http://192.168.1.20:8000"),
+        )
+        if reached_at:
+            remedy = Words("For phones, run {}, and give links again.", Command("serve --address"))
+        action.notices.append(Message(f"{address} works only on this computer.", remedy))
+    return address
+
+
+def _is_this_computer(host: str) -> bool:
+    try:
+        number = ipaddress.ip_address(host)
+    except ValueError:
+        return host == "localhost"
+    return number.is_loopback or number.is_unspecified

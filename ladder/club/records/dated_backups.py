@@ -1,0 +1,112 @@
+"""The dated backups that a server keeps by itself."""
+
+import hashlib
+import logging
+import os
+import re
+from contextlib import suppress
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+from threading import Event
+from typing import NamedTuple
+
+from sqlalchemy import select
+
+from ladder.club.core.session import Clock
+from ladder.errors import LadderError, StorageError
+from ladder.store.copies.copying import copy_club
+from ladder.store.database import Database
+from ladder.store.models import Entry
+
+_APART = timedelta(hours=1)
+_LOOK_SECONDS, _RETRY_SECONDS = 60, 600
+_TIME = "%Y-%m-%d-%H%M%S"
+# The last backup stays of each of the latest so many hours, days and months that have one.
+_KEPT = {"%Y%m%d%H": 6, "%Y%m%d": 14, "%Y%m": 12}
+
+_log = logging.getLogger(__name__)
+
+
+class DatedBackup(NamedTuple):
+    """One of a club's own backups. `entry` is the latest in its audit."""
+
+    at: datetime
+    entry: int
+    path: Path
+    size: int
+
+
+class DatedBackups:
+    """A club's backups in one folder.
+
+    Each name ends in a mark of the club's place, so no other club's backup, and no file that a
+    person named or renamed, is ever pruned.
+    """
+
+    def __init__(self, database: Database, clock: Clock, folder: str | None = None) -> None:
+        self._database, self._clock = database, clock
+        usual = f"{database.path}.backups" if database.path else "ladder-backups"
+        self.folder = Path(os.path.realpath(os.path.expanduser(folder or usual)))  # noqa: PTH111
+        self.failure: str | None = None
+        """Why the latest attempt failed, if it did."""
+        # A club that is moved together with its usual folder still knows its backups.
+        place = database.path.name if database.path and not folder else database.label
+        self._mark = hashlib.sha256(os.fsencode(place)).hexdigest()[:8]
+
+    def listed(self) -> list[DatedBackup]:
+        """List them, newest first."""
+        found = []
+        own = re.compile(rf"ladder-([0-9-]{{17}})-([0-9]+)-{self._mark}\.db")
+        for path in self.folder.glob("ladder-*.db"):
+            if parts := own.fullmatch(path.name):
+                with suppress(OSError, ValueError):  # It may be pruned at this moment.
+                    at = datetime.strptime(parts[1], _TIME).replace(tzinfo=UTC)
+                    found.append(DatedBackup(at, int(parts[2]), path, path.stat().st_size))
+        return sorted(found, reverse=True)
+
+    def keep_up(self, stop: Event) -> None:
+        """Back up whenever that is due, until `stop` is set. It is meant for its own thread."""
+        while not stop.is_set():
+            self.back_up_if_due()
+            stop.wait(_RETRY_SECONDS if self.failure else _LOOK_SECONDS)
+
+    def back_up_if_due(self) -> None:
+        """Back up a club that has changed, unless that was done within the hour."""
+        failure: str | None = None
+        try:
+            self._back_up()
+        except LadderError as error:
+            failure = error.message
+        except OSError as error:
+            failure = f"Cannot write in {self.folder}: {error.strerror}."
+        except Exception as error:  # The thread must live on, and the organiser must hear of it.
+            failure = f"Something went wrong ({type(error).__name__})."
+        if failure and failure != self.failure:
+            _log.warning("The automatic backup failed: %s", failure)
+        self.failure = failure
+
+    def _back_up(self) -> None:
+        now = self._clock().astimezone(UTC)
+        with self._database.reading() as connection:
+            query = select(Entry.id, Entry.at).order_by(Entry.id.desc()).limit(1)
+            entry, changed = connection.execute(query).one()
+        for each in self.listed():
+            is_current = each.entry == entry and each.at >= changed.replace(tzinfo=UTC)
+            if is_current or abs(now - each.at) < _APART:
+                return
+        if os.path.lexists(self.folder) and not self.folder.is_dir():
+            raise StorageError(f"{self.folder} is not a folder.")
+        # Its parent is not made: that may be a drive which is not plugged in.
+        self.folder.mkdir(0o700, exist_ok=True)
+        path = self.folder / f"ladder-{now:{_TIME}}-{entry}-{self._mark}.db"
+        copy_club(self._database, Database(path), private=True)
+        self._prune(path)
+
+    def _prune(self, newest: Path) -> None:
+        backups, kept = self.listed(), {newest}
+        for period, count in _KEPT.items():
+            last_of = {f"{each.at:{period}}": each.path for each in reversed(backups)}
+            kept.update(list(last_of.values())[-count:])
+        for each in backups:
+            if each.path not in kept:
+                each.path.unlink(missing_ok=True)
