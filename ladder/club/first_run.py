@@ -14,7 +14,6 @@ from ladder.club.core.session import Session, Target
 from ladder.club.leagues.founding import found_club
 from ladder.club.players.enrolling import enrol_typed
 from ladder.errors import LadderError, StorageError, about_field
-from ladder.messages import Command, Message, Words
 from ladder.rating.rules import Preset
 from ladder.store import models
 from ladder.store.database import Database
@@ -100,10 +99,8 @@ def set_up(
         player = holder(action, organiser)
         token = add_token(action, player.id if player else organiser, organiser=True)
         action.notices.append(
-            Message(
-                "You are signed in only in this browser.",
-                Words("For your phone, or to keep safe, run {}.", Command("player link")),
-            )
+            "You are signed in only in this browser. For your phone, or to keep safe, give "
+            "yourself a new link."
         )
 
     club = Session(Database(db), league, f"{organiser} (web)")

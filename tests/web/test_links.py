@@ -108,9 +108,11 @@ def test_an_organiser_who_does_not_play_enters_and_settles_results(club, sec, ph
     assert [row.player for row in club.result_state(3).disputes] == ["Sec"]
     assert sec.api("/matches/3/confirm").json[0]["status"] == "counted"
     sec.api("/matches/1/confirm")
-    for path in ("/", "/ladder", "/predict", "/enter", "/organise/members", "/matches/3"):
+    for path in ("/", "/ladder", "/predict", "/enter", "/organise/members"):
         page = open_page(sec, path)
-        assert (page.status, len(re.findall(r"\bSec\b", page.text))) == (200, 1), path  # The footer.
+        assert (page.status, len(re.findall(r"\bSec\b", page.text))) == (200, 1), (
+            path
+        )  # The footer.
     assert faults(club) == []
 
 

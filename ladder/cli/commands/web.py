@@ -5,6 +5,7 @@ import signal
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from threading import Event, Thread, current_thread, main_thread
 from typing import TYPE_CHECKING, Annotated
 
@@ -75,14 +76,8 @@ def serve(
                 return site
 
             first_run = FirstRun(db, open_new_site, league, address)
-
-            def invite(bound: int) -> None:
-                link = f"{address or _local_address(host, bound)}{PATH}#{first_run.token}"
-                print(link, flush=True)
-                say("Open this link to set up your club. It works once, so keep it to yourself.")
-                _advise(host, address)
-
-            web.serve(first_run, address, host, port, invite)
+            link = f"{PATH}#{first_run.token}"
+            web.serve(first_run, address, host, port, partial(_invite, link, host, address))
             return
         site = open_site()
         about, kept = site.extensions["ladder"].club.about(), site.extensions["ladder"].backups
@@ -99,6 +94,14 @@ def serve(
             _advise(host, about.address)
 
         web.serve(site, about.address, host, port, announce)
+
+
+def _invite(link: str, host: str, address: str | None, port: int) -> None:
+    print(f"{address or _local_address(host, port)}{link}", flush=True)
+    say("Open this link to set up your club. It works once, so keep it to yourself.")
+    if not address and host in ("0.0.0.0", "::"):
+        say("From another device, put this computer's address in place of 127.0.0.1.")
+    _advise(host, address)
 
 
 def _local_address(host: str, port: int) -> str:

@@ -86,11 +86,11 @@ def test_revoked_links_stay_revoked_and_the_present_ones_and_the_address_stay(cl
     old = [link(club, name, organiser=True, address="http://old.example") for name in "AB"]
     club.backup("copy.db")
     club.revoke_links("A")
-    demoted, promoted = link(club, "B"), link(club, "C", organiser=True)
+    demoted, promoted = link(club, "B", organiser=False), link(club, "C", organiser=True)
     club.set_address("https://new.example")
     restore("copy.db", db=db)
     assert [club.visitor(token) for token in old] == [None, None]
-    assert [club.visitor(each)[1:] for each in (demoted, promoted)] == [("B", False), ("C", True)]
+    assert [club.visitor(each)[1:3] for each in (demoted, promoted)] == [("B", False), ("C", True)]
     assert club.about().address == "https://new.example"
 
 
