@@ -26,8 +26,8 @@ from ladder.web.routes import (
     corrections,
     entry,
     ladders,
-    night,
     links,
+    night,
     organise,
     pages,
     records,
@@ -48,6 +48,7 @@ def bare_app() -> Flask:
     for suffix, kind in _STATIC_TYPES.items():
         mimetypes.add_type(kind, suffix)
     app = Flask(__name__)
+    app.config["MAX_CONTENT_LENGTH"] = LARGEST_REQUEST
     app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
     return app
 
@@ -119,7 +120,6 @@ def serve(
     """Serve until interrupted. `on_ready` gets the port, which matters where 0 was given."""
     # A short queue is nothing to warn of.
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)
-    app = create_app(club, [host])
     try:
         server = create_server(
             app,
@@ -136,7 +136,8 @@ def serve(
             f"Cannot listen on {host} port {port}: {getattr(error, 'strerror', None) or error}.",
             Words("Choose another with {} or {}.", Option("host"), Option("port")),
         ) from None
-    limits.guard(server, app)
+    # During a first run, there is a club's own application only once the club is set up.
+    limits.guard(server, lambda: app if isinstance(app, Flask) else getattr(app, "site", None))
     bound = getattr(server, "effective_port", port)
     on_ready(int(bound))
     server.run()

@@ -56,6 +56,11 @@ class FirstRun:
         self._app.register_error_handler(404, lambda _: redirect(url_for("set_up"), 303))
         self._app.after_request(add_headers)
 
+    @property
+    def site(self) -> Flask | None:
+        """The club's own application, once there is a club."""
+        return self._founded and self._founded.app
+
     def __call__(self, environ: WSGIEnvironment, start: StartResponse) -> Iterable[bytes]:
         founded = self._founded
         if founded and founded.token in environ.get("HTTP_COOKIE", ""):

@@ -1,5 +1,6 @@
 """How large a request may be, which depends on who sends it and where."""
 
+from collections.abc import Callable
 from copy import copy
 from typing import Any, NamedTuple
 
@@ -62,12 +63,12 @@ def install(app: Flask) -> None:
         request.max_form_memory_size = _FORM.size
 
 
-def guard(server: Any, app: Flask) -> None:
+def guard(server: Any, site: Callable[[], Flask | None]) -> None:
     """Make waitress, which stores a whole body before Flask is asked, keep to the same limits."""
 
     class Channel(HTTPChannel):
         def parser_class(self, _adjustments: object) -> _Parser:  # type: ignore[override]
-            return _Parser(self, app)
+            return _Parser(self, site())
 
     for each in server.map.values() if hasattr(server, "map") else [server]:
         if isinstance(each, BaseWSGIServer):
@@ -82,7 +83,7 @@ class _Nowhere(OverflowableBuffer):
 class _Parser(HTTPRequestParser):
     """Stores no body past its limit. Flask still sees the stated length, and refuses in words."""
 
-    def __init__(self, channel: HTTPChannel, app: Flask) -> None:
+    def __init__(self, channel: HTTPChannel, app: Flask | None) -> None:
         super().__init__(copy(channel.adj))
         self._channel, self._app = channel, app
 
@@ -104,6 +105,8 @@ class _Parser(HTTPRequestParser):
             self.body_rcv = FixedStreamReceiver(self.content_length, _Nowhere(0))
 
     def _allowed(self) -> int:
+        if self._app is None:
+            return _USUAL.size
         task = WSGITask(self._channel, self)  # type: ignore[arg-type]
         with self._app.request_context(task.get_environment()):
             try:

@@ -73,7 +73,12 @@ def dispute_rows(view: View, match_id: int) -> list[DisputeRow]:
     players = [each for each in disputes if isinstance(each, int)]
     names = read_names(view, players) if players else {}
     return [
-        DisputeRow(names[each] if isinstance(each, int) else each, row.reason, row.correction, row.proposal is not None)
+        DisputeRow(
+            names[each] if isinstance(each, int) else each,
+            row.reason,
+            row.correction,
+            row.proposal is not None,
+        )
         for each, row in disputes.items()
     ]
 

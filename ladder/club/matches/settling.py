@@ -69,15 +69,17 @@ def settle_match(
 
 @about_field("disputer")
 def _proposal(action: Action, match_id: int, disputer: str) -> tuple[str, Proposal]:
-    player = named_player(action, disputer)
-    dispute = open_disputes(action, match_id).get(player.id)
+    disputes = open_disputes(action, match_id)
+    # An organiser who does not play is known by name alone.
+    person, name = (disputer, disputer) if disputer in disputes else named_player(action, disputer)
+    dispute = disputes.get(person)
     if dispute is None:
-        raise LadderError(f"{player.name} does not dispute match {match_id}.")
+        raise LadderError(f"{name} does not dispute match {match_id}.")
     if dispute.proposal is None:
         said = (
             f"is on file only in words: {dispute.correction}"
             if dispute.correction
             else "was not given"
         )
-        raise LadderError(f"{player.name}'s version {said}.", "Give the right result yourself.")
-    return player.name, dispute.proposal
+        raise LadderError(f"{name}'s version {said}.", "Give the right result yourself.")
+    return name, dispute.proposal

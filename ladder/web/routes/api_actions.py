@@ -7,9 +7,9 @@ from flask import Blueprint, Response, abort, jsonify
 from flask.typing import ResponseReturnValue
 
 from ladder.club import public
+from ladder.club.access.links import Issued
 from ladder.club.matches.batches import BadResult, BadResultsError, RecordedMany
 from ladder.errors import LadderError
-from ladder.club.access.links import Issued
 from ladder.web.access import allow
 from ladder.web.context import visit
 from ladder.web.deciding import done_before, request_key

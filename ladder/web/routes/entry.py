@@ -16,8 +16,8 @@ from ladder.club.matches.reporting import AlreadyEnteredError, Reported
 from ladder.errors import LadderError, NotAllowedError, NotFoundError, StaleError, StorageError
 from ladder.web.access import allow
 from ladder.web.context import visit, whole_number
-from ladder.web.deciding import decide, repeat
 from ladder.web.cookies import signing_in
+from ladder.web.deciding import decide, repeat
 from ladder.web.forms import AnswerBody, EntryForm, checked
 from ladder.web.routes.pages import has_home, match_page, name_menu
 
