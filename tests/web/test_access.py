@@ -29,7 +29,8 @@ def is_action(name):
 
 def test_every_action_has_a_page_or_a_reason_for_having_none():
     actions = {name for name in dir(Club) if name[0] != "_" and is_action(name)}
-    routes = "".join(path.read_text() for path in WEB.glob("routes/*.py") if "api" not in path.name)
+    pages = [*WEB.glob("routes/*.py"), *WEB.glob("uploads/*.py")]
+    routes = "".join(path.read_text() for path in pages if "api" not in path.name)
     templates = "".join(path.read_text() for path in WEB.glob("templates/**/*.html"))
     linked = {name for name in TASKS if re.search(f"""["']{name}["']""", templates)}
     called = set(re.findall(r"\bclub\.(\w+)", routes))
