@@ -44,12 +44,15 @@ def rank_by_points(
     players: Iterable[int],
     adjustments: Mapping[int, float] | None = None,
     lowest_wins: bool = False,
+    counted: Mapping[int, PointsLine] | None = None,
 ) -> dict[int, PointsLine]:
     """Return the lines of these players, best first. Those who are level keep their order.
 
-    A match against someone who is not among them counts all the same.
+    A match against someone who is not among them counts all the same. `counted` has the
+    totals of further matches.
     """
-    totals = _totals(matches, lowest_wins)
+    totals = defaultdict(PointsLine, counted or {})
+    _add(totals, matches, lowest_wins)
     lines = {player: totals[player] for player in players}
     for player, line in lines.items():
         given = float((adjustments or {}).get(player, 0))
@@ -77,8 +80,7 @@ def _merit(line: PointsLine, lowest_wins: bool) -> tuple[float, ...]:
     )
 
 
-def _totals(matches: Iterable[Match], lowest_wins: bool) -> defaultdict[int, PointsLine]:
-    totals: defaultdict[int, PointsLine] = defaultdict(PointsLine)
+def _add(totals: defaultdict[int, PointsLine], matches: Iterable[Match], lowest_wins: bool) -> None:
     for match in matches:
         for side, players in enumerate(match.sides):
             outcome = match.result.outcome(side)
@@ -92,7 +94,6 @@ def _totals(matches: Iterable[Match], lowest_wins: bool) -> defaultdict[int, Poi
                 line.unfinished += not match.result.finished(side)
                 line.goals_for += own
                 line.goals_against += against
-    return totals
 
 
 def for_and_against(result: Result, side: int, lowest_wins: bool) -> tuple[float, float]:

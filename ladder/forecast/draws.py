@@ -55,10 +55,6 @@ class Groups:
             joined |= smaller
             self._group.update(dict.fromkeys(smaller, joined))
 
-    def together(self, players: Sequence[int]) -> bool:
-        """Whether all these players are in one group."""
-        return self._group.get(players[0], set()).issuperset(players)
-
     def each(self) -> list[set[int]]:
         """Return the groups, largest first."""
         distinct = {id(group): group for group in self._group.values()}

@@ -18,23 +18,23 @@ from ladder.club.core.roster import (
 )
 from ladder.club.core.session import Session
 from ladder.club.core.view import View
+from ladder.club.forecasts.chains import are_linked
 from ladder.club.forecasts.stakes import Stakes, stakes
 from ladder.club.leagues.seasons import Span
-from ladder.club.matches.listing import played_by
+from ladder.club.matches.listing import played_by, played_in
 from ladder.club.tables.profiles import read_rivals
 from ladder.club.tables.standings import Scope, read_table
 from ladder.columns import PLAYER, Column
 from ladder.competition.knockout import seed_order
 from ladder.errors import LadderError
 from ladder.files.write.reports import Fraction, Rating
-from ladder.forecast.draws import Groups, fairest_splits, title_chances
+from ladder.forecast.draws import fairest_splits, title_chances
 from ladder.messages import Message, Option, Words
 from ladder.rating import limits
 from ladder.rating.events import Sides, players_in
 from ladder.rating.lines import Line, side_rating
 from ladder.rating.results import actual_score
 from ladder.rating.systems import system_for
-from ladder.store.conditions import counted_in
 from ladder.store.matches import read_matches
 from ladder.store.models import Match
 
@@ -144,7 +144,7 @@ def predict(
         own, theirs = ([lines[player] for player in side] for side in sides)
         found = stakes(rules, own, theirs, at_home, best_of)
         record = _record(view, sides)
-        if not _linked(view, players):
+        if not are_linked(view, players):
             found.notices.append(
                 "No chain of matches links these players, so their ratings do not compare, "
                 "and these odds mean little."
@@ -160,22 +160,13 @@ def predict(
 
 def _record(view: View, sides: Sides) -> Counter[float]:
     record: Counter[float] = Counter()
-    theirs = Match.status == "counted", played_by(view, sides[0][0])
+    theirs = Match.status == "counted", played_by(view, sides[0][0]), played_in(sides[1][0])
     for match in read_matches(view.connection, *theirs):
         places = {frozenset(side): at for at, side in enumerate(match.sides)}
         own, other = (places.get(frozenset(side)) for side in sides)
         if own is not None and other is not None:
             record[actual_score(match.result, own, other)] += 1
     return record
-
-
-def _linked(view: View, players: list[int]) -> bool:
-    groups = Groups()
-    for match in read_matches(view.connection, *counted_in(view.league.id), Match.weight > 0):
-        groups.link(players_in(match.sides))
-        if groups.together(players):
-            return True
-    return False
 
 
 def suggest(club: Session, player: str, *, top: int = 5) -> list[SuggestionRow]:

@@ -4,7 +4,7 @@ import datetime as dt
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from sqlalchemy import func, select
+from sqlalchemy import ColumnElement, func, select
 
 from ladder.club.competitions.finding import own_competitions
 from ladder.club.core.dates import parse_day
@@ -17,12 +17,13 @@ from ladder.club.tables.standings import (
     PLAYER_AND_RECORD,
     RANK,
     RECORD,
+    Entrant,
     Scope,
     read_entrants,
     table_scope,
 )
 from ladder.columns import Column, Hide, OnPage
-from ladder.competition.points import rank_by_points
+from ladder.competition.points import PointsLine, Scheme, rank_by_points
 from ladder.files.write.reports import Rating
 from ladder.inputs import When
 from ladder.messages import Message, Option, Words
@@ -31,9 +32,10 @@ from ladder.rating.moments import end_of
 from ladder.scores.deciding import in_chess
 from ladder.scores.totals import Total, shown
 from ladder.store.bulk import tuples
-from ladder.store.conditions import counted_in
+from ladder.store.conditions import among, counted_in
 from ladder.store.matches import read_matches
-from ladder.store.models import Adjustment, Competition, CompetitionMatch, Match
+from ladder.store.models import Adjustment, Competition, CompetitionMatch, Match, Participant
+from ladder.store.totals import read_totals
 from ladder.text import counted
 
 
@@ -97,7 +99,7 @@ def points_table(
         limits.COUNT.check(Option("top"), top)
     with club.reading() as view:
         scope = table_scope(view, _points_span(view, season, as_of), as_of, min_games, active)
-        return list(read_points(view, scope).values())[:top]
+        return list(read_points(view, scope, top).values())[:top]
 
 
 def _points_span(view: View, season: str | None, as_of: When | None) -> Span:
@@ -136,13 +138,24 @@ def _hides(whom: str, option: str) -> Message:
     return Message(f"Hides those {whom}", Words("({} shows them).", Option(option, 0)))
 
 
-def read_points(view: View, scope: Scope) -> dict[int, PointsRow]:
-    """Read a table by points, keyed by player id."""
+def read_points(view: View, scope: Scope, top: int | None = None) -> dict[int, PointsRow]:
+    """Read a table by points, keyed by player id: all of it, or at least its `top` lines."""
     span, entrants = scope.span, read_entrants(view, scope)
-    by_name = sorted(entrants, key=lambda player: entrants[player].name)
     given = _points_given(view, span)
     scheme, lowest_wins = scheme_of(view, span), view.league.lowest_wins
-    lines = rank_by_points(_matches(view, span), scheme, by_name, given, lowest_wins)
+    own = [*counted_in(view.league.id), *span.covers(Match)]
+    cups = CompetitionMatch.competition_id.in_(_cups(view))
+    is_cup_tie = Match.id.in_(select(CompetitionMatch.match_id).where(cups))
+    in_cups = _totals(view, *own, is_cup_tie)
+    players = _contenders(entrants, in_cups, scheme, given, top)
+    own.append(~is_cup_tie)
+    theirs = among(Participant.player_id, players) if len(players) < len(entrants) else []
+    totals = _totals(view, *own, ~Match.has_dnf, *theirs)
+    if theirs:
+        own.append(Match.id.in_(select(Participant.match_id).where(*theirs)))
+    by_name = sorted(players, key=lambda player: entrants[player].name)
+    with_dnf = _matches(view, *own, Match.has_dnf.is_(True))
+    lines = rank_by_points(with_dnf, scheme, by_name, given, lowest_wins, totals)
     for line in lines.values() if lowest_wins and _has_times(view, span) else ():
         sums = line.goals_for, line.goals_against, line.difference
         line.goals_for, line.goals_against, line.difference = (Total(each, "time") for each in sums)
@@ -167,12 +180,41 @@ def _has_times(view: View, span: Span) -> bool:
     return bool(view.rows(query.where(Match.notation == "time").limit(1)))
 
 
-def _matches(view: View, span: Span) -> Iterator[events.Match]:
-    own = [*counted_in(view.league.id), *span.covers(Match)]
-    if cups := _cups(view):
-        ties = select(CompetitionMatch.match_id).where(CompetitionMatch.competition_id.in_(cups))
-        own.append(Match.id.not_in(ties))
-    for match in read_matches(view.connection, *own):
+def _contenders(
+    entrants: dict[int, Entrant],
+    in_cups: dict[int, PointsLine],
+    scheme: Scheme,
+    given: dict[int, float],
+    top: int | None,
+) -> list[int]:
+    """Return who has the points for a `top` place, from the records that the ratings keep.
+
+    Only their scores need adding up.
+    """
+    points = {}
+    for player, each in entrants.items():
+        cups = in_cups.get(player) or PointsLine()
+        if each.wins + each.draws + each.losses > cups.games:
+            earned = (each.wins - cups.wins) * scheme.win_points
+            earned += (each.draws - cups.draws) * scheme.draw_points
+            points[player] = earned + given.get(player, 0)
+    if top is None or top >= len(points):
+        return list(entrants)
+    least = sorted(points.values())[-top] - 1e-6  # The table rounds, so these may be level.
+    return [player for player in points if points[player] >= least]
+
+
+def _totals(view: View, *where: ColumnElement[bool]) -> dict[int, PointsLine]:
+    lowest_wins, is_chess = view.league.lowest_wins, view.league.terms.is_chess
+    rows = read_totals(view.connection, *where, lowest_wins=lowest_wins, is_chess=is_chess)
+    return {
+        player: PointsLine(None, games, wins, draws, games - wins - draws, scored, conceded)
+        for player, games, wins, draws, scored, conceded in rows
+    }
+
+
+def _matches(view: View, *where: ColumnElement[bool]) -> Iterator[events.Match]:
+    for match in read_matches(view.connection, *where):
         # A league may have been set to chess after its 1-0s were stored.
         if view.league.sport == "chess":
             match.result = in_chess(match.result) or match.result

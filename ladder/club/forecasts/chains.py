@@ -1,0 +1,42 @@
+"""Whether a chain of matches links players, so that their ratings can be compared."""
+
+from collections import deque
+from collections.abc import Sequence
+
+from sqlalchemy import select
+
+from ladder.club.core.view import View
+from ladder.store.conditions import counted_in
+from ladder.store.models import Match, Participant
+
+_PLAYERS_A_STEP = 10
+
+
+def are_linked(view: View, players: Sequence[int]) -> bool:
+    """Whether chains of rated matches link all these players."""
+    return all(_has_chain(view, players[0], other) for other in players[1:])
+
+
+def _has_chain(view: View, first: int, second: int) -> bool:
+    """Search outwards from both, always from the smaller circle, until they meet or one ends."""
+    circles = [({player}, deque([player])) for player in (first, second)]
+    while circles[0][0].isdisjoint(circles[1][0]):
+        reached, waiting = min(circles, key=lambda circle: len(circle[0]))
+        if not waiting:
+            return False
+        step = [waiting.popleft() for _ in range(min(len(waiting), _PLAYERS_A_STEP))]
+        new = _met_by(view, step) - reached
+        reached |= new
+        waiting += new
+    return True
+
+
+def _met_by(view: View, players: list[int]) -> set[int]:
+    other = Participant.__table__.alias()
+    query = (
+        select(other.c.player_id)
+        .join_from(Participant, Match)
+        .join(other, other.c.match_id == Match.id)
+        .where(Participant.player_id.in_(players), *counted_in(view.league.id), Match.weight > 0)
+    )
+    return set(view.connection.scalars(query.distinct()))
