@@ -261,6 +261,7 @@ class Club:
     competition_table = _method(tables.competition_table)
     tournament_overview = _method(tournament_overview)
     fixtures = _method(fixture_lists.fixtures)
+    count_fixtures = _method(fixture_lists.count_fixtures)
     fixture = _method(fixture_lists.fixture)
     calendar = _method(calendars.calendar)
     calendar_file = _method(calendars.calendar_file)

@@ -16,6 +16,7 @@ from ladder.store.facts import Facts, position, read_facts
 from ladder.store.models import History, League, Match, Player, Standing
 
 _EVENTS_A_BATCH = 1000
+_EARLIER = History.__table__.alias()
 _SLOT = STEP_COLUMNS.index("slot")
 
 
@@ -89,7 +90,7 @@ def lines_before(
     league_id: int, point: Position, players: Collection[int] | None = None
 ) -> Subquery:
     """A row for each player with their line just before a point, or with nulls if they had none."""
-    earlier = History.__table__.alias().c
+    earlier = _EARLIER.c
     latest = (
         select(earlier.moment, earlier.seq)
         .where(earlier.player_id == Player.id, in_league(earlier, league_id))

@@ -2,12 +2,12 @@
 
 from collections import namedtuple
 from collections.abc import Iterable, Iterator, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import groupby
 from operator import attrgetter
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, select
+from sqlalchemy import ColumnElement, Connection, Select, select
 
 from ladder.errors import StorageError
 from ladder.rating import events
@@ -28,21 +28,7 @@ _Participant = namedtuple(
 
 def read_matches(connection: Connection, *where: ColumnElement[bool]) -> Iterator[events.Match]:
     """Yield the matches that meet these conditions, in order."""
-    # One row for each singles match takes half the time of one for each participant.
-    one, two = Participant.__table__.alias(), Participant.__table__.alias()
-    query = (
-        select(Match.moment, Match.seq, Match.id, one.c.player_id, two.c.player_id)
-        .add_columns(one.c.place, two.c.place, one.c.score, two.c.score, *_RESULT)
-        .join_from(Match, one, (one.c.match_id == Match.id) & (one.c.slot == 0), isouter=True)
-        .join_from(
-            Match,
-            two,
-            (two.c.match_id == one.c.match_id) & (two.c.slot == 1) & (Match.size == 2),
-            isouter=True,
-        )
-        .where(*where)
-        .order_by(Match.moment, Match.seq)
-    )
+    query = _two_to_a_row().where(*where)
     larger = _read_larger(connection, *where)
     # A named tuple for each row would slow every replay.
     for (
@@ -59,6 +45,25 @@ def read_matches(connection: Connection, *where: ColumnElement[bool]) -> Iterato
         if larger_id != match_id:
             raise _incomplete(match_id)
         yield events.Match(moment, seq, match_id, sides, result)
+
+
+@cache
+def _two_to_a_row() -> Select[*tuple[Any, ...]]:
+    """Built once, as building it takes longer than reading a few matches."""
+    # One row for each singles match takes half the time of one for each participant.
+    one, two = Participant.__table__.alias(), Participant.__table__.alias()
+    return (
+        select(Match.moment, Match.seq, Match.id, one.c.player_id, two.c.player_id)
+        .add_columns(one.c.place, two.c.place, one.c.score, two.c.score, *_RESULT)
+        .join_from(Match, one, (one.c.match_id == Match.id) & (one.c.slot == 0), isouter=True)
+        .join_from(
+            Match,
+            two,
+            (two.c.match_id == one.c.match_id) & (two.c.slot == 1) & (Match.size == 2),
+            isouter=True,
+        )
+        .order_by(Match.moment, Match.seq)
+    )
 
 
 @lru_cache(maxsize=4096)

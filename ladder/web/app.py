@@ -16,6 +16,7 @@ from ladder.club.records.dated_backups import DatedBackups
 from ladder.errors import LadderError, NotAllowedError, NotFoundError, StaleError, StorageError
 from ladder.messages import Option, Words
 from ladder.web import limits, security
+from ladder.web.connections import connection_options
 from ladder.web.context import Site, install, visit
 from ladder.web.limits import LARGEST_REQUEST
 from ladder.web.routes import (
@@ -130,6 +131,7 @@ def serve(
             max_request_header_size=LARGEST_REQUEST,
             url_prefix=urlsplit(address or "").path,
             ident="ladder",
+            **connection_options(),
         )
     except (OSError, ValueError) as error:
         raise LadderError(

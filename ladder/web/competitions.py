@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from ladder.club.api import Club
 from ladder.club.competitions.listing import CompetitionName
 from ladder.club.competitions.tournaments.fixtures import FixtureRow
 from ladder.club.competitions.tournaments.overview import TournamentOverview
@@ -28,7 +27,8 @@ _KIND_LABELS: dict[Kind, str] = {
 class Competitions:
     """`every` has those of all leagues, oldest first."""
 
-    club: Club
+    read: Callable[[str, str], TournamentOverview]
+    """Reads a league's tournament of a name."""
     league: str
     visitor: Visitor | None
     every: list[CompetitionName]
@@ -86,7 +86,7 @@ class Competitions:
         """Return a tournament, read once for a request or for a whole static site."""
         key = league or self.league, name
         if key not in self.overviews:
-            self.overviews[key] = self.club.in_league(key[0]).tournament_overview(name)
+            self.overviews[key] = self.read(*key)
         return self.overviews[key]
 
     def tournaments(self, closed: int = 0) -> list[TournamentOverview]:

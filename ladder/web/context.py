@@ -5,13 +5,15 @@ import re
 from collections.abc import Callable, Collection, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, Generic, NamedTuple, TypeVar, cast
+from zoneinfo import ZoneInfo
 
 from flask import Flask, abort, current_app, g, request, url_for
 
 from ladder.club.api import Club
 from ladder.club.competitions.ladders.awaiting import ChallengeState
+from ladder.club.competitions.tournaments.overview import TournamentOverview
 from ladder.club.competitions.tournaments.places import place_in
 from ladder.club.core.phrases import ordinal
 from ladder.club.core.session import Visitor
@@ -20,12 +22,13 @@ from ladder.club.records.dated_backups import DatedBackups
 from ladder.errors import LadderError
 from ladder.terms import Terms
 from ladder.text import counted, listed, number
+from ladder.web import marks
 from ladder.web.charts import rating_chart
 from ladder.web.competitions import Competitions, Overviews
 from ladder.web.cookies import cookie_name
 from ladder.web.receipts import Receipts
 from ladder.web.tables import page_columns
-from ladder.web.throttle import Throttle
+from ladder.web.throttle import SMALL_CLUB, Throttle
 from ladder.web.tournaments import by_stage, initials
 from ladder.web.wording import for_page, with_short_days
 
@@ -83,7 +86,8 @@ class Visit:
             self.club.competition_names(),
             self.site.published if self.is_published else {},
         )
-        return Competitions(self.club, self.about.league.name, self.visitor, names, self.link, read)
+        league = self.about.league.name
+        return Competitions(self._read_tournament, league, self.visitor, names, self.link, read)
 
     @cached_property
     def open_challenges(self) -> list[ChallengeState]:
@@ -136,12 +140,20 @@ class Visit:
         return hmac.new((self.token or "").encode(), b"form", "sha256").hexdigest()
 
     def long_job(self) -> AbstractContextManager[None]:
-        """Guard work that reads a whole history."""
-        return (
-            nullcontext()
-            if self.is_published
-            else self.site.throttle.passing(self.club.size().matches)
-        )
+        """Guard work that reads a whole history, or all fixtures. It must not be nested."""
+        if self.is_published:
+            return nullcontext()
+        rows = max(self.club.size().matches, self.club.count_fixtures())
+        return self.site.throttle.passing(rows, self.visitor or request.remote_addr)
+
+    def _read_tournament(self, league: str, name: str) -> TournamentOverview:
+        club = self.club.in_league(league)
+        if self.is_published or club.count_fixtures(name) <= SMALL_CLUB:
+            return club.tournament_overview(name)
+        zone = next(each.timezone for each in self.about.leagues if each.name == league)
+        today = club.clock().astimezone(ZoneInfo(zone)).date()
+        version = tuple(self.site.club.as_it_stands().audit(last=1)), today
+        return _huge_tournament(self.site.club, league, name, self.visitor, version)
 
     def link(self, endpoint: str, **values: Any) -> str | None:
         """Return the address of a page in the same league, or None if there is no such page."""
@@ -168,6 +180,15 @@ class Visit:
             return None
 
 
+@lru_cache(maxsize=3)
+def _huge_tournament(
+    club: Club, league: str, name: str, visitor: Visitor | None, _version: object
+) -> TournamentOverview:
+    """Read a tournament in its turn, and keep it for the next pages until anything changes."""
+    with visit().long_job():
+        return club.in_league(league).as_it_stands().for_visitor(visitor).tournament_overview(name)
+
+
 def visit() -> Visit:
     """Return the current request's `Visit`."""
     if "visit" not in g:
@@ -183,7 +204,11 @@ def install(app: Flask, site: Site) -> None:
     )
     app.jinja_env.filters.update(
         by_stage=by_stage,
+        change=marks.change,
         counted=counted,
+        day=marks.day,
+        form=marks.form,
+        small_print=marks.small_print,
         initials=initials,
         listed=listed,
         number=number,

@@ -2,54 +2,69 @@
 
 import threading
 import time
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import contextmanager
 
 from werkzeug.exceptions import TooManyRequests
 
 SMALL_CLUB = 5000
-"""Up to this many matches, reading them all costs about as much as any page."""
+"""Up to this many matches or fixtures, reading them all costs about as much as any page."""
+
+PLACES, PLACES_EACH = 8, 4
+"""How many jobs may be running or waiting: in all, and for one visitor."""
 
 _SHARE = 0.25
 _BURST_SECONDS = 5.0
-_PLACES = 4
-_WAIT_SECONDS = 3.0
+_LONGEST_REST = 5.0
 
 
 class Throttle:
-    """Lets long jobs through one at a time, for at most a quarter of the server's time.
+    """Lets long jobs through one at a time, and rests between them once they come thick and fast.
 
-    Only a few may wait, and not for long, so most threads stay free for pages and results.
+    A job waits for its turn, so whoever asks for one thing after another is never refused. Only a
+    few may wait, so half the threads stay free for pages and results.
     """
 
-    def __init__(self, clock: Callable[[], float] = time.monotonic) -> None:
-        self._clock = clock
-        self._places = threading.Semaphore(_PLACES)
-        self._turn = threading.Lock()
+    def __init__(
+        self,
+        clock: Callable[[], float] = time.monotonic,
+        sleep: Callable[[float], None] = time.sleep,
+    ) -> None:
+        self._clock, self._sleep = clock, sleep
+        self._queue: list[Hashable] = []
+        self._door, self._turn = threading.Lock(), threading.Lock()
         self._paid_off_at = clock()
 
     @contextmanager
-    def passing(self, matches: int) -> Iterator[None]:
-        """Run a job over a club with this many matches, or refuse it for now."""
-        with ExitStack() as held:
-            if matches > SMALL_CLUB:
-                self._require(self._places.acquire(blocking=False))
-                held.callback(self._places.release)
-                self._require(self._turn.acquire(timeout=_WAIT_SECONDS))
-                held.callback(self._turn.release)
-                self._require(self._debt() <= 0)
-                held.callback(self._charge, self._clock())
+    def passing(self, rows: int, who: Hashable = None) -> Iterator[None]:
+        """Run someone's job over this many matches or fixtures, unless too many are waiting."""
+        if rows <= SMALL_CLUB:
             yield
+            return
+        with self._place(who), self._turn:
+            self._sleep(max(0, self._paid_off_at - self._clock() - _BURST_SECONDS / _SHARE))
+            start = self._clock()
+            try:
+                yield
+            finally:
+                self._charge(start, self._clock())
 
-    def _debt(self) -> float:
-        return self._paid_off_at - self._clock() - _BURST_SECONDS / _SHARE
+    @contextmanager
+    def _place(self, who: Hashable) -> Iterator[None]:
+        with self._door:
+            if len(self._queue) >= PLACES or self._queue.count(who) >= PLACES_EACH:
+                raise TooManyRequests(
+                    "The server is busy with other long requests. Try again in a moment.",
+                    retry_after=round(_LONGEST_REST),
+                )
+            self._queue.append(who)
+        try:
+            yield
+        finally:
+            with self._door:
+                self._queue.remove(who)
 
-    def _charge(self, start: float) -> None:
-        self._paid_off_at = max(self._paid_off_at, start) + (self._clock() - start) / _SHARE
-
-    def _require(self, granted: bool) -> None:
-        if not granted:
-            raise TooManyRequests(
-                "The server is busy working through the whole history. Try again in a moment.",
-                retry_after=max(1, round(self._debt())),
-            )
+    def _charge(self, start: float, end: float) -> None:
+        owed = max(self._paid_off_at, start) + (end - start) / _SHARE
+        # One large download must not keep the next page waiting for minutes.
+        self._paid_off_at = min(owed, end + _BURST_SECONDS / _SHARE + _LONGEST_REST)

@@ -108,7 +108,7 @@ def predict() -> tuple[str, int]:
         home = {"a": first[0], "b": second[0]}.get(asked.get("home", ""))
         try:
             best_of = whole_number("best_of")
-            # Two sides that no match links are found so only by reading every match.
+            # The search for a chain of matches between two sides can be long.
             with visit().long_job():
                 prediction = visit().club.predict(first, second, home=home, best_of=best_of)
         except LadderError as error:

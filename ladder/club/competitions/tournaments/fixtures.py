@@ -4,6 +4,8 @@ import datetime as dt
 from collections.abc import Iterable
 from typing import Any, Literal, NamedTuple
 
+from sqlalchemy import func, select
+
 from ladder.club.competitions.finding import EntrantNames, closing_moments, typed_entrant
 from ladder.club.competitions.tournaments.filling import is_near
 from ladder.club.competitions.tournaments.reading import (
@@ -22,6 +24,7 @@ from ladder.columns import Column, Hide, OnPage
 from ladder.competition.tournament import FixtureState, Status, Tournament
 from ladder.rating.moments import day_of, time_of
 from ladder.scores.writing import score_text
+from ladder.store import models
 
 FixtureStatus = Status | Literal["overdue", "unplayed"]
 TO_PLAY: tuple[FixtureStatus, ...] = ("open", "overdue")
@@ -212,3 +215,15 @@ def fixture_rows(
 def _order(state: FixtureState) -> tuple[int, ...]:
     planned = state.fixture
     return planned.round is None, planned.round or 0, planned.group, planned.slot, planned.id
+
+
+def count_fixtures(club: Session, competition: str | None = None) -> int:
+    """Count a `competition`'s fixtures, or the whole club's. Where matches are more, count them."""
+    with club.reading() as view:
+        own = None if competition is None else find_tournament(view, competition).id
+        counts = []
+        for model in (models.Fixture, models.CompetitionMatch):
+            query = select(func.count()).select_from(model)
+            query = query.where(model.competition_id == own) if own else query
+            counts.append(view.connection.execute(query).scalar_one())
+    return max(counts)

@@ -1,0 +1,45 @@
+"""The markup that every row of a long table repeats. A macro takes several times as long."""
+
+import datetime as dt
+from collections.abc import Iterable
+from functools import lru_cache
+
+from markupsafe import Markup, escape
+
+_WORDS = {"W": "won", "D": "drew", "L": "lost"}
+
+
+def day(date: dt.date) -> Markup:
+    """Write a day, as in 5 Mar 2024."""
+    return Markup(f'<time datetime="{date}">{date.day} {date:%b} {date.year}</time>')
+
+
+def change(points: float, decimals: int = 0) -> Markup:
+    """Write a change of rating with its sign, in the colour of its direction."""
+    shown = round(points, decimals)
+    if not shown:
+        return Markup('<span class="quiet">0</span>')
+    way, sign = ("up", "+") if shown > 0 else ("down", "−")
+    return Markup(f'<span class="{way}">{sign}{abs(shown):.{decimals}f}</span>')
+
+
+def small_print(parts: Iterable[object]) -> Markup:
+    """Join a cell's texts and days, leaving out those that are empty."""
+    said = (day(part) if isinstance(part, dt.date) else escape(part) for part in parts if part)
+    return Markup(" · ".join(said))
+
+
+@lru_cache(maxsize=1024)
+def form(outcomes: str | None) -> Markup:
+    """Draw a run of outcomes, given as letters or as places with spaces between them."""
+    if not outcomes:
+        return Markup()
+    results = list(outcomes) if outcomes.isalpha() else outcomes.split()
+    label = ", ".join(_WORDS.get(each, f"place {each}") for each in results)
+    boxes = Markup().join(
+        Markup('<b class="{}">{}</b>').format(
+            _WORDS.get(each, "won" if each == "1" else "placed"), each
+        )
+        for each in results
+    )
+    return Markup('<span class="form" role="img" aria-label="{}">{}</span>').format(label, boxes)

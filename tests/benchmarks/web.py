@@ -1,0 +1,44 @@
+"""A real server to time, and a crowd of phones."""
+
+import re
+import subprocess
+import time
+from contextlib import ExitStack, closing, contextmanager
+from http.client import HTTPConnection
+
+
+@contextmanager
+def serving(command, folder):
+    """Run a `serve` command, and give its port."""
+    with subprocess.Popen(
+        command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True, cwd=folder
+    ) as server:
+        try:
+            yield int(re.search(r"http://[^/]+:(\d+)", server.stdout.readline())[1])
+        finally:
+            server.terminate()
+
+
+def phone(port):
+    return closing(HTTPConnection("127.0.0.1", port, timeout=20))
+
+
+def fetch(connection, path):
+    """Return the seconds that a page takes. Anything but the page is a failure."""
+    start = time.perf_counter()
+    connection.request("GET", path)
+    response = connection.getresponse()
+    response.read()
+    if response.status != 200:
+        raise RuntimeError(f"{path} answered {response.status}.")
+    return time.perf_counter() - start
+
+
+def crowd(port, phones, path="/"):
+    """Time a page on each of many phones, while all of them hold a connection open."""
+    with ExitStack() as stack:
+        connections = [stack.enter_context(phone(port)) for _ in range(phones)]
+        for connection in connections:
+            connection.connect()
+        # The last comes first: had the server not accepted it, it would wait for the others to go.
+        return [fetch(connection, path) for connection in reversed(connections)]
