@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from sqlalchemy import Connection, Engine, NullPool, create_engine
+from sqlalchemy import Connection, Engine, NullPool, Pool, QueuePool, create_engine
 from sqlalchemy.exc import DBAPIError, ProgrammingError
 
 from ladder.errors import StorageError
@@ -80,6 +80,18 @@ class Database:
             yield connection
 
     @contextmanager
+    def kept_open(self) -> Iterator[None]:
+        """Let one thread's many short transactions on a file share a connection, and its caches."""
+        usual = self._engine
+        if self.path:
+            self._engine = self._file(self.path, read_only=True, pool=QueuePool)
+        try:
+            yield
+        finally:
+            self._engine.dispose()
+            self._engine = usual
+
+    @contextmanager
     def explaining(self) -> Iterator[None]:
         """Turn a driver's errors into refusals that name this database."""
         try:
@@ -103,7 +115,7 @@ class Database:
                 if not connection.invalidated:
                     close_streams(connection)
 
-    def _file(self, path: Path, read_only: bool) -> Engine:
+    def _file(self, path: Path, read_only: bool, pool: type[Pool] = NullPool) -> Engine:
         if sqlite3.sqlite_version_info < OLDEST_SQLITE:
             raise StorageError(
                 f"This Python has SQLite {sqlite3.sqlite_version}, and ladder needs "
@@ -117,7 +129,7 @@ class Database:
         def connect() -> sqlite3.Connection:
             return sqlite3.connect(uri, uri=True, timeout=self._wait, isolation_level=None)
 
-        return create_engine("sqlite://", creator=connect, poolclass=NullPool)
+        return create_engine("sqlite://", creator=connect, poolclass=pool)
 
 
 def _server(server: location.Server) -> Engine:

@@ -4,106 +4,74 @@ import hashlib
 import os
 import re
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
 from ladder.atomic import drafts_in, put_in_place
 from ladder.club.api import Club
+from ladder.club.matches.history import HistoryRow
+from ladder.club.stills import still_of
 from ladder.errors import LadderError
 from ladder.files.rows import Progress
-from ladder.messages import Option, Words
+from ladder.messages import Command, Option, Words
 from ladder.rating import limits
 from ladder.web.app import create_app
-from ladder.web.context import PAGE_ROWS
+from ladder.web.charts import Chart, rating_chart
+from ladder.web.routes import site_search
+from ladder.web.site_names import SiteNames
 
 MANIFEST = ".ladder-files"
-_OWN_NAME = re.compile(r"[a-z][a-z0-9-]*\.(?:html|csv|ics|css|svg)")
+_OWN_NAME = re.compile(r"[a-z][a-z0-9-]*\.(?:html|csv|ics|css|js|svg)")
 
 
 class _Crawl:
-    """Names each page that a template links to, and queues it to be written.
-
-    All files lie side by side and are named by ids, so links work from any folder or from disk,
-    and no name that a person typed becomes a file's.
-    """
+    """Queues each page that a template links to, and draws it."""
 
     def __init__(self, club: Club, matches: int) -> None:
         self._app = create_app(club)
+        self._app.register_blueprint(site_search.blueprint)
         self._app.extensions["ladder"].linker = self._link
-        self._last_page = -(-matches // PAGE_ROWS)
-        leagues = club.leagues()
-        self._first = club.about().league.name
-        self._leagues = {league.name: league.id for league in leagues}
-        self._players = {row.player: row.id for row in club.players()}
-        self._competitions = {
-            (each.league, each.name): each.id for each in club.competition_names()
-        }
-        self._matches = {
-            row.match: league.name
-            for league in leagues
-            for row in club.in_league(league.name).matches(statuses=["counted"], last=matches)
-        }
+        self._app.jinja_env.globals["rating_chart"] = self._chart
+        self._names = SiteNames(club, matches)
         self._queue: deque[tuple[str, str]] = deque()
         self._seen: set[str] = set()
+        self._charted: tuple[Sequence[HistoryRow], Chart] | None = None
 
     def files(self) -> Iterator[tuple[str, bytes]]:
         self._link("pages.standings", {})
         # A stranger's requests, so nothing that needs a link can get into the files.
-        client = self._app.test_client()
+        client = self._app.test_client(use_cookies=False)
         while self._queue:
             name, url = self._queue.popleft()
             with client.get(url) as response:
                 if response.status_code != 200:
-                    raise LadderError(f"The club changed while {name} was written. Publish again.")
+                    raise LadderError(
+                        f"{name} could not be drawn ({response.status}), so nothing was published.",
+                        Words("Run {}.", Command("verify")),
+                    )
                 yield name, response.data
 
     def _link(self, endpoint: str, values: dict[str, Any]) -> str | None:
         if endpoint == "pages.match":
-            values = {**values, "league": self._matches.get(values["match_id"])}
-        if values.get("league") == self._first:
-            del values["league"]
-        name = self._name(endpoint, values)
+            if (league := self._names.league_of_match.get(values["match_id"])) is None:
+                return None
+            values = {**values, "league": league}
+        name = self._names.file_of(endpoint, values)
         if name and name not in self._seen:
             self._seen.add(name)
-            self._queue.append((name, self._app.url_map.bind("localhost").build(endpoint, values)))
+            if values.get("league") == self._names.first_league:
+                del values["league"]
+            page = name, self._app.url_map.bind("localhost").build(endpoint, values)
+            # A list's next page comes at once, while its rows are still in memory.
+            (self._queue.appendleft if "page" in values else self._queue.append)(page)
         return name
 
-    def _name(self, endpoint: str, values: dict[str, Any]) -> str | None:
-        if endpoint == "static":
-            return str(values["filename"])
-        if endpoint == "pages.match":
-            return (
-                f"match-{values['match_id']}.html" if values["match_id"] in self._matches else None
-            )
-        if endpoint == "ladders.challenge":
-            return f"challenge-{values['challenge_id']}.html"
-        competition = self._competitions.get(
-            (values.get("league", self._first), values.get("name", ""))
-        )
-        league = f"league-{self._leagues[values['league']]}-" if "league" in values else ""
-        page = values.get("page", 1)
-        part = f"round-{values['round']}" if "round" in values else "fixtures"
-        stems = {
-            "pages.standings": {"points": "points", "rating": "ratings"}.get(
-                values.get("by", ""), "index"
-            ),
-            "ladders.ladder": f"ladder-{competition}",
-            "competitions.index": "competitions",
-            "competitions.show": f"competition-{competition}",
-            "competitions.fixtures": f"competition-{competition}-{part}",
-            "pages.player": f"player-{self._players.get(values.get('name', ''))}",
-            "pages.matches": "matches" if page <= self._last_page else None,
-            "pages.downloads": "downloads",
-        }
-        if endpoint == "pages.download":
-            return f"{league}{values['report']}.csv"
-        if endpoint == "competitions.download":
-            return f"{league}competition-{competition}-{values['report']}.csv"
-        if endpoint == "competitions.calendar":
-            return f"{league}competition-{competition}.ics"
-        stem = stems.get(endpoint)
-        return stem and f"{league}{stem}{f'-page-{page}' if page > 1 else ''}.html"
+    def _chart(self, history: Sequence[HistoryRow]) -> Chart:
+        """Lay out a player's chart once for all their pages."""
+        if self._charted is None or self._charted[0] is not history:
+            self._charted = history, rating_chart(history)
+        return self._charted[1]
 
 
 def publish(
@@ -126,10 +94,11 @@ def publish(
     limits.COUNT.check(Option("matches"), matches)
     root = Path(folder)
     files = {}
-    for name, content in _Crawl(club, matches).files():
-        files[name] = content
-        if progress:
-            progress("Writing pages", 1, None)
+    with still_of(club) as still:
+        for name, content in _Crawl(still, matches).files():
+            files[name] = content
+            if progress:
+                progress("Writing pages", 1, None)
     try:
         root.mkdir(parents=True, exist_ok=True)
         _replace_site(root, files)
@@ -177,6 +146,8 @@ def _name_in(entry: str) -> str:
 
 
 def _write(drafts: Path, path: Path, content: bytes) -> None:
+    if path.is_file() and path.read_bytes() == content:
+        return  # Its date stays, so a tool that uploads only what changed can pass it over.
     draft = drafts / path.name
     draft.write_bytes(content)
     put_in_place(draft, path, overwrite=True, mode=path.stat().st_mode if path.exists() else None)

@@ -90,6 +90,21 @@ def test_the_published_site_works_from_disk(new_phone):
     assert page.get_by_role("img", name="Rating from 1500 to 1688").bounding_box()["height"] > 100
 
 
+def test_the_published_search_ignores_case_and_accents(new_phone):
+    club = Club.create("ladder.db")
+    club.add_players("Zoë Strauß", "Søren", "Bo")
+    club.rename_player("Bo", "Bob <b>")
+    publish(club, "site")
+    page = new_phone()
+    page.goto(Path("site/index.html").resolve().as_uri())
+    page.get_by_role("link", name="Search").tap()
+    for typed, found in (("STRAUSS zoe", ["Zoë Strauß"]), ("x", []), ("sorén", ["Søren"])):
+        page.get_by_role("searchbox").fill(typed)
+        assert page.get_by_role("main").get_by_role("link").all_inner_texts() == found
+    page.get_by_role("link", name="Søren").tap()
+    page.get_by_role("heading", name="Søren").wait_for()
+
+
 @pytest.fixture
 def club():
     club = Club.create("ladder.db", timezone="UTC")

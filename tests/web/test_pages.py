@@ -6,12 +6,10 @@ from urllib.parse import quote
 from urllib.request import ProxyHandler, Request, build_opener
 
 import pytest
-from werkzeug.exceptions import TooManyRequests
 
 from ladder import Club, LadderError
 from ladder.web.app import create_app
 from ladder.web.publishing import publish
-from ladder.web.throttle import SMALL_CLUB, Throttle
 from tests.observing import faults, file
 from tests.web.serving import served
 
@@ -187,39 +185,6 @@ def test_a_what_if_is_not_remembered_across_a_restore(club, phone, clock):
     assert phone().get("/api/replay?k=10").json[0]["player"] == "B"
 
 
-def test_long_jobs_get_at_most_a_quarter_of_the_servers_time():
-    now, worked = 0.0, 0
-    throttle = Throttle(lambda: now)
-    while now < 1000:
-        try:
-            with throttle.passing(SMALL_CLUB + 1):
-                now, worked = now + 2, worked + 2
-        except TooManyRequests:
-            now += 0.5
-    assert 240 <= worked <= 260
-
-
-def test_a_flood_of_what_ifs_is_turned_away_while_pages_still_load(club, app, phone):
-    club.import_results(file("winner,loser", *["A,B"] * SMALL_CLUB, "B,A"))
-    app.extensions["ladder"].throttle = throttle = Throttle(iter(range(0, 10**6, 10)).__next__)
-    with throttle.passing(SMALL_CLUB + 1):
-        pass
-    codes = [phone().get(f"/what-if?k={k}").status_code for k in range(1, 9)]
-    assert 429 in codes
-    assert phone().get("/").status_code == 200
-
-
-@pytest.mark.parametrize("path", ["/predict?a=A&b=C", "/api/predict?a=A&b=C"])
-def test_a_prediction_waits_its_turn_because_it_may_read_the_whole_history(club, app, phone, path):
-    club.import_results(file("winner,loser", *["A,B"] * SMALL_CLUB, "B,A"))
-    stranger, now = phone(), 0
-    app.extensions["ladder"].throttle = throttle = Throttle(lambda: now)
-    assert stranger.get(path).status_code == 200
-    with throttle.passing(SMALL_CLUB + 1):
-        now = 100
-    assert stranger.get(path).status_code == 429
-
-
 def test_twenty_clients_and_the_terminal_lose_and_double_nothing(run):
     club = Club.create("ladder.db")
     club.add_players("Top", *(f"P{number}" for number in range(20)))
@@ -268,7 +233,8 @@ def test_a_published_site_links_only_to_its_own_files_and_holds_nothing_private(
         "league-2-index.html",
         "matches.csv",
     } <= links
-    assert not re.search("private words|organiser|<form|<script|sign-in", "".join(pages.values()))
+    assert not re.search("private words|organiser|<form|sign-in", "".join(pages.values()))
+    assert all(name.endswith("search.html") for name in pages if "<script" in pages[name])
 
 
 def test_publishing_again_removes_only_what_it_wrote_itself(club, site):

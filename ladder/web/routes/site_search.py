@@ -1,0 +1,24 @@
+"""A static site's search: one page that lists everything, which a script filters."""
+
+from flask import Blueprint, render_template
+
+from ladder.web.access import allow
+from ladder.web.context import visit
+
+blueprint = Blueprint("site_search", __name__)
+
+
+@blueprint.get("/everything")
+@allow("reader")
+def index() -> str:
+    leagues = [league.name for league in visit().about.leagues]
+    everyone = {league: visit().club.in_league(league).players() for league in leagues}
+    have_played = {row.id for rows in everyone.values() for row in rows if row.games}
+    # Someone who has yet to play is listed once, with the first league.
+    players = {
+        league: [
+            row for row in rows if row.games or (league == leagues[0] and row.id not in have_played)
+        ]
+        for league, rows in everyone.items()
+    }
+    return render_template("site_search.html", players=players)
