@@ -9,7 +9,7 @@ import csv
 import json
 import os
 import platform
-import re
+import resource
 import subprocess
 import sys
 import tempfile
@@ -21,9 +21,9 @@ from multiprocessing import get_context
 from pathlib import Path
 from random import Random
 from statistics import median
-from urllib.request import ProxyHandler, build_opener
 
 import ladder
+from tests.benchmarks import web
 from tests.benchmarks.leagues import write_league
 
 SMALL, MEDIUM, LARGE = 1000, 100_000, 1_000_000
@@ -38,6 +38,9 @@ ON_A_LADDER = ("standings --in", "record for a challenge")
 SEASON_TABLE = "standings --in a round robin"
 SWISS_ROUND, SWISS_PLAYERS = "competition next in a Swiss", 200
 PAGES = {"standings page": "/", "player page": "/player?name=Player+1"}
+POINTS, PREDICT = "standings --by points --top 50", "predict"
+CONNECTED, PHONES = "standings page with connections open", 300
+SITES, SITE_IMPORT, FOOTBALL = (5000, 50_000), "its import", "football"
 
 # The work and its size, the yardstick and its size, and the ratio to reach.
 TARGETS = [
@@ -54,6 +57,10 @@ TARGETS = [
     *((work, CHALLENGES, "start-up", None, 2) for work in ON_A_LADDER),
     (SEASON_TABLE, LARGE, "start-up", None, 1.5),
     (SWISS_ROUND, SWISS_PLAYERS, "start-up", None, 10),
+    *((work, LARGE, "start-up", None, 2) for work in (POINTS, PREDICT)),
+    (CONNECTED, PHONES, CONNECTED, 1, 1.5),
+    ("publish", SITES[1], "publish", SITES[0], 10),
+    *(("publish", club, SITE_IMPORT, club, 12) for club in (SITES[1], FOOTBALL)),
 ]
 
 
@@ -143,6 +150,8 @@ class Bench:
             self.ladder(size, "record", "Player 1", "Player 2", work="record")
             self.ladder(size, "standings", "--top", "20", work="standings --top 20")
             self.ladder(size, "history", "Player 1", work="history PLAYER")
+            self.ladder(size, *POINTS.split(), work=POINTS)
+            self.ladder(size, "predict", "Player 1", "Player 3", work=PREDICT)
             self.ladder(size, "match", "void", str(size - 50 - turn), work="match void")
 
     def challenge_ladder(self, size, rounds):
@@ -178,29 +187,42 @@ class Bench:
                 sys.exit("The Swiss did not pair its fifth round.")
             self.ladder("swiss", "undo")
 
+    def serving(self, size):
+        return web.serving([*LADDER, "serve", "--port", "0", "--db", f"{size}.db"], self.folder)
+
     def pages(self, sizes, rounds):
-        fetch = build_opener(ProxyHandler({})).open
         with ExitStack() as stack:
-            addresses = {}
-            for size in sizes:
-                command = [*LADDER, "serve", "--port", "0", "--db", f"{size}.db"]
-                server = subprocess.Popen(
-                    command,
-                    stdout=subprocess.PIPE,
-                    stderr=subprocess.DEVNULL,
-                    text=True,
-                    cwd=self.folder,
-                )
-                stack.enter_context(server)
-                stack.callback(server.terminate)
-                addresses[size] = re.search(r"http://[^/]+", server.stdout.readline())[0]
+            ports = {size: stack.enter_context(self.serving(size)) for size in sizes}
             for _ in range(rounds):
                 for page, path in PAGES.items():
-                    for size, address in addresses.items():
-                        start = time.perf_counter()
-                        with fetch(address + path) as response:
-                            response.read()
-                        self.seconds[page, size].append(time.perf_counter() - start)
+                    for size, port in ports.items():
+                        with web.phone(port) as connection:
+                            self.seconds[page, size].append(web.fetch(connection, path))
+
+    def crowd(self, size):
+        """Time the standings on one phone after another, and then with all of them connected."""
+        # macOS lets a process open only 256 files unless it asks for more.
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, 2 * PHONES), hard))
+        with self.serving(size) as port:
+            for _ in range(PHONES // 3):
+                self.seconds[CONNECTED, 1] += web.crowd(port, 1)
+            self.seconds[CONNECTED, PHONES] = web.crowd(port, PHONES)
+
+    def publish(self, name, source):
+        """Import a file into a new club, and publish that once."""
+        for _ in range(3):
+            (self.folder / "site.db").unlink(missing_ok=True)
+            self.ladder("site", "init")
+            self.run([*LADDER, "import", source, "--db", "site.db"], SITE_IMPORT, name)
+        self.run([*LADDER, "publish", f"site-{name}", "--db", "site.db"], "publish", name)
+
+    def sites(self, largest):
+        for size in (size for size in SITES if size <= largest):
+            write_league(self.folder / "site.csv", size)
+            self.publish(size, "site.csv")
+        if data := os.environ.get("LADDER_REFERENCE_DATA"):
+            self.publish(FOOTBALL, Path(data).resolve() / "international-football/results.csv")
 
     def time(self, work, size):
         return median(self.seconds[work, size])
@@ -216,6 +238,8 @@ def report(bench, sizes):
         "calc",
         *QUICK,
         "match void",
+        POINTS,
+        PREDICT,
         SEASON_TABLE,
         "peer",
         "replay --k 16",
@@ -234,7 +258,7 @@ def report(bench, sizes):
         if {(work, size), (yardstick, its_size)} <= bench.seconds.keys():
             ratio = bench.time(work, size) / bench.time(yardstick, its_size)
             against = f"itself at {its_size:,}" if yardstick == work else yardstick
-            at = f" at {size:,}" if size else ""
+            at = f" at {size:,}" if isinstance(size, int) else f" of {size}" if size else ""
             met = "yes" if ratio <= target else "no"
             print(f"| {work}{at} | {against} | {ratio:.2f} | {target} | {met} |")
 
@@ -261,6 +285,8 @@ def main():
         bench.pages(options.sizes, 30 * options.rounds)
         bench.season_table(options.sizes, 5 * options.rounds)
         bench.swiss_round(options.rounds)
+        bench.crowd(min(options.sizes))
+        bench.sites(max(options.sizes))
         report(bench, options.sizes)
 
 
