@@ -14,6 +14,13 @@ _UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff
 # Pasted text brings these along unseen. They must not make a second player.
 _INVISIBLE = re.compile("[\xad\u200b-\u200f\u2060\ufeff]")
 _NARROW = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
+# Unicode does not take these letters apart into a plain one and a mark.
+_PLAIN = str.maketrans(
+    dict(zip("øłđðħŧıŋəɛɔ", "olddhtineeo", strict=True))
+    | {"æ": "ae", "œ": "oe", "þ": "th"}
+    | dict.fromkeys("'`\u2018\u2019\u02bb\u02bc", "")
+    | dict.fromkeys("-\u2010\u2013.,", " ")
+)
 _PASSWORD = re.compile(r"(:/+[^\s:/]*:)\S*(?=@)|(password=)\S+", re.IGNORECASE)
 
 
@@ -21,6 +28,19 @@ def name_key(name: str) -> str:
     """Return the form in which names are compared. Accents count; case and spacing do not."""
     folded = unicodedata.normalize("NFKC", _INVISIBLE.sub("", name)).casefold()
     return " ".join(printable(unicodedata.normalize("NFKC", " ".join(folded.split()))).split())
+
+
+def plain_letters(name: str) -> str:
+    """Return a name as it is searched for: without case, accents, hyphens or apostrophes."""
+    apart = unicodedata.normalize("NFKD", name_key(name)).translate(_PLAIN)
+    if not apart.isascii():
+        apart = "".join(each for each in apart if not unicodedata.combining(each))
+    return " ".join(apart.split())
+
+
+def alphabetical(name: str) -> tuple[str, str]:
+    """Return the key that sorts names for people to read, with Íñigo among the I's."""
+    return plain_letters(name), name
 
 
 def clean_name(name: str) -> str:

@@ -32,10 +32,11 @@ from ladder.club.matches import (
     settling,
 )
 from ladder.club.notifications import announcing, channels, sending
-from ladder.club.players import adjustments, editing, merging
+from ladder.club.players import adjustments, editing, merging, searching
 from ladder.club.records import audit as audit_log
 from ladder.club.records import backups, undoing, verifying
 from ladder.club.tables import (
+    coverage,
     exporting,
     grading,
     points,
@@ -219,6 +220,9 @@ class Club:
     adjust_player = _method(adjustments.adjust_player)
     players = _method(profiles.players)
     player = _method(profiles.player)
+    find_players = _method(searching.find_players)
+    present_name = _method(searching.present_name)
+    leagues_of = _method(searching.leagues_of)
 
     # Matches
     record = _method(recording.record)
@@ -231,6 +235,7 @@ class Club:
 
     # Tables and what-ifs
     table_notes = _method(points.table_notes)
+    table_coverage = _method(coverage.table_coverage)
     standings = _method(standings.standings)
     points_table = _method(points.points_table)
     grading = _method(grading.grading)

@@ -47,7 +47,9 @@ from ladder.club.matches.recording import Recorded
 from ladder.club.matches.reporting import AlreadyEnteredError, LikeMatch, Reported
 from ladder.club.notifications.channels import ChannelRow
 from ladder.club.notifications.sending import DeliveryRow
+from ladder.club.players.searching import FoundPlayer
 from ladder.club.records.verifying import Check
+from ladder.club.tables.coverage import Coverage
 from ladder.club.tables.grading import GradingRow
 from ladder.club.tables.points import PointsRow
 from ladder.club.tables.profiles import PlayerRow, Profile, ProfileRow, RivalRow
@@ -82,12 +84,14 @@ __all__ = [
     "CompetitionName",
     "CompetitionRow",
     "Continued",
+    "Coverage",
     "Database",
     "DeliveryRow",
     "Difference",
     "DisputeRow",
     "FixtureRow",
     "GivenResult",
+    "FoundPlayer",
     "GradingRow",
     "GroupView",
     "HistoryRow",

@@ -11,7 +11,7 @@ import typer
 from typer import Argument, Option
 
 import ladder
-from ladder.cli.commands.tables import By, Group, TableFilters, Versus
+from ladder.cli.commands.tables import By, Group, TableFilters
 from ladder.cli.file_options import Reading
 from ladder.cli.options import (
     Act,
@@ -21,6 +21,7 @@ from ladder.cli.options import (
     In,
     Since,
     Until,
+    Versus,
     argument,
     flag,
     source,

@@ -10,10 +10,12 @@ from ladder.cli.options import (
     Act,
     Add,
     Club,
+    In,
     Out,
     SeasonName,
     Since,
     Until,
+    Versus,
     argument,
     flag,
     text,
@@ -76,6 +78,8 @@ def list_matches(
     club: Club,
     out: Out,
     player: Annotated[str | None, text("Only this player's.", "NAME")] = None,
+    vs: Versus = None,
+    competition: In = None,
     since: Since = None,
     until: Until = None,
     season: SeasonName = None,
@@ -86,6 +90,7 @@ def list_matches(
     chosen = ["void"] * voided + ["waiting", "disputed"] * waiting
     only: dict[str, Any] = {"statuses": chosen} if chosen else {}
     filters: dict[str, Any] = {"since": since, "until": until, "season": season, "last": out.enough}
+    filters |= {"vs": vs, "competition": competition}
     rows = club.matches(player, **filters, **only)
     flagged = club.matches(player, **filters, flagged=True) if waiting else []
     rows = sorted(rows + flagged, key=lambda row: row.date)

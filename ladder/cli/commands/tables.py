@@ -16,6 +16,7 @@ from ladder.cli.options import (
     Since,
     Top,
     Until,
+    Versus,
     argument,
     flag,
     only_with,
@@ -36,7 +37,6 @@ By = Annotated[
     Literal["rating", "points"] | None, Option(help="Rank by rating (the default), or by points.")
 ]
 Group = Annotated[int | None, text("Only this group of the competition.", "N")]
-Versus = Annotated[str | None, text("Only matches against this player.", "OTHER")]
 
 
 def _table_filters(

@@ -16,7 +16,7 @@ from ladder.errors import LadderError, NotFoundError
 from ladder.inputs import ActionOptions
 from ladder.messages import Command, Option, Words
 from ladder.store.models import Link, Player
-from ladder.text import clean_name, listed, name_key, quoted
+from ladder.text import alphabetical, clean_name, listed, name_key, quoted
 
 _NOT_ONESELF = "You cannot take away your own role or link. Another organiser can."
 
@@ -198,7 +198,7 @@ def _renew(
 
 def _issue_to_all(action: Action, address: str, keep_roles: bool) -> Issued:
     names, holders = read_names(action), _read_holders(action) if keep_roles else {}
-    players = sorted(names.keys() - read_retirements(action).keys(), key=names.__getitem__)
+    players = sorted(names.keys() - read_retirements(action).keys(), key=lambda each: alphabetical(names[each]))
     rows = []
     for each in players:
         organiser = each in holders and holders[each].organiser

@@ -12,12 +12,12 @@ from ladder.club.core.phrases import team
 from ladder.club.core.roster import find_player, read_names
 from ladder.club.core.session import Session
 from ladder.club.core.view import View
-from ladder.club.matches.listing import latest
+from ladder.club.matches.listing import check_has_player, find_opponent, latest, meetings
 from ladder.columns import CHANGE, PLAYER, Column, Hide, OnPage
 from ladder.errors import LadderError
 from ladder.files.write.reports import Fraction, Rating
 from ladder.inputs import When
-from ladder.messages import Command, Option, Words
+from ladder.messages import Command, Words
 from ladder.rating import events
 from ladder.rating.fold import Cause
 from ladder.rating.moments import day_of
@@ -81,21 +81,15 @@ def history(
 
     Keep those `since` and `until` a day, or the `last` few.
     """
-    if vs is not None and player is None:
-        raise LadderError(
-            Words("{} needs a player too.", Option("vs")),
-            Words("For example, run {}.", Command("history Alice --vs Bob")),
-        )
+    check_has_player(player, vs)
     with club.reading() as view:
         where = [in_league(History, view.league.id), *between(view, History.moment, since, until)]
         if player is not None:
             own = find_player(view, player)
             where.append(History.player_id == own)
-        other = None if vs is None else find_player(view, vs)
+        other = None if vs is None else find_opponent(view, own, vs)
         if other is not None:
-            if other == own:
-                raise LadderError(Words("{} must name another player.", Option("vs")))
-            where.append(History.match_id.in_(_meetings(own, other)))
+            where.append(History.match_id.in_(meetings(own, other)))
         whole = len(where) == 1 and last is None
         rows = [
             row if other is None or match is None else _against(row, match, own, other)
@@ -110,12 +104,6 @@ def _against(row: HistoryRow, match: events.Match, own: int, other: int) -> Hist
     """Among several sides, finishing ahead of the other player is a win against them."""
     score = actual_score(match.result, match.side_of(own), match.side_of(other))
     return row._replace(outcome="W" if score == 1 else "D" if score else "L")
-
-
-def _meetings(player: int, other: int) -> Any:
-    own, theirs = Participant.__table__.alias().c, Participant.__table__.alias().c
-    met = theirs.match_id == own.match_id, theirs.side != own.side
-    return select(own.match_id).where(own.player_id == player, theirs.player_id == other, *met)
 
 
 def match_history(view: View, match: events.Match) -> list[HistoryRow]:

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import ColumnElement, select, text
 
+from ladder.club.competitions.finding import find_competition
 from ladder.club.competitions.placing import UNSAID, Wanted
 from ladder.club.core.dates import between, when_text
 from ladder.club.core.phrases import match_words, result_words
@@ -14,8 +15,10 @@ from ladder.club.core.session import Audience, Session
 from ladder.club.core.view import View, read_leagues
 from ladder.club.leagues.seasons import find_span
 from ladder.columns import Column
+from ladder.errors import LadderError
 from ladder.files.sides import write_sides
 from ladder.inputs import When
+from ladder.messages import Option, Words
 from ladder.rating import events, limits
 from ladder.rating.events import players_in
 from ladder.rating.moments import day_of, time_of
@@ -23,7 +26,7 @@ from ladder.scores.writing import each_total
 from ladder.store.bulk import tuples
 from ladder.store.conditions import at_or_after, in_league
 from ladder.store.matches import read_matches
-from ladder.store.models import UNCOUNTED, Dispute, Match, Participant, Status
+from ladder.store.models import UNCOUNTED, CompetitionMatch, Dispute, Match, Participant, Status
 from ladder.terms import Terms
 
 FLAGGED = (
@@ -163,6 +166,32 @@ def played_by(view: View, player: int) -> ColumnElement[bool]:
     return in_league(Match, view.league.id) & played_in(player)
 
 
+def check_has_player(player: str | None, vs: str | None) -> None:
+    """Refuse an opponent of nobody."""
+    if vs is not None and player is None:
+        raise LadderError(Words("{} needs a player too.", Option("vs")), "Name both of them.")
+
+
+def find_opponent(view: View, own: int, name: str) -> int:
+    """Return the id of another player."""
+    if (other := find_player(view, name)) == own:
+        raise LadderError(Words("{} must name another player.", Option("vs")))
+    return other
+
+
+def meetings(player: int, other: int) -> Any:
+    """Select the ids of the matches that had these two on different sides."""
+    own, theirs = Participant.__table__.alias().c, Participant.__table__.alias().c
+    met = theirs.match_id == own.match_id, theirs.side != own.side
+    return select(own.match_id).where(own.player_id == player, theirs.player_id == other, *met)
+
+
+def played_for(competition: int) -> ColumnElement[bool]:
+    """The matches of a competition."""
+    own = select(CompetitionMatch.match_id).where(CompetitionMatch.competition_id == competition)
+    return Match.id.in_(own)
+
+
 def visible_to(audience: Audience | None) -> list[ColumnElement[bool]]:
     """A result that does not count is only for its players and the organiser."""
     if audience is None:
@@ -198,6 +227,8 @@ def matches(
     club: Session,
     player: str | None = None,
     *,
+    vs: str | None = None,
+    competition: str | None = None,
     since: When | None = None,
     until: When | None = None,
     season: str | None = None,
@@ -208,10 +239,11 @@ def matches(
 ) -> list[MatchRow]:
     """List matches, oldest first.
 
-    Keep those of a `player` or a `season`, or `since` and `until` a day. `flagged` lists, in place
-    of `statuses`, those that count although a player disputes them. `last` keeps the latest few,
-    after leaving out `skip`.
+    Keep those of a `player`, theirs `vs` another, those of a `competition` or a `season`, or
+    `since` and `until` a day. `flagged` lists, in place of `statuses`, those that count although a
+    player disputes them. `last` keeps the latest few, after leaving out `skip`.
     """
+    check_has_player(player, vs)
     with club.reading() as view:
         where = [
             *(FLAGGED if flagged else with_status(statuses)),
@@ -220,8 +252,14 @@ def matches(
         where += visible_to(club.audience)
         if player is None:
             where.append(in_league(Match, view.league.id))
-        else:
+        elif vs is None:
             where.append(played_by(view, find_player(view, player)))
+        else:
+            own = find_player(view, player)
+            met = meetings(own, find_opponent(view, own, vs))
+            where += [in_league(Match, view.league.id), Match.id.in_(met)]
+        if competition is not None:
+            where.append(played_for(find_competition(view, competition).id))
         if season is not None:
             where += find_span(view, season).covers(Match)
         if skip and last:

@@ -20,7 +20,7 @@ from ladder.club.notifications.outbox import News, queue, read_recipients
 from ladder.club.notifications.results import result_news
 from ladder.club.tables.ranking import read_places
 from ladder.store.models import Announced, Channel, Player
-from ladder.text import listed
+from ladder.text import alphabetical, listed
 
 State = dict[str, Any]
 
@@ -106,7 +106,7 @@ def _survey_ratings(view: View, where: str, survey: _Survey) -> None:
     subject, places = f"league {view.league.id}", read_places(view)
     top = sorted(player for player in places.ratings if places.rank(player) == 1)
     if top and top != survey.before.get(subject, {}).get("top"):
-        names = listed(sorted(read_names(view, top).values()), most=5)
+        names = listed(sorted(read_names(view, top).values(), key=alphabetical), most=5)
         verb = "is" if len(top) == 1 else "are"
         survey.news.append(News(f"Top of the ratings{where} {verb} now {names}.", "club"))
     survey.after[subject] = {"top": top}

@@ -12,7 +12,7 @@ from ladder.club.core.dates import between, parse_day
 from ladder.club.core.roster import read_names, read_retirements, starting_lines
 from ladder.club.core.session import Session
 from ladder.club.core.view import View
-from ladder.columns import PLAYER, Column, rating_change
+from ladder.columns import PLAYER, Column, Hide, OnPage, rating_change
 from ladder.errors import LadderError
 from ladder.files.write.reports import Rating
 from ladder.inputs import When
@@ -46,14 +46,16 @@ class GradingRow(NamedTuple):
     def columns() -> list[Column]:
         return [
             PLAYER,
-            Column("Old", "rating_before", places=0),
-            Column("New", "rating_after", places=0),
+            Column("Old", "rating_before", places=0, hide=Hide.PHONE),
+            Column("New", "rating_after", places=0, page=OnPage(style="figure")),
             Column("Change", rating_change, "change", 0),
             Column("Games", "games"),
-            Column("Score", lambda row: round(row.score, 2)),
-            Column("Opponents", "mean_opponent", places=0),
-            Column("Performance", "performance", places=0),
-            Column("Adjusted", lambda row: row.adjustment or None, "change", 0),
+            Column("Score", lambda row: round(row.score, 2), hide=Hide.PHONE),
+            Column("Opponents", "mean_opponent", places=0, hide=Hide.PHONE),
+            Column(
+                "Performance", "performance", places=0, page=OnPage("Perf.", title="Performance")
+            ),
+            Column("Adjusted", lambda row: row.adjustment or None, "change", 0, Hide.PHONE),
         ]
 
 

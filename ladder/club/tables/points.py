@@ -98,11 +98,11 @@ def points_table(
     if top is not None:
         limits.COUNT.check(Option("top"), top)
     with club.reading() as view:
-        scope = table_scope(view, _points_span(view, season, as_of), as_of, min_games, active)
+        scope = table_scope(view, points_span(view, season, as_of), as_of, min_games, active)
         return list(read_points(view, scope, top).values())[:top]
 
 
-def _points_span(view: View, season: str | None, as_of: When | None) -> Span:
+def points_span(view: View, season: str | None, as_of: When | None) -> Span:
     point = view.present if as_of is None else (end_of(parse_day(view, as_of)), 0)
     return span_at(view, point) if season is None else find_span(view, season)
 
@@ -122,7 +122,7 @@ def table_notes(
     `as_of`, `season`, `top`, `min_games` and `active` are those that the table was given.
     """
     with club.reading() as view:
-        span = _points_span(view, season, as_of) if by_points else find_span(view, season or ALL)
+        span = points_span(view, season, as_of) if by_points else find_span(view, season or ALL)
         league, scheme = table_scope(view, span, as_of, None, None).league, scheme_of(view, span)
         notes = ["Cup ties earn no points."] if by_points and _cups(view) else []
     if by_points and scheme != (league.win_points, league.draw_points):

@@ -25,6 +25,7 @@ from ladder.store.conditions import in_league
 from ladder.store.facts import read_starts
 from ladder.store.matches import read_matches
 from ladder.store.models import Adjustment, History, Match, Player, PlayerName, Standing, Start
+from ladder.text import alphabetical
 
 # By then the range has long stopped narrowing.
 _MOST_EARLIER_GAMES = 1000
@@ -122,7 +123,7 @@ def players(club: Session) -> list[PlayerRow]:
         )
         for each, name in names.items()
     ]  # fmt: skip
-    return sorted(rows, key=lambda row: row.player.casefold())
+    return sorted(rows, key=lambda row: alphabetical(row.player))
 
 
 def _former_names(view: View, player: int | None = None) -> dict[int, str]:
@@ -223,4 +224,4 @@ def _rivals(view: View, own: int, matches: Iterable[events.Match]) -> list[Rival
         )
         for each, met in scores.items()
     ]  # fmt: skip
-    return sorted(rows, key=lambda row: (-row.games, row.opponent))
+    return sorted(rows, key=lambda row: (-row.games, alphabetical(row.opponent)))

@@ -24,6 +24,7 @@ from ladder.store.bulk import tuples
 from ladder.store.conditions import among, at_or_after, in_league
 from ladder.store.derived import lines_before
 from ladder.store.models import History, Player, Standing
+from ladder.text import alphabetical
 
 MOVEMENT_DAYS = 7
 
@@ -76,6 +77,9 @@ class Scope(NamedTuple):
     span: Span
     day: dt.date
     league: League
+
+    def is_past(self, view: View) -> bool:
+        return self.span.end is not None and self.span.end < view.present
 
 
 class Entrant(NamedTuple):
@@ -151,7 +155,7 @@ def read_entrants(view: View, scope: Scope, top: int | None = None) -> dict[int,
     """Read whom a table shows, highest rated first, and then those without a match."""
     if top is not None:
         limits.COUNT.check(Option("top"), top)
-    lines = _lines(view, scope.span).c
+    lines = table_lines(view, scope.span).c
     named = select(Player.id, Player.name, *lines).where(Player.id == lines.player_id)
     ranked = named.where(has_rank(lines, scope.league, scope.day))
     entrants = {
@@ -163,13 +167,13 @@ def read_entrants(view: View, scope: Scope, top: int | None = None) -> dict[int,
         for row in view.rows(ranked.order_by(lines.rating.desc(), Player.name).limit(top))
     }  # fmt: skip
     # A table of the past, or of regulars, has no place for those without a match.
-    is_past = scope.span.end is not None and scope.span.end < view.present
+    is_past = scope.is_past(view)
     if len(entrants) == top or is_past or scope.league.min_games or scope.league.active_days:
         return entrants
-    return dict(islice((entrants | _without_a_match(view, scope)).items(), top))
+    return dict(islice((entrants | without_a_match(view, scope)).items(), top))
 
 
-def _lines(view: View, span: Span) -> Subquery:
+def table_lines(view: View, span: Span) -> Subquery:
     """Each player's line at the end of a span, with only that span's matches in the record."""
     if span.end is None:
         last = select(*Standing.__table__.c).where(in_league(Standing, view.league.id)).subquery()
@@ -197,8 +201,9 @@ def _week_earlier(view: View, end: Position | None, players: list[int]) -> dict[
     return {player: old for player, old in tuples(view.connection, query) if old is not None}
 
 
-def _without_a_match(view: View, scope: Scope) -> dict[int, Entrant]:
-    lines = _lines(view, scope.span)
+def without_a_match(view: View, scope: Scope) -> dict[int, Entrant]:
+    """Read the league's players who have no match in a span."""
+    lines = table_lines(view, scope.span)
     query = (
         select(Player.id, Player.name, lines.c.rating, lines.c.experience)
         .outerjoin(lines, lines.c.player_id == Player.id)
@@ -212,5 +217,7 @@ def _without_a_match(view: View, scope: Scope) -> dict[int, Entrant]:
         line = starts[row.id] if row.rating is None else row
         provisional = line.experience < view.league.provisional_below
         found[row.id] = Entrant(row.name, line.rating, provisional)
-    order = sorted(found, key=lambda player: (-found[player].rating, found[player].name))
+    order = sorted(
+        found, key=lambda player: (-found[player].rating, alphabetical(found[player].name))
+    )
     return {player: found[player] for player in order}

@@ -16,7 +16,7 @@ from ladder.rating.lines import mean
 from ladder.rating.results import actual_score
 from ladder.store.conditions import in_league
 from ladder.store.models import History
-from ladder.text import listed
+from ladder.text import alphabetical, listed
 
 _SHOWN = 5
 _MONTHS = 12
@@ -155,7 +155,9 @@ def _drift(tally: _Tally, retired: set[str]) -> Iterator[StatRow]:
 def _records(tally: _Tally, names: dict[int, str], retired: set[str]) -> Iterator[StatRow]:
     for group in tally.groups.each():
         yield StatRow(
-            "groups", listed(sorted(names[each] for each in group), most=4), total=len(group)
+            "groups",
+            listed(sorted((names[each] for each in group), key=alphabetical), most=4),
+            total=len(group),
         )
     for expected, _, words in sorted(tally.upsets, reverse=True):
         yield StatRow("upsets", words, expected=-expected)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from ladder.club.competitions.finding import (
     EntrantNames,
     find_ladder,
+    ladder_at,
     ladder_now,
     own_ladders,
 )
@@ -19,11 +20,13 @@ from ladder.club.competitions.ladders.reports import (
     position_rows,
 )
 from ladder.club.competitions.ladders.targets import TargetRow, Targets, target_rows
+from ladder.club.core.dates import parse_day
 from ladder.club.core.roster import find_player
 from ladder.club.core.session import Session
 from ladder.competition.facts import Entrant
 from ladder.competition.positions import Ladder
-from ladder.rating.moments import day_of
+from ladder.inputs import When
+from ladder.rating.moments import day_of, end_of
 
 _RECENT = dt.timedelta(28)
 _MOST_RECENT = 15
@@ -53,15 +56,27 @@ class Overview(NamedTuple):
     own: Prospects | None
 
 
-def ladder_overview(club: Session, competition: str | None = None) -> Overview:
-    """Return the table, rules and latest challenges of a `competition`, and a visitor's options."""
+def ladder_overview(
+    club: Session, competition: str | None = None, *, as_of: When | None = None
+) -> Overview:
+    """Return the table, rules and latest challenges of a `competition`, and a visitor's options.
+
+    `as_of` a day, it has the table and the rules alone.
+    """
     with club.reading() as view:
         found = find_ladder(view, competition)
-        ladder = ladder_now(view, found, view.today - _RECENT)
-        table, names = position_rows(view, ladder, view.today), EntrantNames(view, ladder.order)
-        latest = {each: ladder.statuses[each] for each in sorted(ladder.statuses)[-_MOST_RECENT:]}
+        if as_of is None:
+            ladder = ladder_now(view, found, view.today - _RECENT)
+            table, recent = position_rows(view, ladder, view.today), sorted(ladder.statuses)
+        else:
+            day = min(parse_day(view, as_of), view.today)
+            ladder = ladder_at(view, found, end_of(day), day - _RECENT)
+            table, recent = position_rows(view, ladder, day, point=(end_of(day), 0)), []
+        names = EntrantNames(view, ladder.order)
+        latest = {each: ladder.statuses[each] for each in recent[-_MOST_RECENT:]}
         own = None
-        if club.visitor and club.visitor.id and (entrant := _entrant_with(ladder, club.visitor.id)):
+        player = club.visitor.id if club.visitor and as_of is None else None
+        if player and (entrant := _entrant_with(ladder, player)):
             options, position = Targets(view, found, ladder, entrant), ladder.position(entrant)
             highest = min(map(ladder.position, options.in_reach), default=1)
             why_nobody = options.why_not_at_all()

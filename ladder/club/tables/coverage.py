@@ -1,0 +1,55 @@
+"""Which season a table covers, and whom it leaves out."""
+
+from typing import NamedTuple
+
+from sqlalchemy import ColumnElement, func, select
+
+from ladder.club.core.session import Session
+from ladder.club.leagues.seasons import ALL, find_span
+from ladder.club.tables.points import points_span
+from ladder.club.tables.ranking import has_rank, not_retired
+from ladder.club.tables.standings import table_lines, table_scope, without_a_match
+from ladder.inputs import When
+
+
+class Coverage(NamedTuple):
+    """What a table is of. `hidden` counts those whom `min_games` and `active_days` keep out."""
+
+    season: str | None
+    min_games: int
+    active_days: int | None
+    hidden: int
+    retired: int
+    """How many would be in the table, had they not retired."""
+
+
+def table_coverage(
+    club: Session,
+    *,
+    by_points: bool = False,
+    as_of: When | None = None,
+    season: str | None = None,
+    min_games: int | None = None,
+    active: int | None = None,
+) -> Coverage:
+    """Say which season a table by rating or `by_points` covers, and count those left out of it.
+
+    `as_of`, `season`, `min_games` and `active` are those that the table was given.
+    """
+    with club.reading() as view:
+        span = points_span(view, season, as_of) if by_points else find_span(view, season or ALL)
+        scope = table_scope(view, span, as_of, min_games, active)
+        league, lines = scope.league, table_lines(view, scope.span).c
+
+        def count(*where: ColumnElement[bool]) -> int:
+            played = select(func.count()).where(lines.wins + lines.draws + lines.losses > 0)
+            return view.connection.execute(played.where(*where)).scalar_one()
+
+        staying, hidden = not_retired(lines.player_id, scope.day), 0
+        if league.min_games or league.active_days:
+            hidden = count(staying, ~has_rank(lines, league, scope.day))
+            # The past, and a season's points, have no place for those without a match anyway.
+            if not (scope.is_past(view) or (by_points and span.id)):
+                hidden += len(without_a_match(view, scope))
+        name = span.name if span.id else None
+        return Coverage(name, league.min_games, league.active_days, hidden, count(~staying))
