@@ -19,12 +19,14 @@ from ladder.web import limits, security
 from ladder.web.connections import connection_options
 from ladder.web.context import Site, install, visit
 from ladder.web.limits import LARGEST_REQUEST
+from ladder.web.parameters import check_parameters
 from ladder.web.routes import (
     api,
     api_actions,
     api_imports,
     competitions,
     corrections,
+    embedding,
     entry,
     ladders,
     links,
@@ -60,10 +62,12 @@ def create_app(club: Club, hosts: Iterable[str] = (), backups: DatedBackups | No
     install(app, Site(club, frozenset(host.lower() for host in hosts), Throttle(), backups=backups))
     limits.install(app)
     security.install(app)
+    app.before_request(check_parameters)
     for module in (
         pages,
         ladders,
         competitions,
+        embedding,
         entry,
         corrections,
         night,

@@ -27,7 +27,7 @@ from ladder.web.charts import rating_chart
 from ladder.web.competitions import Competitions, Overviews
 from ladder.web.cookies import cookie_name
 from ladder.web.receipts import Receipts
-from ladder.web.tables import page_columns
+from ladder.web.tables import page_table
 from ladder.web.throttle import SMALL_CLUB, Throttle
 from ladder.web.tournaments import by_stage, initials
 from ladder.web.wording import for_page, with_short_days
@@ -62,6 +62,8 @@ class Visit:
         """The fields that a request to the API takes, which a refusal may name."""
         self.is_api = bool(re.match("/api(/|$)", request.path))
         self.is_published = site.linker is not None
+        self.is_framed = request.endpoint == "embedding.table"
+        """Whether other sites may frame the page, which is then what a stranger sees."""
 
     @cached_property
     def club(self) -> Club:
@@ -114,7 +116,7 @@ class Visit:
         # The API takes no cookie, so no other site can make a browser call it as its owner.
         if self.is_api:
             return request.authorization.token if request.authorization else None
-        return request.cookies.get(self.cookie_name)
+        return None if self.is_framed else request.cookies.get(self.cookie_name)
 
     @cached_property
     def visitor(self) -> Visitor | None:
@@ -200,7 +202,7 @@ def install(app: Flask, site: Site) -> None:
     """Attach a site to an application, and give its templates what they use."""
     app.extensions["ladder"] = site
     app.jinja_env.globals.update(
-        visit=visit, rating_chart=rating_chart, page_columns=page_columns, place_in=place_in
+        visit=visit, rating_chart=rating_chart, page_table=page_table, place_in=place_in
     )
     app.jinja_env.filters.update(
         by_stage=by_stage,

@@ -18,6 +18,11 @@ _HEADERS = {
     "Referrer-Policy": "same-origin",
     "Cross-Origin-Resource-Policy": "same-origin",
 }
+_FRAMED_HEADERS = {
+    "Content-Security-Policy": "default-src 'none'; style-src 'self'; img-src 'self'; "
+    "form-action 'none'; base-uri 'none'",
+    "Cross-Origin-Resource-Policy": "cross-origin",
+}
 
 
 def install(app: Flask) -> None:
@@ -25,7 +30,7 @@ def install(app: Flask) -> None:
     app.before_request(_check_host)
     app.before_request(_check_write)
     app.before_request(check_access)
-    app.after_request(add_headers)
+    app.after_request(_add_own_headers)
 
 
 def _check_host() -> None:
@@ -66,6 +71,11 @@ def _check_write() -> None:
         sent = request.form.get("form_key", "")
         if not hmac.compare_digest(sent.encode(), visit().form_key.encode()):
             abort(403, "This form is out of date. Go back, reload the page, and try again.")
+
+
+def _add_own_headers(response: Response) -> Response:
+    add_headers(response).headers.update(_FRAMED_HEADERS if visit().is_framed else {})
+    return response
 
 
 def add_headers(response: Response) -> Response:

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from ladder.columns import Column, Hide, in_terms
 from ladder.terms import Terms
+from ladder.web.fitting import fit_columns
 
 _CLASSES = {
     **dict.fromkeys(("text", "words"), "text"),
@@ -20,18 +21,26 @@ class PageColumn(NamedTuple):
     cell_classes: str
 
 
-def page_columns(rows: Sequence[Any], columns: Sequence[Column], terms: Terms) -> list[PageColumn]:
-    """Return the columns that a page shows of these rows."""
-    shown = []
+class PageTable(NamedTuple):
+    columns: list[PageColumn]
+    wraps_below: int
+    """The width in rem under which even the columns that stay do not fit side by side."""
+
+
+def page_table(rows: Sequence[Any], columns: Sequence[Column], terms: Terms) -> PageTable:
+    """Return the columns that a page shows of these rows, each with the room that it needs."""
     on_page = [each.for_page() for each in columns if Hide.PAGE not in each.hide]
-    for column in in_terms(terms, on_page, rows):
-        values, style = column.values(rows), column.page.style
-        # A missing rank is still shown, as a dash.
-        if column.kind == "rank" or set(values) != {None}:
-            both = [_CLASSES.get(column.kind), "wide" if Hide.PHONE in column.hide else None]
-            heading, cells = ([*both, style], both) if style == "long" else (both, [*both, style])
-            shown.append(PageColumn(column, values, _joined(heading), _joined(cells)))
-    return shown
+    every = [(column, column.values(rows)) for column in in_terms(terms, on_page, rows)]
+    # A missing rank is still shown, as a dash.
+    filled = [(each, own) for each, own in every if each.kind == "rank" or set(own) != {None}]
+    fit, shown = fit_columns(filled), []
+    for at, (column, values) in enumerate(filled):
+        needs = f"needs-{fit.needs[at]}" if at in fit.needs else None
+        both = [_CLASSES.get(column.kind), "wide" if Hide.PHONE in column.hide else None, needs]
+        style = column.page.style
+        heading, cells = ([*both, style], both) if style == "long" else (both, [*both, style])
+        shown.append(PageColumn(column, values, _joined(heading), _joined(cells)))
+    return PageTable(shown, fit.wraps_below)
 
 
 def _joined(classes: Sequence[str | None]) -> str:

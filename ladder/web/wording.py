@@ -5,7 +5,7 @@ from datetime import date
 
 from ladder.messages import Command, Option, Words, worded
 
-_LABELS = {"k": "K", "best_of": '"Best of"', "in": '"Where it counts"'}
+_LABELS = {"k": "K", "best_of": '"Best of"', "in": '"Where it counts"', "vs": '"Opponent"'}
 _FIELDS = {"in": "competition", "white": "home"}
 
 

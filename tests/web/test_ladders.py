@@ -33,7 +33,12 @@ def statuses(club):
 
 
 def buttons(response):
-    return re.findall(r'<(?:button|a class="button)[^>]*>([^<]+)<', response.text)
+    """What there is to press, besides the choice of a day."""
+    return [
+        each
+        for each in re.findall(r'<(?:button|a class="button)[^>]*>([^<]+)<', response.text)
+        if each != "Show"
+    ]
 
 
 def filled_in(response):

@@ -61,7 +61,7 @@ def link_holders(club: Session) -> list[HolderRow]:
     club.require("organiser")
     with club.reading() as view:
         rows = _read_holders(view).values()
-    return sorted(rows, key=lambda row: (not row.organiser, name_key(row.name)))
+    return sorted(rows, key=lambda row: (not row.organiser, alphabetical(row.name)))
 
 
 def issue_links(

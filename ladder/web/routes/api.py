@@ -131,7 +131,7 @@ def history() -> Response:
     Operation(
         "Matches, oldest first.",
         [public.MatchRow],
-        ["player", "since", "until", "season"],
+        ["player", "vs", "since", "until", "season", "competition"],
         ["last"],
     )
 )

@@ -10,26 +10,30 @@ from ladder.errors import LadderError, NotAllowedError, NotFoundError, StorageEr
 from ladder.web.access import allow
 from ladder.web.context import page_of, visit
 from ladder.web.forms import AwardForm, ChallengeForm, checked
+from ladder.web.parameters import asked_day, takes
 
 blueprint = Blueprint("ladders", __name__)
 
 
 @blueprint.get("/ladder")
 @allow("reader")
+@takes("name", "as_of", "page")
 def ladder() -> str:
     return ladder_page(request.args.get("name") or visit().competitions.main_ladder)
 
 
 def ladder_page(name: str | None, problem: str | None = None) -> str:
     """Draw a ladder as it stands, with what the visitor may do on it."""
-    overview = visit().club.ladder_overview(name)
+    as_of = asked_day("as_of")
+    overview = visit().club.ladder_overview(name, as_of=as_of)
     return render_template(
-        "ladder.html", ladder=overview, page=page_of(overview.table), problem=problem
+        "ladder.html", ladder=overview, page=page_of(overview.table), as_of=as_of, problem=problem
     )
 
 
 @blueprint.get("/ladder/history")
 @allow("reader")
+@takes("name", "player", "page")
 def history() -> str:
     name, player = request.args.get("name") or None, request.args.get("player", "")
     with visit().long_job():

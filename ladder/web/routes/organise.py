@@ -4,7 +4,7 @@ from flask import Blueprint, render_template, request
 
 from ladder.club.competitions.options import KIND_WORDS
 from ladder.messages import Option, worded
-from ladder.text import name_key
+from ladder.text import plain_letters
 from ladder.web.access import allow
 from ladder.web.context import page_of, visit
 from ladder.web.tasks.fields import label_for, rule_texts
@@ -27,8 +27,8 @@ def index() -> str:
 @blueprint.get("/members")
 @allow("organiser")
 def members() -> str:
-    wanted = name_key(request.args.get("q", ""))
-    rows = [row for row in visit().club.players() if wanted in name_key(row.player)]
+    wanted = plain_letters(request.args.get("q", ""))
+    rows = [row for row in visit().club.players() if wanted in plain_letters(row.player)]
     rows.sort(key=lambda row: bool(row.retired_on))
     return render_template("organise/members.html", page=page_of(rows))
 

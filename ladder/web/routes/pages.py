@@ -1,18 +1,22 @@
 """The pages that anyone can read."""
 
-from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any
 
-from flask import Blueprint, Response, render_template, request
+from flask import Blueprint, Response, redirect, render_template, request
+from flask.typing import ResponseReturnValue
 
 from ladder.club.api import Club
+from ladder.club.matches.listing import MatchRow
 from ladder.club.tables.replaying import Replay
-from ladder.errors import LadderError
+from ladder.errors import LadderError, StorageError
+from ladder.text import name_key
 from ladder.web.access import allow
+from ladder.web.choices import MATCH_FILTERS, TableChoice, chosen_matches, chosen_table
 from ladder.web.context import PAGE_ROWS, page_number, page_of, visit, whole_number
 from ladder.web.downloading import csv_download
 from ladder.web.forms import decimal
+from ladder.web.parameters import asked, takes
 from ladder.web.routes.competitions import competition_page
 
 blueprint = Blueprint("pages", __name__)
@@ -29,6 +33,14 @@ def name_menu() -> list[str] | None:
     return names if len(names) <= _LONGEST_MENU else None
 
 
+def _everyone() -> list[str] | None:
+    """Return the names to look back on, the retired too, or None where no menu is drawn."""
+    if visit().is_published:
+        return None
+    names = [each.player for each in visit().club.find_players()]
+    return names if len(names) <= _LONGEST_MENU else None
+
+
 def has_home() -> bool:
     """Whether a form must ask who is at home."""
     return any(row.home_advantage for row in visit().club.rules())
@@ -36,45 +48,101 @@ def has_home() -> bool:
 
 @blueprint.get("/")
 @allow("reader")
+@takes(*TableChoice._fields, "page")
 def standings() -> str:
-    club = visit().club
-    if visit().competitions.front_page and request.args.keys().isdisjoint({"by", "season"}):
-        return competition_page(visit().competitions.front_page)
-    season, by_points = request.args.get("season") or None, request.args.get("by") == "points"
-    top = page_number() * PAGE_ROWS + 1
-    rows: Sequence[Any]
-    if by_points:
-        with visit().long_job():
-            rows = club.points_table(season=season, top=top)
-    else:
-        rows = club.standings(season=season, top=top)
+    front_page = visit().competitions.front_page
+    if front_page and not any(asked(name) for name in TableChoice._fields if name != "as_of"):
+        return competition_page(front_page)
+    choice = chosen_table()
+    # A grader's list reads every match in its period, so it waits to be given one.
+    is_ready = not choice.is_period or choice.since or choice.until
     return render_template(
         "standings.html",
-        page=page_of(rows),
-        season=season,
-        by_points=by_points,
-        seasons=club.season_names(),
+        choice=choice,
+        page=page_of(choice.rows(page_number() * PAGE_ROWS + 1)) if is_ready else None,
+        coverage=choice.coverage(),
+        seasons=visit().club.season_names(),
     )
+
+
+@blueprint.get("/table.csv")
+@allow("reader")
+@takes(*TableChoice._fields)
+def table_file() -> Response:
+    choice = chosen_table()
+    stem = filter(None, [choice.by or "rating", choice.as_of, choice.since, choice.until])
+    return csv_download("-".join(map(str, stem)), choice.row_type, choice.rows())
+
+
+@blueprint.get("/players")
+@allow("reader")
+@takes("q", "page")
+def players() -> str:
+    text = asked("q")
+    found = visit().club.find_players(text or "")
+    return render_template("players.html", text=text, page=page_of(found), total=len(found))
 
 
 @blueprint.get("/player")
 @allow("reader")
-def player() -> str:
-    profile = visit().club.player(request.args.get("name", ""))
-    page = page_of(profile.history[::-1])
-    has_places = visit().competitions.ladders and page.number == 1
-    places = visit().club.places(profile.row.player, days=_POSITION_DAYS) if has_places else []
+@takes("name", "vs", "page")
+def player() -> ResponseReturnValue:
+    club = visit().club
+    typed = {key: name for key in ("name", "vs") if (name := asked(key))}
+    if "name" not in typed:
+        return redirect(visit().url("pages.players"))
+    present = {key: club.present_name(name) or name for key, name in typed.items()}
+    if any(name_key(present[key]) != name_key(typed[key]) for key in typed):
+        # Not for good: a renaming can be undone.
+        return redirect(visit().url("pages.player", **present, page=page_number()))
+    name, rival = present["name"], present.get("vs")
+    profile = club.player(name)
+    page = page_of((club.history(name, vs=rival) if rival else profile.history)[::-1])
+    has_places = visit().competitions.ladders and page.number == 1 and not rival
     return render_template(
-        "player.html", profile=profile, page=page, places=places, days=_POSITION_DAYS
+        "player.html",
+        profile=profile,
+        page=page,
+        places=club.places(name, days=_POSITION_DAYS) if has_places else [],
+        days=_POSITION_DAYS,
+        leagues=club.leagues_of(name) if visit().about.leagues[1:] else [],
+        names=_everyone(),
+        rival=rival,
+        rival_history=club.history(rival) if rival else [],
     )
 
 
 @blueprint.get("/matches")
 @allow("reader")
-def matches() -> str:
-    skip = (page_number() - 1) * PAGE_ROWS
-    rows = visit().club.matches(statuses=["counted"], last=PAGE_ROWS + 1, skip=skip)
-    return render_template("matches.html", page=page_of(rows[::-1], skipped=True))
+@takes(*MATCH_FILTERS, "page")
+def matches() -> tuple[str, int]:
+    club, skip = visit().club, (page_number() - 1) * PAGE_ROWS
+    filters, rows, problem = {}, [], None
+    try:
+        filters = chosen_matches()
+        rows = club.matches(**filters, statuses=["counted"], last=PAGE_ROWS + 1, skip=skip)
+    except StorageError:
+        raise
+    except LadderError as error:
+        problem = error.message
+    page = render_template(
+        "matches.html",
+        page=page_of(rows[::-1], skipped=True),
+        filters=filters,
+        problem=problem,
+        names=_everyone(),
+        seasons=club.season_names(),
+    )
+    return page, 400 if problem else 200
+
+
+@blueprint.get("/matches.csv")
+@allow("reader")
+@takes(*MATCH_FILTERS)
+def matches_file() -> Response:
+    with visit().long_job():
+        rows = visit().club.matches(**chosen_matches(), statuses=["counted"])
+        return csv_download("matches", MatchRow, rows)
 
 
 @blueprint.get("/matches/<int:match_id>")
@@ -99,13 +167,12 @@ def match_page(match_id: int, problem: str | None = None) -> str:
 
 @blueprint.get("/predict")
 @allow("reader")
+@takes("a", "b", "a2", "b2", "home", "best_of")
 def predict() -> tuple[str, int]:
-    asked, prediction, problem = request.args, None, None
-    first, second = (
-        [asked[name] for name in (side, side + "2") if asked.get(name)] for side in "ab"
-    )
+    prediction = problem = None
+    first, second = ([name for name in map(asked, (side, side + "2")) if name] for side in "ab")
     if first and second:
-        home = {"a": first[0], "b": second[0]}.get(asked.get("home", ""))
+        home = {"a": first[0], "b": second[0]}.get(asked("home") or "")
         try:
             best_of = whole_number("best_of")
             # The search for a chain of matches between two sides can be long.
@@ -125,6 +192,7 @@ def predict() -> tuple[str, int]:
 
 @blueprint.get("/what-if")
 @allow("reader")
+@takes("k", "page")
 def what_if() -> tuple[str, int]:
     page = problem = None
     if typed := request.args.get("k", "").strip():

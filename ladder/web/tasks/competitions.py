@@ -8,6 +8,7 @@ from ladder.club.competitions.options import KIND_WORDS, OPTIONS, CompetitionOpt
 from ladder.club.competitions.tournaments.options import TournamentOptions
 from ladder.competition.facts import Kind
 from ladder.errors import NotFoundError
+from ladder.text import alphabetical
 from ladder.web.tasks.fields import Field, as_text, declared_fields, menu
 from ladder.web.tasks.task import ON, Prepared, Task, back_to
 
@@ -58,7 +59,7 @@ def with_entrants(club: Club, name: str) -> Prepared:
     if found.kind == "challenge":
         entrants = menu(*(row.player for row in club.positions(name)))
     else:
-        entrants = menu(*sorted(club.tournament_overview(name).players))
+        entrants = menu(*sorted(club.tournament_overview(name).players, key=alphabetical))
     only = ["side", "challenger", "defender", "to", "until", "on"]
     return Prepared(
         found.name,

@@ -1,0 +1,72 @@
+"""What a page's address may ask for. A page never shows one thing when asked for another."""
+
+import datetime as dt
+import re
+from collections.abc import Callable
+
+from flask import current_app, request
+
+from ladder.errors import LadderError
+from ladder.text import listed, quoted
+from ladder.web.access import View, who_may_use
+from ladder.web.context import visit
+
+# Mail and social sites add parameters of their own to a link, so the unknown ones must pass.
+_MEANINGFUL = re.compile(
+    "asof|since|until|from|to|on|date|day|month|year|before|after|season|active|mingames"
+    "|player|team|name|vs|opponent|rival|q|search|competition|in|group|round|league"
+    "|by|sort|order|top|last|limit|page|status|format"
+)
+
+
+def takes(*names: str) -> Callable[[View], View]:
+    """Say which parameters a reader's page heeds, besides `league`."""
+
+    def mark(view: View) -> View:
+        vars(view)["takes"] = names
+        return view
+
+    return mark
+
+
+def check_parameters() -> None:
+    """Refuse what a reader's page would otherwise ignore. The API has its own, stricter check."""
+    if request.endpoint and who_may_use(request.endpoint) == "reader" and not visit().is_api:
+        heed_only(*getattr(current_app.view_functions[request.endpoint], "takes", ()))
+
+
+def heed_only(*names: str) -> None:
+    """Refuse any other parameter that looks as if it chose what is shown."""
+    known = [*names, "league"]
+    for name, values in request.args.lists():
+        given = set(values) - {""}
+        if name in known and len(given) > 1:
+            raise LadderError(f"The address gives {quoted(name)} twice. Keep one.")
+        if given and name not in known and _MEANINGFUL.fullmatch(re.sub("[-_]", "", name.lower())):
+            raise LadderError(
+                f"This page cannot go by {quoted(name)}. It takes {listed(map(quoted, known))}."
+            )
+
+
+def asked(name: str) -> str | None:
+    """Read a text from the query string. A form sends its empty fields too."""
+    return request.args.get(name, "").strip() or None
+
+
+def asked_day(name: str) -> dt.date | None:
+    """Read a day from the query string."""
+    text = asked(name)
+    try:
+        return dt.date.fromisoformat(text) if text else None
+    except ValueError:
+        raise LadderError(
+            f"{quoted(text or '')} is not a day. Write a real one, as in 2026-03-01."
+        ) from None
+
+
+def asked_period() -> tuple[dt.date | None, dt.date | None]:
+    """Read the days `since` and `until`."""
+    since, until = asked_day("since"), asked_day("until")
+    if since and until and since > until:
+        raise LadderError(f"The first day, {since}, is after the last, {until}. Swap them.")
+    return since, until
