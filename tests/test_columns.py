@@ -58,7 +58,7 @@ def test_a_page_draws_its_columns_with_links_and_headers():
     page = on_a_page(ROWS)
     assert re.findall('scope="col".*?>(.*?)<', page) == ["Player", "Played", "Share", "Twice"]
     assert '<th scope="row" class="name"><a href="/player?name=Ann">Ann</a></th>' in page
-    assert re.search(r'<td class="wide">12</td>\s*<td>75%</td>\s*<td>24</td>', page)
+    assert re.search(r'<td class="wide needs-\d+">12</td>\s*<td>75%</td>\s*<td>24</td>', page)
 
 
 def test_a_file_has_every_field():

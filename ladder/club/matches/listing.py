@@ -18,7 +18,7 @@ from ladder.columns import Column
 from ladder.errors import LadderError
 from ladder.files.sides import write_sides
 from ladder.inputs import When
-from ladder.messages import Option, Words
+from ladder.messages import Command, Option, Words
 from ladder.rating import events, limits
 from ladder.rating.events import players_in
 from ladder.rating.moments import day_of, time_of
@@ -166,10 +166,13 @@ def played_by(view: View, player: int) -> ColumnElement[bool]:
     return in_league(Match, view.league.id) & played_in(player)
 
 
-def check_has_player(player: str | None, vs: str | None) -> None:
+def check_has_player(player: str | None, vs: str | None, example: str) -> None:
     """Refuse an opponent of nobody."""
     if vs is not None and player is None:
-        raise LadderError(Words("{} needs a player too.", Option("vs")), "Name both of them.")
+        raise LadderError(
+            Words("{} needs a player too.", Option("vs")),
+            Words("For example, run {}.", Command(example)),
+        )
 
 
 def find_opponent(view: View, own: int, name: str) -> int:
@@ -243,7 +246,7 @@ def matches(
     `since` and `until` a day. `flagged` lists, in place of `statuses`, those that count although a
     player disputes them. `last` keeps the latest few, after leaving out `skip`.
     """
-    check_has_player(player, vs)
+    check_has_player(player, vs, "match list --player Alice --vs Bob")
     with club.reading() as view:
         where = [
             *(FLAGGED if flagged else with_status(statuses)),
