@@ -198,7 +198,9 @@ def _renew(
 
 def _issue_to_all(action: Action, address: str, keep_roles: bool) -> Issued:
     names, holders = read_names(action), _read_holders(action) if keep_roles else {}
-    players = sorted(names.keys() - read_retirements(action).keys(), key=lambda each: alphabetical(names[each]))
+    players = sorted(
+        names.keys() - read_retirements(action).keys(), key=lambda each: alphabetical(names[each])
+    )
     rows = []
     for each in players:
         organiser = each in holders and holders[each].organiser

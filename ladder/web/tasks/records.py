@@ -31,7 +31,6 @@ TASKS = [
     ),
     Task(
         "repair",
-        command="verify --repair",
         title="Rebuild the ratings",
         help="They are worked out again from the results, which stay as they are.",
         fields=[],
@@ -40,7 +39,6 @@ TASKS = [
     ),
     Task(
         "set_address",
-        command="serve --address",
         title="Change the club's address",
         help="Links and messages use it, and the server answers to it.",
         fields=[

@@ -37,8 +37,6 @@ class Task(NamedTuple):
 
     method: str
     """The method of `Club`, which names it in addresses too."""
-    command: str
-    """What messages call it."""
     title: str
     fields: Sequence[Field]
     back: Back
@@ -46,6 +44,8 @@ class Task(NamedTuple):
 
     If the form is cancelled, it gets only the subject, and None.
     """
+    command: str | None = None
+    """What messages call it, if they do."""
     help: str = ""
     subject: Sequence[str] = ()
     """The fields that the link to the form gives, such as which player it is about."""
