@@ -298,7 +298,7 @@ def test_the_api_runs_a_challenge(club, phone):
         ("/challenges", {"defender": [], "competition": "Squash"}, 400, "cannot be an entrant"),
         ("/challenges/9/accept", {}, 404, "no challenge 9."),
         (f"/challenges/{10**30}/accept", {}, 404, "no challenge"),
-        ("/challenges/9/award", {}, 400, 'The field "side" is missing.'),
+        ("/challenges/9/award", {}, 403, "Only the organiser can do this."),
     ],
 )
 def test_the_api_refuses_in_its_own_words(club, phone, path, body, status, error):

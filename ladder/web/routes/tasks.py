@@ -14,7 +14,7 @@ from ladder.web.context import visit
 from ladder.web.deciding import decide, repeat, shown_receipt
 from ladder.web.routes.entry import status_of
 from ladder.web.routes.pages import name_menu
-from ladder.web.tasks.catalogue import TASKS
+from ladder.web.tasks.catalogue import TASKS, title_of
 from ladder.web.tasks.fields import menu
 from ladder.web.tasks.form import TaskForm
 from ladder.web.tasks.task import Task
@@ -85,18 +85,11 @@ def for_organiser(message: str, task: Task | None = None) -> str:
 
     def face(part: Option | Command) -> str | None:
         if isinstance(part, Command):
-            titles = (
-                each.title
-                for each in sorted(TASKS.values(), key=lambda each: -len(each.command))
-                if f"{part.line} ".startswith(f"{each.command} ")
-            )
-        else:
-            titles = (
-                each.label
-                for each in (task.fields if task else ())
-                if part.name in (each.name, each.option)
-            )
-        return next((f"“{each}”" for each in titles), None)
+            return title_of(part)
+        fields = task.fields if task else ()
+        return next(
+            (f"“{each.label}”" for each in fields if part.name in (each.name, each.option)), None
+        )
 
     # A command is run and an option is passed, but a form is used.
     said = re.sub(r"\b(run|pass)[ :]“", "use “", worded(message, face))

@@ -1,5 +1,6 @@
 """Every task, by the name of its method."""
 
+from ladder.messages import Command
 from ladder.web.tasks import competitions, fixtures, leagues, links, matches, members, records
 
 TASKS = {
@@ -7,3 +8,13 @@ TASKS = {
     for module in (members, links, matches, leagues, competitions, fixtures, records)
     for task in module.TASKS
 }
+
+
+def title_of(command: Command) -> str | None:
+    """Return the title of the task that does what a command does, in quotes, if there is one."""
+    fitting = {
+        each.command: each
+        for each in TASKS.values()
+        if each.command and f"{command.line} ".startswith(f"{each.command} ")
+    }
+    return f"“{fitting[max(fitting, key=len)].title}”" if fitting else None

@@ -8,7 +8,7 @@ from contextlib import suppress
 from ladder.files.read.first_rows import FirstRows
 from ladder.messages import Command, Message, Option, Words, parts_of, worded
 from ladder.text import listed
-from ladder.web.tasks.catalogue import TASKS
+from ladder.web.tasks.catalogue import title_of
 from ladder.web.uploads.answers import Answers
 from ladder.web.uploads.fields import column_words, page_fields
 
@@ -115,8 +115,7 @@ class Wording:
             return self._option(part)
         if kind := _KINDS.get(part.line):
             return self._offer(f"Read it as {kind}", {"kind": kind})
-        tasks = (each for each in TASKS.values() if f"{part.line} ".startswith(f"{each.command} "))
-        return next((f"“{each.title}”" for each in tasks), None)
+        return title_of(part)
 
     def _option(self, option: Option) -> str | None:
         answers, value = self._answers, _unquoted(option)
