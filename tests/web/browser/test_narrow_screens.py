@@ -1,12 +1,10 @@
 """Real Chromium at 320 pixels, with usual and with doubled text."""
 
-import pytest
-
 from ladder import Club
+from tests.web.browser.tapping import needs_browser
 from tests.web.serving import served
-from tests.web.test_browser import CHROMIUM, new_phone  # noqa: F401
 
-pytestmark = pytest.mark.skipif(not CHROMIUM, reason="LADDER_TEST_CHROMIUM does not name a browser")
+pytestmark = needs_browser
 
 NAMES = [
     "Liechtenstein",
@@ -58,7 +56,7 @@ FAULTS = """() => {
 }"""
 
 
-def test_no_word_is_broken_nothing_overflows_and_whole_rows_can_be_tapped(new_phone):  # noqa: F811
+def test_no_word_is_broken_nothing_overflows_and_whole_rows_can_be_tapped(new_phone):
     club = Club.create("ladder.db")
     club.add_players(*NAMES)
     for other in NAMES[1:] * 2:

@@ -1,7 +1,5 @@
-"""Real Chromium at phone size. LADDER_TEST_CHROMIUM names the program."""
+"""What players and visitors do, in real Chromium at phone size."""
 
-import os
-from contextlib import ExitStack
 from datetime import timedelta
 from pathlib import Path
 
@@ -10,40 +8,10 @@ import pytest
 from ladder import Club
 from ladder.web.publishing import publish
 from tests.observing import statuses, summaries
+from tests.web.browser.tapping import double_tap, needs_browser, press
 from tests.web.serving import served
 
-CHROMIUM = os.environ.get("LADDER_TEST_CHROMIUM")
-pytestmark = pytest.mark.skipif(not CHROMIUM, reason="LADDER_TEST_CHROMIUM does not name a browser")
-
-
-@pytest.fixture
-def new_phone():
-    from playwright.sync_api import sync_playwright
-
-    errors = []
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=CHROMIUM, args=["--disable-quic"])
-
-        def note(message):
-            # A question and a stale page are answered with 409, which the console mentions.
-            if message.type == "error" and "status of 409" not in message.text:
-                errors.append(message.text)
-
-        def new_phone(**options):
-            page = browser.new_context(
-                viewport={"width": 360, "height": 740}, is_mobile=True, has_touch=True, **options
-            ).new_page()
-            page.on("console", note)
-            page.on("pageerror", errors.append)
-            page.on(
-                "requestfailed",
-                lambda request: "ABORTED" in request.failure or errors.append(request.url),
-            )
-            return page
-
-        yield new_phone
-        browser.close()
-    assert errors == []
+pytestmark = needs_browser
 
 
 def row_of(page, name):
@@ -105,35 +73,6 @@ def test_the_published_search_ignores_case_and_accents(new_phone):
     page.get_by_role("heading", name="Søren").wait_for()
 
 
-@pytest.fixture
-def club():
-    club = Club.create("ladder.db", timezone="UTC")
-    club.add_players("Ann", "Bo", "Cy", "Di", "Boss")
-    return club
-
-
-@pytest.fixture
-def phone_of(club, new_phone):
-    """Gives a signed-in phone on a running server."""
-    with served() as address, ExitStack() as pages:
-
-        def phone_of(name, **options):
-            page = new_phone(base_url=address, **options)
-            pages.callback(page.close)
-            page.goto("/sign-in")
-            token = club.issue_links(name, organiser=name == "Boss").rows[0].token
-            page.get_by_label("paste your link").fill(token)
-            press(page, "Sign in")
-            return page
-
-        yield phone_of
-
-
-def press(page, label):
-    with page.expect_navigation():
-        page.get_by_role("button", name=label).tap()
-
-
 def fill_in(page, opponent, result):
     page.goto("/enter")
     page.get_by_role("combobox", name="Opponent", exact=True).select_option(opponent)
@@ -189,16 +128,6 @@ def test_a_fold_that_holds_a_value_does_not_close(phone_of):
     ann.get_by_label("Note").fill("seen")
     unfold(ann)
     ann.get_by_label("Note").wait_for(state="visible", timeout=5000)
-
-
-def double_tap(page, label):
-    """Send a form twice, as a phone does whose first answer is slow to come."""
-    button = page.get_by_role("button", name=label)
-    fields = button.evaluate("b => [...new FormData(b.form, b)]")
-    action = button.evaluate("b => b.hasAttribute('formaction') ? b.formAction : b.form.action")
-    assert page.request.post(action, form=dict(fields)).ok
-    press(page, label)
-    assert page.get_by_role("alert").count() == 0
 
 
 def test_each_button_acts_once_on_a_double_tap(club, phone_of):
