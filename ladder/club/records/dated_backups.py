@@ -39,8 +39,8 @@ class DatedBackup(NamedTuple):
 class DatedBackups:
     """A club's backups in one folder.
 
-    Each name ends in a mark of the club's place, so no other club's backup, and no file that a
-    person named or renamed, is ever pruned.
+    Each name ends in a mark of the club's place and its founding, so no other club's backup, and
+    no file that a person named or renamed, is ever pruned.
     """
 
     def __init__(self, database: Database, clock: Clock, folder: str | None = None) -> None:
@@ -50,13 +50,18 @@ class DatedBackups:
         self.failure: str | None = None
         """Why the latest attempt failed, if it did."""
         # A club that is moved together with its usual folder still knows its backups.
-        place = database.path.name if database.path and not folder else database.label
-        self._mark = hashlib.sha256(os.fsencode(place)).hexdigest()[:8]
+        self._place = database.path.name if database.path and not folder else database.label
+
+    def _mark(self) -> str:
+        # A club that is set up where one was lost must not prune what could bring that one back.
+        with self._database.reading() as connection:
+            founded = connection.execute(select(Entry.at).order_by(Entry.id).limit(1)).scalar_one()
+        return hashlib.sha256(os.fsencode(f"{self._place} {founded:{_TIME}}")).hexdigest()[:8]
 
     def listed(self) -> list[DatedBackup]:
         """List them, newest first."""
         found = []
-        own = re.compile(rf"ladder-([0-9-]{{17}})-([0-9]+)-{self._mark}\.db")
+        own = re.compile(rf"ladder-([0-9-]{{17}})-([0-9]+)-{self._mark()}\.db")
         for path in self.folder.glob("ladder-*.db"):
             if parts := own.fullmatch(path.name):
                 with suppress(OSError, ValueError):  # It may be pruned at this moment.
@@ -98,7 +103,7 @@ class DatedBackups:
             raise StorageError(f"{self.folder} is not a folder.")
         # Its parent is not made: that may be a drive which is not plugged in.
         self.folder.mkdir(0o700, exist_ok=True)
-        path = self.folder / f"ladder-{now:{_TIME}}-{entry}-{self._mark}.db"
+        path = self.folder / f"ladder-{now:{_TIME}}-{entry}-{self._mark()}.db"
         copy_club(self._database, Database(path), private=True)
         self._prune(path)
 

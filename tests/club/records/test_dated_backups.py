@@ -53,3 +53,18 @@ def test_a_failure_is_shown_to_the_organiser_until_it_is_mended(club, clock):
     backups.back_up_if_due()
     assert "failed" not in boss.text("/organise")
     assert "ladder-2026-06-15-120000" in boss.text("/organise/safety")
+
+
+def test_a_new_club_in_the_place_of_a_lost_one_leaves_its_backups_alone(clock):
+    lost = DatedBackups(Club.create("lost.db", clock=clock).database, clock)
+    lost.back_up_if_due()
+    rescue = lost.listed()[0].path
+    Path("lost.db").unlink()
+    clock.advance(minutes=5)
+    new = Club.create("lost.db", clock=clock)
+    backups = DatedBackups(new.database, clock)
+    for name in "ABCDEFG":
+        clock.advance(hours=1)
+        new.add_players(name)
+        backups.back_up_if_due()
+    assert (rescue.exists(), len(backups.listed())) == (True, 6)
