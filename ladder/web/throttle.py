@@ -34,19 +34,23 @@ class Throttle:
         self._queue: list[Hashable] = []
         self._door, self._turn = threading.Lock(), threading.Lock()
         self._paid_off_at = clock()
+        self._running: int | None = None
+        """The thread whose turn it is."""
 
     @contextmanager
     def passing(self, rows: int, who: Hashable = None) -> Iterator[None]:
         """Run someone's job over this many matches or fixtures, unless too many are waiting."""
-        if rows <= SMALL_CLUB:
+        # A job within a job would wait for its own turn to end, and every later one with it.
+        if rows <= SMALL_CLUB or self._running == threading.get_ident():
             yield
             return
         with self._place(who), self._turn:
             self._sleep(max(0, self._paid_off_at - self._clock() - _BURST_SECONDS / _SHARE))
-            start = self._clock()
+            start, self._running = self._clock(), threading.get_ident()
             try:
                 yield
             finally:
+                self._running = None
                 self._charge(start, self._clock())
 
     @contextmanager

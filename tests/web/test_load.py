@@ -41,6 +41,17 @@ def test_one_job_after_another_gets_a_quarter_of_the_servers_time():
     assert 240 <= worked <= 260
 
 
+def test_a_job_within_a_job_shares_its_turn():
+    throttle, done = Throttle(), threading.Event()
+
+    def work():
+        with throttle.passing(LARGE), throttle.passing(LARGE):
+            done.set()
+
+    threading.Thread(target=work, daemon=True).start()
+    assert done.wait(60)
+
+
 def test_after_a_huge_download_the_next_page_is_not_refused_and_waits_only_seconds():
     time = Time()
     throttle = Throttle(time, time.sleep)
