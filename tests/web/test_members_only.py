@@ -38,3 +38,14 @@ def test_it_is_published_only_on_purpose(club, run, phone):
     assert Path("site/index.html").exists()
     run("undo")
     assert phone().get("/").status_code == 200
+
+
+def test_no_frame_is_offered_that_would_only_show_a_refusal(club, phone):
+    club.record("A", "B")
+    club.add_competition("Cup", kind="knockout")
+    club.add_competition("Rungs", kind="challenge")
+    member, paths = phone("A"), ("/?by=rating", "/competition?name=Cup", "/ladder")
+    assert all("Put it on a website" in member.text(path) for path in paths)
+    club.set_league(readers="members")
+    assert not any("Put it on a website" in member.text(path) for path in paths)
+    assert "for its members, so no other website can show" in member.text("/embed/code")

@@ -5,6 +5,7 @@ from urllib.parse import urljoin
 
 from flask import Blueprint, render_template, request
 
+from ladder.errors import LadderError
 from ladder.rating import limits
 from ladder.web.access import allow
 from ladder.web.choices import TableChoice, chosen_table
@@ -49,6 +50,8 @@ def _competition(name: str, most: int) -> str:
 @allow("reader")
 @takes(*_PARAMETERS)
 def code() -> str:
+    if visit().about.readers == "members":
+        raise LadderError("This club is for its members, so no other website can show its tables.")
     table()  # Refuses here what the frame would refuse on the club's website.
     query = {name: request.args[name] for name in _PARAMETERS if asked(name)}
     path = visit().url("embedding.table", **query)
