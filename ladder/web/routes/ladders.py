@@ -100,8 +100,6 @@ def reply(challenge_id: int, verb: str, **options: Any) -> None:
 @allow("organiser")
 def award(challenge_id: int) -> ResponseReturnValue:
     club = visit().club
-    if not visit().signed_in.organiser:
-        raise NotAllowedError("Only the organiser can do this.")
     form, state = checked(AwardForm, request.form.to_dict()), club.challenge_state(challenge_id)
     players = state.challengers if form.to == "challenger" else state.defenders
     try:
