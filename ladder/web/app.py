@@ -59,7 +59,7 @@ def bare_app() -> Flask:
 def create_app(club: Club, hosts: Iterable[str] = (), backups: DatedBackups | None = None) -> Flask:
     """Return a WSGI application. `hosts` are further names under which it may be reached."""
     app = bare_app()
-    install(app, Site(club, frozenset(host.lower() for host in hosts), Throttle(), backups=backups))
+    install(app, Site(club, {host.lower() for host in hosts}, Throttle(), backups=backups))
     limits.install(app)
     security.install(app)
     app.before_request(check_parameters)

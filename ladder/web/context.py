@@ -44,7 +44,7 @@ class Site:
     """What all requests share. With a `linker`, pages are being written as files."""
 
     club: Club
-    hosts: frozenset[str]
+    hosts: set[str]
     throttle: Throttle
     linker: Linker | None = None
     receipts: Receipts = field(default_factory=Receipts)
@@ -142,7 +142,7 @@ class Visit:
         return hmac.new((self.token or "").encode(), b"form", "sha256").hexdigest()
 
     def long_job(self) -> AbstractContextManager[None]:
-        """Guard work that reads a whole history, or all fixtures. It must not be nested."""
+        """Guard work that reads a whole history, or all fixtures."""
         if self.is_published:
             return nullcontext()
         rows = max(self.club.size().matches, self.club.count_fixtures())

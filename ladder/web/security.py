@@ -40,13 +40,16 @@ def _check_host() -> None:
     except ValueError:
         host = ""
     own = socket.gethostname().lower()
-    known = {"localhost", own, f"{own}.local", *visit().site.hosts}
+    known = {"localhost", own, f"{own}.local"} | visit().site.hosts
     if not (host in known or _is_ip_address(host) or host == urlsplit(visit().address).hostname):
         abort(
             400,
             Words("This is not the club's address, which {} sets.", Command("serve --address URL")),
         )
     g.host_is_known = True
+    if request.method == "POST" and (visitor := visit().visitor) and visitor.organiser:
+        # If they mistype a new address, they must still be able to come back and correct it.
+        visit().site.hosts.add(host)
 
 
 def _is_ip_address(host: str) -> bool:

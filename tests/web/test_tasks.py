@@ -209,3 +209,33 @@ def test_the_api_does_a_task_with_pythons_keywords(club, boss):
     assert club.rules_now().k_until == ((30, 40),)
     for wrong in ({"names": "E"}, {"names": [1]}, {}, {"names": ["F"], "games": 1.5}, {"nmes": []}):
         assert boss.api("/actions/add_players", **wrong).status_code == 400
+
+
+def test_a_setting_that_is_emptied_is_refused_and_not_passed_over(club, boss):
+    club.set_league(min_games=2)
+    form = open_page(boss, "/organise/do/set_league")
+    page = form.press("Save", min_games="", club_name="Other")
+    assert page.status == 400
+    assert "“Fewest matches” cannot be left empty. It was 2." in page.text
+    assert club.about().name != "Other"
+    page.press("Save", min_games="0")
+    assert (club.about().name, club.about().league.min_games) == ("Other", 0)
+
+
+def test_a_setting_that_a_stale_form_lacks_is_left_alone(club, boss):
+    form = open_page(boss, "/organise/do/set_league")
+    club.add_competition("Cup", kind="knockout")
+    club.set_league(front_page="Cup")
+    assert form.press("Save", club_name="Other").status == 200
+    assert (club.about().name, club.front_page()) == ("Other", "Cup")
+
+
+def test_a_mistyped_address_does_not_lock_the_organiser_out(club, boss):
+    def change_to(address):
+        headers = {"Host": "club.example.org", "Authorization": f"Bearer {boss.token}"}
+        body = {"address": address}
+        return boss.client.post("/api/actions/set_address", json=body, headers=headers).status_code
+
+    club.set_address("https://club.example.org")
+    assert [change_to(f"https://{name}.example.org") for name in ("culb", "club")] == [200, 200]
+    assert boss.get("/", headers={"Host": "culb.example.org"}).status_code == 400

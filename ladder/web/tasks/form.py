@@ -7,6 +7,7 @@ from typing import Any
 
 from ladder.club.api import Club
 from ladder.errors import LadderError
+from ladder.messages import Option, Words
 from ladder.web.tasks.fields import Field
 from ladder.web.tasks.task import REASON, Prepared, Task
 
@@ -35,8 +36,12 @@ class TaskForm:
         with suppress(ValueError, RecursionError):
             if isinstance(sent := json.loads(typed.get("was", "")), dict):
                 self.was = {name: str(sent.get(name, text)) for name, text in self.was.items()}
-        # A link may fill fields in, as the advice of tuning does.
-        shown = typed or self.was | dict(asked)
+        # A form that lacks a setting was drawn before that applied. Only a box is lacking when off.
+        kept = (each.name for each in self.fields if each.kind != "flag" and each.name in self.was)
+        shown = {name: self.was[name] for name in kept} | dict(typed.items())
+        if not typed:
+            # A link may fill fields in, as the advice of tuning does.
+            shown = self.was | dict(asked)
         self.texts = {name: shown.get(name, "").replace("\r\n", "\n").strip() for name in names}
 
     @property
@@ -48,10 +53,12 @@ class TaskForm:
 
     def values(self) -> dict[str, Any]:
         """Return the subject, and each field that has been filled in or changed."""
-        changed = (each for each in self.fields if self.is_changed(each))
-        given = {
-            each.name: each.from_text(self.texts[each.name])
-            for each in changed
-            if self.texts[each.name] or each.kind in ("text", "when", "lines", "flag")
-        }
+        given = {each.name: self._value(each) for each in self.fields if self.is_changed(each)}
         return self.task.complete(self.subject | given)
+
+    def _value(self, field: Field) -> Any:
+        text = self.texts[field.name]
+        if not text and field.kind not in ("text", "when", "lines", "flag"):
+            said = "{} cannot be left empty. It was {}."
+            raise LadderError(Words(said, Option(field.name), self.was[field.name]))
+        return field.from_text(text)
