@@ -1,7 +1,5 @@
 """Several results as one action."""
 
-import shutil
-
 import pytest
 
 from ladder import BadResultsError, Club, LadderError
@@ -29,7 +27,7 @@ def test_a_batch_does_what_its_results_do_one_by_one_and_one_undo_reverses_it(cl
         {"sides": ["New", "D"], "on": "2026-01-05"},
     ]
     before = every_report(club)
-    shutil.copy(club.database.label, "twin.db")
+    club.backup("twin.db")
     twin = Club("twin.db", clock=clock)
     for each in map(dict, results):
         twin.record(*each.pop("sides"), **each, add=True)
