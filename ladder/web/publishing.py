@@ -67,8 +67,10 @@ class _Crawl:
             (self._queue.appendleft if "page" in values else self._queue.append)(page)
         return name
 
-    def _chart(self, history: Sequence[HistoryRow]) -> Chart:
+    def _chart(self, history: Sequence[HistoryRow], rival: Sequence[HistoryRow] = ()) -> Chart:
         """Lay out a player's chart once for all their pages."""
+        if rival:
+            return rating_chart(history, rival)
         if self._charted is None or self._charted[0] is not history:
             self._charted = history, rating_chart(history)
         return self._charted[1]
@@ -86,7 +88,7 @@ def publish(
 
     A club that is for members only is refused, unless it is to be made `public` in this way.
     """
-    if club.about().readers == "members" and not public:
+    if club.as_it_stands().about().readers == "members" and not public:
         raise LadderError(
             "This club is for members only, and anyone can read a static site.",
             Words("To write it all the same, pass {}.", Option("public")),
