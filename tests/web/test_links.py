@@ -144,3 +144,11 @@ def test_in_the_terminal(club, run):
     assert "organiser, not playing" in run("player link --list").stdout
     run("player link Sec --revoke")
     assert roles(club) == {"A": "player"}
+
+
+def test_an_organiser_who_does_not_play_is_asked_for_the_challenger(app, club):
+    club.add_competition("Rungs", "A", "B", kind="challenge", order="given")
+    sec = Phone(app, club.add_organiser("Sec").rows[0].token)
+    assert "Name the challenger" in sec.api_get("/targets").json["error"]
+    assert sec.api("/challenges", defender="A").json["field"] == "challenger"
+    assert sec.api("/challenges", challenger="B", defender="A").status_code == 201

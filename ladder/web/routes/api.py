@@ -318,9 +318,9 @@ def position_history() -> Response:
 @described(Operation("Whom a player may challenge.", [public.TargetRow], ["player", "competition"]))
 def targets() -> Response:
     asked, visitor = query(), visit().visitor
-    side = asked.pop("player") or (visitor and [visitor.name])
+    side = asked.pop("player") or ([visitor.name] if visitor and visitor.players else None)
     if not side:
-        raise LadderError('Name the challenger with "player", or send a token.')
+        raise LadderError('Name the challenger with "player", or send a player\'s token.')
     return json_rows(visit().club.targets(side, **asked))
 
 
@@ -357,6 +357,8 @@ def _challenge(challenge_id: int, status: int = 200) -> Response:
 @described(Operation("Issue a challenge.", [public.ChallengeRow], body=ChallengeBody))
 def issue_challenge() -> Response:
     body = json_body('{"defender": "Bob"}')
+    if "challenger" not in body and not visit().signed_in.players:
+        raise LadderError('You do not play, so name the "challenger".', field="challenger")
     sides = body.pop("challenger", [visit().signed_in.name]), body.pop("defender")
     return _challenge(visit().club.issue_challenge(*sides, **body).challenge, 201)
 
