@@ -81,7 +81,7 @@ def history(
 
     Keep those `since` and `until` a day, or the `last` few.
     """
-    check_has_player(player, vs, "history Alice --vs Bob")
+    check_has_player(player, vs, Command("history Alice --vs Bob"))
     with club.reading() as view:
         where = [in_league(History, view.league.id), *between(view, History.moment, since, until)]
         if player is not None:

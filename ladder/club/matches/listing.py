@@ -166,12 +166,12 @@ def played_by(view: View, player: int) -> ColumnElement[bool]:
     return in_league(Match, view.league.id) & played_in(player)
 
 
-def check_has_player(player: str | None, vs: str | None, example: str) -> None:
+def check_has_player(player: str | None, vs: str | None, example: Command) -> None:
     """Refuse an opponent of nobody."""
     if vs is not None and player is None:
         raise LadderError(
             Words("{} needs a player too.", Option("vs")),
-            Words("For example, run {}.", Command(example)),
+            Words("For example, run {}.", example),
         )
 
 
@@ -246,7 +246,7 @@ def matches(
     `since` and `until` a day. `flagged` lists, in place of `statuses`, those that count although a
     player disputes them. `last` keeps the latest few, after leaving out `skip`.
     """
-    check_has_player(player, vs, "match list --player Alice --vs Bob")
+    check_has_player(player, vs, Command("match list --player Alice --vs Bob"))
     with club.reading() as view:
         where = [
             *(FLAGGED if flagged else with_status(statuses)),

@@ -15,7 +15,7 @@ from ladder.club.notifications.services import describe
 from ladder.columns import Column
 from ladder.errors import LadderError, NotFoundError
 from ladder.inputs import ActionOptions
-from ladder.messages import Command, Option, Words
+from ladder.messages import Command, Message, Option, Words
 from ladder.store.models import Channel, Outgoing, Player
 from ladder.text import counted
 
@@ -79,7 +79,8 @@ def add_channel(
         shown = {"id": number, "service": service.name, "hint": service.hint}
         action.connection.execute(insert(Channel), values | shown)
         action.journal.use(Player, filter(None, [player_id]))
-        action.notices.append(Words("{} tries it.", Command(f"notify test {number}")))
+        try_it = Words("{} tries it.", Command(f"notify test {number}"))
+        action.notices.append(Message("Nothing has been sent to it yet.", try_it))
         return action.finish(f"Added {_words(find_channel(action, number))}.")
 
 

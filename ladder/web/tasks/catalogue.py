@@ -13,8 +13,8 @@ TASKS = {
 def title_of(command: Command) -> str | None:
     """Return the title of the task that does what a command does, in quotes, if there is one."""
     fitting = {
-        each.command: each
+        each.command.line: each
         for each in TASKS.values()
-        if each.command and f"{command.line} ".startswith(f"{each.command} ")
+        if each.command and f"{command.line} ".startswith(f"{each.command.line} ")
     }
     return f"“{fitting[max(fitting, key=len)].title}”" if fitting else None

@@ -8,6 +8,7 @@ from ladder.club.competitions.options import KIND_WORDS, OPTIONS, CompetitionOpt
 from ladder.club.competitions.tournaments.options import TournamentOptions
 from ladder.competition.facts import Kind
 from ladder.errors import NotFoundError
+from ladder.messages import Command
 from ladder.text import alphabetical
 from ladder.web.tasks.fields import Field, as_text, declared_fields, menu
 from ladder.web.tasks.task import ON, Prepared, Task, back_to
@@ -80,7 +81,7 @@ def _to_the_named(values: Mapping[str, Any], _: Any) -> tuple[str, dict[str, Any
 TASKS = [
     Task(
         "add_competition",
-        command="competition add",
+        command=Command("competition add"),
         title="Start a competition",
         fields=[
             Field("name", "Name", required=True),
@@ -108,7 +109,7 @@ TASKS = [
     ),
     Task(
         "set_competition",
-        command="competition set",
+        command=Command("competition set"),
         title="Change the rules or the name",
         fields=[
             COMPETITION,
@@ -123,7 +124,7 @@ TASKS = [
     ),
     Task(
         "next_in_competition",
-        command="competition next",
+        command=Command("competition next"),
         title="Draw what comes next",
         fields=[
             COMPETITION,
@@ -138,7 +139,7 @@ TASKS = [
     ),
     Task(
         "close_competition",
-        command="competition close",
+        command=Command("competition close"),
         title="Close",
         help="Its table stays.",
         fields=[COMPETITION, ON],
@@ -149,7 +150,7 @@ TASKS = [
     ),
     Task(
         "void_competition",
-        command="competition void",
+        command=Command("competition void"),
         title="Take it back altogether",
         help="For a competition that should never have been. Its matches stay, as friendlies.",
         fields=[COMPETITION],
@@ -159,7 +160,7 @@ TASKS = [
     ),
     Task(
         "join_competition",
-        command="competition join",
+        command=Command("competition join"),
         title="Enter someone",
         fields=[
             COMPETITION,
@@ -178,7 +179,7 @@ TASKS = [
     ),
     Task(
         "withdraw_entrant",
-        command="competition withdraw",
+        command=Command("competition withdraw"),
         title="Withdraw someone",
         fields=[
             COMPETITION,
@@ -192,7 +193,7 @@ TASKS = [
     ),
     Task(
         "move_entrant",
-        command="competition move",
+        command=Command("competition move"),
         title="Move someone",
         fields=[
             COMPETITION,
@@ -206,7 +207,7 @@ TASKS = [
     ),
     Task(
         "mark_away",
-        command="competition away",
+        command=Command("competition away"),
         title="Mark someone away",
         help="They keep their place.",
         fields=[

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from ladder.club.api import Club
+from ladder.messages import Command
 from ladder.web.context import visit
 from ladder.web.tasks.competitions import COMPETITION, with_entrants
 from ladder.web.tasks.fields import Field, menu
@@ -46,7 +47,7 @@ def _to_its_competition(values: Mapping[str, Any], _: Any) -> tuple[str, dict[st
 def _answer(verb: str, title: str, help_text: str, *fields: Field) -> Task:
     return Task(
         f"{verb}_challenge",
-        command=f"challenge {verb}",
+        command=Command(f"challenge {verb}"),
         title=title,
         help=help_text,
         fields=[_CHALLENGE, *fields, ON],
@@ -59,7 +60,7 @@ def _answer(verb: str, title: str, help_text: str, *fields: Field) -> Task:
 TASKS = [
     Task(
         "edit_fixture",
-        command="fixture edit",
+        command=Command("fixture edit"),
         title="Rearrange a fixture",
         fields=[
             _FIXTURE,
@@ -74,7 +75,7 @@ TASKS = [
     ),
     Task(
         "award_fixture",
-        command="fixture award",
+        command=Command("fixture award"),
         title="Award a fixture",
         help="No rating moves.",
         fields=[
@@ -89,7 +90,7 @@ TASKS = [
     ),
     Task(
         "reopen_fixture",
-        command="fixture reopen",
+        command=Command("fixture reopen"),
         title="Take back an award",
         help="The fixture can then be played.",
         fields=[_FIXTURE],
@@ -99,7 +100,7 @@ TASKS = [
     ),
     Task(
         "issue_challenge",
-        command="challenge issue",
+        command=Command("challenge issue"),
         title="Issue a challenge",
         fields=[
             COMPETITION,

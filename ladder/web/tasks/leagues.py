@@ -7,6 +7,7 @@ from typing import Any
 from ladder.club.api import Club
 from ladder.club.leagues.options import LeagueSettings
 from ladder.errors import NotFoundError
+from ladder.messages import Command
 from ladder.rating.rules import KINDS
 from ladder.web.tasks.fields import Field, as_text, declared_fields, menu, rule_fields, rule_texts
 from ladder.web.tasks.task import ON, Prepared, Task, back_to
@@ -68,7 +69,7 @@ def _season(club: Club, season: str) -> Prepared:
 TASKS = [
     Task(
         "set_league",
-        command="league set",
+        command=Command("league set"),
         title="Change the settings",
         help="None of these moves a rating.",
         fields=declared_fields(
@@ -87,7 +88,7 @@ TASKS = [
     ),
     Task(
         "add_league",
-        command="league add",
+        command=Command("league add"),
         title="Add a league",
         help="A league has its own ratings, as for another sport or for doubles.",
         fields=[
@@ -100,7 +101,7 @@ TASKS = [
     ),
     Task(
         "remove_league",
-        command="league remove",
+        command=Command("league remove"),
         title="Remove this league",
         help="It must have no matches.",
         fields=[Field("name", "League", required=True)],
@@ -110,7 +111,7 @@ TASKS = [
     ),
     Task(
         "start_season",
-        command="season start",
+        command=Command("season start"),
         title="Start a season",
         help="A season has its own table. Ratings carry over, unless the rules pull them back.",
         fields=[Field("name", "Name", required=True), ON],
@@ -118,7 +119,7 @@ TASKS = [
     ),
     Task(
         "edit_season",
-        command="season edit",
+        command=Command("season edit"),
         title="Change a season",
         fields=[_SEASON, Field("name", "Name"), Field("on", "First day", "day")],
         back=_LEAGUE,
@@ -127,7 +128,7 @@ TASKS = [
     ),
     Task(
         "void_season",
-        command="season void",
+        command=Command("season void"),
         title="Take back a season",
         help="Its matches join the season before.",
         fields=[_SEASON],
@@ -137,7 +138,7 @@ TASKS = [
     ),
     Task(
         "set_rules",
-        command="rules set",
+        command=Command("rules set"),
         title="Change the rules from now on",
         help="Earlier matches keep their ratings.",
         fields=[*_RULES, Field("since", "From", "day", "Leave it empty for now.")],
@@ -146,7 +147,7 @@ TASKS = [
     ),
     Task(
         "apply_replay",
-        command="replay",
+        command=Command("replay"),
         title="Rate all history under other rules",
         help="You see whom it moves before anything is changed.",
         fields=_RULES,
@@ -156,7 +157,7 @@ TASKS = [
     ),
     Task(
         "edit_rules",
-        command="rules edit",
+        command=Command("rules edit"),
         title="Correct a change of rules",
         fields=[_CHANGE, *_RULES, Field("since", "From", "day")],
         back=_LEAGUE,
@@ -165,7 +166,7 @@ TASKS = [
     ),
     Task(
         "void_rules",
-        command="rules void",
+        command=Command("rules void"),
         title="Take back a change of rules",
         fields=[_CHANGE],
         back=_LEAGUE,

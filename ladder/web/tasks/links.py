@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
+from ladder.messages import Command
 from ladder.web.tasks.fields import Field
 from ladder.web.tasks.task import Prepared, Task, back_to
 
@@ -19,7 +20,7 @@ def _to_the_new_links(_: Mapping[str, Any], issued: Any) -> tuple[str, dict[str,
 TASKS = [
     Task(
         "issue_links",
-        command="player link",
+        command=Command("player link"),
         title="Give a new link",
         help="One person's earlier links stop working. Links for everyone sign nobody out.",
         fields=[
@@ -36,7 +37,7 @@ TASKS = [
     ),
     Task(
         "revoke_links",
-        command="player link NAME --revoke",
+        command=Command("player link NAME --revoke"),
         title="Revoke links",
         help="They are signed out everywhere, and lose any role. You stay signed in.",
         fields=[_WHOSE],
@@ -45,7 +46,7 @@ TASKS = [
     ),
     Task(
         "add_organiser",
-        command="player link NAME --not-playing",
+        command=Command("player link NAME --not-playing"),
         title="Give a link to an organiser who does not play",
         help="They can change everything, and appear in no table. Any link that they had stops.",
         fields=[_NAME],
@@ -53,7 +54,7 @@ TASKS = [
     ),
     Task(
         "remove_organiser",
-        command="player link NAME --not-playing --revoke",
+        command=Command("player link NAME --not-playing --revoke"),
         title="Remove an organiser",
         help="They are signed out everywhere. What they entered stays.",
         fields=[_NAME],

@@ -2,6 +2,7 @@
 
 from ladder.club.matches.details import MatchDetails
 from ladder.inputs import fields_of
+from ladder.messages import Command
 from ladder.web.tasks.fields import Field, Kind, label_for
 from ladder.web.tasks.task import Task, back_to
 
@@ -28,7 +29,7 @@ _CHANGES = [
 def _task(method: str, title: str, *fields: Field, page: str = "pages.match") -> Task:
     return Task(
         f"{method}_match",
-        command=f"match {method}",
+        command=Command(f"match {method}"),
         title=title,
         fields=[_MATCH, *fields, _VERSION],
         back=back_to("pages.match", match_id="match_id"),

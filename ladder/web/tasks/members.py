@@ -1,6 +1,7 @@
 """Tasks on the club's players."""
 
 from ladder.club.api import Club
+from ladder.messages import Command
 from ladder.web.tasks.fields import Field, menu
 from ladder.web.tasks.task import ON, Back, Prepared, Task, back_to
 
@@ -42,7 +43,7 @@ def _with_tables(club: Club, name: str) -> Prepared:
 TASKS = [
     Task(
         "add_players",
-        command="player add",
+        command=Command("player add"),
         title="Add players",
         fields=[
             Field("names", "Names", "lines", "One on each line.", required=True),
@@ -53,7 +54,7 @@ TASKS = [
     ),
     Task(
         "rename_player",
-        command="player rename",
+        command=Command("player rename"),
         title="Rename",
         help="Their results and links stay theirs.",
         fields=[_NAME._replace(name="old"), Field("new", "New name", required=True)],
@@ -63,7 +64,7 @@ TASKS = [
     ),
     Task(
         "edit_player",
-        command="player edit",
+        command=Command("player edit"),
         title="Change how they started",
         help="Every match that they have played is rated again.",
         fields=[_NAME, *_START],
@@ -73,7 +74,7 @@ TASKS = [
     ),
     Task(
         "adjust_player",
-        command="player adjust",
+        command=Command("player adjust"),
         title="Adjust a rating or points",
         help="Fill in one of these.",
         fields=[
@@ -96,7 +97,7 @@ TASKS = [
     ),
     Task(
         "merge_players",
-        command="player merge",
+        command=Command("player merge"),
         title="Merge into another player",
         help="For one person who is on file twice. The other name stays, and gets all the results.",
         fields=[
@@ -110,7 +111,7 @@ TASKS = [
     ),
     Task(
         "retire_player",
-        command="player retire",
+        command=Command("player retire"),
         title="Retire",
         help="They leave the table and every competition, and are signed out. Their results stay.",
         fields=[_NAME, ON],
@@ -120,7 +121,7 @@ TASKS = [
     ),
     Task(
         "reinstate_player",
-        command="player reinstate",
+        command=Command("player reinstate"),
         title="Bring back",
         help="They return to the table with the rating that they had.",
         fields=[_NAME],

@@ -2,6 +2,7 @@
 
 from ladder.club.api import Club
 from ladder.errors import NotFoundError
+from ladder.messages import Command
 from ladder.web.tasks.fields import Field
 from ladder.web.tasks.task import Prepared, Task, back_to
 
@@ -22,7 +23,7 @@ def _channel(club: Club, channel_id: int) -> Prepared:
 TASKS = [
     Task(
         "undo",
-        command="undo",
+        command=Command("undo"),
         title="Undo",
         fields=[Field("entry_id", "Audit entry", "whole", required=True)],
         back=back_to("records.audit"),
@@ -49,7 +50,7 @@ TASKS = [
     ),
     Task(
         "add_channel",
-        command="notify add",
+        command=Command("notify add"),
         title="Add a channel",
         help="It gets the club's news, unless it is for a player or the organiser.",
         fields=[
@@ -67,7 +68,7 @@ TASKS = [
     ),
     Task(
         "remove_channel",
-        command="notify remove",
+        command=Command("notify remove"),
         title="Remove a channel",
         help="Its unsent messages go too. This cannot be undone.",
         fields=[Field("channel_id", "Channel", "whole", required=True)],

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from ladder.club.api import Club
 from ladder.errors import LadderError
-from ladder.messages import Option, Words
+from ladder.messages import Command, Option, Words
 from ladder.text import listed, quoted
 from ladder.web.tasks.fields import Field
 
@@ -44,7 +44,7 @@ class Task(NamedTuple):
 
     If the form is cancelled, it gets only the subject, and None.
     """
-    command: str | None = None
+    command: Command | None = None
     """What messages call it, if they do."""
     help: str = ""
     subject: Sequence[str] = ()
