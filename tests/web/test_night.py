@@ -108,3 +108,11 @@ def test_a_full_page_of_doubles_fits_in_one_request(club, boss):
         typed |= row(number, home="neutral", counts="friendly", note="Court 2, under lights")
     assert boss.post("/organise/night", **typed).status_code == 303
     assert len(club.matches()) == MOST_ROWS
+
+
+def test_a_notice_says_which_result_it_is_about(club, night):
+    club.add_competition("Cup", "A", "B", kind="round-robin")
+    club.record("A", "B")
+    done = night.press("Save results", **row(1, "B", "A"), **row(2, "C", "D"))
+    assert "Match 2: It is a friendly" in done.text
+    assert "`ladder" not in done.text

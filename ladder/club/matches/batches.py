@@ -82,8 +82,10 @@ def record_many(
         taken: list[Taken] = []
         problems: list[BadResult] = []
         for number, result in enumerate(results, 1):
+            earlier = len(action.notices)
             try:
                 taken.append(_take(action, result, on, where, newcomers, in_order))
+                _name_match(action, earlier, taken[-1].stored.match.id)
             except StorageError:
                 raise
             except LadderError as error:
@@ -144,6 +146,12 @@ def _take(
     new = draft_match(action, result["sides"], details, add=newcomers, in_order=in_order)
     is_dated = details["on"] is not None
     return take_result(action, new, is_dated=is_dated, another=result.get("another", False))
+
+
+def _name_match(action: Action, earlier: int, match: int) -> None:
+    """Say which match the latest notices are about, since the receipt has several."""
+    own = action.notices[earlier:]
+    action.notices[earlier:] = [Words("Match {}: {}", match, each) for each in own]
 
 
 def _unknown(action: Action, sides: Sequence[Side], newcomers: Collection[str]) -> list[str]:
