@@ -11,7 +11,7 @@ from ladder.club.core.action import Action, Receipt
 from ladder.club.core.session import Session
 from ladder.errors import LadderError
 from ladder.inputs import ActionOptions
-from ladder.messages import Command, Message, Option, Words
+from ladder.messages import Message, Option, Words
 from ladder.store.models import Site
 from ladder.text import quoted
 
@@ -59,7 +59,11 @@ def address_for_links(action: Action, given: str | None, reached_at: str | None)
             Option("address", "http://192.168.1.20:8000"),
         )
         if reached_at:
-            remedy = Words("For phones, run {}, and give links again.", Command("serve --address"))
+            # No page can do this, and a page drops a remedy that names a command.
+            remedy = Words(
+                "For phones, restart the server as “On the office network” in the manual says, "
+                "and give links again."
+            )
         action.notices.append(Message(f"{address} works only on this computer.", remedy))
     return address
 
