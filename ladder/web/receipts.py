@@ -5,7 +5,7 @@ from collections import OrderedDict
 from datetime import datetime
 from typing import Any, NamedTuple
 
-from ladder.club.core.action import Receipt
+from ladder.club.core.action import Move, Receipt
 
 _KEPT = 100
 _MOST_MOVES = 200
@@ -21,6 +21,16 @@ class Done(NamedTuple):
     """Where its form led."""
     shown_at: datetime | None = None
     """When the links that it made were first shown."""
+
+    @property
+    def visible_moves(self) -> list[Move]:
+        """The moves that show at a page's one decimal place. An old match leaves many others."""
+        return [
+            move
+            for move in self.receipt.moves
+            if round(move.rating_after - move.rating_before, 1)
+            or move.rank_before != move.rank_after
+        ]
 
 
 def done_of(result: Any) -> Done:

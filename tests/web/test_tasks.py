@@ -239,3 +239,18 @@ def test_a_mistyped_address_does_not_lock_the_organiser_out(club, boss):
     club.set_address("https://club.example.org")
     assert [change_to(f"https://{name}.example.org") for name in ("culb", "club")] == [200, 200]
     assert boss.get("/", headers={"Host": "culb.example.org"}).status_code == 400
+
+
+def test_a_refusal_that_is_about_no_field_marks_none(club, boss):
+    club.add_competition("Swiss", *"ABCD", kind="swiss")
+    refused = boss.post("/organise/do/next_in_competition?competition=Swiss")
+    assert "has no result yet" in refused.text
+    assert "aria-invalid" not in refused.text
+
+
+def test_moves_too_small_to_show_are_counted_and_not_listed(club, go):
+    club.record("A", "B")
+    club.record("B", "C")
+    seen = go("Members", "A", "Change how they started").press("Save", rating="1500.5")
+    assert "+0.5" in seen.text
+    assert "2 players move by less than 0.1." in seen.text

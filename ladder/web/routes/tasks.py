@@ -66,9 +66,8 @@ def _page(filled: TaskForm, error: LadderError | None = None) -> str:
         each._replace(choices=menu(*names or ())) if each.kind == "player" else each
         for each in filled.fields
     ]
-    named = (
-        each.name for each in filled.fields if error and error.field in (each.name, each.option)
-    )
+    blamed = error and error.field
+    named = (each.name for each in filled.fields if blamed and blamed in (each.name, each.option))
     return render_template(
         "task.html",
         form=filled,
