@@ -9,7 +9,7 @@ from sqlalchemy import insert
 
 from ladder.club.core.phrases import rank_move
 from ladder.club.core.view import View, read_leagues
-from ladder.columns import AFTER, BEFORE, CHANGE, PLAYER, Column, Hide
+from ladder.columns import AFTER, BEFORE, CHANGE, PLAYER, Column, Hide, OnPage
 from ladder.files.write.reports import Rating
 from ladder.rating.moments import BEGINNING
 from ladder.store import models
@@ -46,8 +46,18 @@ class Move(NamedTuple):
     def page_columns(self) -> list[Column]:
         """The columns for the moves of this one's table. Its players may not be on file yet."""
         name, rank = Column("Player", "player", "name"), Column("Rank", "rank_words")
-        before = BEFORE._replace(hide=Hide.PHONE)
-        return [name, before, AFTER, CHANGE, rank] if self.is_of_rating else [name, rank]
+        if not self.is_of_rating:
+            return [name, rank]
+        # A phone has no room for the rank, which is all that moves for some.
+        note = OnPage(note=Move._new_rank, note_is_for_phones=True)
+        before, rank = (each._replace(hide=Hide.PHONE) for each in (BEFORE, rank))
+        # The main figure is the last column that a narrow page drops.
+        after = AFTER._replace(page=AFTER.page._replace(style=None))
+        change = CHANGE._replace(page=CHANGE.page._replace(style="figure"))
+        return [name._replace(page=note), before, after, change, rank]
+
+    def _new_rank(self) -> list[str]:
+        return [f"Rank {self.rank_words}"] if self.rank_before != self.rank_after else []
 
     @staticmethod
     def columns(with_league: bool = False) -> list[Column]:

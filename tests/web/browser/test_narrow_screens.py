@@ -76,6 +76,12 @@ def test_no_word_is_broken_nothing_overflows_and_whole_rows_can_be_tapped(new_ph
                     faults[path, size] = set(found)
         assert not faults, str(faults)
 
+        page.goto("/organise/do/apply_replay")
+        page.locator("[name=k]").fill("16")
+        page.get_by_role("button", name="Continue").tap()
+        page.get_by_role("columnheader", name="Change").wait_for()
+        assert not page.evaluate(FAULTS)
+
         page.goto("/?by=rating")
         page.get_by_role("row").filter(has_text=NAMES[1]).tap(position={"x": 280, "y": 10})
         page.get_by_role("heading", name=NAMES[1]).wait_for()
