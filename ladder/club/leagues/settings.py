@@ -151,7 +151,8 @@ def set_league(
             action.journal.change(models.Club, [1], name=after["club_name"])
         if "readers" in changed:
             _set_readers(action, readers)
-        summary = f"Changed the settings of {old.name}."
+        has_others = len(read_leagues(action.connection)) > 1
+        summary = f"Changed the settings of {old.name if has_others else 'the club'}."
         return action.finish(summary, _words(before, changed), _words(after, changed))
 
 
