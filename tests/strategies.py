@@ -1,8 +1,13 @@
 """Random rules, histories and scores."""
 
+import itertools
+from dataclasses import replace
+from datetime import date, timedelta
+
 from hypothesis import strategies as st
 
 from ladder.rating.events import Adjustment, Match, RuleChange, SeasonStart, Start
+from ladder.rating.moments import moment_of
 from ladder.rating.results import Result, places_by
 from ladder.rating.rule_kinds import Choice, Number
 from ladder.rating.rules import KINDS, checked
@@ -15,6 +20,8 @@ def values_of(kind):
     if isinstance(kind, Choice):
         return st.sampled_from(list(kind.says))
     low, high = kind.sample
+    if isinstance(kind, Number) and kind.is_whole:
+        return st.integers(low, high)
     if isinstance(kind, Number):
         return st.none() | st.floats(low, high) if kind.if_none else st.floats(low, high)
     # A rating that lands on a threshold could fall either side of it by rounding.
@@ -23,9 +30,11 @@ def values_of(kind):
     return st.dictionaries(thresholds, values_of(KINDS["k"]), max_size=2)
 
 
+# A league has one system for its whole history, so a test chooses that apart.
 rule_changes = st.fixed_dictionaries(
-    {}, optional={name: values_of(kind) for name, kind in KINDS.items()}
+    {}, optional={name: values_of(kind) for name, kind in KINDS.items() if name != "system"}
 ).map(checked)
+systems = values_of(KINDS["system"])
 
 starts = st.dictionaries(
     st.sampled_from(PLAYERS), st.builds(Start, st.none() | st.floats(1000, 2000), st.integers(0, 5))
@@ -49,6 +58,12 @@ def matches(draw):
     return Match(1, 1, 1, sides, result)
 
 
+def dated(events):
+    """Spread events over some months, with two on most days."""
+    days = (date(2026, 1, 1) + timedelta(at // 2 * 17) for at in itertools.count())
+    return [replace(event, moment=moment_of(day)) for event, day in zip(events, days, strict=False)]
+
+
 histories = st.lists(
     st.one_of(
         matches(),
@@ -67,7 +82,7 @@ histories = st.lists(
     ),
     min_size=3,
     max_size=20,
-)
+).map(dated)
 
 _pairs = st.builds(
     "{}{}{}".format,

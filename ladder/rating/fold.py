@@ -2,17 +2,25 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from functools import lru_cache
-from itertools import chain
 from typing import Any, Literal, NamedTuple
 
-from ladder.rating.events import Adjustment, Event, Match, RuleChange, SeasonStart, Start
+from ladder.rating.decay import Decay
+from ladder.rating.events import (
+    Adjustment,
+    Event,
+    Match,
+    RuleChange,
+    SeasonStart,
+    Start,
+    players_in,
+)
 from ladder.rating.form import FORM_LENGTH, entry_for, extended
 from ladder.rating.lines import LINE_COLUMNS, Line, line_values, regressed
 from ladder.rating.results import Outcome, Result
 from ladder.rating.rules import Rules
 from ladder.rating.systems import system_for
 
-Cause = Literal["match", "adjustment", "season"]
+Cause = Literal["match", "adjustment", "season", "decay"]
 
 StepRow = tuple[Any, ...]
 """One row of the rating history: the fields of `Step`, then those of the `Line` after it."""
@@ -66,7 +74,6 @@ class Fold:
         lines: dict[int, Line] | None = None,
         on_step: Callable[[StepRow], object] | None = None,
     ) -> None:
-        self.rules = rules
         self.lines = _Lines(lines or {})
         self.lines.start = self._newcomer
         self.tiered_matches = 0
@@ -74,7 +81,13 @@ class Fold:
         self._first_start = rules.start
         self._starts = starts or {}
         self._on_step = on_step
-        self._system = system_for(rules)
+        self.decay = Decay(rules.start)
+        self._follow(0, rules)
+
+    def _follow(self, moment: int, rules: Rules) -> None:
+        self.rules, self._system = rules, system_for(rules)
+        self.decay.follow(moment, rules)
+        self._minds_time = bool(self.decay or self._system.idle)
 
     def _newcomer(self, player: int) -> Line:
         return self._system.newcomer(self._starts.get(player))
@@ -85,11 +98,11 @@ class Fold:
             if isinstance(event, Match):
                 self._play(event)
             elif isinstance(event, RuleChange):
-                self.rules = self.rules.changed(event.changes)
-                self._system = system_for(self.rules)
+                self._follow(event.moment, self.rules.changed(event.changes))
             elif isinstance(event, SeasonStart):
                 self._regress(event)
             else:
+                self._take_decay(event, [event.player])
                 rating = self.lines[event.player].rating if event.relative else 0.0
                 self._set(event, 0, event.player, rating + event.amount, "adjustment")
         return self
@@ -97,9 +110,8 @@ class Fold:
     def _play(self, match: Match) -> None:
         # Every replay spends its time here, hence the plain tuples and the cache of outcomes.
         system, result, moment = self._system, match.result, match.moment
-        if system.idle:
-            for player in chain(*match.sides):
-                system.idle(self.lines[player], moment)
+        if self._minds_time:
+            self._bring_up(match)
         outcomes, is_rated = _outcomes(result.places), result.weight > 0
         slot, any_tier, has_two_sides = 0, None, len(outcomes) == 2
         moves = system.update(match.sides, result, self.lines)
@@ -129,18 +141,43 @@ class Fold:
         if any_tier:
             self.tiered_matches += 1
 
+    def _bring_up(self, match: Match) -> None:
+        """Apply the time for which a match's players have been idle."""
+        players, grow_doubt = players_in(match.sides), self._system.idle
+        if self.decay:
+            self._take_decay(match, players)
+        if grow_doubt:
+            for player in players:
+                grow_doubt(self.lines[player], match.moment)
+
     def _regress(self, season: SeasonStart) -> None:
         rules = self.rules
         if not rules.regress:
             return
         target = self._first_start if rules.regress_to is None else rules.regress_to
         played = sorted(player for player, line in self.lines.items() if line.games)
+        self._take_decay(season, played)
         for slot, player in enumerate(played):
             rating = regressed(self.lines[player].rating, rules.regress, target)
             self._set(season, slot, player, rating, "season")
 
+    def _take_decay(self, event: Match | SeasonStart | Adjustment, players: list[int]) -> None:
+        """Take off what these players have lost by idleness. Its slots come before the event's."""
+        for slot, player in enumerate(players if self.decay else (), -len(players)):
+            line = self.lines[player]
+            rating, line.decayed_to = self.decay.rating_at(line, event.moment), event.moment
+            if rating != line.rating:
+                self._set(event, slot, player, rating, "decay")
+            if isinstance(event, Match):
+                line.decayed_to = None
+
     def _set(
-        self, event: SeasonStart | Adjustment, slot: int, player: int, rating: float, cause: Cause
+        self,
+        event: Match | SeasonStart | Adjustment,
+        slot: int,
+        player: int,
+        rating: float,
+        cause: Cause,
     ) -> None:
         line = self.lines[player]
         before, line.rating, line.peak = line.rating, rating, max(line.peak, rating)

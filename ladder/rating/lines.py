@@ -25,6 +25,11 @@ class Line:
     """The latest results, newest last. See `ladder.rating.form`."""
     last_played: int = 0
     """The moment of the latest match, or 0."""
+    deviation: float | None = None
+    volatility: float | None = None
+    """The doubt about the rating, and how fast it grows, under a system that has them."""
+    decayed_to: int | None = None
+    """The moment up to which decay has been taken, if that is after the latest match."""
 
     @property
     def games(self) -> int:
@@ -33,7 +38,7 @@ class Line:
 
 
 LINE_COLUMNS = tuple(field.name for field in fields(Line))
-line_values: Callable[[Line], tuple[Any, ...]] = attrgetter(*LINE_COLUMNS)
+line_values: Callable[[Any], tuple[Any, ...]] = attrgetter(*LINE_COLUMNS)
 
 
 def mean(values: Sequence[float]) -> float:

@@ -26,6 +26,7 @@ class Number(NamedTuple):
     typed_as: str | None = None
     """What to type, if that may be more than a decimal: a fraction, or none."""
     write: Callable[[float], str] = number
+    is_whole: bool = False
 
     def parse(self, option: Option, text: str) -> float | None:
         if self.if_none and text.lower() == "none":
@@ -37,7 +38,9 @@ class Number(NamedTuple):
             raise _must_be(option, self.typed_as or "a number", text) from None
 
     def check(self, option: Option, value: Any) -> float | None:
-        return None if value is None and self.if_none else float(self.range.check(option, value))
+        if value is None and self.if_none:
+            return None
+        return float((self.range.check_whole if self.is_whole else self.range.check)(option, value))
 
     def sentence(self, value: Any) -> str:
         if value is None and self.if_none:

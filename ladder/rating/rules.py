@@ -5,16 +5,17 @@ the kind that it is annotated with.
 """
 
 from collections.abc import Iterable, Mapping
-from dataclasses import asdict, dataclass, fields, replace
+from dataclasses import dataclass, fields, replace
 from typing import Annotated, Any, Literal, NamedTuple, TypedDict, get_args
 
 from ladder.errors import LadderError
-from ladder.messages import Option, Words
+from ladder.messages import Command, Option, Words
 from ladder.rating import limits
 from ladder.rating.rule_kinds import Choice, Kind, KTiers, Number, Tiers, fraction, one_of
 from ladder.text import listed, quoted
 
-Margin = Literal["none", "goals", "log", "share"]
+Margin = Literal["none", "goals", "log", "share", "lead"]
+SystemName = Literal["elo", "glicko2"]
 Preset = Literal["club", "chess", "football", "nfl"]
 Changes = Mapping[str, Any]
 """Checked values for some fields of `Rules`, in the form that is stored as JSON."""
@@ -25,6 +26,21 @@ _MARGINS: Mapping[Margin, str] = {
     "log": "K grows with the logarithm of the margin, and less so when the favourite wins.",
     "share": "A side's score is its share of the points, so a favourite can lose rating by "
     "winning narrowly.",
+    "lead": "The lead in the score is the evidence, so a favourite can lose rating by winning "
+    "narrowly.",
+}
+_SYSTEMS: Mapping[SystemName, str] = {
+    "elo": "Ratings are by Elo.",
+    "glicko2": "Ratings are by Glicko-2: each moves faster while its deviation is high.",
+}
+SYSTEM_NAMES: Mapping[SystemName, str] = {"elo": "Elo", "glicko2": "Glicko-2"}
+_OWN_RULES: Mapping[SystemName, tuple[str, ...]] = {
+    "elo": ("k", "k_until", "k_above", "gap_cap"),
+    "glicko2": ("deviation", "volatility", "tau", "lead_spread"),
+}
+_OWN_MARGINS: Mapping[SystemName, tuple[Margin, ...]] = {
+    "elo": ("goals", "log", "share"),
+    "glicko2": ("lead",),
 }
 
 
@@ -87,7 +103,54 @@ class Rules:
         says="The rating to which they move back is {}.",
         if_none="They move back to the league's first starting rating.",
     )] = None
+    system: Annotated[SystemName, Choice("The rating system (elo).", says=_SYSTEMS)] = "elo"
+    deviation: Annotated[float, Number(
+        "Under Glicko-2, the doubt about a newcomer (350).", "POINTS",
+        limits.Range(1, 10_000), sample=(50, 400),
+        says="A newcomer's deviation is {}, and nobody's is more.",
+    )] = 350.0
+    volatility: Annotated[float, Number(
+        "Under Glicko-2, how fast doubt grows in a week (0.06).", "SIGMA",
+        limits.Range(0.0001, 10), sample=(0.01, 0.2),
+        says="A newcomer's volatility is {} for a week.",
+    )] = 0.06
+    tau: Annotated[float, Number(
+        "Under Glicko-2, how freely volatility changes (0.5).", "TAU",
+        limits.Range(0, 10), sample=(0.1, 1.2),
+        says="Volatility changes with a tau of {}.", if_zero="Nobody's volatility changes.",
+    )] = 0.5
+    lead_spread: Annotated[float | None, Number(
+        "The usual size of a lead between equals, for the margin lead.", "LEAD",
+        limits.Range(0.001, 1_000_000), sample=(1, 12),
+        says="Between equals, a lead has a spread of about {}.",
+        if_none="Leads have no spread set.",
+    )] = None
+    decay: Annotated[float, Number(
+        "Points lost for each idle week (0).", "POINTS", limits.Range(0, 1000), sample=(0, 20),
+        says="An idle player loses {} points a week, down to the first starting rating.",
+        if_zero="Being idle costs no points.",
+    )] = 0.0
+    decay_after: Annotated[float, Number(
+        "Idle days before those weeks begin (28).", "DAYS", limits.DAYS, sample=(0, 60),
+        says="Idle weeks are counted from {} days after a player's last match.", is_whole=True,
+    )] = 28.0
     # fmt: on
+
+    def uses(self, name: str) -> bool:
+        """Whether this system has a use for a rule as it is set."""
+        others = [each for each in SYSTEM_NAMES if each != self.system]
+        if name == "margin":
+            return all(self.margin not in _OWN_MARGINS[each] for each in others)
+        return all(name not in _OWN_RULES[each] for each in others)
+
+    def set_aside(self) -> list[str]:
+        """Name the rules that have been given a value for which this system has no use."""
+        changed = (name for name in KINDS if getattr(self, name) != getattr(Rules(), name))
+        return [name for name in changed if not self.uses(name)]
+
+    def in_use(self) -> "Rules":
+        """Return these rules without a margin that belongs to another system."""
+        return self if self.uses("margin") else replace(self, margin="none")
 
     def changed(self, changes: Changes) -> "Rules":
         """Return these rules with some fields changed."""
@@ -122,6 +185,13 @@ class RuleOptions(TypedDict, total=False):
     margin: Margin
     regress: float
     regress_to: float | None
+    system: SystemName
+    deviation: float
+    volatility: float
+    tau: float
+    lead_spread: float | None
+    decay: float
+    decay_after: float
 
 
 KINDS: Mapping[str, Kind] = {field.name: get_args(field.type)[-1] for field in fields(Rules)}
@@ -135,13 +205,19 @@ PRESETS: Mapping[Preset, Rules] = {
 }
 
 
+_OF_A_PRESET = (
+    *("k", "scale", "k_until", "k_above", "gap_cap"),
+    *("home_advantage", "margin", "regress", "regress_to"),
+)
+"""Whatever game a club plays, it keeps its own start, its system and its decay."""
+
+
 def checked(options: RuleOptions) -> Changes:
-    """Return the changes that the options ask for, or refuse a senseless one."""
+    """Return the changes that the options ask for, or refuse one that is senseless by itself."""
     changes: dict[str, Any] = {}
     if "preset" in options:
-        changes = asdict(PRESETS[one_of(list(PRESETS), Option("preset"), options["preset"])])
-        # A club's ratings are centred on its own start, whatever game it plays.
-        del changes["start"]
+        preset = PRESETS[one_of(list(PRESETS), Option("preset"), options["preset"])]
+        changes = {name: getattr(preset, name) for name in _OF_A_PRESET}
     for name, value in options.items():
         if name in KINDS:
             changes[name] = KINDS[name].check(Option(name), value)
@@ -149,6 +225,40 @@ def checked(options: RuleOptions) -> Changes:
             known = listed(["preset", *KINDS])
             raise LadderError(f"There is no rule {quoted(name)}. The rules are {known}.")
     return changes
+
+
+def applied(options: RuleOptions, rules: Rules) -> Rules:
+    """Return rules with these options, unless one is of no use under the system that results."""
+    new = rules.changed(checked(options))
+    for name in options:
+        if name in KINDS and not new.uses(name):
+            option = Option(name, new.margin if name == "margin" else None)
+            other = next(each for each in SYSTEM_NAMES if each != new.system)
+            raise LadderError(
+                Words(
+                    "{} is for {}, and these ratings are by {}.",
+                    option,
+                    *map(SYSTEM_NAMES.get, (other, new.system)),
+                ),
+                "Leave it out.",
+            )
+    if new.in_use().margin == "lead" and new.lead_spread is None:
+        raise LadderError(
+            Words("{} needs {} too.", Option("margin", "lead"), Option("lead_spread")),
+            "It is the usual size of a lead between equals: about 2 in football.",
+            Words("{} finds it from your results.", Command("tune --system glicko2")),
+        )
+    return new
+
+
+def set_aside_words(rules: Rules) -> list[str]:
+    """Say which rules their system does not use, if there are any."""
+    options = [
+        Option(name, rules.margin if name == "margin" else None) for name in rules.set_aside()
+    ]
+    names = Words(listed(["{}"] * len(options)), *options)
+    said = Words("Set aside, as {} has no use for it: {}.", SYSTEM_NAMES[rules.system], names)
+    return [said] if options else []
 
 
 def rule_sentences(changes: Changes) -> list[str]:

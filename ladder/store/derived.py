@@ -92,10 +92,10 @@ def lines_before(
     """A row for each player with their line just before a point, or with nulls if they had none."""
     earlier = _EARLIER.c
     latest = (
-        select(earlier.moment, earlier.seq)
+        select(earlier.moment, earlier.seq, earlier.slot)
         .where(earlier.player_id == Player.id, in_league(earlier, league_id))
         .where(tuple_(earlier.moment, earlier.seq) < point)
-        .order_by(earlier.moment.desc(), earlier.seq.desc())
+        .order_by(earlier.moment.desc(), earlier.seq.desc(), earlier.slot.desc())
         .limit(1)
         .correlate(Player)
         .scalar_subquery()
@@ -105,7 +105,7 @@ def lines_before(
         History,
         (History.player_id == Player.id)
         & (in_league(History, league_id))
-        & (tuple_(History.moment, History.seq) == latest),
+        & (tuple_(History.moment, History.seq, History.slot) == latest),
     )
     # The offset keeps SQLite from merging this into an outer query, and starting from the history.
     return query.where(*among(Player.id, players)).offset(0).subquery()

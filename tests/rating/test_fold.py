@@ -8,8 +8,7 @@ from ladder.rating.events import Adjustment, Match, RuleChange, SeasonStart, Sta
 from ladder.rating.fold import Fold
 from ladder.rating.results import DRAW, WIN, Result
 from ladder.rating.rules import Rules
-from ladder.rating.systems import system_for
-from tests.strategies import PLAYERS, histories, matches, rule_changes, starts
+from tests.strategies import PLAYERS, dated, histories, matches, rule_changes, starts, systems
 
 SINGLES = ((1,), (2,))
 
@@ -62,26 +61,22 @@ def test_regression_goes_to_the_first_start_even_after_that_changes():
     assert rated(events, Rules(regress=0.5)) == {1: 1508, 2: 1492}
 
 
-def test_a_system_that_minds_idle_time_is_asked_before_each_match(monkeypatch):
-    def forgetful(rules):
-        system = system_for(rules)
-        system.idle = lambda line, moment: setattr(line, "rating", rules.start)
-        return system
-
-    monkeypatch.setattr("ladder.rating.fold.system_for", forgetful)
-    assert rated([match(), match()]) == {1: 1516, 2: 1484}
-
-
 @given(st.lists(matches(), max_size=20), rule_changes)
 def test_with_one_k_and_equal_sides_the_sum_of_ratings_is_constant(events, changes):
-    rules = replace(Rules().changed(changes), k_until=(), k_above=())
+    rules = replace(Rules().changed(changes), k_until=(), k_above=(), decay=0)
     after = rated(events, rules)
     assert sum(after.values()) == pytest.approx(rules.start * len(after), abs=1e-6)
 
 
-@given(st.lists(matches(), max_size=15), rule_changes, starts, st.randoms(use_true_random=False))
+@given(
+    st.lists(matches(), max_size=15),
+    rule_changes,
+    systems,
+    starts,
+    st.randoms(use_true_random=False),
+)
 def test_the_order_in_which_sides_and_team_mates_are_listed_changes_nothing(
-    events, changes, given_starts, random
+    events, changes, system, given_starts, random
 ):
     def shuffled(event):
         order = random.sample(range(len(event.sides)), len(event.sides))
@@ -93,19 +88,20 @@ def test_the_order_in_which_sides_and_team_mates_are_listed_changes_nothing(
         )
         return match(result, tuple(event.sides[side][::-1] for side in order))
 
-    rules = Rules().changed(changes)
-    assert rated(map(shuffled, events), rules, given_starts) == pytest.approx(
-        rated(events, rules, given_starts), abs=1e-9
+    rules = Rules(system=system).changed(changes)
+    assert rated(dated(map(shuffled, events)), rules, given_starts) == pytest.approx(
+        rated(dated(events), rules, given_starts), abs=1e-9
     )
 
 
 @given(
-    st.lists(matches() | st.just(SeasonStart(1, 1)), max_size=15),
+    st.lists(matches() | st.just(SeasonStart(1, 1)), max_size=15).map(dated),
     rule_changes,
+    systems,
     st.floats(-900, 900),
 )
-def test_shifting_all_starting_ratings_shifts_all_ratings_alike(events, changes, shift):
-    rules = replace(Rules().changed(changes), k_above=(), regress_to=None)
+def test_shifting_all_starting_ratings_shifts_all_ratings_alike(events, changes, system, shift):
+    rules = replace(Rules(system=system).changed(changes), k_above=(), regress_to=None)
 
     def from_start(offset):
         own = {player: Start(1400 + 50 * player + offset) for player in PLAYERS[:3]}
@@ -115,11 +111,11 @@ def test_shifting_all_starting_ratings_shifts_all_ratings_alike(events, changes,
     assert from_start(shift) == pytest.approx(shifted, abs=1e-6)
 
 
-@given(histories, rule_changes, starts, st.integers(0, 20))
+@given(histories, rule_changes, systems, starts, st.integers(0, 20))
 def test_a_fold_resumed_from_its_lines_ends_where_a_whole_one_does(
-    events, changes, given_starts, cut
+    events, changes, system, given_starts, cut
 ):
-    rules = Rules().changed(changes)
+    rules = Rules(system=system).changed(changes)
     lines = Fold(rules, given_starts).run(events[:cut]).lines
     earlier_rules = [event for event in events[:cut] if isinstance(event, RuleChange)]
     resumed = Fold(rules, given_starts, lines).run([*earlier_rules, *events[cut:]])

@@ -22,7 +22,7 @@ from tests.strategies import rule_changes
         ({"k_until": {10: -5}}, "The K of --k-until must be above 0"),
         ({"k_until": {2.5: 40}}, "whole number of games, not 2.5"),
         ({"k_above": [(2400, 10), (2400, 12)]}, "both K 10 and K 12"),
-        ({"margin": "big"}, 'none, goals, log or share, not "big"'),
+        ({"margin": "big"}, 'none, goals, log, share or lead, not "big"'),
         ({"kk": 3}, 'no rule "kk"'),
     ],
 )

@@ -6,6 +6,7 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, Double, cast, func, select
 
+from ladder.club.core.idleness import Idleness, lines_at
 from ladder.club.core.phrases import team
 from ladder.club.core.roster import Side, find_sides, named_sides, read_names, starting_lines
 from ladder.club.core.view import View
@@ -19,7 +20,6 @@ from ladder.store.bulk import tuples
 from ladder.store.checkpoints import read_ladder
 from ladder.store.competitions import read_competitions
 from ladder.store.conditions import among, in_league
-from ladder.store.derived import read_lines
 from ladder.store.models import Competition, CompetitionStep, Standing
 from ladder.text import listed, name_key, quoted
 
@@ -163,14 +163,14 @@ def entrant_ratings(
     """Read each entrant's rating, now or just before a point. A pair's is the mean of the two."""
     entrants = list(entrants)
     players = set(players_in(entrants))
-    if point is None:
+    if point is None and not Idleness(view).decay:
         rating = cast(Standing.rating, Double)  # A repair must get past one that is not a number.
         query = select(Standing.player_id, rating).where(
             in_league(Standing, view.league.id), *among(Standing.player_id, players)
         )
         ratings = dict(tuples(view.connection, query))
     else:
-        lines = read_lines(view.connection, view.league.id, point, players)
+        lines = lines_at(view, point, players)
         ratings = {player: line.rating for player, line in lines.items()}
     if unrated := players - ratings.keys():
         ratings |= {player: line.rating for player, line in starting_lines(view, unrated).items()}

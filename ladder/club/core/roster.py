@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from sqlalchemy import ColumnElement, or_, select
 
+from ladder.club.core.idleness import lines_at
 from ladder.club.core.view import View, read_leagues
 from ladder.errors import LadderError, NotFoundError
 from ladder.files.sides import split_at
@@ -18,7 +19,6 @@ from ladder.rating.moments import day_of
 from ladder.rating.systems import system_for
 from ladder.store.bulk import tuples
 from ladder.store.conditions import among, in_league
-from ladder.store.derived import read_lines
 from ladder.store.facts import read_starts
 from ladder.store.models import (
     Adjustment,
@@ -96,9 +96,7 @@ def starting_lines(view: View, players: Collection[int]) -> dict[int, Line]:
 
 def current_lines(view: View, players: Collection[int]) -> dict[int, Line]:
     """Return where these players stand, whether they have played or not."""
-    return starting_lines(view, players) | read_lines(
-        view.connection, view.league.id, None, players
-    )
+    return starting_lines(view, players) | lines_at(view, None, players)
 
 
 class NamedPlayer(NamedTuple):

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ladder.club.competitions.finding import EntrantNames, find_competition, is_ladder
 from ladder.club.competitions.tournaments.reading import tournament_of
+from ladder.club.core.roster import current_lines
 from ladder.club.core.session import Session
-from ladder.club.forecasts.predicting import lines_now
 from ladder.club.forecasts.simulating import check_runs, read_draw_rate
 from ladder.columns import Column
 from ladder.competition.facts import Entrant
@@ -89,7 +89,7 @@ def simulate_competition(
         _check_may_simulate(found, tournament, runs)
         tables = group_tables(tournament)
         entrants = [line.entrant for table in tables.values() for line in table]
-        names, lines = EntrantNames(view, entrants), lines_now(view, set(players_in(entrants)))
+        names, lines = EntrantNames(view, entrants), current_lines(view, set(players_in(entrants)))
         system = system_for(view.rules())
         draw_rate = 0.0 if found.kind == "knockout" else read_draw_rate(view)
 

@@ -2,7 +2,7 @@
 
 import datetime as dt
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from ladder.club.core.phrases import team
@@ -115,16 +115,6 @@ class SeedRow(NamedTuple):
         ]
 
 
-def lines_now(view: View, players: Collection[int]) -> dict[int, Line]:
-    """Return the lines with which these players would begin a match now."""
-    lines = current_lines(view, players)
-    if idle := system_for(view.rules()).idle:
-        moment, _ = view.present
-        for line in lines.values():
-            idle(line, moment)
-    return lines
-
-
 def predict(
     club: Session, first: Side, second: Side, *, home: str | None = None, best_of: int | None = None
 ) -> Prediction:
@@ -139,7 +129,7 @@ def predict(
         check_sides(written)
         sides = find_sides(view, written)
         players, rules = players_in(sides), view.rules()
-        lines, names = lines_now(view, players), read_names(view, players)
+        lines, names = current_lines(view, players), read_names(view, players)
         at_home = None if home is None else home_side(view, sides, home)
         own, theirs = ([lines[player] for player in side] for side in sides)
         found = stakes(rules, own, theirs, at_home, best_of)
@@ -175,7 +165,7 @@ def suggest(club: Session, player: str, *, top: int = 5) -> list[SuggestionRow]:
     with club.reading() as view:
         own = find_player(view, player)
         table = read_table(view, Scope(Span(), view.today, view.league))
-        lines, system = lines_now(view, [own, *table]), system_for(view.rules())
+        lines, system = current_lines(view, [own, *table]), system_for(view.rules())
         rivals = {rival.opponent: rival for rival in read_rivals(view, own)}
         lately = view.today - dt.timedelta(LATELY_DAYS)
     rows = []
@@ -224,7 +214,7 @@ def seed(club: Session, *players: str) -> list[SeedRow]:
 
 def _by_rating(view: View, typed: Sequence[str]) -> tuple[list[str], list[Line]]:
     players = [find_player(view, name) for name in typed]
-    names, lines = read_names(view, players), lines_now(view, players)
+    names, lines = read_names(view, players), current_lines(view, players)
     for player in players:
         if players.count(player) > 1:
             raise LadderError(f"{names[player]} is named twice.")

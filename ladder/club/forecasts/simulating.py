@@ -5,11 +5,10 @@ from typing import NamedTuple, Unpack
 
 from sqlalchemy import func, select
 
-from ladder.club.core.roster import read_names
+from ladder.club.core.roster import current_lines, read_names
 from ladder.club.core.session import Session
 from ladder.club.core.view import View
 from ladder.club.forecasts.fixtures import file_fixtures, round_robin_fixtures
-from ladder.club.forecasts.predicting import lines_now
 from ladder.club.imports.names import FileOptions
 from ladder.club.imports.reading import read_file
 from ladder.club.leagues.schemes import scheme_of
@@ -111,7 +110,7 @@ def simulate(
         )
         to_play = [player for game in games for player in players_in(game.sides)]
         field = list(dict.fromkeys([*field, *to_play]))
-        lines, names = lines_now(view, field), read_names(view, field)
+        lines, names = current_lines(view, field), read_names(view, field)
         system = system_for(view.rules())
         scoring = simulation.Scoring(*scheme_of(view, span), read_draw_rate(view))
     if len(games) * runs > _MOST_GAMES:

@@ -6,14 +6,16 @@ from typing import NamedTuple, Unpack
 
 from ladder.columns import Column, OnPage
 from ladder.files.write.reports import Fraction, Rating
+from ladder.messages import Message, Option, Words
 from ladder.rating import limits
 from ladder.rating.events import Start
 from ladder.rating.lines import Line, side_rating
 from ladder.rating.results import DRAW, LOSS, WIN, Result
-from ladder.rating.rules import RuleOptions, Rules, checked
+from ladder.rating.rules import RuleOptions, Rules, applied
 from ladder.rating.systems import system_for
 from ladder.rating.systems.interface import System
 from ladder.scores.series import series_scores
+from ladder.text import number
 
 _ANY_RATING = limits.Range(-10_000_000, 10_000_000)
 
@@ -77,7 +79,7 @@ def calc(
 
     Both players are established, and the first is at home if that counts.
     """
-    rules = Rules().changed(checked(options))
+    rules = applied(options, Rules())
     ratings = [float(_ANY_RATING.check("A rating", each)) for each in (rating_a, rating_b)]
     starts = [Start(rating, games=int(limits.GAMES.high)) for rating in ratings]
     first, second = ([system_for(rules).newcomer(start)] for start in starts)
@@ -85,7 +87,11 @@ def calc(
     if rules.home_advantage:
         venue = "have White" if options.get("preset") == "chess" else "be at home"
         found.notices.append(f"The first side is taken to {venue}.")
-    if rules.k_until:
+    if first[0].deviation:
+        said = "Both sides are taken to have a deviation of {}."
+        remedy = Words("For settled ratings, give a lower {}.", Option("deviation"))
+        found.notices.append(Message(said.format(number(rules.deviation)), remedy))
+    elif rules.k_until:
         found.notices.append("Both sides are taken to be past the newcomers' K.")
     return found
 
@@ -110,7 +116,7 @@ def stakes(
             StakeRow(name, expected, *changes, new_a, new_b, float(chance) if series else None)
         )
     notices = []
-    if rules.margin != "none":
+    if rules.in_use().margin != "none":
         notices.append("These changes are for a result without a score. A margin would alter them.")
     return Stakes(rows, (rating_a, rating_b), series, notices)
 

@@ -11,7 +11,7 @@ from ladder.club.leagues.settings import new_league, store_league
 from ladder.errors import LadderError
 from ladder.inputs import ActionOptions
 from ladder.messages import Option, Words
-from ladder.rating.rules import RuleOptions, Rules, checked
+from ladder.rating.rules import RuleOptions, Rules, applied
 from ladder.store import models
 from ladder.store.database import Database
 from ladder.store.schema import OccupiedError, creating
@@ -32,7 +32,7 @@ def found_club(
 ) -> Receipt:
     """Create a club where there is nothing yet. `furnish` adds to it in the same transaction."""
     name = clean_name("Ladder" if name is None else name)
-    rules = Rules().changed(checked(options))
+    rules = applied(options, Rules())
     league = new_league(
         club.league_name or FIRST_LEAGUE, timezone or local_zone(), options, lowest_wins
     )

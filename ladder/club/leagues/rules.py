@@ -16,7 +16,18 @@ from ladder.inputs import ActionOptions, When
 from ladder.messages import Command, Message, Option, Words
 from ladder.rating.moments import Phase, day_of
 from ladder.rating.rule_kinds import tier_texts
-from ladder.rating.rules import KINDS, Changes, Margin, RuleOptions, Rules, checked, rule_sentences
+from ladder.rating.rules import (
+    KINDS,
+    Changes,
+    Margin,
+    RuleOptions,
+    Rules,
+    SystemName,
+    applied,
+    checked,
+    rule_sentences,
+    set_aside_words,
+)
 from ladder.store.models import RuleChange
 from ladder.text import listed
 
@@ -38,6 +49,13 @@ class RulesRow(NamedTuple):
     regress_to: float | None
     summary: str
     """The first rules, or what changed on this day, with a sentence on each line."""
+    system: SystemName
+    deviation: float
+    volatility: float
+    tau: float
+    lead_spread: float | None
+    decay: float
+    decay_after: float
 
 
 def read_periods(view: View) -> list[Any]:
@@ -56,7 +74,9 @@ def rules(club: Session) -> list[RulesRow]:
         said = period.changes if period.moment else _worth_saying(current)
         values = {name: _cell(getattr(current, name)) for name in KINDS if name in RulesRow._fields}
         since = day_of(period.moment) if period.moment else None
-        rows.append(RulesRow(period.id, since, **values, summary="\n".join(rule_sentences(said))))
+        rows.append(
+            RulesRow(period.id, since, **values, summary="\n".join(_sentences(said, current)))
+        )
     return rows
 
 
@@ -67,14 +87,22 @@ def rules_now(club: Session) -> Rules:
 
 
 def _worth_saying(first: Rules) -> Changes:
-    always = ("k", "start", "scale", *(["regress_to"] if first.regress else []))
-    defaults = asdict(Rules())
-    return {k: value for k, value in asdict(first).items() if k in always or value != defaults[k]}
+    always = ["k", "start", "scale", "deviation", "volatility"]
+    always += ["regress_to"] * bool(first.regress) + ["decay_after"] * bool(first.decay)
+    values, defaults = {"system": first.system, **asdict(first)}, asdict(Rules())
+    return {name: each for name, each in values.items() if name in always or each != defaults[name]}
+
+
+def _sentences(changes: Changes, rules: Rules) -> list[str]:
+    """Say what these changes do under the rules that they lead to."""
+    used = {name: value for name, value in changes.items() if rules.uses(name)}
+    is_idle = not changes.keys().isdisjoint(rules.set_aside())
+    return rule_sentences(used) + set_aside_words(rules) * is_idle
 
 
 def rules_words(first: Rules) -> str:
     """Say what a whole set of rules does, leaving out the rules that are switched off."""
-    return " ".join(rule_sentences(_worth_saying(first)))
+    return " ".join(_sentences(_worth_saying(first), first))
 
 
 def _cell(value: Any) -> Any:
@@ -97,9 +125,11 @@ def set_rules(
 ) -> Receipt:
     """Change some rules from now, or from the day `since`, and leave the past alone."""
     changes = required(options)
+    check_one_system(options)
     with club.acting("rules set", {"reason": reason, "dry_run": dry_run}) as action:
         moment = moment_for(action, since, Phase.RULES).moment
         old = action.rules((moment + 1, 0))
+        action.notices += newly_set_aside(old, applied(options, old))
         new_id = add_rule_change(action, moment, changes)
         notice_points(action, options)
         for later in read_periods(action):
@@ -111,6 +141,22 @@ def set_rules(
                 action.notices.append(Message(again, remedy))
         summary = f"Rule change {new_id} applies from {when_text(moment)}."
         return action.finish(summary, *difference_words(old, changes))
+
+
+def check_one_system(options: RuleOptions) -> None:
+    """Refuse a change of system part-way through a history."""
+    if "system" in options:
+        whole = Command(f"replay --system {options['system']} --apply")
+        raise LadderError(
+            "A league has one rating system for its whole history.",
+            Words("To change it, run {}.", whole),
+            field="system",
+        )
+
+
+def newly_set_aside(old: Rules, new: Rules) -> list[str]:
+    """Name the rules that a change leaves without a use."""
+    return set_aside_words(new) if set(new.set_aside()) - set(old.set_aside()) else []
 
 
 def required(options: RuleOptions) -> Changes:
@@ -152,6 +198,10 @@ def edit_rules(
         moment = row.moment
         if since is not None:
             moment = moment_for(action, since, Phase.RULES).moment
+        if row.moment:
+            check_one_system(options)
+        old = action.rules((moment + 1, 0))
+        action.notices += newly_set_aside(old, applied(options, old))
         changes = {**row.changes, **changes}
         action.journal.change(RuleChange, [row.id], moment=moment, changes=changes)
         before, after = _words(row.moment, row.changes), _words(moment, changes)

@@ -19,7 +19,7 @@ from ladder.errors import LadderError
 from ladder.inputs import check_keywords
 from ladder.messages import Option, Words
 from ladder.rating import limits
-from ladder.rating.rules import RuleOptions, Rules, checked
+from ladder.rating.rules import RuleOptions, Rules, applied
 from ladder.store import models
 from ladder.text import clean_name, name_key, number, quoted
 
@@ -82,7 +82,7 @@ def add_league(
     It has its own ratings, its own `timezone` if one is given, and these rule options. With
     `lowest_wins`, the lowest score or time wins.
     """
-    rules = Rules().changed(checked(options))
+    rules = applied(options, Rules())
     with club.in_league(None).acting(
         "league add", {"reason": reason, "dry_run": dry_run}
     ) as action:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from ladder.club.competitions.placing import read_placing
 from ladder.club.core.entries import AuditRow, concerning, read_entries
+from ladder.club.core.idleness import lines_at
 from ladder.club.core.phrases import ordinal, team, typed_sides
 from ladder.club.core.session import Session
 from ladder.club.matches.claims import DisputeRow, dispute_rows, version_of
@@ -17,7 +18,6 @@ from ladder.rating.systems import system_for
 from ladder.rating.systems.interface import Names
 from ladder.scores.totals import Total, shown
 from ladder.scores.writing import score_text
-from ladder.store.derived import read_lines
 from ladder.store.facts import read_starts
 from ladder.store.models import Match, Start
 from ladder.terms import USUAL_TERMS, Terms
@@ -99,7 +99,7 @@ def match(club: Session, match_id: int) -> MatchDetail:
         system = system_for(view.rules(point))
         starts = read_starts(view.connection, league.id, Start.player_id.in_(players))
         lines = {player: system.newcomer(starts.get(player)) for player in players}
-        lines |= read_lines(view.connection, league.id, point, players)
+        lines |= lines_at(view, point, players)
         history = {row.player: row for row in match_history(view, played)}
         entries = [] if club.audience else read_entries(view, concerning(Match, match_id))
         disputes = [] if club.audience else dispute_rows(view, match_id)
@@ -128,9 +128,6 @@ def match(club: Session, match_id: int) -> MatchDetail:
     ]
     working = []
     if row.status == "counted":
-        if system.idle:
-            for line in lines.values():
-                system.idle(line, played.moment)
         names = Names(
             stored.names,
             [*map(team, stored.sides)],

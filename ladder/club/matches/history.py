@@ -3,7 +3,7 @@
 import datetime as dt
 from collections.abc import Iterator
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, get_args
 
 from sqlalchemy import select
 
@@ -45,11 +45,13 @@ class HistoryRow(NamedTuple):
     opponents: str | None = None
     score: str | None = None
     """The player's own score first, with an en dash: a spreadsheet takes "3-1" for a date."""
+    deviation: Rating | None = None
+    """The doubt about the rating afterwards, under Glicko-2."""
 
     @staticmethod
     def columns(of_one_player: bool = False) -> list[Column]:
         spare = Hide.PAGE | Hide.NARROW_TERMINAL
-        causes = {"season": "New season", "adjustment": "Adjustment"}
+        causes = {"season": "New season", "adjustment": "Adjustment", "decay": "Decay"}
         outcome = OnPage(value=lambda row: row.outcome or "", title="Outcome")
         against = OnPage(
             value=lambda row: row.opponents or causes[row.cause],
@@ -65,6 +67,7 @@ class HistoryRow(NamedTuple):
             Column("Expected", "expected", places=3, hide=spare),
             CHANGE,
             Column("Rating", "rating_after", places=2, page=OnPage(places=0, style="figure")),
+            Column("Dev", "deviation", places=0, hide=spare),
         ]
 
 
@@ -112,6 +115,7 @@ def match_history(view: View, match: events.Match) -> list[HistoryRow]:
         History.league_id == view.league.id,
         History.moment == match.moment,
         History.seq == match.seq,
+        History.cause == "match",
     )
     return [row for row, _ in history_with_matches(view, *at)]
 
@@ -131,16 +135,17 @@ def history_with_matches(
         names = read_names(view, view.connection.scalars(players).all())
     query = select(History.match_id, History.moment, History.player_id, History.rating_before)
     query = query.add_columns(History.rating, History.expected, History.k, History.cause)
+    query = query.add_columns(History.deviation)
     query = query.where(*where).order_by(History.moment, History.seq, History.slot)
     # Both come in the same order, so a million matches need not be held in memory.
     played = read_matches(view.connection, *theirs)
     match = None
-    for match_id, moment, player, before, after, expected, k, cause in tuples(
+    for match_id, moment, player, before, after, expected, k, cause, deviation in tuples(
         view.connection, query
     ):
         start = match_id, day_of(moment), names[player], before, after, expected, k, _CAUSES[cause]
         if match_id is None:
-            yield HistoryRow(*start), None
+            yield HistoryRow(*start, deviation=deviation), None
             continue
         while match is None or match.id != match_id:
             if (match := next(played, None)) is None:
@@ -156,11 +161,11 @@ def history_with_matches(
             others = (players for at, players in enumerate(sides) if at != side)
             opponents = "; ".join(team([names[each] for each in players]) for players in others)
         outcome, score = _as_seen(match.result, side)
-        yield HistoryRow(*start, outcome, opponents, score), match
+        yield HistoryRow(*start, outcome, opponents, score, deviation), match
 
 
 # One shared object for each cause, rather than one for each row.
-_CAUSES: dict[str, Cause] = {"match": "match", "adjustment": "adjustment", "season": "season"}
+_CAUSES: dict[str, Cause] = {cause: cause for cause in get_args(Cause)}
 
 
 @lru_cache(maxsize=4096)

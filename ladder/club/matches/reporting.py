@@ -260,7 +260,7 @@ class _Report:
     def _has_margin(self, match: events.Match) -> bool:
         result = match.result
         has_score = result.margin_scores(*result.finishing_order[:2]) is not None
-        return has_score and self.action.rules_for(match).margin != "none"
+        return has_score and self.action.rules_for(match).in_use().margin != "none"
 
     def compared(self, old: StoredMatch) -> LikeMatch:
         """Say whether a match on file agrees with this account, and what the visitor can do."""

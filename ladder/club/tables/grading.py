@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from sqlalchemy import func, select
 
 from ladder.club.core.dates import between, parse_day
+from ladder.club.core.idleness import Idleness
 from ladder.club.core.roster import read_names, read_retirements, starting_lines
 from ladder.club.core.session import Session
 from ladder.club.core.view import View
@@ -18,7 +19,8 @@ from ladder.files.write.reports import Rating
 from ladder.inputs import When
 from ladder.messages import Option, Words
 from ladder.rating import limits
-from ladder.rating.moments import end_of, start_of
+from ladder.rating.lines import Line
+from ladder.rating.moments import end_of
 from ladder.store.bulk import tuples
 from ladder.store.conditions import counted_in, in_league
 from ladder.store.derived import read_lines
@@ -40,7 +42,7 @@ class GradingRow(NamedTuple):
     mean_opponent: Rating | None
     performance: Rating | None
     adjustment: Rating
-    """The part of the change that came from adjustments and season starts."""
+    """The part of the change that came from adjustments, season starts and decay."""
 
     @staticmethod
     def columns() -> list[Column]:
@@ -85,11 +87,9 @@ def grading(
 
 
 def _read_period(view: View, first: dt.date | None, last: dt.date | None) -> list[GradingRow]:
-    league = view.league.id
-    new = read_lines(view.connection, league, (end_of(last), 0) if last else None)
-    old = starting_lines(view, new.keys())
-    if first:
-        old |= read_lines(view.connection, league, (start_of(first), 0))
+    new, idle_by_end = _lines_after(view, last)
+    old, idle_before = ({}, {}) if first is None else _lines_after(view, first - dt.timedelta(1))
+    old = starting_lines(view, new.keys()) | old
     played, adjusted = _performances(view, first, last), _adjustments(view, first, last)
     names, retired = read_names(view), read_retirements(view)
     rows = []
@@ -100,10 +100,19 @@ def _read_period(view: View, first: dt.date | None, last: dt.date | None) -> lis
             rows.append(
                 GradingRow(
                     names[player], old[player].rating, line.rating, games, score,
-                    mean_opponent, performance, adjusted[player],
+                    mean_opponent, performance,
+                    adjusted[player] + idle_by_end[player] - idle_before.get(player, 0.0),
                 )
             )  # fmt: skip
     return rows
+
+
+def _lines_after(view: View, day: dt.date | None) -> tuple[dict[int, Line], dict[int, float]]:
+    """Read the lines after a day, or now, and what decay has done to each since its last event."""
+    point = (end_of(day), 0) if day else None
+    lines, idleness = read_lines(view.connection, view.league.id, point), Idleness(view, point)
+    stored = {player: line.rating for player, line in lines.items()}
+    return lines, {each: idleness.bring_up(lines[each]).rating - stored[each] for each in lines}
 
 
 def _performances(

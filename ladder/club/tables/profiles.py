@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from sqlalchemy import func, select
 
+from ladder.club.core.idleness import Idleness
 from ladder.club.core.roster import current_lines, named_player, read_names, read_retirements
 from ladder.club.core.session import Session
 from ladder.club.core.view import View
@@ -14,7 +15,7 @@ from ladder.club.matches.history import HistoryRow, history_with_matches
 from ladder.club.matches.listing import played_by
 from ladder.club.players.adjustments import adjustment_words
 from ladder.club.players.editing import start_words
-from ladder.club.tables.ranking import has_rank
+from ladder.club.tables.ranking import has_rank, read_places
 from ladder.columns import PLAYER, Column, Hide, OnPage
 from ladder.files.write.reports import Rating
 from ladder.forecast.uncertainty import half_range
@@ -74,6 +75,7 @@ class ProfileRow(NamedTuple):
     retired_on: dt.date | None
     former_names: str | None
     id: int
+    deviation: Rating | None = None
 
 
 class RivalRow(NamedTuple):
@@ -183,6 +185,7 @@ def player(club: Session, name: str) -> Profile:
             retired_on=read_retirements(view).get(own),
             former_names=_former_names(view, own).get(own),
             id=own,
+            deviation=line.deviation,
         )
         return Profile(
             row,
@@ -194,6 +197,8 @@ def player(club: Session, name: str) -> Profile:
 
 
 def _rank(view: View, own: int, rating: float) -> int | None:
+    if Idleness(view).decay:
+        return read_places(view).rank(own)
     ranked = select(func.count()).where(in_league(Standing, view.league.id))
     ranked = ranked.where(has_rank(Standing, view.league, view.today))
     if not view.connection.scalar(ranked.where(Standing.player_id == own)):

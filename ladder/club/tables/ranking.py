@@ -9,6 +9,7 @@ from typing import Any
 from sqlalchemy import ColumnElement, Double, and_, cast, select
 
 from ladder.club.core.action import Move
+from ladder.club.core.idleness import Idleness, lines_at
 from ladder.club.core.roster import read_names, starting_lines
 from ladder.club.core.view import League, View
 from ladder.rating.moments import end_of, start_of
@@ -72,6 +73,8 @@ def read_places(view: View) -> Places:
     lines = in_league(Standing, view.league.id)
     rating = cast(Standing.rating, Double)  # A repair must get past a rating that is not a number.
     ratings = dict(tuples(view.connection, select(Standing.player_id, rating).where(lines)))
+    if Idleness(view).decay:
+        ratings = {player: line.rating for player, line in lines_at(view).items()}
     unranked = select(Standing.player_id).where(lines, ~has_rank(Standing, view.league, view.today))
     return Places(ratings, set(view.connection.scalars(unranked)))
 

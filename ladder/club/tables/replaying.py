@@ -5,12 +5,18 @@ from typing import NamedTuple, Unpack
 from ladder.club.core.action import Receipt
 from ladder.club.core.roster import read_names
 from ladder.club.core.session import Session
-from ladder.club.leagues.rules import difference_words, notice_points, read_periods, required
+from ladder.club.leagues.rules import (
+    difference_words,
+    newly_set_aside,
+    notice_points,
+    read_periods,
+    required,
+)
 from ladder.club.tables.ranking import Places, read_places
 from ladder.columns import PLAYER, Column, Hide, OnPage
 from ladder.files.write.reports import Rating
 from ladder.messages import Message, Option, Words
-from ladder.rating.rules import RuleOptions, checked
+from ladder.rating.rules import RuleOptions, applied, checked
 from ladder.store.facts import read_facts
 from ladder.store.models import RuleChange
 from ladder.text import counted
@@ -57,16 +63,18 @@ def replay(club: Session, **options: Unpack[RuleOptions]) -> Replay:
     """Rate the whole history with these rules overridden in every period. Nothing is written."""
     changes = checked(options)
     with club.reading() as view:
+        notices = newly_set_aside(view.rules(), applied(options, view.rules()))
         fold = read_facts(view.connection, view.league.id).overridden(changes).fold()
         now, names = read_places(view), read_names(view)
     # No rule changes who has played or when, so the same players have a rank.
-    then = Places({player: fold.lines[player].rating for player in now.ratings}, now.unranked)
+    moment, _ = view.present
+    ratings = {player: fold.decay.rating_at(fold.lines[player], moment) for player in now.ratings}
+    then = Places(ratings, now.unranked)
     rows = [
         ReplayRow(names[player], now.rank(player), now.ratings[player], then.rank(player), rating)
         for player, rating in then.ratings.items()
         if player not in now.unranked
     ]
-    notices: list[str] = []
     if fold.tiered_matches:
         tiered = f"In {counted(fold.tiered_matches, 'match')} a tier set a player's K."
         without = Option("k_until", "none"), Option("k_above", "none")
@@ -84,6 +92,7 @@ def apply_replay(
     """Adopt these rules for the whole history, and re-rate it."""
     changes = required(options)
     with club.acting("replay", {"reason": reason, "dry_run": dry_run}) as action:
+        action.notices += newly_set_aside(action.rules(), applied(options, action.rules()))
         words = difference_words(action.rules(), changes)
         for period in read_periods(action):
             # A later change that set one of these rules now sets it to the same value.

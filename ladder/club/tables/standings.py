@@ -7,6 +7,7 @@ from typing import NamedTuple
 from sqlalchemy import Subquery, func, select
 
 from ladder.club.core.dates import parse_day
+from ladder.club.core.idleness import Idleness
 from ladder.club.core.roster import belongs, starting_lines
 from ladder.club.core.session import Session
 from ladder.club.core.view import League, View
@@ -19,6 +20,7 @@ from ladder.inputs import When
 from ladder.messages import Option
 from ladder.rating import limits
 from ladder.rating.form import latest
+from ladder.rating.lines import LINE_COLUMNS, Line, line_values
 from ladder.rating.moments import Position, day_of, end_of, start_of
 from ladder.store.bulk import tuples
 from ladder.store.conditions import among, at_or_after, in_league
@@ -56,6 +58,8 @@ class StandingRow(NamedTuple):
     """The latest five outcomes, newest last."""
     movement: Rating
     """The change of rating in the week that ends with the table's latest event."""
+    deviation: Rating | None = None
+    """The doubt about the rating, under Glicko-2."""
 
     @staticmethod
     def columns() -> list[Column]:
@@ -63,6 +67,7 @@ class StandingRow(NamedTuple):
             RANK,
             PLAYER_AND_RECORD,
             Column("Rating", "rating", "rating", 0, page=OnPage(style="figure")),
+            Column("Dev", "deviation", places=0, page=OnPage(title="Deviation", style="quiet")),
             PLAYED._replace(hide=Hide.PHONE),
             *RECORD,
             Column("Form", "form", "form"),
@@ -93,6 +98,7 @@ class Entrant(NamedTuple):
     draws: int = 0
     losses: int = 0
     form: str = ""
+    deviation: float | None = None
 
 
 def standings(
@@ -147,6 +153,7 @@ def read_table(view: View, scope: Scope, top: int | None = None) -> dict[int, St
             provisional=each.provisional, last_played=each.last_played,
             form=latest(each.form, games),
             movement=each.rating - earlier.get(player, each.rating) if games else 0.0,
+            deviation=each.deviation,
         )  # fmt: skip
     return table
 
@@ -158,14 +165,19 @@ def read_entrants(view: View, scope: Scope, top: int | None = None) -> dict[int,
     lines = table_lines(view, scope.span).c
     named = select(Player.id, Player.name, *lines).where(Player.id == lines.player_id)
     ranked = named.where(has_rank(lines, scope.league, scope.day))
-    entrants = {
-        row.id: Entrant(
-            row.name, row.rating, provisional=row.experience < view.league.provisional_below,
+    idleness = Idleness(view, (end_of(scope.day), 0))
+    # Decay is not stored as it accrues, so where there is any, the order is known only afterwards.
+    query = ranked.order_by(lines.rating.desc(), Player.name).limit(None if idleness.decay else top)
+    found = []
+    for row in view.rows(query):
+        line = idleness.bring_up(Line(*line_values(row)))
+        entrant = Entrant(
+            row.name, line.rating, provisional=row.experience < view.league.provisional_below,
             last_played=day_of(row.last_played), wins=row.wins, draws=row.draws, losses=row.losses,
-            form=row.form,
-        )
-        for row in view.rows(ranked.order_by(lines.rating.desc(), Player.name).limit(top))
-    }  # fmt: skip
+            form=row.form, deviation=line.deviation,
+        )  # fmt: skip
+        found.append((row.id, entrant))
+    entrants = dict(sorted(found, key=lambda each: (-each[1].rating, each[1].name))[:top])
     # A table of the past, or of regulars, has no place for those without a match.
     is_past = scope.is_past(view)
     if len(entrants) == top or is_past or scope.league.min_games or scope.league.active_days:
@@ -196,7 +208,8 @@ def _week_earlier(view: View, end: Position | None, players: list[int]) -> dict[
         return {}
     since = start_of(day_of(moment) - dt.timedelta(MOVEMENT_DAYS - 1))
     first = select(History.rating_before).where(*within, History.player_id == Player.id)
-    first = first.where(History.moment >= since).order_by(History.moment, History.seq).limit(1)
+    first = first.where(History.moment >= since, History.cause != "decay")
+    first = first.order_by(History.moment, History.seq).limit(1)
     query = select(Player.id, first.scalar_subquery()).where(*among(Player.id, players))
     return {player: old for player, old in tuples(view.connection, query) if old is not None}
 
@@ -205,18 +218,18 @@ def without_a_match(view: View, scope: Scope) -> dict[int, Entrant]:
     """Read the league's players who have no match in a span."""
     lines = table_lines(view, scope.span)
     query = (
-        select(Player.id, Player.name, lines.c.rating, lines.c.experience)
+        select(Player.id, Player.name, *lines.c[LINE_COLUMNS])
         .outerjoin(lines, lines.c.player_id == Player.id)
         .where(belongs(view), not_retired(Player.id, scope.day))
         .where(func.coalesce(lines.c.wins + lines.c.draws + lines.c.losses, 0) == 0)
     )
     rows = view.rows(query)
     starts = starting_lines(view, [row.id for row in rows])
-    found = {}
+    found, idleness = {}, Idleness(view, (end_of(scope.day), 0))
     for row in rows:
-        line = starts[row.id] if row.rating is None else row
+        line = starts[row.id] if row.rating is None else idleness.bring_up(Line(*line_values(row)))
         provisional = line.experience < view.league.provisional_below
-        found[row.id] = Entrant(row.name, line.rating, provisional)
+        found[row.id] = Entrant(row.name, line.rating, provisional, deviation=line.deviation)
     order = sorted(
         found, key=lambda player: (-found[player].rating, alphabetical(found[player].name))
     )

@@ -11,8 +11,8 @@ from ladder.rating.rules import Tier
 Lines = Mapping[int, Line]
 """By player id."""
 
-Move = tuple[int, int, Line, float, float, float, Tier | None]
-"""A player, their side, line, rating before, expected score and K, and any tier that set that K.
+Move = tuple[int, int, Line, float, float, float | None, Tier | None]
+"""A player, their side, line, rating before, expected score, and under Elo K and any tier of it.
 
 Only the fold reads it. Naming the fields would slow the fold by 40%.
 """

@@ -4,6 +4,7 @@ from typing import Any
 
 from sqlalchemy import (
     JSON,
+    BigInteger,
     ForeignKey,
     Index,
 )
@@ -28,6 +29,9 @@ class Line(Base):
     losses: Mapped[int]
     form: Mapped[str]
     last_played: Mapped[Big]
+    deviation: Mapped[float | None]
+    volatility: Mapped[float | None]
+    decayed_to: Mapped[int | None] = mapped_column(BigInteger)
 
 
 class History(Line):

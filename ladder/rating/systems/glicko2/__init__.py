@@ -1,0 +1,1 @@
+"""Glicko-2, one match at a time. docs/rules.md gives the formulas."""
