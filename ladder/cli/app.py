@@ -30,7 +30,7 @@ MODULES = {
     "records": "audit undo verify backup restore",
     "notifications": "notify",
     "web": "serve publish",
-    "forecasts": "calc predict simulate suggest teams seed",
+    "forecasts": "calc odds predict simulate suggest teams seed",
     "statistics": "tune stats",
 }
 

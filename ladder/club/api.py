@@ -15,7 +15,7 @@ from ladder.club.competitions.tournaments import arranging, calendars, cycles, f
 from ladder.club.competitions.tournaments import fixtures as fixture_lists
 from ladder.club.competitions.tournaments.overview import tournament_overview
 from ladder.club.core.session import Clock, Session, Target, Visitor, real_clock
-from ladder.club.forecasts import predicting, simulating, stakes, tuning
+from ladder.club.forecasts import odds, predicting, simulating, stakes, tuning
 from ladder.club.forecasts.competitions import simulate_competition
 from ladder.club.imports import importing, player_lists
 from ladder.club.leagues import removing, rules, seasons, settings
@@ -307,6 +307,7 @@ class Club:
 
     # Forecasts
     calc = staticmethod(stakes.calc)
+    odds = staticmethod(odds.odds)
     predict = _method(predicting.predict)
     suggest = _method(predicting.suggest)
     teams = _method(predicting.teams)

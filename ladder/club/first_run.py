@@ -40,7 +40,7 @@ GAMES = {
         "Football",
         "Teams, with home advantage, and more for a wider win",
         "football",
-        {"players_are": "teams"},
+        {"players_are": "teams", "sport": "football"},
     ),
     "golf": Game("Golf or racing", "The lowest score or time wins", settings={"lowest_wins": True}),
     "other": Game("Something else", "The highest score wins, with 3 points for a win"),

@@ -26,9 +26,10 @@ from ladder.club.core.entries import AuditRow
 from ladder.club.core.session import Visitor
 from ladder.club.core.view import League
 from ladder.club.forecasts.competitions import CompetitionChanceRow, CompetitionChances
+from ladder.club.forecasts.odds import OddsRow
 from ladder.club.forecasts.predicting import Prediction, SeedRow, SplitRow, SuggestionRow
 from ladder.club.forecasts.simulating import ChanceRow, Simulation
-from ladder.club.forecasts.stakes import StakeRow, Stakes
+from ladder.club.forecasts.stakes import Scorelines, StakeRow, Stakes
 from ladder.club.forecasts.tuning import TuneRow, Tuning
 from ladder.club.imports.importing import Imported
 from ladder.club.imports.names import BadRowsError
@@ -60,6 +61,7 @@ from ladder.errors import LadderError, NotAllowedError, NotFoundError, StaleErro
 from ladder.files.rows import Problem
 from ladder.messages import Message
 from ladder.rating.rules import RuleOptions, Rules
+from ladder.scores.sports.rallies import Handicap
 from ladder.store.database import Database
 
 __all__ = [
@@ -94,6 +96,7 @@ __all__ = [
     "GivenResult",
     "GradingRow",
     "GroupView",
+    "Handicap",
     "HistoryRow",
     "HolderRow",
     "Imported",
@@ -109,6 +112,7 @@ __all__ = [
     "Move",
     "NotAllowedError",
     "NotFoundError",
+    "OddsRow",
     "OpenResult",
     "Overview",
     "ParticipantRow",
@@ -133,6 +137,7 @@ __all__ = [
     "RuleOptions",
     "Rules",
     "RulesRow",
+    "Scorelines",
     "SeasonRow",
     "SeedRow",
     "SheetChangedError",

@@ -1,19 +1,22 @@
 """How a fixture may end. A model of a sport's scores is any function that returns `Odds`."""
 
 from collections.abc import Mapping
-from functools import cache
+from functools import cache, lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ladder.forecast.simulation import outcome_chances
-from ladder.rating.results import DRAW, LOSS, WIN, Result
+from ladder.rating.results import DRAW, LOSS, WIN, Result, places_by
 from ladder.scores.series import series_scores
+from ladder.scores.sports.football import Football
 
 Odds = Mapping[Result, float]
 """The chance of each result, with the sides in the fixture's order. They add up to 1."""
 
 _GAME_CHANCES = np.linspace(0.001, 0.999, 999)
+_TILTS = np.linspace(0, 1, 101) ** 2  # Most fixtures are close, so the steps are finest there.
+_TOO_RARE = 1e-6
 
 
 def without_scores(expected: float, draw_rate: float) -> Odds:
@@ -37,6 +40,26 @@ def in_games(expected: float, draw_rate: float, best_of: int) -> Odds:
             result._replace(scores=score): plain[result] * p / total for score, p in own.items()
         }
     return odds
+
+
+def in_goals(expected: float, football: Football) -> Odds:
+    """Return the odds of each score in goals."""
+    scores = football.odds(expected_goals(expected, football)).scores
+    likely = {score: chance for score, chance in scores.items() if chance > _TOO_RARE}
+    total = sum(likely.values())
+    return {Result(places_by(score), score): chance / total for score, chance in likely.items()}
+
+
+def expected_goals(expected: float, football: Football) -> tuple[float, float]:
+    """Return the two sides' expected goals that give this expected score."""
+    tilt = float(np.interp(max(expected, 1 - expected), _expected_scores(football), _TILTS))
+    return football.tilted(tilt if expected >= 0.5 else -tilt)
+
+
+@lru_cache(maxsize=8)
+def _expected_scores(football: Football) -> NDArray[np.float64]:
+    found = [football.odds(football.tilted(float(tilt))).expected for tilt in _TILTS]
+    return np.maximum.accumulate(found)
 
 
 def game_chance(match_chance: float, best_of: int) -> float:

@@ -15,6 +15,8 @@ class Fixture(NamedTuple):
     first: list[int]
     second: list[int]
     expected: float
+    goals: tuple[float, float] | None = None
+    """Each side's expected goals, where the match is played by drawing its goals."""
 
 
 class Chances(NamedTuple):
@@ -48,8 +50,12 @@ def simulate(
     seed: int,
     top: int,
     bottom: int,
+    goals: Sequence[tuple[float, float]] = (),
 ) -> Chances:
-    """Play the fixtures from the table's points and ranks, with ratings held as they are."""
+    """Play the fixtures from the table's points and ranks, with ratings held as they are.
+
+    Given everyone's difference and `goals` so far, those part the teams that are level on points.
+    """
     generator = np.random.default_rng(seed)
     size = len(points)
     busy = {each for fixture in fixtures for each in (*fixture.first, *fixture.second)}
@@ -57,13 +63,16 @@ def simulate(
     totals = np.zeros((4, size))
     batch = max(1, _CELLS_A_BATCH // size)
     for done in range(0, runs, batch):
-        final = _play(points, fixtures, scoring, generator, min(batch, runs - done))
-        # Goals are not simulated, so ties go by lot, except that those who have no match left
-        # share a lot and keep their order in the table.
+        final, tiebreaks = _play(
+            points, goals, fixtures, scoring, generator, min(batch, runs - done)
+        )
+        # The remaining ties go by lot, except that those who have no match left share a lot and
+        # keep their order in the table.
         lots, last_lots = generator.random((2, *final.shape))
         lots[finished] = lots[finished[:1]]
         now = np.broadcast_to(np.array(ranks)[:, None], final.shape)
-        places = np.lexsort((last_lots, now, lots, -final.round(9)), axis=0).argsort(axis=0)
+        keys = last_lots, now, lots, *-tiebreaks[::-1], -final.round(9)
+        places = np.lexsort(keys, axis=0).argsort(axis=0)
         totals += [
             each.sum(axis=1) for each in (places == 0, places < top, places >= size - bottom, final)
         ]
@@ -72,17 +81,26 @@ def simulate(
 
 def _play(
     points: Sequence[float],
+    goals: Sequence[tuple[float, float]],
     fixtures: Sequence[Fixture],
     scoring: Scoring,
     generator: np.random.Generator,
     runs: int,
-) -> NDArray[np.float64]:
+) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+    """Return everyone's points in each run, and their difference and goals if those count."""
+    tiebreaks = np.repeat(np.array(goals, float).T.reshape(-1, len(points), 1), runs, axis=2)
     final = np.repeat(np.array(points, dtype=float)[:, None], runs, axis=1)
     for fixture in fixtures:
-        win, draw = outcome_chances(fixture.expected, scoring.draw_rate)
-        roll = generator.random(runs)
-        won, lost = roll < win, roll >= win + draw
+        if fixture.goals:
+            own, theirs = (generator.poisson(mean, runs) for mean in fixture.goals)
+            won, lost = own > theirs, own < theirs
+            tiebreaks[:, fixture.first] += np.array([own - theirs, own])[:, None]
+            tiebreaks[:, fixture.second] += np.array([theirs - own, theirs])[:, None]
+        else:
+            win, draw = outcome_chances(fixture.expected, scoring.draw_rate)
+            roll = generator.random(runs)
+            won, lost = roll < win, roll >= win + draw
         drawn = scoring.draw_points * ~(won | lost)
         final[fixture.first] += scoring.win_points * won + drawn
         final[fixture.second] += scoring.win_points * lost + drawn
-    return final
+    return final, tiebreaks

@@ -1,5 +1,6 @@
 """A score of several parts: which are games, and what the brackets between them mean."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
@@ -9,6 +10,7 @@ from ladder.text import number, quoted
 
 Pair = tuple[float, float]
 
+_STORED_GAME = re.compile(r"(\[?)([0-9]+)-([0-9]+)")
 _MATCH_TIE_BREAK = 10
 """The points to which one is usually played."""
 
@@ -123,6 +125,18 @@ def written(parts: Iterable[Part]) -> str:
         else:
             text += f" {_item(part)}"
     return text.strip()
+
+
+def games_in(detail: str | None, bracketed: bool = True) -> list[tuple[Pair, bool]]:
+    """Read back the games of a stored score, each with whether it is a match tie-break.
+
+    With `bracketed`, they may follow their total, as in "2-0 (11-9 11-7)".
+    """
+    outside = re.sub(r"\([^)]*\)", "", detail or "")
+    games = _STORED_GAME.findall(outside)
+    if len(games) < 2 and bracketed:
+        games = _STORED_GAME.findall(detail or "")[1:]
+    return [((float(a), float(b)), bool(mark)) for mark, a, b in games] if games[1:] else []
 
 
 def _item(item: Pair | int) -> str:

@@ -1,6 +1,7 @@
 """Commands about matches still to be played."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -25,10 +26,11 @@ from ladder.cli.output.tables import print_table
 from ladder.cli.rule_options import Rules
 from ladder.cli.wiring import command
 from ladder.columns import Column
-from ladder.text import number
+from ladder.scores.sports.catalogue import MODELS
+from ladder.text import listed, number
 
 if TYPE_CHECKING:
-    from ladder.club.forecasts.stakes import Stakes
+    from ladder.club.forecasts.stakes import Scorelines, Stakes
 
 app = typer.Typer()
 
@@ -53,6 +55,25 @@ def calc(
 
 
 @command(app)
+def odds(
+    sport: Annotated[str, argument(f"One of {listed(MODELS, 'or')}.", "SPORT")],
+    a: Annotated[
+        float,
+        argument("A's share of points won on serve or of kicks scored, or expected goals.", "A"),
+    ],
+    b: Annotated[float, argument("The same for B.", "B")],
+    out: Out,
+    best_of: Annotated[int | None, text("The games or sets in a match.", "N")] = None,
+    to: Annotated[int | None, text("The points that win a game.", "POINTS")] = None,
+) -> None:
+    """Give the exact chance of each score in a sport. Needs no club."""
+    from ladder.club.forecasts.odds import OddsRow, odds
+
+    # The last rows matter as much as the first, so a long table is not cut.
+    replace(out, everything=True).report(odds(sport, a, b, best_of=best_of, to=to), OddsRow)
+
+
+@command(app)
 def predict(
     first: Annotated[str, argument("A player, or a team as A+B.", "SIDE")],
     second: Annotated[str, argument("The other side.", "SIDE")],
@@ -64,6 +85,8 @@ def predict(
     """Give the odds of a match, and what is at stake."""
     found = club.predict(first, second, home=home, best_of=best_of)
     _print_stakes(out, found.stakes, found.sides)
+    if found.stakes.scorelines:
+        _print_scorelines(out, found.stakes.scorelines, found.sides)
     record = found.wins, found.draws, found.losses
     name, _ = found.sides
     met = f"{name} has {record_words(*record)}" if any(record) else "they have not met"
@@ -90,9 +113,23 @@ def _print_stakes(out: Printer, found: "Stakes", sides: Sequence[str]) -> None:
     if found.series:
         best_of = max(map(sum, found.series))
         chance = f"{found.rows[0].series:.2%}"
-        out.tell(f"\nIn a best of {best_of} without draws, {a} wins {chance} of the time.\n")
+        out.tell(f"\nIn a best of {best_of} without draws, {a} wins {chance} of the time.")
+        if found.scorelines and found.scorelines.best_of:
+            return  # The sport's own scores follow.
+        out.tell()
         scores = Column("Score", lambda score: "{}-{}".format(*score), "text")
         print_table(list(found.series), [scores, Column("Chance", found.series.get, "chance", 2)])
+
+
+def _print_scorelines(out: Printer, found: "Scorelines", sides: Sequence[str]) -> None:
+    out.tell()
+    out.tell(found.basis(*sides))
+    if out.is_table:
+        out.tell()
+        print_table(found.scores, ladder.OddsRow.columns("Score"))
+    if handicap := found.fair_start(*sides):
+        out.tell()
+        out.tell(handicap)
 
 
 @command(app)

@@ -13,6 +13,8 @@ from ladder.messages import Command, Words
 from ladder.rating.events import Match
 from ladder.rating.moments import Position, moment_of
 from ladder.rating.rules import Rules
+from ladder.scores.sports.catalogue import MODELS, model_for
+from ladder.scores.sports.interface import Model
 from ladder.store import models
 from ladder.store.facts import read_rule_changes, rules_at
 from ladder.terms import Terms
@@ -36,6 +38,13 @@ class League(NamedTuple):
     sport: models.Sport = "other"
     lowest_wins: bool = False
     players_are: models.PlayersAre = "players"
+    best_of: int | None = None
+    to: int | None = None
+
+    @property
+    def model(self) -> Model | None:
+        """The model of its sport's scores, if there is one."""
+        return model_for(self.sport, self.best_of, self.to) if self.sport in MODELS else None
 
     @property
     def terms(self) -> Terms:
@@ -49,6 +58,8 @@ class League(NamedTuple):
         return [
             Column("League", "name", "name"),
             Column("Sport", lambda row: None if row.sport == "other" else row.sport, "text"),
+            Column("Best of", "best_of"),
+            Column("To", "to"),
             Column("Wins", lambda row: "lowest" if row.lowest_wins else None, "text"),
             Column("Of", lambda row: "teams" if row.terms.has_teams else None, "text"),
             Column("Time zone", "timezone", "text"),

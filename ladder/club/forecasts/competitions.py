@@ -9,7 +9,8 @@ from ladder.club.competitions.finding import EntrantNames, find_competition, is_
 from ladder.club.competitions.tournaments.reading import tournament_of
 from ladder.club.core.roster import current_lines
 from ladder.club.core.session import Session
-from ladder.club.forecasts.simulating import check_runs, read_draw_rate
+from ladder.club.forecasts.recent import read_football
+from ladder.club.forecasts.simulating import WITH_GOALS, check_runs, read_draw_rate
 from ladder.columns import Column
 from ladder.competition.facts import Entrant
 from ladder.competition.tables import Line, group_tables, places_up_and_down
@@ -20,11 +21,14 @@ from ladder.files.write.reports import Fraction, Rating
 from ladder.messages import Command, Option, Words
 from ladder.rating.events import players_in
 from ladder.rating.systems import system_for
+from ladder.scores.sports.football import Football
 from ladder.text import counted
 
 if TYPE_CHECKING:
     from ladder.forecast.cups import Beats
     from ladder.forecast.score_models import Odds
+
+_ScoreModel = tuple[Callable[[float], "Odds"], str]
 
 _MOST_FIXTURES = 20_000
 _MOST_PLAYED_OUT = 200_000_000
@@ -92,6 +96,7 @@ def simulate_competition(
         names, lines = EntrantNames(view, entrants), current_lines(view, set(players_in(entrants)))
         system = system_for(view.rules())
         draw_rate = 0.0 if found.kind == "knockout" else read_draw_rate(view)
+        football = read_football(view)
 
     def expected(first: Entrant, second: Entrant, home: int | None) -> float:
         return system.expected([lines[p] for p in first], [lines[p] for p in second], home)
@@ -99,7 +104,8 @@ def simulate_competition(
     if found.kind == "knockout":
         chances = _of_cup(tournament, names, expected)
     else:
-        chances = _of_groups(tournament, tables, names, expected, draw_rate, runs, seed)
+        model = _score_model(tournament.rules, draw_rate, football)
+        chances = _of_groups(tournament, tables, names, expected, model, runs, seed)
     if waiting := sum(each.status == "waiting" for each in tournament.states()):
         chances.notices.append(f"That takes {counted(waiting, 'unconfirmed result')} as unplayed.")
     return chances
@@ -152,10 +158,14 @@ def _of_cup(cup: Tournament, names: EntrantNames, expected: "Beats") -> Competit
     return CompetitionChances(rows, [said if _to_play(cup) else "No tie is left to play."])
 
 
-def _score_model(rules: TournamentRules, draw_rate: float) -> tuple[Callable[[float], "Odds"], str]:
+def _score_model(
+    rules: TournamentRules, draw_rate: float, football: Football | None
+) -> _ScoreModel:
     """Choose what turns an expected score into the odds of each result, and say what it does."""
     from ladder.forecast import score_models
 
+    if football and not rules.lowest_wins:
+        return partial(score_models.in_goals, football=football), WITH_GOALS
     draws = f"with the league's {draw_rate:.0%} of draws"
     if (rules.game_points or rules.score_points) and not rules.lowest_wins:
         in_games = partial(score_models.in_games, draw_rate=draw_rate, best_of=rules.best_of)
@@ -168,14 +178,14 @@ def _of_groups(
     tables: dict[int, list[Line]],
     names: EntrantNames,
     expected: "Beats",
-    draw_rate: float,
+    score_model: _ScoreModel,
     runs: int,
     seed: int,
 ) -> CompetitionChances:
     from ladder.forecast.groups import Unplayed, lacks_scores, play_group
 
     rules, unplayed = tournament.rules, defaultdict[int, list[Unplayed]](list)
-    model, how = _score_model(rules, draw_rate)
+    model, how = score_model
     for state in _to_play(tournament):
         fixture = state.fixture
         odds = model(expected(*fixture.sides, fixture.home))

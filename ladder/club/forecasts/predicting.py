@@ -19,6 +19,7 @@ from ladder.club.core.roster import (
 from ladder.club.core.session import Session
 from ladder.club.core.view import View
 from ladder.club.forecasts.chains import are_linked
+from ladder.club.forecasts.scorelines import with_scorelines
 from ladder.club.forecasts.stakes import Stakes, stakes
 from ladder.club.leagues.seasons import Span
 from ladder.club.matches.listing import played_by, played_in
@@ -133,6 +134,7 @@ def predict(
         at_home = None if home is None else home_side(view, sides, home)
         own, theirs = ([lines[player] for player in side] for side in sides)
         found = stakes(rules, own, theirs, at_home, best_of)
+        found = with_scorelines(view, found, best_of)
         record = _record(view, sides)
         if not are_linked(view, players):
             found.notices.append(

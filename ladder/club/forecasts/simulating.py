@@ -9,6 +9,7 @@ from ladder.club.core.roster import current_lines, read_names
 from ladder.club.core.session import Session
 from ladder.club.core.view import View
 from ladder.club.forecasts.fixtures import file_fixtures, round_robin_fixtures
+from ladder.club.forecasts.recent import read_football
 from ladder.club.imports.names import FileOptions
 from ladder.club.imports.reading import read_file
 from ladder.club.leagues.schemes import scheme_of
@@ -28,6 +29,7 @@ from ladder.store.conditions import counted_in
 from ladder.store.models import Match, Participant
 from ladder.text import counted
 
+WITH_GOALS = "with goals, so that the tie-breaks count"
 _RUNS = limits.Range(1, 1_000_000)
 _MOST_GAMES = 2_000_000_000
 
@@ -83,7 +85,7 @@ def simulate(
     of places to give chances for. `home`, `columns`, `header`, `date_order`, `sheet` and
     `encoding` say how to read the file, as in `import_results`.
     """
-    from ladder.forecast import simulation
+    from ladder.forecast import score_models, simulation
 
     if (fixtures is None) == (round_robin is None):
         either = Words("Give a file of fixtures or {}, and not both.", Option("round_robin", "N"))
@@ -113,6 +115,7 @@ def simulate(
         lines, names = current_lines(view, field), read_names(view, field)
         system = system_for(view.rules())
         scoring = simulation.Scoring(*scheme_of(view, span), read_draw_rate(view))
+        football = read_football(view)
     if len(games) * runs > _MOST_GAMES:
         most = _MOST_GAMES // len(games)
         raise LadderError(
@@ -125,11 +128,15 @@ def simulate(
     for game in games:
         first, second = ([lines[player] for player in side] for side in game.sides)
         own, theirs = ([index[player] for player in side] for side in game.sides)
-        planned.append(simulation.Fixture(own, theirs, system.expected(first, second, game.home)))
+        expected = system.expected(first, second, game.home)
+        means = score_models.expected_goals(expected, football) if football else None
+        planned.append(simulation.Fixture(own, theirs, expected, means))
     points = [table[player].points if player in table else 0.0 for player in field]
     ranks = [(player in table and table[player].rank) or len(field) for player in field]
+    so_far = {player: (row.difference, row.goals_for) for player, row in table.items()}
+    goals = [so_far.get(player, (0.0, 0.0)) for player in field] if football else []
     chances = simulation.simulate(
-        points, ranks, planned, scoring, runs=runs, seed=seed, top=top, bottom=bottom
+        points, ranks, planned, scoring, runs=runs, seed=seed, top=top, bottom=bottom, goals=goals
     )
     rows = [
         ChanceRow(
@@ -143,9 +150,10 @@ def simulate(
         )
         for player, at in index.items()
     ]
+    how = WITH_GOALS if football else f"with the league's {scoring.draw_rate:.0%} of draws"
     notices = [
         f"Played {counted(len(games), 'fixture')} {runs:,} times from today's ratings and points, "
-        f"with the league's {scoring.draw_rate:.0%} of draws."
+        f"{how}."
         if games
         else "No fixture is left to play, so this is the final table."
     ]

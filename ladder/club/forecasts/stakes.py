@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from copy import copy
 from typing import NamedTuple, Unpack
 
+from ladder.club.forecasts.odds import OddsRow
 from ladder.columns import Column, OnPage
 from ladder.files.write.reports import Fraction, Rating
 from ladder.messages import Message, Option, Words
@@ -15,6 +16,7 @@ from ladder.rating.rules import RuleOptions, Rules, applied
 from ladder.rating.systems import system_for
 from ladder.rating.systems.interface import System
 from ladder.scores.series import series_scores
+from ladder.scores.sports.rallies import Handicap
 from ladder.text import number
 
 _ANY_RATING = limits.Range(-10_000_000, 10_000_000)
@@ -32,6 +34,8 @@ class StakeRow(NamedTuple):
     new_b: Rating
     series: Fraction | None
     """The chance that the first side wins, draws or loses the series, if one was asked for."""
+    chance: Fraction | None = None
+    """The chance of this result, in a league where draws happen."""
 
     @staticmethod
     def columns(a: str, b: str) -> list[Column]:
@@ -46,9 +50,48 @@ class StakeRow(NamedTuple):
         results = {"win": f"{a} wins", "draw": "Draw", "loss": f"{b} wins"}
         return [
             Column("Result", lambda row: results[row.result], "name", page=OnPage("At stake")),
+            Column("Chance", "chance", "chance", 1, page=OnPage(places=0)),
             side(a, "First", "change_a", "new_a"),
             side(b, "Second", "change_b", "new_b"),
         ]
+
+
+class Scorelines(NamedTuple):
+    """A match in the league's sport, at the inputs that agree with the expected score."""
+
+    sport: str
+    best_of: int | None
+    to: int | None
+    inputs: tuple[float, float]
+    """What `odds` takes as `a` and `b`."""
+    scores: list[OddsRow]
+    handicap: Handicap | None
+
+    def basis(self, a: str, b: str) -> str:
+        """Say what the scores rest on."""
+        own, theirs = self.inputs
+        if self.sport == "football":
+            return f"The expected goals are {own:.2f} for {a} and {theirs:.2f} for {b}."
+        if self.to:
+            return f"In a best of {self.best_of} to {self.to}, {a} wins {own:.1%} of the rallies."
+        if self.best_of:
+            served = f"{a} wins {own:.1%} of points on serve, and {b} {theirs:.1%}"
+            return f"In a best of {self.best_of}, {served}."
+        return f"{a} scores {own:.1%} of the kicks, and {b} {theirs:.1%}."
+
+    def fair_start(self, a: str, b: str) -> str | None:
+        """Say which handicap to play with, in a sport that has them."""
+        if not self.handicap:
+            return None
+        side, points, chance = self.handicap
+        if not points:
+            return "No handicap would make this match more even."
+        weaker, favourite = (b, a) if side else (a, b)
+        return Message(
+            f"The fairest handicap gives {weaker} a start of {points} in each game, which leaves "
+            f"{favourite} a chance of {chance:.1%}. A handicap match should move no rating.",
+            Words("Record it with {}.", Option("weight", 0)),
+        )
 
 
 class Stakes(NamedTuple):
@@ -58,6 +101,7 @@ class Stakes(NamedTuple):
     ratings: tuple[float, float]
     series: dict[tuple[int, int], float]
     notices: list[str]
+    scorelines: Scorelines | None = None
 
     @property
     def expected(self) -> float:

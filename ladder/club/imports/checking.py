@@ -13,6 +13,7 @@ from ladder.club.core.roster import check_sides, read_retirements, retired_words
 from ladder.club.core.view import League, View, find_league, read_leagues
 from ladder.club.imports.names import Names
 from ladder.club.imports.rows import Row
+from ladder.club.matches.impossible_scores import impossible_scores
 from ladder.errors import LadderError
 from ladder.files.rows import MatchLine, Problem, Reading
 from ladder.inputs import When
@@ -43,6 +44,7 @@ def checked_rows(
         if league.lowest_wins != action.league.lowest_wins and "places" not in reading.header:
             lines = _without_scored(league, lines, reading.problems)
         lines = _with_local_days(view, _as_played(league, lines, reading), reading.problems)
+        reading.notices += impossible_scores(league, lines)
         put_on = day_of(moment_for(view, on).moment) if lines and lines[0].day is None else None
         rows += _with_ids(league, lines, names, put_on, reading.problems)
     names.end_of_file()

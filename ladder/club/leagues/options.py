@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 from typing_extensions import TypedDict
 
 from ladder.inputs import Described
+from ladder.scores.sports.catalogue import Sport
 
 
 class LeagueSettings(TypedDict, total=False):
@@ -30,9 +31,11 @@ class LeagueSettings(TypedDict, total=False):
         str | None, Described("Give these points to one season alone, or to all.", "NAME")
     ]
     sport: Annotated[
-        Literal["chess", "other"] | None,
-        Described("Chess has White and Black, and 1-0 is no score."),
+        Sport | None,
+        Described("What it plays, for likely scores. Chess has White and Black instead."),
     ]
+    best_of: Annotated[int | None, Described("The games or sets in a racket sport's match.", "N")]
+    to: Annotated[int | None, Described("The points that win a game.", "POINTS")]
     players_are: Annotated[
         Literal["players", "teams"] | None, Described("What its tables and messages call them.")
     ]

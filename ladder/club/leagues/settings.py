@@ -20,8 +20,9 @@ from ladder.inputs import check_keywords
 from ladder.messages import Option, Words
 from ladder.rating import limits
 from ladder.rating.rules import RuleOptions, Rules, applied
+from ladder.scores.sports.catalogue import MODELS, lengths
 from ladder.store import models
-from ladder.text import clean_name, name_key, number, quoted
+from ladder.text import clean_name, listed, name_key, number, quoted
 
 
 class About(NamedTuple):
@@ -101,6 +102,7 @@ def set_league(
 ) -> Receipt:
     """Change a league's `name`, `timezone`, `sport` or `confirm_days`, or the `club_name`.
 
+    A racket sport's match is a `best_of` some games, each `to` some points.
     `provisional_below`, `min_games` and `active_days` shape its usual table, and 0 shows everyone.
     Finished seasons keep their `win_points` and `draw_points`, unless `season` names one or "all".
     `front_page` is the competition that the pages show first, or "ratings".
@@ -124,7 +126,7 @@ def set_league(
         span = None if season is None else find_span(action, season)
         if span and span.id:
             return set_season_points(action, span, points)
-        new = _checked(old._replace(**given))
+        new = _checked(_with_settings(old, given))
         seasons = follow_league(action, new, points, every_season=span is not None)
         whole = action.rows(select(models.Club))[0]
         before = {**old._asdict(), "club_name": whole.name, "readers": whole.readers}
@@ -154,6 +156,12 @@ def set_league(
         has_others = len(read_leagues(action.connection)) > 1
         summary = f"Changed the settings of {old.name if has_others else 'the club'}."
         return action.finish(summary, _words(before, changed), _words(after, changed))
+
+
+def _with_settings(league: League, given: dict[str, Any]) -> League:
+    if given.get("sport", league.sport) != league.sport:
+        league = league._replace(best_of=None, to=None)  # Each sport has its own lengths.
+    return league._replace(**given)
 
 
 def _set_readers(action: Action, readers: str) -> None:
@@ -193,9 +201,12 @@ def _checked(league: League) -> League:
     limits.DAYS.check(Option("confirm_days"), league.confirm_days)
     check_scheme(Scheme(league.win_points, league.draw_points))
     if league.sport not in get_args(models.Sport):
+        sports = listed(get_args(models.Sport), "or")
         raise LadderError(
-            Words("{} must be chess or other, not {}.", Option("sport"), quoted(league.sport))
+            Words("{} must be {}, not {}.", Option("sport"), sports, quoted(league.sport))
         )
+    if league.sport in MODELS and league.lowest_wins:
+        raise LadderError(f"In {league.sport} the higher score wins, so the lowest cannot.")
     if league.sport == "chess" and league.lowest_wins:
         raise LadderError("In chess 1-0 is a win, so the lowest score cannot win there.")
     if league.players_are not in get_args(models.PlayersAre):
@@ -205,6 +216,7 @@ def _checked(league: League) -> League:
         name=clean_name(league.name),
         timezone=_zone(league.timezone),
         active_days=league.active_days or None,
+        **lengths(league.sport, league.best_of, league.to),
     )
 
 

@@ -32,6 +32,7 @@ from ladder.club.matches.drafting import (
     scored,
     with_weight,
 )
+from ladder.club.matches.impossible_scores import notice_impossible_score
 from ladder.club.matches.listing import StoredMatch, find_match
 from ladder.club.matches.past import noting_past
 from ladder.club.matches.same_match import rewrite
@@ -133,6 +134,8 @@ def apply_edit(
     names = read_names(action, players_in(players))
     new = old._replace(match=match, timed=timed, note=note, names=names, wanted=wanted)
     correct(action, old, new)
+    if details.get("score"):
+        notice_impossible_score(action, new)
     before, after = old.words, new.words
     if placing != was:
         before, after = f"{before}, {placing_words(was)}", f"{after}, {placing_words(placing)}"

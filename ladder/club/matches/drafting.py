@@ -20,6 +20,7 @@ from ladder.club.core.roster import (
 )
 from ladder.club.core.view import View
 from ladder.club.matches.details import MatchDetails
+from ladder.club.matches.impossible_scores import notice_impossible_score
 from ladder.club.matches.listing import StoredMatch
 from ladder.club.players.enrolling import enrol_typed
 from ladder.errors import LadderError, about_field
@@ -67,7 +68,7 @@ def draft_match(
     check_active(action, players_in(players), moment)
     names = read_names(action, players_in(players))
     wanted = Wanted.of(details)
-    return StoredMatch(
+    draft = StoredMatch(
         match,
         timed,
         "counted",
@@ -78,6 +79,8 @@ def draft_match(
         wanted,
         has_venue,
     )
+    notice_impossible_score(action, draft)
+    return draft
 
 
 def names_venue(details: MatchDetails) -> bool:

@@ -12,11 +12,13 @@ from sqlalchemy import (
 )
 from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column
 
+from ladder.scores.sports import catalogue
+
+Sport = catalogue.Sport
 Status = Literal["counted", "void", "waiting", "disputed"]
 Source = Literal["typed", "file", "undated file"]
 WaitsFor = Literal["time", "opponent", "organiser"]
 Gone = Literal["window", "removed", "voided"]
-Sport = Literal["chess", "other"]
 Readers = Literal["anyone", "members"]
 PlayersAre = Literal["players", "teams"]
 AdjustmentKind = Literal["to", "by", "points"]

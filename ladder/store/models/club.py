@@ -90,6 +90,9 @@ class League(Base):
     sport: Mapped[Sport] = mapped_column(server_default="other")
     lowest_wins: Mapped[bool] = mapped_column(server_default=false())
     players_are: Mapped[PlayersAre] = mapped_column(server_default="players")
+    best_of: Mapped[int | None]
+    to: Mapped[int | None]
+    """The games in a match and the points in a game, where the sport has them."""
 
 
 class Membership(Base):

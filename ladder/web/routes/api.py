@@ -16,7 +16,15 @@ from ladder.club.matches.reporting import AlreadyEnteredError, SameMatch
 from ladder.errors import LadderError
 from ladder.web.access import allow
 from ladder.web.context import visit
-from ladder.web.forms import AnswerBody, AwardBody, ChallengeBody, ReplyBody, ResultBody, checked
+from ladder.web.forms import (
+    AnswerBody,
+    AwardBody,
+    ChallengeBody,
+    ReplyBody,
+    ResultBody,
+    checked,
+    decimal,
+)
 from ladder.web.json_api import Operation, described, json_body, json_object, json_rows, query
 from ladder.web.routes.entry import settle
 from ladder.web.routes.ladders import reply
@@ -161,6 +169,37 @@ def predict() -> Response:
     sides = asked.pop("a") or "", asked.pop("b") or ""
     with visit().long_job():
         return json_rows(visit().club.predict(*sides, **asked).stakes.rows)
+
+
+@blueprint.get("/scorelines")
+@allow("reader")
+@described(
+    Operation(
+        "The likely scores of a match, in a league with a sport.",
+        [public.OddsRow],
+        ["a", "b", "home"],
+        ["best_of"],
+    )
+)
+def scorelines() -> Response:
+    asked = query()
+    sides = asked.pop("a") or "", asked.pop("b") or ""
+    with visit().long_job():
+        found = visit().club.predict(*sides, **asked).stakes.scorelines
+    return json_rows(found.scores if found else [])
+
+
+@blueprint.get("/odds")
+@allow("reader")
+@described(
+    Operation(
+        "The exact chances in a sport.", [public.OddsRow], ["sport", "a", "b"], ["best_of", "to"]
+    )
+)
+def odds() -> Response:
+    asked = query()
+    a, b = (decimal(asked.pop(side) or "", side, example=1) for side in "ab")
+    return json_rows(visit().club.odds(asked.pop("sport") or "", a, b, **asked))
 
 
 @blueprint.get("/replay")

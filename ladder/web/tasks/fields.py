@@ -50,6 +50,7 @@ _LABELS = {
     "gap_cap": "Largest gap",
     "regress": "Pull back each season",
     "regress_to": "Pull back to",
+    "to": "Points in a game",
     "timezone": "Time zone",
     "readers": "Who can read it",
     "min_games": "Fewest matches",

@@ -1,0 +1,54 @@
+"""The exact chances in a match of some sport. This needs no database."""
+
+from typing import NamedTuple
+
+from ladder.columns import Column
+from ladder.files.write.reports import Fraction
+from ladder.scores.sports.catalogue import model_for
+from ladder.scores.sports.interface import Scores
+
+_LEAST_LISTED = 0.0001
+
+
+class OddsRow(NamedTuple):
+    """A result, a score or a part of a match, as the first side sees it."""
+
+    outcome: str
+    chance: Fraction
+
+    @staticmethod
+    def columns(heading: str = "Outcome", places: int = 2) -> list[Column]:
+        return [Column(heading, "outcome", "name"), Column("Chance", "chance", "chance", places)]
+
+
+def odds(
+    sport: str, a: float, b: float, *, best_of: int | None = None, to: int | None = None
+) -> list[OddsRow]:
+    """Give the exact chances of a win, a draw, a loss and each score in a `sport`.
+
+    `a` and `b` are the sides' shares of points won on serve, their expected goals in football, or
+    their shares of penalties scored. A match may be a `best_of` some games, each `to` some points.
+    """
+    model = model_for(sport, best_of, to)
+    own, theirs = (
+        float(model.allowed.check(f"{side}'s {model.measure}", value))
+        for side, value in (("A", a), ("B", b))
+    )
+    found = model.odds((own, theirs))
+    results = OddsRow("win", found.win), OddsRow("draw", found.draw), OddsRow("loss", found.loss)
+    is_in_games = hasattr(model, "best_of")
+    scores = score_rows(found.scores if is_in_games else likeliest(found.scores))
+    return [*results, *scores, *map(OddsRow._make, found.parts.items())]
+
+
+def likeliest(scores: Scores, most: int | None = None) -> Scores:
+    """Return the scores that are worth listing, the likeliest first."""
+    likely = [each for each in scores.items() if each[1] >= _LEAST_LISTED]
+    return dict(sorted(likely, key=lambda each: -round(each[1], 12))[:most])
+
+
+def score_rows(scores: Scores) -> list[OddsRow]:
+    """List scores, with a row for any chance that they leave over."""
+    rows = [OddsRow(f"{own}-{theirs}", chance) for (own, theirs), chance in scores.items()]
+    rest = 1 - sum(scores.values())
+    return [*rows, OddsRow("other scores", rest)] if rest > 1e-9 else rows

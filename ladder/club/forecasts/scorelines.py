@@ -1,0 +1,55 @@
+"""What a league's sport and its draws add to a prediction."""
+
+from ladder.club.core.view import View
+from ladder.club.forecasts.odds import likeliest, score_rows
+from ladder.club.forecasts.recent import has_scorelines, read_draws_between_equals, read_football
+from ladder.club.forecasts.stakes import Scorelines, Stakes
+from ladder.messages import Option, Words
+from ladder.scores.drawn import draw_chance
+from ladder.scores.sports.catalogue import model_for
+from ladder.scores.sports.football import Football
+from ladder.scores.sports.interface import MatchOdds, Model, inputs_for
+from ladder.scores.sports.rallies import Rallies
+
+_MOST_SCORES = 8
+
+
+def with_scorelines(view: View, stakes: Stakes, best_of: int | None) -> Stakes:
+    """Add the chance of each result where draws happen, and the likely scores in a sport."""
+    model = read_football(view) or view.league.model
+    if model and not has_scorelines(view):
+        said = "Under {}, ratings predict a share of the points, so there are no scorelines."
+        stakes.notices.append(Words(said, Option("margin", "share")))
+    elif model:
+        stakes, odds = _in_sport(view, model, stakes, best_of)
+        if isinstance(model, Football):
+            return _with_draw(stakes, odds.draw)
+    level = read_draws_between_equals(view)
+    return _with_draw(stakes, draw_chance(stakes.expected, level)) if level else stakes
+
+
+def _in_sport(
+    view: View, model: Model, stakes: Stakes, best_of: int | None
+) -> tuple[Stakes, MatchOdds]:
+    league = view.league
+    # The ratings were earned over the league's own length of match, whichever is asked about.
+    inputs = inputs_for(model, stakes.expected)
+    length = league.best_of and (best_of or league.best_of)
+    if length != league.best_of:
+        model = model_for(league.sport, length, league.to)
+    odds = model.odds(inputs)
+    if length and best_of:
+        chances = zip(stakes.rows, (odds.win, odds.draw, odds.loss), strict=True)
+        rows = [row._replace(series=chance) for row, chance in chances]
+        stakes = stakes._replace(rows=rows, series=odds.scores)
+    is_short = length and len(odds.scores) <= _MOST_SCORES
+    scores = score_rows(odds.scores if is_short else likeliest(odds.scores, _MOST_SCORES))
+    handicap = model.handicap(inputs) if isinstance(model, Rallies) else None
+    found = Scorelines(league.sport, length, league.to, inputs, scores, handicap)
+    return stakes._replace(scorelines=found), odds
+
+
+def _with_draw(stakes: Stakes, draw: float) -> Stakes:
+    chances = stakes.expected - draw / 2, draw, 1 - stakes.expected - draw / 2
+    rows = zip(stakes.rows, chances, strict=True)
+    return stakes._replace(rows=[row._replace(chance=max(0.0, chance)) for row, chance in rows])

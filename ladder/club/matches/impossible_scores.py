@@ -1,0 +1,51 @@
+"""Notices of scores that the league's sport cannot produce. They are kept, as house rules vary."""
+
+from collections.abc import Sequence
+from functools import cache, partial
+
+from ladder.club.core.action import Action
+from ladder.club.core.phrases import team
+from ladder.club.core.view import League
+from ladder.club.matches.listing import StoredMatch
+from ladder.files.rows import MatchLine
+from ladder.messages import Command, Message, Words
+from ladder.scores.sports.catalogue import score_fault
+from ladder.scores.writing import score_text
+from ladder.text import counted
+
+
+def notice_impossible_score(action: Action, stored: StoredMatch) -> None:
+    """Say so if a match has such a score."""
+    league, result = action.league, stored.match.result
+    if fault := league.model and score_fault(league.model, result):
+        sides = " v ".join(team([stored.names[p] for p in side]) for side in stored.match.sides)
+        said = f"Check the score {score_text(result)} of {sides}: in {_name(league)}, {fault}."
+        action.notices.append(Message(said, "It is kept as given.", _other_length(league)))
+
+
+def impossible_scores(league: League, lines: Sequence[MatchLine]) -> list[str]:
+    """Return one notice for all such scores in a file, if it has any."""
+    if not league.model:
+        return []
+    fault_of = cache(partial(score_fault, league.model))
+    faulty = [line for line in lines if fault_of(line.result)]
+    if not faulty:
+        return []
+    first = min(faulty, key=lambda line: line.line)
+    said = (
+        f"The file has {counted(len(faulty), 'score')} that {_name(league)} cannot produce, "
+        f"kept as given. Line {first.line} has {score_text(first.result)}, but "
+        f"{fault_of(first.result)}."
+    )
+    return [Message(said, _other_length(league))]
+
+
+def _name(league: League) -> str:
+    return league.sport.replace("-", " ")
+
+
+def _other_length(league: League) -> str:
+    if not league.best_of:
+        return ""
+    command = Command("league set --best-of N" + " --to POINTS" * bool(league.to))
+    return Words("If the league plays another length, run {}.", command)

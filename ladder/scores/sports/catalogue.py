@@ -1,0 +1,66 @@
+"""The sports by name, and the lengths of match that they can be played to."""
+
+from dataclasses import replace
+from typing import Any, Literal
+
+from ladder.errors import LadderError
+from ladder.messages import Option, Words
+from ladder.rating.limits import Range
+from ladder.rating.results import Result
+from ladder.scores.series import check_best_of
+from ladder.scores.sports.football import Football
+from ladder.scores.sports.interface import Model
+from ladder.scores.sports.penalties import Penalties
+from ladder.scores.sports.rallies import Badminton, Rallies, TableTennis
+from ladder.scores.sports.tennis import Tennis
+from ladder.text import listed, quoted
+
+Modelled = Literal["tennis", "table-tennis", "squash", "badminton", "football", "penalties"]
+Sport = Literal[Modelled, "chess", "other"]
+
+MODELS: dict[str, Tennis | Rallies | Football | Penalties] = {
+    "tennis": Tennis(),
+    "table-tennis": TableTennis(),
+    "squash": Rallies(),
+    "badminton": Badminton(),
+    "football": Football(),
+    "penalties": Penalties(),
+}
+
+_BEST_OF = Range(1, 99)
+_TO = Range(2, 99)
+
+
+def lengths(sport: str, best_of: int | None, to: int | None) -> dict[str, Any]:
+    """Return a sport's `best_of` and `to`: as given, or its usual ones, or None if it has none."""
+    given = {"best_of": best_of, "to": to}
+    usual = {name: getattr(MODELS.get(sport), name, None) for name in given}
+    for name, value in given.items():
+        if value is not None and usual[name] is None:
+            takers = listed([each for each in MODELS if hasattr(MODELS[each], name)], "or")
+            said = "{} goes with {}, and the sport here is {}."
+            raise LadderError(Words(said, Option(name, value), takers, sport), field=name)
+    return {
+        "best_of": usual["best_of"] if best_of is None else check_best_of(best_of, _BEST_OF),
+        "to": usual["to"] if to is None else _TO.check_whole(Option("to"), to),
+    }
+
+
+def model_for(sport: str, best_of: int | None = None, to: int | None = None) -> Model:
+    """Return the model of a sport, or refuse what it cannot be."""
+    if sport not in MODELS:
+        said = f"The sport must be {listed(MODELS, 'or')}, not {quoted(str(sport))}."
+        raise LadderError(said, field="sport")
+    own = {name: value for name, value in lengths(sport, best_of, to).items() if value}
+    return replace(MODELS[sport], **own)
+
+
+def score_fault(model: Model, result: Result) -> str | None:
+    """Say why a sport cannot produce a score. A match that was cut short can have any."""
+    if not result.scores or len(result.scores) != 2:
+        return None
+    if result.ending in ("ret", "w/o") or result.has_dnf:
+        return None
+    if any(each < 0 or each % 1 for each in result.scores):
+        return "scores are whole numbers from 0"
+    return model.fault(result)

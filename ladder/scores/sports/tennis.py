@@ -1,0 +1,78 @@
+"""Tennis: advantage games, and sets with a tie-break at 6-6."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from ladder.rating import limits
+from ladder.rating.results import Result
+from ladder.scores.games import Pair
+from ladder.scores.sports.interface import Inputs, MatchOdds, around, odds_of
+from ladder.scores.sports.races import Endings, is_won, match_fault, match_scores, race
+
+_USUAL_SERVE = 0.62
+
+
+class _Set(NamedTuple):
+    endings: Endings
+    tie_break: float
+
+
+@dataclass(frozen=True)
+class Tennis:
+    best_of: int = 3
+    measure = "share of points won on serve"
+    allowed = limits.FRACTION
+
+    def odds(self, inputs: Inputs) -> MatchOdds:
+        own, theirs = (race(inputs, 4, _same_server, server) for server in (0, 1))
+        sets = [_set(inputs, (own.win, theirs.win), first) for first in (0, 1)]
+        parts = {
+            "set": sum(p for each in sets for (won, _), p in each.endings.items() if won == 0) / 2,
+            "tie-break": sum(each.tie_break for each in sets) / 2,
+            "A holds serve": own.win,
+            "B holds serve": 1 - theirs.win,
+            "deuce on A's serve": own.deuce,
+            "deuce on B's serve": theirs.deuce,
+        }
+        return odds_of(match_scores([each.endings for each in sets], self.best_of), parts)
+
+    def tilted(self, tilt: float) -> Inputs:
+        return around(_USUAL_SERVE, tilt)
+
+    def fault(self, result: Result) -> str | None:
+        rule = "a set goes to 6 by two clear games, or to 7-6"
+        return match_fault(result, self.best_of, "set", _can_end, rule)
+
+
+def _set(inputs: Inputs, games: tuple[float, float], first: int) -> _Set:
+    """`games` is the first side's chance of a game on each side's serve."""
+    endings, tie_break = defaultdict[tuple[int, int], float](float), 0.0
+    states = {(0, 0): 1.0}
+    while states:
+        following = defaultdict[tuple[int, int], float](float)
+        for (own, theirs), chance in states.items():
+            server = (first + own + theirs) % 2
+            if is_won(max(own, theirs), min(own, theirs), to=6, cap=7):
+                endings[int(theirs > own), server] += chance
+            elif chance:
+                game = games[server]
+                if own == theirs == 6:
+                    game, tie_break = race(inputs, 7, _tie_break_server, server).win, chance
+                following[own + 1, theirs] += chance * game
+                following[own, theirs + 1] += chance * (1 - game)
+        states = following
+    return _Set(endings, tie_break)
+
+
+def _same_server(played: int, server: int, winner: int) -> int:
+    return server
+
+
+def _tie_break_server(played: int, server: int, winner: int) -> int:
+    return 1 - server if played % 2 else server
+
+
+def _can_end(games: Pair) -> bool:
+    low, high = sorted(games)
+    return (high == 6 and low <= 4) or (high == 7 and low in (5, 6))
