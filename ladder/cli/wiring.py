@@ -64,8 +64,14 @@ def subcommands(app: typer.Typer, name: str, help_text: str) -> typer.Typer:
     return added
 
 
-def command(app: typer.Typer, name: str | None = None) -> Callable[[Function], Function]:
-    """Register a command, with its shared options spelt out and its refusals printed plainly."""
+def command(
+    app: typer.Typer, name: str | None = None, *, takes_negatives: bool = False
+) -> Callable[[Function], Function]:
+    """Register a command, with its shared options spelt out and its refusals printed plainly.
+
+    With `takes_negatives`, -0.2 is an argument and not an unknown option.
+    """
+    settings = {"ignore_unknown_options": takes_negatives}
 
     def register(function: Function) -> Function:
         def run(**values: Any) -> None:
@@ -79,7 +85,9 @@ def command(app: typer.Typer, name: str | None = None) -> Callable[[Function], F
         parameters = _spelt_out(function)
         vars(run)["__signature__"] = inspect.Signature(parameters)
         run.__annotations__ = {each.name: each.annotation for each in parameters}
-        app.command(name or function.__name__, help=inspect.getdoc(function))(run)
+        app.command(
+            name or function.__name__, help=inspect.getdoc(function), context_settings=settings
+        )(run)
         return function
 
     return register

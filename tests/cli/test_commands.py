@@ -26,6 +26,7 @@ REPORTS = {
     "replay --k 16": "player,rank,rating,replay_rank,replay_rating",
     "calc 1600 1500 --best-of 5": STAKES,
     "predict Priya+Noor Zoë+Ravi": STAKES,
+    "odds tennis 0.65 0.62": "outcome,chance",
     "audit": "id,at,actor,action,summary,reason",
     "simulate --round-robin 1 --runs 100": "player,title,top,bottom,mean_points",
     "record Priya Noor --dry-run --on 2025-02-01": HISTORY,

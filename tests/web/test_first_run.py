@@ -54,6 +54,7 @@ def test_a_mistake_or_a_double_tap_does_not_spend_the_link(server):
     [
         ("chess", "sport", "chess", 20),
         ("football", "players_are", "teams", 30),
+        ("football", "sport", "football", 30),
         ("golf", "lowest_wins", True, 32),
         ("racket", "win_points", 1, 32),
         ("other", "win_points", 3, 32),

@@ -8,6 +8,8 @@ from ladder.web.tasks.catalogue import TASKS
 
 QUERIES = {
     "/api/predict": "?a=A&b=B",
+    "/api/scorelines": "?a=A&b=B",
+    "/api/odds": "?sport=football&a=1.625&b=1.1",
     "/api/replay": "?k=16",
     "/api/targets": "?player=D",
     "/api/table": "?competition=Season",

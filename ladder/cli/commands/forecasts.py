@@ -54,7 +54,7 @@ def calc(
     out.notices(found.notices)
 
 
-@command(app)
+@command(app, takes_negatives=True)
 def odds(
     sport: Annotated[str, argument(f"One of {listed(MODELS, 'or')}.", "SPORT")],
     a: Annotated[

@@ -6,6 +6,7 @@ from sqlalchemy import exists, select
 from sqlalchemy.orm import aliased
 
 from ladder.club.core.view import View
+from ladder.rating.moments import Position
 from ladder.scores.drawn import draws_between_equals
 from ladder.scores.sports.football import Football
 from ladder.store.conditions import counted_in
@@ -14,32 +15,33 @@ from ladder.store.models import History, Match, Participant
 _LATEST = 1000
 
 
-def read_draws_between_equals(view: View) -> float:
+def read_draws_between_equals(view: View, point: Position | None = None) -> float:
     """Read how often equal sides draw here. It is 0 where nobody has drawn lately."""
-    matches = _latest(view)
+    matches = _latest(view, point)
     draws = sum(each.is_drawn for each in matches)
     return draws and draws_between_equals([each.expected for each in matches], draws)
 
 
-def read_football(view: View) -> Football | None:
+def read_football(view: View, point: Position | None = None) -> Football | None:
     """Read the model of the league's goals, if it plays football and has scorelines."""
-    if view.league.sport != "football" or not has_scorelines(view):
+    if view.league.sport != "football" or not has_scorelines(view, point):
         return None
-    played_out = [each for each in _latest(view) if each.ending in (None, "pens")]
+    played_out = [each for each in _latest(view, point) if each.ending in (None, "pens")]
     scores = [(each.own, each.theirs) for each in played_out if None not in (each.own, each.theirs)]
     return Football.fitted(scores)
 
 
-def has_scorelines(view: View) -> bool:
+def has_scorelines(view: View, point: Position | None) -> bool:
     """Under the margin `share`, an expected score is a share of the points and no match's."""
-    return view.rules().in_use().margin != "share"
+    return view.rules(point).in_use().margin != "share"
 
 
-def _latest(view: View) -> list[Any]:
-    """Read the rated matches of two sides among the league's latest."""
+def _latest(view: View, point: Position | None) -> list[Any]:
+    """Read the rated matches of two sides among the league's latest, before any `point`."""
+    by_then = [] if point is None else [Match.moment < point[0]]
     latest = (
         select(Match.id, Match.league_id, Match.moment, Match.seq, Match.ending)
-        .where(*counted_in(view.league.id), Match.weight > 0)
+        .where(*counted_in(view.league.id), Match.weight > 0, *by_then)
         .order_by(Match.moment.desc(), Match.seq.desc())
         .limit(_LATEST)
         .subquery()

@@ -5,6 +5,7 @@ from ladder.club.forecasts.odds import likeliest, score_rows
 from ladder.club.forecasts.recent import has_scorelines, read_draws_between_equals, read_football
 from ladder.club.forecasts.stakes import Scorelines, Stakes
 from ladder.messages import Option, Words
+from ladder.rating.moments import Position
 from ladder.scores.drawn import draw_chance
 from ladder.scores.sports.catalogue import model_for
 from ladder.scores.sports.football import Football
@@ -14,17 +15,22 @@ from ladder.scores.sports.rallies import Rallies
 _MOST_SCORES = 8
 
 
-def with_scorelines(view: View, stakes: Stakes, best_of: int | None) -> Stakes:
-    """Add the chance of each result where draws happen, and the likely scores in a sport."""
-    model = read_football(view) or view.league.model
-    if model and not has_scorelines(view):
+def with_scorelines(
+    view: View, stakes: Stakes, best_of: int | None, point: Position | None = None
+) -> Stakes:
+    """Add the chance of each result where draws happen, and the likely scores in a sport.
+
+    With a `point`, only the results before it are known.
+    """
+    model = read_football(view, point) or view.league.model
+    if model and not has_scorelines(view, point):
         said = "Under {}, ratings predict a share of the points, so there are no scorelines."
         stakes.notices.append(Words(said, Option("margin", "share")))
     elif model:
         stakes, odds = _in_sport(view, model, stakes, best_of)
         if isinstance(model, Football):
             return _with_draw(stakes, odds.draw)
-    level = read_draws_between_equals(view)
+    level = read_draws_between_equals(view, point)
     return _with_draw(stakes, draw_chance(stakes.expected, level)) if level else stakes
 
 

@@ -10,6 +10,7 @@ from ladder.club.core.phrases import ordinal, team, typed_sides
 from ladder.club.core.session import Session
 from ladder.club.matches.claims import DisputeRow, dispute_rows, version_of
 from ladder.club.matches.history import match_history
+from ladder.club.matches.impossible_scores import impossible_score
 from ladder.club.matches.listing import MatchRow, as_shown_to, find_match, visible_to
 from ladder.columns import AFTER, BEFORE, CHANGE, Column, Hide, OnPage
 from ladder.files.write.reports import Fraction, Rating
@@ -82,6 +83,8 @@ class MatchDetail(NamedTuple):
     """Where it counts, or None for a friendly."""
     challenge: int | None
     fixture: int | None
+    score_notice: str | None
+    """Why the league's sport cannot produce its score, if it cannot."""
 
     def columns(self, terms: Terms) -> list[Column]:
         """Return the columns for its players, in the words of its league."""
@@ -150,4 +153,5 @@ def match(club: Session, match_id: int) -> MatchDetail:
         placing and placing.competition.name,
         placing and placing.challenge,
         placing and placing.fixture,
+        impossible_score(league, stored),
     )

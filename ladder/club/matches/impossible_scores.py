@@ -16,11 +16,18 @@ from ladder.text import counted
 
 def notice_impossible_score(action: Action, stored: StoredMatch) -> None:
     """Say so if a match has such a score."""
-    league, result = action.league, stored.match.result
-    if fault := league.model and score_fault(league.model, result):
-        sides = " v ".join(team([stored.names[p] for p in side]) for side in stored.match.sides)
-        said = f"Check the score {score_text(result)} of {sides}: in {_name(league)}, {fault}."
-        action.notices.append(Message(said, "It is kept as given.", _other_length(league)))
+    if notice := impossible_score(action.league, stored):
+        action.notices.append(notice)
+
+
+def impossible_score(league: League, stored: StoredMatch) -> str | None:
+    """Return the notice for a match, if it has such a score."""
+    result = stored.match.result
+    if not (fault := league.model and score_fault(league.model, result)):
+        return None
+    sides = " v ".join(map(team, stored.sides))
+    said = f"Check the score {score_text(result)} of {sides}: in {_name(league)}, {fault}."
+    return Message(said, "It is kept as given.", _other_length(league))
 
 
 def impossible_scores(league: League, lines: Sequence[MatchLine]) -> list[str]:

@@ -14,6 +14,7 @@ from ladder.club.matches.confirmation import OpenResult
 from ladder.club.matches.details import MatchDetails
 from ladder.club.matches.reporting import AlreadyEnteredError, SameMatch
 from ladder.errors import LadderError
+from ladder.files.read.values import parse_number
 from ladder.web.access import allow
 from ladder.web.context import visit
 from ladder.web.forms import (
@@ -23,7 +24,6 @@ from ladder.web.forms import (
     ReplyBody,
     ResultBody,
     checked,
-    decimal,
 )
 from ladder.web.json_api import Operation, described, json_body, json_object, json_rows, query
 from ladder.web.routes.entry import settle
@@ -198,7 +198,7 @@ def scorelines() -> Response:
 )
 def odds() -> Response:
     asked = query()
-    a, b = (decimal(asked.pop(side) or "", side, example=1) for side in "ab")
+    a, b = (parse_number(asked.pop(side) or "") for side in "ab")
     return json_rows(visit().club.odds(asked.pop("sport") or "", a, b, **asked))
 
 
