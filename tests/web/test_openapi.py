@@ -40,6 +40,7 @@ def test_every_list_is_as_it_is_described(club, phone, described):
     club.add_competition("Season", *"ABCD", kind="round-robin", every=7, on="2026-06-01")
     club.start_season("Spring", on="2026-06-01")
     club.record("B", "A", score="3-1", competition="Squash")
+    club.set_league(sport="squash")
     club.issue_challenge("D", "C")
     club.add_channel("json://127.0.0.1:9")
     phone("A").api("/matches", sides=["A", "C"])

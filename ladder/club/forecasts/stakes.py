@@ -50,7 +50,7 @@ class StakeRow(NamedTuple):
         results = {"win": f"{a} wins", "draw": "Draw", "loss": f"{b} wins"}
         return [
             Column("Result", lambda row: results[row.result], "name", page=OnPage("At stake")),
-            Column("Chance", "chance", "chance", 1, page=OnPage(places=0)),
+            Column("Chance", "chance", "chance", 1),
             side(a, "First", "change_a", "new_a"),
             side(b, "Second", "change_b", "new_b"),
         ]

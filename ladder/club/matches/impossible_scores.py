@@ -54,5 +54,7 @@ def _name(league: League) -> str:
 def _other_length(league: League) -> str:
     if not league.best_of:
         return ""
-    command = Command("league set --best-of N" + " --to POINTS" * bool(league.to))
-    return Words("If the league plays another length, run {}.", command)
+    said = "If the league plays another length, run {}."
+    if league.to:
+        return Words(said, Command("league set --best-of N --to POINTS"))
+    return Words(said, Command("league set --best-of N"))
