@@ -73,16 +73,20 @@ def test_a_real_file_imports_with_no_options_and_only_once(run, reference, name,
 
 
 @pytest.mark.parametrize(
-    ("name", "until", "later", "most"),
+    ("name", "until", "later", "system", "most"),
     [
-        ("nfl/nfl_games.csv", "2000-07-01", 5593, 0.2200),
-        ("international-football/results.csv", "2010-01-01", 15_929, 0.1305),
+        ("nfl/nfl_games.csv", "2000-07-01", 5593, "elo", 0.2200),
+        ("nfl/nfl_games.csv", "2000-07-01", 5593, "glicko2", 0.2188),
+        ("international-football/results.csv", "2010-01-01", 15_929, "elo", 0.1305),
+        ("international-football/results.csv", "2010-01-01", 15_929, "glicko2", 0.1292),
     ],
 )
-def test_tuned_rules_predict_the_matches_that_were_hidden(run, reference, name, until, later, most):
+def test_tuned_rules_predict_the_matches_that_were_hidden(
+    run, reference, name, until, later, system, most
+):
     run("init")
     run(["import", reference / name])
-    run(f"tune --until {until} --apply")
+    run(f"tune --system {system} --until {until} --apply")
     rows = {row["match"]: row for row in exported(run, f"history --since {until}") if row["match"]}
     errors = [
         ({"W": 1, "D": 0.5, "L": 0}[row["outcome"]] - float(row["expected"])) ** 2

@@ -51,8 +51,12 @@ class Decay:
         """Return a line's rating, less what it has lost by a moment and not yet had taken off."""
         if not line.last_played or line.rating <= self._floor:
             return line.rating
-        played, today = day_of(line.last_played).toordinal(), day_of(moment).toordinal()
-        taken = day_of(line.decayed_to).toordinal() if line.decayed_to else played
+        return max(self._floor, line.rating - self.lost(line.last_played, line.decayed_to, moment))
+
+    def lost(self, last_played: int, decayed_to: int | None, moment: int) -> float:
+        """Return the points that fall due by a moment and after `decayed_to`, with no floor."""
+        played, today = day_of(last_played).toordinal(), day_of(moment).toordinal()
+        taken = day_of(decayed_to).toordinal() if decayed_to else played
         lost = 0.0
         for period, following in pairwise([*self._periods, _Period(today + 1, 0, 0)]):
             first, last = max(taken, period.first_day - 1), min(today, following.first_day - 1)
@@ -60,4 +64,4 @@ class Decay:
                 max(0, (day - played - period.after_days) // 7) for day in (first, last)
             )
             lost += period.points * max(0, by_then - before)
-        return max(self._floor, line.rating - lost)
+        return lost

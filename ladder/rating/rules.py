@@ -16,6 +16,7 @@ from ladder.text import listed, quoted
 
 Margin = Literal["none", "goals", "log", "share", "lead"]
 SystemName = Literal["elo", "glicko2"]
+SystemChoice = Literal[SystemName, "all"]
 Preset = Literal["club", "chess", "football", "nfl"]
 Changes = Mapping[str, Any]
 """Checked values for some fields of `Rules`, in the form that is stored as JSON."""
@@ -121,7 +122,7 @@ class Rules:
     )] = 0.5
     lead_spread: Annotated[float | None, Number(
         "The usual size of a lead between equals, for the margin lead.", "LEAD",
-        limits.Range(0.001, 1_000_000), sample=(1, 12),
+        limits.LEAD_SPREAD, sample=(1, 12),
         says="Between equals, a lead has a spread of about {}.",
         if_none="Leads have no spread set.",
     )] = None

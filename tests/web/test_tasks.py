@@ -164,6 +164,26 @@ def test_the_advice_of_tuning_is_adopted(club, go):
     assert club.rules_now().k == advice["k"] < 300
 
 
+@pytest.mark.parametrize(
+    ("rules", "label", "system"),
+    [
+        ({"k": 300}, "Glicko-2", "glicko2"),
+        ({"system": "glicko2", "margin": "lead", "lead_spread": 0.01}, "Elo", "elo"),
+    ],
+)
+def test_the_advice_of_tuning_is_adopted_across_systems(club, go, rules, label, system):
+    club.apply_replay(**rules)
+    lines = ["player1,player2,score", *(["A,B,2-1", "B,A,2-1"] * 100)]
+    Path("results.csv").write_text("\n".join(lines))
+    club.import_results("results.csv")
+    advice = club.tune(system=system).advice
+    page = go("Leagues, seasons and rules", "Find the rules that predict best", label)
+    assert "--" not in page.text
+    page.follow("Look at adopting them").press("Continue").press("Save")
+    assert advice["system"] == system
+    assert {name: getattr(club.rules_now(), name) for name in advice} == advice
+
+
 def test_a_channels_address_is_never_shown_again(club, go):
     form = go("Notifications", "Add a channel")
     refused = form.press(

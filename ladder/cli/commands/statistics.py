@@ -12,6 +12,7 @@ from ladder.cli.output.tables import print_table
 from ladder.cli.output.terminal import progress_bar
 from ladder.cli.wiring import command
 from ladder.columns import Column
+from ladder.rating.rules import SystemChoice
 from ladder.text import number
 
 app = typer.Typer()
@@ -23,22 +24,29 @@ _BAR = 40
 def tune(
     club: Club,
     act: Act,
+    system: Annotated[
+        SystemChoice | None,
+        typer.Option(
+            help="The rating system to search, or all to compare them (the league's own)."
+        ),
+    ] = None,
     until: Annotated[str | None, text("Hide the matches from this day on.", "DAY")] = None,
     apply: Annotated[bool, flag("--apply", "Adopt the advice for the whole history.")] = False,
 ) -> None:
-    """Find the K, and other rules, that best predict this league."""
+    """Find the rules, such as K, that best predict this league."""
     only_with("--apply", apply, reason=act.options.get("reason"))
     with progress_bar() as progress:
-        found = club.tune(until=until, progress=progress)
+        found = club.tune(system=system, until=until, progress=progress)
     out = act.out
-    if found.curve and out.is_table:
-        ks, errors = zip(*found.curve, strict=True)
-        best = number(ks[errors.index(min(errors))])
+    if len(found.curve) > 1 and out.is_table:
+        paces, errors = zip(*found.curve, strict=True)
+        name = "K" if found.curve_of == "k" else found.curve_of
+        best = number(paces[errors.index(min(errors))])
         out.tell(
-            f"Brier score against K on the earlier matches, lowest at K {best}\n",
+            f"Brier score against {name} on the earlier matches, lowest at {name} {best}\n",
             "bold",
         )
-        plot(errors, f"K {number(ks[0])}", f"K {number(ks[-1])}", decimals=4)
+        plot(errors, f"{name} {number(paces[0])}", f"{name} {number(paces[-1])}", decimals=4)
         out.tell()
     out.report(found.rows, ladder.TuneRow)
     out.tell()

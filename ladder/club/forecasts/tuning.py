@@ -1,7 +1,7 @@
 """Which rules are right for this league."""
 
 from itertools import takewhile
-from typing import NamedTuple, cast
+from typing import TYPE_CHECKING, NamedTuple, cast
 
 from ladder.club.core.dates import parse_day
 from ladder.club.core.session import Session
@@ -13,10 +13,14 @@ from ladder.inputs import When
 from ladder.messages import Option, Words
 from ladder.rating.events import Match
 from ladder.rating.moments import start_of
-from ladder.rating.rule_kinds import tier_texts
-from ladder.rating.rules import Changes, RuleOptions
+from ladder.rating.rule_kinds import one_of, tier_texts
+from ladder.rating.rules import SYSTEM_NAMES, Changes, RuleOptions, SystemChoice
 from ladder.store.facts import read_facts
 from ladder.text import counted, number
+
+if TYPE_CHECKING:
+    from ladder.forecast.scoring import Errors
+    from ladder.forecast.tuning import Findings
 
 _NO_CHANGE = "No change is advised."
 
@@ -48,13 +52,25 @@ class Tuning(NamedTuple):
     advice: RuleOptions | None
     verdict: str
     curve: list[tuple[float, float]]
-    """Each K with its Brier score on the matches that the search saw."""
+    """Each value of the rule `curve_of`, with its Brier score on the earlier matches."""
+    curve_of: str = "k"
 
 
-def tune(club: Session, *, until: When | None = None, progress: Progress | None = None) -> Tuning:
-    """Search for the rules that best predict the matches before `until`, telling `progress`."""
+def tune(
+    club: Session,
+    *,
+    system: SystemChoice | None = None,
+    until: When | None = None,
+    progress: Progress | None = None,
+) -> Tuning:
+    """Search for the rules that best predict the matches before `until`, telling `progress`.
+
+    The search keeps to the league's own rating system, unless `system` names another, or all.
+    """
     from ladder.forecast import tuning
 
+    if system is not None:
+        one_of([*SYSTEM_NAMES, "all"], Option("system"), system)
     with club.reading() as view:
         end = None if until is None else start_of(parse_day(view, until))
         facts = read_facts(view.connection, view.league.id)
@@ -62,28 +78,57 @@ def tune(club: Session, *, until: When | None = None, progress: Progress | None 
     if not any(isinstance(event, Match) and event.result.weight for event in events):
         raise LadderError(f"There are too few matches to tune on: none. {_NO_CHANGE}")
 
-    found = tuning.tune(events, facts.starts, progress)
-    is_sure = found.standard_errors >= tuning.SURE
-    rows = [TuneRow("current", None, found.later, *found.current, not is_sure)]
-    if found.best is None or found.best_errors is None:
+    systems = [name for name in SYSTEM_NAMES if system in (name, "all")]
+    found = tuning.tune(events, facts.starts, systems, progress)
+    if not found.bests:
         verdict = (
             f"With {counted(found.later, 'match')} there are too few to tell one set of rules from "
             f"another: it takes {tuning.FEWEST_MATCHES} or more. {_NO_CHANGE}"
         )
-    else:
-        options = as_options(found.best)
-        rows.append(TuneRow("best found", str(options), found.later, *found.best_errors, is_sure))
-        tested = f"Chosen on the first {found.earlier:,} matches and tested on the {found.later:,}"
-        verdict = Words(
-            "{} after, {} {}", tested, options, _comparison(found.standard_errors, is_sure)
-        )
-    rows.append(TuneRow("coin toss", None, found.later, *found.coin_toss, False))
-    return Tuning(
-        rows, cast(RuleOptions, found.best) if is_sure else None, verdict, list(found.curve)
+        return Tuning(_rows(found), None, verdict, [])
+
+    advised = found.advised
+    shown = advised or found.bests[0]
+    verdict = Words(
+        "Chosen on the first {} matches and tested on the {} after, {} {}",
+        f"{found.earlier:,}",
+        f"{found.later:,}",
+        as_options(shown.changes),
+        _against_current(shown.standard_errors, is_sure=advised is not None),
     )
+    if len(found.bests) > 1:
+        verdict = Words("{} {}", _between_systems(found, tuning.SURE), verdict)
+    advice = cast(RuleOptions, advised.changes) if advised else None
+    return Tuning(_rows(found), advice, verdict, shown.curve, shown.pace)
 
 
-def _comparison(standard_errors: float, is_sure: bool) -> str:
+def _rows(found: "Findings") -> list[TuneRow]:
+    advised = found.advised
+
+    def row(name: str, options: str | None, errors: "Errors", is_advised: bool) -> TuneRow:
+        return TuneRow(name, options, found.later, errors.brier, errors.log_loss, is_advised)
+
+    rows = [row("current", None, found.current, advised is None)]
+    for best in found.bests:
+        name = SYSTEM_NAMES[best.system] if len(found.bests) > 1 else "found"
+        rows.append(
+            row(f"best {name}", str(as_options(best.changes)), best.errors, best is advised)
+        )
+    return [*rows, row("coin toss", None, found.coin_toss, False)]
+
+
+def _between_systems(found: "Findings", sure: float) -> str:
+    first, second, *_ = found.bests
+    better, worse = SYSTEM_NAMES[first.system], SYSTEM_NAMES[second.system]
+    gain = first.errors.gain_over(second.errors)
+    if gain >= sure:
+        return f"{better} predicts this league better than {worse}, by {gain:.1f} standard errors."
+    if gain > 0:
+        return f"{better} predicted a little better than {worse}, but that could be chance."
+    return f"{better} and {worse} predicted equally well."
+
+
+def _against_current(standard_errors: float, is_sure: bool) -> str:
     if is_sure:
         return f"beat the current rules by {standard_errors:.1f} standard errors: more than chance."
     if standard_errors > 0:

@@ -134,7 +134,9 @@ def rules() -> Response:
 @allow("organiser")
 @described(
     Operation(
-        "How well the present rules and the best others predict.", [public.TuneRow], ["until"]
+        "How well the present rules and the best others predict. `system` is elo, glicko2 or all.",
+        [public.TuneRow],
+        ["system", "until"],
     )
 )
 def tune() -> Response:

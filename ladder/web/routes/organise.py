@@ -1,9 +1,12 @@
 """The organiser's own pages, which list what there is and lead to the tasks."""
 
+from typing import Any
+
 from flask import Blueprint, render_template, request
 
 from ladder.club.competitions.options import KIND_WORDS
 from ladder.messages import Option, worded
+from ladder.rating.rules import SYSTEM_NAMES
 from ladder.text import plain_letters
 from ladder.web.access import allow
 from ladder.web.context import page_of, visit
@@ -50,9 +53,14 @@ def league() -> str:
 @blueprint.get("/tune")
 @allow("organiser")
 def tune() -> str:
-    tuning = visit().club.tune()
+    club = visit().club
+    system: Any = request.args.get("system") or club.rules_now().system
+    tuning = club.tune(system=system)
     advice = rule_texts(tuning.advice or {})
-    return render_template("organise/tune.html", tuning=tuning, advice=advice)
+    systems = [*SYSTEM_NAMES.items(), ("all", "Compare both")]
+    return render_template(
+        "organise/tune.html", tuning=tuning, advice=advice, system=system, systems=systems
+    )
 
 
 @blueprint.get("/competitions")

@@ -155,8 +155,27 @@ def test_matches_from_until_on_do_not_alter_the_advice():
     assert one.advice["home_advantage"] >= 150
 
 
-def test_too_few_matches_give_no_advice(club):
+def test_tuning_keeps_to_the_leagues_system_unless_asked_to_compare(club):
+    club.apply_replay(system="glicko2")
+    club.import_results(file("winner,loser", *["A,B", "A,B", "B,A"] * 40))
+    own, both = club.tune(), club.tune(system="all")
+    assert [row.rules for row in own.rows] == ["current", "best found", "coin toss"]
+    assert own.curve_of == "volatility"
+    options = {row.rules: row.options for row in both.rows}
+    assert options["best Glicko-2"] == own.rows[1].options
+    assert options["best Elo"].startswith("--system elo --k ")
+    assert "Elo" in both.verdict
+    assert "Glicko-2" in both.verdict
+
+
+def test_an_unknown_system_is_not_tuned(club):
+    with pytest.raises(LadderError, match='must be elo, glicko2 or all, not "glicko"'):
+        club.tune(system="glicko")
+
+
+@pytest.mark.parametrize("system", [None, "glicko2", "all"])
+def test_too_few_matches_give_no_advice(club, system):
     club.record("A", "B")
-    found = club.tune()
+    found = club.tune(system=system)
     assert found.advice is None
     assert "too few" in found.verdict

@@ -5,17 +5,20 @@ of a player. Its information, I, is the paper's 1 / v, and its surprise, D, is t
 """
 
 from math import asinh, exp, log, pi, sqrt
+from typing import Any
+
+from ladder.rating.lines import Real
 
 LEAD_SLOPE = 0.6
 """How far a lead is expected to move, in spreads, for each unit of gap."""
 
-_FLATTENING = 3 / pi**2
+FLATTENING = 3 / pi**2
 _CLOSE_ENOUGH = 1e-6
 
 
 def g(variance: float) -> float:
     """Return how much doubt flattens the curve of expected scores."""
-    return 1.0 / sqrt(1.0 + _FLATTENING * variance)
+    return 1.0 / sqrt(1.0 + FLATTENING * variance)
 
 
 def expected_score(gap: float, variance: float) -> float:
@@ -39,9 +42,9 @@ def standard_lead(lead: float, spread: float) -> float:
     return 2.0 * asinh(lead / (2.0 * spread))
 
 
-def by_lead(gap: float, doubt: float, lead: float) -> tuple[float, float]:
+def by_lead(gap: Real, doubt: Real, lead: Real) -> tuple[Real, Real]:
     """Return the information and the surprise of a standard lead."""
-    noise = 1.0 + LEAD_SLOPE**2 * doubt
+    noise: Any = 1.0 + LEAD_SLOPE**2 * doubt
     return LEAD_SLOPE**2 / noise, LEAD_SLOPE * (lead - LEAD_SLOPE * gap) / noise
 
 
@@ -83,6 +86,7 @@ def new_volatility(
     return exp(b / 2.0)
 
 
-def new_variance(variance: float, information: float) -> float:
+def new_variance(variance: Real, information: Real) -> Real:
     """Return φ² after a match. μ then moves by this times the surprise."""
-    return variance / (1.0 + variance * information)
+    after: Real = variance / (1.0 + variance * information)
+    return after

@@ -1,0 +1,113 @@
+"""Elo for many candidate rules at once, and the candidates worth trying."""
+
+from collections.abc import Sequence
+from itertools import combinations
+from typing import Any
+
+import numpy as np
+
+from ladder.forecast.systems.interface import (
+    BatchLine,
+    Forecast,
+    Sample,
+    Space,
+    Values,
+    column,
+    shared_options,
+    side_rating,
+    with_home,
+)
+from ladder.rating.events import Match
+from ladder.rating.results import Result, actual_score
+from ladder.rating.rule_kinds import Tiers
+from ladder.rating.rules import Changes, Margin, Rules
+from ladder.rating.systems.elo.formulas import expected_score, goals_factor, log_factor, share
+
+_KS = (1, 2, 3, 4, 5, 6, 8, 10, 12, 14, 16, 18, 20, 22, 24, 26, 28, 30, 32, 36, 40, 44, 48, 52, 56,
+       60, 64, 72, 80, 90, 100, 120, 150, 200)  # fmt: skip
+_NEWCOMERS = [(games, times) for games in (5, 10, 20, 30, 50) for times in (1.5, 2, 3, 4)]
+
+
+class BatchElo:
+    def __init__(self, rules: Sequence[Rules]) -> None:
+        self._k, self._scale = column(rules, "k"), column(rules, "scale")
+        self._home_advantage = column(rules, "home_advantage")
+        is_capped = any(each.gap_cap for each in rules)
+        self._gap_cap = column(rules, "gap_cap", np.inf) if is_capped else None
+        self._margins = {
+            margin: np.array([each.margin == margin for each in rules])
+            for margin in {each.margin for each in rules} - {"none"}
+        }
+        # Later tiers overrule earlier ones. Padding applies to nobody.
+        self._above = _tiers([each.k_above for each in rules], np.inf)
+        self._until = _tiers([each.k_until[::-1] for each in rules], 0)
+        self._newcomer_below = max((games.max() for games, _ in self._until), default=0)
+
+    @staticmethod
+    def space(sample: Sample) -> Space:
+        options = {"newcomers": [None, *_NEWCOMERS], **shared_options(sample)}
+        margins: list[Margin | None] = [None]
+        if any(match.result.scores for match in sample.matches):
+            margins += ["none", "goals", "log", "share"]
+        return Space("k", _KS, 20, dict.fromkeys(margins, options), _with_newcomers_tier)
+
+    def newcomer(self, rating: Values, games: int) -> BatchLine:
+        return BatchLine(rating, rating, games)
+
+    def play(self, sides: Sequence[Sequence[BatchLine]], match: Match) -> Forecast:
+        result, ratings = match.result, [side_rating(side) for side in sides]
+        gains: list[Values | float] = [0.0] * len(sides)
+        forecast = []
+        for side, other in combinations(range(len(sides)), 2):
+            expected, gain = self._pairing(ratings[side] - ratings[other], result, side, other)
+            gains[side], gains[other] = gains[side] + gain, gains[other] - gain
+            forecast.append((expected, actual_score(result, side, other)))
+        weight = result.weight / (len(sides) - 1)
+        for lines, total in zip(sides, gains, strict=True):
+            for line in lines:
+                line.move_to(line.rating + self._k_of(line) * (total * weight))
+        return forecast
+
+    def _k_of(self, line: BatchLine) -> Values:
+        k = self._k
+        for rating, tier_k in self._above:
+            k = np.where(line.peak >= rating, tier_k, k)
+        for games, tier_k in self._until if line.experience < self._newcomer_below else ():
+            k = np.where(line.experience < games, tier_k, k)
+        return k
+
+    def _pairing(self, gap: Values, result: Result, side: int, other: int) -> tuple[Values, Values]:
+        gap = with_home(gap, self._home_advantage, result, side, other)
+        if self._gap_cap is not None:
+            gap = np.clip(gap, -self._gap_cap, self._gap_cap)
+        expected = expected_score(gap, self._scale)
+        gain = actual_score(result, side, other) - expected
+        if self._margins and (scores := result.margin_scores(side, other)):
+            own, theirs = scores
+            for margin, chosen in self._margins.items():
+                if margin == "share":
+                    gain = np.where(chosen, share(own, theirs) - expected, gain)
+                elif margin == "log":
+                    gain = np.where(chosen, gain * log_factor(own - theirs, gap), gain)
+                else:
+                    gain = np.where(chosen, gain * goals_factor(abs(own - theirs)), gain)
+        return expected, gain
+
+
+def _tiers(each: Sequence[Tiers], padding: float) -> list[tuple[Values, Values]]:
+    depth = max(map(len, each))
+    padded = np.array(
+        [[*tiers, *[(padding, 0)] * (depth - len(tiers))] for tiers in each], dtype=float
+    )
+    return [
+        (thresholds.copy(), ks.copy())
+        for thresholds, ks in (padded[:, at].T for at in range(depth))
+    ]
+
+
+def _with_newcomers_tier(chosen: dict[str, Any]) -> Changes:
+    """A newcomer's K is sought as a multiple of K, so that it follows K."""
+    if "newcomers" in chosen:
+        games, times = chosen.pop("newcomers")
+        chosen["k_until"] = ((games, chosen["k"] * times),)
+    return chosen
