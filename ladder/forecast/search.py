@@ -15,7 +15,7 @@ Curve = list[tuple[float, float]]
 """Each pace with its Brier score, the other options being the best."""
 
 
-class _Point(NamedTuple):
+class Point(NamedTuple):
     """A candidate, with a value for each option that the space has under its margin."""
 
     pace: float
@@ -29,17 +29,20 @@ class _Point(NamedTuple):
 
 
 def search(
-    space: Space, brier: Callable[[Sequence[Changes], int], Values], matches: int
-) -> tuple[Changes, Curve]:
-    """Return the best rules. `brier` scores a round's candidates on this many matches."""
-    # The margin rule changes what the pace means, so each keeps its own best point.
-    points = [
-        _Point(space.first_pace, margin, tuple(values[0] for values in options.values()))
-        for margin, options in space.margins.items()
-    ]
-    scores: dict[_Point, float] = {}
+    space: Space,
+    brier: Callable[[Sequence[Changes], int], Values],
+    matches: int,
+    start: Point | None = None,
+) -> tuple[Point, Curve]:
+    """Return the best candidate. `brier` scores those of a round on this many matches.
 
-    def cost(point: _Point) -> float:
+    A search that goes on from a `start` keeps to its margin rule.
+    """
+    # The margin rule changes what the pace means, so each keeps its own best point.
+    points = [start] if start else list(_first_points(space))
+    scores: dict[Point, float] = {}
+
+    def cost(point: Point) -> float:
         extras = sum(value is not None for value in (point.margin, *point.values))
         return scores[point] * (1 + _PRICE_OF_AN_OPTION * extras / matches)
 
@@ -51,14 +54,19 @@ def search(
         found = brier([point.changes(space) for point in fresh], turn)
         scores.update(zip(fresh, map(float, found), strict=True))
         points = [
-            min((each for each in scores if each.margin == margin), key=cost)
-            for margin in space.margins
+            min((each for each in scores if each.margin == point.margin), key=cost)
+            for point in points
         ]
     best = min(points, key=cost)
-    return best.changes(space), [(pace, scores[best._replace(pace=pace)]) for pace in space.paces]
+    return best, [(pace, scores[best._replace(pace=pace)]) for pace in space.paces]
 
 
-def _near(point: _Point, space: Space, pace_only: bool) -> Iterator[_Point]:
+def _first_points(space: Space) -> Iterator[Point]:
+    for margin, options in space.margins.items():
+        yield Point(space.first_pace, margin, tuple(values[0] for values in options.values()))
+
+
+def _near(point: Point, space: Space, pace_only: bool) -> Iterator[Point]:
     """Yield the point at every pace, and with each other move at its own pace and two nearby."""
     paces = space.paces
     yield from (point._replace(pace=pace) for pace in paces)
@@ -68,4 +76,4 @@ def _near(point: _Point, space: Space, pace_only: bool) -> Iterator[_Point]:
     for pace in (paces[max(0, at - 2)], point.pace, paces[min(at + 2, len(paces) - 1)]):
         for option, values in enumerate(space.margins[point.margin].values()):
             before, after = point.values[:option], point.values[option + 1 :]
-            yield from (_Point(pace, point.margin, (*before, value, *after)) for value in values)
+            yield from (Point(pace, point.margin, (*before, value, *after)) for value in values)

@@ -8,9 +8,9 @@ import numpy as np
 
 from ladder.forecast.batch import BatchFold
 from ladder.forecast.scoring import Errors, forecasts
-from ladder.forecast.search import Curve, search
+from ladder.forecast.search import Curve, Point, search
 from ladder.forecast.systems import BATCH_SYSTEMS
-from ladder.forecast.systems.interface import Sample, Values
+from ladder.forecast.systems.interface import Sample, Space, Values
 from ladder.rating.events import Event, Match, RuleChange, SeasonStart, Start
 from ladder.rating.rules import SYSTEM_NAMES, Changes, Rules, SystemName
 
@@ -36,6 +36,13 @@ class Best(NamedTuple):
     """Each value of the rule `pace`, with its Brier score on the earlier matches."""
 
 
+class Refitted(NamedTuple):
+    """Rules that have passed the test, fitted again to all matches. So `errors` flatter them."""
+
+    changes: Changes
+    errors: Errors
+
+
 class Findings(NamedTuple):
     """Rules were chosen on the `earlier` matches. All errors are on the `later` ones."""
 
@@ -45,6 +52,8 @@ class Findings(NamedTuple):
     coin_toss: Errors
     bests: Sequence[Best] = ()
     """One for each system that was searched, lowest Brier score first."""
+    refitted: Refitted | None = None
+    """What takes the place of the `advised` rules, if anything does."""
 
     @property
     def advised(self) -> Best | None:
@@ -76,7 +85,10 @@ def tune(
     searched = (systems or [league.first.system]) if earlier else []
     bests = [league.best(system, earlier, current) for system in searched]
     bests.sort(key=lambda best: best.errors.brier)
-    return Findings(earlier, len(later), current, coin_toss, bests)
+    found = Findings(earlier, len(later), current, coin_toss, bests)
+    if advised := found.advised:
+        return found._replace(refitted=league.refit(advised, earlier, total))
+    return found
 
 
 class _League:
@@ -84,6 +96,7 @@ class _League:
         self, events: Sequence[Event], starts: Mapping[int, Start], progress: Progress | None
     ) -> None:
         self.events, self.starts, self.progress = events, starts, progress
+        self._searched: dict[SystemName, tuple[Space, Point]] = {}
         first, *later = (event.changes for event in events if isinstance(event, RuleChange))
         self.first = self.latest = Rules().changed(first)
         for changes in later:
@@ -91,17 +104,36 @@ class _League:
 
     def best(self, system: SystemName, earlier: int, current: Errors) -> Best:
         """Search one system's rules on the earlier matches, and score them with the real fold."""
+        space = BATCH_SYSTEMS[system].space(self._sample(earlier))
+        changes, curve = self._search(system, space, earlier)
+        errors = self._errors(changes, earlier)
+        return Best(system, changes, errors, errors.gain_over(current), space.pace, curve)
+
+    def refit(self, best: Best, earlier: int, total: int) -> Refitted | None:
+        """Go on with a search on all matches, if its system does so. None if nothing moves."""
+        space, point = self._searched[best.system]
+        if not space.is_refitted:
+            return None
+        changes, _ = self._search(best.system, space, total, point)
+        return (
+            None if changes == best.changes else Refitted(changes, self._errors(changes, earlier))
+        )
+
+    def _search(
+        self, system: SystemName, space: Space, matches: int, start: Point | None = None
+    ) -> tuple[Changes, Curve]:
         switch = {} if system == self.first.system else {"system": system}
 
         def brier(candidates: Sequence[Changes], turn: int) -> Values:
-            stage = f"{SYSTEM_NAMES[system]}, round {turn}"
-            return self._brier([{**switch, **each} for each in candidates], earlier, stage)
+            stage = f"{SYSTEM_NAMES[system]}{' on all matches' if start else ''}, round {turn}"
+            return self._brier([{**switch, **each} for each in candidates], matches, stage)
 
-        space = BATCH_SYSTEMS[system].space(self._sample(earlier))
-        found, curve = search(space, brier, earlier)
-        changes = {**switch, **found}
-        errors = Errors.of(list(forecasts(self.events, self.starts, changes, earlier)))
-        return Best(system, changes, errors, errors.gain_over(current), space.pace, curve)
+        point, curve = search(space, brier, matches, start)
+        self._searched[system] = space, point
+        return {**switch, **point.changes(space)}, curve
+
+    def _errors(self, changes: Changes, skip: int) -> Errors:
+        return Errors.of(list(forecasts(self.events, self.starts, changes, skip)))
 
     def _sample(self, size: int) -> Sample:
         matches, has_seasons = [], False

@@ -157,6 +157,18 @@ def test_the_spread_of_leads_is_sought_in_the_leagues_own_units():
     assert large["lead_spread"] == pytest.approx(1000 * small["lead_spread"])
 
 
+def test_glicko2s_advice_is_refitted_to_the_later_matches_but_only_once_it_has_passed():
+    events = league_with_scores(3, k=200)
+    for match in events[-150:]:  # Leads double, which the earlier matches cannot show.
+        match.result = match.result._replace(scores=tuple(2 * x for x in match.result.scores))
+    found = tune(events, {}, ["glicko2"])
+    assert found.refitted.changes["lead_spread"] > found.advised.changes["lead_spread"]
+    assert found.refitted.errors == Errors.of(
+        list(forecasts(events, {}, found.refitted.changes, found.earlier))
+    )
+    assert tune(league(0, 120, spread=0, k=1), {}, ["glicko2"]).refitted is None
+
+
 def test_scores_that_never_differ_give_no_spread_to_try():
     (best,) = tune(league_with_scores(0, 100, unit=0), {}, ["glicko2"]).bests
     assert "lead_spread" not in best.changes

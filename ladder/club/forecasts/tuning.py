@@ -19,14 +19,13 @@ from ladder.store.facts import read_facts
 from ladder.text import counted, number
 
 if TYPE_CHECKING:
-    from ladder.forecast.scoring import Errors
-    from ladder.forecast.tuning import Findings
+    from ladder.forecast.tuning import Best, Findings, Refitted
 
 _NO_CHANGE = "No change is advised."
 
 
 class TuneRow(NamedTuple):
-    """How well some rules predicted the matches that the search never saw. Lower is better."""
+    """How well some rules predicted the later matches. Lower is better."""
 
     rules: str
     options: str | None
@@ -98,23 +97,29 @@ def tune(
     )
     if len(found.bests) > 1:
         verdict = Words("{} {}", _between_systems(found, tuning.SURE), verdict)
-    advice = cast(RuleOptions, advised.changes) if advised else None
+    if found.refitted:
+        refitted = "{} Fitted again to all the matches, the advice is {}."
+        verdict = Words(refitted, verdict, as_options(found.refitted.changes))
+    final = found.refitted or advised
+    advice = cast(RuleOptions, final.changes) if final else None
     return Tuning(_rows(found), advice, verdict, shown.curve, shown.pace)
 
 
 def _rows(found: "Findings") -> list[TuneRow]:
-    advised = found.advised
+    advised = found.refitted or found.advised
 
-    def row(name: str, options: str | None, errors: "Errors", is_advised: bool) -> TuneRow:
-        return TuneRow(name, options, found.later, errors.brier, errors.log_loss, is_advised)
+    def row(name: str, rules: "Best | Refitted") -> TuneRow:
+        options, errors = str(as_options(rules.changes)), rules.errors
+        return TuneRow(name, options, found.later, errors.brier, errors.log_loss, rules is advised)
 
-    rows = [row("current", None, found.current, advised is None)]
+    current, toss = found.current, found.coin_toss
+    rows = [TuneRow("current", None, found.later, current.brier, current.log_loss, not advised)]
     for best in found.bests:
         name = SYSTEM_NAMES[best.system] if len(found.bests) > 1 else "found"
-        rows.append(
-            row(f"best {name}", str(as_options(best.changes)), best.errors, best is advised)
-        )
-    return [*rows, row("coin toss", None, found.coin_toss, False)]
+        rows.append(row(f"best {name}", best))
+    if found.refitted:
+        rows.append(row("refitted on these too", found.refitted))
+    return [*rows, TuneRow("coin toss", None, found.later, toss.brier, toss.log_loss, False)]
 
 
 def _between_systems(found: "Findings", sure: float) -> str:

@@ -54,11 +54,12 @@ class BatchGlicko2:
         margins: dict[Margin | None, Options] = {None: options}
         if spreads := _spreads(sample.matches):
             margins |= {"none": options, "lead": {"lead_spread": spreads, **options}}
-        days = day_of(sample.matches[-1].moment) - day_of(sample.matches[0].moment)
-        if days.days < 7:
+        space = Space("volatility", _VOLATILITIES, Rules().volatility, margins, is_refitted=True)
+        if (day_of(sample.matches[-1].moment) - day_of(sample.matches[0].moment)).days < 7:
             # Volatility acts over weeks, so results without dates say nothing of it.
-            return Space("volatility", [sample.rules.volatility], sample.rules.volatility, margins)
-        return Space("volatility", _VOLATILITIES, Rules().volatility, margins)
+            held = sample.rules.volatility
+            return space._replace(paces=[held], first_pace=held)
+        return space
 
     def newcomer(self, rating: Values, games: int) -> BatchLine:
         return BatchLine(

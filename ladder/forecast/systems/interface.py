@@ -56,6 +56,8 @@ class Space(NamedTuple):
     """The other options, under each margin rule."""
     as_changes: Callable[[dict[str, Any]], Changes] = dict
     """Turns the chosen options into rules, if they are not that already."""
+    is_refitted: bool = False
+    """Whether rules that pass the test on the later matches are then fitted to those as well."""
 
 
 class BatchSystem(Protocol):
