@@ -22,6 +22,15 @@ class Point(NamedTuple):
     margin: Margin | None
     values: tuple[Any, ...]
 
+    def extras(self, space: Space) -> int:
+        """Count the options that are set, and could have been left as the league has them."""
+        options = zip(space.margins[self.margin].values(), self.values, strict=True)
+        optional = [value for values, value in options if values[0] is None]
+        return sum(value is not None for value in (self.margin, *optional))
+
+    def with_value(self, option: int, value: Any) -> "Point":
+        return self._replace(values=(*self.values[:option], value, *self.values[option + 1 :]))
+
     def changes(self, space: Space) -> Changes:
         chosen = {space.pace: float(self.pace), "margin": self.margin}
         chosen.update(zip(space.margins[self.margin], self.values, strict=True))
@@ -43,8 +52,7 @@ def search(
     scores: dict[Point, float] = {}
 
     def cost(point: Point) -> float:
-        extras = sum(value is not None for value in (point.margin, *point.values))
-        return scores[point] * (1 + _PRICE_OF_AN_OPTION * extras / matches)
+        return scores[point] * (1 + _PRICE_OF_AN_OPTION * point.extras(space) / matches)
 
     for turn in range(1, _MOST_ROUNDS + 2):
         nearby = (each for point in points for each in _near(point, space, turn > _MOST_ROUNDS))
@@ -67,13 +75,22 @@ def _first_points(space: Space) -> Iterator[Point]:
 
 
 def _near(point: Point, space: Space, pace_only: bool) -> Iterator[Point]:
-    """Yield the point at every pace, and with each other move at its own pace and two nearby."""
-    paces = space.paces
-    yield from (point._replace(pace=pace) for pace in paces)
+    """Yield the point at every pace, and each other move from it and from some paces nearby."""
+    yield from (point._replace(pace=pace) for pace in space.paces)
     if pace_only:
         return
-    at = bisect_left(paces, point.pace)
-    for pace in (paces[max(0, at - 2)], point.pace, paces[min(at + 2, len(paces) - 1)]):
-        for option, values in enumerate(space.margins[point.margin].values()):
-            before, after = point.values[:option], point.values[option + 1 :]
-            yield from (Point(pace, point.margin, (*before, value, *after)) for value in values)
+    options = space.margins[point.margin]
+    slower, faster = (point._replace(pace=pace) for pace in _either_side(space.paces, point.pace))
+    bases = [slower, point, faster]
+    if space.follower and space.follower in options:
+        at = list(options).index(space.follower)
+        less, more = _either_side(sorted(set(options[space.follower])), point.values[at])
+        bases += [slower.with_value(at, less), faster.with_value(at, more)]
+    for base in bases:
+        for option, values in enumerate(options.values()):
+            yield from (base.with_value(option, value) for value in values)
+
+
+def _either_side(values: Sequence[float], value: float) -> tuple[float, float]:
+    at = bisect_left(values, value)
+    return values[max(0, at - 2)], values[min(at + 2, len(values) - 1)]

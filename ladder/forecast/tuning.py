@@ -1,7 +1,7 @@
 """Finding the rules that best predict a league. docs/forecasts.md gives the method."""
 
 from collections.abc import Callable, Mapping, Sequence
-from itertools import islice
+from itertools import accumulate, islice
 from typing import NamedTuple
 
 import numpy as np
@@ -98,9 +98,8 @@ class _League:
         self.events, self.starts, self.progress = events, starts, progress
         self._searched: dict[SystemName, tuple[Space, Point]] = {}
         first, *later = (event.changes for event in events if isinstance(event, RuleChange))
-        self.first = self.latest = Rules().changed(first)
-        for changes in later:
-            self.latest = self.latest.changed(changes)
+        self.first = Rules().changed(first)
+        self.periods = list(accumulate(later, Rules.changed, initial=self.first))
 
     def best(self, system: SystemName, earlier: int, current: Errors) -> Best:
         """Search one system's rules on the earlier matches, and score them with the real fold."""
@@ -143,7 +142,7 @@ class _League:
             has_seasons |= isinstance(event, SeasonStart) and bool(matches)
             if len(matches) == size:
                 break
-        return Sample(matches, has_seasons, self.latest)
+        return Sample(matches, has_seasons, self.periods)
 
     def _brier(self, candidates: Sequence[Changes], matches: int, stage: str) -> Values:
         """Return each candidate's Brier score on the first matches."""

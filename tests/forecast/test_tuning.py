@@ -158,9 +158,9 @@ def test_the_spread_of_leads_is_sought_in_the_leagues_own_units():
 
 
 def test_glicko2s_advice_is_refitted_to_the_later_matches_but_only_once_it_has_passed():
-    events = league_with_scores(3, k=200)
-    for match in events[-150:]:  # Leads double, which the earlier matches cannot show.
-        match.result = match.result._replace(scores=tuple(2 * x for x in match.result.scores))
+    events = league_with_scores(3, k=0.1)
+    for match in events[-150:]:  # Leads treble, which the earlier matches cannot show.
+        match.result = match.result._replace(scores=tuple(3 * x for x in match.result.scores))
     found = tune(events, {}, ["glicko2"])
     assert found.refitted.changes["lead_spread"] > found.advised.changes["lead_spread"]
     assert found.refitted.errors == Errors.of(

@@ -50,14 +50,26 @@ class BatchGlicko2:
 
     @staticmethod
     def space(sample: Sample) -> Space:
-        options = {"deviation": [None, *map(float, _DEVIATIONS)], **shared_options(sample)}
+        options = {
+            "deviation": [Rules().deviation, *map(float, _DEVIATIONS)],
+            **shared_options(sample),
+        }
         margins: dict[Margin | None, Options] = {None: options}
         if spreads := _spreads(sample.matches):
-            margins |= {"none": options, "lead": {"lead_spread": spreads, **options}}
-        space = Space("volatility", _VOLATILITIES, Rules().volatility, margins, is_refitted=True)
+            margins["lead"] = {"lead_spread": spreads, **options}
+        if any(rules.margin == "lead" for rules in sample.periods):
+            margins["none"] = options
+        space = Space(
+            "volatility",
+            _VOLATILITIES,
+            Rules().volatility,
+            margins,
+            follower="lead_spread",
+            is_refitted=True,
+        )
         if (day_of(sample.matches[-1].moment) - day_of(sample.matches[0].moment)).days < 7:
             # Volatility acts over weeks, so results without dates say nothing of it.
-            held = sample.rules.volatility
+            held = sample.periods[-1].volatility
             return space._replace(paces=[held], first_pace=held)
         return space
 

@@ -41,8 +41,8 @@ class Sample(NamedTuple):
 
     matches: Sequence[Match]
     has_seasons: bool
-    rules: Rules
-    """The league's latest."""
+    periods: Sequence[Rules]
+    """The league's rules, from its first to its latest."""
 
 
 class Space(NamedTuple):
@@ -56,6 +56,8 @@ class Space(NamedTuple):
     """The other options, under each margin rule."""
     as_changes: Callable[[dict[str, Any]], Changes] = dict
     """Turns the chosen options into rules, if they are not that already."""
+    follower: str | None = None
+    """An option whose best value rises and falls with the pace, so that they move together too."""
     is_refitted: bool = False
     """Whether rules that pass the test on the later matches are then fitted to those as well."""
 
