@@ -184,6 +184,18 @@ def test_the_advice_of_tuning_is_adopted_across_systems(club, go, rules, label, 
     assert {name: getattr(club.rules_now(), name) for name in advice} == advice
 
 
+def test_the_api_tunes_the_system_that_it_is_asked_for(club, phone):
+    Path("results.csv").write_text("\n".join(["winner,loser", *(["A,B", "B,A"] * 60)]))
+    club.import_results("results.csv")
+    boss = phone("Boss")
+    rows = boss.api_get("/tune?system=all").json
+    assert {"best Elo", "best Glicko-2"} <= {row["rules"] for row in rows}
+    assert sum(row["advised"] for row in rows) == 1
+    for refused in (boss.api_get("/tune?system=best"), boss.get("/organise/tune?system=best")):
+        assert refused.status_code == 400
+        assert "elo, glicko2 or all" in refused.text
+
+
 def test_a_channels_address_is_never_shown_again(club, go):
     form = go("Notifications", "Add a channel")
     refused = form.press(
