@@ -117,8 +117,8 @@ def _rows(found: "Findings") -> list[TuneRow]:
     for best in found.bests:
         name = SYSTEM_NAMES[best.system] if len(found.bests) > 1 else "found"
         rows.append(row(f"best {name}", best))
-    if found.refitted:
-        rows.append(row("refitted on these too", found.refitted))
+        if found.refitted and best is found.advised:
+            rows.append(row("refitted on these too", found.refitted))
     return [*rows, TuneRow("coin toss", None, found.later, toss.brier, toss.log_loss, False)]
 
 

@@ -3,6 +3,7 @@ from random import Random
 import pytest
 
 from ladder import Club, LadderError
+from ladder.club.forecasts.tuning import as_options
 from tests.observing import file, ratings
 
 
@@ -166,6 +167,18 @@ def test_tuning_keeps_to_the_leagues_system_unless_asked_to_compare(club):
     assert options["best Elo"].startswith("--system elo --k ")
     assert "Elo" in both.verdict
     assert "Glicko-2" in both.verdict
+
+
+def test_refitted_rules_are_the_advice_and_follow_the_row_that_was_tested(club):
+    club.apply_replay(k=0.1)
+    earlier, later = ["A,B", "A,B", "B,A"] * 50, ["C,D"] * 50
+    club.import_results(file("winner,loser", *earlier, *later))
+    found = club.tune(system="glicko2")
+    _, tested, refitted, _ = found.rows
+    assert (tested.advised, refitted.advised) == (False, True)
+    assert refitted.options == as_options(found.advice) != tested.options
+    club.apply_replay(**found.advice)
+    assert club.rules_now().system == "glicko2"
 
 
 def test_an_unknown_system_is_not_tuned(club):
