@@ -4,14 +4,20 @@ Python takes it as keywords, the command line makes its options from it, and the
 forms and JSON against it.
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from datetime import date, datetime
-from typing import Annotated, Any, Literal, NamedTuple, get_args, get_type_hints
+from typing import TYPE_CHECKING, Annotated, Any, Literal, NamedTuple, get_args, get_type_hints
 
 from typing_extensions import TypedDict
 
 When = date | datetime | str
 """A day, or a day and time. As text: `2026-03-01`, `2026-03-01 19:30`, `today` or `yesterday`."""
+
+if TYPE_CHECKING:
+    GivenScore = str | Iterable[Any]
+else:
+    # Commands, forms and the API take text. Python's (2, 1) is made text as it enters `Club`.
+    GivenScore = str
 
 Role = Literal["player", "organiser"]
 

@@ -14,6 +14,7 @@ from ladder.club.competitions.ladders import awaiting, challenging, overview, re
 from ladder.club.competitions.tournaments import arranging, calendars, cycles, following, tables
 from ladder.club.competitions.tournaments import fixtures as fixture_lists
 from ladder.club.competitions.tournaments.overview import tournament_overview
+from ladder.club.core.arguments import checking
 from ladder.club.core.session import Clock, Session, Target, Visitor, real_clock
 from ladder.club.forecasts import odds, predicting, simulating, stakes, tuning
 from ladder.club.forecasts.competitions import simulate_competition
@@ -62,12 +63,13 @@ def _method(
     function: Callable[Concatenate[Session, Arguments], Answer], catches_up: bool = True
 ) -> Callable[Concatenate["Club", Arguments], Answer]:
     """Make a method of an action or report. A `Club` may live for days, so it catches up first."""
+    checked = checking(function)
 
     @wraps(function)
     def method(club: "Club", /, *values: Arguments.args, **options: Arguments.kwargs) -> Answer:
         if catches_up and club._catches_up and not options.get("dry_run"):
             club.catch_up()
-        return function(club._session, *values, **options)
+        return checked(club._session, *values, **options)
 
     return method
 
@@ -79,6 +81,7 @@ class Club:
     writes nothing. A refusal is a `LadderError`, after which nothing has been written.
     """
 
+    @checking
     def __init__(
         self,
         db: Target = "ladder.db",
@@ -108,6 +111,7 @@ class Club:
         """Where the safety copy is, if opening had to upgrade the database."""
 
     @classmethod
+    @checking
     def create(
         cls,
         db: Target = "ladder.db",
@@ -130,6 +134,7 @@ class Club:
         return cls(db, actor=actor, clock=clock)
 
     @classmethod
+    @checking
     def demo(cls, db: Target = "ladder.db") -> Self:
         """Open the invented sample club at `db`, creating it if need be. A real club is refused."""
         database = Database(db)
@@ -161,10 +166,12 @@ class Club:
         """What gives the time."""
         return self._session.clock
 
+    @checking
     def in_league(self, league: str | None) -> Self:
         """Return the same club, turned to another `league`, or for None to its first."""
         return self._with(league_name=league)
 
+    @checking
     def acting_as(self, actor: str) -> Self:
         """Return the same club, with another `actor`'s name for the audit."""
         return self._with(named_actor=actor)
@@ -306,8 +313,8 @@ class Club:
     export_rows = _method(exporting.export_rows)
 
     # Forecasts
-    calc = staticmethod(stakes.calc)
-    odds = staticmethod(odds.odds)
+    calc = staticmethod(checking(stakes.calc))
+    odds = staticmethod(checking(odds.odds))
     predict = _method(predicting.predict)
     suggest = _method(predicting.suggest)
     teams = _method(predicting.teams)
@@ -326,7 +333,7 @@ class Club:
     verify = _method(verifying.verify, catches_up=False)
     repair = _method(verifying.repair, catches_up=False)
     backup = _method(backups.backup, catches_up=False)
-    restore = staticmethod(backups.restore)
+    restore = staticmethod(checking(backups.restore))
 
     # Results that players enter
     issue_links = _method(links.issue_links)

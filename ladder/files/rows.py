@@ -2,10 +2,10 @@
 
 import io
 import os
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date, time
-from typing import IO, Generic, Literal, NamedTuple, TypeVar
+from typing import IO, Any, Generic, Literal, NamedTuple, TypeVar
 
 from ladder.errors import LadderError
 from ladder.rating.results import Result
@@ -17,12 +17,24 @@ HomeChoice = Literal["first", "none"]
 NamedSides = tuple[tuple[str, ...], ...]
 Played = Iterator[tuple[int, NamedSides, Result | None]]
 """For each match, its first row, its sides, and its result unless it is still to be played."""
-Source = str | os.PathLike[str] | IO[bytes]
 Cells = tuple[int, list[str]]
 """A row's line number and its cells."""
 Progress = Callable[[str, int, int | None], object]
 """Told the stage of the work, how many more rows are done, and how many it has if that is known."""
 Row = TypeVar("Row")
+
+
+@dataclass(frozen=True)
+class Held:
+    """What a stream or an iterator gave, which it does only once: bytes, or rows of cells."""
+
+    content: bytes | list[list[str]]
+    encoding: str | None = None
+    """That of bytes which were text already."""
+
+
+Source = str | os.PathLike[str] | IO[bytes] | IO[str] | Held | Iterable[Any]
+"""A path, a stream, a DataFrame, or a mapping for each row."""
 
 
 class NamedFile(io.BytesIO):

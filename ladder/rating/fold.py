@@ -19,11 +19,15 @@ from ladder.rating.lines import LINE_COLUMNS, Line, line_values, regressed
 from ladder.rating.results import Outcome, Result
 from ladder.rating.rules import Rules
 from ladder.rating.systems import system_for
+from ladder.rating.systems.interface import Lines, System
 
 Cause = Literal["match", "adjustment", "season", "decay"]
 
 StepRow = tuple[Any, ...]
 """One row of the rating history: the fields of `Step`, then those of the `Line` after it."""
+
+OnMatch = Callable[[Match, System, Lines], object]
+"""Hears of a match that is about to be rated, with its players' lines brought up to it."""
 
 
 class Step(NamedTuple):
@@ -73,6 +77,7 @@ class Fold:
         starts: Mapping[int, Start] | None = None,
         lines: dict[int, Line] | None = None,
         on_step: Callable[[StepRow], object] | None = None,
+        on_match: OnMatch | None = None,
     ) -> None:
         self.lines = _Lines(lines or {})
         self.lines.start = self._newcomer
@@ -80,14 +85,14 @@ class Fold:
         """In how many matches a tier, not `k`, gave someone their K."""
         self._first_start = rules.start
         self._starts = starts or {}
-        self._on_step = on_step
+        self._on_step, self._on_match = on_step, on_match
         self.decay = Decay(rules.start)
         self._follow(0, rules)
 
     def _follow(self, moment: int, rules: Rules) -> None:
         self.rules, self._system = rules, system_for(rules)
         self.decay.follow(moment, rules)
-        self._minds_time = bool(self.decay or self._system.idle)
+        self._prepares = bool(self.decay or self._system.idle or self._on_match)
 
     def _newcomer(self, player: int) -> Line:
         return self._system.newcomer(self._starts.get(player))
@@ -110,8 +115,10 @@ class Fold:
     def _play(self, match: Match) -> None:
         # Every replay spends its time here, hence the plain tuples and the cache of outcomes.
         system, result, moment = self._system, match.result, match.moment
-        if self._minds_time:
+        if self._prepares:
             self._bring_up(match)
+            if self._on_match:
+                self._on_match(match, system, self.lines)
         outcomes, is_rated = _outcomes(result.places), result.weight > 0
         slot, any_tier, has_two_sides = 0, None, len(outcomes) == 2
         moves = system.update(match.sides, result, self.lines)

@@ -9,7 +9,7 @@ from typing import Any
 from sqlalchemy import ColumnElement, Connection, select
 
 from ladder.rating import events
-from ladder.rating.fold import Fold, StepRow
+from ladder.rating.fold import Fold, OnMatch, StepRow
 from ladder.rating.lines import Line
 from ladder.rating.moments import BEGINNING, Position
 from ladder.rating.rules import Changes, Rules
@@ -49,13 +49,17 @@ class Facts:
         self,
         lines: dict[int, Line] | None = None,
         on_step: Callable[[StepRow], object] | None = None,
+        on_match: OnMatch | None = None,
     ) -> Fold:
         """Return a fold that is ready for these events."""
-        return Fold(Rules().changed(self.rule_changes[0].changes), self.starts, lines, on_step)
+        first = Rules().changed(self.rule_changes[0].changes)
+        return Fold(first, self.starts, lines, on_step, on_match)
 
-    def fold(self) -> Fold:
+    def fold(
+        self, on_step: Callable[[StepRow], object] | None = None, on_match: OnMatch | None = None
+    ) -> Fold:
         """Rate every event."""
-        return self.new_fold().run(self.in_order())
+        return self.new_fold(None, on_step, on_match).run(self.in_order())
 
 
 position: Callable[[events.Event], Position] = attrgetter("moment", "seq")

@@ -21,6 +21,7 @@ Location = Path | Server
 
 # Also catches mistyped URLs, which would otherwise be printed as paths, password and all.
 _MEANT_AS_URL = re.compile(r"^\s*[a-z][\w+]+:/|://|password=|^[^/\\:]{2,}:\S+@", re.IGNORECASE)
+_IN_MEMORY = re.compile(r"^\s*(?:file:|sqlite:/*)?:memory:|^file:.*[?&]mode=memory", re.IGNORECASE)
 _SCHEMES = ("postgres", "postgresql", "postgresql+psycopg")
 _BAD_URL = (
     "The database must be a path, or a URL such as postgresql://user:password@host/club with only "
@@ -30,6 +31,13 @@ _BAD_URL = (
 
 def locate(target: str | os.PathLike[str]) -> Location:
     """Return the location that a `--db` value names."""
+    if _IN_MEMORY.search(os.fspath(target)):
+        raise StorageError(
+            "A club cannot be kept in memory, because each action opens it anew.",
+            "Name a file. For a club that you will throw away, put it in a temporary folder.",
+        )
+    if "\0" in os.fspath(target):
+        raise StorageError("The database's path holds a NUL character. Type it again.")
     if not isinstance(target, str) or not _MEANT_AS_URL.search(target):
         # realpath, unlike Path.resolve, takes a loop of links without raising.
         return Path(os.path.realpath(os.path.expanduser(target)))  # noqa: PTH111

@@ -81,9 +81,10 @@ def predict(
     out: Out,
     home: HomeName = None,
     best_of: BestOf = None,
+    as_of: Annotated[str | None, text("As things stood at the end of this day.", "DAY")] = None,
 ) -> None:
     """Give the odds of a match, and what is at stake."""
-    found = club.predict(first, second, home=home, best_of=best_of)
+    found = club.predict(first, second, home=home, best_of=best_of, as_of=as_of)
     _print_stakes(out, found.stakes, found.sides)
     if found.stakes.scorelines:
         _print_scorelines(out, found.stakes.scorelines, found.sides)

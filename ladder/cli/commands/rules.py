@@ -8,6 +8,8 @@ import ladder
 from ladder.cli.options import Act, Club, Out, argument, flag, only_with, text
 from ladder.cli.rule_options import Rules
 from ladder.cli.wiring import command, subcommands
+from ladder.errors import LadderError
+from ladder.text import counted
 
 app = typer.Typer()
 rules = subcommands(app, "rules", "Show and change how ratings are worked out.")
@@ -22,14 +24,24 @@ def replay(
     club: Club,
     act: Act,
     apply: Annotated[bool, flag("--apply", "Adopt these rules for the whole history.")] = False,
+    brier: Annotated[bool, flag("--brier", "Say how well they predict the matches.")] = False,
+    brier_since: Annotated[str | None, text("The same, from this day on.", "DAY")] = None,
 ) -> None:
     """See the table under other rules, and adopt them if you like."""
     only_with("--apply", apply, reason=act.options.get("reason"))
+    is_scored = brier or brier_since is not None
+    if apply and is_scored:
+        raise LadderError("Look at the Brier score first, and then run --apply without it.")
     if apply:
         act.done(club.apply_replay(**options, **act.options))
         return
-    found = club.replay(**options)
+    found = club.replay(brier=brier, brier_since=brier_since, **options)
     act.out.report(found.rows, ladder.ReplayRow, empty="There are no matches to replay.")
+    if found.brier is not None:
+        over = f"{found.brier:.4f} over {counted(found.brier_matches, 'match')}"
+        act.out.notices([f"The Brier score is {over}. Lower is better."])
+    elif is_scored:
+        act.out.notices(["There is no rated match to give a Brier score."])
     act.out.notices(found.notices)
     if options and found.rows and act.out.is_table:
         act.out.notices(["Nothing was changed. To adopt these rules, add --apply."])

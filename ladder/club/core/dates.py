@@ -1,6 +1,6 @@
 """From the day or time that a person gives to a place in the order of events."""
 
-from datetime import date, datetime, timedelta
+from datetime import date, datetime, time, timedelta
 from typing import Any, NamedTuple
 
 from sqlalchemy import func, select
@@ -41,6 +41,8 @@ def _parsed(text: str, today: date) -> date | datetime:
 
 def parse_day(view: View, when: When) -> date:
     """Return a day, for the options that take no time."""
+    if isinstance(when, datetime) and when.time() == time.min:
+        when = when.date()  # In whichever zone, that is the day which it names.
     parsed = parse_when(view, when)
     if isinstance(parsed, datetime):
         raise LadderError(f"Give a day without a time, as in {parsed.date()}.")

@@ -15,7 +15,7 @@ from ladder.messages import Command, Message, Words
 from ladder.rating import limits
 from ladder.rating.events import Sides
 from ladder.rating.lines import Line
-from ladder.rating.moments import day_of
+from ladder.rating.moments import Position, day_of
 from ladder.rating.systems import system_for
 from ladder.store.bulk import tuples
 from ladder.store.conditions import among, in_league
@@ -87,16 +87,20 @@ def retired_words(name: str, since: object) -> str:
     return Message(f"{name} retired on {since}.", way_out)
 
 
-def starting_lines(view: View, players: Collection[int]) -> dict[int, Line]:
-    """Return the lines with which these players would start today."""
+def starting_lines(
+    view: View, players: Collection[int], point: Position | None = None
+) -> dict[int, Line]:
+    """Return the lines with which these players would start, today or at a point."""
     starts = read_starts(view.connection, view.league.id, *among(Start.player_id, players))
-    system = system_for(view.rules())
+    system = system_for(view.rules(point))
     return {player: system.newcomer(starts.get(player)) for player in players}
 
 
-def current_lines(view: View, players: Collection[int]) -> dict[int, Line]:
-    """Return where these players stand, whether they have played or not."""
-    return starting_lines(view, players) | lines_at(view, None, players)
+def current_lines(
+    view: View, players: Collection[int], point: Position | None = None
+) -> dict[int, Line]:
+    """Return where these players stand, now or at a point, whether they have played or not."""
+    return starting_lines(view, players, point) | lines_at(view, point, players)
 
 
 class NamedPlayer(NamedTuple):

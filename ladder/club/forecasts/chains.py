@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Sequence
+from typing import Any
 
 from sqlalchemy import select
 
@@ -12,12 +13,12 @@ from ladder.store.models import Match, Participant
 _PLAYERS_A_STEP = 10
 
 
-def are_linked(view: View, players: Sequence[int]) -> bool:
-    """Whether chains of rated matches link all these players."""
-    return all(_has_chain(view, players[0], other) for other in players[1:])
+def are_linked(view: View, players: Sequence[int], *only: Any) -> bool:
+    """Whether chains of rated matches, or of `only` some, link all these players."""
+    return all(_has_chain(view, players[0], other, *only) for other in players[1:])
 
 
-def _has_chain(view: View, first: int, second: int) -> bool:
+def _has_chain(view: View, first: int, second: int, *only: Any) -> bool:
     """Search outwards from both, always from the smaller circle, until they meet or one ends."""
     circles = [({player}, deque([player])) for player in (first, second)]
     while circles[0][0].isdisjoint(circles[1][0]):
@@ -25,13 +26,13 @@ def _has_chain(view: View, first: int, second: int) -> bool:
         if not waiting:
             return False
         step = [waiting.popleft() for _ in range(min(len(waiting), _PLAYERS_A_STEP))]
-        new = _met_by(view, step) - reached
+        new = _met_by(view, step, *only) - reached
         reached |= new
         waiting += new
     return True
 
 
-def _met_by(view: View, players: list[int]) -> set[int]:
+def _met_by(view: View, players: list[int], *only: Any) -> set[int]:
     other = Participant.__table__.alias()
     query = (
         select(other.c.player_id)
@@ -39,4 +40,4 @@ def _met_by(view: View, players: list[int]) -> set[int]:
         .join(other, other.c.match_id == Match.id)
         .where(Participant.player_id.in_(players), *counted_in(view.league.id), Match.weight > 0)
     )
-    return set(view.connection.scalars(query.distinct()))
+    return set(view.connection.scalars(query.where(*only).distinct()))

@@ -3,8 +3,9 @@
 import datetime as dt
 from collections import Counter
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from ladder.club.core.dates import between, parse_day
 from ladder.club.core.phrases import team
 from ladder.club.core.roster import (
     Side,
@@ -30,10 +31,12 @@ from ladder.competition.knockout import seed_order
 from ladder.errors import LadderError
 from ladder.files.write.reports import Fraction, Rating
 from ladder.forecast.draws import fairest_splits, title_chances
+from ladder.inputs import When
 from ladder.messages import Message, Option, Words
 from ladder.rating import limits
 from ladder.rating.events import Sides, players_in
 from ladder.rating.lines import Line, side_rating
+from ladder.rating.moments import end_of
 from ladder.rating.results import actual_score
 from ladder.rating.systems import system_for
 from ladder.store.matches import read_matches
@@ -117,11 +120,18 @@ class SeedRow(NamedTuple):
 
 
 def predict(
-    club: Session, first: Side, second: Side, *, home: str | None = None, best_of: int | None = None
+    club: Session,
+    first: Side,
+    second: Side,
+    *,
+    home: str | None = None,
+    best_of: int | None = None,
+    as_of: When | None = None,
 ) -> Prediction:
     """Say what is expected of `first` against `second`, and what the match would change.
 
     Each is a player or a team. `home` names who is at home, and `best_of` asks for a series too.
+    `as_of` a day, it knows only what was known at the end of that day.
     """
     with club.reading() as view:
         written, _ = named_sides(view, [first, second])
@@ -129,14 +139,16 @@ def predict(
             raise LadderError("A prediction is for two sides. Join a team with +.")
         check_sides(written)
         sides = find_sides(view, written)
-        players, rules = players_in(sides), view.rules()
-        lines, names = current_lines(view, players), read_names(view, players)
+        point = None if as_of is None else (end_of(parse_day(view, as_of)), 0)
+        by_then = between(view, Match.moment, None, as_of)
+        players, rules = players_in(sides), view.rules(point)
+        lines, names = current_lines(view, players, point), read_names(view, players)
         at_home = None if home is None else home_side(view, sides, home)
         own, theirs = ([lines[player] for player in side] for side in sides)
         found = stakes(rules, own, theirs, at_home, best_of)
-        found = with_scorelines(view, found, best_of)
-        record = _record(view, sides)
-        if not are_linked(view, players):
+        found = with_scorelines(view, found, best_of, point)
+        record = _record(view, sides, *by_then)
+        if not are_linked(view, players, *by_then):
             found.notices.append(
                 "No chain of matches links these players, so their ratings do not compare, "
                 "and these odds mean little."
@@ -150,10 +162,10 @@ def predict(
     return Prediction((a, b), found, wins=record[1.0], draws=record[0.5], losses=record[0.0])
 
 
-def _record(view: View, sides: Sides) -> Counter[float]:
+def _record(view: View, sides: Sides, *only: Any) -> Counter[float]:
     record: Counter[float] = Counter()
     theirs = Match.status == "counted", played_by(view, sides[0][0]), played_in(sides[1][0])
-    for match in read_matches(view.connection, *theirs):
+    for match in read_matches(view.connection, *theirs, *only):
         places = {frozenset(side): at for at, side in enumerate(match.sides)}
         own, other = (places.get(frozenset(side)) for side in sides)
         if own is not None and other is not None:

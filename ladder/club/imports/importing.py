@@ -16,7 +16,7 @@ from ladder.club.imports.founding import start_round_robin
 from ladder.club.imports.names import BadRowsError, FileOptions, Names, problem_lines
 from ladder.club.imports.placing import unplaceable
 from ladder.club.imports.planning import Plan, plan_import
-from ladder.club.imports.reading import Read, file_name, read_sheet
+from ladder.club.imports.reading import Read, file_name, read_sheet, unnamed_label
 from ladder.club.imports.request import Duplicates, Request, listing
 from ladder.club.imports.rows import Row
 from ladder.club.imports.sheets import (
@@ -85,7 +85,8 @@ def import_results(
 ) -> Imported:
     """Import a file of results: its new rows, and with `sync` its changed and removed ones.
 
-    `file` is a path or a binary stream, and `source` names the sheet that it is a version of.
+    `file` is a path, a stream, a DataFrame, or a mapping for each row. `source` names the sheet
+    that it is a version of.
     `keep` adds the new rows and leaves the club's matches as they are. `new` lists lines that hold
     new matches. `duplicates` is "skip" if doubtful rows are on file, or "add" if every row is new.
     `skip_bad` leaves bad rows out, and `add` takes new names that look like known players'.
@@ -106,6 +107,7 @@ def import_results(
     request = Request(
         file_name(file), name, on, duplicates, sync, keep, set(new), skip_bad, add, wanted, create
     )
+    request = replace(request, unnamed=unnamed_label(file))
     given = ReadOptions(**options, order=order, home=home, ratings=ratings)
     read = read_sheet(club, file, given, request, progress)
     reading = read.reading

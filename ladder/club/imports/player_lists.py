@@ -9,7 +9,7 @@ from ladder.club.core.dates import moment_for
 from ladder.club.core.roster import members_of, read_names, read_retirements
 from ladder.club.core.session import Session
 from ladder.club.imports.names import BadRowsError, FileOptions, Names
-from ladder.club.imports.reading import file_name
+from ladder.club.imports.reading import file_name, unnamed_label
 from ladder.club.imports.sheets import remember_file
 from ladder.club.players.adjustments import add_adjustment
 from ladder.club.players.editing import start_words
@@ -35,7 +35,8 @@ def import_players(
 ) -> Receipt:
     """Add the players in a file, with their starting ratings. A dated rating is an adjustment.
 
-    `source` is a path or a binary stream. `add` takes new names that look like known players'.
+    `source` is a path, a stream, a DataFrame, or a mapping for each row.
+    `add` takes new names that look like known players'.
     `columns` gives fields their columns, as in {"name": "B"}, and `header` is False if the first
     row is a player. `date_order`, `sheet` and `encoding` are as for `import_results`.
     """
@@ -49,7 +50,7 @@ def import_players(
         doubts = names.review(players, add, lambda _: set())
         outside = (set(players) & read_names(action).keys()) - members_of(action)
         outside -= read_retirements(action).keys()
-        new, label = names.enrol(players), file_name(source) or "standard input"
+        new, label = names.enrol(players), file_name(source) or unnamed_label(source)
         admit_new(action, action.league.id, [names.id(name) for name in new])
         admit(action, action.league.id, outside)
         starts = adjustments = 0

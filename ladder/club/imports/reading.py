@@ -1,6 +1,5 @@
 """Reading a file of results, in the way in which its sheet was read before."""
 
-import io
 import os
 from collections.abc import Callable
 from contextlib import suppress
@@ -55,6 +54,11 @@ def file_name(source: Source) -> str | None:
     return printable(Path(source).name) if isinstance(source, str | os.PathLike) else None
 
 
+def unnamed_label(source: Source) -> str:
+    """Return what to call a source that has no name."""
+    return "standard input" if callable(getattr(source, "read", None)) else "Python data"
+
+
 def read_file(
     club: Session, source: Source, options: ReadOptions, progress: Progress | None = None
 ) -> Reading[MatchLine]:
@@ -71,7 +75,7 @@ def read_sheet(
     club: Session, source: Source, given: ReadOptions, request: Request, progress: Progress | None
 ) -> Read:
     """Read a file with the options given, and for the rest with those that its sheet had."""
-    from ladder.files.read.formats.sources import read_bytes
+    from ladder.files.read.formats.sources import hold
 
     with club.reading() as view:
         sheets = [sheet for sheet in read_sheets(view) if sheet.reading]
@@ -83,10 +87,10 @@ def read_sheet(
     given = replace(given, lists_fixtures=may_have_one)
     # A pipe can be read only once.
     is_file = isinstance(source, str | os.PathLike) and Path(source).is_file()
-    data = None if is_file else read_bytes(source)
+    held = source if is_file else hold(source)
 
     def read(options: ReadOptions) -> Reading[MatchLine]:
-        return read_file(club, source if data is None else io.BytesIO(data), options, progress)
+        return read_file(club, held, options, progress)
 
     def attempt(options: ReadOptions) -> Read:
         try:

@@ -36,6 +36,8 @@ class Request:
     """Whether `wanted` is only what the sheet remembers."""
     fixtures: Mapping[int, int] = field(default_factory=dict)
     """The fixture that each line's result fills, where the file lists fixtures."""
+    unnamed: str = "standard input"
+    """What to call it if it is no file."""
 
     def __post_init__(self) -> None:
         if self.duplicates not in (None, "skip", "add"):
@@ -50,7 +52,7 @@ class Request:
 
     @property
     def label(self) -> str:
-        return self.file or "standard input"
+        return self.file or self.unnamed
 
 
 class Difference(NamedTuple):

@@ -6,6 +6,7 @@ from typing import NamedTuple, Required, Unpack, cast
 from ladder.club.competitions.finding import find_competition
 from ladder.club.competitions.placing import UNSAID, Wanted
 from ladder.club.core.action import Action, Receipt
+from ladder.club.core.arguments import checked_fields
 from ladder.club.core.dates import moment_for
 from ladder.club.core.roster import Side, holder, named_sides
 from ladder.club.core.session import Session
@@ -81,9 +82,10 @@ def record_many(
         Wanted.of(where)
         taken: list[Taken] = []
         problems: list[BadResult] = []
-        for number, result in enumerate(results, 1):
+        for number, given in enumerate(results, 1):
             earlier = len(action.notices)
             try:
+                result = checked_fields(given, GivenResult, "A result")
                 taken.append(_take(action, result, on, where, newcomers, in_order))
                 _name_match(action, earlier, taken[-1].stored.match.id)
             except StorageError:
@@ -139,6 +141,8 @@ def _take(
     in_order: bool,
 ) -> Taken:
     check_keywords(result, GivenResult)
+    if "sides" not in result:
+        raise LadderError('It has no "sides".', field="sides")
     own = {name: value for name, value in result.items() if name not in ("sides", "another")}
     details = cast(MatchDetails, own | {"on": result.get("on") or on})
     if Wanted.of(details) == UNSAID:

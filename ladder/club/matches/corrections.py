@@ -48,6 +48,7 @@ from ladder.scores.writing import score_text
 from ladder.store.journal import earlier_rows
 from ladder.store.models import EarlierVersion, Match, Player
 from ladder.text import clean_note
+from ladder.values import score_as_text
 
 
 def edit_match(
@@ -181,7 +182,8 @@ def _new_result(
     in_order: bool,
 ) -> Result:
     """Return the result after an edit. `places` are those of newly listed sides, if any."""
-    score, draw, count = details.get("score"), details.get("draw"), len(places or old.places)
+    score = None if (given := details.get("score")) is None else score_as_text(given)
+    draw, count = details.get("draw"), len(places or old.places)
     named = (1,) * count if draw else places or old.places
     if score is not None:
         score = "" if score.strip().lower() == "none" else score.strip()

@@ -4,12 +4,12 @@ from typing import Annotated
 
 from typing_extensions import TypedDict
 
-from ladder.inputs import Described, When
+from ladder.inputs import Described, GivenScore, When
 
 
 class MatchDetails(TypedDict, total=False):
     score: Annotated[
-        str | None,
+        GivenScore | None,
         Described(
             'In the order of the names: 3-1, "11-9 9-11 11-7", "1-1 pens", w/o, "9 DNF".', "SCORE"
         ),

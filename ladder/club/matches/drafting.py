@@ -34,6 +34,7 @@ from ladder.rating.results import Result
 from ladder.scores.deciding import decide, in_chess
 from ladder.scores.reading import parse_score
 from ladder.text import clean_name, clean_note, listed, name_key, number, quoted
+from ladder.values import score_as_text
 
 # What a slip leaves among the names. `player add` can still make a player of it.
 _STRAY = re.compile(r"[0-9½]+[-–:][0-9½]+|[+=]|vs\.?|beats?|drew|w/o", re.IGNORECASE)
@@ -55,7 +56,9 @@ def draft_match(
     check_keywords(details, MatchDetails)
     players, places = lined_up(action, sides, add)
     named = (1,) * len(places) if details.get("draw") else places
-    result = with_weight(scored(action, named, details.get("score")), details.get("weight"))
+    result = with_weight(
+        scored(action, named, score_as_text(details.get("score"))), details.get("weight")
+    )
     if in_order:
         check_in_order(named, result)
     with about_field("on"):

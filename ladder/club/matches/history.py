@@ -1,7 +1,7 @@
 """The rating history as a report."""
 
 import datetime as dt
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
 from typing import Any, NamedTuple, get_args
 
@@ -27,6 +27,12 @@ from ladder.store.bulk import tuples
 from ladder.store.conditions import counted_in, in_league
 from ladder.store.matches import read_matches
 from ladder.store.models import History, Match, Participant
+
+STEP_FIELDS = (
+    *("match_id", "moment", "player_id", "rating_before", "rating"),
+    *("expected", "k", "cause", "deviation"),
+)
+"""What a row of the report needs of a step of the fold."""
 
 
 class HistoryRow(NamedTuple):
@@ -133,16 +139,19 @@ def history_with_matches(
         met = select(Participant.player_id).where(Participant.match_id.in_(chosen))
         players = met.union(select(History.player_id).where(*where))
         names = read_names(view, view.connection.scalars(players).all())
-    query = select(History.match_id, History.moment, History.player_id, History.rating_before)
-    query = query.add_columns(History.rating, History.expected, History.k, History.cause)
-    query = query.add_columns(History.deviation)
-    query = query.where(*where).order_by(History.moment, History.seq, History.slot)
+    query = select(*History.__table__.c[STEP_FIELDS]).where(*where)
+    query = query.order_by(History.moment, History.seq, History.slot)
     # Both come in the same order, so a million matches need not be held in memory.
     played = read_matches(view.connection, *theirs)
+    yield from history_rows(tuples(view.connection, query), played, names)
+
+
+def history_rows(
+    steps: Iterable[tuple[Any, ...]], played: Iterator[events.Match], names: Mapping[int, str]
+) -> Iterator[tuple[HistoryRow, events.Match | None]]:
+    """Yield a row, with its match, for each step's `STEP_FIELDS`. Both come in the same order."""
     match = None
-    for match_id, moment, player, before, after, expected, k, cause, deviation in tuples(
-        view.connection, query
-    ):
+    for match_id, moment, player, before, after, expected, k, cause, deviation in steps:
         start = match_id, day_of(moment), names[player], before, after, expected, k, _CAUSES[cause]
         if match_id is None:
             yield HistoryRow(*start, deviation=deviation), None

@@ -12,6 +12,7 @@ from ladder.club.competitions.ladders.reports import PositionRow, positions
 from ladder.club.competitions.tournaments.calendars import calendar_file
 from ladder.club.competitions.tournaments.fixtures import FixtureRow, fixtures
 from ladder.club.competitions.tournaments.tables import TableRow, competition_table
+from ladder.club.core.arguments import checking
 from ladder.club.core.session import Session
 from ladder.club.matches.history import HistoryRow, history
 from ladder.club.matches.listing import MatchRow, matches
@@ -50,8 +51,8 @@ def export_rows(
     row_type, read = _REPORTS[report]
     notices = _left_out(club) if report == "matches" else []
     if report in ("standings", "points"):
-        notices = table_notes(club, by_points=report == "points", **filters)
-    return row_type, read(club, **filters), notices
+        notices = checking(table_notes)(club, by_points=report == "points", **filters)
+    return row_type, checking(read)(club, **filters), notices
 
 
 def export(
@@ -77,7 +78,7 @@ def export(
     if chosen == "ics":
         if report != "fixtures":
             raise LadderError("Only fixtures can be written as a calendar.")
-        data, events, notices = calendar_file(club, **filters)
+        data, events, notices = checking(calendar_file)(club, **filters)
         write_whole(target, lambda stream: stream.write(data))
         written = counted(events, "event")
     else:

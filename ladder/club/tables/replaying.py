@@ -1,8 +1,11 @@
 """The whole history under other rules: looking, and adopting."""
 
-from typing import NamedTuple, Unpack
+from dataclasses import replace
+from operator import itemgetter
+from typing import Any, NamedTuple, Unpack
 
 from ladder.club.core.action import Receipt
+from ladder.club.core.dates import parse_day
 from ladder.club.core.roster import read_names
 from ladder.club.core.session import Session
 from ladder.club.leagues.rules import (
@@ -12,14 +15,21 @@ from ladder.club.leagues.rules import (
     read_periods,
     required,
 )
+from ladder.club.matches.history import STEP_FIELDS, HistoryRow, history_rows
 from ladder.club.tables.ranking import Places, read_places
 from ladder.columns import PLAYER, Column, Hide, OnPage
 from ladder.files.write.reports import Rating
+from ladder.forecast.brier import Brier
+from ladder.inputs import When
 from ladder.messages import Message, Option, Words
+from ladder.rating.fold import STEP_COLUMNS
+from ladder.rating.moments import start_of
 from ladder.rating.rules import RuleOptions, applied, checked
 from ladder.store.facts import read_facts
 from ladder.store.models import RuleChange
 from ladder.text import counted
+
+_for_history = itemgetter(*map(STEP_COLUMNS.index, STEP_FIELDS))
 
 
 class ReplayRow(NamedTuple):
@@ -52,19 +62,47 @@ class ReplayRow(NamedTuple):
         ]
 
 
-class Replay(NamedTuple):
-    """Both tables side by side, in the order of the replay."""
-
+class _Tables(NamedTuple):
     rows: list[ReplayRow]
     notices: list[str]
 
 
-def replay(club: Session, **options: Unpack[RuleOptions]) -> Replay:
-    """Rate the whole history with these rules overridden in every period. Nothing is written."""
+class Replay(_Tables):
+    """Both tables side by side, in the order of the replay. It unpacks as `rows, notices`."""
+
+    history: list[HistoryRow] | None = None
+    """If asked for, what `Club.history` would give under these rules."""
+    brier: float | None = None
+    """If asked for, the Brier score, unless there is no rated match to score. Lower is better."""
+    brier_matches: int = 0
+    """How many matches that score is over."""
+
+
+def replay(
+    club: Session,
+    *,
+    history: bool = False,
+    brier: bool = False,
+    brier_since: When | None = None,
+    **options: Unpack[RuleOptions],
+) -> Replay:
+    """Rate the whole history with these rules overridden in every period. Nothing is written.
+
+    `history` also gives every change of rating. `brier` also gives the Brier score of all matches,
+    and `brier_since` that of the matches from a day on.
+    """
     changes = checked(options)
     with club.reading() as view:
         notices = newly_set_aside(view.rules(), applied(options, view.rules()))
-        fold = read_facts(view.connection, view.league.id).overridden(changes).fold()
+        errors = Brier(0 if brier_since is None else start_of(parse_day(view, brier_since)))
+        facts = read_facts(view.connection, view.league.id).overridden(changes)
+        if history:
+            facts = replace(facts, matches=list(facts.matches))
+        steps: list[tuple[Any, ...]] = []
+        fold = facts.fold(
+            on_step=(lambda step: steps.append(_for_history(step))) if history else None,
+            on_match=errors.add if brier or brier_since is not None else None,
+        )
         now, names = read_places(view), read_names(view)
     # No rule changes who has played or when, so the same players have a rank.
     moment, _ = view.present
@@ -79,7 +117,11 @@ def replay(club: Session, **options: Unpack[RuleOptions]) -> Replay:
         tiered = f"In {counted(fold.tiered_matches, 'match')} a tier set a player's K."
         without = Option("k_until", "none"), Option("k_above", "none")
         notices.append(Message(tiered, Words("To leave tiers out, pass {} {}.", *without)))
-    return Replay(sorted(rows, key=lambda row: (row.replay_rank, row.player)), notices)
+    found = Replay(sorted(rows, key=lambda row: (row.replay_rank, row.player)), notices)
+    found.brier, found.brier_matches = errors.score, errors.matches
+    if history:
+        found.history = [row for row, _ in history_rows(steps, iter(facts.matches), names)]
+    return found
 
 
 def apply_replay(

@@ -12,6 +12,7 @@ from sqlalchemy import func, select
 from ladder.club.competitions.finding import EntrantNames, typed_entrant
 from ladder.club.competitions.tournaments.fixtures import FixtureRow, chosen_fixtures
 from ladder.club.competitions.tournaments.reading import find_tournament, tournament_of
+from ladder.club.core.arguments import checking
 from ladder.club.core.roster import Side
 from ladder.club.core.session import Session
 from ladder.club.core.view import View
@@ -50,7 +51,9 @@ def calendar_file(
     It takes the other `filters` of `fixtures`.
     """
     with club.reading() as view:
-        rows = chosen_fixtures(view, club.audience, side, competition=competition, **filters)
+        rows = checking(chosen_fixtures)(
+            view, club.audience, side, competition=competition, **filters
+        )
         dated = sorted((row for row in rows if row.play_by), key=lambda row: row.competition)
         events = [
             event

@@ -12,7 +12,7 @@ Record = dict[str, str]
 NESTED = (dict, list)
 
 _NEEDS_NO_CHANGE = {str, type(None)}
-_SCORE_KEY = re.compile(r"score|result|goals|points|\b(?:sets?|games?|ft|ht)\b", re.IGNORECASE)
+SCORE_KEY = re.compile(r"score|result|goals|points|\b(?:sets?|games?|ft|ht)\b", re.IGNORECASE)
 _NUMBER = re.compile(r"-?[0-9.]+")
 
 
@@ -57,6 +57,6 @@ def cell_text(header: str, value: Any) -> str:
     parts = [cell_text(header, each) for each in value]
     if not any(parts):
         return ""
-    if _SCORE_KEY.search(header):
+    if SCORE_KEY.search(header):
         return ("-" if all(map(_NUMBER.fullmatch, parts)) else " ").join(parts)
     return " + ".join(filter(None, parts))

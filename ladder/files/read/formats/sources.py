@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from contextlib import ExitStack
 from pathlib import Path
 from tempfile import SpooledTemporaryFile
-from typing import IO, NamedTuple
+from typing import IO, Any, NamedTuple, cast
 
 import chardet
 
@@ -15,8 +15,9 @@ from ladder.files.read.formats import limits
 from ladder.files.read.formats.csv_text import SEPARATORS, csv_rows, find_separator
 from ladder.files.read.formats.json_lists import json_sheets, looks_like_json
 from ladder.files.read.formats.pgn import looks_like_pgn, pgn_rows
+from ladder.files.read.formats.python_rows import python_rows
 from ladder.files.read.formats.trf import looks_like_trf, trf_rows
-from ladder.files.rows import Cells, ReadOptions, Source
+from ladder.files.rows import Cells, Held, ReadOptions, Source
 from ladder.messages import Option, Words
 from ladder.text import quoted
 
@@ -38,29 +39,29 @@ class Opened(NamedTuple):
 
 
 def open_sheets(source: Source, options: ReadOptions) -> Opened:
-    """Read a path or a stream, and tell its format from its content."""
-    data = read_bytes(source)
+    """Read a source, and tell its format from its content."""
+    held = hold(source)
+    if not isinstance(data := held.content, bytes):
+        _check_no_sheet(options)
+        rows = data if options.header else data[1:]
+        sheet = Sheet("csv", lambda: enumerate(map(list, rows), 1))
+        return Opened([sheet], "rows from Python")
     if data.startswith(_WORKBOOK_STARTS):
         from ladder.files.read.formats.workbooks import read_workbook
 
-        sheets = [Sheet("workbook", rows, name) for name, rows in read_workbook(data, options)]
+        sheets = [Sheet("workbook", each, name) for name, each in read_workbook(data, options)]
         return Opened(sheets, "a workbook")
 
-    encoding = options.encoding or _encoding(data)
+    encoding = held.encoding or options.encoding or _encoding(data)
     start = _decoded(data, encoding)[:20_000].lstrip()
     if not start:
         raise LadderError("The file is empty.")
     # Plain ASCII fits several encodings, and naming one of them would only puzzle.
-    label = "" if data.isascii() and b"\0" not in data else f" in {encoding}"
+    label = "" if held.encoding or (data.isascii() and b"\0" not in data) else f" in {encoding}"
     if looks_like_json(start):
         lists = json_sheets(_decoded(data, encoding), options.sheet)
         return Opened([Sheet("json", rows, name) for name, rows in lists], f"JSON{label}")
-    if options.sheet is not None:
-        raise LadderError(
-            Words(
-                "{} is for workbooks and JSON, and this is another kind of file.", Option("sheet")
-            )
-        )
+    _check_no_sheet(options)
     if looks_like_pgn(start):
         games = pgn_rows(_decoded(data, encoding))
         return Opened([Sheet("pgn", lambda: games)], f"PGN{label}")
@@ -72,12 +73,28 @@ def open_sheets(source: Source, options: ReadOptions) -> Opened:
     return Opened([sheet], f"CSV with {SEPARATORS[separator]}{label}")
 
 
-def read_bytes(source: Source) -> bytes:
+def _check_no_sheet(options: ReadOptions) -> None:
+    if options.sheet is not None:
+        said = "{} is for workbooks and JSON, and this is another kind of file."
+        raise LadderError(Words(said, Option("sheet")))
+
+
+def hold(source: Source) -> Held:
+    """Take in all that a source has, so that it can be read more than once."""
+    if isinstance(source, Held):
+        return source
+    # A DataFrame has an attribute for each of its columns.
+    if isinstance(source, str | os.PathLike) or callable(getattr(source, "read", None)):
+        return _read_whole(cast("str | os.PathLike[str] | IO[Any]", source))
+    return Held(python_rows(source))
+
+
+def _read_whole(source: str | os.PathLike[str] | IO[Any]) -> Held:
     """Look the input over in pieces first, so that refusing it takes little memory."""
     too_big = limits.too_large("The file", f"{limits.FILE_BYTES // limits.MEGABYTE} MB")
     try:
         with ExitStack() as stack:
-            stream: IO[bytes]
+            stream: IO[Any]
             if isinstance(source, str | os.PathLike):
                 if Path(source).stat().st_size > limits.FILE_BYTES:
                     raise too_big
@@ -85,21 +102,33 @@ def read_bytes(source: Source) -> bytes:
             else:
                 stream = source
             spool = stack.enter_context(SpooledTemporaryFile(64 * limits.MEGABYTE))
-            may_be_one_line = None
+            may_be_one_line = encoding = None
             while piece := stream.read(limits.LINE_BYTES):
+                if isinstance(piece, str):
+                    piece, encoding = piece.encode(errors="surrogatepass"), "UTF-8"
                 if may_be_one_line is None:
                     may_be_one_line = piece.startswith((*_WORKBOOK_STARTS, b"[{", b'{"'))
-                is_unbroken = len(piece) == limits.LINE_BYTES and not re.search(b"[\r\n]", piece)
+                is_unbroken = len(piece) >= limits.LINE_BYTES and not re.search(b"[\r\n]", piece)
                 if is_unbroken and not may_be_one_line:
                     raise limits.too_large("The length of a line", "1 MB")
                 if spool.write(piece) and spool.tell() > limits.FILE_BYTES:
                     raise too_big
             spool.seek(0)
-            return spool.read()
-    except OSError as error:
-        raise LadderError(
-            f"Cannot read {error.filename or 'the input'}: {error.strerror}."
-        ) from None
+            return Held(spool.read(), encoding)
+    except (OSError, ValueError) as error:
+        raise _unreadable(error) from None
+
+
+def _unreadable(error: OSError | ValueError) -> LadderError:
+    if isinstance(error, UnicodeDecodeError):
+        return LadderError(
+            f"The stream is not {error.encoding} text.",
+            'Pass its path, or open it with "rb", and its encoding will be worked out.',
+        )
+    if isinstance(error, OSError):
+        cause = error.strerror or "it is not open for reading"
+        return LadderError(f"Cannot read {error.filename or 'the input'}: {cause}.")
+    return LadderError(f"Cannot read the input: {str(error).rstrip('.')}.")
 
 
 def _encoding(data: bytes) -> str:

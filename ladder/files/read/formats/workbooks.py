@@ -4,7 +4,6 @@ import io
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
-from datetime import timedelta
 from functools import partial
 from xml.etree.ElementTree import ParseError
 from xml.parsers.expat import ExpatError
@@ -23,6 +22,7 @@ from ladder.files.read.formats.merged_cells import Merge, fill_merged
 from ladder.files.read.formats.workbook_limits import Survey
 from ladder.files.rows import Cells, ReadOptions
 from ladder.text import listed, name_key, quoted
+from ladder.values import as_text
 
 _DAMAGE = (
     CalamineError,
@@ -87,13 +87,7 @@ def _text(cell: object) -> str:
         # A club's rules in one cell must not stop an import. As a name, a score or a note, what is
         # left is still refused.
         return cell if len(cell) <= limits.CELL_LENGTH else cell[: limits.CELL_LENGTH - 1] + "…"
-    if isinstance(cell, float) and cell.is_integer():
-        return str(int(cell))
-    if isinstance(cell, timedelta):
-        seconds, thousandths = divmod(round(cell.total_seconds() * 1000), 1000)
-        clock = f"{seconds // 3600:02}:{seconds // 60 % 60:02}:{seconds % 60:02}"
-        return f"{clock}.{thousandths:03}" if thousandths else clock
-    return cell.value if isinstance(cell, CellError) else str(cell)
+    return cell.value if isinstance(cell, CellError) else as_text(cell)
 
 
 def _damaged(error: Exception) -> LadderError:
