@@ -10,10 +10,12 @@ from sqlalchemy import Connection, Engine, NullPool, Pool, QueuePool, create_eng
 from sqlalchemy.exc import DBAPIError, ProgrammingError
 
 from ladder.errors import StorageError
+from ladder.rating.limits import Range
 from ladder.store import location
 from ladder.store.bulk import close_streams
 from ladder.store.failures import DamagedError, explained
 
+_WAIT = Range(0, 2_000_000)  # Both engines keep it as milliseconds in 32 bits.
 WAIT_SECONDS = 30.0
 # The first that takes more than 999 values in a statement. Aggregates with FILTER need 3.30.
 OLDEST_SQLITE = (3, 32)
@@ -41,7 +43,7 @@ class Database:
         place = location.locate(target)
         self.label = label or location.label(place)
         self.path = place if isinstance(place, Path) else None
-        self._wait = wait
+        self._wait = _WAIT.check("wait", wait)
         self._engine = self._file(place, read_only) if isinstance(place, Path) else _server(place)
 
     @contextmanager

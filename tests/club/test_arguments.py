@@ -70,7 +70,9 @@ def test_every_way_of_giving_a_score_takes_numbers(club):
     club.edit_match(np.int64(2), score=(4, 1))
     player = club.for_visitor(club.visitor(club.issue_links("A").rows[0].token))
     player.report_result(["A", "D"], {"score": (3, 0)})
-    assert {row.score for row in club.matches()} == {"9-7-5", "4-1", "3-0"}
+    club.confirm_match(3)
+    assert [row.score for row in club.history("A")] == ["5–9–7", "3–0"]
+    assert club.history("C")[0].score == "4–1"
 
 
 def test_times_may_be_timedeltas(club):
@@ -107,6 +109,7 @@ def test_numpy_numbers_names_and_flags_are_stored_as_pythons(empty):
         (lambda club: club.export_rows("history", since=pd.NaT), "since must be a day"),
         (lambda club: club.calendar_file(round=pd.NA), "round must be a whole number"),
         (lambda club: club.in_league(np.nan), "league must be text, not nan"),
+        (lambda _: Club(wait=np.nan), "wait must be from 0 to 2,000,000, not nan"),
         (lambda _: Club(None), "db must be text or a path, not None"),
     ],
 )
@@ -114,6 +117,12 @@ def test_a_value_of_the_wrong_kind_is_refused_by_name(club, call, words):
     with pytest.raises(LadderError, match=words):
         call(club)
     assert len(club.audit()) == 2
+
+
+def test_none_for_a_flag_is_not_false(club):
+    club.issue_links("A", organiser=True)
+    token = club.issue_links("A", organiser=None).rows[0].token
+    assert club.visitor(token).organiser
 
 
 def test_each_bad_one_of_several_results_is_listed(club):

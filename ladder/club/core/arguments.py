@@ -16,6 +16,7 @@ from zoneinfo import ZoneInfo
 from typing_extensions import get_type_hints, is_typeddict
 
 from ladder.errors import LadderError
+from ladder.messages import Option, Words
 from ladder.text import listed, printable, quoted
 from ladder.values import is_nan, is_several, plain, score_as_text
 
@@ -134,8 +135,9 @@ def _fitted_one(value: Any, kind: Any) -> Any:
     if kind is float:
         return value if is_number else _UNFIT  # Its range refuses `nan`, and says what would do.
     if kind is bool:
-        is_flag = value is None or (isinstance(value, int | float) and value in (0, 1))
-        return bool(value) if is_flag else _UNFIT
+        if value is None:
+            return None  # Not said, which for some flags differs from False.
+        return bool(value) if isinstance(value, int | float) and value in (0, 1) else _UNFIT
     if kind is str and isinstance(value, ZoneInfo):
         return str(value)
     return value if isinstance(value, kind) else _UNFIT
@@ -147,7 +149,7 @@ def _fitted_parts(value: Any, hint: Any, name: str) -> Any:
         if not hasattr(value, "items"):
             return _UNFIT
         return dict(_part(pair, tuple[inner], name) for pair in value.items())  # type: ignore[valid-type]
-    if not is_several(value):
+    if not is_several(value) and not isinstance(value, str):
         return _UNFIT
     items = list(value)
     if kind is not tuple or inner[-1] is ...:
@@ -179,12 +181,15 @@ def _refusal(what: str, given: Any, hint: Any, field: str | None = None) -> Ladd
         remedy = "To pass a list's items one by one, put * before it."
     elif str in wanted and type(value) is int and what != "score":
         remedy = f'If that is a name, pass "{value}".'
-    problem = f"{what} must be {words}, not {_shown(given)}."
+    # A fraction can also come from a form, which has its own name for the field.
+    is_fraction = wanted == [int] and isinstance(value, float) and not (field or is_nan(value))
+    subject = Option(what) if is_fraction else what
+    problem = Words("{} must be {}, not {}.", subject, words, _shown(given))
     return LadderError(problem, *filter(None, [remedy]), field=field or what)
 
 
 def _shown(value: Any) -> str:
     if isinstance(value, str):
         return f"the text {quoted(value)}"
-    is_short = not isinstance(value, bytes) and len(text := str(value)) <= 40 and "\n" not in text
+    is_short = not isinstance(value, bytes) and len(text := repr(value)) <= 40 and "\n" not in text
     return printable(text) if is_short else f"this {type(value).__name__}"
