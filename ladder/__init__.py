@@ -7,6 +7,8 @@ docs/python.md shows how to use them.
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from ladder.homes import HOMES
+
 __version__ = "0.1.0"
 
 if TYPE_CHECKING:
@@ -15,8 +17,10 @@ else:
 
     def __getattr__(name: str) -> Any:
         # SQLAlchemy takes longer to import than `ladder --help` and `ladder calc` take in all.
-        if name[0].isupper() or name == "__all__":
-            return getattr(import_module("ladder.club.public"), name)
+        if name in HOMES:
+            return getattr(import_module(HOMES[name]), name)
+        if name == "__all__":
+            return sorted(HOMES)
         raise AttributeError(f"module 'ladder' has no attribute {name!r}")
 
     def __dir__() -> list[str]:

@@ -11,6 +11,7 @@ from typing_extensions import is_typeddict
 
 import ladder
 from ladder import Club, NotAllowedError, RuleOptions
+from ladder.club import public
 from ladder.club.core.action import Move
 from tests.observing import sql, statuses
 
@@ -101,3 +102,8 @@ def test_a_receipt_tells_of_moves_in_any_table_that_is_watched(club):
         ("rating", "B"),
         ("founders", "A"),
     ]
+
+
+def test_each_name_that_an_editor_offers_is_found_where_it_lives():
+    assert ladder.__all__ == sorted(public.__all__)
+    assert all(getattr(ladder, name) is getattr(public, name) for name in public.__all__)

@@ -5,53 +5,118 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import wraps
 from importlib import resources
-from typing import Any, Concatenate, ParamSpec, Self, TypeVar, Unpack
+from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, Self, TypeVar, Unpack
 
-from ladder.club.access import addresses, links, tokens
-from ladder.club.competitions import entrants, managing
-from ladder.club.competitions import listing as competition_lists
-from ladder.club.competitions.ladders import awaiting, challenging, overview, reports, targets
-from ladder.club.competitions.tournaments import arranging, calendars, cycles, following, tables
-from ladder.club.competitions.tournaments import fixtures as fixture_lists
-from ladder.club.competitions.tournaments.overview import tournament_overview
 from ladder.club.core.arguments import checking
+from ladder.club.core.later import Module, later
 from ladder.club.core.session import Clock, Session, Target, Visitor, real_clock
-from ladder.club.forecasts import odds, predicting, simulating, stakes, tuning
-from ladder.club.forecasts.competitions import simulate_competition
-from ladder.club.imports import importing, player_lists
-from ladder.club.leagues import removing, rules, seasons, settings
-from ladder.club.leagues.founding import found_club, is_sample
-from ladder.club.matches import (
-    batches,
-    confirmation,
-    corrections,
-    explanation,
-    history,
-    listing,
-    recording,
-    reporting,
-    settling,
-)
-from ladder.club.notifications import announcing, channels, sending
-from ladder.club.players import adjustments, editing, merging, searching
-from ladder.club.records import audit as audit_log
-from ladder.club.records import backups, undoing, verifying
-from ladder.club.tables import (
-    coverage,
-    exporting,
-    grading,
-    points,
-    profiles,
-    ranking,
-    replaying,
-    standings,
-    stats,
-)
+from ladder.club.matches.deadlines import has_overdue
 from ladder.errors import StorageError
 from ladder.messages import Command, Words
 from ladder.rating.rules import RuleOptions
 from ladder.store.database import WAIT_SECONDS, Database
 from ladder.store.schema import OccupiedError, open_club
+
+if TYPE_CHECKING:
+    from ladder.club.access import addresses, links, tokens
+    from ladder.club.competitions import entrants, front_pages, managing
+    from ladder.club.competitions import listing as competition_lists
+    from ladder.club.competitions.ladders import awaiting, challenging, overview, reports, targets
+    from ladder.club.competitions.tournaments import arranging, calendars, cycles, following, tables
+    from ladder.club.competitions.tournaments import fixtures as fixture_lists
+    from ladder.club.competitions.tournaments import overview as pictures
+    from ladder.club.forecasts import competitions as chances
+    from ladder.club.forecasts import odds, predicting, simulating, stakes, tuning
+    from ladder.club.imports import importing, player_lists
+    from ladder.club.leagues import founding, removing, rules, seasons, settings
+    from ladder.club.matches import (
+        batches,
+        confirmation,
+        corrections,
+        explanation,
+        history,
+        listing,
+        recording,
+        reporting,
+        settling,
+    )
+    from ladder.club.notifications import announcing, channels, sending
+    from ladder.club.players import adjustments, editing, merging, searching
+    from ladder.club.records import audit as audit_log
+    from ladder.club.records import backups, undoing, verifying
+    from ladder.club.tables import (
+        coverage,
+        exporting,
+        grading,
+        points,
+        profiles,
+        ranking,
+        replaying,
+        standings,
+        stats,
+    )
+else:
+    addresses = Module("access.addresses")
+    links = Module("access.links")
+    tokens = Module("access.tokens")
+    front_pages = Module("competitions.front_pages")
+    entrants = Module("competitions.entrants")
+    awaiting = Module("competitions.ladders.awaiting")
+    challenging = Module("competitions.ladders.challenging")
+    overview = Module("competitions.ladders.overview")
+    reports = Module("competitions.ladders.reports")
+    targets = Module("competitions.ladders.targets")
+    competition_lists = Module("competitions.listing")
+    managing = Module("competitions.managing")
+    arranging = Module("competitions.tournaments.arranging")
+    calendars = Module("competitions.tournaments.calendars")
+    cycles = Module("competitions.tournaments.cycles")
+    fixture_lists = Module("competitions.tournaments.fixtures")
+    following = Module("competitions.tournaments.following")
+    pictures = Module("competitions.tournaments.overview")
+    tables = Module("competitions.tournaments.tables")
+    chances = Module("forecasts.competitions")
+    odds = Module("forecasts.odds")
+    predicting = Module("forecasts.predicting")
+    simulating = Module("forecasts.simulating")
+    stakes = Module("forecasts.stakes")
+    tuning = Module("forecasts.tuning")
+    importing = Module("imports.importing")
+    player_lists = Module("imports.player_lists")
+    founding = Module("leagues.founding")
+    removing = Module("leagues.removing")
+    rules = Module("leagues.rules")
+    seasons = Module("leagues.seasons")
+    settings = Module("leagues.settings")
+    batches = Module("matches.batches")
+    confirmation = Module("matches.confirmation")
+    corrections = Module("matches.corrections")
+    explanation = Module("matches.explanation")
+    history = Module("matches.history")
+    listing = Module("matches.listing")
+    recording = Module("matches.recording")
+    reporting = Module("matches.reporting")
+    settling = Module("matches.settling")
+    announcing = Module("notifications.announcing")
+    channels = Module("notifications.channels")
+    sending = Module("notifications.sending")
+    adjustments = Module("players.adjustments")
+    editing = Module("players.editing")
+    merging = Module("players.merging")
+    searching = Module("players.searching")
+    audit_log = Module("records.audit")
+    backups = Module("records.backups")
+    undoing = Module("records.undoing")
+    verifying = Module("records.verifying")
+    coverage = Module("tables.coverage")
+    exporting = Module("tables.exporting")
+    grading = Module("tables.grading")
+    points = Module("tables.points")
+    profiles = Module("tables.profiles")
+    ranking = Module("tables.ranking")
+    replaying = Module("tables.replaying")
+    standings = Module("tables.standings")
+    stats = Module("tables.stats")
 
 SAMPLE_NAME = "Lantern Street (invented)"
 
@@ -60,9 +125,16 @@ Answer = TypeVar("Answer")
 
 
 def _method(
-    function: Callable[Concatenate[Session, Arguments], Answer], catches_up: bool = True
+    find: Callable[[], Callable[Concatenate[Session, Arguments], Answer]], catches_up: bool = True
 ) -> Callable[Concatenate["Club", Arguments], Answer]:
-    """Make a method of an action or report. A `Club` may live for days, so it catches up first."""
+    """Make a method of the action or report that `find` gives, once it is needed."""
+    return later(lambda: _as_method(find(), catches_up))
+
+
+def _as_method(
+    function: Callable[Concatenate[Session, Arguments], Answer], catches_up: bool
+) -> Callable[Concatenate["Club", Arguments], Answer]:
+    """A `Club` may live for days, so a method catches up first."""
     checked = checking(function)
 
     @wraps(function)
@@ -102,9 +174,12 @@ class Club:
             league,
             actor,
             clock or real_clock,
-            watchers=[ranking.watch_ratings, reports.watch_positions],
-            listeners=[announcing.announce_action],
-            followers=[following.follow_corrections],
+            watchers=[
+                lambda view: ranking.watch_ratings(view),
+                lambda view: reports.watch_positions(view),
+            ],
+            listeners=[lambda action, receipt: announcing.announce_action(action, receipt)],
+            followers=[lambda action: following.follow_corrections(action)],
         )
         self._catches_up = True
         self.upgraded = open_club(database)
@@ -130,7 +205,7 @@ class Club:
         options. `actor` and `clock` are as for `Club`.
         """
         session = Session(Database(db), league, actor, clock or real_clock)
-        found_club(session, name, timezone, options, {}, lowest_wins=lowest_wins)
+        founding.found_club(session, name, timezone, options, {}, lowest_wins=lowest_wins)
         return cls(db, actor=actor, clock=clock)
 
     @classmethod
@@ -139,9 +214,9 @@ class Club:
         """Open the invented sample club at `db`, creating it if need be. A real club is refused."""
         database = Database(db)
         try:
-            found_club(Session(database), SAMPLE_NAME, "UTC", {}, {}, sample=True)
+            founding.found_club(Session(database), SAMPLE_NAME, "UTC", {}, {}, sample=True)
         except OccupiedError:
-            if not is_sample(database):
+            if not founding.is_sample(database):
                 raise StorageError(
                     f"{database.label} holds something other than the sample, and was left "
                     "untouched.",
@@ -185,7 +260,8 @@ class Club:
 
     def catch_up(self) -> None:
         """Do what has fallen due: count the results that nobody disputed in time."""
-        confirmation.count_overdue(self._session)
+        if has_overdue(self._session):
+            confirmation.count_overdue(self._session)
 
     def as_it_stands(self) -> Self:
         """Return the same club, whose methods do not catch up first. Its reports never write."""
@@ -199,154 +275,154 @@ class Club:
         return other
 
     # The club and its leagues
-    about = _method(settings.about)
-    size = _method(settings.size)
-    add_league = _method(settings.add_league)
-    set_league = _method(settings.set_league)
-    remove_league = _method(removing.remove_league)
-    leagues = _method(settings.leagues)
-    rules_now = _method(rules.rules_now)
-    set_rules = _method(rules.set_rules)
-    edit_rules = _method(rules.edit_rules)
-    void_rules = _method(rules.void_rules)
-    rules = _method(rules.rules)
-    start_season = _method(seasons.start_season)
-    edit_season = _method(seasons.edit_season)
-    void_season = _method(seasons.void_season)
-    current_season = _method(seasons.current_season)
-    season_names = _method(seasons.season_names)
-    seasons = _method(seasons.seasons)
+    about = _method(lambda: settings.about)
+    size = _method(lambda: settings.size)
+    add_league = _method(lambda: settings.add_league)
+    set_league = _method(lambda: settings.set_league)
+    remove_league = _method(lambda: removing.remove_league)
+    leagues = _method(lambda: settings.leagues)
+    rules_now = _method(lambda: rules.rules_now)
+    set_rules = _method(lambda: rules.set_rules)
+    edit_rules = _method(lambda: rules.edit_rules)
+    void_rules = _method(lambda: rules.void_rules)
+    rules = _method(lambda: rules.rules)
+    start_season = _method(lambda: seasons.start_season)
+    edit_season = _method(lambda: seasons.edit_season)
+    void_season = _method(lambda: seasons.void_season)
+    current_season = _method(lambda: seasons.current_season)
+    season_names = _method(lambda: seasons.season_names)
+    seasons = _method(lambda: seasons.seasons)
 
     # Players
-    add_players = _method(editing.add_players)
-    edit_player = _method(editing.edit_player)
-    rename_player = _method(editing.rename_player)
-    retire_player = _method(editing.retire_player)
-    reinstate_player = _method(editing.reinstate_player)
-    merge_players = _method(merging.merge_players)
-    adjust_player = _method(adjustments.adjust_player)
-    players = _method(profiles.players)
-    player = _method(profiles.player)
-    find_players = _method(searching.find_players)
-    present_name = _method(searching.present_name)
-    leagues_of = _method(searching.leagues_of)
+    add_players = _method(lambda: editing.add_players)
+    edit_player = _method(lambda: editing.edit_player)
+    rename_player = _method(lambda: editing.rename_player)
+    retire_player = _method(lambda: editing.retire_player)
+    reinstate_player = _method(lambda: editing.reinstate_player)
+    merge_players = _method(lambda: merging.merge_players)
+    adjust_player = _method(lambda: adjustments.adjust_player)
+    players = _method(lambda: profiles.players)
+    player = _method(lambda: profiles.player)
+    find_players = _method(lambda: searching.find_players)
+    present_name = _method(lambda: searching.present_name)
+    leagues_of = _method(lambda: searching.leagues_of)
 
     # Matches
-    record = _method(recording.record)
-    record_many = _method(batches.record_many)
-    edit_match = _method(corrections.edit_match)
-    void_match = _method(corrections.void_match)
-    restore_match = _method(corrections.restore_match)
-    matches = _method(listing.matches)
-    match = _method(explanation.match)
+    record = _method(lambda: recording.record)
+    record_many = _method(lambda: batches.record_many)
+    edit_match = _method(lambda: corrections.edit_match)
+    void_match = _method(lambda: corrections.void_match)
+    restore_match = _method(lambda: corrections.restore_match)
+    matches = _method(lambda: listing.matches)
+    match = _method(lambda: explanation.match)
 
     # Tables and what-ifs
-    table_notes = _method(points.table_notes)
-    table_coverage = _method(coverage.table_coverage)
-    standings = _method(standings.standings)
-    points_table = _method(points.points_table)
-    grading = _method(grading.grading)
-    history = _method(history.history)
-    replay = _method(replaying.replay)
-    apply_replay = _method(replaying.apply_replay)
+    table_notes = _method(lambda: points.table_notes)
+    table_coverage = _method(lambda: coverage.table_coverage)
+    standings = _method(lambda: standings.standings)
+    points_table = _method(lambda: points.points_table)
+    grading = _method(lambda: grading.grading)
+    history = _method(lambda: history.history)
+    replay = _method(lambda: replaying.replay)
+    apply_replay = _method(lambda: replaying.apply_replay)
 
     # Competitions
-    add_competition = _method(managing.add_competition)
-    set_competition = _method(managing.set_competition)
-    close_competition = _method(managing.close_competition)
-    void_competition = _method(managing.void_competition)
-    competitions = _method(competition_lists.competitions)
-    competition = _method(competition_lists.competition)
-    competition_settings = _method(competition_lists.competition_settings)
-    competition_name = _method(competition_lists.competition_name)
-    competition_names = _method(competition_lists.competition_names)
-    front_page = _method(managing.front_page)
-    join_competition = _method(entrants.join_competition)
-    withdraw_entrant = _method(entrants.withdraw_entrant)
-    move_entrant = _method(entrants.move_entrant)
-    mark_away = _method(entrants.mark_away)
-    positions = _method(reports.positions)
-    position_history = _method(reports.position_history)
+    add_competition = _method(lambda: managing.add_competition)
+    set_competition = _method(lambda: managing.set_competition)
+    close_competition = _method(lambda: managing.close_competition)
+    void_competition = _method(lambda: managing.void_competition)
+    competitions = _method(lambda: competition_lists.competitions)
+    competition = _method(lambda: competition_lists.competition)
+    competition_settings = _method(lambda: competition_lists.competition_settings)
+    competition_name = _method(lambda: competition_lists.competition_name)
+    competition_names = _method(lambda: competition_lists.competition_names)
+    front_page = _method(lambda: front_pages.front_page)
+    join_competition = _method(lambda: entrants.join_competition)
+    withdraw_entrant = _method(lambda: entrants.withdraw_entrant)
+    move_entrant = _method(lambda: entrants.move_entrant)
+    mark_away = _method(lambda: entrants.mark_away)
+    positions = _method(lambda: reports.positions)
+    position_history = _method(lambda: reports.position_history)
 
     # Tournaments
-    next_in_competition = _method(cycles.next_in_competition)
-    competition_table = _method(tables.competition_table)
-    tournament_overview = _method(tournament_overview)
-    fixtures = _method(fixture_lists.fixtures)
-    count_fixtures = _method(fixture_lists.count_fixtures)
-    fixture = _method(fixture_lists.fixture)
-    calendar = _method(calendars.calendar)
-    calendar_file = _method(calendars.calendar_file)
-    edit_fixture = _method(arranging.edit_fixture)
-    award_fixture = _method(arranging.award_fixture)
-    reopen_fixture = _method(arranging.reopen_fixture)
+    next_in_competition = _method(lambda: cycles.next_in_competition)
+    competition_table = _method(lambda: tables.competition_table)
+    tournament_overview = _method(lambda: pictures.tournament_overview)
+    fixtures = _method(lambda: fixture_lists.fixtures)
+    count_fixtures = _method(lambda: fixture_lists.count_fixtures)
+    fixture = _method(lambda: fixture_lists.fixture)
+    calendar = _method(lambda: calendars.calendar)
+    calendar_file = _method(lambda: calendars.calendar_file)
+    edit_fixture = _method(lambda: arranging.edit_fixture)
+    award_fixture = _method(lambda: arranging.award_fixture)
+    reopen_fixture = _method(lambda: arranging.reopen_fixture)
 
     # Challenges
-    issue_challenge = _method(challenging.issue_challenge)
-    accept_challenge = _method(challenging.accept_challenge)
-    decline_challenge = _method(challenging.decline_challenge)
-    cancel_challenge = _method(challenging.cancel_challenge)
-    award_challenge = _method(challenging.award_challenge)
-    challenges = _method(reports.challenges)
-    targets = _method(targets.targets)
+    issue_challenge = _method(lambda: challenging.issue_challenge)
+    accept_challenge = _method(lambda: challenging.accept_challenge)
+    decline_challenge = _method(lambda: challenging.decline_challenge)
+    cancel_challenge = _method(lambda: challenging.cancel_challenge)
+    award_challenge = _method(lambda: challenging.award_challenge)
+    challenges = _method(lambda: reports.challenges)
+    targets = _method(lambda: targets.targets)
 
     # Ladders as a visitor sees them
-    ladder_overview = _method(overview.ladder_overview)
-    places = _method(overview.places)
-    open_challenges = _method(awaiting.open_challenges)
-    fillable_challenges = _method(awaiting.fillable_challenges)
-    challenge_state = _method(awaiting.challenge_state)
-    check_result_fits = _method(awaiting.check_result_fits)
+    ladder_overview = _method(lambda: overview.ladder_overview)
+    places = _method(lambda: overview.places)
+    open_challenges = _method(lambda: awaiting.open_challenges)
+    fillable_challenges = _method(lambda: awaiting.fillable_challenges)
+    challenge_state = _method(lambda: awaiting.challenge_state)
+    check_result_fits = _method(lambda: awaiting.check_result_fits)
 
     # Notifications
-    add_channel = _method(channels.add_channel)
-    remove_channel = _method(channels.remove_channel)
-    channels = _method(channels.channels)
-    try_channels = _method(sending.try_channels)
-    send_messages = _method(sending.send_messages)
-    keep_sending = _method(sending.keep_sending, catches_up=False)
+    add_channel = _method(lambda: channels.add_channel)
+    remove_channel = _method(lambda: channels.remove_channel)
+    channels = _method(lambda: channels.channels)
+    try_channels = _method(lambda: sending.try_channels)
+    send_messages = _method(lambda: sending.send_messages)
+    keep_sending = _method(lambda: sending.keep_sending, catches_up=False)
 
     # Files
-    import_results = _method(importing.import_results)
-    import_players = _method(player_lists.import_players)
-    export = _method(exporting.export)
-    export_rows = _method(exporting.export_rows)
+    import_results = _method(lambda: importing.import_results)
+    import_players = _method(lambda: player_lists.import_players)
+    export = _method(lambda: exporting.export)
+    export_rows = _method(lambda: exporting.export_rows)
 
     # Forecasts
-    calc = staticmethod(checking(stakes.calc))
-    odds = staticmethod(checking(odds.odds))
-    predict = _method(predicting.predict)
-    suggest = _method(predicting.suggest)
-    teams = _method(predicting.teams)
-    seed = _method(predicting.seed)
-    simulate = _method(simulating.simulate)
-    simulate_competition = _method(simulate_competition)
-    tune = _method(tuning.tune)
-    stats = _method(stats.stats)
+    calc = later(lambda: staticmethod(checking(stakes.calc)))
+    odds = later(lambda: staticmethod(checking(odds.odds)))
+    predict = _method(lambda: predicting.predict)
+    suggest = _method(lambda: predicting.suggest)
+    teams = _method(lambda: predicting.teams)
+    seed = _method(lambda: predicting.seed)
+    simulate = _method(lambda: simulating.simulate)
+    simulate_competition = _method(lambda: chances.simulate_competition)
+    tune = _method(lambda: tuning.tune)
+    stats = _method(lambda: stats.stats)
 
     # Trust
-    audit = _method(audit_log.audit)
-    audit_entry = _method(audit_log.audit_entry)
-    matches_of_entries = _method(audit_log.matches_of_entries)
-    undo = _method(undoing.undo)
+    audit = _method(lambda: audit_log.audit)
+    audit_entry = _method(lambda: audit_log.audit_entry)
+    matches_of_entries = _method(lambda: audit_log.matches_of_entries)
+    undo = _method(lambda: undoing.undo)
     # These must work on a damaged club, in which catching up could fail.
-    verify = _method(verifying.verify, catches_up=False)
-    repair = _method(verifying.repair, catches_up=False)
-    backup = _method(backups.backup, catches_up=False)
-    restore = staticmethod(checking(backups.restore))
+    verify = _method(lambda: verifying.verify, catches_up=False)
+    repair = _method(lambda: verifying.repair, catches_up=False)
+    backup = _method(lambda: backups.backup, catches_up=False)
+    restore = later(lambda: staticmethod(checking(backups.restore)))
 
     # Results that players enter
-    issue_links = _method(links.issue_links)
-    revoke_links = _method(links.revoke_links)
-    add_organiser = _method(links.add_organiser)
-    remove_organiser = _method(links.remove_organiser)
-    link_holders = _method(links.link_holders)
-    set_address = _method(addresses.set_address)
-    visitor = _method(tokens.visitor)
-    report_result = _method(reporting.report_result)
-    open_results = _method(confirmation.open_results)
-    result_state = _method(confirmation.result_state)
-    confirm_match = _method(confirmation.confirm_match)
-    settle_match = _method(settling.settle_match)
-    dispute_match = _method(confirmation.dispute_match)
-    withdraw_match = _method(confirmation.withdraw_match)
+    issue_links = _method(lambda: links.issue_links)
+    revoke_links = _method(lambda: links.revoke_links)
+    add_organiser = _method(lambda: links.add_organiser)
+    remove_organiser = _method(lambda: links.remove_organiser)
+    link_holders = _method(lambda: links.link_holders)
+    set_address = _method(lambda: addresses.set_address)
+    visitor = _method(lambda: tokens.visitor)
+    report_result = _method(lambda: reporting.report_result)
+    open_results = _method(lambda: confirmation.open_results)
+    result_state = _method(lambda: confirmation.result_state)
+    confirm_match = _method(lambda: confirmation.confirm_match)
+    settle_match = _method(lambda: settling.settle_match)
+    dispute_match = _method(lambda: confirmation.dispute_match)
+    withdraw_match = _method(lambda: confirmation.withdraw_match)

@@ -1,4 +1,4 @@
-"""The names that `from ladder import ...` offers."""
+"""The names that `from ladder import ...` offers, as editors and type checkers see them."""
 
 from ladder.club.access.links import HolderRow, Issued, LinkRow
 from ladder.club.api import Club

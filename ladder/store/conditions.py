@@ -1,14 +1,14 @@
 """Conditions that many queries share, written so that SQLite picks the right index."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from typing import Any
 
-from sqlalchemy import ColumnElement, FunctionElement, tuple_
+from sqlalchemy import ColumnElement, FunctionElement, text, tuple_
 from sqlalchemy.ext.compiler import compiles
 from sqlalchemy.sql.compiler import SQLCompiler
 
 from ladder.rating.moments import Position
-from ladder.store.models import Match
+from ladder.store.models import UNCOUNTED, Match, Status
 
 # Past this many ids, reading the whole table is quicker, and no limit on parameters is in reach.
 FEW = 2000
@@ -50,3 +50,9 @@ def at_or_after(table: Any, point: Position) -> ColumnElement[bool]:
 def among(column: Any, ids: Collection[int] | None) -> list[ColumnElement[bool]]:
     """At least the rows with these ids, or all for None."""
     return [column.in_(ids)] if ids is not None and len(ids) <= FEW else []
+
+
+def with_status(statuses: Iterable[Status]) -> list[Any]:
+    """Return the conditions that pick matches by status, through the index if none is counted."""
+    wanted = list(statuses)
+    return [Match.status.in_(wanted), *([] if "counted" in wanted else [text(UNCOUNTED)])]

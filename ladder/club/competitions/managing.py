@@ -10,11 +10,10 @@ from ladder.club.competitions.finding import (
     entrant_ratings,
     find_competition,
     is_ladder,
-    own_competitions,
     typed_entrant,
 )
 from ladder.club.competitions.ladders.options import given_options, rule_sentences
-from ladder.club.competitions.naming import RATINGS, add_named, free_name
+from ladder.club.competitions.naming import add_named, free_name
 from ladder.club.competitions.options import KIND_WORDS, CompetitionOptions, given_for
 from ladder.club.competitions.steps import add_step, open_ladder
 from ladder.club.competitions.tournaments import rule_words, starting
@@ -23,7 +22,6 @@ from ladder.club.core.action import Action, Receipt
 from ladder.club.core.dates import check_has_come
 from ladder.club.core.roster import Side, members_of, read_names, read_retirements
 from ladder.club.core.session import Session
-from ladder.club.core.view import View
 from ladder.competition.facts import Entrant, Kind
 from ladder.competition.positions import LadderRules
 from ladder.competition.tables import group_tables
@@ -31,7 +29,6 @@ from ladder.errors import LadderError
 from ladder.inputs import ActionOptions, When
 from ladder.messages import Command, Option, Words
 from ladder.rating.moments import day_of
-from ladder.store.competitions import read_competitions
 from ladder.store.models import Competition
 from ladder.text import counted, listed, name_key, numbered, quoted
 
@@ -202,25 +199,3 @@ def void_competition(club: Session, competition: str, **acting: Unpack[ActionOpt
             # Another cycle may now follow that one, and then this cannot come back.
             action.journal.change(Competition, [found.follows_id], rates=False)
         return action.finish(f"Voided {found.name}. Its matches stay, as friendlies.", "on", "void")
-
-
-def front_page(club: Session) -> str | None:
-    """Name the competition that is the league's front page, or None if that shows the ratings."""
-    with club.reading() as view:
-        return front_page_of(view)
-
-
-def front_page_of(view: View) -> str | None:
-    own = Competition.league_id == view.league.id
-    chosen = read_competitions(view.connection, own, Competition.is_front_page.expression)
-    return chosen[-1].name if chosen else None
-
-
-def choose_front_page(action: Action, name: str) -> None:
-    """Put a competition on the league's front page, or the ratings."""
-    chosen = None if name_key(name) in RATINGS else find_competition(action, name).id
-    for each in own_competitions(action):
-        if each.is_front_page != (each.id == chosen):
-            action.journal.change(
-                Competition, [each.id], rates=False, is_front_page=each.id == chosen
-            )

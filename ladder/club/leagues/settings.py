@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, Unpack, get_args
 
 from sqlalchemy import Connection, select
 
-from ladder.club.competitions.managing import choose_front_page, front_page_of
+from ladder.club.competitions.front_pages import choose_front_page, front_page_of
 from ladder.club.core.action import Action, Receipt
 from ladder.club.core.session import Session
 from ladder.club.core.view import League, read_leagues

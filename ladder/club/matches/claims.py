@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from datetime import datetime
 from typing import Any, NamedTuple
 
-from sqlalchemy import BigInteger, cast, select
+from sqlalchemy import select
 
 from ladder.club.competitions.linking import move_placing, note_filled, release_if_late
 from ladder.club.competitions.placing import placing_if_it_fits, read_placing
@@ -14,16 +14,16 @@ from ladder.club.core.action import Action
 from ladder.club.core.roster import read_merges, read_names
 from ladder.club.core.session import Person
 from ladder.club.core.view import View
-from ladder.club.matches.listing import StoredMatch, with_status
+from ladder.club.matches.deadlines import overdue
+from ladder.club.matches.listing import StoredMatch
 from ladder.errors import StaleError
 from ladder.messages import Command, Words
 from ladder.rating.events import players_in
 from ladder.store.journal import earlier_rows
-from ladder.store.models import Claim, Dispute, League, Match, Player, Status, WaitsFor
+from ladder.store.models import Claim, Dispute, Match, Player, Status, WaitsFor
 from ladder.text import numbered
 
 OPEN: tuple[Status, ...] = ("waiting", "disputed")
-SECONDS_A_DAY = 86_400
 
 
 class DisputeRow(NamedTuple):
@@ -128,16 +128,6 @@ def status_before_void(view: View, match_id: int) -> Status:
     statuses = (row["status"] for row in earlier_rows(view.connection, Match, match_id))
     status: Status = next((each for each in statuses if each != "void"), "counted")
     return status
-
-
-def overdue(view: View) -> list[int]:
-    """Return the waiting results that nobody disputed in time."""
-    due = Claim.reported_at + cast(League.confirm_days, BigInteger) * SECONDS_A_DAY
-    is_up = (Claim.waits_for == "time") & (due <= int(view.utc.timestamp()))
-    is_switched_off = (Claim.waits_for == "organiser") & (League.confirm_days == 0)
-    query = select(Match.id).join(Claim).join(League).where(*with_status(["waiting"]))
-    query = query.where(Match.id.not_in(select(Dispute.match_id).where(~Dispute.settled)))
-    return list(view.connection.scalars(query.where(is_up | is_switched_off)))
 
 
 def hold(action: Action, match_ids: Collection[int], until: WaitsFor = "opponent") -> None:

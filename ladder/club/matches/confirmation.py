@@ -15,19 +15,18 @@ from ladder.club.core.session import Session, Visitor
 from ladder.club.core.view import View
 from ladder.club.matches.claims import (
     OPEN,
-    SECONDS_A_DAY,
     DisputeRow,
     check_version,
     dispute_rows,
     hold,
     open_disputes,
-    overdue,
     read_claim,
     reporter_of,
     reporters_name,
     set_status,
     version_of,
 )
+from ladder.club.matches.deadlines import SECONDS_A_DAY, overdue
 from ladder.club.matches.drafting import scored
 from ladder.club.matches.listing import (
     FLAGGED,
@@ -35,13 +34,13 @@ from ladder.club.matches.listing import (
     StoredMatch,
     find_match,
     read_stored,
-    with_status,
 )
 from ladder.club.matches.past import noting_past
 from ladder.club.matches.proposals import Proposal, proposal_of
 from ladder.errors import LadderError, NotAllowedError
 from ladder.inputs import ActionOptions
 from ladder.rating.events import players_in
+from ladder.store.conditions import with_status
 from ladder.store.failures import ReadOnlyError
 from ladder.store.models import Dispute, Entry, Match, Player, WaitsFor
 from ladder.text import counted
@@ -319,10 +318,7 @@ def _find(
 
 def count_overdue(club: Session) -> None:
     """Count the results that nobody disputed in time."""
-    plain = Session(club.database, named_actor="ladder", clock=club.clock, listeners=club.listeners)
-    with plain.reading() as view:
-        if not overdue(view):
-            return
+    plain = Session(club.database, None, "ladder", club.clock, (), club.listeners, club.followers)
     # A read-only copy still shows its table, as it stood.
     with suppress(ReadOnlyError), plain.acting("match confirm", {}) as action:
         if due := overdue(action):

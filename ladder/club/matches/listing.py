@@ -4,7 +4,7 @@ import datetime as dt
 from collections.abc import Collection, Iterable, Mapping
 from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, select, text
+from sqlalchemy import ColumnElement, select
 
 from ladder.club.competitions.finding import find_competition
 from ladder.club.competitions.placing import UNSAID, Wanted
@@ -24,9 +24,9 @@ from ladder.rating.events import players_in
 from ladder.rating.moments import day_of, time_of
 from ladder.scores.writing import each_total
 from ladder.store.bulk import tuples
-from ladder.store.conditions import at_or_after, in_league
+from ladder.store.conditions import at_or_after, in_league, with_status
 from ladder.store.matches import read_matches
-from ladder.store.models import UNCOUNTED, CompetitionMatch, Dispute, Match, Participant, Status
+from ladder.store.models import CompetitionMatch, Dispute, Match, Participant, Status
 from ladder.terms import Terms
 
 FLAGGED = (
@@ -206,12 +206,6 @@ def visible_to(audience: Audience | None) -> list[ColumnElement[bool]]:
 def as_shown_to(audience: Audience | None, stored: StoredMatch) -> StoredMatch:
     """Notes are for those who are signed in."""
     return stored._replace(note=None) if audience and audience.player is None else stored
-
-
-def with_status(statuses: Iterable[Status]) -> list[Any]:
-    """Return the conditions that pick matches by status, through the index if none is counted."""
-    wanted = list(statuses)
-    return [Match.status.in_(wanted), *([] if "counted" in wanted else [text(UNCOUNTED)])]
 
 
 def latest(view: View, table: Any, where: list[Any], last: int | None) -> list[Any]:

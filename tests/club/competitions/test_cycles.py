@@ -3,7 +3,7 @@
 import pytest
 
 from ladder import LadderError
-from tests.observing import groups, pairings, play, points
+from tests.observing import groups, pairings, play, points, signed_in
 
 
 def test_a_swiss_pairs_by_score_and_gives_each_bye_its_points(draw):
@@ -140,3 +140,12 @@ def test_notices_about_a_cycle_name_it(draw):
     club.add_players("Zed Young")
     assert "move T 'Zed Young' --to N" in club.join_competition("T", "Zed Young").notices[0]
     assert "6 of the 6 fixtures of T had" in club.next_in_competition("T").receipt.notices[0]
+
+
+def test_a_result_that_counts_by_itself_after_the_close_reseats_the_next_cycle(draw, clock):
+    club = draw("boxes", "ABCD", group_size=2, up=1, down=1)
+    play(club, "AB")
+    signed_in(club, "D").report_result(["D", "C"], {})
+    club.next_in_competition("T")
+    clock.advance(days=4)
+    assert sorted(groups(club, "T 2").split()[0]) == ["A", "D"]

@@ -1,0 +1,32 @@
+"""Which competition a league's pages show first."""
+
+from ladder.club.competitions.finding import find_competition, own_competitions
+from ladder.club.competitions.naming import RATINGS
+from ladder.club.core.action import Action
+from ladder.club.core.session import Session
+from ladder.club.core.view import View
+from ladder.store.competitions import read_competitions
+from ladder.store.models import Competition
+from ladder.text import name_key
+
+
+def front_page(club: Session) -> str | None:
+    """Name the competition that is the league's front page, or None if that shows the ratings."""
+    with club.reading() as view:
+        return front_page_of(view)
+
+
+def front_page_of(view: View) -> str | None:
+    own = Competition.league_id == view.league.id
+    chosen = read_competitions(view.connection, own, Competition.is_front_page.expression)
+    return chosen[-1].name if chosen else None
+
+
+def choose_front_page(action: Action, name: str) -> None:
+    """Put a competition on the league's front page, or the ratings."""
+    chosen = None if name_key(name) in RATINGS else find_competition(action, name).id
+    for each in own_competitions(action):
+        if each.is_front_page != (each.id == chosen):
+            action.journal.change(
+                Competition, [each.id], rates=False, is_front_page=each.id == chosen
+            )
