@@ -1,26 +1,90 @@
-"""How far a rating may be from a player's true strength. docs/forecasts.md gives the method."""
+"""How far a rating may be from a player's true strength. docs/forecasts.md gives the model.
 
-from collections.abc import Iterable
-from math import log, pi, sqrt
+Strengths and ratings are in units of luck here: a side that is x ahead wins with a chance of Φ(x).
+"""
 
-_Z = 1.645  # Nine times in ten.
-_DOUBT = 4
-"""Two would stand for both sides. Four fits simulated leagues, whose ratings spread out slowly."""
-_NEWCOMERS_SPREAD = 0.5
-"""The standard deviation of a newcomer's strength, as a share of the scale."""
+from bisect import bisect_left
+from collections.abc import Sequence
+from functools import lru_cache
+from itertools import accumulate
+from math import asin, exp, log, pi, sqrt
+from statistics import NormalDist, fmean
+
+COVERAGE = 0.9
+DEVIATIONS = NormalDist().inv_cdf((1 + COVERAGE) / 2)
+"""How many standard deviations either way hold that share."""
+
+Record = tuple[int, int, int]
+"""A player's wins, draws and losses."""
+
+_LOGISTIC_TO_NORMAL = 1.702  # Elo's curve is then within 0.01 of Φ everywhere.
+_SKILL_SHARES = [(at + 0.5) / 100 for at in range(100)]
+_QUANTILES = (0.1, 0.3, 0.5, 0.7, 0.9)
 
 
-def half_range(matches: Iterable[tuple[float, float, int]], scale: float) -> float:
-    """Return the ± after these matches, each given as its expected score, K and size of team.
+def half_range(
+    matches: Sequence[tuple[float, int]], moved: float, league: Sequence[Record], scale: float
+) -> float:
+    """Return the ± of an Elo rating that has `moved` so far in these matches.
 
-    Each match takes back a share of the error so far, and adds the luck of its own result.
+    Each match is given as its K and the size of the player's team.
     """
-    variance = (_NEWCOMERS_SPREAD * scale) ** 2
-    slope = log(10) / scale
-    for expected, k, team in matches:
-        luck = expected * (1 - expected)
-        # Doubt about both sides flattens the curve of expected scores, as Glicko's g has it.
-        flattening = sqrt(1 + _DOUBT * 3 * slope**2 * variance / pi**2)
-        taken_back = min(1.0, k * luck * slope / flattening / team)
-        variance = (1 - taken_back) ** 2 * variance + k**2 * luck
-    return _Z * sqrt(variance)
+    unit = _LOGISTIC_TO_NORMAL * scale / log(10)
+    team = round(fmean(size for _, size in matches)) if matches else 1
+    steps = [(k / unit, size) for k, size in matches]
+    errors = [_error(steps, moved / unit, each) for each in _spreads(tuple(league), team)]
+    low, high = 0.0, max(abs(each.mean) + DEVIATIONS * each.stdev for each in errors)
+    for _ in range(20):
+        width = (low + high) / 2
+        covered = fmean([each.cdf(width) - each.cdf(-width) for each in errors])
+        low, high = (width, high) if covered < COVERAGE else (low, width)
+    return high * unit
+
+
+@lru_cache(maxsize=8)  # Every player of a league asks the same.
+def _spreads(league: tuple[Record, ...], team: int) -> list[float]:
+    """Return equally likely variances of strength, given how far the records have drawn apart.
+
+    Beforehand, skill is as likely to make up any one share of a result as any other.
+    """
+    scores = [(won + drawn / 2, won + drawn + lost) for won, drawn, lost in league]
+    scores = [(score, games) for score, games in scores if games]
+    fits = [0.0] * len(_SKILL_SHARES)
+    if len(scores) > 1:
+        players, results = len(scores), sum(games for _, games in scores)
+        mean = sum(score for score, _ in scores) / results
+        decisive = mean * (1 - mean)
+        of_a_result = decisive - sum(drawn for _, drawn, _ in league) / results / 4
+        seen = sum((score - mean * games) ** 2 / games for score, games in scores)
+        for at, share in enumerate(_SKILL_SHARES):
+            own, of_a_pair = (decisive * 2 / pi * asin(x) for x in (share / 2 / team, share))
+            # Few opponents do not average out.
+            skill = own + (of_a_pair / team - own) / (players - 1)
+            luck = max(of_a_result - skill, 1 / results)
+            doubt = 4 * skill * luck * results + 2 * luck**2 * players
+            fits[at] = -((seen - skill * results - luck * players) ** 2 / doubt + log(doubt)) / 2
+    best = max(fits)
+    so_far = list(accumulate(exp(fit - best) for fit in fits))
+    shares = [_SKILL_SHARES[bisect_left(so_far, each * so_far[-1])] for each in _QUANTILES]
+    return [team / 2 * share / (1 - share) for share in shares]
+
+
+def _error(steps: Sequence[tuple[float, int]], moved: float, spread: float) -> NormalDist:
+    """Return strength less rating, where strengths have the variance `spread`.
+
+    It follows the variance of such players' ratings, and their covariance with strength.
+    """
+    variance = covariance = 0.0
+    for k, team in steps:
+        true, rated = 1 + 2 * spread / team, 1 + 2 * variance / team
+        # What a unit of strength adds to a result, and a unit of rating to its expectation.
+        gain, pull = k / team / sqrt(2 * pi * true), k / team / sqrt(2 * pi * rated)
+        foreseen = min(1.0, 2 * covariance / team / sqrt(true * rated))
+        surprise = 1 / 4 + (asin(1 - 1 / rated) - 2 * asin(foreseen)) / (2 * pi)
+        variance += 2 * (gain * covariance - pull * variance) + k * k * surprise
+        covariance += gain * spread - pull * covariance
+        # A K that dwarfs the scale overshoots.
+        variance = max(variance, 0.0)
+        covariance = max(0.0, min(covariance, sqrt(spread * variance)))
+    slope = covariance / variance if variance > 0 else 1.0
+    return NormalDist((slope - 1) * moved, sqrt(max(spread - slope * covariance, 1e-12)))

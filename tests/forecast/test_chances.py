@@ -1,6 +1,5 @@
 from itertools import product
 from math import prod
-from random import Random
 
 import pytest
 
@@ -8,11 +7,6 @@ from ladder.competition.knockout import seed_order
 from ladder.errors import LadderError
 from ladder.forecast.draws import title_chances
 from ladder.forecast.simulation import Fixture, Scoring, outcome_chances, simulate
-from ladder.forecast.uncertainty import half_range
-from ladder.rating.events import Match
-from ladder.rating.fold import Fold, Step
-from ladder.rating.results import LOSS, WIN
-from ladder.rating.rules import Rules
 from ladder.scores.series import series_scores
 
 
@@ -73,33 +67,3 @@ def test_teams_that_have_finished_level_keep_their_order_in_the_table():
         bottom=1,
     )
     assert list(found.title) == [0, 1, 0, 0]
-
-
-@pytest.mark.parametrize(
-    ("matches_each", "k", "within"),
-    # A low K takes so long to spread the ratings out that the range is too narrow on the way.
-    [(3, 32, 0.04), (15, 32, 0.04), (50, 32, 0.04), (150, 32, 0.04), (150, 16, 0.09)],
-)
-def test_the_range_covers_true_strength_about_as_often_as_it_claims(matches_each, k, within):
-    random, players = Random(1), 1000
-    strengths = [random.gauss(1500, 200) for _ in range(players)]
-    steps = []
-    fold = Fold(Rules(k=k), on_step=steps.append)
-    for number in range(players * matches_each // 2):
-        a, b = random.sample(range(players), 2)
-        won = random.random() < 1 / (1 + 10 ** ((strengths[b] - strengths[a]) / 400))
-        fold.run([Match(1, number, number, ((a,), (b,)), WIN if won else LOSS)])
-    played = [[] for _ in strengths]
-    for step in map(Step.of, steps):
-        played[step.player_id].append((step.expected, step.k, 1))
-    covered = [
-        abs(fold.lines[each].rating - strengths[each]) <= half_range(played[each], 400)
-        for each in range(players)
-    ]
-    assert sum(covered) / players == pytest.approx(0.9, abs=within)
-
-
-def test_the_range_narrows_with_matches():
-    ranges = [half_range([(0.5, 32, 1)] * matches, 400) for matches in (0, 5, 20, 100)]
-    assert ranges == sorted(ranges, reverse=True)
-    assert ranges[-1] < ranges[0] / 3

@@ -18,10 +18,12 @@ from ladder.club.players.editing import start_words
 from ladder.club.tables.ranking import has_rank, read_places
 from ladder.columns import PLAYER, Column, Hide, OnPage
 from ladder.files.write.reports import Rating
-from ladder.forecast.uncertainty import half_range
+from ladder.forecast.uncertainty import DEVIATIONS, half_range
 from ladder.rating import events
+from ladder.rating.lines import Line
 from ladder.rating.moments import day_of
 from ladder.rating.results import actual_score
+from ladder.store.bulk import tuples
 from ladder.store.conditions import in_league
 from ladder.store.facts import read_starts
 from ladder.store.matches import read_matches
@@ -30,6 +32,8 @@ from ladder.text import alphabetical
 
 # By then the range has long stopped narrowing.
 _MOST_EARLIER_GAMES = 1000
+# Enough to tell how far apart a league's players are.
+_MOST_RECORDS = 200
 
 
 class PlayerRow(NamedTuple):
@@ -112,6 +116,11 @@ class Profile(NamedTuple):
     start: str
     adjustments: dict[int, str]
 
+    @property
+    def decayed(self) -> float:
+        """What idle weeks have cost since the last row of the history."""
+        return self.history[-1].rating_after - self.row.rating if self.history else 0.0
+
 
 def players(club: Session) -> list[PlayerRow]:
     """List every player of the club by name, retired ones too."""
@@ -144,7 +153,6 @@ def player(club: Session, name: str) -> Profile:
     with club.reading() as view:
         own, name = named_player(view, name)
         league, line = view.league, current_lines(view, [own])[own]
-        rules = view.rules()
         start = read_starts(view.connection, league.id, Start.player_id == own).get(
             own, events.Start()
         )
@@ -152,11 +160,6 @@ def player(club: Session, name: str) -> Profile:
             history_with_matches(view, in_league(History, league.id), History.player_id == own)
         )
         played = [(row, match) for row, match in past if match]
-        earlier = [(0.5, rules.k, 1)] * min(start.games, _MOST_EARLIER_GAMES)
-        rated = [
-            (row.expected or 0, row.k or 0, len(match.sides[match.side_of(own)]))
-            for row, match in played
-        ]
         wins = [row for row, match in played if row.outcome == "W" and match.result.weight]
         best = min(wins, key=lambda row: row.expected or 0, default=None)
         theirs = select(Adjustment).where(
@@ -176,7 +179,7 @@ def player(club: Session, name: str) -> Profile:
             provisional=line.experience < league.provisional_below,
             last_played=day_of(line.last_played) if line.games else None,
             form=line.form,
-            plus_minus=half_range(earlier + rated, rules.scale),
+            plus_minus=_plus_minus(view, own, line, start, past),
             peak=line.peak,
             peak_date=next((row.date for row, _ in past if row.rating_after == line.peak), None),
             best_win=best
@@ -194,6 +197,27 @@ def player(club: Session, name: str) -> Profile:
             start_words(start),
             {each.id: adjustment_words(view, name, each) for each in adjustments},
         )
+
+
+def _plus_minus(
+    view: View,
+    own: int,
+    line: Line,
+    start: events.Start,
+    past: list[tuple[HistoryRow, events.Match | None]],
+) -> float:
+    if line.deviation is not None:
+        return DEVIATIONS * line.deviation
+    rules = view.rules()
+    matches = [(rules.k, 1)] * min(start.games, _MOST_EARLIER_GAMES) + [
+        (row.k, len(match.sides[match.side_of(own)])) for row, match in past if match and row.k
+    ]
+    earned = (row for row, _ in past if row.cause != "adjustment")
+    moved = sum(row.rating_after - row.rating_before for row in earned)
+    records = select(Standing.wins, Standing.draws, Standing.losses)
+    records = records.where(in_league(Standing, view.league.id)).order_by(Standing.player_id)
+    league = [*tuples(view.connection, records.limit(_MOST_RECORDS))]
+    return half_range(matches, moved, league, rules.scale)
 
 
 def _rank(view: View, own: int, rating: float) -> int | None:
