@@ -104,7 +104,7 @@ class Rules:
         says="The rating to which they move back is {}.",
         if_none="They move back to the league's first starting rating.",
     )] = None
-    system: Annotated[SystemName, Choice("The rating system (elo).", says=_SYSTEMS)] = "elo"
+    system: Annotated[SystemName, Choice("How to rate results (elo).", says=_SYSTEMS)] = "elo"
     deviation: Annotated[float, Number(
         "Under Glicko-2, the doubt about a newcomer (350).", "POINTS",
         limits.Range(1, 10_000), sample=(50, 400),

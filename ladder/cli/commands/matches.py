@@ -63,9 +63,9 @@ def record(
     )
     if was_backdated:
         rerated = [move for move in moves.values() if move.rating_before != move.rating_after]
-        out.tell(
-            f"\nLater results were re-rated, which moves {counted(len(rerated), 'rating')} today."
-        )
+        has_decay = any(period.decay for period in club.rules())
+        later = "Later results and idle weeks" if has_decay else "Later results"
+        out.tell(f"\n{later} were re-rated, which moves {counted(len(rerated), 'rating')} today.")
         if out.is_table:
             out.moves(rerated)
     if out.is_table:

@@ -68,6 +68,7 @@ def show(name: Name, club: Club, out: Out) -> None:
         "Rank": row.rank,
         "Record": record_words(row.wins, row.draws, row.losses) if row.games else "no matches yet",
         "Form": row.form and f"{row.form}, last on {row.last_played}",
+        "Decay": profile.decayed and f"{profile.decayed:.2f} lost in the latest idle weeks",
         "Peak": row.games
         and f"{row.peak:z.2f} {f'on {row.peak_date}' if row.peak_date else 'at the start'}",
         "Best win": row.best_win and f"{row.best_win} (match {row.best_win_match})",

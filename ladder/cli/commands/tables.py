@@ -103,6 +103,8 @@ def print_standings(
     out.report(rows, row_type)
     if not by_points and any(arrow(row.movement) for row in rows):
         notes.insert(0, "Week is the change in the 7 days up to the latest match.")
+    if not by_points and any(row.deviation for row in rows):
+        notes.insert(0, "Dev is the deviation: the doubt about a rating.")
     if not by_points and any(row.provisional for row in rows):
         notes.insert(
             0, f"? is provisional: under {counted(about.league.provisional_below, 'match')}."

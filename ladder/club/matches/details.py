@@ -24,7 +24,8 @@ class MatchDetails(TypedDict, total=False):
     ]
     neutral: Annotated[bool, Described("Nobody was at home, or the colours are not known.")]
     weight: Annotated[
-        float | None, Described("Multiplies K. At 0 no rating moves.", "W", who="organiser")
+        float | None,
+        Described("How much it counts (1). At 0 no rating moves.", "W", who="organiser"),
     ]
     note: Annotated[str | None, Described("A note to keep with the match.")]
     competition: Annotated[

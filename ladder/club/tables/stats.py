@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ladder.club.core.roster import read_names, read_retirements
+from ladder.club.core.roster import current_lines, read_names, read_retirements
 from ladder.club.core.session import Session
 from ladder.club.matches.history import HistoryRow, history_with_matches
 from ladder.columns import Column
@@ -24,6 +24,7 @@ _CAUSES = {
     "match": "Points made or lost in matches",
     "adjustment": "Points from adjustments",
     "season": "Points from season starts",
+    "decay": "Points lost to decay",
 }
 # What `subject` and `total` are called under each topic.
 _HEADINGS = {
@@ -100,6 +101,12 @@ class _Tally:
             if len(self.upsets) > _SHOWN:
                 heapq.heappop(self.upsets)
 
+    def add_decay(self, player: str, rating: float) -> None:
+        """Count what a player has lost since their last row of history."""
+        if lost := self.last.get(player, rating) - rating:
+            self.points["decay"] -= lost
+            self.last[player] = rating
+
     def _add_forecast(self, expected: float, match: Match) -> None:
         if len(match.sides) == 2 and expected != 0.5:
             actual = actual_score(match.result, 0, 1)
@@ -118,6 +125,8 @@ def stats(club: Session) -> list[StatRow]:
             view, in_league(History, view.league.id), whole=True
         ):
             tally.add(row, match)
+        for player, line in current_lines(view, names.keys()).items():
+            tally.add_decay(names[player], line.rating)
     if not tally.months:
         return []
     return [

@@ -28,7 +28,7 @@ from ladder.web.forms import (
 from ladder.web.json_api import Operation, described, json_body, json_object, json_rows, query
 from ladder.web.routes.entry import settle
 from ladder.web.routes.ladders import reply
-from ladder.web.routes.pages import replayed
+from ladder.web.routes.pages import WHAT_IF, replayed
 
 blueprint = Blueprint("api", __name__, url_prefix="/api")
 
@@ -204,9 +204,9 @@ def odds() -> Response:
 
 @blueprint.get("/replay")
 @allow("reader")
-@described(Operation("The table under another K.", [public.ReplayRow], ["k"]))
+@described(Operation("The table under other rules.", [public.ReplayRow], [*WHAT_IF]))
 def replay() -> Response:
-    return json_rows(replayed(query()["k"] or "").rows)
+    return json_rows(replayed(query()).rows)
 
 
 @blueprint.get("/audit")

@@ -1,15 +1,17 @@
 """The pages that anyone can read."""
 
+from collections.abc import Mapping
 from functools import lru_cache
 from typing import Any
 
-from flask import Blueprint, Response, redirect, render_template, request
+from flask import Blueprint, Response, redirect, render_template
 from flask.typing import ResponseReturnValue
 
 from ladder.club.api import Club
 from ladder.club.matches.listing import MatchRow
 from ladder.club.tables.replaying import Replay
 from ladder.errors import LadderError, StorageError
+from ladder.rating.rules import SYSTEM_NAMES
 from ladder.text import name_key
 from ladder.web.access import allow
 from ladder.web.choices import MATCH_FILTERS, TableChoice, chosen_matches, chosen_table
@@ -18,6 +20,7 @@ from ladder.web.downloading import csv_download
 from ladder.web.forms import decimal
 from ladder.web.parameters import asked, takes
 from ladder.web.routes.competitions import competition_page
+from ladder.web.tasks.fields import label_for
 
 blueprint = Blueprint("pages", __name__)
 
@@ -25,6 +28,8 @@ blueprint = Blueprint("pages", __name__)
 _LONGEST_MENU = 500
 # How far back a player's page explains their positions. All of it would take a whole history.
 _POSITION_DAYS = 90
+WHAT_IF: Mapping[str, Any] = {"k": 24, "volatility": 0.1, "system": "glicko2"}
+"""The rules that any reader may try, each with an example."""
 
 
 def name_menu() -> list[str] | None:
@@ -192,33 +197,45 @@ def predict() -> tuple[str, int]:
 
 @blueprint.get("/what-if")
 @allow("reader")
-@takes("k", "page")
+@takes(*WHAT_IF, "page")
 def what_if() -> tuple[str, int]:
     page = problem = None
-    if typed := request.args.get("k", "").strip():
+    if typed := {name: text for name in WHAT_IF if (text := asked(name))}:
         try:
             page = page_of(replayed(typed).rows)
         except LadderError as error:
             problem = error.message
     club = visit().club
     return render_template(
-        "what_if.html", page=page, problem=problem, rules=club.rules(), k=club.rules_now().k
+        "what_if.html",
+        page=page,
+        problem=problem,
+        typed=typed,
+        rules=club.rules(),
+        now=club.rules_now(),
+        systems=SYSTEM_NAMES,
     ), 400 if problem else 200
 
 
-def replayed(k: str) -> Replay:
-    """Return the league under another K, from memory if nothing has changed since it was asked."""
-    value = decimal(k, "K", example=24)
+def replayed(typed: Mapping[str, str | None]) -> Replay:
+    """Return the league under other rules, from memory if nothing has changed since."""
+    options = tuple(
+        (name, text if name == "system" else decimal(text, label_for(name), example=WHAT_IF[name]))
+        for name in WHAT_IF
+        if (text := typed.get(name))
+    )
+    if not options:
+        raise LadderError("Give k, volatility or system, as in ?k=24 or ?system=glicko2.")
     club = visit().site.club
     # After a restore, an entry's number is given out again, but not with the same time and words.
     version = tuple(club.audit(last=1)), club.clock().date()
-    return _replay(club, visit().about.league.name, value, version)
+    return _replay(club, visit().about.league.name, options, version)
 
 
 @lru_cache(maxsize=8)
-def _replay(club: Club, league: str, k: float, _version: object) -> Replay:
+def _replay(club: Club, league: str, options: tuple[Any, ...], _version: object) -> Replay:
     with visit().long_job():
-        return club.in_league(league).replay(k=k)
+        return club.in_league(league).replay(**dict(options))
 
 
 @blueprint.get("/downloads")

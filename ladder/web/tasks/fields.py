@@ -10,7 +10,7 @@ from ladder.errors import LadderError, about_field
 from ladder.inputs import fields_of
 from ladder.messages import Option, Words
 from ladder.rating.rule_kinds import Choice, KTiers, Number, tier_texts
-from ladder.rating.rules import KINDS, PRESETS
+from ladder.rating.rules import KINDS, PRESETS, SYSTEM_NAMES, Rules
 from ladder.text import number
 from ladder.web.forms import decimal
 
@@ -51,6 +51,10 @@ _LABELS = {
     "regress": "Pull back each season",
     "regress_to": "Pull back to",
     "to": "Points in a game",
+    "system": "Rating system",
+    "deviation": "Newcomers' deviation",
+    "decay": "Decay each idle week",
+    "decay_after": "Days before decay",
     "timezone": "Time zone",
     "readers": "Who can read it",
     "min_games": "Fewest matches",
@@ -87,6 +91,8 @@ class Field(NamedTuple):
     """Reads what was typed, where the kind is not enough."""
     option: str | None = None
     """What messages call it, if that is not its name."""
+    system: str | None = None
+    """The one rating system that has a use for it. A form hides it while another is chosen."""
 
     def from_text(self, text: str) -> Any:
         """Return the value that a form's text stands for."""
@@ -161,9 +167,14 @@ def rule_fields(*unfolded: str) -> list[Field]:
     """Return a field for the preset, and one for each rule."""
     said = "A set of rules. Whatever you change below overrides it."
     fields = [Field("preset", "Preset", "choice", said, choices=menu(*PRESETS))]
-    for name, rule in KINDS.items():
+    for name, rule in {"system": KINDS["system"], **KINDS}.items():
+        users = [each for each in SYSTEM_NAMES if Rules(system=each).uses(name)]
         field = Field(name, label_for(name), help=rule.help, is_folded=name not in unfolded)
-        if isinstance(rule, Choice):
+        field = field._replace(system=None if users[1:] else users[0])
+        if name == "system":
+            names: dict[str, str] = dict(SYSTEM_NAMES.items())
+            fields.append(field._replace(kind="choice", choices=names))
+        elif isinstance(rule, Choice):
             fields.append(field._replace(kind="choice", choices=menu(*rule.says)))
         elif isinstance(rule, KTiers):
             said = f"One on each line, as in {rule.example}."

@@ -1,21 +1,21 @@
 """Tasks on leagues, their seasons and their rules."""
 
 from collections.abc import Mapping
-from dataclasses import asdict
-from typing import Any
+from dataclasses import asdict, replace
+from typing import Any, get_args
 
 from ladder.club.api import Club
 from ladder.club.leagues.options import LeagueSettings
 from ladder.errors import NotFoundError
 from ladder.messages import Command
-from ladder.rating.rules import KINDS
+from ladder.rating.rules import KINDS, Margin, Rules
 from ladder.web.tasks.fields import Field, as_text, declared_fields, menu, rule_fields, rule_texts
 from ladder.web.tasks.task import ON, Prepared, Task, back_to
 
 _LEAGUE = back_to("organise.league")
 _SEASON = Field("season", "Season", required=True)
 _CHANGE = Field("change_id", "Change of rules", "whole", required=True)
-_RULES = rule_fields("k", "home_advantage", "margin")
+_RULES = rule_fields("system", "k", "volatility", "home_advantage", "margin")
 
 
 def _settings(club: Club) -> Prepared:
@@ -47,6 +47,21 @@ def _rules_now(club: Club) -> Prepared:
     return Prepared(current=rule_texts(asdict(club.rules_now())))
 
 
+def _next_rules(club: Club) -> Prepared:
+    return _within_system(_rules_now(club), club.rules_now())
+
+
+def _within_system(form: Prepared, rules: Rules) -> Prepared:
+    """Keep to what the league's system uses, for a change that cannot switch it."""
+    used = [name for name in KINDS if name != "system" and Rules(system=rules.system).uses(name)]
+    margins = [each for each in get_args(Margin) if replace(rules, margin=each).uses("margin")]
+    return form._replace(
+        current={**form.current, "margin": rules.in_use().margin},
+        only=["preset", *used, "since"],
+        choices={"margin": menu(*margins)},
+    )
+
+
 def _rule_change(club: Club, change_id: int) -> Prepared:
     for row in club.rules():
         if row.id == change_id:
@@ -56,8 +71,10 @@ def _rule_change(club: Club, change_id: int) -> Prepared:
             }
             about = f"From {row.since}" if row.since else "The league's first rules"
             current = rule_texts(values) | tiers | {"since": as_text(row.since)}
-            only = None if row.since else [each.name for each in _RULES]
-            return Prepared(f"{about}: {' '.join(row.summary.splitlines())}", current, only)
+            form = Prepared(f"{about}: {' '.join(row.summary.splitlines())}", current)
+            if row.since:
+                return _within_system(form, Rules(system=row.system, margin=row.margin))
+            return form._replace(only=[each.name for each in _RULES])
     raise NotFoundError(f"There is no change of rules {change_id}.")
 
 
@@ -95,7 +112,7 @@ TASKS = [
             Field("name", "Name", required=True),
             Field("lowest_wins", "The lowest score wins", "flag", "As in golf or a race."),
             Field("timezone", "Time zone", help="If not this league's.", is_folded=True),
-            *rule_fields(),
+            *rule_fields("system"),
         ],
         back=_to_the_league,
     ),
@@ -143,7 +160,7 @@ TASKS = [
         help="Earlier matches keep their ratings.",
         fields=[*_RULES, Field("since", "From", "day", "Leave it empty for now.")],
         back=_LEAGUE,
-        prepare=_rules_now,
+        prepare=_next_rules,
     ),
     Task(
         "apply_replay",
