@@ -32,6 +32,7 @@ START_UP = [sys.executable, "-c", "import typer, sqlalchemy.orm"]
 PEER = [sys.executable, str(Path(__file__).with_name("peer.py"))]
 QUICK = ("record", "standings --top 20", "history PLAYER")
 BULK = ("import", "replay --apply", "verify", "export history")
+GLICKO2 = "replay --system glicko2"
 AGAIN = "import again, undated and re-sorted"
 CHALLENGES = 20_000
 ON_A_LADDER = ("standings --in", "record for a challenge")
@@ -50,6 +51,7 @@ TARGETS = [
     ("match void", LARGE, "start-up", None, 1.5),
     ("replay --k 16", MEDIUM, "peer", MEDIUM, 1.0),
     ("replay --k 16", LARGE, "peer", LARGE, 2.5),
+    *((GLICKO2, size, "replay --k 16", size, 4) for size in (MEDIUM, LARGE)),
     ("import", MEDIUM, "peer", MEDIUM, 3),
     *((work, LARGE, "peer", LARGE, 12) for work in BULK),
     (AGAIN, MEDIUM, AGAIN, MEDIUM // 10, 10),
@@ -129,6 +131,7 @@ class Bench:
         ):
             sys.exit(f"At {size:,} matches, the peer's ratings differ from ours.")
         self.ladder(size, "replay", "--k", "16", work="replay --k 16")
+        self.ladder(size, *GLICKO2.split(), work=GLICKO2)
         self.run([*PEER, f"{size}.csv"], "peer", size)
         self.ladder(size, "replay", "--k", "16", "--apply", work="replay --apply")
         self.ladder(size, "verify", work="verify")
@@ -243,6 +246,7 @@ def report(bench, sizes):
         SEASON_TABLE,
         "peer",
         "replay --k 16",
+        GLICKO2,
         *BULK,
         *PAGES,
     ):

@@ -1,7 +1,6 @@
-"""Random actions, checked after each against textbook Elo that shares no code with the product."""
+"""Random actions, checked after each against textbook ratings that share no product code."""
 
 import copy
-from collections import Counter
 from contextlib import suppress
 from datetime import date, timedelta
 from random import Random
@@ -21,39 +20,15 @@ from hypothesis.stateful import (
 
 from ladder import Club, LadderError, StorageError, Visitor
 from ladder.store.models import Status
+from tests.club.textbook import ADJUSTMENT, MATCH, RULES, SEASON, textbook
 from tests.observing import faults, file, sql
 
 TODAY = date(2026, 6, 15)
-days = st.integers(1, 6).map(lambda ago: TODAY - timedelta(ago))
-RULES, SEASON, ADJUSTMENT, MATCH = range(4)
-
-
-def textbook(facts, starts):
-    rating, peak, games, played = dict(starts), dict(starts), Counter(), set()
-    rules = {"k": 32, "k_until": {}, "k_above": {}, "regress": 0}
-    for fact in sorted(
-        (each for each in facts if not each["void"] and not each.get("open")),
-        key=lambda each: each["order"],
-    ):
-        kind = fact["order"][1]
-        if kind == RULES:
-            rules |= fact["rules"]
-        elif kind == SEASON:
-            rating |= {p: rating[p] + (1500 - rating[p]) * rules["regress"] for p in played}
-        elif kind == ADJUSTMENT:
-            rating[fact["player"]] += fact["by"]
-        else:
-            one, two = fact["sides"]
-            gap = sum(rating[p] for p in two) / len(two) - sum(rating[p] for p in one) / len(one)
-            surprise = fact["score"] - 1 / (1 + 10 ** (gap / 400))
-            for player in (*one, *two):
-                ks = [k for below, k in rules["k_until"].items() if games[player] < below]
-                ks += [k for level, k in rules["k_above"].items() if peak[player] >= level]
-                rating[player] += [*ks, rules["k"]][0] * (surprise if player in one else -surprise)
-                games[player] += 1
-                played.add(player)
-        peak = {player: max(peak[player], rating[player]) for player in rating}
-    return rating
+days = st.sampled_from([1, 2, 3, 9, 16, 24]).map(lambda ago: TODAY - timedelta(ago))
+RULES_OF_ELO = [{"k": 16}, {"k_until": {2: 60}}, {"k_above": {1510.3: 10}}, {"k_until": {}}]
+RULES_OF_GLICKO2 = [{"deviation": 150}, {"volatility": 0.2}, {"tau": 0}, {"tau": 1.2}]
+DECAY = {"decay": 5, "decay_after": 0}
+RULES_OF_BOTH = [{"regress": 0.25}, {"regress": 0.5}, DECAY, {"decay": 0}, {"decay_after": 3}]
 
 
 class Organiser(RuleBasedStateMachine):
@@ -85,6 +60,7 @@ class Organiser(RuleBasedStateMachine):
         # Open results are left out, as an undo may have to hold one whose time is up.
         club = self.club
         return (
+            self.now.date(),
             club.standings(),
             club.history(),
             club.leagues(),
@@ -120,8 +96,24 @@ class Organiser(RuleBasedStateMachine):
         size = data.draw(st.integers(1, min(2, len(players) // 2)))
         return [players[:size], players[size : 2 * size]]
 
-    @initialize(data=st.data(), day=days)
-    def first_match(self, data, day):
+    @property
+    def system(self):
+        chosen = (fact["rules"].get("system") for fact in self.facts if "rules" in fact)
+        return ["elo", *filter(None, chosen)][-1]
+
+    @rule()
+    def switch_system(self):
+        rules = {"system": "glicko2" if self.system == "elo" else "elo"}
+        self.act(self.club.apply_replay, **rules)
+        self.add(date.min, RULES, rules=rules)
+
+    @initialize(data=st.data(), day=days, is_glicko2=st.booleans(), has_decay=st.booleans())
+    def first_match(self, data, day, is_glicko2, has_decay):
+        if is_glicko2:
+            self.switch_system()
+        if has_decay:
+            self.act(self.club.edit_rules, 1, **DECAY)
+            self.add(date.min, RULES, rules=DECAY)
         self.record(data, day, draw=False)
 
     @rule(data=st.data(), day=st.none() | days, draw=st.booleans())
@@ -185,19 +177,10 @@ class Organiser(RuleBasedStateMachine):
         self.act(self.club.edit_player, player, rating=rating)
         self.starts[player] = rating
 
-    @rule(
-        day=days,
-        rules=st.sampled_from(
-            [
-                {"k": 16},
-                {"k_until": {2: 60}},
-                {"k_above": {1510.3: 10}},
-                {"regress": 0.25},
-                {"k_until": {}, "regress": 0.5},
-            ]
-        ),
-    )
-    def change_rules(self, day, rules):
+    @rule(data=st.data(), day=days)
+    def change_rules(self, data, day):
+        own = RULES_OF_ELO if self.system == "elo" else RULES_OF_GLICKO2
+        rules = data.draw(st.sampled_from(own + RULES_OF_BOTH))
         self.act(self.club.set_rules, since=day, **rules)
         self.add(day, RULES, rules=rules)
 
@@ -231,7 +214,11 @@ class Organiser(RuleBasedStateMachine):
     def undo(self, redo):
         done, (entry, model, reports) = self.reports(), self.past.pop()
         entry = self.club.undo(entry).entry
-        assert self.reports() == reports
+        # Idle days since then may have changed the table, which comes after its day.
+        minds_time = any("decay" in fact.get("rules", ()) for fact in model[0] + self.facts)
+        is_stale = reports[0] != done[0] and (minds_time or self.club.rules_now().system != "elo")
+        first = 2 if is_stale else 1
+        assert self.reports()[first:] == reports[first:]
         if redo:
             self.past.append((self.club.undo(entry).entry, model, reports))
             assert self.reports() == done
@@ -242,7 +229,10 @@ class Organiser(RuleBasedStateMachine):
     @invariant()
     def stored_ratings_are_the_textbook_ones(self):
         stored = {row.player: row.rating for row in self.club.players()}
-        assert stored == pytest.approx(textbook(self.facts, self.starts), abs=1e-9)
+        # The paper finds a volatility only to within a millionth.
+        within = 1e-9 if self.system == "elo" else 1e-4
+        expected = textbook(self.facts, self.starts, self.now.date())
+        assert stored == pytest.approx(expected, abs=within)
 
     def teardown(self):
         assert faults(self.club) == []
