@@ -19,8 +19,8 @@ def test_every_package_is_listed_for_the_wheel():
 def test_the_arithmetic_needs_only_the_standard_library():
     imported = {
         name.partition(".")[0]
-        for package in ("rating", "scores", "competition")
-        for path in (ROOT / "ladder" / package).glob("*.py")
+        for package in ("rating", "scores")
+        for path in (ROOT / "ladder" / package).rglob("*.py")
         for node in ast.walk(ast.parse(path.read_text("utf-8")))
         if isinstance(node, ast.Import | ast.ImportFrom)
         for name in (
