@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from ladder.forecast.batch import BatchFold
 from ladder.forecast.scoring import Errors, forecasts
 from ladder.forecast.tuning import Best, Findings, tune
-from ladder.rating.events import Match, RuleChange
+from ladder.rating.events import Adjustment, Match, RuleChange
 from ladder.rating.fold import Fold, Step
 from ladder.rating.moments import moment_of
 from ladder.rating.results import LOSS, WIN, Result, places_by
@@ -41,6 +41,9 @@ def test_the_numpy_path_agrees_with_the_plain_fold_under_every_rule(
     system, events, first, given_starts, candidates
 ):
     events = [RuleChange(0, 0, first), *events]
+    # Either fold may put off taking decay until it matters. An adjustment makes both take it.
+    played = Fold(Rules(), given_starts).run(events).lines
+    events += [Adjustment(events[-1].moment, 0, each, 0.0, relative=True) for each in played]
     candidates = [{**each, "system": system, "tau": 0} for each in candidates]
     batch = BatchFold(Rules().changed(first), given_starts, candidates)
     expected = expected_scores(batch.run(events))

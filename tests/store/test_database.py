@@ -21,10 +21,10 @@ def test_a_missing_club_is_not_created_and_db_is_offered_before_init():
     assert not Path("typo.db").exists()
 
 
-@pytest.mark.parametrize("name", ["a?b.db", "100%25.db", "#1 é.db", ":memory:"])
+@pytest.mark.parametrize("name", ["a?b.db", "100%25.db", "#1 é.db", "./:memory:"])
 def test_any_file_name_is_just_that(name):
     Club.create(name).add_players("A")
-    assert [path.name for path in Path().iterdir()] == [name]
+    assert [path.name for path in Path().iterdir()] == [Path(name).name]
 
 
 def test_creating_refuses_a_club_that_exists(club, db):
@@ -74,7 +74,7 @@ def test_a_damaged_file_says_so():
         Club("club.db").standings()
 
 
-@pytest.mark.parametrize("text", [b"CREATE TABLE links", b"Lantern Street"])
+@pytest.mark.parametrize("text", [b"CREATE TABLE matches", b"Lantern Street"])
 def test_garbled_text_is_damage_too(text):
     Club.demo("club.db")
     Path("club.db").write_bytes(

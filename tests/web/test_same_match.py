@@ -167,7 +167,9 @@ def test_yes_dispute_keeps_what_was_typed_as_the_players_version(club, phone):
     asked = b.post("/enter", opponent="A", result="won", score="3-2", home="own", note="ask C")
     assert [b.say_yes(asked, reason="I won").status_code for _ in "12"] == [303, 303]
     version = 'B beat A 3-2 on 2026-06-15 12:00, B at home, note "ask C"'
-    assert (statuses(club), club.match(1).disputes) == (["disputed"], [("B", "I won", version)])
+    [dispute] = club.match(1).disputes
+    assert statuses(club) == ["disputed"]
+    assert (dispute.player, dispute.reason, dispute.correction) == ("B", "I won", version)
 
 
 def test_two_who_differ_only_on_the_home_side_do_not_agree(club, phone):

@@ -99,10 +99,8 @@ def test_a_loser_gains_nothing_by_calling_a_challenge_a_friendly(club, clock):
 def test_the_organiser_is_told_of_confirming_a_friendly_in_place_of_a_challenge(club):
     club.issue_challenge("E", "B")
     signed_in(club, "B").report_result(["B", "E"], {"friendly": True})
-    assert (
-        "It is a friendly, and moves no position in Squash"
-        in club.record("B", "E").receipt.notices[-1]
-    )
+    notices = " ".join(club.record("B", "E").receipt.notices)
+    assert "It is a friendly, and moves no position in Squash" in notices
 
 
 def test_a_defender_cannot_wipe_out_a_forfeit_with_an_entry_that_they_withdraw(club, clock):

@@ -44,7 +44,7 @@ def test_a_merge_deals_with_every_table_that_refers_to_a_player(club):
     club.retire_player("Old")
     [(old_id,)] = sql(club, "SELECT id FROM players WHERE name = 'Old'")
     # Retiring signs a player out, so the link is put back by hand.
-    sql(club, f"INSERT INTO links VALUES ('left over', {old_id}, false)")
+    sql(club, f"INSERT INTO links VALUES ('left over', {old_id}, false, NULL, NULL)")
     sql(club, f"INSERT INTO channels VALUES (1, 'json://', 'JSON', NULL, {old_id}, false, 0, NULL)")
     assert references_to(club, old_id) == REFERENCES, "Give Old a row in each new table."
 

@@ -164,7 +164,7 @@ DAMAGE = {
     "cut short": lambda data: data[: len(data) // 2],
     "no header": lambda data: bytes(100) + data[100:],
     "a bad page": lambda data: data[:-4096] + b"\xff" * 4096,
-    "a garbled schema": lambda data: data.replace(b"TABLE links", b"TABL\xff links"),
+    "a garbled schema": lambda data: data.replace(b"TABLE matches", b"TABL\xff matches"),
 }
 
 

@@ -34,8 +34,8 @@ def test_a_csv_file_opens_in_excel_with_its_accents_and_negative_numbers_intact(
         codecs.BOM_UTF8 + b"rank,player,rating,games,wins,draws,losses,provisional,last_played"
     )
     assert data.decode().splitlines()[1:] == [
-        "1,'=SUM(A1),1516.00,1,1,0,0,true,2026-01-02,W,16.00",
-        "2,Zoë with a long name,1484.00,1,0,0,1,true,2026-01-02,L,-16.00",
+        "1,'=SUM(A1),1516.00,1,1,0,0,true,2026-01-02,W,16.00,",
+        "2,Zoë with a long name,1484.00,1,0,0,1,true,2026-01-02,L,-16.00,",
     ]
 
 
