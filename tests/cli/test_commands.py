@@ -309,3 +309,11 @@ def test_a_command_imports_only_what_it_needs(demo, line, unwanted):
     ).stderr
     assert "ladder.cli" in imported
     assert not re.findall(unwanted, imported)
+
+
+def test_only_elos_range_is_said_to_hold_nine_times_in_ten(run):
+    run("init")
+    run("record A B --add")
+    assert "(9 times in 10)" in run("player show A").stdout
+    run("replay --system glicko2 --apply")
+    assert "± 477 (from a deviation of 290)" in run("player show A").stdout

@@ -71,7 +71,7 @@ class ProfileRow(NamedTuple):
     last_played: dt.date | None
     form: str
     plus_minus: Rating
-    """The player's strength is within this of the rating about nine times in ten."""
+    """A range that aims to hold the player's strength nine times in ten."""
     peak: Rating
     peak_date: dt.date | None
     best_win: str | None

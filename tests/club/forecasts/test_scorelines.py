@@ -147,3 +147,13 @@ def test_an_import_counts_its_impossible_scores_once(club):
     file = io.BytesIO(b"player1,player2,score\nA,B,3-1\nA,C,5-1\nB,C,4-0\n")
     (notice,) = [each for each in club.import_results(file).receipt.notices if "squash" in each]
     assert "2 scores that squash cannot produce, kept as given. Line 3 has 5-1" in notice
+
+
+def test_the_scorelines_as_of_a_day_are_what_they_were_on_that_day(club, clock):
+    club.set_league(sport="football")
+    club.record("A", "B", score="1-0", on="2026-06-14")
+    then = club.predict("A", "B").stakes.scorelines
+    clock.advance(days=2)
+    club.record("A", "B", score="9-5")
+    assert club.predict("A", "B", as_of="2026-06-15").stakes.scorelines == then
+    assert club.predict("A", "B").stakes.scorelines != then
