@@ -18,7 +18,8 @@ Record = tuple[int, int, int]
 """A player's wins, draws and losses."""
 
 _LOGISTIC_TO_NORMAL = 1.702  # Elo's curve is then within 0.01 of Φ everywhere.
-_SKILL_SHARES = [(at + 0.5) / 100 for at in range(100)]
+# One-sided records fit any spread, however large. Nine tenths is one of about 600 points.
+_SKILL_SHARES = [(at + 0.5) / 100 for at in range(90)]
 _QUANTILES = (0.1, 0.3, 0.5, 0.7, 0.9)
 
 
@@ -45,7 +46,8 @@ def half_range(
 def _spreads(league: tuple[Record, ...], team: int) -> list[float]:
     """Return equally likely variances of strength, given how far the records have drawn apart.
 
-    Beforehand, skill is as likely to make up any one share of a result as any other.
+    Beforehand, skill is as likely to make up any one share of a result as any other, up to
+    nine tenths.
     """
     scores = [(won + drawn / 2, won + drawn + lost) for won, drawn, lost in league]
     scores = [(score, games) for score, games in scores if games]

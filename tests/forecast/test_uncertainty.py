@@ -74,3 +74,8 @@ def test_the_range_is_finite_in_any_league(league, k, scale):
     width = half_range([(k, 1), (k, 5)] * 100, k, league, scale)
     assert isfinite(width)
     assert width > 0
+
+
+@pytest.mark.parametrize(("wins", "moved"), [(5, 67), (10, 110), (20, 165)])
+def test_a_one_sided_pair_has_a_range_of_hundreds_and_not_thousands(wins, moved):
+    assert half_range([(32, 1)] * wins, moved, [(wins, 0, 0), (0, 0, wins)], 400) < 1000

@@ -212,7 +212,7 @@ def _plus_minus(
     matches = [(rules.k, 1)] * min(start.games, _MOST_EARLIER_GAMES) + [
         (row.k, len(match.sides[match.side_of(own)])) for row, match in past if match and row.k
     ]
-    earned = (row for row, _ in past if row.cause != "adjustment")
+    earned = (row for row, _ in past if row.cause not in ("adjustment", "decay"))
     moved = sum(row.rating_after - row.rating_before for row in earned)
     records = select(Standing.wins, Standing.draws, Standing.losses)
     records = records.where(in_league(Standing, view.league.id)).order_by(Standing.player_id)
