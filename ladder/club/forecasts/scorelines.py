@@ -28,8 +28,7 @@ def with_scorelines(
         stakes.notices.append(Words(said, Option("margin", "share")))
     elif model:
         stakes, odds = _in_sport(view, model, stakes, best_of)
-        if isinstance(model, Football):
-            return _with_draw(stakes, odds.draw)
+        return _with_draw(stakes, odds.draw) if isinstance(model, Football) else stakes
     level = read_draws_between_equals(view, point)
     return _with_draw(stakes, draw_chance(stakes.expected, level)) if level else stakes
 

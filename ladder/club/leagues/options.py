@@ -34,8 +34,13 @@ class LeagueSettings(TypedDict, total=False):
         Sport | None,
         Described("What it plays, for likely scores. Chess has White and Black instead."),
     ]
-    best_of: Annotated[int | None, Described("The games or sets in a racket sport's match.", "N")]
-    to: Annotated[int | None, Described("The points that win a game.", "POINTS")]
+    best_of: Annotated[
+        int | None,
+        Described("The games or sets in a racket sport's match. A new sport resets it.", "N"),
+    ]
+    to: Annotated[
+        int | None, Described("The points that win a game. A new sport resets it.", "POINTS")
+    ]
     players_are: Annotated[
         Literal["players", "teams"] | None, Described("What its tables and messages call them.")
     ]

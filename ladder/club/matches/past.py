@@ -18,6 +18,7 @@ def noting_past(action: Action, receipt: Receipt) -> Receipt:
         in_league(History, action.league.id),
         at_or_after(History, point),
         *among(History.player_id, journal.used(Player)),
+        History.cause != "decay",  # It comes with an event, which has a row of its own.
         History.match_id.is_(None) | History.match_id.not_in(own),
     )
     return receipt._replace(rerates_past=bool(action.rows(later.limit(1))))

@@ -99,6 +99,8 @@ class Entrant(NamedTuple):
     losses: int = 0
     form: str = ""
     deviation: float | None = None
+    decayed: float = 0.0
+    """The points that idleness has taken off the stored rating."""
 
 
 def standings(
@@ -147,12 +149,13 @@ def read_table(view: View, scope: Scope, top: int | None = None) -> dict[int, St
     table = {}
     for rank, (player, each) in zip(numbers, entrants.items(), strict=True):
         games = each.wins + each.draws + each.losses
+        stored = each.rating + each.decayed
         table[player] = StandingRow(
             rank=rank if games else None, player=each.name, rating=each.rating,
             games=games, wins=each.wins, draws=each.draws, losses=each.losses,
             provisional=each.provisional, last_played=each.last_played,
             form=latest(each.form, games),
-            movement=each.rating - earlier.get(player, each.rating) if games else 0.0,
+            movement=stored - earlier.get(player, stored) if games else 0.0,
             deviation=each.deviation,
         )  # fmt: skip
     return table
@@ -174,7 +177,7 @@ def read_entrants(view: View, scope: Scope, top: int | None = None) -> dict[int,
         entrant = Entrant(
             row.name, line.rating, provisional=row.experience < view.league.provisional_below,
             last_played=day_of(row.last_played), wins=row.wins, draws=row.draws, losses=row.losses,
-            form=row.form, deviation=line.deviation,
+            form=row.form, deviation=line.deviation, decayed=row.rating - line.rating,
         )  # fmt: skip
         found.append((row.id, entrant))
     entrants = dict(sorted(found, key=lambda each: (-each[1].rating, each[1].name))[:top])

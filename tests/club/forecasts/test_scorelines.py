@@ -157,3 +157,10 @@ def test_the_scorelines_as_of_a_day_are_what_they_were_on_that_day(club, clock):
     club.record("A", "B", score="9-5")
     assert club.predict("A", "B", as_of="2026-06-15").stakes.scorelines == then
     assert club.predict("A", "B").stakes.scorelines != then
+
+
+def test_a_sport_without_draws_is_predicted_none_though_one_is_on_record(club):
+    club.record("C", "D", draw=True)
+    assert chances(club, "A", "B")[1] > 0
+    club.set_league(sport="squash")
+    assert chances(club, "A", "B") == [None] * 3

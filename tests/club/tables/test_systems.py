@@ -118,3 +118,25 @@ def test_a_change_of_decay_leaves_the_past_alone(club):
     club.set_rules(decay=10)
     club.set_rules(decay=0, since="2026-07-01")
     assert (ratings(club)["A"], rated(club, "A", as_of="2026-12-31")) == (1900, 1880)
+
+
+def test_decay_is_no_part_of_the_week_or_the_range_and_a_return_is_no_change_to_the_past(club):
+    club.apply_replay(decay=10)
+    for day in range(1, 4):
+        club.record("A", "B", on=f"2026-03-0{day}")
+    days = "2026-03-03", "2026-04-08", "2026-06-01"
+    tops = [club.standings(as_of=day)[0] for day in days]
+    assert [round(each.rating) for each in tops] == [1544, 1534, 1500]
+    assert [round(each.movement) for each in tops] == [44, 44, 44]
+    club.record("C", "D", on="2026-03-04")
+    before = club.player("A").row.plus_minus
+    club.adjust_player("A", by=1)  # It stores the decay so far.
+    assert club.player("A").row.plus_minus == pytest.approx(before)
+    assert not club.record("C", "D").receipt.rerates_past
+
+
+@pytest.mark.parametrize("tau", [1e-20, 1e-200])
+def test_a_tiny_tau_holds_the_volatility_still(club, tau):
+    club.apply_replay(system="glicko2", tau=tau)
+    club.record("A", "B")
+    assert rated(club, "A") == pytest.approx(1662.21, abs=0.01)

@@ -55,6 +55,8 @@ def new_volatility(
 
     Its f is written in I and D, which stay finite where v and Δ would not.
     """
+    if tau < _CLOSE_ENOUGH:  # Steps of that size would be lost in rounding.
+        return volatility
     start, pull = 2.0 * log(volatility), 1.0 / (tau * tau)
     excess = surprise * surprise - information * (1.0 + information * variance)
 
