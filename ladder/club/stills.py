@@ -73,5 +73,6 @@ class _Still(Club):
     current_season = _once("current_season")
     season_names = _once("season_names")
     player = _once("player")
+    present_name = _once("present_name")
     standings = _once_for_any_top("standings")
     points_table = _once_for_any_top("points_table")

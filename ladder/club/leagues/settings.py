@@ -4,7 +4,7 @@ from dataclasses import asdict
 from importlib import resources
 from typing import Any, NamedTuple, Unpack, get_args
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, func, select
 
 from ladder.club.competitions.front_pages import choose_front_page, front_page_of
 from ladder.club.core.action import Action, Receipt
@@ -50,17 +50,19 @@ def about(club: Session) -> About:
 
 
 class Size(NamedTuple):
-    """The highest numbers that a club has given out."""
+    """The highest numbers that a club has given out, and how many players it has."""
 
     matches: int
     entries: int
+    players: int
 
 
 def size(club: Session) -> Size:
-    """Say how many matches and audit entries the club has ever had."""
+    """Say how many matches and audit entries the club has ever had, and count its players."""
     with club.reading() as view:
         counters = dict(view.rows(select(models.Counter.name, models.Counter.last)))
-    return Size(counters.get("matches", 0), counters["audit"])
+        players = view.connection.execute(select(func.count(models.Player.id))).scalar_one()
+    return Size(counters.get("matches", 0), counters["audit"], players)
 
 
 def leagues(club: Session) -> list[League]:

@@ -40,10 +40,9 @@ def name_menu() -> list[str] | None:
 
 def _everyone() -> list[str] | None:
     """Return the names to look back on, the retired too, or None where no menu is drawn."""
-    if visit().is_published:
+    if visit().is_published or visit().club.size().players > _LONGEST_MENU:
         return None
-    names = [each.player for each in visit().club.find_players()]
-    return names if len(names) <= _LONGEST_MENU else None
+    return [each.player for each in visit().club.find_players()]
 
 
 def has_home() -> bool:
