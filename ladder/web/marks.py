@@ -9,6 +9,7 @@ from markupsafe import Markup, escape
 _WORDS = {"W": "won", "D": "drew", "L": "lost"}
 
 
+@lru_cache(maxsize=50_000)  # Over a century of days.
 def day(date: dt.date) -> Markup:
     """Write a day, as in 5 Mar 2024."""
     return Markup(f'<time datetime="{date}">{date.day} {date:%b} {date.year}</time>')
