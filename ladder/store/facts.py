@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from operator import attrgetter
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, select
+from sqlalchemy import ColumnElement, Connection, bindparam, select
 
 from ladder.rating import events
 from ladder.rating.fold import Fold, OnMatch, StepRow
@@ -96,14 +96,18 @@ def read_starts(
     return {player: events.Start(rating, games) for player, rating, games in rows}
 
 
+# Most reports ask for the rules, and some more than once, so this query is built once.
+_RULE_CHANGES = (
+    select(RuleChange.moment, RuleChange.seq, RuleChange.changes)
+    .where(RuleChange.league_id == bindparam("league"), ~RuleChange.voided)
+    .order_by(RuleChange.moment, RuleChange.seq)
+)
+
+
 def read_rule_changes(connection: Connection, league_id: int) -> list[events.RuleChange]:
     """Read a league's first rules and every change to them, in order."""
-    query = (
-        select(RuleChange.moment, RuleChange.seq, RuleChange.changes)
-        .where(RuleChange.league_id == league_id, ~RuleChange.voided)
-        .order_by(RuleChange.moment, RuleChange.seq)
-    )
-    return [events.RuleChange(*row) for row in connection.execute(query)]
+    rows = connection.execute(_RULE_CHANGES, {"league": league_id})
+    return [events.RuleChange(*row) for row in rows]
 
 
 def rules_at(changes: list[events.RuleChange], point: Position) -> Rules:

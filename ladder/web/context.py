@@ -157,9 +157,13 @@ class Visit:
         version = tuple(self.site.club.as_it_stands().audit(last=1)), today
         return _huge_tournament(self.site.club, league, name, self.visitor, version)
 
+    @cached_property
+    def _league_asked(self) -> str | None:
+        return request.args.get("league")
+
     def link(self, endpoint: str, **values: Any) -> str | None:
         """Return the address of a page in the same league, or None if there is no such page."""
-        values = {"league": request.args.get("league"), **values}
+        values = {"league": self._league_asked, **values}
         values = {
             name: value for name, value in values.items() if value and (name, value) != ("page", 1)
         }

@@ -72,10 +72,13 @@ class League(NamedTuple):
         ]
 
 
+# Every read begins with this query, so it is built once.
+_LEAGUES = select(*models.League.__table__.c[League._fields]).order_by(models.League.id)
+
+
 def read_leagues(connection: Connection) -> list[League]:
     """Read the club's leagues, the first one first."""
-    query = select(*models.League.__table__.c[League._fields]).order_by(models.League.id)
-    return [League(*row) for row in connection.execute(query)]
+    return [League(*row) for row in connection.execute(_LEAGUES)]
 
 
 def find_league(leagues: list[League], name: str | None) -> League:
