@@ -10,11 +10,11 @@ from alembic import context
 from sqlalchemy import Connection
 
 from ladder.store.database import Database
-from ladder.store.models import Base
+from ladder.store.models import metadata
 
 
 def run(connection: Connection) -> None:
-    context.configure(connection, target_metadata=Base.metadata, render_as_batch=True)
+    context.configure(connection, target_metadata=metadata, render_as_batch=True)
     context.run_migrations()
 
 

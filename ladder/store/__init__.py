@@ -1,1 +1,1 @@
-"""The models, and opening, locking, upgrading and copying a database."""
+"""The tables, and opening, locking, upgrading and copying a database."""

@@ -24,7 +24,7 @@ from sqlalchemy import (
 from ladder.rating.events import Match
 from ladder.rating.moments import Position
 from ladder.store.bulk import insert_rows
-from ladder.store.models import Base, Change, ChangeKind, Counter, History, Start
+from ladder.store.models import Change, ChangeKind, Counter, History, Start, metadata
 
 _LONGEST_RUN = 10_000
 _OPPOSITE: dict[ChangeKind, ChangeKind] = {"added": "removed", "removed": "added"}
@@ -56,32 +56,32 @@ class Journal:
 
     def take(self, counter: str, count: int = 1) -> int:
         """Return the first of `count` numbers that this counter has never given out."""
-        named = Counter.name == counter
-        last = self.connection.scalar(select(Counter.last).where(named))
+        named = Counter.c.name == counter
+        last = self.connection.scalar(select(Counter.c.last).where(named))
         if last is None:
             self.connection.execute(insert(Counter), {"name": counter, "last": count})
         else:
             self.connection.execute(update(Counter).where(named), {"last": last + count})
         return (last or 0) + 1
 
-    def add(self, model: type[Base], **values: Any) -> int:
+    def add(self, table: Table, **values: Any) -> int:
         """Insert a row, and return its id."""
-        key = _key(model.__table__).name
-        new_id: int = values.get(key) or self.take(model.__tablename__)
-        self.connection.execute(insert(model.__table__), {**values, key: new_id})
-        self._notes.append(_Note(model.__table__, new_id, new_id, "added", None))
+        key = _key(table).name
+        new_id: int = values.get(key) or self.take(table.name)
+        self.connection.execute(insert(table), {**values, key: new_id})
+        self._notes.append(_Note(table, new_id, new_id, "added", None))
         return new_id
 
     def add_many(
-        self, model: type[Base], ids: range, columns: Sequence[str], rows: Iterable[Sequence[Any]]
+        self, table: Table, ids: range, columns: Sequence[str], rows: Iterable[Sequence[Any]]
     ) -> None:
         """Insert rows under ids that have none yet."""
-        insert_rows(self.connection, model.__table__, columns, rows)
-        self._notes += [_Note(model.__table__, *run, "added", None) for run in _runs(ids)]
+        insert_rows(self.connection, table, columns, rows)
+        self._notes += [_Note(table, *run, "added", None) for run in _runs(ids)]
 
     def change(
         self,
-        model: type[Base],
+        table: Table,
         ids: Iterable[int],
         *only: ColumnElement[bool],
         counts_as: ChangeKind = "changed",
@@ -90,25 +90,27 @@ class Journal:
     ) -> None:
         """Give new values to the rows with these ids, or to those of them that `only` picks."""
         for run in _runs(ids):
-            note = self._remember(model.__table__, *run, counts_as, rates)
+            note = self._remember(table, *run, counts_as, rates)
             if values:
                 self.connection.execute(update(note.table).where(note.covered, *only), values)
 
-    def remove(self, model: type[Base], ids: Iterable[int]) -> None:
+    def remove(self, table: Table, ids: Iterable[int]) -> None:
         """Delete the rows with these ids. The journal keeps what they were."""
         for run in _runs(ids):
-            note = self._remember(model.__table__, *run, "removed")
+            note = self._remember(table, *run, "removed")
             self.connection.execute(delete(note.table).where(note.covered))
 
-    def use(self, model: type[Base], ids: Iterable[int]) -> None:
+    def use(self, table: Table, ids: Iterable[int]) -> None:
         """Note that the action concerns these rows, and needs them to stay."""
-        self._notes += [_Note(model.__table__, *run, "used", None) for run in _runs(ids)]
+        self._notes += [_Note(table, *run, "used", None) for run in _runs(ids)]
 
     def reverse(self, entry_id: int) -> None:
         """Put back every row that an audit entry's action wrote."""
-        changes = select(Change).where(Change.entry_id == entry_id).order_by(Change.number.desc())
+        changes = (
+            select(Change).where(Change.c.entry_id == entry_id).order_by(Change.c.number.desc())
+        )
         for change in self.connection.execute(changes).all():
-            table = Base.metadata.tables[change.table_name]
+            table = metadata.tables[change.table_name]
             if change.kind == "used":
                 self._notes.append(_Note(table, change.first_id, change.last_id, "used", None))
             else:
@@ -122,23 +124,23 @@ class Journal:
             self._touch(note)
         return self._touched
 
-    def earlier_values(self, model: type[Base], column: str) -> dict[int, Any]:
+    def earlier_values(self, table: Table, column: str) -> dict[int, Any]:
         """Return what a column held before this action in each row written, or None if new."""
-        key, values = _key(model.__table__).name, dict[int, Any]()
+        key, values = _key(table).name, dict[int, Any]()
         for note in reversed(self._notes):
-            if note.table is model.__table__ and note.kind != "used":
+            if note.table is table and note.kind != "used":
                 values.update(dict.fromkeys(range(note.first, note.last + 1)))
                 values.update((row[key], row[column]) for row in _unpacked(note.rows_before))
         return values
 
-    def written(self, model: type[Base]) -> list[tuple[int, int]]:
+    def written(self, table: Table) -> list[tuple[int, int]]:
         """Return the first and last id of each run of a table's rows that has been written."""
-        own = (note for note in self._notes if note.table is model.__table__)
+        own = (note for note in self._notes if note.table is table)
         return [(note.first, note.last) for note in own if note.kind != "used"]
 
-    def used(self, model: type[Base]) -> set[int]:
+    def used(self, table: Table) -> set[int]:
         """Return the ids of the rows of a table that the action concerns."""
-        own = (note for note in self._notes if note.table is model.__table__)
+        own = (note for note in self._notes if note.table is table)
         return {each for note in own for each in range(note.first, note.last + 1)}
 
     def save(self, entry_id: int) -> None:
@@ -148,7 +150,7 @@ class Journal:
             for number, note in enumerate(self._notes)
         ]
         columns = ("number", "table_name", "first_id", "last_id", "kind", "rows_before")
-        insert_rows(self.connection, Change.__table__, columns, rows, entry_id=entry_id)
+        insert_rows(self.connection, Change, columns, rows, entry_id=entry_id)
 
     def _remember(
         self, table: Table, first: int, last: int, kind: ChangeKind, rates: bool = True
@@ -178,10 +180,13 @@ class Journal:
         """Move each league's re-rating point back to the earliest of these rows."""
         events: Table = note.table
         where = [note.covered]
-        if note.table is Start.__table__:
+        if note.table is Start:
             # A starting rating matters from the player's first event.
-            events = History.__table__
-            where += [History.league_id == Start.league_id, History.player_id == Start.player_id]
+            events = History
+            where += [
+                History.c.league_id == Start.c.league_id,
+                History.c.player_id == Start.c.player_id,
+            ]
         elif note.kind == "used" or not note.rates or "moment" not in events.c:
             return
         earliest = select(events.c.league_id, func.min(events.c.moment), func.min(events.c.seq))
@@ -192,17 +197,15 @@ class Journal:
             self._touched[league] = min(point, self._touched.get(league, point))
 
 
-def earlier_rows(
-    connection: Connection, model: type[Base], row_id: int
-) -> Iterator[dict[str, Any]]:
+def earlier_rows(connection: Connection, table: Table, row_id: int) -> Iterator[dict[str, Any]]:
     """Yield what a row was before each action that changed it, latest first."""
     query = (
-        select(Change.rows_before)
-        .where(Change.table_name == model.__tablename__, Change.rows_before.is_not(None))
-        .where(Change.first_id <= row_id, Change.last_id >= row_id)
-        .order_by(Change.entry_id.desc(), Change.number.desc())
+        select(Change.c.rows_before)
+        .where(Change.c.table_name == table.name, Change.c.rows_before.is_not(None))
+        .where(Change.c.first_id <= row_id, Change.c.last_id >= row_id)
+        .order_by(Change.c.entry_id.desc(), Change.c.number.desc())
     )
-    key = _key(model.__table__).name
+    key = _key(table).name
     for rows in connection.scalars(query).all():
         yield from (row for row in _unpacked(rows) if row[key] == row_id)
 

@@ -18,7 +18,14 @@ from ladder.store.journal import Journal
 from ladder.store.models import Match, Participant, Source, Status
 
 _RESULT_COLUMNS = ("size", "home_side", "weight", "ending", "detail", "notation", "has_dnf")
-_RESULT = Match.home_side, Match.weight, Match.ending, Match.detail, Match.notation, Match.has_dnf
+_RESULT = (
+    Match.c.home_side,
+    Match.c.weight,
+    Match.c.ending,
+    Match.c.detail,
+    Match.c.notation,
+    Match.c.has_dnf,
+)
 _PARTICIPANT_COLUMNS = ("match_id", "slot", "player_id", "side", "place", "score")
 _Participant = namedtuple(
     "_Participant",
@@ -51,18 +58,18 @@ def read_matches(connection: Connection, *where: ColumnElement[bool]) -> Iterato
 def _two_to_a_row() -> Select[*tuple[Any, ...]]:
     """Built once, as building it takes longer than reading a few matches."""
     # One row for each singles match takes half the time of one for each participant.
-    one, two = Participant.__table__.alias(), Participant.__table__.alias()
+    one, two = Participant.alias(), Participant.alias()
     return (
-        select(Match.moment, Match.seq, Match.id, one.c.player_id, two.c.player_id)
+        select(Match.c.moment, Match.c.seq, Match.c.id, one.c.player_id, two.c.player_id)
         .add_columns(one.c.place, two.c.place, one.c.score, two.c.score, *_RESULT)
-        .join_from(Match, one, (one.c.match_id == Match.id) & (one.c.slot == 0), isouter=True)
+        .join_from(Match, one, (one.c.match_id == Match.c.id) & (one.c.slot == 0), isouter=True)
         .join_from(
             Match,
             two,
-            (two.c.match_id == one.c.match_id) & (two.c.slot == 1) & (Match.size == 2),
+            (two.c.match_id == one.c.match_id) & (two.c.slot == 1) & (Match.c.size == 2),
             isouter=True,
         )
-        .order_by(Match.moment, Match.seq)
+        .order_by(Match.c.moment, Match.c.seq)
     )
 
 
@@ -76,11 +83,11 @@ def _read_larger(
     connection: Connection, *where: ColumnElement[bool]
 ) -> Iterator[tuple[int, events.Sides, Result]]:
     query = (
-        select(Match.id, Participant.player_id, Participant.side, Participant.place)
-        .add_columns(Participant.score, Match.size, *_RESULT)
+        select(Match.c.id, Participant.c.player_id, Participant.c.side, Participant.c.place)
+        .add_columns(Participant.c.score, Match.c.size, *_RESULT)
         .outerjoin(Participant)
-        .where(*where, Match.size > 2)
-        .order_by(Match.moment, Match.seq, Participant.slot)
+        .where(*where, Match.c.size > 2)
+        .order_by(Match.c.moment, Match.c.seq, Participant.c.slot)
     )
     participants = map(_Participant._make, tuples(connection, query))
     for match_id, group in groupby(participants, attrgetter("match_id")):
@@ -117,7 +124,7 @@ def add_matches(
     columns = ("id", "league_id", "moment", "seq", "status", "source", "timed", "note")
     ids = range(matches[0].id, matches[-1].id + 1)
     journal.add_many(Match, ids, columns + _RESULT_COLUMNS, rows)
-    with indexed_afterwards(journal.connection, Participant.__table__, len(ids), ids[-1]):
+    with indexed_afterwards(journal.connection, Participant, len(ids), ids[-1]):
         journal.add_many(Participant, ids, _PARTICIPANT_COLUMNS, _participants(matches))
     if status == "counted":
         journal.new_matches[league_id] = matches

@@ -2,7 +2,7 @@
 
 from sqlalchemy import Connection, func, inspect, select
 
-from ladder.store.models import Base, Match, Participant
+from ladder.store.models import Match, Participant, metadata
 
 
 def damage(connection: Connection) -> list[str]:
@@ -21,7 +21,7 @@ def missing_parts(connection: Connection) -> list[str]:
     """Return the tables and columns that a club of the current format has lost."""
     found = inspect(connection).get_multi_columns()
     columns = {table: {each["name"] for each in own} for (_, table), own in found.items()}
-    tables = Base.metadata.sorted_tables
+    tables = metadata.sorted_tables
     lost = [f"the table {table.name}" for table in tables if table.name not in columns] or [
         f"the column {column}"
         for table in tables
@@ -33,8 +33,8 @@ def missing_parts(connection: Connection) -> list[str]:
 
 def broken_matches(connection: Connection) -> list[str]:
     """Return the first match that has not as many players as it was saved with."""
-    present = select(func.count()).where(Participant.match_id == Match.id).scalar_subquery()
-    found = connection.scalars(select(Match.id).where(Match.size != present).limit(1))
+    present = select(func.count()).where(Participant.c.match_id == Match.c.id).scalar_subquery()
+    found = connection.scalars(select(Match.c.id).where(Match.c.size != present).limit(1))
     return [f"match {match} has lost or gained a player" for match in found]
 
 

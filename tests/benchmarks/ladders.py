@@ -84,11 +84,11 @@ def write_ladder(path, challenges, seed=1):
 
 
 def store(journal, history):
-    def add(model, columns, rows):
-        first = journal.take(model.__tablename__, len(rows))
+    def add(table, columns, rows):
+        first = journal.take(table.name, len(rows))
         ids = range(first, first + len(rows))
         rows = [(number, *row, 1, 1) for number, row in zip(ids, rows, strict=True)]
-        journal.add_many(model, ids, (*EVENT, *columns, "league_id", "competition_id"), rows)
+        journal.add_many(table, ids, (*EVENT, *columns, "league_id", "competition_id"), rows)
 
     journal.take("seq", next(history.seqs))
     columns = ("challenger_id", "defender_id", "reply_by", "play_by")

@@ -9,7 +9,7 @@ from sqlalchemy import DateTime, MetaData, select
 
 from ladder import Club
 from ladder.store.database import Database
-from ladder.store.models import Base
+from ladder.store.models import metadata
 from ladder.store.schema import REVISIONS, migrate
 
 FILLED = Path(__file__).with_name("revisions")
@@ -99,7 +99,7 @@ def main():
         act(club)
         parts = []
         with club.database.reading() as connection:
-            for table in Base.metadata.sorted_tables:
+            for table in metadata.sorted_tables:
                 rows = connection.execute(select(table).order_by(*table.primary_key))
                 lines = (
                     json.dumps(list(row), default=str, ensure_ascii=False)

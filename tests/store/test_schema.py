@@ -13,16 +13,16 @@ from sqlalchemy import CheckConstraint, inspect, select
 from ladder import Club, StorageError
 from ladder.store import schema
 from ladder.store.database import Database
-from ladder.store.models import Base
+from ladder.store.models import metadata
 from tests.observing import faults, sql
 from tests.store.freeze import fill
 
 
 def test_the_revisions_build_what_the_models_describe(club):
     with club.database.reading() as connection:
-        assert compare_metadata(MigrationContext.configure(connection), Base.metadata) == []
+        assert compare_metadata(MigrationContext.configure(connection), metadata) == []
         # Alembic's comparison leaves out checks and primary keys.
-        for table in Base.metadata.sorted_tables:
+        for table in metadata.sorted_tables:
             built = {
                 check["name"]: check["sqltext"]
                 for check in inspect(connection).get_check_constraints(table.name)
@@ -49,7 +49,7 @@ def test_a_filled_database_of_each_revision_opens_whole(db, revision):
     club = Club(db)
     with club.database.reading() as connection:
         for name, (columns, *rows) in tables.items():
-            table = Base.metadata.tables[name]
+            table = metadata.tables[name]
             if "form" in columns:  # An upgrade rewrites it, and `faults` checks it.
                 at = columns.index("form")
                 for row in (columns, *rows):

@@ -41,13 +41,13 @@ Side = str | Sequence[str]
 
 def read_names(view: View, players: Collection[int] | None = None) -> dict[int, str]:
     """Read the names of at least these players, or of all."""
-    query = select(Player.id, Player.name).where(Player.merged_into_id.is_(None))
-    return dict(tuples(view.connection, query.where(*among(Player.id, players))))
+    query = select(Player.c.id, Player.c.name).where(Player.c.merged_into_id.is_(None))
+    return dict(tuples(view.connection, query.where(*among(Player.c.id, players))))
 
 
 def read_merges(view: View) -> dict[int, int]:
     """Read whom each merged player became."""
-    query = select(Player.id, Player.merged_into_id).where(Player.merged_into_id.is_not(None))
+    query = select(Player.c.id, Player.c.merged_into_id).where(Player.c.merged_into_id.is_not(None))
     return dict(tuples(view.connection, query))
 
 
@@ -59,26 +59,28 @@ def read_retirements(view: View) -> dict[int, date]:
 def belongs(view: View) -> ColumnElement[bool]:
     """The players who belong to the league, retired or not."""
     league = view.league.id
-    own = select(Competition.id).where(Competition.league_id == league, ~Competition.voided)
-    joined = CompetitionStep.competition_id.in_(own), CompetitionStep.kind == "join"
+    own = select(Competition.c.id).where(Competition.c.league_id == league, ~Competition.c.voided)
+    joined = CompetitionStep.c.competition_id.in_(own), CompetitionStep.c.kind == "join"
     ways_in = [
-        select(Standing.player_id).where(in_league(Standing, league)),
-        select(Membership.player_id).where(Membership.league_id == league),
-        select(Start.player_id).where(Start.league_id == league),
-        select(Adjustment.player_id).where(Adjustment.league_id == league, ~Adjustment.voided),
-        select(CompetitionStep.player_id).where(*joined),
-        select(CompetitionStep.partner_id).where(*joined),
+        select(Standing.c.player_id).where(in_league(Standing, league)),
+        select(Membership.c.player_id).where(Membership.c.league_id == league),
+        select(Start.c.player_id).where(Start.c.league_id == league),
+        select(Adjustment.c.player_id).where(
+            Adjustment.c.league_id == league, ~Adjustment.c.voided
+        ),
+        select(CompetitionStep.c.player_id).where(*joined),
+        select(CompetitionStep.c.partner_id).where(*joined),
     ]
-    conditions = [Player.id.in_(players) for players in ways_in]
+    conditions = [Player.c.id.in_(players) for players in ways_in]
     if league == read_leagues(view.connection)[0].id:
-        conditions.append(Player.id.not_in(select(Membership.player_id)))
-    return Player.merged_into_id.is_(None) & or_(*conditions)
+        conditions.append(Player.c.id.not_in(select(Membership.c.player_id)))
+    return Player.c.merged_into_id.is_(None) & or_(*conditions)
 
 
 def members_of(view: View) -> set[int]:
     """Return the players who belong to the league, and have not retired."""
     retired = {player for player, day in read_retirements(view).items() if day <= view.today}
-    return set(view.connection.scalars(select(Player.id).where(belongs(view)))) - retired
+    return set(view.connection.scalars(select(Player.c.id).where(belongs(view)))) - retired
 
 
 def retired_words(name: str, since: object) -> str:
@@ -91,7 +93,7 @@ def starting_lines(
     view: View, players: Collection[int], point: Position | None = None
 ) -> dict[int, Line]:
     """Return the lines with which these players would start, today or at a point."""
-    starts = read_starts(view.connection, view.league.id, *among(Start.player_id, players))
+    starts = read_starts(view.connection, view.league.id, *among(Start.c.player_id, players))
     system = system_for(view.rules(point))
     return {player: system.newcomer(starts.get(player)) for player in players}
 
@@ -110,7 +112,11 @@ class NamedPlayer(NamedTuple):
 
 def holder(view: View, name: str) -> NamedPlayer | None:
     """Return the id and present name of the player who has or had this name."""
-    query = select(Player.id, Player.name).join(PlayerName).where(PlayerName.key == name_key(name))
+    query = (
+        select(Player.c.id, Player.c.name)
+        .join(PlayerName)
+        .where(PlayerName.c.key == name_key(name))
+    )
     found = view.connection.execute(query).first()
     return found and NamedPlayer(found.id, found.name)
 

@@ -5,7 +5,7 @@ from datetime import date, datetime
 from typing import Any, NamedTuple
 from zoneinfo import ZoneInfo
 
-from sqlalchemy import Connection, Executable, select
+from sqlalchemy import Connection, Executable, Table, select
 
 from ladder.columns import Column
 from ladder.errors import NotFoundError
@@ -73,7 +73,7 @@ class League(NamedTuple):
 
 
 # Every read begins with this query, so it is built once.
-_LEAGUES = select(*models.League.__table__.c[League._fields]).order_by(models.League.id)
+_LEAGUES = select(*models.League.c[League._fields]).order_by(models.League.c.id)
 
 
 def read_leagues(connection: Connection) -> list[League]:
@@ -138,7 +138,7 @@ class View:
 
     def get(
         self,
-        model: type[models.Event | models.Entry],
+        table: Table,
         row_id: int,
         what: str,
         hint: str,
@@ -146,7 +146,7 @@ class View:
     ) -> Any:
         """Return a row by the id that a person typed, and turn to its league if it has one."""
         found = (
-            self.rows(select(model).where(model.id == row_id, *only))
+            self.rows(select(table).where(table.c.id == row_id, *only))
             if 0 < row_id <= LARGEST_ID
             else []
         )
@@ -154,6 +154,6 @@ class View:
             raise NotFoundError(
                 f"There is no {what} {row_id}.", Words("{} shows the numbers.", Command(hint))
             )
-        if issubclass(model, models.Event) and found[0].league_id != self.league.id:
+        if "league_id" in table.c and found[0].league_id != self.league.id:
             self.league = self._league(found[0].league_id)
         return found[0]

@@ -176,14 +176,16 @@ def read_draw_rate(view: View) -> float:
     """Read the share of the league's rated matches of two sides that were drawn."""
     beaten = (
         select(func.count())
-        .where(Participant.match_id == Match.id, Participant.side < 2, Participant.place > 1)
+        .where(
+            Participant.c.match_id == Match.c.id, Participant.c.side < 2, Participant.c.place > 1
+        )
         .scalar_subquery()
     )
-    crowded = select(Participant.slot).where(
-        Participant.match_id == Match.id, Participant.side == 2
+    crowded = select(Participant.c.slot).where(
+        Participant.c.match_id == Match.c.id, Participant.c.side == 2
     )
     played = select(func.count(), func.count().filter(beaten == 0)).select_from(Match)
     total, draws = view.rows(
-        played.where(*counted_in(view.league.id), Match.weight > 0, ~crowded.exists())
+        played.where(*counted_in(view.league.id), Match.c.weight > 0, ~crowded.exists())
     )[0]
     return float(draws / total) if total else 0.0

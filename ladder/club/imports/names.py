@@ -67,7 +67,7 @@ def problem_lines(problems: Sequence[Problem]) -> list[str]:
 
 def read_name_keys(view: View) -> dict[str, int]:
     """Read the player that each present or former name stands for."""
-    return dict(tuples(view.connection, select(PlayerName.key, PlayerName.player_id)))
+    return dict(tuples(view.connection, select(PlayerName.c.key, PlayerName.c.player_id)))
 
 
 class Names:
@@ -163,7 +163,7 @@ class Names:
                     f"{quoted(name)} now goes by {quoted(present)}, and was read so."
                 )
         # An undo must not take away a name by which these rows will be known again.
-        spellings = action.rows(select(PlayerName.id, PlayerName.key))
+        spellings = action.rows(select(PlayerName.c.id, PlayerName.c.key))
         action.journal.use(PlayerName, (each for each, key in spellings if key in used))
 
     def end_of_file(self) -> None:

@@ -54,8 +54,8 @@ def remove_league(club: Session, name: str, **acting: Unpack[ActionOptions]) -> 
 
 def _check_unused(action: Action) -> None:
     held = []
-    for model, noun in ((Match, "match"), (Competition, "competition")):
-        query = select(func.count()).where(model.league_id == action.league.id)
+    for table, noun in ((Match, "match"), (Competition, "competition")):
+        query = select(func.count()).where(table.c.league_id == action.league.id)
         if count := action.connection.scalar(query):
             held.append(counted(count, noun))
     if held:
@@ -72,10 +72,10 @@ def _check_unused(action: Action) -> None:
 def _remove_own_facts(action: Action) -> list[str]:
     """Remove what the league holds, and return words for what someone might miss."""
     lost = []
-    for model, noun in _OWN_FACTS.items():
-        rows = action.rows(select(model).where(model.league_id == action.league.id))
-        action.journal.remove(model, (row.id for row in rows))
-        if "player_id" in model.__table__.c:
+    for table, noun in _OWN_FACTS.items():
+        rows = action.rows(select(table).where(table.c.league_id == action.league.id))
+        action.journal.remove(table, (row.id for row in rows))
+        if "player_id" in table.c:
             # An undo must not bring these back for a player who has since been merged.
             action.journal.use(Player, (row.player_id for row in rows))
         if noun and (count := sum(not row._mapping.get("voided") for row in rows)):

@@ -60,8 +60,8 @@ class RulesRow(NamedTuple):
 
 def read_periods(view: View) -> list[Any]:
     """Read the league's rule changes as they are stored, in order."""
-    query = select(RuleChange).where(RuleChange.league_id == view.league.id, ~RuleChange.voided)
-    return view.rows(query.order_by(RuleChange.moment, RuleChange.seq))
+    query = select(RuleChange).where(RuleChange.c.league_id == view.league.id, ~RuleChange.c.voided)
+    return view.rows(query.order_by(RuleChange.c.moment, RuleChange.c.seq))
 
 
 def rules(club: Session) -> list[RulesRow]:

@@ -31,7 +31,7 @@ def scheme_of(view: View, span: Span) -> Scheme:
 
 
 def _own_scheme(view: View, span: Span) -> Scheme | None:
-    query = select(Season.win_points, Season.draw_points).where(Season.id == span.id)
+    query = select(Season.c.win_points, Season.c.draw_points).where(Season.c.id == span.id)
     return next((Scheme(*row) for row in view.rows(query) if row.win_points is not None), None)
 
 

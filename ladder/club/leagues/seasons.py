@@ -3,7 +3,7 @@
 import datetime as dt
 from typing import Any, NamedTuple, Unpack
 
-from sqlalchemy import func, select
+from sqlalchemy import Table, func, select
 
 from ladder.club.core.action import Action, Receipt
 from ladder.club.core.dates import moment_for, when_text
@@ -66,7 +66,7 @@ class Span(NamedTuple):
         """Whether a later season has begun."""
         return self.end is not None and self.end < view.present
 
-    def covers(self, table: Any) -> list[Any]:
+    def covers(self, table: Table) -> list[Any]:
         """Return the conditions that keep a table of events within the span."""
         conditions = [at_or_after(table, self.start)]
         return [*conditions, ~at_or_after(table, self.end)] if self.end else conditions
@@ -74,8 +74,8 @@ class Span(NamedTuple):
 
 def read_spans(view: View) -> list[Span]:
     """Read the league's seasons, in order."""
-    query = select(Season).where(Season.league_id == view.league.id, ~Season.voided)
-    rows = view.rows(query.order_by(Season.moment, Season.seq))
+    query = select(Season).where(Season.c.league_id == view.league.id, ~Season.c.voided)
+    rows = view.rows(query.order_by(Season.c.moment, Season.c.seq))
     starts = [(row.moment, row.seq) for row in rows]
     ends: list[Position | None] = [*starts[1:], None]
     return [Span(row.name, starts[at], ends[at], row.id) for at, row in enumerate(rows)]
@@ -218,9 +218,11 @@ def _check_apart(others: list[Span], name: str, moment: int) -> None:
 
 def seasons_clash(view: View) -> bool:
     """Whether two seasons of any league start at the start of one day."""
-    at_dawn = select(Season.moment).where(~Season.voided, Season.moment % 10 == int(Phase.SEASON))
+    at_dawn = select(Season.c.moment).where(
+        ~Season.c.voided, Season.c.moment % 10 == int(Phase.SEASON)
+    )
     return bool(
-        view.rows(at_dawn.group_by(Season.league_id, Season.moment).having(func.count() > 1))
+        view.rows(at_dawn.group_by(Season.c.league_id, Season.c.moment).having(func.count() > 1))
     )
 
 

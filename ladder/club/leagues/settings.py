@@ -44,7 +44,7 @@ def about(club: Session) -> About:
     """Say which club and league this is."""
     with club.reading() as view:
         row = view.rows(select(models.Club))[0]
-        address = view.connection.scalar(select(models.Site.address))
+        address = view.connection.scalar(select(models.Site.c.address))
         every = read_leagues(view.connection)
         return About(row.name, row.is_sample, address, view.league, every, row.readers)
 
@@ -60,8 +60,8 @@ class Size(NamedTuple):
 def size(club: Session) -> Size:
     """Say how many matches and audit entries the club has ever had, and count its players."""
     with club.reading() as view:
-        counters = dict(view.rows(select(models.Counter.name, models.Counter.last)))
-        players = view.connection.execute(select(func.count(models.Player.id))).scalar_one()
+        counters = dict(view.rows(select(models.Counter.c.name, models.Counter.c.last)))
+        players = view.connection.execute(select(func.count(models.Player.c.id))).scalar_one()
     return Size(counters.get("matches", 0), counters["audit"], players)
 
 

@@ -12,11 +12,11 @@ SECONDS_A_DAY = 86_400
 
 def overdue(view: View) -> list[int]:
     """Return the waiting results that nobody disputed in time."""
-    due = Claim.reported_at + cast(League.confirm_days, BigInteger) * SECONDS_A_DAY
-    is_up = (Claim.waits_for == "time") & (due <= int(view.utc.timestamp()))
-    is_switched_off = (Claim.waits_for == "organiser") & (League.confirm_days == 0)
-    query = select(Match.id).join(Claim).join(League).where(*with_status(["waiting"]))
-    query = query.where(Match.id.not_in(select(Dispute.match_id).where(~Dispute.settled)))
+    due = Claim.c.reported_at + cast(League.c.confirm_days, BigInteger) * SECONDS_A_DAY
+    is_up = (Claim.c.waits_for == "time") & (due <= int(view.utc.timestamp()))
+    is_switched_off = (Claim.c.waits_for == "organiser") & (League.c.confirm_days == 0)
+    query = select(Match.c.id).join(Claim).join(League).where(*with_status(["waiting"]))
+    query = query.where(Match.c.id.not_in(select(Dispute.c.match_id).where(~Dispute.c.settled)))
     return list(view.connection.scalars(query.where(is_up | is_switched_off)))
 
 

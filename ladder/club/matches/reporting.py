@@ -143,10 +143,10 @@ def report_result(
             )
     key = _request_key(same.get("request_key"), club.league_name, sides, details)
     with club.acting("record", {"reason": reason, "dry_run": dry_run}, who="player") as action:
-        theirs = select(Claim.match_id).where(
-            Claim.reporter_id == visitor.id, Claim.organiser_name == visitor.organiser_name
+        theirs = select(Claim.c.match_id).where(
+            Claim.c.reporter_id == visitor.id, Claim.c.organiser_name == visitor.organiser_name
         )
-        if key and (found := action.rows(theirs.where(Claim.request_key == key))):
+        if key and (found := action.rows(theirs.where(Claim.c.request_key == key))):
             return _reported(action, find_match(action, found[0].match_id).row, "repeated")
         new = draft_match(action, sides, details, in_order=in_order)
         report = _Report(action, visitor, new, details.get("on") is not None, key)
@@ -418,10 +418,10 @@ def _is_far_out(action: Action, match: events.Match) -> bool:
     """Whether a margin is more than twice the largest of a league that has enough scores."""
     scores = match.result.finishers_scores
     margin = max(scores) - min(scores)
-    one, other = Participant.__table__.alias().c, Participant.__table__.alias().c
-    scored = select(Match.id).where(*counted_in(action.league.id), Match.ending.is_(None))
-    scored = scored.where(one.match_id == Match.id, one.score.is_not(None), ~Match.has_dnf)
-    as_wide = scored.where(other.match_id == Match.id, one.score - other.score >= margin / 2)
+    one, other = Participant.alias().c, Participant.alias().c
+    scored = select(Match.c.id).where(*counted_in(action.league.id), Match.c.ending.is_(None))
+    scored = scored.where(one.match_id == Match.c.id, one.score.is_not(None), ~Match.c.has_dnf)
+    as_wide = scored.where(other.match_id == Match.c.id, one.score - other.score >= margin / 2)
     has_enough = _count(action, scored.where(one.slot == 0), _ENOUGH_SCORES) == _ENOUGH_SCORES
     return has_enough and not _count(action, as_wide, 1)
 

@@ -107,7 +107,9 @@ def rename_player(club: Session, old: str, new: str, **acting: Unpack[ActionOpti
         if new == old:
             return action.unchanged(f"{old} already has that name.")
         check_free(action, new, owner=player)
-        had = action.connection.scalar(select(PlayerName.id).where(PlayerName.key == name_key(new)))
+        had = action.connection.scalar(
+            select(PlayerName.c.id).where(PlayerName.c.key == name_key(new))
+        )
         if had:
             action.journal.change(PlayerName, [had], name=new)
         else:
@@ -133,8 +135,10 @@ def retire_player(
         action.journal.use(Player, [player])
         revoke(action, [player])
         withdraw_retired(action, player, day)
-        later = select(Match.id).join(Participant).where(Participant.player_id == player)
-        if action.rows(later.where(Match.moment > end_of(day), Match.status == "counted").limit(1)):
+        later = select(Match.c.id).join(Participant).where(Participant.c.player_id == player)
+        if action.rows(
+            later.where(Match.c.moment > end_of(day), Match.c.status == "counted").limit(1)
+        ):
             action.notices.append(f"{name} has matches after {day}, which still count for others.")
         if len(read_leagues(action.connection)) > 1:
             action.notices.append("This holds in all of the club's leagues.")

@@ -27,7 +27,9 @@ def find_players(club: Session, text: str = "") -> list[FoundPlayer]:
     Case and accents do not count. If nobody fits, the nearest spellings do. No text lists everyone.
     """
     with club.reading() as view:
-        query = select(Player.id, Player.name, PlayerName.name.label("known_as")).join(PlayerName)
+        query = select(Player.c.id, Player.c.name, PlayerName.c.name.label("known_as")).join(
+            PlayerName
+        )
         names, retired = view.rows(query), read_retirements(view)
     wanted = plain_letters(text[:LONGEST_NAME])
     spellings = {row: plain_letters(row.known_as) for row in names}
@@ -65,7 +67,7 @@ def present_name(club: Session, name: str) -> str | None:
 def leagues_of(club: Session, player: str) -> list[str]:
     """Name the leagues that a `player` belongs to."""
     with club.reading() as view:
-        own = select(Player.id).where(Player.id == find_player(view, player))
+        own = select(Player.c.id).where(Player.c.id == find_player(view, player))
         return [
             league.name
             for league in read_leagues(view.connection)

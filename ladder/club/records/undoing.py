@@ -37,7 +37,7 @@ def undo(club: Session, entry_id: int | None = None, **acting: Unpack[ActionOpti
         original, redo = _original(action, entry)
 
         later = _later_changes(action, entry.id, undone)
-        own = action.rows(_CHANGES.where(Change.entry_id == entry.id))
+        own = action.rows(_CHANGES.where(Change.c.entry_id == entry.id))
         blocking = _dependants(own, later)
         if redo and original.action == "import":
             # A later import may have brought the same matches in afresh.
@@ -63,7 +63,7 @@ def undo(club: Session, entry_id: int | None = None, **acting: Unpack[ActionOpti
         return action.finish(summary, entry.after, entry.before, undoes=entry.id)
 
 
-_CHANGES = select(Change.table_name, Change.first_id, Change.last_id, Change.kind)
+_CHANGES = select(Change.c.table_name, Change.c.first_id, Change.c.last_id, Change.c.kind)
 
 
 def _original(action: Action, entry: Any) -> tuple[Any, bool]:
@@ -75,10 +75,12 @@ def _original(action: Action, entry: Any) -> tuple[Any, bool]:
 
 
 def _latest(action: Action, undone: dict[int, int]) -> Any:
-    query = select(Entry).where(Entry.actor == action.actor, Entry.action.not_in(FINAL))
+    query = select(Entry).where(Entry.c.actor == action.actor, Entry.c.action.not_in(FINAL))
     # Just after a restore, a plain undo is meant for the restore, not the backup's last action.
-    restored = action.connection.scalar(select(func.max(Entry.id)).where(Entry.action == "restore"))
-    for entry in action.rows(query.where(Entry.id > (restored or 0)).order_by(Entry.id.desc())):
+    restored = action.connection.scalar(
+        select(func.max(Entry.c.id)).where(Entry.c.action == "restore")
+    )
+    for entry in action.rows(query.where(Entry.c.id > (restored or 0)).order_by(Entry.c.id.desc())):
         original, takes_back = _original(action, entry)
         if not takes_back and undone.keys().isdisjoint((entry.id, original.id)):
             return entry
@@ -112,10 +114,12 @@ def _chosen(action: Action, entry_id: int, undone: dict[int, int]) -> Any:
 
 def _later_changes(action: Action, entry_id: int, undone: dict[int, int]) -> list[Any]:
     """Read what later actions did, less each pair of an action and its undo."""
-    query = _CHANGES.add_columns(Entry.id, Entry.action, Entry.summary, Entry.undoes_id).join(Entry)
+    query = _CHANGES.add_columns(
+        Entry.c.id, Entry.c.action, Entry.c.summary, Entry.c.undoes_id
+    ).join(Entry)
     return [
         change
-        for change in action.rows(query.where(Entry.id > entry_id, Entry.action.not_in(FINAL)))
+        for change in action.rows(query.where(Entry.c.id > entry_id, Entry.c.action.not_in(FINAL)))
         if change.id not in undone and (change.undoes_id or 0) < entry_id
     ]
 

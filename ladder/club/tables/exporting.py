@@ -120,7 +120,7 @@ def _check_not_a_club(club: Session, target: Path) -> None:
 
 def _check_not_a_source(club: Session, path: Path) -> None:
     with club.reading() as view:
-        imported = view.rows(select(ImportedFile.name))
+        imported = view.rows(select(ImportedFile.c.name))
     # On Windows and macOS, Results.csv is results.csv.
     if any(name_key(row.name) == name_key(path.name) for row in imported):
         raise LadderError(
@@ -138,13 +138,13 @@ def _left_out(club: Session) -> list[str]:
     with club.reading() as view:
         league = view.league.id
         queries = {
-            "starting ratings": select(Start.id).where(Start.league_id == league),
-            "adjustments": select(Adjustment.id).where(
-                Adjustment.league_id == league, ~Adjustment.voided
+            "starting ratings": select(Start.c.id).where(Start.c.league_id == league),
+            "adjustments": select(Adjustment.c.id).where(
+                Adjustment.c.league_id == league, ~Adjustment.c.voided
             ),
-            "seasons": select(Season.id).where(Season.league_id == league, ~Season.voided),
-            "rule changes": select(RuleChange.id).where(
-                RuleChange.league_id == league, ~RuleChange.voided, RuleChange.moment > 0
+            "seasons": select(Season.c.id).where(Season.c.league_id == league, ~Season.c.voided),
+            "rule changes": select(RuleChange.c.id).where(
+                RuleChange.c.league_id == league, ~RuleChange.c.voided, RuleChange.c.moment > 0
             ),
         }
         facts = [name for name, query in queries.items() if view.rows(query.limit(1))]

@@ -10,7 +10,7 @@ from ladder.errors import StorageError
 from ladder.messages import Command, Words
 from ladder.store.database import Database
 from ladder.store.failures import IN_USE, DamagedError
-from ladder.store.models import Base, Match
+from ladder.store.models import Match, metadata
 from ladder.store.schema import REVISIONS, creating, read_revision
 from ladder.store.snapshots import copy_pages, is_taken, new_file
 from ladder.store.soundness import broken_matches, broken_references, damage, missing_parts
@@ -86,10 +86,10 @@ def fill_tables(source: Database, original: Connection, copy: Connection) -> Non
 
 
 def _reflected(connection: Connection) -> MetaData:
-    metadata = MetaData()
+    found = MetaData()
     # Anything else in the database is the organiser's own, and no part of the club.
-    metadata.reflect(connection, only=lambda name, _: name in Base.metadata.tables)
-    return metadata
+    found.reflect(connection, only=lambda name, _: name in metadata.tables)
+    return found
 
 
 def _batches(
@@ -111,7 +111,7 @@ def _checked(copy: Database) -> int:
         faults = damage(connection) or missing_parts(connection) or broken_references(connection)
         if faults := faults or broken_matches(connection):
             raise _failed(faults[0])
-        return _count(connection, Match.__table__)
+        return _count(connection, Match)
 
 
 def _failed(cause: str) -> StorageError:

@@ -22,7 +22,7 @@ from ladder.store.copies.copying import fill_tables
 from ladder.store.database import Database
 from ladder.store.failures import DamagedError, NotALadderError
 from ladder.store.location import journal_of
-from ladder.store.models import Base
+from ladder.store.models import metadata
 from ladder.store.schema import REVISIONS, is_file, migrate, read_revision
 from ladder.store.snapshots import driver_of, keep_copy, mode_of, new_file, path_beside
 from ladder.store.soundness import damage, missing_parts
@@ -114,7 +114,7 @@ def _rewrite_tables(
 ) -> None:
     quote = connection.dialect.identifier_preparer.quote
     # Readers lock alembic_version first, so taking it first cannot deadlock with them.
-    tables = ", ".join(map(quote, Base.metadata.tables))
+    tables = ", ".join(map(quote, metadata.tables))
     if is_current:
         connection.exec_driver_sql("LOCK TABLE alembic_version")
         connection.exec_driver_sql(f"TRUNCATE {tables}")  # Grants and views on them stay.

@@ -1,12 +1,14 @@
-"""The tables. docs/storage.md says what each holds; the schema itself comes from migrations/."""
+"""The tables. docs/storage.md says what each holds; the schema itself comes from migrations/.
+
+They are plain tables and not mapped classes. No query here wants objects, and the ORM would add a
+quarter to the time of every command.
+"""
 
 from ladder.store.models.access import Link, Site
 from ladder.store.models.audit import Change, Entry
 from ladder.store.models.base import (
     AdjustmentKind,
-    Base,
     ChangeKind,
-    Event,
     Gone,
     PlayersAre,
     Readers,
@@ -14,6 +16,7 @@ from ladder.store.models.base import (
     Sport,
     Status,
     WaitsFor,
+    metadata,
 )
 from ladder.store.models.club import (
     Adjustment,
@@ -35,7 +38,7 @@ from ladder.store.models.competitions import (
     CompetitionStep,
     Fixture,
 )
-from ladder.store.models.derived import Checkpoint, History, Line, Standing
+from ladder.store.models.derived import Checkpoint, History, Standing
 from ladder.store.models.matches import (
     UNCOUNTED,
     Claim,
@@ -54,7 +57,6 @@ __all__ = [
     "Adjustment",
     "AdjustmentKind",
     "Announced",
-    "Base",
     "Challenge",
     "Change",
     "ChangeKind",
@@ -69,13 +71,11 @@ __all__ = [
     "Dispute",
     "EarlierVersion",
     "Entry",
-    "Event",
     "Fixture",
     "Gone",
     "History",
     "ImportedFile",
     "League",
-    "Line",
     "Link",
     "Match",
     "Membership",
@@ -97,4 +97,5 @@ __all__ = [
     "Start",
     "Status",
     "WaitsFor",
+    "metadata",
 ]

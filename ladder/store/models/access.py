@@ -1,28 +1,27 @@
 """Sign-in, which is neither fact nor derived, and is not undone."""
 
-from sqlalchemy import (
-    ForeignKey,
-)
-from sqlalchemy.orm import Mapped, mapped_column
+from sqlalchemy import Column, ForeignKey, Named, Table, Text, TypedColumns
 
-from ladder.store.models.base import (
-    Base,
-)
+from ladder.store.models.base import metadata
 
 
-class Site(Base):
+class _SiteColumns(TypedColumns):
     """The address that links use."""
 
-    __tablename__ = "site"
-    address: Mapped[str] = mapped_column(primary_key=True)
+    address: Named[str] = Column(Text, primary_key=True)
 
 
-class Link(Base):
-    __tablename__ = "links"
-    token_hash: Mapped[str] = mapped_column(primary_key=True)
-    player_id: Mapped[int | None] = mapped_column(ForeignKey("players.id", ondelete="CASCADE"))
-    organiser: Mapped[bool]
-    organiser_name: Mapped[str | None]
+Site = Table("site", metadata, _SiteColumns)
+
+
+class _LinkColumns(TypedColumns):
+    token_hash: Named[str] = Column(Text, primary_key=True)
+    player_id: Named[int | None] = Column(ForeignKey("players.id", ondelete="CASCADE"))
+    organiser: Named[bool]
+    organiser_name: Named[str | None] = Column(Text)
     """Its holder, if that is an organiser who does not play."""
-    replaces: Mapped[str | None]
+    replaces: Named[str | None] = Column(Text)
     """The hash of a link that works until this one is first used."""
+
+
+Link = Table("links", metadata, _LinkColumns)

@@ -6,104 +6,120 @@ from sqlalchemy import (
     JSON,
     BigInteger,
     CheckConstraint,
+    Column,
     ForeignKey,
     Index,
+    Named,
+    Table,
+    Text,
+    TypedColumns,
     UniqueConstraint,
 )
-from sqlalchemy.orm import Mapped, mapped_column
 
-from ladder.store.models.base import (
-    Base,
-    Big,
-    CompetitionId,
-    Event,
-    Id,
-    MaybePlayerId,
-    PlayerId,
-)
+from ladder.store.models.base import EventColumns, id_column, metadata
 
 
-class Competition(Event):
+class _CompetitionColumns(EventColumns):
     """Its moment is its start. Its rules and its entrants are steps."""
 
-    __tablename__ = "competitions"
-    __table_args__ = (
-        UniqueConstraint("league_id", "key"),
-        CheckConstraint("voided = (key IS NULL)", "key"),
-    )
-    key: Mapped[str | None]
+    key: Named[str | None] = Column(Text)
     """A voided competition gives up its name."""
-    name: Mapped[str]
-    kind: Mapped[str]
-    voided: Mapped[bool]
-    is_front_page: Mapped[bool]
-    follows_id: Mapped[int | None] = mapped_column(ForeignKey("competitions.id"))
+    name: Named[str] = Column(Text)
+    kind: Named[str] = Column(Text)
+    voided: Named[bool]
+    is_front_page: Named[bool]
+    follows_id: Named[int | None] = Column(ForeignKey("competitions.id"))
     """The cycle before it."""
 
 
-class Challenge(Event):
+Competition = Table(
+    "competitions",
+    metadata,
+    _CompetitionColumns,
+    UniqueConstraint("league_id", "key"),
+    CheckConstraint("voided = (key IS NULL)", "key"),
+)
+
+
+class _ChallengeColumns(EventColumns):
     """Its deadlines are the last moments of their days, as the rules had them at its issue."""
 
-    __tablename__ = "challenges"
-    __table_args__ = (
-        Index(None, "competition_id", "moment"),
-        Index(None, "competition_id", "play_by"),
-    )
-    competition_id: Mapped[CompetitionId]
-    challenger_id: Mapped[PlayerId]
-    challenger_partner_id: Mapped[MaybePlayerId]
-    defender_id: Mapped[PlayerId]
-    defender_partner_id: Mapped[MaybePlayerId]
-    reply_by: Mapped[Big]
-    play_by: Mapped[Big]
+    competition_id: Named[int] = Column(ForeignKey("competitions.id"))
+    challenger_id: Named[int] = Column(ForeignKey("players.id"))
+    challenger_partner_id: Named[int | None] = Column(ForeignKey("players.id"))
+    defender_id: Named[int] = Column(ForeignKey("players.id"))
+    defender_partner_id: Named[int | None] = Column(ForeignKey("players.id"))
+    reply_by: Named[int] = Column(BigInteger)
+    play_by: Named[int] = Column(BigInteger)
 
 
-class Fixture(Base):
+Challenge = Table(
+    "challenges",
+    metadata,
+    _ChallengeColumns,
+    Index(None, "competition_id", "moment"),
+    Index(None, "competition_id", "play_by"),
+)
+
+
+class _FixtureColumns(TypedColumns):
     """A match to be played. A cup tie's side is empty where an earlier tie decides it."""
 
-    __tablename__ = "fixtures"
-    __table_args__ = (CheckConstraint("home_side = 0 OR home_side = 1", "home_side"),)
-    id: Mapped[Id]
-    competition_id: Mapped[CompetitionId] = mapped_column(index=True)
-    group_number: Mapped[int]
-    round: Mapped[int | None]
-    slot: Mapped[int]
+    id: Named[int] = id_column()
+    competition_id: Named[int] = Column(ForeignKey("competitions.id"), index=True)
+    group_number: Named[int]
+    round: Named[int | None]
+    slot: Named[int]
     """Its place in its round, from 0."""
-    first_id: Mapped[MaybePlayerId]
-    first_partner_id: Mapped[MaybePlayerId]
-    second_id: Mapped[MaybePlayerId]
-    second_partner_id: Mapped[MaybePlayerId]
-    home_side: Mapped[int | None]
-    due: Mapped[int | None] = mapped_column(BigInteger)
+    first_id: Named[int | None] = Column(ForeignKey("players.id"))
+    first_partner_id: Named[int | None] = Column(ForeignKey("players.id"))
+    second_id: Named[int | None] = Column(ForeignKey("players.id"))
+    second_partner_id: Named[int | None] = Column(ForeignKey("players.id"))
+    home_side: Named[int | None]
+    due: Named[int | None] = Column(BigInteger)
     """The moment for which it is set."""
-    timed: Mapped[bool]
-    note: Mapped[str | None]
+    timed: Named[bool]
+    note: Named[str | None] = Column(Text)
 
 
-class CompetitionStep(Event):
+Fixture = Table(
+    "fixtures",
+    metadata,
+    _FixtureColumns,
+    CheckConstraint("home_side = 0 OR home_side = 1", "home_side"),
+)
+
+
+class _CompetitionStepColumns(EventColumns):
     """The columns of `ladder.competition.facts.Step`."""
 
-    __tablename__ = "competition_steps"
-    __table_args__ = (
-        Index(None, "competition_id", "moment"),
-        Index(None, "competition_id", "kind"),
-    )
-    competition_id: Mapped[CompetitionId]
-    kind: Mapped[str]
-    player_id: Mapped[MaybePlayerId]
-    partner_id: Mapped[MaybePlayerId]
-    challenge_id: Mapped[int | None] = mapped_column(ForeignKey("challenges.id"), index=True)
-    place: Mapped[int | None]
-    until: Mapped[int | None] = mapped_column(BigInteger)
-    options: Mapped[dict[str, Any] | None] = mapped_column(JSON(none_as_null=True))
-    fixture_id: Mapped[int | None] = mapped_column(ForeignKey("fixtures.id"), index=True)
+    competition_id: Named[int] = Column(ForeignKey("competitions.id"))
+    kind: Named[str] = Column(Text)
+    player_id: Named[int | None] = Column(ForeignKey("players.id"))
+    partner_id: Named[int | None] = Column(ForeignKey("players.id"))
+    challenge_id: Named[int | None] = Column(ForeignKey("challenges.id"), index=True)
+    place: Named[int | None]
+    until: Named[int | None] = Column(BigInteger)
+    options: Named[dict[str, Any] | None] = Column(JSON(none_as_null=True))
+    fixture_id: Named[int | None] = Column(ForeignKey("fixtures.id"), index=True)
 
 
-class CompetitionMatch(Base):
+CompetitionStep = Table(
+    "competition_steps",
+    metadata,
+    _CompetitionStepColumns,
+    Index(None, "competition_id", "moment"),
+    Index(None, "competition_id", "kind"),
+)
+
+
+class _CompetitionMatchColumns(TypedColumns):
     """Where a match counts. A friendly has no row."""
 
-    __tablename__ = "competition_matches"
-    match_id: Mapped[Id] = mapped_column(ForeignKey("matches.id"))
-    competition_id: Mapped[CompetitionId] = mapped_column(index=True)
-    challenge_id: Mapped[int | None] = mapped_column(ForeignKey("challenges.id"), index=True)
-    fixture_id: Mapped[int | None] = mapped_column(ForeignKey("fixtures.id"), index=True)
+    match_id: Named[int] = id_column(ForeignKey("matches.id"))
+    competition_id: Named[int] = Column(ForeignKey("competitions.id"), index=True)
+    challenge_id: Named[int | None] = Column(ForeignKey("challenges.id"), index=True)
+    fixture_id: Named[int | None] = Column(ForeignKey("fixtures.id"), index=True)
+
+
+CompetitionMatch = Table("competition_matches", metadata, _CompetitionMatchColumns)

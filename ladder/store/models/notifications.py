@@ -5,52 +5,47 @@ These are not undone: a URL is a secret, and a message cannot be taken back.
 
 from typing import Any
 
-from sqlalchemy import (
-    JSON,
-    BigInteger,
-    ForeignKey,
-)
-from sqlalchemy.orm import Mapped, mapped_column
+from sqlalchemy import JSON, BigInteger, Column, ForeignKey, Named, Table, Text, TypedColumns
 
-from ladder.store.models.base import (
-    Base,
-    Big,
-    Id,
-)
+from ladder.store.models.base import id_column, metadata
 
 
-class Channel(Base):
+class _ChannelColumns(TypedColumns):
     """Where messages go. One for neither a player nor the organiser is the club's."""
 
-    __tablename__ = "channels"
-    id: Mapped[Id]
-    url: Mapped[str]
-    service: Mapped[str]
-    hint: Mapped[str | None]
-    player_id: Mapped[int | None] = mapped_column(ForeignKey("players.id", ondelete="CASCADE"))
-    organiser: Mapped[bool]
-    rests_until: Mapped[int | None] = mapped_column(BigInteger)
+    id: Named[int] = id_column()
+    url: Named[str] = Column(Text)
+    service: Named[str] = Column(Text)
+    hint: Named[str | None] = Column(Text)
+    player_id: Named[int | None] = Column(ForeignKey("players.id", ondelete="CASCADE"))
+    organiser: Named[bool]
+    rests_until: Named[int | None] = Column(BigInteger)
     """No sender takes it before then: it has failed, or another sender has it."""
-    failure: Mapped[str | None]
+    failure: Named[str | None] = Column(Text)
 
 
-class Outgoing(Base):
+Channel = Table("channels", metadata, _ChannelColumns)
+
+
+class _OutgoingColumns(TypedColumns):
     """A message, which is deleted once it is sent."""
 
-    __tablename__ = "outbox"
-    id: Mapped[Id]
-    channel_id: Mapped[int] = mapped_column(
-        ForeignKey("channels.id", ondelete="CASCADE"), index=True
-    )
-    body: Mapped[str]
-    link: Mapped[str | None]
-    queued_at: Mapped[Big]
-    attempts: Mapped[int]
+    id: Named[int] = id_column()
+    channel_id: Named[int] = Column(ForeignKey("channels.id", ondelete="CASCADE"), index=True)
+    body: Named[str] = Column(Text)
+    link: Named[str | None] = Column(Text)
+    queued_at: Named[int] = Column(BigInteger)
+    attempts: Named[int]
 
 
-class Announced(Base):
+Outgoing = Table("outbox", metadata, _OutgoingColumns)
+
+
+class _AnnouncedColumns(TypedColumns):
     """How a league or a competition stood when people were last told."""
 
-    __tablename__ = "announced"
-    subject: Mapped[str] = mapped_column(primary_key=True)
-    state: Mapped[dict[str, Any]] = mapped_column(JSON)
+    subject: Named[str] = Column(Text, primary_key=True)
+    state: Named[dict[str, Any]] = Column(JSON)
+
+
+Announced = Table("announced", metadata, _AnnouncedColumns)

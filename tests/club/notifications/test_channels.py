@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from ladder import Club, LadderError, NotAllowedError
-from ladder.store.models import Base
+from ladder.store.models import metadata
 from ladder.web.publishing import publish
 from tests.observing import signed_in, sql
 
@@ -21,7 +21,7 @@ def test_a_url_is_in_one_table_and_on_no_page(club):
     club.add_channel(URL, player="C")
     club.record("C", "D")
     tables = [
-        name for name in Base.metadata.tables if "s3cret" in str(sql(club, f"SELECT * FROM {name}"))
+        name for name in metadata.tables if "s3cret" in str(sql(club, f"SELECT * FROM {name}"))
     ]
     assert tables == ["channels"]
     assert "s3cret" not in str(club.channels())

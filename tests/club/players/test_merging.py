@@ -1,13 +1,13 @@
 """A merge leaves nothing behind with the player who is gone."""
 
-from ladder.store.models import Base
+from ladder.store.models import metadata
 from tests.observing import faults, signed_in, sql
 
 # These rows keep the old id, and whatever reads them follows the merge.
 FOLLOWED = {"claims.reporter_id", "disputes.player_id"}
 REFERENCES = {
     f"{table.name}.{key.parent.name}"
-    for table in Base.metadata.sorted_tables
+    for table in metadata.sorted_tables
     for key in table.foreign_keys
     if key.column.table.name == "players"
 }
@@ -18,7 +18,7 @@ def references_to(club, player):
     found = set()
     for reference in REFERENCES:
         table, column = reference.split(".")
-        in_force = "AND NOT voided" if "voided" in Base.metadata.tables[table].c else ""
+        in_force = "AND NOT voided" if "voided" in metadata.tables[table].c else ""
         if sql(club, f"SELECT 1 FROM {table} WHERE {column} = {player} {in_force}"):
             found.add(reference)
     return found

@@ -7,7 +7,7 @@ from itertools import groupby
 from typing import Any, NamedTuple
 from uuid import UUID, uuid5
 
-from sqlalchemy import func, select
+from sqlalchemy import Table, func, select
 
 from ladder.club.competitions.finding import EntrantNames, typed_entrant
 from ladder.club.competitions.tournaments.fixtures import FixtureRow, chosen_fixtures
@@ -60,7 +60,7 @@ def calendar_file(
             for name, own in groupby(dated, lambda row: row.competition)
             for event in _appointments(view, find_tournament(view, name), list(own))
         ]
-        title = [view.connection.scalar(select(models.Club.name))]
+        title = [view.connection.scalar(select(models.Club.c.name))]
         title += [] if competition is None else [find_tournament(view, competition).name]
         if side is not None:
             entrant = typed_entrant(view, side)
@@ -75,8 +75,8 @@ def calendar_file(
 def _appointments(view: View, found: Any, rows: Sequence[FixtureRow]) -> Iterator[Appointment]:
     tournament = tournament_of(view, found)
     latest = _latest_changes(view, found, tournament)
-    span = Entry.id.between(min(latest.values()), max(latest.values()))
-    times = dict(view.rows(select(Entry.id, Entry.at).where(span)))
+    span = Entry.c.id.between(min(latest.values()), max(latest.values()))
+    times = dict(view.rows(select(Entry.c.id, Entry.c.at).where(span)))
     for row in rows:
         assert row.play_by
         start: date = row.play_by
@@ -104,14 +104,14 @@ def _latest_changes(view: View, found: Any, tournament: Tournament) -> dict[int,
 
     Entries' numbers only ever rise, also through an undo or a restore.
     """
-    links = select(CompetitionMatch.match_id, CompetitionMatch.fixture_id)
-    links = links.where(CompetitionMatch.competition_id == found.id)
+    links = select(CompetitionMatch.c.match_id, CompetitionMatch.c.fixture_id)
+    links = links.where(CompetitionMatch.c.competition_id == found.id)
     filled: dict[int, int] = dict(tuples(view.connection, links))
     own = _last_written(view, models.Fixture, [each.id for each in tournament.fixtures])
     for match, entry in _last_written(view, models.Match, list(filled)).items():
         own[filled[match]] = max(own[filled[match]], entry)
     players = _last_written(view, models.Player, players_in(tournament.seats))
-    restored = select(func.max(Entry.id)).where(Entry.action == "restore")
+    restored = select(func.max(Entry.c.id)).where(Entry.c.action == "restore")
     shared = max(
         view.connection.scalar(restored) or 0,
         _last_written(view, models.Competition, [found.id])[found.id],
@@ -129,14 +129,14 @@ def _latest_changes(view: View, found: Any, tournament: Tournament) -> dict[int,
     }
 
 
-def _last_written(view: View, model: type[models.Base], ids: Sequence[int]) -> dict[int, int]:
+def _last_written(view: View, table: Table, ids: Sequence[int]) -> dict[int, int]:
     """Return the latest audit entry that wrote each of these rows, or 0."""
     first, last, wanted = min(ids, default=0), max(ids, default=0), set(ids)
     query = (
-        select(Change.first_id, Change.last_id, func.max(Change.entry_id))
-        .where(Change.table_name == model.__tablename__, Change.kind != "used")
-        .where(Change.first_id <= last, Change.last_id >= first)
-        .group_by(Change.first_id, Change.last_id)
+        select(Change.c.first_id, Change.c.last_id, func.max(Change.c.entry_id))
+        .where(Change.c.table_name == table.name, Change.c.kind != "used")
+        .where(Change.c.first_id <= last, Change.c.last_id >= first)
+        .group_by(Change.c.first_id, Change.c.last_id)
     )
     latest: dict[int, int] = defaultdict(int)
     for start, end, entry in tuples(view.connection, query):

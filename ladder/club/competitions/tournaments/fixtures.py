@@ -222,8 +222,8 @@ def count_fixtures(club: Session, competition: str | None = None) -> int:
     with club.reading() as view:
         own = None if competition is None else find_tournament(view, competition).id
         counts = []
-        for model in (models.Fixture, models.CompetitionMatch):
-            query = select(func.count()).select_from(model)
-            query = query.where(model.competition_id == own) if own else query
+        for table in (models.Fixture, models.CompetitionMatch):
+            query = select(func.count()).select_from(table)
+            query = query.where(table.c.competition_id == own) if own else query
             counts.append(view.connection.execute(query).scalar_one())
     return max(counts)
