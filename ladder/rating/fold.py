@@ -1,6 +1,6 @@
 """The fold: a league's events, taken in order, give its ratings."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import lru_cache
 from typing import Any, Literal, NamedTuple
 
@@ -19,7 +19,7 @@ from ladder.rating.lines import LINE_COLUMNS, Line, line_values, regressed
 from ladder.rating.results import Outcome, Result
 from ladder.rating.rules import Rules
 from ladder.rating.systems import system_for
-from ladder.rating.systems.interface import Lines, System
+from ladder.rating.systems.interface import Lines, Move, System
 
 Cause = Literal["match", "adjustment", "season", "decay"]
 
@@ -68,7 +68,8 @@ class Fold:
     """The state of a league part-way through its events.
 
     It begins with the league's first rules. To resume, pass the lines as they stood, and run the
-    earlier rule changes before the remaining events.
+    earlier rule changes before the remaining events. With `ratings_only`, matches add nothing to
+    the players' records or the history, which is quicker.
     """
 
     def __init__(
@@ -78,6 +79,8 @@ class Fold:
         lines: dict[int, Line] | None = None,
         on_step: Callable[[StepRow], object] | None = None,
         on_match: OnMatch | None = None,
+        *,
+        ratings_only: bool = False,
     ) -> None:
         self.lines = _Lines(lines or {})
         self.lines.start = self._newcomer
@@ -86,6 +89,7 @@ class Fold:
         self._first_start = rules.start
         self._starts = starts or {}
         self._on_step, self._on_match = on_step, on_match
+        self._ratings_only = ratings_only
         self.decay = Decay(rules.start)
         self._follow(0, rules)
 
@@ -113,20 +117,29 @@ class Fold:
         return self
 
     def _play(self, match: Match) -> None:
-        # Every replay spends its time here, hence the plain tuples and the cache of outcomes.
-        system, result, moment = self._system, match.result, match.moment
+        # Every replay spends its time here, hence the plain tuples.
         if self._prepares:
             self._bring_up(match)
             if self._on_match:
-                self._on_match(match, system, self.lines)
-        outcomes, is_rated = _outcomes(result.places), result.weight > 0
-        slot, any_tier, has_two_sides = 0, None, len(outcomes) == 2
-        moves = system.update(match.sides, result, self.lines)
-        for player, side, line, before, expected, k, tier in moves:
+                self._on_match(match, self._system, self.lines)
+        moves = self._system.update(match.sides, match.result, self.lines)
+        is_rated, any_tier = match.result.weight > 0.0, None
+        for _, _, line, _, _, _, tier in moves:
             if line.rating > line.peak:
                 line.peak = line.rating
             if is_rated:
                 line.experience += 1
+            line.last_played = match.moment
+            any_tier = any_tier or tier
+        if any_tier:
+            self.tiered_matches += 1
+        if not self._ratings_only:
+            self._put_on_record(match, moves)
+
+    def _put_on_record(self, match: Match, moves: Sequence[Move]) -> None:
+        """Add a rated match to its players' records, their form and the history."""
+        outcomes = _outcomes(match.result.places)
+        for slot, (player, side, line, before, expected, k, _) in enumerate(moves):
             outcome = outcomes[side]
             if outcome == "W":
                 line.wins += 1
@@ -136,17 +149,12 @@ class Fold:
                 line.draws += 1
             line.form = (
                 (line.form + outcome)[-FORM_LENGTH:]
-                if has_two_sides and line.form.isalpha()
-                else extended(line.form, entry_for(result, side))
+                if len(outcomes) == 2 and line.form.isalpha()
+                else extended(line.form, entry_for(match.result, side))
             )
-            line.last_played = moment
             if self._on_step:
-                step = moment, match.seq, slot, player, match.id, "match", expected, k, before
+                step = match.moment, match.seq, slot, player, match.id, "match", expected, k, before
                 self._on_step(step + line_values(line))
-            slot += 1  # noqa: SIM113
-            any_tier = any_tier or tier
-        if any_tier:
-            self.tiered_matches += 1
 
     def _bring_up(self, match: Match) -> None:
         """Apply the time for which a match's players have been idle."""
@@ -162,7 +170,7 @@ class Fold:
         if not rules.regress:
             return
         target = self._first_start if rules.regress_to is None else rules.regress_to
-        played = sorted(player for player, line in self.lines.items() if line.games)
+        played = sorted(player for player, line in self.lines.items() if line.last_played)
         self._take_decay(season, played)
         for slot, player in enumerate(played):
             rating = regressed(self.lines[player].rating, rules.regress, target)

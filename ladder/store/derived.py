@@ -7,7 +7,7 @@ from sqlalchemy import ColumnElement, Connection, Subquery, delete, func, select
 
 from ladder.rating import events
 from ladder.rating.events import players_in
-from ladder.rating.fold import STEP_COLUMNS, StepRow
+from ladder.rating.fold import STEP_COLUMNS, Fold, StepRow
 from ladder.rating.lines import LINE_COLUMNS, Line, line_values
 from ladder.rating.moments import BEGINNING, Position
 from ladder.store.bulk import batched, indexed_afterwards, insert_rows, tuples
@@ -15,7 +15,7 @@ from ladder.store.conditions import FEW, among, at_or_after, counted_in, in_leag
 from ladder.store.facts import Facts, position, read_facts
 from ladder.store.models import History, League, Match, Player, Standing
 
-_EVENTS_A_BATCH = 1000
+_EVENTS_A_BATCH = 500
 _EARLIER = History.alias()
 _SLOT = STEP_COLUMNS.index("slot")
 
@@ -69,7 +69,7 @@ def drop_strays(connection: Connection) -> None:
 def rated_steps(facts: Facts, lines: dict[int, Line]) -> Iterator[list[StepRow]]:
     """Fold the facts into `lines`, and yield the history in batches, in one reused list."""
     steps: list[StepRow] = []
-    fold = facts.new_fold(lines, steps.append)
+    fold = Fold(facts.first_rules, facts.starts, lines, steps.append)
     for batch in batched(facts.in_order(), _EVENTS_A_BATCH):
         fold.run(batch)
         yield steps

@@ -9,8 +9,6 @@ from typing import Any
 from sqlalchemy import ColumnElement, Connection, Table, bindparam, select
 
 from ladder.rating import events
-from ladder.rating.fold import Fold, OnMatch, StepRow
-from ladder.rating.lines import Line
 from ladder.rating.moments import BEGINNING, Position
 from ladder.rating.rules import Changes, Rules
 from ladder.store.conditions import at_or_after, counted_in
@@ -45,21 +43,9 @@ class Facts:
         yield from matches
         yield from reversed(waiting)
 
-    def new_fold(
-        self,
-        lines: dict[int, Line] | None = None,
-        on_step: Callable[[StepRow], object] | None = None,
-        on_match: OnMatch | None = None,
-    ) -> Fold:
-        """Return a fold that is ready for these events."""
-        first = Rules().changed(self.rule_changes[0].changes)
-        return Fold(first, self.starts, lines, on_step, on_match)
-
-    def fold(
-        self, on_step: Callable[[StepRow], object] | None = None, on_match: OnMatch | None = None
-    ) -> Fold:
-        """Rate every event."""
-        return self.new_fold(None, on_step, on_match).run(self.in_order())
+    @property
+    def first_rules(self) -> Rules:
+        return Rules().changed(self.rule_changes[0].changes)
 
 
 position: Callable[[events.Event], Position] = attrgetter("moment", "seq")

@@ -26,6 +26,10 @@ _RESULT = (
     Match.c.notation,
     Match.c.has_dnf,
 )
+# Singles that were played out, with no times or pars. Each column that is read costs a replay 2%.
+_IS_USUAL = (
+    (Match.c.size == 2) & Match.c.ending.is_(None) & Match.c.notation.is_(None) & ~Match.c.has_dnf
+)
 _PARTICIPANT_COLUMNS = ("match_id", "slot", "player_id", "side", "place", "score")
 _Participant = namedtuple(
     "_Participant",
@@ -36,20 +40,18 @@ _Participant = namedtuple(
 def read_matches(connection: Connection, *where: ColumnElement[bool]) -> Iterator[events.Match]:
     """Yield the matches that meet these conditions, in order."""
     query = _two_to_a_row().where(*where)
-    larger = _read_larger(connection, *where)
+    unusual = _read_unusual(connection, *where)
     # A named tuple for each row would slow every replay.
     for (
         moment, seq, match_id, first, second,
-        place_1, place_2, score_1, score_2, home, weight, ending, detail, notation, has_dnf,
+        place_1, place_2, score_1, score_2, home, weight, detail,
     ) in tuples(connection, query):  # fmt: skip
         if second is not None:
-            result = _singles(
-                place_1, place_2, score_1, score_2, home, weight, ending, detail, notation, has_dnf
-            )
+            result = _singles(place_1, place_2, score_1, score_2, home, weight, detail)
             yield events.Match(moment, seq, match_id, ((first,), (second,)), result)
             continue
-        larger_id, sides, result = next(larger, (None, (), DRAW))
-        if larger_id != match_id:
+        unusual_id, sides, result = next(unusual, (None, (), DRAW))
+        if unusual_id != match_id:
             raise _incomplete(match_id)
         yield events.Match(moment, seq, match_id, sides, result)
 
@@ -57,16 +59,17 @@ def read_matches(connection: Connection, *where: ColumnElement[bool]) -> Iterato
 @cache
 def _two_to_a_row() -> Select[*tuple[Any, ...]]:
     """Built once, as building it takes longer than reading a few matches."""
-    # One row for each singles match takes half the time of one for each participant.
+    # One row for each usual match takes half the time of one for each participant.
     one, two = Participant.alias(), Participant.alias()
     return (
         select(Match.c.moment, Match.c.seq, Match.c.id, one.c.player_id, two.c.player_id)
-        .add_columns(one.c.place, two.c.place, one.c.score, two.c.score, *_RESULT)
+        .add_columns(one.c.place, two.c.place, one.c.score, two.c.score)
+        .add_columns(Match.c.home_side, Match.c.weight, Match.c.detail)
         .join_from(Match, one, (one.c.match_id == Match.c.id) & (one.c.slot == 0), isouter=True)
         .join_from(
             Match,
             two,
-            (two.c.match_id == one.c.match_id) & (two.c.slot == 1) & (Match.c.size == 2),
+            (two.c.match_id == one.c.match_id) & (two.c.slot == 1) & _IS_USUAL,
             isouter=True,
         )
         .order_by(Match.c.moment, Match.c.seq)
@@ -74,19 +77,21 @@ def _two_to_a_row() -> Select[*tuple[Any, ...]]:
 
 
 @lru_cache(maxsize=4096)
-def _singles(place_1: int, place_2: int, score_1: Any, score_2: Any, *rest: Any) -> Result:
-    result = Result((place_1, place_2), None if score_1 is None else (score_1, score_2), *rest)
-    return result._replace(has_dnf=bool(result.has_dnf))
+def _singles(
+    place_1: int, place_2: int, score_1: Any, score_2: Any, home: Any, weight: float, detail: Any
+) -> Result:
+    scores = None if score_1 is None else (score_1, score_2)
+    return Result((place_1, place_2), scores, home, weight, detail=detail)
 
 
-def _read_larger(
+def _read_unusual(
     connection: Connection, *where: ColumnElement[bool]
 ) -> Iterator[tuple[int, events.Sides, Result]]:
     query = (
         select(Match.c.id, Participant.c.player_id, Participant.c.side, Participant.c.place)
         .add_columns(Participant.c.score, Match.c.size, *_RESULT)
         .outerjoin(Participant)
-        .where(*where, Match.c.size > 2)
+        .where(*where, ~_IS_USUAL)
         .order_by(Match.c.moment, Match.c.seq, Participant.c.slot)
     )
     participants = map(_Participant._make, tuples(connection, query))

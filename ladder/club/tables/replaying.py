@@ -22,7 +22,7 @@ from ladder.files.write.reports import Rating
 from ladder.forecast.brier import Brier
 from ladder.inputs import When
 from ladder.messages import Message, Option, Words
-from ladder.rating.fold import STEP_COLUMNS
+from ladder.rating.fold import STEP_COLUMNS, Fold
 from ladder.rating.moments import start_of
 from ladder.rating.rules import RuleOptions, applied, checked
 from ladder.store.facts import read_facts
@@ -99,10 +99,13 @@ def replay(
         if history:
             facts = replace(facts, matches=list(facts.matches))
         steps: list[tuple[Any, ...]] = []
-        fold = facts.fold(
+        fold = Fold(
+            facts.first_rules,
+            facts.starts,
             on_step=(lambda step: steps.append(_for_history(step))) if history else None,
             on_match=errors.add if brier or brier_since is not None else None,
-        )
+            ratings_only=not history,
+        ).run(facts.in_order())
         now, names = read_places(view), read_names(view)
     # No rule changes who has played or when, so the same players have a rank.
     moment, _ = view.present
