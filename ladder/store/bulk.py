@@ -4,7 +4,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
 from itertools import chain, islice
-from operator import itemgetter
 from typing import Any, TypeVar
 
 from sqlalchemy import Connection, Executable, Table
@@ -12,8 +11,11 @@ from sqlalchemy import Connection, Executable, Table
 Item = TypeVar("Item")
 
 _ROWS_A_STATEMENT = 50
-_ROWS_A_CALL = 2000
+_ROWS_A_WRITE = 1000
+_ROWS_A_READ = 200  # So few stay in the processor's cache while they are worked on.
 _MANY_MATCHES = 20_000
+_SORT_KB = 2000
+_KEYWORDS = {None: "NULL", True: "TRUE", False: "FALSE"}
 
 
 def batched(items: Iterable[Item], size: int) -> Iterator[list[Item]]:
@@ -31,31 +33,45 @@ def insert_rows(
     **same: int,
 ) -> None:
     """Insert rows of values that the driver takes as they are. `same` goes into every row."""
-    for batch in batched(rows, _ROWS_A_CALL):
-        # sqlite3 takes several times longer to bind None than a value, so empty columns stay out.
-        used = [at for at in range(len(columns)) if not _is_empty(batch, at)]
-        kept = batch if len(used) == len(columns) else map(itemgetter(*used), batch)
-        values = chain.from_iterable(kept)
-        names = [columns[at] for at in used]
-        for statements, size in zip(
-            divmod(len(batch), _ROWS_A_STATEMENT), (_ROWS_A_STATEMENT, 1), strict=True
-        ):
-            if groups := [tuple(islice(values, size * len(used))) for _ in range(statements)]:
-                connection.exec_driver_sql(_insert(connection, table, names, same, size), groups)
+    quote = connection.dialect.identifier_preparer.quote
+    target = f"{quote(table.name)} ({', '.join(map(quote, [*same, *columns]))})"
+    write = _insert if connection.dialect.name == "sqlite" else _copy
+    for batch in batched(rows, _ROWS_A_WRITE):
+        write(connection, target, tuple(same.values()), batch)
 
 
-def _is_empty(rows: list[Sequence[Any]], at: int) -> bool:
-    return rows[0][at] is None and set(map(itemgetter(at), rows)) == {None}
+def _copy(
+    connection: Connection, target: str, same: tuple[int, ...], rows: list[Sequence[Any]]
+) -> None:
+    """Send rows to PostgreSQL."""
+    cursor: Any = connection.connection.cursor()
+    with cursor, cursor.copy(f"COPY {target} FROM STDIN") as copy:
+        for row in rows:
+            copy.write_row((*same, *row))
 
 
 def _insert(
-    connection: Connection, table: Table, columns: list[str], same: dict[str, int], rows: int
-) -> str:
-    quote = connection.dialect.identifier_preparer.quote
-    mark = "?" if connection.dialect.paramstyle == "qmark" else "%s"
-    row = f"({', '.join([f'{value:d}' for value in same.values()] + [mark] * len(columns))})"
-    names = ", ".join(map(quote, [*same, *columns]))
-    return f"INSERT INTO {quote(table.name)} ({names}) VALUES {', '.join([row] * rows)}"
+    connection: Connection, target: str, same: tuple[int, ...], rows: list[Sequence[Any]]
+) -> None:
+    """Give rows to SQLite, many to a statement."""
+    values, width = list(chain.from_iterable(rows)), len(rows[0])
+    terms = ["?"] * width
+    # sqlite3 takes several times longer to bind None or a flag than a number or text. So where a
+    # whole column has one such value, that is written into the statement.
+    for at, first in reversed(list(enumerate(rows[0]))):
+        is_slow = first is None or isinstance(first, bool)
+        if is_slow and values[at::width].count(first) == len(rows):
+            terms[at] = _KEYWORDS[first]
+            del values[at::width]
+            width -= 1
+    row = f"({', '.join([f'{value:d}' for value in same] + terms)})"
+    remaining = iter(values)
+    for count, size in zip(
+        divmod(len(rows), _ROWS_A_STATEMENT), (_ROWS_A_STATEMENT, 1), strict=True
+    ):
+        if groups := [tuple(islice(remaining, size * width)) for _ in range(count)]:
+            statement = f"INSERT INTO {target} VALUES {', '.join([row] * size)}"
+            connection.exec_driver_sql(statement, groups)
 
 
 @contextmanager
@@ -73,15 +89,27 @@ def indexed_afterwards(
         index.drop(connection)
     yield
     for index in indexes:
-        connection.exec_driver_sql("PRAGMA threads = 2")  # For the sort.
-        index.create(connection)
+        with _sorting(connection):
+            index.create(connection)
+
+
+@contextmanager
+def _sorting(connection: Connection) -> Iterator[None]:
+    """SQLite sorts in runs as large as its cache. Small runs on two threads take half the time."""
+    usual = connection.exec_driver_sql("PRAGMA cache_size").scalar_one()
+    connection.exec_driver_sql("PRAGMA threads = 2")
+    # Changed pages still stay in memory, as writing them out early would shut readers out.
+    connection.exec_driver_sql(f"PRAGMA cache_spill = {usual}")
+    connection.exec_driver_sql(f"PRAGMA cache_size = -{_SORT_KB}")
+    yield
+    connection.exec_driver_sql(f"PRAGMA cache_size = {usual}")
 
 
 def tuples(connection: Connection, query: Executable) -> Iterator[tuple[Any, ...]]:
     """Yield a query's rows as the driver gives them, so booleans and JSON are not converted."""
     result = connection.execute(query)
     connection.info.setdefault("streams", []).append(result)
-    return chain.from_iterable(iter(partial(result.cursor.fetchmany, _ROWS_A_CALL), []))
+    return chain.from_iterable(iter(partial(result.cursor.fetchmany, _ROWS_A_READ), []))
 
 
 def close_streams(connection: Connection) -> None:

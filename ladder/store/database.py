@@ -100,7 +100,7 @@ class Database:
             yield
         except DBAPIError as error:
             raise explained(error.orig or error, self.label) from None
-        except sqlite3.Error as error:
+        except self._engine.dialect.loaded_dbapi.Error as error:
             raise explained(error, self.label) from None
         except UnicodeDecodeError as error:
             # SQLite's message quotes the damaged bytes, and sqlite3 fails as it decodes them.

@@ -77,7 +77,10 @@ class Journal:
     ) -> None:
         """Insert rows under ids that have none yet."""
         insert_rows(self.connection, table, columns, rows)
-        self._notes += [_Note(table, *run, "added", None) for run in _runs(ids)]
+        self._notes += [
+            _Note(table, first, min(first + _LONGEST_RUN, ids.stop) - 1, "added", None)
+            for first in ids[::_LONGEST_RUN]
+        ]
 
     def change(
         self,
