@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal, NamedTuple, get_args,
 from typing_extensions import TypedDict
 
 When = date | datetime | str
-"""A day, or a day and time. As text: `2026-03-01`, `2026-03-01 19:30`, `today` or `yesterday`."""
+"""A day, or a day and time. As text: `2026-03-01`, `2026-03-01 19:30`, `yesterday` or `monday`."""
 
 if TYPE_CHECKING:
     GivenScore = str | Iterable[Any]

@@ -39,7 +39,7 @@ def check_may_enter(
 
 def last_day_away(view: View, name: str, until: When, day: date, is_away: bool) -> date:
     """Return the last day of an absence from a day. For someone who is back, the day before."""
-    last = parse_day(view, until)
+    last = parse_day(view, until, "ahead")
     if last > day + _LONGEST_AWAY:
         raise LadderError(f"{last} is more than ten years on. Check the year.", field="until")
     if last < day and not is_away:

@@ -5,20 +5,25 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import func, select
 
+from ladder.club.core.action import Action
 from ladder.club.core.view import View
 from ladder.errors import LadderError
 from ladder.inputs import When
 from ladder.rating.moments import DAY, Phase, day_of, end_of, moment_of, start_of, time_of
 from ladder.store.models import Adjustment, Challenge, CompetitionStep, Match, RuleChange, Season
 from ladder.text import quoted
+from ladder.typed_days import Direction, names_a_weekday, read_day
 
 _FIRST_DAY = date(1400, 1, 1)
 
 
-def parse_when(view: View, when: When) -> date | datetime:
+def parse_when(view: View, when: When, looking: Direction = "back") -> date | datetime:
     """Return a day, or a day and time in the league's zone."""
     if isinstance(when, str):
-        when = _parsed(when.strip(), view.today)
+        typed, when = when, read_day(when, view.today, looking)
+        notice = f"Took {quoted(typed)} as {when:%A} {when.day} {when:%B %Y}."
+        if isinstance(view, Action) and names_a_weekday(typed) and notice not in view.notices:
+            view.notices.append(notice)
     if when.year < _FIRST_DAY.year:
         raise LadderError(f"{when} is before {_FIRST_DAY.year}. Check the year.")
     if isinstance(when, datetime) and when.tzinfo and when.year < date.max.year:
@@ -26,24 +31,11 @@ def parse_when(view: View, when: When) -> date | datetime:
     return when
 
 
-def _parsed(text: str, today: date) -> date | datetime:
-    named = {"today": today, "yesterday": today - timedelta(1)}
-    try:
-        if len(text) > len("2026-03-01"):
-            return datetime.fromisoformat(text)
-        return named.get(text.lower()) or date.fromisoformat(text)
-    except ValueError:
-        raise LadderError(
-            f'{quoted(text)} is not a date. Write a real day as in {today} or "{today} 19:30", '
-            "or write today or yesterday."
-        ) from None
-
-
-def parse_day(view: View, when: When) -> date:
+def parse_day(view: View, when: When, looking: Direction = "back") -> date:
     """Return a day, for the options that take no time."""
     if isinstance(when, datetime) and when.time() == time.min:
         when = when.date()  # In whichever zone, that is the day which it names.
-    parsed = parse_when(view, when)
+    parsed = parse_when(view, when, looking)
     if isinstance(parsed, datetime):
         raise LadderError(f"Give a day without a time, as in {parsed.date()}.")
     return parsed
@@ -70,10 +62,11 @@ class Timing(NamedTuple):
 
 def moment_for(view: View, when: When | None, phase: Phase = Phase.PLAY) -> Timing:
     """Place an event that happens now, or at a time, or last in a day."""
-    parsed = view.now if when is None else parse_when(view, when)
-    day = parsed.date() if isinstance(parsed, datetime) else parsed
     # Rules can be announced ahead, because they move nothing until a match is played.
-    if phase != Phase.RULES:
+    looking: Direction = "either way" if phase == Phase.RULES else "back"
+    parsed = view.now if when is None else parse_when(view, when, looking)
+    day = parsed.date() if isinstance(parsed, datetime) else parsed
+    if looking == "back":
         check_not_future(day, view.today)
     if isinstance(parsed, datetime):
         return Timing(moment_of(day, parsed.time()), timed=True)

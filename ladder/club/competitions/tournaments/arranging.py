@@ -68,7 +68,7 @@ def set_for(action: Action, found: Any, fixture: facts.Fixture, on: When) -> fac
     """Return a fixture with this day and time, or for an empty one with none."""
     if isinstance(on, str) and on.strip().lower() in ("", "none"):
         return fixture._replace(due=None, timed=False)
-    when = parse_when(action, on)
+    when = parse_when(action, on, "ahead")
     day = first_day(action, when.date() if isinstance(when, datetime) else when)
     if day < day_of(found.moment):
         raise LadderError(f"{found.name} starts on {day_of(found.moment)}, after {day}.")

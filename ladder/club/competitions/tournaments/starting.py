@@ -39,7 +39,7 @@ _FURTHEST = timedelta(730)
 
 def first_day(action: Action, on: When | None) -> date:
     """Return the day on which a tournament starts. Its fixtures may be drawn up well ahead."""
-    day = action.today if on is None else parse_day(action, on)
+    day = action.today if on is None else parse_day(action, on, "either way")
     if day > action.today + _FURTHEST:
         raise LadderError(f"{day} is more than two years on. Check the year.", field="on")
     return day

@@ -1,0 +1,72 @@
+from datetime import date, datetime
+
+import pytest
+
+from ladder import LadderError
+from ladder.typed_days import read_day
+
+THURSDAY = date(2026, 12, 31)
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        ("2026-12-28", "2026-12-28"),
+        ("20261228", "2026-12-28"),
+        ("2026/3/4", "2026-03-04"),
+        ("28/12/2026", "2026-12-28"),
+        ("12/28/2026", "2026-12-28"),
+        ("28.12.2026", "2026-12-28"),
+        ("4/4/2026", "2026-04-04"),
+        ("3rd April 2026", "2026-04-03"),
+        ("Apr 3, 2026", "2026-04-03"),
+        ("1 August 2026", "2026-08-01"),
+        (" Monday ", "2026-12-28"),
+        ("tues", "2026-12-29"),
+        ("fri", "2026-12-25"),
+        ("Yesterday", "2026-12-30"),
+        ("tomorrow", "2027-01-01"),
+        ("monday 9:05", "2026-12-28 09:05:00"),
+        ("yesterday 19:30", "2026-12-30 19:30:00"),
+        ("28/12/2026 19:30", "2026-12-28 19:30:00"),
+        ("2026-12-28T19:30:15+01:00", "2026-12-28 19:30:15+01:00"),
+    ],
+)
+def test_a_day_as_people_write_it(typed, meant):
+    assert str(read_day(typed, THURSDAY)) == meant
+
+
+def test_a_weekday_for_what_is_to_come_is_the_next_one():
+    assert read_day("wednesday 19:30", THURSDAY, "ahead") == datetime(2027, 1, 6, 19, 30)
+
+
+@pytest.mark.parametrize(
+    ("typed", "looking", "choices"),
+    [
+        ("03/04/2026", "back", "2026-03-04 for 4 March, or 2026-04-03 for 3 April"),
+        ("thursday", "back", "2026-12-24 for 24 December, or 2026-12-31 for 31 December"),
+        ("thursday", "ahead", "2026-12-31 for 31 December, or 2027-01-07 for 7 January"),
+        ("mon 19:30", "either way", "2026-12-28 for 28 December, or 2027-01-04 for 4 January"),
+    ],
+)
+def test_what_could_be_two_days_names_both(typed, looking, choices):
+    with pytest.raises(LadderError, match=f"could be two days. Write {choices}.$"):
+        read_day(typed, THURSDAY, looking)
+
+
+@pytest.mark.parametrize(
+    "typed", ["", "28/12", "28/12/26", "31/02/2026", "13/13/2026", "2026", "mo", "monday 25:00"]
+)
+def test_what_is_no_whole_day_is_refused(typed):
+    with pytest.raises(LadderError, match="is not a date"):
+        read_day(typed, THURSDAY)
+
+
+def test_a_result_looks_back_and_a_fixture_ahead_and_both_say_so(club):
+    club.add_competition("Box", "A", "B", kind="boxes", on="2026-06-01")
+    assert 'Took "friday" as Friday 19 June 2026.' in club.edit_fixture(1, on="friday").notices
+    receipt = club.record("C", "D", on="friday").receipt
+    assert receipt.notices == ['Took "friday" as Friday 12 June 2026.']
+    assert club.matches()[0].date == date(2026, 6, 12)
+    with pytest.raises(LadderError, match="could be two days"):
+        club.set_rules(k=20, since="friday")
