@@ -8,14 +8,14 @@ from importlib import import_module
 from typing import Annotated, Any
 
 import typer
-from typer.core import TyperGroup
 
 import ladder
+from ladder.cli.help import Group, in_plain_words
 from ladder.cli.output.terminal import say
 from ladder.cli.wiring import group
 from ladder.text import printable, without_password
 
-# Each module's commands, in the order of --help.
+# Each module's commands.
 MODULES = {
     "founding": "init demo",
     "matches": "record match",
@@ -35,7 +35,22 @@ MODULES = {
 }
 
 
-class _Ladder(TyperGroup):
+SECTIONS = {
+    "To start": "init demo",
+    "Results and ratings": "record standings match history player",
+    "Spreadsheets": "import export",
+    "Competitions": "competition fixture challenge",
+    "Leagues and their rules": "league season rules replay",
+    "Phones, websites and chat": "serve publish notify",
+    "Mistakes and backups": "undo audit verify backup restore",
+    "Forecasts": "predict simulate suggest teams seed calc odds tune stats",
+}
+
+
+class _Ladder(Group):
+    def sections(self) -> dict[str, list[str]]:
+        return {heading: names.split() for heading, names in SECTIONS.items()}
+
     def invoke(self, ctx: Any) -> Any:
         if isinstance(sys.stdout, io.TextIOWrapper):
             sys.stdout.reconfigure(errors="replace")  # An old console lacks some characters.
@@ -43,6 +58,7 @@ class _Ladder(TyperGroup):
             return super().invoke(ctx)
         except typer.TyperException as error:
             # A usage error quotes what was typed.
+            error.message = in_plain_words(error)
             if ctx.invoked_subcommand == "notify":
                 # Any part of a channel's URL may be its secret.
                 error.message = re.sub(
@@ -81,8 +97,9 @@ def _own_options(
 def build_app(first_word: str = "") -> typer.Typer:
     """Return the command line. Given the command that will run, it loads only that one's module."""
     app = group(
-        "An Elo ladder for an office, a club or a league. To look around, run `ladder demo`.\n\n"
-        "Options such as --db and --league go after the command's name.",
+        "Ratings, ladders and seasons for an office, a club or a league.\n\n"
+        "To look around, run `ladder demo`. To start a club in a browser, run `ladder serve --new`."
+        "\n\n`ladder COMMAND --help` explains a command. Options go after the command's name.",
         cls=_Ladder,
         callback=_own_options,
         pretty_exceptions_enable=False,

@@ -2,9 +2,9 @@
 
 from typing import TYPE_CHECKING, Annotated
 
-import typer
 from typer import Option
 
+from ladder.cli.help import UsageError
 from ladder.cli.options import flag, text
 from ladder.cli.wiring import Shared
 from ladder.files.rows import DateOrder
@@ -33,9 +33,7 @@ def _file_options(
     for each in column or []:
         name, equals, header = each.partition("=")
         if not equals or name.strip() in columns:
-            raise typer.BadParameter(
-                f"Give each field once, as in --column winner=2, not {quoted(each)}."
-            )
+            raise UsageError(f"Give each field once, as in --column winner=2, not {quoted(each)}.")
         columns[name.strip()] = header.strip()
     return {
         "columns": columns,
@@ -46,4 +44,4 @@ def _file_options(
     }
 
 
-Reading = Annotated["FileOptions", Shared(_file_options)]
+Reading = Annotated["FileOptions", Shared(_file_options, "How the file is read")]

@@ -3,14 +3,15 @@
 import sys
 from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
 
-import typer
 from typer import Argument, Option
 
 import ladder
+from ladder.cli.help import UsageError
+from ladder.cli.output import markdown
 from ladder.cli.output.printing import Format, Printer
 from ladder.cli.output.tables import league_terms
 from ladder.cli.output.terminal import say
-from ladder.cli.wiring import Shared, options_of
+from ladder.cli.wiring import COMMON, Shared, options_of
 from ladder.errors import LadderError
 from ladder.files.rows import HomeChoice, Source
 from ladder.inputs import ActionOptions
@@ -60,7 +61,9 @@ HomeOfFile = Annotated[
     HomeChoice | None,
     Option("--home", "--white", help="Who was at home or had White, if the file does not say."),
 ]
-FormatOption = Annotated[Format, Option("--format", help="How to print the rows.")]
+FormatOption = Annotated[
+    Format, Option("--format", help="How to print the rows. Markdown is for a chat or a wiki.")
+]
 
 
 def open_club(db: Db = "ladder.db", league: LeagueName = None) -> "ladder.Club":
@@ -79,16 +82,17 @@ def _terms(club: "ladder.Club") -> Terms:
         return USUAL_TERMS  # The command has just renamed or removed the league.
 
 
-def _printer(
+def printer(
     output_format: FormatOption = "table",
     everything: Annotated[bool, flag("--all", "Show every row of a long table.")] = False,
 ) -> Printer:
+    markdown.is_wanted.set(output_format == "markdown")
     return Printer(output_format, everything)
 
 
-Club = Annotated["ladder.Club", Shared(open_club)]
-Out = Annotated[Printer, Shared(_printer)]
-Options = Annotated[ActionOptions, options_of(ActionOptions)]
+Club = Annotated["ladder.Club", Shared(open_club, COMMON)]
+Out = Annotated[Printer, Shared(printer, COMMON)]
+Options = Annotated[ActionOptions, options_of(ActionOptions, COMMON)]
 
 
 class ActionRun(NamedTuple):
@@ -109,7 +113,7 @@ def _action_run(options: Options, out: Out) -> ActionRun:
     return ActionRun(options, out)
 
 
-Act = Annotated[ActionRun, Shared(_action_run)]
+Act = Annotated[ActionRun, Shared(_action_run, COMMON)]
 
 
 def source(file: str) -> Source:
@@ -121,4 +125,4 @@ def only_with(needed: str, is_given: bool, **options: object) -> None:
     """Refuse options that would be ignored without another."""
     for name, value in options.items():
         if not is_given and value is not None and value is not False:
-            raise typer.BadParameter(f"--{name.replace('_', '-')} goes with {needed}.")
+            raise UsageError(f"--{name.replace('_', '-')} goes with {needed}.")

@@ -35,4 +35,4 @@ def _given(**values: Any) -> dict[str, Any]:
 
 _PRESET = _parameter("preset", Preset, "A set of rules. Other options override it.")
 vars(_given)["__signature__"] = Signature([_PRESET, *map(_rule, KINDS)])
-Rules = Annotated[RuleOptions, Shared(_given)]
+Rules = Annotated[RuleOptions, Shared(_given, "Rating rules")]

@@ -9,6 +9,7 @@ from typing import Annotated, Any, NamedTuple, TypeVar, get_args
 
 import typer
 
+from ladder.cli.help import Command, Group
 from ladder.cli.output.terminal import say
 from ladder.errors import LadderError
 from ladder.inputs import Field, fields_of
@@ -20,9 +21,14 @@ class Shared(NamedTuple):
     """Marks a parameter whose value `build` makes, from the options that are its own parameters."""
 
     build: Callable[..., Any]
+    heading: str | None = None
+    """What `--help` lists those options under, if not with the command's own."""
 
 
-def options_of(declaration: type) -> Shared:
+COMMON = "Options that most commands take"
+
+
+def options_of(declaration: type, heading: str | None = None) -> Shared:
     """Make an option of each field of a declared input. Their value holds those that are given."""
 
     def given(**values: Any) -> dict[str, Any]:
@@ -31,7 +37,7 @@ def options_of(declaration: type) -> Shared:
         }
 
     vars(given)["__signature__"] = inspect.Signature(list(map(_option, fields_of(declaration))))
-    return Shared(given)
+    return Shared(given, heading)
 
 
 def _option(field: Field) -> inspect.Parameter:
@@ -52,9 +58,11 @@ def _option(field: Field) -> inspect.Parameter:
     )
 
 
-def group(help_text: str, **settings: Any) -> typer.Typer:
+def group(help_text: str, cls: type[Group] = Group, **settings: Any) -> typer.Typer:
     """Return a group of commands. Plain help keeps [words], and starts faster than Rich's."""
-    return typer.Typer(help=help_text, no_args_is_help=True, rich_markup_mode=None, **settings)
+    return typer.Typer(
+        help=help_text, cls=cls, no_args_is_help=True, rich_markup_mode=None, **settings
+    )
 
 
 def subcommands(app: typer.Typer, name: str, help_text: str) -> typer.Typer:
@@ -85,8 +93,15 @@ def command(
         parameters = _spelt_out(function)
         vars(run)["__signature__"] = inspect.Signature(parameters)
         run.__annotations__ = {each.name: each.annotation for each in parameters}
+
+        class WithHeadings(Command):
+            headings = _headings(function)
+
         app.command(
-            name or function.__name__, help=inspect.getdoc(function), context_settings=settings
+            name or function.__name__,
+            cls=WithHeadings,
+            help=inspect.getdoc(function),
+            context_settings=settings,
         )(run)
         return function
 
@@ -107,6 +122,17 @@ def _spelt_out(function: Callable[..., Any]) -> list[inspect.Parameter]:
         else:
             own.append(parameter.replace(kind=parameter.KEYWORD_ONLY))
     return own + shared
+
+
+def _headings(function: Callable[..., Any]) -> dict[str, str]:
+    """Return the heading of each shared option that has one."""
+    marks = filter(None, map(_shared, inspect.signature(function).parameters.values()))
+    return {
+        option.name: mark.heading
+        for mark in marks
+        if mark.heading
+        for option in _spelt_out(mark.build)
+    }
 
 
 def _call(function: Callable[..., Any], values: dict[str, Any]) -> Any:

@@ -57,15 +57,17 @@ class Rules:
 
     # fmt: off
     k: Annotated[float, Number(
-        "How fast ratings move (32).", "K", limits.K, sample=(1, 100),
+        "How fast ratings move: a win over an equal gains half of it. Usually 32.",
+        "K", limits.K, sample=(1, 100),
         says="K is {}.",
     )] = 32.0
     start: Annotated[float, Number(
-        "The rating of a player given none (1500).", "RATING", limits.RATING, sample=(1000, 2000),
+        "The rating of a player given none. Usually 1500.",
+        "RATING", limits.RATING, sample=(1000, 2000),
         says="A player who was given no rating starts at {}.",
     )] = 1500.0
     scale: Annotated[float, Number(
-        "The gap that means odds of 10 to 1 (400).", "GAP", limits.SCALE, sample=(100, 800),
+        "The gap that means odds of 10 to 1. Usually 400.", "GAP", limits.SCALE, sample=(100, 800),
         says="A gap of {} points means odds of 10 to 1.",
     )] = 400.0
     k_until: Annotated[Tiers, KTiers(
@@ -87,36 +89,39 @@ class Rules:
         if_none="A gap counts in full, however large.",
     )] = None
     home_advantage: Annotated[float, Number(
-        "Points for the home side, or White (0).", "POINTS", limits.HOME_ADVANTAGE, sample=(0, 150),
+        "Points for the home side, or White. Usually 0.",
+        "POINTS", limits.HOME_ADVANTAGE, sample=(0, 150),
         says="The home side, or White, is expected to play {} points stronger.",
         if_zero="Playing at home, or with White, makes no difference.",
     )] = 0.0
-    margin: Annotated[Margin, Choice("How the score counts (none).", says=_MARGINS)] = "none"
+    margin: Annotated[Margin, Choice("How the score counts. Usually none.", says=_MARGINS)] = "none"
     regress: Annotated[float, Number(
-        "How far ratings move back at a season's start, as 0.25 or 1/3 (0).", "SHARE",
+        "How far ratings move back at a season's start, as 0.25 or 1/3. Usually 0.", "SHARE",
         limits.FRACTION, sample=(0, 1), typed_as="from 0 to 1, as in 0.25 or 1/3", write=fraction,
         says="When a season starts, ratings move {} of the way back to a set rating.",
         if_zero="A new season leaves ratings as they are.",
     )] = 0.0
     regress_to: Annotated[float | None, Number(
-        Words("Where they move to (the first {}).", Option("start")), "RATING",
+        Words("Where they move to. Usually the first {}.", Option("start")), "RATING",
         limits.RATING, sample=(1000, 2000),
         says="The rating to which they move back is {}.",
         if_none="They move back to the league's first starting rating.",
     )] = None
-    system: Annotated[SystemName, Choice("How to rate results (elo).", says=_SYSTEMS)] = "elo"
+    system: Annotated[SystemName, Choice(
+        "How to rate results. Usually elo.", says=_SYSTEMS,
+    )] = "elo"
     deviation: Annotated[float, Number(
-        "Under Glicko-2, the doubt about a newcomer (350).", "POINTS",
+        "Under Glicko-2, the doubt about a newcomer. Usually 350.", "POINTS",
         limits.Range(1, 10_000), sample=(50, 400),
         says="A newcomer's deviation is {}, and nobody's is more.",
     )] = 350.0
     volatility: Annotated[float, Number(
-        "Under Glicko-2, how fast doubt grows in a week (0.06).", "SIGMA",
+        "Under Glicko-2, how fast doubt grows in a week. Usually 0.06.", "SIGMA",
         limits.Range(0.0001, 10), sample=(0.01, 0.2),
         says="A newcomer's volatility is {} for a week.",
     )] = 0.06
     tau: Annotated[float, Number(
-        "Under Glicko-2, how freely volatility changes (0.5).", "TAU",
+        "Under Glicko-2, how freely volatility changes. Usually 0.5.", "TAU",
         limits.Range(0, 10), sample=(0.1, 1.2),
         says="Volatility changes with a tau of {}.", if_zero="Nobody's volatility changes.",
     )] = 0.5
@@ -127,12 +132,13 @@ class Rules:
         if_none="Leads have no spread set.",
     )] = None
     decay: Annotated[float, Number(
-        "Points lost for each idle week (0).", "POINTS", limits.Range(0, 1000), sample=(0, 20),
+        "Points lost for each idle week. Usually 0.",
+        "POINTS", limits.Range(0, 1000), sample=(0, 20),
         says="An idle player loses {} points a week, down to the first starting rating.",
         if_zero="Being idle costs no points.",
     )] = 0.0
     decay_after: Annotated[float, Number(
-        "Idle days before those weeks begin (28).", "DAYS", limits.DAYS, sample=(0, 60),
+        "Idle days before those weeks begin. Usually 28.", "DAYS", limits.DAYS, sample=(0, 60),
         says="Idle weeks are counted from {} days after a player's last match.", is_whole=True,
     )] = 28.0
     # fmt: on

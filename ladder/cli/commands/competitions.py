@@ -6,6 +6,7 @@ import typer
 from typer import Option
 
 import ladder
+from ladder.cli.help import UsageError
 from ladder.cli.options import Act, Club, On, Out, argument, flag, text
 from ladder.cli.output.printing import Printer
 from ladder.cli.output.tournaments import print_round, print_tournament
@@ -20,7 +21,8 @@ competition = subcommands(app, "competition", "Run a ladder, boxes, divisions, a
 
 Name = Annotated[str, argument("The competition's name.", "NAME")]
 Side = Annotated[str, argument("A player, or a pair as A+B.", "SIDE")]
-Settings = Annotated[CompetitionOptions, options_of(CompetitionOptions)]
+_RULES = "The competition's rules"
+Settings = Annotated[CompetitionOptions, options_of(CompetitionOptions, _RULES)]
 
 
 @command(competition)
@@ -65,7 +67,7 @@ def _is_chess(club: "ladder.Club") -> bool:
 @command(competition, "next")
 def next_in_competition(
     name: Name,
-    settings: Annotated[TournamentOptions, options_of(TournamentOptions)],
+    settings: Annotated[TournamentOptions, options_of(TournamentOptions, _RULES)],
     club: Club,
     act: Act,
     new: Annotated[str | None, argument("A name for the next cycle.", "NEW")] = None,
@@ -111,7 +113,7 @@ def print_competition(
     """Print a competition's table, or draw it."""
     if club.competition_name(name).kind == "challenge":
         if group not in (None, 1):
-            raise typer.BadParameter("A challenge ladder has only --group 1.")
+            raise UsageError("A challenge ladder has only --group 1.")
         _print_positions(club, out, name, as_of, out.enough if top is None else top)
     elif not out.is_table:
         out.report(club.competition_table(name, group=group, as_of=as_of, top=top), ladder.TableRow)

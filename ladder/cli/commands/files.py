@@ -13,6 +13,7 @@ from typer import Argument, Option
 import ladder
 from ladder.cli.commands.tables import By, Group, TableFilters
 from ladder.cli.file_options import Reading
+from ladder.cli.help import UsageError
 from ladder.cli.options import (
     Act,
     AddAlike,
@@ -91,7 +92,7 @@ def import_results(
 ) -> None:
     """Import the results and fixtures in a file, and follow its changes. Safe to repeat."""
     if new is not None and not re.fullmatch(r"[0-9]{1,9}(, ?[0-9]{1,9})*", new):
-        raise typer.BadParameter("--new takes the numbers of lines, as in --new 4,7.")
+        raise UsageError("--new takes the numbers of lines, as in --new 4,7.")
     lines = [int(each) for each in new.split(",")] if new else []
     with progress_bar() as progress:
         imported = club.import_results(
@@ -143,11 +144,11 @@ def export(
         notices = club.export(chosen, output, file_format=file_format, **filters)
     elif file_format == "ics":
         if chosen != "fixtures":
-            raise typer.BadParameter("Only fixtures can be written as a calendar.")
+            raise UsageError("Only fixtures can be written as a calendar.")
         data, _, notices = club.calendar_file(**filters)
         sys.stdout.buffer.write(data)
     elif file_format == "xlsx" and sys.stdout.isatty():
-        raise typer.BadParameter("xlsx needs a file. Name one with -o.")
+        raise UsageError("xlsx needs a file. Name one with -o.")
     else:
         row_type, rows, notices = club.export_rows(chosen, **filters)
         # `> table.csv` is meant for a spreadsheet too. A program at the end of a pipe wants no BOM.
@@ -167,14 +168,14 @@ def _chosen_report(
     filters = {name: value for name, value in given.items() if value is not None}
     chosen: Any = report
     if competition is not None and report not in ("standings", "fixtures"):
-        raise typer.BadParameter(f"--in does not apply to {report}.")
+        raise UsageError(f"--in does not apply to {report}.")
     if competition is not None and report == "standings":
         chosen = "positions" if club.competition_name(competition).kind == "challenge" else "table"
     if chosen == "standings" and (since, until) != (None, None):
         chosen = "grading"
     for name in filters.keys() - _FILTERS[chosen]:
         what = "standings with --since or --until" if chosen == "grading" else chosen
-        raise typer.BadParameter(f"--{name.replace('_', '-')} does not apply to {what}.")
+        raise UsageError(f"--{name.replace('_', '-')} does not apply to {what}.")
     chosen = "points" if filters.pop("by", None) == "points" else chosen
     if chosen == "fixtures":
         filters |= {"side": filters.pop("player", None), "to_play": filters.pop("open", False)}

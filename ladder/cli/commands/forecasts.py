@@ -9,6 +9,7 @@ from typer import Option
 
 import ladder
 from ladder.cli.file_options import Reading
+from ladder.cli.help import UsageError
 from ladder.cli.options import (
     BestOf,
     Club,
@@ -149,8 +150,10 @@ def simulate(
     ] = None,
     runs: Annotated[int, Option(metavar="N", help="How many times to play it out.")] = 10_000,
     seed: Annotated[int, Option(metavar="N", help="The same seed gives the same answer.")] = 0,
-    top: Annotated[int | None, text("The places that count as the top (3).", "N")] = None,
-    bottom: Annotated[int | None, text("The places that count as the bottom (3).", "N")] = None,
+    top: Annotated[int | None, text("The places that count as the top. Usually 3.", "N")] = None,
+    bottom: Annotated[
+        int | None, text("The places that count as the bottom. Usually 3.", "N")
+    ] = None,
     home: HomeOfFile = None,
     since: Annotated[
         str | None, text("Only results from this day on count as fixtures played.", "DAY")
@@ -159,7 +162,7 @@ def simulate(
     """Play the rest of the season, or of a competition, many times."""
     if competition is not None:
         if fixtures is not None:
-            raise typer.BadParameter("A competition has its own fixtures. Give a file or --in.")
+            raise UsageError("A competition has its own fixtures. Give a file or --in.")
         only_with(
             "a season, and not with --in",
             False,

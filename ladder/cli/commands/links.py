@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 import ladder
+from ladder.cli.help import UsageError
 from ladder.cli.options import (
     ActionRun,
     Address,
@@ -16,9 +17,9 @@ from ladder.cli.options import (
     argument,
     flag,
     only_with,
+    printer,
     text,
 )
-from ladder.cli.output.printing import Printer
 from ladder.cli.output.terminal import say
 from ladder.errors import LadderError
 from ladder.files.write.reports import write_whole
@@ -46,7 +47,7 @@ def link(
     list_them: Annotated[bool, flag("--list", "Show who has a link, and their role.")] = False,
     address: Address = None,
     output: Annotated[
-        str | None, text("The sheet's file (ladder-links.html).", "FILE", "--output", "-o")
+        str | None, text("The sheet's file, if not ladder-links.html.", "FILE", "--output", "-o")
     ] = None,
     output_format: FormatOption = "table",
 ) -> None:
@@ -54,7 +55,7 @@ def link(
     from ladder.web.link_sheets import sheet, terminal_code
 
     if (name is not None) + everyone + list_them != 1:
-        raise typer.BadParameter("Give a NAME or --all or --list, and only one of them.")
+        raise UsageError("Give a NAME or --all or --list, and only one of them.")
     only_with("a NAME or --all", not list_them, revoke=revoke)
     only_with("an organiser's NAME", bool(name) and organiser is not False, not_playing=not_playing)
     only_with("--all", everyone and not revoke, output=output)
@@ -65,7 +66,7 @@ def link(
         no_organiser=organiser is False,
         address=address,
     )
-    act = ActionRun(options, Printer(output_format))
+    act = ActionRun(options, printer(output_format))
     if list_them:
         act.out.report(club.link_holders(), ladder.HolderRow)
         return
@@ -92,7 +93,8 @@ def link(
     if not act.out.is_table:
         act.out.report(rows, ladder.LinkRow)
     elif rows and not path:
-        print(f"\n{rows[0].link}\n\n{terminal_code(rows[0].link)}")
+        link = rows[0].link
+        print(f"<{link}>" if output_format == "markdown" else f"\n{link}\n\n{terminal_code(link)}")
         can = "run the club" if rows[0].organiser else "enter results"
         say(f"It is shown only this once. Whoever has it can {can} in their name.")
     act.out.closing(receipt, dry_run=act.dry_run)

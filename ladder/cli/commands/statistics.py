@@ -27,7 +27,7 @@ def tune(
     system: Annotated[
         SystemChoice | None,
         typer.Option(
-            help="The rating system to search, or all to compare them (the league's own)."
+            help="The rating system to search, if not the league's own. all compares them."
         ),
     ] = None,
     until: Annotated[str | None, text("Hide the matches from this day on.", "DAY")] = None,

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 from typer import Option
 
+from ladder.cli.help import UsageError
 from ladder.cli.options import Address, Club, Db, LeagueName, argument, flag, open_club, text
 from ladder.cli.output.terminal import progress_bar, say, show
 from ladder.cli.wiring import command
@@ -53,7 +54,7 @@ def serve(
     from ladder.web.first_run import PATH, FirstRun
 
     if backups and no_backups:
-        raise typer.BadParameter("Give --backups or --no-backups, and not both.")
+        raise UsageError("Give --backups or --no-backups, and not both.")
     address = clean_address(address) if address else None
     jobs: list[Job] = []
 

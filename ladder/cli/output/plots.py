@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
+from ladder.cli.output import markdown
 from ladder.cli.output.terminal import show, width
 
 _HEIGHT = 10
@@ -26,10 +27,17 @@ def plot(values: Sequence[float], first: str, last: str, decimals: int = 0) -> N
         for level in range(min(start, end), max(start, end)):
             grid[level][at] = "│"
         grid[start][at], grid[end][at] = "──" if start == end else "╯╭" if end > start else "╮╰"
-    for label, row in zip(reversed(labels), reversed(grid), strict=True):
-        show(f"{label:>{margin}} ┤{''.join(row)}".rstrip())
+    lines = [
+        f"{label:>{margin}} ┤{''.join(row)}".rstrip()
+        for label, row in zip(reversed(labels), reversed(grid), strict=True)
+    ]
     gap = max(1, len(levels) - 1 - len(first) - len(last))
-    show(f"{'':{margin + 2}}{first}{'':{gap}}{last}", "dim")
+    ends = f"{'':{margin + 2}}{first}{'':{gap}}{last}"
+    if markdown.is_wanted.get():
+        print(markdown.picture([*lines, ends]))
+    else:
+        show("\n".join(lines))
+        show(ends, "dim")
 
 
 def _fitted(values: Sequence[float], room: int) -> list[float]:

@@ -1,4 +1,4 @@
-"""One renderer for every report and every receipt: as a table, CSV or JSON."""
+"""One renderer for every report and every receipt: as a table, Markdown, CSV or JSON."""
 
 import io
 import sys
@@ -17,7 +17,7 @@ from ladder.text import counted
 if TYPE_CHECKING:
     from ladder.club.core.action import Move, Receipt
 
-Format = Literal["table", "csv", "json"]
+Format = Literal["table", "markdown", "csv", "json"]
 SCREENFUL = 50
 
 
@@ -30,14 +30,14 @@ class Printer:
 
     @property
     def is_table(self) -> bool:
-        return self.format == "table"
+        """Whether the output is for people, and so has headings and notes."""
+        return self.format in ("table", "markdown")
 
     @property
     def enough(self) -> int | None:
         """How many rows to fetch: one more than fits, to tell that there are more."""
-        return (
-            SCREENFUL + 1 if self.is_table and sys.stdout.isatty() and not self.everything else None
-        )
+        is_on_screen = self.format == "table" and sys.stdout.isatty()
+        return SCREENFUL + 1 if is_on_screen and not self.everything else None
 
     def report(
         self,

@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from itertools import zip_longest
 from typing import Any
 
+from ladder.cli.output import markdown
 from ladder.cli.output.terminal import has_colour, styled, width
 from ladder.columns import Column, Hide, Kind, in_terms
 from ladder.terms import Terms
@@ -50,6 +51,9 @@ def print_table(
     columns = in_terms(terms or league_terms.get()(), columns, rows)
     filled = [_filled(column, rows) for column in columns if Hide.TERMINAL not in column.hide]
     shown = [each for each in filled if any(each.cells)]
+    if markdown.is_wanted.get():
+        _print_markdown(shown, lines or {})
+        return
     for each in shown[::-1]:
         if Hide.NARROW_TERMINAL in each.column.hide and _excess(shown) > 0:
             shown.remove(each)
@@ -67,6 +71,21 @@ def print_table(
         parts = [_wrapped(cell, each.width) for cell, each in zip(row, shown, strict=True)]
         for cells in zip_longest(*parts, fillvalue=""):
             print(_line(cells, shown, colour))
+
+
+def _print_markdown(shown: list[_Filled], lines: Mapping[int | None, str]) -> None:
+    """The columns line up, so the table also reads well in a chat that draws none."""
+    columns = []
+    for each in shown:
+        texts = [markdown.escaped(text.replace("\n", " ")) for text in (each.heading, *each.cells)]
+        size, is_right = max(2, *map(text_width, texts)), each.column.kind in _RIGHT
+        heading, *cells = (_padded(text, size - text_width(text), is_right) for text in texts)
+        columns.append([heading, "-" * (size - 1) + (":" if is_right else "-"), *cells])
+    for above, row in enumerate(zip(*columns, strict=True), -2):
+        if above in lines:
+            print(markdown.table_row(["", f"*{lines[above]}*"]))
+        print(markdown.table_row(row))
+    print()
 
 
 def _filled(column: Column, rows: Sequence[Any]) -> _Filled:
@@ -131,10 +150,14 @@ def _wrapped(cell: str, size: int) -> list[str]:
 def _line(cells: Sequence[str], shown: list[_Filled], colour: bool) -> str:
     parts = []
     for cell, each in zip(cells, shown, strict=True):
-        kind, padding = each.column.kind, " " * (each.width - text_width(cell))
+        kind = each.column.kind
         text = _painted(cell, kind) if colour else cell
-        parts.append(padding + text if kind in _RIGHT else text + padding)
+        parts.append(_padded(text, each.width - text_width(cell), kind in _RIGHT))
     return _GAP.join(parts).rstrip()
+
+
+def _padded(text: str, spaces: int, is_right: bool) -> str:
+    return " " * spaces + text if is_right else text + " " * spaces
 
 
 def _painted(text: str, kind: Kind) -> str:

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TextIO
 
+from ladder.cli.output import markdown
 from ladder.text import printable, without_password
 
 _CODES = {"bold": 1, "dim": 2, "red": 31, "green": 32}
@@ -32,6 +33,10 @@ def styled(text: str, style: str | None) -> str:
 
 def show(text: str = "", style: str | None = None) -> None:
     """Print a line of the answer, on standard output."""
+    if markdown.is_wanted.get():
+        for line in filter(str.strip, text.split("\n")):
+            print(markdown.paragraph(printable(line), is_bold=style == "bold"))
+        return
     for line in _lines(text, sys.stdout):
         print(styled(line, style if has_colour() else None))
 

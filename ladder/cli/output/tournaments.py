@@ -5,6 +5,7 @@ from string import ascii_uppercase
 from typing import TYPE_CHECKING
 
 import ladder
+from ladder.cli.output import markdown
 from ladder.cli.output.brackets import bracket_lines
 from ladder.cli.output.tables import print_table, text_width
 from ladder.cli.output.terminal import show, width
@@ -64,7 +65,7 @@ def _cell(cells: Sequence["Cell"]) -> str:
 
 def _print_bracket(overview: "TournamentOverview", bracket: "Bracket") -> None:
     lines = bracket_lines(bracket)
-    if max(map(text_width, lines)) >= width():
+    if markdown.is_wanted.get() or max(map(text_width, lines)) >= width():
         for each in overview.rounds:
             print_round(each)
         return

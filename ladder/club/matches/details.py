@@ -17,7 +17,9 @@ class MatchDetails(TypedDict, total=False):
     draw: Annotated[bool, Described("The sides drew.")]
     on: Annotated[
         When | None,
-        Described('When it was played: 2026-03-01, "2026-03-01 19:30" or yesterday.', "WHEN"),
+        Described(
+            'When it was played: 2026-03-01, "2026-03-01 19:30", yesterday or monday.', "WHEN"
+        ),
     ]
     home: Annotated[
         str | None, Described("Who is at home, or has White.", "NAME", aliases=("white",))
@@ -25,7 +27,9 @@ class MatchDetails(TypedDict, total=False):
     neutral: Annotated[bool, Described("Nobody was at home, or the colours are not known.")]
     weight: Annotated[
         float | None,
-        Described("How much it counts (1). At 0 no rating moves.", "W", who="organiser"),
+        Described(
+            "How much it counts, which is usually 1. At 0 no rating moves.", "W", who="organiser"
+        ),
     ]
     note: Annotated[str | None, Described("A note to keep with the match.")]
     competition: Annotated[

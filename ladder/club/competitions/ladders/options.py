@@ -15,20 +15,26 @@ from ladder.text import counted, quoted
 
 class LadderOptions(TypedDict, total=False):
     reach: Annotated[
-        int | None, Described("How many places up one may challenge (4); 0 for any.", "N")
+        int | None, Described("How many places up one may challenge. Usually 4, and 0 is any.", "N")
     ]
     movement: Annotated[
-        Movement | None, Described("A winner takes the loser's place (leapfrog), or they swap.")
+        Movement | None,
+        Described("Usually leapfrog: a winner takes the loser's place. Or the two swap."),
     ]
-    reply_days: Annotated[int | None, Described("Days to accept a challenge (5).", "DAYS")]
-    play_days: Annotated[int | None, Described("Days to play it, from its issue (14).", "DAYS")]
+    reply_days: Annotated[int | None, Described("Days to accept a challenge. Usually 5.", "DAYS")]
+    play_days: Annotated[
+        int | None, Described("Days to play a challenge, from its issue. Usually 14.", "DAYS")
+    ]
     rematch_days: Annotated[
-        int | None, Described("Days before the same two may meet again (7).", "DAYS")
+        int | None, Described("Days before the same two may meet again. Usually 7.", "DAYS")
     ]
     idle_days: Annotated[
-        int | None, Described("Days without a match before a side drops; 0 for never (0).", "DAYS")
+        int | None,
+        Described("Days without a match before a side drops. Usually 0, for never.", "DAYS"),
     ]
-    idle_drop: Annotated[int | None, Described("How many places an idle side drops (2).", "N")]
+    idle_drop: Annotated[
+        int | None, Described("How many places an idle side drops. Usually 2.", "N")
+    ]
 
 
 _RANGES = {

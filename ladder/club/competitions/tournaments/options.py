@@ -22,20 +22,22 @@ _Points = float | None
 
 
 class TournamentOptions(TypedDict, total=False):
-    group_size: Annotated[int | None, Described("The most in one box (5).", "N")]
-    groups: Annotated[int | None, Described("How many divisions (1).", "N")]
-    meetings: Annotated[int | None, Described("How often each pair meets (1).", "N")]
+    group_size: Annotated[int | None, Described("The most in one box. Usually 5.", "N")]
+    groups: Annotated[int | None, Described("How many divisions. Usually 1.", "N")]
+    meetings: Annotated[int | None, Described("How often each pair meets. Usually 1.", "N")]
     every: Annotated[int | None, Described("Date the rounds this many days apart.", "DAYS")]
-    ends: Annotated[When | None, Described("The last day to play (in boxes, 28 days on).", "DAY")]
-    up: Annotated[int | None, Described("How many go up from each group (2).", "N")]
-    down: Annotated[int | None, Described("How many go down from each group (2).", "N")]
+    ends: Annotated[
+        When | None, Described("The last day to play. In boxes it is usually 28 days on.", "DAY")
+    ]
+    up: Annotated[int | None, Described("How many go up from each group. Usually 2.", "N")]
+    down: Annotated[int | None, Described("How many go down from each group. Usually 2.", "N")]
     third_place: Annotated[bool | None, Described("Play a tie for third place in a knockout.")]
     rounds: Annotated[int | None, Described("The rounds of a Swiss.", "N")]
     win_points: Annotated[_Points, Described("Points for a win.", "POINTS")]
     draw_points: Annotated[_Points, Described("Points for a draw.", "POINTS")]
     loss_points: Annotated[_Points, Described("Points for a loss.", "POINTS")]
     game_points: Annotated[_Points, Described("Points for each game or set won.", "POINTS")]
-    best_of: Annotated[int | None, Described("The most games in a match (5).", "N")]
+    best_of: Annotated[int | None, Described("The most games in a match. Usually 5.", "N")]
     walkover_points: Annotated[_Points, Described("Points for a win by walkover.", "POINTS")]
     bye_points: Annotated[_Points, Described("Points for a bye in a Swiss.", "POINTS")]
     score_points: Annotated[
@@ -84,7 +86,7 @@ def stored_options(view: "View", given: Mapping[str, Any]) -> dict[str, Any]:
     from ladder.club.core.dates import parse_day
 
     readers: dict[str, Callable[[Any], Any]] = {
-        "ends": lambda day: parse_day(view, day).isoformat(),
+        "ends": lambda day: parse_day(view, day, "ahead").isoformat(),
         "third_place": bool,
         "score_points": _score_points,
         "place_points": _place_points,

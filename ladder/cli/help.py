@@ -1,0 +1,84 @@
+"""What `--help` and a usage error say, where Typer's own words are a programmer's."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any, ClassVar
+
+import typer
+from typer.core import TyperCommand, TyperGroup
+
+from ladder.text import listed, quoted
+
+# By the type of Pydantic's error.
+_FAULTS = {
+    "int_parsing": "is not a whole number",
+    "int_parsing_size": "is too large",
+    "float_parsing": "is not a number. Write it as in 24 or 0.5",
+    "greater_than_equal": "is less than {ge}",
+    "less_than_equal": "is more than {le}",
+}
+
+
+class UsageError(typer.BadParameter):
+    """Options that do not go together, or one that is missing. No value is invalid."""
+
+    def format_message(self) -> str:
+        return self.message
+
+
+class Command(TyperCommand):
+    """Lists a command's own options first, and each group that it shares under a heading."""
+
+    headings: ClassVar[Mapping[str, str]] = {}
+    """By the name of a parameter."""
+
+    def format_options(self, ctx: Any, formatter: Any) -> None:
+        sections: dict[str, list[tuple[str, str]]] = {"Arguments": [], "Options": []}
+        for each in self.get_params(ctx):
+            if not (record := each.get_help_record(ctx)):
+                continue
+            if each.param_type_name == "argument":
+                sections["Arguments"].append((each.metavar or record[0], record[1]))
+            else:
+                heading = self.headings.get(each.name or "", "Options")
+                sections.setdefault(heading, []).append(record)
+        _write_sections(formatter, sections)
+
+
+class Group(TyperGroup):
+    """Lists its commands with their whole first sentence, under headings if it has any."""
+
+    def sections(self) -> Mapping[str, Iterable[str]]:
+        """Return the names of the commands under each heading."""
+        return {"Commands": self.commands}
+
+    def format_commands(self, ctx: Any, formatter: Any) -> None:
+        said = {name: each.get_short_help_str(limit=200) for name, each in self.commands.items()}
+        sections = {
+            heading: [(name, said[name]) for name in names]
+            for heading, names in self.sections().items()
+        }
+        _write_sections(formatter, sections)
+
+
+def _write_sections(formatter: Any, sections: Mapping[str, list[tuple[str, str]]]) -> None:
+    for heading, rows in sections.items():
+        if rows:
+            with formatter.section(heading):
+                formatter.write_dl(rows)
+
+
+def in_plain_words(error: typer.TyperException) -> str:
+    """Return a usage error's message. One about a value says what was typed, and what is wrong."""
+    if not (isinstance(error, typer.BadParameter) and error.param and error.__cause__):
+        return error.message
+    from pydantic import ValidationError
+
+    if not isinstance(error.__cause__, ValidationError):
+        return error.message
+    fault = error.__cause__.errors()[0]
+    typed = quoted(str(fault["input"]))
+    if choices := error.param.type_descriptor.choices:
+        return f"{typed} is not {listed(map(str, choices), 'or')}."
+    if words := _FAULTS.get(fault["type"]):
+        return f"{typed} {words.format_map(fault.get('ctx', {}))}."
+    return error.message

@@ -1,0 +1,38 @@
+"""Output as Markdown, for pasting into a chat or a wiki. Users' text stays text there too."""
+
+import re
+from collections.abc import Iterable, Sequence
+from contextvars import ContextVar
+
+is_wanted = ContextVar("is_markdown_wanted", default=False)
+"""Whether the running command was given `--format markdown`."""
+
+_MARKUP = re.compile(
+    r"[\\`*_~\[\]<>|$]"  # Emphasis, code, links, HTML, cells and formulas.
+    r"|&(?=[#\w])|:(?=[^\s\d]|\d+:)"  # Entities, addresses and :emoji:, but not 19:30.
+    r"|(?<=www)\.",
+    re.IGNORECASE,
+)
+_OPENS_A_BLOCK = re.compile(r"^(\d+(?=[.)])|(?=[-+#=]))")
+
+
+def escaped(text: str) -> str:
+    """Return text that Markdown shows as it is, and that mentions nobody."""
+    # A backslash does not stop a mention in every chat, but a space of no width does.
+    return _MARKUP.sub(r"\\\g<0>", text).replace("@", "@\u200b")
+
+
+def paragraph(line: str, is_bold: bool) -> str:
+    """Write a line so that the next one does not run into it."""
+    text = _OPENS_A_BLOCK.sub(r"\1\\", escaped(line.strip()))
+    return f"**{text}**\n" if is_bold else f"{text}\n"
+
+
+def table_row(cells: Iterable[str]) -> str:
+    """Join cells that are escaped already."""
+    return f"| {' | '.join(cells)} |"
+
+
+def picture(lines: Sequence[str]) -> str:
+    """Keep lines as they are drawn. They must hold no users' text."""
+    return "\n".join(["```", *lines, "```\n"])
