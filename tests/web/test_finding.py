@@ -198,3 +198,10 @@ def test_the_style_sheet_knows_every_width_that_a_table_may_ask_for():
     sheet = (resources.files("ladder.web") / "static/fitting.css").read_text()
     found = re.findall(r"width < (\d+)rem\) { tr > \.needs-\1 .* \.wraps-\1 ", sheet)
     assert tuple(map(int, found)) == STEPS
+
+
+def test_scores_of_rivals_are_one_link_away(club, phone):
+    club.record("D", *(f"Rival {at}" for at in range(70)), add=True)
+    assert phone().text("/player?name=D").count("vs=Rival") == 15
+    address = open_page(phone(), "/player?name=D").links["55 more rivals"]
+    assert phone().text(address.removesuffix("#rivals")).count("vs=Rival") == 70

@@ -27,7 +27,8 @@ def test_the_chart_has_a_band_within_its_frame_where_there_is_a_deviation(glicko
 
 
 def test_a_page_says_why_a_rating_is_below_the_end_of_its_chart(glicko2, phone):
-    assert "Idle weeks have since taken 110 off" in phone().text("/player?name=A")
+    _, _, below_the_chart = phone().text("/player?name=A").partition("</figure>")
+    assert "Idle weeks have since taken 110 off" in below_the_chart
     assert "Idle weeks have since" not in phone().text("/player?name=B")
 
 

@@ -89,7 +89,7 @@ def players() -> str:
 
 @blueprint.get("/player")
 @allow("reader")
-@takes("name", "vs", "page")
+@takes("name", "vs", "rivals", "page")
 def player() -> ResponseReturnValue:
     club = visit().club
     typed = {key: name for key in ("name", "vs") if (name := asked(key))}
@@ -112,6 +112,7 @@ def player() -> ResponseReturnValue:
         leagues=club.leagues_of(name) if visit().about.leagues[1:] else [],
         names=_everyone(),
         rival=rival,
+        all_rivals=asked("rivals") == "all",
         rival_history=club.history(rival) if rival else [],
     )
 
