@@ -23,10 +23,10 @@ def fill(db, revision, name=None):
         database.path.touch()
     with database.writing() as connection:
         migrate(connection, revision)
-        metadata = MetaData()
-        metadata.reflect(connection)
+        built = MetaData()
+        built.reflect(connection)
         for name, (columns, *rows) in tables.items():
-            table = metadata.tables[name]
+            table = built.tables[name]
             times = {column.name for column in table.c if isinstance(column.type, DateTime)}
             for row in rows:
                 values = dict(zip(columns, row, strict=True))
