@@ -3,8 +3,6 @@
 import json
 import os
 import shlex
-import uuid
-from contextlib import contextmanager
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
@@ -14,6 +12,7 @@ from typer.testing import CliRunner
 
 from ladder import Club
 from ladder.cli.app import build_app
+from tests import postgres_server
 
 settings.register_profile(
     "seeded",
@@ -23,8 +22,6 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
-
-POSTGRES = os.environ.get("LADDER_TEST_POSTGRES")
 
 
 @pytest.fixture(autouse=True)
@@ -37,27 +34,16 @@ def _isolated(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
-@contextmanager
-def _postgres_database():
-    import psycopg
-
-    name = f"ladder_{uuid.uuid4().hex}"
-    with psycopg.connect(f"{POSTGRES}/postgres", autocommit=True) as server:
-        server.execute(f"CREATE DATABASE {name}")
-        yield f"{POSTGRES}/{name}"
-        server.execute(f"DROP DATABASE {name} WITH (FORCE)")
-
-
 @pytest.fixture
 def postgres():
     """The URL of an empty database."""
-    if not POSTGRES:
+    if not postgres_server.URL:
         pytest.skip("LADDER_TEST_POSTGRES does not name a server")
-    with _postgres_database() as url:
+    with postgres_server.database() as url:
         yield url
 
 
-@pytest.fixture(params=["sqlite", "postgres"] if POSTGRES else ["sqlite"])
+@pytest.fixture(params=["sqlite", "postgres"] if postgres_server.URL else ["sqlite"])
 def db(request, tmp_path):
     """A place for a club, on each engine."""
     if request.param == "postgres":

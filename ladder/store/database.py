@@ -2,11 +2,12 @@
 
 import os
 import sqlite3
+import threading
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
-from sqlalchemy import Connection, Engine, NullPool, Pool, QueuePool, create_engine
+from sqlalchemy import Connection, Engine, NullPool, create_engine
 from sqlalchemy.exc import DBAPIError, ProgrammingError
 
 from ladder.errors import StorageError
@@ -22,6 +23,18 @@ OLDEST_SQLITE = (3, 32)
 # Taken only as needed. SQLite's default of 2 MB doubles the time of a large import.
 _READ_CACHE_KB, _WRITE_CACHE_KB = 64 * 1024, 256 * 1024
 _CLUB_LOCK = int.from_bytes(b"ladder")
+
+
+class _Kept(threading.local):
+    """The connections that a thread keeps between its reports. None is in a transaction."""
+
+    def __init__(self) -> None:
+        self.users = 0
+        self.idle: list[Connection] = []
+
+    def close(self) -> None:
+        while self.idle:
+            self.idle.pop().close()
 
 
 class Database:
@@ -43,13 +56,14 @@ class Database:
         place = location.locate(target)
         self.label = label or location.label(place)
         self.path = place if isinstance(place, Path) else None
+        self._kept = _Kept()
         self._wait = _WAIT.check("wait", wait)
         self._engine = self._file(place, read_only) if isinstance(place, Path) else _server(place)
 
     @contextmanager
     def reading(self) -> Iterator[Connection]:
         """Read from one consistent state. Keep it short: on SQLite, it holds up a commit."""
-        with self._connected() as connection:
+        with self._connected(may_keep=True) as connection:
             if self.path:
                 connection.exec_driver_sql(f"PRAGMA cache_size = -{_READ_CACHE_KB}")
                 connection.exec_driver_sql("BEGIN")
@@ -83,15 +97,14 @@ class Database:
 
     @contextmanager
     def kept_open(self) -> Iterator[None]:
-        """Let one thread's many short transactions on a file share a connection, and its caches."""
-        usual = self._engine
-        if self.path:
-            self._engine = self._file(self.path, read_only=True, pool=QueuePool)
+        """Let this thread's reports share a connection. Opening one costs more than most do."""
+        self._kept.users += 1
         try:
             yield
         finally:
-            self._engine.dispose()
-            self._engine = usual
+            self._kept.users -= 1
+            if not self._kept.users:
+                self._kept.close()
 
     @contextmanager
     def explaining(self) -> Iterator[None]:
@@ -109,15 +122,25 @@ class Database:
             raise DamagedError(self.label, "malformed database schema") from None
 
     @contextmanager
-    def _connected(self) -> Iterator[Connection]:
-        with self.explaining(), self._engine.connect() as connection:
+    def _connected(self, may_keep: bool = False) -> Iterator[Connection]:
+        kept = self._kept
+        with self.explaining(), ExitStack() as closing:
+            if not may_keep:
+                kept.close()  # A writer may wait long, and should hold one connection meanwhile.
+            connection = closing.enter_context(
+                kept.idle.pop() if kept.idle else self._engine.connect()
+            )
             try:
                 yield connection
             finally:
                 if not connection.invalidated:
                     close_streams(connection)
+            if may_keep and kept.users:
+                connection.rollback()
+                kept.idle.append(connection)
+                closing.pop_all()
 
-    def _file(self, path: Path, read_only: bool, pool: type[Pool] = NullPool) -> Engine:
+    def _file(self, path: Path, read_only: bool) -> Engine:
         if sqlite3.sqlite_version_info < OLDEST_SQLITE:
             raise StorageError(
                 f"This Python has SQLite {sqlite3.sqlite_version}, and ladder needs "
@@ -131,7 +154,7 @@ class Database:
         def connect() -> sqlite3.Connection:
             return sqlite3.connect(uri, uri=True, timeout=self._wait, isolation_level=None)
 
-        return create_engine("sqlite://", creator=connect, poolclass=pool)
+        return create_engine("sqlite://", creator=connect, poolclass=NullPool)
 
 
 def _server(server: location.Server) -> Engine:

@@ -40,7 +40,8 @@ from ladder.web.routes import (
 from ladder.web.throttle import Throttle
 from ladder.web.wording import for_api
 
-_THREADS = 16
+# A result holds its thread while it waits for an import to end, and pages need others meanwhile.
+_THREADS = 64
 _STATUS = {NotFoundError: 404, NotAllowedError: 403, StaleError: 409, StorageError: 503}
 # Python takes these from the system, and Windows may say text/plain, which `nosniff` then blocks.
 _STATIC_TYPES = {".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
@@ -84,6 +85,7 @@ def create_app(club: Club, hosts: Iterable[str] = (), backups: DatedBackups | No
     app.register_error_handler(LadderError, _refused)
     app.register_error_handler(HTTPException, _failed)
     app.after_request(_redirect_by_path)
+    app.wsgi_app = club.database.kept_open()(app.wsgi_app)  # type: ignore[method-assign]
     return app
 
 

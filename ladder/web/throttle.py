@@ -22,7 +22,7 @@ class Throttle:
     """Lets long jobs through one at a time, and rests between them once they come thick and fast.
 
     A job waits for its turn, so whoever asks for one thing after another is never refused. Only a
-    few may wait, so half the threads stay free for pages and results.
+    few may wait, so most threads stay free for pages and results.
     """
 
     def __init__(

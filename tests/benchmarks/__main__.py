@@ -5,266 +5,20 @@ docs/performance.md gives the method and the latest table. It needs a Unix, for 
 
 import argparse
 import compileall
-import csv
-import json
-import os
-import platform
-import resource
-import subprocess
-import sys
 import tempfile
-import time
-from collections import defaultdict
-from concurrent.futures import ProcessPoolExecutor
-from contextlib import ExitStack
-from multiprocessing import get_context
 from pathlib import Path
-from random import Random
-from statistics import median
 
 import ladder
-from tests.benchmarks import web
+from tests import postgres_server
 from tests.benchmarks.leagues import write_league
-
-SMALL, MEDIUM, LARGE = 1000, 100_000, 1_000_000
-LADDER = [sys.executable, "-m", "ladder"]
-START_UP = [sys.executable, "-c", "import typer, sqlalchemy.orm"]
-PEER = [sys.executable, str(Path(__file__).with_name("peer.py"))]
-QUICK = ("record", "standings --top 20", "history PLAYER")
-BULK = ("import", "replay --apply", "verify", "export history")
-GLICKO2 = "replay --system glicko2"
-AGAIN = "import again, undated and re-sorted"
-CHALLENGES = 20_000
-ON_A_LADDER = ("standings --in", "record for a challenge")
-SEASON_TABLE = "standings --in a round robin"
-SWISS_ROUND, SWISS_PLAYERS = "competition next in a Swiss", 200
-PAGES = {"standings page": "/", "player page": "/player?name=Player+1"}
-POINTS, PREDICT = "standings --by points --top 50", "predict"
-CONNECTED, PHONES = "standings page with connections open", 300
-SITES, SITE_IMPORT, FOOTBALL = (5000, 50_000), "its import", "football"
-
-# The work and its size, the yardstick and its size, and the ratio to reach.
-TARGETS = [
-    *((work, None, "start-up", None, 0.6) for work in ("--help", "calc")),
-    *((work, LARGE, "start-up", None, 1.3) for work in QUICK),
-    *((work, LARGE, work, SMALL, 1.2) for work in QUICK),
-    ("match void", LARGE, "start-up", None, 1.5),
-    ("replay --k 16", MEDIUM, "peer", MEDIUM, 1.0),
-    ("replay --k 16", LARGE, "peer", LARGE, 2.5),
-    *((GLICKO2, size, "replay --k 16", size, 4) for size in (MEDIUM, LARGE)),
-    ("import", MEDIUM, "peer", MEDIUM, 3),
-    *((work, LARGE, "peer", LARGE, 12) for work in BULK),
-    (AGAIN, MEDIUM, AGAIN, MEDIUM // 10, 10),
-    *((page, LARGE, page, SMALL, 1.5) for page in PAGES),
-    *((work, CHALLENGES, "start-up", None, 2) for work in ON_A_LADDER),
-    (SEASON_TABLE, LARGE, "start-up", None, 1.5),
-    (SWISS_ROUND, SWISS_PLAYERS, "start-up", None, 10),
-    *((work, LARGE, "start-up", None, 2) for work in (POINTS, PREDICT)),
-    (CONNECTED, PHONES, CONNECTED, 1, 1.5),
-    ("publish", SITES[1], "publish", SITES[0], 10),
-    *(("publish", club, SITE_IMPORT, club, 12) for club in (SITES[1], FOOTBALL)),
-]
-
-
-def apart(function, *arguments):
-    """Do work in another process. A child's peak memory would count what this one had grown to."""
-    with ProcessPoolExecutor(1, get_context("fork")) as pool:
-        return pool.submit(function, *arguments).result()
-
-
-def _write_ladder(path, size):
-    from tests.benchmarks.ladders import write_ladder
-
-    return write_ladder(path, size)
-
-
-def _in_tournaments(function, *arguments):
-    from tests.benchmarks import tournaments
-
-    return getattr(tournaments, function)(*arguments)
-
-
-def _write_undated(path, size, is_shuffled):
-    write_league(path, size)
-    header, *rows = (line.partition(",")[2] for line in path.read_text().splitlines())
-    rows = Random(size).sample(rows, size * 99 // 100) if is_shuffled else rows
-    path.write_text("\n".join([header, *rows]))
-
-
-class Bench:
-    def __init__(self, folder):
-        self.folder = folder
-        self.seconds = defaultdict(list)
-        self.megabytes = defaultdict(float)
-
-    def run(self, command, work=None, size=None):
-        """Run a process to its end, note its time and peak memory, and return what it printed."""
-        with tempfile.TemporaryFile("w+") as out, tempfile.TemporaryFile("w+") as err:
-            start = time.perf_counter()
-            process = subprocess.Popen(command, stdout=out, stderr=err, cwd=self.folder)
-            _, status, usage = os.wait4(process.pid, 0)
-            elapsed = time.perf_counter() - start
-            process.returncode = os.waitstatus_to_exitcode(status)
-            out.seek(0), err.seek(0)
-            if process.returncode:
-                sys.exit(f"{command} failed:\n{err.read()}")
-            self.seconds[work, size].append(elapsed)
-            peak = usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
-            self.megabytes[work, size] = max(self.megabytes[work, size], peak)
-            return out.read()
-
-    def ladder(self, size, *arguments, work=None):
-        return self.run([*LADDER, *arguments, "--db", f"{size}.db"], work, size)
-
-    def bulk_round(self, size):
-        (self.folder / f"{size}.db").unlink(missing_ok=True)
-        self.ladder(size, "init")
-        self.ladder(size, "import", f"{size}.csv", work="import")
-        theirs = self.run([*PEER, f"{size}.csv"], "peer", size)
-        ours = {
-            row["player"]: row["rating"]
-            for row in json.loads(self.ladder(size, "standings", "--format", "json"))
-        }
-        theirs = {name: float(rating) for name, rating in csv.reader(theirs.splitlines())}
-        if ours.keys() != theirs.keys() or any(
-            abs(ours[name] - theirs[name]) > 1e-6 for name in ours
-        ):
-            sys.exit(f"At {size:,} matches, the peer's ratings differ from ours.")
-        self.ladder(size, "replay", "--k", "16", work="replay --k 16")
-        self.ladder(size, *GLICKO2.split(), work=GLICKO2)
-        self.run([*PEER, f"{size}.csv"], "peer", size)
-        self.ladder(size, "replay", "--k", "16", "--apply", work="replay --apply")
-        self.ladder(size, "verify", work="verify")
-        self.ladder(size, "export", "history", "-o", "history.csv", work="export history")
-
-    def import_again(self, size):
-        """Import a sheet without its dates, and then shuffled, with one row in a hundred gone."""
-        (self.folder / "sheet.db").unlink(missing_ok=True)
-        self.ladder("sheet", "init")
-        for work, options in ((None, []), (AGAIN, ["--keep"])):
-            apart(_write_undated, self.folder / "sheet.csv", size, bool(work))
-            self.run([*LADDER, "import", "sheet.csv", "--db", "sheet.db", *options], work, size)
-
-    def quick_round(self, sizes, turn):
-        self.run([*LADDER, "--help"], "--help")
-        self.run([*LADDER, "calc", "1600", "1500"], "calc")
-        for size in sizes:
-            self.run(START_UP, "start-up")
-            self.ladder(size, "record", "Player 1", "Player 2", work="record")
-            self.ladder(size, "standings", "--top", "20", work="standings --top 20")
-            self.ladder(size, "history", "Player 1", work="history PLAYER")
-            self.ladder(size, *POINTS.split(), work=POINTS)
-            self.ladder(size, "predict", "Player 1", "Player 3", work=PREDICT)
-            self.ladder(size, "match", "void", str(size - 50 - turn), work="match void")
-
-    def challenge_ladder(self, size, rounds):
-        """Show a long ladder's table, and enter the results of its open challenges."""
-        unplayed = apart(_write_ladder, self.folder / "ladder.db", size)
-        table, result = ON_A_LADDER
-        for number, sides in list(unplayed.items())[:rounds]:
-            self.run(START_UP, "start-up")
-            self.run([*LADDER, "standings", "--in", "Ladder", "--db", "ladder.db"], table, size)
-            self.run([*LADDER, "record", *sides, "--db", "ladder.db"], result, size)
-            played = number
-        rows = self.ladder("ladder", "challenge", "list", "--format", "csv").splitlines()
-        if len(rows) != size + 1 or ",played," not in rows[played]:
-            sys.exit("A result did not fill its challenge.")
-        self.ladder("ladder", "verify")
-
-    def season_table(self, sizes, rounds):
-        """Add a finished season to each league, and show its table."""
-        for size in sizes:
-            apart(_in_tournaments, "write_season", self.folder / f"{size}.db")
-        for _ in range(rounds):
-            for size in sizes:
-                self.run(START_UP, "start-up")
-                self.ladder(size, "standings", "--in", "Season", work=SEASON_TABLE)
-
-    def swiss_round(self, rounds):
-        """Pair the fifth round of a Swiss, again and again."""
-        apart(_in_tournaments, "write_swiss", self.folder / "swiss.db", SWISS_PLAYERS)
-        for _ in range(rounds):
-            self.run(START_UP, "start-up")
-            command = [*LADDER, "competition", "next", "Swiss", "--db", "swiss.db"]
-            if "round 5" not in self.run(command, SWISS_ROUND, SWISS_PLAYERS):
-                sys.exit("The Swiss did not pair its fifth round.")
-            self.ladder("swiss", "undo")
-
-    def serving(self, size):
-        return web.serving([*LADDER, "serve", "--port", "0", "--db", f"{size}.db"], self.folder)
-
-    def pages(self, sizes, rounds):
-        with ExitStack() as stack:
-            ports = {size: stack.enter_context(self.serving(size)) for size in sizes}
-            for _ in range(rounds):
-                for page, path in PAGES.items():
-                    for size, port in ports.items():
-                        with web.phone(port) as connection:
-                            self.seconds[page, size].append(web.fetch(connection, path))
-
-    def crowd(self, size):
-        """Time the standings on one phone after another, and then with all of them connected."""
-        # macOS lets a process open only 256 files unless it asks for more.
-        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-        resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, 2 * PHONES), hard))
-        with self.serving(size) as port:
-            for _ in range(PHONES // 3):
-                self.seconds[CONNECTED, 1] += web.crowd(port, 1)
-            self.seconds[CONNECTED, PHONES] = web.crowd(port, PHONES)
-
-    def publish(self, name, source):
-        """Import a file into a new club, and publish that once."""
-        for _ in range(3):
-            (self.folder / "site.db").unlink(missing_ok=True)
-            self.ladder("site", "init")
-            self.run([*LADDER, "import", source, "--db", "site.db"], SITE_IMPORT, name)
-        self.run([*LADDER, "publish", f"site-{name}", "--db", "site.db"], "publish", name)
-
-    def sites(self, largest):
-        for size in (size for size in SITES if size <= largest):
-            write_league(self.folder / "site.csv", size)
-            self.publish(size, "site.csv")
-        if data := os.environ.get("LADDER_REFERENCE_DATA"):
-            self.publish(FOOTBALL, Path(data).resolve() / "international-football/results.csv")
-
-    def time(self, work, size):
-        return median(self.seconds[work, size])
-
-
-def report(bench, sizes):
-    print(f"{platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}\n")
-    print(f"| Median seconds (peak MB) | {' | '.join(f'{size:,} matches' for size in sizes)} |")
-    print("|---|" + "---:|" * len(sizes))
-    for work in (
-        "start-up",
-        "--help",
-        "calc",
-        *QUICK,
-        "match void",
-        POINTS,
-        PREDICT,
-        SEASON_TABLE,
-        "peer",
-        "replay --k 16",
-        GLICKO2,
-        *BULK,
-        *PAGES,
-    ):
-        keys = [(work, size if (work, size) in bench.seconds else None) for size in sizes]
-        cells = [
-            f"{bench.time(*key):.3f}"
-            + (f" ({bench.megabytes[key]:.0f})" if work not in PAGES else "")
-            for key in keys
-        ]
-        print(f"| {work} | {' | '.join(cells)} |")
-    print("\n| Work | Against | Ratio | Target | Met |\n|---|---|---:|---:|---|")
-    for work, size, yardstick, its_size, target in TARGETS:
-        if {(work, size), (yardstick, its_size)} <= bench.seconds.keys():
-            ratio = bench.time(work, size) / bench.time(yardstick, its_size)
-            against = f"itself at {its_size:,}" if yardstick == work else yardstick
-            at = f" at {size:,}" if isinstance(size, int) else f" of {size}" if size else ""
-            met = "yes" if ratio <= target else "no"
-            print(f"| {work}{at} | {against} | {ratio:.2f} | {target} | {met} |")
+from tests.benchmarks.report import report, report_engines, report_nights
+from tests.benchmarks.work import (
+    CHALLENGES,
+    LARGE,
+    MEDIUM,
+    SMALL,
+    Bench,
+)
 
 
 def main():
@@ -287,11 +41,19 @@ def main():
             bench.quick_round(options.sizes, turn)
         bench.challenge_ladder(min(CHALLENGES, max(options.sizes)), 5 * options.rounds)
         bench.pages(options.sizes, 30 * options.rounds)
+        shared_size = min(options.sizes, key=lambda size: abs(size - MEDIUM))
+        if postgres_server.URL:
+            bench.on_postgres(shared_size, options.rounds)
         bench.season_table(options.sizes, 5 * options.rounds)
         bench.swiss_round(options.rounds)
         bench.crowd(min(options.sizes))
         bench.sites(max(options.sizes))
+        for _ in range(options.rounds):
+            bench.club_night(shared_size)
         report(bench, options.sizes)
+        if postgres_server.URL:
+            report_engines(bench, shared_size)
+        report_nights(bench.nights)
 
 
 if __name__ == "__main__":

@@ -2,14 +2,18 @@
 
 import re
 import subprocess
+import sys
 import time
 from contextlib import ExitStack, closing, contextmanager
 from http.client import HTTPConnection
 
+LADDER = [sys.executable, "-m", "ladder"]
+
 
 @contextmanager
-def serving(command, folder):
-    """Run a `serve` command, and give its port."""
+def serving(db, folder):
+    """Serve a club, and give the port."""
+    command = [*LADDER, "serve", "--port", "0", "--db", db]
     with subprocess.Popen(
         command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True, cwd=folder
     ) as server:
@@ -20,17 +24,17 @@ def serving(command, folder):
 
 
 def phone(port):
-    return closing(HTTPConnection("127.0.0.1", port, timeout=20))
+    return closing(HTTPConnection("127.0.0.1", port, timeout=60))
 
 
-def fetch(connection, path):
-    """Return the seconds that a page takes. Anything but the page is a failure."""
+def fetch(connection, path, headers=(), body=None):
+    """Return the seconds that a request takes. Anything but success is a failure."""
     start = time.perf_counter()
-    connection.request("GET", path)
+    connection.request("POST" if body else "GET", path, body, dict(headers))
     response = connection.getresponse()
-    response.read()
-    if response.status != 200:
-        raise RuntimeError(f"{path} answered {response.status}.")
+    answer = response.read()
+    if response.status not in (200, 201):
+        raise RuntimeError(f"{path} answered {response.status}: {answer[-500:]}")
     return time.perf_counter() - start
 
 

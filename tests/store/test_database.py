@@ -239,3 +239,26 @@ def test_a_club_moves_to_a_server_and_back(postgres):
         assert faults(copy) == []
     with pytest.raises(StorageError, match="overwrites nothing"):
         club.backup(postgres)
+
+
+def test_reports_that_share_a_connection_hold_no_lock_and_see_what_others_write(club, db):
+    with club.database.kept_open():
+        with club.database.reading() as first:
+            pass
+        Club(db, wait=0).record("A", "B")
+        assert len(club.matches()) == 1
+        with club.database.reading() as again, club.database.reading() as within:
+            assert again is first is not within
+    assert first.closed
+    assert within.closed
+
+
+def test_a_writer_or_a_failure_closes_the_connection_that_was_kept(club):
+    with club.database.kept_open():
+        with club.database.reading() as first:
+            pass
+        with club.database.writing():
+            assert first.closed
+        with pytest.raises(StorageError), club.database.reading() as second:
+            second.exec_driver_sql("SELECT * FROM nowhere")
+        assert second.closed

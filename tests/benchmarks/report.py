@@ -1,0 +1,113 @@
+"""The targets, and the tables of results."""
+
+import os
+import platform
+from statistics import median, quantiles
+
+from tests.benchmarks.club_night import IDLE
+from tests.benchmarks.work import (
+    AGAIN,
+    BULK,
+    CHALLENGES,
+    CONNECTED,
+    FOOTBALL,
+    GLICKO2,
+    LARGE,
+    MEDIUM,
+    ON_A_LADDER,
+    ON_BOTH_ENGINES,
+    PAGES,
+    PHONES,
+    POINTS,
+    POSTGRES,
+    PREDICT,
+    QUICK,
+    SEASON_TABLE,
+    SITE_IMPORT,
+    SITES,
+    SMALL,
+    SWISS_PLAYERS,
+    SWISS_ROUND,
+)
+
+# The work and its size, the yardstick and its size, and the ratio to reach.
+TARGETS = [
+    *((work, None, "start-up", None, 0.6) for work in ("--help", "calc")),
+    *((work, LARGE, "start-up", None, 1.3) for work in QUICK),
+    *((work, LARGE, work, SMALL, 1.2) for work in QUICK),
+    ("match void", LARGE, "start-up", None, 1.5),
+    ("replay --k 16", MEDIUM, "peer", MEDIUM, 1.0),
+    ("replay --k 16", LARGE, "peer", LARGE, 2.0),
+    *((GLICKO2, size, "replay --k 16", size, 4) for size in (MEDIUM, LARGE)),
+    ("import", MEDIUM, "peer", MEDIUM, 3),
+    *((work, LARGE, "peer", LARGE, 10 if work == "import" else 12) for work in BULK),
+    (AGAIN, MEDIUM, AGAIN, MEDIUM // 10, 10),
+    *((page, LARGE, page, SMALL, 1.5) for page in PAGES),
+    *((work, CHALLENGES, "start-up", None, 2) for work in ON_A_LADDER),
+    (SEASON_TABLE, LARGE, "start-up", None, 1.5),
+    (SWISS_ROUND, SWISS_PLAYERS, "start-up", None, 10),
+    *((work, LARGE, "start-up", None, 2) for work in (POINTS, PREDICT)),
+    (CONNECTED, PHONES, CONNECTED, 1, 1.5),
+    ("publish", SITES[1], "publish", SITES[0], 10),
+    *(("publish", club, SITE_IMPORT, club, 12) for club in (SITES[1], FOOTBALL)),
+]
+
+
+def report(bench, sizes):
+    print(f"{platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}\n")
+    print(f"| Median seconds (peak MB) | {' | '.join(f'{size:,} matches' for size in sizes)} |")
+    print("|---|" + "---:|" * len(sizes))
+    for work in (
+        "start-up",
+        "--help",
+        "calc",
+        *QUICK,
+        "match void",
+        POINTS,
+        PREDICT,
+        SEASON_TABLE,
+        "peer",
+        "replay --k 16",
+        GLICKO2,
+        *BULK,
+        *PAGES,
+    ):
+        keys = [(work, size if (work, size) in bench.seconds else None) for size in sizes]
+        cells = [
+            f"{bench.time(*key):.3f}"
+            + (f" ({bench.megabytes[key]:.0f})" if work not in PAGES else "")
+            for key in keys
+        ]
+        print(f"| {work} | {' | '.join(cells)} |")
+    print("\n| Work | Against | Ratio | Target | Met |\n|---|---|---:|---:|---|")
+    for work, size, yardstick, its_size, target in TARGETS:
+        if {(work, size), (yardstick, its_size)} <= bench.seconds.keys():
+            ratio = bench.time(work, size) / bench.time(yardstick, its_size)
+            against = f"itself at {its_size:,}" if yardstick == work else yardstick
+            at = f" at {size:,}" if isinstance(size, int) else f" of {size}" if size else ""
+            met = "yes" if ratio <= target else "no"
+            print(f"| {work}{at} | {against} | {ratio:.2f} | {target} | {met} |")
+
+
+def report_engines(bench, size):
+    print(f"\n| Median seconds at {size:,} matches | SQLite | PostgreSQL | Ratio |")
+    print("|---|---:|---:|---:|")
+    for work in ON_BOTH_ENGINES:
+        in_a_file, on_a_server = bench.time(work, size), bench.time(work, POSTGRES)
+        print(f"| {work} | {in_a_file:.3f} | {on_a_server:.3f} | {on_a_server / in_a_file:.2f} |")
+
+
+def report_nights(nights):
+    print(
+        "\n| Engine | Request | When | Requests | Median ms | × idle | 99th percentile | × idle |"
+    )
+    print("|---|---|---|" + "---:|" * 5)
+    for engine, seconds in nights.items():
+        for (kind, phase), times in sorted(seconds.items(), key=lambda each: each[0][0]):
+            pairs = zip(_middle_and_tail(times), _middle_and_tail(seconds[kind, IDLE]), strict=True)
+            figures = " | ".join(f"{own * 1000:,.0f} | {own / idle:.1f}" for own, idle in pairs)
+            print(f"| {engine} | {kind} | {phase} | {len(times):,} | {figures} |")
+
+
+def _middle_and_tail(times):
+    return median(times), quantiles(times, n=100, method="inclusive")[-1] if times[1:] else times[0]
