@@ -23,6 +23,7 @@ from ladder.web.parameters import check_parameters
 from ladder.web.routes import (
     api,
     api_actions,
+    api_competitions,
     api_imports,
     competitions,
     corrections,
@@ -34,6 +35,7 @@ from ladder.web.routes import (
     organise,
     pages,
     records,
+    signing_in,
     tasks,
     uploads,
 )
@@ -69,6 +71,7 @@ def create_app(club: Club, hosts: Iterable[str] = (), backups: DatedBackups | No
         ladders,
         competitions,
         embedding,
+        signing_in,
         entry,
         corrections,
         night,
@@ -78,6 +81,7 @@ def create_app(club: Club, hosts: Iterable[str] = (), backups: DatedBackups | No
         tasks,
         uploads,
         api,
+        api_competitions,
         api_actions,
         api_imports,
     ):

@@ -68,7 +68,7 @@ def _check_write() -> None:
     is_foreign = origin is not None and origin.lower().partition("://")[2] not in own
     if is_foreign or request.headers.get("Sec-Fetch-Site") in ("cross-site", "same-site"):
         abort(403, "This request came from another site, and was refused.")
-    if request.endpoint == "entry.sign_in":
+    if request.endpoint == "signing_in.sign_in":
         return
     if visit().signed_in and not visit().is_api:
         sent = request.form.get("form_key", "")

@@ -29,7 +29,7 @@ def test_the_writes_tried_below_are_all_there_are(app):
             for rule in app.url_map.iter_rules()
             if "POST" in rule.methods and who_may_use(rule.endpoint) != "organiser"
         }
-    assert writes - tried == {"entry.sign_in", "entry.sign_out"}
+    assert writes - tried == {"signing_in.sign_in", "signing_in.sign_out"}
 
 
 @pytest.mark.parametrize("path", CHALLENGES)
