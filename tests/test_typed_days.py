@@ -70,3 +70,15 @@ def test_a_result_looks_back_and_a_fixture_ahead_and_both_say_so(club):
     assert club.matches()[0].date == date(2026, 6, 12)
     with pytest.raises(LadderError, match="could be two days"):
         club.set_rules(k=20, since="friday")
+
+
+@pytest.mark.parametrize("report", ["matches", "history", "audit", "grading"])
+def test_a_period_that_ends_before_it_starts_is_refused(club, report):
+    with pytest.raises(LadderError, match="--since 2026-06-14 is after --until 2026-06-12"):
+        getattr(club, report)(since="sunday", until="friday")
+
+
+def test_a_title_gives_the_day_and_not_the_word(run):
+    run("demo")
+    for options in ("--as-of", "--since", "--in Ladder --as-of"):
+        assert "2025-12-28\n" in run(f"standings {options} '28 Dec 2025'").stdout

@@ -276,6 +276,7 @@ class Club:
 
     # The club and its leagues
     about = _method(lambda: settings.about)
+    day = _method(lambda: settings.day)
     size = _method(lambda: settings.size)
     add_league = _method(lambda: settings.add_league)
     set_league = _method(lambda: settings.set_league)

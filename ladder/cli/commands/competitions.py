@@ -128,7 +128,7 @@ def print_competition(
 def _print_title(
     club: "ladder.Club", out: Printer, found: "ladder.CompetitionRow", as_of: str | None
 ) -> None:
-    days = {"as of": as_of, "closed on": found.closed, "until": found.ends}
+    days = {"as of": as_of and club.day(as_of), "closed on": found.closed, "until": found.ends}
     when = next((f"{words} {day}" for words, day in days.items() if day), None)
     out.tell(", ".join(filter(None, (club.about().title, found.competition, when))), "bold")
 

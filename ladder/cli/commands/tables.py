@@ -98,7 +98,7 @@ def print_standings(
 
     about, season, as_of = club.about(), filters.get("season"), filters.get("as_of")
     season = season or (by_points and not as_of and club.current_season())
-    title = [about.title, season and f"season {season}", as_of and f"as of {as_of}"]
+    title = [about.title, season and f"season {season}", as_of and f"as of {club.day(as_of)}"]
     out.tell(", ".join(part for part in title if part) + "\n", "bold")
     out.report(rows, row_type)
     if not by_points and any(arrow(row.movement) for row in rows):
@@ -121,7 +121,9 @@ def print_grading(
     only_with("the other tables, and not with --since or --until", False, **filters)
     rows = club.grading(since=since, until=until, top=top, min_games=min_games)
     if rows and out.is_table:
-        period = filter(None, [since and f"from {since}", until and f"up to {until}"])
+        period = filter(
+            None, [since and f"from {club.day(since)}", until and f"up to {club.day(until)}"]
+        )
         out.tell(f"{club.about().title}, {' '.join(period)}\n", "bold")
     out = out if top is None else Printer(out.format, everything=True)
     out.report(rows, ladder.GradingRow, empty="Nobody is in this list.")

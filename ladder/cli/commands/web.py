@@ -134,6 +134,8 @@ def _background() -> Iterator[Callable[[list[Job]], None]]:
         signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         yield start
+    except KeyboardInterrupt:
+        pass  # Being stopped is no failure, even while the server is still starting.
     finally:
         stop.set()
         for thread in threads:

@@ -9,6 +9,7 @@ from ladder.club.core.action import Action
 from ladder.club.core.view import View
 from ladder.errors import LadderError
 from ladder.inputs import When
+from ladder.messages import Option, Words
 from ladder.rating.moments import DAY, Phase, day_of, end_of, moment_of, start_of, time_of
 from ladder.store.models import Adjustment, Challenge, CompetitionStep, Match, RuleChange, Season
 from ladder.text import quoted
@@ -86,10 +87,22 @@ def latest_moments(view: View, first: date, last: date) -> dict[date, int]:
     return latest
 
 
+def parse_period(
+    view: View, since: When | None, until: When | None
+) -> tuple[date | None, date | None]:
+    """Return the first and last days of a period, either of which may be open."""
+    first, last = (None if each is None else parse_day(view, each) for each in (since, until))
+    if first and last and first > last:
+        options = Option("since"), first, Option("until"), last
+        raise LadderError(Words("{} {} is after {} {}. Check the two days.", *options))
+    return first, last
+
+
 def between(view: View, moment: Any, since: When | None, until: When | None) -> list[Any]:
     """Return the conditions that keep a column of moments within two days, both included."""
-    conditions = [] if since is None else [moment >= start_of(parse_day(view, since))]
-    return conditions if until is None else [*conditions, moment <= end_of(parse_day(view, until))]
+    first, last = parse_period(view, since, until)
+    conditions = [moment >= start_of(first)] if first else []
+    return [*conditions, moment <= end_of(last)] if last else conditions
 
 
 def when_text(moment: int, timed: bool | None = None) -> str:

@@ -1,6 +1,7 @@
 """A club's leagues and their settings."""
 
 from dataclasses import asdict
+from datetime import date
 from importlib import resources
 from typing import Any, NamedTuple, Unpack, get_args
 
@@ -8,6 +9,7 @@ from sqlalchemy import Connection, func, select
 
 from ladder.club.competitions.front_pages import choose_front_page, front_page_of
 from ladder.club.core.action import Action, Receipt
+from ladder.club.core.dates import parse_day
 from ladder.club.core.session import Session
 from ladder.club.core.view import League, read_leagues
 from ladder.club.leagues.options import LeagueSettings
@@ -16,7 +18,7 @@ from ladder.club.leagues.schemes import check_scheme, follow_league, set_season_
 from ladder.club.leagues.seasons import find_span
 from ladder.competition.points import Scheme
 from ladder.errors import LadderError
-from ladder.inputs import check_keywords
+from ladder.inputs import When, check_keywords
 from ladder.messages import Option, Words
 from ladder.rating import limits
 from ladder.rating.rules import RuleOptions, Rules, applied
@@ -63,6 +65,12 @@ def size(club: Session) -> Size:
         counters = dict(view.rows(select(models.Counter.c.name, models.Counter.c.last)))
         players = view.connection.execute(select(func.count(models.Player.c.id))).scalar_one()
     return Size(counters.get("matches", 0), counters["audit"], players)
+
+
+def day(club: Session, when: When) -> date:
+    """Return the day that `when` names in a report, such as "yesterday" or "monday"."""
+    with club.reading() as view:
+        return parse_day(view, when)
 
 
 def leagues(club: Session) -> list[League]:
@@ -253,8 +261,12 @@ def store_league(action: Action, rules: Rules) -> None:
     add_rule_change(action, 0, asdict(rules))
 
 
+_CALLED = {"best_of": "games in a match", "to": "points in a game", "players_are": "tables say"}
+"""The settings whose own names do not read well before a value."""
+
+
 def _words(settings: dict[str, Any], fields: list[str]) -> str:
-    values = {field.replace("_", " "): settings[field] for field in fields}
+    values = {_CALLED.get(field, field.replace("_", " ")): settings[field] for field in fields}
     values |= {field: "on" if on else "off" for field, on in values.items() if isinstance(on, bool)}
     return ", ".join(
         f"{field} {number(value) if isinstance(value, float | int) else value or 'off'}"

@@ -6,7 +6,7 @@ from collections.abc import Collection
 
 from sqlalchemy import select
 
-from ladder.club.core.dates import parse_day
+from ladder.club.core.dates import parse_period
 from ladder.club.core.entries import AuditRow, concerning, read_entries
 from ladder.club.core.roster import find_player, read_merges
 from ladder.club.core.session import Session
@@ -46,10 +46,11 @@ def audit(
             ):
                 view.get(Match, match, "match", "match list")
             where.append(concerning(Match, match))
-        if since is not None:
-            where.append(Entry.c.at >= _utc(view, since, dt.time.min))
-        if until is not None:
-            where.append(Entry.c.at <= _utc(view, until, dt.time.max))
+        first_day, last_day = parse_period(view, since, until)
+        if first_day:
+            where.append(Entry.c.at >= _utc(view, first_day, dt.time.min))
+        if last_day:
+            where.append(Entry.c.at <= _utc(view, last_day, dt.time.max))
         if last is not None:
             limits.COUNT.check("The number of rows", last)
         return read_entries(view, *where, last=last, skip=skip)
@@ -79,7 +80,7 @@ def matches_of_entries(club: Session, entry_ids: Collection[int]) -> dict[int, l
     return {entry: sorted(matches & kept)[:_FEW_MATCHES] for entry, matches in found.items()}
 
 
-def _utc(view: View, day: When, clock: dt.time) -> dt.datetime:
-    bounded = min(parse_day(view, day), dt.date(9000, 1, 1))
+def _utc(view: View, day: dt.date, clock: dt.time) -> dt.datetime:
+    bounded = min(day, dt.date(9000, 1, 1))
     local = dt.datetime.combine(bounded, clock, view.now.tzinfo)
     return local.astimezone(dt.UTC).replace(tzinfo=None)

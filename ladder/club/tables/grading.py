@@ -8,16 +8,15 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from sqlalchemy import func, select
 
-from ladder.club.core.dates import between, parse_day
+from ladder.club.core.dates import between, parse_period
 from ladder.club.core.idleness import Idleness
 from ladder.club.core.roster import read_names, read_retirements, starting_lines
 from ladder.club.core.session import Session
 from ladder.club.core.view import View
 from ladder.columns import PLAYER, Column, Hide, OnPage, rating_change
-from ladder.errors import LadderError
 from ladder.files.write.reports import Rating
 from ladder.inputs import When
-from ladder.messages import Option, Words
+from ladder.messages import Option
 from ladder.rating import limits
 from ladder.rating.lines import Line
 from ladder.rating.moments import end_of
@@ -78,10 +77,7 @@ def grading(
         limits.COUNT.check(Option("top"), top)
     fewest = limits.GAMES.check(Option("min_games"), min_games or 0)
     with club.reading() as view:
-        first, last = (None if day is None else parse_day(view, day) for day in (since, until))
-        if first and last and first > last:
-            options = Option("since"), first, Option("until"), last
-            raise LadderError(Words("{} {} is after {} {}. Swap the two days.", *options))
+        first, last = parse_period(view, since, until)
         rows = [row for row in _read_period(view, first, last) if row.games >= fewest]
     return sorted(rows, key=lambda row: (-row.rating_after, row.player))[:top]
 

@@ -14,7 +14,7 @@ from ladder.club.competitions.finding import (
     typed_entrant,
 )
 from ladder.club.core.action import Move
-from ladder.club.core.dates import parse_day
+from ladder.club.core.dates import parse_day, parse_period
 from ladder.club.core.phrases import rank_move
 from ladder.club.core.roster import Side
 from ladder.club.core.session import Session
@@ -300,8 +300,8 @@ def position_history(
     """
     with club.reading() as view:
         players = set(() if side is None else typed_entrant(view, side))
-        first = dt.date.min if since is None else parse_day(view, since)
-        last = dt.date.max if until is None else parse_day(view, until)
+        first, last = parse_period(view, since, until)
+        first, last = first or dt.date.min, last or dt.date.max
         changes = [
             change
             for change in ladder_now(view, find_ladder(view, competition), first).changes
