@@ -16,6 +16,16 @@ SHARED = {
     "rule": ("preset", *KINDS),
     "file": ("column", "no_header", "date_order", "sheet", "encoding"),
 }
+HABITS = """\
+| Every command | |
+|---|---|
+| Days | [These forms](guide.md#days) work wherever a `DAY` or a `WHEN` is taken |
+| Names | One that starts with `-` goes after `--` |
+| Output | The answer goes to standard output, and all else to standard error |
+| Colour | It is off in a pipe, or when `NO_COLOR` is set. In a pipe, no table is cut short |
+| Exit status | 0 when done, 1 when refused or a check fails, and 2 for wrong usage |
+| The audit | It names you by `LADDER_ACTOR` if that is set, and otherwise by your login |
+| Completion | `ladder --install-completion` sets up your shell |"""
 
 
 def commands(group=None, path="ladder"):
@@ -63,6 +73,7 @@ def page():
     head = [
         "# Commands",
         "This page is generated from the command line. Options go after a command's name.",
+        HABITS,
     ]
     return "\n\n".join([*head, *sections]) + "\n"
 

@@ -2,7 +2,10 @@
 
 import doctest
 import re
+import shlex
+from datetime import UTC, datetime
 from pathlib import Path
+from urllib.request import urlopen
 
 import pytest
 
@@ -12,6 +15,8 @@ from tests.web.serving import served
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+TODAY = datetime(2026, 12, 2, 12, tzinfo=UTC)
+"""The day of the examples that name none."""
 
 
 def blocks(page, language):
@@ -23,16 +28,22 @@ def blocks(page, language):
 @pytest.mark.parametrize(
     "page", [page for page in PAGES if blocks(page, "console")], ids=lambda page: page.name
 )
-def test_commands_work_and_print_what_is_shown(run, page):
+def test_commands_work_and_print_what_is_shown(run, page, monkeypatch):
+    monkeypatch.setattr("ladder.club.api.real_clock", lambda: TODAY)
+    monkeypatch.setenv("no_proxy", "*")
     for example in re.split(r"^\$ ", "".join(blocks(page, "console")), flags=re.MULTILINE)[1:]:
         line, _, shown = example.partition("\n")
         if line.startswith("cat "):
             Path(line.removeprefix("cat ")).write_text(shown, "utf-8")
-            continue
-        printed = run(line.removeprefix("ladder "), int(shown.startswith("Error:"))).output
-        assert not shown or doctest.OutputChecker().check_output(
-            shown, printed, doctest.ELLIPSIS
-        ), f"$ {line}\n{printed}"
+        elif line.startswith("ladder serve"):
+            options = [*shlex.split(line)[2:], "--host", "127.0.0.1"]
+            with served(*options) as address, urlopen(address) as answer:
+                assert Club().about().name in answer.read().decode()
+        else:
+            printed = run(line.removeprefix("ladder "), int(shown.startswith("Error:"))).output
+            assert not shown or doctest.OutputChecker().check_output(
+                shown, printed, doctest.ELLIPSIS
+            ), f"$ {line}\n{printed}"
 
 
 def test_the_python_example(capsys):
@@ -41,7 +52,7 @@ def test_the_python_example(capsys):
 
 
 def test_the_chat_bot_example(monkeypatch, capsys):
-    (example,) = blocks(ROOT / "docs/web.md", "python")
+    (example,) = blocks(ROOT / "docs/api.md", "python")
     monkeypatch.setenv("LADDER_TOKEN", Club.demo().issue_links("Priya").rows[0].token)
     monkeypatch.setenv("no_proxy", "*")
     with served() as address:
