@@ -31,8 +31,8 @@ def read_day(text: str, today: date, looking: Direction = "back") -> date | date
         return datetime.fromisoformat(text.strip())
     except ValueError:
         raise LadderError(
-            f'{quoted(text)} is not a date. Write a real day as in {today} or "{today} 19:30", '
-            "or write today, yesterday or a weekday."
+            f"{quoted(text)} is not a date. Write a real day with its year in full, as in {today} "
+            f'or "{today} 19:30", or write today, yesterday or a weekday.'
         ) from None
 
 
@@ -48,7 +48,7 @@ def _weekday(word: str) -> int | None:
 
 def _one_day(words: str, today: date, looking: Direction) -> date:
     with suppress(ValueError):
-        return date.fromisoformat(words)
+        return date.fromisoformat(words.upper())
     if words in _DAYS_ON:
         return today + timedelta(_DAYS_ON[words])
     weekday = _weekday(words)

@@ -13,6 +13,7 @@ THURSDAY = date(2026, 12, 31)
     [
         ("2026-12-28", "2026-12-28"),
         ("20261228", "2026-12-28"),
+        ("2026-W53-1", "2026-12-28"),
         ("2026/3/4", "2026-03-04"),
         ("28/12/2026", "2026-12-28"),
         ("12/28/2026", "2026-12-28"),
@@ -75,10 +76,23 @@ def test_a_result_looks_back_and_a_fixture_ahead_and_both_say_so(club):
 @pytest.mark.parametrize("report", ["matches", "history", "audit", "grading"])
 def test_a_period_that_ends_before_it_starts_is_refused(club, report):
     with pytest.raises(LadderError, match="--since 2026-06-14 is after --until 2026-06-12"):
-        getattr(club, report)(since="sunday", until="friday")
+        getattr(club, report)(since="sunday", until="2026-06-12")
+
+
+def test_a_weekday_ends_a_period_after_its_start(club):
+    club.record("A", "B")
+    assert len(club.matches(since="sunday", until="friday")) == 1
+    assert club.day("friday", since="sunday") == date(2026, 6, 19)
+    assert club.day("friday", since="2026-01-01") == date(2026, 6, 12)
 
 
 def test_a_title_gives_the_day_and_not_the_word(run):
     run("demo")
     for options in ("--as-of", "--since", "--in Ladder --as-of"):
         assert "2025-12-28\n" in run(f"standings {options} '28 Dec 2025'").stdout
+
+
+def test_a_day_before_a_tournament_starts_is_moved_with_a_notice(club):
+    club.add_competition("Box", "A", "B", kind="boxes")
+    notices = club.close_competition("Box", on="friday").notices
+    assert "This is dated 2026-06-15, which is the first day of Box." in notices

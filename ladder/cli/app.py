@@ -51,6 +51,9 @@ class _Ladder(Group):
     def sections(self) -> dict[str, list[str]]:
         return {heading: names.split() for heading, names in SECTIONS.items()}
 
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        return super().parse_args(ctx, [*args[1:], "--help"] if args[:1] == ["help"] else args)
+
     def invoke(self, ctx: Any) -> Any:
         if isinstance(sys.stdout, io.TextIOWrapper):
             sys.stdout.reconfigure(errors="replace")  # An old console lacks some characters.
@@ -65,6 +68,8 @@ class _Ladder(Group):
                     r"[^\s'(]*[/@][^']*?(?=\)?$|')", "***", error.message, flags=re.S
                 )
             error.message = "\n".join(map(printable, without_password(error.message).split("\n")))
+            if error.message.startswith("Got unexpected extra argument"):
+                error.message += ". Put quotes round anything that has a space in it."
             raise
         except BrokenPipeError:
             raise  # Typer ends quietly.

@@ -8,7 +8,7 @@ from typer import Argument, Option
 import ladder
 from ladder.cli.help import UsageError
 from ladder.cli.output import markdown
-from ladder.cli.output.printing import Format, Printer
+from ladder.cli.output.printing import Format, Printer, use_utf8
 from ladder.cli.output.tables import league_terms
 from ladder.cli.output.terminal import say
 from ladder.cli.wiring import COMMON, Shared, options_of
@@ -86,7 +86,9 @@ def printer(
     output_format: FormatOption = "table",
     everything: Annotated[bool, flag("--all", "Show every row of a long table.")] = False,
 ) -> Printer:
-    markdown.is_wanted.set(output_format == "markdown")
+    if output_format == "markdown":
+        markdown.is_wanted.set(True)
+        use_utf8()
     return Printer(output_format, everything)
 
 

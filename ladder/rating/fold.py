@@ -137,7 +137,7 @@ class Fold:
             self._put_on_record(match, moves)
 
     def _put_on_record(self, match: Match, moves: Sequence[Move]) -> None:
-        """Add a rated match to its players' records, their form and the history."""
+        """Add a match to its players' records, their form and the history."""
         outcomes = _outcomes(match.result.places)
         for slot, (player, side, line, before, expected, k, _) in enumerate(moves):
             outcome = outcomes[side]

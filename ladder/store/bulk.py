@@ -1,4 +1,4 @@
-"""Many rows at once, as plain tuples: ORM objects cost over ten times as much."""
+"""Many rows at once, as plain tuples, because SQLAlchemy's work on each row adds up."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager

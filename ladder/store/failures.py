@@ -8,8 +8,7 @@ from ladder.text import quoted
 
 RESTORE = Words("Restore your latest backup with {}.", Command("restore BACKUP"))
 IN_USE = (
-    "{where} is already in use, and a backup overwrites nothing. Name a new file or an empty "
-    "database."
+    "{where} already exists, and a backup overwrites nothing. Name a new file or an empty database."
 )
 
 

@@ -26,10 +26,8 @@ _RESULT = (
     Match.c.notation,
     Match.c.has_dnf,
 )
-# Singles that were played out, with no times or pars. Each column that is read costs a replay 2%.
-_IS_USUAL = (
-    (Match.c.size == 2) & Match.c.ending.is_(None) & Match.c.notation.is_(None) & ~Match.c.has_dnf
-)
+# Singles that both sides finished. Each column that the usual match can do without saves time.
+_IS_USUAL = (Match.c.size == 2) & Match.c.ending.is_(None) & ~Match.c.has_dnf
 _PARTICIPANT_COLUMNS = ("match_id", "slot", "player_id", "side", "place", "score")
 _Participant = namedtuple(
     "_Participant",
@@ -44,10 +42,10 @@ def read_matches(connection: Connection, *where: ColumnElement[bool]) -> Iterato
     # A named tuple for each row would slow every replay.
     for (
         moment, seq, match_id, first, second,
-        place_1, place_2, score_1, score_2, home, weight, detail,
+        place_1, place_2, score_1, score_2, home, weight, detail, notation,
     ) in tuples(connection, query):  # fmt: skip
         if second is not None:
-            result = _singles(place_1, place_2, score_1, score_2, home, weight, detail)
+            result = _singles(place_1, place_2, score_1, score_2, home, weight, detail, notation)
             yield events.Match(moment, seq, match_id, ((first,), (second,)), result)
             continue
         unusual_id, sides, result = next(unusual, (None, (), DRAW))
@@ -64,7 +62,7 @@ def _two_to_a_row() -> Select[*tuple[Any, ...]]:
     return (
         select(Match.c.moment, Match.c.seq, Match.c.id, one.c.player_id, two.c.player_id)
         .add_columns(one.c.place, two.c.place, one.c.score, two.c.score)
-        .add_columns(Match.c.home_side, Match.c.weight, Match.c.detail)
+        .add_columns(Match.c.home_side, Match.c.weight, Match.c.detail, Match.c.notation)
         .join_from(Match, one, (one.c.match_id == Match.c.id) & (one.c.slot == 0), isouter=True)
         .join_from(
             Match,
@@ -77,11 +75,10 @@ def _two_to_a_row() -> Select[*tuple[Any, ...]]:
 
 
 @lru_cache(maxsize=4096)
-def _singles(
-    place_1: int, place_2: int, score_1: Any, score_2: Any, home: Any, weight: float, detail: Any
-) -> Result:
+def _singles(place_1: int, place_2: int, score_1: Any, score_2: Any, *rest: Any) -> Result:
+    home, weight, detail, notation = rest
     scores = None if score_1 is None else (score_1, score_2)
-    return Result((place_1, place_2), scores, home, weight, detail=detail)
+    return Result((place_1, place_2), scores, home, weight, detail=detail, notation=notation)
 
 
 def _read_unusual(

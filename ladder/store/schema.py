@@ -32,7 +32,10 @@ def open_club(database: Database) -> str | None:
     if database.path and not is_file(database.path):
         raise NoClubError(
             f"There is no club at {database.label}.",
-            Words("If yours is elsewhere, name it with {} or LADDER_DB.", Option("db")),
+            Words(
+                "If yours is in another folder, go there, or name it with {} or LADDER_DB.",
+                Option("db"),
+            ),
             _START_ONE,
         )
     with database.reading() as connection:

@@ -14,7 +14,7 @@ from werkzeug.routing import RequestRedirect
 from ladder.club.api import Club
 from ladder.club.records.dated_backups import DatedBackups
 from ladder.errors import LadderError, NotAllowedError, NotFoundError, StaleError, StorageError
-from ladder.messages import Option, Words
+from ladder.messages import Command, Option, Words
 from ladder.web import limits, security
 from ladder.web.connections import connection_options
 from ladder.web.context import Site, install, visit
@@ -146,7 +146,12 @@ def serve(
     except (OSError, ValueError) as error:
         raise LadderError(
             f"Cannot listen on {host} port {port}: {getattr(error, 'strerror', None) or error}.",
-            Words("Choose another with {} or {}.", Option("host"), Option("port")),
+            Words(
+                "If {} is not running already, choose another with {} or {}.",
+                Command("serve"),
+                Option("host"),
+                Option("port"),
+            ),
         ) from None
     # During a first run, there is a club's own application only once the club is set up.
     limits.guard(server, lambda: app if isinstance(app, Flask) else getattr(app, "site", None))

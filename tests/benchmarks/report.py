@@ -7,6 +7,7 @@ from statistics import median, quantiles
 from tests.benchmarks.club_night import IDLE
 from tests.benchmarks.work import (
     AGAIN,
+    BARE,
     BULK,
     CHALLENGES,
     CONNECTED,
@@ -59,6 +60,7 @@ def report(bench, sizes):
     print("|---|" + "---:|" * len(sizes))
     for work in (
         "start-up",
+        BARE,
         "--help",
         "calc",
         *QUICK,

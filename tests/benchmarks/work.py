@@ -23,6 +23,7 @@ from tests.benchmarks.web import LADDER
 
 SMALL, MEDIUM, LARGE = 1000, 100_000, 1_000_000
 START_UP = [sys.executable, "-c", "import typer, sqlalchemy.orm"]
+BARE = "start-up without the ORM"
 PEER = [sys.executable, str(Path(__file__).with_name("peer.py"))]
 QUICK = ("record", "standings --top 20", "history PLAYER")
 BULK = ("import", "replay --apply", "verify", "export history")
@@ -121,6 +122,7 @@ class Bench:
             self.run([*LADDER, "import", "sheet.csv", "--db", "sheet.db", *options], work, size)
 
     def quick_round(self, sizes, turn):
+        self.run([sys.executable, "-c", "import typer, sqlalchemy"], BARE)
         self.run([*LADDER, "--help"], "--help")
         self.run([*LADDER, "calc", "1600", "1500"], "calc")
         for size in sizes:

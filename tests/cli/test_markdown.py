@@ -1,5 +1,8 @@
 """`--format markdown`, as a real Markdown parser reads it."""
 
+import subprocess
+import sys
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -80,3 +83,10 @@ def test_pictures_and_receipts_are_markdown_too(run, line, kinds):
     printed = run(f"{line} --format markdown").stdout
     assert blocks(printed) == kinds | {"paragraph_open", "paragraph_close"}
     assert "\n─" not in printed
+
+
+def test_it_is_utf8_whatever_the_locale(monkeypatch):
+    Club.create().record("Zoë", "Bob", add=True)
+    monkeypatch.setenv("PYTHONIOENCODING", "cp1252")
+    command = [sys.executable, "-m", "ladder", "standings", "--format", "markdown"]
+    assert "▲ 16" in subprocess.check_output(command).decode()

@@ -9,8 +9,10 @@ import pytest
 from sqlalchemy import Engine, event
 
 from ladder import Club, StorageError
+from ladder.store.bulk import indexed_afterwards
 from ladder.store.copies import copying
 from ladder.store.location import file_uri
+from ladder.store.models import History
 from tests.observing import every_report, faults, file, sql
 
 
@@ -262,3 +264,12 @@ def test_a_writer_or_a_failure_closes_the_connection_that_was_kept(club):
         with pytest.raises(StorageError), club.database.reading() as second:
             second.exec_driver_sql("SELECT * FROM nowhere")
         assert second.closed
+
+
+def test_readers_are_let_in_while_an_index_is_built_anew(tmp_path):
+    database = Club.create(tmp_path / "club.db").database
+    with database.writing() as connection:
+        connection.exec_driver_sql("CREATE TABLE padding AS SELECT zeroblob(20000000)")
+        with indexed_afterwards(connection, History, 10**6, 10**6):
+            pass
+        assert Club(database.path, wait=0).standings() == []

@@ -1,7 +1,8 @@
 """A club that 0.1.0 wrote, with imports, results that wait, and links.
 
 `0002-club.json` holds its rows. `0002-club-seen.json` holds its invented tokens, what 0.1.0 showed
-of it, and what 0.1.0 showed after undoing each action in turn.
+of it, and what 0.1.0 showed after undoing each action in turn, latest first. Both were
+written through 0.1.0's own `Club`, by the actions that the audit lists, and are never edited.
 """
 
 import json

@@ -33,7 +33,10 @@ def list_fixtures(
         with_competition=competition is None,
         is_chess=club.about().league.terms.is_chess and all(row.has_home for row in rows),
     )
-    out.report(rows, ladder.FixtureRow, columns, empty="There are no such fixtures.")
+    empty = "There are no such fixtures."
+    if competition and not rows and (found := club.competition(competition)).closed:
+        empty += f" {found.competition} is closed. `ladder competition list` shows which are open."
+    out.report(rows, ladder.FixtureRow, columns, empty=empty)
 
 
 @command(fixture)

@@ -79,7 +79,8 @@ def show(name: Name, club: Club, out: Out) -> None:
         "Formerly": row.former_names,
     }
     out.tell(row.player, "bold")
-    out.tell("\n".join(f"  {label:<11}{value}" for label, value in facts.items() if value))
+    layout = "{}: {}" if out.format == "markdown" else "  {:<11}{}"
+    out.tell("\n".join(layout.format(label, value) for label, value in facts.items() if value))
     for each, words in profile.adjustments.items():
         out.tell(f"  Adjustment {each}: {words}")
     if profile.rivals:

@@ -122,7 +122,11 @@ def print_grading(
     rows = club.grading(since=since, until=until, top=top, min_games=min_games)
     if rows and out.is_table:
         period = filter(
-            None, [since and f"from {club.day(since)}", until and f"up to {club.day(until)}"]
+            None,
+            [
+                since and f"from {club.day(since)}",
+                until and f"up to {club.day(until, since=since)}",
+            ],
         )
         out.tell(f"{club.about().title}, {' '.join(period)}\n", "bold")
     out = out if top is None else Printer(out.format, everything=True)

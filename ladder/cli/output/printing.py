@@ -101,10 +101,15 @@ class Printer:
             say("This was a dry run: nothing was written.")
 
 
-def write_data(file_format: str, row_type: type, rows: Sequence[Any]) -> None:
-    """Write CSV or JSON to standard output, in UTF-8 whatever the locale."""
+def use_utf8() -> None:
+    """Make standard output UTF-8, for what is to be saved or pasted."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")
+
+
+def write_data(file_format: str, row_type: type, rows: Sequence[Any]) -> None:
+    """Write CSV or JSON to standard output, in UTF-8 whatever the locale."""
+    use_utf8()
     if file_format == "csv":
         write_csv(sys.stdout, row_type, rows)
     else:

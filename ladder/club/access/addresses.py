@@ -34,7 +34,10 @@ def clean_address(given: str) -> str:
     """Return an address without its last slash, or refuse it."""
     address = given.strip().rstrip("/")
     if not _ADDRESS.fullmatch(address):
-        raise LadderError(f"{quoted(given)} is not an address such as https://ladder.example.org.")
+        raise LadderError(
+            f"{quoted(given)} is not an address such as http://192.168.1.20:8000, or "
+            "https://ladder.example.org. It must start with http:// or https://."
+        )
     return address
 
 
@@ -61,7 +64,7 @@ def address_for_links(action: Action, given: str | None, reached_at: str | None)
         if reached_at:
             # No page can do this, and a page drops a remedy that names a command.
             remedy = Words(
-                "For phones, restart the server as “On the office network” in the manual says, "
+                "For phones, restart the server as “Let phones in” in the manual says, "
                 "and give links again."
             )
         action.notices.append(Message(f"{address} works only on this computer.", remedy))

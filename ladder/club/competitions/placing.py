@@ -220,11 +220,12 @@ class Placer:
                 f"{name} started on {day_of(competition.moment)}, after this match.",
                 "" if is_ladder(competition) else Words("To take it in, run {}.", earlier),
             )
+        others = Words("{} shows which are open.", Command("competition list"))
         if closes and day > day_of(closes):
-            return LadderError(f"{name} closed on {day_of(closes)}, before this match.")
+            return LadderError(f"{name} closed on {day_of(closes)}, before this match.", others)
         if closes and match.moment >= closes:
             return LadderError(
-                f"{name} closed on {day}. If this match was before that, give its time."
+                f"{name} closed on {day}. If this match was before that, give its time.", others
             )
         return None
 

@@ -92,6 +92,8 @@ def parse_period(
 ) -> tuple[date | None, date | None]:
     """Return the first and last days of a period, either of which may be open."""
     first, last = (None if each is None else parse_day(view, each) for each in (since, until))
+    if first and last and first > last and isinstance(until, str):
+        last = parse_day(view, until, "ahead")  # From Monday until Sunday is this week.
     if first and last and first > last:
         options = Option("since"), first, Option("until"), last
         raise LadderError(Words("{} {} is after {} {}. Check the two days.", *options))

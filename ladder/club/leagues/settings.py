@@ -9,7 +9,7 @@ from sqlalchemy import Connection, func, select
 
 from ladder.club.competitions.front_pages import choose_front_page, front_page_of
 from ladder.club.core.action import Action, Receipt
-from ladder.club.core.dates import parse_day
+from ladder.club.core.dates import parse_period
 from ladder.club.core.session import Session
 from ladder.club.core.view import League, read_leagues
 from ladder.club.leagues.options import LeagueSettings
@@ -67,10 +67,12 @@ def size(club: Session) -> Size:
     return Size(counters.get("matches", 0), counters["audit"], players)
 
 
-def day(club: Session, when: When) -> date:
-    """Return the day that `when` names in a report, such as "yesterday" or "monday"."""
+def day(club: Session, when: When, *, since: When | None = None) -> date:
+    """Return the day that `when` names in a report, or as the end of a period `since` a day."""
     with club.reading() as view:
-        return parse_day(view, when)
+        _, last = parse_period(view, since, when)
+    assert last
+    return last
 
 
 def leagues(club: Session) -> list[League]:

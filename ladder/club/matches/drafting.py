@@ -138,7 +138,7 @@ def _check_is_a_name(name: str) -> None:
         raise LadderError(
             f"{quoted(name)} stands where a name should.",
             "Give only the sides, with a team as A+B.",
-            Words("A score goes in {}.", Option("score")),
+            Words("A score goes in {}, in quotes if it has spaces.", Option("score")),
         )
 
 

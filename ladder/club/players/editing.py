@@ -20,7 +20,7 @@ from ladder.messages import Command, Message, Option, Words
 from ladder.rating.events import Start
 from ladder.rating.moments import end_of, start_of
 from ladder.store.models import Match, Participant, Player, PlayerName, Retirement
-from ladder.text import clean_name, counted, listed, name_key, number
+from ladder.text import clean_name, counted, listed, name_key, number, quoted
 
 
 def add_players(
@@ -36,6 +36,8 @@ def add_players(
     """
     if not names:
         raise LadderError("Name at least one player.")
+    if with_comma := next((name for name in names if name.rstrip().endswith(",")), None):
+        raise LadderError(f"{quoted(with_comma)} ends in a comma. List the names without commas.")
     with club.acting("player add", acting) as action:
         known = _from_other_leagues(action, names)
         new = enrol_typed(action, [name for name in names if name not in known])

@@ -2,6 +2,7 @@
 
 import calendar
 import re
+import shlex
 from collections.abc import Mapping
 from datetime import timedelta
 from typing import Any, NamedTuple, Unpack
@@ -125,7 +126,11 @@ def _next_cycle(
     action: Action, found: Any, name: str | None, on: When | None, given: Mapping[str, Any]
 ) -> Continued:
     if later := successor_of(action, found):
-        raise LadderError(f"{later.name} already follows {found.name}. Name the latest cycle.")
+        go_on = Command(f"competition next {shlex.quote(later.name)}")
+        raise LadderError(
+            f"{later.name} already follows {found.name}.",
+            Words("To go on from that, run {}.", go_on),
+        )
     old, day = reshaping(action, found, even_if_closed=True), first_day(action, on)
     first = day_of(old.closing.moment if old.closing else found.moment)
     if day < first:

@@ -25,8 +25,15 @@ def moment_within(action: Action, found: Any, tournament: Tournament, on: When |
     """Return the moment of something done now or on a day, moved into a tournament's time."""
     moment = moment_for(action, on).moment
     check_has_come(day_of(moment), action.today)
-    moment = max(moment, found.moment)
-    return min(moment, tournament.closing.moment) if tournament.closing else moment
+    within = max(moment, found.moment)
+    if tournament.closing:
+        within = min(within, tournament.closing.moment)
+    if on is not None and day_of(within) != day_of(moment):
+        end = "first" if within > moment else "last"
+        notice = f"This is dated {day_of(within)}, which is the {end} day of {found.name}."
+        if notice not in action.notices:
+            action.notices.append(notice)
+    return within
 
 
 def reshaping(action: Action, found: Any, *, even_if_closed: bool = False) -> Tournament:
