@@ -10,7 +10,7 @@ from itertools import count
 from random import Random
 from threading import Event
 
-from ladder import Club
+import ladder  # Not its `Club`, whose memory would count in the peak of every timed process.
 from tests.benchmarks import web
 
 PHONES, MATCHES, CROWD_SECONDS = 50, 10_000, 15
@@ -50,7 +50,7 @@ class Phone:
 
 def hold(db, folder, imported, times):
     """Add to the times of each kind of request in each phase. Any failure ends the benchmark."""
-    club = Club.create(db, timezone="UTC")
+    club = ladder.Club.create(db, timezone="UTC")
     club.import_results(folder / "club.csv")
     links = club.issue_links(address="http://127.0.0.1").rows[:PHONES]
     is_over, phase = Event(), CROWD
