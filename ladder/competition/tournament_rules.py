@@ -7,6 +7,7 @@ from typing import Any, Literal, NamedTuple
 from ladder.competition.facts import Kind
 from ladder.competition.points import Scheme
 from ladder.rating.results import Result
+from ladder.scores.games import leader_of_unfinished_game
 
 TieBreak = Literal["head-to-head", "difference", "for", "wins", "buchholz", "sonneborn-berger"]
 Pair = tuple[float, float]
@@ -84,7 +85,8 @@ class TournamentRules(NamedTuple):
         if not scores or len(scores) != 2:
             return (0,) * len(result.places)
         if self._is_in_games(scores, result) and not (result.lowest_won or result.has_dnf):
-            return scores
+            led = leader_of_unfinished_game(result.detail) if result.ending == "ret" else None
+            return tuple(won - (side == led) for side, won in enumerate(scores))
         return result.outcome(0) == "W", result.outcome(1) == "W"
 
     def _is_in_games(self, scores: tuple[float, ...], result: Result) -> bool:

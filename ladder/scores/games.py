@@ -13,6 +13,8 @@ Pair = tuple[float, float]
 _STORED_GAME = re.compile(r"(\[?)([0-9]+)-([0-9]+)")
 _MATCH_TIE_BREAK = 10
 """The points to which one is usually played."""
+_USUAL_LENGTHS = (6, 9, 11, 15, 21, 25)
+"""The points to which games and sets are usually played."""
 
 
 @dataclass(frozen=True)
@@ -137,6 +139,25 @@ def games_in(detail: str | None, bracketed: bool = True) -> list[tuple[Pair, boo
     if len(games) < 2 and bracketed:
         games = _STORED_GAME.findall(detail or "")[1:]
     return [((float(a), float(b)), bool(mark)) for mark, a, b in games] if games[1:] else []
+
+
+def leader_of_unfinished_game(detail: str | None) -> int | None:
+    """Return who led in the last game of a retirement's score, if that game was not complete.
+
+    The earlier games show how long a game is.
+    """
+    if not (games := games_in(detail, bracketed=False)):
+        return None
+    *earlier, (last, is_match_tie_break) = games
+    length = _MATCH_TIE_BREAK if is_match_tie_break else min(_length(game) for game, _ in earlier)
+    is_clear = abs(last[0] - last[1]) >= 2 or (length, max(last)) == (6, 7)
+    return None if max(last) >= length and is_clear else leader(last)
+
+
+def _length(game: Pair) -> float:
+    """Return the points to which a complete game was played. A close one may have run on."""
+    usual = [each for each in _USUAL_LENGTHS if each <= max(game)]
+    return usual[-1] if usual and abs(game[0] - game[1]) <= 2 else max(game)
 
 
 def _item(item: Pair | int) -> str:
