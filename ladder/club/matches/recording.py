@@ -84,12 +84,14 @@ class Taken(NamedTuple):
 
 def take_result(action: Action, new: StoredMatch, *, is_dated: bool, another: bool) -> Taken:
     """Store the organiser's result, or confirm the entry that is the same match."""
-    entry = None if another else _players_entry(action, new, is_dated)
+    alike = [] if another else like_matches(action, new.match)
+    entry = _players_entry(action, new, alike, is_dated)
     if entry:
         stored = confirm_with(action, entry, new, is_dated=is_dated)
         confirms = f" This confirms the result that {_reporter(action, entry)} entered."
     else:
         stored, confirms = save_match(action, new), ""
+        _notice_repeat(action, stored, alike)
     summary = f"Match {stored.match.id}: {stored.summary}.{confirms}"
     if placing := read_placing(action, stored.match.id):
         summary += f" It is {placing_words(placing)}."
@@ -101,12 +103,12 @@ def take_result(action: Action, new: StoredMatch, *, is_dated: bool, another: bo
     return Taken(stored, entry, summary)
 
 
-def _players_entry(action: Action, new: StoredMatch, is_dated: bool) -> StoredMatch | None:
+def _players_entry(
+    action: Action, new: StoredMatch, alike: list[StoredMatch], is_dated: bool
+) -> StoredMatch | None:
     """Return the open entry that is this match. Hold those that only may be."""
     entries = [
-        old
-        for old in like_matches(action, new.match)
-        if not is_dated or days_apart(old.match, new.match) <= NEAR_DAYS
+        old for old in alike if not is_dated or days_apart(old.match, new.match) <= NEAR_DAYS
     ]
     for old in entries:
         is_open_here = old.status in OPEN and old.league_id == new.league_id
@@ -142,6 +144,16 @@ def _ask_about(action: Action, old: StoredMatch, new: StoredMatch) -> None:
         )
     way_out = Words("If that is this match, run {}.", Command(f"match void {old.match.id}"))
     action.notices.append(Message(said, way_out))
+
+
+def _notice_repeat(action: Action, new: StoredMatch, alike: list[StoredMatch]) -> None:
+    """The same result twice running is usually a rematch, so it counts. But it may be a slip."""
+    for old in (each for each in alike if each.match.id == new.match.id - 1):
+        is_same = agrees(old.match, new.match) and not days_apart(old.match, new.match)
+        if is_same and old.status == "counted" and old.league_id == new.league_id:
+            said = f"Match {old.match.id} has the same sides, result and day, and both count."
+            undo = Words("If they are one match, run {}.", Command(f"match void {new.match.id}"))
+            action.notices.append(Message(said, undo))
 
 
 def _reporter(action: Action, stored: StoredMatch) -> str:

@@ -85,6 +85,29 @@ def test_bad_input_is_refused_and_nothing_is_written(club, sides, options, messa
     assert (every_report(club), club.audit()) == before
 
 
+@pytest.mark.parametrize(
+    ("sides", "options", "is_remarked"),
+    [
+        (("Ann", "Bo"), {"score": "3-1"}, True),
+        (("Bo", "Ann"), {"score": "1-3"}, True),
+        (("Ann", "Bo"), {}, True),
+        (("Ann", "Bo"), {"score": "3-1", "another": True}, False),
+        (("Ann", "Bo"), {"score": "3-1", "on": "yesterday"}, False),
+        (("Ann", "Bo"), {"score": "3-2"}, False),
+        (("Bo", "Ann"), {"score": "3-1"}, False),
+    ],
+)
+def test_the_same_result_twice_running_counts_twice_and_says_so(club, sides, options, is_remarked):
+    first = club.record("Ann", "Bo", score="3-1", add=True).match
+    notices = club.record(*sides, **options).receipt.notices
+    remark = (
+        f"Match {first} has the same sides, result and day, and both count. "
+        f"If they are one match, run `ladder match void {first + 1}`."
+    )
+    assert notices == [remark] * is_remarked
+    assert [each.status for each in club.matches()[-2:]] == ["counted", "counted"]
+
+
 def test_a_misspelt_dry_run_writes_nothing(club):
     with pytest.raises(TypeError):
         club.record("A", "B", dryrun=True)
