@@ -1,7 +1,7 @@
 """What `--help` and a usage error say, where Typer's own words are a programmer's."""
 
 from collections.abc import Iterable, Mapping
-from typing import Any, ClassVar
+from typing import Any
 
 import typer
 from typer.core import TyperCommand, TyperGroup
@@ -28,18 +28,20 @@ class UsageError(typer.BadParameter):
 class Command(TyperCommand):
     """Lists a command's own options first, and each group that it shares under a heading."""
 
-    headings: ClassVar[Mapping[str, str]] = {}
-    """By the name of a parameter."""
+    def headings(self) -> Mapping[str, str]:
+        """Return the heading of each parameter that has one, by its name."""
+        return {}
 
     def format_options(self, ctx: Any, formatter: Any) -> None:
         sections: dict[str, list[tuple[str, str]]] = {"Arguments": [], "Options": []}
+        headings = self.headings()
         for each in self.get_params(ctx):
             if not (record := each.get_help_record(ctx)):
                 continue
             if each.param_type_name == "argument":
                 sections["Arguments"].append((each.metavar or record[0], record[1]))
             else:
-                heading = self.headings.get(each.name or "", "Options")
+                heading = headings.get(each.name or "", "Options")
                 sections.setdefault(heading, []).append(record)
         _write_sections(formatter, sections)
 

@@ -95,7 +95,8 @@ def command(
         run.__annotations__ = {each.name: each.annotation for each in parameters}
 
         class WithHeadings(Command):
-            headings = _headings(function)
+            def headings(self) -> dict[str, str]:
+                return _headings(function)
 
         app.command(
             name or function.__name__,

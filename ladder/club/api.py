@@ -18,11 +18,12 @@ from ladder.store.database import WAIT_SECONDS, Database
 from ladder.store.schema import OccupiedError, open_club
 
 if TYPE_CHECKING:
+    from ladder.club import reactions
     from ladder.club.access import addresses, links, tokens
     from ladder.club.competitions import entrants, front_pages, managing
     from ladder.club.competitions import listing as competition_lists
     from ladder.club.competitions.ladders import awaiting, challenging, overview, reports, targets
-    from ladder.club.competitions.tournaments import arranging, calendars, cycles, following, tables
+    from ladder.club.competitions.tournaments import arranging, calendars, cycles, tables
     from ladder.club.competitions.tournaments import fixtures as fixture_lists
     from ladder.club.competitions.tournaments import overview as pictures
     from ladder.club.forecasts import competitions as chances
@@ -40,7 +41,7 @@ if TYPE_CHECKING:
         reporting,
         settling,
     )
-    from ladder.club.notifications import announcing, channels, sending
+    from ladder.club.notifications import channels, sending
     from ladder.club.players import adjustments, editing, merging, searching
     from ladder.club.records import audit as audit_log
     from ladder.club.records import backups, undoing, verifying
@@ -72,7 +73,6 @@ else:
     calendars = Module("competitions.tournaments.calendars")
     cycles = Module("competitions.tournaments.cycles")
     fixture_lists = Module("competitions.tournaments.fixtures")
-    following = Module("competitions.tournaments.following")
     pictures = Module("competitions.tournaments.overview")
     tables = Module("competitions.tournaments.tables")
     chances = Module("forecasts.competitions")
@@ -97,13 +97,13 @@ else:
     recording = Module("matches.recording")
     reporting = Module("matches.reporting")
     settling = Module("matches.settling")
-    announcing = Module("notifications.announcing")
     channels = Module("notifications.channels")
     sending = Module("notifications.sending")
     adjustments = Module("players.adjustments")
     editing = Module("players.editing")
     merging = Module("players.merging")
     searching = Module("players.searching")
+    reactions = Module("reactions")
     audit_log = Module("records.audit")
     backups = Module("records.backups")
     undoing = Module("records.undoing")
@@ -176,10 +176,10 @@ class Club:
             clock or real_clock,
             watchers=[
                 lambda view: ranking.watch_ratings(view),
-                lambda view: reports.watch_positions(view),
+                lambda view: reactions.watch_positions(view),
             ],
-            listeners=[lambda action, receipt: announcing.announce_action(action, receipt)],
-            followers=[lambda action: following.follow_corrections(action)],
+            listeners=[lambda action, receipt: reactions.announce(action, receipt)],
+            followers=[lambda action: reactions.follow(action)],
         )
         self._catches_up = True
         self.upgraded = open_club(database)

@@ -311,6 +311,16 @@ def test_a_command_imports_only_what_it_needs(demo, line, unwanted):
     assert not re.findall(unwanted, imported)
 
 
+def test_a_club_without_competitions_or_channels_loads_no_code_for_them(run):
+    run("init")
+    line = [sys.executable, "-X", "importtime", *LADDER[1:], "record", "A", "B", "--add"]
+    imported = subprocess.run(line, capture_output=True, text=True, check=True).stderr
+    assert "ladder.club.competitions.finding" in imported
+    assert not re.findall(
+        "notifications.announcing|tournaments.following|ladders.reports", imported
+    )
+
+
 def test_only_elos_range_is_said_to_hold_nine_times_in_ten(run):
     run("init")
     run("record A B --add")

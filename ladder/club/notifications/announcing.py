@@ -33,9 +33,7 @@ class _Survey(NamedTuple):
 
 def announce_action(action: Action, receipt: Receipt) -> None:
     """Queue the news of an action, in its transaction."""
-    if not (channels := read_recipients(action)):
-        return
-    _drop_those_who_left(action, {channel.player_id for channel in channels})
+    _drop_those_who_left(action, {channel.player_id for channel in read_recipients(action)})
     if not action.dry_run:
         survey = _survey(action)
         queue(action, [*result_news(action, receipt), *survey.news])

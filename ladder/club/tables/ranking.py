@@ -3,7 +3,7 @@
 from bisect import bisect_right
 from collections.abc import Callable
 from datetime import date, timedelta
-from math import inf
+from itertools import zip_longest
 from typing import Any
 
 from sqlalchemy import ColumnElement, Double, and_, cast, select
@@ -55,25 +55,17 @@ class Places:
         """Return those whose own line has changed, and those whom they may have passed."""
         changed = {player for player, _ in self.ratings.items() ^ before.ratings.items()}
         changed |= self.unranked ^ before.unranked
-        ends = [
-            each.ratings[player]
-            for each in (self, before)
-            for player in changed & each.ratings.keys()
-        ]
-        if not ends:
-            return changed
-        low, high = min(ends) if len(self._rising) == len(before._rising) else -inf, max(ends)
-        return changed | {
-            player for player, rating in self.ratings.items() if low <= rating <= high
-        }
+        # A player's rank changes only if their rating stands at a place that has changed hands.
+        from_the_top = zip_longest(reversed(self._rising), reversed(before._rising))
+        shifted = {rating for now, then in from_the_top if now != then for rating in (now, then)}
+        return changed | {player for player, rating in self.ratings.items() if rating in shifted}
 
 
 def read_places(view: View) -> Places:
     """Read a league's places as they now stand."""
     lines = in_league(Standing, view.league.id)
-    rating = cast(
-        Standing.c.rating, Double
-    )  # A repair must get past a rating that is not a number.
+    # A repair must get past a rating that is not a number.
+    rating = cast(Standing.c.rating, Double)
     ratings = dict(tuples(view.connection, select(Standing.c.player_id, rating).where(lines)))
     if Idleness(view).decay:
         ratings = {player: line.rating for player, line in lines_at(view).items()}

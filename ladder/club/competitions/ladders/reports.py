@@ -332,14 +332,14 @@ def _sides(cause: Cause) -> tuple[Entrant, Entrant]:
     return cause.entrant, cause.rival
 
 
-def watch_positions(view: View) -> Callable[[View], list[Move]]:
+def watch_ladders(view: View) -> Callable[[View], list[Move]]:
     """Note the positions on a league's ladders, and return what tells who has moved since."""
     before = {each.id: ladder_now(view, each).positions() for each in own_ladders(view)}
     entrants = {entrant for table in before.values() for entrant in table}
     ratings = entrant_ratings(view, entrants) if entrants else {}
 
     def moves_since(later: View) -> list[Move]:
-        known = [each for each in own_ladders(later) if each.id in before] if before else []
+        known = [each for each in own_ladders(later) if each.id in before]
         return [move for each in known for move in _moves(later, each, before[each.id], ratings)]
 
     return moves_since
