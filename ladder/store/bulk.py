@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from functools import partial
+from functools import partial, reduce
 from itertools import chain, islice
+from operator import iadd
 from typing import Any, TypeVar
 
 from sqlalchemy import Connection, Executable, Table
@@ -54,7 +55,8 @@ def _insert(
     connection: Connection, target: str, same: tuple[int, ...], rows: list[Sequence[Any]]
 ) -> None:
     """Give rows to SQLite, many to a statement."""
-    values, width = list(chain.from_iterable(rows)), len(rows[0])
+    values: list[Any] = reduce(iadd, rows, [])
+    width = len(rows[0])
     terms = ["?"] * width
     # sqlite3 takes several times longer to bind None or a flag than a number or text. So where a
     # whole column has one such value, that is written into the statement.
@@ -65,11 +67,10 @@ def _insert(
             del values[at::width]
             width -= 1
     row = f"({', '.join([f'{value:d}' for value in same] + terms)})"
-    remaining = iter(values)
-    for count, size in zip(
-        divmod(len(rows), _ROWS_A_STATEMENT), (_ROWS_A_STATEMENT, 1), strict=True
-    ):
-        if groups := [tuple(islice(remaining, size * width)) for _ in range(count)]:
+    whole = len(rows) - len(rows) % _ROWS_A_STATEMENT
+    for first, end, size in ((0, whole, _ROWS_A_STATEMENT), (whole, len(rows), 1)):
+        starts = range(first, end, size)
+        if groups := [tuple(values[at * width : (at + size) * width]) for at in starts]:
             statement = f"INSERT INTO {target} VALUES {', '.join([row] * size)}"
             connection.exec_driver_sql(statement, groups)
 

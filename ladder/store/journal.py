@@ -77,10 +77,7 @@ class Journal:
     ) -> None:
         """Insert rows under ids that have none yet."""
         insert_rows(self.connection, table, columns, rows)
-        self._notes += [
-            _Note(table, first, min(first + _LONGEST_RUN, ids.stop) - 1, "added", None)
-            for first in ids[::_LONGEST_RUN]
-        ]
+        self._notes += [_Note(table, *run, "added", None) for run in _runs(ids)]
 
     def change(
         self,
@@ -219,6 +216,11 @@ def _key(table: Table) -> Column[Any]:
 
 def _runs(ids: Iterable[int]) -> Iterator[tuple[int, int]]:
     """Yield the first and last of each run of consecutive ids."""
+    if isinstance(ids, range) and ids.step == 1:  # An import's million need no sorting.
+        yield from (
+            (first, min(first + _LONGEST_RUN, ids.stop) - 1) for first in ids[::_LONGEST_RUN]
+        )
+        return
     ordered = sorted(set(ids))
     start = 0
     for index, current in enumerate(ordered, 1):
