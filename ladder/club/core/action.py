@@ -151,6 +151,11 @@ class Action(View):
         self.finished, self.receipt = True, receipt
         return receipt
 
+    def notice_once(self, notice: str) -> None:
+        """Add a notice that several steps of one action may each have cause for."""
+        if notice not in self.notices:
+            self.notices.append(notice)
+
     def unchanged(self, summary: str) -> Receipt:
         """End without writing anything, because there is nothing to do."""
         return Receipt(None, summary, [], self.notices)

@@ -22,9 +22,8 @@ def parse_when(view: View, when: When, looking: Direction = "back") -> date | da
     """Return a day, or a day and time in the league's zone."""
     if isinstance(when, str):
         typed, when = when, read_day(when, view.today, looking)
-        notice = f"Took {quoted(typed)} as {when:%A} {when.day} {when:%B %Y}."
-        if isinstance(view, Action) and names_a_weekday(typed) and notice not in view.notices:
-            view.notices.append(notice)
+        if isinstance(view, Action) and names_a_weekday(typed):
+            view.notice_once(f"Took {quoted(typed)} as {when:%A} {when.day} {when:%B %Y}.")
     if when.year < _FIRST_DAY.year:
         raise LadderError(f"{when} is before {_FIRST_DAY.year}. Check the year.")
     if isinstance(when, datetime) and when.tzinfo and when.year < date.max.year:

@@ -30,9 +30,9 @@ def moment_within(action: Action, found: Any, tournament: Tournament, on: When |
         within = min(within, tournament.closing.moment)
     if on is not None and day_of(within) != day_of(moment):
         end = "first" if within > moment else "last"
-        notice = f"This is dated {day_of(within)}, which is the {end} day of {found.name}."
-        if notice not in action.notices:
-            action.notices.append(notice)
+        action.notice_once(
+            f"This is dated {day_of(within)}, which is the {end} day of {found.name}."
+        )
     return within
 
 
