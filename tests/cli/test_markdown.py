@@ -44,7 +44,7 @@ def test_standings_are_a_heading_a_table_and_its_notes(run):
         "",
         "? is provisional: under 20 matches.",
         "",
-        "Week is the change in the 7 days up to the latest match.",
+        "Week is the change in the 7 days up to when ratings last moved.",
         "",
     ]
 

@@ -102,7 +102,7 @@ def print_standings(
     out.tell(", ".join(part for part in title if part) + "\n", "bold")
     out.report(rows, row_type)
     if not by_points and any(arrow(row.movement) for row in rows):
-        notes.insert(0, "Week is the change in the 7 days up to the latest match.")
+        notes.insert(0, "Week is the change in the 7 days up to when ratings last moved.")
     if not by_points and any(row.deviation for row in rows):
         notes.insert(0, "Dev is the deviation: the doubt about a rating.")
     if not by_points and any(row.provisional for row in rows):
