@@ -1,14 +1,12 @@
-"""Results that players enter themselves: when they count, and whether they are on file already."""
+"""Results that players enter themselves, and whether they are on file already."""
 
 import hashlib
 from collections.abc import Sequence
-from contextlib import suppress
 from typing import Any, Literal, NamedTuple, Unpack
 
-from sqlalchemy import Select, func, select
+from sqlalchemy import select
 from typing_extensions import TypedDict
 
-from ladder.club.competitions.finding import is_ladder
 from ladder.club.competitions.ladders.targets import check_may_play
 from ladder.club.competitions.linking import place_again
 from ladder.club.competitions.placing import (
@@ -19,7 +17,6 @@ from ladder.club.competitions.placing import (
     read_placing,
 )
 from ladder.club.competitions.tournaments.filling import check_in_time
-from ladder.club.competitions.tournaments.reading import tournament_of
 from ladder.club.core.action import Action, Receipt
 from ladder.club.core.dates import check_has_come
 from ladder.club.core.roster import Side, find_player
@@ -48,19 +45,16 @@ from ladder.club.matches.same_match import (
     like_matches,
     rewrite,
 )
+from ladder.club.matches.waiting import counts_alike, has_margin, needed_to_count
 from ladder.errors import LadderError, NotAllowedError, StaleError
 from ladder.inputs import check_keywords, fields_of
-from ladder.rating import events
 from ladder.rating.events import players_in
 from ladder.rating.moments import day_of
 from ladder.rating.results import Outcome
-from ladder.store.conditions import counted_in
-from ladder.store.models import Claim, Match, Participant, Player, WaitsFor
+from ladder.store.models import Claim, Player
 
 PLAYERS_DAYS = 30
 """How far back a player can date a result. A mistyped year would re-rate years unasked."""
-_ENOUGH_SCORES = 20
-"""From this many scores on, a league knows what a usual margin is."""
 _MOST_ASKED = 5
 
 Answer = Literal["confirm", "add", "replace", "dispute"]
@@ -219,7 +213,7 @@ class _Report:
                 check_may_play(action, placing.competition, self.new.match)
             elif placing.fixture:
                 check_in_time(action, placing.competition, placing.fixture, self.new.match)
-        waits_for = self._waits_for(self.new.match)
+        waits_for = needed_to_count(action, self.visitor, self.new)
         stored = save_match(action, self.new._replace(status="waiting" if waits_for else "counted"))
         action.journal.add(
             Claim, match_id=stored.match.id, waits_for=waits_for or "time", **self.claim
@@ -235,32 +229,6 @@ class _Report:
             summary += f" It waits for {who} to confirm it."
         action.finish(summary, replaces and replaces.words, stored.words)
         return stored
-
-    def _waits_for(self, match: events.Match) -> WaitsFor | None:
-        """Return what must confirm a result, or None if it counts at once."""
-        player = self.visitor.id
-        if player is None or self.visitor.organiser or not self.action.league.confirm_days:
-            return None
-        if self._has_margin(match):
-            return "organiser" if _is_far_out(self.action, match) else "time"
-        is_singles = sum(map(len, match.sides)) == 2
-        is_own_loss = match.result.outcome(match.side_of(player)) == "L"
-        # A loss as a friendly, in place of a challenge, can be a gain.
-        is_dodge = self.new.wanted.friendly and could_fill(self.action, match)
-        is_sure = is_singles and is_own_loss and not (is_dodge or self._earns_points(match))
-        return None if is_sure else "time"
-
-    def _earns_points(self, match: events.Match) -> bool:
-        """Whether a match is in a tournament, where even a loss and its score can be a gain."""
-        placing = read_placing(self.action, match.id) if match.id else None
-        with suppress(LadderError):
-            placing = placing if match.id else placing_of(self.action, match, self.new.wanted)
-        return placing is not None and not is_ladder(placing.competition)
-
-    def _has_margin(self, match: events.Match) -> bool:
-        result = match.result
-        has_score = result.margin_scores(*result.finishing_order[:2]) is not None
-        return has_score and self.action.rules_for(match).in_use().margin != "none"
 
     def compared(self, old: StoredMatch) -> LikeMatch:
         """Say whether a match on file agrees with this account, and what the visitor can do."""
@@ -297,36 +265,19 @@ class _Report:
         if merged and (is_same_day or not may_replace):
             if merged == old:
                 return None
-            if visitor.organiser or (state.may_dispute and self._rates_alike(old, merged)):
+            if visitor.organiser or (state.may_dispute and counts_alike(action, old, merged)):
                 return "add"
         return "replace" if may_replace else "dispute" if state.may_dispute else None
 
     def _restates_own_loss(self, old: StoredMatch, state: OpenResult) -> bool:
         """Whether a player only corrects their own entry of a loss, which stays a loss."""
+        action, new = self.action, self.new
         is_own = state.reporter == self.visitor.name and state.may_dispute and not state.disputes
-        if not is_own or self._elsewhere(old) or self._waits_for(self.new.match):
+        if not is_own or self._elsewhere(old) or needed_to_count(action, self.visitor, new):
             return False
-        is_same_result = as_listed_in(self.new.match, old.match).places == old.match.result.places
-        is_rated_alike = self._rates_alike(old, self.new) and not self._has_margin(old.match)
-        return (
-            is_same_result
-            and is_rated_alike
-            and not read_claim(self.action, old.match.id).taken_over
-        )
-
-    def _rates_alike(self, old: StoredMatch, merged: StoredMatch) -> bool:
-        was, now = old.match.result, merged.match.result
-        score_counts = self._has_margin(merged.match) or self._earns_points(old.match)
-        is_alike = was.weight == now.weight and not (score_counts and was.scores != now.scores)
-        return is_alike and self._earns_alike(old, merged)
-
-    def _earns_alike(self, old: StoredMatch, merged: StoredMatch) -> bool:
-        """Whether a tournament gives both the same points, which games and endings can change."""
-        placing = read_placing(self.action, old.match.id)
-        if placing is None or is_ladder(placing.competition):
-            return True
-        points = tournament_of(self.action, placing.competition).rules.points
-        return points(old.match.result) == points(as_listed_in(merged.match, old.match))
+        is_same_result = as_listed_in(new.match, old.match).places == old.match.result.places
+        is_rated_alike = counts_alike(action, old, new) and not has_margin(action, old.match)
+        return is_same_result and is_rated_alike and not read_claim(action, old.match.id).taken_over
 
     def answer(self, found: list[StoredMatch], version: str | None) -> Reported:
         """Take this as an account of a match on file, and lose nothing that it says."""
@@ -395,7 +346,7 @@ class _Report:
             return
         merged = completed(action, old, self.new)
         rewrite(action, old, merged)
-        if self._rates_alike(old, merged) or not action.league.confirm_days:
+        if counts_alike(action, old, merged) or not action.league.confirm_days:
             summary, before, after = confirm(action, merged, self.visitor)
             action.finish(
                 summary, *((before, after) if merged == old else (old.words, merged.words))
@@ -404,7 +355,7 @@ class _Report:
         # The first reporter has not seen what was added, and it moves their rating.
         settle_disputes(action, match_id)
         set_status(action, old, "waiting")
-        waits_for = "organiser" if self._waits_for(merged.match) == "organiser" else "time"
+        waits_for = needed_to_count(action, self.visitor, merged) or "time"
         action.journal.change(
             Claim, [match_id], rates=False, waits_for=waits_for, taken_over=True, **self.claim
         )
@@ -412,20 +363,3 @@ class _Report:
             f"Added the score to match {match_id}: {merged.summary}. It waits to be confirmed."
         )
         action.finish(summary, old.words, merged.words)
-
-
-def _is_far_out(action: Action, match: events.Match) -> bool:
-    """Whether a margin is more than twice the largest of a league that has enough scores."""
-    scores = match.result.finishers_scores
-    margin = max(scores) - min(scores)
-    one, other = Participant.alias().c, Participant.alias().c
-    scored = select(Match.c.id).where(*counted_in(action.league.id), Match.c.ending.is_(None))
-    scored = scored.where(one.match_id == Match.c.id, one.score.is_not(None), ~Match.c.has_dnf)
-    as_wide = scored.where(other.match_id == Match.c.id, one.score - other.score >= margin / 2)
-    has_enough = _count(action, scored.where(one.slot == 0), _ENOUGH_SCORES) == _ENOUGH_SCORES
-    return has_enough and not _count(action, as_wide, 1)
-
-
-def _count(action: Action, query: Select[int], most: int) -> int:
-    counting = select(func.count()).select_from(query.limit(most).subquery())
-    return action.connection.execute(counting).scalar_one()
