@@ -41,6 +41,12 @@ def names_a_weekday(text: str) -> bool:
     return _weekday(text.strip().lower().partition(" ")[0]) is not None
 
 
+def weekday_from(text: str, first: date) -> date | None:
+    """Return the day from `first` on that text names, if it is just a weekday."""
+    weekday = _weekday(text.strip().lower())
+    return None if weekday is None else first + timedelta((weekday - first.weekday()) % 7)
+
+
 def _weekday(word: str) -> int | None:
     fitting = (at for at, name in enumerate(_WEEKDAYS) if len(word) > 2 and name.startswith(word))
     return next(fitting, None)

@@ -86,6 +86,14 @@ def test_a_weekday_ends_a_period_after_its_start(club):
     assert club.day("friday", since="2026-01-01") == date(2026, 6, 12)
 
 
+@pytest.mark.parametrize(
+    ("since", "until", "day"),
+    [("tuesday", "monday", 15), ("friday", "friday", 12), ("2026-06-18", "tuesday", 23)],
+)
+def test_a_week_may_end_on_todays_weekday_or_on_its_first_day(club, since, until, day):
+    assert club.day(until, since=since) == date(2026, 6, day)
+
+
 def test_a_title_gives_the_day_and_not_the_word(run):
     run("demo")
     for options in ("--as-of", "--since", "--in Ladder --as-of"):

@@ -7,7 +7,7 @@ from typing import Any, Literal, NamedTuple
 from ladder.competition.facts import Kind
 from ladder.competition.points import Scheme
 from ladder.rating.results import Result
-from ladder.scores.games import leader_of_unfinished_game
+from ladder.scores.games import complete_games, games_in
 
 TieBreak = Literal["head-to-head", "difference", "for", "wins", "buchholz", "sonneborn-berger"]
 Pair = tuple[float, float]
@@ -84,9 +84,13 @@ class TournamentRules(NamedTuple):
         scores = result.scores
         if not scores or len(scores) != 2:
             return (0,) * len(result.places)
-        if self._is_in_games(scores, result) and not (result.lowest_won or result.has_dnf):
-            led = leader_of_unfinished_game(result.detail) if result.ending == "ret" else None
-            return tuple(won - (side == led) for side, won in enumerate(scores))
+        is_in_games = self._is_in_games(scores, result)
+        if result.ending == "ret" and not result.lowest_won:
+            one_game = [] if is_in_games else [((scores[0], scores[1]), False)]
+            if games := games_in(result.detail, bracketed=False) or one_game:
+                return complete_games(games)
+        if is_in_games and not (result.lowest_won or result.has_dnf):
+            return scores
         return result.outcome(0) == "W", result.outcome(1) == "W"
 
     def _is_in_games(self, scores: tuple[float, ...], result: Result) -> bool:

@@ -11,9 +11,10 @@ from ladder.text import number, quoted
 Pair = tuple[float, float]
 
 _STORED_GAME = re.compile(r"(\[?)([0-9]+)-([0-9]+)")
+_SET = 6
 _MATCH_TIE_BREAK = 10
 """The points to which one is usually played."""
-_USUAL_LENGTHS = (6, 9, 11, 15, 21, 25)
+_USUAL_LENGTHS = (_SET, 11, 15, 21, 25)
 """The points to which games and sets are usually played."""
 
 
@@ -141,23 +142,29 @@ def games_in(detail: str | None, bracketed: bool = True) -> list[tuple[Pair, boo
     return [((float(a), float(b)), bool(mark)) for mark, a, b in games] if games[1:] else []
 
 
-def leader_of_unfinished_game(detail: str | None) -> int | None:
-    """Return who led in the last game of a retirement's score, if that game was not complete.
+def complete_games(games: Sequence[tuple[Pair, bool]]) -> Pair:
+    """Return how many games each side won before a retirement, which may have cut the last short.
 
-    The earlier games show how long a game is.
+    The earlier games show how long a game is. Where they leave that open, the last is complete if
+    it could be.
     """
-    if not (games := games_in(detail, bracketed=False)):
-        return None
-    *earlier, (last, is_match_tie_break) = games
-    length = _MATCH_TIE_BREAK if is_match_tie_break else min(_length(game) for game, _ in earlier)
-    is_clear = abs(last[0] - last[1]) >= 2 or (length, max(last)) == (6, 7)
-    return None if max(last) >= length and is_clear else leader(last)
+    earlier, (last, is_match_tie_break) = [game for game, _ in games[:-1]], games[-1]
+    lengths = [each for each in _USUAL_LENGTHS if all(_can_end(game, each) for game in earlier)]
+    if is_match_tie_break:
+        is_complete = _can_end(last, _MATCH_TIE_BREAK)
+    elif lengths:
+        is_complete = any(_can_end(last, each) for each in lengths)
+    else:
+        is_complete = max(last) >= min(map(max, earlier))
+    return _tally([*earlier, last] if is_complete else earlier)
 
 
-def _length(game: Pair) -> float:
-    """Return the points to which a complete game was played. A close one may have run on."""
-    usual = [each for each in _USUAL_LENGTHS if each <= max(game)]
-    return usual[-1] if usual and abs(game[0] - game[1]) <= 2 else max(game)
+def _can_end(game: Pair, length: int) -> bool:
+    """Whether a game to so many points, won by two, can end so. A set ends at 7 at the latest."""
+    most, lead = max(game), abs(game[0] - game[1])
+    if length == _SET and most > length:
+        return most == length + 1 and lead in (1, 2)
+    return lead >= 2 if most == length else most > length and lead == 2
 
 
 def _item(item: Pair | int) -> str:

@@ -58,3 +58,7 @@ def test_last_months_boxes_lead_to_this_months(run):
     assert "run `ladder competition next 'Boxes 2'`" in run("competition next Boxes", 1).stderr
     assert "Boxes is closed." in run("fixture list --in Boxes --open").stderr
     assert "shows which are open" in run("record A B --in Boxes", 1).stderr
+
+
+def test_help_on_help_is_the_list_of_commands(run):
+    assert run("help help").stdout == run("--help").stdout

@@ -13,7 +13,7 @@ from ladder.messages import Option, Words
 from ladder.rating.moments import DAY, Phase, day_of, end_of, moment_of, start_of, time_of
 from ladder.store.models import Adjustment, Challenge, CompetitionStep, Match, RuleChange, Season
 from ladder.text import quoted
-from ladder.typed_days import Direction, names_a_weekday, read_day
+from ladder.typed_days import Direction, names_a_weekday, read_day, weekday_from
 
 _FIRST_DAY = date(1400, 1, 1)
 
@@ -90,9 +90,10 @@ def parse_period(
     view: View, since: When | None, until: When | None
 ) -> tuple[date | None, date | None]:
     """Return the first and last days of a period, either of which may be open."""
-    first, last = (None if each is None else parse_day(view, each) for each in (since, until))
-    if first and last and first > last and isinstance(until, str):
-        last = parse_day(view, until, "ahead")  # From Monday until Sunday is this week.
+    first = None if since is None else parse_day(view, since)
+    if first and isinstance(until, str) and abs(view.today - first) < timedelta(7):
+        until = weekday_from(until, first) or until  # From Monday until Sunday is this week.
+    last = None if until is None else parse_day(view, until)
     if first and last and first > last:
         options = Option("since"), first, Option("until"), last
         raise LadderError(Words("{} {} is after {} {}. Check the two days.", *options))

@@ -91,7 +91,6 @@ def take_result(action: Action, new: StoredMatch, *, is_dated: bool, another: bo
         confirms = f" This confirms the result that {_reporter(action, entry)} entered."
     else:
         stored, confirms = save_match(action, new), ""
-        _notice_repeat(action, stored, alike)
     summary = f"Match {stored.match.id}: {stored.summary}.{confirms}"
     if placing := read_placing(action, stored.match.id):
         summary += f" It is {placing_words(placing)}."
@@ -100,6 +99,8 @@ def take_result(action: Action, new: StoredMatch, *, is_dated: bool, another: bo
             summary = f"{summary} {outcome}".strip()
     elif not new.wanted.friendly:
         notice_friendly(action, stored.match)
+    if not entry and (placing is None or not (placing.fixture or placing.challenge)):
+        _notice_repeat(action, stored, alike, is_dated)
     return Taken(stored, entry, summary)
 
 
@@ -146,14 +147,28 @@ def _ask_about(action: Action, old: StoredMatch, new: StoredMatch) -> None:
     action.notices.append(Message(said, way_out))
 
 
-def _notice_repeat(action: Action, new: StoredMatch, alike: list[StoredMatch]) -> None:
+def _notice_repeat(
+    action: Action, new: StoredMatch, alike: list[StoredMatch], is_dated: bool
+) -> None:
     """The same result twice running is usually a rematch, so it counts. But it may be a slip."""
     for old in (each for each in alike if each.match.id == new.match.id - 1):
-        is_same = agrees(old.match, new.match) and not days_apart(old.match, new.match)
-        if is_same and old.status == "counted" and old.league_id == new.league_id:
-            said = f"Match {old.match.id} has the same sides, result and day, and both count."
-            undo = Words("If they are one match, run {}.", Command(f"match void {new.match.id}"))
-            action.notices.append(Message(said, undo))
+        is_same_time = old.match.moment == new.match.moment or not (is_dated and new.timed)
+        if (
+            old.status == "counted"
+            and old.league_id == new.league_id
+            and as_listed_in(new.match, old.match) == old.match.result
+            and not days_apart(old.match, new.match)
+            and is_same_time
+        ):
+            action.notices.append(_repeat_words(old.match.id, new.match.id, action.dry_run))
+
+
+def _repeat_words(old: int, new: int, dry_run: bool) -> str:
+    said = f"This has the same sides, result and day as match {old}"
+    if dry_run:
+        return f"{said}, and both would count."
+    way_out = Words("If they are one match, run {}.", Command(f"match void {new}"))
+    return Message(f"{said}, and both count.", way_out)
 
 
 def _reporter(action: Action, stored: StoredMatch) -> str:

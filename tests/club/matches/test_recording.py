@@ -90,7 +90,9 @@ def test_bad_input_is_refused_and_nothing_is_written(club, sides, options, messa
     [
         (("Ann", "Bo"), {"score": "3-1"}, True),
         (("Bo", "Ann"), {"score": "1-3"}, True),
-        (("Ann", "Bo"), {}, True),
+        (("Ann", "Bo"), {"score": "11-9 9-11 11-7 11-3"}, False),
+        (("Ann", "Bo"), {"score": "3-1", "home": "Bo"}, False),
+        (("Ann", "Bo"), {"score": "3-1", "on": "today 00:05"}, False),
         (("Ann", "Bo"), {"score": "3-1", "another": True}, False),
         (("Ann", "Bo"), {"score": "3-1", "on": "yesterday"}, False),
         (("Ann", "Bo"), {"score": "3-2"}, False),
@@ -101,11 +103,24 @@ def test_the_same_result_twice_running_counts_twice_and_says_so(club, sides, opt
     first = club.record("Ann", "Bo", score="3-1", add=True).match
     notices = club.record(*sides, **options).receipt.notices
     remark = (
-        f"Match {first} has the same sides, result and day, and both count. "
+        f"This has the same sides, result and day as match {first}, and both count. "
         f"If they are one match, run `ladder match void {first + 1}`."
     )
     assert notices == [remark] * is_remarked
     assert [each.status for each in club.matches()[-2:]] == ["counted", "counted"]
+
+
+def test_a_dry_run_of_a_repeat_names_no_match_to_void(club):
+    first = club.record("Ann", "Bo", add=True).match
+    assert club.record("Ann", "Bo", dry_run=True).receipt.notices == [
+        f"This has the same sides, result and day as match {first}, and both would count."
+    ]
+
+
+def test_the_same_result_in_a_second_fixture_is_no_repeat(club):
+    club.add_players("Ann", "Bo")
+    club.add_competition("Twice", "Ann", "Bo", kind="boxes", meetings=2)
+    assert [club.record("Ann", "Bo", score="3-0").receipt.notices for _ in range(2)] == [[], []]
 
 
 def test_a_misspelt_dry_run_writes_nothing(club):
