@@ -112,7 +112,10 @@ class ActionRun(NamedTuple):
 
 
 def _action_run(options: Options, out: Out) -> ActionRun:
-    return ActionRun(options, out)
+    run = ActionRun(options, out)
+    if run.dry_run:
+        say("Dry run. This is what would happen:")
+    return run
 
 
 Act = Annotated[ActionRun, Shared(_action_run, COMMON)]

@@ -1,6 +1,5 @@
 """Storing and changing where a match counts, and telling the organiser."""
 
-import shlex
 from collections.abc import Sequence
 from datetime import date
 from typing import Any
@@ -11,9 +10,9 @@ from ladder.club.competitions.finding import (
     is_ladder,
     ladder_now,
 )
+from ladder.club.competitions.friendlies import put_in
 from ladder.club.competitions.placing import (
     Placing,
-    placer_for,
     placing_words,
     read_placing,
     sides_of,
@@ -21,8 +20,7 @@ from ladder.club.competitions.placing import (
 from ladder.club.competitions.steps import rely_on
 from ladder.club.core.action import Action
 from ladder.competition import facts
-from ladder.competition.tournament import FixtureState
-from ladder.messages import Command, Message, Words
+from ladder.messages import Message, Words
 from ladder.rating import events
 from ladder.rating.moments import day_of, end_of, start_of
 from ladder.store.competitions import read_challenges
@@ -37,43 +35,6 @@ from ladder.store.models import (
     Participant,
 )
 from ladder.text import numbered
-
-
-def notice_friendly(action: Action, match: events.Match) -> None:
-    """Say so if a match that could have counted in a competition has turned out a friendly."""
-    placer = placer_for(action, match)
-    for found in [*placer.would_take(match), *placer.tables_running(match)[-1:]]:
-        said = f"It is a friendly, as their fixture in {found.name} was due at another time."
-        if is_ladder(found):
-            said = f"It is a friendly, and moves no position in {found.name}."
-        elif found.kind == "table":
-            said = f"It is a friendly, and earns no points in {found.name}."
-        way_out = Words("To count it there, run {}.", _put_in(match, found))
-        action.notices.append(Message(said, way_out))
-    for found, state in placer.settled(match):
-        action.notices.append(_already_settled(match, found, state))
-
-
-def _already_settled(match: events.Match, competition: Any, state: FixtureState) -> Message:
-    said = f"It is a friendly, as their fixture in {competition.name}"
-    if state.played:
-        return Message(
-            f"{said} has match {state.played.match} as its result.",
-            Words(
-                "If you meant to correct that, run {}, and then {}.",
-                Command("undo"),
-                Command(f"match edit {state.played.match}"),
-            ),
-        )
-    reopen = Command(f"fixture reopen {state.fixture.id}")
-    return Message(
-        f"{said} was awarded.",
-        Words("To count it there, run {}, and then {}.", reopen, _put_in(match, competition)),
-    )
-
-
-def _put_in(match: events.Match, competition: Any) -> Command:
-    return Command(f"match edit {match.id} --in {shlex.quote(competition.name)}")
 
 
 def notice_out_of_reach(action: Action, competition: Any, matches: Sequence[events.Match]) -> None:
@@ -167,7 +128,7 @@ def adopt_result(action: Action, competition: Any, challenge: facts.Challenge) -
         action.notices.append(
             Message(
                 f"These sides played match {match.id} on {day_of(match.moment)}.",
-                Words("If that was this challenge, run {}.", _put_in(match, competition)),
+                Words("If that was this challenge, run {}.", put_in(match, competition)),
             )
         )
     return False

@@ -19,7 +19,7 @@ from ladder.club.competitions.finding import (
 )
 from ladder.club.competitions.ladders.filling import Challenges
 from ladder.club.competitions.steps import comings_and_goings
-from ladder.club.competitions.tournaments.filling import Openings, check_decides, home_of
+from ladder.club.competitions.tournaments.filling import NEAR, Openings, check_decides, home_of
 from ladder.club.competitions.tournaments.reading import competition_of_fixture
 from ladder.club.core.view import View
 from ladder.competition.facts import Entrant, entrant_of
@@ -183,10 +183,21 @@ class Placer:
         ]
 
     def settled(self, match: events.Match) -> Iterator[tuple[Any, FixtureState]]:
-        """Yield each draw in which a match's sides have nothing left, with their last fixture."""
+        """Yield each draw in which the fixture that a match would fill is settled, with that."""
         for found in self._running(match):
             if not is_ladder(found) and (state := self._openings(found).last_settled(match)):
                 yield found, state
+
+    def started_just_after(self, match: events.Match) -> list[Any]:
+        """Return the open draws that have a fixture for a match, but began a few days after it."""
+        day = day_of(match.moment)
+        return [
+            each
+            for each in self.competitions
+            if day < day_of(each.moment) <= min(day + NEAR, self._view.today)
+            and not (is_ladder(each) or each.id in self._closes)
+            and self._openings(each).best(match)
+        ]
 
     def tables_running(self, match: events.Match) -> list[Any]:
         """Return the tables without fixtures that were open at the time of a match."""

@@ -169,8 +169,8 @@ def check_home_is_known(advantage: float, reading: Reading[MatchLine], terms: Te
     """Refuse to guess who was at home, where that moves ratings."""
     if advantage and not reading.knows_home:
         raise LadderError(
-            f"This league gives {terms.home_side} {number(advantage)} points, and the file does "
-            f"not say who {terms.was_at_home}.",
+            f"This league gives {terms.home_side} {number(advantage)} rating points, and the "
+            f"file does not say who {terms.was_at_home}.",
             Words(
                 "Pass {} if the first side {}, or {}.",
                 Option(terms.home_option, "first"),

@@ -1,5 +1,6 @@
 """Correcting a match: edit, void and restore."""
 
+import shlex
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date, datetime
@@ -81,6 +82,8 @@ def edit_match(
             action.notices.append(
                 Words("It stays void until {}.", Command(f"match restore {match_id}"))
             )
+        if not sides:
+            _notice_new_winner(action, old, edited.new)
         _notice_open(action, old)
         summary = f"Edited match {match_id}: {edited.new.summary}."
         return noting_past(action, action.finish(summary, edited.before, edited.after))
@@ -152,6 +155,23 @@ def correct(action: Action, old: StoredMatch, new: StoredMatch) -> None:
         take_over(action, old.match.id)
         if old.status == "counted":
             settle_disputes(action, old.match.id)
+
+
+def _notice_new_winner(action: Action, old: StoredMatch, new: StoredMatch) -> None:
+    """Lists name the winner first, so a score alone may have been written in that order."""
+    was, now = old.match.result, new.match.result
+    is_turned_round = was.scores and was.scores[::-1] == now.scores
+    if (was.places, now.places) != (LOSS.places, WIN.places) or is_turned_round:
+        return
+    first, second = ("+".join(new.names[each] for each in side) for side in new.match.sides)
+    words = [str(new.match.id), second, first, "--score", score_text(now, [0, 1])]
+    action.notices.append(
+        Message(
+            f"The winner is now {first}, as a score alone is read in the order in which the sides "
+            f"were entered: {first}, and then {second}.",
+            Words("If {} won, run {}.", second, Command(f"match edit {shlex.join(words)}")),
+        )
+    )
 
 
 def _notice_open(action: Action, stored: StoredMatch) -> None:

@@ -3,7 +3,10 @@
 import re
 from collections.abc import Collection, Iterable
 from dataclasses import replace
+from itertools import pairwise
+from typing import Any
 
+from ladder.club.competitions.friendlies import settled_words
 from ladder.club.competitions.placing import Placing, Wanted, placer_for
 from ladder.club.core.action import Action
 from ladder.club.core.dates import moment_for
@@ -23,7 +26,8 @@ from ladder.club.matches.details import MatchDetails
 from ladder.club.matches.impossible_scores import notice_impossible_score
 from ladder.club.matches.listing import StoredMatch
 from ladder.club.players.enrolling import enrol_typed
-from ladder.errors import LadderError, about_field
+from ladder.competition.tournament import FixtureState
+from ladder.errors import LadderError, NotFoundError, about_field
 from ladder.files.sides import BYE, NO_NAME
 from ladder.inputs import check_keywords
 from ladder.messages import Command, Option, Words
@@ -96,8 +100,21 @@ def placed(action: Action, draft: StoredMatch) -> tuple[events.Match, Placing | 
     placer, match = placer_for(action, draft.match), draft.match
     placing = placer.place(match, draft.wanted)
     if not draft.has_venue and (match := placer.at_its_venue(match, placing)).result.home is None:
-        match = at_venue(action, match, {})
+        is_unplaced = not (placing or draft.wanted.friendly)
+        match = _at_no_venue(action, match, placer.settled(match) if is_unplaced else ())
     return match, placing
+
+
+def _at_no_venue(
+    action: Action, match: events.Match, settled: Iterable[tuple[Any, FixtureState]]
+) -> events.Match:
+    """Whoever expected a fixture to give the home side needs to hear why it does not."""
+    try:
+        return at_venue(action, match, {})
+    except LadderError as error:
+        why = [f"This would be a friendly, as {settled_words(*each)}." for each in settled]
+        problem = " ".join([*why, error.message.problem])
+        raise LadderError(problem, *error.message.remedies, field=error.field) from None
 
 
 def check_in_order(named: tuple[int, ...], result: Result) -> None:
@@ -120,6 +137,8 @@ def lined_up(
         _check_is_a_name(name.strip())
     for name in unknown:
         _check_is_no_team(action, name, names)
+    if unknown and not add:
+        _check_is_not_split(action, names, unknown)
     check_sides(names)
     option = Option("add" if isinstance(add, bool) else "newcomers")
     if not isinstance(add, bool):
@@ -153,6 +172,16 @@ def _check_is_no_team(view: View, name: str, sides: list[list[str]]) -> None:
             f"{quoted('+'.join(parts))}.",
             Words("For one player of that name, run {} first.", Command("player add")),
         )
+
+
+def _check_is_not_split(view: View, sides: list[list[str]], unknown: list[str]) -> None:
+    """A terminal splits a name at its space, unless it is in quotes."""
+    for (*_, first), (second, *_) in pairwise(filter(None, sides)):
+        if (first in unknown or second in unknown) and (found := holder(view, f"{first} {second}")):
+            raise NotFoundError(
+                f"{quoted(first)} and {quoted(second)} were given as two sides. For "
+                f"{quoted(found.name)}, put quotes round the name."
+            )
 
 
 @about_field("score")
@@ -197,7 +226,7 @@ def at_venue(action: Action, match: events.Match, details: MatchDetails) -> even
         side = home_side(action, match.sides, home)
     elif not neutral and (advantage := action.rules_for(match).home_advantage):
         raise LadderError(
-            f"This league gives {terms.home_side} {number(advantage)} points, "
+            f"This league gives {terms.home_side} {number(advantage)} rating points, "
             f"so say who {terms.was_at_home}.",
             Words(
                 "Pass {}, or {}.",

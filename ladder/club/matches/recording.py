@@ -6,7 +6,8 @@ from typing import NamedTuple, Unpack
 from sqlalchemy import exists, select
 
 from ladder.club.competitions.finding import is_ladder
-from ladder.club.competitions.linking import notice_friendly, place_new
+from ladder.club.competitions.friendlies import friendly_notices
+from ladder.club.competitions.linking import place_new
 from ladder.club.competitions.placing import placing_words, read_placing
 from ladder.club.competitions.tournaments.outcomes import outcome_words
 from ladder.club.core.action import Action, Receipt
@@ -98,7 +99,7 @@ def take_result(action: Action, new: StoredMatch, *, is_dated: bool, another: bo
             outcome = outcome_words(action, placing.competition, stored.match.id)
             summary = f"{summary} {outcome}".strip()
     elif not new.wanted.friendly:
-        notice_friendly(action, stored.match)
+        action.notices += friendly_notices(action, stored.match)
     if not entry and (placing is None or not (placing.fixture or placing.challenge)):
         _notice_repeat(action, stored, alike, is_dated)
     return Taken(stored, entry, summary)
@@ -150,8 +151,10 @@ def _ask_about(action: Action, old: StoredMatch, new: StoredMatch) -> None:
 def _notice_repeat(
     action: Action, new: StoredMatch, alike: list[StoredMatch], is_dated: bool
 ) -> None:
-    """The same result twice running is usually a rematch, so it counts. But it may be a slip."""
-    for old in (each for each in alike if each.match.id == new.match.id - 1):
+    """The same result again is usually a rematch, so it counts. But it may be a slip."""
+    for old in sorted(alike, key=lambda each: each.match.id, reverse=True):
+        # Without a score, the same result later in the day is too common to remark on.
+        is_notable = new.match.result.scores or old.match.id == new.match.id - 1
         is_same_time = old.match.moment == new.match.moment or not (is_dated and new.timed)
         if (
             old.status == "counted"
@@ -159,8 +162,10 @@ def _notice_repeat(
             and as_listed_in(new.match, old.match) == old.match.result
             and not days_apart(old.match, new.match)
             and is_same_time
+            and is_notable
         ):
             action.notices.append(_repeat_words(old.match.id, new.match.id, action.dry_run))
+            return
 
 
 def _repeat_words(old: int, new: int, dry_run: bool) -> str:

@@ -73,7 +73,7 @@ def restore(
                     action.notices.append("The backup's ratings were wrong, and have been rebuilt.")
                 carry_over(action, kept)
                 receipt = action.finish(
-                    f"{'Would restore' if action.dry_run else 'Restored'} the club from {name}.",
+                    f"Restored the club from {name}.",
                     before,
                     _described(action.connection),
                     rebuild=needs_rebuild,

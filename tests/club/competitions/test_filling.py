@@ -164,3 +164,35 @@ def test_a_home_side_other_than_the_fixtures_is_pointed_out(draw):
     swapped = club.record(first.side1, first.side2, home=first.side2).receipt.summary
     assert swapped.endswith(f"It has {first.side2} at home, though the fixture has {first.side1}.")
     assert "though" not in club.record(second.side1, second.side2).receipt.summary
+
+
+@pytest.fixture
+def season(draw):
+    club = draw("round-robin", "PQ", "Season", meetings=2, every=21)
+    club.set_rules(home_advantage=100, since="2026-01-01")
+    return club
+
+
+def test_a_repeated_result_is_not_taken_for_the_return_fixture(season):
+    first = season.record("P", "Q", score="1-2").match
+    with pytest.raises(LadderError, match=f"in Season has match {first} as its result. This lea"):
+        season.record("P", "Q", score="1-2")
+    (notice,) = season.record("P", "Q", score="2-2", neutral=True).receipt.notices
+    assert notice.startswith(f"It is a friendly, as their fixture in Season has match {first} as")
+    assert notice.remedies[1].startswith("If it is their other fixture")
+
+
+def test_an_awarded_fixture_is_named_before_the_return_fixture(season):
+    season.award_fixture(season.fixtures(competition="Season")[0].fixture, "P")
+    with pytest.raises(LadderError, match="a friendly, as their fixture in Season was awarded"):
+        season.record("P", "Q")
+
+
+def test_a_result_from_just_before_the_start_says_how_to_count_it(season):
+    match, _, receipt = season.record("P", "Q", neutral=True, on="2026-02-26")
+    assert receipt.notices == [
+        "It is a friendly, as Season started later, on 2026-03-01. To count it there, run "
+        "`ladder competition set Season --starts 2026-02-26`, and then "
+        f"`ladder match edit {match} --in Season`."
+    ]
+    assert season.record("P", "Q", neutral=True, on="2026-02-01").receipt.notices == []

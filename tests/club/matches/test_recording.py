@@ -223,3 +223,16 @@ def test_a_team_written_with_another_mark_points_to_the_plus(club, sides):
     with pytest.raises(LadderError, match=r'as in "A(nn)?\+Bo?"'):
         club.record(*sides, add=True)
     assert club.record("Brighton & Hove", "A", add=True).match == 1
+
+
+def test_a_name_without_its_quotes_is_pointed_out(club):
+    club.add_players("Ann", "Mei Lin")
+    with pytest.raises(LadderError, match='For "Mei Lin", put quotes round the name'):
+        club.record("Ann", "Mei", "Lin")
+
+
+@pytest.mark.parametrize(("score", "remarks"), [("3-1", 1), (None, 0)])
+def test_a_repeat_later_in_the_day_is_remarked_on_only_if_it_has_a_score(club, score, remarks):
+    club.record("Ann", "Bo", score=score, add=True)
+    club.record("Bo", "Ann")
+    assert len(club.record("Ann", "Bo", score=score).receipt.notices) == remarks

@@ -382,3 +382,11 @@ def test_verify_finds_a_lost_fact_which_no_repair_can_mend(busy):
     assert "Match 2 has lost" in faults(busy)[0]
     with pytest.raises(LadderError, match="backup"):
         busy.repair()
+
+
+@pytest.mark.parametrize(("score", "is_remarked"), [("3-1", True), ("2-1", False), ("1-3", False)])
+def test_a_score_alone_that_may_have_been_meant_winner_first_says_so(club, score, is_remarked):
+    match = club.record("Ann", "Mei Lin", score="1-2", add=True).match
+    remedies = [each.remedies for each in club.edit_match(match, score=score).notices]
+    way_out = f"If Mei Lin won, run `ladder match edit {match} 'Mei Lin' Ann --score 3-1`."
+    assert [list(each) for each in remedies] == [[way_out]] * is_remarked

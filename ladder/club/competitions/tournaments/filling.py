@@ -61,9 +61,14 @@ class Openings:
         return min(free, key=doubt, default=None)
 
     def last_settled(self, match: events.Match) -> FixtureState | None:
-        """Return the sides' last fixture that was played or awarded, unless one is still free."""
+        """Return the sides' last fixture that was played or awarded.
+
+        While they have another to play, only one that was due about then is meant.
+        """
         settled = [each for each in self._of(match) if each.played or each.is_awarded]
-        return settled[-1] if settled and not self.best(match) else None
+        if self.best(match):
+            settled = [each for each in settled if each.fixture.due and self.is_near(each, match)]
+        return settled[-1] if settled else None
 
     def _is_free(self, state: FixtureState, match: events.Match) -> bool:
         if state.fixture.id in self._taken:
