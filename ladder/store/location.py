@@ -50,7 +50,8 @@ def locate(target: str | os.PathLike[str]) -> Location:
     except ImportError:
         raise StorageError(
             "PostgreSQL needs its driver.",
-            'From ladder\'s folder, install it with the extra: pipx install -f ".[postgres]"',
+            'Install ladder with its "postgres" extra, or run: '
+            'pipx inject league-ladder "psycopg[binary]"',
         ) from None
     try:
         # This is libpq's own parser. SQLAlchemy's takes neither a socket folder nor several hosts.

@@ -2,7 +2,9 @@
 
 import pytest
 
+from ladder.messages import Command
 from ladder.web.night_form import MOST_ROWS
+from ladder.web.tasks.catalogue import title_of
 from tests.observing import ratings, statuses, summaries
 from tests.web.forms import open_page
 
@@ -116,3 +118,7 @@ def test_a_notice_says_which_result_it_is_about(club, night):
     done = night.press("Save results", **row(1, "B", "A"), **row(2, "C", "D"))
     assert "Match 2: It is a friendly" in done.text
     assert "`ladder" not in done.text
+
+
+def test_a_remedy_names_the_button_that_the_matchs_page_has():
+    assert title_of(Command("match void 2")) == "“Edit or void” on the match's page"

@@ -43,7 +43,7 @@ def record(
     act: Act,
     add: Add = False,
     another: Annotated[
-        bool, flag("--another", "It is not the match that a player has just entered.")
+        bool, flag("--another", "It is another match, though a like one is on file.")
     ] = False,
 ) -> None:
     """Record a result."""

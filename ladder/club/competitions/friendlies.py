@@ -6,11 +6,15 @@ from typing import Any
 
 from ladder.club.competitions.finding import is_ladder
 from ladder.club.competitions.placing import placer_for
+from ladder.club.core.roster import read_names
 from ladder.club.core.view import View
 from ladder.competition.tournament import FixtureState
 from ladder.messages import Command, Message, Words
 from ladder.rating import events
+from ladder.rating.events import players_in
 from ladder.rating.moments import day_of
+from ladder.rating.results import DRAW
+from ladder.scores.writing import score_text
 
 
 def friendly_notices(view: View, match: events.Match) -> Iterator[Message]:
@@ -21,7 +25,7 @@ def friendly_notices(view: View, match: events.Match) -> Iterator[Message]:
         if found not in settled:
             yield _not_taken(match, found)
     for found, state in settled.items():
-        yield _already_settled(match, found, state, has_another=found in takers)
+        yield _already_settled(view, match, found, state, has_another=found in takers)
     for found in () if settled else placer.started_just_after(match):
         yield _too_early(match, found)
 
@@ -47,10 +51,10 @@ def _not_taken(match: events.Match, found: Any) -> Message:
 
 
 def _already_settled(
-    match: events.Match, found: Any, state: FixtureState, has_another: bool
+    view: View, match: events.Match, found: Any, state: FixtureState, has_another: bool
 ) -> Message:
     if state.played:
-        steps = Command("undo"), Command(f"match edit {state.played.match}")
+        steps = Command("undo"), _correction(view, state.played.match, match)
         ways_out = [Words("If you meant to correct that, run {}, and then {}.", *steps)]
     else:
         steps = Command(f"fixture reopen {state.fixture.id}"), put_in(match, found)
@@ -59,6 +63,15 @@ def _already_settled(
         other = "If it is their other fixture, played at another time, run {}."
         ways_out.append(Words(other, put_in(match, found)))
     return Message(f"It is a friendly, as {settled_words(found, state)}.", *ways_out)
+
+
+def _correction(view: View, old: int, new: events.Match) -> Command:
+    """Return the command that gives a stored match the result of a new one."""
+    names, order = read_names(view, players_in(new.sides)), new.result.finishing_order
+    sides = ["+".join(names[player] for player in new.sides[at]) for at in order]
+    score = ["--score", text] if (text := score_text(new.result, order)) else []
+    draw = ["--draw"] if new.result.places == DRAW.places and not score else []
+    return Command(f"match edit {old} {shlex.join([*sides, *score, *draw])}")
 
 
 def _too_early(match: events.Match, found: Any) -> Message:

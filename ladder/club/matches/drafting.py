@@ -119,8 +119,11 @@ def _at_no_venue(
 
 def check_in_order(named: tuple[int, ...], result: Result) -> None:
     """Refuse a score that overrules the order in which the sides were named."""
-    if result.places != named:
-        raise LadderError("The score does not fit the result. Write the winner's score first.")
+    if result.places == named:
+        return
+    is_level = len(set(result.places)) == 1
+    advice = "If it was a draw, enter it as one." if is_level else "Write the winner's score first."
+    raise LadderError(f"The score does not fit the result. {advice}")
 
 
 @about_field("sides")

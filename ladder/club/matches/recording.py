@@ -19,6 +19,7 @@ from ladder.club.matches.drafting import draft_match, placed
 from ladder.club.matches.history import HistoryRow, match_history
 from ladder.club.matches.listing import StoredMatch
 from ladder.club.matches.past import noting_past
+from ladder.club.matches.repeats import check_is_another, latest_twin, notice_repeat
 from ladder.club.matches.same_match import (
     NEAR_DAYS,
     agrees,
@@ -91,7 +92,7 @@ def take_result(action: Action, new: StoredMatch, *, is_dated: bool, another: bo
         stored = confirm_with(action, entry, new, is_dated=is_dated)
         confirms = f" This confirms the result that {_reporter(action, entry)} entered."
     else:
-        stored, confirms = save_match(action, new), ""
+        stored, confirms = _save_new(action, new, latest_twin(alike, new, is_dated)), ""
     summary = f"Match {stored.match.id}: {stored.summary}.{confirms}"
     if placing := read_placing(action, stored.match.id):
         summary += f" It is {placing_words(placing)}."
@@ -100,9 +101,16 @@ def take_result(action: Action, new: StoredMatch, *, is_dated: bool, another: bo
             summary = f"{summary} {outcome}".strip()
     elif not new.wanted.friendly:
         action.notices += friendly_notices(action, stored.match)
-    if not entry and (placing is None or not (placing.fixture or placing.challenge)):
-        _notice_repeat(action, stored, alike, is_dated)
     return Taken(stored, entry, summary)
+
+
+def _save_new(action: Action, new: StoredMatch, twin: StoredMatch | None) -> StoredMatch:
+    if twin:
+        check_is_another(action, twin, new)
+    stored = save_match(action, new)
+    if twin:
+        notice_repeat(action, twin, stored)
+    return stored
 
 
 def _players_entry(
@@ -146,34 +154,6 @@ def _ask_about(action: Action, old: StoredMatch, new: StoredMatch) -> None:
         )
     way_out = Words("If that is this match, run {}.", Command(f"match void {old.match.id}"))
     action.notices.append(Message(said, way_out))
-
-
-def _notice_repeat(
-    action: Action, new: StoredMatch, alike: list[StoredMatch], is_dated: bool
-) -> None:
-    """The same result again is usually a rematch, so it counts. But it may be a slip."""
-    for old in sorted(alike, key=lambda each: each.match.id, reverse=True):
-        # Without a score, the same result later in the day is too common to remark on.
-        is_notable = new.match.result.scores or old.match.id == new.match.id - 1
-        is_same_time = old.match.moment == new.match.moment or not (is_dated and new.timed)
-        if (
-            old.status == "counted"
-            and old.league_id == new.league_id
-            and as_listed_in(new.match, old.match) == old.match.result
-            and not days_apart(old.match, new.match)
-            and is_same_time
-            and is_notable
-        ):
-            action.notices.append(_repeat_words(old.match.id, new.match.id, action.dry_run))
-            return
-
-
-def _repeat_words(old: int, new: int, dry_run: bool) -> str:
-    said = f"This has the same sides, result and day as match {old}"
-    if dry_run:
-        return f"{said}, and both would count."
-    way_out = Words("If they are one match, run {}.", Command(f"match void {new}"))
-    return Message(f"{said}, and both count.", way_out)
 
 
 def _reporter(action: Action, stored: StoredMatch) -> str:

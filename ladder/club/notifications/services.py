@@ -37,7 +37,7 @@ def require_apprise() -> ModuleType:
     except ImportError:
         raise LadderError(
             "Sending messages needs Apprise, which is not installed.",
-            'Install ladder again with its "notify" extra, or run: pip install "apprise>=2.4"',
+            'Install ladder with its "notify" extra, or run: pipx inject league-ladder apprise',
         ) from None
     return apprise
 

@@ -11,10 +11,13 @@ TASKS = {
 
 
 def title_of(command: Command) -> str | None:
-    """Return the title of the task that does what a command does, in quotes, if there is one."""
+    """Return what the pages call the task that does what a command does, if there is one."""
     fitting = {
         each.command.line: each
         for each in TASKS.values()
         if each.command and f"{command.line} ".startswith(f"{each.command.line} ")
     }
-    return f"“{fitting[max(fitting, key=len)].title}”" if fitting else None
+    if not fitting:
+        return None
+    task = fitting[max(fitting, key=len)]
+    return task.found_at or f"“{task.title}”"

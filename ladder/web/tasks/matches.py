@@ -36,6 +36,7 @@ def _task(method: str, title: str, *fields: Field, page: str = "pages.match") ->
         subject=["match_id"],
         positional=["match_id", "sides"],
         page=page,
+        found_at="“Edit or void” on the match's page" if method in ("edit", "void") else None,
     )
 
 

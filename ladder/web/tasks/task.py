@@ -57,6 +57,8 @@ class Task(NamedTuple):
     """Whether it is shown before it is done, even if it moves no rating."""
     page: str | None = None
     """The endpoint of its own page, which takes the subject, if the general form will not do."""
+    found_at: str | None = None
+    """Where a message sends people for it, if no link bears its title."""
 
     def field(self, name: str) -> Field:
         return next(each for each in (*self.fields, REASON) if each.name == name)

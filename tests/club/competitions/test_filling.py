@@ -132,7 +132,7 @@ def test_a_second_result_for_a_fixture_is_said_to_be_a_friendly(draw):
     club.record("A", "B", score="3-1")
     (notice,) = club.record("B", "A", score="3-1").receipt.notices
     assert "It is a friendly, as their fixture in T has match 1 as its result." in notice
-    assert "match edit 1" in notice
+    assert "`ladder match edit 1 B A --score 3-1`" in notice
     assert club.record("B", "A", friendly=True).receipt.notices == []
 
 
@@ -173,13 +173,22 @@ def season(draw):
     return club
 
 
-def test_a_repeated_result_is_not_taken_for_the_return_fixture(season):
+def test_a_second_result_is_not_taken_for_the_return_fixture(season):
     first = season.record("P", "Q", score="1-2").match
     with pytest.raises(LadderError, match=f"in Season has match {first} as its result. This lea"):
-        season.record("P", "Q", score="1-2")
+        season.record("P", "Q", score="1-3")
     (notice,) = season.record("P", "Q", score="2-2", neutral=True).receipt.notices
     assert notice.startswith(f"It is a friendly, as their fixture in Season has match {first} as")
     assert notice.remedies[1].startswith("If it is their other fixture")
+
+
+@pytest.mark.parametrize("where", [{}, {"competition": "Season"}])
+def test_a_fixtures_very_result_is_taken_again_only_as_another_match(season, where):
+    season.record("P", "Q", score="1-2")
+    with pytest.raises(LadderError, match="on file already, as match 1: Q beat P 2-1") as refusal:
+        season.record("Q", "P", score="2-1", **where)
+    assert (refusal.value.field, len(season.matches())) == ("another", 1)
+    assert filled(season, "Q", "P", score="2-1", competition="Season", another=True) == 2
 
 
 def test_an_awarded_fixture_is_named_before_the_return_fixture(season):

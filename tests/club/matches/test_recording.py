@@ -117,10 +117,19 @@ def test_a_dry_run_of_a_repeat_names_no_match_to_void(club):
     ]
 
 
-def test_the_same_result_in_a_second_fixture_is_no_repeat(club):
+def test_the_same_result_fills_a_second_fixture_that_is_due_and_says_so(club):
     club.add_players("Ann", "Bo")
     club.add_competition("Twice", "Ann", "Bo", kind="boxes", meetings=2)
-    assert [club.record("Ann", "Bo", score="3-0").receipt.notices for _ in range(2)] == [[], []]
+    _, second = (club.record("Ann", "Bo", score="3-0") for _ in range(2))
+    assert club.match(second.match).fixture == 2
+    assert "the same sides, result and day" in second.receipt.notices[0]
+
+
+def test_a_level_score_with_a_winner_points_to_a_draw(club):
+    with pytest.raises(LadderError, match="If it was a draw, enter it as one"):
+        club.edit_match(
+            club.record("Ann", "Bo", add=True).match, "Ann", "Bo", score="1-1", in_order=True
+        )
 
 
 def test_a_misspelt_dry_run_writes_nothing(club):
