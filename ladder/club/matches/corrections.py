@@ -160,9 +160,10 @@ def correct(action: Action, old: StoredMatch, new: StoredMatch) -> None:
 def _notice_new_winner(action: Action, old: StoredMatch, new: StoredMatch) -> None:
     """Lists name the winner first, so a score alone may have been written in that order."""
     was, now = old.match.result, new.match.result
-    is_turned_round = was.scores and was.scores[::-1] == now.scores
-    if (was.places, now.places) != (LOSS.places, WIN.places) or is_turned_round:
+    if (was.places, now.places) != (LOSS.places, WIN.places) or not now.scores:
         return
+    if was.scores == now.scores[::-1]:
+        return  # Read winner first, it would have changed nothing.
     first, second = ("+".join(new.names[each] for each in side) for side in new.match.sides)
     words = [str(new.match.id), second, first, "--score", score_text(now, [0, 1])]
     action.notices.append(
