@@ -6,6 +6,7 @@ from typing import Any
 
 from ladder.club.competitions.finding import is_ladder
 from ladder.club.competitions.placing import placer_for
+from ladder.club.core.phrases import edit_command
 from ladder.club.core.roster import read_names
 from ladder.club.core.view import View
 from ladder.competition.tournament import FixtureState
@@ -13,8 +14,6 @@ from ladder.messages import Command, Message, Words
 from ladder.rating import events
 from ladder.rating.events import players_in
 from ladder.rating.moments import day_of
-from ladder.rating.results import DRAW
-from ladder.scores.writing import score_text
 
 
 def friendly_notices(view: View, match: events.Match) -> Iterator[Message]:
@@ -54,7 +53,8 @@ def _already_settled(
     view: View, match: events.Match, found: Any, state: FixtureState, has_another: bool
 ) -> Message:
     if state.played:
-        steps = Command("undo"), _correction(view, state.played.match, match)
+        names = read_names(view, players_in(match.sides))
+        steps = Command("undo"), edit_command(state.played.match, match, names)
         ways_out = [Words("If you meant to correct that, run {}, and then {}.", *steps)]
     else:
         steps = Command(f"fixture reopen {state.fixture.id}"), put_in(match, found)
@@ -63,15 +63,6 @@ def _already_settled(
         other = "If it is their other fixture, played at another time, run {}."
         ways_out.append(Words(other, put_in(match, found)))
     return Message(f"It is a friendly, as {settled_words(found, state)}.", *ways_out)
-
-
-def _correction(view: View, old: int, new: events.Match) -> Command:
-    """Return the command that gives a stored match the result of a new one."""
-    names, order = read_names(view, players_in(new.sides)), new.result.finishing_order
-    sides = ["+".join(names[player] for player in new.sides[at]) for at in order]
-    score = ["--score", text] if (text := score_text(new.result, order)) else []
-    draw = ["--draw"] if new.result.places == DRAW.places and not score else []
-    return Command(f"match edit {old} {shlex.join([*sides, *score, *draw])}")
 
 
 def _too_early(match: events.Match, found: Any) -> Message:

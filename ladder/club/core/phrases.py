@@ -1,9 +1,12 @@
 """Results in words."""
 
-from collections.abc import Sequence
+import shlex
+from collections.abc import Mapping, Sequence
 from itertools import groupby
 
-from ladder.rating.results import Result
+from ladder.messages import Command
+from ladder.rating import events
+from ladder.rating.results import DRAW, Result
 from ladder.scores.writing import score_text
 from ladder.terms import Terms
 from ladder.text import number
@@ -58,3 +61,13 @@ def typed_sides(sides: Sequence[Sequence[str]], result: Result) -> list[str]:
     """Write sides as `record` takes them, winner first."""
     places = groupby(result.finishing_order, result.places.__getitem__)
     return [" = ".join(team(sides[side]) for side in tied) for _, tied in places]
+
+
+def edit_command(match_id: int, wanted: events.Match, names: Mapping[int, str]) -> Command:
+    """Return the command that gives a stored match the sides and the result of another."""
+    order = wanted.result.finishing_order
+    sides = shlex.join("+".join(names[each] for each in wanted.sides[at]) for at in order)
+    if score := score_text(wanted.result, order):
+        return Command(f"match edit {match_id} {sides} --score {shlex.quote(score)}")
+    is_draw = wanted.result.places == DRAW.places
+    return Command(f"match edit {match_id} {sides}{' --draw' if is_draw else ''}")

@@ -1,6 +1,5 @@
 """Correcting a match: edit, void and restore."""
 
-import shlex
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date, datetime
@@ -11,6 +10,7 @@ from sqlalchemy import select
 from ladder.club.competitions.placing import Wanted, placing_after_edit, placing_words, read_placing
 from ladder.club.core.action import Action, Receipt
 from ladder.club.core.dates import moment_for, parse_when
+from ladder.club.core.phrases import edit_command
 from ladder.club.core.roster import Side, read_names
 from ladder.club.core.session import Session
 from ladder.club.matches.claims import (
@@ -165,12 +165,12 @@ def _notice_new_winner(action: Action, old: StoredMatch, new: StoredMatch) -> No
     if was.scores == now.scores[::-1]:
         return  # Read winner first, it would have changed nothing.
     first, second = ("+".join(new.names[each] for each in side) for side in new.match.sides)
-    words = [str(new.match.id), second, first, "--score", score_text(now, [0, 1])]
+    meant = replace(new.match, sides=new.match.sides[::-1])
     action.notices.append(
         Message(
             f"The winner is now {first}, as a score alone is read in the order in which the sides "
             f"were entered: {first}, and then {second}.",
-            Words("If {} won, run {}.", second, Command(f"match edit {shlex.join(words)}")),
+            Words("If {} won, run {}.", second, edit_command(meant.id, meant, new.names)),
         )
     )
 

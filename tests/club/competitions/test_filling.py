@@ -133,6 +133,7 @@ def test_a_second_result_for_a_fixture_is_said_to_be_a_friendly(draw):
     (notice,) = club.record("B", "A", score="3-1").receipt.notices
     assert "It is a friendly, as their fixture in T has match 1 as its result." in notice
     assert "`ladder match edit 1 B A --score 3-1`" in notice
+    assert "`ladder match edit 1 A B --draw`" in club.record("A=B").receipt.notices[0]
     assert club.record("B", "A", friendly=True).receipt.notices == []
 
 
