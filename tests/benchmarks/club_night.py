@@ -61,7 +61,7 @@ def hold(db, folder, imported, times):
             kind, took = phone.request()
             times[kind, started_in].append(took)
 
-    with web.serving(db, folder) as port, ThreadPoolExecutor(PHONES) as pool:
+    with web.serving(db, folder, backups=True) as port, ThreadPoolExecutor(PHONES) as pool:
         phones = [Phone(link, [each.player for each in links], port) for link in links]
         for phone in phones:  # A server's first requests also compile its pages.
             phone.request()

@@ -11,9 +11,9 @@ LADDER = [sys.executable, "-m", "ladder"]
 
 
 @contextmanager
-def serving(db, folder):
-    """Serve a club, and give the port."""
-    command = [*LADDER, "serve", "--port", "0", "--db", db]
+def serving(db, folder, *, backups=False):
+    """Serve a club, and give the port. With `backups`, its first seconds go to making one."""
+    command = [*LADDER, "serve", "--port", "0", "--db", db, *([] if backups else ["--no-backups"])]
     with subprocess.Popen(
         command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True, cwd=folder
     ) as server:
