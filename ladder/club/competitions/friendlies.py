@@ -20,11 +20,11 @@ def friendly_notices(view: View, match: events.Match) -> Iterator[Message]:
     """Yield a notice for each competition in which a match could have counted."""
     placer = placer_for(view, match)
     takers, settled = placer.would_take(match), dict(placer.settled(match))
+    for found, state in settled.items():
+        yield _already_settled(view, match, found, state, has_another=found in takers)
     for found in [*takers, *placer.tables_running(match)[-1:]]:
         if found not in settled:
             yield _not_taken(match, found)
-    for found, state in settled.items():
-        yield _already_settled(view, match, found, state, has_another=found in takers)
     for found in () if settled else placer.started_just_after(match):
         yield _too_early(match, found)
 

@@ -19,7 +19,7 @@ from ladder.club.matches.drafting import draft_match, placed
 from ladder.club.matches.history import HistoryRow, match_history
 from ladder.club.matches.listing import StoredMatch
 from ladder.club.matches.past import noting_past
-from ladder.club.matches.repeats import check_is_another, latest_twin, notice_repeat
+from ladder.club.matches.repeats import check_is_another, notice_repeat, same_that_day
 from ladder.club.matches.same_match import (
     NEAR_DAYS,
     agrees,
@@ -92,7 +92,10 @@ def take_result(action: Action, new: StoredMatch, *, is_dated: bool, another: bo
         stored = confirm_with(action, entry, new, is_dated=is_dated)
         confirms = f" This confirms the result that {_reporter(action, entry)} entered."
     else:
-        stored, confirms = _save_new(action, new, latest_twin(alike, new, is_dated)), ""
+        earlier = same_that_day(alike, new, is_dated)
+        check_is_another(action, earlier, new)
+        stored, confirms = save_match(action, new), ""
+        notice_repeat(action, earlier, stored)
     summary = f"Match {stored.match.id}: {stored.summary}.{confirms}"
     if placing := read_placing(action, stored.match.id):
         summary += f" It is {placing_words(placing)}."
@@ -102,15 +105,6 @@ def take_result(action: Action, new: StoredMatch, *, is_dated: bool, another: bo
     elif not new.wanted.friendly:
         action.notices += friendly_notices(action, stored.match)
     return Taken(stored, entry, summary)
-
-
-def _save_new(action: Action, new: StoredMatch, twin: StoredMatch | None) -> StoredMatch:
-    if twin:
-        check_is_another(action, twin, new)
-    stored = save_match(action, new)
-    if twin:
-        notice_repeat(action, twin, stored)
-    return stored
 
 
 def _players_entry(

@@ -177,7 +177,7 @@ def season(draw):
 def test_a_second_result_is_not_taken_for_the_return_fixture(season):
     first = season.record("P", "Q", score="1-2").match
     with pytest.raises(LadderError, match=f"in Season has match {first} as its result. This lea"):
-        season.record("P", "Q", score="1-3")
+        season.record("P", "Q", score="2-1")
     (notice,) = season.record("P", "Q", score="2-2", neutral=True).receipt.notices
     assert notice.startswith(f"It is a friendly, as their fixture in Season has match {first} as")
     assert notice.remedies[1].startswith("If it is their other fixture")
@@ -186,10 +186,20 @@ def test_a_second_result_is_not_taken_for_the_return_fixture(season):
 @pytest.mark.parametrize("where", [{}, {"competition": "Season"}])
 def test_a_fixtures_very_result_is_taken_again_only_as_another_match(season, where):
     season.record("P", "Q", score="1-2")
-    with pytest.raises(LadderError, match="on file already, as match 1: Q beat P 2-1") as refusal:
+    with pytest.raises(LadderError, match="Match 1 is on file already: Q beat P 2-1") as refusal:
         season.record("Q", "P", score="2-1", **where)
     assert (refusal.value.field, len(season.matches())) == ("another", 1)
     assert filled(season, "Q", "P", score="2-1", competition="Season", another=True) == 2
+
+
+def test_another_score_for_that_days_win_is_asked_about_even_in_the_next_cycle(draw):
+    club = draw("boxes")
+    club.record("A", "B", score="3-1")
+    club.next_in_competition("T")
+    with pytest.raises(LadderError, match="run `ladder match edit 1 A B --score 3-2`"):
+        club.record("B", "A", score="2-3")
+    assert len(club.matches()) == 1
+    assert filled(club, "B", "A", score="2-3", competition="T 2") is not None
 
 
 def test_an_awarded_fixture_is_named_before_the_return_fixture(season):
