@@ -55,13 +55,15 @@ def _already_settled(
     if state.played:
         names = read_names(view, players_in(match.sides))
         steps = Command("undo"), edit_command(state.played.match, match, names)
-        ways_out = [Words("If you meant to correct that, run {}, and then {}.", *steps)]
+        ways_out = [
+            Words("To correct match {} instead, run {}, and then {}.", state.played.match, *steps)
+        ]
     else:
         steps = Command(f"fixture reopen {state.fixture.id}"), put_in(match, found)
         ways_out = [Words("To count it there, run {}, and then {}.", *steps)]
     if has_another:
-        other = "If it is their other fixture, played at another time, run {}."
-        ways_out.append(Words(other, put_in(match, found)))
+        other = "If match {} is their other fixture, played at another time, run {}."
+        ways_out.append(Words(other, match.id, put_in(match, found)))
     return Message(f"It is a friendly, as {settled_words(found, state)}.", *ways_out)
 
 

@@ -10,6 +10,7 @@ from ladder.club.competitions.friendlies import settled_words
 from ladder.club.competitions.placing import Placing, Wanted, placer_for
 from ladder.club.core.action import Action
 from ladder.club.core.dates import moment_for
+from ladder.club.core.phrases import edit_command
 from ladder.club.core.roster import (
     Side,
     check_sides,
@@ -112,9 +113,15 @@ def _at_no_venue(
     try:
         return at_venue(action, match, {})
     except LadderError as error:
-        why = [f"This would be a friendly, as {settled_words(*each)}." for each in settled]
-        problem = " ".join([*why, error.message.problem])
-        raise LadderError(problem, *error.message.remedies, field=error.field) from None
+        if not (found := next(iter(settled), None)):
+            raise
+        why = f"This would be a friendly, as {settled_words(*found)}."
+        remedies, (_, state) = list(error.message.remedies), found
+        if state.played:
+            names = read_names(action, players_in(match.sides))
+            edit = edit_command(state.played.match, match, names)
+            remedies.append(Words("To correct match {} instead, run {}.", state.played.match, edit))
+        raise LadderError(f"{why} {error.message.problem}", *remedies, field=error.field) from None
 
 
 def check_in_order(named: tuple[int, ...], result: Result) -> None:

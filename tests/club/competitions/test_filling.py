@@ -176,11 +176,12 @@ def season(draw):
 
 def test_a_second_result_is_not_taken_for_the_return_fixture(season):
     first = season.record("P", "Q", score="1-2").match
-    with pytest.raises(LadderError, match=f"in Season has match {first} as its result. This lea"):
+    with pytest.raises(LadderError, match=f"in Season has match {first} as its result") as refusal:
         season.record("P", "Q", score="2-1")
+    assert "instead, run `ladder match edit 1 P Q --score 2-1`." in str(refusal.value)
     (notice,) = season.record("P", "Q", score="2-2", neutral=True).receipt.notices
     assert notice.startswith(f"It is a friendly, as their fixture in Season has match {first} as")
-    assert notice.remedies[1].startswith("If it is their other fixture")
+    assert notice.remedies[1].startswith("If match 2 is their other fixture")
 
 
 @pytest.mark.parametrize("where", [{}, {"competition": "Season"}])
