@@ -12,11 +12,11 @@ from ladder.store.models import Channel, Competition
 
 def watch_positions(view: View) -> Callable[[View], list[Move]]:
     """Note the positions on a league's ladders, and return what tells who has moved since."""
-    if not own_ladders(view):
+    if not (ladders := own_ladders(view)):
         return lambda later: []
     from ladder.club.competitions.ladders.reports import watch_ladders
 
-    return watch_ladders(view)
+    return watch_ladders(view, ladders)
 
 
 def follow(action: Action) -> None:

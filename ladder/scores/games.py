@@ -11,10 +11,10 @@ from ladder.text import number, quoted
 Pair = tuple[float, float]
 
 _STORED_GAME = re.compile(r"(\[?)([0-9]+)-([0-9]+)")
-_SET = 6
+SET_GAMES = 6
 _MATCH_TIE_BREAK = 10
 """The points to which one is usually played."""
-_USUAL_LENGTHS = (_SET, 11, 15, 21, 25)
+_USUAL_LENGTHS = (SET_GAMES, 11, 15, 21, 25)
 """The points to which games and sets are usually played."""
 
 
@@ -149,20 +149,20 @@ def complete_games(games: Sequence[tuple[Pair, bool]]) -> Pair:
     it could be.
     """
     earlier, (last, is_match_tie_break) = [game for game, _ in games[:-1]], games[-1]
-    lengths = [each for each in _USUAL_LENGTHS if all(_can_end(game, each) for game in earlier)]
+    lengths = [each for each in _USUAL_LENGTHS if all(can_end(game, each) for game in earlier)]
     if is_match_tie_break:
-        is_complete = _can_end(last, _MATCH_TIE_BREAK)
+        is_complete = can_end(last, _MATCH_TIE_BREAK)
     elif lengths:
-        is_complete = any(_can_end(last, each) for each in lengths)
+        is_complete = any(can_end(last, each) for each in lengths)
     else:
         is_complete = max(last) >= min(map(max, earlier))
     return _tally([*earlier, last] if is_complete else earlier)
 
 
-def _can_end(game: Pair, length: int) -> bool:
+def can_end(game: Pair, length: int) -> bool:
     """Whether a game to so many points, won by two, can end so. A set ends at 7 at the latest."""
     most, lead = max(game), abs(game[0] - game[1])
-    if length == _SET and most > length:
+    if length == SET_GAMES and most > length:
         return most == length + 1 and lead in (1, 2)
     return lead >= 2 if most == length else most > length and lead == 2
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ladder.rating import limits
 from ladder.rating.results import Result
-from ladder.scores.games import Pair
+from ladder.scores.games import SET_GAMES, Pair, can_end
 from ladder.scores.sports.interface import Inputs, MatchOdds, around, odds_of
 from ladder.scores.sports.races import Endings, is_won, match_fault, match_scores, race
 
@@ -74,5 +74,4 @@ def _tie_break_server(played: int, server: int, winner: int) -> int:
 
 
 def _can_end(games: Pair) -> bool:
-    low, high = sorted(games)
-    return (high == 6 and low <= 4) or (high == 7 and low in (5, 6))
+    return can_end(games, SET_GAMES)

@@ -332,9 +332,9 @@ def _sides(cause: Cause) -> tuple[Entrant, Entrant]:
     return cause.entrant, cause.rival
 
 
-def watch_ladders(view: View) -> Callable[[View], list[Move]]:
-    """Note the positions on a league's ladders, and return what tells who has moved since."""
-    before = {each.id: ladder_now(view, each).positions() for each in own_ladders(view)}
+def watch_ladders(view: View, ladders: list[Any]) -> Callable[[View], list[Move]]:
+    """Note the positions on these ladders, and return what tells who has moved since."""
+    before = {each.id: ladder_now(view, each).positions() for each in ladders}
     entrants = {entrant for table in before.values() for entrant in table}
     ratings = entrant_ratings(view, entrants) if entrants else {}
 
