@@ -36,7 +36,10 @@ def phone(club, name):
         ("match show 1", "Bo (White)"),
         ("match show 1", "− 35 with Black"),
         ("match edit 1 --white Ann", "After:  Ann beat Bo on 2026-03-01, Ann with White"),
-        ("record Ann Bo --league chess", "35 rating points, so say who had White. Pass --white"),
+        (
+            "record Ann Bo --league chess",
+            "White 35 rating points, so say who had White. Pass --white",
+        ),
         ("predict Ann Bo --league chess", "neither side White. Otherwise, pass --white NAME"),
         ("import games.csv --league chess", "who had White. Pass --white first"),
         ("import games.csv --league chess --white first --dry-run", "Bo with White"),
