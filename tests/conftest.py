@@ -12,7 +12,7 @@ from typer.testing import CliRunner
 
 from ladder import Club
 from ladder.cli.app import build_app
-from tests import postgres_server
+from tests import postgres_server, shortcuts
 
 settings.register_profile(
     "seeded",
@@ -22,6 +22,13 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True, scope="session")
+def _shortcuts():
+    with pytest.MonkeyPatch.context() as patch:
+        shortcuts.take_all(patch)
+        yield
 
 
 @pytest.fixture(autouse=True)

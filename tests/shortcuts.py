@@ -1,0 +1,87 @@
+"""Work that every test would repeat, done once in each process. The results are the same.
+
+A test that starts `ladder` as a process of its own takes none of these shortcuts.
+"""
+
+import flask
+import jinja2
+import sqlalchemy
+from alembic import command
+from sqlalchemy import event, inspect
+
+from ladder.store import database
+
+
+def take_all(patch):
+    copy_migrated_tables(patch)
+    share_compiled_sql(patch)
+    share_compiled_templates(patch)
+
+
+def copy_migrated_tables(patch):
+    """Migrate only the first empty database to each revision, and give later ones its tables."""
+    upgrade, scripts = command.upgrade, {}
+
+    def upgrade_or_copy(config, revision):
+        connection = config.attributes["connection"]
+        key = connection.dialect.name, revision
+        if inspect(connection).get_table_names():
+            upgrade(config, revision)
+        elif key in scripts:
+            for statement in scripts[key]:
+                connection.exec_driver_sql(*statement)
+        else:
+            scripts[key] = _script_of(connection, lambda: upgrade(config, revision))
+
+    patch.setattr(command, "upgrade", upgrade_or_copy)
+
+
+def _script_of(connection, migrate):
+    """Migrate, and return statements that build the same tables."""
+    if connection.dialect.name == "sqlite":
+        migrate()
+        _begin, *dump, _commit = connection.connection.driver_connection.iterdump()
+        return [(statement,) for statement in dump]
+    script = []
+
+    def note(_connection, _cursor, statement, values, *_):
+        if not statement.lstrip().startswith("SELECT"):
+            script.append((statement, values))
+
+    event.listen(connection, "before_cursor_execute", note)
+    migrate()
+    event.remove(connection, "before_cursor_execute", note)
+    return script
+
+
+def share_compiled_sql(patch):
+    """Compile each query once, and not once for each club."""
+    compiled = sqlalchemy.util.LRUCache(2000)
+
+    def create_engine(url, **options):
+        engine = sqlalchemy.create_engine(url, **options)
+        if engine.name == "sqlite":
+            # A query is compiled for one dialect object, so the engines must share that too.
+            engine.dialect = dialect
+            engine.update_execution_options(compiled_cache=compiled)
+        return engine
+
+    with sqlalchemy.create_engine("sqlite://", poolclass=sqlalchemy.NullPool).connect() as first:
+        dialect = first.dialect
+    patch.setattr(database, "create_engine", create_engine)
+
+
+class _Templates(jinja2.BytecodeCache):
+    def __init__(self):
+        self.code = {}
+
+    def load_bytecode(self, bucket):
+        bucket.code = self.code.get(bucket.checksum)
+
+    def dump_bytecode(self, bucket):
+        self.code[bucket.checksum] = bucket.code
+
+
+def share_compiled_templates(patch):
+    """Compile each template once, and not once for each application."""
+    patch.setattr(flask.Flask, "jinja_options", {"bytecode_cache": _Templates()})
