@@ -1,5 +1,6 @@
 """Creating a club's tables, and opening them at whatever revision they were left."""
 
+import shlex
 import stat
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -12,6 +13,7 @@ from ladder.errors import StorageError
 from ladder.messages import Command, Option, Words
 from ladder.store.database import Database
 from ladder.store.failures import NoClubError, NotALadderError
+from ladder.store.permissions import OWNER_ONLY, close_to_others
 from ladder.store.snapshots import keep_copy
 from ladder.store.soundness import broken_references
 
@@ -51,6 +53,8 @@ def creating(database: Database, revision: str = "head") -> Iterator[Connection]
         with database.writing() as connection:
             if inspect(connection).get_table_names():
                 raise OccupiedError(f"{database.label} already holds a database.")
+            if database.path:
+                close_to_others(database.path)  # An empty file may have been there already.
             migrate(connection, revision)
             yield connection
     finally:
@@ -86,7 +90,7 @@ def is_file(path: Path) -> bool:
 
 def _touch(path: Path) -> bool:
     try:
-        path.touch(exist_ok=False)
+        path.touch(OWNER_ONLY, exist_ok=False)
     except FileExistsError:
         return False
     except OSError as error:
@@ -128,4 +132,10 @@ def _upgrade(database: Database) -> str | None:
             raise StorageError(f"{database.label} was not upgraded: {broken[0]}.")
         connection.commit()
     where = copy if database.path else f"the schema {copy}"
-    return f"Upgraded {database.label} to format {REVISIONS[-1]}. The safety copy is {where}."
+    said = f"Upgraded {database.label} to format {REVISIONS[-1]}. The safety copy is {where}."
+    if database.path and not close_to_others(database.path):
+        said += (
+            "\nOther accounts on this computer can read the club's notes and passwords. To stop "
+            f"that, its owner can run: chmod o= {shlex.quote(database.label)}"
+        )
+    return said

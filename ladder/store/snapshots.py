@@ -16,25 +16,20 @@ from ladder.errors import StorageError
 from ladder.store.database import Database
 from ladder.store.failures import IN_USE, DamagedError, explained
 from ladder.store.location import journal_of
+from ladder.store.permissions import OWNER_ONLY
 
 
 @contextmanager
-def new_file(path: Path, like: Path | None = None, private: bool = False) -> Iterator[Path]:
-    """Give a draft that then becomes this file, with another's permissions. It overwrites none."""
+def new_file(path: Path) -> Iterator[Path]:
+    """Give a draft that then becomes this file, for its owner alone. It overwrites none."""
     try:
         with drafts_in(path.parent) as drafts:
             yield drafts / "club.db"
-            mode = 0o600 if private else mode_of(like) if like else None
-            put_in_place(drafts / "club.db", path, overwrite=False, mode=mode)
+            put_in_place(drafts / "club.db", path, overwrite=False, mode=OWNER_ONLY)
     except FileExistsError:
         raise StorageError(IN_USE.format(where=path)) from None
     except OSError as error:
         raise StorageError(f"Cannot write {path}: {error.strerror}.") from None
-
-
-def mode_of(path: Path) -> int:
-    """Return the permissions for a copy of this file: no wider, but its owner can write it."""
-    return path.stat().st_mode & 0o777 | 0o600
 
 
 def is_taken(path: Path) -> bool:
@@ -69,7 +64,7 @@ def keep_copy(database: Database, connection: Connection, why: str) -> str:
     """
     if database.path:
         copy = path_beside(database.path, why)
-        with new_file(copy, like=database.path) as draft:
+        with new_file(copy) as draft:
             copy_pages(database, draft, str(copy))
         return str(copy)
     schema = _free_name(why, inspect(connection).get_schema_names().__contains__)

@@ -106,7 +106,7 @@ class DatedBackups:
         # Its parent is not made: that may be a drive which is not plugged in.
         self.folder.mkdir(0o700, exist_ok=True)
         path = self.folder / f"ladder-{now:{_TIME}}-{entry}-{self._mark()}.db"
-        copy_club(self._database, Database(path), private=True)
+        copy_club(self._database, Database(path))
         self._prune(path)
 
     def _prune(self, newest: Path) -> None:

@@ -18,14 +18,14 @@ from ladder.store.soundness import broken_matches, broken_references, damage, mi
 _BATCH = 10_000
 
 
-def copy_club(source: Database, destination: Database, private: bool = False) -> int:
+def copy_club(source: Database, destination: Database) -> int:
     """Copy one consistent state of a club, check the copy, and return how many matches it holds."""
     check_vacant(destination)
     try:
         if not destination.path:
             copy_rows(source, destination)
             return _checked(destination)
-        with new_file(destination.path, like=source.path, private=private) as draft:
+        with new_file(destination.path) as draft:
             copy = Database(draft, label=destination.label)
             if source.path:
                 copy_pages(source, draft, destination.label)

@@ -7,6 +7,7 @@ writers simply go on with the new one. Only a file that no process can use is sw
 import os
 import shutil
 import sqlite3
+import stat
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager
 from functools import partial
@@ -23,8 +24,9 @@ from ladder.store.database import Database
 from ladder.store.failures import DamagedError, NotALadderError
 from ladder.store.location import journal_of
 from ladder.store.models import metadata
+from ladder.store.permissions import OWNER_ONLY, close_to_others
 from ladder.store.schema import REVISIONS, is_file, migrate, read_revision
-from ladder.store.snapshots import driver_of, keep_copy, mode_of, new_file, path_beside
+from ladder.store.snapshots import driver_of, keep_copy, new_file, path_beside
 from ladder.store.soundness import damage, missing_parts
 
 _WHY = "replaced"
@@ -85,6 +87,7 @@ def _locked_place(database: Database, connection: Connection) -> Place:
     def replace_with(copy: Database) -> str | None:
         kept = None if is_empty else keep_copy(database, connection, _WHY)
         if database.path:
+            close_to_others(database.path)  # A club of an older format gets no upgrade here.
             _rewrite_pages(connection, copy, kept)
         else:
             _rewrite_tables(database, connection, copy, revision == REVISIONS[-1])
@@ -132,15 +135,16 @@ def _swap_file(
     assert copy.path
     aside = path_beside(path, _WHY)
     if found:
-        with new_file(aside, like=path) as draft:
+        with new_file(aside) as draft:
             shutil.copyfile(path, draft)
     if journal is not None:
-        with new_file(journal_of(aside), like=path if found else None) as draft:
+        with new_file(journal_of(aside)) as draft:
             draft.write_bytes(journal)
     if not (os.path.samestat(found, path.stat()) if found else not path.exists()):
         raise StorageError(f"Another program has just put a club at {path}, which was left there.")
     journal_of(path).unlink(missing_ok=True)  # SQLite would play it into the restored club.
-    put_in_place(copy.path, path, overwrite=bool(found), mode=mode_of(path) if found else None)
+    for_group = found.st_mode & stat.S_IRWXG if found else 0
+    put_in_place(copy.path, path, overwrite=bool(found), mode=OWNER_ONLY | for_group)
     return str(aside) if found else None if journal is None else str(journal_of(aside))
 
 
