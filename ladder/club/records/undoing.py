@@ -5,7 +5,7 @@ from collections import defaultdict
 from itertools import accumulate
 from typing import Any, Unpack
 
-from sqlalchemy import func, select
+from sqlalchemy import select
 from sqlalchemy.exc import IntegrityError
 
 from ladder.club.access.links import revoke_those_who_left
@@ -26,6 +26,16 @@ _CONFLICTS = {
     "changed": _WRITES,
     "removed": _WRITES,
     "used": ("removed",),
+}
+_INSTEAD_OF_UNDO = {
+    "player link": Words(
+        "\nTo revoke a link, run {}. To give a new one, run {}.",
+        Command("player link NAME --revoke"),
+        Command("player link NAME"),
+    ),
+    "notify add": Words("\nTo remove the channel, run {}.", Command("notify remove ID")),
+    "notify remove": Words("\nTo add the channel again, run {}.", Command("notify add URL")),
+    "restore": "\nTo take the restore back, restore the copy that it kept.",
 }
 
 
@@ -75,35 +85,42 @@ def _original(action: Action, entry: Any) -> tuple[Any, bool]:
 
 
 def _latest(action: Action, undone: dict[int, int]) -> Any:
-    query = select(Entry).where(Entry.c.actor == action.actor, Entry.c.action.not_in(FINAL))
-    # Just after a restore, a plain undo is meant for the restore, not the backup's last action.
-    restored = action.connection.scalar(
-        select(func.max(Entry.c.id)).where(Entry.c.action == "restore")
-    )
-    for entry in action.rows(query.where(Entry.c.id > (restored or 0)).order_by(Entry.c.id.desc())):
-        original, takes_back = _original(action, entry)
-        if not takes_back and undone.keys().isdisjoint((entry.id, original.id)):
-            return entry
-    if restored:
+    """Return the caller's latest action that stands, or refuse if that one cannot be undone."""
+    # A restore replaces everyone's actions, so it is the latest whoever made it.
+    theirs = (Entry.c.actor == action.actor) | (Entry.c.action == "restore")
+    query = select(Entry).where(theirs, Entry.c.action != "init").order_by(Entry.c.id.desc())
+    standing = (entry for entry in action.rows(query) if _stands(action, entry, undone))
+    latest = next(standing, None)
+    if latest is None:
         raise LadderError(
-            f"{action.actor} has nothing to undo since the club was restored.",
-            "To take the restore back, restore the copy that it kept.",
-            Words("For an earlier action, run {}.", Command("undo ID")),
+            f"{action.actor} has nothing left to undo.",
+            Words(
+                "For someone else's action, find its number with {}, and run {}.",
+                Command("audit"),
+                Command("undo ID"),
+            ),
         )
-    raise LadderError(
-        f"{action.actor} has nothing left to undo.",
-        Words(
-            "For someone else's action, find its number with {}, and run {}.",
-            Command("audit"),
-            Command("undo ID"),
-        ),
-    )
+    if latest.action not in FINAL:
+        return latest
+    remedies = [_INSTEAD_OF_UNDO.get(latest.action, "")]
+    if earlier := next((entry for entry in standing if entry.action not in FINAL), None):
+        command = Command(f"undo {earlier.id}")
+        remedies.append(Words("\nTo undo an earlier one, run {}: {}", command, earlier.summary))
+    raise LadderError(f"The latest action cannot be undone: {latest.summary}", *remedies)
+
+
+def _stands(action: Action, entry: Any, undone: dict[int, int]) -> bool:
+    original, takes_back = _original(action, entry)
+    return not takes_back and undone.keys().isdisjoint((entry.id, original.id))
 
 
 def _chosen(action: Action, entry_id: int, undone: dict[int, int]) -> Any:
     entry = action.get(Entry, entry_id, "audit entry", "audit")
     if entry.action in FINAL:
-        raise LadderError(f"Entry {entry_id} ({entry.action}) cannot be undone.")
+        raise LadderError(
+            f"Entry {entry_id} ({entry.action}) cannot be undone.",
+            _INSTEAD_OF_UNDO.get(entry.action, ""),
+        )
     if entry_id in undone:
         raise LadderError(
             f"Entry {entry_id} is already undone.",

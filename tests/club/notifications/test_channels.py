@@ -92,9 +92,9 @@ def test_without_apprise_actions_go_on_and_messages_wait(club, monkeypatch):
 
 
 def test_a_channel_goes_with_its_player(club):
-    club.add_players("E")
+    added = club.add_players("E")
     club.add_channel(URL, player="E")
-    club.undo()
+    club.undo(added.entry)
     assert recipients(club) == ["the club", "A", "B"]
     assert "Messages no longer go to the channel that A had." in club.retire_player("A").notices
     club.merge_players("B", "C")

@@ -290,6 +290,6 @@ def test_a_plain_undo_after_a_restore_takes_nothing_of_the_backup_back(club, db)
     club.record("A", "B")
     club.backup("copy.db")
     Club.restore("copy.db", db=db)
-    with pytest.raises(LadderError, match="since the club was restored"):
+    with pytest.raises(LadderError, match="cannot be undone: Restored the club"):
         club.undo()
     assert len(club.matches()) == 1
