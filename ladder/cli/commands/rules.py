@@ -66,7 +66,7 @@ def show(club: Club, out: Out) -> None:
 
 @command(rules, "set")
 def set_rules(options: Rules, club: Club, act: Act, since: From = None) -> None:
-    """Change rules from now, and leave the past alone."""
+    """Change rules from now, or from the beginning while the league has no match."""
     act.done(club.set_rules(since=since, **options, **act.options))
 
 

@@ -14,7 +14,7 @@ from ladder.errors import LadderError
 from ladder.files.write.reports import Fraction
 from ladder.inputs import ActionOptions, When
 from ladder.messages import Command, Message, Option, Words
-from ladder.rating.moments import Phase, day_of
+from ladder.rating.moments import BEGINNING, Phase, day_of
 from ladder.rating.rule_kinds import tier_texts
 from ladder.rating.rules import (
     KINDS,
@@ -28,7 +28,7 @@ from ladder.rating.rules import (
     rule_sentences,
     set_aside_words,
 )
-from ladder.store.models import RuleChange
+from ladder.store.models import Match, RuleChange
 from ladder.text import listed
 
 
@@ -123,14 +123,24 @@ def set_rules(
     dry_run: bool = False,
     **options: Unpack[RuleOptions],
 ) -> Receipt:
-    """Change some rules from now, or from the day `since`, and leave the past alone."""
+    """Change some rules from now, or from the day `since`, and leave the past alone.
+
+    While the league has no match, a change without `since` holds from the beginning.
+    """
     changes = required(options)
-    check_one_system(options)
     with club.acting("rules set", {"reason": reason, "dry_run": dry_run}) as action:
-        moment = moment_for(action, since, Phase.RULES).moment
-        old = action.rules((moment + 1, 0))
+        if since is None and not has_match(action):
+            first = read_periods(action)[0]
+            moment, old = first.moment, action.rules(BEGINNING)
+            action.journal.change(RuleChange, [first.id], changes={**first.changes, **changes})
+            summary = "The league has no match yet, so this holds from its beginning."
+        else:
+            check_one_system(options)
+            moment = moment_for(action, since, Phase.RULES).moment
+            old = action.rules((moment + 1, 0))
+            new_id = add_rule_change(action, moment, changes)
+            summary = f"Rule change {new_id} applies from {when_text(moment)}."
         action.notices += newly_set_aside(old, applied(options, old))
-        new_id = add_rule_change(action, moment, changes)
         notice_points(action, options)
         for later in read_periods(action):
             if later.moment > moment and (same := later.changes.keys() & changes.keys()):
@@ -139,8 +149,13 @@ def set_rules(
                 again = Words("Rule change {} sets {} again from {}.", later.id, names, when)
                 remedy = Words("{} takes that back.", Command(f"rules void {later.id}"))
                 action.notices.append(Message(again, remedy))
-        summary = f"Rule change {new_id} applies from {when_text(moment)}."
         return action.finish(summary, *difference_words(old, changes))
+
+
+def has_match(view: View) -> bool:
+    """Whether the league has a match that is not void."""
+    query = select(Match.c.id).where(Match.c.league_id == view.league.id, Match.c.status != "void")
+    return bool(view.rows(query.limit(1)))
 
 
 def check_one_system(options: RuleOptions) -> None:

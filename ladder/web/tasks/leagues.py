@@ -157,7 +157,8 @@ TASKS = [
         "set_rules",
         command=Command("rules set"),
         title="Change the rules from now on",
-        help="Earlier matches keep their ratings.",
+        help="Earlier matches keep their ratings. While the league has no match, the change holds "
+        "from its beginning, and so for any history that you import.",
         fields=[*_RULES, Field("since", "From", "day", "Leave it empty for now.")],
         back=_LEAGUE,
         prepare=_next_rules,

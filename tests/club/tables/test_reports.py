@@ -133,6 +133,7 @@ def test_a_season_that_starts_tomorrow_is_not_yet_the_current_one(club):
 
 
 def test_new_rules_name_a_later_change_that_overrides_them(club):
+    club.record("A", "B")
     club.set_rules(k=10)
     assert "Rule change 2 sets --k again" in club.set_rules(k=20, since="today").notices[0]
 

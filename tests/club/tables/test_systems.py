@@ -58,6 +58,7 @@ def test_inherited_options_are_set_aside_and_presets_leave_the_system_alone(club
     club.apply_replay(preset="football", decay=5)
     (notice,) = club.apply_replay(system="glicko2").notices
     assert notice == "Set aside, as Glicko-2 has no use for it: --k and --margin goals."
+    club.record("A", "B", neutral=True)
     club.set_rules(preset="chess")
     assert (club.rules_now().system, club.rules()[1].decay) == ("glicko2", 5)
     assert "K is" not in club.rules()[0].summary
