@@ -18,6 +18,7 @@ from ladder.messages import Command, Option, Words
 from ladder.web import limits, security
 from ladder.web.connections import connection_options
 from ladder.web.context import Site, install, visit
+from ladder.web.json_api import check_request
 from ladder.web.limits import LARGEST_REQUEST
 from ladder.web.parameters import check_parameters
 from ladder.web.routes import (
@@ -44,6 +45,7 @@ from ladder.web.wording import for_api
 
 # A result holds its thread while it waits for an import to end, and pages need others meanwhile.
 _THREADS = 64
+_LOOPBACK = ("127.0.0.1", "::1", "localhost")
 _STATUS = {NotFoundError: 404, NotAllowedError: 403, StaleError: 409, StorageError: 503}
 # Python takes these from the system, and Windows may say text/plain, which `nosniff` then blocks.
 _STATIC_TYPES = {".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
@@ -66,6 +68,7 @@ def create_app(club: Club, hosts: Iterable[str] = (), backups: DatedBackups | No
     limits.install(app)
     security.install(app)
     app.before_request(check_parameters)
+    app.before_request(check_request)
     for module in (
         pages,
         ladders,
@@ -131,6 +134,8 @@ def serve(
     """Serve until interrupted. `on_ready` gets the port, which matters where 0 was given."""
     # A short queue is nothing to warn of.
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)
+    # Phones can reach this computer's loopback, or an HTTPS address, only through a proxy.
+    behind_a_proxy = host in _LOOPBACK or urlsplit(address or "").scheme == "https"
     try:
         server = create_server(
             app,
@@ -141,7 +146,7 @@ def serve(
             max_request_header_size=LARGEST_REQUEST,
             url_prefix=urlsplit(address or "").path,
             ident="ladder",
-            **connection_options(),
+            **connection_options(behind_a_proxy),
         )
     except (OSError, ValueError) as error:
         raise LadderError(

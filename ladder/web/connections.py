@@ -11,17 +11,21 @@ _WANTED = 2000
 _WITHOUT_POLL = 500
 # For the database, and for large requests and answers, which wait in files.
 _SPARE_FILES = 200
+# An idle connection soon makes room, and a browser opens another without a word.
+_IDLE_SECONDS = 30
+# Caddy reuses a connection for up to two minutes. If the server closed it just as a result came,
+# Caddy would answer 502, because it does not send a POST again. So the proxy must close first.
+_IDLE_SECONDS_BEHIND_A_PROXY = 150
 
 
-def connection_options() -> dict[str, Any]:
+def connection_options(behind_a_proxy: bool = False) -> dict[str, Any]:
     """Return waitress's options for as many connections as this system allows."""
     has_poll = hasattr(select, "poll")
     files = _allow_files((_WANTED if has_poll else _WITHOUT_POLL) + _SPARE_FILES)
     return {
         "connection_limit": max(files - _SPARE_FILES, files // 2),
         "asyncore_use_poll": has_poll,
-        # An idle connection soon makes room. A browser opens another without a word.
-        "channel_timeout": 30,
+        "channel_timeout": _IDLE_SECONDS_BEHIND_A_PROXY if behind_a_proxy else _IDLE_SECONDS,
         "cleanup_interval": 5,
     }
 

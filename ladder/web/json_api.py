@@ -16,6 +16,9 @@ from ladder.web.forms import checked
 from ladder.web.tasks.fields import Field
 from ladder.web.wording import for_api
 
+# What programs send as a body when they have nothing to say.
+_NO_INPUT = (b"", b"{}", b"[]", b"null")
+
 
 class Operation(NamedTuple):
     """One request of the API."""
@@ -48,12 +51,24 @@ def operation_of(endpoint: str | None) -> Operation:
     return operation
 
 
-def query() -> dict[str, Any]:
-    """Return the query's values. An unknown one is refused, or a typo would widen the answer."""
+def check_request() -> None:
+    """Refuse whatever a route of the API would ignore, such as a `dry_run` that it lacks."""
+    if not (visit().is_api and request.endpoint):
+        return
     takes = operation_of(request.endpoint)
     known = visit().fields = [*takes.texts, *takes.numbers, *takes.flags, "league"]
-    for name in request.args.keys() - known:
-        raise LadderError(f"There is no parameter {quoted(name)}. This takes {listed(known)}.")
+    for name, values in request.args.lists():
+        if name not in known:
+            raise LadderError(f"There is no parameter {quoted(name)}. This takes {listed(known)}.")
+        if len(set(values)) > 1:
+            raise LadderError(f"The address gives {quoted(name)} twice. Keep one.")
+    if not (takes.body or takes.upload) and request.get_data().strip() not in _NO_INPUT:
+        raise LadderError(f"This request takes no body. Its address takes {listed(known)}.")
+
+
+def query() -> dict[str, Any]:
+    """Return the query's values."""
+    takes = operation_of(request.endpoint)
     values: dict[str, Any] = {name: request.args.get(name) or None for name in takes.texts}
     for name in takes.flags:
         if request.args.get(name, "") not in ("", "true", "false"):
@@ -64,6 +79,8 @@ def query() -> dict[str, Any]:
 
 def json_object(example: str) -> dict[str, Any]:
     """Return the request's object, without its nulls."""
+    if not request.is_json:
+        abort(415, f"Send JSON, as in {example}, with the Content-Type application/json.")
     try:
         body = request.get_json()
     except RecursionError:
@@ -75,11 +92,11 @@ def json_object(example: str) -> dict[str, Any]:
 
 def json_body(example: str) -> dict[str, Any]:
     """Return the request's checked object. A request without a body sends an empty one."""
-    query()
     shape = operation_of(request.endpoint).body
     assert shape
     visit().fields = shape.__annotations__.keys()
-    return dict(checked(shape, json_object(example) if request.get_data() else {}))
+    has_input = request.get_data().strip() not in _NO_INPUT
+    return dict(checked(shape, json_object(example) if has_input else {}))
 
 
 def json_rows(rows: Iterable[Any], status: int = 200) -> Response:

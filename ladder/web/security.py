@@ -10,6 +10,7 @@ from flask import Flask, Response, abort, g, request
 from ladder.messages import Command, Words
 from ladder.web.access import check_access
 from ladder.web.context import visit
+from ladder.web.cookies import signing_in
 
 _HEADERS = {
     "Content-Security-Policy": "default-src 'none'; style-src 'self'; script-src 'self'; "
@@ -31,6 +32,7 @@ def install(app: Flask) -> None:
     app.before_request(_check_write)
     app.before_request(check_access)
     app.after_request(_add_own_headers)
+    app.after_request(_renew_cookie)
 
 
 def _check_host() -> None:
@@ -74,6 +76,16 @@ def _check_write() -> None:
         sent = request.form.get("form_key", "")
         if not hmac.compare_digest(sent.encode(), visit().form_key.encode()):
             abort(403, "This form is out of date. Go back, reload the page, and try again.")
+
+
+def _renew_cookie(response: Response) -> Response:
+    """Start the cookie's time again on each page, since a browser counts from when it was set."""
+    here = visit()
+    is_page = response.status_code == 200 and response.mimetype == "text/html"
+    # A response that sets the cookie itself is signing someone in or out.
+    if is_page and here.token and here.visitor and "Set-Cookie" not in response.headers:
+        signing_in(response, here.token, here.address)
+    return response
 
 
 def _add_own_headers(response: Response) -> Response:
