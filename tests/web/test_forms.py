@@ -62,3 +62,10 @@ def test_the_what_if_page_names_the_k_in_force(club, phone):
 @pytest.mark.parametrize(("k", "status"), [("1,000", 400), ("1.000", 400), ("24,5", 200)])
 def test_the_what_if_page_does_not_take_thousands_for_decimals(phone, k, status):
     assert phone().get(f"/what-if?k={k}").status_code == status
+
+
+def test_each_field_for_a_note_says_who_will_read_it(club, phone):
+    club.record("A", "B")
+    boss = phone("Boss")
+    for path in ("/enter", "/matches/1/edit", "/organise/night"):
+        assert "Note <small>Every member with a link can read it</small>" in boss.text(path)

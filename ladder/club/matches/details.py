@@ -31,7 +31,7 @@ class MatchDetails(TypedDict, total=False):
             "How much it counts, which is usually 1. At 0 no rating moves.", "W", who="organiser"
         ),
     ]
-    note: Annotated[str | None, Described("A note to keep with the match.")]
+    note: Annotated[str | None, Described("A note, which every member with a link can read.")]
     competition: Annotated[
         str | None, Described("The competition in which it counts.", "NAME", option="in")
     ]
