@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
+from typing import Protocol, TypeVar
 
 from ladder.errors import LadderError
 
@@ -13,21 +14,48 @@ LONGEST_NOTE = 1000
 _UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 # Pasted text brings these along unseen. They must not make a second player.
 _INVISIBLE = re.compile("[\xad\u200b-\u200f\u2060\ufeff]")
+# Phones and word processors curl these as they are typed, and some keyboards offer an accent.
+_STRAIGHT_QUOTES = str.maketrans(
+    dict.fromkeys("\u2018\u2019\u201a\u02bc`\xb4", "'") | dict.fromkeys("\u201c\u201d\u201e", '"')
+)
 _NARROW = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
 # Unicode does not take these letters apart into a plain one and a mark.
 _PLAIN = str.maketrans(
     dict(zip("øłđðħŧıŋəɛɔ", "olddhtineeo", strict=True))
     | {"æ": "ae", "œ": "oe", "þ": "th"}
-    | dict.fromkeys("'`\u2018\u2019\u02bb\u02bc", "")
+    | dict.fromkeys("'\u02bb", "")
     | dict.fromkeys("-\u2010\u2013.,", " ")
 )
 _PASSWORD = re.compile(r"(:/+[^\s:/]*:)\S*(?=@)|(password=)\S+", re.IGNORECASE)
 
 
+class _HasName(Protocol):
+    @property
+    def name(self) -> str: ...
+
+
+Named = TypeVar("Named", bound=_HasName)
+
+
 def name_key(name: str) -> str:
-    """Return the form in which names are compared. Accents count; case and spacing do not."""
-    folded = unicodedata.normalize("NFKC", _INVISIBLE.sub("", name)).casefold()
+    """Return the form in which names are compared.
+
+    Accents count. Capitals, spacing and the shape of apostrophes and quotation marks do not.
+    """
+    straight = _INVISIBLE.sub("", name).translate(_STRAIGHT_QUOTES)
+    folded = unicodedata.normalize("NFKC", straight).casefold()
     return " ".join(printable(unicodedata.normalize("NFKC", " ".join(folded.split()))).split())
+
+
+def find_named(name: str, candidates: Iterable[Named]) -> Named | None:
+    """Return the candidate that has this name, if one does.
+
+    A club from before 0.3.0 can have two whose names differ only in an apostrophe's shape. Each is
+    then found by its own spelling, so that it can be merged or renamed.
+    """
+    key, spelling = name_key(name), name.strip().casefold()
+    fitting = [each for each in candidates if name_key(each.name) == key]
+    return min(fitting, key=lambda each: each.name.casefold() != spelling, default=None)
 
 
 def plain_letters(name: str) -> str:

@@ -29,6 +29,10 @@ class Match:
         """Return the index of a player's side, or -1 if they did not play."""
         return next((at for at, side in enumerate(self.sides) if player in side), -1)
 
+    def opponents_of(self, player: int) -> list[int]:
+        """Return the players on every side but this player's."""
+        return players_in(side for side in self.sides if player not in side)
+
 
 @dataclass(slots=True)
 class RuleChange:

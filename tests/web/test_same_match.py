@@ -152,8 +152,8 @@ def test_a_score_that_moves_ratings_is_not_added_behind_the_reporters_back(club,
     club.apply_replay(margin="goals")
     a, b = phone("A"), phone("B")
     a.post("/enter", **WIN)
-    b.say_yes(b.post("/enter", **LOSS, score="1000000-0"))
-    assert (statuses(club), summaries(club)) == (["waiting"], ["A beat B 1000000-0"])
+    b.say_yes(b.post("/enter", **LOSS, score="9-0"))
+    assert (statuses(club), summaries(club)) == (["waiting"], ["A beat B 9-0"])
     assert b.post("/matches/1/withdraw").status_code == 403
     assert b.post("/matches/1/confirm").status_code == 403
     assert a.post("/matches/1/confirm").status_code == 303

@@ -67,12 +67,13 @@ def test_every_write_is_refused_to(club, phone, who):
         "a merged player": lambda: club.merge_players("Boss", "D"),
     }.get(who, dict)()
     before = every_report(club), club.audit()
-    fields = {"player": "A", **WIN, "sides": "B\nA", "another": "1"}
-    assert {theirs.post(path, **fields).status_code for path in FORMS} == {403}
-    assert {theirs.api(path, sides=["A", "B"], another=True).status_code for path in CALLS} <= {
-        401,
-        403,
+    sent = {
+        "/enter": {"player": "A", **WIN, "another": "1"},
+        "/matches/1/edit": {"sides": "B\nA"},
+        "/matches": {"sides": ["A", "B"], "another": True},
     }
+    assert {theirs.post(path, **sent.get(path, {})).status_code for path in FORMS} == {403}
+    assert {theirs.api(path, **sent.get(path, {})).status_code for path in CALLS} <= {401, 403}
     assert theirs.get("/audit").status_code == 403
     assert theirs.get(
         "/api/audit", headers={"Authorization": f"Bearer {theirs.token}"}
@@ -300,31 +301,26 @@ def test_a_loss_waits_where_its_score_moves_ratings(club, phone):
     assert (statuses(club), ratings(club)["B"]) == (["waiting", "counted"], 1500)
 
 
-@pytest.mark.parametrize(
-    ("scores", "score", "counts"), [(20, "8-0", True), (20, "9-0", False), (19, "9-0", True)]
-)
-def test_a_margin_over_twice_the_largest_waits_for_the_organiser(
-    club, phone, clock, scores, score, counts
-):
+@pytest.mark.parametrize(("score", "counts"), [("9-0", True), ("70000-0", False)])
+def test_time_confirms_no_score_that_moves_ratings_far(club, phone, clock, score, counts):
     club.apply_replay(margin="goals")
-    club.import_results(file("winner,loser,score", "C,D,4-0", *["C,D,1-0"] * (scores - 1)))
     phone("A").post("/enter", **WIN, score=score)
     clock.advance(days=30)
-    assert statuses(club)[-1] == ("counted" if counts else "waiting")
+    assert statuses(club) == ["counted" if counts else "waiting"]
     if not counts:
-        assert phone("B").post("/matches/21/confirm").status_code == 403
+        assert phone("B").post("/matches/1/confirm").status_code == 403
         assert "waits for the organiser" in phone("A").text("/")
-        assert phone("Boss").post("/matches/21/confirm").status_code == 303
-        assert statuses(club)[-1] == "counted"
+        assert phone("Boss").post("/matches/1/confirm").status_code == 303
+        assert statuses(club) == ["counted"]
 
 
 def test_switching_confirmation_off_ends_all_waiting(club, phone):
     club.apply_replay(margin="goals")
-    club.import_results(file("winner,loser,score", *["C,D,1-0"] * 20))
-    phone("A").post("/enter", **WIN, score="9-0")
+    phone("A").post("/enter", **WIN, score="99-0")
+    assert club.result_state(1).waits_for == "organiser"
     club.set_league(confirm_days=0)
     phone("A").post("/enter", **WIN, partner="C", opponent2="D", score="99-0")
-    assert set(statuses(club)) == {"counted"}
+    assert statuses(club) == ["counted", "counted"]
 
 
 def test_a_partner_may_dispute_and_take_it_back(club, phone):

@@ -105,7 +105,8 @@ def list_matches(
 def _why_open(result: "ladder.OpenResult") -> list[str]:
     held = {
         "organiser": [
-            "It waits for you, because its margin is unusual or it may be on file twice."
+            "It waits for you: its score is very large, its player entered over 10 results in a "
+            "day against one opponent, or it may be on file twice."
         ],
         "opponent": ["Time does not confirm it, so it waits for an opponent or you."],
     }

@@ -18,7 +18,7 @@ from ladder.scores.sports.interface import Model
 from ladder.store import models
 from ladder.store.facts import read_rule_changes, rules_at
 from ladder.terms import Terms
-from ladder.text import counted, listed, name_key, quoted
+from ladder.text import counted, find_named, listed, quoted
 
 LARGEST_ID = 2**31 - 1
 
@@ -83,13 +83,17 @@ def read_leagues(connection: Connection) -> list[League]:
 
 def find_league(leagues: list[League], name: str | None) -> League:
     """Return the league of this name, or the first where none is named."""
-    for league in leagues:
-        if name is None or name_key(league.name) == name_key(name):
-            return league
+    if league := leagues[0] if name is None else find_named(name, leagues):
+        return league
     raise NotFoundError(
         f"No league {quoted(name or '')}. This club has {listed(each.name for each in leagues)}.",
         Words("To start another, run {}.", Command("league add NAME")),
     )
+
+
+def point_of(match: Match) -> Position:
+    """Return a match's place in the order of events. A draft goes last in its moment."""
+    return (match.moment, match.seq) if match.id else (match.moment + 1, 0)
 
 
 @dataclass
@@ -119,8 +123,8 @@ class View:
         return rules_at(read_rule_changes(self.connection, self.league.id), point or self.present)
 
     def rules_for(self, match: Match) -> Rules:
-        """Return the rules that govern a match. A draft goes last in its moment."""
-        return self.rules((match.moment, match.seq) if match.id else (match.moment + 1, 0))
+        """Return the rules that govern a match."""
+        return self.rules(point_of(match))
 
     def in_league(self, league_id: int) -> "View":
         """Return the same transaction's view of a league."""

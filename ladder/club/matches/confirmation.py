@@ -150,8 +150,7 @@ def may_make_it_count(view: View, stored: StoredMatch, player: int | None) -> bo
     if player is None or stored.status not in OPEN:
         return False
     claim, disputers = read_claim(view, match.id), set(open_disputes(view, match.id))
-    reporters_side = match.side_of(reporter_of(view, claim) or 0)
-    opponents = set(players_in(side for at, side in enumerate(match.sides) if at != reporters_side))
+    opponents = set(match.opponents_of(reporter_of(view, claim) or 0))
     if stored.status == "disputed" and not disputers:
         disputers = {*opponents}  # Format 0002 kept no names: it may be any.
     return player in opponents and disputers <= {player} and claim.waits_for != "organiser"

@@ -30,6 +30,7 @@ from ladder.club.matches.confirmation import (
     signed_in,
     state_of,
 )
+from ladder.club.matches.daily_limits import check_daily_limit
 from ladder.club.matches.details import MatchDetails
 from ladder.club.matches.drafting import draft_match
 from ladder.club.matches.listing import MatchRow, StoredMatch, find_match
@@ -207,6 +208,8 @@ class _Report:
     def enter(self, replaces: StoredMatch | None = None) -> StoredMatch:
         """Store it as a new match, and finish the action."""
         action = self.action
+        if self.visitor.id and not self.visitor.organiser:
+            check_daily_limit(action, self.visitor.id)
         placing = placing_of(action, self.new.match, self.new.wanted)
         if placing and not self.visitor.organiser:
             if placing.is_free_play:
@@ -273,7 +276,9 @@ class _Report:
         """Whether a player only corrects their own entry of a loss, which stays a loss."""
         action, new = self.action, self.new
         is_own = state.reporter == self.visitor.name and state.may_dispute and not state.disputes
-        if not is_own or self._elsewhere(old) or needed_to_count(action, self.visitor, new):
+        if not is_own or self._elsewhere(old):
+            return False
+        if needed_to_count(action, self.visitor, new, replaces=old.match.id):
             return False
         is_same_result = as_listed_in(new.match, old.match).places == old.match.result.places
         is_rated_alike = counts_alike(action, old, new) and not has_margin(action, old.match)

@@ -1,32 +1,43 @@
 """When a player's word is enough for a result to count, and when it waits for someone else's."""
 
 from contextlib import suppress
-
-from sqlalchemy import Select, func, select
+from copy import copy
 
 from ladder.club.competitions.finding import is_ladder
 from ladder.club.competitions.placing import could_fill, placing_of, read_placing
 from ladder.club.competitions.tournaments.reading import tournament_of
+from ladder.club.core.roster import current_lines
 from ladder.club.core.session import Visitor
-from ladder.club.core.view import View
+from ladder.club.core.view import View, point_of
+from ladder.club.matches.daily_limits import is_past_opponent_limit
 from ladder.club.matches.listing import StoredMatch
 from ladder.club.matches.same_match import as_listed_in
 from ladder.errors import LadderError
 from ladder.rating import events
-from ladder.store.conditions import counted_in
-from ladder.store.models import Match, Participant, WaitsFor
+from ladder.rating.events import players_in
+from ladder.rating.results import Result
+from ladder.rating.rules import Rules
+from ladder.rating.systems import system_for
+from ladder.store.models import WaitsFor
 
-_ENOUGH_SCORES = 20
-"""From this many scores on, a league knows what a usual margin is."""
+_MOST_POINTS_FROM_A_SCORE = 75
+"""What a player's score may add to a move without the organiser's word, at the usual scale."""
 
 
-def needed_to_count(view: View, visitor: Visitor, given: StoredMatch) -> WaitsFor | None:
-    """Return what must confirm a visitor's result, or None if it counts at once."""
+def needed_to_count(
+    view: View, visitor: Visitor, given: StoredMatch, replaces: int | None = None
+) -> WaitsFor | None:
+    """Return what must confirm a visitor's result, or None if it counts at once.
+
+    `replaces` is the number of an earlier entry whose place it would take.
+    """
     match = given.match
     if visitor.id is None or visitor.organiser or not view.league.confirm_days:
         return None
+    if is_past_opponent_limit(view, visitor.id, match, replaces) or _has_outsize_score(view, match):
+        return "organiser"
     if has_margin(view, match):
-        return "organiser" if _is_far_out(view, match) else "time"
+        return "time"
     is_singles = sum(map(len, match.sides)) == 2
     is_own_loss = match.result.outcome(match.side_of(visitor.id)) == "L"
     # A loss as a friendly, in place of a challenge, can be a gain.
@@ -68,18 +79,18 @@ def _earns_alike(view: View, old: StoredMatch, new: StoredMatch) -> bool:
     return points(old.match.result) == points(as_listed_in(new.match, old.match))
 
 
-def _is_far_out(view: View, match: events.Match) -> bool:
-    """Whether a margin is more than twice the largest of a league that has enough scores."""
-    scores = match.result.finishers_scores
-    margin = max(scores) - min(scores)
-    one, other = Participant.alias().c, Participant.alias().c
-    scored = select(Match.c.id).where(*counted_in(view.league.id), Match.c.ending.is_(None))
-    scored = scored.where(one.match_id == Match.c.id, one.score.is_not(None), ~Match.c.has_dnf)
-    as_wide = scored.where(other.match_id == Match.c.id, one.score - other.score >= margin / 2)
-    has_enough = _count(view, scored.where(one.slot == 0), _ENOUGH_SCORES) == _ENOUGH_SCORES
-    return has_enough and not _count(view, as_wide, 1)
+def _has_outsize_score(view: View, match: events.Match) -> bool:
+    """Whether the score more than doubles anyone's move in rating, and adds many points to it."""
+    if not has_margin(view, match):
+        return False
+    rules, players = view.rules_for(match), players_in(match.sides)
+    before = current_lines(view, players, point_of(match))
 
+    def moves(result: Result) -> list[float]:
+        after = {player: copy(before[player]) for player in players}
+        system_for(rules).update(match.sides, result, after)
+        return [abs(after[player].rating - before[player].rating) for player in players]
 
-def _count(view: View, query: Select[int], most: int) -> int:
-    counting = select(func.count()).select_from(query.limit(most).subquery())
-    return view.connection.execute(counting).scalar_one()
+    most_added = _MOST_POINTS_FROM_A_SCORE * rules.scale / Rules().scale
+    both = zip(moves(match.result), moves(match.result._replace(scores=None)), strict=True)
+    return any(scored > 2 * plain and scored - plain > most_added for scored, plain in both)
