@@ -43,7 +43,7 @@ _NAMES = {
     "club.matches.reporting": "AlreadyEnteredError LikeMatch Reported",
     "club.notifications.channels": "ChannelRow",
     "club.notifications.sending": "DeliveryRow",
-    "club.players.searching": "FoundPlayer",
+    "club.players.searching": "DuplicateName FoundPlayer",
     "club.records.verifying": "Check",
     "club.tables.coverage": "Coverage",
     "club.tables.grading": "GradingRow",

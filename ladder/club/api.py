@@ -183,7 +183,10 @@ class Club:
         )
         self._catches_up = True
         self.upgraded = open_club(database)
-        """Where the safety copy is, if opening had to upgrade the database."""
+        """Where the safety copy is and what to do next, if opening had to upgrade the club."""
+        if self.upgraded:
+            duplicates = searching.duplicate_names(self._session.in_league(None))
+            self.upgraded = "\n".join([self.upgraded, *(each.advice for each in duplicates)])
 
     @classmethod
     @checking
@@ -307,6 +310,8 @@ class Club:
     find_players = _method(lambda: searching.find_players)
     present_name = _method(lambda: searching.present_name)
     leagues_of = _method(lambda: searching.leagues_of)
+    usual_leagues = _method(lambda: searching.usual_leagues)
+    duplicate_names = _method(lambda: searching.duplicate_names)
 
     # Matches
     record = _method(lambda: recording.record)

@@ -48,7 +48,7 @@ from ladder.club.matches.recording import Recorded
 from ladder.club.matches.reporting import AlreadyEnteredError, LikeMatch, Reported
 from ladder.club.notifications.channels import ChannelRow
 from ladder.club.notifications.sending import DeliveryRow
-from ladder.club.players.searching import FoundPlayer
+from ladder.club.players.searching import DuplicateName, FoundPlayer
 from ladder.club.records.verifying import Check
 from ladder.club.tables.coverage import Coverage
 from ladder.club.tables.grading import GradingRow
@@ -91,6 +91,7 @@ __all__ = [
     "DeliveryRow",
     "Difference",
     "DisputeRow",
+    "DuplicateName",
     "FixtureRow",
     "FoundPlayer",
     "GivenResult",

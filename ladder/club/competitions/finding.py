@@ -21,7 +21,7 @@ from ladder.store.checkpoints import read_ladder
 from ladder.store.competitions import read_competitions
 from ladder.store.conditions import among, in_league
 from ladder.store.models import Competition, CompetitionStep, Standing
-from ladder.text import listed, name_key, quoted
+from ladder.text import find_named, listed, name_key, quoted
 
 _START_ONE = Words("{} starts one.", Command("competition add NAME --kind KIND"))
 
@@ -58,11 +58,10 @@ def find_competition(view: View, name: str | None) -> Any:
     own = own_competitions(view)
     if name is None:
         return only_one(view, own, "competition")
-    for competition in own:
-        if competition.key == name_key(name):
-            return competition
+    if competition := find_named(name, own):
+        return competition
     problem = f"{view.league.name} has no competition {quoted(name)}."
-    for other in read_competitions(view.connection, Competition.c.key == name_key(name)):
+    if other := find_named(name, read_competitions(view.connection)):
         league = view.in_league(other.league_id).league.name
         raise NotFoundError(problem, Words("Pass {}, which has.", Option("league", quoted(league))))
     known = f"It has {listed((each.name for each in own), most=10)}." if own else _START_ONE

@@ -24,7 +24,7 @@ def free_name(view: View, name: str, owner: int | None = None) -> str:
     if name_key(name) == "friendly":
         raise LadderError(f"{quoted(name)} stands for no competition. Choose another name.")
     for other in own_competitions(view):
-        if other.key == name_key(name) and other.id != owner:
+        if name_key(other.name) == name_key(name) and other.id != owner:
             raise LadderError(
                 f"There is already a competition {quoted(other.name)}. Choose another name."
             )

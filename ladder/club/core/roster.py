@@ -1,6 +1,7 @@
 """From the names that people type to players, and back."""
 
 import difflib
+import re
 from collections.abc import Collection, Iterable, Sequence
 from datetime import date
 from typing import NamedTuple
@@ -31,7 +32,7 @@ from ladder.store.models import (
     Standing,
     Start,
 )
-from ladder.text import clean_name, listed, name_key, quoted
+from ladder.text import clean_name, find_named, listed, name_key, quoted
 
 _LIST_THEM = Words("{} shows them all.", Command("player list"))
 
@@ -56,22 +57,30 @@ def read_retirements(view: View) -> dict[int, date]:
     return {row.player_id: day_of(row.since) for row in view.rows(select(Retirement))}
 
 
-def belongs(view: View) -> ColumnElement[bool]:
-    """The players who belong to the league, retired or not."""
+def plays_in(view: View) -> ColumnElement[bool]:
+    """The players who have a rating in the league, or have entered one of its competitions."""
     league = view.league.id
     own = select(Competition.c.id).where(Competition.c.league_id == league, ~Competition.c.voided)
     joined = CompetitionStep.c.competition_id.in_(own), CompetitionStep.c.kind == "join"
     ways_in = [
         select(Standing.c.player_id).where(in_league(Standing, league)),
+        select(CompetitionStep.c.player_id).where(*joined),
+        select(CompetitionStep.c.partner_id).where(*joined),
+    ]
+    return or_(*(Player.c.id.in_(players) for players in ways_in))
+
+
+def belongs(view: View) -> ColumnElement[bool]:
+    """The players who belong to the league, retired or not."""
+    league = view.league.id
+    ways_in = [
         select(Membership.c.player_id).where(Membership.c.league_id == league),
         select(Start.c.player_id).where(Start.c.league_id == league),
         select(Adjustment.c.player_id).where(
             Adjustment.c.league_id == league, ~Adjustment.c.voided
         ),
-        select(CompetitionStep.c.player_id).where(*joined),
-        select(CompetitionStep.c.partner_id).where(*joined),
     ]
-    conditions = [Player.c.id.in_(players) for players in ways_in]
+    conditions = [plays_in(view), *(Player.c.id.in_(players) for players in ways_in)]
     if league == read_leagues(view.connection)[0].id:
         conditions.append(Player.c.id.not_in(select(Membership.c.player_id)))
     return Player.c.merged_into_id.is_(None) & or_(*conditions)
@@ -110,15 +119,30 @@ class NamedPlayer(NamedTuple):
     name: str
 
 
+class KnownName(NamedTuple):
+    """A name that a player has or had."""
+
+    id: int
+    name: str
+    player: NamedPlayer
+
+
+def known_name(view: View, name: str) -> KnownName | None:
+    """Return the stored name that this one stands for, be it a present or a former one."""
+    key = name_key(name)
+    # Keys from before 0.3.0 hold apostrophes as they were typed, and an undo can bring one back.
+    pattern = re.sub(r"""['"\\]""", "%", key)
+    fits = PlayerName.c.key == key if pattern == key else PlayerName.c.key.like(pattern)
+    query = select(PlayerName.c.id, PlayerName.c.name, Player.c.id, Player.c.name)
+    rows = tuples(view.connection, query.join_from(PlayerName, Player).where(fits))
+    fitting = [KnownName(number, text, NamedPlayer(*player)) for number, text, *player in rows]
+    return find_named(name, fitting)
+
+
 def holder(view: View, name: str) -> NamedPlayer | None:
     """Return the id and present name of the player who has or had this name."""
-    query = (
-        select(Player.c.id, Player.c.name)
-        .join(PlayerName)
-        .where(PlayerName.c.key == name_key(name))
-    )
-    found = view.connection.execute(query).first()
-    return found and NamedPlayer(found.id, found.name)
+    known = known_name(view, name)
+    return known.player if known else None
 
 
 def find_player(view: View, name: str, way_out: str = _LIST_THEM) -> int:

@@ -10,7 +10,7 @@ from sqlalchemy import select
 from ladder.club.core.action import Action
 from ladder.club.core.roster import read_names
 from ladder.club.core.view import View
-from ladder.club.players.enrolling import enrol, merge_hint
+from ladder.club.players.enrolling import enrol, merge_hint, why_not_one_name
 from ladder.club.players.lookalikes import lookalikes
 from ladder.errors import LadderError
 from ladder.files.rows import DateOrder, NamedSides, Problem
@@ -67,7 +67,12 @@ def problem_lines(problems: Sequence[Problem]) -> list[str]:
 
 def read_name_keys(view: View) -> dict[str, int]:
     """Read the player that each present or former name stands for."""
-    return dict(tuples(view.connection, select(PlayerName.c.key, PlayerName.c.player_id)))
+    return {name_key(name): player for name, player in _read_spellings(view).items()}
+
+
+def _read_spellings(view: View) -> dict[str, int]:
+    query = select(PlayerName.c.name, PlayerName.c.player_id).order_by(PlayerName.c.id.desc())
+    return {name.casefold(): player for name, player in tuples(view.connection, query)}
 
 
 class Names:
@@ -76,7 +81,7 @@ class Names:
     def __init__(self, action: Action) -> None:
         self._action = action
         self._known = read_names(action)
-        self._keys = read_name_keys(action)
+        self._keys, self._spellings = read_name_keys(action), _read_spellings(action)
         self._ids: dict[str, int] = {}
         self._teams: dict[tuple[str, ...], tuple[int, ...]] = {}
         # Usually every new name is enrolled, in this order, and so keeps its number.
@@ -93,7 +98,8 @@ class Names:
             if key not in self._keys:
                 self._keys[key], self.shown[self._next_id] = self._next_id, cleaned
                 self._next_id += 1
-            self._ids[name] = self._keys[key]
+            # As in `find_named`, the very spelling comes first.
+            self._ids[name] = self._spellings.get(cleaned.casefold(), self._keys[key])
         return self._ids[name]
 
     def sides(self, sides: NamedSides) -> Sides:
@@ -115,7 +121,7 @@ class Names:
         have_met: Callable[[Collection[int]], set[frozenset[int]]],
         replaced: Collection[int] = (),
     ) -> dict[int, str]:
-        """Return why any new one of these players needs `add`.
+        """Return why any new one of these players cannot be added, or needs `add`.
 
         A new name may look like one that it has `replaced` throughout the file.
         """
@@ -126,11 +132,12 @@ class Names:
         met = have_met({ids[name] for pair in alike for name in pair}) if alike else set()
         self._alike = [pair for pair in alike if frozenset(map(ids.__getitem__, pair)) not in met]
         remedy = Words("Correct it, or pass {} if this is another player.", Option("add"))
-        return {
+        doubts: dict[int, str] = {
             ids[name]: Message(f"{quoted(name)} is new, but looks like {quoted(other)}.", remedy)
             for name, other in self._alike
             if ids[other] in self._known and ids[other] not in replaced and not add
         }
+        return doubts | {ids[name]: why for name in new if (why := why_not_one_name(name))}
 
     def enrol(self, players: Iterable[int]) -> list[str]:
         """Add the new ones of these players, say so, and return their names."""
@@ -163,8 +170,8 @@ class Names:
                     f"{quoted(name)} now goes by {quoted(present)}, and was read so."
                 )
         # An undo must not take away a name by which these rows will be known again.
-        spellings = action.rows(select(PlayerName.c.id, PlayerName.c.key))
-        action.journal.use(PlayerName, (each for each, key in spellings if key in used))
+        stored = action.rows(select(PlayerName.c.id, PlayerName.c.name))
+        action.journal.use(PlayerName, (row.id for row in stored if name_key(row.name) in used))
 
     def end_of_file(self) -> None:
         """Note that the names looked up so far are the file's, and later ones are not."""

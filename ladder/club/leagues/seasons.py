@@ -17,7 +17,7 @@ from ladder.rating.moments import BEGINNING, Phase, Position, day_of
 from ladder.rating.rule_kinds import fraction
 from ladder.store.conditions import at_or_after, counted_in
 from ladder.store.models import Match, Season
-from ladder.text import clean_name, listed, name_key, number, quoted
+from ladder.text import clean_name, find_named, listed, name_key, number, quoted
 
 ALL = "all"
 
@@ -84,9 +84,8 @@ def read_spans(view: View) -> list[Span]:
 def find_span(view: View, name: str) -> Span:
     """Return a season by name, or all of history for "all"."""
     spans = read_spans(view)
-    for span in (*spans, Span()):
-        if name_key(span.name) == name_key(name):
-            return span
+    if span := find_named(name, [*spans, Span()]):
+        return span
     known = listed((span.name for span in reversed(spans)), most=5)
     hint = (
         f"This league has {known}."

@@ -26,7 +26,7 @@ from ladder.club.core.view import View
 from ladder.club.matches.details import MatchDetails
 from ladder.club.matches.impossible_scores import notice_impossible_score
 from ladder.club.matches.listing import StoredMatch
-from ladder.club.players.enrolling import enrol_typed
+from ladder.club.players.enrolling import enrol_typed, listed_names
 from ladder.competition.tournament import FixtureState
 from ladder.errors import LadderError, NotFoundError, about_field
 from ladder.files.sides import BYE, NO_NAME
@@ -38,7 +38,7 @@ from ladder.rating.moments import day_of
 from ladder.rating.results import Result
 from ladder.scores.deciding import decide, in_chess
 from ladder.scores.reading import parse_score
-from ladder.text import clean_name, clean_note, listed, name_key, number, quoted
+from ladder.text import clean_name, clean_note, name_key, number, quoted
 from ladder.values import score_as_text
 
 # What a slip leaves among the names. `player add` can still make a player of it.
@@ -154,7 +154,7 @@ def lined_up(
     if not isinstance(add, bool):
         unknown = [name for name in unknown if name_key(name) in map(name_key, add)]
     if add and unknown:
-        action.notices.append(f"Added {listed(map(clean_name, unknown))}.")
+        action.notices.append(f"Added {listed_names([clean_name(name) for name in unknown])}.")
         enrol_typed(action, unknown)
     way_out = Words("To add a new {}, pass {}.", action.league.terms.player, option)
     return find_sides(action, names, way_out=way_out), places

@@ -9,10 +9,17 @@ from ladder.club.access.links import revoke
 from ladder.club.competitions.entrants import withdraw_retired
 from ladder.club.core.action import Action, Receipt
 from ladder.club.core.dates import check_not_future, parse_day
-from ladder.club.core.roster import holder, members_of, named_player, read_names, read_retirements
+from ladder.club.core.roster import (
+    holder,
+    known_name,
+    members_of,
+    named_player,
+    read_names,
+    read_retirements,
+)
 from ladder.club.core.session import Session
 from ladder.club.core.view import read_leagues
-from ladder.club.players.enrolling import check_free, enrol_typed, give_start
+from ladder.club.players.enrolling import check_free, enrol_typed, give_start, listed_names
 from ladder.club.players.memberships import admit
 from ladder.errors import LadderError
 from ladder.inputs import ActionOptions, When
@@ -20,7 +27,7 @@ from ladder.messages import Command, Message, Option, Words
 from ladder.rating.events import Start
 from ladder.rating.moments import end_of, start_of
 from ladder.store.models import Match, Participant, Player, PlayerName, Retirement
-from ladder.text import clean_name, counted, listed, name_key, number, quoted
+from ladder.text import clean_name, counted, listed, name_key, number
 
 
 def add_players(
@@ -36,8 +43,6 @@ def add_players(
     """
     if not names:
         raise LadderError("Name at least one player.")
-    if with_comma := next((name for name in names if name.rstrip().endswith(",")), None):
-        raise LadderError(f"{quoted(with_comma)} ends in a comma. List the names without commas.")
     with club.acting("player add", acting) as action:
         known = _from_other_leagues(action, names)
         new = enrol_typed(action, [name for name in names if name not in known])
@@ -46,7 +51,7 @@ def add_players(
             _, start = give_start(action, player, rating, games)
         added = read_names(action, [*new, *known.values()])
         had = [added[player] for player in dict.fromkeys(known.values())]
-        summary = f"Added {listed([*had, *map(added.get, new)], most=10)}"
+        summary = f"Added {listed_names([*had, *(added[player] for player in new)])}"
         if known:
             summary += f" to {action.league.name}"
             already = f"The club already had {listed(had, most=10)}."
@@ -109,11 +114,8 @@ def rename_player(club: Session, old: str, new: str, **acting: Unpack[ActionOpti
         if new == old:
             return action.unchanged(f"{old} already has that name.")
         check_free(action, new, owner=player)
-        had = action.connection.scalar(
-            select(PlayerName.c.id).where(PlayerName.c.key == name_key(new))
-        )
-        if had:
-            action.journal.change(PlayerName, [had], name=new)
+        if had := known_name(action, new):
+            action.journal.change(PlayerName, [had.id], name=new)
         else:
             action.journal.add(PlayerName, player_id=player, key=name_key(new), name=new)
         action.journal.change(Player, [player], name=new)

@@ -13,7 +13,7 @@ from ladder.errors import LadderError
 from ladder.messages import Command, Message, Words
 from ladder.rating import events, limits
 from ladder.store.models import Player, PlayerName, Start
-from ladder.text import clean_name, name_key, quoted
+from ladder.text import clean_name, listed, name_key, quoted
 
 
 def check_free(action: Action, name: str, owner: int | None = None) -> None:
@@ -36,6 +36,28 @@ def check_free(action: Action, name: str, owner: int | None = None) -> None:
     )
 
 
+def why_not_one_name(name: str) -> str | None:
+    """Say why a new name looks like a list of players, if it does. "Lee, Cy" is one name."""
+    key = name_key(name)
+    if key.count(",") > 1:
+        return Message(
+            f"{quoted(name)} has two commas or more, so it looks like a list.",
+            "Give each name by itself.",
+            Words(
+                "If it is one name, add it with fewer, and then use {}.", Command("player rename")
+            ),
+        )
+    if key.endswith(","):
+        return f"{quoted(name)} ends in a comma. List the names without commas."
+    return None
+
+
+def listed_names(names: Sequence[str]) -> str:
+    """List new players for a receipt, so that a name with a comma is seen to be one."""
+    shown = (f'"{name}" (one name)' if "," in name else name for name in names)
+    return listed(shown, most=10)
+
+
 def enrol(action: Action, names: Sequence[str]) -> list[int]:
     """Add players whose names are clean and free, and return their ids."""
     if not names:
@@ -54,6 +76,8 @@ def enrol_typed(action: Action, typed: Sequence[str]) -> list[int]:
     names = [clean_name(name) for name in typed]
     seen: set[str] = set()
     for name in names:
+        if problem := why_not_one_name(name):
+            raise LadderError(problem)
         if name_key(name) in seen:
             raise LadderError(f"{quoted(name)} is named twice. Give each new player once.")
         seen.add(name_key(name))
@@ -67,13 +91,17 @@ def enrol_typed(action: Action, typed: Sequence[str]) -> list[int]:
 
 def merge_hint(name: str, other: str) -> str:
     """Give the command that joins two players who may be one."""
-    names = shlex.join([name, other])
-    command = Command(
-        f"player merge {'-- ' if '-' in (name[0], other[0]) else ''}{names}", is_apart=True
-    )
     return Message(
         f"{quoted(name)} looks like {quoted(other)}.",
-        Words("If they are one player, run:{}", command),
+        Words("If they are one player, run:{}", merge_command(name, other)),
+    )
+
+
+def merge_command(name: str, into: str) -> Command:
+    """Return the command that merges one player into another, ready to be copied."""
+    names = shlex.join([name, into])
+    return Command(
+        f"player merge {'-- ' if '-' in (name[0], into[0]) else ''}{names}", is_apart=True
     )
 
 

@@ -1,15 +1,26 @@
 """Finding a player from part of a name, or from one that they no longer have."""
 
 import difflib
+from collections.abc import Sequence
+from itertools import product
 from typing import NamedTuple
 
 from sqlalchemy import select
 
-from ladder.club.core.roster import belongs, find_player, holder, read_retirements
+from ladder.club.core.roster import (
+    belongs,
+    find_player,
+    holder,
+    plays_in,
+    read_names,
+    read_retirements,
+)
 from ladder.club.core.session import Session
 from ladder.club.core.view import read_leagues
+from ladder.club.players.enrolling import merge_command
+from ladder.messages import Command, Message, Words
 from ladder.store.models import Player, PlayerName
-from ladder.text import LONGEST_NAME, alphabetical, plain_letters
+from ladder.text import LONGEST_NAME, alphabetical, name_key, plain_letters, quoted
 
 
 class FoundPlayer(NamedTuple):
@@ -19,6 +30,21 @@ class FoundPlayer(NamedTuple):
     formerly: str | None
     """The former name that fits, if their present one does not."""
     is_retired: bool
+
+
+class DuplicateName(NamedTuple):
+    """A player whose name is that of an earlier one."""
+
+    player: str
+    same_as: str
+
+    @property
+    def advice(self) -> str:
+        return Message(
+            f"{quoted(self.player)} and {quoted(self.same_as)} are one name, but two players.",
+            Words("If they are two people, use {}.", Command("player rename")),
+            Words("To merge them, run:{}", merge_command(self.player, self.same_as)),
+        )
 
 
 def find_players(club: Session, text: str = "") -> list[FoundPlayer]:
@@ -73,3 +99,32 @@ def leagues_of(club: Session, player: str) -> list[str]:
             for league in read_leagues(view.connection)
             if view.rows(own.where(belongs(view.in_league(league.id))))
         ]
+
+
+def usual_leagues(club: Session, players: Sequence[str]) -> dict[str, str]:
+    """Name the league in which to show each of these `players`, given by their present names.
+
+    That is one in which they play, or else one that they belong to. This league comes first.
+    """
+    chosen: dict[str, str] = {}
+    with club.reading() as view:
+        leagues = sorted(read_leagues(view.connection), key=lambda league: league != view.league)
+        for is_in, league in product((plays_in, belongs), leagues):
+            if remaining := set(players) - chosen.keys():
+                query = select(Player.c.name).where(is_in(view.in_league(league.id)))
+                found = remaining.intersection(view.connection.scalars(query))
+                chosen |= dict.fromkeys(found, league.name)
+    return dict.fromkeys(players, view.league.name) | chosen
+
+
+def duplicate_names(club: Session) -> list[DuplicateName]:
+    """List the players whose names are one name, as O’Brien and O'Brien could be before 0.3.0."""
+    club.require("organiser")
+    with club.reading() as view:
+        names = read_names(view)
+    first_with_key: dict[str, str] = {}
+    pairs = [
+        DuplicateName(name, first_with_key.setdefault(name_key(name), name))
+        for _, name in sorted(names.items())
+    ]
+    return [pair for pair in pairs if pair.player != pair.same_as]

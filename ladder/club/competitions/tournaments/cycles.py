@@ -204,7 +204,7 @@ def _next_name(action: Action, name: str) -> str:
     def plus_one(digits: re.Match[str]) -> str:
         return str(int(digits[0]) + 1).zfill(len(digits[0]))
 
-    taken = {each.key for each in own_competitions(action)}
+    taken = {name_key(each.name) for each in own_competitions(action)}
     if (month := _next_month(name)) and name_key(month) not in taken:
         return month
     while name_key(name) in taken:
