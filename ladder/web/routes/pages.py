@@ -84,7 +84,16 @@ def table_file() -> Response:
 def players() -> str:
     text = asked("q")
     found = visit().club.find_players(text or "")
-    return render_template("players.html", text=text, page=page_of(found), total=len(found))
+    page = page_of(found)
+    leagues = _other_leagues([row.player for row in page.rows])
+    return render_template("players.html", text=text, page=page, total=len(found), leagues=leagues)
+
+
+def _other_leagues(names: list[str]) -> dict[str, str]:
+    """Name the league for the page of each of these players who does not play in this one."""
+    about = visit().about
+    usual = visit().club.usual_leagues(names) if about.leagues[1:] else {}
+    return {name: league for name, league in usual.items() if league != about.league.name}
 
 
 @blueprint.get("/player")
@@ -100,6 +109,8 @@ def player() -> ResponseReturnValue:
         # Not for good: a renaming can be undone.
         return redirect(visit().url("pages.player", **present, page=page_number()))
     name, rival = present["name"], present.get("vs")
+    if not (asked("league") or visit().is_published) and (other := _other_leagues([name])):
+        return redirect(visit().url("pages.player", **present, league=other[name]))
     profile = club.player(name)
     page = page_of((club.history(name, vs=rival) if rival else profile.history)[::-1])
     has_places = visit().competitions.ladders and page.number == 1 and not rival

@@ -13,12 +13,9 @@ blueprint = Blueprint("site_search", __name__)
 def index() -> str:
     leagues = [league.name for league in visit().about.leagues]
     everyone = {league: visit().club.in_league(league).players() for league in leagues}
-    have_played = {row.id for rows in everyone.values() for row in rows if row.games}
-    # Someone who has yet to play is listed once, with the first league.
+    usual = visit().club.usual_leagues([row.player for row in everyone[leagues[0]]])
     players = {
-        league: [
-            row for row in rows if row.games or (league == leagues[0] and row.id not in have_played)
-        ]
+        league: [row for row in rows if row.games or usual[row.player] == league]
         for league, rows in everyone.items()
     }
     return render_template("site_search.html", players=players)
