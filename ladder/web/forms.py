@@ -89,6 +89,7 @@ class ResultsBody(TypedDict, total=False):
     reason: str
 
 
+@with_config(extra="forbid", strict=True)
 class AnswerBody(TypedDict, total=False):
     """The answer to a result, from a form or as JSON."""
 

@@ -77,6 +77,10 @@ class Row(BaseModel):
         }
 
 
+FIELDS = [*(f"{name}-*" for name in Row.model_fields), "on", "counts", "new", "newcomers"]
+"""The names in the whole form."""
+
+
 class Night(NamedTuple):
     """The whole form."""
 

@@ -1,8 +1,9 @@
-"""What a page's address may ask for. A page never shows one thing when asked for another."""
+"""What a page's address and its form may ask for. A page never does one thing for another."""
 
 import datetime as dt
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Collection
+from fnmatch import fnmatchcase
 
 from flask import current_app, request
 
@@ -15,8 +16,9 @@ from ladder.web.context import visit
 _MEANINGFUL = re.compile(
     "asof|since|until|from|to|on|date|day|month|year|before|after|season|active|mingames"
     "|player|team|name|vs|opponent|rival|q|search|competition|in|group|round|league"
-    "|by|sort|order|top|last|limit|page|status|format"
+    "|by|sort|order|top|last|limit|page|status|format|dryrun|version|score|reason"
 )
+_IN_EVERY_FORM = ("form_key", "request_key", "seen")
 
 
 def takes(*names: str) -> Callable[[View], View]:
@@ -44,8 +46,21 @@ def heed_only(*names: str) -> None:
             raise LadderError(f"The address gives {quoted(name)} twice. Keep one.")
         if given and name not in known and _MEANINGFUL.fullmatch(re.sub("[-_]", "", name.lower())):
             raise LadderError(
-                f"This page cannot go by {quoted(name)}. It takes {listed(map(quoted, known))}."
+                f"This page has no parameter called {quoted(name)}. "
+                f"It takes {listed(map(quoted, known))}."
             )
+
+
+def check_form(*fields: str, in_address: Collection[str] = ()) -> None:
+    """Refuse a form that holds anything but these fields, whose names may have a `*` in them.
+
+    `in_address` are the parameters of the page that drew the form, if it is sent back there.
+    """
+    heed_only(*in_address)
+    known = [*fields, *_IN_EVERY_FORM]
+    for name in (*request.form, *request.files):
+        if not any(fnmatchcase(name, pattern) for pattern in known):
+            raise LadderError(f"This form has no field called {quoted(name)}, so nothing was done.")
 
 
 def asked(name: str) -> str | None:

@@ -80,12 +80,12 @@ def test_the_next_page_keeps_the_filter(club, phone, monkeypatch):
 @pytest.mark.parametrize(
     ("path", "problem"),
     [
-        ("/matches?as_of=2020-01-01", 'cannot go by "as_of"'),
-        ("/?asOf=2020-01-01", 'cannot go by "asOf"'),
-        ("/player?name=A&season=Later", 'cannot go by "season"'),
-        ("/downloads/standings.csv?season=Later", 'cannot go by "season"'),
-        ("/?since=2020-01-01&season=Later", 'cannot go by "season"'),
-        ("/?by=points&until=2020-01-01", 'cannot go by "until"'),
+        ("/matches?as_of=2020-01-01", 'no parameter called "as_of"'),
+        ("/?asOf=2020-01-01", 'no parameter called "asOf"'),
+        ("/player?name=A&season=Later", 'no parameter called "season"'),
+        ("/downloads/standings.csv?season=Later", 'no parameter called "season"'),
+        ("/?since=2020-01-01&season=Later", 'no parameter called "season"'),
+        ("/?by=points&until=2020-01-01", 'no parameter called "until"'),
         ("/?by=wins", 'no table by "wins"'),
         ("/?as_of=2020-02-30", "is not a day"),
         ("/matches?player=A&player=B", 'gives "player" twice'),

@@ -143,7 +143,8 @@ def test_a_stale_page_changes_nothing_and_says_why(club, phone, challenge):
 def test_only_its_own_side_answers_and_only_from_this_site(club, phone, challenge):
     for name, verb in [("B", "accept"), ("C", "decline"), ("A", "cancel"), ("C", "award")]:
         theirs = phone(name)
-        assert theirs.post(f"/challenges/1/{verb}", to="challenger").status_code == 403
+        fields = {"to": "challenger"} if verb == "award" else {}
+        assert theirs.post(f"/challenges/1/{verb}", **fields).status_code == 403
         body = {"side": "C"} if verb == "award" else {}
         assert theirs.api(f"/challenges/1/{verb}", **body).status_code == 403
     assert phone("A").post("/challenges/1/decline", form_key="old").status_code == 403

@@ -20,7 +20,7 @@ from ladder.web.forms import (
     ResultBody,
     checked,
 )
-from ladder.web.json_api import Operation, described, json_object, json_rows, query
+from ladder.web.json_api import Operation, described, json_body, json_object, json_rows, query
 from ladder.web.routes.entry import settle
 from ladder.web.routes.pages import WHAT_IF, replayed
 
@@ -124,7 +124,6 @@ def matches() -> Response:
 @allow("reader")
 @described(Operation("The players of a match.", [public.ParticipantRow]))
 def match(match_id: int) -> Response:
-    query()
     return json_rows(visit().club.match(match_id).players)
 
 
@@ -206,7 +205,6 @@ def waiting() -> Response:
 @allow("player")
 @described(Operation("Enter a result.", [public.MatchRow], body=ResultBody))
 def enter() -> ResponseReturnValue:
-    query()
     visit().fields = ResultBody.__annotations__.keys()
     body: dict[str, Any] = dict(checked(ResultBody, json_object('{"sides": ["Alice", "Bob"]}')))
     same = {name: body.pop(name) for name in SameMatch.__annotations__ if name in body}
@@ -228,8 +226,5 @@ def enter() -> ResponseReturnValue:
 @allow("player")
 @described(Operation("Answer a result that someone entered.", [public.MatchRow], body=AnswerBody))
 def answer(match_id: int, verb: str) -> Response:
-    visit().fields = AnswerBody.__annotations__.keys()
-    has_body = request.is_json and request.data.strip() not in (b"", b"null", b"[]")
-    body = json_object('{"reason": "It was 3-2"}') if has_body else {}
-    settle(match_id, verb, checked(AnswerBody, body))
+    settle(match_id, verb, cast(AnswerBody, json_body('{"reason": "It was 3-2"}')))
     return json_rows([visit().club.match(match_id).match])

@@ -35,10 +35,9 @@ class _RecordManyBody(ResultsBody, total=False):
 
 @blueprint.post("/actions/<method>")
 @allow("organiser")
-@described(Operation("Do one of the organiser's tasks.", [public.Receipt]))
+@described(Operation("Do one of the organiser's tasks.", [public.Receipt], body=dict))
 def act(method: str) -> Response:
     task = TASKS.get(method) or abort(404)
-    query()
     visit().fields = [each.name for each in (*task.fields, *OF_THE_API)]
     done = _once(lambda body, dry_run: task.run(visit().club, task.from_json(body), dry_run))
     answer = receipt_fields(done.receipt)
@@ -55,7 +54,6 @@ def act(method: str) -> Response:
     Operation("Record several results in one action.", [public.Receipt], body=_RecordManyBody)
 )
 def record_many() -> ResponseReturnValue:
-    query()
     fields = visit().fields = [*ResultsBody.__annotations__, *GivenBody.__annotations__]
     try:
         done = _once(_record_many)
@@ -154,7 +152,6 @@ def verify() -> Response:
 @allow("organiser")
 @described(Operation("A copy of the whole club.", "application/vnd.sqlite3"))
 def backup() -> Response:
-    query()
     return backup_download()
 
 

@@ -50,7 +50,6 @@ def _nested(value: Any) -> Any:
 @allow("reader")
 @described(Operation("The league's competitions.", [public.CompetitionRow]))
 def competitions() -> Response:
-    query()
     return json_rows(visit().club.competitions())
 
 
@@ -106,7 +105,6 @@ def fixtures() -> Response:
 @allow("reader")
 @described(Operation("One fixture.", [FixtureRow]))
 def fixture(fixture_id: int) -> Response:
-    query()
     return json_rows([visit().club.fixture(fixture_id)])
 
 
@@ -165,7 +163,6 @@ def challenges() -> Response:
 @allow("reader")
 @described(Operation("One challenge.", [public.ChallengeRow]))
 def challenge(challenge_id: int) -> Response:
-    query()
     return _challenge(challenge_id)
 
 

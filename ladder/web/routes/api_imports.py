@@ -53,8 +53,8 @@ def _options(declared: Sequence[Field]) -> dict[str, Any]:
     except (ValueError, RecursionError):
         sent = None
     # An option that went unread, such as dry_run, must not let an import through.
-    parts = {*request.form} - {"options"}, {*request.args} - {"league"}
-    if not isinstance(sent, dict) or any(parts) or list(request.files) != ["file"]:
+    has_more = {*request.form} - {"options"} or list(request.files) != ["file"]
+    if not isinstance(sent, dict) or has_more:
         raise LadderError(
             'Send a multipart form with a "file", and any "options" as one JSON object, as in '
             '{"dry_run": true}.'

@@ -17,6 +17,7 @@ from ladder.web.access import allow
 from ladder.web.context import PAGE_ROWS, page_number, page_of, visit
 from ladder.web.forms import EditForm, checked
 from ladder.web.lineup import Lineup
+from ladder.web.parameters import check_form
 from ladder.web.routes.entry import decide_on_match, status_of
 from ladder.web.routes.pages import match_page, name_menu
 
@@ -24,6 +25,9 @@ blueprint = Blueprint("corrections", __name__)
 
 
 _UNCOUNTED: Final = ("void", "waiting", "disputed")
+_EDIT_FIELDS = [*EditForm.model_fields, "side-*", "tied-*", "counted"]
+# The button that voids a match is in the form that edits it.
+_FIELDS_SENT_WITH = {"void": _EDIT_FIELDS, "restore": [], "settle": ["disputer"]}
 
 
 @blueprint.get("/organise/matches")
@@ -43,6 +47,7 @@ def uncounted() -> str:
 @blueprint.post("/matches/<int:match_id>/<any(void, restore, settle):verb>")
 @allow("organiser")
 def change_status(match_id: int, verb: str) -> ResponseReturnValue:
+    check_form("version", "reason", *_FIELDS_SENT_WITH[verb])
     club, form = visit().club, request.form
     acts: dict[str, Callable[..., Receipt]] = {
         "void": club.void_match,
@@ -66,6 +71,7 @@ def edit(match_id: int) -> ResponseReturnValue:
     stored = _as_form(detail)
     if request.method != "POST":
         return _edit_page(detail, stored, Lineup.of(detail))
+    check_form(*_EDIT_FIELDS, "arrange", "settle")
     sent, lineup = request.form.to_dict(), Lineup.read(request.form)
     if lineup.sides:
         sent["sides"] = lineup.text

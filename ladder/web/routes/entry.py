@@ -18,6 +18,7 @@ from ladder.web.access import allow
 from ladder.web.context import visit, whole_number
 from ladder.web.deciding import decide, repeat
 from ladder.web.forms import AnswerBody, EntryForm, checked
+from ladder.web.parameters import check_form
 from ladder.web.routes.pages import has_home, match_page, name_menu
 
 blueprint = Blueprint("entry", __name__)
@@ -32,6 +33,7 @@ def enter() -> ResponseReturnValue:
 @blueprint.post("/enter")
 @allow("player")
 def send_result() -> ResponseReturnValue:
+    check_form(*EntryForm.model_fields)
     visitor = visit().signed_in
     try:
         # The organiser's form has a field for the player, which must be filled in.
@@ -194,8 +196,10 @@ def _where_it_can_count() -> dict[str, Any]:
 @blueprint.post("/matches/<int:match_id>/<any(confirm, dispute, withdraw):verb>")
 @allow("player")
 def answer(match_id: int, verb: str) -> ResponseReturnValue:
+    fields = AnswerBody.__annotations__
+    check_form(*fields)
     try:
-        said = checked(AnswerBody, request.form.to_dict())
+        said = checked(AnswerBody, {name: request.form.get(name) for name in fields})
         if visit().signed_in.organiser:
             return decide_on_match(match_id, partial(settle, match_id, verb, said))
         settle(match_id, verb, said)

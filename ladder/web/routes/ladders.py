@@ -10,7 +10,7 @@ from ladder.errors import LadderError, NotAllowedError, NotFoundError, StorageEr
 from ladder.web.access import allow
 from ladder.web.context import page_of, visit
 from ladder.web.forms import AwardForm, ChallengeForm, checked
-from ladder.web.parameters import asked_day, takes
+from ladder.web.parameters import asked_day, check_form, takes
 
 blueprint = Blueprint("ladders", __name__)
 
@@ -50,6 +50,7 @@ def challenge(challenge_id: int) -> str:
 @blueprint.post("/challenges")
 @allow("player")
 def issue() -> ResponseReturnValue:
+    check_form(*ChallengeForm.model_fields)
     club, form = visit().club, checked(ChallengeForm, request.form.to_dict())
     try:
         number = club.issue_challenge(
@@ -74,6 +75,7 @@ def issue() -> ResponseReturnValue:
 @blueprint.post("/challenges/<int:challenge_id>/<any(accept, decline, cancel):verb>")
 @allow("player")
 def answer(challenge_id: int, verb: str) -> ResponseReturnValue:
+    check_form()
     try:
         reply(challenge_id, verb)
     except (StorageError, NotAllowedError, NotFoundError):
@@ -99,6 +101,7 @@ def reply(challenge_id: int, verb: str, **options: Any) -> None:
 @blueprint.post("/challenges/<int:challenge_id>/award")
 @allow("organiser")
 def award(challenge_id: int) -> ResponseReturnValue:
+    check_form(*AwardForm.model_fields)
     club = visit().club
     form, state = checked(AwardForm, request.form.to_dict()), club.challenge_state(challenge_id)
     players = state.challengers if form.to == "challenger" else state.defenders

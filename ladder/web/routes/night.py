@@ -13,7 +13,8 @@ from ladder.web.access import allow
 from ladder.web.context import page_of, visit, whole_number
 from ladder.web.deciding import decide
 from ladder.web.forms import placing_details
-from ladder.web.night_form import MOST_ROWS, Night, Row
+from ladder.web.night_form import FIELDS, MOST_ROWS, Night, Row
+from ladder.web.parameters import check_form
 from ladder.web.routes.pages import has_home
 
 blueprint = Blueprint("night", __name__)
@@ -27,6 +28,7 @@ _MORE_ROWS = 5
 def results() -> ResponseReturnValue:
     if request.method != "POST":
         return _first_page()
+    check_form(*FIELDS, "arrange", in_address=["competition", "round", "page"])
     night = Night.read(request.form)
     if arrange := request.form.get("arrange"):
         return _page(night.with_more_rows(_MORE_ROWS if arrange == "more" else 0))

@@ -10,6 +10,7 @@ from ladder.rating.rules import SYSTEM_NAMES
 from ladder.text import plain_letters
 from ladder.web.access import allow
 from ladder.web.context import page_of, visit
+from ladder.web.parameters import check_form
 from ladder.web.tasks.fields import label_for, rule_texts
 
 blueprint = Blueprint("organise", __name__, url_prefix="/organise")
@@ -22,6 +23,7 @@ def index() -> str:
     return render_template(
         "organise/index.html",
         is_empty=not club.size().matches,
+        duplicates=club.duplicate_names(),
         overdue=len(club.fixtures(overdue=True)),
         failing=sum(bool(row.failure or row.given_up) for row in club.channels()),
     )
@@ -94,6 +96,7 @@ def competition() -> str:
 @blueprint.route("/notifications", methods=["GET", "POST"])
 @allow("organiser")
 def notifications() -> str:
+    check_form("send", "channel")
     club, sent = visit().club, None
     if request.form.get("send") == "waiting":
         sent = club.send_messages(again=True)

@@ -11,6 +11,7 @@ from flask import Blueprint, Response, render_template, request
 from ladder.errors import LadderError, StorageError
 from ladder.web.access import allow
 from ladder.web.context import PAGE_ROWS, page_number, page_of, visit, whole_number
+from ladder.web.parameters import check_form
 from ladder.web.routes.pages import name_menu
 
 blueprint = Blueprint("records", __name__)
@@ -44,6 +45,7 @@ def audit() -> tuple[str, int]:
 @blueprint.route("/organise/safety", methods=["GET", "POST"])
 @allow("organiser")
 def safety() -> str:
+    check_form()
     checks = visit().club.verify() if request.method == "POST" else None
     zone = ZoneInfo(visit().about.league.timezone)
     return render_template("organise/safety.html", checks=checks, zone=zone)
@@ -52,6 +54,7 @@ def safety() -> str:
 @blueprint.post("/organise/backup")
 @allow("organiser")
 def backup() -> Response:
+    check_form()
     return backup_download()
 
 

@@ -6,6 +6,7 @@ from flask.typing import ResponseReturnValue
 from ladder.web.access import allow
 from ladder.web.context import visit
 from ladder.web.cookies import signing_in
+from ladder.web.parameters import check_form
 
 blueprint = Blueprint("signing_in", __name__)
 
@@ -15,6 +16,7 @@ blueprint = Blueprint("signing_in", __name__)
 def sign_in() -> ResponseReturnValue:
     if request.method != "POST":
         return render_template("sign_in.html")
+    check_form("token")
     token = request.form.get("token", "").strip().rpartition("#")[2]
     if not visit().site.club.visitor(token):
         problem = "This link is not valid, or has been replaced. Ask the organiser for a new one."
@@ -25,6 +27,7 @@ def sign_in() -> ResponseReturnValue:
 @blueprint.post("/sign-out")
 @allow("player")
 def sign_out() -> ResponseReturnValue:
+    check_form("sure")
     if visit().signed_in.organiser and "sure" not in request.form:
         organisers = [row for row in visit().club.link_holders() if row.organiser]
         if len(organisers) == 1:

@@ -12,12 +12,13 @@ from ladder.messages import Command, Option, worded
 from ladder.web.access import allow
 from ladder.web.context import visit
 from ladder.web.deciding import decide, repeat, shown_receipt
+from ladder.web.parameters import check_form
 from ladder.web.routes.entry import status_of
 from ladder.web.routes.pages import name_menu
 from ladder.web.tasks.catalogue import TASKS, title_of
 from ladder.web.tasks.fields import menu
 from ladder.web.tasks.form import TaskForm
-from ladder.web.tasks.task import Task
+from ladder.web.tasks.task import REASON, Task
 
 blueprint = Blueprint("tasks", __name__)
 blueprint.add_app_template_global(TASKS.__getitem__, "task_named")
@@ -35,6 +36,8 @@ def form(method: str) -> ResponseReturnValue:
         )
     if request.method != "POST":
         return _page(TaskForm(task, club, request.args, {}))
+    names = [each.name for each in (*task.fields, REASON)]
+    check_form(*names, "was", in_address=names)
     with visit().site.receipts.lock:
         # The first tap of two may have renamed or removed what this form is about.
         if repeated := repeat():
