@@ -59,7 +59,7 @@ def read_kept(present: Connection) -> Kept:
     query = select(*_columns(present, Link), Player.c.name).select_from(Link).outerjoin(Player)
     links = list(present.execute(query))
     has_channels = inspect(present).has_table(Channel.name)
-    channels = list(present.execute(select(Channel))) if has_channels else []
+    channels = list(present.execute(select(*_columns(present, Channel)))) if has_channels else []
     holders = _identities(present, {each.player_id for each in links + channels} - {None})
     kept = Kept(links, holders, present.scalar(select(Site.c.address)), counters)
     club = present.execute(select(*_columns(present, Club))).one()._asdict()
@@ -129,6 +129,7 @@ def _same_players(action: Action, kept: Kept) -> set[int]:
 def _carry_channels(action: Action, kept: Kept, same: set[int]) -> None:
     for channel in kept.channels:
         if channel.player_id is None or channel.player_id in same:
+            # One from a format without `public_only` gets the default, which limits it.
             action.connection.execute(insert(Channel), channel._asdict() | {"rests_until": None})
         else:
             action.notices.append(

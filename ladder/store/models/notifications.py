@@ -5,7 +5,7 @@ These are not undone: a URL is a secret, and a message cannot be taken back.
 
 from typing import Any
 
-from sqlalchemy import JSON, BigInteger, Column, ForeignKey, Named, Table, Text, TypedColumns
+from sqlalchemy import JSON, BigInteger, Column, ForeignKey, Named, Table, Text, TypedColumns, true
 
 from ladder.store.models.base import id_column, metadata
 
@@ -22,6 +22,8 @@ class _ChannelColumns(TypedColumns):
     rests_until: Named[int | None] = Column(BigInteger)
     """No sender takes it before then: it has failed, or another sender has it."""
     failure: Named[str | None] = Column(Text)
+    public_only: Named[bool] = Column(server_default=true())
+    """Whether it may reach only public addresses, as one added through the pages or the API."""
 
 
 Channel = Table("channels", metadata, _ChannelColumns)
@@ -36,6 +38,10 @@ class _OutgoingColumns(TypedColumns):
     link: Named[str | None] = Column(Text)
     queued_at: Named[int] = Column(BigInteger)
     attempts: Named[int]
+    delivered: Named[list[str] | None] = Column(JSON)
+    """A digest for each recipient and piece that a retry must skip."""
+    retry_at: Named[int | None] = Column(BigInteger)
+    """When a message that was sent in part is due again. Its channel goes on meanwhile."""
 
 
 Outgoing = Table("outbox", metadata, _OutgoingColumns)
