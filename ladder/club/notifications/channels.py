@@ -3,9 +3,9 @@
 import datetime as dt
 from typing import Any, NamedTuple, Unpack
 
-from sqlalchemy import delete, func, insert, select
+from sqlalchemy import delete, func, insert, select, update
 
-from ladder.club.core.action import Receipt
+from ladder.club.core.action import Action, Receipt
 from ladder.club.core.roster import find_player, read_names, read_retirements
 from ladder.club.core.session import Session
 from ladder.club.core.view import View
@@ -36,6 +36,8 @@ class ChannelRow(NamedTuple):
     failure: str | None
     next_try: dt.datetime | None
     """In the league's time."""
+    public_only: bool
+    """Whether it may reach only public addresses."""
 
     @staticmethod
     def columns() -> list[Column]:
@@ -43,6 +45,7 @@ class ChannelRow(NamedTuple):
             Column("#", "channel"),
             Column("For", "recipient", "name"),
             Column("Service", lambda row: f"{row.service} {row.hint or ''}".strip(), "words"),
+            Column("Reaches", lambda row: "public only" if row.public_only else None, "words"),
             Column("Waiting", "waiting"),
             Column("Given up", lambda row: row.given_up or None),
             Column("Failure", "failure", "words"),
@@ -58,30 +61,40 @@ def add_channel(
     organiser: bool = False,
     **acting: Unpack[ActionOptions],
 ) -> Receipt:
-    """Send the club's news to an Apprise `url`, or a `player`'s own, or the `organiser`'s."""
+    """Send the club's news to an Apprise `url`, or a `player`'s own, or the `organiser`'s.
+
+    A channel that a visitor adds, through the pages or the API, may reach only public addresses.
+    """
     club.require("organiser")
     if "://" in f"{player} {acting.get('reason')}":  # Either would be repeated.
         raise LadderError(
             Words("A URL does not go in {} or {}.", Option("player"), Option("reason"))
         )
     url = url.strip()
-    service = describe(url)
+    service = describe(url, public_only=club.is_remote)
     with club.acting("notify add", acting) as action:
         player_id = None if player is None else find_player(action, player)
         if player_id in read_retirements(action):
             raise LadderError(f"{player} has retired. Reinstate them first.")
         values = {"url": url, "player_id": player_id, "organiser": organiser}
         if same := action.connection.scalar(select(Channel.c.id).filter_by(**values)):
+            if find_channel(action, same).public_only and not club.is_remote:
+                return _allow_any_address(action, same)
             return action.unchanged(f"That is already channel {same}.")
         if not read_recipients(action):
             skip_news(action)
         number = action.journal.take(Channel.name)
         shown = {"id": number, "service": service.name, "hint": service.hint}
-        action.connection.execute(insert(Channel), values | shown)
+        action.connection.execute(insert(Channel), values | shown | {"public_only": club.is_remote})
         action.journal.use(Player, filter(None, [player_id]))
         try_it = Words("{} tries it.", Command(f"notify test {number}"))
         action.notices.append(Message("Nothing has been sent to it yet.", try_it))
         return action.finish(f"Added {_words(find_channel(action, number))}.")
+
+
+def _allow_any_address(action: Action, channel_id: int) -> Receipt:
+    action.connection.execute(update(Channel).filter_by(id=channel_id).values(public_only=False))
+    return action.finish(f"Channel {channel_id} may now reach any address.")
 
 
 def remove_channel(club: Session, channel_id: int, **acting: Unpack[ActionOptions]) -> Receipt:
@@ -119,7 +132,9 @@ def read_channels(view: View) -> list[ChannelRow]:
     count = select(func.count()).where(Outgoing.c.channel_id == Channel.c.id)
     waiting = count.where(IS_WAITING).scalar_subquery().label("waiting")
     given_up = count.where(~IS_WAITING).scalar_subquery().label("given_up")
-    found = view.rows(select(Channel, waiting, given_up).order_by(Channel.c.id))
+    retry_at = count.with_only_columns(func.min(Outgoing.c.retry_at)).where(IS_WAITING)
+    next_try = func.coalesce(Channel.c.rests_until, retry_at.scalar_subquery()).label("next_try")
+    found = view.rows(select(Channel, waiting, given_up, next_try).order_by(Channel.c.id))
     names = read_names(view, {row.player_id for row in found if row.player_id})
     return [
         ChannelRow(
@@ -130,9 +145,10 @@ def read_channels(view: View) -> list[ChannelRow]:
             row.waiting,
             row.given_up,
             row.failure,
-            dt.datetime.fromtimestamp(row.rests_until, view.now.tzinfo).replace(tzinfo=None)
-            if row.failure and row.waiting and row.rests_until
+            dt.datetime.fromtimestamp(row.next_try, view.now.tzinfo).replace(tzinfo=None)
+            if row.failure and row.waiting and row.next_try
             else None,
+            row.public_only,
         )
         for row in found
     ]

@@ -2,6 +2,8 @@
 
 A sender takes a channel for one message at a time, by making it rest. So several senders can run at
 once, a channel's messages keep their order, and a sender that dies frees its channel in the end.
+
+A message that has been sent in part waits by itself, so that one bad recipient delays no other.
 """
 
 import logging
@@ -9,7 +11,7 @@ import time
 from collections import Counter
 from contextlib import suppress
 from threading import Event, Thread
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from sqlalchemy import ColumnElement, Executable, delete, exists, func, select, update
 
@@ -25,12 +27,14 @@ from ladder.club.notifications.channels import (
     read_channels,
 )
 from ladder.club.notifications.outbox import read_recipients
+from ladder.club.notifications.plugins import require_apprise
+from ladder.club.notifications.progress import Progress
 from ladder.columns import Column
 from ladder.errors import LadderError, StorageError
 from ladder.messages import Command, Words
 from ladder.store.models import Channel, Club, Outgoing, Site
 
-_TAKEN_SECONDS = 15 * 60
+_TAKEN_SECONDS, _RENEW_SECONDS = 15 * 60, 60
 _AT_ONCE_ON_A_SERVER = 4
 _POLL_SECONDS, _SURVEY_SECONDS, _STOP_SECONDS = 2, 60, 20
 _log = logging.getLogger(__name__)
@@ -65,12 +69,13 @@ def send_messages(club: Session, *, again: bool = False) -> list[DeliveryRow]:
     with club.reading() as view:
         if not (channels := read_channels(view)):
             return []
-    services.require_apprise()
+    require_apprise()
     announce_time(club)
     if again:
         _write(
             club,
             update(Outgoing).where(~IS_WAITING).values(attempts=0),
+            update(Outgoing).values(retry_at=None),
             update(Channel).where(Channel.c.failure.is_not(None)).values(rests_until=None),
         )
     sender = _Sender(club, Event())
@@ -94,7 +99,7 @@ def keep_sending(club: Session, stop: Event) -> None:
             with club.reading() as view:
                 has_channels = bool(read_recipients(view))
             if has_channels:
-                services.require_apprise()
+                require_apprise()
                 if surveyed is None or time.monotonic() - surveyed >= _SURVEY_SECONDS:
                     surveyed = time.monotonic()
                     count_overdue(club)
@@ -127,13 +132,26 @@ def try_channels(club: Session, channel_id: int | None = None) -> list[DeliveryR
     rows = []
     for each in chosen:
         body = f"This is a test. Messages for {each.recipient} will arrive here."
-        failure = services.deliver(urls[each.channel], title, body, address and f"{address}/")
+        url, link = urls[each.channel], address and f"{address}/"
+        failure = services.deliver(url, title, body, link, public_only=each.public_only)
         rows.append(_row(each, int(failure is None), failure))
     return rows
 
 
 def _row(channel: ChannelRow, sent: int, failure: str | None) -> DeliveryRow:
     return DeliveryRow(channel.channel, channel.recipient, channel.service, sent, failure)
+
+
+class _Message(NamedTuple):
+    id: int
+    channel_id: int
+    url: str
+    public_only: bool
+    title: str
+    body: str
+    link: str | None
+    attempts: int
+    delivered: list[str] | None
 
 
 class _Sender:
@@ -173,12 +191,10 @@ class _Sender:
     def _empty(self, channel: int) -> None:
         try:
             while not self.stop.is_set() and (message := _take(self.club, channel)):
-                failure = services.deliver(message.url, message.title, message.body, message.link)
-                _settle(self.club, message, failure)
-                if failure:
+                if failure := _send(self.club, message):
                     self.failures[channel] = failure
-                    break
-                self.sent[channel] += 1
+                else:
+                    self.sent[channel] += 1
         except Exception as error:
             self.error = error  # For the thread that started this one.
         finally:
@@ -190,35 +206,73 @@ def _now(club: Session) -> int:
     return int(club.clock().timestamp())
 
 
+def _is_ready(club: Session) -> ColumnElement[bool]:
+    return IS_WAITING & (func.coalesce(Outgoing.c.retry_at, 0) <= _now(club))
+
+
 def _is_due(club: Session) -> list[ColumnElement[bool]]:
     has_message = (
-        exists().where(Outgoing.c.channel_id == Channel.c.id, IS_WAITING).correlate(Channel)
+        exists().where(Outgoing.c.channel_id == Channel.c.id, _is_ready(club)).correlate(Channel)
     )
     return [has_message, func.coalesce(Channel.c.rests_until, 0) <= _now(club)]
 
 
-def _take(club: Session, channel: int) -> Any:
-    """Return a channel's oldest message, unless it has none or another sender was quicker."""
+def _take(club: Session, channel: int) -> _Message | None:
+    """Return a channel's oldest due message, unless it has none or another sender was quicker."""
     with club.database.writing() as connection:
         title = select(Club.c.name).scalar_subquery().label("title")
-        query = select(Outgoing, Channel.c.url, title).join_from(Outgoing, Channel)
-        query = query.where(Channel.c.id == channel, IS_WAITING, *_is_due(club))
+        query = select(Outgoing, Channel.c.url, Channel.c.public_only, title)
+        query = query.join_from(Outgoing, Channel)
+        query = query.where(Channel.c.id == channel, _is_ready(club), *_is_due(club))
         if message := connection.execute(query.order_by(Outgoing.c.id).limit(1)).first():
             # With no failure on file, sending `again` leaves a taken channel alone.
             taken = {"rests_until": _now(club) + _TAKEN_SECONDS, "failure": None}
             connection.execute(update(Channel).where(Channel.c.id == channel), taken)
             connection.commit()
-    return message
+    return _Message(*(getattr(message, field) for field in _Message._fields)) if message else None
 
 
-def _settle(club: Session, message: Any, failure: str | None) -> None:
+def _send(club: Session, message: _Message) -> str | None:
+    """Send a message that has been taken, and store how that went. Return the failure, if any."""
+    saved, saved_at = len(message.delivered or []), _now(club)
+
+    def save(delivered: list[str]) -> None:
+        """Keep the progress in case this sender dies, and keep the channel while it lives."""
+        nonlocal saved, saved_at
+        if len(delivered) > saved or _now(club) - saved_at >= _RENEW_SECONDS:
+            saved, saved_at = len(delivered), _now(club)
+            channel = update(Channel).filter_by(id=message.channel_id)
+            with suppress(StorageError):  # Settling stores it too.
+                _write(
+                    club,
+                    update(Outgoing).filter_by(id=message.id).values(delivered=delivered),
+                    channel.values(rests_until=saved_at + _TAKEN_SECONDS),
+                )
+
+    progress = Progress(message.delivered or [], save)
+    failure = services.deliver(
+        message.url,
+        message.title,
+        message.body,
+        message.link,
+        public_only=message.public_only,
+        progress=progress,
+    )
+    if failure and progress.delivered:
+        failure = f"Sent in part. {failure}"
+    _settle(club, message, failure, progress.delivered)
+    return failure
+
+
+def _settle(club: Session, message: _Message, failure: str | None, delivered: list[str]) -> None:
     own, channel = Outgoing.c.id == message.id, update(Channel).filter_by(id=message.channel_id)
     statements: list[Executable] = [delete(Outgoing).where(own), channel.values(rests_until=None)]
     if failure:
-        minutes = RETRY_MINUTES[message.attempts % len(RETRY_MINUTES)]
+        later = _now(club) + 60 * RETRY_MINUTES[message.attempts % len(RETRY_MINUTES)]
+        failed = update(Outgoing).where(own).values(attempts=message.attempts + 1)
         statements = [
-            update(Outgoing).where(own).values(attempts=message.attempts + 1),
-            channel.values(rests_until=_now(club) + 60 * minutes, failure=failure),
+            failed.values(delivered=delivered, retry_at=later) if delivered else failed,
+            channel.values(rests_until=None if delivered else later, failure=failure),
         ]
     # A long import can outlast one wait for the lock, and giving up would send the message twice.
     for _ in range(10):

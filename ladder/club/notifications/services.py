@@ -1,26 +1,36 @@
 """Handing text to a service through Apprise. Nothing that leaves this module quotes a URL."""
 
-import logging
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from contextvars import ContextVar
-from types import ModuleType
-from typing import Any, NamedTuple
+from contextlib import ExitStack, suppress
+from typing import TYPE_CHECKING, NamedTuple
 from urllib.parse import unquote
 
+from ladder.club.notifications import addresses
+from ladder.club.notifications.plugins import (
+    capturing_logs,
+    close_plugin,
+    load_plugin,
+    require_apprise,
+    uses_http_or_smtp,
+)
+from ladder.club.notifications.progress import Progress
 from ladder.errors import LadderError
 from ladder.text import printable
 
+if TYPE_CHECKING:
+    from apprise import NotifyBase
+
 _LONGEST_URL = 2000
-_LONGEST_WAIT = 60.0
 # A player may hand the organiser a URL, and these would have Apprise read a file or fetch one.
 _NAMES_A_FILE = re.compile(r"[?&;][\s+]*(template|attach|keyfile|subfile|pgp|wkd)\w*[\s+]*=", re.I)
+# Apprise logs one of these, and then sends to the rest of the URL.
+_DROPS_A_RECIPIENT = re.compile(r"^Dropped invalid|is invalid and will be ignored$")
 # Every service's mentions, tags and disguised links need one of these to touch what follows it.
 _MARKUP = re.compile(r"[@<]|\](?=\()")
 _DISCORD_MARKDOWN = re.compile(r"[\\*_~|`\[]|^[#>-]", re.M)
-_LOGGERS = ("apprise", "urllib3.connection", "urllib3.connectionpool", "urllib3.poolmanager")
-_logged: ContextVar[list[str] | None] = ContextVar("logged", default=None)
+# ntfy's own codes are the HTTP status and two more digits.
+_STATUS = re.compile(r"error=(?P<code>(?P<http>[1-5]\d\d)(\d\d)?)\b")
+_NOT_PUBLIC = "Only a channel added in a terminal may reach an address that is not public"
 
 
 class Service(NamedTuple):
@@ -30,20 +40,11 @@ class Service(NamedTuple):
     hint: str | None
 
 
-def require_apprise() -> ModuleType:
-    """Import Apprise, which is slow to load and may not be installed."""
-    try:
-        import apprise
-    except ImportError:
-        raise LadderError(
-            "Sending messages needs Apprise, which is not installed.",
-            'Install ladder with its "notify" extra, or run: pipx inject league-ladder apprise',
-        ) from None
-    return apprise
+def describe(url: str, *, public_only: bool = False) -> Service:
+    """Say which service a URL is for, or refuse it.
 
-
-def describe(url: str) -> Service:
-    """Say which service a URL is for, or refuse it. Nothing is contacted."""
+    Nothing is sent. For `public_only`, the name of the service's host is looked up.
+    """
     require_apprise()
     if _NAMES_A_FILE.search(unquote(url)):
         raise LadderError(
@@ -52,8 +53,8 @@ def describe(url: str) -> Service:
             field="url",
         )
     is_one_url = len(url) <= _LONGEST_URL and url == printable(url) and len(url.split()) == 1
-    with _unlogged():
-        plugin = _plugin(url) if is_one_url else None
+    with capturing_logs() as logged:
+        plugin = load_plugin(url) if is_one_url else None
     if plugin is None:
         raise LadderError(
             "That is not a URL that Apprise can send to. It is not repeated here, as it may hold a "
@@ -62,13 +63,46 @@ def describe(url: str) -> Service:
             "jsons://HOST/PATH.",
             field="url",
         )
+    if refusal := _refusal(plugin, public_only):
+        raise LadderError(f"{refusal}.", field="url")
+    if any(_DROPS_A_RECIPIENT.search(line) for line in logged):
+        raise LadderError(
+            f"That URL has a recipient that {plugin.service_name} cannot send to.",
+            "Check each address, number or topic in it.",
+            field="url",
+        )
+    if public_only and not all(map(addresses.is_public, _destinations(plugin))):
+        raise LadderError(f"{_NOT_PUBLIC}.", field="url")
     return Service(str(plugin.service_name), _hint(plugin))
 
 
-def _hint(plugin: Any) -> str | None:
+def _refusal(plugin: "NotifyBase", public_only: bool) -> str | None:
+    """Say why a service must not be used. A stored channel may be older than these rules."""
+    if plugin.service_name == "Telegram" and not getattr(plugin, "targets", None):
+        # Apprise would send to whoever last wrote to the bot.
+        return "A Telegram URL needs a chat id, as in tgram://TOKEN/CHAT_ID"
+    if public_only and not uses_http_or_smtp(plugin):
+        return f"Only a channel added in a terminal may use {plugin.service_name}"
+    return None
+
+
+def _destinations(plugin: "NotifyBase") -> list[str]:
+    """Return the addresses that a service connects to, by sending with every connection refused.
+
+    The URL does not tell: its host may be a secret token, or an option may name another.
+    """
+    vars(plugin).update(throttle=lambda *_, **__: None)  # It would pause between recipients.
+    with capturing_logs(), addresses.connecting_only_if(lambda _: False) as refused:
+        with suppress(Exception):
+            plugin.notify("This is a test.")
+        close_plugin(plugin)
+    return refused
+
+
+def _hint(plugin: "NotifyBase") -> str | None:
     # Elsewhere what looks like a host is a token or a topic. So may a hook's subdomain be.
-    if plugin.service_name == "E-Mail" and plugin.targets:
-        name, _, domain = plugin.targets[0][1].rpartition("@")
+    if plugin.service_name == "E-Mail" and (targets := getattr(plugin, "targets", None)):
+        name, _, domain = targets[0][1].rpartition("@")
         return f"{name[:1]}…@{domain}"
     if plugin.service_name in ("JSON", "XML", "Form"):
         host = str(plugin.host)
@@ -82,63 +116,52 @@ def server_of(url: str) -> str:
     return f"{scheme} {re.split('[/?]', rest)[0].rpartition('@')[2]}"
 
 
-def deliver(url: str, title: str, body: str, link: str | None) -> str | None:
-    """Send one message, and return why that failed, if it did."""
+def deliver(
+    url: str,
+    title: str,
+    body: str,
+    link: str | None,
+    *,
+    public_only: bool = False,
+    progress: Progress | None = None,
+) -> str | None:
+    """Send one message to those who lack it, and return why that failed, if it did."""
     apprise = require_apprise()
-    title, body = defused(title), defused(body)
+    refused: list[str] = []
     # An exception's words may quote the URL, so it counts as any other failure.
-    with _unlogged() as logged, suppress(Exception):
-        if (plugin := _plugin(url)) is None:
+    with capturing_logs() as logged, suppress(Exception), ExitStack() as stack:
+        if public_only:
+            refused = stack.enter_context(addresses.connecting_only_if(addresses.is_public))
+        if (plugin := load_plugin(url)) is None:
             return "Apprise no longer accepts its URL"
-        if plugin.service_name == "Discord" and plugin.resolve_format("text") == "text":
-            # Discord draws Markdown even in plain text, which Apprise passes on as it is.
-            title, body = (_DISCORD_MARKDOWN.sub(r"\\\g<0>", each) for each in (title, body))
-        text = f"{body}\n{link}" if link else body
+        stack.callback(close_plugin, plugin)
+        if refusal := _refusal(plugin, public_only):
+            return refusal
+        if progress:
+            progress.track(plugin)
+        title, text = _formatted(plugin, title, body, link)
         # Declared as text, it is escaped for each service that takes Markdown or HTML.
         if apprise.Apprise(plugin).notify(text, title, body_format="text"):
             return None
-    if status := re.search(r"error=([1-5]\d\d)\b", " ".join(logged)):
-        return f"The service answered HTTP {status[1]}"
-    return "The service did not answer, or refused"
+    if status := _STATUS.search(" ".join(logged)):
+        code = "" if status["code"] == status["http"] else f" (code {status['code']})"
+        return f"The service answered HTTP {status['http']}{code}"
+    return _NOT_PUBLIC if refused else "The service did not answer, or refused"
+
+
+def _formatted(plugin: "NotifyBase", title: str, body: str, link: str | None) -> tuple[str, str]:
+    """Return a message's title and text, in the form that this service shows as they are."""
+    title, body = defused(title), defused(body)
+    if plugin.service_name == "Discord" and plugin.resolve_format("text") == "text":
+        # Discord draws Markdown even in plain text, which Apprise passes on as it is.
+        title, body = (_DISCORD_MARKDOWN.sub(r"\\\g<0>", each) for each in (title, body))
+    text = f"{body}\n{link}" if link else body
+    if "MSTeams" in str(plugin.service_name):
+        # Teams joins lines unless a blank one is between them.
+        text = text.replace("\n", "\n\n")
+    return title, text
 
 
 def defused(text: str) -> str:
     """Break mentions, tags and links with a space of no width, so that they read as they did."""
     return _MARKUP.sub(lambda found: found[0] + "\u200b", text)
-
-
-def _plugin(url: str) -> Any:
-    apprise = require_apprise()
-    # Without a time limit of its own, Apprise sends on this thread and leaves none behind.
-    asset = apprise.AppriseAsset(
-        app_id="ladder", async_mode=False, service_timeout=0, interpret_emojis=False
-    )
-    with suppress(Exception):
-        if (plugin := apprise.Apprise.instantiate(url, asset=asset)) is not None:
-            # The outbox does the retrying, and must hear of every failure.
-            plugin.retry, plugin.optional = 0, False
-            plugin.socket_connect_timeout = min(plugin.socket_connect_timeout, _LONGEST_WAIT)
-            plugin.socket_read_timeout = min(plugin.socket_read_timeout, _LONGEST_WAIT)
-            if plugin.overflow_mode == apprise.OverflowMode.UPSTREAM:
-                plugin.overflow_mode = apprise.OverflowMode.SPLIT
-            return plugin
-    return None
-
-
-@contextmanager
-def _unlogged() -> Iterator[list[str]]:
-    """Collect what the libraries log during this call, which quotes URLs, and let none out."""
-    for name in _LOGGERS:
-        logging.getLogger(name).addFilter(_hold_back)
-    logged: list[str] = []
-    token = _logged.set(logged)
-    try:
-        yield logged
-    finally:
-        _logged.reset(token)
-
-
-def _hold_back(record: logging.LogRecord) -> bool:
-    if (logged := _logged.get()) is not None:
-        logged.append(record.getMessage())
-    return logged is None

@@ -58,7 +58,8 @@ TASKS = [
                 "url",
                 "Address",
                 "secret",
-                "An Apprise URL, as in ntfy://TOPIC or mailtos://USER:PASSWORD@example.org.",
+                "An Apprise URL, as in ntfy://TOPIC or mailtos://USER:PASSWORD@example.org. "
+                "It must lead to a public address.",
                 required=True,
             ),
             Field("player", "For one player's own news", "player"),

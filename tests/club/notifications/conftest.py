@@ -1,33 +1,41 @@
 """Services on loopback. Nothing here may reach any other host."""
 
+import email
+import email.policy
 import json
 import socket
+from contextlib import contextmanager
 from datetime import UTC, datetime
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from threading import Event, Thread
 
 import pytest
+import requests
+from aiosmtpd.controller import Controller
 
 
 @pytest.fixture(autouse=True)
-def _loopback_only(monkeypatch):
-    resolve = socket.getaddrinfo
+def hosts(monkeypatch):
+    """The names that resolve, each to a loopback address. No name server is asked."""
+    resolve, known = socket.getaddrinfo, {"127.0.0.1": "127.0.0.1"}
 
-    def only_loopback(host, *rest, **options):
-        assert host == "127.0.0.1"
-        return resolve(host, *rest, **options)
+    def only_loopback(host, port, family=0, type=0, proto=0, flags=0):
+        if host not in known:
+            raise socket.gaierror(socket.EAI_NONAME, "Not a name of this test")
+        return resolve(known[host], port, family, type, proto, socket.AI_NUMERICHOST)
 
     monkeypatch.setattr(socket, "getaddrinfo", only_loopback)
     monkeypatch.setenv("no_proxy", "*")
     monkeypatch.setattr("apprise.url.URLBase.throttle", lambda *args, **options: None)
+    return known
 
 
 class Hook(ThreadingHTTPServer):
     """Takes JSON at any path. It answers with `status`, and at /slow only once `released`."""
 
-    def __init__(self):
-        super().__init__(("127.0.0.1", 0), _Handler)
-        self.posts, self.status = [], 200
+    def __init__(self, address):
+        super().__init__((address, 0), _Handler)
+        self.posts, self.status, self.location = [], 200, None
         self.arrived, self.stalled, self.released = Event(), Event(), Event()
 
     def url(self, path):
@@ -44,6 +52,8 @@ class _Handler(BaseHTTPRequestHandler):
         if hook.status == 200:
             hook.posts.append((path, sent["message"]))
         self.send_response(hook.status)
+        if hook.location:
+            self.send_header("Location", hook.location)
         self.end_headers()
         hook.arrived.set()
 
@@ -51,13 +61,93 @@ class _Handler(BaseHTTPRequestHandler):
         pass
 
 
-@pytest.fixture
-def hook():
-    with Hook() as server:
+@contextmanager
+def _serving(server):
+    with server:
         Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
         yield server
         server.released.set()
         server.shutdown()
+
+
+@pytest.fixture
+def hook():
+    with _serving(Hook("127.0.0.1")) as server:
+        yield server
+
+
+@pytest.fixture
+def public_hook(monkeypatch, hosts):
+    """A hook at public.test, whose loopback address is the only one that counts as public."""
+    try:
+        server = Hook("127.0.0.2")
+    except OSError:
+        pytest.skip("This computer has only one loopback address")
+    hosts["public.test"] = "127.0.0.2"
+    monkeypatch.setattr("ladder.club.notifications.addresses.is_public", "127.0.0.2".__eq__)
+    with _serving(server):
+        yield server
+
+
+class Inbox:
+    """A mail server's handler. It keeps each recipient's copy, and refuses those `unknown`."""
+
+    def __init__(self, port):
+        self.port, self.mails, self.unknown = port, [], set()
+
+    def url(self, recipients):
+        return f"mailto://127.0.0.1:{self.port}?from=club@example.org&{recipients}"
+
+    def names(self):
+        return sorted(address.partition("@")[0] for address, _ in self.mails)
+
+    async def handle_RCPT(self, server, session, envelope, address, options):  # noqa: N802
+        if address in self.unknown:
+            return "550 No such user"
+        envelope.rcpt_tos.append(address)
+        return "250 OK"
+
+    async def handle_DATA(self, server, session, envelope):  # noqa: N802
+        mail = email.message_from_bytes(envelope.content, policy=email.policy.default)
+        self.mails += [(address, mail) for address in envelope.rcpt_tos]
+        return "250 OK"
+
+
+@pytest.fixture
+def inbox(monkeypatch):
+    monkeypatch.setattr(socket, "getfqdn", lambda *args: "club.test")
+    with socket.socket() as free:
+        free.bind(("127.0.0.1", 0))
+        inbox = Inbox(free.getsockname()[1])
+    server = Controller(inbox, hostname="127.0.0.1", port=inbox.port, server_hostname="localhost")
+    server.start()
+    yield inbox
+    server.stop()
+
+
+class Service:
+    """Stands in for every HTTP service. `answer` gives the status and body for a payload."""
+
+    def __init__(self):
+        self.requests, self.taken = [], []
+        self.answer = lambda payload: (200, {"ok": True, "result": {}})
+
+    def send(self, request, **options):
+        self.requests.append(request)
+        payload = json.loads(request.body or "{}")
+        response = requests.Response()
+        response.status_code, body = self.answer(payload)
+        response._content = (body if isinstance(body, str) else json.dumps(body)).encode()
+        if response.ok:
+            self.taken.append(payload)
+        return response
+
+
+@pytest.fixture
+def service(monkeypatch):
+    service = Service()
+    monkeypatch.setattr(requests.Session, "send", service.send)
+    return service
 
 
 @pytest.fixture

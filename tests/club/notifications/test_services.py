@@ -1,16 +1,12 @@
 """What each service is given. HTTP calls are replaced, so no service is contacted."""
 
-import email
-import email.policy
-import json
 import re
-import socket
 
 import pytest
-import requests
-from aiosmtpd.controller import Controller
 
+from ladder import LadderError
 from ladder.club.notifications.services import Service, deliver, describe
+from tests.observing import sql
 
 NAMES = "@everyone @here <!channel> <@U123> <at>x</at> <b>x</b> [a](b) **bold**"
 LINK = "https://ladder.example/matches/1"
@@ -29,42 +25,19 @@ DISCORD = f"discord://{'1' * 24}/{'t' * 64}"
         ("json://hook.invalid/path", f"**bold**\\n{LINK}"),
     ],
 )
-def test_a_name_pings_nobody_and_stays_text(monkeypatch, url, shows):
-    payloads = []
-
-    def send(session, request, **options):
-        payloads.append(json.loads(request.body))
-        response = requests.Response()
-        response.status_code = 200
-        response._content = b"ok" if "slack" in url else b'{"ok": true, "result": {}}'
-        return response
-
-    monkeypatch.setattr(requests.Session, "send", send)
+def test_a_name_pings_nobody_and_stays_text(service, url, shows):
+    if "slack" in url:
+        service.answer = lambda payload: (200, "ok")
     assert deliver(url, "@everyone", NAMES, LINK) is None
-    [payload] = map(str, payloads)
+    [payload] = map(str, service.taken)
     assert re.findall(r"@\w|<[!@]|<at>|<b>x|\]\(|mention", payload) == []
     assert shows in payload
 
 
-def test_mail_arrives_as_text():
-    mails = []
-
-    class Inbox:
-        async def handle_DATA(self, server, session, envelope):  # noqa: N802
-            mails.append(email.message_from_bytes(envelope.content, policy=email.policy.default))
-            return "250 OK"
-
-    with socket.socket() as free:
-        free.bind(("127.0.0.1", 0))
-        port = free.getsockname()[1]
-    server = Controller(Inbox(), hostname="127.0.0.1", port=port, server_hostname="localhost")
-    server.start()
-    url = f"mailto://127.0.0.1:{port}?from=club@example.org&to=ann@example.org"
-    try:
-        assert deliver(url, "Riverside", NAMES, LINK) is None
-    finally:
-        server.stop()
-    [mail] = mails
+def test_mail_arrives_as_text(inbox):
+    url = inbox.url("to=ann@example.org")
+    assert deliver(url, "Riverside", NAMES, LINK) is None
+    [(_, mail)] = inbox.mails
     assert (mail["To"], mail["Subject"]) == ("ann@example.org", "Riverside")
     assert mail.get_content_type() == "text/plain"
     assert mail.get_content().replace("\u200b", "").splitlines() == [NAMES, LINK]
@@ -81,3 +54,45 @@ def test_mail_arrives_as_text():
 )
 def test_a_hint_holds_no_secret(url, service):
     assert describe(url) == service
+
+
+@pytest.mark.parametrize("rest", ["", "/", "?detect=yes", "?detect=no", "?topic=5", "/!"])
+def test_a_telegram_url_without_a_chat_id_is_refused(empty, service, rest):
+    with pytest.raises(LadderError, match="needs a chat id"):
+        empty.add_channel(f"tgram://123456789:abcdefg_hijk{rest}")
+    assert empty.channels() == []
+
+
+def test_a_stored_telegram_url_without_a_chat_id_sends_nothing(empty, service):
+    empty.add_channel("tgram://123456789:abcdefg_hijk/55")
+    sql(empty, "UPDATE channels SET url = 'tgram://123456789:abcdefg_hijk'")
+    empty.record("A", "B", add=True)
+    [sent], [tried] = empty.send_messages(), empty.try_channels()
+    assert service.requests == []
+    assert "needs a chat id" in sent.failure
+    assert tried.failure == sent.failure
+
+
+@pytest.mark.parametrize(
+    "url",
+    [
+        "mailto://mail.test?from=club@example.org&to=ann@example.org&cc=bob",
+        # Apprise takes this host for a topic, drops it, and posts to the public ntfy.sh.
+        "ntfy://ntfy.club.test?to=news",
+    ],
+)
+def test_a_url_with_a_recipient_that_would_be_dropped_is_refused(url):
+    with pytest.raises(LadderError, match="has a recipient"):
+        describe(url)
+
+
+def test_teams_gets_a_blank_line_between_lines(service):
+    assert deliver("workflows://teams.invalid/abc/def", "Riverside", "One\nTwo", "link") is None
+    [payload] = service.taken
+    assert payload["attachments"][0]["content"]["body"][-1]["text"] == "One\n\nTwo\n\nlink"
+
+
+def test_ntfy_fails_with_its_own_code(service):
+    service.answer = lambda payload: (403, {"code": 40301, "http": 403, "error": "forbidden"})
+    failure = deliver("ntfy://ntfy.invalid/topic", "Riverside", "News", None)
+    assert failure == "The service answered HTTP 403 (code 40301)"
