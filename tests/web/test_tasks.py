@@ -48,7 +48,8 @@ def test_what_moves_a_rating_is_seen_first_and_can_be_undone(club, go):
     assert "This has been undone" in open_page(done.phone, done.path).text
 
 
-def test_a_preview_that_has_gone_stale_is_shown_again(club, go):
+def test_a_preview_that_has_gone_stale_is_shown_again(club, go, monkeypatch):
+    monkeypatch.setattr("socket.getaddrinfo", lambda *args: [])
     club.record("A", "B")
     seen = go("Leagues, seasons and rules", "Rate all history under other rules")
     seen = seen.press("Continue", k="16")
@@ -196,12 +197,13 @@ def test_the_api_tunes_the_system_that_it_is_asked_for(club, phone):
         assert "elo, glicko2 or all" in refused.text
 
 
-def test_a_channels_address_is_never_shown_again(club, go):
+def test_a_channels_address_is_never_shown_again(club, go, monkeypatch):
+    monkeypatch.setattr("socket.getaddrinfo", lambda *args: [])
     form = go("Notifications", "Add a channel")
     refused = form.press(
-        "Save", url="json://127.0.0.1:9/hunter2", player="A", organiser="yes", reason="a://b"
+        "Save", url="json://hook.test/hunter2", player="A", organiser="yes", reason="a://b"
     )
-    page = form.press("Save", url="json://127.0.0.1:9/hunter2")
+    page = form.press("Save", url="json://hook.test/hunter2")
     assert refused.status == 400
     assert all("hunter2" not in f"{each.text}{each.forms}" for each in (refused, page))
     page.follow("Remove").press("Remove a channel")

@@ -45,7 +45,8 @@ def test_a_merge_deals_with_every_table_that_refers_to_a_player(club):
     [(old_id,)] = sql(club, "SELECT id FROM players WHERE name = 'Old'")
     # Retiring signs a player out, so the link is put back by hand.
     sql(club, f"INSERT INTO links VALUES ('left over', {old_id}, false, NULL, NULL)")
-    sql(club, f"INSERT INTO channels VALUES (1, 'json://', 'JSON', NULL, {old_id}, false, 0, NULL)")
+    columns = "id, url, service, player_id, organiser"
+    sql(club, f"INSERT INTO channels ({columns}) VALUES (1, 'json://', 'JSON', {old_id}, false)")
     assert references_to(club, old_id) == REFERENCES, "Give Old a row in each new table."
 
     club.merge_players("Old", "A")
