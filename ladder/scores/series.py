@@ -1,34 +1,50 @@
 """The exact chances in a best-of-N series."""
 
+from collections import defaultdict
 from math import comb
 
-from ladder.errors import LadderError
-from ladder.messages import Option, Words
+from ladder.messages import Option
 from ladder.rating.limits import Range
+
+SeriesScores = dict[tuple[float, float], float]
+"""The chance of each final score. A drawn game gives each side half a point."""
 
 _LENGTH = Range(1, 199)
 
 
-def check_best_of(best_of: int, allowed: Range = _LENGTH) -> int:
-    """Return a number of games that has a winner, or refuse it."""
-    if allowed.check_whole(Option("best_of"), best_of) % 2 == 0:
-        raise LadderError(
-            Words("{} must be odd, so that someone wins, not {}.", Option("best_of"), best_of),
-            f"It can be from {allowed.low} to {allowed.high}.",
-        )
-    return int(best_of)
+def series_scores(win: float, best_of: int, draw: float = 0.0) -> SeriesScores:
+    """Return the chance of each final score, best first, given each game's chances.
 
-
-def series_scores(chance: float, best_of: int) -> dict[tuple[int, int], float]:
-    """Return the chance of each final score, best first, for a side with this chance in each game.
-
-    Games are independent and have no draws.
+    Games are independent. The series stops once a side has more than half of its points, and ends
+    level if neither side gets there.
     """
-    needed = check_best_of(best_of) // 2 + 1
+    best_of = int(_LENGTH.check_whole(Option("best_of"), best_of))
+    if best_of % 2 and not draw:
+        # A simulation needs thousands of these, and the formula is far quicker.
+        return _first_to(best_of // 2 + 1, win)
+    return _game_by_game(best_of, win, draw)
 
+
+def _first_to(needed: int, win: float) -> SeriesScores:
     def winning(own: float, lost: int) -> float:
         # The winner takes the last game, and the losses fall anywhere before it.
         return comb(needed - 1 + lost, lost) * own**needed * (1 - own) ** lost
 
-    wins = {(needed, lost): winning(chance, lost) for lost in range(needed)}
-    return wins | {(won, needed): winning(1 - chance, won) for won in reversed(range(needed))}
+    wins: SeriesScores = {(needed, lost): winning(win, lost) for lost in range(needed)}
+    return wins | {(won, needed): winning(1 - win, won) for won in reversed(range(needed))}
+
+
+def _game_by_game(best_of: int, win: float, draw: float) -> SeriesScores:
+    outcomes = {1: win, 0: max(0.0, 1 - win - draw)} | ({0.5: draw} if draw else {})
+    finished: SeriesScores = {}
+    undecided: SeriesScores = {(0, 0): 1.0}
+    for _ in range(best_of):
+        after: SeriesScores = defaultdict(float)
+        for (own, theirs), so_far in undecided.items():
+            for points, chance in outcomes.items():
+                after[own + points, theirs + 1 - points] += so_far * chance
+        finished |= {score: chance for score, chance in after.items() if max(score) > best_of / 2}
+        undecided = {score: chance for score, chance in after.items() if score not in finished}
+    scores = finished | undecided
+    best_first = sorted(scores, key=lambda score: (score[1] - score[0], score[1]))
+    return {score: scores[score] for score in best_first}

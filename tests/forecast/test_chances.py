@@ -1,3 +1,4 @@
+from collections import Counter
 from itertools import product
 from math import prod
 
@@ -15,8 +16,21 @@ def test_each_score_of_a_series():
         {(2, 0): 0.36, (2, 1): 0.288, (1, 2): 0.192, (0, 2): 0.16}
     )
     assert sum(series_scores(0.3, 199).values()) == pytest.approx(1)
-    with pytest.raises(LadderError, match="odd"):
-        series_scores(0.6, 4)
+    with pytest.raises(LadderError, match="from 1 to 199, not 200"):
+        series_scores(0.6, 200)
+
+
+@pytest.mark.parametrize("best_of", range(1, 7))
+@pytest.mark.parametrize(("win", "draw"), [(0.125, 0.75), (0.5, 0.2), (0.6, 0)])
+def test_a_series_matches_a_count_of_every_order_of_games(win, draw, best_of):
+    games, exact = {1: win, 0.5: draw, 0: 1 - win - draw}, Counter()
+    for order in product([points for points in games if games[points]], repeat=best_of):
+        own = theirs = 0
+        for points in order:
+            if max(own, theirs) <= best_of / 2:
+                own, theirs = own + points, theirs + 1 - points
+        exact[own, theirs] += prod(games[points] for points in order)
+    assert series_scores(win, best_of, draw) == pytest.approx(dict(exact))
 
 
 def test_a_bracket_keeps_the_best_apart_and_its_chances_are_exact():

@@ -39,3 +39,14 @@ def test_the_settings_form_changes_from_one_sport_to_another(club, phone):
     form = open_page(phone("Boss"), "/organise/league").follow("Change the settings")
     form.press("Save", sport="football")
     assert club.about().league.sport == "football"
+
+
+def test_the_page_and_the_api_give_an_even_series_with_draws(club, phone):
+    for day in range(1, 7):
+        club.record("A", "B", draw=True, on=f"2026-06-0{day}")
+    page = phone().text("/predict?a=A&b=B&best_of=2")
+    assert "It ends level 59.3" in page
+    assert "1.5-0.5" in page
+    assert 'step="2"' not in page
+    rows = phone().get("/api/predict?a=A&b=B&best_of=2").json
+    assert [round(row["series"], 3) for row in rows] == [0.203, 0.594, 0.203]

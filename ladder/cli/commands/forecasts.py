@@ -26,7 +26,6 @@ from ladder.cli.output.printing import Printer, record_words
 from ladder.cli.output.tables import print_table
 from ladder.cli.rule_options import Rules
 from ladder.cli.wiring import command
-from ladder.columns import Column
 from ladder.scores.sports.catalogue import MODELS
 from ladder.text import listed, number
 
@@ -113,14 +112,10 @@ def _print_stakes(out: Printer, found: "Stakes", sides: Sequence[str]) -> None:
     out.tell(f"The odds are {found.odds}{favourite}.\n")
     print_table(found.rows, StakeRow.columns(a, b))
     if found.series:
-        best_of = max(map(sum, found.series))
-        chance = f"{found.rows[0].series:.2%}"
-        out.tell(f"\nIn a best of {best_of} without draws, {a} wins {chance} of the time.")
-        if found.scorelines and found.scorelines.best_of:
-            return  # The sport's own scores follow.
+        out.tell(f"\n{found.series_summary(a, b)}")
+    if scores := found.series_rows:
         out.tell()
-        scores = Column("Score", lambda score: "{}-{}".format(*score), "text")
-        print_table(list(found.series), [scores, Column("Chance", found.series.get, "chance", 2)])
+        print_table(scores, ladder.OddsRow.columns("Score"))
 
 
 def _print_scorelines(out: Printer, found: "Scorelines", sides: Sequence[str]) -> None:

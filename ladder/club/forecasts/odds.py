@@ -1,13 +1,15 @@
 """The exact chances in a match of some sport. This needs no database."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from ladder.columns import Column
 from ladder.files.write.reports import Fraction
 from ladder.scores.sports.catalogue import model_for
 from ladder.scores.sports.interface import Scores
+from ladder.scores.writing import totals_text
 
-_LEAST_LISTED = 0.0001
+LEAST_LISTED = 0.0001
 
 
 class OddsRow(NamedTuple):
@@ -37,18 +39,18 @@ def odds(
     found = model.odds((own, theirs))
     results = OddsRow("win", found.win), OddsRow("draw", found.draw), OddsRow("loss", found.loss)
     is_in_games = hasattr(model, "best_of")
-    scores = score_rows(found.scores if is_in_games else likeliest(found.scores))
+    scores = score_rows((found.scores if is_in_games else likeliest(found.scores)).items())
     return [*results, *scores, *map(OddsRow._make, found.parts.items())]
 
 
 def likeliest(scores: Scores, most: int | None = None) -> Scores:
     """Return the scores that are worth listing, the likeliest first."""
-    likely = [each for each in scores.items() if each[1] >= _LEAST_LISTED]
+    likely = [each for each in scores.items() if each[1] >= LEAST_LISTED]
     return dict(sorted(likely, key=lambda each: -round(each[1], 12))[:most])
 
 
-def score_rows(scores: Scores) -> list[OddsRow]:
-    """List scores, with a row for any chance that they leave over."""
-    rows = [OddsRow(f"{own}-{theirs}", chance) for (own, theirs), chance in scores.items()]
-    rest = 1 - sum(scores.values())
+def score_rows(scores: Iterable[tuple[tuple[float, float], float]]) -> list[OddsRow]:
+    """List scores and their chances, with a row for any chance that they leave over."""
+    rows = [OddsRow(totals_text(score), chance) for score, chance in scores]
+    rest = 1 - sum(row.chance for row in rows)
     return [*rows, OddsRow("other scores", rest)] if rest > 1e-9 else rows

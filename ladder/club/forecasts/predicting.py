@@ -145,7 +145,7 @@ def predict(
         lines, names = current_lines(view, players, point), read_names(view, players)
         at_home = None if home is None else home_side(view, sides, home)
         own, theirs = ([lines[player] for player in side] for side in sides)
-        found = stakes(rules, own, theirs, at_home, best_of)
+        found = stakes(rules, own, theirs, at_home)
         found = with_scorelines(view, found, best_of, point)
         record = _record(view, sides, *by_then)
         if not are_linked(view, players, *by_then):

@@ -3,7 +3,7 @@
 from ladder.club.core.view import View
 from ladder.club.forecasts.odds import likeliest, score_rows
 from ladder.club.forecasts.recent import has_scorelines, read_draws_between_equals, read_football
-from ladder.club.forecasts.stakes import Scorelines, Stakes
+from ladder.club.forecasts.stakes import Scorelines, Stakes, with_series, with_series_scores
 from ladder.messages import Option, Words
 from ladder.rating.moments import Position
 from ladder.scores.drawn import draw_chance
@@ -18,7 +18,7 @@ _MOST_SCORES = 8
 def with_scorelines(
     view: View, stakes: Stakes, best_of: int | None, point: Position | None = None
 ) -> Stakes:
-    """Add the chance of each result where draws happen, and the likely scores in a sport.
+    """Add the chance of each result where draws happen, a sport's likely scores, and any series.
 
     With a `point`, only the results before it are known.
     """
@@ -28,9 +28,13 @@ def with_scorelines(
         stakes.notices.append(Words(said, Option("margin", "share")))
     elif model:
         stakes, odds = _in_sport(view, model, stakes, best_of)
-        return _with_draw(stakes, odds.draw) if isinstance(model, Football) else stakes
-    level = read_draws_between_equals(view, point)
-    return _with_draw(stakes, draw_chance(stakes.expected, level)) if level else stakes
+        if isinstance(model, Football):
+            stakes = _with_draw(stakes, odds.draw)
+        # A racket sport's series is a match of that length, which its model has worked out.
+        return stakes if stakes.series else with_series(stakes, best_of)
+    if level := read_draws_between_equals(view, point):
+        stakes = _with_draw(stakes, draw_chance(stakes.expected, level))
+    return with_series(stakes, best_of)
 
 
 def _in_sport(
@@ -39,16 +43,14 @@ def _in_sport(
     league = view.league
     # The ratings were earned over the league's own length of match, whichever is asked about.
     inputs = inputs_for(model, stakes.expected)
-    length = league.best_of and (best_of or league.best_of)
+    length = league.best_of and (league.best_of if best_of is None else best_of)
     if length != league.best_of:
         model = model_for(league.sport, length, league.to)
     odds = model.odds(inputs)
     if length and best_of:
-        chances = zip(stakes.rows, (odds.win, odds.draw, odds.loss), strict=True)
-        rows = [row._replace(series=chance) for row, chance in chances]
-        stakes = stakes._replace(rows=rows, series=odds.scores)
+        stakes = with_series_scores(stakes, best_of, dict(odds.scores.items()))
     is_short = length and len(odds.scores) <= _MOST_SCORES
-    scores = score_rows(odds.scores if is_short else likeliest(odds.scores, _MOST_SCORES))
+    scores = score_rows((odds.scores if is_short else likeliest(odds.scores, _MOST_SCORES)).items())
     handicap = model.handicap(inputs) if isinstance(model, Rallies) else None
     found = Scorelines(league.sport, length, league.to, inputs, scores, handicap)
     return stakes._replace(scorelines=found), odds

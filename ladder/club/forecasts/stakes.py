@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from copy import copy
 from typing import NamedTuple, Unpack
 
-from ladder.club.forecasts.odds import OddsRow
+from ladder.club.forecasts.odds import LEAST_LISTED, OddsRow, score_rows
 from ladder.columns import Column, OnPage
 from ladder.files.write.reports import Fraction, Rating
 from ladder.messages import Message, Option, Words
@@ -15,7 +15,7 @@ from ladder.rating.results import DRAW, LOSS, WIN, Result
 from ladder.rating.rules import RuleOptions, Rules, applied
 from ladder.rating.systems import system_for
 from ladder.rating.systems.interface import System
-from ladder.scores.series import series_scores
+from ladder.scores.series import SeriesScores, series_scores
 from ladder.scores.sports.rallies import Handicap
 from ladder.text import number
 
@@ -32,7 +32,7 @@ class StakeRow(NamedTuple):
     change_b: Rating
     new_a: Rating
     new_b: Rating
-    series: Fraction | None
+    series: Fraction | None = None
     """The chance that the first side wins, draws or loses the series, if one was asked for."""
     chance: Fraction | None = None
     """The chance of this result, in a league where draws happen."""
@@ -99,9 +99,11 @@ class Stakes(NamedTuple):
 
     rows: list[StakeRow]
     ratings: tuple[float, float]
-    series: dict[tuple[int, int], float]
+    series: SeriesScores
     notices: list[str]
     scorelines: Scorelines | None = None
+    best_of: int | None = None
+    """The most games in the series, if one was asked for."""
 
     @property
     def expected(self) -> float:
@@ -115,6 +117,24 @@ class Stakes(NamedTuple):
             return "over 1,000,000 to 1"
         return f"{high / low:,.2f}".rstrip("0").rstrip(".") + " to 1"
 
+    @property
+    def series_rows(self) -> list[OddsRow]:
+        """The scores of the series to list. In a racket sport, the scorelines are those scores."""
+        if not self.series or (self.scorelines and self.scorelines.best_of):
+            return []
+        return score_rows(each for each in self.series.items() if each[1] >= LEAST_LISTED)
+
+    def series_summary(self, a: str, b: str) -> str:
+        """Say how likely each side is to win the series."""
+        win, draw, loss = self.rows
+        draws = ", with half a point each for a draw" if draw.chance else " without draws"
+        summary = f"In a best of {self.best_of}{draws}, {a} wins {win.series:.2%} of the time"
+        if draw.series:
+            return (
+                f"{summary} and {b} {loss.series:.2%}. It ends level {draw.series:.2%} of the time."
+            )
+        return f"{summary}."
+
 
 def calc(
     rating_a: float, rating_b: float, *, best_of: int | None = None, **options: Unpack[RuleOptions]
@@ -127,7 +147,8 @@ def calc(
     ratings = [float(_ANY_RATING.check("A rating", each)) for each in (rating_a, rating_b)]
     starts = [Start(rating, games=int(limits.GAMES.high)) for rating in ratings]
     first, second = ([system_for(rules).newcomer(start)] for start in starts)
-    found = stakes(rules, first, second, 0 if rules.home_advantage else None, best_of)
+    found = stakes(rules, first, second, 0 if rules.home_advantage else None)
+    found = with_series(found, best_of)
     if rules.home_advantage:
         venue = "have White" if options.get("preset") == "chess" else "be at home"
         found.notices.append(f"The first side is taken to {venue}.")
@@ -140,29 +161,38 @@ def calc(
     return found
 
 
-def stakes(
-    rules: Rules,
-    first: Sequence[Line],
-    second: Sequence[Line],
-    home: int | None,
-    best_of: int | None,
-) -> Stakes:
+def stakes(rules: Rules, first: Sequence[Line], second: Sequence[Line], home: int | None) -> Stakes:
     """Work out a match between two sides. A team's change is the mean of its players' changes."""
     system, rating_a, rating_b = system_for(rules), side_rating(first), side_rating(second)
     expected = system.expected(first, second, home)
-    series = {} if best_of is None else series_scores(expected, best_of)
     rows = []
-    for name, result, sign in (("win", WIN, 1), ("draw", DRAW, 0), ("loss", LOSS, -1)):
+    for name, result in (("win", WIN), ("draw", DRAW), ("loss", LOSS)):
         new_a, new_b = _ratings_after(system, first, second, result._replace(home=home))
-        chance = sum(p for (won, lost), p in series.items() if (won > lost) - (won < lost) == sign)
         changes = new_a - rating_a, new_b - rating_b
-        rows.append(
-            StakeRow(name, expected, *changes, new_a, new_b, float(chance) if series else None)
-        )
+        rows.append(StakeRow(name, expected, *changes, new_a, new_b))
     notices = []
     if rules.in_use().margin != "none":
         notices.append("These changes are for a result without a score. A margin would alter them.")
-    return Stakes(rows, (rating_a, rating_b), series, notices)
+    return Stakes(rows, (rating_a, rating_b), {}, notices)
+
+
+def with_series(found: Stakes, best_of: int | None) -> Stakes:
+    """Add any series of `best_of` games, in which each game has the chances of the one match."""
+    if best_of is None:
+        return found
+    draw = found.rows[1].chance or 0.0
+    scores = series_scores(max(0.0, found.expected - draw / 2), best_of, draw)
+    return with_series_scores(found, best_of, scores)
+
+
+def with_series_scores(found: Stakes, best_of: int, scores: SeriesScores) -> Stakes:
+    """Add a series that has these scores, and the chances that it is won, drawn and lost."""
+    totals = dict.fromkeys((1, 0, -1), 0.0)
+    for (own, theirs), chance in scores.items():
+        totals[(own > theirs) - (own < theirs)] += chance
+    chances = zip(found.rows, totals.values(), strict=True)
+    rows = [row._replace(series=min(1.0, chance)) for row, chance in chances]
+    return found._replace(rows=rows, series=scores, best_of=best_of)
 
 
 def _ratings_after(

@@ -7,7 +7,6 @@ from ladder.errors import LadderError
 from ladder.messages import Option, Words
 from ladder.rating.limits import Range
 from ladder.rating.results import Result
-from ladder.scores.series import check_best_of
 from ladder.scores.sports.football import Football
 from ladder.scores.sports.interface import Model
 from ladder.scores.sports.penalties import Penalties
@@ -41,9 +40,19 @@ def lengths(sport: str, best_of: int | None, to: int | None) -> dict[str, Any]:
             said = "{} goes with {}, and the sport here is {}."
             raise LadderError(Words(said, Option(name, value), takers, sport), field=name)
     return {
-        "best_of": usual["best_of"] if best_of is None else check_best_of(best_of, _BEST_OF),
+        "best_of": usual["best_of"] if best_of is None else _check_best_of(best_of),
         "to": usual["to"] if to is None else _TO.check_whole(Option("to"), to),
     }
+
+
+def _check_best_of(best_of: int) -> int:
+    """Refuse a number of games that could leave a racket match without a winner."""
+    if _BEST_OF.check_whole(Option("best_of"), best_of) % 2 == 0:
+        raise LadderError(
+            Words("{} must be odd, so that someone wins, not {}.", Option("best_of"), best_of),
+            f"It can be from {_BEST_OF.low} to {_BEST_OF.high}.",
+        )
+    return int(best_of)
 
 
 def model_for(sport: str, best_of: int | None = None, to: int | None = None) -> Model:
