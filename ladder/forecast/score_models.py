@@ -19,15 +19,15 @@ _TILTS = np.linspace(0, 1, 101) ** 2  # Most fixtures are close, so the steps ar
 _TOO_RARE = 1e-6
 
 
-def without_scores(expected: float, draw_rate: float) -> Odds:
+def without_scores(expected: float, draws_between_equals: float) -> Odds:
     """Return the odds of a win, a draw and a loss."""
-    win, draw = outcome_chances(expected, draw_rate)
+    win, draw = outcome_chances(expected, draws_between_equals)
     return {WIN: win, DRAW: draw, LOSS: max(0.0, 1 - win - draw)}
 
 
-def in_games(expected: float, draw_rate: float, best_of: int) -> Odds:
+def in_games(expected: float, draws_between_equals: float, best_of: int) -> Odds:
     """Share the odds of a win and of a loss among the scores. A draw stops before the decider."""
-    plain = without_scores(expected, draw_rate)
+    plain = without_scores(expected, draws_between_equals)
     decisive = plain[WIN] + plain[LOSS]
     scores = series_scores(
         game_chance(plain[WIN] / decisive if decisive else 0.5, best_of), best_of

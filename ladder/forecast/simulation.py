@@ -6,6 +6,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from ladder.scores.drawn import draw_chance
+
 _CELLS_A_BATCH = 2_000_000
 
 
@@ -31,13 +33,13 @@ class Chances(NamedTuple):
 class Scoring(NamedTuple):
     win_points: float
     draw_points: float
-    draw_rate: float
+    draws_between_equals: float
 
 
-def outcome_chances(expected: float, draw_rate: float) -> tuple[float, float]:
+def outcome_chances(expected: float, draws_between_equals: float) -> tuple[float, float]:
     """Return the chances of a win and of a draw, which together keep the expected score."""
-    draw = min(draw_rate, 2 * expected, 2 * (1 - expected))
-    return expected - draw / 2, draw
+    draw = draw_chance(expected, draws_between_equals)
+    return max(0.0, expected - draw / 2), draw
 
 
 def simulate(
@@ -97,7 +99,7 @@ def _play(
             tiebreaks[:, fixture.first] += np.array([own - theirs, own])[:, None]
             tiebreaks[:, fixture.second] += np.array([theirs - own, theirs])[:, None]
         else:
-            win, draw = outcome_chances(fixture.expected, scoring.draw_rate)
+            win, draw = outcome_chances(fixture.expected, scoring.draws_between_equals)
             roll = generator.random(runs)
             won, lost = roll < win, roll >= win + draw
         drawn = scoring.draw_points * ~(won | lost)

@@ -43,13 +43,14 @@ def test_a_bracket_keeps_the_best_apart_and_its_chances_are_exact():
 def test_draws_keep_the_expected_score(expected):
     win, draw = outcome_chances(expected, 0.25)
     assert win + draw / 2 == pytest.approx(expected)
-    assert 0 <= win <= 1 - draw
+    assert 0 < win < 1 - draw
 
 
 def test_a_small_simulation_matches_the_exact_answer():
     points, games = [4, 3, 1], [(0, 1, 0.6), (1, 2, 0.7), (2, 0, 0.45)]
     title, last, mean = [0.0] * 3, [0.0] * 3, [0.0] * 3
-    endings = [[(e - 0.1, 3, 0), (0.2, 1, 1), (0.9 - e, 0, 3)] for _, _, e in games]
+    chances = [outcome_chances(expected, 0.2) for _, _, expected in games]
+    endings = [[(win, 3, 0), (draw, 1, 1), (1 - win - draw, 0, 3)] for win, draw in chances]
     for season in product(*endings):
         chance, final = prod(ending[0] for ending in season), list(points)
         for (a, b, _), (_, own, theirs) in zip(games, season, strict=True):

@@ -9,8 +9,8 @@ from ladder.club.competitions.finding import EntrantNames, find_competition, is_
 from ladder.club.competitions.tournaments.reading import tournament_of
 from ladder.club.core.roster import current_lines
 from ladder.club.core.session import Session
-from ladder.club.forecasts.recent import read_football
-from ladder.club.forecasts.simulating import WITH_GOALS, check_runs, read_draw_rate
+from ladder.club.forecasts.recent import read_draws_between_equals, read_football
+from ladder.club.forecasts.simulating import WITH_GOALS, check_runs, draw_words
 from ladder.columns import Column
 from ladder.competition.facts import Entrant
 from ladder.competition.tables import Line, group_tables, places_up_and_down
@@ -95,7 +95,7 @@ def simulate_competition(
         entrants = [line.entrant for table in tables.values() for line in table]
         names, lines = EntrantNames(view, entrants), current_lines(view, set(players_in(entrants)))
         system = system_for(view.rules())
-        draw_rate = 0.0 if found.kind == "knockout" else read_draw_rate(view)
+        draws = 0.0 if found.kind == "knockout" else read_draws_between_equals(view)
         football = read_football(view)
 
     def expected(first: Entrant, second: Entrant, home: int | None) -> float:
@@ -104,7 +104,7 @@ def simulate_competition(
     if found.kind == "knockout":
         chances = _of_cup(tournament, names, expected)
     else:
-        model = _score_model(tournament.rules, draw_rate, football)
+        model = _score_model(tournament.rules, draws, football)
         chances = _of_groups(tournament, tables, names, expected, model, runs, seed)
     if waiting := sum(each.status == "waiting" for each in tournament.states()):
         chances.notices.append(f"That takes {counted(waiting, 'unconfirmed result')} as unplayed.")
@@ -159,18 +159,20 @@ def _of_cup(cup: Tournament, names: EntrantNames, expected: "Beats") -> Competit
 
 
 def _score_model(
-    rules: TournamentRules, draw_rate: float, football: Football | None
+    rules: TournamentRules, draws_between_equals: float, football: Football | None
 ) -> _ScoreModel:
     """Choose what turns an expected score into the odds of each result, and say what it does."""
     from ladder.forecast import score_models
 
     if football and not rules.lowest_wins:
         return partial(score_models.in_goals, football=football), WITH_GOALS
-    draws = f"with the league's {draw_rate:.0%} of draws"
+    draws = draw_words(draws_between_equals)
     if (rules.game_points or rules.score_points) and not rules.lowest_wins:
-        in_games = partial(score_models.in_games, draw_rate=draw_rate, best_of=rules.best_of)
+        in_games = partial(
+            score_models.in_games, draws_between_equals=draws_between_equals, best_of=rules.best_of
+        )
         return in_games, f"each as a best of {rules.best_of}, {draws}"
-    return partial(score_models.without_scores, draw_rate=draw_rate), draws
+    return partial(score_models.without_scores, draws_between_equals=draws_between_equals), draws
 
 
 def _of_groups(

@@ -16,6 +16,9 @@ _LATEST = 1000
 
 def read_draws_between_equals(view: View, point: Position | None = None) -> float:
     """Read how often equal sides draw here. It is 0 where nobody has drawn lately."""
+    model = view.league.model
+    if model and not isinstance(model, Football):
+        return 0.0  # The sport has no draws, whatever is on record.
     matches = _latest(view, point)
     draws = sum(each.is_drawn for each in matches)
     return draws and draws_between_equals([each.expected for each in matches], draws)

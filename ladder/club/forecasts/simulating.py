@@ -3,13 +3,10 @@
 from collections import Counter
 from typing import NamedTuple, Unpack
 
-from sqlalchemy import func, select
-
 from ladder.club.core.roster import current_lines, read_names
 from ladder.club.core.session import Session
-from ladder.club.core.view import View
 from ladder.club.forecasts.fixtures import file_fixtures, round_robin_fixtures
-from ladder.club.forecasts.recent import read_football
+from ladder.club.forecasts.recent import read_draws_between_equals, read_football
 from ladder.club.imports.names import FileOptions
 from ladder.club.imports.reading import read_file
 from ladder.club.leagues.schemes import scheme_of
@@ -25,8 +22,6 @@ from ladder.messages import Message, Option, Words
 from ladder.rating import limits
 from ladder.rating.events import players_in
 from ladder.rating.systems import system_for
-from ladder.store.conditions import counted_in
-from ladder.store.models import Match, Participant
 from ladder.text import counted
 
 WITH_GOALS = "with goals, so that the tie-breaks count"
@@ -114,7 +109,7 @@ def simulate(
         field = list(dict.fromkeys([*field, *to_play]))
         lines, names = current_lines(view, field), read_names(view, field)
         system = system_for(view.rules())
-        scoring = simulation.Scoring(*scheme_of(view, span), read_draw_rate(view))
+        scoring = simulation.Scoring(*scheme_of(view, span), read_draws_between_equals(view))
         football = read_football(view)
     if len(games) * runs > _MOST_GAMES:
         most = _MOST_GAMES // len(games)
@@ -150,7 +145,7 @@ def simulate(
         )
         for player, at in index.items()
     ]
-    how = WITH_GOALS if football else f"with the league's {scoring.draw_rate:.0%} of draws"
+    how = WITH_GOALS if football else draw_words(scoring.draws_between_equals)
     notices = [
         f"Played {counted(len(games), 'fixture')} {runs:,} times from today's ratings and points, "
         f"{how}."
@@ -172,20 +167,8 @@ def check_runs(runs: int, seed: int) -> None:
     limits.Range(0, 2**32 - 1).check_whole(Option("seed"), seed)
 
 
-def read_draw_rate(view: View) -> float:
-    """Read the share of the league's rated matches of two sides that were drawn."""
-    beaten = (
-        select(func.count())
-        .where(
-            Participant.c.match_id == Match.c.id, Participant.c.side < 2, Participant.c.place > 1
-        )
-        .scalar_subquery()
-    )
-    crowded = select(Participant.c.slot).where(
-        Participant.c.match_id == Match.c.id, Participant.c.side == 2
-    )
-    played = select(func.count(), func.count().filter(beaten == 0)).select_from(Match)
-    total, draws = view.rows(
-        played.where(*counted_in(view.league.id), Match.c.weight > 0, ~crowded.exists())
-    )[0]
-    return float(draws / total) if total else 0.0
+def draw_words(draws_between_equals: float) -> str:
+    """Say which draws a simulation has."""
+    if not draws_between_equals:
+        return "without draws"
+    return f"with the league's {draws_between_equals:.0%} of draws between equal sides"

@@ -1,5 +1,7 @@
 """`simulate --in`."""
 
+import io
+
 import pytest
 
 from ladder import LadderError
@@ -69,3 +71,28 @@ def test_the_command_refuses_what_it_would_ignore(run):
     assert [float(row["title"]) for row in run.rows("simulate --in Cup")] == [0.25] * 4
     for extra in ("--top 2", "--sheet One", "--no-header", "--round-robin 2", "fixtures.csv"):
         run(f"simulate --in Cup {extra}", exit_code=2)
+
+
+@pytest.mark.parametrize("is_competition", [False, True])
+def test_a_fixture_has_the_chances_that_predict_gives_it(club, is_competition):
+    """However common draws are, the weaker side can still win."""
+    for day in range(1, 10):
+        club.record("C", "D", draw=True, on=f"2026-06-0{day}")
+    club.set_league(win_points=1, draw_points=0)
+    club.adjust_player("B", by=-150)
+    if is_competition:
+        club.add_competition("Final", "A", "B", kind="round-robin")
+        rows = club.simulate_competition("Final").rows
+    else:
+        rows = club.simulate(io.BytesIO(b"player1,player2,score\nA,B,\n")).rows
+    wins = {row.player: row.mean_points for row in rows}
+    win, _, loss = (row.chance for row in club.predict("A", "B").stakes.rows)
+    assert wins["A"] == pytest.approx(win, abs=0.015)
+    assert wins["B"] == pytest.approx(loss, rel=0.3)
+
+
+def test_a_sport_without_draws_is_simulated_without_them_though_one_is_on_record(club):
+    club.record("C", "D", draw=True)
+    club.set_league(sport="squash", win_points=1, draw_points=0)
+    club.add_competition("Final", "A", "B", kind="round-robin")
+    assert sum(row.mean_points for row in by_player(club, "Final").values()) == pytest.approx(1)
