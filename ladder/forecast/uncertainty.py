@@ -1,4 +1,4 @@
-"""How far a rating may be from a player's true strength. docs/forecasts.md gives the model.
+"""How far an Elo rating may be from a player's true strength. docs/forecasts.md gives the model.
 
 Strengths and ratings are in units of luck here: a side that is x ahead wins with a chance of Φ(x).
 """
@@ -10,9 +10,9 @@ from itertools import accumulate
 from math import asin, exp, log, pi, sqrt
 from statistics import NormalDist, fmean
 
-COVERAGE = 0.9
-DEVIATIONS = NormalDist().inv_cdf((1 + COVERAGE) / 2)
-"""How many standard deviations either way hold that share."""
+_COVERAGE = 0.9
+"""What the range holds in the model. A real league may differ, so no screen promises it."""
+_DEVIATIONS = NormalDist().inv_cdf((1 + _COVERAGE) / 2)
 
 Record = tuple[int, int, int]
 """A player's wins, draws and losses."""
@@ -34,11 +34,11 @@ def half_range(
     team = round(fmean(size for _, size in matches)) if matches else 1
     steps = [(k / unit, size) for k, size in matches]
     errors = [_error(steps, moved / unit, each) for each in _spreads(tuple(league), team)]
-    low, high = 0.0, max(abs(each.mean) + DEVIATIONS * each.stdev for each in errors)
+    low, high = 0.0, max(abs(each.mean) + _DEVIATIONS * each.stdev for each in errors)
     for _ in range(20):
         width = (low + high) / 2
         covered = fmean([each.cdf(width) - each.cdf(-width) for each in errors])
-        low, high = (width, high) if covered < COVERAGE else (low, width)
+        low, high = (width, high) if covered < _COVERAGE else (low, width)
     return high * unit
 
 

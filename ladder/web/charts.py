@@ -7,7 +7,6 @@ from math import ceil, floor, log10
 from typing import NamedTuple
 
 from ladder.club.matches.history import HistoryRow
-from ladder.forecast.uncertainty import DEVIATIONS
 
 _MOST_POINTS = 400
 
@@ -28,7 +27,7 @@ class Chart(NamedTuple):
     first_day: dt.date
     last_day: dt.date
     band: str | None
-    """The outline of the ± around a lone rating that has a deviation."""
+    """The outline of one deviation either side of a lone rating, if it has a deviation."""
 
 
 def rating_chart(history: Sequence[HistoryRow], rival: Sequence[HistoryRow] = ()) -> Chart:
@@ -69,13 +68,13 @@ def rating_chart(history: Sequence[HistoryRow], rival: Sequence[HistoryRow] = ()
 
 
 def _edges(history: Sequence[HistoryRow]) -> list[list[float]]:
-    """Return the top and the bottom of the ± at the start and after each event, if there is one."""
+    """Return the top and the bottom of any band, at the start and after each event."""
     if history[0].deviation is None:
         return []
     start = history[0]._replace(rating_after=history[0].rating_before)
     return [
-        [row.rating_after + reach * (row.deviation or 0) for row in (start, *history)]
-        for reach in (DEVIATIONS, -DEVIATIONS)
+        [row.rating_after + sign * (row.deviation or 0) for row in (start, *history)]
+        for sign in (1, -1)
     ]
 
 

@@ -321,9 +321,11 @@ def test_a_club_without_competitions_or_channels_loads_no_code_for_them(run):
     )
 
 
-def test_only_elos_range_is_said_to_hold_nine_times_in_ten(run):
+def test_a_deviation_is_shown_as_one_and_no_range_promises_a_coverage(run):
     run("init")
     run("record A B --add")
-    assert "(9 times in 10)" in run("player show A").stdout
+    assert " (a rough guide), provisional" in run("player show A").stdout
     run("replay --system glicko2 --apply")
-    assert "± 477 (from a deviation of 290)" in run("player show A").stdout
+    assert " (deviation 290), provisional" in run("player show A").stdout
+    (row,) = run.rows("player show A")
+    assert row["plus_minus"] == row["deviation"]

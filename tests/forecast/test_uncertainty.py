@@ -3,7 +3,7 @@ from random import Random
 
 import pytest
 
-from ladder.forecast.uncertainty import DEVIATIONS, half_range
+from ladder.forecast.uncertainty import half_range
 from ladder.rating.events import Match
 from ladder.rating.fold import Fold
 from ladder.rating.results import LOSS, WIN
@@ -12,23 +12,26 @@ from ladder.rating.rules import Rules
 CLOSE, FAR_APART = [(14, 0, 16), (16, 0, 14)] * 10, [(5, 0, 25), (25, 0, 5)] * 10
 
 
-def coverage(rules, spread, leagues=100, players=20, matches_each=30):
-    """How often the range holds the strength of an invented player."""
+def coverage(rules, spread, leagues=100, players=20, matches_each=30, box=None):
+    """How often Elo's range, or one deviation, holds the strength of an invented player.
+
+    Opponents are drawn at random, or from a `box` of those who are nearest in strength.
+    """
     covered = 0
     for seed in range(leagues):
         random, fold = Random(seed), Fold(rules)
         strengths = [random.gauss(1500, spread) for _ in range(players)]
+        order = sorted(range(players), key=strengths.__getitem__)
+        boxes = [order[at : at + box] for at in range(0, players, box)] if box else []
         for number in range(players * matches_each // 2):
-            a, b = random.sample(range(players), 2)
+            a, b = random.sample(random.choice(boxes) if box else range(players), 2)
             won = random.random() < 1 / (1 + 10 ** ((strengths[b] - strengths[a]) / 400))
             fold.run([Match(202601010000003, number, number, ((a,), (b,)), WIN if won else LOSS)])
         lines = [fold.lines[each] for each in range(players)]
         league = [(line.wins, line.draws, line.losses) for line in lines]
         for line, strength in zip(lines, strengths, strict=True):
-            width = (
-                DEVIATIONS * line.deviation
-                if line.deviation
-                else half_range([(rules.k, 1)] * line.games, line.rating - 1500, league, 400)
+            width = line.deviation or half_range(
+                [(rules.k, 1)] * line.games, line.rating - 1500, league, 400
             )
             covered += abs(line.rating - strength) <= width
     return covered / leagues / players
@@ -36,7 +39,7 @@ def coverage(rules, spread, leagues=100, players=20, matches_each=30):
 
 @pytest.mark.parametrize("k", [16, 32])
 @pytest.mark.parametrize("spread", [100, 200, 300, 400])
-def test_the_range_holds_true_strength_nine_times_in_ten(spread, k):
+def test_against_random_opponents_the_range_holds_nine_times_in_ten(spread, k):
     assert 0.85 <= coverage(Rules(k=k), spread) <= 0.95
 
 
@@ -48,8 +51,12 @@ def test_after_a_few_matches_it_errs_on_the_wide_side():
     assert 0.9 <= coverage(Rules(), 200, matches_each=3) <= 0.98
 
 
-def test_so_does_the_deviation_of_glicko2_at_a_usual_spread():
-    assert 0.83 <= coverage(Rules(system="glicko2"), 200, leagues=30) <= 0.95
+def test_in_boxes_it_holds_far_less_often_as_the_manual_says():
+    assert 0.3 <= coverage(Rules(), 200, leagues=20, box=5) <= 0.45
+
+
+def test_one_deviation_of_glicko2_holds_about_two_times_in_three_at_a_usual_spread():
+    assert 0.58 <= coverage(Rules(system="glicko2"), 200, leagues=30) <= 0.72
 
 
 def test_the_range_narrows_with_matches():

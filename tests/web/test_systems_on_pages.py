@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+from ladder.web.charts import rating_chart
 from tests.web.forms import open_page
 
 
@@ -21,9 +22,20 @@ def test_the_chart_has_a_band_within_its_frame_where_there_is_a_deviation(glicko
     heights = [float(point.split(",")[1]) for point in points.split()]
     assert len(heights) == 8
     assert all(0 <= heights[at] < heights[-1 - at] <= 100 for at in range(4))
-    assert f"± {1.645 * glicko2.player('A').row.deviation:.0f}" in page
+    assert f"deviation {glicko2.player('A').row.deviation:.0f}" in page
+    assert "±" not in page
     glicko2.apply_replay(system="elo")
     assert 'class="band"' not in phone().text("/player?name=A")
+
+
+def test_the_band_is_one_deviation_either_side(glicko2):
+    history = glicko2.history("A")
+    chart = rating_chart(history)
+    (bottom, lowest), *_, (top, highest) = chart.gridlines
+    heights = [float(point.split(",")[1]) for point in chart.band.split()]
+    last = len(history)
+    points = (heights[last + 1] - heights[last]) / (bottom - top) * (int(highest) - int(lowest))
+    assert points == pytest.approx(2 * history[-1].deviation, abs=0.5)
 
 
 def test_a_page_says_why_a_rating_is_below_the_end_of_its_chart(glicko2, phone):

@@ -63,10 +63,12 @@ def show(name: Name, club: Club, out: Out) -> None:
         out.report([row], ladder.ProfileRow)
         return
     provisional = ", provisional" if row.provisional else ""
-    # Glicko-2's range is its own belief, which holds less often than nine times in ten.
-    basis = "9 times in 10" if row.deviation is None else f"from a deviation of {row.deviation:.0f}"
+    if row.deviation is None:
+        uncertainty = f"± {row.plus_minus:.0f} (a rough guide)"
+    else:
+        uncertainty = f"(deviation {row.deviation:.0f})"
     facts = {
-        "Rating": f"{row.rating:z.2f} ± {row.plus_minus:.0f} ({basis}){provisional}",
+        "Rating": f"{row.rating:z.2f} {uncertainty}{provisional}",
         "Rank": row.rank,
         "Record": record_words(row.wins, row.draws, row.losses) if row.games else "no matches yet",
         "Form": row.form and f"{row.form}, last on {row.last_played}",

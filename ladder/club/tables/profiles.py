@@ -18,7 +18,7 @@ from ladder.club.players.editing import start_words
 from ladder.club.tables.ranking import has_rank, read_places
 from ladder.columns import PLAYER, Column, Hide, OnPage
 from ladder.files.write.reports import Rating
-from ladder.forecast.uncertainty import DEVIATIONS, half_range
+from ladder.forecast.uncertainty import half_range
 from ladder.rating import events
 from ladder.rating.lines import Line
 from ladder.rating.moments import day_of
@@ -71,7 +71,7 @@ class ProfileRow(NamedTuple):
     last_played: dt.date | None
     form: str
     plus_minus: Rating
-    """A range that aims to hold the player's strength nine times in ten."""
+    """Under Elo, a rough guide to how far off the rating may be. Under Glicko-2, its deviation."""
     peak: Rating
     peak_date: dt.date | None
     best_win: str | None
@@ -209,7 +209,7 @@ def _plus_minus(
     past: list[tuple[HistoryRow, events.Match | None]],
 ) -> float:
     if line.deviation is not None:
-        return DEVIATIONS * line.deviation
+        return line.deviation
     rules = view.rules()
     matches = [(rules.k, 1)] * min(start.games, _MOST_EARLIER_GAMES) + [
         (row.k, len(match.sides[match.side_of(own)])) for row, match in past if match and row.k
