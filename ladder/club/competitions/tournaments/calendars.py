@@ -1,30 +1,33 @@
 """Fixtures as a calendar, whose events keep their identity when they move."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from datetime import UTC, date, datetime
-from itertools import groupby
-from typing import Any, NamedTuple
+from datetime import UTC, date, datetime, timedelta
+from typing import NamedTuple
 from uuid import UUID, uuid5
 
-from sqlalchemy import Table, func, select
+from sqlalchemy import or_, select
 
-from ladder.club.competitions.finding import EntrantNames, typed_entrant
+from ladder.club.competitions.finding import EntrantNames, closing_moments, typed_entrant
 from ladder.club.competitions.tournaments.fixtures import FixtureRow, chosen_fixtures
-from ladder.club.competitions.tournaments.reading import find_tournament, tournament_of
-from ladder.club.core.arguments import checking
+from ladder.club.competitions.tournaments.reading import find_tournament, own_tournaments
+from ladder.club.competitions.tournaments.subscriptions import (
+    subscribed_competition,
+    subscribed_league,
+    subscribed_side,
+)
 from ladder.club.core.roster import Side
 from ladder.club.core.session import Session
 from ladder.club.core.view import View
-from ladder.competition.tournament import Tournament
-from ladder.files.write.calendars import Appointment, calendar_bytes
-from ladder.rating.events import players_in
-from ladder.store import models
+from ladder.competition.facts import Entrant
+from ladder.files.write.calendars import Appointment, Heading, calendar_bytes
+from ladder.rating.moments import day_of
 from ladder.store.bulk import tuples
-from ladder.store.models import Change, CompetitionMatch, Entry
+from ladder.store.models import Club, CompetitionMatch, CompetitionStep, Entry, Fixture, Match
 from ladder.text import counted
 
 _NOT_PLAYED = ("cancelled", "unplayed", "walkover", "both lost")
+_KEPT_FOR_EVERYONE = timedelta(days=365)
+"""How long a closed competition stays in everyone's calendar, which must not grow forever."""
 
 
 class CalendarFile(NamedTuple):
@@ -38,49 +41,85 @@ class CalendarFile(NamedTuple):
 def calendar(club: Session, side: Side | None = None, *, competition: str | None = None) -> bytes:
     """Return an `.ics` calendar of everyone's or one `side`'s fixtures that have a day.
 
-    They are those of one `competition`, or of all that are open.
+    They are those of one `competition`, or of all. Everyone's calendar leaves out competitions
+    that closed over a year ago. Former names are understood, so a subscription outlasts a rename.
     """
     return calendar_file(club, side, competition=competition).data
 
 
 def calendar_file(
-    club: Session, /, side: Side | None = None, *, competition: str | None = None, **filters: Any
+    club: Session,
+    /,
+    side: Side | None = None,
+    *,
+    competition: str | None = None,
+    group: int | None = None,
+    round: int | None = None,
+    to_play: bool = False,
+    overdue: bool = False,
 ) -> CalendarFile:
     """Return the calendar of a `side` or a `competition`, and say what it leaves out.
 
-    It takes the other `filters` of `fixtures`.
+    `group`, `round`, `to_play` and `overdue` are as for `fixtures`.
     """
-    with club.reading() as view:
-        rows = checking(chosen_fixtures)(
-            view, club.audience, side, competition=competition, **filters
-        )
-        dated = sorted((row for row in rows if row.play_by), key=lambda row: row.competition)
-        events = [
-            event
-            for name, own in groupby(dated, lambda row: row.competition)
-            for event in _appointments(view, find_tournament(view, name), list(own))
-        ]
-        title = [view.connection.scalar(select(models.Club.c.name))]
-        title += [] if competition is None else [find_tournament(view, competition).name]
-        if side is not None:
-            entrant = typed_entrant(view, side)
+    with club.in_league(None).reading() as first_league:
+        view = subscribed_league(first_league, club.league_name)
+        side = None if side is None else subscribed_side(view, side)
+        entrant = None if side is None else typed_entrant(view, side)
+        title = [view.connection.execute(select(Club.c.name)).scalar_one()]
+        if competition is None:
+            tournaments = _tournaments_for(view, entrant)
+        else:
+            found = find_tournament(view, subscribed_competition(view, competition))
+            tournaments = {found.id: found.name}
+            title.append(found.name)
+        if entrant:
             title.append(EntrantNames(view, [entrant])[entrant])
-    undated = len(rows) - len(dated)
-    notices = [f"Left out {counted(undated, 'fixture')} without a day."] if undated else []
-    return CalendarFile(
-        calendar_bytes(", ".join(filter(None, title)), events), len(events), notices
+        events: list[Appointment] = []
+        fixtures = 0
+        for tournament_id, name in tournaments.items():
+            rows = chosen_fixtures(view, club.audience, side, name, group, round, to_play, overdue)
+            events += _appointments(view, tournament_id, rows)
+            fixtures += len(rows)
+        # Entries' numbers only ever rise, also through an undo or a restore.
+        (latest,) = view.rows(select(Entry.c.id, Entry.c.at).order_by(Entry.c.id.desc()).limit(1))
+    heading = Heading(
+        name=", ".join(filter(None, title)),
+        timezone=view.league.timezone,
+        sequence=latest.id,
+        changed=latest.at.replace(tzinfo=UTC),
     )
+    undated = fixtures - len(events)
+    notices = [f"Left out {counted(undated, 'fixture')} without a day."] if undated else []
+    return CalendarFile(calendar_bytes(heading, events), len(events), notices)
 
 
-def _appointments(view: View, found: Any, rows: Sequence[FixtureRow]) -> Iterator[Appointment]:
-    tournament = tournament_of(view, found)
-    latest = _latest_changes(view, found, tournament)
-    span = Entry.c.id.between(min(latest.values()), max(latest.values()))
-    times = dict(view.rows(select(Entry.c.id, Entry.c.at).where(span)))
+def _tournaments_for(view: View, entrant: Entrant | None) -> dict[int, str]:
+    """Name the tournaments in an entrant's calendar, or in everyone's, by their ids."""
+    names = {each.id: each.name for each in own_tournaments(view)}
+    if entrant:
+        # A cup's later ties name nobody, but each entrant is named in their first.
+        players = Fixture.c["first_id", "first_partner_id", "second_id", "second_partner_id"]
+        theirs = select(Fixture.c.competition_id).where(
+            or_(*(each == entrant[0] for each in players))
+        )
+        kept = set(view.connection.scalars(theirs))
+    else:
+        since, closed = view.today - _KEPT_FOR_EVERYONE, closing_moments(view)
+        kept = names.keys() - {each for each, moment in closed.items() if day_of(moment) < since}
+    return {each: name for each, name in names.items() if each in kept}
+
+
+def _appointments(
+    view: View, tournament_id: int, rows: Sequence[FixtureRow]
+) -> Iterator[Appointment]:
+    """Yield an event for each fixture that has been played, or has a day to be played by."""
+    identity, played_on = _read_identity(view, tournament_id), _read_days(view, tournament_id)
     for row in rows:
-        assert row.play_by
-        start: date = row.play_by
-        if row.time:
+        start: date | None = played_on[row.match] if row.match else row.play_by
+        if start is None:
+            continue
+        if row.time and start == row.date:
             start = datetime.combine(start, row.time, view.now.tzinfo)
         sides = f"{row.side1 or '?'} v {row.side2 or '?'}"
         about = [
@@ -89,57 +128,25 @@ def _appointments(view: View, found: Any, rows: Sequence[FixtureRow]) -> Iterato
             row.note,
         ]
         yield Appointment(
-            uid=uuid5(UUID(int=tournament.identity), str(row.fixture)),
-            sequence=latest[row.fixture],
-            changed=times[latest[row.fixture]].replace(tzinfo=UTC),
+            uid=uuid5(identity, str(row.fixture)),
             start=start,
-            title=f"{'' if row.date else 'Last day: '}{sides} ({row.competition})",
+            title=f"{'' if row.date or row.match else 'Last day: '}{sides} ({row.competition})",
             description="\n".join(each for each in about if each),
             is_cancelled=row.status in _NOT_PLAYED,
         )
 
 
-def _latest_changes(view: View, found: Any, tournament: Tournament) -> dict[int, int]:
-    """Return the latest audit entry that may have changed each fixture's event.
-
-    Entries' numbers only ever rise, also through an undo or a restore.
-    """
-    links = select(CompetitionMatch.c.match_id, CompetitionMatch.c.fixture_id)
-    links = links.where(CompetitionMatch.c.competition_id == found.id)
-    filled: dict[int, int] = dict(tuples(view.connection, links))
-    own = _last_written(view, models.Fixture, [each.id for each in tournament.fixtures])
-    for match, entry in _last_written(view, models.Match, list(filled)).items():
-        own[filled[match]] = max(own[filled[match]], entry)
-    players = _last_written(view, models.Player, players_in(tournament.seats))
-    restored = select(func.max(Entry.c.id)).where(Entry.c.action == "restore")
-    shared = max(
-        view.connection.scalar(restored) or 0,
-        _last_written(view, models.Competition, [found.id])[found.id],
-        _last_written(view, models.League, [found.league_id])[found.league_id],
-        # Any tie may decide who plays a later one.
-        *(own.values() if found.kind == "knockout" else ()),
+def _read_identity(view: View, tournament_id: int) -> UUID:
+    """Read the random number that tells a tournament from every other club's."""
+    query = select(CompetitionStep.c.options).where(
+        CompetitionStep.c.competition_id == tournament_id, CompetitionStep.c.kind == "identity"
     )
-    return {
-        state.fixture.id: max(
-            shared,
-            own[state.fixture.id],
-            *(players[each] for side in state.sides for each in side or ()),
-        )
-        for state in tournament.states()
-    }
+    options = view.connection.scalar(query)
+    return UUID(options["uuid"]) if options else UUID(int=0)
 
 
-def _last_written(view: View, table: Table, ids: Sequence[int]) -> dict[int, int]:
-    """Return the latest audit entry that wrote each of these rows, or 0."""
-    first, last, wanted = min(ids, default=0), max(ids, default=0), set(ids)
-    query = (
-        select(Change.c.first_id, Change.c.last_id, func.max(Change.c.entry_id))
-        .where(Change.c.table_name == table.name, Change.c.kind != "used")
-        .where(Change.c.first_id <= last, Change.c.last_id >= first)
-        .group_by(Change.c.first_id, Change.c.last_id)
-    )
-    latest: dict[int, int] = defaultdict(int)
-    for start, end, entry in tuples(view.connection, query):
-        for each in wanted.intersection(range(max(start, first), min(end, last) + 1)):
-            latest[each] = max(latest[each], entry)
-    return latest
+def _read_days(view: View, tournament_id: int) -> dict[int, date]:
+    """Read the day of each of a tournament's matches."""
+    query = select(Match.c.id, Match.c.moment).join(CompetitionMatch)
+    query = query.where(CompetitionMatch.c.competition_id == tournament_id)
+    return {match: day_of(moment) for match, moment in tuples(view.connection, query)}
