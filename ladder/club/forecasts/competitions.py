@@ -15,7 +15,6 @@ from ladder.columns import Column
 from ladder.competition.facts import Entrant
 from ladder.competition.tables import Line, group_tables, places_up_and_down
 from ladder.competition.tournament import FixtureState, Tournament
-from ladder.competition.tournament_rules import TournamentRules
 from ladder.errors import LadderError
 from ladder.files.write.reports import Fraction, Rating
 from ladder.messages import Command, Option, Words
@@ -104,7 +103,7 @@ def simulate_competition(
     if found.kind == "knockout":
         chances = _of_cup(tournament, names, expected)
     else:
-        model = _score_model(tournament.rules, draws, football)
+        model = _score_model(tournament, draws, football)
         chances = _of_groups(tournament, tables, names, expected, model, runs, seed)
     if waiting := sum(each.status == "waiting" for each in tournament.states()):
         chances.notices.append(f"That takes {counted(waiting, 'unconfirmed result')} as unplayed.")
@@ -159,15 +158,18 @@ def _of_cup(cup: Tournament, names: EntrantNames, expected: "Beats") -> Competit
 
 
 def _score_model(
-    rules: TournamentRules, draws_between_equals: float, football: Football | None
+    tournament: Tournament, draws_between_equals: float, football: Football | None
 ) -> _ScoreModel:
     """Choose what turns an expected score into the odds of each result, and say what it does."""
     from ladder.forecast import score_models
 
+    rules = tournament.rules
     if football and not rules.lowest_wins:
         return partial(score_models.in_goals, football=football), WITH_GOALS
     draws = draw_words(draws_between_equals)
-    if (rules.game_points or rules.score_points) and not rules.lowest_wins:
+    # In chess, 1-0 is a result without a score, so it earns no points for games.
+    has_games = not (rules.lowest_wins or tournament.league.is_chess)
+    if has_games and (rules.game_points or rules.score_points):
         in_games = partial(
             score_models.in_games, draws_between_equals=draws_between_equals, best_of=rules.best_of
         )

@@ -96,3 +96,12 @@ def test_a_sport_without_draws_is_simulated_without_them_though_one_is_on_record
     club.set_league(sport="squash", win_points=1, draw_points=0)
     club.add_competition("Final", "A", "B", kind="round-robin")
     assert sum(row.mean_points for row in by_player(club, "Final").values()) == pytest.approx(1)
+
+
+def test_chess_boxes_are_simulated_with_the_points_that_a_game_earns(club):
+    """A win earns 2 points and a loss 1, with none for games."""
+    club.set_league(sport="chess")
+    club.add_competition("Boxes", "A", "B", kind="boxes")
+    simulated = sum(row.mean_points for row in by_player(club, "Boxes").values())
+    club.record("A", "B", score="1-0")
+    assert simulated == pytest.approx(sum(row.points for row in club.competition_table("Boxes")))
