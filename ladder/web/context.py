@@ -145,7 +145,8 @@ class Visit:
         """Guard work that reads a whole history, or all fixtures."""
         if self.is_published:
             return nullcontext()
-        rows = max(self.club.size().matches, self.club.count_fixtures())
+        whole = self.club.in_league(None)  # A calendar's address may have a league's former name.
+        rows = max(whole.size().matches, whole.count_fixtures())
         return self.site.throttle.passing(rows, self.visitor or request.remote_addr)
 
     def _read_tournament(self, league: str, name: str) -> TournamentOverview:

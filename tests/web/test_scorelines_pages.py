@@ -50,3 +50,5 @@ def test_the_page_and_the_api_give_an_even_series_with_draws(club, phone):
     assert 'step="2"' not in page
     rows = phone().get("/api/predict?a=A&b=B&best_of=2").json
     assert [round(row["series"], 3) for row in rows] == [0.203, 0.594, 0.203]
+    scores = phone().get("/api/scorelines?a=A&b=B&best_of=2").json
+    assert [row["outcome"] for row in scores] == ["2-0", "1.5-0.5", "1-1", "0.5-1.5", "0-2"]

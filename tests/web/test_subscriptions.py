@@ -32,6 +32,14 @@ def test_a_players_feed_outlasts_renames_and_a_merge(club, feed):
     assert feed(f"player={OLD}") == feed("player=Cyril") == before
 
 
+def test_a_feed_outlasts_the_renaming_of_its_league(club, feed):
+    club.set_league(name="Squash")
+    before = feed("player=A&league=Squash")
+    club.set_league(name="Rackets")
+    assert len(before) == 2
+    assert feed("player=A&league=Squash") == before
+
+
 def test_a_feed_outlasts_the_undoing_of_a_rename(club, feed):
     club.rename_player("A", "Ann")
     club.set_competition("Spring", name="Summer")

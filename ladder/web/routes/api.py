@@ -145,7 +145,7 @@ def predict() -> Response:
 @allow("reader")
 @described(
     Operation(
-        "The likely scores of a match, in a league with a sport.",
+        "The likely scores of a series, or of a match in a league with a sport.",
         [public.OddsRow],
         ["a", "b", "home"],
         ["best_of"],
@@ -155,8 +155,8 @@ def scorelines() -> Response:
     asked = query()
     sides = asked.pop("a") or "", asked.pop("b") or ""
     with visit().long_job():
-        found = visit().club.predict(*sides, **asked).stakes.scorelines
-    return json_rows(found.scores if found else [])
+        stakes = visit().club.predict(*sides, **asked).stakes
+    return json_rows(stakes.series_rows or (stakes.scorelines.scores if stakes.scorelines else []))
 
 
 @blueprint.get("/odds")
