@@ -70,7 +70,7 @@ histories = st.lists(
         matches(),
         matches(),
         st.builds(RuleChange, st.just(1), st.just(1), rule_changes),
-        st.just(SeasonStart(1, 1)),
+        st.builds(SeasonStart, st.just(1), st.just(1), st.booleans()),
         st.builds(
             Adjustment,
             st.just(1),

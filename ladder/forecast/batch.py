@@ -44,10 +44,7 @@ class BatchFold:
             elif isinstance(event, RuleChange):
                 self._follow(event.moment, self._rules.changed(event.changes))
             elif isinstance(event, SeasonStart):
-                for line in self._lines.values():
-                    if line.last_played:
-                        self._take_decay(line, event.moment)
-                        line.move_to(regressed(line.rating, self._regress, self._regress_to))
+                self._start_season(event)
             else:
                 line = self._line(event.player)
                 self._take_decay(line, event.moment)
@@ -61,6 +58,16 @@ class BatchFold:
         for candidate, decay in self._decays.items():
             decay.follow(moment, each[candidate])
         self._has_decay = any(self._decays.values())
+
+    def _start_season(self, season: SeasonStart) -> None:
+        newcomer = self._system.newcomer(self._start, 0)
+        for line in (line for line in self._lines.values() if line.last_played):
+            self._take_decay(line, season.moment)
+            if season.reset:
+                line.variance, line.volatility = newcomer.variance, newcomer.volatility
+                line.move_to(newcomer.rating)
+            else:
+                line.move_to(regressed(line.rating, self._regress, self._regress_to))
 
     def _line(self, player: int) -> BatchLine:
         if player not in self._lines:

@@ -139,7 +139,7 @@ class _League:
         for event in self.events:
             if isinstance(event, Match) and event.result.weight:
                 matches.append(event)
-            has_seasons |= isinstance(event, SeasonStart) and bool(matches)
+            has_seasons |= isinstance(event, SeasonStart) and not event.reset and bool(matches)
             if len(matches) == size:
                 break
         return Sample(matches, has_seasons, self.periods)

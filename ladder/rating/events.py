@@ -49,6 +49,8 @@ class SeasonStart:
 
     moment: int
     seq: int
+    reset: bool = False
+    """Whether everyone who has played gets a newcomer's rating and deviation instead."""
 
 
 @dataclass(slots=True)

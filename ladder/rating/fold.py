@@ -109,7 +109,7 @@ class Fold:
             elif isinstance(event, RuleChange):
                 self._follow(event.moment, self.rules.changed(event.changes))
             elif isinstance(event, SeasonStart):
-                self._regress(event)
+                self._start_season(event)
             else:
                 self._take_decay(event, [event.player])
                 rating = self.lines[event.player].rating if event.relative else 0.0
@@ -165,15 +165,20 @@ class Fold:
             for player in players:
                 grow_doubt(self.lines[player], match.moment)
 
-    def _regress(self, season: SeasonStart) -> None:
+    def _start_season(self, season: SeasonStart) -> None:
         rules = self.rules
-        if not rules.regress:
+        if not (season.reset or rules.regress):
             return
-        target = self._first_start if rules.regress_to is None else rules.regress_to
+        target, newcomer = rules.regress_target(self._first_start), self._system.newcomer(None)
         played = sorted(player for player, line in self.lines.items() if line.last_played)
         self._take_decay(season, played)
         for slot, player in enumerate(played):
-            rating = regressed(self.lines[player].rating, rules.regress, target)
+            line = self.lines[player]
+            if season.reset:
+                rating = newcomer.rating
+                line.deviation, line.volatility = newcomer.deviation, newcomer.volatility
+            else:
+                rating = regressed(line.rating, rules.regress, target)
             self._set(season, slot, player, rating, "season")
 
     def _take_decay(self, event: Match | SeasonStart | Adjustment, players: list[int]) -> None:

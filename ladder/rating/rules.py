@@ -12,7 +12,7 @@ from ladder.errors import LadderError
 from ladder.messages import Command, Option, Words
 from ladder.rating import limits
 from ladder.rating.rule_kinds import Choice, Kind, KTiers, Number, Tiers, fraction, one_of
-from ladder.text import listed, quoted
+from ladder.text import listed, number, quoted
 
 Margin = Literal["none", "goals", "log", "share", "lead"]
 SystemName = Literal["elo", "glicko2"]
@@ -166,6 +166,10 @@ class Rules:
         tiers: Changes = {name: tuple(map(tuple, changes[name])) for name in lists}
         return replace(self, **{**changes, **tiers})
 
+    def regress_target(self, first_start: float) -> float:
+        """Return the rating that a season's start moves ratings towards."""
+        return first_start if self.regress_to is None else self.regress_to
+
     def tier(self, experience: int, peak: float) -> Tier | None:
         """Return the tier that governs a player, if one does."""
         for games, k in self.k_until:
@@ -268,6 +272,12 @@ def set_aside_words(rules: Rules) -> list[str]:
     return [said] if options else []
 
 
-def rule_sentences(changes: Changes) -> list[str]:
+def rule_sentences(changes: Changes, regress_target: float) -> list[str]:
     """Say what each of these rules does."""
-    return [KINDS[name].sentence(value) for name, value in changes.items()]
+    sentences = {name: KINDS[name].sentence(value) for name, value in changes.items()}
+    if changes.get("regress") == 1:
+        sentences["regress"] = (
+            f"When a season starts, ratings are reset to {number(regress_target)}."
+        )
+        sentences.pop("regress_to", None)
+    return list(sentences.values())

@@ -64,7 +64,7 @@ def read_facts(connection: Connection, league_id: int, point: Position = BEGINNI
         for row in live(Adjustment)
         if row.kind != "points"
     ]
-    others += [events.SeasonStart(row.moment, row.seq) for row in live(Season)]
+    others += [events.SeasonStart(row.moment, row.seq, row.reset) for row in live(Season)]
     return Facts(
         read_rule_changes(connection, league_id),
         read_starts(connection, league_id),

@@ -21,20 +21,7 @@ if TYPE_CHECKING:
     from alembic.config import Config
 
 # Known here so that opening a current database need not import Alembic. A test keeps it true.
-REVISIONS = (
-    "0001",
-    "0002",
-    "0003",
-    "0004",
-    "0005",
-    "0006",
-    "0007",
-    "0008",
-    "0009",
-    "0010",
-    "0011",
-    "0012",
-)
+REVISIONS = tuple(f"{number:04}" for number in range(1, 13))
 _START_ONE = Words("To start a new one, run {}.", Command("init"))
 
 

@@ -184,8 +184,8 @@ class Organiser(RuleBasedStateMachine):
         self.act(self.club.set_rules, since=day, **rules)
         self.add(day, RULES, rules=rules)
 
-    @rule(day=days)
-    def start_or_void_a_season(self, day):
+    @rule(day=days, reset=st.booleans())
+    def start_or_void_a_season(self, day, reset):
         there = [
             fact for fact in self.facts if fact["order"][:2] == (day, SEASON) and not fact["void"]
         ]
@@ -193,8 +193,8 @@ class Organiser(RuleBasedStateMachine):
             self.act(self.club.void_season, str(day))
             there[0]["void"] = True
         else:
-            self.act(self.club.start_season, str(day), on=day)
-            self.add(day, SEASON)
+            self.act(self.club.start_season, str(day), on=day, reset=reset)
+            self.add(day, SEASON, reset=reset)
 
     @rule(data=st.data())
     def add_or_remove_a_league(self, data):

@@ -34,6 +34,10 @@ class League:
         (day, kind, _), rating, rules = fact["order"], self.rating, self.rules
         if kind == RULES:
             rules |= fact["rules"]
+        elif kind == SEASON and fact["reset"]:
+            rating |= dict.fromkeys(self.last_day, 1500)
+            self.phi |= dict.fromkeys(self.last_day, Q * rules["deviation"])
+            self.sigma |= dict.fromkeys(self.last_day, rules["volatility"])
         elif kind == SEASON:
             rating |= {p: rating[p] + (1500 - rating[p]) * rules["regress"] for p in self.last_day}
         elif kind == ADJUSTMENT:

@@ -40,7 +40,7 @@ def test_the_keywords_that_editors_see_are_the_declared_rules():
 def test_every_rule_comes_back_from_storage_with_its_value_and_its_sentence(changes):
     stored = json.loads(json.dumps(changes))
     assert Rules().changed(stored) == Rules().changed(changes)
-    assert rule_sentences(stored) == rule_sentences(changes)
+    assert rule_sentences(stored, 1500) == rule_sentences(changes, 1500)
 
 
 def test_other_options_override_a_preset():

@@ -49,7 +49,7 @@ def act(club):
     club.record("Bo", "Cy=Twin", on="2026-01-06 19:30")
     club.record("Eli", "Ada", score="w/o", on="2026-01-07")
     club.set_rules(k=24, regress=0.25, since="2026-02-01")
-    club.start_season("Spring", on="2026-03-01")
+    club.start_season("Spring", on="2026-03-01", reset=True)
     club.adjust_player("Bo", by=-20, on="2026-03-02")
     club.edit_match(2, "Bo", "Ada")
     club.void_match(4, reason="entered by mistake")

@@ -6,7 +6,7 @@ import pytest
 
 from ladder import LadderError
 from ladder.web.access import who_may_use
-from tests.observing import every_report, faults, file, ratings, sql, statuses, summaries
+from tests.observing import every_report, faults, ratings, sql, statuses, summaries
 
 WIN = {"opponent": "B", "result": "won"}
 ANSWERS = [f"/matches/1/{verb}" for verb in ("confirm", "dispute", "withdraw")]

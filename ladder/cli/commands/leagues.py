@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 import ladder
-from ladder.cli.options import Act, Club, LowestWins, Out, Timezone, argument, text
+from ladder.cli.options import Act, Club, LowestWins, Out, Timezone, argument, flag, text
 from ladder.cli.rule_options import Rules
 from ladder.cli.wiring import command, options_of, subcommands
 from ladder.club.leagues.options import LeagueSettings
@@ -17,6 +17,7 @@ season = subcommands(app, "season", "Divide a league's history into seasons.")
 NewName = Annotated[str | None, text("A new name.", "NAME", "--name")]
 Season = Annotated[str, argument("The season's name.", "NAME")]
 FirstDay = Annotated[str | None, text("Its first day.", "DAY")]
+_RESET = "Put everyone back to the starting rating, for this season only."
 
 
 @command(league)
@@ -57,9 +58,15 @@ def remove(
 
 
 @command(season)
-def start(name: Season, club: Club, act: Act, on: FirstDay = None) -> None:
+def start(
+    name: Season,
+    club: Club,
+    act: Act,
+    on: FirstDay = None,
+    reset: Annotated[bool, flag("--reset", _RESET)] = False,
+) -> None:
     """Start a season. Ratings regress if the rules say so."""
-    act.done(club.start_season(name, on=on, **act.options))
+    act.done(club.start_season(name, on=on, reset=reset, **act.options))
 
 
 @command(season, "list")
@@ -70,9 +77,16 @@ def list_seasons(club: Club, out: Out) -> None:
 
 
 @command(season)
-def edit(season: Season, club: Club, act: Act, name: NewName = None, on: FirstDay = None) -> None:
-    """Rename a season, or move its start."""
-    act.done(club.edit_season(season, name=name, on=on, **act.options))
+def edit(
+    season: Season,
+    club: Club,
+    act: Act,
+    name: NewName = None,
+    on: FirstDay = None,
+    reset: Annotated[bool | None, flag("--reset/--no-reset", _RESET)] = None,
+) -> None:
+    """Rename a season, move its start, or change whether it resets the ratings."""
+    act.done(club.edit_season(season, name=name, on=on, reset=reset, **act.options))
 
 
 @command(season)

@@ -69,14 +69,14 @@ def rules(club: Session) -> list[RulesRow]:
     with club.reading() as view:
         periods = read_periods(view)
     rows, current = [], Rules()
+    first_start = current.changed(periods[0].changes).start
     for period in periods:
         current = current.changed(period.changes)
         said = period.changes if period.moment else _worth_saying(current)
         values = {name: _cell(getattr(current, name)) for name in KINDS if name in RulesRow._fields}
         since = day_of(period.moment) if period.moment else None
-        rows.append(
-            RulesRow(period.id, since, **values, summary="\n".join(_sentences(said, current)))
-        )
+        summary = "\n".join(_sentences(said, current, first_start))
+        rows.append(RulesRow(period.id, since, **values, summary=summary))
     return rows
 
 
@@ -93,16 +93,18 @@ def _worth_saying(first: Rules) -> Changes:
     return {name: each for name, each in values.items() if name in always or each != defaults[name]}
 
 
-def _sentences(changes: Changes, rules: Rules) -> list[str]:
+def _sentences(changes: Changes, rules: Rules, first_start: float) -> list[str]:
     """Say what these changes do under the rules that they lead to."""
     used = {name: value for name, value in changes.items() if rules.uses(name)}
     is_idle = not changes.keys().isdisjoint(rules.set_aside())
-    return rule_sentences(used) + set_aside_words(rules) * is_idle
+    return (
+        rule_sentences(used, rules.regress_target(first_start)) + set_aside_words(rules) * is_idle
+    )
 
 
 def rules_words(first: Rules) -> str:
     """Say what a whole set of rules does, leaving out the rules that are switched off."""
-    return " ".join(_sentences(_worth_saying(first), first))
+    return " ".join(_sentences(_worth_saying(first), first, first.start))
 
 
 def _cell(value: Any) -> Any:
@@ -149,7 +151,7 @@ def set_rules(
                 again = Words("Rule change {} sets {} again from {}.", later.id, names, when)
                 remedy = Words("{} takes that back.", Command(f"rules void {later.id}"))
                 action.notices.append(Message(again, remedy))
-        return action.finish(summary, *difference_words(old, changes))
+        return action.finish(summary, *difference_words(action, old, changes))
 
 
 def has_match(view: View) -> bool:
@@ -181,12 +183,16 @@ def required(options: RuleOptions) -> Changes:
     return checked(options)
 
 
-def difference_words(old: Rules, changes: Changes) -> tuple[str, str]:
+def difference_words(view: View, old: Rules, changes: Changes) -> tuple[str, str]:
     """Say what the rules were and what they become, leaving out those that stay."""
-    before, after = asdict(old), asdict(old.changed(changes))
-    names = [name for name in changes if before[name] != after[name]] or list(changes)
-    said = (rule_sentences({name: each[name] for name in names}) for each in (before, after))
-    return " ".join(next(said)), " ".join(next(said))
+    new, first_start = old.changed(changes), view.rules(BEGINNING).start
+    names = [name for name in changes if getattr(old, name) != getattr(new, name)] or list(changes)
+
+    def in_words(rules: Rules) -> str:
+        values = {name: getattr(rules, name) for name in names}
+        return " ".join(rule_sentences(values, rules.regress_target(first_start)))
+
+    return in_words(old), in_words(new)
 
 
 def notice_points(action: Action, options: RuleOptions) -> None:
@@ -219,7 +225,7 @@ def edit_rules(
         action.notices += newly_set_aside(old, applied(options, old))
         changes = {**row.changes, **changes}
         action.journal.change(RuleChange, [row.id], moment=moment, changes=changes)
-        before, after = _words(row.moment, row.changes), _words(moment, changes)
+        before, after = _words(action, row.moment, row.changes), _words(action, moment, changes)
         return action.finish(f"Edited rules {row.id}.", before, after)
 
 
@@ -229,7 +235,7 @@ def void_rules(club: Session, change_id: int, **acting: Unpack[ActionOptions]) -
         row = _find_change(action, change_id, may_be_first=False)
         action.journal.change(RuleChange, [row.id], voided=True)
         return action.finish(
-            f"Voided rule change {row.id}.", _words(row.moment, row.changes), "void"
+            f"Voided rule change {row.id}.", _words(action, row.moment, row.changes), "void"
         )
 
 
@@ -246,7 +252,8 @@ def _find_change(action: Action, change_id: int, may_be_first: bool) -> Any:
     return row
 
 
-def _words(moment: int, changes: Changes) -> str:
+def _words(view: View, moment: int, changes: Changes) -> str:
     if not moment:
         return rules_words(Rules().changed(changes))
-    return f"From {when_text(moment)}: {' '.join(rule_sentences(changes))}"
+    target = view.rules((moment, 0)).changed(changes).regress_target(view.rules(BEGINNING).start)
+    return f"From {when_text(moment)}: {' '.join(rule_sentences(changes, target))}"

@@ -1,12 +1,14 @@
 """Seasons: starting and correcting them, and the stretch of history that each covers."""
 
 import datetime as dt
+import shlex
 from typing import Any, NamedTuple, Unpack
 
 from sqlalchemy import Table, func, select
 
 from ladder.club.core.action import Action, Receipt
 from ladder.club.core.dates import moment_for, when_text
+from ladder.club.core.roster import current_lines, members_of, read_names
 from ladder.club.core.session import Session
 from ladder.club.core.view import View
 from ladder.columns import Column
@@ -17,7 +19,7 @@ from ladder.rating.moments import BEGINNING, Phase, Position, day_of
 from ladder.rating.rule_kinds import fraction
 from ladder.store.conditions import at_or_after, counted_in
 from ladder.store.models import Match, Season
-from ladder.text import clean_name, find_named, listed, name_key, number, quoted
+from ladder.text import alphabetical, clean_name, find_named, listed, name_key, number, quoted
 
 ALL = "all"
 
@@ -30,6 +32,8 @@ class SeasonRow(NamedTuple):
     last_day: dt.date | None
     """None for the latest season."""
     matches: int
+    reset: bool = False
+    """Whether everyone started it afresh."""
 
     @staticmethod
     def columns() -> list[Column]:
@@ -38,6 +42,7 @@ class SeasonRow(NamedTuple):
             Column("From", "first_day", "day"),
             Column("To", "last_day", "day"),
             Column("Matches", "matches"),
+            Column("Ratings", lambda row: "reset" if row.reset else None, "text"),
         ]
 
 
@@ -48,6 +53,7 @@ class Span(NamedTuple):
     start: Position = BEGINNING
     end: Position | None = None
     id: int = 0
+    reset: bool = False
 
     @property
     def first_moment(self) -> int:
@@ -78,7 +84,7 @@ def read_spans(view: View) -> list[Span]:
     rows = view.rows(query.order_by(Season.c.moment, Season.c.seq))
     starts = [(row.moment, row.seq) for row in rows]
     ends: list[Position | None] = [*starts[1:], None]
-    return [Span(row.name, starts[at], ends[at], row.id) for at, row in enumerate(rows)]
+    return [Span(row.name, starts[at], ends[at], row.id, row.reset) for at, row in enumerate(rows)]
 
 
 def find_span(view: View, name: str) -> Span:
@@ -110,6 +116,7 @@ def seasons(club: Session) -> list[SeasonRow]:
                 day_of(span.first_moment),
                 span.last_day,
                 view.connection.execute(count.where(*span.covers(Match))).scalar_one(),
+                span.reset,
             )
             for span in read_spans(view)
         ]
@@ -129,34 +136,62 @@ def season_names(club: Session) -> list[str]:
 
 
 def start_season(
-    club: Session, name: str, *, on: When | None = None, **acting: Unpack[ActionOptions]
+    club: Session,
+    name: str,
+    *,
+    on: When | None = None,
+    reset: bool = False,
+    **acting: Unpack[ActionOptions],
 ) -> Receipt:
-    """Start a season of this `name`, now or `on` a day. Ratings regress if the rules say so."""
+    """Start a season of this `name`, now or `on` a day. Ratings regress if the rules say so.
+
+    With `reset`, everyone who has played goes back to the starting rating instead, this once.
+    """
     with club.acting("season start", acting) as action:
         name = clean_name(name)
         moment = moment_for(action, on, Phase.SEASON).moment
-        rules = action.rules(add_season(action, name, moment))
-        regress = rules.regress
-        target = action.rules(BEGINNING).start if rules.regress_to is None else rules.regress_to
-        receipt = action.finish(f"Season {name} starts on {when_text(moment)}.")
-    if any(move.is_of_rating for move in receipt.moves):
-        outcome = f"Ratings moved {fraction(regress)} of the way back to {number(target)}."
-    else:
-        why = Words(
-            "No {} rule was in force at its start; see {}.",
-            Option("regress"),
-            Command("rules show"),
+        point = add_season(action, name, moment, reset)
+        rules, summary = action.rules(point), f"Season {name} starts on {when_text(moment)}."
+        if reset:
+            _notice_kept_ratings(action, point, rules.start)
+            return action.finish(f"{summary} Ratings were reset to {number(rules.start)}.")
+        target = number(rules.regress_target(action.rules(BEGINNING).start))
+        receipt = action.finish(summary)
+    if not any(move.is_of_rating for move in receipt.moves):
+        afresh = Words(
+            "To start everyone afresh, run {}.", Command(f"season edit {shlex.quote(name)} --reset")
         )
-        outcome = Message("No rating moved.", "" if regress else why)
+        outcome: str = Message("No rating moved.", "" if rules.regress else afresh)
+    elif rules.regress == 1:
+        outcome = f"Ratings were reset to {target}."
+    else:
+        outcome = f"Ratings moved {fraction(rules.regress)} of the way back to {target}."
     return receipt._replace(summary=Words("{} {}", receipt.summary, outcome))
 
 
-def add_season(action: Action, name: str, moment: int) -> Position:
+def _notice_kept_ratings(action: Action, point: Position, start: float) -> None:
+    """Name those whom a reset passes over: they were given a rating, and have not played."""
+    members = members_of(action)
+    lines, names = current_lines(action, members, point), read_names(action, members)
+    kept = [
+        names[each] for each in members if not lines[each].games and lines[each].rating != start
+    ]
+    if kept:
+        who = listed(sorted(kept, key=alphabetical), most=10)
+        action.notices.append(
+            Message(
+                f"Those who had not played keep the ratings that they were given: {who}.",
+                Words("To change one, run {}.", Command("player adjust")),
+            )
+        )
+
+
+def add_season(action: Action, name: str, moment: int, reset: bool = False) -> Position:
     """Store a season's start, and return its place in the order."""
     _check_apart(read_spans(action), name, moment)
     seq = action.journal.take("seq")
     place = {"league_id": action.league.id, "moment": moment, "seq": seq}
-    action.journal.add(Season, **place, name=name, key=name_key(name), voided=False)
+    action.journal.add(Season, **place, name=name, key=name_key(name), voided=False, reset=reset)
     return moment, seq
 
 
@@ -166,21 +201,30 @@ def edit_season(
     *,
     name: str | None = None,
     on: When | None = None,
+    reset: bool | None = None,
     **acting: Unpack[ActionOptions],
 ) -> Receipt:
-    """Give a `season` a new `name`, or have it start `on` another day."""
-    if name is None and on is None:
-        raise LadderError(Words("Say what to change, with {} or {}.", Option("name"), Option("on")))
+    """Give a `season` a new `name`, have it start `on` another day, or say if it has a `reset`."""
+    if name is None and on is None and reset is None:
+        options = map(Option, ("name", "on", "reset"))
+        raise LadderError(Words("Say what to change, with {}, {} or {}.", *options))
     with club.acting("season edit", acting) as action:
         span = _find_season(action, season)
         name = span.name if name is None else clean_name(name)
         moment = span.first_moment if on is None else moment_for(action, on, Phase.SEASON).moment
+        reset = span.reset if reset is None else reset
         _check_apart([other for other in read_spans(action) if other != span], name, moment)
         action.journal.change(
-            Season, [span.id], rates=on is not None, name=name, key=name_key(name), moment=moment
+            Season,
+            [span.id],
+            rates=on is not None or reset != span.reset,
+            name=name,
+            key=name_key(name),
+            moment=moment,
+            reset=reset,
         )
-        before, after = _words(span.name, span.first_moment), _words(name, moment)
-        return action.finish(f"Edited season {span.name}.", before, after)
+        before = _words(span.name, span.first_moment, span.reset)
+        return action.finish(f"Edited season {span.name}.", before, _words(name, moment, reset))
 
 
 def void_season(club: Session, season: str, **acting: Unpack[ActionOptions]) -> Receipt:
@@ -189,7 +233,7 @@ def void_season(club: Session, season: str, **acting: Unpack[ActionOptions]) -> 
         span = _find_season(action, season)
         action.journal.change(Season, [span.id], voided=True, key=None)
         return action.finish(
-            f"Voided season {span.name}.", _words(span.name, span.first_moment), "void"
+            f"Voided season {span.name}.", _words(span.name, span.first_moment, span.reset), "void"
         )
 
 
@@ -225,5 +269,5 @@ def seasons_clash(view: View) -> bool:
     )
 
 
-def _words(name: str, moment: int) -> str:
-    return f"{name} from {when_text(moment)}"
+def _words(name: str, moment: int, reset: bool) -> str:
+    return f"{name} from {when_text(moment)}{', with ratings reset' if reset else ''}"

@@ -138,7 +138,7 @@ def apply_replay(
     changes = required(options)
     with club.acting("replay", {"reason": reason, "dry_run": dry_run}) as action:
         action.notices += newly_set_aside(action.rules(), applied(options, action.rules()))
-        words = difference_words(action.rules(), changes)
+        words = difference_words(action, action.rules(), changes)
         for period in read_periods(action):
             # A later change that set one of these rules now sets it to the same value.
             merged = {name: changes.get(name, value) for name, value in period.changes.items()}

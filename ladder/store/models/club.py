@@ -167,6 +167,8 @@ class _SeasonColumns(EventColumns):
     win_points: Named[float | None]
     draw_points: Named[float | None]
     """Both are None while the season follows its league's points."""
+    reset: Named[bool] = Column(server_default=false())
+    """Whether everyone starts it afresh."""
 
 
 Season = Table(

@@ -14,6 +14,9 @@ from ladder.web.tasks.task import ON, Prepared, Task, back_to
 
 _LEAGUE = back_to("organise.league")
 _SEASON = Field("season", "Season", required=True)
+_RESET = Field(
+    "reset", "Start everyone afresh", "flag", "Reset to the starting rating, for this season only."
+)
 _CHANGE = Field("change_id", "Change of rules", "whole", required=True)
 _RULES = rule_fields("system", "k", "volatility", "home_advantage", "margin")
 
@@ -79,8 +82,11 @@ def _rule_change(club: Club, change_id: int) -> Prepared:
 
 
 def _season(club: Club, season: str) -> Prepared:
-    days = (as_text(row.first_day) for row in club.seasons() if row.season == season)
-    return Prepared(season, {"name": season, "on": next(days, "")})
+    for row in club.seasons():
+        if row.season == season:
+            now = {"name": season, "on": as_text(row.first_day), "reset": as_text(row.reset)}
+            return Prepared(season, now)
+    return Prepared(season, {"name": season})
 
 
 TASKS = [
@@ -131,14 +137,14 @@ TASKS = [
         command=Command("season start"),
         title="Start a season",
         help="A season has its own table. Ratings carry over, unless the rules pull them back.",
-        fields=[Field("name", "Name", required=True), ON],
+        fields=[Field("name", "Name", required=True), ON, _RESET],
         back=_LEAGUE,
     ),
     Task(
         "edit_season",
         command=Command("season edit"),
         title="Change a season",
-        fields=[_SEASON, Field("name", "Name"), Field("on", "First day", "day")],
+        fields=[_SEASON, Field("name", "Name"), Field("on", "First day", "day"), _RESET],
         back=_LEAGUE,
         subject=["season"],
         prepare=_season,

@@ -36,6 +36,8 @@ ACTIONS = {
     "rules void": lambda club, **why: club.void_rules(2, **why),
     "replay": lambda club, **why: club.apply_replay(preset="chess", **why),
     "season": lambda club, **why: club.start_season("Summer", **why),
+    "season reset": lambda club, **why: club.start_season("Summer", reset=True, **why),
+    "season edit reset": lambda club, **why: club.edit_season("Spring", reset=True, **why),
     "season edit": lambda club, **why: club.edit_season(
         "Spring", name="Lent", on="2026-01-20", **why
     ),

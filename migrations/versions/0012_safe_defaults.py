@@ -1,4 +1,4 @@
-"""Which channels reach public addresses only, and who has had a message."""
+"""Channels that reach public addresses only, who has had a message, and seasons that reset."""
 
 import re
 
@@ -16,6 +16,9 @@ def upgrade() -> None:
     op.add_column("outbox", sa.Column("delivered", sa.JSON, nullable=True))
     op.add_column("outbox", sa.Column("retry_at", sa.BigInteger, nullable=True))
     _exempt_channels_added_in_a_terminal()
+    op.add_column(
+        "seasons", sa.Column("reset", sa.Boolean, nullable=False, server_default=sa.false())
+    )
 
 
 def _exempt_channels_added_in_a_terminal() -> None:
