@@ -156,8 +156,10 @@ def test_a_played_match_stays_when_its_cycle_closes(club, clock):
     (played,) = events(club, "A")
     club.next_in_competition("L")
     assert played in events(club, "A").keys() & events(club).keys()
-    clock.advance(days=366)
-    assert played in events(club, "A").keys() - events(club).keys()
+    clock.advance(days=365)
+    assert played in events(club, "A").keys() & events(club).keys()
+    clock.advance(days=1)
+    assert played not in events(club, "A").keys() | events(club).keys()
     assert played in events(club, competition="L")
 
 

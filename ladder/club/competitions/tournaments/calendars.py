@@ -26,8 +26,8 @@ from ladder.store.models import Club, CompetitionMatch, CompetitionStep, Entry, 
 from ladder.text import counted
 
 _NOT_PLAYED = ("cancelled", "unplayed", "walkover", "both lost")
-_KEPT_FOR_EVERYONE = timedelta(days=365)
-"""How long a closed competition stays in everyone's calendar, which must not grow forever."""
+_KEPT_AFTER_CLOSING = timedelta(days=365)
+"""Phones ask for a calendar many times a day, so it must not grow for ever."""
 
 
 class CalendarFile(NamedTuple):
@@ -41,8 +41,8 @@ class CalendarFile(NamedTuple):
 def calendar(club: Session, side: Side | None = None, *, competition: str | None = None) -> bytes:
     """Return an `.ics` calendar of everyone's or one `side`'s fixtures that have a day.
 
-    They are those of one `competition`, or of all. Everyone's calendar leaves out competitions
-    that closed over a year ago. Former names are understood, so a subscription outlasts a rename.
+    They are those of one `competition`, or of all that are open or closed within the last year.
+    Former names are understood, so a subscription outlasts a rename.
     """
     return calendar_file(club, side, competition=competition).data
 
@@ -97,16 +97,15 @@ def calendar_file(
 def _tournaments_for(view: View, entrant: Entrant | None) -> dict[int, str]:
     """Name the tournaments in an entrant's calendar, or in everyone's, by their ids."""
     names = {each.id: each.name for each in own_tournaments(view)}
+    since, closed = view.today - _KEPT_AFTER_CLOSING, closing_moments(view)
+    kept = names.keys() - {each for each, moment in closed.items() if day_of(moment) < since}
     if entrant:
         # A cup's later ties name nobody, but each entrant is named in their first.
         players = Fixture.c["first_id", "first_partner_id", "second_id", "second_partner_id"]
         theirs = select(Fixture.c.competition_id).where(
             or_(*(each == entrant[0] for each in players))
         )
-        kept = set(view.connection.scalars(theirs))
-    else:
-        since, closed = view.today - _KEPT_FOR_EVERYONE, closing_moments(view)
-        kept = names.keys() - {each for each, moment in closed.items() if day_of(moment) < since}
+        kept &= set(view.connection.scalars(theirs))
     return {each: name for each, name in names.items() if each in kept}
 
 
