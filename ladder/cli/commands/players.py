@@ -52,6 +52,7 @@ def list_players(club: Club, out: Out) -> None:
         f"There are no {club.about().league.terms.player}s yet. `ladder player add NAME` adds one."
     )
     out.report(club.players(), ladder.PlayerRow, empty=empty)
+    out.notices(each.advice for each in club.duplicate_names())
 
 
 @command(player)
