@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable, Sequence
 from datetime import date
 from typing import NamedTuple
 
-from sqlalchemy import ColumnElement, or_, select
+from sqlalchemy import ColumnElement, Select, or_, select
 
 from ladder.club.core.idleness import lines_at
 from ladder.club.core.view import View, read_leagues
@@ -143,6 +143,14 @@ def holder(view: View, name: str) -> NamedPlayer | None:
     """Return the id and present name of the player who has or had this name."""
     known = known_name(view, name)
     return known.player if known else None
+
+
+def with_present_names(view: View, text: str, players: Select[int]) -> str:
+    """Return a stored sentence about these players, without any name that they no longer have."""
+    query = select(PlayerName.c.name, Player.c.name).join_from(PlayerName, Player)
+    present: dict[str, str] = dict(tuples(view.connection, query.where(Player.c.id.in_(players))))
+    longest_first = "|".join(map(re.escape, sorted(present, key=len, reverse=True)))
+    return re.sub(rf"(?<!\w)({longest_first})(?!\w)", lambda name: present[name[0]], text)
 
 
 def find_player(view: View, name: str, way_out: str = _LIST_THEM) -> int:

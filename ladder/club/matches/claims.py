@@ -11,7 +11,7 @@ from sqlalchemy import select
 from ladder.club.competitions.linking import move_placing, note_filled, release_if_late
 from ladder.club.competitions.placing import placing_if_it_fits, read_placing
 from ladder.club.core.action import Action
-from ladder.club.core.roster import read_merges, read_names
+from ladder.club.core.roster import read_merges, read_names, with_present_names
 from ladder.club.core.session import Person
 from ladder.club.core.view import View
 from ladder.club.matches.deadlines import overdue
@@ -20,7 +20,7 @@ from ladder.errors import StaleError
 from ladder.messages import Command, Words
 from ladder.rating.events import players_in
 from ladder.store.journal import earlier_rows
-from ladder.store.models import Claim, Dispute, Match, Player, Status, WaitsFor
+from ladder.store.models import Claim, Dispute, Match, Participant, Player, Status, WaitsFor
 from ladder.text import numbered
 
 OPEN: tuple[Status, ...] = ("waiting", "disputed")
@@ -72,11 +72,12 @@ def dispute_rows(view: View, match_id: int) -> list[DisputeRow]:
     disputes = open_disputes(view, match_id)
     players = [each for each in disputes if isinstance(each, int)]
     names = read_names(view, players) if players else {}
+    played = select(Participant.c.player_id).where(Participant.c.match_id == match_id)
     return [
         DisputeRow(
             names[each] if isinstance(each, int) else each,
             row.reason,
-            row.correction,
+            row.correction and with_present_names(view, row.correction, played),
             row.proposal is not None,
         )
         for each, row in disputes.items()

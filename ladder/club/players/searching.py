@@ -51,11 +51,14 @@ def find_players(club: Session, text: str = "") -> list[FoundPlayer]:
     """List the players who have or had a name with each word of `text` in it, the best fit first.
 
     Case and accents do not count. If nobody fits, the nearest spellings do. No text lists everyone.
+    Only the organiser finds a player by a former name.
     """
     with club.reading() as view:
         query = select(Player.c.id, Player.c.name, PlayerName.c.name.label("known_as")).join(
             PlayerName
         )
+        if club.audience:
+            query = query.where(PlayerName.c.name == Player.c.name)
         names, retired = view.rows(query), read_retirements(view)
     wanted = plain_letters(text[:LONGEST_NAME])
     spellings = {row: plain_letters(row.known_as) for row in names}

@@ -44,6 +44,7 @@ class PlayerRow(NamedTuple):
     games: int
     retired_on: dt.date | None
     former_names: str | None
+    """Only the organiser is told them."""
     id: int
 
     @staticmethod
@@ -78,6 +79,7 @@ class ProfileRow(NamedTuple):
     best_win_match: int | None
     retired_on: dt.date | None
     former_names: str | None
+    """Only the organiser is told them."""
     id: int
     deviation: Rating | None = None
 
@@ -125,7 +127,8 @@ class Profile(NamedTuple):
 def players(club: Session) -> list[PlayerRow]:
     """List every player of the club by name, retired ones too."""
     with club.reading() as view:
-        names, retired, former = read_names(view), read_retirements(view), _former_names(view)
+        names, retired = read_names(view), read_retirements(view)
+        former = {} if club.audience else _former_names(view)
         lines = current_lines(view, names.keys())
     rows = [
         PlayerRow(
@@ -188,7 +191,7 @@ def player(club: Session, name: str) -> Profile:
             and f"{best.opponents} on {best.date}, with a chance of {best.expected:.0%}",
             best_win_match=best and best.match,
             retired_on=read_retirements(view).get(own),
-            former_names=_former_names(view, own).get(own),
+            former_names=None if club.audience else _former_names(view, own).get(own),
             id=own,
             deviation=line.deviation,
         )
