@@ -2,11 +2,12 @@
 
 import re
 from contextlib import suppress
-from datetime import date, datetime, time, timedelta
+from datetime import date, datetime, timedelta
 from typing import Literal
 
 from ladder.errors import LadderError
 from ladder.text import quoted
+from ladder.typed_times import read_time, split_day_and_time
 
 Direction = Literal["back", "ahead", "either way"]
 """Where a weekday's name points: a result is in the past, and a closing day is still to come."""
@@ -14,26 +15,19 @@ Direction = Literal["back", "ahead", "either way"]
 _WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 _DAYS_ON = {"yesterday": -1, "today": 0, "tomorrow": 1}
 _LAYOUTS = ("%Y %m %d", "%d %m %Y", "%m %d %Y", "%d %b %Y", "%d %B %Y", "%b %d %Y", "%B %d %Y")
-_DAY_AND_TIME = re.compile(r"(.+?) (\d\d?):(\d\d)")
 
 
 def read_day(text: str, today: date, looking: Direction = "back") -> date | datetime:
     """Return the day that text names, with its time if it has one."""
-    words = " ".join(text.lower().split())
+    day_text, time_text = split_day_and_time(" ".join(text.lower().split()))
     try:
-        if timed := _DAY_AND_TIME.fullmatch(words):
-            clock = time(int(timed[2]), int(timed[3]))
-            return datetime.combine(_one_day(timed[1], today, looking), clock)
-        return _one_day(words, today, looking)
-    except ValueError:
-        pass
-    try:
-        return datetime.fromisoformat(text.strip())
+        day = _one_day(day_text, today, looking)
     except ValueError:
         raise LadderError(
             f"{quoted(text)} is not a date. Write a real day with its year in full, as in {today} "
             f'or "{today} 19:30", or write today, yesterday or a weekday.'
         ) from None
+    return datetime.combine(day, read_time(time_text)) if time_text else day
 
 
 def names_a_weekday(text: str) -> bool:

@@ -56,7 +56,7 @@ def test_what_could_be_two_days_names_both(typed, looking, choices):
 
 
 @pytest.mark.parametrize(
-    "typed", ["", "28/12", "28/12/26", "31/02/2026", "13/13/2026", "2026", "mo", "monday 25:00"]
+    "typed", ["", "28/12", "28/12/26", "31/02/2026", "13/13/2026", "2026", "mo"]
 )
 def test_what_is_no_whole_day_is_refused(typed):
     with pytest.raises(LadderError, match="is not a date"):

@@ -11,14 +11,10 @@ from ladder.files.read.values import by_word, folded
 from ladder.files.rows import DateOrder
 from ladder.messages import Option, Words
 from ladder.text import quoted
+from ladder.typed_times import read_time, split_day_and_time
 
 Stamp = tuple[date | None, time | None]
 
-_CLOCK = (
-    r"(\d{1,2}):(\d\d)(?::(\d\d)(?:[.,]\d+)?)? ?(?:([ap])\.?m\.?)?"
-    r" ?(z|utc|gmt|[+-]\d\d:?\d\d|[+-]\d\d)?"
-)
-_TRAILING_CLOCK = re.compile(rf"(?:,? at |,? |t|^)(?={_CLOCK}$)", re.ASCII)
 _WEEKDAY = re.compile(r"^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*[.,]* ")
 _OTHER_WEEKDAY = re.compile(r"^[^\W\d]{2,10}[.,]* (?=\d\d?[-./]\d\d?[-./]\d|\d\d?\.? [^\W\d]{3})")
 _YEAR_FIRST = re.compile(
@@ -36,8 +32,8 @@ _DAY_AND_MONTH = re.compile(
     rf"|(?:{_ENGLISH_MONTH})[-./ ]+\d+(?:st|nd|rd|th)?)(?:[-.,/ ]+\d.*|\.)?"
 )
 _SHORT_YEAR = re.compile(r"(\d\d?)[-./ ]+([a-z]{3,9})[-./ ]+(\d\d)", re.ASCII)
-_FILE_STAMP = re.compile(r"(\d{4}-\d\d-\d\d)[_t ](\d\d)[-_.](\d\d)[-_.](\d\d)", re.ASCII)
-_ZONE_NAME = re.compile(r"(?:gmt|utc) ?([+-])(\d\d?)(?::?(\d\d))?$", re.ASCII)
+_FILE_STAMP = re.compile(r"(\d{4}-\d\d-\d\d)[_t ](\d\d)([-_.])(\d\d)\3(\d\d)", re.ASCII)
+_SHARE_OF_A_DAY = re.compile(r"0[.,](?:\d{3,}|\d|25|75)", re.ASCII)
 _SERIAL = re.compile(r"[2-7]\d{4}(?:[.,]\d+)?", re.ASCII)
 _SERIAL_ZERO = datetime(1899, 12, 30)  # noqa: DTZ001
 
@@ -124,13 +120,11 @@ def parse_stamp(text: str, order: DateOrder | None) -> Stamp:
     """Read a date with or without a time. A partial date takes its first day."""
     day, clock = _split(text)
     try:
-        if _SERIAL.fullmatch(day):
+        if _SERIAL.fullmatch(day) and not clock:
             seconds = round(float(day.replace(",", ".")) * 86_400)
             stamp = _SERIAL_ZERO + timedelta(seconds=seconds)
             return stamp.date(), _unless_midnight(stamp.time())
-        if clock and not day:
-            raise ValueError
-        return _day(day, order), _unless_midnight(parse_clock(clock))
+        return _day(day, order), _unless_midnight(read_time(clock)) if clock else None
     except (ValueError, OverflowError):
         raise LadderError(
             f"{quoted(text)} is not a real date with a year. Write it as in 2026-03-01."
@@ -146,14 +140,9 @@ def _split(text: str) -> tuple[str, str]:
     # "(P)" marks a match that was postponed to this day.
     plain = _WEEKDAY.sub("", text.lower().removeprefix("'").removesuffix("(p)").strip())
     if len(plain) > len("2026-03-14"):
-        plain = _ZONE_NAME.sub(_as_offset, _FILE_STAMP.sub(r"\1 \2:\3:\4", plain))
-        plain = _OTHER_WEEKDAY.sub("", plain).removesuffix(" uhr")
-    found = _TRAILING_CLOCK.search(plain) if ":" in plain else None
-    return (plain[: found.start()], plain[found.end() :]) if found else (plain, "")
-
-
-def _as_offset(zone: re.Match[str]) -> str:
-    return f"{zone[1]}{int(zone[2]):02}:{zone[3] or '00'}"
+        plain = _OTHER_WEEKDAY.sub("", _FILE_STAMP.sub(r"\1 \2:\4:\5", plain))
+    # The end of "20. 12.26" looks like a time.
+    return (plain, "") if _YEAR_LAST.fullmatch(plain) else split_day_and_time(plain)
 
 
 @lru_cache(maxsize=4096)
@@ -174,39 +163,22 @@ def _day(text: str, order: DateOrder | None) -> date | None:
         raise ValueError
     from dateutil import parser
 
-    # A year that the text lacks would be taken from the default, and so differ between these.
-    defaults = (datetime(year, 1, 1) for year in (2000, 2004))  # noqa: DTZ001
+    # What the text lacks is taken from the default. So the days differ if it has no year, and the
+    # hours agree if dateutil took some number in it for a time, which would be lost.
+    defaults = datetime(2000, 1, 1, 0), datetime(2004, 1, 1, 1)  # noqa: DTZ001
     one, other = (
         parser.parse(text, default=each, dayfirst=True, ignoretz=True) for each in defaults
     )
-    if one != other:
+    if one.date() != other.date() or one.hour == other.hour or one.time() != time.min:
         raise ValueError
     return one.date()
 
 
 def parse_clock(text: str) -> time | None:
-    """Read a time of day, which is aware if it gives a zone."""
-    plain = text.lower().removesuffix("uhr").removesuffix("uur").strip()
-    if plain in ("", "-", "?", "tba", "tbc", "tbd"):
+    """Read a cell of a column of times. A spreadsheet may store one as a share of a day."""
+    if text.lower() in ("", "-", "?", "tba", "tbc", "tbd"):
         return None
-    try:
-        if re.fullmatch(
-            r"0[.,]\d{3,}|0[.,]\d|0[.,](?:25|75)", plain, re.ASCII
-        ):  # A share of a day.
-            seconds = round(float(plain.replace(",", ".")) * 86_400)
-            return (_SERIAL_ZERO + timedelta(seconds=seconds)).time()
-        plain = re.sub(r"^(\d\d?)(?:[.h]?(\d\d)|h|(?= ?[ap]))(?![\d:])", _with_colon, plain)
-        if not (found := re.fullmatch(_CLOCK, plain, re.ASCII)):
-            raise ValueError
-        hour, minute, second, half, zone = found.groups()
-        if half and not 1 <= int(hour) <= 12:
-            raise ValueError
-        hours = int(hour) % 12 + 12 * (half == "p") if half else int(hour)
-        offset = "Z" if zone in ("z", "utc", "gmt") else zone or ""
-        return time.fromisoformat(f"{hours:02}:{minute}:{second or '00'}{offset}")
-    except ValueError:
-        raise LadderError(f"{quoted(text)} is not a time of day such as 19:30.") from None
-
-
-def _with_colon(found: re.Match[str]) -> str:
-    return f"{found[1]}:{found[2] or '00'}"
+    if _SHARE_OF_A_DAY.fullmatch(text):
+        seconds = round(float(text.replace(",", ".")) * 86_400)
+        return (_SERIAL_ZERO + timedelta(seconds=seconds)).time()
+    return read_time(text)

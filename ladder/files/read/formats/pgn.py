@@ -7,6 +7,7 @@ from datetime import date, datetime, timedelta
 
 from ladder.errors import LadderError
 from ladder.files.rows import Cells
+from ladder.typed_times import read_time
 
 _HEADER = ["Date", "White", "Black", "Result"]
 _RATINGS = ["WhiteElo", "BlackElo"]
@@ -92,11 +93,17 @@ def _result(game: _Game) -> str:
 
 def _when(tags: dict[str, str]) -> str:
     day, utc_day = tags.get("date", "?"), tags.get("utcdate", "?")
-    start = f"{utc_day} {tags.get('utctime', '')}"
+    utc_time = tags.get("utctime", "").strip()
+    without_time = utc_day if "?" in day and "?" not in utc_day else day
+    if not utc_time or "?" in utc_time:
+        return without_time
     try:
-        moment = datetime.strptime(f"{start}Z", "%Y.%m.%d %H:%M:%S%z")
+        midnight = datetime.strptime(f"{utc_day}Z", "%Y.%m.%d%z")
+        moment = datetime.combine(midnight, read_time(utc_time))
     except ValueError:
-        return utc_day if "?" in day and "?" not in utc_day else day
+        return without_time
+    except LadderError:
+        return f"{utc_day} {utc_time}"  # The row is then refused, with its line.
     # Date may be local. If no zone gives it, the UTC tags tell when the game was typed in.
     is_same_game = any(
         _fits(day, (moment + timedelta(hours=hours)).date())
