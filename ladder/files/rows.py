@@ -148,6 +148,8 @@ class Reading(Generic[Row]):
     """Sentences on how the file was read: its encoding, columns, dates and order."""
     knows_home: bool = False
     """Whether the file, or the `home` option, says who was at home or that nobody was."""
+    is_exported: bool = False
+    """Whether it is laid out as `export matches` writes it."""
     has_other_reading: bool = False
     """Whether a problem comes with options that mend it, so that its row may not be at fault."""
     header: list[str] = field(default_factory=list)

@@ -22,9 +22,10 @@ from ladder.rating import events
 from ladder.rating.events import players_in
 from ladder.rating.moments import day_of, end_of, moment_of
 from ladder.store.competitions import read_competitions
-from ladder.text import counted, name_key, numbered
+from ladder.text import counted, listed, name_key, numbered, quoted
 
 Placed = list[tuple[events.Match, Placing]]
+_FRIENDLY = Wanted(friendly=True)
 
 
 def unplaceable(
@@ -82,6 +83,8 @@ def place_rows(
     for name, count in Counter(placing.competition.name for _, placing in placed).items():
         action.notices.append(f"Counted {counted(count, 'new match')} in {name}.")
     _notice_friendlies(action, placer, friendlies)
+    if reading.is_exported and request.wanted == UNSAID:
+        _notice_unknown_competitions(action, rows, reading)
     return placed
 
 
@@ -104,6 +107,25 @@ def _notice_friendlies(action: Action, placer: Placer, matches: Sequence[events.
         )
 
 
+def _notice_unknown_competitions(
+    action: Action, rows: Sequence[Row], reading: Reading[MatchLine]
+) -> None:
+    if unknown := _unknown_competitions(action, rows, reading):
+        action.notices.append(
+            f"Matches of {listed(map(quoted, unknown), most=10)} are friendlies, as the league has "
+            "no such competition."
+        )
+
+
+def _unknown_competitions(
+    view: View, rows: Sequence[Row], reading: Reading[MatchLine]
+) -> list[str]:
+    known = {"friendly", *(each.key for each in own_competitions(view))}
+    lines = {row.line for row in rows}
+    named = {line.competition for line in reading.rows if line.line in lines}
+    return sorted(name for name in named if name and name_key(name) not in known)
+
+
 def _moment(row: Row, undated: int) -> int:
     if row.day is None:
         return undated
@@ -118,13 +140,20 @@ def _placer(view: View, matches: Sequence[events.Match]) -> Placer:
 def _wishes(
     view: View, rows: Sequence[Row], reading: Reading[MatchLine], request: Request
 ) -> list[Wanted]:
-    """Return where each row is said to count. A cell that names no competition says nothing."""
-    meanings = {"friendly": Wanted(friendly=True)}
+    """Return where each row is said to count.
+
+    A cell that names no competition here says nothing, since it may be a sheet's own word for one.
+    In an export it does name one, so its match must not fill another's fixture.
+    """
+    meanings = {"friendly": _FRIENDLY}
     meanings |= {each.key: Wanted(each.name) for each in own_competitions(view)}
     cells = {line.line: line.competition for line in reading.rows if line.competition}
     # What was said today outranks the file, which outranks what was said last time.
     if request.wanted != UNSAID and not request.is_as_last_time:
         cells = {}
+    if reading.is_exported and request.wanted == UNSAID:
+        unknown = _unknown_competitions(view, rows, reading)
+        meanings |= {name_key(name): _FRIENDLY for name in unknown}
     wishes = (meanings.get(name_key(cells.get(row.line, "")), request.wanted) for row in rows)
     return [
         wanted._replace(fixture=request.fixtures.get(row.line))

@@ -2,9 +2,10 @@
 
 import datetime as dt
 from collections.abc import Collection, Iterable, Mapping
+from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, Table, select
+from sqlalchemy import ColumnElement, Select, Table, select
 
 from ladder.club.competitions.finding import find_competition
 from ladder.club.competitions.placing import UNSAID, Wanted
@@ -22,11 +23,12 @@ from ladder.messages import Command, Option, Words
 from ladder.rating import events, limits
 from ladder.rating.events import players_in
 from ladder.rating.moments import day_of, time_of
+from ladder.rating.results import Result
 from ladder.scores.writing import each_total
 from ladder.store.bulk import tuples
 from ladder.store.conditions import at_or_after, in_league, with_status
 from ladder.store.matches import read_matches
-from ladder.store.models import CompetitionMatch, Dispute, Match, Participant, Status
+from ladder.store.models import Competition, CompetitionMatch, Dispute, Match, Participant, Status
 from ladder.terms import Terms
 
 FLAGGED = (
@@ -59,6 +61,8 @@ class MatchRow(NamedTuple):
     note: str | None
     status: Status
     summary: str
+    competition: str
+    """The competition in which it counts, or "friendly", which no competition may be called."""
 
     @property
     def when(self) -> str:
@@ -93,6 +97,8 @@ class StoredMatch(NamedTuple):
     """Where a new account of the match says that it counts."""
     has_venue: bool = True
     """False for a new account that does not say who was at home, as its fixture may."""
+    competition: str | None = None
+    """The name of the competition in which it counts, once it is stored."""
 
     @property
     def sides(self) -> list[list[str]]:
@@ -112,29 +118,52 @@ class StoredMatch(NamedTuple):
     def row(self) -> MatchRow:
         match, sides = self.match, self.sides
         result = match.result
-        scores = [
-            each if result.finished(at) else None for at, each in enumerate(result.scores or ())
-        ]
-        plain = result._replace(notation=None)
+        score1, score2, places, more_scores, games = _result_cells(result)
         return MatchRow(
             match=match.id,
             date=day_of(match.moment),
             time=time_of(match.moment) if self.timed else None,
             side1=write_sides(sides[:1]),
             side2=write_sides(sides[1:2]),
-            score1=scores[0] if scores else None,
-            score2=scores[1] if scores else None,
-            places=" ".join(map(str, result.places)),
-            more_sides=write_sides(sides[2:]) or None,
-            more_scores=" ".join(each_total(plain)[2:]) or None,
-            games=", ".join(each_total(result)) if result.lowest_won else result.detail,
+            score1=score1,
+            score2=score2,
+            places=places,
+            more_sides=write_sides(sides[2:]) if sides[2:] else None,
+            more_scores=more_scores,
+            games=games,
             ending="DNF" if result.has_dnf else result.ending,
             home_side=None if result.home is None else result.home + 1,
             weight=result.weight,
             note=self.note,
             status=self.status,
             summary=result_words(sides, result),
+            competition=self.competition or "friendly",
         )
+
+
+@lru_cache(maxsize=4096)
+def _result_cells(result: Result) -> tuple[float | None, float | None, str, str | None, str | None]:
+    """Return a row's score1, score2, places, more_scores and games. Many matches share them."""
+    scores = [each if result.finished(at) else None for at, each in enumerate(result.scores or ())]
+    return (
+        scores[0] if scores else None,
+        scores[1] if scores else None,
+        " ".join(map(str, result.places)),
+        " ".join(each_total(result._replace(notation=None))[2:]) or None,
+        ", ".join(each_total(result)) if result.lowest_won else result.detail,
+    )
+
+
+@cache
+def _details() -> Select[bool, Status, str | None, int, str]:
+    """Select what `read_matches` leaves out. Most actions need this, so it is built once."""
+    # Conditions that are added later may hold queries of their own on these two tables.
+    link, competition = CompetitionMatch.alias(), Competition.alias()
+    return (
+        select(Match.c.timed, Match.c.status, Match.c.note, Match.c.league_id, competition.c.name)
+        .outerjoin_from(Match, link, link.c.match_id == Match.c.id)
+        .outerjoin(competition, (competition.c.id == link.c.competition_id) & ~competition.c.voided)
+    )
 
 
 def read_stored(view: View, *where: ColumnElement[bool]) -> list[StoredMatch]:
@@ -142,11 +171,13 @@ def read_stored(view: View, *where: ColumnElement[bool]) -> list[StoredMatch]:
     found = list(read_matches(view.connection, *where))
     names = read_names(view, {player for match in found for player in players_in(match.sides)})
     terms = {league.id: league.terms for league in read_leagues(view.connection)}
-    query = select(Match.c.timed, Match.c.status, Match.c.note, Match.c.league_id).where(*where)
-    extras = tuples(view.connection, query.order_by(Match.c.moment, Match.c.seq))
+    query = _details().where(*where).order_by(Match.c.moment, Match.c.seq)
+    extras = tuples(view.connection, query)
     return [
-        StoredMatch(match, bool(timed), status, note, league_id, names, terms[league_id])
-        for match, (timed, status, note, league_id) in zip(found, extras, strict=True)
+        StoredMatch(
+            match, bool(timed), status, note, league, names, terms[league], competition=counts_in
+        )
+        for match, (timed, status, note, league, counts_in) in zip(found, extras, strict=True)
     ]
 
 

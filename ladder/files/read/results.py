@@ -116,6 +116,7 @@ def _read(
     setting = cache(partial(_with_setting, home))
     reading: Reading[MatchLine] = Reading(notices=table.notices, knows_home=home is not None)
     reading.header, reading.date_order, reading.sheet = table.header, order, table.sheet
+    reading.is_exported = table.layout.shape == "export"
     undated = []
 
     for row, sides, played in read_matches(table, days, is_player):
