@@ -14,6 +14,7 @@ from ladder.club.core.dates import latest_moments, moment_for
 from ladder.club.core.roster import read_names
 from ladder.club.imports.differences import with_row
 from ladder.club.imports.names import BadRowsError, Names
+from ladder.club.imports.older_rules import notice_older_rules
 from ladder.club.imports.placing import place_rows
 from ladder.club.imports.planning import Plan
 from ladder.club.imports.request import Request
@@ -54,6 +55,7 @@ def add_new(
     add_matches(journal, action.league.id, matches, extras, source)
     journal.use(Player, players_in({side for row in rows for side in row.sides}))
     place_new(action, placed)
+    notice_older_rules(action, matches)
 
 
 def _moments(action: Action, rows: Sequence[Row], on: When | None) -> Iterator[int]:
