@@ -135,13 +135,16 @@ def export(
     competition: In = None,
     group: Group = None,
     to_play: Annotated[bool, flag("--open", "Only fixtures that are still to be played.")] = False,
+    force: Annotated[
+        bool, flag("--force", "Replace the file even if it is not an earlier export.")
+    ] = False,
 ) -> None:
     """Write a report as CSV, JSON or xlsx, or fixtures as an .ics calendar."""
     given = {**table_filters, "by": by, "player": player, "vs": vs, "since": since, "until": until}
     given |= {"competition": competition, "group": group, "open": to_play or None}
     chosen, filters = _chosen_report(club, report, given)
     if output not in (None, "-"):
-        notices = club.export(chosen, output, file_format=file_format, **filters)
+        notices = club.export(chosen, output, file_format=file_format, force=force, **filters)
     elif file_format == "ics":
         if chosen != "fixtures":
             raise UsageError("Only fixtures can be written as a calendar.")

@@ -23,7 +23,6 @@ from ladder.club.imports.sheets import (
     Sheet,
     add_rows,
     has_rows,
-    remember_file,
     replace_rows,
     save_sheet,
     unused_name,
@@ -133,7 +132,6 @@ def import_results(
         action.notices[:0] = reading.notices
         has_written = _write(action, plan, read, rows, names, request, sheet)
         has_written |= bool(started or (schedule and schedule.changed))
-        remember_file(action, request.file)
         said = [started, plan.summary(request.label) if rows or not schedule or plan.voids else ""]
         summary = " ".join(filter(None, [*said, schedule.summary if schedule else ""]))
         added = len(plan.new)

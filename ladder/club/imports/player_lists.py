@@ -10,7 +10,6 @@ from ladder.club.core.roster import members_of, read_names, read_retirements
 from ladder.club.core.session import Session
 from ladder.club.imports.names import BadRowsError, FileOptions, Names
 from ladder.club.imports.reading import file_name, unnamed_label
-from ladder.club.imports.sheets import remember_file
 from ladder.club.players.adjustments import add_adjustment
 from ladder.club.players.editing import start_words
 from ladder.club.players.enrolling import give_start
@@ -74,7 +73,6 @@ def import_players(
         if not any(done.values()):
             return action.unchanged(f"{label} has nothing new.")
         action.journal.use(Player, players)
-        remember_file(action, file_name(source))
         counts = listed(counted(count, what) for what, count in done.items() if count)
         return action.finish(f"Imported {counts} from {label}.")
 

@@ -6,7 +6,7 @@ from datetime import date, time
 from functools import cache
 from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, delete, insert, select
+from sqlalchemy import ColumnElement, delete, select
 
 from ladder.club.core.action import Action
 from ladder.club.core.view import View, read_leagues
@@ -19,7 +19,7 @@ from ladder.scores.deciding import decided_again, in_chess
 from ladder.store import models
 from ladder.store.bulk import batched, insert_rows, tuples
 from ladder.store.conditions import FEW
-from ladder.store.models import ImportedFile, Match, SheetRow
+from ladder.store.models import Match, SheetRow
 from ladder.text import name_key
 
 _COLUMNS = ("match_id", "sheet_id", "day", "put_on", "clock", "sides", "result", "note", "gone")
@@ -126,12 +126,6 @@ def save_sheet(
         return action.journal.add(models.Sheet, **values)
     action.journal.change(models.Sheet, [sheet.id], **values)
     return sheet.id
-
-
-def remember_file(action: Action, name: str | None) -> None:
-    """Keep the name of a file that is being imported. A stream has none."""
-    if name and not action.rows(select(ImportedFile).where(ImportedFile.c.name == name)):
-        action.connection.execute(insert(ImportedFile), {"name": name})
 
 
 def unused_name(view: View, name: str) -> str:

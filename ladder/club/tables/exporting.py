@@ -17,19 +17,19 @@ from ladder.club.core.session import Session
 from ladder.club.matches.history import HistoryRow, history
 from ladder.club.matches.listing import MatchRow, matches
 from ladder.club.tables.grading import GradingRow, grading
+from ladder.club.tables.overwriting import check_is_earlier_export, check_not_a_club
 from ladder.club.tables.points import PointsRow, points_table, table_notes
 from ladder.club.tables.standings import StandingRow, standings
 from ladder.errors import LadderError
 from ladder.files.write.reports import ExportFormat, write_report, write_whole
 from ladder.messages import Command, Message, Option, Words
-from ladder.store.models import Adjustment, ImportedFile, RuleChange, Season, Start
-from ladder.text import counted, listed, name_key
+from ladder.store.models import Adjustment, RuleChange, Season, Start
+from ladder.text import counted, listed
 
 Report = Literal[
     "standings", "points", "grading", "positions", "table", "fixtures", "matches", "history"
 ]
 
-_SQLITE_HEADER = b"SQLite format 3\0"
 _REPORTS: dict[Report, tuple[type, Any]] = {
     "standings": (StandingRow, standings),
     "points": (PointsRow, points_table),
@@ -46,13 +46,18 @@ def export_rows(
     club: Session, /, report: Report, **filters: Any
 ) -> tuple[type, Sequence[Any], list[str]]:
     """Return the row type, rows and notices of a `report`, with its own method's `filters`."""
-    if report not in _REPORTS:
-        raise LadderError(f"The report to export must be {listed(_REPORTS, 'or')}.")
-    row_type, read = _REPORTS[report]
+    row_type = _row_type(report)
+    _, read = _REPORTS[report]
     notices = _left_out(club) if report == "matches" else []
     if report in ("standings", "points"):
         notices = checking(table_notes)(club, by_points=report == "points", **filters)
     return row_type, checking(read)(club, **filters), notices
+
+
+def _row_type(report: Report) -> type:
+    if report not in _REPORTS:
+        raise LadderError(f"The report to export must be {listed(_REPORTS, 'or')}.")
+    return _REPORTS[report][0]
 
 
 def export(
@@ -62,22 +67,25 @@ def export(
     path: str | os.PathLike[str],
     *,
     file_format: ExportFormat | None = None,
+    force: bool = False,
     **filters: Any,
 ) -> list[str]:
     """Write a `report`, with its own method's `filters`, to `path`, and return any notices.
 
     The file is written whole or not at all. `file_format` is for a name whose ending does not say.
+    It replaces only an earlier export of the same report into which no results were typed. With
+    `force` it replaces any file but a database.
     """
     club.require("organiser")
     target = Path(os.path.realpath(path))
-    _check_not_a_club(club, target)
+    check_not_a_club(club, target)
     replaces = target.exists()
-    if replaces:
-        _check_not_a_source(club, Path(path))
     chosen = _format_for(Path(path), file_format)
+    if chosen == "ics" and report != "fixtures":
+        raise LadderError("Only fixtures can be written as a calendar.")
+    if not force:
+        check_is_earlier_export(Path(path), chosen, _row_type(report))
     if chosen == "ics":
-        if report != "fixtures":
-            raise LadderError("Only fixtures can be written as a calendar.")
         data, events, notices = checking(calendar_file)(club, **filters)
         write_whole(target, lambda stream: stream.write(data))
         written = counted(events, "event")
@@ -103,35 +111,6 @@ def _format_for(path: Path, given: ExportFormat | None) -> ExportFormat:
             f"{path.name} would hold {given}.", Words("Change its ending, or {}.", Option("format"))
         )
     return cast(ExportFormat, suffix)
-
-
-def _check_not_a_club(club: Session, target: Path) -> None:
-    own = club.database.path
-    try:
-        # Closing a second handle on the club's own file would drop this process's locks on it.
-        is_database = target == own or (target.is_file() and _starts_with(target, _SQLITE_HEADER))
-    except OSError as error:
-        raise LadderError(f"Cannot write {target}: {error.strerror}.") from None
-    if is_database or (own and str(target) == f"{own}-journal"):
-        raise LadderError(
-            f"{target} is a database, which an export would destroy. Name another file."
-        )
-
-
-def _check_not_a_source(club: Session, path: Path) -> None:
-    with club.reading() as view:
-        imported = view.rows(select(ImportedFile.c.name))
-    # On Windows and macOS, Results.csv is results.csv.
-    if any(name_key(row.name) == name_key(path.name) for row in imported):
-        raise LadderError(
-            f"{path} has the name of a file that was imported here, and may be your only copy.",
-            "Name another file, or delete it first.",
-        )
-
-
-def _starts_with(path: Path, header: bytes) -> bool:
-    with path.open("rb") as stream:
-        return stream.read(len(header)) == header
 
 
 def _left_out(club: Session) -> list[str]:

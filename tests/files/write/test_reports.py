@@ -1,5 +1,4 @@
 import codecs
-from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 
@@ -10,8 +9,6 @@ from hypothesis import strategies as st
 
 from ladder import Club, LadderError
 from ladder.files.write.reports import guarded, unguarded, write_whole
-from ladder.store.database import Database
-from tests.store.freeze import fill
 
 
 @given(st.text("'=+-@\ta1"))
@@ -54,55 +51,8 @@ def test_an_export_never_lands_on_a_database(club):
     before = Path("club.db").read_bytes()
     for name in ("club.db", "./club.db", "link.csv", "twin.csv", "club.db-journal"):
         with pytest.raises(LadderError, match="is a database"):
-            club.export("standings", name, file_format="csv")
+            club.export("standings", name, file_format="csv", force=True)
     assert Path("club.db").read_bytes() == before
-
-
-def test_an_export_replaces_an_earlier_one_but_not_a_file_that_was_imported(club):
-    Path("results.csv").write_text("winner,loser\nA,B\n")
-    club.import_results("results.csv")
-    with pytest.raises(LadderError, match="was imported"):
-        club.export("standings", "results.csv")
-    club.export("standings", "table.csv")
-    assert "in place of the old file" in club.export("standings", "table.csv")[0]
-
-
-def is_protected(club, name):
-    Path(name).write_text("precious")
-    with suppress(LadderError):
-        club.export("standings", name)
-    return Path(name).read_text("utf-8") == "precious"
-
-
-def test_a_file_stays_protected_once_its_sheet_has_moved_on_or_its_import_is_undone(club):
-    Path("week 1.csv").write_text("date,winner,loser\n2026-01-03,Ann,Bob\n")
-    Path("week 2.csv").write_text("date,winner,loser\n2026-01-03,Ann,Bob\n2026-01-04,Bob,Ann\n")
-    club.import_results("week 1.csv", source="weekly")
-    club.import_results("week 2.csv", source="weekly")
-    club.undo()
-    assert all(is_protected(club, name) for name in ("week 1.csv", "week 2.csv", "WEEK 1.csv"))
-    assert not is_protected(club, "week")
-
-
-@pytest.mark.parametrize("dry_run", [False, True])
-def test_a_list_of_players_is_protected_once_it_is_imported(club, dry_run):
-    Path("members.csv").write_text("name,rating\nAnn,1600\n")
-    club.import_players("members.csv", dry_run=dry_run)
-    assert is_protected(club, "members.csv") != dry_run
-
-
-def test_an_upgrade_protects_the_files_that_were_imported_before_it(db):
-    fill(db, "0002", "0002-imports")
-    with Database(db).writing() as connection:
-        connection.exec_driver_sql(
-            "INSERT INTO audit (id, at, actor, action, summary) VALUES (99, '2026-06-15 00:00:00', "
-            "'o', 'player import', 'Imported 2 new players from list from Al (2).csv.')"
-        )
-        connection.commit()
-    club = Club(db)
-    names = "first weeks.csv", "results.csv", "b.csv", "week.csv", "list from Al (2).csv"
-    assert all(is_protected(club, name) for name in names)
-    assert not is_protected(club, "table.csv")
 
 
 def test_a_file_is_written_whole_or_not_at_all():

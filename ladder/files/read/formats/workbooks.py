@@ -3,7 +3,7 @@
 import io
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from xml.etree.ElementTree import ParseError
 from xml.parsers.expat import ExpatError
@@ -55,6 +55,26 @@ def read_workbook(
             known = listed(map(quoted, every), most=20)
             raise LadderError(f"There is no sheet {quoted(wanted)}. The workbook has {known}.")
     return [(name, partial(_rows, book, survey, name, options.header)) for name in names]
+
+
+def read_single_sheet(data: bytes) -> Iterator[Sequence[object]]:
+    """Return the values in an xlsx file, which must have one sheet and no hidden ones."""
+    try:
+        # The survey takes nearly as long as an export. Only a workbook that a spreadsheet has
+        # saved can have a stray cell, and that has shared strings, which an export never writes.
+        is_resaved = "xl/sharedStrings.xml" in zipfile.ZipFile(io.BytesIO(data)).namelist()
+        survey = Survey(data) if is_resaved else None
+        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+        if len(book.sheet_names) != 1:
+            raise LadderError("The workbook has several sheets.")
+        if survey:
+            survey.check(book.sheet_names[0])
+        sheet = book.get_sheet_by_index(0, load_merged_cells=False)
+    except _DAMAGE as error:
+        raise _damaged(error) from None
+    if sheet.start is None:
+        raise LadderError("The workbook is empty.")
+    return sheet.iter_rows()
 
 
 def _rows(book: CalamineWorkbook, survey: Survey, name: str, has_header: bool) -> Iterator[Cells]:
