@@ -22,6 +22,7 @@ def still_of(club: Club) -> Iterator[Club]:
     """Give a private copy of a club, with its clock stopped. Writers wait only for the copying."""
     with TemporaryDirectory(prefix="ladder-") as folder:
         path, now = Path(folder) / "club.db", club.clock()
+        path.touch(0o600)  # It holds the club's notes and passwords.
         label = f"a temporary copy in {folder}"
         if club.database.path:
             copy_pages(club.database, path, label)

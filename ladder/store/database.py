@@ -80,12 +80,7 @@ class Database:
         """Hold the club's lock for one transaction, which rolls back unless it is committed."""
         with self._connected() as connection:
             if self.path:
-                connection.exec_driver_sql(f"PRAGMA cache_size = -{_WRITE_CACHE_KB}")
-                # This pragma does nothing inside a transaction.
-                connection.exec_driver_sql(f"PRAGMA foreign_keys = {int(foreign_keys)}")
-                # A deferred transaction that reads and then writes fails at once if it meets
-                # another, whatever the timeout.
-                connection.exec_driver_sql("BEGIN IMMEDIATE")
+                begin_writing(connection, foreign_keys)
             else:
                 # Each statement must see what the writer before this one committed.
                 connection.exec_driver_sql("SET TRANSACTION ISOLATION LEVEL READ COMMITTED")
@@ -155,6 +150,16 @@ class Database:
             return sqlite3.connect(uri, uri=True, timeout=self._wait, isolation_level=None)
 
         return create_engine("sqlite://", creator=connect, poolclass=NullPool)
+
+
+def begin_writing(connection: Connection, foreign_keys: bool = True) -> None:
+    """Start a SQLite transaction that holds the write lock."""
+    connection.exec_driver_sql(f"PRAGMA cache_size = -{_WRITE_CACHE_KB}")
+    # This pragma does nothing inside a transaction.
+    connection.exec_driver_sql(f"PRAGMA foreign_keys = {int(foreign_keys)}")
+    # A deferred transaction that reads and then writes fails at once if it meets another, whatever
+    # the timeout.
+    connection.exec_driver_sql("BEGIN IMMEDIATE")
 
 
 def _server(server: location.Server) -> Engine:

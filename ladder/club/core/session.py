@@ -3,10 +3,10 @@
 import getpass
 import os
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from sqlalchemy import select
 
@@ -16,6 +16,7 @@ from ladder.errors import LadderError, NotAllowedError
 from ladder.inputs import ActionOptions, Role, check_keywords
 from ladder.store.database import Database
 from ladder.store.models import Link
+from ladder.store.previews import private_copy, time_limit
 from ladder.text import clean_name, clean_note
 
 Clock = Callable[[], datetime]
@@ -77,6 +78,8 @@ class Session:
     visitor: Visitor | None = None
     reached_at: str | None = None
     """The address by which the visitor came, for links if the club has none."""
+    dry_run_place: Literal["lock", "time limit", "copy"] = "lock"
+    """Whether a dry run holds the lock, holds it for a limited time, or works on a copy."""
 
     @property
     def actor(self) -> str:
@@ -118,7 +121,12 @@ class Session:
         check_keywords(options, ActionOptions)
         self.require(who)
         reason, dry_run = clean_note(options.get("reason"), "reason"), options.get("dry_run", False)
-        with self.database.writing() as connection:
+        place = self.dry_run_place if dry_run else "lock"
+        transaction = private_copy(self.database) if place == "copy" else self.database.writing()
+        with (
+            transaction as connection,
+            time_limit(connection) if place == "time limit" else nullcontext() as check_time,
+        ):
             league = find_league(read_leagues(connection), self.league_name)
             # The clock is read under the lock, so that order of entry agrees with time.
             action = Action(
@@ -132,6 +140,7 @@ class Session:
                 self.watchers,
                 self.listeners,
                 self.followers,
+                progress=check_time,
             )
             needs_organiser = self.is_remote and not self.audience and _has_organiser(action)
             yield action

@@ -110,6 +110,9 @@ def import_results(
     given = ReadOptions(**options, order=order, home=home, ratings=ratings)
     read = read_sheet(club, file, given, request, progress)
     reading = read.reading
+    # An import compares the file with every row that the club remembers, so even a small one takes
+    # long in a large club.
+    club = replace(club, dry_run_place="copy")
     with club.acting("import", {"reason": reason, "dry_run": dry_run}) as action:
         started, founders = _start_competition(action, reading, request)
         names = Names(action)

@@ -6,6 +6,7 @@ from sqlalchemy import select
 
 from ladder.club.core.action import Action, Receipt
 from ladder.club.core.dates import moment_for
+from ladder.club.core.previews import previewing
 from ladder.club.core.roster import members_of, read_names, read_retirements
 from ladder.club.core.session import Session
 from ladder.club.imports.names import BadRowsError, FileOptions, Names
@@ -15,7 +16,8 @@ from ladder.club.players.editing import start_words
 from ladder.club.players.enrolling import give_start
 from ladder.club.players.memberships import admit, admit_new
 from ladder.errors import LadderError
-from ladder.files.rows import PlayerLine, Problem, ReadOptions, Source
+from ladder.files.rows import PlayerLine, Problem, Reading, ReadOptions, Source
+from ladder.inputs import ActionOptions
 from ladder.messages import Command, Option, Words
 from ladder.rating.moments import Phase
 from ladder.store.conditions import in_league
@@ -42,14 +44,27 @@ def import_players(
     from ladder.files.read.players import read_players
 
     reading = read_players(source, ReadOptions(**options))
-    with club.acting("player import", {"reason": reason, "dry_run": dry_run}) as action:
+    label = file_name(source) or unnamed_label(source)
+    # A stream can be read only once, so a slow dry run starts again from here.
+    return previewing(_import_rows)(club, reading, label, add, reason=reason, dry_run=dry_run)
+
+
+def _import_rows(
+    club: Session,
+    reading: Reading[PlayerLine],
+    label: str,
+    add: bool,
+    **acting: Unpack[ActionOptions],
+) -> Receipt:
+    problems = list(reading.problems)
+    with club.acting("player import", acting) as action:
         names = Names(action)
         players = [names.id(row.name) for row in reading.rows]
         names.end_of_file()
         doubts = names.review(players, add, lambda _: set())
         outside = (set(players) & read_names(action).keys()) - members_of(action)
         outside -= read_retirements(action).keys()
-        new, label = names.enrol(players), file_name(source) or unnamed_label(source)
+        new = names.enrol(players)
         admit_new(action, action.league.id, [names.id(name) for name in new])
         admit(action, action.league.id, outside)
         starts = adjustments = 0
@@ -63,9 +78,9 @@ def import_players(
                     starts += _start(action, player, row._replace(rating=None))
                     adjustments += _adjust(action, player, row)
             except LadderError as error:
-                reading.problems.append(Problem(row.line, error.message))
-        if reading.problems:
-            raise BadRowsError(reading.problems, reading.notices)
+                problems.append(Problem(row.line, error.message))
+        if problems:
+            raise BadRowsError(problems, reading.notices)
 
         action.notices[:0] = reading.notices
         done = {f"new {action.league.terms.player}": len(new), "new league member": len(outside)}

@@ -83,7 +83,7 @@ def check(key: str) -> ResponseReturnValue:
     upload = _uploads().get(visit().token, key)
     if upload is None:
         return _start_page(_GONE), 410
-    with visit().site.receipts.lock:
+    with upload.lock:
         if request.method == "POST":
             return redirect(upload.receipt, 303) if upload.receipt else _save(key, upload)
         upload = replace(upload)  # Another tab may import it while this one is drawn.

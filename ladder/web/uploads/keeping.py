@@ -3,7 +3,7 @@
 import re
 import secrets
 import threading
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 
 from flask import abort, request
@@ -42,6 +42,8 @@ class Upload:
     used: datetime
     receipt: str | None = None
     """The address of its receipt once it is imported, when its data is dropped."""
+    lock: threading.Lock = field(default_factory=threading.Lock)
+    """Held while it is being imported, so that a double tap imports it once."""
 
 
 class Uploads:
