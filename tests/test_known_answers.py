@@ -205,7 +205,7 @@ def test_awkward_names_survive_csv_and_no_spreadsheet_runs_them(run, play):
     run(["record", *names[:2]])
     run(["record", *names[2:]])
     for report in ("standings", "history", "matches"):
-        run(f"export {report} -o out.csv")
+        run(f"export {report} -o out.csv --force")
         cells = [
             cell
             for row in csv.reader(Path("out.csv").read_text("utf-8-sig").splitlines())

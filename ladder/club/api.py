@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, Self, TypeVar, Un
 
 from ladder.club.core.arguments import checking
 from ladder.club.core.later import Module, later
+from ladder.club.core.previews import previewing
 from ladder.club.core.session import Clock, Session, Target, Visitor, real_clock
 from ladder.club.matches.deadlines import has_overdue
 from ladder.errors import StorageError
@@ -135,7 +136,7 @@ def _as_method(
     function: Callable[Concatenate[Session, Arguments], Answer], catches_up: bool
 ) -> Callable[Concatenate["Club", Arguments], Answer]:
     """A `Club` may live for days, so a method catches up first."""
-    checked = checking(function)
+    checked = checking(previewing(function))
 
     @wraps(function)
     def method(club: "Club", /, *values: Arguments.args, **options: Arguments.kwargs) -> Answer:

@@ -1,6 +1,7 @@
 """The checks that a database is sound. Each gives its faults as clauses."""
 
 from sqlalchemy import Connection, func, inspect, select
+from sqlalchemy.engine import ObjectScope
 
 from ladder.store.models import Match, Participant, metadata
 
@@ -19,7 +20,8 @@ def damage(connection: Connection) -> list[str]:
 
 def missing_parts(connection: Connection) -> list[str]:
     """Return the tables and columns that a club of the current format has lost."""
-    found = inspect(connection).get_multi_columns()
+    # On PostgreSQL, a dry run's copy of the club is in temporary tables.
+    found = inspect(connection).get_multi_columns(scope=ObjectScope.ANY)
     columns = {table: {each["name"] for each in own} for (_, table), own in found.items()}
     tables = metadata.sorted_tables
     lost = [f"the table {table.name}" for table in tables if table.name not in columns] or [

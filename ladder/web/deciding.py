@@ -3,6 +3,7 @@
 import hashlib
 import re
 from collections.abc import Callable
+from contextlib import AbstractContextManager
 from typing import Any, NamedTuple
 
 from flask import redirect, render_template, request
@@ -30,7 +31,7 @@ def decide(
     where to go on second thoughts. With `only_past`, a result that is simply its players' latest is
     not shown first. If it `can_be_changed`, its route draws the form again when sent `arrange`.
     """
-    with visit().site.receipts.lock:
+    with form_lock():
         if repeated := repeat():
             return repeated
         trial = done_of(attempt(True))
@@ -58,6 +59,11 @@ def finish(done: Done, address: str) -> ResponseReturnValue:
     address += f"{'&' if '?' in address else '?'}receipt={done.receipt.entry or 0}-{key}"
     visit().site.receipts.keep(key, done._replace(address=address))
     return redirect(address, 303)
+
+
+def form_lock() -> AbstractContextManager[bool]:
+    """Return the lock that makes the second tap on a form wait for the first."""
+    return visit().site.receipts.lock_for(request_key(_fields()))
 
 
 def repeat() -> ResponseReturnValue | None:

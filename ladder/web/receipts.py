@@ -2,8 +2,10 @@
 
 import threading
 from collections import OrderedDict
+from contextlib import AbstractContextManager
 from datetime import datetime
 from typing import Any, NamedTuple
+from weakref import WeakValueDictionary
 
 from ladder.club.core.action import Move, Receipt
 
@@ -46,7 +48,15 @@ class Receipts:
 
     def __init__(self) -> None:
         self.lock = threading.RLock()
+        self._request_locks: WeakValueDictionary[str, AbstractContextManager[bool]] = (
+            WeakValueDictionary()
+        )
         self._done: OrderedDict[str, Done] = OrderedDict()
+
+    def lock_for(self, key: str) -> AbstractContextManager[bool]:
+        """Return the lock that a request shares with its repeats. Other requests do not wait."""
+        with self.lock:
+            return self._request_locks.setdefault(key, threading.RLock())
 
     def get(self, key: str) -> Done | None:
         return self._done.get(key)

@@ -166,7 +166,7 @@ def save_match(action: Action, draft: StoredMatch) -> StoredMatch:
     journal.use(Player, players_in(match.sides))
     if placing:
         place_new(action, [(match, placing)])
-    return draft._replace(match=match)
+    return draft._replace(match=match, competition=placing.competition.name if placing else None)
 
 
 def _notice_first_team(action: Action, match: events.Match) -> None:

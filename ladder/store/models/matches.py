@@ -113,19 +113,6 @@ class _SheetColumns(TypedColumns):
 Sheet = Table("sheets", metadata, _SheetColumns)
 
 
-class _ImportedFileColumns(TypedColumns):
-    """A file that results or players came from, which no export may overwrite.
-
-    It is outside the journal: once an import is undone, the file is surely the only copy.
-    """
-
-    name: Named[str] = Column(Text, primary_key=True)
-    """Without its folder."""
-
-
-ImportedFile = Table("imported_files", metadata, _ImportedFileColumns)
-
-
 class _SheetRowColumns(TypedColumns):
     """What a sheet said of a match when it was last imported."""
 

@@ -1,6 +1,7 @@
 """The API for running the club: the organiser's tasks, and the lists that they need."""
 
 from collections.abc import Callable
+from contextlib import nullcontext
 from typing import Any, Required
 
 from flask import Blueprint, Response, abort, jsonify
@@ -89,7 +90,7 @@ def _once(run: Callable[[dict[str, Any], bool], Any]) -> Done:
     key = request_key(sorted(body.items())) if "request_key" in body else None
     REQUEST_KEY.from_json(body.pop("request_key", ""))
     dry_run = DRY_RUN.from_json(body.pop("dry_run", False))
-    with receipts.lock:
+    with receipts.lock_for(key) if key else nullcontext():
         if key and (done := done_before(key)):
             return done
         result = run(body, dry_run)

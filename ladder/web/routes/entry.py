@@ -16,7 +16,7 @@ from ladder.club.matches.reporting import AlreadyEnteredError, Reported
 from ladder.errors import LadderError, NotAllowedError, NotFoundError, StaleError, StorageError
 from ladder.web.access import allow
 from ladder.web.context import visit, whole_number
-from ladder.web.deciding import decide, repeat
+from ladder.web.deciding import decide, form_lock, repeat
 from ladder.web.forms import AnswerBody, EntryForm, checked
 from ladder.web.parameters import check_form
 from ladder.web.routes.pages import has_home, match_page, name_menu
@@ -73,7 +73,7 @@ def send_result() -> ResponseReturnValue:
 
 def _as_organiser(report: Callable[..., Reported]) -> ResponseReturnValue | None:
     """Enter a result with a receipt, and a preview if it is backdated, unless it is on file."""
-    with visit().site.receipts.lock:
+    with form_lock():
         if (repeated := repeat()) or report(dry_run=True).done == "repeated":
             return repeated
         return decide(

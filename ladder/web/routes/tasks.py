@@ -11,7 +11,7 @@ from ladder.errors import LadderError, StorageError
 from ladder.messages import Command, Option, worded
 from ladder.web.access import allow
 from ladder.web.context import visit
-from ladder.web.deciding import decide, repeat, shown_receipt
+from ladder.web.deciding import decide, form_lock, repeat, shown_receipt
 from ladder.web.parameters import check_form
 from ladder.web.routes.entry import status_of
 from ladder.web.routes.pages import name_menu
@@ -38,7 +38,7 @@ def form(method: str) -> ResponseReturnValue:
         return _page(TaskForm(task, club, request.args, {}))
     names = [each.name for each in (*task.fields, REASON)]
     check_form(*names, "was", in_address=names)
-    with visit().site.receipts.lock:
+    with form_lock():
         # The first tap of two may have renamed or removed what this form is about.
         if repeated := repeat():
             return repeated
