@@ -34,7 +34,8 @@ def _shortcuts():
 @pytest.fixture(autouse=True)
 def _isolated(tmp_path, monkeypatch):
     """No test can reach a real club, or depend on who runs it."""
-    for name in ("LADDER_DB", "LADDER_LEAGUE", "NO_COLOR"):
+    # Without bytecode, each process that a test starts would compile all of ladder again.
+    for name in ("LADDER_DB", "LADDER_LEAGUE", "NO_COLOR", "PYTHONDONTWRITEBYTECODE"):
         monkeypatch.delenv(name, raising=False)
     monkeypatch.setenv("LADDER_ACTOR", "organiser")
     monkeypatch.setenv("COLUMNS", "80")

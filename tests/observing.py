@@ -18,6 +18,12 @@ def statuses(club):
 
 def every_report(club):
     """All that a club says, apart from its audit."""
+    club.catch_up()
+    with club.database.kept_open():
+        return _every_report(club.as_it_stands())
+
+
+def _every_report(club):
     reports = [club.about(), club.open_results()]
     for league in club.leagues():
         view = club.in_league(league.name)

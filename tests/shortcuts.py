@@ -56,7 +56,7 @@ def _script_of(connection, migrate):
 
 def share_compiled_sql(patch):
     """Compile each query once, and not once for each club."""
-    compiled = sqlalchemy.util.LRUCache(2000)
+    compiled = sqlalchemy.util.LRUCache(5000)
 
     def create_engine(url, **options):
         engine = sqlalchemy.create_engine(url, **options)

@@ -11,6 +11,7 @@ from ladder.club.api import Club
 from ladder.club.core.session import Clock
 from ladder.store.copies.copying import copy_rows
 from ladder.store.database import Database
+from ladder.store.permissions import OWNER_ONLY
 from ladder.store.snapshots import copy_pages
 
 # Enough for all that one page reads, and what every page reads.
@@ -22,7 +23,7 @@ def still_of(club: Club) -> Iterator[Club]:
     """Give a private copy of a club, with its clock stopped. Writers wait only for the copying."""
     with TemporaryDirectory(prefix="ladder-") as folder:
         path, now = Path(folder) / "club.db", club.clock()
-        path.touch(0o600)  # It holds the club's notes and passwords.
+        path.touch(OWNER_ONLY)
         label = f"a temporary copy in {folder}"
         if club.database.path:
             copy_pages(club.database, path, label)

@@ -19,6 +19,8 @@ def upgrade() -> None:
     op.add_column(
         "seasons", sa.Column("reset", sa.Boolean, nullable=False, server_default=sa.false())
     )
+    # An export now goes by what a file holds, and not by its name.
+    op.drop_table("imported_files")
 
 
 def _exempt_channels_added_in_a_terminal() -> None:

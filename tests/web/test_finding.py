@@ -33,7 +33,7 @@ def downloaded(page, link="Download this table (CSV)"):
 def test_a_search_leads_to_the_player_and_so_does_a_former_name(club, phone):
     club.rename_player("A", "Íñigo")
     page = open_page(phone(), "/").follow("Find a player").press("Find", q="inig")
-    assert "Formerly A." in page.follow("Íñigo").text
+    assert page.follow("Íñigo").path == "/player?name=%C3%8D%C3%B1igo"
     moved = phone().get("/player?name=B&vs=a")
     assert (moved.status_code, moved.location) == (302, "/player?name=B&vs=%C3%8D%C3%B1igo")
 

@@ -159,7 +159,8 @@ def find_player(view: View, name: str, way_out: str = _LIST_THEM) -> int:
     if found := holder(view, name):
         if name_key(found.name) == name_key(name):
             return found.id
-        raise NotFoundError(f"{quoted(name)} now goes by {quoted(found.name)}. Use that name.")
+        if view.is_for_organiser:
+            raise NotFoundError(f"{quoted(name)} now goes by {quoted(found.name)}. Use that name.")
     known = {name_key(each): each for each in read_names(view).values()}
     key = name_key(name)
     nearest = [each for each in known if each.startswith(key) or key in each.split()][:3]

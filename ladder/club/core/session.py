@@ -111,7 +111,7 @@ class Session:
         """Open a transaction for a report. It writes nothing."""
         with self.database.reading() as connection:
             league = find_league(read_leagues(connection), self.league_name)
-            yield View(connection, league, self.clock())
+            yield View(connection, league, self.clock(), is_for_organiser=not self.audience)
 
     @contextmanager
     def acting(
@@ -141,6 +141,7 @@ class Session:
                 self.listeners,
                 self.followers,
                 progress=check_time,
+                is_for_organiser=not self.audience,
             )
             needs_organiser = self.is_remote and not self.audience and _has_organiser(action)
             yield action

@@ -1,6 +1,6 @@
 """One transaction's view of one league."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date, datetime
 from typing import Any, NamedTuple
 from zoneinfo import ZoneInfo
@@ -103,6 +103,8 @@ class View:
     connection: Connection
     league: League
     utc: datetime
+    is_for_organiser: bool = field(default=True, kw_only=True)
+    """Whether its refusals may tell what only the organiser knows, such as a former name."""
 
     @property
     def now(self) -> datetime:
@@ -128,11 +130,10 @@ class View:
 
     def in_league(self, league_id: int) -> "View":
         """Return the same transaction's view of a league."""
-        return (
-            self
-            if league_id == self.league.id
-            else View(self.connection, self._league(league_id), self.utc)
-        )
+        if league_id == self.league.id:
+            return self
+        league = self._league(league_id)
+        return View(self.connection, league, self.utc, is_for_organiser=self.is_for_organiser)
 
     def _league(self, league_id: int) -> League:
         return next(each for each in read_leagues(self.connection) if each.id == league_id)

@@ -124,7 +124,7 @@ def _own_lines(
 ) -> Iterator[_Line]:
     """Yield the rows between this competition's entrants."""
     found, elsewhere = plan.competition, []
-    others = {each.key for each in own_competitions(action)} - {found.key}
+    others = {name_key(each.name) for each in own_competitions(action)} - {name_key(found.name)}
     entered = {each for each, seat in tournament.seats.items() if seat.group}
     for given in file.lines:
         line = given.match.line

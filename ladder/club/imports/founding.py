@@ -24,7 +24,7 @@ def start_round_robin(
 ) -> tuple[str, list[str]]:
     """Start it with a file's sides, divisions and first day. Say so, and name the new players."""
     lines = reading.fixture_list.lines if reading.fixture_list else []
-    others = {each.key for each in own_competitions(action)}
+    others = {name_key(each.name) for each in own_competitions(action)}
     lines = [line for line in lines if name_key(line.match.competition or "") not in others]
     lines = [line for line in lines if len(line.match.sides) == 2]
     if not lines:

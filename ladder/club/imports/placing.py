@@ -39,7 +39,7 @@ def unplaceable(
         view, own = action.in_league(league), list(run)
         drafts = [events.Match(_moment(row, undated), 0, 0, row.sides, row.result) for row in own]
         placer = _placer(view, drafts)
-        open_to_all = {each.key for each in placer.competitions if each.kind == "table"}
+        open_to_all = {name_key(each.name) for each in placer.competitions if each.kind == "table"}
         for row, draft, wanted in zip(
             own, drafts, _wishes(view, own, reading, request), strict=True
         ):
@@ -120,7 +120,7 @@ def _notice_unknown_competitions(
 def _unknown_competitions(
     view: View, rows: Sequence[Row], reading: Reading[MatchLine]
 ) -> list[str]:
-    known = {"friendly", *(each.key for each in own_competitions(view))}
+    known = {"friendly", *(name_key(each.name) for each in own_competitions(view))}
     lines = {row.line for row in rows}
     named = {line.competition for line in reading.rows if line.line in lines}
     return sorted(name for name in named if name and name_key(name) not in known)
@@ -146,7 +146,7 @@ def _wishes(
     In an export it does name one, so its match must not fill another's fixture.
     """
     meanings = {"friendly": _FRIENDLY}
-    meanings |= {each.key: Wanted(each.name) for each in own_competitions(view)}
+    meanings |= {name_key(each.name): Wanted(each.name) for each in own_competitions(view)}
     cells = {line.line: line.competition for line in reading.rows if line.competition}
     # What was said today outranks the file, which outranks what was said last time.
     if request.wanted != UNSAID and not request.is_as_last_time:

@@ -122,7 +122,10 @@ def _rewrite_tables(
         connection.exec_driver_sql("LOCK TABLE alembic_version")
         connection.exec_driver_sql(f"TRUNCATE {tables}")  # Grants and views on them stay.
     else:
-        connection.exec_driver_sql(f"DROP TABLE IF EXISTS alembic_version, {tables}")
+        # Formats 0004 to 0011 also have imported_files.
+        connection.exec_driver_sql(
+            f"DROP TABLE IF EXISTS alembic_version, imported_files, {tables}"
+        )
         migrate(connection)
     with copy.reading() as original, database.explaining():
         fill_tables(copy, original, connection)

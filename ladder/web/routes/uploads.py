@@ -19,6 +19,7 @@ from ladder.web import limits
 from ladder.web.access import allow
 from ladder.web.context import visit
 from ladder.web.deciding import finish
+from ladder.web.parameters import check_form
 from ladder.web.receipts import Done, done_of
 from ladder.web.tasks.fields import Field, menu
 from ladder.web.uploads.answers import Answers, answers_in, run_import
@@ -50,6 +51,7 @@ def _uploads() -> Uploads:
 def start() -> ResponseReturnValue:
     if request.method != "POST":
         return _start_page()
+    _check_form("file", "league")
     try:
         key = _uploads().keep(visit().token, sent_file())
     except LadderError as error:
@@ -73,6 +75,11 @@ def _start_page(problem: str | None = None) -> str:
     )
 
 
+def _check_form(*others: str) -> None:
+    answers = [each.name for each in page_fields("results")]
+    check_form("kind", "column_*", "without_*", *answers, *others, in_address=answers)
+
+
 def _address(key: str, answers: Answers) -> str:
     return visit().url("uploads.check", key=key, **answers)
 
@@ -80,6 +87,8 @@ def _address(key: str, answers: Answers) -> str:
 @blueprint.route("/<key>", methods=["GET", "POST"])
 @allow("organiser")
 def check(key: str) -> ResponseReturnValue:
+    if request.method == "POST":
+        _check_form()
     upload = _uploads().get(visit().token, key)
     if upload is None:
         return _start_page(_GONE), 410
