@@ -296,6 +296,7 @@ class Club:
     void_season = _method(lambda: seasons.void_season)
     current_season = _method(lambda: seasons.current_season)
     season_names = _method(lambda: seasons.season_names)
+    reset_seasons = _method(lambda: seasons.reset_seasons)
     seasons = _method(lambda: seasons.seasons)
 
     # Players

@@ -9,6 +9,7 @@ from ladder.cli.options import Act, Club, LowestWins, Out, Timezone, argument, f
 from ladder.cli.rule_options import Rules
 from ladder.cli.wiring import command, options_of, subcommands
 from ladder.club.leagues.options import LeagueSettings
+from ladder.text import listed
 
 app = typer.Typer()
 league = subcommands(app, "league", "Run several ladders in one club.")
@@ -74,6 +75,8 @@ def list_seasons(club: Club, out: Out) -> None:
     """List the seasons."""
     empty = "There are no seasons. `ladder season start NAME` starts one."
     out.report(club.seasons(), ladder.SeasonRow, keep="latest", empty=empty)
+    if reset := club.reset_seasons():
+        out.notices([f"Ratings were reset at the start of {listed(reset)}."])
 
 
 @command(season)

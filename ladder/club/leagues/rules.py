@@ -97,9 +97,8 @@ def _sentences(changes: Changes, rules: Rules, first_start: float) -> list[str]:
     """Say what these changes do under the rules that they lead to."""
     used = {name: value for name, value in changes.items() if rules.uses(name)}
     is_idle = not changes.keys().isdisjoint(rules.set_aside())
-    return (
-        rule_sentences(used, rules.regress_target(first_start)) + set_aside_words(rules) * is_idle
-    )
+    sentences = rule_sentences(used, rules.regress_target(first_start))
+    return sentences + set_aside_words(rules) * is_idle
 
 
 def rules_words(first: Rules) -> str:

@@ -32,8 +32,6 @@ class SeasonRow(NamedTuple):
     last_day: dt.date | None
     """None for the latest season."""
     matches: int
-    reset: bool = False
-    """Whether everyone started it afresh."""
 
     @staticmethod
     def columns() -> list[Column]:
@@ -42,7 +40,6 @@ class SeasonRow(NamedTuple):
             Column("From", "first_day", "day"),
             Column("To", "last_day", "day"),
             Column("Matches", "matches"),
-            Column("Ratings", lambda row: "reset" if row.reset else None, "text"),
         ]
 
 
@@ -116,7 +113,6 @@ def seasons(club: Session) -> list[SeasonRow]:
                 day_of(span.first_moment),
                 span.last_day,
                 view.connection.execute(count.where(*span.covers(Match))).scalar_one(),
-                span.reset,
             )
             for span in read_spans(view)
         ]
@@ -133,6 +129,12 @@ def season_names(club: Session) -> list[str]:
     """Name the league's seasons, without counting their matches."""
     with club.reading() as view:
         return [span.name for span in read_spans(view)]
+
+
+def reset_seasons(club: Session) -> list[str]:
+    """Name the league's seasons that everyone started afresh."""
+    with club.reading() as view:
+        return [span.name for span in read_spans(view) if span.reset]
 
 
 def start_season(
@@ -173,10 +175,8 @@ def _notice_kept_ratings(action: Action, point: Position, start: float) -> None:
     """Name those whom a reset passes over: they were given a rating, and have not played."""
     members = members_of(action)
     lines, names = current_lines(action, members, point), read_names(action, members)
-    kept = [
-        names[each] for each in members if not lines[each].games and lines[each].rating != start
-    ]
-    if kept:
+    not_played = [player for player in members if not lines[player].games]
+    if kept := [names[player] for player in not_played if lines[player].rating != start]:
         who = listed(sorted(kept, key=alphabetical), most=10)
         action.notices.append(
             Message(

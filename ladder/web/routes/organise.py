@@ -49,7 +49,12 @@ def member() -> str:
 @allow("organiser")
 def league() -> str:
     club = visit().club
-    return render_template("organise/league.html", seasons=club.seasons(), rules=club.rules())
+    return render_template(
+        "organise/league.html",
+        seasons=club.seasons(),
+        reset=club.reset_seasons(),
+        rules=club.rules(),
+    )
 
 
 @blueprint.get("/tune")

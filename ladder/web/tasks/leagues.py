@@ -82,11 +82,9 @@ def _rule_change(club: Club, change_id: int) -> Prepared:
 
 
 def _season(club: Club, season: str) -> Prepared:
-    for row in club.seasons():
-        if row.season == season:
-            now = {"name": season, "on": as_text(row.first_day), "reset": as_text(row.reset)}
-            return Prepared(season, now)
-    return Prepared(season, {"name": season})
+    days = (as_text(row.first_day) for row in club.seasons() if row.season == season)
+    reset = as_text(season in club.reset_seasons())
+    return Prepared(season, {"name": season, "on": next(days, ""), "reset": reset})
 
 
 TASKS = [

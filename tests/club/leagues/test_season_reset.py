@@ -22,7 +22,7 @@ def test_a_reset_holds_for_that_season_alone(run, club, db, on, clock, monkeypat
     club.record("A", "B")
     club.start_season("Autumn")
     assert (ratings(club)["A"], faults(club)) == (1516, [])
-    assert [row.reset for row in club.seasons()] == [True, False]
+    assert "reset at the start of Summer." in run(["season", "list", "--db", db]).stderr
 
 
 def test_a_reset_gives_a_newcomers_deviation(club):
