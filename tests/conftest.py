@@ -79,7 +79,9 @@ def clock():
 
 @pytest.fixture
 def empty(db, clock):
-    return Club.create(db, timezone="UTC", clock=clock)
+    club = Club.create(db, timezone="UTC", clock=clock)
+    with club.database.kept_open():  # Its reports share a connection, as a page's do.
+        yield club
 
 
 @pytest.fixture

@@ -3,6 +3,8 @@
 A test that starts `ladder` as a process of its own takes none of these shortcuts.
 """
 
+import gc
+
 import flask
 import jinja2
 import sqlalchemy
@@ -16,6 +18,9 @@ def take_all(patch):
     copy_migrated_tables(patch)
     share_compiled_sql(patch)
     share_compiled_templates(patch)
+    # The collector would otherwise spend a tenth of the time on modules and these caches.
+    gc.freeze()
+    gc.set_threshold(50_000, 20)
 
 
 def copy_migrated_tables(patch):

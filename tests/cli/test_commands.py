@@ -3,6 +3,7 @@ import json
 import os
 import pty
 import re
+import shutil
 import subprocess
 import sys
 from contextlib import suppress
@@ -12,6 +13,7 @@ import pytest
 from typer.main import get_command
 
 import ladder
+from ladder import Club
 from ladder.cli.app import MODULES, build_app
 from tests.observing import sql
 
@@ -47,9 +49,16 @@ REPORTS = {
 }
 
 
+@pytest.fixture(scope="module")
+def sample(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("LADDER_ACTOR", "organiser")
+        return Club.demo(tmp_path_factory.mktemp("sample") / "ladder.db").database.path
+
+
 @pytest.fixture
-def demo(run):
-    run("demo")
+def demo(run, sample):
+    shutil.copy(sample, "ladder.db")
     return run
 
 

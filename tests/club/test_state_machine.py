@@ -58,7 +58,8 @@ class Organiser(RuleBasedStateMachine):
 
     def reports(self):
         # Open results are left out, as an undo may have to hold one whose time is up.
-        club = self.club
+        self.club.catch_up()
+        club = self.club.as_it_stands()
         return (
             self.now.date(),
             club.standings(),
@@ -350,16 +351,18 @@ class WithPhones(Organiser):
 def test_any_series_of_actions_gives_textbook_ratings_and_can_be_undone(db, clock, machine):
     start = clock.now
     Club.create("first.db", timezone="UTC", clock=clock).add_players(*"ABCDEF")
+    club = Club.create(db, clock=clock)
 
     def started():
         clock.now = start
         Club.restore("first.db", db=db)
-        return machine(Club(db, clock=clock))
+        return machine(club)
 
     examples = 5 if "://" in db else 20
-    run_state_machine_as_test(
-        started, settings=settings(max_examples=examples, stateful_step_count=20)
-    )
+    with club.database.kept_open():
+        run_state_machine_as_test(
+            started, settings=settings(max_examples=examples, stateful_step_count=20)
+        )
 
 
 @pytest.mark.parametrize("seed", range(3))
