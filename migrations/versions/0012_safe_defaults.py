@@ -1,4 +1,4 @@
-"""Channels that reach public addresses only, who has had a message, and seasons that reset."""
+"""Channels' limits, who has had a message, seasons that reset, and why a result is held."""
 
 import re
 
@@ -19,6 +19,7 @@ def upgrade() -> None:
     op.add_column(
         "seasons", sa.Column("reset", sa.Boolean, nullable=False, server_default=sa.false())
     )
+    op.add_column("claims", sa.Column("held_for", sa.Text, nullable=True))
     # An export now goes by what a file holds, and not by its name.
     op.drop_table("imported_files")
 

@@ -20,7 +20,7 @@ def test_past_ten_results_against_one_opponent_they_wait_for_the_organiser(club,
     assert lose(loser, 12, "A", "B") == ["counted"] * 10 + ["waiting"] * 2
     assert lose(loser, 1, "C", "B") == ["counted"]
     assert phone("A").api("/matches/11/confirm").status_code == 403
-    assert "over 10 results in a day against one opponent" in loser.text("/matches/11")
+    assert "over 10 results against one opponent in a day" in loser.text("/matches/11")
 
     clock.advance(hours=23)
     assert lose(loser, 1, "A", "B") == ["waiting"]
@@ -106,5 +106,6 @@ def test_two_players_cannot_agree_on_a_huge_score(club, phone, clock):
     enter(winner, "A", "B")
     loser.api("/matches", sides=["A", "B"], score="70000-0", same_as=1)
     assert winner.api("/matches/1/confirm").status_code == 403
+    assert "because its score would move the ratings very far" in winner.text("/")
     clock.advance(days=10)
     assert (statuses(club), ratings(club)["A"]) == (["waiting"], 1500)

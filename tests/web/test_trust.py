@@ -318,7 +318,7 @@ def test_switching_confirmation_off_ends_all_waiting(club, phone):
     club.apply_replay(margin="goals")
     phone("A").post("/enter", **WIN, score="99-0")
     assert club.result_state(1).waits_for == "organiser"
-    club.set_league(confirm_days=0)
+    assert "the 1 result now waiting" in club.set_league(confirm_days=0).notices[0]
     phone("A").post("/enter", **WIN, partner="C", opponent2="D", score="99-0")
     assert statuses(club) == ["counted", "counted"]
 

@@ -104,10 +104,7 @@ def list_matches(
 
 def _why_open(result: "ladder.OpenResult") -> list[str]:
     held = {
-        "organiser": [
-            "It waits for you: its score is very large, its player entered over 10 results in a "
-            "day against one opponent, or it may be on file twice."
-        ],
+        "organiser": [f"It waits for you, because {result.why_held}."],
         "opponent": ["Time does not confirm it, so it waits for an opponent or you."],
     }
     return [dispute.words for dispute in result.disputes] + held.get(result.waits_for or "", [])

@@ -50,5 +50,6 @@ class LeagueSettings(TypedDict, total=False):
         str | None, Described("The competition that the pages show first, or ratings.", "NAME")
     ]
     confirm_days: Annotated[
-        int | None, Described("Days until an undisputed result counts; 0 for at once.", "DAYS")
+        int | None,
+        Described("Days until an undisputed result counts. With 0, no result waits.", "DAYS"),
     ]

@@ -24,7 +24,8 @@ from ladder.rating import limits
 from ladder.rating.rules import RuleOptions, Rules, applied
 from ladder.scores.sports.catalogue import MODELS, lengths
 from ladder.store import models
-from ladder.text import clean_name, listed, name_key, number, quoted
+from ladder.store.conditions import with_status
+from ladder.text import clean_name, counted, listed, name_key, number, quoted
 
 
 class About(NamedTuple):
@@ -155,9 +156,7 @@ def set_league(
         changed = changed or list(points if seasons else ())
         if not changed:
             return action.unchanged(f"{old.name} already has these settings.")
-        if new != old:
-            _check_free(action.connection, new)
-            action.journal.change(models.League, [old.id], key=name_key(new.name), **new._asdict())
+        _save_league(action, old, new)
         if "lowest_wins" in changed:
             best = "lowest" if new.lowest_wins else "highest"
             action.notices.append(f"The {best} score now wins. Stored results keep their winners.")
@@ -168,6 +167,21 @@ def set_league(
         has_others = len(read_leagues(action.connection)) > 1
         summary = f"Changed the settings of {old.name if has_others else 'the club'}."
         return action.finish(summary, _words(before, changed), _words(after, changed))
+
+
+def _save_league(action: Action, old: League, new: League) -> None:
+    if new.name != old.name:
+        _check_free(action.connection, new)
+        action.journal.change(models.League, [old.id], key=name_key(new.name), name=new.name)
+    if new != old:
+        action.journal.change(models.League, [old.id], **new._asdict())
+    if old.confirm_days and not new.confirm_days:
+        waiting = select(func.count()).where(models.Match.c.league_id == old.id)
+        count = action.connection.scalar(waiting.where(*with_status(["waiting"])))
+        included = f" That includes the {counted(count, 'result')} now waiting." if count else ""
+        action.notices.append(
+            f"No result will wait, not even one with a very large score.{included}"
+        )
 
 
 def _with_settings(league: League, given: dict[str, Any]) -> League:

@@ -26,6 +26,7 @@ from ladder.club.matches.claims import (
     set_status,
     version_of,
 )
+from ladder.club.matches.daily_limits import MOST_AGAINST_ONE_OPPONENT
 from ladder.club.matches.deadlines import SECONDS_A_DAY, overdue
 from ladder.club.matches.drafting import scored
 from ladder.club.matches.listing import (
@@ -42,8 +43,15 @@ from ladder.inputs import ActionOptions
 from ladder.rating.events import players_in
 from ladder.store.conditions import with_status
 from ladder.store.failures import ReadOnlyError
-from ladder.store.models import Dispute, Entry, Match, Player, WaitsFor
+from ladder.store.models import Dispute, Entry, HeldFor, Match, Player, WaitsFor
 from ladder.text import counted
+
+_WHY_HELD: dict[HeldFor | None, str] = {
+    "score": "its score would move the ratings very far",
+    "many results": f"its player entered over {MOST_AGAINST_ONE_OPPONENT} results against one "
+    "opponent in a day",
+    None: "it may be on file twice, or is unusual",
+}
 
 
 class OpenResult(NamedTuple):
@@ -68,6 +76,8 @@ class OpenResult(NamedTuple):
     competition: str | None
     challenge: int | None
     fixture: int | None
+    why_held: str | None = None
+    """Why only the organiser can confirm it, if that is so."""
 
 
 def open_results(club: Session) -> list[OpenResult]:
@@ -134,6 +144,7 @@ def state_of(view: View, stored: StoredMatch, visitor: Visitor | None) -> OpenRe
         competition=placing and placing.competition.name,
         challenge=placing and placing.challenge,
         fixture=placing and placing.fixture,
+        why_held=_WHY_HELD[claim.held_for] if waits_for == "organiser" else None,
     )
 
 

@@ -15,7 +15,7 @@ from ladder.rating import events
 from ladder.store.matches import read_matches
 from ladder.store.models import Claim, Match
 
-_MOST_AGAINST_ONE_OPPONENT = 10
+MOST_AGAINST_ONE_OPPONENT = 10
 _MOST_IN_ALL = 100
 
 
@@ -35,11 +35,11 @@ def is_past_opponent_limit(
     """Whether a player has already entered the most results against an opponent in this match."""
     entered = select(Claim.c.match_id).where(*_entered_today(view, player))
     others = set(view.connection.scalars(entered)) - {match.id, replaces}
-    if len(others) < _MOST_AGAINST_ONE_OPPONENT:
+    if len(others) < MOST_AGAINST_ONE_OPPONENT:
         return False
     earlier = read_matches(view.connection, Match.c.id.in_(others), Match.c.status != "void")
     met = Counter(opponent for other in earlier for opponent in other.opponents_of(player))
-    return any(met[each] >= _MOST_AGAINST_ONE_OPPONENT for each in match.opponents_of(player))
+    return any(met[each] >= MOST_AGAINST_ONE_OPPONENT for each in match.opponents_of(player))
 
 
 def _entered_today(view: View, player: int) -> list[ColumnElement[bool]]:

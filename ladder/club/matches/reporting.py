@@ -46,7 +46,7 @@ from ladder.club.matches.same_match import (
     like_matches,
     rewrite,
 )
-from ladder.club.matches.waiting import counts_alike, has_margin, needed_to_count
+from ladder.club.matches.waiting import FOR_TIME, counts_alike, has_margin, needed_to_count
 from ladder.errors import LadderError, NotAllowedError, StaleError
 from ladder.inputs import check_keywords, fields_of
 from ladder.rating.events import players_in
@@ -216,19 +216,18 @@ class _Report:
                 check_may_play(action, placing.competition, self.new.match)
             elif placing.fixture:
                 check_in_time(action, placing.competition, placing.fixture, self.new.match)
-        waits_for = needed_to_count(action, self.visitor, self.new)
-        stored = save_match(action, self.new._replace(status="waiting" if waits_for else "counted"))
-        action.journal.add(
-            Claim, match_id=stored.match.id, waits_for=waits_for or "time", **self.claim
-        )
+        wait = needed_to_count(action, self.visitor, self.new)
+        stored = save_match(action, self.new._replace(status="waiting" if wait else "counted"))
+        claim = self.claim | (wait or FOR_TIME)._asdict()
+        action.journal.add(Claim, match_id=stored.match.id, **claim)
         action.journal.use(Player, self.visitor.players)
         summary = f"Match {stored.match.id}: {stored.summary}."
         if placing:
             summary += f" It is {placing_words(placing)}."
         if replaces:
             summary += f" It replaces match {replaces.match.id}."
-        if waits_for:
-            who = "the organiser" if waits_for == "organiser" else "an opponent"
+        if wait:
+            who = "the organiser" if wait.waits_for == "organiser" else "an opponent"
             summary += f" It waits for {who} to confirm it."
         action.finish(summary, replaces and replaces.words, stored.words)
         return stored
@@ -360,10 +359,8 @@ class _Report:
         # The first reporter has not seen what was added, and it moves their rating.
         settle_disputes(action, match_id)
         set_status(action, old, "waiting")
-        waits_for = needed_to_count(action, self.visitor, merged) or "time"
-        action.journal.change(
-            Claim, [match_id], rates=False, waits_for=waits_for, taken_over=True, **self.claim
-        )
+        claim = self.claim | (needed_to_count(action, self.visitor, merged) or FOR_TIME)._asdict()
+        action.journal.change(Claim, [match_id], rates=False, taken_over=True, **claim)
         summary = (
             f"Added the score to match {match_id}: {merged.summary}. It waits to be confirmed."
         )

@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from copy import copy
+from typing import NamedTuple
 
 from ladder.club.competitions.finding import is_ladder
 from ladder.club.competitions.placing import could_fill, placing_of, read_placing
@@ -18,15 +19,25 @@ from ladder.rating.events import players_in
 from ladder.rating.results import Result
 from ladder.rating.rules import Rules
 from ladder.rating.systems import system_for
-from ladder.store.models import WaitsFor
+from ladder.store.models import HeldFor, WaitsFor
 
 _MOST_POINTS_FROM_A_SCORE = 75
 """What a player's score may add to a move without the organiser's word, at the usual scale."""
 
 
+class Wait(NamedTuple):
+    """What must confirm a result, and the limit that asks for the organiser if one does."""
+
+    waits_for: WaitsFor
+    held_for: HeldFor | None = None
+
+
+FOR_TIME = Wait("time")
+
+
 def needed_to_count(
     view: View, visitor: Visitor, given: StoredMatch, replaces: int | None = None
-) -> WaitsFor | None:
+) -> Wait | None:
     """Return what must confirm a visitor's result, or None if it counts at once.
 
     `replaces` is the number of an earlier entry whose place it would take.
@@ -34,16 +45,18 @@ def needed_to_count(
     match = given.match
     if visitor.id is None or visitor.organiser or not view.league.confirm_days:
         return None
-    if is_past_opponent_limit(view, visitor.id, match, replaces) or _has_outsize_score(view, match):
-        return "organiser"
+    if _has_outsize_score(view, match):
+        return Wait("organiser", "score")
+    if is_past_opponent_limit(view, visitor.id, match, replaces):
+        return Wait("organiser", "many results")
     if has_margin(view, match):
-        return "time"
+        return FOR_TIME
     is_singles = sum(map(len, match.sides)) == 2
     is_own_loss = match.result.outcome(match.side_of(visitor.id)) == "L"
     # A loss as a friendly, in place of a challenge, can be a gain.
     is_dodge = given.wanted.friendly and could_fill(view, match)
     is_sure = is_singles and is_own_loss and not (is_dodge or _earns_points(view, given))
-    return None if is_sure else "time"
+    return None if is_sure else FOR_TIME
 
 
 def has_margin(view: View, match: events.Match) -> bool:

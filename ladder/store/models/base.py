@@ -10,6 +10,7 @@ Sport = catalogue.Sport
 Status = Literal["counted", "void", "waiting", "disputed"]
 Source = Literal["typed", "file", "undated file"]
 WaitsFor = Literal["time", "opponent", "organiser"]
+HeldFor = Literal["score", "many results"]
 Gone = Literal["window", "removed", "voided"]
 Readers = Literal["anyone", "members"]
 PlayersAre = Literal["players", "teams"]

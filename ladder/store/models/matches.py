@@ -21,6 +21,7 @@ from sqlalchemy import (
 from ladder.store.models.base import (
     EventColumns,
     Gone,
+    HeldFor,
     Source,
     Status,
     WaitsFor,
@@ -150,6 +151,8 @@ class _ClaimColumns(TypedColumns):
     """Whether the organiser has given this match too, so that the next such one is a rematch."""
     organiser_name: Named[str | None] = Column(Text)
     """Who entered it, if that was an organiser who does not play."""
+    held_for: Named[HeldFor | None] = word_column()
+    """Which limit on a player's entries made it wait for the organiser, if one did."""
 
 
 Claim = Table("claims", metadata, _ClaimColumns, UniqueConstraint("reporter_id", "request_key"))
