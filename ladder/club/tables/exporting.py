@@ -84,7 +84,7 @@ def export(
     if chosen == "ics" and report != "fixtures":
         raise LadderError("Only fixtures can be written as a calendar.")
     if not force:
-        check_is_earlier_export(Path(path), chosen, _row_type(report))
+        check_is_earlier_export(club, Path(path), chosen, _row_type(report))
     if chosen == "ics":
         data, events, notices = checking(calendar_file)(club, **filters)
         write_whole(target, lambda stream: stream.write(data))

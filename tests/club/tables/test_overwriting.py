@@ -181,3 +181,17 @@ def test_the_command_takes_force(club, run):
     assert "pass --force" in run("export matches -o mine.csv", 1).output
     run("export matches -o mine.csv --force")
     assert "A beat B 3-1" in Path("mine.csv").read_text("utf-8")
+
+
+@pytest.mark.parametrize("ending", ["csv", "json"])
+def test_a_score_typed_over_a_played_fixture_is_kept(club, ending):
+    club.record("A", "D", score="3-1", competition="League")
+    second = club.record("B", "C", score="2-2", competition="League").match
+    path = Path(f"fixtures.{ending}")
+    club.export("fixtures", path)
+    club.edit_match(second, "C", "B", score="1-0")
+    club.export("fixtures", path)
+    path.write_text(typed := path.read_text("utf-8").replace("3-1", "3-2"), "utf-8")
+    with pytest.raises(LadderError, match="changed by hand"):
+        club.export("fixtures", path)
+    assert path.read_text("utf-8") == typed
