@@ -3,7 +3,7 @@
 import re
 from contextlib import ExitStack, suppress
 from typing import TYPE_CHECKING, NamedTuple
-from urllib.parse import unquote
+from urllib.parse import parse_qs, unquote
 
 from ladder.club.notifications import addresses
 from ladder.club.notifications.plugins import (
@@ -65,7 +65,7 @@ def describe(url: str, *, public_only: bool = False) -> Service:
         )
     if refusal := _refusal(plugin, public_only):
         raise LadderError(f"{refusal}.", field="url")
-    if any(_DROPS_A_RECIPIENT.search(line) for line in logged):
+    if any(map(_DROPS_A_RECIPIENT.search, logged)) or _has_bad_address(plugin, url):
         raise LadderError(
             f"That URL has a recipient that {plugin.service_name} cannot send to.",
             "Check each address, number or topic in it.",
@@ -74,6 +74,14 @@ def describe(url: str, *, public_only: bool = False) -> Service:
     if public_only and not all(map(addresses.is_public, _destinations(plugin))):
         raise LadderError(f"{_NOT_PUBLIC}.", field="url")
     return Service(str(plugin.service_name), _hint(plugin))
+
+
+def _has_bad_address(plugin: "NotifyBase", url: str) -> bool:
+    """Apprise picks the mail addresses out of these lists, and drops the rest without a word."""
+    options = parse_qs(url.partition("?")[2]) if plugin.service_name == "E-Mail" else {}
+    lists = (text for name in ("to", "cc", "bcc") for text in options.get(name, []))
+    entries = (entry for text in lists for entry in re.split("[,;]", text) if entry.strip())
+    return not all(re.search(r"\S@\w", entry) for entry in entries)
 
 
 def _refusal(plugin: "NotifyBase", public_only: bool) -> str | None:

@@ -96,3 +96,11 @@ def test_ntfy_fails_with_its_own_code(service):
     service.answer = lambda payload: (403, {"code": 40301, "http": 403, "error": "forbidden"})
     failure = deliver("ntfy://ntfy.invalid/topic", "Riverside", "News", None)
     assert failure == "The service answered HTTP 403 (code 40301)"
+
+
+@pytest.mark.parametrize("slip", ["nonsense", "bob@", "bob.example.org"])
+def test_a_mistyped_address_among_good_ones_is_refused(slip):
+    url = "mailto://127.0.0.1?from=club@example.org&to=ann%2Bclub@example.org,cy@example.org"
+    assert describe(url).name == "E-Mail"
+    with pytest.raises(LadderError, match="has a recipient that"):
+        describe(f"{url},{slip}")
