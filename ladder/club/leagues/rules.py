@@ -131,10 +131,12 @@ def set_rules(
     changes = required(options)
     with club.acting("rules set", {"reason": reason, "dry_run": dry_run}) as action:
         if since is None and not has_match(action):
-            first = read_periods(action)[0]
-            moment, old = first.moment, action.rules(BEGINNING)
-            action.journal.change(RuleChange, [first.id], changes={**first.changes, **changes})
-            summary = "The league has no match yet, so this holds from its beginning."
+            moment, old = action.present[0], action.rules()
+            for period in read_periods(action):
+                if period.moment < moment:
+                    overridden = {**period.changes, **changes}
+                    action.journal.change(RuleChange, [period.id], changes=overridden)
+            summary = "Changed the rules from the league's beginning, as it has no match yet."
         else:
             check_one_system(options)
             moment = moment_for(action, since, Phase.RULES).moment
