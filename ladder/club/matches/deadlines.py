@@ -1,6 +1,8 @@
 """Which waiting results have fallen due. Every command asks, so this loads little."""
 
-from sqlalchemy import BigInteger, cast, select
+from functools import cache
+
+from sqlalchemy import BigInteger, Select, bindparam, cast, select
 
 from ladder.club.core.session import Session
 from ladder.club.core.view import View
@@ -12,12 +14,18 @@ SECONDS_A_DAY = 86_400
 
 def overdue(view: View) -> list[int]:
     """Return the waiting results that nobody disputed in time."""
+    return list(view.connection.scalars(_overdue_query(), {"now": int(view.utc.timestamp())}))
+
+
+@cache
+def _overdue_query() -> Select[int]:
+    """Built once, since every action and report begins with it."""
     due = Claim.c.reported_at + cast(League.c.confirm_days, BigInteger) * SECONDS_A_DAY
-    is_up = (Claim.c.waits_for == "time") & (due <= int(view.utc.timestamp()))
+    is_up = (Claim.c.waits_for == "time") & (due <= bindparam("now"))
     is_switched_off = (Claim.c.waits_for == "organiser") & (League.c.confirm_days == 0)
     query = select(Match.c.id).join(Claim).join(League).where(*with_status(["waiting"]))
     query = query.where(Match.c.id.not_in(select(Dispute.c.match_id).where(~Dispute.c.settled)))
-    return list(view.connection.scalars(query.where(is_up | is_switched_off)))
+    return query.where(is_up | is_switched_off)
 
 
 def has_overdue(club: Session) -> bool:
