@@ -50,7 +50,7 @@ def name_key(name: str) -> str:
 def find_named(name: str, candidates: Iterable[Named]) -> Named | None:
     """Return the candidate that has this name, if one does.
 
-    A club from before 0.3.0 can have two whose names differ only in an apostrophe's shape. Each is
+    A club from 0.2.0 can have two whose names differ only in an apostrophe's shape. Each is
     then found by its own spelling, so that it can be merged or renamed.
     """
     key, spelling = name_key(name), name.strip().casefold()

@@ -96,3 +96,8 @@ def test_a_pgn_time_is_read_or_refused(club):
         club.import_results(io.StringIO(game.format("19:3")))
     club.import_results(io.StringIO(game.format("19:30")))
     assert club.matches()[0].time == time(19, 30)
+
+
+def test_a_month_and_day_after_a_year_are_no_time():
+    with pytest.raises(LadderError, match="not a real date"):
+        parse_stamp("2026 12.20", None)

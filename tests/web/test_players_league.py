@@ -47,3 +47,8 @@ def test_the_published_search_leads_there(club):
         r'href="([\w-]*player-\d+\.html)">([CE])<', Path("site/search.html").read_text()
     )
     assert links == [("league-2-player-3.html", "C"), ("league-2-player-6.html", "E")]
+
+
+def test_the_terminal_says_where_to_look(run):
+    assert "C plays in Darts. To see that, pass --league Darts." in run("player show C").stderr
+    assert run("player show A").stderr == ""

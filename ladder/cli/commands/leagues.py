@@ -18,7 +18,7 @@ season = subcommands(app, "season", "Divide a league's history into seasons.")
 NewName = Annotated[str | None, text("A new name.", "NAME", "--name")]
 Season = Annotated[str, argument("The season's name.", "NAME")]
 FirstDay = Annotated[str | None, text("Its first day.", "DAY")]
-_RESET = "Put everyone back to the starting rating, for this season only."
+_RESET = "Reset all ratings to the starting one, this once."
 
 
 @command(league)

@@ -1,5 +1,6 @@
 """Commands for players."""
 
+import shlex
 from typing import Annotated
 
 import typer
@@ -86,6 +87,9 @@ def show(name: Name, club: Club, out: Out) -> None:
     out.tell("\n".join(layout.format(label, value) for label, value in facts.items() if value))
     for each, words in profile.adjustments.items():
         out.tell(f"  Adjustment {each}: {words}")
+    if (league := club.usual_leagues([row.player])[row.player]) != club.about().league.name:
+        option = f"--league {shlex.quote(league)}"
+        out.notices([f"{row.player} plays in {league}. To see that, pass {option}."])
     if profile.rivals:
         out.tell()
         plot_history(profile.history)

@@ -130,13 +130,14 @@ class KnownName(NamedTuple):
 def known_name(view: View, name: str) -> KnownName | None:
     """Return the stored name that this one stands for, be it a present or a former one."""
     key = name_key(name)
-    # Keys from before 0.3.0 hold apostrophes as they were typed, and an undo can bring one back.
+    # Keys that 0.2.0 stored hold apostrophes as they were typed, and an undo can bring one back.
     pattern = re.sub(r"""['"\\]""", "%", key)
     fits = PlayerName.c.key == key if pattern == key else PlayerName.c.key.like(pattern)
     query = select(PlayerName.c.id, PlayerName.c.name, Player.c.id, Player.c.name)
     rows = tuples(view.connection, query.join_from(PlayerName, Player).where(fits))
     fitting = [KnownName(number, text, NamedPlayer(*player)) for number, text, *player in rows]
-    return find_named(name, fitting)
+    present = [each for each in fitting if each.name == each.player.name]
+    return find_named(name, present) or find_named(name, fitting)
 
 
 def holder(view: View, name: str) -> NamedPlayer | None:

@@ -81,7 +81,8 @@ class Names:
     def __init__(self, action: Action) -> None:
         self._action = action
         self._known = read_names(action)
-        self._keys, self._spellings = read_name_keys(action), _read_spellings(action)
+        self._spellings = _read_spellings(action)
+        self._keys = {name_key(name): player for name, player in self._spellings.items()}
         self._ids: dict[str, int] = {}
         self._teams: dict[tuple[str, ...], tuple[int, ...]] = {}
         # Usually every new name is enrolled, in this order, and so keeps its number.
@@ -165,7 +166,7 @@ class Names:
     def _notice_former_names(self) -> None:
         action, used = self._action, {name_key(name): name for name in self.in_file}
         for key, name in used.items():
-            if (present := self._known.get(self._keys[key])) and name_key(present) != key:
+            if (present := self._known.get(self.id(name))) and name_key(present) != key:
                 action.notices.append(
                     f"{quoted(name)} now goes by {quoted(present)}, and was read so."
                 )

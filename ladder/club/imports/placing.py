@@ -3,6 +3,7 @@
 import shlex
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from functools import cache
 from itertools import groupby
 
 from ladder.club.competitions.finding import is_ladder, own_competitions
@@ -22,7 +23,7 @@ from ladder.rating import events
 from ladder.rating.events import players_in
 from ladder.rating.moments import day_of, end_of, moment_of
 from ladder.store.competitions import read_competitions
-from ladder.text import counted, listed, name_key, numbered, quoted
+from ladder.text import counted, find_named, listed, name_key, numbered, quoted
 
 Placed = list[tuple[events.Match, Placing]]
 _FRIENDLY = Wanted(friendly=True)
@@ -61,6 +62,8 @@ def place_rows(
     request: Request,
 ) -> Placed:
     """Find where these rows' matches count. If the file does not say, fixtures give the venues."""
+    if reading.is_exported and request.wanted == UNSAID:
+        _notice_unknown_competitions(action, rows, reading)
     if not own_competitions(action):
         check_venues(action, rows, reading)
         return []
@@ -83,8 +86,6 @@ def place_rows(
     for name, count in Counter(placing.competition.name for _, placing in placed).items():
         action.notices.append(f"Counted {counted(count, 'new match')} in {name}.")
     _notice_friendlies(action, placer, friendlies)
-    if reading.is_exported and request.wanted == UNSAID:
-        _notice_unknown_competitions(action, rows, reading)
     return placed
 
 
@@ -110,20 +111,14 @@ def _notice_friendlies(action: Action, placer: Placer, matches: Sequence[events.
 def _notice_unknown_competitions(
     action: Action, rows: Sequence[Row], reading: Reading[MatchLine]
 ) -> None:
-    if unknown := _unknown_competitions(action, rows, reading):
+    known = {"friendly", *(name_key(each.name) for each in own_competitions(action))}
+    lines = {row.line for row in rows}
+    named = {line.competition for line in reading.rows if line.line in lines}
+    if unknown := sorted(name for name in named if name and name_key(name) not in known):
         action.notices.append(
             f"Matches of {listed(map(quoted, unknown), most=10)} are friendlies, as the league has "
             "no such competition."
         )
-
-
-def _unknown_competitions(
-    view: View, rows: Sequence[Row], reading: Reading[MatchLine]
-) -> list[str]:
-    known = {"friendly", *(name_key(each.name) for each in own_competitions(view))}
-    lines = {row.line for row in rows}
-    named = {line.competition for line in reading.rows if line.line in lines}
-    return sorted(name for name in named if name and name_key(name) not in known)
 
 
 def _moment(row: Row, undated: int) -> int:
@@ -145,16 +140,20 @@ def _wishes(
     A cell that names no competition here says nothing, since it may be a sheet's own word for one.
     In an export it does name one, so its match must not fill another's fixture.
     """
-    meanings = {"friendly": _FRIENDLY}
-    meanings |= {name_key(each.name): Wanted(each.name) for each in own_competitions(view)}
+    competitions = own_competitions(view)
+
+    @cache
+    def meaning(cell: str) -> Wanted:
+        if competition := find_named(cell, competitions):
+            return Wanted(competition.name)
+        is_unknown = cell and reading.is_exported and request.wanted == UNSAID
+        return _FRIENDLY if is_unknown or name_key(cell) == "friendly" else request.wanted
+
     cells = {line.line: line.competition for line in reading.rows if line.competition}
     # What was said today outranks the file, which outranks what was said last time.
     if request.wanted != UNSAID and not request.is_as_last_time:
         cells = {}
-    if reading.is_exported and request.wanted == UNSAID:
-        unknown = _unknown_competitions(view, rows, reading)
-        meanings |= {name_key(name): _FRIENDLY for name in unknown}
-    wishes = (meanings.get(name_key(cells.get(row.line, "")), request.wanted) for row in rows)
+    wishes = (meaning(cells.get(row.line, "")) for row in rows)
     return [
         wanted._replace(fixture=request.fixtures.get(row.line))
         if wanted.competition == request.wanted.competition

@@ -188,7 +188,9 @@ def _notice_kept_ratings(action: Action, point: Position, start: float) -> None:
 
 def add_season(action: Action, name: str, moment: int, reset: bool = False) -> Position:
     """Store a season's start, and return its place in the order."""
-    _check_apart(read_spans(action), name, moment)
+    others = read_spans(action)
+    _check_name_is_free(others, name)
+    _check_day_is_free(others, name, moment)
     seq = action.journal.take("seq")
     place = {"league_id": action.league.id, "moment": moment, "seq": seq}
     action.journal.add(Season, **place, name=name, key=name_key(name), voided=False, reset=reset)
@@ -213,16 +215,13 @@ def edit_season(
         name = span.name if name is None else clean_name(name)
         moment = span.first_moment if on is None else moment_for(action, on, Phase.SEASON).moment
         reset = span.reset if reset is None else reset
-        _check_apart([other for other in read_spans(action) if other != span], name, moment)
-        action.journal.change(
-            Season,
-            [span.id],
-            rates=on is not None or reset != span.reset,
-            name=name,
-            key=name_key(name),
-            moment=moment,
-            reset=reset,
-        )
+        others = [other for other in read_spans(action) if other != span]
+        if name != span.name:
+            _check_name_is_free(others, name)
+            action.journal.change(Season, [span.id], rates=False, name=name, key=name_key(name))
+        _check_day_is_free(others, name, moment)
+        moves_ratings = on is not None or reset != span.reset
+        action.journal.change(Season, [span.id], rates=moves_ratings, moment=moment, reset=reset)
         before = _words(span.name, span.first_moment, span.reset)
         return action.finish(f"Edited season {span.name}.", before, _words(name, moment, reset))
 
@@ -244,7 +243,7 @@ def _find_season(view: View, name: str) -> Span:
     return span
 
 
-def _check_apart(others: list[Span], name: str, moment: int) -> None:
+def _check_name_is_free(others: list[Span], name: str) -> None:
     if name_key(name) == ALL:
         raise LadderError(f'"{ALL}" stands for all seasons. Choose another name.')
     for other in others:
@@ -253,6 +252,10 @@ def _check_apart(others: list[Span], name: str, moment: int) -> None:
                 f"There is already a season {quoted(other.name)}.",
                 Words("{} moves it.", Command("season edit")),
             )
+
+
+def _check_day_is_free(others: list[Span], name: str, moment: int) -> None:
+    for other in others:
         if other.first_moment == moment and moment % 10 == Phase.SEASON:
             raise LadderError(
                 f"Season {other.name} already starts on {day_of(moment)}, so {quoted(name)} cannot."

@@ -187,7 +187,9 @@ def _check_is_no_team(view: View, name: str, sides: list[list[str]]) -> None:
 def _check_is_not_split(view: View, sides: list[list[str]], unknown: list[str]) -> None:
     """A terminal splits a name at its space, unless it is in quotes."""
     for (*_, first), (second, *_) in pairwise(filter(None, sides)):
-        if (first in unknown or second in unknown) and (found := holder(view, f"{first} {second}")):
+        whole = f"{first} {second}"
+        found = holder(view, whole) if first in unknown or second in unknown else None
+        if found and name_key(found.name) == name_key(whole):
             raise NotFoundError(
                 f"{quoted(first)} and {quoted(second)} were given as two sides. For "
                 f"{quoted(found.name)}, put quotes round the name."

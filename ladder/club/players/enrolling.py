@@ -39,9 +39,9 @@ def check_free(action: Action, name: str, owner: int | None = None) -> None:
 def why_not_one_name(name: str) -> str | None:
     """Say why a new name looks like a list of players, if it does. "Lee, Cy" is one name."""
     key = name_key(name)
-    if key.count(",") > 1:
+    if key.count(",") + key.count(";") > 1:
         return Message(
-            f"{quoted(name)} has two commas or more, so it looks like a list.",
+            f"{quoted(name)} has two commas or semicolons, so it looks like a list.",
             "Give each name by itself.",
             Words(
                 "If it is one name, add it with fewer, and then use {}.", Command("player rename")
@@ -54,7 +54,7 @@ def why_not_one_name(name: str) -> str | None:
 
 def listed_names(names: Sequence[str]) -> str:
     """List new players for a receipt, so that a name with a comma is seen to be one."""
-    shown = (f'"{name}" (one name)' if "," in name else name for name in names)
+    shown = (f'"{name}" (one name)' if "," in name or ";" in name else name for name in names)
     return listed(shown, most=10)
 
 

@@ -121,7 +121,7 @@ def usual_leagues(club: Session, players: Sequence[str]) -> dict[str, str]:
 
 
 def duplicate_names(club: Session) -> list[DuplicateName]:
-    """List the players whose names are one name, as O’Brien and O'Brien could be before 0.3.0."""
+    """List the players whose names are one name, as O’Brien and O'Brien could be in 0.2.0."""
     club.require("organiser")
     with club.reading() as view:
         names = read_names(view)

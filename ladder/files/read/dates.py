@@ -124,6 +124,8 @@ def parse_stamp(text: str, order: DateOrder | None) -> Stamp:
             seconds = round(float(day.replace(",", ".")) * 86_400)
             stamp = _SERIAL_ZERO + timedelta(seconds=seconds)
             return stamp.date(), _unless_midnight(stamp.time())
+        if clock and re.fullmatch(r"\d{4}", day):
+            raise ValueError  # In "2026 12.20", that is a month and a day.
         return _day(day, order), _unless_midnight(read_time(clock)) if clock else None
     except (ValueError, OverflowError):
         raise LadderError(

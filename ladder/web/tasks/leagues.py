@@ -15,7 +15,7 @@ from ladder.web.tasks.task import ON, Prepared, Task, back_to
 _LEAGUE = back_to("organise.league")
 _SEASON = Field("season", "Season", required=True)
 _RESET = Field(
-    "reset", "Start everyone afresh", "flag", "Reset to the starting rating, for this season only."
+    "reset", "Start everyone afresh", "flag", "Reset all ratings to the starting one, this once."
 )
 _CHANGE = Field("change_id", "Change of rules", "whole", required=True)
 _RULES = rule_fields("system", "k", "volatility", "home_advantage", "margin")

@@ -106,6 +106,30 @@ def test_a_club_that_has_both_keeps_them_apart_until_they_are_merged(club):
     assert (club.player(CURLY).row.games, faults(club)) == (2, [])
 
 
+def test_once_one_of_them_is_renamed_either_spelling_is_the_other(club):
+    as_stored_by_0_2(club, "player_names", "A", STRAIGHT)
+    as_stored_by_0_2(club, "player_names", "B", CURLY)
+    club.rename_player(CURLY, "Pat")
+    assert club.player(CURLY).row.player == STRAIGHT
+    notices = club.import_results(file("winner,loser", f"D,{CURLY}")).receipt.notices
+    assert f'"{CURLY}" now goes by "Pat", and was read so.' in notices
+
+
+def test_two_such_leagues_seasons_or_competitions_stay_usable(club):
+    for name, day in (("Men's", "2026-01-01"), ("Other", "2026-02-01")):
+        club.add_league(name)
+        club.start_season(name, on=day)
+        club.add_competition(name, kind="table", on=day)
+    for table in ("leagues", "seasons", "competitions"):
+        as_stored_by_0_2(club, table, "Other", "Men’s")
+    club.in_league("Men’s").set_league(confirm_days=5)
+    club.edit_season("Men’s", reset=True)
+    club.import_results(file("winner,loser,competition", "A,B,Men's", "C,D,Men’s"))
+    assert [league.confirm_days for league in club.leagues()] == [3, 3, 5]
+    assert club.reset_seasons() == ["Men’s"]
+    assert [row.competition for row in club.matches()] == ["Men's", "Men’s"]
+
+
 def test_the_upgrade_of_such_a_club_says_to_merge_them(run):
     fill("ladder.db", "0011")
     with closing(sqlite3.connect("ladder.db")) as old, old:
