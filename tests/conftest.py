@@ -3,6 +3,7 @@
 import json
 import os
 import shlex
+from contextlib import ExitStack
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
@@ -10,7 +11,6 @@ import pytest
 from hypothesis import HealthCheck, settings
 from typer.testing import CliRunner
 
-from ladder import Club
 from ladder.cli.app import build_app
 from tests import postgres_server, shortcuts
 
@@ -22,6 +22,24 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+
+
+def pytest_collection_modifyitems(config, items):
+    """Run on PostgreSQL what can differ there: a test's first case, unless it is marked otherwise.
+
+    Most cases differ in their values alone, and send the same SQL.
+    """
+    if os.environ.get("LADDER_TEST_POSTGRES_EVERY_CASE"):
+        return
+    started, left_out = set(), set()
+    for item in items:
+        on_postgres = hasattr(item, "callspec") and item.callspec.params.get("db") == "postgres"
+        if on_postgres and not item.get_closest_marker("every_case_on_postgres"):
+            if item.function in started or item.get_closest_marker("no_case_on_postgres"):
+                left_out.add(item)
+            started.add(item.function)
+    config.hook.pytest_deselected(items=list(left_out))
+    items[:] = [item for item in items if item not in left_out]
 
 
 @pytest.fixture(autouse=True, scope="session")
@@ -78,10 +96,22 @@ def clock():
 
 
 @pytest.fixture
-def empty(db, clock):
-    club = Club.create(db, timezone="UTC", clock=clock)
-    with club.database.kept_open():  # Its reports share a connection, as a page's do.
-        yield club
+def ready(clock):
+    """Creates a club and takes it through some steps, or copies a file that has been."""
+    with ExitStack() as connections:
+
+        def ready(db, *steps):
+            club = shortcuts.ready_club(db, clock, steps)
+            # Its reports share a connection, as a page's do.
+            connections.enter_context(club.database.kept_open())
+            return club
+
+        yield ready
+
+
+@pytest.fixture
+def empty(db, ready):
+    return ready(db)
 
 
 @pytest.fixture

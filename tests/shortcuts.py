@@ -10,14 +10,34 @@ import jinja2
 import sqlalchemy
 from alembic import command
 from sqlalchemy import event, inspect
+from werkzeug.routing import Rule
 
+from ladder import Club
 from ladder.store import database
+
+_ready_files = {}
+
+
+def ready_club(db, clock, steps):
+    """Return a new club after these steps. Later files are copies of the first."""
+    path, key = database.Database(db).path, (clock(), steps)
+    if path and key in _ready_files:
+        path.touch(0o600)
+        path.write_bytes(_ready_files[key])
+        return Club(db, clock=clock)
+    club = Club.create(db, timezone="UTC", clock=clock)
+    for step in steps:
+        step(club)
+    if path:
+        _ready_files[key] = path.read_bytes()
+    return club
 
 
 def take_all(patch):
     copy_migrated_tables(patch)
     share_compiled_sql(patch)
     share_compiled_templates(patch)
+    share_compiled_routes(patch)
     # The collector would otherwise spend a tenth of the time on modules and these caches.
     gc.freeze()
     gc.set_threshold(50_000, 20)
@@ -90,3 +110,16 @@ class _Templates(jinja2.BytecodeCache):
 def share_compiled_templates(patch):
     """Compile each template once, and not once for each application."""
     patch.setattr(flask.Flask, "jinja_options", {"bytecode_cache": _Templates()})
+
+
+def share_compiled_routes(patch):
+    """Compile the function that builds each route's addresses once."""
+    compile_builder, builders = Rule._compile_builder, {}
+
+    def shared(rule, append_unknown=True):
+        key = rule.rule, repr(rule.defaults), append_unknown
+        if key not in builders:
+            builders[key] = compile_builder(rule, append_unknown)
+        return builders[key]
+
+    patch.setattr(Rule, "_compile_builder", shared)

@@ -14,6 +14,8 @@ from ladder.scores.reading import parse_score
 from ladder.scores.totals import read_total, shared_notation, total_text
 from ladder.scores.writing import score_text
 
+pytestmark = pytest.mark.no_case_on_postgres
+
 
 @pytest.fixture
 def golf(club):

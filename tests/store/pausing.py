@@ -8,6 +8,7 @@ import os
 import signal
 import sys
 from importlib import import_module
+from select import select
 
 from sqlalchemy import Engine, event
 
@@ -20,7 +21,9 @@ database._WRITE_CACHE_KB = 1
 
 def pause(*_):
     print("paused", flush=True)
-    sys.stdin.readline()
+    # A signal that came just before a blocking read would not be handled until that read ended.
+    while not select([sys.stdin], [], [], 0.05)[0]:
+        pass
 
 
 def pause_before(module, name):

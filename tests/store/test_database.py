@@ -15,6 +15,8 @@ from ladder.store.location import file_uri
 from ladder.store.models import History
 from tests.observing import every_report, faults, file, sql
 
+pytestmark = pytest.mark.every_case_on_postgres
+
 
 def test_a_missing_club_is_not_created_and_db_is_offered_before_init():
     with pytest.raises(StorageError, match=r"--db.*ladder init") as refusal:
@@ -244,6 +246,7 @@ def test_a_club_moves_to_a_server_and_back(postgres):
 
 
 def test_reports_that_share_a_connection_hold_no_lock_and_see_what_others_write(club, db):
+    club = Club(db, clock=club.clock)  # The fixture keeps its own connection open throughout.
     with club.database.kept_open():
         with club.database.reading() as first:
             pass

@@ -19,6 +19,8 @@ from ladder.store.database import Database
 from tests.observing import every_report, faults, file
 from tests.store.freeze import fill
 
+pytestmark = pytest.mark.every_case_on_postgres
+
 PAUSING = [sys.executable, str(Path(__file__).with_name("pausing.py"))]
 RESULTS = ["date,winner,loser", *(f"2025-01-{day % 28 + 1:02},A,B" for day in range(2000))]
 SIGNALS = pytest.mark.parametrize(

@@ -14,6 +14,8 @@ from ladder import Club
 from tests.observing import faults
 from tests.store.freeze import FILLED, fill
 
+pytestmark = pytest.mark.every_case_on_postgres
+
 SEEN = json.loads((FILLED / "0002-club-seen.json").read_text("utf-8"))
 
 

@@ -17,6 +17,8 @@ from ladder.store.models import metadata
 from tests.observing import faults, sql
 from tests.store.freeze import fill
 
+pytestmark = pytest.mark.every_case_on_postgres
+
 
 def test_the_revisions_build_what_the_models_describe(club):
     with club.database.reading() as connection:

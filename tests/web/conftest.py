@@ -3,15 +3,17 @@ import re
 
 import pytest
 
-from ladder import Club
 from ladder.web.app import create_app
+from tests.shortcuts import ready_club
+
+
+def add_members(club):
+    club.add_players(*"ABCD", "Boss")
 
 
 @pytest.fixture
 def club(clock):
-    club = Club.create("ladder.db", timezone="UTC", clock=clock)
-    club.add_players(*"ABCD", "Boss")
-    return club
+    return ready_club("ladder.db", clock, (add_members,))
 
 
 class Phone:

@@ -5,6 +5,8 @@ import pytest
 from ladder import LadderError
 from tests.observing import groups, pairings, play, points, signed_in
 
+pytestmark = pytest.mark.no_case_on_postgres
+
 
 def test_a_swiss_pairs_by_score_and_gives_each_bye_its_points(draw):
     club = draw("swiss", "ABCDE", bye_points=1)

@@ -5,6 +5,8 @@ import pytest
 from ladder import LadderError
 from tests.observing import order
 
+pytestmark = pytest.mark.no_case_on_postgres
+
 
 def test_everyone_who_has_not_retired_enters_by_rating(empty):
     for name, rating in (("A", 1400), ("B", 1600), ("C", 1700), ("D", 1500)):

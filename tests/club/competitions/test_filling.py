@@ -5,6 +5,8 @@ import pytest
 from ladder import LadderError
 from tests.observing import pairings, play, points, signed_in
 
+pytestmark = pytest.mark.no_case_on_postgres
+
 
 def filled(club, *sides, **details):
     return club.match(club.record(*sides, **details).match).fixture

@@ -3,6 +3,8 @@ import pytest
 from ladder import LadderError
 from tests.observing import pairings, play
 
+pytestmark = pytest.mark.no_case_on_postgres
+
 
 def ranks(club):
     return [(row.rank, row.player) for row in club.competition_table()]

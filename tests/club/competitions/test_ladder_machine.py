@@ -17,6 +17,8 @@ from ladder import LadderError, StorageError
 from ladder.rating.moments import day_of
 from tests.observing import faults, file, order, signed_in, sql
 
+pytestmark = pytest.mark.no_case_on_postgres
+
 STEPS = int(os.environ.get("LADDER_TEST_STEPS", "100"))
 NAMES, REPLY, PLAY, DROP = "ABCDEFGHIJ", 3, 8, 2
 DAY = timedelta(1)

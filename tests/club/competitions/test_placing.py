@@ -5,6 +5,8 @@ import pytest
 from ladder import AlreadyEnteredError, BadRowsError, LadderError, StaleError
 from tests.observing import file, order, signed_in
 
+pytestmark = pytest.mark.no_case_on_postgres
+
 
 def test_without_a_challenge_a_match_is_a_friendly_unless_it_is_put_in(club):
     assert "`ladder match edit 1 --in Squash`" in club.record("E", "B").receipt.notices[0]

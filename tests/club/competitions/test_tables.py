@@ -15,6 +15,8 @@ from ladder.competition.tournament_rules import LeagueWays
 from ladder.rating.results import Result, places_by
 from tests.observing import groups, play, points, ratings
 
+pytestmark = pytest.mark.no_case_on_postgres
+
 EVERY_TIEBREAK = ["head-to-head", "sonneborn-berger", "wins", "buchholz", "difference", "for"]
 
 

@@ -6,6 +6,8 @@ from ladder import Club, LadderError
 from ladder.club.forecasts.tuning import as_options
 from tests.observing import file, ratings
 
+pytestmark = pytest.mark.no_case_on_postgres
+
 
 @pytest.fixture
 def spread(empty):

@@ -7,6 +7,8 @@ import pytest
 
 from ladder import BadRowsError, LadderError
 
+pytestmark = pytest.mark.no_case_on_postgres
+
 RESULTS = "Date,Player 1,Player 2,Score"
 LIST = [
     "Round,Date,Time,Home,Away,Venue,Score",

@@ -6,6 +6,8 @@ import pytest
 from ladder import LadderError
 from tests.observing import every_report, faults, file, ratings, summaries
 
+pytestmark = pytest.mark.no_case_on_postgres
+
 
 def test_the_reply_says_who_won_what_was_expected_and_who_moved(club):
     club.record("A", "B")

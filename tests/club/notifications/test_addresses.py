@@ -204,6 +204,7 @@ def test_a_restore_keeps_each_channels_limit(empty, web, db, hook):
         ),
     ],
 )
+@pytest.mark.every_case_on_postgres
 def test_an_upgrade_limits_a_channel_unless_the_terminal_added_it(db, entries, expected):
     fill(db, "0011")
     with Database(db).writing() as connection:

@@ -6,6 +6,8 @@ import pytest
 
 from tests.observing import signed_in, sql
 
+pytestmark = pytest.mark.no_case_on_postgres
+
 
 @pytest.fixture
 def start(club, heard):

@@ -101,8 +101,8 @@ IN_TOURNAMENTS = {
 ACTIONS |= IN_TOURNAMENTS
 
 
-@pytest.fixture
-def busy(club):
+def add_history(club):
+    club.add_players(*"ABCD")
     club.record("A", "B", on="2026-01-10", score="2-1")
     club.record("B", "C", on="2026-02-10")
     club.record("C", "D", on="2026-02-11")
@@ -112,7 +112,16 @@ def busy(club):
     club.start_season("Spring", on="2026-03-01")
     club.record("B", "C", on="2026-03-10")
     club.retire_player("D")
-    return club
+
+
+@pytest.fixture
+def busy(db, ready):
+    return ready(db, add_history)
+
+
+def add_ladder(club):
+    club.add_competition("Squash", "B", "C", kind="challenge", order="given", on="2026-01-01")
+    club.issue_challenge("C", "B")
 
 
 def add_tournaments(club):
@@ -126,11 +135,9 @@ def add_tournaments(club):
 
 
 @pytest.mark.parametrize("name", ACTIONS)
-def test_every_action_can_be_tried_done_undone_and_redone(busy, name):
-    if name in IN_TOURNAMENTS:
-        add_tournaments(busy)
-    busy.add_competition("Squash", "B", "C", kind="challenge", order="given", on="2026-01-01")
-    busy.issue_challenge("C", "B")
+def test_every_action_can_be_tried_done_undone_and_redone(db, ready, name):
+    tournaments = [add_tournaments] if name in IN_TOURNAMENTS else []
+    busy = ready(db, add_history, *tournaments, add_ladder)
     if "league" in name:
         busy.add_league("spare")
         busy.in_league("spare").adjust_player("A", by=5)
@@ -358,6 +365,7 @@ def test_after_an_undone_import_the_mended_file_imports_afresh_with_new_ids(club
         ("DELETE FROM standings WHERE player_id = 1", "line of A is missing"),
     ],
 )
+@pytest.mark.every_case_on_postgres
 def test_verify_names_the_first_row_that_differs_and_repair_mends_it_on_record(
     busy, statement, named
 ):

@@ -206,6 +206,7 @@ def test_an_older_backup_is_restored_and_stays_as_it_was(db, revision):
 
 
 @pytest.mark.parametrize("revision", REVISIONS[:-1])
+@pytest.mark.every_case_on_postgres
 def test_an_older_club_is_replaced(db, revision):
     fill(db, revision)
     copy = Club.demo("copy.db")

@@ -44,6 +44,7 @@ def test_standings_have_record_form_and_the_last_weeks_movement(year):
         ({"season": "Spring"}, "BCAD"),
     ],
 )
+@pytest.mark.every_case_on_postgres
 def test_standings_filters(year, filters, expected):
     assert names(year.standings(**filters)) == expected
 

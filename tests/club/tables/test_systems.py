@@ -7,6 +7,8 @@ import pytest
 from ladder import Club, LadderError
 from tests.observing import faults, ratings
 
+pytestmark = pytest.mark.no_case_on_postgres
+
 
 def rated(club, player, **filters):
     return next(round(row.rating, 2) for row in club.standings(**filters) if row.player == player)

@@ -14,6 +14,7 @@ NAMES = list("ABCDEFGH")
 
 
 @pytest.mark.parametrize("sport", ["goals", "golf", "chess"])
+@pytest.mark.every_case_on_postgres
 def test_every_top_of_the_points_table_is_that_of_all_matches_added_up(db, clock, sport):
     random, is_golf = Random(1), sport == "golf"
     club = Club.create(db, timezone="UTC", clock=clock, lowest_wins=is_golf)
