@@ -132,10 +132,7 @@ def set_rules(
     with club.acting("rules set", {"reason": reason, "dry_run": dry_run}) as action:
         if since is None and not has_match(action):
             moment, old = action.present[0], action.rules()
-            for period in read_periods(action):
-                if period.moment < moment:
-                    overridden = {**period.changes, **changes}
-                    action.journal.change(RuleChange, [period.id], changes=overridden)
+            override_rules(action, changes, before=moment)
             summary = "Changed the rules from the league's beginning, as it has no match yet."
         else:
             check_one_system(options)
@@ -153,6 +150,19 @@ def set_rules(
                 remedy = Words("{} takes that back.", Command(f"rules void {later.id}"))
                 action.notices.append(Message(again, remedy))
         return action.finish(summary, *difference_words(action, old, changes))
+
+
+def override_rules(action: Action, changes: Changes, before: int | None = None) -> None:
+    """Put changes in the first rules, and in each later change that sets the same rules.
+
+    With `before`, a change from that moment on is left alone.
+    """
+    for period in read_periods(action):
+        merged = {name: changes.get(name, value) for name, value in period.changes.items()}
+        if not period.moment:
+            merged |= changes  # The first rules may be older than one of these options.
+        if merged != period.changes and (before is None or period.moment < before):
+            action.journal.change(RuleChange, [period.id], changes=merged)
 
 
 def has_match(view: View) -> bool:

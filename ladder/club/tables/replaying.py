@@ -12,7 +12,7 @@ from ladder.club.leagues.rules import (
     difference_words,
     newly_set_aside,
     notice_points,
-    read_periods,
+    override_rules,
     required,
 )
 from ladder.club.matches.history import STEP_FIELDS, HistoryRow, history_rows
@@ -26,7 +26,6 @@ from ladder.rating.fold import STEP_COLUMNS, Fold
 from ladder.rating.moments import start_of
 from ladder.rating.rules import RuleOptions, applied, checked
 from ladder.store.facts import read_facts
-from ladder.store.models import RuleChange
 from ladder.text import counted
 
 _for_history = itemgetter(*map(STEP_COLUMNS.index, STEP_FIELDS))
@@ -139,12 +138,6 @@ def apply_replay(
     with club.acting("replay", {"reason": reason, "dry_run": dry_run}) as action:
         action.notices += newly_set_aside(action.rules(), applied(options, action.rules()))
         words = difference_words(action, action.rules(), changes)
-        for period in read_periods(action):
-            # A later change that set one of these rules now sets it to the same value.
-            merged = {name: changes.get(name, value) for name, value in period.changes.items()}
-            if not period.moment:
-                merged |= changes  # The first rules may be older than one of these options.
-            if merged != period.changes:
-                action.journal.change(RuleChange, [period.id], changes=merged)
+        override_rules(action, changes)
         notice_points(action, options)
         return action.finish("Re-rated the whole history under new rules.", *words)

@@ -20,8 +20,11 @@ def test_it_can_be_undone(club):
 
 
 def test_it_may_choose_the_rating_system(club):
+    club.set_rules(decay=5, since="2026-01-01")
     club.set_rules(system="glicko2")
     assert club.rules_now().system == "glicko2"
+    club.edit_rules(1, system="elo")
+    assert club.rules_now().system == "elo"
 
 
 def test_a_day_that_is_given_is_kept(club):
