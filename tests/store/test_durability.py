@@ -29,8 +29,10 @@ SIGNALS = pytest.mark.parametrize(
 WRITER = """
 import sys
 from ladder import Club
-for _ in range(25):
-    Club(sys.argv[1]).record("A", sys.argv[2])
+for _ in range(5):
+    club = Club(sys.argv[1])
+    for _ in range(5):
+        club.record("A", sys.argv[2])
 """
 
 
