@@ -8,7 +8,7 @@ import pytest
 from flask import get_template_attribute
 
 from ladder import Club
-from ladder.cli.output.printing import Printer
+from ladder.cli.output.printer import Printer
 from ladder.columns import PLAYER, Column, Hide, OnPage
 from ladder.files.write.reports import Fraction, write_csv
 from ladder.web.app import create_app

@@ -12,12 +12,12 @@ import typer
 import ladder
 from ladder.cli.help import Group, in_plain_words
 from ladder.cli.output.terminal import say
-from ladder.cli.wiring import group
+from ladder.cli.registration import group
 from ladder.text import printable, without_password
 
 # Each module's commands.
 MODULES = {
-    "founding": "init demo",
+    "new_club": "init demo",
     "matches": "record match",
     "tables": "standings history",
     "players": "player",

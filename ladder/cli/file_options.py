@@ -6,7 +6,7 @@ from typer import Option
 
 from ladder.cli.help import UsageError
 from ladder.cli.options import flag, text
-from ladder.cli.wiring import Shared
+from ladder.cli.registration import Shared
 from ladder.files.rows import DateOrder
 from ladder.text import quoted
 

@@ -8,10 +8,10 @@ from typer import Argument, Option
 import ladder
 from ladder.cli.help import UsageError
 from ladder.cli.output import markdown
-from ladder.cli.output.printing import Format, Printer, use_utf8
+from ladder.cli.output.printer import Format, Printer, use_utf8
 from ladder.cli.output.tables import league_terms
 from ladder.cli.output.terminal import say
-from ladder.cli.wiring import COMMON, Shared, options_of
+from ladder.cli.registration import COMMON, Shared, options_of
 from ladder.errors import LadderError
 from ladder.files.rows import HomeChoice, Source
 from ladder.inputs import ActionOptions

@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal
 
 import typer
 
-from ladder.cli.wiring import Shared
+from ladder.cli.registration import Shared
 from ladder.messages import Option, in_a_terminal
 from ladder.rating.rule_kinds import Choice, KTiers
 from ladder.rating.rules import KINDS, Preset, RuleOptions

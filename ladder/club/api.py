@@ -21,71 +21,74 @@ from ladder.store.schema import OccupiedError, open_club
 if TYPE_CHECKING:
     from ladder.club import reactions
     from ladder.club.access import addresses, links, tokens
-    from ladder.club.competitions import entrants, front_pages, managing
-    from ladder.club.competitions import listing as competition_lists
-    from ladder.club.competitions.ladders import awaiting, challenging, overview, reports, targets
-    from ladder.club.competitions.tournaments import arranging, calendars, cycles, tables
-    from ladder.club.competitions.tournaments import fixtures as fixture_lists
-    from ladder.club.competitions.tournaments import overview as pictures
-    from ladder.club.forecasts import competitions as chances
-    from ladder.club.forecasts import odds, predicting, simulating, stakes, tuning
-    from ladder.club.imports import importing, player_lists
-    from ladder.club.leagues import founding, removing, rules, seasons, settings
-    from ladder.club.matches import (
-        batches,
-        confirmation,
-        corrections,
-        explanation,
-        history,
-        listing,
-        recording,
-        reporting,
-        settling,
-    )
-    from ladder.club.notifications import channels, sending
-    from ladder.club.players import adjustments, editing, merging, searching
+    from ladder.club.competitions import entrants, front_pages
+    from ladder.club.competitions import lifecycle as managing
+    from ladder.club.competitions import lists as competition_lists
+    from ladder.club.competitions.ladder import challenge_states as awaiting
+    from ladder.club.competitions.ladder import challenges as challenging
+    from ladder.club.competitions.ladder import overview, targets
+    from ladder.club.competitions.ladder import tables as reports
+    from ladder.club.competitions.tournament import calendars, cycles, tables
+    from ladder.club.competitions.tournament import fixture_changes as arranging
+    from ladder.club.competitions.tournament import fixtures as fixture_lists
+    from ladder.club.competitions.tournament import overview as pictures
+    from ladder.club.forecasts import competition_simulation as chances
+    from ladder.club.forecasts import odds, stakes, tuning
+    from ladder.club.forecasts import predictions as predicting
+    from ladder.club.forecasts import season_simulation as simulating
+    from ladder.club.imports import player_lists
+    from ladder.club.imports import run as importing
+    from ladder.club.leagues import new_club as founding
+    from ladder.club.leagues import removal as removing
+    from ladder.club.leagues import rules, seasons, settings
+    from ladder.club.matches import batches, confirmation, corrections, explanation, history
+    from ladder.club.matches import queries as listing
+    from ladder.club.matches import record as recording
+    from ladder.club.matches import reports as reporting
+    from ladder.club.matches import settlement as settling
+    from ladder.club.notifications import channels
+    from ladder.club.notifications import delivery as sending
+    from ladder.club.players import adjustments
+    from ladder.club.players import edits as editing
+    from ladder.club.players import merges as merging
+    from ladder.club.players import search as searching
     from ladder.club.records import audit as audit_log
-    from ladder.club.records import backups, undoing, verifying
-    from ladder.club.tables import (
-        coverage,
-        exporting,
-        grading,
-        points,
-        profiles,
-        ranking,
-        replaying,
-        standings,
-        stats,
-    )
+    from ladder.club.records import backups
+    from ladder.club.records import undo as undoing
+    from ladder.club.records import verification as verifying
+    from ladder.club.tables import coverage, grading, points, profiles, standings, stats
+    from ladder.club.tables import exports as exporting
+    from ladder.club.tables import ranks as ranking
+    from ladder.club.tables import replays as replaying
 else:
     addresses = Module("access.addresses")
     links = Module("access.links")
     tokens = Module("access.tokens")
     front_pages = Module("competitions.front_pages")
     entrants = Module("competitions.entrants")
-    awaiting = Module("competitions.ladders.awaiting")
-    challenging = Module("competitions.ladders.challenging")
-    overview = Module("competitions.ladders.overview")
-    reports = Module("competitions.ladders.reports")
-    targets = Module("competitions.ladders.targets")
-    competition_lists = Module("competitions.listing")
-    managing = Module("competitions.managing")
-    arranging = Module("competitions.tournaments.arranging")
-    calendars = Module("competitions.tournaments.calendars")
-    cycles = Module("competitions.tournaments.cycles")
-    fixture_lists = Module("competitions.tournaments.fixtures")
-    pictures = Module("competitions.tournaments.overview")
-    tables = Module("competitions.tournaments.tables")
-    chances = Module("forecasts.competitions")
+    awaiting = Module("competitions.ladder.challenge_states")
+    challenging = Module("competitions.ladder.challenges")
+    overview = Module("competitions.ladder.overview")
+    reports = Module("competitions.ladder.tables")
+    targets = Module("competitions.ladder.targets")
+    competition_lists = Module("competitions.lists")
+    managing = Module("competitions.lifecycle")
+    arranging = Module("competitions.tournament.fixture_changes")
+    calendars = Module("competitions.tournament.calendars")
+    cycles = Module("competitions.tournament.cycles")
+    fixture_lists = Module("competitions.tournament.fixtures")
+    pictures = Module("competitions.tournament.overview")
+    tables = Module("competitions.tournament.tables")
+    chances = Module("forecasts.competition_simulation")
     odds = Module("forecasts.odds")
-    predicting = Module("forecasts.predicting")
-    simulating = Module("forecasts.simulating")
+    predicting = Module("forecasts.predictions")
+    simulating = Module("forecasts.season_simulation")
     stakes = Module("forecasts.stakes")
     tuning = Module("forecasts.tuning")
-    importing = Module("imports.importing")
+    importing = Module("imports.run")
     player_lists = Module("imports.player_lists")
-    founding = Module("leagues.founding")
-    removing = Module("leagues.removing")
+    founding = Module("leagues.new_club")
+    removing = Module("leagues.removal")
     rules = Module("leagues.rules")
     seasons = Module("leagues.seasons")
     settings = Module("leagues.settings")
@@ -94,28 +97,28 @@ else:
     corrections = Module("matches.corrections")
     explanation = Module("matches.explanation")
     history = Module("matches.history")
-    listing = Module("matches.listing")
-    recording = Module("matches.recording")
-    reporting = Module("matches.reporting")
-    settling = Module("matches.settling")
+    listing = Module("matches.queries")
+    recording = Module("matches.record")
+    reporting = Module("matches.reports")
+    settling = Module("matches.settlement")
     channels = Module("notifications.channels")
-    sending = Module("notifications.sending")
+    sending = Module("notifications.delivery")
     adjustments = Module("players.adjustments")
-    editing = Module("players.editing")
-    merging = Module("players.merging")
-    searching = Module("players.searching")
+    editing = Module("players.edits")
+    merging = Module("players.merges")
+    searching = Module("players.search")
     reactions = Module("reactions")
     audit_log = Module("records.audit")
     backups = Module("records.backups")
-    undoing = Module("records.undoing")
-    verifying = Module("records.verifying")
+    undoing = Module("records.undo")
+    verifying = Module("records.verification")
     coverage = Module("tables.coverage")
-    exporting = Module("tables.exporting")
+    exporting = Module("tables.exports")
     grading = Module("tables.grading")
     points = Module("tables.points")
     profiles = Module("tables.profiles")
-    ranking = Module("tables.ranking")
-    replaying = Module("tables.replaying")
+    ranking = Module("tables.ranks")
+    replaying = Module("tables.replays")
     standings = Module("tables.standings")
     stats = Module("tables.stats")
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from sqlalchemy import select
 
-from ladder.club.competitions.finding import own_ladders
+from ladder.club.competitions.lookup import own_ladders
 from ladder.club.core.action import Action, Move, Receipt
 from ladder.club.core.view import View
 from ladder.store.models import Channel, Competition
@@ -14,7 +14,7 @@ def watch_positions(view: View) -> Callable[[View], list[Move]]:
     """Note the positions on a league's ladders, and return what tells who has moved since."""
     if not (ladders := own_ladders(view)):
         return lambda later: []
-    from ladder.club.competitions.ladders.reports import watch_ladders
+    from ladder.club.competitions.ladder.tables import watch_ladders
 
     return watch_ladders(view, ladders)
 
@@ -22,7 +22,7 @@ def watch_positions(view: View) -> Callable[[View], list[Move]]:
 def follow(action: Action) -> None:
     """Rewrite what follows in a tournament from the results that an action changed."""
     if action.rows(select(Competition.c.id).where(Competition.c.kind != "challenge").limit(1)):
-        from ladder.club.competitions.tournaments.following import follow_corrections
+        from ladder.club.competitions.tournament.corrections import follow_corrections
 
         follow_corrections(action)
 
@@ -30,6 +30,6 @@ def follow(action: Action) -> None:
 def announce(action: Action, receipt: Receipt) -> None:
     """Queue the news of an action."""
     if action.rows(select(Channel.c.id).limit(1)):
-        from ladder.club.notifications.announcing import announce_action
+        from ladder.club.notifications.news import announce_action
 
         announce_action(action, receipt)

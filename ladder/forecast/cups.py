@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Callable
 from itertools import product
 
-from ladder.competition.facts import Entrant
-from ladder.competition.knockout import is_for_third_place
-from ladder.competition.tournament import FixtureState, Tournament
+from ladder.formats.facts import Entrant
+from ladder.formats.knockout import is_for_third_place
+from ladder.formats.tournament import FixtureState, Tournament
 
 Chances = dict[Entrant, float]
 Beats = Callable[[Entrant, Entrant, int | None], float]

@@ -9,11 +9,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ladder.competition.facts import Entrant
-from ladder.competition.tables import SHARE, Line, Showing, places_up_and_down, showings_of
-from ladder.competition.tournament import Tournament
-from ladder.competition.tournament_rules import TieBreak, TournamentRules
 from ladder.forecast.score_models import Odds
+from ladder.formats.facts import Entrant
+from ladder.formats.tables import SHARE, Line, Showing, places_up_and_down, showings_of
+from ladder.formats.tournament import Tournament
+from ladder.formats.tournament_rules import TieBreak, TournamentRules
 
 Floats = NDArray[np.float64]
 Indexes = NDArray[np.intp]

@@ -11,8 +11,8 @@ from typing import Any
 
 from sqlalchemy import Connection, delete, func, insert, select
 
-from ladder.competition.challenge_fold import fold
-from ladder.competition.positions import Ladder, LadderRules, Seat
+from ladder.formats.challenge_fold import fold
+from ladder.formats.positions import Ladder, LadderRules, Seat
 from ladder.rating.moments import day_of, end_of, start_of
 from ladder.store.competitions import read_competition_facts, read_competitions
 from ladder.store.models import Challenge, Checkpoint, Competition

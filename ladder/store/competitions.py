@@ -5,8 +5,8 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, select
 
-from ladder.competition import facts
-from ladder.competition.facts import Entrant, entrant_of
+from ladder.formats import facts
+from ladder.formats.facts import Entrant, entrant_of
 from ladder.rating.moments import day_of
 from ladder.store.bulk import tuples
 from ladder.store.conditions import in_league

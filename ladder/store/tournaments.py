@@ -5,10 +5,10 @@ from typing import Any
 
 from sqlalchemy import Connection, func, select
 
-from ladder.competition import facts
-from ladder.competition.facts import entrant_of
-from ladder.competition.tournament import Tournament
-from ladder.competition.tournament_rules import LeagueWays
+from ladder.formats import facts
+from ladder.formats.facts import entrant_of
+from ladder.formats.tournament import Tournament
+from ladder.formats.tournament_rules import LeagueWays
 from ladder.store.bulk import tuples
 from ladder.store.competitions import entrant_values, step_of
 from ladder.store.journal import Journal

@@ -15,32 +15,26 @@ from ladder.club.api import Club
 from ladder.club.records.dated_backups import DatedBackups
 from ladder.errors import LadderError, NotAllowedError, NotFoundError, StaleError, StorageError
 from ladder.messages import Command, Option, Words
-from ladder.web import limits, security
-from ladder.web.connections import connection_options
+from ladder.web.api import actions, imports
+from ladder.web.api import competitions as api_competitions
+from ladder.web.api import league as api
+from ladder.web.api.operations import check_request
 from ladder.web.context import Site, install, visit
-from ladder.web.json_api import check_request
-from ladder.web.limits import LARGEST_REQUEST
-from ladder.web.parameters import check_parameters
-from ladder.web.routes import (
-    api,
-    api_actions,
-    api_competitions,
-    api_imports,
-    competitions,
+from ladder.web.organise import (
     corrections,
-    embedding,
-    entry,
-    ladders,
     links,
     night,
-    organise,
-    pages,
+    overview,
     records,
-    signing_in,
-    tasks,
-    uploads,
+    task_pages,
+    upload_pages,
 )
-from ladder.web.throttle import Throttle
+from ladder.web.pages import competitions, embeds, entry, ladders, league, sign_in
+from ladder.web.server import limits, security
+from ladder.web.server.connections import connection_options
+from ladder.web.server.limits import LARGEST_REQUEST
+from ladder.web.server.parameters import check_parameters
+from ladder.web.server.throttle import Throttle
 from ladder.web.wording import for_api
 
 # A result holds its thread while it waits for an import to end, and pages need others meanwhile.
@@ -70,23 +64,23 @@ def create_app(club: Club, hosts: Iterable[str] = (), backups: DatedBackups | No
     app.before_request(check_parameters)
     app.before_request(check_request)
     for module in (
-        pages,
+        league,
         ladders,
         competitions,
-        embedding,
-        signing_in,
+        embeds,
+        sign_in,
         entry,
         corrections,
         night,
-        organise,
+        overview,
         links,
         records,
-        tasks,
-        uploads,
+        task_pages,
+        upload_pages,
         api,
         api_competitions,
-        api_actions,
-        api_imports,
+        actions,
+        imports,
     ):
         app.register_blueprint(module.blueprint)
     app.register_error_handler(LadderError, _refused)

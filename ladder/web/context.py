@@ -12,9 +12,9 @@ from zoneinfo import ZoneInfo
 from flask import Flask, abort, current_app, g, request, url_for
 
 from ladder.club.api import Club
-from ladder.club.competitions.ladders.awaiting import ChallengeState
-from ladder.club.competitions.tournaments.overview import TournamentOverview
-from ladder.club.competitions.tournaments.places import place_in
+from ladder.club.competitions.ladder.challenge_states import ChallengeState
+from ladder.club.competitions.tournament.overview import TournamentOverview
+from ladder.club.competitions.tournament.places import place_in
 from ladder.club.core.phrases import ordinal
 from ladder.club.core.session import Visitor
 from ladder.club.leagues.settings import About
@@ -22,14 +22,14 @@ from ladder.club.records.dated_backups import DatedBackups
 from ladder.errors import LadderError
 from ladder.terms import Terms
 from ladder.text import counted, listed, number
-from ladder.web import marks
-from ladder.web.charts import rating_chart
-from ladder.web.competitions import Competitions, Overviews
-from ladder.web.cookies import cookie_name
-from ladder.web.receipts import Receipts
-from ladder.web.tables import page_table
-from ladder.web.throttle import SMALL_CLUB, Throttle
-from ladder.web.tournaments import by_stage, initials
+from ladder.web.organise.receipts import Receipts
+from ladder.web.pages import markup
+from ladder.web.pages.charts import rating_chart
+from ladder.web.pages.competition_menu import Competitions, Overviews
+from ladder.web.pages.tables import page_table
+from ladder.web.pages.tournament_layout import by_stage, initials
+from ladder.web.server.cookies import cookie_name
+from ladder.web.server.throttle import SMALL_CLUB, Throttle
 from ladder.web.wording import for_page, with_short_days
 
 PAGE_ROWS = 50
@@ -211,11 +211,11 @@ def install(app: Flask, site: Site) -> None:
     )
     app.jinja_env.filters.update(
         by_stage=by_stage,
-        change=marks.change,
+        change=markup.change,
         counted=counted,
-        day=marks.day,
-        form=marks.form,
-        small_print=marks.small_print,
+        day=markup.day,
+        form=markup.form,
+        small_print=markup.small_print,
         initials=initials,
         listed=listed,
         number=number,

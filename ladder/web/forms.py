@@ -17,7 +17,7 @@ from typing_extensions import TypedDict
 
 from ladder.club.core.roster import Side
 from ladder.club.matches.details import MatchDetails
-from ladder.club.matches.reporting import SameMatch
+from ladder.club.matches.reports import SameMatch
 from ladder.errors import LadderError
 from ladder.files.read.values import parse_number
 from ladder.messages import Option, Words

@@ -11,14 +11,14 @@ from typing import Any
 from ladder.atomic import drafts_in, put_in_place
 from ladder.club.api import Club
 from ladder.club.matches.history import HistoryRow
-from ladder.club.stills import still_of
+from ladder.club.snapshots import still_of
 from ladder.errors import LadderError
 from ladder.files.rows import Progress
 from ladder.messages import Command, Option, Words
 from ladder.rating import limits
 from ladder.web.app import create_app
-from ladder.web.charts import Chart, rating_chart
-from ladder.web.routes import site_search
+from ladder.web.pages import site_search
+from ladder.web.pages.charts import Chart, rating_chart
 from ladder.web.site_names import SiteNames
 
 MANIFEST = ".ladder-files"

@@ -7,7 +7,7 @@ from random import Random
 
 from ladder import Club
 from ladder.club.core.session import Session
-from ladder.competition.positions import LadderRules
+from ladder.formats.positions import LadderRules
 from ladder.rating.events import Match
 from ladder.rating.moments import end_of, moment_of
 from ladder.rating.results import Result

@@ -324,7 +324,7 @@ def test_a_club_without_competitions_or_channels_loads_no_code_for_them(run):
     run("init")
     line = [sys.executable, "-X", "importtime", *LADDER[1:], "record", "A", "B", "--add"]
     imported = subprocess.run(line, capture_output=True, text=True, check=True).stderr
-    assert "ladder.club.competitions.finding" in imported
+    assert "ladder.club.competitions.lookup" in imported
     assert not re.findall(
         "notifications.announcing|tournaments.following|ladders.reports", imported
     )

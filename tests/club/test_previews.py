@@ -9,7 +9,7 @@ from sqlalchemy import delete
 
 from ladder import Club, LadderError
 from ladder.club.core.action import Action
-from ladder.club.stills import still_of
+from ladder.club.snapshots import still_of
 from ladder.store import previews
 from ladder.store.models import Standing
 from tests.observing import every_report

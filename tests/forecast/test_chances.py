@@ -4,10 +4,10 @@ from math import prod
 
 import pytest
 
-from ladder.competition.knockout import seed_order
 from ladder.errors import LadderError
 from ladder.forecast.draws import title_chances
 from ladder.forecast.simulation import Fixture, Scoring, outcome_chances, simulate
+from ladder.formats.knockout import seed_order
 from ladder.scores.series import series_scores
 
 

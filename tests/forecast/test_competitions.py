@@ -8,16 +8,16 @@ from random import Random
 
 import pytest
 
-from ladder.competition.facts import Played, Step
-from ladder.competition.knockout import draw_bracket
-from ladder.competition.points import Scheme
-from ladder.competition.round_robin import draw_rounds
-from ladder.competition.tables import group_tables
-from ladder.competition.tournament import Tournament
-from ladder.competition.tournament_rules import LeagueWays
 from ladder.forecast.cups import cup_chances
 from ladder.forecast.groups import Unplayed, play_group
 from ladder.forecast.score_models import game_chance, in_games, without_scores
+from ladder.formats.facts import Played, Step
+from ladder.formats.knockout import draw_bracket
+from ladder.formats.points import Scheme
+from ladder.formats.round_robin import draw_rounds
+from ladder.formats.tables import group_tables
+from ladder.formats.tournament import Tournament
+from ladder.formats.tournament_rules import LeagueWays
 from ladder.rating.results import LOSS, WIN, Result, places_by
 
 TIEBREAKS = ["head-to-head", "difference", "for", "wins", "buchholz", "sonneborn-berger"]

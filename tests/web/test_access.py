@@ -8,9 +8,9 @@ import pytest
 
 import ladder.web
 from ladder import Club
-from ladder.web.access import who_may_use
 from ladder.web.app import create_app
-from ladder.web.tasks.catalogue import TASKS
+from ladder.web.organise.tasks.catalogue import TASKS
+from ladder.web.server.access import who_may_use
 from tests.observing import every_report
 
 WITHOUT_A_PAGE = {

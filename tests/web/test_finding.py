@@ -8,7 +8,7 @@ from importlib import resources
 
 import pytest
 
-from ladder.web.fitting import STEPS
+from ladder.web.pages.column_widths import STEPS
 from tests.web.forms import open_page
 
 

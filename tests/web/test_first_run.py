@@ -12,9 +12,9 @@ import pytest
 from werkzeug.test import Client
 
 from ladder import Club, StorageError
-from ladder.club.first_run import Answers, is_vacant, set_up
+from ladder.club.set_up import Answers, is_vacant, set_up
 from ladder.web.app import create_app
-from ladder.web.first_run import FirstRun
+from ladder.web.server.set_up import FirstRun
 from tests.observing import faults
 from tests.web.forms import open_page
 

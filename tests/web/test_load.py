@@ -7,8 +7,8 @@ from urllib.parse import urlsplit
 import pytest
 
 from ladder import Club
-from ladder.web import connections
-from ladder.web.throttle import PLACES, PLACES_EACH, SMALL_CLUB, Throttle
+from ladder.web.server import connections
+from ladder.web.server.throttle import PLACES, PLACES_EACH, SMALL_CLUB, Throttle
 from tests.benchmarks.web import crowd
 from tests.web.serving import served
 
@@ -27,7 +27,7 @@ class Time:
 
 @pytest.fixture
 def all_is_long(monkeypatch):
-    monkeypatch.setattr("ladder.web.throttle.SMALL_CLUB", 0)
+    monkeypatch.setattr("ladder.web.server.throttle.SMALL_CLUB", 0)
     monkeypatch.setattr("ladder.web.context.SMALL_CLUB", 0)
 
 

@@ -4,7 +4,7 @@ import pytest
 from jsonschema import Draft202012Validator
 from openapi_spec_validator import validate
 
-from ladder.web.tasks.catalogue import TASKS
+from ladder.web.organise.tasks.catalogue import TASKS
 
 QUERIES = {
     "/api/predict": "?a=A&b=B",

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from ladder.web.charts import rating_chart
+from ladder.web.pages.charts import rating_chart
 from tests.web.forms import open_page
 
 

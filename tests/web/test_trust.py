@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from ladder import LadderError
-from ladder.web.access import who_may_use
+from ladder.web.server.access import who_may_use
 from tests.observing import every_report, faults, ratings, sql, statuses, summaries
 
 WIN = {"opponent": "B", "result": "won"}

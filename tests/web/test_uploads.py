@@ -11,8 +11,8 @@ from werkzeug.datastructures import FileStorage
 from werkzeug.test import encode_multipart
 
 from ladder.files.rows import NamedFile
-from ladder.web.limits import LARGEST_FILE
-from ladder.web.uploads.keeping import Uploads
+from ladder.web.organise.uploads.keeping import Uploads
+from ladder.web.server.limits import LARGEST_FILE
 from tests.observing import ratings
 from tests.web.forms import Page, open_page
 from tests.web.serving import served

@@ -6,7 +6,7 @@ import typer
 
 import ladder
 from ladder.cli.options import Act, Club, On, Out, argument, flag, text
-from ladder.cli.wiring import command, subcommands
+from ladder.cli.registration import command, subcommands
 
 app = typer.Typer()
 challenge = subcommands(app, "challenge", "Issue, answer and list challenges.")

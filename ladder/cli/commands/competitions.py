@@ -8,12 +8,12 @@ from typer import Option
 import ladder
 from ladder.cli.help import UsageError
 from ladder.cli.options import Act, Club, On, Out, argument, flag, text
-from ladder.cli.output.printing import Printer
+from ladder.cli.output.printer import Printer
 from ladder.cli.output.tournaments import print_round, print_tournament
-from ladder.cli.wiring import command, options_of, subcommands
+from ladder.cli.registration import command, options_of, subcommands
 from ladder.club.competitions.options import CompetitionOptions
-from ladder.club.competitions.tournaments.options import TournamentOptions
-from ladder.competition.facts import Kind
+from ladder.club.competitions.tournament.options import TournamentOptions
+from ladder.formats.facts import Kind
 from ladder.rating import limits
 
 app = typer.Typer()

@@ -28,9 +28,9 @@ from ladder.cli.options import (
     source,
     text,
 )
-from ladder.cli.output.printing import write_data
+from ladder.cli.output.printer import write_data
 from ladder.cli.output.terminal import progress_bar, say
-from ladder.cli.wiring import command
+from ladder.cli.registration import command
 from ladder.files.rows import RowOrder
 from ladder.files.write.reports import ExportFormat, write_report
 

@@ -6,7 +6,7 @@ import typer
 
 import ladder
 from ladder.cli.options import Act, Club, HomeName, In, On, Out, argument, flag, text
-from ladder.cli.wiring import command, subcommands
+from ladder.cli.registration import command, subcommands
 
 app = typer.Typer()
 fixture = subcommands(app, "fixture", "List, postpone and award fixtures.")

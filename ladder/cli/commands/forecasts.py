@@ -22,10 +22,10 @@ from ladder.cli.options import (
     source,
     text,
 )
-from ladder.cli.output.printing import Printer, record_words
+from ladder.cli.output.printer import Printer, record_words
 from ladder.cli.output.tables import print_table
+from ladder.cli.registration import command
 from ladder.cli.rule_options import Rules
-from ladder.cli.wiring import command
 from ladder.scores.sports.catalogue import MODELS
 from ladder.text import listed, number
 

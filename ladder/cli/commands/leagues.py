@@ -6,8 +6,8 @@ import typer
 
 import ladder
 from ladder.cli.options import Act, Club, LowestWins, Out, Timezone, argument, flag, text
+from ladder.cli.registration import command, options_of, subcommands
 from ladder.cli.rule_options import Rules
-from ladder.cli.wiring import command, options_of, subcommands
 from ladder.club.leagues.options import LeagueSettings
 from ladder.text import listed
 

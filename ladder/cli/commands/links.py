@@ -52,7 +52,7 @@ def link(
     output_format: FormatOption = "table",
 ) -> None:
     """Give a player a personal link that signs their phone in."""
-    from ladder.web.link_sheets import sheet, terminal_code
+    from ladder.web.organise.link_sheets import sheet, terminal_code
 
     if (name is not None) + everyone + list_them != 1:
         raise UsageError("Give a NAME or --all or --list, and only one of them.")

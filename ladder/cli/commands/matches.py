@@ -21,7 +21,7 @@ from ladder.cli.options import (
     text,
 )
 from ladder.cli.output.tables import print_table
-from ladder.cli.wiring import command, options_of, subcommands
+from ladder.cli.registration import command, options_of, subcommands
 from ladder.club.matches.details import MatchDetails
 from ladder.columns import AFTER, BEFORE, CHANGE, PLAYER, Column
 from ladder.text import counted, number

@@ -7,7 +7,7 @@ import typer
 
 import ladder
 from ladder.cli.options import Act, Club, Out, argument, flag, text
-from ladder.cli.wiring import command, subcommands
+from ladder.cli.registration import command, subcommands
 
 app = typer.Typer()
 notify = subcommands(app, "notify", "Send news by mail, chat or a hook.")

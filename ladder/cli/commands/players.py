@@ -10,9 +10,9 @@ from ladder.cli.commands.links import link
 from ladder.cli.commands.tables import plot_history
 from ladder.cli.file_options import Reading
 from ladder.cli.options import Act, AddAlike, Club, Name, Out, argument, source, text
-from ladder.cli.output.printing import record_words
+from ladder.cli.output.printer import record_words
 from ladder.cli.output.tables import print_table
-from ladder.cli.wiring import command, subcommands
+from ladder.cli.registration import command, subcommands
 
 app = typer.Typer()
 player = subcommands(app, "player", "Add, show and correct players.")

@@ -6,10 +6,10 @@ import typer
 
 import ladder
 from ladder.cli.options import Act, Club, Db, Out, Since, Until, argument, flag, only_with, text
-from ladder.cli.wiring import command
+from ladder.cli.registration import command
 
 if TYPE_CHECKING:
-    from ladder.club.core.entries import AuditRow
+    from ladder.club.core.audit_entries import AuditRow
 
 app = typer.Typer()
 

@@ -6,8 +6,8 @@ import typer
 
 import ladder
 from ladder.cli.options import Act, Club, Out, argument, flag, only_with, text
+from ladder.cli.registration import command, subcommands
 from ladder.cli.rule_options import Rules
-from ladder.cli.wiring import command, subcommands
 from ladder.errors import LadderError
 from ladder.text import counted
 

@@ -10,7 +10,7 @@ from ladder.cli.options import Act, Club, Out, flag, only_with, text
 from ladder.cli.output.plots import plot
 from ladder.cli.output.tables import print_table
 from ladder.cli.output.terminal import progress_bar
-from ladder.cli.wiring import command
+from ladder.cli.registration import command
 from ladder.columns import Column
 from ladder.rating.rules import SystemChoice
 from ladder.text import number

@@ -23,9 +23,9 @@ from ladder.cli.options import (
     text,
 )
 from ladder.cli.output.plots import plot
-from ladder.cli.output.printing import Printer, record_words
+from ladder.cli.output.printer import Printer, record_words
 from ladder.cli.output.tables import arrow
-from ladder.cli.wiring import Shared, command
+from ladder.cli.registration import Shared, command
 from ladder.text import counted
 
 if TYPE_CHECKING:

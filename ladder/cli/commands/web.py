@@ -15,7 +15,7 @@ from typer import Option
 from ladder.cli.help import UsageError
 from ladder.cli.options import Address, Club, Db, LeagueName, argument, flag, open_club, text
 from ladder.cli.output.terminal import progress_bar, say, show
-from ladder.cli.wiring import command
+from ladder.cli.registration import command
 from ladder.text import counted
 
 if TYPE_CHECKING:
@@ -48,10 +48,10 @@ def serve(
 ) -> None:
     """Serve the ladder as web pages and a JSON API, send its messages, and keep backups."""
     from ladder.club.access.addresses import clean_address
-    from ladder.club.first_run import is_vacant
     from ladder.club.records.dated_backups import DatedBackups
+    from ladder.club.set_up import is_vacant
     from ladder.web import app as web
-    from ladder.web.first_run import PATH, FirstRun
+    from ladder.web.server.set_up import PATH, FirstRun
 
     if backups and no_backups:
         raise UsageError("Give --backups or --no-backups, and not both.")

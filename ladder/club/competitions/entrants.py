@@ -5,11 +5,11 @@ from typing import Any, Unpack
 
 from sqlalchemy import select
 
-from ladder.club.competitions.finding import find_competition, is_ladder
-from ladder.club.competitions.ladders import entrants as ladders
+from ladder.club.competitions.ladder import entrants as ladders
+from ladder.club.competitions.lookup import find_competition, is_ladder
 from ladder.club.competitions.steps import comings_and_goings
-from ladder.club.competitions.tournaments import entrants as tournaments
-from ladder.club.competitions.tournaments.merging import keep_one_seat, note_draws
+from ladder.club.competitions.tournament import entrants as tournaments
+from ladder.club.competitions.tournament.player_merges import keep_one_seat, note_draws
 from ladder.club.core.action import Action, Receipt
 from ladder.club.core.roster import Side, read_names
 from ladder.club.core.session import Session

@@ -4,12 +4,12 @@ import shlex
 from collections.abc import Iterator
 from typing import Any
 
-from ladder.club.competitions.finding import is_ladder
-from ladder.club.competitions.placing import placer_for
+from ladder.club.competitions.assignment import placer_for
+from ladder.club.competitions.lookup import is_ladder
 from ladder.club.core.phrases import edit_command
 from ladder.club.core.roster import read_names
 from ladder.club.core.view import View
-from ladder.competition.tournament import FixtureState
+from ladder.formats.tournament import FixtureState
 from ladder.messages import Command, Message, Words
 from ladder.rating import events
 from ladder.rating.events import players_in

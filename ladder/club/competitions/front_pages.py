@@ -1,6 +1,6 @@
 """Which competition a league's pages show first."""
 
-from ladder.club.competitions.finding import find_competition, own_competitions
+from ladder.club.competitions.lookup import find_competition, own_competitions
 from ladder.club.competitions.naming import RATINGS
 from ladder.club.core.action import Action
 from ladder.club.core.session import Session

@@ -3,11 +3,11 @@
 from datetime import date
 from typing import Any
 
-from ladder.club.competitions.finding import find_competition, own_competitions
+from ladder.club.competitions.lookup import find_competition, own_competitions
 from ladder.club.core.action import Action
 from ladder.club.core.view import View
-from ladder.competition.facts import Kind
 from ladder.errors import LadderError
+from ladder.formats.facts import Kind
 from ladder.rating.moments import Phase, moment_of
 from ladder.store.models import Competition
 from ladder.text import clean_name, name_key, quoted

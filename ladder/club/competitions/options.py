@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 from typing import Any
 
-from ladder.club.competitions.ladders.options import LadderOptions
-from ladder.club.competitions.tournaments.options import OPTIONS_OF, TournamentOptions
-from ladder.competition.facts import Kind
+from ladder.club.competitions.ladder.options import LadderOptions
+from ladder.club.competitions.tournament.options import OPTIONS_OF, TournamentOptions
 from ladder.errors import LadderError
+from ladder.formats.facts import Kind
 from ladder.inputs import check_keywords
 from ladder.messages import Option, Words
 from ladder.text import listed

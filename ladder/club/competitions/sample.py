@@ -5,17 +5,17 @@ from typing import Any
 
 from sqlalchemy import select
 
-from ladder.club.competitions.finding import entrant_ratings
-from ladder.club.competitions.ladders.sample import add_sample_ladder
-from ladder.club.competitions.linking import place_new
+from ladder.club.competitions.assignment import Placer, Wanted
+from ladder.club.competitions.assignment_changes import place_new
+from ladder.club.competitions.ladder.sample import add_sample_ladder
+from ladder.club.competitions.lookup import entrant_ratings
 from ladder.club.competitions.naming import add_named
-from ladder.club.competitions.placing import Placer, Wanted
-from ladder.club.competitions.tournaments.reading import tournament_of
-from ladder.club.competitions.tournaments.starting import start
-from ladder.club.competitions.tournaments.steps import close
+from ladder.club.competitions.tournament.lifecycle import start
+from ladder.club.competitions.tournament.lookup import tournament_of
+from ladder.club.competitions.tournament.steps import close
 from ladder.club.core.action import Action
 from ladder.club.core.session import Session
-from ladder.competition.facts import Kind, entrant_of
+from ladder.formats.facts import Kind, entrant_of
 from ladder.rating.moments import end_of
 from ladder.store.matches import read_matches
 from ladder.store.models import CompetitionMatch, Match

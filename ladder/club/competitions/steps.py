@@ -5,13 +5,13 @@ from typing import Any
 
 from sqlalchemy import select
 
-from ladder.club.competitions.finding import ladder_at
+from ladder.club.competitions.lookup import ladder_at
 from ladder.club.core.action import Action
 from ladder.club.core.dates import check_has_come, moment_for
 from ladder.club.core.view import View
-from ladder.competition.facts import Entrant, StepKind, entrant_of
-from ladder.competition.positions import Ladder
 from ladder.errors import LadderError
+from ladder.formats.facts import Entrant, StepKind, entrant_of
+from ladder.formats.positions import Ladder
 from ladder.inputs import When
 from ladder.rating.events import players_in
 from ladder.rating.moments import day_of

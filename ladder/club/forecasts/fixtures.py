@@ -9,8 +9,8 @@ from typing import NamedTuple
 from ladder.club.core.dates import between
 from ladder.club.core.roster import check_sides, find_player
 from ladder.club.core.view import View
-from ladder.club.imports.checking import check_home_is_known
 from ladder.club.imports.names import BadRowsError, read_name_keys
+from ladder.club.imports.row_checks import check_home_is_known
 from ladder.club.leagues.seasons import Span
 from ladder.errors import LadderError
 from ladder.files.rows import MatchLine, Problem, Reading

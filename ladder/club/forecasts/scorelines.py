@@ -2,7 +2,11 @@
 
 from ladder.club.core.view import View
 from ladder.club.forecasts.odds import likeliest, score_rows
-from ladder.club.forecasts.recent import has_scorelines, read_draws_between_equals, read_football
+from ladder.club.forecasts.recent_results import (
+    has_scorelines,
+    read_draws_between_equals,
+    read_football,
+)
 from ladder.club.forecasts.stakes import Scorelines, Stakes, with_series, with_series_scores
 from ladder.messages import Option, Words
 from ladder.rating.moments import Position

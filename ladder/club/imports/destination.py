@@ -3,8 +3,8 @@
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from ladder.club.competitions.finding import closing_moments, find_competition, own_competitions
-from ladder.club.competitions.placing import UNSAID, Wanted
+from ladder.club.competitions.assignment import UNSAID, Wanted
+from ladder.club.competitions.lookup import closing_moments, find_competition, own_competitions
 from ladder.club.core.action import Action
 from ladder.club.core.view import View
 from ladder.club.imports.fixture_lists import Schedule, plan_schedule

@@ -8,12 +8,12 @@ from datetime import date
 from sqlalchemy import select
 
 from ladder.club.core.view import View
-from ladder.club.imports.comparing import Change, Comparison
+from ladder.club.imports.diff import Change, Comparison
 from ladder.club.imports.request import Difference
 from ladder.club.imports.rows import Pairing, Row
 from ladder.club.imports.sheets import held_elsewhere
 from ladder.club.matches.corrections import home_after_edit
-from ladder.club.matches.listing import StoredMatch, read_stored
+from ladder.club.matches.queries import StoredMatch, read_stored
 from ladder.club.matches.same_match import NEAR_DAYS, as_listed_in
 from ladder.messages import Command, Message, Words
 from ladder.rating.events import players_in

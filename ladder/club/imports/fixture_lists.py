@@ -9,17 +9,17 @@ from datetime import date, datetime
 from itertools import product
 from typing import Any, NamedTuple
 
-from ladder.club.competitions.finding import EntrantNames, own_competitions
-from ladder.club.competitions.tournaments.filling import Openings, home_of
-from ladder.club.competitions.tournaments.reading import tournament_of
-from ladder.club.competitions.tournaments.starting import first_day
+from ladder.club.competitions.lookup import EntrantNames, own_competitions
+from ladder.club.competitions.tournament.assignment import Openings, home_of
+from ladder.club.competitions.tournament.lifecycle import first_day
+from ladder.club.competitions.tournament.lookup import tournament_of
 from ladder.club.core.action import Action
 from ladder.club.imports.names import Names
-from ladder.competition import facts
-from ladder.competition.facts import Entrant, entrant_of
-from ladder.competition.tournament import GROUPED, FixtureState, Tournament
 from ladder.errors import LadderError
 from ladder.files.rows import FixtureLine, FixtureList, Problem
+from ladder.formats import facts
+from ladder.formats.facts import Entrant, entrant_of
+from ladder.formats.tournament import GROUPED, FixtureState, Tournament
 from ladder.messages import Command, Message, Option, Words
 from ladder.rating import events
 from ladder.rating.moments import day_of, end_of, moment_of

@@ -10,8 +10,8 @@ from sqlalchemy import select
 from ladder.club.core.action import Action
 from ladder.club.core.roster import read_names
 from ladder.club.core.view import View
-from ladder.club.players.enrolling import enrol, merge_hint, why_not_one_name
 from ladder.club.players.lookalikes import lookalikes
+from ladder.club.players.new_players import enrol, merge_hint, why_not_one_name
 from ladder.errors import LadderError
 from ladder.files.rows import DateOrder, NamedSides, Problem
 from ladder.messages import Message, Option, Words, on_lines

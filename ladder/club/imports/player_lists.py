@@ -10,11 +10,11 @@ from ladder.club.core.previews import previewing
 from ladder.club.core.roster import members_of, read_names, read_retirements
 from ladder.club.core.session import Session
 from ladder.club.imports.names import BadRowsError, FileOptions, Names
-from ladder.club.imports.reading import file_name, unnamed_label
+from ladder.club.imports.sheet_file import file_name, unnamed_label
 from ladder.club.players.adjustments import add_adjustment
-from ladder.club.players.editing import start_words
-from ladder.club.players.enrolling import give_start
+from ladder.club.players.edits import start_words
 from ladder.club.players.memberships import admit, admit_new
+from ladder.club.players.new_players import give_start
 from ladder.errors import LadderError
 from ladder.files.rows import PlayerLine, Problem, Reading, ReadOptions, Source
 from ladder.inputs import ActionOptions

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
-from ladder.club.competitions.placing import UNSAID, Wanted
+from ladder.club.competitions.assignment import UNSAID, Wanted
 from ladder.errors import LadderError
 from ladder.inputs import When
 from ladder.messages import Option, Words, on_lines

@@ -9,7 +9,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from ladder.club.core.phrases import match_words
-from ladder.club.matches.listing import StoredMatch
+from ladder.club.matches.queries import StoredMatch
 from ladder.files.rows import NamedSides
 from ladder.rating.events import Sides
 from ladder.rating.moments import day_of, time_of

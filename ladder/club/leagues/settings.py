@@ -13,11 +13,11 @@ from ladder.club.core.dates import parse_period
 from ladder.club.core.session import Session
 from ladder.club.core.view import League, read_leagues
 from ladder.club.leagues.options import LeagueSettings
+from ladder.club.leagues.points_schemes import check_scheme, follow_league, set_season_points
 from ladder.club.leagues.rules import add_rule_change, rules_words
-from ladder.club.leagues.schemes import check_scheme, follow_league, set_season_points
 from ladder.club.leagues.seasons import find_span
-from ladder.competition.points import Scheme
 from ladder.errors import LadderError
+from ladder.formats.points import Scheme
 from ladder.inputs import When, check_keywords
 from ladder.messages import Option, Words
 from ladder.rating import limits

@@ -3,18 +3,18 @@
 from collections.abc import Collection, Sequence
 from typing import NamedTuple, Required, Unpack, cast
 
-from ladder.club.competitions.finding import find_competition
-from ladder.club.competitions.placing import UNSAID, Wanted
+from ladder.club.competitions.assignment import UNSAID, Wanted
+from ladder.club.competitions.lookup import find_competition
 from ladder.club.core.action import Action, Receipt
 from ladder.club.core.arguments import checked_fields
 from ladder.club.core.dates import moment_for
 from ladder.club.core.roster import Side, holder, named_sides
 from ladder.club.core.session import Session
 from ladder.club.matches.details import MatchDetails
-from ladder.club.matches.drafting import draft_match
+from ladder.club.matches.drafts import draft_match
 from ladder.club.matches.past import noting_past
-from ladder.club.matches.recording import Taken, take_result
-from ladder.club.players.enrolling import check_free
+from ladder.club.matches.record import Taken, take_result
+from ladder.club.players.new_players import check_free
 from ladder.errors import LadderError, NotFoundError, StorageError, about_field
 from ladder.inputs import ActionOptions, When, check_keywords
 from ladder.messages import Message, Words, on_lines

@@ -8,14 +8,14 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import select
 
-from ladder.club.competitions.linking import move_placing, note_filled, release_if_late
-from ladder.club.competitions.placing import placing_if_it_fits, read_placing
+from ladder.club.competitions.assignment import placing_if_it_fits, read_placing
+from ladder.club.competitions.assignment_changes import move_placing, note_filled, release_if_late
 from ladder.club.core.action import Action
 from ladder.club.core.roster import read_merges, read_names, with_present_names
 from ladder.club.core.session import Person
 from ladder.club.core.view import View
 from ladder.club.matches.deadlines import overdue
-from ladder.club.matches.listing import StoredMatch
+from ladder.club.matches.queries import StoredMatch
 from ladder.errors import StaleError
 from ladder.messages import Command, Words
 from ladder.rating.events import players_in

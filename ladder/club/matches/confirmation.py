@@ -7,9 +7,9 @@ from typing import Any, NamedTuple, Unpack
 
 from sqlalchemy import func, select
 
-from ladder.club.competitions.placing import read_placing
+from ladder.club.competitions.assignment import read_placing
 from ladder.club.core.action import Action, Receipt
-from ladder.club.core.entries import concerning
+from ladder.club.core.audit_entries import concerning
 from ladder.club.core.phrases import team
 from ladder.club.core.session import Session, Visitor
 from ladder.club.core.view import View
@@ -28,16 +28,16 @@ from ladder.club.matches.claims import (
 )
 from ladder.club.matches.daily_limits import MOST_AGAINST_ONE_OPPONENT
 from ladder.club.matches.deadlines import SECONDS_A_DAY, overdue
-from ladder.club.matches.drafting import scored
-from ladder.club.matches.listing import (
+from ladder.club.matches.drafts import scored
+from ladder.club.matches.past import noting_past
+from ladder.club.matches.proposals import Proposal, proposal_of
+from ladder.club.matches.queries import (
     FLAGGED,
     MatchRow,
     StoredMatch,
     find_match,
     read_stored,
 )
-from ladder.club.matches.past import noting_past
-from ladder.club.matches.proposals import Proposal, proposal_of
 from ladder.errors import LadderError, NotAllowedError
 from ladder.inputs import ActionOptions
 from ladder.rating.events import players_in

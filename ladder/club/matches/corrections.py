@@ -7,7 +7,12 @@ from typing import NamedTuple, Unpack
 
 from sqlalchemy import select
 
-from ladder.club.competitions.placing import Wanted, placing_after_edit, placing_words, read_placing
+from ladder.club.competitions.assignment import (
+    Wanted,
+    placing_after_edit,
+    placing_words,
+    read_placing,
+)
 from ladder.club.core.action import Action, Receipt
 from ladder.club.core.dates import moment_for, parse_when
 from ladder.club.core.phrases import edit_command
@@ -23,7 +28,7 @@ from ladder.club.matches.claims import (
     take_over,
 )
 from ladder.club.matches.details import MatchDetails
-from ladder.club.matches.drafting import (
+from ladder.club.matches.drafts import (
     at_venue,
     check_active,
     check_in_order,
@@ -34,8 +39,8 @@ from ladder.club.matches.drafting import (
     with_weight,
 )
 from ladder.club.matches.impossible_scores import notice_impossible_score
-from ladder.club.matches.listing import StoredMatch, find_match
 from ladder.club.matches.past import noting_past
+from ladder.club.matches.queries import StoredMatch, find_match
 from ladder.club.matches.same_match import rewrite
 from ladder.errors import LadderError, about_field
 from ladder.inputs import ActionOptions, When, check_keywords

@@ -3,15 +3,15 @@
 import datetime as dt
 from typing import NamedTuple
 
-from ladder.club.competitions.placing import read_placing
-from ladder.club.core.entries import AuditRow, concerning, read_entries
+from ladder.club.competitions.assignment import read_placing
+from ladder.club.core.audit_entries import AuditRow, concerning, read_entries
 from ladder.club.core.idleness import lines_at
 from ladder.club.core.phrases import ordinal, team, typed_sides
 from ladder.club.core.session import Session
 from ladder.club.matches.claims import DisputeRow, dispute_rows, version_of
 from ladder.club.matches.history import match_history
 from ladder.club.matches.impossible_scores import impossible_score
-from ladder.club.matches.listing import MatchRow, as_shown_to, find_match, visible_to
+from ladder.club.matches.queries import MatchRow, as_shown_to, find_match, visible_to
 from ladder.columns import AFTER, BEFORE, CHANGE, Column, Hide, OnPage
 from ladder.files.write.reports import Fraction, Rating
 from ladder.rating.events import players_in

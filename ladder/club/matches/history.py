@@ -12,7 +12,7 @@ from ladder.club.core.phrases import team
 from ladder.club.core.roster import find_player, read_names
 from ladder.club.core.session import Session
 from ladder.club.core.view import View
-from ladder.club.matches.listing import check_has_player, find_opponent, latest, meetings
+from ladder.club.matches.queries import check_has_player, find_opponent, latest, meetings
 from ladder.columns import CHANGE, PLAYER, Column, Hide, OnPage
 from ladder.errors import LadderError
 from ladder.files.write.reports import Fraction, Rating

@@ -6,7 +6,7 @@ from functools import cache, partial
 from ladder.club.core.action import Action
 from ladder.club.core.phrases import team
 from ladder.club.core.view import League
-from ladder.club.matches.listing import StoredMatch
+from ladder.club.matches.queries import StoredMatch
 from ladder.files.rows import MatchLine
 from ladder.messages import Command, Message, Words
 from ladder.scores.sports.catalogue import score_fault

@@ -2,13 +2,13 @@
 
 from typing import Any, cast
 
-from ladder.club.competitions.placing import Placing
+from ladder.club.competitions.assignment import Placing
 from ladder.club.core.dates import when_text
 from ladder.club.core.phrases import typed_sides
 from ladder.club.core.roster import read_merges, read_names
 from ladder.club.core.view import View
 from ladder.club.matches.details import MatchDetails
-from ladder.club.matches.listing import StoredMatch
+from ladder.club.matches.queries import StoredMatch
 from ladder.rating.results import Result
 from ladder.scores.writing import score_text
 from ladder.store.models import Competition

@@ -1,11 +1,11 @@
 """The organiser's own result, given again. It may be a rematch, and it may be a slip."""
 
-from ladder.club.competitions.finding import find_competition
-from ladder.club.competitions.placing import Placing, placer_for, placing_words, read_placing
+from ladder.club.competitions.assignment import Placing, placer_for, placing_words, read_placing
+from ladder.club.competitions.lookup import find_competition
 from ladder.club.core.action import Action
 from ladder.club.core.phrases import edit_command
 from ladder.club.core.view import View
-from ladder.club.matches.listing import StoredMatch
+from ladder.club.matches.queries import StoredMatch
 from ladder.club.matches.same_match import as_listed_in, days_apart
 from ladder.errors import LadderError
 from ladder.messages import Command, Message, Option, Words

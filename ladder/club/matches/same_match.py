@@ -3,13 +3,13 @@
 import datetime as dt
 from dataclasses import replace
 
-from ladder.club.competitions.linking import move_placing, notice_out_of_reach
-from ladder.club.competitions.placing import placing_after_edit
+from ladder.club.competitions.assignment import placing_after_edit
+from ladder.club.competitions.assignment_changes import move_placing, notice_out_of_reach
 from ladder.club.core.action import Action
 from ladder.club.core.view import View
 from ladder.club.matches.claims import hold, read_claim, set_status
 from ladder.club.matches.identity import identity, remember_version
-from ladder.club.matches.listing import StoredMatch, played_in, read_stored
+from ladder.club.matches.queries import StoredMatch, played_in, read_stored
 from ladder.messages import Command, Message, Words
 from ladder.rating import events
 from ladder.rating.moments import day_of, end_of, start_of

@@ -6,11 +6,11 @@ from typing import Any, TypedDict
 
 from sqlalchemy import select
 
-from ladder.club.competitions.finding import EntrantNames, ladder_now
+from ladder.club.competitions.lookup import EntrantNames, ladder_now
 from ladder.club.core.view import View
 from ladder.club.notifications.outbox import MORNING, News
-from ladder.competition.facts import Challenge
-from ladder.competition.positions import Ladder, Status
+from ladder.formats.facts import Challenge
+from ladder.formats.positions import Ladder, Status
 from ladder.rating.events import players_in
 from ladder.rating.moments import day_of
 from ladder.store import models

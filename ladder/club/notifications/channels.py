@@ -9,7 +9,7 @@ from ladder.club.core.action import Action, Receipt
 from ladder.club.core.roster import find_player, read_names, read_retirements
 from ladder.club.core.session import Session
 from ladder.club.core.view import View
-from ladder.club.notifications.announcing import skip_news
+from ladder.club.notifications.news import skip_news
 from ladder.club.notifications.outbox import read_recipients
 from ladder.club.notifications.services import describe
 from ladder.columns import Column

@@ -5,12 +5,12 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from datetime import date, timedelta
 from typing import Any, NamedTuple
 
-from ladder.club.competitions.finding import EntrantNames
-from ladder.club.competitions.tournaments.filling import NEAR
-from ladder.club.competitions.tournaments.reading import last_day
+from ladder.club.competitions.lookup import EntrantNames
+from ladder.club.competitions.tournament.assignment import NEAR
+from ladder.club.competitions.tournament.lookup import last_day
 from ladder.club.notifications.outbox import News
-from ladder.competition.facts import Entrant, entrant_of
-from ladder.competition.tournament import FixtureState
+from ladder.formats.facts import Entrant, entrant_of
+from ladder.formats.tournament import FixtureState
 from ladder.rating.moments import day_of, time_of
 from ladder.terms import Terms
 from ladder.text import listed

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 
 from sqlalchemy import select
 
-from ladder.club.competitions.placing import could_fill, placing_words, read_placing
+from ladder.club.competitions.assignment import could_fill, placing_words, read_placing
 from ladder.club.core.action import Action, Receipt
 from ladder.club.core.phrases import ordinal
 from ladder.club.core.view import read_leagues
 from ladder.club.matches.claims import read_claim, reporter_of, reporters_name
 from ladder.club.matches.confirmation import may_make_it_count
-from ladder.club.matches.listing import StoredMatch, read_stored
+from ladder.club.matches.queries import StoredMatch, read_stored
 from ladder.club.notifications.outbox import News
 from ladder.rating.events import players_in
 from ladder.rating.moments import day_of

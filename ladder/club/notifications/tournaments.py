@@ -9,15 +9,15 @@ from datetime import date, timedelta
 from typing import Any, TypedDict
 from urllib.parse import urlencode
 
-from ladder.club.competitions.finding import EntrantNames, closing_moments
-from ladder.club.competitions.tournaments.reading import group_title, round_title, tournament_of
+from ladder.club.competitions.lookup import EntrantNames, closing_moments
+from ladder.club.competitions.tournament.lookup import group_title, round_title, tournament_of
 from ladder.club.core.roster import read_merges
 from ladder.club.core.view import View, read_leagues
 from ladder.club.notifications.fixtures import MOST_LISTED, Schedule, is_history, stored_plan
 from ladder.club.notifications.outbox import MORNING, News, read_recipients
-from ladder.competition.facts import Entrant, entrant_of
-from ladder.competition.tables import group_tables
-from ladder.competition.tournament import SEEDED
+from ladder.formats.facts import Entrant, entrant_of
+from ladder.formats.tables import group_tables
+from ladder.formats.tournament import SEEDED
 from ladder.rating.events import players_in
 from ladder.rating.moments import day_of
 from ladder.store.competitions import read_competitions

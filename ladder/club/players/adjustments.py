@@ -4,7 +4,7 @@ from typing import Any, Unpack
 
 from sqlalchemy import select
 
-from ladder.club.competitions.tournaments.reading import find_seated, find_tournament, tournament_of
+from ladder.club.competitions.tournament.lookup import find_seated, find_tournament, tournament_of
 from ladder.club.core.action import Action, Receipt
 from ladder.club.core.dates import moment_for, when_text
 from ladder.club.core.roster import named_player

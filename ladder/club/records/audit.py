@@ -6,8 +6,8 @@ from collections.abc import Collection
 
 from sqlalchemy import select
 
+from ladder.club.core.audit_entries import AuditRow, concerning, read_entries
 from ladder.club.core.dates import parse_period
-from ladder.club.core.entries import AuditRow, concerning, read_entries
 from ladder.club.core.roster import find_player, read_merges
 from ladder.club.core.session import Session
 from ladder.club.core.view import LARGEST_ID, View

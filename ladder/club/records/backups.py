@@ -7,11 +7,11 @@ from sqlalchemy import Connection, func, select
 
 from ladder.club.core.action import Receipt
 from ladder.club.core.session import Clock, Session, Target, real_clock
-from ladder.club.notifications.announcing import skip_news
+from ladder.club.notifications.news import skip_news
 from ladder.club.notifications.outbox import read_recipients
 from ladder.club.records.continuity import Kept, carry_over, read_kept
-from ladder.club.records.verifying import ratings_are_right
-from ladder.club.tables.ranking import watch_ratings
+from ladder.club.records.verification import ratings_are_right
+from ladder.club.tables.ranks import watch_ratings
 from ladder.inputs import ActionOptions
 from ladder.store.copies.copying import check_vacant, copy_club
 from ladder.store.copies.replacing import Place, holding

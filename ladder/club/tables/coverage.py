@@ -7,7 +7,7 @@ from sqlalchemy import ColumnElement, func, select
 from ladder.club.core.session import Session
 from ladder.club.leagues.seasons import ALL, find_span
 from ladder.club.tables.points import points_span
-from ladder.club.tables.ranking import has_rank, not_retired
+from ladder.club.tables.ranks import has_rank, not_retired
 from ladder.club.tables.standings import table_lines, table_scope, without_a_match
 from ladder.inputs import When
 

@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 from sqlalchemy import ColumnElement, func, select
 
-from ladder.club.competitions.finding import own_competitions
+from ladder.club.competitions.lookup import own_competitions
 from ladder.club.core.dates import parse_day
 from ladder.club.core.session import Session
 from ladder.club.core.view import View
-from ladder.club.leagues.schemes import scheme_of, scheme_words
+from ladder.club.leagues.points_schemes import scheme_of, scheme_words
 from ladder.club.leagues.seasons import ALL, Span, find_span, span_at
 from ladder.club.tables.standings import (
     PLAYED,
@@ -23,8 +23,8 @@ from ladder.club.tables.standings import (
     table_scope,
 )
 from ladder.columns import Column, Hide, OnPage
-from ladder.competition.points import PointsLine, Scheme, rank_by_points
 from ladder.files.write.reports import Rating
+from ladder.formats.points import PointsLine, Scheme, rank_by_points
 from ladder.inputs import When
 from ladder.messages import Message, Option, Words
 from ladder.rating import events, limits

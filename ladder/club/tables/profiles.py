@@ -12,10 +12,10 @@ from ladder.club.core.roster import current_lines, named_player, read_names, rea
 from ladder.club.core.session import Session
 from ladder.club.core.view import View
 from ladder.club.matches.history import HistoryRow, history_with_matches
-from ladder.club.matches.listing import played_by
+from ladder.club.matches.queries import played_by
 from ladder.club.players.adjustments import adjustment_words
-from ladder.club.players.editing import start_words
-from ladder.club.tables.ranking import has_rank, read_places
+from ladder.club.players.edits import start_words
+from ladder.club.tables.ranks import has_rank, read_places
 from ladder.columns import PLAYER, Column, Hide, OnPage
 from ladder.files.write.reports import Rating
 from ladder.forecast.uncertainty import half_range

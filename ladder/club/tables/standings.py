@@ -12,10 +12,10 @@ from ladder.club.core.roster import belongs, starting_lines
 from ladder.club.core.session import Session
 from ladder.club.core.view import League, View
 from ladder.club.leagues.seasons import Span, find_span
-from ladder.club.tables.ranking import has_rank, not_retired
+from ladder.club.tables.ranks import has_rank, not_retired
 from ladder.columns import PLAYER, Column, Hide, OnPage
-from ladder.competition.ranks import ranks
 from ladder.files.write.reports import Rating
+from ladder.formats.ranks import ranks
 from ladder.inputs import When
 from ladder.messages import Option
 from ladder.rating import limits

@@ -91,7 +91,7 @@ Fixture = Table(
 
 
 class _CompetitionStepColumns(EventColumns):
-    """The columns of `ladder.competition.facts.Step`."""
+    """The columns of `ladder.formats.facts.Step`."""
 
     competition_id: Named[int] = Column(ForeignKey("competitions.id"))
     kind: Named[str] = Column(Text)

@@ -6,12 +6,12 @@ from itertools import combinations
 import pytest
 
 from ladder import LadderError
-from ladder.competition.facts import Played, Step
-from ladder.competition.points import Scheme
-from ladder.competition.round_robin import draw_rounds
-from ladder.competition.tables import group_tables
-from ladder.competition.tournament import Tournament
-from ladder.competition.tournament_rules import LeagueWays
+from ladder.formats.facts import Played, Step
+from ladder.formats.points import Scheme
+from ladder.formats.round_robin import draw_rounds
+from ladder.formats.tables import group_tables
+from ladder.formats.tournament import Tournament
+from ladder.formats.tournament_rules import LeagueWays
 from ladder.rating.results import Result, places_by
 from tests.observing import groups, play, points, ratings
 

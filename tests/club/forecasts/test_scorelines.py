@@ -5,7 +5,7 @@ import io
 import pytest
 
 from ladder import Club, LadderError
-from ladder.club.forecasts import recent
+from ladder.club.forecasts import recent_results
 from ladder.forecast.score_models import in_goals
 from ladder.scores.sports.football import Football
 
@@ -89,7 +89,7 @@ def test_draws_come_from_the_latest_rated_matches_of_two_sides(club, monkeypatch
     assert (win + draw + loss, win + draw / 2) == pytest.approx(
         (1, club.predict("A", "B").stakes.expected)
     )
-    monkeypatch.setattr(recent, "_LATEST", 1)
+    monkeypatch.setattr(recent_results, "_LATEST", 1)
     assert chances(club, "A", "B") == [None] * 3
 
 

@@ -1,6 +1,6 @@
 import random
 
-from ladder.club.tables.ranking import Places
+from ladder.club.tables.ranks import Places
 
 
 def some_places(rng):

@@ -6,7 +6,7 @@ from random import Random
 import pytest
 
 from ladder import Club
-from ladder.competition.points import Scheme, rank_by_points
+from ladder.formats.points import Scheme, rank_by_points
 from ladder.scores.deciding import in_chess
 from ladder.store.matches import read_matches
 

@@ -1,0 +1,181 @@
+"""Where a challenge stands, and what a visitor may do about it."""
+
+import datetime as dt
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from sqlalchemy import select
+
+from ladder.club.competitions.ladder.tables import LAPSED_LATELY, ChallengeRow, challenge_row
+from ladder.club.competitions.lookup import (
+    EntrantNames,
+    ladder_now,
+    own_ladders,
+    typed_entrant,
+)
+from ladder.club.core.dates import moment_for
+from ladder.club.core.roster import Side
+from ladder.club.core.session import Session
+from ladder.club.core.view import View
+from ladder.errors import LadderError, NotFoundError, StaleError
+from ladder.formats import facts
+from ladder.formats.facts import entrant_of
+from ladder.formats.positions import Ladder
+from ladder.inputs import When
+from ladder.rating.moments import day_of, start_of
+from ladder.store.competitions import read_challenges, read_competitions
+from ladder.store.conditions import among
+from ladder.store.models import Challenge, Competition, CompetitionStep
+
+
+class ChallengeState(NamedTuple):
+    """A challenge, and what a visitor may do about it."""
+
+    row: ChallengeRow
+    league: str
+    challengers: list[str]
+    defenders: list[str]
+    is_challenger: bool
+    is_defender: bool
+    was_declined: bool
+    awarded_to: str | None
+    is_held: bool
+    """Whether its result waits or is disputed. Only its players and the organiser are told."""
+    is_overdue: bool
+    """Whether the day to play has passed."""
+    may_accept: bool
+    may_decline: bool
+    may_cancel: bool
+    may_enter: bool
+    may_award: bool
+
+
+def challenge_state(club: Session, challenge_id: int) -> ChallengeState:
+    """Say where the challenge `challenge_id` stands."""
+    with club.reading() as view:
+        found, challenge = _find(view, challenge_id)
+        view = view.in_league(found.league_id)
+        ladder = ladder_now(view, found, day_of(challenge.moment))
+        return _state(club, view, found, ladder, challenge)
+
+
+def open_challenges(club: Session) -> list[ChallengeState]:
+    """List a visitor's open challenges in every league, and for the organiser the lately lapsed."""
+    states = []
+    with club.reading() as first:
+        for found in read_competitions(first.connection, Competition.c.kind == "challenge"):
+            view = first.in_league(found.league_id)
+            since = view.today - LAPSED_LATELY
+            ladder = ladder_now(view, found, dt.date.max if club.audience else since)
+            theirs = [each for each in ladder.open.values() if _side_of(club, each)]
+            if not (club.audience or ladder.is_closed):
+                ids = [each for each, status in ladder.statuses.items() if status == "lapsed"]
+                own = Challenge.c.competition_id == found.id, *among(Challenge.c.id, ids)
+                theirs += [
+                    each
+                    for each in read_challenges(view.connection, *own).values()
+                    if each.id in ids and each.play_by >= since
+                ]
+            states += [_state(club, view, found, ladder, each) for each in theirs]
+    return states
+
+
+def fillable_challenges(club: Session) -> list[ChallengeState]:
+    """List a visitor's challenges that a result of today would fill. Some may be forfeited."""
+    states = []
+    with club.reading() as view:
+        for found in own_ladders(view):
+            running = (
+                Challenge.c.competition_id == found.id,
+                Challenge.c.play_by >= start_of(view.today),
+            )
+            theirs = [
+                each
+                for each in read_challenges(view.connection, *running).values()
+                if _side_of(club, each) and not each.match
+            ]
+            if theirs:
+                ladder = ladder_now(view, found, day_of(theirs[0].moment))
+                states += [_state(club, view, found, ladder, each) for each in theirs]
+    return [each for each in states if each.may_enter]
+
+
+def check_result_fits(
+    club: Session, challenge_id: int, sides: Sequence[Side], *, on: When | None = None
+) -> None:
+    """Refuse a result of these `sides`, now or `on` a day, that cannot fill `challenge_id`."""
+    with club.reading() as view:
+        league = view.league
+        found, challenge = _find(view, challenge_id)
+        if found.league_id != league.id:
+            raise NotFoundError(f"{league.name} has no challenge {challenge_id}.")
+        if {typed_entrant(view, side) for side in sides} != set(challenge.sides):
+            names = EntrantNames(view, challenge.sides)
+            raise LadderError(
+                f"Challenge {challenge_id} is between {names[challenge.challenger]} and "
+                f"{names[challenge.defender]}.",
+                "Correct the players, or enter this as a friendly.",
+            )
+        steps = _steps(view, challenge)
+        for kind, said in (("decline", "declined"), ("cancel", "cancelled")):
+            if kind in steps:
+                raise StaleError(
+                    f"Challenge {challenge_id} has been {said}, so it takes no result.",
+                    "If you played all the same, choose where the match counts.",
+                )
+        issued, day = day_of(challenge.moment), day_of(moment_for(view, on).moment)
+        if not issued <= day <= challenge.play_by:
+            raise LadderError(
+                f"The result of challenge {challenge_id} must be dated from {issued} to "
+                f"{challenge.play_by}.",
+                "Give the day on which you played, or enter this as a friendly.",
+                field="on",
+            )
+
+
+def _find(view: View, challenge_id: int) -> tuple[Any, facts.Challenge]:
+    row = view.get(Challenge, challenge_id, "challenge", "challenge list")
+    for found in read_competitions(view.connection, Competition.c.id == row.competition_id):
+        return found, read_challenges(view.connection, Challenge.c.id == row.id)[row.id]
+    raise NotFoundError(f"The ladder of challenge {challenge_id} has been voided.")
+
+
+def _steps(view: View, challenge: facts.Challenge) -> dict[str, facts.Entrant]:
+    """Read what has been done about a challenge, with the side that it was done for."""
+    step = CompetitionStep.c
+    query = select(step.kind, step.player_id, step.partner_id)
+    rows = view.rows(query.where(step.challenge_id == challenge.id).order_by(step.moment, step.seq))
+    return {kind: entrant_of(players) for kind, *players in rows}
+
+
+def _side_of(club: Session, challenge: facts.Challenge) -> facts.Entrant | None:
+    own = club.visitor.id if club.visitor else None
+    return next((side for side in challenge.sides if own in side), None)
+
+
+def _state(
+    club: Session, view: View, found: Any, ladder: Ladder, challenge: facts.Challenge
+) -> ChallengeState:
+    status, steps = ladder.statuses.get(challenge.id, "cancelled"), _steps(view, challenge)
+    names, own = EntrantNames(view, challenge.sides), _side_of(club, challenge)
+    is_challenger, is_defender = own == challenge.challenger, own == challenge.defender
+    is_concerned = own is not None or club.audience is None
+    is_unplayed = not (challenge.match or challenge.is_held or ladder.is_closed)
+    is_live = is_unplayed and status in ("open", "accepted")
+    return ChallengeState(
+        challenge_row(found, challenge, status, names),
+        view.league.name,
+        names.players(challenge.challenger),
+        names.players(challenge.defender),
+        is_challenger,
+        is_defender,
+        was_declined="decline" in steps,
+        awarded_to=names[steps["award"]] if status == "awarded" else None,
+        is_held=challenge.is_held and is_concerned,
+        is_overdue=challenge.play_by < view.today,
+        may_accept=is_live and is_defender and status == "open",
+        may_decline=is_live and is_defender,
+        may_cancel=is_live and is_challenger,
+        may_enter=is_unplayed and is_concerned and status != "cancelled" and "decline" not in steps,
+        may_award=is_unplayed and club.audience is None and status == "lapsed",
+    )

@@ -1,0 +1,121 @@
+"""Who is on a ladder: joining, leaving, being moved and being away."""
+
+from datetime import date
+from typing import Any
+
+from ladder.club.competitions.entrant_checks import ADD_THEM, check_may_enter, last_day_away
+from ladder.club.competitions.lookup import EntrantNames, find_entrant, ladder_now, typed_entrant
+from ladder.club.competitions.steps import (
+    add_step,
+    comings_and_goings,
+    drop_later_join,
+    open_ladder,
+    rely_on,
+)
+from ladder.club.core.action import Action, Receipt
+from ladder.club.core.dates import moment_for
+from ladder.club.core.phrases import ordinal
+from ladder.club.core.roster import Side
+from ladder.club.core.view import View
+from ladder.errors import LadderError
+from ladder.formats.facts import Entrant
+from ladder.formats.positions import Ladder
+from ladder.inputs import When
+from ladder.messages import Command, Option, Words
+from ladder.rating.limits import Range
+from ladder.rating.moments import day_of, end_of
+from ladder.store.models import Challenge
+
+
+def join(action: Action, found: Any, side: Side, to: int | None, on: When | None) -> Receipt:
+    """Enter a side, at the bottom or in a position."""
+    moment, ladder = open_ladder(action, found, on)
+    entrant = typed_entrant(action, side, way_out=ADD_THEM)
+    later = [each for each in ladder_now(action, found).order if each not in ladder.seats]
+    # Joining earlier than before is a correction, but a second pair is a second place.
+    check_may_enter(action, [entrant], ladder.order)
+    check_may_enter(action, [entrant], [each for each in later if each != entrant])
+    last = len(ladder.order) + 1
+    if to is not None:
+        Range(1, last).check_whole(Option("to"), to)
+    drop_later_join(action, found, entrant, moment)
+    rely_on(action, found, [entrant])
+    add_step(action, found, moment, "join", entrant, place=to)
+    name = EntrantNames(action, [entrant])[entrant]
+    return action.finish(f"{name} joined {found.name} in {ordinal(to or last)} place.")
+
+
+def withdraw(action: Action, found: Any, side: Side, expunge: bool, on: When | None) -> Receipt:
+    """Take a side out. Those below close up."""
+    if expunge:
+        said = "{} is for a table of points. On a ladder, the places that were won stay won."
+        raise LadderError(Words(said, Option("expunge")))
+    moment, ladder = open_ladder(action, found, on)
+    entrant = find_entrant(action, found, ladder, side)
+    _leave(action, found, ladder, entrant, moment)
+    name, position = EntrantNames(action, [entrant])[entrant], ordinal(ladder.position(entrant))
+    return action.finish(f"{name} left {found.name} from {position} place.")
+
+
+def _leave(action: Action, found: Any, ladder: Ladder, entrant: Entrant, moment: int) -> None:
+    rely_on(action, found, [entrant])
+    for _ in range(ladder.seats[entrant].entries):
+        add_step(action, found, moment, "withdraw", entrant)
+    if challenge := ladder.busy().get(entrant):
+        action.notices.append(f"That cancels challenge {challenge.id}.")
+
+
+def leave_on_retiring(action: Action, found: Any, player: int, day: date) -> None:
+    """Take a player who retires off a ladder, unless it is closed."""
+    view = action.in_league(found.league_id)
+    ladder = ladder_now(view, found)
+    for entrant in () if ladder.is_closed else ladder.order:
+        if player in entrant:
+            joined = comings_and_goings(view, found)[entrant][-1].moment
+            last_in_day = moment_for(view, None if day == view.today else day).moment
+            _leave(action, found, ladder, entrant, max(joined, last_in_day))
+            name = EntrantNames(action, [entrant])[entrant]
+            action.notices.append(f"{name} left {found.name}.")
+
+
+def move(action: Action, found: Any, side: Side, to: int, on: When | None) -> Receipt:
+    """Put a side in another position."""
+    moment, ladder = open_ladder(action, found, on)
+    entrant = find_entrant(action, found, ladder, side)
+    Range(1, len(ladder.order)).check_whole(Option("to"), to)
+    name = EntrantNames(action, [entrant])[entrant]
+    before, after = ordinal(ladder.position(entrant)), ordinal(to)
+    if before == after:
+        return action.unchanged(f"{name} is already {after} in {found.name}.")
+    rely_on(action, found, [entrant])
+    add_step(action, found, moment, "move", entrant, place=to)
+    return action.finish(f"Moved {name} to {after} in {found.name}.", before, after)
+
+
+def mark_away(action: Action, found: Any, side: Side, until: When, on: When | None) -> Receipt:
+    """Keep a side's place while it cannot play."""
+    moment, ladder = open_ladder(action, found, on)
+    entrant = find_entrant(action, found, ladder, side)
+    name, day = EntrantNames(action, [entrant])[entrant], day_of(moment)
+    last = last_day_away(action, name, until, day, ladder.is_away(entrant))
+    rely_on(action, found, [entrant])
+    add_step(action, found, moment, "away", entrant, until=end_of(last))
+    for challenge in ladder.open.values():
+        # A challenge that has been played stands, though its result may still be waiting.
+        if entrant in challenge.sides and not (challenge.is_held or challenge.match):
+            add_step(action, found, moment, "cancel", challenge_id=challenge.id)
+            action.journal.use(Challenge, [challenge.id])
+            action.notices.append(f"That cancels challenge {challenge.id}.")
+    if last < day:
+        return action.finish(f"{name} is back in {found.name}.")
+    return action.finish(f"{name} is away from {found.name} until {last}.")
+
+
+def check_one_pair(view: View, found: Any, players: set[int], problem: str) -> None:
+    """Refuse to make one of two players who have different partners on a ladder."""
+    theirs = [set(each) for each in ladder_now(view, found).order if players & set(each)]
+    if len({frozenset(each - players) for each in theirs}) > 1:
+        raise LadderError(
+            f"{problem}: they are in two pairs of {found.name}.",
+            Words("Take one out first, with {}.", Command("competition withdraw")),
+        )

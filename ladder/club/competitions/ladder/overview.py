@@ -1,0 +1,134 @@
+"""A ladder at a glance, and a player's places. Each folds a ladder once, to keep a page quick."""
+
+import datetime as dt
+from typing import NamedTuple
+
+from ladder.club.competitions.ladder.options import rule_sentences
+from ladder.club.competitions.ladder.tables import (
+    ChallengeRow,
+    PositionChangeRow,
+    PositionRow,
+    challenge_rows,
+    change_rows,
+    position_rows,
+)
+from ladder.club.competitions.ladder.targets import TargetRow, Targets, target_rows
+from ladder.club.competitions.lookup import (
+    EntrantNames,
+    find_ladder,
+    ladder_at,
+    ladder_now,
+    own_ladders,
+)
+from ladder.club.core.dates import parse_day
+from ladder.club.core.roster import find_player
+from ladder.club.core.session import Session
+from ladder.formats.facts import Entrant
+from ladder.formats.positions import Ladder
+from ladder.inputs import When
+from ladder.rating.moments import day_of, end_of
+
+_RECENT = dt.timedelta(28)
+_MOST_RECENT = 15
+
+
+class Prospects(NamedTuple):
+    """Where a visitor stands on a ladder, and whom they can challenge."""
+
+    row: PositionRow
+    why_nobody: str | None
+    """Why they can challenge nobody at present, if that is so."""
+    targets: list[TargetRow]
+    """Those above them, as far as their reach goes."""
+
+
+class Overview(NamedTuple):
+    """A ladder as it stands."""
+
+    competition: str
+    is_closed: bool
+    rules: list[str]
+    table: list[PositionRow]
+    players: dict[str, list[str]]
+    """The players of each side in the table."""
+    recent: list[ChallengeRow]
+    """The latest challenges, newest first."""
+    own: Prospects | None
+
+
+def ladder_overview(
+    club: Session, competition: str | None = None, *, as_of: When | None = None
+) -> Overview:
+    """Return the table, rules and latest challenges of a `competition`, and a visitor's options.
+
+    `as_of` a day, it has the table and the rules alone.
+    """
+    with club.reading() as view:
+        found = find_ladder(view, competition)
+        if as_of is None:
+            ladder = ladder_now(view, found, view.today - _RECENT)
+            table, recent = position_rows(view, ladder, view.today), sorted(ladder.statuses)
+        else:
+            day = min(parse_day(view, as_of), view.today)
+            ladder = ladder_at(view, found, end_of(day), day - _RECENT)
+            table, recent = position_rows(view, ladder, day, point=(end_of(day), 0)), []
+        names = EntrantNames(view, ladder.order)
+        latest = {each: ladder.statuses[each] for each in recent[-_MOST_RECENT:]}
+        own = None
+        player = club.visitor.id if club.visitor and as_of is None else None
+        if player and (entrant := _entrant_with(ladder, player)):
+            options, position = Targets(view, found, ladder, entrant), ladder.position(entrant)
+            highest = min(map(ladder.position, options.in_reach), default=1)
+            why_nobody = options.why_not_at_all()
+            targets = [] if why_nobody else target_rows(view, options, highest)
+            own = Prospects(table[position - 1], why_nobody, targets)
+        return Overview(
+            found.name,
+            ladder.is_closed,
+            rule_sentences(ladder.rules),
+            table,
+            {names[each]: names.players(each) for each in ladder.order},
+            challenge_rows(view, found, latest)[::-1],
+            own,
+        )
+
+
+def _entrant_with(ladder: Ladder, player: int) -> Entrant | None:
+    return next((each for each in ladder.order if player in each), None)
+
+
+class Place(NamedTuple):
+    """A player's position on one ladder. Both `side` and `rank` are None if they are not on it."""
+
+    competition: str
+    is_closed: bool
+    side: str | None
+    rank: int | None
+    entrants: int
+    changes: list[PositionChangeRow]
+
+
+def places(club: Session, player: str, *, days: int = 0) -> list[Place]:
+    """Say where a `player` is on each of the league's ladders, and why in the last `days`."""
+    rows = []
+    with club.reading() as view:
+        own, since = find_player(view, player), view.today - dt.timedelta(days - 1)
+        for found in own_ladders(view):
+            ladder = ladder_now(view, found, since)
+            entrant = _entrant_with(ladder, own)
+            changes = [
+                each
+                for each in ladder.changes
+                if days and own in each.entrant and day_of(each.moment) >= since
+            ]
+            rows.append(
+                Place(
+                    found.name,
+                    ladder.is_closed,
+                    EntrantNames(view, [entrant])[entrant] if entrant else None,
+                    ladder.position(entrant) if entrant else None,
+                    len(ladder.order),
+                    change_rows(view, changes),
+                )
+            )
+    return rows

@@ -1,0 +1,100 @@
+"""The sample club's challenge ladder, invented around the matches that the club already has."""
+
+from collections.abc import Iterable
+from datetime import date, time, timedelta
+from itertools import groupby
+from typing import Any
+
+from ladder.club.competitions.assignment import Placing
+from ladder.club.competitions.assignment_changes import place_new
+from ladder.club.competitions.lookup import entrant_ratings
+from ladder.club.competitions.naming import add_named
+from ladder.club.competitions.steps import add_step
+from ladder.club.core.action import Action
+from ladder.formats import facts
+from ladder.formats.challenge_fold import fold
+from ladder.formats.facts import Entrant, entrant_of
+from ladder.formats.positions import Ladder
+from ladder.rating import events
+from ladder.rating.moments import day_of, end_of, moment_of, start_of
+from ladder.store.competitions import entrant_values
+from ladder.store.matches import read_matches
+from ladder.store.models import Challenge, Match
+
+_NAME = "Ladder"
+_START = date(2025, 9, 1)
+_A_DAY = timedelta(1)
+_MORNING = time(9)
+
+
+def add_sample_ladder(action: Action) -> None:
+    """Start the ladder and give it its history."""
+    matches = list(read_matches(action.connection, Match.c.moment >= start_of(_START + _A_DAY)))
+    history = _History(action, {entrant_of(side) for each in matches for side in each.sides})
+    for day, of_day in groupby(matches, lambda match: day_of(match.moment)):
+        history.play(day, of_day)
+    history.bring_up_to(action.today)
+
+
+class _History:
+    """Writes a ladder's facts, and folds them as it goes so that each challenge is allowed."""
+
+    def __init__(self, action: Action, entrants: set[Entrant]) -> None:
+        self.action, self.ladder = action, Ladder(_START)
+        self.met: dict[frozenset[Entrant], date] = {}
+        self.competition = add_named(action, _NAME, "challenge", _START)
+        moment = self.competition.moment
+        add_step(action, self.competition, moment, "rules", options=self.ladder.rules._asdict())
+        ratings = entrant_ratings(action, sorted(entrants), (moment, 0))
+        for entrant in sorted(ratings, key=lambda each: -ratings[each]):
+            add_step(action, self.competition, moment, "join", entrant)
+            fold(self.ladder, [facts.Step(moment, 0, "join", entrant)], _START)
+
+    def play(self, day: date, matches: Iterable[events.Match]) -> None:
+        """Issue, the day before, the challenge of each match that could have had one."""
+        ladder, played = self.ladder, []
+        for match in matches:
+            sides = tuple(map(entrant_of, match.sides))
+            higher, lower = sorted(sides, key=ladder.position)
+            is_rested = (day - self.met.get(frozenset(sides), date.min)).days > (
+                ladder.rules.rematch_days
+            )
+            is_free = ladder.busy().keys().isdisjoint(sides)
+            if is_rested and is_free and higher in ladder.in_reach(lower):
+                challenge = self._issue(lower, higher, day - _A_DAY)
+                place_new(self.action, [(match, Placing(self.competition, challenge.id))])
+                played.append(
+                    facts.Played(match.moment, 0, match.id, sides, match.result, True, challenge)
+                )
+                self.met[frozenset(sides)] = day
+        fold(ladder, played, day)
+
+    def bring_up_to(self, today: date) -> None:
+        """End with a forfeit, an accepted challenge and an open one, low on the ladder."""
+        order = self.ladder.order
+        self._issue(order[-1], order[-3], today - timedelta(9))
+        fold(self.ladder, [], today - timedelta(2))
+        accepted = self._issue(order[-4], order[-5], today - timedelta(2))
+        moment = moment_of(today - _A_DAY, _MORNING)
+        add_step(self.action, self.competition, moment, "accept", challenge_id=accepted.id)
+        self._issue(order[-1], order[-2], today - _A_DAY)
+
+    def _issue(self, challenger: Entrant, defender: Entrant, day: date) -> facts.Challenge:
+        rules, moment = self.ladder.rules, moment_of(day, _MORNING)
+        reply_by, play_by = day + timedelta(rules.reply_days), day + timedelta(rules.play_days)
+        number = self.action.journal.add(
+            Challenge,
+            **self._place(moment),
+            **entrant_values(challenger, "challenger_id"),
+            **entrant_values(defender, "defender_id"),
+            competition_id=self.competition.id,
+            reply_by=end_of(reply_by),
+            play_by=end_of(play_by),
+        )
+        challenge = facts.Challenge(moment, 0, number, challenger, defender, reply_by, play_by)
+        fold(self.ladder, [challenge], day)
+        return challenge
+
+    def _place(self, moment: int) -> dict[str, Any]:
+        seq = self.action.journal.take("seq")
+        return {"league_id": self.action.league.id, "moment": moment, "seq": seq}

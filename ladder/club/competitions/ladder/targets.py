@@ -1,0 +1,180 @@
+"""Whom a side may challenge, and why not the others."""
+
+import datetime as dt
+from typing import Any, NamedTuple
+
+from sqlalchemy import select
+
+from ladder.club.competitions.lookup import (
+    EntrantNames,
+    entrant_ratings,
+    find_entrant,
+    find_ladder,
+    ladder_at,
+    ladder_now,
+)
+from ladder.club.core.roster import Side, current_lines
+from ladder.club.core.session import Session
+from ladder.club.core.view import View
+from ladder.columns import Column, OnPage
+from ladder.errors import LadderError
+from ladder.files.write.reports import Rating
+from ladder.formats.facts import Entrant, entrant_of
+from ladder.formats.positions import Ladder
+from ladder.messages import Words
+from ladder.rating import events
+from ladder.rating.events import players_in
+from ladder.rating.moments import day_of, end_of, start_of
+from ladder.rating.systems import system_for
+from ladder.store.matches import read_matches
+from ladder.store.models import CompetitionMatch, Match, Participant
+from ladder.text import counted, listed
+
+
+class TargetRow(NamedTuple):
+    """A side above the challenger. It can be challenged if `why_not` is None."""
+
+    rank: int
+    player: str
+    rating: Rating
+    chance: float
+    """The challenger's expected score, in which a draw is half a win."""
+    why_not: str | None
+
+    @staticmethod
+    def columns() -> list[Column]:
+        return [
+            Column("#", "rank", page=OnPage(title="Position")),
+            Column("Player", "player", "name"),
+            Column("Rating", "rating", places=0),
+            Column("Chance", "chance", "chance"),
+            Column("Can be challenged", lambda row: row.why_not or "Yes", "words"),
+        ]
+
+
+class Targets:
+    """One side's options on a ladder. An outsider is not told of results that do not count yet."""
+
+    def __init__(
+        self,
+        view: View,
+        competition: Any,
+        ladder: Ladder,
+        challenger: Entrant,
+        for_outsider: bool = False,
+    ) -> None:
+        self.ladder, self.challenger = ladder, challenger
+        self.names = EntrantNames(view, ladder.order)
+        self.in_reach = dict.fromkeys(ladder.in_reach(challenger))
+        self._busy, self._positions = ladder.busy(), ladder.positions()
+        self._met = _recent_meetings(view, competition, ladder, challenger, for_outsider)
+
+    def why_not_at_all(self) -> str | None:
+        """Say why the side can challenge nobody at present, if that is so."""
+        return "This ladder is closed." if self.ladder.is_closed else self._engaged(self.challenger)
+
+    def why_not(self, defender: Entrant) -> str | None:
+        """Say why the side cannot challenge another, if that is so."""
+        own, name = self.names[self.challenger], self.names[defender]
+        if defender == self.challenger:
+            return "Nobody can challenge themselves."
+        if self._positions[defender] > self._positions[self.challenger]:
+            return f"{name} is below {own}, and a challenge goes upwards."
+        if reason := self.why_not_at_all():
+            return reason
+        if defender not in self.in_reach and not self.ladder.is_away(defender):
+            return self._too_far(defender)
+        return self._too_soon(defender) or self._engaged(defender)
+
+    def why_not_play(self, higher: Entrant) -> str | None:
+        """Say why the side cannot play one above it without a challenge, if that is so."""
+        if not self.ladder.are_near((self.challenger, higher)):
+            return self._too_far(higher)
+        away = [each for each in (higher, self.challenger) if self.ladder.is_away(each)]
+        return self._engaged(away[0]) if away else self._too_soon(higher)
+
+    def _too_far(self, other: Entrant) -> str:
+        places = counted(self.ladder.rules.reach, "place")
+        return f"{self.names[other]} is more than {places} above {self.names[self.challenger]}."
+
+    def _too_soon(self, other: Entrant) -> str | None:
+        if (met := self._met.get(other)) is None:
+            return None
+        own, name = self.names[self.challenger], self.names[other]
+        again = met + dt.timedelta(self.ladder.rules.rematch_days)
+        return Words("{} and {} met on {}, and may meet again from {}.", own, name, met, again)
+
+    def what_is_possible(self) -> str:
+        """Say whom the side can challenge instead."""
+        own = self.names[self.challenger]
+        if free := [self.names[each] for each in self.in_reach if not self.why_not(each)]:
+            return f"{own} can challenge {listed(free, 'or', most=10)}."
+        if challenge := self._busy.get(self.challenger):
+            return f"Play or cancel challenge {challenge.id} first."
+        if self._positions[self.challenger] == 1:
+            return f"{own} is first, and waits to be challenged."
+        return f"{own} can challenge nobody at present."
+
+    def _engaged(self, entrant: Entrant) -> str | None:
+        name = self.names[entrant]
+        if self.ladder.is_away(entrant):
+            return Words("{} is away until {}.", name, self.ladder.seats[entrant].away_until)
+        if challenge := self._busy.get(entrant):
+            rival = self.names[challenge.rival_of(entrant)]
+            return Words(
+                "{} has a challenge with {}, to be played by {}.", name, rival, challenge.play_by
+            )
+        return None
+
+
+def check_may_play(view: View, competition: Any, match: events.Match) -> None:
+    """Hold a match that a player enters without a challenge to the rules for challenges."""
+    ladder = ladder_at(view, competition, match.moment)
+    higher, lower = sorted(map(entrant_of, match.sides), key=ladder.position)
+    if reason := Targets(view, competition, ladder, lower).why_not_play(higher):
+        way_out = "Enter it as a friendly, or ask the organiser."
+        raise LadderError(reason, way_out, field="competition")
+
+
+def _recent_meetings(
+    view: View, competition: Any, ladder: Ladder, entrant: Entrant, only_counted: bool
+) -> dict[Entrant, dt.date]:
+    """Read the day of the latest match with each side that it is too soon to meet again."""
+    first = start_of(ladder.day - dt.timedelta(ladder.rules.rematch_days - 1))
+    theirs = select(Participant.c.match_id).where(Participant.c.player_id == entrant[0])
+    theirs = theirs.join(CompetitionMatch, CompetitionMatch.c.match_id == Participant.c.match_id)
+    matches = read_matches(
+        view.connection,
+        Match.c.id.in_(theirs.where(CompetitionMatch.c.competition_id == competition.id)),
+        Match.c.moment.between(first, end_of(ladder.day)),
+        Match.c.status == "counted" if only_counted else Match.c.status != "void",
+    )
+    return {entrant_of(side): day_of(match.moment) for match in matches for side in match.sides}
+
+
+def targets(club: Session, side: Side, *, competition: str | None = None) -> list[TargetRow]:
+    """List those above a `side` in a `competition`, or in the league's only ladder."""
+    with club.reading() as view:
+        found = find_ladder(view, competition)
+        ladder = ladder_now(view, found)
+        own = find_entrant(view, found, ladder, side)
+        is_outsider = club.audience is not None and club.audience.player not in own
+        return target_rows(view, Targets(view, found, ladder, own, is_outsider))
+
+
+def target_rows(view: View, options: Targets, highest: int = 1) -> list[TargetRow]:
+    """List those above a side, from a position down."""
+    order, own = options.ladder.order, options.challenger
+    above = order[highest - 1 : order.index(own)]
+    lines = current_lines(view, players_in([own, *above]))
+    ratings, system = entrant_ratings(view, above), system_for(view.rules())
+    return [
+        TargetRow(
+            rank,
+            options.names[each],
+            ratings[each],
+            system.expected([lines[player] for player in own], [lines[player] for player in each]),
+            options.why_not(each),
+        )
+        for rank, each in enumerate(above, highest)
+    ]

@@ -1,0 +1,151 @@
+"""Fixtures as a calendar, whose events keep their identity when they move."""
+
+from collections.abc import Iterator, Sequence
+from datetime import UTC, date, datetime, timedelta
+from typing import NamedTuple
+from uuid import UUID, uuid5
+
+from sqlalchemy import or_, select
+
+from ladder.club.competitions.lookup import EntrantNames, closing_moments, typed_entrant
+from ladder.club.competitions.tournament.fixtures import FixtureRow, chosen_fixtures
+from ladder.club.competitions.tournament.lookup import find_tournament, own_tournaments
+from ladder.club.competitions.tournament.subscriptions import (
+    subscribed_competition,
+    subscribed_league,
+    subscribed_side,
+)
+from ladder.club.core.roster import Side
+from ladder.club.core.session import Session
+from ladder.club.core.view import View
+from ladder.files.write.calendars import Appointment, Heading, calendar_bytes
+from ladder.formats.facts import Entrant
+from ladder.rating.moments import day_of
+from ladder.store.bulk import tuples
+from ladder.store.models import Club, CompetitionMatch, CompetitionStep, Entry, Fixture, Match
+from ladder.text import counted
+
+_NOT_PLAYED = ("cancelled", "unplayed", "walkover", "both lost")
+_KEPT_AFTER_CLOSING = timedelta(days=365)
+"""Phones ask for a calendar many times a day, so it must not grow for ever."""
+
+
+class CalendarFile(NamedTuple):
+    """A calendar's bytes, how many events it has, and what it leaves out."""
+
+    data: bytes
+    events: int
+    notices: list[str]
+
+
+def calendar(club: Session, side: Side | None = None, *, competition: str | None = None) -> bytes:
+    """Return an `.ics` calendar of everyone's or one `side`'s fixtures that have a day.
+
+    They are those of one `competition`, or of all that are open or closed within the last year.
+    Former names are understood, so a subscription outlasts a rename.
+    """
+    return calendar_file(club, side, competition=competition).data
+
+
+def calendar_file(
+    club: Session,
+    /,
+    side: Side | None = None,
+    *,
+    competition: str | None = None,
+    group: int | None = None,
+    round: int | None = None,
+    to_play: bool = False,
+    overdue: bool = False,
+) -> CalendarFile:
+    """Return the calendar of a `side` or a `competition`, and say what it leaves out.
+
+    `group`, `round`, `to_play` and `overdue` are as for `fixtures`.
+    """
+    with club.in_league(None).reading() as first_league:
+        view = subscribed_league(first_league, club.league_name)
+        side = None if side is None else subscribed_side(view, side)
+        entrant = None if side is None else typed_entrant(view, side)
+        title = [view.connection.execute(select(Club.c.name)).scalar_one()]
+        if competition is None:
+            tournaments = _tournaments_for(view, entrant)
+        else:
+            found = find_tournament(view, subscribed_competition(view, competition))
+            tournaments = {found.id: found.name}
+            title.append(found.name)
+        if entrant:
+            title.append(EntrantNames(view, [entrant])[entrant])
+        events: list[Appointment] = []
+        fixtures = 0
+        for tournament_id, name in tournaments.items():
+            rows = chosen_fixtures(view, club.audience, side, name, group, round, to_play, overdue)
+            events += _appointments(view, tournament_id, rows)
+            fixtures += len(rows)
+        # Entries' numbers only ever rise, also through an undo or a restore.
+        (latest,) = view.rows(select(Entry.c.id, Entry.c.at).order_by(Entry.c.id.desc()).limit(1))
+    heading = Heading(
+        name=", ".join(filter(None, title)),
+        timezone=view.league.timezone,
+        sequence=latest.id,
+        changed=latest.at.replace(tzinfo=UTC),
+    )
+    undated = fixtures - len(events)
+    notices = [f"Left out {counted(undated, 'fixture')} without a day."] if undated else []
+    return CalendarFile(calendar_bytes(heading, events), len(events), notices)
+
+
+def _tournaments_for(view: View, entrant: Entrant | None) -> dict[int, str]:
+    """Name the tournaments in an entrant's calendar, or in everyone's, by their ids."""
+    names = {each.id: each.name for each in own_tournaments(view)}
+    since, closed = view.today - _KEPT_AFTER_CLOSING, closing_moments(view)
+    kept = names.keys() - {each for each, moment in closed.items() if day_of(moment) < since}
+    if entrant:
+        # A cup's later ties name nobody, but each entrant is named in their first.
+        players = Fixture.c["first_id", "first_partner_id", "second_id", "second_partner_id"]
+        theirs = select(Fixture.c.competition_id).where(
+            or_(*(each == entrant[0] for each in players))
+        )
+        kept &= set(view.connection.scalars(theirs))
+    return {each: name for each, name in names.items() if each in kept}
+
+
+def _appointments(
+    view: View, tournament_id: int, rows: Sequence[FixtureRow]
+) -> Iterator[Appointment]:
+    """Yield an event for each fixture that has been played, or has a day to be played by."""
+    identity, played_on = _read_identity(view, tournament_id), _read_days(view, tournament_id)
+    for row in rows:
+        start: date | None = played_on[row.match] if row.match else row.play_by
+        if start is None:
+            continue
+        if row.time and start == row.date:
+            start = datetime.combine(start, row.time, view.now.tzinfo)
+        sides = f"{row.side1 or '?'} v {row.side2 or '?'}"
+        about = [
+            ", ".join(filter(None, (row.competition, row.stage, f"fixture {row.fixture}"))),
+            row.outcome and row.status != "overdue" and f"Result: {row.outcome}",
+            row.note,
+        ]
+        yield Appointment(
+            uid=uuid5(identity, str(row.fixture)),
+            start=start,
+            title=f"{'' if row.date or row.match else 'Last day: '}{sides} ({row.competition})",
+            description="\n".join(each for each in about if each),
+            is_cancelled=row.status in _NOT_PLAYED,
+        )
+
+
+def _read_identity(view: View, tournament_id: int) -> UUID:
+    """Read the random number that tells a tournament from every other club's."""
+    query = select(CompetitionStep.c.options).where(
+        CompetitionStep.c.competition_id == tournament_id, CompetitionStep.c.kind == "identity"
+    )
+    options = view.connection.scalar(query)
+    return UUID(options["uuid"]) if options else UUID(int=0)
+
+
+def _read_days(view: View, tournament_id: int) -> dict[int, date]:
+    """Read the day of each of a tournament's matches."""
+    query = select(Match.c.id, Match.c.moment).join(CompetitionMatch)
+    query = query.where(CompetitionMatch.c.competition_id == tournament_id)
+    return {match: day_of(moment) for match, moment in tuples(view.connection, query)}

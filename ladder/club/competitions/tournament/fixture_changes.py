@@ -1,0 +1,169 @@
+"""What the organiser does to one fixture: giving it a day or a venue, and awarding it."""
+
+from datetime import datetime
+from typing import Any, Unpack
+
+from ladder.club.competitions.lookup import EntrantNames, typed_entrant
+from ladder.club.competitions.steps import add_step
+from ladder.club.competitions.tournament.fixtures import fixture_rows
+from ladder.club.competitions.tournament.lifecycle import first_day
+from ladder.club.competitions.tournament.lookup import find_fixture
+from ladder.club.competitions.tournament.steps import moment_within
+from ladder.club.core.action import Action, Receipt
+from ladder.club.core.dates import parse_when
+from ladder.club.core.roster import Side
+from ladder.club.core.session import Session
+from ladder.errors import LadderError, about_field
+from ladder.formats import facts
+from ladder.formats.tournament import FixtureState, Tournament
+from ladder.inputs import ActionOptions, When
+from ladder.messages import Command, Option, Words
+from ladder.rating.moments import day_of, moment_of
+from ladder.store.models import Competition, CompetitionStep, Fixture
+from ladder.store.tournaments import change_fixture
+from ladder.text import clean_note
+
+
+def edit_fixture(
+    club: Session,
+    fixture_id: int,
+    *,
+    on: When | None = None,
+    home: Side | None = None,
+    neutral: bool = False,
+    note: str | None = None,
+    **acting: Unpack[ActionOptions],
+) -> Receipt:
+    """Set the fixture `fixture_id` `on` a day, at a side's `home` or on `neutral` ground.
+
+    It may have a `note`. An empty day or note clears it.
+    """
+    if on is None and home is None and note is None and not neutral:
+        raise LadderError(Words("Say what to change, as with {}.", Option("on", "DAY")))
+    if home is not None and neutral:
+        raise LadderError(Words("Give {} or {}, not both.", Option("home"), Option("neutral")))
+    with club.acting("fixture edit", acting) as action:
+        found, tournament, state = find_fixture(action, fixture_id)
+        new = state.fixture if on is None else set_for(action, found, state.fixture, on)
+        if home is not None or neutral:
+            new = new._replace(home=None if home is None else _side_of(action, state, home, "home"))
+        if note is not None:
+            new = new._replace(note=clean_note(note))
+        before, after = (
+            _words(action, found, tournament, state._replace(fixture=each))
+            for each in (state.fixture, new)
+        )
+        if new == state.fixture:
+            return action.unchanged(f"Fixture {fixture_id} already reads so: {before}.")
+        if state.played and new._replace(note=None) != state.fixture._replace(note=None):
+            edit = Command(f"match edit {state.played.match}")
+            action.notices.append(Words("Its result keeps its own day and venue. See {}.", edit))
+        change_fixture(action.journal, new)
+        action.journal.use(Competition, [found.id])
+        return action.finish(f"Changed fixture {fixture_id} in {found.name}.", before, after)
+
+
+@about_field("on")
+def set_for(action: Action, found: Any, fixture: facts.Fixture, on: When) -> facts.Fixture:
+    """Return a fixture with this day and time, or for an empty one with none."""
+    if isinstance(on, str) and on.strip().lower() in ("", "none"):
+        return fixture._replace(due=None, timed=False)
+    when = parse_when(action, on, "ahead")
+    day = first_day(action, when.date() if isinstance(when, datetime) else when)
+    if day < day_of(found.moment):
+        raise LadderError(f"{found.name} starts on {day_of(found.moment)}, after {day}.")
+    if isinstance(when, datetime):
+        return fixture._replace(due=moment_of(day, when.time()), timed=True)
+    return fixture._replace(due=moment_of(day), timed=False)
+
+
+def _words(action: Action, found: Any, tournament: Tournament, state: FixtureState) -> str:
+    (row,) = fixture_rows(action, found, tournament, [state])
+    parts = [f"{row.side1 or '?'} v {row.side2 or '?'}", row.when if row.date else "no day"]
+    parts += [
+        f"{row.side1} {action.league.terms.at_home}" if row.has_home else None,
+        row.note and f'note "{row.note}"',
+    ]
+    return ", ".join(filter(None, parts))
+
+
+def _side_of(action: Action, state: FixtureState, side: Side, field: str) -> int:
+    """Return the index of a fixture's side. One player's name stands for their pair."""
+    entrant = typed_entrant(action, side)
+    for at, each in enumerate(state.sides):
+        if set(entrant).issubset(each or ()):
+            return at
+    name = EntrantNames(action, [entrant])[entrant]
+    raise LadderError(f"{name} is not a side of fixture {state.fixture.id}.", field=field)
+
+
+def award_fixture(
+    club: Session,
+    fixture_id: int,
+    side: Side | None = None,
+    *,
+    neither: bool = False,
+    on: When | None = None,
+    **acting: Unpack[ActionOptions],
+) -> Receipt:
+    """Give the fixture `fixture_id` to a `side` as a walkover, or to `neither`, so that both lose.
+
+    That holds from now or `on` a day, and moves no rating.
+    """
+    if (side is None) != neither:
+        said = "Name the side that has the walkover, or pass {} if both lose."
+        raise LadderError(Words(said, Option("neither")))
+    with club.acting("fixture award", acting) as action:
+        found, tournament, state = find_fixture(action, fixture_id)
+        first, second = _check_may_award(tournament, state)
+        winner = None if side is None else (first, second)[_side_of(action, state, side, "side")]
+        if state.is_awarded and (state.winner or None) == winner:
+            return action.unchanged(f"Fixture {fixture_id} is already awarded so.")
+        _drop_award(action, tournament, fixture_id)
+        moment, names = (
+            moment_within(action, found, tournament, on),
+            EntrantNames(action, (first, second)),
+        )
+        for loser in (each for each in (first, second) if each != winner):
+            add_step(action, found, moment, "forfeit", loser, fixture_id=fixture_id)
+        what = f"fixture {fixture_id} in {found.name}"
+        if winner is None:
+            return action.finish(f"{names[first]} and {names[second]} both lose {what}.")
+        loser = second if winner == first else first
+        return action.finish(f"{names[winner]} has a walkover against {names[loser]}, in {what}.")
+
+
+def _check_may_award(
+    tournament: Tournament, state: FixtureState
+) -> tuple[facts.Entrant, facts.Entrant]:
+    number, (first, second) = state.fixture.id, state.sides
+    if state.played:
+        raise LadderError(
+            f"Fixture {number} has match {state.played.match} as its result.",
+            Words("To award it, first run {}.", Command(f"match void {state.played.match}")),
+        )
+    if not (first and second):
+        raise LadderError(f"Fixture {number} does not have both its sides yet.")
+    if any(tournament.seats[side].is_expunged for side in (first, second)):
+        raise LadderError(f"A side of fixture {number} has been taken out with its results.")
+    return first, second
+
+
+def _drop_award(action: Action, tournament: Tournament, fixture_id: int) -> None:
+    action.journal.remove(CompetitionStep, [step.id for step in tournament.forfeits[fixture_id]])
+    action.journal.change(Fixture, [fixture_id])
+
+
+def reopen_fixture(club: Session, fixture_id: int, **acting: Unpack[ActionOptions]) -> Receipt:
+    """Take back the award of the fixture `fixture_id`, so that it can be played."""
+    with club.acting("fixture reopen", acting) as action:
+        found, tournament, state = find_fixture(action, fixture_id)
+        if not state.is_awarded:
+            void = state.played and Command(f"match void {state.played.match}")
+            raise LadderError(
+                f"Fixture {fixture_id} has not been awarded.",
+                Words("{} takes back its result.", void) if void else "",
+            )
+        _drop_award(action, tournament, fixture_id)
+        action.journal.use(Competition, [found.id])
+        return action.finish(f"Fixture {fixture_id} in {found.name} is no longer awarded.")

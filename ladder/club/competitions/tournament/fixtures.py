@@ -1,0 +1,229 @@
+"""Lists of fixtures."""
+
+import datetime as dt
+from collections.abc import Iterable
+from typing import Any, Literal, NamedTuple
+
+from sqlalchemy import func, select
+
+from ladder.club.competitions.lookup import EntrantNames, closing_moments, typed_entrant
+from ladder.club.competitions.tournament.assignment import is_near
+from ladder.club.competitions.tournament.lookup import (
+    find_fixture,
+    find_tournament,
+    group_title,
+    last_day,
+    own_tournaments,
+    round_title,
+    tournament_of,
+)
+from ladder.club.core.roster import Side
+from ladder.club.core.session import Audience, Session
+from ladder.club.core.view import View
+from ladder.columns import Column, Hide, OnPage
+from ladder.formats.tournament import FixtureState, Status, Tournament
+from ladder.rating.moments import day_of, time_of
+from ladder.scores.writing import score_text
+from ladder.store import models
+
+FixtureStatus = Status | Literal["overdue", "unplayed"]
+TO_PLAY: tuple[FixtureStatus, ...] = ("open", "overdue")
+
+
+class FixtureRow(NamedTuple):
+    """A fixture. A side is None until an earlier tie decides it, and `match` until it counts."""
+
+    fixture: int
+    competition: str
+    group: int
+    round: int | None
+    date: dt.date | None
+    side1: str | None
+    side2: str | None
+    match: int | None
+    status: FixtureStatus
+    score: str | None
+    """In the order of the sides."""
+    winner: str | None
+    time: dt.time | None
+    play_by: dt.date | None
+    """Its own day, or else the competition's last."""
+    has_home: bool
+    """Whether `side1` is at home, or has White."""
+    stage: str | None
+    """Its group and round in words, as in "Box 2" or "Semi-final"."""
+    note: str | None
+
+    @property
+    def is_to_play(self) -> bool:
+        return self.status in TO_PLAY
+
+    @property
+    def when(self) -> str | None:
+        if self.date:
+            return f"{self.date} {self.time:%H:%M}" if self.time else str(self.date)
+        return f"by {self.play_by}" if self.play_by and self.is_to_play else None
+
+    @property
+    def outcome(self) -> str | None:
+        """Its result in a few words, or why it has none. None while it is simply to be played."""
+        if self.status == "played":
+            is_plain = self.score and self.score[-1].isdigit()
+            won = f"{self.winner} won" if self.winner else "drawn"
+            return self.score if is_plain else f"{won} {self.score or ''}".rstrip()
+        if self.status == "walkover":
+            return f"walkover to {self.winner or 'nobody'}"
+        return None if self.status in ("open", "pending") else self.status
+
+    def day_order(self) -> tuple[dt.date, dt.time]:
+        return self.play_by or dt.date.max, self.time or dt.time()
+
+    def is_near(self, day: dt.date) -> bool:
+        """Whether a result of that day is taken for it without being said to be."""
+        return is_near(day, self.date, self.play_by)
+
+    @staticmethod
+    def columns(
+        with_competition: bool = False, with_stage: bool = True, is_chess: bool = False
+    ) -> list[Column]:
+        sides = "White v Black" if is_chess else "Fixture"
+        return [
+            Column("#", "fixture", page=OnPage(title="Fixture")),
+            *([Column("Competition", "competition", "words")] if with_competition else []),
+            *([Column("Stage", "stage", "words")] if with_stage else []),
+            Column("When", "when", "text"),
+            Column(sides, lambda row: f"{row.side1 or '?'} v {row.side2 or '?'}", "name"),
+            Column("Result", "outcome", "words"),
+            Column("Match", "match", hide=Hide.PHONE | Hide.NARROW_TERMINAL),
+            Column("Note", "note", "words", hide=Hide.PHONE),
+        ]
+
+
+def fixtures(
+    club: Session,
+    side: Side | None = None,
+    *,
+    competition: str | None = None,
+    group: int | None = None,
+    round: int | None = None,
+    to_play: bool = False,
+    overdue: bool = False,
+) -> list[FixtureRow]:
+    """List fixtures by day: everyone's or one `side`'s, in one `competition` or all that are open.
+
+    Keep those of one `group` or `round`, those that are still `to_play`, or those `overdue`.
+    """
+    with club.reading() as view:
+        return chosen_fixtures(
+            view, club.audience, side, competition, group, round, to_play, overdue
+        )
+
+
+def chosen_fixtures(
+    view: View,
+    audience: Audience | None,
+    side: Side | None = None,
+    competition: str | None = None,
+    group: int | None = None,
+    round: int | None = None,
+    to_play: bool = False,
+    overdue: bool = False,
+) -> list[FixtureRow]:
+    """Read what `fixtures` lists."""
+    rows = []
+    players = set(() if side is None else typed_entrant(view, side))
+    if competition is None:
+        closed = closing_moments(view)
+        chosen = [each for each in own_tournaments(view) if each.id not in closed]
+    else:
+        chosen = [find_tournament(view, competition)]
+    for found in chosen:
+        tournament = tournament_of(view, found)
+        states = [
+            state
+            for state in tournament.states()
+            if group in (None, state.fixture.group) and round in (None, state.fixture.round)
+            if not players or any(players.issubset(each or ()) for each in state.sides)
+        ]
+        rows += fixture_rows(view, found, tournament, states, audience)
+    wanted = ("overdue",) if overdue else TO_PLAY if to_play else None
+    kept = (row for row in rows if wanted is None or row.status in wanted)
+    if [found.kind for found in chosen] == ["swiss"]:
+        return list(kept)  # Its rounds follow each other, whether they have days or not.
+    return sorted(kept, key=FixtureRow.day_order)
+
+
+def fixture(club: Session, fixture_id: int) -> FixtureRow:
+    """Describe the fixture `fixture_id`."""
+    with club.reading() as view:
+        found, tournament, state = find_fixture(view, fixture_id)
+        return fixture_rows(view, found, tournament, [state], club.audience)[0]
+
+
+def fixture_rows(
+    view: View,
+    found: Any,
+    tournament: Tournament,
+    states: Iterable[FixtureState],
+    audience: Audience | None = None,
+) -> list[FixtureRow]:
+    """Describe fixtures, by round and group. Only its own players learn that a result waits."""
+    names, rows = EntrantNames(view, tournament.everyone), []
+    ends, rounds, today = tournament.rules.ends, tournament.last_round, view.today
+    has_groups = tournament.group_count > 1
+    for state in sorted(states, key=_order):
+        planned, played = state.fixture, state.played if state.status == "played" else None
+        sides = state.sides[::-1] if planned.home else state.sides
+        status: FixtureStatus = state.status
+        if (
+            status == "waiting"
+            and audience
+            and not any(audience.player in (s or ()) for s in sides)
+        ):
+            status = "open"
+        if tournament.closing and status in ("open", "pending"):
+            status = "unplayed"
+        elif status == "open" and (last_day(planned, ends) or today) < today:
+            status = "overdue"
+        score = played and score_text(played.result, [played.sides.index(s or ()) for s in sides])
+        group = group_title(tournament, planned.group) if has_groups else None
+        stage = ", ".join(filter(None, (group, round_title(found.kind, planned, rounds))))
+        first, second, winner = (names[each] if each else None for each in (*sides, state.winner))
+        rows.append(
+            FixtureRow(
+                fixture=planned.id,
+                competition=found.name,
+                group=planned.group,
+                round=planned.round,
+                date=day_of(planned.due) if planned.due else None,
+                side1=first,
+                side2=second,
+                match=played and played.match,
+                status=status,
+                score=score or None,
+                winner=winner,
+                time=time_of(planned.due) if planned.due and planned.timed else None,
+                play_by=last_day(planned, ends),
+                has_home=planned.home is not None,
+                stage=stage or None,
+                note=None if audience and audience.player is None else planned.note,
+            )
+        )
+    return rows
+
+
+def _order(state: FixtureState) -> tuple[int, ...]:
+    planned = state.fixture
+    return planned.round is None, planned.round or 0, planned.group, planned.slot, planned.id
+
+
+def count_fixtures(club: Session, competition: str | None = None) -> int:
+    """Count a `competition`'s fixtures, or the whole club's. Where matches are more, count them."""
+    with club.reading() as view:
+        own = None if competition is None else find_tournament(view, competition).id
+        counts = []
+        for table in (models.Fixture, models.CompetitionMatch):
+            query = select(func.count()).select_from(table)
+            query = query.where(table.c.competition_id == own) if own else query
+            counts.append(view.connection.execute(query).scalar_one())
+    return max(counts)

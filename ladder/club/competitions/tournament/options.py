@@ -1,0 +1,173 @@
+"""What a person can set for a tournament, and the checks on it."""
+
+import re
+from collections.abc import Callable, Mapping
+from typing import TYPE_CHECKING, Annotated, Any, get_args
+
+from typing_extensions import TypedDict
+
+from ladder.errors import LadderError, about_field
+from ladder.formats.facts import Kind
+from ladder.formats.tournament_rules import TieBreak, TournamentRules
+from ladder.inputs import Described, When
+from ladder.messages import Option, Words
+from ladder.rating import limits
+from ladder.rating.limits import Range
+from ladder.text import listed, narrow, number, quoted
+
+if TYPE_CHECKING:
+    from ladder.club.core.view import View
+
+_Points = float | None
+
+
+class TournamentOptions(TypedDict, total=False):
+    group_size: Annotated[int | None, Described("The most in one box. Usually 5.", "N")]
+    groups: Annotated[int | None, Described("How many divisions. Usually 1.", "N")]
+    meetings: Annotated[int | None, Described("How often each pair meets. Usually 1.", "N")]
+    every: Annotated[int | None, Described("Date the rounds this many days apart.", "DAYS")]
+    ends: Annotated[
+        When | None, Described("The last day to play. In boxes it is usually 28 days on.", "DAY")
+    ]
+    up: Annotated[int | None, Described("How many go up from each group. Usually 2.", "N")]
+    down: Annotated[int | None, Described("How many go down from each group. Usually 2.", "N")]
+    third_place: Annotated[bool | None, Described("Play a tie for third place in a knockout.")]
+    rounds: Annotated[int | None, Described("The rounds of a Swiss.", "N")]
+    win_points: Annotated[_Points, Described("Points for a win.", "POINTS")]
+    draw_points: Annotated[_Points, Described("Points for a draw.", "POINTS")]
+    loss_points: Annotated[_Points, Described("Points for a loss.", "POINTS")]
+    game_points: Annotated[_Points, Described("Points for each game or set won.", "POINTS")]
+    best_of: Annotated[int | None, Described("The most games in a match. Usually 5.", "N")]
+    walkover_points: Annotated[_Points, Described("Points for a win by walkover.", "POINTS")]
+    bye_points: Annotated[_Points, Described("Points for a bye in a Swiss.", "POINTS")]
+    score_points: Annotated[
+        list[str] | None,
+        Described("The points for one score, as in 3-0=7-1. Repeat it for others.", "SCORE=POINTS"),
+    ]
+    place_points: Annotated[
+        str | None, Described("Points for first, second and so on, as in 25,18,15.", "LIST")
+    ]
+    tiebreaks: Annotated[
+        str | None, Described(f"In order, from {', '.join(get_args(TieBreak))}.", "LIST")
+    ]
+
+
+_POINTS = (
+    *("win_points", "draw_points", "loss_points", "game_points", "best_of"),
+    *("walkover_points", "score_points", "tiebreaks"),
+)
+OPTIONS_OF: dict[Kind, tuple[str, ...]] = {
+    "boxes": ("group_size", "meetings", "ends", "up", "down", *_POINTS),
+    "round-robin": ("groups", "meetings", "every", "ends", "up", "down", *_POINTS),
+    "knockout": ("third_place", "every"),
+    "swiss": ("rounds", "every", "bye_points", *_POINTS),
+    "table": ("place_points", "up", "down", *_POINTS),
+}
+SHAPE_THE_DRAW = ("group_size", "groups", "meetings", "every")
+
+_COUNTS = {
+    "group_size": Range(2, 1000),
+    "groups": Range(1, 1000),
+    "meetings": Range(1, 100),
+    "every": Range(1, 365),
+    "up": Range(0, 500),
+    "down": Range(0, 500),
+    "rounds": Range(1, 100),
+    "best_of": Range(1, 199),
+}
+_NUMBER = r" *([0-9]{1,9}(?:\.[0-9]{1,9})?) *"
+_SCORE_POINTS = re.compile(f"{_NUMBER}[-–:]{_NUMBER}={_NUMBER}[-–:]{_NUMBER}")
+_NONE = ("", "none")
+
+
+def stored_options(view: "View", given: Mapping[str, Any]) -> dict[str, Any]:
+    """Check each option by itself, and return them as they are stored."""
+    # `--help` loads this module, and must not wait for the store.
+    from ladder.club.core.dates import parse_day
+
+    readers: dict[str, Callable[[Any], Any]] = {
+        "ends": lambda day: parse_day(view, day, "ahead").isoformat(),
+        "third_place": bool,
+        "score_points": _score_points,
+        "place_points": _place_points,
+        "tiebreaks": _tiebreaks,
+    }
+    stored = {}
+    for name, value in given.items():
+        with about_field(name):
+            if name in readers:
+                stored[name] = readers[name](value)
+            elif name in _COUNTS:
+                stored[name] = _COUNTS[name].check_whole(Option(name), value)
+            else:
+                stored[name] = limits.POINTS.check(Option(name), value)
+    return stored
+
+
+def _items(given: Any) -> list[str]:
+    """Split a list that was typed with commas, or given as a list."""
+    text = given if isinstance(given, str) else ",".join(map(str, given))
+    items = [each.strip() for each in narrow(text).casefold().split(",")]
+    return [] if len(items) == 1 and items[0] in _NONE else items
+
+
+def _score_points(given: Any) -> list[list[float]]:
+    table: dict[tuple[float, float], tuple[float, float]] = {}
+    for item in _items(given):
+        if not (found := _SCORE_POINTS.fullmatch(item)):
+            said = "{} takes a score and its points, as in 3-0=7-1, not {}."
+            raise LadderError(Words(said, Option("score_points"), quoted(item)))
+        (high, first), (low, second) = sorted(
+            ((float(found[at]), float(found[at + 2])) for at in (1, 2)), reverse=True
+        )
+        limits.POINTS.check(Option("score_points"), max(first, second))
+        if high == low and first != second:
+            raise LadderError(f"{quoted(item)} gives unequal points for a level score.")
+        if table.setdefault((high, low), (first, second)) != (first, second):
+            raise LadderError(f"The score {number(high)}-{number(low)} is given points twice.")
+    return [[*score, *points] for score, points in table.items()]
+
+
+def _place_points(given: Any) -> list[float]:
+    items = _items(given)
+    if not all(re.fullmatch(_NUMBER, each) for each in items):
+        said = "{} takes numbers with commas between, as in 25,18,15, not {}."
+        raise LadderError(Words(said, Option("place_points"), quoted(",".join(items))))
+    points = [limits.POINTS.check(Option("place_points"), float(each)) for each in items]
+    if points != sorted(points, reverse=True):
+        said = "{} starts with first place, and no later place may be worth more."
+        raise LadderError(Words(said, Option("place_points")))
+    return points
+
+
+def _tiebreaks(given: Any) -> list[str]:
+    items = [re.sub("[ _]+", "-", each) for each in _items(given)]
+    for each in items:
+        if each not in get_args(TieBreak):
+            known = listed(get_args(TieBreak))
+            raise LadderError(f"There is no tie-break {quoted(each)}. There are {known}.")
+        if items.count(each) > 1:
+            raise LadderError(f"The tie-break {each} is named twice.")
+    return items
+
+
+def check_rules(rules: TournamentRules) -> None:
+    """Refuse points under which it would pay to do worse."""
+    if rules.best_of % 2 == 0:
+        said = "{} must be odd, so that someone wins, not {}."
+        raise LadderError(Words(said, Option("best_of"), rules.best_of))
+    if not rules.win_points >= rules.draw_points >= rules.loss_points:
+        win, draw, loss = map(number, (rules.win_points, rules.draw_points, rules.loss_points))
+        options = map(Option, ("win_points", "draw_points", "loss_points"))
+        raise LadderError(
+            f"A win would be worth {win}, a draw {draw} and a loss {loss}.",
+            Words("Give {}, {} and {} so that none is above the one before it.", *options),
+            field="win_points",
+        )
+    Range(0, limits.POINTS.high).check(Option("game_points"), rules.game_points)
+    for high, low, first, second in rules.score_points:
+        if first != second and (first < second) != rules.lowest_wins:
+            score, points = f"{number(high)}-{number(low)}", f"{number(first)}-{number(second)}"
+            raise LadderError(
+                f"{score}={points} gives the loser more than the winner.", field="score_points"
+            )

@@ -1,0 +1,69 @@
+"""What becomes of a tournament when two of its players turn out to be one."""
+
+from typing import Any
+
+from sqlalchemy import select
+
+from ladder.club.competitions.lookup import EntrantNames
+from ladder.club.competitions.tournament.entrants import has_played
+from ladder.club.competitions.tournament.lookup import tournament_of
+from ladder.club.core.action import Action
+from ladder.errors import LadderError
+from ladder.formats.facts import Entrant, entrant_of
+from ladder.formats.tournament import Tournament
+from ladder.messages import Command, Words
+from ladder.store.models import Competition, CompetitionStep, Fixture
+from ladder.store.tournaments import change_fixture, remove_fixtures
+
+
+def note_draws(action: Action, old: int) -> None:
+    """Note a player's tournaments as changed, even void ones, so no undo mixes two draws."""
+    step = CompetitionStep.c
+    theirs = select(step.competition_id).where((step.player_id == old) | (step.partner_id == old))
+    query = select(Competition.c.id).where(Competition.c.id.in_(theirs))
+    ids = action.connection.scalars(query.where(Competition.c.kind != "challenge")).all()
+    action.journal.change(Competition, ids, rates=False)
+    # A cup's later ties name nobody, and so would not change with the player's own.
+    is_later = Fixture.c.first_id.is_(None) | Fixture.c.second_id.is_(None)
+    ties = select(Fixture.c.id).where(Fixture.c.competition_id.in_(theirs), is_later)
+    action.journal.change(Fixture, action.connection.scalars(ties).all())
+
+
+def keep_one_seat(action: Action, found: Any, old: int, kept: int, problem: str) -> None:
+    """Where both players have a seat, take away one that has no results. Refuse if both have."""
+    tournament = tournament_of(action, found)
+    pairs = ([each for each in tournament.seats if player in each] for player in (old, kept))
+    seats = [each for theirs in pairs for each in theirs]
+    if len({old in each for each in seats}) < 2:
+        return
+
+    def claim(entrant: Entrant) -> tuple[bool, ...]:
+        seat = tournament.seats[entrant]
+        has_results = has_played(tournament, entrant) and not seat.is_expunged
+        return has_results, not seat.left, bool(seat.group), kept in entrant
+
+    *others, _ = sorted(seats, key=claim)
+    if claim(others[-1])[0]:
+        expunge = Command("competition withdraw NAME SIDE --expunge")
+        raise LadderError(
+            f"{problem}: both have results in {found.name}.",
+            Words("Take one out first, with {}.", expunge) if found.kind != "knockout" else "",
+        )
+    for entrant in others:
+        _remove_seat(action, found, tournament, entrant)
+        name = EntrantNames(action, [entrant])[entrant]
+        action.notices.append(f"The second entry in {found.name}, as {name}, is taken out.")
+
+
+def _remove_seat(action: Action, found: Any, tournament: Tournament, entrant: Entrant) -> None:
+    theirs = [each for each in tournament.fixtures if entrant in each.sides]
+    if found.kind == "knockout":
+        for tie in theirs:
+            first, second = (() if side == entrant else side for side in tie.sides)
+            change_fixture(action.journal, tie._replace(sides=(first, second)))
+    else:
+        remove_fixtures(action.journal, found.id, {each.id for each in theirs})
+    step = CompetitionStep.c
+    steps = select(step.id, step.player_id, step.partner_id).where(step.competition_id == found.id)
+    own = [number for number, *players in action.rows(steps) if entrant_of(players) == entrant]
+    action.journal.remove(CompetitionStep, own)

@@ -1,0 +1,175 @@
+"""A tournament's table, as rows."""
+
+from collections.abc import Collection, Sequence
+from typing import Any, NamedTuple
+
+from ladder.club.competitions.lookup import EntrantNames, entrant_ratings
+from ladder.club.competitions.tournament.lookup import find_tournament, tournament_of
+from ladder.club.competitions.tournament.rule_words import TIEBREAK_WORDS
+from ladder.club.core.dates import parse_day
+from ladder.club.core.session import Session
+from ladder.club.core.view import View
+from ladder.columns import Column, Hide, OnPage
+from ladder.files.write.reports import Rating
+from ladder.formats.tables import Line, Zone, group_tables
+from ladder.formats.tournament import Tournament
+from ladder.formats.tournament_rules import TieBreak
+from ladder.inputs import When
+from ladder.messages import Option
+from ladder.rating import limits
+from ladder.rating.moments import end_of
+from ladder.scores.totals import Total, shared_notation, shown
+
+
+class TableRow(NamedTuple):
+    """A line of a tournament's table. A tie-break that is not in use is None."""
+
+    group: int
+    rank: int
+    player: str
+    played: int
+    wins: int
+    draws: int
+    losses: int
+    scored: float
+    conceded: float
+    points: float | None
+    """It includes `adjustment`. A knockout has none, and ranks by the round reached."""
+    difference: float
+    head_to_head: float | None
+    """The points from matches with those who were level, if any were."""
+    buchholz: float | None
+    sonneborn_berger: float | None
+    decided_by: TieBreak | None
+    """The last tie-break that parted them from someone with the same points."""
+    adjustment: float
+    zone: Zone | None
+    """Whether they would go up or down as things stand."""
+    withdrawn: bool
+    rating: Rating
+
+    @property
+    def remarks(self) -> list[str]:
+        """What the figures do not show."""
+        said = {
+            "withdrawn": self.withdrawn,
+            f"{self.adjustment:+g} adjusted": self.adjustment,
+            f"by {TIEBREAK_WORDS[self.decided_by or 'wins']}": self.decided_by,
+        }
+        return [words for words, applies in said.items() if applies]
+
+    @staticmethod
+    def columns(rows: Collection["TableRow"] = ()) -> list[Column]:
+        """Given the rows, this leaves out ranks, draws and scores while nobody has any."""
+        difference = Column(
+            "Diff",
+            lambda row: _signed(row.difference),
+            page=OnPage(title="Difference"),
+        )
+        scores = [
+            Column("For", lambda row: shown(row.scored), hide=Hide.PHONE | Hide.NARROW_TERMINAL),
+            Column(
+                "Against", lambda row: shown(row.conceded), hide=Hide.PHONE | Hide.NARROW_TERMINAL
+            ),
+            difference,
+        ]
+        has_begun = not rows or any(row.played or row.points for row in rows)
+        has_draws = not rows or any(row.draws for row in rows)
+        has_scores = not rows or any(row.scored or row.conceded for row in rows)
+        return [
+            Column(
+                "#", "rank" if has_begun else lambda row: None, "rank", page=OnPage(title="Rank")
+            ),
+            Column("Player", "player", "name", page=OnPage(note=lambda row: row.remarks)),
+            Column("P", "played", page=OnPage(title="Played")),
+            Column("W", "wins", hide=Hide.PHONE, page=OnPage(title="Won")),
+            *[Column("D", "draws", hide=Hide.PHONE, page=OnPage(title="Drawn"))] * has_draws,
+            Column("L", "losses", hide=Hide.PHONE, page=OnPage(title="Lost")),
+            *scores * has_scores,
+            Column("Points", "points", page=OnPage(heading="Pts", title="Points", style="figure")),
+            Column("Buch", "buchholz", page=OnPage(title="Buchholz")),
+            Column("SB", "sonneborn_berger", page=OnPage(title="Sonneborn-Berger")),
+            Column("", lambda row: ", ".join(row.remarks), "words", hide=Hide.PAGE),
+        ]
+
+
+def _signed(difference: float) -> str:
+    return f"+{shown(difference).lstrip('+')}" if difference > 0 else shown(difference)
+
+
+def competition_table(
+    club: Session,
+    competition: str | None = None,
+    *,
+    group: int | None = None,
+    as_of: When | None = None,
+    top: int | None = None,
+) -> list[TableRow]:
+    """Return the table of a `competition` that is no challenge ladder, now or `as_of` a day.
+
+    It has every group, or one `group`, and `top` keeps the first few of each.
+    """
+    with club.reading() as view:
+        found = find_tournament(view, competition)
+        tournament, last = read_as_of(view, found, as_of)
+        tables = chosen_tables(tournament, group, top)
+        return [row for rows in table_rows(view, tournament, tables, last).values() for row in rows]
+
+
+def read_as_of(view: View, found: Any, as_of: When | None) -> tuple[Tournament, int | None]:
+    """Read a tournament now or at the end of a day, and return that moment too."""
+    last = None if as_of is None else end_of(parse_day(view, as_of))
+    return tournament_of(view, found, last), last
+
+
+def chosen_tables(
+    tournament: Tournament, group: int | None, top: int | None = None
+) -> dict[int, list[Line]]:
+    """Return the tables of every group or of one, whole or down to a line."""
+    if top is not None:
+        limits.COUNT.check(Option("top"), top)
+    if group is not None:
+        limits.Range(1, tournament.group_count).check(Option("group"), group)
+    return {
+        at: lines[:top] for at, lines in group_tables(tournament).items() if group in (None, at)
+    }
+
+
+def table_rows(
+    view: View, tournament: Tournament, tables: dict[int, list[Line]], last: int | None = None
+) -> dict[int, list[TableRow]]:
+    """Give the lines of each group their names, and their ratings now or after a moment."""
+    entrants = [line.entrant for lines in tables.values() for line in lines]
+    names = EntrantNames(view, entrants)
+    ratings = entrant_ratings(view, entrants, (last, 0) if last else None)
+    notation = shared_notation(played.result for played in tournament.results if played.counts)
+    gone = {entrant for entrant, seat in tournament.seats.items() if seat.left}
+
+    def rows(group: int, lines: Sequence[Line]) -> list[TableRow]:
+        has_begun = any(line.showings for line in lines)
+        return [
+            TableRow(
+                group=group,
+                rank=line.rank,
+                player=names[line.entrant],
+                played=len(line.showings),
+                wins=line.count("W"),
+                draws=line.count("D"),
+                losses=line.count("L"),
+                scored=Total(line.total("scored"), notation),
+                conceded=Total(line.total("conceded"), notation),
+                points=None if tournament.kind == "knockout" else line.points,
+                difference=Total(line.difference, notation),
+                head_to_head=line.breaks.get("head-to-head") if has_begun else None,
+                buchholz=line.breaks.get("buchholz"),
+                sonneborn_berger=line.breaks.get("sonneborn-berger"),
+                decided_by=line.decided_by,
+                adjustment=line.adjustment,
+                zone=line.zone if has_begun else None,
+                withdrawn=line.entrant in gone,
+                rating=ratings[line.entrant],
+            )
+            for line in lines
+        ]
+
+    return {group: rows(group, lines) for group, lines in tables.items()}

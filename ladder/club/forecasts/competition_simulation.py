@@ -1,0 +1,228 @@
+"""How a competition may end."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Collection
+from functools import partial
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from ladder.club.competitions.lookup import EntrantNames, find_competition, is_ladder
+from ladder.club.competitions.tournament.lookup import tournament_of
+from ladder.club.core.roster import current_lines
+from ladder.club.core.session import Session
+from ladder.club.forecasts.recent_results import read_draws_between_equals, read_football
+from ladder.club.forecasts.season_simulation import WITH_GOALS, check_runs, draw_words
+from ladder.columns import Column
+from ladder.errors import LadderError
+from ladder.files.write.reports import Fraction, Rating
+from ladder.formats.facts import Entrant
+from ladder.formats.tables import Line, group_tables, places_up_and_down
+from ladder.formats.tournament import FixtureState, Tournament
+from ladder.messages import Command, Option, Words
+from ladder.rating.events import players_in
+from ladder.rating.systems import system_for
+from ladder.scores.sports.football import Football
+from ladder.text import counted
+
+if TYPE_CHECKING:
+    from ladder.forecast.cups import Beats
+    from ladder.forecast.score_models import Odds
+
+_ScoreModel = tuple[Callable[[float], "Odds"], str]
+
+_MOST_FIXTURES = 20_000
+_MOST_PLAYED_OUT = 200_000_000
+_LARGEST_CUP = 1024
+
+
+class CompetitionChanceRow(NamedTuple):
+    """An entrant's chances. What the competition or the group does not have is None."""
+
+    group: int
+    player: str
+    title: Fraction
+    """Of finishing first in the group, or of winning a knockout."""
+    up: Fraction | None = None
+    down: Fraction | None = None
+    final: Fraction | None = None
+    mean_points: Rating | None = None
+    points: float | None = None
+    remaining: int | None = None
+
+    @staticmethod
+    def columns(rows: Collection["CompetitionChanceRow"] = ()) -> list[Column]:
+        """Given the rows, this leaves out the group where there is only one."""
+        has_groups = not rows or any(row.group > 1 for row in rows)
+        return [
+            *[Column("Group", "group")] * has_groups,
+            Column("Player", "player", "name"),
+            Column("Points", "points"),
+            Column("To play", "remaining"),
+            Column("Mean points", "mean_points", places=1),
+            Column("Final", "final", "chance", 1),
+            Column("Title", "title", "chance", 1),
+            Column("Up", "up", "chance", 1),
+            Column("Down", "down", "chance", 1),
+        ]
+
+
+class CompetitionChances(NamedTuple):
+    """The chances in a competition, and how they were worked out."""
+
+    rows: list[CompetitionChanceRow]
+    notices: list[str]
+
+
+def simulate_competition(
+    club: Session, competition: str | None = None, *, runs: int = 10_000, seed: int = 0
+) -> CompetitionChances:
+    """Play the rest of a `competition` `runs` times from a `seed`, under its own rules.
+
+    A knockout's chances are exact, and need neither.
+    """
+    check_runs(runs, seed)
+    with club.reading() as view:
+        found = find_competition(view, competition)
+        if is_ladder(found):
+            raise LadderError(
+                f"{found.name} is a challenge ladder, so it has no fixtures to play out.",
+                Words("{} gives the odds of a challenge.", Command("predict")),
+                field="competition",
+            )
+        tournament = tournament_of(view, found)
+        _check_may_simulate(found, tournament, runs)
+        tables = group_tables(tournament)
+        entrants = [line.entrant for table in tables.values() for line in table]
+        names, lines = EntrantNames(view, entrants), current_lines(view, set(players_in(entrants)))
+        system = system_for(view.rules())
+        draws = 0.0 if found.kind == "knockout" else read_draws_between_equals(view)
+        football = read_football(view)
+
+    def expected(first: Entrant, second: Entrant, home: int | None) -> float:
+        return system.expected([lines[p] for p in first], [lines[p] for p in second], home)
+
+    if found.kind == "knockout":
+        chances = _of_cup(tournament, names, expected)
+    else:
+        model = _score_model(tournament, draws, football)
+        chances = _of_groups(tournament, tables, names, expected, model, runs, seed)
+    if waiting := sum(each.status == "waiting" for each in tournament.states()):
+        chances.notices.append(f"That takes {counted(waiting, 'unconfirmed result')} as unplayed.")
+    return chances
+
+
+def _to_play(tournament: Tournament) -> list[FixtureState]:
+    """Return the fixtures that are undecided. A result that waits can count after the close."""
+    undecided = ("waiting",) if tournament.closing else ("waiting", "open", "pending")
+    return [each for each in tournament.states() if each.status in undecided]
+
+
+def _check_may_simulate(found: Any, tournament: Tournament, runs: int) -> None:
+    name, count, rounds = found.name, len(tournament.fixtures), tournament.rules.rounds or 0
+    if found.kind == "knockout":
+        if len(tournament.drawn) > _LARGEST_CUP:
+            raise LadderError(f"A knockout to simulate has at most {_LARGEST_CUP:,} entrants.")
+        final = next(s for s in tournament.states() if s.fixture.round == tournament.last_round)
+        if tournament.closing and final.status in ("open", "pending"):
+            raise LadderError(f"{name} closed before its final, so nobody wins it.")
+    elif not tournament.closing and found.kind == "table":
+        raise LadderError(
+            f"{name} is a table, so it has no fixtures to play out.",
+            Words("{} shows how it stands.", Command("standings --in NAME")),
+        )
+    elif not tournament.closing and tournament.last_round < rounds:
+        raise LadderError(
+            f"Who meets whom in round {tournament.last_round + 1} of {name} depends on the "
+            "results before it.",
+            f"A Swiss can be simulated once its last round, round {rounds}, is paired.",
+        )
+    elif _to_play(tournament) and count > _MOST_FIXTURES:
+        raise LadderError(
+            f"{name} has {count:,} fixtures, and the most to simulate is {_MOST_FIXTURES:,}."
+        )
+    elif _to_play(tournament) and count * runs > _MOST_PLAYED_OUT:
+        said = "With {:,} fixtures, {} can be at most {:,}."
+        raise LadderError(Words(said, count, Option("runs"), _MOST_PLAYED_OUT // count))
+
+
+def _of_cup(cup: Tournament, names: EntrantNames, expected: "Beats") -> CompetitionChances:
+    from ladder.forecast.cups import cup_chances
+
+    title, final = cup_chances(cup, expected)
+    rows = [
+        CompetitionChanceRow(1, names[each], title.get(each, 0.0), final=final.get(each, 0.0))
+        for each in cup.drawn
+    ]
+    rows.sort(key=lambda row: (-row.title, -(row.final or 0)))
+    said = "These chances are exact, for today's ratings."
+    return CompetitionChances(rows, [said if _to_play(cup) else "No tie is left to play."])
+
+
+def _score_model(
+    tournament: Tournament, draws_between_equals: float, football: Football | None
+) -> _ScoreModel:
+    """Choose what turns an expected score into the odds of each result, and say what it does."""
+    from ladder.forecast import score_models
+
+    rules = tournament.rules
+    if football and not rules.lowest_wins:
+        return partial(score_models.in_goals, football=football), WITH_GOALS
+    draws = draw_words(draws_between_equals)
+    # In chess, 1-0 is a result without a score, so it earns no points for games.
+    has_games = not (rules.lowest_wins or tournament.league.is_chess)
+    if has_games and (rules.game_points or rules.score_points):
+        in_games = partial(
+            score_models.in_games, draws_between_equals=draws_between_equals, best_of=rules.best_of
+        )
+        return in_games, f"each as a best of {rules.best_of}, {draws}"
+    return partial(score_models.without_scores, draws_between_equals=draws_between_equals), draws
+
+
+def _of_groups(
+    tournament: Tournament,
+    tables: dict[int, list[Line]],
+    names: EntrantNames,
+    expected: "Beats",
+    score_model: _ScoreModel,
+    runs: int,
+    seed: int,
+) -> CompetitionChances:
+    from ladder.forecast.groups import Unplayed, lacks_scores, play_group
+
+    rules, unplayed = tournament.rules, defaultdict[int, list[Unplayed]](list)
+    model, how = score_model
+    for state in _to_play(tournament):
+        fixture = state.fixture
+        odds = model(expected(*fixture.sides, fixture.home))
+        unplayed[fixture.group].append(Unplayed(fixture.sides, odds))
+    fixtures = [each for own in unplayed.values() for each in own]
+    remaining = Counter(side for each in fixtures for side in each.sides)
+    gone = {entrant for entrant, seat in tournament.seats.items() if seat.left}
+
+    rows = []
+    for group, table in ((at, table) for at, table in tables.items() if table):
+        chances = play_group(tournament, group, table, unplayed[group], runs=runs, seed=seed)
+        staying = sum(line.entrant not in gone for line in table)
+        up, down = places_up_and_down(tournament, group, staying)
+        for line in sorted(table, key=lambda line: -round(chances[line.entrant].mean_points, 6)):
+            own = chances[line.entrant]
+            rows.append(
+                CompetitionChanceRow(
+                    group,
+                    names[line.entrant],
+                    own.title,
+                    up=own.up if up else None,
+                    down=own.down if down else None,
+                    mean_points=own.mean_points,
+                    points=line.points,
+                    remaining=remaining[line.entrant],
+                )
+            )
+    if not fixtures:
+        return CompetitionChances(rows, ["No fixture is left to play, so this is the final table."])
+    count = counted(len(fixtures), "fixture")
+    notices = [f"Played {count} {counted(runs, 'time')} from today's ratings and points, {how}."]
+    if lacks_scores(rules, fixtures):
+        notices.append(
+            "Scores are not simulated, so the tie-breaks take those so far, and then go by lot."
+        )
+    return CompetitionChances(rows, notices)

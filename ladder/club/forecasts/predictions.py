@@ -1,0 +1,236 @@
+"""Questions about matches still to be played: odds, opponents, teams and brackets."""
+
+import datetime as dt
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from ladder.club.core.dates import between, parse_day
+from ladder.club.core.phrases import team
+from ladder.club.core.roster import (
+    Side,
+    check_sides,
+    current_lines,
+    find_player,
+    find_sides,
+    home_side,
+    named_sides,
+    read_names,
+)
+from ladder.club.core.session import Session
+from ladder.club.core.view import View
+from ladder.club.forecasts.chains import are_linked
+from ladder.club.forecasts.scorelines import with_scorelines
+from ladder.club.forecasts.stakes import Stakes, stakes
+from ladder.club.leagues.seasons import Span
+from ladder.club.matches.queries import played_by, played_in
+from ladder.club.tables.profiles import read_rivals
+from ladder.club.tables.standings import Scope, read_table
+from ladder.columns import PLAYER, Column
+from ladder.errors import LadderError
+from ladder.files.write.reports import Fraction, Rating
+from ladder.forecast.draws import fairest_splits, title_chances
+from ladder.formats.knockout import seed_order
+from ladder.inputs import When
+from ladder.messages import Message, Option, Words
+from ladder.rating import limits
+from ladder.rating.events import Sides, players_in
+from ladder.rating.lines import Line, side_rating
+from ladder.rating.moments import end_of
+from ladder.rating.results import actual_score
+from ladder.rating.systems import system_for
+from ladder.store.matches import read_matches
+from ladder.store.models import Match
+
+LATELY_DAYS = 14
+_TEAMS = limits.Range(3, 24)
+_BRACKET = limits.Range(2, 256)
+
+
+class Prediction(NamedTuple):
+    """What is at stake between two sides, and the first side's record against the second."""
+
+    sides: tuple[str, str]
+    stakes: Stakes
+    wins: int
+    draws: int
+    losses: int
+
+
+class SuggestionRow(NamedTuple):
+    """Two players who would make a good match."""
+
+    player: str
+    rating: Rating
+    expected: Fraction
+    """The expected score of the one who asked."""
+    meetings: int
+    last_met: dt.date | None
+
+    @staticmethod
+    def columns() -> list[Column]:
+        return [
+            Column("Opponent", "player", "player"),
+            Column("Rating", "rating", places=2),
+            Column("Your chance", "expected", "chance", 1),
+            Column("Meetings", "meetings"),
+            Column("Last met", lambda row: row.last_met or "never", "text"),
+        ]
+
+
+class SplitRow(NamedTuple):
+    """One way to make two teams."""
+
+    team_a: str
+    team_b: str
+    rating_a: Rating
+    rating_b: Rating
+    expected: Fraction
+
+    @staticmethod
+    def columns() -> list[Column]:
+        return [
+            Column("Team A", "team_a", "words"),
+            Column("Team B", "team_b", "words"),
+            Column("Ratings", lambda row: f"{row.rating_a:z.0f} v {row.rating_b:z.0f}", "text"),
+            Column("A's chance", "expected", "chance", 1),
+        ]
+
+
+class SeedRow(NamedTuple):
+    """A place in a bracket. The rows run down the bracket, and a bye has no opponent."""
+
+    seed: int
+    player: str
+    rating: Rating
+    opponent: str | None
+    title: Fraction
+    slot: int
+
+    @staticmethod
+    def columns() -> list[Column]:
+        return [
+            Column("Pair", lambda row: (row.slot + 1) // 2 if row.slot % 2 else None),
+            Column("Seed", "seed"),
+            PLAYER,
+            Column("Rating", "rating", places=2),
+            Column("First meets", lambda row: row.opponent or "(bye)", "words"),
+            Column("Title", "title", "chance", 1),
+        ]
+
+
+def predict(
+    club: Session,
+    first: Side,
+    second: Side,
+    *,
+    home: str | None = None,
+    best_of: int | None = None,
+    as_of: When | None = None,
+) -> Prediction:
+    """Say what is expected of `first` against `second`, and what the match would change.
+
+    Each is a player or a team. `home` names who is at home, and `best_of` asks for a series too.
+    `as_of` a day, it knows only what was known at the end of that day.
+    """
+    with club.reading() as view:
+        written, _ = named_sides(view, [first, second])
+        if len(written) != 2:
+            raise LadderError("A prediction is for two sides. Join a team with +.")
+        check_sides(written)
+        sides = find_sides(view, written)
+        point = None if as_of is None else (end_of(parse_day(view, as_of)), 0)
+        by_then = between(view, Match.c.moment, None, as_of)
+        players, rules = players_in(sides), view.rules(point)
+        lines, names = current_lines(view, players, point), read_names(view, players)
+        at_home = None if home is None else home_side(view, sides, home)
+        own, theirs = ([lines[player] for player in side] for side in sides)
+        found = stakes(rules, own, theirs, at_home)
+        found = with_scorelines(view, found, best_of, point)
+        record = _record(view, sides, *by_then)
+        if not are_linked(view, players, *by_then):
+            found.notices.append(
+                "No chain of matches links these players, so their ratings do not compare, "
+                "and these odds mean little."
+            )
+    if home is None and rules.home_advantage:
+        terms = view.league.terms
+        said = "This gives neither side White." if terms.is_chess else "This is on neutral ground."
+        remedy = Words("Otherwise, pass {}.", Option(terms.home_option, "NAME"))
+        found.notices.append(Message(said, remedy))
+    a, b = (team([names[player] for player in side]) for side in sides)
+    return Prediction((a, b), found, wins=record[1.0], draws=record[0.5], losses=record[0.0])
+
+
+def _record(view: View, sides: Sides, *only: Any) -> Counter[float]:
+    record: Counter[float] = Counter()
+    theirs = Match.c.status == "counted", played_by(view, sides[0][0]), played_in(sides[1][0])
+    for match in read_matches(view.connection, *theirs, *only):
+        places = {frozenset(side): at for at, side in enumerate(match.sides)}
+        own, other = (places.get(frozenset(side)) for side in sides)
+        if own is not None and other is not None:
+            record[actual_score(match.result, own, other)] += 1
+    return record
+
+
+def suggest(club: Session, player: str, *, top: int = 5) -> list[SuggestionRow]:
+    """Name the `top` closest opponents of a `player`, with those met in the last two weeks last."""
+    limits.COUNT.check(Option("top"), top)
+    with club.reading() as view:
+        own = find_player(view, player)
+        table = read_table(view, Scope(Span(), view.today, view.league))
+        lines, system = current_lines(view, [own, *table]), system_for(view.rules())
+        rivals = {rival.opponent: rival for rival in read_rivals(view, own)}
+        lately = view.today - dt.timedelta(LATELY_DAYS)
+    rows = []
+    for other, line in table.items():
+        if other != own:
+            met = rivals.get(line.player)
+            meetings = (met.games, met.last_met) if met else (0, None)
+            expected = system.expected([lines[own]], [lines[other]])
+            rows.append(SuggestionRow(line.player, line.rating, expected, *meetings))
+    rating = lines[own].rating
+    rows.sort(key=lambda row: ((row.last_met or dt.date.min) > lately, abs(row.rating - rating)))
+    return rows[:top]
+
+
+def teams(club: Session, *players: str, top: int = 5) -> list[SplitRow]:
+    """Split the `players` into two teams in the `top` fairest ways, fairest first."""
+    limits.COUNT.check(Option("top"), top)
+    _TEAMS.check("The number of players to split", len(players))
+    with club.reading() as view:
+        names, lines = _by_rating(view, players)
+        system = system_for(view.rules())
+    rows = []
+    for split in fairest_splits([line.rating for line in lines], top):
+        a, b = (team([names[each] for each in side]) for side in split)
+        first, second = ([lines[each] for each in side] for side in split)
+        expected = system.expected(first, second)
+        rows.append(SplitRow(a, b, side_rating(first), side_rating(second), expected))
+    return rows
+
+
+def seed(club: Session, *players: str) -> list[SeedRow]:
+    """Seed `players` for a knockout, with byes for the best and each one's chance of the title."""
+    _BRACKET.check("The number of players to seed", len(players))
+    with club.reading() as view:
+        names, lines = _by_rating(view, players)
+        system = system_for(view.rules())
+    slots = seed_order(len(names))
+    chances = title_chances(slots, lambda a, b: system.expected([lines[a]], [lines[b]]))
+    opponents = {slot: None if own is None else names[own] for slot, own in enumerate(slots)}
+    return [
+        SeedRow(own + 1, names[own], lines[own].rating, opponents[slot ^ 1], chances[own], slot + 1)
+        for slot, own in enumerate(slots)
+        if own is not None
+    ]
+
+
+def _by_rating(view: View, typed: Sequence[str]) -> tuple[list[str], list[Line]]:
+    players = [find_player(view, name) for name in typed]
+    names, lines = read_names(view, players), current_lines(view, players)
+    for player in players:
+        if players.count(player) > 1:
+            raise LadderError(f"{names[player]} is named twice.")
+    players.sort(key=lambda player: (-lines[player].rating, names[player]))
+    return [names[player] for player in players], [lines[player] for player in players]

@@ -1,0 +1,162 @@
+"""Where an import's new matches count: where it is said, or in their challenge or fixture."""
+
+import shlex
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from functools import cache
+from itertools import groupby
+
+from ladder.club.competitions.assignment import UNSAID, Placer, Placing, Wanted
+from ladder.club.competitions.lookup import is_ladder, own_competitions
+from ladder.club.core.action import Action
+from ladder.club.core.dates import moment_for
+from ladder.club.core.roster import read_names
+from ladder.club.core.view import View
+from ladder.club.imports.names import BadRowsError, Names
+from ladder.club.imports.request import Request
+from ladder.club.imports.row_checks import check_venues
+from ladder.club.imports.rows import Row
+from ladder.errors import LadderError
+from ladder.files.rows import MatchLine, Problem, Reading
+from ladder.messages import Command, Message, Words
+from ladder.rating import events
+from ladder.rating.events import players_in
+from ladder.rating.moments import day_of, end_of, moment_of
+from ladder.store.competitions import read_competitions
+from ladder.text import counted, find_named, listed, name_key, numbered, quoted
+
+Placed = list[tuple[events.Match, Placing]]
+_FRIENDLY = Wanted(friendly=True)
+
+
+def unplaceable(
+    action: Action, rows: Sequence[Row], reading: Reading[MatchLine], names: Names, request: Request
+) -> Iterator[Problem]:
+    """Yield a problem for each new row that cannot count where it is said to."""
+    if not read_competitions(action.connection):
+        return
+    known, undated = read_names(action), moment_for(action, request.on).moment
+    for league, run in groupby(rows, lambda row: row.league):
+        view, own = action.in_league(league), list(run)
+        drafts = [events.Match(_moment(row, undated), 0, 0, row.sides, row.result) for row in own]
+        placer = _placer(view, drafts)
+        open_to_all = {name_key(each.name) for each in placer.competitions if each.kind == "table"}
+        for row, draft, wanted in zip(
+            own, drafts, _wishes(view, own, reading, request), strict=True
+        ):
+            new = [names.shown[each] for each in players_in(row.sides) if each not in known]
+            if new and wanted.competition and name_key(wanted.competition) not in open_to_all:
+                yield Problem(row.line, f"{new[0]} is not in {wanted.competition}.")
+                continue
+            try:
+                placer.place(draft, wanted)
+            except LadderError as error:
+                yield Problem(row.line, error.message)
+
+
+def place_rows(
+    action: Action,
+    rows: Sequence[Row],
+    matches: list[events.Match],
+    reading: Reading[MatchLine],
+    request: Request,
+) -> Placed:
+    """Find where these rows' matches count. If the file does not say, fixtures give the venues."""
+    if reading.is_exported and request.wanted == UNSAID:
+        _notice_unknown_competitions(action, rows, reading)
+    if not own_competitions(action):
+        check_venues(action, rows, reading)
+        return []
+    placer, wishes = _placer(action, matches), _wishes(action, rows, reading, request)
+    placed: Placed = []
+    friendlies = []
+    for at, (row, wanted) in enumerate(zip(rows, wishes, strict=True)):
+        try:
+            placing = placer.place(matches[at], wanted)
+        except LadderError as error:
+            raise BadRowsError([Problem(row.line, error.message)], reading.notices) from None
+        if not reading.knows_home:
+            matches[at] = placer.at_its_venue(matches[at], placing)
+        if placing:
+            placed.append((matches[at], placing))
+        elif not wanted.friendly:
+            friendlies.append(matches[at])
+    unsaid = [row for row, match in zip(rows, matches, strict=True) if match.result.home is None]
+    check_venues(action, unsaid, reading)
+    for name, count in Counter(placing.competition.name for _, placing in placed).items():
+        action.notices.append(f"Counted {counted(count, 'new match')} in {name}.")
+    _notice_friendlies(action, placer, friendlies)
+    return placed
+
+
+def _notice_friendlies(action: Action, placer: Placer, matches: Sequence[events.Match]) -> None:
+    missed = defaultdict(list)
+    for match in matches:
+        for found in placer.would_take(match):
+            if not is_ladder(found):
+                missed[found.name].append(match.id)
+    for name, ids in missed.items():
+        action.notices.append(
+            Message(
+                f"Took {numbered('match', ids)} as friendly: the same sides have an open fixture "
+                f"in {name}, but it was due at another time.",
+                Words(
+                    "To count one there, run {}.",
+                    Command(f"match edit {ids[0]} --in {shlex.quote(name)}"),
+                ),
+            )
+        )
+
+
+def _notice_unknown_competitions(
+    action: Action, rows: Sequence[Row], reading: Reading[MatchLine]
+) -> None:
+    known = {"friendly", *(name_key(each.name) for each in own_competitions(action))}
+    lines = {row.line for row in rows}
+    named = {line.competition for line in reading.rows if line.line in lines}
+    if unknown := sorted(name for name in named if name and name_key(name) not in known):
+        action.notices.append(
+            f"Matches of {listed(map(quoted, unknown), most=10)} are friendlies, as the league has "
+            "no such competition."
+        )
+
+
+def _moment(row: Row, undated: int) -> int:
+    if row.day is None:
+        return undated
+    return moment_of(row.day, row.clock) if row.clock else end_of(row.day)
+
+
+def _placer(view: View, matches: Sequence[events.Match]) -> Placer:
+    moments = [match.moment for match in matches]
+    return Placer(view, day_of(min(moments)), day_of(max(moments)))
+
+
+def _wishes(
+    view: View, rows: Sequence[Row], reading: Reading[MatchLine], request: Request
+) -> list[Wanted]:
+    """Return where each row is said to count.
+
+    A cell that names no competition here says nothing, since it may be a sheet's own word for one.
+    In an export it does name one, so its match must not fill another's fixture.
+    """
+    competitions = own_competitions(view)
+
+    @cache
+    def meaning(cell: str) -> Wanted:
+        if competition := find_named(cell, competitions):
+            return Wanted(competition.name)
+        is_unknown = cell and reading.is_exported and request.wanted == UNSAID
+        return _FRIENDLY if is_unknown or name_key(cell) == "friendly" else request.wanted
+
+    cells = {line.line: line.competition for line in reading.rows if line.competition}
+    # What was said today outranks the file, which outranks what was said last time.
+    if request.wanted != UNSAID and not request.is_as_last_time:
+        cells = {}
+    wishes = (meaning(cells.get(row.line, "")) for row in rows)
+    return [
+        wanted._replace(fixture=request.fixtures.get(row.line))
+        if wanted.competition == request.wanted.competition
+        else wanted
+        for row, wanted in zip(rows, wishes, strict=True)
+    ]

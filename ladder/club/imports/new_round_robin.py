@@ -1,0 +1,89 @@
+"""Starting a round robin from a file that lists its fixtures or results."""
+
+from collections import Counter
+from collections.abc import Collection, Sequence
+
+from ladder.club.competitions.entrant_checks import check_may_enter
+from ladder.club.competitions.lookup import own_competitions
+from ladder.club.competitions.naming import add_named
+from ladder.club.competitions.tournament import lifecycle
+from ladder.club.core.action import Action
+from ladder.club.imports.names import BadRowsError, Names
+from ladder.club.players.memberships import admit_new
+from ladder.errors import LadderError
+from ladder.files.rows import FixtureLine, MatchLine, Problem, Reading
+from ladder.formats.facts import Entrant, entrant_of
+from ladder.messages import Message
+from ladder.rating.events import players_in
+from ladder.store.models import Fixture
+from ladder.text import counted, name_key
+
+
+def start_round_robin(
+    action: Action, name: str, reading: Reading[MatchLine], add: bool
+) -> tuple[str, list[str]]:
+    """Start it with a file's sides, divisions and first day. Say so, and name the new players."""
+    lines = reading.fixture_list.lines if reading.fixture_list else []
+    others = {name_key(each.name) for each in own_competitions(action)}
+    lines = [line for line in lines if name_key(line.match.competition or "") not in others]
+    lines = [line for line in lines if len(line.match.sides) == 2]
+    if not lines:
+        raise LadderError(f"The file has no row of two sides from which to start {name}.")
+    names = Names(action)
+    new = _enrol(action, names, lines, add)
+    meetings: Counter[frozenset[Entrant]] = Counter()
+    groups: dict[Entrant, int] = {}
+    divisions: dict[str, int] = {}
+    for line in lines:
+        sides = [entrant_of(side) for side in names.sides(line.match.sides)]
+        meetings[frozenset(sides)] += not line.is_off
+        group = len(divisions) or 1
+        if line.group:
+            group = divisions.setdefault(name_key(line.group), len(divisions) + 1)
+        for side, written in zip(sides, line.match.sides, strict=True):
+            if groups.setdefault(side, group) != group:
+                cause = Message(
+                    f"{'+'.join(written)} is in another division further up.",
+                    "Correct it, or give each competition a file of its own.",
+                )
+                raise BadRowsError([Problem(line.match.line, cause)], ())
+    check_may_enter(action, list(groups))
+    days = [line.day for line in lines if line.day]
+    day = lifecycle.first_day(action, min(days, default=None))
+    found = add_named(action, name, "round-robin", day)
+    # The usual number, so that a row that was typed twice is refused and not drawn for everyone.
+    usual = max(Counter(filter(None, meetings.values())).items(), key=_usual, default=(1, 0))[0]
+    options = {"meetings": usual, "groups": len(divisions) or 1}
+    lifecycle.checked_rules(action, found, options)
+    lifecycle.check_enough(options, len(groups))
+    tournament = lifecycle.open_with(action, found, options, groups, {})
+    if not reading.knows_home:
+        # The league has its own venues, which a draw here would only guess.
+        action.journal.change(Fixture, [each.id for each in tournament.fixtures], home_side=None)
+    size = counted(len(groups), action.league.terms.player)
+    drawn = lifecycle.draw_words(tournament)
+    return f"Drew up the round robin {found.name} from {day}, with {size}{drawn}.", new
+
+
+def _usual(tally: tuple[int, int]) -> tuple[int, int]:
+    meetings, pairs = tally
+    return meetings * pairs, meetings
+
+
+def _enrol(action: Action, names: Names, lines: Sequence[FixtureLine], add: bool) -> list[str]:
+    rows: dict[int, list[int]] = {}
+    for line in lines:
+        try:
+            rows[line.match.line] = players_in(names.sides(line.match.sides))
+        except LadderError as error:
+            raise BadRowsError([Problem(line.match.line, error.message)], ()) from None
+
+    def have_met(_players: Collection[int]) -> set[frozenset[int]]:
+        return set(map(frozenset, rows.values()))
+
+    first_lines = {each: line for line in reversed(rows) for each in rows[line]}
+    if doubts := names.review(first_lines, add, have_met):
+        raise BadRowsError([Problem(first_lines[each], why) for each, why in doubts.items()], ())
+    new = names.enrol(first_lines)
+    admit_new(action, action.league.id, [names.id(name) for name in new])
+    return new

@@ -1,0 +1,283 @@
+"""Which remembered sheet a file is a new version of."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Collection, Hashable, Sequence
+from dataclasses import replace
+from datetime import date
+from typing import NamedTuple
+
+from ladder.club.imports.diff import NO_COINCIDENCE, WEEK, Comparison
+from ladder.club.imports.request import ADD_ALL, SKIP_SAME, Request, listed_options, source_option
+from ladder.club.imports.rows import Row
+from ladder.club.imports.sheets import Sheet
+from ladder.errors import LadderError
+from ladder.messages import Message, Option, Words
+from ladder.text import counted, quoted
+
+_SAME_OR_NEW = Words(
+    "Pass {} if they are the same matches, or {} if every row is new.", SKIP_SAME, ADD_ALL
+)
+
+
+class Recognised(NamedTuple):
+    """The sheets that a file continues, the main one first, and the rows to compare it with."""
+
+    sheets: Sequence[Sheet] = ()
+    rows: Sequence[Row] = ()
+    superseded: Sequence[Row] = ()
+    """Rows of earlier batches, which this file is not expected to hold."""
+    revived: Collection[int] = ()
+    """The matches of an earlier batch that this file is again."""
+    doubt: str | None = None
+    """The question to ask before any row is added."""
+
+
+class _Candidate:
+    """A remembered sheet, and how it bears on the file."""
+
+    def __init__(
+        self, sheet: Sheet, rows: list[Row], file: Sequence[Row], request: Request
+    ) -> None:
+        self.sheet, self.every_row, self.file = sheet, rows, file
+        self.is_named = _is_named(sheet, request)
+        self.is_nameless = None in (sheet.file, request.file)
+        self.rows, self.question = _of_the_day(rows, file, request)
+        self.held = [row for row in self.rows if not row.gone]
+        self.is_dated = bool(file) and file[0].day is not None
+        self.is_same_kind = all((row.day is not None) == self.is_dated for row in self.held)
+
+    def key(self, row: Row) -> Hashable:
+        return (row.day, row.meeting) if self.is_dated else row.facts
+
+    def shared(self, keys: Counter[Hashable]) -> Counter[Hashable]:
+        """Return those of the file's rows that this sheet has too, changed a little or not."""
+        return Counter(map(self.key, self.held)) & keys if self.is_same_kind else Counter()
+
+
+def _starts(olds: Sequence[Row], rows: Sequence[Row], key: Callable[[Row], Hashable]) -> bool:
+    """Whether some rows begin with all of the old ones, in order."""
+    pairs = zip(olds, rows, strict=False)
+    return 0 < len(olds) <= len(rows) and all(key(old) == key(new) for old, new in pairs)
+
+
+def recognise(
+    sheets: Sequence[Sheet], rows_of: dict[int, list[Row]], file: Sequence[Row], request: Request
+) -> Recognised:
+    """Find a file's sheet by its name, and by the rows that they share."""
+    candidates = [
+        _Candidate(sheet, rows_of[sheet.id], file, request)
+        for sheet in sheets
+        if sheet.id in rows_of
+    ]
+    if not candidates:
+        return Recognised()
+    keys = Counter(map(candidates[0].key, file))
+    shares = {each: each.shared(keys).total() for each in candidates}
+    candidates.sort(key=lambda each: (not each.is_named, -shares[each]))
+    named = [each for each in candidates if each.is_named]
+    if request.duplicates == "add":
+        return _as_one(named[:1], compared=False)
+    if request.source and not named:
+        return Recognised()
+
+    contained = _pieced_together(candidates, keys, file) or _contained(candidates, keys, file)
+    if named and (request.source or shares[named[0]] or not contained):
+        if named[1:] and not shares[named[0]]:
+            raise LadderError(
+                f"Several sheets have come in a file called {request.label}, and this shares no "
+                "row with any.",
+                Words("Say which it is with {}, or give it a new name.", _sources(named)),
+            )
+        # An upgrade may have made several sheets of one that grew under new names.
+        parts = [each for each in contained if each.sheet.reading is None and each is not named[0]]
+        return _as_one([named[0], *parts], is_skipping=request.duplicates == "skip")
+    if contained:
+        return _as_one(contained)
+    return _in_doubt(candidates, shares, request)
+
+
+def _is_named(sheet: Sheet, request: Request) -> bool:
+    if request.source:
+        return sheet.is_called(request.source)
+    return request.file is not None and request.file == sheet.file
+
+
+def _of_the_day(
+    rows: list[Row], file: Sequence[Row], request: Request
+) -> tuple[list[Row], str | None]:
+    """Return the rows that a file may repeat: with `on`, those of that day, unless it has grown."""
+    held = [row for row in rows if not row.gone]
+    if request.on is None or not file or all(row.put_on == file[0].put_on for row in held):
+        return rows, None
+    repeated = (Counter(row.facts for row in held) & Counter(row.facts for row in file)).total()
+    if 2 * repeated > len(held):
+        days = {row.day or row.put_on for row in held}
+        has_grown = len(days) > 1 and _starts(held, file, lambda row: row.facts)
+        if has_grown or file[0].put_on in days or request.duplicates == "skip":
+            return rows, None
+        if repeated >= NO_COINCIDENCE or len(days) > 1:
+            problem = Words(
+                "{:,} of the file's {} were imported for {}, and {} names another day.",
+                repeated,
+                counted(len(file), "row"),
+                held[0].day or held[0].put_on,
+                Option("on"),
+            )
+            return rows, Message(problem, _SAME_OR_NEW)
+    return [_held_again(row) for row in rows if row.put_on == file[0].put_on], None
+
+
+def _held_again(row: Row) -> Row:
+    return replace(row, gone=None) if row.gone == "window" else row
+
+
+def _pieced_together(
+    candidates: list[_Candidate], keys: Counter[Hashable], file: Sequence[Row]
+) -> list[_Candidate]:
+    """Return the sheets that an upgrade made of one undated sheet, which grew under new names."""
+    parts = [
+        each
+        for each in candidates
+        if each.sheet.reading is None and each.is_same_kind and not each.is_dated
+    ]
+    rows = sorted((row for each in parts for row in each.held), key=lambda row: row.match)
+    shared = (keys & Counter(row.facts for row in rows)).total()
+    is_telling = shared >= NO_COINCIDENCE or _starts(rows, file, lambda row: row.meeting)
+    return parts if parts[1:] and 2 * shared > len(rows) and is_telling else []
+
+
+def _contained(
+    candidates: list[_Candidate], keys: Counter[Hashable], file: Sequence[Row]
+) -> list[_Candidate]:
+    """Return the sheets of which the file has most. No row of the file counts for two of them."""
+    found: list[_Candidate] = []
+    left, taken, gists = keys.copy(), 0, set(map(_gist, file))
+    for each in candidates:
+        shared = each.shared(left)
+        count = shared.total()
+        if 2 * count <= len(each.held):
+            continue
+        if each.is_dated:
+            is_telling = each.is_named or each.is_nameless or count > 2 or 2 * count > len(file)
+            is_telling = is_telling and any(_gist(row) in gists for row in each.held)
+        else:
+            is_telling = count >= NO_COINCIDENCE or _starts(
+                each.held, file[taken:], lambda row: row.meeting
+            )
+        if is_telling:
+            found.append(each)
+            left.subtract(shared)
+            taken += count
+    return found
+
+
+def _gist(row: Row) -> Hashable:
+    """What a rematch on the same day is unlikely to share."""
+    result = row.facts.result
+    return row.day, row.clock, row.meeting, result.places, result.scores, result.home
+
+
+def _as_one(
+    parts: list[_Candidate], *, compared: bool = True, is_skipping: bool = False
+) -> Recognised:
+    if question := next((each.question for each in parts if each.question and compared), None):
+        raise LadderError(question)
+    rows = [row for each in parts for row in each.rows] if compared else []
+    if parts and compared and (batch := _earlier_batch(parts[0])):
+        if not is_skipping:
+            raise LadderError(
+                f"The file's rows are those that were imported for {batch[0].put_on}.", _SAME_OR_NEW
+            )
+        rows = list(map(_held_again, batch))
+    if parts[1:]:
+        rows = sorted({row.match: row for row in rows}.values(), key=lambda row: row.match)
+    chosen = {row.match for row in rows}
+    every = [row for each in parts for row in each.every_row]
+    return Recognised(
+        [each.sheet for each in parts],
+        rows,
+        superseded=[row for row in every if not row.gone and row.match not in chosen],
+        revived={row.match for row in every if row.gone == "window"}
+        & {row.match for row in rows if not row.gone},
+    )
+
+
+def _earlier_batch(candidate: _Candidate) -> list[Row]:
+    """Return the rows of an undated batch before the latest, if the file is that one again."""
+    batches: defaultdict[date | None, list[Row]] = defaultdict(list)
+    for row in candidate.rows if not candidate.is_dated else ():
+        if row.gone == "window":
+            batches[row.put_on].append(row)
+    facts = [row.facts for row in candidate.file] if batches else None
+    if [row.facts for row in candidate.held] == facts:
+        return []
+    return next((each for each in batches.values() if [row.facts for row in each] == facts), [])
+
+
+def _in_doubt(
+    candidates: list[_Candidate], shares: dict[_Candidate, int], request: Request
+) -> Recognised:
+    """Ask about a file under a new name that has something of a known sheet, but not enough."""
+    for each in candidates:
+        if _is_like(each):
+            if request.duplicates == "skip":
+                return _as_one([each])
+            raise LadderError(
+                f"The file is like the sheet {quoted(each.sheet.name)}, but with other days "
+                "or results.",
+                _SAME_OR_NEW,
+            )
+    best, file = candidates[0], candidates[0].file
+    if not shares[best] or request.duplicates == "skip":
+        return Recognised()
+    doubt = Message(
+        f"The file has {shares[best]:,} of the {counted(len(best.held), 'row')} of the sheet "
+        f"{quoted(best.sheet.name)}, so it may be a new version of that or another sheet.",
+        Words("If it is that one, pass {}.", _sources([best])),
+    )
+    if best.is_dated:
+        another = source_option(request.file or "other")
+        doubt = Message(doubt, Words("If it is another, name it, as in {}.", another))
+        # Rows that only look alike are rematches, or are asked about one by one.
+        results = {(row.day, row.meeting, row.facts.result.places) for row in best.held}
+        has_one = any((row.day, row.meeting, row.facts.result.places) in results for row in file)
+        return Recognised(doubt=doubt if has_one and len(best.held) + len(file) > 2 else None)
+    raise LadderError(doubt, "Otherwise, those rows may be on file or be rematches.", _SAME_OR_NEW)
+
+
+def _is_like(candidate: _Candidate) -> bool:
+    held, file = candidate.held, candidate.file
+    if not candidate.is_same_kind:
+        return _starts(held, file, lambda row: row.facts)
+    if not 1 < len(held) <= len(file):
+        return not candidate.is_dated and _starts(held, file, lambda row: row.meeting)
+    if not candidate.is_dated:
+        # Its rows may lie anywhere in the file, with their results corrected.
+        return Counter(row.meeting for row in held) <= Counter(row.meeting for row in file)
+    days = [row.day for row in held if row.day]
+    first, last = min(days) - WEEK, max(days) + WEEK
+    nearby = Counter(row.facts for row in file if row.day and first < row.day < last)
+    return Counter(row.facts for row in held) <= nearby or _starts(
+        held, file, lambda row: row.facts
+    )
+
+
+def check_is_the_sheet(found: Recognised, comparison: Comparison, request: Request) -> None:
+    """Refuse a file that has a sheet's name, but new rows in place of half of that sheet's."""
+    kept = len(comparison.same) + len(comparison.changed)
+    is_said = request.source or request.duplicates
+    if comparison.new and len(comparison.removed) >= max(1, kept) and not is_said:
+        sheet = found.sheets[0].name
+        batch = "" if comparison.new[0].day else Words("If every row is new, pass {}.", ADD_ALL)
+        raise LadderError(
+            f"The file lacks {counted(len(comparison.removed), 'row')} of the sheet "
+            f"{quoted(sheet)}, keeps {kept:,} and adds {len(comparison.new):,}, so it may be "
+            "another sheet.",
+            Words("If it is that one, pass {}.", source_option(sheet)),
+            Words("If not, name it, as in {}.", source_option(f"{sheet} 2")),
+            batch,
+        )
+
+
+def _sources(candidates: Sequence[_Candidate]) -> str:
+    return listed_options([source_option(each.sheet.name) for each in candidates], "or", most=5)

@@ -1,0 +1,257 @@
+"""From what was typed about a match to a checked one that is not stored yet."""
+
+import re
+from collections.abc import Collection, Iterable
+from dataclasses import replace
+from itertools import pairwise
+from typing import Any
+
+from ladder.club.competitions.assignment import Placing, Wanted, placer_for
+from ladder.club.competitions.friendlies import settled_words
+from ladder.club.core.action import Action
+from ladder.club.core.dates import moment_for
+from ladder.club.core.phrases import edit_command
+from ladder.club.core.roster import (
+    Side,
+    check_sides,
+    find_sides,
+    holder,
+    home_side,
+    named_sides,
+    read_names,
+    read_retirements,
+    retired_words,
+)
+from ladder.club.core.view import View
+from ladder.club.matches.details import MatchDetails
+from ladder.club.matches.impossible_scores import notice_impossible_score
+from ladder.club.matches.queries import StoredMatch
+from ladder.club.players.new_players import enrol_typed, listed_names
+from ladder.errors import LadderError, NotFoundError, about_field
+from ladder.files.sides import BYE, NO_NAME
+from ladder.formats.tournament import FixtureState
+from ladder.inputs import check_keywords
+from ladder.messages import Command, Option, Words
+from ladder.rating import events, limits
+from ladder.rating.events import players_in
+from ladder.rating.moments import day_of
+from ladder.rating.results import Result
+from ladder.scores.deciding import decide, in_chess
+from ladder.scores.reading import parse_score
+from ladder.text import clean_name, clean_note, name_key, number, quoted
+from ladder.values import score_as_text
+
+# What a slip leaves among the names. `player add` can still make a player of it.
+_STRAY = re.compile(r"[0-9½]+[-–:][0-9½]+|[+=]|vs\.?|beats?|drew|w/o", re.IGNORECASE)
+_TEAM_MARK = re.compile("[&/]| and ")
+
+
+def draft_match(
+    action: Action,
+    sides: Iterable[Side],
+    details: MatchDetails,
+    *,
+    add: bool | Collection[str] = False,
+    in_order: bool = False,
+) -> StoredMatch:
+    """Check what was given, and return it as a match without a number.
+
+    With `in_order`, a score may not overrule the order of the sides.
+    """
+    check_keywords(details, MatchDetails)
+    players, places = lined_up(action, sides, add)
+    named = (1,) * len(places) if details.get("draw") else places
+    result = with_weight(
+        scored(action, named, score_as_text(details.get("score"))), details.get("weight")
+    )
+    if in_order:
+        check_in_order(named, result)
+    with about_field("on"):
+        moment, timed = moment_for(action, details.get("on"))
+    with about_field("note"):
+        note = clean_note(details.get("note"))
+    match = events.Match(moment, 0, 0, players, result)
+    if has_venue := names_venue(details):
+        match = at_venue(action, match, details)
+    check_active(action, players_in(players), moment)
+    names = read_names(action, players_in(players))
+    wanted = Wanted.of(details)
+    draft = StoredMatch(
+        match,
+        timed,
+        "counted",
+        note,
+        action.league.id,
+        names,
+        action.league.terms,
+        wanted,
+        has_venue,
+    )
+    notice_impossible_score(action, draft)
+    return draft
+
+
+def names_venue(details: MatchDetails) -> bool:
+    """Whether an account says who was at home, or that nobody was."""
+    return details.get("home") is not None or bool(details.get("neutral"))
+
+
+def placed(action: Action, draft: StoredMatch) -> tuple[events.Match, Placing | None]:
+    """Return a new match, with its fixture's home side if it names none, and where it counts."""
+    placer, match = placer_for(action, draft.match), draft.match
+    placing = placer.place(match, draft.wanted)
+    if not draft.has_venue and (match := placer.at_its_venue(match, placing)).result.home is None:
+        is_unplaced = not (placing or draft.wanted.friendly)
+        match = _at_no_venue(action, match, placer.settled(match) if is_unplaced else ())
+    return match, placing
+
+
+def _at_no_venue(
+    action: Action, match: events.Match, settled: Iterable[tuple[Any, FixtureState]]
+) -> events.Match:
+    """Whoever expected a fixture to give the home side needs to hear why it does not."""
+    try:
+        return at_venue(action, match, {})
+    except LadderError as error:
+        if not (found := next(iter(settled), None)):
+            raise
+        why = f"This would be a friendly, as {settled_words(*found)}."
+        remedies, (_, state) = list(error.message.remedies), found
+        if state.played:
+            names = read_names(action, players_in(match.sides))
+            edit = edit_command(state.played.match, match, names)
+            remedies.append(Words("To correct match {} instead, run {}.", state.played.match, edit))
+        raise LadderError(f"{why} {error.message.problem}", *remedies, field=error.field) from None
+
+
+def check_in_order(named: tuple[int, ...], result: Result) -> None:
+    """Refuse a score that overrules the order in which the sides were named."""
+    if result.places == named:
+        return
+    is_level = len(set(result.places)) == 1
+    advice = "If it was a draw, enter it as one." if is_level else "Write the winner's score first."
+    raise LadderError(f"The score does not fit the result. {advice}")
+
+
+@about_field("sides")
+def lined_up(
+    action: Action, sides: Iterable[Side], add: bool | Collection[str]
+) -> tuple[events.Sides, tuple[int, ...]]:
+    """Return the players on each side, and the places in which the sides were listed.
+
+    `add` is whether unknown players are added, or the names of those who are.
+    """
+    names, places = named_sides(action, sides)
+    unknown = [name for side in names for name in side if not holder(action, name)]
+    for name in unknown:
+        _check_is_a_name(name.strip())
+    for name in unknown:
+        _check_is_no_team(action, name, names)
+    if unknown and not add:
+        _check_is_not_split(action, names, unknown)
+    check_sides(names)
+    option = Option("add" if isinstance(add, bool) else "newcomers")
+    if not isinstance(add, bool):
+        unknown = [name for name in unknown if name_key(name) in map(name_key, add)]
+    if add and unknown:
+        action.notices.append(f"Added {listed_names([clean_name(name) for name in unknown])}.")
+        enrol_typed(action, unknown)
+    way_out = Words("To add a new {}, pass {}.", action.league.terms.player, option)
+    return find_sides(action, names, way_out=way_out), places
+
+
+def _check_is_a_name(name: str) -> None:
+    if name.casefold() == BYE:
+        raise LadderError("A bye is no match, so there is nothing to record.")
+    if _STRAY.fullmatch(name) or (name and name.casefold() in NO_NAME):
+        raise LadderError(
+            f"{quoted(name)} stands where a name should.",
+            "Give only the sides, with a team as A+B.",
+            Words("A score goes in {}, in quotes if it has spaces.", Option("score")),
+        )
+
+
+def _check_is_no_team(view: View, name: str, sides: list[list[str]]) -> None:
+    """A name may hold "&", unless that joins known players or every side has one."""
+    parts = [part.strip() for part in _TEAM_MARK.split(name)]
+    is_usual = all(len(side) == 1 and _TEAM_MARK.search(side[0]) for side in sides)
+    is_joined = len(parts) > 1 and all(parts)
+    if is_joined and (is_usual or all(holder(view, part) for part in parts)):
+        raise LadderError(
+            f"{quoted(name)} looks like a team. Join its players with +, as in "
+            f"{quoted('+'.join(parts))}.",
+            Words("For one player of that name, run {} first.", Command("player add")),
+        )
+
+
+def _check_is_not_split(view: View, sides: list[list[str]], unknown: list[str]) -> None:
+    """A terminal splits a name at its space, unless it is in quotes."""
+    for (*_, first), (second, *_) in pairwise(filter(None, sides)):
+        whole = f"{first} {second}"
+        found = holder(view, whole) if first in unknown or second in unknown else None
+        if found and name_key(found.name) == name_key(whole):
+            raise NotFoundError(
+                f"{quoted(first)} and {quoted(second)} were given as two sides. For "
+                f"{quoted(found.name)}, put quotes round the name."
+            )
+
+
+@about_field("score")
+def scored(
+    view: View, places: tuple[int, ...], score: str | None, lowest_wins: bool | None = None
+) -> Result:
+    """Return the result of sides in these places with this score, if there is one.
+
+    It is read as the league reads scores, unless `lowest_wins` is given.
+    """
+    lowest_wins = view.league.lowest_wins if lowest_wins is None else lowest_wins
+    result = decide(places, parse_score(score, len(places), lowest_wins) if score else None)
+    if view.league.sport != "chess":
+        return result
+    if played := in_chess(result):
+        return played
+    raise LadderError(
+        "In chess, 0-0 means that neither player came, so there is nothing to record. "
+        "A draw is 1/2-1/2."
+    )
+
+
+@about_field("weight")
+def with_weight(result: Result, weight: float | None) -> Result:
+    """Give a result its weight, if one is given."""
+    if weight is None:
+        return result
+    if weight and result.ending == "w/o":
+        raise LadderError("A walkover has weight 0. Leave out the weight, or the w/o.")
+    return result._replace(weight=float(limits.WEIGHT.check("A weight", weight)))
+
+
+@about_field("home")
+def at_venue(action: Action, match: events.Match, details: MatchDetails) -> events.Match:
+    """Give a match its home side. Where that moves ratings, it must be said and is not assumed."""
+    side, home, neutral = None, details.get("home"), details.get("neutral")
+    terms = action.league.terms
+    if home is not None:
+        if neutral:
+            options = Option(terms.home_option), Option("neutral")
+            raise LadderError(Words("Give {} or {}, not both.", *options))
+        side = home_side(action, match.sides, home)
+    elif not neutral and (advantage := action.rules_for(match).home_advantage):
+        raise LadderError(
+            f"This league gives {terms.home_side} {number(advantage)} rating points, "
+            f"so say who {terms.was_at_home}.",
+            Words(
+                "Pass {}, or {}.",
+                Option(terms.home_option, "NAME"),
+                Option("neutral"),
+            ),
+        )
+    return replace(match, result=match.result._replace(home=side))
+
+
+def check_active(action: Action, players: Iterable[int], moment: int) -> None:
+    """Refuse a match that a player would have played after retiring."""
+    retired = read_retirements(action)
+    for player in players:
+        if player in retired and retired[player] <= day_of(moment):
+            raise LadderError(retired_words(read_names(action, [player])[player], retired[player]))

@@ -1,0 +1,187 @@
+"""Recording a result as the organiser."""
+
+from dataclasses import replace
+from typing import NamedTuple, Unpack
+
+from sqlalchemy import exists, select
+
+from ladder.club.competitions.assignment import placing_words, read_placing
+from ladder.club.competitions.assignment_changes import place_new
+from ladder.club.competitions.friendlies import friendly_notices
+from ladder.club.competitions.lookup import is_ladder
+from ladder.club.competitions.tournament.outcomes import outcome_words
+from ladder.club.core.action import Action, Receipt
+from ladder.club.core.roster import Side
+from ladder.club.core.session import Session
+from ladder.club.matches.claims import OPEN, read_claim, reporters_name
+from ladder.club.matches.details import MatchDetails
+from ladder.club.matches.drafts import draft_match, placed
+from ladder.club.matches.history import HistoryRow, match_history
+from ladder.club.matches.past import noting_past
+from ladder.club.matches.queries import StoredMatch
+from ladder.club.matches.repeats import check_is_another, notice_repeat, same_that_day
+from ladder.club.matches.same_match import (
+    NEAR_DAYS,
+    agrees,
+    as_listed_in,
+    confirm_with,
+    days_apart,
+    hold_rival,
+    like_matches,
+)
+from ladder.errors import LadderError
+from ladder.messages import Command, Message, Option, Words
+from ladder.rating import events
+from ladder.rating.events import players_in
+from ladder.store.conditions import in_league
+from ladder.store.matches import add_matches
+from ladder.store.models import Match, Participant, Player
+
+
+class Recorded(NamedTuple):
+    """A match, and what it did to its players' ratings at the time it was played."""
+
+    match: int
+    rows: list[HistoryRow]
+    receipt: Receipt
+
+
+def record(
+    club: Session,
+    *sides: Side,
+    add: bool = False,
+    another: bool = False,
+    reason: str | None = None,
+    dry_run: bool = False,
+    **details: Unpack[MatchDetails],
+) -> Recorded:
+    """Record a match. `sides` are in finishing order, unless a `score` in that order overrules it.
+
+    It may be a `draw`, `on` another day, with a side at `home` or on `neutral` ground, and have a
+    `weight` and a `note`. `add` adds unknown players. A result that a player has entered is
+    confirmed and not added again, unless this is `another`.
+
+    It fills its sides' open `challenge` or `fixture`, or the one that is given, unless it is a
+    `friendly`. In a `competition` that is named, it needs no challenge.
+    """
+    is_dated = details.get("on") is not None
+    with club.acting("record", {"reason": reason, "dry_run": dry_run}) as action:
+        new = draft_match(action, sides, details, add=add)
+        stored, entry, summary = take_result(action, new, is_dated=is_dated, another=another)
+        if entry:
+            steps = Command("undo"), Option("another")
+            action.notices.append(Words("If it was another match, run {}, and add {}.", *steps))
+        receipt = action.finish(summary, entry and f"{entry.words}, {entry.status}", stored.words)
+        rows = match_history(action, stored.match)
+        return Recorded(stored.match.id, rows, noting_past(action, receipt))
+
+
+class Taken(NamedTuple):
+    """A result that is now on file, and the player's entry that it confirmed if there was one."""
+
+    stored: StoredMatch
+    entry: StoredMatch | None
+    summary: str
+
+
+def take_result(action: Action, new: StoredMatch, *, is_dated: bool, another: bool) -> Taken:
+    """Store the organiser's result, or confirm the entry that is the same match."""
+    alike = [] if another else like_matches(action, new.match)
+    entry = _players_entry(action, new, alike, is_dated)
+    if entry:
+        stored = confirm_with(action, entry, new, is_dated=is_dated)
+        confirms = f" This confirms the result that {_reporter(action, entry)} entered."
+    else:
+        earlier = same_that_day(alike, new, is_dated)
+        check_is_another(action, earlier, new)
+        stored, confirms = save_match(action, new), ""
+        notice_repeat(action, earlier, stored)
+    summary = f"Match {stored.match.id}: {stored.summary}.{confirms}"
+    if placing := read_placing(action, stored.match.id):
+        summary += f" It is {placing_words(placing)}."
+        if not is_ladder(placing.competition):
+            outcome = outcome_words(action, placing.competition, stored.match.id)
+            summary = f"{summary} {outcome}".strip()
+    elif not new.wanted.friendly:
+        action.notices += friendly_notices(action, stored.match)
+    return Taken(stored, entry, summary)
+
+
+def _players_entry(
+    action: Action, new: StoredMatch, alike: list[StoredMatch], is_dated: bool
+) -> StoredMatch | None:
+    """Return the open entry that is this match. Hold those that only may be."""
+    entries = [
+        old for old in alike if not is_dated or days_apart(old.match, new.match) <= NEAR_DAYS
+    ]
+    for old in entries:
+        is_open_here = old.status in OPEN and old.league_id == new.league_id
+        is_near = days_apart(old.match, new.match) <= NEAR_DAYS
+        if is_open_here and is_near and agrees(old.match, new.match):
+            return old
+    for old in entries:
+        if old.status in OPEN:
+            hold_rival(action, old)
+        elif (claim := read_claim(action, old.match.id)) and not claim.recorded:
+            _ask_about(action, old, new)
+    return None
+
+
+def _ask_about(action: Action, old: StoredMatch, new: StoredMatch) -> None:
+    """A player's entry that counts is probably this match if it has the same winner."""
+    where = (
+        ""
+        if old.league_id == new.league_id
+        else f" in {action.in_league(old.league_id).league.name}"
+    )
+    who = _reporter(action, old)
+    said = f"{who} has entered match {old.match.id}{where}, which counts: {old.words}."
+    if as_listed_in(new.match, old.match).places == old.match.result.places:
+        raise LadderError(
+            said,
+            Words("If this is another match, pass {}.", Option("another")),
+            Words(
+                "If it is the same, it is on file, and {} corrects it.",
+                Command(f"match edit {old.match.id}"),
+            ),
+            field="another",
+        )
+    way_out = Words("If that is this match, run {}.", Command(f"match void {old.match.id}"))
+    action.notices.append(Message(said, way_out))
+
+
+def _reporter(action: Action, stored: StoredMatch) -> str:
+    return reporters_name(action, read_claim(action, stored.match.id))
+
+
+def save_match(action: Action, draft: StoredMatch) -> StoredMatch:
+    """Give a drafted match its number, and store it."""
+    journal = action.journal
+    match, placing = placed(action, draft)
+    match = replace(match, seq=journal.take("seq"), id=journal.take("matches"))
+    _notice_first_team(action, match)
+    add_matches(
+        journal, action.league.id, [match], [(draft.timed, draft.note)], "typed", draft.status
+    )
+    journal.use(Player, players_in(match.sides))
+    if placing:
+        place_new(action, [(match, placing)])
+    return draft._replace(match=match, competition=placing.competition.name if placing else None)
+
+
+def _notice_first_team(action: Action, match: events.Match) -> None:
+    if all(len(side) == 1 for side in match.sides):
+        return
+    played = select(Match.c.id).where(in_league(Match, action.league.id))
+    in_team = exists().where(
+        Participant.c.match_id == Match.c.id, Participant.c.slot > Participant.c.side
+    )
+    newest_first = played.order_by(Match.c.moment.desc()).limit(1)
+    if action.rows(newest_first) and not action.rows(newest_first.where(Match.c.size > 2, in_team)):
+        said = (
+            f"This is the first team match in {action.league.name}, and it moves the same ratings "
+            "as singles do."
+        )
+        steps = Command("undo"), Command("league add doubles"), Option("league", "doubles")
+        way_out = Words("To rate teams apart, run {}, then {}, and record with {}.", *steps)
+        action.notices.append(Message(said, way_out))

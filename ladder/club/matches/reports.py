@@ -1,0 +1,367 @@
+"""Results that players enter themselves, and whether they are on file already."""
+
+import hashlib
+from collections.abc import Sequence
+from typing import Any, Literal, NamedTuple, Unpack
+
+from sqlalchemy import select
+from typing_extensions import TypedDict
+
+from ladder.club.competitions.assignment import (
+    UNSAID,
+    could_fill,
+    placing_of,
+    placing_words,
+    read_placing,
+)
+from ladder.club.competitions.assignment_changes import place_again
+from ladder.club.competitions.ladder.targets import check_may_play
+from ladder.club.competitions.tournament.assignment import check_in_time
+from ladder.club.core.action import Action, Receipt
+from ladder.club.core.dates import check_has_come
+from ladder.club.core.roster import Side, find_player
+from ladder.club.core.session import Session, Visitor
+from ladder.club.matches.claims import check_version, hold, read_claim, set_status, settle_disputes
+from ladder.club.matches.confirmation import (
+    OpenResult,
+    confirm,
+    dispute,
+    may_make_it_count,
+    signed_in,
+    state_of,
+)
+from ladder.club.matches.daily_limits import check_daily_limit
+from ladder.club.matches.details import MatchDetails
+from ladder.club.matches.drafts import draft_match
+from ladder.club.matches.holds import FOR_TIME, counts_alike, has_margin, needed_to_count
+from ladder.club.matches.past import noting_past
+from ladder.club.matches.proposals import Proposal, proposal_of, proposed_placing
+from ladder.club.matches.queries import MatchRow, StoredMatch, find_match
+from ladder.club.matches.record import save_match
+from ladder.club.matches.same_match import (
+    agrees,
+    as_listed_in,
+    completed,
+    confirm_with,
+    days_apart,
+    like_matches,
+    rewrite,
+)
+from ladder.errors import LadderError, NotAllowedError, StaleError
+from ladder.inputs import check_keywords, fields_of
+from ladder.rating.events import players_in
+from ladder.rating.moments import day_of
+from ladder.rating.results import Outcome
+from ladder.store.models import Claim, Player
+
+PLAYERS_DAYS = 30
+"""How far back a player can date a result. A mistyped year would re-rate years unasked."""
+_MOST_ASKED = 5
+
+Answer = Literal["confirm", "add", "replace", "dispute"]
+
+
+class LikeMatch(NamedTuple):
+    """A match on file that may be the one just given."""
+
+    state: OpenResult
+    agrees: bool
+    answer: Answer | None
+    """What it does to say that this is the same match, if it does anything."""
+
+
+class AlreadyEnteredError(LadderError):
+    """The same sides already have a match about then. `found` has the likeliest first."""
+
+    def __init__(self, found: list[LikeMatch], given: str) -> None:
+        self.given = given
+        """The match that was just given, in words."""
+        self.found, self.match = found, found[0].state.match
+        super().__init__(
+            f"Match {self.match.match} is already on file for {self.match.date}: "
+            f"{self.match.summary}."
+        )
+
+
+class Reported(NamedTuple):
+    """The match that a report became, and how. "repeated" is a request that was made before."""
+
+    match: MatchRow
+    done: Literal["entered", "repeated"] | Answer
+    receipt: Receipt
+
+
+def _reported(
+    action: Action, match: MatchRow, done: Literal["entered", "repeated"] | Answer
+) -> Reported:
+    receipt = action.receipt or action.unchanged(f"Match {match.match} is already on file.")
+    return Reported(match, done, noting_past(action, receipt))
+
+
+class SameMatch(TypedDict, total=False):
+    """How a visitor says whether a result is one that is on file."""
+
+    request_key: str | None
+    another: bool
+    same_as: int | None
+    version: str | None
+
+
+def report_result(
+    club: Session,
+    sides: Sequence[Side],
+    details: MatchDetails,
+    *,
+    in_order: bool = False,
+    outcome: tuple[str, Outcome] | None = None,
+    reason: str | None = None,
+    dry_run: bool = False,
+    **same: Unpack[SameMatch],
+) -> Reported:
+    """Enter a result as a visitor: a list of `sides`, and `record`'s `details` in a dictionary.
+
+    The same result with the same `request_key` records once. Where a like match is on file,
+    `another` says that this is a different one, and `same_as` that it is that one, as it stood at
+    `version`. With `in_order`, a score may not overrule the order of the sides. `outcome` is a
+    player and how the match must have ended for them.
+    """
+    check_keywords(same, SameMatch)
+    visitor = signed_in(club)
+    for field in fields_of(MatchDetails):
+        if (
+            field.described.who == "organiser"
+            and club.audience
+            and details.get(field.name) is not None
+        ):
+            raise NotAllowedError(
+                f"Only the organiser can set a match's {field.name}.", field=field.name
+            )
+    key = _request_key(same.get("request_key"), club.league_name, sides, details)
+    with club.acting("record", {"reason": reason, "dry_run": dry_run}, who="player") as action:
+        theirs = select(Claim.c.match_id).where(
+            Claim.c.reporter_id == visitor.id, Claim.c.organiser_name == visitor.organiser_name
+        )
+        if key and (found := action.rows(theirs.where(Claim.c.request_key == key))):
+            return _reported(action, find_match(action, found[0].match_id).row, "repeated")
+        new = draft_match(action, sides, details, in_order=in_order)
+        report = _Report(action, visitor, new, details.get("on") is not None, key)
+        report.check(outcome)
+        like = [] if same.get("another") else like_matches(action, new.match)
+        if (same_as := same.get("same_as")) is not None:
+            return report.answer(
+                [old for old in like if old.match.id == same_as], same.get("version")
+            )
+        if like:
+            raise AlreadyEnteredError(
+                [report.compared(old) for old in like[:_MOST_ASKED]], new.words
+            )
+        return _reported(action, report.enter().row, "entered")
+
+
+def _request_key(
+    given: str | None, league: str | None, sides: Sequence[Side], details: MatchDetails
+) -> str | None:
+    """Tie a key to its result, since a phone's Back button can bring it back with a new one."""
+    said = [
+        details.get(each.name, False if each.type is bool else None)
+        for each in fields_of(MatchDetails)
+    ]
+    content = given, league, tuple(sides), *said
+    return hashlib.sha256(ascii(content).encode()).hexdigest() if given else None
+
+
+class _Report:
+    """One visitor's account of a match."""
+
+    def __init__(
+        self, action: Action, visitor: Visitor, new: StoredMatch, is_dated: bool, key: str | None
+    ) -> None:
+        self.action, self.visitor, self.new, self.is_dated = action, visitor, new, is_dated
+        self.claim: dict[str, Any] = {
+            "reporter_id": visitor.id,
+            "organiser_name": visitor.organiser_name,
+            "reported_at": int(action.utc.timestamp()),
+            "request_key": key,
+        }
+
+    def check(self, outcome: tuple[str, Outcome] | None) -> None:
+        action, match = self.action, self.new.match
+        if outcome:
+            name, chosen = outcome
+            side = match.side_of(find_player(action, name))
+            if side < 0 or match.result.outcome(side) != chosen:
+                raise LadderError(
+                    f"The result that you chose does not fit {name}'s place in the list of "
+                    "sides. Correct one of the two."
+                )
+        if self.visitor.organiser:
+            return
+        if self.visitor.id not in players_in(match.sides):
+            raise NotAllowedError("You can enter only a match that you played in.")
+        day = day_of(match.moment)
+        check_has_come(day, action.today)
+        if (action.today - day).days > PLAYERS_DAYS:
+            raise LadderError(
+                f"Only the organiser can enter a result that is more than {PLAYERS_DAYS} days old."
+            )
+
+    def enter(self, replaces: StoredMatch | None = None) -> StoredMatch:
+        """Store it as a new match, and finish the action."""
+        action = self.action
+        if self.visitor.id and not self.visitor.organiser:
+            check_daily_limit(action, self.visitor.id)
+        placing = placing_of(action, self.new.match, self.new.wanted)
+        if placing and not self.visitor.organiser:
+            if placing.is_free_play:
+                check_may_play(action, placing.competition, self.new.match)
+            elif placing.fixture:
+                check_in_time(action, placing.competition, placing.fixture, self.new.match)
+        wait = needed_to_count(action, self.visitor, self.new)
+        stored = save_match(action, self.new._replace(status="waiting" if wait else "counted"))
+        claim = self.claim | (wait or FOR_TIME)._asdict()
+        action.journal.add(Claim, match_id=stored.match.id, **claim)
+        action.journal.use(Player, self.visitor.players)
+        summary = f"Match {stored.match.id}: {stored.summary}."
+        if placing:
+            summary += f" It is {placing_words(placing)}."
+        if replaces:
+            summary += f" It replaces match {replaces.match.id}."
+        if wait:
+            who = "the organiser" if wait.waits_for == "organiser" else "an opponent"
+            summary += f" It waits for {who} to confirm it."
+        action.finish(summary, replaces and replaces.words, stored.words)
+        return stored
+
+    def compared(self, old: StoredMatch) -> LikeMatch:
+        """Say whether a match on file agrees with this account, and what the visitor can do."""
+        action, new = self.action, self.new
+        state = state_of(action, old, self.visitor)
+        fits = not self._elsewhere(old) and agrees(old.match, new.match)
+        if fits:
+            # Two accounts agree if it makes no difference which is laid over the other.
+            one, other = completed(action, old, new), completed(action, new, old)
+            fits = one.match.result == as_listed_in(other.match, old.match)
+        return LikeMatch(state, fits, self._answer(old, state, fits))
+
+    def _elsewhere(self, old: StoredMatch) -> str:
+        """Say where this account puts a match, if the one on file counts elsewhere."""
+        action, new = self.action, self.new
+        if old.league_id != new.league_id:
+            return f", in {action.league.name}"
+        was = read_placing(action, old.match.id)
+        if was and new.wanted == UNSAID:
+            return ""
+        placing = placing_of(action, new.match, new.wanted, ignoring=old.match.id)
+        is_same = (was and was.competition) == (placing and placing.competition)
+        return "" if is_same else f", {placing_words(placing)}"
+
+    def _answer(self, old: StoredMatch, state: OpenResult, fits: bool) -> Answer | None:
+        action, new, visitor = self.action, self.new, self.visitor
+        merged = completed(action, old, new) if fits else None
+        is_same_day = not days_apart(old.match, new.match)
+        may_add = visitor.organiser or may_make_it_count(action, old, visitor.id)
+        if merged and state.may_confirm and (may_add or merged == old):
+            return "confirm"
+        may_replace = visitor.organiser or state.may_withdraw or self._restates_own_loss(old, state)
+        # Whoever may put the day right does not merely agree if they gave another.
+        if merged and (is_same_day or not may_replace):
+            if merged == old:
+                return None
+            if visitor.organiser or (state.may_dispute and counts_alike(action, old, merged)):
+                return "add"
+        return "replace" if may_replace else "dispute" if state.may_dispute else None
+
+    def _restates_own_loss(self, old: StoredMatch, state: OpenResult) -> bool:
+        """Whether a player only corrects their own entry of a loss, which stays a loss."""
+        action, new = self.action, self.new
+        is_own = state.reporter == self.visitor.name and state.may_dispute and not state.disputes
+        if not is_own or self._elsewhere(old):
+            return False
+        if needed_to_count(action, self.visitor, new, replaces=old.match.id):
+            return False
+        is_same_result = as_listed_in(new.match, old.match).places == old.match.result.places
+        is_rated_alike = counts_alike(action, old, new) and not has_margin(action, old.match)
+        return is_same_result and is_rated_alike and not read_claim(action, old.match.id).taken_over
+
+    def answer(self, found: list[StoredMatch], version: str | None) -> Reported:
+        """Take this as an account of a match on file, and lose nothing that it says."""
+        action = self.action
+        if not found:
+            raise StaleError("That match has changed since you saw it. Enter the result again.")
+        (old,) = found
+        like = self.compared(old)
+        if like.agrees and like.answer is None:
+            return _reported(action, old.row, "repeated")
+        check_version(action, old, version, facts_only=like.answer == "dispute")
+        if like.answer is None:
+            raise LadderError("This result already counts. To change it, ask the organiser.")
+        if like.answer == "replace":
+            set_status(action, old, "void")
+            return _reported(action, self.enter(replaces=old).row, "replace")
+        action.name = "match edit" if like.answer == "add" else f"match {like.answer}"
+        if like.answer == "confirm":
+            self._confirm(old)
+        elif like.answer == "add":
+            merged = completed(action, old, self.new)
+            rewrite(action, old, merged)
+            action.journal.use(Player, players_in(old.match.sides))
+            action.finish(
+                f"Added to match {old.match.id}: {merged.summary}.", old.words, merged.words
+            )
+        else:
+            correction = self.new.words + self._elsewhere(old)
+            proposal = self._proposal(old)
+            self._claim_for_competition(old)
+            dispute(action, old, self.visitor, correction, proposal)
+        return _reported(action, find_match(action, old.match.id).row, like.answer)
+
+    def _proposal(self, old: StoredMatch) -> Proposal | None:
+        """Return this account for the organiser to take. No edit moves a match between leagues."""
+        action, new = self.action, self.new
+        if old.league_id != new.league_id:
+            return None
+        proposal = proposal_of(new, is_dated=self.is_dated)
+        if new.note:
+            proposal["note"] = completed(action, old, new).note
+        if self._elsewhere(old):
+            placing = placing_of(action, new.match, new.wanted, ignoring=old.match.id)
+            proposal |= proposed_placing(placing)
+        return proposal
+
+    def _claim_for_competition(self, old: StoredMatch) -> None:
+        """Let a friendly that is said to fill a challenge or a fixture hold it meanwhile."""
+        action = self.action
+        if (
+            old.status == "counted"
+            or old.league_id != self.new.league_id
+            or read_placing(action, old.match.id)
+        ):
+            return
+        placing = placing_of(action, self.new.match, self.new.wanted, ignoring=old.match.id)
+        if placing and (placing.challenge or placing.fixture) and could_fill(action, old.match):
+            place_again(action, old.match, placing)
+            hold(action, [old.match.id], until="organiser")  # Its reporter never agreed to that.
+
+    def _confirm(self, old: StoredMatch) -> None:
+        action, match_id = self.action, old.match.id
+        if self.visitor.organiser:
+            merged = confirm_with(action, old, self.new, is_dated=self.is_dated)
+            action.finish(f"Confirmed match {match_id}: {merged.summary}.", old.words, merged.words)
+            return
+        merged = completed(action, old, self.new)
+        rewrite(action, old, merged)
+        if counts_alike(action, old, merged) or not action.league.confirm_days:
+            summary, before, after = confirm(action, merged, self.visitor)
+            action.finish(
+                summary, *((before, after) if merged == old else (old.words, merged.words))
+            )
+            return
+        # The first reporter has not seen what was added, and it moves their rating.
+        settle_disputes(action, match_id)
+        set_status(action, old, "waiting")
+        claim = self.claim | (needed_to_count(action, self.visitor, merged) or FOR_TIME)._asdict()
+        action.journal.change(Claim, [match_id], rates=False, taken_over=True, **claim)
+        summary = (
+            f"Added the score to match {match_id}: {merged.summary}. It waits to be confirmed."
+        )
+        action.finish(summary, old.words, merged.words)

@@ -1,0 +1,288 @@
+"""Emptying the outbox. No transaction is open while a service is called.
+
+A sender takes a channel for one message at a time, by making it rest. So several senders can run at
+once, a channel's messages keep their order, and a sender that dies frees its channel in the end.
+
+A message that has been sent in part waits by itself, so that one bad recipient delays no other.
+"""
+
+import logging
+import time
+from collections import Counter
+from contextlib import suppress
+from threading import Event, Thread
+from typing import NamedTuple
+
+from sqlalchemy import ColumnElement, Executable, delete, exists, func, select, update
+
+from ladder.club.core.session import Session
+from ladder.club.matches.confirmation import count_overdue
+from ladder.club.notifications import services
+from ladder.club.notifications.channels import (
+    IS_WAITING,
+    RETRY_MINUTES,
+    ChannelRow,
+    find_channel,
+    read_channels,
+)
+from ladder.club.notifications.news import announce_time
+from ladder.club.notifications.outbox import read_recipients
+from ladder.club.notifications.plugins import require_apprise
+from ladder.club.notifications.progress import Progress
+from ladder.columns import Column
+from ladder.errors import LadderError, StorageError
+from ladder.messages import Command, Words
+from ladder.store.models import Channel, Club, Outgoing, Site
+
+_TAKEN_SECONDS, _RENEW_SECONDS = 15 * 60, 60
+_AT_ONCE_ON_A_SERVER = 4
+_POLL_SECONDS, _SURVEY_SECONDS, _STOP_SECONDS = 2, 60, 20
+_log = logging.getLogger(__name__)
+
+
+class DeliveryRow(NamedTuple):
+    """How many messages a channel took just now, and why it took no more."""
+
+    channel: int
+    recipient: str
+    service: str
+    sent: int
+    failure: str | None
+
+    @staticmethod
+    def columns() -> list[Column]:
+        return [
+            Column("#", "channel"),
+            Column("For", "recipient", "name"),
+            Column("Service", "service", "words"),
+            Column("Sent", "sent"),
+            Column("Failure", "failure", "words"),
+        ]
+
+
+def send_messages(club: Session, *, again: bool = False) -> list[DeliveryRow]:
+    """Queue the reminders that are due, and send what waits. Return the channels that were tried.
+
+    `again` also tries the messages that were given up, and the channels that rest after a failure.
+    """
+    club.require("organiser")
+    with club.reading() as view:
+        if not (channels := read_channels(view)):
+            return []
+    require_apprise()
+    announce_time(club)
+    if again:
+        _write(
+            club,
+            update(Outgoing).where(~IS_WAITING).values(attempts=0),
+            update(Outgoing).values(retry_at=None),
+            update(Channel).where(Channel.c.failure.is_not(None)).values(rests_until=None),
+        )
+    sender = _Sender(club, Event())
+    while sender.start_due():
+        sender.one_ended.wait()
+        sender.one_ended.clear()
+    if sender.error:
+        raise sender.error
+    tried = [each for each in channels if each.channel in sender.sent | sender.failures]
+    return [
+        _row(each, sender.sent[each.channel], sender.failures.get(each.channel)) for each in tried
+    ]
+
+
+def keep_sending(club: Session, stop: Event) -> None:
+    """Send messages as they come until `stop` is set. It is meant for a thread of its own."""
+    club.require("organiser")
+    sender, surveyed, last_problem = _Sender(club, stop), None, None
+    while not stop.is_set():
+        try:
+            with club.reading() as view:
+                has_channels = bool(read_recipients(view))
+            if has_channels:
+                require_apprise()
+                if surveyed is None or time.monotonic() - surveyed >= _SURVEY_SECONDS:
+                    surveyed = time.monotonic()
+                    count_overdue(club)
+                    announce_time(club)
+                sender.start_due()
+            error, sender.error = sender.error, None
+        except Exception as raised:  # A locked or unreachable club may be back on the next round.
+            error = raised
+        # Only our own refusals are known to hold no URL.
+        problem = error and (str(error) if isinstance(error, LadderError) else type(error).__name__)
+        if problem and problem != last_problem:
+            _log.warning("Messages are not being sent: %s", problem)
+            last_problem = problem
+        stop.wait(_POLL_SECONDS)
+    sender.finish()
+
+
+def try_channels(club: Session, channel_id: int | None = None) -> list[DeliveryRow]:
+    """Send a test message at once, past the outbox: to `channel_id`, or to every channel."""
+    club.require("organiser")
+    with club.reading() as view:
+        chosen = read_channels(view) if channel_id is None else [find_channel(view, channel_id)]
+        urls = dict(view.rows(select(Channel.c.id, Channel.c.url)))
+        title = view.connection.execute(select(Club.c.name)).scalar_one()
+        address = view.connection.scalar(select(Site.c.address))
+    if not chosen:
+        raise LadderError(
+            "The club has no channel.", Words("{} adds one.", Command("notify add URL"))
+        )
+    rows = []
+    for each in chosen:
+        body = f"This is a test. Messages for {each.recipient} will arrive here."
+        url, link = urls[each.channel], address and f"{address}/"
+        failure = services.deliver(url, title, body, link, public_only=each.public_only)
+        rows.append(_row(each, int(failure is None), failure))
+    return rows
+
+
+def _row(channel: ChannelRow, sent: int, failure: str | None) -> DeliveryRow:
+    return DeliveryRow(channel.channel, channel.recipient, channel.service, sent, failure)
+
+
+class _Message(NamedTuple):
+    id: int
+    channel_id: int
+    url: str
+    public_only: bool
+    title: str
+    body: str
+    link: str | None
+    attempts: int
+    delivered: list[str] | None
+
+
+class _Sender:
+    """Gives each channel a thread of its own, so that a slow one holds up no other."""
+
+    def __init__(self, club: Session, stop: Event) -> None:
+        self.club, self.stop = club, stop
+        self.sent: Counter[int] = Counter()
+        self.failures: dict[int, str] = {}
+        self.error: Exception | None = None
+        self.one_ended = Event()
+        self._running: dict[int, tuple[str, Thread]] = {}
+
+    def start_due(self) -> bool:
+        """Start on each channel that has something due. Return whether there is work to await."""
+        was_busy = bool(self._running)
+        if self.error:
+            return was_busy
+        with self.club.reading() as view:
+            query = select(Channel.c.id, Channel.c.url).where(*_is_due(self.club))
+            due = view.rows(query.order_by(Channel.c.id))
+        for channel, url in due:
+            server, running = services.server_of(url), self._running.copy()
+            sharing = sum(other == server for other, _ in running.values())
+            if channel not in running and sharing < _AT_ONCE_ON_A_SERVER:
+                thread = Thread(target=self._empty, args=[channel], daemon=True)
+                self._running[channel] = server, thread
+                thread.start()
+        return was_busy or bool(due)
+
+    def finish(self) -> None:
+        """Let the messages that are on their way arrive, so that none is sent again."""
+        end = time.monotonic() + _STOP_SECONDS
+        for _, thread in self._running.copy().values():
+            thread.join(max(0, end - time.monotonic()))
+
+    def _empty(self, channel: int) -> None:
+        try:
+            while not self.stop.is_set() and (message := _take(self.club, channel)):
+                if failure := _send(self.club, message):
+                    self.failures[channel] = failure
+                else:
+                    self.sent[channel] += 1
+        except Exception as error:
+            self.error = error  # For the thread that started this one.
+        finally:
+            del self._running[channel]
+            self.one_ended.set()
+
+
+def _now(club: Session) -> int:
+    return int(club.clock().timestamp())
+
+
+def _is_ready(club: Session) -> ColumnElement[bool]:
+    return IS_WAITING & (func.coalesce(Outgoing.c.retry_at, 0) <= _now(club))
+
+
+def _is_due(club: Session) -> list[ColumnElement[bool]]:
+    has_message = (
+        exists().where(Outgoing.c.channel_id == Channel.c.id, _is_ready(club)).correlate(Channel)
+    )
+    return [has_message, func.coalesce(Channel.c.rests_until, 0) <= _now(club)]
+
+
+def _take(club: Session, channel: int) -> _Message | None:
+    """Return a channel's oldest due message, unless it has none or another sender was quicker."""
+    with club.database.writing() as connection:
+        title = select(Club.c.name).scalar_subquery().label("title")
+        query = select(Outgoing, Channel.c.url, Channel.c.public_only, title)
+        query = query.join_from(Outgoing, Channel)
+        query = query.where(Channel.c.id == channel, _is_ready(club), *_is_due(club))
+        if message := connection.execute(query.order_by(Outgoing.c.id).limit(1)).first():
+            # With no failure on file, sending `again` leaves a taken channel alone.
+            taken = {"rests_until": _now(club) + _TAKEN_SECONDS, "failure": None}
+            connection.execute(update(Channel).where(Channel.c.id == channel), taken)
+            connection.commit()
+    return _Message(*(getattr(message, field) for field in _Message._fields)) if message else None
+
+
+def _send(club: Session, message: _Message) -> str | None:
+    """Send a message that has been taken, and store how that went. Return the failure, if any."""
+    saved, saved_at = len(message.delivered or []), _now(club)
+
+    def save(delivered: list[str]) -> None:
+        """Keep the progress in case this sender dies, and keep the channel while it lives."""
+        nonlocal saved, saved_at
+        if len(delivered) > saved or _now(club) - saved_at >= _RENEW_SECONDS:
+            saved, saved_at = len(delivered), _now(club)
+            channel = update(Channel).filter_by(id=message.channel_id)
+            with suppress(StorageError):  # Settling stores it too.
+                _write(
+                    club,
+                    update(Outgoing).filter_by(id=message.id).values(delivered=delivered),
+                    channel.values(rests_until=saved_at + _TAKEN_SECONDS),
+                )
+
+    progress = Progress(message.delivered or [], save)
+    failure = services.deliver(
+        message.url,
+        message.title,
+        message.body,
+        message.link,
+        public_only=message.public_only,
+        progress=progress,
+    )
+    if failure and progress.delivered:
+        failure = f"Sent in part. {failure}"
+    _settle(club, message, failure, progress.delivered)
+    return failure
+
+
+def _settle(club: Session, message: _Message, failure: str | None, delivered: list[str]) -> None:
+    own, channel = Outgoing.c.id == message.id, update(Channel).filter_by(id=message.channel_id)
+    statements: list[Executable] = [delete(Outgoing).where(own), channel.values(rests_until=None)]
+    if failure:
+        later = _now(club) + 60 * RETRY_MINUTES[message.attempts % len(RETRY_MINUTES)]
+        failed = update(Outgoing).where(own).values(attempts=message.attempts + 1)
+        statements = [
+            failed.values(delivered=delivered, retry_at=later) if delivered else failed,
+            channel.values(rests_until=None if delivered else later, failure=failure),
+        ]
+    # A long import can outlast one wait for the lock, and giving up would send the message twice.
+    for _ in range(10):
+        with suppress(StorageError):
+            return _write(club, *statements)
+    return _write(club, *statements)
+
+
+def _write(club: Session, *statements: Executable) -> None:
+    with club.database.writing() as connection:
+        for statement in statements:
+            connection.execute(statement)
+        connection.commit()

@@ -1,0 +1,161 @@
+"""Actions on players: add, edit, rename, retire and reinstate."""
+
+from collections.abc import Sequence
+from typing import Unpack
+
+from sqlalchemy import select
+
+from ladder.club.access.links import revoke
+from ladder.club.competitions.entrants import withdraw_retired
+from ladder.club.core.action import Action, Receipt
+from ladder.club.core.dates import check_not_future, parse_day
+from ladder.club.core.roster import (
+    holder,
+    known_name,
+    members_of,
+    named_player,
+    read_names,
+    read_retirements,
+)
+from ladder.club.core.session import Session
+from ladder.club.core.view import read_leagues
+from ladder.club.players.memberships import admit
+from ladder.club.players.new_players import check_free, enrol_typed, give_start, listed_names
+from ladder.errors import LadderError
+from ladder.inputs import ActionOptions, When
+from ladder.messages import Command, Message, Option, Words
+from ladder.rating.events import Start
+from ladder.rating.moments import end_of, start_of
+from ladder.store.models import Match, Participant, Player, PlayerName, Retirement
+from ladder.text import clean_name, counted, listed, name_key, number
+
+
+def add_players(
+    club: Session,
+    *names: str,
+    rating: float | None = None,
+    games: int | None = None,
+    **acting: Unpack[ActionOptions],
+) -> Receipt:
+    """Add players by their `names`, with a starting `rating` and `games` played elsewhere.
+
+    The name of a player from another of the club's leagues adds that player to this one.
+    """
+    if not names:
+        raise LadderError("Name at least one player.")
+    with club.acting("player add", acting) as action:
+        known = _from_other_leagues(action, names)
+        new = enrol_typed(action, [name for name in names if name not in known])
+        admit(action, action.league.id, list(known.values()))
+        for player in (*new, *known.values()):
+            _, start = give_start(action, player, rating, games)
+        added = read_names(action, [*new, *known.values()])
+        had = [added[player] for player in dict.fromkeys(known.values())]
+        summary = f"Added {listed_names([*had, *(added[player] for player in new)])}"
+        if known:
+            summary += f" to {action.league.name}"
+            already = f"The club already had {listed(had, most=10)}."
+            remedy = Words(
+                "If you meant someone else, run {}, and add an initial.", Command("undo")
+            )
+            action.notices.append(Message(already, remedy))
+        return action.finish(
+            summary + ("." if start == Start() else f", with {start_words(start)}.")
+        )
+
+
+def _from_other_leagues(action: Action, names: Sequence[str]) -> dict[str, int]:
+    """Return those of these names whose players are active in the club, but not in this league."""
+    not_wanted = members_of(action) | read_retirements(action).keys()
+    return {
+        name: found.id
+        for name in names
+        if (found := holder(action, name))
+        and name_key(found.name) == name_key(name)
+        and found.id not in not_wanted
+    }
+
+
+def edit_player(
+    club: Session,
+    name: str,
+    *,
+    rating: float | None = None,
+    games: int | None = None,
+    **acting: Unpack[ActionOptions],
+) -> Receipt:
+    """Correct the starting `rating` or earlier `games` of the player of this `name`."""
+    if rating is None and games is None:
+        raise LadderError(
+            Words("Say what to change, with {} or {}.", Option("rating"), Option("games"))
+        )
+    with club.acting("player edit", acting) as action:
+        player, name = named_player(action, name)
+        old, new = give_start(action, player, rating, games)
+        if old == new:
+            return action.unchanged(f"{name} already has {start_words(old)}.")
+        action.journal.use(Player, [player])
+        return action.finish(f"Changed how {name} started.", start_words(old), start_words(new))
+
+
+def start_words(start: Start) -> str:
+    """Say what a player brought to a league."""
+    words = "the league's starting rating"
+    if start.rating is not None:
+        words = f"a starting rating of {number(start.rating)}"
+    return words + (f" and {counted(start.games, 'earlier game')}" if start.games else "")
+
+
+def rename_player(club: Session, old: str, new: str, **acting: Unpack[ActionOptions]) -> Receipt:
+    """Change a player's `old` name to a `new` one. Imports still find them by the old one."""
+    new = clean_name(new)
+    with club.in_league(None).acting("player rename", acting) as action:
+        player, old = named_player(action, old)
+        if new == old:
+            return action.unchanged(f"{old} already has that name.")
+        check_free(action, new, owner=player)
+        if had := known_name(action, new):
+            action.journal.change(PlayerName, [had.id], name=new)
+        else:
+            action.journal.add(PlayerName, player_id=player, key=name_key(new), name=new)
+        action.journal.change(Player, [player], name=new)
+        return action.finish(f"Renamed {old} to {new}.", old, new)
+
+
+def retire_player(
+    club: Session, name: str, *, on: When | None = None, **acting: Unpack[ActionOptions]
+) -> Receipt:
+    """Take the player of this `name` out of every table, today or `on` a day. Results stay."""
+    with club.in_league(None).acting("player retire", acting) as action:
+        player, name = named_player(action, name)
+        if since := read_retirements(action).get(player):
+            raise LadderError(
+                f"{name} has been retired since {since}.",
+                Words("{} takes that back.", Command("player reinstate")),
+            )
+        day = action.today if on is None else parse_day(action, on)
+        check_not_future(day, action.today)
+        action.journal.add(Retirement, player_id=player, since=start_of(day))
+        action.journal.use(Player, [player])
+        revoke(action, [player])
+        withdraw_retired(action, player, day)
+        later = select(Match.c.id).join(Participant).where(Participant.c.player_id == player)
+        if action.rows(
+            later.where(Match.c.moment > end_of(day), Match.c.status == "counted").limit(1)
+        ):
+            action.notices.append(f"{name} has matches after {day}, which still count for others.")
+        if len(read_leagues(action.connection)) > 1:
+            action.notices.append("This holds in all of the club's leagues.")
+        return action.finish(f"Retired {name}.", "active", f"retired from {day}")
+
+
+def reinstate_player(club: Session, name: str, **acting: Unpack[ActionOptions]) -> Receipt:
+    """Bring back the retired player of this `name`, with the rating that they had."""
+    with club.in_league(None).acting("player reinstate", acting) as action:
+        player, name = named_player(action, name)
+        since = read_retirements(action).get(player)
+        if since is None:
+            raise LadderError(f"{name} is not retired.")
+        action.journal.remove(Retirement, [player])
+        action.journal.use(Player, [player])
+        return action.finish(f"Reinstated {name}.", f"retired from {since}", "active")

@@ -1,0 +1,133 @@
+"""Finding a player from part of a name, or from one that they no longer have."""
+
+import difflib
+from collections.abc import Sequence
+from itertools import product
+from typing import NamedTuple
+
+from sqlalchemy import select
+
+from ladder.club.core.roster import (
+    belongs,
+    find_player,
+    holder,
+    plays_in,
+    read_names,
+    read_retirements,
+)
+from ladder.club.core.session import Session
+from ladder.club.core.view import read_leagues
+from ladder.club.players.new_players import merge_command
+from ladder.messages import Command, Message, Words
+from ladder.store.models import Player, PlayerName
+from ladder.text import LONGEST_NAME, alphabetical, name_key, plain_letters, quoted
+
+
+class FoundPlayer(NamedTuple):
+    """A player whom a search found."""
+
+    player: str
+    formerly: str | None
+    """The former name that fits, if their present one does not."""
+    is_retired: bool
+
+
+class DuplicateName(NamedTuple):
+    """A player whose name is that of an earlier one."""
+
+    player: str
+    same_as: str
+
+    @property
+    def advice(self) -> str:
+        return Message(
+            f"{quoted(self.player)} and {quoted(self.same_as)} are one name, but two players.",
+            Words("If they are two people, use {}.", Command("player rename")),
+            Words("To merge them, run:{}", merge_command(self.player, self.same_as)),
+        )
+
+
+def find_players(club: Session, text: str = "") -> list[FoundPlayer]:
+    """List the players who have or had a name with each word of `text` in it, the best fit first.
+
+    Case and accents do not count. If nobody fits, the nearest spellings do. No text lists everyone.
+    Only the organiser finds a player by a former name.
+    """
+    with club.reading() as view:
+        query = select(Player.c.id, Player.c.name, PlayerName.c.name.label("known_as")).join(
+            PlayerName
+        )
+        if club.audience:
+            query = query.where(PlayerName.c.name == Player.c.name)
+        names, retired = view.rows(query), read_retirements(view)
+    wanted = plain_letters(text[:LONGEST_NAME])
+    spellings = {row: plain_letters(row.known_as) for row in names}
+    fits = {
+        row: _distance(wanted, spelling)
+        for row, spelling in spellings.items()
+        if all(word in spelling for word in wanted.split())
+    }
+    if not fits:
+        parts = {row: {spelling, *spelling.split()} for row, spelling in spellings.items()}
+        near = difflib.get_close_matches(wanted, set().union(*parts.values()), cutoff=0.75)
+        fits = {row: 0 for row in names if not parts[row].isdisjoint(near)}
+    present = {row.id for row in fits if row.known_as == row.name}
+    found: dict[int, FoundPlayer] = {}
+    for row in sorted(fits, key=lambda row: (fits[row], alphabetical(row.name))):
+        formerly = None if row.id in present else row.known_as
+        found.setdefault(row.id, FoundPlayer(row.name, formerly, row.id in retired))
+    return list(found.values())
+
+
+def _distance(wanted: str, spelling: str) -> int:
+    """0 for the whole name, 1 for the starts of its words, and 2 for anything inside them."""
+    if wanted == spelling:
+        return 0
+    return 1 if all(f" {word}" in f" {spelling}" for word in wanted.split()) else 2
+
+
+def present_name(club: Session, name: str) -> str | None:
+    """Return what the player who has or had this `name` is called, or None if there is none."""
+    with club.reading() as view:
+        found = holder(view, name)
+    return found.name if found else None
+
+
+def leagues_of(club: Session, player: str) -> list[str]:
+    """Name the leagues that a `player` belongs to."""
+    with club.reading() as view:
+        own = select(Player.c.id).where(Player.c.id == find_player(view, player))
+        return [
+            league.name
+            for league in read_leagues(view.connection)
+            if view.rows(own.where(belongs(view.in_league(league.id))))
+        ]
+
+
+def usual_leagues(club: Session, players: Sequence[str]) -> dict[str, str]:
+    """Name the league in which to show each of these `players`, given by their present names.
+
+    That is one in which they play, or else one that they belong to. This league comes first.
+    """
+    chosen: dict[str, str] = {}
+    with club.reading() as view:
+        leagues = sorted(read_leagues(view.connection), key=lambda league: league != view.league)
+        for is_in, league in product((plays_in, belongs), leagues):
+            if remaining := set(players) - chosen.keys():
+                query = select(Player.c.name).where(is_in(view.in_league(league.id)))
+                found = remaining.intersection(view.connection.scalars(query))
+                chosen |= dict.fromkeys(found, league.name)
+    return dict.fromkeys(players, view.league.name) | chosen
+
+
+def duplicate_names(club: Session) -> list[DuplicateName]:
+    """List the players whose names are one name, as O’Brien and O'Brien could be in 0.2.0."""
+    club.require("organiser")
+    with club.reading() as view:
+        names = read_names(view)
+    first_with_key: dict[str, str] = {}
+    pairs = [
+        DuplicateName(name, first_with_key.setdefault(name_key(name), name))
+        for _, name in sorted(names.items())
+    ]
+    return [pair for pair in pairs if pair.player != pair.same_as]

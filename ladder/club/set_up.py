@@ -1,0 +1,108 @@
+"""Setting a club up in one step, with its first players and its organiser."""
+
+import os
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+from sqlalchemy import inspect
+
+from ladder.club.access.addresses import store_address
+from ladder.club.access.tokens import add_token
+from ladder.club.core.action import Action, Receipt
+from ladder.club.core.roster import holder
+from ladder.club.core.session import Session, Target
+from ladder.club.leagues.new_club import found_club
+from ladder.club.players.new_players import enrol_typed
+from ladder.errors import LadderError, StorageError, about_field
+from ladder.rating.rules import Preset
+from ladder.store import models
+from ladder.store.database import Database
+from ladder.text import clean_name, name_key
+
+
+class Game(NamedTuple):
+    """What a club plays, and the rules and league settings that suit it."""
+
+    label: str
+    help: str
+    preset: Preset = "club"
+    settings: Mapping[str, Any] = {}
+
+
+GAMES = {
+    "racket": Game(
+        "A racket sport",
+        "Singles and doubles, with scores in games or sets, and a point for a win",
+        settings={"win_points": 1.0, "draw_points": 0.0},
+    ),
+    "chess": Game("Chess", "White and Black, half a point for a draw, and FIDE's K", "chess"),
+    "football": Game(
+        "Football",
+        "Teams, with home advantage, and more for a wider win",
+        "football",
+        {"players_are": "teams", "sport": "football"},
+    ),
+    "golf": Game("Golf or racing", "The lowest score or time wins", settings={"lowest_wins": True}),
+    "other": Game("Something else", "The highest score wins, with 3 points for a win"),
+}
+
+
+class Answers(NamedTuple):
+    """What the first organiser says of the club."""
+
+    name: str
+    game: str
+    timezone: str
+    organiser: str
+    plays: bool = False
+    players: Sequence[str] = ()
+    members_only: bool = False
+
+
+def is_vacant(db: Target) -> bool:
+    """Tell whether nothing is at `db`. Refuse a place in which no club could be created."""
+    database = Database(db)
+    if not (path := database.path):
+        with database.reading() as connection:
+            return not inspect(connection).get_table_names()
+    if os.path.lexists(path):
+        return path.is_file() and not path.stat().st_size  # A set-up that was killed leaves that.
+    if not os.access(path.parent, os.W_OK):
+        raise StorageError(f"Cannot create {path}: its folder is missing or read-only.")
+    return True
+
+
+def set_up(
+    db: Target, answers: Answers, league: str | None = None, address: str | None = None
+) -> tuple[Receipt, str]:
+    """Create the whole club or nothing. Return the receipt, and the organiser's token."""
+    with about_field("name"):
+        name = clean_name(answers.name)
+    with about_field("organiser"):
+        organiser = clean_name(answers.organiser)
+    if not (game := GAMES.get(answers.game)):
+        raise LadderError("Choose what the club plays.", field="game")
+    players, token = list(answers.players), ""
+    if answers.plays and name_key(organiser) not in map(name_key, players):
+        players.append(organiser)
+
+    def furnish(action: Action) -> None:
+        nonlocal token
+        action.journal.change(models.League, [action.league.id], **game.settings)
+        action.league = action.league._replace(**game.settings)
+        if answers.members_only:
+            action.journal.change(models.Club, [1], readers="members")
+        if address:
+            store_address(action, address)
+        with about_field("players"):
+            enrol_typed(action, players)
+        player = holder(action, organiser)
+        token = add_token(action, player.id if player else organiser, organiser=True)
+        action.notices.append(
+            "You are signed in only in this browser. For your phone, or to keep safe, give "
+            "yourself a new link."
+        )
+
+    club = Session(Database(db), league, f"{organiser} (web)")
+    receipt = found_club(club, name, answers.timezone, {"preset": game.preset}, {}, furnish=furnish)
+    return receipt, token

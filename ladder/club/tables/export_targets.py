@@ -1,0 +1,126 @@
+"""Which files an export may replace."""
+
+from collections.abc import Iterable, Sequence
+from contextlib import closing
+from pathlib import Path
+
+from sqlalchemy import select
+
+from ladder.club.competitions.tournament.fixtures import FixtureRow, fixtures
+from ladder.club.competitions.tournament.lookup import own_tournaments
+from ladder.club.core.session import Session
+from ladder.club.matches.queries import MatchRow
+from ladder.errors import LadderError
+from ladder.files.read.earlier_exports import NotAnExportError, exported_rows, is_exported_calendar
+from ladder.files.write.reports import ExportFormat, decimals, unguarded
+from ladder.messages import Command, Option, Words
+from ladder.store.models import EarlierVersion
+
+_SQLITE_HEADER = b"SQLite format 3\0"
+_EMPTY = ("", None)
+_NOT_THIS_EXPORT = "is not an earlier export of this report"
+_ADDED_ROWS = "has rows that were added by hand"
+_TYPED_SCORES = "has results that were typed into it"
+_CHANGED_SCORES = "has a score or a winner that was changed by hand"
+
+
+def check_not_a_club(club: Session, target: Path) -> None:
+    """Refuse a database, even with `force`."""
+    own = club.database.path
+    try:
+        # Closing a second handle on the club's own file would drop this process's locks on it.
+        is_database = target == own or (target.is_file() and _starts_with(target, _SQLITE_HEADER))
+    except OSError as error:
+        raise LadderError(f"Cannot write {target}: {error.strerror}.") from None
+    if is_database or (own and str(target) == f"{own}-journal"):
+        raise LadderError(
+            f"{target} is a database, which an export would destroy. Name another file."
+        )
+
+
+def _starts_with(path: Path, header: bytes) -> bool:
+    with path.open("rb") as stream:
+        return stream.read(len(header)) == header
+
+
+def check_is_earlier_export(
+    club: Session, path: Path, file_format: ExportFormat, row_type: type
+) -> None:
+    """Refuse to replace a file that may hold someone's own work."""
+    try:
+        is_filled = path.is_file() and path.stat().st_size > 0
+        objection = _objection(club, path, file_format, row_type) if is_filled else None
+    except NotAnExportError:
+        objection = _NOT_THIS_EXPORT
+    except OSError as error:
+        raise LadderError(f"Cannot write {path}: {error.strerror}.") from None
+    if objection:
+        can_import = objection in (_ADDED_ROWS, _TYPED_SCORES)
+        raise LadderError(
+            f"{path} {objection}, so it was not replaced.",
+            Words("If they are new, {} brings them in.", Command("import")) if can_import else "",
+            Words("Name another file, or pass {} to replace it.", Option("force")),
+        )
+
+
+def _objection(club: Session, path: Path, file_format: ExportFormat, row_type: type) -> str | None:
+    if file_format == "ics":
+        return None if is_exported_calendar(path) else _NOT_THIS_EXPORT
+    columns = list(decimals(row_type))
+    with closing(exported_rows(path, file_format)) as rows:
+        header = list(next(rows, columns))
+        # Up to version 0.2.0, an export of matches had no last column `competition`.
+        if header != columns and not (row_type is MatchRow and header == columns[:-1]):
+            return _NOT_THIS_EXPORT
+        # An import reads these two reports back, so people keep their results in them.
+        if row_type is MatchRow:
+            return _added_matches(rows)
+        return _typed_into_fixtures(club, rows) if row_type is FixtureRow else None
+
+
+def _added_matches(rows: Iterable[Sequence[object]]) -> str | None:
+    """Each row that an export wrote has a summary, and a number that no other row has."""
+    summary = MatchRow._fields.index("summary")
+    numbers = set()
+    for row in rows:
+        if len(row) > summary and row[summary] and row[0] and str(row[0]) not in numbers:
+            numbers.add(str(row[0]))
+        elif any(cell not in _EMPTY for cell in row):
+            return _ADDED_ROWS
+    return None
+
+
+def _typed_into_fixtures(club: Session, rows: Iterable[Sequence[object]]) -> str | None:
+    """An export gives a result only with its match's number, or as a walkover."""
+    numbers, played = set(), []
+    for row in rows:
+        cells = zip(FixtureRow._fields, row, strict=False)
+        filled = {name: unguarded(str(cell)) for name, cell in cells if cell not in _EMPTY}
+        has_winner = "winner" in filled and filled.get("status") != "walkover"
+        if ("score" in filled or has_winner) and "match" not in filled:
+            return _TYPED_SCORES
+        if filled and ("fixture" not in filled or filled["fixture"] in numbers):
+            return _ADDED_ROWS
+        numbers.add(filled.get("fixture"))
+        if "match" in filled:
+            played.append(filled)
+    return _CHANGED_SCORES if played and _differs_from_the_club(club, played) else None
+
+
+def _differs_from_the_club(club: Session, played: list[dict[str, str]]) -> bool:
+    """Whether a row has another result than its match, which the club has never corrected."""
+    with club.reading() as view:
+        corrected = set(view.connection.scalars(select(EarlierVersion.c.match_id)))
+        names = {each.name for each in own_tournaments(view)}
+    results = {
+        (str(row.match), row.side1, row.side2): (row.score or None, row.winner)
+        for name in names.intersection(row.get("competition") for row in played)
+        for row in fixtures(club, competition=name)
+        if row.match and row.match not in corrected
+    }
+    for row in played:
+        # A workbook gives a whole number as 7.0.
+        key = row["match"].removesuffix(".0"), row.get("side1"), row.get("side2")
+        if key in results and results[key] != (row.get("score"), row.get("winner")):
+            return True
+    return False

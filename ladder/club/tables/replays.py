@@ -1,0 +1,143 @@
+"""The whole history under other rules: looking, and adopting."""
+
+from dataclasses import replace
+from operator import itemgetter
+from typing import Any, NamedTuple, Unpack
+
+from ladder.club.core.action import Receipt
+from ladder.club.core.dates import parse_day
+from ladder.club.core.roster import read_names
+from ladder.club.core.session import Session
+from ladder.club.leagues.rules import (
+    difference_words,
+    newly_set_aside,
+    notice_points,
+    override_rules,
+    required,
+)
+from ladder.club.matches.history import STEP_FIELDS, HistoryRow, history_rows
+from ladder.club.tables.ranks import Places, read_places
+from ladder.columns import PLAYER, Column, Hide, OnPage
+from ladder.files.write.reports import Rating
+from ladder.forecast.brier import Brier
+from ladder.inputs import When
+from ladder.messages import Message, Option, Words
+from ladder.rating.fold import STEP_COLUMNS, Fold
+from ladder.rating.moments import start_of
+from ladder.rating.rules import RuleOptions, applied, checked
+from ladder.store.facts import read_facts
+from ladder.text import counted
+
+_for_history = itemgetter(*map(STEP_COLUMNS.index, STEP_FIELDS))
+
+
+class ReplayRow(NamedTuple):
+    """A player's place now, and what it would have been."""
+
+    player: str
+    rank: int | None
+    rating: Rating
+    replay_rank: int | None
+    replay_rating: Rating
+
+    @staticmethod
+    def columns() -> list[Column]:
+        quiet, bold = (
+            OnPage("Now", places=0, style="quiet"),
+            OnPage("Would be", places=0, style="figure"),
+        )
+        return [
+            Column("#", "replay_rank", "rank", hide=Hide.TERMINAL, page=OnPage(title="Rank")),
+            PLAYER,
+            Column("Rank", "rank", hide=Hide.PAGE),
+            Column(
+                "Places", lambda row: row.rank - row.replay_rank, "movement", hide=Hide.TERMINAL
+            ),
+            Column("Rating", "rating", places=2, page=quiet),
+            Column("Replay rank", "replay_rank", hide=Hide.PAGE),
+            Column("", lambda row: row.rank - row.replay_rank, "movement", hide=Hide.PAGE),
+            Column("Replay rating", "replay_rating", places=2, page=bold),
+            Column("Change", lambda row: row.replay_rating - row.rating, "change", 2, Hide.PAGE),
+        ]
+
+
+class _Tables(NamedTuple):
+    rows: list[ReplayRow]
+    notices: list[str]
+
+
+class Replay(_Tables):
+    """Both tables side by side, in the order of the replay. It unpacks as `rows, notices`."""
+
+    history: list[HistoryRow] | None = None
+    """If asked for, what `Club.history` would give under these rules."""
+    brier: float | None = None
+    """If asked for, the Brier score, unless there is no rated match to score. Lower is better."""
+    brier_matches: int = 0
+    """How many matches that score is over."""
+
+
+def replay(
+    club: Session,
+    *,
+    history: bool = False,
+    brier: bool = False,
+    brier_since: When | None = None,
+    **options: Unpack[RuleOptions],
+) -> Replay:
+    """Rate the whole history with these rules overridden in every period. Nothing is written.
+
+    `history` also gives every change of rating. `brier` also gives the Brier score of all matches,
+    and `brier_since` that of the matches from a day on.
+    """
+    changes = checked(options)
+    with club.reading() as view:
+        notices = newly_set_aside(view.rules(), applied(options, view.rules()))
+        errors = Brier(0 if brier_since is None else start_of(parse_day(view, brier_since)))
+        facts = read_facts(view.connection, view.league.id).overridden(changes)
+        if history:
+            facts = replace(facts, matches=list(facts.matches))
+        steps: list[tuple[Any, ...]] = []
+        fold = Fold(
+            facts.first_rules,
+            facts.starts,
+            on_step=(lambda step: steps.append(_for_history(step))) if history else None,
+            on_match=errors.add if brier or brier_since is not None else None,
+            ratings_only=not history,
+        ).run(facts.in_order())
+        now, names = read_places(view), read_names(view)
+    # No rule changes who has played or when, so the same players have a rank.
+    moment, _ = view.present
+    ratings = {player: fold.decay.rating_at(fold.lines[player], moment) for player in now.ratings}
+    then = Places(ratings, now.unranked)
+    rows = [
+        ReplayRow(names[player], now.rank(player), now.ratings[player], then.rank(player), rating)
+        for player, rating in then.ratings.items()
+        if player not in now.unranked
+    ]
+    if fold.tiered_matches:
+        tiered = f"In {counted(fold.tiered_matches, 'match')} a tier set a player's K."
+        without = Option("k_until", "none"), Option("k_above", "none")
+        notices.append(Message(tiered, Words("To leave tiers out, pass {} {}.", *without)))
+    found = Replay(sorted(rows, key=lambda row: (row.replay_rank, row.player)), notices)
+    found.brier, found.brier_matches = errors.score, errors.matches
+    if history:
+        found.history = [row for row, _ in history_rows(steps, iter(facts.matches), names)]
+    return found
+
+
+def apply_replay(
+    club: Session,
+    *,
+    reason: str | None = None,
+    dry_run: bool = False,
+    **options: Unpack[RuleOptions],
+) -> Receipt:
+    """Adopt these rules for the whole history, and re-rate it."""
+    changes = required(options)
+    with club.acting("replay", {"reason": reason, "dry_run": dry_run}) as action:
+        action.notices += newly_set_aside(action.rules(), applied(options, action.rules()))
+        words = difference_words(action, action.rules(), changes)
+        override_rules(action, changes)
+        notice_points(action, options)
+        return action.finish("Re-rated the whole history under new rules.", *words)

@@ -1,0 +1,208 @@
+"""From a challenge ladder's facts to its positions. Deadlines are derived here, never written."""
+
+from collections.abc import Collection, Iterable
+from datetime import date, timedelta
+
+from ladder.formats.facts import Challenge, Entrant, Fact, Played, Step
+from ladder.formats.positions import Cause, Change, Ladder, Seat, Status
+from ladder.rating.moments import day_of, start_of
+
+_A_DAY = timedelta(1)
+
+
+def fold(ladder: Ladder, facts: Iterable[Fact], today: date) -> Ladder:
+    """Apply facts in order, and let the days pass up to `today`. Return the same ladder."""
+    for fact in facts:
+        # A result may be dated tomorrow, which must not bring tomorrow's deadlines forward.
+        _pass_days(ladder, min(day_of(fact.moment), today))
+        if ladder.is_closed:
+            break
+        if isinstance(fact, Challenge):
+            _issue(ladder, fact)
+        elif isinstance(fact, Played):
+            _play(ladder, fact)
+        elif fact.challenge:
+            _answer(ladder, fact, fact.challenge)
+        elif fact.entrant:
+            _seat(ladder, fact)
+        else:
+            _organise(ladder, fact)
+    _pass_days(ladder, today)
+    return ladder
+
+
+def _pass_days(ladder: Ladder, last: date) -> None:
+    while ladder.day < last:
+        ladder.day += _A_DAY
+        if not ladder.is_closed:
+            dawn = start_of(ladder.day)
+            _pass_deadlines(ladder, dawn)
+            _drop_idle(ladder, dawn, ladder.order)
+
+
+def _pass_deadlines(ladder: Ladder, dawn: int) -> None:
+    for challenge in [each for each in ladder.open.values() if each.reply_by < ladder.day]:
+        if ladder.statuses[challenge.id] == "open" and not challenge.was_entered:
+            _forfeit(ladder, dawn, challenge)
+        elif challenge.play_by < ladder.day and not challenge.is_held:
+            _end(ladder, challenge, "lapsed")
+        else:
+            ladder.statuses[challenge.id] = "accepted"
+
+
+def _drop_idle(ladder: Ladder, moment: int, among: Collection[Entrant]) -> None:
+    if not ladder.rules.idle_days:
+        return
+    busy, limit = ladder.busy(), ladder.day - timedelta(ladder.rules.idle_days)
+    idle = [each for each in among if ladder.seats[each].idle_since < limit and each not in busy]
+    # The lowest goes first, and nobody falls past another who is dropping too.
+    floor = len(ladder.order)
+    for entrant in sorted(idle, key=ladder.position, reverse=True):
+        ladder.seats[entrant].idle_since = ladder.day - _A_DAY
+        if (position := ladder.position(entrant)) > 1:
+            floor = min(position + ladder.rules.idle_drop, floor)
+            _move(ladder, moment, entrant, floor, Cause("idle", entrant))
+            floor -= 1
+
+
+def _issue(ladder: Ladder, challenge: Challenge) -> None:
+    if challenge.id in ladder.statuses:
+        return  # Its result has an earlier time on the same day.
+    ladder.open[challenge.id], ladder.statuses[challenge.id] = challenge, "open"
+    if not _are_rivals(ladder, challenge.sides):
+        _end(ladder, challenge, "cancelled")
+
+
+def _play(ladder: Ladder, played: Played) -> None:
+    challenge = played.challenge
+    if challenge and played.counts:
+        _end(ladder, challenge, "played")
+    elif challenge and challenge.id in ladder.open:
+        ladder.statuses[challenge.id] = "accepted"
+    if not played.counts or not _are_rivals(ladder, played.sides):
+        return
+    if not challenge and not ladder.are_near(played.sides):
+        ladder.out_of_reach.add(played.match)
+    scores = played.result.scores or (0, 0)
+    for side, entrant in enumerate(played.sides):
+        seat, outcome = ladder.seats[entrant], played.result.outcome(side)
+        seat.wins += outcome == "W"
+        seat.draws += outcome == "D"
+        seat.losses += outcome == "L"
+        seat.scored += scores[side]
+        seat.conceded += scores[1 - side]
+        _wake(seat, played.moment)
+        if outcome == "W":
+            loser, filled = played.sides[1 - side], challenge.id if challenge else None
+            _win(ladder, played.moment, Cause("win", entrant, loser, played.match, filled))
+
+
+def _answer(ladder: Ladder, step: Step, challenge: Challenge) -> None:
+    if step.kind == "award" and challenge.match is None:
+        _end(ladder, challenge, "awarded")
+        loser = challenge.rival_of(step.entrant)
+        _win(ladder, step.moment, Cause("award", step.entrant, loser, challenge=challenge.id))
+    elif challenge.id not in ladder.open:
+        return
+    elif step.kind == "accept":
+        ladder.statuses[challenge.id] = "accepted"
+    elif step.kind == "decline":
+        _forfeit(ladder, step.moment, challenge)
+    elif step.kind == "cancel":
+        _end(ladder, challenge, "cancelled")
+        # A drop that the challenge held off comes at once, or another challenge could dodge it.
+        _drop_idle(ladder, step.moment, challenge.sides)
+
+
+def _organise(ladder: Ladder, step: Step) -> None:
+    if not ladder.rules.idle_days:
+        # Days before the rule on idleness count against nobody.
+        for seat in ladder.seats.values():
+            _wake(seat, step.moment)
+    ladder.rules = ladder.rules._replace(**step.options or {})
+    if step.kind == "close":
+        ladder.is_closed = True
+        for challenge in list(ladder.open.values()):
+            _end(ladder, challenge, "cancelled")
+
+
+def _seat(ladder: Ladder, step: Step) -> None:
+    entrant, seat = step.entrant, ladder.seats.get(step.entrant)
+    if step.kind == "join" and not seat:
+        ladder.seats[entrant] = Seat(idle_since=day_of(step.moment))
+        _move(ladder, step.moment, entrant, step.place or len(ladder.seats), Cause("join", entrant))
+    elif not seat:
+        return
+    elif step.kind == "join":
+        seat.entries += 1
+    elif step.kind == "withdraw":
+        _withdraw(ladder, step.moment, entrant)
+    elif step.kind == "move":
+        _move(ladder, step.moment, entrant, step.place, Cause("move", entrant))
+    elif step.until:
+        seat.away_until = seat.idle_since = step.until
+
+
+def _withdraw(ladder: Ladder, moment: int, entrant: Entrant) -> None:
+    ladder.seats[entrant].entries -= 1
+    if not ladder.seats[entrant].entries:
+        for challenge in [each for each in ladder.open.values() if entrant in each.sides]:
+            _end(ladder, challenge, "cancelled")
+        _move(ladder, moment, entrant, None, Cause("withdraw", entrant))
+        del ladder.seats[entrant]
+
+
+def _are_rivals(ladder: Ladder, sides: tuple[Entrant, ...]) -> bool:
+    """Whether two sides are both on the ladder, which a correction or a merge may have changed."""
+    return len(set(sides)) == len(sides) == 2 and all(side in ladder.seats for side in sides)
+
+
+def _end(ladder: Ladder, challenge: Challenge, status: Status) -> None:
+    ladder.open.pop(challenge.id, None)
+    ladder.statuses[challenge.id] = status
+
+
+def _wake(seat: Seat, moment: int) -> None:
+    seat.idle_since = max(day_of(moment), seat.away_until)
+
+
+def _forfeit(ladder: Ladder, moment: int, challenge: Challenge) -> None:
+    _end(ladder, challenge, "forfeited")
+    _win(ladder, moment, Cause("forfeit", *challenge.sides, challenge=challenge.id))
+
+
+def _win(ladder: Ladder, moment: int, cause: Cause) -> None:
+    """Move a winner up, if the loser is now above them."""
+    sides = cause.entrant, cause.rival
+    if not _are_rivals(ladder, sides):
+        return
+    for side in sides:
+        _wake(ladder.seats[side], moment)
+    own, theirs = map(ladder.position, sides)
+    if own > theirs and ladder.rules.movement == "leapfrog":
+        _move(ladder, moment, cause.entrant, theirs, cause)
+    elif own > theirs:
+        ladder.order[theirs - 1], ladder.order[own - 1] = sides
+        ladder.changes.append(Change(moment, cause.entrant, own, theirs, cause))
+        ladder.changes.append(Change(moment, cause.rival, theirs, own, cause))
+
+
+def _move(ladder: Ladder, moment: int, entrant: Entrant, to: int | None, cause: Cause) -> None:
+    """Put an entrant in a position, or for None take them off. Those between make room."""
+    order = ladder.order
+    before = None if cause.kind == "join" else ladder.position(entrant)
+    if before:
+        order.remove(entrant)
+    after = to and min(to, len(order) + 1)
+    if after:
+        order.insert(after - 1, entrant)
+    if before == after:
+        return
+    ladder.changes.append(Change(moment, entrant, before, after, cause))
+    # Joining comes from just below the ladder, and leaving goes there.
+    start, end = before or len(order), after or len(order) + 1
+    shift = 1 if end < start else -1
+    for position in range(start, end, -shift):
+        ladder.changes.append(
+            Change(moment, order[position - 1], position - shift, position, cause)
+        )

@@ -1,0 +1,97 @@
+"""A challenge ladder as it stands: who is where, and which challenges are open."""
+
+from dataclasses import dataclass, field
+from datetime import date
+from typing import Literal, NamedTuple
+
+from ladder.formats.facts import Challenge, Entrant
+
+Movement = Literal["leapfrog", "swap"]
+Status = Literal["open", "accepted", "played", "forfeited", "lapsed", "awarded", "cancelled"]
+
+
+class LadderRules(NamedTuple):
+    """docs/challenges.md says what each of these does."""
+
+    reach: int = 4
+    movement: Movement = "leapfrog"
+    reply_days: int = 5
+    play_days: int = 14
+    rematch_days: int = 7
+    idle_days: int = 0
+    idle_drop: int = 2
+
+
+@dataclass(slots=True)
+class Seat:
+    """What the ladder knows of an entrant, besides their position."""
+
+    idle_since: date
+    away_until: date = date.min
+    entries: int = 1
+    """More than one where two entrants were merged. It takes as many withdrawals to leave."""
+    wins: int = 0
+    draws: int = 0
+    losses: int = 0
+    scored: float = 0
+    conceded: float = 0
+
+
+class Cause(NamedTuple):
+    """Why positions changed: what an entrant did, and against whom."""
+
+    kind: Literal["join", "withdraw", "move", "idle", "win", "forfeit", "award"]
+    entrant: Entrant
+    rival: Entrant = ()
+    match: int | None = None
+    challenge: int | None = None
+
+
+class Change(NamedTuple):
+    """One entrant's change of position. None is off the ladder."""
+
+    moment: int
+    entrant: Entrant
+    before: int | None
+    after: int | None
+    cause: Cause
+
+
+@dataclass
+class Ladder:
+    """A ladder on a day, whose deadlines have passed up to that day's start."""
+
+    day: date
+    rules: LadderRules = field(default_factory=LadderRules)
+    order: list[Entrant] = field(default_factory=list)
+    seats: dict[Entrant, Seat] = field(default_factory=dict)
+    open: dict[int, Challenge] = field(default_factory=dict)
+    statuses: dict[int, Status] = field(default_factory=dict)
+    changes: list[Change] = field(default_factory=list)
+    out_of_reach: set[int] = field(default_factory=set)
+    """The matches whose sides had no challenge, and were too far apart for one."""
+    is_closed: bool = False
+
+    def position(self, entrant: Entrant) -> int:
+        return self.order.index(entrant) + 1
+
+    def positions(self) -> dict[Entrant, int]:
+        return {entrant: position for position, entrant in enumerate(self.order, 1)}
+
+    def is_away(self, entrant: Entrant) -> bool:
+        return self.seats[entrant].away_until >= self.day
+
+    def busy(self) -> dict[Entrant, Challenge]:
+        """Return the open challenge of each entrant who has one. A correction can leave two."""
+        return {side: each for each in reversed(self.open.values()) for side in each.sides}
+
+    def in_reach(self, entrant: Entrant) -> list[Entrant]:
+        """Return those near enough above an entrant, highest first. Nobody away counts."""
+        above = self.order[: self.order.index(entrant)]
+        return [each for each in above if not self.is_away(each)][-self.rules.reach :]
+
+    def are_near(self, sides: tuple[Entrant, ...]) -> bool:
+        """Whether the higher of two sides is within the lower one's reach."""
+        higher, lower = sorted(map(self.order.index, sides))
+        between = sum(not self.is_away(each) for each in self.order[higher + 1 : lower])
+        return not self.rules.reach or between < self.rules.reach

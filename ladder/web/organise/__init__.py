@@ -1,0 +1,1 @@
+"""The pages on which the organiser runs the club."""

@@ -1,0 +1,59 @@
+"""Who has a link, and the page that shows new ones."""
+
+from datetime import timedelta
+
+from flask import Blueprint, make_response, render_template, request
+from werkzeug import Response
+
+from ladder.club.access.links import HolderRow, Issued, LinkRow
+from ladder.web.context import page_of, visit
+from ladder.web.organise.link_sheets import inline_code
+from ladder.web.server.access import allow
+from ladder.web.server.cookies import signing_in
+
+blueprint = Blueprint("links", __name__, url_prefix="/organise/links")
+blueprint.add_app_template_filter(inline_code)
+
+# The second tap of two can throw away the page that the first one fetched.
+_DOUBLE_TAP = timedelta(seconds=5)
+
+
+@blueprint.get("")
+@allow("organiser")
+def index() -> str:
+    return render_template("organise/links.html", page=page_of(visit().club.link_holders()))
+
+
+@blueprint.get("/new")
+@allow("organiser")
+def new() -> Response:
+    rows = _shown_once(request.args.get("receipt", "").partition("-")[2])
+    response = make_response(render_template("organise/new_links.html", rows=rows))
+    response.cache_control.no_store = True
+    if len(rows) == 1 and _renews_own(rows[0]):
+        signing_in(response, rows[0].token, visit().address)
+    return response
+
+
+def _shown_once(key: str) -> list[LinkRow]:
+    receipts, now = visit().site.receipts, visit().club.clock()
+    with receipts.lock:
+        done = receipts.get(key)
+        if not (done and isinstance(done.result, Issued)):
+            return []
+        done = done._replace(shown_at=done.shown_at or now)
+        if done.shown_at and now - done.shown_at > _DOUBLE_TAP:
+            done = done._replace(result=done.result._replace(rows=[]))
+        receipts.keep(key, done)
+        return list(done.result.rows)
+
+
+def _renews_own(row: LinkRow) -> bool:
+    visitor = visit().signed_in
+    holder = visit().club.visitor(row.token, peek=True) if row.player == visitor.name else None
+    return holder is not None and holder.organiser and holder.person == visitor.person
+
+
+@blueprint.app_template_global()
+def players_with_links() -> dict[str, HolderRow]:
+    return {row.name: row for row in visit().club.link_holders() if row.plays}

@@ -1,0 +1,121 @@
+"""The organiser's own pages, which list what there is and lead to the tasks."""
+
+from typing import Any
+
+from flask import Blueprint, render_template, request
+
+from ladder.club.competitions.options import KIND_WORDS
+from ladder.messages import Option, worded
+from ladder.rating.rules import SYSTEM_NAMES
+from ladder.text import plain_letters
+from ladder.web.context import page_of, visit
+from ladder.web.organise.tasks.fields import label_for, rule_texts
+from ladder.web.server.access import allow
+from ladder.web.server.parameters import check_form
+
+blueprint = Blueprint("organise", __name__, url_prefix="/organise")
+
+
+@blueprint.get("")
+@allow("organiser")
+def index() -> str:
+    club = visit().club
+    return render_template(
+        "organise/index.html",
+        is_empty=not club.size().matches,
+        duplicates=club.duplicate_names(),
+        overdue=len(club.fixtures(overdue=True)),
+        failing=sum(bool(row.failure or row.given_up) for row in club.channels()),
+    )
+
+
+@blueprint.get("/members")
+@allow("organiser")
+def members() -> str:
+    wanted = plain_letters(request.args.get("q", ""))
+    rows = [row for row in visit().club.players() if wanted in plain_letters(row.player)]
+    rows.sort(key=lambda row: bool(row.retired_on))
+    return render_template("organise/members.html", page=page_of(rows))
+
+
+@blueprint.get("/member")
+@allow("organiser")
+def member() -> str:
+    profile = visit().club.player(request.args.get("name", ""))
+    return render_template("organise/member.html", profile=profile)
+
+
+@blueprint.get("/league")
+@allow("organiser")
+def league() -> str:
+    club = visit().club
+    return render_template(
+        "organise/league.html",
+        seasons=club.seasons(),
+        reset=club.reset_seasons(),
+        rules=club.rules(),
+    )
+
+
+@blueprint.get("/tune")
+@allow("organiser")
+def tune() -> str:
+    club = visit().club
+    system: Any = request.args.get("system") or club.rules_now().system
+    tuning = club.tune(system=system)
+    advice = rule_texts(tuning.advice or {})
+    systems = [*SYSTEM_NAMES.items(), ("all", "Compare both")]
+    return render_template(
+        "organise/tune.html", tuning=tuning, advice=advice, system=system, systems=systems
+    )
+
+
+@blueprint.get("/competitions")
+@allow("organiser")
+def competitions() -> str:
+    page = page_of(visit().competitions.of_league())
+    return render_template("organise/competitions.html", page=page, kinds=KIND_WORDS)
+
+
+@blueprint.get("/competition")
+@allow("organiser")
+def competition() -> str:
+    club = visit().club
+    found = club.competition(request.args.get("name", ""))
+    name, show_all = found.competition, "all" in request.args
+    if found.kind == "challenge":
+        challenges = club.challenges(competition=name, unsettled=True)
+        return render_template("organise/ladder.html", found=found, page=page_of(challenges))
+    overview = visit().competitions.overview(name)
+    shown = ("open", "overdue", "pending", "unplayed")
+    rows = [row for row in overview.fixtures if show_all or row.status in shown]
+    return render_template(
+        "organise/tournament.html",
+        found=found,
+        overview=overview,
+        page=page_of(rows),
+        show_all=show_all,
+    )
+
+
+@blueprint.route("/notifications", methods=["GET", "POST"])
+@allow("organiser")
+def notifications() -> str:
+    check_form("send", "channel")
+    club, sent = visit().club, None
+    if request.form.get("send") == "waiting":
+        sent = club.send_messages(again=True)
+    elif request.method == "POST":
+        sent = club.try_channels(request.form.get("channel", type=int))
+    return render_template("organise/notifications.html", channels=club.channels(), sent=sent)
+
+
+@blueprint.app_template_filter()
+def with_settings(words: str) -> str:
+    """Word the options of a sentence as settings, as in "[K: 24]"."""
+    return worded(
+        words,
+        lambda part: (
+            f"[{label_for(part.name)}: {part.value}]" if isinstance(part, Option) else None
+        ),
+    )

@@ -1,0 +1,115 @@
+"""How an organiser's form becomes an action: seen first if need be, done once, and shown after."""
+
+import hashlib
+import re
+from collections.abc import Callable
+from contextlib import AbstractContextManager
+from typing import Any, NamedTuple
+
+from flask import redirect, render_template, request
+from flask.typing import ResponseReturnValue
+
+from ladder.club.core.audit_entries import AuditRow
+from ladder.errors import NotFoundError
+from ladder.web.context import visit
+from ladder.web.organise.receipts import Done, done_of
+
+
+def decide(
+    attempt: Callable[[bool], Any],
+    then: Callable[[Any], str],
+    *,
+    back: str,
+    is_careful: bool = False,
+    only_past: bool = False,
+    can_be_changed: bool = False,
+) -> ResponseReturnValue:
+    """Do what a form asks, and go to the address that `then` gives for its result.
+
+    `attempt` takes whether it is a dry run. What moves a rating is first shown, on a page that
+    sends the same form again. If it would do something else by then, it is shown again. `back` is
+    where to go on second thoughts. With `only_past`, a result that is simply its players' latest is
+    not shown first. If it `can_be_changed`, its route draws the form again when sent `arrange`.
+    """
+    with form_lock():
+        if repeated := repeat():
+            return repeated
+        trial = done_of(attempt(True))
+        moves = trial.receipt.moves
+        seen = _digest(trial.receipt._replace(notices=[]), trial.moves)
+        is_shown = is_careful or any(each.rating_before != each.rating_after for each in moves)
+        if only_past:
+            is_shown = trial.receipt.rerates_past
+        if is_shown and request.form.get("seen") != seen:
+            return render_template(
+                "preview.html",
+                done=trial,
+                fields=_fields(),
+                seen=seen,
+                back=back,
+                can_be_changed=can_be_changed,
+            )
+        done = done_of(attempt(False))
+        return finish(done, then(done.result))
+
+
+def finish(done: Done, address: str) -> ResponseReturnValue:
+    """Note what the form has done, and go to a page that starts with its receipt."""
+    key = request_key(_fields())
+    address += f"{'&' if '?' in address else '?'}receipt={done.receipt.entry or 0}-{key}"
+    visit().site.receipts.keep(key, done._replace(address=address))
+    return redirect(address, 303)
+
+
+def form_lock() -> AbstractContextManager[bool]:
+    """Return the lock that makes the second tap on a form wait for the first."""
+    return visit().site.receipts.lock_for(request_key(_fields()))
+
+
+def repeat() -> ResponseReturnValue | None:
+    """Answer a form that has been sent before as it was answered then."""
+    done = done_before(request_key(_fields()))
+    return done and redirect(done.address, 303)
+
+
+def _fields() -> list[tuple[str, str]]:
+    return [each for each in request.form.items(multi=True) if each[0] != "seen"]
+
+
+def request_key(content: object) -> str:
+    """Return what is the same for a request and its repeat, and known only to its sender."""
+    return _digest(visit().token, request.full_path, content)
+
+
+def done_before(key: str) -> Done | None:
+    """Return what the same request has done, unless that has been undone since."""
+    done = visit().site.receipts.get(key)
+    entry = done and done.receipt.entry and _entry(done.receipt.entry)
+    return done if entry and not entry.undone_by else None
+
+
+class Shown(NamedTuple):
+    """A receipt for the top of a page. After a restart there is only its audit entry."""
+
+    entry: AuditRow | None
+    done: Done | None
+
+
+def shown_receipt() -> Shown | None:
+    """Return the receipt that the address names, for the organiser."""
+    found = re.fullmatch(r"([0-9]{1,9})-(\w+)", request.args.get("receipt", ""))
+    if not (found and (visitor := visit().visitor) and visitor.organiser):
+        return None
+    shown = Shown(_entry(int(found[1])), visit().site.receipts.get(found[2]))
+    return shown if any(shown) else None
+
+
+def _entry(number: int) -> AuditRow | None:
+    try:
+        return visit().club.in_league(None).audit_entry(number)
+    except NotFoundError:
+        return None
+
+
+def _digest(*parts: object) -> str:
+    return hashlib.sha256(ascii(parts).encode()).hexdigest()[:32]

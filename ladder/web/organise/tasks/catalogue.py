@@ -1,0 +1,31 @@
+"""Every task, by the name of its method."""
+
+from ladder.messages import Command
+from ladder.web.organise.tasks import (
+    competitions,
+    fixtures,
+    leagues,
+    links,
+    matches,
+    members,
+    records,
+)
+
+TASKS = {
+    task.method: task
+    for module in (members, links, matches, leagues, competitions, fixtures, records)
+    for task in module.TASKS
+}
+
+
+def title_of(command: Command) -> str | None:
+    """Return what the pages call the task that does what a command does, if there is one."""
+    fitting = {
+        each.command.line: each
+        for each in TASKS.values()
+        if each.command and f"{command.line} ".startswith(f"{each.command.line} ")
+    }
+    if not fitting:
+        return None
+    task = fitting[max(fitting, key=len)]
+    return task.found_at or f"“{task.title}”"

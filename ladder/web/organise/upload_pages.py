@@ -1,0 +1,208 @@
+"""Importing a file: sending it, seeing how it was read, and saying yes."""
+
+import hashlib
+from dataclasses import replace
+from typing import Any, cast
+
+from flask import Blueprint, current_app, redirect, render_template, request
+from flask.blueprints import BlueprintSetupState
+from flask.typing import ResponseReturnValue
+
+from ladder.club.imports.destination import fixture_list_hint
+from ladder.club.imports.request import SheetChangedError
+from ladder.errors import LadderError, StorageError
+from ladder.files.read.first_rows import FirstRows, first_rows
+from ladder.files.rows import ReadOptions
+from ladder.messages import Words
+from ladder.text import quoted
+from ladder.web.context import visit
+from ladder.web.organise.previews import finish
+from ladder.web.organise.receipts import Done, done_of
+from ladder.web.organise.tasks.fields import Field, menu
+from ladder.web.organise.uploads.answers import Answers, answers_in, run_import
+from ladder.web.organise.uploads.fields import KINDS, column_menu, column_words, page_fields
+from ladder.web.organise.uploads.keeping import Upload, Uploads, sent_file
+from ladder.web.organise.uploads.wording import Wording
+from ladder.web.server import limits
+from ladder.web.server.access import allow
+from ladder.web.server.parameters import check_form
+
+blueprint = Blueprint("uploads", __name__, url_prefix="/organise/import")
+
+_GONE = (
+    "That upload is no longer here: a file is kept for an hour at most, and only for whoever sent "
+    "it. Choose it again. What is already on file will not be added twice."
+)
+_WHICH_COMPETITION = "Which competition are these fixtures for?"
+
+
+@blueprint.record_once
+def _install(state: BlueprintSetupState) -> None:
+    uploads = state.app.extensions["uploads"] = Uploads(state.app.extensions["ladder"].club.clock)
+    state.app.before_request(uploads.drop_expired)
+
+
+def _uploads() -> Uploads:
+    return cast(Uploads, current_app.extensions["uploads"])
+
+
+@blueprint.route("", methods=["GET", "POST"])
+@allow("organiser")
+def start() -> ResponseReturnValue:
+    if request.method != "POST":
+        return _start_page()
+    _check_form("file", "league")
+    try:
+        key = _uploads().keep(visit().token, sent_file())
+    except LadderError as error:
+        return _start_page(error.message), 400
+    league = {"league": request.form["league"]} if "league" in request.form else {}
+    return redirect(_address(key, answers_in(request.form) | league), 303)
+
+
+@blueprint.errorhandler(413)
+def _too_large(_error: Exception) -> ResponseReturnValue:
+    refusal = limits.limit().refusal
+    if refusal != limits.FILE_TOO_LARGE:
+        return render_template("problem.html", status=413, message=refusal), 413
+    return _start_page(refusal), 413
+
+
+def _start_page(problem: str | None = None) -> str:
+    kind = answers_in(request.args)["kind"]
+    return render_template(
+        "organise/import.html", kinds=KINDS, kind=kind, limits=limits, problem=problem
+    )
+
+
+def _check_form(*others: str) -> None:
+    answers = [each.name for each in page_fields("results")]
+    check_form("kind", "column_*", "without_*", *answers, *others, in_address=answers)
+
+
+def _address(key: str, answers: Answers) -> str:
+    return visit().url("uploads.check", key=key, **answers)
+
+
+@blueprint.route("/<key>", methods=["GET", "POST"])
+@allow("organiser")
+def check(key: str) -> ResponseReturnValue:
+    if request.method == "POST":
+        _check_form()
+    upload = _uploads().get(visit().token, key)
+    if upload is None:
+        return _start_page(_GONE), 410
+    with upload.lock:
+        if request.method == "POST":
+            return redirect(upload.receipt, 303) if upload.receipt else _save(key, upload)
+        upload = replace(upload)  # Another tab may import it while this one is drawn.
+    if upload.receipt:
+        return render_template("organise/imported.html", upload=upload)
+    return _check_page(key, upload, answers_in(request.args))
+
+
+def _save(key: str, upload: Upload) -> ResponseReturnValue:
+    """Import, if that does what the page showed. Otherwise show what it would do now."""
+    answers, club = answers_in(request.form), visit().club
+    if "seen" not in request.form:
+        return redirect(_address(key, answers), 303)
+    top = _top(_sheets(upload, answers), answers)
+    try:
+        if request.form["seen"] == _seen(done_of(run_import(club, upload, answers, top, True))):
+            done = done_of(run_import(club, upload, answers, top, False))
+            notices = Wording(answers, top).for_a_receipt(done.receipt.notices)
+            done = done._replace(receipt=done.receipt._replace(notices=notices))
+            then = {"players": "organise.members", "fixtures": "organise.competitions"}
+            response: Any = finish(done, visit().url(then.get(answers["kind"], "organise.index")))
+            upload.data, upload.receipt = b"", response.location
+            return cast(ResponseReturnValue, response)
+    except StorageError:
+        raise
+    except LadderError:
+        pass  # The page meets the same refusal, and shows it with its answers.
+    return redirect(_address(key, answers | {"again": "yes"}), 303)
+
+
+def _seen(trial: Done) -> str:
+    """Return what is the same only for two trials that show the same."""
+    return hashlib.sha256(ascii(trial).encode()).hexdigest()
+
+
+def _sheets(upload: Upload, answers: Answers) -> list[FirstRows]:
+    encoding, sheet = answers.get("encoding"), answers.get("sheet")
+    return (
+        first_rows(upload.data, ReadOptions(encoding=encoding))
+        or first_rows(upload.data, ReadOptions(sheet=sheet))
+        or first_rows(upload.data, ReadOptions(encoding="utf-8"))
+        or [FirstRows([])]
+    )
+
+
+def _top(sheets: list[FirstRows], answers: Answers, said: str = "") -> FirstRows:
+    """Return the sheet that was chosen, or that the import says it read, or the first."""
+    chosen = [each for each in sheets if each.sheet == answers.get("sheet")]
+    read = [each for each in sheets if f", sheet {quoted(each.sheet or '')}." in said]
+    return (chosen or read or [each for each in sheets if each.rows] or sheets)[0]
+
+
+def _check_page(key: str, upload: Upload, answers: Answers) -> str:
+    club, sheets, kind = visit().club, _sheets(upload, answers), answers["kind"]
+    trial, refusal, differences = None, "", []
+    try:
+        trial = done_of(run_import(club, upload, answers, _top(sheets, answers), True))
+    except StorageError:
+        raise
+    except SheetChangedError as error:
+        head = cast(Words, error.message.problem).values[0]
+        refusal = LadderError(str(head), *error.message.remedies).message
+        differences = error.differences
+    except LadderError as error:
+        is_unplaced = kind == "fixtures" and fixture_list_hint() in str(error)
+        refusal = _WHICH_COMPETITION if is_unplaced else error.message
+    notices = trial.receipt.notices if trial else []
+    top = _top(sheets, answers, " ".join([refusal, *notices]))
+    wording = Wording(answers, top)
+    lines, offers = wording.said(refusal, *notices)
+    wanted = wording.named | answers.keys()
+    wanted |= {"competition", "create"} if kind == "fixtures" else set()
+    wanted |= {"sheet"} if sheets[1:] else set()
+    wanted |= {"on"} if any(each.startswith("The file has no dates") for each in notices) else set()
+    lacking = {name.removeprefix("without_") for name in answers if name.startswith("without_")}
+    lacking |= {"rating", "games", "date"} if kind == "players" else set()
+    fields = _fields(answers, sheets, wanted) + [
+        Field(f"without_{each}", f"Read no {column_words(kind, each).lower()}", "flag")
+        for each in sorted(lacking)
+    ]
+    return render_template(
+        "organise/import_check.html",
+        upload=upload,
+        answers=answers,
+        trial=trial,
+        seen=trial and _seen(trial),
+        lines=lines,
+        offers={label: _address(key, each) for label, each in offers.items()},
+        differences=differences,
+        top=top,
+        column_menu=column_menu(kind, len(top.letters)),
+        fields=[each._replace(is_folded=each.name not in wanted) for each in fields],
+    )
+
+
+def _fields(answers: Answers, sheets: list[FirstRows], wanted: set[str]) -> list[Field]:
+    """Return the controls that apply to this file and club, with their menus."""
+    here = visit()
+    open_now = [
+        each.name
+        for each in here.competitions.every
+        if each.league == here.about.league.name and not each.is_closed
+    ]
+    tabs = [each.sheet for each in sheets if each.sheet]
+    menus = {"competition": menu(*open_now), "sheet": menu(*tabs)}
+    idle = {"sheet"} - wanted if not tabs[1:] else set()
+    idle |= {"encoding"} if tabs and "encoding" not in wanted else set()
+    idle |= {"competition", "friendly"} - answers.keys() if not open_now else set()
+    return [
+        each._replace(choices=menus.get(each.name, each.choices))
+        for each in page_fields(answers["kind"])
+        if each.name not in idle
+    ]

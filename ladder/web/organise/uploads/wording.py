@@ -1,0 +1,161 @@
+"""An import's questions and notices for a page, where an option is a button or a control."""
+
+import re
+import shlex
+from collections.abc import Sequence
+from contextlib import suppress
+
+from ladder.files.read.first_rows import FirstRows
+from ladder.messages import Command, Message, Option, Words, parts_of, worded
+from ladder.text import listed
+from ladder.web.organise.tasks.catalogue import title_of
+from ladder.web.organise.uploads.answers import Answers
+from ladder.web.organise.uploads.fields import column_words, page_fields
+
+_MENUS = "the menus above the file's columns"
+_KINDS = {"import": "results", "player import": "players"}
+_RIVALS = {"sync": "keep", "keep": "sync"}
+_FOR_A_PAGE = {
+    r"Pass \{\}, mdy or ymd, .*": "Which comes first? Say so under {}.",
+    r"pass \{\} or mdy to": "set {} to",
+    r"as in \{\} \{\}\.": "with {}.",
+    r", name it, as in \{\}": ", choose {}",
+    r"(?:pass|add) \{\}": "use {}",
+    r"Pass \{\}": "Use {}",
+    r"run:? ?\{\}": "use {}",
+}
+
+
+class Wording:
+    """Words the messages of one page, and gathers the answers and controls that they name."""
+
+    def __init__(self, answers: Answers, top: FirstRows) -> None:
+        self._answers, self._top = answers, top
+        self._fields = page_fields(answers["kind"])
+        self._suggestions: list[str] = []
+        self.named: set[str] = set()
+        """The controls that a message has named."""
+        self._offers: dict[str, Answers] = {}
+
+    def said(self, *messages: str) -> tuple[list[str], dict[str, Answers]]:
+        """Return the lines of some messages, and the answers that each of their buttons gives."""
+        self._offers = {}
+        texts = [worded(self._for_a_page(each), self._face) for each in messages]
+        return [line for text in texts for line in text.split("\n") if line.strip()], self._offers
+
+    def for_a_receipt(self, notices: Sequence[str]) -> list[str]:
+        """Return notices without the choices, which are past."""
+        plain = [self._as_last_time(each) or each for each in notices]
+        return [each for each in plain if not any(type(p) is Option for p in parts_of(each))]
+
+    def _for_a_page(self, text: str) -> str:
+        if isinstance(text, Message):
+            return Message(*map(self._for_a_page, (text.problem, *text.remedies)))
+        if not isinstance(text, Words):
+            return text
+        if last_time := self._as_last_time(text):
+            return last_time
+        options = [each for each in text.values if isinstance(each, Option)]
+        if options and text.template.split(" ") == ["{}"] * len(options):
+            return self._suggestion(text, options)
+        template = text.template
+        for pattern, words in _FOR_A_PAGE.items():
+            template = re.sub(pattern, words, template)
+        values = (self._for_a_page(e) if isinstance(e, str) else e for e in text.values)
+        return Words(template, *values)
+
+    def _as_last_time(self, text: str) -> str | None:
+        if not (isinstance(text, Words) and text.template.startswith("Read as last time")):
+            return None
+        settings = [self._setting(each) for each in parts_of(text) if isinstance(each, Option)]
+        return f"Read as last time: {listed(settings)}."
+
+    def _setting(self, option: Option) -> str:
+        value = str(option.value)
+        if option.name == "column":
+            field, _, column = value.partition("=")
+            words = column_words(self._answers["kind"], re.sub(r"(?<=ignore)\d+", "", field))
+            return f"column {column} as “{words}”" if column else f"without “{words}”"
+        return {
+            "in": f"in {value}",
+            "no_header": "without headings",
+            "order": f"the {value} match first",
+            "home": "the first side at home" if value == "first" else "nobody at home",
+        }[option.name]
+
+    def _suggestion(self, text: str, options: list[Option]) -> str:
+        """Offer several options together, as one way to read the file."""
+        if text not in self._suggestions:
+            self._suggestions.append(text)
+        answers = self._answers
+        for option in options:
+            answers = self._with_column(answers, option)
+        return self._offer(f"Suggestion {self._suggestions.index(text) + 1}", answers)
+
+    def _with_column(self, answers: Answers, option: Option) -> Answers:
+        if option.name == "no_header":
+            return answers | {"no_header": "yes"}
+        field, _, column = _unquoted(option).partition("=")
+        field = re.sub(r"(?<=ignore)\d+", "", field)
+        others = {
+            name: each
+            for name, each in answers.items()
+            if not (name.startswith("column_") and each == field != "ignore")
+        }
+        if not column:
+            return others | {f"without_{field}": "yes"}
+        return others | {f"column_{self._top.letter_of(column) or column}": field}
+
+    def _offer(self, label: str, answers: Answers) -> str:
+        self._offers[label] = answers
+        return f"“{label}”"
+
+    def _face(self, part: Option | Command) -> str | None:
+        if isinstance(part, Option):
+            return self._option(part)
+        if kind := _KINDS.get(part.line):
+            return self._offer(f"Read it as {kind}", {"kind": kind})
+        return title_of(part)
+
+    def _option(self, option: Option) -> str | None:
+        answers, value = self._answers, _unquoted(option)
+        if option.name == "column":
+            if not value.endswith("="):
+                return _MENUS
+            words = column_words(answers["kind"], value[:-1]).lower()
+            return self._offer(f"Read no {words}", self._with_column(answers, option))
+        if option.name == "league":
+            return self._offer(
+                f"Import into {option.value}", answers | {"league": str(option.value)}
+            )
+        field = next((e for e in self._fields if option.name in (e.name, e.option)), None)
+        if field is None:
+            return None
+        if field.kind == "flag":
+            rival = {_RIVALS[field.name]: ""} if field.name in _RIVALS else {}
+            return self._offer(field.label, answers | rival | {field.name: "yes"})
+        if label := value and self._label(field.name, value):
+            rivals = (
+                {"sync": "", "keep": ""} if (field.name, value) == ("duplicates", "add") else {}
+            )
+            return self._offer(label, answers | rivals | {field.name: value})
+        self.named.add(field.name)
+        return f"“{field.label}”"
+
+    def _label(self, name: str, value: str) -> str | None:
+        """Return the words on the button that gives a field this value, if a button does."""
+        if name == "source":
+            return f"Treat it as the sheet {value}"
+        if name == "new":
+            return "They are new matches"
+        field = next(each for each in self._fields if each.name == name)
+        return field.choices.get(value) if name in ("duplicates", "home", "encoding") else None
+
+
+def _unquoted(option: Option) -> str:
+    """Return an option's value without the quotes that a terminal needs."""
+    value = "" if option.value is None else str(option.value)
+    with suppress(ValueError):
+        if value.startswith("'"):
+            return shlex.split(value)[0]
+    return value

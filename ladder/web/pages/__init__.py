@@ -1,0 +1,1 @@
+"""The pages that visitors and players see, and what draws them."""

@@ -1,0 +1,106 @@
+"""The club's competitions as one request sees them: which to lead to, and what they hold."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from ladder.club.competitions.lists import CompetitionName
+from ladder.club.competitions.tournament.fixtures import FixtureRow
+from ladder.club.competitions.tournament.overview import TournamentOverview
+from ladder.club.competitions.tournament.places import TournamentPlace, place_in
+from ladder.club.core.session import Visitor
+from ladder.formats.facts import Kind
+
+Overviews = dict[tuple[str, str], TournamentOverview]
+"""The tournaments that have been read, by league and name."""
+
+_KIND_LABELS: dict[Kind, str] = {
+    "challenge": "Ladder",
+    "boxes": "Boxes",
+    "round-robin": "League",
+    "knockout": "Cup",
+    "swiss": "Swiss",
+    "table": "Table",
+}
+
+
+@dataclass
+class Competitions:
+    """`every` has those of all leagues, oldest first."""
+
+    read: Callable[[str, str], TournamentOverview]
+    """Reads a league's tournament of a name."""
+    league: str
+    visitor: Visitor | None
+    every: list[CompetitionName]
+    link: Callable[..., str | None]
+    overviews: Overviews
+
+    def of_league(self, league: str | None = None) -> list[CompetitionName]:
+        """Those of this league or another: the open before the closed, and the newest first."""
+        league = league or self.league
+        own = [each for each in reversed(self.every) if each.league == league]
+        return sorted(own, key=lambda each: each.is_closed)
+
+    @property
+    def open(self) -> list[CompetitionName]:
+        return [each for each in self.of_league() if not each.is_closed]
+
+    @property
+    def ladders(self) -> list[str]:
+        return [each.name for each in self.of_league() if each.kind == "challenge"]
+
+    @property
+    def front_page(self) -> str | None:
+        """The competition that the league shows in place of its ratings, if there is one."""
+        return next((each.name for each in self.of_league() if each.is_front_page), None)
+
+    @property
+    def main(self) -> str | None:
+        """The one that the navigation leads to."""
+        return self.front_page or next((each.name for each in self.of_league()), None)
+
+    @property
+    def main_ladder(self) -> str | None:
+        return (
+            self.front_page if self.front_page in self.ladders else next(iter(self.ladders), None)
+        )
+
+    @property
+    def label(self) -> str:
+        """What the navigation calls them: by their kind, if those that are open share one."""
+        kinds = {each.kind for each in self.open or self.of_league()}
+        return "Compete" if len(kinds) > 1 else _KIND_LABELS[kinds.pop()]
+
+    def kind_of(self, name: str, league: str | None = None) -> Kind | None:
+        return next((each.kind for each in self.of_league(league) if each.name == name), None)
+
+    def link_to(self, name: str, league: str | None = None) -> str | None:
+        """Return the address of a competition of any kind, in this league or another."""
+        is_ladder = self.kind_of(name, league) == "challenge"
+        elsewhere = {"league": league} if league else {}
+        return self.link(
+            "ladders.ladder" if is_ladder else "competitions.show", name=name, **elsewhere
+        )
+
+    def overview(self, name: str, league: str | None = None) -> TournamentOverview:
+        """Return a tournament, read once for a request or for a whole static site."""
+        key = league or self.league, name
+        if key not in self.overviews:
+            self.overviews[key] = self.read(*key)
+        return self.overviews[key]
+
+    def tournaments(self, closed: int = 0) -> list[TournamentOverview]:
+        """Return the league's open tournaments, and this many of the latest that have closed."""
+        own = [each for each in self.of_league() if each.kind != "challenge"]
+        count = sum(not each.is_closed for each in own) + closed
+        return [self.overview(each.name) for each in own[:count]]
+
+    def places(self, player: str, closed: int = 0) -> list[TournamentPlace]:
+        return [place for each in self.tournaments(closed) if (place := place_in(each, player))]
+
+    def may_enter(self, overview: TournamentOverview, fixture: FixtureRow) -> bool:
+        """Whether to offer the visitor the form for a fixture's result."""
+        if not (self.visitor and fixture.is_to_play and overview.about.started <= overview.today):
+            return False
+        sides = (overview.players[side] for side in (fixture.side1, fixture.side2) if side)
+        return self.visitor.organiser or any(self.visitor.name in side for side in sides)

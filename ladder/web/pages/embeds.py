@@ -1,0 +1,59 @@
+"""A bare table for the club's own website, and the HTML that frames it."""
+
+from typing import Any
+from urllib.parse import urljoin
+
+from flask import Blueprint, render_template, request
+
+from ladder.errors import LadderError
+from ladder.rating import limits
+from ladder.web.context import visit, whole_number
+from ladder.web.pages.competitions import chosen_overview
+from ladder.web.pages.selection import TableChoice, chosen_table
+from ladder.web.pages.tournament_layout import TABLE_ROWS
+from ladder.web.server.access import allow
+from ladder.web.server.parameters import asked, asked_day, heed_only, takes
+
+blueprint = Blueprint("embedding", __name__)
+
+_PARAMETERS = (*TableChoice._fields, "competition")
+
+
+@blueprint.get("/embed")
+@allow("reader")
+@takes(*_PARAMETERS)
+def table() -> str:
+    top = whole_number("top")
+    most = TABLE_ROWS if top is None else int(limits.COUNT.check("The number of rows", top))
+    if name := asked("competition"):
+        return _competition(name, most)
+    choice = chosen_table()
+    return render_template(
+        "embed/league.html", choice=choice, rows=choice.rows(most), coverage=choice.coverage()
+    )
+
+
+def _competition(name: str, most: int) -> str:
+    heed_only("competition", "as_of", "top")
+    found, as_of = visit().club.competition_name(name), asked_day("as_of")
+    shown: dict[str, Any] = (
+        {"ladder": visit().club.ladder_overview(found.name, as_of=as_of)}
+        if found.kind == "challenge"
+        else {"overview": chosen_overview(found.name)}
+    )
+    return render_template(
+        "embed/competition.html", name=found.name, as_of=as_of, most=most, **shown
+    )
+
+
+@blueprint.get("/embed/code")
+@allow("reader")
+@takes(*_PARAMETERS)
+def code() -> str:
+    if visit().about.readers == "members":
+        raise LadderError("This club is for its members, so no other website can show its tables.")
+    table()  # Refuses here what the frame would refuse on the club's website.
+    query = {name: request.args[name] for name in _PARAMETERS if asked(name)}
+    path = visit().url("embedding.table", **query)
+    address = urljoin(visit().address or request.host_url, path)
+    return render_template("embed/code.html", query=query, path=path, address=address)

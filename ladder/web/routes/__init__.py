@@ -1,1 +1,0 @@
-"""The pages and the API, by who uses them."""

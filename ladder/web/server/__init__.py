@@ -1,0 +1,1 @@
+"""What every request passes through: access, limits, cookies and connections."""

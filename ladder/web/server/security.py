@@ -1,0 +1,101 @@
+"""What every request must pass, and what every response carries."""
+
+import hmac
+import ipaddress
+import socket
+from urllib.parse import urlsplit
+
+from flask import Flask, Response, abort, g, request
+
+from ladder.messages import Command, Words
+from ladder.web.context import visit
+from ladder.web.server.access import check_access
+from ladder.web.server.cookies import signing_in
+
+_HEADERS = {
+    "Content-Security-Policy": "default-src 'none'; style-src 'self'; script-src 'self'; "
+    "img-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'",
+    "X-Content-Type-Options": "nosniff",
+    "Referrer-Policy": "same-origin",
+    "Cross-Origin-Resource-Policy": "same-origin",
+}
+_FRAMED_HEADERS = {
+    "Content-Security-Policy": "default-src 'none'; style-src 'self'; img-src 'self'; "
+    "form-action 'none'; base-uri 'none'",
+    "Cross-Origin-Resource-Policy": "cross-origin",
+}
+
+
+def install(app: Flask) -> None:
+    """Guard all of an application's routes, so that a new one cannot forget to."""
+    app.before_request(_check_host)
+    app.before_request(_check_write)
+    app.before_request(check_access)
+    app.after_request(_add_own_headers)
+    app.after_request(_renew_cookie)
+
+
+def _check_host() -> None:
+    """Refuse a name that a stranger's site has pointed at this computer (DNS rebinding)."""
+    try:
+        host = urlsplit(f"//{request.host}").hostname or ""
+    except ValueError:
+        host = ""
+    own = socket.gethostname().lower()
+    known = {"localhost", own, f"{own}.local"} | visit().site.hosts
+    if not (host in known or _is_ip_address(host) or host == urlsplit(visit().address).hostname):
+        abort(
+            400,
+            Words("This is not the club's address, which {} sets.", Command("serve --address URL")),
+        )
+    g.host_is_known = True
+    if request.method == "POST" and (visitor := visit().visitor) and visitor.organiser:
+        # If they mistype a new address, they must still be able to come back and correct it.
+        visit().site.hosts.add(host)
+
+
+def _is_ip_address(host: str) -> bool:
+    try:
+        ipaddress.ip_address(host)
+    except ValueError:
+        return False
+    return True
+
+
+def _check_write() -> None:
+    if request.method in ("GET", "HEAD", "OPTIONS") or request.endpoint is None:
+        return
+    origin = request.headers.get("Origin")
+    own = {request.host.lower(), urlsplit(visit().address).netloc.lower()} - {""}
+    is_foreign = origin is not None and origin.lower().partition("://")[2] not in own
+    if is_foreign or request.headers.get("Sec-Fetch-Site") in ("cross-site", "same-site"):
+        abort(403, "This request came from another site, and was refused.")
+    if request.endpoint == "signing_in.sign_in":
+        return
+    if visit().signed_in and not visit().is_api:
+        sent = request.form.get("form_key", "")
+        if not hmac.compare_digest(sent.encode(), visit().form_key.encode()):
+            abort(403, "This form is out of date. Go back, reload the page, and try again.")
+
+
+def _renew_cookie(response: Response) -> Response:
+    """Start the cookie's time again on each page, since a browser counts from when it was set."""
+    here = visit()
+    is_page = response.status_code == 200 and response.mimetype == "text/html"
+    # A response that sets the cookie itself is signing someone in or out.
+    if is_page and here.token and here.visitor and "Set-Cookie" not in response.headers:
+        signing_in(response, here.token, here.address)
+    return response
+
+
+def _add_own_headers(response: Response) -> Response:
+    add_headers(response).headers.update(_FRAMED_HEADERS if visit().is_framed else {})
+    return response
+
+
+def add_headers(response: Response) -> Response:
+    """Give a response the headers that every one carries."""
+    response.headers.update(_HEADERS)
+    if request.endpoint != "static" and not response.cache_control.no_store:
+        response.headers["Cache-Control"] = "private, no-cache"
+    return response
