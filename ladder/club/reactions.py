@@ -21,7 +21,7 @@ def watch_positions(view: View) -> Callable[[View], list[Move]]:
 
 def follow(action: Action) -> None:
     """Rewrite what follows in a tournament from the results that an action changed."""
-    if action.rows(select(Competition.c.id).where(Competition.c.kind != "challenge").limit(1)):
+    if action.rows(select(Competition.id).where(Competition.kind != "challenge").limit(1)):
         from ladder.club.competitions.tournament.corrections import follow_corrections
 
         follow_corrections(action)
@@ -29,7 +29,7 @@ def follow(action: Action) -> None:
 
 def announce(action: Action, receipt: Receipt) -> None:
     """Queue the news of an action."""
-    if action.rows(select(Channel.c.id).limit(1)):
+    if action.rows(select(Channel.id).limit(1)):
         from ladder.club.notifications.news import announce_action
 
         announce_action(action, receipt)

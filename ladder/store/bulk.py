@@ -7,7 +7,9 @@ from itertools import chain, islice
 from operator import iadd
 from typing import Any, TypeVar
 
-from sqlalchemy import Connection, Executable, Table
+from sqlalchemy import Connection, Executable
+
+from ladder.store.models import Base
 
 Item = TypeVar("Item")
 
@@ -28,14 +30,14 @@ def batched(items: Iterable[Item], size: int) -> Iterator[list[Item]]:
 
 def insert_rows(
     connection: Connection,
-    table: Table,
+    model: type[Base],
     columns: Sequence[str],
     rows: Iterable[Sequence[Any]],
     **same: int,
 ) -> None:
     """Insert rows of values that the driver takes as they are. `same` goes into every row."""
     quote = connection.dialect.identifier_preparer.quote
-    target = f"{quote(table.name)} ({', '.join(map(quote, [*same, *columns]))})"
+    target = f"{quote(model.__tablename__)} ({', '.join(map(quote, [*same, *columns]))})"
     write = _insert if connection.dialect.name == "sqlite" else _copy
     for batch in batched(rows, _ROWS_A_WRITE):
         write(connection, target, tuple(same.values()), batch)
@@ -77,7 +79,7 @@ def _insert(
 
 @contextmanager
 def indexed_afterwards(
-    connection: Connection, table: Table, matches: int, of: int
+    connection: Connection, model: type[Base], matches: int, of: int
 ) -> Iterator[None]:
     """Build a table's indexes anew after a write that covers many of all its matches.
 
@@ -85,7 +87,7 @@ def indexed_afterwards(
     gap. On PostgreSQL it would shut readers out, so there the indexes stay.
     """
     is_worth_it = connection.dialect.name == "sqlite" and matches >= max(_MANY_MATCHES, of / 4)
-    indexes = table.indexes if is_worth_it else ()
+    indexes = model.__table__.indexes if is_worth_it else ()
     for index in indexes:
         index.drop(connection)
     yield

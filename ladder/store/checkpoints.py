@@ -38,7 +38,7 @@ def refresh_checkpoints(connection: Connection, league_id: int, changed: int, to
     """Make a league's checkpoints follow its facts, which have changed from a moment on."""
     for competition in connection.execute(
         select(Competition).where(
-            Competition.c.league_id == league_id, Competition.c.kind == "challenge"
+            Competition.league_id == league_id, Competition.kind == "challenge"
         )
     ).all():
         stored = _stored(connection, competition.id)
@@ -49,7 +49,7 @@ def refresh_checkpoints(connection: Connection, league_id: int, changed: int, to
         state = None
         if not competition.voided and day > day_of(competition.moment):
             state = _state_on(connection, competition, stored if is_right else None, day)
-        connection.execute(delete(Checkpoint).where(Checkpoint.c.competition_id == competition.id))
+        connection.execute(delete(Checkpoint).where(Checkpoint.competition_id == competition.id))
         if state:
             values = {"competition_id": competition.id, "moment": start_of(day), "state": state}
             connection.execute(insert(Checkpoint), values)
@@ -59,7 +59,7 @@ def wrong_checkpoints(connection: Connection, league_id: int) -> list[str]:
     """Name the competitions whose checkpoint is not what a fold of all their facts gives."""
     return [
         each.name
-        for each in read_competitions(connection, Competition.c.league_id == league_id)
+        for each in read_competitions(connection, Competition.league_id == league_id)
         if (stored := _stored(connection, each.id))
         and stored.state != _state_on(connection, each, None, day_of(stored.moment))
     ]
@@ -68,15 +68,15 @@ def wrong_checkpoints(connection: Connection, league_id: int) -> list[str]:
 def _reached_from(connection: Connection, competition_id: int, moment: int) -> int:
     """Return how far back a change can tell: a result takes back its challenge's forfeit."""
     issued = connection.scalar(
-        select(func.min(Challenge.c.moment + 0)).where(  # The sum keeps SQLite on play_by's index.
-            Challenge.c.competition_id == competition_id, Challenge.c.play_by >= moment
+        select(func.min(Challenge.moment + 0)).where(  # The sum keeps SQLite on play_by's index.
+            Challenge.competition_id == competition_id, Challenge.play_by >= moment
         )
     )
     return min(issued or moment, moment)
 
 
 def _stored(connection: Connection, competition_id: int) -> Any:
-    query = select(Checkpoint).where(Checkpoint.c.competition_id == competition_id)
+    query = select(Checkpoint).where(Checkpoint.competition_id == competition_id)
     return connection.execute(query).first()
 
 

@@ -11,7 +11,14 @@ from ladder.rating.moments import day_of
 from ladder.store.bulk import tuples
 from ladder.store.conditions import in_league
 from ladder.store.matches import read_matches
-from ladder.store.models import Challenge, Competition, CompetitionMatch, CompetitionStep, Match
+from ladder.store.models import (
+    Challenge,
+    Competition,
+    CompetitionMatch,
+    CompetitionStep,
+    Match,
+    load,
+)
 
 ENTRANT_COLUMNS = {
     "player_id": "partner_id",
@@ -29,10 +36,10 @@ def entrant_values(entrant: Entrant, column: str = "player_id") -> dict[str, int
     return {column: first, ENTRANT_COLUMNS[column]: second}
 
 
-def read_competitions(connection: Connection, *where: ColumnElement[bool]) -> list[Any]:
+def read_competitions(connection: Connection, *where: ColumnElement[bool]) -> list[Competition]:
     """Read the competitions that are not void, oldest first."""
-    query = select(Competition).where(~Competition.c.voided, *where).order_by(Competition.c.id)
-    return list(connection.execute(query))
+    query = select(Competition).where(~Competition.voided, *where).order_by(Competition.id)
+    return load(connection, query)
 
 
 def read_challenges(
@@ -41,22 +48,18 @@ def read_challenges(
     """Read challenges by their ids, in the order of issue, with what is known of their results."""
     query = (
         select(
-            Challenge.c.moment,
-            Challenge.c.seq,
-            Challenge.c.id,
-            Challenge.c.reply_by,
-            Challenge.c.play_by,
+            Challenge.moment,
+            Challenge.seq,
+            Challenge.id,
+            Challenge.reply_by,
+            Challenge.play_by,
         )
-        .add_columns(Challenge.c.challenger_id, Challenge.c.challenger_partner_id)
-        .add_columns(
-            Challenge.c.defender_id, Challenge.c.defender_partner_id, Match.c.id, Match.c.status
-        )
-        .outerjoin_from(
-            Challenge, CompetitionMatch, CompetitionMatch.c.challenge_id == Challenge.c.id
-        )
-        .outerjoin(Match, Match.c.id == CompetitionMatch.c.match_id)
+        .add_columns(Challenge.challenger_id, Challenge.challenger_partner_id)
+        .add_columns(Challenge.defender_id, Challenge.defender_partner_id, Match.id, Match.status)
+        .outerjoin_from(Challenge, CompetitionMatch, CompetitionMatch.challenge_id == Challenge.id)
+        .outerjoin(Match, Match.id == CompetitionMatch.match_id)
         .where(*where)
-        .order_by(Challenge.c.moment, Challenge.c.seq, Match.c.moment, Match.c.seq)
+        .order_by(Challenge.moment, Challenge.seq, Match.moment, Match.seq)
     )
     found: dict[int, facts.Challenge] = {}
     for moment, seq, number, reply_by, play_by, *players, match, status in tuples(
@@ -83,32 +86,28 @@ def read_competition_facts(
 ) -> tuple[list[facts.Fact], dict[int, facts.Challenge]]:
     """Read the facts from one moment to another, in order, and the challenges that they concern."""
     steps = connection.execute(
-        select(*CompetitionStep.c).where(
-            CompetitionStep.c.competition_id == competition.id,
-            CompetitionStep.c.moment.between(first, last),
+        select(CompetitionStep).where(
+            CompetitionStep.competition_id == competition.id,
+            CompetitionStep.moment.between(first, last),
         )
     ).all()
-    in_span = in_league(Match, competition.league_id), Match.c.moment.between(first, last)
+    in_span = in_league(Match, competition.league_id), Match.moment.between(first, last)
     own = (
-        CompetitionMatch.c.match_id == Match.c.id,
-        CompetitionMatch.c.competition_id == competition.id,
+        CompetitionMatch.match_id == Match.id,
+        CompetitionMatch.competition_id == competition.id,
     )
-    query = select(Match.c.id, Match.c.status, CompetitionMatch.c.challenge_id).where(
-        *in_span, *own
-    )
+    query = select(Match.id, Match.status, CompetitionMatch.challenge_id).where(*in_span, *own)
     links = {match: (status, filled) for match, status, filled in tuples(connection, query)}
 
     issued = read_challenges(
         connection,
-        Challenge.c.competition_id == competition.id,
-        Challenge.c.moment.between(first, last),
+        Challenge.competition_id == competition.id,
+        Challenge.moment.between(first, last),
     )
     concerned = {*still_open, *(step.challenge_id for step in steps)}
     concerned |= {filled for _, filled in links.values()}
     others = concerned - issued.keys() - {None}
-    challenges = issued | (
-        read_challenges(connection, Challenge.c.id.in_(others)) if others else {}
-    )
+    challenges = issued | (read_challenges(connection, Challenge.id.in_(others)) if others else {})
 
     found: list[facts.Fact] = [*issued.values(), *(step_of(row, challenges) for row in steps)]
     for match in read_matches(connection, *in_span, select(1).where(*own).exists()):

@@ -3,12 +3,12 @@
 from collections.abc import Collection, Iterable
 from typing import Any
 
-from sqlalchemy import ColumnElement, FromClause, FunctionElement, text, tuple_
+from sqlalchemy import ColumnElement, FunctionElement, text, tuple_
 from sqlalchemy.ext.compiler import compiles
 from sqlalchemy.sql.compiler import SQLCompiler
 
 from ladder.rating.moments import Position
-from ladder.store.models import UNCOUNTED, Match, Status
+from ladder.store.models import UNCOUNTED, Event, History, Match, Standing, Status
 
 # Past this many ids, reading the whole table is quicker, and no limit on parameters is in reach.
 FEW = 2000
@@ -28,23 +28,23 @@ def _with_a_hint(element: _Likely, compiler: SQLCompiler, **options: Any) -> str
     return f"likely({compiler.process(element.clauses, **options)})"
 
 
-def in_league(table: FromClause, league_id: int) -> ColumnElement[bool]:
+def in_league(table: type[Event | History | Standing], league_id: int) -> ColumnElement[bool]:
     """A league's rows of a large table.
 
     SQLite assumes that an equality picks about ten rows. Unless told that this one picks nearly
     all, it walks a league's whole history to find one player's part of it.
     """
-    return _Likely(table.c.league_id == league_id)
+    return _Likely(table.league_id == league_id)
 
 
 def counted_in(league_id: int) -> list[ColumnElement[bool]]:
     """The matches that count in a league."""
-    return [in_league(Match, league_id), Match.c.status == "counted"]
+    return [in_league(Match, league_id), Match.status == "counted"]
 
 
-def at_or_after(table: FromClause, point: Position) -> ColumnElement[bool]:
+def at_or_after(table: type[Event | History], point: Position) -> ColumnElement[bool]:
     """The rows of a table of events, or of the history, from a point on."""
-    return tuple_(table.c.moment, table.c.seq) >= point
+    return tuple_(table.moment, table.seq) >= point
 
 
 def among(column: Any, ids: Collection[int] | None) -> list[ColumnElement[bool]]:
@@ -55,4 +55,4 @@ def among(column: Any, ids: Collection[int] | None) -> list[ColumnElement[bool]]
 def with_status(statuses: Iterable[Status]) -> list[Any]:
     """Return the conditions that pick matches by status, through the index if none is counted."""
     wanted = list(statuses)
-    return [Match.c.status.in_(wanted), *([] if "counted" in wanted else [text(UNCOUNTED)])]
+    return [Match.status.in_(wanted), *([] if "counted" in wanted else [text(UNCOUNTED)])]

@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import replace
 
 from sqlalchemy import ColumnElement, Connection, Subquery, delete, func, select, tuple_
+from sqlalchemy.orm import aliased
 
 from ladder.rating import events
 from ladder.rating.events import players_in
@@ -16,7 +17,6 @@ from ladder.store.facts import Facts, position, read_facts
 from ladder.store.models import History, League, Match, Player, Standing
 
 _EVENTS_A_BATCH = 500
-_EARLIER = History.alias()
 _SLOT = STEP_COLUMNS.index("slot")
 
 
@@ -35,7 +35,7 @@ def rerate(
     later = *counted_in(league_id), at_or_after(Match, point)
     count, total = (
         connection.scalar(query) or 0
-        for query in (select(func.count()).where(*later), select(func.max(Match.c.id)))
+        for query in (select(func.count()).where(*later), select(func.max(Match.id)))
     )
     facts = read_facts(connection, league_id, point)
     if count == len(added):
@@ -53,7 +53,7 @@ def rerate(
             if progress:
                 progress(sum(step[_SLOT] == 0 for step in steps))
 
-    chosen = [] if players is None else [Standing.c.player_id.in_(players)]
+    chosen = [] if players is None else [Standing.player_id.in_(players)]
     connection.execute(delete(Standing).where(in_league(Standing, league_id), *chosen))
     rows = ((player, *line_values(line)) for player, line in lines.items())
     columns = ("player_id", *LINE_COLUMNS)
@@ -63,7 +63,7 @@ def rerate(
 def drop_strays(connection: Connection) -> None:
     """Delete the derived rows of leagues that no longer exist."""
     for table in (History, Standing):
-        connection.execute(delete(table).where(table.c.league_id.not_in(select(League.c.id))))
+        connection.execute(delete(table).where(table.league_id.not_in(select(League.id))))
 
 
 def rated_steps(facts: Facts, lines: dict[int, Line]) -> Iterator[list[StepRow]]:
@@ -81,7 +81,7 @@ def _if_few(
     connection: Connection, facts: Facts, stale: tuple[ColumnElement[bool], ...]
 ) -> set[int] | None:
     """Return the players in the history to be replaced or in its matches, if they are few."""
-    before = connection.scalars(select(History.c.player_id).where(*stale).limit(FEW)).all()
+    before = connection.scalars(select(History.player_id).where(*stale).limit(FEW)).all()
     players = {player for match in facts.matches for player in players_in(match.sides)}
     return {*before, *players} if len(before) + len(players) < FEW else None
 
@@ -90,25 +90,25 @@ def lines_before(
     league_id: int, point: Position, players: Collection[int] | None = None
 ) -> Subquery:
     """A row for each player with their line just before a point, or with nulls if they had none."""
-    earlier = _EARLIER.c
+    earlier = aliased(History)
     latest = (
         select(earlier.moment, earlier.seq, earlier.slot)
-        .where(earlier.player_id == Player.c.id, in_league(_EARLIER, league_id))
+        .where(earlier.player_id == Player.id, in_league(earlier, league_id))
         .where(tuple_(earlier.moment, earlier.seq) < point)
         .order_by(earlier.moment.desc(), earlier.seq.desc(), earlier.slot.desc())
         .limit(1)
         .correlate(Player)
         .scalar_subquery()
     )
-    query = select(Player.c.id.label("player_id"), *History.c[LINE_COLUMNS]).outerjoin_from(
+    query = select(Player.id.label("player_id"), *History.columns(LINE_COLUMNS)).outerjoin_from(
         Player,
         History,
-        (History.c.player_id == Player.c.id)
+        (History.player_id == Player.id)
         & (in_league(History, league_id))
-        & (tuple_(History.c.moment, History.c.seq, History.c.slot) == latest),
+        & (tuple_(History.moment, History.seq, History.slot) == latest),
     )
     # The offset keeps SQLite from merging this into an outer query, and starting from the history.
-    return query.where(*among(Player.c.id, players)).offset(0).subquery()
+    return query.where(*among(Player.id, players)).offset(0).subquery()
 
 
 def read_lines(
@@ -119,9 +119,9 @@ def read_lines(
 ) -> dict[int, Line]:
     """Read at least these players' lines, if they have one, now or just before a point."""
     if point is None:
-        query = select(Standing.c.player_id, *Standing.c[LINE_COLUMNS])
+        query = select(Standing.player_id, *Standing.columns(LINE_COLUMNS))
         query = query.where(in_league(Standing, league_id))
-        query = query.where(*among(Standing.c.player_id, players))
+        query = query.where(*among(Standing.player_id, players))
     else:
         query = select(lines_before(league_id, point, players))
     rows = tuples(connection, query)
@@ -130,5 +130,5 @@ def read_lines(
 
 def read_steps(connection: Connection, league_id: int) -> Iterator[StepRow]:
     """Yield a league's stored history in order."""
-    query = select(*History.c[STEP_COLUMNS]).where(in_league(History, league_id))
-    return tuples(connection, query.order_by(History.c.moment, History.c.seq, History.c.slot))
+    query = select(*History.columns(STEP_COLUMNS)).where(in_league(History, league_id))
+    return tuples(connection, query.order_by(History.moment, History.seq, History.slot))

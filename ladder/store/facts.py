@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from operator import attrgetter
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Table, bindparam, select
+from sqlalchemy import ColumnElement, Connection, bindparam, select
 
 from ladder.rating import events
 from ladder.rating.moments import BEGINNING, Position
@@ -55,8 +55,8 @@ position: Callable[[events.Event], Position] = attrgetter("moment", "seq")
 def read_facts(connection: Connection, league_id: int, point: Position = BEGINNING) -> Facts:
     """Read what rates a league from a point on."""
 
-    def live(table: Table) -> Any:
-        wanted = table.c.league_id == league_id, ~table.c.voided, at_or_after(table, point)
+    def live(table: type[Adjustment | Season]) -> Any:
+        wanted = table.league_id == league_id, ~table.voided, at_or_after(table, point)
         return connection.execute(select(table).where(*wanted))
 
     others: list[events.SeasonStart | events.Adjustment] = [
@@ -77,18 +77,16 @@ def read_starts(
     connection: Connection, league_id: int, *where: ColumnElement[bool]
 ) -> dict[int, events.Start]:
     """Read what players brought to a league, by player id."""
-    query = select(Start.c.player_id, Start.c.rating, Start.c.games).where(
-        Start.c.league_id == league_id
-    )
+    query = select(Start.player_id, Start.rating, Start.games).where(Start.league_id == league_id)
     rows = connection.execute(query.where(*where))
     return {player: events.Start(rating, games) for player, rating, games in rows}
 
 
 # Most reports ask for the rules, and some more than once, so this query is built once.
 _RULE_CHANGES = (
-    select(RuleChange.c.moment, RuleChange.c.seq, RuleChange.c.changes)
-    .where(RuleChange.c.league_id == bindparam("league"), ~RuleChange.c.voided)
-    .order_by(RuleChange.c.moment, RuleChange.c.seq)
+    select(RuleChange.moment, RuleChange.seq, RuleChange.changes)
+    .where(RuleChange.league_id == bindparam("league"), ~RuleChange.voided)
+    .order_by(RuleChange.moment, RuleChange.seq)
 )
 
 

@@ -3,20 +3,20 @@
 import json
 from collections.abc import Iterator
 
-from sqlalchemy import Connection, Table, select
+from sqlalchemy import Connection, select
 
-from ladder.store.models import Change
+from ladder.store.models import Base, Change
 from ladder.text import name_key
 
 
 def once_named(
-    connection: Connection, table: Table, name: str, column: str = "id"
+    connection: Connection, table: type[Base], name: str, column: str = "id"
 ) -> Iterator[int]:
     """Yield a `column` of each row that the journal shows to have had this name, latest first."""
     query = (
-        select(Change.c.rows_before)
-        .where(Change.c.table_name == table.name, Change.c.rows_before.is_not(None))
-        .order_by(Change.c.entry_id.desc(), Change.c.number.desc())
+        select(Change.rows_before)
+        .where(Change.table_name == table.__tablename__, Change.rows_before.is_not(None))
+        .order_by(Change.entry_id.desc(), Change.number.desc())
     )
     key = name_key(name)
     for packed in filter(None, connection.scalars(query).all()):

@@ -24,7 +24,17 @@ from sqlalchemy import (
 from ladder.rating.events import Match
 from ladder.rating.moments import Position
 from ladder.store.bulk import insert_rows
-from ladder.store.models import Change, ChangeKind, Counter, History, Start, metadata
+from ladder.store.models import (
+    Base,
+    Change,
+    ChangeKind,
+    Counter,
+    History,
+    JsonObject,
+    Start,
+    load,
+    metadata,
+)
 
 _LONGEST_RUN = 10_000
 _OPPOSITE: dict[ChangeKind, ChangeKind] = {"added": "removed", "removed": "added"}
@@ -56,60 +66,63 @@ class Journal:
 
     def take(self, counter: str, count: int = 1) -> int:
         """Return the first of `count` numbers that this counter has never given out."""
-        named = Counter.c.name == counter
-        last = self.connection.scalar(select(Counter.c.last).where(named))
+        named = Counter.name == counter
+        last = self.connection.scalar(select(Counter.last).where(named))
         if last is None:
             self.connection.execute(insert(Counter), {"name": counter, "last": count})
         else:
             self.connection.execute(update(Counter).where(named), {"last": last + count})
         return (last or 0) + 1
 
-    def add(self, table: Table, **values: Any) -> int:
+    def add(self, model: type[Base], **values: object) -> int:
         """Insert a row, and return its id."""
-        key = _key(table).name
-        new_id: int = values.get(key) or self.take(table.name)
-        self.connection.execute(insert(table), {**values, key: new_id})
-        self._notes.append(_Note(table, new_id, new_id, "added", None))
+        key = _key(model.__table__).name
+        given = values.get(key)
+        new_id = given if given and isinstance(given, int) else self.take(model.__tablename__)
+        self.connection.execute(insert(model.__table__), {**values, key: new_id})
+        self._notes.append(_Note(model.__table__, new_id, new_id, "added", None))
         return new_id
 
     def add_many(
-        self, table: Table, ids: range, columns: Sequence[str], rows: Iterable[Sequence[Any]]
+        self,
+        model: type[Base],
+        ids: range,
+        columns: Sequence[str],
+        rows: Iterable[Sequence[object]],
     ) -> None:
         """Insert rows under ids that have none yet."""
-        insert_rows(self.connection, table, columns, rows)
-        self._notes += [_Note(table, *run, "added", None) for run in _runs(ids)]
+        insert_rows(self.connection, model, columns, rows)
+        self._notes += [_Note(model.__table__, *run, "added", None) for run in _runs(ids)]
 
     def change(
         self,
-        table: Table,
+        model: type[Base],
         ids: Iterable[int],
         *only: ColumnElement[bool],
         counts_as: ChangeKind = "changed",
         rates: bool = True,
-        **values: Any,
+        **values: object,
     ) -> None:
         """Give new values to the rows with these ids, or to those of them that `only` picks."""
         for run in _runs(ids):
-            note = self._remember(table, *run, counts_as, rates)
+            note = self._remember(model.__table__, *run, counts_as, rates)
             if values:
                 self.connection.execute(update(note.table).where(note.covered, *only), values)
 
-    def remove(self, table: Table, ids: Iterable[int]) -> None:
+    def remove(self, model: type[Base], ids: Iterable[int]) -> None:
         """Delete the rows with these ids. The journal keeps what they were."""
         for run in _runs(ids):
-            note = self._remember(table, *run, "removed")
+            note = self._remember(model.__table__, *run, "removed")
             self.connection.execute(delete(note.table).where(note.covered))
 
-    def use(self, table: Table, ids: Iterable[int]) -> None:
+    def use(self, model: type[Base], ids: Iterable[int]) -> None:
         """Note that the action concerns these rows, and needs them to stay."""
-        self._notes += [_Note(table, *run, "used", None) for run in _runs(ids)]
+        self._notes += [_Note(model.__table__, *run, "used", None) for run in _runs(ids)]
 
     def reverse(self, entry_id: int) -> None:
         """Put back every row that an audit entry's action wrote."""
-        changes = (
-            select(Change).where(Change.c.entry_id == entry_id).order_by(Change.c.number.desc())
-        )
-        for change in self.connection.execute(changes).all():
+        changes = select(Change).where(Change.entry_id == entry_id).order_by(Change.number.desc())
+        for change in load(self.connection, changes):
             table = metadata.tables[change.table_name]
             if change.kind == "used":
                 self._notes.append(_Note(table, change.first_id, change.last_id, "used", None))
@@ -124,23 +137,23 @@ class Journal:
             self._touch(note)
         return self._touched
 
-    def earlier_values(self, table: Table, column: str) -> dict[int, Any]:
+    def earlier_values(self, model: type[Base], column: str) -> dict[int, Any]:
         """Return what a column held before this action in each row written, or None if new."""
-        key, values = _key(table).name, dict[int, Any]()
+        key, values = _key(model.__table__).name, dict[int, Any]()
         for note in reversed(self._notes):
-            if note.table is table and note.kind != "used":
+            if note.table is model.__table__ and note.kind != "used":
                 values.update(dict.fromkeys(range(note.first, note.last + 1)))
                 values.update((row[key], row[column]) for row in _unpacked(note.rows_before))
         return values
 
-    def written(self, table: Table) -> list[tuple[int, int]]:
+    def written(self, model: type[Base]) -> list[tuple[int, int]]:
         """Return the first and last id of each run of a table's rows that has been written."""
-        own = (note for note in self._notes if note.table is table)
+        own = (note for note in self._notes if note.table is model.__table__)
         return [(note.first, note.last) for note in own if note.kind != "used"]
 
-    def used(self, table: Table) -> set[int]:
+    def used(self, model: type[Base]) -> set[int]:
         """Return the ids of the rows of a table that the action concerns."""
-        own = (note for note in self._notes if note.table is table)
+        own = (note for note in self._notes if note.table is model.__table__)
         return {each for note in own for each in range(note.first, note.last + 1)}
 
     def save(self, entry_id: int) -> None:
@@ -163,7 +176,7 @@ class Journal:
         self._touch(note)
         return note
 
-    def _put_back(self, note: _Note, rows: list[dict[str, Any]]) -> None:
+    def _put_back(self, note: _Note, rows: list[JsonObject]) -> None:
         table = note.table
         if rows and note.rows_before and len(table.primary_key) == 1:
             # Other rows may refer to these, so they are changed in place.
@@ -180,12 +193,12 @@ class Journal:
         """Move each league's re-rating point back to the earliest of these rows."""
         events: Table = note.table
         where = [note.covered]
-        if note.table is Start:
+        if note.table is Start.__table__:
             # A starting rating matters from the player's first event.
-            events = History
+            events = History.__table__
             where += [
-                History.c.league_id == Start.c.league_id,
-                History.c.player_id == Start.c.player_id,
+                History.league_id == Start.league_id,
+                History.player_id == Start.player_id,
             ]
         elif note.kind == "used" or not note.rates or "moment" not in events.c:
             return
@@ -197,15 +210,15 @@ class Journal:
             self._touched[league] = min(point, self._touched.get(league, point))
 
 
-def earlier_rows(connection: Connection, table: Table, row_id: int) -> Iterator[dict[str, Any]]:
+def earlier_rows(connection: Connection, model: type[Base], row_id: int) -> Iterator[JsonObject]:
     """Yield what a row was before each action that changed it, latest first."""
     query = (
-        select(Change.c.rows_before)
-        .where(Change.c.table_name == table.name, Change.c.rows_before.is_not(None))
-        .where(Change.c.first_id <= row_id, Change.c.last_id >= row_id)
-        .order_by(Change.c.entry_id.desc(), Change.c.number.desc())
+        select(Change.rows_before)
+        .where(Change.table_name == model.__tablename__, Change.rows_before.is_not(None))
+        .where(Change.first_id <= row_id, Change.last_id >= row_id)
+        .order_by(Change.entry_id.desc(), Change.number.desc())
     )
-    key = _key(table).name
+    key = _key(model.__table__).name
     for rows in connection.scalars(query).all():
         yield from (row for row in _unpacked(rows) if row[key] == row_id)
 
@@ -229,6 +242,6 @@ def _runs(ids: Iterable[int]) -> Iterator[tuple[int, int]]:
             start = index
 
 
-def _unpacked(rows: str | None) -> list[dict[str, Any]]:
+def _unpacked(rows: str | None) -> list[JsonObject]:
     columns, *values = json.loads(rows) if rows else [[]]
     return [dict(zip(columns, row, strict=True)) for row in values]

@@ -8,6 +8,7 @@ from operator import attrgetter
 from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, Select, select
+from sqlalchemy.orm import aliased
 
 from ladder.errors import StorageError
 from ladder.rating import events
@@ -19,15 +20,15 @@ from ladder.store.models import Match, Participant, Source, Status
 
 _RESULT_COLUMNS = ("size", "home_side", "weight", "ending", "detail", "notation", "has_dnf")
 _RESULT = (
-    Match.c.home_side,
-    Match.c.weight,
-    Match.c.ending,
-    Match.c.detail,
-    Match.c.notation,
-    Match.c.has_dnf,
+    Match.home_side,
+    Match.weight,
+    Match.ending,
+    Match.detail,
+    Match.notation,
+    Match.has_dnf,
 )
 # Singles that both sides finished. Each column that the usual match can do without saves time.
-_IS_USUAL = (Match.c.size == 2) & Match.c.ending.is_(None) & ~Match.c.has_dnf
+_IS_USUAL = (Match.size == 2) & Match.ending.is_(None) & ~Match.has_dnf
 _PARTICIPANT_COLUMNS = ("match_id", "slot", "player_id", "side", "place", "score")
 _Participant = namedtuple(
     "_Participant",
@@ -58,19 +59,19 @@ def read_matches(connection: Connection, *where: ColumnElement[bool]) -> Iterato
 def _two_to_a_row() -> Select[*tuple[Any, ...]]:
     """Built once, as building it takes longer than reading a few matches."""
     # One row for each usual match takes half the time of one for each participant.
-    one, two = Participant.alias(), Participant.alias()
+    one, two = aliased(Participant), aliased(Participant)
     return (
-        select(Match.c.moment, Match.c.seq, Match.c.id, one.c.player_id, two.c.player_id)
-        .add_columns(one.c.place, two.c.place, one.c.score, two.c.score)
-        .add_columns(Match.c.home_side, Match.c.weight, Match.c.detail, Match.c.notation)
-        .join_from(Match, one, (one.c.match_id == Match.c.id) & (one.c.slot == 0), isouter=True)
+        select(Match.moment, Match.seq, Match.id, one.player_id, two.player_id)
+        .add_columns(one.place, two.place, one.score, two.score)
+        .add_columns(Match.home_side, Match.weight, Match.detail, Match.notation)
+        .join_from(Match, one, (one.match_id == Match.id) & (one.slot == 0), isouter=True)
         .join_from(
             Match,
             two,
-            (two.c.match_id == one.c.match_id) & (two.c.slot == 1) & _IS_USUAL,
+            (two.match_id == one.match_id) & (two.slot == 1) & _IS_USUAL,
             isouter=True,
         )
-        .order_by(Match.c.moment, Match.c.seq)
+        .order_by(Match.moment, Match.seq)
     )
 
 
@@ -85,11 +86,11 @@ def _read_unusual(
     connection: Connection, *where: ColumnElement[bool]
 ) -> Iterator[tuple[int, events.Sides, Result]]:
     query = (
-        select(Match.c.id, Participant.c.player_id, Participant.c.side, Participant.c.place)
-        .add_columns(Participant.c.score, Match.c.size, *_RESULT)
+        select(Match.id, Participant.player_id, Participant.side, Participant.place)
+        .add_columns(Participant.score, Match.size, *_RESULT)
         .outerjoin(Participant)
         .where(*where, ~_IS_USUAL)
-        .order_by(Match.c.moment, Match.c.seq, Participant.c.slot)
+        .order_by(Match.moment, Match.seq, Participant.slot)
     )
     participants = map(_Participant._make, tuples(connection, query))
     for match_id, group in groupby(participants, attrgetter("match_id")):

@@ -35,8 +35,8 @@ def missing_parts(connection: Connection) -> list[str]:
 
 def broken_matches(connection: Connection) -> list[str]:
     """Return the first match that has not as many players as it was saved with."""
-    present = select(func.count()).where(Participant.c.match_id == Match.c.id).scalar_subquery()
-    found = connection.scalars(select(Match.c.id).where(Match.c.size != present).limit(1))
+    present = select(func.count()).where(Participant.match_id == Match.id).scalar_subquery()
+    found = connection.scalars(select(Match.id).where(Match.size != present).limit(1))
     return [f"match {match} has lost or gained a player" for match in found]
 
 

@@ -27,8 +27,8 @@ def read_tournament(
         _read_results(connection, competition.id, last),
         _read_adjustments(connection, competition.id, last),
     )
-    query = select(*CompetitionStep.c).where(CompetitionStep.c.competition_id == competition.id)
-    steps = [step_of(row, {}) for row in connection.execute(query.order_by(CompetitionStep.c.seq))]
+    query = select(CompetitionStep).where(CompetitionStep.competition_id == competition.id)
+    steps = [step_of(row, {}) for row in connection.execute(query.order_by(CompetitionStep.seq))]
     tournament.take(steps if last is None else _steps_as_of(tournament, steps, last))
     return tournament
 
@@ -55,14 +55,12 @@ def _steps_as_of(
 
 def _read_fixtures(connection: Connection, competition_id: int) -> list[facts.Fixture]:
     query = (
-        select(Fixture.c.first_id, Fixture.c.first_partner_id)
-        .add_columns(
-            Fixture.c.second_id, Fixture.c.second_partner_id, Fixture.c.timed, Fixture.c.note
-        )
-        .add_columns(Fixture.c.id, Fixture.c.group_number, Fixture.c.round, Fixture.c.slot)
-        .add_columns(Fixture.c.home_side, Fixture.c.due)
-        .where(Fixture.c.competition_id == competition_id)
-        .order_by(Fixture.c.id)
+        select(Fixture.first_id, Fixture.first_partner_id)
+        .add_columns(Fixture.second_id, Fixture.second_partner_id, Fixture.timed, Fixture.note)
+        .add_columns(Fixture.id, Fixture.group_number, Fixture.round, Fixture.slot)
+        .add_columns(Fixture.home_side, Fixture.due)
+        .where(Fixture.competition_id == competition_id)
+        .order_by(Fixture.id)
     )
     return [
         facts.Fixture(
@@ -78,10 +76,10 @@ def _read_fixtures(connection: Connection, competition_id: int) -> list[facts.Fi
 def _read_results(
     connection: Connection, competition_id: int, last: int | None
 ) -> list[facts.Played]:
-    own = CompetitionMatch.c.competition_id == competition_id
-    query = select(Match.c.id, Match.c.status, CompetitionMatch.c.fixture_id).join(CompetitionMatch)
+    own = CompetitionMatch.competition_id == competition_id
+    query = select(Match.id, Match.status, CompetitionMatch.fixture_id).join(CompetitionMatch)
     links = {match: link for match, *link in tuples(connection, query.where(own))}
-    theirs = Match.c.id.in_(select(CompetitionMatch.c.match_id).where(own))
+    theirs = Match.id.in_(select(CompetitionMatch.match_id).where(own))
     results = []
     for match in read_matches(connection, theirs) if links else ():
         status, fixture = links[match.id]
@@ -97,10 +95,10 @@ def _read_adjustments(
     connection: Connection, competition_id: int, last: int | None
 ) -> dict[int, float]:
     query = (
-        select(Adjustment.c.player_id, func.sum(Adjustment.c.amount))
-        .where(Adjustment.c.competition_id == competition_id, ~Adjustment.c.voided)
-        .where(*([] if last is None else [Adjustment.c.moment <= last]))
-        .group_by(Adjustment.c.player_id)
+        select(Adjustment.player_id, func.sum(Adjustment.amount))
+        .where(Adjustment.competition_id == competition_id, ~Adjustment.voided)
+        .where(*([] if last is None else [Adjustment.moment <= last]))
+        .group_by(Adjustment.player_id)
     )
     return dict(tuples(connection, query))
 
@@ -123,7 +121,7 @@ def fixture_values(fixture: facts.Fixture) -> dict[str, Any]:
 def add_fixtures(journal: Journal, competition_id: int, fixtures: Sequence[facts.Fixture]) -> None:
     """Give new fixtures their numbers, and store them."""
     if fixtures:
-        first = journal.take(Fixture.name, len(fixtures))
+        first = journal.take(Fixture.__tablename__, len(fixtures))
         ids = range(first, first + len(fixtures))
         rows = (
             (number, competition_id, *fixture_values(fixture).values())
@@ -140,10 +138,10 @@ def change_fixture(journal: Journal, fixture: facts.Fixture) -> None:
 def remove_fixtures(journal: Journal, competition_id: int, ids: set[int]) -> None:
     """Delete fixtures and their walkovers. A match that one had becomes a friendly."""
     for table, key in (
-        (CompetitionMatch, CompetitionMatch.c.match_id),
-        (CompetitionStep, CompetitionStep.c.id),
+        (CompetitionMatch, CompetitionMatch.match_id),
+        (CompetitionStep, CompetitionStep.id),
     ):
-        query = select(key, table.c.fixture_id).where(table.c.competition_id == competition_id)
+        query = select(key, table.fixture_id).where(table.competition_id == competition_id)
         rows = journal.connection.execute(query) if ids else ()
         journal.remove(table, [row_id for row_id, fixture in rows if fixture in ids])
     journal.remove(Fixture, ids)

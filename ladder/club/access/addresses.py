@@ -24,7 +24,7 @@ _ADDRESS = re.compile(
 def set_address(club: Session, address: str, **acting: Unpack[ActionOptions]) -> Receipt:
     """Store the `address` at which phones reach the club's pages."""
     with club.acting("player link", acting) as action:
-        old = action.connection.scalar(select(Site.c.address))
+        old = action.connection.scalar(select(Site.address))
         if (new := store_address(action, address)) == old:
             return action.unchanged(f"The address is already {new}.")
         return action.finish("Changed the address that links use.", old, new)
@@ -53,7 +53,7 @@ def address_for_links(action: Action, given: str | None, reached_at: str | None)
     """Return the given address, which is kept, or else the club's, or else the one in use."""
     if given is not None:
         return store_address(action, given)
-    if stored := action.connection.scalar(select(Site.c.address)):
+    if stored := action.connection.scalar(select(Site.address)):
         return str(stored)
     address = reached_at or _THIS_COMPUTER
     if _is_this_computer(urlsplit(address).hostname or ""):

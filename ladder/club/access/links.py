@@ -148,11 +148,9 @@ def revoke_those_who_left(action: Action) -> None:
 
 
 def _read_holders(view: View) -> dict[Person, HolderRow]:
-    query = (
-        select(Link.c.player_id, HOLDERS_NAME, Link.c.organiser).select_from(Link).outerjoin(Player)
-    )
+    query = select(Link.player_id, HOLDERS_NAME, Link.organiser).select_from(Link).outerjoin(Player)
     # Of someone's several links, an organiser's comes last, and so stays.
-    rows = view.rows(query.order_by(Link.c.organiser, Link.c.player_id))
+    rows = view.rows(query.order_by(Link.organiser, Link.player_id))
     return {
         player or name: HolderRow(name, organiser, bool(player)) for player, name, organiser in rows
     }

@@ -11,7 +11,7 @@ from ladder.club.core.session import Person, Session, Visitor
 from ladder.store.failures import ReadOnlyError
 from ladder.store.models import Link, Player
 
-HOLDERS_NAME = func.coalesce(Player.c.name, Link.c.organiser_name)
+HOLDERS_NAME = func.coalesce(Player.name, Link.organiser_name)
 
 
 def add_token(action: Action, holder: Person, organiser: bool, replaces: str | None = None) -> str:
@@ -25,8 +25,8 @@ def add_token(action: Action, holder: Person, organiser: bool, replaces: str | N
 
 def drop_tokens(action: Action, holder: Person, but: str | None = None) -> None:
     """Delete someone's links, `but` for the one with this hash."""
-    theirs = (Link.c.organiser_name if isinstance(holder, str) else Link.c.player_id) == holder
-    action.connection.execute(delete(Link).where(theirs, Link.c.token_hash != (but or "")))
+    theirs = (Link.organiser_name if isinstance(holder, str) else Link.player_id) == holder
+    action.connection.execute(delete(Link).where(theirs, Link.token_hash != (but or "")))
 
 
 def visitor(club: Session, token: str, *, peek: bool = False) -> Visitor | None:
@@ -34,21 +34,19 @@ def visitor(club: Session, token: str, *, peek: bool = False) -> Visitor | None:
 
     The first use of a link that its holder renewed ends their old one. To `peek` is no use.
     """
-    this = Link.c.token_hash == _hashed(token)
-    query = select(
-        Link.c.player_id, HOLDERS_NAME, Link.c.organiser, Link.c.token_hash, Link.c.replaces
-    )
+    this = Link.token_hash == _hashed(token)
+    query = select(Link.player_id, HOLDERS_NAME, Link.organiser, Link.token_hash, Link.replaces)
     with club.reading() as view:
         found = view.rows(query.select_from(Link).outerjoin(Player).where(this))
     if not found:
         return None
-    *holder, replaces = found[0]
+    player, name, is_organiser, token_hash, replaces = found[0]
     if replaces and not peek:
         with suppress(ReadOnlyError), club.database.writing() as connection:
             if connection.execute(update(Link).where(this), {"replaces": None}).rowcount:
-                connection.execute(delete(Link).where(Link.c.token_hash == replaces))
+                connection.execute(delete(Link).where(Link.token_hash == replaces))
             connection.commit()
-    return Visitor(*holder)
+    return Visitor(player, name, is_organiser, token_hash)
 
 
 def _hashed(token: str) -> str:

@@ -82,8 +82,8 @@ def placing_words(placing: Placing | None) -> str:
 
 def read_placing(view: View, match_id: int) -> Placing | None:
     """Read where a match counts, or None for a friendly."""
-    for link in view.rows(select(CompetitionMatch).where(CompetitionMatch.c.match_id == match_id)):
-        for found in read_competitions(view.connection, Competition.c.id == link.competition_id):
+    for link in view.rows(select(CompetitionMatch).where(CompetitionMatch.match_id == match_id)):
+        for found in read_competitions(view.connection, Competition.id == link.competition_id):
             return Placing(found, link.challenge_id, link.fixture_id)
     return None
 

@@ -97,25 +97,21 @@ def release_if_late(action: Action, match: events.Match, entered: date) -> None:
     Otherwise a defender could wipe out a forfeit by entering any result and withdrawing it.
     """
     if (was := read_placing(action, match.id)) and was.challenge:
-        challenge = read_challenges(action.connection, Challenge.c.id == was.challenge)[
-            was.challenge
-        ]
+        challenge = read_challenges(action.connection, Challenge.id == was.challenge)[was.challenge]
         if entered > challenge.reply_by:
             place_again(action, match, Placing(was.competition))
 
 
 def adopt_result(action: Action, competition: Any, challenge: facts.Challenge) -> bool:
     """Let a challenge that is entered late take its sides' result. Say whether it did."""
-    theirs = select(Participant.c.match_id).where(
-        Participant.c.player_id == challenge.challenger[0]
-    )
+    theirs = select(Participant.match_id).where(Participant.player_id == challenge.challenger[0])
     for match in list(
         read_matches(
             action.connection,
             in_league(Match, competition.league_id),
-            Match.c.id.in_(theirs),
-            Match.c.moment.between(start_of(day_of(challenge.moment)), end_of(challenge.play_by)),
-            Match.c.status != "void",
+            Match.id.in_(theirs),
+            Match.moment.between(start_of(day_of(challenge.moment)), end_of(challenge.play_by)),
+            Match.status != "void",
         )
     ):
         was = read_placing(action, match.id)

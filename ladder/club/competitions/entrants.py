@@ -113,7 +113,7 @@ def merge_entrants(action: Action, old: int, kept: int) -> None:
             keep_one_seat(action, found, old, kept, problem)
     columns = [*ENTRANT_COLUMNS, *ENTRANT_COLUMNS.values()]
     for table in (CompetitionStep, Challenge, Fixture):
-        for column in (each for each in table.c if each.name in columns):
-            ids = action.connection.scalars(select(table.c.id).where(column == old)).all()
+        for column in (each for each in table.__table__.c if each.name in columns):
+            ids = action.connection.scalars(select(table.id).where(column == old)).all()
             values: dict[str, Any] = {column.name: kept}
             action.journal.change(table, ids, **values)

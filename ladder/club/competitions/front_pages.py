@@ -17,8 +17,8 @@ def front_page(club: Session) -> str | None:
 
 
 def front_page_of(view: View) -> str | None:
-    own = Competition.c.league_id == view.league.id
-    chosen = read_competitions(view.connection, own, Competition.c.is_front_page.expression)
+    own = Competition.league_id == view.league.id
+    chosen = read_competitions(view.connection, own, Competition.is_front_page.expression)
     return chosen[-1].name if chosen else None
 
 

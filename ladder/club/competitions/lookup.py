@@ -28,12 +28,12 @@ _START_ONE = Words("{} starts one.", Command("competition add NAME --kind KIND")
 
 def own_competitions(view: View, *where: ColumnElement[bool]) -> list[Any]:
     """Read the league's competitions, oldest first."""
-    return read_competitions(view.connection, Competition.c.league_id == view.league.id, *where)
+    return read_competitions(view.connection, Competition.league_id == view.league.id, *where)
 
 
 def own_ladders(view: View) -> list[Any]:
     """Read the league's challenge ladders, oldest first."""
-    return own_competitions(view, Competition.c.kind == "challenge")
+    return own_competitions(view, Competition.kind == "challenge")
 
 
 def is_ladder(competition: Any) -> bool:
@@ -83,11 +83,11 @@ def only_one(view: View, own: list[Any], what: str) -> Any:
 def closing_moments(view: View) -> dict[int, int]:
     """Read when each competition closed, of those that have."""
     # Naming the competitions lets SQLite use its index of their steps.
-    query = select(CompetitionStep.c.competition_id, func.min(CompetitionStep.c.moment)).where(
-        CompetitionStep.c.competition_id.in_(select(Competition.c.id)),
-        CompetitionStep.c.kind == "close",
+    query = select(CompetitionStep.competition_id, func.min(CompetitionStep.moment)).where(
+        CompetitionStep.competition_id.in_(select(Competition.id)),
+        CompetitionStep.kind == "close",
     )
-    return dict(view.rows(query.group_by(CompetitionStep.c.competition_id)))
+    return dict(view.rows(query.group_by(CompetitionStep.competition_id)))
 
 
 def which_of(problem: str) -> LadderError:
@@ -164,9 +164,9 @@ def entrant_ratings(
     entrants = list(entrants)
     players = set(players_in(entrants))
     if point is None and not Idleness(view).decay:
-        rating = cast(Standing.c.rating, Double)  # A repair must get past one that is not a number.
-        query = select(Standing.c.player_id, rating).where(
-            in_league(Standing, view.league.id), *among(Standing.c.player_id, players)
+        rating = cast(Standing.rating, Double)  # A repair must get past one that is not a number.
+        query = select(Standing.player_id, rating).where(
+            in_league(Standing, view.league.id), *among(Standing.player_id, players)
         )
         ratings = dict(tuples(view.connection, query))
     else:

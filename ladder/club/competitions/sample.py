@@ -43,8 +43,8 @@ def _play(
 ) -> None:
     """Draw up a tournament of the `most` best, and let the friendlies of its days fill it."""
     found = add_named(action, name, kind, first)
-    in_time = Match.c.moment.between(found.moment, end_of(last))
-    free = Match.c.id.not_in(select(CompetitionMatch.c.match_id))
+    in_time = Match.moment.between(found.moment, end_of(last))
+    free = Match.id.not_in(select(CompetitionMatch.match_id))
     matches = list(read_matches(action.connection, in_time, free))
     early = matches[: len(matches) // 2]  # Someone who joined the club later is not drawn.
     entrants = sorted({entrant_of(side) for each in early for side in each.sides})

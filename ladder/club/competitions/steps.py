@@ -75,14 +75,21 @@ def comings_and_goings(
     view: View, competition: Any, players: Collection[int] | None = None
 ) -> dict[Entrant, list[Any]]:
     """Read the joins and withdrawals, in order, of each entrant or each with one of `players`."""
-    query = select(*CompetitionStep.c["id", "moment", "seq", "kind", "player_id", "partner_id"])
+    query = select(
+        CompetitionStep.id,
+        CompetitionStep.moment,
+        CompetitionStep.seq,
+        CompetitionStep.kind,
+        CompetitionStep.player_id,
+        CompetitionStep.partner_id,
+    )
     query = query.where(
-        CompetitionStep.c.competition_id == competition.id,
-        CompetitionStep.c.kind.in_(["join", "withdraw"]),
+        CompetitionStep.competition_id == competition.id,
+        CompetitionStep.kind.in_(["join", "withdraw"]),
     )
     if players is not None and len(players) <= _FEW:
         query = query.where(
-            CompetitionStep.c.player_id.in_(players) | CompetitionStep.c.partner_id.in_(players)
+            CompetitionStep.player_id.in_(players) | CompetitionStep.partner_id.in_(players)
         )
     found: dict[Entrant, list[Any]] = {}
     for step in sorted(view.rows(query), key=lambda step: (step.moment, step.seq)):

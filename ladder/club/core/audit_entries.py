@@ -3,11 +3,11 @@
 import datetime as dt
 from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, Table, select
+from sqlalchemy import ColumnElement, select
 
 from ladder.club.core.view import View
 from ladder.columns import Column
-from ladder.store.models import Change, Entry
+from ladder.store.models import Base, Change, Entry
 
 FINAL = ("init", "notify add", "notify remove", "player link", "repair", "restore")
 """The actions that change no fact, and so cannot be undone."""
@@ -51,21 +51,21 @@ class AuditRow(NamedTuple):
 _STORED = tuple(name for name in AuditRow._fields if name != "undone_by")
 
 
-def concerning(table: Table, *ids: int) -> ColumnElement[bool]:
+def concerning(table: type[Base], *ids: int) -> ColumnElement[bool]:
     """The entries whose action wrote or used one of these rows."""
-    covered = (Change.c.first_id <= ids[0]) & (Change.c.last_id >= ids[0])
+    covered = (Change.first_id <= ids[0]) & (Change.last_id >= ids[0])
     for each in ids[1:]:
-        covered |= (Change.c.first_id <= each) & (Change.c.last_id >= each)
-    return Entry.c.id.in_(
-        select(Change.c.entry_id).where(Change.c.table_name == table.name, covered)
+        covered |= (Change.first_id <= each) & (Change.last_id >= each)
+    return Entry.id.in_(
+        select(Change.entry_id).where(Change.table_name == table.__tablename__, covered)
     )
 
 
 def read_entries(view: View, *where: Any, last: int | None = None, skip: int = 0) -> list[AuditRow]:
     """Read the entries that meet these conditions, oldest first."""
     undone = read_undone(view)
-    query = select(*Entry.c[_STORED]).where(*where)
-    query = query.order_by(Entry.c.id.desc()).offset(skip).limit(last)
+    query = select(*Entry.columns(_STORED)).where(*where)
+    query = query.order_by(Entry.id.desc()).offset(skip).limit(last)
     zone = view.now.tzinfo
     return [
         AuditRow(
@@ -79,8 +79,8 @@ def read_entries(view: View, *where: Any, last: int | None = None, skip: int = 0
 def read_undone(view: View) -> dict[int, int]:
     """Read which entries stand undone, and by which. An undo that was undone counts for nothing."""
     undone: dict[int, int] = {}
-    query = select(Entry.c.id, Entry.c.undoes_id).where(Entry.c.undoes_id.is_not(None))
-    for undo, target in view.rows(query.order_by(Entry.c.id.desc())):
-        if undo not in undone:
+    query = select(Entry.id, Entry.undoes_id).where(Entry.undoes_id.is_not(None))
+    for undo, target in view.rows(query.order_by(Entry.id.desc())):
+        if target and undo not in undone:
             undone[target] = undo
     return undone

@@ -79,9 +79,9 @@ def latest_moments(view: View, first: date, last: date) -> dict[date, int]:
     """Return the moment of the latest event on each of these days that has one."""
     latest: dict[date, int] = {}
     for table in (Match, Adjustment, Season, RuleChange, Challenge, CompetitionStep):
-        query = select(func.max(table.c.moment)).where(table.c.league_id == view.league.id)
-        query = query.where(table.c.moment.between(start_of(first), end_of(last)))
-        for moment in view.connection.scalars(query.group_by(table.c.moment // DAY)):
+        query = select(func.max(table.moment)).where(table.league_id == view.league.id)
+        query = query.where(table.moment.between(start_of(first), end_of(last)))
+        for moment in view.connection.scalars(query.group_by(table.moment // DAY)):
             latest[day_of(moment)] = max(moment, latest.get(day_of(moment), 0))
     return latest
 

@@ -42,13 +42,13 @@ Side = str | Sequence[str]
 
 def read_names(view: View, players: Collection[int] | None = None) -> dict[int, str]:
     """Read the names of at least these players, or of all."""
-    query = select(Player.c.id, Player.c.name).where(Player.c.merged_into_id.is_(None))
-    return dict(tuples(view.connection, query.where(*among(Player.c.id, players))))
+    query = select(Player.id, Player.name).where(Player.merged_into_id.is_(None))
+    return dict(tuples(view.connection, query.where(*among(Player.id, players))))
 
 
 def read_merges(view: View) -> dict[int, int]:
     """Read whom each merged player became."""
-    query = select(Player.c.id, Player.c.merged_into_id).where(Player.c.merged_into_id.is_not(None))
+    query = select(Player.id, Player.merged_into_id).where(Player.merged_into_id.is_not(None))
     return dict(tuples(view.connection, query))
 
 
@@ -60,36 +60,34 @@ def read_retirements(view: View) -> dict[int, date]:
 def plays_in(view: View) -> ColumnElement[bool]:
     """The players who have a rating in the league, or have entered one of its competitions."""
     league = view.league.id
-    own = select(Competition.c.id).where(Competition.c.league_id == league, ~Competition.c.voided)
-    joined = CompetitionStep.c.competition_id.in_(own), CompetitionStep.c.kind == "join"
+    own = select(Competition.id).where(Competition.league_id == league, ~Competition.voided)
+    joined = CompetitionStep.competition_id.in_(own), CompetitionStep.kind == "join"
     ways_in = [
-        select(Standing.c.player_id).where(in_league(Standing, league)),
-        select(CompetitionStep.c.player_id).where(*joined),
-        select(CompetitionStep.c.partner_id).where(*joined),
+        select(Standing.player_id).where(in_league(Standing, league)),
+        select(CompetitionStep.player_id).where(*joined),
+        select(CompetitionStep.partner_id).where(*joined),
     ]
-    return or_(*(Player.c.id.in_(players) for players in ways_in))
+    return or_(*(Player.id.in_(players) for players in ways_in))
 
 
 def belongs(view: View) -> ColumnElement[bool]:
     """The players who belong to the league, retired or not."""
     league = view.league.id
     ways_in = [
-        select(Membership.c.player_id).where(Membership.c.league_id == league),
-        select(Start.c.player_id).where(Start.c.league_id == league),
-        select(Adjustment.c.player_id).where(
-            Adjustment.c.league_id == league, ~Adjustment.c.voided
-        ),
+        select(Membership.player_id).where(Membership.league_id == league),
+        select(Start.player_id).where(Start.league_id == league),
+        select(Adjustment.player_id).where(Adjustment.league_id == league, ~Adjustment.voided),
     ]
-    conditions = [plays_in(view), *(Player.c.id.in_(players) for players in ways_in)]
+    conditions = [plays_in(view), *(Player.id.in_(players) for players in ways_in)]
     if league == read_leagues(view.connection)[0].id:
-        conditions.append(Player.c.id.not_in(select(Membership.c.player_id)))
-    return Player.c.merged_into_id.is_(None) & or_(*conditions)
+        conditions.append(Player.id.not_in(select(Membership.player_id)))
+    return Player.merged_into_id.is_(None) & or_(*conditions)
 
 
 def members_of(view: View) -> set[int]:
     """Return the players who belong to the league, and have not retired."""
     retired = {player for player, day in read_retirements(view).items() if day <= view.today}
-    return set(view.connection.scalars(select(Player.c.id).where(belongs(view)))) - retired
+    return set(view.connection.scalars(select(Player.id).where(belongs(view)))) - retired
 
 
 def retired_words(name: str, since: object) -> str:
@@ -102,7 +100,7 @@ def starting_lines(
     view: View, players: Collection[int], point: Position | None = None
 ) -> dict[int, Line]:
     """Return the lines with which these players would start, today or at a point."""
-    starts = read_starts(view.connection, view.league.id, *among(Start.c.player_id, players))
+    starts = read_starts(view.connection, view.league.id, *among(Start.player_id, players))
     system = system_for(view.rules(point))
     return {player: system.newcomer(starts.get(player)) for player in players}
 
@@ -132,8 +130,8 @@ def known_name(view: View, name: str) -> KnownName | None:
     key = name_key(name)
     # Keys that 0.2.0 stored hold apostrophes as they were typed, and an undo can bring one back.
     pattern = re.sub(r"""['"\\]""", "%", key)
-    fits = PlayerName.c.key == key if pattern == key else PlayerName.c.key.like(pattern)
-    query = select(PlayerName.c.id, PlayerName.c.name, Player.c.id, Player.c.name)
+    fits = PlayerName.key == key if pattern == key else PlayerName.key.like(pattern)
+    query = select(PlayerName.id, PlayerName.name, Player.id, Player.name)
     rows = tuples(view.connection, query.join_from(PlayerName, Player).where(fits))
     fitting = [KnownName(number, text, NamedPlayer(*player)) for number, text, *player in rows]
     present = [each for each in fitting if each.name == each.player.name]
@@ -148,8 +146,8 @@ def holder(view: View, name: str) -> NamedPlayer | None:
 
 def with_present_names(view: View, text: str, players: Select[int]) -> str:
     """Return a stored sentence about these players, without any name that they no longer have."""
-    query = select(PlayerName.c.name, Player.c.name).join_from(PlayerName, Player)
-    present: dict[str, str] = dict(tuples(view.connection, query.where(Player.c.id.in_(players))))
+    query = select(PlayerName.name, Player.name).join_from(PlayerName, Player)
+    present: dict[str, str] = dict(tuples(view.connection, query.where(Player.id.in_(players))))
     longest_first = "|".join(map(re.escape, sorted(present, key=len, reverse=True)))
     return re.sub(rf"(?<!\w)({longest_first})(?!\w)", lambda name: present[name[0]], text)
 

@@ -155,7 +155,7 @@ class Session:
 
 
 def _has_organiser(view: View) -> bool:
-    return bool(view.rows(select(Link.c.token_hash).where(Link.c.organiser).limit(1)))
+    return bool(view.rows(select(Link.token_hash).where(Link.organiser).limit(1)))
 
 
 def _login() -> str:

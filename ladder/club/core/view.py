@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass, field
 from datetime import date, datetime
-from typing import Any, NamedTuple
+from typing import NamedTuple, TypeVar, TypeVarTuple
 from zoneinfo import ZoneInfo
 
-from sqlalchemy import Connection, Executable, Table, select
+from sqlalchemy import ColumnElement, Connection, Row, Select, select
 
 from ladder.columns import Column
 from ladder.errors import NotFoundError
@@ -21,6 +21,9 @@ from ladder.terms import Terms
 from ladder.text import counted, find_named, listed, quoted
 
 LARGEST_ID = 2**31 - 1
+
+Values = TypeVarTuple("Values")
+Numbered = TypeVar("Numbered", bound=models.Numbered)
 
 
 class League(NamedTuple):
@@ -73,7 +76,7 @@ class League(NamedTuple):
 
 
 # Every read begins with this query, so it is built once.
-_LEAGUES = select(*models.League.c[League._fields]).order_by(models.League.c.id)
+_LEAGUES = select(*models.League.columns(League._fields)).order_by(models.League.id)
 
 
 def read_leagues(connection: Connection) -> list[League]:
@@ -138,27 +141,25 @@ class View:
     def _league(self, league_id: int) -> League:
         return next(each for each in read_leagues(self.connection) if each.id == league_id)
 
-    def rows(self, query: Executable) -> list[Any]:
+    def rows(self, query: Select[*Values]) -> list[Row[*Values]]:
+        """Return the rows of a query for some columns."""
         return list(self.connection.execute(query))
 
+    def load(self, query: Select[models.Stored]) -> list[models.Stored]:
+        """Return the rows of a query for a whole model."""
+        return models.load(self.connection, query)
+
     def get(
-        self,
-        table: Table,
-        row_id: int,
-        what: str,
-        hint: str,
-        *only: Any,
-    ) -> Any:
+        self, model: type[Numbered], row_id: int, what: str, hint: str, *only: ColumnElement[bool]
+    ) -> Numbered:
         """Return a row by the id that a person typed, and turn to its league if it has one."""
-        found = (
-            self.rows(select(table).where(table.c.id == row_id, *only))
-            if 0 < row_id <= LARGEST_ID
-            else []
-        )
-        if not found:
+        query = select(model).where(model.id == row_id, *only)
+        rows = self.load(query) if 0 < row_id <= LARGEST_ID else []
+        if not rows:
             raise NotFoundError(
                 f"There is no {what} {row_id}.", Words("{} shows the numbers.", Command(hint))
             )
-        if "league_id" in table.c and found[0].league_id != self.league.id:
-            self.league = self._league(found[0].league_id)
-        return found[0]
+        row = rows[0]
+        if isinstance(row, models.Event) and row.league_id != self.league.id:
+            self.league = self._league(row.league_id)
+        return row

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from sqlalchemy import select
+from sqlalchemy.orm import aliased
 
 from ladder.club.core.view import View
 from ladder.store.conditions import counted_in
@@ -33,13 +34,11 @@ def _has_chain(view: View, first: int, second: int, *only: Any) -> bool:
 
 
 def _met_by(view: View, players: list[int], *only: Any) -> set[int]:
-    other = Participant.alias()
+    other = aliased(Participant)
     query = (
-        select(other.c.player_id)
+        select(other.player_id)
         .join_from(Participant, Match)
-        .join(other, other.c.match_id == Match.c.id)
-        .where(
-            Participant.c.player_id.in_(players), *counted_in(view.league.id), Match.c.weight > 0
-        )
+        .join(other, other.match_id == Match.id)
+        .where(Participant.player_id.in_(players), *counted_in(view.league.id), Match.weight > 0)
     )
     return set(view.connection.scalars(query.where(*only).distinct()))

@@ -123,7 +123,7 @@ def _meetings(view: View, span: Span, since: When | None) -> list[Fixture]:
     where = (
         *counted_in(view.league.id),
         *span.covers(Match),
-        *between(view, Match.c.moment, since, None),
+        *between(view, Match.moment, since, None),
     )
     return [
         Fixture(match.sides, match.result.home, day_of(match.moment))

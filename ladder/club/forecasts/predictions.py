@@ -140,7 +140,7 @@ def predict(
         check_sides(written)
         sides = find_sides(view, written)
         point = None if as_of is None else (end_of(parse_day(view, as_of)), 0)
-        by_then = between(view, Match.c.moment, None, as_of)
+        by_then = between(view, Match.moment, None, as_of)
         players, rules = players_in(sides), view.rules(point)
         lines, names = current_lines(view, players, point), read_names(view, players)
         at_home = None if home is None else home_side(view, sides, home)
@@ -164,7 +164,7 @@ def predict(
 
 def _record(view: View, sides: Sides, *only: Any) -> Counter[float]:
     record: Counter[float] = Counter()
-    theirs = Match.c.status == "counted", played_by(view, sides[0][0]), played_in(sides[1][0])
+    theirs = Match.status == "counted", played_by(view, sides[0][0]), played_in(sides[1][0])
     for match in read_matches(view.connection, *theirs, *only):
         places = {frozenset(side): at for at, side in enumerate(match.sides)}
         own, other = (places.get(frozenset(side)) for side in sides)

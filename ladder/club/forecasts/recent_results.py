@@ -3,6 +3,7 @@
 from typing import Any
 
 from sqlalchemy import exists, select
+from sqlalchemy.orm import aliased
 
 from ladder.club.core.view import View
 from ladder.rating.moments import Position
@@ -40,33 +41,31 @@ def has_scorelines(view: View, point: Position | None) -> bool:
 
 def _latest(view: View, point: Position | None) -> list[Any]:
     """Read the rated matches of two sides among the league's latest, before any `point`."""
-    by_then = [] if point is None else [Match.c.moment < point[0]]
+    by_then = [] if point is None else [Match.moment < point[0]]
     latest = (
-        select(Match.c.id, Match.c.league_id, Match.c.moment, Match.c.seq, Match.c.ending)
-        .where(*counted_in(view.league.id), Match.c.weight > 0, *by_then)
-        .order_by(Match.c.moment.desc(), Match.c.seq.desc())
+        select(Match.id, Match.league_id, Match.moment, Match.seq, Match.ending)
+        .where(*counted_in(view.league.id), Match.weight > 0, *by_then)
+        .order_by(Match.moment.desc(), Match.seq.desc())
         .limit(_LATEST)
         .subquery()
     )
-    one, two, other = (Participant.alias() for _ in range(3))
-    of_match = other.c.match_id == latest.c.id
-    second_side = (
-        select(other.c.slot).where(of_match, other.c.side == 1).order_by(other.c.slot).limit(1)
-    )
-    expected = select(History.c.expected).where(
-        History.c.league_id == latest.c.league_id,
-        History.c.moment == latest.c.moment,
-        History.c.seq == latest.c.seq,
-        History.c.match_id == latest.c.id,
-        History.c.player_id == one.c.player_id,
+    one, two, other = (aliased(Participant) for _ in range(3))
+    of_match = other.match_id == latest.c.id
+    second_side = select(other.slot).where(of_match, other.side == 1).order_by(other.slot).limit(1)
+    expected = select(History.expected).where(
+        History.league_id == latest.c.league_id,
+        History.moment == latest.c.moment,
+        History.seq == latest.c.seq,
+        History.match_id == latest.c.id,
+        History.player_id == one.player_id,
     )
     query = (
-        select(latest.c.ending, one.c.score.label("own"), two.c.score.label("theirs"))
-        .add_columns((one.c.place == two.c.place).label("is_drawn"))
+        select(latest.c.ending, one.score.label("own"), two.score.label("theirs"))
+        .add_columns((one.place == two.place).label("is_drawn"))
         .add_columns(expected.correlate(latest, one).scalar_subquery().label("expected"))
-        .join_from(latest, one, (one.c.match_id == latest.c.id) & (one.c.slot == 0))
-        .join(two, two.c.match_id == latest.c.id)
-        .where(two.c.slot == second_side.correlate(latest).scalar_subquery())
-        .where(~exists().where(of_match, other.c.side == 2).correlate(latest))
+        .join_from(latest, one, (one.match_id == latest.c.id) & (one.slot == 0))
+        .join(two, two.match_id == latest.c.id)
+        .where(two.slot == second_side.correlate(latest).scalar_subquery())
+        .where(~exists().where(of_match, other.side == 2).correlate(latest))
     )
     return [row for row in view.rows(query) if row.expected is not None]

@@ -142,7 +142,7 @@ def start_seasons(
     for row in rows if seasons else ():
         if row.league == action.league.id and row.line in seasons:
             firsts.setdefault(seasons[row.line], row)
-    names = select(Season.c.name).where(Season.c.league_id == action.league.id)
+    names = select(Season.name).where(Season.league_id == action.league.id)
     had = set(map(name_key, action.connection.scalars(names)))
     is_new, started = set(new if firsts else ()), 0
     for season, row in firsts.items():
@@ -167,7 +167,7 @@ def give_ratings(action: Action, reading: Reading[MatchLine], new: Sequence[Row]
     if not given:
         return
     league = action.league.id
-    has_line = select(Standing.c.player_id).where(in_league(Standing, league))
+    has_line = select(Standing.player_id).where(in_league(Standing, league))
     rated = {*action.connection.scalars(has_line)}
     rated |= {
         each

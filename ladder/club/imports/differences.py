@@ -58,12 +58,10 @@ class Present:
         self.typed: set[int] = set()
         self._edited: set[int] = set()
         for batch in batched(matches, FEW):
-            self.stored |= {
-                each.match.id: each for each in read_stored(view, Match.c.id.in_(batch))
-            }
-            typed = select(Match.c.id).where(Match.c.id.in_(batch), Match.c.source == "typed")
+            self.stored |= {each.match.id: each for each in read_stored(view, Match.id.in_(batch))}
+            typed = select(Match.id).where(Match.id.in_(batch), Match.source == "typed")
             self.typed.update(view.connection.scalars(typed))
-            edited = select(EarlierVersion.c.match_id).where(EarlierVersion.c.match_id.in_(batch))
+            edited = select(EarlierVersion.match_id).where(EarlierVersion.match_id.in_(batch))
             self._edited.update(view.connection.scalars(edited))
 
     def correction(self, old: Row) -> str | None:
@@ -84,8 +82,8 @@ def follow_the_club(view: View, comparison: Comparison) -> list[Row]:
     """
     if not (comparison.new or comparison.changed or comparison.removed):
         return []
-    edited = set(view.connection.scalars(select(EarlierVersion.c.match_id)))
-    void = set(view.connection.scalars(select(Match.c.id).where(Match.c.status == "void")))
+    edited = set(view.connection.scalars(select(EarlierVersion.match_id)))
+    void = set(view.connection.scalars(select(Match.id).where(Match.status == "void")))
     _prefer_corrected_twins(comparison, edited | void)
     olds = [*comparison.same.values(), *comparison.removed, *comparison.outside]
     olds += [change.old for change in comparison.changed]

@@ -133,19 +133,19 @@ class _Pool:
         is_dated: bool,
         imported: Collection[int] | None,
     ) -> None:
-        where: list[ColumnElement[bool]] = [Match.c.league_id.in_({row.league for row in rows})]
+        where: list[ColumnElement[bool]] = [Match.league_id.in_({row.league for row in rows})]
         if is_dated and rows:
             first, last = min(map(_day, rows)) - _NEAR, max(map(_day, rows)) + _NEAR
-            is_edited = Match.c.id.in_(select(EarlierVersion.c.match_id))
-            where.append(Match.c.moment.between(start_of(first), end_of(last)) | is_edited)
+            is_edited = Match.id.in_(select(EarlierVersion.match_id))
+            where.append(Match.moment.between(start_of(first), end_of(last)) | is_edited)
         elif imported is not None:
-            where.append((Match.c.source == "typed") | Match.c.id.in_(sorted(imported)[-FEW:]))
+            where.append((Match.source == "typed") | Match.id.in_(sorted(imported)[-FEW:]))
         self.stored = {
             each.match.id: each
             for each in read_stored(view, *where)
             if each.match.id not in taken and not _never_counted(view, each)
         }
-        typed = select(Match.c.id).where(*where, Match.c.source == "typed")
+        typed = select(Match.id).where(*where, Match.source == "typed")
         self._typed = set(view.connection.scalars(typed))
         self._claimed = set(view.connection.scalars(typed.join(Claim)))
         every = [Row.of(each) for each in self.stored.values()]
@@ -155,7 +155,7 @@ class _Pool:
 
     def _earlier_versions(self, view: View) -> Iterator[Row]:
         merges = read_merges(view)
-        for each in view.rows(select(EarlierVersion).order_by(EarlierVersion.c.id)):
+        for each in view.rows(select(EarlierVersion).order_by(EarlierVersion.id)):
             if stored := self.stored.get(each.match_id):
                 old = each.version
                 sides = tuple(

@@ -71,7 +71,7 @@ def read_name_keys(view: View) -> dict[str, int]:
 
 
 def _read_spellings(view: View) -> dict[str, int]:
-    query = select(PlayerName.c.name, PlayerName.c.player_id).order_by(PlayerName.c.id.desc())
+    query = select(PlayerName.name, PlayerName.player_id).order_by(PlayerName.id.desc())
     return {name.casefold(): player for name, player in tuples(view.connection, query)}
 
 
@@ -171,7 +171,7 @@ class Names:
                     f"{quoted(name)} now goes by {quoted(present)}, and was read so."
                 )
         # An undo must not take away a name by which these rows will be known again.
-        stored = action.rows(select(PlayerName.c.id, PlayerName.c.name))
+        stored = action.rows(select(PlayerName.id, PlayerName.name))
         action.journal.use(PlayerName, (row.id for row in stored if name_key(row.name) in used))
 
     def end_of_file(self) -> None:

@@ -103,7 +103,7 @@ def _start(action: Action, player: int, row: PlayerLine) -> bool:
             "To set a rating from some day on, give the row a date.",
         )
     line = select(Standing).where(
-        Standing.c.player_id == player, in_league(Standing, action.league.id)
+        Standing.player_id == player, in_league(Standing, action.league.id)
     )
     if old != new and any(each.last_played for each in action.rows(line)):
         action.notices.append(f"{row.name} has played here, and is re-rated from this start.")
@@ -118,11 +118,9 @@ def _adjust(action: Action, player: int, row: PlayerLine) -> bool:
         )
     moment = moment_for(action, row.day, Phase.ADJUSTMENT).moment
     same = select(Adjustment).where(
-        Adjustment.c.league_id == action.league.id, Adjustment.c.kind == "to"
+        Adjustment.league_id == action.league.id, Adjustment.kind == "to"
     )
-    earlier = action.rows(
-        same.where(Adjustment.c.player_id == player, Adjustment.c.moment == moment)
-    )
+    earlier = action.rows(same.where(Adjustment.player_id == player, Adjustment.moment == moment))
     if any(each.amount == row.rating for each in earlier):
         return False
     for each in earlier:

@@ -40,9 +40,7 @@ class Sheet(NamedTuple):
 
 def read_sheets(view: View) -> list[Sheet]:
     """Read every sheet, the latest imported first."""
-    query = select(models.Sheet).order_by(
-        models.Sheet.c.imported_on.desc(), models.Sheet.c.id.desc()
-    )
+    query = select(models.Sheet).order_by(models.Sheet.imported_on.desc(), models.Sheet.id.desc())
     return [
         Sheet(row.id, row.name, row.file, row.reading, day_of(row.imported_on * DAY))
         for row in view.rows(query)
@@ -58,8 +56,8 @@ def read_rows(view: View, names: Names, leagues: Collection[int]) -> dict[int, l
     exports = {
         each.id for each in read_sheets(view) if "places" in (each.reading or {}).get("header", ())
     }
-    columns = SheetRow.c[_COLUMNS]
-    query = select(*columns, Match.c.league_id).join(Match).order_by(Match.c.moment, Match.c.seq)
+    columns = SheetRow.columns(_COLUMNS)
+    query = select(*columns, Match.league_id).join(Match).order_by(Match.moment, Match.seq)
 
     @cache
     def result_of(text: str, league: int) -> Result:
@@ -91,28 +89,26 @@ def read_rows(view: View, names: Names, leagues: Collection[int]) -> dict[int, l
 
 def has_rows(view: View, sheet: Sheet) -> bool:
     """Whether a sheet has ever held a result."""
-    return bool(
-        view.rows(select(SheetRow.c.match_id).where(SheetRow.c.sheet_id == sheet.id).limit(1))
-    )
+    return bool(view.rows(select(SheetRow.match_id).where(SheetRow.sheet_id == sheet.id).limit(1)))
 
 
 def held_elsewhere(view: View, matches: Collection[int], own: Collection[int]) -> set[int]:
     """Return those of these matches for which some other sheet has a row."""
-    is_held = SheetRow.c.gone.is_(None) | (SheetRow.c.gone == "window")
-    return _with_a_row(view, matches, SheetRow.c.sheet_id.not_in(own), is_held)
+    is_held = SheetRow.gone.is_(None) | (SheetRow.gone == "window")
+    return _with_a_row(view, matches, SheetRow.sheet_id.not_in(own), is_held)
 
 
 def voided_with_rows(view: View, matches: Collection[int]) -> set[int]:
     """Return those of these matches that were voided only because their row went."""
-    return _with_a_row(view, matches, SheetRow.c.gone == "voided")
+    return _with_a_row(view, matches, SheetRow.gone == "voided")
 
 
 def _with_a_row(view: View, matches: Collection[int], *where: ColumnElement[bool]) -> set[int]:
-    query = select(SheetRow.c.match_id).where(*where)
+    query = select(SheetRow.match_id).where(*where)
     return {
         match
         for batch in batched(matches, FEW)
-        for match in view.connection.scalars(query.where(SheetRow.c.match_id.in_(batch)))
+        for match in view.connection.scalars(query.where(SheetRow.match_id.in_(batch)))
     }
 
 
@@ -148,7 +144,7 @@ def replace_rows(action: Action, sheets: Sequence[int], rows: Sequence[Row]) -> 
     action.journal.change(SheetRow, ids)
     action.journal.use(Match, ids)
     for batch in batched(ids, FEW):
-        theirs = SheetRow.c.match_id.in_(batch), SheetRow.c.sheet_id.in_(sheets)
+        theirs = SheetRow.match_id.in_(batch), SheetRow.sheet_id.in_(sheets)
         action.connection.execute(delete(SheetRow).where(*theirs))
     insert_rows(action.connection, SheetRow, _COLUMNS, _values(sheets[0], rows))
 

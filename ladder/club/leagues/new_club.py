@@ -74,7 +74,7 @@ def is_sample(database: Database) -> bool:
     """Tell the sample club without opening the database, which would upgrade an older one."""
     try:
         with database.reading() as connection:
-            return bool(connection.scalar(select(models.Club.c.is_sample)))
+            return bool(connection.scalar(select(models.Club.is_sample)))
     except LadderError:
         return False
 

@@ -31,8 +31,11 @@ def scheme_of(view: View, span: Span) -> Scheme:
 
 
 def _own_scheme(view: View, span: Span) -> Scheme | None:
-    query = select(Season.c.win_points, Season.c.draw_points).where(Season.c.id == span.id)
-    return next((Scheme(*row) for row in view.rows(query) if row.win_points is not None), None)
+    query = select(Season.win_points, Season.draw_points).where(Season.id == span.id)
+    for win, draw in view.rows(query):
+        if win is not None and draw is not None:
+            return Scheme(win, draw)
+    return None
 
 
 def set_season_points(action: Action, span: Span, points: Mapping[str, float]) -> Receipt:

@@ -55,7 +55,7 @@ def remove_league(club: Session, name: str, **acting: Unpack[ActionOptions]) -> 
 def _check_unused(action: Action) -> None:
     held = []
     for table, noun in ((Match, "match"), (Competition, "competition")):
-        query = select(func.count()).where(table.c.league_id == action.league.id)
+        query = select(func.count()).where(table.league_id == action.league.id)
         if count := action.connection.scalar(query):
             held.append(counted(count, noun))
     if held:
@@ -73,9 +73,9 @@ def _remove_own_facts(action: Action) -> list[str]:
     """Remove what the league holds, and return words for what someone might miss."""
     lost = []
     for table, noun in _OWN_FACTS.items():
-        rows = action.rows(select(table).where(table.c.league_id == action.league.id))
+        rows = action.rows(select(table).where(table.league_id == action.league.id))
         action.journal.remove(table, (row.id for row in rows))
-        if "player_id" in table.c:
+        if "player_id" in table.__table__.c:
             # An undo must not bring these back for a player who has since been merged.
             action.journal.use(Player, (row.player_id for row in rows))
         if noun and (count := sum(not row._mapping.get("voided") for row in rows)):

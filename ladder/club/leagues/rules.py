@@ -60,8 +60,8 @@ class RulesRow(NamedTuple):
 
 def read_periods(view: View) -> list[Any]:
     """Read the league's rule changes as they are stored, in order."""
-    query = select(RuleChange).where(RuleChange.c.league_id == view.league.id, ~RuleChange.c.voided)
-    return view.rows(query.order_by(RuleChange.c.moment, RuleChange.c.seq))
+    query = select(RuleChange).where(RuleChange.league_id == view.league.id, ~RuleChange.voided)
+    return view.rows(query.order_by(RuleChange.moment, RuleChange.seq))
 
 
 def rules(club: Session) -> list[RulesRow]:
@@ -167,7 +167,7 @@ def override_rules(action: Action, changes: Changes, before: int | None = None) 
 
 def has_match(view: View) -> bool:
     """Whether the league has a match that is not void."""
-    query = select(Match.c.id).where(Match.c.league_id == view.league.id, Match.c.status != "void")
+    query = select(Match.id).where(Match.league_id == view.league.id, Match.status != "void")
     return bool(view.rows(query.limit(1)))
 
 

@@ -4,7 +4,7 @@ import datetime as dt
 import shlex
 from typing import Any, NamedTuple, Unpack
 
-from sqlalchemy import Table, func, select
+from sqlalchemy import func, select
 
 from ladder.club.core.action import Action, Receipt
 from ladder.club.core.dates import moment_for, when_text
@@ -18,7 +18,7 @@ from ladder.messages import Command, Message, Option, Words
 from ladder.rating.moments import BEGINNING, Phase, Position, day_of
 from ladder.rating.rule_kinds import fraction
 from ladder.store.conditions import at_or_after, counted_in
-from ladder.store.models import Match, Season
+from ladder.store.models import Event, History, Match, Season
 from ladder.text import alphabetical, clean_name, find_named, listed, name_key, number, quoted
 
 ALL = "all"
@@ -69,7 +69,7 @@ class Span(NamedTuple):
         """Whether a later season has begun."""
         return self.end is not None and self.end < view.present
 
-    def covers(self, table: Table) -> list[Any]:
+    def covers(self, table: type[Event | History]) -> list[Any]:
         """Return the conditions that keep a table of events within the span."""
         conditions = [at_or_after(table, self.start)]
         return [*conditions, ~at_or_after(table, self.end)] if self.end else conditions
@@ -77,8 +77,8 @@ class Span(NamedTuple):
 
 def read_spans(view: View) -> list[Span]:
     """Read the league's seasons, in order."""
-    query = select(Season).where(Season.c.league_id == view.league.id, ~Season.c.voided)
-    rows = view.rows(query.order_by(Season.c.moment, Season.c.seq))
+    query = select(Season).where(Season.league_id == view.league.id, ~Season.voided)
+    rows = view.rows(query.order_by(Season.moment, Season.seq))
     starts = [(row.moment, row.seq) for row in rows]
     ends: list[Position | None] = [*starts[1:], None]
     return [Span(row.name, starts[at], ends[at], row.id, row.reset) for at, row in enumerate(rows)]
@@ -264,11 +264,9 @@ def _check_day_is_free(others: list[Span], name: str, moment: int) -> None:
 
 def seasons_clash(view: View) -> bool:
     """Whether two seasons of any league start at the start of one day."""
-    at_dawn = select(Season.c.moment).where(
-        ~Season.c.voided, Season.c.moment % 10 == int(Phase.SEASON)
-    )
+    at_dawn = select(Season.moment).where(~Season.voided, Season.moment % 10 == int(Phase.SEASON))
     return bool(
-        view.rows(at_dawn.group_by(Season.c.league_id, Season.c.moment).having(func.count() > 1))
+        view.rows(at_dawn.group_by(Season.league_id, Season.moment).having(func.count() > 1))
     )
 
 

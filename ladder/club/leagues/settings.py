@@ -47,7 +47,7 @@ def about(club: Session) -> About:
     """Say which club and league this is."""
     with club.reading() as view:
         row = view.rows(select(models.Club))[0]
-        address = view.connection.scalar(select(models.Site.c.address))
+        address = view.connection.scalar(select(models.Site.address))
         every = read_leagues(view.connection)
         return About(row.name, row.is_sample, address, view.league, every, row.readers)
 
@@ -63,8 +63,8 @@ class Size(NamedTuple):
 def size(club: Session) -> Size:
     """Say how many matches and audit entries the club has ever had, and count its players."""
     with club.reading() as view:
-        counters = dict(view.rows(select(models.Counter.c.name, models.Counter.c.last)))
-        players = view.connection.execute(select(func.count(models.Player.c.id))).scalar_one()
+        counters = dict(view.rows(select(models.Counter.name, models.Counter.last)))
+        players = view.connection.execute(select(func.count(models.Player.id))).scalar_one()
     return Size(counters.get("matches", 0), counters["audit"], players)
 
 
@@ -176,7 +176,7 @@ def _save_league(action: Action, old: League, new: League) -> None:
     if new != old:
         action.journal.change(models.League, [old.id], **new._asdict())
     if old.confirm_days and not new.confirm_days:
-        waiting = select(func.count()).where(models.Match.c.league_id == old.id)
+        waiting = select(func.count()).where(models.Match.league_id == old.id)
         count = action.connection.scalar(waiting.where(*with_status(["waiting"])))
         included = f" That includes the {counted(count, 'result')} now waiting." if count else ""
         action.notices.append(

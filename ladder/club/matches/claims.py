@@ -44,7 +44,7 @@ class DisputeRow(NamedTuple):
 
 def read_claim(view: View, match_id: int) -> Any:
     """Read who entered a match on the web, or None if it came another way."""
-    return view.connection.execute(select(Claim).where(Claim.c.match_id == match_id)).first()
+    return view.connection.execute(select(Claim).where(Claim.match_id == match_id)).first()
 
 
 def reporter_of(view: View, claim: Any) -> int | None:
@@ -61,8 +61,8 @@ def reporters_name(view: View, claim: Any) -> str:
 
 def open_disputes(view: View, match_id: int) -> dict[Person, Any]:
     """Read a match's unsettled disputes, by who made them."""
-    query = select(Dispute).where(Dispute.c.match_id == match_id, ~Dispute.c.settled)
-    rows = view.rows(query.order_by(Dispute.c.id))
+    query = select(Dispute).where(Dispute.match_id == match_id, ~Dispute.settled)
+    rows = view.rows(query.order_by(Dispute.id))
     merges = read_merges(view) if rows else {}
     return {row.organiser_name or merges.get(row.player_id, row.player_id): row for row in rows}
 
@@ -72,7 +72,7 @@ def dispute_rows(view: View, match_id: int) -> list[DisputeRow]:
     disputes = open_disputes(view, match_id)
     players = [each for each in disputes if isinstance(each, int)]
     names = read_names(view, players) if players else {}
-    played = select(Participant.c.player_id).where(Participant.c.match_id == match_id)
+    played = select(Participant.player_id).where(Participant.match_id == match_id)
     return [
         DisputeRow(
             names[each] if isinstance(each, int) else each,

@@ -151,7 +151,7 @@ def state_of(view: View, stored: StoredMatch, visitor: Visitor | None) -> OpenRe
 def _entered_at(view: View, match_id: int, claim: Any) -> float:
     if claim:
         return float(claim.reported_at)
-    at = view.rows(select(func.min(Entry.c.at)).where(concerning(Match, match_id)))[0][0]
+    at = view.rows(select(func.min(Entry.at)).where(concerning(Match, match_id)))[0][0]
     return float(at.replace(tzinfo=dt.UTC).timestamp())
 
 
@@ -332,7 +332,7 @@ def count_overdue(club: Session) -> None:
     # A read-only copy still shows its table, as it stood.
     with suppress(ReadOnlyError), plain.acting("match confirm", {}) as action:
         if due := overdue(action):
-            for stored in read_stored(action, Match.c.id.in_(due)):
+            for stored in read_stored(action, Match.id.in_(due)):
                 set_status(action, stored, "counted")
             summary = f"Counted {counted(len(due), 'result')} that nobody disputed in time."
             action.finish(summary, "waiting", "counted")

@@ -248,9 +248,7 @@ def moved(action: Action, old: StoredMatch, on: When | None) -> tuple[events.Mat
     """Move a match in time. Where it has been before, it gets its old place back."""
     if on is None or _is_at(wanted := parse_when(action, on), old.match.moment, old.timed):
         return old.match, old.timed
-    was_edited = (
-        select(EarlierVersion.c.id).where(EarlierVersion.c.match_id == old.match.id).limit(1)
-    )
+    was_edited = select(EarlierVersion.id).where(EarlierVersion.match_id == old.match.id).limit(1)
     for row in (
         earlier_rows(action.connection, Match, old.match.id) if action.rows(was_edited) else ()
     ):

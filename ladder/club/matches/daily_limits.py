@@ -33,15 +33,15 @@ def is_past_opponent_limit(
     view: View, player: int, match: events.Match, replaces: int | None
 ) -> bool:
     """Whether a player has already entered the most results against an opponent in this match."""
-    entered = select(Claim.c.match_id).where(*_entered_today(view, player))
+    entered = select(Claim.match_id).where(*_entered_today(view, player))
     others = set(view.connection.scalars(entered)) - {match.id, replaces}
     if len(others) < MOST_AGAINST_ONE_OPPONENT:
         return False
-    earlier = read_matches(view.connection, Match.c.id.in_(others), Match.c.status != "void")
+    earlier = read_matches(view.connection, Match.id.in_(others), Match.status != "void")
     met = Counter(opponent for other in earlier for opponent in other.opponents_of(player))
     return any(met[each] >= MOST_AGAINST_ONE_OPPONENT for each in match.opponents_of(player))
 
 
 def _entered_today(view: View, player: int) -> list[ColumnElement[bool]]:
     since = int(view.utc.timestamp()) - SECONDS_A_DAY
-    return [Claim.c.reporter_id == player, Claim.c.reported_at > since]
+    return [Claim.reporter_id == player, Claim.reported_at > since]

@@ -20,11 +20,11 @@ def overdue(view: View) -> list[int]:
 @cache
 def _overdue_query() -> Select[int]:
     """Built once, since every action and report begins with it."""
-    due = Claim.c.reported_at + cast(League.c.confirm_days, BigInteger) * SECONDS_A_DAY
-    is_up = (Claim.c.waits_for == "time") & (due <= bindparam("now"))
-    is_switched_off = (Claim.c.waits_for == "organiser") & (League.c.confirm_days == 0)
-    query = select(Match.c.id).join(Claim).join(League).where(*with_status(["waiting"]))
-    query = query.where(Match.c.id.not_in(select(Dispute.c.match_id).where(~Dispute.c.settled)))
+    due = Claim.reported_at + cast(League.confirm_days, BigInteger) * SECONDS_A_DAY
+    is_up = (Claim.waits_for == "time") & (due <= bindparam("now"))
+    is_switched_off = (Claim.waits_for == "organiser") & (League.confirm_days == 0)
+    query = select(Match.id).join(Claim).join(League).where(*with_status(["waiting"]))
+    query = query.where(Match.id.not_in(select(Dispute.match_id).where(~Dispute.settled)))
     return query.where(is_up | is_switched_off)
 
 

@@ -100,7 +100,7 @@ def match(club: Session, match_id: int) -> MatchDetail:
         played, league = stored.match, view.league
         point, players = (played.moment, played.seq), players_in(played.sides)
         system = system_for(view.rules(point))
-        starts = read_starts(view.connection, league.id, Start.c.player_id.in_(players))
+        starts = read_starts(view.connection, league.id, Start.player_id.in_(players))
         lines = {player: system.newcomer(starts.get(player)) for player in players}
         lines |= lines_at(view, point, players)
         history = {row.player: row for row in match_history(view, played)}

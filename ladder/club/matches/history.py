@@ -92,13 +92,13 @@ def history(
     """
     check_has_player(player, vs, Command("history Alice --vs Bob"))
     with club.reading() as view:
-        where = [in_league(History, view.league.id), *between(view, History.c.moment, since, until)]
+        where = [in_league(History, view.league.id), *between(view, History.moment, since, until)]
         if player is not None:
             own = find_player(view, player)
-            where.append(History.c.player_id == own)
+            where.append(History.player_id == own)
         other = None if vs is None else find_opponent(view, own, vs)
         if other is not None:
-            where.append(History.c.match_id.in_(meetings(own, other)))
+            where.append(History.match_id.in_(meetings(own, other)))
         whole = len(where) == 1 and last is None
         rows = [
             row if other is None or match is None else _against(row, match, own, other)
@@ -118,10 +118,10 @@ def _against(row: HistoryRow, match: events.Match, own: int, other: int) -> Hist
 def match_history(view: View, match: events.Match) -> list[HistoryRow]:
     """Read the history rows of one match."""
     at = (
-        History.c.league_id == view.league.id,
-        History.c.moment == match.moment,
-        History.c.seq == match.seq,
-        History.c.cause == "match",
+        History.league_id == view.league.id,
+        History.moment == match.moment,
+        History.seq == match.seq,
+        History.cause == "match",
     )
     return [row for row, _ in history_with_matches(view, *at)]
 
@@ -134,13 +134,13 @@ def history_with_matches(
         names = read_names(view)
         theirs = counted_in(view.league.id)
     else:
-        chosen = select(History.c.match_id).where(*where)
-        theirs = [Match.c.id.in_(chosen)]
-        met = select(Participant.c.player_id).where(Participant.c.match_id.in_(chosen))
-        players = met.union(select(History.c.player_id).where(*where))
+        chosen = select(History.match_id).where(*where)
+        theirs = [Match.id.in_(chosen)]
+        met = select(Participant.player_id).where(Participant.match_id.in_(chosen))
+        players = met.union(select(History.player_id).where(*where))
         names = read_names(view, view.connection.scalars(players).all())
-    query = select(*History.c[STEP_FIELDS]).where(*where)
-    query = query.order_by(History.c.moment, History.c.seq, History.c.slot)
+    query = select(*History.columns(STEP_FIELDS)).where(*where)
+    query = query.order_by(History.moment, History.seq, History.slot)
     # Both come in the same order, so a million matches need not be held in memory.
     played = read_matches(view.connection, *theirs)
     yield from history_rows(tuples(view.connection, query), played, names)

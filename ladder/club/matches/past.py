@@ -14,11 +14,11 @@ def noting_past(action: Action, receipt: Receipt) -> Receipt:
     if point is None or not receipt.moves:
         return receipt
     own = journal.earlier_values(Match, "status").keys()
-    later = select(History.c.match_id).where(
+    later = select(History.match_id).where(
         in_league(History, action.league.id),
         at_or_after(History, point),
-        *among(History.c.player_id, journal.used(Player)),
-        History.c.cause != "decay",  # It comes with an event, which has a row of its own.
-        History.c.match_id.is_(None) | History.c.match_id.not_in(own),
+        *among(History.player_id, journal.used(Player)),
+        History.cause != "decay",  # It comes with an event, which has a row of its own.
+        History.match_id.is_(None) | History.match_id.not_in(own),
     )
     return receipt._replace(rerates_past=bool(action.rows(later.limit(1))))

@@ -5,7 +5,8 @@ from collections.abc import Collection, Iterable, Mapping
 from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, Select, Table, select
+from sqlalchemy import ColumnElement, Select, select
+from sqlalchemy.orm import aliased
 
 from ladder.club.competitions.assignment import UNSAID, Wanted
 from ladder.club.competitions.lookup import find_competition
@@ -28,12 +29,20 @@ from ladder.scores.writing import each_total
 from ladder.store.bulk import tuples
 from ladder.store.conditions import at_or_after, in_league, with_status
 from ladder.store.matches import read_matches
-from ladder.store.models import Competition, CompetitionMatch, Dispute, Match, Participant, Status
+from ladder.store.models import (
+    Competition,
+    CompetitionMatch,
+    Dispute,
+    History,
+    Match,
+    Participant,
+    Status,
+)
 from ladder.terms import Terms
 
 FLAGGED = (
-    Match.c.id.in_(select(Dispute.c.match_id).where(~Dispute.c.settled)),
-    Match.c.status == "counted",
+    Match.id.in_(select(Dispute.match_id).where(~Dispute.settled)),
+    Match.status == "counted",
 )
 """The matches that count, although one of their players disputes them."""
 
@@ -158,11 +167,11 @@ def _result_cells(result: Result) -> tuple[float | None, float | None, str, str 
 def _details() -> Select[bool, Status, str | None, int, str]:
     """Select what `read_matches` leaves out. Most actions need this, so it is built once."""
     # Conditions that are added later may hold queries of their own on these two tables.
-    link, competition = CompetitionMatch.alias(), Competition.alias()
+    link, competition = aliased(CompetitionMatch), aliased(Competition)
     return (
-        select(Match.c.timed, Match.c.status, Match.c.note, Match.c.league_id, competition.c.name)
-        .outerjoin_from(Match, link, link.c.match_id == Match.c.id)
-        .outerjoin(competition, (competition.c.id == link.c.competition_id) & ~competition.c.voided)
+        select(Match.timed, Match.status, Match.note, Match.league_id, competition.name)
+        .outerjoin_from(Match, link, link.match_id == Match.id)
+        .outerjoin(competition, (competition.id == link.competition_id) & ~competition.voided)
     )
 
 
@@ -171,7 +180,7 @@ def read_stored(view: View, *where: ColumnElement[bool]) -> list[StoredMatch]:
     found = list(read_matches(view.connection, *where))
     names = read_names(view, {player for match in found for player in players_in(match.sides)})
     terms = {league.id: league.terms for league in read_leagues(view.connection)}
-    query = _details().where(*where).order_by(Match.c.moment, Match.c.seq)
+    query = _details().where(*where).order_by(Match.moment, Match.seq)
     extras = tuples(view.connection, query)
     return [
         StoredMatch(
@@ -184,12 +193,12 @@ def read_stored(view: View, *where: ColumnElement[bool]) -> list[StoredMatch]:
 def find_match(view: View, match_id: int) -> StoredMatch:
     """Return a match by its number, and turn the view to its league."""
     view.get(Match, match_id, "match", "match list")
-    return read_stored(view, Match.c.id == match_id)[0]
+    return read_stored(view, Match.id == match_id)[0]
 
 
 def played_in(player: int) -> ColumnElement[bool]:
     """The matches that a player was in."""
-    return Match.c.id.in_(select(Participant.c.match_id).where(Participant.c.player_id == player))
+    return Match.id.in_(select(Participant.match_id).where(Participant.player_id == player))
 
 
 def played_by(view: View, player: int) -> ColumnElement[bool]:
@@ -215,24 +224,22 @@ def find_opponent(view: View, own: int, name: str) -> int:
 
 def meetings(player: int, other: int) -> Any:
     """Select the ids of the matches that had these two on different sides."""
-    own, theirs = Participant.alias().c, Participant.alias().c
+    own, theirs = aliased(Participant), aliased(Participant)
     met = theirs.match_id == own.match_id, theirs.side != own.side
     return select(own.match_id).where(own.player_id == player, theirs.player_id == other, *met)
 
 
 def played_for(competition: int) -> ColumnElement[bool]:
     """The matches of a competition."""
-    own = select(CompetitionMatch.c.match_id).where(
-        CompetitionMatch.c.competition_id == competition
-    )
-    return Match.c.id.in_(own)
+    own = select(CompetitionMatch.match_id).where(CompetitionMatch.competition_id == competition)
+    return Match.id.in_(own)
 
 
 def visible_to(audience: Audience | None) -> list[ColumnElement[bool]]:
     """A result that does not count is only for its players and the organiser."""
     if audience is None:
         return []
-    counts = Match.c.status == "counted"
+    counts = Match.status == "counted"
     return [counts if audience.player is None else counts | played_in(audience.player)]
 
 
@@ -241,14 +248,16 @@ def as_shown_to(audience: Audience | None, stored: StoredMatch) -> StoredMatch:
     return stored._replace(note=None) if audience and audience.player is None else stored
 
 
-def latest(view: View, table: Table, where: list[Any], last: int | None) -> list[Any]:
+def latest(
+    view: View, table: type[Match | History], where: list[Any], last: int | None
+) -> list[Any]:
     """Narrow the conditions on a table of events to its last few rows, and those tied with them."""
     if last is None:
         return where
     limits.COUNT.check("The number of rows", last)
-    query = select(table.c.moment, table.c.seq).where(*where)
+    query = select(table.moment, table.seq).where(*where)
     found = view.rows(
-        query.order_by(table.c.moment.desc(), table.c.seq.desc()).offset(last - 1).limit(1)
+        query.order_by(table.moment.desc(), table.seq.desc()).offset(last - 1).limit(1)
     )
     return [*where, at_or_after(table, (found[0].moment, found[0].seq))] if found else where
 
@@ -277,7 +286,7 @@ def matches(
     with club.reading() as view:
         where = [
             *(FLAGGED if flagged else with_status(statuses)),
-            *between(view, Match.c.moment, since, until),
+            *between(view, Match.moment, since, until),
         ]
         where += visible_to(club.audience)
         if player is None:
@@ -287,15 +296,13 @@ def matches(
         else:
             own = find_player(view, player)
             met = meetings(own, find_opponent(view, own, vs))
-            where += [in_league(Match, view.league.id), Match.c.id.in_(met)]
+            where += [in_league(Match, view.league.id), Match.id.in_(met)]
         if competition is not None:
             where.append(played_for(find_competition(view, competition).id))
         if season is not None:
             where += find_span(view, season).covers(Match)
         if skip and last:
-            newest = (
-                select(Match.c.id).where(*where).order_by(Match.c.moment.desc(), Match.c.seq.desc())
-            )
-            where, last = [Match.c.id.in_(newest.offset(skip).limit(last).correlate(None))], None
+            newest = select(Match.id).where(*where).order_by(Match.moment.desc(), Match.seq.desc())
+            where, last = [Match.id.in_(newest.offset(skip).limit(last).correlate(None))], None
         found = read_stored(view, *latest(view, Match, where, last))
     return [as_shown_to(club.audience, stored).row for stored in found]

@@ -172,12 +172,10 @@ def save_match(action: Action, draft: StoredMatch) -> StoredMatch:
 def _notice_first_team(action: Action, match: events.Match) -> None:
     if all(len(side) == 1 for side in match.sides):
         return
-    played = select(Match.c.id).where(in_league(Match, action.league.id))
-    in_team = exists().where(
-        Participant.c.match_id == Match.c.id, Participant.c.slot > Participant.c.side
-    )
-    newest_first = played.order_by(Match.c.moment.desc()).limit(1)
-    if action.rows(newest_first) and not action.rows(newest_first.where(Match.c.size > 2, in_team)):
+    played = select(Match.id).where(in_league(Match, action.league.id))
+    in_team = exists().where(Participant.match_id == Match.id, Participant.slot > Participant.side)
+    newest_first = played.order_by(Match.moment.desc()).limit(1)
+    if action.rows(newest_first) and not action.rows(newest_first.where(Match.size > 2, in_team)):
         said = (
             f"This is the first team match in {action.league.name}, and it moves the same ratings "
             "as singles do."

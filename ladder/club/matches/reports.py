@@ -138,10 +138,10 @@ def report_result(
             )
     key = _request_key(same.get("request_key"), club.league_name, sides, details)
     with club.acting("record", {"reason": reason, "dry_run": dry_run}, who="player") as action:
-        theirs = select(Claim.c.match_id).where(
-            Claim.c.reporter_id == visitor.id, Claim.c.organiser_name == visitor.organiser_name
+        theirs = select(Claim.match_id).where(
+            Claim.reporter_id == visitor.id, Claim.organiser_name == visitor.organiser_name
         )
-        if key and (found := action.rows(theirs.where(Claim.c.request_key == key))):
+        if key and (found := action.rows(theirs.where(Claim.request_key == key))):
             return _reported(action, find_match(action, found[0].match_id).row, "repeated")
         new = draft_match(action, sides, details, in_order=in_order)
         report = _Report(action, visitor, new, details.get("on") is not None, key)

@@ -39,12 +39,12 @@ def like_matches(view: View, new: events.Match) -> list[StoredMatch]:
     Those that agree come first, then the open ones, and then the nearest.
     """
     day, near = day_of(new.moment), dt.timedelta(NEAR_DAYS)
-    is_near = Match.c.moment.between(start_of(day - near), end_of(day + near))
-    theirs = played_in(new.sides[0][0]), played_in(new.sides[1][0]), Match.c.status != "void"
+    is_near = Match.moment.between(start_of(day - near), end_of(day + near))
+    theirs = played_in(new.sides[0][0]), played_in(new.sides[1][0]), Match.status != "void"
     sides = identity(new.sides, new.result).players
     found = [
         old
-        for old in read_stored(view, *theirs, is_near | (Match.c.status != "counted"))
+        for old in read_stored(view, *theirs, is_near | (Match.status != "counted"))
         if identity(old.match.sides, old.match.result).players == sides
     ]
 

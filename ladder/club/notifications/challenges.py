@@ -43,7 +43,7 @@ def challenge_news(
     One that was over before anyone heard of it is history being typed in, and no news.
     """
     numbers = {*map(int, heard), *ladder.open}
-    found = read_challenges(view.connection, models.Challenge.c.id.in_(numbers)) if numbers else {}
+    found = read_challenges(view.connection, models.Challenge.id.in_(numbers)) if numbers else {}
     news = taken_back({key: each for key, each in heard.items() if int(key) not in found})
     kept: dict[str, Heard] = {}
     for number, challenge in found.items():
@@ -118,7 +118,7 @@ def _which(view: View, competition: Any, challenge: Challenge) -> str:
 
 
 def _step(view: View, challenge: Challenge, kind: str) -> Any:
-    step = models.CompetitionStep.c
+    step = models.CompetitionStep
     query = select(models.CompetitionStep).where(
         step.challenge_id == challenge.id, step.kind == kind
     )

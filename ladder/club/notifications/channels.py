@@ -21,7 +21,7 @@ from ladder.text import counted
 
 RETRY_MINUTES = (1, 5, 15, 60, 180, 360, 720)
 """How long a channel rests after each failure of a message. One more, and that is given up."""
-IS_WAITING = Outgoing.c.attempts <= len(RETRY_MINUTES)
+IS_WAITING = Outgoing.attempts <= len(RETRY_MINUTES)
 
 
 class ChannelRow(NamedTuple):
@@ -77,13 +77,13 @@ def add_channel(
         if player_id in read_retirements(action):
             raise LadderError(f"{player} has retired. Reinstate them first.")
         values = {"url": url, "player_id": player_id, "organiser": organiser}
-        if same := action.connection.scalar(select(Channel.c.id).filter_by(**values)):
+        if same := action.connection.scalar(select(Channel.id).filter_by(**values)):
             if find_channel(action, same).public_only and not club.is_remote:
                 return _allow_any_address(action, same)
             return action.unchanged(f"That is already channel {same}.")
         if not read_recipients(action):
             skip_news(action)
-        number = action.journal.take(Channel.name)
+        number = action.journal.take(Channel.__tablename__)
         shown = {"id": number, "service": service.name, "hint": service.hint}
         action.connection.execute(insert(Channel), values | shown | {"public_only": club.is_remote})
         action.journal.use(Player, filter(None, [player_id]))
@@ -106,7 +106,7 @@ def remove_channel(club: Session, channel_id: int, **acting: Unpack[ActionOption
         if club.database.path:
             # Otherwise the URL could stay in the file's free space.
             action.connection.exec_driver_sql("PRAGMA secure_delete = ON")
-        action.connection.execute(delete(Channel).where(Channel.c.id == channel_id))
+        action.connection.execute(delete(Channel).where(Channel.id == channel_id))
         return action.finish(f"Removed {_words(channel)}.")
 
 
@@ -129,12 +129,12 @@ def find_channel(view: View, channel_id: int) -> ChannelRow:
 
 def read_channels(view: View) -> list[ChannelRow]:
     """Read every channel, oldest first."""
-    count = select(func.count()).where(Outgoing.c.channel_id == Channel.c.id)
+    count = select(func.count()).where(Outgoing.channel_id == Channel.id)
     waiting = count.where(IS_WAITING).scalar_subquery().label("waiting")
     given_up = count.where(~IS_WAITING).scalar_subquery().label("given_up")
-    retry_at = count.with_only_columns(func.min(Outgoing.c.retry_at)).where(IS_WAITING)
-    next_try = func.coalesce(Channel.c.rests_until, retry_at.scalar_subquery()).label("next_try")
-    found = view.rows(select(Channel, waiting, given_up, next_try).order_by(Channel.c.id))
+    retry_at = count.with_only_columns(func.min(Outgoing.retry_at)).where(IS_WAITING)
+    next_try = func.coalesce(Channel.rests_until, retry_at.scalar_subquery()).label("next_try")
+    found = view.rows(select(Channel, waiting, given_up, next_try).order_by(Channel.id))
     names = read_names(view, {row.player_id for row in found if row.player_id})
     return [
         ChannelRow(

@@ -76,7 +76,7 @@ def send_messages(club: Session, *, again: bool = False) -> list[DeliveryRow]:
             club,
             update(Outgoing).where(~IS_WAITING).values(attempts=0),
             update(Outgoing).values(retry_at=None),
-            update(Channel).where(Channel.c.failure.is_not(None)).values(rests_until=None),
+            update(Channel).where(Channel.failure.is_not(None)).values(rests_until=None),
         )
     sender = _Sender(club, Event())
     while sender.start_due():
@@ -122,9 +122,9 @@ def try_channels(club: Session, channel_id: int | None = None) -> list[DeliveryR
     club.require("organiser")
     with club.reading() as view:
         chosen = read_channels(view) if channel_id is None else [find_channel(view, channel_id)]
-        urls = dict(view.rows(select(Channel.c.id, Channel.c.url)))
-        title = view.connection.execute(select(Club.c.name)).scalar_one()
-        address = view.connection.scalar(select(Site.c.address))
+        urls = dict(view.rows(select(Channel.id, Channel.url)))
+        title = view.connection.execute(select(Club.name)).scalar_one()
+        address = view.connection.scalar(select(Site.address))
     if not chosen:
         raise LadderError(
             "The club has no channel.", Words("{} adds one.", Command("notify add URL"))
@@ -171,8 +171,8 @@ class _Sender:
         if self.error:
             return was_busy
         with self.club.reading() as view:
-            query = select(Channel.c.id, Channel.c.url).where(*_is_due(self.club))
-            due = view.rows(query.order_by(Channel.c.id))
+            query = select(Channel.id, Channel.url).where(*_is_due(self.club))
+            due = view.rows(query.order_by(Channel.id))
         for channel, url in due:
             server, running = services.server_of(url), self._running.copy()
             sharing = sum(other == server for other, _ in running.values())
@@ -207,27 +207,27 @@ def _now(club: Session) -> int:
 
 
 def _is_ready(club: Session) -> ColumnElement[bool]:
-    return IS_WAITING & (func.coalesce(Outgoing.c.retry_at, 0) <= _now(club))
+    return IS_WAITING & (func.coalesce(Outgoing.retry_at, 0) <= _now(club))
 
 
 def _is_due(club: Session) -> list[ColumnElement[bool]]:
     has_message = (
-        exists().where(Outgoing.c.channel_id == Channel.c.id, _is_ready(club)).correlate(Channel)
+        exists().where(Outgoing.channel_id == Channel.id, _is_ready(club)).correlate(Channel)
     )
-    return [has_message, func.coalesce(Channel.c.rests_until, 0) <= _now(club)]
+    return [has_message, func.coalesce(Channel.rests_until, 0) <= _now(club)]
 
 
 def _take(club: Session, channel: int) -> _Message | None:
     """Return a channel's oldest due message, unless it has none or another sender was quicker."""
     with club.database.writing() as connection:
-        title = select(Club.c.name).scalar_subquery().label("title")
-        query = select(Outgoing, Channel.c.url, Channel.c.public_only, title)
+        title = select(Club.name).scalar_subquery().label("title")
+        query = select(Outgoing, Channel.url, Channel.public_only, title)
         query = query.join_from(Outgoing, Channel)
-        query = query.where(Channel.c.id == channel, _is_ready(club), *_is_due(club))
-        if message := connection.execute(query.order_by(Outgoing.c.id).limit(1)).first():
+        query = query.where(Channel.id == channel, _is_ready(club), *_is_due(club))
+        if message := connection.execute(query.order_by(Outgoing.id).limit(1)).first():
             # With no failure on file, sending `again` leaves a taken channel alone.
             taken = {"rests_until": _now(club) + _TAKEN_SECONDS, "failure": None}
-            connection.execute(update(Channel).where(Channel.c.id == channel), taken)
+            connection.execute(update(Channel).where(Channel.id == channel), taken)
             connection.commit()
     return _Message(*(getattr(message, field) for field in _Message._fields)) if message else None
 
@@ -265,7 +265,7 @@ def _send(club: Session, message: _Message) -> str | None:
 
 
 def _settle(club: Session, message: _Message, failure: str | None, delivered: list[str]) -> None:
-    own, channel = Outgoing.c.id == message.id, update(Channel).filter_by(id=message.channel_id)
+    own, channel = Outgoing.id == message.id, update(Channel).filter_by(id=message.channel_id)
     statements: list[Executable] = [delete(Outgoing).where(own), channel.values(rests_until=None)]
     if failure:
         later = _now(club) + 60 * RETRY_MINUTES[message.attempts % len(RETRY_MINUTES)]

@@ -57,7 +57,7 @@ def announce_time(club: Session) -> None:
 
 def skip_news(view: View) -> None:
     """Take all that has happened so far as told."""
-    stale = Announced.c.subject.startswith(tournaments.SUBJECT)
+    stale = Announced.subject.startswith(tournaments.SUBJECT)
     view.connection.execute(delete(Announced).where(stale))
     _remember(view, _survey(view))
 
@@ -66,13 +66,13 @@ def _drop_those_who_left(action: Action, players: set[int | None]) -> None:
     # A merge can be undone and a channel cannot, so it does not pass to the other player.
     left = players & (read_retirements(action).keys() | read_merges(action).keys())
     for player in sorted(filter(None, left)):
-        action.connection.execute(delete(Channel).where(Channel.c.player_id == player))
-        name = action.connection.scalar(select(Player.c.name).where(Player.c.id == player))
+        action.connection.execute(delete(Channel).where(Channel.player_id == player))
+        name = action.connection.scalar(select(Player.name).where(Player.id == player))
         action.notices.append(f"Messages no longer go to the channel that {name} had.")
 
 
 def _survey(view: View, reminding: bool = False) -> _Survey:
-    survey = _Survey([], dict(view.rows(select(Announced.c.subject, Announced.c.state))), {})
+    survey = _Survey([], dict(view.rows(select(Announced.subject, Announced.state))), {})
     leagues = read_leagues(view.connection)
     for league in leagues:
         own = View(view.connection, league, view.utc)
@@ -113,6 +113,6 @@ def _survey_ratings(view: View, where: str, survey: _Survey) -> None:
 def _remember(view: View, survey: _Survey) -> None:
     for subject in survey.before.keys() | survey.after.keys():
         if (state := survey.after.get(subject)) != survey.before.get(subject):
-            view.connection.execute(delete(Announced).where(Announced.c.subject == subject))
+            view.connection.execute(delete(Announced).where(Announced.subject == subject))
             if state is not None:
                 view.connection.execute(insert(Announced), {"subject": subject, "state": state})

@@ -33,21 +33,19 @@ def seconds(view: View) -> int:
 
 def read_recipients(view: View) -> list[Any]:
     """Read whom each channel is for."""
-    return view.rows(
-        select(Channel.c.id, Channel.c.player_id, Channel.c.organiser).order_by(Channel.c.id)
-    )
+    return view.rows(select(Channel.id, Channel.player_id, Channel.organiser).order_by(Channel.id))
 
 
 def queue(view: View, news: Sequence[News]) -> None:
     """Give each channel one message, with all of the news that is for it."""
     if not news:
         return
-    channels, address = read_recipients(view), view.connection.scalar(select(Site.c.address))
+    channels, address = read_recipients(view), view.connection.scalar(select(Site.address))
     has_organiser = any(channel.organiser for channel in channels)
     for channel in channels:
         if own := [each for each in news if _is_for(each, channel, has_organiser)]:
             values = {
-                "id": Journal(view.connection).take(Outgoing.name),
+                "id": Journal(view.connection).take(Outgoing.__tablename__),
                 "channel_id": channel.id,
                 "body": "\n".join(each.text for each in own),
                 "link": address and f"{address}/{_page_for(own)}",
@@ -57,7 +55,7 @@ def queue(view: View, news: Sequence[News]) -> None:
             view.connection.execute(insert(Outgoing), values)
     # Done here, so that the outbox stays small even where nothing ever sends.
     view.connection.execute(
-        delete(Outgoing).where(Outgoing.c.queued_at < seconds(view) - _KEPT_SECONDS)
+        delete(Outgoing).where(Outgoing.queued_at < seconds(view) - _KEPT_SECONDS)
     )
 
 

@@ -29,7 +29,7 @@ def result_news(action: Action, receipt: Receipt) -> Iterator[News]:
     before = action.journal.earlier_values(Match, "status")
     if not before:
         return
-    query = select(Match.c.id, Match.c.status).where(*among(Match.c.id, before))
+    query = select(Match.id, Match.status).where(*among(Match.id, before))
     now = dict(tuples(action.connection, query))
     changed = sorted(match for match, status in before.items() if status != now.get(match))
 
@@ -37,7 +37,7 @@ def result_news(action: Action, receipt: Receipt) -> Iterator[News]:
     if len(counts) > _MOST_LISTED:
         yield News(f"{len(counts):,} new results count.", "club")
     elif counts:
-        for stored in read_stored(action, Match.c.id.in_(counts)):
+        for stored in read_stored(action, Match.id.in_(counts)):
             yield News(f"{_result(action, stored)}.", "club", stored.match.id)
     if len(counts) == 1:
         yield from _climbs(receipt)
@@ -49,7 +49,7 @@ def result_news(action: Action, receipt: Receipt) -> Iterator[News]:
     yield from _corrections(action, receipt, stayed)
 
     if unsettled := [match for match in changed if now.get(match) in ("waiting", "disputed")]:
-        for stored in read_stored(action, Match.c.id.in_(unsettled)):
+        for stored in read_stored(action, Match.id.in_(unsettled)):
             yield from _unsettled(action, stored)
 
 
@@ -65,7 +65,7 @@ def _corrections(action: Action, receipt: Receipt, stayed: list[int]) -> Iterato
     if action.name == "import" and stayed:
         yield News(f"An import updated {counted(len(stayed), 'result')}.", "club")
     elif action.name == "match edit":
-        for stored in read_stored(action, Match.c.id.in_(stayed)):
+        for stored in read_stored(action, Match.id.in_(stayed)):
             if stored.summary not in (receipt.before or ""):  # A new note is no news.
                 yield News(f"Corrected: {_result(action, stored)}.", "club", stored.match.id)
 

@@ -46,7 +46,7 @@ def tournament_news(
     view: View, before: Mapping[str, Any], reminding: bool
 ) -> tuple[list[News], dict[str, Any]]:
     """Return the news of every league's tournaments, and what to remember by subject."""
-    tournaments = read_competitions(view.connection, Competition.c.kind != "challenge")
+    tournaments = read_competitions(view.connection, Competition.kind != "challenge")
     newest = before.get(_NEWEST, {}).get("id", 0)
     news: list[News] = []
     after: dict[str, Any] = {}

@@ -122,7 +122,7 @@ def adjustment_words(view: View, name: str, row: Any) -> str:
         words = f"{name}'s rating goes {way} by {number(abs(row.amount))}"
     else:
         verb = "loses" if row.amount < 0 else "gains"
-        named = select(Competition.c.name).where(Competition.c.id == row.competition_id)
+        named = select(Competition.name).where(Competition.id == row.competition_id)
         where = view.connection.scalar(named) or "the points table"
         words = f"{name} {verb} {counted(abs(row.amount), 'point')} in {where}"
     return f"{words} on {when_text(row.moment)}"

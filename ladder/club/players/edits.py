@@ -139,10 +139,8 @@ def retire_player(
         action.journal.use(Player, [player])
         revoke(action, [player])
         withdraw_retired(action, player, day)
-        later = select(Match.c.id).join(Participant).where(Participant.c.player_id == player)
-        if action.rows(
-            later.where(Match.c.moment > end_of(day), Match.c.status == "counted").limit(1)
-        ):
+        later = select(Match.id).join(Participant).where(Participant.player_id == player)
+        if action.rows(later.where(Match.moment > end_of(day), Match.status == "counted").limit(1)):
             action.notices.append(f"{name} has matches after {day}, which still count for others.")
         if len(read_leagues(action.connection)) > 1:
             action.notices.append("This holds in all of the club's leagues.")

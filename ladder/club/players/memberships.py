@@ -13,7 +13,7 @@ from ladder.store.models import League, Membership, Player
 def admit_new(action: Action, league_id: int, players: Sequence[int]) -> None:
     """Add players who are new to the club to a league."""
     if players:
-        first = action.journal.take(Membership.name, len(players))
+        first = action.journal.take(Membership.__tablename__, len(players))
         ids = range(first, first + len(players))
         rows = ((each, league_id, player) for each, player in zip(ids, players, strict=True))
         action.journal.add_many(Membership, ids, ("id", "league_id", "player_id"), rows)
@@ -22,7 +22,7 @@ def admit_new(action: Action, league_id: int, players: Sequence[int]) -> None:
 
 def admit(action: Action, league_id: int, players: Collection[int]) -> None:
     """Add players of the club to a league. They stay in those that they are in."""
-    found = action.rows(select(Membership).where(*among(Membership.c.player_id, players)))
+    found = action.rows(select(Membership).where(*among(Membership.player_id, players)))
     outside = set(players) - {row.player_id for row in found if row.league_id == league_id}
     # Those who are in the first league for want of any other would now drop out of it.
     first = read_leagues(action.connection)[0].id
@@ -35,7 +35,7 @@ def admit(action: Action, league_id: int, players: Collection[int]) -> None:
 
 def merge_memberships(action: Action, old: int, kept: int) -> None:
     """Put one player in another's place, in the leagues that the other was added to."""
-    theirs = action.rows(select(Membership).where(Membership.c.player_id == old))
+    theirs = action.rows(select(Membership).where(Membership.player_id == old))
     action.journal.remove(Membership, (row.id for row in theirs))
     leagues = sorted(row.league_id for row in theirs)
     for league_id in leagues or [read_leagues(action.connection)[0].id]:

@@ -2,7 +2,7 @@
 
 from typing import Any, Unpack
 
-from sqlalchemy import Table, select
+from sqlalchemy import select
 
 from ladder.club.access.links import revoke
 from ladder.club.competitions.entrants import merge_entrants
@@ -56,7 +56,7 @@ def merge_players(
         journal = action.journal
         # The matches themselves stay as they are, but are noted so that they are re-rated.
         journal.change(Match, matches)
-        journal.change(Participant, matches, Participant.c.player_id == old, player_id=kept)
+        journal.change(Participant, matches, Participant.player_id == old, player_id=kept)
         spellings = [row.id for row in _own(action, PlayerName, old)]
         journal.change(PlayerName, spellings, counts_as="added", player_id=kept)
         earlier = [player for player, became in read_merges(action).items() if became == old]
@@ -69,12 +69,12 @@ def merge_players(
 
 
 def _matches_of(action: Action, player: int) -> set[int]:
-    query = select(Participant.c.match_id).where(Participant.c.player_id == player)
+    query = select(Participant.match_id).where(Participant.player_id == player)
     return set(action.connection.scalars(query))
 
 
-def _own(action: Action, table: Table, player: int) -> list[Any]:
-    return action.rows(select(table).where(table.c.player_id == player).order_by(table.c.id))
+def _own(action: Action, table: type[PlayerName | Start | Adjustment], player: int) -> list[Any]:
+    return action.rows(select(table).where(table.player_id == player).order_by(table.id))
 
 
 def _drop_own_facts(action: Action, player: int, name: str) -> None:

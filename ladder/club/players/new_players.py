@@ -113,7 +113,7 @@ def give_start(
         limits.RATING.check("A rating", rating)
     if games is not None:
         limits.GAMES.check("The number of earlier games", games)
-    query = select(Start).where(Start.c.league_id == action.league.id, Start.c.player_id == player)
+    query = select(Start).where(Start.league_id == action.league.id, Start.player_id == player)
     row = action.connection.execute(query).first()
     old = events.Start(row.rating, row.games) if row else events.Start()
     new = events.Start(

@@ -54,11 +54,9 @@ def find_players(club: Session, text: str = "") -> list[FoundPlayer]:
     Only the organiser finds a player by a former name.
     """
     with club.reading() as view:
-        query = select(Player.c.id, Player.c.name, PlayerName.c.name.label("known_as")).join(
-            PlayerName
-        )
+        query = select(Player.id, Player.name, PlayerName.name.label("known_as")).join(PlayerName)
         if club.audience:
-            query = query.where(PlayerName.c.name == Player.c.name)
+            query = query.where(PlayerName.name == Player.name)
         names, retired = view.rows(query), read_retirements(view)
     wanted = plain_letters(text[:LONGEST_NAME])
     spellings = {row: plain_letters(row.known_as) for row in names}
@@ -96,7 +94,7 @@ def present_name(club: Session, name: str) -> str | None:
 def leagues_of(club: Session, player: str) -> list[str]:
     """Name the leagues that a `player` belongs to."""
     with club.reading() as view:
-        own = select(Player.c.id).where(Player.c.id == find_player(view, player))
+        own = select(Player.id).where(Player.id == find_player(view, player))
         return [
             league.name
             for league in read_leagues(view.connection)
@@ -114,7 +112,7 @@ def usual_leagues(club: Session, players: Sequence[str]) -> dict[str, str]:
         leagues = sorted(read_leagues(view.connection), key=lambda league: league != view.league)
         for is_in, league in product((plays_in, belongs), leagues):
             if remaining := set(players) - chosen.keys():
-                query = select(Player.c.name).where(is_in(view.in_league(league.id)))
+                query = select(Player.name).where(is_in(view.in_league(league.id)))
                 found = remaining.intersection(view.connection.scalars(query))
                 chosen |= dict.fromkeys(found, league.name)
     return dict.fromkeys(players, view.league.name) | chosen

@@ -42,15 +42,15 @@ def audit(
             where.append(concerning(Player, own, *merged))
         if match is not None:
             if not 0 < match <= LARGEST_ID or not view.rows(
-                select(Entry.c.id).where(concerning(Match, match))
+                select(Entry.id).where(concerning(Match, match))
             ):
                 view.get(Match, match, "match", "match list")
             where.append(concerning(Match, match))
         first_day, last_day = parse_period(view, since, until)
         if first_day:
-            where.append(Entry.c.at >= _utc(view, first_day, dt.time.min))
+            where.append(Entry.at >= _utc(view, first_day, dt.time.min))
         if last_day:
-            where.append(Entry.c.at <= _utc(view, last_day, dt.time.max))
+            where.append(Entry.at <= _utc(view, last_day, dt.time.max))
         if last is not None:
             limits.COUNT.check("The number of rows", last)
         return read_entries(view, *where, last=last, skip=skip)
@@ -61,21 +61,21 @@ def audit_entry(club: Session, entry_id: int) -> AuditRow:
     club.require("organiser")
     with club.reading() as view:
         view.get(Entry, entry_id, "audit entry", "audit")
-        return read_entries(view, Entry.c.id == entry_id)[0]
+        return read_entries(view, Entry.id == entry_id)[0]
 
 
 def matches_of_entries(club: Session, entry_ids: Collection[int]) -> dict[int, list[int]]:
     """Return the first few matches that each of these `entry_ids` concerns, of those on file."""
     club.require("organiser")
-    runs = select(Change.c.entry_id, Change.c.first_id, Change.c.last_id).where(
-        Change.c.entry_id.in_(entry_ids), Change.c.table_name == Match.name
+    runs = select(Change.entry_id, Change.first_id, Change.last_id).where(
+        Change.entry_id.in_(entry_ids), Change.table_name == Match.__tablename__
     )
     found: dict[int, set[int]] = defaultdict(set)
     with club.reading() as view:
         for entry, first, last in view.rows(runs):
             if len(found[entry]) < _FEW_MATCHES:
                 found[entry].update(range(first, last + 1)[:_FEW_MATCHES])
-        on_file = select(Match.c.id).where(Match.c.id.in_(set().union(*found.values())))
+        on_file = select(Match.id).where(Match.id.in_(set().union(*found.values())))
         kept = set(view.connection.scalars(on_file))
     return {entry: sorted(matches & kept)[:_FEW_MATCHES] for entry, matches in found.items()}
 

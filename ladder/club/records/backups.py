@@ -40,7 +40,7 @@ def backup(
         f"Copied the club, with {counted(matches, 'match')}, to {copy.label}. The copy is intact."
     )
     with copy.reading() as connection:
-        has_urls = connection.scalar(select(Channel.c.id).limit(1))
+        has_urls = connection.scalar(select(Channel.id).limit(1))
     private = ["The copy holds the URLs of the club's channels, so keep it private."]
     return Receipt(None, summary, [], private if has_urls else [])
 
@@ -98,7 +98,7 @@ def _read_present(database: Database, place: Place) -> tuple[Kept | None, str]:
 
 
 def _described(connection: Connection) -> str:
-    name = connection.scalar(select(Club.c.name))
+    name = connection.scalar(select(Club.name))
     matches = connection.execute(select(func.count()).select_from(Match)).scalar_one()
-    changed = connection.scalar(select(Entry.c.at).order_by(Entry.c.id.desc()).limit(1))
+    changed = connection.scalar(select(Entry.at).order_by(Entry.id.desc()).limit(1))
     return f"{name}, with {counted(matches, 'match')}, last changed {changed:%Y-%m-%d %H:%M} UTC"

@@ -4,13 +4,14 @@ from collections import defaultdict
 from collections.abc import Collection, Sequence
 from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, Table, delete, func, insert, inspect, select
+from sqlalchemy import Connection, delete, func, insert, inspect, select
 
 from ladder.club.core.action import Action
 from ladder.club.core.roster import read_names, read_retirements
 from ladder.messages import Command, Message, Words
 from ladder.store.models import (
     Announced,
+    Base,
     Change,
     Channel,
     Club,
@@ -53,15 +54,15 @@ class Kept(NamedTuple):
 
 def read_kept(present: Connection) -> Kept:
     """Read from a club of any format."""
-    counters = dict(present.execute(select(Counter.c.name, Counter.c.last)).all())
-    if not inspect(present).has_table(Link.name):
+    counters = dict(present.execute(select(Counter.name, Counter.last)).all())
+    if not inspect(present).has_table(Link.__tablename__):
         return Kept([], {}, None, counters)
-    query = select(*_columns(present, Link), Player.c.name).select_from(Link).outerjoin(Player)
+    query = select(*_columns(present, Link), Player.name).select_from(Link).outerjoin(Player)
     links = list(present.execute(query))
-    has_channels = inspect(present).has_table(Channel.name)
+    has_channels = inspect(present).has_table(Channel.__tablename__)
     channels = list(present.execute(select(*_columns(present, Channel)))) if has_channels else []
     holders = _identities(present, {each.player_id for each in links + channels} - {None})
-    kept = Kept(links, holders, present.scalar(select(Site.c.address)), counters)
+    kept = Kept(links, holders, present.scalar(select(Site.address)), counters)
     club = present.execute(select(*_columns(present, Club))).one()._asdict()
     kept = kept._replace(is_members_only=club.get("readers") == "members")
     if not channels:
@@ -73,12 +74,12 @@ def read_kept(present: Connection) -> Kept:
     )
 
 
-def _columns(present: Connection, table: Table) -> list[Any]:
+def _columns(present: Connection, table: type[Base]) -> list[Any]:
     """Return those of a table's columns that the present club's format has."""
     return [
         column
-        for each in inspect(present).get_columns(table.name)
-        if (column := table.c.get(each["name"])) is not None
+        for each in inspect(present).get_columns(table.__tablename__)
+        if (column := table.__table__.c.get(each["name"])) is not None
     ]
 
 
@@ -86,7 +87,7 @@ def carry_over(action: Action, kept: Kept | None) -> None:
     """Give the restored club the present one's links and channels, and never its own."""
     action.connection.execute(delete(Link))
     # The backup's messages are old, and its URLs may have been removed since.
-    had_channels = action.connection.scalar(select(Channel.c.id).limit(1))
+    had_channels = action.connection.scalar(select(Channel.id).limit(1))
     for table in (Outgoing, Channel, Announced):
         action.connection.execute(delete(table))
     if had_channels and not (kept and kept.channels):
@@ -114,7 +115,7 @@ def carry_over(action: Action, kept: Kept | None) -> None:
         action.connection.execute(delete(Site))
         action.connection.execute(insert(Site), {"address": kept.address})
     # An open page or a message may name a match or an entry that is gone. No other gets its number.
-    own = dict(action.rows(select(Counter.c.name, Counter.c.last)))
+    own = dict(action.rows(select(Counter.name, Counter.last)))
     for name, last in kept.counters.items():
         if last > own.get(name, 0):
             action.journal.take(name, last - own.get(name, 0))
@@ -168,20 +169,20 @@ def _carry_links(action: Action, kept: Kept, same: set[int]) -> None:
 
 def _identities(connection: Connection, players: Collection[int]) -> dict[int, _Identity]:
     names = defaultdict(set)
-    for player, key in connection.execute(select(PlayerName.c.player_id, PlayerName.c.key)):
+    for player, key in connection.execute(select(PlayerName.player_id, PlayerName.key)):
         names[player].add(key)
     added = (
         select(
-            Change.c.first_id,
-            Change.c.last_id,
-            Entry.c.id,
-            Entry.c.at,
-            Entry.c.actor,
-            Entry.c.summary,
+            Change.first_id,
+            Change.last_id,
+            Entry.id,
+            Entry.at,
+            Entry.actor,
+            Entry.summary,
         )
         .join(Entry)
-        .where(Change.c.table_name == Player.name, Change.c.kind == "added")
-        .order_by(Entry.c.id.desc())  # So the earliest stays, and not a redo.
+        .where(Change.table_name == Player.__tablename__, Change.kind == "added")
+        .order_by(Entry.id.desc())  # So the earliest stays, and not a redo.
     )
     origins = {
         player: tuple(entry)

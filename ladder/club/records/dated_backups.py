@@ -55,9 +55,7 @@ class DatedBackups:
     def _mark(self) -> str:
         # A club that is set up where one was lost must not prune what could bring that one back.
         with self._database.reading() as connection:
-            founded = connection.execute(
-                select(Entry.c.at).order_by(Entry.c.id).limit(1)
-            ).scalar_one()
+            founded = connection.execute(select(Entry.at).order_by(Entry.id).limit(1)).scalar_one()
         return hashlib.sha256(os.fsencode(f"{self._place} {founded:{_TIME}}")).hexdigest()[:8]
 
     def listed(self) -> list[DatedBackup]:
@@ -95,7 +93,7 @@ class DatedBackups:
     def _back_up(self) -> None:
         now = self._clock().astimezone(UTC)
         with self._database.reading() as connection:
-            query = select(Entry.c.id, Entry.c.at).order_by(Entry.c.id.desc()).limit(1)
+            query = select(Entry.id, Entry.at).order_by(Entry.id.desc()).limit(1)
             entry, changed = connection.execute(query).one()
         for each in self.listed():
             is_current = each.entry == entry and each.at >= changed.replace(tzinfo=UTC)

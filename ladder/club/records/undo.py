@@ -47,7 +47,7 @@ def undo(club: Session, entry_id: int | None = None, **acting: Unpack[ActionOpti
         original, redo = _original(action, entry)
 
         later = _later_changes(action, entry.id, undone)
-        own = action.rows(_CHANGES.where(Change.c.entry_id == entry.id))
+        own = action.rows(_CHANGES.where(Change.entry_id == entry.id))
         blocking = _dependants(own, later)
         if redo and original.action == "import":
             # A later import may have brought the same matches in afresh.
@@ -73,7 +73,7 @@ def undo(club: Session, entry_id: int | None = None, **acting: Unpack[ActionOpti
         return action.finish(summary, entry.after, entry.before, undoes=entry.id)
 
 
-_CHANGES = select(Change.c.table_name, Change.c.first_id, Change.c.last_id, Change.c.kind)
+_CHANGES = select(Change.table_name, Change.first_id, Change.last_id, Change.kind)
 
 
 def _original(action: Action, entry: Any) -> tuple[Any, bool]:
@@ -87,8 +87,8 @@ def _original(action: Action, entry: Any) -> tuple[Any, bool]:
 def _latest(action: Action, undone: dict[int, int]) -> Any:
     """Return the caller's latest action that stands, or refuse if that one cannot be undone."""
     # A restore replaces everyone's actions, so it is the latest whoever made it.
-    theirs = (Entry.c.actor == action.actor) | (Entry.c.action == "restore")
-    query = select(Entry).where(theirs, Entry.c.action != "init").order_by(Entry.c.id.desc())
+    theirs = (Entry.actor == action.actor) | (Entry.action == "restore")
+    query = select(Entry).where(theirs, Entry.action != "init").order_by(Entry.id.desc())
     standing = (entry for entry in action.rows(query) if _stands(action, entry, undone))
     latest = next(standing, None)
     if latest is None:
@@ -131,12 +131,10 @@ def _chosen(action: Action, entry_id: int, undone: dict[int, int]) -> Any:
 
 def _later_changes(action: Action, entry_id: int, undone: dict[int, int]) -> list[Any]:
     """Read what later actions did, less each pair of an action and its undo."""
-    query = _CHANGES.add_columns(
-        Entry.c.id, Entry.c.action, Entry.c.summary, Entry.c.undoes_id
-    ).join(Entry)
+    query = _CHANGES.add_columns(Entry.id, Entry.action, Entry.summary, Entry.undoes_id).join(Entry)
     return [
         change
-        for change in action.rows(query.where(Entry.c.id > entry_id, Entry.c.action.not_in(FINAL)))
+        for change in action.rows(query.where(Entry.id > entry_id, Entry.action.not_in(FINAL)))
         if change.id not in undone and (change.undoes_id or 0) < entry_id
     ]
 

@@ -110,7 +110,7 @@ def _typed_into_fixtures(club: Session, rows: Iterable[Sequence[object]]) -> str
 def _differs_from_the_club(club: Session, played: list[dict[str, str]]) -> bool:
     """Whether a row has another result than its match, which the club has never corrected."""
     with club.reading() as view:
-        corrected = set(view.connection.scalars(select(EarlierVersion.c.match_id)))
+        corrected = set(view.connection.scalars(select(EarlierVersion.match_id)))
         names = {each.name for each in own_tournaments(view)}
     results = {
         (str(row.match), row.side1, row.side2): (row.score or None, row.winner)

@@ -117,13 +117,13 @@ def _left_out(club: Session) -> list[str]:
     with club.reading() as view:
         league = view.league.id
         queries = {
-            "starting ratings": select(Start.c.id).where(Start.c.league_id == league),
-            "adjustments": select(Adjustment.c.id).where(
-                Adjustment.c.league_id == league, ~Adjustment.c.voided
+            "starting ratings": select(Start.id).where(Start.league_id == league),
+            "adjustments": select(Adjustment.id).where(
+                Adjustment.league_id == league, ~Adjustment.voided
             ),
-            "seasons": select(Season.c.id).where(Season.c.league_id == league, ~Season.c.voided),
-            "rule changes": select(RuleChange.c.id).where(
-                RuleChange.c.league_id == league, ~RuleChange.c.voided, RuleChange.c.moment > 0
+            "seasons": select(Season.id).where(Season.league_id == league, ~Season.voided),
+            "rule changes": select(RuleChange.id).where(
+                RuleChange.league_id == league, ~RuleChange.voided, RuleChange.moment > 0
             ),
         }
         facts = [name for name, query in queries.items() if view.rows(query.limit(1))]

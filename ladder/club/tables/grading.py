@@ -117,13 +117,13 @@ def _performances(
     from ladder.forecast.performance import Games
 
     steps = (
-        select(History.c.match_id, History.c.player_id, History.c.rating_before)
-        .where(in_league(History, view.league.id), History.c.cause == "match")
-        .where(*between(view, History.c.moment, first, last))
-        .order_by(History.c.moment, History.c.seq)
+        select(History.match_id, History.player_id, History.rating_before)
+        .where(in_league(History, view.league.id), History.cause == "match")
+        .where(*between(view, History.moment, first, last))
+        .order_by(History.moment, History.seq)
     )
     matches = read_matches(
-        view.connection, *counted_in(view.league.id), *between(view, Match.c.moment, first, last)
+        view.connection, *counted_in(view.league.id), *between(view, Match.moment, first, last)
     )
     games, by_match = Games(), groupby(tuples(view.connection, steps), itemgetter(0))
     for match, (_, own) in zip(matches, by_match, strict=True):
@@ -134,9 +134,9 @@ def _performances(
 
 def _adjustments(view: View, first: dt.date | None, last: dt.date | None) -> dict[int, float]:
     query = (
-        select(History.c.player_id, func.sum(History.c.rating - History.c.rating_before))
-        .where(in_league(History, view.league.id), History.c.cause != "match")
-        .where(*between(view, History.c.moment, first, last))
-        .group_by(History.c.player_id)
+        select(History.player_id, func.sum(History.rating - History.rating_before))
+        .where(in_league(History, view.league.id), History.cause != "match")
+        .where(*between(view, History.moment, first, last))
+        .group_by(History.player_id)
     )
     return defaultdict(float, tuples(view.connection, query))

@@ -144,23 +144,23 @@ def read_points(view: View, scope: Scope, top: int | None = None) -> dict[int, P
     given = _points_given(view, span)
     scheme, lowest_wins = scheme_of(view, span), view.league.lowest_wins
     own = [*counted_in(view.league.id), *span.covers(Match)]
-    cups = CompetitionMatch.c.competition_id.in_(_cups(view))
-    is_cup_tie = Match.c.id.in_(select(CompetitionMatch.c.match_id).where(cups))
+    cups = CompetitionMatch.competition_id.in_(_cups(view))
+    is_cup_tie = Match.id.in_(select(CompetitionMatch.match_id).where(cups))
     in_cups = _totals(view, *own, is_cup_tie)
     players = _contenders(entrants, in_cups, scheme, given, top)
     own.append(~is_cup_tie)
-    theirs = among(Participant.c.player_id, players) if len(players) < len(entrants) else []
-    totals = _totals(view, *own, ~Match.c.has_dnf, *theirs)
+    theirs = among(Participant.player_id, players) if len(players) < len(entrants) else []
+    totals = _totals(view, *own, ~Match.has_dnf, *theirs)
     if theirs:
-        own.append(Match.c.id.in_(select(Participant.c.match_id).where(*theirs)))
+        own.append(Match.id.in_(select(Participant.match_id).where(*theirs)))
     by_name = sorted(players, key=lambda player: entrants[player].name)
-    with_dnf = _matches(view, *own, Match.c.has_dnf.is_(True))
+    with_dnf = _matches(view, *own, Match.has_dnf.is_(True))
     lines = rank_by_points(with_dnf, scheme, by_name, given, lowest_wins, totals)
     for line in lines.values() if lowest_wins and _has_times(view, span) else ():
         sums = line.goals_for, line.goals_against, line.difference
         line.goals_for, line.goals_against, line.difference = (Total(each, "time") for each in sums)
     # Once a season is under way, teams from other seasons are left out.
-    any_match = select(Match.c.id).where(*counted_in(view.league.id), *span.covers(Match)).limit(1)
+    any_match = select(Match.id).where(*counted_in(view.league.id), *span.covers(Match)).limit(1)
     is_under_way = span.id and view.rows(any_match)
     return {
         player: PointsRow(
@@ -176,8 +176,8 @@ def read_points(view: View, scope: Scope, top: int | None = None) -> dict[int, P
 
 
 def _has_times(view: View, span: Span) -> bool:
-    query = select(Match.c.id).where(*counted_in(view.league.id), *span.covers(Match))
-    return bool(view.rows(query.where(Match.c.notation == "time").limit(1)))
+    query = select(Match.id).where(*counted_in(view.league.id), *span.covers(Match))
+    return bool(view.rows(query.where(Match.notation == "time").limit(1)))
 
 
 def _contenders(
@@ -222,15 +222,15 @@ def _matches(view: View, *where: ColumnElement[bool]) -> Iterator[events.Match]:
 
 
 def _cups(view: View) -> list[int]:
-    return [each.id for each in own_competitions(view, Competition.c.kind == "knockout")]
+    return [each.id for each in own_competitions(view, Competition.kind == "knockout")]
 
 
 def _points_given(view: View, span: Span) -> dict[int, float]:
     query = (
-        select(Adjustment.c.player_id, func.sum(Adjustment.c.amount))
-        .where(Adjustment.c.league_id == view.league.id, Adjustment.c.kind == "points")
-        .where(Adjustment.c.competition_id.is_(None))
-        .where(~Adjustment.c.voided, *span.covers(Adjustment))
-        .group_by(Adjustment.c.player_id)
+        select(Adjustment.player_id, func.sum(Adjustment.amount))
+        .where(Adjustment.league_id == view.league.id, Adjustment.kind == "points")
+        .where(Adjustment.competition_id.is_(None))
+        .where(~Adjustment.voided, *span.covers(Adjustment))
+        .group_by(Adjustment.player_id)
     )
     return dict(tuples(view.connection, query))

@@ -142,13 +142,11 @@ def players(club: Session) -> list[PlayerRow]:
 
 def _former_names(view: View, player: int | None = None) -> dict[int, str]:
     query = (
-        select(Player.c.id, PlayerName.c.name)
-        .join(PlayerName)
-        .where(PlayerName.c.name != Player.c.name)
+        select(Player.id, PlayerName.name).join(PlayerName).where(PlayerName.name != Player.name)
     )
-    query = query if player is None else query.where(Player.c.id == player)
+    query = query if player is None else query.where(Player.id == player)
     found = defaultdict(list)
-    for each, name in view.rows(query.order_by(PlayerName.c.id)):
+    for each, name in view.rows(query.order_by(PlayerName.id)):
         found[each].append(name)
     return {each: "; ".join(names) for each, names in found.items()}
 
@@ -158,20 +156,20 @@ def player(club: Session, name: str) -> Profile:
     with club.reading() as view:
         own, name = named_player(view, name)
         league, line = view.league, current_lines(view, [own])[own]
-        start = read_starts(view.connection, league.id, Start.c.player_id == own).get(
+        start = read_starts(view.connection, league.id, Start.player_id == own).get(
             own, events.Start()
         )
         past = list(
-            history_with_matches(view, in_league(History, league.id), History.c.player_id == own)
+            history_with_matches(view, in_league(History, league.id), History.player_id == own)
         )
         played = [(row, match) for row, match in past if match]
         wins = [row for row, match in played if row.outcome == "W" and match.result.weight]
         best = min(wins, key=lambda row: row.expected or 0, default=None)
         theirs = select(Adjustment).where(
-            Adjustment.c.league_id == league.id, Adjustment.c.player_id == own
+            Adjustment.league_id == league.id, Adjustment.player_id == own
         )
         adjustments = view.rows(
-            theirs.where(~Adjustment.c.voided).order_by(Adjustment.c.moment, Adjustment.c.seq)
+            theirs.where(~Adjustment.voided).order_by(Adjustment.moment, Adjustment.seq)
         )
         row = ProfileRow(
             rank=_rank(view, own, line.rating),
@@ -219,8 +217,8 @@ def _plus_minus(
     ]
     earned = (row for row, _ in past if row.cause not in ("adjustment", "decay"))
     moved = sum(row.rating_after - row.rating_before for row in earned)
-    records = select(Standing.c.wins, Standing.c.draws, Standing.c.losses)
-    records = records.where(in_league(Standing, view.league.id)).order_by(Standing.c.player_id)
+    records = select(Standing.wins, Standing.draws, Standing.losses)
+    records = records.where(in_league(Standing, view.league.id)).order_by(Standing.player_id)
     league = [*tuples(view.connection, records.limit(_MOST_RECORDS))]
     return half_range(matches, moved, league, rules.scale)
 
@@ -229,15 +227,15 @@ def _rank(view: View, own: int, rating: float) -> int | None:
     if Idleness(view).decay:
         return read_places(view).rank(own)
     ranked = select(func.count()).where(in_league(Standing, view.league.id))
-    ranked = ranked.where(has_rank(Standing.c, view.league, view.today))
-    if not view.connection.scalar(ranked.where(Standing.c.player_id == own)):
+    ranked = ranked.where(has_rank(Standing, view.league, view.today))
+    if not view.connection.scalar(ranked.where(Standing.player_id == own)):
         return None
-    return 1 + view.connection.execute(ranked.where(Standing.c.rating > rating)).scalar_one()
+    return 1 + view.connection.execute(ranked.where(Standing.rating > rating)).scalar_one()
 
 
 def read_rivals(view: View, own: int) -> list[RivalRow]:
     """Read a player's record against each opponent, most often met first."""
-    theirs = Match.c.status == "counted", played_by(view, own)
+    theirs = Match.status == "counted", played_by(view, own)
     return _rivals(view, own, list(read_matches(view.connection, *theirs)))
 
 

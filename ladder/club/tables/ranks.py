@@ -23,7 +23,7 @@ _UNMOVED = 1e-9
 def not_retired(player_id: Any, day: date) -> ColumnElement[bool]:
     """The players who had not retired by this day."""
     condition: ColumnElement[bool] = player_id.not_in(
-        select(Retirement.c.player_id).where(Retirement.c.since <= end_of(day))
+        select(Retirement.player_id).where(Retirement.since <= end_of(day))
     )
     return condition
 
@@ -65,13 +65,11 @@ def read_places(view: View) -> Places:
     """Read a league's places as they now stand."""
     lines = in_league(Standing, view.league.id)
     # A repair must get past a rating that is not a number.
-    rating = cast(Standing.c.rating, Double)
-    ratings = dict(tuples(view.connection, select(Standing.c.player_id, rating).where(lines)))
+    rating = cast(Standing.rating, Double)
+    ratings = dict(tuples(view.connection, select(Standing.player_id, rating).where(lines)))
     if Idleness(view).decay:
         ratings = {player: line.rating for player, line in lines_at(view).items()}
-    unranked = select(Standing.c.player_id).where(
-        lines, ~has_rank(Standing.c, view.league, view.today)
-    )
+    unranked = select(Standing.player_id).where(lines, ~has_rank(Standing, view.league, view.today))
     return Places(ratings, set(view.connection.scalars(unranked)))
 
 

@@ -166,13 +166,11 @@ def read_entrants(view: View, scope: Scope, top: int | None = None) -> dict[int,
     if top is not None:
         limits.COUNT.check(Option("top"), top)
     lines = table_lines(view, scope.span).c
-    named = select(Player.c.id, Player.c.name, *lines).where(Player.c.id == lines.player_id)
+    named = select(Player.id, Player.name, *lines).where(Player.id == lines.player_id)
     ranked = named.where(has_rank(lines, scope.league, scope.day))
     idleness = Idleness(view, (end_of(scope.day), 0))
     # Decay is not stored as it accrues, so where there is any, the order is known only afterwards.
-    query = ranked.order_by(lines.rating.desc(), Player.c.name).limit(
-        None if idleness.decay else top
-    )
+    query = ranked.order_by(lines.rating.desc(), Player.name).limit(None if idleness.decay else top)
     found = []
     for row in view.rows(query):
         line = idleness.bring_up(Line(*line_values(row)))
@@ -193,7 +191,7 @@ def read_entrants(view: View, scope: Scope, top: int | None = None) -> dict[int,
 def table_lines(view: View, span: Span) -> Subquery:
     """Each player's line at the end of a span, with only that span's matches in the record."""
     if span.end is None:
-        last = select(*Standing.c).where(in_league(Standing, view.league.id)).subquery()
+        last = select(Standing).where(in_league(Standing, view.league.id)).subquery()
     else:
         last = lines_before(view.league.id, span.end)
     if not span.id:
@@ -208,14 +206,14 @@ def table_lines(view: View, span: Span) -> Subquery:
 def _week_earlier(view: View, end: Position | None, players: list[int]) -> dict[int, float]:
     """Read the ratings with which these players began the last week, if they have moved since."""
     within = [in_league(History, view.league.id), *([~at_or_after(History, end)] if end else [])]
-    newest = select(History.c.moment).where(*within).order_by(History.c.moment.desc()).limit(1)
+    newest = select(History.moment).where(*within).order_by(History.moment.desc()).limit(1)
     if (moment := view.connection.scalar(newest)) is None:
         return {}
     since = start_of(day_of(moment) - dt.timedelta(MOVEMENT_DAYS - 1))
-    first = select(History.c.rating_before).where(*within, History.c.player_id == Player.c.id)
-    first = first.where(History.c.moment >= since, History.c.cause != "decay")
-    first = first.order_by(History.c.moment, History.c.seq).limit(1)
-    query = select(Player.c.id, first.scalar_subquery()).where(*among(Player.c.id, players))
+    first = select(History.rating_before).where(*within, History.player_id == Player.id)
+    first = first.where(History.moment >= since, History.cause != "decay")
+    first = first.order_by(History.moment, History.seq).limit(1)
+    query = select(Player.id, first.scalar_subquery()).where(*among(Player.id, players))
     return {player: old for player, old in tuples(view.connection, query) if old is not None}
 
 
@@ -223,9 +221,9 @@ def without_a_match(view: View, scope: Scope) -> dict[int, Entrant]:
     """Read the league's players who have no match in a span."""
     lines = table_lines(view, scope.span)
     query = (
-        select(Player.c.id, Player.c.name, *lines.c[LINE_COLUMNS])
-        .outerjoin(lines, lines.c.player_id == Player.c.id)
-        .where(belongs(view), not_retired(Player.c.id, scope.day))
+        select(Player.id, Player.name, *lines.c[LINE_COLUMNS])
+        .outerjoin(lines, lines.c.player_id == Player.id)
+        .where(belongs(view), not_retired(Player.id, scope.day))
         .where(func.coalesce(lines.c.wins + lines.c.draws + lines.c.losses, 0) == 0)
     )
     rows = view.rows(query)

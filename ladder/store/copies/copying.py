@@ -111,7 +111,7 @@ def _checked(copy: Database) -> int:
         faults = damage(connection) or missing_parts(connection) or broken_references(connection)
         if faults := faults or broken_matches(connection):
             raise _failed(faults[0])
-        return _count(connection, Match)
+        return _count(connection, Match.__table__)
 
 
 def _failed(cause: str) -> StorageError:

@@ -1,22 +1,24 @@
-"""The tables. docs/storage.md says what each holds; the schema itself comes from migrations/.
-
-They are plain tables and not mapped classes. No query here wants objects, and the ORM would add a
-quarter to the time of every command.
-"""
+"""The models. docs/storage.md says what each table holds; the schema comes from migrations/."""
 
 from ladder.store.models.access import Link, Site
 from ladder.store.models.audit import Change, Entry
 from ladder.store.models.base import (
     AdjustmentKind,
+    Base,
     ChangeKind,
+    Event,
     Gone,
     HeldFor,
+    JsonObject,
+    Numbered,
     PlayersAre,
     Readers,
     Source,
     Sport,
     Status,
+    Stored,
     WaitsFor,
+    load,
     metadata,
 )
 from ladder.store.models.club import (
@@ -57,6 +59,7 @@ __all__ = [
     "Adjustment",
     "AdjustmentKind",
     "Announced",
+    "Base",
     "Challenge",
     "Change",
     "ChangeKind",
@@ -71,14 +74,17 @@ __all__ = [
     "Dispute",
     "EarlierVersion",
     "Entry",
+    "Event",
     "Fixture",
     "Gone",
     "HeldFor",
     "History",
+    "JsonObject",
     "League",
     "Link",
     "Match",
     "Membership",
+    "Numbered",
     "Outgoing",
     "Participant",
     "Player",
@@ -96,6 +102,8 @@ __all__ = [
     "Standing",
     "Start",
     "Status",
+    "Stored",
     "WaitsFor",
+    "load",
     "metadata",
 ]

@@ -1,27 +1,26 @@
 """Sign-in, which is neither fact nor derived, and is not undone."""
 
-from sqlalchemy import Column, ForeignKey, Named, Table, Text, TypedColumns
+from sqlalchemy import ForeignKey
+from sqlalchemy.orm import Mapped, mapped_column
 
-from ladder.store.models.base import metadata
+from ladder.store.models.base import Base
 
 
-class _SiteColumns(TypedColumns):
+class Site(Base):
     """The address that links use."""
 
-    address: Named[str] = Column(Text, primary_key=True)
+    __tablename__ = "site"
+
+    address: Mapped[str] = mapped_column(primary_key=True)
 
 
-Site = Table("site", metadata, _SiteColumns)
+class Link(Base):
+    __tablename__ = "links"
 
-
-class _LinkColumns(TypedColumns):
-    token_hash: Named[str] = Column(Text, primary_key=True)
-    player_id: Named[int | None] = Column(ForeignKey("players.id", ondelete="CASCADE"))
-    organiser: Named[bool]
-    organiser_name: Named[str | None] = Column(Text)
+    token_hash: Mapped[str] = mapped_column(primary_key=True)
+    player_id: Mapped[int | None] = mapped_column(ForeignKey("players.id", ondelete="CASCADE"))
+    organiser: Mapped[bool]
+    organiser_name: Mapped[str | None]
     """Its holder, if that is an organiser who does not play."""
-    replaces: Named[str | None] = Column(Text)
+    replaces: Mapped[str | None]
     """The hash of a link that works until this one is first used."""
-
-
-Link = Table("links", metadata, _LinkColumns)

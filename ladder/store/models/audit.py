@@ -4,48 +4,37 @@ from datetime import datetime
 
 from sqlalchemy import (
     CheckConstraint,
-    Column,
     ForeignKey,
-    Named,
-    Table,
-    Text,
-    TypedColumns,
 )
+from sqlalchemy.orm import Mapped, mapped_column
 
-from ladder.store.models.base import ChangeKind, id_column, metadata, word_column
+from ladder.store.models.base import Base, ChangeKind, Numbered, id_column
 
 
-class _EntryColumns(TypedColumns):
-    id: Named[int] = id_column()
-    at: Named[datetime]
+class Entry(Numbered):
+    __tablename__ = "audit"
+
+    at: Mapped[datetime]
     """UTC."""
-    actor: Named[str] = Column(Text)
-    action: Named[str] = Column(Text)
-    summary: Named[str] = Column(Text)
-    reason: Named[str | None] = Column(Text)
-    before: Named[str | None] = Column(Text)
-    after: Named[str | None] = Column(Text)
-    undoes_id: Named[int | None] = Column(ForeignKey("audit.id"))
+    actor: Mapped[str]
+    action: Mapped[str]
+    summary: Mapped[str]
+    reason: Mapped[str | None]
+    before: Mapped[str | None]
+    after: Mapped[str | None]
+    undoes_id: Mapped[int | None] = mapped_column(ForeignKey("audit.id"))
 
 
-Entry = Table("audit", metadata, _EntryColumns)
-
-
-class _ChangeColumns(TypedColumns):
+class Change(Base):
     """What an action did to a run of ids in one table. See `ladder.store.journal`."""
 
-    entry_id: Named[int] = id_column(ForeignKey("audit.id"))
-    number: Named[int] = id_column()
-    table_name: Named[str] = Column(Text)
-    first_id: Named[int]
-    last_id: Named[int]
-    kind: Named[ChangeKind] = word_column()
-    rows_before: Named[str | None] = Column(Text)
+    __tablename__ = "changes"
+    __table_args__ = (CheckConstraint("kind IN ('added', 'changed', 'removed', 'used')", "kind"),)
 
-
-Change = Table(
-    "changes",
-    metadata,
-    _ChangeColumns,
-    CheckConstraint("kind IN ('added', 'changed', 'removed', 'used')", "kind"),
-)
+    entry_id: Mapped[int] = id_column(ForeignKey("audit.id"))
+    number: Mapped[int] = id_column()
+    table_name: Mapped[str]
+    first_id: Mapped[int]
+    last_id: Mapped[int]
+    kind: Mapped[ChangeKind]
+    rows_before: Mapped[str | None]

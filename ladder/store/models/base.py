@@ -1,8 +1,20 @@
-"""What the tables share: the kinds of column, and the names of constraints."""
+"""What the models share: their base class, the kinds of column, and how rows are loaded."""
 
-from typing import Any, Literal
+from collections.abc import Sequence
+from typing import Any, ClassVar, Literal, TypeVar
 
-from sqlalchemy import BigInteger, Column, ForeignKey, Integer, MetaData, Named, Text, TypedColumns
+from sqlalchemy import (
+    BigInteger,
+    Column,
+    Connection,
+    ForeignKey,
+    Integer,
+    MetaData,
+    Select,
+    Table,
+    Text,
+)
+from sqlalchemy.orm import DeclarativeBase, Mapped, Session, mapped_column
 
 from ladder.scores.sports import catalogue
 
@@ -17,6 +29,9 @@ PlayersAre = Literal["players", "teams"]
 AdjustmentKind = Literal["to", "by", "points"]
 ChangeKind = Literal["added", "changed", "removed", "used"]
 
+JsonObject = dict[str, Any]
+"""What a JSON column holds."""
+
 # Every constraint has a name, because a rebuilt SQLite table loses those that have none.
 metadata = MetaData(
     naming_convention={
@@ -29,23 +44,60 @@ metadata = MetaData(
 )
 
 
-def id_column(*refers_to: ForeignKey) -> Column[int]:
+class Base(DeclarativeBase):
+    """A stored row. An instance is only for reading: the journal writes every change."""
+
+    __table__: ClassVar[Table]
+    metadata = metadata
+    type_annotation_map = {str: Text, Literal: Text}  # noqa: RUF012
+
+    @classmethod
+    def columns(cls, names: Sequence[str]) -> list[Column[Any]]:
+        """Return the columns of these names, for a query that reads tuples."""
+        return [cls.__table__.c[name] for name in names]
+
+    def __eq__(self, other: object) -> bool:
+        """Each load makes new objects, so they are compared by their values."""
+        return type(other) is type(self) and other._values() == self._values()
+
+    def __hash__(self) -> int:
+        return hash(tuple(getattr(self, column.name) for column in self.__table__.primary_key))
+
+    def _values(self) -> list[object]:
+        return [getattr(self, column.name) for column in self.__table__.c]
+
+
+Stored = TypeVar("Stored", bound=Base)
+
+
+def load(connection: Connection, query: Select[Stored]) -> list[Stored]:
+    """Return a query's rows as models, as they stand now in the connection's transaction."""
+    # A longer-lived session would go on showing rows that the journal has since changed.
+    with Session(connection, join_transaction_mode="rollback_only") as session:
+        return list(session.scalars(query))
+
+
+def id_column(*refers_to: ForeignKey) -> Mapped[int]:
     """A number in a table's key.
 
     Ids come from the counters table, so that none is reused and a copy needs no sequences reset.
     """
-    return Column(Integer, *refers_to, primary_key=True, autoincrement=False)
+    return mapped_column(Integer, *refers_to, primary_key=True, autoincrement=False)
 
 
-def word_column(default: str | None = None) -> Column[Any]:
-    """Text that is one of a few words, which its annotation lists."""
-    return Column(Text, server_default=default)
+class Numbered(Base):
+    """A row with a number of its own."""
+
+    __abstract__ = True
+
+    id: Mapped[int] = mapped_column(primary_key=True, autoincrement=False, sort_order=-2)
 
 
-class EventColumns(TypedColumns):
+class Event(Numbered):
     """A fact with a place in its league's order. See `ladder.rating.moments`."""
 
-    id: Named[int] = id_column()
-    league_id: Named[int] = Column(ForeignKey("leagues.id"))
-    moment: Named[int] = Column(BigInteger)
-    seq: Named[int] = Column(BigInteger)
+    __abstract__ = True
+
+    league_id: Mapped[int] = mapped_column(ForeignKey("leagues.id"), sort_order=-1)
+    moment: Mapped[int] = mapped_column(BigInteger, sort_order=-1)
+    seq: Mapped[int] = mapped_column(BigInteger, sort_order=-1)

@@ -1,190 +1,157 @@
 """The club, its players, and its leagues with their seasons and rules."""
 
-from typing import Any
-
 from sqlalchemy import (
     JSON,
     BigInteger,
     CheckConstraint,
-    Column,
     ForeignKey,
     Index,
-    Named,
-    Table,
     Text,
-    TypedColumns,
     UniqueConstraint,
     false,
     text,
 )
+from sqlalchemy.orm import Mapped, mapped_column
 
 from ladder.store.models.base import (
     AdjustmentKind,
-    EventColumns,
+    Base,
+    Event,
+    JsonObject,
+    Numbered,
     PlayersAre,
     Readers,
     Sport,
     id_column,
-    metadata,
-    word_column,
 )
 
 
-class _ClubColumns(TypedColumns):
-    id: Named[int] = id_column()
-    name: Named[str] = Column(Text)
-    is_sample: Named[bool]
-    readers: Named[Readers] = word_column("anyone")
+class Club(Numbered):
+    __tablename__ = "club"
+    __table_args__ = (CheckConstraint("id = 1", "one_row"),)
+
+    name: Mapped[str]
+    is_sample: Mapped[bool]
+    readers: Mapped[Readers] = mapped_column(server_default="anyone")
 
 
-Club = Table("club", metadata, _ClubColumns, CheckConstraint("id = 1", "one_row"))
+class Counter(Base):
+    __tablename__ = "counters"
+
+    name: Mapped[str] = mapped_column(primary_key=True)
+    last: Mapped[int] = mapped_column(BigInteger)
 
 
-class _CounterColumns(TypedColumns):
-    name: Named[str] = Column(Text, primary_key=True)
-    last: Named[int] = Column(BigInteger)
+class Player(Numbered):
+    __tablename__ = "players"
+    __table_args__ = (
+        CheckConstraint("name <> ''", "name"),
+        Index(None, "merged_into_id", sqlite_where=text("merged_into_id IS NOT NULL")),
+    )
 
-
-Counter = Table("counters", metadata, _CounterColumns)
-
-
-class _PlayerColumns(TypedColumns):
-    id: Named[int] = id_column()
     # Both engines then put tied players in the same order.
-    name: Named[str] = Column(Text().with_variant(Text(collation="C"), "postgresql"))
-    merged_into_id: Named[int | None] = Column(ForeignKey("players.id"))
+    name: Mapped[str] = mapped_column(Text().with_variant(Text(collation="C"), "postgresql"))
+    merged_into_id: Mapped[int | None] = mapped_column(ForeignKey("players.id"))
 
 
-Player = Table(
-    "players",
-    metadata,
-    _PlayerColumns,
-    CheckConstraint("name <> ''", "name"),
-    Index(None, "merged_into_id", sqlite_where=text("merged_into_id IS NOT NULL")),
-)
-
-
-class _PlayerNameColumns(TypedColumns):
+class PlayerName(Numbered):
     """Every name that a player has or had."""
 
-    id: Named[int] = id_column()
-    player_id: Named[int] = Column(ForeignKey("players.id"), index=True)
-    key: Named[str] = Column(Text, unique=True)
-    name: Named[str] = Column(Text)
+    __tablename__ = "player_names"
+
+    player_id: Mapped[int] = mapped_column(ForeignKey("players.id"), index=True)
+    key: Mapped[str] = mapped_column(unique=True)
+    name: Mapped[str]
 
 
-PlayerName = Table("player_names", metadata, _PlayerNameColumns)
+class Retirement(Base):
+    __tablename__ = "retirements"
+
+    player_id: Mapped[int] = id_column(ForeignKey("players.id"))
+    since: Mapped[int] = mapped_column(BigInteger)
 
 
-class _RetirementColumns(TypedColumns):
-    player_id: Named[int] = id_column(ForeignKey("players.id"))
-    since: Named[int] = Column(BigInteger)
+class League(Numbered):
+    __tablename__ = "leagues"
+    __table_args__ = (
+        CheckConstraint("provisional_below >= 0 AND min_games >= 0 AND active_days > 0", "view"),
+        CheckConstraint("win_points >= draw_points AND draw_points >= 0", "points"),
+    )
 
-
-Retirement = Table("retirements", metadata, _RetirementColumns)
-
-
-class _LeagueColumns(TypedColumns):
-    id: Named[int] = id_column()
-    key: Named[str] = Column(Text, unique=True)
-    name: Named[str] = Column(Text)
-    timezone: Named[str] = Column(Text)
-    provisional_below: Named[int]
-    min_games: Named[int]
-    active_days: Named[int | None]
-    win_points: Named[float]
-    draw_points: Named[float]
-    confirm_days: Named[int] = Column(server_default=text("3"))
-    sport: Named[Sport] = word_column("other")
-    lowest_wins: Named[bool] = Column(server_default=false())
-    players_are: Named[PlayersAre] = word_column("players")
-    best_of: Named[int | None]
-    to: Named[int | None]
+    key: Mapped[str] = mapped_column(unique=True)
+    name: Mapped[str]
+    timezone: Mapped[str]
+    provisional_below: Mapped[int]
+    min_games: Mapped[int]
+    active_days: Mapped[int | None]
+    win_points: Mapped[float]
+    draw_points: Mapped[float]
+    confirm_days: Mapped[int] = mapped_column(server_default=text("3"))
+    sport: Mapped[Sport] = mapped_column(server_default="other")
+    lowest_wins: Mapped[bool] = mapped_column(server_default=false())
+    players_are: Mapped[PlayersAre] = mapped_column(server_default="players")
+    best_of: Mapped[int | None]
+    to: Mapped[int | None]
     """The games in a match and the points in a game, where the sport has them."""
 
 
-League = Table(
-    "leagues",
-    metadata,
-    _LeagueColumns,
-    CheckConstraint("provisional_below >= 0 AND min_games >= 0 AND active_days > 0", "view"),
-    CheckConstraint("win_points >= draw_points AND draw_points >= 0", "points"),
-)
-
-
-class _MembershipColumns(TypedColumns):
+class Membership(Numbered):
     """A player was added to a league. One who was added to none belongs to the first."""
 
-    id: Named[int] = id_column()
-    league_id: Named[int] = Column(ForeignKey("leagues.id"))
-    player_id: Named[int] = Column(ForeignKey("players.id"))
+    __tablename__ = "memberships"
+    __table_args__ = (UniqueConstraint("player_id", "league_id"),)
+
+    league_id: Mapped[int] = mapped_column(ForeignKey("leagues.id"))
+    player_id: Mapped[int] = mapped_column(ForeignKey("players.id"))
 
 
-Membership = Table(
-    "memberships", metadata, _MembershipColumns, UniqueConstraint("player_id", "league_id")
-)
+class Start(Numbered):
+    __tablename__ = "starts"
+    __table_args__ = (
+        UniqueConstraint("league_id", "player_id"),
+        CheckConstraint("games >= 0", "games"),
+    )
+
+    league_id: Mapped[int] = mapped_column(ForeignKey("leagues.id"))
+    player_id: Mapped[int] = mapped_column(ForeignKey("players.id"))
+    rating: Mapped[float | None]
+    games: Mapped[int]
 
 
-class _StartColumns(TypedColumns):
-    id: Named[int] = id_column()
-    league_id: Named[int] = Column(ForeignKey("leagues.id"))
-    player_id: Named[int] = Column(ForeignKey("players.id"))
-    rating: Named[float | None]
-    games: Named[int]
+class Adjustment(Event):
+    __tablename__ = "adjustments"
+    __table_args__ = (CheckConstraint("kind IN ('to', 'by', 'points')", "kind"),)
 
-
-Start = Table(
-    "starts",
-    metadata,
-    _StartColumns,
-    UniqueConstraint("league_id", "player_id"),
-    CheckConstraint("games >= 0", "games"),
-)
-
-
-class _AdjustmentColumns(EventColumns):
-    player_id: Named[int] = Column(ForeignKey("players.id"))
-    kind: Named[AdjustmentKind] = word_column()
-    amount: Named[float]
-    voided: Named[bool]
-    competition_id: Named[int | None] = Column(ForeignKey("competitions.id"))
+    player_id: Mapped[int] = mapped_column(ForeignKey("players.id"))
+    kind: Mapped[AdjustmentKind]
+    amount: Mapped[float]
+    voided: Mapped[bool]
+    competition_id: Mapped[int | None] = mapped_column(ForeignKey("competitions.id"))
     """Whose table its points count in, if not the league's."""
 
 
-Adjustment = Table(
-    "adjustments",
-    metadata,
-    _AdjustmentColumns,
-    CheckConstraint("kind IN ('to', 'by', 'points')", "kind"),
-)
+class Season(Event):
+    __tablename__ = "seasons"
+    __table_args__ = (
+        UniqueConstraint("league_id", "key"),
+        CheckConstraint("voided = (key IS NULL)", "key"),
+    )
 
-
-class _SeasonColumns(EventColumns):
-    key: Named[str | None] = Column(Text)
+    key: Mapped[str | None]
     """A voided season gives up its name."""
-    name: Named[str] = Column(Text)
-    voided: Named[bool]
-    win_points: Named[float | None]
-    draw_points: Named[float | None]
+    name: Mapped[str]
+    voided: Mapped[bool]
+    win_points: Mapped[float | None]
+    draw_points: Mapped[float | None]
     """Both are None while the season follows its league's points."""
-    reset: Named[bool] = Column(server_default=false())
+    reset: Mapped[bool] = mapped_column(server_default=false())
     """Whether everyone starts it afresh."""
 
 
-Season = Table(
-    "seasons",
-    metadata,
-    _SeasonColumns,
-    UniqueConstraint("league_id", "key"),
-    CheckConstraint("voided = (key IS NULL)", "key"),
-)
-
-
-class _RuleChangeColumns(EventColumns):
+class RuleChange(Event):
     """A league's first rules are a change at moment 0 that gives every rule."""
 
-    changes: Named[dict[str, Any]] = Column(JSON)
-    voided: Named[bool]
+    __tablename__ = "rule_changes"
 
-
-RuleChange = Table("rule_changes", metadata, _RuleChangeColumns)
+    changes: Mapped[JsonObject] = mapped_column(JSON)
+    voided: Mapped[bool]

@@ -1,71 +1,66 @@
 """What follows from the facts, and is stored to be read quickly."""
 
-from typing import Any
+from sqlalchemy import JSON, BigInteger, ForeignKey, Index
+from sqlalchemy.orm import Mapped, mapped_column
 
-from sqlalchemy import JSON, BigInteger, Column, ForeignKey, Index, Named, Table, Text, TypedColumns
+from ladder.rating.fold import Cause
+from ladder.store.models.base import Base, JsonObject, id_column
 
-from ladder.store.models.base import id_column, metadata
 
-
-class _LineColumns(TypedColumns):
+class StoredLine(Base):
     """The columns of `ladder.rating.lines.Line`."""
 
-    rating: Named[float]
-    peak: Named[float]
-    experience: Named[int]
-    wins: Named[int]
-    draws: Named[int]
-    losses: Named[int]
-    form: Named[str] = Column(Text)
-    last_played: Named[int] = Column(BigInteger)
-    deviation: Named[float | None]
-    volatility: Named[float | None]
-    decayed_to: Named[int | None] = Column(BigInteger)
+    __abstract__ = True
+
+    rating: Mapped[float]
+    peak: Mapped[float]
+    experience: Mapped[int]
+    wins: Mapped[int]
+    draws: Mapped[int]
+    losses: Mapped[int]
+    form: Mapped[str]
+    last_played: Mapped[int] = mapped_column(BigInteger)
+    deviation: Mapped[float | None]
+    volatility: Mapped[float | None]
+    decayed_to: Mapped[int | None] = mapped_column(BigInteger)
 
 
-class _HistoryColumns(_LineColumns):
-    league_id: Named[int] = id_column(ForeignKey("leagues.id", ondelete="CASCADE"))
-    moment: Named[int] = Column(BigInteger, primary_key=True)
-    seq: Named[int] = Column(BigInteger, primary_key=True)
-    slot: Named[int] = id_column()
-    player_id: Named[int] = Column(ForeignKey("players.id", ondelete="CASCADE"))
+class History(StoredLine):
+    __tablename__ = "history"
+    __table_args__ = (
+        Index("ix_history_player", "player_id", "league_id", "moment", "seq", "slot"),
+        {"sqlite_with_rowid": False},
+    )
+
+    league_id: Mapped[int] = id_column(ForeignKey("leagues.id", ondelete="CASCADE"))
+    moment: Mapped[int] = mapped_column(BigInteger, primary_key=True)
+    seq: Mapped[int] = mapped_column(BigInteger, primary_key=True)
+    slot: Mapped[int] = id_column()
+    player_id: Mapped[int] = mapped_column(ForeignKey("players.id", ondelete="CASCADE"))
     # A foreign key would need an index that no query uses. `verify` checks this column.
-    match_id: Named[int | None]
-    cause: Named[str] = Column(Text)
-    expected: Named[float | None]
-    k: Named[float | None]
-    rating_before: Named[float]
+    match_id: Mapped[int | None]
+    cause: Mapped[Cause]
+    expected: Mapped[float | None]
+    k: Mapped[float | None]
+    rating_before: Mapped[float]
 
 
-History = Table(
-    "history",
-    metadata,
-    _HistoryColumns,
-    Index("ix_history_player", "player_id", "league_id", "moment", "seq", "slot"),
-    sqlite_with_rowid=False,
-)
+class Standing(StoredLine):
+    __tablename__ = "standings"
+    __table_args__ = (
+        Index(None, "league_id", "rating"),
+        {"sqlite_with_rowid": False},
+    )
+
+    player_id: Mapped[int] = id_column(ForeignKey("players.id", ondelete="CASCADE"))
+    league_id: Mapped[int] = id_column(ForeignKey("leagues.id", ondelete="CASCADE"))
 
 
-class _StandingColumns(_LineColumns):
-    player_id: Named[int] = id_column(ForeignKey("players.id", ondelete="CASCADE"))
-    league_id: Named[int] = id_column(ForeignKey("leagues.id", ondelete="CASCADE"))
-
-
-Standing = Table(
-    "standings",
-    metadata,
-    _StandingColumns,
-    Index(None, "league_id", "rating"),
-    sqlite_with_rowid=False,
-)
-
-
-class _CheckpointColumns(TypedColumns):
+class Checkpoint(Base):
     """A challenge ladder at the start of a day. See `ladder.store.checkpoints`."""
 
-    competition_id: Named[int] = id_column(ForeignKey("competitions.id", ondelete="CASCADE"))
-    moment: Named[int] = Column(BigInteger)
-    state: Named[dict[str, Any]] = Column(JSON)
+    __tablename__ = "checkpoints"
 
-
-Checkpoint = Table("checkpoints", metadata, _CheckpointColumns)
+    competition_id: Mapped[int] = id_column(ForeignKey("competitions.id", ondelete="CASCADE"))
+    moment: Mapped[int] = mapped_column(BigInteger)
+    state: Mapped[JsonObject] = mapped_column(JSON)

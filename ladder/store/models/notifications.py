@@ -3,55 +3,51 @@
 These are not undone: a URL is a secret, and a message cannot be taken back.
 """
 
-from typing import Any
+from sqlalchemy import JSON, BigInteger, ForeignKey, true
+from sqlalchemy.orm import Mapped, mapped_column
 
-from sqlalchemy import JSON, BigInteger, Column, ForeignKey, Named, Table, Text, TypedColumns, true
-
-from ladder.store.models.base import id_column, metadata
+from ladder.store.models.base import Base, JsonObject, Numbered
 
 
-class _ChannelColumns(TypedColumns):
+class Channel(Numbered):
     """Where messages go. One for neither a player nor the organiser is the club's."""
 
-    id: Named[int] = id_column()
-    url: Named[str] = Column(Text)
-    service: Named[str] = Column(Text)
-    hint: Named[str | None] = Column(Text)
-    player_id: Named[int | None] = Column(ForeignKey("players.id", ondelete="CASCADE"))
-    organiser: Named[bool]
-    rests_until: Named[int | None] = Column(BigInteger)
+    __tablename__ = "channels"
+
+    url: Mapped[str]
+    service: Mapped[str]
+    hint: Mapped[str | None]
+    player_id: Mapped[int | None] = mapped_column(ForeignKey("players.id", ondelete="CASCADE"))
+    organiser: Mapped[bool]
+    rests_until: Mapped[int | None] = mapped_column(BigInteger)
     """No sender takes it before then: it has failed, or another sender has it."""
-    failure: Named[str | None] = Column(Text)
-    public_only: Named[bool] = Column(server_default=true())
+    failure: Mapped[str | None]
+    public_only: Mapped[bool] = mapped_column(server_default=true())
     """Whether it may reach only public addresses, as one added through the pages or the API."""
 
 
-Channel = Table("channels", metadata, _ChannelColumns)
-
-
-class _OutgoingColumns(TypedColumns):
+class Outgoing(Numbered):
     """A message, which is deleted once it is sent."""
 
-    id: Named[int] = id_column()
-    channel_id: Named[int] = Column(ForeignKey("channels.id", ondelete="CASCADE"), index=True)
-    body: Named[str] = Column(Text)
-    link: Named[str | None] = Column(Text)
-    queued_at: Named[int] = Column(BigInteger)
-    attempts: Named[int]
-    delivered: Named[list[str] | None] = Column(JSON)
+    __tablename__ = "outbox"
+
+    channel_id: Mapped[int] = mapped_column(
+        ForeignKey("channels.id", ondelete="CASCADE"), index=True
+    )
+    body: Mapped[str]
+    link: Mapped[str | None]
+    queued_at: Mapped[int] = mapped_column(BigInteger)
+    attempts: Mapped[int]
+    delivered: Mapped[list[str] | None] = mapped_column(JSON)
     """A digest for each recipient and piece that a retry must skip."""
-    retry_at: Named[int | None] = Column(BigInteger)
+    retry_at: Mapped[int | None] = mapped_column(BigInteger)
     """When a message that was sent in part is due again. Its channel goes on meanwhile."""
 
 
-Outgoing = Table("outbox", metadata, _OutgoingColumns)
-
-
-class _AnnouncedColumns(TypedColumns):
+class Announced(Base):
     """How a league or a competition stood when people were last told."""
 
-    subject: Named[str] = Column(Text, primary_key=True)
-    state: Named[dict[str, Any]] = Column(JSON)
+    __tablename__ = "announced"
 
-
-Announced = Table("announced", metadata, _AnnouncedColumns)
+    subject: Mapped[str] = mapped_column(primary_key=True)
+    state: Mapped[JsonObject] = mapped_column(JSON)

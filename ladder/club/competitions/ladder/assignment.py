@@ -7,6 +7,7 @@ from functools import cache, cached_property
 from typing import Any
 
 from sqlalchemy import select
+from sqlalchemy.orm import aliased
 
 from ladder.club.competitions.lookup import not_entered
 from ladder.club.competitions.steps import comings_and_goings
@@ -75,12 +76,12 @@ def _unfilled(
 ) -> dict[frozenset[Entrant], list[facts.Challenge]]:
     """Read the challenges that a result of these days could fill, by their sides."""
     is_called_off = select(1).where(
-        CompetitionStep.c.challenge_id == Challenge.c.id,
-        CompetitionStep.c.kind.in_(["decline", "cancel"]),
+        CompetitionStep.challenge_id == Challenge.id,
+        CompetitionStep.kind.in_(["decline", "cancel"]),
     )
-    link, match = CompetitionMatch.alias().c, Match.alias().c
+    link, match = aliased(CompetitionMatch), aliased(Match)
     is_filled = select(1).where(
-        link.challenge_id == Challenge.c.id,
+        link.challenge_id == Challenge.id,
         link.match_id == match.id,
         match.status != "void",
         match.id != ignoring,
@@ -88,9 +89,9 @@ def _unfilled(
     found = defaultdict(list)
     for challenge in read_challenges(
         view.connection,
-        Challenge.c.competition_id == competition.id,
-        Challenge.c.play_by >= start_of(first),
-        Challenge.c.moment + 0 <= end_of(last),  # The sum keeps SQLite on play_by's index.
+        Challenge.competition_id == competition.id,
+        Challenge.play_by >= start_of(first),
+        Challenge.moment + 0 <= end_of(last),  # The sum keeps SQLite on play_by's index.
         ~is_called_off.exists(),
         ~is_filled.exists(),
     ).values():

@@ -63,14 +63,14 @@ def open_challenges(club: Session) -> list[ChallengeState]:
     """List a visitor's open challenges in every league, and for the organiser the lately lapsed."""
     states = []
     with club.reading() as first:
-        for found in read_competitions(first.connection, Competition.c.kind == "challenge"):
+        for found in read_competitions(first.connection, Competition.kind == "challenge"):
             view = first.in_league(found.league_id)
             since = view.today - LAPSED_LATELY
             ladder = ladder_now(view, found, dt.date.max if club.audience else since)
             theirs = [each for each in ladder.open.values() if _side_of(club, each)]
             if not (club.audience or ladder.is_closed):
                 ids = [each for each, status in ladder.statuses.items() if status == "lapsed"]
-                own = Challenge.c.competition_id == found.id, *among(Challenge.c.id, ids)
+                own = Challenge.competition_id == found.id, *among(Challenge.id, ids)
                 theirs += [
                     each
                     for each in read_challenges(view.connection, *own).values()
@@ -86,8 +86,8 @@ def fillable_challenges(club: Session) -> list[ChallengeState]:
     with club.reading() as view:
         for found in own_ladders(view):
             running = (
-                Challenge.c.competition_id == found.id,
-                Challenge.c.play_by >= start_of(view.today),
+                Challenge.competition_id == found.id,
+                Challenge.play_by >= start_of(view.today),
             )
             theirs = [
                 each
@@ -135,14 +135,14 @@ def check_result_fits(
 
 def _find(view: View, challenge_id: int) -> tuple[Any, facts.Challenge]:
     row = view.get(Challenge, challenge_id, "challenge", "challenge list")
-    for found in read_competitions(view.connection, Competition.c.id == row.competition_id):
-        return found, read_challenges(view.connection, Challenge.c.id == row.id)[row.id]
+    for found in read_competitions(view.connection, Competition.id == row.competition_id):
+        return found, read_challenges(view.connection, Challenge.id == row.id)[row.id]
     raise NotFoundError(f"The ladder of challenge {challenge_id} has been voided.")
 
 
 def _steps(view: View, challenge: facts.Challenge) -> dict[str, facts.Entrant]:
     """Read what has been done about a challenge, with the side that it was done for."""
-    step = CompetitionStep.c
+    step = CompetitionStep
     query = select(step.kind, step.player_id, step.partner_id)
     rows = view.rows(query.where(step.challenge_id == challenge.id).order_by(step.moment, step.seq))
     return {kind: entrant_of(players) for kind, *players in rows}

@@ -93,11 +93,11 @@ class _Answering:
 
     def __init__(self, action: Action, challenge_id: int, on: When | None) -> None:
         row = action.get(Challenge, challenge_id, "challenge", "challenge list")
-        found = read_competitions(action.connection, Competition.c.id == row.competition_id)
+        found = read_competitions(action.connection, Competition.id == row.competition_id)
         if not found:
             raise NotFoundError(f"The ladder of challenge {challenge_id} has been voided.")
         self.action, self.competition = action, found[0]
-        self.challenge = read_challenges(action.connection, Challenge.c.id == row.id)[row.id]
+        self.challenge = read_challenges(action.connection, Challenge.id == row.id)[row.id]
         self.moment = moment_in(action, self.competition, on)
         if self.moment < row.moment:
             raise LadderError(

@@ -29,7 +29,7 @@ _MORNING = time(9)
 
 def add_sample_ladder(action: Action) -> None:
     """Start the ladder and give it its history."""
-    matches = list(read_matches(action.connection, Match.c.moment >= start_of(_START + _A_DAY)))
+    matches = list(read_matches(action.connection, Match.moment >= start_of(_START + _A_DAY)))
     history = _History(action, {entrant_of(side) for each in matches for side in each.sides})
     for day, of_day in groupby(matches, lambda match: day_of(match.moment)):
         history.play(day, of_day)

@@ -225,7 +225,7 @@ def challenge_rows(
     view: View, competition: Any, statuses: Mapping[int, Status], players: set[int] | None = None
 ) -> list[ChallengeRow]:
     """Describe the challenges that have these statuses: all, or those of a side's players."""
-    own = Challenge.c.competition_id == competition.id, *among(Challenge.c.id, statuses)
+    own = Challenge.competition_id == competition.id, *among(Challenge.id, statuses)
     listed = [
         each
         for each in read_challenges(view.connection, *own).values()

@@ -141,13 +141,13 @@ def _recent_meetings(
 ) -> dict[Entrant, dt.date]:
     """Read the day of the latest match with each side that it is too soon to meet again."""
     first = start_of(ladder.day - dt.timedelta(ladder.rules.rematch_days - 1))
-    theirs = select(Participant.c.match_id).where(Participant.c.player_id == entrant[0])
-    theirs = theirs.join(CompetitionMatch, CompetitionMatch.c.match_id == Participant.c.match_id)
+    theirs = select(Participant.match_id).where(Participant.player_id == entrant[0])
+    theirs = theirs.join(CompetitionMatch, CompetitionMatch.match_id == Participant.match_id)
     matches = read_matches(
         view.connection,
-        Match.c.id.in_(theirs.where(CompetitionMatch.c.competition_id == competition.id)),
-        Match.c.moment.between(first, end_of(ladder.day)),
-        Match.c.status == "counted" if only_counted else Match.c.status != "void",
+        Match.id.in_(theirs.where(CompetitionMatch.competition_id == competition.id)),
+        Match.moment.between(first, end_of(ladder.day)),
+        Match.status == "counted" if only_counted else Match.status != "void",
     )
     return {entrant_of(side): day_of(match.moment) for match in matches for side in match.sides}
 

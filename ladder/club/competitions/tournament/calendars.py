@@ -66,7 +66,7 @@ def calendar_file(
         view = subscribed_league(first_league, club.league_name)
         side = None if side is None else subscribed_side(view, side)
         entrant = None if side is None else typed_entrant(view, side)
-        title = [view.connection.execute(select(Club.c.name)).scalar_one()]
+        title = [view.connection.execute(select(Club.name)).scalar_one()]
         if competition is None:
             tournaments = _tournaments_for(view, entrant)
         else:
@@ -82,7 +82,7 @@ def calendar_file(
             events += _appointments(view, tournament_id, rows)
             fixtures += len(rows)
         # Entries' numbers only ever rise, also through an undo or a restore.
-        (latest,) = view.rows(select(Entry.c.id, Entry.c.at).order_by(Entry.c.id.desc()).limit(1))
+        (latest,) = view.rows(select(Entry.id, Entry.at).order_by(Entry.id.desc()).limit(1))
     heading = Heading(
         name=", ".join(filter(None, title)),
         timezone=view.league.timezone,
@@ -101,8 +101,13 @@ def _tournaments_for(view: View, entrant: Entrant | None) -> dict[int, str]:
     kept = names.keys() - {each for each, moment in closed.items() if day_of(moment) < since}
     if entrant:
         # A cup's later ties name nobody, but each entrant is named in their first.
-        players = Fixture.c["first_id", "first_partner_id", "second_id", "second_partner_id"]
-        theirs = select(Fixture.c.competition_id).where(
+        players = (
+            Fixture.first_id,
+            Fixture.first_partner_id,
+            Fixture.second_id,
+            Fixture.second_partner_id,
+        )
+        theirs = select(Fixture.competition_id).where(
             or_(*(each == entrant[0] for each in players))
         )
         kept &= set(view.connection.scalars(theirs))
@@ -137,8 +142,8 @@ def _appointments(
 
 def _read_identity(view: View, tournament_id: int) -> UUID:
     """Read the random number that tells a tournament from every other club's."""
-    query = select(CompetitionStep.c.options).where(
-        CompetitionStep.c.competition_id == tournament_id, CompetitionStep.c.kind == "identity"
+    query = select(CompetitionStep.options).where(
+        CompetitionStep.competition_id == tournament_id, CompetitionStep.kind == "identity"
     )
     options = view.connection.scalar(query)
     return UUID(options["uuid"]) if options else UUID(int=0)
@@ -146,6 +151,6 @@ def _read_identity(view: View, tournament_id: int) -> UUID:
 
 def _read_days(view: View, tournament_id: int) -> dict[int, date]:
     """Read the day of each of a tournament's matches."""
-    query = select(Match.c.id, Match.c.moment).join(CompetitionMatch)
-    query = query.where(CompetitionMatch.c.competition_id == tournament_id)
+    query = select(Match.id, Match.moment).join(CompetitionMatch)
+    query = query.where(CompetitionMatch.competition_id == tournament_id)
     return {match: day_of(moment) for match, moment in tuples(view.connection, query)}

@@ -27,8 +27,8 @@ from ladder.text import listed
 
 def follow_corrections(action: Action) -> None:
     """Rewrite what follows from the results that an action changed, unless it has been played."""
-    followed = select(Competition.c.follows_id).where(~Competition.c.voided).correlate(None)
-    has_sequel = (Competition.c.kind == "knockout") | Competition.c.id.in_(followed)
+    followed = select(Competition.follows_id).where(~Competition.voided).correlate(None)
+    has_sequel = (Competition.kind == "knockout") | Competition.id.in_(followed)
     if not (candidates := read_competitions(action.connection, has_sequel)):
         return
     changed = _changed_competitions(action)
@@ -42,19 +42,19 @@ def follow_corrections(action: Action) -> None:
 def _changed_competitions(action: Action) -> set[int]:
     journal, changed = action.journal, set[int]()
     for written, key, table in (
-        (Match, CompetitionMatch.c.match_id, CompetitionMatch),
-        (CompetitionMatch, CompetitionMatch.c.match_id, CompetitionMatch),
-        (CompetitionStep, CompetitionStep.c.id, CompetitionStep),
-        (Adjustment, Adjustment.c.id, Adjustment),
+        (Match, CompetitionMatch.match_id, CompetitionMatch),
+        (CompetitionMatch, CompetitionMatch.match_id, CompetitionMatch),
+        (CompetitionStep, CompetitionStep.id, CompetitionStep),
+        (Adjustment, Adjustment.id, Adjustment),
     ):
         for first, last in journal.written(written):
-            query = select(table.c.competition_id).where(key.between(first, last)).distinct()
+            query = select(table.competition_id).where(key.between(first, last)).distinct()
             changed.update(action.connection.scalars(query))
         if written is table:
             changed.update(journal.earlier_values(table, "competition_id").values())
     # A cycle that an undo brings back has missed the corrections made meanwhile.
     for first, last in journal.written(Competition) if action.name == "undo" else ():
-        earlier = select(Competition.c.follows_id).where(Competition.c.id.between(first, last))
+        earlier = select(Competition.follows_id).where(Competition.id.between(first, last))
         changed.update(filter(None, action.connection.scalars(earlier)))
     return changed
 

@@ -224,6 +224,6 @@ def count_fixtures(club: Session, competition: str | None = None) -> int:
         counts = []
         for table in (models.Fixture, models.CompetitionMatch):
             query = select(func.count()).select_from(table)
-            query = query.where(table.c.competition_id == own) if own else query
+            query = query.where(table.competition_id == own) if own else query
             counts.append(view.connection.execute(query).scalar_one())
     return max(counts)

@@ -200,8 +200,8 @@ def start_earlier(action: Action, found: Any, on: When) -> date:
             field="starts",
         )
     moment = moment_of(day, phase=Phase.SEASON)
-    firsts = select(CompetitionStep.c.id).where(
-        CompetitionStep.c.competition_id == found.id, CompetitionStep.c.moment == found.moment
+    firsts = select(CompetitionStep.id).where(
+        CompetitionStep.competition_id == found.id, CompetitionStep.moment == found.moment
     )
     ids = action.connection.scalars(firsts).all()
     action.journal.change(CompetitionStep, ids, rates=False, moment=moment)

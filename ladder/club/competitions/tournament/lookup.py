@@ -30,7 +30,7 @@ from ladder.store.tournaments import read_tournament
 
 def own_tournaments(view: View) -> list[Any]:
     """Read the league's competitions that are not challenge ladders, oldest first."""
-    return own_competitions(view, Competition.c.kind != "challenge")
+    return own_competitions(view, Competition.kind != "challenge")
 
 
 def find_tournament(view: View, name: str | None) -> Any:
@@ -71,9 +71,9 @@ def find_seated(view: View, found: Any, tournament: Tournament, side: Side) -> E
 
 def competition_of_fixture(view: View, fixture_id: int) -> Any:
     """Return the tournament of the fixture whose number a person typed."""
-    owner = select(Fixture.c.competition_id).where(Fixture.c.id == fixture_id).scalar_subquery()
+    owner = select(Fixture.competition_id).where(Fixture.id == fixture_id).scalar_subquery()
     if 0 < fixture_id <= LARGEST_ID:
-        for found in read_competitions(view.connection, Competition.c.id == owner):
+        for found in read_competitions(view.connection, Competition.id == owner):
             return found
     raise NotFoundError(
         f"There is no fixture {fixture_id}.",
@@ -92,9 +92,7 @@ def find_fixture(view: View, fixture_id: int) -> tuple[Any, Tournament, FixtureS
 
 def successor_of(view: View, found: Any) -> Any:
     """Return the next cycle of a tournament, if it has one."""
-    return next(
-        iter(read_competitions(view.connection, Competition.c.follows_id == found.id)), None
-    )
+    return next(iter(read_competitions(view.connection, Competition.follows_id == found.id)), None)
 
 
 def group_title(tournament: Tournament, group: int) -> str:

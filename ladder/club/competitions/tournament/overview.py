@@ -121,7 +121,7 @@ def tournament_overview(
         entrants = {*tournament.everyone, *(each for own in order.values() for each in own)}
         rows = fixture_rows(view, found, tournament, states, club.audience)
         layout = _Layout(tournament, EntrantNames(view, entrants), states, rows)
-        before = read_competitions(view.connection, Competition.c.id == found.follows_id)
+        before = read_competitions(view.connection, Competition.id == found.follows_id)
         after = successor_of(view, found)
         return TournamentOverview(
             tournament_row(found, tournament),

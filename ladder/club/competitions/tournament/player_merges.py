@@ -18,14 +18,14 @@ from ladder.store.tournaments import change_fixture, remove_fixtures
 
 def note_draws(action: Action, old: int) -> None:
     """Note a player's tournaments as changed, even void ones, so no undo mixes two draws."""
-    step = CompetitionStep.c
+    step = CompetitionStep
     theirs = select(step.competition_id).where((step.player_id == old) | (step.partner_id == old))
-    query = select(Competition.c.id).where(Competition.c.id.in_(theirs))
-    ids = action.connection.scalars(query.where(Competition.c.kind != "challenge")).all()
+    query = select(Competition.id).where(Competition.id.in_(theirs))
+    ids = action.connection.scalars(query.where(Competition.kind != "challenge")).all()
     action.journal.change(Competition, ids, rates=False)
     # A cup's later ties name nobody, and so would not change with the player's own.
-    is_later = Fixture.c.first_id.is_(None) | Fixture.c.second_id.is_(None)
-    ties = select(Fixture.c.id).where(Fixture.c.competition_id.in_(theirs), is_later)
+    is_later = Fixture.first_id.is_(None) | Fixture.second_id.is_(None)
+    ties = select(Fixture.id).where(Fixture.competition_id.in_(theirs), is_later)
     action.journal.change(Fixture, action.connection.scalars(ties).all())
 
 
@@ -63,7 +63,7 @@ def _remove_seat(action: Action, found: Any, tournament: Tournament, entrant: En
             change_fixture(action.journal, tie._replace(sides=(first, second)))
     else:
         remove_fixtures(action.journal, found.id, {each.id for each in theirs})
-    step = CompetitionStep.c
+    step = CompetitionStep
     steps = select(step.id, step.player_id, step.partner_id).where(step.competition_id == found.id)
     own = [number for number, *players in action.rows(steps) if entrant_of(players) == entrant]
     action.journal.remove(CompetitionStep, own)

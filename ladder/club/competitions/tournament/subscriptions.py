@@ -4,13 +4,11 @@ A phone asks for the same address for years, so a name that is out of use stands
 it last. A name that is in use always stands for its present owner.
 """
 
-from sqlalchemy import Table
-
 from ladder.club.competitions.lookup import own_competitions
 from ladder.club.core.roster import Side, holder, named_sides, read_merges, read_names
 from ladder.club.core.view import View, find_league, read_leagues
 from ladder.store.former_names import once_named
-from ladder.store.models import Competition, League, PlayerName
+from ladder.store.models import Base, Competition, League, PlayerName
 from ladder.text import name_key
 
 
@@ -44,7 +42,7 @@ def _present_player(view: View, name: str) -> str:
     return next((names[player] for player in players if player in names), name)
 
 
-def _present_name(view: View, table: Table, name: str, names: dict[int, str]) -> str:
+def _present_name(view: View, table: type[Base], name: str, names: dict[int, str]) -> str:
     """Return one of the present `names`, or the name as it is if no such row ever had it."""
     if name_key(name) in map(name_key, names.values()):
         return name
