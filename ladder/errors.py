@@ -2,24 +2,30 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
 
 from ladder.messages import Message, Option, parts_of
+from ladder.refusal_codes import Code
 
 
 class LadderError(Exception):
     """A refusal, after which nothing has been written.
 
-    `message` has the problem and its remedies apart, and `field` names the input at fault.
+    `code` says why, and `field` names the input at fault. `message` has the problem and its
+    remedies apart.
     """
 
-    def __init__(self, problem: str, *remedies: str, field: str | None = None) -> None:
+    code: Code = "refused"
+
+    def __init__(
+        self, problem: str, *remedies: str, code: Code | None = None, field: str | None = None
+    ) -> None:
+        self.code = code or self.code
         self.message = Message(problem, *remedies)
         named = (part.name for part in parts_of(problem) if isinstance(part, Option))
         self.field = field or next(named, None)
         super().__init__(self.message)
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    def __reduce__(self) -> tuple[object, ...]:
         # Kinds of refusal take other arguments than they keep, which copying would trip over.
         return Exception.__new__, (type(self), *self.args), vars(self)
 
@@ -37,14 +43,22 @@ def about_field(field: str) -> Iterator[None]:
 class NotFoundError(LadderError):
     """No player, match, league, season or audit entry goes by that name or number."""
 
+    code = "not_found"
+
 
 class StorageError(LadderError):
     """The database is missing, locked, read-only, full, damaged or not a ladder."""
+
+    code: Code = "storage_failed"
 
 
 class NotAllowedError(LadderError):
     """A signed-in player asked for something that only another player or the organiser may do."""
 
+    code = "not_allowed"
+
 
 class StaleError(LadderError):
     """A match has changed since it was shown to the person who now acts on it."""
+
+    code = "stale"

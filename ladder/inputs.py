@@ -4,11 +4,14 @@ Python takes it as keywords, the command line makes its options from it, and the
 forms and JSON against it.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import date, datetime
 from typing import TYPE_CHECKING, Annotated, Any, Literal, NamedTuple, get_args, get_type_hints
 
 from typing_extensions import TypedDict
+
+Side = str | Sequence[str]
+"""A name, a team as `"A+B"`, a tie as `"B=C"`, or a list of names that are taken as they are."""
 
 When = date | datetime | str
 """A day, or a day and time. As text: `2026-03-01`, `2026-03-01 19:30`, `yesterday` or `monday`."""

@@ -75,7 +75,7 @@ def clean_name(name: str) -> str:
     """Return a name as it will be shown, or refuse it."""
     cleaned = _clean(name.strip(), "name", LONGEST_NAME)
     if not name_key(cleaned):
-        raise LadderError("A name cannot be empty.")
+        raise LadderError("A name cannot be empty.", code="missing")
     return cleaned
 
 
@@ -86,10 +86,14 @@ def clean_note(note: str | None, what: str = "note") -> str | None:
 
 def _clean(text: str, what: str, longest: int) -> str:
     if _UNSAFE.search(text):
-        raise LadderError(f"The {what} {quoted(text)} holds a control character. Type it again.")
+        raise LadderError(
+            f"The {what} {quoted(text)} holds a control character. Type it again.", code="bad_text"
+        )
     cleaned = " ".join(unicodedata.normalize("NFC", text).split())
     if len(cleaned) > longest:
-        raise LadderError(f"The {what} {quoted(text)} is longer than {longest} characters.")
+        raise LadderError(
+            f"The {what} {quoted(text)} is longer than {longest} characters.", code="over_limit"
+        )
     return cleaned
 
 

@@ -25,7 +25,8 @@ def read_day(text: str, today: date, looking: Direction = "back") -> date | date
     except ValueError:
         raise LadderError(
             f"{quoted(text)} is not a date. Write a real day with its year in full, as in {today} "
-            f'or "{today} 19:30", or write today, yesterday or a weekday.'
+            f'or "{today} 19:30", or write today, yesterday or a weekday.',
+            code="bad_date",
         ) from None
     return datetime.combine(day, read_time(time_text)) if time_text else day
 
@@ -57,7 +58,10 @@ def _one_day(words: str, today: date, looking: Direction) -> date:
         raise ValueError(words)
     if len(days) > 1:
         choices = (f"{day} for {day.day} {day:%B}" for day in sorted(days))
-        raise LadderError(f"{quoted(words)} could be two days. Write {', or '.join(choices)}.")
+        raise LadderError(
+            f"{quoted(words)} could be two days. Write {', or '.join(choices)}.",
+            code="ambiguous_date",
+        )
     return days.pop()
 
 

@@ -51,7 +51,9 @@ def read_time(text: str) -> time:
     try:
         return _time(" ".join(text.lower().split()))
     except ValueError:
-        raise LadderError(f"{quoted(text)} is not a time of day such as 19:30.") from None
+        raise LadderError(
+            f"{quoted(text)} is not a time of day such as 19:30.", code="bad_date"
+        ) from None
 
 
 def _time(text: str) -> time:

@@ -11,7 +11,7 @@ from ladder.files.rows import DateOrder
 from ladder.text import quoted
 
 if TYPE_CHECKING:
-    from ladder.club.imports.names import FileOptions
+    from ladder.club.imports.options import FileOptions
 
 
 def _file_options(

@@ -37,10 +37,10 @@ from ladder.club.imports.run import Imported
 from ladder.club.leagues.rules import RulesRow
 from ladder.club.leagues.seasons import SeasonRow
 from ladder.club.leagues.settings import About, Size
-from ladder.club.matches.batches import BadResult, BadResultsError, GivenResult, RecordedMany
+from ladder.club.matches.batches import BadResult, BadResultsError, RecordedMany
 from ladder.club.matches.claims import DisputeRow
 from ladder.club.matches.confirmation import OpenResult
-from ladder.club.matches.details import MatchDetails
+from ladder.club.matches.details import GivenResult, MatchDetails
 from ladder.club.matches.explanation import MatchDetail, ParticipantRow
 from ladder.club.matches.history import HistoryRow
 from ladder.club.matches.queries import MatchRow

@@ -68,7 +68,9 @@ def is_vacant(db: Target) -> bool:
     if os.path.lexists(path):
         return path.is_file() and not path.stat().st_size  # A set-up that was killed leaves that.
     if not os.access(path.parent, os.W_OK):
-        raise StorageError(f"Cannot create {path}: its folder is missing or read-only.")
+        raise StorageError(
+            f"Cannot create {path}: its folder is missing or read-only.", code="cannot_write"
+        )
     return True
 
 
@@ -81,7 +83,7 @@ def set_up(
     with about_field("organiser"):
         organiser = clean_name(answers.organiser)
     if not (game := GAMES.get(answers.game)):
-        raise LadderError("Choose what the club plays.", field="game")
+        raise LadderError("Choose what the club plays.", code="missing", field="game")
     players, token = list(answers.players), ""
     if answers.plays and name_key(organiser) not in map(name_key, players):
         players.append(organiser)

@@ -48,6 +48,8 @@ class NamedFile(io.BytesIO):
 class NoResultsError(LadderError):
     """No row of a file is a header of results. It may still be a list of fixtures."""
 
+    code = "unclear_file"
+
 
 @dataclass(frozen=True)
 class ReadOptions:

@@ -50,7 +50,9 @@ def read_sides(text: str) -> list[tuple[str, ...]]:
     while position < len(text) or side:
         found = _NAME.match(text, position)
         if not found:
-            raise LadderError(f"Cannot read the players in {quoted(text)}. Check its quotes.")
+            raise LadderError(
+                f"Cannot read the players in {quoted(text)}. Check its quotes.", code="bad_sides"
+            )
         side.append(found[2].strip() if found[1] is None else found[1].replace('""', '"'))
         if found[3] != "+":
             sides.append(tuple(side))

@@ -21,13 +21,16 @@ class Range(NamedTuple):
         span = "above {:,} and at most {:,}" if self.above else "from {:,} to {:,}"
         shown = number(value) if isinstance(value, float) else value
         raise LadderError(
-            Words("{} must be {}, not {}.", what, span.format(self.low, self.high), shown)
+            Words("{} must be {}, not {}.", what, span.format(self.low, self.high), shown),
+            code="out_of_range",
         )
 
     def check_whole(self, what: str | Option, value: float) -> int:
         """Return a whole number that is in range, or refuse it."""
         if self.check(what, value) % 1:
-            raise LadderError(Words("{} must be a whole number, not {}.", what, value))
+            raise LadderError(
+                Words("{} must be a whole number, not {}.", what, value), code="wrong_type"
+            )
         return int(value)
 
 

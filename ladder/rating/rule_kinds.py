@@ -92,11 +92,11 @@ class KTiers(NamedTuple):
             limits.K.check(Words("The K of {}", option), k)
             if self.counts_games and threshold % 1:
                 problem = "{} needs a whole number of games, not {}."
-                raise LadderError(Words(problem, option, number(threshold)))
+                raise LadderError(Words(problem, option, number(threshold)), code="wrong_type")
             if tiers.setdefault(threshold, float(k)) != k:
                 values = map(number, (threshold, tiers[threshold], k))
                 twice = Words("{} gives {} both K {} and K {}.", option, *values)
-                raise LadderError(twice, "Give each threshold once.")
+                raise LadderError(twice, "Give each threshold once.", code="repeated")
         return tuple(sorted(tiers.items()))
 
     def sentence(self, value: Any) -> str:
@@ -126,4 +126,6 @@ def one_of(allowed: Iterable[str], option: Option, value: Any) -> Any:
 
 
 def _must_be(option: Option, wanted: str, given: str) -> LadderError:
-    return LadderError(Words("{} must be {}, not {}.", option, wanted, quoted(given)))
+    return LadderError(
+        Words("{} must be {}, not {}.", option, wanted, quoted(given)), code="invalid_choice"
+    )

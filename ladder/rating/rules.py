@@ -234,7 +234,9 @@ def checked(options: RuleOptions) -> Changes:
             changes[name] = KINDS[name].check(Option(name), value)
         elif name != "preset":
             known = listed(["preset", *KINDS])
-            raise LadderError(f"There is no rule {quoted(name)}. The rules are {known}.")
+            raise LadderError(
+                f"There is no rule {quoted(name)}. The rules are {known}.", code="unknown_field"
+            )
     return changes
 
 
@@ -252,12 +254,14 @@ def applied(options: RuleOptions, rules: Rules) -> Rules:
                     *map(SYSTEM_NAMES.get, (other, new.system)),
                 ),
                 "Leave it out.",
+                code="not_applicable",
             )
     if new.in_use().margin == "lead" and new.lead_spread is None:
         raise LadderError(
             Words("{} needs {} too.", Option("margin", "lead"), Option("lead_spread")),
             "It is the usual size of a lead between equals: about 2 in football.",
             Words("{} finds it from your results.", Command("tune --system glicko2")),
+            code="conflicting_options",
         )
     return new
 

@@ -19,7 +19,10 @@ def decide(places: tuple[int, ...], score: Score | None) -> Result:
         return Result(places)
     if score.is_bare_dnf:
         if max(places) == 1:
-            raise LadderError("DNF is for the side in the last place, so it is no draw.")
+            raise LadderError(
+                "DNF is for the side in the last place, so it is no draw.",
+                code="contradictory_result",
+            )
         return Result(places, has_dnf=True)
     if score.ending:
         places = _places_after_ending(places, score)
@@ -27,7 +30,8 @@ def decide(places: tuple[int, ...], score: Score | None) -> Result:
         result = by_totals(score.totals, score.lowest_wins)
         if len(set(zip(places, result.places, strict=True))) > len(set(places)):
             raise LadderError(
-                f"Sides that tied cannot have scored {score_text(result)}. Correct one of the two."
+                f"Sides that tied cannot have scored {score_text(result)}. Correct one of the two.",
+                code="contradictory_result",
             )
         return result._replace(detail=score.detail)
     weight = 0.0 if score.ending == "w/o" else 1.0
@@ -37,7 +41,8 @@ def decide(places: tuple[int, ...], score: Score | None) -> Result:
 def _places_after_ending(places: tuple[int, ...], score: Score) -> tuple[int, ...]:
     if places == (1, 1):
         raise LadderError(
-            f"After {quoted(score.ending or '')} there is a winner, so it is no draw."
+            f"After {quoted(score.ending or '')} there is a winner, so it is no draw.",
+            code="contradictory_result",
         )
     if score.winner is None:
         return places
@@ -47,7 +52,8 @@ def _places_after_ending(places: tuple[int, ...], score: Score) -> tuple[int, ..
         shown = f"{score.detail or totals_text(score.totals)} {score.ending}"
         raise LadderError(
             f"The score {quoted(shown)} contradicts the named winner. Name the winner first, "
-            "and write the score in the order of the names."
+            "and write the score in the order of the names.",
+            code="contradictory_result",
         )
     return places
 

@@ -55,7 +55,8 @@ def check_brackets(text: str, totals: Pair, parts: Sequence[Part]) -> None:
         if disagrees:
             raise LadderError(
                 f"In {quoted(text)}, the brackets and the score point to different results. "
-                'Write the final score alone, or a shoot-out as in "1-1 (4-3 pens)".'
+                'Write the final score alone, or a shoot-out as in "1-1 (4-3 pens)".',
+                code="ambiguous_score",
             )
 
 
@@ -65,7 +66,7 @@ def games_won(text: str, parts: list[Part], is_finished: bool) -> tuple[Pair, li
     if len(games) == len(parts) and _starts_with_its_total(games):
         return games[0], [games[0], Bracket(tuple(games[1:]))]
     if is_finished and None in map(leader, games):
-        raise LadderError(f"The score {quoted(text)} has a game that nobody won.")
+        raise LadderError(f"The score {quoted(text)} has a game that nobody won.", code="bad_score")
 
     won, last = _tally(games), parts[-1]
     closing: list[Part] = []
@@ -80,7 +81,8 @@ def games_won(text: str, parts: list[Part], is_finished: bool) -> tuple[Pair, li
         if isinstance(part, Bracket) and not _is_tie_break_of(before, part):
             raise LadderError(
                 f"Cannot tell what the brackets in {quoted(text)} stand for. Write a set's "
-                'tie-break as in 7-6(5), and a match tie-break as in "6-4 3-6 [10-8]".'
+                'tie-break as in 7-6(5), and a match tie-break as in "6-4 3-6 [10-8]".',
+                code="ambiguous_score",
             )
     return won, parts + closing
 
@@ -102,7 +104,8 @@ def _decides(text: str, won: Pair, before: Part, last: Bracket) -> bool:
         return True
     raise LadderError(
         f"The brackets that end {quoted(text)} could hold the last set's tie-break or the "
-        "match's. Write a match tie-break as in [10-8], and a set's as in 6-7(8)."
+        "match's. Write a match tie-break as in [10-8], and a set's as in 6-7(8).",
+        code="ambiguous_score",
     )
 
 

@@ -71,7 +71,9 @@ def parse_score(text: str, sides: int = 2, lowest_wins: bool = False) -> Score:
         if lowest_wins:
             raise LadderError(
                 f"Cannot read the score {quoted(text)}. The lowest wins here, so give each of the "
-                f"{sides} sides one number, time or score to par, such as 72, 1:02.4 or +2, or DNF."
+                f"{sides} sides one number, time or score to par, such as 72, 1:02.4 or +2, "
+                "or DNF.",
+                code="bad_score",
             ) from None
         example = '3-1, or games such as "11-9 9-11 11-7"'
         if sides != 2:
@@ -80,6 +82,7 @@ def parse_score(text: str, sides: int = 2, lowest_wins: bool = False) -> Score:
             f"Cannot read the score {quoted(text)}. "
             f"Give a number for each of the {sides} sides, as in {example}.",
             *[IF_LOWEST_WINS] * _fits_lowest_wins(text, sides),
+            code="bad_score",
         ) from None
 
 
@@ -107,7 +110,9 @@ def _read(text: str, sides: int, lowest_wins: bool) -> Score:
     is_slashed = len(_SLASHED.findall(plain)) > 1 and not re.search("[-:]", plain)
     plain, ending = _without_words(_SLASHED.sub("-", plain) if is_slashed else plain)
     if ending and sides != 2:
-        raise LadderError(f"{quoted(ending)} needs a match of two sides, and this has {sides}.")
+        raise LadderError(
+            f"{quoted(ending)} needs a match of two sides, and this has {sides}.", code="bad_score"
+        )
 
     pieces = [piece for each in _BRACKET.split(plain) if (piece := _trimmed(each))]
     if ending and not pieces:
@@ -150,6 +155,7 @@ def _check_not_times(text: str, plain: str, sides: int) -> None:
             f"{quoted(text)} looks like times, and in this league the higher number wins. If these "
             "are points, join them with dashes, as in 11-9.",
             IF_LOWEST_WINS,
+            code="ambiguous_score",
         )
 
 
@@ -185,7 +191,8 @@ def _totals(text: str, piece: str, sides: int) -> tuple[float, ...] | None:
     if sides == 2 and re.fullmatch(r"[^-]*[0-9½] -[0-9½][^-]*", piece):
         raise LadderError(
             f"The dash in the score {quoted(text)} could be a minus sign. Write it as in 3-1, or "
-            'for a score below zero as in "3 to -1".'
+            'for a score below zero as in "3 to -1".',
+            code="ambiguous_score",
         )
     # A dash that touches only the number after it is a sign, so "10 -3 -7" has two.
     separators = ["(?:-| ?- )", " ?: ?", "(?: to |, | ?x ?)", *([" "] if sides > 2 else [])]
@@ -203,7 +210,8 @@ def _check_no_thousands(numbers: Sequence[str]) -> None:
         if re.fullmatch(f"-?[1-9][0-9]{{0,2}}{marks}[0-9]{{3}}", each):
             raise LadderError(
                 f"The mark in the score {quoted(each)} could be for thousands or for decimals. "
-                "Leave it out, or write another number of decimals."
+                "Leave it out, or write another number of decimals.",
+                code="ambiguous_score",
             )
 
 
@@ -271,7 +279,9 @@ def _shoot_out(text: str, parts: list[Part], pairs: list[Pair]) -> Score:
         raise _UnreadableError
     played, kicks = pairs[::-1] if leader(pairs[1]) is None else pairs
     if leader(kicks) is None:
-        raise LadderError(f"The score {quoted(text)} has a shoot-out that nobody won.")
+        raise LadderError(
+            f"The score {quoted(text)} has a shoot-out that nobody won.", code="bad_score"
+        )
     if kicks[0] % 1 or kicks[1] % 1:
         raise _UnreadableError
     return Score(played, written([played, Bracket((kicks,))]), "pens", leader(kicks))

@@ -49,7 +49,7 @@ def by_totals(totals: Sequence[float], lowest_wins: bool = False) -> Result:
     """Return the result that these totals give. Sides that did not finish share the last place."""
     finished = [each for each in totals if each != DNF]
     if not finished:
-        raise LadderError("Nobody finished, so there is no result.")
+        raise LadderError("Nobody finished, so there is no result.", code="bad_score")
     merits = [-each if lowest_wins or each == DNF else each for each in totals]
     scores = tuple(
         0.0 if each == DNF else limits.SCORE.check("A score", each + 0.0) for each in totals
@@ -72,7 +72,8 @@ def _notation(totals: Sequence[float]) -> Notation | None:
         return "par"
     raise LadderError(
         f"The scores {quoted(', '.join(map(shown, totals)))} are not all of one kind. Give each "
-        "side's whole time, as in 1:02.4, or each score to par with its sign, as in +2."
+        "side's whole time, as in 1:02.4, or each score to par with its sign, as in +2.",
+        code="bad_score",
     )
 
 

@@ -140,7 +140,8 @@ class Database:
             raise StorageError(
                 f"This Python has SQLite {sqlite3.sqlite_version}, and ladder needs "
                 f"{'.'.join(map(str, OLDEST_SQLITE))} or later. {self.label} was left untouched. "
-                "Install ladder with a newer Python, or update the system's SQLite."
+                "Install ladder with a newer Python, or update the system's SQLite.",
+                code="not_installed",
             )
         # Neither mode creates a file. The rollback journal stays, because with WAL a copied or
         # mailed file can lack the latest results.

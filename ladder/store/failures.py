@@ -15,6 +15,8 @@ IN_USE = (
 class ReadOnlyError(StorageError):
     """The database can be read but not written."""
 
+    code = "read_only"
+
 
 class UnfinishedError(ReadOnlyError):
     """Before it can be read, an unfinished action must be taken back, and that needs a write."""
@@ -22,6 +24,8 @@ class UnfinishedError(ReadOnlyError):
 
 class DamagedError(StorageError):
     """The database was a club, and can no longer be trusted."""
+
+    code = "damaged"
 
     def __init__(self, where: str, cause: str) -> None:
         super().__init__(f"{where} is damaged ({cause}).", RESTORE)
@@ -31,9 +35,13 @@ class DamagedError(StorageError):
 class NoClubError(StorageError):
     """Nothing is there."""
 
+    code = "no_club"
+
 
 class NotALadderError(StorageError):
     """Something other than a club is there."""
+
+    code = "not_a_club"
 
     def __init__(self, where: str) -> None:
         super().__init__(
@@ -101,7 +109,10 @@ def explained(error: BaseException, where: str) -> LadderError:
     if name == "SQLITE_READONLY_ROLLBACK":
         kind = UnfinishedError
     message = Message(_MESSAGES.get(code, _CANNOT_USE))
-    return kind(message.problem.format(where=where, cause=cause), *message.remedies)
+    problem = message.problem.format(where=where, cause=cause)
+    return kind(
+        problem, *message.remedies, code="locked" if _MESSAGES.get(code) is _LOCKED else None
+    )
 
 
 def _untranslatable(cause: str) -> LadderError:
@@ -110,5 +121,6 @@ def _untranslatable(cause: str) -> LadderError:
     # No StorageError: the input is at fault, and a player on the web may read this.
     return LadderError(
         f"The database's encoding cannot hold the character {quoted(spelt)}, so nothing was "
-        "changed. Write it another way, or keep the club in a database whose encoding is UTF8."
+        "changed. Write it another way, or keep the club in a database whose encoding is UTF8.",
+        code="bad_text",
     )

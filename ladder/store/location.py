@@ -35,15 +35,18 @@ def locate(target: str | os.PathLike[str]) -> Location:
         raise StorageError(
             "A club cannot be kept in memory, because each action opens it anew.",
             "Name a file. For a club that you will throw away, put it in a temporary folder.",
+            code="bad_location",
         )
     if "\0" in os.fspath(target):
-        raise StorageError("The database's path holds a NUL character. Type it again.")
+        raise StorageError(
+            "The database's path holds a NUL character. Type it again.", code="bad_location"
+        )
     if not isinstance(target, str) or not _MEANT_AS_URL.search(target):
         # realpath, unlike Path.resolve, takes a loop of links without raising.
         return Path(os.path.realpath(os.path.expanduser(target)))  # noqa: PTH111
     scheme, _, rest = target.partition("://")
     if scheme not in _SCHEMES or not rest or rest.count("@") > 1:
-        raise StorageError(_BAD_URL)
+        raise StorageError(_BAD_URL, code="bad_location")
     try:
         from psycopg import ProgrammingError
         from psycopg.conninfo import conninfo_to_dict
@@ -52,16 +55,19 @@ def locate(target: str | os.PathLike[str]) -> Location:
             "PostgreSQL needs its driver.",
             'Install ladder with its "postgres" extra, or run: '
             'pipx inject league-ladder "psycopg[binary]"',
+            code="not_installed",
         ) from None
     try:
         # This is libpq's own parser. SQLAlchemy's takes neither a socket folder nor several hosts.
         parsed = conninfo_to_dict(f"postgresql://{_with_password_escaped(rest)}")
     except (ProgrammingError, UnicodeError):
-        raise StorageError(_BAD_URL) from None  # libpq's message quotes the URL.
+        raise StorageError(
+            _BAD_URL, code="bad_location"
+        ) from None  # libpq's message quotes the URL.
     parameters = {name: str(value) for name, value in parsed.items()}
     # Where the "@host" was left out, the password is read as a port.
     if not re.fullmatch("[0-9,]*", parameters.get("port", "")):
-        raise StorageError(_BAD_URL)
+        raise StorageError(_BAD_URL, code="bad_location")
     return Server(parameters)
 
 
@@ -71,7 +77,9 @@ def _with_password_escaped(url: str) -> str:
     if not at or re.search(r"/[^?]*\?\w+=", login):
         return url  # Any @ is in an option's value.
     if re.search(r"\?\w+=", login):
-        raise StorageError(_BAD_URL)  # libpq would take the options for a user's name.
+        raise StorageError(
+            _BAD_URL, code="bad_location"
+        )  # libpq would take the options for a user's name.
     user, colon, password = login.partition(":")
     return f"{user}{colon}{quote(unquote_to_bytes(password), safe='')}@{rest}"
 

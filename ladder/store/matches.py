@@ -107,7 +107,9 @@ def _read_unusual(
 
 def _incomplete(match_id: int) -> StorageError:
     return StorageError(
-        f"Match {match_id} has lost or gained a player, so the database is damaged.", RESTORE
+        f"Match {match_id} has lost or gained a player, so the database is damaged.",
+        RESTORE,
+        code="damaged",
     )
 
 

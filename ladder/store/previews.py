@@ -4,6 +4,7 @@ import sqlite3
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from time import monotonic
+from typing import Literal, TypeVar
 
 from sqlalchemy import (
     Connection,
@@ -23,6 +24,23 @@ from ladder.store.snapshots import driver_of
 
 TIME_LIMIT_SECONDS = 1.0
 _SQLITE_STEPS_BETWEEN_CHECKS = 10_000
+
+
+DryRunPlace = Literal["lock", "time limit", "copy"]
+"""Whether a dry run holds the lock, holds it for a limited time, or works on a copy."""
+Answer = TypeVar("Answer")
+
+
+def preview(dry_run: Callable[[DryRunPlace], Answer]) -> Answer:
+    """Run a dry run, and start it again on a copy of the club if it is slow.
+
+    Most dry runs end long before a large club could be copied, so each is first tried in place.
+    """
+    try:
+        return dry_run("time limit")
+    except TooSlowError:
+        pass  # Leaving this clause frees the memory of the first try.
+    return dry_run("copy")
 
 
 class TooSlowError(Exception):

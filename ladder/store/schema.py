@@ -28,6 +28,8 @@ _START_ONE = Words("To start a new one, run {}.", Command("init"))
 class OccupiedError(StorageError):
     """Something is already where a new club was to go."""
 
+    code = "club_exists"
+
 
 def open_club(database: Database) -> str | None:
     """Make sure that a current club is there. After an upgrade, say where the safety copy is."""
@@ -94,7 +96,9 @@ def _touch(path: Path) -> bool:
     except FileExistsError:
         return False
     except OSError as error:
-        raise StorageError(f"Cannot create {path}: {error.strerror}.") from None
+        raise StorageError(
+            f"Cannot create {path}: {error.strerror}.", code="cannot_write"
+        ) from None
     return True
 
 
@@ -115,7 +119,8 @@ def read_revision(connection: Connection, database: Database) -> str:
     if revision not in REVISIONS:
         raise StorageError(
             f"{database.label} was written by a newer ladder (format {revision}), and was left "
-            "untouched. Upgrade ladder to open it."
+            "untouched. Upgrade ladder to open it.",
+            code="newer_format",
         )
     return str(revision)
 

@@ -27,9 +27,9 @@ def new_file(path: Path) -> Iterator[Path]:
             yield drafts / "club.db"
             put_in_place(drafts / "club.db", path, overwrite=False, mode=OWNER_ONLY)
     except FileExistsError:
-        raise StorageError(IN_USE.format(where=path)) from None
+        raise StorageError(IN_USE.format(where=path), code="file_exists") from None
     except OSError as error:
-        raise StorageError(f"Cannot write {path}: {error.strerror}.") from None
+        raise StorageError(f"Cannot write {path}: {error.strerror}.", code="cannot_write") from None
 
 
 def is_taken(path: Path) -> bool:

@@ -151,6 +151,7 @@ def serve(
                 Option("host"),
                 Option("port"),
             ),
+            code="cannot_listen",
         ) from None
     # During a first run, there is a club's own application only once the club is set up.
     limits.guard(server, lambda: app if isinstance(app, Flask) else getattr(app, "site", None))

@@ -231,7 +231,9 @@ def whole_number(name: str, default: int | None = None) -> int | None:
     if not text:
         return default
     if not re.fullmatch("[0-9]{1,9}", text) or int(text) > _LARGEST_COUNT:
-        raise LadderError(f"{name} must be a whole number up to {_LARGEST_COUNT:,}.")
+        raise LadderError(
+            f"{name} must be a whole number up to {_LARGEST_COUNT:,}.", code="out_of_range"
+        )
     return int(text)
 
 

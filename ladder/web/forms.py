@@ -15,11 +15,10 @@ from pydantic import (
 )
 from typing_extensions import TypedDict
 
-from ladder.club.core.roster import Side
-from ladder.club.matches.details import MatchDetails
-from ladder.club.matches.reports import SameMatch
+from ladder.club.matches.details import MatchDetails, SameMatch
 from ladder.errors import LadderError
 from ladder.files.read.values import parse_number
+from ladder.inputs import Side
 from ladder.messages import Option, Words
 from ladder.rating.results import Outcome
 from ladder.text import listed, quoted
@@ -37,11 +36,15 @@ def checked(shape: type[Shape], values: Mapping[str, Any]) -> Shape:
         name = str(fault["loc"][0] if fault["loc"] else fault["input"])
         if name not in _fields_in(shape):
             known = listed(_fields_in(shape))
-            raise LadderError(f"There is no field {quoted(name)}. This takes {known}.") from None
+            raise LadderError(
+                f"There is no field {quoted(name)}. This takes {known}.", code="unknown_field"
+            ) from None
         if fault["type"] == "missing":
-            raise LadderError(f"The field {quoted(name)} is missing.") from None
+            raise LadderError(f"The field {quoted(name)} is missing.", code="missing") from None
         raise LadderError(
-            Words("The field {} has a value of the wrong kind.", Option(name)), f"{fault['msg']}."
+            Words("The field {} has a value of the wrong kind.", Option(name)),
+            f"{fault['msg']}.",
+            code="wrong_type",
         ) from None
 
 
@@ -61,7 +64,8 @@ def decimal(text: str, what: str, example: int) -> float:
     except LadderError:
         raise LadderError(
             f"{what} must be a number such as {example}, with no mark for thousands, "
-            f"not {quoted(text)}."
+            f"not {quoted(text)}.",
+            code="bad_number",
         ) from None
 
 
@@ -179,7 +183,7 @@ class EntryForm(_Form):
     def sides(self) -> list[Side]:
         """Return the sides in finishing order, or refuse a form that does not add up."""
         if not self.player and (self.result or not self.order or self.home == "own"):
-            raise LadderError("Choose the player.", field="player")
+            raise LadderError("Choose the player.", code="missing", field="player")
         return self._listed_sides() if self.order else self._two_sides()
 
     def details(self) -> MatchDetails:
@@ -202,25 +206,31 @@ class EntryForm(_Form):
 
     def _two_sides(self) -> list[Side]:
         if not self.opponent:
-            raise LadderError("Choose the opponent.", field="opponent")
+            raise LadderError("Choose the opponent.", code="missing", field="opponent")
         if bool(self.partner) != bool(self.opponent2):
             raise LadderError(
                 "For doubles, choose both the partner and the second opponent.",
                 "For teams of different sizes, use the list of sides.",
+                code="missing",
                 field="opponent2" if self.partner else "partner",
             )
         if not self.result:
-            raise LadderError("Choose the result.", field="result")
+            raise LadderError("Choose the result.", code="missing", field="result")
         own = list(filter(None, (self.player, self.partner)))
         other = list(filter(None, (self.opponent, self.opponent2)))
         return [other, own] if self.result == "lost" else [own, other]
 
     def _listed_sides(self) -> list[Side]:
         if self.opponent or self.partner or self.opponent2:
-            raise LadderError("Give an opponent, or a list of sides, and not both.", field="order")
+            raise LadderError(
+                "Give an opponent, or a list of sides, and not both.",
+                code="conflicting_options",
+                field="order",
+            )
         if self.home == "other":
             raise LadderError(
                 "With a list of sides, only you can be entered as at home, or with White.",
+                code="conflicting_options",
                 field="home",
             )
         return list(self.order)
@@ -257,5 +267,5 @@ class EditForm(_Form):
         if changed.keys().isdisjoint({"sides", "score"}):
             return [], details
         if not self.sides:
-            raise LadderError("Choose the sides.", field="sides")
+            raise LadderError("Choose the sides.", code="missing", field="sides")
         return self.sides, details | {"score": self.score}

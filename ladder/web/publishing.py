@@ -49,6 +49,7 @@ class _Crawl:
                     raise LadderError(
                         f"{name} could not be drawn ({response.status}), so nothing was published.",
                         Words("Run {}.", Command("verify")),
+                        code="cannot_write",
                     )
                 yield name, response.data
 
@@ -92,6 +93,7 @@ def publish(
         raise LadderError(
             "This club is for members only, and anyone can read a static site.",
             Words("To write it all the same, pass {}.", Option("public")),
+            code="members_only",
         )
     limits.COUNT.check(Option("matches"), matches)
     root = Path(folder)
@@ -105,7 +107,9 @@ def publish(
         root.mkdir(parents=True, exist_ok=True)
         _replace_site(root, files)
     except OSError as error:
-        raise LadderError(f"Cannot write to {root}: {error.strerror}.") from None
+        raise LadderError(
+            f"Cannot write to {root}: {error.strerror}.", code="cannot_write"
+        ) from None
     return len(files)
 
 
@@ -124,7 +128,8 @@ def _replace_site(root: Path, files: dict[str, bytes]) -> None:
         if os.path.lexists(root / name) and not is_own(name):
             raise LadderError(
                 f"{root / name} was not written by ladder, or has been changed since, so nothing "
-                "was published. Move it, or name another folder."
+                "was published. Move it, or name another folder.",
+                code="file_exists",
             )
     entries = [_entry(name, content) for name, content in files.items()]
     with drafts_in(root) as drafts:

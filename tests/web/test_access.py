@@ -24,13 +24,13 @@ WEB = Path(ladder.web.__file__).parent
 def is_action(name):
     method = getattr(Club, name)
     source = inspect.getsource(inspect.unwrap(method)) if callable(method) else ""
-    return bool(re.search(r"\.acting\(|dry_run|write_whole", source))
+    return bool(re.search(r"ActionOptions|dry_run|def (export|backup|restore)\(", source))
 
 
 def test_every_action_has_a_page_or_a_reason_for_having_none():
     actions = {name for name in dir(Club) if name[0] != "_" and is_action(name)}
-    pages = [*WEB.glob("routes/*.py"), *WEB.glob("uploads/*.py")]
-    routes = "".join(path.read_text() for path in pages if "api" not in path.name)
+    pages = [*WEB.glob("pages/*.py"), *WEB.glob("organise/*.py"), *WEB.glob("*/uploads/*.py")]
+    routes = "".join(path.read_text() for path in pages)
     templates = "".join(path.read_text() for path in WEB.glob("templates/**/*.html"))
     linked = {name for name in TASKS if re.search(f"""["']{name}["']""", templates)}
     called = set(re.findall(r"\bclub\.(\w+)", routes))

@@ -80,7 +80,9 @@ def link(
         Path(output or "ladder-links.html") if everyone and (act.out.is_table or output) else None
     )
     if path and os.path.lexists(path):
-        raise LadderError(f"{path} already exists. Delete it, or name another file with -o.")
+        raise LadderError(
+            f"{path} already exists. Delete it, or name another file with -o.", code="file_exists"
+        )
     if name and not_playing:
         rows, receipt = club.add_organiser(name, address=address, **options)
     else:

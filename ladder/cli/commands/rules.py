@@ -31,7 +31,10 @@ def replay(
     only_with("--apply", apply, reason=act.options.get("reason"))
     is_scored = brier or brier_since is not None
     if apply and is_scored:
-        raise LadderError("Look at the Brier score first, and then run --apply without it.")
+        raise LadderError(
+            "Look at the Brier score first, and then run --apply without it.",
+            code="conflicting_options",
+        )
     if apply:
         act.done(club.apply_replay(**options, **act.options))
         return

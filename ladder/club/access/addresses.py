@@ -36,7 +36,8 @@ def clean_address(given: str) -> str:
     if not _ADDRESS.fullmatch(address):
         raise LadderError(
             f"{quoted(given)} is not an address such as http://192.168.1.20:8000, or "
-            "https://ladder.example.org. It must start with http:// or https://."
+            "https://ladder.example.org. It must start with http:// or https://.",
+            code="bad_address",
         )
     return address
 

@@ -72,24 +72,23 @@ def issue_links(
     address: str | None = None,
     **acting: Unpack[ActionOptions],
 ) -> Issued:
-    """Give a `player` or an organiser a link in place of any they had, or each player one more.
-
-    An `organiser`'s link may do everything. Each holder keeps their role unless that is given.
-    `address` is where phones reach the club, and is kept.
-    """
+    """Give a `player` or an organiser a link in place of any they had, or each player one more."""
     if organiser and player is None:
-        raise LadderError("An organiser's link is made for one player at a time. Name them.")
+        raise LadderError(
+            "An organiser's link is made for one player at a time. Name them.", code="missing"
+        )
     with club.acting("player link", acting) as action:
         address = address_for_links(action, address, club.reached_at)
         if player is None:
             return _issue_to_all(action, address, keep_roles=organiser is None)
         person, name = _find(action, player)
         if person in read_retirements(action):
-            raise LadderError(f"{name} has retired. Reinstate them first.")
+            raise LadderError(f"{name} has retired. Reinstate them first.", code="retired")
         if isinstance(person, str) and organiser is False:
             raise LadderError(
                 f"{name} does not play, so can have no link but an organiser's.",
                 Words("To take it away, run {}.", Command("player link NAME --revoke")),
+                code="not_applicable",
             )
         return _renew(club, action, person, name, organiser, address)
 
@@ -97,10 +96,7 @@ def issue_links(
 def add_organiser(
     club: Session, name: str, *, address: str | None = None, **acting: Unpack[ActionOptions]
 ) -> Issued:
-    """Give an organiser's link to someone who does not play, in place of any under that `name`.
-
-    They appear in no table. `address` is where phones reach the club, and is kept.
-    """
+    """Give an organiser's link to someone who does not play, in place of any under that `name`."""
     name = clean_name(name)
     with club.acting("player link", acting) as action:
         address = address_for_links(action, address, club.reached_at)
@@ -108,7 +104,8 @@ def add_organiser(
         if player and not known and player.id not in read_retirements(action):
             raise LadderError(
                 f"{quoted(player.name)} is a player. Give them an organiser's link as one, or if "
-                "this is someone else, add an initial."
+                "this is someone else, add an initial.",
+                code="name_taken",
             )
         return _renew(club, action, known or name, known or name, True, address)
 
@@ -181,7 +178,7 @@ def _renew(
     in_use = None
     if club.visitor and club.visitor.person == person:
         if not organiser:
-            raise LadderError(_NOT_ONESELF)
+            raise LadderError(_NOT_ONESELF, code="last_organiser")
         # If the answer with the new link is lost on its way, they must still be able to get in.
         in_use = club.visitor.token_hash
         drop_tokens(action, person, but=in_use)
@@ -224,7 +221,7 @@ def _issued(action: Action, rows: list[LinkRow], summary: str) -> Issued:
 
 def _revoke_one(club: Session, action: Action, person: Person) -> Receipt:
     if club.visitor and club.visitor.person == person:
-        raise LadderError(_NOT_ONESELF)
+        raise LadderError(_NOT_ONESELF, code="last_organiser")
     return _revoke_all(action, [person])
 
 

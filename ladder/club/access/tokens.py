@@ -30,10 +30,7 @@ def drop_tokens(action: Action, holder: Person, but: str | None = None) -> None:
 
 
 def visitor(club: Session, token: str, *, peek: bool = False) -> Visitor | None:
-    """Return whose `token` this is.
-
-    The first use of a link that its holder renewed ends their old one. To `peek` is no use.
-    """
+    """Return whose `token` this is."""
     this = Link.token_hash == _hashed(token)
     query = select(Link.player_id, HOLDERS_NAME, Link.organiser, Link.token_hash, Link.replaces)
     with club.reading() as view:

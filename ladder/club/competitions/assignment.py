@@ -48,7 +48,10 @@ class Wanted(NamedTuple):
         if wanted.friendly:
             given = [*(given or ["in"] * (wanted.competition is not None)), "friendly"]
         if len(given) > 1:
-            raise LadderError(Words("Give {} or {}, not both.", *map(Option, given[:2])))
+            raise LadderError(
+                Words("Give {} or {}, not both.", *map(Option, given[:2])),
+                code="conflicting_options",
+            )
         return wanted._replace(friendly=bool(wanted.friendly))
 
 
@@ -127,6 +130,7 @@ class Placer:
             raise LadderError(
                 f"This match cannot be the result of challenge {wanted.challenge}. That needs its "
                 "sides, a day within its time, and a challenge that stands and has no result.",
+                code="not_a_side",
                 field="challenge",
             )
         return Placing(named) if named else None
@@ -139,7 +143,7 @@ class Placer:
         if named not in (None, owner) or owner not in self.competitions:
             league = self._view.in_league(owner.league_id).league.name
             said = f"Fixture {wanted.fixture} is in {owner.name}, in the league {league}."
-            raise LadderError(said, field="fixture")
+            raise LadderError(said, code="not_applicable", field="fixture")
         return owner
 
     def _in_tournament(self, found: Any, match: events.Match, fixture: int | None) -> Placing:
@@ -219,7 +223,8 @@ class Placer:
             len(each) == 2 for each in comings_and_goings(self._view, competition)
         ):
             return LadderError(
-                f"{competition.name} is for pairs. Name both players of each, as A+B."
+                f"{competition.name} is for pairs. Name both players of each, as A+B.",
+                code="bad_sides",
             )
         return None
 
@@ -230,13 +235,20 @@ class Placer:
             return LadderError(
                 f"{name} started on {day_of(competition.moment)}, after this match.",
                 "" if is_ladder(competition) else Words("To take it in, run {}.", earlier),
+                code="outside_dates",
             )
         others = Words("{} shows which are open.", Command("competition list"))
         if closes and day > day_of(closes):
-            return LadderError(f"{name} closed on {day_of(closes)}, before this match.", others)
+            return LadderError(
+                f"{name} closed on {day_of(closes)}, before this match.",
+                others,
+                code="outside_dates",
+            )
         if closes and match.moment >= closes:
             return LadderError(
-                f"{name} closed on {day}. If this match was before that, give its time.", others
+                f"{name} closed on {day}. If this match was before that, give its time.",
+                others,
+                code="outside_dates",
             )
         return None
 

@@ -25,15 +25,19 @@ def check_may_enter(
     times = Counter(players_in(everyone))
     for player in players_in(new):
         if player in retired:
-            raise LadderError(retired_words(read_names(view, [player])[player], retired[player]))
+            raise LadderError(
+                retired_words(read_names(view, [player])[player], retired[player]), code="retired"
+            )
         if times[player] > 1:
             said = "is already in this competition" if present else "is named twice"
             raise LadderError(
-                f"{read_names(view, [player])[player]} {said}. Nobody has two places."
+                f"{read_names(view, [player])[player]} {said}. Nobody has two places.",
+                code="already_an_entrant",
             )
     if len(set(map(len, everyone))) > 1 and not may_mix:
         raise LadderError(
-            "A competition is for single players or for pairs, written A+B, and not both."
+            "A competition is for single players or for pairs, written A+B, and not both.",
+            code="bad_sides",
         )
 
 
@@ -41,7 +45,13 @@ def last_day_away(view: View, name: str, until: When, day: date, is_away: bool) 
     """Return the last day of an absence from a day. For someone who is back, the day before."""
     last = parse_day(view, until, "ahead")
     if last > day + _LONGEST_AWAY:
-        raise LadderError(f"{last} is more than ten years on. Check the year.", field="until")
+        raise LadderError(
+            f"{last} is more than ten years on. Check the year.", code="out_of_range", field="until"
+        )
     if last < day and not is_away:
-        raise LadderError(f"{last} is before {day}, when {name} would go away.", field="until")
+        raise LadderError(
+            f"{last} is before {day}, when {name} would go away.",
+            code="dates_out_of_order",
+            field="until",
+        )
     return max(last, day - timedelta(1))

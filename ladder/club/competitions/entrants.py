@@ -11,10 +11,10 @@ from ladder.club.competitions.steps import comings_and_goings
 from ladder.club.competitions.tournament import entrants as tournaments
 from ladder.club.competitions.tournament.player_merges import keep_one_seat, note_draws
 from ladder.club.core.action import Action, Receipt
-from ladder.club.core.roster import Side, read_names
+from ladder.club.core.roster import read_names
 from ladder.club.core.session import Session
 from ladder.errors import LadderError
-from ladder.inputs import ActionOptions, When
+from ladder.inputs import ActionOptions, Side, When
 from ladder.store.competitions import ENTRANT_COLUMNS, read_competitions
 from ladder.store.models import Challenge, CompetitionStep, Fixture
 
@@ -28,10 +28,7 @@ def join_competition(
     on: When | None = None,
     **acting: Unpack[ActionOptions],
 ) -> Receipt:
-    """Enter a `side` in a `competition`, now or `on` a day.
-
-    `to` is their position on a ladder, their group in boxes or divisions, or else their seed.
-    """
+    """Enter a `side` in a `competition`, now or `on` a day."""
     with club.acting("competition join", acting) as action:
         found = find_competition(action, competition)
         join = ladders.join if is_ladder(found) else tournaments.join
@@ -47,10 +44,7 @@ def withdraw_entrant(
     on: When | None = None,
     **acting: Unpack[ActionOptions],
 ) -> Receipt:
-    """Take a `side` out of a `competition`, now or `on` a day.
-
-    `expunge` takes their results out of its table too, and leaves them rated.
-    """
+    """Take a `side` out of a `competition`, now or `on` a day."""
     with club.acting("competition withdraw", acting) as action:
         found = find_competition(action, competition)
         withdraw = ladders.withdraw if is_ladder(found) else tournaments.withdraw
@@ -82,10 +76,7 @@ def mark_away(
     on: When | None = None,
     **acting: Unpack[ActionOptions],
 ) -> Receipt:
-    """Keep the place of a `side` in a `competition`, from now or `on` a day, `until` a day's end.
-
-    It is for a ladder or a Swiss. For someone who is back early, give yesterday.
-    """
+    """Keep the place of a side that is away."""
     with club.acting("competition away", acting) as action:
         found = find_competition(action, competition)
         mark = ladders.mark_away if is_ladder(found) else tournaments.mark_away
@@ -106,7 +97,7 @@ def merge_entrants(action: Action, old: int, kept: int) -> None:
     note_draws(action, old)
     for found in read_competitions(action.connection):
         if any(set(each) == {old, kept} for each in comings_and_goings(action, found)):
-            raise LadderError(f"{problem}: they are a pair in {found.name}.")
+            raise LadderError(f"{problem}: they are a pair in {found.name}.", code="cannot_merge")
         if is_ladder(found):
             ladders.check_one_pair(action.in_league(found.league_id), found, {old, kept}, problem)
         else:

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from datetime import date
-from typing import Any, Literal, Unpack, get_args
+from typing import Any, Unpack, get_args
 
 from ladder.club.competitions.entrant_checks import ADD_THEM, check_may_enter
 from ladder.club.competitions.ladder.options import given_options, rule_sentences
@@ -14,25 +14,23 @@ from ladder.club.competitions.lookup import (
     typed_entrant,
 )
 from ladder.club.competitions.naming import add_named, free_name
-from ladder.club.competitions.options import KIND_WORDS, CompetitionOptions, given_for
+from ladder.club.competitions.options import KIND_WORDS, CompetitionOptions, Order, given_for
 from ladder.club.competitions.steps import add_step, open_ladder
 from ladder.club.competitions.tournament import lifecycle, rule_words
 from ladder.club.competitions.tournament.steps import close, reshaping
 from ladder.club.core.action import Action, Receipt
 from ladder.club.core.dates import check_has_come
-from ladder.club.core.roster import Side, members_of, read_names, read_retirements
+from ladder.club.core.roster import members_of, read_names, read_retirements
 from ladder.club.core.session import Session
 from ladder.errors import LadderError
 from ladder.formats.facts import Entrant, Kind
 from ladder.formats.positions import LadderRules
 from ladder.formats.tables import group_tables
-from ladder.inputs import ActionOptions, When
+from ladder.inputs import ActionOptions, Side, When
 from ladder.messages import Command, Option, Words
 from ladder.rating.moments import day_of
 from ladder.store.models import Competition
 from ladder.text import counted, listed, name_key, numbered, quoted
-
-Order = Literal["rating", "given"]
 
 
 def add_competition(
@@ -46,23 +44,17 @@ def add_competition(
     dry_run: bool = False,
     **options: Unpack[CompetitionOptions],
 ) -> Receipt:
-    """Start a competition of this `name` and `kind`, today or `on` a day.
-
-    Its entrants are the `sides`, or the league's players, in `order` of rating or as given.
-
-    A challenge ladder takes `reach`, `movement`, `reply_days`, `play_days`, `rematch_days`,
-    `idle_days` and `idle_drop`. The other kinds are shaped by `group_size`, `groups`, `meetings`,
-    `every`, `ends`, `up`, `down`, `third_place` and `rounds`. Their tables go by `win_points`,
-    `draw_points`, `loss_points`, `game_points`, `best_of`, `walkover_points`, `bye_points`,
-    `score_points`, `place_points` and `tiebreaks`.
-    """
+    """Start a competition of this `name` and `kind`, today or `on` a day."""
     for option, value, choices in (
         ("kind", kind, get_args(Kind)),
         ("order", order, get_args(Order)),
     ):
         if value not in choices:
             said = "{} must be {}, not {}."
-            raise LadderError(Words(said, Option(option), listed(choices, "or"), quoted(value)))
+            raise LadderError(
+                Words(said, Option(option), listed(choices, "or"), quoted(value)),
+                code="invalid_choice",
+            )
     given = given_for(kind, options)
     with club.acting("competition add", {"reason": reason, "dry_run": dry_run}) as action:
         day = lifecycle.first_day(action, on)
@@ -95,6 +87,7 @@ def _entrants(action: Action, kind: Kind, sides: Sequence[Side]) -> list[Entrant
         raise LadderError(
             f"A {KIND_WORDS[kind]} needs two entrants or more, and this one has {len(entrants)}.",
             "Name more." if sides else Words("Add players first, with {}.", Command("player add")),
+            code="too_few",
         )
     return entrants
 
@@ -121,17 +114,15 @@ def set_competition(
     dry_run: bool = False,
     **options: Unpack[CompetitionOptions],
 ) -> Receipt:
-    """Give a `competition` a new `name`, or change the rules that `add_competition` takes.
-
-    On a ladder they hold from now or `on` a day, and challenges keep their deadlines. Elsewhere
-    they hold for every result, and the day on which it `starts` can be made earlier.
-    """
+    """Give a `competition` a new `name`, or change the rules that `add_competition` takes."""
     with club.acting("competition set", {"reason": reason, "dry_run": dry_run}) as action:
         found = find_competition(action, competition)
         given, before, after = given_for(found.kind, options), [], []
         if name is None and starts is None and not given:
             example = Option("reach", 3) if is_ladder(found) else Option("name", "NAME")
-            raise LadderError(Words("Give at least one setting, such as {}.", example))
+            raise LadderError(
+                Words("Give at least one setting, such as {}.", example), code="missing"
+            )
         if name is not None and (name := free_name(action, name, found.id)) != found.name:
             action.journal.change(
                 Competition, [found.id], rates=False, name=name, key=name_key(name)
@@ -139,7 +130,9 @@ def set_competition(
             before, after = [f"It is called {found.name}."], [f"It is called {name}."]
         if starts is not None:
             if is_ladder(found):
-                raise LadderError("A ladder's first day cannot change.", field="starts")
+                raise LadderError(
+                    "A ladder's first day cannot change.", code="not_applicable", field="starts"
+                )
             if (day := lifecycle.start_earlier(action, found, starts)) != day_of(found.moment):
                 before.append(f"It starts on {day_of(found.moment)}.")
                 after.append(f"It starts on {day}.")

@@ -8,11 +8,12 @@ from sqlalchemy import ColumnElement, Double, cast, func, select
 
 from ladder.club.core.idleness import Idleness, lines_at
 from ladder.club.core.phrases import team
-from ladder.club.core.roster import Side, find_sides, named_sides, read_names, starting_lines
+from ladder.club.core.roster import find_sides, named_sides, read_names, starting_lines
 from ladder.club.core.view import View
 from ladder.errors import LadderError, NotFoundError
 from ladder.formats.facts import Entrant, entrant_of
 from ladder.formats.positions import Ladder
+from ladder.inputs import Side
 from ladder.messages import Command, Option, Words
 from ladder.rating.events import players_in
 from ladder.rating.moments import Position, day_of, end_of
@@ -48,6 +49,7 @@ def find_ladder(view: View, name: str | None) -> Any:
     if not is_ladder(found := find_competition(view, name)):
         raise LadderError(
             f"{found.name} is no challenge ladder, so it has no challenges or changes of position.",
+            code="not_applicable",
             field="competition",
         )
     return found
@@ -93,7 +95,10 @@ def closing_moments(view: View) -> dict[int, int]:
 def which_of(problem: str) -> LadderError:
     """Return the refusal of something that fits more than one competition."""
     return LadderError(
-        problem, Words("Say which with {}.", Option("in", "NAME")), field="competition"
+        problem,
+        Words("Say which with {}.", Option("in", "NAME")),
+        code="not_found",
+        field="competition",
     )
 
 
@@ -116,7 +121,8 @@ def typed_entrant(view: View, side: Side, **way_out: str) -> Entrant:
     if len(names) > 1 or not 0 < len(set(entrant)) == len(entrant) <= 2:
         raise LadderError(
             f"{quoted(' = '.join(map(team, names)))} cannot be an entrant. Name a player, or a "
-            "pair of two as in A+B."
+            "pair of two as in A+B.",
+            code="bad_sides",
         )
     return entrant
 
@@ -138,7 +144,11 @@ def not_entered(view: View, competition: Any, entrant: Entrant, day: date) -> La
         if day >= view.today
         else f"was not in {competition.name} on {day}"
     )
-    return NotFoundError(f"{name} {said}.", Words("{} enters a side.", Command("competition join")))
+    return NotFoundError(
+        f"{name} {said}.",
+        Words("{} enters a side.", Command("competition join")),
+        code="not_an_entrant",
+    )
 
 
 class EntrantNames:

@@ -20,13 +20,18 @@ def free_name(view: View, name: str, owner: int | None = None) -> str:
     """Return a name as it will be shown, unless something else goes by it."""
     name = clean_name(name)
     if name_key(name) in RATINGS:
-        raise LadderError(f"{quoted(name)} stands for the table by rating. Choose another name.")
+        raise LadderError(
+            f"{quoted(name)} stands for the table by rating. Choose another name.", code="bad_text"
+        )
     if name_key(name) == "friendly":
-        raise LadderError(f"{quoted(name)} stands for no competition. Choose another name.")
+        raise LadderError(
+            f"{quoted(name)} stands for no competition. Choose another name.", code="bad_text"
+        )
     for other in own_competitions(view):
         if name_key(other.name) == name_key(name) and other.id != owner:
             raise LadderError(
-                f"There is already a competition {quoted(other.name)}. Choose another name."
+                f"There is already a competition {quoted(other.name)}. Choose another name.",
+                code="name_taken",
             )
     return name
 

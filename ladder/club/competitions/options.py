@@ -1,7 +1,7 @@
 """The options of every kind of competition, and which kind takes which."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, Literal
 
 from ladder.club.competitions.ladder.options import LadderOptions
 from ladder.club.competitions.tournament.options import OPTIONS_OF, TournamentOptions
@@ -39,5 +39,10 @@ def given_for(kind: Kind, options: Mapping[str, Any]) -> dict[str, Any]:
                 (f"a {KIND_WORDS[each]}" for each in OPTIONS if name in OPTIONS[each]), "or"
             )
             said = "{} is for {}, and not for a {}."
-            raise LadderError(Words(said, Option(name), kinds, KIND_WORDS[kind]))
+            raise LadderError(
+                Words(said, Option(name), kinds, KIND_WORDS[kind]), code="not_applicable"
+            )
     return given
+
+
+Order = Literal["rating", "given"]

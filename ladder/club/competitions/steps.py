@@ -29,7 +29,8 @@ def moment_in(action: Action, competition: Any, on: When | None) -> int:
     if moment < competition.moment:
         raise LadderError(
             f"{competition.name} started on {day_of(competition.moment)}, after {day_of(moment)}. "
-            "Check the date."
+            "Check the date.",
+            code="dates_out_of_order",
         )
     return moment
 
@@ -39,7 +40,7 @@ def open_ladder(action: Action, competition: Any, on: When | None) -> tuple[int,
     moment = moment_in(action, competition, on)
     ladder = ladder_at(action, competition, moment)
     if ladder.is_closed:
-        raise LadderError(f"{competition.name} is closed.")
+        raise LadderError(f"{competition.name} is closed.", code="closed")
     return moment, ladder
 
 

@@ -96,6 +96,7 @@ def _score(given: Iterable[Any]) -> str:
         raise LadderError(
             f"score must have a number for each side in order, as in (2, 1), not {_shown(given)}.",
             "Where there is no score, pass None.",
+            code="wrong_type",
             field="score",
         )
     return text
@@ -185,7 +186,7 @@ def _refusal(what: str, given: Any, hint: Any, field: str | None = None) -> Ladd
     is_fraction = wanted == [int] and isinstance(value, float) and not (field or is_nan(value))
     subject = Option(what) if is_fraction else what
     problem = Words("{} must be {}, not {}.", subject, words, _shown(given))
-    return LadderError(problem, *filter(None, [remedy]), field=field or what)
+    return LadderError(problem, *filter(None, [remedy]), code="wrong_type", field=field or what)
 
 
 def _shown(value: Any) -> str:

@@ -25,7 +25,9 @@ def parse_when(view: View, when: When, looking: Direction = "back") -> date | da
         if isinstance(view, Action) and names_a_weekday(typed):
             view.notice_once(f"Took {quoted(typed)} as {when:%A} {when.day} {when:%B %Y}.")
     if when.year < _FIRST_DAY.year:
-        raise LadderError(f"{when} is before {_FIRST_DAY.year}. Check the year.")
+        raise LadderError(
+            f"{when} is before {_FIRST_DAY.year}. Check the year.", code="out_of_range"
+        )
     if isinstance(when, datetime) and when.tzinfo and when.year < date.max.year:
         return when.astimezone(view.now.tzinfo).replace(tzinfo=None)
     return when
@@ -37,7 +39,7 @@ def parse_day(view: View, when: When, looking: Direction = "back") -> date:
         when = when.date()  # In whichever zone, that is the day which it names.
     parsed = parse_when(view, when, looking)
     if isinstance(parsed, datetime):
-        raise LadderError(f"Give a day without a time, as in {parsed.date()}.")
+        raise LadderError(f"Give a day without a time, as in {parsed.date()}.", code="bad_date")
     return parsed
 
 
@@ -50,7 +52,9 @@ def check_not_future(day: date, today: date) -> None:
 def check_has_come(day: date, today: date) -> None:
     """Refuse any day after today."""
     if day > today:
-        raise LadderError(f"{day} is in the future (today is {today}). Check the date.")
+        raise LadderError(
+            f"{day} is in the future (today is {today}). Check the date.", code="future_date"
+        )
 
 
 class Timing(NamedTuple):
@@ -96,7 +100,9 @@ def parse_period(
     last = None if until is None else parse_day(view, until)
     if first and last and first > last:
         options = Option("since"), first, Option("until"), last
-        raise LadderError(Words("{} {} is after {} {}. Check the two days.", *options))
+        raise LadderError(
+            Words("{} {} is after {} {}. Check the two days.", *options), code="dates_out_of_order"
+        )
     return first, last
 
 

@@ -12,6 +12,7 @@ from ladder.club.core.idleness import lines_at
 from ladder.club.core.view import View, read_leagues
 from ladder.errors import LadderError, NotFoundError
 from ladder.files.sides import split_at
+from ladder.inputs import Side
 from ladder.messages import Command, Message, Words
 from ladder.rating import limits
 from ladder.rating.events import Sides
@@ -35,9 +36,6 @@ from ladder.store.models import (
 from ladder.text import clean_name, find_named, listed, name_key, quoted
 
 _LIST_THEM = Words("{} shows them all.", Command("player list"))
-
-Side = str | Sequence[str]
-"""A name, a team as `"A+B"`, a tie as `"B=C"`, or a list of names that are taken as they are."""
 
 
 def read_names(view: View, players: Collection[int] | None = None) -> dict[int, str]:
@@ -159,14 +157,17 @@ def find_player(view: View, name: str, way_out: str = _LIST_THEM) -> int:
         if name_key(found.name) == name_key(name):
             return found.id
         if view.is_for_organiser:
-            raise NotFoundError(f"{quoted(name)} now goes by {quoted(found.name)}. Use that name.")
+            raise NotFoundError(
+                f"{quoted(name)} now goes by {quoted(found.name)}. Use that name.",
+                code="unknown_player",
+            )
     known = {name_key(each): each for each in read_names(view).values()}
     key = name_key(name)
     nearest = [each for each in known if each.startswith(key) or key in each.split()][:3]
     nearest = nearest or difflib.get_close_matches(key, known)
     guess = f" Did you mean {listed((quoted(known[each]) for each in nearest), 'or')}?"
     problem = f"No {view.league.terms.player} {quoted(name)}."
-    raise NotFoundError(problem + (guess if nearest else ""), way_out)
+    raise NotFoundError(problem + (guess if nearest else ""), way_out, code="unknown_player")
 
 
 def named_player(view: View, name: str) -> NamedPlayer:
@@ -199,13 +200,15 @@ def named_sides(view: View, sides: Iterable[Side]) -> tuple[list[list[str]], tup
 def check_sides(sides: Sequence[Sequence[str]]) -> None:
     """Refuse a line-up that cannot be a match."""
     if len(sides) < 2 or not all(sides):
-        raise LadderError("A match needs two sides or more, each with a player.")
+        raise LadderError("A match needs two sides or more, each with a player.", code="bad_sides")
     names = [clean_name(name) for side in sides for name in side]
     limits.PLAYERS_IN_A_MATCH.check("The number of players in a match", len(names))
     keys = [name_key(name) for name in names]
     for name, key in zip(names, keys, strict=True):
         if keys.count(key) > 1:
-            raise LadderError(f"{quoted(name)} is named twice. Nobody can play themselves.")
+            raise LadderError(
+                f"{quoted(name)} is named twice. Nobody can play themselves.", code="repeated"
+            )
 
 
 def find_sides(view: View, sides: Iterable[Iterable[str]], **way_out: str) -> Sides:
@@ -221,4 +224,4 @@ def home_side(view: View, sides: Sides, name: str) -> int:
         if player in side:
             return at
     venue = "have White" if view.league.terms.is_chess else "be at home"
-    raise LadderError(f"{quoted(name)} is not in this match, so cannot {venue}.")
+    raise LadderError(f"{quoted(name)} is not in this match, so cannot {venue}.", code="not_a_side")

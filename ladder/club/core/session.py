@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from sqlalchemy import select
 
@@ -16,7 +16,7 @@ from ladder.errors import LadderError, NotAllowedError
 from ladder.inputs import ActionOptions, Role, check_keywords
 from ladder.store.database import Database
 from ladder.store.models import Link
-from ladder.store.previews import private_copy, time_limit
+from ladder.store.previews import DryRunPlace, private_copy, time_limit
 from ladder.text import clean_name, clean_note
 
 Clock = Callable[[], datetime]
@@ -78,8 +78,7 @@ class Session:
     visitor: Visitor | None = None
     reached_at: str | None = None
     """The address by which the visitor came, for links if the club has none."""
-    dry_run_place: Literal["lock", "time limit", "copy"] = "lock"
-    """Whether a dry run holds the lock, holds it for a limited time, or works on a copy."""
+    dry_run_place: DryRunPlace = "lock"
 
     @property
     def actor(self) -> str:
@@ -102,9 +101,11 @@ class Session:
     def require(self, who: Role) -> None:
         """Refuse anyone who is less than this."""
         if self.audience and who == "organiser":
-            raise NotAllowedError("Only the organiser can do this.")
+            raise NotAllowedError("Only the organiser can do this.", code="organiser_only")
         if self.audience and self.visitor is None:
-            raise NotAllowedError("This needs a personal link from the organiser.")
+            raise NotAllowedError(
+                "This needs a personal link from the organiser.", code="needs_link"
+            )
 
     @contextmanager
     def reading(self) -> Iterator[View]:
@@ -148,7 +149,8 @@ class Session:
             if needs_organiser and action.finished and not _has_organiser(action):
                 raise LadderError(
                     "This would sign out the only organiser, and nobody could run the club from "
-                    "its pages. Make someone else an organiser first."
+                    "its pages. Make someone else an organiser first.",
+                    code="last_organiser",
                 )
             if action.finished and not dry_run:
                 connection.commit()

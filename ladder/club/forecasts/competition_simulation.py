@@ -75,10 +75,7 @@ class CompetitionChances(NamedTuple):
 def simulate_competition(
     club: Session, competition: str | None = None, *, runs: int = 10_000, seed: int = 0
 ) -> CompetitionChances:
-    """Play the rest of a `competition` `runs` times from a `seed`, under its own rules.
-
-    A knockout's chances are exact, and need neither.
-    """
+    """Play the rest of a `competition` `runs` times from a `seed`, under its own rules."""
     check_runs(runs, seed)
     with club.reading() as view:
         found = find_competition(view, competition)
@@ -86,6 +83,7 @@ def simulate_competition(
             raise LadderError(
                 f"{found.name} is a challenge ladder, so it has no fixtures to play out.",
                 Words("{} gives the odds of a challenge.", Command("predict")),
+                code="not_applicable",
                 field="competition",
             )
         tournament = tournament_of(view, found)
@@ -120,28 +118,35 @@ def _check_may_simulate(found: Any, tournament: Tournament, runs: int) -> None:
     name, count, rounds = found.name, len(tournament.fixtures), tournament.rules.rounds or 0
     if found.kind == "knockout":
         if len(tournament.drawn) > _LARGEST_CUP:
-            raise LadderError(f"A knockout to simulate has at most {_LARGEST_CUP:,} entrants.")
+            raise LadderError(
+                f"A knockout to simulate has at most {_LARGEST_CUP:,} entrants.", code="over_limit"
+            )
         final = next(s for s in tournament.states() if s.fixture.round == tournament.last_round)
         if tournament.closing and final.status in ("open", "pending"):
-            raise LadderError(f"{name} closed before its final, so nobody wins it.")
+            raise LadderError(f"{name} closed before its final, so nobody wins it.", code="closed")
     elif not tournament.closing and found.kind == "table":
         raise LadderError(
             f"{name} is a table, so it has no fixtures to play out.",
             Words("{} shows how it stands.", Command("standings --in NAME")),
+            code="not_applicable",
         )
     elif not tournament.closing and tournament.last_round < rounds:
         raise LadderError(
             f"Who meets whom in round {tournament.last_round + 1} of {name} depends on the "
             "results before it.",
             f"A Swiss can be simulated once its last round, round {rounds}, is paired.",
+            code="results_outstanding",
         )
     elif _to_play(tournament) and count > _MOST_FIXTURES:
         raise LadderError(
-            f"{name} has {count:,} fixtures, and the most to simulate is {_MOST_FIXTURES:,}."
+            f"{name} has {count:,} fixtures, and the most to simulate is {_MOST_FIXTURES:,}.",
+            code="over_limit",
         )
     elif _to_play(tournament) and count * runs > _MOST_PLAYED_OUT:
         said = "With {:,} fixtures, {} can be at most {:,}."
-        raise LadderError(Words(said, count, Option("runs"), _MOST_PLAYED_OUT // count))
+        raise LadderError(
+            Words(said, count, Option("runs"), _MOST_PLAYED_OUT // count), code="over_limit"
+        )
 
 
 def _of_cup(cup: Tournament, names: EntrantNames, expected: "Beats") -> CompetitionChances:

@@ -89,6 +89,7 @@ def round_robin_fixtures(
         raise LadderError(
             f"A round robin needs two {view.league.terms.player}s or more in the league.",
             Words("To add them, run {}.", Command("player add")),
+            code="too_few",
         )
     count = len(players) * (len(players) - 1) // 2 * times
     _FIXTURES.check("The number of fixtures in the round robin", count)
@@ -151,14 +152,15 @@ def _rows_of_league(view: View, reading: Reading[MatchLine]) -> tuple[list[Fixtu
             fixtures.append(fixture(row))
             check_sides(row.sides)
             if len(row.sides) != 2:
-                raise LadderError("A fixture to simulate has two sides.")
+                raise LadderError("A fixture to simulate has two sides.", code="bad_sides")
         except LadderError as error:
             reading.problems.append(Problem(row.line, str(error)))
     if reading.problems:
         raise BadRowsError(reading.problems, reading.notices, "simulated")
     if not fixtures:
         raise LadderError(
-            "The file has no fixtures for this league: they are the rows without a result."
+            "The file has no fixtures for this league: they are the rows without a result.",
+            code="empty_file",
         )
     _FIXTURES.check("The number of fixtures", len(fixtures))
     check_home_is_known(view.rules().home_advantage, reading, view.league.terms)

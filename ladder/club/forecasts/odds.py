@@ -26,11 +26,7 @@ class OddsRow(NamedTuple):
 def odds(
     sport: str, a: float, b: float, *, best_of: int | None = None, to: int | None = None
 ) -> list[OddsRow]:
-    """Give the exact chances of a win, a draw, a loss and each score in a `sport`.
-
-    `a` and `b` are the sides' shares of points won on serve, their expected goals in football, or
-    their shares of penalties scored. A match may be a `best_of` some games, each `to` some points.
-    """
+    """Give the exact chances of a win, a draw, a loss and each score in a `sport`."""
     model = model_for(sport, best_of, to)
     own, theirs = (
         float(model.allowed.check(f"{side}'s {model.measure}", value))

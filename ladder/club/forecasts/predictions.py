@@ -8,7 +8,6 @@ from typing import Any, NamedTuple
 from ladder.club.core.dates import between, parse_day
 from ladder.club.core.phrases import team
 from ladder.club.core.roster import (
-    Side,
     check_sides,
     current_lines,
     find_player,
@@ -31,7 +30,7 @@ from ladder.errors import LadderError
 from ladder.files.write.reports import Fraction, Rating
 from ladder.forecast.draws import fairest_splits, title_chances
 from ladder.formats.knockout import seed_order
-from ladder.inputs import When
+from ladder.inputs import Side, When
 from ladder.messages import Message, Option, Words
 from ladder.rating import limits
 from ladder.rating.events import Sides, players_in
@@ -128,15 +127,13 @@ def predict(
     best_of: int | None = None,
     as_of: When | None = None,
 ) -> Prediction:
-    """Say what is expected of `first` against `second`, and what the match would change.
-
-    Each is a player or a team. `home` names who is at home, and `best_of` asks for a series too.
-    `as_of` a day, it knows only what was known at the end of that day.
-    """
+    """Say what is expected of `first` against `second`, and what the match would change."""
     with club.reading() as view:
         written, _ = named_sides(view, [first, second])
         if len(written) != 2:
-            raise LadderError("A prediction is for two sides. Join a team with +.")
+            raise LadderError(
+                "A prediction is for two sides. Join a team with +.", code="bad_sides"
+            )
         check_sides(written)
         sides = find_sides(view, written)
         point = None if as_of is None else (end_of(parse_day(view, as_of)), 0)
@@ -231,6 +228,6 @@ def _by_rating(view: View, typed: Sequence[str]) -> tuple[list[str], list[Line]]
     names, lines = read_names(view, players), current_lines(view, players)
     for player in players:
         if players.count(player) > 1:
-            raise LadderError(f"{names[player]} is named twice.")
+            raise LadderError(f"{names[player]} is named twice.", code="repeated")
     players.sort(key=lambda player: (-lines[player].rating, names[player]))
     return [names[player] for player in players], [lines[player] for player in players]

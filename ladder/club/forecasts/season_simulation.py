@@ -7,7 +7,7 @@ from ladder.club.core.roster import current_lines, read_names
 from ladder.club.core.session import Session
 from ladder.club.forecasts.fixtures import file_fixtures, round_robin_fixtures
 from ladder.club.forecasts.recent_results import read_draws_between_equals, read_football
-from ladder.club.imports.names import FileOptions
+from ladder.club.imports.options import FileOptions
 from ladder.club.imports.sheet_file import read_file
 from ladder.club.leagues.points_schemes import scheme_of
 from ladder.club.leagues.seasons import span_at
@@ -73,19 +73,13 @@ def simulate(
     since: When | None = None,
     **options: Unpack[FileOptions],
 ) -> Simulation:
-    """Play the rest of the season `runs` times from a `seed`, starting from the points table.
-
-    Give a file of `fixtures`, or a `round_robin` in which each pair meets that many times. What
-    was played this season, or from the day `since`, is left out. `top` and `bottom` are the numbers
-    of places to give chances for. `home`, `columns`, `header`, `date_order`, `sheet` and
-    `encoding` say how to read the file, as in `import_results`.
-    """
+    """Play the rest of the season `runs` times from a `seed`, starting from the points table."""
     from ladder.forecast import score_models, simulation
 
     if (fixtures is None) == (round_robin is None):
         either = Words("Give a file of fixtures or {}, and not both.", Option("round_robin", "N"))
         stored = Words("For a competition's own fixtures, pass {}.", Option("in", "NAME"))
-        raise LadderError(either, stored)
+        raise LadderError(either, stored, code="conflicting_options")
     check_runs(runs, seed)
     limits.COUNT.check(Option("top"), top)
     limits.COUNT.check(Option("bottom"), bottom)
@@ -114,7 +108,8 @@ def simulate(
     if len(games) * runs > _MOST_GAMES:
         most = _MOST_GAMES // len(games)
         raise LadderError(
-            Words("With {:,} fixtures, {} can be at most {:,}.", len(games), Option("runs"), most)
+            Words("With {:,} fixtures, {} can be at most {:,}.", len(games), Option("runs"), most),
+            code="over_limit",
         )
 
     index = {player: at for at, player in enumerate(field)}

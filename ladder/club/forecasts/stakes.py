@@ -139,10 +139,7 @@ class Stakes(NamedTuple):
 def calc(
     rating_a: float, rating_b: float, *, best_of: int | None = None, **options: Unpack[RuleOptions]
 ) -> Stakes:
-    """Work out a match, or a series of `best_of` games, between `rating_a` and `rating_b`.
-
-    Both players are established, and the first is at home if that counts.
-    """
+    """Work out a match, or a series of `best_of` games, between `rating_a` and `rating_b`."""
     rules = applied(options, Rules())
     ratings = [float(_ANY_RATING.check("A rating", each)) for each in (rating_a, rating_b)]
     starts = [Start(rating, games=int(limits.GAMES.high)) for rating in ratings]

@@ -62,10 +62,7 @@ def tune(
     until: When | None = None,
     progress: Progress | None = None,
 ) -> Tuning:
-    """Search for the rules that best predict the matches before `until`, telling `progress`.
-
-    The search keeps to the league's own rating system, unless `system` names another, or all.
-    """
+    """Search for the rules that best predict the matches before `until`, telling `progress`."""
     from ladder.forecast import tuning
 
     if system is not None:
@@ -75,7 +72,9 @@ def tune(
         facts = read_facts(view.connection, view.league.id)
         events = list(takewhile(lambda event: end is None or event.moment < end, facts.in_order()))
     if not any(isinstance(event, Match) and event.result.weight for event in events):
-        raise LadderError(f"There are too few matches to tune on: none. {_NO_CHANGE}")
+        raise LadderError(
+            f"There are too few matches to tune on: none. {_NO_CHANGE}", code="too_few"
+        )
 
     systems = [name for name in SYSTEM_NAMES if system in (name, "all")]
     found = tuning.tune(events, facts.starts, systems, progress)

@@ -138,9 +138,10 @@ def _own_lines(
                     raise LadderError(
                         f"{quoted('+'.join(written))} is not in {found.name}.",
                         Words("Correct it, or enter it with {}.", Command("competition join")),
+                        code="not_an_entrant",
                     )
             if len(set(sides)) != len(sides):
-                raise LadderError("A side cannot play itself.")
+                raise LadderError("A side cannot play itself.", code="repeated")
         except LadderError as error:
             # A result has its own checks.
             plan.problems += [] if given.is_played else [Problem(line, error.message)]
@@ -248,7 +249,9 @@ def _said(
         day, clock = local.date(), local.time()
     if day and first_day(action, day) < day_of(found.moment):
         raise LadderError(
-            f"{found.name} starts on {day_of(found.moment)}, after this.", field="starts"
+            f"{found.name} starts on {day_of(found.moment)}, after this.",
+            code="dates_out_of_order",
+            field="starts",
         )
     is_same_day = bool(old.due and day_of(old.due) == day)
     if day and clock:

@@ -2,8 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
-from typing import TypedDict
+from collections.abc import Callable, Collection, Iterable, Sequence
 
 from sqlalchemy import select
 
@@ -13,7 +12,7 @@ from ladder.club.core.view import View
 from ladder.club.players.lookalikes import lookalikes
 from ladder.club.players.new_players import enrol, merge_hint, why_not_one_name
 from ladder.errors import LadderError
-from ladder.files.rows import DateOrder, NamedSides, Problem
+from ladder.files.rows import NamedSides, Problem
 from ladder.messages import Message, Option, Words, on_lines
 from ladder.rating.events import Sides
 from ladder.store.bulk import tuples
@@ -24,18 +23,10 @@ _MOST_PROBLEMS = 1000
 _MOST_HINTS = 20
 
 
-class FileOptions(TypedDict, total=False):
-    """How to read a file that does not speak for itself. See `ladder.files.rows.ReadOptions`."""
-
-    columns: Mapping[str, str]
-    header: bool
-    date_order: DateOrder | None
-    sheet: str | None
-    encoding: str | None
-
-
 class BadRowsError(LadderError):
     """A file has rows that cannot be taken. `problems` has them all."""
+
+    code = "bad_rows"
 
     def __init__(
         self,

@@ -28,7 +28,9 @@ def start_round_robin(
     lines = [line for line in lines if name_key(line.match.competition or "") not in others]
     lines = [line for line in lines if len(line.match.sides) == 2]
     if not lines:
-        raise LadderError(f"The file has no row of two sides from which to start {name}.")
+        raise LadderError(
+            f"The file has no row of two sides from which to start {name}.", code="empty_file"
+        )
     names = Names(action)
     new = _enrol(action, names, lines, add)
     meetings: Counter[frozenset[Entrant]] = Counter()

@@ -123,7 +123,7 @@ def plan_import(
         } - named
     _plan_new_rows(action, plan, found, comparison, request)
     if found.doubt and plan.new:
-        raise LadderError(found.doubt)
+        raise LadderError(found.doubt, code="unclear_sheet")
     if found.doubt and not any(each.status != "counted" for each in plan.on_file.same.values()):
         plan.rows.clear()  # It may be only an extract, which is not worth remembering.
     return plan
@@ -149,7 +149,8 @@ def _recognised(
         raise LadderError(
             Words(
                 "{} names {}, where the file has no match.", Option("new"), numbered("line", strays)
-            )
+            ),
+            code="not_found",
         )
     return found
 

@@ -1,15 +1,16 @@
 """Importing a list of players, so that a club keeps the ratings it already has."""
 
+from dataclasses import replace
 from typing import Unpack
 
 from sqlalchemy import select
 
 from ladder.club.core.action import Action, Receipt
 from ladder.club.core.dates import moment_for
-from ladder.club.core.previews import previewing
 from ladder.club.core.roster import members_of, read_names, read_retirements
 from ladder.club.core.session import Session
-from ladder.club.imports.names import BadRowsError, FileOptions, Names
+from ladder.club.imports.names import BadRowsError, Names
+from ladder.club.imports.options import FileOptions
 from ladder.club.imports.sheet_file import file_name, unnamed_label
 from ladder.club.players.adjustments import add_adjustment
 from ladder.club.players.edits import start_words
@@ -22,6 +23,7 @@ from ladder.messages import Command, Option, Words
 from ladder.rating.moments import Phase
 from ladder.store.conditions import in_league
 from ladder.store.models import Adjustment, Player, Standing
+from ladder.store.previews import DryRunPlace, preview
 from ladder.text import counted, listed
 
 
@@ -34,19 +36,18 @@ def import_players(
     dry_run: bool = False,
     **options: Unpack[FileOptions],
 ) -> Receipt:
-    """Add the players in a file, with their starting ratings. A dated rating is an adjustment.
-
-    `source` is a path, a stream, a DataFrame, or a mapping for each row.
-    `add` takes new names that look like known players'.
-    `columns` gives fields their columns, as in {"name": "B"}, and `header` is False if the first
-    row is a player. `date_order`, `sheet` and `encoding` are as for `import_results`.
-    """
+    """Add the players in a file, with their starting ratings. A dated rating is an adjustment."""
     from ladder.files.read.players import read_players
 
     reading = read_players(source, ReadOptions(**options))
     label = file_name(source) or unnamed_label(source)
+
     # A stream can be read only once, so a slow dry run starts again from here.
-    return previewing(_import_rows)(club, reading, label, add, reason=reason, dry_run=dry_run)
+    def run(place: DryRunPlace) -> Receipt:
+        session = replace(club, dry_run_place=place)
+        return _import_rows(session, reading, label, add, reason=reason, dry_run=dry_run)
+
+    return preview(run) if dry_run else run("lock")
 
 
 def _import_rows(
@@ -71,7 +72,7 @@ def _import_rows(
         for row, player in zip(reading.rows, players, strict=True):
             try:
                 if player in doubts:
-                    raise LadderError(doubts[player])
+                    raise LadderError(doubts[player], code="ambiguous_name")
                 if row.day is None:
                     starts += _start(action, player, row)
                 else:
@@ -101,6 +102,7 @@ def _start(action: Action, player: int, row: PlayerLine) -> bool:
             f"{row.name} already has {start_words(old)}.",
             Words("To correct that, run {}.", Command("player edit")),
             "To set a rating from some day on, give the row a date.",
+            code="already_done",
         )
     line = select(Standing).where(
         Standing.player_id == player, in_league(Standing, action.league.id)
@@ -115,6 +117,7 @@ def _adjust(action: Action, player: int, row: PlayerLine) -> bool:
         raise LadderError(
             "A row with a date is an adjustment, and needs a rating.",
             Words("If the dates mean something else, pass {}", Option("column", "date=")),
+            code="missing",
         )
     moment = moment_for(action, row.day, Phase.ADJUSTMENT).moment
     same = select(Adjustment).where(
@@ -128,6 +131,7 @@ def _adjust(action: Action, player: int, row: PlayerLine) -> bool:
             raise LadderError(
                 f"Adjustment {each.id} sets another rating for {row.name} on {row.day}.",
                 Words("Void it first, with {}.", Command(f"player adjust NAME --void {each.id}")),
+                code="already_done",
             )
     add_adjustment(action, player, "to", row.rating, moment)
     return True

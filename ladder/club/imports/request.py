@@ -3,15 +3,15 @@
 import shlex
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from ladder.club.competitions.assignment import UNSAID, Wanted
+from ladder.club.imports.options import Duplicates
 from ladder.errors import LadderError
 from ladder.inputs import When
 from ladder.messages import Option, Words, on_lines
 from ladder.text import listed
 
-Duplicates = Literal["skip", "add"]
 SKIP_SAME, ADD_ALL = Option("duplicates", "skip"), Option("duplicates", "add")
 _MOST_LISTED = 1000
 
@@ -41,13 +41,18 @@ class Request:
 
     def __post_init__(self) -> None:
         if self.duplicates not in (None, "skip", "add"):
-            raise LadderError(Words("{} must be skip or add.", Option("duplicates")))
+            raise LadderError(
+                Words("{} must be skip or add.", Option("duplicates")), code="invalid_choice"
+            )
         if self.create and self.wanted.competition is None:
             said = "{} needs a name for the competition. Give it with {}."
-            raise LadderError(Words(said, Option("create"), Option("in", "NAME")))
+            raise LadderError(Words(said, Option("create"), Option("in", "NAME")), code="missing")
         if self.sync + self.keep + (self.duplicates == "add") > 1:
             raise LadderError(
-                Words("Give at most one of {}, {} and {}.", Option("sync"), Option("keep"), ADD_ALL)
+                Words(
+                    "Give at most one of {}, {} and {}.", Option("sync"), Option("keep"), ADD_ALL
+                ),
+                code="conflicting_options",
             )
 
     @property
@@ -98,6 +103,8 @@ def listed_options(options: Sequence[Option], last: str = "and", most: int | Non
 
 class SheetChangedError(LadderError):
     """Rows of a sheet were changed or removed. `differences` has them all."""
+
+    code = "sheet_changed"
 
     def __init__(self, head: str, differences: list[Difference], ways_on: Iterable[str]) -> None:
         self.differences = differences

@@ -31,10 +31,11 @@ def checked_rows(
 ) -> list[Row]:
     """Return a file's sound rows, oldest first in each league. The others become its problems."""
     if not (reading.rows or reading.fixtures or reading.problems):
-        raise LadderError("The file has a header, but no matches.")
+        raise LadderError("The file has a header, but no matches.", code="empty_file")
     if on is not None and any(line.day for line in reading.rows):
         raise LadderError(
-            Words("{} is for a file without dates, and this one has them.", Option("on"))
+            Words("{} is for a file without dates, and this one has them.", Option("on")),
+            code="conflicting_options",
         )
     bad = {problem.line for problem in reading.problems}
     rows: list[Row] = []
@@ -177,6 +178,7 @@ def check_home_is_known(advantage: float, reading: Reading[MatchLine], terms: Te
                 "did" if terms.is_chess else "was",
                 Option(terms.home_option, "none"),
             ),
+            code="missing",
         )
 
 

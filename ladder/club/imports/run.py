@@ -12,10 +12,11 @@ from ladder.club.core.session import Session
 from ladder.club.imports import apply
 from ladder.club.imports.assignment import unplaceable
 from ladder.club.imports.destination import find_destination
-from ladder.club.imports.names import BadRowsError, FileOptions, Names, problem_lines
+from ladder.club.imports.names import BadRowsError, Names, problem_lines
 from ladder.club.imports.new_round_robin import start_round_robin
+from ladder.club.imports.options import Duplicates, FileOptions
 from ladder.club.imports.plan import Plan, plan_import
-from ladder.club.imports.request import Duplicates, Request, listing
+from ladder.club.imports.request import Request, listing
 from ladder.club.imports.row_checks import checked_rows, retired_players
 from ladder.club.imports.rows import Row
 from ladder.club.imports.sheet_file import Read, file_name, read_sheet, unnamed_label
@@ -82,25 +83,7 @@ def import_results(
     dry_run: bool = False,
     **options: Unpack[FileOptions],
 ) -> Imported:
-    """Import a file of results: its new rows, and with `sync` its changed and removed ones.
-
-    `file` is a path, a stream, a DataFrame, or a mapping for each row. `source` names the sheet
-    that it is a version of.
-    `keep` adds the new rows and leaves the club's matches as they are. `new` lists lines that hold
-    new matches. `duplicates` is "skip" if doubtful rows are on file, or "add" if every row is new.
-    `skip_bad` leaves bad rows out, and `add` takes new names that look like known players'.
-    New matches fill their challenges and fixtures, unless each is a `friendly`, or all go in a
-    `competition`. There, rows without a result arrange its fixtures. `create` starts it, as a
-    round robin of the file's sides.
-
-    `on` dates a file without dates. `order` says whether the "oldest" or "newest" match is first,
-    and `home` whether the "first" side or "none" was at home. `ratings` takes the file's ratings
-    as newcomers' starting ratings. `progress` is called with the stage, rows done and their total.
-
-    `columns` gives fields their columns, as in {"winner": "B"}, and `header` is False if the first
-    row is a match. `date_order` is "dmy", "mdy" or "ymd". `sheet` chooses a workbook's sheet, and
-    `encoding` names a text file's.
-    """
+    """Import a file of results: its new rows, and with `sync` its changed and removed ones."""
     name = None if source is None else clean_name(source)
     wanted = Wanted.of({"competition": competition, "friendly": friendly})
     request = Request(

@@ -140,7 +140,9 @@ def _as_fixture_list(
         is_list = True
     except LadderError:
         is_list = False
-    raise LadderError(refusal.message, Words("\n{}", fixture_list_hint()) if is_list else "")
+    raise LadderError(
+        refusal.message, Words("\n{}", fixture_list_hint()) if is_list else "", code=refusal.code
+    )
 
 
 def _tab(sheet: Sheet) -> str:

@@ -87,6 +87,7 @@ def recognise(
                 f"Several sheets have come in a file called {request.label}, and this shares no "
                 "row with any.",
                 Words("Say which it is with {}, or give it a new name.", _sources(named)),
+                code="unclear_sheet",
             )
         # An upgrade may have made several sheets of one that grew under new names.
         parts = [each for each in contained if each.sheet.reading is None and each is not named[0]]
@@ -181,12 +182,14 @@ def _as_one(
     parts: list[_Candidate], *, compared: bool = True, is_skipping: bool = False
 ) -> Recognised:
     if question := next((each.question for each in parts if each.question and compared), None):
-        raise LadderError(question)
+        raise LadderError(question, code="unclear_sheet")
     rows = [row for each in parts for row in each.rows] if compared else []
     if parts and compared and (batch := _earlier_batch(parts[0])):
         if not is_skipping:
             raise LadderError(
-                f"The file's rows are those that were imported for {batch[0].put_on}.", _SAME_OR_NEW
+                f"The file's rows are those that were imported for {batch[0].put_on}.",
+                _SAME_OR_NEW,
+                code="unclear_sheet",
             )
         rows = list(map(_held_again, batch))
     if parts[1:]:
@@ -226,6 +229,7 @@ def _in_doubt(
                 f"The file is like the sheet {quoted(each.sheet.name)}, but with other days "
                 "or results.",
                 _SAME_OR_NEW,
+                code="unclear_sheet",
             )
     best, file = candidates[0], candidates[0].file
     if not shares[best] or request.duplicates == "skip":
@@ -242,7 +246,12 @@ def _in_doubt(
         results = {(row.day, row.meeting, row.facts.result.places) for row in best.held}
         has_one = any((row.day, row.meeting, row.facts.result.places) in results for row in file)
         return Recognised(doubt=doubt if has_one and len(best.held) + len(file) > 2 else None)
-    raise LadderError(doubt, "Otherwise, those rows may be on file or be rematches.", _SAME_OR_NEW)
+    raise LadderError(
+        doubt,
+        "Otherwise, those rows may be on file or be rematches.",
+        _SAME_OR_NEW,
+        code="unclear_sheet",
+    )
 
 
 def _is_like(candidate: _Candidate) -> bool:
@@ -276,6 +285,7 @@ def check_is_the_sheet(found: Recognised, comparison: Comparison, request: Reque
             Words("If it is that one, pass {}.", source_option(sheet)),
             Words("If not, name it, as in {}.", source_option(f"{sheet} 2")),
             batch,
+            code="unclear_sheet",
         )
 
 

@@ -89,4 +89,5 @@ def local_zone() -> str:
         raise LadderError(
             "Cannot tell this computer's time zone.",
             Words("Give one, as in {}.", Option("timezone", "Europe/London")),
+            code="missing",
         ) from None

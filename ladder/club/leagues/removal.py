@@ -41,6 +41,7 @@ def remove_league(club: Session, name: str, **acting: Unpack[ActionOptions]) -> 
             raise LadderError(
                 f"{league.name} is the club's only league, and a club needs one.",
                 Words("To rename it, run {}.", Command("league set --name NAME")),
+                code="in_use",
             )
         _check_unused(action)
         if lost := _remove_own_facts(action):
@@ -66,6 +67,7 @@ def _check_unused(action: Action) -> None:
                 Command("audit"),
                 Command("undo ID"),
             ),
+            code="in_use",
         )
 
 

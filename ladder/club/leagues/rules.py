@@ -124,10 +124,7 @@ def set_rules(
     dry_run: bool = False,
     **options: Unpack[RuleOptions],
 ) -> Receipt:
-    """Change some rules from now, or from the day `since`, and leave the past alone.
-
-    While the league has no match, a change without `since` holds from the beginning.
-    """
+    """Change some rules from now, or from the day `since`, and leave the past alone."""
     changes = required(options)
     with club.acting("rules set", {"reason": reason, "dry_run": dry_run}) as action:
         if since is None and not has_match(action):
@@ -178,6 +175,7 @@ def check_one_system(options: RuleOptions) -> None:
         raise LadderError(
             "A league has one rating system for its whole history.",
             Words("To change it, run {}.", whole),
+            code="not_applicable",
             field="system",
         )
 
@@ -190,7 +188,9 @@ def newly_set_aside(old: Rules, new: Rules) -> list[str]:
 def required(options: RuleOptions) -> Changes:
     """Return the changes that the options ask for, which must be some."""
     if not options:
-        raise LadderError(Words("Give at least one rule option, such as {}.", Option("k", 24)))
+        raise LadderError(
+            Words("Give at least one rule option, such as {}.", Option("k", 24)), code="missing"
+        )
     return checked(options)
 
 
@@ -253,12 +253,13 @@ def void_rules(club: Session, change_id: int, **acting: Unpack[ActionOptions]) -
 def _find_change(action: Action, change_id: int, may_be_first: bool) -> Any:
     row = action.get(RuleChange, change_id, "rule change", "rules show")
     if row.voided:
-        raise LadderError(f"Rule change {row.id} is void.")
+        raise LadderError(f"Rule change {row.id} is void.", code="void")
     if not row.moment and not may_be_first:
         command = Command(f"rules edit {row.id}")
         raise LadderError(
             f"Rules {row.id} are the league's first, and always apply from its beginning.",
             Words("To change their values, run {} with rule options.", command),
+            code="not_applicable",
         )
     return row
 

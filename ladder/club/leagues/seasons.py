@@ -145,10 +145,7 @@ def start_season(
     reset: bool = False,
     **acting: Unpack[ActionOptions],
 ) -> Receipt:
-    """Start a season of this `name`, now or `on` a day. Ratings regress if the rules say so.
-
-    With `reset`, everyone who has played goes back to the starting rating instead, this once.
-    """
+    """Start a season of this `name`, now or `on` a day. Ratings regress if the rules say so."""
     with club.acting("season start", acting) as action:
         name = clean_name(name)
         moment = moment_for(action, on, Phase.SEASON).moment
@@ -209,7 +206,7 @@ def edit_season(
     """Give a `season` a new `name`, have it start `on` another day, or say if it has a `reset`."""
     if name is None and on is None and reset is None:
         options = map(Option, ("name", "on", "reset"))
-        raise LadderError(Words("Say what to change, with {}, {} or {}.", *options))
+        raise LadderError(Words("Say what to change, with {}, {} or {}.", *options), code="missing")
     with club.acting("season edit", acting) as action:
         span = _find_season(action, season)
         name = span.name if name is None else clean_name(name)
@@ -239,18 +236,21 @@ def void_season(club: Session, season: str, **acting: Unpack[ActionOptions]) -> 
 def _find_season(view: View, name: str) -> Span:
     span = find_span(view, name)
     if not span.id:
-        raise LadderError("Name one season.", Words("{} shows them.", Command("season list")))
+        raise LadderError(
+            "Name one season.", Words("{} shows them.", Command("season list")), code="missing"
+        )
     return span
 
 
 def _check_name_is_free(others: list[Span], name: str) -> None:
     if name_key(name) == ALL:
-        raise LadderError(f'"{ALL}" stands for all seasons. Choose another name.')
+        raise LadderError(f'"{ALL}" stands for all seasons. Choose another name.', code="bad_text")
     for other in others:
         if name_key(other.name) == name_key(name):
             raise LadderError(
                 f"There is already a season {quoted(other.name)}.",
                 Words("{} moves it.", Command("season edit")),
+                code="name_taken",
             )
 
 
@@ -258,7 +258,9 @@ def _check_day_is_free(others: list[Span], name: str, moment: int) -> None:
     for other in others:
         if other.first_moment == moment and moment % 10 == Phase.SEASON:
             raise LadderError(
-                f"Season {other.name} already starts on {day_of(moment)}, so {quoted(name)} cannot."
+                f"Season {other.name} already starts on {day_of(moment)}, "
+                f"so {quoted(name)} cannot.",
+                code="dates_out_of_order",
             )
 
 

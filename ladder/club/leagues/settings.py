@@ -91,11 +91,7 @@ def add_league(
     dry_run: bool = False,
     **options: Unpack[RuleOptions],
 ) -> Receipt:
-    """Add a league of this `name` that shares the club's players.
-
-    It has its own ratings, its own `timezone` if one is given, and these rule options. With
-    `lowest_wins`, the lowest score or time wins.
-    """
+    """Add a league of this `name` that shares the club's players."""
     rules = applied(options, Rules())
     with club.in_league(None).acting(
         "league add", {"reason": reason, "dry_run": dry_run}
@@ -113,27 +109,23 @@ def set_league(
     dry_run: bool = False,
     **settings: Unpack[LeagueSettings],
 ) -> Receipt:
-    """Change a league's `name`, `timezone`, `sport` or `confirm_days`, or the `club_name`.
-
-    A racket sport's match is a `best_of` some games, each `to` some points.
-    `provisional_below`, `min_games` and `active_days` shape its usual table, and 0 shows everyone.
-    Finished seasons keep their `win_points` and `draw_points`, unless `season` names one or "all".
-    `front_page` is the competition that the pages show first, or "ratings".
-    `lowest_wins` and `highest_wins` say how scores are read from now on. No stored winner changes.
-    `players_are` is what its tables and messages call them: "players" or "teams".
-    `readers` is who can read the whole club's pages: "anyone", or "members" with a link.
-    """
+    """Change a league's `name`, `timezone`, `sport` or `confirm_days`, or the `club_name`."""
     check_keywords(settings, LeagueSettings)
     given: dict[str, Any] = {name: value for name, value in settings.items() if value is not None}
     club_name, season = given.pop("club_name", None), given.pop("season", None)
     front_page, readers = given.pop("front_page", None), given.pop("readers", None)
     _take_highest_wins(given)
     if not given and club_name is None and front_page is None and readers is None:
-        raise LadderError(Words("Give at least one setting, such as {}.", Option("active", 90)))
+        raise LadderError(
+            Words("Give at least one setting, such as {}.", Option("active", 90)), code="missing"
+        )
     points = {name: given[name] for name in Scheme._fields if name in given}
     if season is not None and (not points or points != given or club_name or front_page or readers):
         options = map(Option, ("season", "win_points", "draw_points"))
-        raise LadderError(Words("{} goes with {} or {}, and no other setting.", *options))
+        raise LadderError(
+            Words("{} goes with {} or {}, and no other setting.", *options),
+            code="conflicting_options",
+        )
     with club.acting("league set", {"reason": reason, "dry_run": dry_run}) as action:
         old = action.league
         span = None if season is None else find_span(action, season)
@@ -193,7 +185,9 @@ def _with_settings(league: League, given: dict[str, Any]) -> League:
 def _set_readers(action: Action, readers: str) -> None:
     if readers not in get_args(models.Readers):
         given = Option("readers"), quoted(readers)
-        raise LadderError(Words("{} must be anyone or members, not {}.", *given))
+        raise LadderError(
+            Words("{} must be anyone or members, not {}.", *given), code="invalid_choice"
+        )
     action.journal.change(models.Club, [1], readers=readers)
     if readers == "members":
         action.notices.append(
@@ -206,7 +200,7 @@ def _take_highest_wins(given: dict[str, Any]) -> None:
     if given.pop("highest_wins", False):
         if given.get("lowest_wins"):
             both = Option("lowest_wins"), Option("highest_wins")
-            raise LadderError(Words("Give {} or {}, not both.", *both))
+            raise LadderError(Words("Give {} or {}, not both.", *both), code="conflicting_options")
         given["lowest_wins"] = False
 
 
@@ -229,15 +223,24 @@ def _checked(league: League) -> League:
     if league.sport not in get_args(models.Sport):
         sports = listed(get_args(models.Sport), "or")
         raise LadderError(
-            Words("{} must be {}, not {}.", Option("sport"), sports, quoted(league.sport))
+            Words("{} must be {}, not {}.", Option("sport"), sports, quoted(league.sport)),
+            code="invalid_choice",
         )
     if league.sport in MODELS and league.lowest_wins:
-        raise LadderError(f"In {league.sport} the higher score wins, so the lowest cannot.")
+        raise LadderError(
+            f"In {league.sport} the higher score wins, so the lowest cannot.",
+            code="conflicting_options",
+        )
     if league.sport == "chess" and league.lowest_wins:
-        raise LadderError("In chess 1-0 is a win, so the lowest score cannot win there.")
+        raise LadderError(
+            "In chess 1-0 is a win, so the lowest score cannot win there.",
+            code="conflicting_options",
+        )
     if league.players_are not in get_args(models.PlayersAre):
         given = Option("players_are"), quoted(league.players_are)
-        raise LadderError(Words("{} must be players or teams, not {}.", *given))
+        raise LadderError(
+            Words("{} must be players or teams, not {}.", *given), code="invalid_choice"
+        )
     return league._replace(
         name=clean_name(league.name),
         timezone=_zone(league.timezone),
@@ -259,6 +262,7 @@ def _zone(name: str) -> str:
     raise LadderError(
         f"There is no time zone {quoted(name)}.",
         Words("Give {} a name such as Europe/London.", Option("timezone")),
+        code="invalid_choice",
         field="timezone",
     )
 
@@ -266,7 +270,7 @@ def _zone(name: str) -> str:
 def _check_free(connection: Connection, league: League) -> None:
     for other in read_leagues(connection):
         if other.id != league.id and name_key(other.name) == name_key(league.name):
-            raise LadderError(f"There is already a league {quoted(other.name)}.")
+            raise LadderError(f"There is already a league {quoted(other.name)}.", code="name_taken")
 
 
 def store_league(action: Action, rules: Rules) -> None:

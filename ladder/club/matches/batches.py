@@ -1,34 +1,27 @@
 """Recording several results as one action, as after a club night."""
 
 from collections.abc import Collection, Sequence
-from typing import NamedTuple, Required, Unpack, cast
+from typing import NamedTuple, Unpack, cast
 
 from ladder.club.competitions.assignment import UNSAID, Wanted
 from ladder.club.competitions.lookup import find_competition
 from ladder.club.core.action import Action, Receipt
 from ladder.club.core.arguments import checked_fields
 from ladder.club.core.dates import moment_for
-from ladder.club.core.roster import Side, holder, named_sides
+from ladder.club.core.roster import holder, named_sides
 from ladder.club.core.session import Session
-from ladder.club.matches.details import MatchDetails
+from ladder.club.matches.details import GivenResult, MatchDetails
 from ladder.club.matches.drafts import draft_match
 from ladder.club.matches.past import noting_past
 from ladder.club.matches.record import Taken, take_result
 from ladder.club.players.new_players import check_free
 from ladder.errors import LadderError, NotFoundError, StorageError, about_field
-from ladder.inputs import ActionOptions, When, check_keywords
+from ladder.inputs import ActionOptions, Side, When, check_keywords
 from ladder.messages import Message, Words, on_lines
 from ladder.text import clean_name, counted, listed, name_key, numbered, quoted
 
 MOST_RESULTS = 200
 """More would hold the club's lock for long, and are an import's job."""
-
-
-class GivenResult(MatchDetails, total=False):
-    """One of several results, with what `record` takes."""
-
-    sides: Required[Sequence[Side]]
-    another: bool
 
 
 class RecordedMany(NamedTuple):
@@ -52,6 +45,8 @@ class BadResult(NamedTuple):
 class BadResultsError(LadderError):
     """Some of several results were refused, so none was recorded. `problems` has them all."""
 
+    code = "bad_results"
+
     def __init__(self, problems: list[BadResult]) -> None:
         self.problems = problems
         lines = (Words("Result {}: {}", each.number, each.message) for each in problems)
@@ -69,13 +64,7 @@ def record_many(
     in_order: bool = False,
     **acting: Unpack[ActionOptions],
 ) -> RecordedMany:
-    """Record all of these `results` in their order, or none, as one action that one undo reverses.
-
-    Each is a dictionary of its `sides` and any of `record`'s `score`, `draw`, `home`, `neutral`,
-    `weight`, `note`, `challenge`, `fixture` and `another`. `on`, and `competition` or `friendly`,
-    hold for those that do not give their own. Only the names in `newcomers` are added as players.
-    With `in_order`, a score may not overrule the order of the sides.
-    """
+    """Record all of these results or none, as one action."""
     with club.acting("record", acting) as action:
         _check_shared(action, results, on, competition, newcomers)
         where: MatchDetails = {"competition": competition, "friendly": friendly}
@@ -100,6 +89,7 @@ def record_many(
             raise LadderError(
                 f"No result names {listed(absent, 'or')}.",
                 "Check the spelling, or take them off the newcomers.",
+                code="conflicting_options",
                 field="newcomers",
             )
         matches = [each.stored.match.id for each in taken]
@@ -117,10 +107,12 @@ def _check_shared(
 ) -> None:
     """Refuse once what would otherwise be wrong with every result."""
     if not results:
-        raise LadderError("There is no result to record.", field="results")
+        raise LadderError("There is no result to record.", code="missing", field="results")
     if len(results) > MOST_RESULTS:
         raise LadderError(
-            f"At most {MOST_RESULTS} results go in at once. Import more as a file.", field="results"
+            f"At most {MOST_RESULTS} results go in at once. Import more as a file.",
+            code="over_limit",
+            field="results",
         )
     with about_field("on"):
         moment_for(action, on)
@@ -142,7 +134,7 @@ def _take(
 ) -> Taken:
     check_keywords(result, GivenResult)
     if "sides" not in result:
-        raise LadderError('It has no "sides".', field="sides")
+        raise LadderError('It has no "sides".', code="missing", field="sides")
     own = {name: value for name, value in result.items() if name not in ("sides", "another")}
     details = cast(MatchDetails, own | {"on": result.get("on") or on})
     if Wanted.of(details) == UNSAID:

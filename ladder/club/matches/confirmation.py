@@ -101,7 +101,7 @@ def _concerns(stored: StoredMatch, club: Session) -> bool:
 def signed_in(club: Session) -> Visitor:
     """Return the visitor, for what only a person with a link can do."""
     if club.visitor is None:
-        raise NotAllowedError("This needs a personal link from the organiser.")
+        raise NotAllowedError("This needs a personal link from the organiser.", code="needs_link")
     return club.visitor
 
 
@@ -174,10 +174,7 @@ def confirm_match(
     version: str | None = None,
     **acting: Unpack[ActionOptions],
 ) -> Receipt:
-    """Make the waiting or disputed result `match_id` count, or let a flagged one stand.
-
-    With `version`, a match that has changed since is refused.
-    """
+    """Make the waiting or disputed result `match_id` count, or let a flagged one stand."""
     with club.acting("match confirm", acting, who="player") as action:
         stored, state = _find(club, action, match_id, version)
         if stored.status == "counted" and not state.may_confirm:
@@ -217,16 +214,15 @@ def dispute_match(
     version: str | None = None,
     **acting: Unpack[ActionOptions],
 ) -> Receipt:
-    """As a visitor, keep the result `match_id` from counting, or flag it if it counts.
-
-    `score` is the right one, in the order in which the match's summary names the sides. With
-    `version`, a match that has changed since is refused.
-    """
+    """As a visitor, keep the result `match_id` from counting, or flag it if it counts."""
     visitor = signed_in(club)
     with club.acting("match dispute", acting, who="player") as action:
         stored, state = _find(club, action, match_id, version)
         if not state.may_dispute:
-            raise LadderError("This result already counts. To change it, ask the organiser.")
+            raise LadderError(
+                "This result already counts. To change it, ask the organiser.",
+                code="already_counts",
+            )
         if not score:
             return dispute(action, stored, visitor)
         theirs = _rescored(action, stored, score)
@@ -241,7 +237,8 @@ def _rescored(action: Action, stored: StoredMatch, score: str) -> StoredMatch:
     if version.summary == stored.summary:
         raise LadderError(
             f"That is the score on file. Write the right one with {team(version.sides[0])}'s "
-            "number first, or leave it out."
+            "number first, or leave it out.",
+            code="already_done",
         )
     return version._replace(has_venue=False)
 
@@ -296,13 +293,17 @@ def withdraw_match(
         if stored.status == "void":
             return action.unchanged(f"Match {match_id} is already void.")
         if stored.status == "counted":
-            raise LadderError("This result already counts. To change it, ask the organiser.")
+            raise LadderError(
+                "This result already counts. To change it, ask the organiser.",
+                code="already_counts",
+            )
         if state.reporter != visitor.name:
             raise NotAllowedError("Only the player who entered this result can withdraw it.")
         if not state.may_withdraw:
             raise NotAllowedError(
                 "Someone else has added to this result or corrected it, so only the organiser "
-                "can take it back."
+                "can take it back.",
+                code="organiser_only",
             )
         set_status(action, stored, "void")
         return action.finish(f"Withdrew match {match_id}: {stored.summary}.", stored.status, "void")
@@ -322,7 +323,9 @@ def _find(
         )
     check_version(action, stored, version, facts_only=True)
     if stored.status == "void" and not may_be_void:
-        raise LadderError(f"Match {match_id} was withdrawn or voided, so it needs no answer.")
+        raise LadderError(
+            f"Match {match_id} was withdrawn or voided, so it needs no answer.", code="void"
+        )
     return stored, state_of(action, stored, club.visitor)
 
 

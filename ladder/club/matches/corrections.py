@@ -16,7 +16,7 @@ from ladder.club.competitions.assignment import (
 from ladder.club.core.action import Action, Receipt
 from ladder.club.core.dates import moment_for, parse_when
 from ladder.club.core.phrases import edit_command
-from ladder.club.core.roster import Side, read_names
+from ladder.club.core.roster import read_names
 from ladder.club.core.session import Session
 from ladder.club.matches.claims import (
     OPEN,
@@ -43,7 +43,7 @@ from ladder.club.matches.past import noting_past
 from ladder.club.matches.queries import StoredMatch, find_match
 from ladder.club.matches.same_match import rewrite
 from ladder.errors import LadderError, about_field
-from ladder.inputs import ActionOptions, When, check_keywords
+from ladder.inputs import ActionOptions, Side, When, check_keywords
 from ladder.messages import Command, Message, Words
 from ladder.rating import events
 from ladder.rating.events import players_in
@@ -68,13 +68,7 @@ def edit_match(
     dry_run: bool = False,
     **details: Unpack[MatchDetails],
 ) -> Receipt:
-    """Change what is given of match `match_id`, and keep the rest.
-
-    `sides`, `score`, `draw`, `on`, `home`, `neutral`, `weight`, `note`, `competition`, `challenge`,
-    `fixture`, `friendly` and `add` are as for `record`, and an empty score or note clears it. With
-    `in_order`, a score may not overrule the order of the sides. With `version`, a match that has
-    changed since is refused.
-    """
+    """Change what is given of match `match_id`, and keep the rest."""
     check_keywords(details, MatchDetails)
     with club.acting("match edit", {"reason": reason, "dry_run": dry_run}) as action:
         old = _find(club, action, match_id)
@@ -280,10 +274,7 @@ def home_after_edit(old: events.Match, sides: events.Sides) -> int | None:
 def void_match(
     club: Session, match_id: int, *, version: str | None = None, **acting: Unpack[ActionOptions]
 ) -> Receipt:
-    """Take the match `match_id` out of the ratings. It stays on file, and can be restored.
-
-    With a `version`, it is refused if the match has changed since.
-    """
+    """Take the match `match_id` out of the ratings. It stays on file, and can be restored."""
     with club.acting("match void", acting) as action:
         stored = _find(club, action, match_id)
         check_version(action, stored, version, facts_only=stored.status == "void")
@@ -293,6 +284,7 @@ def void_match(
             raise LadderError(
                 f"Match {match_id} is already void.",
                 Words("{} brings it back.", Command("match restore")),
+                code="already_done",
             )
         set_status(action, stored, "void")
         summary = f"Voided match {match_id}: {stored.summary}."
@@ -302,17 +294,17 @@ def void_match(
 def restore_match(
     club: Session, match_id: int, *, version: str | None = None, **acting: Unpack[ActionOptions]
 ) -> Receipt:
-    """Bring the void match `match_id` back in its old place: counting, waiting or disputed.
-
-    With a `version`, it is refused if the match has changed since.
-    """
+    """Bring the void match `match_id` back in its old place: counting, waiting or disputed."""
     with club.acting("match restore", acting) as action:
         stored = _find(club, action, match_id)
         check_version(action, stored, version, facts_only=True)
         if stored.status != "void" and version:
             return action.unchanged(f"Match {match_id} is already restored.")  # A double tap.
         if stored.status != "void":
-            raise LadderError(f"Match {match_id} is not void, so there is nothing to restore.")
+            raise LadderError(
+                f"Match {match_id} is not void, so there is nothing to restore.",
+                code="already_done",
+            )
         status = status_before_void(action, match_id)
         _notice_open(action, stored._replace(status=status))
         with holding_revived(action):

@@ -26,6 +26,7 @@ def check_daily_limit(view: View, player: int) -> None:
         raise LadderError(
             f"You have entered {_MOST_IN_ALL} results in the last 24 hours, which is the limit.",
             "Enter this one tomorrow, or ask the organiser to.",
+            code="daily_limit",
         )
 
 

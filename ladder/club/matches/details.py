@@ -1,10 +1,11 @@
 """What a person can say of a match besides its sides, in a command, a form or a request."""
 
-from typing import Annotated
+from collections.abc import Sequence
+from typing import Annotated, Required
 
 from typing_extensions import TypedDict
 
-from ladder.inputs import Described, GivenScore, When
+from ladder.inputs import Described, GivenScore, Side, When
 
 
 class MatchDetails(TypedDict, total=False):
@@ -38,3 +39,19 @@ class MatchDetails(TypedDict, total=False):
     challenge: Annotated[int | None, Described("The challenge that it fills, if two fit.", "ID")]
     fixture: Annotated[int | None, Described("The fixture that it fills, if two fit.", "ID")]
     friendly: Annotated[bool, Described("It counts in no competition.")]
+
+
+class GivenResult(MatchDetails, total=False):
+    """One of several results, with what `record` takes."""
+
+    sides: Required[Sequence[Side]]
+    another: bool
+
+
+class SameMatch(TypedDict, total=False):
+    """How a visitor says whether a result is one that is on file."""
+
+    request_key: str | None
+    another: bool
+    same_as: int | None
+    version: str | None

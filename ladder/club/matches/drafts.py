@@ -12,7 +12,6 @@ from ladder.club.core.action import Action
 from ladder.club.core.dates import moment_for
 from ladder.club.core.phrases import edit_command
 from ladder.club.core.roster import (
-    Side,
     check_sides,
     find_sides,
     holder,
@@ -30,7 +29,7 @@ from ladder.club.players.new_players import enrol_typed, listed_names
 from ladder.errors import LadderError, NotFoundError, about_field
 from ladder.files.sides import BYE, NO_NAME
 from ladder.formats.tournament import FixtureState
-from ladder.inputs import check_keywords
+from ladder.inputs import Side, check_keywords
 from ladder.messages import Command, Option, Words
 from ladder.rating import events, limits
 from ladder.rating.events import players_in
@@ -121,7 +120,9 @@ def _at_no_venue(
             names = read_names(action, players_in(match.sides))
             edit = edit_command(state.played.match, match, names)
             remedies.append(Words("To correct match {} instead, run {}.", state.played.match, edit))
-        raise LadderError(f"{why} {error.message.problem}", *remedies, field=error.field) from None
+        raise LadderError(
+            f"{why} {error.message.problem}", *remedies, code="bad_sides", field=error.field
+        ) from None
 
 
 def check_in_order(named: tuple[int, ...], result: Result) -> None:
@@ -130,7 +131,7 @@ def check_in_order(named: tuple[int, ...], result: Result) -> None:
         return
     is_level = len(set(result.places)) == 1
     advice = "If it was a draw, enter it as one." if is_level else "Write the winner's score first."
-    raise LadderError(f"The score does not fit the result. {advice}")
+    raise LadderError(f"The score does not fit the result. {advice}", code="contradictory_result")
 
 
 @about_field("sides")
@@ -162,12 +163,13 @@ def lined_up(
 
 def _check_is_a_name(name: str) -> None:
     if name.casefold() == BYE:
-        raise LadderError("A bye is no match, so there is nothing to record.")
+        raise LadderError("A bye is no match, so there is nothing to record.", code="bad_sides")
     if _STRAY.fullmatch(name) or (name and name.casefold() in NO_NAME):
         raise LadderError(
             f"{quoted(name)} stands where a name should.",
             "Give only the sides, with a team as A+B.",
             Words("A score goes in {}, in quotes if it has spaces.", Option("score")),
+            code="bad_sides",
         )
 
 
@@ -181,6 +183,7 @@ def _check_is_no_team(view: View, name: str, sides: list[list[str]]) -> None:
             f"{quoted(name)} looks like a team. Join its players with +, as in "
             f"{quoted('+'.join(parts))}.",
             Words("For one player of that name, run {} first.", Command("player add")),
+            code="bad_sides",
         )
 
 
@@ -192,7 +195,8 @@ def _check_is_not_split(view: View, sides: list[list[str]], unknown: list[str]) 
         if found and name_key(found.name) == name_key(whole):
             raise NotFoundError(
                 f"{quoted(first)} and {quoted(second)} were given as two sides. For "
-                f"{quoted(found.name)}, put quotes round the name."
+                f"{quoted(found.name)}, put quotes round the name.",
+                code="unknown_player",
             )
 
 
@@ -212,7 +216,8 @@ def scored(
         return played
     raise LadderError(
         "In chess, 0-0 means that neither player came, so there is nothing to record. "
-        "A draw is 1/2-1/2."
+        "A draw is 1/2-1/2.",
+        code="bad_sides",
     )
 
 
@@ -222,7 +227,9 @@ def with_weight(result: Result, weight: float | None) -> Result:
     if weight is None:
         return result
     if weight and result.ending == "w/o":
-        raise LadderError("A walkover has weight 0. Leave out the weight, or the w/o.")
+        raise LadderError(
+            "A walkover has weight 0. Leave out the weight, or the w/o.", code="conflicting_options"
+        )
     return result._replace(weight=float(limits.WEIGHT.check("A weight", weight)))
 
 
@@ -234,7 +241,9 @@ def at_venue(action: Action, match: events.Match, details: MatchDetails) -> even
     if home is not None:
         if neutral:
             options = Option(terms.home_option), Option("neutral")
-            raise LadderError(Words("Give {} or {}, not both.", *options))
+            raise LadderError(
+                Words("Give {} or {}, not both.", *options), code="conflicting_options"
+            )
         side = home_side(action, match.sides, home)
     elif not neutral and (advantage := action.rules_for(match).home_advantage):
         raise LadderError(
@@ -245,6 +254,7 @@ def at_venue(action: Action, match: events.Match, details: MatchDetails) -> even
                 Option(terms.home_option, "NAME"),
                 Option("neutral"),
             ),
+            code="missing",
         )
     return replace(match, result=match.result._replace(home=side))
 
@@ -254,4 +264,6 @@ def check_active(action: Action, players: Iterable[int], moment: int) -> None:
     retired = read_retirements(action)
     for player in players:
         if player in retired and retired[player] <= day_of(moment):
-            raise LadderError(retired_words(read_names(action, [player])[player], retired[player]))
+            raise LadderError(
+                retired_words(read_names(action, [player])[player], retired[player]), code="retired"
+            )

@@ -86,10 +86,7 @@ def history(
     until: When | None = None,
     last: int | None = None,
 ) -> list[HistoryRow]:
-    """List changes of rating, oldest first: everyone's, one `player`'s, or theirs `vs` another.
-
-    Keep those `since` and `until` a day, or the `last` few.
-    """
+    """List changes of rating, oldest first: everyone's, one `player`'s, or theirs `vs` another."""
     check_has_player(player, vs, Command("history Alice --vs Bob"))
     with club.reading() as view:
         where = [in_league(History, view.league.id), *between(view, History.moment, since, until)]
@@ -159,7 +156,9 @@ def history_rows(
         while match is None or match.id != match_id:
             if (match := next(played, None)) is None:
                 raise LadderError(
-                    "The history does not fit the matches.", Words("Run {}.", Command("verify"))
+                    "The history does not fit the matches.",
+                    Words("Run {}.", Command("verify")),
+                    code="damaged",
                 )
         sides = match.sides
         if len(sides) == 2 and len(sides[0]) == len(sides[1]) == 1:

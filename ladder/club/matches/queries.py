@@ -212,13 +212,14 @@ def check_has_player(player: str | None, vs: str | None, example: Command) -> No
         raise LadderError(
             Words("{} needs a player too.", Option("vs")),
             Words("For example, run {}.", example),
+            code="conflicting_options",
         )
 
 
 def find_opponent(view: View, own: int, name: str) -> int:
     """Return the id of another player."""
     if (other := find_player(view, name)) == own:
-        raise LadderError(Words("{} must name another player.", Option("vs")))
+        raise LadderError(Words("{} must name another player.", Option("vs")), code="repeated")
     return other
 
 
@@ -276,12 +277,7 @@ def matches(
     last: int | None = None,
     skip: int = 0,
 ) -> list[MatchRow]:
-    """List matches, oldest first.
-
-    Keep those of a `player`, theirs `vs` another, those of a `competition` or a `season`, or
-    `since` and `until` a day. `flagged` lists, in place of `statuses`, those that count although a
-    player disputes them. `last` keeps the latest few, after leaving out `skip`.
-    """
+    """List matches, oldest first."""
     check_has_player(player, vs, Command("match list --player Alice --vs Bob"))
     with club.reading() as view:
         where = [

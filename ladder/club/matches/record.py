@@ -11,7 +11,6 @@ from ladder.club.competitions.friendlies import friendly_notices
 from ladder.club.competitions.lookup import is_ladder
 from ladder.club.competitions.tournament.outcomes import outcome_words
 from ladder.club.core.action import Action, Receipt
-from ladder.club.core.roster import Side
 from ladder.club.core.session import Session
 from ladder.club.matches.claims import OPEN, read_claim, reporters_name
 from ladder.club.matches.details import MatchDetails
@@ -30,6 +29,7 @@ from ladder.club.matches.same_match import (
     like_matches,
 )
 from ladder.errors import LadderError
+from ladder.inputs import Side
 from ladder.messages import Command, Message, Option, Words
 from ladder.rating import events
 from ladder.rating.events import players_in
@@ -55,15 +55,7 @@ def record(
     dry_run: bool = False,
     **details: Unpack[MatchDetails],
 ) -> Recorded:
-    """Record a match. `sides` are in finishing order, unless a `score` in that order overrules it.
-
-    It may be a `draw`, `on` another day, with a side at `home` or on `neutral` ground, and have a
-    `weight` and a `note`. `add` adds unknown players. A result that a player has entered is
-    confirmed and not added again, unless this is `another`.
-
-    It fills its sides' open `challenge` or `fixture`, or the one that is given, unless it is a
-    `friendly`. In a `competition` that is named, it needs no challenge.
-    """
+    """Record a match."""
     is_dated = details.get("on") is not None
     with club.acting("record", {"reason": reason, "dry_run": dry_run}) as action:
         new = draft_match(action, sides, details, add=add)
@@ -144,6 +136,7 @@ def _ask_about(action: Action, old: StoredMatch, new: StoredMatch) -> None:
                 "If it is the same, it is on file, and {} corrects it.",
                 Command(f"match edit {old.match.id}"),
             ),
+            code="same_match",
             field="another",
         )
     way_out = Words("If that is this match, run {}.", Command(f"match void {old.match.id}"))

@@ -38,6 +38,7 @@ def check_is_another(view: View, earlier: list[StoredMatch], new: StoredMatch) -
                 f"{placing_words(placing)}.",
                 "" if _is_twin(old, new) else Words("To correct its score, run {}.", edit),
                 Words("If this is another match, pass {}.", Option("another")),
+                code="same_match",
                 field="another",
             )
 

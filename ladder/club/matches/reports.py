@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from typing import Any, Literal, NamedTuple, Unpack
 
 from sqlalchemy import select
-from typing_extensions import TypedDict
 
 from ladder.club.competitions.assignment import (
     UNSAID,
@@ -19,7 +18,7 @@ from ladder.club.competitions.ladder.targets import check_may_play
 from ladder.club.competitions.tournament.assignment import check_in_time
 from ladder.club.core.action import Action, Receipt
 from ladder.club.core.dates import check_has_come
-from ladder.club.core.roster import Side, find_player
+from ladder.club.core.roster import find_player
 from ladder.club.core.session import Session, Visitor
 from ladder.club.matches.claims import check_version, hold, read_claim, set_status, settle_disputes
 from ladder.club.matches.confirmation import (
@@ -31,7 +30,7 @@ from ladder.club.matches.confirmation import (
     state_of,
 )
 from ladder.club.matches.daily_limits import check_daily_limit
-from ladder.club.matches.details import MatchDetails
+from ladder.club.matches.details import MatchDetails, SameMatch
 from ladder.club.matches.drafts import draft_match
 from ladder.club.matches.holds import FOR_TIME, counts_alike, has_margin, needed_to_count
 from ladder.club.matches.past import noting_past
@@ -48,7 +47,7 @@ from ladder.club.matches.same_match import (
     rewrite,
 )
 from ladder.errors import LadderError, NotAllowedError, StaleError
-from ladder.inputs import check_keywords, fields_of
+from ladder.inputs import Side, check_keywords, fields_of
 from ladder.rating.events import players_in
 from ladder.rating.moments import day_of
 from ladder.rating.results import Outcome
@@ -72,6 +71,8 @@ class LikeMatch(NamedTuple):
 
 class AlreadyEnteredError(LadderError):
     """The same sides already have a match about then. `found` has the likeliest first."""
+
+    code = "same_match"
 
     def __init__(self, found: list[LikeMatch], given: str) -> None:
         self.given = given
@@ -98,15 +99,6 @@ def _reported(
     return Reported(match, done, noting_past(action, receipt))
 
 
-class SameMatch(TypedDict, total=False):
-    """How a visitor says whether a result is one that is on file."""
-
-    request_key: str | None
-    another: bool
-    same_as: int | None
-    version: str | None
-
-
 def report_result(
     club: Session,
     sides: Sequence[Side],
@@ -118,13 +110,7 @@ def report_result(
     dry_run: bool = False,
     **same: Unpack[SameMatch],
 ) -> Reported:
-    """Enter a result as a visitor: a list of `sides`, and `record`'s `details` in a dictionary.
-
-    The same result with the same `request_key` records once. Where a like match is on file,
-    `another` says that this is a different one, and `same_as` that it is that one, as it stood at
-    `version`. With `in_order`, a score may not overrule the order of the sides. `outcome` is a
-    player and how the match must have ended for them.
-    """
+    """Enter a result as a visitor: a list of `sides`, and `record`'s `details` in a dictionary."""
     check_keywords(same, SameMatch)
     visitor = signed_in(club)
     for field in fields_of(MatchDetails):
@@ -134,7 +120,9 @@ def report_result(
             and details.get(field.name) is not None
         ):
             raise NotAllowedError(
-                f"Only the organiser can set a match's {field.name}.", field=field.name
+                f"Only the organiser can set a match's {field.name}.",
+                code="organiser_only",
+                field=field.name,
             )
     key = _request_key(same.get("request_key"), club.league_name, sides, details)
     with club.acting("record", {"reason": reason, "dry_run": dry_run}, who="player") as action:
@@ -192,7 +180,8 @@ class _Report:
             if side < 0 or match.result.outcome(side) != chosen:
                 raise LadderError(
                     f"The result that you chose does not fit {name}'s place in the list of "
-                    "sides. Correct one of the two."
+                    "sides. Correct one of the two.",
+                    code="contradictory_result",
                 )
         if self.visitor.organiser:
             return
@@ -202,7 +191,8 @@ class _Report:
         check_has_come(day, action.today)
         if (action.today - day).days > PLAYERS_DAYS:
             raise LadderError(
-                f"Only the organiser can enter a result that is more than {PLAYERS_DAYS} days old."
+                f"Only the organiser can enter a result that is more than {PLAYERS_DAYS} days old.",
+                code="outside_dates",
             )
 
     def enter(self, replaces: StoredMatch | None = None) -> StoredMatch:
@@ -294,7 +284,10 @@ class _Report:
             return _reported(action, old.row, "repeated")
         check_version(action, old, version, facts_only=like.answer == "dispute")
         if like.answer is None:
-            raise LadderError("This result already counts. To change it, ask the organiser.")
+            raise LadderError(
+                "This result already counts. To change it, ask the organiser.",
+                code="already_counts",
+            )
         if like.answer == "replace":
             set_status(action, old, "void")
             return _reported(action, self.enter(replaces=old).row, "replace")

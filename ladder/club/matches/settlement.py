@@ -3,7 +3,7 @@
 from typing import Unpack
 
 from ladder.club.core.action import Action, Receipt
-from ladder.club.core.roster import Side, named_player
+from ladder.club.core.roster import named_player
 from ladder.club.core.session import Session
 from ladder.club.matches.claims import OPEN, check_version, open_disputes, set_status
 from ladder.club.matches.corrections import apply_edit
@@ -12,7 +12,7 @@ from ladder.club.matches.past import noting_past
 from ladder.club.matches.proposals import Proposal, as_an_edit
 from ladder.club.matches.queries import find_match
 from ladder.errors import LadderError, about_field
-from ladder.inputs import check_keywords
+from ladder.inputs import Side, check_keywords
 from ladder.messages import Command, Words
 
 
@@ -27,11 +27,7 @@ def settle_match(
     dry_run: bool = False,
     **details: Unpack[MatchDetails],
 ) -> Receipt:
-    """Make the waiting or disputed result `match_id` count: as entered, or as a `disputer` has it.
-
-    `sides`, `score`, `draw`, `on`, `home`, `neutral`, `weight`, `note`, `competition`, `challenge`,
-    `fixture`, `friendly`, `in_order` and `version` are as for `edit_match`, and correct it instead.
-    """
+    """Make a waiting or disputed result count: as entered, or as a disputer has it."""
     check_keywords(details, MatchDetails)
     with club.acting("match confirm", {"reason": reason, "dry_run": dry_run}) as action:
         old = find_match(action, match_id)
@@ -46,12 +42,15 @@ def settle_match(
                 Words(
                     "To change that, run {}.", Command("match restore" if is_void else "match edit")
                 ),
+                code="already_done",
             )
         how = "as corrected"
         if disputer is not None:
             if sides or details:
                 raise LadderError(
-                    "Take a disputer's version or give your own, not both.", field="disputer"
+                    "Take a disputer's version or give your own, not both.",
+                    code="conflicting_options",
+                    field="disputer",
                 )
             name, proposal = _proposal(action, match_id, disputer)
             theirs, details = as_an_edit(action, proposal)
@@ -74,12 +73,14 @@ def _proposal(action: Action, match_id: int, disputer: str) -> tuple[str, Propos
     person, name = (disputer, disputer) if disputer in disputes else named_player(action, disputer)
     dispute = disputes.get(person)
     if dispute is None:
-        raise LadderError(f"{name} does not dispute match {match_id}.")
+        raise LadderError(f"{name} does not dispute match {match_id}.", code="not_a_side")
     if dispute.proposal is None:
         said = (
             f"is on file only in words: {dispute.correction}"
             if dispute.correction
             else "was not given"
         )
-        raise LadderError(f"{name}'s version {said}.", "Give the right result yourself.")
+        raise LadderError(
+            f"{name}'s version {said}.", "Give the right result yourself.", code="not_applicable"
+        )
     return name, dispute.proposal

@@ -61,21 +61,19 @@ def add_channel(
     organiser: bool = False,
     **acting: Unpack[ActionOptions],
 ) -> Receipt:
-    """Send the club's news to an Apprise `url`, or a `player`'s own, or the `organiser`'s.
-
-    A channel that a visitor adds, through the pages or the API, may reach only public addresses.
-    """
+    """Send the club's news to an Apprise `url`, or a `player`'s own, or the `organiser`'s."""
     club.require("organiser")
     if "://" in f"{player} {acting.get('reason')}":  # Either would be repeated.
         raise LadderError(
-            Words("A URL does not go in {} or {}.", Option("player"), Option("reason"))
+            Words("A URL does not go in {} or {}.", Option("player"), Option("reason")),
+            code="bad_address",
         )
     url = url.strip()
     service = describe(url, public_only=club.is_remote)
     with club.acting("notify add", acting) as action:
         player_id = None if player is None else find_player(action, player)
         if player_id in read_retirements(action):
-            raise LadderError(f"{player} has retired. Reinstate them first.")
+            raise LadderError(f"{player} has retired. Reinstate them first.", code="retired")
         values = {"url": url, "player_id": player_id, "organiser": organiser}
         if same := action.connection.scalar(select(Channel.id).filter_by(**values)):
             if find_channel(action, same).public_only and not club.is_remote:

@@ -61,10 +61,7 @@ class DeliveryRow(NamedTuple):
 
 
 def send_messages(club: Session, *, again: bool = False) -> list[DeliveryRow]:
-    """Queue the reminders that are due, and send what waits. Return the channels that were tried.
-
-    `again` also tries the messages that were given up, and the channels that rest after a failure.
-    """
+    """Queue the reminders that are due, and send what waits."""
     club.require("organiser")
     with club.reading() as view:
         if not (channels := read_channels(view)):
@@ -127,7 +124,9 @@ def try_channels(club: Session, channel_id: int | None = None) -> list[DeliveryR
         address = view.connection.scalar(select(Site.address))
     if not chosen:
         raise LadderError(
-            "The club has no channel.", Words("{} adds one.", Command("notify add URL"))
+            "The club has no channel.",
+            Words("{} adds one.", Command("notify add URL")),
+            code="too_few",
         )
     rows = []
     for each in chosen:

@@ -28,6 +28,7 @@ def require_apprise() -> ModuleType:
         raise LadderError(
             "Sending messages needs Apprise, which is not installed.",
             'Install ladder with its "notify" extra, or run: pipx inject league-ladder apprise',
+            code="not_installed",
         ) from None
     return apprise
 

@@ -50,6 +50,7 @@ def describe(url: str, *, public_only: bool = False) -> Service:
         raise LadderError(
             "That URL names a template, an attachment or a key file, and messages read no files.",
             "Leave that part out.",
+            code="bad_address",
             field="url",
         )
     is_one_url = len(url) <= _LONGEST_URL and url == printable(url) and len(url.split()) == 1
@@ -61,18 +62,20 @@ def describe(url: str, *, public_only: bool = False) -> Service:
             "secret.",
             "Give one URL, such as mailtos://USER:PASSWORD@example.org, ntfy://TOPIC or "
             "jsons://HOST/PATH.",
+            code="bad_address",
             field="url",
         )
     if refusal := _refusal(plugin, public_only):
-        raise LadderError(f"{refusal}.", field="url")
+        raise LadderError(f"{refusal}.", code="bad_address", field="url")
     if any(map(_DROPS_A_RECIPIENT.search, logged)) or _has_bad_address(plugin, url):
         raise LadderError(
             f"That URL has a recipient that {plugin.service_name} cannot send to.",
             "Check each address, number or topic in it.",
+            code="bad_address",
             field="url",
         )
     if public_only and not all(map(addresses.is_public, _destinations(plugin))):
-        raise LadderError(f"{_NOT_PUBLIC}.", field="url")
+        raise LadderError(f"{_NOT_PUBLIC}.", code="bad_address", field="url")
     return Service(str(plugin.service_name), _hint(plugin))
 
 

@@ -31,26 +31,25 @@ def adjust_player(
     on: When | None = None,
     **acting: Unpack[ActionOptions],
 ) -> Receipt:
-    """Adjust the player of this `name`, now or `on` a day.
-
-    Give one of: a rating to set them `to`, an amount to move it `by`, `points` for the points
-    table or that of a `competition`, or the number of an earlier adjustment to `void`.
-    """
+    """Adjust the player of this `name`, now or `on` a day."""
     amounts: dict[AdjustmentKind, float | None] = {"to": to, "by": by, "points": points}
     given = {kind: amount for kind, amount in amounts.items() if amount is not None}
     if len(given) + (void is not None) != 1:
         options = map(Option, (*amounts, "void"))
-        raise LadderError(Words("Give exactly one of {}, {}, {} and {}.", *options))
+        raise LadderError(Words("Give exactly one of {}, {}, {} and {}.", *options), code="missing")
     if void is not None and on is not None:
         raise LadderError(
             Words(
                 "{} takes no {}: the adjustment is taken out from its own day.",
                 Option("void"),
                 Option("on"),
-            )
+            ),
+            code="conflicting_options",
         )
     if competition is not None and points is None:
-        raise LadderError(Words("{} goes with {}.", Option("in"), Option("points")))
+        raise LadderError(
+            Words("{} goes with {}.", Option("in"), Option("points")), code="conflicting_options"
+        )
     with club.acting("player adjust", acting) as action:
         player, name = named_player(action, name)
         action.journal.use(Player, [player])
@@ -68,7 +67,11 @@ def adjust_player(
 def _moment_in_table(action: Action, found: Any, name: str, moment: int) -> int:
     """Move a moment into a tournament's time, unless the player has no points there to adjust."""
     if found.kind == "knockout":
-        raise LadderError(f"{found.name} is a knockout, which has no points.", field="competition")
+        raise LadderError(
+            f"{found.name} is a knockout, which has no points.",
+            code="not_applicable",
+            field="competition",
+        )
     tournament = tournament_of(action, found)
     find_seated(action, found, tournament, [name])
     action.journal.use(Competition, [found.id])
@@ -104,9 +107,10 @@ def _void(action: Action, player: int, name: str, adjustment_id: int) -> Receipt
         raise LadderError(
             f"Adjustment {row.id} is not {name}'s.",
             Words("{} lists theirs.", Command("player show NAME")),
+            code="not_applicable",
         )
     if row.voided:
-        raise LadderError(f"Adjustment {row.id} is already void.")
+        raise LadderError(f"Adjustment {row.id} is already void.", code="already_done")
     action.journal.change(Adjustment, [row.id], voided=True)
     return action.finish(
         f"Voided adjustment {row.id}.", adjustment_words(action, name, row), "void"

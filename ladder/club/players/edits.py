@@ -37,12 +37,9 @@ def add_players(
     games: int | None = None,
     **acting: Unpack[ActionOptions],
 ) -> Receipt:
-    """Add players by their `names`, with a starting `rating` and `games` played elsewhere.
-
-    The name of a player from another of the club's leagues adds that player to this one.
-    """
+    """Add players by their `names`, with a starting `rating` and `games` played elsewhere."""
     if not names:
-        raise LadderError("Name at least one player.")
+        raise LadderError("Name at least one player.", code="missing")
     with club.acting("player add", acting) as action:
         known = _from_other_leagues(action, names)
         new = enrol_typed(action, [name for name in names if name not in known])
@@ -87,7 +84,8 @@ def edit_player(
     """Correct the starting `rating` or earlier `games` of the player of this `name`."""
     if rating is None and games is None:
         raise LadderError(
-            Words("Say what to change, with {} or {}.", Option("rating"), Option("games"))
+            Words("Say what to change, with {} or {}.", Option("rating"), Option("games")),
+            code="missing",
         )
     with club.acting("player edit", acting) as action:
         player, name = named_player(action, name)
@@ -132,6 +130,7 @@ def retire_player(
             raise LadderError(
                 f"{name} has been retired since {since}.",
                 Words("{} takes that back.", Command("player reinstate")),
+                code="already_done",
             )
         day = action.today if on is None else parse_day(action, on)
         check_not_future(day, action.today)
@@ -153,7 +152,7 @@ def reinstate_player(club: Session, name: str, **acting: Unpack[ActionOptions]) 
         player, name = named_player(action, name)
         since = read_retirements(action).get(player)
         if since is None:
-            raise LadderError(f"{name} is not retired.")
+            raise LadderError(f"{name} is not retired.", code="already_done")
         action.journal.remove(Retirement, [player])
         action.journal.use(Player, [player])
         return action.finish(f"Reinstated {name}.", f"retired from {since}", "active")

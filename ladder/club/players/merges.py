@@ -37,7 +37,9 @@ def merge_players(
         names = read_names(action, [old, kept])
         source, into = names[old], names[kept]
         if old == kept:
-            raise LadderError(f"Both names are {into}'s. Name two different players.")
+            raise LadderError(
+                f"Both names are {into}'s. Name two different players.", code="repeated"
+            )
         matches = _matches_of(action, old)
         if shared := sorted(matches & _matches_of(action, kept)):
             raise LadderError(
@@ -48,6 +50,7 @@ def merge_players(
                     "even if it is void.",
                     Command("match edit"),
                 ),
+                code="cannot_merge",
             )
         merge_entrants(action, old, kept)
         merge_memberships(action, old, kept)

@@ -29,10 +29,12 @@ def check_free(action: Action, name: str, owner: int | None = None) -> None:
             if terms.has_teams
             else "Add an initial or a surname to tell two people apart.",
             Words("If they are one, use {}.", Command("player merge")),
+            code="name_taken",
         )
     raise LadderError(
         f"{quoted(name)} is a former name of {quoted(found.name)}, and imports still read it so. "
-        "Add an initial or a surname."
+        "Add an initial or a surname.",
+        code="name_taken",
     )
 
 
@@ -77,9 +79,11 @@ def enrol_typed(action: Action, typed: Sequence[str]) -> list[int]:
     seen: set[str] = set()
     for name in names:
         if problem := why_not_one_name(name):
-            raise LadderError(problem)
+            raise LadderError(problem, code="bad_text")
         if name_key(name) in seen:
-            raise LadderError(f"{quoted(name)} is named twice. Give each new player once.")
+            raise LadderError(
+                f"{quoted(name)} is named twice. Give each new player once.", code="repeated"
+            )
         seen.add(name_key(name))
         check_free(action, name)
     for name, other in lookalikes(names, read_names(action).values()):

@@ -48,11 +48,7 @@ class DuplicateName(NamedTuple):
 
 
 def find_players(club: Session, text: str = "") -> list[FoundPlayer]:
-    """List the players who have or had a name with each word of `text` in it, the best fit first.
-
-    Case and accents do not count. If nobody fits, the nearest spellings do. No text lists everyone.
-    Only the organiser finds a player by a former name.
-    """
+    """List the players whose present or former name has these words, the best fit first."""
     with club.reading() as view:
         query = select(Player.id, Player.name, PlayerName.name.label("known_as")).join(PlayerName)
         if club.audience:
@@ -103,10 +99,7 @@ def leagues_of(club: Session, player: str) -> list[str]:
 
 
 def usual_leagues(club: Session, players: Sequence[str]) -> dict[str, str]:
-    """Name the league in which to show each of these `players`, given by their present names.
-
-    That is one in which they play, or else one that they belong to. This league comes first.
-    """
+    """Name the league in which to show each of these `players`, given by their present names."""
     chosen: dict[str, str] = {}
     with club.reading() as view:
         leagues = sorted(read_leagues(view.connection), key=lambda league: league != view.league)

@@ -28,11 +28,7 @@ def audit(
     last: int | None = None,
     skip: int = 0,
 ) -> list[AuditRow]:
-    """List the club's actions, oldest first.
-
-    Keep those on one `player` or `match`, or `since` and `until` a day. `last` keeps the latest
-    few, after leaving out `skip`.
-    """
+    """List the club's actions, oldest first."""
     club.require("organiser")
     with club.reading() as view:
         where = []

@@ -25,11 +25,7 @@ from ladder.text import counted, printable
 def backup(
     club: Session, destination: Target, *, reason: str | None = None, dry_run: bool = False
 ) -> Receipt:
-    """Copy the whole club to a `destination`, and check the copy.
-
-    That is a new file or an empty PostgreSQL database. The club is only read, so no entry goes
-    into its audit, and `reason` is not kept.
-    """
+    """Copy the whole club to a `destination`, and check the copy."""
     club.require("organiser")
     copy = Database(destination)
     if dry_run:
@@ -54,12 +50,7 @@ def restore(
     wait: float = WAIT_SECONDS,
     **acting: Unpack[ActionOptions],
 ) -> Receipt:
-    """Put a `backup` in the place of the club at `db`, which may be damaged or missing.
-
-    The backup is checked and never changed. The present club is kept aside, and a notice says
-    where. Its sign-in links and channels stay in force, or if it cannot be read, none do.
-    `actor`, `clock` and `wait` are as for `Club`.
-    """
+    """Put a `backup` in the place of the club at `db`, which may be damaged or missing."""
     source, target = Database(backup, wait, read_only=True), Database(db, wait)
     # Bytes in a file's name that are not text could not be stored.
     name = printable(source.path.name if source.path else source.label)

@@ -100,7 +100,7 @@ class DatedBackups:
             if is_current or abs(now - each.at) < _APART:
                 return
         if os.path.lexists(self.folder) and not self.folder.is_dir():
-            raise StorageError(f"{self.folder} is not a folder.")
+            raise StorageError(f"{self.folder} is not a folder.", code="cannot_write")
         # Its parent is not made: that may be a drive which is not plugged in.
         self.folder.mkdir(0o700, exist_ok=True)
         path = self.folder / f"ladder-{now:{_TIME}}-{entry}-{self._mark()}.db"

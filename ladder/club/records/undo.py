@@ -66,7 +66,9 @@ def undo(club: Session, entry_id: int | None = None, **acting: Unpack[ActionOpti
                 entry, [each for each in later if each.table_name in tables and each.kind != "used"]
             )
             raise LadderError(
-                f"Entry {entry.id} cannot be undone.", Words("Run {}.", Command("verify"))
+                f"Entry {entry.id} cannot be undone.",
+                Words("Run {}.", Command("verify")),
+                code="cannot_undo",
             )
         revoke_those_who_left(action)
         summary = f"{'Redid' if redo else 'Undid'} entry {original.id}: {original.summary}"
@@ -99,6 +101,7 @@ def _latest(action: Action, undone: dict[int, int]) -> Any:
                 Command("audit"),
                 Command("undo ID"),
             ),
+            code="already_done",
         )
     if latest.action not in FINAL:
         return latest
@@ -106,7 +109,9 @@ def _latest(action: Action, undone: dict[int, int]) -> Any:
     if earlier := next((entry for entry in standing if entry.action not in FINAL), None):
         command = Command(f"undo {earlier.id}")
         remedies.append(Words("\nTo undo an earlier one, run {}: {}", command, earlier.summary))
-    raise LadderError(f"The latest action cannot be undone: {latest.summary}", *remedies)
+    raise LadderError(
+        f"The latest action cannot be undone: {latest.summary}", *remedies, code="cannot_undo"
+    )
 
 
 def _stands(action: Action, entry: Any, undone: dict[int, int]) -> bool:
@@ -120,11 +125,13 @@ def _chosen(action: Action, entry_id: int, undone: dict[int, int]) -> Any:
         raise LadderError(
             f"Entry {entry_id} ({entry.action}) cannot be undone.",
             _INSTEAD_OF_UNDO.get(entry.action, ""),
+            code="cannot_undo",
         )
     if entry_id in undone:
         raise LadderError(
             f"Entry {entry_id} is already undone.",
             Words("To redo it, run {}.", Command(f"undo {undone[entry_id]}")),
+            code="already_done",
         )
     return entry
 
@@ -165,5 +172,6 @@ def _refuse(entry: Any, blocking: list[Any]) -> None:
             lines.append(f"  and {len(newest[20:]):,} more")
         raise LadderError(
             f"Entry {entry.id} cannot be undone, because later actions depend on it. Undo these "
-            "first, newest first, or make the correction directly:\n" + "\n".join(lines)
+            "first, newest first, or make the correction directly:\n" + "\n".join(lines),
+            code="in_use",
         )

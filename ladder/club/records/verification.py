@@ -140,6 +140,6 @@ def repair(club: Session, **acting: Unpack[ActionOptions]) -> Receipt:
     """Rebuild the history and the standings from the facts."""
     with club.acting("repair", acting) as action:
         if fault := _beyond_repair(action.connection):
-            raise LadderError(f"{fault} No rebuild can mend that.", RESTORE)
+            raise LadderError(f"{fault} No rebuild can mend that.", RESTORE, code="damaged")
         drop_strays(action.connection)
         return action.finish("Rebuilt the history and the standings from the facts.", rebuild=True)

@@ -32,10 +32,7 @@ def table_coverage(
     min_games: int | None = None,
     active: int | None = None,
 ) -> Coverage:
-    """Say which season a table by rating or `by_points` covers, and count those left out of it.
-
-    `as_of`, `season`, `min_games` and `active` are those that the table was given.
-    """
+    """Say which season a table by rating or `by_points` covers, and count those left out of it."""
     with club.reading() as view:
         span = points_span(view, season, as_of) if by_points else find_span(view, season or ALL)
         scope = table_scope(view, span, as_of, min_games, active)

@@ -31,10 +31,13 @@ def check_not_a_club(club: Session, target: Path) -> None:
         # Closing a second handle on the club's own file would drop this process's locks on it.
         is_database = target == own or (target.is_file() and _starts_with(target, _SQLITE_HEADER))
     except OSError as error:
-        raise LadderError(f"Cannot write {target}: {error.strerror}.") from None
+        raise LadderError(
+            f"Cannot write {target}: {error.strerror}.", code="cannot_write"
+        ) from None
     if is_database or (own and str(target) == f"{own}-journal"):
         raise LadderError(
-            f"{target} is a database, which an export would destroy. Name another file."
+            f"{target} is a database, which an export would destroy. Name another file.",
+            code="file_exists",
         )
 
 
@@ -53,13 +56,14 @@ def check_is_earlier_export(
     except NotAnExportError:
         objection = _NOT_THIS_EXPORT
     except OSError as error:
-        raise LadderError(f"Cannot write {path}: {error.strerror}.") from None
+        raise LadderError(f"Cannot write {path}: {error.strerror}.", code="cannot_write") from None
     if objection:
         can_import = objection in (_ADDED_ROWS, _TYPED_SCORES)
         raise LadderError(
             f"{path} {objection}, so it was not replaced.",
             Words("If they are new, {} brings them in.", Command("import")) if can_import else "",
             Words("Name another file, or pass {} to replace it.", Option("force")),
+            code="file_exists",
         )
 
 

@@ -4,7 +4,7 @@ import os
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
-from typing import Any, Literal, cast, get_args
+from typing import Any, cast, get_args
 
 from sqlalchemy import select
 
@@ -21,14 +21,10 @@ from ladder.club.tables.grading import GradingRow, grading
 from ladder.club.tables.points import PointsRow, points_table, table_notes
 from ladder.club.tables.standings import StandingRow, standings
 from ladder.errors import LadderError
-from ladder.files.write.reports import ExportFormat, write_report, write_whole
+from ladder.files.write.reports import ExportFormat, Report, write_report, write_whole
 from ladder.messages import Command, Message, Option, Words
 from ladder.store.models import Adjustment, RuleChange, Season, Start
 from ladder.text import counted, listed
-
-Report = Literal[
-    "standings", "points", "grading", "positions", "table", "fixtures", "matches", "history"
-]
 
 _REPORTS: dict[Report, tuple[type, Any]] = {
     "standings": (StandingRow, standings),
@@ -56,7 +52,9 @@ def export_rows(
 
 def _row_type(report: Report) -> type:
     if report not in _REPORTS:
-        raise LadderError(f"The report to export must be {listed(_REPORTS, 'or')}.")
+        raise LadderError(
+            f"The report to export must be {listed(_REPORTS, 'or')}.", code="invalid_choice"
+        )
     return _REPORTS[report][0]
 
 
@@ -70,19 +68,14 @@ def export(
     force: bool = False,
     **filters: Any,
 ) -> list[str]:
-    """Write a `report`, with its own method's `filters`, to `path`, and return any notices.
-
-    The file is written whole or not at all. `file_format` is for a name whose ending does not say.
-    It replaces only an earlier export of the same report into which no results were typed. With
-    `force` it replaces any file but a database.
-    """
+    """Write a `report`, with its own method's `filters`, to `path`, and return any notices."""
     club.require("organiser")
     target = Path(os.path.realpath(path))
     check_not_a_club(club, target)
     replaces = target.exists()
     chosen = _format_for(Path(path), file_format)
     if chosen == "ics" and report != "fixtures":
-        raise LadderError("Only fixtures can be written as a calendar.")
+        raise LadderError("Only fixtures can be written as a calendar.", code="not_applicable")
     if not force:
         check_is_earlier_export(club, Path(path), chosen, _row_type(report))
     if chosen == "ics":
@@ -103,12 +96,15 @@ def _format_for(path: Path, given: ExportFormat | None) -> ExportFormat:
             raise LadderError(
                 Words(
                     "End {} in .csv, .json, .xlsx or .ics, or pass {}.", path.name, Option("format")
-                )
+                ),
+                code="missing",
             )
         return given or "csv"
     if given not in (None, suffix):
         raise LadderError(
-            f"{path.name} would hold {given}.", Words("Change its ending, or {}.", Option("format"))
+            f"{path.name} would hold {given}.",
+            Words("Change its ending, or {}.", Option("format")),
+            code="conflicting_options",
         )
     return cast(ExportFormat, suffix)
 

@@ -68,11 +68,7 @@ def grading(
     top: int | None = None,
     min_games: int | None = None,
 ) -> list[GradingRow]:
-    """List old and new ratings and performances, from the day `since` to the day `until`.
-
-    Both days count, and either may be left out. The highest new rating comes first. `top` keeps
-    the first few, and `min_games` hides those with fewer rated games in the period.
-    """
+    """List old and new ratings and performances, from the day `since` to the day `until`."""
     if top is not None:
         limits.COUNT.check(Option("top"), top)
     fewest = limits.GAMES.check(Option("min_games"), min_games or 0)

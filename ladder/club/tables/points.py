@@ -91,10 +91,7 @@ def points_table(
     min_games: int | None = None,
     active: int | None = None,
 ) -> list[PointsRow]:
-    """Rank by points, then difference, then goals for, in the current or a named `season`.
-
-    `as_of`, `top`, `min_games` and `active` are as for `standings`.
-    """
+    """Rank by points, then difference, then goals for, in the current or a named `season`."""
     if top is not None:
         limits.COUNT.check(Option("top"), top)
     with club.reading() as view:
@@ -117,10 +114,7 @@ def table_notes(
     min_games: int | None = None,
     active: int | None = None,
 ) -> list[str]:
-    """Say whom the usual view hides from a table, and with `by_points` a season's own points.
-
-    `as_of`, `season`, `top`, `min_games` and `active` are those that the table was given.
-    """
+    """Say whom the usual view hides from a table, and with `by_points` a season's own points."""
     with club.reading() as view:
         span = points_span(view, season, as_of) if by_points else find_span(view, season or ALL)
         league, scheme = table_scope(view, span, as_of, None, None).league, scheme_of(view, span)

@@ -85,11 +85,7 @@ def replay(
     brier_since: When | None = None,
     **options: Unpack[RuleOptions],
 ) -> Replay:
-    """Rate the whole history with these rules overridden in every period. Nothing is written.
-
-    `history` also gives every change of rating. `brier` also gives the Brier score of all matches,
-    and `brier_since` that of the matches from a day on.
-    """
+    """Rate the whole history with these rules overridden in every period. Nothing is written."""
     changes = checked(options)
     with club.reading() as view:
         notices = newly_set_aside(view.rules(), applied(options, view.rules()))

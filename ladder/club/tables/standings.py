@@ -112,11 +112,7 @@ def standings(
     min_games: int | None = None,
     active: int | None = None,
 ) -> list[StandingRow]:
-    """Rank the players by rating: now, `as_of` a day, or at the end of a `season`.
-
-    `top` keeps the first few. `min_games` hides those with fewer matches, and `active` those idle
-    for more days. Both default to the league's usual view.
-    """
+    """Rank the players by rating: now, `as_of` a day, or at the end of a `season`."""
     with club.reading() as view:
         span = Span() if season is None else find_span(view, season)
         scope = table_scope(view, span, as_of, min_games, active)

@@ -41,6 +41,8 @@ _SERIAL_ZERO = datetime(1899, 12, 30)  # noqa: DTZ001
 class UnclearOrderError(LadderError):
     """No date shows whether the day, the month or the year comes first."""
 
+    code = "ambiguous_date"
+
 
 def settle_order(
     texts: Collection[str], given: DateOrder | None, usual: DateOrder | None = None
@@ -66,6 +68,7 @@ def settle_order(
                 "Correct the file, or pass {} or mdy to list what is wrong.",
                 Option("date_order", "dmy"),
             ),
+            code="bad_date",
         )
     # A short year may come first: with dashes, or where the last number varies more than the first.
     firsts, lasts = ({each[part] for each in found} for part in (1, 4))
@@ -129,7 +132,8 @@ def parse_stamp(text: str, order: DateOrder | None) -> Stamp:
         return _day(day, order), _unless_midnight(read_time(clock)) if clock else None
     except (ValueError, OverflowError):
         raise LadderError(
-            f"{quoted(text)} is not a real date with a year. Write it as in 2026-03-01."
+            f"{quoted(text)} is not a real date with a year. Write it as in 2026-03-01.",
+            code="bad_date",
         ) from None
 
 

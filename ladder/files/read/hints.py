@@ -35,6 +35,8 @@ class Choice(NamedTuple):
 class DoubtError(LadderError):
     """A doubt about a whole file, with the choices that may settle it."""
 
+    code = "unclear_file"
+
     def __init__(self, cause: str, choices: Iterable[Choice] = ()) -> None:
         super().__init__(cause)
         self.choices = list(choices)

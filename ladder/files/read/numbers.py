@@ -71,7 +71,8 @@ def settle_running_totals(table: Table[Layout], reading: Reading[MatchLine]) -> 
         if reading.problems:
             line, cause = min(reading.problems)
             raise LadderError(
-                Words("Running totals cannot be read past a bad row. Line {}: {}", line, cause)
+                Words("Running totals cannot be read past a bad row. Line {}: {}", line, cause),
+                code="unclear_file",
             )
         _take_differences(reading.rows, table.layout.lowest_wins)
         reading.notices.append(
@@ -137,7 +138,10 @@ def _take_differences(rows: list[MatchLine], lowest_wins: bool) -> None:
     totals: dict[object, float] = {}
     for row in (row for row in rows if row.result.scores):
         if row.result.has_dnf:
-            raise LadderError(f"Running totals cannot be read past the DNF on line {row.line}.")
+            raise LadderError(
+                f"Running totals cannot be read past the DNF on line {row.line}.",
+                code="unclear_file",
+            )
         gains = []
         for side, total in zip(row.sides, row.result.scores or (), strict=True):
             key = row.league, row.season, frozenset(map(name_key, side))

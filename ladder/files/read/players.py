@@ -69,7 +69,8 @@ def _layout(heading: Heading) -> _Layout | None:
                     Option("column"),
                     quoted(name),
                     known,
-                )
+                ),
+                code="unknown_field",
             )
     names = header_names(header, given, _meaning)
     fields = find_fields(names, _SYNONYMS)
@@ -83,7 +84,10 @@ def _layout(heading: Heading) -> _Layout | None:
     rated = [at for at, name in enumerate(names) if _meaning(name) == "rating"]
     if has_names and "rating" not in fields and rated[1:]:
         choices = listed((quoted(header[at]) for at in rated), "or")
-        raise LadderError(Words("Say which is the rating, {}, with {}.", choices, _RATING_COLUMN))
+        raise LadderError(
+            Words("Say which is the rating, {}, with {}.", choices, _RATING_COLUMN),
+            code="unclear_file",
+        )
     if "rating" not in fields and rated:
         fields["rating"] = rated[0]
     return _Layout(fields) if has_names else None
@@ -98,7 +102,9 @@ def _headless(rows: list[list[str]]) -> _Layout:
     cells = fullest(rows)
     if by_headers(Heading(cells, {}, rows[rows.index(cells) + 1 :])):
         raise LadderError(
-            "This file holds results, not players.", Words("Use {} for it.", Command("import"))
+            "This file holds results, not players.",
+            Words("Use {} for it.", Command("import")),
+            code="unclear_file",
         )
     if len(cells) > 3 or any(_meaning(squashed(cell)) for cell in cells[1:]):
         raise LadderError(
@@ -108,6 +114,7 @@ def _headless(rows: list[list[str]]) -> _Layout:
                 Option("column", "name=1"),
                 Option("column", "rating=2"),
             ),
+            code="unclear_file",
         )
     return _Layout(dict(zip(("name", "rating", "games"), range(len(cells)), strict=False)))
 
@@ -123,5 +130,5 @@ def _games(cell: str) -> int | None:
         return None
     games = limits.GAMES.check("The number of games", parse_number(cell, may_be_thousands=True))
     if games % 1:
-        raise LadderError(f"{quoted(cell)} is not a whole number of games.")
+        raise LadderError(f"{quoted(cell)} is not a whole number of games.", code="bad_number")
     return int(games)

@@ -58,7 +58,8 @@ def read_results(
         reading, table = _read(opened, options, is_player, progress)
     except DoubtError as doubt:
         refusal = NoResultsError if isinstance(doubt, guessing.NoHeaderError) else LadderError
-        raise refusal(doubt.message, *hints(doubt.choices, options, trial)) from None
+        advice = hints(doubt.choices, options, trial)
+        raise refusal(doubt.message, *advice, code=doubt.code) from None
     for at, (line, cause) in enumerate(reading.problems):
         if advice := hints(table.choices.pop(line, ()), options, trial, line):
             reading.problems[at] = Problem(line, Message(cause, *advice))

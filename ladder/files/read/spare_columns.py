@@ -70,7 +70,8 @@ def _check_unnamed(table: Table[Layout], unnamed: dict[int, str]) -> None:
             continue
         raise LadderError(
             f"Column {letter(at)} has no header, but holds {quoted(value)}. Give every column a "
-            f'header of its own, such as "{field.capitalize()}".'
+            f'header of its own, such as "{field.capitalize()}".',
+            code="unclear_file",
         )
 
 

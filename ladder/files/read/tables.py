@@ -150,7 +150,7 @@ def read_table(
     tops = [(sheet, *_top(sheet)) for sheet in opened.sheets]
     tops = [each for each in tops if each[1]]
     if not tops:
-        raise LadderError("The file is empty.")
+        raise LadderError("The file is empty.", code="empty_file")
     found = []
     for recognise in recognisers:
         found = [(*each, hit) for each in tops if (hit := _search(each[1], options, recognise))]
@@ -161,6 +161,7 @@ def read_table(
         raise LadderError(
             f"The sheets {names} all fit.",
             Words("Import one at a time, with {}.", Option("sheet", "NAME")),
+            code="unclear_file",
         )
 
     sheet, top, rows = found[0][:3] if found else tops[0]
@@ -226,7 +227,9 @@ def _given(cells: list[str], options: ReadOptions, strict: bool = False) -> Give
             if not strict:
                 return None
             fault = "is not there" if given[name] is None else "is given for two fields"
-            raise LadderError(f"The column {quoted(wanted)} {fault}. {headers_seen(cells)}")
+            raise LadderError(
+                f"The column {quoted(wanted)} {fault}. {headers_seen(cells)}", code="unclear_file"
+            )
     # A title above the header has at most one cell.
     is_title = options.header and sum(map(bool, cells)) < min(2, len(cells))
     return None if given and is_title and not strict else given

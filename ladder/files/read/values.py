@@ -40,7 +40,7 @@ def flag_or_none(text: str) -> bool | None:
 def parse_flag(text: str) -> bool:
     """Read yes or no. An empty cell is no."""
     if text.casefold() not in _YES | _NO:
-        raise LadderError(f"{quoted(text)} is neither yes nor no.")
+        raise LadderError(f"{quoted(text)} is neither yes nor no.", code="invalid_choice")
     return text.casefold() in _YES
 
 
@@ -50,10 +50,11 @@ def parse_number(text: str, may_be_thousands: bool = False) -> float:
     if may_be_thousands and re.fullmatch(r"[+-]?[1-9][0-9]?[.,][0-9]{3}", plain):
         raise LadderError(
             f"The mark in {quoted(text)} could be for thousands or for decimals. "
-            "Write the number without it, or with another number of decimals."
+            "Write the number without it, or with another number of decimals.",
+            code="bad_number",
         )
     if not re.fullmatch(r"[+-]?[0-9]+[.,][0-9]+", plain) and (grouped := _GROUPED.fullmatch(plain)):
         plain = plain.replace(grouped["mark"], "")
     if not re.fullmatch(r"[+-]?(?:[0-9]+[.,]?[0-9]*|[.,][0-9]+)(?:[eE][+-]?[0-9]{1,2})?", plain):
-        raise LadderError(f"{quoted(text)} is not a number.")
+        raise LadderError(f"{quoted(text)} is not a number.", code="bad_number")
     return float(plain.replace(",", "."))

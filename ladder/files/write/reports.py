@@ -119,7 +119,7 @@ def write_whole(
     """Write a file whole or not at all: what was there stays until the new one is complete."""
     try:
         if path.exists() and not path.is_file():
-            raise LadderError(f"{path} is a folder or a device. Name a file.")
+            raise LadderError(f"{path} is a folder or a device. Name a file.", code="cannot_write")
         mode = 0o600 if private else path.stat().st_mode if path.exists() else None
         with drafts_in(path.parent) as drafts:
             draft = drafts / "report"
@@ -127,4 +127,9 @@ def write_whole(
                 write(stream)
             put_in_place(draft, path, overwrite=overwrite, mode=mode)
     except OSError as error:
-        raise LadderError(f"Cannot write {path}: {error.strerror}.") from None
+        raise LadderError(f"Cannot write {path}: {error.strerror}.", code="cannot_write") from None
+
+
+Report = Literal[
+    "standings", "points", "grading", "positions", "table", "fixtures", "matches", "history"
+]

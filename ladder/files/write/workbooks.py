@@ -22,6 +22,7 @@ def write_workbook(
         raise LadderError(
             f"A sheet holds {_ROWS_IN_A_SHEET - 1:,} rows, and this has {len(rows):,}.",
             Words("Export to CSV, or narrow it with {} and {}.", Option("since"), Option("until")),
+            code="over_limit",
         )
     packed = io.BytesIO()  # XlsxWriter would wrap a full disk in an error of its own.
     book = xlsxwriter.Workbook(packed, {"constant_memory": True, "remove_timezone": True})

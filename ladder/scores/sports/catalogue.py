@@ -38,7 +38,11 @@ def lengths(sport: str, best_of: int | None, to: int | None) -> dict[str, Any]:
         if value is not None and usual[name] is None:
             takers = listed([each for each in MODELS if hasattr(MODELS[each], name)], "or")
             said = "{} goes with {}, and the sport here is {}."
-            raise LadderError(Words(said, Option(name, value), takers, sport), field=name)
+            raise LadderError(
+                Words(said, Option(name, value), takers, sport),
+                code="conflicting_options",
+                field=name,
+            )
     return {
         "best_of": usual["best_of"] if best_of is None else _check_best_of(best_of),
         "to": usual["to"] if to is None else _TO.check_whole(Option("to"), to),
@@ -51,6 +55,7 @@ def _check_best_of(best_of: int) -> int:
         raise LadderError(
             Words("{} must be odd, so that someone wins, not {}.", Option("best_of"), best_of),
             f"It can be from {_BEST_OF.low} to {_BEST_OF.high}.",
+            code="out_of_range",
         )
     return int(best_of)
 
@@ -59,7 +64,7 @@ def model_for(sport: str, best_of: int | None = None, to: int | None = None) -> 
     """Return the model of a sport, or refuse what it cannot be."""
     if sport not in MODELS:
         said = f"The sport must be {listed(MODELS, 'or')}, not {quoted(str(sport))}."
-        raise LadderError(said, field="sport")
+        raise LadderError(said, code="invalid_choice", field="sport")
     own = {name: value for name, value in lengths(sport, best_of, to).items() if value}
     return replace(MODELS[sport], **own)
 

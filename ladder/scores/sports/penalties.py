@@ -27,6 +27,7 @@ class Penalties:
                 f"With {number(a)} and {number(b)} of the kicks scored, the sides stay level, so "
                 "a shoot-out never ends.",
                 "Make at least one of them above 0 and below 1.",
+                code="out_of_range",
             )
         scores = defaultdict[tuple[int, int], float](float, _after_five(inputs))
         sudden_death = sum(scores[goals, goals] for goals in range(_KICKS + 1))

@@ -89,6 +89,7 @@ def _from_deuce(serves: Inputs, turn: Turn, played: int, server: int) -> float:
             f"With {number(serves[0])} and {number(serves[1])} of the points won on serve, nobody "
             "gets two points clear, so a game never ends.",
             "Make at least one of them above 0 and below 1.",
+            code="out_of_range",
         )
     return wins / ends
 

@@ -40,14 +40,16 @@ def check_vacant(destination: Database) -> None:
     """Refuse a destination that holds anything, or that is in no folder."""
     if path := destination.path:
         if not os.path.isdir(path.parent):  # noqa: PTH112
-            raise StorageError(f"Cannot write {path}: there is no folder {path.parent}.")
+            raise StorageError(
+                f"Cannot write {path}: there is no folder {path.parent}.", code="cannot_write"
+            )
         # SQLite deletes a file that has a journal's name.
         occupied = is_taken(path) or path.name.endswith("-journal")
     else:
         with destination.reading() as connection:
             occupied = bool(inspect(connection).get_table_names())
     if occupied:
-        raise StorageError(IN_USE.format(where=destination.label))
+        raise StorageError(IN_USE.format(where=destination.label), code="file_exists")
 
 
 def copy_rows(source: Database, destination: Database) -> None:
@@ -118,4 +120,5 @@ def _failed(cause: str) -> StorageError:
     return StorageError(
         f"The copy failed its check and was not kept ({cause}).",
         Words("Run {}.", Command("verify")),
+        code="damaged",
     )

@@ -48,7 +48,9 @@ def holding(database: Database) -> Iterator[Place]:
     path = database.path
     if path and path.is_dir():
         raise StorageError(
-            f"{path} is a folder.", Words("Name the club's file with {}.", Option("db"))
+            f"{path} is a folder.",
+            Words("Name the club's file with {}.", Option("db")),
+            code="cannot_write",
         )
     # SQLite deletes a journal as it opens the file, even one that turns out to be unreadable.
     journal = _read_journal(path) if path else None
@@ -144,7 +146,10 @@ def _swap_file(
         with new_file(journal_of(aside)) as draft:
             draft.write_bytes(journal)
     if not (os.path.samestat(found, path.stat()) if found else not path.exists()):
-        raise StorageError(f"Another program has just put a club at {path}, which was left there.")
+        raise StorageError(
+            f"Another program has just put a club at {path}, which was left there.",
+            code="club_exists",
+        )
     journal_of(path).unlink(missing_ok=True)  # SQLite would play it into the restored club.
     for_group = found.st_mode & stat.S_IRWXG if found else 0
     put_in_place(copy.path, path, overwrite=bool(found), mode=OWNER_ONLY | for_group)

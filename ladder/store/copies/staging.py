@@ -25,11 +25,14 @@ _UNCHANGED = "so nothing was changed"
 def staged(backup: Database, club: Database) -> Iterator[Database]:
     """Give a file that holds what the backup does, or refuse a backup that is of no use."""
     if backup.path and not is_file(backup.path):
-        raise StorageError(f"There is no backup at {backup.label}, {_UNCHANGED}. Check its name.")
+        raise StorageError(
+            f"There is no backup at {backup.label}, {_UNCHANGED}. Check its name.", code="no_club"
+        )
     if _is_same_place(backup, club):
         raise StorageError(
             f"{backup.label} is the club itself, {_UNCHANGED}.",
             Words("Name the backup, and if need be the club with {}.", Option("db")),
+            code="file_exists",
         )
     # Beside the club, it can take the club's place in one step.
     folder = club.path.parent if club.path else Path(tempfile.gettempdir())
@@ -37,7 +40,9 @@ def staged(backup: Database, club: Database) -> Iterator[Database]:
         with drafts_in(folder) as drafts:
             yield _checked_copy(backup, drafts / "club.db")
     except OSError as error:
-        raise StorageError(f"Cannot write to {folder}: {error.strerror}.") from None
+        raise StorageError(
+            f"Cannot write to {folder}: {error.strerror}.", code="cannot_write"
+        ) from None
 
 
 def _is_same_place(one: Database, other: Database) -> bool:
@@ -60,12 +65,14 @@ def _checked_copy(backup: Database, draft: Path) -> Database:
         _upgrade_and_check(backup, copy)
     except DamagedError as error:
         raise StorageError(
-            f"{backup.label} is damaged ({error.cause}), {_UNCHANGED}. Try an earlier backup."
+            f"{backup.label} is damaged ({error.cause}), {_UNCHANGED}. Try an earlier backup.",
+            code="damaged",
         ) from None
     except (NoClubError, NotALadderError):
         raise StorageError(
             f"{backup.label} is not a ladder database, {_UNCHANGED}.",
             Words("Name a copy that {} made.", Command("backup")),
+            code="not_a_club",
         ) from None
     return copy
 

@@ -139,7 +139,9 @@ def targets() -> Response:
     asked, visitor = query(), visit().visitor
     side = asked.pop("player") or ([visitor.name] if visitor and visitor.players else None)
     if not side:
-        raise LadderError('Name the challenger with "player", or send a player\'s token.')
+        raise LadderError(
+            'Name the challenger with "player", or send a player\'s token.', code="missing"
+        )
     return json_rows(visit().club.targets(side, **asked))
 
 
@@ -176,7 +178,9 @@ def _challenge(challenge_id: int, status: int = 200) -> Response:
 def issue_challenge() -> Response:
     body = json_body('{"defender": "Bob"}')
     if "challenger" not in body and not visit().signed_in.players:
-        raise LadderError('You do not play, so name the "challenger".', field="challenger")
+        raise LadderError(
+            'You do not play, so name the "challenger".', code="missing", field="challenger"
+        )
     sides = body.pop("challenger", [visit().signed_in.name]), body.pop("defender")
     return _challenge(visit().club.issue_challenge(*sides, **body).challenge, 201)
 

@@ -57,13 +57,19 @@ def _options(declared: Sequence[Field]) -> dict[str, Any]:
     if not isinstance(sent, dict) or has_more:
         raise LadderError(
             'Send a multipart form with a "file", and any "options" as one JSON object, as in '
-            '{"dry_run": true}.'
+            '{"dry_run": true}.',
+            code="missing",
         )
     options = {name: value for name, value in sent.items() if value is not None}
     for name, value in options.items():
         if name not in known:
-            raise LadderError(f"There is no option {quoted(name)}. This takes {listed(known)}.")
+            raise LadderError(
+                f"There is no option {quoted(name)}. This takes {listed(known)}.",
+                code="unknown_field",
+            )
         options[name], choices = fields[name].from_json(value), fields[name].choices
         if choices and name != "encoding" and value not in choices:
-            raise LadderError(Words("{} must be {}.", Option(name), listed(choices, "or")))
+            raise LadderError(
+                Words("{} must be {}.", Option(name), listed(choices, "or")), code="wrong_type"
+            )
     return options

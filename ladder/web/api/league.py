@@ -9,8 +9,8 @@ from flask.typing import ResponseReturnValue
 
 from ladder.club import public
 from ladder.club.matches.confirmation import OpenResult
-from ladder.club.matches.details import MatchDetails
-from ladder.club.matches.reports import AlreadyEnteredError, SameMatch
+from ladder.club.matches.details import MatchDetails, SameMatch
+from ladder.club.matches.reports import AlreadyEnteredError
 from ladder.errors import LadderError
 from ladder.files.read.values import parse_number
 from ladder.web.api.operations import Operation, described, json_body, json_object, json_rows, query
@@ -67,14 +67,16 @@ def standings() -> Response:
     period = {name: asked.pop(name) for name in ("since", "until")}
     if not request.args.keys().isdisjoint(period):
         for name in request.args.keys() & {"as_of", "season", "by", "active"}:
-            raise LadderError(f"{name} does not go with since or until.")
+            raise LadderError(
+                f"{name} does not go with since or until.", code="conflicting_options"
+            )
         with visit().long_job():
             return json_rows(
                 visit().club.grading(**period, top=asked["top"], min_games=asked["min_games"])
             )
     by = asked.pop("by")
     if by not in (None, "rating", "points"):
-        raise LadderError("by must be rating or points.")
+        raise LadderError("by must be rating or points.", code="invalid_choice")
     if by != "points":
         return json_rows(visit().club.standings(**asked))
     with visit().long_job():

@@ -59,11 +59,16 @@ def check_request() -> None:
     known = visit().fields = [*takes.texts, *takes.numbers, *takes.flags, "league"]
     for name, values in request.args.lists():
         if name not in known:
-            raise LadderError(f"There is no parameter {quoted(name)}. This takes {listed(known)}.")
+            raise LadderError(
+                f"There is no parameter {quoted(name)}. This takes {listed(known)}.",
+                code="unknown_field",
+            )
         if len(set(values)) > 1:
-            raise LadderError(f"The address gives {quoted(name)} twice. Keep one.")
+            raise LadderError(f"The address gives {quoted(name)} twice. Keep one.", code="repeated")
     if not (takes.body or takes.upload) and request.get_data().strip() not in _NO_INPUT:
-        raise LadderError(f"This request takes no body. Its address takes {listed(known)}.")
+        raise LadderError(
+            f"This request takes no body. Its address takes {listed(known)}.", code="unknown_field"
+        )
 
 
 def query() -> dict[str, Any]:
@@ -72,7 +77,7 @@ def query() -> dict[str, Any]:
     values: dict[str, Any] = {name: request.args.get(name) or None for name in takes.texts}
     for name in takes.flags:
         if request.args.get(name, "") not in ("", "true", "false"):
-            raise LadderError(f"{name} must be true or false.")
+            raise LadderError(f"{name} must be true or false.", code="wrong_type")
         values[name] = request.args.get(name) == "true"
     return values | {name: whole_number(name) for name in takes.numbers}
 

@@ -7,7 +7,8 @@ from flask import Blueprint, render_template, request
 from flask.typing import ResponseReturnValue
 
 from ladder.club.competitions.tournament.fixtures import FixtureRow
-from ladder.club.matches.batches import BadResult, BadResultsError, GivenResult, RecordedMany
+from ladder.club.matches.batches import BadResult, BadResultsError, RecordedMany
+from ladder.club.matches.details import GivenResult
 from ladder.errors import LadderError, StorageError
 from ladder.web.context import page_of, visit, whole_number
 from ladder.web.forms import placing_details
@@ -44,7 +45,7 @@ def results() -> ResponseReturnValue:
         return _page(night, problems={each.number: each for each in error.problems}), 400
     except StorageError:
         problem = "The club's records cannot be reached just now. Try again soon."
-        return _page(night, LadderError(problem)), 503
+        return _page(night, LadderError(problem, code="storage_failed")), 503
     except LadderError as error:
         return _page(night, error), 400
 

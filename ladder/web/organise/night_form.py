@@ -7,9 +7,9 @@ from pydantic import BaseModel, ConfigDict, Field
 from werkzeug.datastructures import MultiDict
 
 from ladder.club.competitions.tournament.fixtures import FixtureRow
-from ladder.club.core.roster import Side
-from ladder.club.matches.batches import GivenResult
+from ladder.club.matches.details import GivenResult
 from ladder.errors import LadderError
+from ladder.inputs import Side
 from ladder.terms import Terms
 from ladder.text import name_key
 from ladder.web.forms import checked, placing_details
@@ -53,13 +53,14 @@ class Row(BaseModel):
     def result(self) -> GivenResult:
         """Return what the row says, winner first, or refuse one that is half filled in."""
         if not (self.first and self.second):
-            raise LadderError("Name both sides, or empty this row.", field="sides")
+            raise LadderError("Name both sides, or empty this row.", code="missing", field="sides")
         if self.fixture and not self.won:
-            raise LadderError("Choose who won.", field="won")
+            raise LadderError("Choose who won.", code="missing", field="won")
         if bool(self.partner1) != bool(self.partner2):
             raise LadderError(
                 "For doubles, name both partners.",
                 "For teams of different sizes, write A + B as one name.",
+                code="missing",
                 field="sides",
             )
         pairs = (self.first, self.partner1), (self.second, self.partner2)

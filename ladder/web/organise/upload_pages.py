@@ -154,7 +154,7 @@ def _check_page(key: str, upload: Upload, answers: Answers) -> str:
         raise
     except SheetChangedError as error:
         head = cast(Words, error.message.problem).values[0]
-        refusal = LadderError(str(head), *error.message.remedies).message
+        refusal = LadderError(str(head), *error.message.remedies, code=error.code).message
         differences = error.differences
     except LadderError as error:
         is_unplaced = kind == "fixtures" and fixture_list_hint() in str(error)

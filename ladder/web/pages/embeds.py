@@ -51,7 +51,10 @@ def _competition(name: str, most: int) -> str:
 @takes(*_PARAMETERS)
 def code() -> str:
     if visit().about.readers == "members":
-        raise LadderError("This club is for its members, so no other website can show its tables.")
+        raise LadderError(
+            "This club is for its members, so no other website can show its tables.",
+            code="members_only",
+        )
     table()  # Refuses here what the frame would refuse on the club's website.
     query = {name: request.args[name] for name in _PARAMETERS if asked(name)}
     path = visit().url("embedding.table", **query)

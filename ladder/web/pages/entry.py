@@ -219,6 +219,8 @@ def settle(match_id: int, verb: str, answer: AnswerBody, dry_run: bool = False) 
             match_id, score=score, version=version, reason=reason, dry_run=dry_run
         )
     if score:
-        raise LadderError("A score goes only with a dispute.", field="score")
+        raise LadderError(
+            "A score goes only with a dispute.", code="conflicting_options", field="score"
+        )
     act = club.confirm_match if verb == "confirm" else club.withdraw_match
     return act(match_id, version=version, reason=reason, dry_run=dry_run)

@@ -236,7 +236,9 @@ def replayed(typed: Mapping[str, str | None]) -> Replay:
         if (text := typed.get(name))
     )
     if not options:
-        raise LadderError("Give k, volatility or system, as in ?k=24 or ?system=glicko2.")
+        raise LadderError(
+            "Give k, volatility or system, as in ?k=24 or ?system=glicko2.", code="missing"
+        )
     club = visit().site.club
     # After a restore, an entry's number is given out again, but not with the same time and words.
     version = tuple(club.audit(last=1)), club.clock().date()

@@ -68,7 +68,10 @@ def chosen_table() -> TableChoice:
     since, until = asked_period()
     by = asked("by") or ("period" if since or until else None)
     if by not in (None, "rating", "points", "period"):
-        raise LadderError(f"There is no table by {quoted(by)}. Choose rating, points or period.")
+        raise LadderError(
+            f"There is no table by {quoted(by)}. Choose rating, points or period.",
+            code="invalid_choice",
+        )
     own = ("since", "until") if by == "period" else ("season", "as_of", "active")
     heed_only("by", *own, "min_games", "top", "page")
     numbers = map(whole_number, ("min_games", "active", "top"))

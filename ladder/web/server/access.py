@@ -43,4 +43,4 @@ def check_access() -> None:
     if who in ("player", "organiser"):
         visitor = visit().signed_in
         if who == "organiser" and not visitor.organiser:
-            raise NotAllowedError("Only the organiser can do this.")
+            raise NotAllowedError("Only the organiser can do this.", code="organiser_only")

@@ -43,11 +43,12 @@ def heed_only(*names: str) -> None:
     for name, values in request.args.lists():
         given = set(values) - {""}
         if name in known and len(given) > 1:
-            raise LadderError(f"The address gives {quoted(name)} twice. Keep one.")
+            raise LadderError(f"The address gives {quoted(name)} twice. Keep one.", code="repeated")
         if given and name not in known and _MEANINGFUL.fullmatch(re.sub("[-_]", "", name.lower())):
             raise LadderError(
                 f"This page has no parameter called {quoted(name)}. "
-                f"It takes {listed(map(quoted, known))}."
+                f"It takes {listed(map(quoted, known))}.",
+                code="unknown_field",
             )
 
 
@@ -60,7 +61,10 @@ def check_form(*fields: str, in_address: Collection[str] = ()) -> None:
     known = [*fields, *_IN_EVERY_FORM]
     for name in (*request.form, *request.files):
         if not any(fnmatchcase(name, pattern) for pattern in known):
-            raise LadderError(f"This form has no field called {quoted(name)}, so nothing was done.")
+            raise LadderError(
+                f"This form has no field called {quoted(name)}, so nothing was done.",
+                code="unknown_field",
+            )
 
 
 def asked(name: str) -> str | None:
@@ -75,7 +79,8 @@ def asked_day(name: str) -> dt.date | None:
         return dt.date.fromisoformat(text) if text else None
     except ValueError:
         raise LadderError(
-            f"{quoted(text or '')} is not a day. Write a real one, as in 2026-03-01."
+            f"{quoted(text or '')} is not a day. Write a real one, as in 2026-03-01.",
+            code="bad_date",
         ) from None
 
 
@@ -83,5 +88,8 @@ def asked_period() -> tuple[dt.date | None, dt.date | None]:
     """Read the days `since` and `until`."""
     since, until = asked_day("since"), asked_day("until")
     if since and until and since > until:
-        raise LadderError(f"The first day, {since}, is after the last, {until}. Swap them.")
+        raise LadderError(
+            f"The first day, {since}, is after the last, {until}. Swap them.",
+            code="dates_out_of_order",
+        )
     return since, until

@@ -49,7 +49,9 @@ class Challenges:
     def refusal(self, match: events.Match) -> LadderError | None:
         """Say why a match cannot count on this ladder, if its sides are why."""
         if len(match.sides) != 2:
-            return LadderError(f"A match in {self._competition.name} has two sides.")
+            return LadderError(
+                f"A match in {self._competition.name} has two sides.", code="bad_sides"
+            )
         for entrant in map(entrant_of, match.sides):
             entries = 0
             for step in self._steps_before(entrant, match):

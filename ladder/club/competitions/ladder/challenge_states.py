@@ -14,14 +14,13 @@ from ladder.club.competitions.lookup import (
     typed_entrant,
 )
 from ladder.club.core.dates import moment_for
-from ladder.club.core.roster import Side
 from ladder.club.core.session import Session
 from ladder.club.core.view import View
 from ladder.errors import LadderError, NotFoundError, StaleError
 from ladder.formats import facts
 from ladder.formats.facts import entrant_of
 from ladder.formats.positions import Ladder
-from ladder.inputs import When
+from ladder.inputs import Side, When
 from ladder.rating.moments import day_of, start_of
 from ladder.store.competitions import read_challenges, read_competitions
 from ladder.store.conditions import among
@@ -115,6 +114,7 @@ def check_result_fits(
                 f"Challenge {challenge_id} is between {names[challenge.challenger]} and "
                 f"{names[challenge.defender]}.",
                 "Correct the players, or enter this as a friendly.",
+                code="not_a_side",
             )
         steps = _steps(view, challenge)
         for kind, said in (("decline", "declined"), ("cancel", "cancelled")):
@@ -129,6 +129,7 @@ def check_result_fits(
                 f"The result of challenge {challenge_id} must be dated from {issued} to "
                 f"{challenge.play_by}.",
                 "Give the day on which you played, or enter this as a friendly.",
+                code="outside_dates",
                 field="on",
             )
 

@@ -8,13 +8,12 @@ from ladder.club.competitions.ladder.targets import Targets
 from ladder.club.competitions.lookup import EntrantNames, find_entrant, find_ladder, ladder_at
 from ladder.club.competitions.steps import add_step, moment_in, open_ladder, rely_on
 from ladder.club.core.action import Action, Receipt
-from ladder.club.core.roster import Side
 from ladder.club.core.session import Session
 from ladder.errors import LadderError, NotAllowedError, NotFoundError
 from ladder.formats import facts
 from ladder.formats.facts import Entrant, StepKind
 from ladder.formats.positions import Ladder, Status
-from ladder.inputs import ActionOptions, When
+from ladder.inputs import ActionOptions, Side, When
 from ladder.messages import Command, Message, Option, Words
 from ladder.rating.moments import day_of, end_of
 from ladder.store.competitions import entrant_values, read_challenges, read_competitions
@@ -37,10 +36,7 @@ def issue_challenge(
     on: When | None = None,
     **acting: Unpack[ActionOptions],
 ) -> Challenged:
-    """Have a `challenger` challenge a `defender` above them, now or `on` a day.
-
-    `competition` names the ladder, if the league has several.
-    """
+    """Have a `challenger` challenge a `defender` above them, now or `on` a day."""
     with club.acting("challenge issue", acting, who="player") as action:
         found = find_ladder(action, competition)
         moment, ladder = open_ladder(action, found, on)
@@ -48,7 +44,9 @@ def issue_challenge(
         _check_may_act(club, own, on, "You can issue only your own challenges.")
         options = Targets(action, found, ladder, own)
         if reason := options.why_not(other):
-            raise LadderError(reason, options.what_is_possible(), field="defender")
+            raise LadderError(
+                reason, options.what_is_possible(), code="cannot_challenge", field="defender"
+            )
         reply_by, play_by = (
             day_of(moment) + timedelta(days)
             for days in (ladder.rules.reply_days, ladder.rules.play_days)
@@ -85,7 +83,9 @@ def _check_may_act(club: Session, entrant: Entrant, on: When | None, refusal: st
     if club.audience and club.audience.player not in entrant:
         raise NotAllowedError(refusal)
     if club.audience and on is not None:
-        raise NotAllowedError("Only the organiser can give another day.", field="on")
+        raise NotAllowedError(
+            "Only the organiser can give another day.", code="organiser_only", field="on"
+        )
 
 
 class _Answering:
@@ -101,7 +101,8 @@ class _Answering:
         self.moment = moment_in(action, self.competition, on)
         if self.moment < row.moment:
             raise LadderError(
-                f"Challenge {row.id} was issued later, on {day_of(row.moment)}. Check the date."
+                f"Challenge {row.id} was issued later, on {day_of(row.moment)}. Check the date.",
+                code="dates_out_of_order",
             )
         self.ladder: Ladder = ladder_at(action, self.competition, self.moment)
         if row.id not in self.ladder.statuses:
@@ -114,15 +115,18 @@ class _Answering:
         """Refuse a challenge that is over, or that has a result."""
         challenge = self.challenge
         if self.ladder.is_closed:
-            raise LadderError(f"{self.competition.name} is closed.")
+            raise LadderError(f"{self.competition.name} is closed.", code="closed")
         if challenge.match:
             raise LadderError(
                 f"Challenge {challenge.id} is over: it was played, as match {challenge.match}.",
                 Words("{} corrects that.", Command(f"match edit {challenge.match}")),
+                code="closed",
             )
         if self.status not in statuses:
             said = "it lapsed" if self.status == "lapsed" else f"it was {self.status}"
-            raise LadderError(f"Challenge {challenge.id} is over: {said}.", *self._ways_on())
+            raise LadderError(
+                f"Challenge {challenge.id} is over: {said}.", *self._ways_on(), code="closed"
+            )
 
     def _ways_on(self) -> list[str]:
         number = self.challenge.id
@@ -144,7 +148,8 @@ class _Answering:
         if self.challenge.is_held:
             raise LadderError(
                 f"Challenge {self.challenge.id} has a result that waits or is disputed. "
-                "Settle that first."
+                "Settle that first.",
+                code="results_outstanding",
             )
 
     def finish(self, kind: StepKind, summary: str, after: Status, winner: Entrant = ()) -> Receipt:
@@ -220,7 +225,8 @@ def award_challenge(
         if winner not in it.challenge.sides:
             raise LadderError(
                 f"Challenge {challenge_id} is between {it.challenger} and {it.defender}. "
-                "Name one of them."
+                "Name one of them.",
+                code="not_a_side",
             )
         name = it.challenger if winner == it.challenge.challenger else it.defender
         return it.finish("award", f"Awarded challenge {challenge_id} to {name}.", "awarded", winner)

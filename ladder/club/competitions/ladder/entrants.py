@@ -15,12 +15,11 @@ from ladder.club.competitions.steps import (
 from ladder.club.core.action import Action, Receipt
 from ladder.club.core.dates import moment_for
 from ladder.club.core.phrases import ordinal
-from ladder.club.core.roster import Side
 from ladder.club.core.view import View
 from ladder.errors import LadderError
 from ladder.formats.facts import Entrant
 from ladder.formats.positions import Ladder
-from ladder.inputs import When
+from ladder.inputs import Side, When
 from ladder.messages import Command, Option, Words
 from ladder.rating.limits import Range
 from ladder.rating.moments import day_of, end_of
@@ -49,7 +48,7 @@ def withdraw(action: Action, found: Any, side: Side, expunge: bool, on: When | N
     """Take a side out. Those below close up."""
     if expunge:
         said = "{} is for a table of points. On a ladder, the places that were won stay won."
-        raise LadderError(Words(said, Option("expunge")))
+        raise LadderError(Words(said, Option("expunge")), code="not_applicable")
     moment, ladder = open_ladder(action, found, on)
     entrant = find_entrant(action, found, ladder, side)
     _leave(action, found, ladder, entrant, moment)
@@ -118,4 +117,5 @@ def check_one_pair(view: View, found: Any, players: set[int], problem: str) -> N
         raise LadderError(
             f"{problem}: they are in two pairs of {found.name}.",
             Words("Take one out first, with {}.", Command("competition withdraw")),
+            code="cannot_merge",
         )

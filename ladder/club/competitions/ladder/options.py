@@ -54,7 +54,9 @@ def given_options(options: Mapping[str, Any], rules: LadderRules) -> dict[str, A
         if name == "movement":
             if value not in get_args(Movement):
                 said = "{} must be leapfrog or swap, not {}."
-                raise LadderError(Words(said, Option(name), quoted(str(value))))
+                raise LadderError(
+                    Words(said, Option(name), quoted(str(value))), code="invalid_choice"
+                )
         else:
             given[name] = _RANGES[name].check_whole(Option(name), value)
     new = rules._replace(**given)
@@ -63,6 +65,7 @@ def given_options(options: Mapping[str, Any], rules: LadderRules) -> dict[str, A
             f"The {counted(new.reply_days, 'day')} to reply would end after the "
             f"{counted(new.play_days, 'day')} to play.",
             Words("Lower {}, or raise {}.", Option("reply_days"), Option("play_days")),
+            code="conflicting_options",
         )
     return given
 

@@ -59,10 +59,7 @@ class Overview(NamedTuple):
 def ladder_overview(
     club: Session, competition: str | None = None, *, as_of: When | None = None
 ) -> Overview:
-    """Return the table, rules and latest challenges of a `competition`, and a visitor's options.
-
-    `as_of` a day, it has the table and the rules alone.
-    """
+    """Return the table, rules and latest challenges of a `competition`, and a visitor's options."""
     with club.reading() as view:
         found = find_ladder(view, competition)
         if as_of is None:

@@ -16,7 +16,6 @@ from ladder.club.competitions.lookup import (
 from ladder.club.core.action import Move
 from ladder.club.core.dates import parse_day, parse_period
 from ladder.club.core.phrases import rank_move
-from ladder.club.core.roster import Side
 from ladder.club.core.session import Session
 from ladder.club.core.view import View
 from ladder.columns import Column, Hide, OnPage
@@ -24,7 +23,7 @@ from ladder.files.write.reports import Rating
 from ladder.formats import facts
 from ladder.formats.facts import Entrant
 from ladder.formats.positions import Cause, Change, Ladder, Status
-from ladder.inputs import When
+from ladder.inputs import Side, When
 from ladder.messages import Option
 from ladder.rating import limits
 from ladder.rating.moments import Position, day_of, end_of
@@ -199,10 +198,7 @@ def challenges(
     competition: str | None = None,
     unsettled: bool = False,
 ) -> list[ChallengeRow]:
-    """List challenges, oldest first: everyone's or one `side`'s, in one `competition` or all.
-
-    `unsettled` keeps those that are open or accepted, or lapsed in the last 14 days.
-    """
+    """List challenges, oldest first: everyone's or one `side`'s, in one `competition` or all."""
     rows = []
     with club.reading() as view:
         players = set(() if side is None else typed_entrant(view, side))
@@ -294,10 +290,7 @@ def position_history(
     since: When | None = None,
     until: When | None = None,
 ) -> list[PositionChangeRow]:
-    """List the changes of position in a `competition`, oldest first: all, or one `side`'s.
-
-    Keep those `since` and `until` a day.
-    """
+    """List the changes of position in a `competition`, oldest first: all, or one `side`'s."""
     with club.reading() as view:
         players = set(() if side is None else typed_entrant(view, side))
         first, last = parse_period(view, since, until)

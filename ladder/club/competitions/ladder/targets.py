@@ -13,7 +13,7 @@ from ladder.club.competitions.lookup import (
     ladder_at,
     ladder_now,
 )
-from ladder.club.core.roster import Side, current_lines
+from ladder.club.core.roster import current_lines
 from ladder.club.core.session import Session
 from ladder.club.core.view import View
 from ladder.columns import Column, OnPage
@@ -21,6 +21,7 @@ from ladder.errors import LadderError
 from ladder.files.write.reports import Rating
 from ladder.formats.facts import Entrant, entrant_of
 from ladder.formats.positions import Ladder
+from ladder.inputs import Side
 from ladder.messages import Words
 from ladder.rating import events
 from ladder.rating.events import players_in
@@ -133,7 +134,7 @@ def check_may_play(view: View, competition: Any, match: events.Match) -> None:
     higher, lower = sorted(map(entrant_of, match.sides), key=ladder.position)
     if reason := Targets(view, competition, ladder, lower).why_not_play(higher):
         way_out = "Enter it as a friendly, or ask the organiser."
-        raise LadderError(reason, way_out, field="competition")
+        raise LadderError(reason, way_out, code="cannot_challenge", field="competition")
 
 
 def _recent_meetings(

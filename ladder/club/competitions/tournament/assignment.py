@@ -108,7 +108,9 @@ class Openings:
         name, sides = self._competition.name, [entrant_of(side) for side in match.sides]
         friendly = Words("For a match outside it, pass {}.", Option("friendly"))
         if len(sides) != 2:
-            return LadderError(f"A match in {name} has two sides.", field="competition")
+            return LadderError(
+                f"A match in {name} has two sides.", code="bad_sides", field="competition"
+            )
         for side in sides:
             seat = self.tournament.seats.get(side)
             if not (seat and seat.group) or (seat.left and match.moment > seat.left):
@@ -119,18 +121,25 @@ class Openings:
         if not theirs:
             said = f"Fixture {fixture} is not between {both}." if fixture else ""
             return LadderError(
-                said or f"{both} have no fixture in {name}.", friendly, field="competition"
+                said or f"{both} have no fixture in {name}.",
+                friendly,
+                code="no_open_fixture",
+                field="competition",
             )
         state = theirs[-1]
         said = f"{both} have no open fixture in {name}: fixture {state.fixture.id}"
         if state.is_awarded:
             reopen = Words("{} takes that back.", Command(f"fixture reopen {state.fixture.id}"))
-            return LadderError(f"{said} was awarded.", reopen, field="competition")
+            return LadderError(
+                f"{said} was awarded.", reopen, code="no_open_fixture", field="competition"
+            )
         if not state.played:
-            return LadderError(f"{said} is filled by an earlier row.", field="competition")
+            return LadderError(
+                f"{said} is filled by an earlier row.", code="no_open_fixture", field="competition"
+            )
         edit = Words("{} corrects it.", Command(f"match edit {state.played.match}"))
         said += f" has match {state.played.match} as its result."
-        return LadderError(said, edit, friendly, field="competition")
+        return LadderError(said, edit, friendly, code="no_open_fixture", field="competition")
 
 
 def home_of(state: FixtureState) -> Entrant | None:
@@ -145,6 +154,7 @@ def check_decides(competition: Any, match: events.Match) -> None:
             f"A tie in {competition.name} cannot be drawn.",
             'Name the winner first, and write a shoot-out as in "1-1 (4-3 pens)".',
             Words("For a match that is to be replayed, pass {}.", Option("friendly")),
+            code="contradictory_result",
             field="score",
         )
 
@@ -159,5 +169,6 @@ def check_in_time(view: View, competition: Any, fixture_id: int, match: events.M
         raise LadderError(
             f"The last day to play in {competition.name} was {ends}.",
             "Give the day on which you played, or ask the organiser.",
+            code="outside_dates",
             field="on",
         )

@@ -15,11 +15,11 @@ from ladder.club.competitions.tournament.subscriptions import (
     subscribed_league,
     subscribed_side,
 )
-from ladder.club.core.roster import Side
 from ladder.club.core.session import Session
 from ladder.club.core.view import View
 from ladder.files.write.calendars import Appointment, Heading, calendar_bytes
 from ladder.formats.facts import Entrant
+from ladder.inputs import Side
 from ladder.rating.moments import day_of
 from ladder.store.bulk import tuples
 from ladder.store.models import Club, CompetitionMatch, CompetitionStep, Entry, Fixture, Match
@@ -39,11 +39,7 @@ class CalendarFile(NamedTuple):
 
 
 def calendar(club: Session, side: Side | None = None, *, competition: str | None = None) -> bytes:
-    """Return an `.ics` calendar of everyone's or one `side`'s fixtures that have a day.
-
-    They are those of one `competition`, or of all that are open or closed within the last year.
-    Former names are understood, so a subscription outlasts a rename.
-    """
+    """Return an `.ics` calendar of everyone's or one `side`'s fixtures that have a day."""
     return calendar_file(club, side, competition=competition).data
 
 
@@ -58,10 +54,7 @@ def calendar_file(
     to_play: bool = False,
     overdue: bool = False,
 ) -> CalendarFile:
-    """Return the calendar of a `side` or a `competition`, and say what it leaves out.
-
-    `group`, `round`, `to_play` and `overdue` are as for `fixtures`.
-    """
+    """Return the calendar of a `side` or a `competition`, and say what it leaves out."""
     with club.in_league(None).reading() as first_league:
         view = subscribed_league(first_league, club.league_name)
         side = None if side is None else subscribed_side(view, side)

@@ -56,11 +56,7 @@ def next_in_competition(
     dry_run: bool = False,
     **options: Unpack[TournamentOptions],
 ) -> Continued:
-    """Pair the next round of a Swiss `competition`, or start the next cycle of boxes or divisions.
-
-    Either is for today, or `on` a day. A cycle gets a new `name`, and keeps the rules of the last
-    but for the options that are given, which are as for `add_competition`.
-    """
+    """Pair the next round of a Swiss, or start the next cycle of boxes or divisions."""
     check_keywords(options, TournamentOptions)
     with club.acting("competition next", {"reason": reason, "dry_run": dry_run}) as action:
         found = find_tournament(action, competition)
@@ -69,11 +65,14 @@ def next_in_competition(
             return _next_cycle(action, found, name, on, given)
         if found.kind != "swiss":
             why = "its winners go on by themselves" if found.kind == "knockout" else "it is a table"
-            raise LadderError(f"{found.name} has no next round to draw: {why}.")
+            raise LadderError(
+                f"{found.name} has no next round to draw: {why}.", code="not_applicable"
+            )
         if name is not None or given:
             raise LadderError(
                 "A new round of a Swiss takes no name or rules.",
                 Words("{} changes those.", Command("competition set")),
+                code="conflicting_options",
             )
         return _next_round(action, found, on)
 
@@ -87,11 +86,14 @@ def _next_round(action: Action, found: Any, on: When | None) -> Continued:
             f"{found.name} has had its {counted(last, 'round')}.",
             Words("To end it, run {}.", Command("competition close")),
             Words("For one more, first set {}.", Option("rounds", last + 1)),
+            code="already_done",
         )
     day = None if on is None else first_day(action, on)
     if day and day < day_of(found.moment):
         raise LadderError(
-            f"{found.name} started on {day_of(found.moment)}, after {day}.", field="on"
+            f"{found.name} started on {day_of(found.moment)}, after {day}.",
+            code="dates_out_of_order",
+            field="on",
         )
     if day is None and rules.every and last:
         latest = max(each.due or found.moment for each in swiss.fixtures if each.round == last)
@@ -114,11 +116,13 @@ def _check_all_settled(found: Any, swiss: Tournament) -> None:
         raise LadderError(
             f"{found.name} has no result yet for {numbered('fixture', missing, most=10)}.",
             Words("Record it, or give a walkover with {}.", Command("fixture award")),
+            code="results_outstanding",
         )
     if waiting := [each.played.match for each in states if each.played and not each.is_settled]:
         raise LadderError(
             f"In {found.name}, nobody has confirmed {numbered('match', waiting, most=10)}.",
             Words("{} makes a result count.", Command("match confirm")),
+            code="results_outstanding",
         )
 
 
@@ -130,12 +134,17 @@ def _next_cycle(
         raise LadderError(
             f"{later.name} already follows {found.name}.",
             Words("To go on from that, run {}.", go_on),
+            code="already_done",
         )
     old, day = reshaping(action, found, even_if_closed=True), first_day(action, on)
     first = day_of(old.closing.moment if old.closing else found.moment)
     if day < first:
         said = f"{found.name} {'closed' if old.closing else 'starts'} on {first}"
-        raise LadderError(f"{said}, so the next cycle cannot start on {day}.", field="on")
+        raise LadderError(
+            f"{said}, so the next cycle cannot start on {day}.",
+            code="dates_out_of_order",
+            field="on",
+        )
     if not old.closing:
         close(action, found, old, day if day < action.today else None)
     options = dict(old.options)

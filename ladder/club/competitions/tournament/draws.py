@@ -30,6 +30,7 @@ def check_size(sizes: Iterable[int], meetings: int) -> None:
         raise LadderError(
             f"That would make {count:,} fixtures, and the most is {MOST_FIXTURES:,}.",
             "Name fewer entrants, make the groups smaller, or play a Swiss.",
+            code="over_limit",
         )
 
 
@@ -73,7 +74,8 @@ def swiss_round(found: Any, tournament: Tournament, day: date) -> list[Fixture]:
     if not 2 <= len(present) <= LARGEST_SWISS:
         raise LadderError(
             f"A round of a Swiss takes from 2 to {LARGEST_SWISS:,} entrants, and round {number} of "
-            f"{found.name} would have {len(present):,}."
+            f"{found.name} would have {len(present):,}.",
+            code="over_limit",
         )
     met, colours = defaultdict(set), defaultdict(list)
     for state in tournament.states():
@@ -95,6 +97,7 @@ def swiss_round(found: Any, tournament: Tournament, day: date) -> list[Fixture]:
         raise LadderError(
             f"Round {number} of {found.name} cannot be paired without a rematch or a second bye.",
             Words("To end it here, run {}.", Command("competition close")),
+            code="cannot_pair",
         )
     return [Fixture(sides, 1, number, board, home=0) for board, sides in enumerate(pairing.boards)]
 

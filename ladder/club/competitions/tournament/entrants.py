@@ -11,11 +11,10 @@ from ladder.club.competitions.tournament.draws import draw_afresh, regroup
 from ladder.club.competitions.tournament.lookup import find_seated, group_title, tournament_of
 from ladder.club.competitions.tournament.steps import moment_within, reshaping
 from ladder.club.core.action import Action, Receipt
-from ladder.club.core.roster import Side
 from ladder.errors import LadderError
 from ladder.formats.facts import Entrant
 from ladder.formats.tournament import GROUPED, SEEDED, FixtureState, Tournament
-from ladder.inputs import When
+from ladder.inputs import Side, When
 from ladder.messages import Command, Message, Option, Words
 from ladder.rating.limits import Range
 from ladder.rating.moments import day_of, end_of
@@ -32,7 +31,7 @@ def join(action: Action, found: Any, side: Side, to: int | None, on: When | None
     if found.kind in GROUPED:
         return _join_group(action, found, tournament, entrant, to, moment)
     if found.kind == "knockout" and tournament.has_begun:
-        raise LadderError(f"{found.name} has begun, so nobody can join it.")
+        raise LadderError(f"{found.name} has begun, so nobody can join it.", code="already_begun")
     if to is not None:
         _check_may_seed(found, tournament, to, len({*tournament.drawn, entrant}))
     if found.kind == "swiss" and seat:
@@ -102,16 +101,22 @@ def move(action: Action, found: Any, side: Side, to: int, on: When | None) -> Re
 
 def _check_may_seed(found: Any, tournament: Tournament, seed: int, last: int) -> None:
     if found.kind not in SEEDED:
-        raise LadderError(f"{found.name} has no groups or seeds.", field="to")
+        raise LadderError(
+            f"{found.name} has no groups or seeds.", code="not_applicable", field="to"
+        )
     if tournament.is_under_way:
-        raise LadderError(f"{found.name} has begun, so its seeds cannot change.", field="to")
+        raise LadderError(
+            f"{found.name} has begun, so its seeds cannot change.", code="already_begun", field="to"
+        )
     Range(1, last).check_whole(Option("to"), seed)
 
 
 def _check_has_not_played(found: Any, tournament: Tournament, entrant: Entrant, name: str) -> None:
     if has_played(tournament, entrant):
         raise LadderError(
-            f"{name} already has a result in {found.name}, and so stays in that group.", field="to"
+            f"{name} already has a result in {found.name}, and so stays in that group.",
+            code="already_begun",
+            field="to",
         )
 
 
@@ -131,6 +136,7 @@ def _present(action: Action, found: Any, tournament: Tournament, side: Side) -> 
         raise LadderError(
             f"{name} withdrew from {found.name} on {day_of(seat.left)}.",
             Words("{} brings them back.", Command("competition join")),
+            code="not_an_entrant",
         )
     return entrant, name
 
@@ -141,7 +147,7 @@ def withdraw(action: Action, found: Any, side: Side, expunge: bool, on: When | N
     entrant = find_seated(action, found, tournament, side)
     name, seat = EntrantNames(action, [entrant])[entrant], tournament.seats.get(entrant)
     if seat and (seat.is_expunged or (seat.left and not expunge)):
-        raise LadderError(f"{name} has already left {found.name}.")
+        raise LadderError(f"{name} has already left {found.name}.", code="not_an_entrant")
     moment = moment_within(action, found, tournament, on)
     if not expunge:
         leave(action, found, tournament, entrant, moment)
@@ -150,6 +156,7 @@ def withdraw(action: Action, found: Any, side: Side, expunge: bool, on: When | N
         raise LadderError(
             f"{found.name} has begun, and a knockout has no table to take results out of.",
             Words("Leave out {}, and their next opponent has a walkover.", Option("expunge")),
+            code="not_applicable",
         )
     if not seat:
         add_step(action, found, moment, "join", entrant)
@@ -160,6 +167,7 @@ def withdraw(action: Action, found: Any, side: Side, expunge: bool, on: When | N
         raise LadderError(
             f"That would leave {found.name} with one entrant.",
             Words("To take it back altogether, run {}.", Command("competition void")),
+            code="too_few",
         )
     if found.kind in GROUPED:
         regroup(action, found, tournament, [entrant])
@@ -203,6 +211,7 @@ def mark_away(action: Action, found: Any, side: Side, until: When, on: When | No
         raise LadderError(
             f"Nobody is away from {found.name}: that is for a challenge ladder or a Swiss.",
             Words("{} gives a fixture another day.", Command("fixture edit")),
+            code="not_applicable",
         )
     tournament = reshaping(action, found)
     entrant, name = _present(action, found, tournament, side)

@@ -11,12 +11,11 @@ from ladder.club.competitions.tournament.lookup import find_fixture
 from ladder.club.competitions.tournament.steps import moment_within
 from ladder.club.core.action import Action, Receipt
 from ladder.club.core.dates import parse_when
-from ladder.club.core.roster import Side
 from ladder.club.core.session import Session
 from ladder.errors import LadderError, about_field
 from ladder.formats import facts
 from ladder.formats.tournament import FixtureState, Tournament
-from ladder.inputs import ActionOptions, When
+from ladder.inputs import ActionOptions, Side, When
 from ladder.messages import Command, Option, Words
 from ladder.rating.moments import day_of, moment_of
 from ladder.store.models import Competition, CompetitionStep, Fixture
@@ -34,14 +33,16 @@ def edit_fixture(
     note: str | None = None,
     **acting: Unpack[ActionOptions],
 ) -> Receipt:
-    """Set the fixture `fixture_id` `on` a day, at a side's `home` or on `neutral` ground.
-
-    It may have a `note`. An empty day or note clears it.
-    """
+    """Set the fixture `fixture_id` `on` a day, at a side's `home` or on `neutral` ground."""
     if on is None and home is None and note is None and not neutral:
-        raise LadderError(Words("Say what to change, as with {}.", Option("on", "DAY")))
+        raise LadderError(
+            Words("Say what to change, as with {}.", Option("on", "DAY")), code="missing"
+        )
     if home is not None and neutral:
-        raise LadderError(Words("Give {} or {}, not both.", Option("home"), Option("neutral")))
+        raise LadderError(
+            Words("Give {} or {}, not both.", Option("home"), Option("neutral")),
+            code="conflicting_options",
+        )
     with club.acting("fixture edit", acting) as action:
         found, tournament, state = find_fixture(action, fixture_id)
         new = state.fixture if on is None else set_for(action, found, state.fixture, on)
@@ -71,7 +72,10 @@ def set_for(action: Action, found: Any, fixture: facts.Fixture, on: When) -> fac
     when = parse_when(action, on, "ahead")
     day = first_day(action, when.date() if isinstance(when, datetime) else when)
     if day < day_of(found.moment):
-        raise LadderError(f"{found.name} starts on {day_of(found.moment)}, after {day}.")
+        raise LadderError(
+            f"{found.name} starts on {day_of(found.moment)}, after {day}.",
+            code="dates_out_of_order",
+        )
     if isinstance(when, datetime):
         return fixture._replace(due=moment_of(day, when.time()), timed=True)
     return fixture._replace(due=moment_of(day), timed=False)
@@ -94,7 +98,9 @@ def _side_of(action: Action, state: FixtureState, side: Side, field: str) -> int
         if set(entrant).issubset(each or ()):
             return at
     name = EntrantNames(action, [entrant])[entrant]
-    raise LadderError(f"{name} is not a side of fixture {state.fixture.id}.", field=field)
+    raise LadderError(
+        f"{name} is not a side of fixture {state.fixture.id}.", code="not_a_side", field=field
+    )
 
 
 def award_fixture(
@@ -106,13 +112,10 @@ def award_fixture(
     on: When | None = None,
     **acting: Unpack[ActionOptions],
 ) -> Receipt:
-    """Give the fixture `fixture_id` to a `side` as a walkover, or to `neither`, so that both lose.
-
-    That holds from now or `on` a day, and moves no rating.
-    """
+    """Give a fixture to a side as a walkover, or to neither, so that both lose."""
     if (side is None) != neither:
         said = "Name the side that has the walkover, or pass {} if both lose."
-        raise LadderError(Words(said, Option("neither")))
+        raise LadderError(Words(said, Option("neither")), code="missing")
     with club.acting("fixture award", acting) as action:
         found, tournament, state = find_fixture(action, fixture_id)
         first, second = _check_may_award(tournament, state)
@@ -141,11 +144,16 @@ def _check_may_award(
         raise LadderError(
             f"Fixture {number} has match {state.played.match} as its result.",
             Words("To award it, first run {}.", Command(f"match void {state.played.match}")),
+            code="already_done",
         )
     if not (first and second):
-        raise LadderError(f"Fixture {number} does not have both its sides yet.")
+        raise LadderError(
+            f"Fixture {number} does not have both its sides yet.", code="no_open_fixture"
+        )
     if any(tournament.seats[side].is_expunged for side in (first, second)):
-        raise LadderError(f"A side of fixture {number} has been taken out with its results.")
+        raise LadderError(
+            f"A side of fixture {number} has been taken out with its results.", code="void"
+        )
     return first, second
 
 
@@ -163,6 +171,7 @@ def reopen_fixture(club: Session, fixture_id: int, **acting: Unpack[ActionOption
             raise LadderError(
                 f"Fixture {fixture_id} has not been awarded.",
                 Words("{} takes back its result.", void) if void else "",
+                code="already_done",
             )
         _drop_award(action, tournament, fixture_id)
         action.journal.use(Competition, [found.id])

@@ -17,11 +17,11 @@ from ladder.club.competitions.tournament.lookup import (
     round_title,
     tournament_of,
 )
-from ladder.club.core.roster import Side
 from ladder.club.core.session import Audience, Session
 from ladder.club.core.view import View
 from ladder.columns import Column, Hide, OnPage
 from ladder.formats.tournament import FixtureState, Status, Tournament
+from ladder.inputs import Side
 from ladder.rating.moments import day_of, time_of
 from ladder.scores.writing import score_text
 from ladder.store import models
@@ -109,10 +109,7 @@ def fixtures(
     to_play: bool = False,
     overdue: bool = False,
 ) -> list[FixtureRow]:
-    """List fixtures by day: everyone's or one `side`'s, in one `competition` or all that are open.
-
-    Keep those of one `group` or `round`, those that are still `to_play`, or those `overdue`.
-    """
+    """List fixtures by day."""
     with club.reading() as view:
         return chosen_fixtures(
             view, club.audience, side, competition, group, round, to_play, overdue

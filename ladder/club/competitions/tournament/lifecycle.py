@@ -41,7 +41,9 @@ def first_day(action: Action, on: When | None) -> date:
     """Return the day on which a tournament starts. Its fixtures may be drawn up well ahead."""
     day = action.today if on is None else parse_day(action, on, "either way")
     if day > action.today + _FURTHEST:
-        raise LadderError(f"{day} is more than two years on. Check the year.", field="on")
+        raise LadderError(
+            f"{day} is more than two years on. Check the year.", code="out_of_range", field="on"
+        )
     return day
 
 
@@ -99,7 +101,7 @@ def check_enough(options: Mapping[str, Any], entrants: int) -> None:
     for option, least in needs.items():
         if entrants < least:
             said = "{} needs {} entrants or more, and there are {}."
-            raise LadderError(Words(said, option, least, entrants))
+            raise LadderError(Words(said, option, least, entrants), code="too_few")
 
 
 def check_dates(found: Any, tournament: Tournament) -> None:
@@ -108,7 +110,11 @@ def check_dates(found: Any, tournament: Tournament) -> None:
     last = first + timedelta((rules.every or 0) * max(tournament.last_round - 1, 0))
     if rules.ends and rules.ends < last:
         when = f"starts on {first}" if last == first else f"has its last round on {last}"
-        raise LadderError(f"{found.name} {when}, so it cannot end on {rules.ends}.", field="ends")
+        raise LadderError(
+            f"{found.name} {when}, so it cannot end on {rules.ends}.",
+            code="dates_out_of_order",
+            field="ends",
+        )
 
 
 def sizes_for(kind: Kind, rules: TournamentRules, entrants: int) -> list[int]:
@@ -135,7 +141,7 @@ def change_rules(
     """Change a tournament's rules, for all of its results. Return them in words, old and new."""
     if on is not None:
         said = "The rules of {} hold for all its results, so they take no {}."
-        raise LadderError(Words(said, found.name, Option("on")))
+        raise LadderError(Words(said, found.name, Option("on")), code="not_applicable")
     old, options = reshaping(action, found), stored_options(action, given)
     rules = checked_rules(action, found, old.options | options)
     check_enough(options, len(old.drawn))
@@ -143,7 +149,9 @@ def change_rules(
         return [], []
     changed = {name for name in options if getattr(rules, name) != getattr(old.rules, name)}
     if rules.rounds and rules.rounds < old.last_round:
-        raise LadderError(f"Round {old.last_round} is already paired.", field="rounds")
+        raise LadderError(
+            f"Round {old.last_round} is already paired.", code="already_begun", field="rounds"
+        )
     add_step(action, found, moment_within(action, found, old, None), "rules", options=options)
     if reshaped := changed.intersection(SHAPE_THE_DRAW):
         _draw_again(action, found, old, rules, reshaped)
@@ -163,6 +171,7 @@ def _draw_again(
             Words("{} takes it for the next cycle.", Command("competition next"))
             if old.kind in GROUPED
             else "",
+            code="already_begun",
         )
     if changed & {"group_size", "groups"}:
         entrants = sorted(old.active, key=lambda each: old.seats[each].group or 0)
@@ -186,7 +195,11 @@ def _change_third_place(action: Action, found: Any, cup: Tournament) -> None:
     for state in cup.states():
         if is_for_third_place(state.fixture, cup.last_round):
             if state.played:
-                raise LadderError("The tie for third place has been played.", field="third_place")
+                raise LadderError(
+                    "The tie for third place has been played.",
+                    code="already_begun",
+                    field="third_place",
+                )
             remove_fixtures(action.journal, found.id, {state.fixture.id})
 
 
@@ -197,6 +210,7 @@ def start_earlier(action: Action, found: Any, on: When) -> date:
     if day > day_of(found.moment):
         raise LadderError(
             f"{found.name} starts on {day_of(found.moment)}, which can only be made earlier.",
+            code="dates_out_of_order",
             field="starts",
         )
     moment = moment_of(day, phase=Phase.SEASON)

@@ -12,7 +12,6 @@ from ladder.club.competitions.lookup import (
     own_competitions,
     typed_entrant,
 )
-from ladder.club.core.roster import Side
 from ladder.club.core.view import LARGEST_ID, View
 from ladder.errors import LadderError, NotFoundError
 from ladder.formats import facts
@@ -21,6 +20,7 @@ from ladder.formats.knockout import is_for_third_place, round_name
 from ladder.formats.points import Scheme
 from ladder.formats.tournament import FixtureState, Tournament
 from ladder.formats.tournament_rules import LeagueWays
+from ladder.inputs import Side
 from ladder.messages import Command, Words
 from ladder.rating.moments import day_of
 from ladder.store.competitions import read_competitions
@@ -41,6 +41,7 @@ def find_tournament(view: View, name: str | None) -> Any:
     if found.kind == "challenge":
         raise LadderError(
             f"{found.name} is a challenge ladder, which has no fixtures, rounds or points.",
+            code="not_applicable",
             field="competition",
         )
     return found

@@ -116,15 +116,19 @@ def _score_points(given: Any) -> list[list[float]]:
     for item in _items(given):
         if not (found := _SCORE_POINTS.fullmatch(item)):
             said = "{} takes a score and its points, as in 3-0=7-1, not {}."
-            raise LadderError(Words(said, Option("score_points"), quoted(item)))
+            raise LadderError(Words(said, Option("score_points"), quoted(item)), code="bad_score")
         (high, first), (low, second) = sorted(
             ((float(found[at]), float(found[at + 2])) for at in (1, 2)), reverse=True
         )
         limits.POINTS.check(Option("score_points"), max(first, second))
         if high == low and first != second:
-            raise LadderError(f"{quoted(item)} gives unequal points for a level score.")
+            raise LadderError(
+                f"{quoted(item)} gives unequal points for a level score.", code="out_of_range"
+            )
         if table.setdefault((high, low), (first, second)) != (first, second):
-            raise LadderError(f"The score {number(high)}-{number(low)} is given points twice.")
+            raise LadderError(
+                f"The score {number(high)}-{number(low)} is given points twice.", code="repeated"
+            )
     return [[*score, *points] for score, points in table.items()]
 
 
@@ -132,11 +136,13 @@ def _place_points(given: Any) -> list[float]:
     items = _items(given)
     if not all(re.fullmatch(_NUMBER, each) for each in items):
         said = "{} takes numbers with commas between, as in 25,18,15, not {}."
-        raise LadderError(Words(said, Option("place_points"), quoted(",".join(items))))
+        raise LadderError(
+            Words(said, Option("place_points"), quoted(",".join(items))), code="bad_number"
+        )
     points = [limits.POINTS.check(Option("place_points"), float(each)) for each in items]
     if points != sorted(points, reverse=True):
         said = "{} starts with first place, and no later place may be worth more."
-        raise LadderError(Words(said, Option("place_points")))
+        raise LadderError(Words(said, Option("place_points")), code="out_of_range")
     return points
 
 
@@ -145,9 +151,11 @@ def _tiebreaks(given: Any) -> list[str]:
     for each in items:
         if each not in get_args(TieBreak):
             known = listed(get_args(TieBreak))
-            raise LadderError(f"There is no tie-break {quoted(each)}. There are {known}.")
+            raise LadderError(
+                f"There is no tie-break {quoted(each)}. There are {known}.", code="invalid_choice"
+            )
         if items.count(each) > 1:
-            raise LadderError(f"The tie-break {each} is named twice.")
+            raise LadderError(f"The tie-break {each} is named twice.", code="repeated")
     return items
 
 
@@ -155,13 +163,14 @@ def check_rules(rules: TournamentRules) -> None:
     """Refuse points under which it would pay to do worse."""
     if rules.best_of % 2 == 0:
         said = "{} must be odd, so that someone wins, not {}."
-        raise LadderError(Words(said, Option("best_of"), rules.best_of))
+        raise LadderError(Words(said, Option("best_of"), rules.best_of), code="out_of_range")
     if not rules.win_points >= rules.draw_points >= rules.loss_points:
         win, draw, loss = map(number, (rules.win_points, rules.draw_points, rules.loss_points))
         options = map(Option, ("win_points", "draw_points", "loss_points"))
         raise LadderError(
             f"A win would be worth {win}, a draw {draw} and a loss {loss}.",
             Words("Give {}, {} and {} so that none is above the one before it.", *options),
+            code="out_of_range",
             field="win_points",
         )
     Range(0, limits.POINTS.high).check(Option("game_points"), rules.game_points)
@@ -169,5 +178,7 @@ def check_rules(rules: TournamentRules) -> None:
         if first != second and (first < second) != rules.lowest_wins:
             score, points = f"{number(high)}-{number(low)}", f"{number(first)}-{number(second)}"
             raise LadderError(
-                f"{score}={points} gives the loser more than the winner.", field="score_points"
+                f"{score}={points} gives the loser more than the winner.",
+                code="out_of_range",
+                field="score_points",
             )

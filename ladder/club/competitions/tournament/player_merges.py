@@ -48,6 +48,7 @@ def keep_one_seat(action: Action, found: Any, old: int, kept: int, problem: str)
         raise LadderError(
             f"{problem}: both have results in {found.name}.",
             Words("Take one out first, with {}.", expunge) if found.kind != "knockout" else "",
+            code="cannot_merge",
         )
     for entrant in others:
         _remove_seat(action, found, tournament, entrant)

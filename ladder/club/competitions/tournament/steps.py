@@ -41,7 +41,9 @@ def reshaping(action: Action, found: Any, *, even_if_closed: bool = False) -> To
     tournament = tournament_of(action, found)
     if tournament.closing and not even_if_closed:
         later = successor_of(action, found)
-        raise LadderError(f"{found.name} is closed.", f"{later.name} follows it." if later else "")
+        raise LadderError(
+            f"{found.name} is closed.", f"{later.name} follows it." if later else "", code="closed"
+        )
     # Each such change builds on the last, so they can be undone only in turn.
     action.journal.change(Competition, [found.id], rates=False)
     return tournament
@@ -77,6 +79,7 @@ def close(action: Action, found: Any, tournament: Tournament, on: When | None) -
         raise LadderError(
             f"{found.name} cannot close before match {late[-1].match}, which was played on "
             f"{day_of(late[-1].moment)}.",
+            code="dates_out_of_order",
             field="on",
         )
     rules = tournament.rules._asdict()

@@ -5,8 +5,9 @@ it last. A name that is in use always stands for its present owner.
 """
 
 from ladder.club.competitions.lookup import own_competitions
-from ladder.club.core.roster import Side, holder, named_sides, read_merges, read_names
+from ladder.club.core.roster import holder, named_sides, read_merges, read_names
 from ladder.club.core.view import View, find_league, read_leagues
+from ladder.inputs import Side
 from ladder.store.former_names import once_named
 from ladder.store.models import Base, Competition, League, PlayerName
 from ladder.text import name_key

@@ -105,10 +105,7 @@ def competition_table(
     as_of: When | None = None,
     top: int | None = None,
 ) -> list[TableRow]:
-    """Return the table of a `competition` that is no challenge ladder, now or `as_of` a day.
-
-    It has every group, or one `group`, and `top` keeps the first few of each.
-    """
+    """Return the table of a `competition` that is no challenge ladder, now or `as_of` a day."""
     with club.reading() as view:
         found = find_tournament(view, competition)
         tournament, last = read_as_of(view, found, as_of)

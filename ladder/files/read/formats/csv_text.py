@@ -56,7 +56,8 @@ def csv_rows(data: bytes, encoding: str, separator: str) -> Iterator[Cells]:
             if is_odd and _has_swallowed(cells, separator, width):
                 raise LadderError(
                     f'Line {line} has a quote (") that runs on over other cells or rows. If it is '
-                    "a ditto mark, write the value out. If it opens a note, put that on one line."
+                    "a ditto mark, write the value out. If it opens a note, put that on one line.",
+                    code="unreadable_file",
                 )
             yield line, cells
             line = reader.line_num + 1
@@ -96,5 +97,6 @@ def _unreadable(text: str, line: int) -> LadderError:
         return limits.too_large(f"A cell on line {line}", f"{limits.CELL_LENGTH:,} characters")
     return LadderError(
         f"Line {line} has a quote that is never closed, or text after a closing quote. Close it or "
-        "take it out. If it is a ditto mark, write the value out."
+        "take it out. If it is a ditto mark, write the value out.",
+        code="unreadable_file",
     )

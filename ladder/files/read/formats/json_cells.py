@@ -23,7 +23,9 @@ def flattened(item: dict[str, Any]) -> Record:
     record: Record = {}
     for header, text in _cells(item, ""):
         if header in record:
-            raise LadderError(f"Two keys of one object read as {quoted(header)}. Rename one.")
+            raise LadderError(
+                f"Two keys of one object read as {quoted(header)}. Rename one.", code="repeated"
+            )
         record[header] = text
     return record
 

@@ -50,7 +50,7 @@ def json_sheets(text: str, wanted: str | None) -> list[tuple[str | None, Rows]]:
         if isinstance(whole, dict) and not finder.lists:
             finder.add([whole], (), {})
     except (ValueError, RecursionError) as error:
-        raise LadderError(f"The file is not valid JSON: {error}.") from None
+        raise LadderError(f"The file is not valid JSON: {error}.", code="unreadable_file") from None
     sheets = finder.sheets()
     if wanted is None:
         return [(name if len(sheets) > 1 else None, rows) for name, rows in sheets.items()]
@@ -58,7 +58,7 @@ def json_sheets(text: str, wanted: str | None) -> list[tuple[str | None, Rows]]:
         if name_key(name) == name_key(wanted):
             return [(name, rows)]
     known = listed(map(quoted, sheets), most=20) or "none"
-    raise LadderError(f"There is no list {quoted(wanted)}. The file has {known}.")
+    raise LadderError(f"There is no list {quoted(wanted)}. The file has {known}.", code="not_found")
 
 
 def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
@@ -67,7 +67,8 @@ def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
         key = Counter(key for key, _ in pairs).most_common(1)[0][0]
         raise LadderError(
             f"The key {quoted(key)} comes twice in one object, so one of its values would be "
-            "lost. Rename one, or take it out."
+            "lost. Rename one, or take it out.",
+            code="repeated",
         )
     return found
 
@@ -133,7 +134,8 @@ class _Finder:
         if not all(isinstance(each, dict) for each in items):
             raise LadderError(
                 f"The list {quoted(_name(path))} mixes objects with other values. "
-                "Write each of its entries as an object, in { and }."
+                "Write each of its entries as an object, in { and }.",
+                code="unreadable_file",
             )
         records = [flattened(each) for each in items]
         keys = {key: None for record in records for key in record}

@@ -19,5 +19,6 @@ def too_large(what: str, limit: str) -> LadderError:
     """Return the refusal for input past a limit."""
     return LadderError(
         f"{what} is past the limit of {limit}. Check that this is the right file, and if it is, "
-        "split it or take out what is not needed."
+        "split it or take out what is not needed.",
+        code="over_limit",
     )

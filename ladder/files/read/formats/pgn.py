@@ -130,10 +130,15 @@ def _games(text: str) -> Iterator[_Game]:
         line += text.count("\n", counted_to, token.start())
         counted_to = token.start()
         if token["broken"]:
-            raise LadderError(f'Line {line} has a broken tag. A tag reads [White "Name"].')
+            raise LadderError(
+                f'Line {line} has a broken tag. A tag reads [White "Name"].', code="unreadable_file"
+            )
         if comment := token["comment"]:
             if _PLAYER_TAG.search(comment):
-                raise LadderError(f"Line {line} opens a comment with {{ and never closes it.")
+                raise LadderError(
+                    f"Line {line} opens a comment with {{ and never closes it.",
+                    code="unreadable_file",
+                )
             if not game.has_moves and _FORFEIT.search(comment):
                 game.has_forfeit_comment = True
             continue

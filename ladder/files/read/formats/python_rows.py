@@ -20,9 +20,11 @@ def python_rows(source: Any) -> list[list[str]]:
         rows = _mapping_rows(source)
     else:
         kind = "None" if source is None else f"a value of type {type(source).__name__}"
-        raise LadderError(f"There are no rows to read in {kind}.", _WAYS)
+        raise LadderError(f"There are no rows to read in {kind}.", _WAYS, code="empty_file")
     if len(rows) < 2:
-        raise LadderError("There are no rows to read.", "An iterator gives its rows only once.")
+        raise LadderError(
+            "There are no rows to read.", "An iterator gives its rows only once.", code="empty_file"
+        )
     _check_width(len(rows[0]))
     return rows
 
@@ -63,6 +65,7 @@ def _mapping_rows(items: Iterable[Any]) -> list[list[str]]:
             raise LadderError(
                 f"Row {number} is of type {type(item).__name__}, so its values have no headers.",
                 _WAYS,
+                code="wrong_type",
             )
         records.append(record := flattened(_texts(dict(fields), number)))
         headers |= dict.fromkeys(record)
@@ -72,11 +75,15 @@ def _mapping_rows(items: Iterable[Any]) -> list[list[str]]:
 
 def _texts(fields: Mapping[Any, Any], number: int) -> dict[str, Any]:
     if None in fields:  # Where `csv.DictReader` puts the cells beyond the last header.
-        raise LadderError(f"Row {number} has more values than there are headers.")
+        raise LadderError(
+            f"Row {number} has more values than there are headers.", code="unreadable_file"
+        )
     texts: dict[str, Any] = {}
     for key, value in fields.items():
         if (header := _header(key)) in texts:
-            raise LadderError(f"Two keys of row {number} read as {quoted(header)}. Rename one.")
+            raise LadderError(
+                f"Two keys of row {number} read as {quoted(header)}. Rename one.", code="repeated"
+            )
         texts[header] = _texts(value, number) if isinstance(value, dict) else _cell(header, value)
     return texts
 

@@ -55,7 +55,7 @@ def open_sheets(source: Source, options: ReadOptions) -> Opened:
     encoding = held.encoding or options.encoding or _encoding(data)
     start = _decoded(data, encoding)[:20_000].lstrip()
     if not start:
-        raise LadderError("The file is empty.")
+        raise LadderError("The file is empty.", code="empty_file")
     # Plain ASCII fits several encodings, and naming one of them would only puzzle.
     label = "" if held.encoding or (data.isascii() and b"\0" not in data) else f" in {encoding}"
     if looks_like_json(start):
@@ -76,7 +76,7 @@ def open_sheets(source: Source, options: ReadOptions) -> Opened:
 def _check_no_sheet(options: ReadOptions) -> None:
     if options.sheet is not None:
         said = "{} is for workbooks and JSON, and this is another kind of file."
-        raise LadderError(Words(said, Option("sheet")))
+        raise LadderError(Words(said, Option("sheet")), code="not_applicable")
 
 
 def hold(source: Source) -> Held:
@@ -124,11 +124,14 @@ def _unreadable(error: OSError | ValueError) -> LadderError:
         return LadderError(
             f"The stream is not {error.encoding} text.",
             'Pass its path, or open it with "rb", and its encoding will be worked out.',
+            code="unreadable_file",
         )
     if isinstance(error, OSError):
         cause = error.strerror or "it is not open for reading"
-        return LadderError(f"Cannot read {error.filename or 'the input'}: {cause}.")
-    return LadderError(f"Cannot read the input: {str(error).rstrip('.')}.")
+        return LadderError(
+            f"Cannot read {error.filename or 'the input'}: {cause}.", code="unreadable_file"
+        )
+    return LadderError(f"Cannot read the input: {str(error).rstrip('.')}.", code="unreadable_file")
 
 
 def _encoding(data: bytes) -> str:
@@ -141,6 +144,7 @@ def _encoding(data: bytes) -> str:
                 "Save it as CSV or xlsx, or pass {} to be shown the lines at fault.",
                 Option("encoding", "utf-8"),
             ),
+            code="unreadable_file",
         )
     return found.upper()
 
@@ -150,11 +154,12 @@ def _decoded(data: bytes, encoding: str) -> str:
         return data.decode(encoding).removeprefix("\ufeff")
     except LookupError:
         raise LadderError(
-            f"There is no encoding {quoted(encoding)}. Try cp1250 or utf-8."
+            f"There is no encoding {quoted(encoding)}. Try cp1250 or utf-8.", code="invalid_choice"
         ) from None
     except UnicodeError as error:
         line = data.count(b"\n", 0, getattr(error, "start", 0)) + 1
         raise LadderError(
             f"Line {line} is not {encoding} text.",
             Words("Name the file's encoding with {}, or save it as UTF-8.", Option("encoding")),
+            code="unreadable_file",
         ) from None

@@ -75,7 +75,8 @@ def _players(lines: list[str]) -> dict[int, _Player]:
         if other := players.get(player.number) or named.get(name_key(player.name)):
             raise LadderError(
                 f"Lines {other.line} and {line} have the same starting number or name. Give each "
-                "player their own, and keep each tournament in a file of its own."
+                "player their own, and keep each tournament in a file of its own.",
+                code="repeated",
             )
         players[player.number] = named[name_key(player.name)] = player
     return players
@@ -87,7 +88,8 @@ def _player(line: int, text: str) -> _Player:
     if not (all(found) and number.isdecimal() and name):
         raise LadderError(
             f"Line {line} does not keep to TRF's columns: the starting number in 5 to 8, the name "
-            'from 15, and rounds such as "  12 w 1" from 92. Export the file again.'
+            'from 15, and rounds such as "  12 w 1" from 92. Export the file again.',
+            code="unreadable_file",
         )
     rounds = [
         _Pairing(int(each[1].replace(" ", "") or 0), each[2].strip() or "-", each[3])
@@ -129,14 +131,16 @@ def _games(players: dict[int, _Player], round_number: int) -> Iterator[list[str]
         if opponent is None or opponent is player:
             raise LadderError(
                 f"Line {player.line} has number {own.opponent} as the opponent in round "
-                f"{round_number}, and no other player has that number. Correct the line."
+                f"{round_number}, and no other player has that number. Correct the line.",
+                code="unreadable_file",
             )
         other = opponent.pairing(round_number)
         if fault := _disagreement(player.number, own, other):
             raise LadderError(
                 f"Lines {player.line} and {opponent.line} ({quoted(player.name)} and "
                 f"{quoted(opponent.name)}) disagree on {fault} in round {round_number}. "
-                "Correct the line that is wrong."
+                "Correct the line that is wrong.",
+                code="contradictory_result",
             )
         if own.colour == "w" or (own.colour == "-" and player.line < opponent.line):
             result = _RESULTS[own.code + other.code]

@@ -63,6 +63,7 @@ class Survey:
                 f"Cell {cell} of the sheet {quoted(name)} holds a formula without its value. Open "
                 "the file in a spreadsheet, recalculate, save it, and import it again.",
                 or_else,
+                code="unreadable_file",
             )
 
     def ods_merges(self, name: str) -> list[Merge]:
@@ -119,4 +120,5 @@ def _check_size(name: str, facts: SheetFacts, or_else: str = "", earlier: int = 
         f"The sheet {quoted(name)} reaches to {cells}, which is past the limit of {limit}. Delete "
         "any stray cell out there, or copy the results to a new workbook.",
         or_else,
+        code="over_limit",
     )

@@ -53,7 +53,9 @@ def read_workbook(
         names = names or [name for at, name in enumerate(every, 1) if str(at) == wanted]
         if not names:
             known = listed(map(quoted, every), most=20)
-            raise LadderError(f"There is no sheet {quoted(wanted)}. The workbook has {known}.")
+            raise LadderError(
+                f"There is no sheet {quoted(wanted)}. The workbook has {known}.", code="not_found"
+            )
     return [(name, partial(_rows, book, survey, name, options.header)) for name in names]
 
 
@@ -66,14 +68,14 @@ def read_single_sheet(data: bytes) -> Iterator[Sequence[object]]:
         survey = Survey(data) if is_resaved else None
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         if len(book.sheet_names) != 1:
-            raise LadderError("The workbook has several sheets.")
+            raise LadderError("The workbook has several sheets.", code="unclear_file")
         if survey:
             survey.check(book.sheet_names[0])
         sheet = book.get_sheet_by_index(0, load_merged_cells=False)
     except _DAMAGE as error:
         raise _damaged(error) from None
     if sheet.start is None:
-        raise LadderError("The workbook is empty.")
+        raise LadderError("The workbook is empty.", code="empty_file")
     return sheet.iter_rows()
 
 
@@ -113,5 +115,6 @@ def _text(cell: object) -> str:
 def _damaged(error: Exception) -> LadderError:
     return LadderError(
         f"The workbook is damaged, has a password, or is no spreadsheet ({error}). "
-        "Open it, and save it again as xlsx or CSV."
+        "Open it, and save it again as xlsx or CSV.",
+        code="unreadable_file",
     )

@@ -104,7 +104,8 @@ def read(table: Table[Layout], is_player: Callable[[str], bool]) -> Played:
         if at not in layout.left_out and is_player(table.header[at]) and mostly(is_number, cells):
             raise LadderError(
                 f"{table.label(at)} is a player, but also a usual header. Write the name another "
-                "way in the sheet, and rename the player to match."
+                "way in the sheet, and rename the player to match.",
+                code="unclear_file",
             )
     parse = parse_place if are_places else partial(parse_points, lowest_wins=layout.lowest_wins)
     # A game's number labels a row, but a pot has a total of its own.
@@ -123,7 +124,8 @@ def read(table: Table[Layout], is_player: Callable[[str], bool]) -> Played:
         if row in sums:
             raise LadderError(
                 'This row seems to add up others. Write "Total" before its numbers, or if it is '
-                "a match, its date or the game's name."
+                "a match, its date or the game's name.",
+                code="unclear_file",
             )
         held = {
             at: value
@@ -133,7 +135,7 @@ def read(table: Table[Layout], is_player: Callable[[str], bool]) -> Played:
         }
         sides, values = tuple(seats[at] for at in held), list(held.values())
         if len(sides) == 1:
-            raise LadderError(f"Only {quoted(sides[0][0])} has a number.")
+            raise LadderError(f"Only {quoted(sides[0][0])} has a number.", code="bad_sides")
         result = placed(values, None) if are_places else placed(None, values, layout)
         try:
             return sides, with_winner(result, sides, winners[row])

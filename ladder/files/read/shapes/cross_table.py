@@ -145,13 +145,16 @@ def _field_of_each_row(table: Table[Layout]) -> dict[int, str]:
             raise LadderError(
                 f"{quoted(names[row])} on line {table.lines[row]} has no column in this "
                 "cross-table. Spell each name alike in its row and its column, and keep one "
-                "table to a sheet."
+                "table to a sheet.",
+                code="unclear_file",
             )
     return field_of
 
 
 class _ClashError(LadderError):
     """The two cells of a pair disagree."""
+
+    code = "contradictory_result"
 
 
 def _results(own: str, other: str, are_points: bool, lowest_wins: bool) -> list[Result | None]:
@@ -163,7 +166,10 @@ def _results(own: str, other: str, are_points: bool, lowest_wins: bool) -> list[
     is_won = {_CODES.get(own), _CODES.get(other)} == {FIRST, SECOND} or "½" in (own, other)
     if are_points and any(map(is_number, (own, other))) and not is_won:
         if not (is_number(own) and is_number(other)) or re.search(r"\b0\d", f"{own} {other}"):
-            raise LadderError(f"{quoted(own)} and {quoted(other)} are not a score for each side.")
+            raise LadderError(
+                f"{quoted(own)} and {quoted(other)} are not a score for each side.",
+                code="bad_score",
+            )
         return [decide(FIRST, parse_score(f"{own} to {other}", 2, lowest_wins))]
     mine, theirs = (
         list(_told(own, lowest_wins)),
@@ -182,6 +188,9 @@ def _told(cell: str, lowest_wins: bool) -> Iterator[Result]:
     elif (score := parse_score(cell.removeprefix("'"), 2, lowest_wins)).is_bare_dnf or (
         score.ending and score.winner is None
     ):
-        raise LadderError(f"{quoted(cell)} does not tell who won. Write + and - for a walkover.")
+        raise LadderError(
+            f"{quoted(cell)} does not tell who won. Write + and - for a walkover.",
+            code="ambiguous_score",
+        )
     else:
         yield decide(SECOND if score.winner else FIRST, score)

@@ -33,7 +33,9 @@ def read(table: Table[Layout]) -> Played:
         try:
             sides = tuple(side for text in texts for side in sides_in(text))
             if status not in ("", "counted", *_UNCOUNTED):
-                raise LadderError(f"{quoted(status)} is not the status of a match.")
+                raise LadderError(
+                    f"{quoted(status)} is not the status of a match.", code="invalid_choice"
+                )
             if status not in _UNCOUNTED:
                 yield row, sides, result_of(len(sides), *said)
         except LadderError as error:
@@ -48,7 +50,10 @@ def _exported_result(
     given = tuple(map(parse_number, places.split()))
     home = home.removesuffix(".0")
     if len(given) != count or home not in ("", *map(str, range(1, count + 1))):
-        raise LadderError(f"The places {quoted(places)} or the home side do not fit {count} sides.")
+        raise LadderError(
+            f"The places {quoted(places)} or the home side do not fit {count} sides.",
+            code="contradictory_result",
+        )
     named = places_by([-place for place in given])
     has_dnf, at_home = ending.casefold() == "dnf", int(home) - 1 if home else None
     cells = first, second, *more.split()
@@ -62,13 +67,15 @@ def _exported_result(
         if score or has_dnf
     )
     if totals and len(totals) != count:
-        raise LadderError("The scores do not fit the sides.")
+        raise LadderError("The scores do not fit the sides.", code="bad_score")
     # A result keeps its winner in any league. Where the lowest won, `games` lists the scores too.
     lowest_won = _as_listed(games, totals, named)
     if totals and (has_dnf or not ending):
         by_score = lowest_won or by_totals(totals)
         if by_score.places != named:
-            raise LadderError(f"The places {quoted(places)} contradict the score.")
+            raise LadderError(
+                f"The places {quoted(places)} contradict the score.", code="contradictory_result"
+            )
         if lowest_won or has_dnf:
             return by_score._replace(home=at_home)
     _check_games(games, totals, ending)
@@ -86,7 +93,7 @@ def _as_listed(games: str, totals: tuple[float, ...], places: tuple[int, ...]) -
     except LadderError:
         return None  # Such as "6-4, 6-3".
     if score.totals != totals:
-        raise LadderError("The scores do not fit the games.")
+        raise LadderError("The scores do not fit the games.", code="bad_score")
     return by_totals(score.totals, lowest_wins=True)
 
 
@@ -97,8 +104,8 @@ def _check_games(games: str, totals: tuple[float, ...], ending: str) -> None:
     today, so those are taken as they are.
     """
     if games and not _STORED.fullmatch(games):
-        raise LadderError(f"{quoted(games)} is no score in games.")
+        raise LadderError(f"{quoted(games)} is no score in games.", code="bad_score")
     if games and not ending and not re.search(r"[(\[]", games):
         score = parse_score(games, len(totals) or 2)
         if score.totals != totals and "(" not in (score.detail or ""):
-            raise LadderError("The scores do not fit the games.")
+            raise LadderError("The scores do not fit the games.", code="bad_score")

@@ -61,14 +61,16 @@ def read(table: Table[Layout], is_player: Callable[[str], bool]) -> Played:
         ]
         sides = tuple(side for _, side in found)
         if sides and found[0][0] != 1:
-            raise LadderError("Nobody has the first place.")
+            raise LadderError("Nobody has the first place.", code="bad_sides")
         if len(sides) == 1 and is_player(sides[0][0]):
-            raise LadderError(f"{quoted(sides[0][0])} has no opponent.")
+            raise LadderError(f"{quoted(sides[0][0])} has no opponent.", code="bad_sides")
         # Among pairs it joins a team, but among single players it may as well mark a tie.
         joined = [cells[row] for cells in columns if re.search("[&/]", cells[row])]
         shared = [cell for cell in joined if len(teams.side(cell)) > 1]
         if shared and min(map(len, sides)) == 1:
-            raise LadderError(f'{quoted(shared[0])} could be a team or a tie. Write "+" or "=".')
+            raise LadderError(
+                f'{quoted(shared[0])} could be a team or a tie. Write "+" or "=".', code="bad_sides"
+            )
         return sides, placed([place for place, _ in found], None) if sides[1:] else None
 
     yield from each_row(table, match_in)

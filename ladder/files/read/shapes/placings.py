@@ -30,7 +30,7 @@ def parse_place(cell: str) -> float | None:
     found = re.fullmatch(r"[=t]?([0-9]{1,4})(?:st|nd|rd|th|er?|\.?[º°]|\.0?|=)?", cell.lower())
     place = int(found[1]) if found else _PLACES_IN_WORDS.get(cell.lower())
     if cell and not place:
-        raise LadderError(f"{quoted(cell)} is not a place such as 1 or 2nd.")
+        raise LadderError(f"{quoted(cell)} is not a place such as 1 or 2nd.", code="bad_number")
     return place
 
 
@@ -40,7 +40,7 @@ def parse_points(cell: str, lowest_wins: bool) -> float | None:
     if (total := read_total(cell.removeprefix("'"), lowest_wins)) is not None:
         return total
     if ":" in cell and read_total(cell, lowest_wins=True):
-        raise LadderError(f"{quoted(cell)} looks like a time.", IF_LOWEST_WINS)
+        raise LadderError(f"{quoted(cell)} looks like a time.", IF_LOWEST_WINS, code="bad_score")
     # A race is timed to the thousandth, as in 59.123.
     value = parse_number(cell, may_be_thousands=not (lowest_wins and "." in cell))
     return limits.SCORE.check("A score", value)
@@ -48,6 +48,8 @@ def parse_points(cell: str, lowest_wins: bool) -> float | None:
 
 class PlacesError(LadderError):
     """The places or the named winner go against the scores."""
+
+    code = "contradictory_result"
 
 
 def placed(
@@ -94,7 +96,10 @@ def with_winner(result: Result | None, sides: NamedSides, winner: str) -> Result
         return result
     is_named = [name_key(winner) in map(name_key, (*side, "+".join(side))) for side in sides]
     if sum(is_named) != 1:
-        raise LadderError(f"The winner {quoted(winner)} is not one of this match's sides.")
+        raise LadderError(
+            f"The winner {quoted(winner)} is not one of this match's sides.",
+            code="contradictory_result",
+        )
     places = result.places if result else (1,) * len(sides)
     if places[is_named.index(True)] != 1:
         raise PlacesError(f"The winner {quoted(winner)} does not have the best score or place.")

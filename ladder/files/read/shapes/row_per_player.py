@@ -154,5 +154,7 @@ def _one_each(values: list[set[float | None]], what: str) -> tuple[float, ...] |
     if not any(values):
         return None
     if any(len(each) != 1 for each in values):
-        raise LadderError(f"Each side of this match needs one {what}, the same for team-mates.")
+        raise LadderError(
+            f"Each side of this match needs one {what}, the same for team-mates.", code="bad_sides"
+        )
     return tuple(value for each in values for value in each if value is not None)

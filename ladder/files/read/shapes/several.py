@@ -105,8 +105,8 @@ def _of_each(values: list[float | None], seats: list[tuple[str, ...]], what: str
     """Return the value of each player who is there, or none. An empty seat may have a 0."""
     pairs = list(zip(values, seats, strict=False))
     if any(value and not side for value, side in pairs):
-        raise LadderError(f"A {what} has no player.")
+        raise LadderError(f"A {what} has no player.", code="bad_sides")
     held = [value for value, side in pairs if side and value is not None]
     if held and len(held) < sum(map(bool, seats)):
-        raise LadderError(f"A player has no {what}.")
+        raise LadderError(f"A player has no {what}.", code="missing")
     return held

@@ -99,6 +99,7 @@ class Teams:
                     quoted("+".join(self._parts[cell])),
                     Command("player add"),
                 ),
+                code="bad_sides",
             )
         return tuple(split_at(cell, "+", self._is_player))
 

@@ -39,7 +39,8 @@ def names_of(heading: Heading) -> list[str]:
                     Option("column"),
                     quoted(field),
                     listed(words.OF_ANY_MATCH),
-                )
+                ),
+                code="unknown_field",
             )
     names = header_names(heading.cells, heading.given, meaning, translated)
     for at, cell in enumerate(heading.cells):

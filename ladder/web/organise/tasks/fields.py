@@ -117,15 +117,19 @@ class Field(NamedTuple):
             item_type = int if self.kind == "wholes" else str
             is_fitting = type(value) in JSON_TYPES.get(self.kind, (str,))
             if not is_fitting or any(type(each) is not item_type for each in items):
-                raise LadderError(Words("{} has a value of the wrong kind.", Option(self.name)))
+                raise LadderError(
+                    Words("{} has a value of the wrong kind.", Option(self.name)), code="wrong_type"
+                )
             return self._read(value)
 
     def _read(self, value: Any) -> Any:
         if self.kind in ("number", "whole") and not abs(value) < 10**15:
-            raise LadderError(Words("{} is too large.", Option(self.name)))
+            raise LadderError(Words("{} is too large.", Option(self.name)), code="out_of_range")
         if self.kind == "whole":
             if value % 1:
-                raise LadderError(Words("{} must be a whole number.", Option(self.name)))
+                raise LadderError(
+                    Words("{} must be a whole number.", Option(self.name)), code="wrong_type"
+                )
             value = int(value)
         return self.parse(value) if self.parse else value
 

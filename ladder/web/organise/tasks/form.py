@@ -20,7 +20,7 @@ class TaskForm:
     ) -> None:
         self.task = task
         if not all(asked.get(name) for name in task.subject):
-            raise LadderError("This link does not say what it is about.")
+            raise LadderError("This link does not say what it is about.", code="missing")
         self.subject = {name: task.field(name).from_text(asked[name]) for name in task.subject}
         prepared = task.prepare(club, *self.subject.values()) if task.prepare else Prepared()
         self.about = prepared.about
@@ -60,5 +60,5 @@ class TaskForm:
         text = self.texts[field.name]
         if not text and field.kind not in ("text", "when", "lines", "flag"):
             said = "{} cannot be left empty. It was {}."
-            raise LadderError(Words(said, Option(field.name), self.was[field.name]))
+            raise LadderError(Words(said, Option(field.name), self.was[field.name]), code="missing")
         return field.from_text(text)

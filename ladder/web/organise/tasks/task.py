@@ -75,14 +75,17 @@ class Task(NamedTuple):
         """Return the values of a request's object."""
         known = [each.name for each in (*self.fields, REASON)]
         for name in body.keys() - known:
-            raise LadderError(f"There is no field {quoted(name)}. This takes {listed(known)}.")
+            raise LadderError(
+                f"There is no field {quoted(name)}. This takes {listed(known)}.",
+                code="unknown_field",
+            )
         return self.complete({name: self.field(name).from_json(body[name]) for name in body})
 
     def complete(self, values: dict[str, Any]) -> dict[str, Any]:
         """Return values, unless one that is required is missing."""
         for field in self.fields:
             if field.required and values.get(field.name) in (None, "", []):
-                raise LadderError(Words("{} is needed.", Option(field.name)))
+                raise LadderError(Words("{} is needed.", Option(field.name)), code="missing")
         return values
 
 

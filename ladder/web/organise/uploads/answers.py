@@ -35,7 +35,10 @@ def run_import(club: Club, upload: Upload, answers: Answers, top: FirstRows, dry
     for field in page_fields(answers["kind"]):
         if text := answers.get(field.name):
             if field.choices and text not in field.choices:
-                raise LadderError(Words("{} cannot be {}.", Option(field.name), quoted(text)))
+                raise LadderError(
+                    Words("{} cannot be {}.", Option(field.name), quoted(text)),
+                    code="invalid_choice",
+                )
             options[field.name] = field.from_text(text)
     options |= {"header": not options.pop("no_header", False), "columns": _columns(answers, top)}
     file = NamedFile(upload.name, upload.data)
@@ -43,11 +46,16 @@ def run_import(club: Club, upload: Upload, answers: Answers, top: FirstRows, dry
         return club.import_players(file, **options, dry_run=dry_run)
     if name := options.get("create"):
         if "competition" in options:
-            raise LadderError(Words("Give {} or {}, but not both.", Option("in"), Option("create")))
+            raise LadderError(
+                Words("Give {} or {}, but not both.", Option("in"), Option("create")),
+                code="conflicting_options",
+            )
         options |= {"competition": name, "create": True}
     lines = options.get("new", "").replace(",", " ").split()
     if not all(re.fullmatch("[0-9]{1,9}", each) for each in lines):
-        raise LadderError(Words("{} takes the numbers of lines, as in 4, 7.", Option("new")))
+        raise LadderError(
+            Words("{} takes the numbers of lines, as in 4, 7.", Option("new")), code="bad_number"
+        )
     options["new"] = [int(each) for each in lines]
     return club.import_results(file, **options, dry_run=dry_run)
 
@@ -63,7 +71,9 @@ def _columns(answers: Answers, top: FirstRows) -> dict[str, str]:
             field = f"ignore{ignored}" if ignored > 1 else field
         if field in columns:
             words = quoted(column_words(answers["kind"], field))
-            raise LadderError(f"Two columns are marked as {words}. Choose it for only one.")
+            raise LadderError(
+                f"Two columns are marked as {words}. Choose it for only one.", code="repeated"
+            )
         columns[field] = top.name_for(name.removeprefix("column_"))
     lacking = (name.removeprefix("without_") for name in answers if name.startswith("without_"))
     return dict.fromkeys(lacking, "") | columns

@@ -24,7 +24,7 @@ def sent_file() -> NamedFile:
     """Return the current request's file, under its name without any folder."""
     sent = request.files.get("file")
     if sent is None or not sent.filename:
-        raise LadderError("Choose a file to import.")
+        raise LadderError("Choose a file to import.", code="missing")
     data = sent.read()
     if len(data) > LARGEST_FILE:
         abort(413, FILE_TOO_LARGE)

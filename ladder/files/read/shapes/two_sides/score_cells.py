@@ -53,7 +53,7 @@ def _share(cell: str) -> float:
         return -1
     share = 0.5 if cell in ("½", "1/2") else parse_number(cell)
     if share not in (1, 0.5, 0):
-        raise LadderError(f"{quoted(cell)} is not 1, ½ or 0.")
+        raise LadderError(f"{quoted(cell)} is not 1, ½ or 0.", code="bad_score")
     return share
 
 

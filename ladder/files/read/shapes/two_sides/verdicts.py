@@ -13,6 +13,7 @@ from ladder.files.read.shapes.layout import Layout
 from ladder.files.read.tables import letter
 from ladder.files.read.values import by_word, parse_flag, phrase
 from ladder.rating.results import Result
+from ladder.refusal_codes import Code
 from ladder.scores.deciding import decide
 from ladder.scores.reading import Score, parse_score
 from ladder.scores.writing import reordered
@@ -55,15 +56,22 @@ class Said(NamedTuple):
 class CellError(LadderError):
     """A fault in particular fields of a row."""
 
+    code: Code = "bad_score"
+
     def __init__(
         self, cause: str | LadderError, *fields: str, choices: Collection[Choice] = ()
     ) -> None:
-        super().__init__(cause.message if isinstance(cause, LadderError) else cause)
+        if isinstance(cause, LadderError):
+            super().__init__(cause.message, code=cause.code)
+        else:
+            super().__init__(cause)
         self.fields, self.choices = fields, choices
 
 
 class ContradictionError(CellError):
     """The named winner is not the one that the score shows."""
+
+    code = "contradictory_result"
 
     is_level = False
     is_first_ahead = False
@@ -102,7 +110,8 @@ class Verdicts:
             if {one, other} <= plain and one not in letters:
                 raise LadderError(
                     f'The results hold both "{one.upper()}" and "{other.upper()}", so each could '
-                    "mean more than one result. Write W, D or L."
+                    "mean more than one result. Write W, D or L.",
+                    code="ambiguous_score",
                 )
         home, away = (SECOND, FIRST) if layout.host else (FIRST, SECOND)
         self._marks = {each: _OUTCOMES[outcome] for each, outcome in letters.items()}
@@ -172,7 +181,10 @@ class Verdicts:
     def _by_scoring(self, claims: set[Places], scores: list[Score], said: Said) -> Result:
         scoring = self._layout.scoring
         if scoring == "winner first" and not claims:
-            raise LadderError("The score has the winner's number first, but nobody is named.")
+            raise LadderError(
+                "The score has the winner's number first, but nobody is named.",
+                code="ambiguous_score",
+            )
         if scoring == "winner first" and claims == {SECOND}:
             return turned(_agreed({FIRST}, scores, said))
         if scoring == "low":
@@ -264,12 +276,13 @@ def _agreed(claims: set[Places], scores: list[Score], said: Said) -> Result:
             claims.discard(DRAWN)  # A result column often gives the draw before the shoot-out.
         if not claims:
             raise LadderError(
-                f"After {quoted(ending)} the score does not tell who won. Add a winner."
+                f"After {quoted(ending)} the score does not tell who won. Add a winner.",
+                code="ambiguous_score",
             )
     else:
         claims |= {score.places for score in with_totals}
     if not claims:
-        raise LadderError("DNF alone does not tell who won. Add a winner.")
+        raise LadderError("DNF alone does not tell who won. Add a winner.", code="ambiguous_score")
     if len(claims) > 1:
         cells = ", ".join(quoted(cell) for cell in said if cell)
         error = ContradictionError(f"The result contradicts the score ({cells}). Correct one.")

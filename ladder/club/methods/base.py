@@ -1,0 +1,65 @@
+"""What every method of `Club` does before its own work."""
+
+import copy
+from collections.abc import Callable
+from dataclasses import replace
+from functools import wraps
+from typing import Any, Concatenate, ParamSpec, Self, TypeVar
+
+from ladder.club.core.arguments import checking
+from ladder.club.core.session import Session
+from ladder.club.matches.deadlines import has_overdue
+from ladder.store.previews import preview
+
+
+class ClubBase:
+    """The session that a club's methods share."""
+
+    _session: Session
+    _catches_up = True
+
+    def catch_up(self) -> None:
+        """Do what has fallen due: count the results that nobody disputed in time."""
+        if has_overdue(self._session):
+            from ladder.club.matches.confirmation import count_overdue
+
+            count_overdue(self._session)
+
+    def _with(self, **changes: Any) -> Self:
+        other = copy.copy(self)
+        other._session = replace(self._session, **changes)
+        return other
+
+
+Owner = TypeVar("Owner", bound=ClubBase)
+Arguments = ParamSpec("Arguments")
+Answer = TypeVar("Answer")
+
+
+def club_method(
+    method: Callable[Concatenate[Owner, Arguments], Answer],
+) -> Callable[Concatenate[Owner, Arguments], Answer]:
+    """Catch up, since a `Club` may live for days. Then check the arguments, and run the method."""
+    checked = checking(previewing(method))
+
+    @wraps(method)
+    def run(club: Owner, /, *values: Arguments.args, **options: Arguments.kwargs) -> Answer:
+        if club._catches_up and not options.get("dry_run"):
+            club.catch_up()
+        return checked(club, *values, **options)
+
+    return run
+
+
+def previewing(
+    action: Callable[Concatenate[Owner, Arguments], Answer],
+) -> Callable[Concatenate[Owner, Arguments], Answer]:
+    """Run a dry run through `preview`. It may call twice, so the action keeps its arguments."""
+
+    @wraps(action)
+    def run(club: Owner, /, *values: Arguments.args, **options: Arguments.kwargs) -> Answer:
+        if not options.get("dry_run"):
+            return action(club, *values, **options)
+        return preview(lambda place: action(club._with(dry_run_place=place), *values, **options))
+
+    return run

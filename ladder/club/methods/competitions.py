@@ -1,0 +1,234 @@
+"""The methods of `Club` for competitions and their entrants."""
+
+from typing import Any, Unpack
+
+import ladder
+from ladder.club.competitions.options import CompetitionOptions, Order
+from ladder.club.core.action import Receipt
+from ladder.club.methods.base import ClubBase, club_method
+from ladder.formats.facts import Kind
+from ladder.inputs import ActionOptions, Side, When
+
+
+class CompetitionMethods(ClubBase):
+    @club_method
+    def add_competition(
+        self,
+        name: str,
+        *sides: Side,
+        kind: Kind,
+        order: Order = "rating",
+        on: When | None = None,
+        reason: str | None = None,
+        dry_run: bool = False,
+        **options: Unpack[CompetitionOptions],
+    ) -> Receipt:
+        """Start a competition of this `name` and `kind`, today or `on` a day.
+
+        Its entrants are the `sides`, or the league's players, in `order` of rating or as given.
+
+        A challenge ladder takes `reach`, `movement`, `reply_days`, `play_days`, `rematch_days`,
+        `idle_days` and `idle_drop`. The other kinds are shaped by `group_size`, `groups`,
+        `meetings`, `every`, `ends`, `up`, `down`, `third_place` and `rounds`. Their tables go by
+        `win_points`, `draw_points`, `loss_points`, `game_points`, `best_of`, `walkover_points`,
+        `bye_points`, `score_points`, `place_points` and `tiebreaks`.
+        """
+        from ladder.club.competitions.lifecycle import add_competition
+
+        return add_competition(
+            self._session,
+            name,
+            *sides,
+            kind=kind,
+            order=order,
+            on=on,
+            reason=reason,
+            dry_run=dry_run,
+            **options,
+        )
+
+    @club_method
+    def set_competition(
+        self,
+        competition: str,
+        *,
+        name: str | None = None,
+        starts: When | None = None,
+        on: When | None = None,
+        reason: str | None = None,
+        dry_run: bool = False,
+        **options: Unpack[CompetitionOptions],
+    ) -> Receipt:
+        """Give a `competition` a new `name`, or change the rules that `add_competition` takes.
+
+        On a ladder they hold from now or `on` a day, and challenges keep their deadlines. Elsewhere
+        they hold for every result, and the day on which it `starts` can be made earlier.
+        """
+        from ladder.club.competitions.lifecycle import set_competition
+
+        return set_competition(
+            self._session,
+            competition,
+            name=name,
+            starts=starts,
+            on=on,
+            reason=reason,
+            dry_run=dry_run,
+            **options,
+        )
+
+    @club_method
+    def close_competition(
+        self, competition: str, *, on: When | None = None, **acting: Unpack[ActionOptions]
+    ) -> Receipt:
+        """End a `competition`, now or `on` a day. Its table stays."""
+        from ladder.club.competitions.lifecycle import close_competition
+
+        return close_competition(self._session, competition, on=on, **acting)
+
+    @club_method
+    def void_competition(self, competition: str, **acting: Unpack[ActionOptions]) -> Receipt:
+        """Take back a `competition` that was a mistake. Its matches stay, as friendlies."""
+        from ladder.club.competitions.lifecycle import void_competition
+
+        return void_competition(self._session, competition, **acting)
+
+    @club_method
+    def competitions(self) -> "list[ladder.CompetitionRow]":
+        """List the league's competitions, oldest first."""
+        from ladder.club.competitions.lists import competitions
+
+        return competitions(self._session)
+
+    @club_method
+    def competition(self, name: str | None = None) -> "ladder.CompetitionRow":
+        """Describe the competition of this `name`, or the league's only one."""
+        from ladder.club.competitions.lists import competition
+
+        return competition(self._session, name)
+
+    @club_method
+    def competition_settings(self, name: str | None = None) -> dict[str, Any]:
+        """Return the rules of the competition of this `name`, as `set_competition` takes them."""
+        from ladder.club.competitions.lists import competition_settings
+
+        return competition_settings(self._session, name)
+
+    @club_method
+    def competition_name(self, name: str | None = None) -> "ladder.CompetitionName":
+        """Find the competition of this `name`, or the league's only one, and give its kind."""
+        from ladder.club.competitions.lists import competition_name
+
+        return competition_name(self._session, name)
+
+    @club_method
+    def competition_names(self) -> "list[ladder.CompetitionName]":
+        """Name the competitions of every league, oldest first, without working out any table."""
+        from ladder.club.competitions.lists import competition_names
+
+        return competition_names(self._session)
+
+    @club_method
+    def front_page(self) -> str | None:
+        """Name the competition on the league's front page, or None if that shows the ratings."""
+        from ladder.club.competitions.front_pages import front_page
+
+        return front_page(self._session)
+
+    @club_method
+    def join_competition(
+        self,
+        competition: str,
+        side: Side,
+        *,
+        to: int | None = None,
+        on: When | None = None,
+        **acting: Unpack[ActionOptions],
+    ) -> Receipt:
+        """Enter a `side` in a `competition`, now or `on` a day.
+
+        `to` is their position on a ladder, their group in boxes or divisions, or else their seed.
+        """
+        from ladder.club.competitions.entrants import join_competition
+
+        return join_competition(self._session, competition, side, to=to, on=on, **acting)
+
+    @club_method
+    def withdraw_entrant(
+        self,
+        competition: str,
+        side: Side,
+        *,
+        expunge: bool = False,
+        on: When | None = None,
+        **acting: Unpack[ActionOptions],
+    ) -> Receipt:
+        """Take a `side` out of a `competition`, now or `on` a day.
+
+        `expunge` takes their results out of its table too, and leaves them rated.
+        """
+        from ladder.club.competitions.entrants import withdraw_entrant
+
+        return withdraw_entrant(self._session, competition, side, expunge=expunge, on=on, **acting)
+
+    @club_method
+    def move_entrant(
+        self,
+        competition: str,
+        side: Side,
+        *,
+        to: int,
+        on: When | None = None,
+        **acting: Unpack[ActionOptions],
+    ) -> Receipt:
+        """Move a `side` of a `competition` `to` a position, group or seed, now or `on` a day."""
+        from ladder.club.competitions.entrants import move_entrant
+
+        return move_entrant(self._session, competition, side, to=to, on=on, **acting)
+
+    @club_method
+    def mark_away(
+        self,
+        competition: str,
+        side: Side,
+        *,
+        until: When,
+        on: When | None = None,
+        **acting: Unpack[ActionOptions],
+    ) -> Receipt:
+        """Keep the place of a `side` in a `competition`, from now or `on` a day, `until` a day's
+        end.
+
+        It is for a ladder or a Swiss. For someone who is back early, give yesterday.
+        """
+        from ladder.club.competitions.entrants import mark_away
+
+        return mark_away(self._session, competition, side, until=until, on=on, **acting)
+
+    @club_method
+    def positions(
+        self, competition: str | None = None, *, as_of: When | None = None, top: int | None = None
+    ) -> "list[ladder.PositionRow]":
+        """Return the table of a `competition`, now or `as_of` a day. `top` keeps the first few."""
+        from ladder.club.competitions.ladder.tables import positions
+
+        return positions(self._session, competition, as_of=as_of, top=top)
+
+    @club_method
+    def position_history(
+        self,
+        side: Side | None = None,
+        *,
+        competition: str | None = None,
+        since: When | None = None,
+        until: When | None = None,
+    ) -> "list[ladder.PositionChangeRow]":
+        """List the changes of position in a `competition`, oldest first: all, or one `side`'s.
+
+        Keep those `since` and `until` a day.
+        """
+        from ladder.club.competitions.ladder.tables import position_history
+
+        return position_history(
+            self._session, side, competition=competition, since=since, until=until
+        )

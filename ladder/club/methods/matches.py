@@ -1,0 +1,180 @@
+"""The methods of `Club` for matches that the organiser records and corrects."""
+
+from collections.abc import Collection, Iterable, Sequence
+from typing import Unpack
+
+import ladder
+from ladder.club.core.action import Receipt
+from ladder.club.matches.details import GivenResult, MatchDetails
+from ladder.club.methods.base import ClubBase, club_method
+from ladder.inputs import ActionOptions, Side, When
+from ladder.store.models import Status
+
+
+class MatchMethods(ClubBase):
+    @club_method
+    def record(
+        self,
+        *sides: Side,
+        add: bool = False,
+        another: bool = False,
+        reason: str | None = None,
+        dry_run: bool = False,
+        **details: Unpack[MatchDetails],
+    ) -> "ladder.Recorded":
+        """Record a match.
+
+        `sides` are in finishing order, unless a `score` in that order overrules it.
+
+        It may be a `draw`, `on` another day, with a side at `home` or on `neutral` ground, and have
+        a `weight` and a `note`. `add` adds unknown players. A result that a player has entered is
+        confirmed and not added again, unless this is `another`.
+
+        It fills its sides' open `challenge` or `fixture`, or the one that is given, unless it is a
+        `friendly`. In a `competition` that is named, it needs no challenge.
+        """
+        from ladder.club.matches.record import record
+
+        return record(
+            self._session,
+            *sides,
+            add=add,
+            another=another,
+            reason=reason,
+            dry_run=dry_run,
+            **details,
+        )
+
+    @club_method
+    def record_many(
+        self,
+        results: Sequence[GivenResult],
+        *,
+        on: When | None = None,
+        competition: str | None = None,
+        friendly: bool = False,
+        newcomers: Collection[str] = (),
+        in_order: bool = False,
+        **acting: Unpack[ActionOptions],
+    ) -> "ladder.RecordedMany":
+        """Record all of these `results` in their order, or none, as one action that one undo
+        reverses.
+
+        Each is a dictionary of its `sides` and any of `record`'s `score`, `draw`, `home`,
+        `neutral`, `weight`, `note`, `challenge`, `fixture` and `another`. `on`, and `competition`
+        or `friendly`, hold for those that do not give their own. Only the names in `newcomers` are
+        added as players. With `in_order`, a score may not overrule the order of the sides.
+        """
+        from ladder.club.matches.batches import record_many
+
+        return record_many(
+            self._session,
+            results,
+            on=on,
+            competition=competition,
+            friendly=friendly,
+            newcomers=newcomers,
+            in_order=in_order,
+            **acting,
+        )
+
+    @club_method
+    def edit_match(
+        self,
+        match_id: int,
+        *sides: Side,
+        add: bool = False,
+        in_order: bool = False,
+        version: str | None = None,
+        reason: str | None = None,
+        dry_run: bool = False,
+        **details: Unpack[MatchDetails],
+    ) -> Receipt:
+        """Change what is given of match `match_id`, and keep the rest.
+
+        `sides`, `score`, `draw`, `on`, `home`, `neutral`, `weight`, `note`, `competition`,
+        `challenge`, `fixture`, `friendly` and `add` are as for `record`, and an empty score or note
+        clears it. With `in_order`, a score may not overrule the order of the sides. With `version`,
+        a match that has changed since is refused.
+        """
+        from ladder.club.matches.corrections import edit_match
+
+        return edit_match(
+            self._session,
+            match_id,
+            *sides,
+            add=add,
+            in_order=in_order,
+            version=version,
+            reason=reason,
+            dry_run=dry_run,
+            **details,
+        )
+
+    @club_method
+    def void_match(
+        self, match_id: int, *, version: str | None = None, **acting: Unpack[ActionOptions]
+    ) -> Receipt:
+        """Take the match `match_id` out of the ratings. It stays on file, and can be restored.
+
+        With a `version`, it is refused if the match has changed since.
+        """
+        from ladder.club.matches.corrections import void_match
+
+        return void_match(self._session, match_id, version=version, **acting)
+
+    @club_method
+    def restore_match(
+        self, match_id: int, *, version: str | None = None, **acting: Unpack[ActionOptions]
+    ) -> Receipt:
+        """Bring the void match `match_id` back in its old place: counting, waiting or disputed.
+
+        With a `version`, it is refused if the match has changed since.
+        """
+        from ladder.club.matches.corrections import restore_match
+
+        return restore_match(self._session, match_id, version=version, **acting)
+
+    @club_method
+    def matches(
+        self,
+        player: str | None = None,
+        *,
+        vs: str | None = None,
+        competition: str | None = None,
+        since: When | None = None,
+        until: When | None = None,
+        season: str | None = None,
+        statuses: Iterable[Status] = ("counted", "waiting", "disputed"),
+        flagged: bool = False,
+        last: int | None = None,
+        skip: int = 0,
+    ) -> "list[ladder.MatchRow]":
+        """List matches, oldest first.
+
+        Keep those of a `player`, theirs `vs` another, those of a `competition` or a `season`, or
+        `since` and `until` a day. `flagged` lists, in place of `statuses`, those that count
+        although a player disputes them. `last` keeps the latest few, after leaving out `skip`.
+        """
+        from ladder.club.matches.queries import matches
+
+        return matches(
+            self._session,
+            player,
+            vs=vs,
+            competition=competition,
+            since=since,
+            until=until,
+            season=season,
+            statuses=statuses,
+            flagged=flagged,
+            last=last,
+            skip=skip,
+        )
+
+    @club_method
+    def match(self, match_id: int) -> "ladder.MatchDetail":
+        """Show the match numbered `match_id`, with its working and its corrections."""
+        from ladder.club.matches.explanation import match
+
+        return match(self._session, match_id)

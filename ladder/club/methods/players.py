@@ -1,0 +1,160 @@
+"""The methods of `Club` for players."""
+
+from collections.abc import Sequence
+from typing import Unpack
+
+import ladder
+from ladder.club.core.action import Receipt
+from ladder.club.methods.base import ClubBase, club_method
+from ladder.inputs import ActionOptions, When
+
+
+class PlayerMethods(ClubBase):
+    @club_method
+    def add_players(
+        self,
+        *names: str,
+        rating: float | None = None,
+        games: int | None = None,
+        **acting: Unpack[ActionOptions],
+    ) -> Receipt:
+        """Add players by their `names`, with a starting `rating` and `games` played elsewhere.
+
+        The name of a player from another of the club's leagues adds that player to this one.
+        """
+        from ladder.club.players.edits import add_players
+
+        return add_players(self._session, *names, rating=rating, games=games, **acting)
+
+    @club_method
+    def edit_player(
+        self,
+        name: str,
+        *,
+        rating: float | None = None,
+        games: int | None = None,
+        **acting: Unpack[ActionOptions],
+    ) -> Receipt:
+        """Correct the starting `rating` or earlier `games` of the player of this `name`."""
+        from ladder.club.players.edits import edit_player
+
+        return edit_player(self._session, name, rating=rating, games=games, **acting)
+
+    @club_method
+    def rename_player(self, old: str, new: str, **acting: Unpack[ActionOptions]) -> Receipt:
+        """Change a player's `old` name to a `new` one. Imports still find them by the old one."""
+        from ladder.club.players.edits import rename_player
+
+        return rename_player(self._session, old, new, **acting)
+
+    @club_method
+    def retire_player(
+        self, name: str, *, on: When | None = None, **acting: Unpack[ActionOptions]
+    ) -> Receipt:
+        """Take the player of this `name` out of every table, today or `on` a day. Results stay."""
+        from ladder.club.players.edits import retire_player
+
+        return retire_player(self._session, name, on=on, **acting)
+
+    @club_method
+    def reinstate_player(self, name: str, **acting: Unpack[ActionOptions]) -> Receipt:
+        """Bring back the retired player of this `name`, with the rating that they had."""
+        from ladder.club.players.edits import reinstate_player
+
+        return reinstate_player(self._session, name, **acting)
+
+    @club_method
+    def merge_players(self, source: str, into: str, **acting: Unpack[ActionOptions]) -> Receipt:
+        """Merge the matches and names of `source` `into` another, whose starting rating stands."""
+        from ladder.club.players.merges import merge_players
+
+        return merge_players(self._session, source, into, **acting)
+
+    @club_method
+    def adjust_player(
+        self,
+        name: str,
+        *,
+        to: float | None = None,
+        by: float | None = None,
+        points: float | None = None,
+        void: int | None = None,
+        competition: str | None = None,
+        on: When | None = None,
+        **acting: Unpack[ActionOptions],
+    ) -> Receipt:
+        """Adjust the player of this `name`, now or `on` a day.
+
+        Give one of: a rating to set them `to`, an amount to move it `by`, `points` for the points
+        table or that of a `competition`, or the number of an earlier adjustment to `void`.
+        """
+        from ladder.club.players.adjustments import adjust_player
+
+        return adjust_player(
+            self._session,
+            name,
+            to=to,
+            by=by,
+            points=points,
+            void=void,
+            competition=competition,
+            on=on,
+            **acting,
+        )
+
+    @club_method
+    def players(self) -> "list[ladder.PlayerRow]":
+        """List every player of the club by name, retired ones too."""
+        from ladder.club.tables.profiles import players
+
+        return players(self._session)
+
+    @club_method
+    def player(self, name: str) -> "ladder.Profile":
+        """Show the player of this `name`: rating, range, peak, best win, rivals and history."""
+        from ladder.club.tables.profiles import player
+
+        return player(self._session, name)
+
+    @club_method
+    def find_players(self, text: str = "") -> "list[ladder.FoundPlayer]":
+        """List the players who have or had a name with each word of `text` in it, the best fit
+        first.
+
+        Case and accents do not count. If nobody fits, the nearest spellings do. No text lists
+        everyone. Only the organiser finds a player by a former name.
+        """
+        from ladder.club.players.search import find_players
+
+        return find_players(self._session, text)
+
+    @club_method
+    def present_name(self, name: str) -> str | None:
+        """Return what the player who has or had this `name` is called, or None if there is none."""
+        from ladder.club.players.search import present_name
+
+        return present_name(self._session, name)
+
+    @club_method
+    def leagues_of(self, player: str) -> list[str]:
+        """Name the leagues that a `player` belongs to."""
+        from ladder.club.players.search import leagues_of
+
+        return leagues_of(self._session, player)
+
+    @club_method
+    def usual_leagues(self, players: Sequence[str]) -> dict[str, str]:
+        """Name the league in which to show each of these `players`, given by their present names.
+
+        That is one in which they play, or else one that they belong to. This league comes first.
+        """
+        from ladder.club.players.search import usual_leagues
+
+        return usual_leagues(self._session, players)
+
+    @club_method
+    def duplicate_names(self) -> "list[ladder.DuplicateName]":
+        """List the players whose names are one name, as O’Brien and O'Brien could be in 0.2.0."""
+        from ladder.club.players.search import duplicate_names
+
+        return duplicate_names(self._session)

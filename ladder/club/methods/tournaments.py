@@ -1,0 +1,191 @@
+"""The methods of `Club` for tournaments and their fixtures."""
+
+from typing import Unpack
+
+import ladder
+from ladder.club.competitions.tournament.options import TournamentOptions
+from ladder.club.core.action import Receipt
+from ladder.club.methods.base import ClubBase, club_method
+from ladder.inputs import ActionOptions, Side, When
+
+
+class TournamentMethods(ClubBase):
+    @club_method
+    def next_in_competition(
+        self,
+        competition: str,
+        name: str | None = None,
+        *,
+        on: When | None = None,
+        reason: str | None = None,
+        dry_run: bool = False,
+        **options: Unpack[TournamentOptions],
+    ) -> "ladder.Continued":
+        """Pair the next round of a Swiss `competition`, or start the next cycle of boxes or
+        divisions.
+
+        Either is for today, or `on` a day. A cycle gets a new `name`, and keeps the rules of the
+        last but for the options that are given, which are as for `add_competition`.
+        """
+        from ladder.club.competitions.tournament.cycles import next_in_competition
+
+        return next_in_competition(
+            self._session, competition, name, on=on, reason=reason, dry_run=dry_run, **options
+        )
+
+    @club_method
+    def competition_table(
+        self,
+        competition: str | None = None,
+        *,
+        group: int | None = None,
+        as_of: When | None = None,
+        top: int | None = None,
+    ) -> "list[ladder.TableRow]":
+        """Return the table of a `competition` that is no challenge ladder, now or `as_of` a day.
+
+        It has every group, or one `group`, and `top` keeps the first few of each.
+        """
+        from ladder.club.competitions.tournament.tables import competition_table
+
+        return competition_table(self._session, competition, group=group, as_of=as_of, top=top)
+
+    @club_method
+    def tournament_overview(
+        self, competition: str | None = None, *, group: int | None = None, as_of: When | None = None
+    ) -> "ladder.TournamentOverview":
+        """Lay out a `competition` that is no ladder: all or one `group`, now or `as_of` a day."""
+        from ladder.club.competitions.tournament.overview import tournament_overview
+
+        return tournament_overview(self._session, competition, group=group, as_of=as_of)
+
+    @club_method
+    def fixtures(
+        self,
+        side: Side | None = None,
+        *,
+        competition: str | None = None,
+        group: int | None = None,
+        round: int | None = None,
+        to_play: bool = False,
+        overdue: bool = False,
+    ) -> "list[ladder.FixtureRow]":
+        """List fixtures by day: everyone's or one `side`'s, in one `competition` or all that are
+        open.
+
+        Keep those of one `group` or `round`, those that are still `to_play`, or those `overdue`.
+        """
+        from ladder.club.competitions.tournament.fixtures import fixtures
+
+        return fixtures(
+            self._session,
+            side,
+            competition=competition,
+            group=group,
+            round=round,
+            to_play=to_play,
+            overdue=overdue,
+        )
+
+    @club_method
+    def count_fixtures(self, competition: str | None = None) -> int:
+        """Count a `competition`'s fixtures, or the whole club's.
+
+        Where matches are more, count them.
+        """
+        from ladder.club.competitions.tournament.fixtures import count_fixtures
+
+        return count_fixtures(self._session, competition)
+
+    @club_method
+    def fixture(self, fixture_id: int) -> "ladder.FixtureRow":
+        """Describe the fixture `fixture_id`."""
+        from ladder.club.competitions.tournament.fixtures import fixture
+
+        return fixture(self._session, fixture_id)
+
+    @club_method
+    def calendar(self, side: Side | None = None, *, competition: str | None = None) -> bytes:
+        """Return an `.ics` calendar of everyone's or one `side`'s fixtures that have a day.
+
+        They are those of one `competition`, or of all that are open or closed within the last year.
+        Former names are understood, so a subscription outlasts a rename.
+        """
+        from ladder.club.competitions.tournament.calendars import calendar
+
+        return calendar(self._session, side, competition=competition)
+
+    @club_method
+    def calendar_file(
+        self,
+        /,
+        side: Side | None = None,
+        *,
+        competition: str | None = None,
+        group: int | None = None,
+        round: int | None = None,
+        to_play: bool = False,
+        overdue: bool = False,
+    ) -> "ladder.CalendarFile":
+        """Return the calendar of a `side` or a `competition`, and say what it leaves out.
+
+        `group`, `round`, `to_play` and `overdue` are as for `fixtures`.
+        """
+        from ladder.club.competitions.tournament.calendars import calendar_file
+
+        return calendar_file(
+            self._session,
+            side,
+            competition=competition,
+            group=group,
+            round=round,
+            to_play=to_play,
+            overdue=overdue,
+        )
+
+    @club_method
+    def edit_fixture(
+        self,
+        fixture_id: int,
+        *,
+        on: When | None = None,
+        home: Side | None = None,
+        neutral: bool = False,
+        note: str | None = None,
+        **acting: Unpack[ActionOptions],
+    ) -> Receipt:
+        """Set the fixture `fixture_id` `on` a day, at a side's `home` or on `neutral` ground.
+
+        It may have a `note`. An empty day or note clears it.
+        """
+        from ladder.club.competitions.tournament.fixture_changes import edit_fixture
+
+        return edit_fixture(
+            self._session, fixture_id, on=on, home=home, neutral=neutral, note=note, **acting
+        )
+
+    @club_method
+    def award_fixture(
+        self,
+        fixture_id: int,
+        side: Side | None = None,
+        *,
+        neither: bool = False,
+        on: When | None = None,
+        **acting: Unpack[ActionOptions],
+    ) -> Receipt:
+        """Give the fixture `fixture_id` to a `side` as a walkover, or to `neither`, so that both
+        lose.
+
+        That holds from now or `on` a day, and moves no rating.
+        """
+        from ladder.club.competitions.tournament.fixture_changes import award_fixture
+
+        return award_fixture(self._session, fixture_id, side, neither=neither, on=on, **acting)
+
+    @club_method
+    def reopen_fixture(self, fixture_id: int, **acting: Unpack[ActionOptions]) -> Receipt:
+        """Take back the award of the fixture `fixture_id`, so that it can be played."""
+        from ladder.club.competitions.tournament.fixture_changes import reopen_fixture
+
+        return reopen_fixture(self._session, fixture_id, **acting)
