@@ -44,7 +44,7 @@ def pytest_collection_modifyitems(config, items):
 
 @pytest.fixture(autouse=True, scope="session")
 def _shortcuts():
-    with pytest.MonkeyPatch.context() as patch:
+    with pytest.MonkeyPatch.context() as patch, shortcuts.kept_databases:
         shortcuts.take_all(patch)
         yield
 
@@ -97,11 +97,12 @@ def clock():
 
 @pytest.fixture
 def ready(clock):
-    """Creates a club and takes it through some steps, or copies a file that has been."""
+    """Creates a club and takes it through some steps, or copies one that has been."""
     with ExitStack() as connections:
 
         def ready(db, *steps):
             club = shortcuts.ready_club(db, clock, steps)
+            connections.callback(club.database._engine.dispose)
             # Its reports share a connection, as a page's do.
             connections.enter_context(club.database.kept_open())
             return club

@@ -19,3 +19,13 @@ def database():
             yield f"{URL}/{name}"
         finally:
             server.execute(f"DROP DATABASE {name} WITH (FORCE)")
+
+
+def copy(source, target):
+    """Make the database at one URL a copy of that at another. Nobody may be connected to either."""
+    import psycopg
+
+    template, name = (url.rpartition("/")[2] for url in (source, target))
+    with psycopg.connect(f"{URL}/postgres", autocommit=True) as server:
+        server.execute(f"DROP DATABASE {name}")
+        server.execute(f"CREATE DATABASE {name} TEMPLATE {template}")

@@ -4,6 +4,7 @@ A test that starts `ladder` as a process of its own takes none of these shortcut
 """
 
 import gc
+from contextlib import ExitStack
 
 import flask
 import jinja2
@@ -14,23 +15,42 @@ from werkzeug.routing import Rule
 
 from ladder import Club
 from ladder.store import database
+from tests import postgres_server
 
 _ready_files = {}
+_ready_databases = {}
+kept_databases = ExitStack()
+"""Drops the databases that others were copied from, when it is closed."""
 
 
 def ready_club(db, clock, steps):
-    """Return a new club after these steps. Later files are copies of the first."""
+    """Return a new club after these steps. Later ones are copies of the first."""
     path, key = database.Database(db).path, (clock(), steps)
     if path and key in _ready_files:
         path.touch(0o600)
         path.write_bytes(_ready_files[key])
-        return Club(db, clock=clock)
-    club = Club.create(db, timezone="UTC", clock=clock)
-    for step in steps:
-        step(club)
-    if path:
-        _ready_files[key] = path.read_bytes()
+    elif not path and key in _ready_databases:
+        postgres_server.copy(_ready_databases[key], db)
+    else:
+        club = Club.create(db, timezone="UTC", clock=clock)
+        for step in steps:
+            step(club)
+        if path:
+            _ready_files[key] = path.read_bytes()
+        else:
+            _ready_databases[key] = kept_databases.enter_context(postgres_server.database())
+            postgres_server.copy(db, _ready_databases[key])
+    club = Club(db, clock=clock)
+    if not path:
+        reuse_connections(club.database._engine)
     return club
+
+
+def reuse_connections(engine):
+    """Pool a club's connections to PostgreSQL, which starts a process for each new one."""
+    engine.pool = sqlalchemy.QueuePool(
+        engine.pool._creator, max_overflow=-1, dialect=engine.dialect
+    )
 
 
 def take_all(patch):
@@ -81,18 +101,22 @@ def _script_of(connection, migrate):
 
 def share_compiled_sql(patch):
     """Compile each query once, and not once for each club."""
-    compiled = sqlalchemy.util.LRUCache(5000)
+    compiled, dialects = sqlalchemy.util.LRUCache(5000), {}
 
     def create_engine(url, **options):
         engine = sqlalchemy.create_engine(url, **options)
-        if engine.name == "sqlite":
+        if engine.name in dialects:
             # A query is compiled for one dialect object, so the engines must share that too.
-            engine.dialect = dialect
+            engine.dialect = dialects[engine.name]
             engine.update_execution_options(compiled_cache=compiled)
         return engine
 
-    with sqlalchemy.create_engine("sqlite://", poolclass=sqlalchemy.NullPool).connect() as first:
-        dialect = first.dialect
+    urls = ["sqlite://"]
+    if postgres_server.URL:
+        urls.append(f"{postgres_server.URL}/postgres".replace("://", "+psycopg://", 1))
+    for url in urls:
+        with sqlalchemy.create_engine(url, poolclass=sqlalchemy.NullPool).connect() as first:
+            dialects[first.dialect.name] = first.dialect
     patch.setattr(database, "create_engine", create_engine)
 
 

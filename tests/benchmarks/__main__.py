@@ -24,8 +24,10 @@ from tests.benchmarks.work import (
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--sizes", type=int, nargs="+", default=[SMALL, MEDIUM, LARGE])
-    parser.add_argument("--rounds", type=int, default=3, help="quick work gets five times as many")
+    parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--repeats", type=int, default=5, help="of quick work, in each round")
     options = parser.parse_args()
+    quick_rounds = options.repeats * options.rounds
     # An installed package has its bytecode, as the yardsticks do.
     compileall.compile_dir(Path(ladder.__file__).parent, quiet=1)
     with tempfile.TemporaryDirectory() as folder:
@@ -37,14 +39,14 @@ def main():
                 bench.bulk_round(size)
             for size in (MEDIUM // 10, MEDIUM) if MEDIUM in options.sizes else ():
                 bench.import_again(size)
-        for turn in range(5 * options.rounds):
+        for turn in range(quick_rounds):
             bench.quick_round(options.sizes, turn)
-        bench.challenge_ladder(min(CHALLENGES, max(options.sizes)), 5 * options.rounds)
-        bench.pages(options.sizes, 30 * options.rounds)
+        bench.challenge_ladder(min(CHALLENGES, max(options.sizes)), quick_rounds)
+        bench.pages(options.sizes, 6 * quick_rounds)
         shared_size = min(options.sizes, key=lambda size: abs(size - MEDIUM))
         if postgres_server.URL:
-            bench.on_postgres(shared_size, options.rounds)
-        bench.season_table(options.sizes, 5 * options.rounds)
+            bench.on_postgres(shared_size, options.rounds, options.repeats)
+        bench.season_table(options.sizes, quick_rounds)
         bench.swiss_round(options.rounds)
         bench.crowd(min(options.sizes))
         bench.sites(max(options.sizes))

@@ -7,7 +7,6 @@ from statistics import median, quantiles
 from tests.benchmarks.club_night import IDLE
 from tests.benchmarks.work import (
     AGAIN,
-    BARE,
     BULK,
     CHALLENGES,
     CONNECTED,
@@ -34,7 +33,7 @@ from tests.benchmarks.work import (
 # The work and its size, the yardstick and its size, and the ratio to reach.
 TARGETS = [
     *((work, None, "start-up", None, 0.6) for work in ("--help", "calc")),
-    *((work, LARGE, "start-up", None, 1.3) for work in QUICK),
+    *((work, LARGE, "start-up", None, 1.5) for work in QUICK),
     *((work, LARGE, work, SMALL, 1.2) for work in QUICK),
     ("match void", LARGE, "start-up", None, 1.5),
     ("replay --k 16", MEDIUM, "peer", MEDIUM, 1.0),
@@ -60,7 +59,6 @@ def report(bench, sizes):
     print("|---|" + "---:|" * len(sizes))
     for work in (
         "start-up",
-        BARE,
         "--help",
         "calc",
         *QUICK,

@@ -23,7 +23,6 @@ from tests.benchmarks.web import LADDER
 
 SMALL, MEDIUM, LARGE = 1000, 100_000, 1_000_000
 START_UP = [sys.executable, "-c", "import typer, sqlalchemy.orm"]
-BARE = "start-up without the ORM"
 PEER = [sys.executable, str(Path(__file__).with_name("peer.py"))]
 QUICK = ("record", "standings --top 20", "history PLAYER")
 BULK = ("import", "replay --apply", "verify", "export history")
@@ -122,7 +121,6 @@ class Bench:
             self.run([*LADDER, "import", "sheet.csv", "--db", "sheet.db", *options], work, size)
 
     def quick_round(self, sizes, turn):
-        self.run([sys.executable, "-c", "import typer, sqlalchemy"], BARE)
         self.run([*LADDER, "--help"], "--help")
         self.run([*LADDER, "calc", "1600", "1500"], "calc")
         for size in sizes:
@@ -203,7 +201,7 @@ class Bench:
         if data := os.environ.get("LADDER_REFERENCE_DATA"):
             self.publish(FOOTBALL, Path(data).resolve() / "international-football/results.csv")
 
-    def on_postgres(self, size, rounds):
+    def on_postgres(self, size, rounds, repeats):
         """Do the main work again, on a server."""
 
         def run(work, *arguments):
@@ -217,13 +215,13 @@ class Bench:
                 run("replay --apply", "replay", "--k", "16", "--apply")
                 run("verify")
                 run("export history", "export", "history", "-o", "history.csv")
-                for turn in range(5):
+                for turn in range(repeats):
                     run("record", "record", "Player 1", "Player 2")
                     run("standings --top 20")
                     run("history PLAYER", "history", "Player 1")
                     run("match void", "match", "void", str(size - 50 - turn))
                 with web.serving(url, self.folder) as port:
-                    for page, path in [*PAGES.items()] * 30:
+                    for page, path in [*PAGES.items()] * 6 * repeats:
                         with web.phone(port) as connection:
                             self.seconds[page, POSTGRES].append(web.fetch(connection, path))
 
