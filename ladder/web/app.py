@@ -15,6 +15,7 @@ from ladder.club.api import Club
 from ladder.club.records.dated_backups import DatedBackups
 from ladder.errors import LadderError, NotAllowedError, NotFoundError, StaleError, StorageError
 from ladder.messages import Command, Option, Words
+from ladder.refusal_codes import Code
 from ladder.web.api import actions, imports
 from ladder.web.api import competitions as api_competitions
 from ladder.web.api import league as api
@@ -41,6 +42,15 @@ from ladder.web.wording import for_api
 _THREADS = 64
 _LOOPBACK = ("127.0.0.1", "::1", "localhost")
 _STATUS = {NotFoundError: 404, NotAllowedError: 403, StaleError: 409, StorageError: 503}
+_CODES: dict[int, Code] = {
+    401: "needs_link",
+    403: "not_allowed",
+    404: "not_found",
+    413: "over_limit",
+    415: "wrong_type",
+    429: "over_limit",
+}
+"""The refusal code for each HTTP error that has a fitting one."""
 # Python takes these from the system, and Windows may say text/plain, which `nosniff` then blocks.
 _STATIC_TYPES = {".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
 
@@ -99,26 +109,29 @@ def _redirect_by_path(response: Response) -> Response:
 
 
 def _refused(error: LadderError) -> Response:
-    status = next((code for kind, code in _STATUS.items() if isinstance(error, kind)), 400)
+    status = next((status for kind, status in _STATUS.items() if isinstance(error, kind)), 400)
     if status == 503:
-        # The cause names the database's place, which is for the organiser's terminal only.
+        # The database's place and its state are for the organiser's terminal only.
         request.environ["wsgi.errors"].write(f"{error}\n")
-        return _problem(status, "The club's records cannot be reached just now. Try again soon.")
-    return _problem(status, error.message, error.field)
+        message = "The club's records cannot be reached just now. Try again soon."
+        return _problem(status, "storage_failed", message)
+    return _problem(status, error.code, error.message, error.field)
 
 
 def _failed(error: HTTPException) -> Response:
-    said = limits.limit().refusal if error.code == 413 else error.description
-    response = _problem(error.code or 500, said or "")
+    status = error.code or 500
+    message = limits.limit().refusal if status == 413 else error.description
+    response = _problem(status, _CODES.get(status, "refused"), message or "")
     for name, value in error.get_headers():
         response.headers.setdefault(name, value)
     return response
 
 
-def _problem(status: int, message: str, field: str | None = None) -> Response:
+def _problem(status: int, code: Code, message: str, field: str | None = None) -> Response:
     if visit().is_api:
         at_fault = {"field": field} if field in visit().fields else {}
-        return make_response(jsonify(error=for_api(message, visit().fields), **at_fault), status)
+        sentence = for_api(message, visit().fields)
+        return make_response(jsonify(error=sentence, code=code, **at_fault), status)
     return make_response(render_template("problem.html", status=status, message=message), status)
 
 

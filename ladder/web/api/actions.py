@@ -67,11 +67,19 @@ def record_many() -> ResponseReturnValue:
         done = _once(_record_many)
     except BadResultsError as error:
         problems = [
-            {"result": each.number, "error": for_api(each.message, fields), "field": each.field}
+            {
+                "result": each.number,
+                "error": for_api(each.message, fields),
+                "code": "refused",
+                "field": each.field,
+            }
             for each in error.problems
         ]
         return jsonify(
-            error=for_api(error.message, fields), field="results", problems=problems
+            error=for_api(error.message, fields),
+            code=error.code,
+            field="results",
+            problems=problems,
         ), 400
     return jsonify([receipt_fields(done.receipt) | {"matches": done.result.matches}])
 

@@ -220,7 +220,9 @@ def enter() -> ResponseReturnValue:
             'If it is the same, send its number as "same_as".'
         )
         version = error.found[0].state.version
-        return jsonify(error=f"{error} {advice}", match=error.match.match, version=version), 409
+        return jsonify(
+            error=f"{error} {advice}", code=error.code, match=error.match.match, version=version
+        ), 409
     return json_rows([reported.match], 201 if reported.done in ("entered", "replace") else 200)
 
 

@@ -91,7 +91,7 @@ def json_object(example: str) -> dict[str, Any]:
     except RecursionError:
         body = None
     if not isinstance(body, dict):
-        abort(400, f"Send an object, as in {example}.")
+        raise LadderError(f"Send an object, as in {example}.", code="wrong_type")
     return {name: value for name, value in body.items() if value is not None}
 
 
