@@ -1,28 +1,28 @@
-"""How a report is shown: its row type has a `columns()`, which a terminal and a page both draw.
+"""The columns of a report. A row type lists them in `columns()`, for terminals and pages alike.
 
-Files and the API give the same type's fields, under their own names.
+Files and the API do not use columns: they give the row type's fields.
 """
 
 from collections.abc import Callable, Sequence
 from enum import Flag, auto
 from operator import attrgetter
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, Protocol
 
 from ladder.terms import Terms
 from ladder.text import number
 
-Value = str | Callable[[Any], Any]
+Value = str | Callable[[Any], object]
 """The name of a row's field, or a function of the row. None is an empty cell."""
 
 Kind = Literal[
     "text",
-    "words",  # Text that may be broken over lines. So may the next three, which head their row.
+    "words",  # Text that may wrap. So may the next three, which are their row's heading.
     "name",
     "player",  # A page links it to the player.
     "match",  # A page links it to the row's `match`.
     "day",
-    "form",  # Some of W, D and L, and places.
-    "outcome",  # One of them.
+    "form",  # Recent outcomes: W, D and L, or places.
+    "outcome",  # One outcome.
     "number",
     "rating",  # Marked if the row is `provisional`.
     "chance",  # As a percentage.
@@ -33,11 +33,11 @@ Kind = Literal[
 ]
 
 _FORMATS = {"number": "z.{}f", "rating": "z.{}f", "chance": ".{}%", "change": "+z.{}f"}
-_OF_SCORES = ("For", "Against", "Diff")
+_SCORE_HEADINGS = ("For", "Against", "Diff")
 
 
 class Hide(Flag):
-    """Where a column is left out. So is one that has nothing in it, anywhere."""
+    """Where a column is left out. An empty column is left out everywhere."""
 
     NOWHERE = 0
     TERMINAL = auto()
@@ -47,7 +47,7 @@ class Hide(Flag):
 
 
 class OnPage(NamedTuple):
-    """What a page shows otherwise than a terminal does, or adds."""
+    """How a column differs on a page from the same column in a terminal."""
 
     heading: str | None = None
     value: Value | None = None
@@ -57,7 +57,7 @@ class OnPage(NamedTuple):
     style: Literal["figure", "quiet", "long"] | None = None
     """Bold cells, grey cells, or a heading that may be broken over lines."""
     note: Callable[[Any], Sequence[object]] | None = None
-    """Gives a cell's small print, in parts."""
+    """Returns the parts of a cell's small print."""
     note_is_for_phones: bool = False
 
 
@@ -71,13 +71,12 @@ class Column(NamedTuple):
     hide: Hide = Hide.NOWHERE
     page: OnPage = OnPage()
 
-    def values(self, rows: Sequence[Any]) -> list[Any]:
-        return list(
-            map(attrgetter(self.value) if isinstance(self.value, str) else self.value, rows)
-        )
+    def values(self, rows: Sequence[object]) -> list[object]:
+        read = attrgetter(self.value) if isinstance(self.value, str) else self.value
+        return list(map(read, rows))
 
     def text(self, value: object) -> str:
-        """Write a value, without the marks that each face adds in its own way."""
+        """Format a value, without the colours and marks that a terminal or a page adds."""
         if not isinstance(value, int | float):
             return "" if value is None else str(value)
         if self.kind == "number" and self.places is None:
@@ -86,15 +85,19 @@ class Column(NamedTuple):
 
     def for_page(self) -> "Column":
         """Return the column with the heading, value and places that a page gives it."""
-        own = {name: getattr(self.page, name) for name in ("heading", "value", "places")}
-        return self._replace(**{name: each for name, each in own.items() if each is not None})
+        page = self.page
+        return self._replace(
+            heading=self.heading if page.heading is None else page.heading,
+            value=page.value or self.value,
+            places=self.places if page.places is None else page.places,
+        )
 
 
-def in_terms(terms: Terms, columns: Sequence[Column], rows: Sequence[Any]) -> list[Column]:
-    """Give columns a league's own headings. Chess shows none for scores, unless it has scores."""
-    scores = (column.values(rows) for column in columns if column.heading in _OF_SCORES)
+def in_terms(terms: Terms, columns: Sequence[Column], rows: Sequence[object]) -> list[Column]:
+    """Translate the headings into a league's terms. For chess, drop score columns of all zeros."""
+    scores = (column.values(rows) for column in columns if column.heading in _SCORE_HEADINGS)
     if terms.is_chess and all(set(values) <= {0, "0"} for values in scores):
-        columns = [column for column in columns if column.heading not in _OF_SCORES]
+        columns = [column for column in columns if column.heading not in _SCORE_HEADINGS]
     return [
         # A heading may be a player's name, but then it stands over changes of rating.
         column
@@ -104,9 +107,19 @@ def in_terms(terms: Terms, columns: Sequence[Column], rows: Sequence[Any]) -> li
     ]
 
 
-def rating_change(row: Any) -> float | None:
-    """Return what a row did to a rating, if it was rated."""
-    return None if row.rating_after is None else row.rating_after - row.rating_before
+class Rated(Protocol):
+    """A row with a rating before and after, unless it was not rated."""
+
+    @property
+    def rating_before(self) -> float | None: ...
+    @property
+    def rating_after(self) -> float | None: ...
+
+
+def rating_change(row: Rated) -> float | None:
+    """Return a row's change of rating, or None if it was not rated."""
+    before, after = row.rating_before, row.rating_after
+    return None if before is None or after is None else after - before
 
 
 PLAYER = Column("Player", "player", "player")

@@ -1,26 +1,44 @@
-"""A club at one instant, for work that reads it many times over."""
+"""A cached snapshot of a club, for work that reads it many times over."""
 
 from collections import OrderedDict
-from collections.abc import Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
+from typing import Any, ParamSpec, TypedDict, TypeVar, Unpack
 
 from ladder.club.api import Club
+from ladder.club.competitions.lists import CompetitionName
 from ladder.club.core.session import Clock
+from ladder.club.leagues.settings import About
+from ladder.club.tables.points import PointsRow
+from ladder.club.tables.profiles import Profile
+from ladder.club.tables.standings import StandingRow
+from ladder.inputs import When
 from ladder.store.copies.copying import copy_rows
 from ladder.store.database import Database
 from ladder.store.permissions import OWNER_ONLY
 from ladder.store.snapshots import copy_pages
 
 # Enough for all that one page reads, and what every page reads.
-_KEPT = 64
+_CACHED_REPORTS = 64
+
+Arguments = ParamSpec("Arguments")
+Report = TypeVar("Report")
+
+
+class TableFilters(TypedDict, total=False):
+    """The keywords that choose a table by rating or by points."""
+
+    as_of: When | None
+    season: str | None
+    min_games: int | None
+    active: int | None
 
 
 @contextmanager
 def still_of(club: Club) -> Iterator[Club]:
-    """Give a private copy of a club, with its clock stopped. Writers wait only for the copying."""
+    """Yield a private copy of a club, with its clock stopped. Writers wait only for the copy."""
     with TemporaryDirectory(prefix="ladder-") as folder:
         path, now = Path(folder) / "club.db", club.clock()
         path.touch(OWNER_ONLY)
@@ -31,50 +49,59 @@ def still_of(club: Club) -> Iterator[Club]:
             copy_rows(club.database, Database(path, label=label))
         # What has fallen due counts in the copy, as it will in the club when that is next used.
         Club(path, clock=lambda: now).catch_up()
-        still = _Still(path, lambda: now)
-        with still.database.kept_open():
-            yield still
+        snapshot = _Snapshot(path, lambda: now)
+        with snapshot.database.kept_open():
+            yield snapshot
 
 
-def _once(name: str) -> Any:
-    def method(club: "_Still", *values: Any, **options: Any) -> Any:
-        return club.answer(name, *values, **options)
-
-    return method
-
-
-def _once_for_any_top(name: str) -> Any:
-    def method(club: "_Still", *, top: int | None = None, **options: Any) -> Any:
-        return club.answer(name, **options)[:top]
-
-    return method
-
-
-class _Still(Club):
+class _Snapshot(Club):
     """A club that nothing changes, so a report that many pages share is read once."""
 
     def __init__(self, path: Path, clock: Clock) -> None:
         super().__init__(path, clock=clock)
-        self._kept: OrderedDict[Hashable, Any] = OrderedDict()
+        self._cache: OrderedDict[Hashable, Any] = OrderedDict()
 
     def catch_up(self) -> None:
-        """Do nothing, as no time passes."""
+        """Do nothing, because no time passes."""
 
-    def answer(self, name: str, *values: Any, **options: Any) -> Any:
-        """Give a report's answer, from memory if it was asked for lately."""
-        key = self._session.league_name, self._session.audience, name, repr((values, options))
-        if key not in self._kept:
-            self._kept[key] = getattr(Club, name)(self, *values, **options)
-        self._kept.move_to_end(key)
-        if len(self._kept) > _KEPT:
-            self._kept.popitem(last=False)
-        return self._kept[key]
+    def about(self) -> About:
+        return self._cached(super().about)
 
-    about = _once("about")
-    competition_names = _once("competition_names")
-    current_season = _once("current_season")
-    season_names = _once("season_names")
-    player = _once("player")
-    present_name = _once("present_name")
-    standings = _once_for_any_top("standings")
-    points_table = _once_for_any_top("points_table")
+    def competition_names(self) -> list[CompetitionName]:
+        return self._cached(super().competition_names)
+
+    def season_names(self) -> list[str]:
+        return self._cached(super().season_names)
+
+    def player(self, name: str) -> Profile:
+        return self._cached(super().player, name)
+
+    def present_name(self, name: str) -> str | None:
+        return self._cached(super().present_name, name)
+
+    def standings(
+        self, *, top: int | None = None, **filters: Unpack[TableFilters]
+    ) -> list[StandingRow]:
+        return self._cached(super().standings, **filters)[:top]
+
+    def points_table(
+        self, *, top: int | None = None, **filters: Unpack[TableFilters]
+    ) -> list[PointsRow]:
+        return self._cached(super().points_table, **filters)[:top]
+
+    def _cached(
+        self,
+        read: Callable[Arguments, Report],
+        *values: Arguments.args,
+        **options: Arguments.kwargs,
+    ) -> Report:
+        """Return a report, from the cache if it was read lately."""
+        session = self._session
+        key = session.league_name, session.audience, read.__name__, repr((values, options))
+        if key not in self._cache:
+            self._cache[key] = read(*values, **options)
+        self._cache.move_to_end(key)
+        if len(self._cache) > _CACHED_REPORTS:
+            self._cache.popitem(last=False)
+        report: Report = self._cache[key]
+        return report

@@ -1,12 +1,12 @@
-"""What a request is about: the club, the league, the visitor, and the links between pages."""
+"""The context of a request: the club, the league, the visitor, and the links between pages."""
 
 import hmac
 import re
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
-from typing import Any, Generic, NamedTuple, TypeVar, cast
+from typing import Any
 from zoneinfo import ZoneInfo
 
 from flask import Flask, abort, current_app, g, request, url_for
@@ -17,6 +17,7 @@ from ladder.club.competitions.tournament.overview import TournamentOverview
 from ladder.club.competitions.tournament.places import place_in
 from ladder.club.core.phrases import ordinal
 from ladder.club.core.session import Visitor
+from ladder.club.core.view import League
 from ladder.club.leagues.settings import About
 from ladder.club.records.dated_backups import DatedBackups
 from ladder.errors import LadderError
@@ -26,17 +27,19 @@ from ladder.web.organise.receipts import Receipts
 from ladder.web.pages import markup
 from ladder.web.pages.charts import rating_chart
 from ladder.web.pages.competition_menu import Competitions, Overviews
+from ladder.web.pages.paging import PAGE_ROWS as PAGE_ROWS
+from ladder.web.pages.paging import Page as Page
+from ladder.web.pages.paging import page_number as page_number
+from ladder.web.pages.paging import page_of as page_of
 from ladder.web.pages.tables import page_table
 from ladder.web.pages.tournament_layout import by_stage, initials
 from ladder.web.server.cookies import cookie_name
+from ladder.web.server.query import whole_number as whole_number
 from ladder.web.server.throttle import SMALL_CLUB, Throttle
 from ladder.web.wording import for_page, with_short_days
 
-PAGE_ROWS = 50
-_LARGEST_COUNT = 1_000_000
-Row = TypeVar("Row")
-Linker = Callable[[str, dict[str, Any]], str | None]
-"""Gives the file of an endpoint with these values, or None where it is not published."""
+Linker = Callable[[str, dict[str, object]], str | None]
+"""Returns the static site's file for an endpoint and its values, or None if there is none."""
 
 
 @dataclass
@@ -48,13 +51,13 @@ class Site:
     throttle: Throttle
     linker: Linker | None = None
     receipts: Receipts = field(default_factory=Receipts)
-    published: Overviews = field(default_factory=dict)
+    published_tournaments: Overviews = field(default_factory=dict)
     """The tournaments that have been read for those files."""
     backups: DatedBackups | None = None
 
 
 class Visit:
-    """One request."""
+    """One request. Each of its properties is read from the club at most once."""
 
     def __init__(self, site: Site) -> None:
         self.site = site
@@ -63,11 +66,11 @@ class Visit:
         self.is_api = bool(re.match("/api(/|$)", request.path))
         self.is_published = site.linker is not None
         self.is_framed = request.endpoint == "embedding.table"
-        """Whether other sites may frame the page, which is then what a stranger sees."""
+        """Whether other sites may frame the page. Such a page ignores the visitor's cookie."""
 
     @cached_property
     def club(self) -> Club:
-        """The club, turned to the league that was asked for, with only what the visitor may see."""
+        """The club in the requested league, limited to what the visitor may see and do."""
         league = request.args.get("league")
         club = self.site.club.in_league(league) if league else self.site.club
         club.catch_up()
@@ -78,45 +81,45 @@ class Visit:
         return self.club.about()
 
     def terms(self, league: str | None = None) -> Terms:
-        """Return the words of a league, or of the one in view."""
-        named = (each for each in self.about.leagues if each.name == league)
-        return next(named, self.about.league).terms
+        """Return a league's own words, by default those of the requested league."""
+        return self._league(league).terms
+
+    def league_if_several(self, league: str) -> str | None:
+        """Return a league's name for a link or a label, or None if the club has only one league."""
+        return league if len(self.about.leagues) > 1 else None
+
+    def _league(self, name: str | None) -> League:
+        named = (league for league in self.about.leagues if league.name == name)
+        return next(named, self.about.league)
 
     @cached_property
     def competitions(self) -> Competitions:
-        names, read = (
-            self.club.competition_names(),
-            self.site.published if self.is_published else {},
-        )
-        league = self.about.league.name
-        return Competitions(self._read_tournament, league, self.visitor, names, self.link, read)
+        names, league = self.club.competition_names(), self.about.league.name
+        cache = self.site.published_tournaments if self.is_published else {}
+        return Competitions(self._read_tournament, league, self.visitor, names, self.link, cache)
 
     @cached_property
     def open_challenges(self) -> list[ChallengeState]:
         return self.club.open_challenges() if self.visitor and self.competitions.every else []
 
     @cached_property
-    def _about_the_site(self) -> About:
+    def _about_site(self) -> About:
         return self.site.club.as_it_stands().about()
 
     @property
     def address(self) -> str:
-        return self._about_the_site.address or ""
+        return self._about_site.address or ""
 
     @property
     def may_read(self) -> bool:
-        return self.is_published or self._about_the_site.readers == "anyone" or bool(self.visitor)
-
-    @cached_property
-    def cookie_name(self) -> str:
-        return cookie_name()
+        return self.is_published or self._about_site.readers == "anyone" or bool(self.visitor)
 
     @cached_property
     def token(self) -> str | None:
         # The API takes no cookie, so no other site can make a browser call it as its owner.
         if self.is_api:
             return request.authorization.token if request.authorization else None
-        return None if self.is_framed else request.cookies.get(self.cookie_name)
+        return None if self.is_framed else request.cookies.get(cookie_name())
 
     @cached_property
     def visitor(self) -> Visitor | None:
@@ -126,58 +129,56 @@ class Visit:
     def signed_in(self) -> Visitor:
         """The visitor, who must have a valid link."""
         if self.visitor is None:
-            how = (
-                "Send its token as a Bearer token."
-                if self.is_api
-                else "Open yours, or scan its code."
-            )
-            abort(
-                401 if self.is_api else 403, f"This needs a personal link from the organiser. {how}"
-            )
+            problem = "This needs a personal link from the organiser."
+            if self.is_api:
+                abort(401, f"{problem} Send its token as a Bearer token.")
+            abort(403, f"{problem} Open yours, or scan its code.")
         return self.visitor
 
     @property
     def form_key(self) -> str:
-        """What a form must carry to show that it came from a page of this site."""
+        """The CSRF token, which shows that a form came from a page of this site."""
         return hmac.new((self.token or "").encode(), b"form", "sha256").hexdigest()
 
     def long_job(self) -> AbstractContextManager[None]:
-        """Guard work that reads a whole history, or all fixtures."""
+        """Throttle work that reads a whole history, or all fixtures."""
         if self.is_published:
             return nullcontext()
-        whole = self.club.in_league(None)  # A calendar's address may have a league's former name.
-        rows = max(whole.size().matches, whole.count_fixtures())
-        return self.site.throttle.passing(rows, self.visitor or request.remote_addr)
+        club = self.club.in_league(None)  # A calendar's address may have a league's former name.
+        rows = max(club.size().matches, club.count_fixtures())
+        return self.site.throttle.turn(rows, self.visitor or request.remote_addr)
 
     def _read_tournament(self, league: str, name: str) -> TournamentOverview:
         club = self.club.in_league(league)
         if self.is_published or club.count_fixtures(name) <= SMALL_CLUB:
             return club.tournament_overview(name)
-        zone = next(each.timezone for each in self.about.leagues if each.name == league)
-        today = club.clock().astimezone(ZoneInfo(zone)).date()
+        today = club.clock().astimezone(ZoneInfo(self._league(league).timezone)).date()
         version = tuple(self.site.club.as_it_stands().audit(last=1)), today
-        return _huge_tournament(self.site.club, league, name, self.visitor, version)
+        return _large_tournament(self.site.club, league, name, self.visitor, version)
 
     @cached_property
-    def _league_asked(self) -> str | None:
+    def _requested_league(self) -> str | None:
         return request.args.get("league")
 
-    def link(self, endpoint: str, **values: Any) -> str | None:
-        """Return the address of a page in the same league, or None if there is no such page."""
-        values = {"league": self._league_asked, **values}
-        values = {
+    def link(self, endpoint: str, **values: object) -> str | None:
+        """Return the address of a page in the same league, or None if a static site lacks it."""
+        if self.site.linker:
+            return self.site.linker(endpoint, self._link_values(values))
+        return self.url(endpoint, **values)
+
+    def url(self, endpoint: str, **values: object) -> str:
+        """Return the address of a served page in the same league."""
+        return url_for(endpoint, **self._link_values(values))
+
+    def _link_values(self, values: dict[str, object]) -> dict[str, Any]:
+        """Add the requested league, and drop the values that are empty or the default."""
+        values = {"league": self._requested_league, **values}
+        return {
             name: value for name, value in values.items() if value and (name, value) != ("page", 1)
         }
-        return (
-            self.site.linker(endpoint, values) if self.site.linker else url_for(endpoint, **values)
-        )
-
-    def url(self, endpoint: str, **values: Any) -> str:
-        """Return the address of a page that is being served."""
-        return cast(str, self.link(endpoint, **values))
 
     def frame(self) -> About | None:
-        """The club for a page's frame, which an error page must be able to do without."""
+        """Describe the club for a page's header, or return None if it is unreadable or private."""
         try:
             if not (g.get("host_is_known") and self.may_read):
                 return None
@@ -188,10 +189,10 @@ class Visit:
 
 
 @lru_cache(maxsize=3)
-def _huge_tournament(
+def _large_tournament(
     club: Club, league: str, name: str, visitor: Visitor | None, _version: object
 ) -> TournamentOverview:
-    """Read a tournament in its turn, and keep it for the next pages until anything changes."""
+    """Read a tournament as a long job, and cache it until `_version` changes."""
     with visit().long_job():
         return club.in_league(league).as_it_stands().for_visitor(visitor).tournament_overview(name)
 
@@ -200,11 +201,12 @@ def visit() -> Visit:
     """Return the current request's `Visit`."""
     if "visit" not in g:
         g.visit = Visit(current_app.extensions["ladder"])
-    return cast(Visit, g.visit)
+    current: Visit = g.visit
+    return current
 
 
 def install(app: Flask, site: Site) -> None:
-    """Attach a site to an application, and give its templates what they use."""
+    """Attach a site to an application, and register the templates' globals and filters."""
     app.extensions["ladder"] = site
     app.jinja_env.globals.update(
         visit=visit, rating_chart=rating_chart, page_table=page_table, place_in=place_in
@@ -214,7 +216,7 @@ def install(app: Flask, site: Site) -> None:
         change=markup.change,
         counted=counted,
         day=markup.day,
-        form=markup.form,
+        form=markup.recent_form,
         small_print=markup.small_print,
         initials=initials,
         listed=listed,
@@ -223,34 +225,3 @@ def install(app: Flask, site: Site) -> None:
         for_page=for_page,
         with_short_days=with_short_days,
     )
-
-
-def whole_number(name: str, default: int | None = None) -> int | None:
-    """Read a count from the query string."""
-    text = request.args.get(name, "").strip()
-    if not text:
-        return default
-    if not re.fullmatch("[0-9]{1,9}", text) or int(text) > _LARGEST_COUNT:
-        raise LadderError(
-            f"{name} must be a whole number up to {_LARGEST_COUNT:,}.", code="out_of_range"
-        )
-    return int(text)
-
-
-def page_number() -> int:
-    """Read which page of a list is wanted."""
-    return whole_number("page", 1) or 1
-
-
-class Page(NamedTuple, Generic[Row]):
-    """One page of a list."""
-
-    rows: Sequence[Row]
-    number: int
-    has_more: bool
-
-
-def page_of(rows: Sequence[Row], skipped: bool = False) -> Page[Row]:
-    """Cut the wanted page from rows that start at the top, or at that page if `skipped`."""
-    start = 0 if skipped else (page_number() - 1) * PAGE_ROWS
-    return Page(rows[start : start + PAGE_ROWS], page_number(), len(rows) > start + PAGE_ROWS)

@@ -6,7 +6,8 @@ import re
 from collections import deque
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Any
+
+from flask import render_template
 
 from ladder.atomic import drafts_in, put_in_place
 from ladder.club.api import Club
@@ -17,30 +18,44 @@ from ladder.files.rows import Progress
 from ladder.messages import Command, Option, Words
 from ladder.rating import limits
 from ladder.web.app import create_app
-from ladder.web.pages import site_search
+from ladder.web.context import visit
 from ladder.web.pages.charts import Chart, rating_chart
+from ladder.web.server.access import allow
 from ladder.web.site_names import SiteNames
 
 MANIFEST = ".ladder-files"
-_OWN_NAME = re.compile(r"[a-z][a-z0-9-]*\.(?:html|csv|ics|css|js|svg)")
+_SITE_FILE_NAME = re.compile(r"[a-z][a-z0-9-]*\.(?:html|csv|ics|css|js|svg)")
 
 
-class _Crawl:
-    """Queues each page that a template links to, and draws it."""
+@allow("reader")
+def _search_page() -> str:
+    """Draw the static site's search: one page that lists everything, which a script filters."""
+    club, leagues = visit().club, [league.name for league in visit().about.leagues]
+    everyone = {league: club.in_league(league).players() for league in leagues}
+    usual = club.usual_leagues([row.player for row in everyone[leagues[0]]])
+    players = {
+        league: [row for row in rows if row.games or usual[row.player] == league]
+        for league, rows in everyone.items()
+    }
+    return render_template("site_search.html", players=players)
+
+
+class _Crawler:
+    """Draws the front page, and then each page that a drawn page links to."""
 
     def __init__(self, club: Club, matches: int) -> None:
         self._app = create_app(club)
-        self._app.register_blueprint(site_search.blueprint)
+        self._app.add_url_rule("/everything", "site_search", _search_page)
         self._app.extensions["ladder"].linker = self._link
         self._app.jinja_env.globals["rating_chart"] = self._chart
         self._names = SiteNames(club, matches)
         self._queue: deque[tuple[str, str]] = deque()
         self._seen: set[str] = set()
-        self._charted: tuple[Sequence[HistoryRow], Chart] | None = None
+        self._last_chart: tuple[Sequence[HistoryRow], Chart] | None = None
 
     def files(self) -> Iterator[tuple[str, bytes]]:
         self._link("pages.standings", {})
-        # A stranger's requests, so nothing that needs a link can get into the files.
+        # The client is not signed in, so nothing that needs a link can get into the files.
         client = self._app.test_client(use_cookies=False)
         while self._queue:
             name, url = self._queue.popleft()
@@ -49,13 +64,13 @@ class _Crawl:
                     raise LadderError(
                         f"{name} could not be drawn ({response.status}), so nothing was published.",
                         Words("Run {}.", Command("verify")),
-                        code="cannot_write",
+                        code="refused",
                     )
                 yield name, response.data
 
-    def _link(self, endpoint: str, values: dict[str, Any]) -> str | None:
+    def _link(self, endpoint: str, values: dict[str, object]) -> str | None:
         if endpoint == "pages.match":
-            if (league := self._names.league_of_match.get(values["match_id"])) is None:
+            if (league := self._names.league_of_match.get(str(values["match_id"]))) is None:
                 return None
             values = {**values, "league": league}
         name = self._names.file_of(endpoint, values)
@@ -64,7 +79,7 @@ class _Crawl:
             if values.get("league") == self._names.first_league:
                 del values["league"]
             page = name, self._app.url_map.bind("localhost").build(endpoint, values)
-            # A list's next page comes at once, while its rows are still in memory.
+            # A list's next page comes at once, while its rows are snapshot in memory.
             (self._queue.appendleft if "page" in values else self._queue.append)(page)
         return name
 
@@ -72,9 +87,9 @@ class _Crawl:
         """Lay out a player's chart once for all their pages."""
         if rival:
             return rating_chart(history, rival)
-        if self._charted is None or self._charted[0] is not history:
-            self._charted = history, rating_chart(history)
-        return self._charted[1]
+        if self._last_chart is None or self._last_chart[0] is not history:
+            self._last_chart = history, rating_chart(history)
+        return self._last_chart[1]
 
 
 def publish(
@@ -87,7 +102,7 @@ def publish(
 ) -> int:
     """Write the site, with a page for each league's latest `matches`. Return how many files.
 
-    A club that is for members only is refused, unless it is to be made `public` in this way.
+    A club that is for members only is refused, unless `public` is true.
     """
     if club.as_it_stands().about().readers == "members" and not public:
         raise LadderError(
@@ -98,8 +113,8 @@ def publish(
     limits.COUNT.check(Option("matches"), matches)
     root = Path(folder)
     files = {}
-    with still_of(club) as still:
-        for name, content in _Crawl(still, matches).files():
+    with still_of(club) as snapshot:
+        for name, content in _Crawler(snapshot, matches).files():
             files[name] = content
             if progress:
                 progress("Writing pages", 1, None)
@@ -114,47 +129,42 @@ def publish(
 
 
 def _replace_site(root: Path, files: dict[str, bytes]) -> None:
-    """Write the files, and touch no file unless it is just as an earlier run left it."""
+    """Write the files. Replace or delete only those that are as an earlier run left them."""
     manifest = root / MANIFEST
     earlier = manifest.read_text(errors="replace").splitlines() if manifest.exists() else []
     known = set(earlier)
 
-    def is_own(name: str) -> bool:
+    def is_unchanged(name: str) -> bool:
         path = root / name
-        is_plain = _OWN_NAME.fullmatch(name) and path.is_file() and not path.is_symlink()
-        return bool(is_plain) and _entry(name, path.read_bytes()) in known
+        is_site_file = _SITE_FILE_NAME.fullmatch(name) and path.is_file() and not path.is_symlink()
+        return bool(is_site_file) and _manifest_line(name, path.read_bytes()) in known
 
     for name in files:
-        if os.path.lexists(root / name) and not is_own(name):
+        if os.path.lexists(root / name) and not is_unchanged(name):
             raise LadderError(
                 f"{root / name} was not written by ladder, or has been changed since, so nothing "
                 "was published. Move it, or name another folder.",
                 code="file_exists",
             )
-    entries = [_entry(name, content) for name, content in files.items()]
+    lines = [_manifest_line(name, content) for name, content in files.items()]
     with drafts_in(root) as drafts:
         # Old and new are both listed until the end, so an interrupted run can be repeated.
-        _write(drafts, manifest, "\n".join([*earlier, *entries]).encode())
+        _write(drafts, manifest, "\n".join([*earlier, *lines]).encode())
         for name, content in files.items():
             _write(drafts, root / name, content)
-        for name in set(map(_name_in, earlier)) - files.keys():
-            if is_own(name):
+        for name in {line.partition(" ")[2] for line in earlier} - files.keys():
+            if is_unchanged(name):
                 (root / name).unlink()
-        _write(drafts, manifest, "\n".join(entries).encode())
+        _write(drafts, manifest, "\n".join(lines).encode())
 
 
-def _entry(name: str, content: bytes) -> str:
+def _manifest_line(name: str, content: bytes) -> str:
     return f"{hashlib.sha256(content).hexdigest()} {name}"
-
-
-def _name_in(entry: str) -> str:
-    _digest, _, name = entry.partition(" ")
-    return name
 
 
 def _write(drafts: Path, path: Path, content: bytes) -> None:
     if path.is_file() and path.read_bytes() == content:
-        return  # Its date stays, so a tool that uploads only what changed can pass it over.
+        return  # Its date stays, so a tool that uploads only what changed can skip it.
     draft = drafts / path.name
     draft.write_bytes(content)
     put_in_place(draft, path, overwrite=True, mode=path.stat().st_mode if path.exists() else None)

@@ -16,6 +16,7 @@ from ladder.club.set_up import Answers, is_vacant, set_up
 from ladder.web.app import create_app
 from ladder.web.server.set_up import FirstRun
 from tests.observing import faults
+from tests.refusals import refused
 from tests.web.forms import open_page
 
 ANSWERS = {"name": "Oak Lane", "game": "racket", "organiser": "Sec", "timezone": "Europe/Paris"}
@@ -70,7 +71,7 @@ def test_what_it_plays_chooses_its_settings(db, game, setting, value, k):
 
 
 def test_a_place_that_cannot_hold_a_club_is_refused_at_once():
-    with pytest.raises(StorageError, match="folder is missing"):
+    with refused("cannot_write", kind=StorageError):
         is_vacant("no/ladder.db")
 
 

@@ -8,6 +8,7 @@ import pytest
 from ladder import NotFoundError
 from ladder.web.publishing import publish
 from tests.observing import file, summaries
+from tests.refusals import refused
 
 OLD, MERGED = "cy.lee@example.org", "Cyrus Quayle"
 SECRET = re.compile(r"cy\.lee|Quayle", re.IGNORECASE)
@@ -56,7 +57,7 @@ def test_nobody_but_the_organiser_finds_a_player_by_it(club, phone):
     stranger = club.for_visitor(None)
     assert stranger.find_players("example") == []
     assert club.find_players("example") == [("Cy", OLD, False)]
-    with pytest.raises(NotFoundError, match=r"^No player"):
+    with refused("unknown_player", kind=NotFoundError):
         stranger.history(MERGED)
     assert f"Formerly {OLD}; {MERGED}." in phone("Boss").text("/player?name=Cy")
 

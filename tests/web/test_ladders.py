@@ -288,24 +288,31 @@ def test_the_api_runs_a_challenge(club, phone):
 
 
 @pytest.mark.parametrize(
-    ("path", "body", "status", "error"),
+    ("path", "body", "status", "code", "names"),
     [
-        ("/challenges", {}, 400, 'The field "defender" is missing.'),
-        ("/challenges", {"defender": 1}, 400, 'The field "defender" has a value of the wrong'),
-        ("/challenges", {"defender": "B", "in": "Squash"}, 400, 'There is no field "in".'),
-        ("/challenges", {"defender": "B"}, 400, 'Say which with "competition".'),
-        ("/challenges", {"defender": "A", "competition": "Squash"}, 400, "can challenge B or C."),
-        ("/challenges", {"defender": "B", "competition": "Golf"}, 404, 'no competition "Golf".'),
-        ("/challenges", {"defender": [], "competition": "Squash"}, 400, "cannot be an entrant"),
-        ("/challenges/9/accept", {}, 404, "no challenge 9."),
-        (f"/challenges/{10**30}/accept", {}, 404, "no challenge"),
-        ("/challenges/9/award", {}, 403, "Only the organiser can do this."),
+        ("/challenges", {}, 400, "missing", '"defender"'),
+        ("/challenges", {"defender": 1}, 400, "wrong_type", '"defender"'),
+        ("/challenges", {"defender": "B", "in": "Squash"}, 400, "unknown_field", '"in"'),
+        ("/challenges", {"defender": "B"}, 400, "missing", 'with "competition"'),
+        (
+            "/challenges",
+            {"defender": "A", "competition": "Squash"},
+            400,
+            "cannot_challenge",
+            "B or C.",
+        ),
+        ("/challenges", {"defender": "B", "competition": "Golf"}, 404, "not_found", '"Golf"'),
+        ("/challenges", {"defender": [], "competition": "Squash"}, 400, "bad_sides", "entrant"),
+        ("/challenges/9/accept", {}, 404, "not_found", "challenge 9."),
+        (f"/challenges/{10**30}/accept", {}, 404, "not_found", "challenge"),
+        ("/challenges/9/award", {}, 403, "organiser_only", "organiser"),
     ],
 )
-def test_the_api_refuses_in_its_own_words(club, phone, path, body, status, error):
+def test_the_api_refuses_in_its_own_words(club, phone, path, body, status, code, names):
     club.add_competition("Tennis", kind="challenge")
     answer = phone("D").api(path, **body)
-    assert (answer.status_code, error in answer.json["error"]) == (status, True), answer.json
+    assert (answer.status_code, answer.json["code"]) == (status, code), answer.json
+    assert names in answer.json["error"]
     assert not re.search("--|`", answer.json["error"])
 
 

@@ -8,7 +8,7 @@ import pytest
 
 from ladder import Club
 from ladder.web.server import connections
-from ladder.web.server.throttle import PLACES, PLACES_EACH, SMALL_CLUB, Throttle
+from ladder.web.server.throttle import MAX_JOBS, MAX_JOBS_PER_VISITOR, SMALL_CLUB, Throttle
 from tests.benchmarks.web import crowd
 from tests.web.serving import served
 
@@ -35,7 +35,7 @@ def test_one_job_after_another_gets_a_quarter_of_the_servers_time():
     time, worked = Time(), 0
     throttle = Throttle(time, time.sleep)
     while time.now < 1000:
-        with throttle.passing(LARGE):
+        with throttle.turn(LARGE):
             time.sleep(1)
             worked += 1
     assert 240 <= worked <= 260
@@ -45,7 +45,7 @@ def test_a_job_within_a_job_shares_its_turn():
     throttle, done = Throttle(), threading.Event()
 
     def work():
-        with throttle.passing(LARGE), throttle.passing(LARGE):
+        with throttle.turn(LARGE), throttle.turn(LARGE):
             done.set()
 
     threading.Thread(target=work, daemon=True).start()
@@ -57,12 +57,12 @@ def test_after_a_huge_download_the_next_page_is_not_refused_and_waits_only_secon
     throttle = Throttle(time, time.sleep)
     for _ in range(5):
         asked = time.now
-        with throttle.passing(LARGE):
+        with throttle.turn(LARGE):
             assert time.now - asked <= 5
             time.sleep(30)
 
 
-@pytest.mark.parametrize(("addresses", "let_in"), [(1, PLACES_EACH), (12, PLACES)])
+@pytest.mark.parametrize(("addresses", "let_in"), [(1, MAX_JOBS_PER_VISITOR), (12, MAX_JOBS)])
 def test_a_flood_is_turned_away_while_pages_still_load(
     club, app, all_is_long, monkeypatch, addresses, let_in
 ):

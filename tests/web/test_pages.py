@@ -7,10 +7,11 @@ from urllib.request import ProxyHandler, Request, build_opener
 
 import pytest
 
-from ladder import Club, LadderError
+from ladder import Club
 from ladder.web.app import create_app
 from ladder.web.publishing import publish
 from tests.observing import faults, file
+from tests.refusals import refused
 from tests.web.serving import served
 
 HOSTILE = "<img src=x>\"'&/../?#{{7*7}}"
@@ -251,6 +252,6 @@ def test_publishing_again_removes_only_what_it_wrote_itself(club, site):
 
 def test_publishing_overwrites_nobody_elses_file(club):
     Path("index.html").write_text("our home page")
-    with pytest.raises(LadderError, match="not written by ladder"):
+    with refused("file_exists"):
         publish(club, ".")
     assert sorted(path.name for path in Path().iterdir()) == ["index.html", "ladder.db"]

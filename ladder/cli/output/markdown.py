@@ -1,4 +1,4 @@
-"""Output as Markdown, for pasting into a chat or a wiki. Users' text stays text there too."""
+"""Output as Markdown, for pasting into a chat or a wiki. Users' text is escaped."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -18,12 +18,12 @@ _OPENS_A_BLOCK = re.compile(r"^(\d+(?=[.)])|(?=[-+#=]))")
 
 def escaped(text: str) -> str:
     """Return text that Markdown shows as it is, and that mentions nobody."""
-    # A backslash does not stop a mention in every chat, but a space of no width does.
+    # A backslash does not stop a mention in every chat, but a zero-width space does.
     return _MARKUP.sub(r"\\\g<0>", text).replace("@", "@\u200b")
 
 
 def paragraph(line: str, is_bold: bool) -> str:
-    """Write a line so that the next one does not run into it."""
+    """Format a line as a paragraph of its own."""
     text = _OPENS_A_BLOCK.sub(r"\1\\", escaped(line.strip()))
     return f"**{text}**\n" if is_bold else f"{text}\n"
 
@@ -33,6 +33,6 @@ def table_row(cells: Iterable[str]) -> str:
     return f"| {' | '.join(cells)} |"
 
 
-def picture(lines: Sequence[str]) -> str:
-    """Keep lines as they are drawn. They must hold no users' text."""
+def code_block(lines: Sequence[str]) -> str:
+    """Fence lines as a code block. They are not escaped, so they must hold no users' text."""
     return "\n".join(["```", *lines, "```\n"])

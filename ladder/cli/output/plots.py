@@ -1,4 +1,4 @@
-"""A line drawn in a terminal."""
+"""A line chart for a terminal."""
 
 from collections.abc import Sequence
 from itertools import pairwise
@@ -20,33 +20,33 @@ def plot(values: Sequence[float], first: str, last: str, decimals: int = 0) -> N
     room = max(10, min(width(), 100) - margin - 4)
     levels = [
         round((value - low) / (high - low) * height) if height else 0
-        for value in _fitted(values, room)
+        for value in _resampled(values, room)
     ]
     grid = [[" "] * (len(levels) - 1) for _ in labels]
-    for at, (start, end) in enumerate(pairwise(levels)):
+    for x, (start, end) in enumerate(pairwise(levels)):
         for level in range(min(start, end), max(start, end)):
-            grid[level][at] = "│"
-        grid[start][at], grid[end][at] = "──" if start == end else "╯╭" if end > start else "╮╰"
+            grid[level][x] = "│"
+        grid[start][x], grid[end][x] = "──" if start == end else "╯╭" if end > start else "╮╰"
     lines = [
         f"{label:>{margin}} ┤{''.join(row)}".rstrip()
         for label, row in zip(reversed(labels), reversed(grid), strict=True)
     ]
     gap = max(1, len(levels) - 1 - len(first) - len(last))
-    ends = f"{'':{margin + 2}}{first}{'':{gap}}{last}"
+    axis = f"{'':{margin + 2}}{first}{'':{gap}}{last}"
     if markdown.is_wanted.get():
-        print(markdown.picture([*lines, ends]))
+        print(markdown.code_block([*lines, axis]))
     else:
         show("\n".join(lines))
-        show(ends, "dim")
+        show(axis, "dim")
 
 
-def _fitted(values: Sequence[float], room: int) -> list[float]:
+def _resampled(values: Sequence[float], room: int) -> list[float]:
     """Stretch or thin the values to fill the room, keeping the ends and the extremes."""
     if len(values) <= room:
         times = min(room // len(values), 8)
         return [value for value in values for _ in range(times)]
-    fitted = [values[round(at * (len(values) - 1) / (room - 1))] for at in range(room)]
+    samples = [values[round(x * (len(values) - 1) / (room - 1))] for x in range(room)]
     for extreme in (min(values), max(values)):
-        at = round(values.index(extreme) * (room - 1) / (len(values) - 1))
-        fitted[max(1, min(at, room - 2))] = extreme
-    return fitted
+        x = round(values.index(extreme) * (room - 1) / (len(values) - 1))
+        samples[max(1, min(x, room - 2))] = extreme
+    return samples

@@ -5,7 +5,7 @@ import sys
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import groupby
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Literal, Protocol, runtime_checkable
 
 import ladder
 from ladder.cli.output.tables import print_table
@@ -21,9 +21,14 @@ Format = Literal["table", "markdown", "csv", "json"]
 SCREENFUL = 50
 
 
+@runtime_checkable
+class _HasColumns(Protocol):
+    def columns(self) -> Sequence[Column]: ...
+
+
 @dataclass(frozen=True)
 class Printer:
-    """The format that was asked for, and whether a long table is wanted whole."""
+    """Prints in the requested format. With `everything`, a long table is not cut to a screenful."""
 
     format: Format = "table"
     everything: bool = False
@@ -41,24 +46,28 @@ class Printer:
 
     def report(
         self,
-        rows: Sequence[Any],
-        row_type: Any,
+        rows: Sequence[tuple[object, ...]],
+        row_type: type,
         columns: Sequence[Column] = (),
         *,
         empty: str = "",
         keep: Literal["first", "latest"] = "first",
     ) -> None:
-        """Print a report, by default in its row type's columns. A long table `keep`s one end."""
+        """Print a report, by default in its row type's columns. `keep` is the end to show."""
         if not self.is_table:
             write_data(self.format, row_type, rows)
-        elif not rows:
+            return
+        if not rows:
             self.notices([empty] if empty else [])
-        elif self.enough and len(rows) > SCREENFUL:
-            kept = rows[:SCREENFUL] if keep == "first" else rows[-SCREENFUL:]
-            print_table(kept, columns or row_type.columns())
+            return
+        if not columns:
+            assert isinstance(row_type, _HasColumns)
+            columns = row_type.columns()
+        if self.enough and len(rows) > SCREENFUL:
+            print_table(rows[:SCREENFUL] if keep == "first" else rows[-SCREENFUL:], columns)
             say(f"These are the {keep} {SCREENFUL} rows. To see the rest, pass --all.")
         else:
-            print_table(rows, columns or row_type.columns())
+            print_table(rows, columns)
 
     def tell(self, text: str = "", style: str | None = None) -> None:
         """Print words that go with a table, and must stay out of CSV and JSON."""
@@ -88,14 +97,15 @@ class Printer:
             return
         if rated := [move for move in moves if move.is_of_rating]:
             self.tell()
-            several = len({move.league for move in rated}) > 1
-            self.report(rated, ladder.Move, ladder.Move.columns(with_league=several))
+            has_leagues = len({move.league for move in rated}) > 1
+            self.report(rated, ladder.Move, ladder.Move.columns(with_league=has_leagues))
         placed = (move for move in moves if not move.is_of_rating)
-        for (_, name), own in groupby(placed, lambda move: (move.league, move.table)):
+        for (_, name), ladder_moves in groupby(placed, lambda move: (move.league, move.table)):
             self.tell(f"\nPositions in {name}", "bold")
-            self.report(list(own), ladder.Move, [PLAYER, Column("Position", "rank_words")])
+            self.report(list(ladder_moves), ladder.Move, [PLAYER, Column("Position", "rank_words")])
 
     def closing(self, receipt: "Receipt", *, dry_run: bool) -> None:
+        """Print a receipt's notices, and say if nothing was written."""
         self.notices(receipt.notices)
         if dry_run:
             say("This was a dry run: nothing was written.")
@@ -107,7 +117,7 @@ def use_utf8() -> None:
         sys.stdout.reconfigure(encoding="utf-8")
 
 
-def write_data(file_format: str, row_type: type, rows: Sequence[Any]) -> None:
+def write_data(file_format: str, row_type: type, rows: Sequence[tuple[object, ...]]) -> None:
     """Write CSV or JSON to standard output, in UTF-8 whatever the locale."""
     use_utf8()
     if file_format == "csv":
@@ -117,5 +127,5 @@ def write_data(file_format: str, row_type: type, rows: Sequence[Any]) -> None:
 
 
 def record_words(wins: int, draws: int, losses: int) -> str:
-    """Write wins, draws and losses."""
+    """Write a record, as in "2 wins, 1 draw and 0 losses"."""
     return f"{counted(wins, 'win')}, {counted(draws, 'draw')} and {counted(losses, 'loss')}"

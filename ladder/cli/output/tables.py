@@ -20,77 +20,82 @@ from ladder.text import printable
 
 _GAP = "  "
 _NARROWEST = 16
-_RIGHT = {"number", "rating", "chance", "change", "rank", "place"}
+_RIGHT_ALIGNED = {"number", "rating", "chance", "change", "rank", "place"}
 _COLOURS = dict.fromkeys("W+▲", "green") | dict.fromkeys("L-▼", "red")
 _WRAPPING = {"words", "name", "player", "match"}
 
 league_terms: ContextVar[Callable[[], Terms]] = ContextVar("league_terms", default=Terms)
-"""Reads the words of the league that the running command has opened."""
+"""Reads the terms of the league that the running command has opened."""
 
 
 @dataclass
-class _Filled:
-    """A column with its text, and the room that it gets."""
+class _TextColumn:
+    """A column's cells as text, and the width that it gets."""
 
-    column: Column
+    kind: Kind
+    hide: Hide
     heading: str
     cells: list[str]
     width: int
 
 
 def print_table(
-    rows: Sequence[Any],
+    rows: Sequence[object],
     columns: Sequence[Column],
     terms: Terms | None = None,
     lines: Mapping[int | None, str] | None = None,
 ) -> None:
     """Print a header and the rows. A column that is empty all the way down is left out.
 
-    `lines` are drawn across it: each under so many rows, with its words.
+    `lines` are labelled rules across the table, by the number of rows above each.
     """
     columns = in_terms(terms or league_terms.get()(), columns, rows)
-    filled = [_filled(column, rows) for column in columns if Hide.TERMINAL not in column.hide]
-    shown = [each for each in filled if any(each.cells)]
+    as_text = [_as_text(column, rows) for column in columns if Hide.TERMINAL not in column.hide]
+    shown = [column for column in as_text if any(column.cells)]
     if markdown.is_wanted.get():
         _print_markdown(shown, lines or {})
         return
-    for each in shown[::-1]:
-        if Hide.NARROW_TERMINAL in each.column.hide and _excess(shown) > 0:
-            shown.remove(each)
+    for column in shown[::-1]:
+        if Hide.NARROW_TERMINAL in column.hide and _table_width(shown) > width():
+            shown.remove(column)
     if sys.stdout.isatty():
-        _narrow(shown)
+        _shrink_to_fit(shown)
 
     colour = has_colour()
-    header = _line([each.heading for each in shown], shown, colour=False)
+    header = _line([column.heading for column in shown], shown, colour=False)
     print(styled(header, "bold" if colour else None))
-    print(styled(_GAP.join("─" * each.width for each in shown), "dim" if colour else None))
-    across = sum(each.width for each in shown) + len(_GAP) * (len(shown) - 1)
-    for above, row in enumerate(zip(*(each.cells for each in shown), strict=True)):
-        if lines and above in lines:
-            print(styled(f" {lines[above]} ".center(across, "╌"), "dim" if colour else None))
-        parts = [_wrapped(cell, each.width) for cell, each in zip(row, shown, strict=True)]
+    print(styled(_GAP.join("─" * column.width for column in shown), "dim" if colour else None))
+    table_width = _table_width(shown)
+    for rows_above, row in enumerate(zip(*(column.cells for column in shown), strict=True)):
+        if lines and rows_above in lines:
+            print(
+                styled(f" {lines[rows_above]} ".center(table_width, "╌"), "dim" if colour else None)
+            )
+        parts = [_wrapped(cell, column.width) for cell, column in zip(row, shown, strict=True)]
         for cells in zip_longest(*parts, fillvalue=""):
             print(_line(cells, shown, colour))
 
 
-def _print_markdown(shown: list[_Filled], lines: Mapping[int | None, str]) -> None:
-    """The columns line up, so the table also reads well in a chat that draws none."""
-    columns = []
-    for each in shown:
-        texts = [markdown.escaped(text.replace("\n", " ")) for text in (each.heading, *each.cells)]
-        size, is_right = max(2, *map(text_width, texts)), each.column.kind in _RIGHT
+def _print_markdown(shown: list[_TextColumn], lines: Mapping[int | None, str]) -> None:
+    """Print a Markdown table. Its columns line up, for chats that show it as plain text."""
+    aligned = []
+    for column in shown:
+        texts = [
+            markdown.escaped(text.replace("\n", " ")) for text in (column.heading, *column.cells)
+        ]
+        size, is_right = max(2, *map(text_width, texts)), column.kind in _RIGHT_ALIGNED
         heading, *cells = (_padded(text, size - text_width(text), is_right) for text in texts)
-        columns.append([heading, "-" * (size - 1) + (":" if is_right else "-"), *cells])
-    for above, row in enumerate(zip(*columns, strict=True), -2):
-        if above in lines:
-            print(markdown.table_row(["", f"*{lines[above]}*"]))
+        aligned.append([heading, "-" * (size - 1) + (":" if is_right else "-"), *cells])
+    for rows_above, row in enumerate(zip(*aligned, strict=True), -2):
+        if rows_above in lines:
+            print(markdown.table_row(["", f"*{lines[rows_above]}*"]))
         print(markdown.table_row(row))
     print()
 
 
-def _filled(column: Column, rows: Sequence[Any]) -> _Filled:
-    heading, values = column.heading, column.values(rows)
-    texts = map(arrow if column.kind == "movement" else column.text, values)
+def _as_text(column: Column, rows: Sequence[Any]) -> _TextColumn:
+    heading = column.heading
+    texts = map(arrow if column.kind == "movement" else column.text, column.values(rows))
     cells = [
         text if text.isprintable() else "\n".join(map(printable, text.split("\n")))
         for text in texts
@@ -102,12 +107,16 @@ def _filled(column: Column, rows: Sequence[Any]) -> _Filled:
         cells = [
             cell + ("?" if row.provisional else " ") for cell, row in zip(cells, rows, strict=True)
         ]
-    return _Filled(column, heading, cells, max(map(text_width, {heading, *cells})))
+    return _TextColumn(
+        column.kind, column.hide, heading, cells, max(map(text_width, {heading, *cells}))
+    )
 
 
-def arrow(change: float | None) -> str:
-    """Write a change as in "▲ 12", or nothing if it rounds to 0."""
-    return f"{'▲' if change > 0 else '▼'} {abs(round(change))}" if change and round(change) else ""
+def arrow(change: object) -> str:
+    """Write a change as in "▲ 12", or nothing if the cell is empty or rounds to 0."""
+    if not isinstance(change, int | float) or not round(change):
+        return ""
+    return f"{'▲' if change > 0 else '▼'} {abs(round(change))}"
 
 
 def text_width(text: str) -> int:
@@ -121,14 +130,14 @@ def text_width(text: str) -> int:
     return cell_len(text)
 
 
-def _excess(shown: list[_Filled]) -> int:
-    return sum(each.width for each in shown) + len(_GAP) * (len(shown) - 1) - width()
+def _table_width(shown: list[_TextColumn]) -> int:
+    return sum(column.width for column in shown) + len(_GAP) * (len(shown) - 1)
 
 
-def _narrow(shown: list[_Filled]) -> None:
-    flexible = [each for each in shown if each.column.kind in _WRAPPING]
-    while flexible and _excess(shown) > 0:
-        widest = max(flexible, key=lambda each: each.width)
+def _shrink_to_fit(shown: list[_TextColumn]) -> None:
+    flexible = [column for column in shown if column.kind in _WRAPPING]
+    while flexible and _table_width(shown) > width():
+        widest = max(flexible, key=lambda column: column.width)
         if widest.width <= _NARROWEST:
             return
         widest.width -= 1
@@ -147,12 +156,11 @@ def _wrapped(cell: str, size: int) -> list[str]:
     ]
 
 
-def _line(cells: Sequence[str], shown: list[_Filled], colour: bool) -> str:
+def _line(cells: Sequence[str], shown: list[_TextColumn], colour: bool) -> str:
     parts = []
-    for cell, each in zip(cells, shown, strict=True):
-        kind = each.column.kind
-        text = _painted(cell, kind) if colour else cell
-        parts.append(_padded(text, each.width - text_width(cell), kind in _RIGHT))
+    for cell, column in zip(cells, shown, strict=True):
+        text = _coloured(cell, column.kind) if colour else cell
+        parts.append(_padded(text, column.width - text_width(cell), column.kind in _RIGHT_ALIGNED))
     return _GAP.join(parts).rstrip()
 
 
@@ -160,11 +168,11 @@ def _padded(text: str, spaces: int, is_right: bool) -> str:
     return " " * spaces + text if is_right else text + " " * spaces
 
 
-def _painted(text: str, kind: Kind) -> str:
+def _coloured(text: str, kind: Kind) -> str:
     if kind in ("form", "outcome"):
         return re.sub(
             r"[WDL]|\b1\b",
-            lambda found: styled(found[0], _COLOURS.get(found[0].replace("1", "W"))),
+            lambda letter: styled(letter[0], _COLOURS.get(letter[0].replace("1", "W"))),
             text,
         )
     return styled(text, _COLOURS.get(text[:1])) if kind in ("change", "movement") else text

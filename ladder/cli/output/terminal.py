@@ -1,4 +1,4 @@
-"""Writing to a terminal or a pipe: colour only where it is wanted, and users' text kept inert."""
+"""Writing to a terminal or a pipe: colour only where it is wanted, and no control characters."""
 
 import os
 import shutil
@@ -11,7 +11,7 @@ from typing import TextIO
 from ladder.cli.output import markdown
 from ladder.text import printable, without_password
 
-_CODES = {"bold": 1, "dim": 2, "red": 31, "green": 32}
+_ANSI_CODES = {"bold": 1, "dim": 2, "red": 31, "green": 32}
 
 
 def width() -> int:
@@ -28,27 +28,27 @@ def has_colour() -> bool:
 
 def styled(text: str, style: str | None) -> str:
     """Wrap text in a colour or a weight."""
-    return f"\x1b[{_CODES[style]}m{text}\x1b[0m" if style and text else text
+    return f"\x1b[{_ANSI_CODES[style]}m{text}\x1b[0m" if style and text else text
 
 
 def show(text: str = "", style: str | None = None) -> None:
-    """Print a line of the answer, on standard output."""
+    """Print part of a command's output, on standard output."""
     if markdown.is_wanted.get():
         for line in filter(str.strip, text.split("\n")):
             print(markdown.paragraph(printable(line), is_bold=style == "bold"))
         return
-    for line in _lines(text, sys.stdout):
+    for line in _wrapped_lines(text, sys.stdout):
         print(styled(line, style if has_colour() else None))
 
 
 def say(text: str = "") -> None:
-    """Print what is not the answer, on standard error."""
+    """Print a notice or a refusal, on standard error."""
     sys.stdout.flush()
-    for line in _lines(without_password(text), sys.stderr):
+    for line in _wrapped_lines(without_password(text), sys.stderr):
         print(line, file=sys.stderr, flush=True)
 
 
-def _lines(text: str, stream: TextIO) -> Iterator[str]:
+def _wrapped_lines(text: str, stream: TextIO) -> Iterator[str]:
     for line in map(printable, text.split("\n")):
         # A command stays on one line, to be copied.
         if not stream.isatty() or len(line) < width() or line.lstrip().startswith("ladder "):
@@ -66,7 +66,7 @@ def _lines(text: str, stream: TextIO) -> Iterator[str]:
 
 @contextmanager
 def progress_bar() -> Iterator[Callable[[str, int, int | None], None] | None]:
-    """Give a callback that draws progress, or None where nobody is watching."""
+    """Yield a callback that draws progress, or None if standard error is not a terminal."""
     if not sys.stderr.isatty():
         yield None
         return

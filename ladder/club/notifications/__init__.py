@@ -1,1 +1,1 @@
-"""Telling people what has happened: channels, the outbox, and the sender."""
+"""Notifications: finding the news, queueing it for each channel, and sending it."""

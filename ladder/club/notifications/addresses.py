@@ -49,7 +49,7 @@ def is_public(text: str) -> bool:
 @contextmanager
 def connecting_only_if(is_allowed: Callable[[str], bool]) -> Iterator[list[str]]:
     """Fail this thread's connections to other addresses, and collect those addresses."""
-    _install()
+    _install_hooks()
     refused: list[str] = []
     token = _guard.set(_Guard(is_allowed, refused))
     try:
@@ -59,21 +59,21 @@ def connecting_only_if(is_allowed: Callable[[str], bool]) -> Iterator[list[str]]
 
 
 @cache
-def _install() -> None:
-    """Hook into sockets and Requests for good. Neither hook does anything outside a guard."""
+def _install_hooks() -> None:
+    """Hook into sockets and Requests, once. Neither hook does anything outside a guard."""
     from requests import Session
 
-    set_up = Session.__init__
+    original_init = Session.__init__
 
-    @wraps(set_up)
-    def set_up_without_environment(session: Session) -> None:
-        set_up(session)
+    @wraps(original_init)
+    def init_without_environment(session: Session) -> None:
+        original_init(session)
         # A proxy would hide the real address, and ~/.netrc would lend the server's passwords.
         # Apprise has no setting for this.
         if _guard.get():
             session.trust_env = False
 
-    Session.__init__ = set_up_without_environment  # type: ignore[method-assign, assignment]
+    Session.__init__ = init_without_environment  # type: ignore[method-assign, assignment]
     sys.addaudithook(_check_connection)
 
 

@@ -1,8 +1,8 @@
-"""The news of a ladder's challenges: how each stands, against what its players last heard."""
+"""The news of a ladder's challenges: what has changed since each was last announced."""
 
 from collections.abc import Iterator
 from datetime import date, datetime, timedelta
-from typing import Any, TypedDict
+from typing import Literal, TypedDict
 
 from sqlalchemy import select
 
@@ -15,9 +15,10 @@ from ladder.rating.events import players_in
 from ladder.rating.moments import day_of
 from ladder.store import models
 from ladder.store.competitions import read_challenges
+from ladder.store.models import Competition, CompetitionStep
 
 _LIVE = ("open", "accepted")
-_MAY_CHANGE: dict[Status, timedelta] = {
+_WATCHED_FOR: dict[Status, timedelta] = {
     "lapsed": timedelta(90),
     "forfeited": timedelta(0),
     "played": timedelta(0),
@@ -26,8 +27,8 @@ _MAY_CHANGE: dict[Status, timedelta] = {
 _NEVER = timedelta.min
 
 
-class Heard(TypedDict):
-    """What is remembered of a challenge while more can come of it."""
+class AnnouncedChallenge(TypedDict):
+    """A challenge as it was last announced. It is after while its status can still change."""
 
     status: Status
     players: list[int]
@@ -36,100 +37,110 @@ class Heard(TypedDict):
 
 
 def challenge_news(
-    view: View, competition: Any, ladder: Ladder, heard: dict[str, Heard], reminding: bool
-) -> tuple[list[News], dict[str, Heard]]:
-    """Return the news, and what to remember by each challenge's number.
+    view: View,
+    competition: Competition,
+    ladder: Ladder,
+    before: dict[str, AnnouncedChallenge],
+    reminding: bool,
+) -> tuple[list[News], dict[str, AnnouncedChallenge]]:
+    """Return the news of a ladder's challenges, and their new states by number.
 
-    One that was over before anyone heard of it is history being typed in, and no news.
+    A challenge that ended before it was first announced was entered as history, and is no news.
     """
-    numbers = {*map(int, heard), *ladder.open}
-    found = read_challenges(view.connection, models.Challenge.id.in_(numbers)) if numbers else {}
-    news = taken_back({key: each for key, each in heard.items() if int(key) not in found})
-    kept: dict[str, Heard] = {}
-    for number, challenge in found.items():
-        last = heard.get(str(number))
+    numbers = {*map(int, before), *ladder.open}
+    is_watched = models.Challenge.id.in_(numbers)
+    challenges = read_challenges(view.connection, is_watched) if numbers else {}
+    news = removal_news({key: before[key] for key in before if int(key) not in challenges})
+    after: dict[str, AnnouncedChallenge] = {}
+    for number, challenge in challenges.items():
+        last = before.get(str(number))
         was, reminded = (last["status"], last["reminded"]) if last else (None, [])
-        status = ladder.statuses.get(number) or _earlier_end(view, competition, challenge, was)
-        own = list(_changed(view, competition, challenge, was, status)) if status != was else []
-        if reminding and status not in reminded and _is_nearly_due(view, challenge, status):
-            own.append(_reminder(view, competition, challenge, status))
+        status = ladder.statuses.get(number) or _final_status(view, competition, challenge, was)
+        items = [] if status == was else [*_status_news(view, competition, challenge, was, status)]
+        if reminding and status not in reminded and _is_reminder_due(view, challenge, status):
+            items.append(_reminder(view, competition, challenge, status))
             reminded = [*reminded, status]
-        news += [each._replace(page=f"challenges/{number}") for each in own]
-        if status in _LIVE or view.today - challenge.play_by <= _MAY_CHANGE.get(status, _NEVER):
+        news += [item._replace(page=f"challenges/{number}") for item in items]
+        if status in _LIVE or view.today - challenge.play_by <= _WATCHED_FOR.get(status, _NEVER):
             players = sorted(players_in(challenge.sides))
-            kept[str(number)] = Heard(status=status, players=players, reminded=reminded)
-    return news, kept
+            after[str(number)] = AnnouncedChallenge(
+                status=status, players=players, reminded=reminded
+            )
+    return news, after
 
 
-def taken_back(heard: dict[str, Heard]) -> list[News]:
-    """Tell of challenges that are gone, because they were undone or their ladder was voided."""
+def removal_news(before: dict[str, AnnouncedChallenge]) -> list[News]:
+    """Announce the challenges that were undone, or whose ladder was voided."""
     return [
-        News(f"Challenge {number} was taken back.", each["players"])
-        for number, each in heard.items()
-        if each["status"] in _LIVE
+        News(f"Challenge {number} was taken back.", state["players"])
+        for number, state in before.items()
+        if state["status"] in _LIVE
     ]
 
 
-def _earlier_end(view: View, competition: Any, challenge: Challenge, was: Status | None) -> Status:
-    """Return how a challenge ended, where that was before the days that have been folded."""
+def _final_status(
+    view: View, competition: Competition, challenge: Challenge, was: Status | None
+) -> Status:
+    """Return the status of a challenge that ended before the days that were folded."""
     if was and was not in _LIVE and (challenge.match is not None) == (was == "played"):
         return was
     statuses = ladder_now(view, competition, day_of(challenge.moment)).statuses
     return statuses.get(challenge.id, "cancelled")
 
 
-def _changed(
-    view: View, competition: Any, challenge: Challenge, was: Status | None, status: Status
+def _status_news(
+    view: View, competition: Competition, challenge: Challenge, was: Status | None, status: Status
 ) -> Iterator[News]:
     if (status == "played" and was != "forfeited") or challenge.is_held:
         return  # Its result is the news.
     names, players = EntrantNames(view, challenge.sides), list(players_in(challenge.sides))
     challenger, defender = (names[side] for side in challenge.sides)
-    which = _which(view, competition, challenge)
+    described = _describe(view, competition, challenge)
     if status == "played":
-        text = f"The forfeit of {which} is taken back, because it was played."
+        text = f"The forfeit of {described} is taken back, because it was played."
     elif status in _LIVE and was not in (None, "open"):
-        text = f"After a correction, {which} is still to be played, by {challenge.play_by}."
+        text = f"After a correction, {described} is still to be played, by {challenge.play_by}."
     elif status == "open":
         text = (
             f"{challenger} challenges {defender} in {competition.name}. "
             f"Reply by {challenge.reply_by}, and play by {challenge.play_by}."
         )
     elif status == "accepted":
-        text = f"{defender} accepted {which}. Play by {challenge.play_by}."
+        text = f"{defender} accepted {described}. Play by {challenge.play_by}."
     elif status == "forfeited":
-        did = "declined" if _step(view, challenge, "decline") else "did not answer"
-        text = f"{defender} {did} {which}, and forfeits."
+        verb = "declined" if _latest_step(view, challenge, "decline") else "verb not answer"
+        text = f"{defender} {verb} {described}, and forfeits."
     elif status == "awarded":
-        won = _step(view, challenge, "award").player_id in challenge.challenger
-        text = f"The organiser awarded {which} to {challenger if won else defender}."
+        award = _latest_step(view, challenge, "award")
+        won = award and award.player_id in challenge.challenger
+        text = f"The organiser awarded {described} to {challenger if won else defender}."
     elif status == "lapsed":
-        text = f"Nobody played {which} by {challenge.play_by}, so it has lapsed."
+        text = f"Nobody played {described} by {challenge.play_by}, so it has lapsed."
         yield News(f"{text} The organiser may award it.", "organiser or club")
     else:
-        text = f"Cancelled: {which}."
+        text = f"Cancelled: {described}."
     yield News(text, players)
 
 
-def _which(view: View, competition: Any, challenge: Challenge) -> str:
+def _describe(view: View, competition: Competition, challenge: Challenge) -> str:
     names = EntrantNames(view, challenge.sides)
     sides = f"{names[challenge.challenger]} v {names[challenge.defender]}"
     return f"challenge {challenge.id} ({sides}) in {competition.name}"
 
 
-def _step(view: View, challenge: Challenge, kind: str) -> Any:
-    step = models.CompetitionStep
-    query = select(models.CompetitionStep).where(
-        step.challenge_id == challenge.id, step.kind == kind
-    )
-    return view.connection.execute(query.order_by(step.moment.desc(), step.seq.desc())).first()
+def _latest_step(
+    view: View, challenge: Challenge, kind: Literal["decline", "award"]
+) -> CompetitionStep | None:
+    query = select(CompetitionStep).filter_by(challenge_id=challenge.id, kind=kind)
+    latest_first = query.order_by(CompetitionStep.moment.desc(), CompetitionStep.seq.desc())
+    return next(iter(view.load(latest_first)), None)
 
 
 def _deadline(challenge: Challenge, status: Status) -> date:
     return challenge.reply_by if status == "open" else challenge.play_by
 
 
-def _is_nearly_due(view: View, challenge: Challenge, status: Status) -> bool:
+def _is_reminder_due(view: View, challenge: Challenge, status: Status) -> bool:
     if status not in _LIVE or challenge.is_held or day_of(challenge.moment) >= view.today:
         return False
     deadline = _deadline(challenge, status)
@@ -137,8 +148,8 @@ def _is_nearly_due(view: View, challenge: Challenge, status: Status) -> bool:
     return first <= view.now and view.today <= deadline
 
 
-def _reminder(view: View, competition: Any, challenge: Challenge, status: Status) -> News:
-    what = f"{_which(view, competition, challenge)} by the end of {_deadline(challenge, status)}"
+def _reminder(view: View, competition: Competition, challenge: Challenge, status: Status) -> News:
+    what = f"{_describe(view, competition, challenge)} by the end of {_deadline(challenge, status)}"
     if status == "open":
         return News(f"Reminder: answer {what}, or forfeit it.", challenge.defender)
     return News(f"Reminder: play {what}.", list(players_in(challenge.sides)))

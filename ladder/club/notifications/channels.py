@@ -1,7 +1,7 @@
 """Where messages go. A channel's URL is a secret, so it is kept outside the journal."""
 
 import datetime as dt
-from typing import Any, NamedTuple, Unpack
+from typing import NamedTuple, Unpack
 
 from sqlalchemy import delete, func, insert, select, update
 
@@ -11,7 +11,7 @@ from ladder.club.core.session import Session
 from ladder.club.core.view import View
 from ladder.club.notifications.news import skip_news
 from ladder.club.notifications.outbox import read_recipients
-from ladder.club.notifications.services import describe
+from ladder.club.notifications.services import describe_service
 from ladder.columns import Column
 from ladder.errors import LadderError, NotFoundError
 from ladder.inputs import ActionOptions
@@ -20,7 +20,7 @@ from ladder.store.models import Channel, Outgoing, Player
 from ladder.text import counted
 
 RETRY_MINUTES = (1, 5, 15, 60, 180, 360, 720)
-"""How long a channel rests after each failure of a message. One more, and that is given up."""
+"""How long a channel pauses after each failure of a message. After the last, it is given up."""
 IS_WAITING = Outgoing.attempts <= len(RETRY_MINUTES)
 
 
@@ -63,31 +63,31 @@ def add_channel(
 ) -> Receipt:
     """Send the club's news to an Apprise `url`, or a `player`'s own, or the `organiser`'s."""
     club.require("organiser")
-    if "://" in f"{player} {acting.get('reason')}":  # Either would be repeated.
+    if "://" in f"{player} {acting.get('reason')}":  # Both are shown, and a URL is secret.
         raise LadderError(
             Words("A URL does not go in {} or {}.", Option("player"), Option("reason")),
-            code="bad_address",
+            code="bad_text",
         )
     url = url.strip()
-    service = describe(url, public_only=club.is_remote)
+    service = describe_service(url, public_only=club.is_remote)
     with club.acting("notify add", acting) as action:
         player_id = None if player is None else find_player(action, player)
         if player_id in read_retirements(action):
             raise LadderError(f"{player} has retired. Reinstate them first.", code="retired")
         values = {"url": url, "player_id": player_id, "organiser": organiser}
-        if same := action.connection.scalar(select(Channel.id).filter_by(**values)):
-            if find_channel(action, same).public_only and not club.is_remote:
-                return _allow_any_address(action, same)
-            return action.unchanged(f"That is already channel {same}.")
+        if existing := action.connection.scalar(select(Channel.id).filter_by(**values)):
+            if find_channel(action, existing).public_only and not club.is_remote:
+                return _allow_any_address(action, existing)
+            return action.unchanged(f"That is already channel {existing}.")
         if not read_recipients(action):
             skip_news(action)
         number = action.journal.take(Channel.__tablename__)
         shown = {"id": number, "service": service.name, "hint": service.hint}
         action.connection.execute(insert(Channel), values | shown | {"public_only": club.is_remote})
         action.journal.use(Player, filter(None, [player_id]))
-        try_it = Words("{} tries it.", Command(f"notify test {number}"))
-        action.notices.append(Message("Nothing has been sent to it yet.", try_it))
-        return action.finish(f"Added {_words(find_channel(action, number))}.")
+        remedy = Words("{} tries it.", Command(f"notify test {number}"))
+        action.notices.append(Message("Nothing has been sent to it yet.", remedy))
+        return action.finish(f"Added {_describe(find_channel(action, number))}.")
 
 
 def _allow_any_address(action: Action, channel_id: int) -> Receipt:
@@ -105,7 +105,7 @@ def remove_channel(club: Session, channel_id: int, **acting: Unpack[ActionOption
             # Otherwise the URL could stay in the file's free space.
             action.connection.exec_driver_sql("PRAGMA secure_delete = ON")
         action.connection.execute(delete(Channel).where(Channel.id == channel_id))
-        return action.finish(f"Removed {_words(channel)}.")
+        return action.finish(f"Removed {_describe(channel)}.")
 
 
 def channels(club: Session) -> list[ChannelRow]:
@@ -127,36 +127,40 @@ def find_channel(view: View, channel_id: int) -> ChannelRow:
 
 def read_channels(view: View) -> list[ChannelRow]:
     """Read every channel, oldest first."""
-    count = select(func.count()).where(Outgoing.channel_id == Channel.id)
-    waiting = count.where(IS_WAITING).scalar_subquery().label("waiting")
-    given_up = count.where(~IS_WAITING).scalar_subquery().label("given_up")
-    retry_at = count.with_only_columns(func.min(Outgoing.retry_at)).where(IS_WAITING)
-    next_try = func.coalesce(Channel.rests_until, retry_at.scalar_subquery()).label("next_try")
-    found = view.rows(select(Channel, waiting, given_up, next_try).order_by(Channel.id))
-    names = read_names(view, {row.player_id for row in found if row.player_id})
+    channels = view.load(select(Channel).order_by(Channel.id))
+    names = read_names(view, {channel.player_id for channel in channels if channel.player_id})
+    counts = select(Outgoing.channel_id, func.count()).group_by(Outgoing.channel_id)
+    waiting, given_up = (dict(view.rows(counts.where(only))) for only in (IS_WAITING, ~IS_WAITING))
+    retries = select(Outgoing.channel_id, func.min(Outgoing.retry_at)).where(IS_WAITING)
+    retry_at = dict(view.rows(retries.group_by(Outgoing.channel_id)))
+
+    def next_try(channel: Channel) -> dt.datetime | None:
+        seconds = channel.rests_until or retry_at.get(channel.id)
+        if not (channel.failure and channel.id in waiting and seconds):
+            return None
+        return dt.datetime.fromtimestamp(seconds, view.now.tzinfo).replace(tzinfo=None)
+
     return [
         ChannelRow(
-            row.id,
-            _recipient(row, names),
-            row.service,
-            row.hint,
-            row.waiting,
-            row.given_up,
-            row.failure,
-            dt.datetime.fromtimestamp(row.next_try, view.now.tzinfo).replace(tzinfo=None)
-            if row.failure and row.waiting and row.next_try
-            else None,
-            row.public_only,
+            channel.id,
+            _recipient_name(channel, names),
+            channel.service,
+            channel.hint,
+            waiting.get(channel.id, 0),
+            given_up.get(channel.id, 0),
+            channel.failure,
+            next_try(channel),
+            channel.public_only,
         )
-        for row in found
+        for channel in channels
     ]
 
 
-def _recipient(channel: Any, names: dict[int, str]) -> str:
+def _recipient_name(channel: Channel, names: dict[int, str]) -> str:
     if channel.player_id is None:
         return "the organiser" if channel.organiser else "the club"
     return names[channel.player_id] + (" (organiser)" if channel.organiser else "")
 
 
-def _words(channel: ChannelRow) -> str:
+def _describe(channel: ChannelRow) -> str:
     return f"channel {channel.channel}: {channel.service} for {channel.recipient}"

@@ -1,7 +1,7 @@
 """Emptying the outbox. No transaction is open while a service is called.
 
-A sender takes a channel for one message at a time, by making it rest. So several senders can run at
-once, a channel's messages keep their order, and a sender that dies frees its channel in the end.
+A sender leases a channel for one message at a time, by setting its `rests_until`. So several
+senders can run at once, a channel's messages keep their order, and a dead sender's lease expires.
 
 A message that has been sent in part waits by itself, so that one bad recipient delays no other.
 """
@@ -28,20 +28,20 @@ from ladder.club.notifications.channels import (
 from ladder.club.notifications.news import announce_time
 from ladder.club.notifications.outbox import read_recipients
 from ladder.club.notifications.plugins import require_apprise
-from ladder.club.notifications.progress import Progress
+from ladder.club.notifications.progress import DeliveryProgress
 from ladder.columns import Column
 from ladder.errors import LadderError, StorageError
 from ladder.messages import Command, Words
-from ladder.store.models import Channel, Club, Outgoing, Site
+from ladder.store.models import Channel, Club, Outgoing, Site, load
 
-_TAKEN_SECONDS, _RENEW_SECONDS = 15 * 60, 60
-_AT_ONCE_ON_A_SERVER = 4
+_LEASE_SECONDS, _RENEW_SECONDS = 15 * 60, 60
+_THREADS_PER_SERVER = 4
 _POLL_SECONDS, _SURVEY_SECONDS, _STOP_SECONDS = 2, 60, 20
 _log = logging.getLogger(__name__)
 
 
 class DeliveryRow(NamedTuple):
-    """How many messages a channel took just now, and why it took no more."""
+    """How many messages a channel has just sent, and the failure that stopped it."""
 
     channel: int
     recipient: str
@@ -77,14 +77,13 @@ def send_messages(club: Session, *, again: bool = False) -> list[DeliveryRow]:
         )
     sender = _Sender(club, Event())
     while sender.start_due():
-        sender.one_ended.wait()
-        sender.one_ended.clear()
+        sender.thread_ended.wait()
+        sender.thread_ended.clear()
     if sender.error:
         raise sender.error
-    tried = [each for each in channels if each.channel in sender.sent | sender.failures]
-    return [
-        _row(each, sender.sent[each.channel], sender.failures.get(each.channel)) for each in tried
-    ]
+    sent, failures = sender.sent, sender.failures
+    tried = [row for row in channels if row.channel in sent or row.channel in failures]
+    return [_row(row, sent[row.channel], failures.get(row.channel)) for row in tried]
 
 
 def keep_sending(club: Session, stop: Event) -> None:
@@ -129,28 +128,16 @@ def try_channels(club: Session, channel_id: int | None = None) -> list[DeliveryR
             code="too_few",
         )
     rows = []
-    for each in chosen:
-        body = f"This is a test. Messages for {each.recipient} will arrive here."
-        url, link = urls[each.channel], address and f"{address}/"
-        failure = services.deliver(url, title, body, link, public_only=each.public_only)
-        rows.append(_row(each, int(failure is None), failure))
+    for row in chosen:
+        body = f"This is a test. Messages for {row.recipient} will arrive here."
+        url, link = urls[row.channel], address and f"{address}/"
+        failure = services.deliver(url, title, body, link, public_only=row.public_only)
+        rows.append(_row(row, int(failure is None), failure))
     return rows
 
 
 def _row(channel: ChannelRow, sent: int, failure: str | None) -> DeliveryRow:
     return DeliveryRow(channel.channel, channel.recipient, channel.service, sent, failure)
-
-
-class _Message(NamedTuple):
-    id: int
-    channel_id: int
-    url: str
-    public_only: bool
-    title: str
-    body: str
-    link: str | None
-    attempts: int
-    delivered: list[str] | None
 
 
 class _Sender:
@@ -161,7 +148,7 @@ class _Sender:
         self.sent: Counter[int] = Counter()
         self.failures: dict[int, str] = {}
         self.error: Exception | None = None
-        self.one_ended = Event()
+        self.thread_ended = Event()
         self._running: dict[int, tuple[str, Thread]] = {}
 
     def start_due(self) -> bool:
@@ -175,22 +162,22 @@ class _Sender:
         for channel, url in due:
             server, running = services.server_of(url), self._running.copy()
             sharing = sum(other == server for other, _ in running.values())
-            if channel not in running and sharing < _AT_ONCE_ON_A_SERVER:
-                thread = Thread(target=self._empty, args=[channel], daemon=True)
+            if channel not in running and sharing < _THREADS_PER_SERVER:
+                thread = Thread(target=self._send_all, args=[channel], daemon=True)
                 self._running[channel] = server, thread
                 thread.start()
         return was_busy or bool(due)
 
     def finish(self) -> None:
-        """Let the messages that are on their way arrive, so that none is sent again."""
+        """Wait for the messages that are being sent, so that none is sent twice."""
         end = time.monotonic() + _STOP_SECONDS
         for _, thread in self._running.copy().values():
             thread.join(max(0, end - time.monotonic()))
 
-    def _empty(self, channel: int) -> None:
+    def _send_all(self, channel: int) -> None:
         try:
-            while not self.stop.is_set() and (message := _take(self.club, channel)):
-                if failure := _send(self.club, message):
+            while not self.stop.is_set() and (lease := _lease(self.club, channel)):
+                if failure := _send(self.club, *lease):
                     self.failures[channel] = failure
                 else:
                     self.sent[channel] += 1
@@ -198,7 +185,7 @@ class _Sender:
             self.error = error  # For the thread that started this one.
         finally:
             del self._running[channel]
-            self.one_ended.set()
+            self.thread_ended.set()
 
 
 def _now(club: Session) -> int:
@@ -216,63 +203,72 @@ def _is_due(club: Session) -> list[ColumnElement[bool]]:
     return [has_message, func.coalesce(Channel.rests_until, 0) <= _now(club)]
 
 
-def _take(club: Session, channel: int) -> _Message | None:
-    """Return a channel's oldest due message, unless it has none or another sender was quicker."""
+def _lease(club: Session, channel_id: int) -> tuple[Channel, Outgoing, str] | None:
+    """Lease a channel, and return it with its oldest due message and the messages' title.
+
+    Return None if no message is due, or if another sender was quicker.
+    """
     with club.database.writing() as connection:
-        title = select(Club.name).scalar_subquery().label("title")
-        query = select(Outgoing, Channel.url, Channel.public_only, title)
-        query = query.join_from(Outgoing, Channel)
-        query = query.where(Channel.id == channel, _is_ready(club), *_is_due(club))
-        if message := connection.execute(query.order_by(Outgoing.id).limit(1)).first():
-            # With no failure on file, sending `again` leaves a taken channel alone.
-            taken = {"rests_until": _now(club) + _TAKEN_SECONDS, "failure": None}
-            connection.execute(update(Channel).where(Channel.id == channel), taken)
-            connection.commit()
-    return _Message(*(getattr(message, field) for field in _Message._fields)) if message else None
+        channels = load(connection, select(Channel).filter_by(id=channel_id).where(*_is_due(club)))
+        due = select(Outgoing).filter_by(channel_id=channel_id).where(_is_ready(club))
+        messages = load(connection, due.order_by(Outgoing.id).limit(1))
+        if not (channels and messages):
+            return None
+        title = connection.execute(select(Club.name)).scalar_one()
+        # With no failure on file, sending `again` leaves a leased channel alone.
+        leased = {"rests_until": _now(club) + _LEASE_SECONDS, "failure": None}
+        connection.execute(update(Channel).filter_by(id=channel_id), leased)
+        connection.commit()
+    return channels[0], messages[0], title
 
 
-def _send(club: Session, message: _Message) -> str | None:
-    """Send a message that has been taken, and store how that went. Return the failure, if any."""
+def _send(club: Session, channel: Channel, message: Outgoing, title: str) -> str | None:
+    """Send a message on a leased channel, and store the outcome. Return the failure, if any."""
     saved, saved_at = len(message.delivered or []), _now(club)
 
     def save(delivered: list[str]) -> None:
-        """Keep the progress in case this sender dies, and keep the channel while it lives."""
+        """Store the progress in case this sender dies, and renew its lease."""
         nonlocal saved, saved_at
         if len(delivered) > saved or _now(club) - saved_at >= _RENEW_SECONDS:
             saved, saved_at = len(delivered), _now(club)
-            channel = update(Channel).filter_by(id=message.channel_id)
-            with suppress(StorageError):  # Settling stores it too.
+            until = saved_at + _LEASE_SECONDS
+            with suppress(StorageError):  # `_store_outcome` stores it too.
                 _write(
                     club,
                     update(Outgoing).filter_by(id=message.id).values(delivered=delivered),
-                    channel.values(rests_until=saved_at + _TAKEN_SECONDS),
+                    update(Channel).filter_by(id=channel.id).values(rests_until=until),
                 )
 
-    progress = Progress(message.delivered or [], save)
+    progress = DeliveryProgress(message.delivered or [], save)
     failure = services.deliver(
-        message.url,
-        message.title,
+        channel.url,
+        title,
         message.body,
         message.link,
-        public_only=message.public_only,
+        public_only=channel.public_only,
         progress=progress,
     )
     if failure and progress.delivered:
         failure = f"Sent in part. {failure}"
-    _settle(club, message, failure, progress.delivered)
+    _store_outcome(club, message, failure, progress.delivered)
     return failure
 
 
-def _settle(club: Session, message: _Message, failure: str | None, delivered: list[str]) -> None:
-    own, channel = Outgoing.id == message.id, update(Channel).filter_by(id=message.channel_id)
-    statements: list[Executable] = [delete(Outgoing).where(own), channel.values(rests_until=None)]
+def _store_outcome(
+    club: Session, message: Outgoing, failure: str | None, delivered: list[str]
+) -> None:
+    is_message = Outgoing.id == message.id
+    channel = update(Channel).filter_by(id=message.channel_id)
+    statements: list[Executable]
     if failure:
         later = _now(club) + 60 * RETRY_MINUTES[message.attempts % len(RETRY_MINUTES)]
-        failed = update(Outgoing).where(own).values(attempts=message.attempts + 1)
+        failed = update(Outgoing).where(is_message).values(attempts=message.attempts + 1)
         statements = [
             failed.values(delivered=delivered, retry_at=later) if delivered else failed,
             channel.values(rests_until=None if delivered else later, failure=failure),
         ]
+    else:
+        statements = [delete(Outgoing).where(is_message), channel.values(rests_until=None)]
     # A long import can outlast one wait for the lock, and giving up would send the message twice.
     for _ in range(10):
         with suppress(StorageError):

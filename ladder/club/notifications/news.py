@@ -5,7 +5,7 @@ keeps how things stood when people were last told, and the news is the differenc
 """
 
 from datetime import date
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from sqlalchemy import delete, insert, select
 
@@ -15,33 +15,35 @@ from ladder.club.core.roster import read_merges, read_names, read_retirements
 from ladder.club.core.session import Session
 from ladder.club.core.view import View, read_leagues
 from ladder.club.notifications import tournaments
-from ladder.club.notifications.challenges import challenge_news, taken_back
-from ladder.club.notifications.outbox import News, queue, read_recipients
+from ladder.club.notifications.challenges import challenge_news, removal_news
+from ladder.club.notifications.outbox import News, queue_news, read_recipients
 from ladder.club.notifications.results import result_news
 from ladder.club.tables.ranks import read_places
-from ladder.store.models import Announced, Channel, Player
+from ladder.store.models import Announced, Channel, Competition, JsonObject, Player
 from ladder.text import alphabetical, listed
-
-State = dict[str, Any]
 
 
 class _Survey(NamedTuple):
+    """The news, and each subject's state as last announced and as it is now."""
+
     news: list[News]
-    before: dict[str, State]
-    after: dict[str, State]
+    before: dict[str, JsonObject]
+    after: dict[str, JsonObject]
 
 
 def announce_action(action: Action, receipt: Receipt) -> None:
     """Queue the news of an action, in its transaction."""
-    _drop_those_who_left(action, {channel.player_id for channel in read_recipients(action)})
+    _drop_former_players_channels(
+        action, {channel.player_id for channel in read_recipients(action)}
+    )
     if not action.dry_run:
         survey = _survey(action)
-        queue(action, [*result_news(action, receipt), *survey.news])
-        _remember(action, survey)
+        queue_news(action, [*result_news(action, receipt), *survey.news])
+        _store_states(action, survey)
 
 
 def announce_time(club: Session) -> None:
-    """Queue reminders, and what the passing of days has done."""
+    """Queue the reminders that are due, and the news of deadlines that have passed."""
     with club.reading() as view:
         survey = _survey(view, reminding=True)
     if survey.before == survey.after:
@@ -50,19 +52,19 @@ def announce_time(club: Session) -> None:
     with club.database.writing() as connection:
         view = View(connection, view.league, club.clock())
         survey = _survey(view, reminding=True)
-        queue(view, survey.news)
-        _remember(view, survey)
+        queue_news(view, survey.news)
+        _store_states(view, survey)
         connection.commit()
 
 
 def skip_news(view: View) -> None:
-    """Take all that has happened so far as told."""
+    """Mark everything that has happened so far as announced, without queueing it."""
     stale = Announced.subject.startswith(tournaments.SUBJECT)
     view.connection.execute(delete(Announced).where(stale))
-    _remember(view, _survey(view))
+    _store_states(view, _survey(view))
 
 
-def _drop_those_who_left(action: Action, players: set[int | None]) -> None:
+def _drop_former_players_channels(action: Action, players: set[int | None]) -> None:
     # A merge can be undone and a channel cannot, so it does not pass to the other player.
     left = players & (read_retirements(action).keys() | read_merges(action).keys())
     for player in sorted(filter(None, left)):
@@ -75,29 +77,30 @@ def _survey(view: View, reminding: bool = False) -> _Survey:
     survey = _Survey([], dict(view.rows(select(Announced.subject, Announced.state))), {})
     leagues = read_leagues(view.connection)
     for league in leagues:
-        own = View(view.connection, league, view.utc)
-        for competition in own_ladders(own):
-            _survey_ladder(own, competition, survey, reminding)
-        _survey_ratings(own, f" in {league.name}" if len(leagues) > 1 else "", survey)
+        in_league = View(view.connection, league, view.utc)
+        for competition in own_ladders(in_league):
+            _survey_ladder(in_league, competition, survey, reminding)
+        _survey_ratings(in_league, f" in {league.name}" if len(leagues) > 1 else "", survey)
     news, states = tournaments.tournament_news(view, survey.before, reminding)
     survey.news.extend(news)
     survey.after.update(states)
     for subject in sorted(survey.before.keys() - survey.after.keys()):
-        survey.news.extend(taken_back(survey.before[subject].get("challenges", {})))
+        survey.news.extend(removal_news(survey.before[subject].get("challenges", {})))
     return survey
 
 
-def _survey_ladder(view: View, competition: Any, survey: _Survey, reminding: bool) -> None:
+def _survey_ladder(view: View, competition: Competition, survey: _Survey, reminding: bool) -> None:
     subject = f"competition {competition.id}"
     last = survey.before.get(subject, {})
     ladder = ladder_now(view, competition, date.fromisoformat(last.get("day", str(view.today))))
-    news, heard = challenge_news(view, competition, ladder, last.get("challenges", {}), reminding)
+    announced = last.get("challenges", {})
+    news, challenges = challenge_news(view, competition, ladder, announced, reminding)
     survey.news.extend(news)
     top = ladder.order[0] if ladder.order else ()
     if top and last.get("top") and list(top) != last["top"]:
         name = EntrantNames(view, [top])[top]
         survey.news.append(News(f"Top of {competition.name} is now {name}.", "club"))
-    survey.after[subject] = {"day": str(view.today), "top": list(top), "challenges": heard}
+    survey.after[subject] = {"day": str(view.today), "top": list(top), "challenges": challenges}
 
 
 def _survey_ratings(view: View, where: str, survey: _Survey) -> None:
@@ -110,7 +113,7 @@ def _survey_ratings(view: View, where: str, survey: _Survey) -> None:
     survey.after[subject] = {"top": top}
 
 
-def _remember(view: View, survey: _Survey) -> None:
+def _store_states(view: View, survey: _Survey) -> None:
     for subject in survey.before.keys() | survey.after.keys():
         if (state := survey.after.get(subject)) != survey.before.get(subject):
             view.connection.execute(delete(Announced).where(Announced.subject == subject))

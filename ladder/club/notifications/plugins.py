@@ -57,7 +57,7 @@ def load_plugin(url: str) -> "NotifyBase | None":
 
 
 def close_plugin(plugin: "NotifyBase") -> None:
-    """Log out now. Some services would do so when they are collected, where nothing is checked."""
+    """Log out now. Some services would do so when garbage-collected, outside the address check."""
     if log_out := getattr(plugin, "__del__", None):
         # A logout that fails must not be tried again then.
         plugin.__class__ = type("Closed", (type(plugin),), {"__del__": lambda _: None})
@@ -100,7 +100,7 @@ def _uses_smtp(plugin: "NotifyBase") -> bool:
 def capturing_logs() -> Iterator[list[str]]:
     """Collect what the libraries log during this call, which quotes URLs, and let none out."""
     for name in _LOGGERS:
-        logging.getLogger(name).addFilter(_hold_back)
+        logging.getLogger(name).addFilter(_capture)
     logged: list[str] = []
     token = _logged.set(logged)
     try:
@@ -109,7 +109,7 @@ def capturing_logs() -> Iterator[list[str]]:
         _logged.reset(token)
 
 
-def _hold_back(record: logging.LogRecord) -> bool:
+def _capture(record: logging.LogRecord) -> bool:
     if (logged := _logged.get()) is not None:
         logged.append(record.getMessage())
     return logged is None

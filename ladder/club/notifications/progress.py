@@ -6,7 +6,7 @@ forgets the answers when a call ends, and the outbox retries hours later, so the
 
 from collections.abc import Callable, Iterable
 from hashlib import sha256
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from apprise import NotifyBase
@@ -14,8 +14,8 @@ if TYPE_CHECKING:
 _EVERYONE = ("every recipient",)
 
 
-class Progress:
-    """The deliveries of one message. `save` is given them before each further one is tried."""
+class DeliveryProgress:
+    """The deliveries of one message. `save` is called with them before each next attempt."""
 
     def __init__(self, delivered: Iterable[str], save: Callable[[list[str]], None]) -> None:
         self.delivered = list(delivered)
@@ -25,9 +25,9 @@ class Progress:
 
     def track(self, plugin: "NotifyBase") -> None:
         """Make a service skip what has been delivered, and report what it delivers."""
-        send = plugin.send
+        send: Callable[..., bool] = plugin.send
 
-        def send_piece(*, index: int, total: int, **piece: Any) -> bool:
+        def send_piece(*, index: int, total: int, **piece: object) -> bool:
             self._piece = index, total
             try:
                 # A service with only one recipient does not ask for itself.

@@ -1,4 +1,4 @@
-"""The news in what an action did to matches."""
+"""The news of the matches that an action changed."""
 
 from collections.abc import Iterator
 
@@ -33,27 +33,27 @@ def result_news(action: Action, receipt: Receipt) -> Iterator[News]:
     now = dict(tuples(action.connection, query))
     changed = sorted(match for match, status in before.items() if status != now.get(match))
 
-    counts = [match for match in changed if now.get(match) == "counted"]
-    if len(counts) > _MOST_LISTED:
-        yield News(f"{len(counts):,} new results count.", "club")
-    elif counts:
-        for stored in read_stored(action, Match.id.in_(counts)):
-            yield News(f"{_result(action, stored)}.", "club", stored.match.id)
-    if len(counts) == 1:
-        yield from _climbs(receipt)
-    if gone := [match for match in changed if before[match] == "counted"]:
-        verb = "counts" if len(gone) == 1 else "count"
-        yield News(f"{numbered('match', gone).capitalize()} no longer {verb}.", "club")
+    newly_counted = [match for match in changed if now.get(match) == "counted"]
+    if len(newly_counted) > _MOST_LISTED:
+        yield News(f"{len(newly_counted):,} new results count.", "club")
+    elif newly_counted:
+        for stored in read_stored(action, Match.id.in_(newly_counted)):
+            yield News(f"{_result_text(action, stored)}.", "club", stored.match.id)
+    if len(newly_counted) == 1:
+        yield from _climb_news(receipt)
+    if uncounted := [match for match in changed if before[match] == "counted"]:
+        verb = "counts" if len(uncounted) == 1 else "count"
+        yield News(f"{numbered('match', uncounted).capitalize()} no longer {verb}.", "club")
 
-    stayed = [match for match, status in before.items() if status == now.get(match) == "counted"]
-    yield from _corrections(action, receipt, stayed)
+    still_counted = [match for match in before if before[match] == now.get(match) == "counted"]
+    yield from _correction_news(action, receipt, still_counted)
 
     if unsettled := [match for match in changed if now.get(match) in ("waiting", "disputed")]:
         for stored in read_stored(action, Match.id.in_(unsettled)):
-            yield from _unsettled(action, stored)
+            yield from _unsettled_news(action, stored)
 
 
-def _climbs(receipt: Receipt) -> Iterator[News]:
+def _climb_news(receipt: Receipt) -> Iterator[News]:
     for move in receipt.moves:
         before, after = move.rank_before or 0, move.rank_after or 0
         if not move.is_of_rating and 0 < after < before:
@@ -61,23 +61,23 @@ def _climbs(receipt: Receipt) -> Iterator[News]:
             yield News(f"{move.player} goes {climb} in {move.table}.", "club")
 
 
-def _corrections(action: Action, receipt: Receipt, stayed: list[int]) -> Iterator[News]:
-    if action.name == "import" and stayed:
-        yield News(f"An import updated {counted(len(stayed), 'result')}.", "club")
+def _correction_news(action: Action, receipt: Receipt, still_counted: list[int]) -> Iterator[News]:
+    if action.name == "import" and still_counted:
+        yield News(f"An import updated {counted(len(still_counted), 'result')}.", "club")
     elif action.name == "match edit":
-        for stored in read_stored(action, Match.id.in_(stayed)):
+        for stored in read_stored(action, Match.id.in_(still_counted)):
             if stored.summary not in (receipt.before or ""):  # A new note is no news.
-                yield News(f"Corrected: {_result(action, stored)}.", "club", stored.match.id)
+                yield News(f"Corrected: {_result_text(action, stored)}.", "club", stored.match.id)
 
 
-def _result(action: Action, stored: StoredMatch) -> str:
+def _result_text(action: Action, stored: StoredMatch) -> str:
     view, day = action.in_league(stored.league_id), day_of(stored.match.moment)
     where = f" in {view.league.name}" if len(read_leagues(action.connection)) > 1 else ""
     return stored.summary + where + ("" if day == view.today else f" on {day}")
 
 
-def _unsettled(action: Action, stored: StoredMatch) -> Iterator[News]:
-    match, result = stored.match.id, _result(action, stored)
+def _unsettled_news(action: Action, stored: StoredMatch) -> Iterator[News]:
+    match, result = stored.match.id, _result_text(action, stored)
     if (claim := read_claim(action, match)) is None:
         return
     reporter = reporter_of(action, claim)
@@ -93,5 +93,5 @@ def _unsettled(action: Action, stored: StoredMatch) -> Iterator[News]:
         yield News(f"{entered} It waits for the organiser.", "organiser", match)
     else:
         players = players_in(stored.match.sides)
-        opponents = [each for each in players if may_make_it_count(action, stored, each)]
+        opponents = [player for player in players if may_make_it_count(action, stored, player)]
         yield News(f"{entered} Please confirm or dispute it.", opponents, match)

@@ -13,7 +13,7 @@ from ladder.club.notifications.plugins import (
     require_apprise,
     uses_http_or_smtp,
 )
-from ladder.club.notifications.progress import Progress
+from ladder.club.notifications.progress import DeliveryProgress
 from ladder.errors import LadderError
 from ladder.text import printable
 
@@ -34,60 +34,58 @@ _NOT_PUBLIC = "Only a channel added in a terminal may reach an address that is n
 
 
 class Service(NamedTuple):
-    """All that may be shown of a URL."""
+    """The parts of a channel's URL that may be shown."""
 
     name: str
     hint: str | None
 
 
-def describe(url: str, *, public_only: bool = False) -> Service:
+def describe_service(url: str, *, public_only: bool = False) -> Service:
     """Say which service a URL is for, or refuse it.
 
     Nothing is sent. For `public_only`, the name of the service's host is looked up.
     """
     require_apprise()
     if _NAMES_A_FILE.search(unquote(url)):
-        raise LadderError(
+        raise _bad_url(
             "That URL names a template, an attachment or a key file, and messages read no files.",
             "Leave that part out.",
-            code="bad_address",
-            field="url",
         )
     is_one_url = len(url) <= _LONGEST_URL and url == printable(url) and len(url.split()) == 1
     with capturing_logs() as logged:
         plugin = load_plugin(url) if is_one_url else None
     if plugin is None:
-        raise LadderError(
+        raise _bad_url(
             "That is not a URL that Apprise can send to. It is not repeated here, as it may hold a "
             "secret.",
             "Give one URL, such as mailtos://USER:PASSWORD@example.org, ntfy://TOPIC or "
             "jsons://HOST/PATH.",
-            code="bad_address",
-            field="url",
         )
-    if refusal := _refusal(plugin, public_only):
-        raise LadderError(f"{refusal}.", code="bad_address", field="url")
+    if refusal := _why_unusable(plugin, public_only):
+        raise _bad_url(f"{refusal}.")
     if any(map(_DROPS_A_RECIPIENT.search, logged)) or _has_bad_address(plugin, url):
-        raise LadderError(
+        raise _bad_url(
             f"That URL has a recipient that {plugin.service_name} cannot send to.",
             "Check each address, number or topic in it.",
-            code="bad_address",
-            field="url",
         )
     if public_only and not all(map(addresses.is_public, _destinations(plugin))):
-        raise LadderError(f"{_NOT_PUBLIC}.", code="bad_address", field="url")
+        raise _bad_url(f"{_NOT_PUBLIC}.")
     return Service(str(plugin.service_name), _hint(plugin))
 
 
+def _bad_url(problem: str, *remedies: str) -> LadderError:
+    return LadderError(problem, *remedies, code="bad_address", field="url")
+
+
 def _has_bad_address(plugin: "NotifyBase", url: str) -> bool:
-    """Apprise picks the mail addresses out of these lists, and drops the rest without a word."""
+    """Tell whether a list of mail recipients has an entry that Apprise would silently drop."""
     options = parse_qs(url.partition("?")[2]) if plugin.service_name == "E-Mail" else {}
     lists = (text for name in ("to", "cc", "bcc") for text in options.get(name, []))
     entries = (entry for text in lists for entry in re.split("[,;]", text) if entry.strip())
     return not all(re.search(r"\S@\w", entry) for entry in entries)
 
 
-def _refusal(plugin: "NotifyBase", public_only: bool) -> str | None:
+def _why_unusable(plugin: "NotifyBase", public_only: bool) -> str | None:
     """Say why a service must not be used. A stored channel may be older than these rules."""
     if plugin.service_name == "Telegram" and not getattr(plugin, "targets", None):
         # Apprise would send to whoever last wrote to the bot.
@@ -122,7 +120,7 @@ def _hint(plugin: "NotifyBase") -> str | None:
 
 
 def server_of(url: str) -> str:
-    """Return what channels on one server have in common. It may be secret."""
+    """Return the scheme and host of a URL, to group channels by server. It may be secret."""
     scheme, _, rest = url.partition("://")
     return f"{scheme} {re.split('[/?]', rest)[0].rpartition('@')[2]}"
 
@@ -134,7 +132,7 @@ def deliver(
     link: str | None,
     *,
     public_only: bool = False,
-    progress: Progress | None = None,
+    progress: DeliveryProgress | None = None,
 ) -> str | None:
     """Send one message to those who lack it, and return why that failed, if it did."""
     apprise = require_apprise()
@@ -146,11 +144,11 @@ def deliver(
         if (plugin := load_plugin(url)) is None:
             return "Apprise no longer accepts its URL"
         stack.callback(close_plugin, plugin)
-        if refusal := _refusal(plugin, public_only):
+        if refusal := _why_unusable(plugin, public_only):
             return refusal
         if progress:
             progress.track(plugin)
-        title, text = _formatted(plugin, title, body, link)
+        title, text = _format_message(plugin, title, body, link)
         # Declared as text, it is escaped for each service that takes Markdown or HTML.
         if apprise.Apprise(plugin).notify(text, title, body_format="text"):
             return None
@@ -160,12 +158,14 @@ def deliver(
     return _NOT_PUBLIC if refused else "The service did not answer, or refused"
 
 
-def _formatted(plugin: "NotifyBase", title: str, body: str, link: str | None) -> tuple[str, str]:
+def _format_message(
+    plugin: "NotifyBase", title: str, body: str, link: str | None
+) -> tuple[str, str]:
     """Return a message's title and text, in the form that this service shows as they are."""
-    title, body = defused(title), defused(body)
+    title, body = _without_markup(title), _without_markup(body)
     if plugin.service_name == "Discord" and plugin.resolve_format("text") == "text":
         # Discord draws Markdown even in plain text, which Apprise passes on as it is.
-        title, body = (_DISCORD_MARKDOWN.sub(r"\\\g<0>", each) for each in (title, body))
+        title, body = (_DISCORD_MARKDOWN.sub(r"\\\g<0>", text) for text in (title, body))
     text = f"{body}\n{link}" if link else body
     if "MSTeams" in str(plugin.service_name):
         # Teams joins lines unless a blank one is between them.
@@ -173,6 +173,6 @@ def _formatted(plugin: "NotifyBase", title: str, body: str, link: str | None) ->
     return title, text
 
 
-def defused(text: str) -> str:
-    """Break mentions, tags and links with a space of no width, so that they read as they did."""
-    return _MARKUP.sub(lambda found: found[0] + "\u200b", text)
+def _without_markup(text: str) -> str:
+    """Break mentions, tags and links with a zero-width space, which nobody sees."""
+    return _MARKUP.sub(lambda mark: mark[0] + "\u200b", text)

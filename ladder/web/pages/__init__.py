@@ -1,1 +1,1 @@
-"""The pages that visitors and players see, and what draws them."""
+"""The pages that visitors and players see, and their tables, charts and menus."""

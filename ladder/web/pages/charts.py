@@ -12,13 +12,11 @@ _MOST_POINTS = 400
 
 
 class Line(NamedTuple):
-    """Positions are percentages from the top left, so the chart fits any width."""
+    """One player's ratings. Positions are percentages from the top left, to fit any width."""
 
     points: str
-    start: float
-    """How far across it begins."""
-    last: float
-    """How far down it ends."""
+    first_x: float
+    last_y: float
 
 
 class Chart(NamedTuple):
@@ -33,55 +31,54 @@ class Chart(NamedTuple):
 def rating_chart(history: Sequence[HistoryRow], rival: Sequence[HistoryRow] = ()) -> Chart:
     """Lay out a rating with one step for each event, or beside a rival's along the calendar."""
     histories = [history, rival] if rival else [history]
-    ratings = [[own[0].rating_before, *(row.rating_after for row in own)] for own in histories]
-    edges = [] if rival else _edges(history)
+    ratings = [[rows[0].rating_before, *(row.rating_after for row in rows)] for rows in histories]
+    edges = [] if rival else _band_edges(history, ratings[0])
     lowest, highest = min(map(min, edges or ratings)), max(map(max, edges or ratings))
-    spread = max(highest - lowest, 20)
-    unit: float = 10 ** floor(log10(spread / 4))
-    step = next(unit * times for times in (1, 2, 5, 10) if unit * times >= spread / 4)
+    step = _grid_step(max(highest - lowest, 20))
     low = floor(lowest / step)
     high = max(ceil(highest / step), low + 1)
-    first, last = min(own[0].date for own in histories), max(own[-1].date for own in histories)
+    first, last = min(rows[0].date for rows in histories), max(rows[-1].date for rows in histories)
 
     def height(value: float) -> float:
         return round(100 - (value / step - low) / (high - low) * 100, 2)
 
     lines, band = [], None
-    for own, values in zip(histories, ratings, strict=True):
-        across = (
-            _by_day(own, first, last) if rival else [at / len(own) for at in range(len(values))]
+    for rows, values in zip(histories, ratings, strict=True):
+        count = len(rows)
+        xs = _xs_by_day(rows, first, last) if rival else [i / count for i in range(count + 1)]
+        extremes = values.index(max(values)), values.index(min(values))
+        kept = sorted({*range(0, count, ceil(count / _MOST_POINTS)), count, *extremes})
+        points, *outline = (
+            [f"{xs[i] * 100:.2f},{height(series[i])}" for i in kept] for series in (values, *edges)
         )
-        kept = {*range(0, len(own), ceil(len(own) / _MOST_POINTS)), len(own)}
-        kept |= {values.index(max(values)), values.index(min(values))}
-        points = [f"{across[at] * 100:.2f},{height(values[at])}" for at in sorted(kept)]
-        if edges:
-            upper, lower = (
-                [f"{across[at] * 100:.2f},{height(edge[at])}" for at in sorted(kept)]
-                for edge in edges
-            )
+        if outline:
+            upper, lower = outline
             band = " ".join(upper + lower[::-1])
-        if across[-1] < 1:
+        if xs[-1] < 1:
             points.append(f"100.00,{height(values[-1])}")
-        lines.append(Line(" ".join(points), round(across[0] * 100, 2), height(values[-1])))
+        lines.append(Line(" ".join(points), round(xs[0] * 100, 2), height(values[-1])))
     gridlines = [(height(line * step), f"{line * step:.0f}") for line in range(low, high + 1)]
     return Chart(lines, gridlines, first, last, band)
 
 
-def _edges(history: Sequence[HistoryRow]) -> list[list[float]]:
-    """Return the top and the bottom of any band, at the start and after each event."""
+def _grid_step(spread: float) -> float:
+    """Return the smallest round step that covers the spread in four steps."""
+    unit: float = 10 ** floor(log10(spread / 4))
+    return next(unit * times for times in (1, 2, 5, 10) if unit * times >= spread / 4)
+
+
+def _band_edges(history: Sequence[HistoryRow], ratings: list[float]) -> list[list[float]]:
+    """Return the ratings plus and minus one deviation, or nothing if the system has none."""
     if history[0].deviation is None:
         return []
-    start = history[0]._replace(rating_after=history[0].rating_before)
-    return [
-        [row.rating_after + sign * (row.deviation or 0) for row in (start, *history)]
-        for sign in (1, -1)
-    ]
+    pairs = list(zip(ratings, (history[0], *history), strict=True))
+    return [[rating + sign * (row.deviation or 0) for rating, row in pairs] for sign in (1, -1)]
 
 
-def _by_day(history: Sequence[HistoryRow], first: dt.date, last: dt.date) -> list[float]:
+def _xs_by_day(history: Sequence[HistoryRow], first: dt.date, last: dt.date) -> list[float]:
     """Place the start and each event between 0 and 1. A day's events share its width."""
-    days: list[float] = [(history[0].date - first).days]
+    offsets: list[float] = [(history[0].date - first).days]
     for day, rows in groupby(history, lambda row: row.date):
         count = len(list(rows))
-        days += [(day - first).days + (at + 1) / count for at in range(count)]
-    return [each / ((last - first).days + 1) for each in days]
+        offsets += [(day - first).days + (i + 1) / count for i in range(count)]
+    return [offset / ((last - first).days + 1) for offset in offsets]

@@ -1,16 +1,19 @@
 """A ladder's pages, and issuing and answering challenges on them."""
 
-from typing import Any
+from typing import Literal
 
 from flask import Blueprint, redirect, render_template, request
 from flask.typing import ResponseReturnValue
 
 from ladder.club.competitions.ladder.challenge_states import ChallengeState
 from ladder.errors import LadderError, NotAllowedError, NotFoundError, StorageError
-from ladder.web.context import page_of, visit
+from ladder.web.answers import reply as reply
+from ladder.web.context import visit
 from ladder.web.forms import AwardForm, ChallengeForm, checked
+from ladder.web.pages.paging import page_of
 from ladder.web.server.access import allow
-from ladder.web.server.parameters import asked_day, check_form, takes
+from ladder.web.server.parameters import check_form, takes
+from ladder.web.server.query import asked_day
 
 blueprint = Blueprint("ladders", __name__)
 
@@ -61,20 +64,21 @@ def issue() -> ResponseReturnValue:
     except LadderError as error:
         # The second tap of two finds the challenge that the first one issued.
         for state in club.open_challenges():
-            is_here = (state.league, state.row.competition) == (
-                visit().about.league.name,
-                form.competition,
-            )
-            is_theirs = state.is_challenger and form.defender in state.defenders
-            if is_here and is_theirs and state.row.status != "lapsed":
-                return _show(state.row.challenge, "issue")
+            if (
+                state.league == visit().about.league.name
+                and state.row.competition == form.competition
+                and state.is_challenger
+                and form.defender in state.defenders
+                and state.row.status != "lapsed"
+            ):
+                return _redirect_to_challenge(state.row.challenge, "issue")
         return ladder_page(form.competition, error.message), 409
-    return _show(number, "issue")
+    return _redirect_to_challenge(number, "issue")
 
 
 @blueprint.post("/challenges/<int:challenge_id>/<any(accept, decline, cancel):verb>")
 @allow("player")
-def answer(challenge_id: int, verb: str) -> ResponseReturnValue:
+def answer(challenge_id: int, verb: Literal["accept", "decline", "cancel"]) -> ResponseReturnValue:
     check_form()
     try:
         reply(challenge_id, verb)
@@ -83,19 +87,8 @@ def answer(challenge_id: int, verb: str) -> ResponseReturnValue:
     except LadderError as error:
         state = visit().club.challenge_state(challenge_id)
         if not (verb == "decline" and state.was_declined):
-            return _too_late(state, error)
-    return _show(challenge_id, verb)
-
-
-def reply(challenge_id: int, verb: str, **options: Any) -> None:
-    """Accept, decline or cancel a challenge as the visitor."""
-    club = visit().club
-    acts = {
-        "accept": club.accept_challenge,
-        "decline": club.decline_challenge,
-        "cancel": club.cancel_challenge,
-    }
-    acts[verb](challenge_id, **options)
+            return _refusal_page(state, error)
+    return _redirect_to_challenge(challenge_id, verb)
 
 
 @blueprint.post("/challenges/<int:challenge_id>/award")
@@ -111,14 +104,17 @@ def award(challenge_id: int) -> ResponseReturnValue:
         raise
     except LadderError as error:
         state = club.challenge_state(challenge_id)
-        if state.awarded_to != getattr(state.row, form.to):
-            return _too_late(state, error)
-    return _show(challenge_id, "award")
+        winner = state.row.challenger if form.to == "challenger" else state.row.defender
+        if state.awarded_to != winner:
+            return _refusal_page(state, error)
+    return _redirect_to_challenge(challenge_id, "award")
 
 
-def _show(challenge_id: int, done: str) -> ResponseReturnValue:
+def _redirect_to_challenge(
+    challenge_id: int, done: Literal["issue", "accept", "decline", "cancel", "award"]
+) -> ResponseReturnValue:
     return redirect(visit().url("ladders.challenge", challenge_id=challenge_id, done=done), 303)
 
 
-def _too_late(state: ChallengeState, error: LadderError) -> ResponseReturnValue:
+def _refusal_page(state: ChallengeState, error: LadderError) -> ResponseReturnValue:
     return render_template("challenge.html", state=state, problem=error.message), 409

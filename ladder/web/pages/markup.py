@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from markupsafe import Markup, escape
 
-_WORDS = {"W": "won", "D": "drew", "L": "lost"}
+_OUTCOME_WORDS = {"W": "won", "D": "drew", "L": "lost"}
 
 
 @lru_cache(maxsize=50_000)  # Over a century of days.
@@ -17,30 +17,30 @@ def day(date: dt.date) -> Markup:
 
 def change(points: float, decimals: int = 0) -> Markup:
     """Write a change of rating with its sign, in the colour of its direction."""
-    shown = round(points, decimals)
-    if not shown:
+    rounded = round(points, decimals)
+    if not rounded:
         return Markup('<span class="quiet">0</span>')
-    way, sign = ("up", "+") if shown > 0 else ("down", "−")
-    return Markup(f'<span class="{way}">{sign}{abs(shown):.{decimals}f}</span>')
+    direction, sign = ("up", "+") if rounded > 0 else ("down", "−")
+    return Markup(f'<span class="{direction}">{sign}{abs(rounded):.{decimals}f}</span>')
 
 
 def small_print(parts: Iterable[object]) -> Markup:
     """Join a cell's texts and days, leaving out those that are empty."""
-    said = (day(part) if isinstance(part, dt.date) else escape(part) for part in parts if part)
-    return Markup(" · ".join(said))
+    texts = (day(part) if isinstance(part, dt.date) else escape(part) for part in parts if part)
+    return Markup(" · ".join(texts))
 
 
 @lru_cache(maxsize=1024)
-def form(outcomes: str | None) -> Markup:
+def recent_form(outcomes: str | None) -> Markup:
     """Draw a run of outcomes, given as letters or as places with spaces between them."""
     if not outcomes:
         return Markup()
     results = list(outcomes) if outcomes.isalpha() else outcomes.split()
-    label = ", ".join(_WORDS.get(each, f"place {each}") for each in results)
+    label = ", ".join(_OUTCOME_WORDS.get(result, f"place {result}") for result in results)
     boxes = Markup().join(
         Markup('<b class="{}">{}</b>').format(
-            _WORDS.get(each, "won" if each == "1" else "placed"), each
+            _OUTCOME_WORDS.get(result, "won" if result == "1" else "placed"), result
         )
-        for each in results
+        for result in results
     )
     return Markup('<span class="form" role="img" aria-label="{}">{}</span>').format(label, boxes)

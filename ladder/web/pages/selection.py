@@ -1,23 +1,29 @@
-"""The table or the matches that an address asks for. A page, its file and its frame share this."""
+"""The table or the matches that a query string selects, for a page, a download or an embed."""
 
 import datetime as dt
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import Literal, NamedTuple, get_args
 
+from ladder.club.matches.queries import MatchRow
+from ladder.club.snapshots import TableFilters
 from ladder.club.tables.coverage import Coverage
 from ladder.club.tables.grading import GradingRow
 from ladder.club.tables.points import PointsRow
 from ladder.club.tables.standings import StandingRow
 from ladder.errors import LadderError
 from ladder.text import quoted
-from ladder.web.context import visit, whole_number
-from ladder.web.server.parameters import asked, asked_day, asked_period, heed_only
+from ladder.web.context import visit
+from ladder.web.server.parameters import heed_only
+from ladder.web.server.query import asked, asked_day, query_period, whole_number
+
+Ranking = Literal["rating", "points", "period"]
+_RANKINGS: tuple[Ranking, ...] = get_args(Ranking)
 
 
 class TableChoice(NamedTuple):
-    """One of a league's own tables. The fields are named as its parameters are."""
+    """One of a league's own tables. The fields have the names of its query parameters."""
 
-    by: str | None
+    by: Ranking | None
     season: str | None
     as_of: dt.date | None
     since: dt.date | None
@@ -40,10 +46,10 @@ class TableChoice(NamedTuple):
         values = self._asdict() | changes
         return {name: str(value) for name, value in values.items() if value is not None}
 
-    def rows(self, most: int | None = None) -> Sequence[Any]:
+    def rows(self, most: int | None = None) -> Sequence[StandingRow | PointsRow | GradingRow]:
         """Read the table, or at `most` its first rows."""
         club = visit().club
-        top = min((each for each in (self.top, most) if each is not None), default=None)
+        top = min((limit for limit in (self.top, most) if limit is not None), default=None)
         if self.row_type is StandingRow:
             return club.standings(**self._filters, top=top)
         with visit().long_job():
@@ -59,35 +65,45 @@ class TableChoice(NamedTuple):
         return visit().club.table_coverage(by_points=self.by == "points", **self._filters)
 
     @property
-    def _filters(self) -> dict[str, Any]:
-        return {name: getattr(self, name) for name in ("season", "as_of", "min_games", "active")}
+    def _filters(self) -> TableFilters:
+        return TableFilters(
+            season=self.season, as_of=self.as_of, min_games=self.min_games, active=self.active
+        )
 
 
 def chosen_table() -> TableChoice:
-    """Read which table is wanted, and refuse parameters that do not go together."""
-    since, until = asked_period()
-    by = asked("by") or ("period" if since or until else None)
-    if by not in (None, "rating", "points", "period"):
+    """Read the requested table's parameters, and refuse those that do not go together."""
+    since, until = query_period()
+    text = asked("by") or ("period" if since or until else None)
+    by = next((ranking for ranking in _RANKINGS if ranking == text), None)
+    if text and not by:
         raise LadderError(
-            f"There is no table by {quoted(by)}. Choose rating, points or period.",
+            f"There is no table by {quoted(text)}. Choose rating, points or period.",
             code="invalid_choice",
         )
-    own = ("since", "until") if by == "period" else ("season", "as_of", "active")
-    heed_only("by", *own, "min_games", "top", "page")
+    filters = ("since", "until") if by == "period" else ("season", "as_of", "active")
+    heed_only("by", *filters, "min_games", "top", "page")
     numbers = map(whole_number, ("min_games", "active", "top"))
     return TableChoice(by, asked("season"), asked_day("as_of"), since, until, *numbers)
 
 
-MATCH_FILTERS = ("player", "vs", "since", "until", "season", "competition")
+class MatchChoice(NamedTuple):
+    """A selection of counted matches. The fields have the names of its query parameters."""
+
+    player: str | None
+    vs: str | None
+    since: dt.date | None
+    until: dt.date | None
+    season: str | None
+    competition: str | None
+
+    def rows(self, last: int | None = None, skip: int = 0) -> list[MatchRow]:
+        return visit().club.matches(**self._asdict(), statuses=["counted"], last=last, skip=skip)
 
 
-def chosen_matches() -> dict[str, Any]:
-    """Read which matches are wanted, as the keywords of `Club.matches`."""
+def chosen_matches() -> MatchChoice:
+    """Read the requested filters of a list of matches."""
     # One name is that player's matches, whichever menu it was picked from.
-    names = [name for name in map(asked, ("player", "vs")) if name]
-    present = [visit().club.present_name(name) or name for name in names]
-    since, until = asked_period()
-    filters: dict[str, Any] = dict(zip(("player", "vs"), present, strict=False))
-    filters |= {"since": since, "until": until}
-    filters |= {name: asked(name) for name in ("season", "competition")}
-    return {name: value for name, value in filters.items() if value}
+    names = filter(None, map(asked, ("player", "vs")))
+    player, rival, *_ = *(visit().club.present_name(name) or name for name in names), None, None
+    return MatchChoice(player, rival, *query_period(), asked("season"), asked("competition"))

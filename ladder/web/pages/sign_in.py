@@ -5,7 +5,7 @@ from flask.typing import ResponseReturnValue
 
 from ladder.web.context import visit
 from ladder.web.server.access import allow
-from ladder.web.server.cookies import signing_in
+from ladder.web.server.cookies import cookie_name, signing_in
 from ladder.web.server.parameters import check_form
 
 blueprint = Blueprint("signing_in", __name__)
@@ -33,5 +33,5 @@ def sign_out() -> ResponseReturnValue:
         if len(organisers) == 1:
             return render_template("organise/sign_out.html")
     response = redirect(visit().url("pages.standings"), 303)
-    response.delete_cookie(visit().cookie_name, request.script_root or "/")
+    response.delete_cookie(cookie_name(), request.script_root or "/")
     return response

@@ -1,7 +1,7 @@
 """A report's columns, made ready for templates/table.html."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from ladder.columns import Column, Hide, in_terms
 from ladder.terms import Terms
@@ -16,31 +16,34 @@ _CLASSES = {
 
 class PageColumn(NamedTuple):
     column: Column
-    values: list[Any]
+    values: list[object]
     heading_classes: str
     cell_classes: str
 
 
-class PageTable(NamedTuple):
-    columns: list[PageColumn]
-    wraps_below: int
-    """The width in rem under which even the columns that stay do not fit side by side."""
-
-
-def page_table(rows: Sequence[Any], columns: Sequence[Column], terms: Terms) -> PageTable:
-    """Return the columns that a page shows of these rows, each with the room that it needs."""
-    on_page = [each.for_page() for each in columns if Hide.PAGE not in each.hide]
-    every = [(column, column.values(rows)) for column in in_terms(terms, on_page, rows)]
-    # A missing rank is still shown, as a dash.
-    filled = [(each, own) for each, own in every if each.kind == "rank" or set(own) != {None}]
-    fit, shown = fit_columns(filled), []
-    for at, (column, values) in enumerate(filled):
-        needs = f"needs-{fit.needs[at]}" if at in fit.needs else None
-        both = [_CLASSES.get(column.kind), "wide" if Hide.PHONE in column.hide else None, needs]
-        style = column.page.style
-        heading, cells = ([*both, style], both) if style == "long" else (both, [*both, style])
-        shown.append(PageColumn(column, values, _joined(heading), _joined(cells)))
-    return PageTable(shown, fit.wraps_below)
+def page_table(
+    rows: Sequence[object], columns: Sequence[Column], terms: Terms
+) -> tuple[list[PageColumn], int]:
+    """Return the columns that a page shows of these rows, and the width under which cells wrap."""
+    on_page = [column.for_page() for column in columns if Hide.PAGE not in column.hide]
+    filled = []
+    for column in in_terms(terms, on_page, rows):
+        values = column.values(rows)
+        # A missing rank is still shown, as a dash.
+        if column.kind == "rank" or set(values) != {None}:
+            filled.append((column, values))
+    hidden_below, wraps_below = fit_columns(filled)
+    shown = []
+    for index, (column, values) in enumerate(filled):
+        classes = [
+            _CLASSES.get(column.kind),
+            "wide" if Hide.PHONE in column.hide else None,
+            f"needs-{hidden_below[index]}" if index in hidden_below else None,
+        ]
+        plain, styled = _joined(classes), _joined([*classes, column.page.style])
+        heading, cells = (styled, plain) if column.page.style == "long" else (plain, styled)
+        shown.append(PageColumn(column, values, heading, cells))
+    return shown, wraps_below
 
 
 def _joined(classes: Sequence[str | None]) -> str:

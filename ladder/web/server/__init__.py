@@ -1,1 +1,1 @@
-"""What every request passes through: access, limits, cookies and connections."""
+"""The checks on every request, and the server's cookies, limits and connections."""

@@ -1,7 +1,7 @@
-"""Who may use a route. Each says so, and one that does not is refused to everyone."""
+"""Who may use a route. A route without `@allow` is refused to everyone."""
 
 from collections.abc import Callable
-from typing import Any, Literal, TypeVar
+from typing import Literal, TypeVar
 
 from flask import abort, current_app, request
 
@@ -11,11 +11,11 @@ from ladder.web.context import visit
 Who = Literal["anyone", "reader", "player", "organiser"]
 """A reader is whoever may read the club. A player is anyone with a link."""
 
-View = TypeVar("View", bound=Callable[..., Any])
+View = TypeVar("View", bound=Callable[..., object])
 
 
 def allow(who: Who) -> Callable[[View], View]:
-    """Say who may use a route."""
+    """Declare who may use a route."""
 
     def mark(view: View) -> View:
         vars(view)["who"] = who
@@ -25,7 +25,7 @@ def allow(who: Who) -> Callable[[View], View]:
 
 
 def who_may_use(endpoint: str) -> Who | None:
-    """Return what a route of the current application says."""
+    """Return who may use a route of the current application, or None if it does not say."""
     if endpoint == "static":
         return "anyone"
     return getattr(current_app.view_functions[endpoint], "who", None)

@@ -3,7 +3,7 @@
 from flask import request
 from werkzeug import Response
 
-_SECONDS = 400 * 24 * 3600  # The longest that browsers keep one.
+_MAX_AGE_SECONDS = 400 * 24 * 3600  # The longest that browsers keep one.
 
 
 def cookie_name() -> str:
@@ -12,11 +12,11 @@ def cookie_name() -> str:
 
 
 def signing_in(response: Response, token: str, address: str) -> Response:
-    """Make a response sign its browser in to the club at this address."""
+    """Add the cookie that signs a browser in to the club at `address`."""
     response.set_cookie(
         cookie_name(),
         token,
-        _SECONDS,
+        _MAX_AGE_SECONDS,
         path=request.script_root or "/",
         secure=address.lower().startswith("https:"),
         httponly=True,

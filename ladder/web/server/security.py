@@ -1,4 +1,4 @@
-"""What every request must pass, and what every response carries."""
+"""The security checks on every request, and the headers of every response."""
 
 import hmac
 import ipaddress
@@ -31,7 +31,7 @@ def install(app: Flask) -> None:
     app.before_request(_check_host)
     app.before_request(_check_write)
     app.before_request(check_access)
-    app.after_request(_add_own_headers)
+    app.after_request(_add_page_headers)
     app.after_request(_renew_cookie)
 
 
@@ -41,8 +41,8 @@ def _check_host() -> None:
         host = urlsplit(f"//{request.host}").hostname or ""
     except ValueError:
         host = ""
-    own = socket.gethostname().lower()
-    known = {"localhost", own, f"{own}.local"} | visit().site.hosts
+    machine = socket.gethostname().lower()
+    known = {"localhost", machine, f"{machine}.local"} | visit().site.hosts
     if not (host in known or _is_ip_address(host) or host == urlsplit(visit().address).hostname):
         abort(
             400,
@@ -63,11 +63,12 @@ def _is_ip_address(host: str) -> bool:
 
 
 def _check_write() -> None:
+    """Refuse a write from another site, from a stranger, or without its form's key."""
     if request.method in ("GET", "HEAD", "OPTIONS") or request.endpoint is None:
         return
     origin = request.headers.get("Origin")
-    own = {request.host.lower(), urlsplit(visit().address).netloc.lower()} - {""}
-    is_foreign = origin is not None and origin.lower().partition("://")[2] not in own
+    own_hosts = {request.host.lower(), urlsplit(visit().address).netloc.lower()} - {""}
+    is_foreign = origin is not None and origin.lower().partition("://")[2] not in own_hosts
     if is_foreign or request.headers.get("Sec-Fetch-Site") in ("cross-site", "same-site"):
         abort(403, "This request came from another site, and was refused.")
     if request.endpoint == "signing_in.sign_in":
@@ -79,7 +80,7 @@ def _check_write() -> None:
 
 
 def _renew_cookie(response: Response) -> Response:
-    """Start the cookie's time again on each page, since a browser counts from when it was set."""
+    """Renew the cookie on each page, because its lifetime runs from when it was last set."""
     here = visit()
     is_page = response.status_code == 200 and response.mimetype == "text/html"
     # A response that sets the cookie itself is signing someone in or out.
@@ -88,7 +89,7 @@ def _renew_cookie(response: Response) -> Response:
     return response
 
 
-def _add_own_headers(response: Response) -> Response:
+def _add_page_headers(response: Response) -> Response:
     add_headers(response).headers.update(_FRAMED_HEADERS if visit().is_framed else {})
     return response
 

@@ -25,15 +25,15 @@ from ladder.web.wording import for_page
 PATH = "/set-up"
 
 
-class _Founded(NamedTuple):
+class _NewClub(NamedTuple):
     app: Flask
     token: str
-    """The organiser's."""
+    """The token of the organiser's personal link."""
     first_page: str
 
 
 class FirstRun:
-    """A WSGI application in which whoever has `token` creates the club, and which then serves it.
+    """A WSGI application that lets the holder of `token` create the club, and then serves it.
 
     The token is only in memory. It is spent once the organiser's browser has come back signed in,
     so neither a mistake, a double tap nor a lost answer locks them out.
@@ -49,7 +49,7 @@ class FirstRun:
         self.token = secrets.token_urlsafe(24)
         self._db, self._open_club, self._league, self._address = db, open_club, league, address
         self._lock = threading.Lock()
-        self._founded: _Founded | None = None
+        self._club: _NewClub | None = None
         self._is_spent = False
         self._app = bare_app()
         self._app.add_url_rule(PATH, "set_up", self._set_up, methods=["GET", "POST"])
@@ -59,19 +59,19 @@ class FirstRun:
     @property
     def site(self) -> Flask | None:
         """The club's own application, once there is a club."""
-        return self._founded and self._founded.app
+        return self._club and self._club.app
 
     def __call__(self, environ: WSGIEnvironment, start: StartResponse) -> Iterable[bytes]:
-        founded = self._founded
-        if founded and founded.token in environ.get("HTTP_COOKIE", ""):
+        club = self._club
+        if club and club.token in environ.get("HTTP_COOKIE", ""):
             self._is_spent = True
-        app = founded.app if founded and environ.get("PATH_INFO") != PATH else self._app
+        app = club.app if club and environ.get("PATH_INFO") != PATH else self._app
         return app(environ, start)
 
     def _set_up(self) -> ResponseReturnValue:
-        if self._founded and self._is_spent:
-            if request.cookies.get(cookie_name()) == self._founded.token:
-                return redirect(request.script_root + self._founded.first_page, 303)
+        if self._club and self._is_spent:
+            if request.cookies.get(cookie_name()) == self._club.token:
+                return redirect(request.script_root + self._club.first_page, 303)
             return render_template("set_up.html", is_spent=True), 410
         if request.method != "POST":
             return render_template("set_up.html")
@@ -80,34 +80,34 @@ class FirstRun:
             problem = "This link is not valid. Use the one that the server printed most recently."
             return render_template("set_up.html", problem=problem), 403
         with self._lock:
-            if not self._founded:
+            if not self._club:
                 if "name" not in request.form:
-                    return self._form()
+                    return self._form_page()
                 try:
-                    self._founded = self._found()
+                    self._club = self._create_club()
                 except LadderError as error:
-                    return self._form(error), 400
-        response = redirect(request.script_root + self._founded.first_page, 303)
-        return signing_in(response, self._founded.token, self._address or "")
+                    return self._form_page(error), 400
+        response = redirect(request.script_root + self._club.first_page, 303)
+        return signing_in(response, self._club.token, self._address or "")
 
-    def _found(self) -> _Founded:
-        typed = request.form
+    def _create_club(self) -> _NewClub:
+        form = request.form
         answers = Answers(
-            name=typed.get("name", ""),
-            game=typed.get("game", ""),
-            timezone=typed.get("timezone", ""),
-            organiser=typed.get("organiser", ""),
-            plays="plays" in typed,
-            players=[line for line in typed.get("players", "").splitlines() if line.strip()],
-            members_only="members_only" in typed,
+            name=form.get("name", ""),
+            game=form.get("game", ""),
+            timezone=form.get("timezone", ""),
+            organiser=form.get("organiser", ""),
+            plays="plays" in form,
+            players=[line for line in form.get("players", "").splitlines() if line.strip()],
+            members_only="members_only" in form,
         )
         receipt, token = set_up(self._db, answers, self._league, self._address)
         app, key = self._open_club(), secrets.token_hex(8)
         app.extensions["ladder"].receipts.keep(key, done_of(receipt._replace(after=None)))
-        page = "/organise/import" if typed.get("then") == "import" else "/organise"
-        return _Founded(app, token, f"{page}?receipt={receipt.entry}-{key}")
+        page = "/organise/import" if form.get("then") == "import" else "/organise"
+        return _NewClub(app, token, f"{page}?receipt={receipt.entry}-{key}")
 
-    def _form(self, error: LadderError | None = None) -> str:
+    def _form_page(self, error: LadderError | None = None) -> str:
         zones, zone = sorted(time_zones()), "UTC"
         with suppress(LadderError):
             zone = local_zone()

@@ -5,10 +5,11 @@ from pathlib import Path
 
 import pytest
 
-from ladder import Club, LadderError, NotAllowedError
+from ladder import Club, NotAllowedError
 from ladder.store.models import metadata
 from ladder.web.publishing import publish
 from tests.observing import signed_in, sql
+from tests.refusals import refused
 
 URL = "json://me:s3cret@127.0.0.1:9/s3cret"
 
@@ -78,7 +79,7 @@ def test_channels_are_only_for_the_organiser(club):
         theirs.try_channels,
         theirs.send_messages,
     ):
-        with pytest.raises(NotAllowedError):
+        with refused("organiser_only", kind=NotAllowedError):
             attempt()
 
 
@@ -86,7 +87,7 @@ def test_without_apprise_actions_go_on_and_messages_wait(club, monkeypatch):
     monkeypatch.setitem(sys.modules, "apprise", None)
     club.record("C", "D")
     for attempt in (lambda: club.add_channel(URL), club.send_messages):
-        with pytest.raises(LadderError, match="needs Apprise"):
+        with refused("not_installed"):
             attempt()
     assert club.channels()[0].waiting == 1
 

@@ -5,7 +5,7 @@ import re
 import pytest
 
 from ladder import LadderError
-from ladder.club.notifications.services import Service, deliver, describe
+from ladder.club.notifications.services import Service, deliver, describe_service
 from tests.observing import sql
 
 NAMES = "@everyone @here <!channel> <@U123> <at>x</at> <b>x</b> [a](b) **bold**"
@@ -41,7 +41,7 @@ def test_mail_arrives_as_text(inbox):
     assert (mail["To"], mail["Subject"]) == ("ann@example.org", "Riverside")
     assert mail.get_content_type() == "text/plain"
     assert mail.get_content().replace("\u200b", "").splitlines() == [NAMES, LINK]
-    assert describe(url) == Service("E-Mail", "a…@example.org")
+    assert describe_service(url) == Service("E-Mail", "a…@example.org")
 
 
 @pytest.mark.parametrize(
@@ -53,7 +53,7 @@ def test_mail_arrives_as_text(inbox):
     ],
 )
 def test_a_hint_holds_no_secret(url, service):
-    assert describe(url) == service
+    assert describe_service(url) == service
 
 
 @pytest.mark.parametrize("rest", ["", "/", "?detect=yes", "?detect=no", "?topic=5", "/!"])
@@ -83,7 +83,7 @@ def test_a_stored_telegram_url_without_a_chat_id_sends_nothing(empty, service):
 )
 def test_a_url_with_a_recipient_that_would_be_dropped_is_refused(url):
     with pytest.raises(LadderError, match="has a recipient"):
-        describe(url)
+        describe_service(url)
 
 
 def test_teams_gets_a_blank_line_between_lines(service):
@@ -101,6 +101,6 @@ def test_ntfy_fails_with_its_own_code(service):
 @pytest.mark.parametrize("slip", ["nonsense", "bob@", "bob.example.org"])
 def test_a_mistyped_address_among_good_ones_is_refused(slip):
     url = "mailto://127.0.0.1?from=club@example.org&to=ann%2Bclub@example.org,cy@example.org"
-    assert describe(url).name == "E-Mail"
+    assert describe_service(url).name == "E-Mail"
     with pytest.raises(LadderError, match="has a recipient that"):
-        describe(f"{url},{slip}")
+        describe_service(f"{url},{slip}")
