@@ -92,7 +92,7 @@ def test_a_malformed_result_gets_an_error_in_json(phone, body, field):
     assert (response.status_code, answer.pop("field", None), list(answer)) == (
         400,
         field,
-        ["error"],
+        ["code", "error"],
     )
 
 

@@ -13,7 +13,7 @@ from ladder.club.competitions.tournament.overview import TournamentOverview
 from ladder.club.competitions.tournament.places import place_in
 from ladder.club.matches.reports import AlreadyEnteredError, Reported
 from ladder.errors import LadderError, NotAllowedError, NotFoundError, StorageError
-from ladder.web.answers import settle as settle
+from ladder.web.pages.answers import settle as settle
 from ladder.web.context import visit
 from ladder.web.forms import AnswerBody, EntryForm, checked
 from ladder.web.organise.previews import decide, form_lock, repeat

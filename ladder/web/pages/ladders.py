@@ -7,7 +7,7 @@ from flask.typing import ResponseReturnValue
 
 from ladder.club.competitions.ladder.challenge_states import ChallengeState
 from ladder.errors import LadderError, NotAllowedError, NotFoundError, StorageError
-from ladder.web.answers import reply as reply
+from ladder.web.pages.answers import reply as reply
 from ladder.web.context import visit
 from ladder.web.forms import AwardForm, ChallengeForm, checked
 from ladder.web.pages.paging import page_of
