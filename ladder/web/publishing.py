@@ -79,7 +79,7 @@ class _Crawler:
             if values.get("league") == self._names.first_league:
                 del values["league"]
             page = name, self._app.url_map.bind("localhost").build(endpoint, values)
-            # A list's next page comes at once, while its rows are snapshot in memory.
+            # A list's next page comes at once, while its rows are still in memory.
             (self._queue.appendleft if "page" in values else self._queue.append)(page)
         return name
 

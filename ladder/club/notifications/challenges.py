@@ -28,7 +28,7 @@ _NEVER = timedelta.min
 
 
 class AnnouncedChallenge(TypedDict):
-    """A challenge as it was last announced. It is after while its status can still change."""
+    """A challenge as it was last announced. It is kept while its status can still change."""
 
     status: Status
     players: list[int]
@@ -108,7 +108,7 @@ def _status_news(
     elif status == "accepted":
         text = f"{defender} accepted {described}. Play by {challenge.play_by}."
     elif status == "forfeited":
-        verb = "declined" if _latest_step(view, challenge, "decline") else "verb not answer"
+        verb = "declined" if _latest_step(view, challenge, "decline") else "did not answer"
         text = f"{defender} {verb} {described}, and forfeits."
     elif status == "awarded":
         award = _latest_step(view, challenge, "award")

@@ -13,10 +13,10 @@ from ladder.club.competitions.tournament.overview import TournamentOverview
 from ladder.club.competitions.tournament.places import place_in
 from ladder.club.matches.reports import AlreadyEnteredError, Reported
 from ladder.errors import LadderError, NotAllowedError, NotFoundError, StorageError
-from ladder.web.pages.answers import settle as settle
 from ladder.web.context import visit
 from ladder.web.forms import AnswerBody, EntryForm, checked
 from ladder.web.organise.previews import decide, form_lock, repeat
+from ladder.web.pages.answers import settle as settle
 from ladder.web.pages.downloads import status_of as status_of
 from ladder.web.pages.form_choices import has_home, name_menu
 from ladder.web.pages.match_page import decide_on_match as decide_on_match

@@ -7,9 +7,9 @@ from flask.typing import ResponseReturnValue
 
 from ladder.club.competitions.ladder.challenge_states import ChallengeState
 from ladder.errors import LadderError, NotAllowedError, NotFoundError, StorageError
-from ladder.web.pages.answers import reply as reply
 from ladder.web.context import visit
 from ladder.web.forms import AwardForm, ChallengeForm, checked
+from ladder.web.pages.answers import reply as reply
 from ladder.web.pages.paging import page_of
 from ladder.web.server.access import allow
 from ladder.web.server.parameters import check_form, takes
