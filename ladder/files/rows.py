@@ -5,7 +5,7 @@ import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date, time
-from typing import IO, Any, Generic, Literal, NamedTuple, TypeVar
+from typing import IO, Generic, Literal, NamedTuple, TypeVar
 
 from ladder.errors import LadderError
 from ladder.rating.results import Result
@@ -33,7 +33,7 @@ class Held:
     """That of bytes which were text already."""
 
 
-Source = str | os.PathLike[str] | IO[bytes] | IO[str] | Held | Iterable[Any]
+Source = str | os.PathLike[str] | IO[bytes] | IO[str] | Held | Iterable[object]
 """A path, a stream, a DataFrame, or a mapping for each row."""
 
 

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Sequence
 from datetime import date, time
 from functools import lru_cache
 from pathlib import Path
-from typing import IO, Annotated, Any, Literal, NamedTuple, get_args, get_type_hints
+from typing import IO, Annotated, Literal, NamedTuple, get_args, get_type_hints
 
 from ladder.atomic import drafts_in, put_in_place
 from ladder.errors import LadderError
@@ -16,6 +16,9 @@ from ladder.text import number
 
 FileFormat = Literal["csv", "json", "xlsx"]
 ExportFormat = Literal["csv", "json", "xlsx", "ics"]
+Report = Literal[
+    "standings", "points", "grading", "positions", "table", "fixtures", "matches", "history"
+]
 
 
 class Decimals(NamedTuple):
@@ -28,38 +31,38 @@ Rating = Annotated[float, Decimals(2)]
 Fraction = Annotated[float, Decimals(6)]
 
 # A spreadsheet runs text that starts with one of these, unless an apostrophe comes first.
-# Text that already starts with apostrophes and then one of these gets one more, to come back whole.
-_RUNS = re.compile(r"'*[=+\-@\t\r＝＋－＠]")  # noqa: RUF001
+# Text that already has such apostrophes gets one more, so that it reads back unchanged.
+_FORMULA_START = re.compile(r"'*[=+\-@\t\r＝＋－＠]")  # noqa: RUF001
 
 
-def guarded(text: str) -> str:
+def escape_formula(text: str) -> str:
     """Return text that no spreadsheet takes for a formula."""
-    return "'" + text if _RUNS.match(text) else text
+    return "'" + text if _FORMULA_START.match(text) else text
 
 
 def unguarded(text: str) -> str:
-    """Take off the apostrophe that `guarded` put on."""
-    return text[1:] if text.startswith("'") and _RUNS.match(text) else text
+    """Remove the apostrophe that `escape_formula` added."""
+    return text[1:] if text.startswith("'") and _FORMULA_START.match(text) else text
 
 
 def decimals(row_type: type) -> dict[str, int | None]:
     """Return a report's columns, with the decimals of each where it has a fixed number."""
     hints = get_type_hints(row_type, include_extras=True)
-    return {name: _decimals(hint) for name, hint in hints.items()}
+    return {name: _decimals_in(hint) for name, hint in hints.items()}
 
 
-def _decimals(hint: Any) -> int | None:
+def _decimals_in(hint: object) -> int | None:
     if isinstance(hint, Decimals):
         return hint.places
-    return next((count for part in get_args(hint) if (count := _decimals(part))), None)
+    return next((count for part in get_args(hint) if (count := _decimals_in(part))), None)
 
 
-def write_csv(stream: IO[str], row_type: type, rows: Iterable[Sequence[Any]]) -> None:
+def write_csv(stream: IO[str], row_type: type, rows: Iterable[Sequence[object]]) -> None:
     """Write a header and the rows."""
     columns = decimals(row_type)
     # A column has few distinct names and dates. Each has its own cache, as 1 == 1.0 == True.
-    formats: list[Callable[[Any], str]] = [
-        f"{{:z.{count}f}}".format if count else lru_cache(2**16)(_plain)
+    formats: list[Callable[[object], str]] = [
+        f"{{:z.{count}f}}".format if count else lru_cache(2**16)(_cell_text)
         for count in columns.values()
     ]
     writer = csv.writer(stream, lineterminator="\n")
@@ -70,9 +73,9 @@ def write_csv(stream: IO[str], row_type: type, rows: Iterable[Sequence[Any]]) ->
     )
 
 
-def _plain(value: object) -> str:
+def _cell_text(value: object) -> str:
     if isinstance(value, str):
-        return guarded(value)
+        return escape_formula(value)
     if isinstance(value, bool):
         return str(value).lower()
     if isinstance(value, float):
@@ -80,9 +83,9 @@ def _plain(value: object) -> str:
     return value.isoformat() if isinstance(value, date | time) else str(value)
 
 
-def write_json(stream: IO[str], rows: Iterable[Any]) -> None:
+def write_json(stream: IO[str], rows: Iterable[NamedTuple]) -> None:
     """Write a list of objects, one on each line."""
-    encode = json.JSONEncoder(ensure_ascii=False, default=_plain).encode
+    encode = json.JSONEncoder(ensure_ascii=False, default=_cell_text).encode
     separator = "\n  "
     stream.write("[")
     for row in rows:
@@ -92,7 +95,7 @@ def write_json(stream: IO[str], rows: Iterable[Any]) -> None:
 
 
 def write_report(
-    stream: IO[bytes], file_format: FileFormat, row_type: type, rows: Sequence[Any]
+    stream: IO[bytes], file_format: FileFormat, row_type: type, rows: Sequence[NamedTuple]
 ) -> None:
     """Write a report as a file's bytes."""
     if file_format == "xlsx":
@@ -116,7 +119,7 @@ def write_whole(
     private: bool = False,
     overwrite: bool = True,
 ) -> None:
-    """Write a file whole or not at all: what was there stays until the new one is complete."""
+    """Write a file atomically. An existing file stays until the new one is complete."""
     try:
         if path.exists() and not path.is_file():
             raise LadderError(f"{path} is a folder or a device. Name a file.", code="cannot_write")
@@ -128,8 +131,3 @@ def write_whole(
             put_in_place(draft, path, overwrite=overwrite, mode=mode)
     except OSError as error:
         raise LadderError(f"Cannot write {path}: {error.strerror}.", code="cannot_write") from None
-
-
-Report = Literal[
-    "standings", "points", "grading", "positions", "table", "fixtures", "matches", "history"
-]

@@ -8,13 +8,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ladder import Club, LadderError
-from ladder.files.write.reports import guarded, unguarded, write_whole
+from ladder.files.write.reports import escape_formula, unguarded, write_whole
 
 
 @given(st.text("'=+-@\ta1"))
 def test_guarded_text_starts_no_formula_and_comes_back_whole(text):
-    assert not guarded(text).startswith(tuple("=+-@\t"))
-    assert unguarded(guarded(text)) == text
+    assert not escape_formula(text).startswith(tuple("=+-@\t"))
+    assert unguarded(escape_formula(text)) == text
 
 
 @pytest.fixture
