@@ -32,7 +32,7 @@ def drafts_in(folder: Path) -> Iterator[Path]:
     partial.mkdir(_OWNER_ONLY)
     lock = FileLock(partial / _LOCK, timeout=0)
     try:
-        # On a drive without locks, nobody else gets this one either, and so nobody removes it.
+        # On a drive without locks, no other writer can get the lock either, so the folder is safe.
         with suppress(OSError):
             lock.acquire()
         (partial / _DRAFTS).mkdir()
@@ -42,11 +42,11 @@ def drafts_in(folder: Path) -> Iterator[Path]:
         shutil.rmtree(partial / _DRAFTS, ignore_errors=True)
         lock.release()
         with suppress(OSError):
-            _remove_emptied(partial)
+            _remove_empty_folder(partial)
 
 
 def put_in_place(draft: Path, path: Path, *, overwrite: bool, mode: int | None = None) -> None:
-    """Give a complete draft its name, in one step. Without `overwrite`, the name must be free."""
+    """Move a finished draft to its path in one step. Without `overwrite`, the path must be free."""
     with draft.open("rb+") as stream:
         os.fsync(stream.fileno())  # Otherwise a power cut can leave the name on an empty file.
     if mode is not None:
@@ -76,7 +76,7 @@ def _link(draft: Path, path: Path) -> None:
 
 
 def _sync_folder(folder: Path) -> None:
-    # Windows and some drives cannot, and the files are in place either way.
+    # Windows and some drives cannot sync a folder, and the files are in place either way.
     with suppress(OSError):
         handle = os.open(folder, os.O_RDONLY)
         try:
@@ -96,19 +96,19 @@ def _remove_leftovers(folder: Path) -> None:
 def _remove_if_abandoned(partial: Path) -> None:
     from filelock import FileLock
 
-    found = partial.lstat()
-    if os.name != "nt" and found.st_uid != os.geteuid():
+    status = partial.lstat()
+    if os.name != "nt" and status.st_uid != os.geteuid():
         return
-    is_old = time.time() - found.st_mtime > _SECONDS_A_DAY
-    if stat.S_ISREG(found.st_mode) and is_old:
+    is_old = time.time() - status.st_mtime > _SECONDS_A_DAY
+    if stat.S_ISREG(status.st_mode) and is_old:
         partial.unlink()  # Version 0.1.0 drafted in plain files, and took no lock.
     # Until its drafts folder is there, a writer may be about to take the lock.
-    elif stat.S_ISDIR(found.st_mode) and ((partial / _DRAFTS).is_dir() or is_old):
+    elif stat.S_ISDIR(status.st_mode) and ((partial / _DRAFTS).is_dir() or is_old):
         with FileLock(partial / _LOCK, timeout=0):
             shutil.rmtree(partial / _DRAFTS, ignore_errors=True)
-        _remove_emptied(partial)
+        _remove_empty_folder(partial)
 
 
-def _remove_emptied(partial: Path) -> None:
+def _remove_empty_folder(partial: Path) -> None:
     (partial / _LOCK).unlink(missing_ok=True)
     partial.rmdir()

@@ -9,25 +9,25 @@ from typing import NamedTuple, Self
 
 
 class Option(NamedTuple):
-    """An input, named as in a command but with _ for -, and the value to give it if any."""
+    """An input that a message names, such as `best_of`, and any value to give it."""
 
     name: str
     value: object = None
 
 
 class Command(NamedTuple):
-    """What follows `ladder` in a command. One that is to be copied gets a line of its own."""
+    """The words that follow `ladder` in a command. With `is_apart`, it gets a line of its own."""
 
     line: str
     is_apart: bool = False
 
 
 Face = Callable[[Option | Command], str | None]
-"""Words an option or a command, or returns None if its users have no such thing."""
+"""How one interface writes an option or a command. It returns None for one that it lacks."""
 
 
 def in_a_terminal(part: Option | Command) -> str:
-    """Word an option or a command as it is typed."""
+    """Write an option or a command as it is typed in a terminal."""
     if isinstance(part, Command):
         return f"\n  ladder {part.line}" if part.is_apart else f"`ladder {part.line}`"
     flag = "--" + part.name.replace("_", "-")
@@ -41,16 +41,16 @@ class Words(str):
     values: tuple[object, ...]
 
     def __new__(cls, template: str, *values: object) -> Self:
-        words = super().__new__(cls, _filled(template, values, in_a_terminal))
+        words = super().__new__(cls, _fill_template(template, values, in_a_terminal))
         words.template, words.values = template, values
         return words
 
-    def __getnewargs__(self) -> tuple[object, ...]:  # type: ignore[override]
-        return self.template, *self.values
+    def __reduce__(self) -> tuple[object, ...]:
+        return Words, (self.template, *self.values)
 
 
 class Message(str):
-    """What is the matter, and what can be done about it."""
+    """A problem and its remedies, each of them a sentence."""
 
     problem: str
     remedies: tuple[str, ...]
@@ -59,12 +59,12 @@ class Message(str):
         sentences = [problem, *remedies]
         if isinstance(problem, Message):
             sentences[:1] = problem.problem, *problem.remedies
-        message = super().__new__(cls, _joined(sentences))
+        message = super().__new__(cls, _join_sentences(sentences))
         message.problem, message.remedies = sentences[0], tuple(filter(None, sentences[1:]))
         return message
 
-    def __getnewargs__(self) -> tuple[str, ...]:  # type: ignore[override]
-        return self.problem, *self.remedies
+    def __reduce__(self) -> tuple[object, ...]:
+        return Message, (self.problem, *self.remedies)
 
 
 def on_lines(*lines: str) -> Words:
@@ -73,11 +73,11 @@ def on_lines(*lines: str) -> Words:
 
 
 def worded(text: str, face: Face) -> str:
-    """Word a message for a face, and leave out the remedies that it does not offer."""
+    """Write a message for a face, and leave out the remedies that the face does not offer."""
     if isinstance(text, Message):
-        offered = [each for each in text.remedies if all(map(face, parts_of(each)))]
-        return _joined([worded(each, face) for each in (text.problem, *offered)])
-    return _filled(text.template, text.values, face) if isinstance(text, Words) else text
+        offered = [remedy for remedy in text.remedies if all(map(face, parts_of(remedy)))]
+        return _join_sentences([worded(sentence, face) for sentence in (text.problem, *offered)])
+    return _fill_template(text.template, text.values, face) if isinstance(text, Words) else text
 
 
 def parts_of(text: object) -> list[Option | Command]:
@@ -86,14 +86,11 @@ def parts_of(text: object) -> list[Option | Command]:
         return [text]
     if isinstance(text, Message):
         return parts_of(text.problem)
-    return (
-        [part for value in text.values for part in parts_of(value)]
-        if isinstance(text, Words)
-        else []
-    )
+    values = text.values if isinstance(text, Words) else ()
+    return [part for value in values for part in parts_of(value)]
 
 
-def _filled(template: str, values: tuple[object, ...], face: Face) -> str:
+def _fill_template(template: str, values: tuple[object, ...], face: Face) -> str:
     def word(value: object) -> object:
         if isinstance(value, Option):
             return face(value) or value.name.replace("_", " ")
@@ -104,7 +101,7 @@ def _filled(template: str, values: tuple[object, ...], face: Face) -> str:
     return template.format(*map(word, values))
 
 
-def _joined(sentences: list[str]) -> str:
+def _join_sentences(sentences: list[str]) -> str:
     text, *rest = sentences
     for sentence in filter(None, rest):
         text += sentence if sentence.startswith("\n") else f" {sentence}"

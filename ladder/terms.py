@@ -1,4 +1,4 @@
-"""The words that a league has for things. The names of fields in files and the API never change."""
+"""A league's own words, such as "team" or "White". Fields in files and the API keep their names."""
 
 from typing import NamedTuple
 
@@ -38,8 +38,8 @@ class Terms(NamedTuple):
 
     def heading(self, usual: str) -> str:
         """Return the league's word for the heading of a column, or the label of a field."""
-        own = _TEAM_HEADINGS.get(usual, usual) if self.has_teams else usual
-        return _CHESS_HEADINGS.get(own, own) if self.is_chess else own
+        heading = _TEAM_HEADINGS.get(usual, usual) if self.has_teams else usual
+        return _CHESS_HEADINGS.get(heading, heading) if self.is_chess else heading
 
 
 USUAL_TERMS = Terms()

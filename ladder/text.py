@@ -1,4 +1,4 @@
-"""Users' text: which names are allowed, when two are the same, and how lists of them read."""
+"""Checking and comparing names, and writing numbers and lists in sentences."""
 
 import re
 import unicodedata
@@ -12,7 +12,7 @@ LONGEST_NOTE = 1000
 
 # Control characters, direction overrides and lone surrogates: each can garble a terminal or a page.
 _UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
-# Pasted text brings these along unseen. They must not make a second player.
+# Pasted text may hold these invisible characters. They must not make a name a different one.
 _INVISIBLE = re.compile("[\xad\u200b-\u200f\u2060\ufeff]")
 # Phones and word processors curl these as they are typed, and some keyboards offer an accent.
 _STRAIGHT_QUOTES = str.maketrans(
@@ -54,16 +54,16 @@ def find_named(name: str, candidates: Iterable[Named]) -> Named | None:
     then found by its own spelling, so that it can be merged or renamed.
     """
     key, spelling = name_key(name), name.strip().casefold()
-    fitting = [each for each in candidates if name_key(each.name) == key]
-    return min(fitting, key=lambda each: each.name.casefold() != spelling, default=None)
+    matches = [candidate for candidate in candidates if name_key(candidate.name) == key]
+    return min(matches, key=lambda candidate: candidate.name.casefold() != spelling, default=None)
 
 
 def plain_letters(name: str) -> str:
     """Return a name as it is searched for: without case, accents, hyphens or apostrophes."""
-    apart = unicodedata.normalize("NFKD", name_key(name)).translate(_PLAIN)
-    if not apart.isascii():
-        apart = "".join(each for each in apart if not unicodedata.combining(each))
-    return " ".join(apart.split())
+    letters = unicodedata.normalize("NFKD", name_key(name)).translate(_PLAIN)
+    if not letters.isascii():
+        letters = "".join(letter for letter in letters if not unicodedata.combining(letter))
+    return " ".join(letters.split())
 
 
 def alphabetical(name: str) -> tuple[str, str]:
@@ -103,13 +103,13 @@ def narrow(text: str) -> str:
 
 
 def printable(text: str) -> str:
-    """Spell out the characters that a terminal would obey."""
-    return _UNSAFE.sub(lambda found: found[0].encode("unicode_escape").decode(), text)
+    """Escape the control characters that a terminal would act on."""
+    return _UNSAFE.sub(lambda match: match[0].encode("unicode_escape").decode(), text)
 
 
 def without_password(text: str) -> str:
-    """Hide the password of a URL that was typed in the wrong place, and is now being quoted."""
-    return _PASSWORD.sub(lambda found: f"{found[1] or found[2]}***", text)
+    """Hide the password of any URL in text that a message is about to quote."""
+    return _PASSWORD.sub(lambda match: f"{match[1] or match[2]}***", text)
 
 
 def quoted(text: str) -> str:
@@ -129,15 +129,15 @@ def listed(items: Iterable[object], last: str = "and", most: int | None = None) 
 
 def counted(count: float, noun: str) -> str:
     """Write "1 match" or "1,200 matches"."""
-    return f"{count:,.10g} {_noun_for(count, noun)}"
+    return f"{count:,.10g} {_plural(count, noun)}"
 
 
 def numbered(noun: str, numbers: Sequence[int], most: int = 5) -> str:
     """Write "match 4" or "matches 4 and 7"."""
-    return f"{_noun_for(len(numbers), noun)} {listed(numbers, most=most)}"
+    return f"{_plural(len(numbers), noun)} {listed(numbers, most=most)}"
 
 
-def _noun_for(count: float, noun: str) -> str:
+def _plural(count: float, noun: str) -> str:
     return noun if count == 1 else noun + ("es" if noun.endswith(("ch", "s", "x")) else "s")
 
 

@@ -1,4 +1,4 @@
-"""Days and times as a person types them. What could be two days is refused, and names both."""
+"""Days and times as a person types them. Text that could mean two days is refused."""
 
 import re
 from contextlib import suppress
@@ -10,10 +10,10 @@ from ladder.text import quoted
 from ladder.typed_times import read_time, split_day_and_time
 
 Direction = Literal["back", "ahead", "either way"]
-"""Where a weekday's name points: a result is in the past, and a closing day is still to come."""
+"""Which way a weekday's name points: back for a result, and ahead for a closing day."""
 
 _WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
-_DAYS_ON = {"yesterday": -1, "today": 0, "tomorrow": 1}
+_DAYS_FROM_TODAY = {"yesterday": -1, "today": 0, "tomorrow": 1}
 _LAYOUTS = ("%Y %m %d", "%d %m %Y", "%m %d %Y", "%d %b %Y", "%d %B %Y", "%b %d %Y", "%B %d %Y")
 
 
@@ -21,7 +21,7 @@ def read_day(text: str, today: date, looking: Direction = "back") -> date | date
     """Return the day that text names, with its time if it has one."""
     day_text, time_text = split_day_and_time(" ".join(text.lower().split()))
     try:
-        day = _one_day(day_text, today, looking)
+        day = _parse_day(day_text, today, looking)
     except ValueError:
         raise LadderError(
             f"{quoted(text)} is not a date. Write a real day with its year in full, as in {today} "
@@ -37,23 +37,25 @@ def names_a_weekday(text: str) -> bool:
 
 
 def weekday_from(text: str, first: date) -> date | None:
-    """Return the day from `first` on that text names, if it is just a weekday."""
+    """If text is just a weekday, return the first such day on or after `first`."""
     weekday = _weekday(text.strip().lower())
     return None if weekday is None else first + timedelta((weekday - first.weekday()) % 7)
 
 
 def _weekday(word: str) -> int | None:
-    fitting = (at for at, name in enumerate(_WEEKDAYS) if len(word) > 2 and name.startswith(word))
-    return next(fitting, None)
+    matches = (
+        index for index, name in enumerate(_WEEKDAYS) if len(word) > 2 and name.startswith(word)
+    )
+    return next(matches, None)
 
 
-def _one_day(words: str, today: date, looking: Direction) -> date:
+def _parse_day(words: str, today: date, looking: Direction) -> date:
     with suppress(ValueError):
         return date.fromisoformat(words.upper())
-    if words in _DAYS_ON:
-        return today + timedelta(_DAYS_ON[words])
+    if words in _DAYS_FROM_TODAY:
+        return today + timedelta(_DAYS_FROM_TODAY[words])
     weekday = _weekday(words)
-    days = _written_days(words) if weekday is None else _days_called(weekday, today, looking)
+    days = _days_for_date(words) if weekday is None else _days_for_weekday(weekday, today, looking)
     if not days:
         raise ValueError(words)
     if len(days) > 1:
@@ -65,8 +67,8 @@ def _one_day(words: str, today: date, looking: Direction) -> date:
     return days.pop()
 
 
-def _written_days(words: str) -> set[date]:
-    """Return each day that 28/12/2026 or 28 Dec 2026 can be."""
+def _days_for_date(words: str) -> set[date]:
+    """Return each day that a date such as 1/2/2026 or 28 Dec 2026 can mean."""
     spaced = re.sub(r"[-./, ]+", " ", re.sub(r"(?<=\d)(st|nd|rd|th)\b", "", words))
     days = set()
     for layout in _LAYOUTS:
@@ -75,7 +77,7 @@ def _written_days(words: str) -> set[date]:
     return days
 
 
-def _days_called(weekday: int, today: date, looking: Direction) -> set[date]:
+def _days_for_weekday(weekday: int, today: date, looking: Direction) -> set[date]:
     """Return each day that a weekday can be. On a Monday, "monday" may be a week away."""
     last = today - timedelta((today.weekday() - weekday) % 7 or 7)
     coming = today + timedelta((weekday - today.weekday()) % 7 or 7)

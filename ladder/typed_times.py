@@ -42,41 +42,43 @@ _FURTHEST_ZONE = timedelta(hours=14)
 
 def split_day_and_time(text: str) -> tuple[str, str]:
     """Split lower-case text where its time starts. The second part is empty if it has no time."""
-    found = _TIME_AFTER_A_DAY.search(text)
-    return (text[: found.start()], text[found.end() :]) if found else (text, "")
+    match = _TIME_AFTER_A_DAY.search(text)
+    return (text[: match.start()], text[match.end() :]) if match else (text, "")
 
 
 def read_time(text: str) -> time:
     """Read a time such as 19:30, 19.30, 19h30 or 7.30pm. It is aware if the text gives a zone."""
     try:
-        return _time(" ".join(text.lower().split()))
+        return _parse_time(" ".join(text.lower().split()))
     except ValueError:
         raise LadderError(
             f"{quoted(text)} is not a time of day such as 19:30.", code="bad_date"
         ) from None
 
 
-def _time(text: str) -> time:
-    found = _TIME.fullmatch(text)
+def _parse_time(text: str) -> time:
+    match = _TIME.fullmatch(text)
     # A number alone may be a morning, an evening, or no time at all.
-    if not found or not any(found.group("minute", "half", "unit", "iso")):
+    if not match or not any(match.group("minute", "half", "unit", "iso")):
         raise ValueError(text)
-    hour = int(found["hour"])
-    if found["half"]:
+    hour = int(match["hour"])
+    if match["half"]:
         if not 1 <= hour <= 12:
             raise ValueError(text)
-        hour = hour % 12 + (12 if found["half"] == "p" else 0)
-    return time(hour, int(found["minute"] or 0), int(found["second"] or 0), tzinfo=_zone(found))
+        hour = hour % 12 + (12 if match["half"] == "p" else 0)
+    return time(
+        hour, int(match["minute"] or 0), int(match["second"] or 0), tzinfo=_parse_zone(match)
+    )
 
 
-def _zone(found: re.Match[str]) -> timezone | None:
-    if not found["sign"]:
-        return UTC if found["utc"] else None
+def _parse_zone(match: re.Match[str]) -> timezone | None:
+    if not match["sign"]:
+        return UTC if match["utc"] else None
     # People write 09:00-10:00 for a start and an end. Programs that mean a zone also write the
     # seconds, the T of ISO 8601, or UTC.
-    is_zone = found["sign"] == "+" or any(found.group("second", "iso", "utc"))
-    is_whole = len(found["zone_hours"]) == 2 or found["utc"]
-    offset = timedelta(hours=int(found["zone_hours"]), minutes=int(found["zone_minutes"] or 0))
-    if not (is_zone and is_whole) or offset > _FURTHEST_ZONE:
-        raise ValueError(found[0])
-    return timezone(-offset if found["sign"] == "-" else offset)
+    is_zone = match["sign"] == "+" or any(match.group("second", "iso", "utc"))
+    is_complete = len(match["zone_hours"]) == 2 or match["utc"]
+    offset = timedelta(hours=int(match["zone_hours"]), minutes=int(match["zone_minutes"] or 0))
+    if not (is_zone and is_complete) or offset > _FURTHEST_ZONE:
+        raise ValueError(match[0])
+    return timezone(-offset if match["sign"] == "-" else offset)

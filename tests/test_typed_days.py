@@ -4,6 +4,7 @@ import pytest
 
 from ladder import LadderError
 from ladder.typed_days import read_day
+from tests.refusals import refused
 
 THURSDAY = date(2026, 12, 31)
 
@@ -59,7 +60,7 @@ def test_what_could_be_two_days_names_both(typed, looking, choices):
     "typed", ["", "28/12", "28/12/26", "31/02/2026", "13/13/2026", "2026", "mo"]
 )
 def test_what_is_no_whole_day_is_refused(typed):
-    with pytest.raises(LadderError, match="is not a date"):
+    with refused("bad_date"):
         read_day(typed, THURSDAY)
 
 
@@ -69,7 +70,7 @@ def test_a_result_looks_back_and_a_fixture_ahead_and_both_say_so(club):
     receipt = club.record("C", "D", on="friday").receipt
     assert receipt.notices == ['Took "friday" as Friday 12 June 2026.']
     assert club.matches()[0].date == date(2026, 6, 12)
-    with pytest.raises(LadderError, match="could be two days"):
+    with refused("ambiguous_date"):
         club.set_rules(k=20, since="friday")
 
 

@@ -8,6 +8,7 @@ import pytest
 from ladder import LadderError
 from ladder.files.read.dates import parse_clock, parse_stamp
 from ladder.typed_days import read_day
+from tests.refusals import refused
 
 DAY, TODAY = date(2026, 12, 20), date(2026, 12, 31)
 DAYS = ("2026-12-20", "20/12/2026", "20.12.2026", "20 Dec 2026", "Dec 20, 2026 at")
@@ -49,12 +50,12 @@ def test_a_time_is_read_alike_wherever_it_stands(written, meant):
     ],
 )
 def test_a_time_that_is_not_read_in_full_is_refused(written):
-    with pytest.raises(LadderError, match="is not a time of day"):
+    with refused("bad_date"):
         parse_clock(written)
     for day in DAYS:
-        with pytest.raises(LadderError):
+        with refused("bad_date"):
             read_day(f"{day} {written}", TODAY)
-        with pytest.raises(LadderError):
+        with refused("bad_date"):
             parse_stamp(f"{day} {written}", "dmy")
 
 

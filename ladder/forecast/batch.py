@@ -13,22 +13,26 @@ from ladder.rating.rules import Changes, Rules
 
 
 class BatchFold:
-    """Follows `ladder.rating.fold.Fold`, with each candidate's changes made in every period.
+    """Does what `ladder.rating.fold.Fold` does, under each candidate's changes at once.
 
-    The candidates all have one rating system.
+    The changes are made in every period. The candidates all have one rating system.
     """
 
     def __init__(
         self, first: Rules, starts: Mapping[int, Start], candidates: Sequence[Changes]
     ) -> None:
         self._starts, self._candidates = starts, candidates
-        self._first_start = np.array([each.get("start", first.start) for each in candidates])
+        self._first_start = np.array([changes.get("start", first.start) for changes in candidates])
         self._lines: dict[int, BatchLine] = {}
         # Candidates that agree on decay, as all do in a search, share the work of it.
-        kinds = [(each.get("decay"), each.get("decay_after")) for each in candidates]
-        self._decays = {kinds.index(kind): Decay(first.start) for kind in dict.fromkeys(kinds)}
-        self._decay_of = np.array([list(self._decays).index(kinds.index(kind)) for kind in kinds])
-        self._follow(0, first)
+        settings = [(changes.get("decay"), changes.get("decay_after")) for changes in candidates]
+        self._decays = {
+            settings.index(setting): Decay(first.start) for setting in dict.fromkeys(settings)
+        }
+        self._decay_of = np.array(
+            [list(self._decays).index(settings.index(setting)) for setting in settings]
+        )
+        self._use_rules(0, first)
 
     def ratings(self) -> dict[int, Values]:
         """Return each player's rating under each candidate."""
@@ -42,7 +46,7 @@ class BatchFold:
                 if event.result.weight:
                     yield forecast
             elif isinstance(event, RuleChange):
-                self._follow(event.moment, self._rules.changed(event.changes))
+                self._use_rules(event.moment, self._rules.changed(event.changes))
             elif isinstance(event, SeasonStart):
                 self._start_season(event)
             else:
@@ -50,13 +54,13 @@ class BatchFold:
                 self._take_decay(line, event.moment)
                 line.move_to(line.rating * event.relative + event.amount)
 
-    def _follow(self, moment: int, rules: Rules) -> None:
-        each = [rules.changed(changes).in_use() for changes in self._candidates]
-        self._rules, self._system = rules, BATCH_SYSTEMS[each[0].system](each)
-        self._start, self._regress = column(each, "start"), column(each, "regress")
-        self._regress_to = column(each, "regress_to", self._first_start)
+    def _use_rules(self, moment: int, rules: Rules) -> None:
+        candidates = [rules.changed(changes).in_use() for changes in self._candidates]
+        self._rules, self._system = rules, BATCH_SYSTEMS[candidates[0].system](candidates)
+        self._start, self._regress = column(candidates, "start"), column(candidates, "regress")
+        self._regress_to = column(candidates, "regress_to", self._first_start)
         for candidate, decay in self._decays.items():
-            decay.follow(moment, each[candidate])
+            decay.follow(moment, candidates[candidate])
         self._has_decay = any(self._decays.values())
 
     def _start_season(self, season: SeasonStart) -> None:
@@ -91,7 +95,7 @@ class BatchFold:
         if not self._has_decay or not line.last_played:
             return
         lost = [
-            each.lost(line.last_played, line.decayed_to, moment) for each in self._decays.values()
+            decay.lost(line.last_played, line.decayed_to, moment) for decay in self._decays.values()
         ]
         if any(lost):
             floor = np.minimum(line.rating, self._first_start)

@@ -45,19 +45,26 @@ class Games:
         if not self._entries:
             return {}
         ids, shares, scores, opponents, pars = np.array(self._entries).reshape(-1, 5).T
-        players, own = np.unique(ids.astype(int), return_inverse=True)
-        games, scored, met = (np.bincount(own, shares * each) for each in (1, scores, opponents))
+        players, player_of = np.unique(ids.astype(int), return_inverse=True)
+        games, scored, opponents_total = (
+            np.bincount(player_of, shares * values) for values in (1, scores, opponents)
+        )
         most = expected_score(_WIDEST_GAP, 1.0)
-        wanted = np.clip(scored, games * (1 - most), games * most)
+        target = np.clip(scored, games * (1 - most), games * most)
         low = np.full(len(players), pars.min() - _WIDEST_GAP * scale)
         high = np.full(len(players), pars.max() + _WIDEST_GAP * scale)
         for _ in range(_HALVINGS):
             middle = (low + high) / 2
-            is_low = np.bincount(own, shares * expected_score(middle[own] - pars, scale)) < wanted
+            is_low = (
+                np.bincount(player_of, shares * expected_score(middle[player_of] - pars, scale))
+                < target
+            )
             low, high = np.where(is_low, middle, low), np.where(is_low, high, middle)
         # The last digits are noise, and would differ with who else is in the list.
-        figures = np.column_stack([scored, met / games, (low + high) / 2]).round(6).tolist()
+        figures = (
+            np.column_stack([scored, opponents_total / games, (low + high) / 2]).round(6).tolist()
+        )
         return {
-            int(player): Performance(round(count), *each)
-            for player, count, each in zip(players, games.tolist(), figures, strict=True)
+            int(player): Performance(round(count), *values)
+            for player, count, values in zip(players, games.tolist(), figures, strict=True)
         }

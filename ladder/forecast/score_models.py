@@ -27,17 +27,20 @@ def without_scores(expected: float, draws_between_equals: float) -> Odds:
 
 def in_games(expected: float, draws_between_equals: float, best_of: int) -> Odds:
     """Share the odds of a win and of a loss among the scores. A draw stops before the decider."""
-    plain = without_scores(expected, draws_between_equals)
-    decisive = plain[WIN] + plain[LOSS]
+    outcomes = without_scores(expected, draws_between_equals)
+    decisive = outcomes[WIN] + outcomes[LOSS]
     scores = series_scores(
-        game_chance(plain[WIN] / decisive if decisive else 0.5, best_of), best_of
+        game_chance(outcomes[WIN] / decisive if decisive else 0.5, best_of), best_of
     )
-    odds = {DRAW._replace(scores=(best_of // 2, best_of // 2)): plain[DRAW]}
+    odds = {DRAW._replace(scores=(best_of // 2, best_of // 2)): outcomes[DRAW]}
     for result in (WIN, LOSS):
-        own = {score: p for score, p in scores.items() if (score[0] > score[1]) == (result == WIN)}
-        total = sum(own.values())
+        fitting = {
+            score: p for score, p in scores.items() if (score[0] > score[1]) == (result == WIN)
+        }
+        total = sum(fitting.values())
         odds |= {
-            result._replace(scores=score): plain[result] * p / total for score, p in own.items()
+            result._replace(scores=score): outcomes[result] * p / total
+            for score, p in fitting.items()
         }
     return odds
 
@@ -53,13 +56,13 @@ def in_goals(expected: float, football: Football) -> Odds:
 def expected_goals(expected: float, football: Football) -> tuple[float, float]:
     """Return the two sides' expected goals that give this expected score."""
     tilt = float(np.interp(max(expected, 1 - expected), _expected_scores(football), _TILTS))
-    return football.tilted(tilt if expected >= 0.5 else -tilt)
+    return football.inputs_at(tilt if expected >= 0.5 else -tilt)
 
 
 @lru_cache(maxsize=8)
 def _expected_scores(football: Football) -> NDArray[np.float64]:
-    found = [football.odds(football.tilted(float(tilt))).expected for tilt in _TILTS]
-    return np.maximum.accumulate(found)
+    expected = [football.odds(football.inputs_at(float(tilt))).expected for tilt in _TILTS]
+    return np.maximum.accumulate(expected)
 
 
 def game_chance(match_chance: float, best_of: int) -> float:

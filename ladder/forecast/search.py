@@ -1,15 +1,16 @@
-"""The search through one system's rules: an option at a time, until nothing improves."""
+"""Searching one system's rules, by changing an option at a time until nothing improves."""
 
 from bisect import bisect_left
 from collections.abc import Callable, Iterator, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from ladder.forecast.systems.interface import Space, Values
+from ladder.forecast.systems.interface import OptionValue, Space, Values
+from ladder.rating.rule_kinds import RuleValue
 from ladder.rating.rules import Changes, Margin
 
 _MOST_ROUNDS = 8
 # An option stays only if it saves as much as this many matches' squared errors: about a 5% test.
-_PRICE_OF_AN_OPTION = 4
+_OPTION_PENALTY = 4
 
 Curve = list[tuple[float, float]]
 """Each pace with its Brier score, the other options being the best."""
@@ -20,21 +21,31 @@ class Point(NamedTuple):
 
     pace: float
     margin: Margin | None
-    values: tuple[Any, ...]
+    values: tuple[OptionValue, ...]
 
-    def extras(self, space: Space) -> int:
+    def options_set(self, space: Space) -> int:
         """Count the options that are set, and could have been left as the league has them."""
         options = zip(space.margins[self.margin].values(), self.values, strict=True)
         optional = [value for values, value in options if values[0] is None]
         return sum(value is not None for value in (self.margin, *optional))
 
-    def with_value(self, option: int, value: Any) -> "Point":
+    def with_value(self, option: int, value: OptionValue) -> "Point":
         return self._replace(values=(*self.values[:option], value, *self.values[option + 1 :]))
 
     def changes(self, space: Space) -> Changes:
-        chosen = {space.pace: float(self.pace), "margin": self.margin}
-        chosen.update(zip(space.margins[self.margin], self.values, strict=True))
-        return space.as_changes({name: each for name, each in chosen.items() if each is not None})
+        """Return the rules that this candidate sets."""
+        changes: dict[str, RuleValue] = {space.pace: float(self.pace)}
+        if self.margin:
+            changes["margin"] = self.margin
+        tiers = {}
+        for name, value in zip(space.margins[self.margin], self.values, strict=True):
+            if isinstance(value, tuple):
+                # A newcomer's K is searched as a multiple of K, so that it follows K.
+                games, times = value
+                tiers[name] = ((games, float(self.pace) * times),)
+            elif value is not None:
+                changes[name] = value
+        return {**changes, **tiers}
 
 
 def search(
@@ -52,17 +63,21 @@ def search(
     scores: dict[Point, float] = {}
 
     def cost(point: Point) -> float:
-        return scores[point] * (1 + _PRICE_OF_AN_OPTION * point.extras(space) / matches)
+        return scores[point] * (1 + _OPTION_PENALTY * point.options_set(space) / matches)
 
     for turn in range(1, _MOST_ROUNDS + 2):
-        nearby = (each for point in points for each in _near(point, space, turn > _MOST_ROUNDS))
-        fresh = [point for point in dict.fromkeys(nearby) if point not in scores]
-        if not fresh:
+        nearby = (
+            neighbour
+            for point in points
+            for neighbour in _neighbours(point, space, turn > _MOST_ROUNDS)
+        )
+        untried = [point for point in dict.fromkeys(nearby) if point not in scores]
+        if not untried:
             break
-        found = brier([point.changes(space) for point in fresh], turn)
-        scores.update(zip(fresh, map(float, found), strict=True))
+        briers = brier([point.changes(space) for point in untried], turn)
+        scores.update(zip(untried, map(float, briers), strict=True))
         points = [
-            min((each for each in scores if each.margin == point.margin), key=cost)
+            min((scored for scored in scores if scored.margin == point.margin), key=cost)
             for point in points
         ]
     best = min(points, key=cost)
@@ -74,8 +89,8 @@ def _first_points(space: Space) -> Iterator[Point]:
         yield Point(space.first_pace, margin, tuple(values[0] for values in options.values()))
 
 
-def _near(point: Point, space: Space, pace_only: bool) -> Iterator[Point]:
-    """Yield the point at every pace, and each other move from it and from some paces nearby."""
+def _neighbours(point: Point, space: Space, pace_only: bool) -> Iterator[Point]:
+    """Yield the point at every pace, then each change of one option at it and at nearby paces."""
     yield from (point._replace(pace=pace) for pace in space.paces)
     if pace_only:
         return
@@ -83,14 +98,18 @@ def _near(point: Point, space: Space, pace_only: bool) -> Iterator[Point]:
     slower, faster = (point._replace(pace=pace) for pace in _either_side(space.paces, point.pace))
     bases = [slower, point, faster]
     if space.follower and space.follower in options:
-        at = list(options).index(space.follower)
-        less, more = _either_side(sorted(set(options[space.follower])), point.values[at])
-        bases += [slower.with_value(at, less), faster.with_value(at, more)]
+        follower = list(options).index(space.follower)
+        numbers = {value for value in options[space.follower] if isinstance(value, float)}
+        current = point.values[follower]
+        assert isinstance(current, float)
+        less, more = _either_side(sorted(numbers), current)
+        bases += [slower.with_value(follower, less), faster.with_value(follower, more)]
     for base in bases:
         for option, values in enumerate(options.values()):
             yield from (base.with_value(option, value) for value in values)
 
 
 def _either_side(values: Sequence[float], value: float) -> tuple[float, float]:
-    at = bisect_left(values, value)
-    return values[max(0, at - 2)], values[min(at + 2, len(values) - 1)]
+    """Return the values two steps below and above this one, or the ends."""
+    index = bisect_left(values, value)
+    return values[max(0, index - 2)], values[min(index + 2, len(values) - 1)]

@@ -56,12 +56,12 @@ def simulate(
 ) -> Chances:
     """Play the fixtures from the table's points and ranks, with ratings held as they are.
 
-    Given everyone's difference and `goals` so far, those part the teams that are level on points.
+    `goals` has everyone's goal difference and goals so far. If given, they break ties on points.
     """
     generator = np.random.default_rng(seed)
     size = len(points)
-    busy = {each for fixture in fixtures for each in (*fixture.first, *fixture.second)}
-    finished = [each for each in range(size) if each not in busy]
+    playing = {index for fixture in fixtures for index in (*fixture.first, *fixture.second)}
+    finished = [index for index in range(size) if index not in playing]
     totals = np.zeros((4, size))
     batch = max(1, _CELLS_A_BATCH // size)
     for done in range(0, runs, batch):
@@ -72,11 +72,12 @@ def simulate(
         # keep their order in the table.
         lots, last_lots = generator.random((2, *final.shape))
         lots[finished] = lots[finished[:1]]
-        now = np.broadcast_to(np.array(ranks)[:, None], final.shape)
-        keys = last_lots, now, lots, *-tiebreaks[::-1], -final.round(9)
+        current_ranks = np.broadcast_to(np.array(ranks)[:, None], final.shape)
+        keys = last_lots, current_ranks, lots, *-tiebreaks[::-1], -final.round(9)
         places = np.lexsort(keys, axis=0).argsort(axis=0)
         totals += [
-            each.sum(axis=1) for each in (places == 0, places < top, places >= size - bottom, final)
+            counts.sum(axis=1)
+            for counts in (places == 0, places < top, places >= size - bottom, final)
         ]
     return Chances(*totals / runs)
 

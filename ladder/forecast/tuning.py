@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ladder.forecast.batch import BatchFold
-from ladder.forecast.scoring import Errors, forecasts
+from ladder.forecast.brier import Errors, forecasts
 from ladder.forecast.search import Curve, Point, search
 from ladder.forecast.systems import BATCH_SYSTEMS
 from ladder.forecast.systems.interface import Sample, Space, Values
@@ -15,7 +15,7 @@ from ladder.rating.events import Event, Match, RuleChange, SeasonStart, Start
 from ladder.rating.rules import SYSTEM_NAMES, Changes, Rules, SystemName
 
 FEWEST_MATCHES = 100
-SURE = 2.0
+SIGNIFICANT = 2.0
 """How many standard errors a gain must be, on the later matches, to be more than chance."""
 
 _HELD_OUT = 0.25
@@ -24,7 +24,7 @@ Progress = Callable[[str, int, int | None], object]
 
 
 class Best(NamedTuple):
-    """The best rules found under one system. They name it if it is not the league's."""
+    """The best rules found under one system. `changes` names it if it is not the league's."""
 
     system: SystemName
     changes: Changes
@@ -37,7 +37,7 @@ class Best(NamedTuple):
 
 
 class Refitted(NamedTuple):
-    """Rules that have passed the test, fitted again to all matches. So `errors` flatter them."""
+    """Rules that passed the test, fitted again to all matches. Their `errors` are too low."""
 
     changes: Changes
     errors: Errors
@@ -58,12 +58,12 @@ class Findings(NamedTuple):
     @property
     def advised(self) -> Best | None:
         """The rules to adopt, if any beat the current ones by more than chance."""
-        sure = [best for best in self.bests if best.standard_errors >= SURE]
-        own = next((best for best in sure if "system" not in best.changes), None)
-        # Where the league's own system can be mended, another has to beat that too.
-        if own and sure[0].errors.gain_over(own.errors) < SURE:
+        significant = [best for best in self.bests if best.standard_errors >= SIGNIFICANT]
+        own = next((best for best in significant if "system" not in best.changes), None)
+        # If better rules were found under the league's own system, another must beat those too.
+        if own and significant[0].errors.gain_over(own.errors) < SIGNIFICANT:
             return own
-        return sure[0] if sure else None
+        return significant[0] if significant else None
 
 
 def tune(
@@ -76,22 +76,24 @@ def tune(
 
     Without `systems`, the search keeps to the league's own.
     """
-    league = _League(events, starts, progress)
+    tuner = _Tuner(events, starts, progress)
     total = sum(isinstance(event, Match) and event.result.weight > 0 for event in events)
     earlier = total - round(total * _HELD_OUT) if total >= FEWEST_MATCHES else 0
-    later = list(forecasts(events, starts, {}, earlier))
+    later = forecasts(events, starts, {}, earlier)
     current = Errors.of(later)
     coin_toss = Errors.of([[(0.5, actual) for _, actual in pairs] for pairs in later])
-    searched = (systems or [league.first.system]) if earlier else []
-    bests = [league.best(system, earlier, current) for system in searched]
+    searched = (systems or [tuner.first.system]) if earlier else []
+    bests = [tuner.best(system, earlier, current) for system in searched]
     bests.sort(key=lambda best: best.errors.brier)
-    found = Findings(earlier, len(later), current, coin_toss, bests)
-    if advised := found.advised:
-        return found._replace(refitted=league.refit(advised, earlier, total))
-    return found
+    findings = Findings(earlier, len(later), current, coin_toss, bests)
+    if advised := findings.advised:
+        return findings._replace(refitted=tuner.refit(advised, earlier, total))
+    return findings
 
 
-class _League:
+class _Tuner:
+    """Runs searches on one league's events."""
+
     def __init__(
         self, events: Sequence[Event], starts: Mapping[int, Start], progress: Progress | None
     ) -> None:
@@ -109,14 +111,14 @@ class _League:
         return Best(system, changes, errors, errors.gain_over(current), space.pace, curve)
 
     def refit(self, best: Best, earlier: int, total: int) -> Refitted | None:
-        """Go on with a search on all matches, if its system does so. None if nothing moves."""
+        """Continue a search on all matches, if its system is refitted. None if no rule changes."""
         space, point = self._searched[best.system]
         if not space.is_refitted:
             return None
         changes, _ = self._search(best.system, space, total, point)
-        return (
-            None if changes == best.changes else Refitted(changes, self._errors(changes, earlier))
-        )
+        if changes == best.changes:
+            return None
+        return Refitted(changes, self._errors(changes, earlier))
 
     def _search(
         self, system: SystemName, space: Space, matches: int, start: Point | None = None
@@ -125,14 +127,14 @@ class _League:
 
         def brier(candidates: Sequence[Changes], turn: int) -> Values:
             stage = f"{SYSTEM_NAMES[system]}{' on all matches' if start else ''}, round {turn}"
-            return self._brier([{**switch, **each} for each in candidates], matches, stage)
+            return self._brier([{**switch, **changes} for changes in candidates], matches, stage)
 
         point, curve = search(space, brier, matches, start)
         self._searched[system] = space, point
         return {**switch, **point.changes(space)}, curve
 
     def _errors(self, changes: Changes, skip: int) -> Errors:
-        return Errors.of(list(forecasts(self.events, self.starts, changes, skip)))
+        return Errors.of(forecasts(self.events, self.starts, changes, skip))
 
     def _sample(self, size: int) -> Sample:
         matches, has_seasons = [], False

@@ -11,7 +11,7 @@ from math import asin, exp, log, pi, sqrt
 from statistics import NormalDist, fmean
 
 _COVERAGE = 0.9
-"""What the range holds in the model. A real league may differ, so no screen promises it."""
+"""How often the range holds the true strength in the model. A real league may differ."""
 _DEVIATIONS = NormalDist().inv_cdf((1 + _COVERAGE) / 2)
 
 Record = tuple[int, int, int]
@@ -33,21 +33,20 @@ def half_range(
     unit = _LOGISTIC_TO_NORMAL * scale / log(10)
     team = round(fmean(size for _, size in matches)) if matches else 1
     steps = [(k / unit, size) for k, size in matches]
-    errors = [_error(steps, moved / unit, each) for each in _spreads(tuple(league), team)]
-    low, high = 0.0, max(abs(each.mean) + _DEVIATIONS * each.stdev for each in errors)
+    errors = [_error(steps, moved / unit, spread) for spread in _spreads(tuple(league), team)]
+    low, high = 0.0, max(abs(error.mean) + _DEVIATIONS * error.stdev for error in errors)
     for _ in range(20):
         width = (low + high) / 2
-        covered = fmean([each.cdf(width) - each.cdf(-width) for each in errors])
+        covered = fmean([error.cdf(width) - error.cdf(-width) for error in errors])
         low, high = (width, high) if covered < _COVERAGE else (low, width)
     return high * unit
 
 
 @lru_cache(maxsize=8)  # Every player of a league asks the same.
 def _spreads(league: tuple[Record, ...], team: int) -> list[float]:
-    """Return equally likely variances of strength, given how far the records have drawn apart.
+    """Return equally likely variances of strength, given how much the players' records differ.
 
-    Beforehand, skill is as likely to make up any one share of a result as any other, up to
-    nine tenths.
+    The prior is that skill makes up any share of a result with equal chance, up to nine tenths.
     """
     scores = [(won + drawn / 2, won + drawn + lost) for won, drawn, lost in league]
     scores = [(score, games) for score, games in scores if games]
@@ -56,18 +55,20 @@ def _spreads(league: tuple[Record, ...], team: int) -> list[float]:
         players, results = len(scores), sum(games for _, games in scores)
         mean = sum(score for score, _ in scores) / results
         decisive = mean * (1 - mean)
-        of_a_result = decisive - sum(drawn for _, drawn, _ in league) / results / 4
-        seen = sum((score - mean * games) ** 2 / games for score, games in scores)
-        for at, share in enumerate(_SKILL_SHARES):
-            own, of_a_pair = (decisive * 2 / pi * asin(x) for x in (share / 2 / team, share))
+        result_variance = decisive - sum(drawn for _, drawn, _ in league) / results / 4
+        observed = sum((score - mean * games) ** 2 / games for score, games in scores)
+        for index, share in enumerate(_SKILL_SHARES):
+            own_skill, pair_skill = (decisive * 2 / pi * asin(x) for x in (share / 2 / team, share))
             # Few opponents do not average out.
-            skill = own + (of_a_pair / team - own) / (players - 1)
-            luck = max(of_a_result - skill, 1 / results)
-            doubt = 4 * skill * luck * results + 2 * luck**2 * players
-            fits[at] = -((seen - skill * results - luck * players) ** 2 / doubt + log(doubt)) / 2
+            skill = own_skill + (pair_skill / team - own_skill) / (players - 1)
+            luck = max(result_variance - skill, 1 / results)
+            variance = 4 * skill * luck * results + 2 * luck**2 * players
+            residual = observed - skill * results - luck * players
+            fits[index] = -(residual**2 / variance + log(variance)) / 2
     best = max(fits)
-    so_far = list(accumulate(exp(fit - best) for fit in fits))
-    shares = [_SKILL_SHARES[bisect_left(so_far, each * so_far[-1])] for each in _QUANTILES]
+    cumulative = list(accumulate(exp(fit - best) for fit in fits))
+    total = cumulative[-1]
+    shares = [_SKILL_SHARES[bisect_left(cumulative, quantile * total)] for quantile in _QUANTILES]
     return [team / 2 * share / (1 - share) for share in shares]
 
 
@@ -81,8 +82,8 @@ def _error(steps: Sequence[tuple[float, int]], moved: float, spread: float) -> N
         true, rated = 1 + 2 * spread / team, 1 + 2 * variance / team
         # What a unit of strength adds to a result, and a unit of rating to its expectation.
         gain, pull = k / team / sqrt(2 * pi * true), k / team / sqrt(2 * pi * rated)
-        foreseen = min(1.0, 2 * covariance / team / sqrt(true * rated))
-        surprise = 1 / 4 + (asin(1 - 1 / rated) - 2 * asin(foreseen)) / (2 * pi)
+        correlation = min(1.0, 2 * covariance / team / sqrt(true * rated))
+        surprise = 1 / 4 + (asin(1 - 1 / rated) - 2 * asin(correlation)) / (2 * pi)
         variance += 2 * (gain * covariance - pull * variance) + k * k * surprise
         covariance += gain * spread - pull * covariance
         # A K that dwarfs the scale overshoots.

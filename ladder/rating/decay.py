@@ -1,4 +1,4 @@
-"""What idle weeks take off a rating."""
+"""Decay: the points that a rating loses while its player is idle."""
 
 from collections.abc import Iterable
 from datetime import date
@@ -18,19 +18,19 @@ class _Period(NamedTuple):
 
 
 class Decay:
-    """A league's rules of decay over time. A week costs what they say on the day that it is up."""
+    """A league's rules of decay over time. Each idle week costs what the rules say when it ends."""
 
     def __init__(self, floor: float) -> None:
         self._floor = floor
         self._periods: list[_Period] = []
 
     def __bool__(self) -> bool:
-        """Whether the league has had any."""
+        """Whether the league has ever had decay."""
         return bool(self._periods)
 
     @classmethod
     def of(cls, changes: Iterable[RuleChange]) -> "Decay":
-        """Return the decay of a league that has these rules, from its first on."""
+        """Build the decay of a league from all its rule changes, in order."""
         first, *later = changes
         rules = Rules().changed(first.changes)
         decay = cls(rules.start)
@@ -48,7 +48,7 @@ class Decay:
             self._periods.append(_Period(first_day, rules.decay, int(rules.decay_after)))
 
     def rating_at(self, line: Line, moment: int) -> float:
-        """Return a line's rating, less what it has lost by a moment and not yet had taken off."""
+        """Return a line's rating at a moment, with any decay that is still due taken off."""
         if not line.last_played or line.rating <= self._floor:
             return line.rating
         return max(self._floor, line.rating - self.lost(line.last_played, line.decayed_to, moment))
@@ -60,8 +60,8 @@ class Decay:
         lost = 0.0
         for period, following in pairwise([*self._periods, _Period(today + 1, 0, 0)]):
             first, last = max(taken, period.first_day - 1), min(today, following.first_day - 1)
-            before, by_then = (
+            weeks_before, weeks_by_then = (
                 max(0, (day - played - period.after_days) // 7) for day in (first, last)
             )
-            lost += period.points * max(0, by_then - before)
+            lost += period.points * max(0, weeks_by_then - weeks_before)
         return lost

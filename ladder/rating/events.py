@@ -1,4 +1,4 @@
-"""The facts that the fold takes, each with its place in the order."""
+"""The events that the fold rates: matches, rule changes, seasons and adjustments."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -27,7 +27,7 @@ class Match:
 
     def side_of(self, player: int) -> int:
         """Return the index of a player's side, or -1 if they did not play."""
-        return next((at for at, side in enumerate(self.sides) if player in side), -1)
+        return next((index for index, side in enumerate(self.sides) if player in side), -1)
 
     def opponents_of(self, player: int) -> list[int]:
         """Return the players on every side but this player's."""
@@ -36,7 +36,7 @@ class Match:
 
 @dataclass(slots=True)
 class RuleChange:
-    """Some rules take new values from here on."""
+    """New values for some rules, from this moment on."""
 
     moment: int
     seq: int
@@ -45,7 +45,7 @@ class RuleChange:
 
 @dataclass(slots=True)
 class SeasonStart:
-    """Ratings regress here, if the rules say so."""
+    """The start of a season, at which ratings regress if the rules say so."""
 
     moment: int
     seq: int

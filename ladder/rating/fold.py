@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import lru_cache
-from typing import Any, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 from ladder.rating.decay import Decay
 from ladder.rating.events import (
@@ -15,7 +15,7 @@ from ladder.rating.events import (
     players_in,
 )
 from ladder.rating.form import FORM_LENGTH, entry_for, extended
-from ladder.rating.lines import LINE_COLUMNS, Line, line_values, regressed
+from ladder.rating.lines import LINE_COLUMNS, Line, LineValues, line_values, regressed
 from ladder.rating.results import Outcome, Result
 from ladder.rating.rules import Rules
 from ladder.rating.systems import system_for
@@ -23,11 +23,12 @@ from ladder.rating.systems.interface import Lines, Move, System
 
 Cause = Literal["match", "adjustment", "season", "decay"]
 
-StepRow = tuple[Any, ...]
+_StepValues = tuple[int, int, int, int, int | None, Cause, float | None, float | None, float]
+StepRow = tuple[*_StepValues, *LineValues]
 """One row of the rating history: the fields of `Step`, then those of the `Line` after it."""
 
 OnMatch = Callable[[Match, System, Lines], object]
-"""Hears of a match that is about to be rated, with its players' lines brought up to it."""
+"""Called before a match is rated, once idle time has been applied to its players' lines."""
 
 
 class Step(NamedTuple):
@@ -47,7 +48,7 @@ class Step(NamedTuple):
 
     @classmethod
     def of(cls, row: StepRow) -> "Step":
-        """Name the first values of a row."""
+        """Make a step from a row of the history."""
         return cls._make([*row[: -len(LINE_COLUMNS)], row])
 
 
@@ -55,7 +56,7 @@ STEP_COLUMNS = (*(name for name in Step._fields if name != "row"), *LINE_COLUMNS
 
 
 class _Lines(dict[int, Line]):
-    """Starts a player's line when it is first asked for."""
+    """Lines by player id. A player who has none is given a newcomer's."""
 
     start: Callable[[int], Line]
 
@@ -85,18 +86,18 @@ class Fold:
         self.lines = _Lines(lines or {})
         self.lines.start = self._newcomer
         self.tiered_matches = 0
-        """In how many matches a tier, not `k`, gave someone their K."""
+        """The number of matches in which a tier, and not `k`, set someone's K."""
         self._first_start = rules.start
         self._starts = starts or {}
         self._on_step, self._on_match = on_step, on_match
         self._ratings_only = ratings_only
         self.decay = Decay(rules.start)
-        self._follow(0, rules)
+        self._use_rules(0, rules)
 
-    def _follow(self, moment: int, rules: Rules) -> None:
+    def _use_rules(self, moment: int, rules: Rules) -> None:
         self.rules, self._system = rules, system_for(rules)
         self.decay.follow(moment, rules)
-        self._prepares = bool(self.decay or self._system.idle or self._on_match)
+        self._has_work_before_match = bool(self.decay or self._system.idle or self._on_match)
 
     def _newcomer(self, player: int) -> Line:
         return self._system.newcomer(self._starts.get(player))
@@ -107,19 +108,19 @@ class Fold:
             if isinstance(event, Match):
                 self._play(event)
             elif isinstance(event, RuleChange):
-                self._follow(event.moment, self.rules.changed(event.changes))
+                self._use_rules(event.moment, self.rules.changed(event.changes))
             elif isinstance(event, SeasonStart):
                 self._start_season(event)
             else:
                 self._take_decay(event, [event.player])
                 rating = self.lines[event.player].rating if event.relative else 0.0
-                self._set(event, 0, event.player, rating + event.amount, "adjustment")
+                self._set_rating(event, 0, event.player, rating + event.amount, "adjustment")
         return self
 
     def _play(self, match: Match) -> None:
         # Every replay spends its time here, hence the plain tuples.
-        if self._prepares:
-            self._bring_up(match)
+        if self._has_work_before_match:
+            self._apply_idle_time(match)
             if self._on_match:
                 self._on_match(match, self._system, self.lines)
         moves = self._system.update(match.sides, match.result, self.lines)
@@ -134,9 +135,9 @@ class Fold:
         if any_tier:
             self.tiered_matches += 1
         if not self._ratings_only:
-            self._put_on_record(match, moves)
+            self._add_to_records(match, moves)
 
-    def _put_on_record(self, match: Match, moves: Sequence[Move]) -> None:
+    def _add_to_records(self, match: Match, moves: Sequence[Move]) -> None:
         """Add a match to its players' records, their form and the history."""
         outcomes = _outcomes(match.result.places)
         for slot, (player, side, line, before, expected, k, _) in enumerate(moves):
@@ -153,17 +154,18 @@ class Fold:
                 else extended(line.form, entry_for(match.result, side))
             )
             if self._on_step:
+                step: _StepValues
                 step = match.moment, match.seq, slot, player, match.id, "match", expected, k, before
                 self._on_step(step + line_values(line))
 
-    def _bring_up(self, match: Match) -> None:
-        """Apply the time for which a match's players have been idle."""
-        players, grow_doubt = players_in(match.sides), self._system.idle
+    def _apply_idle_time(self, match: Match) -> None:
+        """Apply decay and the growth of deviations to a match's players."""
+        players, grow_deviation = players_in(match.sides), self._system.idle
         if self.decay:
             self._take_decay(match, players)
-        if grow_doubt:
+        if grow_deviation:
             for player in players:
-                grow_doubt(self.lines[player], match.moment)
+                grow_deviation(self.lines[player], match.moment)
 
     def _start_season(self, season: SeasonStart) -> None:
         rules = self.rules
@@ -179,19 +181,19 @@ class Fold:
                 line.deviation, line.volatility = newcomer.deviation, newcomer.volatility
             else:
                 rating = regressed(line.rating, rules.regress, target)
-            self._set(season, slot, player, rating, "season")
+            self._set_rating(season, slot, player, rating, "season")
 
     def _take_decay(self, event: Match | SeasonStart | Adjustment, players: list[int]) -> None:
-        """Take off what these players have lost by idleness. Its slots come before the event's."""
+        """Take off the decay that is due. Its history rows get slots before the event's own."""
         for slot, player in enumerate(players if self.decay else (), -len(players)):
             line = self.lines[player]
             rating, line.decayed_to = self.decay.rating_at(line, event.moment), event.moment
             if rating != line.rating:
-                self._set(event, slot, player, rating, "decay")
+                self._set_rating(event, slot, player, rating, "decay")
             if isinstance(event, Match):
                 line.decayed_to = None
 
-    def _set(
+    def _set_rating(
         self,
         event: Match | SeasonStart | Adjustment,
         slot: int,
@@ -202,7 +204,17 @@ class Fold:
         line = self.lines[player]
         before, line.rating, line.peak = line.rating, rating, max(line.peak, rating)
         if self._on_step:
-            step = event.moment, event.seq, slot, player, None, cause, None, None, before
+            step: _StepValues = (
+                event.moment,
+                event.seq,
+                slot,
+                player,
+                None,
+                cause,
+                None,
+                None,
+                before,
+            )
             self._on_step(step + line_values(line))
 
 

@@ -18,19 +18,19 @@ def entry_for(result: Result, side: int) -> str:
 
 
 def entries(form: str) -> list[str]:
-    """Take a form apart."""
+    """Split a form into its results."""
     return _ENTRY.findall(form)
 
 
 def extended(form: str, entry: str) -> str:
     """Return a form with one more result."""
-    return _joined([*entries(form), entry][-FORM_LENGTH:])
+    return _join([*entries(form), entry][-FORM_LENGTH:])
 
 
 def latest(form: str, count: int) -> str:
     """Return the last few results of a form."""
-    return _joined(entries(form)[-count:])
+    return _join(entries(form)[-count:])
 
 
-def _joined(results: Sequence[str]) -> str:
+def _join(results: Sequence[str]) -> str:
     return ("" if all(map(str.isalpha, results)) else " ").join(results)

@@ -1,4 +1,4 @@
-"""A player's state, and the sums on it that every rating system shares."""
+"""A player's line, which is their state in the fold, and arithmetic that every system shares."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, fields
@@ -17,7 +17,7 @@ class Line:
     rating: float
     peak: float
     experience: int
-    """Rated matches, here and elsewhere. A walkover is none."""
+    """Rated matches, here and elsewhere. A walkover does not count."""
     wins: int = 0
     draws: int = 0
     losses: int = 0
@@ -27,7 +27,7 @@ class Line:
     """The moment of the latest match, or 0."""
     deviation: float | None = None
     volatility: float | None = None
-    """The doubt about the rating, and how fast it grows, under a system that has them."""
+    """The rating's uncertainty, and how fast that grows. Both are None under Elo."""
     decayed_to: int | None = None
     """The moment up to which decay has been taken, if that is after the latest match."""
 
@@ -38,7 +38,11 @@ class Line:
 
 
 LINE_COLUMNS = tuple(field.name for field in fields(Line))
-line_values: Callable[[Any], tuple[Any, ...]] = attrgetter(*LINE_COLUMNS)
+LineValues = tuple[
+    float, float, int, int, int, int, str, int, float | None, float | None, int | None
+]
+line_values: Callable[[object], LineValues] = attrgetter(*LINE_COLUMNS)
+"""Reads the fields of a `Line`, or of a stored row that has its columns."""
 
 
 def mean(values: Sequence[float]) -> float:

@@ -13,7 +13,7 @@ Position = tuple[int, int]
 
 BEGINNING: Position = (0, 0)
 DAY = 10**7
-"""What `moment // DAY` drops to leave YYYYMMDD."""
+"""The span of one day: `moment // DAY` is YYYYMMDD."""
 
 
 class Phase(IntEnum):

@@ -19,7 +19,7 @@ class Result(NamedTuple):
     scores: tuple[float, ...] | None = None
     """Goals or points, or games won where the score was given game by game.
 
-    A time is its seconds. A side that did not finish has 0, which is no score: ask `finished`.
+    A time is its seconds. A side that did not finish has 0, so check `finished` first.
     """
     home: int | None = None
     """The index of the side that was at home. Being listed first never means home."""
@@ -41,11 +41,13 @@ class Result(NamedTuple):
     def finishers_scores(self) -> list[float]:
         """The scores of those who finished, winner first."""
         scores = self.scores
-        return [scores[at] for at in self.finishing_order if self.finished(at)] if scores else []
+        return (
+            [scores[side] for side in self.finishing_order if self.finished(side)] if scores else []
+        )
 
     @property
     def lowest_won(self) -> bool:
-        """Whether the scores were taken as better when lower, however the league takes them now."""
+        """Whether the lowest score won this match, whatever the league's setting is now."""
         scores = [] if self.ending else self.finishers_scores
         return bool(self.notation or (scores and scores[0] < scores[-1]))
 

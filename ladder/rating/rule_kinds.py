@@ -2,18 +2,25 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from fractions import Fraction
-from typing import Any, NamedTuple
+from typing import NamedTuple, TypeVar
 
 from ladder.errors import LadderError
 from ladder.messages import Option, Words
 from ladder.rating import limits
+from ladder.refusal_codes import Code
 from ladder.text import listed, number, quoted
 
 Tiers = tuple[tuple[float, float], ...]
 """Pairs of a threshold and its K, lowest threshold first."""
+RuleValue = float | str | Sequence[Sequence[float]] | None
+"""The value of any rule. Tiers are tuples, or lists when they come from JSON."""
+
+_Name = TypeVar("_Name", bound=str)
 
 
 class Number(NamedTuple):
+    """A rule that is one number. `says` is its sentence, with a `{}` for the value."""
+
     help: str
     placeholder: str
     range: limits.Range
@@ -35,33 +42,38 @@ class Number(NamedTuple):
         try:
             return float(top) / float(bottom if slash else 1)
         except (ValueError, ZeroDivisionError):
-            raise _must_be(option, self.typed_as or "a number", text) from None
+            raise _must_be(option, self.typed_as or "a number", text, "bad_number") from None
 
-    def check(self, option: Option, value: Any) -> float | None:
+    def check(self, option: Option, value: object) -> float | None:
         if value is None and self.if_none:
             return None
+        if not isinstance(value, int | float):
+            raise _must_be(option, "a number", value, "wrong_type")
         return float((self.range.check_whole if self.is_whole else self.range.check)(option, value))
 
-    def sentence(self, value: Any) -> str:
+    def sentence(self, value: RuleValue) -> str:
         if value is None and self.if_none:
             return self.if_none
+        assert isinstance(value, int | float)
         return self.if_zero if self.if_zero and not value else self.says.format(self.write(value))
 
 
 class Choice(NamedTuple):
+    """A rule that is one of a few words."""
+
     help: str
-    says: Mapping[Any, str]
+    says: Mapping[str, str]
     """A sentence for each value that is allowed."""
 
-    def check(self, option: Option, value: Any) -> Any:
+    def check(self, option: Option, value: object) -> str:
         return one_of(list(self.says), option, value)
 
-    def sentence(self, value: Any) -> str:
-        return self.says[value]
+    def sentence(self, value: RuleValue) -> str:
+        return self.says[str(value)]
 
 
 class KTiers(NamedTuple):
-    """A K for each of some thresholds, which `range` and `sample` are about."""
+    """A rule that gives a K for each of some thresholds. `range` and `sample` are for those."""
 
     help: str
     placeholder: str
@@ -82,10 +94,12 @@ class KTiers(NamedTuple):
                 tiers.append((float(threshold), float(k)))
             except ValueError:
                 wanted = f"a threshold and a K above 0, as in {self.example}, or none alone"
-                raise _must_be(option, wanted, text) from None
+                raise _must_be(option, wanted, text, "bad_number") from None
         return tiers
 
-    def check(self, option: Option, value: Any) -> Tiers:
+    def check(self, option: Option, value: object) -> Tiers:
+        if not isinstance(value, Iterable):
+            raise _must_be(option, "pairs of a threshold and a K", value, "wrong_type")
         tiers: dict[float, float] = {}
         for threshold, k in value.items() if isinstance(value, Mapping) else value:
             self.range.check(Words("The threshold of {}", option), threshold)
@@ -99,8 +113,11 @@ class KTiers(NamedTuple):
                 raise LadderError(twice, "Give each threshold once.", code="repeated")
         return tuple(sorted(tiers.items()))
 
-    def sentence(self, value: Any) -> str:
-        clauses = [self.says.format(threshold=number(at), k=number(k)) for at, k in value]
+    def sentence(self, value: RuleValue) -> str:
+        assert isinstance(value, list | tuple)
+        clauses = [
+            self.says.format(threshold=number(threshold), k=number(k)) for threshold, k in value
+        ]
         return f"K is {listed(clauses)}." if clauses else self.if_empty
 
 
@@ -113,19 +130,19 @@ def tier_texts(tiers: Tiers) -> list[str]:
 
 
 def fraction(value: float) -> str:
-    """Write 1/3 as that, and other values as decimals."""
+    """Write a simple fraction as 1/3, and any other value as a decimal."""
     simple = Fraction(value).limit_denominator(12)
     return str(simple) if float(simple) == value else number(value)
 
 
-def one_of(allowed: Iterable[str], option: Option, value: Any) -> Any:
-    """Return the value, or refuse it with those that are allowed."""
-    if value not in allowed:
-        raise _must_be(option, listed(allowed, "or"), str(value))
-    return value
+def one_of(allowed: Sequence[_Name], option: Option, value: object) -> _Name:
+    """Return the value if it is allowed. Otherwise refuse it, and list what is allowed."""
+    for name in allowed:
+        if name == value:
+            return name
+    raise _must_be(option, listed(allowed, "or"), value, "invalid_choice")
 
 
-def _must_be(option: Option, wanted: str, given: str) -> LadderError:
-    return LadderError(
-        Words("{} must be {}, not {}.", option, wanted, quoted(given)), code="invalid_choice"
-    )
+def _must_be(option: Option, wanted: str, given: object, code: Code) -> LadderError:
+    problem = Words("{} must be {}, not {}.", option, wanted, quoted(str(given)))
+    return LadderError(problem, code=code)

@@ -11,7 +11,16 @@ from typing import Annotated, Any, Literal, NamedTuple, TypedDict, get_args
 from ladder.errors import LadderError
 from ladder.messages import Command, Option, Words
 from ladder.rating import limits
-from ladder.rating.rule_kinds import Choice, Kind, KTiers, Number, Tiers, fraction, one_of
+from ladder.rating.rule_kinds import (
+    Choice,
+    Kind,
+    KTiers,
+    Number,
+    RuleValue,
+    Tiers,
+    fraction,
+    one_of,
+)
 from ladder.text import listed, number, quoted
 
 Margin = Literal["none", "goals", "log", "share", "lead"]
@@ -21,7 +30,7 @@ Preset = Literal["club", "chess", "football", "nfl"]
 Changes = Mapping[str, Any]
 """Checked values for some fields of `Rules`, in the form that is stored as JSON."""
 
-_MARGINS: Mapping[Margin, str] = {
+_MARGIN_SENTENCES = {
     "none": "The margin of a win makes no difference.",
     "goals": "A win by 2 multiplies K by 1.5, by 3 by 1.75, and by more by (11 + margin) / 8.",
     "log": "K grows with the logarithm of the margin, and less so when the favourite wins.",
@@ -30,22 +39,24 @@ _MARGINS: Mapping[Margin, str] = {
     "lead": "The lead in the score is the evidence, so a favourite can lose rating by winning "
     "narrowly.",
 }
-_SYSTEMS: Mapping[SystemName, str] = {
+_SYSTEM_SENTENCES = {
     "elo": "Ratings are by Elo.",
     "glicko2": "Ratings are by Glicko-2: each moves faster while its deviation is high.",
 }
 SYSTEM_NAMES: Mapping[SystemName, str] = {"elo": "Elo", "glicko2": "Glicko-2"}
-_OWN_RULES: Mapping[SystemName, tuple[str, ...]] = {
+_RULES_OF_SYSTEM: Mapping[SystemName, tuple[str, ...]] = {
     "elo": ("k", "k_until", "k_above", "gap_cap"),
     "glicko2": ("deviation", "volatility", "tau", "lead_spread"),
 }
-_OWN_MARGINS: Mapping[SystemName, tuple[Margin, ...]] = {
+_MARGINS_OF_SYSTEM: Mapping[SystemName, tuple[Margin, ...]] = {
     "elo": ("goals", "log", "share"),
     "glicko2": ("lead",),
 }
 
 
 class Tier(NamedTuple):
+    """A threshold of `k_until` or `k_above`, and its K."""
+
     rule: Literal["k_until", "k_above"]
     threshold: float
     k: float
@@ -94,7 +105,9 @@ class Rules:
         says="The home side, or White, is expected to play {} points stronger.",
         if_zero="Playing at home, or with White, makes no difference.",
     )] = 0.0
-    margin: Annotated[Margin, Choice("How the score counts. Usually none.", says=_MARGINS)] = "none"
+    margin: Annotated[Margin, Choice(
+        "How the score counts. Usually none.", says=_MARGIN_SENTENCES,
+    )] = "none"
     regress: Annotated[float, Number(
         "How far ratings move back at a season's start, as 0.25 or 1/3. Usually 0.", "SHARE",
         limits.FRACTION, sample=(0, 1), typed_as="from 0 to 1, as in 0.25 or 1/3", write=fraction,
@@ -108,7 +121,7 @@ class Rules:
         if_none="They move back to the league's first starting rating.",
     )] = None
     system: Annotated[SystemName, Choice(
-        "How to rate results. Usually elo.", says=_SYSTEMS,
+        "How to rate results. Usually elo.", says=_SYSTEM_SENTENCES,
     )] = "elo"
     deviation: Annotated[float, Number(
         "Under Glicko-2, the doubt about a newcomer. Usually 350.", "POINTS",
@@ -144,14 +157,14 @@ class Rules:
     # fmt: on
 
     def uses(self, name: str) -> bool:
-        """Whether this system has a use for a rule as it is set."""
-        others = [each for each in SYSTEM_NAMES if each != self.system]
+        """Whether the rating system uses a rule, at the value that it has."""
+        others = [system for system in SYSTEM_NAMES if system != self.system]
         if name == "margin":
-            return all(self.margin not in _OWN_MARGINS[each] for each in others)
-        return all(name not in _OWN_RULES[each] for each in others)
+            return all(self.margin not in _MARGINS_OF_SYSTEM[system] for system in others)
+        return all(name not in _RULES_OF_SYSTEM[system] for system in others)
 
     def set_aside(self) -> list[str]:
-        """Name the rules that have been given a value for which this system has no use."""
+        """Name the rules that differ from their defaults, but that the rating system ignores."""
         changed = (name for name in KINDS if getattr(self, name) != getattr(Rules(), name))
         return [name for name in changed if not self.uses(name)]
 
@@ -162,9 +175,11 @@ class Rules:
     def changed(self, changes: Changes) -> "Rules":
         """Return these rules with some fields changed."""
         # JSON gives tiers back as lists.
-        lists = [name for name, value in changes.items() if isinstance(value, list)]
-        tiers: Changes = {name: tuple(map(tuple, changes[name])) for name in lists}
-        return replace(self, **{**changes, **tiers})
+        values: Changes = {
+            name: tuple(map(tuple, value)) if isinstance(value, list) else value
+            for name, value in changes.items()
+        }
+        return replace(self, **values)
 
     def regress_target(self, first_start: float) -> float:
         """Return the rating that a season's start moves ratings towards."""
@@ -216,19 +231,19 @@ PRESETS: Mapping[Preset, Rules] = {
 }
 
 
-_OF_A_PRESET = (
+_PRESET_RULES = (
     *("k", "scale", "k_until", "k_above", "gap_cap"),
     *("home_advantage", "margin", "regress", "regress_to"),
 )
-"""Whatever game a club plays, it keeps its own start, its system and its decay."""
+"""The rules that a preset sets. A league keeps its own start, its system and its decay."""
 
 
 def checked(options: RuleOptions) -> Changes:
-    """Return the changes that the options ask for, or refuse one that is senseless by itself."""
-    changes: dict[str, Any] = {}
+    """Check each rule option on its own, and return the changes that they ask for."""
+    changes: dict[str, RuleValue] = {}
     if "preset" in options:
         preset = PRESETS[one_of(list(PRESETS), Option("preset"), options["preset"])]
-        changes = {name: getattr(preset, name) for name in _OF_A_PRESET}
+        changes = {name: getattr(preset, name) for name in _PRESET_RULES}
     for name, value in options.items():
         if name in KINDS:
             changes[name] = KINDS[name].check(Option(name), value)
@@ -241,17 +256,18 @@ def checked(options: RuleOptions) -> Changes:
 
 
 def applied(options: RuleOptions, rules: Rules) -> Rules:
-    """Return rules with these options, unless one is of no use under the system that results."""
+    """Apply options to rules. Refuse an option that the resulting rating system would ignore."""
     new = rules.changed(checked(options))
     for name in options:
         if name in KINDS and not new.uses(name):
             option = Option(name, new.margin if name == "margin" else None)
-            other = next(each for each in SYSTEM_NAMES if each != new.system)
+            other = next(system for system in SYSTEM_NAMES if system != new.system)
             raise LadderError(
                 Words(
                     "{} is for {}, and these ratings are by {}.",
                     option,
-                    *map(SYSTEM_NAMES.get, (other, new.system)),
+                    SYSTEM_NAMES[other],
+                    SYSTEM_NAMES[new.system],
                 ),
                 "Leave it out.",
                 code="not_applicable",
@@ -267,13 +283,13 @@ def applied(options: RuleOptions, rules: Rules) -> Rules:
 
 
 def set_aside_words(rules: Rules) -> list[str]:
-    """Say which rules their system does not use, if there are any."""
+    """Return a notice of the rules that the rating system ignores, if there are any."""
     options = [
         Option(name, rules.margin if name == "margin" else None) for name in rules.set_aside()
     ]
     names = Words(listed(["{}"] * len(options)), *options)
-    said = Words("Set aside, as {} has no use for it: {}.", SYSTEM_NAMES[rules.system], names)
-    return [said] if options else []
+    notice = Words("Set aside, as {} has no use for it: {}.", SYSTEM_NAMES[rules.system], names)
+    return [notice] if options else []
 
 
 def rule_sentences(changes: Changes, regress_target: float) -> list[str]:

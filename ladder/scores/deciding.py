@@ -1,4 +1,4 @@
-"""From the sides as they were named, and their score, to a result."""
+"""Deciding a result from the order in which the sides were named, and from their score."""
 
 from ladder.errors import LadderError
 from ladder.rating.results import LOSS, WIN, Result
@@ -49,9 +49,9 @@ def _places_after_ending(places: tuple[int, ...], score: Score) -> tuple[int, ..
     if score.totals is None:  # In "+/-" the signs are the score.
         return (WIN, LOSS)[score.winner].places
     if places[score.winner] != 1:
-        shown = f"{score.detail or totals_text(score.totals)} {score.ending}"
+        text = f"{score.detail or totals_text(score.totals)} {score.ending}"
         raise LadderError(
-            f"The score {quoted(shown)} contradicts the named winner. Name the winner first, "
+            f"The score {quoted(text)} contradicts the named winner. Name the winner first, "
             "and write the score in the order of the names.",
             code="contradictory_result",
         )
@@ -61,7 +61,7 @@ def _places_after_ending(places: tuple[int, ...], score: Score) -> tuple[int, ..
 def in_chess(result: Result) -> Result | None:
     """Return a result as chess means it, or None for 0-0, where neither player came.
 
-    1-0 and ½-½ say who won. They are no score, and so give no margin and no difference.
+    1-0 and ½-½ only say who won. They are not scores, so they give no margin and no difference.
     """
     if result.scores == (0, 0) and not (result.ending or result.has_dnf):
         return None
@@ -69,8 +69,8 @@ def in_chess(result: Result) -> Result | None:
 
 
 def decided_again(result: Result, lowest_wins: bool) -> Result:
-    """Return the result that the same scores would give in a league that reads them this way."""
+    """Decide a result anew from its scores, with the lowest or the highest winning."""
     if not result.scores or result.ending or result.detail:
         return result
-    totals = [each if result.finished(at) else DNF for at, each in enumerate(result.scores)]
+    totals = [score if result.finished(side) else DNF for side, score in enumerate(result.scores)]
     return result._replace(places=by_totals(totals, lowest_wins).places)

@@ -7,10 +7,10 @@ get rarer as the sides get less equal, and the weaker side always keeps a chance
 from collections.abc import Sequence
 from math import sqrt
 
-from ladder.scores.sports.interface import reaching
+from ladder.scores.sports.interface import solve
 
-_DECIDED_TO_BEGIN_WITH = 2
-"""So that a league whose only match was drawn is not sure of another draw."""
+_PRIOR_DECISIVE_MATCHES = 2
+"""These are added to every league's, so that one drawn match does not make draws certain."""
 
 
 def draw_chance(expected: float, between_equals: float) -> float:
@@ -23,5 +23,5 @@ def draw_chance(expected: float, between_equals: float) -> float:
 
 def draws_between_equals(expected: Sequence[float], draws: int) -> float:
     """Fit the model, so that matches with these expected scores would have this many draws."""
-    matches = [*expected, *[0.5] * _DECIDED_TO_BEGIN_WITH]
-    return reaching(draws, lambda level: sum(draw_chance(each, level) for each in matches), 0, 1)
+    matches = [*expected, *[0.5] * _PRIOR_DECISIVE_MATCHES]
+    return solve(draws, lambda level: sum(draw_chance(score, level) for score in matches), 0, 1)

@@ -13,14 +13,14 @@ Pair = tuple[float, float]
 _STORED_GAME = re.compile(r"(\[?)([0-9]+)-([0-9]+)")
 SET_GAMES = 6
 _MATCH_TIE_BREAK = 10
-"""The points to which one is usually played."""
+"""The points to which a match tie-break is usually played."""
 _USUAL_LENGTHS = (SET_GAMES, 11, 15, 21, 25)
 """The points to which games and sets are usually played."""
 
 
 @dataclass(frozen=True)
 class Bracket:
-    """Pairs, or single numbers such as a loser's points in a tie-break."""
+    """The contents of a bracket: pairs, or numbers such as a loser's points in a tie-break."""
 
     items: tuple[Pair | int, ...]
     is_square: bool = False
@@ -32,7 +32,7 @@ class Bracket:
 
     @property
     def pair(self) -> Pair | None:
-        """What it holds, if that is just one pair."""
+        """The bracket's pair, if it holds one pair and nothing else."""
         return self.pairs[0] if self.pairs and len(self.items) == 1 else None
 
 
@@ -51,7 +51,7 @@ def check_brackets(text: str, totals: Pair, parts: Sequence[Part]) -> None:
             may_be_earlier = pair[0] <= totals[0] and pair[1] <= totals[1]
             disagrees = not may_be_earlier and leader(pair) != leader(totals)
         else:
-            disagrees = leader(totals) is not None and _tally(bracket.pairs) == totals[::-1]
+            disagrees = leader(totals) is not None and _count_wins(bracket.pairs) == totals[::-1]
         if disagrees:
             raise LadderError(
                 f"In {quoted(text)}, the brackets and the score point to different results. "
@@ -68,12 +68,12 @@ def games_won(text: str, parts: list[Part], is_finished: bool) -> tuple[Pair, li
     if is_finished and None in map(leader, games):
         raise LadderError(f"The score {quoted(text)} has a game that nobody won.", code="bad_score")
 
-    won, last = _tally(games), parts[-1]
+    won, last = _count_wins(games), parts[-1]
     closing: list[Part] = []
     if isinstance(last, Bracket) and last.pair:
         points = sum(game[0] for game in games), sum(game[1] for game in games)
-        if _decides(text, won, parts[-2], last):
-            won = _tally([*games, last.pair])
+        if _is_match_tie_break(text, won, parts[-2], last):
+            won = _count_wins([*games, last.pair])
             parts, closing = parts[:-1], [replace(last, is_square=True)]
         elif last.pair in (won, points) and not last.is_square:
             parts, closing = parts[:-1], [last]
@@ -88,12 +88,12 @@ def games_won(text: str, parts: list[Part], is_finished: bool) -> tuple[Pair, li
 
 
 def _starts_with_its_total(games: list[Pair]) -> bool:
-    """Whether this is like "2-1 6-4 3-6 7-5"."""
+    """Whether the first pair counts the games that follow, as in "2-1 6-4 3-6 7-5"."""
     total, *rest = games
-    return len(rest) > 1 and total == _tally(rest) and min(map(max, rest)) > max(total) + 1
+    return len(rest) > 1 and total == _count_wins(rest) and min(map(max, rest)) > max(total) + 1
 
 
-def _decides(text: str, won: Pair, before: Part, last: Bracket) -> bool:
+def _is_match_tie_break(text: str, won: Pair, before: Part, last: Bracket) -> bool:
     """Whether a closing bracket is a match tie-break, played in place of a last set."""
     assert last.pair
     if leader(won) is not None or leader(last.pair) is None or last.is_half_time:
@@ -115,21 +115,21 @@ def _is_tie_break_of(game: Part | None, bracket: Bracket) -> bool:
     return abs(game[0] - game[1]) <= 1 and len(bracket.items) == 1
 
 
-def _tally(games: Iterable[Pair]) -> Pair:
+def _count_wins(games: Iterable[Pair]) -> Pair:
     winners = list(map(leader, games))
     return float(winners.count(0)), float(winners.count(1))
 
 
-def written(parts: Iterable[Part]) -> str:
+def parts_text(parts: Iterable[Part]) -> str:
     """Write the parts of a score in the one way in which they are stored."""
     text = ""
     for part in parts:
         if isinstance(part, Bracket):
-            inside = "HT " * part.is_half_time + " ".join(map(_item, part.items))
+            inside = "HT " * part.is_half_time + " ".join(map(_item_text, part.items))
             text += " " if part.pairs or part.items[1:] else ""
             text += f"[{inside}]" if part.is_square else f"({inside})"
         else:
-            text += f" {_item(part)}"
+            text += f" {_item_text(part)}"
     return text.strip()
 
 
@@ -152,14 +152,16 @@ def complete_games(games: Sequence[tuple[Pair, bool]]) -> Pair:
     it could be.
     """
     earlier, (last, is_match_tie_break) = [game for game, _ in games[:-1]], games[-1]
-    lengths = [each for each in _USUAL_LENGTHS if all(can_end(game, each) for game in earlier)]
+    lengths = [
+        length for length in _USUAL_LENGTHS if all(can_end(game, length) for game in earlier)
+    ]
     if is_match_tie_break:
         is_complete = can_end(last, _MATCH_TIE_BREAK)
     elif lengths:
-        is_complete = any(can_end(last, each) for each in lengths)
+        is_complete = any(can_end(last, length) for length in lengths)
     else:
         is_complete = max(last) >= min(map(max, earlier))
-    return _tally([*earlier, last] if is_complete else earlier)
+    return _count_wins([*earlier, last] if is_complete else earlier)
 
 
 def can_end(game: Pair, length: int) -> bool:
@@ -170,5 +172,5 @@ def can_end(game: Pair, length: int) -> bool:
     return lead >= 2 if most == length else most > length and lead == 2
 
 
-def _item(item: Pair | int) -> str:
+def _item_text(item: Pair | int) -> str:
     return str(item) if isinstance(item, int) else "-".join(map(number, item))

@@ -1,6 +1,7 @@
-"""Scores as people write them: "3-1", "2½-1½", "7-6(5) 6-4", "1-1 (4-3 pens)", "w/o".
+"""Parsing scores as people write them: "3-1", "2½-1½", "7-6(5) 6-4", "1-1 (4-3 pens)", "w/o".
 
-Every way in reads a score here. Each character is accounted for, or the score is refused.
+Commands, pages and files all use this parser. Each character is accounted for, or the score is
+refused.
 """
 
 import re
@@ -10,7 +11,7 @@ from typing import NamedTuple
 from ladder.errors import LadderError
 from ladder.rating import limits
 from ladder.rating.results import Ending
-from ladder.scores.games import Bracket, Pair, Part, check_brackets, games_won, leader, written
+from ladder.scores.games import Bracket, Pair, Part, check_brackets, games_won, leader, parts_text
 from ladder.scores.totals import DNF_WORDS, IF_LOWEST_WINS, Total, by_totals, read_total
 from ladder.text import narrow, quoted
 
@@ -66,7 +67,7 @@ class _UnreadableError(Exception):
 def parse_score(text: str, sides: int = 2, lowest_wins: bool = False) -> Score:
     """Read a score for this many sides, or refuse it."""
     try:
-        return _read(text, sides, lowest_wins)._replace(lowest_wins=lowest_wins)
+        return _parse(text, sides, lowest_wins)._replace(lowest_wins=lowest_wins)
     except _UnreadableError:
         if lowest_wins:
             raise LadderError(
@@ -81,7 +82,7 @@ def parse_score(text: str, sides: int = 2, lowest_wins: bool = False) -> Score:
         raise LadderError(
             f"Cannot read the score {quoted(text)}. "
             f"Give a number for each of the {sides} sides, as in {example}.",
-            *[IF_LOWEST_WINS] * _fits_lowest_wins(text, sides),
+            IF_LOWEST_WINS if _fits_lowest_wins(text, sides) else "",
             code="bad_score",
         ) from None
 
@@ -90,11 +91,11 @@ def _fits_lowest_wins(text: str, sides: int) -> bool:
     """Whether a text is times or scores to par."""
     pieces = _BETWEEN_TOTALS.split(text[:LONGEST_SCORE].casefold())
     return len(pieces) == sides and any(
-        isinstance(read_total(each, True), Total) for each in pieces
+        isinstance(read_total(piece, True), Total) for piece in pieces
     )
 
 
-def _read(text: str, sides: int, lowest_wins: bool) -> Score:
+def _parse(text: str, sides: int, lowest_wins: bool) -> Score:
     if len(text) > LONGEST_SCORE:
         raise _UnreadableError
     plain = _DASH.sub("-", " ".join(narrow(text).casefold().split()))
@@ -102,41 +103,45 @@ def _read(text: str, sides: int, lowest_wins: bool) -> Score:
         return Score(None, ending="w/o", winner=winner)
     if plain in ("dnf", "dns") or (plain in DNF_WORDS and sides > 2):
         return Score(None, is_bare_dnf=True)
-    if totals := _one_each(plain, sides, lowest_wins):
+    if totals := _lowest_wins_or_dnf_totals(plain, sides, lowest_wins):
         return Score(totals)
     if lowest_wins and ":" in plain:
         raise _UnreadableError
     _check_not_times(text, plain, sides)
     is_slashed = len(_SLASHED.findall(plain)) > 1 and not re.search("[-:]", plain)
-    plain, ending = _without_words(_SLASHED.sub("-", plain) if is_slashed else plain)
+    plain, ending = _remove_words(_SLASHED.sub("-", plain) if is_slashed else plain)
     if ending and sides != 2:
         raise LadderError(
             f"{quoted(ending)} needs a match of two sides, and this has {sides}.", code="bad_score"
         )
 
-    pieces = [piece for each in _BRACKET.split(plain) if (piece := _trimmed(each))]
+    pieces = [piece for chunk in _BRACKET.split(plain) if (piece := _trim(chunk))]
     if ending and not pieces:
         return Score(None, ending=ending)
-    if len(pieces) == 1 and (totals := _totals(text, pieces[0], sides)):
-        return _ended(totals, None, ending)
+    if len(pieces) == 1 and (totals := _parse_totals(text, pieces[0], sides)):
+        return _score_with_ending(totals, None, ending)
     if sides != 2 or lowest_wins:
         raise _UnreadableError
-    return _two_sides(text, [part for piece in pieces for part in _parts(text, piece)], ending)
+    return _score_of_parts(
+        text, [part for piece in pieces for part in _parse_parts(text, piece)], ending
+    )
 
 
-def _one_each(plain: str, sides: int, lowest_wins: bool) -> tuple[float, ...] | None:
+def _lowest_wins_or_dnf_totals(
+    plain: str, sides: int, lowest_wins: bool
+) -> tuple[float, ...] | None:
     """Read a total for each side, where the lowest wins or somebody did not finish."""
     pieces = _BETWEEN_TOTALS.split(plain)
-    if len(pieces) != sides or not (lowest_wins or any(each in DNF_WORDS for each in pieces)):
+    if len(pieces) != sides or not (lowest_wins or any(piece in DNF_WORDS for piece in pieces)):
         return None
-    if re.fullmatch("[1-9][0-9]* -[0-9]+", plain):  # A dash or a sign.
+    if re.fullmatch("[1-9][0-9]* -[0-9]+", plain):  # The dash could be a minus sign.
         return None
     totals = []
     for piece in pieces:
         total = read_total(piece, lowest_wins)
         if total is None and not re.fullmatch(_NUMBER, piece):
             return None
-        totals.append(_value(piece) if total is None else total)
+        totals.append(_parse_number(piece) if total is None else total)
     _check_no_thousands(pieces)
     return tuple(totals)
 
@@ -144,7 +149,9 @@ def _one_each(plain: str, sides: int, lowest_wins: bool) -> tuple[float, ...] | 
 def _check_not_times(text: str, plain: str, sides: int) -> None:
     """Refuse "1:02 1:04". Games may have colons too, but end at a usual target."""
     clocks = [(int(minutes), int(seconds)) for minutes, seconds in _CLOCK.findall(plain)]
-    targets = [{each for each in _GAME_TARGETS if _is_played_to(each, game)} for game in clocks]
+    targets = [
+        {target for target in _GAME_TARGETS if _is_played_to(target, game)} for game in clocks
+    ]
     # The times of one race mostly share their minutes, so then the targets must be one too.
     shares_minutes = len({minutes for minutes, _ in clocks}) == 1
     are_games = all(targets) and (not shares_minutes or bool(set.intersection(*targets)))
@@ -163,21 +170,24 @@ def _is_played_to(target: int, game: Pair) -> bool:
     return max(game) == target or (max(game) > target and abs(game[0] - game[1]) <= 2)
 
 
-def _without_words(plain: str) -> tuple[str, Ending | None]:
-    """Take out the words. Each leaves a separator, so that no two numbers run together."""
-    said = {name for name, word in _WORD.items() if word.search(plain)}
-    for name in said:
+def _remove_words(plain: str) -> tuple[str, Ending | None]:
+    """Take out words such as "ret", and return what is left with the ending that they name.
+
+    Each word leaves a separator, so that no two numbers run together.
+    """
+    words = {name for name, word in _WORD.items() if word.search(plain)}
+    for name in words:
         plain = _WORD[name].sub(";", plain)
-    if "disqualified" in said:
-        said.add("ret" if re.search("[0-9]", plain) else "w/o")
+    if "disqualified" in words:
+        words.add("ret" if re.search("[0-9]", plain) else "w/o")
     endings: tuple[Ending, ...] = ("ret", "pens", "w/o")
-    found = [ending for ending in endings if ending in said]
-    if len(found) > 1:
+    given = [ending for ending in endings if ending in words]
+    if len(given) > 1:
         raise _UnreadableError
-    return plain, found[0] if found else None
+    return plain, given[0] if given else None
 
 
-def _trimmed(piece: str) -> str:
+def _trim(piece: str) -> str:
     """Take the separators off a run of numbers, or off what a bracket holds."""
     if not _BRACKET.fullmatch(piece):
         return piece.strip(" ,;")
@@ -185,7 +195,7 @@ def _trimmed(piece: str) -> str:
     return inside and piece[0] + inside + piece[-1]
 
 
-def _totals(text: str, piece: str, sides: int) -> tuple[float, ...] | None:
+def _parse_totals(text: str, piece: str, sides: int) -> tuple[float, ...] | None:
     """Read one number for each side."""
     piece = re.sub("(?<=[0-9]) ½", "½", _HALF.sub("½", piece))
     if sides == 2 and re.fullmatch(r"[^-]*[0-9½] -[0-9½][^-]*", piece):
@@ -197,63 +207,65 @@ def _totals(text: str, piece: str, sides: int) -> tuple[float, ...] | None:
     # A dash that touches only the number after it is a sign, so "10 -3 -7" has two.
     separators = ["(?:-| ?- )", " ?: ?", "(?: to |, | ?x ?)", *([" "] if sides > 2 else [])]
     for separator in separators if piece.count("-") < 2 * sides else ():
-        if found := re.fullmatch(separator.join([f"({_NUMBER})"] * sides), piece):
-            _check_no_thousands(found.groups())
-            return tuple(limits.SCORE.check("A score", _value(each)) for each in found.groups())
+        if match := re.fullmatch(separator.join([f"({_NUMBER})"] * sides), piece):
+            _check_no_thousands(match.groups())
+            return tuple(
+                limits.SCORE.check("A score", _parse_number(digits)) for digits in match.groups()
+            )
     return None
 
 
 def _check_no_thousands(numbers: Sequence[str]) -> None:
     """Refuse 1,200, and 1.200 beside a number such as 900."""
-    marks = "[,.]" if any(re.fullmatch("-?[0-9]{3,}", each) for each in numbers) else ","
-    for each in numbers:
-        if re.fullmatch(f"-?[1-9][0-9]{{0,2}}{marks}[0-9]{{3}}", each):
+    marks = "[,.]" if any(re.fullmatch("-?[0-9]{3,}", digits) for digits in numbers) else ","
+    for digits in numbers:
+        if re.fullmatch(f"-?[1-9][0-9]{{0,2}}{marks}[0-9]{{3}}", digits):
             raise LadderError(
-                f"The mark in the score {quoted(each)} could be for thousands or for decimals. "
+                f"The mark in the score {quoted(digits)} could be for thousands or for decimals. "
                 "Leave it out, or write another number of decimals.",
                 code="ambiguous_score",
             )
 
 
-def _value(text: str) -> float:
+def _parse_number(text: str) -> float:
     sign, digits = (-1, text[1:]) if text.startswith("-") else (1, text)
     if digits.endswith("½"):
         return sign * (float(digits[:-1] or 0) + 0.5)
     return sign * float(digits.replace(",", ".")) + 0.0
 
 
-def _parts(text: str, piece: str) -> list[Part]:
+def _parse_parts(text: str, piece: str) -> list[Part]:
     """Read a bracket, or the games between two brackets."""
     if _BRACKET.fullmatch(piece):
         inside, labels = _HALF_TIME.subn("", piece[1:-1])
-        items = tuple(_pair(item) or _single(item) for item in _items(inside))
+        items = tuple(_parse_pair(item) or _parse_single(item) for item in _split_items(inside))
         return [Bracket(items, is_square=piece[0] == "[", is_half_time=bool(labels))]
-    games = [_pair(item) for item in _items(piece)]
+    games = [_parse_pair(item) for item in _split_items(piece)]
     if None in games:
-        totals = _totals(text, piece, 2)
+        totals = _parse_totals(text, piece, 2)
         if totals is None or min(totals) < 0:
             raise _UnreadableError
         return [(totals[0], totals[1])]
     return [game for game in games if game]
 
 
-def _items(piece: str) -> list[str]:
+def _split_items(piece: str) -> list[str]:
     joined = re.sub(r"(?<=[0-9]) ?[-:] (?=[0-9])|(?<=[0-9]) [-:](?=[0-9])", "-", piece)
     return re.split("[ ,;/]+", joined.strip("/"))
 
 
-def _pair(item: str) -> Pair | None:
-    found = _PAIR.fullmatch(item)
-    return found and (float(found[1]), float(found[2]))
+def _parse_pair(item: str) -> Pair | None:
+    match = _PAIR.fullmatch(item)
+    return match and (float(match[1]), float(match[2]))
 
 
-def _single(item: str) -> int:
+def _parse_single(item: str) -> int:
     if not re.fullmatch("-?[0-9]{1,4}", item):
         raise _UnreadableError
     return int(item)
 
 
-def _two_sides(text: str, parts: list[Part], ending: Ending | None) -> Score:
+def _score_of_parts(text: str, parts: list[Part], ending: Ending | None) -> Score:
     pairs = [part for part in parts if not isinstance(part, Bracket)]
     if not pairs:
         raise _UnreadableError
@@ -261,21 +273,23 @@ def _two_sides(text: str, parts: list[Part], ending: Ending | None) -> Score:
         return _shoot_out(text, parts, pairs)
     if len(pairs) == 1:
         check_brackets(text, pairs[0], parts)
-        return _ended(pairs[0], written(parts), ending)
+        return _score_with_ending(pairs[0], parts_text(parts), ending)
     if any(points % 1 for pair in pairs for points in pair):
         raise _UnreadableError
     won, parts = games_won(text, parts, is_finished=ending is None)
-    return _ended(won, written(parts), ending)
+    return _score_with_ending(won, parts_text(parts), ending)
 
 
 def _shoot_out(text: str, parts: list[Part], pairs: list[Pair]) -> Score:
     """Read the score of play and that of the kicks, in either order."""
     brackets = [part for part in parts if isinstance(part, Bracket)]
     if len(pairs) == 1:
-        pairs = pairs + [each.pair for each in brackets if each.pair and not each.is_half_time]
-    if len(pairs) == 1 and all(each.is_half_time for each in brackets):
-        return _ended(pairs[0], written(parts), "pens")
-    if len(pairs) != 2 or not all(each.pair for each in brackets):
+        pairs = pairs + [
+            bracket.pair for bracket in brackets if bracket.pair and not bracket.is_half_time
+        ]
+    if len(pairs) == 1 and all(bracket.is_half_time for bracket in brackets):
+        return _score_with_ending(pairs[0], parts_text(parts), "pens")
+    if len(pairs) != 2 or not all(bracket.pair for bracket in brackets):
         raise _UnreadableError
     played, kicks = pairs[::-1] if leader(pairs[1]) is None else pairs
     if leader(kicks) is None:
@@ -284,10 +298,12 @@ def _shoot_out(text: str, parts: list[Part], pairs: list[Pair]) -> Score:
         )
     if kicks[0] % 1 or kicks[1] % 1:
         raise _UnreadableError
-    return Score(played, written([played, Bracket((kicks,))]), "pens", leader(kicks))
+    return Score(played, parts_text([played, Bracket((kicks,))]), "pens", leader(kicks))
 
 
-def _ended(totals: tuple[float, ...], detail: str | None, ending: Ending | None) -> Score:
+def _score_with_ending(
+    totals: tuple[float, ...], detail: str | None, ending: Ending | None
+) -> Score:
     # Whoever retires loses, however far ahead.
     shows_winner = ending in ("pens", "w/o")
     return Score(totals, detail, ending, leader((totals[0], totals[1])) if shows_winner else None)

@@ -26,9 +26,9 @@ def series_scores(win: float, best_of: int, draw: float = 0.0) -> SeriesScores:
 
 
 def _first_to(needed: int, win: float) -> SeriesScores:
-    def winning(own: float, lost: int) -> float:
+    def winning(chance: float, lost: int) -> float:
         # The winner takes the last game, and the losses fall anywhere before it.
-        return comb(needed - 1 + lost, lost) * own**needed * (1 - own) ** lost
+        return comb(needed - 1 + lost, lost) * chance**needed * (1 - chance) ** lost
 
     wins: SeriesScores = {(needed, lost): winning(win, lost) for lost in range(needed)}
     return wins | {(won, needed): winning(1 - win, won) for won in reversed(range(needed))}

@@ -11,7 +11,7 @@ from ladder.rating.results import Notation, Result, places_by
 from ladder.text import number, quoted
 
 DNF = math.inf
-"""Stands among the totals that have been read for a side that did not finish."""
+"""The total of a side that did not finish, until it becomes a `Result`."""
 DNF_WORDS = ("dnf", "dns", "dsq", "dq")
 IF_LOWEST_WINS = Words("If the lowest wins here, run {}.", Command("league set --lowest-wins"))
 
@@ -36,10 +36,10 @@ def read_total(text: str, lowest_wins: bool) -> float | None:
     plain = text.casefold()
     if plain in DNF_WORDS:
         return DNF
-    if found := lowest_wins and _TIME.fullmatch(plain):
-        parts = reversed(found[1].split(":"))
+    if match := lowest_wins and _TIME.fullmatch(plain):
+        parts = reversed(match[1].split(":"))
         seconds = sum(int(part) * 60**power for power, part in enumerate(parts))
-        return Total(float(f"{seconds}.{found[2] or 0}"), "time")
+        return Total(float(f"{seconds}.{match[2] or 0}"), "time")
     if lowest_wins and _TO_PAR.fullmatch(plain):
         return Total(0 if plain == "e" else int(plain), "par")
     return None
@@ -47,28 +47,28 @@ def read_total(text: str, lowest_wins: bool) -> float | None:
 
 def by_totals(totals: Sequence[float], lowest_wins: bool = False) -> Result:
     """Return the result that these totals give. Sides that did not finish share the last place."""
-    finished = [each for each in totals if each != DNF]
+    finished = [total for total in totals if total != DNF]
     if not finished:
         raise LadderError("Nobody finished, so there is no result.", code="bad_score")
-    merits = [-each if lowest_wins or each == DNF else each for each in totals]
+    keys = [-total if lowest_wins or total == DNF else total for total in totals]
     scores = tuple(
-        0.0 if each == DNF else limits.SCORE.check("A score", each + 0.0) for each in totals
+        0.0 if total == DNF else limits.SCORE.check("A score", total + 0.0) for total in totals
     )
     has_dnf = len(finished) < len(totals)
-    return Result(places_by(merits), scores, notation=_notation(finished), has_dnf=has_dnf)
+    return Result(places_by(keys), scores, notation=_notation(finished), has_dnf=has_dnf)
 
 
 def _notation(totals: Sequence[float]) -> Notation | None:
-    """Return how a match is written. Beside a time or a score to par, a plain number must fit."""
-    said = {each.notation for each in totals if isinstance(each, Total)}
-    plain = [each for each in totals if not isinstance(each, Total)]
-    if not said:
+    """Return the notation of a match's totals. Refuse totals that are not of one kind."""
+    notations = {total.notation for total in totals if isinstance(total, Total)}
+    plain = [total for total in totals if not isinstance(total, Total)]
+    if not notations:
         return None
-    if said == {"time"} and all(0 < each < 60 for each in plain):
+    if notations == {"time"} and all(0 < total < 60 for total in plain):
         return "time"
     # A spreadsheet takes the sign off +2, and leaves E. But in "25 +3", the 3 may be a gap.
-    has_plus = any(each for each in totals if isinstance(each, Total))
-    if said == {"par"} and max(plain, default=0) <= (0 if has_plus else _MOST_OVER_PAR):
+    has_plus = any(total for total in totals if isinstance(total, Total))
+    if notations == {"par"} and max(plain, default=0) <= (0 if has_plus else _MOST_OVER_PAR):
         return "par"
     raise LadderError(
         f"The scores {quoted(', '.join(map(shown, totals)))} are not all of one kind. Give each "
@@ -79,8 +79,8 @@ def _notation(totals: Sequence[float]) -> Notation | None:
 
 def shared_notation(results: Iterable[Result]) -> Notation | None:
     """Return how sums of these results' scores are written. A time under a minute looks plain."""
-    said = {result.notation for result in results if result.scores}
-    return "time" if "time" in said else "par" if said == {"par"} else None
+    notations = {result.notation for result in results if result.scores}
+    return "time" if "time" in notations else "par" if notations == {"par"} else None
 
 
 def total_text(value: float, notation: Notation | None) -> str:

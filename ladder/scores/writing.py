@@ -1,4 +1,4 @@
-"""Writing a score so that it reads back."""
+"""Writing a score in a form that the parser reads back."""
 
 import re
 from collections.abc import Sequence
@@ -37,10 +37,10 @@ def totals_text(totals: Sequence[float]) -> str:
 
 def reordered(result: Result, order: Sequence[int]) -> Result:
     """Return a result with its sides listed in another order."""
-    is_turned = result.detail and len(order) == 2 and order[0]
+    is_swapped = result.detail and len(order) == 2 and order[0]
     return result._replace(
         places=tuple(result.places[side] for side in order),
         scores=result.scores and tuple(result.scores[side] for side in order),
         home=None if result.home is None else order.index(result.home),
-        detail=_PAIR.sub(r"\2-\1", result.detail or "") if is_turned else result.detail,
+        detail=_PAIR.sub(r"\2-\1", result.detail or "") if is_swapped else result.detail,
     )

@@ -1,4 +1,4 @@
-"""Many rows at once, as plain tuples, because SQLAlchemy's work on each row adds up."""
+"""Reading and writing many rows as plain tuples, because SQLAlchemy's work on each row adds up."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -15,10 +15,9 @@ Item = TypeVar("Item")
 
 _ROWS_A_STATEMENT = 50
 _ROWS_A_WRITE = 1000
-_ROWS_A_READ = 200  # So few stay in the processor's cache while they are worked on.
+_ROWS_A_READ = 200  # Few enough to stay in the processor's cache while they are worked on.
 _MANY_MATCHES = 20_000
 _SORT_KB = 2000
-_KEYWORDS = {None: "NULL", True: "TRUE", False: "FALSE"}
 
 
 def batched(items: Iterable[Item], size: int) -> Iterator[list[Item]]:
@@ -32,7 +31,7 @@ def insert_rows(
     connection: Connection,
     model: type[Base],
     columns: Sequence[str],
-    rows: Iterable[Sequence[Any]],
+    rows: Iterable[Sequence[object]],
     **same: int,
 ) -> None:
     """Insert rows of values that the driver takes as they are. `same` goes into every row."""
@@ -44,7 +43,7 @@ def insert_rows(
 
 
 def _copy(
-    connection: Connection, target: str, same: tuple[int, ...], rows: list[Sequence[Any]]
+    connection: Connection, target: str, same: tuple[int, ...], rows: list[Sequence[object]]
 ) -> None:
     """Send rows to PostgreSQL."""
     cursor: Any = connection.connection.cursor()
@@ -54,25 +53,25 @@ def _copy(
 
 
 def _insert(
-    connection: Connection, target: str, same: tuple[int, ...], rows: list[Sequence[Any]]
+    connection: Connection, target: str, same: tuple[int, ...], rows: list[Sequence[object]]
 ) -> None:
     """Give rows to SQLite, many to a statement."""
-    values: list[Any] = reduce(iadd, rows, [])
+    values: list[object] = reduce(iadd, rows, [])
     width = len(rows[0])
     terms = ["?"] * width
     # sqlite3 takes several times longer to bind None or a flag than a number or text. So where a
     # whole column has one such value, that is written into the statement.
-    for at, first in reversed(list(enumerate(rows[0]))):
+    for index, first in reversed(list(enumerate(rows[0]))):
         is_slow = first is None or isinstance(first, bool)
-        if is_slow and values[at::width].count(first) == len(rows):
-            terms[at] = _KEYWORDS[first]
-            del values[at::width]
+        if is_slow and values[index::width].count(first) == len(rows):
+            terms[index] = "NULL" if first is None else str(first).upper()
+            del values[index::width]
             width -= 1
     row = f"({', '.join([f'{value:d}' for value in same] + terms)})"
     whole = len(rows) - len(rows) % _ROWS_A_STATEMENT
     for first, end, size in ((0, whole, _ROWS_A_STATEMENT), (whole, len(rows), 1)):
         starts = range(first, end, size)
-        if groups := [tuple(values[at * width : (at + size) * width]) for at in starts]:
+        if groups := [tuple(values[index * width : (index + size) * width]) for index in starts]:
             statement = f"INSERT INTO {target} VALUES {', '.join([row] * size)}"
             connection.exec_driver_sql(statement, groups)
 

@@ -14,18 +14,18 @@ from ladder.errors import StorageError
 from ladder.rating.limits import Range
 from ladder.store import location
 from ladder.store.bulk import close_streams
-from ladder.store.failures import DamagedError, explained
+from ladder.store.failures import DamagedError, refusal_for
 
 _WAIT = Range(0, 2_000_000)  # Both engines keep it as milliseconds in 32 bits.
 WAIT_SECONDS = 30.0
-# The first that takes more than 999 values in a statement. Aggregates with FILTER need 3.30.
+# The first version to take more than 999 values in a statement. Aggregates with FILTER need 3.30.
 OLDEST_SQLITE = (3, 32)
-# Taken only as needed. SQLite's default of 2 MB doubles the time of a large import.
+# The memory is taken only as needed. SQLite's default of 2 MB doubles the time of a large import.
 _READ_CACHE_KB, _WRITE_CACHE_KB = 64 * 1024, 256 * 1024
 _CLUB_LOCK = int.from_bytes(b"ladder")
 
 
-class _Kept(threading.local):
+class _IdleConnections(threading.local):
     """The connections that a thread keeps between its reports. None is in a transaction."""
 
     def __init__(self) -> None:
@@ -38,7 +38,7 @@ class _Kept(threading.local):
 
 
 class Database:
-    """A place that holds a club, or is about to.
+    """The file or PostgreSQL database that holds a club, or is about to.
 
     Each transaction has its own connection, so there is nothing to close, threads can share one
     `Database`, and an idle one holds no lock.
@@ -52,13 +52,17 @@ class Database:
         label: str | None = None,
         read_only: bool = False,
     ) -> None:
-        """`label` names it in messages. A `read_only` file is never written, even to mend it."""
+        """`label` names it in messages. A `read_only` file is never written, even to recover."""
         place = location.locate(target)
         self.label = label or location.label(place)
         self.path = place if isinstance(place, Path) else None
-        self._kept = _Kept()
+        self._kept = _IdleConnections()
         self._wait = _WAIT.check("wait", wait)
-        self._engine = self._file(place, read_only) if isinstance(place, Path) else _server(place)
+        self._engine = (
+            self._sqlite_engine(place, read_only)
+            if isinstance(place, Path)
+            else _postgres_engine(place)
+        )
 
     @contextmanager
     def reading(self) -> Iterator[Connection]:
@@ -69,8 +73,8 @@ class Database:
                 connection.exec_driver_sql("BEGIN")
             else:
                 connection.exec_driver_sql("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
-                # A state taken before a restore commits would show the restored tables as empty.
-                # So this waits for it, with a statement that takes none. A new place has no table.
+                # A snapshot taken before a restore commits would show the restored tables as empty.
+                # LOCK waits for the restore without taking one. A new database lacks the table.
                 with suppress(ProgrammingError), connection.begin_nested():
                     connection.exec_driver_sql("LOCK TABLE alembic_version IN ACCESS SHARE MODE")
             yield connection
@@ -92,7 +96,7 @@ class Database:
 
     @contextmanager
     def kept_open(self) -> Iterator[None]:
-        """Let this thread's reports share a connection. Opening one costs more than most do."""
+        """Let this thread's reports share a connection, as opening one is slower than most."""
         self._kept.users += 1
         try:
             yield
@@ -107,9 +111,9 @@ class Database:
         try:
             yield
         except DBAPIError as error:
-            raise explained(error.orig or error, self.label) from None
+            raise refusal_for(error.orig or error, self.label) from None
         except self._engine.dialect.loaded_dbapi.Error as error:
-            raise explained(error, self.label) from None
+            raise refusal_for(error, self.label) from None
         except UnicodeDecodeError as error:
             # SQLite's message quotes the damaged bytes, and sqlite3 fails as it decodes them.
             if not error.object.startswith(b"malformed database schema"):
@@ -135,7 +139,7 @@ class Database:
                 kept.idle.append(connection)
                 closing.pop_all()
 
-    def _file(self, path: Path, read_only: bool) -> Engine:
+    def _sqlite_engine(self, path: Path, read_only: bool) -> Engine:
         if sqlite3.sqlite_version_info < OLDEST_SQLITE:
             raise StorageError(
                 f"This Python has SQLite {sqlite3.sqlite_version}, and ladder needs "
@@ -163,7 +167,7 @@ def begin_writing(connection: Connection, foreign_keys: bool = True) -> None:
     connection.exec_driver_sql("BEGIN IMMEDIATE")
 
 
-def _server(server: location.Server) -> Engine:
+def _postgres_engine(server: location.Server) -> Engine:
     # Left to the database's own encoding, psycopg gives bytes for SQL_ASCII and raises for LATIN1.
     parameters = {"connect_timeout": 10, **server.parameters, "client_encoding": "utf8"}
     return create_engine("postgresql+psycopg://", poolclass=NullPool, connect_args=parameters)

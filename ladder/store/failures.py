@@ -1,4 +1,4 @@
-"""A driver's errors, in words that name the cause and the way out."""
+"""Turning a driver's errors into refusals that name the cause and the remedy."""
 
 import re
 
@@ -7,7 +7,7 @@ from ladder.messages import Command, Message, Option, Words
 from ladder.text import quoted
 
 RESTORE = Words("Restore your latest backup with {}.", Command("restore BACKUP"))
-IN_USE = (
+ALREADY_EXISTS = (
     "{where} already exists, and a backup overwrites nothing. Name a new file or an empty database."
 )
 
@@ -18,8 +18,8 @@ class ReadOnlyError(StorageError):
     code = "read_only"
 
 
-class UnfinishedError(ReadOnlyError):
-    """Before it can be read, an unfinished action must be taken back, and that needs a write."""
+class RollbackNeededError(ReadOnlyError):
+    """The database cannot be read until an unfinished action is rolled back, by a write."""
 
 
 class DamagedError(StorageError):
@@ -33,13 +33,13 @@ class DamagedError(StorageError):
 
 
 class NoClubError(StorageError):
-    """Nothing is there."""
+    """There is no database at the location, or it is empty."""
 
     code = "no_club"
 
 
 class NotALadderError(StorageError):
-    """Something other than a club is there."""
+    """The location holds something other than a club."""
 
     code = "not_a_club"
 
@@ -71,10 +71,8 @@ _UNEXPECTED = Message(
 )
 
 # SQLite's result codes, and PostgreSQL's SQLSTATEs.
+_LOCK_CODES = ("SQLITE_BUSY", "SQLITE_LOCKED", "55P03")
 _MESSAGES = {
-    "SQLITE_BUSY": _LOCKED,
-    "SQLITE_LOCKED": _LOCKED,
-    "55P03": _LOCKED,
     "SQLITE_READONLY": _READ_ONLY,
     "25006": "{where} is read-only, so nothing was changed. Connect to a server that takes writes.",
     "SQLITE_FULL": _FULL,
@@ -91,36 +89,37 @@ _MESSAGES = {
 }
 
 
-def explained(error: BaseException, where: str) -> LadderError:
+def refusal_for(error: BaseException, where: str) -> LadderError:
     """Return the refusal for an error of `sqlite3` or psycopg."""
     name = getattr(error, "sqlite_errorname", "")
     code = "_".join(name.split("_")[:2]) or getattr(error, "sqlstate", None) or ""
     cause = str(error).partition("\n")[0]
-    # Only their words tell a damaged header or damaged text from other errors.
+    # Only the driver's wording tells a damaged header or damaged text from other errors.
     if code == "SQLITE_CORRUPT" or cause == "unsupported file format":
         return DamagedError(where, cause)
     if cause.startswith("Could not decode to UTF-8"):
         return DamagedError(where, "some of its text is garbled")
     if code == "SQLITE_NOTADB":
         return NotALadderError(where)
+    if code in _LOCK_CODES:
+        return StorageError(_LOCKED.format(where=where), code="locked")
     if code == "22P05":
-        return _untranslatable(cause)
+        return _unencodable(cause)
     kind = ReadOnlyError if code in ("SQLITE_READONLY", "25006") else StorageError
     if name == "SQLITE_READONLY_ROLLBACK":
-        kind = UnfinishedError
+        kind = RollbackNeededError
     message = Message(_MESSAGES.get(code, _CANNOT_USE))
-    problem = message.problem.format(where=where, cause=cause)
-    return kind(
-        problem, *message.remedies, code="locked" if _MESSAGES.get(code) is _LOCKED else None
-    )
+    return kind(message.problem.format(where=where, cause=cause), *message.remedies)
 
 
-def _untranslatable(cause: str) -> LadderError:
+def _unencodable(cause: str) -> LadderError:
     # The server gives the character as bytes, in whichever language it speaks.
-    spelt = bytes.fromhex("".join(re.findall("0x([0-9a-f]{2})", cause))).decode(errors="replace")
+    character = bytes.fromhex("".join(re.findall("0x([0-9a-f]{2})", cause))).decode(
+        errors="replace"
+    )
     # No StorageError: the input is at fault, and a player on the web may read this.
     return LadderError(
-        f"The database's encoding cannot hold the character {quoted(spelt)}, so nothing was "
+        f"The database's encoding cannot hold the character {quoted(character)}, so nothing was "
         "changed. Write it another way, or keep the club in a database whose encoding is UTF8.",
         code="bad_text",
     )

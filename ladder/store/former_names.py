@@ -12,7 +12,7 @@ from ladder.text import name_key
 def once_named(
     connection: Connection, table: type[Base], name: str, column: str = "id"
 ) -> Iterator[int]:
-    """Yield a `column` of each row that the journal shows to have had this name, latest first."""
+    """Yield `column` of each row that once had this name, going by the journal, latest first."""
     query = (
         select(Change.rows_before)
         .where(Change.table_name == table.__tablename__, Change.rows_before.is_not(None))

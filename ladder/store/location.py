@@ -1,4 +1,4 @@
-"""Where a club is kept: a file or a PostgreSQL server, and how to say so without the password."""
+"""Where a club is kept: a file or a PostgreSQL server, and how to name it without the password."""
 
 import os
 import re
@@ -23,10 +23,6 @@ Location = Path | Server
 _MEANT_AS_URL = re.compile(r"^\s*[a-z][\w+]+:/|://|password=|^[^/\\:]{2,}:\S+@", re.IGNORECASE)
 _IN_MEMORY = re.compile(r"^\s*(?:file:|sqlite:/*)?:memory:|^file:.*[?&]mode=memory", re.IGNORECASE)
 _SCHEMES = ("postgres", "postgresql", "postgresql+psycopg")
-_BAD_URL = (
-    "The database must be a path, or a URL such as postgresql://user:password@host/club with only "
-    "the options that PostgreSQL knows. Write an @ in the password as %40."
-)
 
 
 def locate(target: str | os.PathLike[str]) -> Location:
@@ -46,7 +42,7 @@ def locate(target: str | os.PathLike[str]) -> Location:
         return Path(os.path.realpath(os.path.expanduser(target)))  # noqa: PTH111
     scheme, _, rest = target.partition("://")
     if scheme not in _SCHEMES or not rest or rest.count("@") > 1:
-        raise StorageError(_BAD_URL, code="bad_location")
+        raise _bad_url()
     try:
         from psycopg import ProgrammingError
         from psycopg.conninfo import conninfo_to_dict
@@ -61,25 +57,29 @@ def locate(target: str | os.PathLike[str]) -> Location:
         # This is libpq's own parser. SQLAlchemy's takes neither a socket folder nor several hosts.
         parsed = conninfo_to_dict(f"postgresql://{_with_password_escaped(rest)}")
     except (ProgrammingError, UnicodeError):
-        raise StorageError(
-            _BAD_URL, code="bad_location"
-        ) from None  # libpq's message quotes the URL.
+        raise _bad_url() from None  # libpq's message quotes the URL.
     parameters = {name: str(value) for name, value in parsed.items()}
     # Where the "@host" was left out, the password is read as a port.
     if not re.fullmatch("[0-9,]*", parameters.get("port", "")):
-        raise StorageError(_BAD_URL, code="bad_location")
+        raise _bad_url()
     return Server(parameters)
+
+
+def _bad_url() -> StorageError:
+    return StorageError(
+        "The database must be a path, or a URL such as postgresql://user:password@host/club with "
+        "only the options that PostgreSQL knows. Write an @ in the password as %40.",
+        code="bad_location",
+    )
 
 
 def _with_password_escaped(url: str) -> str:
     """Escape a "/" in a password, whose parts libpq would take for a port and a database."""
     login, at, rest = url.partition("@")
     if not at or re.search(r"/[^?]*\?\w+=", login):
-        return url  # Any @ is in an option's value.
+        return url  # There is no @, or it is in an option's value.
     if re.search(r"\?\w+=", login):
-        raise StorageError(
-            _BAD_URL, code="bad_location"
-        )  # libpq would take the options for a user's name.
+        raise _bad_url()  # libpq would take the options for a user's name.
     user, colon, password = login.partition(":")
     return f"{user}{colon}{quote(unquote_to_bytes(password), safe='')}@{rest}"
 
@@ -110,5 +110,5 @@ def file_uri(path: PurePath) -> str:
 
 
 def journal_of(path: Path) -> Path:
-    """Return where SQLite keeps what it needs to take an unfinished action back."""
+    """Return the path of a SQLite file's rollback journal."""
     return Path(f"{path}-journal")

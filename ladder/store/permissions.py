@@ -7,17 +7,17 @@ from pathlib import Path
 OWNER_ONLY = 0o600
 
 
-def close_to_others(path: Path) -> bool:
-    """Take other accounts' access off a club and its safety copies, and leave the group's.
+def make_private(path: Path) -> bool:
+    """Remove other accounts' access to a club and its safety copies, but keep the group's.
 
-    Return whether the club is closed to them. Only a file's owner can change that.
+    Return whether that worked for the club itself. Only a file's owner can change its permissions.
     """
     for copy in path.parent.glob(f"{glob.escape(path.name)}.*.bak*"):
-        _close(copy)
-    return _close(path)
+        _remove_others_access(copy)
+    return _remove_others_access(path)
 
 
-def _close(path: Path) -> bool:
+def _remove_others_access(path: Path) -> bool:
     try:
         mode = stat.S_IMODE(path.stat().st_mode)
         if mode & stat.S_IRWXO:

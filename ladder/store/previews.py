@@ -18,9 +18,9 @@ from sqlalchemy.exc import DBAPIError
 from sqlalchemy.schema import AddConstraint, CreateIndex
 
 from ladder.store.database import Database, begin_writing
-from ladder.store.failures import explained
+from ladder.store.failures import refusal_for
 from ladder.store.models import metadata
-from ladder.store.snapshots import driver_of
+from ladder.store.snapshots import driver_of, read_locked
 
 TIME_LIMIT_SECONDS = 1.0
 _SQLITE_STEPS_BETWEEN_CHECKS = 10_000
@@ -44,12 +44,12 @@ def preview(dry_run: Callable[[DryRunPlace], Answer]) -> Answer:
 
 
 class TooSlowError(Exception):
-    """A transaction ran past its time limit. This is no refusal, and nobody is shown it."""
+    """A transaction ran past its time limit. This is not a refusal, and no user sees it."""
 
 
 @contextmanager
 def time_limit(connection: Connection) -> Iterator[Callable[..., None]]:
-    """Stop a transaction that takes too long. Give a check for work that runs no statement."""
+    """Stop a transaction that takes too long. Yield a check for work that runs no SQL."""
     end = monotonic() + TIME_LIMIT_SECONDS
 
     def is_late() -> bool:
@@ -94,19 +94,17 @@ def _temporary_database(database: Database) -> Iterator[Connection]:
     where = f"a temporary copy of {database.label}"
     try:
         with engine.connect() as copy:
-            with database.reading() as original:
-                # Taking the read lock here waits for a writer, but not for ever as `backup` would.
-                original.exec_driver_sql("PRAGMA schema_version").scalar()
+            with read_locked(database) as original:
                 try:
-                    driver_of(original).backup(driver_of(copy))
+                    original.backup(driver_of(copy))
                 except sqlite3.Error as error:
-                    raise explained(error, where) from None
+                    raise refusal_for(error, where) from None
             begin_writing(copy)
             yield copy
     except DBAPIError as error:
-        raise explained(error.orig or error, where) from None
+        raise refusal_for(error.orig or error, where) from None
     except sqlite3.Error as error:
-        raise explained(error, where) from None
+        raise refusal_for(error, where) from None
 
 
 @contextmanager

@@ -13,8 +13,8 @@ from ladder.errors import StorageError
 from ladder.messages import Command, Option, Words
 from ladder.store.database import Database
 from ladder.store.failures import NoClubError, NotALadderError
-from ladder.store.permissions import OWNER_ONLY, close_to_others
-from ladder.store.snapshots import keep_copy
+from ladder.store.permissions import OWNER_ONLY, make_private
+from ladder.store.snapshots import keep_safety_copy
 from ladder.store.soundness import broken_references
 
 if TYPE_CHECKING:
@@ -32,7 +32,7 @@ class OccupiedError(StorageError):
 
 
 def open_club(database: Database) -> str | None:
-    """Make sure that a current club is there. After an upgrade, say where the safety copy is."""
+    """Check that a club is there, and upgrade it if it is old. Return a notice of any upgrade."""
     if database.path and not is_file(database.path):
         raise NoClubError(
             f"There is no club at {database.label}.",
@@ -56,7 +56,7 @@ def creating(database: Database, revision: str = "head") -> Iterator[Connection]
             if inspect(connection).get_table_names():
                 raise OccupiedError(f"{database.label} already holds a database.")
             if database.path:
-                close_to_others(database.path)  # An empty file may have been there already.
+                make_private(database.path)  # An empty file may have been there already.
             migrate(connection, revision)
             yield connection
     finally:
@@ -81,7 +81,7 @@ def alembic_config(connection: Connection | None = None) -> "Config":
 
 
 def is_file(path: Path) -> bool:
-    """Tell whether a file is there, or refuse if that cannot be told."""
+    """Return whether a file is there. Refuse a path that cannot be looked at."""
     try:
         return stat.S_ISREG(path.stat().st_mode)
     except FileNotFoundError:
@@ -91,6 +91,7 @@ def is_file(path: Path) -> bool:
 
 
 def _touch(path: Path) -> bool:
+    """Create an empty file, and return False if one was there already."""
     try:
         path.touch(OWNER_ONLY, exist_ok=False)
     except FileExistsError:
@@ -103,7 +104,7 @@ def _touch(path: Path) -> bool:
 
 
 def read_revision(connection: Connection, database: Database) -> str:
-    """Return a club's format, or refuse what is no club that this ladder can open."""
+    """Return a club's revision. Refuse a database that is not a club, or is too new."""
     tables = set(inspect(connection).get_table_names())
     if not tables and not database.path:
         raise NoClubError(
@@ -131,16 +132,16 @@ def _upgrade(database: Database) -> str | None:
         revision = read_revision(connection, database)
         if revision == REVISIONS[-1]:
             return None  # Another process upgraded it while this one queued for the lock.
-        copy = keep_copy(database, connection, f"format_{revision}")
+        copy = keep_safety_copy(database, connection, f"format_{revision}")
         migrate(connection)
         if broken := broken_references(connection):
-            raise StorageError(f"{database.label} was not upgraded: {broken[0]}.")
+            raise StorageError(f"{database.label} was not upgraded: {broken[0]}.", code="damaged")
         connection.commit()
     where = copy if database.path else f"the schema {copy}"
-    said = f"Upgraded {database.label} to format {REVISIONS[-1]}. The safety copy is {where}."
-    if database.path and not close_to_others(database.path):
-        said += (
+    notice = f"Upgraded {database.label} to format {REVISIONS[-1]}. The safety copy is {where}."
+    if database.path and not make_private(database.path):
+        notice += (
             "\nOther accounts on this computer can read the club's notes and passwords. To stop "
             f"that, its owner can run: chmod o= {shlex.quote(database.label)}"
         )
-    return said
+    return notice

@@ -1,4 +1,4 @@
-"""The checks that a database is sound. Each gives its faults as clauses."""
+"""Checks that a database is sound. Each returns its faults as clauses for a sentence."""
 
 from sqlalchemy import Connection, func, inspect, select
 from sqlalchemy.engine import ObjectScope
@@ -13,16 +13,19 @@ def damage(connection: Connection) -> list[str]:
     """
     if connection.dialect.name != "sqlite":
         return []
-    found = connection.exec_driver_sql("PRAGMA integrity_check(5)").scalars()
-    lines = "\n".join(found).splitlines()
+    report = connection.exec_driver_sql("PRAGMA integrity_check(5)").scalars()
+    lines = "\n".join(report).splitlines()
     return [line for line in lines if line not in ("ok", "*** in database main ***")]
 
 
 def missing_parts(connection: Connection) -> list[str]:
     """Return the tables and columns that a club of the current format has lost."""
     # On PostgreSQL, a dry run's copy of the club is in temporary tables.
-    found = inspect(connection).get_multi_columns(scope=ObjectScope.ANY)
-    columns = {table: {each["name"] for each in own} for (_, table), own in found.items()}
+    reflected = inspect(connection).get_multi_columns(scope=ObjectScope.ANY)
+    columns = {
+        table: {column["name"] for column in table_columns}
+        for (_, table), table_columns in reflected.items()
+    }
     tables = metadata.sorted_tables
     lost = [f"the table {table.name}" for table in tables if table.name not in columns] or [
         f"the column {column}"
@@ -34,10 +37,10 @@ def missing_parts(connection: Connection) -> list[str]:
 
 
 def broken_matches(connection: Connection) -> list[str]:
-    """Return the first match that has not as many players as it was saved with."""
+    """Return the first match whose number of players differs from its stored size."""
     present = select(func.count()).where(Participant.match_id == Match.id).scalar_subquery()
-    found = connection.scalars(select(Match.id).where(Match.size != present).limit(1))
-    return [f"match {match} has lost or gained a player" for match in found]
+    broken = connection.scalars(select(Match.id).where(Match.size != present).limit(1))
+    return [f"match {match} has lost or gained a player" for match in broken]
 
 
 def broken_references(connection: Connection) -> list[str]:
@@ -45,5 +48,10 @@ def broken_references(connection: Connection) -> list[str]:
     if connection.dialect.name != "sqlite":
         return []
     rows = connection.exec_driver_sql("PRAGMA foreign_key_check")
-    found = sorted({(row.table, row.parent) for row in rows})
-    return [f"a row of {table} refers to one that {parent} lacks" for table, parent in found]
+    broken = sorted({(row.table, row.parent) for row in rows})
+    return [f"a row of {table} refers to one that {parent} lacks" for table, parent in broken]
+
+
+def broken_contents(connection: Connection) -> list[str]:
+    """Return the faults from the first of the checks of tables and rows that finds any."""
+    return missing_parts(connection) or broken_references(connection) or broken_matches(connection)

@@ -4,11 +4,11 @@ from math import prod
 
 import pytest
 
-from ladder.errors import LadderError
-from ladder.forecast.draws import title_chances
+from ladder.forecast.cups import title_chances
 from ladder.forecast.simulation import Fixture, Scoring, outcome_chances, simulate
 from ladder.formats.knockout import seed_order
 from ladder.scores.series import series_scores
+from tests.refusals import refused
 
 
 def test_each_score_of_a_series():
@@ -16,7 +16,7 @@ def test_each_score_of_a_series():
         {(2, 0): 0.36, (2, 1): 0.288, (1, 2): 0.192, (0, 2): 0.16}
     )
     assert sum(series_scores(0.3, 199).values()) == pytest.approx(1)
-    with pytest.raises(LadderError, match="from 1 to 199, not 200"):
+    with refused("out_of_range", "best_of"):
         series_scores(0.6, 200)
 
 

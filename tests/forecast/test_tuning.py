@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ladder.forecast.batch import BatchFold
-from ladder.forecast.scoring import Errors, forecasts
+from ladder.forecast.brier import Errors, forecasts
 from ladder.forecast.tuning import Best, Findings, tune
 from ladder.rating.events import Adjustment, Match, RuleChange
 from ladder.rating.fold import Fold, Step

@@ -8,7 +8,7 @@ from ladder.rating.fold import Fold
 from ladder.rating.moments import moment_of
 from ladder.rating.results import WIN, Result
 from ladder.rating.rules import Rules
-from ladder.rating.systems.glicko2.formulas import by_result, new_variance, new_volatility
+from ladder.rating.systems.glicko2.formulas import evidence_of_result, new_variance, new_volatility
 
 A, B, C, D = range(1, 5)
 
@@ -50,7 +50,8 @@ def test_the_papers_own_example():
     q = math.log(10) / 400
     games = [(1400, 30, 1), (1550, 100, 0), (1700, 300, 0)]
     terms = [
-        by_result(q * (1500 - rating), (q * doubt) ** 2, score) for rating, doubt, score in games
+        evidence_of_result(q * (1500 - rating), (q * doubt) ** 2, score)
+        for rating, doubt, score in games
     ]
     information, surprise = map(sum, zip(*terms, strict=True))
     volatility = new_volatility(0.06, (q * 200) ** 2, information, surprise, tau=0.5, most=2)

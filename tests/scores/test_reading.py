@@ -9,6 +9,7 @@ from ladder.errors import LadderError
 from ladder.scores.deciding import decide
 from ladder.scores.reading import parse_score
 from ladder.scores.writing import score_text
+from tests.refusals import refused
 from tests.strategies import score_texts
 
 
@@ -83,7 +84,7 @@ def test_after_any_two_level_sets_a_match_tie_break_decides(tie_break):
 
 
 def test_many_halves_are_refused_without_trying_every_way_to_group_them():
-    with pytest.raises(LadderError):
+    with refused("bad_score"):
         parse_score("1 ½ " * 199 + "x", 200)
 
 
@@ -150,7 +151,7 @@ def test_among_three_sides_no_sign_vanishes_and_no_time_is_a_score(text):
 
 @pytest.mark.parametrize("text", ["3-1", "1-1 pens"])
 def test_a_draw_cannot_have_a_winning_score(text):
-    with pytest.raises(LadderError, match=r"tied|no draw"):
+    with refused("contradictory_result"):
         decide((1, 1), parse_score(text))
 
 

@@ -6,12 +6,13 @@ from random import Random
 
 import pytest
 
-from ladder import Club, LadderError
+from ladder import Club
 from ladder.scores.deciding import decide
 from ladder.scores.drawn import draw_chance, draws_between_equals
 from ladder.scores.reading import parse_score
 from ladder.scores.sports.catalogue import MODELS, model_for, score_fault
 from ladder.scores.sports.interface import inputs_for
+from tests.refusals import refused
 
 
 @pytest.mark.parametrize(
@@ -73,7 +74,7 @@ def test_bad_input_is_refused_with_the_value_and_the_range(run, asked, said):
 
 
 def test_python_refuses_part_of_a_game():
-    with pytest.raises(LadderError, match="whole number"):
+    with refused("wrong_type", "best_of"):
         Club.odds("squash", 0.5, 0.5, best_of=2.5)
 
 

@@ -10,10 +10,11 @@ from sqlalchemy import Engine, event
 
 from ladder import Club, StorageError
 from ladder.store.bulk import indexed_afterwards
-from ladder.store.copies import copying
+from ladder.store.copies.copying import _check_and_count
 from ladder.store.location import file_uri
 from ladder.store.models import History
 from tests.observing import every_report, faults, file, sql
+from tests.refusals import refused
 
 pytestmark = pytest.mark.every_case_on_postgres
 
@@ -32,14 +33,14 @@ def test_any_file_name_is_just_that(name):
 
 
 def test_creating_refuses_a_club_that_exists(club, db):
-    with pytest.raises(StorageError, match="already holds"):
+    with refused("club_exists", kind=StorageError):
         Club.create(db)
     assert len(club.players()) == 4
 
 
 def test_a_locked_club_says_so(club, db):
     impatient = Club(db, wait=0.05)
-    with club.database.writing(), pytest.raises(StorageError, match="is locked"):
+    with club.database.writing(), refused("locked", kind=StorageError):
         impatient.record("A", "B")
     assert club.matches() == []
 
@@ -64,7 +65,7 @@ def test_a_read_only_club_can_be_read_but_says_why_it_cannot_be_written():
         os.seteuid(user or 65534)
         try:
             assert every_report(club) == before
-            with pytest.raises(StorageError, match="read-only"):
+            with refused("read_only", kind=StorageError):
                 club.record("A", "B")
         finally:
             os.seteuid(user)
@@ -84,7 +85,7 @@ def test_garbled_text_is_damage_too(text):
     Path("club.db").write_bytes(
         Path("club.db").read_bytes().replace(text, text[:8].ljust(len(text), b"\xff"))
     )
-    with pytest.raises(StorageError, match="damaged"):
+    with refused("damaged", kind=StorageError):
         Club("club.db").about()
 
 
@@ -105,7 +106,7 @@ def test_verify_finds_a_lost_table_or_column(club, loss):
 
 def test_too_old_a_sqlite_is_refused_before_anything_is_written(monkeypatch):
     monkeypatch.setattr(sqlite3, "sqlite_version_info", (3, 31, 1))
-    with pytest.raises(StorageError, match=r"needs 3\.32 or later"):
+    with refused("not_installed", kind=StorageError):
         Club.create("club.db")
     assert list(Path().iterdir()) == []
     monkeypatch.setattr(sqlite3, "sqlite_version_info", (3, 32, 0))
@@ -180,24 +181,22 @@ def test_a_backup_is_the_same_club_and_overwrites_nothing(club):
     Path("copy.db.partial").write_text("someone's")
     club.backup("copy.db")
     assert Path("copy.db.partial").read_text() == "someone's"
-    with pytest.raises(StorageError, match="overwrites nothing"):
+    with refused("file_exists", kind=StorageError):
         club.backup("copy.db-journal")
     assert every_report(Club("copy.db", clock=club.clock)) == every_report(club)
     before = Path("copy.db").read_bytes()
-    with pytest.raises(StorageError, match="overwrites nothing"):
+    with refused("file_exists", kind=StorageError):
         club.backup("copy.db")
     assert Path("copy.db").read_bytes() == before
 
 
 def test_a_backup_does_not_overwrite_a_file_that_appears_while_it_is_made(club, monkeypatch):
-    check = copying._checked
-
     def meanwhile(copy):
         Path("copy.db").write_text("someone's")
-        return check(copy)
+        return _check_and_count(copy)
 
-    monkeypatch.setattr(copying, "_checked", meanwhile)
-    with pytest.raises(StorageError, match="overwrites nothing"):
+    monkeypatch.setattr("ladder.store.copies.copying._check_and_count", meanwhile)
+    with refused("file_exists", kind=StorageError):
         club.backup("copy.db")
     assert Path("copy.db").read_text() == "someone's"
 
@@ -205,9 +204,9 @@ def test_a_backup_does_not_overwrite_a_file_that_appears_while_it_is_made(club, 
 @pytest.mark.parametrize("dry_run", [True, False])
 def test_a_backup_goes_neither_beside_a_stray_journal_nor_into_a_missing_folder(club, dry_run):
     Path("copy.db-journal").write_text("another club's")
-    with pytest.raises(StorageError, match="overwrites nothing"):
+    with refused("file_exists", kind=StorageError):
         club.backup("copy.db", dry_run=dry_run)
-    with pytest.raises(StorageError, match="there is no folder"):
+    with refused("cannot_write", kind=StorageError):
         club.backup("missing/copy.db", dry_run=dry_run)
 
 
@@ -241,7 +240,7 @@ def test_a_club_moves_to_a_server_and_back(postgres):
         copy.undo()
         assert copy.record("Priya", "Noor").match == 365
         assert faults(copy) == []
-    with pytest.raises(StorageError, match="overwrites nothing"):
+    with refused("file_exists", kind=StorageError):
         club.backup(postgres)
 
 

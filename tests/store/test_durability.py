@@ -17,6 +17,7 @@ from ladder import Club, StorageError
 from ladder.club.records.backups import restore
 from ladder.store.database import Database
 from tests.observing import every_report, faults, file
+from tests.refusals import refused
 from tests.store.freeze import fill
 
 pytestmark = pytest.mark.every_case_on_postgres
@@ -181,7 +182,7 @@ def test_no_writer_gets_in_between_keeping_the_club_aside_and_replacing_it(club,
     with paused(
         "restore", "copy.db", "--db", db, at=f"ladder.store.copies.replacing:{step}"
     ) as process:
-        with pytest.raises(StorageError, match="is locked"):
+        with refused("locked", kind=StorageError):
             impatient.record("A", "B")
         with ThreadPoolExecutor() as threads:
             queued = threads.submit(club.record, "C", "D")

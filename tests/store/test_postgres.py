@@ -11,6 +11,7 @@ from ladder import Club, LadderError, StorageError
 from ladder.club.records.backups import restore
 from ladder.store.location import label, locate
 from tests.observing import every_report, faults, file, sql
+from tests.refusals import refused
 from tests.store.freeze import act
 
 psycopg = pytest.importorskip("psycopg")
@@ -66,7 +67,7 @@ def test_latin1_names_the_character_that_it_lacks_and_nothing_is_written(encoded
             attempt()
         assert not isinstance(refusal.value, StorageError)  # The web would hide that one.
     assert (every_report(club), club.audit()) == before
-    with pytest.raises(StorageError, match="There is no club"):
+    with refused("no_club", kind=StorageError):
         Club(empty)
 
 
@@ -89,7 +90,7 @@ def test_a_url_reaches_the_club_in_any_of_libpqs_forms(postgres, tmp_path, form)
     escaped = {"escaped": quote(folder, safe=""), "nowhere": quote(str(tmp_path), safe="")}
     url = form.format(**parts, **escaped)
     assert Club(url).about().name == "Found"
-    with pytest.raises(StorageError, match="is the club itself"):
+    with refused("bad_location", kind=StorageError):
         restore(url, db=postgres)
 
 
@@ -107,6 +108,6 @@ def test_a_password_is_read_whole_and_left_out_of_the_name(url, password, named)
 
 
 def test_a_password_that_is_read_as_a_port_is_refused_unquoted():
-    with pytest.raises(StorageError, match="must be a path, or a URL") as refusal:
+    with refused("bad_location", kind=StorageError) as refusal:
         locate("postgresql://me:s3cret/club")
     assert "s3cret" not in str(refusal.value)

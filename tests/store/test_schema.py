@@ -15,6 +15,7 @@ from ladder.store import schema
 from ladder.store.database import Database
 from ladder.store.models import metadata
 from tests.observing import faults, sql
+from tests.refusals import refused
 from tests.store.freeze import fill
 
 pytestmark = pytest.mark.every_case_on_postgres
@@ -103,7 +104,7 @@ def test_an_upgrade_first_makes_a_safety_copy(db):
 
 def test_a_newer_database_is_refused(club, db):
     sql(club, "UPDATE alembic_version SET version_num = '9999'")
-    with pytest.raises(StorageError, match="newer ladder"):
+    with refused("newer_format", kind=StorageError):
         Club(db)
     assert sql(club, "SELECT * FROM alembic_version") == [("9999",)]
 
@@ -116,7 +117,7 @@ def test_a_file_that_is_no_ladder_is_refused_and_left_untouched(kind):
         with closing(sqlite3.connect(path)) as other:
             other.executescript("CREATE TABLE alembic_version AS SELECT '0001' AS version_num")
     before = path.read_bytes()
-    with pytest.raises(StorageError, match="not a ladder"):
+    with refused("not_a_club", kind=StorageError):
         Club(path)
     assert path.read_bytes() == before
     assert list(Path().iterdir()) == [path]

@@ -25,7 +25,7 @@ from ladder.store.models import Match
 from ladder.text import name_key
 
 _FIXTURES = limits.Range(1, 200_000)
-_EARLY = dt.timedelta(14)
+_PLAYED_EARLY = dt.timedelta(14)
 """How long before a list's first day one of its fixtures may have been played."""
 
 
@@ -46,29 +46,31 @@ class Fixture(NamedTuple):
 
 
 class Remaining(NamedTuple):
+    """The fixtures that are left, and how many were left out because they have been played."""
+
     fixtures: list[Fixture]
     played: int
 
 
 class _Schedule:
-    """Fixtures, from which meetings are struck off one at a time."""
+    """Fixtures, from which each match that was played removes one."""
 
     def __init__(self, fixtures: Iterable[Fixture]) -> None:
-        self._by_pair: defaultdict[object, list[Fixture]] = defaultdict(list)
+        self._by_pair: defaultdict[frozenset[frozenset[int]], list[Fixture]] = defaultdict(list)
         for fixture in fixtures:
             self._by_pair[fixture.pair].append(fixture)
 
     @property
-    def left(self) -> list[Fixture]:
+    def remaining(self) -> list[Fixture]:
         return [fixture for fixtures in self._by_pair.values() for fixture in fixtures]
 
-    def strike(self, meeting: Fixture, *, any_venue: bool = False) -> bool:
+    def remove(self, meeting: Fixture, *, any_venue: bool = False) -> bool:
         """Take out the fixture that a meeting fits best, and say whether there was one."""
         fixtures = self._by_pair.get(meeting.pair, [])
         fitting = [
-            each
-            for each in fixtures
-            if any_venue or each.hosts == meeting.hosts or None in (each.hosts, meeting.hosts)
+            fixture
+            for fixture in fixtures
+            if any_venue or fixture.hosts == meeting.hosts or None in (fixture.hosts, meeting.hosts)
         ]
 
         def distance(fixture: Fixture) -> tuple[bool, int]:
@@ -98,8 +100,10 @@ def round_robin_fixtures(
     schedule = _Schedule(
         Fixture(((a,), (b,)), home) for a, b in combinations(players, 2) for home in venues
     )
-    played = sum(schedule.strike(each, any_venue=True) for each in _meetings(view, span, since))
-    return Remaining(schedule.left, played)
+    played = sum(
+        schedule.remove(meeting, any_venue=True) for meeting in _meetings(view, span, since)
+    )
+    return Remaining(schedule.remaining, played)
 
 
 def file_fixtures(
@@ -107,17 +111,17 @@ def file_fixtures(
 ) -> Remaining:
     """Return a file's unplayed rows, less those that have had a result recorded since."""
     results, fixtures = _rows_of_league(view, reading)
-    first_day = min((each.day for each in (*results, *fixtures) if each.day), default=None)
+    first_day = min((row.day for row in (*results, *fixtures) if row.day), default=None)
     in_file, schedule = _Schedule(results), _Schedule(fixtures)
-    others = [each for each in _meetings(view, span, since) if not in_file.strike(each)]
+    others = [meeting for meeting in _meetings(view, span, since) if not in_file.remove(meeting)]
     is_later = True
     for meeting in reversed(others):
         if first_day and meeting.day:
-            is_later = meeting.day >= first_day - _EARLY
+            is_later = meeting.day >= first_day - _PLAYED_EARLY
         # Without a day to go by, the list was drawn up after the latest result that is not on it.
         if since is not None or is_later or (meeting.hosts and reading.knows_home):
-            is_later &= schedule.strike(meeting)
-    return Remaining(schedule.left, len(fixtures) - len(schedule.left))
+            is_later &= schedule.remove(meeting)
+    return Remaining(schedule.remaining, len(fixtures) - len(schedule.remaining))
 
 
 def _meetings(view: View, span: Span, since: When | None) -> list[Fixture]:
@@ -134,10 +138,10 @@ def _meetings(view: View, span: Span, since: When | None) -> list[Fixture]:
 
 def _rows_of_league(view: View, reading: Reading[MatchLine]) -> tuple[list[Fixture], list[Fixture]]:
     """Return a file's played rows and its unplayed ones."""
-    keys, own = read_name_keys(view), name_key(view.league.name)
+    keys, league_key = read_name_keys(view), name_key(view.league.name)
 
-    def is_ours(row: MatchLine) -> bool:
-        return not row.league or name_key(row.league) == own
+    def is_in_league(row: MatchLine) -> bool:
+        return not row.league or name_key(row.league) == league_key
 
     def fixture(row: MatchLine) -> Fixture:
         sides = tuple(
@@ -147,7 +151,7 @@ def _rows_of_league(view: View, reading: Reading[MatchLine]) -> tuple[list[Fixtu
         return Fixture(sides, row.result.home, row.day)
 
     fixtures = []
-    for row in filter(is_ours, reading.fixtures):
+    for row in filter(is_in_league, reading.fixtures):
         try:
             fixtures.append(fixture(row))
             check_sides(row.sides)
@@ -166,7 +170,7 @@ def _rows_of_league(view: View, reading: Reading[MatchLine]) -> tuple[list[Fixtu
     check_home_is_known(view.rules().home_advantage, reading, view.league.terms)
     results = [
         fixture(row)
-        for row in filter(is_ours, reading.rows)
+        for row in filter(is_in_league, reading.rows)
         if all(name_key(name) in keys for side in row.sides for name in side)
     ]
     return results, fixtures

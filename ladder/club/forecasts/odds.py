@@ -1,6 +1,7 @@
 """The exact chances in a match of some sport. This needs no database."""
 
 from collections.abc import Iterable
+from itertools import starmap
 from typing import NamedTuple
 
 from ladder.columns import Column
@@ -32,17 +33,17 @@ def odds(
         float(model.allowed.check(f"{side}'s {model.measure}", value))
         for side, value in (("A", a), ("B", b))
     )
-    found = model.odds((own, theirs))
-    results = OddsRow("win", found.win), OddsRow("draw", found.draw), OddsRow("loss", found.loss)
-    is_in_games = hasattr(model, "best_of")
-    scores = score_rows((found.scores if is_in_games else likeliest(found.scores)).items())
-    return [*results, *scores, *map(OddsRow._make, found.parts.items())]
+    chances = model.odds((own, theirs))
+    results = {"win": chances.win, "draw": chances.draw, "loss": chances.loss}
+    scores = score_rows((chances.scores if model.best_of else likeliest(chances.scores)).items())
+    return [*starmap(OddsRow, results.items()), *scores, *starmap(OddsRow, chances.parts.items())]
 
 
 def likeliest(scores: Scores, most: int | None = None) -> Scores:
     """Return the scores that are worth listing, the likeliest first."""
-    likely = [each for each in scores.items() if each[1] >= LEAST_LISTED]
-    return dict(sorted(likely, key=lambda each: -round(each[1], 12))[:most])
+    likely = [score for score, chance in scores.items() if chance >= LEAST_LISTED]
+    likely.sort(key=lambda score: -round(scores[score], 12))
+    return {score: scores[score] for score in likely[:most]}
 
 
 def score_rows(scores: Iterable[tuple[tuple[float, float], float]]) -> list[OddsRow]:

@@ -1,9 +1,13 @@
 """Questions about matches still to be played: odds, opponents, teams and brackets."""
 
 import datetime as dt
+import heapq
 from collections import Counter
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from itertools import combinations
+from typing import NamedTuple
+
+from sqlalchemy import ColumnElement
 
 from ladder.club.core.dates import between, parse_day
 from ladder.club.core.phrases import team
@@ -20,7 +24,7 @@ from ladder.club.core.session import Session
 from ladder.club.core.view import View
 from ladder.club.forecasts.chains import are_linked
 from ladder.club.forecasts.scorelines import with_scorelines
-from ladder.club.forecasts.stakes import Stakes, stakes
+from ladder.club.forecasts.stakes import Stakes, match_stakes
 from ladder.club.leagues.seasons import Span
 from ladder.club.matches.queries import played_by, played_in
 from ladder.club.tables.profiles import read_rivals
@@ -28,7 +32,7 @@ from ladder.club.tables.standings import Scope, read_table
 from ladder.columns import PLAYER, Column
 from ladder.errors import LadderError
 from ladder.files.write.reports import Fraction, Rating
-from ladder.forecast.draws import fairest_splits, title_chances
+from ladder.forecast.cups import title_chances
 from ladder.formats.knockout import seed_order
 from ladder.inputs import Side, When
 from ladder.messages import Message, Option, Words
@@ -41,7 +45,7 @@ from ladder.rating.systems import system_for
 from ladder.store.matches import read_matches
 from ladder.store.models import Match
 
-LATELY_DAYS = 14
+_RECENT_DAYS = 14
 _TEAMS = limits.Range(3, 24)
 _BRACKET = limits.Range(2, 256)
 
@@ -57,7 +61,7 @@ class Prediction(NamedTuple):
 
 
 class SuggestionRow(NamedTuple):
-    """Two players who would make a good match."""
+    """An opponent who would make a good match."""
 
     player: str
     rating: Rating
@@ -129,42 +133,44 @@ def predict(
 ) -> Prediction:
     """Say what is expected of `first` against `second`, and what the match would change."""
     with club.reading() as view:
-        written, _ = named_sides(view, [first, second])
-        if len(written) != 2:
+        named, _ = named_sides(view, [first, second])
+        if len(named) != 2:
             raise LadderError(
                 "A prediction is for two sides. Join a team with +.", code="bad_sides"
             )
-        check_sides(written)
-        sides = find_sides(view, written)
+        check_sides(named)
+        sides = find_sides(view, named)
         point = None if as_of is None else (end_of(parse_day(view, as_of)), 0)
         by_then = between(view, Match.moment, None, as_of)
         players, rules = players_in(sides), view.rules(point)
         lines, names = current_lines(view, players, point), read_names(view, players)
         at_home = None if home is None else home_side(view, sides, home)
         own, theirs = ([lines[player] for player in side] for side in sides)
-        found = stakes(rules, own, theirs, at_home)
-        found = with_scorelines(view, found, best_of, point)
-        record = _record(view, sides, *by_then)
+        stakes = match_stakes(rules, own, theirs, at_home)
+        stakes = with_scorelines(view, stakes, best_of, point)
+        record = _head_to_head(view, sides, *by_then)
         if not are_linked(view, players, *by_then):
-            found.notices.append(
+            stakes.notices.append(
                 "No chain of matches links these players, so their ratings do not compare, "
                 "and these odds mean little."
             )
     if home is None and rules.home_advantage:
         terms = view.league.terms
-        said = "This gives neither side White." if terms.is_chess else "This is on neutral ground."
+        notice = (
+            "This gives neither side White." if terms.is_chess else "This is on neutral ground."
+        )
         remedy = Words("Otherwise, pass {}.", Option(terms.home_option, "NAME"))
-        found.notices.append(Message(said, remedy))
+        stakes.notices.append(Message(notice, remedy))
     a, b = (team([names[player] for player in side]) for side in sides)
-    return Prediction((a, b), found, wins=record[1.0], draws=record[0.5], losses=record[0.0])
+    return Prediction((a, b), stakes, wins=record[1.0], draws=record[0.5], losses=record[0.0])
 
 
-def _record(view: View, sides: Sides, *only: Any) -> Counter[float]:
+def _head_to_head(view: View, sides: Sides, *where: ColumnElement[bool]) -> Counter[float]:
     record: Counter[float] = Counter()
-    theirs = Match.status == "counted", played_by(view, sides[0][0]), played_in(sides[1][0])
-    for match in read_matches(view.connection, *theirs, *only):
-        places = {frozenset(side): at for at, side in enumerate(match.sides)}
-        own, other = (places.get(frozenset(side)) for side in sides)
+    between_them = Match.status == "counted", played_by(view, sides[0][0]), played_in(sides[1][0])
+    for match in read_matches(view.connection, *between_them, *where):
+        indexes = {frozenset(side): index for index, side in enumerate(match.sides)}
+        own, other = (indexes.get(frozenset(side)) for side in sides)
         if own is not None and other is not None:
             record[actual_score(match.result, own, other)] += 1
     return record
@@ -174,20 +180,20 @@ def suggest(club: Session, player: str, *, top: int = 5) -> list[SuggestionRow]:
     """Name the `top` closest opponents of a `player`, with those met in the last two weeks last."""
     limits.COUNT.check(Option("top"), top)
     with club.reading() as view:
-        own = find_player(view, player)
+        player_id = find_player(view, player)
         table = read_table(view, Scope(Span(), view.today, view.league))
-        lines, system = current_lines(view, [own, *table]), system_for(view.rules())
-        rivals = {rival.opponent: rival for rival in read_rivals(view, own)}
-        lately = view.today - dt.timedelta(LATELY_DAYS)
+        lines, system = current_lines(view, [player_id, *table]), system_for(view.rules())
+        rivals = {rival.opponent: rival for rival in read_rivals(view, player_id)}
+        recent = view.today - dt.timedelta(_RECENT_DAYS)
     rows = []
     for other, line in table.items():
-        if other != own:
-            met = rivals.get(line.player)
-            meetings = (met.games, met.last_met) if met else (0, None)
-            expected = system.expected([lines[own]], [lines[other]])
+        if other != player_id:
+            rival = rivals.get(line.player)
+            meetings = (rival.games, rival.last_met) if rival else (0, None)
+            expected = system.expected([lines[player_id]], [lines[other]])
             rows.append(SuggestionRow(line.player, line.rating, expected, *meetings))
-    rating = lines[own].rating
-    rows.sort(key=lambda row: ((row.last_met or dt.date.min) > lately, abs(row.rating - rating)))
+    rating = lines[player_id].rating
+    rows.sort(key=lambda row: ((row.last_met or dt.date.min) > recent, abs(row.rating - rating)))
     return rows[:top]
 
 
@@ -199,12 +205,26 @@ def teams(club: Session, *players: str, top: int = 5) -> list[SplitRow]:
         names, lines = _by_rating(view, players)
         system = system_for(view.rules())
     rows = []
-    for split in fairest_splits([line.rating for line in lines], top):
-        a, b = (team([names[each] for each in side]) for side in split)
-        first, second = ([lines[each] for each in side] for side in split)
+    for split in _fairest_splits([line.rating for line in lines], top):
+        a, b = (team([names[index] for index in side]) for side in split)
+        first, second = ([lines[index] for index in side] for side in split)
         expected = system.expected(first, second)
         rows.append(SplitRow(a, b, side_rating(first), side_rating(second), expected))
     return rows
+
+
+def _fairest_splits(ratings: Sequence[float], count: int) -> list[tuple[list[int], list[int]]]:
+    """Return the splits into two teams, as even in size as can be, whose means are closest."""
+    everyone, total, size = range(len(ratings)), sum(ratings), len(ratings) // 2
+    # With teams of one size, leaving out the first player avoids each split's mirror image.
+    pool = everyone[1:] if len(ratings) % 2 == 0 else everyone
+
+    def gap(side: tuple[int, ...]) -> float:
+        own = sum(map(ratings.__getitem__, side))
+        return abs(own / size - (total - own) / (len(ratings) - size))
+
+    best = heapq.nsmallest(count, combinations(pool, size), key=gap)
+    return [([player for player in everyone if player not in side], list(side)) for side in best]
 
 
 def seed(club: Session, *players: str) -> list[SeedRow]:
@@ -215,11 +235,18 @@ def seed(club: Session, *players: str) -> list[SeedRow]:
         system = system_for(view.rules())
     slots = seed_order(len(names))
     chances = title_chances(slots, lambda a, b: system.expected([lines[a]], [lines[b]]))
-    opponents = {slot: None if own is None else names[own] for slot, own in enumerate(slots)}
+    opponents = {slot: None if index is None else names[index] for slot, index in enumerate(slots)}
     return [
-        SeedRow(own + 1, names[own], lines[own].rating, opponents[slot ^ 1], chances[own], slot + 1)
-        for slot, own in enumerate(slots)
-        if own is not None
+        SeedRow(
+            index + 1,
+            names[index],
+            lines[index].rating,
+            opponents[slot ^ 1],
+            chances[index],
+            slot + 1,
+        )
+        for slot, index in enumerate(slots)
+        if index is not None
     ]
 
 

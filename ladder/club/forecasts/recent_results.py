@@ -1,12 +1,13 @@
 """What a league's latest results say of its draws and goals."""
 
-from typing import Any
+from typing import NamedTuple
 
 from sqlalchemy import exists, select
 from sqlalchemy.orm import aliased
 
 from ladder.club.core.view import View
 from ladder.rating.moments import Position
+from ladder.rating.results import Ending
 from ladder.scores.drawn import draws_between_equals
 from ladder.scores.sports.football import Football
 from ladder.store.conditions import counted_in
@@ -15,31 +16,39 @@ from ladder.store.models import History, Match, Participant
 _LATEST = 1000
 
 
+class _Recent(NamedTuple):
+    """A rated match of two sides, as its first side saw it."""
+
+    ending: Ending | None
+    scores: tuple[float, float] | None
+    is_drawn: bool
+    expected: float
+
+
 def read_draws_between_equals(view: View, point: Position | None = None) -> float:
     """Read how often equal sides draw here. It is 0 where nobody has drawn lately."""
     model = view.league.model
     if model and not isinstance(model, Football):
         return 0.0  # The sport has no draws, whatever is on record.
-    matches = _latest(view, point)
-    draws = sum(each.is_drawn for each in matches)
-    return draws and draws_between_equals([each.expected for each in matches], draws)
+    matches = _read_recent(view, point)
+    draws = sum(match.is_drawn for match in matches)
+    return draws and draws_between_equals([match.expected for match in matches], draws)
 
 
 def read_football(view: View, point: Position | None = None) -> Football | None:
     """Read the model of the league's goals, if it plays football and has scorelines."""
     if view.league.sport != "football" or not has_scorelines(view, point):
         return None
-    played_out = [each for each in _latest(view, point) if each.ending in (None, "pens")]
-    scores = [(each.own, each.theirs) for each in played_out if None not in (each.own, each.theirs)]
-    return Football.fitted(scores)
+    finished = [match for match in _read_recent(view, point) if match.ending in (None, "pens")]
+    return Football.fitted([match.scores for match in finished if match.scores])
 
 
 def has_scorelines(view: View, point: Position | None) -> bool:
-    """Under the margin `share`, an expected score is a share of the points and no match's."""
+    """Whether ratings predict scores. Under the margin `share`, they predict a share of points."""
     return view.rules(point).in_use().margin != "share"
 
 
-def _latest(view: View, point: Position | None) -> list[Any]:
+def _read_recent(view: View, point: Position | None) -> list[_Recent]:
     """Read the rated matches of two sides among the league's latest, before any `point`."""
     by_then = [] if point is None else [Match.moment < point[0]]
     latest = (
@@ -59,13 +68,16 @@ def _latest(view: View, point: Position | None) -> list[Any]:
         History.match_id == latest.c.id,
         History.player_id == one.player_id,
     )
+    expected_score = expected.correlate(latest, one).scalar_subquery()
     query = (
-        select(latest.c.ending, one.score.label("own"), two.score.label("theirs"))
-        .add_columns((one.place == two.place).label("is_drawn"))
-        .add_columns(expected.correlate(latest, one).scalar_subquery().label("expected"))
+        select(latest.c.ending, one.score, two.score, one.place == two.place, expected_score)
         .join_from(latest, one, (one.match_id == latest.c.id) & (one.slot == 0))
         .join(two, two.match_id == latest.c.id)
         .where(two.slot == second_side.correlate(latest).scalar_subquery())
         .where(~exists().where(of_match, other.side == 2).correlate(latest))
     )
-    return [row for row in view.rows(query) if row.expected is not None]
+    return [
+        _Recent(ending, None if own is None or theirs is None else (own, theirs), is_drawn, score)
+        for ending, own, theirs, is_drawn, score in view.rows(query)
+        if score is not None
+    ]

@@ -28,20 +28,20 @@ def with_scorelines(
     """
     model = read_football(view, point) or view.league.model
     if model and not has_scorelines(view, point):
-        said = "Under {}, ratings predict a share of the points, so there are no scorelines."
-        stakes.notices.append(Words(said, Option("margin", "share")))
+        notice = "Under {}, ratings predict a share of the points, so there are no scorelines."
+        stakes.notices.append(Words(notice, Option("margin", "share")))
     elif model:
-        stakes, odds = _in_sport(view, model, stakes, best_of)
+        stakes, odds = _with_sport(view, model, stakes, best_of)
         if isinstance(model, Football):
             stakes = _with_draw(stakes, odds.draw)
         # A racket sport's series is a match of that length, which its model has worked out.
         return stakes if stakes.series else with_series(stakes, best_of)
-    if level := read_draws_between_equals(view, point):
-        stakes = _with_draw(stakes, draw_chance(stakes.expected, level))
+    if between_equals := read_draws_between_equals(view, point):
+        stakes = _with_draw(stakes, draw_chance(stakes.expected, between_equals))
     return with_series(stakes, best_of)
 
 
-def _in_sport(
+def _with_sport(
     view: View, model: Model, stakes: Stakes, best_of: int | None
 ) -> tuple[Stakes, MatchOdds]:
     league = view.league
@@ -56,8 +56,8 @@ def _in_sport(
     is_short = length and len(odds.scores) <= _MOST_SCORES
     scores = score_rows((odds.scores if is_short else likeliest(odds.scores, _MOST_SCORES)).items())
     handicap = model.handicap(inputs) if isinstance(model, Rallies) else None
-    found = Scorelines(league.sport, length, league.to, inputs, scores, handicap)
-    return stakes._replace(scorelines=found), odds
+    scorelines = Scorelines(league.sport, length, league.to, inputs, scores, handicap)
+    return stakes._replace(scorelines=scorelines), odds
 
 
 def _with_draw(stakes: Stakes, draw: float) -> Stakes:

@@ -54,7 +54,7 @@ class ChanceRow(NamedTuple):
 
 
 class Simulation(NamedTuple):
-    """What came of playing the fixtures out many times."""
+    """The chances from playing the fixtures many times, and how they were worked out."""
 
     rows: list[ChanceRow]
     notices: list[str]
@@ -79,29 +79,29 @@ def simulate(
     if (fixtures is None) == (round_robin is None):
         either = Words("Give a file of fixtures or {}, and not both.", Option("round_robin", "N"))
         stored = Words("For a competition's own fixtures, pass {}.", Option("in", "NAME"))
-        raise LadderError(either, stored, code="conflicting_options")
+        raise LadderError(
+            either, stored, code="missing" if fixtures is None else "conflicting_options"
+        )
     check_runs(runs, seed)
     limits.COUNT.check(Option("top"), top)
     limits.COUNT.check(Option("bottom"), bottom)
-    reading = (
-        None
-        if fixtures is None
-        else read_file(club, fixtures, ReadOptions(**options, home=home, needs_results=False))
-    )
+    reading = None
+    if fixtures is not None:
+        reading = read_file(club, fixtures, ReadOptions(**options, home=home, needs_results=False))
     with club.reading() as view:
         # The usual view hides lines, but a hidden team still takes a place.
         league = view.league._replace(min_games=0, active_days=None)
         span = span_at(view, view.present)
         table = read_points(view, Scope(span, view.today, league))
-        field = [player for player, row in table.items() if row.games]
+        players = [player for player, row in table.items() if row.games]
         games, played = (
             file_fixtures(view, span, reading, since)
             if reading
-            else round_robin_fixtures(view, span, field or list(table), round_robin or 0, since)
+            else round_robin_fixtures(view, span, players or list(table), round_robin or 0, since)
         )
         to_play = [player for game in games for player in players_in(game.sides)]
-        field = list(dict.fromkeys([*field, *to_play]))
-        lines, names = current_lines(view, field), read_names(view, field)
+        players = list(dict.fromkeys([*players, *to_play]))
+        lines, names = current_lines(view, players), read_names(view, players)
         system = system_for(view.rules())
         scoring = simulation.Scoring(*scheme_of(view, span), read_draws_between_equals(view))
         football = read_football(view)
@@ -112,7 +112,7 @@ def simulate(
             code="over_limit",
         )
 
-    index = {player: at for at, player in enumerate(field)}
+    index = {player: position for position, player in enumerate(players)}
     remaining = Counter(to_play)
     planned = []
     for game in games:
@@ -121,29 +121,29 @@ def simulate(
         expected = system.expected(first, second, game.home)
         means = score_models.expected_goals(expected, football) if football else None
         planned.append(simulation.Fixture(own, theirs, expected, means))
-    points = [table[player].points if player in table else 0.0 for player in field]
-    ranks = [(player in table and table[player].rank) or len(field) for player in field]
-    so_far = {player: (row.difference, row.goals_for) for player, row in table.items()}
-    goals = [so_far.get(player, (0.0, 0.0)) for player in field] if football else []
+    points = [table[player].points if player in table else 0.0 for player in players]
+    ranks = [(player in table and table[player].rank) or len(players) for player in players]
+    goals_so_far = {player: (row.difference, row.goals_for) for player, row in table.items()}
+    goals = [goals_so_far.get(player, (0.0, 0.0)) for player in players] if football else []
     chances = simulation.simulate(
         points, ranks, planned, scoring, runs=runs, seed=seed, top=top, bottom=bottom, goals=goals
     )
     rows = [
         ChanceRow(
             names[player],
-            title=float(chances.title[at]),
-            top=float(chances.top[at]),
-            bottom=float(chances.bottom[at]),
-            mean_points=float(chances.mean_points[at]),
-            points=points[at],
+            title=float(chances.title[position]),
+            top=float(chances.top[position]),
+            bottom=float(chances.bottom[position]),
+            mean_points=float(chances.mean_points[position]),
+            points=points[position],
             remaining=remaining[player],
         )
-        for player, at in index.items()
+        for player, position in index.items()
     ]
-    how = WITH_GOALS if football else draw_words(scoring.draws_between_equals)
+    method = WITH_GOALS if football else draw_words(scoring.draws_between_equals)
     notices = [
         f"Played {counted(len(games), 'fixture')} {runs:,} times from today's ratings and points, "
-        f"{how}."
+        f"{method}."
         if games
         else "No fixture is left to play, so this is the final table."
     ]

@@ -1,8 +1,8 @@
 """What is at stake between two ratings. This needs no database."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from copy import copy
-from typing import NamedTuple, Unpack
+from typing import Literal, NamedTuple, Unpack
 
 from ladder.club.forecasts.odds import LEAST_LISTED, OddsRow, score_rows
 from ladder.columns import Column, OnPage
@@ -16,16 +16,21 @@ from ladder.rating.rules import RuleOptions, Rules, applied
 from ladder.rating.systems import system_for
 from ladder.rating.systems.interface import System
 from ladder.scores.series import SeriesScores, series_scores
+from ladder.scores.sports.catalogue import Sport
+from ladder.scores.sports.interface import win_draw_loss
 from ladder.scores.sports.rallies import Handicap
 from ladder.text import number
 
+ResultName = Literal["win", "draw", "loss"]
+
+_RESULTS: Mapping[ResultName, Result] = {"win": WIN, "draw": DRAW, "loss": LOSS}
 _ANY_RATING = limits.Range(-10_000_000, 10_000_000)
 
 
 class StakeRow(NamedTuple):
     """What one result would do, as the first side sees it."""
 
-    result: str
+    result: ResultName
     expected: Fraction
     """The first side's expected score."""
     change_a: Rating
@@ -59,7 +64,7 @@ class StakeRow(NamedTuple):
 class Scorelines(NamedTuple):
     """A match in the league's sport, at the inputs that agree with the expected score."""
 
-    sport: str
+    sport: Sport
     best_of: int | None
     to: int | None
     inputs: tuple[float, float]
@@ -68,7 +73,7 @@ class Scorelines(NamedTuple):
     handicap: Handicap | None
 
     def basis(self, a: str, b: str) -> str:
-        """Say what the scores rest on."""
+        """Say which inputs the chances of the scores were worked out from."""
         own, theirs = self.inputs
         if self.sport == "football":
             return f"The expected goals are {own:.2f} for {a} and {theirs:.2f} for {b}."
@@ -122,7 +127,7 @@ class Stakes(NamedTuple):
         """The scores of the series to list. In a racket sport, the scorelines are those scores."""
         if not self.series or (self.scorelines and self.scorelines.best_of):
             return []
-        return score_rows(each for each in self.series.items() if each[1] >= LEAST_LISTED)
+        return score_rows((score, p) for score, p in self.series.items() if p >= LEAST_LISTED)
 
     def series_summary(self, a: str, b: str) -> str:
         """Say how likely each side is to win the series."""
@@ -141,29 +146,31 @@ def calc(
 ) -> Stakes:
     """Work out a match, or a series of `best_of` games, between `rating_a` and `rating_b`."""
     rules = applied(options, Rules())
-    ratings = [float(_ANY_RATING.check("A rating", each)) for each in (rating_a, rating_b)]
+    ratings = [float(_ANY_RATING.check("A rating", rating)) for rating in (rating_a, rating_b)]
     starts = [Start(rating, games=int(limits.GAMES.high)) for rating in ratings]
     first, second = ([system_for(rules).newcomer(start)] for start in starts)
-    found = stakes(rules, first, second, 0 if rules.home_advantage else None)
-    found = with_series(found, best_of)
+    stakes = match_stakes(rules, first, second, 0 if rules.home_advantage else None)
+    stakes = with_series(stakes, best_of)
     if rules.home_advantage:
         venue = "have White" if options.get("preset") == "chess" else "be at home"
-        found.notices.append(f"The first side is taken to {venue}.")
+        stakes.notices.append(f"The first side is taken to {venue}.")
     if first[0].deviation:
-        said = "Both sides are taken to have a deviation of {}."
+        notice = "Both sides are taken to have a deviation of {}."
         remedy = Words("For settled ratings, give a lower {}.", Option("deviation"))
-        found.notices.append(Message(said.format(number(rules.deviation)), remedy))
+        stakes.notices.append(Message(notice.format(number(rules.deviation)), remedy))
     elif rules.k_until:
-        found.notices.append("Both sides are taken to be past the newcomers' K.")
-    return found
+        stakes.notices.append("Both sides are taken to be past the newcomers' K.")
+    return stakes
 
 
-def stakes(rules: Rules, first: Sequence[Line], second: Sequence[Line], home: int | None) -> Stakes:
+def match_stakes(
+    rules: Rules, first: Sequence[Line], second: Sequence[Line], home: int | None
+) -> Stakes:
     """Work out a match between two sides. A team's change is the mean of its players' changes."""
     system, rating_a, rating_b = system_for(rules), side_rating(first), side_rating(second)
     expected = system.expected(first, second, home)
     rows = []
-    for name, result in (("win", WIN), ("draw", DRAW), ("loss", LOSS)):
+    for name, result in _RESULTS.items():
         new_a, new_b = _ratings_after(system, first, second, result._replace(home=home))
         changes = new_a - rating_a, new_b - rating_b
         rows.append(StakeRow(name, expected, *changes, new_a, new_b))
@@ -173,23 +180,20 @@ def stakes(rules: Rules, first: Sequence[Line], second: Sequence[Line], home: in
     return Stakes(rows, (rating_a, rating_b), {}, notices)
 
 
-def with_series(found: Stakes, best_of: int | None) -> Stakes:
+def with_series(stakes: Stakes, best_of: int | None) -> Stakes:
     """Add any series of `best_of` games, in which each game has the chances of the one match."""
     if best_of is None:
-        return found
-    draw = found.rows[1].chance or 0.0
-    scores = series_scores(max(0.0, found.expected - draw / 2), best_of, draw)
-    return with_series_scores(found, best_of, scores)
+        return stakes
+    draw = stakes.rows[1].chance or 0.0
+    scores = series_scores(max(0.0, stakes.expected - draw / 2), best_of, draw)
+    return with_series_scores(stakes, best_of, scores)
 
 
-def with_series_scores(found: Stakes, best_of: int, scores: SeriesScores) -> Stakes:
+def with_series_scores(stakes: Stakes, best_of: int, scores: SeriesScores) -> Stakes:
     """Add a series that has these scores, and the chances that it is won, drawn and lost."""
-    totals = dict.fromkeys((1, 0, -1), 0.0)
-    for (own, theirs), chance in scores.items():
-        totals[(own > theirs) - (own < theirs)] += chance
-    chances = zip(found.rows, totals.values(), strict=True)
-    rows = [row._replace(series=min(1.0, chance)) for row, chance in chances]
-    return found._replace(rows=rows, series=scores, best_of=best_of)
+    chances = zip(stakes.rows, win_draw_loss(scores.items()), strict=True)
+    rows = [row._replace(series=chance) for row, chance in chances]
+    return stakes._replace(rows=rows, series=scores, best_of=best_of)
 
 
 def _ratings_after(

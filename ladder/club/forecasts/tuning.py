@@ -45,7 +45,7 @@ class TuneRow(NamedTuple):
 
 
 class Tuning(NamedTuple):
-    """`advice` is None where no change is advised, and otherwise fits `apply_replay`."""
+    """What a search found. `advice` is options for `apply_replay`, or None if none is advised."""
 
     rows: list[TuneRow]
     advice: RuleOptions | None
@@ -77,63 +77,65 @@ def tune(
         )
 
     systems = [name for name in SYSTEM_NAMES if system in (name, "all")]
-    found = tuning.tune(events, facts.starts, systems, progress)
-    if not found.bests:
+    findings = tuning.tune(events, facts.starts, systems, progress)
+    if not findings.bests:
         verdict = (
-            f"With {counted(found.later, 'match')} there are too few to tell one set of rules from "
-            f"another: it takes {tuning.FEWEST_MATCHES} or more. {_NO_CHANGE}"
+            f"With {counted(findings.later, 'match')} there are too few to tell one set of rules "
+            f"from another: it takes {tuning.FEWEST_MATCHES} or more. {_NO_CHANGE}"
         )
-        return Tuning(_rows(found), None, verdict, [])
+        return Tuning(_rows(findings), None, verdict, [])
 
-    advised = found.advised
-    shown = advised or found.bests[0]
+    advised = findings.advised
+    shown = advised or findings.bests[0]
     verdict = Words(
         "Chosen on the first {} matches and tested on the {} after, {} {}",
-        f"{found.earlier:,}",
-        f"{found.later:,}",
+        f"{findings.earlier:,}",
+        f"{findings.later:,}",
         as_options(shown.changes),
-        _against_current(shown.standard_errors, is_sure=advised is not None),
+        _against_current(shown.standard_errors, is_significant=advised is not None),
     )
-    if len(found.bests) > 1:
-        verdict = Words("{} {}", _between_systems(found, tuning.SURE), verdict)
-    if found.refitted:
+    if len(findings.bests) > 1:
+        verdict = Words("{} {}", _between_systems(findings, tuning.SIGNIFICANT), verdict)
+    if findings.refitted:
         refitted = "{} Fitted again to all the matches, the advice is {}."
-        verdict = Words(refitted, verdict, as_options(found.refitted.changes))
-    final = found.refitted or advised
+        verdict = Words(refitted, verdict, as_options(findings.refitted.changes))
+    final = findings.refitted or advised
     advice = cast(RuleOptions, final.changes) if final else None
-    return Tuning(_rows(found), advice, verdict, shown.curve, shown.pace)
+    return Tuning(_rows(findings), advice, verdict, shown.curve, shown.pace)
 
 
-def _rows(found: "Findings") -> list[TuneRow]:
-    advised = found.refitted or found.advised
+def _rows(findings: "Findings") -> list[TuneRow]:
+    advised = findings.refitted or findings.advised
 
     def row(name: str, rules: "Best | Refitted") -> TuneRow:
         options, errors = str(as_options(rules.changes)), rules.errors
-        return TuneRow(name, options, found.later, errors.brier, errors.log_loss, rules is advised)
+        return TuneRow(
+            name, options, findings.later, errors.brier, errors.log_loss, rules is advised
+        )
 
-    current, toss = found.current, found.coin_toss
-    rows = [TuneRow("current", None, found.later, current.brier, current.log_loss, not advised)]
-    for best in found.bests:
-        name = SYSTEM_NAMES[best.system] if len(found.bests) > 1 else "found"
+    current, toss = findings.current, findings.coin_toss
+    rows = [TuneRow("current", None, findings.later, current.brier, current.log_loss, not advised)]
+    for best in findings.bests:
+        name = SYSTEM_NAMES[best.system] if len(findings.bests) > 1 else "found"
         rows.append(row(f"best {name}", best))
-        if found.refitted and best is found.advised:
-            rows.append(row("refitted on these too", found.refitted))
-    return [*rows, TuneRow("coin toss", None, found.later, toss.brier, toss.log_loss, False)]
+        if findings.refitted and best is findings.advised:
+            rows.append(row("refitted on these too", findings.refitted))
+    return [*rows, TuneRow("coin toss", None, findings.later, toss.brier, toss.log_loss, False)]
 
 
-def _between_systems(found: "Findings", sure: float) -> str:
-    first, second, *_ = found.bests
+def _between_systems(findings: "Findings", significant: float) -> str:
+    first, second, *_ = findings.bests
     better, worse = SYSTEM_NAMES[first.system], SYSTEM_NAMES[second.system]
     gain = first.errors.gain_over(second.errors)
-    if gain >= sure:
+    if gain >= significant:
         return f"{better} predicts this league better than {worse}, by {gain:.1f} standard errors."
     if gain > 0:
         return f"{better} predicted a little better than {worse}, but that could be chance."
     return f"{better} and {worse} predicted equally well."
 
 
-def _against_current(standard_errors: float, is_sure: bool) -> str:
-    if is_sure:
+def _against_current(standard_errors: float, is_significant: bool) -> str:
+    if is_significant:
         return f"beat the current rules by {standard_errors:.1f} standard errors: more than chance."
     if standard_errors > 0:
         return f"did a little better than the current rules, but that could be chance. {_NO_CHANGE}"
@@ -147,5 +149,5 @@ def as_options(changes: Changes) -> Words:
         if isinstance(value, tuple):
             options += [Option(name, text) for text in tier_texts(value)]
         else:
-            options.append(Option(name, value if isinstance(value, str) else number(value)))
+            options.append(Option(name, number(value) if isinstance(value, int | float) else value))
     return Words(" ".join(["{}"] * len(options)), *options)

@@ -1,4 +1,4 @@
-"""What tuning needs of each rating system: its sums in NumPy, and the rules worth trying."""
+"""What tuning needs of each rating system: its update in NumPy, and the rules worth trying."""
 
 from collections.abc import Mapping
 

@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 from itertools import combinations
-from typing import Any
 
 import numpy as np
 
 from ladder.forecast.systems.interface import (
     BatchLine,
     Forecast,
+    Options,
     Sample,
     Space,
     Values,
@@ -20,7 +20,7 @@ from ladder.forecast.systems.interface import (
 from ladder.rating.events import Match
 from ladder.rating.results import Result, actual_score
 from ladder.rating.rule_kinds import Tiers
-from ladder.rating.rules import Changes, Margin, Rules
+from ladder.rating.rules import Margin, Rules
 from ladder.rating.systems.elo.formulas import expected_score, goals_factor, log_factor, share
 
 _KS = (1, 2, 3, 4, 5, 6, 8, 10, 12, 14, 16, 18, 20, 22, 24, 26, 28, 30, 32, 36, 40, 44, 48, 52, 56,
@@ -32,24 +32,24 @@ class BatchElo:
     def __init__(self, rules: Sequence[Rules]) -> None:
         self._k, self._scale = column(rules, "k"), column(rules, "scale")
         self._home_advantage = column(rules, "home_advantage")
-        is_capped = any(each.gap_cap for each in rules)
+        is_capped = any(candidate.gap_cap for candidate in rules)
         self._gap_cap = column(rules, "gap_cap", np.inf) if is_capped else None
         self._margins = {
-            margin: np.array([each.margin == margin for each in rules])
-            for margin in {each.margin for each in rules} - {"none"}
+            margin: np.array([candidate.margin == margin for candidate in rules])
+            for margin in {candidate.margin for candidate in rules} - {"none"}
         }
         # Later tiers overrule earlier ones. Padding applies to nobody.
-        self._above = _tiers([each.k_above for each in rules], np.inf)
-        self._until = _tiers([each.k_until[::-1] for each in rules], 0)
+        self._above = _tiers([candidate.k_above for candidate in rules], np.inf)
+        self._until = _tiers([candidate.k_until[::-1] for candidate in rules], 0)
         self._newcomer_below = max((games.max() for games, _ in self._until), default=0)
 
     @staticmethod
     def space(sample: Sample) -> Space:
-        options = {"newcomers": [None, *_NEWCOMERS], **shared_options(sample)}
+        options: Options = {"k_until": [None, *_NEWCOMERS], **shared_options(sample)}
         margins: list[Margin | None] = [None]
         if any(match.result.scores for match in sample.matches):
             margins += ["none", "goals", "log", "share"]
-        return Space("k", _KS, 20, dict.fromkeys(margins, options), _with_newcomers_tier)
+        return Space("k", _KS, 20, dict.fromkeys(margins, options))
 
     def newcomer(self, rating: Values, games: int) -> BatchLine:
         return BatchLine(rating, rating, games)
@@ -94,20 +94,10 @@ class BatchElo:
         return expected, gain
 
 
-def _tiers(each: Sequence[Tiers], padding: float) -> list[tuple[Values, Values]]:
-    depth = max(map(len, each))
+def _tiers(candidates: Sequence[Tiers], padding: float) -> list[tuple[Values, Values]]:
+    """Return the thresholds and the Ks of each tier, with a value for each candidate."""
+    depth = max(map(len, candidates))
     padded = np.array(
-        [[*tiers, *[(padding, 0)] * (depth - len(tiers))] for tiers in each], dtype=float
+        [[*tiers, *[(padding, 0)] * (depth - len(tiers))] for tiers in candidates], dtype=float
     )
-    return [
-        (thresholds.copy(), ks.copy())
-        for thresholds, ks in (padded[:, at].T for at in range(depth))
-    ]
-
-
-def _with_newcomers_tier(chosen: dict[str, Any]) -> Changes:
-    """A newcomer's K is sought as a multiple of K, so that it follows K."""
-    if "newcomers" in chosen:
-        games, times = chosen.pop("newcomers")
-        chosen["k_until"] = ((games, chosen["k"] * times),)
-    return chosen
+    return [(padded[:, tier, 0].copy(), padded[:, tier, 1].copy()) for tier in range(depth)]

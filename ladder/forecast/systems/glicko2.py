@@ -1,6 +1,6 @@
 """Glicko-2 for many candidate rules at once, and the candidates worth trying.
 
-Each player's volatility is held still, as under a tau of 0. Moving it takes a search for a root in
+Each player's volatility stays fixed, as under a tau of 0. Moving it takes a search for a root in
 every match, and barely changes a forecast.
 """
 
@@ -28,7 +28,7 @@ from ladder.rating.events import Match
 from ladder.rating.moments import day_of
 from ladder.rating.results import Result, actual_score
 from ladder.rating.rules import Margin, Rules
-from ladder.rating.systems.glicko2.formulas import FLATTENING, by_lead, new_variance
+from ladder.rating.systems.glicko2.formulas import FLATTENING, evidence_of_lead, new_variance
 
 _VOLATILITIES = (0.002, 0.005, 0.01, 0.015, 0.02, 0.025, 0.03, 0.035, 0.04, 0.045, 0.05, 0.055,
                  0.06, 0.07, 0.08, 0.09, 0.1, 0.12, 0.14, 0.17, 0.2, 0.25, 0.3, 0.4,
@@ -44,13 +44,13 @@ class BatchGlicko2:
         self._most_variance = column(rules, "deviation") ** 2
         self._volatility = column(rules, "volatility")
         self._by_lead = np.array(
-            [each.margin == "lead" and bool(each.lead_spread) for each in rules]
+            [candidate.margin == "lead" and bool(candidate.lead_spread) for candidate in rules]
         )
         self._spread = column(rules, "lead_spread", 1.0) if self._by_lead.any() else None
 
     @staticmethod
     def space(sample: Sample) -> Space:
-        options = {
+        options: Options = {
             "deviation": [Rules().deviation, *map(float, _DEVIATIONS)],
             **shared_options(sample),
         }
@@ -69,8 +69,8 @@ class BatchGlicko2:
         )
         if (day_of(sample.matches[-1].moment) - day_of(sample.matches[0].moment)).days < 7:
             # Volatility acts over weeks, so results without dates say nothing of it.
-            held = sample.periods[-1].volatility
-            return space._replace(paces=[held], first_pace=held)
+            current = sample.periods[-1].volatility
+            return space._replace(paces=[current], first_pace=current)
         return space
 
     def newcomer(self, rating: Values, games: int) -> BatchLine:
@@ -82,24 +82,29 @@ class BatchGlicko2:
         result, ratings = match.result, [side_rating(side) for side in sides]
         # From here on, gaps and variances are in Glicko's units.
         variances = [[self._variance_at(line, match.moment) for line in side] for side in sides]
-        doubts = [each[0] if len(each) == 1 else np.mean(each, 0) / len(each) for each in variances]
-        told: list[list[list[tuple[Values, Values]]]] = [[[] for _ in side] for side in sides]
+        side_variances = [
+            team[0] if len(team) == 1 else np.mean(team, 0) / len(team) for team in variances
+        ]
+        evidence: list[list[list[tuple[Values, Values]]]] = [[[] for _ in side] for side in sides]
         forecast = []
         for side, other in combinations(range(len(sides)), 2):
             points = ratings[side] - ratings[other]
             gap = self._q * with_home(points, self._home_advantage, result, side, other)
-            doubt, lead = doubts[side] + doubts[other], self._lead(result, side, other)
+            pair_variance, lead = (
+                side_variances[side] + side_variances[other],
+                self._lead(result, side, other),
+            )
             actual = actual_score(result, side, other)
-            forecast.append((_logistic(_g(doubt) * gap), actual))
-            for at, sign in ((side, 1), (other, -1)):
-                for variance, pairs in zip(variances[at], told[at], strict=True):
-                    of_the_rest = doubt - variance / len(sides[at]) ** 2
-                    information, surprise = self._evidence(gap, of_the_rest, actual, lead)
+            forecast.append((_logistic(_g(pair_variance) * gap), actual))
+            for index, sign in ((side, 1), (other, -1)):
+                for variance, pairs in zip(variances[index], evidence[index], strict=True):
+                    others_variance = pair_variance - variance / len(sides[index]) ** 2
+                    information, surprise = self._evidence(gap, others_variance, actual, lead)
                     pairs.append((information, sign * surprise))
         weight = result.weight / (len(sides) - 1)
-        for lines, of_side, told_of_side in zip(sides, variances, told, strict=True):
+        for lines, player_variances, side_evidence in zip(sides, variances, evidence, strict=True):
             size = len(lines)
-            for line, variance, pairs in zip(lines, of_side, told_of_side, strict=True):
+            for line, variance, pairs in zip(lines, player_variances, side_evidence, strict=True):
                 information, surprise = pairs[0] if len(pairs) == 1 else np.sum(pairs, axis=0)
                 after = new_variance(variance, information * (weight / size**2))
                 line.move_to(line.rating + after * surprise * (weight / size) / self._q)
@@ -118,18 +123,16 @@ class BatchGlicko2:
         return 2.0 * np.arcsinh((scores[0] - scores[1]) / 2.0 / self._spread)
 
     def _evidence(
-        self, gap: Values, doubt: Values, actual: float, lead: Values | None
+        self, gap: Values, variance: Values, actual: float, lead: Values | None
     ) -> tuple[Values, Values]:
         """Return the information and the surprise, as the first of two sides sees them."""
-        flat = _g(doubt)
-        expected = _logistic(flat * gap)
-        information, surprise = (
-            flat * flat * expected * (1.0 - expected),
-            flat * (actual - expected),
-        )
+        flattening = _g(variance)
+        expected = _logistic(flattening * gap)
+        information = flattening * flattening * expected * (1.0 - expected)
+        surprise = flattening * (actual - expected)
         if lead is None:
             return information, surprise
-        lead_information, lead_surprise = by_lead(gap, doubt, lead)
+        lead_information, lead_surprise = evidence_of_lead(gap, variance, lead)
         return (
             np.where(self._by_lead, lead_information, information),
             np.where(self._by_lead, lead_surprise, surprise),
@@ -146,7 +149,7 @@ def _logistic(x: Values) -> Values:
 
 
 def _spreads(matches: Sequence[Match]) -> list[float]:
-    """Return the mean lead, then from a quarter of it to four times it. Without leads, nothing."""
+    """Return the lead spreads to try: the mean lead, then from a quarter to four times that."""
     leads = [
         abs(scores[0] - scores[1])
         for match in matches
@@ -155,4 +158,6 @@ def _spreads(matches: Sequence[Match]) -> list[float]:
     ]
     usual = fmean(leads) if leads else 0.0
     spreads = (float(f"{usual * 2 ** (step / 8):.2g}") for step in (0, *range(-16, 17)))
-    return [each for each in spreads if limits.LEAD_SPREAD.low <= each <= limits.LEAD_SPREAD.high]
+    return [
+        spread for spread in spreads if limits.LEAD_SPREAD.low <= spread <= limits.LEAD_SPREAD.high
+    ]

@@ -1,21 +1,23 @@
 """What the NumPy fold and the search ask of a rating system."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple, Protocol
+from typing import NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ladder.rating.events import Match
 from ladder.rating.results import Result
-from ladder.rating.rules import Changes, Margin, Rules
+from ladder.rating.rules import Margin, Rules
 
 Values = NDArray[np.float64]
 """One value for each candidate set of rules."""
 Forecast = list[tuple[Values, float]]
 """For each pair of sides in a match: the expected scores, and the actual 1, ½ or 0."""
-Options = Mapping[str, Sequence[Any]]
+OptionValue = float | str | tuple[int, float] | None
+"""A rule's value. For `k_until`, it is a number of matches and a multiple of the pace."""
+Options = Mapping[str, Sequence[OptionValue]]
 """The values to try of each option, from the first on. None leaves it as the league has it."""
 
 
@@ -49,13 +51,11 @@ class Space(NamedTuple):
     """The rules that a search may try."""
 
     pace: str
-    """The rule for how fast ratings move. It is always set, and follows each move of another."""
+    """The rule for how fast ratings move. It is always set, and retried after any other change."""
     paces: Sequence[float]
     first_pace: float
     margins: Mapping[Margin | None, Options]
     """The other options, under each margin rule."""
-    as_changes: Callable[[dict[str, Any]], Changes] = dict
-    """Turns the chosen options into rules, if they are not that already."""
     follower: str | None = None
     """An option whose best value rises and falls with the pace, so that they move together too."""
     is_refitted: bool = False
@@ -80,7 +80,7 @@ class BatchSystem(Protocol):
 
 def column(rules: Sequence[Rules], name: str, unset: Values | float = np.nan) -> Values:
     """Return one rule's value under each candidate."""
-    values = np.array([getattr(each, name) for each in rules], dtype=float)
+    values = np.array([getattr(candidate, name) for candidate in rules], dtype=float)
     return np.where(np.isnan(values), unset, values)
 
 
@@ -97,7 +97,7 @@ def with_home(gap: Values, advantage: Values, result: Result, side: int, other: 
 
 
 def shared_options(sample: Sample) -> Options:
-    """Return the options of every system that these matches can speak to."""
+    """Return the options that every system has, if these matches give evidence about them."""
     options: dict[str, list[float | None]] = {}
     if any(match.result.home is not None for match in sample.matches):
         options["home_advantage"] = [None, *map(float, (*range(0, 100, 5), *range(100, 201, 10)))]

@@ -32,7 +32,7 @@ class System(Protocol):
     """A rating system under one set of rules."""
 
     idle: Callable[[Line, int], None] | None
-    """Brings a line up to a moment, in place. None if idle time changes nothing."""
+    """Applies the idle time before a moment to a line, in place. None if that changes nothing."""
 
     def newcomer(self, start: Start | None) -> Line:
         """Return the line of a player who has had no event yet."""
@@ -46,4 +46,4 @@ class System(Protocol):
         """Rate a match: change its players' ratings in place, and list them in order."""
 
     def explain(self, sides: Sides, result: Result, lines: Lines, names: Names) -> list[str]:
-        """Say how `update` would rate a match, in its own numbers."""
+        """Explain in sentences how `update` would rate a match, with the numbers that it uses."""

@@ -1,7 +1,8 @@
 """The sports by name, and the lengths of match that they can be played to."""
 
+from collections.abc import Callable
 from dataclasses import replace
-from typing import Any, Literal
+from typing import Literal, TypedDict
 
 from ladder.errors import LadderError
 from ladder.messages import Option, Words
@@ -17,7 +18,7 @@ from ladder.text import listed, quoted
 Modelled = Literal["tennis", "table-tennis", "squash", "badminton", "football", "penalties"]
 Sport = Literal[Modelled, "chess", "other"]
 
-MODELS: dict[str, Tennis | Rallies | Football | Penalties] = {
+MODELS: dict[str, Model] = {
     "tennis": Tennis(),
     "table-tennis": TableTennis(),
     "squash": Rallies(),
@@ -30,23 +31,34 @@ _BEST_OF = Range(1, 99)
 _TO = Range(2, 99)
 
 
-def lengths(sport: str, best_of: int | None, to: int | None) -> dict[str, Any]:
-    """Return a sport's `best_of` and `to`: as given, or its usual ones, or None if it has none."""
-    given = {"best_of": best_of, "to": to}
-    usual = {name: getattr(MODELS.get(sport), name, None) for name in given}
-    for name, value in given.items():
-        if value is not None and usual[name] is None:
-            takers = listed([each for each in MODELS if hasattr(MODELS[each], name)], "or")
-            said = "{} goes with {}, and the sport here is {}."
-            raise LadderError(
-                Words(said, Option(name, value), takers, sport),
-                code="conflicting_options",
-                field=name,
-            )
+class Lengths(TypedDict):
+    """The games in a match and the points in a game, where the sport has them."""
+
+    best_of: int | None
+    to: int | None
+
+
+def lengths(sport: str, best_of: int | None, to: int | None) -> Lengths:
+    """Check the lengths that are given for a sport, and fill in its usual ones for the rest."""
+    model = MODELS.get(sport)
+    usual_best_of, usual_to = (model.best_of, model.to) if model else (None, None)
+    if best_of is not None:
+        _check_sport_has(Option("best_of", best_of), sport, lambda model: model.best_of)
+    if to is not None:
+        _check_sport_has(Option("to", to), sport, lambda model: model.to)
     return {
-        "best_of": usual["best_of"] if best_of is None else _check_best_of(best_of),
-        "to": usual["to"] if to is None else _TO.check_whole(Option("to"), to),
+        "best_of": usual_best_of if best_of is None else _check_best_of(best_of),
+        "to": usual_to if to is None else _TO.check_whole(Option("to"), to),
     }
+
+
+def _check_sport_has(option: Option, sport: str, length_of: Callable[[Model], int | None]) -> None:
+    sports = [name for name, model in MODELS.items() if length_of(model)]
+    if sport not in sports:
+        problem = "{} goes with {}, and the sport here is {}."
+        raise LadderError(
+            Words(problem, option, listed(sports, "or"), sport), code="conflicting_options"
+        )
 
 
 def _check_best_of(best_of: int) -> int:
@@ -61,12 +73,14 @@ def _check_best_of(best_of: int) -> int:
 
 
 def model_for(sport: str, best_of: int | None = None, to: int | None = None) -> Model:
-    """Return the model of a sport, or refuse what it cannot be."""
+    """Return the model of a sport at this length of match, or refuse an unknown sport."""
     if sport not in MODELS:
-        said = f"The sport must be {listed(MODELS, 'or')}, not {quoted(str(sport))}."
-        raise LadderError(said, code="invalid_choice", field="sport")
-    own = {name: value for name, value in lengths(sport, best_of, to).items() if value}
-    return replace(MODELS[sport], **own)
+        problem = f"The sport must be {listed(MODELS, 'or')}, not {quoted(str(sport))}."
+        raise LadderError(problem, code="invalid_choice", field="sport")
+    model, length = MODELS[sport], lengths(sport, best_of, to)
+    if isinstance(model, Rallies | Tennis) and length["best_of"]:
+        model = replace(model, best_of=length["best_of"])
+    return replace(model, to=length["to"]) if isinstance(model, Rallies) and length["to"] else model
 
 
 def score_fault(model: Model, result: Result) -> str | None:
@@ -75,6 +89,6 @@ def score_fault(model: Model, result: Result) -> str | None:
         return None
     if result.ending in ("ret", "w/o") or result.has_dnf:
         return None
-    if any(each < 0 or each % 1 for each in result.scores):
+    if any(score < 0 or score % 1 for score in result.scores):
         return "scores are whole numbers from 0"
     return model.fault(result)

@@ -7,26 +7,27 @@ from math import exp, sqrt
 from ladder.rating.limits import Range
 from ladder.rating.results import Result
 from ladder.scores.games import games_in
-from ladder.scores.sports.interface import Inputs, MatchOdds, odds_of
+from ladder.scores.sports.interface import Inputs, MatchOdds, match_odds
 
 _NEGLIGIBLE = 1e-16
 _USUAL_PRODUCT = 1.7
 _USUAL_WEIGHT = 10
 """The usual product counts as this many matches, so that a league's first 0-0 settles little."""
 _MOST_FITTED = 20
-"""A side's goals beyond this are more likely a slip, and one would outweigh a season."""
+"""A side's goals beyond this are probably a typing error, and would outweigh a season."""
 
 
 @dataclass(frozen=True)
 class Football:
     product: float = _USUAL_PRODUCT
-    """Of the two sides' expected goals. It is held still as one side gets stronger."""
+    """The product of the two sides' expected goals. It stays fixed as one side gets stronger."""
+    best_of = to = None
     measure = "expected goals"
     allowed = Range(0, 50)
 
     @classmethod
     def fitted(cls, scores: Sequence[Sequence[float]]) -> "Football":
-        """For independent counts, the mean of their product is the product of their means."""
+        """Fit the model to scores. For independent counts, E[ab] is E[a] × E[b]."""
         products = [a * b for a, b in scores if 0 <= a <= _MOST_FITTED and 0 <= b <= _MOST_FITTED]
         total = sum(products) + _USUAL_PRODUCT * _USUAL_WEIGHT
         return cls(total / (len(products) + _USUAL_WEIGHT))
@@ -34,9 +35,9 @@ class Football:
     def odds(self, inputs: Inputs) -> MatchOdds:
         own, theirs = map(_poisson, inputs)
         scores = {(a, b): p * q for a, p in enumerate(own) for b, q in enumerate(theirs)}
-        return odds_of(scores, {"both score": (1 - own[0]) * (1 - theirs[0])})
+        return match_odds(scores, {"both score": (1 - own[0]) * (1 - theirs[0])})
 
-    def tilted(self, tilt: float) -> Inputs:
+    def inputs_at(self, tilt: float) -> Inputs:
         level = sqrt(self.product)
         ratio = (self.allowed.high / level) ** tilt
         return level * ratio, level / ratio

@@ -1,6 +1,6 @@
 """What the model of a sport gives, and how it is matched to an expected score."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import NamedTuple, Protocol
 
 from ladder.rating.limits import Range
@@ -34,6 +34,14 @@ class Model(Protocol):
     """A sport, at one length of match."""
 
     @property
+    def best_of(self) -> int | None:
+        """The most games or sets in a match, if the sport has them."""
+
+    @property
+    def to(self) -> int | None:
+        """The points that win a game, if a league can choose them."""
+
+    @property
     def measure(self) -> str:
         """What an input is, as in "share of kicks scored"."""
 
@@ -42,25 +50,31 @@ class Model(Protocol):
         """What an input may be."""
 
     def odds(self, inputs: Inputs) -> MatchOdds:
-        """Work out a match. Whoever starts is tossed for."""
+        """Work out the chances in a match. A coin toss decides who starts."""
 
-    def tilted(self, tilt: float) -> Inputs:
-        """Return the inputs of two usual sides: equal at 0, and most unequal at -1 and 1."""
+    def inputs_at(self, tilt: float) -> Inputs:
+        """Return typical inputs for two sides: equal at a tilt of 0, most unequal at -1 and 1."""
 
     def fault(self, result: Result) -> str | None:
-        """Say which rule a played-out score of whole numbers breaks, if any."""
+        """Say which of the sport's rules a finished match's score breaks, if any."""
 
 
-def odds_of(scores: Scores, parts: dict[str, float]) -> MatchOdds:
+def match_odds(scores: Scores, parts: dict[str, float]) -> MatchOdds:
+    """Return the odds of a match whose scores have these chances."""
+    return MatchOdds(*win_draw_loss(scores.items()), scores, parts)
+
+
+def win_draw_loss(
+    scores: Iterable[tuple[tuple[float, float], float]],
+) -> tuple[float, float, float]:
     """Add up the chances of a win, a draw and a loss from those of all the scores."""
     totals = dict.fromkeys((1, 0, -1), 0.0)
-    for (own, theirs), chance in scores.items():
+    for (own, theirs), chance in scores:
         totals[(own > theirs) - (own < theirs)] += chance
-    win, draw, loss = (min(1.0, total) for total in totals.values())
-    return MatchOdds(win, draw, loss, scores, parts)
+    return min(1.0, totals[1]), min(1.0, totals[0]), min(1.0, totals[-1])
 
 
-def around(base: float, tilt: float) -> Inputs:
+def chances_around(base: float, tilt: float) -> Inputs:
     """Return two chances that lie equally far above and below a base."""
     step = tilt * max(base, 1 - base)
     return min(1.0, max(0.0, base + step)), min(1.0, max(0.0, base - step))
@@ -68,12 +82,12 @@ def around(base: float, tilt: float) -> Inputs:
 
 def inputs_for(model: Model, expected: float) -> Inputs:
     """Find the inputs at which a model gives the first side this expected score."""
-    tilt = reaching(expected, lambda tilt: model.odds(model.tilted(tilt)).expected, -1, 1)
-    return model.tilted(0 if expected == 0.5 else tilt)
+    tilt = solve(expected, lambda tilt: model.odds(model.inputs_at(tilt)).expected, -1, 1)
+    return model.inputs_at(0 if expected == 0.5 else tilt)
 
 
-def reaching(target: float, rising: Callable[[float], float], low: float, high: float) -> float:
-    """Find where a rising function reaches a target, or the end at which it comes closest."""
+def solve(target: float, rising: Callable[[float], float], low: float, high: float) -> float:
+    """Find by bisection where a rising function reaches a target, or comes closest to it."""
     for _ in range(_HALVINGS):
         middle = (low + high) / 2
         low, high = (middle, high) if rising(middle) < target else (low, middle)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from ladder.errors import LadderError
 from ladder.rating import limits
 from ladder.rating.results import Result
-from ladder.scores.sports.interface import Inputs, MatchOdds, Scores, around
+from ladder.scores.sports.interface import Inputs, MatchOdds, Scores, chances_around
 from ladder.text import number
 
 _KICKS = 5
@@ -16,12 +16,13 @@ _MOST_LISTED = 50
 
 @dataclass(frozen=True)
 class Penalties:
+    best_of = to = None
     measure = "share of kicks scored"
     allowed = limits.FRACTION
 
     def odds(self, inputs: Inputs) -> MatchOdds:
         a, b = inputs
-        wins, loses, goes_on = a * (1 - b), b * (1 - a), a * b
+        wins, loses, both_score = a * (1 - b), b * (1 - a), a * b
         if not wins + loses:
             raise LadderError(
                 f"With {number(a)} and {number(b)} of the kicks scored, the sides stay level, so "
@@ -34,16 +35,16 @@ class Penalties:
         win = sum(chance for (own, theirs), chance in scores.items() if own > theirs)
         win = min(1.0, win + sudden_death * wins / (wins + loses))
         # A round in which both miss changes nothing, so only the others are shared out.
-        level, others = 0.0, wins + loses + goes_on
+        level, not_both_miss = 0.0, wins + loses + both_score
         for goals in range(_MOST_LISTED):
             level += scores.pop((goals, goals), 0)
-            scores[goals + 1, goals] += level * wins / others
-            scores[goals, goals + 1] += level * loses / others
-            level *= goes_on / others
+            scores[goals + 1, goals] += level * wins / not_both_miss
+            scores[goals, goals + 1] += level * loses / not_both_miss
+            level *= both_score / not_both_miss
         return MatchOdds(win, 0.0, 1 - win, dict(scores), {"sudden death": sudden_death})
 
-    def tilted(self, tilt: float) -> Inputs:
-        return around(_USUAL_KICK, tilt)
+    def inputs_at(self, tilt: float) -> Inputs:
+        return chances_around(_USUAL_KICK, tilt)
 
     def fault(self, result: Result) -> str | None:
         assert result.scores

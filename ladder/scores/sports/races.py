@@ -14,7 +14,7 @@ from ladder.scores.sports.interface import Inputs, Scores
 from ladder.scores.writing import totals_text
 from ladder.text import counted, number
 
-Turn = Callable[[int, int, int], int]
+NextServer = Callable[[int, int, int], int]
 """Who serves next, given how many points have been played, and who served and won the last."""
 
 Endings = Mapping[tuple[int, int], float]
@@ -30,7 +30,7 @@ class Race(NamedTuple):
 def race(
     serves: Inputs,
     to: int,
-    turn: Turn,
+    next_server: NextServer,
     first: int,
     *,
     cap: int | None = None,
@@ -45,37 +45,41 @@ def race(
             is_deuce = own == theirs == to - 1
             deuce += chance * is_deuce
             if is_deuce and cap is None:
-                win += chance and chance * _from_deuce(serves, turn, own + theirs, server)
+                win += chance and chance * _from_deuce(serves, next_server, own + theirs, server)
             elif is_won(own, theirs, to, cap):
                 win += chance
             elif not is_won(theirs, own, to, cap):
-                point, played = _point(serves, server), own + theirs + 1
-                following[own + 1, theirs, turn(played, server, 0)] += chance * point
-                following[own, theirs + 1, turn(played, server, 1)] += chance * (1 - point)
+                point, played = _point_chance(serves, server), own + theirs + 1
+                following[own + 1, theirs, next_server(played, server, 0)] += chance * point
+                following[own, theirs + 1, next_server(played, server, 1)] += chance * (1 - point)
         states = following
     return Race(min(1.0, win), deuce)
 
 
 def is_won(own: float, theirs: float, to: int, cap: int | None) -> bool:
+    """Whether a side with `own` points has won the game."""
     return own == cap or (own >= to and own - theirs >= 2)
 
 
-def _point(serves: Inputs, server: int) -> float:
+def _point_chance(serves: Inputs, server: int) -> float:
+    """Return the first side's chance of a point."""
     return 1 - serves[1] if server else serves[0]
 
 
-def _from_deuce(serves: Inputs, turn: Turn, played: int, server: int) -> float:
+def _from_deuce(serves: Inputs, next_server: NextServer, played: int, server: int) -> float:
     """Every two points end the game or bring deuce back, so this solves two linear equations."""
 
     def two_points(opener: int) -> tuple[float, float, float]:
         """Return the chances of a win, of any end, and of deuce with the other side serving."""
         win = end = swap = 0.0
         for one, two in ((0, 0), (0, 1), (1, 0), (1, 1)):
-            second = turn(played + 1, opener, one)
-            chance = abs(one - _point(serves, opener)) * abs(two - _point(serves, second))
+            second = next_server(played + 1, opener, one)
+            chance = abs(one - _point_chance(serves, opener)) * abs(
+                two - _point_chance(serves, second)
+            )
             win += chance * (one == two == 0)
             end += chance * (one == two)
-            swap += chance * (one != two and turn(played + 2, second, two) != opener)
+            swap += chance * (one != two and next_server(played + 2, second, two) != opener)
         return win, end, swap
 
     win, end, swap = two_points(server)
@@ -115,7 +119,7 @@ def match_scores(games: Sequence[Endings], best_of: int) -> Scores:
 def match_fault(
     result: Result, best_of: int, unit: str, can_end: Callable[[Pair], bool], rule: str
 ) -> str | None:
-    """Say why a score is no match of games that each `can_end` so, as their `rule` has it."""
+    """Say why a score is not a match of valid games. `rule` says in words what `can_end` checks."""
     assert result.scores
     needed, won = best_of // 2 + 1, result.scores
     games = games_in(result.detail)

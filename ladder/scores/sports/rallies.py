@@ -6,7 +6,7 @@ from typing import NamedTuple
 from ladder.rating import limits
 from ladder.rating.results import Result
 from ladder.scores.games import Pair
-from ladder.scores.sports.interface import Inputs, MatchOdds, around, odds_of
+from ladder.scores.sports.interface import Inputs, MatchOdds, chances_around, match_odds
 from ladder.scores.sports.races import Endings, is_won, match_fault, match_scores, race
 
 
@@ -34,40 +34,44 @@ class Rallies:
         """The points that win a game even without a lead of two."""
         return None
 
-    def server(self, played: int, server: int, winner: int) -> int:
+    def next_server(self, played: int, server: int, winner: int) -> int:
         return winner
 
-    def opener(self, first: int, winner: int) -> int:
+    def first_server(self, first: int, winner: int) -> int:
         """Who serves first in the next game."""
         return winner
 
     def odds(self, inputs: Inputs, start: tuple[int, int] = (0, 0)) -> MatchOdds:
         races = [
-            race(inputs, self.to, self.server, first, cap=self.cap, start=start) for first in (0, 1)
+            race(inputs, self.to, self.next_server, first, cap=self.cap, start=start)
+            for first in (0, 1)
         ]
         games: list[Endings] = [
-            {(0, self.opener(first, 0)): each.win, (1, self.opener(first, 1)): 1 - each.win}
-            for first, each in enumerate(races)
+            {
+                (0, self.first_server(first, 0)): game.win,
+                (1, self.first_server(first, 1)): 1 - game.win,
+            }
+            for first, game in enumerate(races)
         ]
         parts = {
-            "game": sum(each.win for each in races) / 2,
-            "deuce": sum(each.deuce for each in races) / 2,
+            "game": sum(game.win for game in races) / 2,
+            "deuce": sum(game.deuce for game in races) / 2,
         }
-        return odds_of(match_scores(games, self.best_of), parts)
+        return match_odds(match_scores(games, self.best_of), parts)
 
-    def tilted(self, tilt: float) -> Inputs:
-        return around(0.5, tilt)
+    def inputs_at(self, tilt: float) -> Inputs:
+        return chances_around(0.5, tilt)
 
     def handicap(self, inputs: Inputs) -> Handicap:
         """Find the weaker side's fairest head start, which may be none."""
         stronger_first = max(inputs), min(inputs)
-        tried = []
+        handicaps = []
         for points in range(self.to):
             chance = self.odds(stronger_first, (0, points)).win
-            tried.append(Handicap(int(inputs[0] > inputs[1]), points, chance))
+            handicaps.append(Handicap(int(inputs[0] > inputs[1]), points, chance))
             if chance <= 0.5:
                 break
-        return min(reversed(tried), key=lambda each: abs(each.chance - 0.5))
+        return min(reversed(handicaps), key=lambda handicap: abs(handicap.chance - 0.5))
 
     def fault(self, result: Result) -> str | None:
         rule = f"a game goes to {self.to} by two clear points"
@@ -96,8 +100,8 @@ class Badminton(Rallies):
 class TableTennis(Rallies):
     """Two serves each, and one each from deuce. The sides take turns to open a game."""
 
-    def server(self, played: int, server: int, winner: int) -> int:
+    def next_server(self, played: int, server: int, winner: int) -> int:
         return 1 - server if played % 2 == 0 or played >= 2 * (self.to - 1) else server
 
-    def opener(self, first: int, winner: int) -> int:
+    def first_server(self, first: int, winner: int) -> int:
         return 1 - first

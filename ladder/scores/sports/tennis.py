@@ -7,7 +7,7 @@ from typing import NamedTuple
 from ladder.rating import limits
 from ladder.rating.results import Result
 from ladder.scores.games import SET_GAMES, Pair, can_end
-from ladder.scores.sports.interface import Inputs, MatchOdds, around, odds_of
+from ladder.scores.sports.interface import Inputs, MatchOdds, chances_around, match_odds
 from ladder.scores.sports.races import Endings, is_won, match_fault, match_scores, race
 
 _USUAL_SERVE = 0.62
@@ -21,6 +21,7 @@ class _Set(NamedTuple):
 @dataclass(frozen=True)
 class Tennis:
     best_of: int = 3
+    to = None
     measure = "share of points won on serve"
     allowed = limits.FRACTION
 
@@ -28,17 +29,18 @@ class Tennis:
         own, theirs = (race(inputs, 4, _same_server, server) for server in (0, 1))
         sets = [_set(inputs, (own.win, theirs.win), first) for first in (0, 1)]
         parts = {
-            "set": sum(p for each in sets for (won, _), p in each.endings.items() if won == 0) / 2,
-            "tie-break": sum(each.tie_break for each in sets) / 2,
+            "set": sum(p for one_set in sets for (won, _), p in one_set.endings.items() if won == 0)
+            / 2,
+            "tie-break": sum(one_set.tie_break for one_set in sets) / 2,
             "A holds serve": own.win,
             "B holds serve": 1 - theirs.win,
             "deuce on A's serve": own.deuce,
             "deuce on B's serve": theirs.deuce,
         }
-        return odds_of(match_scores([each.endings for each in sets], self.best_of), parts)
+        return match_odds(match_scores([one_set.endings for one_set in sets], self.best_of), parts)
 
-    def tilted(self, tilt: float) -> Inputs:
-        return around(_USUAL_SERVE, tilt)
+    def inputs_at(self, tilt: float) -> Inputs:
+        return chances_around(_USUAL_SERVE, tilt)
 
     def fault(self, result: Result) -> str | None:
         rule = "a set goes to 6 by two clear games, or to 7-6"
@@ -46,7 +48,7 @@ class Tennis:
 
 
 def _set(inputs: Inputs, games: tuple[float, float], first: int) -> _Set:
-    """`games` is the first side's chance of a game on each side's serve."""
+    """Work out a set. `games` is the first side's chance of a game on each side's serve."""
     endings, tie_break = defaultdict[tuple[int, int], float](float), 0.0
     states = {(0, 0): 1.0}
     while states:

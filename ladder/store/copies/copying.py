@@ -2,18 +2,17 @@
 
 import os
 from collections.abc import Iterator
-from typing import Any
 
-from sqlalchemy import Connection, MetaData, Select, Table, func, insert, inspect, select
+from sqlalchemy import Connection, Executable, MetaData, Table, func, insert, inspect, select
 
 from ladder.errors import StorageError
 from ladder.messages import Command, Words
 from ladder.store.database import Database
-from ladder.store.failures import IN_USE, DamagedError
+from ladder.store.failures import ALREADY_EXISTS, DamagedError
 from ladder.store.models import Match, metadata
 from ladder.store.schema import REVISIONS, creating, read_revision
 from ladder.store.snapshots import copy_pages, is_taken, new_file
-from ladder.store.soundness import broken_matches, broken_references, damage, missing_parts
+from ladder.store.soundness import broken_contents, broken_matches, damage, missing_parts
 
 _BATCH = 10_000
 
@@ -24,20 +23,20 @@ def copy_club(source: Database, destination: Database) -> int:
     try:
         if not destination.path:
             copy_rows(source, destination)
-            return _checked(destination)
+            return _check_and_count(destination)
         with new_file(destination.path) as draft:
             copy = Database(draft, label=destination.label)
             if source.path:
                 copy_pages(source, draft, destination.label)
             else:
                 copy_rows(source, copy)
-            return _checked(copy)
+            return _check_and_count(copy)
     except DamagedError as error:
-        raise _failed(error.cause) from None
+        raise _failed_check(error.cause) from None
 
 
 def check_vacant(destination: Database) -> None:
-    """Refuse a destination that holds anything, or that is in no folder."""
+    """Refuse a destination that holds anything, or whose folder does not exist."""
     if path := destination.path:
         if not os.path.isdir(path.parent):  # noqa: PTH112
             raise StorageError(
@@ -49,16 +48,15 @@ def check_vacant(destination: Database) -> None:
         with destination.reading() as connection:
             occupied = bool(inspect(connection).get_table_names())
     if occupied:
-        raise StorageError(IN_USE.format(where=destination.label), code="file_exists")
+        raise StorageError(ALREADY_EXISTS.format(where=destination.label), code="file_exists")
 
 
 def copy_rows(source: Database, destination: Database) -> None:
     """Copy a club into new tables of the format that it has, whichever that is."""
     with source.reading() as original:
         revision = read_revision(original, source)
-        if revision == REVISIONS[-1] and (
-            faults := missing_parts(original) or broken_matches(original)
-        ):
+        is_current = revision == REVISIONS[-1]
+        if is_current and (faults := missing_parts(original) or broken_matches(original)):
             raise DamagedError(source.label, faults[0])
         with creating(destination, revision) as copy:
             fill_tables(source, original, copy)
@@ -68,35 +66,37 @@ def copy_rows(source: Database, destination: Database) -> None:
 def fill_tables(source: Database, original: Connection, copy: Connection) -> None:
     """Copy every row into the empty tables of a club of the same format."""
     with source.explaining():
-        tables = _reflected(original).tables
-    for table in _reflected(copy).sorted_tables:
-        own = tables[table.name]
+        tables = _reflect(original).tables
+    for table in _reflect(copy).sorted_tables:
+        source_table = tables[table.name]
         # A player can be merged into one who was added later, so that waits until all are there.
-        columns = [own.c[name] for name in table.c.keys() if name != "merged_into_id"]  # noqa: SIM118
-        query = select(*columns).order_by(*(own.c[key.name] for key in table.primary_key))
+        columns = [source_table.c[name] for name in table.c.keys() if name != "merged_into_id"]  # noqa: SIM118
+        query = select(*columns).order_by(*(source_table.c[key.name] for key in table.primary_key))
         for batch in _batches(source, original, query):
             copy.execute(insert(table), batch)
         with source.explaining():
-            count = _count(original, own)
+            count = _count(original, source_table)
         if _count(copy, table) != count:
-            raise _failed(f"rows of {table.name} are missing")
+            raise _failed_check(f"rows of {table.name} are missing")
         if "merged_into_id" in table.c:
-            merged = select(own.c.id, own.c.merged_into_id).where(own.c.merged_into_id.is_not(None))
+            merged = select(source_table.c.id, source_table.c.merged_into_id).where(
+                source_table.c.merged_into_id.is_not(None)
+            )
             for batch in _batches(source, original, merged):
                 for row in batch:
                     copy.execute(table.update().where(table.c.id == row["id"]), row)
 
 
-def _reflected(connection: Connection) -> MetaData:
-    found = MetaData()
+def _reflect(connection: Connection) -> MetaData:
+    reflected = MetaData()
     # Anything else in the database is the organiser's own, and no part of the club.
-    found.reflect(connection, only=lambda name, _: name in metadata.tables)
-    return found
+    reflected.reflect(connection, only=lambda name, _: name in metadata.tables)
+    return reflected
 
 
 def _batches(
-    source: Database, original: Connection, query: Select[*tuple[Any, ...]]
-) -> Iterator[list[dict[str, Any]]]:
+    source: Database, original: Connection, query: Executable
+) -> Iterator[list[dict[str, object]]]:
     # Otherwise an error in reading would be reported under the name of the copy.
     with source.explaining():
         rows = original.execute(query.execution_options(yield_per=_BATCH)).mappings()
@@ -108,15 +108,14 @@ def _count(connection: Connection, table: Table) -> int:
     return connection.execute(select(func.count()).select_from(table)).scalar_one()
 
 
-def _checked(copy: Database) -> int:
+def _check_and_count(copy: Database) -> int:
     with copy.reading() as connection:
-        faults = damage(connection) or missing_parts(connection) or broken_references(connection)
-        if faults := faults or broken_matches(connection):
-            raise _failed(faults[0])
+        if faults := damage(connection) or broken_contents(connection):
+            raise _failed_check(faults[0])
         return _count(connection, Match.__table__)
 
 
-def _failed(cause: str) -> StorageError:
+def _failed_check(cause: str) -> StorageError:
     return StorageError(
         f"The copy failed its check and was not kept ({cause}).",
         Words("Run {}.", Command("verify")),

@@ -1,4 +1,4 @@
-"""Putting a checked copy in a club's place, in one step, and keeping what was there.
+"""Replacing a club with a checked copy in one step, and keeping a safety copy of what was there.
 
 A club that can be locked is rewritten where it is, in one transaction, so a server and waiting
 writers simply go on with the new one. Only a file that no process can use is swapped for another.
@@ -24,33 +24,33 @@ from ladder.store.database import Database
 from ladder.store.failures import DamagedError, NotALadderError
 from ladder.store.location import journal_of
 from ladder.store.models import metadata
-from ladder.store.permissions import OWNER_ONLY, close_to_others
+from ladder.store.permissions import OWNER_ONLY, make_private
 from ladder.store.schema import REVISIONS, is_file, migrate, read_revision
-from ladder.store.snapshots import driver_of, keep_copy, new_file, path_beside
+from ladder.store.snapshots import driver_of, keep_safety_copy, new_file, safety_copy_path
 from ladder.store.soundness import damage, missing_parts
 
-_WHY = "replaced"
+_SAFETY_COPY_PURPOSE = "replaced"
 
 
 class Place(NamedTuple):
-    """A club's place, in which nobody else can write for now."""
+    """A club's location, locked against other writers."""
 
     club: Connection | None
     """The club that is there, if it is sound. It may be of an older format."""
     is_empty: bool
     replace_with: Callable[[Database], str | None]
-    """Puts a copy in, and returns the file or the schema that keeps what was there."""
+    """Replaces the club with a copy, and returns the file or the schema of any safety copy."""
 
 
 @contextmanager
 def holding(database: Database) -> Iterator[Place]:
-    """Hold a club's place. Another program's database or a newer club is refused."""
+    """Lock a club's location for a restore. Refuse another program's database or a newer club."""
     path = database.path
     if path and path.is_dir():
         raise StorageError(
             f"{path} is a folder.",
             Words("Name the club's file with {}.", Option("db")),
-            code="cannot_write",
+            code="bad_location",
         )
     # SQLite deletes a journal as it opens the file, even one that turns out to be unreadable.
     journal = _read_journal(path) if path else None
@@ -59,13 +59,13 @@ def holding(database: Database) -> Iterator[Place]:
         return
     if path and not is_file(path):
         raise NotALadderError(database.label)
-    found = path.stat() if path else None
+    status = path.stat() if path else None
     with ExitStack() as stack:
         try:
             connection = stack.enter_context(database.writing(foreign_keys=False))
         except (DamagedError, NotALadderError):
             assert path
-            place = Place(None, False, partial(_swap_file, path, found, journal))
+            place = Place(None, False, partial(_swap_file, path, status, journal))
         else:
             place = _locked_place(database, connection)
         yield place
@@ -87,9 +87,9 @@ def _locked_place(database: Database, connection: Connection) -> Place:
         is_empty, revision = False, None
 
     def replace_with(copy: Database) -> str | None:
-        kept = None if is_empty else keep_copy(database, connection, _WHY)
+        kept = None if is_empty else keep_safety_copy(database, connection, _SAFETY_COPY_PURPOSE)
         if database.path:
-            close_to_others(database.path)  # A club of an older format gets no upgrade here.
+            make_private(database.path)  # A club of an older format gets no upgrade here.
             _rewrite_pages(connection, copy, kept)
         else:
             _rewrite_tables(database, connection, copy, revision == REVISIONS[-1])
@@ -135,25 +135,27 @@ def _rewrite_tables(
 
 
 def _swap_file(
-    path: Path, found: os.stat_result | None, journal: bytes | None, copy: Database
+    path: Path, status: os.stat_result | None, journal: bytes | None, copy: Database
 ) -> str | None:
     assert copy.path
-    aside = path_beside(path, _WHY)
-    if found:
+    aside = safety_copy_path(path, _SAFETY_COPY_PURPOSE)
+    if status:
         with new_file(aside) as draft:
             shutil.copyfile(path, draft)
     if journal is not None:
         with new_file(journal_of(aside)) as draft:
             draft.write_bytes(journal)
-    if not (os.path.samestat(found, path.stat()) if found else not path.exists()):
+    if not (os.path.samestat(status, path.stat()) if status else not path.exists()):
         raise StorageError(
             f"Another program has just put a club at {path}, which was left there.",
             code="club_exists",
         )
     journal_of(path).unlink(missing_ok=True)  # SQLite would play it into the restored club.
-    for_group = found.st_mode & stat.S_IRWXG if found else 0
-    put_in_place(copy.path, path, overwrite=bool(found), mode=OWNER_ONLY | for_group)
-    return str(aside) if found else None if journal is None else str(journal_of(aside))
+    for_group = status.st_mode & stat.S_IRWXG if status else 0
+    put_in_place(copy.path, path, overwrite=bool(status), mode=OWNER_ONLY | for_group)
+    if status:
+        return str(aside)
+    return None if journal is None else str(journal_of(aside))
 
 
 def _read_journal(path: Path) -> bytes | None:

@@ -1,4 +1,4 @@
-"""Turning a backup into a checked working copy of the current format, without writing to it."""
+"""A checked working copy of a backup, upgraded to the current format. The backup is only read."""
 
 import os
 import shutil
@@ -12,18 +12,18 @@ from ladder.errors import StorageError
 from ladder.messages import Command, Option, Words
 from ladder.store.copies.copying import copy_rows
 from ladder.store.database import Database
-from ladder.store.failures import DamagedError, NoClubError, NotALadderError, UnfinishedError
+from ladder.store.failures import DamagedError, NoClubError, NotALadderError, RollbackNeededError
 from ladder.store.location import journal_of
 from ladder.store.schema import is_file, migrate, read_revision
 from ladder.store.snapshots import copy_pages
-from ladder.store.soundness import broken_matches, broken_references, damage, missing_parts
+from ladder.store.soundness import broken_contents, damage
 
 _UNCHANGED = "so nothing was changed"
 
 
 @contextmanager
 def staged(backup: Database, club: Database) -> Iterator[Database]:
-    """Give a file that holds what the backup does, or refuse a backup that is of no use."""
+    """Yield a working copy of a backup, or refuse a backup that cannot be restored."""
     if backup.path and not is_file(backup.path):
         raise StorageError(
             f"There is no backup at {backup.label}, {_UNCHANGED}. Check its name.", code="no_club"
@@ -32,7 +32,7 @@ def staged(backup: Database, club: Database) -> Iterator[Database]:
         raise StorageError(
             f"{backup.label} is the club itself, {_UNCHANGED}.",
             Words("Name the backup, and if need be the club with {}.", Option("db")),
-            code="file_exists",
+            code="bad_location",
         )
     # Beside the club, it can take the club's place in one step.
     folder = club.path.parent if club.path else Path(tempfile.gettempdir())
@@ -84,8 +84,8 @@ def _copy(backup: Database, copy: Database) -> None:
         return
     try:
         copy_pages(backup, copy.path, copy.label)
-    except UnfinishedError:
-        # It was copied by hand after a crash. With its journal, the copy mends itself.
+    except RollbackNeededError:
+        # It was copied by hand after a crash. With its journal, the copy rolls itself back.
         shutil.copyfile(backup.path, copy.path)
         shutil.copyfile(journal_of(backup.path), journal_of(copy.path))
 
@@ -96,7 +96,6 @@ def _upgrade_and_check(backup: Database, copy: Database) -> None:
             raise DamagedError(backup.label, faults[0])
         read_revision(connection, backup)
         migrate(connection)
-        faults = missing_parts(connection) or broken_references(connection)
-        if faults := faults or broken_matches(connection):
+        if faults := broken_contents(connection):
             raise DamagedError(backup.label, faults[0])
         connection.commit()

@@ -1,109 +1,53 @@
 """The models. docs/storage.md says what each table holds; the schema comes from migrations/."""
 
-from ladder.store.models.access import Link, Site
-from ladder.store.models.audit import Change, Entry
-from ladder.store.models.base import (
-    AdjustmentKind,
-    Base,
-    ChangeKind,
-    Event,
-    Gone,
-    HeldFor,
-    JsonObject,
-    Numbered,
-    PlayersAre,
-    Readers,
-    Source,
-    Sport,
-    Status,
-    Stored,
-    WaitsFor,
-    load,
-    metadata,
-)
-from ladder.store.models.club import (
-    Adjustment,
-    Club,
-    Counter,
-    League,
-    Membership,
-    Player,
-    PlayerName,
-    Retirement,
-    RuleChange,
-    Season,
-    Start,
-)
-from ladder.store.models.competitions import (
-    Challenge,
-    Competition,
-    CompetitionMatch,
-    CompetitionStep,
-    Fixture,
-)
-from ladder.store.models.derived import Checkpoint, History, Standing
-from ladder.store.models.matches import (
-    UNCOUNTED,
-    Claim,
-    Dispute,
-    EarlierVersion,
-    Match,
-    Participant,
-    Sheet,
-    SheetRow,
-)
-from ladder.store.models.notifications import Announced, Channel, Outgoing
-
-__all__ = [
-    "UNCOUNTED",
-    "Adjustment",
-    "AdjustmentKind",
-    "Announced",
-    "Base",
-    "Challenge",
-    "Change",
-    "ChangeKind",
-    "Channel",
-    "Checkpoint",
-    "Claim",
-    "Club",
-    "Competition",
-    "CompetitionMatch",
-    "CompetitionStep",
-    "Counter",
-    "Dispute",
-    "EarlierVersion",
-    "Entry",
-    "Event",
-    "Fixture",
-    "Gone",
-    "HeldFor",
-    "History",
-    "JsonObject",
-    "League",
-    "Link",
-    "Match",
-    "Membership",
-    "Numbered",
-    "Outgoing",
-    "Participant",
-    "Player",
-    "PlayerName",
-    "PlayersAre",
-    "Readers",
-    "Retirement",
-    "RuleChange",
-    "Season",
-    "Sheet",
-    "SheetRow",
-    "Site",
-    "Source",
-    "Sport",
-    "Standing",
-    "Start",
-    "Status",
-    "Stored",
-    "WaitsFor",
-    "load",
-    "metadata",
-]
+from ladder.store.models.access import Link as Link
+from ladder.store.models.access import Site as Site
+from ladder.store.models.audit import Change as Change
+from ladder.store.models.audit import Entry as Entry
+from ladder.store.models.base import AdjustmentKind as AdjustmentKind
+from ladder.store.models.base import Base as Base
+from ladder.store.models.base import ChangeKind as ChangeKind
+from ladder.store.models.base import Event as Event
+from ladder.store.models.base import Gone as Gone
+from ladder.store.models.base import HeldFor as HeldFor
+from ladder.store.models.base import JsonObject as JsonObject
+from ladder.store.models.base import Numbered as Numbered
+from ladder.store.models.base import PlayersAre as PlayersAre
+from ladder.store.models.base import Readers as Readers
+from ladder.store.models.base import Source as Source
+from ladder.store.models.base import Sport as Sport
+from ladder.store.models.base import Status as Status
+from ladder.store.models.base import Stored as Stored
+from ladder.store.models.base import WaitsFor as WaitsFor
+from ladder.store.models.base import load as load
+from ladder.store.models.base import metadata as metadata
+from ladder.store.models.club import Adjustment as Adjustment
+from ladder.store.models.club import Club as Club
+from ladder.store.models.club import Counter as Counter
+from ladder.store.models.club import League as League
+from ladder.store.models.club import Membership as Membership
+from ladder.store.models.club import Player as Player
+from ladder.store.models.club import PlayerName as PlayerName
+from ladder.store.models.club import Retirement as Retirement
+from ladder.store.models.club import RuleChange as RuleChange
+from ladder.store.models.club import Season as Season
+from ladder.store.models.club import Start as Start
+from ladder.store.models.competitions import Challenge as Challenge
+from ladder.store.models.competitions import Competition as Competition
+from ladder.store.models.competitions import CompetitionMatch as CompetitionMatch
+from ladder.store.models.competitions import CompetitionStep as CompetitionStep
+from ladder.store.models.competitions import Fixture as Fixture
+from ladder.store.models.derived import Checkpoint as Checkpoint
+from ladder.store.models.derived import History as History
+from ladder.store.models.derived import Standing as Standing
+from ladder.store.models.matches import UNCOUNTED as UNCOUNTED
+from ladder.store.models.matches import Claim as Claim
+from ladder.store.models.matches import Dispute as Dispute
+from ladder.store.models.matches import EarlierVersion as EarlierVersion
+from ladder.store.models.matches import Match as Match
+from ladder.store.models.matches import Participant as Participant
+from ladder.store.models.matches import Sheet as Sheet
+from ladder.store.models.matches import SheetRow as SheetRow
+from ladder.store.models.notifications import Announced as Announced
+from ladder.store.models.notifications import Channel as Channel
+from ladder.store.models.notifications import Outgoing as Outgoing

@@ -15,6 +15,8 @@ class Site(Base):
 
 
 class Link(Base):
+    """A personal link, by which a player or an organiser signs in."""
+
     __tablename__ = "links"
 
     token_hash: Mapped[str] = mapped_column(primary_key=True)

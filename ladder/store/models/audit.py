@@ -2,16 +2,15 @@
 
 from datetime import datetime
 
-from sqlalchemy import (
-    CheckConstraint,
-    ForeignKey,
-)
+from sqlalchemy import CheckConstraint, ForeignKey
 from sqlalchemy.orm import Mapped, mapped_column
 
 from ladder.store.models.base import Base, ChangeKind, Numbered, id_column
 
 
 class Entry(Numbered):
+    """One action in the audit."""
+
     __tablename__ = "audit"
 
     at: Mapped[datetime]

@@ -53,7 +53,7 @@ class Base(DeclarativeBase):
 
     @classmethod
     def columns(cls, names: Sequence[str]) -> list[Column[Any]]:
-        """Return the columns of these names, for a query that reads tuples."""
+        """Return the columns with these names, for a query that reads tuples."""
         return [cls.__table__.c[name] for name in names]
 
     def __eq__(self, other: object) -> bool:
@@ -78,7 +78,7 @@ def load(connection: Connection, query: Select[Stored]) -> list[Stored]:
 
 
 def id_column(*refers_to: ForeignKey) -> Mapped[int]:
-    """A number in a table's key.
+    """Declare an integer column of a table's primary key.
 
     Ids come from the counters table, so that none is reused and a copy needs no sequences reset.
     """
@@ -86,7 +86,7 @@ def id_column(*refers_to: ForeignKey) -> Mapped[int]:
 
 
 class Numbered(Base):
-    """A row with a number of its own."""
+    """A row whose primary key is an `id`."""
 
     __abstract__ = True
 

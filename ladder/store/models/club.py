@@ -36,6 +36,8 @@ class Club(Numbered):
 
 
 class Counter(Base):
+    """The last id or sequence number that was given out under a name."""
+
     __tablename__ = "counters"
 
     name: Mapped[str] = mapped_column(primary_key=True)
@@ -96,7 +98,7 @@ class League(Numbered):
 
 
 class Membership(Numbered):
-    """A player was added to a league. One who was added to none belongs to the first."""
+    """A player's membership of a league. A player who has none belongs to the first league."""
 
     __tablename__ = "memberships"
     __table_args__ = (UniqueConstraint("player_id", "league_id"),)
@@ -106,6 +108,8 @@ class Membership(Numbered):
 
 
 class Start(Numbered):
+    """A player's starting rating in a league, and the matches that they played elsewhere."""
+
     __tablename__ = "starts"
     __table_args__ = (
         UniqueConstraint("league_id", "player_id"),
@@ -119,6 +123,8 @@ class Start(Numbered):
 
 
 class Adjustment(Event):
+    """An organiser's change to a player's rating or points."""
+
     __tablename__ = "adjustments"
     __table_args__ = (CheckConstraint("kind IN ('to', 'by', 'points')", "kind"),)
 
@@ -145,7 +151,7 @@ class Season(Event):
     draw_points: Mapped[float | None]
     """Both are None while the season follows its league's points."""
     reset: Mapped[bool] = mapped_column(server_default=false())
-    """Whether everyone starts it afresh."""
+    """Whether everyone starts it with a newcomer's rating."""
 
 
 class RuleChange(Event):

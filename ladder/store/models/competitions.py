@@ -16,7 +16,7 @@ from ladder.store.models.base import Base, Event, JsonObject, Numbered, id_colum
 
 
 class Competition(Event):
-    """Its moment is its start. Its rules and its entrants are steps."""
+    """A competition, whose moment is its start. Its rules and its entrants are stored as steps."""
 
     __tablename__ = "competitions"
     __table_args__ = (
@@ -35,7 +35,7 @@ class Competition(Event):
 
 
 class Challenge(Event):
-    """Its deadlines are the last moments of their days, as the rules had them at its issue."""
+    """A challenge on a ladder. Its deadlines are ends of days, set by the rules at its issue."""
 
     __tablename__ = "challenges"
     __table_args__ = (
@@ -95,7 +95,7 @@ class CompetitionStep(Event):
 
 
 class CompetitionMatch(Base):
-    """Where a match counts. A friendly has no row."""
+    """The competition that a match counts in, and what it fills. A friendly has no row."""
 
     __tablename__ = "competition_matches"
 

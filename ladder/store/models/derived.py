@@ -26,6 +26,8 @@ class StoredLine(Base):
 
 
 class History(StoredLine):
+    """What one event did to one player, and their line after it."""
+
     __tablename__ = "history"
     __table_args__ = (
         Index("ix_history_player", "player_id", "league_id", "moment", "seq", "slot"),
@@ -46,6 +48,8 @@ class History(StoredLine):
 
 
 class Standing(StoredLine):
+    """A player's latest line in a league."""
+
     __tablename__ = "standings"
     __table_args__ = (
         Index(None, "league_id", "rating"),

@@ -61,6 +61,8 @@ class Match(Event):
 
 
 class Participant(Base):
+    """One player in one match."""
+
     __tablename__ = "participants"
     __table_args__ = (
         Index(None, "player_id", "match_id", unique=True),
@@ -77,7 +79,7 @@ class Participant(Base):
 
 
 class EarlierVersion(Numbered):
-    """A match as it was before an edit, by which an import still knows it."""
+    """A match as it was before an edit, so that an import still recognises it."""
 
     __tablename__ = "earlier_versions"
 
@@ -133,7 +135,7 @@ class Claim(Base):
     """Seconds since 1970, UTC."""
     request_key: Mapped[str | None]
     waits_for: Mapped[WaitsFor] = mapped_column(server_default="time")
-    """The least that makes it count. An opponent can do what time can, and the organiser all."""
+    """What makes it count. An opponent can stand in for time, and the organiser for either."""
     taken_over: Mapped[bool] = mapped_column(server_default=false())
     """Whether someone else has vouched for it or changed it, so that it cannot be withdrawn."""
     recorded: Mapped[bool] = mapped_column(server_default=false())
@@ -145,6 +147,8 @@ class Claim(Base):
 
 
 class Dispute(Numbered):
+    """An objection to a result that was entered."""
+
     __tablename__ = "disputes"
 
     match_id: Mapped[int] = mapped_column(ForeignKey("matches.id"), index=True)

@@ -10,7 +10,7 @@ from ladder.store.models.base import Base, JsonObject, Numbered
 
 
 class Channel(Numbered):
-    """Where messages go. One for neither a player nor the organiser is the club's."""
+    """Where messages go. A channel for neither a player nor the organiser is the whole club's."""
 
     __tablename__ = "channels"
 

@@ -5,6 +5,7 @@ import pytest
 from ladder import Club, LadderError
 from ladder.club.forecasts.tuning import as_options
 from tests.observing import file, ratings
+from tests.refusals import refused
 
 pytestmark = pytest.mark.no_case_on_postgres
 
@@ -186,7 +187,7 @@ def test_refitted_rules_are_the_advice_and_follow_the_row_that_was_tested(club):
 
 
 def test_an_unknown_system_is_not_tuned(club):
-    with pytest.raises(LadderError, match='must be elo, glicko2 or all, not "glicko"'):
+    with refused("invalid_choice", "system"):
         club.tune(system="glicko")
 
 

@@ -4,7 +4,7 @@ import pickle
 
 import pytest
 
-from ladder import LadderError
+from tests.refusals import refused
 
 
 @pytest.fixture
@@ -73,7 +73,7 @@ def test_a_prediction_as_of_a_day_is_what_it_was_on_that_day(club, clock, system
     assert [club.predict("A", other, home="A", as_of="2026-06-15") for other in "BC"] == then
     assert club.predict("A", "B", as_of="2026-06-16").losses == 1
     assert club.predict("A", "B", as_of="2026-01-04").stakes.expected == 0.5
-    with pytest.raises(LadderError, match="not a date"):
+    with refused("bad_date"):
         club.predict("A", "B", as_of="June")
 
 

@@ -4,10 +4,11 @@ import io
 
 import pytest
 
-from ladder import Club, LadderError
+from ladder import Club
 from ladder.club.forecasts import recent_results
 from ladder.forecast.score_models import in_goals
 from ladder.scores.sports.football import Football
+from tests.refusals import refused
 
 
 def length(club):
@@ -32,17 +33,17 @@ def test_a_sport_brings_its_own_length_and_can_be_undone(club):
 
 
 @pytest.mark.parametrize(
-    ("settings", "said"),
+    ("settings", "code", "field"),
     [
-        ({"best_of": 3}, "the sport here is other"),
-        ({"sport": "squash", "best_of": 2}, "must be odd"),
-        ({"sport": "squash", "to": 0}, "from 2 to 99, not 0"),
-        ({"sport": "tennis", "lowest_wins": True}, "the higher score wins"),
-        ({"sport": "darts"}, 'chess or other, not "darts"'),
+        ({"best_of": 3}, "conflicting_options", "best_of"),
+        ({"sport": "squash", "best_of": 2}, "out_of_range", "best_of"),
+        ({"sport": "squash", "to": 0}, "out_of_range", "to"),
+        ({"sport": "tennis", "lowest_wins": True}, "conflicting_options", None),
+        ({"sport": "darts"}, "invalid_choice", "sport"),
     ],
 )
-def test_bad_settings_are_refused(club, settings, said):
-    with pytest.raises(LadderError, match=said):
+def test_bad_settings_are_refused(club, settings, code, field):
+    with refused(code, field):
         club.set_league(**settings)
 
 
@@ -122,7 +123,7 @@ def test_goals_still_to_come_decide_the_tie_breaks(empty, is_competition):
         empty.simulate_competition("League") if is_competition else empty.simulate(round_robin=1)
     )
     football = Football()
-    scores = football.odds(football.tilted(0)).scores
+    scores = football.odds(football.inputs_at(0)).scores
     ahead = sum(p for (own, theirs), p in scores.items() if (own - theirs, own) > (2, 2))
     title = next(row.title for row in found.rows if row.player == "B")
     assert title == pytest.approx(ahead + scores[2, 0] / 2, abs=0.012)

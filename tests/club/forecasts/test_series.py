@@ -2,7 +2,8 @@
 
 import pytest
 
-from ladder import Club, LadderError
+from ladder import Club
+from tests.refusals import refused
 
 
 def draw_three_in_four(club):
@@ -53,8 +54,9 @@ def test_an_even_series_can_end_level_without_a_drawn_game():
 )
 def test_a_length_that_cannot_be_played_is_refused(club, sport, best_of, said):
     club.set_league(sport=sport)
-    with pytest.raises(LadderError, match=said):
+    with refused("out_of_range", "best_of") as refusal:
         club.predict("A", "B", best_of=best_of)
+    assert said in str(refusal.value)
 
 
 def test_the_command_prints_an_even_series_with_its_half_points(run, clock):

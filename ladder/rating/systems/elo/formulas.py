@@ -1,4 +1,4 @@
-"""Each formula, once.
+"""Elo's formulas, which the fold and the NumPy fold share.
 
 A `Real` is a float, or a NumPy array that holds one value for each candidate set of rules. These
 functions therefore use operators only, and never branch on a `Real`.
@@ -37,8 +37,8 @@ def log_factor(lead: float, gap: Real) -> Real | float:
     if lead == 0:
         return 2.2 * math.log(2)
     winning_gap = gap if lead > 0 else -gap
-    held = winning_gap + (winning_gap < LOWEST_WINNING_GAP) * (LOWEST_WINNING_GAP - winning_gap)
-    factor: Real = math.log(abs(lead) + 1) * 2.2 / (2.2 + held / 1000)
+    clamped = winning_gap + (winning_gap < LOWEST_WINNING_GAP) * (LOWEST_WINNING_GAP - winning_gap)
+    factor: Real = math.log(abs(lead) + 1) * 2.2 / (2.2 + clamped / 1000)
     return factor
 
 

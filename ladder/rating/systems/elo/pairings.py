@@ -1,4 +1,4 @@
-"""One side against another: the terms from which every change of rating is made."""
+"""A pairing is one side against another. Every change of an Elo rating is made from pairings."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -9,7 +9,7 @@ from ladder.rating.systems.elo.formulas import expected_score, goals_factor, log
 
 
 class Pairing(NamedTuple):
-    """The terms as one of the two sides sees them."""
+    """The numbers of a pairing, as one of its two sides sees them."""
 
     gap: float
     expected: float
@@ -20,7 +20,7 @@ class Pairing(NamedTuple):
     """The change of rating for each point of K."""
 
 
-def terms(
+def pairing_terms(
     rules: Rules, difference: float, result: Result, side: int, other: int
 ) -> tuple[float, float, float, float, float]:
     """Return the fields of a `Pairing` for `side`, which is `difference` points above `other`."""
@@ -47,9 +47,9 @@ def terms(
 def pairings(
     rules: Rules, ratings: Sequence[float], result: Result, side: int
 ) -> dict[int, Pairing]:
-    """Return a side's terms against each of the others."""
+    """Return a side's pairing with each of the other sides."""
     return {
-        other: Pairing._make(terms(rules, ratings[side] - rating, result, side, other))
+        other: Pairing._make(pairing_terms(rules, ratings[side] - rating, result, side, other))
         for other, rating in enumerate(ratings)
         if other != side
     }

@@ -7,8 +7,8 @@ from ladder.rating.events import Sides, Start, players_in
 from ladder.rating.lines import Line, mean, side_rating
 from ladder.rating.results import DRAW, Result
 from ladder.rating.rules import Rules
-from ladder.rating.systems.elo.explaining import Explanation
-from ladder.rating.systems.elo.pairings import Pairing, pairings, terms
+from ladder.rating.systems.elo.explanation import Explanation
+from ladder.rating.systems.elo.pairings import pairing_terms, pairings
 from ladder.rating.systems.interface import Lines, Move, Names
 
 
@@ -27,7 +27,8 @@ class Elo:
         self, first: Sequence[Line], second: Sequence[Line], home: int | None = None
     ) -> float:
         difference = side_rating(first) - side_rating(second)
-        return Pairing._make(terms(self.rules, difference, DRAW._replace(home=home), 0, 1)).expected
+        _, expected, *_ = pairing_terms(self.rules, difference, DRAW._replace(home=home), 0, 1)
+        return expected
 
     def update(self, sides: Sides, result: Result, lines: Lines) -> Sequence[Move]:
         weight = result.weight
@@ -36,7 +37,8 @@ class Elo:
             # Without this shortcut, the fold takes several times as long.
             (first,), (second,) = sides
             one, two = lines[first], lines[second]
-            _, expected, _, factor, gain = terms(self.rules, one.rating - two.rating, result, 0, 1)
+            difference = one.rating - two.rating
+            _, expected, _, factor, gain = pairing_terms(self.rules, difference, result, 0, 1)
             return (
                 self._move(first, 0, one, weight, expected, factor, gain),
                 self._move(second, 1, two, weight, 1.0 - expected, factor, -gain),

@@ -1,4 +1,4 @@
-"""What one match tells of each of its players."""
+"""The evidence that one match gives about each of its players: its information and its surprise."""
 
 from collections.abc import Sequence
 from math import fsum, log
@@ -7,7 +7,7 @@ from typing import NamedTuple
 from ladder.rating.lines import Line, side_rating
 from ladder.rating.results import Result, actual_score
 from ladder.rating.rules import Rules
-from ladder.rating.systems.glicko2.formulas import by_lead, by_result, standard_lead
+from ladder.rating.systems.glicko2 import formulas
 
 
 class Strength(NamedTuple):
@@ -17,8 +17,8 @@ class Strength(NamedTuple):
     variance: float
 
 
-class Judge:
-    """Weighs matches under one set of rules."""
+class Evidence:
+    """Works out the evidence of matches under one set of rules."""
 
     def __init__(self, rules: Rules) -> None:
         self.rules = rules
@@ -44,27 +44,27 @@ class Judge:
     def lead(self, result: Result, side: int, other: int) -> float | None:
         """Return a side's standard lead, or None if the match goes by its result."""
         if self.spread and (scores := result.margin_scores(side, other)):
-            return standard_lead(scores[0] - scores[1], self.spread)
+            return formulas.standard_lead(scores[0] - scores[1], self.spread)
         return None
 
-    def evidence(
-        self, gap: float, doubt: float, result: Result, side: int, other: int
+    def for_pair(
+        self, gap: float, variance: float, result: Result, side: int, other: int
     ) -> tuple[float, float]:
         """Return the information and the surprise of one pair of sides, as the first sees it."""
         lead = self.lead(result, side, other) if self.spread else None
         if lead is None:
-            return by_result(gap, doubt, actual_score(result, side, other))
-        return by_lead(gap, doubt, lead)
+            return formulas.evidence_of_result(gap, variance, actual_score(result, side, other))
+        return formulas.evidence_of_lead(gap, variance, lead)
 
     def for_player(
         self, line: Line, size: int, side: int, strengths: Sequence[Strength], result: Result
     ) -> tuple[float, float]:
-        """Return what a match of weight 1 tells of one player in a side of this size."""
+        """Return the information and surprise for a player in a side of `size`, at weight 1."""
         own, pairs = strengths[side], []
         for other, theirs in enumerate(strengths):
             if other != side:
                 gap = self.gap(own.mean - theirs.mean, result.home, side, other)
-                doubt = own.variance + theirs.variance - self.variance(line) / size**2
-                pairs.append(self.evidence(gap, max(doubt, 0.0), result, side, other))
-        information, surprise = (fsum(each) / len(pairs) for each in zip(*pairs, strict=True))
+                variance = own.variance + theirs.variance - self.variance(line) / size**2
+                pairs.append(self.for_pair(gap, max(variance, 0.0), result, side, other))
+        information, surprise = (fsum(values) / len(pairs) for values in zip(*pairs, strict=True))
         return information / size**2, surprise / size

@@ -1,11 +1,10 @@
-"""Each formula, once, after Glickman's "Example of the Glicko-2 system".
+"""Glicko-2's formulas, after Glickman's "Example of the Glicko-2 system".
 
 Ratings are in its own units here: μ and φ are points times ln 10 / scale. A match tells two things
 of a player. Its information, I, is the paper's 1 / v, and its surprise, D, is the paper's Δ / v.
 """
 
 from math import asinh, exp, log, pi, sqrt
-from typing import Any
 
 from ladder.rating.lines import Real
 
@@ -13,11 +12,11 @@ LEAD_SLOPE = 0.6
 """How far a lead is expected to move, in spreads, for each unit of gap."""
 
 FLATTENING = 3 / pi**2
-_CLOSE_ENOUGH = 1e-6
+_TOLERANCE = 1e-6
 
 
 def g(variance: float) -> float:
-    """Return how much doubt flattens the curve of expected scores."""
+    """Return the factor by which a variance flattens the curve of expected scores."""
     return 1.0 / sqrt(1.0 + FLATTENING * variance)
 
 
@@ -28,23 +27,23 @@ def expected_score(gap: float, variance: float) -> float:
     return 0.5 + lead if gap > 0 else 0.5 - lead
 
 
-def by_result(gap: float, doubt: float, score: float) -> tuple[float, float]:
+def evidence_of_result(gap: float, variance: float, score: float) -> tuple[float, float]:
     """Return the information and the surprise of a score of 1, ½ or 0."""
-    flat = g(doubt)
-    odds = exp(-abs(gap) * flat)
+    flattening = g(variance)
+    odds = exp(-abs(gap) * flattening)
     upset = odds / (1.0 + odds)
     surprise = score - 1.0 + upset if gap > 0 else score - upset
-    return flat * flat * upset * (1.0 - upset), flat * surprise
+    return flattening * flattening * upset * (1.0 - upset), flattening * surprise
 
 
 def standard_lead(lead: float, spread: float) -> float:
-    """Return a lead in spreads. A rout is drawn in, so that no one match says too much."""
+    """Return a lead in spreads. A very large one is damped, so that no match counts too much."""
     return 2.0 * asinh(lead / (2.0 * spread))
 
 
-def by_lead(gap: Real, doubt: Real, lead: Real) -> tuple[Real, Real]:
+def evidence_of_lead(gap: Real, variance: Real, lead: Real) -> tuple[Real, Real]:
     """Return the information and the surprise of a standard lead."""
-    noise: Any = 1.0 + LEAD_SLOPE**2 * doubt
+    noise = variance * LEAD_SLOPE**2 + 1.0
     return LEAD_SLOPE**2 / noise, LEAD_SLOPE * (lead - LEAD_SLOPE * gap) / noise
 
 
@@ -55,7 +54,7 @@ def new_volatility(
 
     Its f is written in I and D, which stay finite where v and Δ would not.
     """
-    if tau < _CLOSE_ENOUGH:  # Steps of that size would be lost in rounding.
+    if tau < _TOLERANCE:  # Steps of that size would be lost in rounding.
         return volatility
     start, pull = 2.0 * log(volatility), 1.0 / (tau * tau)
     excess = surprise * surprise - information * (1.0 + information * variance)
@@ -75,7 +74,7 @@ def new_volatility(
         b = start - tau
         while (f_b := f(b)) < 0:
             b -= tau
-    while abs(b - a) > _CLOSE_ENOUGH and f_b:
+    while abs(b - a) > _TOLERANCE and f_b:
         c = a + (a - b) * f_a / (f_b - f_a)
         f_c = f(c)
         if f_c * f_b <= 0:
@@ -83,7 +82,7 @@ def new_volatility(
         else:
             f_a /= 2.0
         b, f_b = c, f_c
-        if abs(f_c) < _CLOSE_ENOUGH * pull:  # Nearly always at once, since f is nearly straight.
+        if abs(f_c) < _TOLERANCE * pull:  # Nearly always at once, since f is nearly straight.
             break
     return exp(b / 2.0)
 

@@ -9,16 +9,16 @@ from ladder.rating.lines import Line, mean
 from ladder.rating.moments import day_of
 from ladder.rating.results import Result
 from ladder.rating.rules import Rules
-from ladder.rating.systems.glicko2.evidence import Judge, Strength
-from ladder.rating.systems.glicko2.explaining import explained
+from ladder.rating.systems.glicko2.evidence import Evidence, Strength
+from ladder.rating.systems.glicko2.explanation import explanation
 from ladder.rating.systems.glicko2.formulas import expected_score, new_variance, new_volatility
 from ladder.rating.systems.interface import Lines, Move, Names
 
 
 class Glicko2:
     def __init__(self, rules: Rules) -> None:
-        self.rules, self._judge = rules, Judge(rules)
-        self.idle: Callable[[Line, int], None] | None = self._grow_doubt
+        self.rules, self._evidence = rules, Evidence(rules)
+        self.idle: Callable[[Line, int], None] | None = self._grow_deviation
 
     def newcomer(self, start: Start | None) -> Line:
         start, rules = start or Start(), self.rules
@@ -27,44 +27,44 @@ class Glicko2:
         line.deviation, line.volatility = rules.deviation, rules.volatility
         return line
 
-    def _grow_doubt(self, line: Line, moment: int) -> None:
+    def _grow_deviation(self, line: Line, moment: int) -> None:
         most = self.rules.deviation
         deviation = line.deviation or most
         if line.last_played and (days := (day_of(moment) - day_of(line.last_played)).days) > 0:
-            weekly = (line.volatility or self.rules.volatility) / self._judge.q
+            weekly = (line.volatility or self.rules.volatility) / self._evidence.q
             deviation = sqrt(deviation * deviation + weekly * weekly * days / 7)
         line.deviation = deviation if deviation < most else most
 
     def expected(
         self, first: Sequence[Line], second: Sequence[Line], home: int | None = None
     ) -> float:
-        return self._expected([*map(self._judge.strength, (first, second))], home, 0, 1)
+        return self._expected([*map(self._evidence.strength, (first, second))], home, 0, 1)
 
     def _expected(
         self, strengths: Sequence[Strength], home: int | None, side: int, other: int
     ) -> float:
         own, theirs = strengths[side], strengths[other]
-        gap = self._judge.gap(own.mean - theirs.mean, home, side, other)
+        gap = self._evidence.gap(own.mean - theirs.mean, home, side, other)
         return expected_score(gap, own.variance + theirs.variance)
 
     def update(self, sides: Sides, result: Result, lines: Lines) -> Sequence[Move]:
-        judge, weight = self._judge, result.weight
+        evidence, weight = self._evidence, result.weight
         if len(sides) == 2 and len(sides[0]) == 1 == len(sides[1]):
             # For speed alone: nearly every match is singles, which needs no sums over sides.
             (first,), (second,) = sides
             one, two = lines[first], lines[second]
-            own, theirs = judge.variance(one), judge.variance(two)
-            gap = judge.gap(judge.q * one.rating - judge.q * two.rating, result.home, 0, 1)
+            own, theirs = evidence.variance(one), evidence.variance(two)
+            gap = evidence.gap(evidence.q * one.rating - evidence.q * two.rating, result.home, 0, 1)
             expected = expected_score(gap, own + theirs)
             moves = (
                 (first, 0, one, one.rating, expected, None, None),
                 (second, 1, two, two.rating, 1.0 - expected, None, None),
             )
-            self._learn(one, own, weight, *judge.evidence(gap, theirs, result, 0, 1))
-            self._learn(two, theirs, weight, *judge.evidence(-gap, own, result, 1, 0))
+            self._apply_evidence(one, own, weight, *evidence.for_pair(gap, theirs, result, 0, 1))
+            self._apply_evidence(two, theirs, weight, *evidence.for_pair(-gap, own, result, 1, 0))
             return moves
-        strengths = [judge.strength([lines[player] for player in side]) for side in sides]
-        every: list[Move] = []
+        strengths = [evidence.strength([lines[player] for player in side]) for side in sides]
+        all_moves: list[Move] = []
         for side, players in enumerate(sides):
             others = (other for other in range(len(sides)) if other != side)
             expected = mean(
@@ -72,27 +72,23 @@ class Glicko2:
             )
             for player in players:
                 line = lines[player]
-                every.append((player, side, line, line.rating, expected, None, None))
-                evidence = judge.for_player(line, len(players), side, strengths, result)
-                self._learn(line, judge.variance(line), weight, *evidence)
-        return every
+                all_moves.append((player, side, line, line.rating, expected, None, None))
+                unweighted = evidence.for_player(line, len(players), side, strengths, result)
+                self._apply_evidence(line, evidence.variance(line), weight, *unweighted)
+        return all_moves
 
-    def _learn(
+    def _apply_evidence(
         self, line: Line, variance: float, weight: float, information: float, surprise: float
     ) -> None:
         information, surprise = weight * information, weight * surprise
         if not information:
             return
-        rules, q = self.rules, self._judge.q
+        rules, q = self.rules, self._evidence.q
         if rules.tau:
             # No deviation passes a newcomer's, so a volatility above that would mean nothing.
+            before, most = line.volatility or rules.volatility, q * rules.deviation
             line.volatility = new_volatility(
-                line.volatility or rules.volatility,
-                variance,
-                information,
-                surprise,
-                rules.tau,
-                q * rules.deviation,
+                before, variance, information, surprise, rules.tau, most
             )
         variance = new_variance(variance, information)
         line.rating += variance * surprise / q
@@ -101,4 +97,4 @@ class Glicko2:
     def explain(self, sides: Sides, result: Result, lines: Lines, names: Names) -> list[str]:
         after = {player: copy(lines[player]) for player in players_in(sides)}
         self.update(sides, result, after)
-        return list(explained(self._judge, sides, result, names, lines, after))
+        return list(explanation(self._evidence, sides, result, names, lines, after))
