@@ -1,8 +1,8 @@
 """Setting a club up in one step, with its first players and its organiser."""
 
 import os
-from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Sequence
+from typing import NamedTuple, TypedDict
 
 from sqlalchemy import inspect
 
@@ -20,13 +20,21 @@ from ladder.store.database import Database
 from ladder.text import clean_name, name_key
 
 
+class _GameSettings(TypedDict, total=False):
+    win_points: float
+    draw_points: float
+    players_are: models.PlayersAre
+    sport: models.Sport
+    lowest_wins: bool
+
+
 class Game(NamedTuple):
     """What a club plays, and the rules and league settings that suit it."""
 
     label: str
     help: str
     preset: Preset = "club"
-    settings: Mapping[str, Any] = {}
+    settings: _GameSettings = _GameSettings()
 
 
 GAMES = {
@@ -48,7 +56,7 @@ GAMES = {
 
 
 class Answers(NamedTuple):
-    """What the first organiser says of the club."""
+    """The first organiser's answers on the set-up page."""
 
     name: str
     game: str
@@ -60,7 +68,7 @@ class Answers(NamedTuple):
 
 
 def is_vacant(db: Target) -> bool:
-    """Tell whether nothing is at `db`. Refuse a place in which no club could be created."""
+    """Return whether `db` is free for a new club. Refuse a folder that cannot be written to."""
     database = Database(db)
     if not (path := database.path):
         with database.reading() as connection:
@@ -88,7 +96,7 @@ def set_up(
     if answers.plays and name_key(organiser) not in map(name_key, players):
         players.append(organiser)
 
-    def furnish(action: Action) -> None:
+    def populate(action: Action) -> None:
         nonlocal token
         action.journal.change(models.League, [action.league.id], **game.settings)
         action.league = action.league._replace(**game.settings)
@@ -106,5 +114,7 @@ def set_up(
         )
 
     club = Session(Database(db), league, f"{organiser} (web)")
-    receipt = found_club(club, name, answers.timezone, {"preset": game.preset}, {}, furnish=furnish)
+    receipt = found_club(
+        club, name, answers.timezone, {"preset": game.preset}, {}, populate=populate
+    )
     return receipt, token

@@ -31,7 +31,7 @@ def set_address(club: Session, address: str, **acting: Unpack[ActionOptions]) ->
 
 
 def clean_address(given: str) -> str:
-    """Return an address without its last slash, or refuse it."""
+    """Return an address without its trailing slash, or refuse it."""
     address = given.strip().rstrip("/")
     if not _ADDRESS.fullmatch(address):
         raise LadderError(
@@ -51,11 +51,14 @@ def store_address(action: Action, given: str) -> str:
 
 
 def address_for_links(action: Action, given: str | None, reached_at: str | None) -> str:
-    """Return the given address, which is kept, or else the club's, or else the one in use."""
+    """Return the address for new links: the given one, which is stored, or else the club's.
+
+    A club without one gets the address by which the visitor came, or this computer's.
+    """
     if given is not None:
         return store_address(action, given)
-    if stored := action.connection.scalar(select(Site.address)):
-        return str(stored)
+    if stored := action.connection.scalars(select(Site.address)).first():
+        return stored
     address = reached_at or _THIS_COMPUTER
     if _is_this_computer(urlsplit(address).hostname or ""):
         remedy = Words(
@@ -74,7 +77,7 @@ def address_for_links(action: Action, given: str | None, reached_at: str | None)
 
 def _is_this_computer(host: str) -> bool:
     try:
-        number = ipaddress.ip_address(host)
+        ip = ipaddress.ip_address(host)
     except ValueError:
         return host == "localhost"
-    return number.is_loopback or number.is_unspecified
+    return ip.is_loopback or ip.is_unspecified

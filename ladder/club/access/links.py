@@ -6,7 +6,7 @@ from typing import NamedTuple, Unpack
 from sqlalchemy import select
 
 from ladder.club.access.addresses import address_for_links
-from ladder.club.access.tokens import HOLDERS_NAME, add_token, drop_tokens
+from ladder.club.access.tokens import HOLDER_NAME, add_token, drop_tokens
 from ladder.club.core.action import Action, Receipt
 from ladder.club.core.roster import find_player, holder, read_merges, read_names, read_retirements
 from ladder.club.core.session import Person, Session
@@ -18,7 +18,7 @@ from ladder.messages import Command, Option, Words
 from ladder.store.models import Link, Player
 from ladder.text import alphabetical, clean_name, listed, name_key, quoted
 
-_NOT_ONESELF = "You cannot take away your own role or link. Another organiser can."
+_NOT_YOUR_OWN = "You cannot take away your own role or link. Another organiser can."
 
 
 class LinkRow(NamedTuple):
@@ -72,7 +72,7 @@ def issue_links(
     address: str | None = None,
     **acting: Unpack[ActionOptions],
 ) -> Issued:
-    """Give a `player` or an organiser a link in place of any they had, or each player one more."""
+    """Replace the link of a `player` or an organiser. With no name, give each player one more."""
     if organiser and player is None:
         raise LadderError(
             "An organiser's link is made for one player at a time. Name them.", code="missing"
@@ -81,7 +81,7 @@ def issue_links(
         address = address_for_links(action, address, club.reached_at)
         if player is None:
             return _issue_to_all(action, address, keep_roles=organiser is None)
-        person, name = _find(action, player)
+        person, name = _find_person(action, player)
         if person in read_retirements(action):
             raise LadderError(f"{name} has retired. Reinstate them first.", code="retired")
         if isinstance(person, str) and organiser is False:
@@ -100,22 +100,22 @@ def add_organiser(
     name = clean_name(name)
     with club.acting("player link", acting) as action:
         address = address_for_links(action, address, club.reached_at)
-        known, player = _non_player(action, name), holder(action, name)
-        if player and not known and player.id not in read_retirements(action):
+        organiser, player = _find_non_player(action, name), holder(action, name)
+        if player and not organiser and player.id not in read_retirements(action):
             raise LadderError(
                 f"{quoted(player.name)} is a player. Give them an organiser's link as one, or if "
                 "this is someone else, add an initial.",
                 code="name_taken",
             )
-        return _renew(club, action, known or name, known or name, True, address)
+        return _renew(club, action, organiser or name, organiser or name, True, address)
 
 
 def remove_organiser(club: Session, name: str, **acting: Unpack[ActionOptions]) -> Receipt:
     """Revoke the link of the organiser of this `name` who does not play."""
     with club.acting("player link", acting) as action:
-        if not (known := _non_player(action, name)):
+        if not (organiser := _find_non_player(action, name)):
             raise NotFoundError(f"{quoted(name)} is not one of the organisers who do not play.")
-        return _revoke_one(club, action, known)
+        return _revoke_one(club, action, organiser)
 
 
 def revoke_links(
@@ -124,14 +124,19 @@ def revoke_links(
     """Sign a `player` or an organiser out everywhere, or everyone but the visitor who asks."""
     with club.acting("player link", acting) as action:
         if player is not None:
-            return _revoke_one(club, action, _find(action, player)[0])
-        own = club.visitor and club.visitor.person
-        return _revoke_all(action, [each for each in _read_holders(action) if each != own])
+            person, _ = _find_person(action, player)
+            return _revoke_one(club, action, person)
+        visitor = club.visitor and club.visitor.person
+        return _revoke_all(
+            action, [person for person in _read_holders(action) if person != visitor]
+        )
 
 
-def revoke(action: Action, people: Collection[Person], quietly: bool = False) -> list[str]:
+def delete_links(action: Action, people: Collection[Person], quietly: bool = False) -> list[str]:
     """Delete these people's links, and return the names of those who had one."""
-    revoked = {each: row.name for each, row in _read_holders(action).items() if each in people}
+    revoked = {
+        person: row.name for person, row in _read_holders(action).items() if person in people
+    }
     for person, name in revoked.items():
         drop_tokens(action, person)
         if not quietly:
@@ -139,99 +144,108 @@ def revoke(action: Action, people: Collection[Person], quietly: bool = False) ->
     return list(revoked.values())
 
 
-def revoke_those_who_left(action: Action) -> None:
+def delete_links_of_leavers(action: Action) -> None:
     """Delete the links of all who are retired or merged, as they may be after an undo."""
-    revoke(action, read_retirements(action).keys() | read_merges(action).keys())
+    delete_links(action, read_retirements(action).keys() | read_merges(action).keys())
 
 
 def _read_holders(view: View) -> dict[Person, HolderRow]:
-    query = select(Link.player_id, HOLDERS_NAME, Link.organiser).select_from(Link).outerjoin(Player)
-    # Of someone's several links, an organiser's comes last, and so stays.
+    query = select(Link.player_id, HOLDER_NAME, Link.organiser).select_from(Link).outerjoin(Player)
+    # If someone has several links, the organiser's link is read last, and so decides their role.
     rows = view.rows(query.order_by(Link.organiser, Link.player_id))
     return {
         player or name: HolderRow(name, organiser, bool(player)) for player, name, organiser in rows
     }
 
 
-def _non_player(view: View, name: str) -> str | None:
-    names = (each for each in _read_holders(view) if isinstance(each, str))
-    return next((each for each in names if name_key(each) == name_key(name)), None)
+def _find_non_player(view: View, name: str) -> str | None:
+    """Return the stored name of the organiser of this name who does not play, if there is one."""
+    names = (person for person in _read_holders(view) if isinstance(person, str))
+    return next((stored for stored in names if name_key(stored) == name_key(name)), None)
 
 
-def _find(view: View, name: str) -> tuple[Person, str]:
-    """A player comes first, so that a namesake is never handed an organiser's role."""
+def _find_person(view: View, name: str) -> tuple[Person, str]:
+    """Return who has this name, and how it is shown.
+
+    An active player comes first, so that a namesake is never handed an organiser's role.
+    """
     player = holder(view, name)
     is_playing = player and player.id not in read_retirements(view)
-    if not is_playing and (known := _non_player(view, name)):
-        return known, known
-    way_out = Words("For an organiser who does not play, add {}.", Option("not_playing"))
-    found = find_player(view, name, way_out)
-    return found, read_names(view, [found])[found]
+    if not is_playing and (organiser := _find_non_player(view, name)):
+        return organiser, organiser
+    remedy = Words("For an organiser who does not play, add {}.", Option("not_playing"))
+    player_id = find_player(view, name, remedy)
+    return player_id, read_names(view, [player_id])[player_id]
 
 
 def _renew(
     club: Session, action: Action, person: Person, name: str, organiser: bool | None, address: str
 ) -> Issued:
-    had = _read_holders(action).get(person)
+    """Give someone a link in place of any that they had. With `organiser` None, the role stays."""
+    old = _read_holders(action).get(person)
+    was_organiser = bool(old and old.organiser)
     if organiser is None:
-        organiser = bool(had and had.organiser)
+        organiser = was_organiser
     in_use = None
     if club.visitor and club.visitor.person == person:
         if not organiser:
-            raise LadderError(_NOT_ONESELF, code="last_organiser")
+            raise LadderError(_NOT_YOUR_OWN, code="last_organiser")
         # If the answer with the new link is lost on its way, they must still be able to get in.
         in_use = club.visitor.token_hash
-        drop_tokens(action, person, but=in_use)
+        drop_tokens(action, person, keep=in_use)
         action.notices.append("The link that you are using stops once the new one is used.")
     else:
-        revoke(action, [person])
-    if had and had.organiser and not organiser:
+        delete_links(action, [person])
+    if was_organiser and not organiser:
         action.notices.append(f"{name} is no longer an organiser.")
     token = add_token(action, person, organiser, in_use)
-    _use(action, [person])
+    _note_players(action, [person])
     kind = "an organiser's link" if organiser else "a sign-in link"
-    return _issued(action, [_row(name, address, token, organiser)], f"Gave {name} {kind}.")
+    return _finish(action, [_link_row(name, address, token, organiser)], f"Gave {name} {kind}.")
 
 
 def _issue_to_all(action: Action, address: str, keep_roles: bool) -> Issued:
     names, holders = read_names(action), _read_holders(action) if keep_roles else {}
     players = sorted(
-        names.keys() - read_retirements(action).keys(), key=lambda each: alphabetical(names[each])
+        names.keys() - read_retirements(action).keys(),
+        key=lambda player: alphabetical(names[player]),
     )
     rows = []
-    for each in players:
-        organiser = each in holders and holders[each].organiser
-        rows.append(_row(names[each], address, add_token(action, each, organiser), organiser))
+    for player in players:
+        organiser = player in holders and holders[player].organiser
+        rows.append(
+            _link_row(names[player], address, add_token(action, player, organiser), organiser)
+        )
     if organisers := [row.player for row in rows if row.organiser]:
         action.notices.append(
             f"Among these is an organiser's link for {listed(organisers)}. Hand it over in person."
         )
-    _use(action, players)
+    _note_players(action, players)
     whom = listed((row.player for row in rows), most=10) or "nobody"
-    return _issued(action, rows, f"Gave {whom} a sign-in link.")
+    return _finish(action, rows, f"Gave {whom} a sign-in link.")
 
 
-def _row(name: str, address: str, token: str, organiser: bool) -> LinkRow:
+def _link_row(name: str, address: str, token: str, organiser: bool) -> LinkRow:
     return LinkRow(name, f"{address}/sign-in#{token}", token, organiser)
 
 
-def _issued(action: Action, rows: list[LinkRow], summary: str) -> Issued:
+def _finish(action: Action, rows: list[LinkRow], summary: str) -> Issued:
     return Issued([] if action.dry_run else rows, action.finish(summary))
 
 
 def _revoke_one(club: Session, action: Action, person: Person) -> Receipt:
     if club.visitor and club.visitor.person == person:
-        raise LadderError(_NOT_ONESELF, code="last_organiser")
+        raise LadderError(_NOT_YOUR_OWN, code="last_organiser")
     return _revoke_all(action, [person])
 
 
 def _revoke_all(action: Action, people: Collection[Person]) -> Receipt:
-    revoked = revoke(action, people, quietly=True)
+    revoked = delete_links(action, people, quietly=True)
     if not revoked:
         return action.unchanged("There was no link to revoke.")
-    _use(action, people)
+    _note_players(action, people)
     return action.finish(f"Revoked the link of {listed(revoked, most=10)}.")
 
 
-def _use(action: Action, people: Collection[Person]) -> None:
-    action.journal.use(Player, [each for each in people if isinstance(each, int)])
+def _note_players(action: Action, people: Collection[Person]) -> None:
+    action.journal.use(Player, [person for person in people if isinstance(person, int)])

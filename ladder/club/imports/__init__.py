@@ -1,1 +1,1 @@
-"""Bringing files in. A sheet of results is merged three ways: as it was, as it is, and the club."""
+"""Importing files. Results are merged three ways: the sheet as it was, as it is, and the club."""

@@ -1,9 +1,10 @@
 """Writing an import's matches: the new ones, and those that follow a changed row."""
 
-from collections.abc import Collection, Iterator, Sequence
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from datetime import date, datetime
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from sqlalchemy import select
 
@@ -11,26 +12,27 @@ from ladder.club.competitions.assignment import Wanted
 from ladder.club.competitions.assignment_changes import place_new
 from ladder.club.core.action import Action
 from ladder.club.core.dates import latest_moments, moment_for
-from ladder.club.core.roster import read_names
 from ladder.club.imports.assignment import place_rows
 from ladder.club.imports.differences import with_row
 from ladder.club.imports.names import BadRowsError, Names
-from ladder.club.imports.older_rules import notice_older_rules
 from ladder.club.imports.plan import Plan
 from ladder.club.imports.request import Request
 from ladder.club.imports.rows import Row
+from ladder.club.leagues.rules import read_periods
 from ladder.club.leagues.seasons import add_season
 from ladder.club.matches.claims import OPEN, set_status
 from ladder.club.matches.corrections import correct, moved
 from ladder.club.matches.queries import StoredMatch
 from ladder.club.matches.same_match import confirm_with
-from ladder.club.players.new_players import give_start
+from ladder.club.players.new_players import set_start
 from ladder.errors import LadderError
 from ladder.files.rows import MatchLine, Problem, Reading
 from ladder.inputs import When
+from ladder.messages import Command, Message, Words
 from ladder.rating import events
 from ladder.rating.events import players_in
-from ladder.rating.moments import Phase, moment_of
+from ladder.rating.moments import Phase, day_of, moment_of
+from ladder.rating.rules import Rules
 from ladder.store import models
 from ladder.store.conditions import in_league
 from ladder.store.facts import read_starts
@@ -39,10 +41,10 @@ from ladder.store.models import Player, Season, Standing
 from ladder.text import clean_name, counted, name_key
 
 
-def add_new(
+def add_new_matches(
     action: Action, rows: Sequence[Row], reading: Reading[MatchLine], request: Request
 ) -> None:
-    """Store the rows of the action's league as matches, where they count. Give each its match."""
+    """Store rows of the action's league as matches, and put each match's id in its row."""
     journal = action.journal
     first_id, first_seq = journal.take("matches", len(rows)), journal.take("seq", len(rows))
     matches = []
@@ -55,7 +57,7 @@ def add_new(
     add_matches(journal, action.league.id, matches, extras, source)
     journal.use(Player, players_in({side for row in rows for side in row.sides}))
     place_new(action, placed)
-    notice_older_rules(action, matches)
+    _notice_older_rules(action, matches)
 
 
 def _moments(action: Action, rows: Sequence[Row], on: When | None) -> Iterator[int]:
@@ -64,54 +66,39 @@ def _moments(action: Action, rows: Sequence[Row], on: When | None) -> Iterator[i
         yield from [moment_for(action, on).moment] * len(rows)
         return
     latest = latest_moments(action, first, last)
-    for day, own in groupby(rows, lambda row: row.day or first):
+    for day, rows_of_day in groupby(rows, lambda row: row.day or first):
         moment = max(moment_of(day), latest.get(day, 0))
-        for row in own:
+        for row in rows_of_day:
             # A row without a time stays behind the row above it.
             moment = moment if row.clock is None else moment_of(day, row.clock)
             yield moment
 
 
-def follow_changes(
-    action: Action, plan: Plan, names: Names, bad_lines: Collection[int] = ()
+def edit_matches(
+    action: Action, edits: Iterable[tuple[StoredMatch, Row, Row | None]], names: Names
 ) -> list[Problem]:
-    """Make the plan's corrections that are still to make, but for those with a new player."""
-    own_league, problems = action.league, []
-    known = read_names(action) if plan.edits else {}
-    for stored, row, old in plan.edits:
-        is_ready = row.line not in bad_lines and all(
-            each in known for each in players_in(row.sides)
-        )
-        if is_ready and stored.match.id not in plan.done:
-            try:
-                follow_row(action, stored, row, old, names)
-            except LadderError as error:
-                problems.append(Problem(row.line, error.message))
-            else:
-                plan.done.add(stored.match.id)
-    changes: list[tuple[list[StoredMatch], models.Status]] = [
-        (plan.voids, "void"),
-        (plan.returned, "counted"),
-    ]
-    for matches, status in changes:
-        for stored in matches:
-            if stored.match.id not in plan.done:
-                set_status(action, stored, status)
-                plan.done.add(stored.match.id)
-    action.league = own_league
+    """Edit each match to agree with its row, and return the problems of those that are refused."""
+    league, problems = action.league, []
+    for stored, row, old in edits:
+        action.league = action.in_league(stored.league_id).league
+        try:
+            match, timed = moved(action, stored, _when(row))
+            edited = with_row(stored._replace(match=match, timed=timed), row, old)
+            correct(action, stored, edited._replace(names=names.shown))
+        except LadderError as error:
+            problems.append(Problem(row.line, error.message))
+    action.league = league
     return problems
 
 
-def follow_row(
-    action: Action, stored: StoredMatch, row: Row, old: Row | None, names: Names
-) -> StoredMatch:
-    """Edit a match to agree with a row, and return it."""
-    action.league = action.in_league(stored.league_id).league
-    match, timed = moved(action, stored, _when(row))
-    edited = with_row(stored._replace(match=match, timed=timed), row, old)
-    edited = edited._replace(names=names.shown)
-    correct(action, stored, edited)
-    return edited
+def void_and_restore(action: Action, plan: Plan) -> None:
+    """Void the matches whose rows are gone, and restore those whose rows are back."""
+    league = action.league
+    for stored in plan.voids:
+        set_status(action, stored, "void")
+    for stored in plan.returned:
+        set_status(action, stored, "counted")
+    action.league = league
 
 
 def _when(row: Row) -> date | datetime | None:
@@ -121,15 +108,15 @@ def _when(row: Row) -> date | datetime | None:
 def confirm_entries(
     action: Action, same: dict[Row, StoredMatch], on: When | None, wanted: Wanted
 ) -> int:
-    """Confirm the players' entries that rows have turned out to be. Return how many."""
+    """Confirm the players' entries that match rows of the file, and return how many there were."""
     entries = {row: stored for row, stored in same.items() if stored.status in OPEN}
     for row, entry in entries.items():
         action.league = action.in_league(entry.league_id).league
         when = _when(row) or on
         moment, timed = moment_for(action, when)
         match = replace(entry.match, moment=moment, sides=row.sides, result=row.result)
-        account = entry._replace(match=match, timed=timed, note=row.note, wanted=wanted)
-        confirm_with(action, entry, account, is_dated=when is not None)
+        report = entry._replace(match=match, timed=timed, note=row.note, wanted=wanted)
+        confirm_with(action, entry, report, is_dated=when is not None)
     return len(entries)
 
 
@@ -138,49 +125,81 @@ def start_seasons(
 ) -> None:
     """Start each season whose first row in the file is new, unless the league has had it."""
     seasons = {line.line: line.season for line in reading.rows if line.season}
-    firsts: dict[str, Row] = {}
-    for row in rows if seasons else ():
+    if not seasons:
+        return
+    first_rows: dict[str, Row] = {}
+    for row in rows:
         if row.league == action.league.id and row.line in seasons:
-            firsts.setdefault(seasons[row.line], row)
+            first_rows.setdefault(seasons[row.line], row)
     names = select(Season.name).where(Season.league_id == action.league.id)
-    had = set(map(name_key, action.connection.scalars(names)))
-    is_new, started = set(new if firsts else ()), 0
-    for season, row in firsts.items():
-        if row in is_new and row.day and name_key(season) not in had:
+    taken = set(map(name_key, action.connection.scalars(names)))
+    new_rows, started = set(new), 0
+    for season, row in first_rows.items():
+        if row in new_rows and row.day and name_key(season) not in taken:
             try:
                 add_season(action, clean_name(season), moment_of(row.day, phase=Phase.SEASON))
             except LadderError as error:
                 raise BadRowsError([Problem(row.line, error.message)], reading.notices) from None
-            had.add(name_key(season))
+            taken.add(name_key(season))
             started += 1
     if started:
         action.notices.append(
             f"Started {counted(started, 'season')}, each on the day of its first match."
         )
-    elif firsts and new[0].day is None:
+    elif first_rows and new[0].day is None:
         action.notices.append("Without dates no season can start, so that column was ignored.")
 
 
-def give_ratings(action: Action, reading: Reading[MatchLine], new: Sequence[Row]) -> None:
+def set_starting_ratings(action: Action, reading: Reading[MatchLine], new: Sequence[Row]) -> None:
     """Start each newcomer to the league at the first rating that the file gives them."""
     given = {(line.line, line.sides): line.ratings for line in reading.rows if line.ratings}
     if not given:
         return
     league = action.league.id
     has_line = select(Standing.player_id).where(in_league(Standing, league))
-    rated = {*action.connection.scalars(has_line)}
-    rated |= {
-        each
-        for each, start in read_starts(action.connection, league).items()
-        if start.rating is not None
-    }
+    starts = read_starts(action.connection, league)
+    rated = {player for player, start in starts.items() if start.rating is not None}
+    rated.update(action.connection.scalars(has_line))
     before = len(rated)
     for row in new:
         ratings = given.get((row.line, row.names), {})
         for name, player in zip(sum(row.names, ()), players_in(row.sides), strict=True):
             if name in ratings and player not in rated:
-                give_start(action, player, ratings[name], None)
+                set_start(action, player, ratings[name], None)
                 rated.add(player)
     action.notices.append(
         f"Took the starting ratings of {counted(len(rated) - before, 'newcomer')}."
+    )
+
+
+def _notice_older_rules(action: Action, matches: Sequence[events.Match]) -> None:
+    """Say how many of these new matches are not rated under the league's present rules."""
+    periods = [period for period in read_periods(action) if period.moment < action.present[0]]
+    if len(periods) == 1:
+        return
+    moments, present = sorted(match.moment for match in matches), action.rules()
+    count, rules = 0, Rules()
+    for period, following in pairwise(periods):
+        rules = rules.changed(period.changes)
+        if rules != present:
+            count += bisect_left(moments, following.moment) - bisect_left(moments, period.moment)
+    if not count:
+        return
+    changes = [period for period in periods if period.moment > moments[0]]
+    if len(changes) == 1:
+        remedy = Words(
+            "To apply that change from the file's first new match, run {}.",
+            Command(f"rules edit {changes[0].id} --from {day_of(moments[0])}"),
+        )
+    else:
+        remedy = Words(
+            "To rate every match under the present rules, run {} with those rules.",
+            Command("replay --apply"),
+        )
+    action.notices.append(
+        Message(
+            f"Older rules apply to {counted(count, 'imported match')}, because the league "
+            f"{action.league.name} changed its rules on {day_of(changes[-1].moment)}.",
+            remedy,
+        )
     )

@@ -155,7 +155,7 @@ class _Pool:
 
     def _earlier_versions(self, view: View) -> Iterator[Row]:
         merges = read_merges(view)
-        for each in view.rows(select(EarlierVersion).order_by(EarlierVersion.id)):
+        for each in view.load(select(EarlierVersion).order_by(EarlierVersion.id)):
             if stored := self.stored.get(each.match_id):
                 old = each.version
                 sides = tuple(

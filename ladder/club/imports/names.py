@@ -1,4 +1,4 @@
-"""What imports of results and of players share: finding names, and refusing bad rows."""
+"""What imports of results and of players share: finding players by name, and refusing bad rows."""
 
 import re
 from collections import defaultdict
@@ -10,7 +10,7 @@ from ladder.club.core.action import Action
 from ladder.club.core.roster import read_names
 from ladder.club.core.view import View
 from ladder.club.players.lookalikes import lookalikes
-from ladder.club.players.new_players import enrol, merge_hint, why_not_one_name
+from ladder.club.players.new_players import merge_hint, name_list_problem, store_players
 from ladder.errors import LadderError
 from ladder.files.rows import NamedSides, Problem
 from ladder.messages import Message, Option, Words, on_lines
@@ -19,7 +19,7 @@ from ladder.store.bulk import tuples
 from ladder.store.models import PlayerName
 from ladder.text import clean_name, counted, listed, name_key, numbered, quoted
 
-_MOST_PROBLEMS = 1000
+_MOST_LISTED = 1000
 _MOST_HINTS = 20
 
 
@@ -38,32 +38,37 @@ class BadRowsError(LadderError):
         self.problems = sorted(set(problems))
         count = len({problem.line for problem in self.problems})
         head = f"Nothing was {done}, because of {counted(count, 'bad row')}:"
-        way_on = Words("\nTo import the other rows meanwhile, pass {}.", Option("skip_bad"))
+        remedy = Words("\nTo import the other rows meanwhile, pass {}.", Option("skip_bad"))
         super().__init__(
-            on_lines(head, *problem_lines(self.problems), *notices), way_on if may_skip else ""
+            on_lines(head, *problem_lines(self.problems), *notices), remedy if may_skip else ""
         )
 
 
 def problem_lines(problems: Sequence[Problem]) -> list[str]:
-    """Write problems one under the other. A cause that many lines share is given once."""
+    """Write a line for each problem. A cause that many rows share is given once."""
     lines_of = defaultdict(list)
     for line, cause in problems:
         lines_of[cause].append(line)
-    said: list[str] = [
-        Words("  {}: {}", numbered("Line", lines), cause) for cause, lines in lines_of.items()
-    ]
-    more = [f"  and {len(said) - _MOST_PROBLEMS:,} more"] if said[_MOST_PROBLEMS:] else []
-    return said[:_MOST_PROBLEMS] + more
+    return cut_short(
+        [Words("  {}: {}", numbered("Line", lines), cause) for cause, lines in lines_of.items()]
+    )
+
+
+def cut_short(lines: list[str]) -> list[str]:
+    """Return a message's list, with a count in place of its end if it is very long."""
+    extra = len(lines) - _MOST_LISTED
+    return [*lines[:_MOST_LISTED], f"  and {extra:,} more"] if extra > 0 else lines
 
 
 def read_name_keys(view: View) -> dict[str, int]:
     """Read the player that each present or former name stands for."""
-    return {name_key(name): player for name, player in _read_spellings(view).items()}
+    return {name_key(name): player for _, name, player in _read_spellings(view)}
 
 
-def _read_spellings(view: View) -> dict[str, int]:
-    query = select(PlayerName.name, PlayerName.player_id).order_by(PlayerName.id.desc())
-    return {name.casefold(): player for name, player in tuples(view.connection, query)}
+def _read_spellings(view: View) -> list[tuple[int, str, int]]:
+    """Read the id, text and player of every name. The oldest is last, so that it wins a clash."""
+    query = select(PlayerName.id, PlayerName.name, PlayerName.player_id)
+    return list(tuples(view.connection, query.order_by(PlayerName.id.desc())))
 
 
 class Names:
@@ -72,15 +77,19 @@ class Names:
     def __init__(self, action: Action) -> None:
         self._action = action
         self._known = read_names(action)
-        self._spellings = _read_spellings(action)
-        self._keys = {name_key(name): player for name, player in self._spellings.items()}
+        self._spellings: dict[str, int] = {}
+        self._keys: dict[str, int] = {}
+        self._stored_keys: dict[int, str] = {}
+        for name_id, name, player in _read_spellings(action):
+            key = self._stored_keys[name_id] = name_key(name)
+            self._keys[key] = self._spellings[name.casefold()] = player
         self._ids: dict[str, int] = {}
         self._teams: dict[tuple[str, ...], tuple[int, ...]] = {}
         # Usually every new name is enrolled, in this order, and so keeps its number.
         self._next_id = action.journal.take("players", 0)
         self._alike: list[tuple[str, str]] = []
         self.shown = dict(self._known)
-        self.in_file: list[str] = []
+        self._in_file: list[str] = []
         self.has_renumbered = False
 
     def id(self, name: str) -> int:
@@ -90,7 +99,7 @@ class Names:
             if key not in self._keys:
                 self._keys[key], self.shown[self._next_id] = self._next_id, cleaned
                 self._next_id += 1
-            # As in `find_named`, the very spelling comes first.
+            # As in `find_named`, the exact spelling comes first.
             self._ids[name] = self._spellings.get(cleaned.casefold(), self._keys[key])
         return self._ids[name]
 
@@ -100,6 +109,10 @@ class Names:
 
     def _team(self, side: tuple[str, ...]) -> tuple[int, ...]:
         return self._teams.setdefault(side, tuple(map(self.id, side)))
+
+    def any_new(self, sides: Sides) -> bool:
+        """Whether these sides have a player who was not in the club before this file."""
+        return any(player not in self._known for side in sides for player in side)
 
     def mentioned_in(self, cells: Iterable[str]) -> set[int]:
         """Return the players who are named in some cells, alone or in a team."""
@@ -113,30 +126,33 @@ class Names:
         have_met: Callable[[Collection[int]], set[frozenset[int]]],
         replaced: Collection[int] = (),
     ) -> dict[int, str]:
-        """Return why any new one of these players cannot be added, or needs `add`.
+        """Return an objection to each new player whose name looks like a list or a known name.
 
-        A new name may look like one that it has `replaced` throughout the file.
+        A name like a known one passes with `add`, if the two players `have_met`, or if it has
+        `replaced` the known one throughout the file.
         """
-        new = [self.shown[each] for each in dict.fromkeys(players) if each not in self._known]
+        new = [self.shown[player] for player in dict.fromkeys(players) if player not in self._known]
         ids = {name: player for player, name in self.shown.items()}
         alike = lookalikes(new, self._known.values()) if new else []
         # Two who played each other are two people, however alike their names.
         met = have_met({ids[name] for pair in alike for name in pair}) if alike else set()
         self._alike = [pair for pair in alike if frozenset(map(ids.__getitem__, pair)) not in met]
         remedy = Words("Correct it, or pass {} if this is another player.", Option("add"))
-        doubts: dict[int, str] = {
+        objections: dict[int, str] = {
             ids[name]: Message(f"{quoted(name)} is new, but looks like {quoted(other)}.", remedy)
             for name, other in self._alike
             if ids[other] in self._known and ids[other] not in replaced and not add
         }
-        return doubts | {ids[name]: why for name in new if (why := why_not_one_name(name))}
+        return objections | {
+            ids[name]: problem for name in new if (problem := name_list_problem(name))
+        }
 
     def enrol(self, players: Iterable[int]) -> list[str]:
-        """Add the new ones of these players, say so, and return their names."""
+        """Add those of these players who are new, with a notice, and return their names."""
         self._notice_former_names()
         provisional = sorted(set(players) - self._known.keys())
-        new = [self.shown[each] for each in provisional]
-        ids = enrol(self._action, new)
+        new = [self.shown[player] for player in provisional]
+        ids = store_players(self._action, new)
         if ids != provisional:
             self.has_renumbered, self._ids, self._teams = True, {}, {}
             self._keys, self.shown = read_name_keys(self._action), read_names(self._action)
@@ -155,16 +171,16 @@ class Names:
         return new
 
     def _notice_former_names(self) -> None:
-        action, used = self._action, {name_key(name): name for name in self.in_file}
+        action, used = self._action, {name_key(name): name for name in self._in_file}
         for key, name in used.items():
             if (present := self._known.get(self.id(name))) and name_key(present) != key:
                 action.notices.append(
                     f"{quoted(name)} now goes by {quoted(present)}, and was read so."
                 )
         # An undo must not take away a name by which these rows will be known again.
-        stored = action.rows(select(PlayerName.id, PlayerName.name))
-        action.journal.use(PlayerName, (row.id for row in stored if name_key(row.name) in used))
+        name_ids = (name_id for name_id, key in self._stored_keys.items() if key in used)
+        action.journal.use(PlayerName, name_ids)
 
     def end_of_file(self) -> None:
         """Note that the names looked up so far are the file's, and later ones are not."""
-        self.in_file = list(self._ids)
+        self._in_file = list(self._ids)

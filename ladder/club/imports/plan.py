@@ -4,7 +4,7 @@ import datetime as dt
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain
-from typing import Any
+from typing import TypedDict, Unpack
 
 from ladder.club.core.action import Action
 from ladder.club.imports.diff import Comparison, compare
@@ -27,7 +27,7 @@ from ladder.club.imports.request import (
     source_option,
 )
 from ladder.club.imports.rows import Row
-from ladder.club.imports.sheet_file import Read
+from ladder.club.imports.sheet_file import SheetFile
 from ladder.club.imports.sheet_identity import Recognised, check_is_the_sheet, recognise
 from ladder.club.imports.sheets import Sheet, read_rows, read_sheets, voided_with_rows
 from ladder.club.matches.queries import StoredMatch
@@ -35,9 +35,15 @@ from ladder.club.matches.same_match import NEAR_DAYS
 from ladder.errors import LadderError
 from ladder.messages import Option, Words, on_lines
 from ladder.rating.events import players_in
+from ladder.store.models import Gone
 from ladder.text import counted, name_key, numbered, quoted
 
 _MOST_ASKED = 20
+
+
+class _RowChanges(TypedDict, total=False):
+    gone: Gone | None
+    put_on: dt.date | None
 
 
 @dataclass
@@ -60,13 +66,11 @@ class Plan:
     """Those whom the sheet named before, and no longer names."""
     followed: list[Difference] = field(default_factory=list)
     said: list[str] = field(default_factory=list)
-    done: set[int] = field(default_factory=set)
-    """The matches that have been edited, voided or restored so far."""
 
     def written_rows(self) -> list[Row]:
         return self.new + [row for _, row, _ in self.edits] if self.edits else self.new
 
-    def remember(self, row: Row, match: int, **changes: Any) -> None:
+    def remember(self, row: Row, match: int, **changes: Unpack[_RowChanges]) -> None:
         self.rows[match] = replace(row, match=match, **changes)
 
     def leave_out(self, lines: Collection[int]) -> None:
@@ -97,7 +101,7 @@ class Plan:
 
 
 def plan_import(
-    action: Action, read: Read, rows: list[Row], names: Names, request: Request
+    action: Action, read: SheetFile, rows: list[Row], names: Names, request: Request
 ) -> Plan:
     """Work out what a file changes, or refuse with what must be said first."""
     found = _recognised(action, read, rows, names, request)
@@ -130,7 +134,7 @@ def plan_import(
 
 
 def _recognised(
-    action: Action, read: Read, rows: list[Row], names: Names, request: Request
+    action: Action, read: SheetFile, rows: list[Row], names: Names, request: Request
 ) -> Recognised:
     sheets = read_sheets(action)
     if tab := read.reading.sheet:
@@ -155,7 +159,7 @@ def _recognised(
     return found
 
 
-def _spare_bad_rows(plan: Plan, comparison: Comparison, read: Read, names: Names) -> None:
+def _spare_bad_rows(plan: Plan, comparison: Comparison, read: SheetFile, names: Names) -> None:
     """A row that is missing because it has gone bad is not removed."""
     if read.reading.fixture_list and read.reading.fixture_list.is_exported:
         # The club's own list of fixtures is read without the results that are on file.

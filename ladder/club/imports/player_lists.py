@@ -11,11 +11,11 @@ from ladder.club.core.roster import members_of, read_names, read_retirements
 from ladder.club.core.session import Session
 from ladder.club.imports.names import BadRowsError, Names
 from ladder.club.imports.options import FileOptions
-from ladder.club.imports.sheet_file import file_name, unnamed_label
+from ladder.club.imports.sheet_file import source_label
 from ladder.club.players.adjustments import add_adjustment
 from ladder.club.players.edits import start_words
-from ladder.club.players.memberships import admit, admit_new
-from ladder.club.players.new_players import give_start
+from ladder.club.players.memberships import add_to_league, admit_new
+from ladder.club.players.new_players import set_start
 from ladder.errors import LadderError
 from ladder.files.rows import PlayerLine, Problem, Reading, ReadOptions, Source
 from ladder.inputs import ActionOptions
@@ -40,7 +40,7 @@ def import_players(
     from ladder.files.read.players import read_players
 
     reading = read_players(source, ReadOptions(**options))
-    label = file_name(source) or unnamed_label(source)
+    label = source_label(source)
 
     # A stream can be read only once, so a slow dry run starts again from here.
     def run(place: DryRunPlace) -> Receipt:
@@ -62,41 +62,45 @@ def _import_rows(
         names = Names(action)
         players = [names.id(row.name) for row in reading.rows]
         names.end_of_file()
-        doubts = names.review(players, add, lambda _: set())
-        outside = (set(players) & read_names(action).keys()) - members_of(action)
-        outside -= read_retirements(action).keys()
+        objections = names.review(players, add, lambda _: set())
+        joining = (set(players) & read_names(action).keys()) - members_of(action)
+        joining -= read_retirements(action).keys()
         new = names.enrol(players)
         admit_new(action, action.league.id, [names.id(name) for name in new])
-        admit(action, action.league.id, outside)
+        add_to_league(action, action.league.id, joining)
         starts = adjustments = 0
         for row, player in zip(reading.rows, players, strict=True):
             try:
-                if player in doubts:
-                    raise LadderError(doubts[player], code="ambiguous_name")
+                if player in objections:
+                    raise LadderError(objections[player], code="ambiguous_name")
                 if row.day is None:
-                    starts += _start(action, player, row)
+                    starts += _set_start(action, player, row)
                 else:
-                    starts += _start(action, player, row._replace(rating=None))
-                    adjustments += _adjust(action, player, row)
+                    starts += _set_start(action, player, row._replace(rating=None))
+                    adjustments += _add_adjustment(action, player, row)
             except LadderError as error:
                 problems.append(Problem(row.line, error.message))
         if problems:
             raise BadRowsError(problems, reading.notices)
 
         action.notices[:0] = reading.notices
-        done = {f"new {action.league.terms.player}": len(new), "new league member": len(outside)}
-        done |= {"starting value": starts, "adjustment": adjustments}
-        if not any(done.values()):
+        counts_of = {
+            f"new {action.league.terms.player}": len(new),
+            "new league member": len(joining),
+        }
+        counts_of |= {"starting value": starts, "adjustment": adjustments}
+        if not any(counts_of.values()):
             return action.unchanged(f"{label} has nothing new.")
         action.journal.use(Player, players)
-        counts = listed(counted(count, what) for what, count in done.items() if count)
+        counts = listed(counted(count, what) for what, count in counts_of.items() if count)
         return action.finish(f"Imported {counts} from {label}.")
 
 
-def _start(action: Action, player: int, row: PlayerLine) -> bool:
+def _set_start(action: Action, player: int, row: PlayerLine) -> bool:
+    """Store a row's starting values, and return whether they changed anything."""
     if row.rating is None and row.games is None:
         return False
-    old, new = give_start(action, player, row.rating, row.games)
+    old, new = set_start(action, player, row.rating, row.games)
     if (old.rating not in (None, new.rating)) or (old.games and old.games != new.games):
         raise LadderError(
             f"{row.name} already has {start_words(old)}.",
@@ -104,15 +108,14 @@ def _start(action: Action, player: int, row: PlayerLine) -> bool:
             "To set a rating from some day on, give the row a date.",
             code="already_done",
         )
-    line = select(Standing).where(
-        Standing.player_id == player, in_league(Standing, action.league.id)
-    )
-    if old != new and any(each.last_played for each in action.rows(line)):
+    last_played = select(Standing.last_played).where(in_league(Standing, action.league.id))
+    if old != new and action.connection.scalar(last_played.where(Standing.player_id == player)):
         action.notices.append(f"{row.name} has played here, and is re-rated from this start.")
     return old != new
 
 
-def _adjust(action: Action, player: int, row: PlayerLine) -> bool:
+def _add_adjustment(action: Action, player: int, row: PlayerLine) -> bool:
+    """Store a dated row as an adjustment, and return whether it was new."""
     if row.rating is None:
         raise LadderError(
             "A row with a date is an adjustment, and needs a rating.",
@@ -120,17 +123,18 @@ def _adjust(action: Action, player: int, row: PlayerLine) -> bool:
             code="missing",
         )
     moment = moment_for(action, row.day, Phase.ADJUSTMENT).moment
-    same = select(Adjustment).where(
-        Adjustment.league_id == action.league.id, Adjustment.kind == "to"
+    earlier = action.load(
+        select(Adjustment)
+        .where(Adjustment.league_id == action.league.id, Adjustment.kind == "to")
+        .where(Adjustment.player_id == player, Adjustment.moment == moment)
     )
-    earlier = action.rows(same.where(Adjustment.player_id == player, Adjustment.moment == moment))
-    if any(each.amount == row.rating for each in earlier):
+    if any(stored.amount == row.rating for stored in earlier):
         return False
-    for each in earlier:
-        if not each.voided:
+    for stored in earlier:
+        if not stored.voided:
             raise LadderError(
-                f"Adjustment {each.id} sets another rating for {row.name} on {row.day}.",
-                Words("Void it first, with {}.", Command(f"player adjust NAME --void {each.id}")),
+                f"Adjustment {stored.id} sets another rating for {row.name} on {row.day}.",
+                Words("Void it first, with {}.", Command(f"player adjust NAME --void {stored.id}")),
                 code="already_done",
             )
     add_adjustment(action, player, "to", row.rating, moment)

@@ -1,4 +1,4 @@
-"""What a person asks of an import, and the ways in which it stops to ask back."""
+"""The options of an import, and the refusal that asks what to do about changed rows."""
 
 import shlex
 from collections.abc import Collection, Iterable, Mapping, Sequence
@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from ladder.club.competitions.assignment import UNSAID, Wanted
+from ladder.club.imports.names import cut_short
 from ladder.club.imports.options import Duplicates
 from ladder.errors import LadderError
 from ladder.inputs import When
@@ -13,7 +14,6 @@ from ladder.messages import Option, Words, on_lines
 from ladder.text import listed
 
 SKIP_SAME, ADD_ALL = Option("duplicates", "skip"), Option("duplicates", "add")
-_MOST_LISTED = 1000
 
 
 @dataclass(frozen=True)
@@ -22,6 +22,8 @@ class Request:
 
     file: str | None
     """The file's name without its folder, or None for a stream."""
+    label: str
+    """What messages call the file or the stream."""
     source: str | None = None
     on: When | None = None
     duplicates: Duplicates | None = None
@@ -36,8 +38,6 @@ class Request:
     """Whether `wanted` is only what the sheet remembers."""
     fixtures: Mapping[int, int] = field(default_factory=dict)
     """The fixture that each line's result fills, where the file lists fixtures."""
-    unnamed: str = "standard input"
-    """What to call it if it is no file."""
 
     def __post_init__(self) -> None:
         if self.duplicates not in (None, "skip", "add"):
@@ -45,8 +45,10 @@ class Request:
                 Words("{} must be skip or add.", Option("duplicates")), code="invalid_choice"
             )
         if self.create and self.wanted.competition is None:
-            said = "{} needs a name for the competition. Give it with {}."
-            raise LadderError(Words(said, Option("create"), Option("in", "NAME")), code="missing")
+            problem = "{} needs a name for the competition. Give it with {}."
+            raise LadderError(
+                Words(problem, Option("create"), Option("in", "NAME")), code="missing"
+            )
         if self.sync + self.keep + (self.duplicates == "add") > 1:
             raise LadderError(
                 Words(
@@ -54,10 +56,6 @@ class Request:
                 ),
                 code="conflicting_options",
             )
-
-    @property
-    def label(self) -> str:
-        return self.file or self.unnamed
 
 
 class Difference(NamedTuple):
@@ -82,9 +80,7 @@ class Difference(NamedTuple):
 
 def listing(differences: Iterable[Difference]) -> list[str]:
     """Write differences one under the other, and cut a very long list short."""
-    every = [each.words for each in differences]
-    more = [f"  and {len(every) - _MOST_LISTED:,} more"] if every[_MOST_LISTED:] else []
-    return every[:_MOST_LISTED] + more
+    return cut_short([difference.words for difference in differences])
 
 
 def source_option(name: str) -> Option:
@@ -95,7 +91,7 @@ def source_option(name: str) -> Option:
 def listed_options(options: Sequence[Option], last: str = "and", most: int | None = None) -> Words:
     """Join options as `listed` joins words."""
     template = listed(["{}"] * len(options), last, most)
-    has_comma = any(", " in str(each.value) for each in options[:most])
+    has_comma = any(", " in str(option.value) for option in options[:most])
     return Words(
         template.replace(", ", "; ") if has_comma else template, *options[: template.count("{}")]
     )
@@ -106,7 +102,7 @@ class SheetChangedError(LadderError):
 
     code = "sheet_changed"
 
-    def __init__(self, head: str, differences: list[Difference], ways_on: Iterable[str]) -> None:
+    def __init__(self, head: str, differences: list[Difference], remedies: Iterable[str]) -> None:
         self.differences = differences
-        remedies = (Words("\n{}", each) for each in ways_on)
-        super().__init__(on_lines(head, *listing(differences)), *remedies)
+        on_own_lines = (Words("\n{}", remedy) for remedy in remedies)
+        super().__init__(on_lines(head, *listing(differences)), *on_own_lines)

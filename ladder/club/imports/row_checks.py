@@ -1,4 +1,4 @@
-"""From what a file says to rows that this club could take, and the problems of the others."""
+"""Checking a file's lines against the club, and turning the sound ones into rows."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -43,18 +43,20 @@ def checked_rows(
         view = action.in_league(league.id)
         lines = [line for line in lines if line.line not in bad] if bad else lines
         if league.lowest_wins != action.league.lowest_wins and "places" not in reading.header:
-            lines = _without_scored(league, lines, reading.problems)
-        lines = _with_local_days(view, _as_played(league, lines, reading), reading.problems)
+            lines = _without_scores(league, lines, reading.problems)
+        lines = _with_local_days(
+            view, _with_chess_results(league, lines, reading), reading.problems
+        )
         reading.notices += impossible_scores(league, lines)
         put_on = day_of(moment_for(view, on).moment) if lines and lines[0].day is None else None
-        rows += _with_ids(league, lines, names, put_on, reading.problems)
+        rows += _as_rows(league, lines, names, put_on, reading.problems)
     names.end_of_file()
     return rows
 
 
 def _by_league(action: Action, reading: Reading[MatchLine]) -> dict[League, list[MatchLine]]:
     leagues = read_leagues(action.connection)
-    found: defaultdict[League, list[MatchLine]] = defaultdict(list)
+    lines_of: defaultdict[League, list[MatchLine]] = defaultdict(list)
     for name, run in groupby(reading.rows, attrgetter("league")):
         lines = list(run)
         try:
@@ -65,14 +67,14 @@ def _by_league(action: Action, reading: Reading[MatchLine]) -> dict[League, list
             )
             reading.problems += [Problem(line.line, cause) for line in lines]
         else:
-            found[league] += lines
-    return found
+            lines_of[league] += lines
+    return lines_of
 
 
-def _without_scored(
+def _without_scores(
     league: League, lines: list[MatchLine], problems: list[Problem]
 ) -> list[MatchLine]:
-    """Refuse the scores of a league that reads them the other way from the one imported into."""
+    """Refuse rows with scores, for a league that differs from the import's in which score wins."""
     cause = Message(
         f"In {league.name} the {'lowest' if league.lowest_wins else 'highest'} score wins.",
         Words("Import its rows on their own, with {}.", Option("league", league.name)),
@@ -81,15 +83,15 @@ def _without_scored(
     return [line for line in lines if not line.result.scores]
 
 
-def _as_played(
+def _with_chess_results(
     league: League, lines: list[MatchLine], reading: Reading[MatchLine]
 ) -> list[MatchLine]:
-    """Read results as the league's sport means them."""
+    """In a chess league, read 1-0 and ½-½ as results, and 0-0 as a game that was not played."""
     if league.sport != "chess":
         return lines
     played: list[MatchLine] = []
     for line in lines:
-        # An export of the club's own has a 0-0 only where it counted as a draw.
+        # The club's own export has a 0-0 only where it counted as a draw.
         if result := in_chess(line.result) or (line.result if "places" in reading.header else None):
             line.result = result
         (played if result else reading.fixtures).append(line)
@@ -124,7 +126,7 @@ def _with_local_days(
     return sorted(sound, key=lambda line: line.day or date.min) if is_shifted else sound
 
 
-def _with_ids(
+def _as_rows(
     league: League,
     lines: list[MatchLine],
     names: Names,
@@ -142,19 +144,8 @@ def _with_ids(
             problems.append(Problem(line.line, error.message))
         else:
             clock = line.clock if line.day else None
-            yield Row(
-                league.id,
-                line.day,
-                clock,
-                sides,
-                line.result,
-                line.note,
-                line.sides,
-                line.line,
-                0,
-                put_on,
-                terms=terms,
-            )
+            cells = line.day, clock, sides, line.result, line.note, line.sides
+            yield Row(league.id, *cells, line.line, put_on=put_on, terms=terms)
 
 
 def retired_players(view: View, rows: Sequence[Row], names: Names) -> Iterator[Problem]:
@@ -186,5 +177,5 @@ def check_venues(view: View, rows: Sequence[Row], reading: Reading[MatchLine]) -
     """Refuse rows that do not say who was at home, in a league where that has ever counted."""
     for league in {row.league for row in rows}:
         periods = read_rule_changes(view.connection, league)
-        advantage = max(each.changes.get("home_advantage", 0) for each in periods)
+        advantage = max(period.changes.get("home_advantage", 0) for period in periods)
         check_home_is_known(advantage, reading, view.in_league(league).league.terms)

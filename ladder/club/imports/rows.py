@@ -100,7 +100,7 @@ def _comparable(result: Result, order: tuple[int, ...]) -> Result:
 
 
 class Pairing:
-    """Pairs new rows with old ones, each at most once, in rounds from the surest to the least."""
+    """Pairs new rows with old ones, each at most once. The surest pairings are made first."""
 
     def __init__(self, olds: Iterable[Row], news: Iterable[Row]) -> None:
         self._olds, self._news = list(olds), list(news)
@@ -146,24 +146,26 @@ class Pairing:
         olds: Iterable[Row] | None = None,
         fits: Callable[[Row, Row], bool] | None = None,
     ) -> list[Row]:
-        """Pair rows that share one of their keys. `fits` is asked of the old row and the new."""
-        filed: defaultdict[Hashable, deque[Row]] = defaultdict(deque)
+        """Pair rows that share any of their keys, provided that `fits(old, new)` if it is given."""
+        olds_by_key: defaultdict[Hashable, deque[Row]] = defaultdict(deque)
         for old in (self.olds if olds is None else olds) if self.news else ():
             for key in keys(old):
-                filed[key].append(old)
+                olds_by_key[key].append(old)
         paired = []
-        for new in self._news if filed else ():
-            queues = (filed[key] for key in keys(new) if key in filed)
-            if found := next(filter(None, (self._first(each, new, fits) for each in queues)), None):
-                self.join(found, new)
+        for new in self._news if olds_by_key else ():
+            firsts = (
+                self._first(olds_by_key[key], new, fits) for key in keys(new) if key in olds_by_key
+            )
+            if partner := next(filter(None, firsts), None):
+                self.join(partner, new)
                 paired.append(new)
         return paired
 
     def _first(
-        self, queue: deque[Row], new: Row, fits: Callable[[Row, Row], bool] | None
+        self, candidates: deque[Row], new: Row, fits: Callable[[Row, Row], bool] | None
     ) -> Row | None:
-        while queue and not self.is_free(queue[0]):
-            queue.popleft()
+        while candidates and not self.is_free(candidates[0]):
+            candidates.popleft()
         return next(
-            (old for old in queue if self.is_free(old) and (not fits or fits(old, new))), None
+            (old for old in candidates if self.is_free(old) and (not fits or fits(old, new))), None
         )

@@ -1,8 +1,10 @@
 """Importing results: compare a sheet with what it last held, and bring the club into line."""
 
-from collections.abc import Collection, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import chain, combinations, groupby
+from operator import attrgetter
 from typing import NamedTuple, Unpack
 
 from ladder.club.competitions.assignment import Wanted
@@ -19,7 +21,12 @@ from ladder.club.imports.plan import Plan, plan_import
 from ladder.club.imports.request import Request, listing
 from ladder.club.imports.row_checks import checked_rows, retired_players
 from ladder.club.imports.rows import Row
-from ladder.club.imports.sheet_file import Read, file_name, read_sheet, unnamed_label
+from ladder.club.imports.sheet_file import (
+    SheetFile,
+    file_name,
+    read_sheet,
+    source_label,
+)
 from ladder.club.imports.sheets import (
     Sheet,
     add_rows,
@@ -46,7 +53,7 @@ from ladder.messages import Option, Words, on_lines
 from ladder.rating.events import players_in
 from ladder.text import clean_name, counted
 
-_PREVIEW = 5
+_FIRST_ROWS = 5
 
 
 class Imported(NamedTuple):
@@ -86,56 +93,64 @@ def import_results(
     """Import a file of results: its new rows, and with `sync` its changed and removed ones."""
     name = None if source is None else clean_name(source)
     wanted = Wanted.of({"competition": competition, "friendly": friendly})
+    label, new = source_label(file), set(new)
     request = Request(
-        file_name(file), name, on, duplicates, sync, keep, set(new), skip_bad, add, wanted, create
+        file_name(file), label, name, on, duplicates, sync, keep, new, skip_bad, add, wanted, create
     )
-    request = replace(request, unnamed=unnamed_label(file))
     given = ReadOptions(**options, order=order, home=home, ratings=ratings)
-    read = read_sheet(club, file, given, request, progress)
-    reading = read.reading
+    sheet_file = read_sheet(club, file, given, request, progress)
     # An import compares the file with every row that the club remembers, so even a small one takes
     # long in a large club.
     club = replace(club, dry_run_place="copy")
     with club.acting("import", {"reason": reason, "dry_run": dry_run}) as action:
-        started, founders = _start_competition(action, reading, request)
+        reading = sheet_file.reading
+        started, new_players = _start_competition(action, reading, request)
         names = Names(action)
         rows = checked_rows(action, reading, names, on)
         try:
-            plan = plan_import(action, read, rows, names, request)
+            plan = plan_import(action, sheet_file, rows, names, request)
         except LadderError:
             if not reading.problems or skip_bad:
                 raise
             plan = Plan()  # The file's own faults come before any question about it.
-        sheet = plan.sheets[0] if plan.sheets else _without_rows(action, read.named)
+        sheet = plan.sheets[0] if plan.sheets else _if_only_fixtures(action, sheet_file.named)
         request, schedule, remembered = find_destination(action, reading, names, request, sheet)
-        read.remembered.update(remembered)
+        sheet_file.remembered.update(remembered)
         if schedule:
             schedule.write(action)
             action.notices += schedule.notices
-        unfit = schedule.problems if schedule else []
-        _leave_out_bad_rows(action, plan, read, rows, names, request, unfit)
-        new_players = founders + _enrol(action, names, plan.written_rows())
+
+        fixture_problems = schedule.problems if schedule else []
+        problems = _check_and_correct(action, plan, reading, names, request, fixture_problems)
+        if problems and not skip_bad:
+            may_skip = bool(rows or reading.fixtures) and not reading.has_other_reading
+            raise BadRowsError(problems, reading.notices, may_skip=may_skip)
+        _notice_bad_rows(action, problems)
+        new_players += _add_players(action, names, plan.written_rows())
         action.notices[:0] = reading.notices
-        has_written = _write(action, plan, read, rows, names, request, sheet)
+        by_league = _write_matches(action, plan, reading, rows, names, request)
+        has_written = _remember_sheet(action, plan, by_league, sheet_file, request, sheet)
+
         has_written |= bool(started or (schedule and schedule.changed))
-        said = [started, plan.summary(request.label) if rows or not schedule or plan.voids else ""]
-        summary = " ".join(filter(None, [*said, schedule.summary if schedule else ""]))
+        results = plan.summary(request.label) if rows or not schedule or plan.voids else ""
+        summary = " ".join(filter(None, [started, results, schedule.summary if schedule else ""]))
         added = len(plan.new)
-        first_rows = [replace(row, day=row.day or row.put_on).words for row in plan.new[:_PREVIEW]]
+        first_rows = [
+            replace(row, day=row.day or row.put_on).words for row in plan.new[:_FIRST_ROWS]
+        ]
         counts = added, plan.known, len(reading.fixtures), new_players, first_rows
         if progress:
             action.progress = lambda done: progress("Rating", done, added)
-        del plan, rows
+        del plan, rows, by_league
         reading.rows.clear()  # A million rows are not needed while they are rated.
-        return Imported(
-            *counts, action.finish(summary) if has_written else action.unchanged(summary)
-        )
+        receipt = action.finish(summary) if has_written else action.unchanged(summary)
+        return Imported(*counts, receipt)
 
 
 def _start_competition(
     action: Action, reading: Reading[MatchLine], request: Request
 ) -> tuple[str, list[str]]:
-    """Start the file's competition if that is asked. Say so, and name the new players."""
+    """With `create`, start the file's competition. Return a summary and the new players."""
     if (name := request.wanted.competition) is None:
         return "", []
     try:
@@ -148,112 +163,139 @@ def _start_competition(
     return "", []
 
 
-def _without_rows(action: Action, sheet: Sheet | None) -> Sheet | None:
-    """Return a sheet if it has had only fixtures, by which it cannot be recognised."""
+def _if_only_fixtures(action: Action, sheet: Sheet | None) -> Sheet | None:
+    """Return a sheet if it has held only fixtures, so that no result could identify it."""
     return None if sheet is None or has_rows(action, sheet) else sheet
 
 
-def _leave_out_bad_rows(
+def _check_and_correct(
     action: Action,
     plan: Plan,
-    read: Read,
-    rows: list[Row],
+    reading: Reading[MatchLine],
     names: Names,
     request: Request,
-    unfit: list[Problem],
-) -> None:
-    """Check the rows that would be written. The others are on file, and need no checking."""
-    reading, written = read.reading, plan.written_rows()
-    problems = [*unfit, *retired_players(action, written, names)]
-    problems += _doubtful_names(
-        written, names, request, plan.replaced_players, not request.skip_bad
-    )
-    # A correction may open a fixture for a new row, or send another side to a cup's next round.
+    fixture_problems: list[Problem],
+) -> list[Problem]:
+    """Check the rows that would be written, and drop the bad ones from the plan.
+
+    The corrections are made on the way, because one may open a fixture for a new row, or send
+    another side to a cup's next round. An edit that names a new player has to wait for them.
+    """
+    written = plan.written_rows()
+    problems = [*fixture_problems, *retired_players(action, written, names)]
+    problems += _name_problems(written, names, request, plan.replaced_players)
     bad_lines = {problem.line for problem in problems}
-    problems += apply.follow_changes(action, plan, names, bad_lines)
-    unfit_lines = {problem.line for problem in unfit}
-    new = [row for row in plan.new if row.line not in unfit_lines] if unfit else plan.new
+    edits = [
+        (stored, row, old)
+        for stored, row, old in plan.edits
+        if row.line not in bad_lines and not names.any_new(row.sides)
+    ]
+    problems += apply.edit_matches(action, edits, names)
+    apply.void_and_restore(action, plan)
+    unfit = {problem.line for problem in fixture_problems}
+    new = [row for row in plan.new if row.line not in unfit] if unfit else plan.new
     problems += unplaceable(action, new, reading, names, request)
-    if (problems or reading.problems) and not request.skip_bad:
-        may_skip = bool(rows or reading.fixtures) and not reading.has_other_reading
-        raise BadRowsError(reading.problems + problems, reading.notices, may_skip=may_skip)
     plan.leave_out({problem.line for problem in problems})
-    if problems := sorted({*reading.problems, *problems}):
+    return sorted({*reading.problems, *problems})
+
+
+def _notice_bad_rows(action: Action, problems: list[Problem]) -> None:
+    if problems:
         count = counted(len({problem.line for problem in problems}), "bad row")
         head = f"Left out {count}. A later import takes those that are mended:"
         action.notices.append(on_lines(head, *problem_lines(problems)))
 
 
-def _doubtful_names(
-    rows: Sequence[Row], names: Names, request: Request, replaced: set[int], first_only: bool
-) -> list[Problem]:
+def _name_problems(
+    rows: Sequence[Row], names: Names, request: Request, replaced: set[int]
+) -> Iterator[Problem]:
+    """Yield a problem for a doubtful new name: on its first row, or with `skip_bad` on each."""
+
     def have_met(players: Collection[int]) -> set[frozenset[int]]:
-        present = ([each for each in players_in(row.sides) if each in players] for row in rows)
-        return {frozenset(pair) for each in present for pair in combinations(each, 2)}
+        matches = (
+            [player for player in players_in(row.sides) if player in players] for row in rows
+        )
+        return {frozenset(pair) for present in matches for pair in combinations(present, 2)}
 
-    doubts = names.review(_players(rows), request.add, have_met, replaced)
-    problems = []
-    for row in rows if doubts else ():
-        for player in doubts.keys() & players_in(row.sides):
-            problems.append(Problem(row.line, doubts.pop(player) if first_only else doubts[player]))
-    return problems
+    objections = names.review(_players(rows), request.add, have_met, replaced)
+    for row in rows if objections else ():
+        for player in objections.keys() & players_in(row.sides):
+            yield Problem(row.line, objections[player])
+            if not request.skip_bad:
+                del objections[player]
 
 
-def _players(rows: Sequence[Row]) -> list[int]:
+def _players(rows: Iterable[Row]) -> list[int]:
     return players_in(dict.fromkeys(chain.from_iterable(row.sides for row in rows)))
 
 
-def _enrol(action: Action, names: Names, rows: Sequence[Row]) -> list[str]:
+def _add_players(action: Action, names: Names, rows: Sequence[Row]) -> list[str]:
     """Add the rows' new players to the leagues in which they play, and return their names."""
-    added = names.enrol(_players(rows))
+    # Ids are provisional until the players are added, so they are noted by name.
+    names_in: dict[int, set[str]] = defaultdict(set)
+    players: set[int] = set()
+    for league, run in groupby(rows, attrgetter("league")):
+        theirs = _players(run)
+        players.update(theirs)
+        names_in[league].update(names.shown[player] for player in theirs)
+    added = names.enrol(players)
     for row in rows if names.has_renumbered else ():
         row.renumber(names.sides(row.names))
-    new = set(map(names.id, added))
-    for league in sorted({row.league for row in rows}) if new else ():
-        theirs = _players([row for row in rows if row.league == league])
-        admit_new(action, league, sorted(new.intersection(theirs)))
+    for league in sorted(names_in):
+        admit_new(action, league, [names.id(name) for name in added if name in names_in[league]])
     return added
 
 
-def _write(
+def _write_matches(
     action: Action,
     plan: Plan,
-    read: Read,
+    reading: Reading[MatchLine],
     rows: list[Row],
     names: Names,
     request: Request,
-    sheet: Sheet | None,
-) -> bool:
-    """Carry a plan out, and say whether there was anything to write."""
-    own_league = action.league
-    if problems := apply.follow_changes(action, plan, names):
-        raise BadRowsError(problems, read.reading.notices)
+) -> list[list[Row]]:
+    """Make the edits that waited for new players, and add the new rows. Return those by league."""
+    league = action.league
+    edits = [(stored, row, old) for stored, row, old in plan.edits if names.any_new(row.sides)]
+    if problems := apply.edit_matches(action, edits, names):
+        raise BadRowsError(problems, reading.notices)
     plan.confirmed = apply.confirm_entries(action, plan.on_file.same, request.on, request.wanted)
     for entry in plan.on_file.open_rivals:
         hold_rival(action, entry)
-    by_league = sorted(plan.new, key=lambda row: row.league)
-    runs = [list(run) for _, run in groupby(by_league, lambda row: row.league)]
-    for new in runs:
+    league_of = attrgetter("league")
+    by_league = [list(run) for _, run in groupby(sorted(plan.new, key=league_of), league_of)]
+    for new in by_league:
         action.league = action.in_league(new[0].league).league
-        apply.start_seasons(action, read.reading, rows, new)
-        apply.give_ratings(action, read.reading, new)
-        apply.add_new(action, new, read.reading, request)
-    action.league = own_league
+        apply.start_seasons(action, reading, rows, new)
+        apply.set_starting_ratings(action, reading, new)
+        apply.add_new_matches(action, new, reading, request)
+    action.league = league
     if plan.followed:
         action.notices.append(on_lines("The club now follows these rows:", *listing(plan.followed)))
     action.notices += plan.said
     if plan.new and (put_on := plan.new[0].put_on):
         action.notices.append(f"The file has no dates, so its matches go on {put_on}.")
+    return by_league
 
-    remembered = list(plan.rows.values())
-    is_read_anew = sheet is not None and sheet.reading not in (None, read.remembered)
-    is_new_list = sheet is None and bool(read.remembered.get("fixtures"))
-    if not (runs or remembered or is_read_anew or is_new_list):
+
+def _remember_sheet(
+    action: Action,
+    plan: Plan,
+    new_by_league: list[list[Row]],
+    file: SheetFile,
+    request: Request,
+    sheet: Sheet | None,
+) -> bool:
+    """Store what the sheet now holds and how it was read, and return whether either changed."""
+    is_read_anew = sheet is not None and sheet.reading not in (None, file.remembered)
+    is_new_list = sheet is None and bool(file.remembered.get("fixtures"))
+    if not (plan.new or plan.rows or is_read_anew or is_new_list):
         return False
     name = sheet.name if sheet else request.source or unused_name(action, request.label)
-    file = request.file or (sheet.file if sheet else None)
-    sheet_id = save_sheet(action, sheet, name, file, read.remembered)
-    replace_rows(action, [sheet_id, *(each.id for each in plan.sheets[1:])], remembered)
-    for new in runs:
+    came_in = request.file or (sheet.file if sheet else None)
+    sheet_id = save_sheet(action, sheet, name, came_in, file.remembered)
+    merged = [other.id for other in plan.sheets[1:]]
+    replace_rows(action, [sheet_id, *merged], list(plan.rows.values()))
+    for new in new_by_league:
         add_rows(action, sheet_id, new)
     return True

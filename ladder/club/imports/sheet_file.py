@@ -4,11 +4,13 @@ import os
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from ladder.club.competitions.assignment import UNSAID
 from ladder.club.core.session import Session
+from ladder.club.core.view import View
 from ladder.club.imports.destination import fixture_list_hint, remembered_competition
 from ladder.club.imports.names import read_name_keys
 from ladder.club.imports.request import Request, listed_options
@@ -24,27 +26,28 @@ from ladder.files.rows import (
     Source,
 )
 from ladder.messages import Option, Words
+from ladder.store.models import JsonObject
 from ladder.text import name_key, printable
 
 _MOST_TRIED = 3
 
 
 class OnlyFor(NamedTuple):
-    """A sheet's id, and what to raise if the file turns out to be another."""
+    """The id of the only sheet whose options could read a file, and the refusal without them."""
 
     sheet: int
     refusal: LadderError
 
 
-class Read(NamedTuple):
+class SheetFile(NamedTuple):
     """A file's content, and how to read it next time."""
 
     reading: Reading[MatchLine]
-    remembered: dict[str, Any]
+    remembered: JsonObject
     only_for: OnlyFor | None = None
-    """The sheet that it must prove to be, since only that one's options could read it."""
+    """If this is set, the file is refused unless it proves to be that sheet."""
     named: Sheet | None = None
-    """The sheet whose name it has."""
+    """The remembered sheet that has the file's name."""
 
 
 def file_name(source: Source) -> str | None:
@@ -54,71 +57,84 @@ def file_name(source: Source) -> str | None:
     return printable(Path(source).name) if isinstance(source, str | os.PathLike) else None
 
 
-def unnamed_label(source: Source) -> str:
-    """Return what to call a source that has no name."""
-    return "standard input" if callable(getattr(source, "read", None)) else "Python data"
+def source_label(source: Source) -> str:
+    """Return what messages call a source: its file's name, if it has one."""
+    is_stream = callable(getattr(source, "read", None))
+    return file_name(source) or ("standard input" if is_stream else "Python data")
 
 
-def read_file(
-    club: Session, source: Source, options: ReadOptions, progress: Progress | None = None
-) -> Reading[MatchLine]:
+def read_file(club: Session, source: Source, options: ReadOptions) -> Reading[MatchLine]:
     """Read a file of results, without holding the club's lock."""
-    from ladder.files.read.results import read_results
-
     with club.reading() as view:
-        keys = read_name_keys(view)
-        options = replace(options, lowest_wins=view.league.lowest_wins)
-    return read_results(source, options, lambda name: name_key(name) in keys, progress)
+        read = _reader(view)
+    return read(source, options)
+
+
+def _reader(
+    view: View, progress: Progress | None = None
+) -> Callable[[Source, ReadOptions], Reading[MatchLine]]:
+    """Return a function that reads files for this league, and outlasts the transaction."""
+    keys, lowest_wins = read_name_keys(view), view.league.lowest_wins
+
+    def read(source: Source, options: ReadOptions) -> Reading[MatchLine]:
+        from ladder.files.read.results import read_results
+
+        options = replace(options, lowest_wins=lowest_wins)
+        return read_results(source, options, lambda name: name_key(name) in keys, progress)
+
+    return read
 
 
 def read_sheet(
     club: Session, source: Source, given: ReadOptions, request: Request, progress: Progress | None
-) -> Read:
-    """Read a file with the options given, and for the rest with those that its sheet had."""
+) -> SheetFile:
+    """Read a file with the options given, taking the rest from its sheet's last import."""
     from ladder.files.read.formats.sources import hold
 
     with club.reading() as view:
         sheets = [sheet for sheet in read_sheets(view) if sheet.reading]
-        named = [each for each in sheets if _goes_by(each, request, given.sheet)]
+        named = [sheet for sheet in sheets if _has_name(sheet, request, given.sheet)]
+        reader = _reader(view, progress)
         has_competition = request.wanted.competition is not None or bool(
             named and request.wanted == UNSAID and remembered_competition(view, named[0])
         )
-    may_have_one = has_competition or any("competition" in (each.reading or ()) for each in sheets)
-    given = replace(given, lists_fixtures=may_have_one)
+    may_list_fixtures = has_competition or any(
+        "competition" in (sheet.reading or ()) for sheet in sheets
+    )
+    given = replace(given, lists_fixtures=may_list_fixtures)
     # A pipe can be read only once.
     is_file = isinstance(source, str | os.PathLike) and Path(source).is_file()
-    held = source if is_file else hold(source)
+    read = partial(reader, source if is_file else hold(source))
 
-    def read(options: ReadOptions) -> Reading[MatchLine]:
-        return read_file(club, held, options, progress)
-
-    def attempt(options: ReadOptions) -> Read:
+    def attempt(options: ReadOptions) -> SheetFile:
         try:
             reading = read(options)
         except NoResultsError as error:
             reading = _as_fixture_list(read, options, error, has_competition)
-        own = (each for each in named if _tab(each) == name_key(reading.sheet or ""))
-        return Read(reading, _remembered(options, reading), named=next(own, None))
+        on_this_tab = (sheet for sheet in named if _tab(sheet) == name_key(reading.sheet or ""))
+        return SheetFile(
+            reading, _options_to_remember(options, reading), named=next(on_this_tab, None)
+        )
 
-    def as_before(sheet: Sheet) -> Read | None:
+    def as_before(sheet: Sheet) -> SheetFile | None:
         assert sheet.reading
         options = _with_remembered(given, sheet.reading)
         with suppress(LadderError):
-            found = attempt(options)
-            if _has_same_columns(found.reading.header, sheet.reading, options):
-                found.reading.notices += _notice(given, options)
-                return found
+            file = attempt(options)
+            if _has_same_columns(file.reading.header, sheet.reading, options):
+                file.reading.notices += _remembered_options_notice(given, options)
+                return file
         return None
 
     # Where a workbook has several known sheets, only the person can say which is meant.
-    if len({_tab(each) for each in named}) == 1 and (found := as_before(named[0])):
-        return found
+    if len({_tab(sheet) for sheet in named}) == 1 and (file := as_before(named[0])):
+        return file
     try:
         return attempt(given)
     except LadderError as error:
         for sheet in [] if named else sheets[:_MOST_TRIED]:
-            if found := as_before(sheet):
-                return found._replace(only_for=OnlyFor(sheet.id, error))
+            if file := as_before(sheet):
+                return file._replace(only_for=OnlyFor(sheet.id, error))
         raise
 
 
@@ -135,7 +151,7 @@ def _as_fixture_list(
     if has_competition:
         return read(options)
     try:
-        is_list = any(each.day for each in read(options).fixtures)
+        is_list = any(fixture.day for fixture in read(options).fixtures)
     except UnclearOrderError:
         is_list = True
     except LadderError:
@@ -149,7 +165,7 @@ def _tab(sheet: Sheet) -> str:
     return name_key((sheet.reading or {}).get("tab") or "")
 
 
-def _goes_by(sheet: Sheet, request: Request, tab: str | None) -> bool:
+def _has_name(sheet: Sheet, request: Request, tab: str | None) -> bool:
     if request.source:
         return sheet.is_called(request.source)
     return (
@@ -159,7 +175,7 @@ def _goes_by(sheet: Sheet, request: Request, tab: str | None) -> bool:
     )
 
 
-def _remembered(options: ReadOptions, reading: Reading[MatchLine]) -> dict[str, Any]:
+def _options_to_remember(options: ReadOptions, reading: Reading[MatchLine]) -> JsonObject:
     return {
         "columns": dict(options.columns),
         "has_header": options.header,
@@ -171,7 +187,7 @@ def _remembered(options: ReadOptions, reading: Reading[MatchLine]) -> dict[str, 
     }
 
 
-def _with_remembered(given: ReadOptions, before: dict[str, Any]) -> ReadOptions:
+def _with_remembered(given: ReadOptions, before: JsonObject) -> ReadOptions:
     return replace(
         given,
         columns=given.columns or before["columns"],
@@ -183,19 +199,23 @@ def _with_remembered(given: ReadOptions, before: dict[str, Any]) -> ReadOptions:
     )
 
 
-def _has_same_columns(header: list[str], before: dict[str, Any], options: ReadOptions) -> bool:
-    """A column that was given by its number or letter must not have moved."""
+def _has_same_columns(header: list[str], before: JsonObject, options: ReadOptions) -> bool:
+    """Whether the remembered columns still fit. One given by number or letter must not move."""
     headers = set(map(name_key, before["header"]))
-    is_by_name = all(not each or name_key(each) in headers for each in options.columns.values())
-    is_own = options.columns != before["columns"]
-    return is_own or is_by_name or header[: len(before["header"])] == before["header"]
+    is_by_name = all(
+        not column or name_key(column) in headers for column in options.columns.values()
+    )
+    is_given_anew = options.columns != before["columns"]
+    return is_given_anew or is_by_name or header[: len(before["header"])] == before["header"]
 
 
-def _notice(given: ReadOptions, used: ReadOptions) -> list[str]:
-    said = [
-        Option("column", f"{field}={at}") for field, at in used.columns.items() if not given.columns
+def _remembered_options_notice(given: ReadOptions, used: ReadOptions) -> list[str]:
+    options = [
+        Option("column", f"{field}={column}")
+        for field, column in used.columns.items()
+        if not given.columns
     ]
-    said += [Option("no_header")] if used.header != given.header else []
-    said += [Option("order", used.order)] if used.order != given.order else []
-    said += [Option("home", used.home)] if used.home != given.home else []
-    return [Words("Read as last time, with {}.", listed_options(said))] if said else []
+    options += [Option("no_header")] if used.header != given.header else []
+    options += [Option("order", used.order)] if used.order != given.order else []
+    options += [Option("home", used.home)] if used.home != given.home else []
+    return [Words("Read as last time, with {}.", listed_options(options))] if options else []

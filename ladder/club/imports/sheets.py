@@ -4,7 +4,7 @@ import json
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from datetime import date, time
 from functools import cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from sqlalchemy import ColumnElement, delete, select
 
@@ -19,7 +19,7 @@ from ladder.scores.deciding import decided_again, in_chess
 from ladder.store import models
 from ladder.store.bulk import batched, insert_rows, tuples
 from ladder.store.conditions import FEW
-from ladder.store.models import Match, SheetRow
+from ladder.store.models import JsonObject, Match, SheetRow
 from ladder.text import name_key
 
 _COLUMNS = ("match_id", "sheet_id", "day", "put_on", "clock", "sides", "result", "note", "gone")
@@ -31,7 +31,7 @@ class Sheet(NamedTuple):
     id: int
     name: str
     file: str | None
-    reading: dict[str, Any] | None
+    reading: JsonObject | None
     imported_on: date
 
     def is_called(self, name: str) -> bool:
@@ -43,7 +43,7 @@ def read_sheets(view: View) -> list[Sheet]:
     query = select(models.Sheet).order_by(models.Sheet.imported_on.desc(), models.Sheet.id.desc())
     return [
         Sheet(row.id, row.name, row.file, row.reading, day_of(row.imported_on * DAY))
-        for row in view.rows(query)
+        for row in view.load(query)
     ]
 
 
@@ -113,14 +113,13 @@ def _with_a_row(view: View, matches: Collection[int], *where: ColumnElement[bool
 
 
 def save_sheet(
-    action: Action, sheet: Sheet | None, name: str, file: str | None, reading: dict[str, Any]
+    action: Action, sheet: Sheet | None, name: str, file: str | None, reading: JsonObject
 ) -> int:
     """Store a sheet as it has just been read, and return its id."""
-    values: dict[str, Any] = {"name": name, "file": file, "reading": reading}
-    values["imported_on"] = _digits(action.today)
+    journal, today = action.journal, _digits(action.today)
     if sheet is None:
-        return action.journal.add(models.Sheet, **values)
-    action.journal.change(models.Sheet, [sheet.id], **values)
+        return journal.add(models.Sheet, name=name, file=file, reading=reading, imported_on=today)
+    journal.change(models.Sheet, [sheet.id], file=file, reading=reading, imported_on=today)
     return sheet.id
 
 
@@ -149,7 +148,7 @@ def replace_rows(action: Action, sheets: Sequence[int], rows: Sequence[Row]) -> 
     insert_rows(action.connection, SheetRow, _COLUMNS, _values(sheets[0], rows))
 
 
-def _values(sheet: int, rows: Iterable[Row]) -> Iterator[tuple[Any, ...]]:
+def _values(sheet: int, rows: Iterable[Row]) -> Iterator[tuple[object, ...]]:
     result_text, digits = cache(json.dumps), cache(_digits)
     for row in rows:
         clock = row.clock and row.clock.isoformat("seconds")

@@ -28,9 +28,9 @@ def found_club(
     acting: ActionOptions,
     sample: bool = False,
     lowest_wins: bool = False,
-    furnish: Callable[[Action], None] | None = None,
+    populate: Callable[[Action], None] | None = None,
 ) -> Receipt:
-    """Create a club where there is nothing yet. `furnish` adds to it in the same transaction."""
+    """Create a club where there is nothing yet. `populate` adds to it in the same transaction."""
     name = clean_name("Ladder" if name is None else name)
     rules = applied(options, Rules())
     league = new_league(
@@ -42,8 +42,8 @@ def found_club(
             connection.execute(insert(models.Club), {"id": 1, "name": name, "is_sample": sample})
             action = Action(connection, league, club.clock(), "init", club.actor, reason, dry_run)
             store_league(action, rules)
-            if furnish:
-                furnish(action)
+            if populate:
+                populate(action)
             summary = f"Created {name}, in the time zone {league.timezone}."
             receipt = action.finish(summary, after=rules_words(rules))
             if not dry_run:
@@ -71,7 +71,7 @@ def init(
 
 
 def is_sample(database: Database) -> bool:
-    """Tell the sample club without opening the database, which would upgrade an older one."""
+    """Return whether this is the sample club. Opening it as a `Club` would upgrade an older one."""
     try:
         with database.reading() as connection:
             return bool(connection.scalar(select(models.Club.is_sample)))

@@ -2,10 +2,8 @@
 
 from collections.abc import Mapping
 
-from sqlalchemy import select
-
 from ladder.club.core.action import Action, Receipt
-from ladder.club.core.view import League, View
+from ladder.club.core.view import View
 from ladder.club.leagues.seasons import Span, read_spans
 from ladder.formats.points import Scheme
 from ladder.messages import Message, Option, Words
@@ -21,21 +19,14 @@ def check_scheme(scheme: Scheme) -> None:
 
 
 def scheme_words(scheme: Scheme) -> str:
+    """Write a scheme as in "3 points for a win and 1 for a draw"."""
     win, draw = counted(scheme.win_points, "point"), number(scheme.draw_points)
     return f"{win} for a win and {draw} for a draw"
 
 
 def scheme_of(view: View, span: Span) -> Scheme:
     """Return the points under which a season, or all of history, is ranked."""
-    return _own_scheme(view, span) or Scheme(view.league.win_points, view.league.draw_points)
-
-
-def _own_scheme(view: View, span: Span) -> Scheme | None:
-    query = select(Season.win_points, Season.draw_points).where(Season.id == span.id)
-    for win, draw in view.rows(query):
-        if win is not None and draw is not None:
-            return Scheme(win, draw)
-    return None
+    return Scheme(*span.points or (view.league.win_points, view.league.draw_points))
 
 
 def set_season_points(action: Action, span: Span, points: Mapping[str, float]) -> Receipt:
@@ -50,21 +41,22 @@ def set_season_points(action: Action, span: Span, points: Mapping[str, float]) -
     return action.finish(summary, scheme_words(old), scheme_words(new))
 
 
-def follow_league(
-    action: Action, league: League, points: Mapping[str, float], *, every_season: bool
-) -> bool:
-    """Prepare the seasons for a league's new points, and say whether any season's were changed."""
-    new = Scheme(league.win_points, league.draw_points)
+def update_season_points(action: Action, new: Scheme, *, every_season: bool) -> bool:
+    """Have the unfinished seasons, or every season, follow the league's new points.
+
+    A finished season otherwise keeps the points that it had. Return whether any season gave up
+    points of its own.
+    """
     kept, has_changed = [], False
-    for span in read_spans(action) if points else ():
-        own, old = _own_scheme(action, span), scheme_of(action, span)
+    for span in read_spans(action):
+        old = scheme_of(action, span)
         if every_season or not span.is_over(action):
-            if own:
+            if span.points:
                 _store(action, span, None)
                 has_changed = True
         elif old != new:
             kept.append(span.name)
-            if not own:
+            if not span.points:
                 _store(action, span, old)
     if kept:
         names = listed(reversed(kept), most=3)

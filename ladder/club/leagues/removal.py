@@ -1,6 +1,6 @@
 """Removing a league in which nothing was played."""
 
-from typing import Any, Unpack
+from typing import TypeVar, Unpack
 
 from sqlalchemy import func, select
 
@@ -23,14 +23,7 @@ from ladder.store.models import (
 )
 from ladder.text import counted, listed
 
-# What a league without matches can hold, and what a receipt calls it.
-_OWN_FACTS: dict[Any, str | None] = {
-    Membership: None,
-    RuleChange: None,
-    Start: "starting value",
-    Adjustment: "adjustment",
-    Season: "season",
-}
+_Fact = TypeVar("_Fact", Membership, RuleChange, Start, Adjustment, Season)
 
 
 def remove_league(club: Session, name: str, **acting: Unpack[ActionOptions]) -> Receipt:
@@ -44,8 +37,7 @@ def remove_league(club: Session, name: str, **acting: Unpack[ActionOptions]) -> 
                 code="in_use",
             )
         _check_unused(action)
-        if lost := _remove_own_facts(action):
-            action.notices.append(f"With it went {listed(lost)}.")
+        _remove_facts(action)
         action.journal.remove(League, [league.id])
         action.league = read_leagues(action.connection)[0]
         if league == leagues[0]:
@@ -54,14 +46,14 @@ def remove_league(club: Session, name: str, **acting: Unpack[ActionOptions]) -> 
 
 
 def _check_unused(action: Action) -> None:
-    held = []
-    for table, noun in ((Match, "match"), (Competition, "competition")):
-        query = select(func.count()).where(table.league_id == action.league.id)
+    counts = []
+    for model, noun in ((Match, "match"), (Competition, "competition")):
+        query = select(func.count()).where(model.league_id == action.league.id)
         if count := action.connection.scalar(query):
-            held.append(counted(count, noun))
-    if held:
+            counts.append(counted(count, noun))
+    if counts:
         raise LadderError(
-            f"{action.league.name} cannot be removed: it has {listed(held)}, counting void ones.",
+            f"{action.league.name} cannot be removed: it has {listed(counts)}, counting void ones.",
             Words(
                 "To take back what was entered by mistake, find it with {}, and run {}.",
                 Command("audit"),
@@ -71,15 +63,25 @@ def _check_unused(action: Action) -> None:
         )
 
 
-def _remove_own_facts(action: Action) -> list[str]:
-    """Remove what the league holds, and return words for what someone might miss."""
-    lost = []
-    for table, noun in _OWN_FACTS.items():
-        rows = action.rows(select(table).where(table.league_id == action.league.id))
-        action.journal.remove(table, (row.id for row in rows))
-        if "player_id" in table.__table__.c:
-            # An undo must not bring these back for a player who has since been merged.
-            action.journal.use(Player, (row.player_id for row in rows))
-        if noun and (count := sum(not row._mapping.get("voided") for row in rows)):
-            lost.append(counted(count, noun))
-    return lost
+def _remove_facts(action: Action) -> None:
+    """Remove all that a league without matches can hold, with a notice of what might be missed."""
+    members = _remove_rows(action, Membership)
+    _remove_rows(action, RuleChange)
+    starts = _remove_rows(action, Start)
+    adjustments = _remove_rows(action, Adjustment)
+    seasons = _remove_rows(action, Season)
+    # An undo must not bring these back for a player who has since been merged.
+    action.journal.use(Player, (row.player_id for row in members + starts + adjustments))
+    counts = {
+        "starting value": len(starts),
+        "adjustment": sum(not adjustment.voided for adjustment in adjustments),
+        "season": sum(not season.voided for season in seasons),
+    }
+    if lost := [counted(count, noun) for noun, count in counts.items() if count]:
+        action.notices.append(f"With it went {listed(lost)}.")
+
+
+def _remove_rows(action: Action, model: type[_Fact]) -> list[_Fact]:
+    rows = action.load(select(model).where(model.league_id == action.league.id))
+    action.journal.remove(model, (row.id for row in rows))
+    return rows

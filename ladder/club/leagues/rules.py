@@ -2,7 +2,7 @@
 
 import datetime as dt
 from dataclasses import asdict
-from typing import Any, NamedTuple, Unpack
+from typing import NamedTuple, Unpack
 
 from sqlalchemy import select
 
@@ -15,9 +15,8 @@ from ladder.files.write.reports import Fraction
 from ladder.inputs import ActionOptions, When
 from ladder.messages import Command, Message, Option, Words
 from ladder.rating.moments import BEGINNING, Phase, day_of
-from ladder.rating.rule_kinds import tier_texts
+from ladder.rating.rule_kinds import Tiers, tier_texts
 from ladder.rating.rules import (
-    KINDS,
     Changes,
     Margin,
     RuleOptions,
@@ -58,10 +57,10 @@ class RulesRow(NamedTuple):
     decay_after: float
 
 
-def read_periods(view: View) -> list[Any]:
-    """Read the league's rule changes as they are stored, in order."""
+def read_periods(view: View) -> list[RuleChange]:
+    """Read the league's first rules and its rule changes, in order. Each begins a period."""
     query = select(RuleChange).where(RuleChange.league_id == view.league.id, ~RuleChange.voided)
-    return view.rows(query.order_by(RuleChange.moment, RuleChange.seq))
+    return view.load(query.order_by(RuleChange.moment, RuleChange.seq))
 
 
 def rules(club: Session) -> list[RulesRow]:
@@ -72,10 +71,13 @@ def rules(club: Session) -> list[RulesRow]:
     first_start = current.changed(periods[0].changes).start
     for period in periods:
         current = current.changed(period.changes)
-        said = period.changes if period.moment else _worth_saying(current)
-        values = {name: _cell(getattr(current, name)) for name in KINDS if name in RulesRow._fields}
+        changes = period.changes if period.moment else _main_rules(current)
+        values = {
+            name: value for name, value in asdict(current).items() if name in RulesRow._fields
+        }
+        values |= {"k_until": _tiers_text(current.k_until), "k_above": _tiers_text(current.k_above)}
         since = day_of(period.moment) if period.moment else None
-        summary = "\n".join(_sentences(said, current, first_start))
+        summary = "\n".join(_sentences(changes, current, first_start))
         rows.append(RulesRow(period.id, since, **values, summary=summary))
     return rows
 
@@ -86,28 +88,31 @@ def rules_now(club: Session) -> Rules:
         return view.rules()
 
 
-def _worth_saying(first: Rules) -> Changes:
+def _main_rules(rules: Rules) -> Changes:
+    """Return the rules that a summary always gives, and any others that differ from the default."""
     always = ["k", "start", "scale", "deviation", "volatility"]
-    always += ["regress_to"] * bool(first.regress) + ["decay_after"] * bool(first.decay)
-    values, defaults = {"system": first.system, **asdict(first)}, asdict(Rules())
-    return {name: each for name, each in values.items() if name in always or each != defaults[name]}
+    always += ["regress_to"] * bool(rules.regress) + ["decay_after"] * bool(rules.decay)
+    values, defaults = {"system": rules.system, **asdict(rules)}, asdict(Rules())
+    return {
+        name: value for name, value in values.items() if name in always or value != defaults[name]
+    }
 
 
 def _sentences(changes: Changes, rules: Rules, first_start: float) -> list[str]:
     """Say what these changes do under the rules that they lead to."""
     used = {name: value for name, value in changes.items() if rules.uses(name)}
-    is_idle = not changes.keys().isdisjoint(rules.set_aside())
+    has_unused = not changes.keys().isdisjoint(rules.set_aside())
     sentences = rule_sentences(used, rules.regress_target(first_start))
-    return sentences + set_aside_words(rules) * is_idle
+    return sentences + set_aside_words(rules) * has_unused
 
 
-def rules_words(first: Rules) -> str:
+def rules_words(rules: Rules) -> str:
     """Say what a whole set of rules does, leaving out the rules that are switched off."""
-    return " ".join(_sentences(_worth_saying(first), first, first.start))
+    return " ".join(_sentences(_main_rules(rules), rules, rules.start))
 
 
-def _cell(value: Any) -> Any:
-    return (" ".join(tier_texts(value)) or None) if isinstance(value, tuple) else value
+def _tiers_text(tiers: Tiers) -> str | None:
+    return " ".join(tier_texts(tiers)) or None
 
 
 def add_rule_change(action: Action, moment: int, changes: Changes) -> int:
@@ -125,28 +130,33 @@ def set_rules(
     **options: Unpack[RuleOptions],
 ) -> Receipt:
     """Change some rules from now, or from the day `since`, and leave the past alone."""
-    changes = required(options)
+    changes = required_changes(options)
     with club.acting("rules set", {"reason": reason, "dry_run": dry_run}) as action:
-        if since is None and not has_match(action):
+        if since is None and not _has_match(action):
             moment, old = action.present[0], action.rules()
             override_rules(action, changes, before=moment)
             summary = "Changed the rules from the league's beginning, as it has no match yet."
         else:
-            check_one_system(options)
+            _check_same_system(options)
             moment = moment_for(action, since, Phase.RULES).moment
             old = action.rules((moment + 1, 0))
             new_id = add_rule_change(action, moment, changes)
             summary = f"Rule change {new_id} applies from {when_text(moment)}."
-        action.notices += newly_set_aside(old, applied(options, old))
-        notice_points(action, options)
-        for later in read_periods(action):
-            if later.moment > moment and (same := later.changes.keys() & changes.keys()):
-                names = Words(listed(["{}"] * len(same)), *map(Option, sorted(same)))
-                when = when_text(later.moment)
-                again = Words("Rule change {} sets {} again from {}.", later.id, names, when)
-                remedy = Words("{} takes that back.", Command(f"rules void {later.id}"))
-                action.notices.append(Message(again, remedy))
+        action.notices += unused_rule_notices(old, options)
+        notice_chess_points(action, options)
+        _notice_later_changes(action, moment, changes)
         return action.finish(summary, *difference_words(action, old, changes))
+
+
+def _notice_later_changes(action: Action, moment: int, changes: Changes) -> None:
+    """Name each later rule change that sets one of the same rules."""
+    for later in read_periods(action):
+        if later.moment > moment and (same := later.changes.keys() & changes.keys()):
+            names = Words(listed(["{}"] * len(same)), *map(Option, sorted(same)))
+            when = when_text(later.moment)
+            problem = Words("Rule change {} sets {} again from {}.", later.id, names, when)
+            remedy = Words("{} takes that back.", Command(f"rules void {later.id}"))
+            action.notices.append(Message(problem, remedy))
 
 
 def override_rules(action: Action, changes: Changes, before: int | None = None) -> None:
@@ -162,31 +172,32 @@ def override_rules(action: Action, changes: Changes, before: int | None = None) 
             action.journal.change(RuleChange, [period.id], changes=merged)
 
 
-def has_match(view: View) -> bool:
+def _has_match(view: View) -> bool:
     """Whether the league has a match that is not void."""
     query = select(Match.id).where(Match.league_id == view.league.id, Match.status != "void")
     return bool(view.rows(query.limit(1)))
 
 
-def check_one_system(options: RuleOptions) -> None:
+def _check_same_system(options: RuleOptions) -> None:
     """Refuse a change of system part-way through a history."""
     if "system" in options:
-        whole = Command(f"replay --system {options['system']} --apply")
+        command = Command(f"replay --system {options['system']} --apply")
         raise LadderError(
             "A league has one rating system for its whole history.",
-            Words("To change it, run {}.", whole),
+            Words("To change it, run {}.", command),
             code="not_applicable",
             field="system",
         )
 
 
-def newly_set_aside(old: Rules, new: Rules) -> list[str]:
-    """Name the rules that a change leaves without a use."""
+def unused_rule_notices(old: Rules, options: RuleOptions) -> list[str]:
+    """Return a notice of the rules that these options leave without effect, if there are any."""
+    new = applied(options, old)
     return set_aside_words(new) if set(new.set_aside()) - set(old.set_aside()) else []
 
 
-def required(options: RuleOptions) -> Changes:
-    """Return the changes that the options ask for, which must be some."""
+def required_changes(options: RuleOptions) -> Changes:
+    """Return the changes that the options ask for, and refuse if there are none."""
     if not options:
         raise LadderError(
             Words("Give at least one rule option, such as {}.", Option("k", 24)), code="missing"
@@ -206,8 +217,8 @@ def difference_words(view: View, old: Rules, changes: Changes) -> tuple[str, str
     return in_words(old), in_words(new)
 
 
-def notice_points(action: Action, options: RuleOptions) -> None:
-    """Points hold for past seasons too, so a change of rules does not touch them unasked."""
+def notice_chess_points(action: Action, options: RuleOptions) -> None:
+    """Say that the chess preset leaves the points alone, as they hold for past seasons too."""
     if options.get("preset") == "chess" and action.league.sport != "chess":
         command = Command("league set --sport chess --win-points 1 --draw-points 0.5")
         remedy = Words("For chess scoring, run {}.", command)
@@ -224,47 +235,52 @@ def edit_rules(
     **options: Unpack[RuleOptions],
 ) -> Receipt:
     """Correct the values of the rules numbered `change_id`, or their day `since`, and re-rate."""
-    changes = required(options) if since is None else checked(options)
+    changes = required_changes(options) if since is None else checked(options)
     with club.acting("rules edit", {"reason": reason, "dry_run": dry_run}) as action:
-        row = _find_change(action, change_id, may_be_first=since is None)
-        moment = row.moment
+        change = _find_change(action, change_id, may_be_first=since is None)
+        moment = change.moment
         if since is not None:
             moment = moment_for(action, since, Phase.RULES).moment
-        if row.moment:
-            check_one_system(options)
+        if change.moment:
+            _check_same_system(options)
         old = action.rules((moment + 1, 0))
-        action.notices += newly_set_aside(old, applied(options, old))
-        changes = {**row.changes, **changes}
-        action.journal.change(RuleChange, [row.id], moment=moment, changes=changes)
-        before, after = _words(action, row.moment, row.changes), _words(action, moment, changes)
-        return action.finish(f"Edited rules {row.id}.", before, after)
+        action.notices += unused_rule_notices(old, options)
+        changes = {**change.changes, **changes}
+        action.journal.change(RuleChange, [change.id], moment=moment, changes=changes)
+        before, after = (
+            _change_words(action, change.moment, change.changes),
+            _change_words(action, moment, changes),
+        )
+        return action.finish(f"Edited rules {change.id}.", before, after)
 
 
 def void_rules(club: Session, change_id: int, **acting: Unpack[ActionOptions]) -> Receipt:
     """Take back the change of rules numbered `change_id`, and re-rate from there."""
     with club.acting("rules void", acting) as action:
-        row = _find_change(action, change_id, may_be_first=False)
-        action.journal.change(RuleChange, [row.id], voided=True)
+        change = _find_change(action, change_id, may_be_first=False)
+        action.journal.change(RuleChange, [change.id], voided=True)
         return action.finish(
-            f"Voided rule change {row.id}.", _words(action, row.moment, row.changes), "void"
+            f"Voided rule change {change.id}.",
+            _change_words(action, change.moment, change.changes),
+            "void",
         )
 
 
-def _find_change(action: Action, change_id: int, may_be_first: bool) -> Any:
-    row = action.get(RuleChange, change_id, "rule change", "rules show")
-    if row.voided:
-        raise LadderError(f"Rule change {row.id} is void.", code="void")
-    if not row.moment and not may_be_first:
-        command = Command(f"rules edit {row.id}")
+def _find_change(action: Action, change_id: int, may_be_first: bool) -> RuleChange:
+    change = action.get(RuleChange, change_id, "rule change", "rules show")
+    if change.voided:
+        raise LadderError(f"Rule change {change.id} is void.", code="void")
+    if not change.moment and not may_be_first:
+        command = Command(f"rules edit {change.id}")
         raise LadderError(
-            f"Rules {row.id} are the league's first, and always apply from its beginning.",
+            f"Rules {change.id} are the league's first, and always apply from its beginning.",
             Words("To change their values, run {} with rule options.", command),
             code="not_applicable",
         )
-    return row
+    return change
 
 
-def _words(view: View, moment: int, changes: Changes) -> str:
+def _change_words(view: View, moment: int, changes: Changes) -> str:
     if not moment:
         return rules_words(Rules().changed(changes))
     target = view.rules((moment, 0)).changed(changes).regress_target(view.rules(BEGINNING).start)

@@ -2,9 +2,9 @@
 
 import datetime as dt
 import shlex
-from typing import Any, NamedTuple, Unpack
+from typing import NamedTuple, Unpack
 
-from sqlalchemy import func, select
+from sqlalchemy import ColumnElement, func, select
 
 from ladder.club.core.action import Action, Receipt
 from ladder.club.core.dates import moment_for, when_text
@@ -51,6 +51,8 @@ class Span(NamedTuple):
     end: Position | None = None
     id: int = 0
     reset: bool = False
+    points: tuple[float, float] | None = None
+    """The season's own points for a win and a draw, or None while it follows the league's."""
 
     @property
     def first_moment(self) -> int:
@@ -62,14 +64,14 @@ class Span(NamedTuple):
         if self.end is None:
             return None
         moment, _ = self.end
-        at_dawn = moment % 10 == Phase.SEASON
-        return day_of(moment) - dt.timedelta(at_dawn)
+        is_start_of_day = moment % 10 == Phase.SEASON
+        return day_of(moment) - dt.timedelta(is_start_of_day)
 
     def is_over(self, view: View) -> bool:
         """Whether a later season has begun."""
         return self.end is not None and self.end < view.present
 
-    def covers(self, table: type[Event | History]) -> list[Any]:
+    def covers(self, table: type[Event | History]) -> list[ColumnElement[bool]]:
         """Return the conditions that keep a table of events within the span."""
         conditions = [at_or_after(table, self.start)]
         return [*conditions, ~at_or_after(table, self.end)] if self.end else conditions
@@ -78,24 +80,26 @@ class Span(NamedTuple):
 def read_spans(view: View) -> list[Span]:
     """Read the league's seasons, in order."""
     query = select(Season).where(Season.league_id == view.league.id, ~Season.voided)
-    rows = view.rows(query.order_by(Season.moment, Season.seq))
-    starts = [(row.moment, row.seq) for row in rows]
-    ends: list[Position | None] = [*starts[1:], None]
-    return [Span(row.name, starts[at], ends[at], row.id, row.reset) for at, row in enumerate(rows)]
+    spans: list[Span] = []
+    for season in view.load(query.order_by(Season.moment.desc(), Season.seq.desc())):
+        start, end = (season.moment, season.seq), spans[0].start if spans else None
+        win, draw = season.win_points, season.draw_points
+        points = None if win is None or draw is None else (win, draw)
+        spans.insert(0, Span(season.name, start, end, season.id, season.reset, points))
+    return spans
 
 
 def find_span(view: View, name: str) -> Span:
     """Return a season by name, or all of history for "all"."""
+    if name == ALL:
+        return Span()  # Most tables ask for this, and it needs no query.
     spans = read_spans(view)
     if span := find_named(name, [*spans, Span()]):
         return span
-    known = listed((span.name for span in reversed(spans)), most=5)
-    hint = (
-        f"This league has {known}."
-        if spans
-        else Words("{} starts one.", Command("season start NAME"))
-    )
-    raise NotFoundError(f"No season {quoted(name)}.", hint)
+    remedy: str = Words("{} starts one.", Command("season start NAME"))
+    if spans:
+        remedy = f"This league has {listed((span.name for span in reversed(spans)), most=5)}."
+    raise NotFoundError(f"No season {quoted(name)}.", remedy)
 
 
 def span_at(view: View, point: Position) -> Span:
@@ -157,10 +161,10 @@ def start_season(
         target = number(rules.regress_target(action.rules(BEGINNING).start))
         receipt = action.finish(summary)
     if not any(move.is_of_rating for move in receipt.moves):
-        afresh = Words(
+        remedy = Words(
             "To start everyone afresh, run {}.", Command(f"season edit {shlex.quote(name)} --reset")
         )
-        outcome: str = Message("No rating moved.", "" if rules.regress else afresh)
+        outcome: str = Message("No rating moved.", "" if rules.regress else remedy)
     elif rules.regress == 1:
         outcome = f"Ratings were reset to {target}."
     else:
@@ -169,7 +173,7 @@ def start_season(
 
 
 def _notice_kept_ratings(action: Action, point: Position, start: float) -> None:
-    """Name those whom a reset passes over: they were given a rating, and have not played."""
+    """Name the players whom a reset leaves out: they were given a rating, and have not played."""
     members = members_of(action)
     lines, names = current_lines(action, members, point), read_names(action, members)
     not_played = [player for player in members if not lines[player].games]
@@ -203,7 +207,7 @@ def edit_season(
     reset: bool | None = None,
     **acting: Unpack[ActionOptions],
 ) -> Receipt:
-    """Give a `season` a new `name`, have it start `on` another day, or say if it has a `reset`."""
+    """Change a `season`'s `name`, the day that it starts `on`, or whether it has a `reset`."""
     if name is None and on is None and reset is None:
         options = map(Option, ("name", "on", "reset"))
         raise LadderError(Words("Say what to change, with {}, {} or {}.", *options), code="missing")
@@ -219,8 +223,10 @@ def edit_season(
         _check_day_is_free(others, name, moment)
         moves_ratings = on is not None or reset != span.reset
         action.journal.change(Season, [span.id], rates=moves_ratings, moment=moment, reset=reset)
-        before = _words(span.name, span.first_moment, span.reset)
-        return action.finish(f"Edited season {span.name}.", before, _words(name, moment, reset))
+        before = _season_words(span.name, span.first_moment, span.reset)
+        return action.finish(
+            f"Edited season {span.name}.", before, _season_words(name, moment, reset)
+        )
 
 
 def void_season(club: Session, season: str, **acting: Unpack[ActionOptions]) -> Receipt:
@@ -229,7 +235,9 @@ def void_season(club: Session, season: str, **acting: Unpack[ActionOptions]) -> 
         span = _find_season(action, season)
         action.journal.change(Season, [span.id], voided=True, key=None)
         return action.finish(
-            f"Voided season {span.name}.", _words(span.name, span.first_moment, span.reset), "void"
+            f"Voided season {span.name}.",
+            _season_words(span.name, span.first_moment, span.reset),
+            "void",
         )
 
 
@@ -265,12 +273,10 @@ def _check_day_is_free(others: list[Span], name: str, moment: int) -> None:
 
 
 def seasons_clash(view: View) -> bool:
-    """Whether two seasons of any league start at the start of one day."""
-    at_dawn = select(Season.moment).where(~Season.voided, Season.moment % 10 == int(Phase.SEASON))
-    return bool(
-        view.rows(at_dawn.group_by(Season.league_id, Season.moment).having(func.count() > 1))
-    )
+    """Whether any league has two seasons that begin at the start of the same day."""
+    query = select(Season.moment).where(~Season.voided, Season.moment % 10 == int(Phase.SEASON))
+    return bool(view.rows(query.group_by(Season.league_id, Season.moment).having(func.count() > 1)))
 
 
-def _words(name: str, moment: int, reset: bool) -> str:
+def _season_words(name: str, moment: int, reset: bool) -> str:
     return f"{name} from {when_text(moment)}{', with ratings reset' if reset else ''}"

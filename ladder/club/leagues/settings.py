@@ -1,9 +1,10 @@
 """A club's leagues and their settings."""
 
+from collections.abc import Mapping
 from dataclasses import asdict
 from datetime import date
 from importlib import resources
-from typing import Any, NamedTuple, Unpack, get_args
+from typing import NamedTuple, Unpack, get_args
 
 from sqlalchemy import Connection, func, select
 
@@ -13,19 +14,24 @@ from ladder.club.core.dates import parse_period
 from ladder.club.core.session import Session
 from ladder.club.core.view import League, read_leagues
 from ladder.club.leagues.options import LeagueSettings
-from ladder.club.leagues.points_schemes import check_scheme, follow_league, set_season_points
+from ladder.club.leagues.points_schemes import (
+    check_scheme,
+    set_season_points,
+    update_season_points,
+)
 from ladder.club.leagues.rules import add_rule_change, rules_words
 from ladder.club.leagues.seasons import find_span
 from ladder.errors import LadderError
 from ladder.formats.points import Scheme
-from ladder.inputs import When, check_keywords
+from ladder.inputs import ActionOptions, When, check_keywords
 from ladder.messages import Option, Words
 from ladder.rating import limits
+from ladder.rating.rule_kinds import one_of
 from ladder.rating.rules import RuleOptions, Rules, applied
 from ladder.scores.sports.catalogue import MODELS, lengths
 from ladder.store import models
 from ladder.store.conditions import with_status
-from ladder.text import clean_name, counted, listed, name_key, number, quoted
+from ladder.text import clean_name, counted, name_key, number, quoted
 
 
 class About(NamedTuple):
@@ -46,10 +52,10 @@ class About(NamedTuple):
 def about(club: Session) -> About:
     """Say which club and league this is."""
     with club.reading() as view:
-        row = view.rows(select(models.Club))[0]
+        query = select(models.Club.name, models.Club.is_sample, models.Club.readers)
+        name, is_sample, readers = view.connection.execute(query).one()
         address = view.connection.scalar(select(models.Site.address))
-        every = read_leagues(view.connection)
-        return About(row.name, row.is_sample, address, view.league, every, row.readers)
+        return About(name, is_sample, address, view.league, read_leagues(view.connection), readers)
 
 
 class Size(NamedTuple):
@@ -69,7 +75,7 @@ def size(club: Session) -> Size:
 
 
 def day(club: Session, when: When, *, since: When | None = None) -> date:
-    """Return the day that `when` names in a report, or as the end of a period `since` a day."""
+    """Return the day that `when` names in a report. With `since`, it is the end of that period."""
     with club.reading() as view:
         _, last = parse_period(view, since, when)
     assert last
@@ -93,11 +99,10 @@ def add_league(
 ) -> Receipt:
     """Add a league of this `name` that shares the club's players."""
     rules = applied(options, Rules())
-    with club.in_league(None).acting(
-        "league add", {"reason": reason, "dry_run": dry_run}
-    ) as action:
+    acting = ActionOptions(reason=reason, dry_run=dry_run)
+    with club.in_league(None).acting("league add", acting) as action:
         action.league = new_league(name, timezone or action.league.timezone, options, lowest_wins)
-        _check_free(action.connection, action.league)
+        _check_name_is_free(action.connection, action.league)
         store_league(action, rules)
         return action.finish(f"Added the league {action.league.name}.", after=rules_words(rules))
 
@@ -111,59 +116,70 @@ def set_league(
 ) -> Receipt:
     """Change a league's `name`, `timezone`, `sport` or `confirm_days`, or the `club_name`."""
     check_keywords(settings, LeagueSettings)
-    given: dict[str, Any] = {name: value for name, value in settings.items() if value is not None}
-    club_name, season = given.pop("club_name", None), given.pop("season", None)
-    front_page, readers = given.pop("front_page", None), given.pop("readers", None)
-    _take_highest_wins(given)
-    if not given and club_name is None and front_page is None and readers is None:
-        raise LadderError(
-            Words("Give at least one setting, such as {}.", Option("active", 90)), code="missing"
-        )
-    points = {name: given[name] for name in Scheme._fields if name in given}
-    if season is not None and (not points or points != given or club_name or front_page or readers):
+    given, season = _given_settings(settings), settings.get("season")
+    pair = {"win_points": settings.get("win_points"), "draw_points": settings.get("draw_points")}
+    points = {name: value for name, value in pair.items() if value is not None}
+    if season is not None and points != given:
         options = map(Option, ("season", "win_points", "draw_points"))
         raise LadderError(
             Words("{} goes with {} or {}, and no other setting.", *options),
             code="conflicting_options",
         )
     with club.acting("league set", {"reason": reason, "dry_run": dry_run}) as action:
-        old = action.league
         span = None if season is None else find_span(action, season)
         if span and span.id:
             return set_season_points(action, span, points)
+        old = action.league
         new = _checked(_with_settings(old, given))
-        seasons = follow_league(action, new, points, every_season=span is not None)
-        whole = action.rows(select(models.Club))[0]
-        before = {**old._asdict(), "club_name": whole.name, "readers": whole.readers}
-        after = {
-            **new._asdict(),
-            "readers": readers or whole.readers,
-            "club_name": clean_name(before["club_name"] if club_name is None else club_name),
-        }
-        if front_page is not None:
+        seasons_changed = bool(points) and update_season_points(
+            action, Scheme(new.win_points, new.draw_points), every_season=span is not None
+        )
+        (stored,) = action.load(select(models.Club))
+        club_name = settings.get("club_name")
+        club_name = clean_name(stored.name if club_name is None else club_name)
+        readers = settings.get("readers") or stored.readers
+        before = {**old._asdict(), "club_name": stored.name, "readers": stored.readers}
+        after = {**new._asdict(), "club_name": club_name, "readers": readers}
+        if (front_page := settings.get("front_page")) is not None:
             before["front_page"] = front_page_of(action) or "ratings"
             choose_front_page(action, front_page)
             after["front_page"] = front_page_of(action) or "ratings"
         changed = [field for field in before if before[field] != after[field]]
-        changed = changed or list(points if seasons else ())
+        changed = changed or list(points if seasons_changed else ())
         if not changed:
             return action.unchanged(f"{old.name} already has these settings.")
         _save_league(action, old, new)
-        if "lowest_wins" in changed:
-            best = "lowest" if new.lowest_wins else "highest"
-            action.notices.append(f"The {best} score now wins. Stored results keep their winners.")
-        if "club_name" in changed:
-            action.journal.change(models.Club, [1], name=after["club_name"])
-        if "readers" in changed:
+        if club_name != stored.name:
+            action.journal.change(models.Club, [1], name=club_name)
+        if readers != stored.readers:
             _set_readers(action, readers)
         has_others = len(read_leagues(action.connection)) > 1
         summary = f"Changed the settings of {old.name if has_others else 'the club'}."
-        return action.finish(summary, _words(before, changed), _words(after, changed))
+        return action.finish(summary, _in_words(before, changed), _in_words(after, changed))
+
+
+def _given_settings(settings: LeagueSettings) -> dict[str, object]:
+    """Return the settings that have a value, with `highest_wins` as `lowest_wins=False`."""
+    given = {
+        name: value
+        for name, value in settings.items()
+        if value is not None and name not in ("season", "highest_wins")
+    }
+    if settings.get("highest_wins"):
+        if settings.get("lowest_wins"):
+            both = Option("lowest_wins"), Option("highest_wins")
+            raise LadderError(Words("Give {} or {}, not both.", *both), code="conflicting_options")
+        given["lowest_wins"] = False
+    if not given:
+        raise LadderError(
+            Words("Give at least one setting, such as {}.", Option("active", 90)), code="missing"
+        )
+    return given
 
 
 def _save_league(action: Action, old: League, new: League) -> None:
     if new.name != old.name:
-        _check_free(action.connection, new)
+        _check_name_is_free(action.connection, new)
         action.journal.change(models.League, [old.id], key=name_key(new.name), name=new.name)
     if new != old:
         action.journal.change(models.League, [old.id], **new._asdict())
@@ -174,34 +190,25 @@ def _save_league(action: Action, old: League, new: League) -> None:
         action.notices.append(
             f"No result will wait, not even one with a very large score.{included}"
         )
+    if new.lowest_wins != old.lowest_wins:
+        best = "lowest" if new.lowest_wins else "highest"
+        action.notices.append(f"The {best} score now wins. Stored results keep their winners.")
 
 
-def _with_settings(league: League, given: dict[str, Any]) -> League:
+def _with_settings(league: League, given: Mapping[str, object]) -> League:
     if given.get("sport", league.sport) != league.sport:
         league = league._replace(best_of=None, to=None)  # Each sport has its own lengths.
-    return league._replace(**given)
+    return League._make(given.get(name, value) for name, value in league._asdict().items())
 
 
-def _set_readers(action: Action, readers: str) -> None:
-    if readers not in get_args(models.Readers):
-        given = Option("readers"), quoted(readers)
-        raise LadderError(
-            Words("{} must be anyone or members, not {}.", *given), code="invalid_choice"
-        )
+def _set_readers(action: Action, readers: models.Readers) -> None:
+    one_of(get_args(models.Readers), Option("readers"), readers)
     action.journal.change(models.Club, [1], readers=readers)
     if readers == "members":
         action.notices.append(
             "Only those with a link can now read the club. A static site that is already "
             "published stays up, and channels still get its news."
         )
-
-
-def _take_highest_wins(given: dict[str, Any]) -> None:
-    if given.pop("highest_wins", False):
-        if given.get("lowest_wins"):
-            both = Option("lowest_wins"), Option("highest_wins")
-            raise LadderError(Words("Give {} or {}, not both.", *both), code="conflicting_options")
-        given["lowest_wins"] = False
 
 
 def new_league(name: str, timezone: str, options: RuleOptions, lowest_wins: bool) -> League:
@@ -215,17 +222,13 @@ def new_league(name: str, timezone: str, options: RuleOptions, lowest_wins: bool
 
 
 def _checked(league: League) -> League:
+    """Return a league with its name, time zone and lengths in their stored form, or refuse it."""
     limits.GAMES.check(Option("provisional"), league.provisional_below)
     limits.GAMES.check(Option("min_games"), league.min_games)
     limits.DAYS.check(Option("active"), league.active_days or 0)
     limits.DAYS.check(Option("confirm_days"), league.confirm_days)
     check_scheme(Scheme(league.win_points, league.draw_points))
-    if league.sport not in get_args(models.Sport):
-        sports = listed(get_args(models.Sport), "or")
-        raise LadderError(
-            Words("{} must be {}, not {}.", Option("sport"), sports, quoted(league.sport)),
-            code="invalid_choice",
-        )
+    one_of(get_args(models.Sport), Option("sport"), league.sport)
     if league.sport in MODELS and league.lowest_wins:
         raise LadderError(
             f"In {league.sport} the higher score wins, so the lowest cannot.",
@@ -236,14 +239,10 @@ def _checked(league: League) -> League:
             "In chess 1-0 is a win, so the lowest score cannot win there.",
             code="conflicting_options",
         )
-    if league.players_are not in get_args(models.PlayersAre):
-        given = Option("players_are"), quoted(league.players_are)
-        raise LadderError(
-            Words("{} must be players or teams, not {}.", *given), code="invalid_choice"
-        )
+    one_of(get_args(models.PlayersAre), Option("players_are"), league.players_are)
     return league._replace(
         name=clean_name(league.name),
-        timezone=_zone(league.timezone),
+        timezone=_find_time_zone(league.timezone),
         active_days=league.active_days or None,
         **lengths(league.sport, league.best_of, league.to),
     )
@@ -255,7 +254,7 @@ def time_zones() -> list[str]:
     return resources.files("tzdata").joinpath("zones").read_text("ascii").split()
 
 
-def _zone(name: str) -> str:
+def _find_time_zone(name: str) -> str:
     for zone in time_zones():
         if zone.lower() == name.lower():
             return zone
@@ -267,7 +266,7 @@ def _zone(name: str) -> str:
     )
 
 
-def _check_free(connection: Connection, league: League) -> None:
+def _check_name_is_free(connection: Connection, league: League) -> None:
     for other in read_leagues(connection):
         if other.id != league.id and name_key(other.name) == name_key(league.name):
             raise LadderError(f"There is already a league {quoted(other.name)}.", code="name_taken")
@@ -281,12 +280,12 @@ def store_league(action: Action, rules: Rules) -> None:
     add_rule_change(action, 0, asdict(rules))
 
 
-_CALLED = {"best_of": "games in a match", "to": "points in a game", "players_are": "tables say"}
-"""The settings whose own names do not read well before a value."""
+_LABELS = {"best_of": "games in a match", "to": "points in a game", "players_are": "tables say"}
+"""Labels for the settings whose own names do not read well before a value."""
 
 
-def _words(settings: dict[str, Any], fields: list[str]) -> str:
-    values = {_CALLED.get(field, field.replace("_", " ")): settings[field] for field in fields}
+def _in_words(settings: Mapping[str, object], fields: list[str]) -> str:
+    values = {_LABELS.get(field, field.replace("_", " ")): settings[field] for field in fields}
     values |= {field: "on" if on else "off" for field, on in values.items() if isinstance(on, bool)}
     return ", ".join(
         f"{field} {number(value) if isinstance(value, float | int) else value or 'off'}"

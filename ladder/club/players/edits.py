@@ -5,7 +5,7 @@ from typing import Unpack
 
 from sqlalchemy import select
 
-from ladder.club.access.links import revoke
+from ladder.club.access.links import delete_links
 from ladder.club.competitions.entrants import withdraw_retired
 from ladder.club.core.action import Action, Receipt
 from ladder.club.core.dates import check_not_future, parse_day
@@ -19,8 +19,8 @@ from ladder.club.core.roster import (
 )
 from ladder.club.core.session import Session
 from ladder.club.core.view import read_leagues
-from ladder.club.players.memberships import admit
-from ladder.club.players.new_players import check_free, enrol_typed, give_start, listed_names
+from ladder.club.players.memberships import add_to_league
+from ladder.club.players.new_players import check_free, enrol_typed, listed_names, set_start
 from ladder.errors import LadderError
 from ladder.inputs import ActionOptions, When
 from ladder.messages import Command, Message, Option, Words
@@ -41,17 +41,17 @@ def add_players(
     if not names:
         raise LadderError("Name at least one player.", code="missing")
     with club.acting("player add", acting) as action:
-        known = _from_other_leagues(action, names)
+        known = _players_of_other_leagues(action, names)
         new = enrol_typed(action, [name for name in names if name not in known])
-        admit(action, action.league.id, list(known.values()))
+        add_to_league(action, action.league.id, list(known.values()))
         for player in (*new, *known.values()):
-            _, start = give_start(action, player, rating, games)
-        added = read_names(action, [*new, *known.values()])
-        had = [added[player] for player in dict.fromkeys(known.values())]
-        summary = f"Added {listed_names([*had, *(added[player] for player in new)])}"
+            _, start = set_start(action, player, rating, games)
+        name_of = read_names(action, [*new, *known.values()])
+        known_names = [name_of[player] for player in dict.fromkeys(known.values())]
+        summary = f"Added {listed_names([*known_names, *(name_of[player] for player in new)])}"
         if known:
             summary += f" to {action.league.name}"
-            already = f"The club already had {listed(had, most=10)}."
+            already = f"The club already had {listed(known_names, most=10)}."
             remedy = Words(
                 "If you meant someone else, run {}, and add an initial.", Command("undo")
             )
@@ -61,15 +61,15 @@ def add_players(
         )
 
 
-def _from_other_leagues(action: Action, names: Sequence[str]) -> dict[str, int]:
-    """Return those of these names whose players are active in the club, but not in this league."""
-    not_wanted = members_of(action) | read_retirements(action).keys()
+def _players_of_other_leagues(action: Action, names: Sequence[str]) -> dict[str, int]:
+    """Return the id for each name whose player is active in the club, but not in this league."""
+    excluded = members_of(action) | read_retirements(action).keys()
     return {
-        name: found.id
+        name: player.id
         for name in names
-        if (found := holder(action, name))
-        and name_key(found.name) == name_key(name)
-        and found.id not in not_wanted
+        if (player := holder(action, name))
+        and name_key(player.name) == name_key(name)
+        and player.id not in excluded
     }
 
 
@@ -89,7 +89,7 @@ def edit_player(
         )
     with club.acting("player edit", acting) as action:
         player, name = named_player(action, name)
-        old, new = give_start(action, player, rating, games)
+        old, new = set_start(action, player, rating, games)
         if old == new:
             return action.unchanged(f"{name} already has {start_words(old)}.")
         action.journal.use(Player, [player])
@@ -112,8 +112,8 @@ def rename_player(club: Session, old: str, new: str, **acting: Unpack[ActionOpti
         if new == old:
             return action.unchanged(f"{old} already has that name.")
         check_free(action, new, owner=player)
-        if had := known_name(action, new):
-            action.journal.change(PlayerName, [had.id], name=new)
+        if known := known_name(action, new):
+            action.journal.change(PlayerName, [known.id], name=new)
         else:
             action.journal.add(PlayerName, player_id=player, key=name_key(new), name=new)
         action.journal.change(Player, [player], name=new)
@@ -136,7 +136,7 @@ def retire_player(
         check_not_future(day, action.today)
         action.journal.add(Retirement, player_id=player, since=start_of(day))
         action.journal.use(Player, [player])
-        revoke(action, [player])
+        delete_links(action, [player])
         withdraw_retired(action, player, day)
         later = select(Match.id).join(Participant).where(Participant.player_id == player)
         if action.rows(later.where(Match.moment > end_of(day), Match.status == "counted").limit(1)):

@@ -12,7 +12,7 @@ _SHORTEST_WITH_A_TYPO = 4
 _SHORTEST_STEM = 4
 _CLIPPED_LENGTHS = (3, 4, 5)
 _MOST_WORDS_ABBREVIATED = 4
-_MOST_UNDER_A_FORM = 3
+_MOST_NAMES_PER_FORM = 3
 _CONTRACTION = re.compile("[a-z][b-df-hj-np-tv-xz]{1,3}")
 
 
@@ -20,27 +20,36 @@ def lookalikes(new: Iterable[str], known: Iterable[str] = ()) -> list[tuple[str,
     """Pair each new name with the known or earlier new names that it resembles.
 
     Two names look alike if they differ only in accents, punctuation, the order of their words or
-    one slip of a letter, or if one is short for the other. Two names that are merely short for the
+    one mistyped letter, or if one is short for the other. Two names that are merely short for the
     same thing, or share a word, do not. Numbers tell players apart, so must agree.
 
-    Each name is filed under its forms, so that 10,000 names need no 50 million comparisons.
+    Each name is indexed by its forms, so that 10,000 names do not need 50 million comparisons.
     """
     names = [(name, False) for name in known] + [(name, True) for name in new]
     words_of = {name: _words(name) for name, _ in names}
     vocabulary = _Vocabulary(word for words in words_of.values() for word in words)
-    filed: defaultdict[tuple[str, str], list[str]] = defaultdict(list)
+    names_by_form: defaultdict[tuple[str, str], list[str]] = defaultdict(list)
     pairs: list[tuple[str, str]] = []
     for name, is_new in names:
         words = words_of[name]
         whole = _in_any_order(words)
-        same = [("letters", "".join(words)), *(("slip", form) for form in _slips(words))]
+        same = [("letters", "".join(words)), *(("typo", form) for form in _typo_forms(words))]
         short = dict.fromkeys(map(_in_any_order, _short_forms(words, vocabulary)))
         if is_new:
-            sought = [("whole", whole), *same, ("short", whole), *(("whole", f) for f in short)]
-            alike = (other for form in sought for other in filed.get(form, [])[:_MOST_UNDER_A_FORM])
+            sought = [
+                ("whole", whole),
+                *same,
+                ("short", whole),
+                *(("whole", form) for form in short),
+            ]
+            alike = (
+                other
+                for form in sought
+                for other in names_by_form.get(form, [])[:_MOST_NAMES_PER_FORM]
+            )
             pairs += [(name, other) for other in dict.fromkeys(alike)]
         for form in (("whole", whole), *same, *(("short", form) for form in short)):
-            filed[form].append(name)
+            names_by_form[form].append(name)
     return pairs
 
 
@@ -54,20 +63,20 @@ class _Vocabulary:
             self._contractions[word[0] + word[-1]].append(word)
 
     def abbreviations(self, word: str) -> list[str]:
-        """Return such as "man" for "manchester", and "utd" for "united"."""
+        """Return a word's abbreviations, such as "man" for "manchester" and "utd" for "united"."""
         if word.isdigit():
             return []
-        found = [word[:length] for length in _CLIPPED_LENGTHS if word[:length] in self.words]
+        forms = [word[:length] for length in _CLIPPED_LENGTHS if word[:length] in self.words]
         for contraction in self._contractions.get(word[0] + word[-1], []):
             letters = iter(word)
             if all(letter in letters for letter in contraction):
-                found.append(contraction)
-        return [each for each in dict.fromkeys(found) if each != word]
+                forms.append(contraction)
+        return [form for form in dict.fromkeys(forms) if form != word]
 
     def nicknames(self, word: str) -> list[str]:
-        """Return such as "wolves" for "wolverhampton"."""
+        """Return a word's nicknames, such as "wolves" for "wolverhampton"."""
         plurals = (word[:length] + "s" for length in range(_SHORTEST_STEM, len(word) - 1))
-        return [each for each in plurals if each in self.words and not word.startswith(each)]
+        return [form for form in plurals if form in self.words and not word.startswith(form)]
 
 
 def _words(name: str) -> list[str]:
@@ -80,14 +89,14 @@ def _in_any_order(words: Iterable[str]) -> str:
 
 
 def _long_words(words: list[str]) -> Iterator[tuple[str, list[str]]]:
-    """Yield each word that may hold a slip, with the other words. "Tim" is no slip for "Tom"."""
+    """Yield each word that may hold a typo, with the other words. "Tim" is no typo for "Tom"."""
     for at, word in enumerate(words):
         if len(word) >= _SHORTEST_WITH_A_TYPO and not word.isdigit():
             yield word, words[:at] + words[at + 1 :]
 
 
-def _slips(words: list[str]) -> Iterator[str]:
-    """Yield the forms that a name shares with itself with one letter wrong, or two swapped."""
+def _typo_forms(words: list[str]) -> Iterator[str]:
+    """Yield the forms that stay the same if a name has one letter wrong, or two swapped."""
     for word, others in _long_words(words):
         rest = _in_any_order(others)
         for at in range(len(word)):
@@ -97,10 +106,10 @@ def _slips(words: list[str]) -> Iterator[str]:
 
 
 def _short_forms(words: list[str], vocabulary: _Vocabulary) -> Iterator[Iterable[str]]:
-    """Yield a name less a letter, a word or its last words, and each of these abbreviated."""
+    """Yield a name without a letter, a word or its last words, and abbreviations of those."""
     for word, others in _long_words(words):
         shorter = (word[:at] + word[at + 1 :] for at in range(len(word)))
-        yield from ([each, *others] for each in shorter if each in vocabulary.words)
+        yield from ([form, *others] for form in shorter if form in vocabulary.words)
     numbers = sum(map(str.isdigit, words))
     spellings = {word: [word, *vocabulary.abbreviations(word)] for word in words}
     less_one = (words[:at] + words[at + 1 :] for at in range(len(words)))

@@ -11,32 +11,32 @@ from ladder.store.models import League, Membership, Player
 
 
 def admit_new(action: Action, league_id: int, players: Sequence[int]) -> None:
-    """Add players who are new to the club to a league."""
+    """Add players to a league, without checking whether they are in any yet."""
     if players:
         first = action.journal.take(Membership.__tablename__, len(players))
         ids = range(first, first + len(players))
-        rows = ((each, league_id, player) for each, player in zip(ids, players, strict=True))
+        rows = ((row_id, league_id, player) for row_id, player in zip(ids, players, strict=True))
         action.journal.add_many(Membership, ids, ("id", "league_id", "player_id"), rows)
         action.journal.use(League, [league_id])
 
 
-def admit(action: Action, league_id: int, players: Collection[int]) -> None:
-    """Add players of the club to a league. They stay in those that they are in."""
-    found = action.rows(select(Membership).where(*among(Membership.player_id, players)))
-    outside = set(players) - {row.player_id for row in found if row.league_id == league_id}
-    # Those who are in the first league for want of any other would now drop out of it.
+def add_to_league(action: Action, league_id: int, players: Collection[int]) -> None:
+    """Add players of the club to a league. They stay in the leagues that they are in."""
+    memberships = action.load(select(Membership).where(*among(Membership.player_id, players)))
+    joining = set(players) - {row.player_id for row in memberships if row.league_id == league_id}
+    # A player with no membership counts as being in the first league, and must not drop out of it.
     first = read_leagues(action.connection)[0].id
-    in_none = outside - {row.player_id for row in found}
+    in_none = joining - {row.player_id for row in memberships}
     admit_new(action, first, sorted(in_none))
-    admit_new(action, league_id, sorted(outside - in_none if league_id == first else outside))
-    action.journal.use(Membership, (row.id for row in found if row.player_id in outside))
-    action.journal.use(Player, outside)
+    admit_new(action, league_id, sorted(joining - in_none if league_id == first else joining))
+    action.journal.use(Membership, (row.id for row in memberships if row.player_id in joining))
+    action.journal.use(Player, joining)
 
 
-def merge_memberships(action: Action, old: int, kept: int) -> None:
-    """Put one player in another's place, in the leagues that the other was added to."""
-    theirs = action.rows(select(Membership).where(Membership.player_id == old))
-    action.journal.remove(Membership, (row.id for row in theirs))
-    leagues = sorted(row.league_id for row in theirs)
+def merge_memberships(action: Action, merged: int, kept: int) -> None:
+    """Give a merged player's leagues to the player who is kept."""
+    memberships = action.load(select(Membership).where(Membership.player_id == merged))
+    action.journal.remove(Membership, (row.id for row in memberships))
+    leagues = sorted(row.league_id for row in memberships)
     for league_id in leagues or [read_leagues(action.connection)[0].id]:
-        admit(action, league_id, [kept])
+        add_to_league(action, league_id, [kept])

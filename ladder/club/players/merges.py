@@ -1,10 +1,10 @@
 """Joining two players who are one person."""
 
-from typing import Any, Unpack
+from typing import Unpack
 
 from sqlalchemy import select
 
-from ladder.club.access.links import revoke
+from ladder.club.access.links import delete_links
 from ladder.club.competitions.entrants import merge_entrants
 from ladder.club.core.action import Action, Receipt
 from ladder.club.core.roster import find_player, read_merges, read_names, read_retirements
@@ -33,14 +33,14 @@ def merge_players(
 ) -> Receipt:
     """Merge the matches and names of `source` `into` another, whose starting rating stands."""
     with club.in_league(None).acting("player merge", acting) as action:
-        old, kept = find_player(action, source), find_player(action, into)
-        names = read_names(action, [old, kept])
-        source, into = names[old], names[kept]
-        if old == kept:
+        merged, kept = find_player(action, source), find_player(action, into)
+        names = read_names(action, [merged, kept])
+        source, into = names[merged], names[kept]
+        if merged == kept:
             raise LadderError(
                 f"Both names are {into}'s. Name two different players.", code="repeated"
             )
-        matches = _matches_of(action, old)
+        matches = _matches_of(action, merged)
         if shared := sorted(matches & _matches_of(action, kept)):
             raise LadderError(
                 f"{source} and {into} cannot be one player: both are in "
@@ -52,21 +52,22 @@ def merge_players(
                 ),
                 code="cannot_merge",
             )
-        merge_entrants(action, old, kept)
-        merge_memberships(action, old, kept)
-        _drop_own_facts(action, old, source)
+        merge_entrants(action, merged, kept)
+        merge_memberships(action, merged, kept)
+        _drop_facts(action, merged, source)
 
         journal = action.journal
         # The matches themselves stay as they are, but are noted so that they are re-rated.
         journal.change(Match, matches)
-        journal.change(Participant, matches, Participant.player_id == old, player_id=kept)
-        spellings = [row.id for row in _own(action, PlayerName, old)]
-        journal.change(PlayerName, spellings, counts_as="added", player_id=kept)
-        earlier = [player for player, became in read_merges(action).items() if became == old]
+        journal.change(Participant, matches, Participant.player_id == merged, player_id=kept)
+        spellings = select(PlayerName.id).where(PlayerName.player_id == merged)
+        name_ids = action.connection.scalars(spellings)
+        journal.change(PlayerName, name_ids, counts_as="added", player_id=kept)
+        earlier = [player for player, became in read_merges(action).items() if became == merged]
         journal.change(Player, earlier, merged_into_id=kept)
-        journal.change(Player, [old], counts_as="removed", merged_into_id=kept)
+        journal.change(Player, [merged], counts_as="removed", merged_into_id=kept)
         journal.use(Player, [kept])
-        revoke(action, [old])
+        delete_links(action, [merged])
         summary = f"Merged {source} into {into}, with {counted(len(matches), 'match')}."
         return action.finish(summary, f"{source} and {into}", into)
 
@@ -76,20 +77,16 @@ def _matches_of(action: Action, player: int) -> set[int]:
     return set(action.connection.scalars(query))
 
 
-def _own(action: Action, table: type[PlayerName | Start | Adjustment], player: int) -> list[Any]:
-    return action.rows(select(table).where(table.player_id == player).order_by(table.id))
-
-
-def _drop_own_facts(action: Action, player: int, name: str) -> None:
-    for row in _own(action, Start, player):
-        action.journal.remove(Start, [row.id])
-        start = start_words(events.Start(row.rating, row.games))
-        action.notices.append(f"{name} had {start}, which no longer applies.")
-    for row in _own(action, Adjustment, player):
-        if not row.voided:
-            action.journal.change(Adjustment, [row.id], voided=True)
-            action.notices.append(
-                f"Voided adjustment {row.id}: {adjustment_words(action, name, row)}."
-            )
+def _drop_facts(action: Action, player: int, name: str) -> None:
+    """Drop a merged player's starting values, adjustments and retirement."""
+    for start in action.load(select(Start).where(Start.player_id == player).order_by(Start.id)):
+        action.journal.remove(Start, [start.id])
+        words = start_words(events.Start(start.rating, start.games))
+        action.notices.append(f"{name} had {words}, which no longer applies.")
+    query = select(Adjustment).where(Adjustment.player_id == player, ~Adjustment.voided)
+    for adjustment in action.load(query.order_by(Adjustment.id)):
+        action.journal.change(Adjustment, [adjustment.id], voided=True)
+        words = adjustment_words(action, name, adjustment)
+        action.notices.append(f"Voided adjustment {adjustment.id}: {words}.")
     if player in read_retirements(action):
         action.journal.remove(Retirement, [player])

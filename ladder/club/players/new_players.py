@@ -18,13 +18,13 @@ from ladder.text import clean_name, listed, name_key, quoted
 
 def check_free(action: Action, name: str, owner: int | None = None) -> None:
     """Refuse a name that another player has, or had: old files still mean that player by it."""
-    found = holder(action, name)
-    if found is None or found.id == owner:
+    player = holder(action, name)
+    if player is None or player.id == owner:
         return
-    if name_key(found.name) == name_key(name):
+    if name_key(player.name) == name_key(name):
         terms = action.league.terms
         raise LadderError(
-            f"There is already a {terms.player} {quoted(found.name)}.",
+            f"There is already a {terms.player} {quoted(player.name)}.",
             "Add a town or a number to tell two teams apart."
             if terms.has_teams
             else "Add an initial or a surname to tell two people apart.",
@@ -32,13 +32,13 @@ def check_free(action: Action, name: str, owner: int | None = None) -> None:
             code="name_taken",
         )
     raise LadderError(
-        f"{quoted(name)} is a former name of {quoted(found.name)}, and imports still read it so. "
+        f"{quoted(name)} is a former name of {quoted(player.name)}, and imports still read it so. "
         "Add an initial or a surname.",
         code="name_taken",
     )
 
 
-def why_not_one_name(name: str) -> str | None:
+def name_list_problem(name: str) -> str | None:
     """Say why a new name looks like a list of players, if it does. "Lee, Cy" is one name."""
     key = name_key(name)
     if key.count(",") + key.count(";") > 1:
@@ -60,7 +60,7 @@ def listed_names(names: Sequence[str]) -> str:
     return listed(shown, most=10)
 
 
-def enrol(action: Action, names: Sequence[str]) -> list[int]:
+def store_players(action: Action, names: Sequence[str]) -> list[int]:
     """Add players whose names are clean and free, and return their ids."""
     if not names:
         return []
@@ -78,7 +78,7 @@ def enrol_typed(action: Action, typed: Sequence[str]) -> list[int]:
     names = [clean_name(name) for name in typed]
     seen: set[str] = set()
     for name in names:
-        if problem := why_not_one_name(name):
+        if problem := name_list_problem(name):
             raise LadderError(problem, code="bad_text")
         if name_key(name) in seen:
             raise LadderError(
@@ -88,13 +88,13 @@ def enrol_typed(action: Action, typed: Sequence[str]) -> list[int]:
         check_free(action, name)
     for name, other in lookalikes(names, read_names(action).values()):
         action.notices.append(merge_hint(name, other))
-    players = enrol(action, names)
+    players = store_players(action, names)
     admit_new(action, action.league.id, players)
     return players
 
 
 def merge_hint(name: str, other: str) -> str:
-    """Give the command that joins two players who may be one."""
+    """Return the notice that two players may be one, with the command that merges them."""
     return Message(
         f"{quoted(name)} looks like {quoted(other)}.",
         Words("If they are one player, run:{}", merge_command(name, other)),
@@ -109,7 +109,7 @@ def merge_command(name: str, into: str) -> Command:
     )
 
 
-def give_start(
+def set_start(
     action: Action, player: int, rating: float | None, games: int | None
 ) -> tuple[events.Start, events.Start]:
     """Set those of a player's starting values that are given. Return the old and the new."""
@@ -118,13 +118,13 @@ def give_start(
     if games is not None:
         limits.GAMES.check("The number of earlier games", games)
     query = select(Start).where(Start.league_id == action.league.id, Start.player_id == player)
-    row = action.connection.execute(query).first()
-    old = events.Start(row.rating, row.games) if row else events.Start()
+    stored = next(iter(action.load(query)), None)
+    old = events.Start(stored.rating, stored.games) if stored else events.Start()
     new = events.Start(
         old.rating if rating is None else rating, old.games if games is None else games
     )
-    if new != old and row:
-        action.journal.change(Start, [row.id], rating=new.rating, games=new.games)
+    if new != old and stored:
+        action.journal.change(Start, [stored.id], rating=new.rating, games=new.games)
     elif new != old:
         where = {"league_id": action.league.id, "player_id": player}
         action.journal.add(Start, **where, rating=new.rating, games=new.games)

@@ -1,7 +1,7 @@
 """Finding a player from part of a name, or from one that they no longer have."""
 
 import difflib
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import product
 from typing import NamedTuple
 
@@ -33,7 +33,7 @@ class FoundPlayer(NamedTuple):
 
 
 class DuplicateName(NamedTuple):
-    """A player whose name is that of an earlier one."""
+    """A player whose name counts as the same as an earlier player's."""
 
     player: str
     same_as: str
@@ -47,34 +47,49 @@ class DuplicateName(NamedTuple):
         )
 
 
+class _Spelling(NamedTuple):
+    """A name that a player has or had."""
+
+    player_id: int
+    present_name: str
+    name: str
+
+
 def find_players(club: Session, text: str = "") -> list[FoundPlayer]:
     """List the players whose present or former name has these words, the best fit first."""
     with club.reading() as view:
-        query = select(Player.id, Player.name, PlayerName.name.label("known_as")).join(PlayerName)
+        query = select(Player.id, Player.name, PlayerName.name).join(PlayerName)
         if club.audience:
             query = query.where(PlayerName.name == Player.name)
-        names, retired = view.rows(query), read_retirements(view)
-    wanted = plain_letters(text[:LONGEST_NAME])
-    spellings = {row: plain_letters(row.known_as) for row in names}
-    fits = {
-        row: _distance(wanted, spelling)
-        for row, spelling in spellings.items()
-        if all(word in spelling for word in wanted.split())
+        spellings, retired = map(_Spelling._make, view.rows(query)), read_retirements(view)
+    distances = _distances(plain_letters(text[:LONGEST_NAME]), spellings)
+    by_present_name = {hit.player_id for hit in distances if hit.name == hit.present_name}
+    players: dict[int, FoundPlayer] = {}
+    for player, present, name in sorted(
+        distances, key=lambda hit: (distances[hit], alphabetical(hit.present_name))
+    ):
+        formerly = None if player in by_present_name else name
+        players.setdefault(player, FoundPlayer(present, formerly, player in retired))
+    return list(players.values())
+
+
+def _distances(wanted: str, spellings: Iterable[_Spelling]) -> dict[_Spelling, int]:
+    """Rank the spellings that hold the wanted words. If none does, return the nearest few."""
+    plain = {spelling: plain_letters(spelling.name) for spelling in spellings}
+    distances = {
+        spelling: _distance(wanted, letters)
+        for spelling, letters in plain.items()
+        if all(word in letters for word in wanted.split())
     }
-    if not fits:
-        parts = {row: {spelling, *spelling.split()} for row, spelling in spellings.items()}
-        near = difflib.get_close_matches(wanted, set().union(*parts.values()), cutoff=0.75)
-        fits = {row: 0 for row in names if not parts[row].isdisjoint(near)}
-    present = {row.id for row in fits if row.known_as == row.name}
-    found: dict[int, FoundPlayer] = {}
-    for row in sorted(fits, key=lambda row: (fits[row], alphabetical(row.name))):
-        formerly = None if row.id in present else row.known_as
-        found.setdefault(row.id, FoundPlayer(row.name, formerly, row.id in retired))
-    return list(found.values())
+    if distances:
+        return distances
+    parts = {spelling: {letters, *letters.split()} for spelling, letters in plain.items()}
+    near = difflib.get_close_matches(wanted, set().union(*parts.values()), cutoff=0.75)
+    return {spelling: 0 for spelling in parts if not parts[spelling].isdisjoint(near)}
 
 
 def _distance(wanted: str, spelling: str) -> int:
-    """0 for the whole name, 1 for the starts of its words, and 2 for anything inside them."""
+    """Return 0 for the whole name, 1 for the starts of its words, and 2 for anything else."""
     if wanted == spelling:
         return 0
     return 1 if all(f" {word}" in f" {spelling}" for word in wanted.split()) else 2
@@ -83,18 +98,18 @@ def _distance(wanted: str, spelling: str) -> int:
 def present_name(club: Session, name: str) -> str | None:
     """Return what the player who has or had this `name` is called, or None if there is none."""
     with club.reading() as view:
-        found = holder(view, name)
-    return found.name if found else None
+        player = holder(view, name)
+    return player.name if player else None
 
 
 def leagues_of(club: Session, player: str) -> list[str]:
     """Name the leagues that a `player` belongs to."""
     with club.reading() as view:
-        own = select(Player.id).where(Player.id == find_player(view, player))
+        query = select(Player.id).where(Player.id == find_player(view, player))
         return [
             league.name
             for league in read_leagues(view.connection)
-            if view.rows(own.where(belongs(view.in_league(league.id))))
+            if view.rows(query.where(belongs(view.in_league(league.id))))
         ]
 
 
@@ -103,16 +118,16 @@ def usual_leagues(club: Session, players: Sequence[str]) -> dict[str, str]:
     chosen: dict[str, str] = {}
     with club.reading() as view:
         leagues = sorted(read_leagues(view.connection), key=lambda league: league != view.league)
-        for is_in, league in product((plays_in, belongs), leagues):
+        for condition, league in product((plays_in, belongs), leagues):
             if remaining := set(players) - chosen.keys():
-                query = select(Player.name).where(is_in(view.in_league(league.id)))
-                found = remaining.intersection(view.connection.scalars(query))
-                chosen |= dict.fromkeys(found, league.name)
+                query = select(Player.name).where(condition(view.in_league(league.id)))
+                members = remaining.intersection(view.connection.scalars(query))
+                chosen |= dict.fromkeys(members, league.name)
     return dict.fromkeys(players, view.league.name) | chosen
 
 
 def duplicate_names(club: Session) -> list[DuplicateName]:
-    """List the players whose names are one name, as O’Brien and O'Brien could be in 0.2.0."""
+    """List the players who share a name, as O’Brien and O'Brien could in version 0.2.0."""
     club.require("organiser")
     with club.reading() as view:
         names = read_names(view)

@@ -15,7 +15,7 @@ from ladder.inputs import When
 from ladder.rating import limits
 from ladder.store.models import Change, Entry, Match, Player
 
-_FEW_MATCHES = 12
+_MOST_MATCHES = 12
 
 
 def audit(
@@ -33,13 +33,13 @@ def audit(
     with club.reading() as view:
         where = []
         if player is not None:
-            own = find_player(view, player)
-            merged = [old for old, became in read_merges(view).items() if became == own]
-            where.append(concerning(Player, own, *merged))
+            player_id = find_player(view, player)
+            merged = [old for old, became in read_merges(view).items() if became == player_id]
+            where.append(concerning(Player, player_id, *merged))
         if match is not None:
-            if not 0 < match <= LARGEST_ID or not view.rows(
-                select(Entry.id).where(concerning(Match, match))
-            ):
+            # A match that an undo removed is no longer on file, but still has entries.
+            entries = select(Entry.id).where(concerning(Match, match))
+            if not 0 < match <= LARGEST_ID or not view.rows(entries):
                 view.get(Match, match, "match", "match list")
             where.append(concerning(Match, match))
         first_day, last_day = parse_period(view, since, until)
@@ -61,19 +61,19 @@ def audit_entry(club: Session, entry_id: int) -> AuditRow:
 
 
 def matches_of_entries(club: Session, entry_ids: Collection[int]) -> dict[int, list[int]]:
-    """Return the first few matches that each of these `entry_ids` concerns, of those on file."""
+    """Return the first few stored matches that each of these `entry_ids` concerns."""
     club.require("organiser")
     runs = select(Change.entry_id, Change.first_id, Change.last_id).where(
         Change.entry_id.in_(entry_ids), Change.table_name == Match.__tablename__
     )
-    found: dict[int, set[int]] = defaultdict(set)
+    matches: dict[int, set[int]] = defaultdict(set)
     with club.reading() as view:
         for entry, first, last in view.rows(runs):
-            if len(found[entry]) < _FEW_MATCHES:
-                found[entry].update(range(first, last + 1)[:_FEW_MATCHES])
-        on_file = select(Match.id).where(Match.id.in_(set().union(*found.values())))
-        kept = set(view.connection.scalars(on_file))
-    return {entry: sorted(matches & kept)[:_FEW_MATCHES] for entry, matches in found.items()}
+            if len(matches[entry]) < _MOST_MATCHES:
+                matches[entry].update(range(first, last + 1)[:_MOST_MATCHES])
+        query = select(Match.id).where(Match.id.in_(set().union(*matches.values())))
+        stored = set(view.connection.scalars(query))
+    return {entry: sorted(ids & stored)[:_MOST_MATCHES] for entry, ids in matches.items()}
 
 
 def _utc(view: View, day: dt.date, clock: dt.time) -> dt.datetime:

@@ -9,7 +9,7 @@ from ladder.club.core.action import Receipt
 from ladder.club.core.session import Clock, Session, Target, real_clock
 from ladder.club.notifications.news import skip_news
 from ladder.club.notifications.outbox import read_recipients
-from ladder.club.records.continuity import Kept, carry_over, read_kept
+from ladder.club.records.carryover import Carryover, carry_over, read_carryover
 from ladder.club.records.verification import ratings_are_right
 from ladder.club.tables.ranks import watch_ratings
 from ladder.inputs import ActionOptions
@@ -58,15 +58,15 @@ def restore(
         restored = Session(copy, None, actor, clock or real_clock, [watch_ratings])
         needs_rebuild = not ratings_are_right(restored)
         with holding(target) as place:
-            kept, before = _read_present(target, place)
+            carryover, before = _read_old_club(target, place)
             with restored.acting("restore", acting) as action:
                 if needs_rebuild:
                     action.notices.append("The backup's ratings were wrong, and have been rebuilt.")
-                carry_over(action, kept)
+                carry_over(action, carryover)
                 receipt = action.finish(
                     f"Restored the club from {name}.",
                     before,
-                    _described(action.connection),
+                    _club_words(action.connection),
                     rebuild=needs_rebuild,
                 )
                 if read_recipients(action):
@@ -80,15 +80,16 @@ def restore(
     return receipt
 
 
-def _read_present(database: Database, place: Place) -> tuple[Kept | None, str]:
+def _read_old_club(database: Database, place: Place) -> tuple[Carryover | None, str]:
+    """Read what to carry over from the club that a restore replaces, and describe that club."""
     if place.club:
-        # The check of a file's pages passes over a garbled text or time, which shows only now.
+        # SQLite's check of the file misses garbled text and times, which fail only when read.
         with suppress(DamagedError, ValueError), database.explaining():
-            return read_kept(place.club), _described(place.club)
+            return read_carryover(place.club), _club_words(place.club)
     return None, "no club" if place.is_empty else "a club that cannot be read"
 
 
-def _described(connection: Connection) -> str:
+def _club_words(connection: Connection) -> str:
     name = connection.scalar(select(Club.name))
     matches = connection.execute(select(func.count()).select_from(Match)).scalar_one()
     changed = connection.scalar(select(Entry.at).order_by(Entry.id.desc()).limit(1))

@@ -18,10 +18,10 @@ from ladder.store.copies.copying import copy_club
 from ladder.store.database import Database
 from ladder.store.models import Entry
 
-_APART = timedelta(hours=1)
-_LOOK_SECONDS, _RETRY_SECONDS = 60, 600
-_TIME = "%Y-%m-%d-%H%M%S"
-# The last backup stays of each of the latest so many hours, days and months that have one.
+_LEAST_INTERVAL = timedelta(hours=1)
+_CHECK_SECONDS, _RETRY_SECONDS = 60, 600
+_TIME_FORMAT = "%Y-%m-%d-%H%M%S"
+# Keep the last backup in each of the latest 6 hours, 14 days and 12 months that have one.
 _KEPT = {"%Y%m%d%H": 6, "%Y%m%d": 14, "%Y%m": 12}
 
 _log = logging.getLogger(__name__)
@@ -39,8 +39,8 @@ class DatedBackup(NamedTuple):
 class DatedBackups:
     """A club's backups in one folder.
 
-    Each name ends in a mark of the club's place and its founding, so no other club's backup, and
-    no file that a person named or renamed, is ever pruned.
+    Each name ends in a hash of the club's location and of when it was created. So pruning never
+    deletes another club's backup, or a file that a person named or renamed.
     """
 
     def __init__(self, database: Database, clock: Clock, folder: str | None = None) -> None:
@@ -53,27 +53,29 @@ class DatedBackups:
         self._place = database.path.name if database.path and not folder else database.label
 
     def _mark(self) -> str:
-        # A club that is set up where one was lost must not prune what could bring that one back.
+        # A new club in the place of a lost one must not prune the lost one's backups.
         with self._database.reading() as connection:
             founded = connection.execute(select(Entry.at).order_by(Entry.id).limit(1)).scalar_one()
-        return hashlib.sha256(os.fsencode(f"{self._place} {founded:{_TIME}}")).hexdigest()[:8]
+        return hashlib.sha256(os.fsencode(f"{self._place} {founded:{_TIME_FORMAT}}")).hexdigest()[
+            :8
+        ]
 
     def listed(self) -> list[DatedBackup]:
-        """List them, newest first."""
-        found = []
-        own = re.compile(rf"ladder-([0-9-]{{17}})-([0-9]+)-{self._mark()}\.db")
+        """List the club's backups, newest first."""
+        backups = []
+        pattern = re.compile(rf"ladder-([0-9-]{{17}})-([0-9]+)-{self._mark()}\.db")
         for path in self.folder.glob("ladder-*.db"):
-            if parts := own.fullmatch(path.name):
+            if parts := pattern.fullmatch(path.name):
                 with suppress(OSError, ValueError):  # It may be pruned at this moment.
-                    at = datetime.strptime(parts[1], _TIME).replace(tzinfo=UTC)
-                    found.append(DatedBackup(at, int(parts[2]), path, path.stat().st_size))
-        return sorted(found, reverse=True)
+                    at = datetime.strptime(parts[1], _TIME_FORMAT).replace(tzinfo=UTC)
+                    backups.append(DatedBackup(at, int(parts[2]), path, path.stat().st_size))
+        return sorted(backups, reverse=True)
 
     def keep_up(self, stop: Event) -> None:
         """Back up whenever that is due, until `stop` is set. It is meant for its own thread."""
         while not stop.is_set():
             self.back_up_if_due()
-            stop.wait(_RETRY_SECONDS if self.failure else _LOOK_SECONDS)
+            stop.wait(_RETRY_SECONDS if self.failure else _CHECK_SECONDS)
 
     def back_up_if_due(self) -> None:
         """Back up a club that has changed, unless that was done within the hour."""
@@ -95,23 +97,23 @@ class DatedBackups:
         with self._database.reading() as connection:
             query = select(Entry.id, Entry.at).order_by(Entry.id.desc()).limit(1)
             entry, changed = connection.execute(query).one()
-        for each in self.listed():
-            is_current = each.entry == entry and each.at >= changed.replace(tzinfo=UTC)
-            if is_current or abs(now - each.at) < _APART:
+        for backup in self.listed():
+            is_current = backup.entry == entry and backup.at >= changed.replace(tzinfo=UTC)
+            if is_current or abs(now - backup.at) < _LEAST_INTERVAL:
                 return
         if os.path.lexists(self.folder) and not self.folder.is_dir():
             raise StorageError(f"{self.folder} is not a folder.", code="cannot_write")
         # Its parent is not made: that may be a drive which is not plugged in.
         self.folder.mkdir(0o700, exist_ok=True)
-        path = self.folder / f"ladder-{now:{_TIME}}-{entry}-{self._mark()}.db"
+        path = self.folder / f"ladder-{now:{_TIME_FORMAT}}-{entry}-{self._mark()}.db"
         copy_club(self._database, Database(path))
         self._prune(path)
 
     def _prune(self, newest: Path) -> None:
         backups, kept = self.listed(), {newest}
         for period, count in _KEPT.items():
-            last_of = {f"{each.at:{period}}": each.path for each in reversed(backups)}
-            kept.update(list(last_of.values())[-count:])
-        for each in backups:
-            if each.path not in kept:
-                each.path.unlink(missing_ok=True)
+            last_in_period = {f"{backup.at:{period}}": backup.path for backup in reversed(backups)}
+            kept.update(list(last_in_period.values())[-count:])
+        for backup in backups:
+            if backup.path not in kept:
+                backup.path.unlink(missing_ok=True)

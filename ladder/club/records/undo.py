@@ -3,12 +3,12 @@
 from bisect import bisect_right
 from collections import defaultdict
 from itertools import accumulate
-from typing import Any, Unpack
+from typing import NamedTuple, Unpack
 
-from sqlalchemy import select
+from sqlalchemy import ColumnElement, func, select
 from sqlalchemy.exc import IntegrityError
 
-from ladder.club.access.links import revoke_those_who_left
+from ladder.club.access.links import delete_links_of_leavers
 from ladder.club.core.action import Action, Receipt
 from ladder.club.core.audit_entries import FINAL, read_undone
 from ladder.club.core.session import Session
@@ -17,11 +17,11 @@ from ladder.club.matches.claims import holding_revived
 from ladder.errors import LadderError
 from ladder.inputs import ActionOptions
 from ladder.messages import Command, Words
-from ladder.store.models import Change, Entry
+from ladder.store.models import Change, ChangeKind, Entry
 
-_WRITES = ("added", "changed", "removed")
+_WRITES: tuple[ChangeKind, ...] = ("added", "changed", "removed")
 # For each thing that an action did to a row, what a later action must not have done to that row.
-_CONFLICTS = {
+_CONFLICTS: dict[ChangeKind, tuple[ChangeKind, ...]] = {
     "added": (*_WRITES, "used"),
     "changed": _WRITES,
     "removed": _WRITES,
@@ -39,60 +39,91 @@ _INSTEAD_OF_UNDO = {
 }
 
 
+class _Change(NamedTuple):
+    """What an audit entry's action did to a run of ids in one table."""
+
+    entry_id: int
+    action: str
+    summary: str
+    table: str
+    first_id: int
+    last_id: int
+    kind: ChangeKind
+
+
 def undo(club: Session, entry_id: int | None = None, **acting: Unpack[ActionOptions]) -> Receipt:
     """Reverse the audit entry `entry_id`, or the caller's own latest. Undoing an undo redoes."""
     with club.in_league(None).acting("undo", acting) as action:
         undone = read_undone(action)
         entry = _latest(action, undone) if entry_id is None else _chosen(action, entry_id, undone)
-        original, redo = _original(action, entry)
+        original, is_redo = _original(action, entry)
 
+        changes = _read_changes(action, Entry.id == entry.id)
         later = _later_changes(action, entry.id, undone)
-        own = action.rows(_CHANGES.where(Change.entry_id == entry.id))
-        blocking = _dependants(own, later)
-        if redo and original.action == "import":
+        blocking = _dependants(changes, later)
+        if is_redo and original.action == "import":
             # A later import may have brought the same matches in afresh.
             blocking += [change for change in later if change.action == "import"]
-        _refuse(entry, blocking)
-        try:
-            with holding_revived(action):
-                action.journal.reverse(entry.id)
-            clashes = seasons_clash(action)
-        except IntegrityError:
-            clashes = True
-        if clashes:
-            # A name, a starting rating or a season's day that would come back is taken again.
-            tables = {change.table_name for change in own if change.kind != "used"}
-            _refuse(
-                entry, [each for each in later if each.table_name in tables and each.kind != "used"]
-            )
+        _refuse_if_any(entry, blocking)
+        if not _reverse(action, entry):
+            tables = {change.table for change in changes if change.kind != "used"}
+            writes = [change for change in later if change.kind != "used"]
+            _refuse_if_any(entry, [change for change in writes if change.table in tables])
             raise LadderError(
                 f"Entry {entry.id} cannot be undone.",
                 Words("Run {}.", Command("verify")),
                 code="cannot_undo",
             )
-        revoke_those_who_left(action)
-        summary = f"{'Redid' if redo else 'Undid'} entry {original.id}: {original.summary}"
+        delete_links_of_leavers(action)
+        summary = f"{'Redid' if is_redo else 'Undid'} entry {original.id}: {original.summary}"
         return action.finish(summary, entry.after, entry.before, undoes=entry.id)
 
 
-_CHANGES = select(Change.table_name, Change.first_id, Change.last_id, Change.kind)
+def _reverse(action: Action, entry: Entry) -> bool:
+    """Put an entry's rows back. Return False if a name, a start or a season's day is now taken."""
+    try:
+        with holding_revived(action):
+            action.journal.reverse(entry.id)
+    except IntegrityError:
+        return False
+    return not seasons_clash(action)
 
 
-def _original(action: Action, entry: Any) -> tuple[Any, bool]:
+def _read_changes(action: Action, *where: ColumnElement[bool]) -> list[_Change]:
+    run = Change.table_name, Change.first_id, Change.last_id, Change.kind
+    query = select(Entry.id, Entry.action, Entry.summary, *run).join_from(Change, Entry)
+    return [_Change(*row) for row in action.rows(query.where(*where))]
+
+
+def _later_changes(action: Action, entry_id: int, undone: dict[int, int]) -> list[_Change]:
+    """Read what later actions did, leaving out each pair of an action and its undo."""
+    is_later = (Entry.id > entry_id) & (func.coalesce(Entry.undoes_id, 0) < entry_id)
+    changes = _read_changes(action, is_later, Entry.action.not_in(FINAL))
+    return [change for change in changes if change.entry_id not in undone]
+
+
+def _get_entry(action: Action, entry_id: int) -> Entry:
+    return action.get(Entry, entry_id, "audit entry", "audit")
+
+
+def _original(action: Action, entry: Entry) -> tuple[Entry, bool]:
     """Return the action at the root of a chain of undos, and whether this entry takes it back."""
     takes_back = False
     while entry.undoes_id:
-        entry, takes_back = action.get(Entry, entry.undoes_id, "entry", "audit"), not takes_back
+        entry, takes_back = _get_entry(action, entry.undoes_id), not takes_back
     return entry, takes_back
 
 
-def _latest(action: Action, undone: dict[int, int]) -> Any:
-    """Return the caller's latest action that stands, or refuse if that one cannot be undone."""
+def _latest(action: Action, undone: dict[int, int]) -> Entry:
+    """Return the caller's latest action that is in effect, or refuse if it cannot be undone."""
     # A restore replaces everyone's actions, so it is the latest whoever made it.
-    theirs = (Entry.actor == action.actor) | (Entry.action == "restore")
-    query = select(Entry).where(theirs, Entry.action != "init").order_by(Entry.id.desc())
-    standing = (entry for entry in action.rows(query) if _stands(action, entry, undone))
-    latest = next(standing, None)
+    is_theirs = (Entry.actor == action.actor) | (Entry.action == "restore")
+    query = select(Entry.id).where(is_theirs, Entry.action != "init").order_by(Entry.id.desc())
+    ids = action.connection.scalars(query).all()
+    # The first entry is usually the one, so they are loaded one at a time.
+    entries = (_get_entry(action, entry_id) for entry_id in ids if entry_id not in undone)
+    in_effect = (entry for entry in entries if _is_in_effect(action, entry, undone))
+    latest = next(in_effect, None)
     if latest is None:
         raise LadderError(
             f"{action.actor} has nothing left to undo.",
@@ -106,7 +137,7 @@ def _latest(action: Action, undone: dict[int, int]) -> Any:
     if latest.action not in FINAL:
         return latest
     remedies = [_INSTEAD_OF_UNDO.get(latest.action, "")]
-    if earlier := next((entry for entry in standing if entry.action not in FINAL), None):
+    if earlier := next((entry for entry in in_effect if entry.action not in FINAL), None):
         command = Command(f"undo {earlier.id}")
         remedies.append(Words("\nTo undo an earlier one, run {}: {}", command, earlier.summary))
     raise LadderError(
@@ -114,13 +145,13 @@ def _latest(action: Action, undone: dict[int, int]) -> Any:
     )
 
 
-def _stands(action: Action, entry: Any, undone: dict[int, int]) -> bool:
+def _is_in_effect(action: Action, entry: Entry, undone: dict[int, int]) -> bool:
     original, takes_back = _original(action, entry)
-    return not takes_back and undone.keys().isdisjoint((entry.id, original.id))
+    return not takes_back and original.id not in undone
 
 
-def _chosen(action: Action, entry_id: int, undone: dict[int, int]) -> Any:
-    entry = action.get(Entry, entry_id, "audit entry", "audit")
+def _chosen(action: Action, entry_id: int, undone: dict[int, int]) -> Entry:
+    entry = _get_entry(action, entry_id)
     if entry.action in FINAL:
         raise LadderError(
             f"Entry {entry_id} ({entry.action}) cannot be undone.",
@@ -136,38 +167,29 @@ def _chosen(action: Action, entry_id: int, undone: dict[int, int]) -> Any:
     return entry
 
 
-def _later_changes(action: Action, entry_id: int, undone: dict[int, int]) -> list[Any]:
-    """Read what later actions did, less each pair of an action and its undo."""
-    query = _CHANGES.add_columns(Entry.id, Entry.action, Entry.summary, Entry.undoes_id).join(Entry)
-    return [
-        change
-        for change in action.rows(query.where(Entry.id > entry_id, Entry.action.not_in(FINAL)))
-        if change.id not in undone and (change.undoes_id or 0) < entry_id
-    ]
-
-
-def _dependants(own: list[Any], later: list[Any]) -> list[Any]:
-    guarded: defaultdict[tuple[str, str], list[tuple[int, int]]] = defaultdict(list)
-    for change in sorted(own, key=lambda change: change.first_id):
+def _dependants(changes: list[_Change], later: list[_Change]) -> list[_Change]:
+    """Return the later changes that conflict with undoing these."""
+    guarded: defaultdict[tuple[str, ChangeKind], list[_Change]] = defaultdict(list)
+    for change in sorted(changes, key=lambda change: change.first_id):
         for kind in _CONFLICTS[change.kind]:
-            guarded[change.table_name, kind].append((change.first_id, change.last_id))
+            guarded[change.table, kind].append(change)
     # With the runs sorted by start, the furthest end so far tells whether any overlaps another run.
     reach = {
-        key: list(accumulate((last for _, last in runs), max)) for key, runs in guarded.items()
+        key: [*accumulate((run.last_id for run in runs), max)] for key, runs in guarded.items()
     }
-    found = []
+    dependants = []
     for change in later:
-        key = change.table_name, change.kind
-        begun = bisect_right(guarded[key], change.last_id, key=lambda run: run[0])
+        key = change.table, change.kind
+        begun = bisect_right(guarded[key], change.last_id, key=lambda run: run.first_id)
         if begun and reach[key][begun - 1] >= change.first_id:
-            found.append(change)
-    return found
+            dependants.append(change)
+    return dependants
 
 
-def _refuse(entry: Any, blocking: list[Any]) -> None:
-    if summaries := {change.id: change.summary for change in blocking}:
+def _refuse_if_any(entry: Entry, blocking: list[_Change]) -> None:
+    if summaries := {change.entry_id: change.summary for change in blocking}:
         newest = sorted(summaries, reverse=True)
-        lines = [f"  {each}: {summaries[each]}" for each in newest[:20]]
+        lines = [f"  {entry_id}: {summaries[entry_id]}" for entry_id in newest[:20]]
         if newest[20:]:
             lines.append(f"  and {len(newest[20:]):,} more")
         raise LadderError(

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import chain, zip_longest
-from typing import Any, NamedTuple, Unpack
+from typing import NamedTuple, Unpack
 
 from sqlalchemy import Connection
 
@@ -13,7 +13,7 @@ from ladder.club.core.view import View, read_leagues
 from ladder.errors import LadderError
 from ladder.inputs import ActionOptions
 from ladder.messages import Command, Message, Words
-from ladder.rating.fold import STEP_COLUMNS, Step
+from ladder.rating.fold import STEP_COLUMNS, Step, StepRow
 from ladder.rating.lines import LINE_COLUMNS, Line, line_values
 from ladder.rating.moments import day_of
 from ladder.store.checkpoints import wrong_checkpoints
@@ -24,7 +24,7 @@ from ladder.store.soundness import broken_matches, broken_references, damage, mi
 from ladder.text import counted
 
 # `pow` differs between platforms in its last bits.
-TOLERANCE = 1e-6
+_TOLERANCE = 1e-6
 _REPAIR = Words("{} rebuilds the ratings from the facts.", Command("verify --repair"))
 
 
@@ -41,7 +41,7 @@ def verify(club: Session) -> list[Check]:
     club.require("organiser")
     # This comes first, because opening a league already reads some of the tables.
     with club.database.reading() as connection:
-        if fault := _beyond_repair(connection):
+        if fault := _unrepairable_fault(connection):
             return [Check("database", False, Message(fault, RESTORE))]
     with club.reading() as view:
         sound = "The file is sound." if club.database.path else "No match lacks a player."
@@ -51,7 +51,7 @@ def verify(club: Session) -> list[Check]:
 
 
 def ratings_are_right(club: Session) -> bool:
-    """Tell whether every stored rating equals a fresh replay."""
+    """Return whether every stored rating equals a fresh replay."""
     with club.reading() as view:
         return all(check.ok for check in _check_leagues(view))
 
@@ -61,7 +61,7 @@ def _check_leagues(view: View) -> list[Check]:
     return [_check_league(View(view.connection, league, view.utc)) for league in leagues]
 
 
-def _beyond_repair(connection: Connection) -> str | None:
+def _unrepairable_fault(connection: Connection) -> str | None:
     if faults := damage(connection):
         return f"The file is damaged: {faults[0]}."
     faults = missing_parts(connection) or broken_matches(connection)
@@ -80,11 +80,7 @@ def _check_league(view: View) -> Check:
     fault = None
     for stored, step in zip_longest(read_steps(view.connection, league.id), fresh):
         count += 1
-        if stored != step and (
-            fault := _step_fault(
-                names, Step.of(stored) if stored else None, Step.of(step) if step else None
-            )
-        ):
+        if stored != step and (fault := _step_fault(names, stored, step)):
             break
     fault = fault or _standings_fault(names, read_lines(view.connection, league.id), lines)
     for name in wrong_checkpoints(view.connection, league.id):
@@ -99,20 +95,22 @@ def _order(step: Step) -> tuple[int, int, int]:
     return step.moment, step.seq, step.slot
 
 
-def _step_fault(names: dict[int, str], stored: Step | None, fresh: Step | None) -> str | None:
-    def named(step: Step) -> str:
+def _step_fault(names: dict[int, str], row: StepRow | None, replayed: StepRow | None) -> str | None:
+    """Say how a stored row of the history differs from a replay's. Either may be missing."""
+    stored, fresh = (Step.of(values) if values else None for values in (row, replayed))
+
+    def who_and_what(step: Step) -> str:
         event = f"match {step.match_id}" if step.match_id else f"the {step.cause}"
         return f"{names.get(step.player_id, 'an unknown player')} in {event}"
 
     if fresh and (stored is None or _order(fresh) < _order(stored)):
-        return f"The history row of {named(fresh)} on {day_of(fresh.moment)} is missing."
+        return f"The history row of {who_and_what(fresh)} on {day_of(fresh.moment)} is missing."
     assert stored
     if fresh is None or _order(stored) < _order(fresh):
-        return f"The history has a row for {named(stored)} that no fact gives."
-    difference = _difference(STEP_COLUMNS, stored.row, fresh.row)
-    return (
-        difference and f"The history row of {named(fresh)} on {day_of(fresh.moment)} {difference}"
-    )
+        return f"The history has a row for {who_and_what(stored)} that no fact gives."
+    if difference := _difference(STEP_COLUMNS, stored.row, fresh.row):
+        return f"The history row of {who_and_what(fresh)} on {day_of(fresh.moment)} {difference}"
+    return None
 
 
 def _standings_fault(
@@ -128,9 +126,11 @@ def _standings_fault(
     return None
 
 
-def _difference(columns: Sequence[str], stored: Sequence[Any], fresh: Sequence[Any]) -> str | None:
+def _difference(
+    columns: Sequence[str], stored: Sequence[object], fresh: Sequence[object]
+) -> str | None:
     for column, old, new in zip(columns, stored, fresh, strict=True):
-        close = isinstance(old, float) and isinstance(new, float) and abs(old - new) <= TOLERANCE
+        close = isinstance(old, float) and isinstance(new, float) and abs(old - new) <= _TOLERANCE
         if old != new and not close:
             return f"has {column} {old}, but a replay gives {new}."
     return None
@@ -139,7 +139,7 @@ def _difference(columns: Sequence[str], stored: Sequence[Any], fresh: Sequence[A
 def repair(club: Session, **acting: Unpack[ActionOptions]) -> Receipt:
     """Rebuild the history and the standings from the facts."""
     with club.acting("repair", acting) as action:
-        if fault := _beyond_repair(action.connection):
+        if fault := _unrepairable_fault(action.connection):
             raise LadderError(f"{fault} No rebuild can mend that.", RESTORE, code="damaged")
         drop_strays(action.connection)
         return action.finish("Rebuilt the history and the standings from the facts.", rebuild=True)

@@ -5,15 +5,14 @@ from typing import NamedTuple
 from sqlalchemy import ColumnElement, func, select
 
 from ladder.club.core.session import Session
-from ladder.club.leagues.seasons import ALL, find_span
-from ladder.club.tables.points import points_span
+from ladder.club.tables.points import table_span
 from ladder.club.tables.ranks import has_rank, not_retired
-from ladder.club.tables.standings import table_lines, table_scope, without_a_match
+from ladder.club.tables.standings import players_without_a_match, table_lines, table_scope
 from ladder.inputs import When
 
 
 class Coverage(NamedTuple):
-    """What a table is of. `hidden` counts those whom `min_games` and `active_days` keep out."""
+    """What a table covers. `hidden` counts those whom `min_games` and `active_days` keep out."""
 
     season: str | None
     min_games: int
@@ -34,7 +33,7 @@ def table_coverage(
 ) -> Coverage:
     """Say which season a table by rating or `by_points` covers, and count those left out of it."""
     with club.reading() as view:
-        span = points_span(view, season, as_of) if by_points else find_span(view, season or ALL)
+        span = table_span(view, season, as_of, by_points=by_points)
         scope = table_scope(view, span, as_of, min_games, active)
         league, lines = scope.league, table_lines(view, scope.span).c
 
@@ -42,11 +41,11 @@ def table_coverage(
             played = select(func.count()).where(lines.wins + lines.draws + lines.losses > 0)
             return view.connection.execute(played.where(*where)).scalar_one()
 
-        staying, hidden = not_retired(lines.player_id, scope.day), 0
+        is_active, hidden = not_retired(lines.player_id, scope.day), 0
         if league.min_games or league.active_days:
-            hidden = count(staying, ~has_rank(lines, league, scope.day))
-            # The past, and a season's points, have no place for those without a match anyway.
-            if not (scope.is_past(view) or (by_points and span.id)):
-                hidden += len(without_a_match(view, scope))
+            hidden = count(is_active, ~has_rank(lines, league, scope.day))
+            # A past table, or a season's points table, never lists players without a match.
+            if not (scope.span.is_over(view) or (by_points and span.id)):
+                hidden += len(players_without_a_match(view, scope))
         name = span.name if span.id else None
-        return Coverage(name, league.min_games, league.active_days, hidden, count(~staying))
+        return Coverage(name, league.min_games, league.active_days, hidden, count(~is_active))

@@ -24,26 +24,28 @@ _TYPED_SCORES = "has results that were typed into it"
 _CHANGED_SCORES = "has a score or a winner that was changed by hand"
 
 
-def check_not_a_club(club: Session, target: Path) -> None:
-    """Refuse a database, even with `force`."""
-    own = club.database.path
+def check_not_a_database(club: Session, target: Path) -> None:
+    """Refuse to write over a database or the club's journal, even with `force`."""
+    club_file = club.database.path
     try:
         # Closing a second handle on the club's own file would drop this process's locks on it.
-        is_database = target == own or (target.is_file() and _starts_with(target, _SQLITE_HEADER))
+        is_database = target == club_file or (target.is_file() and _is_sqlite(target))
     except OSError as error:
-        raise LadderError(
-            f"Cannot write {target}: {error.strerror}.", code="cannot_write"
-        ) from None
-    if is_database or (own and str(target) == f"{own}-journal"):
+        raise _cannot_write(target, error) from None
+    if is_database or (club_file and str(target) == f"{club_file}-journal"):
         raise LadderError(
             f"{target} is a database, which an export would destroy. Name another file.",
             code="file_exists",
         )
 
 
-def _starts_with(path: Path, header: bytes) -> bool:
+def _is_sqlite(path: Path) -> bool:
     with path.open("rb") as stream:
-        return stream.read(len(header)) == header
+        return stream.read(len(_SQLITE_HEADER)) == _SQLITE_HEADER
+
+
+def _cannot_write(path: Path, error: OSError) -> LadderError:
+    return LadderError(f"Cannot write {path}: {error.strerror}.", code="cannot_write")
 
 
 def check_is_earlier_export(
@@ -56,7 +58,7 @@ def check_is_earlier_export(
     except NotAnExportError:
         objection = _NOT_THIS_EXPORT
     except OSError as error:
-        raise LadderError(f"Cannot write {path}: {error.strerror}.", code="cannot_write") from None
+        raise _cannot_write(path, error) from None
     if objection:
         can_import = objection in (_ADDED_ROWS, _TYPED_SCORES)
         raise LadderError(
@@ -68,6 +70,7 @@ def check_is_earlier_export(
 
 
 def _objection(club: Session, path: Path, file_format: ExportFormat, row_type: type) -> str | None:
+    """Say why a file must not be replaced, or return None if it is an untouched export."""
     if file_format == "ics":
         return None if is_exported_calendar(path) else _NOT_THIS_EXPORT
     columns = list(decimals(row_type))
@@ -78,12 +81,12 @@ def _objection(club: Session, path: Path, file_format: ExportFormat, row_type: t
             return _NOT_THIS_EXPORT
         # An import reads these two reports back, so people keep their results in them.
         if row_type is MatchRow:
-            return _added_matches(rows)
-        return _typed_into_fixtures(club, rows) if row_type is FixtureRow else None
+            return _objection_to_matches(rows)
+        return _objection_to_fixtures(club, rows) if row_type is FixtureRow else None
 
 
-def _added_matches(rows: Iterable[Sequence[object]]) -> str | None:
-    """Each row that an export wrote has a summary, and a number that no other row has."""
+def _objection_to_matches(rows: Iterable[Sequence[object]]) -> str | None:
+    """Look for added rows. Each exported match has a summary, and a number of its own."""
     summary = MatchRow._fields.index("summary")
     numbers = set()
     for row in rows:
@@ -94,8 +97,8 @@ def _added_matches(rows: Iterable[Sequence[object]]) -> str | None:
     return None
 
 
-def _typed_into_fixtures(club: Session, rows: Iterable[Sequence[object]]) -> str | None:
-    """An export gives a result only with its match's number, or as a walkover."""
+def _objection_to_fixtures(club: Session, rows: Iterable[Sequence[object]]) -> str | None:
+    """Look for added rows and typed results. An exported result has a match, or is a walkover."""
     numbers, played = set(), []
     for row in rows:
         cells = zip(FixtureRow._fields, row, strict=False)
@@ -112,10 +115,10 @@ def _typed_into_fixtures(club: Session, rows: Iterable[Sequence[object]]) -> str
 
 
 def _differs_from_the_club(club: Session, played: list[dict[str, str]]) -> bool:
-    """Whether a row has another result than its match, which the club has never corrected."""
+    """Whether a row's result differs from its match's, although the match was never corrected."""
     with club.reading() as view:
         corrected = set(view.connection.scalars(select(EarlierVersion.match_id)))
-        names = {each.name for each in own_tournaments(view)}
+        names = {tournament.name for tournament in own_tournaments(view)}
     results = {
         (str(row.match), row.side1, row.side2): (row.score or None, row.winner)
         for name in names.intersection(row.get("competition") for row in played)

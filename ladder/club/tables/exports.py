@@ -1,10 +1,10 @@
 """Writing a report to a file."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
-from typing import Any, cast, get_args
+from typing import Any, get_args
 
 from sqlalchemy import select
 
@@ -16,7 +16,7 @@ from ladder.club.core.arguments import checking
 from ladder.club.core.session import Session
 from ladder.club.matches.history import HistoryRow, history
 from ladder.club.matches.queries import MatchRow, matches
-from ladder.club.tables.export_targets import check_is_earlier_export, check_not_a_club
+from ladder.club.tables.export_targets import check_is_earlier_export, check_not_a_database
 from ladder.club.tables.grading import GradingRow, grading
 from ladder.club.tables.points import PointsRow, points_table, table_notes
 from ladder.club.tables.standings import StandingRow, standings
@@ -26,7 +26,8 @@ from ladder.messages import Command, Message, Option, Words
 from ladder.store.models import Adjustment, RuleChange, Season, Start
 from ladder.text import counted, listed
 
-_REPORTS: dict[Report, tuple[type, Any]] = {
+_Rows = Sequence[tuple[object, ...]]
+_REPORTS: dict[Report, tuple[type, Callable[..., _Rows]]] = {
     "standings": (StandingRow, standings),
     "points": (PointsRow, points_table),
     "grading": (GradingRow, grading),
@@ -38,13 +39,11 @@ _REPORTS: dict[Report, tuple[type, Any]] = {
 }
 
 
-def export_rows(
-    club: Session, /, report: Report, **filters: Any
-) -> tuple[type, Sequence[Any], list[str]]:
+def export_rows(club: Session, /, report: Report, **filters: Any) -> tuple[type, _Rows, list[str]]:
     """Return the row type, rows and notices of a `report`, with its own method's `filters`."""
     row_type = _row_type(report)
     _, read = _REPORTS[report]
-    notices = _left_out(club) if report == "matches" else []
+    notices = _left_out_notices(club) if report == "matches" else []
     if report in ("standings", "points"):
         notices = checking(table_notes)(club, by_points=report == "points", **filters)
     return row_type, checking(read)(club, **filters), notices
@@ -71,7 +70,7 @@ def export(
     """Write a `report`, with its own method's `filters`, to `path`, and return any notices."""
     club.require("organiser")
     target = Path(os.path.realpath(path))
-    check_not_a_club(club, target)
+    check_not_a_database(club, target)
     replaces = target.exists()
     chosen = _format_for(Path(path), file_format)
     if chosen == "ics" and report != "fixtures":
@@ -90,26 +89,25 @@ def export(
 
 
 def _format_for(path: Path, given: ExportFormat | None) -> ExportFormat:
-    suffix = path.suffix.lower().removeprefix(".")
-    if suffix not in get_args(ExportFormat):
-        if given is None and suffix not in ("", "txt"):
-            raise LadderError(
-                Words(
-                    "End {} in .csv, .json, .xlsx or .ics, or pass {}.", path.name, Option("format")
-                ),
-                code="missing",
-            )
+    """Return the format that a file's ending names, or else the given one, or else CSV."""
+    by_suffix: dict[str, ExportFormat] = {f".{name}": name for name in get_args(ExportFormat)}
+    suffix = path.suffix.lower()
+    if given is None and suffix not in (*by_suffix, "", ".txt"):
+        remedy = "End {} in .csv, .json, .xlsx or .ics, or pass {}."
+        raise LadderError(Words(remedy, path.name, Option("format")), code="missing")
+    if suffix not in by_suffix:
         return given or "csv"
-    if given not in (None, suffix):
+    if given not in (None, by_suffix[suffix]):
         raise LadderError(
             f"{path.name} would hold {given}.",
             Words("Change its ending, or {}.", Option("format")),
             code="conflicting_options",
         )
-    return cast(ExportFormat, suffix)
+    return by_suffix[suffix]
 
 
-def _left_out(club: Session) -> list[str]:
+def _left_out_notices(club: Session) -> list[str]:
+    """Name the facts that shape the league's ratings, but are not in an export of its matches."""
     with club.reading() as view:
         league = view.league.id
         queries = {

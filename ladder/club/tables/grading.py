@@ -79,23 +79,20 @@ def grading(
 
 
 def _read_period(view: View, first: dt.date | None, last: dt.date | None) -> list[GradingRow]:
-    new, idle_by_end = _lines_after(view, last)
-    old, idle_before = ({}, {}) if first is None else _lines_after(view, first - dt.timedelta(1))
+    new, new_decay = _lines_after(view, last)
+    old, old_decay = ({}, {}) if first is None else _lines_after(view, first - dt.timedelta(1))
     old = starting_lines(view, new.keys()) | old
-    played, adjusted = _performances(view, first, last), _adjustments(view, first, last)
+    performances, adjusted = _performances(view, first, last), _adjustments(view, first, last)
     names, retired = read_names(view), read_retirements(view)
     rows = []
     for player, line in new.items():
         has_left = player in retired and retired[player] <= (last or view.today)
-        if player in played or not has_left:
-            games, score, mean_opponent, performance = played.get(player, (0, 0.0, None, None))
-            rows.append(
-                GradingRow(
-                    names[player], old[player].rating, line.rating, games, score,
-                    mean_opponent, performance,
-                    adjusted[player] + idle_by_end[player] - idle_before.get(player, 0.0),
-                )
-            )  # fmt: skip
+        if player in performances or not has_left:
+            before, after = old[player].rating, line.rating
+            games, score, opponents, performance = performances.get(player, (0, 0.0, None, None))
+            adjustment = adjusted[player] + new_decay[player] - old_decay.get(player, 0.0)
+            figures = before, after, games, score, opponents, performance, adjustment
+            rows.append(GradingRow(names[player], *figures))
     return rows
 
 
@@ -103,8 +100,11 @@ def _lines_after(view: View, day: dt.date | None) -> tuple[dict[int, Line], dict
     """Read the lines after a day, or now, and what decay has done to each since its last event."""
     point = (end_of(day), 0) if day else None
     lines, idleness = read_lines(view.connection, view.league.id, point), Idleness(view, point)
-    stored = {player: line.rating for player, line in lines.items()}
-    return lines, {each: idleness.bring_up(lines[each]).rating - stored[each] for each in lines}
+    decay = {}
+    for player, line in lines.items():
+        stored = line.rating
+        decay[player] = idleness.bring_up(line).rating - stored
+    return lines, decay
 
 
 def _performances(
@@ -122,9 +122,9 @@ def _performances(
         view.connection, *counted_in(view.league.id), *between(view, Match.moment, first, last)
     )
     games, by_match = Games(), groupby(tuples(view.connection, steps), itemgetter(0))
-    for match, (_, own) in zip(matches, by_match, strict=True):
+    for match, (_, match_steps) in zip(matches, by_match, strict=True):
         if match.result.weight:
-            games.add(match, {player: rating for _, player, rating in own})
+            games.add(match, {player: rating for _, player, rating in match_steps})
     return games.performances(view.rules((end_of(last), 0) if last else None).scale)
 
 

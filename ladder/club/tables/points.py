@@ -17,9 +17,9 @@ from ladder.club.tables.standings import (
     PLAYER_AND_RECORD,
     RANK,
     RECORD,
-    Entrant,
     Scope,
-    read_entrants,
+    TablePlayer,
+    read_table_players,
     table_scope,
 )
 from ladder.columns import Column, Hide, OnPage
@@ -95,11 +95,15 @@ def points_table(
     if top is not None:
         limits.COUNT.check(Option("top"), top)
     with club.reading() as view:
-        scope = table_scope(view, points_span(view, season, as_of), as_of, min_games, active)
+        span = table_span(view, season, as_of, by_points=True)
+        scope = table_scope(view, span, as_of, min_games, active)
         return list(read_points(view, scope, top).values())[:top]
 
 
-def points_span(view: View, season: str | None, as_of: When | None) -> Span:
+def table_span(view: View, season: str | None, as_of: When | None, *, by_points: bool) -> Span:
+    """Return the named season. Otherwise points are for the season under way, ratings for all."""
+    if not by_points:
+        return find_span(view, season or ALL)
     point = view.present if as_of is None else (end_of(parse_day(view, as_of)), 0)
     return span_at(view, point) if season is None else find_span(view, season)
 
@@ -114,91 +118,104 @@ def table_notes(
     min_games: int | None = None,
     active: int | None = None,
 ) -> list[str]:
-    """Say whom the usual view hides from a table, and with `by_points` a season's own points."""
+    """Say whom the league's settings hide from a table, and how a table `by_points` is scored."""
     with club.reading() as view:
-        span = points_span(view, season, as_of) if by_points else find_span(view, season or ALL)
+        span = table_span(view, season, as_of, by_points=by_points)
         league, scheme = table_scope(view, span, as_of, None, None).league, scheme_of(view, span)
         notes = ["Cup ties earn no points."] if by_points and _cups(view) else []
     if by_points and scheme != (league.win_points, league.draw_points):
         notes.append(f"This season gives {scheme_words(scheme)}.")
     if league.min_games and min_games is None:
-        notes.append(_hides(f"under {counted(league.min_games, 'match')}", "min_games"))
+        notes.append(_hidden_note(f"under {counted(league.min_games, 'match')}", "min_games"))
     if league.active_days and active is None:
-        notes.append(_hides(f"idle for {counted(league.active_days, 'day')}", "active"))
+        notes.append(_hidden_note(f"idle for {counted(league.active_days, 'day')}", "active"))
     return notes
 
 
-def _hides(whom: str, option: str) -> Message:
+def _hidden_note(whom: str, option: str) -> Message:
     return Message(f"Hides those {whom}", Words("({} shows them).", Option(option, 0)))
 
 
 def read_points(view: View, scope: Scope, top: int | None = None) -> dict[int, PointsRow]:
     """Read a table by points, keyed by player id: all of it, or at least its `top` lines."""
-    span, entrants = scope.span, read_entrants(view, scope)
-    given = _points_given(view, span)
+    span, players = scope.span, read_table_players(view, scope)
+    adjustments = _points_adjustments(view, span)
     scheme, lowest_wins = scheme_of(view, span), view.league.lowest_wins
-    own = [*counted_in(view.league.id), *span.covers(Match)]
+    in_span = [*counted_in(view.league.id), *span.covers(Match)]
     cups = CompetitionMatch.competition_id.in_(_cups(view))
     is_cup_tie = Match.id.in_(select(CompetitionMatch.match_id).where(cups))
-    in_cups = _totals(view, *own, is_cup_tie)
-    players = _contenders(entrants, in_cups, scheme, given, top)
-    own.append(~is_cup_tie)
-    theirs = among(Participant.player_id, players) if len(players) < len(entrants) else []
-    totals = _totals(view, *own, ~Match.has_dnf, *theirs)
-    if theirs:
-        own.append(Match.id.in_(select(Participant.match_id).where(*theirs)))
-    by_name = sorted(players, key=lambda player: entrants[player].name)
-    with_dnf = _matches(view, *own, Match.has_dnf.is_(True))
-    lines = rank_by_points(with_dnf, scheme, by_name, given, lowest_wins, totals)
-    for line in lines.values() if lowest_wins and _has_times(view, span) else ():
-        sums = line.goals_for, line.goals_against, line.difference
-        line.goals_for, line.goals_against, line.difference = (Total(each, "time") for each in sums)
+    cup_totals = _read_totals(view, *in_span, is_cup_tie)
+    contenders = _contenders(players, cup_totals, scheme, adjustments, top)
+
+    where = [*in_span, ~is_cup_tie]
+    is_contender = among(
+        Participant.player_id, contenders if len(contenders) < len(players) else None
+    )
+    totals = _read_totals(view, *where, ~Match.has_dnf, *is_contender)
+    if is_contender:
+        where.append(Match.id.in_(select(Participant.match_id).where(*is_contender)))
+    # The database cannot add up the scores of a match that someone did not finish.
+    with_dnf = _read_scored_matches(view, *where, Match.has_dnf.is_(True))
+    by_name = sorted(contenders, key=lambda player: players[player].name)
+    lines = rank_by_points(with_dnf, scheme, by_name, adjustments, lowest_wins, totals)
+
+    has_times = lowest_wins and _any_match(view, *in_span, Match.notation == "time")
     # Once a season is under way, teams from other seasons are left out.
-    any_match = select(Match.id).where(*counted_in(view.league.id), *span.covers(Match)).limit(1)
-    is_under_way = span.id and view.rows(any_match)
+    is_under_way = span.id and _any_match(view, *in_span)
     return {
-        player: PointsRow(
-            player=entrants[player].name,
-            rating=entrants[player].rating,
-            provisional=entrants[player].provisional,
-            last_played=entrants[player].last_played,
-            **{name: value for name, value in vars(line).items() if name in PointsRow._fields},
-        )
+        player: _points_row(players[player], line, has_times)
         for player, line in lines.items()
         if line.games or line.adjustment or not is_under_way
     }
 
 
-def _has_times(view: View, span: Span) -> bool:
-    query = select(Match.id).where(*counted_in(view.league.id), *span.covers(Match))
-    return bool(view.rows(query.where(Match.notation == "time").limit(1)))
+def _points_row(player: TablePlayer, line: PointsLine, has_times: bool) -> PointsRow:
+    record = line.games, line.wins, line.draws, line.losses
+    scores = line.goals_for, line.goals_against, line.difference
+    if has_times:
+        scores = Total(scores[0], "time"), Total(scores[1], "time"), Total(scores[2], "time")
+    return PointsRow(
+        line.rank,
+        player.name,
+        player.line.rating,
+        *record,
+        player.provisional,
+        player.last_played,
+        *scores,
+        line.points,
+        line.adjustment,
+    )
+
+
+def _any_match(view: View, *where: ColumnElement[bool]) -> bool:
+    return bool(view.rows(select(Match.id).where(*where).limit(1)))
 
 
 def _contenders(
-    entrants: dict[int, Entrant],
-    in_cups: dict[int, PointsLine],
+    players: dict[int, TablePlayer],
+    cup_totals: dict[int, PointsLine],
     scheme: Scheme,
-    given: dict[int, float],
+    adjustments: dict[int, float],
     top: int | None,
 ) -> list[int]:
-    """Return who has the points for a `top` place, from the records that the ratings keep.
+    """Return the players with enough points for a `top` place. Only their scores need adding up.
 
-    Only their scores need adding up.
+    The points are worked out from the wins and draws that are stored beside the ratings.
     """
     points = {}
-    for player, each in entrants.items():
-        cups = in_cups.get(player) or PointsLine()
-        if each.wins + each.draws + each.losses > cups.games:
-            earned = (each.wins - cups.wins) * scheme.win_points
-            earned += (each.draws - cups.draws) * scheme.draw_points
-            points[player] = earned + given.get(player, 0)
+    for player_id, player in players.items():
+        line, cups = player.line, cup_totals.get(player_id) or PointsLine()
+        if line.games > cups.games:
+            earned = (line.wins - cups.wins) * scheme.win_points
+            earned += (line.draws - cups.draws) * scheme.draw_points
+            points[player_id] = earned + adjustments.get(player_id, 0)
     if top is None or top >= len(points):
-        return list(entrants)
+        return list(players)
     least = sorted(points.values())[-top] - 1e-6  # The table rounds, so these may be level.
     return [player for player in points if points[player] >= least]
 
 
-def _totals(view: View, *where: ColumnElement[bool]) -> dict[int, PointsLine]:
+def _read_totals(view: View, *where: ColumnElement[bool]) -> dict[int, PointsLine]:
     lowest_wins, is_chess = view.league.lowest_wins, view.league.terms.is_chess
     rows = read_totals(view.connection, *where, lowest_wins=lowest_wins, is_chess=is_chess)
     return {
@@ -207,7 +224,7 @@ def _totals(view: View, *where: ColumnElement[bool]) -> dict[int, PointsLine]:
     }
 
 
-def _matches(view: View, *where: ColumnElement[bool]) -> Iterator[events.Match]:
+def _read_scored_matches(view: View, *where: ColumnElement[bool]) -> Iterator[events.Match]:
     for match in read_matches(view.connection, *where):
         # A league may have been set to chess after its 1-0s were stored.
         if view.league.sport == "chess":
@@ -216,10 +233,10 @@ def _matches(view: View, *where: ColumnElement[bool]) -> Iterator[events.Match]:
 
 
 def _cups(view: View) -> list[int]:
-    return [each.id for each in own_competitions(view, Competition.kind == "knockout")]
+    return [cup.id for cup in own_competitions(view, Competition.kind == "knockout")]
 
 
-def _points_given(view: View, span: Span) -> dict[int, float]:
+def _points_adjustments(view: View, span: Span) -> dict[int, float]:
     query = (
         select(Adjustment.player_id, func.sum(Adjustment.amount))
         .where(Adjustment.league_id == view.league.id, Adjustment.kind == "points")

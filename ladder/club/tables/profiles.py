@@ -1,11 +1,11 @@
-"""The list of players, and all about one of them."""
+"""The list of players, and one player's profile."""
 
 import datetime as dt
 from collections import defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from sqlalchemy import func, select
+from sqlalchemy import ColumnElement, func, select
 
 from ladder.club.core.idleness import Idleness
 from ladder.club.core.roster import current_lines, named_player, read_names, read_retirements
@@ -37,7 +37,7 @@ _MOST_RECORDS = 200
 
 
 class PlayerRow(NamedTuple):
-    """A player of the club, as the list of players has them."""
+    """A line in the list of the club's players."""
 
     player: str
     rating: Rating
@@ -130,49 +130,37 @@ def players(club: Session) -> list[PlayerRow]:
         names, retired = read_names(view), read_retirements(view)
         former = {} if club.audience else _former_names(view)
         lines = current_lines(view, names.keys())
-    rows = [
-        PlayerRow(
-            name, lines[each].rating, lines[each].games,
-            retired_on=retired.get(each), former_names=former.get(each), id=each,
-        )
-        for each, name in names.items()
-    ]  # fmt: skip
+    rows = []
+    for player_id, name in names.items():
+        line, retired_on = lines[player_id], retired.get(player_id)
+        formerly = former.get(player_id)
+        rows.append(PlayerRow(name, line.rating, line.games, retired_on, formerly, player_id))
     return sorted(rows, key=lambda row: alphabetical(row.player))
 
 
-def _former_names(view: View, player: int | None = None) -> dict[int, str]:
-    query = (
-        select(Player.id, PlayerName.name).join(PlayerName).where(PlayerName.name != Player.name)
-    )
-    query = query if player is None else query.where(Player.id == player)
-    found = defaultdict(list)
-    for each, name in view.rows(query.order_by(PlayerName.id)):
-        found[each].append(name)
-    return {each: "; ".join(names) for each, names in found.items()}
+def _former_names(view: View, *where: ColumnElement[bool]) -> dict[int, str]:
+    query = select(Player.id, PlayerName.name).join(PlayerName).order_by(PlayerName.id)
+    former = defaultdict(list)
+    for player_id, name in view.rows(query.where(PlayerName.name != Player.name, *where)):
+        former[player_id].append(name)
+    return {player_id: "; ".join(names) for player_id, names in former.items()}
 
 
 def player(club: Session, name: str) -> Profile:
     """Show the player of this `name`: rating and its range, peak, best win, rivals and history."""
     with club.reading() as view:
-        own, name = named_player(view, name)
-        league, line = view.league, current_lines(view, [own])[own]
-        start = read_starts(view.connection, league.id, Start.player_id == own).get(
-            own, events.Start()
-        )
-        past = list(
-            history_with_matches(view, in_league(History, league.id), History.player_id == own)
-        )
+        player_id, name = named_player(view, name)
+        league, line = view.league, current_lines(view, [player_id])[player_id]
+        starts = read_starts(view.connection, league.id, Start.player_id == player_id)
+        start = starts.get(player_id, events.Start())
+        is_theirs = in_league(History, league.id), History.player_id == player_id
+        past = list(history_with_matches(view, *is_theirs))
         played = [(row, match) for row, match in past if match]
         wins = [row for row, match in played if row.outcome == "W" and match.result.weight]
         best = min(wins, key=lambda row: row.expected or 0, default=None)
-        theirs = select(Adjustment).where(
-            Adjustment.league_id == league.id, Adjustment.player_id == own
-        )
-        adjustments = view.rows(
-            theirs.where(~Adjustment.voided).order_by(Adjustment.moment, Adjustment.seq)
-        )
+        former = {} if club.audience else _former_names(view, Player.id == player_id)
         row = ProfileRow(
-            rank=_rank(view, own, line.rating),
+            rank=_rank(view, player_id, line.rating),
             player=name,
             rating=line.rating,
             games=line.games,
@@ -182,78 +170,88 @@ def player(club: Session, name: str) -> Profile:
             provisional=line.experience < league.provisional_below,
             last_played=day_of(line.last_played) if line.games else None,
             form=line.form,
-            plus_minus=_plus_minus(view, own, line, start, past),
+            plus_minus=_plus_minus(view, player_id, line, start, past),
             peak=line.peak,
             peak_date=next((row.date for row, _ in past if row.rating_after == line.peak), None),
             best_win=best
             and f"{best.opponents} on {best.date}, with a chance of {best.expected:.0%}",
             best_win_match=best and best.match,
-            retired_on=read_retirements(view).get(own),
-            former_names=None if club.audience else _former_names(view, own).get(own),
-            id=own,
+            retired_on=read_retirements(view).get(player_id),
+            former_names=former.get(player_id),
+            id=player_id,
             deviation=line.deviation,
         )
         return Profile(
             row,
             [row for row, _ in past],
-            _rivals(view, own, [match for _, match in played]),
+            _rivals(view, player_id, [match for _, match in played]),
             start_words(start),
-            {each.id: adjustment_words(view, name, each) for each in adjustments},
+            _adjustments(view, player_id, name),
         )
+
+
+def _adjustments(view: View, player_id: int, name: str) -> dict[int, str]:
+    query = (
+        select(Adjustment)
+        .where(Adjustment.league_id == view.league.id, Adjustment.player_id == player_id)
+        .where(~Adjustment.voided)
+        .order_by(Adjustment.moment, Adjustment.seq)
+    )
+    return {row.id: adjustment_words(view, name, row) for row in view.load(query)}
 
 
 def _plus_minus(
     view: View,
-    own: int,
+    player_id: int,
     line: Line,
     start: events.Start,
     past: list[tuple[HistoryRow, events.Match | None]],
 ) -> float:
+    """Return a rating's deviation, or under Elo an estimate of how far off it may be."""
     if line.deviation is not None:
         return line.deviation
     rules = view.rules()
     matches = [(rules.k, 1)] * min(start.games, _MOST_EARLIER_GAMES) + [
-        (row.k, len(match.sides[match.side_of(own)])) for row, match in past if match and row.k
+        (row.k, len(match.sides[match.side_of(player_id)]))
+        for row, match in past
+        if match and row.k
     ]
     earned = (row for row, _ in past if row.cause not in ("adjustment", "decay"))
     moved = sum(row.rating_after - row.rating_before for row in earned)
-    records = select(Standing.wins, Standing.draws, Standing.losses)
-    records = records.where(in_league(Standing, view.league.id)).order_by(Standing.player_id)
-    league = [*tuples(view.connection, records.limit(_MOST_RECORDS))]
-    return half_range(matches, moved, league, rules.scale)
+    query = select(Standing.wins, Standing.draws, Standing.losses)
+    query = query.where(in_league(Standing, view.league.id)).order_by(Standing.player_id)
+    league_records = [*tuples(view.connection, query.limit(_MOST_RECORDS))]
+    return half_range(matches, moved, league_records, rules.scale)
 
 
-def _rank(view: View, own: int, rating: float) -> int | None:
+def _rank(view: View, player_id: int, rating: float) -> int | None:
     if Idleness(view).decay:
-        return read_places(view).rank(own)
+        return read_places(view).rank(player_id)
     ranked = select(func.count()).where(in_league(Standing, view.league.id))
     ranked = ranked.where(has_rank(Standing, view.league, view.today))
-    if not view.connection.scalar(ranked.where(Standing.player_id == own)):
+    if not view.connection.scalar(ranked.where(Standing.player_id == player_id)):
         return None
     return 1 + view.connection.execute(ranked.where(Standing.rating > rating)).scalar_one()
 
 
-def read_rivals(view: View, own: int) -> list[RivalRow]:
+def read_rivals(view: View, player_id: int) -> list[RivalRow]:
     """Read a player's record against each opponent, most often met first."""
-    theirs = Match.status == "counted", played_by(view, own)
-    return _rivals(view, own, list(read_matches(view.connection, *theirs)))
+    matches = read_matches(view.connection, Match.status == "counted", played_by(view, player_id))
+    return _rivals(view, player_id, matches)
 
 
-def _rivals(view: View, own: int, matches: Iterable[events.Match]) -> list[RivalRow]:
+def _rivals(view: View, player_id: int, matches: Iterable[events.Match]) -> list[RivalRow]:
     scores: defaultdict[int, list[float]] = defaultdict(list)
     last_met = {}
     for match in matches:
-        side = match.side_of(own)
+        side = match.side_of(player_id)
         for other, opponents in enumerate(match.sides):
             for opponent in opponents if other != side else ():
                 scores[opponent].append(actual_score(match.result, side, other))
                 last_met[opponent] = match.moment
     names = read_names(view, scores.keys())
-    rows = [
-        RivalRow(
-            names[each], games=len(met), wins=met.count(1), draws=met.count(0.5),
-            losses=met.count(0), last_met=day_of(last_met[each]),
-        )
-        for each, met in scores.items()
-    ]  # fmt: skip
+    rows = []
+    for opponent, results in scores.items():
+        record = len(results), results.count(1), results.count(0.5), results.count(0)
+        rows.append(RivalRow(names[opponent], *record, day_of(last_met[opponent])))
     return sorted(rows, key=lambda row: (-row.games, alphabetical(row.opponent)))

@@ -1,8 +1,8 @@
-"""The whole history under other rules: looking, and adopting."""
+"""Rating the whole history under other rules, to compare them or to adopt them."""
 
 from dataclasses import replace
 from operator import itemgetter
-from typing import Any, NamedTuple, Unpack
+from typing import NamedTuple, Unpack
 
 from ladder.club.core.action import Receipt
 from ladder.club.core.dates import parse_day
@@ -10,10 +10,10 @@ from ladder.club.core.roster import read_names
 from ladder.club.core.session import Session
 from ladder.club.leagues.rules import (
     difference_words,
-    newly_set_aside,
-    notice_points,
+    notice_chess_points,
     override_rules,
-    required,
+    required_changes,
+    unused_rule_notices,
 )
 from ladder.club.matches.history import STEP_FIELDS, HistoryRow, history_rows
 from ladder.club.tables.ranks import Places, read_places
@@ -22,13 +22,13 @@ from ladder.files.write.reports import Rating
 from ladder.forecast.brier import Brier
 from ladder.inputs import When
 from ladder.messages import Message, Option, Words
-from ladder.rating.fold import STEP_COLUMNS, Fold
+from ladder.rating.fold import STEP_COLUMNS, Fold, StepRow
 from ladder.rating.moments import start_of
-from ladder.rating.rules import RuleOptions, applied, checked
+from ladder.rating.rules import RuleOptions, checked
 from ladder.store.facts import read_facts
 from ladder.text import counted
 
-_for_history = itemgetter(*map(STEP_COLUMNS.index, STEP_FIELDS))
+_history_fields = itemgetter(*map(STEP_COLUMNS.index, STEP_FIELDS))
 
 
 class ReplayRow(NamedTuple):
@@ -42,10 +42,8 @@ class ReplayRow(NamedTuple):
 
     @staticmethod
     def columns() -> list[Column]:
-        quiet, bold = (
-            OnPage("Now", places=0, style="quiet"),
-            OnPage("Would be", places=0, style="figure"),
-        )
+        quiet = OnPage("Now", places=0, style="quiet")
+        bold = OnPage("Would be", places=0, style="figure")
         return [
             Column("#", "replay_rank", "rank", hide=Hide.TERMINAL, page=OnPage(title="Rank")),
             PLAYER,
@@ -61,12 +59,12 @@ class ReplayRow(NamedTuple):
         ]
 
 
-class _Tables(NamedTuple):
+class _ReplayTuple(NamedTuple):
     rows: list[ReplayRow]
     notices: list[str]
 
 
-class Replay(_Tables):
+class Replay(_ReplayTuple):
     """Both tables side by side, in the order of the replay. It unpacks as `rows, notices`."""
 
     history: list[HistoryRow] | None = None
@@ -88,38 +86,46 @@ def replay(
     """Rate the whole history with these rules overridden in every period. Nothing is written."""
     changes = checked(options)
     with club.reading() as view:
-        notices = newly_set_aside(view.rules(), applied(options, view.rules()))
-        errors = Brier(0 if brier_since is None else start_of(parse_day(view, brier_since)))
+        notices = unused_rule_notices(view.rules(), options)
+        brier_score = Brier(0 if brier_since is None else start_of(parse_day(view, brier_since)))
         facts = read_facts(view.connection, view.league.id).overridden(changes)
         if history:
             facts = replace(facts, matches=list(facts.matches))
-        steps: list[tuple[Any, ...]] = []
+        steps: list[StepRow] = []
         fold = Fold(
             facts.first_rules,
             facts.starts,
-            on_step=(lambda step: steps.append(_for_history(step))) if history else None,
-            on_match=errors.add if brier or brier_since is not None else None,
+            on_step=(lambda step: steps.append(_history_fields(step))) if history else None,
+            on_match=brier_score.add if brier or brier_since is not None else None,
             ratings_only=not history,
         ).run(facts.in_order())
-        now, names = read_places(view), read_names(view)
+        present, names = read_places(view), read_names(view)
     # No rule changes who has played or when, so the same players have a rank.
     moment, _ = view.present
-    ratings = {player: fold.decay.rating_at(fold.lines[player], moment) for player in now.ratings}
-    then = Places(ratings, now.unranked)
+    ratings = {
+        player: fold.decay.rating_at(fold.lines[player], moment) for player in present.ratings
+    }
+    replayed = Places(ratings, present.unranked)
     rows = [
-        ReplayRow(names[player], now.rank(player), now.ratings[player], then.rank(player), rating)
-        for player, rating in then.ratings.items()
-        if player not in now.unranked
+        ReplayRow(
+            names[player],
+            present.rank(player),
+            present.ratings[player],
+            replayed.rank(player),
+            rating,
+        )
+        for player, rating in replayed.ratings.items()
+        if player not in present.unranked
     ]
     if fold.tiered_matches:
         tiered = f"In {counted(fold.tiered_matches, 'match')} a tier set a player's K."
         without = Option("k_until", "none"), Option("k_above", "none")
         notices.append(Message(tiered, Words("To leave tiers out, pass {} {}.", *without)))
-    found = Replay(sorted(rows, key=lambda row: (row.replay_rank, row.player)), notices)
-    found.brier, found.brier_matches = errors.score, errors.matches
+    result = Replay(sorted(rows, key=lambda row: (row.replay_rank, row.player)), notices)
+    result.brier, result.brier_matches = brier_score.score, brier_score.matches
     if history:
-        found.history = [row for row, _ in history_rows(steps, iter(facts.matches), names)]
-    return found
+        result.history = [row for row, _ in history_rows(steps, iter(facts.matches), names)]
+    return result
 
 
 def apply_replay(
@@ -130,10 +136,11 @@ def apply_replay(
     **options: Unpack[RuleOptions],
 ) -> Receipt:
     """Adopt these rules for the whole history, and re-rate it."""
-    changes = required(options)
+    changes = required_changes(options)
     with club.acting("replay", {"reason": reason, "dry_run": dry_run}) as action:
-        action.notices += newly_set_aside(action.rules(), applied(options, action.rules()))
-        words = difference_words(action, action.rules(), changes)
+        old = action.rules()
+        action.notices += unused_rule_notices(old, options)
+        words = difference_words(action, old, changes)
         override_rules(action, changes)
-        notice_points(action, options)
+        notice_chess_points(action, options)
         return action.finish("Re-rated the whole history under new rules.", *words)

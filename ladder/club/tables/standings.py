@@ -20,7 +20,7 @@ from ladder.inputs import When
 from ladder.messages import Option
 from ladder.rating import limits
 from ladder.rating.form import latest
-from ladder.rating.lines import LINE_COLUMNS, Line, line_values
+from ladder.rating.lines import LINE_COLUMNS, Line
 from ladder.rating.moments import Position, day_of, end_of, start_of
 from ladder.store.bulk import tuples
 from ladder.store.conditions import among, at_or_after, in_league
@@ -77,30 +77,26 @@ class StandingRow(NamedTuple):
 
 
 class Scope(NamedTuple):
-    """The stretch of history that a table covers, the day it speaks of, and who is shown."""
+    """The stretch of history that a table covers, and the day on which it stands."""
 
     span: Span
     day: dt.date
     league: League
-
-    def is_past(self, view: View) -> bool:
-        return self.span.end is not None and self.span.end < view.present
+    """The league, with the `min_games` and `active_days` that apply to this table."""
 
 
-class Entrant(NamedTuple):
-    """A player whom a table shows, as they stood at the end of its span."""
+class TablePlayer(NamedTuple):
+    """A player whom a table shows. `line` has their rating at its end, and their record in it."""
 
     name: str
-    rating: float
+    line: Line
     provisional: bool
-    last_played: dt.date | None = None
-    wins: int = 0
-    draws: int = 0
-    losses: int = 0
-    form: str = ""
-    deviation: float | None = None
-    decayed: float = 0.0
-    """The points that idleness has taken off the stored rating."""
+    stored_rating: float
+    """The rating after their last event, without the decay since then."""
+
+    @property
+    def last_played(self) -> dt.date | None:
+        return day_of(self.line.last_played) if self.line.games else None
 
 
 def standings(
@@ -122,7 +118,7 @@ def standings(
 def table_scope(
     view: View, span: Span, as_of: When | None, min_games: int | None, active: int | None
 ) -> Scope:
-    """Narrow a span to a day, and override the league's usual view."""
+    """End a span on the day `as_of`, and override the league's `min_games` and `active_days`."""
     day, league = span.last_day or view.today, view.league
     if span.is_over(view):
         league = league._replace(active_days=None)  # Its winner may have finished early.
@@ -139,53 +135,63 @@ def table_scope(
 
 def read_table(view: View, scope: Scope, top: int | None = None) -> dict[int, StandingRow]:
     """Read a table by rating, keyed by player id."""
-    entrants = read_entrants(view, scope, top)
-    earlier = _week_earlier(view, scope.span.end, list(entrants))
-    numbers = ranks(each.rating for each in entrants.values())
+    players = read_table_players(view, scope, top)
+    earlier = _ratings_a_week_earlier(view, scope.span.end, list(players))
+    places = ranks(player.line.rating for player in players.values())
     table = {}
-    for rank, (player, each) in zip(numbers, entrants.items(), strict=True):
-        games = each.wins + each.draws + each.losses
-        stored = each.rating + each.decayed
-        table[player] = StandingRow(
-            rank=rank if games else None, player=each.name, rating=each.rating,
-            games=games, wins=each.wins, draws=each.draws, losses=each.losses,
-            provisional=each.provisional, last_played=each.last_played,
-            form=latest(each.form, games),
-            movement=stored - earlier.get(player, stored) if games else 0.0,
-            deviation=each.deviation,
-        )  # fmt: skip
+    for rank, (player_id, player) in zip(places, players.items(), strict=True):
+        line, stored = player.line, player.stored_rating
+        table[player_id] = StandingRow(
+            rank=rank if line.games else None,
+            player=player.name,
+            rating=line.rating,
+            games=line.games,
+            wins=line.wins,
+            draws=line.draws,
+            losses=line.losses,
+            provisional=player.provisional,
+            last_played=player.last_played,
+            form=latest(line.form, line.games) if line.games else "",
+            movement=stored - earlier.get(player_id, stored) if line.games else 0.0,
+            deviation=line.deviation,
+        )
     return table
 
 
-def read_entrants(view: View, scope: Scope, top: int | None = None) -> dict[int, Entrant]:
-    """Read whom a table shows, highest rated first, and then those without a match."""
+def read_table_players(view: View, scope: Scope, top: int | None = None) -> dict[int, TablePlayer]:
+    """Read the players whom a table shows: highest rated first, and then those without a match."""
     if top is not None:
         limits.COUNT.check(Option("top"), top)
-    lines = table_lines(view, scope.span).c
-    named = select(Player.id, Player.name, *lines).where(Player.id == lines.player_id)
-    ranked = named.where(has_rank(lines, scope.league, scope.day))
+    league, lines = scope.league, table_lines(view, scope.span).c
     idleness = Idleness(view, (end_of(scope.day), 0))
-    # Decay is not stored as it accrues, so where there is any, the order is known only afterwards.
-    query = ranked.order_by(lines.rating.desc(), Player.name).limit(None if idleness.decay else top)
-    found = []
-    for row in view.rows(query):
-        line = idleness.bring_up(Line(*line_values(row)))
-        entrant = Entrant(
-            row.name, line.rating, provisional=row.experience < view.league.provisional_below,
-            last_played=day_of(row.last_played), wins=row.wins, draws=row.draws, losses=row.losses,
-            form=row.form, deviation=line.deviation, decayed=row.rating - line.rating,
-        )  # fmt: skip
-        found.append((row.id, entrant))
-    entrants = dict(sorted(found, key=lambda each: (-each[1].rating, each[1].name))[:top])
+    query = (
+        select(Player.id, Player.name, *lines[LINE_COLUMNS])
+        .where(Player.id == lines.player_id, has_rank(lines, league, scope.day))
+        .order_by(lines.rating.desc(), Player.name)
+        # Decay is not stored as it accrues, so with decay the order is known only afterwards.
+        .limit(None if idleness.decay else top)
+    )
+    players = {
+        player: _table_player(league, name, Line(*values), idleness)
+        for player, name, *values in view.rows(query)
+    }
+    order = sorted(players, key=lambda player: (-players[player].line.rating, players[player].name))
+    players = {player: players[player] for player in order[:top]}
     # A table of the past, or of regulars, has no place for those without a match.
-    is_past = scope.is_past(view)
-    if len(entrants) == top or is_past or scope.league.min_games or scope.league.active_days:
-        return entrants
-    return dict(islice((entrants | without_a_match(view, scope)).items(), top))
+    if len(players) == top or scope.span.is_over(view) or league.min_games or league.active_days:
+        return players
+    return dict(islice((players | players_without_a_match(view, scope)).items(), top))
+
+
+def _table_player(league: League, name: str, line: Line, idleness: Idleness | None) -> TablePlayer:
+    stored_rating = line.rating
+    if idleness:
+        idleness.bring_up(line)
+    return TablePlayer(name, line, line.experience < league.provisional_below, stored_rating)
 
 
 def table_lines(view: View, span: Span) -> Subquery:
-    """Each player's line at the end of a span, with only that span's matches in the record."""
+    """Select each player's line at the end of a span. Its record counts only that span."""
     if span.end is None:
         last = select(Standing).where(in_league(Standing, view.league.id)).subquery()
     else:
@@ -199,7 +205,9 @@ def table_lines(view: View, span: Span) -> Subquery:
     return select(*kept, *counts).join(first, first.c.player_id == last.c.player_id).subquery()
 
 
-def _week_earlier(view: View, end: Position | None, players: list[int]) -> dict[int, float]:
+def _ratings_a_week_earlier(
+    view: View, end: Position | None, players: list[int]
+) -> dict[int, float]:
     """Read the ratings with which these players began the last week, if they have moved since."""
     within = [in_league(History, view.league.id), *([~at_or_after(History, end)] if end else [])]
     newest = select(History.moment).where(*within).order_by(History.moment.desc()).limit(1)
@@ -213,23 +221,24 @@ def _week_earlier(view: View, end: Position | None, players: list[int]) -> dict[
     return {player: old for player, old in tuples(view.connection, query) if old is not None}
 
 
-def without_a_match(view: View, scope: Scope) -> dict[int, Entrant]:
-    """Read the league's players who have no match in a span."""
+def players_without_a_match(view: View, scope: Scope) -> dict[int, TablePlayer]:
+    """Read the league's players who have no match in a span, highest rated first."""
     lines = table_lines(view, scope.span)
-    query = (
+    rows = view.rows(
         select(Player.id, Player.name, *lines.c[LINE_COLUMNS])
         .outerjoin(lines, lines.c.player_id == Player.id)
         .where(belongs(view), not_retired(Player.id, scope.day))
         .where(func.coalesce(lines.c.wins + lines.c.draws + lines.c.losses, 0) == 0)
     )
-    rows = view.rows(query)
-    starts = starting_lines(view, [row.id for row in rows])
-    found, idleness = {}, Idleness(view, (end_of(scope.day), 0))
-    for row in rows:
-        line = starts[row.id] if row.rating is None else idleness.bring_up(Line(*line_values(row)))
-        provisional = line.experience < view.league.provisional_below
-        found[row.id] = Entrant(row.name, line.rating, provisional, deviation=line.deviation)
+    starts = starting_lines(view, [player for player, *_ in rows])
+    players, idleness = {}, Idleness(view, (end_of(scope.day), 0))
+    for player, name, rating, *rest in rows:
+        if rating is None:
+            players[player] = _table_player(scope.league, name, starts[player], None)
+        else:
+            players[player] = _table_player(scope.league, name, Line(rating, *rest), idleness)
     order = sorted(
-        found, key=lambda player: (-found[player].rating, alphabetical(found[player].name))
+        players,
+        key=lambda player: (-players[player].line.rating, alphabetical(players[player].name)),
     )
-    return {player: found[player] for player in order}
+    return {player: players[player] for player in order}

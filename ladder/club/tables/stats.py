@@ -1,4 +1,4 @@
-"""The health of a league."""
+"""A league's statistics: calibration, drift, groups, upsets, streaks and activity."""
 
 import heapq
 from collections import Counter, defaultdict
@@ -12,15 +12,16 @@ from ladder.columns import Column
 from ladder.files.write.reports import Fraction
 from ladder.forecast.draws import Groups
 from ladder.rating.events import Match, players_in
+from ladder.rating.fold import Cause
 from ladder.rating.lines import mean
 from ladder.rating.results import actual_score
 from ladder.store.conditions import in_league
 from ladder.store.models import History
 from ladder.text import alphabetical, listed
 
-_SHOWN = 5
+_MOST_SHOWN = 5
 _MONTHS = 12
-_CAUSES = {
+_CAUSES: dict[Cause, str] = {
     "match": "Points made or lost in matches",
     "adjustment": "Points from adjustments",
     "season": "Points from season starts",
@@ -64,9 +65,11 @@ class StatRow(NamedTuple):
 
 
 class _Tally:
+    """Running totals over a league's history, which is added one row at a time."""
+
     def __init__(self) -> None:
         self.forecasts: defaultdict[int, list[tuple[float, float]]] = defaultdict(list)
-        self.points: defaultdict[str, float] = defaultdict(float)
+        self.points: defaultdict[Cause, float] = defaultdict(float)
         self.first: dict[str, float] = {}
         self.last: dict[str, float] = {}
         self.groups = Groups()
@@ -98,7 +101,7 @@ class _Tally:
             team = row.player + (" and team" if len(match.sides[self._slot > 0]) > 1 else "")
             words = f"{team} beat {row.opponents} on {row.date} (match {match.id})"
             heapq.heappush(self.upsets, (-row.expected, match.id, words))
-            if len(self.upsets) > _SHOWN:
+            if len(self.upsets) > _MOST_SHOWN:
                 heapq.heappop(self.upsets)
 
     def add_decay(self, player: str, rating: float) -> None:
@@ -121,9 +124,8 @@ def stats(club: Session) -> list[StatRow]:
     with club.reading() as view:
         names = read_names(view)
         retired = {names[player] for player in read_retirements(view)}
-        for row, match in history_with_matches(
-            view, in_league(History, view.league.id), whole=True
-        ):
+        history = history_with_matches(view, in_league(History, view.league.id), whole=True)
+        for row, match in history:
             tally.add(row, match)
         for player, line in current_lines(view, names.keys()).items():
             tally.add_decay(names[player], line.rating)
@@ -132,47 +134,46 @@ def stats(club: Session) -> list[StatRow]:
     return [
         *_calibration(tally),
         *_drift(tally, retired),
-        *_records(tally, names, retired),
+        *_groups_upsets_and_streaks(tally, names, retired),
         *_activity(tally),
     ]
 
 
 def _calibration(tally: _Tally) -> Iterator[StatRow]:
     for tenth, forecasts in sorted(tally.forecasts.items()):
-        expected, actual = (mean(each) for each in zip(*forecasts, strict=True))
-        yield StatRow(
-            "calibration", f"{tenth * 10}–{tenth * 10 + 10}%", actual, expected, len(forecasts)
-        )
+        expected, actual = map(mean, zip(*forecasts, strict=True))
+        band = f"{tenth * 10}–{tenth * 10 + 10}%"
+        yield StatRow("calibration", band, actual, expected, len(forecasts))
 
 
 def _drift(tally: _Tally, retired: set[str]) -> Iterator[StatRow]:
-    yield StatRow(
-        "drift", "Mean starting rating", mean([*tally.first.values()]), total=len(tally.first)
-    )
-    yield StatRow("drift", "Mean rating now", mean([*tally.last.values()]), total=len(tally.last))
     gone = retired & tally.last.keys()
-    if gone and (active := [rating for name, rating in tally.last.items() if name not in gone]):
-        yield StatRow(
-            "drift", "Mean rating now, without the retired", mean(active), total=len(active)
-        )
+    active = [rating for name, rating in tally.last.items() if name not in gone]
+    yield _mean_row("Mean starting rating", list(tally.first.values()))
+    yield _mean_row("Mean rating now", list(tally.last.values()))
+    if gone and active:
+        yield _mean_row("Mean rating now, without the retired", active)
         taken = sum(tally.last[name] - tally.first[name] for name in sorted(gone))
         yield StatRow("drift", "Points that the retired took away", taken, total=len(gone))
     for cause, points in tally.points.items():
         yield StatRow("drift", _CAUSES[cause], points)
 
 
-def _records(tally: _Tally, names: dict[int, str], retired: set[str]) -> Iterator[StatRow]:
+def _mean_row(subject: str, ratings: list[float]) -> StatRow:
+    return StatRow("drift", subject, mean(ratings), total=len(ratings))
+
+
+def _groups_upsets_and_streaks(
+    tally: _Tally, names: dict[int, str], retired: set[str]
+) -> Iterator[StatRow]:
     for group in tally.groups.each():
-        yield StatRow(
-            "groups",
-            listed(sorted((names[each] for each in group), key=alphabetical), most=4),
-            total=len(group),
-        )
+        members = sorted((names[player] for player in group), key=alphabetical)
+        yield StatRow("groups", listed(members, most=4), total=len(group))
     for expected, _, words in sorted(tally.upsets, reverse=True):
         yield StatRow("upsets", words, expected=-expected)
     running = Counter({name: wins for name, wins in tally.streak.items() if name not in retired})
     for topic, streaks in (("longest streaks", tally.longest), ("current streaks", running)):
-        for name, wins in streaks.most_common(_SHOWN):
+        for name, wins in streaks.most_common(_MOST_SHOWN):
             if wins > 1:
                 yield StatRow(topic, name, total=wins)
 

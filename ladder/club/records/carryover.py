@@ -1,0 +1,187 @@
+"""What a restore keeps from the club that it replaces: links, channels, address and numbering.
+
+That club may have an older format, which lacks some tables and columns. So its rows are read as
+dictionaries of the columns that it has, and not as models.
+"""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from sqlalchemy import Connection, delete, func, insert, inspect, select
+
+from ladder.club.core.action import Action
+from ladder.club.core.roster import read_names, read_retirements
+from ladder.messages import Command, Message, Words
+from ladder.store.models import (
+    Announced,
+    Base,
+    Change,
+    Channel,
+    Club,
+    Counter,
+    Entry,
+    Link,
+    Outgoing,
+    Player,
+    PlayerName,
+    Site,
+)
+from ladder.text import counted, listed
+
+_Row = dict[str, object]
+
+
+class _Identity(NamedTuple):
+    """What tells apart two clubs' players of the same id. It survives a rename or a merge."""
+
+    added_by: tuple[object, ...] | None
+    """The audit entry that added them."""
+    names: set[str]
+
+    def is_same(self, other: "_Identity") -> bool:
+        # A name alone is no proof: two clubs, or two restores of one, can each add a Sam.
+        shares_origin = self.added_by is not None and self.added_by == other.added_by
+        return shares_origin and not self.names.isdisjoint(other.names)
+
+
+class Carryover(NamedTuple):
+    """All that is read from the old club."""
+
+    counters: dict[str, int]
+    identities: dict[int, _Identity]
+    links: list[_Row]
+    link_holders: dict[int, str]
+    """The name of each player who has a link."""
+    address: str | None = None
+    is_members_only: bool = False
+    channels: Sequence[_Row] = ()
+    announced: Sequence[_Row] = ()
+    """Which reminders have gone out."""
+    unsent: int = 0
+
+
+def read_carryover(old: Connection) -> Carryover:
+    """Read what a restore keeps, from a club of any format."""
+    counters = dict(old.execute(select(Counter.name, Counter.last)).all())
+    if not inspect(old).has_table(Link.__tablename__):
+        return Carryover(counters, {}, [], {})
+    carryover = Carryover(
+        counters,
+        _read_identities(old),
+        _read_rows(old, Link),
+        link_holders=dict(old.execute(select(Player.id, Player.name).join(Link)).all()),
+        address=old.scalar(select(Site.address)),
+        is_members_only=any(club.get("readers") == "members" for club in _read_rows(old, Club)),
+    )
+    if inspect(old).has_table(Channel.__tablename__) and (channels := _read_rows(old, Channel)):
+        unsent = old.execute(select(func.count()).select_from(Outgoing)).scalar_one()
+        announced = _read_rows(old, Announced)
+        return carryover._replace(channels=channels, announced=announced, unsent=unsent)
+    return carryover
+
+
+def _read_rows(old: Connection, model: type[Base]) -> list[_Row]:
+    stored = {column["name"] for column in inspect(old).get_columns(model.__tablename__)}
+    columns = [column for column in model.__table__.c if column.name in stored]
+    return [row._asdict() for row in old.execute(select(*columns))]
+
+
+def carry_over(action: Action, carryover: Carryover | None) -> None:
+    """Give the restored club the old club's links and channels, and drop those of the backup."""
+    action.connection.execute(delete(Link))
+    # The backup's messages are old, and its URLs may have been removed since.
+    had_channels = action.connection.scalar(select(Channel.id).limit(1))
+    for model in (Outgoing, Channel, Announced):
+        action.connection.execute(delete(model))
+    if had_channels and not (carryover and carryover.channels):
+        action.notices.append(
+            Message(
+                "The backup's channels were left out, because they may have been removed since.",
+                Words("Add them again with {}.", Command("notify add URL")),
+            )
+        )
+    if carryover is None:
+        action.notices.append(
+            Message(
+                "Everyone is signed out, because the backup may hold links that were revoked "
+                "since.",
+                Words("Give new ones with {}.", Command("player link")),
+            )
+        )
+        return
+    same = _same_players(action, carryover)
+    _carry_links(action, carryover, same)
+    _carry_channels(action, carryover, same)
+    if carryover.is_members_only:
+        action.journal.change(Club, [1], readers="members")
+    if carryover.address:
+        action.connection.execute(delete(Site))
+        action.connection.execute(insert(Site), {"address": carryover.address})
+    # An open page or a message may name a match or an entry that is gone, so no number is reused.
+    restored = dict(action.rows(select(Counter.name, Counter.last)))
+    for name, last in carryover.counters.items():
+        if last > restored.get(name, 0):
+            action.journal.take(name, last - restored.get(name, 0))
+
+
+def _same_players(action: Action, carryover: Carryover) -> set[int]:
+    """Return the ids of the backup's active players who are the same people in the old club."""
+    active = read_names(action).keys() - read_retirements(action).keys()
+    old, restored = carryover.identities, _read_identities(action.connection)
+    in_both = active & old.keys() & restored.keys()
+    return {player for player in in_both if restored[player].is_same(old[player])}
+
+
+def _carry_channels(action: Action, carryover: Carryover, same: set[int]) -> None:
+    for channel in carryover.channels:
+        if channel["player_id"] is None or channel["player_id"] in same:
+            # A channel from a format without `public_only` gets the default, which limits it.
+            action.connection.execute(insert(Channel), channel | {"rests_until": None})
+        else:
+            action.notices.append(
+                f"Removed channel {channel['id']}, whose player the backup does not have as the "
+                "same active player."
+            )
+    for row in carryover.announced:
+        action.connection.execute(insert(Announced), row)
+    if carryover.unsent:
+        action.notices.append(
+            f"Dropped {counted(carryover.unsent, 'unsent message')} about the club as it was."
+        )
+
+
+def _carry_links(action: Action, carryover: Carryover, same: set[int]) -> None:
+    holders, kept = carryover.link_holders, {None, *same}
+    if links := [link for link in carryover.links if link["player_id"] in kept]:
+        action.connection.execute(insert(Link), links)
+        players = len(same & holders.keys())
+        organisers = {link.get("organiser_name") for link in links} - {None}
+        whose = [counted(players, "player")] * bool(players) + sorted(map(str, organisers))
+        action.notices.append(f"Carried over the sign-in links of {listed(whose)}.")
+    if signed_out := {name for player, name in holders.items() if player not in same}:
+        action.notices.append(
+            Message(
+                f"Signed out {listed(sorted(signed_out), most=10)}, whom the backup does not have "
+                "as the same active player.",
+                Words("Give new links with {}.", Command("player link NAME")),
+            )
+        )
+
+
+def _read_identities(connection: Connection) -> dict[int, _Identity]:
+    names = defaultdict(set)
+    for player, key in connection.execute(select(PlayerName.player_id, PlayerName.key)):
+        names[player].add(key)
+    additions = (
+        select(Change.first_id, Change.last_id, Entry.id, Entry.at, Entry.actor, Entry.summary)
+        .join(Entry)
+        .where(Change.table_name == Player.__tablename__, Change.kind == "added")
+        .order_by(Entry.id.desc())  # The earliest entry is read last, and so wins over a redo.
+    )
+    added_by = {
+        player: tuple(entry)
+        for first, last, *entry in connection.execute(additions)
+        for player in range(first, last + 1)
+    }
+    return {player: _Identity(added_by.get(player), keys) for player, keys in names.items()}
