@@ -21,12 +21,7 @@ from ladder.club.imports.plan import Plan, plan_import
 from ladder.club.imports.request import Request, listing
 from ladder.club.imports.row_checks import checked_rows, retired_players
 from ladder.club.imports.rows import Row
-from ladder.club.imports.sheet_file import (
-    SheetFile,
-    file_name,
-    read_sheet,
-    source_label,
-)
+from ladder.club.imports.sheet_file import SheetFile, file_name, read_sheet, source_label
 from ladder.club.imports.sheets import (
     Sheet,
     add_rows,
@@ -53,7 +48,7 @@ from ladder.messages import Option, Words, on_lines
 from ladder.rating.events import players_in
 from ladder.text import clean_name, counted
 
-_FIRST_ROWS = 5
+_PREVIEW = 5
 
 
 class Imported(NamedTuple):
@@ -135,9 +130,7 @@ def import_results(
         results = plan.summary(request.label) if rows or not schedule or plan.voids else ""
         summary = " ".join(filter(None, [started, results, schedule.summary if schedule else ""]))
         added = len(plan.new)
-        first_rows = [
-            replace(row, day=row.day or row.put_on).words for row in plan.new[:_FIRST_ROWS]
-        ]
+        first_rows = [replace(row, day=row.day or row.put_on).words for row in plan.new[:_PREVIEW]]
         counts = added, plan.known, len(reading.fixtures), new_players, first_rows
         if progress:
             action.progress = lambda done: progress("Rating", done, added)

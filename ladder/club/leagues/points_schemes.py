@@ -36,7 +36,7 @@ def set_season_points(action: Action, span: Span, points: Mapping[str, float]) -
     check_scheme(new)
     if new == old:
         return action.unchanged(f"Season {span.name} already gives {scheme_words(old)}.")
-    _store(action, span, new)
+    _store_scheme(action, span, new)
     summary = f"Changed the points of season {span.name}."
     return action.finish(summary, scheme_words(old), scheme_words(new))
 
@@ -52,12 +52,12 @@ def update_season_points(action: Action, new: Scheme, *, every_season: bool) -> 
         old = scheme_of(action, span)
         if every_season or not span.is_over(action):
             if span.points:
-                _store(action, span, None)
+                _store_scheme(action, span, None)
                 has_changed = True
         elif old != new:
             kept.append(span.name)
             if not span.points:
-                _store(action, span, old)
+                _store_scheme(action, span, old)
     if kept:
         names = listed(reversed(kept), most=3)
         one, every = Option("season", "NAME"), Option("season", "all")
@@ -66,6 +66,6 @@ def update_season_points(action: Action, new: Scheme, *, every_season: bool) -> 
     return has_changed
 
 
-def _store(action: Action, span: Span, scheme: Scheme | None) -> None:
+def _store_scheme(action: Action, span: Span, scheme: Scheme | None) -> None:
     win, draw = scheme or (None, None)
     action.journal.change(Season, [span.id], rates=False, win_points=win, draw_points=draw)

@@ -14,11 +14,7 @@ from ladder.club.core.dates import parse_period
 from ladder.club.core.session import Session
 from ladder.club.core.view import League, read_leagues
 from ladder.club.leagues.options import LeagueSettings
-from ladder.club.leagues.points_schemes import (
-    check_scheme,
-    set_season_points,
-    update_season_points,
-)
+from ladder.club.leagues.points_schemes import check_scheme, set_season_points, update_season_points
 from ladder.club.leagues.rules import add_rule_change, rules_words
 from ladder.club.leagues.seasons import find_span
 from ladder.errors import LadderError

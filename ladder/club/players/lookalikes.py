@@ -12,7 +12,7 @@ _SHORTEST_WITH_A_TYPO = 4
 _SHORTEST_STEM = 4
 _CLIPPED_LENGTHS = (3, 4, 5)
 _MOST_WORDS_ABBREVIATED = 4
-_MOST_NAMES_PER_FORM = 3
+_MOST_PER_FORM = 3
 _CONTRACTION = re.compile("[a-z][b-df-hj-np-tv-xz]{1,3}")
 
 
@@ -28,7 +28,7 @@ def lookalikes(new: Iterable[str], known: Iterable[str] = ()) -> list[tuple[str,
     names = [(name, False) for name in known] + [(name, True) for name in new]
     words_of = {name: _words(name) for name, _ in names}
     vocabulary = _Vocabulary(word for words in words_of.values() for word in words)
-    names_by_form: defaultdict[tuple[str, str], list[str]] = defaultdict(list)
+    index: defaultdict[tuple[str, str], list[str]] = defaultdict(list)
     pairs: list[tuple[str, str]] = []
     for name, is_new in names:
         words = words_of[name]
@@ -36,20 +36,12 @@ def lookalikes(new: Iterable[str], known: Iterable[str] = ()) -> list[tuple[str,
         same = [("letters", "".join(words)), *(("typo", form) for form in _typo_forms(words))]
         short = dict.fromkeys(map(_in_any_order, _short_forms(words, vocabulary)))
         if is_new:
-            sought = [
-                ("whole", whole),
-                *same,
-                ("short", whole),
-                *(("whole", form) for form in short),
-            ]
-            alike = (
-                other
-                for form in sought
-                for other in names_by_form.get(form, [])[:_MOST_NAMES_PER_FORM]
-            )
+            sought = [("whole", whole), *same, ("short", whole)]
+            sought += [("whole", form) for form in short]
+            alike = (other for form in sought for other in index.get(form, [])[:_MOST_PER_FORM])
             pairs += [(name, other) for other in dict.fromkeys(alike)]
         for form in (("whole", whole), *same, *(("short", form) for form in short)):
-            names_by_form[form].append(name)
+            index[form].append(name)
     return pairs
 
 

@@ -41,11 +41,11 @@ def table_coverage(
             played = select(func.count()).where(lines.wins + lines.draws + lines.losses > 0)
             return view.connection.execute(played.where(*where)).scalar_one()
 
-        is_active, hidden = not_retired(lines.player_id, scope.day), 0
+        in_club, hidden = not_retired(lines.player_id, scope.day), 0
         if league.min_games or league.active_days:
-            hidden = count(is_active, ~has_rank(lines, league, scope.day))
+            hidden = count(in_club, ~has_rank(lines, league, scope.day))
             # A past table, or a season's points table, never lists players without a match.
             if not (scope.span.is_over(view) or (by_points and span.id)):
                 hidden += len(players_without_a_match(view, scope))
         name = span.name if span.id else None
-        return Coverage(name, league.min_games, league.active_days, hidden, count(~is_active))
+        return Coverage(name, league.min_games, league.active_days, hidden, count(~in_club))

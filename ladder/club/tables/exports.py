@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
-from typing import Any, get_args
+from typing import Any, NamedTuple, get_args
 
 from sqlalchemy import select
 
@@ -26,7 +26,7 @@ from ladder.messages import Command, Message, Option, Words
 from ladder.store.models import Adjustment, RuleChange, Season, Start
 from ladder.text import counted, listed
 
-_Rows = Sequence[tuple[object, ...]]
+_Rows = Sequence[NamedTuple]
 _REPORTS: dict[Report, tuple[type, Callable[..., _Rows]]] = {
     "standings": (StandingRow, standings),
     "points": (PointsRow, points_table),

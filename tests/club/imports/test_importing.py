@@ -11,6 +11,7 @@ from ladder import BadRowsError, Club, LadderError, SheetChangedError
 from ladder.messages import worded
 from ladder.text import clean_name, name_key
 from tests.observing import every_report, faults, file, ratings, summaries
+from tests.refusals import refused
 
 HEADER = "date,player1,player2,score"
 SHEET = ["2026-01-01,A,B,3-1", "2026-01-01,A,B,3-1", "2026-01-02,B,C,2-2"]
@@ -132,7 +133,7 @@ def test_an_undated_file_may_extend_what_is_there(club, clock):
 @pytest.mark.parametrize(("duplicates", "added"), [("skip", 1), ("add", 2)])
 def test_an_undated_file_that_only_overlaps_asks(club, duplicates, added):
     undated(club, "A,B", "C,D")
-    with pytest.raises(LadderError, match="--duplicates skip"):
+    with refused("unclear_sheet"):
         undated(club, "C,D", "B,C")
     assert undated(club, "C,D", "B,C", duplicates=duplicates).added == added
 
@@ -141,7 +142,7 @@ def test_a_sheet_that_gains_or_loses_its_dates_is_not_doubled(club):
     undated(club, "A,B", "C,D")
     dated = {"header": "date,winner,loser"}
     rows = [",A,B", ",C,D", "2026-01-02,A,D"]
-    with pytest.raises(LadderError, match="--duplicates skip"):
+    with refused("unclear_sheet"):
         load(club, *rows, **dated)
     assert load(club, *rows, **dated, duplicates="skip")[:2] == (1, 2)
     assert load(club, *rows, **dated)[:2] == (0, 3)
@@ -199,7 +200,7 @@ def test_a_name_that_an_import_relied_on_cannot_be_undone(club, change):
 def test_on_dates_a_file_that_has_no_dates(club):
     undated(club, "A,B", on="2026-01-05")
     assert club.matches()[0].date == date(2026, 1, 5)
-    with pytest.raises(LadderError, match="--on is for a file without dates"):
+    with refused("conflicting_options", "on"):
         load(club, *SHEET, on="2026-01-05")
 
 

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from ladder import BadRowsError, LadderError
+from tests.refusals import refused
 
 pytestmark = pytest.mark.no_case_on_postgres
 
@@ -52,7 +53,7 @@ def test_a_row_takes_its_fixtures_home_side_where_home_advantage_counts(club):
     assert club.import_results("sheet.csv").receipt.entry is None
     club.import_results(sheet(RESULTS, f"2026-06-02,{away},{home},3-1"), sync=True)
     assert (club.matches()[0].home_side, fixtures(club)[home + away].score) == (2, "1-3")
-    with pytest.raises(LadderError, match="does not say who was at home"):
+    with refused("missing"):
         club.import_results(sheet(RESULTS, "2026-05-02,A,B,2-1", name="may.csv"))
 
 

@@ -8,6 +8,7 @@ import pytest
 
 from ladder import BadRowsError, Club, LadderError, SheetChangedError
 from tests.observing import every_report, faults, file, ratings, summaries
+from tests.refusals import refused
 from tests.store.freeze import fill
 
 DATED, UNDATED = "date,winner,loser", "winner,loser"
@@ -230,7 +231,7 @@ def test_a_sheet_under_another_name_is_known_by_most_of_its_rows(club, name):
 @pytest.mark.parametrize("name", ["results (1).csv", None])
 def test_a_sheet_under_another_name_whose_rows_are_all_re_dated_asks(club, name):
     load(club, "8,A,B", "8,C,D")
-    with pytest.raises(LadderError, match="--duplicates skip"):
+    with refused("unclear_sheet"):
         load(club, "9,C,D", "9,A,B", name=name)
     load(club, "9,A,B", "9,C,D", name=name, duplicates="skip", sync=True)
     assert played(club) == ["9,A,B", "9,C,D"]
@@ -288,7 +289,7 @@ def test_an_undated_file_for_another_day_keeps_the_rows_that_repeat_last_weeks(c
 def test_a_long_undated_sheet_that_has_grown_is_asked_about_once(club):
     rows = ["A,B", "C,D", "B,D", "A,C"]
     undated(club, *rows, on="2026-03-01")
-    with pytest.raises(LadderError, match="--on names another day"):
+    with refused("unclear_sheet", "on"):
         undated(club, *rows, "D,A", on="2026-03-08")
     assert undated(club, *rows, "D,A", on="2026-03-08", duplicates="skip").added == 1
     assert undated(club, *rows, "D,A", "A,B", on="2026-03-15").added == 1

@@ -3,6 +3,7 @@ import pytest
 from ladder import Club, LadderError, NotFoundError
 from ladder.club.core.roster import members_of, read_names
 from tests.observing import every_report, faults, file, ratings, sql
+from tests.refusals import refused
 from tests.store.freeze import fill
 
 
@@ -58,7 +59,7 @@ def test_a_void_match_and_a_retirement_take_a_player_out(darts):
 
 def test_a_member_cannot_be_added_again(darts):
     darts.add_players("A")
-    with pytest.raises(LadderError, match="already a player"):
+    with refused("name_taken"):
         darts.add_players("A")
     assert darts.import_players(file("name", "A")).entry is None
 
@@ -83,7 +84,7 @@ def test_a_merged_player_belongs_wherever_either_did(club, darts):
 
 
 def test_forecasts_take_only_the_leagues_own(darts):
-    with pytest.raises(LadderError, match="needs two players or more in the league"):
+    with refused("too_few"):
         darts.simulate(round_robin=1)
     darts.add_players("A", "B", "E")
     assert {row.player for row in darts.suggest("A")} == {"B", "E"}
@@ -95,7 +96,7 @@ def test_the_players_of_a_removed_league_stay_in_the_club(club, darts):
     darts.start_season("Spring")
     assert club.remove_league("Darts").notices == ["With it went 1 starting value and 1 season."]
     assert (shown(club), ratings(club)["E"], faults(club)) == ("ABCDE", 1500, [])
-    with pytest.raises(NotFoundError, match="No league"):
+    with refused("not_found", kind=NotFoundError):
         club.remove_league("darts")
 
 
@@ -112,7 +113,7 @@ def test_the_first_league_can_be_removed_and_brought_back(club, darts):
 
 
 def test_a_league_in_use_or_the_only_one_is_not_removed(club):
-    with pytest.raises(LadderError, match="only league"):
+    with refused("in_use"):
         club.remove_league("main")
     club.add_league("darts")
     club.void_match(club.record("A", "B").match)
@@ -131,5 +132,5 @@ def test_a_removal_is_not_undone_past_what_depends_on_it(club, darts, later):
     darts.edit_player("A", rating=1700)
     entry = club.remove_league("darts").entry
     later(club)
-    with pytest.raises(LadderError, match="later actions depend on it"):
+    with refused("in_use"):
         club.undo(entry)

@@ -2,9 +2,10 @@ from pathlib import Path
 
 import pytest
 
-from ladder import Club, LadderError
+from ladder import Club
 from ladder.web.app import create_app
 from tests.observing import file
+from tests.refusals import refused
 from tests.web.conftest import Phone
 
 
@@ -113,5 +114,5 @@ def test_a_receipt_is_printed_for_the_league_that_was_removed(football, run):
 
 
 def test_another_word_is_refused(club):
-    with pytest.raises(LadderError, match='players or teams, not "crews"'):
+    with refused("invalid_choice", "players_are"):
         club.set_league(players_are="crews")

@@ -9,6 +9,7 @@ import pytest
 from ladder import LadderError
 from ladder.web.app import create_app
 from tests.observing import faults, file, sql, summaries
+from tests.refusals import refused
 from tests.store.freeze import fill
 from tests.web.conftest import Phone
 
@@ -57,7 +58,7 @@ def test_the_shape_of_an_apostrophe_makes_no_second_player(club, typed):
     club.record(typed, "A", add=True)
     club.import_results(file("winner,loser", f"B,{typed}"))
     assert summaries(club) == ["O'Brien beat A", "B beat O'Brien"]
-    with pytest.raises(LadderError, match="already a player"):
+    with refused("name_taken"):
         club.add_players(typed)
 
 

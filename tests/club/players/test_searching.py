@@ -1,6 +1,7 @@
 import pytest
 
-from ladder import Club, LadderError
+from ladder import Club
+from tests.refusals import refused
 
 
 @pytest.fixture
@@ -53,6 +54,6 @@ def test_matches_against_an_opponent_leave_out_those_as_partners(club):
     club.record("Ann", "Ivy")
     assert [row.match for row in club.matches("Ann", vs="Ian")] == [2]
     assert [row.match for row in club.matches("Ann", vs="Ivy")] == [1, 3]
-    for player, problem in ((None, "needs a player"), ("Ann", "another player")):
-        with pytest.raises(LadderError, match=problem):
+    for player, code in ((None, "conflicting_options"), ("Ann", "repeated")):
+        with refused(code, "vs"):
             club.matches(player, vs="Ann")

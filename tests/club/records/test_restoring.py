@@ -10,6 +10,7 @@ from ladder.club.records.backups import restore
 from ladder.store.schema import REVISIONS
 from ladder.web.app import create_app
 from tests.observing import every_report, faults, sql
+from tests.refusals import refused
 from tests.store.freeze import fill
 
 
@@ -43,7 +44,7 @@ def test_a_restore_brings_the_backup_back_and_goes_on_record_for_good(club, db):
     assert "2 matches" in entry.before
     assert "1 match," in entry.after
     assert Path("copy.db").read_bytes() == copy
-    with pytest.raises(LadderError, match="cannot be undone"):
+    with refused("cannot_undo"):
         club.undo(entry.id)
 
 
@@ -137,9 +138,9 @@ def test_a_running_server_goes_on_with_the_restored_club(club, db):
 def test_a_restore_waits_for_a_writer_and_gives_up_with_nothing_changed(club, db):
     club.backup("copy.db")
     club.record("A", "B")
-    with club.database.writing(), pytest.raises(StorageError, match="is locked"):
+    with club.database.writing(), refused("locked", kind=StorageError):
         restore("copy.db", db=db, wait=0.05)
-    with club._session.reading(), pytest.raises(StorageError, match="is locked"):
+    with club._session.reading(), refused("locked", kind=StorageError):
         restore("copy.db", db=db, wait=0.05)
     assert (len(club.matches()), list(Path().glob("*.bak"))) == (1, [])
 
@@ -255,9 +256,9 @@ def test_a_backup_that_is_of_no_use_is_refused_with_nothing_changed(club, db, ho
     club.backup("copy.db")
     spoil(Path("copy.db"), how)
     before = every_report(club), club.audit(), files()
-    with pytest.raises(StorageError, match=refusal) as refused:
+    with pytest.raises(StorageError, match=refusal) as caught:
         restore("copy.db", db=db)
-    assert "copy.db" in str(refused.value)
+    assert "copy.db" in str(caught.value)
     assert (every_report(club), club.audit(), files()) == before
 
 
@@ -266,23 +267,23 @@ def test_the_club_itself_is_refused_under_any_name():
     Path("link.db").symlink_to("club.db")
     Path("twin.db").hardlink_to("club.db")
     for name in ("./club.db", "link.db", "twin.db"):
-        with pytest.raises(StorageError, match="is the club itself"):
+        with refused("file_exists", kind=StorageError):
             restore(name, db="club.db")
 
 
 @pytest.mark.parametrize(
-    ("change", "refusal"),
+    ("change", "code"),
     [
-        ("UPDATE alembic_version SET version_num = '9999'", "newer ladder"),
-        ("ALTER TABLE club RENAME TO invoices", "not a ladder"),
+        ("UPDATE alembic_version SET version_num = '9999'", "newer_format"),
+        ("ALTER TABLE club RENAME TO invoices", "not_a_club"),
     ],
 )
-def test_a_newer_club_or_another_programs_database_is_not_replaced(club, db, change, refusal):
+def test_a_newer_club_or_another_programs_database_is_not_replaced(club, db, change, code):
     club.backup("copy.db")
     club.record("A", "B")
     sql(club, change)
     before = files()
-    with pytest.raises(StorageError, match=refusal):
+    with refused(code, kind=StorageError):
         restore("copy.db", db=db)
     assert (files(), sql(club, "SELECT count(*) FROM matches")) == (before, [(1,)])
 

@@ -2,8 +2,8 @@ from pathlib import Path
 
 import pytest
 
-from ladder import LadderError
 from ladder.web.app import create_app
+from tests.refusals import refused
 
 
 def listed(club, **period):
@@ -94,7 +94,7 @@ def test_someone_who_has_left_is_listed_only_where_they_played(club):
 
 
 def test_days_in_the_wrong_order_are_refused(club):
-    with pytest.raises(LadderError, match="--since 2026-03-02 is after --until 2026-03-01"):
+    with refused("dates_out_of_order", "since"):
         club.grading(since="2026-03-02", until="2026-03-01")
 
 

@@ -3,8 +3,8 @@ from datetime import date
 
 import pytest
 
-from ladder import LadderError
 from tests.observing import ratings, sql
+from tests.refusals import refused
 
 
 def names(rows):
@@ -162,7 +162,7 @@ def test_rules_read_as_sentences_with_their_days(club):
     assert (first.since, first.summary.split("\n")[0]) == (None, "K is 32.")
     assert (second.since, second.k, second.start) == (date(2026, 3, 1), 20, 1500)
     assert "a favourite can lose rating" in second.summary
-    with pytest.raises(LadderError, match="league's first"):
+    with refused("not_applicable"):
         club.void_rules(first.id)
 
 
@@ -219,7 +219,7 @@ def test_a_finished_season_keeps_its_points_unless_it_is_named(year):
     assert leaders_points() == [10, 2]
     year.set_league(win_points=2, season="all")
     assert leaders_points() == [4, 2]
-    with pytest.raises(LadderError, match="no other setting"):
+    with refused("conflicting_options", "season"):
         year.set_league(win_points=2, min_games=1, season="Winter")
 
 

@@ -6,6 +6,7 @@ import pytest
 
 from ladder import Club, LadderError
 from tests.observing import faults, ratings
+from tests.refusals import refused
 
 pytestmark = pytest.mark.no_case_on_postgres
 
@@ -29,19 +30,19 @@ def test_a_replay_shows_glicko2_and_adopting_it_gives_the_same(club):
 
 
 @pytest.mark.parametrize(
-    ("system", "attempt", "message"),
+    ("system", "attempt", "code", "field"),
     [
-        ("glicko2", {"k": 20}, "--k is for Elo, and these ratings are by Glicko-2"),
-        ("glicko2", {"margin": "goals"}, "--margin goals is for Elo"),
-        ("glicko2", {"margin": "lead"}, "needs --lead-spread"),
-        ("glicko2", {"deviation": 0}, "--deviation must be from 1 to 10,000, not 0"),
-        ("glicko2", {"volatility": 0}, "--volatility must be from 0.0001 to 10, not 0"),
-        ("elo", {"tau": 1}, "--tau is for Glicko-2"),
-        ("elo", {"decay_after": 1.5}, "whole number"),
+        ("glicko2", {"k": 20}, "not_applicable", "k"),
+        ("glicko2", {"margin": "goals"}, "not_applicable", "margin"),
+        ("glicko2", {"margin": "lead"}, "conflicting_options", "margin"),
+        ("glicko2", {"deviation": 0}, "out_of_range", "deviation"),
+        ("glicko2", {"volatility": 0}, "out_of_range", "volatility"),
+        ("elo", {"tau": 1}, "not_applicable", "tau"),
+        ("elo", {"decay_after": 1.5}, "wrong_type", "decay_after"),
     ],
 )
 def test_an_option_of_the_other_system_is_refused_wherever_it_is_typed(
-    club, system, attempt, message
+    club, system, attempt, code, field
 ):
     club.apply_replay(system=system)
     for way in (
@@ -52,7 +53,7 @@ def test_an_option_of_the_other_system_is_refused_wherever_it_is_typed(
         lambda: club.add_league("Other", system=system, **attempt),
         lambda: Club.calc(1500, 1500, system=system, **attempt),
     ):
-        with pytest.raises(LadderError, match=message):
+        with refused(code, field):
             way()
 
 
