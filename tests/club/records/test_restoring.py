@@ -267,7 +267,7 @@ def test_the_club_itself_is_refused_under_any_name():
     Path("link.db").symlink_to("club.db")
     Path("twin.db").hardlink_to("club.db")
     for name in ("./club.db", "link.db", "twin.db"):
-        with refused("file_exists", kind=StorageError):
+        with refused("bad_location", kind=StorageError):
             restore(name, db="club.db")
 
 
