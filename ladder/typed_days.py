@@ -43,10 +43,8 @@ def weekday_from(text: str, first: date) -> date | None:
 
 
 def _weekday(word: str) -> int | None:
-    matches = (
-        index for index, name in enumerate(_WEEKDAYS) if len(word) > 2 and name.startswith(word)
-    )
-    return next(matches, None)
+    matches = (index for index, name in enumerate(_WEEKDAYS) if name.startswith(word))
+    return next(matches, None) if len(word) > 2 else None
 
 
 def _parse_day(words: str, today: date, looking: Direction) -> date:

@@ -66,9 +66,8 @@ def _parse_time(text: str) -> time:
         if not 1 <= hour <= 12:
             raise ValueError(text)
         hour = hour % 12 + (12 if match["half"] == "p" else 0)
-    return time(
-        hour, int(match["minute"] or 0), int(match["second"] or 0), tzinfo=_parse_zone(match)
-    )
+    minute, second = int(match["minute"] or 0), int(match["second"] or 0)
+    return time(hour, minute, second, tzinfo=_parse_zone(match))
 
 
 def _parse_zone(match: re.Match[str]) -> timezone | None:

@@ -26,12 +26,9 @@ class BatchFold:
         self._lines: dict[int, BatchLine] = {}
         # Candidates that agree on decay, as all do in a search, share the work of it.
         settings = [(changes.get("decay"), changes.get("decay_after")) for changes in candidates]
-        self._decays = {
-            settings.index(setting): Decay(first.start) for setting in dict.fromkeys(settings)
-        }
-        self._decay_of = np.array(
-            [list(self._decays).index(settings.index(setting)) for setting in settings]
-        )
+        first_alike = [settings.index(setting) for setting in settings]
+        self._decays = {candidate: Decay(first.start) for candidate in first_alike}
+        self._decay_of = np.array([list(self._decays).index(index) for index in first_alike])
         self._use_rules(0, first)
 
     def ratings(self) -> dict[int, Values]:

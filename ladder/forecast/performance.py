@@ -55,16 +55,12 @@ class Games:
         high = np.full(len(players), pars.max() + _WIDEST_GAP * scale)
         for _ in range(_HALVINGS):
             middle = (low + high) / 2
-            is_low = (
-                np.bincount(player_of, shares * expected_score(middle[player_of] - pars, scale))
-                < target
-            )
+            expected = expected_score(middle[player_of] - pars, scale)
+            is_low = np.bincount(player_of, shares * expected) < target
             low, high = np.where(is_low, middle, low), np.where(is_low, high, middle)
         # The last digits are noise, and would differ with who else is in the list.
-        figures = (
-            np.column_stack([scored, opponents_total / games, (low + high) / 2]).round(6).tolist()
-        )
+        figures = np.column_stack([scored, opponents_total / games, (low + high) / 2]).round(6)
         return {
             int(player): Performance(round(count), *values)
-            for player, count, values in zip(players, games.tolist(), figures, strict=True)
+            for player, count, values in zip(players, games.tolist(), figures.tolist(), strict=True)
         }

@@ -66,11 +66,8 @@ def search(
         return scores[point] * (1 + _OPTION_PENALTY * point.options_set(space) / matches)
 
     for turn in range(1, _MOST_ROUNDS + 2):
-        nearby = (
-            neighbour
-            for point in points
-            for neighbour in _neighbours(point, space, turn > _MOST_ROUNDS)
-        )
+        is_last = turn > _MOST_ROUNDS
+        nearby = (other for point in points for other in _neighbours(point, space, is_last))
         untried = [point for point in dict.fromkeys(nearby) if point not in scores]
         if not untried:
             break

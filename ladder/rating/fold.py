@@ -204,17 +204,8 @@ class Fold:
         line = self.lines[player]
         before, line.rating, line.peak = line.rating, rating, max(line.peak, rating)
         if self._on_step:
-            step: _StepValues = (
-                event.moment,
-                event.seq,
-                slot,
-                player,
-                None,
-                cause,
-                None,
-                None,
-                before,
-            )
+            step: _StepValues
+            step = event.moment, event.seq, slot, player, None, cause, None, None, before
             self._on_step(step + line_values(line))
 
 

@@ -40,10 +40,8 @@ class Result(NamedTuple):
     @property
     def finishers_scores(self) -> list[float]:
         """The scores of those who finished, winner first."""
-        scores = self.scores
-        return (
-            [scores[side] for side in self.finishing_order if self.finished(side)] if scores else []
-        )
+        scores, finishers = self.scores, filter(self.finished, self.finishing_order)
+        return [scores[side] for side in finishers] if scores else []
 
     @property
     def lowest_won(self) -> bool:

@@ -11,16 +11,7 @@ from typing import Annotated, Any, Literal, NamedTuple, TypedDict, get_args
 from ladder.errors import LadderError
 from ladder.messages import Command, Option, Words
 from ladder.rating import limits
-from ladder.rating.rule_kinds import (
-    Choice,
-    Kind,
-    KTiers,
-    Number,
-    RuleValue,
-    Tiers,
-    fraction,
-    one_of,
-)
+from ladder.rating.rule_kinds import Choice, Kind, KTiers, Number, Tiers, fraction, one_of
 from ladder.text import listed, number, quoted
 
 Margin = Literal["none", "goals", "log", "share", "lead"]
@@ -240,7 +231,7 @@ _PRESET_RULES = (
 
 def checked(options: RuleOptions) -> Changes:
     """Check each rule option on its own, and return the changes that they ask for."""
-    changes: dict[str, RuleValue] = {}
+    changes: dict[str, object] = {}
     if "preset" in options:
         preset = PRESETS[one_of(list(PRESETS), Option("preset"), options["preset"])]
         changes = {name: getattr(preset, name) for name in _PRESET_RULES}

@@ -122,9 +122,8 @@ def _parse(text: str, sides: int, lowest_wins: bool) -> Score:
         return _score_with_ending(totals, None, ending)
     if sides != 2 or lowest_wins:
         raise _UnreadableError
-    return _score_of_parts(
-        text, [part for piece in pieces for part in _parse_parts(text, piece)], ending
-    )
+    parts = [part for piece in pieces for part in _parse_parts(text, piece)]
+    return _score_of_parts(text, parts, ending)
 
 
 def _lowest_wins_or_dnf_totals(
@@ -209,9 +208,8 @@ def _parse_totals(text: str, piece: str, sides: int) -> tuple[float, ...] | None
     for separator in separators if piece.count("-") < 2 * sides else ():
         if match := re.fullmatch(separator.join([f"({_NUMBER})"] * sides), piece):
             _check_no_thousands(match.groups())
-            return tuple(
-                limits.SCORE.check("A score", _parse_number(digits)) for digits in match.groups()
-            )
+            totals = map(_parse_number, match.groups())
+            return tuple(limits.SCORE.check("A score", total) for total in totals)
     return None
 
 

@@ -58,11 +58,10 @@ class Database:
         self.path = place if isinstance(place, Path) else None
         self._kept = _IdleConnections()
         self._wait = _WAIT.check("wait", wait)
-        self._engine = (
-            self._sqlite_engine(place, read_only)
-            if isinstance(place, Path)
-            else _postgres_engine(place)
-        )
+        if isinstance(place, Path):
+            self._engine = self._sqlite_engine(place, read_only)
+        else:
+            self._engine = _postgres_engine(place)
 
     @contextmanager
     def reading(self) -> Iterator[Connection]:

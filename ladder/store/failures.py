@@ -114,9 +114,8 @@ def refusal_for(error: BaseException, where: str) -> LadderError:
 
 def _unencodable(cause: str) -> LadderError:
     # The server gives the character as bytes, in whichever language it speaks.
-    character = bytes.fromhex("".join(re.findall("0x([0-9a-f]{2})", cause))).decode(
-        errors="replace"
-    )
+    digits = "".join(re.findall("0x([0-9a-f]{2})", cause))
+    character = bytes.fromhex(digits).decode(errors="replace")
     # No StorageError: the input is at fault, and a player on the web may read this.
     return LadderError(
         f"The database's encoding cannot hold the character {quoted(character)}, so nothing was "

@@ -100,9 +100,8 @@ def round_robin_fixtures(
     schedule = _Schedule(
         Fixture(((a,), (b,)), home) for a, b in combinations(players, 2) for home in venues
     )
-    played = sum(
-        schedule.remove(meeting, any_venue=True) for meeting in _meetings(view, span, since)
-    )
+    meetings = _meetings(view, span, since)
+    played = sum(schedule.remove(meeting, any_venue=True) for meeting in meetings)
     return Remaining(schedule.remaining, played)
 
 

@@ -156,11 +156,9 @@ def predict(
             )
     if home is None and rules.home_advantage:
         terms = view.league.terms
-        notice = (
-            "This gives neither side White." if terms.is_chess else "This is on neutral ground."
-        )
+        venue = "gives neither side White" if terms.is_chess else "is on neutral ground"
         remedy = Words("Otherwise, pass {}.", Option(terms.home_option, "NAME"))
-        stakes.notices.append(Message(notice, remedy))
+        stakes.notices.append(Message(f"This {venue}.", remedy))
     a, b = (team([names[player] for player in side]) for side in sides)
     return Prediction((a, b), stakes, wins=record[1.0], draws=record[0.5], losses=record[0.0])
 
@@ -236,18 +234,12 @@ def seed(club: Session, *players: str) -> list[SeedRow]:
     slots = seed_order(len(names))
     chances = title_chances(slots, lambda a, b: system.expected([lines[a]], [lines[b]]))
     opponents = {slot: None if index is None else names[index] for slot, index in enumerate(slots)}
-    return [
-        SeedRow(
-            index + 1,
-            names[index],
-            lines[index].rating,
-            opponents[slot ^ 1],
-            chances[index],
-            slot + 1,
-        )
-        for slot, index in enumerate(slots)
-        if index is not None
-    ]
+    rows = []
+    for slot, index in enumerate(slots):
+        if index is not None:
+            name, rating, opponent = names[index], lines[index].rating, opponents[slot ^ 1]
+            rows.append(SeedRow(index + 1, name, rating, opponent, chances[index], slot + 1))
+    return rows
 
 
 def _by_rating(view: View, typed: Sequence[str]) -> tuple[list[str], list[Line]]:

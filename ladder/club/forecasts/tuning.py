@@ -105,22 +105,20 @@ def tune(
 
 
 def _rows(findings: "Findings") -> list[TuneRow]:
-    advised = findings.refitted or findings.advised
+    advised, later = findings.refitted or findings.advised, findings.later
 
     def row(name: str, rules: "Best | Refitted") -> TuneRow:
         options, errors = str(as_options(rules.changes)), rules.errors
-        return TuneRow(
-            name, options, findings.later, errors.brier, errors.log_loss, rules is advised
-        )
+        return TuneRow(name, options, later, errors.brier, errors.log_loss, rules is advised)
 
     current, toss = findings.current, findings.coin_toss
-    rows = [TuneRow("current", None, findings.later, current.brier, current.log_loss, not advised)]
+    rows = [TuneRow("current", None, later, current.brier, current.log_loss, not advised)]
     for best in findings.bests:
         name = SYSTEM_NAMES[best.system] if len(findings.bests) > 1 else "found"
         rows.append(row(f"best {name}", best))
         if findings.refitted and best is findings.advised:
             rows.append(row("refitted on these too", findings.refitted))
-    return [*rows, TuneRow("coin toss", None, findings.later, toss.brier, toss.log_loss, False)]
+    return [*rows, TuneRow("coin toss", None, later, toss.brier, toss.log_loss, False)]
 
 
 def _between_systems(findings: "Findings", significant: float) -> str:

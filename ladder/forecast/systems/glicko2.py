@@ -90,10 +90,8 @@ class BatchGlicko2:
         for side, other in combinations(range(len(sides)), 2):
             points = ratings[side] - ratings[other]
             gap = self._q * with_home(points, self._home_advantage, result, side, other)
-            pair_variance, lead = (
-                side_variances[side] + side_variances[other],
-                self._lead(result, side, other),
-            )
+            pair_variance = side_variances[side] + side_variances[other]
+            lead = self._lead(result, side, other)
             actual = actual_score(result, side, other)
             forecast.append((_logistic(_g(pair_variance) * gap), actual))
             for index, sign in ((side, 1), (other, -1)):
@@ -158,6 +156,5 @@ def _spreads(matches: Sequence[Match]) -> list[float]:
     ]
     usual = fmean(leads) if leads else 0.0
     spreads = (float(f"{usual * 2 ** (step / 8):.2g}") for step in (0, *range(-16, 17)))
-    return [
-        spread for spread in spreads if limits.LEAD_SPREAD.low <= spread <= limits.LEAD_SPREAD.high
-    ]
+    low, high, _ = limits.LEAD_SPREAD
+    return [spread for spread in spreads if low <= spread <= high]

@@ -74,9 +74,8 @@ def _from_deuce(serves: Inputs, next_server: NextServer, played: int, server: in
         win = end = swap = 0.0
         for one, two in ((0, 0), (0, 1), (1, 0), (1, 1)):
             second = next_server(played + 1, opener, one)
-            chance = abs(one - _point_chance(serves, opener)) * abs(
-                two - _point_chance(serves, second)
-            )
+            chance = abs(one - _point_chance(serves, opener))
+            chance *= abs(two - _point_chance(serves, second))
             win += chance * (one == two == 0)
             end += chance * (one == two)
             swap += chance * (one != two and next_server(played + 2, second, two) != opener)

@@ -79,9 +79,8 @@ def fill_tables(source: Database, original: Connection, copy: Connection) -> Non
         if _count(copy, table) != count:
             raise _failed_check(f"rows of {table.name} are missing")
         if "merged_into_id" in table.c:
-            merged = select(source_table.c.id, source_table.c.merged_into_id).where(
-                source_table.c.merged_into_id.is_not(None)
-            )
+            merged_into = source_table.c.merged_into_id
+            merged = select(source_table.c.id, merged_into).where(merged_into.is_not(None))
             for batch in _batches(source, original, merged):
                 for row in batch:
                     copy.execute(table.update().where(table.c.id == row["id"]), row)
