@@ -7,7 +7,8 @@ from ladder.club.competitions.ladder.challenges import Challenged
 from ladder.club.competitions.ladder.overview import Overview, Place, Prospects
 from ladder.club.competitions.ladder.tables import ChallengeRow, PositionChangeRow, PositionRow
 from ladder.club.competitions.ladder.targets import TargetRow
-from ladder.club.competitions.lists import CompetitionName, CompetitionRow
+from ladder.club.competitions.lists import CompetitionName
+from ladder.club.competitions.summaries import CompetitionRow
 from ladder.club.competitions.tournament.calendars import CalendarFile
 from ladder.club.competitions.tournament.cycles import Continued
 from ladder.club.competitions.tournament.fixtures import FixtureRow

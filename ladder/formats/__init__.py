@@ -1,1 +1,5 @@
-"""Who stands where, from matches alone. Nothing here reads a database or a file."""
+"""The formats of competition, a module for each, with the draws and tables that they share.
+
+`interface.py` says what a format is, and `catalogue.py` lists them. Nothing here reads a database
+or a file.
+"""

@@ -1,4 +1,4 @@
-"""What has happened in a competition, as the folds take it."""
+"""The facts of a competition, as plain values: its steps, challenges, fixtures and results."""
 
 from collections.abc import Iterable, Mapping
 from datetime import date
@@ -36,7 +36,7 @@ class Challenge(NamedTuple):
     was_entered: bool = False
     """Whether a result was ever entered for it, even one that is now void."""
     is_held: bool = False
-    """Whether one waits or is disputed."""
+    """Whether a result of it waits to be confirmed, or is disputed."""
     match: int | None = None
     """The result that counts."""
 
@@ -65,7 +65,7 @@ class Step(NamedTuple):
 
 
 class Played(NamedTuple):
-    """A match of the competition. It is given even if it does not count: it accepts a challenge."""
+    """A match of the competition. One that does not count yet still accepts a challenge."""
 
     moment: int
     seq: int

@@ -1,4 +1,4 @@
-"""The classic table: points, then difference, then goals for."""
+"""A league's points table: points, then difference, then goals for."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
@@ -61,14 +61,14 @@ def rank_by_points(
         line.difference = round(line.goals_for - line.goals_against, _PLACES)
         line.goals_for = round(line.goals_for, _PLACES)
         line.goals_against = round(line.goals_against, _PLACES)
-    merits = {player: _merit(line, lowest_wins) for player, line in lines.items()}
-    table = {player: lines[player] for player in sorted(lines, key=merits.__getitem__)}
-    for line, rank in zip(table.values(), ranks(map(merits.__getitem__, table)), strict=True):
+    keys = {player: _sort_key(line, lowest_wins) for player, line in lines.items()}
+    table = {player: lines[player] for player in sorted(lines, key=keys.__getitem__)}
+    for line, rank in zip(table.values(), ranks(map(keys.__getitem__, table)), strict=True):
         line.rank = rank if line.games else None
     return table
 
 
-def _merit(line: PointsLine, lowest_wins: bool) -> tuple[float, ...]:
+def _sort_key(line: PointsLine, lowest_wins: bool) -> tuple[float, ...]:
     # A DNF adds nothing to the difference, so giving up would otherwise beat finishing last.
     sign = 1 if lowest_wins else -1
     return (
@@ -103,5 +103,7 @@ def for_and_against(result: Result, side: int, lowest_wins: bool) -> tuple[float
         return 0.0, 0.0
     others = scores[:side] + scores[side + 1 :]
     if result.has_dnf:
-        others = tuple(each for at, each in enumerate(scores) if at != side and result.finished(at))
+        others = tuple(
+            score for at, score in enumerate(scores) if at != side and result.finished(at)
+        )
     return (scores[side], min(others) if lowest_wins else max(others)) if others else (0.0, 0.0)

@@ -1,17 +1,49 @@
-"""All play all, in rounds."""
+"""A round robin: all play all in rounds, in one division or several."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from datetime import date
 
 from ladder.formats.facts import Entrant, Fixture
+from ladder.formats.groups import AllPlayAll
+from ladder.formats.interface import Options, Wording
+from ladder.formats.tournament_rules import SCORING_OPTIONS, LeagueDefaults, TournamentRules
 
 
-def fixture_count(size: int, meetings: int) -> int:
-    """Return how many fixtures a group has."""
-    return size * (size - 1) // 2 * meetings
+@dataclass(frozen=True)
+class RoundRobin(AllPlayAll):
+    """A season of fixtures, each with its round and its home side."""
+
+    wording = Wording(
+        "round robin", "League", "A season of fixtures", "All play all, in one division or several"
+    )
+    options = ("groups", "meetings", "every", "ends", "up", "down", *SCORING_OPTIONS)
+
+    scoring: TournamentRules
+    groups: int = 1
+    meetings: int = 1
+    every: int | None = None
+    ends: date | None = None
+    up: int = 0
+    down: int = 0
+
+    @classmethod
+    def defaults(cls, options: Options, league: LeagueDefaults) -> Options:
+        return {} if options.get("groups", 1) == 1 else {"up": 2, "down": 2}
+
+    def group_count(self, entrants: int) -> int:
+        return self.groups
+
+    def draw_group(self, entrants: Sequence[Entrant], group: int) -> Iterator[Fixture]:
+        return draw_rounds(entrants, self.meetings, group)
+
+    def play_sentences(self) -> Iterator[str]:
+        where = f", in {self.groups} divisions" if self.groups > 1 else ""
+        yield f"All play all {self.how_often}{where}."
 
 
 def draw_rounds(entrants: Sequence[Entrant], meetings: int, group: int = 1) -> Iterator[Fixture]:
-    """Yield a group's fixtures, home side first. Each later leg turns the one before it round."""
+    """Yield a group's fixtures, home side first. Each later leg swaps home and away."""
     rounds = list(_one_leg(len(entrants)))
     for leg in range(meetings):
         for number, pairs in enumerate(rounds, leg * len(rounds) + 1):

@@ -1,13 +1,11 @@
 """A tournament's tables: each entrant's totals, the order, and who goes up and down."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
 from typing import Literal, NamedTuple
 
 from ladder.formats.facts import Entrant
-from ladder.formats.knockout import is_for_third_place
 from ladder.formats.points import for_and_against
 from ladder.formats.ranks import ranks
 from ladder.formats.tournament import FixtureState, Tournament
@@ -44,102 +42,104 @@ class Line:
     adjustment: float = 0
     bye_points: float = 0
     rank: int = 1
-    breaks: dict[TieBreak, float] = field(default_factory=dict)
+    tiebreaks: dict[TieBreak, float] = field(default_factory=dict)
     """The tie-breaks that depend on other lines, where they were worked out."""
     decided_by: TieBreak | None = None
-    """The last tie-break that parted them from someone with the same points."""
+    """The last tie-break that separated them from someone with the same points."""
     zone: Zone | None = None
 
     @property
     def points(self) -> float:
-        return round(self.total("points") + self.bye_points + self.adjustment, _PLACES)
+        earned = _total(side_result.points for side_result in self.showings)
+        return round(earned + self.bye_points + self.adjustment, _PLACES)
+
+    @property
+    def scored(self) -> float:
+        return _total(side_result.scored for side_result in self.showings)
+
+    @property
+    def conceded(self) -> float:
+        return _total(side_result.conceded for side_result in self.showings)
 
     @property
     def difference(self) -> float:
-        return round(self.total("scored") - self.total("conceded"), _PLACES)
+        return round(self.scored - self.conceded, _PLACES)
 
     @property
     def unfinished(self) -> int:
-        return sum(not each.finished for each in self.showings)
+        return sum(not side_result.finished for side_result in self.showings)
 
     @property
     def has_played(self) -> bool:
-        return any(each.was_played for each in self.showings)
-
-    def total(self, name: Literal["points", "scored", "conceded"]) -> float:
-        return round(float(sum(getattr(each, name) for each in self.showings)), _PLACES)
+        return any(side_result.was_played for side_result in self.showings)
 
     def count(self, outcome: Outcome) -> int:
-        return sum(each.outcome == outcome for each in self.showings)
+        return sum(side_result.outcome == outcome for side_result in self.showings)
+
+
+def _total(values: Iterable[float]) -> float:
+    return round(float(sum(values)), _PLACES)
 
 
 def group_tables(tournament: Tournament) -> dict[int, list[Line]]:
     """Return each group's lines, best first. Those who share a rank are in order of seed."""
-    rules, states = tournament.rules, tournament.states()
+    states = tournament.states()
     lines = {entrant: Line(entrant) for entrant in tournament.drawn}
-    for entrant, showing in _showings(tournament, states):
-        lines.setdefault(entrant, Line(entrant)).showings.append(showing)
+    for entrant, side_result in _side_results(tournament, states):
+        lines.setdefault(entrant, Line(entrant)).showings.append(side_result)
     for step in tournament.byes:
         if step.entrant in lines:
-            lines[step.entrant].bye_points += rules.for_a_bye
+            lines[step.entrant].bye_points += tournament.format.scoring.for_a_bye
     tables: dict[int, list[Line]] = {group: [] for group in range(1, tournament.group_count + 1)}
     # Those who enter by playing have no seed, and the order of their results must not give one.
     for entrant in [*tournament.drawn, *sorted(lines.keys() - tournament.seats.keys())]:
         line, seat = lines[entrant], tournament.seats.get(entrant)
-        line.adjustment = round(
-            sum(tournament.adjustments.get(each, 0.0) for each in entrant), _PLACES
-        )
+        line.adjustment = _total(tournament.adjustments.get(player, 0) for player in entrant)
         tables[(seat and seat.group) or 1].append(line)
-    if tournament.kind == "knockout":
-        return {1: _by_round_reached(tables[1], states, tournament.last_round)}
-    tables = {group: _Ranking(table, rules).ordered() for group, table in tables.items()}
-    _mark_zones(tournament, tables)
-    return tables
+    return tournament.format.rank(tournament, tables, states)
 
 
-def _showings(
+def _side_results(
     tournament: Tournament, states: list[FixtureState]
 ) -> Iterator[tuple[Entrant, Showing]]:
-    rules, seats = tournament.rules, tournament.seats
-    if tournament.kind == "table":
-        for played in (each for each in tournament.results if each.counts):
-            for side, showing in showings_of(played.sides, played.result, rules):
+    scoring, seats = tournament.format.scoring, tournament.seats
+    if tournament.format.is_open_to_all:
+        for played in (played for played in tournament.results if played.counts):
+            for side, side_result in showings_of(played.sides, played.result, scoring):
                 # Partners change on a game night, so only a pair that was entered counts as one.
                 for entrant in [side] if side in seats else [(player,) for player in side]:
                     if entrant not in seats or not seats[entrant].is_expunged:
-                        yield entrant, showing
+                        yield entrant, side_result
     for state in states:
         first, second = state.sides
         if state.status == "played" and state.played:
-            yield from showings_of(state.played.sides, state.played.result, rules)
+            yield from showings_of(state.played.sides, state.played.result, scoring)
         elif state.status in ("walkover", "both lost") and first and second:
             for side, rival in ((first, second), (second, first)):
                 won = side == state.winner
-                yield side, Showing("W" if won else "L", rules.for_a_walkover * won, rival)
+                yield side, Showing("W" if won else "L", scoring.for_a_walkover * won, rival)
 
 
 def showings_of(
-    sides: Sequence[Entrant], result: Result, rules: TournamentRules
+    sides: Sequence[Entrant], result: Result, scoring: TournamentRules
 ) -> Iterator[tuple[Entrant, Showing]]:
     """Yield what a result brings each of its sides."""
-    points, was_played = rules.points(result), result.ending != "w/o"
+    points, was_played = scoring.points(result), result.ending != "w/o"
     for at, side in enumerate(sides):
         rival = sides[1 - at] if len(sides) == 2 else None
-        scores = for_and_against(result, at, rules.lowest_wins)
-        yield (
-            side,
-            Showing(
-                result.outcome(at), points[at], rival, *scores, was_played, result.finished(at)
-            ),
+        scores = for_and_against(result, at, scoring.lowest_wins)
+        side_result = Showing(
+            result.outcome(at), points[at], rival, *scores, was_played, result.finished(at)
         )
+        yield side, side_result
 
 
 class _Ranking:
-    """Orders one group: by points, and then each level set by one tie-break after another."""
+    """Orders one group: by points, and then those who are level by one tie-break after another."""
 
-    def __init__(self, lines: list[Line], rules: TournamentRules) -> None:
-        self.lines, self.tiebreaks = lines, rules.tiebreaks
-        self.sign = -1 if rules.lowest_wins else 1
+    def __init__(self, lines: list[Line], scoring: TournamentRules) -> None:
+        self.lines, self.tiebreaks = lines, scoring.tiebreaks
+        self.sign = -1 if scoring.lowest_wins else 1
         self.earned = {line.entrant: line.points - line.adjustment for line in lines}
 
     def ordered(self) -> list[Line]:
@@ -152,14 +152,14 @@ class _Ranking:
 
         lines = sorted(self.lines, key=merit, reverse=True)
         for tiebreak in self.tiebreaks:
-            for level in [list(each) for _, each in groupby(lines, merit)]:
+            for level in [list(run) for _, run in groupby(lines, merit)]:
                 values = self._values(tiebreak, level)
-                is_parted = len(set(values)) > 1
+                separates = len(set(values)) > 1
                 for line, value in zip(level, values, strict=True):
                     merits[line.entrant] += value
-                    line.decided_by = tiebreak if is_parted else line.decided_by
+                    line.decided_by = tiebreak if separates else line.decided_by
                     if tiebreak in _OF_OPPONENTS or (tiebreak == "head-to-head" and level[1:]):
-                        line.breaks[tiebreak] = value[0]
+                        line.tiebreaks[tiebreak] = value[0]
             lines.sort(key=merit, reverse=True)
         for line, rank in zip(lines, ranks(map(merit, lines)), strict=True):
             line.rank = rank
@@ -173,7 +173,10 @@ class _Ranking:
             return [(round(self._value(tiebreak, line), _PLACES),) for line in level]
         rivals = {line.entrant for line in level}
         among = (
-            Line(line.entrant, [each for each in line.showings if each.rival in rivals])
+            Line(
+                line.entrant,
+                [side_result for side_result in line.showings if side_result.rival in rivals],
+            )
             for line in level
         )
         return [
@@ -185,48 +188,37 @@ class _Ranking:
         if tiebreak == "difference":
             return self.sign * line.difference
         if tiebreak == "for":
-            return self.sign * line.total("scored")
+            return self.sign * line.scored
         if tiebreak == "wins":
             return line.count("W")
         return sum(
-            self.earned.get(each.rival, 0) * (1 if tiebreak == "buchholz" else SHARE[each.outcome])
-            for each in line.showings
-            if each.rival
+            self.earned.get(side_result.rival, 0)
+            * (1 if tiebreak == "buchholz" else SHARE[side_result.outcome])
+            for side_result in line.showings
+            if side_result.rival
         )
 
 
-def _by_round_reached(lines: list[Line], states: Iterable[FixtureState], rounds: int) -> list[Line]:
-    reached: defaultdict[Entrant, float] = defaultdict(float)
-    for state in states:
-        for side in filter(None, state.sides):
-            if is_for_third_place(state.fixture, rounds):
-                reached[side] += 0.25 * (side == state.winner)
-            else:
-                is_out = state.is_settled and side != state.winner
-                reached[side] = (state.fixture.round or 0) + 0.5 * (not is_out)
-    lines.sort(key=lambda line: -reached[line.entrant])
-    for line, rank in zip(lines, ranks(reached[line.entrant] for line in lines), strict=True):
-        line.rank = rank
-    return lines
-
-
 def places_up_and_down(tournament: Tournament, group: int, size: int) -> tuple[int, int]:
-    """Return how many of a group go up and down. A lone division's are places in other leagues."""
-    rules, last = tournament.rules, tournament.group_count
-    is_lone = last == 1 and tournament.kind != "boxes"
+    """Return how many of a group go up and down. A lone group's places lead to other leagues."""
+    last = tournament.group_count
+    up, down = tournament.format.up_and_down(last)
     return (
-        min(rules.up, size // 2) if group > 1 or is_lone else 0,
-        min(rules.down, size // 2) if group < last or is_lone else 0,
+        min(up, size // 2) if group > 1 or last == 1 else 0,
+        min(down, size // 2) if group < last or last == 1 else 0,
     )
 
 
-def _mark_zones(tournament: Tournament, tables: dict[int, list[Line]]) -> None:
-    gone = {entrant for entrant, seat in tournament.seats.items() if seat.left}
+def rank_groups(tournament: Tournament, groups: dict[int, list[Line]]) -> dict[int, list[Line]]:
+    """Order each group by points and tie-breaks, and mark who would go up and down."""
+    scoring, withdrawn = tournament.format.scoring, tournament.withdrawn
+    tables = {group: _Ranking(lines, scoring).ordered() for group, lines in groups.items()}
     for group, table in tables.items():
-        staying = [line for line in table if line.entrant not in gone]
+        staying = [line for line in table if line.entrant not in withdrawn]
         up, down = places_up_and_down(tournament, group, len(staying))
         safe = len(staying) - down
         for line in staying[safe:]:
             line.zone = "down"
-        for line in [each for each in staying[:safe] if each.has_played][:up]:
+        for line in [line for line in staying[:safe] if line.has_played][:up]:
             line.zone = "up"
+    return tables

@@ -1,27 +1,27 @@
-"""A tournament as its facts leave it: who is in it, and how each fixture stands."""
+"""A tournament's state: who is in it, and how each fixture stands."""
 
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import date
-from typing import Any, Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
-from ladder.formats.facts import Entrant, Fixture, Kind, Played, Step
-from ladder.formats.groups import Way
-from ladder.formats.knockout import is_for_third_place
-from ladder.formats.tournament_rules import LeagueWays, TournamentRules, rules_for
+from ladder.formats.facts import Entrant, Fixture, Played, Step
+from ladder.formats.tournament_rules import LeagueDefaults, TournamentRules
 
-GROUPED: tuple[Kind, ...] = ("boxes", "round-robin")
-SEEDED: tuple[Kind, ...] = ("knockout", "swiss")
+if TYPE_CHECKING:
+    from ladder.formats.interface import TournamentFormat
 
+Direction = Literal["up", "down", "stays", "new"]
+"""How an entrant goes from one cycle to the next."""
 Status = Literal["pending", "open", "waiting", "played", "walkover", "both lost", "cancelled"]
-Side = Entrant | None
+KnownSide = Entrant | None
 """None is not known yet. An empty entrant is nobody, as after a tie that both sides lost."""
 
 
 @dataclass
 class Seat:
-    """An entrant's part in a tournament."""
+    """An entrant's place in a tournament."""
 
     group: int | None
     """None for someone who waits for the next cycle."""
@@ -34,29 +34,34 @@ class Seat:
     """The number of the step that gave them their group."""
 
     @property
-    def came(self) -> Way | None:
+    def arrival(self) -> Direction | None:
         """How they came from the cycle before."""
-        way: Way | None = (self.first_step.options or {}).get("came")
-        return way
+        direction: Direction | None = (self.first_step.options or {}).get("came")
+        return direction
 
 
 class FixtureState(NamedTuple):
     """A fixture, with its sides as far as they are known."""
 
     fixture: Fixture
-    sides: tuple[Side, Side]
+    sides: tuple[KnownSide, KnownSide]
     status: Status
-    winner: Side = None
+    winner: KnownSide = None
     played: Played | None = None
     is_awarded: bool = False
     follows: bool = True
     """False for a cup tie that was played by other sides than the earlier ties now give."""
 
     @property
-    def loser(self) -> Side:
+    def loser(self) -> KnownSide:
         if not self.winner:
             return self.winner
         return self.sides[self.sides[0] == self.winner]
+
+    @property
+    def home(self) -> KnownSide:
+        """The side that is at home, if one is."""
+        return None if self.fixture.home is None else self.sides[self.fixture.home]
 
     @property
     def is_settled(self) -> bool:
@@ -67,46 +72,60 @@ class FixtureState(NamedTuple):
 class Tournament:
     """The facts of a tournament. `seats` are in order of seed."""
 
-    kind: Kind
-    league: LeagueWays
+    format_type: "type[TournamentFormat]"
+    league: LeagueDefaults
     fixtures: list[Fixture] = field(default_factory=list)
     results: list[Played] = field(default_factory=list)
-    """Those that are not void. Of two for one fixture, the first holds it."""
+    """Those that are not void. Of two for one fixture, the first is its result."""
     adjustments: dict[int, float] = field(default_factory=dict)
     """Points that were given or deducted, by player."""
-    options: dict[str, Any] = field(default_factory=dict)
+    options: dict[str, object] = field(default_factory=dict)
     closing: Step | None = None
     seats: dict[Entrant, Seat] = field(default_factory=dict)
     forfeits: dict[int | None, list[Step]] = field(default_factory=lambda: defaultdict(list))
     byes: list[Step] = field(default_factory=list)
-    identity: int = 0
-    """A random number that tells it from every other club's tournaments."""
+    name: str = ""
+    format: "TournamentFormat" = field(init=False)
+    """Its format, under the rules that are in force."""
+
+    def __post_init__(self) -> None:
+        self._update_format()
+
+    def _update_format(self) -> None:
+        kept_at_closing = (self.closing and self.closing.options) or {}
+        self.format = self.format_type.from_options(
+            {**self.options, **kept_at_closing}, self.league
+        )
 
     @property
     def rules(self) -> TournamentRules:
-        kept = (self.closing and self.closing.options) or {}
-        return rules_for(self.kind, {**self.options, **kept}, self.league)
+        return self.format.scoring
 
     @property
     def active(self) -> list[Entrant]:
         """Those who are taking part, best seed first."""
-        return [each for each, seat in self.seats.items() if seat.group and not seat.left]
+        return [entrant for entrant, seat in self.seats.items() if seat.group and not seat.left]
 
     @property
     def waiting(self) -> list[Entrant]:
         """Those who have joined for the next cycle."""
-        return [each for each, seat in self.seats.items() if not (seat.group or seat.left)]
+        return [entrant for entrant, seat in self.seats.items() if not (seat.group or seat.left)]
+
+    @property
+    def withdrawn(self) -> set[Entrant]:
+        return {entrant for entrant, seat in self.seats.items() if seat.left}
 
     @property
     def drawn(self) -> list[Entrant]:
         """Those who are in the draw and the table, though they may have withdrawn since."""
-        return [each for each, seat in self.seats.items() if seat.group and not seat.is_expunged]
+        seats = self.seats.items()
+        return [entrant for entrant, seat in seats if seat.group and not seat.is_expunged]
 
     @property
-    def everyone(self) -> set[Entrant]:
+    def all_entrants(self) -> set[Entrant]:
         """All who are named in it. As of an earlier day, some of them have no seat yet."""
         facts: list[Fixture | Played] = [*self.fixtures, *self.results]
-        sides = {side for each in facts for side in each.sides if side}
+        sides = {side for fact in facts for side in fact.sides if side}
         return {*self.seats, *sides, *(step.entrant for step in self.byes)}
 
     @property
@@ -125,14 +144,25 @@ class Tournament:
     @property
     def is_under_way(self) -> bool:
         """Whether it is too late for a new draw."""
-        return self.has_begun or (self.kind == "swiss" and self.last_round > 1)
+        return self.has_begun or (self.format.draws_next == "round" and self.last_round > 1)
 
     @property
     def is_final(self) -> bool:
         """Whether it is closed, and no result waits that could still count in it."""
         return bool(self.closing) and all(played.counts for played in self.results)
 
-    def take(self, steps: Iterable[Step]) -> None:
+    def present_on(self, day: date) -> list[Entrant]:
+        """Return those who are taking part and are not away on a day."""
+        return [entrant for entrant in self.active if self.seats[entrant].away_until < day]
+
+    def group_title(self, group: int) -> str:
+        """Name a group, as in "Box 2"."""
+        return f"{self.format.wording.group.capitalize()} {group}"
+
+    def rule_sentences(self) -> list[str]:
+        return self.format.rule_sentences(self.group_count)
+
+    def apply(self, steps: Iterable[Step]) -> None:
         """Apply steps, in order."""
         for step in steps:
             if step.kind == "rules":
@@ -141,57 +171,43 @@ class Tournament:
                 self.closing = step
             elif step.kind == "forfeit":
                 self.forfeits[step.fixture].append(step)
-            elif step.kind == "identity":
-                self.identity = int((step.options or {})["uuid"], 16)
             elif step.kind == "bye":
                 self.byes.append(step)
             elif step.kind == "join" or step.entrant in self.seats:
                 self._change_seat(step)
+        self._update_format()
 
     def _change_seat(self, step: Step) -> None:
-        seat = self.seats.setdefault(step.entrant, Seat(None if self.kind in GROUPED else 1, step))
+        has_groups = self.format.placement == "group"
+        seat = self.seats.setdefault(step.entrant, Seat(None if has_groups else 1, step))
         if step.kind == "withdraw":
             seat.left, seat.is_expunged = seat.left or step.moment, bool(step.options)
         elif step.kind == "away":
             seat.away_until = step.until or date.min
         else:
             seat.left, seat.is_expunged = None, False
-            if self.kind in GROUPED:
+            if has_groups:
                 seat.group, seat.placed_by = step.place, step.id
             elif step.place:
-                order = [each for each in self.drawn if each != step.entrant]
+                order = [entrant for entrant in self.drawn if entrant != step.entrant]
                 order.insert(step.place - 1, step.entrant)
-                self.seats = {each: self.seats[each] for each in order} | self.seats
+                self.seats = {entrant: self.seats[entrant] for entrant in order} | self.seats
 
     def states(self) -> list[FixtureState]:
-        """Return how each fixture stands. An expunged entrant's are cancelled."""
-        held = {played.fixture: played for played in reversed(self.results)}
-        if self.kind == "knockout":
-            return self._ties(held)
-        return [self.state_of(each, each.sides, held.get(each.id)) for each in self.fixtures]
+        """Return the state of each fixture. An expunged entrant's are cancelled."""
+        results = {played.fixture: played for played in reversed(self.results)}
+        return self.format.fixture_states(self, results)
 
-    def _ties(self, held: dict[int | None, Played]) -> list[FixtureState]:
-        rounds, ties = self.last_round, dict[tuple[int, int], FixtureState]()
-        heights = {
-            side: (2 * each.slot + at) << (each.round or 1)
-            for each in self.fixtures
-            for at, side in enumerate(each.sides)
-        }
-        for fixture in sorted(self.fixtures, key=lambda each: (each.round, each.slot)):
-            number, is_third = fixture.round or 1, is_for_third_place(fixture, rounds)
-            sides: list[Side] = list(fixture.sides)
-            for at in (0, 1):
-                if earlier := ties.get((number - 1, at if is_third else 2 * fixture.slot + at)):
-                    sides[at] = earlier.loser if is_third else earlier.winner
-            played, due = held.get(fixture.id), set(sides)
-            if played:
-                sides = [*sorted(played.sides, key=lambda side: heights.get(side, 0))]
-            state = self.state_of(fixture, (sides[0], sides[1]), played)
-            ties[number, fixture.slot] = state._replace(follows=set(sides) == due)
-        return list(ties.values())
+    def states_for(self, entrant: Entrant) -> list[FixtureState]:
+        """Return the states of one entrant's fixtures."""
+        return [state for state in self.states() if entrant in state.sides]
+
+    def has_result(self, entrant: Entrant) -> bool:
+        """Whether an entrant has a result, even one that waits, or a walkover that was awarded."""
+        return any(state.played or state.is_awarded for state in self.states_for(entrant))
 
     def state_of(
-        self, fixture: Fixture, sides: tuple[Side, Side], played: Played | None
+        self, fixture: Fixture, sides: tuple[KnownSide, KnownSide], played: Played | None
     ) -> FixtureState:
         """Return how a fixture stands, or would stand, between these sides."""
         first, second = sides
@@ -212,15 +228,23 @@ class Tournament:
         if forfeited:
             winner = second if first in forfeited else first
             return FixtureState(fixture, sides, "walkover", winner, is_awarded=True)
-        gone = [self._left(first), self._left(second)]
-        if gone == [None, None]:
+        left_at = [self._left_at(first), self._left_at(second)]
+        if left_at == [None, None]:
             return FixtureState(fixture, sides, "open")
-        if self.kind in GROUPED:
+        if self.format.placement == "group":
             return FixtureState(fixture, sides, "cancelled")
         # Someone who leaves later keeps the walkover that they had.
-        first_stays = gone[0] is None or (gone[1] is not None and gone[0] > gone[1])
+        first_stays = left_at[0] is None or (left_at[1] is not None and left_at[0] > left_at[1])
         return FixtureState(fixture, sides, "walkover", first if first_stays else second)
 
-    def _left(self, side: Entrant) -> int | None:
+    def _left_at(self, side: Entrant) -> int | None:
         """Return when a side withdrew, if it has. An empty side was gone from the start."""
         return self.seats[side].left if side in self.seats else None if side else 0
+
+
+def by_sides(states: Iterable[FixtureState]) -> dict[frozenset[KnownSide], list[FixtureState]]:
+    """Index fixtures by their two sides. Sides that have none give an empty list."""
+    index = defaultdict(list)
+    for state in states:
+        index[frozenset(state.sides)].append(state)
+    return index

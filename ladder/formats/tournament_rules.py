@@ -1,20 +1,31 @@
-"""A tournament's rules, and the points that they give for a result."""
+"""How a tournament scores its results: the points for each, and the tie-breaks."""
 
-from collections.abc import Mapping
-from datetime import date
-from typing import Any, Literal, NamedTuple
+from collections.abc import Iterator, Sequence
+from typing import Literal, NamedTuple
 
-from ladder.formats.facts import Kind
 from ladder.formats.points import Scheme
 from ladder.rating.results import Result
 from ladder.scores.games import complete_games, games_in
+from ladder.text import counted, listed, number
 
 TieBreak = Literal["head-to-head", "difference", "for", "wins", "buchholz", "sonneborn-berger"]
-Pair = tuple[float, float]
+TIEBREAK_WORDS: dict[TieBreak, str] = {
+    "head-to-head": "head-to-head",
+    "difference": "difference",
+    "for": "total scored",
+    "wins": "wins",
+    "buchholz": "Buchholz",
+    "sonneborn-berger": "Sonneborn-Berger",
+}
+SCORING_OPTIONS = (
+    *("win_points", "draw_points", "loss_points", "game_points", "best_of"),
+    *("walkover_points", "score_points", "tiebreaks"),
+)
+"""The options of every format that has a table of points."""
 
 
 class TournamentRules(NamedTuple):
-    """The rules in force. Each kind of tournament uses some of them."""
+    """The points for a result, and the tie-breaks between those who are level."""
 
     win_points: float
     draw_points: float
@@ -28,15 +39,6 @@ class TournamentRules(NamedTuple):
     place_points: tuple[float, ...] = ()
     tiebreaks: tuple[TieBreak, ...] = ("difference", "for")
     lowest_wins: bool = False
-    group_size: int = 5
-    groups: int = 1
-    meetings: int = 1
-    every: int | None = None
-    ends: date | None = None
-    up: int = 0
-    down: int = 0
-    third_place: bool = False
-    rounds: int | None = None
 
     @property
     def for_a_win(self) -> float:
@@ -80,7 +82,7 @@ class TournamentRules(NamedTuple):
         return None
 
     def _games(self, result: Result) -> tuple[float, ...]:
-        """Return the games that each side won. A score that cannot be games is that of one."""
+        """Return the games that each side won. A score that cannot be in games is one game."""
         scores = result.scores
         if not scores or len(scores) != 2:
             return (0,) * len(result.places)
@@ -94,43 +96,77 @@ class TournamentRules(NamedTuple):
         return result.outcome(0) == "W", result.outcome(1) == "W"
 
     def _is_in_games(self, scores: tuple[float, ...], result: Result) -> bool:
-        is_whole = all(each >= 0 and not each % 1 for each in scores)
+        is_whole = all(score >= 0 and not score % 1 for score in scores)
         fits = max(scores) <= self.best_of // 2 + 1 and sum(scores) <= self.best_of
         is_game_by_game = (result.detail or "").count("-") >= sum(scores)
         return is_whole and (fits or is_game_by_game)
 
-    def takes_as_one_game(self, result: Result) -> bool:
+    def _counts_as_one_game(self, result: Result) -> bool:
         """Whether games earn points, and this score does not fit `best_of`."""
         scores = result.scores or ()
         if len(scores) != 2 or result.lowest_won or self.place_points or self._for_score(result):
             return False
         return bool(self.game_points) and not self._is_in_games(scores, result)
 
+    def settings(self) -> dict[str, object]:
+        """Return these rules in the form that `competition set` takes."""
+        return self._asdict() | {
+            "score_points": ["{}-{}={}-{}".format(*map(number, row)) for row in self.score_points],
+            "place_points": ",".join(map(number, self.place_points)),
+            "tiebreaks": ",".join(self.tiebreaks),
+        }
 
-class LeagueWays(NamedTuple):
-    """What a tournament takes from its league, until it closes."""
+    def describe_result(self, result: Result, names: Sequence[str]) -> str:
+        """Say what points a result earns the sides of these names."""
+        points = self.points(result)
+        first, *rest = result.finishing_order
+        shares = [f"{names[first]} gets {counted(points[first], 'point')}"]
+        shares += [f"{names[side]} {number(points[side])}" for side in rest]
+        earned = listed(shares, most=6)
+        if (self.game_points or self.score_points) and not (result.scores or result.ending):
+            return f"{earned}, with none for games, as it has no score."
+        if self._counts_as_one_game(result):
+            why = f"it does not fit a best of {self.best_of}"
+            return f"{earned}. The score counts as one game, as {why}."
+        return f"{earned}."
+
+    def points_sentences(self) -> Iterator[str]:
+        """Say what earns points."""
+        if self.place_points:
+            yield f"Places earn {listed(map(number, self.place_points))}, which tied sides share."
+            return
+        if self.score_points:
+            scores = (
+                f"{number(high)}-{number(low)} earns {number(first)} and {number(second)}"
+                for high, low, first, second in self.score_points
+            )
+            yield f"A score of {'; '.join(scores)}."
+        games = f", and each game won {number(self.game_points)} more" if self.game_points else ""
+        yield (
+            f"{'Otherwise a' if self.score_points else 'A'} win earns "
+            f"{counted(self.win_points, 'point')}, a draw {number(self.draw_points)} and a loss "
+            f"{number(self.loss_points)}{games}."
+        )
+        if self.game_points:
+            yield f"A match is the best of {counted(self.best_of, 'game')}."
+        yield f"A walkover earns the winner {number(self.for_a_walkover)}, and the loser nothing."
+
+    def tiebreak_sentence(self) -> str:
+        """Say what separates those who are level on points."""
+        if not self.tiebreaks:
+            return "Those level on points share a rank."
+        tiebreaks = ", then ".join(TIEBREAK_WORDS[tiebreak] for tiebreak in self.tiebreaks)
+        return f"Those level on points are parted by {tiebreaks}."
+
+
+class LeagueDefaults(NamedTuple):
+    """The settings that a tournament takes from its league, until it closes."""
 
     scheme: Scheme
     is_chess: bool = False
     lowest_wins: bool = False
 
-
-def rules_for(kind: Kind, options: Mapping[str, Any], league: LeagueWays) -> TournamentRules:
-    """Return the rules that stored options give, with the kind's defaults for the rest."""
-    values: dict[str, Any] = {**league.scheme._asdict(), "lowest_wins": league.lowest_wins}
-    if kind == "boxes":
-        values |= {"win_points": 2, "draw_points": 1, "loss_points": 1, "game_points": 1}
-        values["tiebreaks"] = ["head-to-head", "wins", "difference"]
-    elif league.is_chess and kind == "swiss":
-        values["tiebreaks"] = ["buchholz", "sonneborn-berger"]
-    elif league.is_chess:
-        values["tiebreaks"] = ["sonneborn-berger", "wins"]
-    if kind == "boxes" or options.get("groups", 1) > 1:
-        values |= {"up": 2, "down": 2}
-    values = {name: _frozen(value) for name, value in {**values, **options}.items()}
-    ends = values.pop("ends", None)
-    return TournamentRules(**values, ends=ends and date.fromisoformat(ends))
-
-
-def _frozen(value: Any) -> Any:
-    return tuple(map(_frozen, value)) if isinstance(value, list) else value
+    def scoring_options(self) -> dict[str, object]:
+        """Return the options that a tournament has unless its format or its organiser sets them."""
+        options = self.scheme._asdict() | {"lowest_wins": self.lowest_wins}
+        return options | {"tiebreaks": ("sonneborn-berger", "wins")} if self.is_chess else options

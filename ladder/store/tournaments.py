@@ -1,4 +1,4 @@
-"""A tournament's facts, between their tables and the values that its pure functions take."""
+"""Reading a tournament's facts from their tables, and writing its fixtures."""
 
 from collections.abc import Iterator, Sequence
 from typing import Any
@@ -6,30 +6,42 @@ from typing import Any
 from sqlalchemy import Connection, func, select
 
 from ladder.formats import facts
+from ladder.formats.catalogue import TOURNAMENT_FORMATS
 from ladder.formats.facts import entrant_of
 from ladder.formats.tournament import Tournament
-from ladder.formats.tournament_rules import LeagueWays
+from ladder.formats.tournament_rules import LeagueDefaults
 from ladder.store.bulk import tuples
 from ladder.store.competitions import entrant_values, step_of
 from ladder.store.journal import Journal
 from ladder.store.matches import read_matches
-from ladder.store.models import Adjustment, CompetitionMatch, CompetitionStep, Fixture, Match
+from ladder.store.models import (
+    Adjustment,
+    Competition,
+    CompetitionMatch,
+    CompetitionStep,
+    Fixture,
+    Match,
+)
 
 
 def read_tournament(
-    connection: Connection, competition: Any, league: LeagueWays, last: int | None = None
+    connection: Connection,
+    competition: Competition,
+    league: LeagueDefaults,
+    last: int | None = None,
 ) -> Tournament:
     """Read a tournament: all of it, or up to the moment `last` under its present rules."""
     tournament = Tournament(
-        competition.kind,
+        TOURNAMENT_FORMATS[competition.kind],
         league,
         _read_fixtures(connection, competition.id),
         _read_results(connection, competition.id, last),
         _read_adjustments(connection, competition.id, last),
+        name=competition.name,
     )
     query = select(CompetitionStep).where(CompetitionStep.competition_id == competition.id)
     steps = [step_of(row, {}) for row in connection.execute(query.order_by(CompetitionStep.seq))]
-    tournament.take(steps if last is None else _steps_as_of(tournament, steps, last))
+    tournament.apply(steps if last is None else _steps_as_of(tournament, steps, last))
     return tournament
 
 
@@ -42,8 +54,9 @@ def _steps_as_of(
     """
     unseated = {side for played in tournament.results for side in played.sides}
     unseated |= {step.entrant for step in steps if step.kind == "bye" and step.moment <= last}
-    for fixture in tournament.fixtures:
-        if tournament.kind == "knockout" or (tournament.kind == "swiss" and fixture.round == 1):
+    format = tournament.format
+    for fixture in tournament.fixtures if format.placement == "seed" else ():
+        if format.draws_next != "round" or fixture.round == 1:
             unseated.update(fixture.sides)
     for step in steps:
         is_needed = step.kind == "join" and step.entrant in unseated
@@ -62,15 +75,15 @@ def _read_fixtures(connection: Connection, competition_id: int) -> list[facts.Fi
         .where(Fixture.competition_id == competition_id)
         .order_by(Fixture.id)
     )
-    return [
-        facts.Fixture(
-            (entrant_of(players[:2]), entrant_of(players[2:])),
-            group, number, slot, home, due, bool(timed), note, fixture_id,
+    fixtures = []
+    for *players, timed, note, fixture_id, group, number, slot, home, due in tuples(
+        connection, query
+    ):
+        sides = entrant_of(players[:2]), entrant_of(players[2:])
+        fixtures.append(
+            facts.Fixture(sides, group, number, slot, home, due, bool(timed), note, fixture_id)
         )
-        for *players, timed, note, fixture_id, group, number, slot, home, due in tuples(
-            connection, query
-        )
-    ]  # fmt: skip
+    return fixtures
 
 
 def _read_results(
@@ -103,7 +116,7 @@ def _read_adjustments(
     return dict(tuples(connection, query))
 
 
-def fixture_values(fixture: facts.Fixture) -> dict[str, Any]:
+def _fixture_values(fixture: facts.Fixture) -> dict[str, Any]:
     """Return a fixture as the values of its columns."""
     return {
         **entrant_values(fixture.sides[0], "first_id"),
@@ -124,15 +137,17 @@ def add_fixtures(journal: Journal, competition_id: int, fixtures: Sequence[facts
         first = journal.take(Fixture.__tablename__, len(fixtures))
         ids = range(first, first + len(fixtures))
         rows = (
-            (number, competition_id, *fixture_values(fixture).values())
+            (number, competition_id, *_fixture_values(fixture).values())
             for number, fixture in zip(ids, fixtures, strict=True)
         )
-        journal.add_many(Fixture, ids, ["id", "competition_id", *fixture_values(fixtures[0])], rows)
+        journal.add_many(
+            Fixture, ids, ["id", "competition_id", *_fixture_values(fixtures[0])], rows
+        )
 
 
 def change_fixture(journal: Journal, fixture: facts.Fixture) -> None:
     """Write a fixture over the stored one of the same number."""
-    journal.change(Fixture, [fixture.id], **fixture_values(fixture))
+    journal.change(Fixture, [fixture.id], **_fixture_values(fixture))
 
 
 def remove_fixtures(journal: Journal, competition_id: int, ids: set[int]) -> None:

@@ -11,13 +11,14 @@ import pytest
 from ladder.forecast.cups import cup_chances
 from ladder.forecast.groups import Unplayed, play_group
 from ladder.forecast.score_models import game_chance, in_games, without_scores
+from ladder.formats.catalogue import TOURNAMENT_FORMATS
 from ladder.formats.facts import Played, Step
 from ladder.formats.knockout import draw_bracket
 from ladder.formats.points import Scheme
 from ladder.formats.round_robin import draw_rounds
 from ladder.formats.tables import group_tables
 from ladder.formats.tournament import Tournament
-from ladder.formats.tournament_rules import LeagueWays
+from ladder.formats.tournament_rules import LeagueDefaults
 from ladder.rating.results import LOSS, WIN, Result, places_by
 
 TIEBREAKS = ["head-to-head", "difference", "for", "wins", "buchholz", "sonneborn-berger"]
@@ -29,8 +30,10 @@ def tournament(kind, size, **options):
     entrants = [(each,) for each in range(size, 0, -1)]
     drawn = draw_bracket(entrants, True) if kind == "knockout" else draw_rounds(entrants, 1)
     fixtures = [each._replace(id=at) for at, each in enumerate(drawn, 1)]
-    made = Tournament(kind, LeagueWays(Scheme(3, 1)), fixtures, options=options)
-    made.take(
+    made = Tournament(
+        TOURNAMENT_FORMATS[kind], LeagueDefaults(Scheme(3, 1)), fixtures, options=options
+    )
+    made.apply(
         Step(1, 0, "join", each, place=1 if kind != "knockout" else None) for each in entrants
     )
     return made
@@ -67,8 +70,8 @@ def under_way(random, left):
     made = tournament("round-robin", random.randint(4, 6), **options)
     awarded, *states = random.sample(made.states(), len(made.fixtures))
     made = with_results(made, [(each, random.choice(GOALS)) for each in states[left:]])
-    made.take([Step(2, 0, "forfeit", awarded.sides[0], fixture=awarded.fixture.id)])
-    made.take([Step(3, 0, "withdraw", (1,))] * (random.random() < 0.3))
+    made.apply([Step(2, 0, "forfeit", awarded.sides[0], fixture=awarded.fixture.id)])
+    made.apply([Step(3, 0, "withdraw", (1,))] * (random.random() < 0.3))
     made.adjustments[2] = -1
     return made, [each for each in made.states() if each.status == "open"]
 
@@ -142,6 +145,6 @@ def test_a_cup_has_the_chances_of_every_ending_weighed(leavers):
 
     cup = tournament("knockout", 6)
     cup = with_results(cup, [(cup.states()[0], WIN)])
-    cup.take(Step(5 + at, 0, "withdraw", (each,)) for at, each in enumerate(leavers))
+    cup.apply(Step(5 + at, 0, "withdraw", (each,)) for at, each in enumerate(leavers))
     play(cup, 1)
     assert cup_chances(cup, beats) == (pytest.approx(dict(title)), pytest.approx(dict(final)))

@@ -6,9 +6,9 @@ from itertools import combinations
 
 import pytest
 
-from ladder.formats.groups import Finish, dealt, group_sizes, next_groups
+from ladder.formats.groups import Finish, even_sizes, fixture_count, groups_by_seed, next_groups
 from ladder.formats.knockout import draw_bracket, round_count
-from ladder.formats.round_robin import draw_rounds, fixture_count
+from ladder.formats.round_robin import draw_rounds
 
 SIZES = range(2, 41)
 
@@ -74,7 +74,7 @@ def test_the_best_seeds_have_the_byes_and_meet_last():
     [(23, 5, [5, 5, 5, 4, 4]), (6, 2, [3, 3]), (3, 2, [3]), (2, 1, [2])],
 )
 def test_groups_are_even_with_the_larger_on_top_and_nobody_alone(entrants, groups, sizes):
-    assert group_sizes(entrants, groups) == sizes
+    assert even_sizes(entrants, groups) == sizes
 
 
 def regrouped(cycle, sizes):
@@ -110,7 +110,7 @@ def test_a_next_cycle_loses_and_doubles_nobody_and_keeps_every_promotion():
     chance = random.Random(1)
     for size in [*SIZES] * 10:
         largest, moving = chance.randint(2, 7), chance.randint(0, 3)
-        old = group_sizes(size, -(-size // largest))
+        old = even_sizes(size, -(-size // largest))
         finishes, seats = [], iter(field(size))
         for group, count in enumerate(old, 1):
             staying = [
@@ -123,12 +123,12 @@ def test_a_next_cycle_loses_and_doubles_nobody_and_keeps_every_promotion():
                 finishes.append(Finish(entrant, group, way))
         joining = chance.randint(2 - min(2, len(finishes)), 4)
         total = len(finishes) + joining
-        sizes = group_sizes(total, -(-total // largest))
-        places = chance.sample(dealt(sizes), joining)
+        sizes = even_sizes(total, -(-total // largest))
+        places = chance.sample(groups_by_seed(sizes), joining)
         finishes += [Finish((100 + at,), group, "new") for at, group in enumerate(places)]
 
         groups = next_groups(finishes, sizes)
 
         assert sorted(groups) == sorted(each.entrant for each in finishes)
-        assert list(groups.values()) == dealt(sizes)
-        assert all(groups[each.entrant] < each.group for each in finishes if each.way == "up")
+        assert list(groups.values()) == groups_by_seed(sizes)
+        assert all(groups[each.entrant] < each.group for each in finishes if each.direction == "up")

@@ -63,7 +63,7 @@ def every_pairing(field):
 
 
 def cost(pairs):
-    forced = sum(one.wish * other.wish == 9 for one, other in pairs)
+    forced = sum(one.preference * other.preference == 9 for one, other in pairs)
     return forced, sum((one.points - other.points) ** 2 for one, other in pairs)
 
 

@@ -1,4 +1,4 @@
-"""Pictures of a tournament: grids, tables with their lines, a bracket, and a round's pairings."""
+"""Printing a tournament: grids, tables with their lines, a bracket, and a round's pairings."""
 
 from collections.abc import Sequence
 from string import ascii_uppercase
@@ -6,14 +6,13 @@ from typing import TYPE_CHECKING
 
 import ladder
 from ladder.cli.output import markdown
-from ladder.cli.output.brackets import bracket_lines
 from ladder.cli.output.tables import print_table, text_width
 from ladder.cli.output.terminal import show, width
 from ladder.columns import Column, Hide
-from ladder.text import listed
+from ladder.text import listed, printable
 
 if TYPE_CHECKING:
-    from ladder import Bracket, Cell, GroupView, RoundView, TableRow, TournamentOverview
+    from ladder import Bracket, Cell, GroupView, RoundView, TableRow, Tie, TournamentOverview
 
 _LARGEST_GRID = 10
 """A larger box does not fit in 80 columns."""
@@ -54,32 +53,63 @@ def _with_grid(columns: list[Column], group: "GroupView") -> list[Column]:
         return Column(ascii_uppercase[other], text, "text")
 
     letter = Column("", lambda row: ascii_uppercase[place[row.player]], "text")
-    rank, name, *rest = (each for each in columns if Hide.PHONE not in each.hide)
+    rank, name, *rest = (column for column in columns if Hide.PHONE not in column.hide)
     return [rank, name, letter, *map(against, range(len(place))), *rest]
 
 
 def _cell(cells: Sequence["Cell"]) -> str:
     marks = {"cancelled": "-", "waiting": "?"}
-    return " ".join(each.text or marks.get(each.fixture.status, "·") for each in cells) or "-"
+    return " ".join(cell.text or marks.get(cell.fixture.status, "·") for cell in cells) or "-"
 
 
 def _print_bracket(overview: "TournamentOverview", bracket: "Bracket") -> None:
-    lines = bracket_lines(bracket)
+    lines = _bracket_lines(bracket)
     if markdown.is_wanted.get() or max(map(text_width, lines)) >= width():
-        for each in overview.rounds:
-            print_round(each)
+        for shown in overview.rounds:
+            print_round(shown)
         return
     show()
     show(lines[0], "bold")
     for line in lines[1:]:
         show(line)
-    if bracket.third_place and (tie := bracket.third_place.fixture):
-        outcome = f", {tie.outcome}" if tie.outcome else ""
-        sides = f"{tie.side1 or '?'} v {tie.side2 or '?'}" if tie.side1 or tie.side2 else ""
+    if bracket.third_place and (row := bracket.third_place.fixture):
+        outcome = f", {row.outcome}" if row.outcome else ""
+        sides = f"{row.side1 or '?'} v {row.side2 or '?'}" if row.side1 or row.side2 else ""
         show(f"\nThird place: {sides or 'the losers of the semi-finals'}{outcome}")
-    for tie_view in (each for ties in bracket.rounds.values() for each in ties):
-        if tie_view.fixture and not tie_view.follows:
-            show(f"\nFixture {tie_view.fixture.fixture} does not follow from the round before.")
+    for tie in (tie for ties in bracket.rounds.values() for tie in ties):
+        if tie.fixture and not tie.follows:
+            show(f"\nFixture {tie.fixture.fixture} does not follow from the round before.")
+
+
+def _bracket_lines(bracket: "Bracket") -> list[str]:
+    """Draw the rounds from left to right. Each side stands halfway between the two it came from."""
+    rounds = {
+        name: [label for tie in ties for label in _labels(tie)]
+        for name, ties in bracket.rounds.items()
+    }
+    height = 2 * len(next(iter(rounds.values()))) - 1
+    heading, lines = "", [""] * height
+    for depth, (name, labels) in enumerate(rounds.items()):
+        size = max(map(text_width, [name, *labels])) + 1
+        heading += name.ljust(size + 4)
+        step = 2**depth
+        for at in range(height):
+            side, offset = divmod(at + 1 - step, 2 * step)
+            if offset == 0:
+                label = f"{labels[side]} " if labels[side] else ""
+                lines[at] += (
+                    label + "─" * (size - text_width(label)) + ("─┘  " if side % 2 else "─┐  ")
+                )
+            else:
+                join = "    " if side % 2 else " ├─ " if offset == step else " │  "
+                lines[at] += " " * size + join
+    lines[height // 2] += printable(bracket.winner or "")
+    return [line.replace("├─ ─", "├───").rstrip() for line in (heading, *lines)]
+
+
+def _labels(tie: "Tie") -> list[str]:
+    first, second = (printable(f"{side.name or ''} {side.score}".strip()) for side in tie.sides)
+    return [first, second if tie.fixture else "(bye)"]
 
 
 def print_round(shown: "RoundView", is_chess: bool = False) -> None:

@@ -29,9 +29,9 @@ def check_may_enter(
                 retired_words(read_names(view, [player])[player], retired[player]), code="retired"
             )
         if times[player] > 1:
-            said = "is already in this competition" if present else "is named twice"
+            why = "is already in this competition" if present else "is named twice"
             raise LadderError(
-                f"{read_names(view, [player])[player]} {said}. Nobody has two places.",
+                f"{read_names(view, [player])[player]} {why}. Nobody has two places.",
                 code="already_an_entrant",
             )
     if len(set(map(len, everyone))) > 1 and not may_mix:
@@ -42,7 +42,7 @@ def check_may_enter(
 
 
 def last_day_away(view: View, name: str, until: When, day: date, is_away: bool) -> date:
-    """Return the last day of an absence from a day. For someone who is back, the day before."""
+    """Return the last day of an absence that starts on `day`, or the day before if it is over."""
     last = parse_day(view, until, "ahead")
     if last > day + _LONGEST_AWAY:
         raise LadderError(

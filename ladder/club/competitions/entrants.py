@@ -1,15 +1,16 @@
-"""Who is in a competition. Ladders and tournaments each have their own way of it."""
+"""The actions on a competition's entrants: joining, leaving, moving and being away."""
 
 from datetime import date
 from typing import Any, Unpack
 
 from sqlalchemy import select
 
-from ladder.club.competitions.ladder import entrants as ladders
-from ladder.club.competitions.lookup import find_competition, is_ladder
+from ladder.club.competitions.handlers import handlers_for
+from ladder.club.competitions.lookup import find_competition
 from ladder.club.competitions.steps import comings_and_goings
-from ladder.club.competitions.tournament import entrants as tournaments
-from ladder.club.competitions.tournament.player_merges import keep_one_seat, note_draws
+from ladder.club.competitions.tournament.player_merges import (
+    mark_tournaments_changed,
+)
 from ladder.club.core.action import Action, Receipt
 from ladder.club.core.roster import read_names
 from ladder.club.core.session import Session
@@ -30,9 +31,8 @@ def join_competition(
 ) -> Receipt:
     """Enter a `side` in a `competition`, now or `on` a day."""
     with club.acting("competition join", acting) as action:
-        found = find_competition(action, competition)
-        join = ladders.join if is_ladder(found) else tournaments.join
-        return join(action, found, side, to, on)
+        stored = find_competition(action, competition)
+        return handlers_for(stored).join(action, stored, side, to, on)
 
 
 def withdraw_entrant(
@@ -46,9 +46,8 @@ def withdraw_entrant(
 ) -> Receipt:
     """Take a `side` out of a `competition`, now or `on` a day."""
     with club.acting("competition withdraw", acting) as action:
-        found = find_competition(action, competition)
-        withdraw = ladders.withdraw if is_ladder(found) else tournaments.withdraw
-        return withdraw(action, found, side, expunge, on)
+        stored = find_competition(action, competition)
+        return handlers_for(stored).withdraw(action, stored, side, expunge, on)
 
 
 def move_entrant(
@@ -62,9 +61,8 @@ def move_entrant(
 ) -> Receipt:
     """Move a `side` of a `competition` `to` a position, group or seed, now or `on` a day."""
     with club.acting("competition move", acting) as action:
-        found = find_competition(action, competition)
-        move = ladders.move if is_ladder(found) else tournaments.move
-        return move(action, found, side, to, on)
+        stored = find_competition(action, competition)
+        return handlers_for(stored).move(action, stored, side, to, on)
 
 
 def mark_away(
@@ -78,33 +76,30 @@ def mark_away(
 ) -> Receipt:
     """Keep the place of a side that is away."""
     with club.acting("competition away", acting) as action:
-        found = find_competition(action, competition)
-        mark = ladders.mark_away if is_ladder(found) else tournaments.mark_away
-        return mark(action, found, side, until, on)
+        stored = find_competition(action, competition)
+        return handlers_for(stored).mark_away(action, stored, side, until, on)
 
 
 def withdraw_retired(action: Action, player: int, day: date) -> None:
     """Take a player who retires out of every competition that is still open."""
-    for found in read_competitions(action.connection):
-        leave = ladders.leave_on_retiring if is_ladder(found) else tournaments.leave_on_retiring
-        leave(action, found, player, day)
+    for competition in read_competitions(action.connection):
+        handlers_for(competition).leave_on_retiring(action, competition, player, day)
 
 
 def merge_entrants(action: Action, old: int, kept: int) -> None:
     """Give one player's part in every competition to another."""
     names = read_names(action, [old, kept])
     problem = f"{names[min(old, kept)]} and {names[max(old, kept)]} cannot be one player"
-    note_draws(action, old)
-    for found in read_competitions(action.connection):
-        if any(set(each) == {old, kept} for each in comings_and_goings(action, found)):
-            raise LadderError(f"{problem}: they are a pair in {found.name}.", code="cannot_merge")
-        if is_ladder(found):
-            ladders.check_one_pair(action.in_league(found.league_id), found, {old, kept}, problem)
-        else:
-            keep_one_seat(action, found, old, kept, problem)
+    mark_tournaments_changed(action, old)
+    for competition in read_competitions(action.connection):
+        if any(set(entrant) == {old, kept} for entrant in comings_and_goings(action, competition)):
+            raise LadderError(
+                f"{problem}: they are a pair in {competition.name}.", code="cannot_merge"
+            )
+        handlers_for(competition).prepare_merge(action, competition, old, kept, problem)
     columns = [*ENTRANT_COLUMNS, *ENTRANT_COLUMNS.values()]
     for table in (CompetitionStep, Challenge, Fixture):
-        for column in (each for each in table.__table__.c if each.name in columns):
+        for column in (column for column in table.__table__.c if column.name in columns):
             ids = action.connection.scalars(select(table.id).where(column == old)).all()
             values: dict[str, Any] = {column.name: kept}
             action.journal.change(table, ids, **values)

@@ -1,7 +1,7 @@
 """Which competition a league's pages show first."""
 
 from ladder.club.competitions.lookup import find_competition, own_competitions
-from ladder.club.competitions.naming import RATINGS
+from ladder.club.competitions.naming import RATINGS_NAMES
 from ladder.club.core.action import Action
 from ladder.club.core.session import Session
 from ladder.club.core.view import View
@@ -17,6 +17,7 @@ def front_page(club: Session) -> str | None:
 
 
 def front_page_of(view: View) -> str | None:
+    """Read the name of the competition that is the league's front page, if one is."""
     own = Competition.league_id == view.league.id
     chosen = read_competitions(view.connection, own, Competition.is_front_page.expression)
     return chosen[-1].name if chosen else None
@@ -24,9 +25,9 @@ def front_page_of(view: View) -> str | None:
 
 def choose_front_page(action: Action, name: str) -> None:
     """Put a competition on the league's front page, or the ratings."""
-    chosen = None if name_key(name) in RATINGS else find_competition(action, name).id
-    for each in own_competitions(action):
-        if each.is_front_page != (each.id == chosen):
+    chosen = None if name_key(name) in RATINGS_NAMES else find_competition(action, name).id
+    for competition in own_competitions(action):
+        if competition.is_front_page != (competition.id == chosen):
             action.journal.change(
-                Competition, [each.id], rates=False, is_front_page=each.id == chosen
+                Competition, [competition.id], rates=False, is_front_page=competition.id == chosen
             )

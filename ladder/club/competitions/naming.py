@@ -1,25 +1,25 @@
 """Giving a competition its name and its row."""
 
 from datetime import date
-from typing import Any
 
-from ladder.club.competitions.lookup import find_competition, own_competitions
+from ladder.club.competitions.lookup import own_competitions
 from ladder.club.core.action import Action
 from ladder.club.core.view import View
 from ladder.errors import LadderError
 from ladder.formats.facts import Kind
 from ladder.rating.moments import Phase, moment_of
+from ladder.store.competitions import read_competitions
 from ladder.store.models import Competition
 from ladder.text import clean_name, name_key, quoted
 
-RATINGS = ("ratings", "rating")
-"""What names the table by rating, where a competition's name could stand."""
+RATINGS_NAMES = ("ratings", "rating")
+"""The names that mean the table by rating, wherever a competition can be named."""
 
 
-def free_name(view: View, name: str, owner: int | None = None) -> str:
-    """Return a name as it will be shown, unless something else goes by it."""
+def available_name(view: View, name: str, owner: int | None = None) -> str:
+    """Return a name as it will be shown, unless it is reserved or another competition has it."""
     name = clean_name(name)
-    if name_key(name) in RATINGS:
+    if name_key(name) in RATINGS_NAMES:
         raise LadderError(
             f"{quoted(name)} stands for the table by rating. Choose another name.", code="bad_text"
         )
@@ -36,11 +36,13 @@ def free_name(view: View, name: str, owner: int | None = None) -> str:
     return name
 
 
-def add_named(action: Action, name: str, kind: Kind, day: date, follows: int | None = None) -> Any:
+def add_named(
+    action: Action, name: str, kind: Kind, day: date, follows: int | None = None
+) -> Competition:
     """Store a competition that has no rules or entrants yet, and return it."""
-    name, journal = free_name(action, name), action.journal
+    name, journal = available_name(action, name), action.journal
     moment = moment_of(day, phase=Phase.SEASON)
     place = {"league_id": action.league.id, "moment": moment, "seq": journal.take("seq")}
     named = {"name": name, "key": name_key(name), "kind": kind, "follows_id": follows}
-    journal.add(Competition, **place, **named, voided=False, is_front_page=False)
-    return find_competition(action, name)
+    new_id = journal.add(Competition, **place, **named, voided=False, is_front_page=False)
+    return read_competitions(action.connection, Competition.id == new_id)[0]

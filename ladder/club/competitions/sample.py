@@ -1,7 +1,6 @@
 """The sample club's competitions, invented around the matches that the club already has."""
 
 from datetime import date
-from typing import Any
 
 from sqlalchemy import select
 
@@ -10,9 +9,8 @@ from ladder.club.competitions.assignment_changes import place_new
 from ladder.club.competitions.ladder.sample import add_sample_ladder
 from ladder.club.competitions.lookup import entrant_ratings
 from ladder.club.competitions.naming import add_named
-from ladder.club.competitions.tournament.lifecycle import start
+from ladder.club.competitions.tournament.lifecycle import start, store_closing
 from ladder.club.competitions.tournament.lookup import tournament_of
-from ladder.club.competitions.tournament.steps import close
 from ladder.club.core.action import Action
 from ladder.club.core.session import Session
 from ladder.formats.facts import Kind, entrant_of
@@ -25,35 +23,43 @@ def add_sample_competitions(club: Session) -> None:
     """Add a ladder that is open, and boxes and a cup that are over, in one action."""
     with club.acting("competition add", {}) as action:
         add_sample_ladder(action)
-        _play(action, "Lantern Cup", "knockout", date(2025, 2, 1), date(2025, 11, 30), most=8)
+        _add_tournament(
+            action, "Lantern Cup", "knockout", date(2025, 2, 1), date(2025, 11, 30), most=8
+        )
         first, last = date(2025, 5, 1), date(2025, 8, 31)
-        _play(action, "Lantern Boxes", "boxes", first, last, group_size=4, up=1, down=1, ends=last)
+        _add_tournament(
+            action, "Lantern Boxes", "boxes", first, last, group_size=4, up=1, down=1, ends=last
+        )
         action.notices.clear()
         action.finish("Added a ladder, a box league and a cup, with an invented history.")
 
 
-def _play(
+def _add_tournament(
     action: Action,
     name: str,
     kind: Kind,
     first: date,
     last: date,
     most: int | None = None,
-    **options: Any,
+    **options: object,
 ) -> None:
     """Draw up a tournament of the `most` best, and let the friendlies of its days fill it."""
-    found = add_named(action, name, kind, first)
-    in_time = Match.moment.between(found.moment, end_of(last))
+    competition = add_named(action, name, kind, first)
+    in_time = Match.moment.between(competition.moment, end_of(last))
     free = Match.id.not_in(select(CompetitionMatch.match_id))
     matches = list(read_matches(action.connection, in_time, free))
     early = matches[: len(matches) // 2]  # Someone who joined the club later is not drawn.
-    entrants = sorted({entrant_of(side) for each in early for side in each.sides})
-    ratings = entrant_ratings(action, entrants, (found.moment, 0))
-    start(action, found, sorted(entrants, key=lambda each: -ratings[each])[:most], options)
+    entrants = sorted({entrant_of(side) for match in early for side in match.sides})
+    ratings = entrant_ratings(action, entrants, (competition.moment, 0))
+    start(
+        action, competition, sorted(entrants, key=lambda entrant: -ratings[entrant])[:most], options
+    )
     placer, placed = Placer(action, first, last), []
     for match in matches:
-        is_due = any(each.competition.id == found.id for each in placer.candidates(match))
+        is_due = any(
+            candidate.competition.id == competition.id for candidate in placer.candidates(match)
+        )
         if is_due and (placing := placer.place(match, Wanted(name))):
             placed.append((match, placing))
     place_new(action, placed)
-    close(action, found, tournament_of(action, found), last)
+    store_closing(action, competition, tournament_of(action, competition), last)

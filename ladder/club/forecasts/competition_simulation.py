@@ -3,10 +3,10 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection
 from functools import partial
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from ladder.club.competitions.lookup import EntrantNames, find_competition, is_ladder
-from ladder.club.competitions.tournament.lookup import tournament_of
+from ladder.club.competitions.lookup import EntrantNames, find_competition
+from ladder.club.competitions.tournament.lookup import check_is_tournament, tournament_of
 from ladder.club.core.roster import current_lines
 from ladder.club.core.session import Session
 from ladder.club.forecasts.recent_results import read_draws_between_equals, read_football
@@ -78,32 +78,27 @@ def simulate_competition(
     """Play the rest of a `competition` `runs` times from a `seed`, under its own rules."""
     check_runs(runs, seed)
     with club.reading() as view:
-        found = find_competition(view, competition)
-        if is_ladder(found):
-            raise LadderError(
-                f"{found.name} is a challenge ladder, so it has no fixtures to play out.",
-                Words("{} gives the odds of a challenge.", Command("predict")),
-                code="not_applicable",
-                field="competition",
-            )
-        tournament = tournament_of(view, found)
-        _check_may_simulate(found, tournament, runs)
+        stored = find_competition(view, competition)
+        predict = Words("{} gives the odds of a challenge.", Command("predict"))
+        check_is_tournament(stored, "so it has no fixtures to play out", predict)
+        tournament = tournament_of(view, stored)
+        _check_may_simulate(tournament, runs)
         tables = group_tables(tournament)
         entrants = [line.entrant for table in tables.values() for line in table]
         names, lines = EntrantNames(view, entrants), current_lines(view, set(players_in(entrants)))
         system = system_for(view.rules())
-        draws = 0.0 if found.kind == "knockout" else read_draws_between_equals(view)
+        draws = 0.0 if tournament.format.winners_advance else read_draws_between_equals(view)
         football = read_football(view)
 
     def expected(first: Entrant, second: Entrant, home: int | None) -> float:
         return system.expected([lines[p] for p in first], [lines[p] for p in second], home)
 
-    if found.kind == "knockout":
-        chances = _of_cup(tournament, names, expected)
+    if tournament.format.winners_advance:
+        chances = _cup_chances(tournament, names, expected)
     else:
         model = _score_model(tournament, draws, football)
-        chances = _of_groups(tournament, tables, names, expected, model, runs, seed)
-    if waiting := sum(each.status == "waiting" for each in tournament.states()):
+        chances = _group_chances(tournament, tables, names, expected, model, runs, seed)
+    if waiting := sum(state.status == "waiting" for state in tournament.states()):
         chances.notices.append(f"That takes {counted(waiting, 'unconfirmed result')} as unplayed.")
     return chances
 
@@ -111,22 +106,25 @@ def simulate_competition(
 def _to_play(tournament: Tournament) -> list[FixtureState]:
     """Return the fixtures that are undecided. A result that waits can count after the close."""
     undecided = ("waiting",) if tournament.closing else ("waiting", "open", "pending")
-    return [each for each in tournament.states() if each.status in undecided]
+    return [state for state in tournament.states() if state.status in undecided]
 
 
-def _check_may_simulate(found: Any, tournament: Tournament, runs: int) -> None:
-    name, count, rounds = found.name, len(tournament.fixtures), tournament.rules.rounds or 0
-    if found.kind == "knockout":
+def _check_may_simulate(tournament: Tournament, runs: int) -> None:
+    name, format, count = tournament.name, tournament.format, len(tournament.fixtures)
+    noun, rounds = format.wording.noun, format.rounds or 0
+    if format.winners_advance:
         if len(tournament.drawn) > _LARGEST_CUP:
             raise LadderError(
-                f"A knockout to simulate has at most {_LARGEST_CUP:,} entrants.", code="over_limit"
+                f"A {noun} to simulate has at most {_LARGEST_CUP:,} entrants.", code="over_limit"
             )
-        final = next(s for s in tournament.states() if s.fixture.round == tournament.last_round)
+        final = next(
+            tie for tie in tournament.states() if tie.fixture.round == tournament.last_round
+        )
         if tournament.closing and final.status in ("open", "pending"):
             raise LadderError(f"{name} closed before its final, so nobody wins it.", code="closed")
-    elif not tournament.closing and found.kind == "table":
+    elif not tournament.closing and not format.has_fixtures:
         raise LadderError(
-            f"{name} is a table, so it has no fixtures to play out.",
+            f"{name} is a {noun}, so it has no fixtures to play out.",
             Words("{} shows how it stands.", Command("standings --in NAME")),
             code="not_applicable",
         )
@@ -134,7 +132,7 @@ def _check_may_simulate(found: Any, tournament: Tournament, runs: int) -> None:
         raise LadderError(
             f"Who meets whom in round {tournament.last_round + 1} of {name} depends on the "
             "results before it.",
-            f"A Swiss can be simulated once its last round, round {rounds}, is paired.",
+            f"A {noun} can be simulated once its last round, round {rounds}, is paired.",
             code="results_outstanding",
         )
     elif _to_play(tournament) and count > _MOST_FIXTURES:
@@ -143,23 +141,23 @@ def _check_may_simulate(found: Any, tournament: Tournament, runs: int) -> None:
             code="over_limit",
         )
     elif _to_play(tournament) and count * runs > _MOST_PLAYED_OUT:
-        said = "With {:,} fixtures, {} can be at most {:,}."
+        sentence = "With {:,} fixtures, {} can be at most {:,}."
         raise LadderError(
-            Words(said, count, Option("runs"), _MOST_PLAYED_OUT // count), code="over_limit"
+            Words(sentence, count, Option("runs"), _MOST_PLAYED_OUT // count), code="over_limit"
         )
 
 
-def _of_cup(cup: Tournament, names: EntrantNames, expected: "Beats") -> CompetitionChances:
+def _cup_chances(cup: Tournament, names: EntrantNames, expected: "Beats") -> CompetitionChances:
     from ladder.forecast.cups import cup_chances
 
     title, final = cup_chances(cup, expected)
     rows = [
-        CompetitionChanceRow(1, names[each], title.get(each, 0.0), final=final.get(each, 0.0))
-        for each in cup.drawn
+        CompetitionChanceRow(1, names[side], title.get(side, 0.0), final=final.get(side, 0.0))
+        for side in cup.drawn
     ]
     rows.sort(key=lambda row: (-row.title, -(row.final or 0)))
-    said = "These chances are exact, for today's ratings."
-    return CompetitionChances(rows, [said if _to_play(cup) else "No tie is left to play."])
+    sentence = "These chances are exact, for today's ratings."
+    return CompetitionChances(rows, [sentence if _to_play(cup) else "No tie is left to play."])
 
 
 def _score_model(
@@ -168,21 +166,23 @@ def _score_model(
     """Choose what turns an expected score into the odds of each result, and say what it does."""
     from ladder.forecast import score_models
 
-    rules = tournament.rules
-    if football and not rules.lowest_wins:
+    scoring = tournament.format.scoring
+    if football and not scoring.lowest_wins:
         return partial(score_models.in_goals, football=football), WITH_GOALS
     draws = draw_words(draws_between_equals)
     # In chess, 1-0 is a result without a score, so it earns no points for games.
-    has_games = not (rules.lowest_wins or tournament.league.is_chess)
-    if has_games and (rules.game_points or rules.score_points):
+    has_games = not (scoring.lowest_wins or tournament.league.is_chess)
+    if has_games and (scoring.game_points or scoring.score_points):
         in_games = partial(
-            score_models.in_games, draws_between_equals=draws_between_equals, best_of=rules.best_of
+            score_models.in_games,
+            draws_between_equals=draws_between_equals,
+            best_of=scoring.best_of,
         )
-        return in_games, f"each as a best of {rules.best_of}, {draws}"
+        return in_games, f"each as a best of {scoring.best_of}, {draws}"
     return partial(score_models.without_scores, draws_between_equals=draws_between_equals), draws
 
 
-def _of_groups(
+def _group_chances(
     tournament: Tournament,
     tables: dict[int, list[Line]],
     names: EntrantNames,
@@ -193,20 +193,22 @@ def _of_groups(
 ) -> CompetitionChances:
     from ladder.forecast.groups import Unplayed, lacks_scores, play_group
 
-    rules, unplayed = tournament.rules, defaultdict[int, list[Unplayed]](list)
+    scoring, unplayed = tournament.format.scoring, defaultdict[int, list[Unplayed]](list)
     model, how = score_model
     for state in _to_play(tournament):
         fixture = state.fixture
         odds = model(expected(*fixture.sides, fixture.home))
         unplayed[fixture.group].append(Unplayed(fixture.sides, odds))
-    fixtures = [each for own in unplayed.values() for each in own]
-    remaining = Counter(side for each in fixtures for side in each.sides)
-    gone = {entrant for entrant, seat in tournament.seats.items() if seat.left}
+    fixtures = [fixture for own in unplayed.values() for fixture in own]
+    remaining = Counter(side for fixture in fixtures for side in fixture.sides)
+    withdrawn = tournament.withdrawn
 
     rows = []
-    for group, table in ((at, table) for at, table in tables.items() if table):
+    for group, table in tables.items():
+        if not table:
+            continue
         chances = play_group(tournament, group, table, unplayed[group], runs=runs, seed=seed)
-        staying = sum(line.entrant not in gone for line in table)
+        staying = sum(line.entrant not in withdrawn for line in table)
         up, down = places_up_and_down(tournament, group, staying)
         for line in sorted(table, key=lambda line: -round(chances[line.entrant].mean_points, 6)):
             own = chances[line.entrant]
@@ -226,7 +228,7 @@ def _of_groups(
         return CompetitionChances(rows, ["No fixture is left to play, so this is the final table."])
     count = counted(len(fixtures), "fixture")
     notices = [f"Played {count} {counted(runs, 'time')} from today's ratings and points, {how}."]
-    if lacks_scores(rules, fixtures):
+    if lacks_scores(scoring, fixtures):
         notices.append(
             "Scores are not simulated, so the tie-breaks take those so far, and then go by lot."
         )

@@ -1,7 +1,7 @@
 """The competition that a file is for, and what the file does to it beside bringing results."""
 
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from ladder.club.competitions.assignment import UNSAID, Wanted
 from ladder.club.competitions.lookup import closing_moments, find_competition, own_competitions
@@ -12,9 +12,9 @@ from ladder.club.imports.names import Names
 from ladder.club.imports.request import Request
 from ladder.club.imports.sheets import Sheet
 from ladder.files.rows import MatchLine, Reading
+from ladder.formats.catalogue import FORMATS
 from ladder.messages import Option, Words
-
-_WITHOUT_FIXTURES = ("challenge", "table")
+from ladder.store.models import Competition, JsonObject
 
 
 class Destination(NamedTuple):
@@ -22,46 +22,50 @@ class Destination(NamedTuple):
 
     request: Request
     schedule: Schedule | None
-    remembered: dict[str, Any]
+    remembered: JsonObject
 
 
-def remembered_competition(view: View, sheet: Sheet | None) -> Any:
+def remembered_competition(view: View, sheet: Sheet | None) -> Competition | None:
     """Return the competition that a sheet last went into, while that is open."""
     wanted = sheet and (sheet.reading or {}).get("competition")
     if not wanted or wanted in closing_moments(view):
         return None
-    return next((each for each in own_competitions(view) if each.id == wanted), None)
+    return next((stored for stored in own_competitions(view) if stored.id == wanted), None)
 
 
 def find_destination(
     action: Action, reading: Reading[MatchLine], names: Names, request: Request, sheet: Sheet | None
 ) -> Destination:
     """Settle a file's competition, and plan its fixtures if it lists any."""
-    found, said = None, request.wanted.competition
-    if said is not None:
-        found = find_competition(action, said)
-    elif request.wanted == UNSAID and (found := remembered_competition(action, sheet)):
+    competition, named = None, request.wanted.competition
+    if named is not None:
+        competition = find_competition(action, named)
+    elif request.wanted == UNSAID and (competition := remembered_competition(action, sheet)):
         request = replace(request, is_as_last_time=True)
-        reading.notices.append(Words("Read as last time, with {}.", Option("in", found.name)))
-    if found is None:
-        drawn = [each for each in own_competitions(action) if each.kind not in _WITHOUT_FIXTURES]
-        if reading.fixtures and (drawn or not reading.rows):
+        reading.notices.append(Words("Read as last time, with {}.", Option("in", competition.name)))
+    if competition is None:
+        any_has_fixtures = any(
+            FORMATS[other.kind].has_fixtures for other in own_competitions(action)
+        )
+        if reading.fixtures and (any_has_fixtures or not reading.rows):
             reading.notices.append(fixture_list_hint())
         return Destination(request, None, {})
 
-    request = replace(request, wanted=Wanted(found.name))
-    remembered: dict[str, Any] = {"competition": found.id}
+    request = replace(request, wanted=Wanted(competition.name))
+    remembered: JsonObject = {"competition": competition.id}
     before = ((sheet and sheet.reading) or {}).get("fixtures", {})
     file = reading.fixture_list
-    if found.kind in _WITHOUT_FIXTURES or not (
+    if not FORMATS[competition.kind].has_fixtures or not (
         file and (reading.fixtures or before or request.create)
     ):
         return Destination(request, None, remembered)
     schedule = plan_schedule(
-        action, found, file, reading.knows_home, names, {} if request.sync else before
+        action, competition, file, reading.knows_home, names, {} if request.sync else before
     )
     remembered["fixtures"] = before | schedule.listed
-    reading.notices[:] = [each for each in reading.notices if each != reading.skipped_fixtures]
+    reading.notices[:] = [
+        notice for notice in reading.notices if notice != reading.skipped_fixtures
+    ]
     return Destination(replace(request, fixtures=schedule.to_fill), schedule, remembered)
 
 

@@ -7,10 +7,10 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import date, datetime
 from itertools import product
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from ladder.club.competitions.lookup import EntrantNames, own_competitions
-from ladder.club.competitions.tournament.assignment import Openings, home_of
+from ladder.club.competitions.tournament.assignment import Openings
 from ladder.club.competitions.tournament.lifecycle import first_day
 from ladder.club.competitions.tournament.lookup import tournament_of
 from ladder.club.core.action import Action
@@ -18,16 +18,17 @@ from ladder.club.imports.names import Names
 from ladder.errors import LadderError
 from ladder.files.rows import FixtureLine, FixtureList, Problem
 from ladder.formats import facts
+from ladder.formats.catalogue import FORMATS
 from ladder.formats.facts import Entrant, entrant_of
-from ladder.formats.tournament import GROUPED, FixtureState, Tournament
+from ladder.formats.tournament import FixtureState, KnownSide, Tournament, by_sides
 from ladder.messages import Command, Message, Option, Words
 from ladder.rating import events
 from ladder.rating.moments import day_of, end_of, moment_of
-from ladder.store.models import Competition
+from ladder.store.models import Competition, JsonObject
 from ladder.store.tournaments import change_fixture
 from ladder.text import counted, name_key, numbered, quoted
 
-Listed = dict[str, dict[str, Any]]
+Listed = dict[str, JsonObject]
 """What a sheet said of each fixture, by its number."""
 
 
@@ -51,7 +52,7 @@ class _Line(NamedTuple):
 class Schedule:
     """What a list of fixtures changes in a competition."""
 
-    competition: Any
+    competition: Competition
     changed: dict[int, facts.Fixture] = field(default_factory=dict)
     """The fixtures as they are to be, by line."""
     to_fill: dict[int, int] = field(default_factory=dict)
@@ -75,13 +76,21 @@ class Schedule:
 
 
 def plan_schedule(
-    action: Action, found: Any, file: FixtureList, knows_home: bool, names: Names, before: Listed
+    action: Action,
+    competition: Competition,
+    file: FixtureList,
+    knows_home: bool,
+    names: Names,
+    before: Listed,
 ) -> Schedule:
     """Pair a file's rows with fixtures. Of a row, only what differs from `before` is applied."""
-    tournament, plan = tournament_of(action, found), Schedule(found, problems=list(file.problems))
+    tournament, plan = (
+        tournament_of(action, competition),
+        Schedule(competition, problems=list(file.problems)),
+    )
     lines = list(_own_lines(action, plan, tournament, file, names))
-    if tournament.kind == "knockout":
-        tournament = _advanced(action, found, lines)
+    if tournament.format.winners_advance:
+        tournament = _advanced(action, competition, lines)
     pairs, kept = _paired(action, plan, tournament, lines), []
     bad = {problem.line for problem in plan.problems}
     for line, state in pairs:
@@ -91,9 +100,9 @@ def plan_schedule(
         if line.number in bad:
             continue
         try:
-            said = _said(action, found, line, state, file, knows_home)
+            said = _said(action, competition, line, state, file, knows_home)
         except LadderError as error:
-            plan.problems.append(Problem(line.number, _with_start(found, error, lines)))
+            plan.problems.append(Problem(line.number, _with_start(competition, error, lines)))
             continue
         was = before.get(str(old.id), {})
         plan.listed[str(old.id)] = said
@@ -123,9 +132,11 @@ def _own_lines(
     action: Action, plan: Schedule, tournament: Tournament, file: FixtureList, names: Names
 ) -> Iterator[_Line]:
     """Yield the rows between this competition's entrants."""
-    found, elsewhere = plan.competition, []
-    others = {name_key(each.name) for each in own_competitions(action)} - {name_key(found.name)}
-    entered = {each for each, seat in tournament.seats.items() if seat.group}
+    competition, elsewhere = plan.competition, []
+    others = {name_key(other.name) for other in own_competitions(action)} - {
+        name_key(competition.name)
+    }
+    entered = {entrant for entrant, seat in tournament.seats.items() if seat.group}
     for given in file.lines:
         line = given.match.line
         if not given.is_played and name_key(given.match.competition or "") in others:
@@ -136,7 +147,7 @@ def _own_lines(
             for side, written in zip(sides, given.match.sides, strict=True):
                 if side not in entered:
                     raise LadderError(
-                        f"{quoted('+'.join(written))} is not in {found.name}.",
+                        f"{quoted('+'.join(written))} is not in {competition.name}.",
                         Words("Correct it, or enter it with {}.", Command("competition join")),
                         code="not_an_entrant",
                     )
@@ -151,9 +162,9 @@ def _own_lines(
         plan.notices.append(f"Passed over {numbered('line', elsewhere)}, of another competition.")
 
 
-def _advanced(action: Action, found: Any, lines: Sequence[_Line]) -> Tournament:
+def _advanced(action: Action, competition: Competition, lines: Sequence[_Line]) -> Tournament:
     """Return a cup as the file's results will leave it, with the ties that they decide."""
-    openings = Openings(action, found)
+    openings = Openings(action, competition)
     played = [line for line in lines if line.given.is_played]
     for line in sorted(played, key=lambda line: line.given.day or date.min):
         moment = end_of(line.given.day or action.today)
@@ -168,16 +179,14 @@ def _paired(
     action: Action, plan: Schedule, tournament: Tournament, lines: Sequence[_Line]
 ) -> list[tuple[_Line, FixtureState]]:
     states = {state.fixture.id: state for state in tournament.states()}
-    between: dict[frozenset[Entrant | None], list[FixtureState]] = defaultdict(list)
-    for state in states.values():
-        between[frozenset(state.sides)].append(state)
-    rows: dict[frozenset[Entrant | None], list[_Line]] = defaultdict(list)
+    between = by_sides(states.values())
+    rows: dict[frozenset[KnownSide], list[_Line]] = defaultdict(list)
     pairs, called_off = [], []
     for line in lines:
         tie = states.get(line.given.number or 0)
         if line.sides:
             rows[frozenset(line.sides)].append(line)
-        elif tie and tournament.kind == "knockout":
+        elif tie and tournament.format.winners_advance:
             pairs.append((line, tie))
     for sides, own in rows.items():
         # A postponed row often stays in the sheet, above the one for its new day.
@@ -208,10 +217,10 @@ def _doubt(pair: tuple[_Line, FixtureState]) -> tuple[object, ...]:
     return (
         given.number != fixture.id,
         not (given.is_played and state.played and day_of(state.played.moment) == given.day),
-        line.home is not None and line.home != home_of(state),
+        line.home is not None and line.home != state.home,
         not (fixture.due and day_of(fixture.due) == given.day),
         given.is_played != bool(state.played),
-        line.home is None and line.sides[0] != home_of(state),
+        line.home is None and line.sides[0] != state.home,
         given.round is not None and given.round != fixture.round,
         given.day or date.max,
         line.number,
@@ -220,36 +229,42 @@ def _doubt(pair: tuple[_Line, FixtureState]) -> tuple[object, ...]:
     )
 
 
-def _no_fixture(action: Action, found: Any, line: _Line, meetings: int) -> str:
+def _has_groups(competition: Competition) -> bool:
+    return FORMATS[competition.kind].placement == "group"
+
+
+def _no_fixture(action: Action, competition: Competition, line: _Line, meetings: int) -> str:
     names = EntrantNames(action, line.sides)
     both = " and ".join(names[side] for side in sorted(line.sides))
+    has_groups = _has_groups(competition)
     if not meetings:
-        later = "" if found.kind in GROUPED else "List it once the round before has decided it."
-        return Message(f"{both} have no fixture in {found.name}.", later)
-    more = Command(f"competition set {shlex.quote(found.name)} --meetings {meetings + 1}")
+        later = "" if has_groups else "List it once the round before has decided it."
+        return Message(f"{both} have no fixture in {competition.name}.", later)
+    more = Command(f"competition set {shlex.quote(competition.name)} --meetings {meetings + 1}")
     return Message(
-        f"{both} have {counted(meetings, 'fixture')} in {found.name}, and the file has more.",
-        Words("Delete a row, or run {}.", more) if found.kind in GROUPED else "",
+        f"{both} have {counted(meetings, 'fixture')} in {competition.name}, and the file has more.",
+        Words("Delete a row, or run {}.", more) if has_groups else "",
     )
 
 
 def _said(
     action: Action,
-    found: Any,
+    competition: Competition,
     line: _Line,
     state: FixtureState,
     file: FixtureList,
     knows_home: bool,
-) -> dict[str, Any]:
+) -> JsonObject:
     """Return the fields of a fixture that a row gives."""
-    given, old, said = line.given, state.fixture, dict[str, Any]()
+    given, old = line.given, state.fixture
+    said: JsonObject = {}
     day, clock = given.day, given.match.clock
     if day and clock and clock.tzinfo and day.year < date.max.year:
         local = datetime.combine(day, clock).astimezone(action.now.tzinfo)
         day, clock = local.date(), local.time()
-    if day and first_day(action, day) < day_of(found.moment):
+    if day and first_day(action, day) < day_of(competition.moment):
         raise LadderError(
-            f"{found.name} starts on {day_of(found.moment)}, after this.",
+            f"{competition.name} starts on {day_of(competition.moment)}, after this.",
             code="dates_out_of_order",
             field="starts",
         )
@@ -261,30 +276,30 @@ def _said(
     if knows_home and line.sides:
         said["home"] = None if line.home is None else state.sides.index(line.home)
     # In a cup or a Swiss, the round is a fixture's place in the draw.
-    if given.round and found.kind in GROUPED:
+    if given.round and _has_groups(competition):
         said["round"] = given.round
     if given.note or file.is_exported:
         said["note"] = given.note
     return said
 
 
-def _with_start(found: Any, error: LadderError, lines: Sequence[_Line]) -> str:
+def _with_start(competition: Competition, error: LadderError, lines: Sequence[_Line]) -> str:
     if error.field != "starts":
         return error.message
     first = min(line.given.day for line in lines if line.given.day)
-    earlier = Command(f"competition set {shlex.quote(found.name)} --starts {first}")
+    earlier = Command(f"competition set {shlex.quote(competition.name)} --starts {first}")
     return Message(error.message, Words("To start it earlier, run {}.", earlier))
 
 
 def _notice_unnumbered(plan: Schedule, lines: Sequence[_Line]) -> None:
     unnumbered = [line.number for line in lines if line.given.round is None]
-    if plan.competition.kind in GROUPED and 0 < len(unnumbered) < len(lines):
+    if _has_groups(plan.competition) and 0 < len(unnumbered) < len(lines):
         plan.notices.append(f"Found no round's number on {numbered('line', unnumbered)}.")
 
 
 def _notice_left_out(plan: Schedule, tournament: Tournament, listed: set[int]) -> None:
     unplayed = [state.fixture.id for state in tournament.states() if state.status == "open"]
-    if missing := [each for each in unplayed if each not in listed]:
+    if missing := [fixture for fixture in unplayed if fixture not in listed]:
         plan.notices.append(
             f"The file leaves out {counted(len(missing), 'open fixture')} of "
             f"{plan.competition.name}, which it does not change: {numbered('fixture', missing)}."

@@ -24,7 +24,7 @@ def start_round_robin(
 ) -> tuple[str, list[str]]:
     """Start it with a file's sides, divisions and first day. Say so, and name the new players."""
     lines = reading.fixture_list.lines if reading.fixture_list else []
-    others = {name_key(each.name) for each in own_competitions(action)}
+    others = {name_key(other.name) for other in own_competitions(action)}
     lines = [line for line in lines if name_key(line.match.competition or "") not in others]
     lines = [line for line in lines if len(line.match.sides) == 2]
     if not lines:
@@ -52,19 +52,21 @@ def start_round_robin(
     check_may_enter(action, list(groups))
     days = [line.day for line in lines if line.day]
     day = lifecycle.first_day(action, min(days, default=None))
-    found = add_named(action, name, "round-robin", day)
+    competition = add_named(action, name, "round-robin", day)
     # The usual number, so that a row that was typed twice is refused and not drawn for everyone.
     usual = max(Counter(filter(None, meetings.values())).items(), key=_usual, default=(1, 0))[0]
     options = {"meetings": usual, "groups": len(divisions) or 1}
-    lifecycle.checked_rules(action, found, options)
-    lifecycle.check_enough(options, len(groups))
-    tournament = lifecycle.open_with(action, found, options, groups, {})
+    lifecycle.checked_format(action, competition, options)
+    lifecycle.check_enough_entrants(options, len(groups))
+    tournament = lifecycle.store_tournament(action, competition, options, groups, {})
     if not reading.knows_home:
         # The league has its own venues, which a draw here would only guess.
-        action.journal.change(Fixture, [each.id for each in tournament.fixtures], home_side=None)
+        action.journal.change(
+            Fixture, [fixture.id for fixture in tournament.fixtures], home_side=None
+        )
     size = counted(len(groups), action.league.terms.player)
-    drawn = lifecycle.draw_words(tournament)
-    return f"Drew up the round robin {found.name} from {day}, with {size}{drawn}.", new
+    drawn = lifecycle.describe_draw(tournament)
+    return f"Drew up the round robin {competition.name} from {day}, with {size}{drawn}.", new
 
 
 def _usual(tally: tuple[int, int]) -> tuple[int, int]:
@@ -83,9 +85,11 @@ def _enrol(action: Action, names: Names, lines: Sequence[FixtureLine], add: bool
     def have_met(_players: Collection[int]) -> set[frozenset[int]]:
         return set(map(frozenset, rows.values()))
 
-    first_lines = {each: line for line in reversed(rows) for each in rows[line]}
+    first_lines = {player: line for line in reversed(rows) for player in rows[line]}
     if doubts := names.review(first_lines, add, have_met):
-        raise BadRowsError([Problem(first_lines[each], why) for each, why in doubts.items()], ())
+        raise BadRowsError(
+            [Problem(first_lines[player], why) for player, why in doubts.items()], ()
+        )
     new = names.enrol(first_lines)
     admit_new(action, action.league.id, [names.id(name) for name in new])
     return new

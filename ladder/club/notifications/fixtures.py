@@ -19,7 +19,7 @@ MOST_LISTED = 10
 _BEFORE_ITS_DAY, _BEFORE_THE_CLOSE = timedelta(2), timedelta(5)
 
 
-class Plan(NamedTuple):
+class Pairing(NamedTuple):
     """What players are told of a fixture. A side that is at home is first."""
 
     first: Entrant
@@ -36,25 +36,27 @@ class Plan(NamedTuple):
         return {self.first, self.second}
 
 
-def stored_plan(stored: Sequence[Any], merges: Mapping[int, int]) -> Plan:
-    """Read a plan back from JSON. A player who has been merged since is no new opponent."""
-    first, second = (entrant_of(merges.get(each, each) for each in side) for side in stored[:2])
-    return Plan(first, second, *stored[2:])
+def read_pairing(stored: Sequence[Any], merges: Mapping[int, int]) -> Pairing:
+    """Read a pairing back from JSON. A player who has been merged since is not a new opponent."""
+    first, second = (
+        entrant_of(merges.get(player, player) for player in side) for side in stored[:2]
+    )
+    return Pairing(first, second, *stored[2:])
 
 
-class Schedule:
-    """The fixtures of a tournament that have a result or can get one, by number."""
+class FixtureNews:
+    """Works out the news of a tournament's fixtures that have a result or can still get one."""
 
     def __init__(
         self, states: Sequence[FixtureState], ends: date | None, names: EntrantNames, terms: Terms
     ) -> None:
         self.names = names
         self._venues = f"({terms.at_home})", f"({terms.away})"
-        self.plans: dict[int, Plan] = {}
+        self.pairings: dict[int, Pairing] = {}
         self.to_play: dict[int, date | None] = {}
         """The last day of each that has no result, soonest first."""
         self._dated: set[int] = set()
-        for state in sorted(states, key=lambda each: last_day(each.fixture, ends) or date.max):
+        for state in sorted(states, key=lambda state: last_day(state.fixture, ends) or date.max):
             fixture = state.fixture
             first, second = state.sides[::-1] if fixture.home else state.sides
             if not (first and second) or (state.is_settled and not state.played):
@@ -64,37 +66,37 @@ class Schedule:
                 self._dated.add(fixture.id)
                 when = f"on {day_of(fixture.due)}"
                 when += f" at {time_of(fixture.due):%H:%M}" * fixture.timed
-            self.plans[fixture.id] = Plan(first, second, fixture.home is not None, when)
+            self.pairings[fixture.id] = Pairing(first, second, fixture.home is not None, when)
             if state.status == "open":
                 self.to_play[fixture.id] = last_day(fixture, ends)
 
     def changes(
-        self, title: str, heard: Mapping[int, Plan], players: Collection[int], today: date
+        self, title: str, heard: Mapping[int, Pairing], players: Collection[int], today: date
     ) -> Iterator[News]:
         """Tell these players how their fixtures differ from what they have heard."""
         new, moved = [], []
         for number, day in self.to_play.items():
-            plan, was = self.plans[number], heard.get(number)
-            if is_history(day, today):
+            pairing, was = self.pairings[number], heard.get(number)
+            if is_long_past(day, today):
                 continue
-            if not was or was.sides != plan.sides:
-                new.append(plan)
-            elif self._arrangement(was) != self._arrangement(plan):
-                moved.append(plan)
+            if not was or was.sides != pairing.sides:
+                new.append(pairing)
+            elif self._arrangement(was) != self._arrangement(pairing):
+                moved.append(pairing)
         off = [
             was._replace(when="", has_home=False)
             for number, was in heard.items()
-            if number not in self.plans or self.plans[number].sides != was.sides
+            if number not in self.pairings or self.pairings[number].sides != was.sides
         ]
         yield from self._to_players(f"No longer to be played in {title}", off, players)
         yield from self._to_players(f"To play in {title}", new, players)
         yield from self._to_players(f"Rearranged in {title}", moved, players)
 
     @staticmethod
-    def _arrangement(plan: Plan) -> tuple[object, ...]:
-        return plan.when, plan.has_home and plan.first
+    def _arrangement(pairing: Pairing) -> tuple[object, ...]:
+        return pairing.when, pairing.has_home and pairing.first
 
-    def falling_due(
+    def reminders(
         self, title: str, players: Collection[int], since: date, until: date, today: date
     ) -> Iterator[News]:
         """Remind, and report what is overdue, for the mornings after `since` up to `until`."""
@@ -102,16 +104,16 @@ class Schedule:
         for number, day in self.to_play.items():
             notice = _BEFORE_ITS_DAY if number in self._dated else _BEFORE_THE_CLOSE
             if day and since <= day < until:
-                overdue.append(f"fixture {number} ({self.pairing(self.plans[number])})")
+                overdue.append(f"fixture {number} ({self.versus(self.pairings[number])})")
             elif day and since < day - notice <= until and today <= day:
-                near.append(self.plans[number])
+                near.append(self.pairings[number])
         yield from self._to_players(f"Reminder, still to play in {title}", near, players)
         if overdue:
-            said = f"Overdue in {title}: {listed(overdue, most=MOST_LISTED)}."
-            yield News(said, "organiser or club")
+            text = f"Overdue in {title}: {listed(overdue, most=MOST_LISTED)}."
+            yield News(text, "organiser or club")
 
-    def pairing(self, plan: Plan) -> str:
-        return f"{self._name(plan.first)} v {self._name(plan.second)}"
+    def versus(self, pairing: Pairing) -> str:
+        return f"{self._name(pairing.first)} v {self._name(pairing.second)}"
 
     def _name(self, side: Entrant) -> str:
         if side not in self.names:
@@ -119,24 +121,24 @@ class Schedule:
         return self.names[side]
 
     def _to_players(
-        self, heading: str, plans: Sequence[Plan], players: Collection[int]
+        self, heading: str, pairings: Sequence[Pairing], players: Collection[int]
     ) -> Iterator[News]:
         theirs = defaultdict(list)
-        for plan in plans:
-            for player in plan.players:
+        for pairing in pairings:
+            for player in pairing.players:
                 if player in players:
-                    theirs[player].append(plan)
+                    theirs[player].append(pairing)
         for player, own in theirs.items():
-            lines = [self._line(plan, player) for plan in own[:MOST_LISTED]]
+            lines = [self._line(pairing, player) for pairing in own[:MOST_LISTED]]
             if len(own) > MOST_LISTED:
                 lines.append(f"and {len(own) - MOST_LISTED:,} more")
             yield News("\n".join([f"{heading}:", *lines]), [player])
 
-    def _line(self, plan: Plan, player: int) -> str:
-        venue = self._venues[player in plan.second] * plan.has_home
-        return " ".join(filter(None, (self.pairing(plan), venue, plan.when)))
+    def _line(self, pairing: Pairing, player: int) -> str:
+        venue = self._venues[player in pairing.second] * pairing.has_home
+        return " ".join(filter(None, (self.versus(pairing), venue, pairing.when)))
 
 
-def is_history(last: date | None, today: date) -> bool:
+def is_long_past(last: date | None, today: date) -> bool:
     """Whether a fixture was due so long ago that it is only being typed in."""
     return last is not None and today - last > NEAR

@@ -4,7 +4,11 @@ from typing import Any, Unpack
 
 from sqlalchemy import select
 
-from ladder.club.competitions.tournament.lookup import find_seated, find_tournament, tournament_of
+from ladder.club.competitions.tournament.lookup import (
+    find_tournament,
+    find_tournament_entrant,
+    tournament_of,
+)
 from ladder.club.core.action import Action, Receipt
 from ladder.club.core.dates import moment_for, when_text
 from ladder.club.core.roster import named_player
@@ -56,26 +60,27 @@ def adjust_player(
         if void is not None:
             return _void(action, player, name, void)
         moment = moment_for(action, on, Phase.ADJUSTMENT).moment
-        found = None if competition is None else find_tournament(action, competition)
-        if found:
-            moment = _moment_in_table(action, found, name, moment)
-        new_id = add_adjustment(action, player, *given.popitem(), moment, found and found.id)
-        row = action.get(Adjustment, new_id, "adjustment", "player show NAME")
-        return action.finish(f"Adjustment {new_id}: {adjustment_words(action, name, row)}.")
+        tournament = None if competition is None else find_tournament(action, competition)
+        if tournament:
+            moment = _moment_in_table(action, tournament, name, moment)
+        table = tournament.id if tournament else None
+        new_id = add_adjustment(action, player, *given.popitem(), moment, table)
+        adjustment = action.get(Adjustment, new_id, "adjustment", "player show NAME")
+        return action.finish(f"Adjustment {new_id}: {adjustment_words(action, name, adjustment)}.")
 
 
-def _moment_in_table(action: Action, found: Any, name: str, moment: int) -> int:
-    """Move a moment into a tournament's time, unless the player has no points there to adjust."""
-    if found.kind == "knockout":
+def _moment_in_table(action: Action, competition: Competition, name: str, moment: int) -> int:
+    """Keep a moment within a tournament's days. Refuse a player who has no points there."""
+    tournament = tournament_of(action, competition)
+    if not tournament.format.has_points:
         raise LadderError(
-            f"{found.name} is a knockout, which has no points.",
+            f"{competition.name} is a {tournament.format.wording.noun}, which has no points.",
             code="not_applicable",
             field="competition",
         )
-    tournament = tournament_of(action, found)
-    find_seated(action, found, tournament, [name])
-    action.journal.use(Competition, [found.id])
-    moment = max(moment, found.moment)
+    find_tournament_entrant(action, competition, tournament, [name])
+    action.journal.use(Competition, [competition.id])
+    moment = max(moment, competition.moment)
     return min(moment, tournament.closing.moment) if tournament.closing else moment
 
 
@@ -102,31 +107,31 @@ def add_adjustment(
 
 
 def _void(action: Action, player: int, name: str, adjustment_id: int) -> Receipt:
-    row = action.get(Adjustment, adjustment_id, "adjustment", "player show NAME")
-    if row.player_id != player:
+    adjustment = action.get(Adjustment, adjustment_id, "adjustment", "player show NAME")
+    if adjustment.player_id != player:
         raise LadderError(
-            f"Adjustment {row.id} is not {name}'s.",
+            f"Adjustment {adjustment.id} is not {name}'s.",
             Words("{} lists theirs.", Command("player show NAME")),
             code="not_applicable",
         )
-    if row.voided:
-        raise LadderError(f"Adjustment {row.id} is already void.", code="already_done")
-    action.journal.change(Adjustment, [row.id], voided=True)
+    if adjustment.voided:
+        raise LadderError(f"Adjustment {adjustment.id} is already void.", code="already_done")
+    action.journal.change(Adjustment, [adjustment.id], voided=True)
     return action.finish(
-        f"Voided adjustment {row.id}.", adjustment_words(action, name, row), "void"
+        f"Voided adjustment {adjustment.id}.", adjustment_words(action, name, adjustment), "void"
     )
 
 
-def adjustment_words(view: View, name: str, row: Any) -> str:
+def adjustment_words(view: View, name: str, adjustment: Any) -> str:
     """Say what a stored adjustment does."""
-    if row.kind == "to":
-        words = f"{name}'s rating is set to {number(row.amount)}"
-    elif row.kind == "by":
-        way = "down" if row.amount < 0 else "up"
-        words = f"{name}'s rating goes {way} by {number(abs(row.amount))}"
+    if adjustment.kind == "to":
+        words = f"{name}'s rating is set to {number(adjustment.amount)}"
+    elif adjustment.kind == "by":
+        direction = "down" if adjustment.amount < 0 else "up"
+        words = f"{name}'s rating goes {direction} by {number(abs(adjustment.amount))}"
     else:
-        verb = "loses" if row.amount < 0 else "gains"
-        named = select(Competition.name).where(Competition.id == row.competition_id)
+        verb = "loses" if adjustment.amount < 0 else "gains"
+        named = select(Competition.name).where(Competition.id == adjustment.competition_id)
         where = view.connection.scalar(named) or "the points table"
-        words = f"{name} {verb} {counted(abs(row.amount), 'point')} in {where}"
-    return f"{words} on {when_text(row.moment)}"
+        words = f"{name} {verb} {counted(abs(adjustment.amount), 'point')} in {where}"
+    return f"{words} on {when_text(adjustment.moment)}"

@@ -4,7 +4,7 @@ from typing import Any
 
 from flask import Blueprint, render_template, request
 
-from ladder.club.competitions.options import KIND_WORDS
+from ladder.formats.catalogue import FORMATS
 from ladder.messages import Option, worded
 from ladder.rating.rules import SYSTEM_NAMES
 from ladder.text import plain_letters
@@ -74,24 +74,24 @@ def tune() -> str:
 @allow("organiser")
 def competitions() -> str:
     page = page_of(visit().competitions.of_league())
-    return render_template("organise/competitions.html", page=page, kinds=KIND_WORDS)
+    return render_template("organise/competitions.html", page=page, formats=FORMATS)
 
 
 @blueprint.get("/competition")
 @allow("organiser")
 def competition() -> str:
     club = visit().club
-    found = club.competition(request.args.get("name", ""))
-    name, show_all = found.competition, "all" in request.args
-    if found.kind == "challenge":
+    summary = club.competition(request.args.get("name", ""))
+    name, show_all = summary.competition, "all" in request.args
+    if summary.format.has_challenges:
         challenges = club.challenges(competition=name, unsettled=True)
-        return render_template("organise/ladder.html", found=found, page=page_of(challenges))
+        return render_template("organise/ladder.html", summary=summary, page=page_of(challenges))
     overview = visit().competitions.overview(name)
     shown = ("open", "overdue", "pending", "unplayed")
     rows = [row for row in overview.fixtures if show_all or row.status in shown]
     return render_template(
         "organise/tournament.html",
-        found=found,
+        summary=summary,
         overview=overview,
         page=page_of(rows),
         show_all=show_all,

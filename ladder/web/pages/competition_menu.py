@@ -1,4 +1,4 @@
-"""The club's competitions as one request sees them: which to lead to, and what they hold."""
+"""The club's competitions for the pages: their names, their links and their overviews."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -13,19 +13,10 @@ from ladder.formats.facts import Kind
 Overviews = dict[tuple[str, str], TournamentOverview]
 """The tournaments that have been read, by league and name."""
 
-_KIND_LABELS: dict[Kind, str] = {
-    "challenge": "Ladder",
-    "boxes": "Boxes",
-    "round-robin": "League",
-    "knockout": "Cup",
-    "swiss": "Swiss",
-    "table": "Table",
-}
-
 
 @dataclass
 class Competitions:
-    """`every` has those of all leagues, oldest first."""
+    """The club's competitions, for one request. `every` has all leagues', oldest first."""
 
     read: Callable[[str, str], TournamentOverview]
     """Reads a league's tournament of a name."""
@@ -38,26 +29,33 @@ class Competitions:
     def of_league(self, league: str | None = None) -> list[CompetitionName]:
         """Those of this league or another: the open before the closed, and the newest first."""
         league = league or self.league
-        own = [each for each in reversed(self.every) if each.league == league]
-        return sorted(own, key=lambda each: each.is_closed)
+        own = [competition for competition in reversed(self.every) if competition.league == league]
+        return sorted(own, key=lambda competition: competition.is_closed)
 
     @property
     def open(self) -> list[CompetitionName]:
-        return [each for each in self.of_league() if not each.is_closed]
+        return [competition for competition in self.of_league() if not competition.is_closed]
 
     @property
     def ladders(self) -> list[str]:
-        return [each.name for each in self.of_league() if each.kind == "challenge"]
+        return [
+            competition.name
+            for competition in self.of_league()
+            if competition.format.has_challenges
+        ]
 
     @property
     def front_page(self) -> str | None:
         """The competition that the league shows in place of its ratings, if there is one."""
-        return next((each.name for each in self.of_league() if each.is_front_page), None)
+        return next(
+            (competition.name for competition in self.of_league() if competition.is_front_page),
+            None,
+        )
 
     @property
     def main(self) -> str | None:
         """The one that the navigation leads to."""
-        return self.front_page or next((each.name for each in self.of_league()), None)
+        return self.front_page or next((competition.name for competition in self.of_league()), None)
 
     @property
     def main_ladder(self) -> str | None:
@@ -68,19 +66,27 @@ class Competitions:
     @property
     def label(self) -> str:
         """What the navigation calls them: by their kind, if those that are open share one."""
-        kinds = {each.kind for each in self.open or self.of_league()}
-        return "Compete" if len(kinds) > 1 else _KIND_LABELS[kinds.pop()]
+        labels = {competition.format.wording.menu for competition in self.open or self.of_league()}
+        return "Compete" if len(labels) > 1 else labels.pop()
 
     def kind_of(self, name: str, league: str | None = None) -> Kind | None:
-        return next((each.kind for each in self.of_league(league) if each.name == name), None)
+        return next(
+            (
+                competition.kind
+                for competition in self.of_league(league)
+                if competition.name == name
+            ),
+            None,
+        )
 
     def link_to(self, name: str, league: str | None = None) -> str | None:
         """Return the address of a competition of any kind, in this league or another."""
-        is_ladder = self.kind_of(name, league) == "challenge"
-        elsewhere = {"league": league} if league else {}
-        return self.link(
-            "ladders.ladder" if is_ladder else "competitions.show", name=name, **elsewhere
+        is_ladder = any(
+            competition.name == name and competition.format.has_challenges
+            for competition in self.of_league(league)
         )
+        endpoint = "ladders.ladder" if is_ladder else "competitions.show"
+        return self.link(endpoint, name=name, **({"league": league} if league else {}))
 
     def overview(self, name: str, league: str | None = None) -> TournamentOverview:
         """Return a tournament, read once for a request or for a whole static site."""
@@ -91,12 +97,16 @@ class Competitions:
 
     def tournaments(self, closed: int = 0) -> list[TournamentOverview]:
         """Return the league's open tournaments, and this many of the latest that have closed."""
-        own = [each for each in self.of_league() if each.kind != "challenge"]
-        count = sum(not each.is_closed for each in own) + closed
-        return [self.overview(each.name) for each in own[:count]]
+        own = [
+            competition for competition in self.of_league() if not competition.format.has_challenges
+        ]
+        count = sum(not competition.is_closed for competition in own) + closed
+        return [self.overview(competition.name) for competition in own[:count]]
 
     def places(self, player: str, closed: int = 0) -> list[TournamentPlace]:
-        return [place for each in self.tournaments(closed) if (place := place_in(each, player))]
+        return [
+            place for overview in self.tournaments(closed) if (place := place_in(overview, player))
+        ]
 
     def may_enter(self, overview: TournamentOverview, fixture: FixtureRow) -> bool:
         """Whether to offer the visitor the form for a fixture's result."""

@@ -1,6 +1,7 @@
-"""The list of competitions, and the pages of those that are not ladders."""
+"""The list of competitions, the pages of tournaments, and the choice of page for a ladder."""
 
-from typing import Any
+from functools import partial
+from typing import Literal
 
 from flask import Blueprint, Response, render_template, request
 
@@ -12,7 +13,7 @@ from ladder.errors import NotFoundError
 from ladder.web.context import Page, page_number, page_of, visit, whole_number
 from ladder.web.pages.downloads import csv_download
 from ladder.web.pages.ladders import ladder_page
-from ladder.web.pages.tournament_layout import present_rounds, table_pages
+from ladder.web.pages.tournament_layout import current_rounds, table_pages
 from ladder.web.server.access import allow
 from ladder.web.server.parameters import asked_day, heed_only, takes
 
@@ -30,32 +31,45 @@ def index() -> str:
 @allow("reader")
 @takes("name", "as_of", "page")
 def show() -> str:
-    return competition_page(_asked())
+    return competition_page(_asked_name())
 
 
-def _asked() -> str | None:
+def _asked_name() -> str | None:
     return request.args.get("name") or visit().competitions.main
 
 
 def competition_page(name: str | None) -> str:
     """Draw a competition of any kind, as it stands or as it stood on the day asked for."""
-    found = visit().club.competition_name(name)
-    if found.kind == "challenge":
-        return ladder_page(found.name)
-    overview, number = chosen_overview(found.name), page_number()
+    competition = visit().club.competition_name(name)
+    if competition.kind == "challenge":
+        return ladder_page(competition.name)
+    overview, number = _chosen_overview(competition.name), page_number()
     pages = table_pages(overview.groups)
     if number > len(pages):
-        raise NotFoundError(f"{found.name} has no page {number}.")
+        raise NotFoundError(f"{competition.name} has no page {number}.")
     return render_template(
-        "tournament.html",
+        # A format needs a template of its own only where it differs from the common one.
+        [f"formats/{competition.kind}.html", "tournament.html"],
         overview=overview,
         as_of=asked_day("as_of"),
         page=Page(pages[number - 1], number, number < len(pages)),
-        rounds=present_rounds(overview),
+        rounds=current_rounds(overview),
     )
 
 
-def chosen_overview(name: str) -> TournamentOverview:
+def embedded_competition(name: str, most: int) -> str:
+    """Draw the first rows of a competition of any kind, for a frame on another website."""
+    club = visit().club
+    competition, as_of = club.competition_name(name), asked_day("as_of")
+    draw = partial(
+        render_template, "embed/competition.html", name=competition.name, as_of=as_of, most=most
+    )
+    if competition.kind == "challenge":
+        return draw(ladder=club.ladder_overview(competition.name, as_of=as_of))
+    return draw(overview=_chosen_overview(competition.name))
+
+
+def _chosen_overview(name: str) -> TournamentOverview:
     """Return a tournament as it stands, or as it stood on the day asked for."""
     if (as_of := asked_day("as_of")) is None:
         return visit().competitions.overview(name)
@@ -68,8 +82,8 @@ def chosen_overview(name: str) -> TournamentOverview:
 @allow("reader")
 @takes("name", "round", "page")
 def fixtures() -> str:
-    overview = visit().competitions.overview(visit().club.competition_name(_asked()).name)
-    rounds = {each.number: each for each in overview.rounds if each.number}
+    overview = visit().competitions.overview(visit().club.competition_name(_asked_name()).name)
+    rounds = {view.number: view for view in overview.rounds if view.number}
     number = whole_number("round")
     if number is not None and number not in rounds:
         raise NotFoundError(f"{overview.about.competition} has no round {number}.")
@@ -86,16 +100,19 @@ def fixtures() -> str:
 @blueprint.get("/competition/<any(table, fixtures):report>.csv")
 @allow("reader")
 @takes("name", "as_of")
-def download(report: Any) -> Response:
+def download(report: Literal["table", "fixtures"]) -> Response:
     club, as_of = visit().club, asked_day("as_of")
     with visit().long_job():
         if report == "fixtures":
             heed_only("name")
-            return csv_download(report, FixtureRow, club.fixtures(competition=_asked()))
-        found, stem = club.competition_name(_asked()), f"table-{as_of}" if as_of else "table"
-        if found.kind == "challenge":
-            return csv_download(stem, PositionRow, club.positions(found.name, as_of=as_of))
-        return csv_download(stem, TableRow, club.competition_table(found.name, as_of=as_of))
+            return csv_download(report, FixtureRow, club.fixtures(competition=_asked_name()))
+        competition, stem = (
+            club.competition_name(_asked_name()),
+            f"table-{as_of}" if as_of else "table",
+        )
+        if competition.kind == "challenge":
+            return csv_download(stem, PositionRow, club.positions(competition.name, as_of=as_of))
+        return csv_download(stem, TableRow, club.competition_table(competition.name, as_of=as_of))
 
 
 @blueprint.get("/fixtures.ics")

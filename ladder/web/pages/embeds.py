@@ -1,6 +1,5 @@
 """A bare table for the club's own website, and the HTML that frames it."""
 
-from typing import Any
 from urllib.parse import urljoin
 
 from flask import Blueprint, render_template, request
@@ -8,11 +7,11 @@ from flask import Blueprint, render_template, request
 from ladder.errors import LadderError
 from ladder.rating import limits
 from ladder.web.context import visit, whole_number
-from ladder.web.pages.competitions import chosen_overview
+from ladder.web.pages.competitions import embedded_competition
 from ladder.web.pages.selection import TableChoice, chosen_table
 from ladder.web.pages.tournament_layout import TABLE_ROWS
 from ladder.web.server.access import allow
-from ladder.web.server.parameters import asked, asked_day, heed_only, takes
+from ladder.web.server.parameters import asked, heed_only, takes
 
 blueprint = Blueprint("embedding", __name__)
 
@@ -26,23 +25,11 @@ def table() -> str:
     top = whole_number("top")
     most = TABLE_ROWS if top is None else int(limits.COUNT.check("The number of rows", top))
     if name := asked("competition"):
-        return _competition(name, most)
+        heed_only("competition", "as_of", "top")
+        return embedded_competition(name, most)
     choice = chosen_table()
     return render_template(
         "embed/league.html", choice=choice, rows=choice.rows(most), coverage=choice.coverage()
-    )
-
-
-def _competition(name: str, most: int) -> str:
-    heed_only("competition", "as_of", "top")
-    found, as_of = visit().club.competition_name(name), asked_day("as_of")
-    shown: dict[str, Any] = (
-        {"ladder": visit().club.ladder_overview(found.name, as_of=as_of)}
-        if found.kind == "challenge"
-        else {"overview": chosen_overview(found.name)}
-    )
-    return render_template(
-        "embed/competition.html", name=found.name, as_of=as_of, most=most, **shown
     )
 
 

@@ -1,4 +1,4 @@
-"""Cutting a tournament to the size of a page."""
+"""Splitting a tournament's tables and rounds into what fits on a page."""
 
 from collections.abc import Iterable
 from itertools import groupby
@@ -35,7 +35,7 @@ class GroupPart(NamedTuple):
 
 
 def table_pages(groups: list[GroupView]) -> list[list[GroupPart]]:
-    """Deal groups out to pages. Only one that is longer than a page is split."""
+    """Share groups among pages. Only a group that is longer than a page is split."""
     pages: list[list[GroupPart]] = [[]]
     room = TABLE_ROWS
     for group in groups:
@@ -49,10 +49,10 @@ def table_pages(groups: list[GroupView]) -> list[list[GroupPart]]:
     return pages
 
 
-def present_rounds(overview: TournamentOverview) -> list[RoundView]:
+def current_rounds(overview: TournamentOverview) -> list[RoundView]:
     """Return the next round to be played, and the latest that has a result."""
     rounds = overview.rounds
-    begun = [at for at, each in enumerate(rounds) if any(row.match for row in each.fixtures)]
+    begun = [at for at, view in enumerate(rounds) if any(row.match for row in view.fixtures)]
     latest = begun[-1:]
     # A match that was put off does not hold the page at its round.
     coming = [

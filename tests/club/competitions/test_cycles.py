@@ -4,6 +4,7 @@ import pytest
 
 from ladder import LadderError
 from tests.observing import groups, pairings, play, points, signed_in
+from tests.refusals import refused
 
 pytestmark = pytest.mark.no_case_on_postgres
 
@@ -25,12 +26,12 @@ def test_a_swiss_pairs_by_score_and_gives_each_bye_its_points(draw):
 def test_a_swiss_stops_after_its_rounds_or_when_no_pairing_is_left(draw):
     club = draw("swiss", "ABCD", rounds=1)
     play(club, "AC BD")
-    with pytest.raises(LadderError, match="has had its 1 round"):
+    with refused("already_done"):
         club.next_in_competition("T")
     club.set_competition("T", rounds=3)
     club.withdraw_entrant("T", "B")
     club.withdraw_entrant("T", "D")
-    with pytest.raises(LadderError, match="without a rematch or a second bye"):
+    with refused("cannot_pair"):
         club.next_in_competition("T")
 
 
@@ -65,7 +66,7 @@ def test_the_next_cycle_promotes_relegates_and_keeps_the_rules(boxes):
     assert (str(old.closed), str(new.ends), new.is_front_page) == ("2026-03-30", "2026-04-27", True)
     play(boxes, "FA3-0")
     assert (points(boxes, "T 2")["F"], points(boxes)["F"]) == (2, 5)
-    with pytest.raises(LadderError, match="T 2 already follows T"):
+    with refused("already_done"):
         boxes.next_in_competition("T")
 
 
@@ -115,7 +116,7 @@ def test_a_late_result_reseats_the_next_cycle_until_those_who_move_have_played(b
 def test_someone_changes_box_only_until_they_have_a_result(boxes):
     boxes.move_entrant("T", "E", to=1)
     assert pairings(boxes, side="E") == "AE BE CE"
-    with pytest.raises(LadderError, match="D already has a result"):
+    with refused("already_begun", "to"):
         boxes.move_entrant("T", "D", to=1)
 
 

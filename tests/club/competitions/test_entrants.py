@@ -4,6 +4,7 @@ import pytest
 
 from ladder import LadderError
 from tests.observing import order
+from tests.refusals import refused
 
 pytestmark = pytest.mark.no_case_on_postgres
 
@@ -17,19 +18,19 @@ def test_everyone_who_has_not_retired_enters_by_rating(empty):
 
 
 @pytest.mark.parametrize(
-    ("name", "sides", "message"),
+    ("name", "sides", "code"),
     [
-        ("New", ["A"], "two entrants or more"),
-        ("New", ["A", "a"], "named twice"),
-        ("New", ["A+B", "B+C"], "B is named twice"),
-        ("New", ["A+B", "C"], "not both"),
-        ("New", ["A+B+C", "D"], "cannot be an entrant"),
-        ("squash", [], "already a competition"),
-        ("Ratings", [], "table by rating"),
+        ("New", ["A"], "too_few"),
+        ("New", ["A", "a"], "already_an_entrant"),
+        ("New", ["A+B", "B+C"], "already_an_entrant"),
+        ("New", ["A+B", "C"], "bad_sides"),
+        ("New", ["A+B+C", "D"], "bad_sides"),
+        ("squash", [], "name_taken"),
+        ("Ratings", [], "bad_text"),
     ],
 )
-def test_a_ladder_that_cannot_be_is_refused(club, name, sides, message):
-    with pytest.raises(LadderError, match=message):
+def test_a_ladder_that_cannot_be_is_refused(club, name, sides, code):
+    with refused(code):
         club.add_competition(name, *sides, kind="challenge")
     assert len(club.competitions()) == 1
 
@@ -41,9 +42,9 @@ def test_newcomers_join_and_leavers_close_up(club):
     club.issue_challenge("C", "B")
     assert club.withdraw_entrant("Squash", "B").notices == ["That cancels challenge 1."]
     assert (order(club), club.challenges()[0].status) == ("AHCDEFG", "cancelled")
-    with pytest.raises(LadderError, match="from 1 to 8, not 9"):
+    with refused("out_of_range", "to"):
         club.join_competition("Squash", "B", to=9)
-    with pytest.raises(LadderError, match="already in this competition"):
+    with refused("already_an_entrant"):
         club.join_competition("Squash", "A")
 
 
@@ -51,7 +52,7 @@ def test_a_joining_cannot_be_undone_from_under_a_challenge(club):
     club.add_players("G")
     joined = club.join_competition("Squash", "G")
     club.issue_challenge("G", "F")
-    with pytest.raises(LadderError, match="later actions depend on it"):
+    with refused("cannot_undo"):
         club.undo(joined.entry)
 
 
@@ -86,7 +87,7 @@ def test_pairs_climb_together_and_go_by_either_name(club):
     with pytest.raises(LadderError, match="Say which with --in NAME"):
         club.issue_challenge("E", "B")
     club.issue_challenge("F", "B+A", competition="Doubles")
-    with pytest.raises(LadderError, match="Doubles is for pairs"):
+    with refused("bad_sides"):
         club.record("E", "A", competition="Doubles")
     club.record("F+E", "A+B")
     assert [row.player for row in club.positions("Doubles")] == ["E + F", "A + B", "C + D"]
@@ -160,7 +161,7 @@ def test_a_closed_ladder_stays_as_it_was_and_a_void_one_is_gone(club, clock):
     club.close_competition("Squash")
     clock.advance(days=10)
     assert (order(club), club.challenges()[0].status) == ("ABCDEF", "cancelled")
-    with pytest.raises(LadderError, match="Squash is closed"):
+    with refused("closed"):
         club.issue_challenge("F", "E")
     club.record("E", "B", on="2026-03-01")
     assert order(club) == "AEBCDF"
@@ -197,7 +198,7 @@ def test_no_undo_or_redo_puts_a_player_in_two_pairs(club, is_redo):
     club.join_competition("Doubles", "E+F")
     left = club.undo() if is_redo else club.withdraw_entrant("Doubles", "E+F")
     club.join_competition("Doubles", "E+G")
-    with pytest.raises(LadderError, match="later actions depend on it"):
+    with refused("cannot_undo"):
         club.undo(left.entry)
     assert [row.player for row in club.positions("Doubles")] == ["A + B", "C + D", "E + G"]
 

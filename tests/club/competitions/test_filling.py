@@ -4,6 +4,7 @@ import pytest
 
 from ladder import LadderError
 from tests.observing import pairings, play, points, signed_in
+from tests.refusals import refused
 
 pytestmark = pytest.mark.no_case_on_postgres
 
@@ -46,7 +47,7 @@ def test_after_the_last_day_only_the_organiser_can_fill_a_box(draw, clock):
     clock.advance(days=29)
     assert pairings(club, overdue=True) == "AB AC BC"
     assert filled(club, "A", "B") is None
-    with pytest.raises(LadderError, match="last day to play in T was 2026-03-29"):
+    with refused("outside_dates", "on"):
         signed_in(club, "B").report_result(["B", "C"], {"fixture": 3})
     assert filled(club, "A", "C", competition="T") == 2
     club.edit_fixture(3, on="2026-03-31 19:30")
@@ -62,21 +63,21 @@ def test_two_competitions_with_a_fixture_are_asked_about(draw):
 
 
 @pytest.mark.parametrize(
-    ("sides", "details", "message"),
+    ("sides", "details", "code"),
     [
-        ("AC", {"competition": "T"}, "A and C have no fixture in T"),
-        ("AZ", {"competition": "T"}, "Z is not in T"),
-        ("ABC", {"competition": "T"}, "has two sides"),
-        ("AB", {"fixture": 2}, "Fixture 2 is not between A and B"),
-        ("AB", {"fixture": 99}, "no fixture 99"),
-        ("AB", {"fixture": 1, "friendly": True}, "--fixture or --friendly"),
-        ("AB", {"competition": "T", "on": "2026-02-28"}, "T started on 2026-03-01"),
+        ("AC", {"competition": "T"}, "no_open_fixture"),
+        ("AZ", {"competition": "T"}, "not_an_entrant"),
+        ("ABC", {"competition": "T"}, "bad_sides"),
+        ("AB", {"fixture": 2}, "no_open_fixture"),
+        ("AB", {"fixture": 99}, "not_found"),
+        ("AB", {"fixture": 1, "friendly": True}, "conflicting_options"),
+        ("AB", {"competition": "T", "on": "2026-02-28"}, "outside_dates"),
     ],
 )
-def test_a_result_with_no_fixture_is_refused(draw, sides, details, message):
+def test_a_result_with_no_fixture_is_refused(draw, sides, details, code):
     club = draw("boxes", group_size=2)
     club.add_players("Z")
-    with pytest.raises(LadderError, match=message):
+    with refused(code):
         club.record(*sides, **details)
     assert club.matches() == []
 
@@ -86,7 +87,7 @@ def test_a_void_match_opens_its_fixture_and_comes_back_as_a_friendly_if_that_is_
     play(club, "AB3-0")
     voided = club.void_match(1)
     play(club, "BA3-0")
-    with pytest.raises(LadderError, match="later actions depend on it"):
+    with refused("cannot_undo"):
         club.undo(voided.entry)
     assert "is now a friendly" in club.restore_match(1).notices[0]
     assert points(club) == {"B": 5, "A": 1}
@@ -125,7 +126,7 @@ def test_a_fixture_is_postponed_and_changes_venue(draw):
     assert receipt.after == 'B v A, 2026-03-04 19:30, B at home, note "Court 2"'
     assert club.for_visitor(None).fixture(1).note is None
     assert club.edit_fixture(1, on="none", neutral=True, note="").after == "A v B, no day"
-    with pytest.raises(LadderError, match="T starts on 2026-03-01"):
+    with refused("dates_out_of_order", "on"):
         club.edit_fixture(1, on="2026-02-01")
 
 

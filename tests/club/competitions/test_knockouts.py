@@ -2,6 +2,7 @@ import pytest
 
 from ladder import LadderError
 from tests.observing import pairings, play
+from tests.refusals import refused
 
 pytestmark = pytest.mark.no_case_on_postgres
 
@@ -27,11 +28,11 @@ def test_winners_go_on_to_the_final_and_losers_to_the_tie_for_third(draw):
 
 def test_a_tie_cannot_be_drawn_or_corrected_to_a_draw(draw):
     club = draw("knockout", "AB")
-    with pytest.raises(LadderError, match="cannot be drawn"):
+    with refused("contradictory_result", "score"):
         club.record("A", "B", score="1-1")
     club.record("B", "A", score="1-1 (4-3 pens)")
     for details in ({}, {"on": "2026-03-02"}):
-        with pytest.raises(LadderError, match="cannot be drawn"):
+        with refused("contradictory_result", "score"):
             club.edit_match(1, score="2-2", **details)
     assert club.fixture(1).outcome == "B won 1-1 (3-4) pens"
 

@@ -4,6 +4,7 @@ import pytest
 
 from ladder import LadderError
 from tests.observing import groups, pairings, play, points
+from tests.refusals import refused
 
 
 def test_23_players_in_boxes_of_five_have_42_fixtures(draw):
@@ -22,37 +23,49 @@ def test_the_leagues_players_enter_in_order_of_rating(empty):
 
 
 @pytest.mark.parametrize(
-    ("kind", "sides", "options", "message"),
+    ("kind", "sides", "options", "code", "field"),
     [
-        ("boxes", ["A"], {}, "two entrants or more"),
-        ("boxes", ["A+B", "B+C"], {}, "B is named twice"),
-        ("knockout", ["A+B", "C"], {}, "not both"),
-        ("knockout", "ABC", {"third_place": True}, "--third-place needs 4 entrants"),
-        ("round-robin", "ABC", {"groups": 2}, "--groups 2 needs 4 entrants"),
-        ("swiss", "ABCD", {"rounds": 4}, "--rounds 4 needs 5 entrants"),
-        ("boxes", "AB", {"rounds": 3}, "--rounds is for a Swiss, and not for a box league"),
-        ("challenge", "AB", {"up": 1}, "--up is for a box league, a round robin or a table"),
-        ("boxes", "AB", {"reach": 1}, "--reach is for a challenge ladder"),
-        ("boxes", "AB", {"group_size": 1}, "from 2 to 1,000"),
-        ("boxes", "AB", {"meetings": 1.5}, "whole number"),
-        ("boxes", "AB", {"best_of": 4}, "must be odd"),
-        ("boxes", "AB", {"ends": "2026-02-01"}, "cannot end on 2026-02-01"),
-        ("round-robin", "ABCD", {"every": 7, "ends": "2026-06-20"}, "last round on 2026-06-29"),
-        ("boxes", "AB", {"on": "2036-01-01"}, "more than two years"),
-        ("boxes", "AB", {"win_points": 0}, "A win would be worth 0, a draw 1"),
-        ("boxes", "AB", {"win_points": float("nan")}, "not nan"),
-        ("boxes", "AB", {"score_points": ["3-0=7"]}, "as in 3-0=7-1"),
-        ("boxes", "AB", {"score_points": ["3-0=1-7"]}, "gives the loser more"),
-        ("boxes", "AB", {"score_points": ["2-2=4-3"]}, "level score"),
-        ("boxes", "AB", {"score_points": ["3-0=7-1", "0-3=1-6"]}, "given points twice"),
-        ("table", "", {"place_points": "25;18"}, "as in 25,18,15"),
-        ("table", "", {"place_points": "1,2,3"}, "no later place"),
-        ("table", "", {"tiebreaks": "goals"}, 'no tie-break "goals"'),
-        ("table", "", {"tiebreaks": "wins,wins"}, "named twice"),
-        ("league", "AB", {}, "--kind must be challenge, boxes"),
+        ("boxes", ["A"], {}, "too_few", None),
+        ("boxes", ["A+B", "B+C"], {}, "already_an_entrant", None),
+        ("knockout", ["A+B", "C"], {}, "bad_sides", None),
+        ("knockout", "ABC", {"third_place": True}, "too_few", "third_place"),
+        ("round-robin", "ABC", {"groups": 2}, "too_few", "groups"),
+        ("swiss", "ABCD", {"rounds": 4}, "too_few", "rounds"),
+        ("boxes", "AB", {"reach": 1}, "not_applicable", "reach"),
+        ("boxes", "AB", {"group_size": 1}, "out_of_range", "group_size"),
+        ("boxes", "AB", {"meetings": 1.5}, "wrong_type", "meetings"),
+        ("boxes", "AB", {"best_of": 4}, "out_of_range", "best_of"),
+        ("boxes", "AB", {"ends": "2026-02-01"}, "dates_out_of_order", "ends"),
+        ("boxes", "AB", {"on": "2036-01-01"}, "out_of_range", "on"),
+        ("boxes", "AB", {"win_points": float("nan")}, "out_of_range", "win_points"),
+        ("boxes", "AB", {"score_points": ["3-0=7"]}, "bad_score", "score_points"),
+        ("boxes", "AB", {"score_points": ["3-0=7-1", "0-3=1-6"]}, "repeated", "score_points"),
+        ("table", "", {"place_points": "25;18"}, "bad_number", "place_points"),
+        ("table", "", {"place_points": "1,2,3"}, "out_of_range", "place_points"),
+        ("table", "", {"tiebreaks": "goals"}, "invalid_choice", "tiebreaks"),
+        ("table", "", {"tiebreaks": "wins,wins"}, "repeated", "tiebreaks"),
+        ("league", "AB", {}, "invalid_choice", "kind"),
     ],
 )
-def test_what_cannot_be_played_is_refused(empty, kind, sides, options, message):
+def test_what_cannot_be_played_is_refused(empty, kind, sides, options, code, field):
+    empty.add_players(*"ABCD")
+    with refused(code, field):
+        empty.add_competition("T", *sides, kind=kind, **options)
+    assert empty.competitions() == []
+
+
+@pytest.mark.parametrize(
+    ("kind", "sides", "options", "message"),
+    [
+        ("boxes", "AB", {"rounds": 3}, "--rounds is for a Swiss, and not for a box league"),
+        ("challenge", "AB", {"up": 1}, "--up is for a box league, a round robin or a table"),
+        ("round-robin", "ABCD", {"every": 7, "ends": "2026-06-20"}, "last round on 2026-06-29"),
+        ("boxes", "AB", {"win_points": 0}, "A win would be worth 0, a draw 1"),
+        ("boxes", "AB", {"score_points": ["3-0=1-7"]}, "gives the loser more"),
+        ("boxes", "AB", {"score_points": ["2-2=4-3"]}, "level score"),
+    ],
+)
+def test_a_refusal_of_options_says_what_is_wrong_with_them(empty, kind, sides, options, message):
     empty.add_players(*"ABCD")
     with pytest.raises(LadderError, match=message):
         empty.add_competition("T", *sides, kind=kind, **options)
@@ -61,7 +74,7 @@ def test_what_cannot_be_played_is_refused(empty, kind, sides, options, message):
 
 def test_more_than_200_000_fixtures_are_refused(empty):
     empty.add_players(*(f"Player {at}" for at in range(64)))
-    with pytest.raises(LadderError, match="201,600 fixtures, and the most is 200,000"):
+    with refused("over_limit"):
         empty.add_competition("T", kind="round-robin", meetings=100)
 
 
@@ -85,7 +98,7 @@ def test_the_draw_can_change_only_before_play(draw):
     club.set_competition("T", group_size=2)
     assert (groups(club), pairings(club)) == ("AB CD EF", "AB CD EF")
     play(club, "AB")
-    with pytest.raises(LadderError, match="has begun, so --group-size cannot change"):
+    with refused("already_begun", "group_size"):
         club.set_competition("T", group_size=3)
 
 
@@ -98,7 +111,7 @@ def test_points_change_for_all_results_until_the_close(draw):
     assert club.close_competition("T").summary == "Closed T on 2026-03-01, with A first."
     club.set_league(win_points=5)
     assert points(club) == {"A": 2, "B": 1}
-    with pytest.raises(LadderError, match="T is closed"):
+    with refused("closed"):
         club.set_competition("T", win_points=4)
 
 
@@ -106,7 +119,7 @@ def test_it_cannot_close_before_one_of_its_results(draw, clock):
     club = draw("boxes")
     clock.advance(days=5)
     play(club, "AB")
-    with pytest.raises(LadderError, match="cannot close before match 1"):
+    with refused("dates_out_of_order", "on"):
         club.close_competition("T", on="2026-03-03")
 
 

@@ -5,15 +5,16 @@ from itertools import combinations
 
 import pytest
 
-from ladder import LadderError
+from ladder.formats.catalogue import TOURNAMENT_FORMATS
 from ladder.formats.facts import Played, Step
 from ladder.formats.points import Scheme
 from ladder.formats.round_robin import draw_rounds
 from ladder.formats.tables import group_tables
 from ladder.formats.tournament import Tournament
-from ladder.formats.tournament_rules import LeagueWays
+from ladder.formats.tournament_rules import LeagueDefaults
 from ladder.rating.results import Result, places_by
 from tests.observing import groups, play, points, ratings
+from tests.refusals import refused
 
 pytestmark = pytest.mark.no_case_on_postgres
 
@@ -70,10 +71,20 @@ def test_the_order_of_entry_does_not_change_a_table():
         for kind in ("round-robin", "table") * 2:
             chance.shuffle(results)
             own = fixtures if kind == "round-robin" else []
-            tournament = Tournament(kind, LeagueWays(Scheme(3, 1)), own, results, options=options)
-            tournament.take(Step(0, 0, "join", each, place=1 if own else None) for each in entrants)
+            tournament = Tournament(
+                TOURNAMENT_FORMATS[kind],
+                LeagueDefaults(Scheme(3, 1)),
+                own,
+                results,
+                options=options,
+            )
+            tournament.apply(
+                Step(0, 0, "join", each, place=1 if own else None) for each in entrants
+            )
             lines = group_tables(tournament)[1]
-            tables.append([(each.entrant, each.rank, each.points, each.breaks) for each in lines])
+            tables.append(
+                [(each.entrant, each.rank, each.points, each.tiebreaks) for each in lines]
+            )
         assert all(table == tables[0] for table in tables)
 
 
@@ -87,7 +98,7 @@ def test_a_deduction_counts_in_its_competition_alone_and_from_its_day(draw, cloc
     assert (points(club), points(club, as_of="2026-03-02")) == ({"B": 0, "A": -1}, {"A": 3, "B": 0})
     assert [row.points for row in club.points_table()] == [10, 3]
     club.add_players("C")
-    with pytest.raises(LadderError, match="C is not in T"):
+    with refused("not_an_entrant"):
         club.adjust_player("C", points=1, competition="T")
 
 
@@ -99,14 +110,14 @@ def test_an_award_moves_no_rating_and_can_be_taken_back(draw):
     assert rows == [("B", 1, 0, 5), ("A", 2, 2, 0), ("C", 1, 1, 0)]
     assert [row.outcome for row in club.fixtures()] == ["walkover to B", "both lost", None]
     assert set(ratings(club).values()) == {1500}
-    with pytest.raises(LadderError, match="fixture 1 was awarded"):
+    with refused("no_open_fixture", "competition"):
         play(club, "AB", competition="T")
     club.reopen_fixture(1)
     play(club, "AB3-0")
     assert points(club) == {"A": 5, "B": 1, "C": 0}
-    with pytest.raises(LadderError, match="has match 1 as its result"):
+    with refused("already_done"):
         club.award_fixture(1, "B")
-    with pytest.raises(LadderError, match="A is not a side of fixture 3"):
+    with refused("not_a_side", "side"):
         club.award_fixture(3, "A")
 
 

@@ -3,6 +3,7 @@
 import pytest
 
 from ladder import LadderError
+from tests.refusals import refused
 
 
 @pytest.fixture
@@ -121,7 +122,7 @@ def test_a_swiss_in_its_second_round_is_not_drawn_again(club):
     for name in "ABC":
         club.withdraw_entrant("T", name)
     club.next_in_competition("T")
-    with pytest.raises(LadderError, match="has begun"):
+    with refused("already_begun", "every"):
         club.set_competition("T", every=7)
 
 
@@ -153,12 +154,12 @@ def test_an_absence_from_a_swiss_can_be_undone_and_redone(club):
     undone = club.undo().entry
     assert club.next_in_competition("T", dry_run=True).round == 2
     club.undo(undone)
-    with pytest.raises(LadderError, match="without a rematch"):
+    with refused("cannot_pair"):
         club.next_in_competition("T")
 
 
 def test_a_swiss_that_a_merge_leaves_without_a_fixture_refuses_a_next_round(club):
     add(club, "swiss", "AB", every=7)
     club.merge_players("A", "B")
-    with pytest.raises(LadderError, match="would have 1"):
+    with refused("too_few"):
         club.next_in_competition("T")

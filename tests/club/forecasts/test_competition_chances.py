@@ -4,8 +4,8 @@ import io
 
 import pytest
 
-from ladder import LadderError
 from tests.observing import signed_in
+from tests.refusals import refused
 
 
 def by_player(club, name, **options):
@@ -43,17 +43,17 @@ def test_the_home_side_has_its_advantage(club, kind):
 
 
 @pytest.mark.parametrize(
-    ("kind", "options", "said"),
+    ("kind", "options", "code"),
     [
-        ("challenge", {}, "is a challenge ladder"),
-        ("table", {}, "is a table"),
-        ("swiss", {}, "round 2 of It depends"),
-        ("round-robin", {"meetings": 100}, "at most 333,333"),
+        ("challenge", {}, "not_applicable"),
+        ("table", {}, "not_applicable"),
+        ("swiss", {}, "results_outstanding"),
+        ("round-robin", {"meetings": 100}, "over_limit"),
     ],
 )
-def test_what_cannot_be_played_out_is_refused(club, kind, options, said):
+def test_what_cannot_be_played_out_is_refused(club, kind, options, code):
     club.add_competition("It", kind=kind, **options)
-    with pytest.raises(LadderError, match=said):
+    with refused(code):
         club.simulate_competition("It", runs=1_000_000)
 
 
@@ -61,7 +61,7 @@ def test_a_cup_that_closed_early_has_no_winner(club):
     club.add_competition("Cup", kind="knockout")
     assert {row.final for row in by_player(club, "Cup").values()} == {0.5}
     club.close_competition("Cup")
-    with pytest.raises(LadderError, match="closed before its final"):
+    with refused("closed"):
         club.simulate_competition("Cup")
 
 

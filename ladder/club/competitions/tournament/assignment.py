@@ -1,73 +1,74 @@
 """Which fixture a result fills."""
 
-from collections import defaultdict
 from dataclasses import replace
 from datetime import date, timedelta
-from typing import Any
 
 from ladder.club.competitions.lookup import EntrantNames, not_entered
 from ladder.club.competitions.tournament.lookup import tournament_of
 from ladder.club.core.view import View
 from ladder.errors import LadderError
+from ladder.formats.catalogue import TOURNAMENT_FORMATS
 from ladder.formats.facts import Entrant, Played, entrant_of
-from ladder.formats.tournament import FixtureState
+from ladder.formats.tournament import FixtureState, by_sides
 from ladder.messages import Command, Option, Words
 from ladder.rating import events
 from ladder.rating.moments import day_of
+from ladder.store.models import Competition
 
 NEAR = timedelta(14)
 """A result fills a dated fixture that is further away only if it names the competition."""
 
 
 def is_near(day: date, due: date | None, ends: date | None) -> bool:
-    """Whether a day is about a fixture's own, or for one that has none, not past the last."""
+    """Whether a day is near a fixture's day, or for an undated one, not after the last day."""
     return abs(day - due) <= NEAR if due else day <= (ends or date.max)
 
 
 class Openings:
-    """The fixtures of one tournament that results can fill. The match `ignoring` holds none."""
+    """The fixtures of one tournament that results can fill.
 
-    def __init__(self, view: View, competition: Any, ignoring: int = 0) -> None:
+    A fixture that is filled by the match with the id `ignoring` is taken to be open.
+    """
+
+    def __init__(self, view: View, competition: Competition, ignoring: int = 0) -> None:
         self._view, self._competition, self._ignoring = view, competition, ignoring
         self.tournament = tournament_of(view, competition)
         # A match that is being restored gives way to one that has filled its fixture since.
         self.tournament.results.sort(key=lambda played: played.match == ignoring)
-        self._ends, self._taken = self.tournament.rules.ends, set[int]()
-        self._index()
+        self._taken: set[int] = set()
+        self._by_sides = by_sides(self.tournament.states())
 
-    def _index(self) -> None:
-        self._between: dict[frozenset[Entrant | None], list[FixtureState]] = defaultdict(list)
-        for state in self.tournament.states():
-            self._between[frozenset(state.sides)].append(state)
-
-    def _of(self, match: events.Match) -> list[FixtureState]:
-        return self._between.get(frozenset(map(entrant_of, match.sides)), [])
+    def _between_sides_of(self, match: events.Match) -> list[FixtureState]:
+        return self._by_sides.get(frozenset(map(entrant_of, match.sides)), [])
 
     def best(self, match: events.Match, fixture: int | None = None) -> FixtureState | None:
         """Return the fixture that suits a match: by venue, then by nearness, then the first."""
         free = [
-            each
-            for each in self._of(match)
-            if self._is_free(each, match) and fixture in (None, each.fixture.id)
+            state
+            for state in self._between_sides_of(match)
+            if self._is_free(state, match) and fixture in (None, state.fixture.id)
         ]
         home = None if match.result.home is None else entrant_of(match.sides[match.result.home])
 
-        def doubt(state: FixtureState) -> tuple[object, ...]:
-            is_elsewhere = home is not None and home_of(state) not in (None, home)
-            fixture = state.fixture
-            when = fixture.due or 0, fixture.round or 0, fixture.id
+        def preference(state: FixtureState) -> tuple[object, ...]:
+            is_elsewhere = home is not None and state.home not in (None, home)
+            when = state.fixture.due or 0, state.fixture.round or 0, state.fixture.id
             return is_elsewhere, not self.is_near(state, match), when
 
-        return min(free, key=doubt, default=None)
+        return min(free, key=preference, default=None)
 
     def last_settled(self, match: events.Match) -> FixtureState | None:
         """Return the sides' last fixture that was played or awarded.
 
-        While they have another to play, only one that was due about then is meant.
+        While they have another to play, only a fixture that was due near the match is returned.
         """
-        settled = [each for each in self._of(match) if each.played or each.is_awarded]
+        settled = [
+            state for state in self._between_sides_of(match) if state.played or state.is_awarded
+        ]
         if self.best(match):
-            settled = [each for each in settled if each.fixture.due and self.is_near(each, match)]
+            settled = [
+                state for state in settled if state.fixture.due and self.is_near(state, match)
+            ]
         return settled[-1] if settled else None
 
     def _is_free(self, state: FixtureState, match: events.Match) -> bool:
@@ -82,22 +83,24 @@ class Openings:
         return not (state.is_awarded or has_left)
 
     def is_near(self, state: FixtureState, match: events.Match) -> bool:
-        """Whether a result of that day is taken for this fixture without being said to be."""
+        """Whether a match is near enough in time to fill a fixture that nobody named."""
         due = state.fixture.due
-        return is_near(day_of(match.moment), day_of(due) if due else None, self._ends)
+        return is_near(
+            day_of(match.moment), day_of(due) if due else None, self.tournament.format.ends
+        )
 
     def take(self, state: FixtureState, match: events.Match) -> None:
         """Let a match fill a fixture. In a cup, that may make the next tie known."""
         check_decides(self._competition, match)
         self._taken.add(state.fixture.id)
-        if self.tournament.kind == "knockout":
+        if self.tournament.format.winners_advance:
             sides = tuple(map(entrant_of, match.sides))
             played = Played(match.moment, 0, -1, sides, match.result, fixture=state.fixture.id)
             self.tournament = replace(self.tournament, results=[played, *self.tournament.results])
-            self._index()
+            self._by_sides = by_sides(self.tournament.states())
 
     def check_open_to(self, match: events.Match) -> None:
-        """Refuse a result in a table that has a side who had left it."""
+        """Refuse a result in a table without fixtures if one of its sides had withdrawn."""
         for entrant, seat in self.tournament.seats.items():
             is_theirs = any(set(entrant) <= set(side) for side in match.sides)
             if is_theirs and seat.left and (seat.is_expunged or match.moment > seat.left):
@@ -117,39 +120,43 @@ class Openings:
                 return not_entered(self._view, self._competition, side, day_of(match.moment))
         names = EntrantNames(self._view, sides)
         both = f"{names[sides[0]]} and {names[sides[1]]}"
-        theirs = [each for each in self._of(match) if fixture in (None, each.fixture.id)]
+        theirs = [
+            state for state in self._between_sides_of(match) if fixture in (None, state.fixture.id)
+        ]
         if not theirs:
-            said = f"Fixture {fixture} is not between {both}." if fixture else ""
+            problem = f"Fixture {fixture} is not between {both}." if fixture else ""
             return LadderError(
-                said or f"{both} have no fixture in {name}.",
+                problem or f"{both} have no fixture in {name}.",
                 friendly,
                 code="no_open_fixture",
                 field="competition",
             )
         state = theirs[-1]
-        said = f"{both} have no open fixture in {name}: fixture {state.fixture.id}"
+        problem = f"{both} have no open fixture in {name}: fixture {state.fixture.id}"
         if state.is_awarded:
             reopen = Words("{} takes that back.", Command(f"fixture reopen {state.fixture.id}"))
             return LadderError(
-                f"{said} was awarded.", reopen, code="no_open_fixture", field="competition"
+                f"{problem} was awarded.", reopen, code="no_open_fixture", field="competition"
             )
         if not state.played:
             return LadderError(
-                f"{said} is filled by an earlier row.", code="no_open_fixture", field="competition"
+                f"{problem} is filled by an earlier row.",
+                code="no_open_fixture",
+                field="competition",
             )
         edit = Words("{} corrects it.", Command(f"match edit {state.played.match}"))
-        said += f" has match {state.played.match} as its result."
-        return LadderError(said, edit, friendly, code="no_open_fixture", field="competition")
+        problem += f" has match {state.played.match} as its result."
+        return LadderError(problem, edit, friendly, code="no_open_fixture", field="competition")
 
 
 def home_of(state: FixtureState) -> Entrant | None:
     """Return the side that a fixture has at home, if it has one."""
-    return None if state.fixture.home is None else state.sides[state.fixture.home]
+    return state.home
 
 
-def check_decides(competition: Any, match: events.Match) -> None:
-    """Refuse a draw in a knockout."""
-    if competition.kind == "knockout" and match.result.places == (1, 1):
+def check_decides(competition: Competition, match: events.Match) -> None:
+    """Refuse a drawn match where a winner must go on."""
+    if TOURNAMENT_FORMATS[competition.kind].winners_advance and match.result.places == (1, 1):
         raise LadderError(
             f"A tie in {competition.name} cannot be drawn.",
             'Name the winner first, and write a shoot-out as in "1-1 (4-3 pens)".',
@@ -159,13 +166,14 @@ def check_decides(competition: Any, match: events.Match) -> None:
         )
 
 
-def check_in_time(view: View, competition: Any, fixture_id: int, match: events.Match) -> None:
+def check_in_time(
+    view: View, competition: Competition, fixture_id: int, match: events.Match
+) -> None:
     """Refuse a player's result from after the last day, unless its fixture was set for later."""
     tournament = tournament_of(view, competition)
-    own = next(each.due for each in tournament.fixtures if each.id == fixture_id)
-    if (ends := tournament.rules.ends) and day_of(match.moment) > max(
-        ends, day_of(own) if own else ends
-    ):
+    due = next(fixture.due for fixture in tournament.fixtures if fixture.id == fixture_id)
+    ends = tournament.format.ends
+    if ends and day_of(match.moment) > max(ends, day_of(due) if due else ends):
         raise LadderError(
             f"The last day to play in {competition.name} was {ends}.",
             "Give the day on which you played, or ask the organiser.",

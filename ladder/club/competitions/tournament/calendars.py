@@ -63,9 +63,9 @@ def calendar_file(
         if competition is None:
             tournaments = _tournaments_for(view, entrant)
         else:
-            found = find_tournament(view, subscribed_competition(view, competition))
-            tournaments = {found.id: found.name}
-            title.append(found.name)
+            tournament = find_tournament(view, subscribed_competition(view, competition))
+            tournaments = {tournament.id: tournament.name}
+            title.append(tournament.name)
         if entrant:
             title.append(EntrantNames(view, [entrant])[entrant])
         events: list[Appointment] = []
@@ -75,12 +75,13 @@ def calendar_file(
             events += _appointments(view, tournament_id, rows)
             fixtures += len(rows)
         # Entries' numbers only ever rise, also through an undo or a restore.
-        (latest,) = view.rows(select(Entry.id, Entry.at).order_by(Entry.id.desc()).limit(1))
+        latest = select(Entry.id, Entry.at).order_by(Entry.id.desc()).limit(1)
+        ((sequence, changed),) = view.rows(latest)
     heading = Heading(
         name=", ".join(filter(None, title)),
         timezone=view.league.timezone,
-        sequence=latest.id,
-        changed=latest.at.replace(tzinfo=UTC),
+        sequence=sequence,
+        changed=changed.replace(tzinfo=UTC),
     )
     undated = fixtures - len(events)
     notices = [f"Left out {counted(undated, 'fixture')} without a day."] if undated else []
@@ -89,9 +90,9 @@ def calendar_file(
 
 def _tournaments_for(view: View, entrant: Entrant | None) -> dict[int, str]:
     """Name the tournaments in an entrant's calendar, or in everyone's, by their ids."""
-    names = {each.id: each.name for each in own_tournaments(view)}
+    names = {tournament.id: tournament.name for tournament in own_tournaments(view)}
     since, closed = view.today - _KEPT_AFTER_CLOSING, closing_moments(view)
-    kept = names.keys() - {each for each, moment in closed.items() if day_of(moment) < since}
+    kept = names.keys() - {key for key, moment in closed.items() if day_of(moment) < since}
     if entrant:
         # A cup's later ties name nobody, but each entrant is named in their first.
         players = (
@@ -101,10 +102,10 @@ def _tournaments_for(view: View, entrant: Entrant | None) -> dict[int, str]:
             Fixture.second_partner_id,
         )
         theirs = select(Fixture.competition_id).where(
-            or_(*(each == entrant[0] for each in players))
+            or_(*(column == entrant[0] for column in players))
         )
         kept &= set(view.connection.scalars(theirs))
-    return {each: name for each, name in names.items() if each in kept}
+    return {key: name for key, name in names.items() if key in kept}
 
 
 def _appointments(
@@ -128,13 +129,13 @@ def _appointments(
             uid=uuid5(identity, str(row.fixture)),
             start=start,
             title=f"{'' if row.date or row.match else 'Last day: '}{sides} ({row.competition})",
-            description="\n".join(each for each in about if each),
+            description="\n".join(line for line in about if line),
             is_cancelled=row.status in _NOT_PLAYED,
         )
 
 
 def _read_identity(view: View, tournament_id: int) -> UUID:
-    """Read the random number that tells a tournament from every other club's."""
+    """Read the random number that distinguishes a tournament from those of other clubs."""
     query = select(CompetitionStep.options).where(
         CompetitionStep.competition_id == tournament_id, CompetitionStep.kind == "identity"
     )

@@ -1,42 +1,41 @@
-"""What a correction means for what came after it: later cup ties, and the next cycle's groups."""
-
-from typing import Any
+"""The effects of a corrected result on later cup ties, and on the next cycle's groups."""
 
 from sqlalchemy import select
 
 from ladder.club.competitions.lookup import EntrantNames
-from ladder.club.competitions.tournament.cycles import finishes_of
-from ladder.club.competitions.tournament.draws import regroup
-from ladder.club.competitions.tournament.entrants import has_played
+from ladder.club.competitions.tournament.draws import update_draw
 from ladder.club.competitions.tournament.lookup import (
-    group_title,
-    round_title,
-    successor_of,
+    next_cycle_of,
     tournament_of,
 )
-from ladder.club.competitions.tournament.steps import reshaping
+from ladder.club.competitions.tournament.steps import read_for_change
 from ladder.club.core.action import Action
+from ladder.formats.catalogue import TOURNAMENT_FORMATS
 from ladder.formats.facts import Entrant
-from ladder.formats.groups import Finish, group_sizes, next_groups
+from ladder.formats.groups import Finish, cycle_finishes, even_sizes, next_groups
 from ladder.formats.tournament import Tournament
 from ladder.messages import Command, Message, Words
 from ladder.store.competitions import read_competitions
 from ladder.store.models import Adjustment, Competition, CompetitionMatch, CompetitionStep, Match
 from ladder.text import listed
 
+_KINDS_WITH_BRACKETS = [
+    kind for kind, format in TOURNAMENT_FORMATS.items() if format.winners_advance
+]
+
 
 def follow_corrections(action: Action) -> None:
     """Rewrite what follows from the results that an action changed, unless it has been played."""
     followed = select(Competition.follows_id).where(~Competition.voided).correlate(None)
-    has_sequel = (Competition.kind == "knockout") | Competition.id.in_(followed)
+    has_sequel = Competition.kind.in_(_KINDS_WITH_BRACKETS) | Competition.id.in_(followed)
     if not (candidates := read_competitions(action.connection, has_sequel)):
         return
     changed = _changed_competitions(action)
-    for found in (each for each in candidates if each.id in changed):
-        if found.kind == "knockout":
-            _check_ties(action, found)
-        else:
-            _reseat(action, found, successor_of(action, found))
+    for competition in (candidate for candidate in candidates if candidate.id in changed):
+        if TOURNAMENT_FORMATS[competition.kind].winners_advance:
+            _notice_stale_ties(action, competition)
+        elif next_cycle := next_cycle_of(action, competition):
+            _regroup_next_cycle(action, competition, next_cycle)
 
 
 def _changed_competitions(action: Action) -> set[int]:
@@ -59,66 +58,79 @@ def _changed_competitions(action: Action) -> set[int]:
     return changed
 
 
-def _check_ties(action: Action, found: Any) -> None:
-    cup = tournament_of(action, found)
+def _notice_stale_ties(action: Action, competition: Competition) -> None:
+    """Tell of each tie that was played by other sides than the round before now gives."""
+    cup = tournament_of(action, competition)
     for state in cup.states():
         if state.played and not state.follows:
             names, match = EntrantNames(action, state.played.sides), state.played.match
-            stage = round_title("knockout", state.fixture, cup.last_round) or ""
+            sides = " v ".join(names[side] for side in state.played.sides)
+            stage = cup.format.round_name(
+                state.fixture.round or 1, cup.last_round, state.fixture.slot
+            )
             action.notices.append(
                 Message(
-                    f"In {found.name}, {' v '.join(names[each] for each in state.played.sides)} "
-                    f"({stage.lower()}) no longer follows from the round before. It has been "
-                    "played, and stands.",
+                    f"In {competition.name}, {sides} ({stage.lower()}) no longer follows from the "
+                    "round before. It has been played, and stands.",
                     Words("To have it played again, run {}.", Command(f"match void {match}")),
                 )
             )
 
 
-def _reseat(action: Action, earlier: Any, found: Any) -> None:
-    """Seat a cycle again if the one before it now sends others up or down."""
-    cycle = tournament_of(action, found)
-    firsts = {each: seat for each, seat in cycle.seats.items() if seat.came}
-    finishes = [
-        each for each in finishes_of(tournament_of(action, earlier)) if each.entrant in firsts
-    ]
-    if not (changed := [each for each in finishes if each.way != firsts[each.entrant].came]):
+def _regroup_next_cycle(action: Action, earlier: Competition, later: Competition) -> None:
+    """Work out a cycle's groups again if the one before it now sends others up or down."""
+    cycle = tournament_of(action, later)
+    seats = {entrant: seat for entrant, seat in cycle.seats.items() if seat.arrival}
+    finishes = cycle_finishes(tournament_of(action, earlier))
+    finishes = [finish for finish in finishes if finish.entrant in seats]
+    changed = [finish for finish in finishes if finish.direction != seats[finish.entrant].arrival]
+    if not changed:
         return
-    drawn = {each: seat.first_step.place or 1 for each, seat in firsts.items()}
-    known = {each.entrant for each in finishes}
-    finishes += [Finish(each, group, "new") for each, group in drawn.items() if each not in known]
-    groups = next_groups(finishes, group_sizes(len(drawn), max(drawn.values())))
-    # Noting the new outcome is what keeps the same thing from being said again.
-    for each in changed:
-        step = firsts[each.entrant].first_step.id
-        action.journal.change(CompetitionStep, [step], rates=False, options={"came": each.way})
+    drawn = {entrant: seat.first_step.place or 1 for entrant, seat in seats.items()}
+    known = {finish.entrant for finish in finishes}
+    finishes += [
+        Finish(entrant, drawn[entrant], "new") for entrant in drawn if entrant not in known
+    ]
+    groups = next_groups(finishes, even_sizes(len(drawn), max(drawn.values())))
+    # The new direction is stored even if nobody moves, so that the notice is given only once.
+    for finish in changed:
+        step, options = seats[finish.entrant].first_step.id, {"came": finish.direction}
+        action.journal.change(CompetitionStep, [step], rates=False, options=options)
     # Someone whom the organiser has moved since stays where they were put.
     moves = {
-        each: group
-        for each, group in groups.items()
-        if group != drawn[each] and cycle.seats[each].group == drawn[each]
+        entrant: group
+        for entrant, group in groups.items()
+        if group != drawn[entrant] and seats[entrant].group == drawn[entrant]
     }
     if moves:
-        _move(action, earlier, found, cycle, moves)
+        _move_entrants(action, earlier, later, cycle, moves)
 
 
-def _move(
-    action: Action, earlier: Any, found: Any, cycle: Tournament, moves: dict[Entrant, int]
+def _move_entrants(
+    action: Action,
+    earlier: Competition,
+    later: Competition,
+    cycle: Tournament,
+    moves: dict[Entrant, int],
 ) -> None:
+    """Move entrants to other groups, unless one of them has played or the cycle is closed."""
     names = EntrantNames(action, moves)
     where = listed(
-        f"{names[each]} in {group_title(cycle, group).lower()}" for each, group in moves.items()
+        f"{names[entrant]} in {cycle.group_title(group).lower()}"
+        for entrant, group in moves.items()
     )
-    said = f"That changes who went up or down from {earlier.name}"
-    begun = [names[each] for each in moves if has_played(cycle, each)]
+    effect = f"That changes who went up or down from {earlier.name}"
+    begun = [names[entrant] for entrant in moves if cycle.has_result(entrant)]
     if begun or cycle.closing:
         why = f"it has results of {listed(begun)}" if begun else "it is closed"
-        action.notices.append(f"{said}, and would put {where}. {found.name} stays as it is: {why}.")
+        action.notices.append(
+            f"{effect}, and would put {where}. {later.name} stays as it is: {why}."
+        )
         return
-    reshaping(action, found)
+    read_for_change(action, later)
     for entrant, group in moves.items():
         seat = cycle.seats[entrant]
         steps = [seat.first_step.id, seat.placed_by]
         action.journal.change(CompetitionStep, steps, rates=False, place=group)
-    regroup(action, found, cycle, moves)
-    action.notices.append(f"{said}, so {found.name} now has {where}.")
+    update_draw(action, later, cycle, moves)
+    action.notices.append(f"{effect}, so {later.name} now has {where}.")

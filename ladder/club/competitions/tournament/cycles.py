@@ -1,35 +1,35 @@
-"""What comes next: a round of a Swiss, or a cycle of boxes or divisions."""
+"""Drawing the next round of a Swiss, or starting the next cycle of boxes or divisions."""
 
 import calendar
 import re
 import shlex
-from collections.abc import Mapping
 from datetime import timedelta
-from typing import Any, NamedTuple, Unpack
+from typing import NamedTuple, Unpack
 
 from ladder.club.competitions.lookup import EntrantNames, entrant_ratings, own_competitions
 from ladder.club.competitions.naming import add_named
-from ladder.club.competitions.options import given_for
-from ladder.club.competitions.tournament.draws import add_bye, present_on, swiss_round
+from ladder.club.competitions.options import options_given_for
+from ladder.club.competitions.tournament.draws import add_byes
 from ladder.club.competitions.tournament.lifecycle import (
-    check_enough,
-    checked_rules,
-    draw_words,
+    check_enough_entrants,
+    checked_format,
+    describe_draw,
     first_day,
-    open_with,
-    sizes_for,
+    store_closing,
+    store_tournament,
 )
-from ladder.club.competitions.tournament.lookup import find_tournament, successor_of
+from ladder.club.competitions.tournament.lookup import find_tournament, next_cycle_of
 from ladder.club.competitions.tournament.options import TournamentOptions, stored_options
-from ladder.club.competitions.tournament.steps import close, moment_within, reshaping
+from ladder.club.competitions.tournament.steps import moment_within, read_for_change
 from ladder.club.core.action import Action, Receipt
 from ladder.club.core.roster import read_retirements
 from ladder.club.core.session import Session
 from ladder.errors import LadderError
+from ladder.formats.catalogue import TOURNAMENT_FORMATS
 from ladder.formats.facts import Entrant
-from ladder.formats.groups import Finish, Way, dealt, next_groups
-from ladder.formats.tables import group_tables
-from ladder.formats.tournament import GROUPED, Tournament
+from ladder.formats.groups import Finish, cycle_finishes, groups_by_seed, next_groups
+from ladder.formats.interface import Options
+from ladder.formats.tournament import Direction, Tournament
 from ladder.inputs import When, check_keywords
 from ladder.messages import Command, Option, Words
 from ladder.rating.moments import day_of, moment_of
@@ -59,152 +59,151 @@ def next_in_competition(
     """Pair the next round of a Swiss, or start the next cycle of boxes or divisions."""
     check_keywords(options, TournamentOptions)
     with club.acting("competition next", {"reason": reason, "dry_run": dry_run}) as action:
-        found = find_tournament(action, competition)
-        given = given_for(found.kind, options)
-        if found.kind in GROUPED:
-            return _next_cycle(action, found, name, on, given)
-        if found.kind != "swiss":
-            why = "its winners go on by themselves" if found.kind == "knockout" else "it is a table"
+        current = find_tournament(action, competition)
+        format, given = TOURNAMENT_FORMATS[current.kind], options_given_for(current.kind, options)
+        if format.draws_next == "cycle":
+            return _next_cycle(action, current, name, on, given)
+        noun = format.wording.noun
+        if format.draws_next is None:
+            why = "its winners go on by themselves" if format.winners_advance else f"it is a {noun}"
             raise LadderError(
-                f"{found.name} has no next round to draw: {why}.", code="not_applicable"
+                f"{current.name} has no next round to draw: {why}.", code="not_applicable"
             )
         if name is not None or given:
             raise LadderError(
-                "A new round of a Swiss takes no name or rules.",
+                f"A new round of a {noun} takes no name or rules.",
                 Words("{} changes those.", Command("competition set")),
                 code="conflicting_options",
             )
-        return _next_round(action, found, on)
+        return _next_round(action, current, on)
 
 
-def _next_round(action: Action, found: Any, on: When | None) -> Continued:
-    swiss = reshaping(action, found)
-    rules, last = swiss.rules, swiss.last_round
-    _check_all_settled(found, swiss)
-    if last >= (rules.rounds or 0):
+def _next_round(action: Action, competition: Competition, on: When | None) -> Continued:
+    tournament = read_for_change(action, competition)
+    format, last = tournament.format, tournament.last_round
+    _check_all_settled(competition, tournament)
+    if last >= (format.rounds or 0):
         raise LadderError(
-            f"{found.name} has had its {counted(last, 'round')}.",
+            f"{competition.name} has had its {counted(last, 'round')}.",
             Words("To end it, run {}.", Command("competition close")),
             Words("For one more, first set {}.", Option("rounds", last + 1)),
             code="already_done",
         )
     day = None if on is None else first_day(action, on)
-    if day and day < day_of(found.moment):
+    if day and day < day_of(competition.moment):
         raise LadderError(
-            f"{found.name} started on {day_of(found.moment)}, after {day}.",
+            f"{competition.name} started on {day_of(competition.moment)}, after {day}.",
             code="dates_out_of_order",
             field="on",
         )
-    if day is None and rules.every and last:
-        latest = max(each.due or found.moment for each in swiss.fixtures if each.round == last)
-        day = day_of(latest) + timedelta(rules.every)
-    fixtures = swiss_round(found, swiss, day or action.today)
-    action.journal.use(Fixture, [each.id for each in swiss.fixtures])
+    if day is None and format.every and last:
+        last_round = (fixture for fixture in tournament.fixtures if fixture.round == last)
+        latest = max(fixture.due or competition.moment for fixture in last_round)
+        day = day_of(latest) + timedelta(format.every)
+    fixtures = format.next_round(tournament, day or action.today)
+    action.journal.use(Fixture, [fixture.id for fixture in tournament.fixtures])
     due = moment_of(day) if day else None
-    add_fixtures(action.journal, found.id, [each._replace(due=due) for each in fixtures])
-    moment = moment_within(action, found, swiss, day if day and day < action.today else None)
-    add_bye(action, found, present_on(swiss, day or action.today), fixtures, moment)
-    summary = (
-        f"Paired round {last + 1} of {rules.rounds} in {found.name}{f', for {day}' * bool(day)}."
+    add_fixtures(
+        action.journal, competition.id, [fixture._replace(due=due) for fixture in fixtures]
     )
-    return Continued(found.name, last + 1, action.finish(summary))
+    moment = moment_within(
+        action, competition, tournament, day if day and day < action.today else None
+    )
+    add_byes(action, competition, tournament, fixtures, day or action.today, moment)
+    when = f", for {day}" if day else ""
+    summary = f"Paired round {last + 1} of {format.rounds} in {competition.name}{when}."
+    return Continued(competition.name, last + 1, action.finish(summary))
 
 
-def _check_all_settled(found: Any, swiss: Tournament) -> None:
-    states = swiss.states()
-    if missing := [each.fixture.id for each in states if each.status == "open"]:
+def _check_all_settled(competition: Competition, tournament: Tournament) -> None:
+    states = tournament.states()
+    if missing := [state.fixture.id for state in states if state.status == "open"]:
         raise LadderError(
-            f"{found.name} has no result yet for {numbered('fixture', missing, most=10)}.",
+            f"{competition.name} has no result yet for {numbered('fixture', missing, most=10)}.",
             Words("Record it, or give a walkover with {}.", Command("fixture award")),
             code="results_outstanding",
         )
-    if waiting := [each.played.match for each in states if each.played and not each.is_settled]:
+    if waiting := [state.played.match for state in states if state.played and not state.is_settled]:
         raise LadderError(
-            f"In {found.name}, nobody has confirmed {numbered('match', waiting, most=10)}.",
+            f"In {competition.name}, nobody has confirmed {numbered('match', waiting, most=10)}.",
             Words("{} makes a result count.", Command("match confirm")),
             code="results_outstanding",
         )
 
 
 def _next_cycle(
-    action: Action, found: Any, name: str | None, on: When | None, given: Mapping[str, Any]
+    action: Action, competition: Competition, name: str | None, on: When | None, given: Options
 ) -> Continued:
-    if later := successor_of(action, found):
+    if later := next_cycle_of(action, competition):
         go_on = Command(f"competition next {shlex.quote(later.name)}")
         raise LadderError(
-            f"{later.name} already follows {found.name}.",
+            f"{later.name} already follows {competition.name}.",
             Words("To go on from that, run {}.", go_on),
             code="already_done",
         )
-    old, day = reshaping(action, found, even_if_closed=True), first_day(action, on)
-    first = day_of(old.closing.moment if old.closing else found.moment)
+    old, day = read_for_change(action, competition, even_if_closed=True), first_day(action, on)
+    first = day_of(old.closing.moment if old.closing else competition.moment)
     if day < first:
-        said = f"{found.name} {'closed' if old.closing else 'starts'} on {first}"
+        problem = f"{competition.name} {'closed' if old.closing else 'starts'} on {first}"
         raise LadderError(
-            f"{said}, so the next cycle cannot start on {day}.",
+            f"{problem}, so the next cycle cannot start on {day}.",
             code="dates_out_of_order",
             field="on",
         )
     if not old.closing:
-        close(action, found, old, day if day < action.today else None)
+        store_closing(action, competition, old, day if day < action.today else None)
     options = dict(old.options)
-    if old.rules.ends:
-        options["ends"] = str(day + (old.rules.ends - day_of(found.moment)))
+    if old.format.ends:
+        options["ends"] = str(day + (old.format.ends - day_of(competition.moment)))
     options |= stored_options(action, given)
-    rules = checked_rules(action, found, options)
+    format = checked_format(action, competition, options)
 
     retired = read_retirements(action).keys()
-    finishes = [each for each in finishes_of(old) if retired.isdisjoint(each.entrant)]
-    joining = [each for each in old.waiting if retired.isdisjoint(each)]
-    check_enough({"groups": rules.groups}, len(finishes) + len(joining))
-    sizes = sizes_for(found.kind, rules, len(finishes) + len(joining))
-    finishes += _seated_by_rating(action, finishes, joining, sizes)
-    groups, came = next_groups(finishes, sizes), {each.entrant: each.way for each in finishes}
+    finishes = [finish for finish in cycle_finishes(old) if retired.isdisjoint(finish.entrant)]
+    joining = [entrant for entrant in old.waiting if retired.isdisjoint(entrant)]
+    entrants = len(finishes) + len(joining)
+    check_enough_entrants({"groups": options.get("groups", 1)}, entrants)
+    sizes = format.group_sizes(entrants)
+    finishes += _place_newcomers(action, finishes, joining, sizes)
+    groups = next_groups(finishes, sizes)
+    arrivals = {finish.entrant: finish.direction for finish in finishes}
 
-    new = add_named(action, name or _next_name(action, found.name), found.kind, day, found.id)
-    if found.is_front_page:
-        action.journal.change(Competition, [found.id], rates=False, is_front_page=False)
-        action.journal.change(Competition, [new.id], rates=False, is_front_page=True)
-    cycle = open_with(action, new, options, groups, came)
-    summary = (
-        f"{'' if old.closing else f'Closed {found.name}. '}Started {new.name} on {day}, with "
-        f"{counted(len(groups), 'entrant')}{draw_words(cycle)}."
+    new = add_named(
+        action, name or _next_name(action, competition.name), competition.kind, day, competition.id
     )
-    receipt = action.finish(summary, after=_movement_words(action, finishes, groups))
+    if competition.is_front_page:
+        action.journal.change(Competition, [competition.id], rates=False, is_front_page=False)
+        action.journal.change(Competition, [new.id], rates=False, is_front_page=True)
+    cycle = store_tournament(action, new, options, groups, arrivals)
+    closed = "" if old.closing else f"Closed {competition.name}. "
+    size = counted(len(groups), "entrant")
+    summary = f"{closed}Started {new.name} on {day}, with {size}{describe_draw(cycle)}."
+    receipt = action.finish(summary, after=_describe_movements(action, finishes, groups))
     return Continued(new.name, None, receipt)
 
 
-def finishes_of(cycle: Tournament) -> list[Finish]:
-    """Return how those who stay in ended a cycle, in the order of its tables."""
-    staying, is_lone = set(cycle.active), cycle.group_count == 1
-    return [
-        Finish(line.entrant, group, "stays" if is_lone else line.zone or "stays", line.has_played)
-        for group, table in group_tables(cycle).items()
-        for line in table
-        if line.entrant in staying
-    ]
-
-
-def _seated_by_rating(
+def _place_newcomers(
     action: Action, finishes: list[Finish], joining: list[Entrant], sizes: list[int]
 ) -> list[Finish]:
     """Give each newcomer the group that they would have if everyone were seeded by rating."""
-    everyone = [*(each.entrant for each in finishes), *joining]
+    everyone = [*(finish.entrant for finish in finishes), *joining]
     ratings = entrant_ratings(action, everyone)
-    seeded = zip(sorted(everyone, key=lambda each: -ratings[each]), dealt(sizes), strict=True)
+    seeded = zip(
+        sorted(everyone, key=lambda entrant: -ratings[entrant]), groups_by_seed(sizes), strict=True
+    )
     return [Finish(entrant, group, "new") for entrant, group in seeded if entrant in joining]
 
 
-def _movement_words(action: Action, finishes: list[Finish], groups: dict[Entrant, int]) -> str:
+def _describe_movements(action: Action, finishes: list[Finish], groups: dict[Entrant, int]) -> str:
     names = EntrantNames(action, groups)
-    moved: dict[Way, list[str]] = {"up": [], "down": [], "new": []}
-    for each in finishes:
-        if each.way == "new":
-            moved["new"].append(names[each.entrant])
-        elif groups[each.entrant] != each.group:
-            moved["up" if groups[each.entrant] < each.group else "down"].append(names[each.entrant])
-    said = (f"{way.title()}: {listed(who, most=30)}." for way, who in moved.items() if who)
-    return " ".join(said) or "Nobody changes group."
+    moved: dict[Direction, list[str]] = {"up": [], "down": [], "new": []}
+    for entrant, old_group, direction, _ in finishes:
+        if direction == "new":
+            moved["new"].append(names[entrant])
+        elif groups[entrant] != old_group:
+            moved["up" if groups[entrant] < old_group else "down"].append(names[entrant])
+    sentences = (f"{label.title()}: {listed(who, most=30)}." for label, who in moved.items() if who)
+    return " ".join(sentences) or "Nobody changes group."
 
 
 def _next_name(action: Action, name: str) -> str:
@@ -213,7 +212,7 @@ def _next_name(action: Action, name: str) -> str:
     def plus_one(digits: re.Match[str]) -> str:
         return str(int(digits[0]) + 1).zfill(len(digits[0]))
 
-    taken = {name_key(each.name) for each in own_competitions(action)}
+    taken = {name_key(competition.name) for competition in own_competitions(action)}
     if (month := _next_month(name)) and name_key(month) not in taken:
         return month
     while name_key(name) in taken:

@@ -1,184 +1,107 @@
-"""Making a tournament's fixtures, and keeping them in step with its entrants."""
+"""Storing a tournament's draw, and keeping it in step with its entrants."""
 
-from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Iterator
+from collections import Counter
+from collections.abc import Collection
 from datetime import date, timedelta
-from itertools import combinations
-from typing import Any
 
 from ladder.club.competitions.steps import add_step
 from ladder.club.competitions.tournament.lookup import tournament_of
 from ladder.club.core.action import Action
-from ladder.errors import LadderError
 from ladder.formats.facts import Entrant, Fixture
-from ladder.formats.knockout import draw_bracket
-from ladder.formats.round_robin import draw_rounds, fixture_count
-from ladder.formats.tables import group_tables
-from ladder.formats.tournament import GROUPED, Tournament
+from ladder.formats.tournament import Tournament
 from ladder.messages import Command, Option, Words
 from ladder.rating.moments import day_of, moment_of
-from ladder.store.models import CompetitionStep
+from ladder.store.models import Competition, CompetitionStep
 from ladder.store.tournaments import add_fixtures, change_fixture, remove_fixtures
 
-MOST_FIXTURES = 200_000
-LARGEST_SWISS = 1000
 
-
-def check_size(sizes: Iterable[int], meetings: int) -> None:
-    """Refuse groups that would have too many fixtures."""
-    if (count := sum(fixture_count(size, meetings) for size in sizes)) > MOST_FIXTURES:
-        raise LadderError(
-            f"That would make {count:,} fixtures, and the most is {MOST_FIXTURES:,}.",
-            "Name fewer entrants, make the groups smaller, or play a Swiss.",
-            code="over_limit",
-        )
-
-
-def first_draw(found: Any, tournament: Tournament) -> list[Fixture]:
-    """Return the fixtures with which a tournament of these entrants and rules starts."""
-    rules, start = tournament.rules, day_of(found.moment)
-    fixtures: Iterable[Fixture] = []
-    if tournament.kind in GROUPED:
-        fixtures = _all_play_all(tournament)
-    elif tournament.kind == "knockout":
-        fixtures = draw_bracket(tournament.drawn, rules.third_place)
-    elif tournament.kind == "swiss":
-        fresh = Tournament("swiss", tournament.league, seats=tournament.seats)
-        fixtures = swiss_round(found, fresh, start)
-    if not rules.every:
+def _first_draw(competition: Competition, tournament: Tournament) -> list[Fixture]:
+    """Return the fixtures with which a tournament starts, dated if its rules date the rounds."""
+    start = day_of(competition.moment)
+    fixtures = tournament.format.draw(tournament, start)
+    if not tournament.format.every:
         return list(fixtures)
-    apart = timedelta(rules.every)
+    apart = timedelta(tournament.format.every)
     return [
-        each._replace(due=moment_of(start + apart * ((each.round or 1) - 1))) for each in fixtures
+        fixture._replace(due=moment_of(start + apart * ((fixture.round or 1) - 1)))
+        for fixture in fixtures
     ]
 
 
-def _all_play_all(tournament: Tournament) -> Iterator[Fixture]:
-    groups, meetings = defaultdict(list), tournament.rules.meetings
-    for entrant in tournament.drawn:
-        groups[tournament.seats[entrant].group or 1].append(entrant)
-    check_size(map(len, groups.values()), meetings)
-    for group in sorted(groups):
-        if tournament.kind == "boxes":
-            # Those in a box play when and where they like.
-            yield from [Fixture(pair, group) for pair in combinations(groups[group], 2)] * meetings
-        else:
-            yield from draw_rounds(groups[group], meetings, group)
-
-
-def swiss_round(found: Any, tournament: Tournament, day: date) -> list[Fixture]:
-    """Pair the next round of a Swiss, among those who are there on a day."""
-    from ladder.formats.swiss import BLACK, WHITE, Contender, pair_round
-
-    number, present = tournament.last_round + 1, present_on(tournament, day)
-    if not 2 <= len(present) <= LARGEST_SWISS:
-        raise LadderError(
-            f"A round of a Swiss takes from 2 to {LARGEST_SWISS:,} entrants, and round {number} of "
-            f"{found.name} would have {len(present):,}.",
-            code="over_limit",
-        )
-    met, colours = defaultdict(set), defaultdict(list)
-    for state in tournament.states():
-        for at, side in enumerate(state.fixture.sides):
-            met[side].add(state.fixture.sides[1 - at])
-        played = state.played
-        if played and played.result.home is not None and played.result.ending != "w/o":
-            for at, side in enumerate(played.sides):
-                colours[side].append(WHITE if at == played.result.home else BLACK)
-    points = {line.entrant: line.points for line in group_tables(tournament)[1]}
-    byes = {step.entrant for step in tournament.byes}
-    pairing = pair_round(
-        [
-            Contender(each, points[each], colours[each], met[each], each in byes)
-            for each in sorted(present, key=lambda each: -points[each])
-        ]
-    )
-    if pairing is None:
-        raise LadderError(
-            f"Round {number} of {found.name} cannot be paired without a rematch or a second bye.",
-            Words("To end it here, run {}.", Command("competition close")),
-            code="cannot_pair",
-        )
-    return [Fixture(sides, 1, number, board, home=0) for board, sides in enumerate(pairing.boards)]
-
-
-def present_on(tournament: Tournament, day: date) -> list[Entrant]:
-    """Return those who can be paired for a day."""
-    return [each for each in tournament.active if tournament.seats[each].away_until < day]
-
-
-def add_bye(
-    action: Action, found: Any, present: Iterable[Entrant], fixtures: list[Fixture], moment: int
+def add_byes(
+    action: Action,
+    competition: Competition,
+    tournament: Tournament,
+    fixtures: list[Fixture],
+    day: date,
+    moment: int,
 ) -> None:
-    """Give a round's bye to whoever was there and has no fixture."""
-    for entrant in set(present) - {side for fixture in fixtures for side in fixture.sides}:
-        add_step(action, found, moment, "bye", entrant, place=fixtures[0].round)
+    """Give a bye to whoever is present on a day and has none of a round's fixtures."""
+    paired = {side for fixture in fixtures for side in fixture.sides}
+    for entrant in set(tournament.present_on(day)) - paired:
+        add_step(action, competition, moment, "bye", entrant, place=fixtures[0].round)
 
 
-def draw_afresh(action: Action, found: Any) -> None:
+def redraw(action: Action, competition: Competition) -> None:
     """Store the first draw. A fixture that it still has keeps its number, note and own date."""
-    tournament, journal = tournament_of(action, found), action.journal
-    fixtures, new = first_draw(found, tournament), []
-    stored = _by_identity(tournament, tournament.fixtures)
-    for identity, fixture in _by_identity(tournament, fixtures).items():
-        if not (old := stored.pop(identity, None)):
+    tournament, journal = tournament_of(action, competition), action.journal
+    fixtures, new = _first_draw(competition, tournament), []
+    stored = tournament.format.keyed_fixtures(tournament.fixtures)
+    for key, fixture in tournament.format.keyed_fixtures(fixtures).items():
+        if not (old := stored.pop(key, None)):
             new.append(fixture)
             continue
         kept = fixture._replace(id=old.id, note=old.note)
         kept = kept if kept.due else kept._replace(due=old.due, timed=old.timed)
         if kept != old:
             change_fixture(journal, kept)
-    remove_fixtures(journal, found.id, {each.id for each in stored.values()})
-    add_fixtures(journal, found.id, new)
-    if tournament.kind == "swiss":
+    remove_fixtures(journal, competition.id, {fixture.id for fixture in stored.values()})
+    add_fixtures(journal, competition.id, new)
+    if tournament.format.draws_next == "round":
         journal.remove(CompetitionStep, [step.id for step in tournament.byes])
-        add_bye(action, found, present_on(tournament, day_of(found.moment)), fixtures, found.moment)
+        start = competition.moment
+        add_byes(action, competition, tournament, fixtures, day_of(start), start)
 
 
-def _by_identity(tournament: Tournament, fixtures: list[Fixture]) -> dict[object, Fixture]:
-    """Key fixtures by what outlasts a new draw: their sides, or their place in a cup."""
-    if tournament.kind == "knockout":
-        rounds = max((each.round or 0 for each in fixtures), default=0)
-        return {(rounds - (each.round or 0), each.slot): each for each in fixtures}
-    times: Counter[frozenset[Entrant]] = Counter()
-    keyed: dict[object, Fixture] = {}
-    for fixture in fixtures:
-        times[pair := frozenset(fixture.sides)] += 1
-        keyed[pair, times[pair]] = fixture
-    return keyed
-
-
-def is_as_drawn(found: Any, tournament: Tournament) -> bool:
+def _is_as_drawn(competition: Competition, tournament: Tournament) -> bool:
     """Whether nothing has been played, and no fixture has been given another day or venue."""
 
     def plan(fixtures: list[Fixture]) -> Counter[Fixture]:
-        return Counter(each._replace(id=0, note=None) for each in fixtures)
+        return Counter(fixture._replace(id=0, note=None) for fixture in fixtures)
 
-    return not tournament.has_begun and plan(tournament.fixtures) == plan(
-        first_draw(found, tournament)
-    )
+    if tournament.has_begun:
+        return False
+    return plan(tournament.fixtures) == plan(_first_draw(competition, tournament))
 
 
-def regroup(action: Action, found: Any, before: Tournament, moved: Collection[Entrant]) -> None:
-    """Give those who have joined or changed a group their fixtures, in place of any old ones."""
-    if before.kind == "round-robin" and is_as_drawn(found, before):
-        draw_afresh(action, found)
+def update_draw(
+    action: Action, competition: Competition, before: Tournament, moved: Collection[Entrant]
+) -> None:
+    """Bring the fixtures up to date for entrants who have joined, moved or been taken out.
+
+    Seeds are drawn again. So are groups that play in rounds, unless that would lose a result or an
+    arrangement. Otherwise only these entrants' fixtures change.
+    """
+    has_rounds = before.format.has_rounds
+    if before.format.placement != "group" or (has_rounds and _is_as_drawn(competition, before)):
+        redraw(action, competition)
         return
-    tournament = tournament_of(action, found)
-    stored = _by_identity(tournament, tournament.fixtures)
+    tournament = tournament_of(action, competition)
+    stored = tournament.format.keyed_fixtures(tournament.fixtures)
+    drawn = list(tournament.format.draw(tournament, day_of(competition.moment)))
     new, active = [], set(tournament.active)
-    for identity, fixture in _by_identity(tournament, list(_all_play_all(tournament))).items():
-        old = stored.get(identity)
+    for key, fixture in tournament.format.keyed_fixtures(drawn).items():
+        old = stored.get(key)
         if old and old.group == fixture.group:
-            del stored[identity]
+            del stored[key]
         elif active.issuperset(fixture.sides):
             new.append(fixture._replace(round=None, slot=0))
-    gone = {each.id for each in stored.values() if not set(each.sides).isdisjoint(moved)}
+    obsolete = {old.id for old in stored.values() if not set(old.sides).isdisjoint(moved)}
     # A result against someone who is expunged counts again if they come back.
-    gone -= {each.fixture for each in tournament.results}
-    remove_fixtures(action.journal, found.id, gone)
-    add_fixtures(action.journal, found.id, new)
-    if new and tournament.kind == "round-robin":
+    obsolete -= {played.fixture for played in tournament.results}
+    remove_fixtures(action.journal, competition.id, obsolete)
+    add_fixtures(action.journal, competition.id, new)
+    if new and has_rounds:
         action.notices.append(
             Words(
                 "The other fixtures stay as they are, so the new ones have no round or day. {} "

@@ -1,7 +1,7 @@
 """What the organiser does to one fixture: giving it a day or a venue, and awarding it."""
 
 from datetime import datetime
-from typing import Any, Unpack
+from typing import Unpack
 
 from ladder.club.competitions.lookup import EntrantNames, typed_entrant
 from ladder.club.competitions.steps import add_step
@@ -44,15 +44,17 @@ def edit_fixture(
             code="conflicting_options",
         )
     with club.acting("fixture edit", acting) as action:
-        found, tournament, state = find_fixture(action, fixture_id)
-        new = state.fixture if on is None else set_for(action, found, state.fixture, on)
+        competition, tournament, state = find_fixture(action, fixture_id)
+        new = state.fixture if on is None else _rescheduled(action, competition, state.fixture, on)
         if home is not None or neutral:
-            new = new._replace(home=None if home is None else _side_of(action, state, home, "home"))
+            new = new._replace(
+                home=None if home is None else _side_index(action, state, home, "home")
+            )
         if note is not None:
             new = new._replace(note=clean_note(note))
         before, after = (
-            _words(action, found, tournament, state._replace(fixture=each))
-            for each in (state.fixture, new)
+            _describe(action, tournament, state._replace(fixture=fixture))
+            for fixture in (state.fixture, new)
         )
         if new == state.fixture:
             return action.unchanged(f"Fixture {fixture_id} already reads so: {before}.")
@@ -60,20 +62,22 @@ def edit_fixture(
             edit = Command(f"match edit {state.played.match}")
             action.notices.append(Words("Its result keeps its own day and venue. See {}.", edit))
         change_fixture(action.journal, new)
-        action.journal.use(Competition, [found.id])
-        return action.finish(f"Changed fixture {fixture_id} in {found.name}.", before, after)
+        action.journal.use(Competition, [competition.id])
+        return action.finish(f"Changed fixture {fixture_id} in {competition.name}.", before, after)
 
 
 @about_field("on")
-def set_for(action: Action, found: Any, fixture: facts.Fixture, on: When) -> facts.Fixture:
-    """Return a fixture with this day and time, or for an empty one with none."""
+def _rescheduled(
+    action: Action, competition: Competition, fixture: facts.Fixture, on: When
+) -> facts.Fixture:
+    """Return a fixture with this day and time. An empty text or "none" removes its day."""
     if isinstance(on, str) and on.strip().lower() in ("", "none"):
         return fixture._replace(due=None, timed=False)
     when = parse_when(action, on, "ahead")
     day = first_day(action, when.date() if isinstance(when, datetime) else when)
-    if day < day_of(found.moment):
+    if day < day_of(competition.moment):
         raise LadderError(
-            f"{found.name} starts on {day_of(found.moment)}, after {day}.",
+            f"{competition.name} starts on {day_of(competition.moment)}, after {day}.",
             code="dates_out_of_order",
         )
     if isinstance(when, datetime):
@@ -81,8 +85,8 @@ def set_for(action: Action, found: Any, fixture: facts.Fixture, on: When) -> fac
     return fixture._replace(due=moment_of(day), timed=False)
 
 
-def _words(action: Action, found: Any, tournament: Tournament, state: FixtureState) -> str:
-    (row,) = fixture_rows(action, found, tournament, [state])
+def _describe(action: Action, tournament: Tournament, state: FixtureState) -> str:
+    (row,) = fixture_rows(action, tournament, [state])
     parts = [f"{row.side1 or '?'} v {row.side2 or '?'}", row.when if row.date else "no day"]
     parts += [
         f"{row.side1} {action.league.terms.at_home}" if row.has_home else None,
@@ -91,11 +95,11 @@ def _words(action: Action, found: Any, tournament: Tournament, state: FixtureSta
     return ", ".join(filter(None, parts))
 
 
-def _side_of(action: Action, state: FixtureState, side: Side, field: str) -> int:
+def _side_index(action: Action, state: FixtureState, side: Side, field: str) -> int:
     """Return the index of a fixture's side. One player's name stands for their pair."""
     entrant = typed_entrant(action, side)
-    for at, each in enumerate(state.sides):
-        if set(entrant).issubset(each or ()):
+    for at, players in enumerate(state.sides):
+        if set(entrant).issubset(players or ()):
             return at
     name = EntrantNames(action, [entrant])[entrant]
     raise LadderError(
@@ -114,26 +118,26 @@ def award_fixture(
 ) -> Receipt:
     """Give a fixture to a side as a walkover, or to neither, so that both lose."""
     if (side is None) != neither:
-        said = "Name the side that has the walkover, or pass {} if both lose."
-        raise LadderError(Words(said, Option("neither")), code="missing")
+        problem = "Name the side that has the walkover, or pass {} if both lose."
+        raise LadderError(Words(problem, Option("neither")), code="missing")
     with club.acting("fixture award", acting) as action:
-        found, tournament, state = find_fixture(action, fixture_id)
+        competition, tournament, state = find_fixture(action, fixture_id)
         first, second = _check_may_award(tournament, state)
-        winner = None if side is None else (first, second)[_side_of(action, state, side, "side")]
+        winner = None if side is None else (first, second)[_side_index(action, state, side, "side")]
         if state.is_awarded and (state.winner or None) == winner:
             return action.unchanged(f"Fixture {fixture_id} is already awarded so.")
         _drop_award(action, tournament, fixture_id)
-        moment, names = (
-            moment_within(action, found, tournament, on),
-            EntrantNames(action, (first, second)),
-        )
-        for loser in (each for each in (first, second) if each != winner):
-            add_step(action, found, moment, "forfeit", loser, fixture_id=fixture_id)
-        what = f"fixture {fixture_id} in {found.name}"
+        moment = moment_within(action, competition, tournament, on)
+        names = EntrantNames(action, (first, second))
+        losers = [entrant for entrant in (first, second) if entrant != winner]
+        for loser in losers:
+            add_step(action, competition, moment, "forfeit", loser, fixture_id=fixture_id)
+        what = f"fixture {fixture_id} in {competition.name}"
         if winner is None:
             return action.finish(f"{names[first]} and {names[second]} both lose {what}.")
-        loser = second if winner == first else first
-        return action.finish(f"{names[winner]} has a walkover against {names[loser]}, in {what}.")
+        return action.finish(
+            f"{names[winner]} has a walkover against {names[losers[0]]}, in {what}."
+        )
 
 
 def _check_may_award(
@@ -165,7 +169,7 @@ def _drop_award(action: Action, tournament: Tournament, fixture_id: int) -> None
 def reopen_fixture(club: Session, fixture_id: int, **acting: Unpack[ActionOptions]) -> Receipt:
     """Take back the award of the fixture `fixture_id`, so that it can be played."""
     with club.acting("fixture reopen", acting) as action:
-        found, tournament, state = find_fixture(action, fixture_id)
+        competition, tournament, state = find_fixture(action, fixture_id)
         if not state.is_awarded:
             void = state.played and Command(f"match void {state.played.match}")
             raise LadderError(
@@ -174,5 +178,5 @@ def reopen_fixture(club: Session, fixture_id: int, **acting: Unpack[ActionOption
                 code="already_done",
             )
         _drop_award(action, tournament, fixture_id)
-        action.journal.use(Competition, [found.id])
-        return action.finish(f"Fixture {fixture_id} in {found.name} is no longer awarded.")
+        action.journal.use(Competition, [competition.id])
+        return action.finish(f"Fixture {fixture_id} in {competition.name} is no longer awarded.")

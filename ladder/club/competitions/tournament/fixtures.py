@@ -2,7 +2,7 @@
 
 import datetime as dt
 from collections.abc import Iterable
-from typing import Any, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 from sqlalchemy import func, select
 
@@ -11,15 +11,14 @@ from ladder.club.competitions.tournament.assignment import is_near
 from ladder.club.competitions.tournament.lookup import (
     find_fixture,
     find_tournament,
-    group_title,
     last_day,
     own_tournaments,
-    round_title,
     tournament_of,
 )
 from ladder.club.core.session import Audience, Session
 from ladder.club.core.view import View
 from ladder.columns import Column, Hide, OnPage
+from ladder.formats.catalogue import FORMATS
 from ladder.formats.tournament import FixtureState, Status, Tournament
 from ladder.inputs import Side
 from ladder.rating.moments import day_of, time_of
@@ -79,7 +78,7 @@ class FixtureRow(NamedTuple):
         return self.play_by or dt.date.max, self.time or dt.time()
 
     def is_near(self, day: dt.date) -> bool:
-        """Whether a result of that day is taken for it without being said to be."""
+        """Whether a result of that day fills it even if nobody names it."""
         return is_near(day, self.date, self.play_by)
 
     @staticmethod
@@ -131,21 +130,21 @@ def chosen_fixtures(
     players = set(() if side is None else typed_entrant(view, side))
     if competition is None:
         closed = closing_moments(view)
-        chosen = [each for each in own_tournaments(view) if each.id not in closed]
+        chosen = [stored for stored in own_tournaments(view) if stored.id not in closed]
     else:
         chosen = [find_tournament(view, competition)]
-    for found in chosen:
-        tournament = tournament_of(view, found)
+    for stored in chosen:
+        tournament = tournament_of(view, stored)
         states = [
             state
             for state in tournament.states()
             if group in (None, state.fixture.group) and round in (None, state.fixture.round)
-            if not players or any(players.issubset(each or ()) for each in state.sides)
+            if not players or any(players.issubset(entrant or ()) for entrant in state.sides)
         ]
-        rows += fixture_rows(view, found, tournament, states, audience)
+        rows += fixture_rows(view, tournament, states, audience)
     wanted = ("overdue",) if overdue else TO_PLAY if to_play else None
     kept = (row for row in rows if wanted is None or row.status in wanted)
-    if [found.kind for found in chosen] == ["swiss"]:
+    if len(chosen) == 1 and FORMATS[chosen[0].kind].draws_next == "round":
         return list(kept)  # Its rounds follow each other, whether they have days or not.
     return sorted(kept, key=FixtureRow.day_order)
 
@@ -153,43 +152,42 @@ def chosen_fixtures(
 def fixture(club: Session, fixture_id: int) -> FixtureRow:
     """Describe the fixture `fixture_id`."""
     with club.reading() as view:
-        found, tournament, state = find_fixture(view, fixture_id)
-        return fixture_rows(view, found, tournament, [state], club.audience)[0]
+        _, tournament, state = find_fixture(view, fixture_id)
+        return fixture_rows(view, tournament, [state], club.audience)[0]
 
 
 def fixture_rows(
     view: View,
-    found: Any,
     tournament: Tournament,
     states: Iterable[FixtureState],
     audience: Audience | None = None,
 ) -> list[FixtureRow]:
     """Describe fixtures, by round and group. Only its own players learn that a result waits."""
-    names, rows = EntrantNames(view, tournament.everyone), []
-    ends, rounds, today = tournament.rules.ends, tournament.last_round, view.today
+    names, rows = EntrantNames(view, tournament.all_entrants), []
+    format, last_round, today = tournament.format, tournament.last_round, view.today
     has_groups = tournament.group_count > 1
     for state in sorted(states, key=_order):
         planned, played = state.fixture, state.played if state.status == "played" else None
         sides = state.sides[::-1] if planned.home else state.sides
         status: FixtureStatus = state.status
-        if (
-            status == "waiting"
-            and audience
-            and not any(audience.player in (s or ()) for s in sides)
-        ):
+        is_hidden = audience and not any(audience.player in (side or ()) for side in sides)
+        if status == "waiting" and is_hidden:
             status = "open"
         if tournament.closing and status in ("open", "pending"):
             status = "unplayed"
-        elif status == "open" and (last_day(planned, ends) or today) < today:
+        elif status == "open" and (last_day(planned, format.ends) or today) < today:
             status = "overdue"
-        score = played and score_text(played.result, [played.sides.index(s or ()) for s in sides])
-        group = group_title(tournament, planned.group) if has_groups else None
-        stage = ", ".join(filter(None, (group, round_title(found.kind, planned, rounds))))
-        first, second, winner = (names[each] if each else None for each in (*sides, state.winner))
+        score = played and score_text(
+            played.result, [played.sides.index(side or ()) for side in sides]
+        )
+        group = tournament.group_title(planned.group) if has_groups else None
+        round_name = planned.round and format.round_name(planned.round, last_round, planned.slot)
+        stage = ", ".join(name for name in (group, round_name) if name)
+        first, second, winner = (names[side] if side else None for side in (*sides, state.winner))
         rows.append(
             FixtureRow(
                 fixture=planned.id,
-                competition=found.name,
+                competition=tournament.name,
                 group=planned.group,
                 round=planned.round,
                 date=day_of(planned.due) if planned.due else None,
@@ -200,7 +198,7 @@ def fixture_rows(
                 score=score or None,
                 winner=winner,
                 time=time_of(planned.due) if planned.due and planned.timed else None,
-                play_by=last_day(planned, ends),
+                play_by=last_day(planned, format.ends),
                 has_home=planned.home is not None,
                 stage=stage or None,
                 note=None if audience and audience.player is None else planned.note,

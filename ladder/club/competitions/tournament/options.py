@@ -1,13 +1,12 @@
 """What a person can set for a tournament, and the checks on it."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import TYPE_CHECKING, Annotated, Any, get_args
 
 from typing_extensions import TypedDict
 
 from ladder.errors import LadderError, about_field
-from ladder.formats.facts import Kind
 from ladder.formats.tournament_rules import TieBreak, TournamentRules
 from ladder.inputs import Described, When
 from ladder.messages import Option, Words
@@ -52,18 +51,7 @@ class TournamentOptions(TypedDict, total=False):
     ]
 
 
-_POINTS = (
-    *("win_points", "draw_points", "loss_points", "game_points", "best_of"),
-    *("walkover_points", "score_points", "tiebreaks"),
-)
-OPTIONS_OF: dict[Kind, tuple[str, ...]] = {
-    "boxes": ("group_size", "meetings", "ends", "up", "down", *_POINTS),
-    "round-robin": ("groups", "meetings", "every", "ends", "up", "down", *_POINTS),
-    "knockout": ("third_place", "every"),
-    "swiss": ("rounds", "every", "bye_points", *_POINTS),
-    "table": ("place_points", "up", "down", *_POINTS),
-}
-SHAPE_THE_DRAW = ("group_size", "groups", "meetings", "every")
+NEED_A_NEW_DRAW = ("group_size", "groups", "meetings", "every")
 
 _COUNTS = {
     "group_size": Range(2, 1000),
@@ -80,23 +68,18 @@ _SCORE_POINTS = re.compile(f"{_NUMBER}[-–:]{_NUMBER}={_NUMBER}[-–:]{_NUMBER}
 _NONE = ("", "none")
 
 
-def stored_options(view: "View", given: Mapping[str, Any]) -> dict[str, Any]:
+def stored_options(view: "View", given: Mapping[str, Any]) -> dict[str, object]:
     """Check each option by itself, and return them as they are stored."""
     # `--help` loads this module, and must not wait for the store.
     from ladder.club.core.dates import parse_day
 
-    readers: dict[str, Callable[[Any], Any]] = {
-        "ends": lambda day: parse_day(view, day, "ahead").isoformat(),
-        "third_place": bool,
-        "score_points": _score_points,
-        "place_points": _place_points,
-        "tiebreaks": _tiebreaks,
-    }
-    stored = {}
+    stored: dict[str, object] = {}
     for name, value in given.items():
         with about_field(name):
-            if name in readers:
-                stored[name] = readers[name](value)
+            if name == "ends":
+                stored[name] = parse_day(view, value, "ahead").isoformat()
+            elif name in _READERS:
+                stored[name] = _READERS[name](value)
             elif name in _COUNTS:
                 stored[name] = _COUNTS[name].check_whole(Option(name), value)
             else:
@@ -104,21 +87,23 @@ def stored_options(view: "View", given: Mapping[str, Any]) -> dict[str, Any]:
     return stored
 
 
-def _items(given: Any) -> list[str]:
+def _items(given: Iterable[object]) -> list[str]:
     """Split a list that was typed with commas, or given as a list."""
     text = given if isinstance(given, str) else ",".join(map(str, given))
-    items = [each.strip() for each in narrow(text).casefold().split(",")]
+    items = [item.strip() for item in narrow(text).casefold().split(",")]
     return [] if len(items) == 1 and items[0] in _NONE else items
 
 
-def _score_points(given: Any) -> list[list[float]]:
+def _score_points(given: Iterable[object]) -> list[list[float]]:
     table: dict[tuple[float, float], tuple[float, float]] = {}
     for item in _items(given):
-        if not (found := _SCORE_POINTS.fullmatch(item)):
-            said = "{} takes a score and its points, as in 3-0=7-1, not {}."
-            raise LadderError(Words(said, Option("score_points"), quoted(item)), code="bad_score")
+        if not (parsed := _SCORE_POINTS.fullmatch(item)):
+            problem = "{} takes a score and its points, as in 3-0=7-1, not {}."
+            raise LadderError(
+                Words(problem, Option("score_points"), quoted(item)), code="bad_score"
+            )
         (high, first), (low, second) = sorted(
-            ((float(found[at]), float(found[at + 2])) for at in (1, 2)), reverse=True
+            ((float(parsed[at]), float(parsed[at + 2])) for at in (1, 2)), reverse=True
         )
         limits.POINTS.check(Option("score_points"), max(first, second))
         if high == low and first != second:
@@ -132,40 +117,50 @@ def _score_points(given: Any) -> list[list[float]]:
     return [[*score, *points] for score, points in table.items()]
 
 
-def _place_points(given: Any) -> list[float]:
+def _place_points(given: Iterable[object]) -> list[float]:
     items = _items(given)
-    if not all(re.fullmatch(_NUMBER, each) for each in items):
-        said = "{} takes numbers with commas between, as in 25,18,15, not {}."
+    if not all(re.fullmatch(_NUMBER, item) for item in items):
+        problem = "{} takes numbers with commas between, as in 25,18,15, not {}."
         raise LadderError(
-            Words(said, Option("place_points"), quoted(",".join(items))), code="bad_number"
+            Words(problem, Option("place_points"), quoted(",".join(items))), code="bad_number"
         )
-    points = [limits.POINTS.check(Option("place_points"), float(each)) for each in items]
+    points = [limits.POINTS.check(Option("place_points"), float(item)) for item in items]
     if points != sorted(points, reverse=True):
-        said = "{} starts with first place, and no later place may be worth more."
-        raise LadderError(Words(said, Option("place_points")), code="out_of_range")
+        problem = "{} starts with first place, and no later place may be worth more."
+        raise LadderError(Words(problem, Option("place_points")), code="out_of_range")
     return points
 
 
-def _tiebreaks(given: Any) -> list[str]:
-    items = [re.sub("[ _]+", "-", each) for each in _items(given)]
-    for each in items:
-        if each not in get_args(TieBreak):
+def _tiebreaks(given: Iterable[object]) -> list[str]:
+    items = [re.sub("[ _]+", "-", item) for item in _items(given)]
+    for item in items:
+        if item not in get_args(TieBreak):
             known = listed(get_args(TieBreak))
             raise LadderError(
-                f"There is no tie-break {quoted(each)}. There are {known}.", code="invalid_choice"
+                f"There is no tie-break {quoted(item)}. There are {known}.", code="invalid_choice"
             )
-        if items.count(each) > 1:
-            raise LadderError(f"The tie-break {each} is named twice.", code="repeated")
+        if items.count(item) > 1:
+            raise LadderError(f"The tie-break {item} is named twice.", code="repeated")
     return items
 
 
-def check_rules(rules: TournamentRules) -> None:
+_READERS: dict[str, Callable[[str], object]] = {
+    "third_place": bool,
+    "score_points": _score_points,
+    "place_points": _place_points,
+    "tiebreaks": _tiebreaks,
+}
+
+
+def check_scoring(scoring: TournamentRules) -> None:
     """Refuse points under which it would pay to do worse."""
-    if rules.best_of % 2 == 0:
-        said = "{} must be odd, so that someone wins, not {}."
-        raise LadderError(Words(said, Option("best_of"), rules.best_of), code="out_of_range")
-    if not rules.win_points >= rules.draw_points >= rules.loss_points:
-        win, draw, loss = map(number, (rules.win_points, rules.draw_points, rules.loss_points))
+    if scoring.best_of % 2 == 0:
+        problem = "{} must be odd, so that someone wins, not {}."
+        raise LadderError(Words(problem, Option("best_of"), scoring.best_of), code="out_of_range")
+    if not scoring.win_points >= scoring.draw_points >= scoring.loss_points:
+        win, draw, loss = map(
+            number, (scoring.win_points, scoring.draw_points, scoring.loss_points)
+        )
         options = map(Option, ("win_points", "draw_points", "loss_points"))
         raise LadderError(
             f"A win would be worth {win}, a draw {draw} and a loss {loss}.",
@@ -173,9 +168,9 @@ def check_rules(rules: TournamentRules) -> None:
             code="out_of_range",
             field="win_points",
         )
-    Range(0, limits.POINTS.high).check(Option("game_points"), rules.game_points)
-    for high, low, first, second in rules.score_points:
-        if first != second and (first < second) != rules.lowest_wins:
+    Range(0, limits.POINTS.high).check(Option("game_points"), scoring.game_points)
+    for high, low, first, second in scoring.score_points:
+        if first != second and (first < second) != scoring.lowest_wins:
             score, points = f"{number(high)}-{number(low)}", f"{number(first)}-{number(second)}"
             raise LadderError(
                 f"{score}={points} gives the loser more than the winner.",

@@ -1,14 +1,13 @@
-"""A tournament laid out to be drawn: its tables, grids, bracket and rounds."""
+"""A tournament laid out for display: its tables, grids, bracket and rounds."""
 
-from collections import defaultdict
 from datetime import date
-from itertools import groupby
+from itertools import chain, groupby
 from typing import NamedTuple
 
-from ladder.club.competitions.lists import CompetitionRow, tournament_row
 from ladder.club.competitions.lookup import EntrantNames
+from ladder.club.competitions.summaries import CompetitionRow, tournament_row
 from ladder.club.competitions.tournament.fixtures import FixtureRow, fixture_rows
-from ladder.club.competitions.tournament.lookup import find_tournament, group_title, successor_of
+from ladder.club.competitions.tournament.lookup import find_tournament, next_cycle_of
 from ladder.club.competitions.tournament.tables import (
     TableRow,
     chosen_tables,
@@ -17,9 +16,9 @@ from ladder.club.competitions.tournament.tables import (
 )
 from ladder.club.core.session import Session
 from ladder.formats.facts import Entrant
-from ladder.formats.knockout import is_for_third_place, round_name
+from ladder.formats.knockout import is_for_third_place
 from ladder.formats.tables import places_up_and_down
-from ladder.formats.tournament import FixtureState, Tournament
+from ladder.formats.tournament import FixtureState, Tournament, by_sides
 from ladder.inputs import When
 from ladder.rating.results import Outcome, Result
 from ladder.scores.totals import total_text
@@ -113,28 +112,29 @@ def tournament_overview(
 ) -> TournamentOverview:
     """Lay out a `competition` that is no ladder: all or one `group`, now or `as_of` a day."""
     with club.reading() as view:
-        found = find_tournament(view, competition)
-        tournament, last = read_as_of(view, found, as_of)
+        stored = find_tournament(view, competition)
+        tournament, last = read_as_of(view, stored, as_of)
         tables = chosen_tables(tournament, group)
-        states = [each for each in tournament.states() if each.fixture.group in tables]
-        order = {at: [line.entrant for line in lines] for at, lines in tables.items()}
-        entrants = {*tournament.everyone, *(each for own in order.values() for each in own)}
-        rows = fixture_rows(view, found, tournament, states, club.audience)
-        layout = _Layout(tournament, EntrantNames(view, entrants), states, rows)
-        before = read_competitions(view.connection, Competition.id == found.follows_id)
-        after = successor_of(view, found)
+        states = [state for state in tournament.states() if state.fixture.group in tables]
+        order = {number: [line.entrant for line in lines] for number, lines in tables.items()}
+        entrants = {*tournament.all_entrants, *chain(*order.values())}
+        names = EntrantNames(view, entrants)
+        rows = fixture_rows(view, tournament, states, club.audience)
+        layout = _Layout(tournament, names, states, rows)
+        before = read_competitions(view.connection, Competition.id == stored.follows_id)
+        after = next_cycle_of(view, stored)
         return TournamentOverview(
-            tournament_row(found, tournament),
+            tournament_row(stored, tournament),
             [
-                layout.group(at, own, order[at])
-                for at, own in table_rows(view, tournament, tables, last).items()
+                layout.group(number, table, order[number])
+                for number, table in table_rows(view, tournament, tables, last).items()
             ],
-            layout.rounds(),
-            layout.bracket() if found.kind == "knockout" and states else None,
-            {layout.names[each]: layout.names.players(each) for each in entrants},
-            [layout.names[each] for each in tournament.waiting],
+            layout.rounds() if tournament.format.has_rounds else [],
+            layout.bracket() if tournament.format.winners_advance and states else None,
+            {names[entrant]: names.players(entrant) for entrant in entrants},
+            [names[entrant] for entrant in tournament.waiting],
             before[0].name if before else None,
-            after and after.name,
+            after.name if after else None,
             rows,
             view.today,
         )
@@ -150,9 +150,7 @@ class _Layout:
     ) -> None:
         self.tournament, self.names, self.states = tournament, names, states
         self.rows = {row.fixture: row for row in rows}
-        self.between: dict[frozenset[Entrant | None], list[FixtureState]] = defaultdict(list)
-        for state in states if tournament.kind == "boxes" else ():
-            self.between[frozenset(state.sides)].append(state)
+        self.by_sides = {} if tournament.format.has_rounds else by_sides(states)
 
     def group(self, group: int, rows: list[TableRow], order: list[Entrant]) -> GroupView:
         tournament = self.tournament
@@ -160,21 +158,20 @@ class _Layout:
         # A line moves past those who have left, or who cannot go up as they have not played.
         ups = [at + 1 for at, row in enumerate(rows) if row.zone == "up"]
         downs = [at for at, row in enumerate(rows) if row.zone == "down"]
-        grid = [
-            [
-                [self._cell(each, own) for each in self.between[frozenset((own, other))]]
-                for other in order
-            ]
-            for own in (order if tournament.kind == "boxes" else ())
-        ]
         return GroupView(
             group,
-            group_title(tournament, group) if tournament.group_count > 1 else None,
+            tournament.group_title(group) if tournament.group_count > 1 else None,
             rows,
             max([up, *ups]) if up else None,
             min([len(rows) - down, *downs]) if down else None,
-            grid,
+            [] if tournament.format.has_rounds else [self._grid_row(own, order) for own in order],
         )
+
+    def _grid_row(self, own: Entrant, rivals: list[Entrant]) -> list[list[Cell]]:
+        return [
+            [self._cell(state, own) for state in self.by_sides[frozenset((own, rival))]]
+            for rival in rivals
+        ]
 
     def _cell(self, state: FixtureState, own: Entrant) -> Cell:
         row = self.rows[state.fixture.id]
@@ -187,23 +184,21 @@ class _Layout:
             return Cell(row, outcome, outcome)
         at = state.played.sides.index(own)
         totals = [_total(state.played.result, side) for side in (at, 1 - at)]
-        is_plain = all(each[0].isdigit() for each in totals)
+        is_plain = all(total[0].isdigit() for total in totals)
         return Cell(row, ("-" if is_plain else " v ").join(totals), outcome)
 
     def rounds(self) -> list[RoundView]:
-        tournament, views = self.tournament, []
-        for at, run in groupby(self.rows.values(), lambda row: row.round):
-            rows, title = list(run), f"Round {at}" if at else "Fixtures in no round"
-            byes = [self.names[step.entrant] for step in tournament.byes if step.place == at]
-            if at and tournament.kind == "knockout":
-                title = round_name(at, tournament.last_round)
-            views.append(RoundView(at, title, rows, byes))
-        return [] if tournament.kind == "boxes" else views
+        tournament, last, views = self.tournament, self.tournament.last_round, []
+        for number, rows in groupby(self.rows.values(), lambda row: row.round):
+            title = tournament.format.round_name(number, last) if number else "Fixtures in no round"
+            byes = [self.names[step.entrant] for step in tournament.byes if step.place == number]
+            views.append(RoundView(number, title, list(rows), byes))
+        return views
 
     def bracket(self) -> Bracket:
         last = self.tournament.last_round
-        seeds = {each: seed for seed, each in enumerate(self.tournament.drawn, 1)}
-        states = {(each.fixture.round, each.fixture.slot): each for each in self.states}
+        seeds = {entrant: seed for seed, entrant in enumerate(self.tournament.drawn, 1)}
+        states = {(state.fixture.round, state.fixture.slot): state for state in self.states}
 
         def side(entrant: Entrant | None, score: str = "", has_won: bool = False) -> TieSide:
             name = self.names[entrant] if entrant else None
@@ -211,19 +206,21 @@ class _Layout:
 
         def tie(at: int, slot: int) -> Tie:
             if (state := states.get((at, slot))) is None:
-                rested = states[2, slot // 2].fixture.sides[slot % 2]
-                return Tie(None, (side(rested, has_won=True), side(None)))
+                with_bye = states[2, slot // 2].fixture.sides[slot % 2]
+                return Tie(None, (side(with_bye, has_won=True), side(None)))
             first, second = (
-                side(each, _own_score(state, each), bool(each) and each == state.winner)
-                for each in state.sides
+                side(entrant, _own_score(state, entrant), bool(entrant) and entrant == state.winner)
+                for entrant in state.sides
             )
             return Tie(self.rows[state.fixture.id], (first, second), state.follows)
 
         rounds = {
-            round_name(at, last): [tie(at, slot) for slot in range(2 ** (last - at))]
+            self.tournament.format.round_name(at, last): [
+                tie(at, slot) for slot in range(2 ** (last - at))
+            ]
             for at in range(1, last + 1)
         }
-        has_third = any(is_for_third_place(each.fixture, last) for each in self.states)
+        has_third = any(is_for_third_place(state.fixture, last) for state in self.states)
         return Bracket(
             rounds, tie(last, 1) if has_third else None, side(states[last, 0].winner).name
         )
@@ -236,7 +233,7 @@ def _total(result: Result, side: int) -> str:
 
 
 def _own_score(state: FixtureState, entrant: Entrant | None) -> str:
-    """Write a side's own total in a bracket. The winner's says if that did not decide it."""
+    """Write a side's total in a bracket. The winner's also has any ending, such as "ret"."""
     has_won = bool(entrant) and entrant == state.winner
     if state.status != "played" or not (state.played and entrant):
         both_lost = entrant and state.status == "both lost"

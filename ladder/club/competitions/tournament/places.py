@@ -17,7 +17,7 @@ class TournamentPlace(NamedTuple):
 
     @property
     def to_play(self) -> list[FixtureRow]:
-        return [each for each in self.fixtures if each.is_to_play]
+        return [fixture for fixture in self.fixtures if fixture.is_to_play]
 
     @property
     def has_rank(self) -> bool:
@@ -27,8 +27,8 @@ class TournamentPlace(NamedTuple):
 
     @property
     def due_opponents(self) -> list[str]:
-        """Those against whom a result of today would fill a fixture without being said to."""
-        near = (self.opponent(each) for each in self.to_play if each.is_near(self.overview.today))
+        """Those against whom a result of today fills a fixture even if nobody names it."""
+        near = (self.opponent(row) for row in self.to_play if row.is_near(self.overview.today))
         return list(dict.fromkeys(filter(None, near)))
 
     def opponent(self, fixture: FixtureRow) -> str | None:
@@ -36,7 +36,7 @@ class TournamentPlace(NamedTuple):
 
 
 def place_in(overview: TournamentOverview, player: str) -> TournamentPlace | None:
-    """Find a player in a tournament. Of two sides that they have been in, it is the present one."""
+    """Find a player in a tournament. If they have been in two pairs, take the present one."""
     theirs = [
         (group, row)
         for group in overview.groups
@@ -45,6 +45,8 @@ def place_in(overview: TournamentOverview, player: str) -> TournamentPlace | Non
     ]
     if not theirs:
         return None
-    group, row = min(theirs, key=lambda each: each[1].withdrawn)
-    fixtures = [each for each in overview.fixtures if row.player in (each.side1, each.side2)]
+    group, row = min(theirs, key=lambda place: place[1].withdrawn)
+    fixtures = [
+        fixture for fixture in overview.fixtures if row.player in (fixture.side1, fixture.side2)
+    ]
     return TournamentPlace(overview, group, row, sorted(fixtures, key=FixtureRow.day_order))

@@ -17,13 +17,13 @@ def subscribed_league(view: View, name: str | None) -> View:
     """Return the view of the league that has or had this name, or for None of the first."""
     leagues = read_leagues(view.connection)
     if name is not None:
-        name = _present_name(view, League, name, {each.id: each.name for each in leagues})
+        name = _present_name(view, League, name, {league.id: league.name for league in leagues})
     return view.in_league(find_league(leagues, name).id)
 
 
 def subscribed_competition(view: View, name: str) -> str:
     """Return the present name of the league's competition that has or had this name."""
-    names = {each.id: each.name for each in own_competitions(view)}
+    names = {competition.id: competition.name for competition in own_competitions(view)}
     return _present_name(view, Competition, name, names)
 
 
@@ -34,8 +34,8 @@ def subscribed_side(view: View, side: Side) -> Side:
 
 
 def _present_player(view: View, name: str) -> str:
-    if found := holder(view, name):
-        return found.name
+    if player := holder(view, name):
+        return player.name
     # Undoing a rename removes the new name, which a phone may have subscribed to meanwhile.
     names, merges = read_names(view), read_merges(view)
     earlier = once_named(view.connection, PlayerName, name, "player_id")

@@ -1,11 +1,10 @@
 """A tournament's table, as rows."""
 
 from collections.abc import Collection, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from ladder.club.competitions.lookup import EntrantNames, entrant_ratings
 from ladder.club.competitions.tournament.lookup import find_tournament, tournament_of
-from ladder.club.competitions.tournament.rule_words import TIEBREAK_WORDS
 from ladder.club.core.dates import parse_day
 from ladder.club.core.session import Session
 from ladder.club.core.view import View
@@ -13,12 +12,13 @@ from ladder.columns import Column, Hide, OnPage
 from ladder.files.write.reports import Rating
 from ladder.formats.tables import Line, Zone, group_tables
 from ladder.formats.tournament import Tournament
-from ladder.formats.tournament_rules import TieBreak
+from ladder.formats.tournament_rules import TIEBREAK_WORDS, TieBreak
 from ladder.inputs import When
 from ladder.messages import Option
 from ladder.rating import limits
 from ladder.rating.moments import end_of
 from ladder.scores.totals import Total, shared_notation, shown
+from ladder.store.models import Competition
 
 
 class TableRow(NamedTuple):
@@ -41,7 +41,7 @@ class TableRow(NamedTuple):
     buchholz: float | None
     sonneborn_berger: float | None
     decided_by: TieBreak | None
-    """The last tie-break that parted them from someone with the same points."""
+    """The last tie-break that separated them from someone with the same points."""
     adjustment: float
     zone: Zone | None
     """Whether they would go up or down as things stand."""
@@ -51,12 +51,12 @@ class TableRow(NamedTuple):
     @property
     def remarks(self) -> list[str]:
         """What the figures do not show."""
-        said = {
+        remarks = {
             "withdrawn": self.withdrawn,
             f"{self.adjustment:+g} adjusted": self.adjustment,
             f"by {TIEBREAK_WORDS[self.decided_by or 'wins']}": self.decided_by,
         }
-        return [words for words, applies in said.items() if applies]
+        return [words for words, applies in remarks.items() if applies]
 
     @staticmethod
     def columns(rows: Collection["TableRow"] = ()) -> list[Column]:
@@ -107,16 +107,17 @@ def competition_table(
 ) -> list[TableRow]:
     """Return the table of a `competition` that is no challenge ladder, now or `as_of` a day."""
     with club.reading() as view:
-        found = find_tournament(view, competition)
-        tournament, last = read_as_of(view, found, as_of)
+        tournament, last = read_as_of(view, find_tournament(view, competition), as_of)
         tables = chosen_tables(tournament, group, top)
         return [row for rows in table_rows(view, tournament, tables, last).values() for row in rows]
 
 
-def read_as_of(view: View, found: Any, as_of: When | None) -> tuple[Tournament, int | None]:
+def read_as_of(
+    view: View, competition: Competition, as_of: When | None
+) -> tuple[Tournament, int | None]:
     """Read a tournament now or at the end of a day, and return that moment too."""
     last = None if as_of is None else end_of(parse_day(view, as_of))
-    return tournament_of(view, found, last), last
+    return tournament_of(view, competition, last), last
 
 
 def chosen_tables(
@@ -128,7 +129,9 @@ def chosen_tables(
     if group is not None:
         limits.Range(1, tournament.group_count).check(Option("group"), group)
     return {
-        at: lines[:top] for at, lines in group_tables(tournament).items() if group in (None, at)
+        number: lines[:top]
+        for number, lines in group_tables(tournament).items()
+        if group in (None, number)
     }
 
 
@@ -140,7 +143,7 @@ def table_rows(
     names = EntrantNames(view, entrants)
     ratings = entrant_ratings(view, entrants, (last, 0) if last else None)
     notation = shared_notation(played.result for played in tournament.results if played.counts)
-    gone = {entrant for entrant, seat in tournament.seats.items() if seat.left}
+    withdrawn = tournament.withdrawn
 
     def rows(group: int, lines: Sequence[Line]) -> list[TableRow]:
         has_begun = any(line.showings for line in lines)
@@ -153,17 +156,17 @@ def table_rows(
                 wins=line.count("W"),
                 draws=line.count("D"),
                 losses=line.count("L"),
-                scored=Total(line.total("scored"), notation),
-                conceded=Total(line.total("conceded"), notation),
-                points=None if tournament.kind == "knockout" else line.points,
+                scored=Total(line.scored, notation),
+                conceded=Total(line.conceded, notation),
+                points=line.points if tournament.format.has_points else None,
                 difference=Total(line.difference, notation),
-                head_to_head=line.breaks.get("head-to-head") if has_begun else None,
-                buchholz=line.breaks.get("buchholz"),
-                sonneborn_berger=line.breaks.get("sonneborn-berger"),
+                head_to_head=line.tiebreaks.get("head-to-head") if has_begun else None,
+                buchholz=line.tiebreaks.get("buchholz"),
+                sonneborn_berger=line.tiebreaks.get("sonneborn-berger"),
                 decided_by=line.decided_by,
                 adjustment=line.adjustment,
                 zone=line.zone if has_begun else None,
-                withdrawn=line.entrant in gone,
+                withdrawn=line.entrant in withdrawn,
                 rating=ratings[line.entrant],
             )
             for line in lines

@@ -1,0 +1,89 @@
+"""The functions that run a competition: one set for challenge ladders, and one for tournaments.
+
+Every format but the ladder is run by the same functions, which ask the format where they differ.
+"""
+
+from collections.abc import Callable, Sequence
+from datetime import date
+from typing import NamedTuple
+
+from ladder.club.competitions import summaries
+from ladder.club.competitions.ladder import entrants as ladder_entrants
+from ladder.club.competitions.ladder import lifecycle as ladder_lifecycle
+from ladder.club.competitions.lookup import is_ladder
+from ladder.club.competitions.tournament import entrants, lifecycle, player_merges
+from ladder.club.core.action import Action, Receipt
+from ladder.club.core.view import View
+from ladder.formats.facts import Entrant
+from ladder.formats.interface import Options
+from ladder.inputs import Side, When
+from ladder.messages import Option
+from ladder.store.models import Competition
+
+Sentences = list[str]
+
+
+class Handlers(NamedTuple):
+    """The part of each action and report that depends on how a competition is run."""
+
+    start: Callable[[Action, Competition, Sequence[Entrant], Options], tuple[str, Sentences]]
+    """Returns what was drawn, as the end of a sentence, and the rules."""
+    start_earlier: Callable[[Action, Competition, When], date]
+    change_rules: Callable[[Action, Competition, Options, When | None], tuple[Sentences, Sentences]]
+    """Returns the old rules and the new, or neither if they are the same."""
+    close: Callable[[Action, Competition, When | None], tuple[int, list[Entrant]]]
+    """Returns the moment of closing, and who is first."""
+    join: Callable[[Action, Competition, Side, int | None, When | None], Receipt]
+    withdraw: Callable[[Action, Competition, Side, bool, When | None], Receipt]
+    move: Callable[[Action, Competition, Side, int, When | None], Receipt]
+    mark_away: Callable[[Action, Competition, Side, When, When | None], Receipt]
+    leave_on_retiring: Callable[[Action, Competition, int, date], None]
+    prepare_merge: Callable[[Action, Competition, int, int, str], None]
+    """Takes the old player, the kept one, and the start of a refusal's sentence."""
+    summarise: Callable[[View, Competition], summaries.CompetitionRow]
+    settings: Callable[[View, Competition], dict[str, object]]
+    example_setting: Option
+
+
+def _prepare_ladder_merge(
+    action: Action, competition: Competition, old: int, kept: int, problem: str
+) -> None:
+    view = action.in_league(competition.league_id)
+    ladder_entrants.check_one_pair(view, competition, {old, kept}, problem)
+
+
+_LADDER = Handlers(
+    start=ladder_lifecycle.start,
+    start_earlier=ladder_lifecycle.start_earlier,
+    change_rules=ladder_lifecycle.change_rules,
+    close=ladder_lifecycle.close,
+    join=ladder_entrants.join,
+    withdraw=ladder_entrants.withdraw,
+    move=ladder_entrants.move,
+    mark_away=ladder_entrants.mark_away,
+    leave_on_retiring=ladder_entrants.leave_on_retiring,
+    prepare_merge=_prepare_ladder_merge,
+    summarise=summaries.summarise_ladder,
+    settings=summaries.ladder_settings,
+    example_setting=Option("reach", 3),
+)
+_TOURNAMENT = Handlers(
+    start=lifecycle.start,
+    start_earlier=lifecycle.start_earlier,
+    change_rules=lifecycle.change_rules,
+    close=lifecycle.close,
+    join=entrants.join,
+    withdraw=entrants.withdraw,
+    move=entrants.move,
+    mark_away=entrants.mark_away,
+    leave_on_retiring=entrants.leave_on_retiring,
+    prepare_merge=player_merges.keep_one_seat,
+    summarise=summaries.summarise_tournament,
+    settings=summaries.tournament_settings,
+    example_setting=Option("name", "NAME"),
+)
+
+
+def handlers_for(competition: Competition) -> Handlers:
+    """Return the functions that run a competition."""
+    return _LADDER if is_ladder(competition) else _TOURNAMENT

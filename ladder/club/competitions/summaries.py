@@ -1,0 +1,105 @@
+"""A competition's summary and its settings, for a ladder and for a tournament."""
+
+import datetime as dt
+from typing import NamedTuple
+
+from ladder.club.competitions.lookup import closing_moments, ladder_now
+from ladder.club.competitions.tournament.lookup import tournament_of
+from ladder.club.core.view import View
+from ladder.columns import Column, Hide
+from ladder.formats.catalogue import FORMATS
+from ladder.formats.facts import Kind
+from ladder.formats.interface import Format
+from ladder.formats.ladder import rule_sentences
+from ladder.formats.tournament import Tournament
+from ladder.rating.moments import day_of
+from ladder.store.models import Competition
+
+
+class CompetitionRow(NamedTuple):
+    """A competition. `rules` has those now in force, a sentence to a line."""
+
+    competition: str
+    kind: Kind
+    started: dt.date
+    closed: dt.date | None
+    entrants: int
+    is_front_page: bool
+    rules: str
+    ends: dt.date | None = None
+    fixtures: int | None = None
+    settled: int | None = None
+    """How many of the fixtures need no more playing."""
+    rounds: int | None = None
+    """How many a Swiss is to have."""
+
+    @property
+    def sentences(self) -> list[str]:
+        return self.rules.split("\n")
+
+    @property
+    def format(self) -> type[Format]:
+        return FORMATS[self.kind]
+
+    @property
+    def kind_words(self) -> str:
+        return self.format.wording.noun
+
+    @staticmethod
+    def columns() -> list[Column]:
+        return [
+            Column("Competition", "competition", "name"),
+            Column("Kind", "kind", "text"),
+            Column("Entrants", "entrants", hide=Hide.PHONE),
+            Column("Played", lambda row: row.fixtures and f"{row.settled} of {row.fixtures}"),
+            Column("Started", "started", "day"),
+            Column("Ends", lambda row: None if row.closed else row.ends, "day"),
+            Column("Closed", "closed", "day"),
+            Column("Front page", lambda row: "yes" if row.is_front_page else None, "text"),
+        ]
+
+
+def ladder_settings(view: View, competition: Competition) -> dict[str, object]:
+    return ladder_now(view, competition).rules._asdict()
+
+
+def tournament_settings(view: View, competition: Competition) -> dict[str, object]:
+    return tournament_of(view, competition).format.settings()
+
+
+def summarise_ladder(view: View, competition: Competition) -> CompetitionRow:
+    ladder, closed = ladder_now(view, competition), closing_moments(view).get(competition.id)
+    return _row(competition, closed, len(ladder.order), rule_sentences(ladder.rules))
+
+
+def summarise_tournament(view: View, competition: Competition) -> CompetitionRow:
+    return tournament_row(competition, tournament_of(view, competition))
+
+
+def tournament_row(competition: Competition, tournament: Tournament) -> CompetitionRow:
+    """Summarise a tournament that has already been read."""
+    states, format, entrants = tournament.states(), tournament.format, set(tournament.active)
+    for played in tournament.results if format.is_open_to_all else ():
+        sides = (side for side in played.sides if played.counts and side not in tournament.seats)
+        entrants |= {(player,) for side in sides for player in side} - tournament.seats.keys()
+    closed = tournament.closing.moment if tournament.closing else None
+    return _row(competition, closed, len(entrants), tournament.rule_sentences())._replace(
+        ends=format.ends,
+        fixtures=len(states) if states else None,
+        settled=sum(state.is_settled for state in states) if states else None,
+        rounds=format.rounds,
+    )
+
+
+def _row(
+    competition: Competition, closed: int | None, entrants: int, rules: list[str]
+) -> CompetitionRow:
+    days = day_of(competition.moment), day_of(closed) if closed else None
+    return CompetitionRow(
+        competition.name,
+        competition.kind,
+        *days,
+        entrants,
+        competition.is_front_page,
+        "\n".join(rules),
+    )

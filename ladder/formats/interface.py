@@ -1,0 +1,210 @@
+"""What the club, the commands and the pages ask of a format of competition."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from datetime import date
+from typing import Any, ClassVar, Literal, NamedTuple, Self
+
+from ladder.formats.facts import Entrant, Fixture, Played
+from ladder.formats.tables import Line, group_tables, rank_groups
+from ladder.formats.tournament import FixtureState, Tournament
+from ladder.formats.tournament_rules import LeagueDefaults, TournamentRules
+from ladder.text import counted, listed, number
+
+Options = Mapping[str, object]
+"""A competition's options, by name."""
+
+
+class Wording(NamedTuple):
+    """What people call a format."""
+
+    noun: str
+    """As in "Started the box league"."""
+    menu: str
+    """Its name in the pages' navigation."""
+    title: str
+    summary: str
+    """With `title`, how the organiser's page offers to start one."""
+    group: str = "division"
+    score_hint: str = ""
+    """What the entry form adds about the score."""
+
+
+class Format:
+    """What every format declares, for the code that treats all competitions alike."""
+
+    wording: ClassVar[Wording]
+    options: ClassVar[tuple[str, ...]]
+    """The fields of `CompetitionOptions` that it takes, in the order in which forms show them."""
+
+    placement: ClassVar[Literal["position", "group", "seed"] | None] = None
+    """What an entrant is given on joining, which the organiser can change."""
+    draws_next: ClassVar[Literal["round", "cycle"] | None] = None
+    """What `competition next` draws. With "round", only the first is drawn at the start."""
+    has_challenges: ClassVar[bool] = False
+    has_fixtures: ClassVar[bool] = False
+    has_points: ClassVar[bool] = False
+    is_open_to_all: ClassVar[bool] = False
+    """Whether anyone enters by playing, alone or in any pair."""
+    allows_absence: ClassVar[bool] = False
+    """Whether an entrant can be marked away."""
+
+
+class TournamentFormat(Format):
+    """A format other than the challenge ladder, under one set of rules.
+
+    Each is a frozen dataclass whose fields are its rules. It defines `play_sentences` and usually
+    `draw`. The other methods suit a table of points, and it overrides those that do not fit.
+    """
+
+    has_fixtures = True
+    has_points = True
+    has_rounds: ClassVar[bool] = True
+    """Whether its fixtures are drawn in rounds. Without rounds they are shown as a grid."""
+    winners_advance: ClassVar[bool] = False
+    """Whether results decide the sides of later fixtures, in a bracket. Then none can be drawn."""
+
+    scoring: TournamentRules
+    # These rules have these values in a format that has no field for them.
+    every: int | None = None
+    ends: date | None = None
+    rounds: int | None = None
+    up: int = 0
+    down: int = 0
+
+    # Its options
+
+    @classmethod
+    def from_options(cls, options: Options, league: LeagueDefaults) -> Self:
+        """Return the format under these stored options, with the defaults for the rest."""
+        given = {**league.scoring_options(), **cls.defaults(options, league), **options}
+        rules: dict[str, Any] = {name: _frozen(value) for name, value in given.items()}
+        if ends := rules.get("ends"):
+            rules["ends"] = date.fromisoformat(ends)
+        scoring = {name: rules.pop(name) for name in TournamentRules._fields if name in rules}
+        rules["scoring"] = TournamentRules(**scoring)
+        return cls(**rules)
+
+    @classmethod
+    def defaults(cls, options: Options, league: LeagueDefaults) -> Options:
+        """Return the defaults that depend on the league or on other options."""
+        return {}
+
+    @classmethod
+    def starting_options(cls, first_day: date, entrants: int) -> Options:
+        """Return the defaults that are worked out once, at the start, and then stored."""
+        return {}
+
+    def settings(self) -> dict[str, object]:
+        """Return the value of each of its options, in the form that `competition set` takes."""
+        values = vars(self) | self.scoring.settings()
+        return {name: values[name] for name in self.options}
+
+    # Its draw, and its next round
+
+    def group_sizes(self, entrants: int) -> list[int]:
+        """Return the size of each group, from the top."""
+        return [entrants]
+
+    def draw(self, tournament: Tournament, first_day: date) -> Iterable[Fixture]:
+        """Return the fixtures with which a tournament starts, without their days."""
+        return ()
+
+    def next_round(self, tournament: Tournament, day: date) -> list[Fixture]:
+        """Pair the next round for a day. A format whose `draws_next` is "round" defines this."""
+        raise NotImplementedError
+
+    def amend_draw(self, tournament: Tournament) -> tuple[list[Fixture], set[int]]:
+        """Return the fixtures to add and the ids to remove, for rules that need no new draw."""
+        return [], set()
+
+    def keyed_fixtures(self, fixtures: Sequence[Fixture]) -> dict[object, Fixture]:
+        """Key fixtures by what identifies them in a new draw: their sides, and which meeting."""
+        meetings: Counter[frozenset[Entrant]] = Counter()
+        keyed: dict[object, Fixture] = {}
+        for fixture in fixtures:
+            meetings[pair := frozenset(fixture.sides)] += 1
+            keyed[pair, meetings[pair]] = fixture
+        return keyed
+
+    # Its fixtures' states, and its table
+
+    def fixture_states(
+        self, tournament: Tournament, results: Mapping[int | None, Played]
+    ) -> list[FixtureState]:
+        """Return the state of each fixture, given the results by fixture."""
+        return [
+            tournament.state_of(fixture, fixture.sides, results.get(fixture.id))
+            for fixture in tournament.fixtures
+        ]
+
+    def rank(
+        self, tournament: Tournament, groups: dict[int, list[Line]], states: Sequence[FixtureState]
+    ) -> dict[int, list[Line]]:
+        """Put each group's lines in order, and give them their ranks."""
+        return rank_groups(tournament, groups)
+
+    def up_and_down(self, groups: int) -> tuple[int, int]:
+        """Return the most who go up from a group, and down, where there are this many groups."""
+        return self.up, self.down
+
+    def winners(
+        self, tournament: Tournament, states: Sequence[FixtureState]
+    ) -> dict[int, list[Entrant]]:
+        """Return who is first in each group, once nothing is left to play."""
+        is_played_out = (
+            states
+            and all(state.is_settled for state in states)
+            and tournament.last_round >= (self.rounds or 0)
+        )
+        if not (is_played_out or tournament.is_final):
+            return {}
+        return {
+            group: [line.entrant for line in table if line.rank == 1]
+            for group, table in group_tables(tournament).items()
+            if any(line.has_played for line in table)
+        }
+
+    # Its words
+
+    def round_name(self, number: int, last: int, slot: int = 0) -> str:
+        """Name a round, or the fixture in one slot of it, where the last round is `last`."""
+        return f"Round {number}"
+
+    def describe_result(
+        self, tournament: Tournament, played: Played, name_of: Callable[[Entrant], str]
+    ) -> str:
+        """Say what a result has done in the tournament."""
+        return self.scoring.describe_result(played.result, list(map(name_of, played.sides)))
+
+    def play_sentences(self) -> Iterator[str]:
+        """Say who plays whom."""
+        raise NotImplementedError
+
+    def rule_sentences(self, groups: int) -> list[str]:
+        """Say all the rules of a tournament with this many groups, as its players are told them."""
+        sentences = list(self.play_sentences())
+        if self.every:
+            sentences.append(f"Rounds are {counted(self.every, 'day')} apart.")
+        if self.ends:
+            sentences.append(f"The last day to play is {self.ends}.")
+        if not self.has_points:
+            return sentences
+        sentences += self.scoring.points_sentences()
+        if "bye_points" in self.options:
+            sentences.append(f"A bye earns {number(self.scoring.for_a_bye)}.")
+        sentences.append(self.scoring.tiebreak_sentence())
+        up, down = self.up_and_down(groups)
+        if groups > 1 and (up or down):
+            sentences.append(
+                f"From each group {up} go{'es' * (up == 1)} up and {down} down, but at most half. "
+                "Nobody goes up without playing."
+            )
+        elif up or down:
+            zones = (f"the {end} {size}" for end, size in (("top", up), ("bottom", down)) if size)
+            sentences.append(f"The table marks {listed(zones)}.")
+        return sentences
+
+
+def _frozen(value: object) -> object:
+    return tuple(map(_frozen, value)) if isinstance(value, list) else value
