@@ -52,7 +52,7 @@ def test_a_joining_cannot_be_undone_from_under_a_challenge(club):
     club.add_players("G")
     joined = club.join_competition("Squash", "G")
     club.issue_challenge("G", "F")
-    with refused("cannot_undo"):
+    with refused("in_use"):
         club.undo(joined.entry)
 
 
@@ -198,7 +198,7 @@ def test_no_undo_or_redo_puts_a_player_in_two_pairs(club, is_redo):
     club.join_competition("Doubles", "E+F")
     left = club.undo() if is_redo else club.withdraw_entrant("Doubles", "E+F")
     club.join_competition("Doubles", "E+G")
-    with refused("cannot_undo"):
+    with refused("in_use"):
         club.undo(left.entry)
     assert [row.player for row in club.positions("Doubles")] == ["A + B", "C + D", "E + G"]
 

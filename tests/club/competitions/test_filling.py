@@ -87,7 +87,7 @@ def test_a_void_match_opens_its_fixture_and_comes_back_as_a_friendly_if_that_is_
     play(club, "AB3-0")
     voided = club.void_match(1)
     play(club, "BA3-0")
-    with refused("cannot_undo"):
+    with refused("in_use"):
         club.undo(voided.entry)
     assert "is now a friendly" in club.restore_match(1).notices[0]
     assert points(club) == {"B": 5, "A": 1}
