@@ -233,7 +233,12 @@ def _read_scored_matches(view: View, *where: ColumnElement[bool]) -> Iterator[ev
 
 
 def _cups(view: View) -> list[int]:
-    return [cup.id for cup in own_competitions(view, Competition.kind == "knockout")]
+    """Return the ids of the league's competitions in which winners advance."""
+    # `standings` loads this module for its notes, and should not wait for every format.
+    from ladder.formats.catalogue import TOURNAMENT_FORMATS
+
+    kinds = [kind for kind, format in TOURNAMENT_FORMATS.items() if format.winners_advance]
+    return [cup.id for cup in own_competitions(view, Competition.kind.in_(kinds))]
 
 
 def _points_adjustments(view: View, span: Span) -> dict[int, float]:
