@@ -13,6 +13,7 @@ _A_DAY = timedelta(1)
 def fold(ladder: Ladder, facts: Iterable[Fact], today: date) -> Ladder:
     """Apply facts in order, and let the days pass up to `today`. Return the same ladder."""
     for fact in facts:
+        ladder.last_moment = fact.moment
         # A result may be dated tomorrow, which must not bring tomorrow's deadlines forward.
         _pass_days(ladder, min(day_of(fact.moment), today))
         if ladder.is_closed:
@@ -24,26 +25,44 @@ def fold(ladder: Ladder, facts: Iterable[Fact], today: date) -> Ladder:
         elif fact.challenge:
             _answer(ladder, fact, fact.challenge)
         elif fact.entrant:
-            _seat(ladder, fact)
+            _apply_entrant_step(ladder, fact)
         else:
-            _organise(ladder, fact)
+            _apply_ladder_step(ladder, fact)
     _pass_days(ladder, today)
     return ladder
+
+
+def extend(ladder: Ladder, played: Played, challenge_id: int | None) -> bool:
+    """Add a new result, which may fill a challenge, to a ladder that is already folded.
+
+    Return False, and leave the ladder alone, if the result would change its past: if it is
+    backdated, or its challenge had ended.
+    """
+    if played.moment < max(ladder.last_moment, start_of(ladder.day)):
+        return False
+    if challenge_id:
+        if challenge_id not in ladder.open:
+            return False
+        filled = ladder.open[challenge_id]._replace(was_entered=True, is_held=not played.counts)
+        ladder.open[challenge_id], played = filled, played._replace(challenge=filled)
+    fold(ladder, [played], ladder.day)
+    return True
 
 
 def _pass_days(ladder: Ladder, last: date) -> None:
     while ladder.day < last:
         ladder.day += _A_DAY
         if not ladder.is_closed:
-            dawn = start_of(ladder.day)
-            _pass_deadlines(ladder, dawn)
-            _drop_idle(ladder, dawn, ladder.order)
+            start_of_day = start_of(ladder.day)
+            _pass_deadlines(ladder, start_of_day)
+            _drop_idle(ladder, start_of_day, ladder.order)
 
 
-def _pass_deadlines(ladder: Ladder, dawn: int) -> None:
-    for challenge in [each for each in ladder.open.values() if each.reply_by < ladder.day]:
+def _pass_deadlines(ladder: Ladder, start_of_day: int) -> None:
+    overdue = [challenge for challenge in ladder.open.values() if challenge.reply_by < ladder.day]
+    for challenge in overdue:
         if ladder.statuses[challenge.id] == "open" and not challenge.was_entered:
-            _forfeit(ladder, dawn, challenge)
+            _forfeit(ladder, start_of_day, challenge)
         elif challenge.play_by < ladder.day and not challenge.is_held:
             _end(ladder, challenge, "lapsed")
         else:
@@ -54,7 +73,7 @@ def _drop_idle(ladder: Ladder, moment: int, among: Collection[Entrant]) -> None:
     if not ladder.rules.idle_days:
         return
     busy, limit = ladder.busy(), ladder.day - timedelta(ladder.rules.idle_days)
-    idle = [each for each in among if ladder.seats[each].idle_since < limit and each not in busy]
+    idle = [side for side in among if ladder.seats[side].idle_since < limit and side not in busy]
     # The lowest goes first, and nobody falls past another who is dropping too.
     floor = len(ladder.order)
     for entrant in sorted(idle, key=ladder.position, reverse=True):
@@ -91,7 +110,7 @@ def _play(ladder: Ladder, played: Played) -> None:
         seat.losses += outcome == "L"
         seat.scored += scores[side]
         seat.conceded += scores[1 - side]
-        _wake(seat, played.moment)
+        _mark_active(seat, played.moment)
         if outcome == "W":
             loser, filled = played.sides[1 - side], challenge.id if challenge else None
             _win(ladder, played.moment, Cause("win", entrant, loser, played.match, filled))
@@ -114,11 +133,11 @@ def _answer(ladder: Ladder, step: Step, challenge: Challenge) -> None:
         _drop_idle(ladder, step.moment, challenge.sides)
 
 
-def _organise(ladder: Ladder, step: Step) -> None:
+def _apply_ladder_step(ladder: Ladder, step: Step) -> None:
     if not ladder.rules.idle_days:
         # Days before the rule on idleness count against nobody.
         for seat in ladder.seats.values():
-            _wake(seat, step.moment)
+            _mark_active(seat, step.moment)
     ladder.rules = ladder.rules._replace(**step.options or {})
     if step.kind == "close":
         ladder.is_closed = True
@@ -126,7 +145,7 @@ def _organise(ladder: Ladder, step: Step) -> None:
             _end(ladder, challenge, "cancelled")
 
 
-def _seat(ladder: Ladder, step: Step) -> None:
+def _apply_entrant_step(ladder: Ladder, step: Step) -> None:
     entrant, seat = step.entrant, ladder.seats.get(step.entrant)
     if step.kind == "join" and not seat:
         ladder.seats[entrant] = Seat(idle_since=day_of(step.moment))
@@ -146,8 +165,9 @@ def _seat(ladder: Ladder, step: Step) -> None:
 def _withdraw(ladder: Ladder, moment: int, entrant: Entrant) -> None:
     ladder.seats[entrant].entries -= 1
     if not ladder.seats[entrant].entries:
-        for challenge in [each for each in ladder.open.values() if entrant in each.sides]:
-            _end(ladder, challenge, "cancelled")
+        for challenge in list(ladder.open.values()):
+            if entrant in challenge.sides:
+                _end(ladder, challenge, "cancelled")
         _move(ladder, moment, entrant, None, Cause("withdraw", entrant))
         del ladder.seats[entrant]
 
@@ -162,7 +182,7 @@ def _end(ladder: Ladder, challenge: Challenge, status: Status) -> None:
     ladder.statuses[challenge.id] = status
 
 
-def _wake(seat: Seat, moment: int) -> None:
+def _mark_active(seat: Seat, moment: int) -> None:
     seat.idle_since = max(day_of(moment), seat.away_until)
 
 
@@ -177,7 +197,7 @@ def _win(ladder: Ladder, moment: int, cause: Cause) -> None:
     if not _are_rivals(ladder, sides):
         return
     for side in sides:
-        _wake(ladder.seats[side], moment)
+        _mark_active(ladder.seats[side], moment)
     own, theirs = map(ladder.position, sides)
     if own > theirs and ladder.rules.movement == "leapfrog":
         _move(ladder, moment, cause.entrant, theirs, cause)

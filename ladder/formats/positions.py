@@ -71,6 +71,10 @@ class Ladder:
     out_of_reach: set[int] = field(default_factory=set)
     """The matches whose sides had no challenge, and were too far apart for one."""
     is_closed: bool = False
+    resumed_on: date | None = None
+    """The day of the checkpoint that it was folded from. It lacks the history before that."""
+    last_moment: int = 0
+    """The moment of the latest fact that was folded."""
 
     def position(self, entrant: Entrant) -> int:
         return self.order.index(entrant) + 1
@@ -78,20 +82,28 @@ class Ladder:
     def positions(self) -> dict[Entrant, int]:
         return {entrant: position for position, entrant in enumerate(self.order, 1)}
 
+    def has_history_since(self, day: date) -> bool:
+        """Whether it holds every challenge and every change of position from this day on."""
+        return self.resumed_on is None or self.resumed_on < day
+
     def is_away(self, entrant: Entrant) -> bool:
         return self.seats[entrant].away_until >= self.day
 
     def busy(self) -> dict[Entrant, Challenge]:
         """Return the open challenge of each entrant who has one. A correction can leave two."""
-        return {side: each for each in reversed(self.open.values()) for side in each.sides}
+        return {
+            side: challenge
+            for challenge in reversed(self.open.values())
+            for side in challenge.sides
+        }
 
     def in_reach(self, entrant: Entrant) -> list[Entrant]:
-        """Return those near enough above an entrant, highest first. Nobody away counts."""
+        """Return the entrants within reach above one, highest first. Those away are skipped."""
         above = self.order[: self.order.index(entrant)]
-        return [each for each in above if not self.is_away(each)][-self.rules.reach :]
+        return [other for other in above if not self.is_away(other)][-self.rules.reach :]
 
     def are_near(self, sides: tuple[Entrant, ...]) -> bool:
         """Whether the higher of two sides is within the lower one's reach."""
         higher, lower = sorted(map(self.order.index, sides))
-        between = sum(not self.is_away(each) for each in self.order[higher + 1 : lower])
+        between = sum(not self.is_away(other) for other in self.order[higher + 1 : lower])
         return not self.rules.reach or between < self.rules.reach

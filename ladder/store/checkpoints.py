@@ -4,18 +4,18 @@ Positions depend on the day as well as the facts, so they are never stored as th
 checkpoint is the ladder some weeks ago, from before any challenge that a new result could fill.
 """
 
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import astuple
 from datetime import date, timedelta
-from typing import Any
 
 from sqlalchemy import Connection, delete, func, insert, select
 
 from ladder.formats.challenge_fold import fold
 from ladder.formats.positions import Ladder, LadderRules, Seat
 from ladder.rating.moments import day_of, end_of, start_of
-from ladder.store.competitions import read_competition_facts, read_competitions
-from ladder.store.models import Challenge, Checkpoint, Competition
+from ladder.store.competitions import read_competitions, read_ladder_facts
+from ladder.store.models import Challenge, Checkpoint, Competition, JsonObject, load
 
 _LATE = timedelta(14)
 """A result that is entered up to this late leaves the checkpoint as it is."""
@@ -23,7 +23,7 @@ _STALE = timedelta(7)
 
 
 def read_ladder(
-    connection: Connection, competition: Any, today: date, last: int, since: date = date.max
+    connection: Connection, competition: Competition, today: date, last: int, since: date = date.max
 ) -> Ladder:
     """Fold a ladder's facts up to the moment `last`, and its deadlines up to `today`.
 
@@ -34,39 +34,48 @@ def read_ladder(
     return _folded(connection, competition, stored if is_usable else None, today, last)
 
 
-def refresh_checkpoints(connection: Connection, league_id: int, changed: int, today: date) -> None:
-    """Make a league's checkpoints follow its facts, which have changed from a moment on."""
-    for competition in connection.execute(
-        select(Competition).where(
-            Competition.league_id == league_id, Competition.kind == "challenge"
-        )
-    ).all():
+def refresh_checkpoints(
+    connection: Connection, ladders: Iterable[Competition], changed: int, today: date
+) -> list[int]:
+    """Make these ladders' checkpoints follow their facts, which have changed from a moment on.
+
+    Return the ids of the ladders whose checkpoint was added, replaced or deleted.
+    """
+    refreshed = []
+    for competition in ladders:
         stored = _stored(connection, competition.id)
-        is_right = stored and stored.moment <= _reached_from(connection, competition.id, changed)
         day = day_of(_reached_from(connection, competition.id, start_of(today - _LATE)))
-        if is_right and day - day_of(stored.moment) < _STALE:
+        base = stored
+        if stored and stored.moment > _reached_from(connection, competition.id, changed):
+            base = None  # The change reaches back into it.
+        if base and day - day_of(base.moment) < _STALE:
             continue
         state = None
         if not competition.voided and day > day_of(competition.moment):
-            state = _state_on(connection, competition, stored if is_right else None, day)
-        connection.execute(delete(Checkpoint).where(Checkpoint.competition_id == competition.id))
+            state = _state_on(connection, competition, base, day)
+        if stored:
+            own = Checkpoint.competition_id == competition.id
+            connection.execute(delete(Checkpoint).where(own))
         if state:
             values = {"competition_id": competition.id, "moment": start_of(day), "state": state}
             connection.execute(insert(Checkpoint), values)
+        if stored or state:
+            refreshed.append(competition.id)
+    return refreshed
 
 
 def wrong_checkpoints(connection: Connection, league_id: int) -> list[str]:
     """Name the competitions whose checkpoint is not what a fold of all their facts gives."""
     return [
-        each.name
-        for each in read_competitions(connection, Competition.league_id == league_id)
-        if (stored := _stored(connection, each.id))
-        and stored.state != _state_on(connection, each, None, day_of(stored.moment))
+        competition.name
+        for competition in read_competitions(connection, Competition.league_id == league_id)
+        if (stored := _stored(connection, competition.id))
+        and stored.state != _state_on(connection, competition, None, day_of(stored.moment))
     ]
 
 
 def _reached_from(connection: Connection, competition_id: int, moment: int) -> int:
-    """Return how far back a change can tell: a result takes back its challenge's forfeit."""
+    """Return the earliest moment that a change affects, as a result can undo a forfeit."""
     issued = connection.scalar(
         select(func.min(Challenge.moment + 0)).where(  # The sum keeps SQLite on play_by's index.
             Challenge.competition_id == competition_id, Challenge.play_by >= moment
@@ -75,27 +84,31 @@ def _reached_from(connection: Connection, competition_id: int, moment: int) -> i
     return min(issued or moment, moment)
 
 
-def _stored(connection: Connection, competition_id: int) -> Any:
+def _stored(connection: Connection, competition_id: int) -> Checkpoint | None:
     query = select(Checkpoint).where(Checkpoint.competition_id == competition_id)
-    return connection.execute(query).first()
+    return next(iter(load(connection, query)), None)
 
 
 def _folded(
-    connection: Connection, competition: Any, stored: Any, today: date, last: int
+    connection: Connection,
+    competition: Competition,
+    stored: Checkpoint | None,
+    today: date,
+    last: int,
 ) -> Ladder:
     ladder, first = Ladder(min(day_of(competition.moment), today)), 0
     if stored is not None:
         # A damaged checkpoint must not stop the repair that replaces it. `verify` reports it.
         with suppress(KeyError, TypeError, ValueError):
             ladder, first = _restored(stored), stored.moment
-    facts, challenges = read_competition_facts(
-        connection, competition, first, last, ladder.statuses
-    )
+    facts, challenges = read_ladder_facts(connection, competition, first, last, ladder.statuses)
     ladder.open = {number: challenges[number] for number in ladder.statuses}
     return fold(ladder, facts, today)
 
 
-def _state_on(connection: Connection, competition: Any, stored: Any, day: date) -> dict[str, Any]:
+def _state_on(
+    connection: Connection, competition: Competition, stored: Checkpoint | None, day: date
+) -> JsonObject:
     """Return a ladder at the start of a day, as JSON."""
     ladder = _folded(connection, competition, stored, day, end_of(day - timedelta(1)))
     seats = []
@@ -110,7 +123,7 @@ def _state_on(connection: Connection, competition: Any, stored: Any, day: date) 
     }
 
 
-def _restored(stored: Any) -> Ladder:
+def _restored(stored: Checkpoint) -> Ladder:
     state = stored.state
     seats = {
         tuple(entrant): Seat(date.fromordinal(idle_since), date.fromordinal(away_until), *counts)
@@ -123,4 +136,5 @@ def _restored(stored: Any) -> Ladder:
         seats=seats,
         statuses=dict(state["open"]),
         is_closed=state["is_closed"],
+        resumed_on=day_of(stored.moment),
     )

@@ -1,12 +1,12 @@
 """Competitions, and a challenge ladder's facts as its fold takes them."""
 
 from collections.abc import Iterable
-from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, select
 
 from ladder.formats import facts
 from ladder.formats.facts import Entrant, entrant_of
+from ladder.rating import events
 from ladder.rating.moments import day_of
 from ladder.store.bulk import tuples
 from ladder.store.conditions import in_league
@@ -36,6 +36,11 @@ def entrant_values(entrant: Entrant, column: str = "player_id") -> dict[str, int
     return {column: first, ENTRANT_COLUMNS[column]: second}
 
 
+def is_ladder(competition: Competition) -> bool:
+    """Whether a competition is a challenge ladder. Every other kind is a tournament."""
+    return competition.kind == "challenge"
+
+
 def read_competitions(connection: Connection, *where: ColumnElement[bool]) -> list[Competition]:
     """Read the competitions that are not void, oldest first."""
     query = select(Competition).where(~Competition.voided, *where).order_by(Competition.id)
@@ -61,12 +66,12 @@ def read_challenges(
         .where(*where)
         .order_by(Challenge.moment, Challenge.seq, Match.moment, Match.seq)
     )
-    found: dict[int, facts.Challenge] = {}
+    challenges: dict[int, facts.Challenge] = {}
     for moment, seq, number, reply_by, play_by, *players, match, status in tuples(
         connection, query
     ):
-        earlier = found.get(number)
-        found[number] = facts.Challenge(
+        earlier = challenges.get(number)
+        challenges[number] = facts.Challenge(
             moment,
             seq,
             number,
@@ -78,24 +83,21 @@ def read_challenges(
             is_held=status in ("waiting", "disputed") or bool(earlier and earlier.is_held),
             match=(earlier and earlier.match) or (match if status == "counted" else None),
         )
-    return found
+    return challenges
 
 
-def read_competition_facts(
-    connection: Connection, competition: Any, first: int, last: int, still_open: Iterable[int]
+def read_ladder_facts(
+    connection: Connection,
+    competition: Competition,
+    first: int,
+    last: int,
+    still_open: Iterable[int],
 ) -> tuple[list[facts.Fact], dict[int, facts.Challenge]]:
     """Read the facts from one moment to another, in order, and the challenges that they concern."""
-    steps = connection.execute(
-        select(CompetitionStep).where(
-            CompetitionStep.competition_id == competition.id,
-            CompetitionStep.moment.between(first, last),
-        )
-    ).all()
+    own_steps = select(CompetitionStep).where(CompetitionStep.competition_id == competition.id)
+    steps = load(connection, own_steps.where(CompetitionStep.moment.between(first, last)))
     in_span = in_league(Match, competition.league_id), Match.moment.between(first, last)
-    own = (
-        CompetitionMatch.match_id == Match.id,
-        CompetitionMatch.competition_id == competition.id,
-    )
+    own = CompetitionMatch.match_id == Match.id, CompetitionMatch.competition_id == competition.id
     query = select(Match.id, Match.status, CompetitionMatch.challenge_id).where(*in_span, *own)
     links = {match: (status, filled) for match, status, filled in tuples(connection, query)}
 
@@ -109,34 +111,33 @@ def read_competition_facts(
     others = concerned - issued.keys() - {None}
     challenges = issued | (read_challenges(connection, Challenge.id.in_(others)) if others else {})
 
-    found: list[facts.Fact] = [*issued.values(), *(step_of(row, challenges) for row in steps)]
-    for match in read_matches(connection, *in_span, select(1).where(*own).exists()):
+    history: list[facts.Fact] = [*issued.values(), *(step_of(step, challenges) for step in steps)]
+    for match in (
+        read_matches(connection, *in_span, select(1).where(*own).exists()) if links else ()
+    ):
         status, filled = links[match.id]
-        sides, counts = tuple(map(entrant_of, match.sides)), status == "counted"
-        found.append(
-            facts.Played(
-                match.moment,
-                match.seq,
-                match.id,
-                sides,
-                match.result,
-                counts,
-                challenges.get(filled),
-            )
-        )
-    return sorted(found, key=lambda fact: (fact.moment, fact.seq)), challenges
+        history.append(played_of(match, status == "counted", challenges.get(filled)))
+    return sorted(history, key=lambda fact: (fact.moment, fact.seq)), challenges
 
 
-def step_of(row: Any, challenges: dict[int, facts.Challenge]) -> facts.Step:
+def played_of(
+    match: events.Match, counts: bool, challenge: facts.Challenge | None = None
+) -> facts.Played:
+    """Return a match as a fact of a ladder."""
+    sides = tuple(map(entrant_of, match.sides))
+    return facts.Played(match.moment, match.seq, match.id, sides, match.result, counts, challenge)
+
+
+def step_of(row: CompetitionStep, challenges: dict[int, facts.Challenge]) -> facts.Step:
     """Return a stored step as a fact."""
     return facts.Step(
         row.moment,
         row.seq,
         row.kind,
         entrant_of((row.player_id, row.partner_id)),
-        challenges.get(row.challenge_id),
+        challenges.get(row.challenge_id or 0),
         row.place,
-        row.until and day_of(row.until),
+        day_of(row.until) if row.until else None,
         row.options,
         row.fixture_id,
         row.id,

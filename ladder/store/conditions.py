@@ -1,9 +1,8 @@
 """Conditions that many queries share, written so that SQLite picks the right index."""
 
 from collections.abc import Collection, Iterable
-from typing import Any
 
-from sqlalchemy import ColumnElement, FunctionElement, text, tuple_
+from sqlalchemy import ColumnElement, FunctionElement, SQLColumnExpression, literal_column, tuple_
 from sqlalchemy.ext.compiler import compiles
 from sqlalchemy.sql.compiler import SQLCompiler
 
@@ -19,13 +18,18 @@ class _Likely(FunctionElement[bool]):
 
 
 @compiles(_Likely)
-def _plainly(element: _Likely, compiler: SQLCompiler, **options: Any) -> str:
+def _without_hint(element: _Likely, compiler: SQLCompiler, **options: object) -> str:
     return compiler.process(element.clauses, **options)
 
 
 @compiles(_Likely, "sqlite")
-def _with_a_hint(element: _Likely, compiler: SQLCompiler, **options: Any) -> str:
+def _with_hint(element: _Likely, compiler: SQLCompiler, **options: object) -> str:
     return f"likely({compiler.process(element.clauses, **options)})"
+
+
+def likely(condition: ColumnElement[bool]) -> ColumnElement[bool]:
+    """Tell SQLite that a condition holds for nearly every row."""
+    return _Likely(condition)
 
 
 def in_league(table: type[Event | History | Standing], league_id: int) -> ColumnElement[bool]:
@@ -34,7 +38,7 @@ def in_league(table: type[Event | History | Standing], league_id: int) -> Column
     SQLite assumes that an equality picks about ten rows. Unless told that this one picks nearly
     all, it walks a league's whole history to find one player's part of it.
     """
-    return _Likely(table.league_id == league_id)
+    return likely(table.league_id == league_id)
 
 
 def counted_in(league_id: int) -> list[ColumnElement[bool]]:
@@ -47,12 +51,16 @@ def at_or_after(table: type[Event | History], point: Position) -> ColumnElement[
     return tuple_(table.moment, table.seq) >= point
 
 
-def among(column: Any, ids: Collection[int] | None) -> list[ColumnElement[bool]]:
-    """At least the rows with these ids, or all for None."""
+def among(
+    column: SQLColumnExpression[int | None], ids: Collection[int] | None
+) -> list[ColumnElement[bool]]:
+    """Keep the rows with these ids. For None, or for very many, every row is kept."""
     return [column.in_(ids)] if ids is not None and len(ids) <= FEW else []
 
 
-def with_status(statuses: Iterable[Status]) -> list[Any]:
+def with_status(statuses: Iterable[Status]) -> list[ColumnElement[bool]]:
     """Return the conditions that pick matches by status, through the index if none is counted."""
     wanted = list(statuses)
-    return [Match.status.in_(wanted), *([] if "counted" in wanted else [text(UNCOUNTED)])]
+    if "counted" in wanted:
+        return [Match.status.in_(wanted)]
+    return [Match.status.in_(wanted), literal_column(UNCOUNTED)]

@@ -4,7 +4,6 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import replace
 
 from sqlalchemy import ColumnElement, Connection, Subquery, delete, func, select, tuple_
-from sqlalchemy.orm import aliased
 
 from ladder.rating import events
 from ladder.rating.events import players_in
@@ -12,7 +11,7 @@ from ladder.rating.fold import STEP_COLUMNS, Fold, StepRow
 from ladder.rating.lines import LINE_COLUMNS, Line, line_values
 from ladder.rating.moments import BEGINNING, Position
 from ladder.store.bulk import batched, indexed_afterwards, insert_rows, tuples
-from ladder.store.conditions import FEW, among, at_or_after, counted_in, in_league
+from ladder.store.conditions import FEW, among, at_or_after, counted_in, in_league, likely
 from ladder.store.facts import Facts, position, read_facts
 from ladder.store.models import History, League, Match, Player, Standing
 
@@ -26,24 +25,23 @@ def rerate(
     point: Position = BEGINNING,
     progress: Callable[[int], object] | None = None,
     added: Sequence[events.Match] = (),
-) -> None:
+) -> set[int] | None:
     """Make a league's history and standings follow from its facts, from a point on.
 
     `added` are counted matches that were just stored. If there are no others, none is read back.
+    Return the players whose lines were rewritten, or None if everyone's were.
     """
     stale = in_league(History, league_id), at_or_after(History, point)
     later = *counted_in(league_id), at_or_after(Match, point)
-    count, total = (
-        connection.scalar(query) or 0
-        for query in (select(func.count()).where(*later), select(func.max(Match.id)))
-    )
+    count = connection.scalar(select(func.count()).where(*later)) or 0
+    total = count if count < FEW else connection.scalar(select(func.max(Match.id))) or 0
     facts = read_facts(connection, league_id, point)
     if count == len(added):
         facts = replace(facts, matches=sorted(added, key=position))
     players = None  # A few matches need only their own players loaded and rewritten.
     if point != BEGINNING and count < FEW and not facts.others:
         facts = replace(facts, matches=list(facts.matches))
-        players = _if_few(connection, facts, stale)
+        players = _players_if_few(connection, facts, stale)
 
     lines = {} if point == BEGINNING else read_lines(connection, league_id, point, players)
     with indexed_afterwards(connection, History, count, total):
@@ -58,6 +56,7 @@ def rerate(
     rows = ((player, *line_values(line)) for player, line in lines.items())
     columns = ("player_id", *LINE_COLUMNS)
     insert_rows(connection, Standing, columns, rows, league_id=league_id)
+    return players
 
 
 def drop_strays(connection: Connection) -> None:
@@ -77,7 +76,7 @@ def rated_steps(facts: Facts, lines: dict[int, Line]) -> Iterator[list[StepRow]]
     lines.update(fold.lines)
 
 
-def _if_few(
+def _players_if_few(
     connection: Connection, facts: Facts, stale: tuple[ColumnElement[bool], ...]
 ) -> set[int] | None:
     """Return the players in the history to be replaced or in its matches, if they are few."""
@@ -90,10 +89,10 @@ def lines_before(
     league_id: int, point: Position, players: Collection[int] | None = None
 ) -> Subquery:
     """A row for each player with their line just before a point, or with nulls if they had none."""
-    earlier = aliased(History)
+    earlier = History.__table__.alias().c
     latest = (
         select(earlier.moment, earlier.seq, earlier.slot)
-        .where(earlier.player_id == Player.id, in_league(earlier, league_id))
+        .where(earlier.player_id == Player.id, likely(earlier.league_id == league_id))
         .where(tuple_(earlier.moment, earlier.seq) < point)
         .order_by(earlier.moment.desc(), earlier.seq.desc(), earlier.slot.desc())
         .limit(1)

@@ -4,7 +4,6 @@ from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from operator import attrgetter
-from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, bindparam, select
 
@@ -18,7 +17,10 @@ from ladder.store.models import Adjustment, Match, RuleChange, Season, Start
 
 @dataclass(frozen=True)
 class Facts:
-    """What rates a league from some point on. `matches` lasts as long as the transaction."""
+    """The events that rate a league from some point on.
+
+    `matches` is read as it is used, and so lasts only as long as the transaction.
+    """
 
     rule_changes: list[events.RuleChange]
     """All of them, from the league's first rules on."""
@@ -53,18 +55,21 @@ position: Callable[[events.Event], Position] = attrgetter("moment", "seq")
 
 
 def read_facts(connection: Connection, league_id: int, point: Position = BEGINNING) -> Facts:
-    """Read what rates a league from a point on."""
+    """Read the events that rate a league from a point on."""
 
-    def live(table: type[Adjustment | Season]) -> Any:
-        wanted = table.league_id == league_id, ~table.voided, at_or_after(table, point)
-        return connection.execute(select(table).where(*wanted))
+    def live(table: type[Adjustment | Season]) -> list[ColumnElement[bool]]:
+        return [table.league_id == league_id, ~table.voided, at_or_after(table, point)]
 
+    adjustments = select(
+        Adjustment.moment, Adjustment.seq, Adjustment.player_id, Adjustment.amount, Adjustment.kind
+    ).where(*live(Adjustment))
+    seasons = select(Season.moment, Season.seq, Season.reset).where(*live(Season))
     others: list[events.SeasonStart | events.Adjustment] = [
-        events.Adjustment(row.moment, row.seq, row.player_id, row.amount, row.kind == "by")
-        for row in live(Adjustment)
-        if row.kind != "points"
+        events.Adjustment(moment, seq, player, amount, kind == "by")
+        for moment, seq, player, amount, kind in connection.execute(adjustments)
+        if kind != "points"
     ]
-    others += [events.SeasonStart(row.moment, row.seq, row.reset) for row in live(Season)]
+    others += [events.SeasonStart(*row) for row in connection.execute(seasons)]
     return Facts(
         read_rule_changes(connection, league_id),
         read_starts(connection, league_id),
@@ -76,13 +81,13 @@ def read_facts(connection: Connection, league_id: int, point: Position = BEGINNI
 def read_starts(
     connection: Connection, league_id: int, *where: ColumnElement[bool]
 ) -> dict[int, events.Start]:
-    """Read what players brought to a league, by player id."""
+    """Read the starting ratings and games that players were given in a league, by player id."""
     query = select(Start.player_id, Start.rating, Start.games).where(Start.league_id == league_id)
     rows = connection.execute(query.where(*where))
     return {player: events.Start(rating, games) for player, rating, games in rows}
 
 
-# Most reports ask for the rules, and some more than once, so this query is built once.
+# Most reports ask for the rules, so this query is built once.
 _RULE_CHANGES = (
     select(RuleChange.moment, RuleChange.seq, RuleChange.changes)
     .where(RuleChange.league_id == bindparam("league"), ~RuleChange.voided)

@@ -6,11 +6,10 @@ their range of ids, so the journal of a large import is small.
 """
 
 import json
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from sqlalchemy import (
-    Column,
     ColumnElement,
     Connection,
     Table,
@@ -51,14 +50,18 @@ class _Note(NamedTuple):
 
     @property
     def covered(self) -> ColumnElement[bool]:
-        return _key(self.table).between(self.first, self.last)
+        return self.table.c[_key(self.table)].between(self.first, self.last)
 
 
 class Journal:
     """The writes of one action."""
 
-    def __init__(self, connection: Connection) -> None:
+    def __init__(
+        self, connection: Connection, on_write: Callable[[Table, bool], None] | None = None
+    ) -> None:
+        """`on_write` is told of each table that is written, and whether rows are only added."""
         self.connection = connection
+        self._on_write = on_write
         self.new_matches: dict[int, Sequence[Match]] = {}
         """For each league, the counted matches that were added, to save reading them back."""
         self._notes: list[_Note] = []
@@ -76,11 +79,11 @@ class Journal:
 
     def add(self, model: type[Base], **values: object) -> int:
         """Insert a row, and return its id."""
-        key = _key(model.__table__).name
+        key = _key(model.__table__)
         given = values.get(key)
         new_id = given if given and isinstance(given, int) else self.take(model.__tablename__)
         self.connection.execute(insert(model.__table__), {**values, key: new_id})
-        self._notes.append(_Note(model.__table__, new_id, new_id, "added", None))
+        self._note_added(model, [new_id])
         return new_id
 
     def add_many(
@@ -89,10 +92,12 @@ class Journal:
         ids: range,
         columns: Sequence[str],
         rows: Iterable[Sequence[object]],
+        *,
+        rates: bool = True,
     ) -> None:
-        """Insert rows under ids that have none yet."""
+        """Insert rows under ids that are not in use."""
         insert_rows(self.connection, model, columns, rows)
-        self._notes += [_Note(model.__table__, *run, "added", None) for run in _runs(ids)]
+        self._note_added(model, ids, rates)
 
     def change(
         self,
@@ -131,6 +136,10 @@ class Journal:
                 note = self._remember(table, change.first_id, change.last_id, kind)
                 self._put_back(note, _unpacked(change.rows_before))
 
+    def rate_from(self, league_id: int, point: Position) -> None:
+        """Have a league re-rated from this point, if not from an earlier one."""
+        self._touched[league_id] = min(point, self._touched.get(league_id, point))
+
     def touched(self) -> dict[int, Position]:
         """Return, for each league whose ratings may have changed, the point to re-rate from."""
         for note in self._notes:
@@ -139,22 +148,28 @@ class Journal:
 
     def earlier_values(self, model: type[Base], column: str) -> dict[int, Any]:
         """Return what a column held before this action in each row written, or None if new."""
-        key, values = _key(model.__table__).name, dict[int, Any]()
-        for note in reversed(self._notes):
-            if note.table is model.__table__ and note.kind != "used":
-                values.update(dict.fromkeys(range(note.first, note.last + 1)))
-                values.update((row[key], row[column]) for row in _unpacked(note.rows_before))
+        key, values = _key(model.__table__), {}
+        for note in reversed(self._writes(model)):
+            values.update(dict.fromkeys(range(note.first, note.last + 1)))
+            values.update((row[key], row[column]) for row in _unpacked(note.rows_before))
         return values
 
     def written(self, model: type[Base]) -> list[tuple[int, int]]:
         """Return the first and last id of each run of a table's rows that has been written."""
-        own = (note for note in self._notes if note.table is model.__table__)
-        return [(note.first, note.last) for note in own if note.kind != "used"]
+        return [(note.first, note.last) for note in self._writes(model)]
+
+    def has_written(self, *models: type[Base]) -> bool:
+        """Whether the action has added, changed or removed a row of any of these tables."""
+        return any(map(self._writes, models))
+
+    def has_altered(self, model: type[Base]) -> bool:
+        """Whether the action has changed or removed a row of a table."""
+        return any(note.rows_before for note in self._writes(model))
 
     def used(self, model: type[Base]) -> set[int]:
         """Return the ids of the rows of a table that the action concerns."""
         own = (note for note in self._notes if note.table is model.__table__)
-        return {each for note in own for each in range(note.first, note.last + 1)}
+        return {row_id for note in own for row_id in range(note.first, note.last + 1)}
 
     def save(self, entry_id: int) -> None:
         """File the notes under their audit entry."""
@@ -165,25 +180,34 @@ class Journal:
         columns = ("number", "table_name", "first_id", "last_id", "kind", "rows_before")
         insert_rows(self.connection, Change, columns, rows, entry_id=entry_id)
 
+    def _writes(self, model: type[Base]) -> list[_Note]:
+        table = model.__table__
+        return [note for note in self._notes if note.table is table and note.kind != "used"]
+
+    def _note_added(self, model: type[Base], ids: Iterable[int], rates: bool = True) -> None:
+        self._notes += [_Note(model.__table__, *run, "added", None, rates) for run in _runs(ids)]
+        if self._on_write:
+            self._on_write(model.__table__, True)
+
     def _remember(
         self, table: Table, first: int, last: int, kind: ChangeKind, rates: bool = True
     ) -> _Note:
         note = _Note(table, first, last, kind, None, rates)
-        found = self.connection.execute(select(table).where(note.covered))
-        if rows := [tuple(row) for row in found]:
-            note = note._replace(rows_before=json.dumps([list(found.keys()), *rows]))
+        result = self.connection.execute(select(table).where(note.covered))
+        if rows := [tuple(row) for row in result]:
+            note = note._replace(rows_before=json.dumps([list(result.keys()), *rows]))
         self._notes.append(note)
         self._touch(note)
+        if self._on_write:
+            self._on_write(table, False)
         return note
 
     def _put_back(self, note: _Note, rows: list[JsonObject]) -> None:
-        table = note.table
+        table, key = note.table, _key(note.table)
         if rows and note.rows_before and len(table.primary_key) == 1:
             # Other rows may refer to these, so they are changed in place.
             for row in rows:
-                self.connection.execute(
-                    update(table).where(_key(table) == row[_key(table).name]), row
-                )
+                self.connection.execute(update(table).where(table.c[key] == row[key]), row)
             return
         self.connection.execute(delete(table).where(note.covered))
         if rows:
@@ -206,8 +230,7 @@ class Journal:
         for league, moment, seq in self.connection.execute(
             earliest.where(*where).group_by(events.c.league_id)
         ):
-            point = (moment, seq)
-            self._touched[league] = min(point, self._touched.get(league, point))
+            self.rate_from(league, (moment, seq))
 
 
 def earlier_rows(connection: Connection, model: type[Base], row_id: int) -> Iterator[JsonObject]:
@@ -218,13 +241,14 @@ def earlier_rows(connection: Connection, model: type[Base], row_id: int) -> Iter
         .where(Change.first_id <= row_id, Change.last_id >= row_id)
         .order_by(Change.entry_id.desc(), Change.number.desc())
     )
-    key = _key(model.__table__).name
+    key = _key(model.__table__)
     for rows in connection.scalars(query).all():
         yield from (row for row in _unpacked(rows) if row[key] == row_id)
 
 
-def _key(table: Table) -> Column[Any]:
-    return next(iter(table.primary_key))
+def _key(table: Table) -> str:
+    """Name the column whose ids the journal goes by."""
+    return next(iter(table.primary_key)).name
 
 
 def _runs(ids: Iterable[int]) -> Iterator[tuple[int, int]]:

@@ -1,39 +1,42 @@
-"""Matches between their two tables and the values that the fold takes."""
+"""Reading and writing matches, each of which is stored in two tables."""
 
-from collections import namedtuple
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, lru_cache
 from itertools import groupby
 from operator import attrgetter
-from typing import Any
+from typing import Any, NamedTuple
 
 from sqlalchemy import ColumnElement, Connection, Select, select
-from sqlalchemy.orm import aliased
 
 from ladder.errors import StorageError
 from ladder.rating import events
-from ladder.rating.results import DRAW, Result
+from ladder.rating.results import DRAW, Ending, Notation, Result
 from ladder.store.bulk import indexed_afterwards, tuples
 from ladder.store.failures import RESTORE
 from ladder.store.journal import Journal
 from ladder.store.models import Match, Participant, Source, Status
 
 _RESULT_COLUMNS = ("size", "home_side", "weight", "ending", "detail", "notation", "has_dnf")
-_RESULT = (
-    Match.home_side,
-    Match.weight,
-    Match.ending,
-    Match.detail,
-    Match.notation,
-    Match.has_dnf,
-)
 # Singles that both sides finished. Each column that the usual match can do without saves time.
 _IS_USUAL = (Match.size == 2) & Match.ending.is_(None) & ~Match.has_dnf
 _PARTICIPANT_COLUMNS = ("match_id", "slot", "player_id", "side", "place", "score")
-_Participant = namedtuple(
-    "_Participant",
-    "match_id player_id side place score size home_side weight ending detail notation has_dnf",
-)
+
+
+class _Participant(NamedTuple):
+    """A participant's columns, and then the `_RESULT_COLUMNS` of their match."""
+
+    match_id: int
+    player_id: int
+    side: int
+    place: int
+    score: float | None
+    size: int
+    home_side: int | None
+    weight: float
+    ending: Ending | None
+    detail: str | None
+    notation: Notation | None
+    has_dnf: bool
 
 
 def read_matches(connection: Connection, *where: ColumnElement[bool]) -> Iterator[events.Match]:
@@ -57,27 +60,34 @@ def read_matches(connection: Connection, *where: ColumnElement[bool]) -> Iterato
 
 @cache
 def _two_to_a_row() -> Select[*tuple[Any, ...]]:
-    """Built once, as building it takes longer than reading a few matches."""
-    # One row for each usual match takes half the time of one for each participant.
-    one, two = aliased(Participant), aliased(Participant)
+    """Select each match with its first two participants, which halves the time of a replay.
+
+    The query is built once, as building it takes longer than reading a few matches.
+    """
+    first, second = Participant.__table__.alias(), Participant.__table__.alias()
+    one, two = first.c, second.c
+    joined = Match.__table__.outerjoin(first, (one.match_id == Match.id) & (one.slot == 0))
+    joined = joined.outerjoin(second, (two.match_id == one.match_id) & (two.slot == 1) & _IS_USUAL)
     return (
         select(Match.moment, Match.seq, Match.id, one.player_id, two.player_id)
         .add_columns(one.place, two.place, one.score, two.score)
         .add_columns(Match.home_side, Match.weight, Match.detail, Match.notation)
-        .join_from(Match, one, (one.match_id == Match.id) & (one.slot == 0), isouter=True)
-        .join_from(
-            Match,
-            two,
-            (two.match_id == one.match_id) & (two.slot == 1) & _IS_USUAL,
-            isouter=True,
-        )
+        .select_from(joined)
         .order_by(Match.moment, Match.seq)
     )
 
 
 @lru_cache(maxsize=4096)
-def _singles(place_1: int, place_2: int, score_1: Any, score_2: Any, *rest: Any) -> Result:
-    home, weight, detail, notation = rest
+def _singles(
+    place_1: int,
+    place_2: int,
+    score_1: float | None,
+    score_2: float,
+    home: int | None,
+    weight: float,
+    detail: str | None,
+    notation: Notation | None,
+) -> Result:
     scores = None if score_1 is None else (score_1, score_2)
     return Result((place_1, place_2), scores, home, weight, detail=detail, notation=notation)
 
@@ -87,7 +97,7 @@ def _read_unusual(
 ) -> Iterator[tuple[int, events.Sides, Result]]:
     query = (
         select(Match.id, Participant.player_id, Participant.side, Participant.place)
-        .add_columns(Participant.score, Match.size, *_RESULT)
+        .add_columns(Participant.score, *Match.columns(_RESULT_COLUMNS))
         .outerjoin(Participant)
         .where(*where, ~_IS_USUAL)
         .order_by(Match.moment, Match.seq, Participant.slot)
@@ -128,7 +138,10 @@ def add_matches(
     )
     columns = ("id", "league_id", "moment", "seq", "status", "source", "timed", "note")
     ids = range(matches[0].id, matches[-1].id + 1)
-    journal.add_many(Match, ids, columns + _RESULT_COLUMNS, rows)
+    # Giving the point to re-rate from saves the journal a query for it.
+    journal.add_many(Match, ids, columns + _RESULT_COLUMNS, rows, rates=False)
+    earliest = min(map(attrgetter("moment"), matches)), min(map(attrgetter("seq"), matches))
+    journal.rate_from(league_id, earliest)
     with indexed_afterwards(journal.connection, Participant, len(ids), ids[-1]):
         journal.add_many(Participant, ids, _PARTICIPANT_COLUMNS, _participants(matches))
     if status == "counted":
@@ -144,13 +157,13 @@ def replace_match(journal: Journal, match: events.Match, timed: bool, note: str 
     journal.add_many(Participant, ids, _PARTICIPANT_COLUMNS, _participants([match]))
 
 
-def _result(match: events.Match) -> tuple[Any, ...]:
+def _result(match: events.Match) -> tuple[object, ...]:
     result = match.result
     written = result.ending, result.detail, result.notation, result.has_dnf
     return sum(map(len, match.sides)), result.home, result.weight, *written
 
 
-def _participants(matches: Iterable[events.Match]) -> Iterator[tuple[Any, ...]]:
+def _participants(matches: Iterable[events.Match]) -> Iterator[tuple[object, ...]]:
     for match in matches:
         places, scores = match.result.places, match.result.scores
         slot = 0

@@ -85,7 +85,7 @@ def write_ladder(path, challenges, seed=1):
 
 def store(journal, history):
     def add(table, columns, rows):
-        first = journal.take(table.name, len(rows))
+        first = journal.take(table.__tablename__, len(rows))
         ids = range(first, first + len(rows))
         rows = [(number, *row, 1, 1) for number, row in zip(ids, rows, strict=True)]
         journal.add_many(table, ids, (*EVENT, *columns, "league_id", "competition_id"), rows)

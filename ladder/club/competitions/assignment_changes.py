@@ -2,19 +2,18 @@
 
 from collections.abc import Sequence
 from datetime import date
-from typing import Any
+from typing import TYPE_CHECKING
 
 from sqlalchemy import select
 
 from ladder.club.competitions.assignment import (
-    Placing,
+    Assignment,
     placing_words,
     read_placing,
     sides_of,
 )
-from ladder.club.competitions.friendlies import put_in
+from ladder.club.competitions.friendlies import assign_command
 from ladder.club.competitions.lookup import (
-    is_ladder,
     ladder_now,
 )
 from ladder.club.competitions.steps import rely_on
@@ -23,7 +22,7 @@ from ladder.formats import facts
 from ladder.messages import Message, Words
 from ladder.rating import events
 from ladder.rating.moments import day_of, end_of, start_of
-from ladder.store.competitions import read_challenges
+from ladder.store.competitions import played_of, read_challenges
 from ladder.store.conditions import in_league
 from ladder.store.matches import read_matches
 from ladder.store.models import (
@@ -36,8 +35,13 @@ from ladder.store.models import (
 )
 from ladder.text import numbered
 
+if TYPE_CHECKING:
+    from ladder.formats.positions import Ladder
 
-def notice_out_of_reach(action: Action, competition: Any, matches: Sequence[events.Match]) -> None:
+
+def notice_out_of_reach(
+    action: Action, competition: Competition, matches: Sequence[events.Match]
+) -> None:
     """Tell of stored matches that had no challenge, and whose sides were too far apart."""
     ladder = ladder_now(action, competition, min(day_of(match.moment) for match in matches))
     too_far = [match.id for match in matches if match.id in ladder.out_of_reach]
@@ -48,83 +52,98 @@ def notice_out_of_reach(action: Action, competition: Any, matches: Sequence[even
         )
 
 
-def place_new(action: Action, placed: Sequence[tuple[events.Match, Placing]]) -> None:
-    """Store where matches count that count nowhere yet."""
-    if not placed:
+def place_new(
+    action: Action, assigned: Sequence[tuple[events.Match, Assignment]], *, counts: bool = True
+) -> None:
+    """Store the assignments of matches that have none. `counts` is False for a waiting result."""
+    if not assigned:
         return
-    rows = [(match.id, each.competition.id, each.challenge, each.fixture) for match, each in placed]
-    ids, journal = range(placed[0][0].id, placed[-1][0].id + 1), action.journal
+    journal, folded = action.journal, action.memo.ladders
+    rows = [(match.id, to.competition.id, to.challenge, to.fixture) for match, to in assigned]
+    ids = range(assigned[0][0].id, assigned[-1][0].id + 1)
     columns = ("match_id", "competition_id", "challenge_id", "fixture_id")
     journal.add_many(CompetitionMatch, ids, columns, rows)
-    journal.use(Challenge, [placing.challenge for _, placing in placed if placing.challenge])
-    note_filled(action, [placing for _, placing in placed])
-    for competition in {placing.competition for _, placing in placed}:
-        own = [(match, placing) for match, placing in placed if placing.competition == competition]
-        if is_ladder(competition):
-            rely_on(action, competition, {side for match, _ in own for side in sides_of(match)})
-        else:
+    journal.use(Challenge, [to.challenge for _, to in assigned if to.challenge])
+    mark_fixtures_changed(action, [to for _, to in assigned])
+    action.memo.ladders = _extended(folded, assigned, counts) if folded else {}
+    for competition in {to.competition for _, to in assigned}:
+        own = [(match, to) for match, to in assigned if to.competition == competition]
+        if own[0][1].earns_points:
             journal.use(Competition, [competition.id])
-        if unchallenged := [match for match, placing in own if placing.is_free_play]:
+        else:
+            rely_on(action, competition, {side for match, _ in own for side in sides_of(match)})
+        if unchallenged := [match for match, to in own if to.is_free_play]:
             notice_out_of_reach(action, competition, unchallenged)
 
 
-def note_filled(action: Action, placings: Sequence[Placing | None]) -> None:
+def _extended(
+    ladders: "dict[int, Ladder]", assigned: Sequence[tuple[events.Match, Assignment]], counts: bool
+) -> "dict[int, Ladder]":
+    """Add new results to the ladders that are already folded. Leave out any whose past changes."""
+    from ladder.formats.challenge_fold import extend
+
+    for match, (competition, challenge, _) in assigned:
+        ladder = ladders.get(competition.id)
+        if ladder and not extend(ladder, played_of(match, counts), challenge):
+            del ladders[competition.id]
+    return ladders
+
+
+def mark_fixtures_changed(action: Action, assignments: Sequence[Assignment | None]) -> None:
     """Note fixtures that gain or lose a result as changed, so that no undo gives one a second."""
-    action.journal.change(Fixture, [each.fixture for each in placings if each and each.fixture])
+    action.journal.change(Fixture, [to.fixture for to in assignments if to and to.fixture])
 
 
-def place_again(action: Action, match: events.Match, placing: Placing | None) -> None:
+def reassign(action: Action, match: events.Match, assignment: Assignment | None) -> None:
     """Change where a stored match counts."""
     action.journal.change(Match, [match.id])  # Positions are worked out again from here.
-    note_filled(action, [read_placing(action, match.id)])
+    mark_fixtures_changed(action, [read_placing(action, match.id)])
     action.journal.remove(CompetitionMatch, [match.id])
-    place_new(action, [(match, placing)] if placing else [])
+    place_new(action, [(match, assignment)] if assignment else [])
 
 
-def move_placing(action: Action, match: events.Match, placing: Placing | None) -> bool:
-    """Put a stored match where it now counts. Return whether that is somewhere else."""
-    if (was := read_placing(action, match.id)) != placing:
+def reassign_with_notice(
+    action: Action, match: events.Match, assignment: Assignment | None
+) -> bool:
+    """Reassign a stored match and say so, if it counts elsewhere now. Return whether it does."""
+    if (was := read_placing(action, match.id)) != assignment:
         action.notices.append(
-            f"Match {match.id} was {placing_words(was)}, and is now {placing_words(placing)}."
+            f"Match {match.id} was {placing_words(was)}, and is now {placing_words(assignment)}."
         )
-        place_again(action, match, placing)
-    return was != placing
+        reassign(action, match, assignment)
+    return was != assignment
 
 
-def release_if_late(action: Action, match: events.Match, entered: date) -> None:
-    """Part a player's void entry from its challenge if it came too late to accept that.
+def unlink_if_late(action: Action, match: events.Match, entered: date) -> None:
+    """Unlink a voided result from its challenge if it was entered after the reply deadline.
 
     Otherwise a defender could wipe out a forfeit by entering any result and withdrawing it.
     """
     if (was := read_placing(action, match.id)) and was.challenge:
         challenge = read_challenges(action.connection, Challenge.id == was.challenge)[was.challenge]
         if entered > challenge.reply_by:
-            place_again(action, match, Placing(was.competition))
+            reassign(action, match, Assignment(was.competition))
 
 
-def adopt_result(action: Action, competition: Any, challenge: facts.Challenge) -> bool:
-    """Let a challenge that is entered late take its sides' result. Say whether it did."""
+def adopt_result(action: Action, competition: Competition, challenge: facts.Challenge) -> bool:
+    """Give a backdated challenge the result that its sides have played. Return whether it did."""
     theirs = select(Participant.match_id).where(Participant.player_id == challenge.challenger[0])
-    for match in list(
-        read_matches(
-            action.connection,
-            in_league(Match, competition.league_id),
-            Match.id.in_(theirs),
-            Match.moment.between(start_of(day_of(challenge.moment)), end_of(challenge.play_by)),
-            Match.status != "void",
-        )
-    ):
+    in_time = Match.moment.between(start_of(day_of(challenge.moment)), end_of(challenge.play_by))
+    where = in_league(Match, competition.league_id), Match.id.in_(theirs), Match.status != "void"
+    for match in list(read_matches(action.connection, *where, in_time)):
         was = read_placing(action, match.id)
-        if sides_of(match) != frozenset(challenge.sides) or (was and was != Placing(competition)):
+        if sides_of(match) != frozenset(challenge.sides) or (
+            was and was != Assignment(competition)
+        ):
             continue
         if was and match.moment > challenge.moment:
-            place_again(action, match, Placing(competition, challenge.id))
+            reassign(action, match, Assignment(competition, challenge.id))
             action.notices.append(f"Match {match.id} is its result.")
             return True
         action.notices.append(
             Message(
                 f"These sides played match {match.id} on {day_of(match.moment)}.",
-                Words("If that was this challenge, run {}.", put_in(match, competition)),
+                Words("If that was this challenge, run {}.", assign_command(match, competition)),
             )
         )
     return False

@@ -2,60 +2,67 @@
 
 from collections.abc import Iterable
 from datetime import date, timedelta
-from typing import Any
+from typing import TYPE_CHECKING
 
 from sqlalchemy import ColumnElement, Double, cast, func, select
 
 from ladder.club.core.idleness import Idleness, lines_at
 from ladder.club.core.phrases import team
-from ladder.club.core.roster import find_sides, named_sides, read_names, starting_lines
+from ladder.club.core.roster import (
+    LIST_PLAYERS,
+    find_sides,
+    named_sides,
+    read_names,
+    starting_lines,
+)
 from ladder.club.core.view import View
 from ladder.errors import LadderError, NotFoundError
+from ladder.formats import facts
 from ladder.formats.facts import Entrant, entrant_of
-from ladder.formats.positions import Ladder
 from ladder.inputs import Side
 from ladder.messages import Command, Option, Words
 from ladder.rating.events import players_in
-from ladder.rating.moments import Position, day_of, end_of
+from ladder.rating.moments import Position, day_of, end_of, start_of
 from ladder.store.bulk import tuples
-from ladder.store.checkpoints import read_ladder
-from ladder.store.competitions import read_competitions
+from ladder.store.competitions import is_ladder as is_ladder
+from ladder.store.competitions import read_challenges, read_competitions
 from ladder.store.conditions import among, in_league
-from ladder.store.models import Competition, CompetitionStep, Standing
+from ladder.store.models import Challenge, Competition, CompetitionStep, Standing
 from ladder.text import find_named, listed, name_key, quoted
+
+if TYPE_CHECKING:
+    from ladder.formats.positions import Ladder
 
 _START_ONE = Words("{} starts one.", Command("competition add NAME --kind KIND"))
 
 
-def own_competitions(view: View, *where: ColumnElement[bool]) -> list[Any]:
+def own_competitions(view: View, *where: ColumnElement[bool]) -> list[Competition]:
     """Read the league's competitions, oldest first."""
-    return read_competitions(view.connection, Competition.league_id == view.league.id, *where)
+    if where:
+        return read_competitions(view.connection, Competition.league_id == view.league.id, *where)
+    return [row for row in view.competitions() if row.league_id == view.league.id]
 
 
-def own_ladders(view: View) -> list[Any]:
+def own_ladders(view: View) -> list[Competition]:
     """Read the league's challenge ladders, oldest first."""
-    return own_competitions(view, Competition.kind == "challenge")
+    return view.ladders()
 
 
-def is_ladder(competition: Any) -> bool:
-    """Whether a competition is a challenge ladder, and so no tournament."""
-    return bool(competition.kind == "challenge")
-
-
-def find_ladder(view: View, name: str | None) -> Any:
+def find_ladder(view: View, name: str | None) -> Competition:
     """Return the league's challenge ladder of this name, or for None its only one that is open."""
     if name is None:
-        return only_one(view, own_ladders(view), "challenge ladder")
-    if not is_ladder(found := find_competition(view, name)):
+        return only_one(view, view.ladders(), "challenge ladder")
+    if (competition := find_competition(view, name)) not in view.ladders():
         raise LadderError(
-            f"{found.name} is no challenge ladder, so it has no challenges or changes of position.",
+            f"{competition.name} is no challenge ladder, so it has no challenges or changes of "
+            "position.",
             code="not_applicable",
             field="competition",
         )
-    return found
+    return competition
 
 
-def find_competition(view: View, name: str | None) -> Any:
+def find_competition(view: View, name: str | None) -> Competition:
     """Return the league's competition of this name, or for None its only one that is open."""
     own = own_competitions(view)
     if name is None:
@@ -63,23 +70,36 @@ def find_competition(view: View, name: str | None) -> Any:
     if competition := find_named(name, own):
         return competition
     problem = f"{view.league.name} has no competition {quoted(name)}."
-    if other := find_named(name, read_competitions(view.connection)):
+    if other := find_named(name, view.competitions()):
         league = view.in_league(other.league_id).league.name
         raise NotFoundError(problem, Words("Pass {}, which has.", Option("league", quoted(league))))
-    known = f"It has {listed((each.name for each in own), most=10)}." if own else _START_ONE
+    known = f"It has {_listed(own)}." if own else _START_ONE
     raise NotFoundError(problem, known, field="competition")
 
 
-def only_one(view: View, own: list[Any], what: str) -> Any:
+def _listed(competitions: Iterable[Competition]) -> str:
+    return listed((competition.name for competition in competitions), most=10)
+
+
+def only_one(view: View, own: list[Competition], what: str) -> Competition:
     """Return the only one of these that is open, or if all are closed the only one."""
     if len(own) > 1:
         closed = closing_moments(view)
-        own = [each for each in own if each.id not in closed] or own
+        own = [competition for competition in own if competition.id not in closed] or own
     if not own:
         raise NotFoundError(f"{view.league.name} has no {what}.", _START_ONE)
     if len(own) > 1:
-        raise which_of(f"{view.league.name} has {listed((each.name for each in own), most=10)}.")
+        raise which_of(f"{view.league.name} has {_listed(own)}.")
     return own[0]
+
+
+def find_challenge(view: View, challenge_id: int) -> tuple[Competition, facts.Challenge]:
+    """Return a challenge by its number, with its ladder, and turn the view to its league."""
+    row = view.get(Challenge, challenge_id, "challenge", "challenge list")
+    for competition in view.ladders():
+        if competition.id == row.competition_id:
+            return competition, read_challenges(view.connection, Challenge.id == row.id)[row.id]
+    raise NotFoundError(f"The ladder of challenge {challenge_id} has been voided.")
 
 
 def closing_moments(view: View) -> dict[int, int]:
@@ -97,27 +117,55 @@ def which_of(problem: str) -> LadderError:
     return LadderError(
         problem,
         Words("Say which with {}.", Option("in", "NAME")),
-        code="not_found",
+        code="missing",
         field="competition",
     )
 
 
-def ladder_now(view: View, competition: Any, since: date = date.max) -> Ladder:
-    """Return a ladder as it stands. Like the ratings, that takes in results dated tomorrow."""
-    last = end_of(view.today + timedelta(1))
-    return read_ladder(view.connection, competition, view.today, last, since)
+def ladder_now(view: View, competition: Competition, since: date = date.max) -> "Ladder":
+    """Return a ladder as it stands, with its history at least `since` a day.
+
+    Like the ratings, it takes in results that are dated tomorrow.
+    """
+    if ladder := _already_folded(view, competition, since):
+        return ladder
+    ladder = _fold(view, competition, _end_of_tomorrow(view), since)
+    # A ladder that was folded from further back than usual is for this caller alone.
+    if since == date.max or ladder.resumed_on:
+        view.memo.ladders[competition.id] = ladder
+    return ladder
 
 
-def ladder_at(view: View, competition: Any, moment: int, since: date = date.max) -> Ladder:
+def ladder_at(
+    view: View, competition: Competition, moment: int, since: date = date.max
+) -> "Ladder":
     """Return a ladder as it stood after everything at a moment."""
-    day = min(day_of(moment), view.today)
-    return read_ladder(view.connection, competition, day, moment, since)
+    ladder = _already_folded(view, competition, since)
+    if ladder and max(ladder.last_moment, start_of(view.today)) <= moment <= _end_of_tomorrow(view):
+        return ladder
+    return _fold(view, competition, moment, since)
 
 
-def typed_entrant(view: View, side: Side, **way_out: str) -> Entrant:
+def _already_folded(view: View, competition: Competition, since: date) -> "Ladder | None":
+    ladder = view.memo.ladders.get(competition.id)
+    is_usable = ladder and ladder.day == view.today and ladder.has_history_since(since)
+    return ladder if is_usable else None
+
+
+def _fold(view: View, competition: Competition, last: int, since: date) -> "Ladder":
+    from ladder.store.checkpoints import read_ladder  # A club without a ladder never loads it.
+
+    return read_ladder(view.connection, competition, min(day_of(last), view.today), last, since)
+
+
+def _end_of_tomorrow(view: View) -> int:
+    return end_of(view.today + timedelta(1))
+
+
+def typed_entrant(view: View, side: Side, way_out: str = LIST_PLAYERS) -> Entrant:
     """Return the player or the pair that a side names."""
     names, _ = named_sides(view, [side])
-    entrant = entrant_of(players_in(find_sides(view, names, **way_out)))
+    entrant = entrant_of(players_in(find_sides(view, names, way_out)))
     if len(names) > 1 or not 0 < len(set(entrant)) == len(entrant) <= 2:
         raise LadderError(
             f"{quoted(' = '.join(map(team, names)))} cannot be an entrant. Name a player, or a "
@@ -127,16 +175,16 @@ def typed_entrant(view: View, side: Side, **way_out: str) -> Entrant:
     return entrant
 
 
-def find_entrant(view: View, competition: Any, ladder: Ladder, side: Side) -> Entrant:
+def find_entrant(view: View, competition: Competition, ladder: "Ladder", side: Side) -> Entrant:
     """Return an entrant who is on a ladder. One player's name stands for their pair."""
     entrant = typed_entrant(view, side)
-    for each in ladder.order:
-        if set(entrant) <= set(each):
-            return each
+    for seated in ladder.order:
+        if set(entrant) <= set(seated):
+            return seated
     raise not_entered(view, competition, entrant, ladder.day)
 
 
-def not_entered(view: View, competition: Any, entrant: Entrant, day: date) -> LadderError:
+def not_entered(view: View, competition: Competition, entrant: Entrant, day: date) -> LadderError:
     """Return the refusal of a side that was not in a competition on a day."""
     name = EntrantNames(view, [entrant])[entrant]
     said = (
@@ -184,4 +232,4 @@ def entrant_ratings(
         ratings = {player: line.rating for player, line in lines.items()}
     if unrated := players - ratings.keys():
         ratings |= {player: line.rating for player, line in starting_lines(view, unrated).items()}
-    return {each: sum(ratings[player] for player in each) / len(each) for each in entrants}
+    return {side: sum(ratings[player] for player in side) / len(side) for side in entrants}

@@ -1,7 +1,7 @@
-"""Writing what people do in a competition."""
+"""A competition's steps: joining, leaving, answering a challenge, changing the rules."""
 
 from collections.abc import Collection
-from typing import Any
+from typing import TYPE_CHECKING, NamedTuple
 
 from sqlalchemy import select
 
@@ -11,18 +11,20 @@ from ladder.club.core.dates import check_has_come, moment_for
 from ladder.club.core.view import View
 from ladder.errors import LadderError
 from ladder.formats.facts import Entrant, StepKind, entrant_of
-from ladder.formats.positions import Ladder
 from ladder.inputs import When
 from ladder.rating.events import players_in
 from ladder.rating.moments import day_of
 from ladder.store.competitions import entrant_values
 from ladder.store.models import Competition, CompetitionStep, Player
 
+if TYPE_CHECKING:
+    from ladder.formats.positions import Ladder
+
 _FEW = 100
 """For more players than this, a query reads everyone's steps."""
 
 
-def moment_in(action: Action, competition: Any, on: When | None) -> int:
+def moment_in(action: Action, competition: Competition, on: When | None) -> int:
     """Return the moment of something done in a competition, now or on a day since its start."""
     moment = moment_for(action, on).moment
     check_has_come(day_of(moment), action.today)
@@ -35,7 +37,7 @@ def moment_in(action: Action, competition: Any, on: When | None) -> int:
     return moment
 
 
-def open_ladder(action: Action, competition: Any, on: When | None) -> tuple[int, Ladder]:
+def open_ladder(action: Action, competition: Competition, on: When | None) -> tuple[int, "Ladder"]:
     """Return the moment of a step and the ladder as it stood then, unless it had closed."""
     moment = moment_in(action, competition, on)
     ladder = ladder_at(action, competition, moment)
@@ -46,17 +48,17 @@ def open_ladder(action: Action, competition: Any, on: When | None) -> tuple[int,
 
 def add_step(
     action: Action,
-    competition: Any,
+    competition: Competition,
     moment: int,
     kind: StepKind,
     entrant: Entrant = (),
-    **values: Any,
+    **values: object,
 ) -> None:
     """Store a step."""
     journal = action.journal
     place = {"league_id": competition.league_id, "moment": moment, "seq": journal.take("seq")}
-    values |= entrant_values(entrant)
-    journal.add(CompetitionStep, **place, competition_id=competition.id, kind=kind, **values)
+    values |= {"competition_id": competition.id, "kind": kind, **entrant_values(entrant)}
+    journal.add(CompetitionStep, **place, **values)
     journal.use(Competition, [competition.id])
     journal.use(Player, entrant)
     if kind == "join" and len(entrant) > 1:
@@ -64,42 +66,42 @@ def add_step(
         journal.change(Player, entrant, rates=False)
 
 
-def drop_later_join(action: Action, competition: Any, entrant: Entrant, moment: int) -> None:
-    """Take away the join that an earlier one corrects, so that one withdrawal still ends it."""
+def drop_later_join(
+    action: Action, competition: Competition, entrant: Entrant, moment: int
+) -> None:
+    """Remove the join that a backdated one replaces, so that one withdrawal is still enough."""
     steps = comings_and_goings(action, competition, entrant).get(entrant, [])
     later = [step for step in steps if step.moment > moment]
     if later and later[0].kind == "join":
         action.journal.remove(CompetitionStep, [later[0].id])
 
 
+class EntryStep(NamedTuple):
+    """An entrant's join or withdrawal."""
+
+    moment: int
+    seq: int
+    kind: StepKind
+    id: int
+
+
 def comings_and_goings(
-    view: View, competition: Any, players: Collection[int] | None = None
-) -> dict[Entrant, list[Any]]:
+    view: View, competition: Competition, players: Collection[int] | None = None
+) -> dict[Entrant, list[EntryStep]]:
     """Read the joins and withdrawals, in order, of each entrant or each with one of `players`."""
-    query = select(
-        CompetitionStep.id,
-        CompetitionStep.moment,
-        CompetitionStep.seq,
-        CompetitionStep.kind,
-        CompetitionStep.player_id,
-        CompetitionStep.partner_id,
-    )
-    query = query.where(
-        CompetitionStep.competition_id == competition.id,
-        CompetitionStep.kind.in_(["join", "withdraw"]),
-    )
+    step = CompetitionStep
+    query = select(step.moment, step.seq, step.kind, step.id, step.player_id, step.partner_id)
+    query = query.where(step.competition_id == competition.id, step.kind.in_(["join", "withdraw"]))
     if players is not None and len(players) <= _FEW:
-        query = query.where(
-            CompetitionStep.player_id.in_(players) | CompetitionStep.partner_id.in_(players)
-        )
-    found: dict[Entrant, list[Any]] = {}
-    for step in sorted(view.rows(query), key=lambda step: (step.moment, step.seq)):
-        found.setdefault(entrant_of((step.player_id, step.partner_id)), []).append(step)
-    return found
+        query = query.where(step.player_id.in_(players) | step.partner_id.in_(players))
+    steps: dict[Entrant, list[EntryStep]] = {}
+    for moment, seq, kind, number, *entrant in sorted(view.rows(query), key=lambda row: row[:2]):
+        steps.setdefault(entrant_of(entrant), []).append(EntryStep(moment, seq, kind, number))
+    return steps
 
 
-def rely_on(action: Action, competition: Any, entrants: Collection[Entrant]) -> None:
-    """Keep these players' joining and leaving, in any pair, from being undone under this action."""
+def rely_on(action: Action, competition: Competition, entrants: Collection[Entrant]) -> None:
+    """Note that the action needs these players' joins and withdrawals, so none can be undone."""
     players = set(players_in(entrants))
     for entrant, steps in comings_and_goings(action, competition, players).items():
         if players.intersection(entrant):

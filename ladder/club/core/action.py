@@ -1,4 +1,4 @@
-"""The frame of every action: one transaction that re-rates what it touched and goes on record."""
+"""An action: one transaction that writes facts, re-rates what they affect, and is audited."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
@@ -8,12 +8,11 @@ from typing import NamedTuple
 from sqlalchemy import insert
 
 from ladder.club.core.phrases import rank_move
-from ladder.club.core.view import View, read_leagues
+from ladder.club.core.view import View
 from ladder.columns import AFTER, BEFORE, CHANGE, PLAYER, Column, Hide, OnPage
 from ladder.files.write.reports import Rating
-from ladder.rating.moments import BEGINNING
+from ladder.rating.moments import BEGINNING, Position
 from ladder.store import models
-from ladder.store.checkpoints import refresh_checkpoints
 from ladder.store.derived import rerate
 from ladder.store.journal import Journal
 
@@ -44,13 +43,13 @@ class Move(NamedTuple):
         return self.league, self.table
 
     def page_columns(self) -> list[Column]:
-        """The columns for the moves of this one's table. Its players may not be on file yet."""
+        """Return a page's columns for this table's moves. Its players may not be stored yet."""
         name, rank = Column("Player", "player", "name"), Column("Rank", "rank_words")
         if not self.is_of_rating:
             return [name, rank]
         # A phone has no room for the rank, which is all that moves for some.
         note = OnPage(note=Move._new_rank, note_is_for_phones=True)
-        before, rank = (each._replace(hide=Hide.PHONE) for each in (BEFORE, rank))
+        before, rank = (column._replace(hide=Hide.PHONE) for column in (BEFORE, rank))
         # The main figure is the last column that a narrow page drops.
         after = AFTER._replace(page=AFTER.page._replace(style=None))
         change = CHANGE._replace(page=CHANGE.page._replace(style="figure"))
@@ -65,8 +64,17 @@ class Move(NamedTuple):
         return [*league, PLAYER, BEFORE, AFTER, CHANGE, Column("Rank", "rank_words")]
 
 
-Watcher = Callable[[View], Callable[[View], list[Move]]]
-"""Looks at a league before an action, and returns what tells its table's moves afterwards."""
+@dataclass
+class Rerated(View):
+    """A league after an action has re-rated it."""
+
+    journal: Journal
+    players: set[int] | None
+    """The players whose lines were rewritten, or None if everyone's were."""
+
+
+Watcher = Callable[[View], Callable[[Rerated], list[Move]]]
+"""Notes a league's table before an action, and returns a function that lists the moves since."""
 
 
 class Receipt(NamedTuple):
@@ -106,11 +114,13 @@ class Action(View):
     """Told how many more events have been rated."""
 
     def __post_init__(self) -> None:
-        self.journal = Journal(self.connection)
+        self.journal = Journal(self.connection, self.memo.forget)
         self.finished = False
         self.receipt: Receipt | None = None
+        self.rerated_from: dict[int, Position] = {}
+        """The point from which `finish` re-rated each league whose facts had changed."""
         self._watching = {
-            view.league.id: [watch(view) for watch in self.watchers] for view in self._each_league()
+            view.league.id: [watch(view) for watch in self.watchers] for view in self.league_views()
         }
 
     def finish(
@@ -125,16 +135,16 @@ class Action(View):
         """Re-rate, write the audit entry, and say who moved."""
         for follow in self.followers:
             follow(self)
-        touched = self.journal.touched()
+        self.rerated_from = self.journal.touched()
         moves: list[Move] = []
-        for view in self._each_league():
-            if rebuild or view.league.id in touched:
-                point = BEGINNING if rebuild else touched[view.league.id]
-                added = self.journal.new_matches.get(view.league.id, ())
-                rerate(self.connection, view.league.id, point, self.progress, added)
-                refresh_checkpoints(self.connection, view.league.id, point[0], view.today)
+        for view in self.league_views():
+            point = BEGINNING if rebuild else self.rerated_from.get(view.league.id)
+            players = set() if point is None else self._rerate(view, point)
+            rerated = Rerated(
+                self.connection, view.league, self.utc, self.journal, players, memo=self.memo
+            )
             for moves_since in self._watching.get(view.league.id, ()):
-                moves += moves_since(view)
+                moves += moves_since(rerated)
 
         entry = self.journal.take("audit")
         words = {"summary": summary, "before": before, "after": after, "reason": self.reason}
@@ -142,7 +152,7 @@ class Action(View):
         at = self.utc.astimezone(UTC).replace(tzinfo=None, microsecond=0)
         values = {"id": entry, "at": at, "actor": self.actor, "action": self.name, **words}
         self.connection.execute(insert(models.Entry), {**values, "undoes_id": undoes})
-        self.journal.use(models.League, {self.league.id, *touched})
+        self.journal.use(models.League, {self.league.id, *self.rerated_from})
         self.journal.save(entry)
         kept = None if self.dry_run else entry
         receipt = Receipt(kept, summary, moves, self.notices, before, after)
@@ -160,5 +170,13 @@ class Action(View):
         """End without writing anything, because there is nothing to do."""
         return Receipt(None, summary, [], self.notices)
 
-    def _each_league(self) -> list[View]:
-        return [View(self.connection, league, self.utc) for league in read_leagues(self.connection)]
+    def _rerate(self, view: View, point: Position) -> set[int] | None:
+        """Bring a league's derived rows up to date, and return what `rerate` does."""
+        added = self.journal.new_matches.get(view.league.id, ())
+        players = rerate(self.connection, view.league.id, point, self.progress, added)
+        if ladders := view.ladders(with_void=True):
+            from ladder.store.checkpoints import refresh_checkpoints
+
+            for refreshed in refresh_checkpoints(self.connection, ladders, point[0], view.today):
+                self.memo.ladders.pop(refreshed, None)
+        return players

@@ -1,9 +1,9 @@
 """The audit's entries, as they are read."""
 
 import datetime as dt
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from sqlalchemy import ColumnElement, select
+from sqlalchemy import ColumnElement, or_, select
 
 from ladder.club.core.view import View
 from ladder.columns import Column
@@ -48,36 +48,31 @@ class AuditRow(NamedTuple):
         ]
 
 
-_STORED = tuple(name for name in AuditRow._fields if name != "undone_by")
-
-
 def concerning(table: type[Base], *ids: int) -> ColumnElement[bool]:
     """The entries whose action wrote or used one of these rows."""
-    covered = (Change.first_id <= ids[0]) & (Change.last_id >= ids[0])
-    for each in ids[1:]:
-        covered |= (Change.first_id <= each) & (Change.last_id >= each)
+    covered = or_(*((Change.first_id <= row_id) & (Change.last_id >= row_id) for row_id in ids))
     return Entry.id.in_(
         select(Change.entry_id).where(Change.table_name == table.__tablename__, covered)
     )
 
 
-def read_entries(view: View, *where: Any, last: int | None = None, skip: int = 0) -> list[AuditRow]:
+def read_entries(
+    view: View, *where: ColumnElement[bool], last: int | None = None, skip: int = 0
+) -> list[AuditRow]:
     """Read the entries that meet these conditions, oldest first."""
-    undone = read_undone(view)
-    query = select(*Entry.columns(_STORED)).where(*where)
-    query = query.order_by(Entry.id.desc()).offset(skip).limit(last)
-    zone = view.now.tzinfo
+    undone, zone = read_undone(view), view.now.tzinfo
+    query = select(*Entry.columns(AuditRow._fields[:-1])).where(*where)
+    rows = view.rows(query.order_by(Entry.id.desc()).offset(skip).limit(last))
     return [
-        AuditRow(
-            **{**row._mapping, "at": row.at.replace(tzinfo=dt.UTC).astimezone(zone)},
-            undone_by=undone.get(row.id),
+        AuditRow._make(
+            [entry, at.replace(tzinfo=dt.UTC).astimezone(zone), *rest, undone.get(entry)]
         )
-        for row in reversed(view.rows(query))
+        for entry, at, *rest in reversed(rows)
     ]
 
 
 def read_undone(view: View) -> dict[int, int]:
-    """Read which entries stand undone, and by which. An undo that was undone counts for nothing."""
+    """Map each undone entry to the entry that undid it. An undo that was undone is left out."""
     undone: dict[int, int] = {}
     query = select(Entry.id, Entry.undoes_id).where(Entry.undoes_id.is_not(None))
     for undo, target in view.rows(query.order_by(Entry.id.desc())):

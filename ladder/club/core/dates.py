@@ -1,9 +1,9 @@
 """From the day or time that a person gives to a place in the order of events."""
 
 from datetime import date, datetime, time, timedelta
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from sqlalchemy import func, select
+from sqlalchemy import ColumnElement, SQLColumnExpression, func, select
 
 from ladder.club.core.action import Action
 from ladder.club.core.view import View
@@ -65,7 +65,7 @@ class Timing(NamedTuple):
 
 
 def moment_for(view: View, when: When | None, phase: Phase = Phase.PLAY) -> Timing:
-    """Place an event that happens now, or at a time, or last in a day."""
+    """Return the moment of a new event: now, at a given time, or last in a given day."""
     # Rules can be announced ahead, because they move nothing until a match is played.
     looking: Direction = "either way" if phase == Phase.RULES else "back"
     parsed = view.now if when is None else parse_when(view, when, looking)
@@ -106,7 +106,9 @@ def parse_period(
     return first, last
 
 
-def between(view: View, moment: Any, since: When | None, until: When | None) -> list[Any]:
+def between(
+    view: View, moment: SQLColumnExpression[int], since: When | None, until: When | None
+) -> list[ColumnElement[bool]]:
     """Return the conditions that keep a column of moments within two days, both included."""
     first, last = parse_period(view, since, until)
     conditions = [moment >= start_of(first)] if first else []

@@ -1,4 +1,4 @@
-"""What time has done to a line since its last event. Reading works it out, and writes nothing."""
+"""The decay and the added doubt of a player's idle days, which are worked out on reading."""
 
 from collections.abc import Collection
 
@@ -8,19 +8,15 @@ from ladder.rating.lines import Line
 from ladder.rating.moments import Position
 from ladder.rating.systems import system_for
 from ladder.store.derived import read_lines
-from ladder.store.facts import read_rule_changes, rules_at
 
 
 class Idleness:
     """Brings a league's lines up to a point, or up to now."""
 
     def __init__(self, view: View, point: Position | None = None) -> None:
-        changes, self._point = (
-            read_rule_changes(view.connection, view.league.id),
-            point or view.present,
-        )
-        self.decay = Decay.of(changes)
-        self._grow_doubt = system_for(rules_at(changes, self._point)).idle
+        self._point = point or view.present
+        self.decay = Decay.of(view.rule_changes())
+        self._grow_doubt = system_for(view.rules(self._point)).idle
 
     def bring_up(self, line: Line) -> Line:
         """Change a stored line in place, and return it."""
@@ -36,8 +32,6 @@ def lines_at(
     view: View, point: Position | None = None, players: Collection[int] | None = None
 ) -> dict[int, Line]:
     """Read at least these players' lines, if they have one, as they stand now or at a point."""
-    lines, idleness = (
-        read_lines(view.connection, view.league.id, point, players),
-        Idleness(view, point),
-    )
+    lines = read_lines(view.connection, view.league.id, point, players)
+    idleness = Idleness(view, point)
     return {player: idleness.bring_up(line) for player, line in lines.items()}

@@ -63,11 +63,11 @@ def typed_sides(sides: Sequence[Sequence[str]], result: Result) -> list[str]:
     return [" = ".join(team(sides[side]) for side in tied) for _, tied in places]
 
 
-def edit_command(match_id: int, wanted: events.Match, names: Mapping[int, str]) -> Command:
+def edit_command(match_id: int, corrected: events.Match, names: Mapping[int, str]) -> Command:
     """Return the command that gives a stored match the sides and the result of another."""
-    order = wanted.result.finishing_order
-    sides = shlex.join("+".join(names[each] for each in wanted.sides[at]) for at in order)
-    if score := score_text(wanted.result, order):
+    order = corrected.result.finishing_order
+    sides = shlex.join("+".join(names[player] for player in corrected.sides[at]) for at in order)
+    if score := score_text(corrected.result, order):
         return Command(f"match edit {match_id} {sides} --score {shlex.quote(score)}")
-    is_draw = wanted.result.places == DRAW.places
+    is_draw = corrected.result.places == DRAW.places
     return Command(f"match edit {match_id} {sides}{' --draw' if is_draw else ''}")

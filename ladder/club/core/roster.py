@@ -9,7 +9,7 @@ from typing import NamedTuple
 from sqlalchemy import ColumnElement, Select, or_, select
 
 from ladder.club.core.idleness import lines_at
-from ladder.club.core.view import View, read_leagues
+from ladder.club.core.view import View
 from ladder.errors import LadderError, NotFoundError
 from ladder.files.sides import split_at
 from ladder.inputs import Side
@@ -35,11 +35,11 @@ from ladder.store.models import (
 )
 from ladder.text import clean_name, find_named, listed, name_key, quoted
 
-_LIST_THEM = Words("{} shows them all.", Command("player list"))
+LIST_PLAYERS = Words("{} shows them all.", Command("player list"))
 
 
 def read_names(view: View, players: Collection[int] | None = None) -> dict[int, str]:
-    """Read the names of at least these players, or of all."""
+    """Read the names of these players, or of all. If they are very many, all are read."""
     query = select(Player.id, Player.name).where(Player.merged_into_id.is_(None))
     return dict(tuples(view.connection, query.where(*among(Player.id, players))))
 
@@ -52,7 +52,8 @@ def read_merges(view: View) -> dict[int, int]:
 
 def read_retirements(view: View) -> dict[int, date]:
     """Read the day on which each retired player left."""
-    return {row.player_id: day_of(row.since) for row in view.rows(select(Retirement))}
+    rows = view.rows(select(Retirement.player_id, Retirement.since))
+    return {player: day_of(since) for player, since in rows}
 
 
 def plays_in(view: View) -> ColumnElement[bool]:
@@ -77,7 +78,7 @@ def belongs(view: View) -> ColumnElement[bool]:
         select(Adjustment.player_id).where(Adjustment.league_id == league, ~Adjustment.voided),
     ]
     conditions = [plays_in(view), *(Player.id.in_(players) for players in ways_in)]
-    if league == read_leagues(view.connection)[0].id:
+    if league == view.leagues()[0].id:
         conditions.append(Player.id.not_in(select(Membership.player_id)))
     return Player.merged_into_id.is_(None) & or_(*conditions)
 
@@ -130,9 +131,9 @@ def known_name(view: View, name: str) -> KnownName | None:
     pattern = re.sub(r"""['"\\]""", "%", key)
     fits = PlayerName.key == key if pattern == key else PlayerName.key.like(pattern)
     query = select(PlayerName.id, PlayerName.name, Player.id, Player.name)
-    rows = tuples(view.connection, query.join_from(PlayerName, Player).where(fits))
+    rows = tuples(view.connection, query.where(Player.id == PlayerName.player_id, fits))
     fitting = [KnownName(number, text, NamedPlayer(*player)) for number, text, *player in rows]
-    present = [each for each in fitting if each.name == each.player.name]
+    present = [known for known in fitting if known.name == known.player.name]
     return find_named(name, present) or find_named(name, fitting)
 
 
@@ -150,30 +151,29 @@ def with_present_names(view: View, text: str, players: Select[int]) -> str:
     return re.sub(rf"(?<!\w)({longest_first})(?!\w)", lambda name: present[name[0]], text)
 
 
-def find_player(view: View, name: str, way_out: str = _LIST_THEM) -> int:
-    """Return the id of the player who now has this name."""
+def named_player(view: View, name: str, way_out: str = LIST_PLAYERS) -> NamedPlayer:
+    """Return the player who now has this name, with the name as it is shown."""
     name = clean_name(name)
-    if found := holder(view, name):
-        if name_key(found.name) == name_key(name):
-            return found.id
+    key = name_key(name)
+    if player := holder(view, name):
+        if name_key(player.name) == key:
+            return player
         if view.is_for_organiser:
             raise NotFoundError(
-                f"{quoted(name)} now goes by {quoted(found.name)}. Use that name.",
+                f"{quoted(name)} now goes by {quoted(player.name)}. Use that name.",
                 code="unknown_player",
             )
-    known = {name_key(each): each for each in read_names(view).values()}
-    key = name_key(name)
-    nearest = [each for each in known if each.startswith(key) or key in each.split()][:3]
-    nearest = nearest or difflib.get_close_matches(key, known)
-    guess = f" Did you mean {listed((quoted(known[each]) for each in nearest), 'or')}?"
+    names = {name_key(shown): shown for shown in read_names(view).values()}
+    nearest = [other for other in names if other.startswith(key) or key in other.split()][:3]
+    nearest = nearest or difflib.get_close_matches(key, names)
+    guess = f" Did you mean {listed((quoted(names[other]) for other in nearest), 'or')}?"
     problem = f"No {view.league.terms.player} {quoted(name)}."
     raise NotFoundError(problem + (guess if nearest else ""), way_out, code="unknown_player")
 
 
-def named_player(view: View, name: str) -> NamedPlayer:
-    """Return a player's id, and their name as it is shown."""
-    player = find_player(view, name)
-    return NamedPlayer(player, read_names(view, [player])[player])
+def find_player(view: View, name: str, way_out: str = LIST_PLAYERS) -> int:
+    """Return the id of the player who now has this name."""
+    return named_player(view, name, way_out).id
 
 
 def named_sides(view: View, sides: Iterable[Side]) -> tuple[list[list[str]], tuple[int, ...]]:
@@ -187,9 +187,9 @@ def named_sides(view: View, sides: Iterable[Side]) -> tuple[list[list[str]], tup
     for side in sides:
         if isinstance(side, str):
             # A name that holds "=" may be one of a team.
-            team = split_at(side, "+", is_player)
-            tied = [side] if all(map(is_player, team)) else split_at(side, "=", is_player)
-            teams = [split_at(each, "+", is_player) for each in tied]
+            is_tie = "=" in side and not all(map(is_player, split_at(side, "+", is_player)))
+            tied = split_at(side, "=", is_player) if is_tie else [side]
+            teams = [split_at(team, "+", is_player) for team in tied]
         else:
             teams = [list(side)]
         places += [len(names) + 1] * len(teams)
@@ -211,17 +211,17 @@ def check_sides(sides: Sequence[Sequence[str]]) -> None:
             )
 
 
-def find_sides(view: View, sides: Iterable[Iterable[str]], **way_out: str) -> Sides:
+def find_sides(view: View, sides: Iterable[Iterable[str]], way_out: str = LIST_PLAYERS) -> Sides:
     """Return the ids of the players on each side."""
-    return tuple(tuple(find_player(view, name, **way_out) for name in side) for side in sides)
+    return tuple(tuple(find_player(view, name, way_out) for name in side) for side in sides)
 
 
 def home_side(view: View, sides: Sides, name: str) -> int:
     """Return the index of the side that a name, or a team's names, stand for."""
     (hosts, *_), _ = named_sides(view, [name])
     player = find_player(view, hosts[0])
-    for at, side in enumerate(sides):
+    for index, side in enumerate(sides):
         if player in side:
-            return at
+            return index
     venue = "have White" if view.league.terms.is_chess else "be at home"
     raise LadderError(f"{quoted(name)} is not in this match, so cannot {venue}.", code="not_a_side")

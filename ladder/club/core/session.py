@@ -11,7 +11,7 @@ from typing import NamedTuple
 from sqlalchemy import select
 
 from ladder.club.core.action import Action, Follower, Listener, Watcher
-from ladder.club.core.view import View, find_league, read_leagues
+from ladder.club.core.view import Memo, View, find_league, read_leagues
 from ladder.errors import LadderError, NotAllowedError
 from ladder.inputs import ActionOptions, Role, check_keywords
 from ladder.store.database import Database
@@ -41,12 +41,12 @@ class Visitor(NamedTuple):
 
     @property
     def players(self) -> list[int]:
-        """Their own player, if they have one."""
+        """Their own player's id, in a list that is empty if they do not play."""
         return [] if self.id is None else [self.id]
 
     @property
     def organiser_name(self) -> str | None:
-        """What is stored in place of a player's id."""
+        """The name that is stored in place of a player's id, if they do not play."""
         return self.name if self.id is None else None
 
 
@@ -89,30 +89,42 @@ class Session:
 
     @property
     def audience(self) -> Audience | None:
-        """Who reads the reports, if they may not see everything."""
+        """The reader of the reports, or None for an organiser, who may see everything."""
         if not self.is_remote or (self.visitor and self.visitor.organiser):
             return None
         return Audience(self.visitor.id if self.visitor else None)
+
+    def signed_in(self) -> Visitor:
+        """Return the visitor, for what only a person with a link can do."""
+        if self.visitor is None:
+            raise NotAllowedError(
+                "This needs a personal link from the organiser.", code="needs_link"
+            )
+        return self.visitor
 
     def in_league(self, league: str | None) -> "Session":
         """Return the same session, turned to another league."""
         return replace(self, league_name=league)
 
     def require(self, who: Role) -> None:
-        """Refuse anyone who is less than this."""
+        """Refuse a visitor who does not have this role."""
         if self.audience and who == "organiser":
             raise NotAllowedError("Only the organiser can do this.", code="organiser_only")
-        if self.audience and self.visitor is None:
-            raise NotAllowedError(
-                "This needs a personal link from the organiser.", code="needs_link"
-            )
+        if self.audience:
+            self.signed_in()
 
     @contextmanager
     def reading(self) -> Iterator[View]:
         """Open a transaction for a report. It writes nothing."""
         with self.database.reading() as connection:
-            league = find_league(read_leagues(connection), self.league_name)
-            yield View(connection, league, self.clock(), is_for_organiser=not self.audience)
+            leagues = read_leagues(connection)
+            yield View(
+                connection,
+                find_league(leagues, self.league_name),
+                self.clock(),
+                is_for_organiser=not self.audience,
+                memo=Memo(leagues),
+            )
 
     @contextmanager
     def acting(
@@ -128,11 +140,11 @@ class Session:
             transaction as connection,
             time_limit(connection) if place == "time limit" else nullcontext() as check_time,
         ):
-            league = find_league(read_leagues(connection), self.league_name)
+            leagues = read_leagues(connection)
             # The clock is read under the lock, so that order of entry agrees with time.
             action = Action(
                 connection,
-                league,
+                find_league(leagues, self.league_name),
                 self.clock(),
                 name,
                 self.actor,
@@ -142,6 +154,7 @@ class Session:
                 self.listeners,
                 self.followers,
                 progress=check_time,
+                memo=Memo(leagues),
                 is_for_organiser=not self.audience,
             )
             needs_organiser = self.is_remote and not self.audience and _has_organiser(action)

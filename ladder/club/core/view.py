@@ -2,23 +2,27 @@
 
 from dataclasses import dataclass, field
 from datetime import date, datetime
-from typing import NamedTuple, TypeVar, TypeVarTuple
+from typing import TYPE_CHECKING, NamedTuple, TypeVar, TypeVarTuple
 from zoneinfo import ZoneInfo
 
-from sqlalchemy import ColumnElement, Connection, Row, Select, select
+from sqlalchemy import ColumnElement, Connection, Row, Select, Table, select
 
 from ladder.columns import Column
 from ladder.errors import NotFoundError
 from ladder.messages import Command, Words
-from ladder.rating.events import Match
+from ladder.rating.events import Match, RuleChange
 from ladder.rating.moments import Position, moment_of
 from ladder.rating.rules import Rules
 from ladder.scores.sports.catalogue import MODELS, model_for
 from ladder.scores.sports.interface import Model
 from ladder.store import models
+from ladder.store.competitions import is_ladder
 from ladder.store.facts import read_rule_changes, rules_at
 from ladder.terms import Terms
 from ladder.text import counted, find_named, listed, quoted
+
+if TYPE_CHECKING:
+    from ladder.formats.positions import Ladder
 
 LARGEST_ID = 2**31 - 1
 
@@ -88,8 +92,9 @@ def find_league(leagues: list[League], name: str | None) -> League:
     """Return the league of this name, or the first where none is named."""
     if league := leagues[0] if name is None else find_named(name, leagues):
         return league
+    names = listed(league.name for league in leagues)
     raise NotFoundError(
-        f"No league {quoted(name or '')}. This club has {listed(each.name for each in leagues)}.",
+        f"No league {quoted(name or '')}. This club has {names}.",
         Words("To start another, run {}.", Command("league add NAME")),
     )
 
@@ -97,6 +102,33 @@ def find_league(leagues: list[League], name: str | None) -> League:
 def point_of(match: Match) -> Position:
     """Return a match's place in the order of events. A draft goes last in its moment."""
     return (match.moment, match.seq) if match.id else (match.moment + 1, 0)
+
+
+_SETTINGS = {model.__table__ for model in (models.League, models.RuleChange, models.Competition)}
+_MATCHES = {model.__table__ for model in (models.Match, models.Participant)}
+_ON_LADDERS = {
+    model.__table__ for model in (models.Challenge, models.CompetitionStep, models.CompetitionMatch)
+}
+
+
+@dataclass
+class Memo:
+    """What many steps of one transaction consult, kept so that it is read only once."""
+
+    leagues: list[League] | None = None
+    competitions: list[models.Competition] | None = None
+    """Those of every league, void ones included."""
+    rule_changes: dict[int, list[RuleChange]] = field(default_factory=dict)
+    ladders: "dict[int, Ladder]" = field(default_factory=dict)
+    """Challenge ladders as they now stand, by the id of their competition."""
+
+    def forget(self, table: Table, only_adds: bool) -> None:
+        """Drop whatever a write to this table may make untrue."""
+        if table in _SETTINGS:
+            self.leagues, self.competitions, self.rule_changes = None, None, {}
+        # A new match is on no ladder until it is assigned to one.
+        if table in _SETTINGS or table in _ON_LADDERS or (table in _MATCHES and not only_adds):
+            self.ladders = {}
 
 
 @dataclass
@@ -108,6 +140,7 @@ class View:
     utc: datetime
     is_for_organiser: bool = field(default=True, kw_only=True)
     """Whether its refusals may tell what only the organiser knows, such as a former name."""
+    memo: Memo = field(default_factory=Memo, kw_only=True)
 
     @property
     def now(self) -> datetime:
@@ -123,9 +156,37 @@ class View:
         """The point just after whatever has been entered up to now."""
         return moment_of(self.today, self.now.time()) + 1, 0
 
+    def leagues(self) -> list[League]:
+        """Return the club's leagues, the first one first."""
+        if self.memo.leagues is None:
+            self.memo.leagues = read_leagues(self.connection)
+        return self.memo.leagues
+
+    def competitions(self, *, with_void: bool = False) -> list[models.Competition]:
+        """Return the competitions of every league, oldest first."""
+        if self.memo.competitions is None:
+            query = select(models.Competition).order_by(models.Competition.id)
+            self.memo.competitions = self.load(query)
+        return [row for row in self.memo.competitions if with_void or not row.voided]
+
+    def ladders(self, *, with_void: bool = False) -> list[models.Competition]:
+        """Return the league's challenge ladders, oldest first."""
+        return [
+            competition
+            for competition in self.competitions(with_void=with_void)
+            if competition.league_id == self.league.id and is_ladder(competition)
+        ]
+
+    def rule_changes(self) -> list[RuleChange]:
+        """Return the league's first rules and every change to them, in order."""
+        if self.league.id not in self.memo.rule_changes:
+            changes = read_rule_changes(self.connection, self.league.id)
+            self.memo.rule_changes[self.league.id] = changes
+        return self.memo.rule_changes[self.league.id]
+
     def rules(self, point: Position | None = None) -> Rules:
         """Return the rules at a point, or now."""
-        return rules_at(read_rule_changes(self.connection, self.league.id), point or self.present)
+        return rules_at(self.rule_changes(), point or self.present)
 
     def rules_for(self, match: Match) -> Rules:
         """Return the rules that govern a match."""
@@ -133,13 +194,23 @@ class View:
 
     def in_league(self, league_id: int) -> "View":
         """Return the same transaction's view of a league."""
-        if league_id == self.league.id:
-            return self
-        league = self._league(league_id)
-        return View(self.connection, league, self.utc, is_for_organiser=self.is_for_organiser)
+        return self if league_id == self.league.id else self._view_of(self._league(league_id))
+
+    def league_views(self) -> list["View"]:
+        """Return the same transaction's view of each league."""
+        return [self._view_of(league) for league in self.leagues()]
+
+    def _view_of(self, league: League) -> "View":
+        return View(
+            self.connection,
+            league,
+            self.utc,
+            is_for_organiser=self.is_for_organiser,
+            memo=self.memo,
+        )
 
     def _league(self, league_id: int) -> League:
-        return next(each for each in read_leagues(self.connection) if each.id == league_id)
+        return next(league for league in self.leagues() if league.id == league_id)
 
     def rows(self, query: Select[*Values]) -> list[Row[*Values]]:
         """Return the rows of a query for some columns."""

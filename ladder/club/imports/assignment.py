@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import groupby
 
-from ladder.club.competitions.assignment import UNSAID, Placer, Placing, Wanted
-from ladder.club.competitions.lookup import is_ladder, own_competitions
+from ladder.club.competitions.assignment import UNSAID, Assignment, Placer, Wanted, is_open_to_all
+from ladder.club.competitions.lookup import own_competitions
 from ladder.club.core.action import Action
 from ladder.club.core.dates import moment_for
 from ladder.club.core.roster import read_names
@@ -22,10 +22,9 @@ from ladder.messages import Command, Message, Words
 from ladder.rating import events
 from ladder.rating.events import players_in
 from ladder.rating.moments import day_of, end_of, moment_of
-from ladder.store.competitions import read_competitions
 from ladder.text import counted, find_named, listed, name_key, numbered, quoted
 
-Placed = list[tuple[events.Match, Placing]]
+Assigned = list[tuple[events.Match, Assignment]]
 _FRIENDLY = Wanted(friendly=True)
 
 
@@ -33,23 +32,24 @@ def unplaceable(
     action: Action, rows: Sequence[Row], reading: Reading[MatchLine], names: Names, request: Request
 ) -> Iterator[Problem]:
     """Yield a problem for each new row that cannot count where it is said to."""
-    if not read_competitions(action.connection):
+    if not action.competitions():
         return
     known, undated = read_names(action), moment_for(action, request.on).moment
     for league, run in groupby(rows, lambda row: row.league):
         view, own = action.in_league(league), list(run)
         drafts = [events.Match(_moment(row, undated), 0, 0, row.sides, row.result) for row in own]
-        placer = _placer(view, drafts)
-        open_to_all = {name_key(each.name) for each in placer.competitions if each.kind == "table"}
-        for row, draft, wanted in zip(
-            own, drafts, _wishes(view, own, reading, request), strict=True
-        ):
-            new = [names.shown[each] for each in players_in(row.sides) if each not in known]
-            if new and wanted.competition and name_key(wanted.competition) not in open_to_all:
-                yield Problem(row.line, f"{new[0]} is not in {wanted.competition}.")
+        assigner = _assigner(view, drafts)
+        open_to_all = {
+            name_key(table.name) for table in assigner.competitions if is_open_to_all(table)
+        }
+        choices = _choices(view, own, reading, request)
+        for row, draft, choice in zip(own, drafts, choices, strict=True):
+            new = [names.shown[player] for player in players_in(row.sides) if player not in known]
+            if new and choice.competition and name_key(choice.competition) not in open_to_all:
+                yield Problem(row.line, f"{new[0]} is not in {choice.competition}.")
                 continue
             try:
-                placer.place(draft, wanted)
+                assigner.place(draft, choice)
             except LadderError as error:
                 yield Problem(row.line, error.message)
 
@@ -60,41 +60,42 @@ def place_rows(
     matches: list[events.Match],
     reading: Reading[MatchLine],
     request: Request,
-) -> Placed:
+) -> Assigned:
     """Find where these rows' matches count. If the file does not say, fixtures give the venues."""
     if reading.is_exported and request.wanted == UNSAID:
         _notice_unknown_competitions(action, rows, reading)
     if not own_competitions(action):
         check_venues(action, rows, reading)
         return []
-    placer, wishes = _placer(action, matches), _wishes(action, rows, reading, request)
-    placed: Placed = []
+    assigner, choices = _assigner(action, matches), _choices(action, rows, reading, request)
+    assigned: Assigned = []
     friendlies = []
-    for at, (row, wanted) in enumerate(zip(rows, wishes, strict=True)):
+    for index, (row, choice) in enumerate(zip(rows, choices, strict=True)):
         try:
-            placing = placer.place(matches[at], wanted)
+            assignment = assigner.place(matches[index], choice)
         except LadderError as error:
             raise BadRowsError([Problem(row.line, error.message)], reading.notices) from None
         if not reading.knows_home:
-            matches[at] = placer.at_its_venue(matches[at], placing)
-        if placing:
-            placed.append((matches[at], placing))
-        elif not wanted.friendly:
-            friendlies.append(matches[at])
-    unsaid = [row for row, match in zip(rows, matches, strict=True) if match.result.home is None]
-    check_venues(action, unsaid, reading)
-    for name, count in Counter(placing.competition.name for _, placing in placed).items():
+            matches[index] = assigner.with_fixture_home(matches[index], assignment)
+        if assignment:
+            assigned.append((matches[index], assignment))
+        elif not choice.friendly:
+            friendlies.append(matches[index])
+    without_home = [
+        row for row, match in zip(rows, matches, strict=True) if match.result.home is None
+    ]
+    check_venues(action, without_home, reading)
+    for name, count in Counter(assignment.competition.name for _, assignment in assigned).items():
         action.notices.append(f"Counted {counted(count, 'new match')} in {name}.")
-    _notice_friendlies(action, placer, friendlies)
-    return placed
+    _notice_friendlies(action, assigner, friendlies)
+    return assigned
 
 
-def _notice_friendlies(action: Action, placer: Placer, matches: Sequence[events.Match]) -> None:
+def _notice_friendlies(action: Action, assigner: Placer, matches: Sequence[events.Match]) -> None:
     missed = defaultdict(list)
     for match in matches:
-        for found in placer.would_take(match):
-            if not is_ladder(found):
-                missed[found.name].append(match.id)
+        for draw in assigner.draws_for(match):
+            missed[draw.name].append(match.id)
     for name, ids in missed.items():
         action.notices.append(
             Message(
@@ -111,7 +112,7 @@ def _notice_friendlies(action: Action, placer: Placer, matches: Sequence[events.
 def _notice_unknown_competitions(
     action: Action, rows: Sequence[Row], reading: Reading[MatchLine]
 ) -> None:
-    known = {"friendly", *(name_key(each.name) for each in own_competitions(action))}
+    known = {"friendly", *(name_key(competition.name) for competition in own_competitions(action))}
     lines = {row.line for row in rows}
     named = {line.competition for line in reading.rows if line.line in lines}
     if unknown := sorted(name for name in named if name and name_key(name) not in known):
@@ -127,23 +128,23 @@ def _moment(row: Row, undated: int) -> int:
     return moment_of(row.day, row.clock) if row.clock else end_of(row.day)
 
 
-def _placer(view: View, matches: Sequence[events.Match]) -> Placer:
+def _assigner(view: View, matches: Sequence[events.Match]) -> Placer:
     moments = [match.moment for match in matches]
     return Placer(view, day_of(min(moments)), day_of(max(moments)))
 
 
-def _wishes(
+def _choices(
     view: View, rows: Sequence[Row], reading: Reading[MatchLine], request: Request
 ) -> list[Wanted]:
     """Return where each row is said to count.
 
-    A cell that names no competition here says nothing, since it may be a sheet's own word for one.
-    In an export it does name one, so its match must not fill another's fixture.
+    A cell that names no competition of this league is ignored, since sheets have their own words.
+    In an export it makes the match a friendly, so that it fills no other competition's fixture.
     """
     competitions = own_competitions(view)
 
     @cache
-    def meaning(cell: str) -> Wanted:
+    def choice_in(cell: str) -> Wanted:
         if competition := find_named(cell, competitions):
             return Wanted(competition.name)
         is_unknown = cell and reading.is_exported and request.wanted == UNSAID
@@ -153,10 +154,10 @@ def _wishes(
     # What was said today outranks the file, which outranks what was said last time.
     if request.wanted != UNSAID and not request.is_as_last_time:
         cells = {}
-    wishes = (meaning(cells.get(row.line, "")) for row in rows)
+    choices = (choice_in(cells.get(row.line, "")) for row in rows)
     return [
-        wanted._replace(fixture=request.fixtures.get(row.line))
-        if wanted.competition == request.wanted.competition
-        else wanted
-        for row, wanted in zip(rows, wishes, strict=True)
+        choice._replace(fixture=request.fixtures.get(row.line))
+        if choice.competition == request.wanted.competition
+        else choice
+        for row, choice in zip(rows, choices, strict=True)
     ]

@@ -12,12 +12,13 @@ from ladder.club.core.roster import holder, named_sides
 from ladder.club.core.session import Session
 from ladder.club.matches.details import GivenResult, MatchDetails
 from ladder.club.matches.drafts import draft_match
-from ladder.club.matches.past import noting_past
-from ladder.club.matches.record import Taken, take_result
+from ladder.club.matches.history import flag_rerated_history
+from ladder.club.matches.record import AcceptedResult, accept_result
 from ladder.club.players.new_players import check_free
 from ladder.errors import LadderError, NotFoundError, StorageError, about_field
 from ladder.inputs import ActionOptions, Side, When, check_keywords
 from ladder.messages import Message, Words, on_lines
+from ladder.refusal_codes import Code
 from ladder.text import clean_name, counted, listed, name_key, numbered, quoted
 
 MOST_RESULTS = 200
@@ -40,6 +41,7 @@ class BadResult(NamedTuple):
     field: str | None
     unknown: list[str]
     """The names in it that are neither players nor newcomers."""
+    code: Code = "refused"
 
 
 class BadResultsError(LadderError):
@@ -49,7 +51,7 @@ class BadResultsError(LadderError):
 
     def __init__(self, problems: list[BadResult]) -> None:
         self.problems = problems
-        lines = (Words("Result {}: {}", each.number, each.message) for each in problems)
+        lines = (Words("Result {}: {}", problem.number, problem.message) for problem in problems)
         super().__init__(on_lines("Nothing was recorded.", *lines), field="results")
 
 
@@ -68,21 +70,21 @@ def record_many(
     with club.acting("record", acting) as action:
         _check_shared(action, results, on, competition, newcomers)
         where: MatchDetails = {"competition": competition, "friendly": friendly}
-        Wanted.of(where)
-        taken: list[Taken] = []
+        Wanted.of(where)  # It refuses both together.
+        accepted: list[AcceptedResult] = []
         problems: list[BadResult] = []
         for number, given in enumerate(results, 1):
             earlier = len(action.notices)
             try:
                 result = checked_fields(given, GivenResult, "A result")
-                taken.append(_take(action, result, on, where, newcomers, in_order))
-                _name_match(action, earlier, taken[-1].stored.match.id)
+                accepted.append(_accept(action, result, on, where, newcomers, in_order))
+                _label_notices(action, earlier, accepted[-1].stored.match.id)
             except StorageError:
                 raise
             except LadderError as error:
                 is_of_a_name = isinstance(error, NotFoundError) and error.field == "sides"
-                unknown = _unknown(action, result["sides"], newcomers) if is_of_a_name else []
-                problems.append(BadResult(number, error.message, error.field, unknown))
+                unknown = _unknown_names(action, result["sides"], newcomers) if is_of_a_name else []
+                problems.append(BadResult(number, error.message, error.field, unknown, error.code))
         if problems:
             raise BadResultsError(problems)
         if absent := [quoted(name) for name in newcomers if not holder(action, name)]:
@@ -92,10 +94,10 @@ def record_many(
                 code="conflicting_options",
                 field="newcomers",
             )
-        matches = [each.stored.match.id for each in taken]
-        summary = f"Recorded {counted(len(taken), 'result')}: {numbered('match', matches)}."
-        receipt = action.finish(summary, after="\n".join(each.summary for each in taken))
-        return RecordedMany(matches, noting_past(action, receipt))
+        matches = [entry.stored.match.id for entry in accepted]
+        summary = f"Recorded {counted(len(accepted), 'result')}: {numbered('match', matches)}."
+        receipt = action.finish(summary, after="\n".join(entry.summary for entry in accepted))
+        return RecordedMany(matches, flag_rerated_history(action, receipt))
 
 
 def _check_shared(
@@ -124,14 +126,14 @@ def _check_shared(
             check_free(action, clean_name(name))
 
 
-def _take(
+def _accept(
     action: Action,
     result: GivenResult,
     on: When | None,
     where: MatchDetails,
     newcomers: Collection[str],
     in_order: bool,
-) -> Taken:
+) -> AcceptedResult:
     check_keywords(result, GivenResult)
     if "sides" not in result:
         raise LadderError('It has no "sides".', code="missing", field="sides")
@@ -141,16 +143,16 @@ def _take(
         details |= where
     new = draft_match(action, result["sides"], details, add=newcomers, in_order=in_order)
     is_dated = details["on"] is not None
-    return take_result(action, new, is_dated=is_dated, another=result.get("another", False))
+    return accept_result(action, new, is_dated=is_dated, another=result.get("another", False))
 
 
-def _name_match(action: Action, earlier: int, match: int) -> None:
+def _label_notices(action: Action, earlier: int, match: int) -> None:
     """Say which match the latest notices are about, since the receipt has several."""
     own = action.notices[earlier:]
-    action.notices[earlier:] = [Words("Match {}: {}", match, each) for each in own]
+    action.notices[earlier:] = [Words("Match {}: {}", match, notice) for notice in own]
 
 
-def _unknown(action: Action, sides: Sequence[Side], newcomers: Collection[str]) -> list[str]:
+def _unknown_names(action: Action, sides: Sequence[Side], newcomers: Collection[str]) -> list[str]:
     expected = set(map(name_key, newcomers))
     names = (name for side in named_sides(action, sides)[0] for name in side)
     return [name for name in names if not holder(action, name) and name_key(name) not in expected]

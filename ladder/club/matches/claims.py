@@ -4,12 +4,17 @@ import hashlib
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from datetime import datetime
-from typing import Any, NamedTuple
+from operator import attrgetter
+from typing import NamedTuple
 
 from sqlalchemy import select
 
-from ladder.club.competitions.assignment import placing_if_it_fits, read_placing
-from ladder.club.competitions.assignment_changes import move_placing, note_filled, release_if_late
+from ladder.club.competitions.assignment import Assignment, assignment_if_it_fits, read_placing
+from ladder.club.competitions.assignment_changes import (
+    mark_fixtures_changed,
+    reassign_with_notice,
+    unlink_if_late,
+)
 from ladder.club.core.action import Action
 from ladder.club.core.roster import read_merges, read_names, with_present_names
 from ladder.club.core.session import Person
@@ -24,6 +29,12 @@ from ladder.store.models import Claim, Dispute, Match, Participant, Player, Stat
 from ladder.text import numbered
 
 OPEN: tuple[Status, ...] = ("waiting", "disputed")
+
+Disputes = dict[Person, Dispute]
+"""A match's unsettled disputes, by who made them."""
+
+
+_DISPUTE_VALUES = attrgetter(*Dispute.__table__.c.keys())
 
 
 class DisputeRow(NamedTuple):
@@ -42,51 +53,55 @@ class DisputeRow(NamedTuple):
         return f"{self.player} disputes it{reason}.{version}"
 
 
-def read_claim(view: View, match_id: int) -> Any:
+def read_claim(view: View, match_id: int) -> Claim | None:
     """Read who entered a match on the web, or None if it came another way."""
-    return view.connection.execute(select(Claim).where(Claim.match_id == match_id)).first()
+    return next(iter(view.load(select(Claim).where(Claim.match_id == match_id))), None)
 
 
-def reporter_of(view: View, claim: Any) -> int | None:
+def reporter_of(view: View, claim: Claim) -> int | None:
     """Return the player who entered a match, or whom they have been merged into, if any did."""
-    reporter: int | None = claim.reporter_id
+    reporter = claim.reporter_id
     return reporter and read_merges(view).get(reporter, reporter)
 
 
-def reporters_name(view: View, claim: Any) -> str:
+def reporters_name(view: View, claim: Claim) -> str:
     """Name whoever entered a match, be it a player or an organiser who does not play."""
     reporter = reporter_of(view, claim)
     return read_names(view, [reporter])[reporter] if reporter else str(claim.organiser_name)
 
 
-def open_disputes(view: View, match_id: int) -> dict[Person, Any]:
-    """Read a match's unsettled disputes, by who made them."""
+def open_disputes(view: View, match_id: int) -> Disputes:
+    """Read a match's unsettled disputes."""
     query = select(Dispute).where(Dispute.match_id == match_id, ~Dispute.settled)
-    rows = view.rows(query.order_by(Dispute.id))
-    merges = read_merges(view) if rows else {}
-    return {row.organiser_name or merges.get(row.player_id, row.player_id): row for row in rows}
+    disputes = view.load(query.order_by(Dispute.id))
+    merges = read_merges(view) if disputes else {}
+
+    def disputer(dispute: Dispute) -> Person:
+        player = dispute.player_id or 0
+        return dispute.organiser_name or merges.get(player, player)
+
+    return {disputer(dispute): dispute for dispute in disputes}
 
 
-def dispute_rows(view: View, match_id: int) -> list[DisputeRow]:
-    """Read who disputes a match, and why."""
-    disputes = open_disputes(view, match_id)
-    players = [each for each in disputes if isinstance(each, int)]
+def dispute_rows(view: View, match_id: int, disputes: Disputes) -> list[DisputeRow]:
+    """Say who disputes a match, and why."""
+    players = [person for person in disputes if isinstance(person, int)]
     names = read_names(view, players) if players else {}
     played = select(Participant.player_id).where(Participant.match_id == match_id)
     return [
         DisputeRow(
-            names[each] if isinstance(each, int) else each,
-            row.reason,
-            row.correction and with_present_names(view, row.correction, played),
-            row.proposal is not None,
+            names[person] if isinstance(person, int) else person,
+            dispute.reason,
+            dispute.correction and with_present_names(view, dispute.correction, played),
+            dispute.proposal is not None,
         )
-        for each, row in disputes.items()
+        for person, dispute in disputes.items()
     ]
 
 
 def settle_disputes(action: Action, match_id: int) -> None:
     """Close every dispute of a match."""
-    ids = [row.id for row in open_disputes(action, match_id).values()]
+    ids = [dispute.id for dispute in open_disputes(action, match_id).values()]
     action.journal.change(Dispute, ids, settled=True)
 
 
@@ -102,18 +117,18 @@ def set_status(action: Action, stored: StoredMatch, status: Status) -> None:
 
 
 def _follow_status(action: Action, stored: StoredMatch, status: Status) -> None:
-    """See whether a match that is voided or restored still fills what it did."""
+    """Update the assignment of a match that is voided or restored."""
     view, match = action.in_league(stored.league_id), stored.match
     was = read_placing(action, match.id)
     if "void" in (status, stored.status):
-        note_filled(action, [was])
+        mark_fixtures_changed(action, [was])
     if status == "void" and (claim := read_claim(action, match.id)):
         entered = datetime.fromtimestamp(claim.reported_at, view.now.tzinfo).date()
-        release_if_late(action, match, entered)
+        unlink_if_late(action, match, entered)
     elif stored.status == "void" and was:
         # A fixture has one result, so if it has another by now, this is a friendly.
         otherwise = None if was.fixture else was
-        move_placing(action, match, placing_if_it_fits(view, match, was) or otherwise)
+        reassign_with_notice(action, match, assignment_if_it_fits(view, match, was) or otherwise)
 
 
 def take_over(action: Action, match_id: int) -> None:
@@ -126,9 +141,10 @@ def status_before_void(view: View, match_id: int) -> Status:
     """Return whether a void match had counted, was waiting or was disputed."""
     if read_claim(view, match_id) is None:
         return "counted"
-    statuses = (row["status"] for row in earlier_rows(view.connection, Match, match_id))
-    status: Status = next((each for each in statuses if each != "void"), "counted")
-    return status
+    statuses: list[Status] = [
+        row["status"] for row in earlier_rows(view.connection, Match, match_id)
+    ]
+    return next((status for status in statuses if status != "void"), "counted")
 
 
 def hold(action: Action, match_ids: Collection[int], until: WaitsFor = "opponent") -> None:
@@ -138,10 +154,10 @@ def hold(action: Action, match_ids: Collection[int], until: WaitsFor = "opponent
 
 @contextmanager
 def holding_revived(action: Action) -> Iterator[None]:
-    """Hold the results that this work brings back after their time, or they would count at once."""
-    before = set(overdue(action))
+    """Hold any overdue result that the block brings back, which would otherwise count at once."""
+    before = set(overdue(action.connection, action.utc))
     yield
-    if revived := sorted(set(overdue(action)) - before):
+    if revived := sorted(set(overdue(action.connection, action.utc)) - before):
         hold(action, revived)
         action.notices.append(
             Words(
@@ -152,13 +168,12 @@ def holding_revived(action: Action) -> Iterator[None]:
         )
 
 
-def version_of(view: View, stored: StoredMatch) -> str:
-    """Return a mark of a match as it is shown: one part for its facts, and one for its standing."""
-    placing = read_placing(view, stored.match.id)
-    facts = stored.match, stored.timed, stored.note, placing and placing.competition.id
-    standing = stored.status, list(map(tuple, open_disputes(view, stored.match.id).values()))
+def version_of(stored: StoredMatch, assignment: Assignment | None, disputes: Disputes) -> str:
+    """Return a hash of a match as it is shown: one part for its facts, and one for its status."""
+    facts = stored.match, stored.timed, stored.note, assignment and assignment.competition.id
+    standing = stored.status, list(map(_DISPUTE_VALUES, disputes.values()))
     return "-".join(
-        hashlib.sha256(ascii(each).encode()).hexdigest()[:10] for each in (facts, standing)
+        hashlib.sha256(ascii(part).encode()).hexdigest()[:10] for part in (facts, standing)
     )
 
 
@@ -166,12 +181,12 @@ def check_version(
     view: View, stored: StoredMatch, version: str | None, *, facts_only: bool = False
 ) -> None:
     """Refuse to act on a match that has changed since it was shown."""
-    parts = slice(1 if facts_only else 2)
-    if (
-        version is not None
-        and version.split("-")[parts] != version_of(view, stored).split("-")[parts]
-    ):
+    if version is None:
+        return
+    match_id, parts = stored.match.id, slice(1 if facts_only else 2)
+    present = version_of(stored, read_placing(view, match_id), open_disputes(view, match_id))
+    if version.split("-")[parts] != present.split("-")[parts]:
         raise StaleError(
-            f"Match {stored.match.id} has changed since you saw it, so nothing was done. "
+            f"Match {match_id} has changed since you saw it, so nothing was done. "
             "Look at it again first."
         )

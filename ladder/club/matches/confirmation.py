@@ -3,7 +3,7 @@
 import datetime as dt
 from contextlib import suppress
 from dataclasses import replace
-from typing import Any, NamedTuple, Unpack
+from typing import NamedTuple, Unpack
 
 from sqlalchemy import func, select
 
@@ -26,11 +26,11 @@ from ladder.club.matches.claims import (
     set_status,
     version_of,
 )
-from ladder.club.matches.daily_limits import MOST_AGAINST_ONE_OPPONENT
 from ladder.club.matches.deadlines import SECONDS_A_DAY, overdue
-from ladder.club.matches.drafts import scored
-from ladder.club.matches.past import noting_past
-from ladder.club.matches.proposals import Proposal, proposal_of
+from ladder.club.matches.drafts import read_result
+from ladder.club.matches.history import flag_rerated_history
+from ladder.club.matches.holds import MOST_AGAINST_ONE_OPPONENT
+from ladder.club.matches.proposals import proposal_of
 from ladder.club.matches.queries import (
     FLAGGED,
     MatchRow,
@@ -43,7 +43,7 @@ from ladder.inputs import ActionOptions
 from ladder.rating.events import players_in
 from ladder.store.conditions import with_status
 from ladder.store.failures import ReadOnlyError
-from ladder.store.models import Dispute, Entry, HeldFor, Match, Player, WaitsFor
+from ladder.store.models import Claim, Dispute, Entry, HeldFor, JsonObject, Match, Player, WaitsFor
 from ladder.text import counted
 
 _WHY_HELD: dict[HeldFor | None, str] = {
@@ -83,8 +83,10 @@ class OpenResult(NamedTuple):
 def open_results(club: Session) -> list[OpenResult]:
     """List the waiting and disputed results of every league. A player gets only their own."""
     with club.reading() as view:
-        found = read_stored(view, *with_status(OPEN)) + read_stored(view, *FLAGGED)
-        return [state_of(view, each, club.visitor) for each in found if _concerns(each, club)]
+        unsettled = read_stored(view, *with_status(OPEN)) + read_stored(view, *FLAGGED)
+        return [
+            state_of(view, stored, club.visitor) for stored in unsettled if _concerns(stored, club)
+        ]
 
 
 def result_state(club: Session, match_id: int) -> OpenResult | None:
@@ -98,31 +100,24 @@ def _concerns(stored: StoredMatch, club: Session) -> bool:
     return club.audience is None or club.audience.player in players_in(stored.match.sides)
 
 
-def signed_in(club: Session) -> Visitor:
-    """Return the visitor, for what only a person with a link can do."""
-    if club.visitor is None:
-        raise NotAllowedError("This needs a personal link from the organiser.", code="needs_link")
-    return club.visitor
-
-
 def state_of(view: View, stored: StoredMatch, visitor: Visitor | None) -> OpenResult:
     """Work out a visitor's rights over a result. None stands for the organiser's terminal."""
     view = view.in_league(stored.league_id)
     match, status = stored.match, stored.status
     claim, disputes = read_claim(view, match.id), open_disputes(view, match.id)
-    reporter = reporter_of(view, claim) if claim else None
     due = _entered_at(view, match.id, claim) + view.league.confirm_days * SECONDS_A_DAY
-    waits_for = claim.waits_for if status == "waiting" else None
+    waits_for = claim.waits_for if claim and status == "waiting" else None
     in_charge = visitor is None or visitor.organiser
     own = None if visitor is None else visitor.id
     has_disputed = visitor is not None and visitor.person in disputes
     is_open = status in OPEN or (status == "counted" and bool(disputes))
+    is_own_entry = bool(own and claim and not claim.taken_over and own == reporter_of(view, claim))
     has_played = own in players_in(match.sides)
-    placing = read_placing(view, match.id)
+    assignment = read_placing(view, match.id)
     return OpenResult(
         stored.row,
         view.league.name,
-        version_of(view, stored),
+        version_of(stored, assignment, disputes),
         reporter=reporters_name(view, claim) if claim else None,
         winner=team(stored.sides[match.result.finishing_order[0]]),
         home=None if match.result.home is None else team(stored.sides[match.result.home]),
@@ -130,37 +125,41 @@ def state_of(view: View, stored: StoredMatch, visitor: Visitor | None) -> OpenRe
         counts_on=dt.datetime.fromtimestamp(due, view.now.tzinfo).date()
         if waits_for == "time"
         else None,
-        disputes=dispute_rows(view, match.id),
+        disputes=dispute_rows(view, match.id, disputes),
         is_open=is_open,
         has_disputed=has_disputed,
         may_confirm=(is_open and (in_charge or has_disputed))
         or may_make_it_count(view, stored, own),
         may_dispute=(status in OPEN and (has_played or in_charge))
         or (status == "counted" and has_played and not in_charge and view.utc.timestamp() < due),
-        may_withdraw=status in OPEN
-        and own is not None
-        and own == reporter
-        and not claim.taken_over,
-        competition=placing and placing.competition.name,
-        challenge=placing and placing.challenge,
-        fixture=placing and placing.fixture,
-        why_held=_WHY_HELD[claim.held_for] if waits_for == "organiser" else None,
+        may_withdraw=status in OPEN and is_own_entry,
+        competition=assignment.competition.name if assignment else None,
+        challenge=assignment and assignment.challenge,
+        fixture=assignment and assignment.fixture,
+        why_held=_WHY_HELD[claim.held_for] if claim and waits_for == "organiser" else None,
     )
 
 
-def _entered_at(view: View, match_id: int, claim: Any) -> float:
+def _entered_at(view: View, match_id: int, claim: Claim | None) -> float:
     if claim:
-        return float(claim.reported_at)
-    at = view.rows(select(func.min(Entry.at)).where(concerning(Match, match_id)))[0][0]
-    return float(at.replace(tzinfo=dt.UTC).timestamp())
+        return claim.reported_at
+    first_entry = select(func.min(Entry.at)).where(concerning(Match, match_id))
+    return view.connection.execute(first_entry).scalar_one().replace(tzinfo=dt.UTC).timestamp()
+
+
+def already_counts() -> LadderError:
+    """Return the refusal of a player's change to a result that counts."""
+    return LadderError(
+        "This result already counts. To change it, ask the organiser.", code="already_counts"
+    )
 
 
 def may_make_it_count(view: View, stored: StoredMatch, player: int | None) -> bool:
     """Whether a player is an opponent of the reporter, and nothing else holds the result up."""
     match = stored.match
-    if player is None or stored.status not in OPEN:
+    if player is None or stored.status not in OPEN or not (claim := read_claim(view, match.id)):
         return False
-    claim, disputers = read_claim(view, match.id), set(open_disputes(view, match.id))
+    disputers = set(open_disputes(view, match.id))
     opponents = set(match.opponents_of(reporter_of(view, claim) or 0))
     if stored.status == "disputed" and not disputers:
         disputers = {*opponents}  # Format 0002 kept no names: it may be any.
@@ -182,7 +181,7 @@ def confirm_match(
         check_version(action, stored, version)
         if not state.may_confirm:
             raise NotAllowedError(f"Only {_who_confirms(state)} can confirm this result.")
-        return noting_past(action, action.finish(*confirm(action, stored, club.visitor)))
+        return flag_rerated_history(action, action.finish(*confirm(action, stored, club.visitor)))
 
 
 def _who_confirms(state: OpenResult) -> str:
@@ -191,7 +190,7 @@ def _who_confirms(state: OpenResult) -> str:
 
 
 def confirm(action: Action, stored: StoredMatch, visitor: Visitor | None) -> tuple[str, str, str]:
-    """Agree to a result as one who may. Return the summary, and the status before and after."""
+    """Confirm a result, or end a dispute of it. Return the summary, and both statuses."""
     match_id = stored.match.id
     if visitor is None or visitor.organiser or may_make_it_count(action, stored, visitor.id):
         set_status(action, stored, "counted")
@@ -215,14 +214,11 @@ def dispute_match(
     **acting: Unpack[ActionOptions],
 ) -> Receipt:
     """As a visitor, keep the result `match_id` from counting, or flag it if it counts."""
-    visitor = signed_in(club)
+    visitor = club.signed_in()
     with club.acting("match dispute", acting, who="player") as action:
         stored, state = _find(club, action, match_id, version)
         if not state.may_dispute:
-            raise LadderError(
-                "This result already counts. To change it, ask the organiser.",
-                code="already_counts",
-            )
+            raise already_counts()
         if not score:
             return dispute(action, stored, visitor)
         theirs = _rescored(action, stored, score)
@@ -232,7 +228,7 @@ def dispute_match(
 def _rescored(action: Action, stored: StoredMatch, score: str) -> StoredMatch:
     order = stored.match.result.finishing_order
     sides = tuple(stored.match.sides[side] for side in order)
-    result = scored(action, tuple(range(1, len(sides) + 1)), score)
+    result = read_result(action, tuple(range(1, len(sides) + 1)), score)
     version = stored._replace(match=replace(stored.match, sides=sides, result=result))
     if version.summary == stored.summary:
         raise LadderError(
@@ -248,22 +244,27 @@ def dispute(
     stored: StoredMatch,
     visitor: Visitor,
     correction: str | None = None,
-    proposal: Proposal | None = None,
+    proposal: JsonObject | None = None,
 ) -> Receipt:
     """Store a visitor's dispute, with the action's reason, and finish the action."""
     match_id = stored.match.id
-    said: dict[str, Any] = {"reason": action.reason, "correction": correction, "proposal": proposal}
-    if earlier := open_disputes(action, match_id).get(visitor.person):
-        said = {name: value or getattr(earlier, name) for name, value in said.items()}
-        said["proposal"] = proposal if correction else earlier.proposal
-        if said.items() <= earlier._asdict().items():
+    disputes, reason = open_disputes(action, match_id), action.reason
+    if earlier := disputes.get(visitor.person):
+        reason = reason or earlier.reason
+        words, data = (
+            (correction, proposal) if correction else (earlier.correction, earlier.proposal)
+        )
+        if (reason, words, data) == (earlier.reason, earlier.correction, earlier.proposal):
             return action.unchanged(f"You already dispute match {match_id}.")
-        action.journal.change(Dispute, [earlier.id], rates=False, **said)
+        action.journal.change(
+            Dispute, [earlier.id], rates=False, reason=reason, correction=words, proposal=data
+        )
     else:
-        if stored.status == "disputed" and not open_disputes(action, match_id):
+        if stored.status == "disputed" and not disputes:
             hold(action, [match_id])  # Taking this back must not end a dispute of format 0002.
-        said |= {"player_id": visitor.id, "organiser_name": visitor.organiser_name}
-        action.journal.add(Dispute, match_id=match_id, settled=False, **said)
+        who = {"player_id": visitor.id, "organiser_name": visitor.organiser_name}
+        said = {"reason": reason, "correction": correction, "proposal": proposal}
+        action.journal.add(Dispute, match_id=match_id, settled=False, **who, **said)
     _mark_answered(action, match_id)
     action.journal.use(Player, [*visitor.players, *players_in(stored.match.sides)])
     summary = f"Disputed match {match_id}: {stored.summary}."
@@ -287,16 +288,13 @@ def withdraw_match(
     **acting: Unpack[ActionOptions],
 ) -> Receipt:
     """As a visitor, take back one's own result `match_id`, as it stood at `version`."""
-    visitor = signed_in(club)
+    visitor = club.signed_in()
     with club.acting("match withdraw", acting, who="player") as action:
         stored, state = _find(club, action, match_id, version, may_be_void=True)
         if stored.status == "void":
             return action.unchanged(f"Match {match_id} is already void.")
         if stored.status == "counted":
-            raise LadderError(
-                "This result already counts. To change it, ask the organiser.",
-                code="already_counts",
-            )
+            raise already_counts()
         if state.reporter != visitor.name:
             raise NotAllowedError("Only the player who entered this result can withdraw it.")
         if not state.may_withdraw:
@@ -334,7 +332,7 @@ def count_overdue(club: Session) -> None:
     plain = Session(club.database, None, "ladder", club.clock, (), club.listeners, club.followers)
     # A read-only copy still shows its table, as it stood.
     with suppress(ReadOnlyError), plain.acting("match confirm", {}) as action:
-        if due := overdue(action):
+        if due := overdue(action.connection, action.utc):
             for stored in read_stored(action, Match.id.in_(due)):
                 set_status(action, stored, "counted")
             summary = f"Counted {counted(len(due), 'result')} that nobody disputed in time."

@@ -9,14 +9,14 @@ from sqlalchemy import select
 
 from ladder.club.competitions.assignment import (
     Wanted,
-    placing_after_edit,
+    assigner_for,
+    assignment_after_edit,
     placing_words,
     read_placing,
 )
 from ladder.club.core.action import Action, Receipt
 from ladder.club.core.dates import moment_for, parse_when
 from ladder.club.core.phrases import edit_command
-from ladder.club.core.roster import read_names
 from ladder.club.core.session import Session
 from ladder.club.matches.claims import (
     OPEN,
@@ -32,14 +32,14 @@ from ladder.club.matches.drafts import (
     at_venue,
     check_active,
     check_in_order,
-    lined_up,
     names_venue,
-    placed,
-    scored,
+    read_result,
+    resolve_sides,
+    with_home_side,
     with_weight,
 )
+from ladder.club.matches.history import flag_rerated_history
 from ladder.club.matches.impossible_scores import notice_impossible_score
-from ladder.club.matches.past import noting_past
 from ladder.club.matches.queries import StoredMatch, find_match
 from ladder.club.matches.same_match import rewrite
 from ladder.errors import LadderError, about_field
@@ -85,7 +85,7 @@ def edit_match(
             _notice_new_winner(action, old, edited.new)
         _notice_open(action, old)
         summary = f"Edited match {match_id}: {edited.new.summary}."
-        return noting_past(action, action.finish(summary, edited.before, edited.after))
+        return flag_rerated_history(action, action.finish(summary, edited.before, edited.after))
 
 
 class Edited(NamedTuple):
@@ -108,7 +108,9 @@ def apply_edit(
 ) -> Edited | None:
     """Write what is given over a match, or return None if it already reads so."""
     match_id = old.match.id
-    players, places = lined_up(action, sides, add) if sides else (old.match.sides, None)
+    players, places, names = (
+        resolve_sides(action, sides, add) if sides else (old.match.sides, None, old.names)
+    )
     result = _new_result(action, old.match.result, places, details, in_order)
     if in_order and places:
         check_in_order(places, result)
@@ -122,26 +124,26 @@ def apply_edit(
     note = details.get("note")
     note = old.note if note is None else clean_note(note)
     wanted, was = Wanted.of(details), read_placing(action, match_id)
-    placing = placing_after_edit(action, old.match, match, wanted)
-    is_elsewhere = placing != was and (sides or home is None)
-    if placing and placing.fixture and is_elsewhere and not names_venue(details):
-        wanted = Wanted(fixture=placing.fixture)
-        match, _ = placed(action, old._replace(match=match, wanted=wanted, has_venue=False))
+    assignment = assignment_after_edit(action, old.match, match, wanted)
+    is_elsewhere = assignment != was and (sides or home is None)
+    if assignment and assignment.fixture and is_elsewhere and not names_venue(details):
+        wanted, assigner = Wanted(fixture=assignment.fixture), assigner_for(action, match)
+        draft = old._replace(match=match, wanted=wanted, has_venue=False)
+        match = with_home_side(action, draft, assigner, assigner.place(match, wanted))
     elif has_lost_its_home and not names_venue(details):
         match = at_venue(action, match, details)
-    if (match, timed, note, placing) == (old.match, old.timed, old.note, was):
+    if (match, timed, note, assignment) == (old.match, old.timed, old.note, was):
         return None
     check_version(action, old, version)
     checked_before = players_in(old.match.sides) if match.moment <= old.match.moment else []
     check_active(action, set(players_in(players)) - set(checked_before), match.moment)
-    names = read_names(action, players_in(players))
     new = old._replace(match=match, timed=timed, note=note, names=names, wanted=wanted)
     correct(action, old, new)
     if details.get("score"):
         notice_impossible_score(action, new)
     before, after = old.words, new.words
-    if placing != was:
-        before, after = f"{before}, {placing_words(was)}", f"{after}, {placing_words(placing)}"
+    if assignment != was:
+        before, after = f"{before}, {placing_words(was)}", f"{after}, {placing_words(assignment)}"
         take_over(action, match_id)
     return Edited(new, before, after)
 
@@ -157,13 +159,13 @@ def correct(action: Action, old: StoredMatch, new: StoredMatch) -> None:
 
 
 def _notice_new_winner(action: Action, old: StoredMatch, new: StoredMatch) -> None:
-    """Lists name the winner first, so a score alone may have been written in that order."""
+    """Warn if a new score changed the winner, since it may have been written winner first."""
     was, now = old.match.result, new.match.result
     if (was.places, now.places) != (LOSS.places, WIN.places) or not now.scores:
         return
     if was.scores == now.scores[::-1]:
         return  # Read winner first, it would have changed nothing.
-    first, second = ("+".join(new.names[each] for each in side) for side in new.match.sides)
+    first, second = ("+".join(new.names[player] for player in side) for side in new.match.sides)
     meant = replace(new.match, sides=new.match.sides[::-1])
     action.notices.append(
         Message(
@@ -211,12 +213,12 @@ def _new_result(
             named = _places_for_score_alone(old, score, action.league.lowest_wins)
         # A form sends the old score back with new names, perhaps after the league has switched.
         is_kept = in_order and score == score_text(old, old.finishing_order)
-        result = scored(action, named, score, old.lowest_won if is_kept else None)
+        result = read_result(action, named, score, old.lowest_won if is_kept else None)
     elif places or draw:
         # New sides come in finishing order, so the old score is read in that order too.
         kept = score_text(old, old.finishing_order)
         try:
-            result = scored(action, named, kept, old.lowest_won)
+            result = read_result(action, named, kept, old.lowest_won)
         except LadderError:
             action.notices.append(f"The score {kept} no longer fits, and was taken off.")
             result = Result(named)
@@ -228,7 +230,10 @@ def _new_result(
 
 
 def _places_for_score_alone(old: Result, score: str, lowest_wins: bool) -> tuple[int, ...]:
-    """A new score decides, even against an old draw. After an ending, an old winner is named."""
+    """Return the places that a new score is read against, where the edit names no sides.
+
+    A score decides, even against an old draw. One with an ending keeps the old winner.
+    """
     parsed = parse_score(score, len(old.places), lowest_wins)
     if not (parsed.ending or parsed.is_bare_dnf):
         return tuple(range(1, len(old.places) + 1))
@@ -239,13 +244,14 @@ def _places_for_score_alone(old: Result, score: str, lowest_wins: bool) -> tuple
 
 @about_field("on")
 def moved(action: Action, old: StoredMatch, on: When | None) -> tuple[events.Match, bool]:
-    """Move a match in time. Where it has been before, it gets its old place back."""
+    """Move a match to a day or a time. If it was there before, it gets its old place back."""
     if on is None or _is_at(wanted := parse_when(action, on), old.match.moment, old.timed):
         return old.match, old.timed
     was_edited = select(EarlierVersion.id).where(EarlierVersion.match_id == old.match.id).limit(1)
-    for row in (
+    earlier = (
         earlier_rows(action.connection, Match, old.match.id) if action.rows(was_edited) else ()
-    ):
+    )
+    for row in earlier:
         if _is_at(wanted, row["moment"], row["timed"]):
             return replace(old.match, moment=row["moment"], seq=row["seq"]), row["timed"]
     moment, timed = moment_for(action, on)
@@ -266,9 +272,9 @@ def home_after_edit(old: events.Match, sides: events.Sides) -> int | None:
         return None
     hosts = set(old.sides[old.result.home])
     visitors = set(players_in(old.sides)) - hosts
-    found = [at for at, side in enumerate(sides) if hosts & set(side)]
-    found = found or [at for at, side in enumerate(sides) if not visitors & set(side)]
-    return found[0] if len(found) == 1 else None
+    fitting = [index for index, side in enumerate(sides) if hosts & set(side)]
+    fitting = fitting or [index for index, side in enumerate(sides) if not visitors & set(side)]
+    return fitting[0] if len(fitting) == 1 else None
 
 
 def void_match(
@@ -288,7 +294,7 @@ def void_match(
             )
         set_status(action, stored, "void")
         summary = f"Voided match {match_id}: {stored.summary}."
-        return noting_past(action, action.finish(summary, stored.status, "void"))
+        return flag_rerated_history(action, action.finish(summary, stored.status, "void"))
 
 
 def restore_match(
@@ -310,4 +316,4 @@ def restore_match(
         with holding_revived(action):
             set_status(action, stored, status)
         summary = f"Restored match {match_id}: {stored.summary}."
-        return noting_past(action, action.finish(summary, "void", status))
+        return flag_rerated_history(action, action.finish(summary, "void", status))

@@ -1,21 +1,21 @@
-"""From what was typed about a match to a checked one that is not stored yet."""
+"""Drafts: what was typed about a match, checked and turned into a match that is not stored yet."""
 
 import re
 from collections.abc import Collection, Iterable
 from dataclasses import replace
 from itertools import pairwise
-from typing import Any
+from typing import NamedTuple
 
-from ladder.club.competitions.assignment import Placing, Wanted, placer_for
+from ladder.club.competitions.assignment import Assignment, Placer, Wanted
 from ladder.club.competitions.friendlies import settled_words
 from ladder.club.core.action import Action
 from ladder.club.core.dates import moment_for
 from ladder.club.core.phrases import edit_command
 from ladder.club.core.roster import (
     check_sides,
-    find_sides,
     holder,
     home_side,
+    named_player,
     named_sides,
     read_names,
     read_retirements,
@@ -25,10 +25,8 @@ from ladder.club.core.view import View
 from ladder.club.matches.details import MatchDetails
 from ladder.club.matches.impossible_scores import notice_impossible_score
 from ladder.club.matches.queries import StoredMatch
-from ladder.club.players.new_players import enrol_typed, listed_names
 from ladder.errors import LadderError, NotFoundError, about_field
 from ladder.files.sides import BYE, NO_NAME
-from ladder.formats.tournament import FixtureState
 from ladder.inputs import Side, check_keywords
 from ladder.messages import Command, Option, Words
 from ladder.rating import events, limits
@@ -40,7 +38,7 @@ from ladder.scores.reading import parse_score
 from ladder.text import clean_name, clean_note, name_key, number, quoted
 from ladder.values import score_as_text
 
-# What a slip leaves among the names. `player add` can still make a player of it.
+# A score or a word that was typed among the names by mistake. `player add` still accepts it.
 _STRAY = re.compile(r"[0-9½]+[-–:][0-9½]+|[+=]|vs\.?|beats?|drew|w/o", re.IGNORECASE)
 _TEAM_MARK = re.compile("[&/]| and ")
 
@@ -58,11 +56,10 @@ def draft_match(
     With `in_order`, a score may not overrule the order of the sides.
     """
     check_keywords(details, MatchDetails)
-    players, places = lined_up(action, sides, add)
+    players, places, names = resolve_sides(action, sides, add)
     named = (1,) * len(places) if details.get("draw") else places
-    result = with_weight(
-        scored(action, named, score_as_text(details.get("score"))), details.get("weight")
-    )
+    result = read_result(action, named, score_as_text(details.get("score")))
+    result = with_weight(result, details.get("weight"))
     if in_order:
         check_in_order(named, result)
     with about_field("on"):
@@ -73,55 +70,42 @@ def draft_match(
     if has_venue := names_venue(details):
         match = at_venue(action, match, details)
     check_active(action, players_in(players), moment)
-    names = read_names(action, players_in(players))
-    wanted = Wanted.of(details)
+    league, choice = action.league, Wanted.of(details)
     draft = StoredMatch(
-        match,
-        timed,
-        "counted",
-        note,
-        action.league.id,
-        names,
-        action.league.terms,
-        wanted,
-        has_venue,
+        match, timed, "counted", note, league.id, names, league.terms, choice, has_venue
     )
     notice_impossible_score(action, draft)
     return draft
 
 
 def names_venue(details: MatchDetails) -> bool:
-    """Whether an account says who was at home, or that nobody was."""
+    """Whether a report says who was at home, or that nobody was."""
     return details.get("home") is not None or bool(details.get("neutral"))
 
 
-def placed(action: Action, draft: StoredMatch) -> tuple[events.Match, Placing | None]:
-    """Return a new match, with its fixture's home side if it names none, and where it counts."""
-    placer, match = placer_for(action, draft.match), draft.match
-    placing = placer.place(match, draft.wanted)
-    if not draft.has_venue and (match := placer.at_its_venue(match, placing)).result.home is None:
-        is_unplaced = not (placing or draft.wanted.friendly)
-        match = _at_no_venue(action, match, placer.settled(match) if is_unplaced else ())
-    return match, placing
-
-
-def _at_no_venue(
-    action: Action, match: events.Match, settled: Iterable[tuple[Any, FixtureState]]
+def with_home_side(
+    action: Action, draft: StoredMatch, assigner: Placer, assignment: Assignment | None
 ) -> events.Match:
-    """Whoever expected a fixture to give the home side needs to hear why it does not."""
+    """Return a draft's match, with its fixture's home side if the draft names none."""
+    if draft.has_venue:
+        return draft.match
+    match = assigner.with_fixture_home(draft.match, assignment)
+    if match.result.home is not None:
+        return match
     try:
         return at_venue(action, match, {})
     except LadderError as error:
-        if not (found := next(iter(settled), None)):
+        is_unassigned = not (assignment or draft.wanted.friendly)
+        if not (settled := is_unassigned and next(assigner.settled(match), None)):
             raise
-        why = f"This would be a friendly, as {settled_words(*found)}."
-        remedies, (_, state) = list(error.message.remedies), found
+        # Whoever expected a fixture to give the home side needs to hear why it does not.
+        why = f"This would be a friendly, as {settled_words(*settled)}."
+        remedies, (_, state) = list(error.message.remedies), settled
         if state.played:
-            names = read_names(action, players_in(match.sides))
-            edit = edit_command(state.played.match, match, names)
+            edit = edit_command(state.played.match, match, draft.names)
             remedies.append(Words("To correct match {} instead, run {}.", state.played.match, edit))
         raise LadderError(
-            f"{why} {error.message.problem}", *remedies, code="bad_sides", field=error.field
+            f"{why} {error.message.problem}", *remedies, code=error.code, field=error.field
         ) from None
 
 
@@ -134,16 +118,23 @@ def check_in_order(named: tuple[int, ...], result: Result) -> None:
     raise LadderError(f"The score does not fit the result. {advice}", code="contradictory_result")
 
 
+class LineUp(NamedTuple):
+    """The players on each side, the places in which the sides were listed, and the names."""
+
+    sides: events.Sides
+    places: tuple[int, ...]
+    names: dict[int, str]
+
+
 @about_field("sides")
-def lined_up(
-    action: Action, sides: Iterable[Side], add: bool | Collection[str]
-) -> tuple[events.Sides, tuple[int, ...]]:
-    """Return the players on each side, and the places in which the sides were listed.
+def resolve_sides(action: Action, sides: Iterable[Side], add: bool | Collection[str]) -> LineUp:
+    """Find the players of typed sides.
 
     `add` is whether unknown players are added, or the names of those who are.
     """
     names, places = named_sides(action, sides)
-    unknown = [name for side in names for name in side if not holder(action, name)]
+    holders = {name: holder(action, name) for side in names for name in side}
+    unknown = [name for name, player in holders.items() if not player]
     for name in unknown:
         _check_is_a_name(name.strip())
     for name in unknown:
@@ -155,10 +146,19 @@ def lined_up(
     if not isinstance(add, bool):
         unknown = [name for name in unknown if name_key(name) in map(name_key, add)]
     if add and unknown:
+        from ladder.club.players.new_players import enrol_typed, listed_names
+
         action.notices.append(f"Added {listed_names([clean_name(name) for name in unknown])}.")
         enrol_typed(action, unknown)
     way_out = Words("To add a new {}, pass {}.", action.league.terms.player, option)
-    return find_sides(action, names, way_out=way_out), places
+    players = {
+        name: player
+        if player and name_key(player.name) == name_key(name)
+        else named_player(action, name, way_out)
+        for name, player in holders.items()
+    }
+    ids = tuple(tuple(players[name].id for name in side) for side in names)
+    return LineUp(ids, places, dict(players.values()))
 
 
 def _check_is_a_name(name: str) -> None:
@@ -174,7 +174,7 @@ def _check_is_a_name(name: str) -> None:
 
 
 def _check_is_no_team(view: View, name: str, sides: list[list[str]]) -> None:
-    """A name may hold "&", unless that joins known players or every side has one."""
+    """Refuse a new name with "&" in it, if that joins known players or every side has one."""
     parts = [part.strip() for part in _TEAM_MARK.split(name)]
     is_usual = all(len(side) == 1 and _TEAM_MARK.search(side[0]) for side in sides)
     is_joined = len(parts) > 1 and all(parts)
@@ -188,20 +188,20 @@ def _check_is_no_team(view: View, name: str, sides: list[list[str]]) -> None:
 
 
 def _check_is_not_split(view: View, sides: list[list[str]], unknown: list[str]) -> None:
-    """A terminal splits a name at its space, unless it is in quotes."""
+    """Refuse a name that a terminal has split at its space, because it was not in quotes."""
     for (*_, first), (second, *_) in pairwise(filter(None, sides)):
         whole = f"{first} {second}"
-        found = holder(view, whole) if first in unknown or second in unknown else None
-        if found and name_key(found.name) == name_key(whole):
+        player = holder(view, whole) if first in unknown or second in unknown else None
+        if player and name_key(player.name) == name_key(whole):
             raise NotFoundError(
                 f"{quoted(first)} and {quoted(second)} were given as two sides. For "
-                f"{quoted(found.name)}, put quotes round the name.",
+                f"{quoted(player.name)}, put quotes round the name.",
                 code="unknown_player",
             )
 
 
 @about_field("score")
-def scored(
+def read_result(
     view: View, places: tuple[int, ...], score: str | None, lowest_wins: bool | None = None
 ) -> Result:
     """Return the result of sides in these places with this score, if there is one.
@@ -217,7 +217,7 @@ def scored(
     raise LadderError(
         "In chess, 0-0 means that neither player came, so there is nothing to record. "
         "A draw is 1/2-1/2.",
-        code="bad_sides",
+        code="bad_score",
     )
 
 
@@ -249,11 +249,7 @@ def at_venue(action: Action, match: events.Match, details: MatchDetails) -> even
         raise LadderError(
             f"This league gives {terms.home_side} {number(advantage)} rating points, "
             f"so say who {terms.was_at_home}.",
-            Words(
-                "Pass {}, or {}.",
-                Option(terms.home_option, "NAME"),
-                Option("neutral"),
-            ),
+            Words("Pass {}, or {}.", Option(terms.home_option, "NAME"), Option("neutral")),
             code="missing",
         )
     return replace(match, result=match.result._replace(home=side))

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 from ladder.club.competitions.assignment import read_placing
 from ladder.club.core.audit_entries import AuditRow, concerning, read_entries
-from ladder.club.core.idleness import lines_at
 from ladder.club.core.phrases import ordinal, team, typed_sides
+from ladder.club.core.roster import current_lines
 from ladder.club.core.session import Session
-from ladder.club.matches.claims import DisputeRow, dispute_rows, version_of
+from ladder.club.matches.claims import DisputeRow, dispute_rows, open_disputes, version_of
 from ladder.club.matches.history import match_history
 from ladder.club.matches.impossible_scores import impossible_score
 from ladder.club.matches.queries import MatchRow, as_shown_to, find_match, visible_to
@@ -19,8 +19,7 @@ from ladder.rating.systems import system_for
 from ladder.rating.systems.interface import Names
 from ladder.scores.totals import Total, shown
 from ladder.scores.writing import score_text
-from ladder.store.facts import read_starts
-from ladder.store.models import Match, Start
+from ladder.store.models import Match
 from ladder.terms import USUAL_TERMS, Terms
 
 
@@ -95,18 +94,15 @@ class MatchDetail(NamedTuple):
 def match(club: Session, match_id: int) -> MatchDetail:
     """Show the match numbered `match_id`, with its working and its corrections."""
     with club.reading() as view:
-        view.get(Match, match_id, "match", "match list", *visible_to(club.audience))
-        stored = as_shown_to(club.audience, find_match(view, match_id))
+        stored = as_shown_to(club.audience, find_match(view, match_id, *visible_to(club.audience)))
         played, league = stored.match, view.league
         point, players = (played.moment, played.seq), players_in(played.sides)
         system = system_for(view.rules(point))
-        starts = read_starts(view.connection, league.id, Start.player_id.in_(players))
-        lines = {player: system.newcomer(starts.get(player)) for player in players}
-        lines |= lines_at(view, point, players)
-        history = {row.player: row for row in match_history(view, played)}
+        lines = current_lines(view, players, point)
+        history = {row.player: row for row in match_history(view, stored)}
         entries = [] if club.audience else read_entries(view, concerning(Match, match_id))
-        disputes = [] if club.audience else dispute_rows(view, match_id)
-        version, placing = version_of(view, stored), read_placing(view, match_id)
+        assignment, disputes = read_placing(view, match_id), open_disputes(view, match_id)
+        objections = [] if club.audience else dispute_rows(view, match_id, disputes)
 
     row, result = stored.row, played.result
     participants = [
@@ -148,10 +144,10 @@ def match(club: Session, match_id: int) -> MatchDetail:
         entries,
         sides,
         score,
-        disputes,
-        version,
-        placing and placing.competition.name,
-        placing and placing.challenge,
-        placing and placing.fixture,
+        objections,
+        version_of(stored, assignment, disputes),
+        assignment.competition.name if assignment else None,
+        assignment and assignment.challenge,
+        assignment and assignment.fixture,
         impossible_score(league, stored),
     )

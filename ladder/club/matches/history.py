@@ -1,38 +1,45 @@
-"""The rating history as a report."""
+"""The rating history: as a report, and in the receipt of a result."""
 
 import datetime as dt
 from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
-from typing import Any, NamedTuple, get_args
+from typing import NamedTuple, get_args
 
-from sqlalchemy import select
+from sqlalchemy import ColumnElement, select
 
+from ladder.club.core.action import Action, Receipt
 from ladder.club.core.dates import between
 from ladder.club.core.phrases import team
 from ladder.club.core.roster import find_player, read_names
 from ladder.club.core.session import Session
 from ladder.club.core.view import View
-from ladder.club.matches.queries import check_has_player, find_opponent, latest, meetings
+from ladder.club.matches.queries import (
+    StoredMatch,
+    check_has_player,
+    find_opponent,
+    latest,
+    meetings,
+)
 from ladder.columns import CHANGE, PLAYER, Column, Hide, OnPage
 from ladder.errors import LadderError
 from ladder.files.write.reports import Fraction, Rating
 from ladder.inputs import When
 from ladder.messages import Command, Words
 from ladder.rating import events
-from ladder.rating.fold import Cause
+from ladder.rating.fold import Cause, StepRow
 from ladder.rating.moments import day_of
 from ladder.rating.results import Outcome, Result, actual_score
 from ladder.scores.writing import score_text
 from ladder.store.bulk import tuples
-from ladder.store.conditions import counted_in, in_league
+from ladder.store.conditions import among, at_or_after, counted_in, in_league
 from ladder.store.matches import read_matches
-from ladder.store.models import History, Match, Participant
+from ladder.store.models import History, Match, Participant, Player
 
 STEP_FIELDS = (
     *("match_id", "moment", "player_id", "rating_before", "rating"),
     *("expected", "k", "cause", "deviation"),
 )
-"""What a row of the report needs of a step of the fold."""
+"""The fields of a step of the fold that a `HistoryRow` needs."""
 
 
 class HistoryRow(NamedTuple):
@@ -112,19 +119,26 @@ def _against(row: HistoryRow, match: events.Match, own: int, other: int) -> Hist
     return row._replace(outcome="W" if score == 1 else "D" if score else "L")
 
 
-def match_history(view: View, match: events.Match) -> list[HistoryRow]:
+def match_history(view: View, stored: StoredMatch) -> list[HistoryRow]:
     """Read the history rows of one match."""
-    at = (
+    match = stored.match
+    steps = _read_steps(
+        view,
         History.league_id == view.league.id,
         History.moment == match.moment,
         History.seq == match.seq,
         History.cause == "match",
     )
-    return [row for row, _ in history_with_matches(view, *at)]
+    return [row for row, _ in history_rows(steps, iter([match]), stored.names)]
+
+
+def _read_steps(view: View, *where: ColumnElement[bool]) -> Iterator[StepRow]:
+    query = select(*History.columns(STEP_FIELDS)).where(*where)
+    return tuples(view.connection, query.order_by(History.moment, History.seq, History.slot))
 
 
 def history_with_matches(
-    view: View, *where: Any, whole: bool = False
+    view: View, *where: ColumnElement[bool], whole: bool = False
 ) -> Iterator[tuple[HistoryRow, events.Match | None]]:
     """Yield history rows, each with its match. `whole` says that they are all the league's."""
     if whole:
@@ -136,15 +150,13 @@ def history_with_matches(
         met = select(Participant.player_id).where(Participant.match_id.in_(chosen))
         players = met.union(select(History.player_id).where(*where))
         names = read_names(view, view.connection.scalars(players).all())
-    query = select(*History.columns(STEP_FIELDS)).where(*where)
-    query = query.order_by(History.moment, History.seq, History.slot)
     # Both come in the same order, so a million matches need not be held in memory.
     played = read_matches(view.connection, *theirs)
-    yield from history_rows(tuples(view.connection, query), played, names)
+    yield from history_rows(_read_steps(view, *where), played, names)
 
 
 def history_rows(
-    steps: Iterable[tuple[Any, ...]], played: Iterator[events.Match], names: Mapping[int, str]
+    steps: Iterable[StepRow], played: Iterator[events.Match], names: Mapping[int, str]
 ) -> Iterator[tuple[HistoryRow, events.Match | None]]:
     """Yield a row, with its match, for each step's `STEP_FIELDS`. Both come in the same order."""
     match = None
@@ -166,9 +178,9 @@ def history_rows(
             opponents = names[sides[1 - side][0]]
         else:
             side = match.side_of(player)
-            others = (players for at, players in enumerate(sides) if at != side)
-            opponents = "; ".join(team([names[each] for each in players]) for players in others)
-        outcome, score = _as_seen(match.result, side)
+            others = (players for index, players in enumerate(sides) if index != side)
+            opponents = "; ".join(team([names[other] for other in players]) for players in others)
+        outcome, score = _outcome_and_score(match.result, side)
         yield HistoryRow(*start, outcome, opponents, score, deviation), match
 
 
@@ -177,8 +189,25 @@ _CAUSES: dict[str, Cause] = {cause: cause for cause in get_args(Cause)}
 
 
 @lru_cache(maxsize=4096)
-def _as_seen(result: Result, side: int) -> tuple[Outcome, str | None]:
+def _outcome_and_score(result: Result, side: int) -> tuple[Outcome, str | None]:
     if result.has_dnf and not result.scores and result.finished(side):
         return result.outcome(side), None
     order = sorted(range(len(result.places)), key=lambda other: other != side)
     return result.outcome(side), score_text(result, order).replace("-", "–") or None
+
+
+def flag_rerated_history(action: Action, receipt: Receipt) -> Receipt:
+    """Note in a finished action's receipt whether it re-rated its players' later results."""
+    journal = action.journal
+    point = action.rerated_from.get(action.league.id)
+    if point is None or not receipt.moves:
+        return receipt
+    own = journal.earlier_values(Match, "status").keys()
+    later = select(History.match_id).where(
+        in_league(History, action.league.id),
+        at_or_after(History, point),
+        *among(History.player_id, journal.used(Player)),
+        History.cause != "decay",  # It comes with an event, which has a row of its own.
+        History.match_id.is_(None) | History.match_id.not_in(own),
+    )
+    return receipt._replace(rerates_past=bool(action.rows(later.limit(1))))

@@ -1,16 +1,17 @@
 """When a player's word is enough for a result to count, and when it waits for someone else's."""
 
-from contextlib import suppress
+from collections import Counter
 from copy import copy
 from typing import NamedTuple
 
-from ladder.club.competitions.assignment import could_fill, placing_of, read_placing
-from ladder.club.competitions.lookup import is_ladder
+from sqlalchemy import ColumnElement, func, select
+
+from ladder.club.competitions.assignment import Assignment, could_fill, read_placing
 from ladder.club.competitions.tournament.lookup import tournament_of
 from ladder.club.core.roster import current_lines
 from ladder.club.core.session import Visitor
 from ladder.club.core.view import View, point_of
-from ladder.club.matches.daily_limits import is_past_opponent_limit
+from ladder.club.matches.deadlines import SECONDS_A_DAY
 from ladder.club.matches.queries import StoredMatch
 from ladder.club.matches.same_match import as_listed_in
 from ladder.errors import LadderError
@@ -19,8 +20,12 @@ from ladder.rating.events import players_in
 from ladder.rating.results import Result
 from ladder.rating.rules import Rules
 from ladder.rating.systems import system_for
-from ladder.store.models import HeldFor, WaitsFor
+from ladder.store.matches import read_matches
+from ladder.store.models import Claim, HeldFor, Match, WaitsFor
 
+MOST_AGAINST_ONE_OPPONENT = 10
+_MOST_IN_ALL = 100
+"""With the one above, the limits on the results that a player enters in 24 hours."""
 _MOST_POINTS_FROM_A_SCORE = 75
 """What a player's score may add to a move without the organiser's word, at the usual scale."""
 
@@ -35,8 +40,12 @@ class Wait(NamedTuple):
 FOR_TIME = Wait("time")
 
 
-def needed_to_count(
-    view: View, visitor: Visitor, given: StoredMatch, replaces: int | None = None
+def confirmation_needed(
+    view: View,
+    visitor: Visitor,
+    given: StoredMatch,
+    assignment: Assignment | None,
+    replaces: int | None = None,
 ) -> Wait | None:
     """Return what must confirm a visitor's result, or None if it counts at once.
 
@@ -47,7 +56,7 @@ def needed_to_count(
         return None
     if _has_outsize_score(view, match):
         return Wait("organiser", "score")
-    if is_past_opponent_limit(view, visitor.id, match, replaces):
+    if _is_past_opponent_limit(view, visitor.id, match, replaces):
         return Wait("organiser", "many results")
     if has_margin(view, match):
         return FOR_TIME
@@ -55,7 +64,9 @@ def needed_to_count(
     is_own_loss = match.result.outcome(match.side_of(visitor.id)) == "L"
     # A loss as a friendly, in place of a challenge, can be a gain.
     is_dodge = given.wanted.friendly and could_fill(view, match)
-    is_sure = is_singles and is_own_loss and not (is_dodge or _earns_points(view, given))
+    # So can a loss in a tournament, where it and its score may earn points.
+    may_gain = is_dodge or (assignment and assignment.earns_points)
+    is_sure = is_singles and is_own_loss and not may_gain
     return None if is_sure else FOR_TIME
 
 
@@ -66,30 +77,19 @@ def has_margin(view: View, match: events.Match) -> bool:
     return has_score and view.rules_for(match).in_use().margin != "none"
 
 
-def counts_alike(view: View, old: StoredMatch, new: StoredMatch) -> bool:
-    """Whether two accounts of a match with the same winner give the same ratings and points."""
+def has_same_effect(view: View, old: StoredMatch, new: StoredMatch) -> bool:
+    """Whether two reports of a match with the same winner give the same ratings and points."""
     was, now = old.match.result, new.match.result
-    score_counts = has_margin(view, new.match) or _earns_points(view, old)
-    is_alike = was.weight == now.weight and not (score_counts and was.scores != now.scores)
-    return is_alike and _earns_alike(view, old, new)
-
-
-def _earns_points(view: View, given: StoredMatch) -> bool:
-    """Whether a match is in a tournament, where even a loss and its score can be a gain."""
-    match = given.match
-    placing = read_placing(view, match.id) if match.id else None
-    with suppress(LadderError):
-        placing = placing if match.id else placing_of(view, match, given.wanted)
-    return placing is not None and not is_ladder(placing.competition)
-
-
-def _earns_alike(view: View, old: StoredMatch, new: StoredMatch) -> bool:
-    """Whether a tournament gives both the same points, which games and endings can change."""
-    placing = read_placing(view, old.match.id)
-    if placing is None or is_ladder(placing.competition):
+    assignment = read_placing(view, old.match.id)
+    tournament = assignment.competition if assignment and assignment.earns_points else None
+    score_counts = tournament or has_margin(view, new.match)
+    if was.weight != now.weight or (score_counts and was.scores != now.scores):
+        return False
+    if tournament is None:
         return True
-    points = tournament_of(view, placing.competition).rules.points
-    return points(old.match.result) == points(as_listed_in(new.match, old.match))
+    # The games and the ending can change the points, even where the totals agree.
+    points = tournament_of(view, tournament).rules.points
+    return points(was) == points(as_listed_in(new.match, old.match))
 
 
 def _has_outsize_score(view: View, match: events.Match) -> bool:
@@ -107,3 +107,38 @@ def _has_outsize_score(view: View, match: events.Match) -> bool:
     most_added = _MOST_POINTS_FROM_A_SCORE * rules.scale / Rules().scale
     both = zip(moves(match.result), moves(match.result._replace(scores=None)), strict=True)
     return any(scored > 2 * plain and scored - plain > most_added for scored, plain in both)
+
+
+def check_daily_limit(view: View, player: int) -> None:
+    """Refuse a further result from a player who has entered too many, withdrawn ones included."""
+    count = select(func.count()).where(*_entered_lately(view, player))
+    if view.connection.execute(count).scalar_one() >= _MOST_IN_ALL:
+        raise LadderError(
+            f"You have entered {_MOST_IN_ALL} results in the last 24 hours, which is the limit.",
+            "Enter this one tomorrow, or ask the organiser to.",
+            code="daily_limit",
+        )
+
+
+def _is_past_opponent_limit(
+    view: View, player: int, match: events.Match, replaces: int | None
+) -> bool:
+    """Whether a player has already entered the most results against an opponent in this match."""
+    entered = select(Claim.match_id).where(*_entered_lately(view, player))
+    others = set(view.connection.scalars(entered)) - {match.id, replaces}
+    if len(others) < MOST_AGAINST_ONE_OPPONENT:
+        return False
+    earlier = read_matches(view.connection, Match.id.in_(others), Match.status != "void")
+    met = Counter(opponent for other in earlier for opponent in other.opponents_of(player))
+    return any(
+        met[opponent] >= MOST_AGAINST_ONE_OPPONENT for opponent in match.opponents_of(player)
+    )
+
+
+def _entered_lately(view: View, player: int) -> list[ColumnElement[bool]]:
+    """The claims that a player made in the last 24 hours.
+
+    Going by the days of play would let one sitting spread its results over a month.
+    """
+    since = int(view.utc.timestamp()) - SECONDS_A_DAY
+    return [Claim.reporter_id == player, Claim.reported_at > since]

@@ -3,10 +3,10 @@
 import datetime as dt
 from collections.abc import Collection, Iterable, Mapping
 from functools import cache, lru_cache
-from typing import Any, NamedTuple
+from itertools import chain
+from typing import NamedTuple
 
 from sqlalchemy import ColumnElement, Select, select
-from sqlalchemy.orm import aliased
 
 from ladder.club.competitions.assignment import UNSAID, Wanted
 from ladder.club.competitions.lookup import find_competition
@@ -14,8 +14,7 @@ from ladder.club.core.dates import between, when_text
 from ladder.club.core.phrases import match_words, result_words
 from ladder.club.core.roster import find_player, read_names
 from ladder.club.core.session import Audience, Session
-from ladder.club.core.view import View, read_leagues
-from ladder.club.leagues.seasons import find_span
+from ladder.club.core.view import View
 from ladder.columns import Column
 from ladder.errors import LadderError
 from ladder.files.sides import write_sides
@@ -30,7 +29,6 @@ from ladder.store.bulk import tuples
 from ladder.store.conditions import at_or_after, in_league, with_status
 from ladder.store.matches import read_matches
 from ladder.store.models import (
-    Competition,
     CompetitionMatch,
     Dispute,
     History,
@@ -103,9 +101,9 @@ class StoredMatch(NamedTuple):
     names: Mapping[int, str]
     terms: Terms
     wanted: Wanted = UNSAID
-    """Where a new account of the match says that it counts."""
+    """Where a new report of the match says that it counts."""
     has_venue: bool = True
-    """False for a new account that does not say who was at home, as its fixture may."""
+    """False for a new report that does not say who was at home, as its fixture may."""
     competition: str | None = None
     """The name of the competition in which it counts, once it is stored."""
 
@@ -153,7 +151,9 @@ class StoredMatch(NamedTuple):
 @lru_cache(maxsize=4096)
 def _result_cells(result: Result) -> tuple[float | None, float | None, str, str | None, str | None]:
     """Return a row's score1, score2, places, more_scores and games. Many matches share them."""
-    scores = [each if result.finished(at) else None for at, each in enumerate(result.scores or ())]
+    scores = [
+        score if result.finished(side) else None for side, score in enumerate(result.scores or ())
+    ]
     return (
         scores[0] if scores else None,
         scores[1] if scores else None,
@@ -164,35 +164,46 @@ def _result_cells(result: Result) -> tuple[float | None, float | None, str, str 
 
 
 @cache
-def _details() -> Select[bool, Status, str | None, int, str]:
+def _details() -> Select[bool, Status, str | None, int, int]:
     """Select what `read_matches` leaves out. Most actions need this, so it is built once."""
-    # Conditions that are added later may hold queries of their own on these two tables.
-    link, competition = aliased(CompetitionMatch), aliased(Competition)
+    # Conditions that are added later may hold queries of their own on this table.
+    link = CompetitionMatch.__table__.alias()
     return (
-        select(Match.timed, Match.status, Match.note, Match.league_id, competition.name)
-        .outerjoin_from(Match, link, link.match_id == Match.id)
-        .outerjoin(competition, (competition.id == link.competition_id) & ~competition.voided)
+        select(Match.timed, Match.status, Match.note, Match.league_id, link.c.competition_id)
+        .outerjoin_from(Match, link, link.c.match_id == Match.id)
+        .order_by(Match.moment, Match.seq)
     )
 
 
 def read_stored(view: View, *where: ColumnElement[bool]) -> list[StoredMatch]:
     """Read the matches that meet these conditions, in order."""
-    found = list(read_matches(view.connection, *where))
-    names = read_names(view, {player for match in found for player in players_in(match.sides)})
-    terms = {league.id: league.terms for league in read_leagues(view.connection)}
-    query = _details().where(*where).order_by(Match.moment, Match.seq)
-    extras = tuples(view.connection, query)
+    details = tuples(view.connection, _details().where(*where))
+    if (first := next(details, None)) is None:
+        return []
+    played = list(read_matches(view.connection, *where))
+    names = read_names(view, {player for match in played for player in players_in(match.sides)})
+    terms = {league.id: league.terms for league in view.leagues()}
+    titles = {competition.id: competition.name for competition in view.competitions()}
     return [
         StoredMatch(
-            match, bool(timed), status, note, league, names, terms[league], competition=counts_in
+            match,
+            bool(timed),
+            status,
+            note,
+            league,
+            names,
+            terms[league],
+            competition=titles.get(link),
         )
-        for match, (timed, status, note, league, counts_in) in zip(found, extras, strict=True)
+        for match, (timed, status, note, league, link) in zip(
+            played, chain([first], details), strict=True
+        )
     ]
 
 
-def find_match(view: View, match_id: int) -> StoredMatch:
+def find_match(view: View, match_id: int, *only: ColumnElement[bool]) -> StoredMatch:
     """Return a match by its number, and turn the view to its league."""
-    view.get(Match, match_id, "match", "match list")
+    view.get(Match, match_id, "match", "match list", *only)
     return read_stored(view, Match.id == match_id)[0]
 
 
@@ -207,7 +218,7 @@ def played_by(view: View, player: int) -> ColumnElement[bool]:
 
 
 def check_has_player(player: str | None, vs: str | None, example: Command) -> None:
-    """Refuse an opponent of nobody."""
+    """Refuse `vs` without a player."""
     if vs is not None and player is None:
         raise LadderError(
             Words("{} needs a player too.", Option("vs")),
@@ -223,9 +234,9 @@ def find_opponent(view: View, own: int, name: str) -> int:
     return other
 
 
-def meetings(player: int, other: int) -> Any:
+def meetings(player: int, other: int) -> Select[int]:
     """Select the ids of the matches that had these two on different sides."""
-    own, theirs = aliased(Participant), aliased(Participant)
+    own, theirs = Participant.__table__.alias().c, Participant.__table__.alias().c
     met = theirs.match_id == own.match_id, theirs.side != own.side
     return select(own.match_id).where(own.player_id == player, theirs.player_id == other, *met)
 
@@ -237,7 +248,7 @@ def played_for(competition: int) -> ColumnElement[bool]:
 
 
 def visible_to(audience: Audience | None) -> list[ColumnElement[bool]]:
-    """A result that does not count is only for its players and the organiser."""
+    """The matches that a reader may see. One that does not count is only for its players."""
     if audience is None:
         return []
     counts = Match.status == "counted"
@@ -245,22 +256,22 @@ def visible_to(audience: Audience | None) -> list[ColumnElement[bool]]:
 
 
 def as_shown_to(audience: Audience | None, stored: StoredMatch) -> StoredMatch:
-    """Notes are for those who are signed in."""
+    """Return a match without its note, if the reader is not signed in."""
     return stored._replace(note=None) if audience and audience.player is None else stored
 
 
 def latest(
-    view: View, table: type[Match | History], where: list[Any], last: int | None
-) -> list[Any]:
+    view: View, table: type[Match | History], where: list[ColumnElement[bool]], last: int | None
+) -> list[ColumnElement[bool]]:
     """Narrow the conditions on a table of events to its last few rows, and those tied with them."""
     if last is None:
         return where
     limits.COUNT.check("The number of rows", last)
     query = select(table.moment, table.seq).where(*where)
-    found = view.rows(
-        query.order_by(table.moment.desc(), table.seq.desc()).offset(last - 1).limit(1)
-    )
-    return [*where, at_or_after(table, (found[0].moment, found[0].seq))] if found else where
+    newest_first = query.order_by(table.moment.desc(), table.seq.desc())
+    for moment, seq in view.rows(newest_first.offset(last - 1).limit(1)):
+        return [*where, at_or_after(table, (moment, seq))]
+    return where
 
 
 def matches(
@@ -296,9 +307,11 @@ def matches(
         if competition is not None:
             where.append(played_for(find_competition(view, competition).id))
         if season is not None:
+            from ladder.club.leagues.seasons import find_span
+
             where += find_span(view, season).covers(Match)
         if skip and last:
             newest = select(Match.id).where(*where).order_by(Match.moment.desc(), Match.seq.desc())
             where, last = [Match.id.in_(newest.offset(skip).limit(last).correlate(None))], None
-        found = read_stored(view, *latest(view, Match, where, last))
-    return [as_shown_to(club.audience, stored).row for stored in found]
+        listed = read_stored(view, *latest(view, Match, where, last))
+    return [as_shown_to(club.audience, stored).row for stored in listed]

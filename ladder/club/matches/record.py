@@ -5,18 +5,21 @@ from typing import NamedTuple, Unpack
 
 from sqlalchemy import exists, select
 
-from ladder.club.competitions.assignment import placing_words, read_placing
+from ladder.club.competitions.assignment import (
+    Assignment,
+    Placer,
+    assigner_for,
+    placing_words,
+    read_placing,
+)
 from ladder.club.competitions.assignment_changes import place_new
 from ladder.club.competitions.friendlies import friendly_notices
-from ladder.club.competitions.lookup import is_ladder
-from ladder.club.competitions.tournament.outcomes import outcome_words
 from ladder.club.core.action import Action, Receipt
 from ladder.club.core.session import Session
 from ladder.club.matches.claims import OPEN, read_claim, reporters_name
 from ladder.club.matches.details import MatchDetails
-from ladder.club.matches.drafts import draft_match, placed
-from ladder.club.matches.history import HistoryRow, match_history
-from ladder.club.matches.past import noting_past
+from ladder.club.matches.drafts import draft_match, with_home_side
+from ladder.club.matches.history import HistoryRow, flag_rerated_history, match_history
 from ladder.club.matches.queries import StoredMatch
 from ladder.club.matches.repeats import check_is_another, notice_repeat, same_that_day
 from ladder.club.matches.same_match import (
@@ -26,7 +29,7 @@ from ladder.club.matches.same_match import (
     confirm_with,
     days_apart,
     hold_rival,
-    like_matches,
+    similar_matches,
 )
 from ladder.errors import LadderError
 from ladder.inputs import Side
@@ -59,16 +62,16 @@ def record(
     is_dated = details.get("on") is not None
     with club.acting("record", {"reason": reason, "dry_run": dry_run}) as action:
         new = draft_match(action, sides, details, add=add)
-        stored, entry, summary = take_result(action, new, is_dated=is_dated, another=another)
+        stored, entry, summary = accept_result(action, new, is_dated=is_dated, another=another)
         if entry:
             steps = Command("undo"), Option("another")
             action.notices.append(Words("If it was another match, run {}, and add {}.", *steps))
         receipt = action.finish(summary, entry and f"{entry.words}, {entry.status}", stored.words)
-        rows = match_history(action, stored.match)
-        return Recorded(stored.match.id, rows, noting_past(action, receipt))
+        rows = match_history(action, stored)
+        return Recorded(stored.match.id, rows, flag_rerated_history(action, receipt))
 
 
-class Taken(NamedTuple):
+class AcceptedResult(NamedTuple):
     """A result that is now on file, and the player's entry that it confirmed if there was one."""
 
     stored: StoredMatch
@@ -76,35 +79,44 @@ class Taken(NamedTuple):
     summary: str
 
 
-def take_result(action: Action, new: StoredMatch, *, is_dated: bool, another: bool) -> Taken:
+def accept_result(
+    action: Action, new: StoredMatch, *, is_dated: bool, another: bool
+) -> AcceptedResult:
     """Store the organiser's result, or confirm the entry that is the same match."""
-    alike = [] if another else like_matches(action, new.match)
-    entry = _players_entry(action, new, alike, is_dated)
+    similar = [] if another else similar_matches(action, new.match)
+    entry = _players_entry(action, new, similar, is_dated)
     if entry:
         stored = confirm_with(action, entry, new, is_dated=is_dated)
         confirms = f" This confirms the result that {_reporter(action, entry)} entered."
+        assigner, assignment = (
+            assigner_for(action, stored.match),
+            read_placing(action, entry.match.id),
+        )
     else:
-        earlier = same_that_day(alike, new, is_dated)
-        check_is_another(action, earlier, new)
-        stored, confirms = save_match(action, new), ""
+        assigner, earlier = assigner_for(action, new.match), same_that_day(similar, new, is_dated)
+        check_is_another(action, earlier, new, assigner)
+        assignment = assigner.place(new.match, new.wanted)
+        stored, confirms = save_match(action, new, assigner, assignment), ""
         notice_repeat(action, earlier, stored)
     summary = f"Match {stored.match.id}: {stored.summary}.{confirms}"
-    if placing := read_placing(action, stored.match.id):
-        summary += f" It is {placing_words(placing)}."
-        if not is_ladder(placing.competition):
-            outcome = outcome_words(action, placing.competition, stored.match.id)
+    if assignment:
+        summary += f" It is {placing_words(assignment)}."
+        if assignment.earns_points:
+            from ladder.club.competitions.tournament.outcomes import outcome_words
+
+            outcome = outcome_words(action, assignment.competition, stored.match.id)
             summary = f"{summary} {outcome}".strip()
     elif not new.wanted.friendly:
-        action.notices += friendly_notices(action, stored.match)
-    return Taken(stored, entry, summary)
+        action.notices += friendly_notices(assigner, stored.match, stored.names)
+    return AcceptedResult(stored, entry, summary)
 
 
 def _players_entry(
-    action: Action, new: StoredMatch, alike: list[StoredMatch], is_dated: bool
+    action: Action, new: StoredMatch, similar: list[StoredMatch], is_dated: bool
 ) -> StoredMatch | None:
     """Return the open entry that is this match. Hold those that only may be."""
     entries = [
-        old for old in alike if not is_dated or days_apart(old.match, new.match) <= NEAR_DAYS
+        old for old in similar if not is_dated or days_apart(old.match, new.match) <= NEAR_DAYS
     ]
     for old in entries:
         is_open_here = old.status in OPEN and old.league_id == new.league_id
@@ -115,18 +127,14 @@ def _players_entry(
         if old.status in OPEN:
             hold_rival(action, old)
         elif (claim := read_claim(action, old.match.id)) and not claim.recorded:
-            _ask_about(action, old, new)
+            _check_counted_entry(action, old, new)
     return None
 
 
-def _ask_about(action: Action, old: StoredMatch, new: StoredMatch) -> None:
-    """A player's entry that counts is probably this match if it has the same winner."""
-    where = (
-        ""
-        if old.league_id == new.league_id
-        else f" in {action.in_league(old.league_id).league.name}"
-    )
-    who = _reporter(action, old)
+def _check_counted_entry(action: Action, old: StoredMatch, new: StoredMatch) -> None:
+    """Refuse the match if a player's counted entry has the same winner, or else mention that."""
+    league, who = action.in_league(old.league_id).league, _reporter(action, old)
+    where = "" if league.id == new.league_id else f" in {league.name}"
     said = f"{who} has entered match {old.match.id}{where}, which counts: {old.words}."
     if as_listed_in(new.match, old.match).places == old.match.result.places:
         raise LadderError(
@@ -144,22 +152,26 @@ def _ask_about(action: Action, old: StoredMatch, new: StoredMatch) -> None:
 
 
 def _reporter(action: Action, stored: StoredMatch) -> str:
-    return reporters_name(action, read_claim(action, stored.match.id))
+    claim = read_claim(action, stored.match.id)
+    return reporters_name(action, claim) if claim else "a player"
 
 
-def save_match(action: Action, draft: StoredMatch) -> StoredMatch:
-    """Give a drafted match its number, and store it."""
+def save_match(
+    action: Action, draft: StoredMatch, assigner: Placer, assignment: Assignment | None
+) -> StoredMatch:
+    """Give a drafted match its number, and store it with the assignment that the assigner gave."""
     journal = action.journal
-    match, placing = placed(action, draft)
+    match = with_home_side(action, draft, assigner, assignment)
     match = replace(match, seq=journal.take("seq"), id=journal.take("matches"))
     _notice_first_team(action, match)
     add_matches(
         journal, action.league.id, [match], [(draft.timed, draft.note)], "typed", draft.status
     )
     journal.use(Player, players_in(match.sides))
-    if placing:
-        place_new(action, [(match, placing)])
-    return draft._replace(match=match, competition=placing.competition.name if placing else None)
+    if assignment is None:
+        return draft._replace(match=match)
+    place_new(action, [(match, assignment)], counts=draft.status == "counted")
+    return draft._replace(match=match, competition=assignment.competition.name)
 
 
 def _notice_first_team(action: Action, match: events.Match) -> None:

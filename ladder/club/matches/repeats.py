@@ -1,6 +1,6 @@
-"""The organiser's own result, given again. It may be a rematch, and it may be a slip."""
+"""A result that the organiser gives a second time, which may be a rematch or a mistake."""
 
-from ladder.club.competitions.assignment import Placing, placer_for, placing_words, read_placing
+from ladder.club.competitions.assignment import Assignment, Placer, placing_words, read_placing
 from ladder.club.competitions.lookup import find_competition
 from ladder.club.core.action import Action
 from ladder.club.core.phrases import edit_command
@@ -24,35 +24,38 @@ def same_that_day(alike: list[StoredMatch], new: StoredMatch, is_dated: bool) ->
     return sorted(filter(fits, alike), key=lambda old: old.match.id, reverse=True)
 
 
-def check_is_another(view: View, earlier: list[StoredMatch], new: StoredMatch) -> None:
+def check_is_another(
+    view: View, earlier: list[StoredMatch], new: StoredMatch, assigner: Placer
+) -> None:
     """Refuse a score that may repeat or correct that day's result of a fixture or a challenge."""
-    wanted = new.wanted
-    if not new.match.result.scores or wanted.friendly or wanted.fixture or wanted.challenge:
+    choice = new.wanted
+    if not new.match.result.scores or choice.friendly or choice.fixture or choice.challenge:
         return
     for old in earlier:
-        placing = read_placing(view, old.match.id)
-        if placing and (placing.fixture or placing.challenge) and not _is_apart(view, new, placing):
+        assignment = read_placing(view, old.match.id)
+        fills = assignment and (assignment.fixture or assignment.challenge)
+        if assignment and fills and not _is_separate(view, new, assignment, assigner):
             edit = edit_command(old.match.id, new.match, new.names)
             raise LadderError(
                 f"Match {old.match.id} is on file already: {old.words}. That is "
-                f"{placing_words(placing)}.",
-                "" if _is_twin(old, new) else Words("To correct its score, run {}.", edit),
+                f"{placing_words(assignment)}.",
+                "" if _is_identical(old, new) else Words("To correct its score, run {}.", edit),
                 Words("If this is another match, pass {}.", Option("another")),
                 code="same_match",
                 field="another",
             )
 
 
-def _is_apart(view: View, new: StoredMatch, earlier: Placing) -> bool:
+def _is_separate(view: View, new: StoredMatch, earlier: Assignment, assigner: Placer) -> bool:
     """Whether a match is said to be in another competition, or a second one is due in the same."""
     named = new.wanted.competition
     if named is not None and find_competition(view, named) != earlier.competition:
         return True
-    due = placer_for(view, new.match).candidates(new.match)
-    return any(each.competition == earlier.competition for each in due)
+    due = assigner.candidates(new.match)
+    return any(candidate.competition == earlier.competition for candidate in due)
 
 
-def _is_twin(old: StoredMatch, new: StoredMatch) -> bool:
+def _is_identical(old: StoredMatch, new: StoredMatch) -> bool:
     result = as_listed_in(new.match, old.match)
     home = result.home if new.has_venue else old.match.result.home
     return result._replace(home=home) == old.match.result
@@ -60,11 +63,11 @@ def _is_twin(old: StoredMatch, new: StoredMatch) -> bool:
 
 def notice_repeat(action: Action, earlier: list[StoredMatch], new: StoredMatch) -> None:
     """Say so if a match that was just stored is like an earlier one in all that was said."""
-    twin = next((old for old in earlier if _is_twin(old, new)), None)
+    same = next((old for old in earlier if _is_identical(old, new)), None)
     # Without a score, the same result later in the day is too common to remark on.
-    if twin is None or not (new.match.result.scores or twin.match.id == new.match.id - 1):
+    if same is None or not (new.match.result.scores or same.match.id == new.match.id - 1):
         return
-    said = f"This has the same sides, result and day as match {twin.match.id}"
+    said = f"This has the same sides, result and day as match {same.match.id}"
     if action.dry_run:
         action.notices.append(f"{said}, and both would count.")
     else:

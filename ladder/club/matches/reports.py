@@ -2,18 +2,20 @@
 
 import hashlib
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any, Literal, NamedTuple, Unpack
 
 from sqlalchemy import select
 
 from ladder.club.competitions.assignment import (
     UNSAID,
+    assigner_for,
+    assignment_of,
     could_fill,
-    placing_of,
     placing_words,
     read_placing,
 )
-from ladder.club.competitions.assignment_changes import place_again
+from ladder.club.competitions.assignment_changes import reassign
 from ladder.club.competitions.ladder.targets import check_may_play
 from ladder.club.competitions.tournament.assignment import check_in_time
 from ladder.club.core.action import Action, Receipt
@@ -23,35 +25,40 @@ from ladder.club.core.session import Session, Visitor
 from ladder.club.matches.claims import check_version, hold, read_claim, set_status, settle_disputes
 from ladder.club.matches.confirmation import (
     OpenResult,
+    already_counts,
     confirm,
     dispute,
     may_make_it_count,
-    signed_in,
     state_of,
 )
-from ladder.club.matches.daily_limits import check_daily_limit
 from ladder.club.matches.details import MatchDetails, SameMatch
 from ladder.club.matches.drafts import draft_match
-from ladder.club.matches.holds import FOR_TIME, counts_alike, has_margin, needed_to_count
-from ladder.club.matches.past import noting_past
-from ladder.club.matches.proposals import Proposal, proposal_of, proposed_placing
+from ladder.club.matches.history import flag_rerated_history
+from ladder.club.matches.holds import (
+    FOR_TIME,
+    check_daily_limit,
+    confirmation_needed,
+    has_margin,
+    has_same_effect,
+)
+from ladder.club.matches.proposals import proposal_of, proposed_assignment
 from ladder.club.matches.queries import MatchRow, StoredMatch, find_match
 from ladder.club.matches.record import save_match
 from ladder.club.matches.same_match import (
     agrees,
     as_listed_in,
-    completed,
     confirm_with,
     days_apart,
-    like_matches,
+    merge_reports,
     rewrite,
+    similar_matches,
 )
 from ladder.errors import LadderError, NotAllowedError, StaleError
 from ladder.inputs import Side, check_keywords, fields_of
 from ladder.rating.events import players_in
 from ladder.rating.moments import day_of
 from ladder.rating.results import Outcome
-from ladder.store.models import Claim, Player
+from ladder.store.models import Claim, JsonObject, Player
 
 PLAYERS_DAYS = 30
 """How far back a player can date a result. A mistyped year would re-rate years unasked."""
@@ -96,7 +103,7 @@ def _reported(
     action: Action, match: MatchRow, done: Literal["entered", "repeated"] | Answer
 ) -> Reported:
     receipt = action.receipt or action.unchanged(f"Match {match.match} is already on file.")
-    return Reported(match, done, noting_past(action, receipt))
+    return Reported(match, done, flag_rerated_history(action, receipt))
 
 
 def report_result(
@@ -112,13 +119,10 @@ def report_result(
 ) -> Reported:
     """Enter a result as a visitor: a list of `sides`, and `record`'s `details` in a dictionary."""
     check_keywords(same, SameMatch)
-    visitor = signed_in(club)
+    visitor = club.signed_in()
     for field in fields_of(MatchDetails):
-        if (
-            field.described.who == "organiser"
-            and club.audience
-            and details.get(field.name) is not None
-        ):
+        is_given = details.get(field.name) is not None
+        if is_given and club.audience and field.described.who == "organiser":
             raise NotAllowedError(
                 f"Only the organiser can set a match's {field.name}.",
                 code="organiser_only",
@@ -126,22 +130,24 @@ def report_result(
             )
     key = _request_key(same.get("request_key"), club.league_name, sides, details)
     with club.acting("record", {"reason": reason, "dry_run": dry_run}, who="player") as action:
-        theirs = select(Claim.match_id).where(
+        own_claims = select(Claim.match_id).where(
             Claim.reporter_id == visitor.id, Claim.organiser_name == visitor.organiser_name
         )
-        if key and (found := action.rows(theirs.where(Claim.request_key == key))):
-            return _reported(action, find_match(action, found[0].match_id).row, "repeated")
+        if key and (
+            earlier := action.connection.scalar(own_claims.where(Claim.request_key == key))
+        ):
+            return _reported(action, find_match(action, earlier).row, "repeated")
         new = draft_match(action, sides, details, in_order=in_order)
         report = _Report(action, visitor, new, details.get("on") is not None, key)
         report.check(outcome)
-        like = [] if same.get("another") else like_matches(action, new.match)
+        similar = [] if same.get("another") else similar_matches(action, new.match)
         if (same_as := same.get("same_as")) is not None:
             return report.answer(
-                [old for old in like if old.match.id == same_as], same.get("version")
+                [old for old in similar if old.match.id == same_as], same.get("version")
             )
-        if like:
+        if similar:
             raise AlreadyEnteredError(
-                [report.compared(old) for old in like[:_MOST_ASKED]], new.words
+                [report.compared(old) for old in similar[:_MOST_ASKED]], new.words
             )
         return _reported(action, report.enter().row, "entered")
 
@@ -149,17 +155,17 @@ def report_result(
 def _request_key(
     given: str | None, league: str | None, sides: Sequence[Side], details: MatchDetails
 ) -> str | None:
-    """Tie a key to its result, since a phone's Back button can bring it back with a new one."""
+    """Hash a key together with its result, since a phone's Back button can reuse the key."""
     said = [
-        details.get(each.name, False if each.type is bool else None)
-        for each in fields_of(MatchDetails)
+        details.get(field.name, False if field.type is bool else None)
+        for field in fields_of(MatchDetails)
     ]
     content = given, league, tuple(sides), *said
     return hashlib.sha256(ascii(content).encode()).hexdigest() if given else None
 
 
 class _Report:
-    """One visitor's account of a match."""
+    """One visitor's report of a match."""
 
     def __init__(
         self, action: Action, visitor: Visitor, new: StoredMatch, is_dated: bool, key: str | None
@@ -200,20 +206,22 @@ class _Report:
         action = self.action
         if self.visitor.id and not self.visitor.organiser:
             check_daily_limit(action, self.visitor.id)
-        placing = placing_of(action, self.new.match, self.new.wanted)
-        if placing and not self.visitor.organiser:
-            if placing.is_free_play:
-                check_may_play(action, placing.competition, self.new.match)
-            elif placing.fixture:
-                check_in_time(action, placing.competition, placing.fixture, self.new.match)
-        wait = needed_to_count(action, self.visitor, self.new)
-        stored = save_match(action, self.new._replace(status="waiting" if wait else "counted"))
+        assigner = assigner_for(action, self.new.match)
+        assignment = assigner.place(self.new.match, self.new.wanted)
+        if assignment and not self.visitor.organiser:
+            if assignment.is_free_play:
+                check_may_play(action, assignment.competition, self.new.match)
+            elif assignment.fixture:
+                check_in_time(action, assignment.competition, assignment.fixture, self.new.match)
+        wait = confirmation_needed(action, self.visitor, self.new, assignment)
+        draft = self.new._replace(status="waiting" if wait else "counted")
+        stored = save_match(action, draft, assigner, assignment)
         claim = self.claim | (wait or FOR_TIME)._asdict()
         action.journal.add(Claim, match_id=stored.match.id, **claim)
         action.journal.use(Player, self.visitor.players)
         summary = f"Match {stored.match.id}: {stored.summary}."
-        if placing:
-            summary += f" It is {placing_words(placing)}."
+        if assignment:
+            summary += f" It is {placing_words(assignment)}."
         if replaces:
             summary += f" It replaces match {replaces.match.id}."
         if wait:
@@ -223,31 +231,31 @@ class _Report:
         return stored
 
     def compared(self, old: StoredMatch) -> LikeMatch:
-        """Say whether a match on file agrees with this account, and what the visitor can do."""
+        """Say whether a match on file agrees with this report, and what the visitor can do."""
         action, new = self.action, self.new
         state = state_of(action, old, self.visitor)
         fits = not self._elsewhere(old) and agrees(old.match, new.match)
         if fits:
-            # Two accounts agree if it makes no difference which is laid over the other.
-            one, other = completed(action, old, new), completed(action, new, old)
+            # Two reports agree if merging them gives one result in either order.
+            one, other = merge_reports(action, old, new), merge_reports(action, new, old)
             fits = one.match.result == as_listed_in(other.match, old.match)
         return LikeMatch(state, fits, self._answer(old, state, fits))
 
     def _elsewhere(self, old: StoredMatch) -> str:
-        """Say where this account puts a match, if the one on file counts elsewhere."""
+        """Say where this report puts a match, if the one on file counts elsewhere."""
         action, new = self.action, self.new
         if old.league_id != new.league_id:
             return f", in {action.league.name}"
         was = read_placing(action, old.match.id)
         if was and new.wanted == UNSAID:
             return ""
-        placing = placing_of(action, new.match, new.wanted, ignoring=old.match.id)
-        is_same = (was and was.competition) == (placing and placing.competition)
-        return "" if is_same else f", {placing_words(placing)}"
+        assignment = assignment_of(action, new.match, new.wanted, ignoring=old.match.id)
+        is_same = (was and was.competition) == (assignment and assignment.competition)
+        return "" if is_same else f", {placing_words(assignment)}"
 
     def _answer(self, old: StoredMatch, state: OpenResult, fits: bool) -> Answer | None:
         action, new, visitor = self.action, self.new, self.visitor
-        merged = completed(action, old, new) if fits else None
+        merged = merge_reports(action, old, new) if fits else None
         is_same_day = not days_apart(old.match, new.match)
         may_add = visitor.organiser or may_make_it_count(action, old, visitor.id)
         if merged and state.may_confirm and (may_add or merged == old):
@@ -257,7 +265,7 @@ class _Report:
         if merged and (is_same_day or not may_replace):
             if merged == old:
                 return None
-            if visitor.organiser or (state.may_dispute and counts_alike(action, old, merged)):
+            if visitor.organiser or (state.may_dispute and has_same_effect(action, old, merged)):
                 return "add"
         return "replace" if may_replace else "dispute" if state.may_dispute else None
 
@@ -267,35 +275,36 @@ class _Report:
         is_own = state.reporter == self.visitor.name and state.may_dispute and not state.disputes
         if not is_own or self._elsewhere(old):
             return False
-        if needed_to_count(action, self.visitor, new, replaces=old.match.id):
+        assignment = None
+        with suppress(LadderError):
+            assignment = assignment_of(action, new.match, new.wanted)
+        if confirmation_needed(action, self.visitor, new, assignment, replaces=old.match.id):
             return False
         is_same_result = as_listed_in(new.match, old.match).places == old.match.result.places
-        is_rated_alike = counts_alike(action, old, new) and not has_margin(action, old.match)
-        return is_same_result and is_rated_alike and not read_claim(action, old.match.id).taken_over
+        is_rated_alike = has_same_effect(action, old, new) and not has_margin(action, old.match)
+        claim = read_claim(action, old.match.id)
+        return is_same_result and is_rated_alike and not (claim and claim.taken_over)
 
-    def answer(self, found: list[StoredMatch], version: str | None) -> Reported:
-        """Take this as an account of a match on file, and lose nothing that it says."""
+    def answer(self, chosen: list[StoredMatch], version: str | None) -> Reported:
+        """Take this as a report of a match on file, and lose nothing that it says."""
         action = self.action
-        if not found:
+        if not chosen:
             raise StaleError("That match has changed since you saw it. Enter the result again.")
-        (old,) = found
-        like = self.compared(old)
-        if like.agrees and like.answer is None:
+        (old,) = chosen
+        comparison = self.compared(old)
+        if comparison.agrees and comparison.answer is None:
             return _reported(action, old.row, "repeated")
-        check_version(action, old, version, facts_only=like.answer == "dispute")
-        if like.answer is None:
-            raise LadderError(
-                "This result already counts. To change it, ask the organiser.",
-                code="already_counts",
-            )
-        if like.answer == "replace":
+        check_version(action, old, version, facts_only=comparison.answer == "dispute")
+        if comparison.answer is None:
+            raise already_counts()
+        if comparison.answer == "replace":
             set_status(action, old, "void")
             return _reported(action, self.enter(replaces=old).row, "replace")
-        action.name = "match edit" if like.answer == "add" else f"match {like.answer}"
-        if like.answer == "confirm":
+        action.name = "match edit" if comparison.answer == "add" else f"match {comparison.answer}"
+        if comparison.answer == "confirm":
             self._confirm(old)
-        elif like.answer == "add":
-            merged = completed(action, old, self.new)
+        elif comparison.answer == "add":
+            merged = merge_reports(action, old, self.new)
             rewrite(action, old, merged)
             action.journal.use(Player, players_in(old.match.sides))
             action.finish(
@@ -306,33 +315,34 @@ class _Report:
             proposal = self._proposal(old)
             self._claim_for_competition(old)
             dispute(action, old, self.visitor, correction, proposal)
-        return _reported(action, find_match(action, old.match.id).row, like.answer)
+        return _reported(action, find_match(action, old.match.id).row, comparison.answer)
 
-    def _proposal(self, old: StoredMatch) -> Proposal | None:
-        """Return this account for the organiser to take. No edit moves a match between leagues."""
+    def _proposal(self, old: StoredMatch) -> JsonObject | None:
+        """Return this report for the organiser to take. No edit moves a match between leagues."""
         action, new = self.action, self.new
         if old.league_id != new.league_id:
             return None
         proposal = proposal_of(new, is_dated=self.is_dated)
         if new.note:
-            proposal["note"] = completed(action, old, new).note
+            proposal["note"] = merge_reports(action, old, new).note
         if self._elsewhere(old):
-            placing = placing_of(action, new.match, new.wanted, ignoring=old.match.id)
-            proposal |= proposed_placing(placing)
+            assignment = assignment_of(action, new.match, new.wanted, ignoring=old.match.id)
+            proposal |= proposed_assignment(assignment)
         return proposal
 
     def _claim_for_competition(self, old: StoredMatch) -> None:
         """Let a friendly that is said to fill a challenge or a fixture hold it meanwhile."""
         action = self.action
-        if (
-            old.status == "counted"
-            or old.league_id != self.new.league_id
-            or read_placing(action, old.match.id)
-        ):
+        is_open_here = old.status != "counted" and old.league_id == self.new.league_id
+        if not is_open_here or read_placing(action, old.match.id):
             return
-        placing = placing_of(action, self.new.match, self.new.wanted, ignoring=old.match.id)
-        if placing and (placing.challenge or placing.fixture) and could_fill(action, old.match):
-            place_again(action, old.match, placing)
+        assignment = assignment_of(action, self.new.match, self.new.wanted, ignoring=old.match.id)
+        if (
+            assignment
+            and (assignment.challenge or assignment.fixture)
+            and could_fill(action, old.match)
+        ):
+            reassign(action, old.match, assignment)
             hold(action, [old.match.id], until="organiser")  # Its reporter never agreed to that.
 
     def _confirm(self, old: StoredMatch) -> None:
@@ -341,9 +351,9 @@ class _Report:
             merged = confirm_with(action, old, self.new, is_dated=self.is_dated)
             action.finish(f"Confirmed match {match_id}: {merged.summary}.", old.words, merged.words)
             return
-        merged = completed(action, old, self.new)
+        merged = merge_reports(action, old, self.new)
         rewrite(action, old, merged)
-        if counts_alike(action, old, merged) or not action.league.confirm_days:
+        if has_same_effect(action, old, merged) or not action.league.confirm_days:
             summary, before, after = confirm(action, merged, self.visitor)
             action.finish(
                 summary, *((before, after) if merged == old else (old.words, merged.words))
@@ -352,7 +362,8 @@ class _Report:
         # The first reporter has not seen what was added, and it moves their rating.
         settle_disputes(action, match_id)
         set_status(action, old, "waiting")
-        claim = self.claim | (needed_to_count(action, self.visitor, merged) or FOR_TIME)._asdict()
+        wait = confirmation_needed(action, self.visitor, merged, read_placing(action, match_id))
+        claim = self.claim | (wait or FOR_TIME)._asdict()
         action.journal.change(Claim, [match_id], rates=False, taken_over=True, **claim)
         summary = (
             f"Added the score to match {match_id}: {merged.summary}. It waits to be confirmed."

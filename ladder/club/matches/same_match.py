@@ -1,14 +1,15 @@
-"""Two accounts of what may be one match: finding them, and making one of the two."""
+"""Two reports of what may be the same match: finding them, and merging them."""
 
 import datetime as dt
+from collections.abc import Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
-from ladder.club.competitions.assignment import placing_after_edit
-from ladder.club.competitions.assignment_changes import move_placing, notice_out_of_reach
+from ladder.club.competitions.assignment import assignment_after_edit
+from ladder.club.competitions.assignment_changes import notice_out_of_reach, reassign_with_notice
 from ladder.club.core.action import Action
 from ladder.club.core.view import View
 from ladder.club.matches.claims import hold, read_claim, set_status
-from ladder.club.matches.identity import identity, remember_version
 from ladder.club.matches.queries import StoredMatch, played_in, read_stored
 from ladder.messages import Command, Message, Words
 from ladder.rating import events
@@ -16,11 +17,42 @@ from ladder.rating.moments import day_of, end_of, start_of
 from ladder.rating.results import Result
 from ladder.scores.writing import reordered
 from ladder.store.matches import replace_match
-from ladder.store.models import Claim, Match
+from ladder.store.models import Claim, EarlierVersion, Match
 from ladder.text import LONGEST_NOTE
 
 NEAR_DAYS = 3
 """How far apart two people may date one match."""
+
+
+class Identity(NamedTuple):
+    """A match's players and result, whichever way round its sides were listed."""
+
+    players: events.Sides
+    places: tuple[int, ...]
+    scores: tuple[float, ...] | None
+
+    def agrees_with(self, other: "Identity") -> bool:
+        """Whether two results of the same players are the same, where one may lack the score."""
+        scores = self.scores, other.scores
+        return self.places == other.places and (None in scores or self.scores == other.scores)
+
+
+def identity(sides: Sequence[Sequence[int]], result: Result) -> Identity:
+    """Return the identity of a match with these players and this result."""
+    teams = [tuple(sorted(side)) for side in sides]
+    order = sorted(range(len(teams)), key=teams.__getitem__)
+    places, scores = result.places, result.scores
+    return Identity(
+        tuple([teams[side] for side in order]),
+        tuple([places[side] for side in order]),
+        scores and tuple([scores[side] for side in order]),
+    )
+
+
+def remember_version(action: Action, old: events.Match) -> None:
+    """Store a match's day, players and result before an edit, so that imports still know it."""
+    version = {"day": day_of(old.moment).isoformat(), **identity(old.sides, old.result)._asdict()}
+    action.journal.add(EarlierVersion, match_id=old.id, version=version)
 
 
 def days_apart(one: events.Match, other: events.Match) -> int:
@@ -33,7 +65,7 @@ def agrees(one: events.Match, other: events.Match) -> bool:
     return identity(one.sides, one.result).agrees_with(identity(other.sides, other.result))
 
 
-def like_matches(view: View, new: events.Match) -> list[StoredMatch]:
+def similar_matches(view: View, new: events.Match) -> list[StoredMatch]:
     """Read the matches of the same sides, in any league, that are near in time or still open.
 
     Those that agree come first, then the open ones, and then the nearest.
@@ -42,42 +74,42 @@ def like_matches(view: View, new: events.Match) -> list[StoredMatch]:
     is_near = Match.moment.between(start_of(day - near), end_of(day + near))
     theirs = played_in(new.sides[0][0]), played_in(new.sides[1][0]), Match.status != "void"
     sides = identity(new.sides, new.result).players
-    found = [
+    similar = [
         old
         for old in read_stored(view, *theirs, is_near | (Match.status != "counted"))
         if identity(old.match.sides, old.match.result).players == sides
     ]
 
-    def doubt(old: StoredMatch) -> tuple[int, ...]:
+    def unlikeliness(old: StoredMatch) -> tuple[int, ...]:
         match = old.match
         return not agrees(match, new), old.status == "counted", days_apart(match, new), -match.seq
 
-    return sorted(found, key=doubt)
+    return sorted(similar, key=unlikeliness)
 
 
 def as_listed_in(match: events.Match, other: events.Match) -> Result:
-    """Return a match's result with its sides in the order of another account of it."""
+    """Return a match's result with its sides in the order of another report of it."""
     teams = [set(side) for side in match.sides]
     return reordered(match.result, [teams.index(set(side)) for side in other.sides])
 
 
-def overlaid(under: Result, over: Result, *, home_is_said: bool) -> Result:
-    """Return a result with all that a second account says, and the first's word on the rest."""
-    says_less = (over.scores, over.ending, over.detail) == (under.scores, under.ending, None)
-    result = under if says_less or not (over.scores or over.ending) else over
-    if over.has_dnf and not result.scores:
+def merge_results(first: Result, second: Result, *, is_home_given: bool) -> Result:
+    """Merge two reports of a result. The second wins where it has a value."""
+    says_less = (second.scores, second.ending, second.detail) == (first.scores, first.ending, None)
+    result = first if says_less or not (second.scores or second.ending) else second
+    if second.has_dnf and not result.scores:
         result = result._replace(has_dnf=True)
     return result._replace(
-        home=over.home if home_is_said or over.home is not None else under.home,
-        weight=result.weight if over.weight == 1 else over.weight,
+        home=second.home if is_home_given or second.home is not None else first.home,
+        weight=result.weight if second.weight == 1 else second.weight,
     )
 
 
-def completed(view: View, old: StoredMatch, new: StoredMatch) -> StoredMatch:
-    """Return a stored match with the score, home side and note of another account of it."""
-    home_is_said = new.has_venue and bool(view.rules_for(old.match).home_advantage)
-    result = overlaid(
-        old.match.result, as_listed_in(new.match, old.match), home_is_said=home_is_said
+def merge_reports(view: View, old: StoredMatch, new: StoredMatch) -> StoredMatch:
+    """Return a stored match with the score, home side and note of another report of it."""
+    is_home_given = new.has_venue and bool(view.rules_for(old.match).home_advantage)
+    result = merge_results(
+        old.match.result, as_listed_in(new.match, old.match), is_home_given=is_home_given
     )
     is_known = not new.note or new.note in (old.note or "")
     note = old.note if is_known else " / ".join(filter(None, (old.note, new.note)))[:LONGEST_NOTE]
@@ -85,23 +117,28 @@ def completed(view: View, old: StoredMatch, new: StoredMatch) -> StoredMatch:
 
 
 def rewrite(action: Action, old: StoredMatch, new: StoredMatch) -> None:
-    """Write a match over what it was, if it differs, and see where it now counts."""
-    placing = placing_after_edit(action, old.match, new.match, new.wanted)
+    """Write the new version of a match, if it differs, and reassign it if need be."""
+    assignment = assignment_after_edit(action, old.match, new.match, new.wanted)
     if (new.match, new.timed) != (old.match, old.timed):
         remember_version(action, old.match)
         replace_match(action.journal, new.match, new.timed, new.note)
     elif new.note != old.note:
         action.journal.change(Match, [old.match.id], rates=False, note=new.note)
-    has_moved = move_placing(action, new.match, placing)
-    if placing and placing.is_free_play and not has_moved and new.match.sides != old.match.sides:
-        notice_out_of_reach(action, placing.competition, [new.match])
+    has_moved = reassign_with_notice(action, new.match, assignment)
+    if (
+        assignment
+        and assignment.is_free_play
+        and not has_moved
+        and new.match.sides != old.match.sides
+    ):
+        notice_out_of_reach(action, assignment.competition, [new.match])
 
 
 def confirm_with(
     action: Action, old: StoredMatch, new: StoredMatch, *, is_dated: bool
 ) -> StoredMatch:
-    """Make a player's entry count, as the organiser's own account of the match has it."""
-    merged = completed(action, _without_doubtful_score(action, old), new)
+    """Make a player's entry count, as the organiser's own report of the match has it."""
+    merged = merge_reports(action, _without_doubtful_score(action, old), new)
     if is_dated and (new.timed or days_apart(old.match, new.match)):
         merged = merged._replace(
             match=replace(merged.match, moment=new.match.moment), timed=new.timed
@@ -116,14 +153,14 @@ def confirm_with(
 def _without_doubtful_score(view: View, entry: StoredMatch) -> StoredMatch:
     """The organiser who gives no score does not vouch for a disputed or held one, or a walkover."""
     result, claim = entry.match.result, read_claim(view, entry.match.id)
-    is_held = entry.status == "waiting" and claim.waits_for == "organiser"
+    is_held = entry.status == "waiting" and claim and claim.waits_for == "organiser"
     if is_held or entry.status == "disputed" or (entry.status == "waiting" and not result.weight):
         result = Result(result.places, home=result.home)
     return entry._replace(match=replace(entry.match, result=result))
 
 
 def hold_rival(action: Action, old: StoredMatch) -> None:
-    """Keep an entry that may be the match which the organiser just gave from counting too."""
+    """Hold a player's entry for the organiser, as it may be the match that they just gave."""
     hold(action, [old.match.id], until="organiser")
     action.notices.append(
         Message(

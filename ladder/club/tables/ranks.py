@@ -1,34 +1,44 @@
 """Who is in a table, and in which place."""
 
 from bisect import bisect_right
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from datetime import date, timedelta
 from itertools import zip_longest
-from typing import Any
 
-from sqlalchemy import ColumnElement, Double, and_, cast, select
+from sqlalchemy import (
+    ColumnCollection,
+    ColumnElement,
+    Double,
+    SQLColumnExpression,
+    and_,
+    cast,
+    select,
+)
 
-from ladder.club.core.action import Move
+from ladder.club.core.action import Move, Rerated
 from ladder.club.core.idleness import Idleness, lines_at
 from ladder.club.core.roster import read_names, starting_lines
 from ladder.club.core.view import League, View
 from ladder.rating.moments import end_of, start_of
+from ladder.store import models
 from ladder.store.bulk import tuples
-from ladder.store.conditions import in_league
-from ladder.store.models import Retirement, Standing
+from ladder.store.conditions import among, in_league
+from ladder.store.models import Standing
 
 _UNMOVED = 1e-9
+_AFFECT_EVERYONE = models.League, models.RuleChange, models.Retirement, models.Player
+"""A write to one of these can change the place of a player whose line stays as it was."""
 
 
-def not_retired(player_id: Any, day: date) -> ColumnElement[bool]:
+def not_retired(player_id: SQLColumnExpression[int], day: date) -> ColumnElement[bool]:
     """The players who had not retired by this day."""
-    condition: ColumnElement[bool] = player_id.not_in(
-        select(Retirement.player_id).where(Retirement.since <= end_of(day))
-    )
-    return condition
+    retired = select(models.Retirement.player_id).where(models.Retirement.since <= end_of(day))
+    return player_id.not_in(retired)
 
 
-def has_rank(lines: Any, league: League, day: date) -> ColumnElement[bool]:
+def has_rank(
+    lines: type[Standing] | ColumnCollection[str, ColumnElement[int]], league: League, day: date
+) -> ColumnElement[bool]:
     """The lines that get a rank on this day, under the league's `min_games` and `active_days`."""
     conditions = [
         lines.wins + lines.draws + lines.losses >= max(1, league.min_games),
@@ -44,7 +54,9 @@ class Places:
 
     def __init__(self, ratings: dict[int, float], unranked: set[int]) -> None:
         self.ratings, self.unranked = ratings, unranked
-        self._rising = sorted([each for player, each in ratings.items() if player not in unranked])
+        self._rising = sorted(
+            [rating for player, rating in ratings.items() if player not in unranked]
+        )
 
     def rank(self, player: int) -> int | None:
         if player in self.unranked or player not in self.ratings:
@@ -63,20 +75,39 @@ class Places:
 
 def read_places(view: View) -> Places:
     """Read a league's places as they now stand."""
-    lines = in_league(Standing, view.league.id)
-    # A repair must get past a rating that is not a number.
-    rating = cast(Standing.rating, Double)
-    ratings = dict(tuples(view.connection, select(Standing.player_id, rating).where(lines)))
+    return Places(*_read_ratings(view))
+
+
+def _read_ratings(
+    view: View, players: Collection[int] | None = None
+) -> tuple[dict[int, float], set[int]]:
+    """Read the present ratings of these players or of all, and which of them have no rank."""
+    rating = cast(Standing.rating, Double)  # A repair must get past one that is not a number.
+    query = select(Standing.player_id, rating, ~has_rank(Standing, view.league, view.today))
+    query = query.where(in_league(Standing, view.league.id), *among(Standing.player_id, players))
+    rows = list(tuples(view.connection, query))
     if Idleness(view).decay:
-        ratings = {player: line.rating for player, line in lines_at(view).items()}
-    unranked = select(Standing.player_id).where(lines, ~has_rank(Standing, view.league, view.today))
-    return Places(ratings, set(view.connection.scalars(unranked)))
+        ratings = {player: line.rating for player, line in lines_at(view, None, players).items()}
+    else:
+        ratings = {player: rating for player, rating, _ in rows}
+    return ratings, {player for player, _, is_unranked in rows if is_unranked}
 
 
-def watch_ratings(view: View) -> Callable[[View], list[Move]]:
-    """Note a league's places, and return what tells who has moved since."""
+def watch_ratings(view: View) -> Callable[[Rerated], list[Move]]:
+    """Note a league's places, and return a function that lists who has moved since."""
     before = read_places(view)
-    return lambda later: _moves(later, before, read_places(later))
+
+    def moves_since(later: Rerated) -> list[Move]:
+        players = later.players
+        if players is None or later.journal.has_written(*_AFFECT_EVERYONE):
+            return _moves(later, before, read_places(later))
+        if not players:
+            return []
+        ratings, unranked = _read_ratings(later, players)
+        kept = {player: old for player, old in before.ratings.items() if player not in players}
+        return _moves(later, before, Places(kept | ratings, (before.unranked - players) | unranked))
+
+    return moves_since
 
 
 def _moves(view: View, before: Places, after: Places) -> list[Move]:
@@ -84,7 +115,9 @@ def _moves(view: View, before: Places, after: Places) -> list[Move]:
     if not players:
         return []
     names = read_names(view, players)
-    newcomers = [each for each in players if (each in before.ratings) != (each in after.ratings)]
+    newcomers = [
+        player for player in players if (player in before.ratings) != (player in after.ratings)
+    ]
     starts = starting_lines(view, newcomers) if newcomers else {}
     moves = []
     for player in players & names.keys():

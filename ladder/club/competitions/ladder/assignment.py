@@ -4,13 +4,11 @@ import math
 from collections import defaultdict
 from datetime import date
 from functools import cache, cached_property
-from typing import Any
 
 from sqlalchemy import select
-from sqlalchemy.orm import aliased
 
 from ladder.club.competitions.lookup import not_entered
-from ladder.club.competitions.steps import comings_and_goings
+from ladder.club.competitions.steps import EntryStep, comings_and_goings
 from ladder.club.core.view import View
 from ladder.errors import LadderError
 from ladder.formats import facts
@@ -18,36 +16,39 @@ from ladder.formats.facts import Entrant, entrant_of
 from ladder.rating import events
 from ladder.rating.moments import day_of, end_of, start_of
 from ladder.store.competitions import read_challenges
-from ladder.store.models import Challenge, CompetitionMatch, CompetitionStep, Match
+from ladder.store.models import Challenge, Competition, CompetitionMatch, CompetitionStep, Match
 
 
 class Challenges:
-    """A ladder's challenges that results of some days can fill, but for the match `ignoring`."""
+    """The challenges of one ladder that results from `first` to `last` can fill.
+
+    A challenge that the match `ignoring` fills is treated as unfilled.
+    """
 
     def __init__(
-        self, view: View, competition: Any, first: date, last: date, ignoring: int
+        self, view: View, competition: Competition, first: date, last: date, ignoring: int
     ) -> None:
-        self._view, self._competition, self._wanted = view, competition, (first, last, ignoring)
+        self._view, self._competition, self._scope = view, competition, (first, last, ignoring)
         self._steps = cache(lambda side: comings_and_goings(view, competition, side).get(side, []))
         self.taken: set[int] = set()
 
     @cached_property
     def _by_sides(self) -> dict[frozenset[Entrant], list[facts.Challenge]]:
-        return _unfilled(self._view, self._competition, *self._wanted)
+        return _unfilled(self._view, self._competition, *self._scope)
 
     def fitting(self, match: events.Match) -> list[int]:
         """Return the challenges that a match could fill, in the order of their issue."""
         return [
-            each.id
-            for each in self._by_sides.get(frozenset(map(entrant_of, match.sides)), ())
-            if each.id not in self.taken
-            and day_of(each.moment) <= day_of(match.moment) <= each.play_by
-            and not self._was_left(each, match)
+            challenge.id
+            for challenge in self._by_sides.get(frozenset(map(entrant_of, match.sides)), ())
+            if challenge.id not in self.taken
+            and day_of(challenge.moment) <= day_of(match.moment) <= challenge.play_by
+            and not self._was_left(challenge, match)
             and not self.refusal(match)
         ]
 
     def refusal(self, match: events.Match) -> LadderError | None:
-        """Say why a match cannot count on this ladder, if its sides are why."""
+        """Return the refusal of a match whose sides were not both on the ladder, or None."""
         if len(match.sides) != 2:
             return LadderError(
                 f"A match in {self._competition.name} has two sides.", code="bad_sides"
@@ -60,9 +61,9 @@ class Challenges:
                 return not_entered(self._view, self._competition, entrant, day_of(match.moment))
         return None
 
-    def _steps_before(self, side: Entrant, match: events.Match) -> list[Any]:
+    def _steps_before(self, side: Entrant, match: events.Match) -> list[EntryStep]:
         played = match.moment, match.seq or math.inf  # A draft goes last in its moment.
-        return [each for each in self._steps(side) if (each.moment, each.seq) < played]
+        return [step for step in self._steps(side) if (step.moment, step.seq) < played]
 
     def _was_left(self, challenge: facts.Challenge, match: events.Match) -> bool:
         """Whether a side cancelled a challenge before a match, by leaving the ladder."""
@@ -74,21 +75,21 @@ class Challenges:
 
 
 def _unfilled(
-    view: View, competition: Any, first: date, last: date, ignoring: int
+    view: View, competition: Competition, first: date, last: date, ignoring: int
 ) -> dict[frozenset[Entrant], list[facts.Challenge]]:
     """Read the challenges that a result of these days could fill, by their sides."""
     is_called_off = select(1).where(
         CompetitionStep.challenge_id == Challenge.id,
         CompetitionStep.kind.in_(["decline", "cancel"]),
     )
-    link, match = aliased(CompetitionMatch), aliased(Match)
+    link, match = CompetitionMatch.__table__.alias().c, Match.__table__.alias().c
     is_filled = select(1).where(
         link.challenge_id == Challenge.id,
         link.match_id == match.id,
         match.status != "void",
         match.id != ignoring,
     )
-    found = defaultdict(list)
+    by_sides = defaultdict(list)
     for challenge in read_challenges(
         view.connection,
         Challenge.competition_id == competition.id,
@@ -97,5 +98,5 @@ def _unfilled(
         ~is_called_off.exists(),
         ~is_filled.exists(),
     ).values():
-        found[frozenset(challenge.sides)].append(challenge)
-    return found
+        by_sides[frozenset(challenge.sides)].append(challenge)
+    return by_sides

@@ -2,15 +2,15 @@
 
 import datetime as dt
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from sqlalchemy import select
 
 from ladder.club.competitions.ladder.tables import LAPSED_LATELY, ChallengeRow, challenge_row
 from ladder.club.competitions.lookup import (
     EntrantNames,
+    find_challenge,
     ladder_now,
-    own_ladders,
     typed_entrant,
 )
 from ladder.club.core.dates import moment_for
@@ -22,7 +22,7 @@ from ladder.formats.facts import entrant_of
 from ladder.formats.positions import Ladder
 from ladder.inputs import Side, When
 from ladder.rating.moments import day_of, start_of
-from ladder.store.competitions import read_challenges, read_competitions
+from ladder.store.competitions import read_challenges
 from ladder.store.conditions import among
 from ladder.store.models import Challenge, Competition, CompetitionStep
 
@@ -52,30 +52,29 @@ class ChallengeState(NamedTuple):
 def challenge_state(club: Session, challenge_id: int) -> ChallengeState:
     """Say where the challenge `challenge_id` stands."""
     with club.reading() as view:
-        found, challenge = _find(view, challenge_id)
-        view = view.in_league(found.league_id)
-        ladder = ladder_now(view, found, day_of(challenge.moment))
-        return _state(club, view, found, ladder, challenge)
+        competition, challenge = find_challenge(view, challenge_id)
+        ladder = ladder_now(view, competition, day_of(challenge.moment))
+        return _state(club, view, competition, ladder, challenge)
 
 
 def open_challenges(club: Session) -> list[ChallengeState]:
     """List a visitor's open challenges in every league, and for the organiser the lately lapsed."""
     states = []
     with club.reading() as first:
-        for found in read_competitions(first.connection, Competition.kind == "challenge"):
-            view = first.in_league(found.league_id)
+        ladders = [(view, ladder) for view in first.league_views() for ladder in view.ladders()]
+        for view, competition in sorted(ladders, key=lambda pair: pair[1].id):
             since = view.today - LAPSED_LATELY
-            ladder = ladder_now(view, found, dt.date.max if club.audience else since)
-            theirs = [each for each in ladder.open.values() if _side_of(club, each)]
+            ladder = ladder_now(view, competition, dt.date.max if club.audience else since)
+            listed = [challenge for challenge in ladder.open.values() if _side_of(club, challenge)]
             if not (club.audience or ladder.is_closed):
-                ids = [each for each, status in ladder.statuses.items() if status == "lapsed"]
-                own = Challenge.competition_id == found.id, *among(Challenge.id, ids)
-                theirs += [
-                    each
-                    for each in read_challenges(view.connection, *own).values()
-                    if each.id in ids and each.play_by >= since
+                ids = [number for number, status in ladder.statuses.items() if status == "lapsed"]
+                own = Challenge.competition_id == competition.id, *among(Challenge.id, ids)
+                listed += [
+                    challenge
+                    for challenge in read_challenges(view.connection, *own).values()
+                    if challenge.id in ids and challenge.play_by >= since
                 ]
-            states += [_state(club, view, found, ladder, each) for each in theirs]
+            states += [_state(club, view, competition, ladder, challenge) for challenge in listed]
     return states
 
 
@@ -83,20 +82,20 @@ def fillable_challenges(club: Session) -> list[ChallengeState]:
     """List a visitor's challenges that a result of today would fill. Some may be forfeited."""
     states = []
     with club.reading() as view:
-        for found in own_ladders(view):
-            running = (
-                Challenge.competition_id == found.id,
-                Challenge.play_by >= start_of(view.today),
-            )
+        for competition in view.ladders():
+            own = Challenge.competition_id == competition.id
+            in_time = Challenge.play_by >= start_of(view.today)
             theirs = [
-                each
-                for each in read_challenges(view.connection, *running).values()
-                if _side_of(club, each) and not each.match
+                challenge
+                for challenge in read_challenges(view.connection, own, in_time).values()
+                if _side_of(club, challenge) and not challenge.match
             ]
             if theirs:
-                ladder = ladder_now(view, found, day_of(theirs[0].moment))
-                states += [_state(club, view, found, ladder, each) for each in theirs]
-    return [each for each in states if each.may_enter]
+                ladder = ladder_now(view, competition, day_of(theirs[0].moment))
+                states += [
+                    _state(club, view, competition, ladder, challenge) for challenge in theirs
+                ]
+    return [state for state in states if state.may_enter]
 
 
 def check_result_fits(
@@ -105,8 +104,8 @@ def check_result_fits(
     """Refuse a result of these `sides`, now or `on` a day, that cannot fill `challenge_id`."""
     with club.reading() as view:
         league = view.league
-        found, challenge = _find(view, challenge_id)
-        if found.league_id != league.id:
+        competition, challenge = find_challenge(view, challenge_id)
+        if competition.league_id != league.id:
             raise NotFoundError(f"{league.name} has no challenge {challenge_id}.")
         if {typed_entrant(view, side) for side in sides} != set(challenge.sides):
             names = EntrantNames(view, challenge.sides)
@@ -134,14 +133,7 @@ def check_result_fits(
             )
 
 
-def _find(view: View, challenge_id: int) -> tuple[Any, facts.Challenge]:
-    row = view.get(Challenge, challenge_id, "challenge", "challenge list")
-    for found in read_competitions(view.connection, Competition.id == row.competition_id):
-        return found, read_challenges(view.connection, Challenge.id == row.id)[row.id]
-    raise NotFoundError(f"The ladder of challenge {challenge_id} has been voided.")
-
-
-def _steps(view: View, challenge: facts.Challenge) -> dict[str, facts.Entrant]:
+def _steps(view: View, challenge: facts.Challenge) -> dict[facts.StepKind, facts.Entrant]:
     """Read what has been done about a challenge, with the side that it was done for."""
     step = CompetitionStep
     query = select(step.kind, step.player_id, step.partner_id)
@@ -155,7 +147,7 @@ def _side_of(club: Session, challenge: facts.Challenge) -> facts.Entrant | None:
 
 
 def _state(
-    club: Session, view: View, found: Any, ladder: Ladder, challenge: facts.Challenge
+    club: Session, view: View, competition: Competition, ladder: Ladder, challenge: facts.Challenge
 ) -> ChallengeState:
     status, steps = ladder.statuses.get(challenge.id, "cancelled"), _steps(view, challenge)
     names, own = EntrantNames(view, challenge.sides), _side_of(club, challenge)
@@ -164,7 +156,7 @@ def _state(
     is_unplayed = not (challenge.match or challenge.is_held or ladder.is_closed)
     is_live = is_unplayed and status in ("open", "accepted")
     return ChallengeState(
-        challenge_row(found, challenge, status, names),
+        challenge_row(competition, challenge, status, names),
         view.league.name,
         names.players(challenge.challenger),
         names.players(challenge.defender),

@@ -1,22 +1,28 @@
 """Issuing a challenge, and answering one."""
 
 from datetime import timedelta
-from typing import Any, NamedTuple, Unpack
+from typing import NamedTuple, Unpack
 
 from ladder.club.competitions.assignment_changes import adopt_result
 from ladder.club.competitions.ladder.targets import Targets
-from ladder.club.competitions.lookup import EntrantNames, find_entrant, find_ladder, ladder_at
+from ladder.club.competitions.lookup import (
+    EntrantNames,
+    find_challenge,
+    find_entrant,
+    find_ladder,
+    ladder_at,
+)
 from ladder.club.competitions.steps import add_step, moment_in, open_ladder, rely_on
 from ladder.club.core.action import Action, Receipt
 from ladder.club.core.session import Session
-from ladder.errors import LadderError, NotAllowedError, NotFoundError
+from ladder.errors import LadderError, NotAllowedError
 from ladder.formats import facts
 from ladder.formats.facts import Entrant, StepKind
-from ladder.formats.positions import Ladder, Status
+from ladder.formats.positions import LadderRules, Status
 from ladder.inputs import ActionOptions, Side, When
 from ladder.messages import Command, Message, Option, Words
 from ladder.rating.moments import day_of, end_of
-from ladder.store.competitions import entrant_values, read_challenges, read_competitions
+from ladder.store.competitions import entrant_values
 from ladder.store.models import Challenge, Competition
 
 
@@ -38,32 +44,19 @@ def issue_challenge(
 ) -> Challenged:
     """Have a `challenger` challenge a `defender` above them, now or `on` a day."""
     with club.acting("challenge issue", acting, who="player") as action:
-        found = find_ladder(action, competition)
-        moment, ladder = open_ladder(action, found, on)
-        own, other = (find_entrant(action, found, ladder, side) for side in (challenger, defender))
+        chosen = find_ladder(action, competition)
+        moment, ladder = open_ladder(action, chosen, on)
+        own, other = (find_entrant(action, chosen, ladder, side) for side in (challenger, defender))
         _check_may_act(club, own, on, "You can issue only your own challenges.")
-        options = Targets(action, found, ladder, own)
-        if reason := options.why_not(other):
+        targets = Targets(action, chosen, ladder, own)
+        if reason := targets.why_not(other):
             raise LadderError(
-                reason, options.what_is_possible(), code="cannot_challenge", field="defender"
+                reason, targets.alternatives(), code="cannot_challenge", field="defender"
             )
-        reply_by, play_by = (
-            day_of(moment) + timedelta(days)
-            for days in (ladder.rules.reply_days, ladder.rules.play_days)
-        )
-        seq = action.journal.take("seq")
-        values: dict[str, Any] = {
-            **entrant_values(own, "challenger_id"),
-            **entrant_values(other, "defender_id"),
-            "reply_by": end_of(reply_by),
-            "play_by": end_of(play_by),
-        }
-        place = {"league_id": found.league_id, "moment": moment, "seq": seq}
-        number = action.journal.add(Challenge, **place, competition_id=found.id, **values)
-        rely_on(action, found, [own, other])
-        adopted = adopt_result(
-            action, found, facts.Challenge(moment, seq, number, own, other, reply_by, play_by)
-        )
+        challenge = add_challenge(action, chosen, moment, own, other, ladder.rules)
+        number, reply_by, play_by = challenge.id, challenge.reply_by, challenge.play_by
+        rely_on(action, chosen, [own, other])
+        adopted = adopt_result(action, chosen, challenge)
         if reply_by < action.today and not adopted:
             action.notices.append(
                 Message(
@@ -73,10 +66,35 @@ def issue_challenge(
                 )
             )
         summary = (
-            f"Challenge {number}: {options.names[own]} challenges {options.names[other]} in "
-            f"{found.name}. Reply by {reply_by}, and play by {play_by}."
+            f"Challenge {number}: {targets.names[own]} challenges {targets.names[other]} in "
+            f"{chosen.name}. Reply by {reply_by}, and play by {play_by}."
         )
         return Challenged(number, action.finish(summary))
+
+
+def add_challenge(
+    action: Action,
+    competition: Competition,
+    moment: int,
+    challenger: Entrant,
+    defender: Entrant,
+    rules: LadderRules,
+) -> facts.Challenge:
+    """Store a challenge, with the deadlines that the rules give it."""
+    day, seq = day_of(moment), action.journal.take("seq")
+    reply_by, play_by = day + timedelta(rules.reply_days), day + timedelta(rules.play_days)
+    number = action.journal.add(
+        Challenge,
+        league_id=competition.league_id,
+        moment=moment,
+        seq=seq,
+        competition_id=competition.id,
+        reply_by=end_of(reply_by),
+        play_by=end_of(play_by),
+        **entrant_values(challenger, "challenger_id"),
+        **entrant_values(defender, "defender_id"),
+    )
+    return facts.Challenge(moment, seq, number, challenger, defender, reply_by, play_by)
 
 
 def _check_may_act(club: Session, entrant: Entrant, on: When | None, refusal: str) -> None:
@@ -88,30 +106,27 @@ def _check_may_act(club: Session, entrant: Entrant, on: When | None, refusal: st
         )
 
 
-class _Answering:
-    """A challenge as it stood at the moment of an answer to it."""
+class _Answer:
+    """An answer to a challenge, with the challenge and its ladder as they stood at that moment."""
 
     def __init__(self, action: Action, challenge_id: int, on: When | None) -> None:
-        row = action.get(Challenge, challenge_id, "challenge", "challenge list")
-        found = read_competitions(action.connection, Competition.id == row.competition_id)
-        if not found:
-            raise NotFoundError(f"The ladder of challenge {challenge_id} has been voided.")
-        self.action, self.competition = action, found[0]
-        self.challenge = read_challenges(action.connection, Challenge.id == row.id)[row.id]
+        self.action = action
+        self.competition, self.challenge = find_challenge(action, challenge_id)
         self.moment = moment_in(action, self.competition, on)
-        if self.moment < row.moment:
+        issued = day_of(self.challenge.moment)
+        if self.moment < self.challenge.moment:
             raise LadderError(
-                f"Challenge {row.id} was issued later, on {day_of(row.moment)}. Check the date.",
+                f"Challenge {challenge_id} was issued later, on {issued}. Check the date.",
                 code="dates_out_of_order",
             )
-        self.ladder: Ladder = ladder_at(action, self.competition, self.moment)
-        if row.id not in self.ladder.statuses:
-            self.ladder = ladder_at(action, self.competition, self.moment, day_of(row.moment))
-        self.status: Status = self.ladder.statuses.get(row.id, "cancelled")
+        self.ladder = ladder_at(action, self.competition, self.moment)
+        if challenge_id not in self.ladder.statuses:
+            self.ladder = ladder_at(action, self.competition, self.moment, issued)
+        self.status: Status = self.ladder.statuses.get(challenge_id, "cancelled")
         names = EntrantNames(action, self.challenge.sides)
         self.challenger, self.defender = (names[side] for side in self.challenge.sides)
 
-    def check_is(self, *statuses: Status) -> None:
+    def check_status(self, *statuses: Status) -> None:
         """Refuse a challenge that is over, or that has a result."""
         challenge = self.challenge
         if self.ladder.is_closed:
@@ -125,16 +140,16 @@ class _Answering:
         if self.status not in statuses:
             said = "it lapsed" if self.status == "lapsed" else f"it was {self.status}"
             raise LadderError(
-                f"Challenge {challenge.id} is over: {said}.", *self._ways_on(), code="closed"
+                f"Challenge {challenge.id} is over: {said}.", *self._remedies(), code="closed"
             )
 
-    def _ways_on(self) -> list[str]:
+    def _remedies(self) -> list[str]:
         number = self.challenge.id
         earlier = Words("For an answer that came in time, give its day with {}.", Option("on"))
         late = (
             f"A result dated up to {self.challenge.play_by} still fills it, unless it was declined."
         )
-        ways: dict[Status, list[str]] = {
+        remedies: dict[Status, list[str]] = {
             "awarded": [Words("If that was a mistake, {} takes it back.", Command("undo"))],
             "forfeited": [late, earlier],
             "lapsed": [
@@ -142,7 +157,7 @@ class _Answering:
                 Words("That is {}.", Command(f"challenge award {number} SIDE")),
             ],
         }
-        return ways.get(self.status, ["A new one can be issued."])
+        return remedies.get(self.status, ["A new one can be issued."])
 
     def check_is_unplayed(self) -> None:
         if self.challenge.is_held:
@@ -166,16 +181,18 @@ def accept_challenge(
 ) -> Receipt:
     """Accept the challenge `challenge_id` for its defender, now or `on` a day."""
     with club.acting("challenge accept", acting, who="player") as action:
-        it = _Answering(action, challenge_id, on)
-        _check_may_act(club, it.challenge.defender, on, f"Only {it.defender} can accept this.")
-        if it.status == "accepted":
-            return action.unchanged(f"Challenge {challenge_id} is already accepted.")
-        it.check_is("open")
-        summary = (
-            f"{it.defender} accepted challenge {challenge_id} from {it.challenger}. "
-            f"Play by {it.challenge.play_by}."
+        answer = _Answer(action, challenge_id, on)
+        _check_may_act(
+            club, answer.challenge.defender, on, f"Only {answer.defender} can accept this."
         )
-        return it.finish("accept", summary, "accepted")
+        if answer.status == "accepted":
+            return action.unchanged(f"Challenge {challenge_id} is already accepted.")
+        answer.check_status("open")
+        summary = (
+            f"{answer.defender} accepted challenge {challenge_id} from {answer.challenger}. "
+            f"Play by {answer.challenge.play_by}."
+        )
+        return answer.finish("accept", summary, "accepted")
 
 
 def decline_challenge(
@@ -183,14 +200,17 @@ def decline_challenge(
 ) -> Receipt:
     """Forfeit the challenge `challenge_id` for its defender, now or `on` a day."""
     with club.acting("challenge decline", acting, who="player") as action:
-        it = _Answering(action, challenge_id, on)
-        _check_may_act(club, it.challenge.defender, on, f"Only {it.defender} can decline this.")
-        it.check_is("open", "accepted")
-        it.check_is_unplayed()
-        summary = (
-            f"{it.defender} declined challenge {challenge_id}, and forfeits to {it.challenger}."
+        answer = _Answer(action, challenge_id, on)
+        _check_may_act(
+            club, answer.challenge.defender, on, f"Only {answer.defender} can decline this."
         )
-        return it.finish("decline", summary, "forfeited")
+        answer.check_status("open", "accepted")
+        answer.check_is_unplayed()
+        summary = (
+            f"{answer.defender} declined challenge {challenge_id}, and forfeits to "
+            f"{answer.challenger}."
+        )
+        return answer.finish("decline", summary, "forfeited")
 
 
 def cancel_challenge(
@@ -198,14 +218,18 @@ def cancel_challenge(
 ) -> Receipt:
     """Take back the challenge `challenge_id` for its challenger, now or `on` a day."""
     with club.acting("challenge cancel", acting, who="player") as action:
-        it = _Answering(action, challenge_id, on)
-        _check_may_act(club, it.challenge.challenger, on, f"Only {it.challenger} can cancel this.")
-        if it.status == "cancelled":
+        answer = _Answer(action, challenge_id, on)
+        _check_may_act(
+            club, answer.challenge.challenger, on, f"Only {answer.challenger} can cancel this."
+        )
+        if answer.status == "cancelled":
             return action.unchanged(f"Challenge {challenge_id} is already cancelled.")
-        it.check_is("open", "accepted")
-        it.check_is_unplayed()
-        summary = f"Cancelled challenge {challenge_id}, of {it.challenger} to {it.defender}."
-        return it.finish("cancel", summary, "cancelled")
+        answer.check_status("open", "accepted")
+        answer.check_is_unplayed()
+        summary = (
+            f"Cancelled challenge {challenge_id}, of {answer.challenger} to {answer.defender}."
+        )
+        return answer.finish("cancel", summary, "cancelled")
 
 
 def award_challenge(
@@ -218,15 +242,17 @@ def award_challenge(
 ) -> Receipt:
     """Give the unplayed challenge `challenge_id` to a `side`, now or `on` a day."""
     with club.acting("challenge award", acting) as action:
-        it = _Answering(action, challenge_id, on)
-        it.check_is("open", "accepted", "lapsed")
-        it.check_is_unplayed()
-        winner = find_entrant(action, it.competition, it.ladder, side)
-        if winner not in it.challenge.sides:
+        answer = _Answer(action, challenge_id, on)
+        answer.check_status("open", "accepted", "lapsed")
+        answer.check_is_unplayed()
+        winner = find_entrant(action, answer.competition, answer.ladder, side)
+        if winner not in answer.challenge.sides:
             raise LadderError(
-                f"Challenge {challenge_id} is between {it.challenger} and {it.defender}. "
+                f"Challenge {challenge_id} is between {answer.challenger} and {answer.defender}. "
                 "Name one of them.",
                 code="not_a_side",
             )
-        name = it.challenger if winner == it.challenge.challenger else it.defender
-        return it.finish("award", f"Awarded challenge {challenge_id} to {name}.", "awarded", winner)
+        name = answer.challenger if winner == answer.challenge.challenger else answer.defender
+        return answer.finish(
+            "award", f"Awarded challenge {challenge_id} to {name}.", "awarded", winner
+        )

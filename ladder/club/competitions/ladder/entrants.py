@@ -1,7 +1,6 @@
 """Who is on a ladder: joining, leaving, being moved and being away."""
 
 from datetime import date
-from typing import Any
 
 from ladder.club.competitions.entrant_checks import ADD_THEM, check_may_enter, last_day_away
 from ladder.club.competitions.lookup import EntrantNames, find_entrant, ladder_now, typed_entrant
@@ -23,99 +22,107 @@ from ladder.inputs import Side, When
 from ladder.messages import Command, Option, Words
 from ladder.rating.limits import Range
 from ladder.rating.moments import day_of, end_of
-from ladder.store.models import Challenge
+from ladder.store.models import Challenge, Competition
 
 
-def join(action: Action, found: Any, side: Side, to: int | None, on: When | None) -> Receipt:
+def join(
+    action: Action, competition: Competition, side: Side, to: int | None, on: When | None
+) -> Receipt:
     """Enter a side, at the bottom or in a position."""
-    moment, ladder = open_ladder(action, found, on)
+    moment, ladder = open_ladder(action, competition, on)
     entrant = typed_entrant(action, side, way_out=ADD_THEM)
-    later = [each for each in ladder_now(action, found).order if each not in ladder.seats]
+    later = [other for other in ladder_now(action, competition).order if other not in ladder.seats]
     # Joining earlier than before is a correction, but a second pair is a second place.
     check_may_enter(action, [entrant], ladder.order)
-    check_may_enter(action, [entrant], [each for each in later if each != entrant])
+    check_may_enter(action, [entrant], [other for other in later if other != entrant])
     last = len(ladder.order) + 1
     if to is not None:
         Range(1, last).check_whole(Option("to"), to)
-    drop_later_join(action, found, entrant, moment)
-    rely_on(action, found, [entrant])
-    add_step(action, found, moment, "join", entrant, place=to)
+    drop_later_join(action, competition, entrant, moment)
+    rely_on(action, competition, [entrant])
+    add_step(action, competition, moment, "join", entrant, place=to)
     name = EntrantNames(action, [entrant])[entrant]
-    return action.finish(f"{name} joined {found.name} in {ordinal(to or last)} place.")
+    return action.finish(f"{name} joined {competition.name} in {ordinal(to or last)} place.")
 
 
-def withdraw(action: Action, found: Any, side: Side, expunge: bool, on: When | None) -> Receipt:
+def withdraw(
+    action: Action, competition: Competition, side: Side, expunge: bool, on: When | None
+) -> Receipt:
     """Take a side out. Those below close up."""
     if expunge:
         said = "{} is for a table of points. On a ladder, the places that were won stay won."
         raise LadderError(Words(said, Option("expunge")), code="not_applicable")
-    moment, ladder = open_ladder(action, found, on)
-    entrant = find_entrant(action, found, ladder, side)
-    _leave(action, found, ladder, entrant, moment)
+    moment, ladder = open_ladder(action, competition, on)
+    entrant = find_entrant(action, competition, ladder, side)
+    _leave(action, competition, ladder, entrant, moment)
     name, position = EntrantNames(action, [entrant])[entrant], ordinal(ladder.position(entrant))
-    return action.finish(f"{name} left {found.name} from {position} place.")
+    return action.finish(f"{name} left {competition.name} from {position} place.")
 
 
-def _leave(action: Action, found: Any, ladder: Ladder, entrant: Entrant, moment: int) -> None:
-    rely_on(action, found, [entrant])
+def _leave(
+    action: Action, competition: Competition, ladder: Ladder, entrant: Entrant, moment: int
+) -> None:
+    rely_on(action, competition, [entrant])
     for _ in range(ladder.seats[entrant].entries):
-        add_step(action, found, moment, "withdraw", entrant)
+        add_step(action, competition, moment, "withdraw", entrant)
     if challenge := ladder.busy().get(entrant):
         action.notices.append(f"That cancels challenge {challenge.id}.")
 
 
-def leave_on_retiring(action: Action, found: Any, player: int, day: date) -> None:
+def leave_on_retiring(action: Action, competition: Competition, player: int, day: date) -> None:
     """Take a player who retires off a ladder, unless it is closed."""
-    view = action.in_league(found.league_id)
-    ladder = ladder_now(view, found)
+    view = action.in_league(competition.league_id)
+    ladder = ladder_now(view, competition)
     for entrant in () if ladder.is_closed else ladder.order:
         if player in entrant:
-            joined = comings_and_goings(view, found)[entrant][-1].moment
+            joined = comings_and_goings(view, competition)[entrant][-1].moment
             last_in_day = moment_for(view, None if day == view.today else day).moment
-            _leave(action, found, ladder, entrant, max(joined, last_in_day))
+            _leave(action, competition, ladder, entrant, max(joined, last_in_day))
             name = EntrantNames(action, [entrant])[entrant]
-            action.notices.append(f"{name} left {found.name}.")
+            action.notices.append(f"{name} left {competition.name}.")
 
 
-def move(action: Action, found: Any, side: Side, to: int, on: When | None) -> Receipt:
+def move(action: Action, competition: Competition, side: Side, to: int, on: When | None) -> Receipt:
     """Put a side in another position."""
-    moment, ladder = open_ladder(action, found, on)
-    entrant = find_entrant(action, found, ladder, side)
+    moment, ladder = open_ladder(action, competition, on)
+    entrant = find_entrant(action, competition, ladder, side)
     Range(1, len(ladder.order)).check_whole(Option("to"), to)
     name = EntrantNames(action, [entrant])[entrant]
     before, after = ordinal(ladder.position(entrant)), ordinal(to)
     if before == after:
-        return action.unchanged(f"{name} is already {after} in {found.name}.")
-    rely_on(action, found, [entrant])
-    add_step(action, found, moment, "move", entrant, place=to)
-    return action.finish(f"Moved {name} to {after} in {found.name}.", before, after)
+        return action.unchanged(f"{name} is already {after} in {competition.name}.")
+    rely_on(action, competition, [entrant])
+    add_step(action, competition, moment, "move", entrant, place=to)
+    return action.finish(f"Moved {name} to {after} in {competition.name}.", before, after)
 
 
-def mark_away(action: Action, found: Any, side: Side, until: When, on: When | None) -> Receipt:
+def mark_away(
+    action: Action, competition: Competition, side: Side, until: When, on: When | None
+) -> Receipt:
     """Keep a side's place while it cannot play."""
-    moment, ladder = open_ladder(action, found, on)
-    entrant = find_entrant(action, found, ladder, side)
+    moment, ladder = open_ladder(action, competition, on)
+    entrant = find_entrant(action, competition, ladder, side)
     name, day = EntrantNames(action, [entrant])[entrant], day_of(moment)
     last = last_day_away(action, name, until, day, ladder.is_away(entrant))
-    rely_on(action, found, [entrant])
-    add_step(action, found, moment, "away", entrant, until=end_of(last))
+    rely_on(action, competition, [entrant])
+    add_step(action, competition, moment, "away", entrant, until=end_of(last))
     for challenge in ladder.open.values():
         # A challenge that has been played stands, though its result may still be waiting.
         if entrant in challenge.sides and not (challenge.is_held or challenge.match):
-            add_step(action, found, moment, "cancel", challenge_id=challenge.id)
+            add_step(action, competition, moment, "cancel", challenge_id=challenge.id)
             action.journal.use(Challenge, [challenge.id])
             action.notices.append(f"That cancels challenge {challenge.id}.")
     if last < day:
-        return action.finish(f"{name} is back in {found.name}.")
-    return action.finish(f"{name} is away from {found.name} until {last}.")
+        return action.finish(f"{name} is back in {competition.name}.")
+    return action.finish(f"{name} is away from {competition.name} until {last}.")
 
 
-def check_one_pair(view: View, found: Any, players: set[int], problem: str) -> None:
-    """Refuse to make one of two players who have different partners on a ladder."""
-    theirs = [set(each) for each in ladder_now(view, found).order if players & set(each)]
-    if len({frozenset(each - players) for each in theirs}) > 1:
+def check_one_pair(view: View, competition: Competition, players: set[int], problem: str) -> None:
+    """Refuse to merge two players who have different partners on a ladder."""
+    pairs = [set(pair) for pair in ladder_now(view, competition).order if players & set(pair)]
+    if len({frozenset(pair - players) for pair in pairs}) > 1:
         raise LadderError(
-            f"{problem}: they are in two pairs of {found.name}.",
+            f"{problem}: they are in two pairs of {competition.name}.",
             Words("Take one out first, with {}.", Command("competition withdraw")),
             code="cannot_merge",
         )

@@ -1,7 +1,7 @@
 """What a person can set for a challenge ladder, and how that reads."""
 
 from collections.abc import Mapping
-from typing import Annotated, Any, get_args
+from typing import Annotated, get_args
 
 from typing_extensions import TypedDict
 
@@ -10,6 +10,7 @@ from ladder.formats.positions import LadderRules, Movement
 from ladder.inputs import Described
 from ladder.messages import Option, Words
 from ladder.rating.limits import Range
+from ladder.store.models import JsonObject
 from ladder.text import counted, quoted
 
 
@@ -47,9 +48,9 @@ _RANGES = {
 }
 
 
-def given_options(options: Mapping[str, Any], rules: LadderRules) -> dict[str, Any]:
+def given_options(options: Mapping[str, object], rules: LadderRules) -> JsonObject:
     """Return options as they are stored, or refuse them as a change to these rules."""
-    given = dict(options)
+    given: JsonObject = dict(options)
     for name, value in given.items():
         if name == "movement":
             if value not in get_args(Movement):

@@ -18,7 +18,6 @@ from ladder.club.competitions.lookup import (
     find_ladder,
     ladder_at,
     ladder_now,
-    own_ladders,
 )
 from ladder.club.core.dates import parse_day
 from ladder.club.core.roster import find_player
@@ -61,37 +60,37 @@ def ladder_overview(
 ) -> Overview:
     """Return the table, rules and latest challenges of a `competition`, and a visitor's options."""
     with club.reading() as view:
-        found = find_ladder(view, competition)
+        chosen = find_ladder(view, competition)
         if as_of is None:
-            ladder = ladder_now(view, found, view.today - _RECENT)
+            ladder = ladder_now(view, chosen, view.today - _RECENT)
             table, recent = position_rows(view, ladder, view.today), sorted(ladder.statuses)
         else:
             day = min(parse_day(view, as_of), view.today)
-            ladder = ladder_at(view, found, end_of(day), day - _RECENT)
+            ladder = ladder_at(view, chosen, end_of(day), day - _RECENT)
             table, recent = position_rows(view, ladder, day, point=(end_of(day), 0)), []
         names = EntrantNames(view, ladder.order)
-        latest = {each: ladder.statuses[each] for each in recent[-_MOST_RECENT:]}
+        latest = {number: ladder.statuses[number] for number in recent[-_MOST_RECENT:]}
         own = None
         player = club.visitor.id if club.visitor and as_of is None else None
         if player and (entrant := _entrant_with(ladder, player)):
-            options, position = Targets(view, found, ladder, entrant), ladder.position(entrant)
+            options, position = Targets(view, chosen, ladder, entrant), ladder.position(entrant)
             highest = min(map(ladder.position, options.in_reach), default=1)
-            why_nobody = options.why_not_at_all()
+            why_nobody = options.why_nobody()
             targets = [] if why_nobody else target_rows(view, options, highest)
             own = Prospects(table[position - 1], why_nobody, targets)
         return Overview(
-            found.name,
+            chosen.name,
             ladder.is_closed,
             rule_sentences(ladder.rules),
             table,
-            {names[each]: names.players(each) for each in ladder.order},
-            challenge_rows(view, found, latest)[::-1],
+            {names[side]: names.players(side) for side in ladder.order},
+            challenge_rows(view, chosen, latest)[::-1],
             own,
         )
 
 
 def _entrant_with(ladder: Ladder, player: int) -> Entrant | None:
-    return next((each for each in ladder.order if player in each), None)
+    return next((entrant for entrant in ladder.order if player in entrant), None)
 
 
 class Place(NamedTuple):
@@ -110,17 +109,17 @@ def places(club: Session, player: str, *, days: int = 0) -> list[Place]:
     rows = []
     with club.reading() as view:
         own, since = find_player(view, player), view.today - dt.timedelta(days - 1)
-        for found in own_ladders(view):
-            ladder = ladder_now(view, found, since)
+        for competition in view.ladders():
+            ladder = ladder_now(view, competition, since)
             entrant = _entrant_with(ladder, own)
             changes = [
-                each
-                for each in ladder.changes
-                if days and own in each.entrant and day_of(each.moment) >= since
+                change
+                for change in ladder.changes
+                if days and own in change.entrant and day_of(change.moment) >= since
             ]
             rows.append(
                 Place(
-                    found.name,
+                    competition.name,
                     ladder.is_closed,
                     EntrantNames(view, [entrant])[entrant] if entrant else None,
                     ladder.position(entrant) if entrant else None,

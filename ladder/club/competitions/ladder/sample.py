@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 from datetime import date, time, timedelta
 from itertools import groupby
-from typing import Any
 
-from ladder.club.competitions.assignment import Placing
+from ladder.club.competitions.assignment import Assignment
 from ladder.club.competitions.assignment_changes import place_new
+from ladder.club.competitions.ladder.challenges import add_challenge
 from ladder.club.competitions.lookup import entrant_ratings
 from ladder.club.competitions.naming import add_named
 from ladder.club.competitions.steps import add_step
@@ -16,10 +16,10 @@ from ladder.formats.challenge_fold import fold
 from ladder.formats.facts import Entrant, entrant_of
 from ladder.formats.positions import Ladder
 from ladder.rating import events
-from ladder.rating.moments import day_of, end_of, moment_of, start_of
-from ladder.store.competitions import entrant_values
+from ladder.rating.moments import day_of, moment_of, start_of
+from ladder.store.competitions import played_of
 from ladder.store.matches import read_matches
-from ladder.store.models import Challenge, Match
+from ladder.store.models import Match
 
 _NAME = "Ladder"
 _START = date(2025, 9, 1)
@@ -30,7 +30,7 @@ _MORNING = time(9)
 def add_sample_ladder(action: Action) -> None:
     """Start the ladder and give it its history."""
     matches = list(read_matches(action.connection, Match.moment >= start_of(_START + _A_DAY)))
-    history = _History(action, {entrant_of(side) for each in matches for side in each.sides})
+    history = _History(action, {entrant_of(side) for match in matches for side in match.sides})
     for day, of_day in groupby(matches, lambda match: day_of(match.moment)):
         history.play(day, of_day)
     history.bring_up_to(action.today)
@@ -46,7 +46,7 @@ class _History:
         moment = self.competition.moment
         add_step(action, self.competition, moment, "rules", options=self.ladder.rules._asdict())
         ratings = entrant_ratings(action, sorted(entrants), (moment, 0))
-        for entrant in sorted(ratings, key=lambda each: -ratings[each]):
+        for entrant in sorted(ratings, key=lambda side: -ratings[side]):
             add_step(action, self.competition, moment, "join", entrant)
             fold(self.ladder, [facts.Step(moment, 0, "join", entrant)], _START)
 
@@ -56,16 +56,13 @@ class _History:
         for match in matches:
             sides = tuple(map(entrant_of, match.sides))
             higher, lower = sorted(sides, key=ladder.position)
-            is_rested = (day - self.met.get(frozenset(sides), date.min)).days > (
-                ladder.rules.rematch_days
-            )
+            last_met = self.met.get(frozenset(sides), date.min)
+            is_rested = (day - last_met).days > ladder.rules.rematch_days
             is_free = ladder.busy().keys().isdisjoint(sides)
             if is_rested and is_free and higher in ladder.in_reach(lower):
                 challenge = self._issue(lower, higher, day - _A_DAY)
-                place_new(self.action, [(match, Placing(self.competition, challenge.id))])
-                played.append(
-                    facts.Played(match.moment, 0, match.id, sides, match.result, True, challenge)
-                )
+                place_new(self.action, [(match, Assignment(self.competition, challenge.id))])
+                played.append(played_of(match, True, challenge))
                 self.met[frozenset(sides)] = day
         fold(ladder, played, day)
 
@@ -80,21 +77,9 @@ class _History:
         self._issue(order[-1], order[-2], today - _A_DAY)
 
     def _issue(self, challenger: Entrant, defender: Entrant, day: date) -> facts.Challenge:
-        rules, moment = self.ladder.rules, moment_of(day, _MORNING)
-        reply_by, play_by = day + timedelta(rules.reply_days), day + timedelta(rules.play_days)
-        number = self.action.journal.add(
-            Challenge,
-            **self._place(moment),
-            **entrant_values(challenger, "challenger_id"),
-            **entrant_values(defender, "defender_id"),
-            competition_id=self.competition.id,
-            reply_by=end_of(reply_by),
-            play_by=end_of(play_by),
+        moment, rules = moment_of(day, _MORNING), self.ladder.rules
+        challenge = add_challenge(
+            self.action, self.competition, moment, challenger, defender, rules
         )
-        challenge = facts.Challenge(moment, 0, number, challenger, defender, reply_by, play_by)
         fold(self.ladder, [challenge], day)
         return challenge
-
-    def _place(self, moment: int) -> dict[str, Any]:
-        seq = self.action.journal.take("seq")
-        return {"league_id": self.action.league.id, "moment": moment, "seq": seq}

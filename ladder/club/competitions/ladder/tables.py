@@ -1,8 +1,8 @@
 """A ladder's table, its challenges, and how each position came about."""
 
 import datetime as dt
-from collections.abc import Callable, Mapping, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 from ladder.club.competitions.lookup import (
     EntrantNames,
@@ -10,10 +10,8 @@ from ladder.club.competitions.lookup import (
     find_ladder,
     ladder_at,
     ladder_now,
-    own_ladders,
     typed_entrant,
 )
-from ladder.club.core.action import Move
 from ladder.club.core.dates import parse_day, parse_period
 from ladder.club.core.phrases import rank_move
 from ladder.club.core.session import Session
@@ -29,8 +27,9 @@ from ladder.rating import limits
 from ladder.rating.moments import Position, day_of, end_of
 from ladder.store.competitions import read_challenges
 from ladder.store.conditions import among
-from ladder.store.models import Challenge
+from ladder.store.models import Challenge, Competition
 
+_A_DAY = dt.timedelta(1)
 _WEEK = dt.timedelta(6)
 LAPSED_LATELY = dt.timedelta(14)
 
@@ -73,7 +72,7 @@ class PositionRow(NamedTuple):
             return f"reply {self.reply_by}"
         return f"play {self.play_by}" if self.play_by else None
 
-    def _small_print(self) -> list[str | None]:
+    def _page_note(self) -> list[str | None]:
         def short(words: str, day: dt.date | None) -> str | None:
             return f"{words} {day.day} {day:%b}" if day else None
 
@@ -85,7 +84,7 @@ class PositionRow(NamedTuple):
     def columns() -> list[Column]:
         return [
             Column("#", "rank", "rank", page=OnPage(title="Position")),
-            Column("Player", "player", "name", page=OnPage(note=PositionRow._small_print)),
+            Column("Player", "player", "name", page=OnPage(note=PositionRow._page_note)),
             Column("Week", "movement", "movement"),
             Column("Rating", "rating", places=0),
             Column("W", "wins", hide=Hide.PHONE, page=OnPage(title="Won")),
@@ -107,12 +106,12 @@ def positions(
     if top is not None:
         limits.COUNT.check(Option("top"), top)
     with club.reading() as view:
-        found = find_ladder(view, competition)
+        chosen = find_ladder(view, competition)
         day = view.today if as_of is None else min(parse_day(view, as_of), view.today)
         if as_of is None:
-            ladder, point = ladder_now(view, found, day - _WEEK), None
+            ladder, point = ladder_now(view, chosen, day - _WEEK), None
         else:
-            ladder, point = ladder_at(view, found, end_of(day), day - _WEEK), (end_of(day), 0)
+            ladder, point = ladder_at(view, chosen, end_of(day), day - _WEEK), (end_of(day), 0)
         return position_rows(view, ladder, day, top, point)
 
 
@@ -155,7 +154,7 @@ def position_rows(
 
 
 def _positions_before(ladder: Ladder, day: dt.date) -> dict[Entrant, int]:
-    """Return where those who have moved since a day stood then, or where they joined."""
+    """Return the position on a day of each entrant who has moved since, or where they joined."""
     return {
         change.entrant: change.before or change.after or 0
         for change in reversed(ladder.changes)
@@ -203,36 +202,42 @@ def challenges(
     with club.reading() as view:
         players = set(() if side is None else typed_entrant(view, side))
         since = view.today - LAPSED_LATELY if unsettled else dt.date.min
-        chosen = own_ladders(view) if competition is None else [find_ladder(view, competition)]
-        for found in chosen:
-            statuses = ladder_now(view, found, since + dt.timedelta(1)).statuses
-            if unsettled:
-                wanted = ("open", "accepted", "lapsed")
-                statuses = {number: each for number, each in statuses.items() if each in wanted}
+        for ladder in view.ladders() if competition is None else [find_ladder(view, competition)]:
+            statuses = {
+                number: status
+                for number, status in ladder_now(view, ladder, since + _A_DAY).statuses.items()
+                if not unsettled or status in ("open", "accepted", "lapsed")
+            }
             rows += [
                 row
-                for row in challenge_rows(view, found, statuses, players)
+                for row in challenge_rows(view, ladder, statuses, players)
                 if row.status != "lapsed" or row.play_by >= since
             ]
     return sorted(rows, key=lambda row: (row.issued, row.challenge))
 
 
 def challenge_rows(
-    view: View, competition: Any, statuses: Mapping[int, Status], players: set[int] | None = None
+    view: View,
+    competition: Competition,
+    statuses: Mapping[int, Status],
+    players: set[int] | None = None,
 ) -> list[ChallengeRow]:
     """Describe the challenges that have these statuses: all, or those of a side's players."""
     own = Challenge.competition_id == competition.id, *among(Challenge.id, statuses)
-    listed = [
-        each
-        for each in read_challenges(view.connection, *own).values()
-        if each.id in statuses and (not players or any(players <= set(side) for side in each.sides))
+    chosen = [
+        challenge
+        for challenge in read_challenges(view.connection, *own).values()
+        if challenge.id in statuses
+        and (not players or any(players <= set(side) for side in challenge.sides))
     ]
-    names = EntrantNames(view, [entrant for each in listed for entrant in each.sides])
-    return [challenge_row(competition, each, statuses[each.id], names) for each in listed]
+    names = EntrantNames(view, [entrant for challenge in chosen for entrant in challenge.sides])
+    return [
+        challenge_row(competition, challenge, statuses[challenge.id], names) for challenge in chosen
+    ]
 
 
 def challenge_row(
-    competition: Any, challenge: facts.Challenge, status: Status, names: EntrantNames
+    competition: Competition, challenge: facts.Challenge, status: Status, names: EntrantNames
 ) -> ChallengeRow:
     """Describe one challenge."""
     return ChallengeRow(
@@ -305,7 +310,7 @@ def position_history(
 
 def change_rows(view: View, changes: Sequence[Change]) -> list[PositionChangeRow]:
     """Put changes of position into words."""
-    named = {each for change in changes for each in (change.entrant, *_sides(change.cause))}
+    named = {side for change in changes for side in (change.entrant, *_sides(change.cause))}
     names = EntrantNames(view, named)
     return [
         PositionChangeRow(
@@ -313,7 +318,7 @@ def change_rows(view: View, changes: Sequence[Change]) -> list[PositionChangeRow
             names[entrant],
             before,
             after,
-            _CAUSES[cause.kind].format(*(names[each] for each in _sides(cause))),
+            _CAUSES[cause.kind].format(*(names[side] for side in _sides(cause))),
             cause.match,
             cause.challenge,
         )
@@ -323,38 +328,3 @@ def change_rows(view: View, changes: Sequence[Change]) -> list[PositionChangeRow
 
 def _sides(cause: Cause) -> tuple[Entrant, Entrant]:
     return cause.entrant, cause.rival
-
-
-def watch_ladders(view: View, ladders: list[Any]) -> Callable[[View], list[Move]]:
-    """Note the positions on these ladders, and return what tells who has moved since."""
-    before = {each.id: ladder_now(view, each).positions() for each in ladders}
-    entrants = {entrant for table in before.values() for entrant in table}
-    ratings = entrant_ratings(view, entrants) if entrants else {}
-
-    def moves_since(later: View) -> list[Move]:
-        known = [each for each in own_ladders(later) if each.id in before]
-        return [move for each in known for move in _moves(later, each, before[each.id], ratings)]
-
-    return moves_since
-
-
-def _moves(
-    view: View, competition: Any, before: dict[Entrant, int], ratings: dict[Entrant, float]
-) -> list[Move]:
-    after = ladder_now(view, competition).positions()
-    moved = [each for each in after | before if before.get(each) != after.get(each)]
-    names = EntrantNames(view, moved)
-    moved = [each for each in moved if each in names]  # A merge leaves one of the two no name.
-    now = entrant_ratings(view, moved)
-    return [
-        Move(
-            names[each],
-            ratings.get(each, now[each]),
-            now[each],
-            before.get(each),
-            after.get(each),
-            view.league.name,
-            competition.name,
-        )
-        for each in moved
-    ]

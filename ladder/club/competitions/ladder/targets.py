@@ -1,7 +1,7 @@
 """Whom a side may challenge, and why not the others."""
 
 import datetime as dt
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from sqlalchemy import select
 
@@ -28,7 +28,7 @@ from ladder.rating.events import players_in
 from ladder.rating.moments import day_of, end_of, start_of
 from ladder.rating.systems import system_for
 from ladder.store.matches import read_matches
-from ladder.store.models import CompetitionMatch, Match, Participant
+from ladder.store.models import Competition, CompetitionMatch, Match, Participant
 from ladder.text import counted, listed
 
 
@@ -54,12 +54,12 @@ class TargetRow(NamedTuple):
 
 
 class Targets:
-    """One side's options on a ladder. An outsider is not told of results that do not count yet."""
+    """Whom one side may challenge. An outsider is not told of results that do not count yet."""
 
     def __init__(
         self,
         view: View,
-        competition: Any,
+        competition: Competition,
         ladder: Ladder,
         challenger: Entrant,
         for_outsider: bool = False,
@@ -70,9 +70,13 @@ class Targets:
         self._busy, self._positions = ladder.busy(), ladder.positions()
         self._met = _recent_meetings(view, competition, ladder, challenger, for_outsider)
 
-    def why_not_at_all(self) -> str | None:
+    def why_nobody(self) -> str | None:
         """Say why the side can challenge nobody at present, if that is so."""
-        return "This ladder is closed." if self.ladder.is_closed else self._engaged(self.challenger)
+        return (
+            "This ladder is closed."
+            if self.ladder.is_closed
+            else self._why_unavailable(self.challenger)
+        )
 
     def why_not(self, defender: Entrant) -> str | None:
         """Say why the side cannot challenge another, if that is so."""
@@ -81,18 +85,18 @@ class Targets:
             return "Nobody can challenge themselves."
         if self._positions[defender] > self._positions[self.challenger]:
             return f"{name} is below {own}, and a challenge goes upwards."
-        if reason := self.why_not_at_all():
+        if reason := self.why_nobody():
             return reason
         if defender not in self.in_reach and not self.ladder.is_away(defender):
             return self._too_far(defender)
-        return self._too_soon(defender) or self._engaged(defender)
+        return self._too_soon(defender) or self._why_unavailable(defender)
 
     def why_not_play(self, higher: Entrant) -> str | None:
         """Say why the side cannot play one above it without a challenge, if that is so."""
         if not self.ladder.are_near((self.challenger, higher)):
             return self._too_far(higher)
-        away = [each for each in (higher, self.challenger) if self.ladder.is_away(each)]
-        return self._engaged(away[0]) if away else self._too_soon(higher)
+        away = [side for side in (higher, self.challenger) if self.ladder.is_away(side)]
+        return self._why_unavailable(away[0]) if away else self._too_soon(higher)
 
     def _too_far(self, other: Entrant) -> str:
         places = counted(self.ladder.rules.reach, "place")
@@ -105,10 +109,10 @@ class Targets:
         again = met + dt.timedelta(self.ladder.rules.rematch_days)
         return Words("{} and {} met on {}, and may meet again from {}.", own, name, met, again)
 
-    def what_is_possible(self) -> str:
+    def alternatives(self) -> str:
         """Say whom the side can challenge instead."""
         own = self.names[self.challenger]
-        if free := [self.names[each] for each in self.in_reach if not self.why_not(each)]:
+        if free := [self.names[side] for side in self.in_reach if not self.why_not(side)]:
             return f"{own} can challenge {listed(free, 'or', most=10)}."
         if challenge := self._busy.get(self.challenger):
             return f"Play or cancel challenge {challenge.id} first."
@@ -116,7 +120,7 @@ class Targets:
             return f"{own} is first, and waits to be challenged."
         return f"{own} can challenge nobody at present."
 
-    def _engaged(self, entrant: Entrant) -> str | None:
+    def _why_unavailable(self, entrant: Entrant) -> str | None:
         name = self.names[entrant]
         if self.ladder.is_away(entrant):
             return Words("{} is away until {}.", name, self.ladder.seats[entrant].away_until)
@@ -128,8 +132,8 @@ class Targets:
         return None
 
 
-def check_may_play(view: View, competition: Any, match: events.Match) -> None:
-    """Hold a match that a player enters without a challenge to the rules for challenges."""
+def check_may_play(view: View, competition: Competition, match: events.Match) -> None:
+    """Refuse a player's match without a challenge, if the rules would forbid that challenge."""
     ladder = ladder_at(view, competition, match.moment)
     higher, lower = sorted(map(entrant_of, match.sides), key=ladder.position)
     if reason := Targets(view, competition, ladder, lower).why_not_play(higher):
@@ -138,7 +142,7 @@ def check_may_play(view: View, competition: Any, match: events.Match) -> None:
 
 
 def _recent_meetings(
-    view: View, competition: Any, ladder: Ladder, entrant: Entrant, only_counted: bool
+    view: View, competition: Competition, ladder: Ladder, entrant: Entrant, only_counted: bool
 ) -> dict[Entrant, dt.date]:
     """Read the day of the latest match with each side that it is too soon to meet again."""
     first = start_of(ladder.day - dt.timedelta(ladder.rules.rematch_days - 1))
@@ -156,11 +160,11 @@ def _recent_meetings(
 def targets(club: Session, side: Side, *, competition: str | None = None) -> list[TargetRow]:
     """List those above a `side` in a `competition`, or in the league's only ladder."""
     with club.reading() as view:
-        found = find_ladder(view, competition)
-        ladder = ladder_now(view, found)
-        own = find_entrant(view, found, ladder, side)
+        chosen = find_ladder(view, competition)
+        ladder = ladder_now(view, chosen)
+        own = find_entrant(view, chosen, ladder, side)
         is_outsider = club.audience is not None and club.audience.player not in own
-        return target_rows(view, Targets(view, found, ladder, own, is_outsider))
+        return target_rows(view, Targets(view, chosen, ladder, own, is_outsider))
 
 
 def target_rows(view: View, options: Targets, highest: int = 1) -> list[TargetRow]:
@@ -172,10 +176,10 @@ def target_rows(view: View, options: Targets, highest: int = 1) -> list[TargetRo
     return [
         TargetRow(
             rank,
-            options.names[each],
-            ratings[each],
-            system.expected([lines[player] for player in own], [lines[player] for player in each]),
-            options.why_not(each),
+            options.names[side],
+            ratings[side],
+            system.expected([lines[player] for player in own], [lines[player] for player in side]),
+            options.why_not(side),
         )
-        for rank, each in enumerate(above, highest)
+        for rank, side in enumerate(above, highest)
     ]
