@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from sqlalchemy import ColumnElement, Connection, select
+from sqlalchemy import ColumnElement, Connection, Row, select
 
 from ladder.formats import facts
 from ladder.formats.facts import Entrant, entrant_of
@@ -128,7 +128,9 @@ def played_of(
     return facts.Played(match.moment, match.seq, match.id, sides, match.result, counts, challenge)
 
 
-def step_of(row: CompetitionStep, challenges: dict[int, facts.Challenge]) -> facts.Step:
+def step_of(
+    row: CompetitionStep | Row[CompetitionStep], challenges: dict[int, facts.Challenge]
+) -> facts.Step:
     """Return a stored step as a fact."""
     return facts.Step(
         row.moment,
