@@ -13,6 +13,7 @@ from ladder.scores.deciding import decide
 from ladder.scores.reading import parse_score
 from ladder.scores.totals import read_total, shared_notation, total_text
 from ladder.scores.writing import score_text
+from tests.refusals import refused
 
 pytestmark = pytest.mark.no_case_on_postgres
 
@@ -217,9 +218,9 @@ def test_form_shows_places(club):
 
 
 def test_the_setting_refuses_what_cannot_be(golf):
-    with pytest.raises(LadderError, match="not both"):
+    with refused("conflicting_options", "lowest_wins"):
         golf.set_league(lowest_wins=True, highest_wins=True)
-    with pytest.raises(LadderError, match="In chess"):
+    with refused("conflicting_options"):
         golf.add_league("blitz", preset="chess", lowest_wins=True)
     golf.set_league(highest_wins=True)
     assert [each.lowest_wins for each in golf.leagues()] == [False]

@@ -7,12 +7,13 @@ from contextlib import suppress
 import pytest
 from sqlalchemy import delete
 
-from ladder import Club, LadderError
+from ladder import Club
 from ladder.club.core.action import Action
 from ladder.club.snapshots import still_of
 from ladder.store import previews
 from ladder.store.models import Standing
 from tests.observing import every_report
+from tests.refusals import refused
 
 SHEET = "date,winner,loser\n2026-03-01,A,B\n2026-03-02,C,Eve\n"
 DRY_RUNS = {
@@ -68,7 +69,7 @@ def test_a_slow_dry_run_shows_the_same_and_writes_nothing(club, monkeypatch, dry
 
 def test_a_slow_dry_run_gives_its_own_refusal(club, monkeypatch):
     monkeypatch.setattr(previews, "TIME_LIMIT_SECONDS", 0)
-    with pytest.raises(LadderError, match="There is no match 9"):
+    with refused("not_found"):
         club.void_match(9, dry_run=True)
 
 

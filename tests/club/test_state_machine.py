@@ -22,6 +22,7 @@ from ladder import Club, LadderError, StorageError, Visitor
 from ladder.store.models import Status
 from tests.club.textbook import ADJUSTMENT, MATCH, RULES, SEASON, textbook
 from tests.observing import faults, file, sql
+from tests.refusals import refused
 
 TODAY = date(2026, 6, 15)
 days = st.sampled_from([1, 2, 3, 9, 16, 24]).map(lambda ago: TODAY - timedelta(ago))
@@ -152,7 +153,7 @@ class Organiser(RuleBasedStateMachine):
     def merge(self, data):
         old, kept, *_ = data.draw(st.permutations(sorted(self.starts)))
         if any({old, kept} <= {*match["sides"][0], *match["sides"][1]} for match in self.matches()):
-            with pytest.raises(LadderError, match="cannot be one player"):
+            with refused("cannot_merge"):
                 self.club.merge_players(old, kept)
             return
         self.act(self.club.merge_players, old, kept)

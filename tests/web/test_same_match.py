@@ -6,6 +6,7 @@ import pytest
 
 from ladder import LadderError
 from tests.observing import every_report, faults, file, ratings, statuses, summaries
+from tests.refusals import refused
 
 WIN = {"opponent": "B", "result": "won"}
 LOSS = {"opponent": "A", "result": "lost"}
@@ -157,7 +158,7 @@ def test_a_score_that_moves_ratings_is_not_added_behind_the_reporters_back(club,
     assert b.post("/matches/1/withdraw").status_code == 403
     assert b.post("/matches/1/confirm").status_code == 403
     assert a.post("/matches/1/confirm").status_code == 303
-    with pytest.raises(LadderError, match="--another"):
+    with refused("same_match", "another"):
         club.record("A", "B")
 
 

@@ -117,7 +117,7 @@ def which_of(problem: str) -> LadderError:
     return LadderError(
         problem,
         Words("Say which with {}.", Option("in", "NAME")),
-        code="missing",
+        code="not_found",
         field="competition",
     )
 

@@ -3,7 +3,7 @@
 import datetime as dt
 from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
-from typing import NamedTuple, get_args
+from typing import Any, NamedTuple, get_args
 
 from sqlalchemy import ColumnElement, select
 
@@ -26,7 +26,7 @@ from ladder.files.write.reports import Fraction, Rating
 from ladder.inputs import When
 from ladder.messages import Command, Words
 from ladder.rating import events
-from ladder.rating.fold import Cause, StepRow
+from ladder.rating.fold import Cause
 from ladder.rating.moments import day_of
 from ladder.rating.results import Outcome, Result, actual_score
 from ladder.scores.writing import score_text
@@ -132,7 +132,7 @@ def match_history(view: View, stored: StoredMatch) -> list[HistoryRow]:
     return [row for row, _ in history_rows(steps, iter([match]), stored.names)]
 
 
-def _read_steps(view: View, *where: ColumnElement[bool]) -> Iterator[StepRow]:
+def _read_steps(view: View, *where: ColumnElement[bool]) -> Iterator[tuple[object, ...]]:
     query = select(*History.columns(STEP_FIELDS)).where(*where)
     return tuples(view.connection, query.order_by(History.moment, History.seq, History.slot))
 
@@ -156,7 +156,7 @@ def history_with_matches(
 
 
 def history_rows(
-    steps: Iterable[StepRow], played: Iterator[events.Match], names: Mapping[int, str]
+    steps: Iterable[tuple[Any, ...]], played: Iterator[events.Match], names: Mapping[int, str]
 ) -> Iterator[tuple[HistoryRow, events.Match | None]]:
     """Yield a row, with its match, for each step's `STEP_FIELDS`. Both come in the same order."""
     match = None

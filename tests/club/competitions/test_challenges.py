@@ -8,6 +8,7 @@ import pytest
 from ladder import LadderError, NotAllowedError
 from ladder.rating.moments import start_of
 from tests.observing import faults, order, ratings, signed_in, sql
+from tests.refusals import refused
 
 
 def statuses(club):
@@ -100,7 +101,7 @@ def test_an_accepted_challenge_lapses_and_can_be_awarded(club, clock):
         "ABCDEF",
         ["lapsed"],
     )
-    with pytest.raises(LadderError, match="between E and B"):
+    with refused("not_a_side"):
         club.award_challenge(1, "A")
     clock.advance(days=100)
     club.record("A", "C")
@@ -132,7 +133,7 @@ def test_a_disputed_result_holds_off_both_deadlines(club, clock):
     clock.advance(days=60)
     club.record("A", "C")
     assert (order(club), statuses(club)) == ("ABCDEF", ["accepted"])
-    with pytest.raises(LadderError, match="waits or is disputed"):
+    with refused("results_outstanding"):
         club.cancel_challenge(1)
     club.confirm_match(1)
     assert (order(club), faults(club)) == ("AEBCDF", [])

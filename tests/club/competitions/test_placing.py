@@ -4,6 +4,7 @@ import pytest
 
 from ladder import AlreadyEnteredError, BadRowsError, LadderError, StaleError
 from tests.observing import file, order, signed_in
+from tests.refusals import refused
 
 pytestmark = pytest.mark.no_case_on_postgres
 
@@ -55,16 +56,16 @@ def test_out_of_reach_a_player_is_refused_and_the_organiser_told(club):
 
 
 @pytest.mark.parametrize(
-    ("sides", "details", "message"),
+    ("sides", "details", "code"),
     [
-        ("ABC", {}, "has two sides"),
-        ("AG", {"add": True}, "G is not in Squash"),
-        ("AB", {"on": "2026-02-28"}, "started on 2026-03-01"),
-        ("AB", {"friendly": True}, "not both"),
+        ("ABC", {}, "bad_sides"),
+        ("AG", {"add": True}, "not_an_entrant"),
+        ("AB", {"on": "2026-02-28"}, "outside_dates"),
+        ("AB", {"friendly": True}, "conflicting_options"),
     ],
 )
-def test_a_match_that_cannot_be_in_the_ladder_is_refused(club, sides, details, message):
-    with pytest.raises(LadderError, match=message):
+def test_a_match_that_cannot_be_in_the_ladder_is_refused(club, sides, details, code):
+    with refused(code):
         club.record(*sides, competition="Squash", **details)
     assert club.matches() == []
 
@@ -132,7 +133,7 @@ def test_a_result_can_name_the_earlier_of_two_challenges(club, clock):
     club.issue_challenge("B", "E")
     club.record("B", "E", challenge=1)
     assert [row.status for row in club.challenges()] == ["played", "open"]
-    with pytest.raises(LadderError, match="cannot be the result of challenge 1"):
+    with refused("not_a_side", "challenge"):
         club.record("B", "E", challenge=1)
 
 

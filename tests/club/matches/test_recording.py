@@ -5,6 +5,7 @@ import pytest
 
 from ladder import LadderError
 from tests.observing import every_report, faults, file, ratings, summaries
+from tests.refusals import refused
 
 pytestmark = pytest.mark.no_case_on_postgres
 
@@ -56,35 +57,45 @@ def test_days_are_the_leagues_own_and_a_change_of_zone_moves_nothing(club):
 
 
 @pytest.mark.parametrize(
-    ("sides", "options", "message"),
+    ("sides", "options", "code", "field"),
     [
-        (
-            ["Alise", "B"],
-            {},
-            'No player "Alise". Did you mean "Alice"? To add a new player, pass --add.',
-        ),
-        (["A", "B", "3-1"], {"add": True}, '"3-1" stands where a name should'),
-        (["A"], {}, "two sides or more"),
-        (["A", " "], {"add": True}, "cannot be empty"),
-        (["A", "B\x1b[31m"], {"add": True}, r'"B\x1b[31m" holds a control character'),
-        (["A", "\u202eB"], {"add": True}, "control character"),
-        (["A", "x" * 101], {"add": True}, "longer than 100"),
-        (["A", "B"], {"on": "2026-02-30"}, "is not a date"),
-        (["A", "B"], {"on": "2026-06-17"}, "in the future"),
-        (["A", "B"], {"on": "0026-06-01"}, "Check the year"),
-        (["A", "B"], {"weight": float("nan")}, "A weight must be from 0 to 100"),
-        (["A", "B"], {"score": "w/o", "weight": 1}, "walkover has weight 0"),
-        (["A", "B"], {"score": "3-1", "draw": True}, "cannot have scored 3-1"),
-        (["A", "B"], {"home": "C"}, "not in this match"),
-        (["A", "B"], {"note": "bell\x07"}, "control character"),
+        (["Alise", "B"], {}, "unknown_player", "sides"),
+        (["A", "B", "3-1"], {"add": True}, "bad_sides", "sides"),
+        (["A"], {}, "bad_sides", "sides"),
+        (["A", " "], {"add": True}, "missing", "sides"),
+        (["A", "B\x1b[31m"], {"add": True}, "bad_text", "sides"),
+        (["A", "\u202eB"], {"add": True}, "bad_text", "sides"),
+        (["A", "x" * 101], {"add": True}, "over_limit", "sides"),
+        (["A", "B"], {"on": "2026-02-30"}, "bad_date", "on"),
+        (["A", "B"], {"on": "2026-06-17"}, "future_date", "on"),
+        (["A", "B"], {"on": "0026-06-01"}, "out_of_range", "on"),
+        (["A", "B"], {"weight": float("nan")}, "out_of_range", "weight"),
+        (["A", "B"], {"score": "w/o", "weight": 1}, "conflicting_options", "weight"),
+        (["A", "B"], {"score": "3-1", "draw": True}, "contradictory_result", "score"),
+        (["A", "B"], {"home": "C"}, "not_a_side", "home"),
+        (["A", "B"], {"note": "bell\x07"}, "bad_text", "note"),
     ],
 )
-def test_bad_input_is_refused_and_nothing_is_written(club, sides, options, message):
+def test_bad_input_is_refused_and_nothing_is_written(club, sides, options, code, field):
     club.add_players("Alice")
     before = every_report(club), club.audit()
-    with pytest.raises(LadderError, match=re.escape(message)):
+    with refused(code, field):
         club.record(*sides, **options)
     assert (every_report(club), club.audit()) == before
+
+
+@pytest.mark.parametrize(
+    ("name", "message"),
+    [
+        ("Alise", 'No player "Alise". Did you mean "Alice"? To add a new player, pass --add.'),
+        ("3-1", '"3-1" stands where a name should'),
+        ("B\x1b[31m", r'"B\x1b[31m" holds a control character'),
+    ],
+)
+def test_a_refusal_quotes_the_name_at_fault(club, name, message):
+    club.add_players("Alice")
+    with pytest.raises(LadderError, match=re.escape(message)):
+        club.record("A", name)
 
 
 @pytest.mark.parametrize(
@@ -150,7 +161,7 @@ def test_a_player_whose_name_holds_a_mark_is_found_first(club):
 
 def test_home_is_never_assumed_where_it_matters(club):
     club.set_rules(home_advantage=100, since="2026-06-01")
-    with pytest.raises(LadderError, match=r"--home NAME, or --neutral"):
+    with refused("missing", "home"):
         club.record("A", "B")
     assert round(club.record("A", "B", home="B").rows[0].expected, 2) == 0.36
     assert club.record("C", "D", on="2026-05-01").rows[0].expected == 0.5
@@ -164,10 +175,10 @@ def test_only_the_first_team_match_in_a_league_of_singles_gets_a_notice(club):
 
 def test_a_retired_player_plays_only_before_retiring(club):
     club.retire_player("A", on="2026-06-01")
-    with pytest.raises(LadderError, match="reinstate"):
+    with refused("retired"):
         club.record("A", "B")
     club.record("A", "B", on="2026-05-31")
-    with pytest.raises(LadderError, match="reinstate"):
+    with refused("retired"):
         club.edit_match(1, on="2026-06-02")
     assert "A" not in ratings(club)
     assert club.standings(as_of="2026-05-31")[0].player == "A"
@@ -206,14 +217,14 @@ def test_chess_notation_is_read_as_an_import_reads_it_and_is_no_score(chess, sco
 
 
 def test_in_chess_nil_nil_is_no_match(chess):
-    with pytest.raises(LadderError, match="neither player came"):
+    with refused("bad_score", "score"):
         chess.record("A", "B", score="0-0")
     assert chess.import_results(file("p1,p2,score", "A,B,0-0"))[:3] == (0, 0, 1)
 
 
 @pytest.mark.parametrize("name", ["bye", "BYE", "TBD", "?"])
 def test_a_placeholder_does_not_become_a_player(club, name):
-    with pytest.raises(LadderError, match=r"no match|where a name should"):
+    with refused("bad_sides", "sides"):
         club.record("A", name, add=True)
     club.add_players(name)
     assert club.record("A", name).match == 1

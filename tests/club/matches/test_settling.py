@@ -5,6 +5,7 @@ import pytest
 from ladder import LadderError, NotAllowedError, StaleError
 from tests.club.matches.test_batches import as_player
 from tests.observing import every_report, faults, sql, statuses, summaries
+from tests.refusals import refused
 
 
 @pytest.fixture
@@ -62,9 +63,9 @@ def test_settling_is_refused_to_a_player_on_a_stale_version_and_without_a_disput
         b.settle_match(1, disputer="B")
     with pytest.raises(StaleError):
         disputed.settle_match(1, disputer="B", version=seen)
-    with pytest.raises(LadderError, match="A does not dispute"):
+    with refused("not_found", "disputer"):
         disputed.settle_match(1, disputer="A")
     b.dispute_match(1, reason="I have the card")
     assert disputed.settle_match(1, disputer="B").summary.endswith("B beat A 3-0.")
-    with pytest.raises(LadderError, match="nothing to settle"):
+    with refused("already_done"):
         disputed.settle_match(1)

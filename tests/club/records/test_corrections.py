@@ -2,6 +2,7 @@ import pytest
 
 from ladder import LadderError, NotFoundError, StorageError
 from tests.observing import every_report, faults, file, ratings, sql, summaries
+from tests.refusals import refused
 
 ACTIONS = {
     "record": lambda club, **why: club.record("New", "A", on="2026-01-01", add=True, **why).receipt,
@@ -273,7 +274,7 @@ def test_undo_takes_the_callers_own_actions_one_further_back_each_time(club):
     sam.undo()
     sam.undo()
     assert summaries(club) == ["C beat D"]
-    with pytest.raises(LadderError, match="nothing left to undo"):
+    with refused("already_done"):
         sam.undo()
 
 
@@ -335,7 +336,7 @@ def test_after_an_undone_import_the_mended_file_imports_afresh_with_new_ids(club
     undone = club.undo().entry
     club.import_results(file("date,winner,loser", "2026-01-01,B,A"))
     assert [(row.match, row.summary) for row in club.matches()] == [(2, "B beat A")]
-    with pytest.raises(LadderError, match="later actions depend"):
+    with refused("in_use"):
         club.undo(undone)
 
 
@@ -373,7 +374,7 @@ def test_verify_names_the_first_row_that_differs_and_repair_mends_it_on_record(
     assert named in faults(busy)[0]
     entry = busy.repair().entry
     assert (faults(busy), busy.audit()[-1].action) == ([], "repair")
-    with pytest.raises(LadderError, match="cannot be undone"):
+    with refused("cannot_undo"):
         busy.undo(entry)
 
 
