@@ -5,7 +5,7 @@ import sys
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import groupby
-from typing import TYPE_CHECKING, Literal, Protocol, runtime_checkable
+from typing import TYPE_CHECKING, Literal, NamedTuple, Protocol, runtime_checkable
 
 import ladder
 from ladder.cli.output.tables import print_table
@@ -46,7 +46,7 @@ class Printer:
 
     def report(
         self,
-        rows: Sequence[tuple[object, ...]],
+        rows: Sequence[NamedTuple],
         row_type: type,
         columns: Sequence[Column] = (),
         *,
@@ -117,7 +117,7 @@ def use_utf8() -> None:
         sys.stdout.reconfigure(encoding="utf-8")
 
 
-def write_data(file_format: str, row_type: type, rows: Sequence[tuple[object, ...]]) -> None:
+def write_data(file_format: str, row_type: type, rows: Sequence[NamedTuple]) -> None:
     """Write CSV or JSON to standard output, in UTF-8 whatever the locale."""
     use_utf8()
     if file_format == "csv":

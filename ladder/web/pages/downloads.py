@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from flask import Response
 
@@ -9,7 +10,7 @@ from ladder.errors import LadderError, NotAllowedError, StaleError
 from ladder.files.write.reports import write_report
 
 
-def csv_download(stem: str, row_type: type, rows: Sequence[tuple[object, ...]]) -> Response:
+def csv_download(stem: str, row_type: type, rows: Sequence[NamedTuple]) -> Response:
     """Answer with rows as a CSV file. The `stem` of its name must not be a user's text."""
     stream = io.BytesIO()
     write_report(stream, "csv", row_type, rows)

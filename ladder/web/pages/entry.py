@@ -168,7 +168,7 @@ def _competition_choices() -> dict[str, object]:
         if overview.about.started <= overview.today
     ]
     if visitor.organiser:
-        ladders = [row.name for row in competitions.open if row.name in competitions.ladders]
+        ladders = [row.name for row in competitions.open if row.format.has_challenges]
         tournaments = [overview.about for overview in begun]
         return {"ladders": ladders, "challenges": [], "tournaments": tournaments, "places": []}
     on_ladders = club.places(visitor.name) if competitions.ladders else ()
@@ -177,7 +177,7 @@ def _competition_choices() -> dict[str, object]:
     for overview in begun:
         if (place := place_in(overview, visitor.name)) and place.to_play:
             places.append(place)
-        if (place and place.to_play) or overview.about.kind == "table":
+        if (place and place.to_play) or overview.about.format.is_open_to_all:
             tournaments.append(overview.about)
     return {
         "ladders": ladders,
