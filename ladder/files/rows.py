@@ -1,8 +1,8 @@
-"""What reading a file gives, and the choices that steer it."""
+"""The rows that are read from a file, and the options for reading it."""
 
 import io
 import os
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date, time
 from typing import IO, Generic, Literal, NamedTuple, TypeVar
@@ -15,25 +15,21 @@ DateOrder = Literal["dmy", "mdy", "ymd"]
 RowOrder = Literal["oldest", "newest"]
 HomeChoice = Literal["first", "none"]
 NamedSides = tuple[tuple[str, ...], ...]
-Played = Iterator[tuple[int, NamedSides, Result | None]]
-"""For each match, its first row, its sides, and its result unless it is still to be played."""
-Cells = tuple[int, list[str]]
-"""A row's line number and its cells."""
 Progress = Callable[[str, int, int | None], object]
-"""Told the stage of the work, how many more rows are done, and how many it has if that is known."""
+"""Called with the stage of the work, the rows done since the last call, and the total if known."""
 Row = TypeVar("Row")
 
 
 @dataclass(frozen=True)
-class Held:
-    """What a stream or an iterator gave, which it does only once: bytes, or rows of cells."""
+class BufferedSource:
+    """The bytes or the rows of a stream or an iterator, kept so that they can be read again."""
 
     content: bytes | list[list[str]]
     encoding: str | None = None
-    """That of bytes which were text already."""
+    """Set if the stream gave text, which was encoded to these bytes."""
 
 
-Source = str | os.PathLike[str] | IO[bytes] | IO[str] | Held | Iterable[object]
+Source = str | os.PathLike[str] | IO[bytes] | IO[str] | BufferedSource | Iterable[object]
 """A path, a stream, a DataFrame, or a mapping for each row."""
 
 
@@ -53,7 +49,7 @@ class NoResultsError(LadderError):
 
 @dataclass(frozen=True)
 class ReadOptions:
-    """What a person can tell the reader where a file does not speak for itself."""
+    """What a person can tell the reader about a file that is not clear by itself."""
 
     columns: Mapping[str, str] = field(default_factory=dict)
     """For each field, its column's header, number or letter. An empty one leaves the field out."""
@@ -105,7 +101,7 @@ class PlayerLine(NamedTuple):
 
 
 class FixtureLine(NamedTuple):
-    """A row as a fixture. Its `match` has no sides where it is a cup tie that lacks one."""
+    """A row as a fixture. Its `match` has no sides if it is a cup tie that still lacks one."""
 
     match: MatchLine
     day: date | None
@@ -127,7 +123,7 @@ class Problem(NamedTuple):
 
 
 class FixtureList(NamedTuple):
-    """A file's rows as fixtures. Its `problems` matter only if it is taken as that."""
+    """A file's rows as fixtures. Its `problems` matter only if it is imported as fixtures."""
 
     lines: list[FixtureLine]
     problems: list[Problem]
@@ -138,7 +134,7 @@ class FixtureList(NamedTuple):
 
 @dataclass
 class Reading(Generic[Row]):
-    """All that was understood of a file. Problems are gathered, so that all show at once."""
+    """A file's rows and how they were read. Problems are gathered, so that all show at once."""
 
     rows: list[Row] = field(default_factory=list)
     """Oldest first. Either every match has a day or none has."""
@@ -153,13 +149,13 @@ class Reading(Generic[Row]):
     is_exported: bool = False
     """Whether it is laid out as `export matches` writes it."""
     has_other_reading: bool = False
-    """Whether a problem comes with options that mend it, so that its row may not be at fault."""
+    """Whether a problem comes with options that fix it, so that its row may not be at fault."""
     header: list[str] = field(default_factory=list)
     date_order: DateOrder | None = None
     sheet: str | None = None
     """With `header` and `date_order`, how the file turned out to be read."""
     cells_on: Callable[[int], Sequence[str]] = lambda _line: ()
-    """Gives what was read on a line, by which a bad row can still be told from others."""
+    """Returns the cells of a line that has a problem, which show whose match it is."""
 
     @property
     def skipped_fixtures(self) -> str:

@@ -4,7 +4,7 @@ import io
 import zipfile
 from pathlib import Path
 
-from ladder.files.read.formats.sources import open_sheets
+from ladder.files.read.formats.sources import open_file
 from ladder.files.rows import ReadOptions
 from tests.files.saving import read
 
@@ -15,7 +15,7 @@ def case(name):
 
 def sheets(data, **options):
     data = data.encode() if isinstance(data, str) else data
-    opened = open_sheets(io.BytesIO(data), ReadOptions(**options))
+    opened = open_file(io.BytesIO(data), ReadOptions(**options))
     return {sheet.name: [cells for _, cells in sheet.rows()] for sheet in opened.sheets}
 
 

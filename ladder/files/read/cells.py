@@ -1,4 +1,4 @@
-"""Telling names, numbers, scores and dates apart by their looks."""
+"""Telling whether a cell looks like a name, a number, a score or a date."""
 
 import re
 from collections.abc import Callable, Iterable
@@ -28,11 +28,17 @@ def is_name(cell: str) -> bool:
     return bool(re.search(r"[^\W\d_]", cell)) and not is_score(cell) and not is_date(cell)
 
 
-def filled(cells: Iterable[str]) -> list[str]:
+def non_blank(cells: Iterable[str]) -> list[str]:
     return [cell for cell in cells if cell.casefold() not in BLANK]
 
 
+def fill_down(cells: Iterable[str]) -> list[str]:
+    """Give each empty cell the value above it."""
+    above = ""
+    return [above := cell or above for cell in cells]
+
+
 def mostly(is_kind: Callable[[str], bool], cells: Iterable[str]) -> bool:
-    """Whether over half of the cells that hold something are of a kind."""
-    held = filled(cells)
-    return 2 * sum(map(is_kind, held)) > len(held)
+    """Whether over half of the cells that are not blank are of a kind."""
+    values = non_blank(cells)
+    return 2 * sum(map(is_kind, values)) > len(values)

@@ -35,7 +35,7 @@ def _csv_rows(path: Path) -> Iterator[Sequence[object]]:
 
 
 def _json_rows(path: Path) -> Iterator[Sequence[object]]:
-    """An export has one object on each line, so a long list need not be held in memory."""
+    """Read one object from each line, as an export writes them, to keep memory low."""
     header: list[str] = []
     with path.open(encoding="utf-8") as text:
         for line in map(str.strip, text):

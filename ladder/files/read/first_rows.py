@@ -1,4 +1,4 @@
-"""The top of a file as it stands, for a person who must say what its columns are."""
+"""The first rows of a file, to show to a person who must say what its columns are."""
 
 import io
 from contextlib import suppress
@@ -6,56 +6,61 @@ from itertools import islice
 from typing import NamedTuple
 
 from ladder.errors import LadderError
-from ladder.files.read.formats.sources import open_sheets
-from ladder.files.read.tables import fullest, letter
-from ladder.files.rows import Cells, ReadOptions
+from ladder.files.read.formats.sheets import NumberedRow, Sheet, column_letter
+from ladder.files.read.formats.sources import open_file
+from ladder.files.read.tables import fullest_row
+from ladder.files.rows import ReadOptions
 from ladder.text import name_key, printable
 
-_ROWS = 8
-_MOST_BLANK = 1000
-_MOST_COLUMNS = 100
+_ROWS_SHOWN = 8
+_ROWS_SEARCHED = 1000
+_COLUMNS_SHOWN = 100
 
 
 class FirstRows(NamedTuple):
-    """The first rows that hold something, and the name of their sheet if it has one."""
+    """The first rows that are not empty, and the name of their sheet if it has one."""
 
-    rows: list[Cells]
+    rows: list[NumberedRow]
     sheet: str | None = None
 
     @property
     def letters(self) -> list[str]:
-        return [letter(at) for at in range(max((len(row) for _, row in self.rows), default=0))]
+        width = max((len(cells) for _, cells in self.rows), default=0)
+        return [column_letter(column) for column in range(width)]
 
     def letter_of(self, column: str) -> str | None:
-        """Return the letter of a column that is given by its header, number or letter."""
-        known = {key: each for at, each in enumerate(self.letters) for key in (each, str(at + 1))}
-        known |= dict(reversed(list(zip(self._header, self.letters, strict=False))))
-        return {name_key(key): each for key, each in known.items()}.get(name_key(column))
+        """Return the letter of a column that is given by its title, number or letter."""
+        letters = self.letters
+        known = {name: letter for n, letter in enumerate(letters, 1) for name in (letter, str(n))}
+        known |= dict(reversed(list(zip(self._header, letters, strict=False))))
+        return {name_key(name): letter for name, letter in known.items()}.get(name_key(column))
 
-    def name_for(self, column: str) -> str:
-        """Return what names the column with this letter, where a header may be a letter too."""
-        if column not in self.letters:
-            return column
-        at = self.letters.index(column)
-        names = (column, str(at + 1), *self._header[at : at + 1])
-        return next((each for each in names if self.letter_of(each) == column), column)
+    def name_for(self, letter: str) -> str:
+        """Return a `--column` value for this column. Its letter may be another column's title."""
+        if letter not in self.letters:
+            return letter
+        column = self.letters.index(letter)
+        names = (letter, str(column + 1), *self._header[column : column + 1])
+        return next((name for name in names if self.letter_of(name) == letter), letter)
 
     @property
     def _header(self) -> list[str]:
-        return fullest([cells for _, cells in self.rows]) if self.rows else []
+        return fullest_row([cells for _, cells in self.rows]) if self.rows else []
 
 
 def first_rows(data: bytes, options: ReadOptions) -> list[FirstRows]:
     """Return as much of the top of each sheet as can be read, which may be nothing."""
     try:
-        sheets = open_sheets(io.BytesIO(data), options).sheets
+        return [_top_of(sheet) for sheet in open_file(io.BytesIO(data), options).sheets]
     except LadderError:
         return []
-    found = [FirstRows([], sheet.name) for sheet in sheets]
-    for sheet, top in zip(sheets, found, strict=True):
-        with suppress(LadderError):
-            filled = (row for row in islice(sheet.rows(), _MOST_BLANK) if "".join(row[1]).strip())
-            for line, cells in islice(filled, _ROWS):
-                shown = [printable(" ".join(cell.split())) for cell in cells[:_MOST_COLUMNS]]
-                top.rows.append((line, shown))
-    return found
+
+
+def _top_of(sheet: Sheet) -> FirstRows:
+    top = FirstRows([], sheet.name)
+    with suppress(LadderError):
+        rows = (row for row in islice(sheet.rows(), _ROWS_SEARCHED) if "".join(row[1]).strip())
+        for line, cells in islice(rows, _ROWS_SHOWN):
+            shown = [printable(" ".join(cell.split())) for cell in cells[:_COLUMNS_SHOWN]]
+            top.rows.append((line, shown))
+    return top

@@ -6,167 +6,153 @@ from datetime import date, time
 from itertools import pairwise
 
 from ladder.errors import LadderError
-from ladder.files.read import words
-from ladder.files.read.cells import filled, is_number, is_score, mostly
-from ladder.files.read.dates import Stamp
-from ladder.files.read.headers import translated
-from ladder.files.read.hints import Choice, DoubtError
-from ladder.files.read.shapes.layout import Layout
-from ladder.files.read.shapes.two_sides.verdicts import is_called_off, is_unplayed
-from ladder.files.read.tables import Table, letter
-from ladder.files.read.values import flag_or_none, parse_number, phrase
+from ladder.files.read import vocabulary
+from ladder.files.read.cells import fill_down, is_number, is_score, mostly, non_blank
+from ladder.files.read.dates import DayAndTime
+from ladder.files.read.headers import english_key
+from ladder.files.read.shapes.two_sides.result_cells import is_called_off, is_unplayed
+from ladder.files.read.suggestions import AmbiguousFileError, Suggestion
+from ladder.files.read.tables import Table
+from ladder.files.read.values import flag_or_none, parse_number, snake_case
 from ladder.files.rows import FixtureLine, FixtureList, MatchLine, Problem, Reading
 from ladder.rating.results import DRAW
 from ladder.text import clean_note, listed
 
-_HEADERS = {
+_FIXTURE_HEADERS = {
     "round": "round roundno roundnumber rnd rd matchday matchweek gameweek gw week weekno wk",
     "venue": "venue ground location stadium pitch court ort spielort lieu",
     "group": "group box",
 }
+_NOT_SCORES = vocabulary.NOT_PLAYERS.union(
+    *map(str.split, _FIXTURE_HEADERS.values()), vocabulary.ROW_PER_PLAYER_HEADERS["match"].split()
+)
 _UNDECIDED = {"tba", "tbc", "tbd", "to_be_arranged", "to_be_confirmed", "to_be_decided", ""}
-_EXPORTED = {"fixture", "competition", "side1", "side2", "match", "status", "has_home"}
+_EXPORTED_HEADERS = {"fixture", "competition", "side1", "side2", "match", "status", "has_home"}
 _ROUND = re.compile(r"\D*(\d{1,3})\D*")
 _MOST_ROUNDS = 10_000
 
 
-def _is_exported(header: Sequence[str]) -> bool:
-    """Whether these are the headers that `export fixtures` writes."""
-    return _EXPORTED.issubset(header)
-
-
-def take_exported(table: Table[Layout]) -> None:
-    """Make the club's own list plain, if this is one. Its results are on file already."""
+def simplify_exported_list(table: Table) -> None:
+    """If `export fixtures` wrote this table, drop the results that the club already has."""
     header, fields = table.header, table.layout.fields
-    if not _is_exported(header):
+    if not _EXPORTED_HEADERS.issubset(header):
         return
-    cells = {header[at]: table.columns[name] for name, at in fields.items()}
-    cells |= {header[at]: column for at, column in table.spare.items()}
-    settled = [row for row, match in enumerate(cells["match"]) if match]
-    settled += [row for row, status in enumerate(cells["status"]) if status == "walkover"]
-    for name in cells.keys() & {"score", "winner"}:
+    by_title = {header[column]: table.cells[field] for field, column in fields.items()}
+    by_title |= {header[column]: cells for column, cells in table.unused.items()}
+    settled = [row for row, match in enumerate(by_title["match"]) if match]
+    settled += [row for row, status in enumerate(by_title["status"]) if status == "walkover"]
+    for title in by_title.keys() & {"score", "winner"}:
         for row in settled:
-            cells[name][row] = ""
-    table.columns.pop("status", None)
+            by_title[title][row] = ""
+    table.cells.pop("status", None)
     fields.pop("status", None)
     fields["neutral"] = header.index("has_home")
-    table.columns["neutral"] = ["no" if flag_or_none(c) else "yes" for c in cells["has_home"]]
+    table.cells["neutral"] = ["no" if flag_or_none(c) else "yes" for c in by_title["has_home"]]
     kept = ("fixture", "round", "group")
-    table.spare = {at: column for at, column in table.spare.items() if header[at] in kept}
+    table.unused = {n: cells for n, cells in table.unused.items() if header[n] in kept}
 
 
-def check_has_no_results(table: Table[Layout]) -> None:
-    """Refuse to take a sheet for mere fixtures if a column that nothing claimed has scores."""
-    known = " ".join([*_HEADERS.values(), words.NOT_PLAYERS, words.OF_A_PLAYER["match"]]).split()
-    spare = {
-        at: [cell for cell in filled(cells) if ":" not in cell and not is_unplayed(cell)]
-        for at, cells in table.spare.items()
-        if at not in table.layout.left_out and translated(table.header[at]) not in known
+def check_has_no_results(table: Table) -> None:
+    """Refuse to take a sheet as only fixtures if one of its unused columns looks like scores."""
+    values = {
+        column: [cell for cell in non_blank(cells) if ":" not in cell and not is_unplayed(cell)]
+        for column, cells in table.unused.items()
+        if column not in table.layout.ignored_columns
+        and english_key(table.header[column]) not in _NOT_SCORES
     }
-    spare = {at: cells for at, cells in spare.items() if cells}
-    numbers = [at for at, cells in spare.items() if mostly(is_number, cells)]
-    readings = [{"score": at} for at, cells in spare.items() if mostly(is_score, cells)]
-    readings += [{"score1": one, "score2": two} for one, two in pairwise(numbers)]
-    for fields in readings:
-        columns = list(fields.values())
-        raise DoubtError(
+    numbers = [column for column, cells in values.items() if mostly(is_number, cells)]
+    guesses = [{"score": column} for column, cells in values.items() if mostly(is_score, cells)]
+    guesses += [{"score1": first, "score2": second} for first, second in pairwise(numbers)]
+    if guesses:
+        columns = list(guesses[0].values())
+        raise AmbiguousFileError(
             f"There may be results in {listed(map(table.label, columns))}. Say whether there are.",
-            [
-                Choice({field: letter(at) for field, at in fields.items()}),
-                table.layout.ignoring(letter(columns[0])),
-            ],
+            [Suggestion(guesses[0]), table.layout.suggest_ignoring(columns[0])],
         )
 
 
-def fixture_list(
-    table: Table[Layout],
-    reading: Reading[MatchLine],
-    stamps: Sequence[Stamp | None],
+def read_fixture_list(
+    table: Table,
+    parsed: Reading[MatchLine],
+    stamps: Sequence[DayAndTime | None],
     clocks: Sequence[time | None],
 ) -> FixtureList:
     """Read the rows as fixtures, and take the columns that only a fixture has."""
-    is_own = _is_exported(table.header)
-    numbers = _take(table, "fixture", "fixture") if is_own else None
-    rounds, venues, groups = (_take(table, field, names) for field, names in _HEADERS.items())
-    matches = {each.line: each for each in (*reading.rows, *reading.fixtures)}
-    played = {each.line for each in reading.rows}
-    days = _days(table, stamps, fills_down=not is_own)
-    if rounds and not is_own and not any(one and one == two for one, two in pairwise(rounds)):
-        above = ""
-        rounds = [above := cell or above for cell in rounds]
-    said = [table.column(name) for name in ("status", "score", "score1", "result", "note", "date")]
-    dates, times = table.column("date"), table.column("time")
-    found = FixtureList([], [], "date" in table.columns, "time" in table.columns, is_own)
-    excused = set()
+    is_exported = _EXPORTED_HEADERS.issubset(table.header)
+    numbers = _claim_column(table, "fixture", "fixture") if is_exported else None
+    rounds, venues, groups = (_claim_column(table, *entry) for entry in _FIXTURE_HEADERS.items())
+    days = [stamp[0] if stamp else None for stamp in stamps]
+    # In a list that never repeats a day or a round, an empty cell means the one above.
+    if not is_exported and not _has_repeats(days):
+        _fill_days_down(table, days)
+    if rounds and not is_exported and not _has_repeats(rounds):
+        rounds = fill_down(rounds)
+    matches = {match.line: match for match in (*parsed.rows, *parsed.fixtures)}
+    played = {match.line for match in parsed.rows}
+    statuses = list(map(table.cells_of, ("status", "score", "score1", "result", "note", "date")))
+    dates, times, notes, competitions = map(table.cells_of, ("date", "time", "note", "competition"))
+    fixtures, problems, undecided = [], [], set()
     for row, line in enumerate(table.lines):
         if (match := matches.get(line)) is None:
-            if not is_own:
+            if not is_exported:
                 continue
             # A cup tie that lacks a side is known by its number.
-            match = _tie(table, row, clocks[row])
+            match = MatchLine(line, None, clocks[row], (), DRAW, notes[row] or None)
+            match.competition = competitions[row]
         try:
             note = "; ".join(filter(None, (venues[row] if venues else None, match.note)))
-            found.lines.append(
+            fixtures.append(
                 FixtureLine(
                     match,
                     days[row],
                     is_played=line in played,
-                    is_off=any(_is_off(cells[row]) for cells in said),
-                    round=_number(rounds[row]) if rounds else None,
+                    is_off=any(_is_plainly_called_off(cells[row]) for cells in statuses),
+                    round=_round_number(rounds[row]) if rounds else None,
                     group=groups[row] if groups else match.competition,
                     number=int(numbers[row]) if numbers and numbers[row].isdecimal() else None,
                     note=clean_note(note),
                 )
             )
         except LadderError as error:
-            found.problems.append(Problem(line, error.message))
-        unread = dates[row] if stamps[row] is None else times[row]
-        if _is_undecided(unread) and (unread or not dates[row]):
-            excused.add(line)
-    unplayed = {each.match.line for each in found.lines} - played - excused
-    found.problems.extend(each for each in table.problems if each.line in unplayed)
-    return found
+            problems.append(Problem(line, error.message))
+        # "TBA" is not a date or a time, but is no problem in a fixture.
+        when = dates[row] if stamps[row] is None else times[row]
+        if (is_unplayed(when) or snake_case(when) in _UNDECIDED) and (when or not dates[row]):
+            undecided.add(line)
+    scheduled = {fixture.match.line for fixture in fixtures} - played - undecided
+    problems += [problem for problem in table.problems if problem.line in scheduled]
+    has_dates, has_times = "date" in table.cells, "time" in table.cells
+    return FixtureList(fixtures, problems, has_dates, has_times, is_exported)
 
 
-def _take(table: Table[Layout], field: str, names: str) -> list[str] | None:
-    """Give a field the first spare column that has one of its names."""
-    spare = {translated(table.header[at]): at for at in reversed(table.spare)}
-    for at in (spare[name] for name in names.split() if name in spare):
-        if at not in table.layout.left_out:
-            table.layout.fields[field], table.columns[field] = at, table.spare.pop(at)
-            return table.columns[field]
+def _claim_column(table: Table, field: str, synonyms: str) -> list[str] | None:
+    """Give a field the first unused column that has one of its synonyms, and return the cells."""
+    unused = {english_key(table.header[column]): column for column in reversed(table.unused)}
+    for key in synonyms.split():
+        if key in unused and unused[key] not in table.layout.ignored_columns:
+            table.add_field(field, unused[key])
+            return table.cells[field]
     return None
 
 
-def _tie(table: Table[Layout], row: int, clock: time | None) -> MatchLine:
-    note, competition = table.column("note")[row], table.column("competition")[row]
-    return MatchLine(table.lines[row], None, clock, (), DRAW, note or None, competition=competition)
+def _has_repeats(values: Sequence[object]) -> bool:
+    return any(above and above == below for above, below in pairwise(values))
 
 
-def _days(
-    table: Table[Layout], stamps: Sequence[Stamp | None], fills_down: bool
-) -> list[date | None]:
-    """An empty date repeats the one above, in a list that never writes a day twice running."""
-    days = [stamp[0] if stamp else None for stamp in stamps]
-    if not fills_down or any(day and day == days[row + 1] for row, day in enumerate(days[:-1])):
-        return days
-    rounds = table.column("round")
-    for row, cell in enumerate(table.column("date")):
+def _fill_days_down(table: Table, days: list[date | None]) -> None:
+    """Give each row that has no date the day above, unless it starts a new round."""
+    rounds = table.cells_of("round")
+    for row, cell in enumerate(table.cells_of("date")):
         if row and not cell and rounds[row] in ("", rounds[row - 1]):
             days[row] = days[row - 1]
-    return days
 
 
-def _number(cell: str) -> int | None:
-    """A name such as "Final" is no number, and leaves the fixture its round."""
-    found = _ROUND.fullmatch(cell)
-    number = parse_number(cell) if is_number(cell) else found and int(found[1])
+def _round_number(cell: str) -> int | None:
+    """Read "3" or "Round 3". A name such as "Final" gives None, and the fixture keeps its round."""
+    digits = _ROUND.fullmatch(cell)
+    number = parse_number(cell) if is_number(cell) else digits and int(digits[1])
     return int(number) if number and number in range(1, _MOST_ROUNDS) else None
 
 
-def _is_off(cell: str) -> bool:
-    return is_called_off(cell) and phrase(cell) not in words.EVERYDAY.split()
-
-
-def _is_undecided(cell: str) -> bool:
-    return is_unplayed(cell) or phrase(cell) in _UNDECIDED
+def _is_plainly_called_off(cell: str) -> bool:
+    return is_called_off(cell) and snake_case(cell) not in vocabulary.AMBIGUOUS_REMARKS

@@ -1,138 +1,148 @@
-"""What one header says about its column."""
+"""Header keys: titles in a normal form, and what a key says about its column."""
 
 import re
 import unicodedata
 from collections.abc import Callable, Mapping
 from functools import lru_cache
 from itertools import pairwise
-from typing import Literal, NamedTuple, cast
+from typing import NamedTuple
 
-from ladder.files.read import words as vocabulary
-from ladder.files.read.values import by_word, folded
+from ladder.files.read.values import fold_text
+from ladder.files.read.vocabulary import (
+    ALIASES,
+    FILLERS,
+    PLAYER_WORDS,
+    SCORE_WORDS,
+    SIDE_WORDS,
+    TRANSLATIONS,
+    Family,
+)
 
-Family = Literal["plain", "home", "colour", "ranked"]
-Given = Mapping[str, int | None]
+ChosenColumns = Mapping[str, int | None]
 """For each field that `--column` names, its column, or None to leave the field out."""
 
-STEMS = set(vocabulary.STEMS.split())
-SCORES = set(vocabulary.SCORES.split())
-NUMBERED = {"1", "2", "3", "4", "a", "b", "c", "d"}
-MEMBERS = ("player", "partner", "third", "fourth")
+SIDE_NUMBERS = {"1", "2", "3", "4", "a", "b", "c", "d"}
+TEAM_ROLES = ("player", "partner", "third", "fourth")
 
-_MARKS = {
-    word: (cast(Family, family), side)
-    for family, sides in vocabulary.SIDES.items()
+_LONGEST_KEY = 30
+_SIDE_OF_WORD = {
+    word: (family, side)
+    for family, sides in SIDE_WORDS.items()
     for side, words in enumerate(sides)
     for word in words.split()
 }
-_WORDS = tuple(sorted({*_MARKS, *STEMS, *SCORES, "partner"}, key=len, reverse=True))
-_LONGEST_HEADER = 30
-_ALIASES = by_word(vocabulary.ALIASES)
-_ENGLISH = by_word(vocabulary.TRANSLATIONS)
-_FILLERS = set(vocabulary.FILLERS.split())
-_PARTS = tuple(
-    sorted(
-        (word for word in {*_WORDS, *_ENGLISH, *_ENGLISH.values()} if len(word) > 2),
-        key=len,
-        reverse=True,
-    )
+# The longest word comes first in these two, so that "players" is tried before "player".
+_SIDE_HEADER_WORDS = sorted(
+    {*_SIDE_OF_WORD, *PLAYER_WORDS, *SCORE_WORDS, "partner"}, key=len, reverse=True
+)
+_COMPOUND_PARTS = sorted(
+    {word for word in (*_SIDE_HEADER_WORDS, *TRANSLATIONS, *TRANSLATIONS.values()) if word[2:]},
+    key=len,
+    reverse=True,
 )
 
 
-class SideColumn(NamedTuple):
-    """A column that belongs to one side. `role` is one of `MEMBERS`, or "score"."""
+class SideHeader(NamedTuple):
+    """The header of a column that belongs to one side, such as "Home goals"."""
 
     family: Family
     side: int
     role: str
-    mark: str
-    """The word that tells the side, such as "home" or "b"."""
-    at: int = 0
+    """One of `TEAM_ROLES`, or "score"."""
+    word: str
+    """The word that names the side, such as "home" or "b"."""
+    column: int = 0
 
     @property
     def field(self) -> str:
         return f"{self.role}{self.side + 1}"
 
+    def swapped(self) -> "SideHeader":
+        """Return the same header for the other of two sides."""
+        return self._replace(side=1 - self.side)
 
-def squashed(header: str) -> str:
-    """Return a header without case, accents, spaces or punctuation."""
-    name = re.sub(r"[^a-z0-9]", "", unicodedata.normalize("NFKD", header.casefold()))
-    return _ALIASES.get(name, name)
+
+def plain_key(title: str) -> str:
+    """Return a title without case, accents, spaces or punctuation."""
+    key = re.sub(r"[^a-z0-9]", "", unicodedata.normalize("NFKD", title.casefold()))
+    return ALIASES.get(key, key)
 
 
 @lru_cache(maxsize=4096)
-def words_in(header: str) -> tuple[str, ...]:
-    """Return a header's words in English, where they are known: "Heimtore" is home and goals."""
-    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])|['’]s\b|\b[ld]['’]|\bà\b", " ", header)
-    written = re.findall(r"[^\W\d_]+|\d+", folded(spaced))
-    parts = (
-        part for word in written if word not in _FILLERS for part in _words(word, _PARTS) or [word]
+def english_words(title: str) -> tuple[str, ...]:
+    """Return a title's words in English, where they are known: "Heimtore" is home and goals."""
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])|['’]s\b|\b[ld]['’]|\bà\b", " ", title)
+    return tuple(
+        TRANSLATIONS.get(part, part)
+        for word in re.findall(r"[^\W\d_]+|\d+", fold_text(spaced))
+        if word not in FILLERS
+        for part in _split_compound(word, _COMPOUND_PARTS) or [word]
     )
-    return tuple(_ENGLISH.get(part, part) for part in parts)
 
 
-def translated(header: str) -> str:
-    """Return a header squashed, in English, and without the filling of a question."""
-    if (name := squashed(header)) in vocabulary.ALIASES:
-        return name
-    name = re.sub("(?<=s)(?:won|scored)", "", "".join(words_in(header))) or name
-    return _ALIASES.get(name, name)
+def english_key(title: str) -> str:
+    """Return a title's key in English, without filler words such as "what" and "the"."""
+    if (key := plain_key(title)) in ALIASES.values():
+        return key
+    key = re.sub("(?<=s)(?:won|scored)", "", "".join(english_words(title))) or key
+    return ALIASES.get(key, key)
 
 
-def header_names(
-    header: list[str],
-    given: Given,
-    meaning: Callable[[str], object],
-    spell: Callable[[str], str] = squashed,
+def header_keys(
+    titles: list[str],
+    chosen: ChosenColumns,
+    field_of: Callable[[str], object],
+    key_of: Callable[[str], str] = plain_key,
 ) -> list[str]:
-    """Return squashed headers, where `--column` has renamed some and silenced their rivals.
+    """Return the key of each title, after applying `--column`.
 
-    `meaning` gives the field that a squashed header stands for, or None.
+    A chosen column gets its field's key, and any other column of that field gets an empty key.
+    `field_of` gives the field that a key stands for, or None.
     """
-    bare = [spell(re.sub(r"\s*\([^)]*\)$", "", cell)) for cell in header]
-    names = []
-    for cell, short in zip(header, bare, strict=True):
+    short_keys = [key_of(re.sub(r"\s*\([^)]*\)$", "", title)) for title in titles]
+    keys = []
+    for title, short in zip(titles, short_keys, strict=True):
         # "Date (d/m/y)" is the date, but "Score (half time)" is not the score.
-        is_hint = bare.count(short) == 1 and not re.search(r"(?i)\((?:ht|half|set|game)", cell)
-        names.append(short if is_hint and not meaning(spell(cell)) else spell(cell))
-    taken = {meaning(squashed(field)) for field in given}
-    names = ["" if meaning(name) in taken else name for name in names]
-    for field, at in given.items():
-        if at is not None:
-            names[at] = squashed(field)
-    return names
+        is_hint = short_keys.count(short) == 1 and not re.search(r"(?i)\((ht|half|set|game)", title)
+        keys.append(short if is_hint and not field_of(key_of(title)) else key_of(title))
+    chosen_fields = {field_of(plain_key(field)) for field in chosen}
+    keys = ["" if field_of(key) in chosen_fields else key for key in keys]
+    for field, column in chosen.items():
+        if column is not None:
+            keys[column] = plain_key(field)
+    return keys
 
 
-def find_fields(names: list[str], synonyms: Mapping[str, str]) -> dict[str, int]:
-    """Return the column of each field that a squashed header stands for. Earlier synonyms win."""
-    found = {}
+def find_fields(keys: list[str], synonyms: Mapping[str, str]) -> dict[str, int]:
+    """Return the column of each field that has a synonym among the keys. Earlier synonyms win."""
+    fields = {}
     for field, words in synonyms.items():
-        if word := next((word for word in words.split() if word in names), None):
-            found[field] = names.index(word)
-    return found
+        if word := next((word for word in words.split() if word in keys), None):
+            fields[field] = keys.index(word)
+    return fields
 
 
-def side_column(name: str, at: int = 0) -> SideColumn | None:
-    """Read a squashed header such as "homegoals", "winner2" or "teamaplayer1"."""
-    words = _words(name, _WORDS) or []
-    marks = [word for word in words if word in _MARKS]
-    if not 0 < len(marks) <= 2 or name in NUMBERED - {"a", "b"}:
+def parse_side_header(key: str, column: int = 0) -> SideHeader | None:
+    """Read a key such as "homegoals", "winner2" or "teamaplayer1"."""
+    words = _split_compound(key, _SIDE_HEADER_WORDS) or []
+    side_words = [word for word in words if word in _SIDE_OF_WORD]
+    if not 0 < len(side_words) <= 2 or key in SIDE_NUMBERS - {"a", "b"}:
         return None
-    # In "Player 1 Team A" and "Player 1 home", the second mark is the side's.
-    of_team = [mark for stem, mark in pairwise(words) if stem in ("team", "side")]
-    marks.sort(key=lambda mark: (mark in NUMBERED, mark not in of_team))
-    is_score = not SCORES.isdisjoint(words)
-    if marks[1:] and (marks[1] not in NUMBERED or is_score):
+    # In "Player 1 Team A" and "Player 1 home", the 1 numbers a member and not the side.
+    after_team = [word for before, word in pairwise(words) if before in ("team", "side")]
+    side, *member = sorted(side_words, key=lambda w: (w in SIDE_NUMBERS, w not in after_team))
+    is_score = not SCORE_WORDS.isdisjoint(words)
+    if member and (member[0] not in SIDE_NUMBERS or is_score):
         return None
-    member = _MARKS[marks[1]][1] if marks[1:] else int("partner" in words)
-    return SideColumn(*_MARKS[marks[0]], "score" if is_score else MEMBERS[member], marks[0], at)
+    role = TEAM_ROLES[_SIDE_OF_WORD[member[0]][1] if member else int("partner" in words)]
+    return SideHeader(*_SIDE_OF_WORD[side], "score" if is_score else role, side, column)
 
 
-def _words(name: str, known: tuple[str, ...]) -> list[str] | None:
-    """Split a squashed header into known words, if it is made of nothing else."""
-    if not 0 < len(name) <= _LONGEST_HEADER:
-        return None if name else []
+def _split_compound(key: str, known: list[str]) -> list[str] | None:
+    """Split a key into known words, or return None if it holds anything else."""
+    if not 0 < len(key) <= _LONGEST_KEY:
+        return None if key else []
     for word in known:
-        if name.startswith(word) and (rest := _words(name[len(word) :], known)) is not None:
+        if key.startswith(word) and (rest := _split_compound(key[len(word) :], known)) is not None:
             return [word, *rest]
     return None

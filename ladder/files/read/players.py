@@ -1,13 +1,12 @@
 """Reading a list of players, with or without ratings."""
 
-from typing import NamedTuple
-
 from ladder.errors import LadderError
-from ladder.files.read.dates import parse_stamp, settle_order
-from ladder.files.read.formats.sources import open_sheets
-from ladder.files.read.headers import find_fields, header_names, squashed
-from ladder.files.read.shapes.finding import by_headers
-from ladder.files.read.tables import Heading, column_notices, fullest, headers_seen, read_table
+from ladder.files.read.dates import detect_date_order, parse_stamp
+from ladder.files.read.formats.sources import open_file
+from ladder.files.read.headers import find_fields, header_keys, plain_key
+from ladder.files.read.layout import Layout
+from ladder.files.read.shapes.detection import detect_by_headers
+from ladder.files.read.tables import HeaderCandidate, fullest_row, headers_seen, read_table
 from ladder.files.read.values import parse_number
 from ladder.files.rows import PlayerLine, Reading, ReadOptions, Source
 from ladder.messages import Command, Message, Option, Words
@@ -26,106 +25,92 @@ _SYNONYMS = {
 _RATING_COLUMN = Option("column", "rating=HEADER")
 
 
-class _Layout(NamedTuple):
-    fields: dict[str, int]
-
-    def label(self, field: str) -> str:
-        return field.replace("_", " ")
-
-
 def read_players(source: Source, options: ReadOptions) -> Reading[PlayerLine]:
     """Read the players in a file. With no header, the columns are name, rating and games."""
-    table = read_table(open_sheets(source, options), options, [_layout], _headless)
-    table.notices += column_notices(table)
-    order = settle_order(set(table.column("date")), options.date_order)
-    ratings, games = table.parsed("rating", _rating), table.parsed("games", _games)
-    days = table.parsed("date", lambda cell: parse_stamp(cell, order)[0])
-    parts = zip(*map(table.column, ("first_name", "name", "last_name")), strict=True)
-    table.columns["name"] = [" ".join(filter(None, each)) for each in parts]
-    names = table.parsed("name", clean_name)
-    rows = [
+    table = read_table(open_file(source, options), options, [_detect], _layout_without_header)
+    table.notices += table.column_notices()
+    order = detect_date_order(set(table.cells_of("date")), options.date_order)
+    ratings, games = table.parse("rating", _parse_rating), table.parse("games", _parse_games)
+    days = table.parse("date", lambda cell: parse_stamp(cell, order)[0])
+    name_parts = zip(*map(table.cells_of, ("first_name", "name", "last_name")), strict=True)
+    table.cells["name"] = [" ".join(filter(None, parts)) for parts in name_parts]
+    names = table.parse("name", clean_name)
+    players = [
         PlayerLine(line, names[row] or "", ratings[row], games[row], days[row])
         for row, line in enumerate(table.lines)
     ]
-    if "rating" not in table.columns and any(table.header) and table.header[1:]:
+    if "rating" not in table.cells and any(table.header) and len(table.header) > 1:
         table.notices.append(
             Message("No column holds ratings.", Words("If one does, pass {}.", _RATING_COLUMN))
         )
-    if rows[1:] and rows[-1].name.casefold() in ("total", "sum", "average", "mean"):
-        table.notices.append(f"Passed over the {rows[-1].name.lower()} on line {rows.pop().line}.")
-    faulty = {problem.line for problem in table.problems}
-    sound = [row for row in rows if row.name and row.line not in faulty]
-    return Reading(sound, problems=table.problems, notices=table.notices)
+    if len(players) > 1 and players[-1].name.casefold() in ("total", "sum", "average", "mean"):
+        total = players.pop()
+        table.notices.append(f"Passed over the {total.name.lower()} on line {total.line}.")
+    bad_lines = table.bad_lines
+    players = [player for player in players if player.name and player.line not in bad_lines]
+    return Reading(players, problems=table.problems, notices=table.notices)
 
 
-def _layout(heading: Heading) -> _Layout | None:
-    header, given = heading.cells, heading.given
-    for name in given:
-        if not _meaning(squashed(name)):
-            known = listed(_SYNONYMS)
-            raise LadderError(
-                Words(
-                    "{} knows no field {}. The fields are {}.",
-                    Option("column"),
-                    quoted(name),
-                    known,
-                ),
-                code="unknown_field",
-            )
-    names = header_names(header, given, _meaning)
-    fields = find_fields(names, _SYNONYMS)
+def _detect(candidate: HeaderCandidate) -> Layout | None:
+    """Return the layout, if one of the titles stands for the players' names."""
+    for field in candidate.chosen:
+        if not _field_of(plain_key(field)):
+            template = "{} knows no field {}. The fields are {}."
+            problem = Words(template, Option("column"), quoted(field), listed(_SYNONYMS))
+            raise LadderError(problem, code="unknown_field")
+    keys = header_keys(candidate.titles, candidate.chosen, _field_of)
+    fields = find_fields(keys, _SYNONYMS)
     if {"first_name", "last_name"} <= fields.keys():
         fields.pop("name", None)
-    has_names = bool(fields.keys() & {"name", "first_name", "last_name"})
-    # Further right, a team is the one that the player belongs to.
-    leading = next((at for at, name in enumerate(names) if name not in ("", "rank", "pos")), 0)
-    if not has_names and names[leading] in ("team", "teams", "club"):
-        fields["name"], has_names = leading, True
-    rated = [at for at, name in enumerate(names) if _meaning(name) == "rating"]
-    if has_names and "rating" not in fields and rated[1:]:
-        choices = listed((quoted(header[at]) for at in rated), "or")
+    if fields.keys().isdisjoint(("name", "first_name", "last_name")):
+        # Teams are the players only in the first column. Further right, they are a player's team.
+        first = next((n for n, key in enumerate(keys) if key not in ("", "rank", "pos")), 0)
+        if keys[first] not in ("team", "teams", "club"):
+            return None
+        fields["name"] = first
+    ratings = [column for column, key in enumerate(keys) if _field_of(key) == "rating"]
+    if "rating" not in fields and len(ratings) > 1:
+        titles = listed((quoted(candidate.titles[column]) for column in ratings), "or")
         raise LadderError(
-            Words("Say which is the rating, {}, with {}.", choices, _RATING_COLUMN),
+            Words("Say which is the rating, {}, with {}.", titles, _RATING_COLUMN),
             code="unclear_file",
         )
-    if "rating" not in fields and rated:
-        fields["rating"] = rated[0]
-    return _Layout(fields) if has_names else None
+    if ratings:
+        fields.setdefault("rating", ratings[0])
+    return Layout("player list", fields)
 
 
-def _meaning(name: str) -> str | None:
-    is_rating = name.endswith(("rating", "elo", "grade"))
-    return next(iter(find_fields([name], _SYNONYMS)), "rating" if is_rating else None)
+def _field_of(key: str) -> str | None:
+    is_rating = key.endswith(("rating", "elo", "grade"))
+    return next(iter(find_fields([key], _SYNONYMS)), "rating" if is_rating else None)
 
 
-def _headless(rows: list[list[str]]) -> _Layout:
-    cells = fullest(rows)
-    if by_headers(Heading(cells, {}, rows[rows.index(cells) + 1 :])):
+def _layout_without_header(rows: list[list[str]]) -> Layout:
+    cells = fullest_row(rows)
+    if detect_by_headers(HeaderCandidate(cells, rows[rows.index(cells) + 1 :], {}, ReadOptions())):
         raise LadderError(
             "This file holds results, not players.",
             Words("Use {} for it.", Command("import")),
             code="unclear_file",
         )
-    if len(cells) > 3 or any(_meaning(squashed(cell)) for cell in cells[1:]):
+    if len(cells) > 3 or any(_field_of(plain_key(cell)) for cell in cells[1:]):
+        example = Option("column", "name=1"), Option("column", "rating=2")
         raise LadderError(
             f"Cannot find the names. {headers_seen(cells)}",
-            Words(
-                "Say which column is which, as in {} {}.",
-                Option("column", "name=1"),
-                Option("column", "rating=2"),
-            ),
+            Words("Say which column is which, as in {} {}.", *example),
             code="unclear_file",
         )
-    return _Layout(dict(zip(("name", "rating", "games"), range(len(cells)), strict=False)))
+    fields = ("name", "rating", "games")[: len(cells)]
+    return Layout("player list", {field: column for column, field in enumerate(fields)})
 
 
-def _rating(cell: str) -> float | None:
+def _parse_rating(cell: str) -> float | None:
     if cell.casefold() in ("", "-", "unrated", "n/a"):
         return None
     return limits.RATING.check("A rating", parse_number(cell, may_be_thousands=True))
 
 
-def _games(cell: str) -> int | None:
+def _parse_games(cell: str) -> int | None:
     if cell in ("", "-"):
         return None
     games = limits.GAMES.check("The number of games", parse_number(cell, may_be_thousands=True))

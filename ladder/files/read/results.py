@@ -1,6 +1,6 @@
-"""Reading a file of results, in whichever layout it comes."""
+"""Reading a file of results, in any format and shape. The package's docstring lists the steps."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import replace
 from datetime import date, time
 from functools import cache, partial
@@ -9,24 +9,24 @@ from operator import attrgetter
 from typing import Literal
 
 from ladder.errors import LadderError
+from ladder.files.read import fixture_lists, score_conventions
 from ladder.files.read.cells import is_date
-from ladder.files.read.dates import Stamp, UnclearOrderError, parse_clock, parse_stamp, settle_order
-from ladder.files.read.fixture_lists import (
-    check_has_no_results,
-    fixture_list,
-    take_exported,
+from ladder.files.read.dates import (
+    DayAndTime,
+    UnclearOrderError,
+    detect_date_order,
+    parse_clock,
+    parse_stamp,
 )
-from ladder.files.read.formats.sources import Opened, Sheet, open_sheets
-from ladder.files.read.hints import DoubtError, hints
-from ladder.files.read.numbers import settle_running_totals, settle_scoring, split_scoring
-from ladder.files.read.shapes import guessing
-from ladder.files.read.shapes.finding import by_cells, by_headers, read_matches
-from ladder.files.read.shapes.layout import Layout
-from ladder.files.read.spare_columns import review_columns
-from ladder.files.read.tables import Table, column_notices, read_table
+from ladder.files.read.formats.sheets import NumberedRow, Sheet
+from ladder.files.read.formats.sources import OpenedFile, open_file
+from ladder.files.read.shapes.detection import detect_by_cells, detect_by_headers, read_matches
+from ladder.files.read.shapes.unknown_headers import NoHeaderError, refuse_unknown_headers
+from ladder.files.read.suggestions import AmbiguousFileError, working_remedies
+from ladder.files.read.tables import Table, read_table
+from ladder.files.read.unused_columns import review_unused_columns
 from ladder.files.read.values import parse_flag, parse_number
 from ladder.files.rows import (
-    Cells,
     MatchLine,
     NoResultsError,
     Problem,
@@ -35,185 +35,209 @@ from ladder.files.rows import (
     ReadOptions,
     Source,
 )
+from ladder.files.sides import IsPlayer
 from ladder.messages import Message, Option, Words
 from ladder.rating import limits
 from ladder.rating.results import DRAW, Result
 from ladder.text import clean_note, listed, numbered
 
-_Home = Literal[0, 1, "none", "as exported"]
+_HomeSide = Literal[0, 1, "none", "as exported"]
 _TRIAL_ROWS = 2000
-_FIRST = {"d": "day", "m": "month", "y": "year"}
+_FIRST_IN_DATE = {"dmy": "day", "mdy": "month", "ymd": "year"}
 
 
 def read_results(
-    source: Source,
-    options: ReadOptions,
-    is_player: Callable[[str], bool],
-    progress: Progress | None = None,
+    source: Source, options: ReadOptions, is_player: IsPlayer, progress: Progress | None = None
 ) -> Reading[MatchLine]:
-    """Read the matches in a file. `is_player` tells a name that holds "+" from a team."""
-    opened = open_sheets(source, options)
-    trial = partial(_trial, opened, is_player)
+    """Read the matches in a file. A refusal or a problem names the options that would fix it."""
+    opened = open_file(source, options)
+    trial_read = partial(_trial_read, opened, is_player)
     try:
-        reading, table = _read(opened, options, is_player, progress)
-    except DoubtError as doubt:
-        refusal = NoResultsError if isinstance(doubt, guessing.NoHeaderError) else LadderError
-        advice = hints(doubt.choices, options, trial)
-        raise refusal(doubt.message, *advice, code=doubt.code) from None
-    for at, (line, cause) in enumerate(reading.problems):
-        if advice := hints(table.choices.pop(line, ()), options, trial, line):
-            reading.problems[at] = Problem(line, Message(cause, *advice))
-            reading.has_other_reading = True
-    return reading
+        parsed, table = _read(opened, options, is_player, progress)
+    except AmbiguousFileError as error:
+        refusal = NoResultsError if isinstance(error, NoHeaderError) else LadderError
+        remedies = working_remedies(error.suggestions, options, trial_read)
+        raise refusal(error.message, *remedies, code=error.code) from None
+    for index, (line, cause) in enumerate(parsed.problems):
+        if remedies := working_remedies(table.suggestions.pop(line, ()), options, trial_read, line):
+            parsed.problems[index] = Problem(line, Message(cause, *remedies))
+            parsed.has_other_reading = True
+    return parsed
 
 
-def _trial(
-    opened: Opened, is_player: Callable[[str], bool], options: ReadOptions
+def _trial_read(
+    opened: OpenedFile, is_player: IsPlayer, options: ReadOptions
 ) -> Reading[MatchLine]:
     """Read the start of a file, to see what some options would give."""
 
-    def start(sheet: Sheet) -> Iterable[Cells]:
+    def start(sheet: Sheet) -> Iterable[NumberedRow]:
         return islice(sheet.rows(), _TRIAL_ROWS)
 
     sheets = [sheet._replace(rows=partial(start, sheet)) for sheet in opened.sheets]
-    short = opened._replace(sheets=sheets)
+    shortened = opened._replace(sheets=sheets)
     try:
-        return _read(short, options, is_player)[0]
+        return _read(shortened, options, is_player)[0]
     except UnclearOrderError:
-        # That is the next question. Until it is answered, no day can be shown.
-        reading = _read(short, replace(options, date_order="dmy"), is_player)[0]
-        reading.rows = [replace(row, day=None) for row in reading.rows]
-        return reading
+        # The person will be asked for the date order next. Until then, no day can be shown.
+        parsed = _read(shortened, replace(options, date_order="dmy"), is_player)[0]
+        parsed.rows = [replace(match, day=None) for match in parsed.rows]
+        return parsed
 
 
 def _read(
-    opened: Opened,
-    options: ReadOptions,
-    is_player: Callable[[str], bool],
-    progress: Progress | None = None,
-) -> tuple[Reading[MatchLine], Table[Layout]]:
-    columns, scoring = split_scoring(options.columns)
+    opened: OpenedFile, options: ReadOptions, is_player: IsPlayer, progress: Progress | None = None
+) -> tuple[Reading[MatchLine], Table]:
+    columns, convention = score_conventions.extract_convention(options.columns)
     options = replace(options, columns=columns)
-    finders = [
-        partial(find, needs_results=options.needs_results, lowest_wins=options.lowest_wins)
-        for find in (by_headers, by_cells)
-    ]
-    table: Table[Layout] = read_table(opened, options, finders, guessing.refuse, progress)
-    told = len(table.notices)
-    take_exported(table)
-    review_columns(table, is_player)
+    detectors = detect_by_headers, detect_by_cells
+    table = read_table(opened, options, detectors, refuse_unknown_headers, progress)
+    # The notices about columns come next, but are known only once the rows have been read.
+    after_opening = len(table.notices)
+
+    fixture_lists.simplify_exported_list(table)
+    review_unused_columns(table, is_player)
     if options.lists_fixtures and not table.layout.has_results:
-        check_has_no_results(table)
-    settle_scoring(table, scoring, options.lowest_wins)
-    ratings = _ratings(table, options)
-    order = settle_order(set(table.column("date")), options.date_order, options.usual_date_order)
-    stamps = table.parsed("date", lambda cell: parse_stamp(cell, order))
-    days = _filled_in([stamp and stamp[0] for stamp in stamps])
-    _complain_below_bad_dates(table, stamps)
-    clocks, notes = table.parsed("time", _clock), table.parsed("note", clean_note)
-    neutral, weights = table.parsed("neutral", parse_flag), table.parsed("weight", _weight)
-    seasons, leagues, lines = table.column("season"), table.column("league"), table.lines
-    competitions, home = table.column("competition"), _home(table, options)
-    setting = cache(partial(_with_setting, home))
-    reading: Reading[MatchLine] = Reading(notices=table.notices, knows_home=home is not None)
-    reading.header, reading.date_order, reading.sheet = table.header, order, table.sheet
-    reading.is_exported = table.layout.shape == "export"
-    undated = []
+        fixture_lists.check_has_no_results(table)
+    score_conventions.set_convention(table, convention, options.lowest_wins)
+    parsed, undated_lines = _parse_rows(table, options, is_player)
 
-    for row, sides, played in read_matches(table, days, is_player):
-        day, clock = stamps[row] or (None, None)
-        if played and day != days[row]:
-            undated.append(lines[row])
-        result = setting(played or DRAW, neutral[row], weights[row])
-        (reading.rows if played else reading.fixtures).append(
-            MatchLine(
-                lines[row], days[row], clocks[row] or clock, sides, result, notes[row],
-                seasons[row] or None, leagues[row] or None, competitions[row] or None,
-            )
-        )  # fmt: skip
+    parsed.notices[after_opening:after_opening] = table.column_notices()
+    _separate_bad_rows(parsed, table)
+    if table.skipped_lines:
+        skipped = numbered("line", table.skipped_lines)
+        parsed.notices.append(f"Passed over {skipped}: a bye, or no match.")
+    if parsed.date_order:
+        parsed.notices.append(f"Dates have the {_FIRST_IN_DATE[parsed.date_order]} first.")
+    bad_lines = {problem.line for problem in parsed.problems}
+    if undated_lines := [line for line in undated_lines if line not in bad_lines]:
+        undated = numbered("line", undated_lines)
+        parsed.notices.append(f"Gave {undated} the nearest date above, or the first.")
+    _sort_oldest_first(parsed, options)
+    score_conventions.resolve_running_totals(table, parsed)
+    if parsed.fixtures:
+        parsed.notices.append(parsed.skipped_fixtures)
+    return parsed, table
+
+
+def _parse_rows(
+    table: Table, options: ReadOptions, is_player: IsPlayer
+) -> tuple[Reading[MatchLine], list[int]]:
+    """Return a table's matches with their details, and the lines that took another's date."""
+    ratings = _read_ratings(table, options)
+    dates = set(table.cells_of("date"))
+    order = detect_date_order(dates, options.date_order, options.usual_date_order)
+    stamps = table.parse("date", lambda cell: parse_stamp(cell, order))
+    days = _fill_missing_days([stamp and stamp[0] for stamp in stamps])
+    _reject_rows_below_bad_dates(table, stamps)
+    clocks, notes = table.parse("time", _parse_time), table.parse("note", clean_note)
+    neutral, weights = table.parse("neutral", parse_flag), table.parse("weight", _parse_weight)
+    seasons, leagues, competitions = map(table.cells_of, ("season", "league", "competition"))
+    home = _home_side(table, options)
+    with_home_and_weight = cache(partial(_with_home_and_weight, home))
+    parsed: Reading[MatchLine] = Reading(
+        notices=table.notices,
+        knows_home=home is not None,
+        is_exported=table.layout.shape == "export",
+        header=table.header,
+        date_order=order,
+        sheet=table.sheet.name,
+    )
+    undated_lines = []
+
+    for row, sides, result in read_matches(table, days, is_player):
+        own_day, clock = stamps[row] or (None, None)
+        match = MatchLine(
+            table.lines[row],
+            days[row],
+            clocks[row] or clock,
+            sides,
+            with_home_and_weight(result or DRAW, neutral[row], weights[row]),
+            notes[row],
+            seasons[row] or None,
+            leagues[row] or None,
+            competitions[row] or None,
+        )
         if ratings:
-            given = {
+            match.ratings = {
                 side[0]: rating
-                for side, column in zip(sides, ratings, strict=True)
-                if len(side) == 1 and (rating := column[row])
-            }
-            (reading.rows if played else reading.fixtures)[-1].ratings = given or None
+                for side, side_ratings in zip(sides, ratings, strict=True)
+                if len(side) == 1 and (rating := side_ratings[row])
+            } or None
+        (parsed.rows if result else parsed.fixtures).append(match)
+        if result and own_day != match.day:
+            undated_lines.append(match.line)
     if options.lists_fixtures and table.layout.shape == "two sides":
-        reading.fixture_list = fixture_list(table, reading, stamps, clocks)
-    reading.notices[told:told] = column_notices(table)
-    _set_problems_apart(reading, table)
-    if table.passed_over:
-        passed = numbered("line", table.passed_over)
-        reading.notices.append(f"Passed over {passed}: a bye, or no match.")
-    if order:
-        reading.notices.append(f"Dates have the {_FIRST[order[0]]} first.")
-    faulty = {problem.line for problem in reading.problems}
-    if undated := [line for line in undated if line not in faulty]:
-        filled = numbered("line", undated)
-        reading.notices.append(f"Gave {filled} the nearest date above, or the first.")
-    _put_in_order(reading, options)
-    settle_running_totals(table, reading)
-    if reading.fixtures:
-        reading.notices.append(reading.skipped_fixtures)
-    return reading, table
+        parsed.fixture_list = fixture_lists.read_fixture_list(table, parsed, stamps, clocks)
+    return parsed, undated_lines
 
 
-def _set_problems_apart(reading: Reading[MatchLine], table: Table[Layout]) -> None:
-    """Leave in `rows` only the matches that can be trusted."""
+def _separate_bad_rows(parsed: Reading[MatchLine], table: Table) -> None:
+    """Copy the table's problems to `parsed`, and remove the matches on those lines."""
     # A fixture's date may well be "to be arranged". A cross-table's line has other matches too.
-    excused = set(table.passed_over)
+    excused = set(table.skipped_lines)
     if table.layout.shape != "cross-table":
-        excused.update(fixture.line for fixture in reading.fixtures)
-    excused.difference_update(table.too_long)
-    reading.problems = [problem for problem in table.problems if problem.line not in excused]
-    bad_rows = {problem.line: table.cells_on(problem.line) for problem in reading.problems}
-    reading.cells_on = lambda line: bad_rows.get(line, ())
+        excused.update(fixture.line for fixture in parsed.fixtures)
+    excused.difference_update(table.overlong_lines)
+    parsed.problems = [problem for problem in table.problems if problem.line not in excused]
+    bad_rows = {problem.line: table.cells_on(problem.line) for problem in parsed.problems}
+    parsed.cells_on = lambda line: bad_rows.get(line, ())
     if bad_rows:
-        reading.rows = [row for row in reading.rows if row.line not in bad_rows]
-        reading.fixtures = [row for row in reading.fixtures if row.line not in bad_rows]
-        table.passed_over = [line for line in table.passed_over if line not in bad_rows]
+        parsed.rows = [match for match in parsed.rows if match.line not in bad_rows]
+        parsed.fixtures = [match for match in parsed.fixtures if match.line not in bad_rows]
+        table.skipped_lines = [line for line in table.skipped_lines if line not in bad_rows]
 
 
-def _complain_below_bad_dates(table: Table[Layout], stamps: list[Stamp | None]) -> None:
-    """A row without a date takes another's, and so cannot be read while that one is bad."""
-    if not table.problems or "date" not in table.columns:
+def _fill_missing_days(days: list[date | None]) -> list[date | None]:
+    """Give a row without a day the one above, since people date only an evening's first row."""
+    latest = next(filter(None, days), None)
+    if latest is None or None not in days:
+        return days
+    return [latest := day or latest for day in days]
+
+
+def _reject_rows_below_bad_dates(table: Table, stamps: list[DayAndTime | None]) -> None:
+    """Note a problem in each row that has no date and would take one that cannot be read."""
+    if not table.problems or "date" not in table.cells:
         return
-    sources = [
+    dated_rows = {
         row
         for row, stamp in enumerate(stamps)
-        if stamp is None or stamp[0] or table.lines[row] in table.too_long
-    ]
-    source, own = next(iter(sources), None), set(sources)
+        if stamp is None or stamp[0] or table.lines[row] in table.overlong_lines
+    }
+    source = min(dated_rows, default=None)
     for row in range(len(stamps)):
-        if row in own:
+        if row in dated_rows:
             source = row
         elif source is not None and not (stamps[source] or (None,))[0]:
             cause = f"It has no date, and that of line {table.lines[source]} cannot be read."
-            table.complain(row, cause, "date")
+            table.add_problem(row, cause, "date")
 
 
-def _clock(cell: str) -> time | None:
+def _parse_time(cell: str) -> time | None:
     return parse_stamp(cell, None)[1] if cell[10:] and is_date(cell) else parse_clock(cell)
 
 
-def _ratings(table: Table[Layout], options: ReadOptions) -> list[list[float | None]]:
+def _parse_weight(cell: str) -> float | None:
+    return limits.WEIGHT.check("A weight", parse_number(cell)) if cell else None
+
+
+def _read_ratings(table: Table, options: ReadOptions) -> list[list[float | None]]:
     """Return each side's ratings, if the file has any and they are wanted."""
-    fields = table.layout.fields
-    found = [field for field in ("rating1", "rating2") if field in fields]
-    if found and options.ratings:
-        return [table.parsed(field, _rating) for field in ("rating1", "rating2")]
-    if found:
-        labels = listed(table.label(fields[field]) for field in found)
+    fields = [field for field in ("rating1", "rating2") if field in table.layout.fields]
+    if fields and options.ratings:
+        return [table.parse(field, _rating_or_none) for field in ("rating1", "rating2")]
+    if fields:
+        labels = listed(table.label(table.layout.fields[field]) for field in fields)
         table.notices.append(
             Words("{} takes {} as newcomers' starting ratings.", Option("ratings"), labels)
         )
-    for field in found:
-        table.spare[fields.pop(field)] = table.columns.pop(field)
-    table.spare = dict(sorted(table.spare.items()))
+    for field in fields:
+        table.remove_field(field)
+    table.unused = dict(sorted(table.unused.items()))
     return []
 
 
-def _rating(cell: str) -> float | None:
+def _rating_or_none(cell: str) -> float | None:
     try:
         number = parse_number(cell, may_be_thousands=True)
         return limits.RATING.check("A rating", number) if number else None
@@ -221,48 +245,36 @@ def _rating(cell: str) -> float | None:
         return None
 
 
-def _home(table: Table[Layout], options: ReadOptions) -> _Home | None:
+def _home_side(table: Table, options: ReadOptions) -> _HomeSide | None:
     """Return who was at home, or None if neither the file nor the options say."""
     fields, family = table.layout.fields, table.layout.family
     if options.home is not None:
         return 0 if options.home == "first" else "none"
     if "home_side" in fields:
         return "as exported"
-    if family not in ("home", "colour") and (family == "ranked" or "neutral" not in fields):
+    if family == "ranked" or (family == "plain" and "neutral" not in fields):
         return None
     if family == "plain":
         table.notices.append("player1 is at home, unless the match was neutral.")
-    return 1 if table.layout.host else 0
+    return 1 if table.layout.home_side else 0
 
 
-def _with_setting(
-    home: _Home | None, result: Result, neutral: bool | None, weight: float | None
+def _with_home_and_weight(
+    home: _HomeSide | None, result: Result, neutral: bool | None, weight: float | None
 ) -> Result:
     if home != "as exported":
         result = result._replace(home=None if home == "none" or neutral else home)
     return result if weight is None or result.ending == "w/o" else result._replace(weight=weight)
 
 
-def _weight(cell: str) -> float | None:
-    return limits.WEIGHT.check("A weight", parse_number(cell)) if cell else None
-
-
-def _filled_in(days: list[date | None]) -> list[date | None]:
-    """People often write the date only on the first row of an evening."""
-    first = next(filter(None, days), None)
-    if first is None or None not in days:
-        return days
-    return [first := day or first for day in days]
-
-
-def _put_in_order(reading: Reading[MatchLine], options: ReadOptions) -> None:
-    days = [row.day for row in reading.rows if row.day]
-    falls = any(earlier > later for earlier, later in pairwise(days))
-    rises = any(earlier < later for earlier, later in pairwise(days))
+def _sort_oldest_first(parsed: Reading[MatchLine], options: ReadOptions) -> None:
+    days = [match.day for match in parsed.rows if match.day]
+    falls = any(above > below for above, below in pairwise(days))
+    rises = any(above < below for above, below in pairwise(days))
     if options.order == "newest" or (options.order is None and falls and not rises):
-        reading.rows.reverse()
-        reading.notices.append("The file is newest first, so it was read from the bottom up.")
+        parsed.rows.reverse()
+        parsed.notices.append("The file is newest first, so it was read from the bottom up.")
     elif falls:
-        reading.notices.append("The rows were not in order of date, and were sorted.")
-    if len(days) == len(reading.rows) and (falls or options.order == "newest"):
-        reading.rows.sort(key=attrgetter("day"))
+        parsed.notices.append("The rows were not in order of date, and were sorted.")
+    if len(days) == len(parsed.rows) and (falls or options.order == "newest"):
+        parsed.rows.sort(key=attrgetter("day"))

@@ -1,274 +1,319 @@
-"""Finding the table in a file: its sheet, its header row, and the columns that matter."""
+"""The table in a file: finding its sheet and its header row, and loading the rows below."""
 
 import re
 import sys
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain, islice
 from operator import itemgetter
-from typing import Generic, Protocol, TypeVar
+from typing import NamedTuple, TypeVar
 
 from ladder.errors import LadderError
 from ladder.files.read.formats import limits
-from ladder.files.read.formats.sources import Opened, Sheet
-from ladder.files.read.headers import Given
-from ladder.files.read.hints import Choice
-from ladder.files.rows import Cells, Problem, Progress, ReadOptions
+from ladder.files.read.formats.sheets import NumberedRow, Sheet, column_letter
+from ladder.files.read.formats.sources import OpenedFile
+from ladder.files.read.headers import ChosenColumns
+from ladder.files.read.layout import Layout
+from ladder.files.read.suggestions import Suggestion
+from ladder.files.rows import NamedSides, Problem, Progress, ReadOptions
 from ladder.files.write.reports import unguarded
 from ladder.messages import Option, Words
+from ladder.rating.results import Result
 from ladder.text import listed, name_key, quoted
 
-_TITLE_ROWS = 50
+_HEADER_SEARCH_ROWS = 50
 _SAMPLE_ROWS = 200
-_BATCH = 2000
-
-
-class Layout(Protocol):
-    @property
-    def fields(self) -> Mapping[str, int]:
-        """For each field that was found, the index of its column."""
-
-    def label(self, field: str) -> str:
-        """Name a field in a notice."""
-
+_BATCH_ROWS = 2000
 
 Value = TypeVar("Value")
-Found = TypeVar("Found", bound=Layout)
+TableMatches = Iterator[tuple[int, NamedSides, Result | None]]
+"""For each match in a table: its first row, its sides, and its result unless it is unplayed."""
 
 
 @dataclass
-class Heading:
-    """A row that may be a header, the columns that `--column` gives, and the first rows below."""
+class HeaderCandidate:
+    """A row that may be the header, with a sample of the rows below it."""
 
-    cells: list[str]
-    given: Given
+    titles: list[str]
     rows: list[list[str]]
+    chosen: ChosenColumns
+    options: ReadOptions
 
     @cached_property
-    def columns(self) -> list[list[str]]:
+    def samples(self) -> list[list[str]]:
         """The first cells of each column."""
         return [
-            [row[at] if at < len(row) else "" for row in self.rows] for at in range(len(self.cells))
+            [cells[column] if column < len(cells) else "" for cells in self.rows]
+            for column in range(len(self.titles))
         ]
 
+    def is_chosen(self, column: int) -> bool:
+        """Whether `--column` names this column."""
+        return column in self.chosen.values()
 
-Recogniser = Callable[[Heading], Found | None]
-"""Returns the layout of the rows under a row, if it is their header."""
+
+Detector = Callable[[HeaderCandidate], Layout | None]
+"""Returns the table's layout if the candidate is its header."""
 
 
-@dataclass
-class Table(Generic[Found]):
-    """The rows under a header, held column by column, with stray spaces taken out."""
+class Table:
+    """The rows under a header, held column by column, with stray spaces taken out.
 
-    layout: Found
-    header: list[str]
-    kind: str
-    notices: list[str]
-    sheet: str | None = None
-    lines: list[int] = field(default_factory=list)
-    columns: dict[str, list[str]] = field(default_factory=dict)
-    problems: list[Problem] = field(default_factory=list)
-    spare: dict[int, list[str]] = field(default_factory=dict)
-    """The columns that no field has."""
-    too_long: dict[int, list[str]] = field(default_factory=dict)
-    """The cells of each line that has more than the header. None of them can be trusted."""
-    context: dict[int, list[str]] = field(default_factory=dict)
-    """For a line with a problem, the names of its match that stand on other lines."""
-    choices: dict[int, list[Choice]] = field(default_factory=dict)
-    """For a line with a problem, options that may mend it and the others like it."""
-    consulted: set[int] = field(default_factory=set)
-    """The spare columns that turned out to say how a match ended."""
-    passed_over: list[int] = field(default_factory=list)
-    """The lines that turned out to hold no match."""
+    It also collects the problems and notices that arise while its rows are read.
+    """
 
-    def column(self, name: str) -> list[str]:
-        """Return a field's cells, which are all empty if the file lacks it."""
-        return self.columns.get(name) or [""] * len(self.lines)
+    def __init__(self, sheet: Sheet, header: list[str], layout: Layout) -> None:
+        self.sheet, self.header, self.layout = sheet, header, layout
+        self.lines: list[int] = []
+        """The line number of each row."""
+        self.cells: dict[str, list[str]] = {}
+        """The cells of each field."""
+        self.unused: dict[int, list[str]] = {}
+        """The cells of each column that belongs to no field."""
+        self.notices: list[str] = []
+        self.problems: list[Problem] = []
+        self.overlong_lines: dict[int, list[str]] = {}
+        """The cells of each line that is longer than the header. None of them can be trusted."""
+        self.other_names: dict[int, list[str]] = {}
+        """For a line with a problem, the names of its match that stand on other lines."""
+        self.suggestions: dict[int, list[Suggestion]] = {}
+        """For a line with a problem, options that may fix it and the others like it."""
+        self.remark_columns: set[int] = set()
+        """The columns that turned out to say how a match ended."""
+        self.skipped_lines: list[int] = []
+        """The lines that turned out to hold no match."""
+
+    def cells_of(self, field: str) -> list[str]:
+        """Return a field's cells, which are all empty if the file lacks the field."""
+        return self.cells.get(field) or [""] * len(self.lines)
+
+    def numbered_cells(self, stem: str) -> list[list[str]]:
+        """Return the cells of fields such as `place1` and `place2`."""
+        return [self.cells[field] for field in self.layout.numbered_fields(stem)]
 
     def cells_on(self, line: int) -> list[str]:
         """Return the cells that were taken from a line, and the other names in its match."""
         rows = range(bisect_left(self.lines, line), bisect_right(self.lines, line))
-        cells = [cells[row] for row in rows for cells in self.columns.values()]
-        return [*self.too_long.get(line, cells), *self.context.get(line, ())]
+        cells = [cells[row] for row in rows for cells in self.cells.values()]
+        return [*self.overlong_lines.get(line, cells), *self.other_names.get(line, ())]
 
-    def label(self, at: int) -> str:
+    def add_field(self, field: str, column: int) -> None:
+        """Give an unused column to a field."""
+        self.layout.fields[field], self.cells[field] = column, self.unused.pop(column)
+
+    def remove_field(self, field: str) -> None:
+        """Return a field's column to the unused ones."""
+        self.unused[self.layout.fields.pop(field)] = self.cells.pop(field)
+
+    def label(self, column: int) -> str:
         """Name a column in a message."""
-        return quoted(self.header[at]) if self.header[at] else f"column {letter(at)}"
+        title = self.header[column]
+        return quoted(title) if title else f"column {column_letter(column)}"
 
-    def parsed(self, name: str, parse: Callable[[str], Value]) -> list[Value | None]:
+    def parse(self, field: str, parse_cell: Callable[[str], Value]) -> list[Value | None]:
         """Return a field's values. A cell that cannot be read is a problem, and gives None."""
-        cells = self.column(name)
+        cells = self.cells_of(field)
         values: dict[str, Value] = {}
-        faults: dict[str, LadderError] = {}
-        for cell in set(cells if name in self.columns else cells[:1]):
+        errors: dict[str, LadderError] = {}
+        for cell in set(cells if field in self.cells else cells[:1]):
             try:
-                values[cell] = parse(cell)
+                values[cell] = parse_cell(cell)
             except LadderError as error:
-                faults[cell] = error
-        for row, cell in enumerate(cells) if faults else ():
-            if cell in faults:
-                self.complain(row, faults[cell], name)
-        if name not in self.columns:
+                errors[cell] = error
+        for row, cell in enumerate(cells) if errors else ():
+            if cell in errors:
+                self.add_problem(row, errors[cell], field)
+        if field not in self.cells:
             return [values.get("")] * len(cells)
         return list(map(values.get, cells))
 
-    def complain(self, row: int, cause: str | LadderError, *fields: str) -> None:
-        """Note a problem in a row, and name the cells of those of these fields that it has."""
-        cells = [self.layout.fields[name] for name in fields if name in self.layout.fields]
-        self.complain_of(row, cause, cells)
+    def add_problem(self, row: int, cause: str | LadderError, *fields: str) -> None:
+        """Note a problem in a row, and name the cells of these fields if the table has them."""
+        columns = [self.layout.fields[field] for field in fields if field in self.layout.fields]
+        self.add_problem_in_columns(row, cause, columns)
 
-    def complain_of(self, row: int, cause: str | LadderError, cells: list[int]) -> None:
-        """Note a problem in these columns of a row."""
+    def add_problem_in_columns(
+        self, row: int, cause: str | LadderError, columns: list[int]
+    ) -> None:
         line = self.lines[row]
-        if line in self.too_long:
+        if line in self.overlong_lines:
             return
-        in_grid = self.kind in ("csv", "workbook")
-        named = listed(f"{letter(at)}{line}" if in_grid else self.header[at] for at in cells)
-        said = cause.message if isinstance(cause, LadderError) else cause
-        self.problems.append(Problem(line, Words("{}: {}", named, said) if named else said))
+        if self.sheet.file_kind in ("csv", "workbook"):
+            cells = listed(f"{column_letter(column)}{line}" for column in columns)
+        else:
+            cells = listed(self.header[column] for column in columns)
+        text = cause.message if isinstance(cause, LadderError) else cause
+        self.problems.append(Problem(line, Words("{}: {}", cells, text) if cells else text))
+
+    @property
+    def bad_lines(self) -> set[int]:
+        return {problem.line for problem in self.problems}
+
+    def column_notices(self) -> Iterator[str]:
+        """Say which columns were taken, and which ignored."""
+        taken = [(column, self.layout.label(field)) for field, column in self.layout.fields.items()]
+        taken += [(column, "how a match ended") for column in self.remark_columns & {*self.unused}]
+        yield f"Took {listed(f'{self.label(column)} as {use}' for column, use in sorted(taken))}."
+        if ignored := [
+            self.label(column)
+            for column, cells in self.unused.items()
+            if (self.header[column] or any(cells)) and column not in self.remark_columns
+        ]:
+            yield f"Ignored {listed(ignored, most=30)}."
 
 
-def letter(column: int) -> str:
-    """Name a column as a spreadsheet does."""
-    return (letter(column // 26 - 1) if column >= 26 else "") + chr(65 + column % 26)
+class _SheetStart(NamedTuple):
+    """A sheet of which only the first rows that are not empty have been read."""
+
+    sheet: Sheet
+    top: list[NumberedRow]
+    rest: Iterator[NumberedRow]
+
+    @property
+    def rows(self) -> list[list[str]]:
+        return [cells for _, cells in self.top]
 
 
 def read_table(
-    opened: Opened,
+    opened: OpenedFile,
     options: ReadOptions,
-    recognisers: Sequence[Recogniser[Found]],
-    not_found: Callable[[list[list[str]]], Found],
+    detectors: Sequence[Detector],
+    without_header: Callable[[list[list[str]]], Layout],
     progress: Progress | None = None,
-) -> Table[Found]:
-    """Read the one table that a file holds. A later recogniser is asked only if the earlier fail.
+) -> Table:
+    """Read the one table that a file holds. A later detector is asked only if the earlier fail.
 
-    Where no row is a header, `not_found` gets the first rows. It raises, or returns the layout
-    with which to read the file as having none.
+    If no row is a header, `without_header` gets the first rows. It returns a layout or raises.
     """
-    tops = [(sheet, *_top(sheet)) for sheet in opened.sheets]
-    tops = [each for each in tops if each[1]]
-    if not tops:
+    starts = [start for start in map(_read_start, opened.sheets) if start.top]
+    if not starts:
         raise LadderError("The file is empty.", code="empty_file")
-    found = []
-    for recognise in recognisers:
-        found = [(*each, hit) for each in tops if (hit := _search(each[1], options, recognise))]
-        if found:
-            break
-    if len(found) > 1:
-        names = listed((quoted(each[0].name or "") for each in found), most=20)
-        raise LadderError(
-            f"The sheets {names} all fit.",
-            Words("Import one at a time, with {}.", Option("sheet", "NAME")),
-            code="unclear_file",
-        )
+    if detected := _detect_table(starts, options, detectors):
+        start, header_row, layout = detected
+    else:
+        start, header_row = starts[0], 0
+        _chosen_columns(fullest_row(start.rows), options)
+        layout = without_header(start.rows)
+    if detected and options.header:
+        header, body = start.rows[header_row], start.top[header_row + 1 :]
+    else:
+        header, body = [""] * len(fullest_row(start.rows)), start.top
 
-    sheet, top, rows = found[0][:3] if found else tops[0]
-    if found:
-        at, layout = found[0][3]
-    else:
-        _given(fullest([cells for _, cells in top]), options, strict=True)
-        at, layout = 0, not_found([cells for _, cells in top])
-    if found and options.header:
-        header, body = top[at][1], chain(top[at + 1 :], rows)
-    else:
-        header, body = [""] * len(fullest([cells for _, cells in top])), chain(top, rows)
-    where = f", sheet {quoted(sheet.name)}" if sheet.name else ""
-    table = Table(layout, header, sheet.kind, [f"Read as {opened.description}{where}."], sheet.name)
-    if others := [quoted(each[0].name or "") for each in tops if each[0] is not sheet]:
+    table = Table(start.sheet, header, layout)
+    where = f", sheet {quoted(start.sheet.name)}" if start.sheet.name else ""
+    table.notices.append(f"Read as {opened.description}{where}.")
+    if others := [quoted(other.sheet.name or "") for other in starts if other is not start]:
         table.notices.append(f"Found nothing to read in {listed(others, most=10)}.")
-    if any(header) and at:
-        table.notices.append(f"Passed over what stands above the header on line {top[at][0]}.")
-    _fill(table, body, progress)
+    if any(header) and header_row:
+        line = start.top[header_row][0]
+        table.notices.append(f"Passed over what stands above the header on line {line}.")
+    _load_rows(table, chain(body, start.rest), progress)
     return table
 
 
-def fullest(rows: list[list[str]]) -> list[str]:
-    """Return the likeliest header among a sheet's first rows."""
-    return max(rows[:_TITLE_ROWS], key=lambda cells: sum(map(bool, cells)))
+def fullest_row(rows: list[list[str]]) -> list[str]:
+    """Return the row near the top that has the most cells, which is the likeliest header."""
+    return max(rows[:_HEADER_SEARCH_ROWS], key=lambda cells: sum(map(bool, cells)))
 
 
-def _top(sheet: Sheet) -> tuple[list[Cells], Iterator[Cells]]:
-    """Return a sheet's first rows that hold something, and the rows after them."""
+def headers_seen(titles: list[str]) -> str:
+    """List a row's titles for a message."""
+    return f"The headers seen are {listed(map(quoted, filter(None, titles)), most=30)}."
+
+
+def _read_start(sheet: Sheet) -> _SheetStart:
     rows = iter(sheet.rows())
-    top: list[Cells] = []
+    top: list[NumberedRow] = []
     for line, cells in islice(rows, limits.ROWS + 1):
         _check_size(line, cells)
         if any(cells := [_tidy(cell) for cell in cells]):
             top.append((line, cells))
-            if len(top) == _TITLE_ROWS + _SAMPLE_ROWS:
+            if len(top) == _HEADER_SEARCH_ROWS + _SAMPLE_ROWS:
                 break
-    return top, rows
+    return _SheetStart(sheet, top, rows)
 
 
-def _search(
-    top: list[Cells], options: ReadOptions, recognise: Recogniser[Found]
-) -> tuple[int, Found] | None:
-    """Return which of these rows is the header, and its layout."""
-    rows = [cells for _, cells in top]
-    for at, cells in enumerate(rows[:_TITLE_ROWS]):
-        if (given := _given(cells, options)) is not None:
-            below = [row for row in rows[at:] if row != cells or not options.header]
-            named = cells if options.header else [""] * len(cells)
-            if layout := recognise(Heading(named, given, below)):
-                return at, layout
+def _detect_table(
+    starts: list[_SheetStart], options: ReadOptions, detectors: Sequence[Detector]
+) -> tuple[_SheetStart, int, Layout] | None:
+    """Return the one sheet that has a header, with the header's row and the layout."""
+    for detect in detectors:
+        tables = [
+            (start, *header)
+            for start in starts
+            if (header := _find_header(start.rows, options, detect))
+        ]
+        if len(tables) > 1:
+            names = listed((quoted(start.sheet.name or "") for start, _, _ in tables), most=20)
+            raise LadderError(
+                f"The sheets {names} all fit.",
+                Words("Import one at a time, with {}.", Option("sheet", "NAME")),
+                code="unclear_file",
+            )
+        if tables:
+            return tables[0]
     return None
 
 
-def _given(cells: list[str], options: ReadOptions, strict: bool = False) -> Given | None:
-    """Return the column that `--column` gives each field, or None if this row lacks one."""
-    known = {key: at for at in range(len(cells)) for key in (str(at + 1), letter(at).lower())}
+def _find_header(
+    rows: list[list[str]], options: ReadOptions, detect: Detector
+) -> tuple[int, Layout] | None:
+    """Return the first row that is a header, and the layout that it gives."""
+    for row, cells in enumerate(rows[:_HEADER_SEARCH_ROWS]):
+        try:
+            chosen = _chosen_columns(cells, options)
+        except LadderError:
+            continue
+        if not options.header:
+            candidate = HeaderCandidate([""] * len(cells), rows[row:], chosen, options)
+        elif chosen and sum(map(bool, cells)) < min(2, len(cells)):
+            continue  # A row with only one cell is a caption above the header.
+        else:
+            below = [other for other in rows[row:] if other != cells]
+            candidate = HeaderCandidate(cells, below, chosen, options)
+        if layout := detect(candidate):
+            return row, layout
+    return None
+
+
+def _chosen_columns(titles: list[str], options: ReadOptions) -> ChosenColumns:
+    """Return the column that `--column` gives each field, and refuse one that this row lacks."""
+    columns = range(len(titles))
+    known = {name: n for n in columns for name in (str(n + 1), column_letter(n).lower())}
     if options.header:
-        known |= {name_key(cell): at for at, cell in reversed(list(enumerate(cells))) if cell}
-    given = {name: known.get(name_key(wanted)) for name, wanted in options.columns.items()}
-    for name, wanted in options.columns.items():
-        if wanted and (given[name] is None or list(given.values()).count(given[name]) > 1):
-            if not strict:
-                return None
-            fault = "is not there" if given[name] is None else "is given for two fields"
+        known |= {name_key(titles[n]): n for n in reversed(columns) if titles[n]}
+    chosen = {field: known.get(name_key(name)) for field, name in options.columns.items()}
+    for field, name in options.columns.items():
+        if name and (chosen[field] is None or list(chosen.values()).count(chosen[field]) > 1):
+            fault = "is not there" if chosen[field] is None else "is given for two fields"
             raise LadderError(
-                f"The column {quoted(wanted)} {fault}. {headers_seen(cells)}", code="unclear_file"
+                f"The column {quoted(name)} {fault}. {headers_seen(titles)}", code="unclear_file"
             )
-    # A title above the header has at most one cell.
-    is_title = options.header and sum(map(bool, cells)) < min(2, len(cells))
-    return None if given and is_title and not strict else given
+    return chosen
 
 
-def headers_seen(cells: list[str]) -> str:
-    """List a row's cells for a message."""
-    return f"The headers seen are {listed((quoted(cell) for cell in cells if cell), most=30)}."
-
-
-def column_notices(table: Table[Found]) -> Iterator[str]:
-    """Say which columns were taken, and which ignored."""
-    taken = [(at, table.layout.label(name)) for name, at in table.layout.fields.items()]
-    taken += [(at, "how a match ended") for at in table.consulted & table.spare.keys()]
-    yield f"Took {listed(f'{table.label(at)} as {name}' for at, name in sorted(taken))}."
-    unused = [at for at, cells in table.spare.items() if table.header[at] or any(cells)]
-    if ignored := [table.label(at) for at in unused if at not in table.consulted]:
-        yield f"Ignored {listed(ignored, most=30)}."
-
-
-def _fill(table: Table[Found], rows: Iterator[Cells], progress: Progress | None) -> None:
-    raw: list[list[str]] = [[] for _ in table.header]
-    while batch := list(islice(rows, _BATCH)):
+def _load_rows(table: Table, rows: Iterator[NumberedRow], progress: Progress | None) -> None:
+    columns: list[list[str]] = [[] for _ in table.header]
+    while batch := list(islice(rows, _BATCH_ROWS)):
         if batch[-1][0] > limits.ROWS:
             raise limits.too_large("The file", f"{limits.ROWS:,} rows")
-        kept = list(_filled_rows(table, batch))
-        for at, cells in enumerate(raw):
-            cells.extend(map(sys.intern, map(itemgetter(at), kept)))
+        data_rows = list(_data_rows(table, batch))
+        for column, cells in enumerate(columns):
+            cells.extend(map(sys.intern, map(itemgetter(column), data_rows)))
         if progress:
             progress("Reading", len(batch), None)
-    fields = table.layout.fields
-    for at, cells in enumerate(raw):
-        raw[at] = _tidied(cells, is_csv=table.kind == "csv")
-    table.columns = {name: raw[at] for name, at in fields.items()}
-    table.spare = {at: cells for at, cells in enumerate(raw) if at not in fields.values()}
+    is_csv, fields = table.sheet.file_kind == "csv", table.layout.fields
+    for column, cells in enumerate(columns):
+        tidy = {cell: unguarded(_tidy(cell)) if is_csv else _tidy(cell) for cell in set(cells)}
+        columns[column] = list(map(tidy.__getitem__, cells))
+    table.cells = {field: columns[column] for field, column in fields.items()}
+    table.unused = {n: cells for n, cells in enumerate(columns) if n not in fields.values()}
 
 
-def _filled_rows(table: Table[Found], batch: list[Cells]) -> Iterator[list[str]]:
-    """Yield the rows that hold something, at the header's width, and note their lines."""
+def _data_rows(table: Table, batch: list[NumberedRow]) -> Iterator[list[str]]:
+    """Yield the rows that are not empty, at the header's width, and note their lines."""
     width = len(table.header)
     for line, cells in batch:
         joined = "".join(cells)
@@ -277,7 +322,7 @@ def _filled_rows(table: Table[Found], batch: list[Cells]) -> Iterator[list[str]]
             if "".join(cells[width:]).strip():
                 cause = "It has more cells than the header. Put quotes round text with a comma."
                 table.problems.append(Problem(line, cause))
-                table.too_long[line] = [_tidy(cell) for cell in cells]
+                table.overlong_lines[line] = [_tidy(cell) for cell in cells]
             cells = cells[:width] + [""] * (width - len(cells))
         # Joined files repeat their header, and pasted ones may keep a code fence.
         if joined.strip().strip("`") and cells != table.header:
@@ -285,13 +330,8 @@ def _filled_rows(table: Table[Found], batch: list[Cells]) -> Iterator[list[str]]
             yield cells
 
 
-def _tidied(cells: Collection[str], is_csv: bool) -> list[str]:
-    tidy = {cell: unguarded(_tidy(cell)) if is_csv else _tidy(cell) for cell in set(cells)}
-    return list(map(tidy.__getitem__, cells))
-
-
 def _tidy(cell: str) -> str:
-    # ="3-1" is how people keep a spreadsheet from making a date of a score.
+    # People write ="3-1" to stop a spreadsheet from turning a score into a date.
     tidy = " ".join(re.sub(r'^="([^"]*)"$', r"\1", cell).split())
     return "" if tidy == "NaN" else tidy  # Programs write this for an empty cell.
 

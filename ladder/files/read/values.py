@@ -1,8 +1,7 @@
-"""Numbers and yes-or-no cells, as people write them."""
+"""Numbers, yes-or-no cells and phrases, as people write them."""
 
 import re
 import unicodedata
-from collections.abc import Mapping
 
 from ladder.errors import LadderError
 from ladder.text import narrow, quoted
@@ -11,25 +10,20 @@ _YES = {"1", "1.0", "true", "yes", "y", "t", "x", "✓", "wahr", "ja", "vrai", "
 _YES |= {"si", "sí", "sì", "sim", "verdadero", "vero", "waar", "verdadeiro"}
 _NO = {"", "0", "0.0", "false", "no", "n", "f", "-", "falsch", "nein", "faux", "non"}
 _NO |= {"nee", "não", "nao", "falso", "onwaar"}
-_GROUPED = re.compile(
+_GROUPED_DIGITS = re.compile(
     r"[+-]?[0-9]{1,3}(?P<mark>[,. '’])[0-9]{3}(?:(?P=mark)[0-9]{3})*(?:(?!(?P=mark))[.,][0-9]+)?"
 )
 
 
-def folded(text: str) -> str:
+def fold_text(text: str) -> str:
     """Return text without case or accents."""
     letters = unicodedata.normalize("NFKD", text.casefold())
     return "".join(letter for letter in letters if not unicodedata.combining(letter))
 
 
-def phrase(text: str) -> str:
-    """Return a cell's words as the lists of words spell them: "Not played!" is "not_played"."""
-    return "_".join(re.findall(r"[^\W_]+", folded(text)))
-
-
-def by_word(meanings: Mapping[str, str]) -> dict[str, str]:
-    """Turn a list of each meaning's words round."""
-    return {word: meaning for meaning, words in meanings.items() for word in words.split()}
+def snake_case(text: str) -> str:
+    """Return a cell's words as the vocabulary spells them: "Not played!" is "not_played"."""
+    return "_".join(re.findall(r"[^\W_]+", fold_text(text)))
 
 
 def flag_or_none(text: str) -> bool | None:
@@ -39,9 +33,9 @@ def flag_or_none(text: str) -> bool | None:
 
 def parse_flag(text: str) -> bool:
     """Read yes or no. An empty cell is no."""
-    if text.casefold() not in _YES | _NO:
+    if (flag := flag_or_none(text)) is None:
         raise LadderError(f"{quoted(text)} is neither yes nor no.", code="invalid_choice")
-    return text.casefold() in _YES
+    return flag
 
 
 def parse_number(text: str, may_be_thousands: bool = False) -> float:
@@ -53,7 +47,8 @@ def parse_number(text: str, may_be_thousands: bool = False) -> float:
             "Write the number without it, or with another number of decimals.",
             code="bad_number",
         )
-    if not re.fullmatch(r"[+-]?[0-9]+[.,][0-9]+", plain) and (grouped := _GROUPED.fullmatch(plain)):
+    is_decimal = re.fullmatch(r"[+-]?[0-9]+[.,][0-9]+", plain)
+    if not is_decimal and (grouped := _GROUPED_DIGITS.fullmatch(plain)):
         plain = plain.replace(grouped["mark"], "")
     if not re.fullmatch(r"[+-]?(?:[0-9]+[.,]?[0-9]*|[.,][0-9]+)(?:[eE][+-]?[0-9]{1,2})?", plain):
         raise LadderError(f"{quoted(text)} is not a number.", code="bad_number")

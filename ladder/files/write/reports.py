@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Sequence
 from datetime import date, time
 from functools import lru_cache
 from pathlib import Path
-from typing import IO, Annotated, Literal, NamedTuple, get_args, get_type_hints
+from typing import IO, Annotated, Any, Literal, NamedTuple, get_args, get_type_hints
 
 from ladder.atomic import drafts_in, put_in_place
 from ladder.errors import LadderError
@@ -83,8 +83,8 @@ def _cell_text(value: object) -> str:
     return value.isoformat() if isinstance(value, date | time) else str(value)
 
 
-def write_json(stream: IO[str], rows: Iterable[NamedTuple]) -> None:
-    """Write a list of objects, one on each line."""
+def write_json(stream: IO[str], rows: Iterable[Any]) -> None:
+    """Write named tuples as a list of objects, one on each line."""
     encode = json.JSONEncoder(ensure_ascii=False, default=_cell_text).encode
     separator = "\n  "
     stream.write("[")
@@ -95,7 +95,7 @@ def write_json(stream: IO[str], rows: Iterable[NamedTuple]) -> None:
 
 
 def write_report(
-    stream: IO[bytes], file_format: FileFormat, row_type: type, rows: Sequence[NamedTuple]
+    stream: IO[bytes], file_format: FileFormat, row_type: type, rows: Sequence[tuple[object, ...]]
 ) -> None:
     """Write a report as a file's bytes."""
     if file_format == "xlsx":

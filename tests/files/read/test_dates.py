@@ -5,8 +5,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ladder.errors import LadderError
-from ladder.files.read.dates import parse_clock, parse_stamp, settle_order
+from ladder.files.read.dates import detect_date_order, parse_clock, parse_stamp
 from ladder.files.read.values import parse_number
+from tests.refusals import refused
 
 MARCH_4 = date(2026, 3, 4)
 
@@ -46,7 +47,7 @@ def test_dates(text, stamp):
     "text", ["2026-02-30", "4 March", "3/4", "Tuesday", "19:30", "7", "2026-03-04 25:00"]
 )
 def test_what_is_no_whole_real_date_is_refused(text):
-    with pytest.raises(LadderError):
+    with refused("bad_date"):
         parse_stamp(text, "dmy")
 
 
@@ -65,14 +66,14 @@ def test_times(text):
     ],
 )
 def test_the_order_of_day_and_month_is_settled_once_for_a_file(texts, order):
-    assert settle_order(texts, None) == order
+    assert detect_date_order(texts, None) == order
 
 
 @pytest.mark.parametrize("texts", [["1/2/2026", "3/4/2026"], ["26-03-04"]])
 def test_an_order_that_stays_in_doubt_is_asked_for(texts):
-    with pytest.raises(LadderError, match="--date-order"):
-        settle_order(texts, None)
-    assert settle_order(texts, "mdy") == "mdy"
+    with refused("ambiguous_date"):
+        detect_date_order(texts, None)
+    assert detect_date_order(texts, "mdy") == "mdy"
 
 
 @pytest.mark.parametrize("text", ["1503.9", "1503,9", "1,503.9", "1.503,9", "1 503,9"])
@@ -82,7 +83,7 @@ def test_numbers(text):
 
 @pytest.mark.parametrize("text", ["1,500", "1.500", "nan", "1.2.3"])
 def test_a_doubtful_number_is_refused(text):
-    with pytest.raises(LadderError):
+    with refused("bad_number"):
         parse_number(text, may_be_thousands=True)
 
 
@@ -92,7 +93,7 @@ PIECES = [*"0123456789-./: T?,+²", "2026", "Mar", "mon ", "pm", "99999999999", 
 @given(st.text() | st.lists(st.sampled_from(PIECES), max_size=12).map("".join))
 def test_any_text_gives_a_date_or_a_clear_error(text):
     try:
-        day, clock = parse_stamp(text, settle_order([text], None))
+        day, clock = parse_stamp(text, detect_date_order([text], None))
     except LadderError:
         return
     assert isinstance(day, date) or (day, clock) == (None, None)

@@ -5,9 +5,9 @@ import shlex
 
 import pytest
 
-from ladder.errors import LadderError
 from tests.files.read.test_shapes import complaint, sheet
 from tests.files.saving import read, said, words
+from tests.refusals import refused
 
 BOX = "Ann beat Bo 3-1|Cy beat Ann 3-2|Bo beat Cy 3-2"
 NIGHTS = "2026-03-01,30,20|2026-03-08,15,45"
@@ -127,8 +127,9 @@ def test_a_row_that_may_be_no_match_is_not_taken(text, cause):
 
 def test_running_totals_are_not_read_past_a_bad_row():
     text = sheet("Game,Ann,Bo|a,10,5|b,12,oops|c,20,19")
-    with pytest.raises(LadderError, match=r"past a bad row\. Line 3"):
+    with refused("bad_rows") as refusal:
         read(text, columns={"running-from": "B"})
+    assert "Line 3" in str(refusal.value)
 
 
 def test_one_mistyped_score_is_not_taken_for_another_way_of_writing_them():

@@ -1,6 +1,5 @@
 import csv
 import json
-import re
 from datetime import date, datetime, time
 
 import pytest
@@ -10,6 +9,7 @@ from hypothesis import strategies as st
 from ladder.club.core.phrases import result_words
 from ladder.errors import LadderError
 from tests.files.saving import as_csv, as_ods, as_xlsx, problem, read, words
+from tests.refusals import refused
 
 
 @pytest.mark.parametrize(
@@ -105,35 +105,57 @@ def test_a_doubtful_row_names_its_cell_and_cause(header, row, cause):
 
 
 @pytest.mark.parametrize(
-    ("data", "message"),
+    ("data", "code", "message"),
     [
-        ("Who,Whom\nAl,Bo", 'The headers seen are "Who" and "Whom". Give the columns headers'),
-        ("away,home,score\nAl,Bo,3-1", "unclear whose number is first"),
-        ("player,opponent,colour,result\nAl,Bo,Black,0-1", "Write W, D or L"),
-        ("p1,p2,result\nAl,Bo,2\nAl,Bo,0", "more than one result"),
-        ("Player,Opponent,Result\nAl,Bo,V\nAl,Cy,D", "more than one result"),
-        ("Home,Away,Venue\nAl,Bo,Hall", "Cannot find two sides and a result"),
+        (
+            "Who,Whom\nAl,Bo",
+            "unclear_file",
+            'The headers seen are "Who" and "Whom". Give the columns headers',
+        ),
+        ("away,home,score\nAl,Bo,3-1", "unclear_file", "unclear whose number is first"),
+        ("player,opponent,colour,result\nAl,Bo,Black,0-1", "unclear_file", "Write W, D or L"),
+        ("p1,p2,result\nAl,Bo,2\nAl,Bo,0", "ambiguous_score", ""),
+        ("Player,Opponent,Result\nAl,Bo,V\nAl,Cy,D", "ambiguous_score", ""),
+        ("Home,Away,Venue\nAl,Bo,Hall", "unclear_file", "Cannot find two sides and a result"),
         (
             "Player 1,Player 2,Player 3,Player 4,Score\na,b,c,d,1-0",
+            "unclear_file",
             "partner1 and partner2 for doubles",
         ),
-        ("Player 1A,Player 2A,Player 1B,Player 2B,Score\na,b,c,d,1-0", "Cannot tell which"),
-        ('winner,loser,note\nAl,Bo,"open\nBo,Al,x', "Line 2 has a quote that is never closed"),
-        ("date,winner,loser\n01/02/2026,Al,Bo", "--date-order"),
-        ("date,winner,loser\n13/02/2026,Al,Bo\n02/13/2026,Al,Bo", "has the day first, but"),
-        ("Team 1,,Team 2,,Score\nAnn,Edd,Bob,Flo,10-3", 'Column B has no header, but holds "Edd"'),
-        ("P1,P2,Sets,,\nAl,Bo,6-4,2-6,1-6", "Column D has no header"),
-        (",Winner,Loser\n2026-01-01,Al,Bo", "Column A has no header"),
-        ("Player,Won,Lost\nAl,5,2", "Cannot find two sides"),
-        ("date,winner,loser\n24/03/13,Al,Bo\n24/03/15,Al,Bo", "dmy, mdy or ymd"),
-        ("\n \n", "empty"),
-        ('[{"winner": "Al"', "not valid JSON"),
-        (b"PK\x03\x04 and no more", "damaged"),
+        (
+            "Player 1A,Player 2A,Player 1B,Player 2B,Score\na,b,c,d,1-0",
+            "unclear_file",
+            "Cannot tell which",
+        ),
+        (
+            'winner,loser,note\nAl,Bo,"open\nBo,Al,x',
+            "unreadable_file",
+            "Line 2 has a quote that is never closed",
+        ),
+        ("date,winner,loser\n01/02/2026,Al,Bo", "ambiguous_date", "--date-order"),
+        (
+            "date,winner,loser\n13/02/2026,Al,Bo\n02/13/2026,Al,Bo",
+            "bad_date",
+            "has the day first, but",
+        ),
+        (
+            "Team 1,,Team 2,,Score\nAnn,Edd,Bob,Flo,10-3",
+            "unclear_file",
+            'Column B has no header, but holds "Edd"',
+        ),
+        ("P1,P2,Sets,,\nAl,Bo,6-4,2-6,1-6", "unclear_file", "Column D has no header"),
+        (",Winner,Loser\n2026-01-01,Al,Bo", "unclear_file", "Column A has no header"),
+        ("Player,Won,Lost\nAl,5,2", "unclear_file", "Cannot find two sides"),
+        ("date,winner,loser\n24/03/13,Al,Bo\n24/03/15,Al,Bo", "ambiguous_date", "dmy, mdy or ymd"),
+        ("\n \n", "empty_file", ""),
+        ('[{"winner": "Al"', "unreadable_file", "not valid JSON"),
+        (b"PK\x03\x04 and no more", "unreadable_file", "damaged"),
     ],
 )
-def test_a_file_that_cannot_be_read_says_why(data, message):
-    with pytest.raises(LadderError, match=re.escape(message)):
+def test_a_file_that_cannot_be_read_says_why(data, code, message):
+    with refused(code) as refusal:
         read(data)
+    assert message in str(refusal.value)
 
 
 def test_columns_can_be_named_or_numbered():
@@ -339,8 +361,9 @@ def test_a_score_that_a_workbook_spoiled_names_its_cell(cell):
 
 def test_two_sheets_of_results_ask_which():
     data = as_xlsx([["winner", "loser"], ["Al", "Bo"]], [["winner", "loser"], ["Cy", "Di"]])
-    with pytest.raises(LadderError, match="--sheet"):
+    with refused("unclear_file") as refusal:
         read(data)
+    assert "--sheet" in str(refusal.value)
     assert words(data, sheet="sheet2") == ["Cy beat Di"]
 
 

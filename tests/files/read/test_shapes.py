@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 
 from ladder.errors import LadderError
 from tests.files.saving import as_csv, as_xlsx, read, said, words
+from tests.refusals import refused
 
 CASES = Path(__file__).parents[1] / "cases"
 IN_ORDER = "1st Ann, 2nd Bo, 3rd Cy"
@@ -101,7 +102,7 @@ def test_dates_are_found_by_their_cells(text, stamp):
 
 def test_a_short_year_may_stand_before_a_month_name():
     text = sheet("year-first-month-name")
-    with pytest.raises(LadderError, match="--date-order"):
+    with refused("ambiguous_date"):
         read(text)
     days = [row.day for row in read(text, date_order="ymd").rows]
     assert days == [date(2026, 3, 3), date(2026, 3, 10)]

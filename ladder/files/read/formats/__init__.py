@@ -1,1 +1,1 @@
-"""From bytes to a grid of cells, with a reader for each format."""
+"""From bytes to sheets of text cells. `sources.py` chooses the reader of each format."""

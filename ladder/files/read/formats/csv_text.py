@@ -8,10 +8,10 @@ from itertools import islice
 
 from ladder.errors import LadderError
 from ladder.files.read.formats import limits
-from ladder.files.rows import Cells
+from ladder.files.read.formats.sheets import NumberedRow
 
 SEPARATORS = {"\t": "tabs", ";": "semicolons", ",": "commas"}
-"""The least likely to stand inside a cell comes first, and wins a tie."""
+"""The separator that is least likely to stand inside a cell comes first, and wins a tie."""
 
 _SAMPLE_LINES = 60
 
@@ -23,26 +23,24 @@ def find_separator(start: str) -> str:
     """
     sample = re.sub("(?<=[,;])\t", " ", start.replace("\0", ""))
     lines = list(islice(filter(None, map(str.strip, sample.splitlines())), _SAMPLE_LINES))
-    fits = {separator: _fit(lines, separator) for separator in SEPARATORS}
+    fits = {separator: _rows_that_fit(lines, separator) for separator in SEPARATORS}
     return max(fits, key=fits.__getitem__) if any(fits.values()) else ","
 
 
-def _fit(lines: list[str], separator: str) -> int:
+def _rows_that_fit(lines: list[str], separator: str) -> int:
     """Count the rows that fit under the best header, less those that are not split at all."""
-    widths = [len(_split(line, separator)) for line in lines]
+    widths = [
+        len(next(csv.reader([line], delimiter=separator, skipinitialspace=True))) for line in lines
+    ]
     fits = (
-        max(1, sum(-1 if width == 1 else width <= header for width in widths[at:]))
-        for at, header in enumerate(widths)
+        max(1, sum(-1 if width == 1 else width <= header for width in widths[row:]))
+        for row, header in enumerate(widths)
         if header > 1
     )
     return max(fits, default=0)
 
 
-def _split(line: str, separator: str) -> list[str]:
-    return next(csv.reader([line], delimiter=separator, skipinitialspace=True))
-
-
-def csv_rows(data: bytes, encoding: str, separator: str) -> Iterator[Cells]:
+def csv_rows(data: bytes, encoding: str, separator: str) -> Iterator[NumberedRow]:
     """Yield each row with the line on which it starts."""
     # Strict, because an unclosed quote would otherwise swallow the rows after it.
     reader = csv.reader(
@@ -53,7 +51,7 @@ def csv_rows(data: bytes, encoding: str, separator: str) -> Iterator[Cells]:
     try:
         for cells in reader:
             is_odd = reader.line_num > line or len(cells) < width
-            if is_odd and _has_swallowed(cells, separator, width):
+            if is_odd and _has_stray_quotes(cells, separator, width):
                 raise LadderError(
                     f'Line {line} has a quote (") that runs on over other cells or rows. If it is '
                     "a ditto mark, write the value out. If it opens a note, put that on one line.",
@@ -74,7 +72,7 @@ def _lines(data: bytes, encoding: str) -> io.TextIOWrapper:
     return text
 
 
-def _has_swallowed(cells: list[str], separator: str, width: int) -> bool:
+def _has_stray_quotes(cells: list[str], separator: str, width: int) -> bool:
     """Tell two stray quotes, which read as one long cell, from a note of several lines.
 
     `width` is that of the row before, or 0 at the top of the file.

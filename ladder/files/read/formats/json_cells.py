@@ -1,24 +1,26 @@
 """One JSON object as a row of text cells."""
 
 import re
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Iterator, Mapping
+from typing import TypeAlias, TypeGuard
 
 from ladder.errors import LadderError
 from ladder.text import quoted
 
-Record = dict[str, str]
-"""A row's cells by header. An empty one may be None."""
+Json: TypeAlias = "str | bool | list[Json] | dict[str, Json] | None"
+"""A parsed value. Numbers are kept as the text that the file has."""
+Record = dict[str, str | None]
+"""A row's cells by header."""
 NESTED = (dict, list)
 
-_NEEDS_NO_CHANGE = {str, type(None)}
+_CELL_TYPES = {str, type(None)}
 SCORE_KEY = re.compile(r"score|result|goals|points|\b(?:sets?|games?|ft|ht)\b", re.IGNORECASE)
 _NUMBER = re.compile(r"-?[0-9.]+")
 
 
-def flattened(item: dict[str, Any]) -> Record:
+def flatten(item: Mapping[str, Json]) -> Record:
     """Return an object's cells. The "name" inside "home" gets the header "home name"."""
-    if _NEEDS_NO_CHANGE.issuperset(map(type, item.values())):
+    if _is_flat(item):
         return item
     record: Record = {}
     for header, text in _cells(item, ""):
@@ -30,7 +32,11 @@ def flattened(item: dict[str, Any]) -> Record:
     return record
 
 
-def _cells(item: dict[str, Any], prefix: str) -> Iterator[tuple[str, str]]:
+def _is_flat(item: Mapping[str, Json]) -> TypeGuard[Record]:
+    return _CELL_TYPES.issuperset(map(type, item.values()))
+
+
+def _cells(item: Mapping[str, Json], prefix: str) -> Iterator[tuple[str, str]]:
     for key, value in item.items():
         # So {"winner": "Ann"} and {"winner": {"name": "Ann"}} share a column.
         header = prefix if prefix and key == "name" else f"{prefix} {key}".strip()
@@ -42,21 +48,21 @@ def _cells(item: dict[str, Any], prefix: str) -> Iterator[tuple[str, str]]:
             yield header, cell_text(header, value)
 
 
-def is_team(value: Any) -> bool:
-    """Tell a list of objects that say nothing but who the players are."""
+def is_team(value: Json) -> bool:
+    """Whether a value is a list of objects that only name players."""
     return isinstance(value, list) and all(
-        isinstance(each, dict) and "name" in each and each.keys() <= {"name", "id"}
-        for each in value
+        isinstance(item, dict) and "name" in item and item.keys() <= {"name", "id"}
+        for item in value
     )
 
 
-def cell_text(header: str, value: Any) -> str:
+def cell_text(header: str, value: Json) -> str:
     """Write a value as a person would in a cell: a team as "Ann + Bo", a score as "3-1"."""
     if isinstance(value, dict):
         return cell_text(header, value.get("name"))
     if not isinstance(value, list):
         return "" if value is None else str(value)
-    parts = [cell_text(header, each) for each in value]
+    parts = [cell_text(header, item) for item in value]
     if not any(parts):
         return ""
     if SCORE_KEY.search(header):

@@ -1,37 +1,35 @@
 """The lists in a JSON file, each as a sheet.
 
-Which of them holds the results is for the reader of headers to say, as it does for a workbook. So
-a list of players is named as left out, and two lists of results ask for a choice.
+The search for a header then finds which sheet holds the results, as it does in a workbook. So a
+list of players is reported as left out, and a file with two lists of results needs `--sheet`.
 """
 
 import json
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import Any
 
 from ladder.errors import LadderError
 from ladder.files.read.formats import limits
-from ladder.files.read.formats.json_cells import NESTED, Record, cell_text, flattened, is_team
-from ladder.files.rows import Cells
+from ladder.files.read.formats.json_cells import NESTED, Json, Record, cell_text, flatten, is_team
+from ladder.files.read.formats.sheets import NumberedRow, Sheet
 from ladder.text import listed, name_key, quoted
 
-Rows = Callable[[], Iterable[Cells]]
 _Path = tuple[str, ...]
 
 _DATE = re.compile(r"\d{4}[-./]\d\d?[-./]\d\d?(?:[T ].*)?|\d\d?[-./]\d\d?[-./]\d{4}")
 _OPENING = re.compile(r"(?:\s*(?:```|//|#).*\n)+")
-_HANDED_DOWN = {"date", "time", "season", "league", "round"}
-_OF_A_MATCH = {"players", "participants", "results", "scores", "placings", "sides", "teams"}
+_INHERITED_KEYS = {"date", "time", "season", "league", "round"}
+_PLAYER_LIST_KEYS = {"players", "participants", "results", "scores", "placings", "sides", "teams"}
 
 
 def looks_like_json(start: str) -> bool:
-    """Tell JSON from the start of a file."""
-    return bool(re.match(r'\[\s*[{\[\]]|\{\s*"', _unwrapped(start).lstrip()))
+    """Whether a file that starts with this text is JSON."""
+    return bool(re.match(r'\[\s*[{\[\]]|\{\s*"', _strip_fence(start).lstrip()))
 
 
-def _unwrapped(text: str) -> str:
+def _strip_fence(text: str) -> str:
     """Take off the code fence or opening comment that pasted JSON may have, and keep its lines."""
     opening = _OPENING.match(text)
     if opening is None:
@@ -39,168 +37,174 @@ def _unwrapped(text: str) -> str:
     return "\n" * opening[0].count("\n") + text[opening.end() :].rstrip().removesuffix("```")
 
 
-def json_sheets(text: str, wanted: str | None) -> list[tuple[str | None, Rows]]:
-    """Return each list with its name, or the one that is wanted. An only list needs no name."""
-    finder = _Finder()
+def json_sheets(text: str, wanted: str | None) -> list[Sheet]:
+    """Return each list as a sheet, or the one that is wanted. A file's only list has no name."""
+    finder = _ListFinder()
     try:
-        whole = json.loads(
-            _unwrapped(text), parse_int=str, parse_float=str, object_pairs_hook=_object
+        document = json.loads(
+            _strip_fence(text), parse_int=str, parse_float=str, object_pairs_hook=_make_object
         )
-        finder.search(whole, (), {})
-        if isinstance(whole, dict) and not finder.lists:
-            finder.add([whole], (), {})
+        finder.search(document, (), {})
+        if isinstance(document, dict) and not finder.lists:
+            finder.add([document], (), {})
     except (ValueError, RecursionError) as error:
         raise LadderError(f"The file is not valid JSON: {error}.", code="unreadable_file") from None
-    sheets = finder.sheets()
+    sheets = {
+        f"{name} ({number})" if number > 1 else name: merged.rows
+        for name, lists in finder.lists.items()
+        for number, merged in enumerate(lists, 1)
+    }
     if wanted is None:
-        return [(name if len(sheets) > 1 else None, rows) for name, rows in sheets.items()]
-    for name, rows in sheets.items():
+        return [Sheet("json", sheets[name], name if len(sheets) > 1 else None) for name in sheets]
+    for name in sheets:
         if name_key(name) == name_key(wanted):
-            return [(name, rows)]
+            return [Sheet("json", sheets[name], name)]
     known = listed(map(quoted, sheets), most=20) or "none"
     raise LadderError(f"There is no list {quoted(wanted)}. The file has {known}.", code="not_found")
 
 
-def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    found = dict(pairs)
-    if len(found) < len(pairs):
+def _make_object(pairs: list[tuple[str, Json]]) -> dict[str, Json]:
+    """Refuse a repeated key, of which the library would keep only the last value."""
+    item = dict(pairs)
+    if len(item) < len(pairs):
         key = Counter(key for key, _ in pairs).most_common(1)[0][0]
         raise LadderError(
             f"The key {quoted(key)} comes twice in one object, so one of its values would be "
             "lost. Rename one, or take it out.",
             code="repeated",
         )
-    return found
+    return item
 
 
 @dataclass
 class _List:
+    """The rows of one sheet, gathered from JSON lists that have much the same keys."""
+
     keys: dict[str, None] = field(default_factory=dict)
     records: list[Record] = field(default_factory=list)
     grid: list[list[str]] = field(default_factory=list)
-    """In place of records, for a list of rows."""
+    """Used in place of `records` for a list of lists."""
 
     def is_like(self, keys: dict[str, None]) -> bool:
         return 2 * len(self.keys.keys() & keys) > min(len(self.keys), len(keys))
 
-    def rows(self) -> Iterator[Cells]:
+    def rows(self) -> Iterator[NumberedRow]:
         yield from enumerate(self.grid or [list(self.keys)], 1)
         # `export` writes "[" and then an object on each line.
         for line, record in enumerate(self.records, 2):
             yield line, [record.get(key) or "" for key in self.keys]
 
 
-class _Finder:
-    """Gathers lists. Those that differ only by a number, as week1 and week2 do, are one."""
+class _ListFinder:
+    """Gathers lists. Those whose paths differ only by a number, as week1 and week2 do, are one.
+
+    `inherited` holds the cells that the enclosing objects give to each row, such as a date.
+    """
 
     def __init__(self) -> None:
         self.lists: dict[str, list[_List]] = {}
         self._matches = 0
 
-    def sheets(self) -> dict[str, Rows]:
-        return {
-            f"{name} ({number})" if number > 1 else name: each.rows
-            for name, lists in self.lists.items()
-            for number, each in enumerate(lists, 1)
-        }
-
-    def search(self, value: Any, path: _Path, above: Record) -> None:
+    def search(self, value: Json, path: _Path, inherited: Record) -> None:
         """Find the lists in a value that is not itself a row."""
         if isinstance(value, list):
-            self._search_list([each for each in value if each is not None], path, above)
+            self._search_list([item for item in value if item is not None], path, inherited)
         elif isinstance(value, dict) and _is_keyed_list(value):
-            rows = [_dated(key) | each for key, each in value.items()]
-            self.add(rows, path, above)
+            rows = [
+                {**_date_in_key(key), **row} for key, row in value.items() if isinstance(row, dict)
+            ]
+            self.add(rows, path, inherited)
         elif isinstance(value, dict) and path and _is_lone_row(value):
-            self.add([value], path, above)
+            self.add([value], path, inherited)
         elif isinstance(value, dict):
-            above = above | _handed_down(value)
-            for key, each in value.items():
-                self.search(each, (*path, key), above | _dated(key))
+            inherited = inherited | _cells_to_inherit(value)
+            for key, child in value.items():
+                self.search(child, (*path, key), inherited | _date_in_key(key))
 
-    def _search_list(self, items: list[Any], path: _Path, above: Record) -> None:
-        if any(isinstance(each, dict) for each in items):
-            self.add(items, path, above)
+    def _search_list(self, items: Sequence[Json], path: _Path, inherited: Record) -> None:
+        if any(isinstance(item, dict) for item in items):
+            self.add(items, path, inherited)
         elif any(map(_holds_objects, items)):
-            for each in items:
-                self.search(each, path, above)
+            for item in items:
+                self.search(item, path, inherited)
         elif items:
-            rows = (each if isinstance(each, list) else [each] for each in items)
+            rows = (item if isinstance(item, list) else [item] for item in items)
             grid = [[cell_text("", cell) for cell in row] for row in rows]
-            self.lists.setdefault(_name(path), []).append(_List(grid=grid))
+            self.lists.setdefault(_list_name(path), []).append(_List(grid=grid))
 
-    def add(self, items: list[Any], path: _Path, above: Record) -> None:
+    def add(self, items: Sequence[Json], path: _Path, inherited: Record) -> None:
         """Take a list of objects as rows, and search them for lists of their own."""
-        if not all(isinstance(each, dict) for each in items):
+        objects = [item for item in items if isinstance(item, dict)]
+        if len(objects) < len(items):
             raise LadderError(
-                f"The list {quoted(_name(path))} mixes objects with other values. "
+                f"The list {quoted(_list_name(path))} mixes objects with other values. "
                 "Write each of its entries as an object, in { and }.",
                 code="unreadable_file",
             )
-        records = [flattened(each) for each in items]
+        records = [flatten(item) for item in objects]
         keys = {key: None for record in records for key in record}
-        lists = self.lists.setdefault(_name(path), [])
-        if (found := next((each for each in lists if each.is_like(keys)), None)) is None:
+        lists = self.lists.setdefault(_list_name(path), [])
+        if (target := next((other for other in lists if other.is_like(keys)), None)) is None:
             if len(lists) == limits.COLUMNS:
                 raise limits.too_large("The number of unlike lists", f"{limits.COLUMNS:,}")
-            lists.append(found := _List())
+            lists.append(target := _List())
         own = {key.casefold() for key in keys}
-        extra = {key: value for key, value in above.items() if key.casefold() not in own}
-        found.keys |= keys | dict.fromkeys(extra)
-        found.records += [record | extra for record in records] if extra else records
-        if len(found.keys) > limits.COLUMNS:
+        extra = {key: value for key, value in inherited.items() if key.casefold() not in own}
+        target.keys |= keys | dict.fromkeys(extra)
+        target.records += [record | extra for record in records] if extra else records
+        if len(target.keys) > limits.COLUMNS:
             raise limits.too_large("The number of keys", f"{limits.COLUMNS:,} columns")
-        for item, record in zip(items, records, strict=True):
+        for item, record in zip(objects, records, strict=True):
             if item is not record:  # Otherwise nothing is nested in it.
-                self._search_row(item, path, above | _handed_down(item, path))
+                self._search_row(item, path, inherited | _cells_to_inherit(item, path))
 
-    def _search_row(self, item: dict[str, Any], path: _Path, above: Record) -> None:
+    def _search_row(self, item: dict[str, Json], path: _Path, inherited: Record) -> None:
         for key, value in item.items():
             if isinstance(value, dict):
-                self._search_row(value, (*path, key), above)
+                self._search_row(value, (*path, key), inherited)
             elif _holds_objects(value) and not is_team(value):
                 # The players of one match become a row each, which a number holds together.
                 self._matches += 1
-                match = {"match": str(self._matches)} if key.lower() in _OF_A_MATCH else {}
-                self.search(value, (*path, key), above | match | _dated(key))
+                match = {"match": str(self._matches)} if key.lower() in _PLAYER_LIST_KEYS else {}
+                self.search(value, (*path, key), inherited | match | _date_in_key(key))
 
 
-def _name(path: _Path) -> str:
+def _list_name(path: _Path) -> str:
     return re.sub(r"\d+", "N", ".".join(path)) or "top"
 
 
-def _dated(key: str) -> Record:
+def _date_in_key(key: str) -> Record:
     return {"date": key} if _DATE.fullmatch(key) else {}
 
 
-def _holds_objects(value: Any) -> bool:
-    """Tell whether there is a list of objects anywhere in a value."""
+def _holds_objects(value: Json) -> bool:
+    """Whether there is a list of objects anywhere in a value."""
     if isinstance(value, list):
-        return any(isinstance(each, dict) or _holds_objects(each) for each in value)
+        return any(isinstance(item, dict) or _holds_objects(item) for item in value)
     return isinstance(value, dict) and any(map(_holds_objects, value.values()))
 
 
-def _is_lone_row(value: dict[str, Any]) -> bool:
-    """Tell what may be one match beside the lists, such as a "final"."""
-    is_plain = any(not isinstance(each, NESTED) for each in value.values())
+def _is_lone_row(value: dict[str, Json]) -> bool:
+    """Whether an object may be one match beside the lists, such as a "final"."""
+    is_plain = any(not isinstance(item, NESTED) for item in value.values())
     return len(value) > 1 and is_plain and not _holds_objects(value)
 
 
-def _is_keyed_list(value: dict[str, Any]) -> bool:
-    """Tell rows that stand under their ids, as in {"m1": {"winner": …}, "m2": {"winner": …}}."""
-    rows = list(value.values())
-    if not rows or not all(isinstance(row, dict) for row in rows) or _holds_objects(value):
+def _is_keyed_list(value: dict[str, Json]) -> bool:
+    """Whether an object holds rows by their ids: {"m1": {"winner": …}, "m2": {"winner": …}}."""
+    rows = [row for row in value.values() if isinstance(row, dict)]
+    if not rows or len(rows) < len(value) or _holds_objects(value):
         return False
     shared = set(rows[0]).intersection(*rows)
     return any(not isinstance(rows[0][key], NESTED) for key in shared)
 
 
-def _handed_down(item: dict[str, Any], path: _Path | None = None) -> Record:
-    """Return what an object says of the lists in it. `path` is given if it is itself in a list."""
+def _cells_to_inherit(item: dict[str, Json], path: _Path | None = None) -> Record:
+    """Return the cells that an object gives its nested rows. It has a `path` if it is a row."""
     plain = {key: value for key, value in item.items() if isinstance(value, str)}
-    found = {key: value for key, value in plain.items() if key.casefold() in _HANDED_DOWN}
+    cells: Record = {key: text for key, text in plain.items() if key.casefold() in _INHERITED_KEYS}
     if path is not None:
-        found |= {key: value for key, value in plain.items() if _DATE.fullmatch(value)}
+        cells |= {key: text for key, text in plain.items() if _DATE.fullmatch(text)}
     if path and "name" in plain:  # The name of one of the "leagues" is a league.
-        found.setdefault(path[-1].removesuffix("s"), plain["name"])
-    return found
+        cells.setdefault(path[-1].removesuffix("s"), plain["name"])
+    return cells

@@ -6,19 +6,19 @@ from dataclasses import dataclass, field
 from datetime import date, datetime, timedelta
 
 from ladder.errors import LadderError
-from ladder.files.rows import Cells
+from ladder.files.read.formats.sheets import NumberedRow
 from ladder.typed_times import read_time
 
 _HEADER = ["Date", "White", "Black", "Result"]
 _RATINGS = ["WhiteElo", "BlackElo"]
 
 # The standard escapes a quote with a backslash. Some programs do not, hence the other two forms.
-_VALUE = (
+_TAG_VALUE = (
     r'(?:[^"\\\r\n]|\\.){0,1000}'
     r'|[^\r\n]{0,1000}?(?="[ \t]*\][ \t]*(?:[\[\r\n]|\Z))'
     r"|[^\r\n]{0,1000}?"
 )
-_TAG = rf'\[[ \t]*(?P<tag>\w{{1,255}})[ \t]*"(?P<value>{_VALUE})"[ \t]*\]'
+_TAG = rf'\[[ \t]*(?P<tag>\w{{1,255}})[ \t]*"(?P<value>{_TAG_VALUE})"[ \t]*\]'
 _TOKEN = re.compile(
     rf"(?P<comment>\{{[^}}]*\}}?|;[^\r\n]*|^%[^\r\n]*)|{_TAG}|(?P<broken>\[)|(?P<moves>[^\s\[{{;][^\[{{;\r\n]*)",
     re.MULTILINE,
@@ -45,25 +45,25 @@ class _Game:
 
 
 def looks_like_pgn(start: str) -> bool:
-    """Tell PGN from the start of a file."""
+    """Whether a file that starts with this text is PGN."""
     return bool(re.match(_TAG, start) or _PLAYER_TAG.search(start))
 
 
-def pgn_rows(text: str) -> list[Cells]:
+def pgn_rows(text: str) -> list[NumberedRow]:
     """Return a header, and then a row for each game at the line of its first tag."""
-    rows: list[Cells] = []
+    rows: list[NumberedRow] = []
     has_ratings = False
     for game in _games(re.sub("\r\n?", "\n", text)):
         # An unknown name is "?".
         white, black = (game.tags.get(side, "").strip("? ") for side in ("white", "black"))
         ratings = [game.tags.get(tag.lower()) for tag in _RATINGS]
         has_ratings |= ratings != [None, None]
-        cells = [_when(game.tags), white, black, _result(game), *map(rating_cell, ratings)]
-        rows.append((game.line, cells))
-    return chess_grid(rows, has_ratings)
+        cells = [_date_cell(game.tags), white, black, _result_cell(game)]
+        rows.append((game.line, [*cells, *map(rating_cell, ratings)]))
+    return with_chess_header(rows, has_ratings)
 
 
-def chess_grid(games: list[Cells], has_ratings: bool) -> list[Cells]:
+def with_chess_header(games: list[NumberedRow], has_ratings: bool) -> list[NumberedRow]:
     """Put the header on rows that end in two ratings, and drop those if the file has none."""
     header = _HEADER + _RATINGS if has_ratings else _HEADER
     return [(0, header), *((line, cells[: len(header)]) for line, cells in games)]
@@ -74,7 +74,7 @@ def rating_cell(rating: str | None) -> str:
     return rating.strip() if rating and rating.strip("-?0 ") else ""
 
 
-def _result(game: _Game) -> str:
+def _result_cell(game: _Game) -> str:
     tag = game.tags.get("result", "").strip()
     by_tag, by_moves = _RESULTS.get(tag), _RESULTS.get(game.last_word)
     # These two are problems of their row, where an empty cell would be an unplayed game.
@@ -91,7 +91,8 @@ def _result(game: _Game) -> str:
     return result
 
 
-def _when(tags: dict[str, str]) -> str:
+def _date_cell(tags: dict[str, str]) -> str:
+    """Return a game's date, with its UTC time if the tags give one that agrees."""
     day, utc_day = tags.get("date", "?"), tags.get("utcdate", "?")
     utc_time = tags.get("utctime", "").strip()
     without_time = utc_day if "?" in day and "?" not in utc_day else day
@@ -106,14 +107,15 @@ def _when(tags: dict[str, str]) -> str:
         return f"{utc_day} {utc_time}"  # The row is then refused, with its line.
     # Date may be local. If no zone gives it, the UTC tags tell when the game was typed in.
     is_same_game = any(
-        _fits(day, (moment + timedelta(hours=hours)).date())
+        _may_be_day(day, (moment + timedelta(hours=hours)).date())
         for hours in (-12, 0, 14)
         if 1 < moment.year < 9999
     )
     return f"{moment:%Y.%m.%d %H:%M:%S} UTC" if is_same_game else day
 
 
-def _fits(written: str, day: date) -> bool:
+def _may_be_day(written: str, day: date) -> bool:
+    """Whether a date that may have "?" for some of its parts can be this day."""
     parts = zip(re.split("[-./]", written), day.timetuple(), strict=False)
     return all(part.strip("?").lstrip("0") in ("", str(number)) for part, number in parts)
 

@@ -2,11 +2,10 @@
 
 import os
 import re
-from collections.abc import Callable, Iterable
 from contextlib import ExitStack
 from pathlib import Path
 from tempfile import SpooledTemporaryFile
-from typing import IO, Any, NamedTuple, cast
+from typing import IO, NamedTuple, TypeGuard
 
 import chardet
 
@@ -16,8 +15,9 @@ from ladder.files.read.formats.csv_text import SEPARATORS, csv_rows, find_separa
 from ladder.files.read.formats.json_lists import json_sheets, looks_like_json
 from ladder.files.read.formats.pgn import looks_like_pgn, pgn_rows
 from ladder.files.read.formats.python_rows import python_rows
+from ladder.files.read.formats.sheets import Sheet
 from ladder.files.read.formats.trf import looks_like_trf, trf_rows
-from ladder.files.rows import Cells, Held, ReadOptions, Source
+from ladder.files.rows import BufferedSource, ReadOptions, Source
 from ladder.messages import Option, Words
 from ladder.text import quoted
 
@@ -25,76 +25,72 @@ _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"
 _WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 
-class Sheet(NamedTuple):
-    """Rows that can be read more than once, and what kind of thing they came from."""
+class OpenedFile(NamedTuple):
+    """A file's sheets, and its format in words, such as "CSV with commas"."""
 
-    kind: str
-    rows: Callable[[], Iterable[Cells]]
-    name: str | None = None
-
-
-class Opened(NamedTuple):
     sheets: list[Sheet]
     description: str
 
 
-def open_sheets(source: Source, options: ReadOptions) -> Opened:
+def open_file(source: Source, options: ReadOptions) -> OpenedFile:
     """Read a source, and tell its format from its content."""
-    held = hold(source)
-    if not isinstance(data := held.content, bytes):
-        _check_no_sheet(options)
+    buffered = hold(source)
+    if not isinstance(data := buffered.content, bytes):
+        _check_no_sheet_option(options)
         rows = data if options.header else data[1:]
         sheet = Sheet("csv", lambda: enumerate(map(list, rows), 1))
-        return Opened([sheet], "rows from Python")
+        return OpenedFile([sheet], "rows from Python")
     if data.startswith(_WORKBOOK_STARTS):
         from ladder.files.read.formats.workbooks import read_workbook
 
-        sheets = [Sheet("workbook", each, name) for name, each in read_workbook(data, options)]
-        return Opened(sheets, "a workbook")
+        return OpenedFile(read_workbook(data, options), "a workbook")
 
-    encoding = held.encoding or options.encoding or _encoding(data)
-    start = _decoded(data, encoding)[:20_000].lstrip()
+    encoding = buffered.encoding or options.encoding or _detect_encoding(data)
+    start = _decode(data, encoding)[:20_000].lstrip()
     if not start:
         raise LadderError("The file is empty.", code="empty_file")
     # Plain ASCII fits several encodings, and naming one of them would only puzzle.
-    label = "" if held.encoding or (data.isascii() and b"\0" not in data) else f" in {encoding}"
+    label = "" if buffered.encoding or (data.isascii() and b"\0" not in data) else f" in {encoding}"
     if looks_like_json(start):
-        lists = json_sheets(_decoded(data, encoding), options.sheet)
-        return Opened([Sheet("json", rows, name) for name, rows in lists], f"JSON{label}")
-    _check_no_sheet(options)
+        return OpenedFile(json_sheets(_decode(data, encoding), options.sheet), f"JSON{label}")
+    _check_no_sheet_option(options)
     if looks_like_pgn(start):
-        games = pgn_rows(_decoded(data, encoding))
-        return Opened([Sheet("pgn", lambda: games)], f"PGN{label}")
+        games = pgn_rows(_decode(data, encoding))
+        return OpenedFile([Sheet("pgn", lambda: games)], f"PGN{label}")
     if looks_like_trf(start):
-        games = trf_rows(_decoded(data, encoding))
-        return Opened([Sheet("trf", lambda: games)], f"TRF{label}")
+        games = trf_rows(_decode(data, encoding))
+        return OpenedFile([Sheet("trf", lambda: games)], f"TRF{label}")
     separator = find_separator(start)
     sheet = Sheet("csv", lambda: csv_rows(data, encoding, separator))
-    return Opened([sheet], f"CSV with {SEPARATORS[separator]}{label}")
+    return OpenedFile([sheet], f"CSV with {SEPARATORS[separator]}{label}")
 
 
-def _check_no_sheet(options: ReadOptions) -> None:
+def _check_no_sheet_option(options: ReadOptions) -> None:
     if options.sheet is not None:
-        said = "{} is for workbooks and JSON, and this is another kind of file."
-        raise LadderError(Words(said, Option("sheet")), code="not_applicable")
+        template = "{} is for workbooks and JSON, and this is another kind of file."
+        raise LadderError(Words(template, Option("sheet")), code="not_applicable")
 
 
-def hold(source: Source) -> Held:
-    """Take in all that a source has, so that it can be read more than once."""
-    if isinstance(source, Held):
+def hold(source: Source) -> BufferedSource:
+    """Load all of a source, so that it can be read more than once."""
+    if isinstance(source, BufferedSource):
         return source
-    # A DataFrame has an attribute for each of its columns.
-    if isinstance(source, str | os.PathLike) or callable(getattr(source, "read", None)):
-        return _read_whole(cast("str | os.PathLike[str] | IO[Any]", source))
-    return Held(python_rows(source))
+    if isinstance(source, str | os.PathLike) or _is_stream(source):
+        return _read_whole(source)
+    return BufferedSource(python_rows(source))
 
 
-def _read_whole(source: str | os.PathLike[str] | IO[Any]) -> Held:
-    """Look the input over in pieces first, so that refusing it takes little memory."""
+def _is_stream(source: object) -> TypeGuard[IO[bytes] | IO[str]]:
+    # A DataFrame has an attribute for each of its columns, and one may be called "read".
+    return callable(getattr(source, "read", None))
+
+
+def _read_whole(source: str | os.PathLike[str] | IO[bytes] | IO[str]) -> BufferedSource:
+    """Read the input in pieces, so that refusing one that is too large takes little memory."""
     too_big = limits.too_large("The file", f"{limits.FILE_BYTES // limits.MEGABYTE} MB")
     try:
         with ExitStack() as stack:
-            stream: IO[Any]
+            stream: IO[bytes] | IO[str]
             if isinstance(source, str | os.PathLike):
                 if Path(source).stat().st_size > limits.FILE_BYTES:
                     raise too_big
@@ -114,7 +110,7 @@ def _read_whole(source: str | os.PathLike[str] | IO[Any]) -> Held:
                 if spool.write(piece) and spool.tell() > limits.FILE_BYTES:
                     raise too_big
             spool.seek(0)
-            return Held(spool.read(), encoding)
+            return BufferedSource(spool.read(), encoding)
     except (OSError, ValueError) as error:
         raise _unreadable(error) from None
 
@@ -134,10 +130,10 @@ def _unreadable(error: OSError | ValueError) -> LadderError:
     return LadderError(f"Cannot read the input: {str(error).rstrip('.')}.", code="unreadable_file")
 
 
-def _encoding(data: bytes) -> str:
+def _detect_encoding(data: bytes) -> str:
     # Without max_bytes it stops at 200 kB, and misses a first accent that comes later.
-    found = chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=len(data) + 1)["encoding"]
-    if found is None:
+    detected = chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=len(data) + 1)
+    if (encoding := detected["encoding"]) is None:
         raise LadderError(
             "The file holds control characters, so it is neither text nor a workbook.",
             Words(
@@ -146,10 +142,10 @@ def _encoding(data: bytes) -> str:
             ),
             code="unreadable_file",
         )
-    return found.upper()
+    return encoding.upper()
 
 
-def _decoded(data: bytes, encoding: str) -> str:
+def _decode(data: bytes, encoding: str) -> str:
     try:
         return data.decode(encoding).removeprefix("\ufeff")
     except LookupError:

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ladder.errors import LadderError
-from ladder.files.read.formats.pgn import chess_grid, rating_cell
-from ladder.files.rows import Cells
+from ladder.files.read.formats.pgn import rating_cell, with_chess_header
+from ladder.files.read.formats.sheets import NumberedRow
 from ladder.text import name_key, quoted
 
 # The format fixes each field's place in its line.
@@ -45,33 +45,34 @@ class _Player(NamedTuple):
 
 
 def looks_like_trf(start: str) -> bool:
-    """Tell TRF from the start of a file."""
+    """Whether a file that starts with this text is TRF."""
     return bool(_PLAYER_LINE.search(start))
 
 
-def trf_rows(text: str) -> list[Cells]:
+def trf_rows(text: str) -> list[NumberedRow]:
     """Return a header, and then each game once, round by round.
 
     A game stands on two lines, and a line holds many rounds, so the rows are simply numbered.
     """
     lines = re.split("\r\n?|\n", text)
-    players = _players(lines)
+    players = _parse_players(lines)
     rounds = max((len(player.rounds) for player in players.values()), default=0)
     games = [
         [day, *game]
-        for round_number, day in enumerate(_days(lines, rounds), 1)
-        for game in _games(players, round_number)
+        for round_number, day in enumerate(_round_dates(lines, rounds), 1)
+        for game in _round_games(players, round_number)
     ]
-    return chess_grid(list(enumerate(games, 1)), any(each.rating for each in players.values()))
+    has_ratings = any(player.rating for player in players.values())
+    return with_chess_header(list(enumerate(games, 1)), has_ratings)
 
 
-def _players(lines: list[str]) -> dict[int, _Player]:
+def _parse_players(lines: list[str]) -> dict[int, _Player]:
     players: dict[int, _Player] = {}
     named: dict[str, _Player] = {}
     for line, text in enumerate(lines, 1):
         if not text.startswith("001"):
             continue
-        player = _player(line, text)
+        player = _parse_player(line, text)
         if other := players.get(player.number) or named.get(name_key(player.name)):
             raise LadderError(
                 f"Lines {other.line} and {line} have the same starting number or name. Give each "
@@ -82,35 +83,35 @@ def _players(lines: list[str]) -> dict[int, _Player]:
     return players
 
 
-def _player(line: int, text: str) -> _Player:
-    found = [_ROUND.fullmatch(each.lower()) for each in _by_round(text)]
+def _parse_player(line: int, text: str) -> _Player:
+    entries = [_ROUND.fullmatch(entry.lower()) for entry in _split_rounds(text)]
     number, name = text[_NUMBER].strip(), text[_NAME].strip()
-    if not (all(found) and number.isdecimal() and name):
+    if not (all(entries) and number.isdecimal() and name):
         raise LadderError(
             f"Line {line} does not keep to TRF's columns: the starting number in 5 to 8, the name "
             'from 15, and rounds such as "  12 w 1" from 92. Export the file again.',
             code="unreadable_file",
         )
     rounds = [
-        _Pairing(int(each[1].replace(" ", "") or 0), each[2].strip() or "-", each[3])
-        for each in filter(None, found)
+        _Pairing(int(entry[1].replace(" ", "") or 0), entry[2].strip() or "-", entry[3])
+        for entry in filter(None, entries)
     ]
     return _Player(line, int(number), name, rating_cell(text[_RATING]), rounds)
 
 
-def _by_round(text: str) -> list[str]:
+def _split_rounds(text: str) -> list[str]:
     starts = range(_FIRST_ROUND, len(text.rstrip()), _ROUND_WIDTH)
-    return [text[at : at + _ROUND_WIDTH].ljust(_ROUND_WIDTH) for at in starts]
+    return [text[start : start + _ROUND_WIDTH].ljust(_ROUND_WIDTH) for start in starts]
 
 
-def _days(lines: list[str], rounds: int) -> Iterator[str]:
+def _round_dates(lines: list[str], rounds: int) -> Iterator[str]:
     """Yield each round's date. One without takes that of the round before, or of the start."""
     records = {text[:3]: text for text in lines}
     day = records.get("042", "")[4:].strip()
     year = re.search(r"\d{4}", day)
-    written = [each.strip() for each in _by_round(records.get("132", ""))]
-    for each in (written + [""] * rounds)[:rounds]:
-        day = each or day
+    written = [entry.strip() for entry in _split_rounds(records.get("132", ""))]
+    for entry in (written + [""] * rounds)[:rounds]:
+        day = entry or day
         if re.fullmatch(r"\d\d/\d\d/\d\d", day):
             # The format says YY/MM/DD. A date that misses the start's year is in another order.
             if not year:
@@ -120,7 +121,7 @@ def _days(lines: list[str], rounds: int) -> Iterator[str]:
         yield day
 
 
-def _games(players: dict[int, _Player], round_number: int) -> Iterator[list[str]]:
+def _round_games(players: dict[int, _Player], round_number: int) -> Iterator[list[str]]:
     for player in players.values():
         own = player.pairing(round_number)
         if not own.opponent:
@@ -154,6 +155,5 @@ def _disagreement(number: int, own: _Pairing, other: _Pairing) -> str | None:
         return "the result"
     was_played = own.code + other.code in ("10", "01", "==")
     colours = own.colour + other.colour
-    return (
-        None if colours in ("wb", "bw") or (colours == _NEITHER and not was_played) else "colours"
-    )
+    colours_agree = colours in ("wb", "bw") or (colours == _NEITHER and not was_played)
+    return None if colours_agree else "colours"

@@ -1,4 +1,4 @@
-"""Refusing a zipped workbook's sheet that cannot safely be loaded.
+"""Checks that a sheet of an xlsx or ods file can safely be loaded.
 
 A file of a few kilobytes can name a cell in the far corner of its sheet, or repeat a row a million
 times. The reader would then ask for all that memory at once, and take the process down with it.
@@ -12,7 +12,7 @@ from xml.etree import ElementTree
 from ladder.errors import LadderError
 from ladder.files.read.formats import limits
 from ladder.files.read.formats.merged_cells import Merge
-from ladder.files.read.formats.workbook_scan import Scan, SheetFacts
+from ladder.files.read.formats.workbook_scan import SheetFacts, XmlScanner
 from ladder.messages import Option, Words
 from ladder.text import quoted
 
@@ -21,12 +21,12 @@ _UNPACKED = f"{limits.UNPACKED_BYTES // limits.MEGABYTE} MB"
 _NEARLY_EMPTY = 1 / 20
 
 
-class Survey:
-    """What the XML of an xlsx or ods file says of its sheets. Other workbooks have none."""
+class WorkbookSurvey:
+    """What the XML of an xlsx or ods file says about its sheets. It is empty for an xls file."""
 
     def __init__(self, data: bytes) -> None:
         self.is_ods = False
-        self._scan = Scan()
+        self._scanner = XmlScanner()
         self._facts: dict[str, SheetFacts] = {}
         self._sheet_parts: dict[str, str] = {}
         self._awaits_calculation = False
@@ -48,21 +48,21 @@ class Survey:
                 self._open_xlsx(posixpath.dirname(part))
 
     def check(self, name: str) -> None:
-        """Refuse a sheet that is past a limit, or whose formulas were never worked out."""
+        """Refuse a sheet that is past a limit, or whose formulas were never calculated."""
         if name in self._sheet_parts and name not in self._facts:
             self._facts[name] = self._read(self._sheet_parts[name])[0]
         if not (facts := self._facts.get(name)):
             return
         is_one_of_several = len(self._sheet_parts or self._facts) > 1
-        or_else = _NAME_THE_SHEET if is_one_of_several else ""
-        _check_size(name, facts, or_else)
-        # Some programs write 0 for every formula, and ask the spreadsheet to work them out.
-        has_stand_ins = self._awaits_calculation and not facts.has_worked_formula
-        if cell := facts.formula_without_value or (has_stand_ins and facts.formula_with_zero):
+        remedy = _NAME_THE_SHEET if is_one_of_several else ""
+        _check_size(name, facts, remedy)
+        # Some programs write 0 for every formula, and ask the spreadsheet to calculate them.
+        zeros_are_fake = self._awaits_calculation and not facts.has_calculated_formula
+        if cell := facts.formula_without_value or (zeros_are_fake and facts.formula_with_zero):
             raise LadderError(
                 f"Cell {cell} of the sheet {quoted(name)} holds a formula without its value. Open "
                 "the file in a spreadsheet, recalculate, save it, and import it again.",
-                or_else,
+                remedy,
                 code="unreadable_file",
             )
 
@@ -72,7 +72,7 @@ class Survey:
 
     def _read(self, part: str) -> list[SheetFacts]:
         with self._archive.open(self._parts[part]) as stream:
-            return self._scan.read(stream)
+            return self._scanner.read(stream)
 
     def _open_ods(self) -> None:
         """Check every sheet now, since the library loads them all at once."""
@@ -95,7 +95,7 @@ class Survey:
             paths = posixpath.normpath(posixpath.join(folder, target)).lstrip("/"), target
             self._sheet_parts[sheet.attrib["name"]] = paths[paths[0] not in self._parts]
         self._awaits_calculation = any(
-            each.get("fullCalcOnLoad") in ("1", "true") for each in book.iterfind("{*}calcPr")
+            setting.get("fullCalcOnLoad") in ("1", "true") for setting in book.iterfind("{*}calcPr")
         )
 
 
@@ -103,7 +103,7 @@ def _is_nearly_empty(facts: SheetFacts) -> bool:
     return facts.filled < facts.cells * _NEARLY_EMPTY
 
 
-def _check_size(name: str, facts: SheetFacts, or_else: str = "", earlier: int = 0) -> None:
+def _check_size(name: str, facts: SheetFacts, remedy: str = "", earlier: int = 0) -> None:
     """`earlier` counts the cells of nearly empty sheets that are held at the same time."""
     if facts.columns > limits.COLUMNS:
         limit, cells = f"{limits.COLUMNS:,} columns", facts.rightmost
@@ -119,6 +119,6 @@ def _check_size(name: str, facts: SheetFacts, or_else: str = "", earlier: int = 
     raise LadderError(
         f"The sheet {quoted(name)} reaches to {cells}, which is past the limit of {limit}. Delete "
         "any stray cell out there, or copy the results to a new workbook.",
-        or_else,
+        remedy,
         code="over_limit",
     )

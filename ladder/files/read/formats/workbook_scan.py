@@ -5,6 +5,7 @@ from typing import IO
 from xml.parsers import expat
 
 from ladder.files.read.formats.merged_cells import Merge
+from ladder.files.read.formats.sheets import column_letter
 
 _CELLS = ("c", "table-cell", "covered-table-cell", "si")
 _LONGEST_NUMBER = 30
@@ -12,19 +13,19 @@ _LONGEST_NUMBER = 30
 
 @dataclass
 class SheetFacts:
-    """Rows and columns are counted as far as the last cell that holds something."""
+    """A sheet's size and formulas. Rows and columns count from 1, up to the last filled cell."""
 
     name: str = ""
     rows: int = 0
     columns: int = 0
     filled: int = 0
     characters: int = 0
-    """Of this sheet and those before it in the same part of the file."""
-    lowest_column: int = 0
-    rightmost_row: int = 0
+    """The length of the text in this sheet and those before it in the same part of the file."""
+    column_of_lowest: int = 0
+    row_of_rightmost: int = 0
     formula_without_value: str | None = None
     formula_with_zero: str | None = None
-    has_worked_formula: bool = False
+    has_calculated_formula: bool = False
     merges: list[Merge] = field(default_factory=list)
     """Only for ods."""
 
@@ -34,23 +35,19 @@ class SheetFacts:
 
     @property
     def rightmost(self) -> str:
-        return _cell_name(self.rightmost_row, self.columns)
+        return _cell_name(self.row_of_rightmost, self.columns)
 
     @property
     def outermost(self) -> str:
-        lowest = _cell_name(self.rows, self.lowest_column)
-        return lowest if self.lowest_column == self.columns else f"{lowest} and {self.rightmost}"
+        lowest = _cell_name(self.rows, self.column_of_lowest)
+        return lowest if self.column_of_lowest == self.columns else f"{lowest} and {self.rightmost}"
 
 
 def _cell_name(row: int, column: int) -> str:
-    letters = ""
-    while column > 0:
-        column, letter = divmod(column - 1, 26)
-        letters = chr(65 + letter) + letters
-    return f"{letters}{row}"
+    return f"{column_letter(column - 1)}{row}"
 
 
-class Scan:
+class XmlScanner:
     """Follows the cells of xlsx (`row`, `c`, `si`) and ods (`table-row`, `table-cell`)."""
 
     def __init__(self) -> None:
@@ -97,15 +94,15 @@ class Scan:
         self._column += self._column_repeats
         if letters := attributes.get("r", "").rstrip("0123456789"):
             self._row = int(attributes["r"][len(letters) :])
-            self._column = sum((ord(c) - 64) * 26**at for at, c in enumerate(letters[::-1].upper()))
+            self._column = sum((ord(c) - 64) * 26**n for n, c in enumerate(letters[::-1].upper()))
         if "table:number-rows-spanned" in attributes:
             top, left = self._row - self._row_repeats, self._column - self._column_repeats
             down = int(attributes["table:number-rows-spanned"])
             across = int(attributes.get("table:number-columns-spanned", 1))
             # Neighbours that are merged alike may be written once, as a repeated cell.
             self._sheets[-1].merges += [
-                Merge(top, at, top + down - 1, at + across - 1)
-                for at in range(left, min(self._column, left + 100))
+                Merge(top, column, top + down - 1, column + across - 1)
+                for column in range(left, min(self._column, left + 100))
             ]
 
     def _text(self, text: str) -> None:
@@ -124,7 +121,7 @@ class Scan:
             if self._has_formula:
                 self._note_formula(has_value, is_xlsx=name == "c")
             if has_value or self._has_formula or self._cell.get("t") in ("str", "inlineStr"):
-                self._count()
+                self._count_cell()
 
     def _note_formula(self, has_value: bool, is_xlsx: bool) -> None:
         facts = self._sheets[-1]
@@ -136,9 +133,9 @@ class Scan:
         elif self._value == "0":
             facts.formula_with_zero = facts.formula_with_zero or _cell_name(self._row, self._column)
         else:
-            facts.has_worked_formula = True
+            facts.has_calculated_formula = True
 
-    def _count(self) -> None:
+    def _count_cell(self) -> None:
         facts, length = self._sheets[-1], self._length
         if self._cell.get("t") == "s" and length:
             index = int(self._value)
@@ -147,6 +144,6 @@ class Scan:
         facts.filled += repeats
         facts.characters += length * repeats
         if self._row >= facts.rows:
-            facts.rows, facts.lowest_column = self._row, self._column
+            facts.rows, facts.column_of_lowest = self._row, self._column
         if self._column > facts.columns:
-            facts.columns, facts.rightmost_row = self._column, self._row
+            facts.columns, facts.row_of_rightmost = self._column, self._row

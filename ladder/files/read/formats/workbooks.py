@@ -3,7 +3,7 @@
 import io
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 from xml.etree.ElementTree import ParseError
 from xml.parsers.expat import ExpatError
@@ -19,8 +19,9 @@ from python_calamine import (
 from ladder.errors import LadderError
 from ladder.files.read.formats import limits
 from ladder.files.read.formats.merged_cells import Merge, fill_merged
-from ladder.files.read.formats.workbook_limits import Survey
-from ladder.files.rows import Cells, ReadOptions
+from ladder.files.read.formats.sheets import NumberedRow, Sheet
+from ladder.files.read.formats.workbook_limits import WorkbookSurvey
+from ladder.files.rows import ReadOptions
 from ladder.text import listed, name_key, quoted
 from ladder.values import as_text
 
@@ -37,26 +38,25 @@ _DAMAGE = (
 )
 
 
-def read_workbook(
-    data: bytes, options: ReadOptions
-) -> list[tuple[str, Callable[[], Iterator[Cells]]]]:
-    """Return the visible sheets by name, or the one that is wanted by name or number."""
+def read_workbook(data: bytes, options: ReadOptions) -> list[Sheet]:
+    """Return the visible sheets, or the one that is wanted by name or number."""
     try:
-        survey = Survey(data)
+        survey = WorkbookSurvey(data)
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
     except _DAMAGE as error:
         raise _damaged(error) from None
-    names = [each.name for each in book.sheets_metadata if each.visible == SheetVisibleEnum.Visible]
+    names = [tab.name for tab in book.sheets_metadata if tab.visible == SheetVisibleEnum.Visible]
     if (wanted := options.sheet) is not None:
-        every = book.sheet_names
-        names = [name for name in every if name_key(name) == name_key(wanted)]
-        names = names or [name for at, name in enumerate(every, 1) if str(at) == wanted]
+        all_names = book.sheet_names
+        names = [name for name in all_names if name_key(name) == name_key(wanted)]
+        names = names or [name for number, name in enumerate(all_names, 1) if str(number) == wanted]
         if not names:
-            known = listed(map(quoted, every), most=20)
+            known = listed(map(quoted, all_names), most=20)
             raise LadderError(
                 f"There is no sheet {quoted(wanted)}. The workbook has {known}.", code="not_found"
             )
-    return [(name, partial(_rows, book, survey, name, options.header)) for name in names]
+    rows = partial(_rows, book, survey, options.header)
+    return [Sheet("workbook", partial(rows, name), name) for name in names]
 
 
 def read_single_sheet(data: bytes) -> Iterator[Sequence[object]]:
@@ -65,7 +65,7 @@ def read_single_sheet(data: bytes) -> Iterator[Sequence[object]]:
         # The survey takes nearly as long as an export. Only a workbook that a spreadsheet has
         # saved can have a stray cell, and that has shared strings, which an export never writes.
         is_resaved = "xl/sharedStrings.xml" in zipfile.ZipFile(io.BytesIO(data)).namelist()
-        survey = Survey(data) if is_resaved else None
+        survey = WorkbookSurvey(data) if is_resaved else None
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         if len(book.sheet_names) != 1:
             raise LadderError("The workbook has several sheets.", code="unclear_file")
@@ -79,7 +79,9 @@ def read_single_sheet(data: bytes) -> Iterator[Sequence[object]]:
     return sheet.iter_rows()
 
 
-def _rows(book: CalamineWorkbook, survey: Survey, name: str, has_header: bool) -> Iterator[Cells]:
+def _rows(
+    book: CalamineWorkbook, survey: WorkbookSurvey, has_header: bool, name: str
+) -> Iterator[NumberedRow]:
     try:
         survey.check(name)
         sheet = book.get_sheet_by_name(name, load_merged_cells=not survey.is_ods)
@@ -100,14 +102,14 @@ def _plain_rows(sheet: CalamineSheet) -> Iterator[list[str]]:
     margin = [""] * sheet.start[1]
     # An error such as #REF! would otherwise read as an empty cell, and so as no result.
     for row in sheet.iter_rows(preserve_errors=True):
-        yield margin + [_text(cell) for cell in row]
+        yield margin + [_cell_text(cell) for cell in row]
 
 
-def _text(cell: object) -> str:
+def _cell_text(cell: object) -> str:
     """Write a cell as a CSV file would hold it, so that one reader serves both."""
     if isinstance(cell, str):
-        # A club's rules in one cell must not stop an import. As a name, a score or a note, what is
-        # left is still refused.
+        # A club's rules in one cell must not stop an import. The shortened text is still too long
+        # for a name, a score or a note.
         return cell if len(cell) <= limits.CELL_LENGTH else cell[: limits.CELL_LENGTH - 1] + "…"
     return cell.value if isinstance(cell, CellError) else as_text(cell)
 

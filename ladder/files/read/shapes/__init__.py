@@ -1,1 +1,4 @@
-"""The ways in which a grid can hold matches, with a reader for each."""
+"""The shapes in which a table can hold matches. `detection.py` chooses among them.
+
+A shape has a `detect`, which recognises its header, and a `read`, which yields its matches.
+"""

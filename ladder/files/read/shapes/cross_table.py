@@ -1,196 +1,203 @@
 """A cross-table: the same players down the side and along the top."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Sequence
 from itertools import combinations, count, permutations, takewhile
 
 from ladder.errors import LadderError
-from ladder.files.read import words
 from ladder.files.read.cells import BLANK, is_name, is_number, mostly
-from ladder.files.read.headers import words_in
-from ladder.files.read.hints import Choice, DoubtError
-from ladder.files.read.shapes.layout import Layout
+from ladder.files.read.formats.sheets import column_letter
+from ladder.files.read.headers import english_words
+from ladder.files.read.layout import Layout
 from ladder.files.read.shapes.totals import is_total, share_of_sums
-from ladder.files.read.shapes.two_sides.verdicts import DRAWN, FIRST, SECOND, is_unplayed, turned
-from ladder.files.read.tables import Heading, Table, letter
-from ladder.files.rows import Played
-from ladder.files.sides import split_at
+from ladder.files.read.shapes.two_sides.result_cells import (
+    DRAWN,
+    FIRST_WON,
+    SECOND_WON,
+    is_unplayed,
+)
+from ladder.files.read.suggestions import AmbiguousFileError, Suggestion
+from ladder.files.read.tables import HeaderCandidate, Table, TableMatches
+from ladder.files.read.vocabulary import BYSTANDERS
+from ladder.files.sides import IsPlayer, split_at
 from ladder.rating.results import Result
 from ladder.scores.deciding import decide
 from ladder.scores.reading import parse_score
+from ladder.scores.writing import reordered
 from ladder.text import name_key, quoted
 
-_WIDEST = 60
+_COLUMNS_SEARCHED = 60
 _LABEL = re.compile(r"[a-z]|[A-Z]{1,3}|[A-Za-z]\d\d?")
-_BYSTANDERS = set(words.BYSTANDERS.split())
-_CODES = {
-    **dict.fromkeys(("1", "1.0", "1,0", "w"), FIRST),
-    **dict.fromkeys(("0", "0.0", "0,0", "l"), SECOND),
+_RESULT_CODES = {
+    **dict.fromkeys(("1", "1.0", "1,0", "w"), FIRST_WON),
+    **dict.fromkeys(("0", "0.0", "0,0", "l"), SECOND_WON),
     **dict.fromkeys(("½", "1/2", "0.5", "0,5", "=", "d"), DRAWN),
 }
 
 
-def find(heading: Heading, names: list[str]) -> Layout | None:
-    """Return the layout, if the headers repeat a column of names, or number its rows."""
-    header = [name_key(cell) for cell in heading.cells]
-    for at, cells in enumerate(heading.columns[:_WIDEST]):
-        if not mostly(is_name, cells) or header[at] in map(name_key, filter(None, cells)):
+class _CellsDisagreeError(LadderError):
+    """The two cells of a pair of players give different results."""
+
+    code = "contradictory_result"
+
+
+def detect(candidate: HeaderCandidate, keys: list[str]) -> Layout | None:
+    """Return the layout, if the titles repeat a column of names, or number its rows."""
+    titles, samples = [name_key(title) for title in candidate.titles], candidate.samples
+    for column, cells in enumerate(samples[:_COLUMNS_SEARCHED]):
+        if not mostly(is_name, cells) or titles[column] in map(name_key, filter(None, cells)):
             continue
-        keys = [name_key(cell) for cell in cells if cell and not is_total(cell)]
-        against = [each for each, key in enumerate(header) if each != at and key in keys]
-        if len(against) < 2 or len(set(keys)) < len(keys):
-            against = _numbered(heading, at)
-        are_results = not any(mostly(_is_long_name, heading.columns[each]) for each in against)
-        if against and are_results:
-            fields = {"player": at} | {f"against{n}": each for n, each in enumerate(against, 1)}
-            if (named := _names_beside_labels(heading, at, against)) is not None:
-                fields |= {"label": at, "player": named}
-            corner = [word for word in words_in(heading.cells[at]) if word in ("home", "away")]
-            corner = [names[at]] if at in heading.given.values() else corner
-            if corner[:1] in (["home"], ["away"]):
-                return Layout("cross-table", fields, "home", host=int(corner[0] == "away"))
-            return Layout("cross-table", fields)
+        names = [name_key(cell) for cell in cells if cell and not is_total(cell)]
+        opponents = [n for n, title in enumerate(titles) if n != column and title in names]
+        if len(opponents) < 2 or len(set(names)) < len(names):
+            opponents = _numbered_opponents(candidate, column)
+        if not opponents or any(mostly(_is_full_name, samples[n]) for n in opponents):
+            continue
+        fields = {"player": column} | {f"against{n}": c for n, c in enumerate(opponents, 1)}
+        if (name_column := _names_beside_labels(candidate, column, opponents)) is not None:
+            fields |= {"label": column, "player": name_column}
+        # A corner such as "Home \ Away" says which side the rows are.
+        corner = [w for w in english_words(candidate.titles[column]) if w in ("home", "away")]
+        corner = [keys[column]] if candidate.is_chosen(column) else corner
+        if corner[:1] in (["home"], ["away"]):
+            return Layout("cross-table", fields, "home", home_side=int(corner[0] == "away"))
+        return Layout("cross-table", fields)
     return None
 
 
-def _is_long_name(cell: str) -> bool:
+def _is_full_name(cell: str) -> bool:
     return is_name(cell) and len(set(cell.lower())) > 1 and not is_unplayed(cell)
 
 
-def _names_beside_labels(heading: Heading, at: int, against: list[int]) -> int | None:
+def _names_beside_labels(
+    candidate: HeaderCandidate, column: int, opponents: list[int]
+) -> int | None:
     """Return the column of names, if this one has only letters or initials that stand for them."""
-    titles = {name_key(heading.cells[each]) for each in against}
-    rows = [row for row, cell in enumerate(heading.columns[at]) if name_key(cell) in titles]
-    if not rows or not all(_LABEL.fullmatch(heading.columns[at][row]) for row in rows):
+    titles, samples = candidate.titles, candidate.samples
+    labels = {name_key(titles[opponent]) for opponent in opponents}
+    rows = [row for row, cell in enumerate(samples[column]) if name_key(cell) in labels]
+    if not rows or not all(_LABEL.fullmatch(samples[column][row]) for row in rows):
         return None
-    others = set(range(len(heading.cells))) - {at, *against}
-    for each in sorted(others, key=lambda each: (abs(each - at), -each)):
-        names = {heading.columns[each][row] for row in rows}
-        is_aside = not _BYSTANDERS.isdisjoint(words_in(heading.cells[each]))
-        if len(names) == len(rows) and mostly(_is_long_name, names) and not is_aside:
-            return each
+    others = set(range(len(titles))) - {column, *opponents}
+    for other in sorted(others, key=lambda other: (abs(other - column), -other)):
+        names = {samples[other][row] for row in rows}
+        are_players = BYSTANDERS.isdisjoint(english_words(titles[other]))
+        if len(names) == len(rows) and mostly(_is_full_name, names) and are_players:
+            return other
     return None
 
 
-def _numbered(heading: Heading, at: int) -> list[int]:
-    """Find columns headed 1, 2, 3 or A, B, C. An empty diagonal tells them from rounds."""
-    titles = {cell.upper(): each for each, cell in reversed(list(enumerate(heading.cells)))}
-    marks = map(str, count(1)) if "1" in titles else map(letter, count())
-    against = [titles[mark] for mark in takewhile(lambda mark: titles.get(mark, 0) > at, marks)]
-    rows = [row for row, cell in enumerate(heading.columns[at]) if cell and not is_total(cell)]
-    if "1" not in titles:
-        against = against[: len(rows)]  # A further "D" is for draws.
-    diagonal = [heading.columns[each][row] for each, row in zip(against, rows, strict=False)]
-    is_square = len(diagonal) == len(against) > 2
-    return against if is_square and not re.search(r"[\d½]", "".join(diagonal)) else []
+def _numbered_opponents(candidate: HeaderCandidate, column: int) -> list[int]:
+    """Find columns titled 1, 2, 3 or A, B, C. An empty diagonal tells them from rounds."""
+    by_title = {title.upper(): n for n, title in reversed(list(enumerate(candidate.titles)))}
+    labels = map(str if "1" in by_title else lambda n: column_letter(n - 1), count(1))
+    opponents = list(takewhile(lambda n: n > column, (by_title.get(label, 0) for label in labels)))
+    samples = candidate.samples
+    rows = [row for row, cell in enumerate(samples[column]) if cell and not is_total(cell)]
+    if "1" not in by_title:
+        opponents = opponents[: len(rows)]  # A further "D" is for draws.
+    diagonal = [samples[opponent][row] for opponent, row in zip(opponents, rows, strict=False)]
+    is_square = len(diagonal) == len(opponents) > 2
+    return opponents if is_square and not re.search(r"[\d½]", "".join(diagonal)) else []
 
 
-def read(table: Table[Layout], is_player: Callable[[str], bool]) -> Played:
-    """Yield each pair's matches: once if both cells tell of them, or else at home and away."""
-    names, field_of = table.columns["player"], _field_of_each_row(table)
-    everyone = [names[row] for row in field_of]
-    table.context |= dict.fromkeys(table.lines, everyone)
-    cells = {
-        (one, two): table.columns[field_of[two]][one] for one, two in permutations(field_of, 2)
-    }
-    is_both_ways = table.layout.family == "home"
-    are_points = any(is_number(cell) and cell not in _CODES for cell in cells.values())
-    found, faults = [], []
-    for one, two in (permutations if is_both_ways else combinations)(field_of, 2):
-        own, other = cells[one, two], "" if is_both_ways else cells[two, one]
+def read(table: Table, is_player: IsPlayer) -> TableMatches:
+    """Yield each pair's matches. Their two cells are one match, unless the rows are home sides."""
+    names, fields = table.cells["player"], _opponent_field_of_each_row(table)
+    everyone = [names[row] for row in fields]
+    table.other_names = dict.fromkeys(table.lines, everyone)
+    cells = {(one, two): table.cells[fields[two]][one] for one, two in permutations(fields, 2)}
+    is_home_and_away = table.layout.family == "home"
+    are_points = any(is_number(cell) and cell not in _RESULT_CODES for cell in cells.values())
+    matches, errors = [], []
+    for one, two in (permutations if is_home_and_away else combinations)(fields, 2):
+        own, other = cells[one, two], "" if is_home_and_away else cells[two, one]
         try:
-            results = _results(own, other, are_points, table.layout.lowest_wins)
-            found += [(one, two, result) for result in results]
+            results = _pair_results(own, other, are_points, table.layout.lowest_wins)
+            matches += [(one, two, result) for result in results]
         except LadderError as error:
-            faults.append((one, two, error))
-    clashes = [each for each in faults if isinstance(each[2], _ClashError)]
-    twice = sum(not is_unplayed(cells[a, b]) and not is_unplayed(cells[b, a]) for a, b in cells) / 2
-    if clashes[1:] and 2 * len(clashes) > twice:
-        raise DoubtError(
+            errors.append((one, two, error))
+    disagreeing = sum(isinstance(error, _CellsDisagreeError) for _, _, error in errors)
+    filled_twice = sum(not (is_unplayed(cells[a, b]) or is_unplayed(cells[b, a])) for a, b in cells)
+    if disagreeing > 1 and 4 * disagreeing > filled_twice:  # That counts each pair twice.
+        raise AmbiguousFileError(
             "The two halves of this cross-table differ, so each cell may be a match of its own, "
             "with the row's side at home.",
-            [Choice({"home": letter(table.layout.fields["player"])})],
+            [Suggestion({"home": table.layout.fields["player"]})],
         )
-    for one, two, fault in faults:
-        table.complain(one, fault, field_of[two])
-        if not is_both_ways:
-            table.complain(two, fault, field_of[one])
-    faulty = {problem.line for problem in table.problems}
+    for one, two, cause in errors:
+        table.add_problem(one, cause, fields[two])
+        if not is_home_and_away:
+            table.add_problem(two, cause, fields[one])
+    bad_lines = table.bad_lines
     table.notices.append("This is a cross-table. Each cell is the result of its row's side.")
-    for one, two, result in found:
-        if is_both_ways or table.lines[two] not in faulty:
+    for one, two, result in matches:
+        if is_home_and_away or table.lines[two] not in bad_lines:
             yield one, tuple(tuple(split_at(names[r], "+", is_player)) for r in (one, two)), result
 
 
-def _field_of_each_row(table: Table[Layout]) -> dict[int, str]:
-    """Match each player's row with their column."""
-    fields, names = table.layout.numbered("against"), table.columns["player"]
-    titles = {name_key(table.header[table.layout.fields[field]]): field for field in fields}
-    keys = list(map(name_key, table.columns.get("label", names)))
+def _opponent_field_of_each_row(table: Table) -> dict[int, str]:
+    """Return, for each player's row, the field of the column in which they are the opponent."""
+    fields, names = table.layout.numbered_fields("against"), table.cells["player"]
+    by_title = {name_key(table.header[table.layout.fields[field]]): field for field in fields}
+    labels = list(map(name_key, table.cells.get("label", names)))
     rows = [row for row, name in enumerate(names) if name and not is_total(name)]
-    if titles.keys().isdisjoint(keys):
-        field_of = dict(zip(rows, fields, strict=False))
+    if by_title.keys().isdisjoint(labels):
+        by_row = dict(zip(rows, fields, strict=False))
     else:
-        field_of = {row: titles.pop(keys[row]) for row in rows if keys[row] in titles}
-    columns = [table.columns[field] for field in fields]
-    for row in (row for row in range(len(names)) if row not in field_of):
+        by_row = {row: by_title.pop(labels[row]) for row in rows if labels[row] in by_title}
+    columns = table.numbered_cells("against")
+    for row in (row for row in range(len(names)) if row not in by_row):
         adds_up = not names[row] and share_of_sums(columns, row, range(row)) == 1
-        if (
-            adds_up
-            or is_total(names[row] or keys[row])
-            or all(is_unplayed(cells[row]) for cells in columns)
-        ):
-            table.passed_over.append(table.lines[row])
-        else:
+        is_empty = all(is_unplayed(cells[row]) for cells in columns)
+        if not (adds_up or is_empty or is_total(names[row] or labels[row])):
             raise LadderError(
                 f"{quoted(names[row])} on line {table.lines[row]} has no column in this "
                 "cross-table. Spell each name alike in its row and its column, and keep one "
                 "table to a sheet.",
                 code="unclear_file",
             )
-    return field_of
+        table.skipped_lines.append(table.lines[row])
+    return by_row
 
 
-class _ClashError(LadderError):
-    """The two cells of a pair disagree."""
-
-    code = "contradictory_result"
-
-
-def _results(own: str, other: str, are_points: bool, lowest_wins: bool) -> list[Result | None]:
-    """Return a pair's matches, with the side of `own` first."""
+def _pair_results(
+    own: str, other: str, are_points: bool, lowest_wins: bool
+) -> Sequence[Result | None]:
+    """Return the results in a pair's two cells, with the side of `own` first."""
     if "+" in (own, other) and (own in BLANK or other in BLANK):
-        return [Result(FIRST if own == "+" else SECOND, weight=0.0, ending="w/o")]
+        return [Result(FIRST_WON if own == "+" else SECOND_WON, weight=0.0, ending="w/o")]
     if is_unplayed(own) and is_unplayed(other):
         return [None]
-    is_won = {_CODES.get(own), _CODES.get(other)} == {FIRST, SECOND} or "½" in (own, other)
-    if are_points and any(map(is_number, (own, other))) and not is_won:
+    codes = {_RESULT_CODES.get(own), _RESULT_CODES.get(other)}
+    are_codes = codes == {FIRST_WON, SECOND_WON} or "½" in (own, other)
+    if are_points and any(map(is_number, (own, other))) and not are_codes:
         if not (is_number(own) and is_number(other)) or re.search(r"\b0\d", f"{own} {other}"):
             raise LadderError(
                 f"{quoted(own)} and {quoted(other)} are not a score for each side.",
                 code="bad_score",
             )
-        return [decide(FIRST, parse_score(f"{own} to {other}", 2, lowest_wins))]
-    mine, theirs = (
-        list(_told(own, lowest_wins)),
-        [turned(result) for result in _told(other, lowest_wins)],
-    )
-    if mine and theirs and [each[:2] for each in mine] != [each[:2] for each in theirs]:
-        raise _ClashError(f"{quoted(own)} and {quoted(other)} disagree about the same match.")
-    return [*(mine or theirs)]
+        return [decide(FIRST_WON, parse_score(f"{own} to {other}", 2, lowest_wins))]
+    results = _cell_results(own, lowest_wins)
+    mirrored = [reordered(result, (1, 0)) for result in _cell_results(other, lowest_wins)]
+    outcomes = [[(result.places, result.scores) for result in r] for r in (results, mirrored)]
+    if results and mirrored and outcomes[0] != outcomes[1]:
+        raise _CellsDisagreeError(
+            f"{quoted(own)} and {quoted(other)} disagree about the same match."
+        )
+    return results or mirrored
 
 
-def _told(cell: str, lowest_wins: bool) -> Iterator[Result]:
+def _cell_results(cell: str, lowest_wins: bool) -> list[Result]:
+    """Read one cell, which holds a score, or a code for each of several games."""
     if is_unplayed(cell):
-        return
-    if all(code in _CODES for code in cell.lower().split()):
-        yield from (Result(_CODES[code]) for code in cell.lower().split())
-    elif (score := parse_score(cell.removeprefix("'"), 2, lowest_wins)).is_bare_dnf or (
-        score.ending and score.winner is None
-    ):
+        return []
+    if all(code in _RESULT_CODES for code in cell.lower().split()):
+        return [Result(_RESULT_CODES[code]) for code in cell.lower().split()]
+    score = parse_score(cell.removeprefix("'"), 2, lowest_wins)
+    if score.is_bare_dnf or (score.ending and score.winner is None):
         raise LadderError(
             f"{quoted(cell)} does not tell who won. Write + and - for a walkover.",
             code="ambiguous_score",
         )
-    else:
-        yield decide(SECOND if score.winner else FIRST, score)
+    return [decide(SECOND_WON if score.winner else FIRST_WON, score)]

@@ -4,10 +4,8 @@ import re
 from functools import cache
 
 from ladder.errors import LadderError
-from ladder.files.read.shapes.layout import Layout
-from ladder.files.read.tables import Table
+from ladder.files.read.tables import Table, TableMatches
 from ladder.files.read.values import parse_number
-from ladder.files.rows import Played
 from ladder.files.sides import read_sides
 from ladder.rating import limits
 from ladder.rating.results import Result, places_by
@@ -18,28 +16,28 @@ from ladder.text import quoted
 
 FIELDS = ("places", "more_sides", "more_scores", "games", "home_side", "status")
 _UNCOUNTED = ("void", "waiting", "disputed")
-_STORED = re.compile(r"[-0-9½.,;/()\[\] HT]+")
+_STORED_GAMES = re.compile(r"[-0-9½.,;/()\[\] HT]+")
 
 
-def read(table: Table[Layout]) -> Played:
+def read(table: Table) -> TableMatches:
     """Yield the matches that counted."""
     sides_in, result_of = cache(read_sides), cache(_exported_result)
-    names = ("places", "score1", "score2", "more_scores", "games", "ending", "home_side")
-    cells = zip(*map(table.column, names), strict=True)
-    teams = zip(*map(table.column, ("player1", "player2", "more_sides")), strict=True)
-    statuses = [status.casefold() for status in table.column("status")]
-    rows = zip(statuses, teams, cells, strict=True)
-    for row, (status, texts, said) in enumerate(rows):
+    fields = ("places", "score1", "score2", "more_scores", "games", "ending", "home_side")
+    results = zip(*map(table.cells_of, fields), strict=True)
+    teams = zip(*map(table.cells_of, ("player1", "player2", "more_sides")), strict=True)
+    statuses = [status.casefold() for status in table.cells_of("status")]
+    rows = zip(statuses, teams, results, strict=True)
+    for row, (status, side_cells, result_cells) in enumerate(rows):
         try:
-            sides = tuple(side for text in texts for side in sides_in(text))
+            sides = tuple(side for cell in side_cells for side in sides_in(cell))
             if status not in ("", "counted", *_UNCOUNTED):
                 raise LadderError(
                     f"{quoted(status)} is not the status of a match.", code="invalid_choice"
                 )
             if status not in _UNCOUNTED:
-                yield row, sides, result_of(len(sides), *said)
+                yield row, sides, result_of(len(sides), *result_cells)
         except LadderError as error:
-            table.complain(row, error)
+            table.add_problem(row, error)
     if uncounted := sum(status in _UNCOUNTED for status in statuses):
         table.notices.append(f"Skipped {uncounted:,} that were void, waiting or disputed.")
 
@@ -47,18 +45,18 @@ def read(table: Table[Layout]) -> Played:
 def _exported_result(
     count: int, places: str, first: str, second: str, more: str, games: str, ending: str, home: str
 ) -> Result:
-    given = tuple(map(parse_number, places.split()))
+    numbers = tuple(map(parse_number, places.split()))
     home = home.removesuffix(".0")
-    if len(given) != count or home not in ("", *map(str, range(1, count + 1))):
+    if len(numbers) != count or home not in ("", *map(str, range(1, count + 1))):
         raise LadderError(
             f"The places {quoted(places)} or the home side do not fit {count} sides.",
             code="contradictory_result",
         )
-    named = places_by([-place for place in given])
+    ranking = places_by([-place for place in numbers])
     has_dnf, at_home = ending.casefold() == "dnf", int(home) - 1 if home else None
     cells = first, second, *more.split()
-    if has_dnf and not any(each and each != "DNF" for each in cells):
-        return decide(named, Score(None, is_bare_dnf=True))._replace(home=at_home)
+    if has_dnf and not any(cell and cell != "DNF" for cell in cells):
+        return decide(ranking, Score(None, is_bare_dnf=True))._replace(home=at_home)
     totals = tuple(
         DNF
         if has_dnf and score in ("", "DNF")
@@ -69,10 +67,10 @@ def _exported_result(
     if totals and len(totals) != count:
         raise LadderError("The scores do not fit the sides.", code="bad_score")
     # A result keeps its winner in any league. Where the lowest won, `games` lists the scores too.
-    lowest_won = _as_listed(games, totals, named)
+    lowest_won = _result_if_lowest_won(games, totals, ranking)
     if totals and (has_dnf or not ending):
         by_score = lowest_won or by_totals(totals)
-        if by_score.places != named:
+        if by_score.places != ranking:
             raise LadderError(
                 f"The places {quoted(places)} contradict the score.", code="contradictory_result"
             )
@@ -80,12 +78,14 @@ def _exported_result(
             return by_score._replace(home=at_home)
     _check_games(games, totals, ending)
     ended = parse_score(ending, count).ending if ending else None
-    result = decide(named, Score(None, games or None, ended))
+    result = decide(ranking, Score(None, games or None, ended))
     return result._replace(scores=totals or None, home=at_home)
 
 
-def _as_listed(games: str, totals: tuple[float, ...], places: tuple[int, ...]) -> Result | None:
-    """Return the result where `games` lists each side's total, as it does if the lowest won."""
+def _result_if_lowest_won(
+    games: str, totals: tuple[float, ...], places: tuple[int, ...]
+) -> Result | None:
+    """Return the result if `games` lists each side's total, as it does where the lowest won."""
     if games.count(", ") != len(places) - 1:
         return None
     try:
@@ -98,12 +98,12 @@ def _as_listed(games: str, totals: tuple[float, ...], places: tuple[int, ...]) -
 
 
 def _check_games(games: str, totals: tuple[float, ...], ending: str) -> None:
-    """Refuse plain games that give other totals.
+    """Refuse games that do not add up to the totals.
 
-    A stored result keeps its winner, although its brackets or its ending might be read otherwise
-    today, so those are taken as they are.
+    Games with brackets or an ending are not checked. They might be read differently today, and a
+    stored result keeps its winner.
     """
-    if games and not _STORED.fullmatch(games):
+    if games and not _STORED_GAMES.fullmatch(games):
         raise LadderError(f"{quoted(games)} is no score in games.", code="bad_score")
     if games and not ending and not re.search(r"[(\[]", games):
         score = parse_score(games, len(totals) or 2)

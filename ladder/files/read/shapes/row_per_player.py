@@ -1,160 +1,154 @@
 """A row for each player, where the rows of a match share its number or name."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Sequence
 from datetime import date
-from itertools import accumulate, pairwise
+from itertools import pairwise
 
 from ladder.errors import LadderError
-from ladder.files.read import words
-from ladder.files.read.headers import find_fields, translated
-from ladder.files.read.hints import Choice
-from ladder.files.read.remarks import is_skipped, read_remarks
-from ladder.files.read.shapes.layout import Layout
-from ladder.files.read.shapes.placings import (
-    PlacesError,
-    parse_place,
-    parse_points,
-    placed,
-    with_dnfs,
-)
-from ladder.files.read.tables import Heading, Table
-from ladder.files.rows import Played
-from ladder.files.sides import split_at
+from ladder.files.read.cells import fill_down
+from ladder.files.read.headers import english_key, find_fields
+from ladder.files.read.layout import Layout
+from ladder.files.read.remarks import calls_off_result, read_remarks
+from ladder.files.read.shapes import multiplayer
+from ladder.files.read.shapes.multiplayer import parse_place, parse_points, result_from
+from ladder.files.read.tables import HeaderCandidate, Table, TableMatches
+from ladder.files.read.vocabulary import COMMON_HEADERS, ROW_PER_PLAYER_HEADERS
+from ladder.files.sides import IsPlayer, split_at
 from ladder.rating.results import Result, places_by
 from ladder.text import name_key
 
+_TeamValues = list[set[float | None]]
+"""For each side of a match, the different places or scores that its members' rows give."""
 
-def find(heading: Heading, names: list[str], lowest_wins: bool) -> Layout | None:
-    """Return the layout, if these headers name a match and one player."""
-    fields = find_fields(names, words.OF_ANY_MATCH | words.OF_A_PLAYER)
+
+def detect(candidate: HeaderCandidate, keys: list[str]) -> Layout | None:
+    """Return the layout, if the titles name a match and one player."""
+    fields = find_fields(keys, COMMON_HEADERS | ROW_PER_PLAYER_HEADERS)
     if "player" not in fields and "team" in fields:
         fields["player"] = fields.pop("team")
-    if fields.get("id") == fields.get("match"):
-        fields.pop("id", None)
-    if lowest_wins and "score" not in fields and "score" not in heading.given:
-        if "strokes" in names:
-            fields["score"] = names.index("strokes")
-        elif "time" in fields and "time" not in heading.given and _are_race_times(heading, fields):
+    if not {"match", "player"} <= fields.keys():
+        return None
+    if fields.get("id") == fields["match"]:
+        del fields["id"]
+    chosen = candidate.chosen
+    if candidate.options.lowest_wins and "score" not in fields and "score" not in chosen:
+        if "strokes" in keys:
+            fields["score"] = keys.index("strokes")
+        elif "time" in fields and "time" not in chosen and _are_race_times(candidate, fields):
             fields["score"] = fields.pop("time")
-    return Layout("row per player", fields) if {"match", "player"} <= fields.keys() else None
+    return Layout("row per player", fields)
 
 
-def _are_race_times(heading: Heading, fields: dict[str, int]) -> bool:
-    """The time at which a match began would be the same for all of its players."""
-    if "match" not in fields:
-        return False
-    matches = accumulate(heading.columns[fields["match"]], _own_or_above)
-    rows = zip(matches, heading.columns[fields["time"]], strict=False)
-    steps = [a[1] != b[1] for a, b in pairwise(rows) if a[0] == b[0] and a[1] and b[1]]
-    return 2 * sum(steps) > len(steps)
+def _are_race_times(candidate: HeaderCandidate, fields: dict[str, int]) -> bool:
+    """Whether the times differ within a match, as the time at which it began would not."""
+    matches, times = candidate.samples[fields["match"]], candidate.samples[fields["time"]]
+    rows = zip(fill_down(matches), times, strict=True)
+    differ = [
+        time != next_time
+        for (match, time), (next_match, next_time) in pairwise(rows)
+        if match == next_match and time and next_time
+    ]
+    return 2 * sum(differ) > len(differ)
 
 
-def read(table: Table[Layout], days: list[date | None], is_player: Callable[[str], bool]) -> Played:
+def read(table: Table, days: list[date | None], is_player: IsPlayer) -> TableMatches:
     """Yield each match that has no problem on any of its lines."""
-    unplaced = {problem.line for problem in table.problems}
-    names = [split_at(cell, "+", is_player) for cell in table.column("player")]
-    teams, remarks = table.column("team"), read_remarks(table)
-    place_of = table.parsed("place", parse_place)
-    score_of = table.parsed("score", lambda cell: parse_points(cell, table.layout.lowest_wins))
-    matches = _rows_of_each_match(table, days)
-    _complain_of_neighbours(table, matches, unplaced)
-    faulty = {problem.line for problem in table.problems}
-    at = table.layout.fields.get("place")
-    marks_winners = at is not None and translated(table.header[at]) in ("won", "win", "winner")
+    layout, lines_of_unknown_match = table.layout, table.bad_lines
+    names = [split_at(cell, "+", is_player) for cell in table.cells_of("player")]
+    team_names, remarks = table.cells_of("team"), read_remarks(table)
+    all_places = table.parse("place", parse_place)
+    all_scores = table.parse("score", lambda cell: parse_points(cell, layout.lowest_wins))
+    matches = _group_rows(table, days)
+    _reject_neighbours(table, matches, lines_of_unknown_match)
+    bad_lines = table.bad_lines
+    place_title = table.header[layout.fields["place"]] if "place" in layout.fields else ""
+    marks_only_winners = english_key(place_title) in ("won", "win", "winner")
 
     for rows in matches:
-        by_team: dict[object, list[int]] = {}
+        teams: dict[str | int, list[int]] = {}
         for row in rows:
-            by_team.setdefault(name_key(teams[row]) or row, []).append(row)
-        sides = tuple(
-            tuple(name for row in team for name in names[row]) for team in by_team.values()
+            teams.setdefault(name_key(team_names[row]) or row, []).append(row)
+        sides = tuple(tuple(name for row in team for name in names[row]) for team in teams.values())
+        with_dnfs = multiplayer.fill_dnfs(
+            [all_places[row] for row in rows], [all_scores[row] for row in rows]
         )
-        said = with_dnfs([place_of[row] for row in rows], [score_of[row] for row in rows])
         places, scores = (
-            [{value_of[row] for row in team} - {None} for team in by_team.values()]
-            for value_of in (dict(zip(rows, values, strict=True)) for values in said)
+            [{by_row[row] for row in team} - {None} for team in teams.values()]
+            for by_row in (dict(zip(rows, values, strict=True)) for values in with_dnfs)
         )
-        lines, before = [table.lines[row] for row in rows], len(table.problems)
+        lines, earlier_problems = [table.lines[row] for row in rows], len(table.problems)
         try:
-            if faulty.isdisjoint(lines):
-                result = _result(places, scores, table.layout, marks_winners)
+            if bad_lines.isdisjoint(lines):
+                result = _match_result(places, scores, layout, marks_only_winners)
+                has_score = bool(result and any(result.scores or ()))
                 for row in (row for row in rows if row in remarks):
-                    if result and is_skipped(table, row, remarks[row], any(result.scores or ())):
+                    if result and calls_off_result(table, row, remarks[row], has_score):
                         result = None
-                if len(table.problems) == before:
+                if len(table.problems) == earlier_problems:
                     yield rows[0], sides, result
                     continue
         except LadderError as error:
-            table.complain(rows[0], error, "place", "score")
-            if isinstance(error, PlacesError) and not table.choices:
-                table.choices[lines[0]] = [Choice({"score": ""})]
+            table.add_problem(rows[0], error, "place", "score")
+            if isinstance(error, multiplayer.PlacesConflictError) and not table.suggestions:
+                table.suggestions[lines[0]] = [multiplayer.IGNORE_SCORES]
         everyone = [name for side in sides for name in side]
-        table.context |= dict.fromkeys(lines, everyone)
+        table.other_names |= dict.fromkeys(lines, everyone)
 
 
-def _result(
-    places: list[set[float | None]],
-    scores: list[set[float | None]],
-    layout: Layout,
-    marks_winners: bool,
+def _match_result(
+    places: _TeamValues, scores: _TeamValues, layout: Layout, marks_only_winners: bool
 ) -> Result | None:
     """Return a match's result. Where only its winners are marked, the scores place the others."""
-    totals = _one_each(scores, "score")
-    if not (marks_winners and {1} in places):
-        return placed(_one_each(places, "place"), totals, layout)
-    marked = _one_each([each or {2} for each in places], "place") or ()
-    by_score = placed(None, totals, layout)
-    if by_score:
-        pairs = zip(marked, by_score.places, strict=True)
-        marked = places_by([-mark * len(places) - place for mark, place in pairs])
-    return placed(marked, totals, layout)
+    totals = _one_per_side(scores, "score")
+    if not (marks_only_winners and {1} in places):
+        return result_from(layout, _one_per_side(places, "place"), totals)
+    marks = _one_per_side([values or {2} for values in places], "place")
+    if by_score := result_from(layout, scores=totals):
+        pairs = zip(marks, by_score.places, strict=True)
+        marks = places_by([-mark * len(places) - place for mark, place in pairs])
+    return result_from(layout, marks, totals)
 
 
-def _complain_of_neighbours(table: Table[Layout], matches: list[list[int]], bad: set[int]) -> None:
-    """A row with a bad date or a stray comma may be missing from the match next to it."""
-    if not bad:
-        return
-    match_of = {row: rows for rows in matches for row in rows}
-    numbers = list(accumulate(table.column("match"), _own_or_above))
-    for row in (row for row, line in enumerate(table.lines) if line in bad):
-        is_adrift = table.lines[row] in table.too_long and len(match_of[row]) == 1
-        for near in (each for each in (row - 1, row + 1) if each in match_of):
-            is_other = match_of[near] is not match_of[row] and table.lines[near] not in bad
-            if is_other and (is_adrift or numbers[near] == numbers[row]):
-                table.complain(near, f"Line {table.lines[row]} may belong to this match.")
+def _one_per_side(sides: _TeamValues, noun: str) -> Sequence[float]:
+    if any(sides) and any(len(values) != 1 for values in sides):
+        raise LadderError(
+            f"Each side of this match needs one {noun}, the same for team-mates.", code="bad_score"
+        )
+    return [value for values in sides for value in values if value is not None]
 
 
-def _rows_of_each_match(table: Table[Layout], days: list[date | None]) -> list[list[int]]:
+def _group_rows(table: Table, days: list[date | None]) -> list[list[int]]:
+    """Return the rows of each match."""
     # What names a match is often only on its first row, and numbers restart each evening or round.
-    parts = ["match", "league", "round", "table"]
-    if len(set(table.column("id"))) < len(table.lines):  # Otherwise it numbers the rows.
-        parts.append("id")
-    places = table.column("place")
-    filled = [accumulate(table.column(name), _own_or_above) for name in parts]
+    fields = ["match", "league", "round", "table"]
+    if len(set(table.cells_of("id"))) < len(table.lines):  # Otherwise it numbers the rows.
+        fields.append("id")
+    places = table.cells_of("place")
+    key_parts = [fill_down(table.cells_of(field)) for field in fields]
     matches: list[list[int]] = []
     latest: dict[object, list[int]] = {}
-    for row, key in enumerate(zip(*filled, days, strict=True)):
-        rows = latest.get(key)
+    for row, key in enumerate(zip(*key_parts, days, strict=True)):
+        rows = latest.get(key, [])
         # "Catan" names a game and not a match. After a gap, its places may start again.
-        is_apart = rows and rows[1:] and table.lines[row] > table.lines[rows[-1]] + 1
-        is_next = is_apart and any(places[each] == places[row] for each in rows or ())
-        if rows is None or (is_next and not re.search(r"\d", str(key[0]))):
+        is_after_gap = len(rows) > 1 and table.lines[row] > table.lines[rows[-1]] + 1
+        starts_again = is_after_gap and any(places[other] == places[row] for other in rows)
+        if not rows or (starts_again and not re.search(r"\d", str(key[0]))):
             rows = latest[key] = []
             matches.append(rows)
         rows.append(row)
     return matches
 
 
-def _own_or_above(above: str, cell: str) -> str:
-    return cell or above
-
-
-def _one_each(values: list[set[float | None]], what: str) -> tuple[float, ...] | None:
-    if not any(values):
-        return None
-    if any(len(each) != 1 for each in values):
-        raise LadderError(
-            f"Each side of this match needs one {what}, the same for team-mates.", code="bad_sides"
-        )
-    return tuple(value for each in values for value in each if value is not None)
+def _reject_neighbours(table: Table, matches: list[list[int]], bad_lines: set[int]) -> None:
+    """Note a problem in a match that may lack the next row, whose date or commas are wrong."""
+    if not bad_lines:
+        return
+    match_of = {row: rows for rows in matches for row in rows}
+    numbers = fill_down(table.cells_of("match"))
+    for row in (row for row, line in enumerate(table.lines) if line in bad_lines):
+        is_alone = table.lines[row] in table.overlong_lines and len(match_of[row]) == 1
+        for near in (near for near in (row - 1, row + 1) if near in match_of):
+            is_other = match_of[near] is not match_of[row] and table.lines[near] not in bad_lines
+            if is_other and (is_alone or numbers[near] == numbers[row]):
+                table.add_problem(near, f"Line {table.lines[row]} may belong to this match.")

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from ladder import LadderError
 from tests.files.grids import case, finishes, sheets
 from tests.files.saving import read
+from tests.refusals import refused
 
 ANN, CY = {"winner": "Ann", "loser": "Bo"}, {"winner": "Cy", "loser": "Di"}
 
@@ -67,8 +68,9 @@ def test_a_list_of_something_else_is_named_and_left_out():
     ],
 )
 def test_unlike_lists_of_results_ask_which(whole, second):
-    with pytest.raises(LadderError, match="--sheet"):
+    with refused("unclear_file") as refusal:
         read(json.dumps(whole))
+    assert "--sheet" in str(refusal.value)
     assert finishes(json.dumps(whole), sheet=second) == ["Cy Di"]
 
 
@@ -82,16 +84,17 @@ def test_a_match_takes_its_date_and_league_from_what_holds_it():
 
 
 @pytest.mark.parametrize(
-    ("text", "options", "message"),
+    ("text", "options", "code", "named"),
     [
-        ('{"week": [{"winner": "Ann"}], "week": []}', {}, '"week" comes twice'),
-        (json.dumps([ANN, "Cy beat Di"]), {}, "mixes objects with other values"),
-        (json.dumps({"games": [ANN]}), {"sheet": "x"}, 'The file has "games"'),
+        ('{"week": [{"winner": "Ann"}], "week": []}', {}, "repeated", '"week"'),
+        (json.dumps([ANN, "Cy beat Di"]), {}, "unreadable_file", '"top"'),
+        (json.dumps({"games": [ANN]}), {"sheet": "x"}, "not_found", '"games"'),
     ],
 )
-def test_json_that_would_lose_a_match_is_refused(text, options, message):
-    with pytest.raises(LadderError, match=message):
+def test_json_that_would_lose_a_match_is_refused(text, options, code, named):
+    with refused(code) as refusal:
         read(text, **options)
+    assert named in str(refusal.value)
 
 
 KEYS = st.sampled_from(["name", "teams", "score", "players", "date", "week1", "2026-03-01", ""])

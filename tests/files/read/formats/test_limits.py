@@ -9,10 +9,10 @@ from pathlib import Path
 import openpyxl
 import pytest
 
-from ladder import LadderError
 from ladder.files.read.formats import limits
 from tests.files.grids import rewritten
 from tests.files.saving import as_ods, read
+from tests.refusals import refused
 
 CAP = 600 * limits.MEGABYTE
 
@@ -116,5 +116,5 @@ def test_the_largest_nearly_empty_sheet_imports_under_a_memory_cap(run, write):
 
 def test_too_many_rows_are_refused(monkeypatch):
     monkeypatch.setattr(limits, "ROWS", 100)
-    with pytest.raises(LadderError, match="100 rows"):
+    with refused("over_limit"):
         read("winner,loser\n" + "A,B\n" * 101)

@@ -1,260 +1,245 @@
-"""Which columns hold the two sides of a match, and its result."""
+"""Detecting which columns hold the two sides of a match, and its result."""
 
 import re
 from itertools import pairwise
 
-from ladder.files.read import words
+from ladder.files.read import vocabulary
+from ladder.files.read.formats.sheets import column_letter
 from ladder.files.read.headers import (
-    NUMBERED,
-    SCORES,
-    STEMS,
-    Family,
-    Given,
-    SideColumn,
+    SIDE_NUMBERS,
+    ChosenColumns,
+    SideHeader,
+    english_key,
     find_fields,
-    side_column,
-    squashed,
-    translated,
+    parse_side_header,
+    plain_key,
 )
-from ladder.files.read.hints import Choice, DoubtError
+from ladder.files.read.layout import Layout
 from ladder.files.read.shapes import exported
-from ladder.files.read.shapes.layout import GAME_HEADERS, GAMES, Layout, Shape
-from ladder.files.read.shapes.two_sides.side_extras import extra_fields
-from ladder.files.read.tables import letter
+from ladder.files.read.shapes.two_sides.extra_columns import find_extra_fields
+from ladder.files.read.suggestions import AmbiguousFileError, Suggestion
+from ladder.files.read.vocabulary import GAME_HEADERS, PLAYER_WORDS, TWO_SIDES_HEADERS, Family
 from ladder.text import listed, quoted
 
-# These say nothing of which side is first, so the columns' order does.
-_UNORDERED = ("red", "left", "challenger")
+# These words do not say which side is first, so the order of the columns does.
+_UNORDERED_WORDS = ("red", "left", "challenger")
 
 
-def find(header: list[str], names: list[str], given: Given) -> Layout | None:
-    """Return the layout, if these headers name two sides."""
-    columns = [column for at, name in enumerate(names) if (column := side_column(name, at))]
-    columns += _unmarked_players(names, columns)
-    players = _pick(header, [column for column in columns if column.role != "score"], given)
+def detect(titles: list[str], keys: list[str], chosen: ChosenColumns) -> Layout | None:
+    """Return the layout, if the titles name two sides."""
+    chosen_columns = {column for column in chosen.values() if column is not None}
+    headers = [side for column, key in enumerate(keys) if (side := parse_side_header(key, column))]
+    headers += _players_without_side_word(keys, headers)
+    players = _pick_family(titles, [h for h in headers if h.role != "score"], chosen_columns)
     if not players:
         return None
-    first, second = (next(each for each in players if each.field == f"player{n}") for n in "12")
-    scores = _score_columns(header, names, given, columns, first, second)
-    players += _unmarked_partners(header, names, players)
-    _check_teams_stand_together(header, players, given)
+    first, second = (next(h for h in players if h.field == f"player{n}") for n in "12")
+    scores = []
+    if chosen.get("score", 0) is not None:
+        scores = _score_headers(titles, keys, chosen_columns, headers, first, second)
+    players += _partners_without_side_word(titles, keys, players)
+    _check_teams_stand_together(titles, players, chosen_columns)
 
-    away_is_first = first.family == "home" and second.at < first.at
-    is_turned = second.at < first.at and first.mark in _UNORDERED
-    is_turned |= away_is_first and second.at in given.values() and first.at not in given.values()
-    sided = {
-        column._replace(
-            side=column.side ^ (is_turned and column.mark not in NUMBERED)
-        ).field: column.at
-        for column in (*players, *scores)
+    away_is_left = first.family == "home" and second.column < first.column
+    chosen_sides = chosen_columns & {first.column, second.column}
+    is_swapped = second.column < first.column and first.word in _UNORDERED_WORDS
+    is_swapped |= away_is_left and chosen_sides == {second.column}
+    side_fields = {
+        (h.swapped() if is_swapped and h.word not in SIDE_NUMBERS else h).field: h.column
+        for h in (*players, *scores)
     }
-    fields = _other_fields(
-        [("" if at in sided.values() else name) for at, name in enumerate(names)]
-    )
-    if "score1" in sided or "score" in fields:
-        fields = {field: at for field, at in fields.items() if field not in GAMES}
-    fields |= extra_fields(header, names, fields | sided, given)
-    if first.family != "ranked":
-        winners = [
-            each.at
-            for each in columns
-            if (each.family, each.side, each.role) == ("ranked", 0, "player")
-        ]
-        fields.update(("winner", at) for at in winners[:1])
+    fields = _other_fields(keys, side_fields)
+    fields |= find_extra_fields(titles, keys, fields | side_fields, chosen)
+    winners = [h.column for h in headers if (h.family, h.field) == ("ranked", "player1")]
+    if winners and first.family != "ranked":
+        fields["winner"] = winners[0]
 
-    doubt = None
-    is_labelled = bool(scores) and scores[0].family == "home"
-    if away_is_first and not is_labelled and {first.at, second.at}.isdisjoint(given.values()):
-        doubt = DoubtError(
+    layout = Layout("export" if "places" in fields else "two sides", fields | side_fields)
+    layout.family, layout.home_side = first.family, int(is_swapped and away_is_left)
+    layout.side_words = (second.word, first.word) if is_swapped else (first.word, second.word)
+    if away_is_left and not chosen_sides and not (scores and scores[0].family == "home"):
+        layout.score_order_error = AmbiguousFileError(
             "Away stands before home, so it is unclear whose number is first. Name that side.",
-            [Choice({"away": letter(second.at)}), Choice({"home": letter(first.at)})],
+            [Suggestion({"away": second.column}), Suggestion({"home": first.column})],
         )
     elif "colour" in fields and "result" in fields and not scores and "score" not in fields:
-        doubt = DoubtError(
+        layout.score_order_error = AmbiguousFileError(
             "With a colour column, it is unclear whose number is first. Write W, D or L."
         )
-    fields.pop("colour", None)
-    marks = (second.mark, first.mark) if is_turned else (first.mark, second.mark)
-    shape: Shape = "export" if "places" in fields else "two sides"
-    host = int(is_turned and away_is_first)
-    return Layout(shape, fields | sided, first.family, marks, host, doubt)
+    layout.fields.pop("colour", None)
+    return layout
 
 
-def _score_columns(
-    header: list[str],
-    names: list[str],
-    given: Given,
-    columns: list[SideColumn],
-    first: SideColumn,
-    second: SideColumn,
-) -> list[SideColumn]:
-    """Return a score column for each of these two sides, or none."""
-    if "score" in given and given["score"] is None:
-        return []
-    marked = [
-        column
-        for column in columns
-        if column.role == "score" and (column.family != "ranked" or first.family == "ranked")
-    ]
-    unmarked = _unmarked_scores(names, marked, first, second)
-    found = [
-        each
-        for each in marked + unmarked
-        if each.at in given.values() or not _is_running_total(names, each, first, unmarked)
-    ]
-    scores = _pick(header, found, given, prefer=first.family)
-
-    # Where --column has swapped two sides, each score stays with its own.
-    written = side_column(translated(header[first.at]))
-    if not (written and written.side == 1 and first.at in given.values()):
-        return scores
-    return [
-        each._replace(side=1 - each.side)
-        if each.family == written.family and each.at not in given.values()
-        else each
-        for each in scores
-    ]
-
-
-def _is_running_total(
-    names: list[str], column: SideColumn, first: SideColumn, unmarked: list[SideColumn]
-) -> bool:
-    """A pairing sheet gives the points so far beside each name, and the result between them."""
-    name = names[column.at]
-    others = find_fields(names, {field: words.OF_TWO_SIDES[field] for field in ("result", "score")})
-    if "wins" in name:
-        scored = [each for each in names if (c := side_column(each)) and c.role == "score"]
-        is_named = first.family == "ranked" or "winner" in names
-        return bool(others) or is_named or any("wins" not in each for each in scored)
-    has_score = "score" in others and all(each.at != others["score"] for each in unmarked)
-    if has_score and re.search("pts|points", name):
-        return True
-    if "result" not in others or not re.search("pts|points|score", name):
-        return False
-    is_between = column in unmarked and unmarked[0].at < others["result"] < unmarked[-1].at
-    return is_between or (first.family == "colour" and "score" not in name)
-
-
-def _other_fields(names: list[str]) -> dict[str, int]:
-    fields = find_fields(names, words.OF_ANY_MATCH | words.OF_TWO_SIDES | GAME_HEADERS)
-    if {"places", "homeside"} <= set(names):
-        fields |= find_fields(names, {name: squashed(name) for name in exported.FIELDS})
+def _other_fields(keys: list[str], side_fields: dict[str, int]) -> dict[str, int]:
+    """Return the fields that belong to neither side, such as the date and the result."""
+    keys = ["" if column in side_fields.values() else key for column, key in enumerate(keys)]
+    fields = find_fields(keys, vocabulary.COMMON_HEADERS | TWO_SIDES_HEADERS)
+    if "score1" not in side_fields and "score" not in fields:
+        fields |= find_fields(keys, GAME_HEADERS)
+    if {"places", "homeside"} <= set(keys):
+        fields |= find_fields(keys, {field: plain_key(field) for field in exported.FIELDS})
     return fields
 
 
-def _unmarked_players(names: list[str], marked: list[SideColumn]) -> list[SideColumn]:
-    """Read "Team" and "Team" as sides 1 and 2, and "Player" beside "Opponent" as side 1."""
-    if any(each.mark.startswith("opp") and each.role == "player" for each in marked):
-        # A player's own team may have a column too.
-        own = find_fields(names, {"own": "player playername name competitor team"})
-        return [SideColumn("plain", 0, "player", "1", at) for at in own.values()]
+def _score_headers(
+    titles: list[str],
+    keys: list[str],
+    chosen: set[int],
+    headers: list[SideHeader],
+    first: SideHeader,
+    second: SideHeader,
+) -> list[SideHeader]:
+    """Return the header of each side's score, or none."""
+    worded = [
+        header
+        for header in headers
+        if header.role == "score" and (header.family != "ranked" or first.family == "ranked")
+    ]
+    unworded = _scores_without_side_word(keys, worded, first, second)
+    candidates = [
+        header
+        for header in worded + unworded
+        if header.column in chosen or not _is_points_so_far(keys, header, first, unworded)
+    ]
+    scores = _pick_family(titles, candidates, chosen, prefer=first.family)
+
+    # Where --column has swapped two sides, each score stays with its own.
+    written = parse_side_header(english_key(titles[first.column]))
+    if not (written and written.side == 1 and first.column in chosen):
+        return scores
     return [
-        SideColumn("plain", side, "player", str(side + 1), at)
-        for stem in STEMS
-        if names.count(stem) == 2
-        for side, at in enumerate(at for at, name in enumerate(names) if name == stem)
+        score.swapped() if score.family == written.family and score.column not in chosen else score
+        for score in scores
     ]
 
 
-def _unmarked_scores(
-    names: list[str], marked: list[SideColumn], first: SideColumn, second: SideColumn
-) -> list[SideColumn]:
-    """Read two columns called "Score" in the order in which the sides stand."""
-    in_order = sorted((first, second), key=lambda side: side.at)
-    found = []
-    for word in sorted(SCORES):
-        places = [at for at, name in enumerate(names) if name == word]
-        own = [
-            at
-            for at, name in enumerate(names)
-            if name.removesuffix(word) in ("", *STEMS) and name.endswith(word)
+def _is_points_so_far(
+    keys: list[str], header: SideHeader, first: SideHeader, unworded: list[SideHeader]
+) -> bool:
+    """Whether a column is a side's total in the event, as a pairing sheet has beside each name."""
+    key = keys[header.column]
+    others = find_fields(keys, {field: TWO_SIDES_HEADERS[field] for field in ("result", "score")})
+    if "wins" in key:
+        score_keys = [k for k in keys if (side := parse_side_header(k)) and side.role == "score"]
+        names_winner = first.family == "ranked" or "winner" in keys
+        return bool(others) or names_winner or any("wins" not in other for other in score_keys)
+    has_score = "score" in others and all(other.column != others["score"] for other in unworded)
+    if has_score and re.search("pts|points", key):
+        return True
+    if "result" not in others or not re.search("pts|points|score", key):
+        return False
+    if header in unworded and unworded[0].column < others["result"] < unworded[-1].column:
+        return True
+    return first.family == "colour" and "score" not in key
+
+
+def _players_without_side_word(keys: list[str], headers: list[SideHeader]) -> list[SideHeader]:
+    """Read "Team" and "Team" as sides 1 and 2, and "Player" beside "Opponent" as side 1."""
+    if any(header.word.startswith("opp") and header.role == "player" for header in headers):
+        # A player's own team may have a column too.
+        own = find_fields(keys, {"own": "player playername name competitor team"})
+        return [SideHeader("plain", 0, "player", "1", column) for column in own.values()]
+    return [
+        SideHeader("plain", side, "player", str(side + 1), column)
+        for word in PLAYER_WORDS
+        if keys.count(word) == 2
+        for side, column in enumerate(n for n, key in enumerate(keys) if key == word)
+    ]
+
+
+def _scores_without_side_word(
+    keys: list[str], worded: list[SideHeader], first: SideHeader, second: SideHeader
+) -> list[SideHeader]:
+    """Read "Score" and "Score" in the sides' order, and "Score" beside "Opponent score"."""
+    left_to_right = sorted((first, second), key=lambda side: side.column)
+    owners: list[tuple[SideHeader, int]] = []
+    for word in sorted(vocabulary.SCORE_WORDS):
+        columns = [column for column, key in enumerate(keys) if key == word]
+        own_columns = [
+            column
+            for column, key in enumerate(keys)
+            if key.endswith(word) and key.removesuffix(word) in ("", *PLAYER_WORDS)
         ]
-        if len(places) == 2:
-            found += [
-                side._replace(role="score", at=at)
-                for side, at in zip(in_order, places, strict=True)
-            ]
-        elif own and [each.mark[:3] for each in marked] == ["opp"]:
-            found.append(first._replace(role="score", at=own[0]))
-    if {"won", "lost"} <= set(names) and second.mark.startswith("opp"):
-        pairs = (first, "won"), (second, "lost")
-        found += [side._replace(role="score", at=names.index(word)) for side, word in pairs]
-    return found
+        if len(columns) == 2:
+            owners += zip(left_to_right, columns, strict=True)
+        elif own_columns and len(worded) == 1 and worded[0].word.startswith("opp"):
+            owners.append((first, own_columns[0]))
+    if {"won", "lost"} <= set(keys) and second.word.startswith("opp"):
+        owners += (first, keys.index("won")), (second, keys.index("lost"))
+    return [side._replace(role="score", column=column) for side, column in owners]
 
 
-def _unmarked_partners(
-    header: list[str], names: list[str], players: list[SideColumn]
-) -> list[SideColumn]:
+def _partners_without_side_word(
+    titles: list[str], keys: list[str], players: list[SideHeader]
+) -> list[SideHeader]:
     """Give each column called "Partner" to the player just before it."""
-    found = []
-    for at in (at for at, name in enumerate(names) if name == "partner"):
-        before = [each for each in players if each.role == "player" and each.at == at - 1]
+    partners = []
+    for column in (column for column, key in enumerate(keys) if key == "partner"):
+        before = [h for h in players if h.role == "player" and h.column == column - 1]
         if not before:
-            raise _unclear(header, [*players, SideColumn("plain", 0, "partner", "", at)])
-        found.append(before[0]._replace(role="partner", at=at))
-    return found
+            raise _unclear_sides(titles, [*players, SideHeader("plain", 0, "partner", "", column)])
+        partners.append(before[0]._replace(role="partner", column=column))
+    return partners
 
 
-def _pick(
-    header: list[str], columns: list[SideColumn], given: Given, prefer: Family | None = None
-) -> list[SideColumn]:
-    """Return the columns of the one family of words that covers both sides."""
-    chosen = [column for column in columns if column.at in given.values()]
-    if chosen:
-        columns = [
-            each
-            for each in columns
-            if each in chosen
-            or (each.side < 2 and not any(_are_rivals(each, one) for one in chosen))
+def _pick_family(
+    titles: list[str], headers: list[SideHeader], chosen: set[int], prefer: Family | None = None
+) -> list[SideHeader]:
+    """Return the headers of the one family of words that covers both sides."""
+    if named := [header for header in headers if header.column in chosen]:
+        headers = [
+            header
+            for header in headers
+            if header in named
+            or (header.side < 2 and not any(_have_same_field(header, other) for other in named))
         ]
 
-    def merit(family: Family) -> tuple[bool, ...]:
+    def priority(family: Family) -> tuple[bool, ...]:
         # Beside two other sides, a "Winner" column is the result.
-        return any(each.family == family for each in chosen), family == prefer, family != "ranked"
+        return any(h.family == family for h in named), family == prefer, family != "ranked"
 
-    main = [each for each in columns if each.role in ("player", "score")]
-    whole = {each.family for each in main if each.side == 0} & {
-        each.family for each in main if each.side == 1
-    }
-    best = max(map(merit, whole), default=None)
-    picked = [each for each in columns if each.family in whole and merit(each.family) == best]
-    if len({each.field for each in picked}) < len(picked) or any(each.side > 1 for each in picked):
-        raise _unclear(header, picked)
+    covered = {(h.family, h.side) for h in headers if h.role in ("player", "score")}
+    complete = {family for family, side in covered if side == 0 and (family, 1) in covered}
+    best = max(map(priority, complete), default=None)
+    picked = [h for h in headers if h.family in complete and priority(h.family) == best]
+    if len({h.field for h in picked}) < len(picked) or any(h.side > 1 for h in picked):
+        raise _unclear_sides(titles, picked)
     return picked
 
 
-def _are_rivals(one: SideColumn, other: SideColumn) -> bool:
+def _have_same_field(one: SideHeader, other: SideHeader) -> bool:
     return one.field == other.field and (one.family == "ranked") == (other.family == "ranked")
 
 
-def _check_teams_stand_together(header: list[str], players: list[SideColumn], given: Given) -> None:
+def _check_teams_stand_together(
+    titles: list[str], players: list[SideHeader], chosen: set[int]
+) -> None:
     """Refuse 1A, 2A, 1B, 2B: the teams could be 1 and 2, or A and B."""
-    columns = sorted(players, key=lambda column: column.at)
-    changes = sum(one.side != two.side for one, two in pairwise(columns))
-    is_spelt_out = any(
-        re.search("team|side|partner", translated(header[each.at])) for each in columns
+    players = sorted(players, key=lambda header: header.column)
+    alternates = sum(left.side != right.side for left, right in pairwise(players)) > 1
+    is_spelt_out = players[0].column in chosen or any(
+        re.search("team|side|partner", english_key(titles[header.column])) for header in players
     )
-    if (
-        changes > 1
-        and columns[0].mark in NUMBERED
-        and not (is_spelt_out or columns[0].at in given.values())
-    ):
-        raise _unclear(header, columns)
+    if alternates and players[0].word in SIDE_NUMBERS and not is_spelt_out:
+        raise _unclear_sides(titles, players)
 
 
-def _unclear(header: list[str], columns: list[SideColumn]) -> DoubtError:
-    places = sorted(each.at for each in columns)
-    names = listed(f"{quoted(header[at])} ({letter(at)})" for at in places)
-    letters = list(map(letter, places))
-    advice = "Name the two that decide a match."
-    pairs: dict[str, dict[str, str]] = {}
-    for each in columns:
-        kind = translated(header[each.at]).replace(each.mark, "")
-        field = each.mark if each.role == "player" and each.family != "plain" else each.field
-        pairs.setdefault(kind, {})[field] = letter(each.at)
-    choices = [Choice(pair) for pair in pairs.values() if len(pair) == 2]
-    if columns[0].role != "score" and len({each.field for each in columns}) == len(columns) == 4:
+def _unclear_sides(titles: list[str], headers: list[SideHeader]) -> AmbiguousFileError:
+    columns = sorted(header.column for header in headers)
+    if headers[0].role != "score" and len({h.field for h in headers}) == len(headers) == 4:
         advice = "Name player1 and player2, and partner1 and partner2 for doubles."
         orders = "player1 partner1 player2 partner2", "player1 player2 partner1 partner2"
-        choices = [Choice(dict(zip(order.split(), letters, strict=True))) for order in orders]
-    return DoubtError(f"Cannot tell which of {names} to take for which side. {advice}", choices)
+        guesses = [dict(zip(order.split(), columns, strict=True)) for order in orders]
+    else:
+        advice = "Name the two that decide a match."
+        # Two titles belong together if they differ only in the word for the side.
+        pairs: dict[str, dict[str, int]] = {}
+        for header in headers:
+            rest = english_key(titles[header.column]).replace(header.word, "")
+            by_word = header.role == "player" and header.family != "plain"
+            pairs.setdefault(rest, {})[header.word if by_word else header.field] = header.column
+        guesses = [pair for pair in pairs.values() if len(pair) == 2]
+    shown = listed(f"{quoted(titles[column])} ({column_letter(column)})" for column in columns)
+    return AmbiguousFileError(
+        f"Cannot tell which of {shown} to take for which side. {advice}", map(Suggestion, guesses)
+    )

@@ -1,6 +1,23 @@
-"""The words that sheets use. Each is in lower case and without accents, and spaces part them."""
+"""The words that sheets use, each in lower case and without accents."""
 
-TRANSLATIONS = {
+from typing import Literal, TypeVar
+
+Family = Literal["plain", "home", "colour", "ranked"]
+"""How headers tell the sides apart: by 1 and 2, home and away, White and Black, or who won."""
+RemarkKind = Literal["postponed", "void", "forfeit", "walkover", "retired", "shoot-out", "unknown"]
+_Meaning = TypeVar("_Meaning")
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+def _by_word(meanings: dict[_Meaning, str]) -> dict[str, _Meaning]:
+    """Given the words for each meaning, return the meaning of each word."""
+    return {word: meaning for meaning, words in meanings.items() for word in words.split()}
+
+
+_TRANSLATIONS = {
     # Each line runs German, French, Spanish, Italian, Dutch, Portuguese, then other English words.
     "player": "spieler spielerin teilnehmer joueur joueuse jugador jugadora giocatore giocatrice "
     "speler speelster deelnemer jogador jogadora",
@@ -48,18 +65,20 @@ TRANSLATIONS = {
     "pens": "elfmeterschiessen penaltis rigori strafschoppen penalties shootout pso",
     "no": "nr",
 }
-FILLERS = (
+TRANSLATIONS = _by_word(_TRANSLATIONS)
+FILLERS = _words(
     "what was were is the of did your my please enter select hat das der des du de la le les del "
     "el los di della il ha van het heeft do da"
 )
-"""Words of a header or a form's question that tell nothing."""
-POSITIONS = {
+"""Words of a header or a form's question that carry no meaning."""
+_PAIR_POSITIONS = {
     "1": "def defence defense defender keeper goalie goalkeeper back abwehr hinten defensa difesa",
     "2": "att attack attacker off offence offense forward striker front sturm vorne attaque "
     "ataque attacco",
 }
-"""The places in a pair, as in `blue_def` and `blue_att`."""
-ALIASES = {
+PAIR_POSITIONS = _by_word(_PAIR_POSITIONS)
+"""The positions in a pair, as in `blue_def` and `blue_att`."""
+_ALIASES = {
     "homescore": "fthg hg",
     "awayscore": "ftag ag",
     "winnerscore": "wsets",
@@ -76,11 +95,12 @@ ALIASES = {
     "score1": "gf goalsfor pointsfor",
     "score2": "ga goalsagainst pointsagainst",
 }
+ALIASES = _by_word(_ALIASES)
 """Whole headers, without their spaces."""
 
-STEMS = "player players team side name p competitor pair who"
-SCORES = "score goals points pts games sets frames legs runs wins racks ends"
-SIDES = {
+PLAYER_WORDS = _words("player players team side name p competitor pair who")
+SCORE_WORDS = _words("score goals points pts games sets frames legs runs wins racks ends")
+SIDE_WORDS: dict[Family, tuple[str, ...]] = {
     "plain": (
         "1 a one first red left challenger",
         "2 b two second blue right defender challenged opponent opp",
@@ -91,9 +111,11 @@ SIDES = {
     "colour": ("white", "black"),
     "ranked": ("winner winners winning victor", "loser losers losing looser"),
 }
-COLOURS = "red blue green yellow white black orange purple light dark north south east west x o"
+COLOURS = _words(
+    "red blue green yellow white black orange purple light dark north south east west x o"
+)
 
-OF_ANY_MATCH = {
+COMMON_HEADERS = {
     "date": "date matchdate gamedate dateplayed playedon playedat datetime timestamp "
     "tourneydate utcdate when day played",
     "time": "time starttime kickoff matchtime gametime utctime",
@@ -104,7 +126,7 @@ OF_ANY_MATCH = {
     "note": "note notes comment comments remark remarks",
     "status": "status matchstatus gamestatus",
 }
-OF_TWO_SIDES = {
+TWO_SIDES_HEADERS = {
     "score": "sets score finalscore ft scoreft fulltime matchscore scores scoreline setscores",
     "result": "result resultft outcome ftr res result1 resulta wl wld wdl winloss won",
     "draw": "draw isdraw drawn tie tied",
@@ -114,7 +136,7 @@ OF_TWO_SIDES = {
     "tiebreak": "tiebreak matchtiebreak supertiebreak championstiebreak tiebreaker mtb tb decider",
     "pens": "pens penaltypens",
 }
-OF_A_PLAYER = {
+ROW_PER_PLAYER_HEADERS = {
     "match": "match matchid gameid matchno gameno matchnumber gamenumber raceid game race id",
     "id": "id",
     "round": "round heat",
@@ -126,35 +148,43 @@ OF_A_PLAYER = {
     "finalposition result outcome winner won win",
     "score": "score points pts goals",
 }
-"""For each field, its headers. Of two in one sheet, the earlier here is taken."""
+GAME_HEADERS = {
+    f"game{n}": f"game{n} set{n} scoreset{n} scoregame{n} g{n} {n}set {n}{suffix}set set{n}score"
+    for n, suffix in enumerate(("st", "nd", "rd", *["th"] * 6), 1)
+}
+"""These four give each field's header keys. If a sheet has two, the earlier here is taken."""
 
-ORDINALS = (
-    "first gold erster premier primero primo eerste primeiro",
-    "second silver runnerup zweiter deuxieme segundo secondo tweede",
-    "third bronze dritter troisieme tercero terzo derde terceiro",
-    "fourth vierter quatrieme cuarto quarto vierde",
-    "fifth funfter cinquieme quinto vijfde",
-    "sixth sechster sixieme sexto sesto zesde",
-    "seventh",
-    "eighth",
+LAST_PLACE = 1000
+_PLACES = {
+    1: "first gold winner winners erster premier primero primo eerste primeiro",
+    2: "second silver runnerup zweiter deuxieme segundo secondo tweede",
+    3: "third bronze dritter troisieme tercero terzo derde terceiro",
+    4: "fourth vierter quatrieme cuarto quarto vierde",
+    5: "fifth funfter cinquieme quinto vijfde",
+    6: "sixth sechster sixieme sexto sesto zesde",
+    7: "seventh",
+    8: "eighth",
+    LAST_PLACE: "loser last letzter dernier ultimo laatste",
+}
+PLACES = _by_word(_PLACES)
+POSSIBLE_DATES = _words("data tag jour dia giorno dag wann quand cuando quando wanneer")
+UNRELATED_DATES = _words(
+    "born birth dob birthday joined since expires expiry updated modified deadline due"
 )
-LAST = "loser last letzter dernier ultimo laatste"
-MAYBE_DATES = "data tag jour dia giorno dag wann quand cuando quando wanneer"
-OTHER_DATES = "born birth dob birthday joined since expires expiry updated modified deadline due"
-BYSTANDERS = (
+BYSTANDERS = _words(
     "referee ref umpire arbiter marker scorer scorers judge witness by reporter submitter recorder "
     "email username captain mvp motm dealer host hosted organiser organizer server serve serves "
     "served break toss starter started starts venue city country location ground stadium club "
     "leader holder schiedsrichter arbitre arbitro scheidsrechter"
 )
 """Headers of columns that may name a player without changing who played or won."""
-TOTALS = "total totals sum summe gesamt totale totaal average avg mean wins tot subtotal"
-BESIDE_TOTALS = "grand overall season running final for against won lost conceded"
-LOW_GAMES = "golf golfer par topar strokes gross putts hole holes tee course"
+TOTALS = _words("total totals sum summe gesamt totale totaal average avg mean wins tot subtotal")
+TOTAL_QUALIFIERS = _words("grand overall season running final for against won lost conceded")
+GOLF_WORDS = _words("golf golfer par topar strokes gross putts hole holes tee course")
 """Headers which suggest that the lowest score wins."""
-LOW_SCORES = "strokes gross net nett putts remaining left faults errors penalty seconds"
+LOW_SCORES = _words("strokes gross net nett putts remaining left faults errors penalty seconds")
 """Headers of numbers of which the lowest may win."""
-NOT_PLAYERS = (
+NOT_PLAYERS = _words(
     "no number week year month "
     "duration minutes length rounds turns court venue location event won lost played diff rating "
     "rank age attendance w l gd gp pf pa ort lieu "
@@ -162,11 +192,11 @@ NOT_PLAYERS = (
     "tricks boards tables laps par holes course track slope target limit level count check mins "
     "hours players entrants"
 )
-"""Headers that are no player's name, where each player has a column."""
-FIRST_NAMES = "pär"
+"""Headers that are not a player's name, in a sheet where each player has a column."""
+FIRST_NAMES = _words("pär")
 """Names that only an accent tells from such a header."""
 
-CALLED_OFF = {
+_CALLED_OFF: dict[RemarkKind, str] = {
     "postponed": "postponed rescheduled scheduled pending upcoming unplayed not_played "
     "not_started ppd verlegt verschoben reporte aplazado pospuesto rinviata rinviato uitgesteld "
     "adiado",
@@ -174,29 +204,35 @@ CALLED_OFF = {
     "rained_out abgesagt abgebrochen ausgefallen annulliert annule arrete cancelado suspendido "
     "anulado annullata annullato sospesa afgelast gestaakt",
 }
-ENDINGS = {
+CALLED_OFF = _by_word(_CALLED_OFF)
+_ENDINGS: dict[RemarkKind, str] = {
     "forfeit": "forfeit forfeited forfeits default defaulted no_show noshow conceded disqualified "
     "ff dq dsq forfait nicht_angetreten incomparecencia rinuncia",
     "walkover": "walkover walk_over wo w_o awarded kampflos a_tavolino reglementair",
     "retired": "retired retirement ret rtd retd aufgabe aufgegeben abandon retirado ritiro "
     "ritirato opgave desistencia",
 }
+ENDINGS = _by_word(_ENDINGS)
 """In these two, an underscore stands for the space inside a phrase."""
-EVERYDAY = "scheduled pending upcoming suspended default conceded awarded void abandon reporte"
-"""Words from the two above that a remark may use in another sense."""
-NOT_QUITE = "nearly almost not never no previous previously originally earlier"
-REPLAYS = "replay replayed rematch rearranged"
-"""Before a word for a forfeit or the like, these two show that it is not what happened here."""
-COUNTS = "rated ranked counts count counted counting ladder official gewertet"
-DOES_NOT_COUNT = "unrated unranked friendly practice casual exclude excluded"
-NEGATIONS = "not don doesn"
-BESIDE_COUNTS = (
+AMBIGUOUS_REMARKS = _words(
+    "scheduled pending upcoming suspended default conceded awarded void abandon reporte"
+)
+"""Words of `CALLED_OFF` and `ENDINGS` that a remark may use in another sense."""
+NEAR_MISSES = _words("nearly almost not never no previous previously originally earlier")
+REPLAYS = _words("replay replayed rematch rearranged")
+"""Before a word such as "forfeit", these two show that it did not happen in this match."""
+RATED = _words("rated ranked counts count counted counting ladder official gewertet")
+UNRATED = _words("unrated unranked friendly practice casual exclude excluded")
+NEGATIONS = _words("not don doesn")
+RATED_FILLERS = _words(
     "is was do does should t it this the a as for from in to towards match game result club league "
     "ranking rankings rating ratings elo"
 )
-"""These four make up the header of a column that says whether a match is for the ladder."""
-SHOOT_OUTS = "on_penalties pens shootout shoot_out elfmeterschiessen tirs_au_but penaltis rigori"
-PLAYED = (
+"""These four make up the header of a column that says whether a match is rated."""
+SHOOT_OUTS = _words(
+    "on_penalties pens shootout shoot_out elfmeterschiessen tirs_au_but penaltis rigori"
+)
+PLAYED_STATUSES = _words(
     "played final finished complete completed done ok confirmed approved verified official valid "
     "closed ended counted result ft full_time aet ot final_ot so pen pens match_finished yes y "
     "true x 1 gespielt beendet joue termine jugado finalizado terminado giocata finita terminata "
@@ -204,13 +240,14 @@ PLAYED = (
     "uploaded posted published processed updated added accepted agreed checked signed rated "
     "paid unpaid"
 )
-OUTCOMES = {
+_OUTCOMES = {
     "win": "victory sieg gewonnen victoire gagne victoria ganado vittoria vinto winst vitoria",
     "loss": "defeat niederlage verloren defaite perdu derrota perdido sconfitta perso verlies",
     "draw": "unentschieden remise nul nulle match_nul empate tablas pareggio patta gelijk "
     "gelijkspel",
 }
-LETTERS = {
+OUTCOMES = _by_word(_OUTCOMES)
+RESULT_LETTERS = {
     "ergebnis": {"s": "win", "n": "loss", "u": "draw"},
     "resultat": {"v": "win", "g": "win", "d": "loss", "p": "loss", "n": "draw"},
     "resultado": {"v": "win", "g": "win", "d": "loss", "p": "loss", "e": "draw"},
@@ -219,7 +256,7 @@ LETTERS = {
     "resultaat": {"v": "loss", "g": "draw"},
 }
 """What one letter means under these headers: D is a draw in English, and a defeat in French."""
-MONTHS = {
+_MONTHS = {
     "jan": "januar janner janvier janv enero ene gennaio gen januari janeiro",
     "feb": "februar fevrier fevr fev febrero febbraio februari fevereiro",
     "mar": "marz mrz mars marzo maart mrt marco",
@@ -233,3 +270,4 @@ MONTHS = {
     "nov": "novembre noviembre novembro",
     "dec": "dezember dez decembre diciembre dic dicembre dezembro",
 }
+MONTHS = _by_word(_MONTHS)

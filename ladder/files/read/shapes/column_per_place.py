@@ -1,0 +1,72 @@
+"""A column for each place: `1st, 2nd, 3rd`, or `Winner, 2nd, 3rd, Loser`."""
+
+import re
+
+from ladder.errors import LadderError
+from ladder.files.read.cells import is_name, mostly, non_blank
+from ladder.files.read.headers import find_fields
+from ladder.files.read.layout import Layout
+from ladder.files.read.shapes.multiplayer import RowMatch, read_row_per_match, result_from
+from ladder.files.read.shapes.teams import TeamSplitter
+from ladder.files.read.tables import HeaderCandidate, Table, TableMatches
+from ladder.files.read.vocabulary import COMMON_HEADERS, LAST_PLACE, PLACES
+from ladder.files.sides import IsPlayer, split_at
+from ladder.text import quoted
+
+_ORDINAL_SUFFIX = "(?:st|nd|rd|th|er|e|eme|o|ste|de)"
+_NUMBERED = rf"(?:place|rank|position|pos)(\d\d?)|(\d\d?)(?:{_ORDINAL_SUFFIX}(?:place)?|place)"
+
+
+def detect(candidate: HeaderCandidate, keys: list[str], fewest: int) -> Layout | None:
+    """Return the layout, if at least `fewest` titles are places with names under them."""
+    samples = candidate.samples
+    places = sorted(
+        (place, column)
+        for column, key in enumerate(keys)
+        if (place := _place_of(key, candidate.titles[column]))
+        and (mostly(is_name, samples[column]) or not non_blank(samples[column]))
+    )
+    numbers = [place for place, _ in places if place != LAST_PLACE]
+    has_names = sum(bool(non_blank(samples[column])) for _, column in places) > 1
+    if len(places) < fewest or not has_names or numbers != list(range(1, len(numbers) + 1)):
+        return None
+    fields = {f"place{n}": column for n, (_, column) in enumerate(places, 1)}
+    return Layout("column per place", find_fields(keys, COMMON_HEADERS) | fields)
+
+
+def _place_of(key: str, title: str) -> int | None:
+    if digits := re.fullmatch(_NUMBERED, key):
+        return int(digits[1] or digits[2])
+    if re.fullmatch(r"\d\d?[.°]", title) and key == title[:-1]:
+        return int(key)
+    return PLACES.get(key.removesuffix("name").removesuffix("place"))
+
+
+def read(table: Table, is_player: IsPlayer) -> TableMatches:
+    """Yield each row's match. "Ann = Bo" in one cell is a tie."""
+    columns = table.numbered_cells("place")
+    teams = TeamSplitter(columns, is_player)
+
+    def read_row(row: int) -> RowMatch:
+        finishers = [
+            (place, side)
+            for place, cells in enumerate(columns, 1)
+            for cell in split_at(cells[row], "=", is_player)
+            if (side := teams.side(cell))
+        ]
+        places, sides = [place for place, _ in finishers], tuple(side for _, side in finishers)
+        if sides and places[0] != 1:
+            raise LadderError("Nobody has the first place.", code="bad_sides")
+        if len(sides) == 1 and is_player(sides[0][0]):
+            raise LadderError(f"{quoted(sides[0][0])} has no opponent.", code="bad_sides")
+        # Among pairs "&" joins a team, but among single players it may as well mark a tie.
+        joined = [cells[row] for cells in columns if re.search("[&/]", cells[row])]
+        pairs = [cell for cell in joined if len(teams.side(cell)) > 1]
+        if pairs and min(map(len, sides)) == 1:
+            raise LadderError(
+                f'{quoted(pairs[0])} could be a team or a tie. Write "+" or "=".', code="bad_sides"
+            )
+        return sides, result_from(table.layout, places) if len(sides) > 1 else None
+
+    yield from read_row_per_match(table, read_row)
+    table.notices += teams.notices()

@@ -1,0 +1,252 @@
+"""Reading the matches of a table that has two sides in each row."""
+
+from collections import Counter
+from datetime import date
+from functools import cache
+
+from ladder.errors import LadderError
+from ladder.files.read.cells import is_score
+from ladder.files.read.headers import TEAM_ROLES, english_words
+from ladder.files.read.remarks import Remark, calls_off_result, read_remarks, reject_remark
+from ladder.files.read.shapes.teams import TeamSplitter
+from ladder.files.read.shapes.two_sides.result_cells import (
+    DRAWN,
+    FIRST_WON,
+    SECOND_WON,
+    CellError,
+    ContradictionError,
+    Places,
+    ResultCells,
+    ResultParser,
+    is_unplayed,
+)
+from ladder.files.read.shapes.two_sides.split_scores import join_scores
+from ladder.files.read.shapes.two_sides.versus_column import split_versus_column
+from ladder.files.read.suggestions import AmbiguousFileError, Suggestion
+from ladder.files.read.tables import Table, TableMatches
+from ladder.files.read.values import snake_case
+from ladder.files.rows import NamedSides
+from ladder.files.sides import BYE, NO_NAME, IsPlayer
+from ladder.rating.results import Result
+from ladder.scores.reading import parse_score
+from ladder.text import name_key
+
+_TEAM_WORDS = {"team", "pair", "players", "winners", "losers"}
+
+
+def read(table: Table, days: list[date | None], is_player: IsPlayer) -> TableMatches:
+    """Yield each row's match."""
+    split_versus_column(table)
+    join_scores(table)
+    matches = _RowReader(table, is_player).matches()
+    if table.layout.is_player_and_opponent:
+        return _drop_mirrored_rows(table, days, matches)
+    return matches
+
+
+class _RowReader:
+    """Reads a table's rows. Names and results recur, so each distinct one is parsed only once."""
+
+    def __init__(self, table: Table, is_player: IsPlayer) -> None:
+        self.table, self.is_player = table, is_player
+        self.parser = ResultParser(table)
+        self.parse_result, self.name_key = cache(self.parser.parse), cache(name_key)
+        is_chess = table.sheet.file_kind in ("pgn", "trf")
+        may_hold_teams = "partner1" not in table.cells and not is_chess
+        players = [table.cells["player1"], table.cells["player2"]] if may_hold_teams else []
+        title_words = english_words(table.header[table.layout.fields["player1"]])
+        self.teams = TeamSplitter(players, is_player, not _TEAM_WORDS.isdisjoint(title_words))
+        self.side_of = cache(_single_player if is_chess else self.teams.side_or_none)
+
+    def matches(self) -> TableMatches:
+        table, parse_result = self.table, self.parse_result
+        members = [[role + n for role in TEAM_ROLES if role + n in table.cells] for n in "12"]
+        firsts, seconds = (map(self.side_of, *map(table.cells_of, fields)) for fields in members)
+        # These are plain tuples in the order of `ResultCells`, since they are quicker to make.
+        results = zip(*map(table.cells_of, ResultCells._fields), strict=True)
+        remarks = read_remarks(table)
+        errors = []
+        for row, (first, second, cells) in enumerate(zip(firsts, seconds, results, strict=True)):
+            if first is None or second is None:
+                self.reject_ambiguous_team(row, "player1" if first is None else "player2")
+                continue
+            sides = first, second
+            is_odd = not (first and second) or BYE in (first[0].lower(), second[0].lower())
+            if is_odd and self.skip_or_reject(row, sides, cells, remarks.get(row)):
+                continue
+            try:
+                if row in remarks:
+                    result = self.remarked_result(row, remarks[row], sides, ResultCells(*cells))
+                elif cells[0] or cells[1]:
+                    by_result = self.places_naming(cells[0], sides)
+                    result = parse_result(cells, by_result, self.places_naming(cells[1], sides))
+                else:
+                    result = parse_result(cells)
+                yield row, sides, result
+            except CellError as error:
+                table.add_problem(row, error, *error.fields)
+                errors.append((row, error.with_traceback(None)))
+        table.notices += self.teams.notices()
+        _suggest_other_columns(table, errors)
+
+    def places_naming(self, cell: str, sides: NamedSides) -> Places | None:
+        """If a cell holds the name of one of the sides, return the places in which that one won."""
+        names = set(map(self.name_key, self.side_of(cell) or ()))
+        if not names:
+            return None
+        is_first, is_second = [names <= set(map(self.name_key, side)) for side in sides]
+        return None if is_first == is_second else FIRST_WON if is_first else SECOND_WON
+
+    def reject_ambiguous_team(self, row: int, field: str) -> None:
+        try:
+            self.teams.side(self.table.cells[field][row])
+        except LadderError as error:
+            self.table.add_problem(row, error, field)
+
+    def skip_or_reject(
+        self, row: int, sides: NamedSides, cells: tuple[str, ...], remark: Remark | None
+    ) -> bool:
+        """Skip a bye, a subheading, a total or a remark, and reject a match that lacks a side.
+
+        Return False if the row is a match after all, as when a player is called Bye.
+        """
+        table, names = self.table, sides[0] + sides[1]
+        has_result = not all(map(is_unplayed, cells))
+        if any(name.lower() in (BYE, "total") and not self.is_player(name) for name in names):
+            is_skipped = True
+        elif all(sides):
+            return False
+        elif not (table.cells["player1"][row] or table.cells["player2"][row]):
+            is_skipped = not has_result or row == len(table.lines) - 1
+        elif table.layout.family == "ranked":
+            is_called_off = (remark and remark.is_called_off) or any(map(is_unplayed, names))
+            is_skipped = bool(is_called_off) and not has_result
+        else:
+            is_skipped = not has_result
+        if is_skipped:
+            table.skipped_lines.append(table.lines[row])
+        else:
+            table.add_problem(row, "A side has no name.", "player2" if sides[0] else "player1")
+        return True
+
+    def remarked_result(
+        self, row: int, remark: Remark, sides: NamedSides, cells: ResultCells
+    ) -> Result | None:
+        """Return the result of a row that has a remark."""
+        table = self.table
+        by_result, by_winner = (self.places_naming(cell, sides) for cell in cells[:2])
+        if remark.kind == "void" and remark.is_certain:
+            table.remark_columns.add(remark.column)
+            return None
+        named = self.places_naming_in_remark(remark, sides)
+        if remark.kind in ("forfeit", "walkover", "retired") and (remark.is_certain or named):
+            table.remark_columns.add(remark.column)
+            cells = cells._replace(ending="ret" if remark.kind == "retired" else "w/o")
+            if is_score(cells.score) and remark.kind == "retired":  # Its last game may be level.
+                cells = cells._replace(score=f"{cells.score} ret")
+            # "Walkover: Ann" may name either side. The other remarks name the one that gave up.
+            if named and remark.kind != "walkover":
+                if by_winner == named:
+                    advice = "It names the winner. Correct one of the two."
+                    reject_remark(table, row, remark, advice)
+                by_winner = named[::-1]
+            return self.parse_result(cells, by_result, by_winner)
+
+        result = self.parse_result(cells, by_result, by_winner)
+        if result is None or (result.ending and not remark.is_called_off):
+            return result
+        if remark.kind == "shoot-out" and result.places == DRAWN:
+            reject_remark(table, row, remark, 'Write a shoot-out as in "1-1 (4-3 pens)".')
+        has_score = any(result.scores or (cells.result, cells.winner))
+        return None if calls_off_result(table, row, remark, has_score) else result
+
+    def places_naming_in_remark(self, remark: Remark, sides: NamedSides) -> Places | None:
+        """If a remark names one of the sides, return the places in which that one won."""
+        words = remark.other_words.removeprefix("by_")
+        is_first, is_second = (words in map(snake_case, (*side, " ".join(side))) for side in sides)
+        if is_first == is_second:
+            return self.parser.places_by_side_word(words.replace("_", " "))
+        return FIRST_WON if is_first else SECOND_WON
+
+
+def _single_player(cell: str) -> tuple[str, ...] | None:
+    return () if cell.casefold() in NO_NAME else (cell,)
+
+
+def _suggest_other_columns(table: Table, errors: list[tuple[int, CellError]]) -> None:
+    """Suggest other options, where the errors are more likely due to the columns than to a row."""
+    for row, error in errors:
+        if error.suggestion:
+            table.suggestions[table.lines[row]] = [error.suggestion]
+            break
+    conflicts = {row: error for row, error in errors if isinstance(error, ContradictionError)}
+    if not conflicts:
+        return
+    row, first = next(iter(conflicts.items()))
+    is_ranked = table.layout.family == "ranked"
+    if _may_be_winner_first(table, sum(error.is_first_ahead for error in conflicts.values())):
+        suggestion = Suggestion({"winner-first": table.layout.fields["score"]})
+        if len(conflicts) > 1:
+            raise AmbiguousFileError(
+                "The scores go against the results where the second side won, so they may "
+                "have the winner's number first.",
+                [suggestion],
+            )
+    elif is_ranked and all(error.is_level for error in conflicts.values()):
+        suggestion = _suggest_plain_sides(table)
+    elif 5 * len(conflicts) >= len(table.lines) and not first.is_level:
+        names_winner = is_ranked or "winner" in first.fields
+        field = "result" if names_winner and "result" in first.fields else "score"
+        suggestion = Suggestion({field: None})
+    else:
+        return
+    table.suggestions[table.lines[row]] = [suggestion]
+
+
+def _suggest_plain_sides(table: Table) -> Suggestion:
+    """Suggest taking the two columns as player1 and player2, whatever their titles imply."""
+    return Suggestion({field: table.layout.fields[field] for field in ("player1", "player2")})
+
+
+def _may_be_winner_first(table: Table, conflicts_explained: int) -> bool:
+    """Whether far fewer scores have the lower number first than there are conflicts to explain."""
+    layout = table.layout
+    is_usual = layout.convention == "high" and not layout.lowest_wins and layout.family != "ranked"
+    if "score" not in layout.fields or not is_usual:
+        return False
+    scores = Counter(table.cells["score"])
+    lower_first = sum(count for cell, count in scores.items() if _is_second_ahead(cell))
+    return 4 * lower_first < conflicts_explained
+
+
+def _is_second_ahead(cell: str) -> bool:
+    try:
+        return parse_score(cell).places == SECOND_WON
+    except LadderError:
+        return False
+
+
+def _drop_mirrored_rows(
+    table: Table, days: list[date | None], matches: TableMatches
+) -> TableMatches:
+    """Keep one row of each match, if most matches are listed once from each side's view."""
+    all_rows, first_rows = list(matches), []
+    unpaired: Counter[object] = Counter()
+    for row, sides, result in all_rows:
+        key = days[row], sides, result and result.places
+        if unpaired[key]:
+            unpaired[key] -= 1
+        else:
+            unpaired[days[row], sides[::-1], result and result.places[::-1]] += 1
+            first_rows.append((row, sides, result))
+    is_mirrored = unpaired.total() < len(all_rows) / 2
+    # Near the half, next week's rows could change how the whole sheet is read.
+    if not is_mirrored and unpaired.total() < len(all_rows) * 2 / 3:
+        raise AmbiguousFileError(
+            "Some matches seem to be listed once for each side, but most are not. Delete the "
+            "second row of each, unless every row is a match of its own.",
+            [_suggest_plain_sides(table)],
+        )
+    if is_mirrored:
+        table.notices.append("Matches are listed once for each side, and were taken once.")
+    yield from first_rows if is_mirrored else all_rows
