@@ -1,4 +1,4 @@
-"""The values of NumPy and pandas as Python's own. Neither library is imported to tell them."""
+"""The values of NumPy and pandas as Python's own. Neither library is imported for this."""
 
 import re
 import sys
@@ -6,14 +6,17 @@ from collections.abc import Iterable, Mapping
 from datetime import datetime, time, timedelta
 from decimal import Decimal
 from numbers import Integral, Real
-from typing import Any
+from typing import TYPE_CHECKING, TypeGuard
 
-_OWN = {str, int, float, bool, type(None)}
+if TYPE_CHECKING:
+    import numpy as np
+
+_BUILT_IN = {str, int, float, bool, type(None)}
 
 
-def plain(value: Any) -> Any:
+def plain(value: object) -> object:
     """Return Python's own form of a value. Every mark of a missing one becomes `nan`."""
-    if type(value) in _OWN:
+    if type(value) in _BUILT_IN:
         return value
     # Whoever holds one of their values has imported them.
     numpy, pandas = sys.modules.get("numpy"), sys.modules.get("pandas")
@@ -30,20 +33,20 @@ def plain(value: Any) -> Any:
     return float(value) if isinstance(value, Real | Decimal) else value
 
 
-def _from_numpy(value: Any) -> Any:
+def _from_numpy(value: "np.generic") -> object:
     kind = value.dtype.kind
     if kind == "f":
         return float(str(value))  # A float32's 0.1 would otherwise be 0.10000000149.
     if kind not in "mM":
         return value.item()
-    found = value.astype(f"{kind}8[us]").item()
-    if isinstance(found, datetime):
-        return _day_if_midnight(found)
+    converted = value.astype(f"{kind}8[us]").item()
+    if isinstance(converted, datetime):
+        return _day_if_midnight(converted)
     # A year that Python cannot hold comes back as a number.
-    return float("nan") if found is None else found if kind == "m" else str(value)
+    return float("nan") if converted is None else converted if kind == "m" else str(value)
 
 
-def _day_if_midnight(stamp: datetime) -> Any:
+def _day_if_midnight(stamp: datetime) -> object:
     # These libraries have no type for a day. With a zone, midnight is an instant like any other.
     return stamp.date() if stamp.tzinfo is None and stamp.time() == time.min else stamp
 
@@ -53,13 +56,13 @@ def is_nan(value: object) -> bool:
     return isinstance(value, float) and value != value
 
 
-def is_several(value: Any) -> bool:
+def is_several(value: object) -> TypeGuard[Iterable[object]]:
     """Whether a value is a list, an array, a column or the like, and not text or a mapping."""
     is_one = isinstance(value, str | bytes | Mapping) or getattr(value, "ndim", 1) == 0
     return isinstance(value, Iterable) and not is_one
 
 
-def as_text(value: Any) -> str:
+def as_text(value: object) -> str:
     """Write a value as a cell would hold it: 2.0 as "2", and a missing one as nothing."""
     value = plain(value)
     if value is None or is_nan(value):
@@ -75,11 +78,11 @@ def as_text(value: Any) -> str:
     return str.__str__(value) if isinstance(value, str) else str(value)
 
 
-def score_as_text(score: Any) -> str:
+def score_as_text(score: object) -> str:
     """Write (2, 1) as "2-1", and [(11, 9), (9, 11)] as "11-9 9-11"."""
     if not is_several(score):
         return as_text(score)
-    parts = [score_as_text(each) for each in score]
+    parts = [score_as_text(part) for part in score]
     if not any(parts):
         return ""
     if any(re.search("[0-9]-[0-9]", part) for part in parts):

@@ -5,15 +5,17 @@ import os
 import re
 import sys
 from importlib import import_module
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 import ladder
 from ladder.cli.help import Group, in_plain_words
 from ladder.cli.output.terminal import say
-from ladder.cli.registration import group
 from ladder.text import printable, without_password
+
+if TYPE_CHECKING:
+    from typer._click import Context
 
 # Each module's commands.
 MODULES = {
@@ -51,12 +53,12 @@ class _Ladder(Group):
     def sections(self) -> dict[str, list[str]]:
         return {heading: names.split() for heading, names in SECTIONS.items()}
 
-    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+    def parse_args(self, ctx: "Context", args: list[str]) -> list[str]:
         if args[:1] == ["help"]:
             args = [*(word for word in args if word != "help"), "--help"]
         return super().parse_args(ctx, args)
 
-    def invoke(self, ctx: Any) -> Any:
+    def invoke(self, ctx: "Context") -> object:
         if isinstance(sys.stdout, io.TextIOWrapper):
             sys.stdout.reconfigure(errors="replace")  # An old console lacks some characters.
         try:
@@ -103,11 +105,13 @@ def _own_options(
 
 def build_app(first_word: str = "") -> typer.Typer:
     """Return the command line. Given the command that will run, it loads only that one's module."""
-    app = group(
-        "Ratings, ladders and seasons for an office, a club or a league.\n\n"
+    app = typer.Typer(
+        help="Ratings, ladders and seasons for an office, a club or a league.\n\n"
         "To look around, run `ladder demo`. To start a club in a browser, run `ladder serve --new`."
         "\n\n`ladder COMMAND --help` explains a command. Options go after the command's name.",
         cls=_Ladder,
+        no_args_is_help=True,
+        rich_markup_mode=None,  # Plain help keeps [words], and starts faster than Rich's.
         callback=_own_options,
         pretty_exceptions_enable=False,
         context_settings={"help_option_names": ["--help", "-h"]},

@@ -1,12 +1,15 @@
-"""What `--help` and a usage error say, where Typer's own words are a programmer's."""
+"""The layout of `--help`, and usage errors in plainer words than Typer's."""
 
 from collections.abc import Iterable, Mapping
-from typing import Any
+from typing import TYPE_CHECKING, ClassVar
 
 import typer
 from typer.core import TyperCommand, TyperGroup
 
 from ladder.text import listed, quoted
+
+if TYPE_CHECKING:
+    from typer._click import Context, HelpFormatter
 
 # By the type of Pydantic's error.
 _FAULTS = {
@@ -28,20 +31,18 @@ class UsageError(typer.BadParameter):
 class Command(TyperCommand):
     """Lists a command's own options first, and each group that it shares under a heading."""
 
-    def headings(self) -> Mapping[str, str]:
-        """Return the heading of each parameter that has one, by its name."""
-        return {}
+    headings: ClassVar[Mapping[str, str]] = {}
+    """The heading of each parameter that has one, by its name."""
 
-    def format_options(self, ctx: Any, formatter: Any) -> None:
+    def format_options(self, ctx: "Context", formatter: "HelpFormatter") -> None:
         sections: dict[str, list[tuple[str, str]]] = {"Arguments": [], "Options": []}
-        headings = self.headings()
-        for each in self.get_params(ctx):
-            if not (record := each.get_help_record(ctx)):
+        for parameter in self.get_params(ctx):
+            if not (record := parameter.get_help_record(ctx)):
                 continue
-            if each.param_type_name == "argument":
-                sections["Arguments"].append((each.metavar or record[0], record[1]))
+            if parameter.param_type_name == "argument":
+                sections["Arguments"].append((parameter.metavar or record[0], record[1]))
             else:
-                heading = headings.get(each.name or "", "Options")
+                heading = self.headings.get(parameter.name or "", "Options")
                 sections.setdefault(heading, []).append(record)
         _write_sections(formatter, sections)
 
@@ -53,16 +54,20 @@ class Group(TyperGroup):
         """Return the names of the commands under each heading."""
         return {"Commands": self.commands}
 
-    def format_commands(self, ctx: Any, formatter: Any) -> None:
-        said = {name: each.get_short_help_str(limit=200) for name, each in self.commands.items()}
+    def format_commands(self, ctx: "Context", formatter: "HelpFormatter") -> None:
+        summaries = {
+            name: command.get_short_help_str(limit=200) for name, command in self.commands.items()
+        }
         sections = {
-            heading: [(name, said[name]) for name in names]
+            heading: [(name, summaries[name]) for name in names]
             for heading, names in self.sections().items()
         }
         _write_sections(formatter, sections)
 
 
-def _write_sections(formatter: Any, sections: Mapping[str, list[tuple[str, str]]]) -> None:
+def _write_sections(
+    formatter: "HelpFormatter", sections: Mapping[str, list[tuple[str, str]]]
+) -> None:
     for heading, rows in sections.items():
         if rows:
             with formatter.section(heading):

@@ -1,9 +1,8 @@
 """The options that several commands take, each declared once."""
 
-import sys
-from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
+from typing import TYPE_CHECKING, Annotated, NamedTuple
 
-from typer import Argument, Option
+from typer import Option
 
 import ladder
 from ladder.cli.help import UsageError
@@ -13,69 +12,37 @@ from ladder.cli.output.tables import league_terms
 from ladder.cli.output.terminal import say
 from ladder.cli.registration import COMMON, Shared, options_of
 from ladder.errors import LadderError
-from ladder.files.rows import HomeChoice, Source
-from ladder.inputs import ActionOptions
+from ladder.inputs import ActionOptions, Described
 from ladder.terms import USUAL_TERMS, Terms
 
 if TYPE_CHECKING:
     from ladder.club.core.action import Receipt
 
 
-def text(help_text: str, metavar: str = "TEXT", *names: str) -> Any:
-    """Declare an option that takes a value."""
-    return Option(*names, help=help_text, metavar=metavar, show_default=False)
-
-
-def flag(name: str, help_text: str) -> Any:
-    """Declare an option that takes none."""
-    return Option(name, help=help_text)
-
-
-def argument(help_text: str, metavar: str) -> Any:
-    """Declare an argument."""
-    return Argument(help=help_text, metavar=metavar, show_default=False)
-
-
 Db = Annotated[
     str, Option(envvar="LADDER_DB", metavar="PATH", help="The club's file, or a PostgreSQL URL.")
 ]
-LeagueName = Annotated[
+LeagueChoice = Annotated[
     str | None, Option(envvar="LADDER_LEAGUE", metavar="NAME", help="The league, if not the first.")
 ]
-Name = Annotated[str, argument("A player.", "NAME")]
-Since = Annotated[str | None, text("Only from this day on.", "DAY")]
-Until = Annotated[str | None, text("Only up to this day.", "DAY")]
-SeasonName = Annotated[str | None, text("Only this season, or all.", "NAME")]
-In = Annotated[str | None, text("A competition.", "NAME", "--in")]
-Versus = Annotated[str | None, text("Only matches against this player.", "OTHER")]
-On = Annotated[str | None, text("When it happened, if not now.", "WHEN")]
-Top = Annotated[int | None, text("Only the first N.", "N")]
-Add = Annotated[bool, flag("--add", "Add players who are not known yet.")]
-AddAlike = Annotated[bool, flag("--add", "Add new players even if they look like known ones.")]
-Timezone = Annotated[str | None, text("The league's time zone, such as Europe/London.", "ZONE")]
-LowestWins = Annotated[bool, flag("--lowest-wins", "The lowest score or time wins, as in golf.")]
-BestOf = Annotated[int | None, text("Also give the chances in a series of N games.", "N")]
-Address = Annotated[str | None, text("Where phones reach the pages. The club keeps it.", "URL")]
-HomeName = Annotated[str | None, text("Who is at home, or has White.", "NAME", "--home", "--white")]
-HomeOfFile = Annotated[
-    HomeChoice | None,
-    Option("--home", "--white", help="Who was at home or had White, if the file does not say."),
+Address = Annotated[
+    str | None, Described("Where phones reach the pages. The club keeps it.", "URL")
 ]
 FormatOption = Annotated[
     Format, Option("--format", help="How to print the rows. Markdown is for a chat or a wiki.")
 ]
 
 
-def open_club(db: Db = "ladder.db", league: LeagueName = None) -> "ladder.Club":
+def open_club(db: Db = "ladder.db", league: LeagueChoice = None) -> "ladder.Club":
     """Open a club, and say so if that upgraded it."""
     club = ladder.Club(db, league=league)
     if club.upgraded:
         say(club.upgraded)
-    league_terms.set(lambda: _terms(club))
+    league_terms.set(lambda: _league_terms(club))
     return club
 
 
-def _terms(club: "ladder.Club") -> Terms:
+def _league_terms(club: "ladder.Club") -> Terms:
     try:
         return club.as_it_stands().about().league.terms
     except LadderError:
@@ -84,8 +51,9 @@ def _terms(club: "ladder.Club") -> Terms:
 
 def printer(
     output_format: FormatOption = "table",
-    everything: Annotated[bool, flag("--all", "Show every row of a long table.")] = False,
+    everything: Annotated[bool, Described("Show every row of a long table.", option="all")] = False,
 ) -> Printer:
+    """Return the printer that these options ask for."""
     if output_format == "markdown":
         markdown.is_wanted.set(True)
         use_utf8()
@@ -119,11 +87,6 @@ def _action_run(options: Options, out: Out) -> ActionRun:
 
 
 Act = Annotated[ActionRun, Shared(_action_run, COMMON)]
-
-
-def source(file: str) -> Source:
-    """Return a path, or standard input for "-"."""
-    return sys.stdin.buffer if file == "-" else file
 
 
 def only_with(needed: str, is_given: bool, **options: object) -> None:

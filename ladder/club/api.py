@@ -78,7 +78,9 @@ class Club(
             from ladder.club.players.search import duplicate_names
 
             duplicates = duplicate_names(self._session.in_league(None))
-            self.upgraded = "\n".join([self.upgraded, *(each.advice for each in duplicates)])
+            self.upgraded = "\n".join(
+                [self.upgraded, *(duplicate.advice for duplicate in duplicates)]
+            )
 
     @classmethod
     @checking

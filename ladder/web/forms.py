@@ -1,8 +1,9 @@
 """What each form and each JSON body holds, checked by Pydantic."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Collection, Mapping
 from functools import cache
-from typing import Annotated, Any, Literal, Required, TypeVar
+from typing import Annotated, Any, Literal, TypeVar
 
 from pydantic import (
     BaseModel,
@@ -27,34 +28,45 @@ Shape = TypeVar("Shape")
 _OUTCOMES: dict[str, Outcome] = {"won": "W", "draw": "D", "lost": "L"}
 
 
-def checked(shape: type[Shape], values: Mapping[str, Any]) -> Shape:
-    """Return the values in this shape, or refuse the first that does not fit."""
+def checked(shape: type[Shape], values: Mapping[str, object]) -> Shape:
+    """Return the values as a model or a TypedDict, or refuse the first that does not fit."""
     try:
-        return _adapter(shape).validate_python(values)  # type: ignore[no-any-return, arg-type]
+        adapter: TypeAdapter[Shape] = _adapter(shape)  # type: ignore[arg-type]
+        return adapter.validate_python(values)
     except ValidationError as error:
-        fault = error.errors()[0]
-        name = str(fault["loc"][0] if fault["loc"] else fault["input"])
-        if name not in _fields_in(shape):
-            known = listed(_fields_in(shape))
-            raise LadderError(
-                f"There is no field {quoted(name)}. This takes {known}.", code="unknown_field"
-            ) from None
-        if fault["type"] == "missing":
-            raise LadderError(f"The field {quoted(name)} is missing.", code="missing") from None
-        raise LadderError(
-            Words("The field {} has a value of the wrong kind.", Option(name)),
-            f"{fault['msg']}.",
-            code="wrong_type",
-        ) from None
-
-
-def _fields_in(shape: type) -> list[str]:
-    return list(getattr(shape, "model_fields", shape.__annotations__))
+        names = shape.model_fields if issubclass(shape, BaseModel) else shape.__annotations__
+        raise refusal_for(error, names) from None
 
 
 @cache
 def _adapter(shape: type) -> TypeAdapter[Any]:
     return TypeAdapter(shape)
+
+
+def refusal_for(
+    error: ValidationError, known: Collection[str], if_missing: str = "The field {} is missing."
+) -> LadderError:
+    """Word Pydantic's first complaint. A misspelt field comes before the one that it hides."""
+    fault = min(error.errors(), key=lambda fault: fault["type"] != "extra_forbidden")
+    name = str(fault["loc"][0] if fault["loc"] else fault["input"])
+    if name not in known:
+        problem = f"There is no field {quoted(name)}. This takes {listed(known)}."
+        return LadderError(problem, code="unknown_field")
+    field = Option(name)
+    match fault["type"]:
+        case "missing" | "too_short" | "string_too_short":
+            return LadderError(Words(if_missing, field), code="missing")
+        case "int_from_float":
+            return LadderError(Words("{} must be a whole number.", field), code="wrong_type")
+        case "greater_than" | "less_than" | "int_parsing_size":
+            return LadderError(Words("{} is too large.", field), code="out_of_range")
+        case "literal_error":
+            choices = filter(None, re.findall("'([^']*)'", fault["ctx"]["expected"]))
+            allowed, given = listed(choices, "or"), quoted(str(fault["input"]))
+            problem = Words("{} must be {}, not {}.", field, allowed, given)
+            return LadderError(problem, code="invalid_choice")
+    problem = Words("The field {} has a value of the wrong kind.", field)
+    return LadderError(problem, f"{fault['msg']}.", code="wrong_type")
 
 
 def decimal(text: str, what: str, example: int) -> float:
@@ -70,58 +82,12 @@ def decimal(text: str, what: str, example: int) -> float:
 
 
 @with_config(extra="forbid", strict=True)
-class ResultBody(MatchDetails, SameMatch, total=False):
-    sides: list[str | list[str]]
-
-
-@with_config(extra="forbid", strict=True)
-class GivenBody(MatchDetails, total=False):
-    sides: Required[list[str | list[str]]]
-    another: bool
-
-
-@with_config(extra="forbid", strict=True)
-class ResultsBody(TypedDict, total=False):
-    """Several results, as `record_many` takes them. Each is checked apart, as a `GivenBody`."""
-
-    results: Required[list[dict[str, Any]]]
-    on: str
-    competition: str
-    friendly: bool
-    newcomers: list[str]
-    in_order: bool
-    reason: str
-
-
-@with_config(extra="forbid", strict=True)
 class AnswerBody(TypedDict, total=False):
     """The answer to a result, from a form or as JSON."""
 
     reason: str | None
     score: str | None
     version: str | None
-
-
-@with_config(extra="forbid", strict=True)
-class ChallengeBody(TypedDict, total=False):
-    challenger: str | list[str]
-    defender: Required[str | list[str]]
-    competition: str
-    on: str
-    reason: str
-
-
-@with_config(extra="forbid", strict=True)
-class ReplyBody(TypedDict, total=False):
-    """Accepting, declining or cancelling a challenge."""
-
-    on: str
-    reason: str
-
-
-@with_config(extra="forbid", strict=True)
-class AwardBody(ReplyBody):
-    side: str | list[str]
 
 
 class ChallengeForm(BaseModel):
@@ -133,7 +99,7 @@ class AwardForm(BaseModel):
     to: Literal["challenger", "defender"]
 
 
-def placing_details(counts: str) -> MatchDetails:
+def competition_details(counts: str) -> MatchDetails:
     """Read a choice of where a match counts."""
     if counts.startswith("in:"):
         return {"competition": counts.removeprefix("in:")}
@@ -194,7 +160,7 @@ class EntryForm(_Form):
             "home": {"own": self.player, "other": self.opponent}.get(self.home),
             "neutral": self.home == "neutral",
             "note": self.note,
-            **placing_details(self.counts),
+            **competition_details(self.counts),
         }
 
     def same_match(self) -> SameMatch:
@@ -247,15 +213,15 @@ class EditForm(_Form):
     note: str
     counts: str = Field(pattern="^(friendly|in:.+|fixture:[0-9]{1,9})$")
 
-    def differences(self, other: "EditForm") -> dict[str, Any]:
-        """Return what this form says of the match where another says otherwise."""
-        own, theirs = (each.model_dump(exclude=set(_Form.model_fields)) for each in (self, other))
+    def differences(self, other: "EditForm") -> dict[str, object]:
+        """Return this form's values for the fields in which another differs."""
+        own, theirs = (form.model_dump(exclude=set(_Form.model_fields)) for form in (self, other))
         return {name: value for name, value in own.items() if value != theirs[name]}
 
     def changes(self, stored: "EditForm") -> tuple[list[str], MatchDetails]:
         """Return the new sides and details. What was left alone is not read again."""
         changed = self.differences(stored)
-        details = placing_details(self.counts) if "counts" in changed else {}
+        details = competition_details(self.counts) if "counts" in changed else {}
         if "on" in changed:
             details["on"] = self.on
         if "note" in changed:

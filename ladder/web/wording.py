@@ -20,7 +20,9 @@ def with_short_days(words: str) -> str:
     """Write a sentence's days as the pages do, as in 4 Jul."""
     if not isinstance(words, Words):
         return words
-    values = (f"{each.day} {each:%b}" if isinstance(each, date) else each for each in words.values)
+    values = (
+        f"{value.day} {value:%b}" if isinstance(value, date) else value for value in words.values
+    )
     return words.template.format(*values)
 
 

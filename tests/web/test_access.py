@@ -8,6 +8,7 @@ import pytest
 
 import ladder.web
 from ladder import Club
+from ladder.inputs import parameter_fields
 from ladder.web.app import create_app
 from ladder.web.organise.tasks.catalogue import TASKS
 from ladder.web.server.access import who_may_use
@@ -23,8 +24,9 @@ WEB = Path(ladder.web.__file__).parent
 
 def is_action(name):
     method = getattr(Club, name)
-    source = inspect.getsource(inspect.unwrap(method)) if callable(method) else ""
-    return bool(re.search(r"ActionOptions|dry_run|def (export|backup|restore)\(", source))
+    parameters = inspect.signature(method).parameters.values() if callable(method) else ()
+    inputs = {field.name for parameter in parameters for field in parameter_fields(parameter)}
+    return "dry_run" in inputs or name == "export"
 
 
 def test_every_action_has_a_page_or_a_reason_for_having_none():

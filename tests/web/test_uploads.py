@@ -11,7 +11,7 @@ from werkzeug.datastructures import FileStorage
 from werkzeug.test import encode_multipart
 
 from ladder.files.rows import NamedFile
-from ladder.web.organise.uploads.keeping import Uploads
+from ladder.web.organise.uploads.storage import Uploads
 from ladder.web.server.limits import LARGEST_FILE
 from tests.observing import ratings
 from tests.web.forms import Page, open_page

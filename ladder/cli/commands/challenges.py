@@ -5,58 +5,55 @@ from typing import Annotated
 import typer
 
 import ladder
-from ladder.cli.options import Act, Club, On, Out, argument, flag, text
+from ladder.cli.options import Act, Club, Out
 from ladder.cli.registration import command, subcommands
+from ladder.club.inputs.competitions import (
+    ChallengeId,
+    Challenger,
+    ChallengeWinner,
+    Dated,
+    Defender,
+    Ladder,
+    NewChallenge,
+)
+from ladder.inputs import Described, argument
 
 app = typer.Typer()
 challenge = subcommands(app, "challenge", "Issue, answer and list challenges.")
 
-ChallengeId = Annotated[int, argument("The challenge's number.", "ID")]
-Ladder = Annotated[str | None, text("The ladder, if the league has several.", "NAME", "--in")]
-
 
 @command(challenge)
 def issue(
-    challenger: Annotated[str, argument("Who challenges: a player, or a pair as A+B.", "SIDE")],
-    defender: Annotated[str, argument("Whom they challenge.", "SIDE")],
-    club: Club,
-    act: Act,
-    competition: Ladder = None,
-    on: On = None,
+    challenger: Challenger, defender: Defender, options: NewChallenge, club: Club, act: Act
 ) -> None:
     """Challenge a side higher up."""
-    done = club.issue_challenge(challenger, defender, competition=competition, on=on, **act.options)
-    act.done(done.receipt)
+    act.done(club.issue_challenge(challenger, defender, **options).receipt)
 
 
 @command(challenge)
-def accept(challenge_id: ChallengeId, club: Club, act: Act, on: On = None) -> None:
+def accept(challenge_id: ChallengeId, options: Dated, club: Club, act: Act) -> None:
     """Accept a challenge."""
-    act.done(club.accept_challenge(challenge_id, on=on, **act.options))
+    act.done(club.accept_challenge(challenge_id, **options))
 
 
 @command(challenge)
-def decline(challenge_id: ChallengeId, club: Club, act: Act, on: On = None) -> None:
+def decline(challenge_id: ChallengeId, options: Dated, club: Club, act: Act) -> None:
     """Decline a challenge, which forfeits it."""
-    act.done(club.decline_challenge(challenge_id, on=on, **act.options))
+    act.done(club.decline_challenge(challenge_id, **options))
 
 
 @command(challenge)
-def cancel(challenge_id: ChallengeId, club: Club, act: Act, on: On = None) -> None:
+def cancel(challenge_id: ChallengeId, options: Dated, club: Club, act: Act) -> None:
     """Call a challenge off. Nobody moves."""
-    act.done(club.cancel_challenge(challenge_id, on=on, **act.options))
+    act.done(club.cancel_challenge(challenge_id, **options))
 
 
 @command(challenge)
 def award(
-    challenge_id: ChallengeId,
-    side: Annotated[str, argument("The side that gets the win.", "SIDE")],
-    club: Club,
-    act: Act,
-    on: On = None,
+    challenge_id: ChallengeId, side: ChallengeWinner, options: Dated, club: Club, act: Act
 ) -> None:
     """Give an unplayed challenge to one side. No rating moves."""
-    act.done(club.award_challenge(challenge_id, side, on=on, **act.options))
+    act.done(club.award_challenge(challenge_id, side, **options))
 
 
 @command(challenge, "list")
@@ -64,9 +61,11 @@ def list_challenges(
     club: Club,
     out: Out,
     side: Annotated[str | None, argument("Whose; everyone's if left out.", "SIDE")] = None,
-    competition: Annotated[str | None, text("Only this ladder's.", "NAME", "--in")] = None,
+    competition: Annotated[
+        str | None, Described("Only this ladder's.", "NAME", option="in")
+    ] = None,
     unsettled: Annotated[
-        bool, flag("--open", "Only those still to be played, or that lapsed lately.")
+        bool, Described("Only those still to be played, or that lapsed lately.", option="open")
     ] = False,
 ) -> None:
     """List challenges, oldest first."""

@@ -1,48 +1,65 @@
 """Commands that start and run a competition."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated
 
 import typer
-from typer import Option
 
 import ladder
 from ladder.cli.help import UsageError
-from ladder.cli.options import Act, Club, On, Out, argument, flag, text
+from ladder.cli.options import Act, Club, Out
 from ladder.cli.output.printer import Printer
 from ladder.cli.output.tournaments import print_round, print_tournament
 from ladder.cli.registration import command, options_of, subcommands
 from ladder.club.competitions.options import CompetitionOptions
 from ladder.club.competitions.tournament.options import TournamentOptions
-from ladder.formats.facts import Kind
+from ladder.club.inputs.competitions import (
+    ChangedName,
+    Competition,
+    CompetitionKind,
+    CycleName,
+    Dated,
+    DrawDay,
+    EarlierStart,
+    Entrant,
+    EntrantAbsence,
+    EntrantJoin,
+    EntrantMove,
+    EntrantWithdrawal,
+    FirstDay,
+    NewCompetitionName,
+    NewEntrant,
+    RulesStart,
+    Seeding,
+)
+from ladder.inputs import Described, When, argument
 from ladder.rating import limits
 
 app = typer.Typer()
 competition = subcommands(app, "competition", "Run a ladder, boxes, divisions, a cup or a Swiss.")
 
-Name = Annotated[str, argument("The competition's name.", "NAME")]
-Side = Annotated[str, argument("A player, or a pair as A+B.", "SIDE")]
 _RULES = "The competition's rules"
 Settings = Annotated[CompetitionOptions, options_of(CompetitionOptions, _RULES)]
 
 
 @command(competition)
 def add(
-    name: Name,
-    kind: Annotated[Kind, Option(help="What sort of competition it is.", show_default=False)],
+    name: NewCompetitionName,
+    kind: CompetitionKind,
     settings: Settings,
     club: Club,
     act: Act,
     sides: Annotated[
         list[str] | None, argument("Players, or pairs as A+B. The league's if left out.", "SIDE")
     ] = None,
-    order: Annotated[
-        Literal["rating", "given"], Option(help="How the entrants are seeded.")
-    ] = "rating",
-    on: Annotated[str | None, text("Its first day, if not today.", "DAY")] = None,
+    order: Seeding = "rating",
+    on: FirstDay = None,
 ) -> None:
     """Start a competition in the league."""
-    chosen: dict[str, Any] = {"kind": kind, "order": order, "on": on, **settings}
-    act.done(club.add_competition(name, *sides or [], **chosen, **act.options))
+    act.done(
+        club.add_competition(
+            name, *sides or [], kind=kind, order=order, on=on, **settings, **act.options
+        )
+    )
     if act.out.is_table and not act.dry_run:
         if kind == "challenge":
             act.out.tell()
@@ -66,12 +83,12 @@ def _is_chess(club: "ladder.Club") -> bool:
 
 @command(competition, "next")
 def next_in_competition(
-    name: Name,
+    name: Competition,
     settings: Annotated[TournamentOptions, options_of(TournamentOptions, _RULES)],
     club: Club,
     act: Act,
-    new: Annotated[str | None, argument("A name for the next cycle.", "NEW")] = None,
-    on: Annotated[str | None, text("Its day, if not today.", "DAY")] = None,
+    new: CycleName = None,
+    on: DrawDay = None,
 ) -> None:
     """Pair the next round of a Swiss, or start the next cycle of boxes or divisions."""
     continued = club.next_in_competition(name, new, on=on, **settings, **act.options)
@@ -88,17 +105,17 @@ def list_competitions(club: Club, out: Out) -> None:
 
 
 @command(competition)
-def show(name: Name, club: Club, out: Out) -> None:
+def show(name: Competition, club: Club, out: Out) -> None:
     """Show a competition's rules and its table."""
-    found = club.competition(name)
+    about = club.competition(name)
     if not out.is_table:
-        out.report([found], ladder.CompetitionRow)
+        out.report([about], ladder.CompetitionRow)
         return
     print_competition(club, out, name)
-    if found.kind == "swiss":
+    if about.kind == "swiss":
         print_round(club.tournament_overview(name).rounds[-1], _is_chess(club))
-    out.tell(f"\nRules of the {found.kind_words}, from {found.started}", "bold")
-    out.tell(found.rules)
+    out.tell(f"\nRules of the {about.kind_words}, from {about.started}", "bold")
+    out.tell(about.rules)
 
 
 def print_competition(
@@ -107,7 +124,7 @@ def print_competition(
     name: str,
     *,
     group: int | None = None,
-    as_of: str | None = None,
+    as_of: When | None = None,
     top: int | None = None,
 ) -> None:
     """Print a competition's table, or draw it."""
@@ -126,46 +143,44 @@ def print_competition(
 
 
 def _print_title(
-    club: "ladder.Club", out: Printer, found: "ladder.CompetitionRow", as_of: str | None
+    club: "ladder.Club", out: Printer, about: "ladder.CompetitionRow", as_of: When | None
 ) -> None:
-    days = {"as of": as_of and club.day(as_of), "closed on": found.closed, "until": found.ends}
+    days = {"as of": as_of and club.day(as_of), "closed on": about.closed, "until": about.ends}
     when = next((f"{words} {day}" for words, day in days.items() if day), None)
-    out.tell(", ".join(filter(None, (club.about().title, found.competition, when))), "bold")
+    out.tell(", ".join(filter(None, (club.about().title, about.competition, when))), "bold")
 
 
 def _print_positions(
-    club: "ladder.Club", out: Printer, name: str, as_of: str | None, top: int | None
+    club: "ladder.Club", out: Printer, name: str, as_of: When | None, top: int | None
 ) -> None:
     """Print a ladder, and what waits for the organiser."""
-    rows, found = club.positions(name, as_of=as_of, top=top), club.competition(name)
+    rows, about = club.positions(name, as_of=as_of, top=top), club.competition(name)
     if out.is_table:
-        _print_title(club, out, found, as_of)
+        _print_title(club, out, about, as_of)
         out.tell()
     out.report(rows, ladder.PositionRow, empty="Nobody is in this table.")
     if out.is_table and any(row.movement for row in rows):
         out.tell("\nWeek is the places gained or lost in the last 7 days.", "dim")
+    if as_of or about.closed:
+        return
     out.notices(
-        f"Challenge {each.challenge}, of {each.challenger} to {each.defender}, lapsed unplayed. "
-        f"If one side stalled, run `ladder challenge award {each.challenge} SIDE` for the other."
-        for each in (
-            [] if as_of or found.closed else club.challenges(competition=name, unsettled=True)
-        )
-        if each.status == "lapsed"
+        f"Challenge {row.challenge}, of {row.challenger} to {row.defender}, lapsed unplayed. "
+        f"If one side stalled, run `ladder challenge award {row.challenge} SIDE` for the other."
+        for row in club.challenges(competition=name, unsettled=True)
+        if row.status == "lapsed"
     )
 
 
 @command(competition, "set")
 def set_competition(
-    competition: Name,
+    competition: Competition,
     settings: Settings,
     club: Club,
     act: Act,
-    name: Annotated[str | None, text("A new name.", "NAME", "--name")] = None,
-    starts: Annotated[str | None, text("An earlier first day.", "DAY")] = None,
-    on: Annotated[str | None, text("When a ladder's new rules start, if not now.", "WHEN")] = None,
-    no_third_place: Annotated[
-        bool, flag("--no-third-place", "Play no tie for third place.")
-    ] = False,
+    name: ChangedName = None,
+    starts: EarlierStart = None,
+    on: RulesStart = None,
+    no_third_place: Annotated[bool, Described("Play no tie for third place.")] = False,
 ) -> None:
     """Change a competition's rules or its name."""
     if no_third_place:
@@ -178,64 +193,38 @@ def set_competition(
 
 
 @command(competition)
-def close(name: Name, club: Club, act: Act, on: On = None) -> None:
+def close(name: Competition, options: Dated, club: Club, act: Act) -> None:
     """End a competition. Its table stays."""
-    act.done(club.close_competition(name, on=on, **act.options))
+    act.done(club.close_competition(name, **options))
 
 
 @command(competition)
-def void(name: Name, club: Club, act: Act) -> None:
+def void(name: Competition, club: Club, act: Act) -> None:
     """Take back a competition. Its matches stay, as friendlies."""
     act.done(club.void_competition(name, **act.options))
 
 
 @command(competition)
-def join(
-    name: Name,
-    side: Side,
-    club: Club,
-    act: Act,
-    to: Annotated[int | None, text("Their position, group or seed.", "N")] = None,
-    on: On = None,
-) -> None:
+def join(name: Competition, side: NewEntrant, options: EntrantJoin, club: Club, act: Act) -> None:
     """Enter a player or a pair."""
-    act.done(club.join_competition(name, side, to=to, on=on, **act.options))
+    act.done(club.join_competition(name, side, **options))
 
 
 @command(competition)
 def withdraw(
-    name: Name,
-    side: Side,
-    club: Club,
-    act: Act,
-    expunge: Annotated[bool, flag("--expunge", "Take their results out of the table too.")] = False,
-    on: On = None,
+    name: Competition, side: Entrant, options: EntrantWithdrawal, club: Club, act: Act
 ) -> None:
     """Take an entrant out."""
-    act.done(club.withdraw_entrant(name, side, expunge=expunge, on=on, **act.options))
+    act.done(club.withdraw_entrant(name, side, **options))
 
 
 @command(competition)
-def move(
-    name: Name,
-    side: Side,
-    to: Annotated[int, text("Their new position, group or seed.", "N")],
-    club: Club,
-    act: Act,
-    on: On = None,
-) -> None:
+def move(name: Competition, side: Entrant, options: EntrantMove, club: Club, act: Act) -> None:
     """Give an entrant another position, group or seed."""
-    act.done(club.move_entrant(name, side, to=to, on=on, **act.options))
+    act.done(club.move_entrant(name, side, **options))
 
 
 @command(competition)
-def away(
-    name: Name,
-    side: Side,
-    until: Annotated[str, text("Their last day away; yesterday if they are back.", "DAY")],
-    club: Club,
-    act: Act,
-    on: On = None,
-) -> None:
+def away(name: Competition, side: Entrant, options: EntrantAbsence, club: Club, act: Act) -> None:
     """Keep an entrant's place on a ladder, or in a Swiss, while they cannot play."""
-    act.done(club.mark_away(name, side, until=until, on=on, **act.options))
+    act.done(club.mark_away(name, side, **options))

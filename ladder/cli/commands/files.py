@@ -4,6 +4,7 @@ import os
 import re
 import stat
 import sys
+from collections.abc import Mapping
 from contextlib import suppress
 from typing import Annotated, Any, Literal
 
@@ -11,28 +12,17 @@ import typer
 from typer import Argument, Option
 
 import ladder
-from ladder.cli.commands.tables import By, Group, TableFilters
-from ladder.cli.file_options import Reading
+from ladder.cli.commands.tables import By, Group
+from ladder.cli.file_options import Reading, file_or_stdin
 from ladder.cli.help import UsageError
-from ladder.cli.options import (
-    Act,
-    AddAlike,
-    Club,
-    HomeOfFile,
-    In,
-    Since,
-    Until,
-    Versus,
-    argument,
-    flag,
-    source,
-    text,
-)
+from ladder.cli.options import Act, Club
 from ladder.cli.output.printer import write_data
 from ladder.cli.output.terminal import progress_bar, say
 from ladder.cli.registration import command
-from ladder.files.rows import RowOrder
-from ladder.files.write.reports import ExportFormat, write_report
+from ladder.club.inputs.imports import RowOptions, SheetOptions
+from ladder.club.inputs.reports import InCompetition, Since, TableFilters, Until, Versus
+from ladder.files.write.reports import ExportFormat, Report, write_report
+from ladder.inputs import Described, argument
 
 app = typer.Typer()
 
@@ -56,51 +46,27 @@ def import_results(
     reading: Reading,
     club: Club,
     act: Act,
-    sync: Annotated[
-        bool, flag("--sync", "Edit and void matches to follow rows that changed or went.")
-    ] = False,
-    keep: Annotated[
-        bool, flag("--keep", "Leave those matches as they are, and add only new rows.")
-    ] = False,
-    sheet_name: Annotated[
-        str | None,
-        text("Which sheet this is, where its file's name does not say.", "NAME", "--source"),
-    ] = None,
+    sheet: SheetOptions,
     new: Annotated[
-        str | None, text("Lines that are new matches, whatever they resemble: 4,7.", "LINES")
+        str | None, Described("Lines that are new matches, whatever they resemble: 4,7.", "LINES")
     ] = None,
-    duplicates: Annotated[
-        Literal["skip", "add"] | None, Option(help="What to do with rows that look known.")
-    ] = None,
-    skip_bad: Annotated[bool, flag("--skip-bad", "Leave bad rows out, and take the rest.")] = False,
-    on: Annotated[str | None, text("The day of a file that has no dates.", "DAY")] = None,
-    order: Annotated[RowOrder | None, Option(help="Which match the file has first.")] = None,
-    home: HomeOfFile = None,
-    ratings: Annotated[
-        bool, flag("--ratings", "Start newcomers at the ratings that the file gives them.")
-    ] = False,
-    add: AddAlike = False,
-    competition: Annotated[
-        str | None, text("The competition of the file's results and fixtures.", "NAME", "--in")
-    ] = None,
-    create: Annotated[
-        bool, flag("--create", "Start that competition, as a round robin of the file's sides.")
-    ] = False,
-    friendly: Annotated[
-        bool, flag("--friendly", "The new matches fill no challenge or fixture.")
-    ] = False,
+    *,
+    options: RowOptions,
 ) -> None:
     """Import the results and fixtures in a file, and follow its changes. Safe to repeat."""
     if new is not None and not re.fullmatch(r"[0-9]{1,9}(, ?[0-9]{1,9})*", new):
         raise UsageError("--new takes the numbers of lines, as in --new 4,7.")
-    lines = [int(each) for each in new.split(",")] if new else []
+    lines = [int(line) for line in new.split(",")] if new else []
     with progress_bar() as progress:
         imported = club.import_results(
-            source(file), source=sheet_name, sync=sync, keep=keep, new=lines, duplicates=duplicates,
-            skip_bad=skip_bad, on=on, order=order, home=home, ratings=ratings, add=add,
-            competition=competition, create=create, friendly=friendly,
-            progress=progress, **reading, **act.options,
-        )  # fmt: skip
+            file_or_stdin(file),
+            new=lines,
+            progress=progress,
+            **sheet,
+            **options,
+            **reading,
+            **act.options,
+        )
     receipt, out = imported.receipt, act.out
     out.notices(receipt.notices)
     if act.dry_run and imported.first_rows:
@@ -117,32 +83,35 @@ def export(
     report: Annotated[
         Literal["standings", "fixtures", "matches", "history"], Argument(help="What to export.")
     ],
-    table_filters: TableFilters,
     club: Club,
     output: Annotated[
-        str | None, text("The file; standard output if left out.", "FILE", "--output", "-o")
+        str | None, Described("The file; standard output if left out.", "FILE", aliases=("o",))
     ] = None,
     file_format: Annotated[
         ExportFormat | None, Option("--format", help="If the file's ending does not say.")
     ] = None,
     by: By = None,
     player: Annotated[
-        str | None, text("Only this player's fixtures, matches or history.", "NAME")
+        str | None, Described("Only this player's fixtures, matches or history.", "NAME")
     ] = None,
     vs: Versus = None,
     since: Since = None,
     until: Until = None,
-    competition: In = None,
+    competition: InCompetition = None,
     group: Group = None,
-    to_play: Annotated[bool, flag("--open", "Only fixtures that are still to be played.")] = False,
-    force: Annotated[
-        bool, flag("--force", "Replace the file even if it is not an earlier export.")
+    to_play: Annotated[
+        bool, Described("Only fixtures that are still to be played.", option="open")
     ] = False,
+    force: Annotated[
+        bool, Described("Replace the file even if it is not an earlier export.")
+    ] = False,
+    *,
+    table_filters: TableFilters,
 ) -> None:
     """Write a report as CSV, JSON or xlsx, or fixtures as an .ics calendar."""
     given = {**table_filters, "by": by, "player": player, "vs": vs, "since": since, "until": until}
     given |= {"competition": competition, "group": group, "open": to_play or None}
-    chosen, filters = _chosen_report(club, report, given)
+    chosen, filters = _chosen_report(club, report, competition, given)
     if output not in (None, "-"):
         notices = club.export(chosen, output, file_format=file_format, force=force, **filters)
     elif file_format == "ics":
@@ -164,25 +133,23 @@ def export(
 
 
 def _chosen_report(
-    club: "ladder.Club", report: str, given: dict[str, Any]
-) -> tuple[Any, dict[str, Any]]:
+    club: "ladder.Club", report: Report, competition: str | None, given: Mapping[str, object]
+) -> tuple[Report, dict[str, Any]]:
     """Return the report that these options ask for, and its filters."""
-    competition, since, until = given["competition"], given["since"], given["until"]
     filters = {name: value for name, value in given.items() if value is not None}
-    chosen: Any = report
     if competition is not None and report not in ("standings", "fixtures"):
         raise UsageError(f"--in does not apply to {report}.")
     if competition is not None and report == "standings":
-        chosen = "positions" if club.competition_name(competition).kind == "challenge" else "table"
-    if chosen == "standings" and (since, until) != (None, None):
-        chosen = "grading"
-    for name in filters.keys() - _FILTERS[chosen]:
-        what = "standings with --since or --until" if chosen == "grading" else chosen
+        report = "positions" if club.competition_name(competition).kind == "challenge" else "table"
+    if report == "standings" and filters.keys() & {"since", "until"}:
+        report = "grading"
+    for name in filters.keys() - _FILTERS[report]:
+        what = "standings with --since or --until" if report == "grading" else report
         raise UsageError(f"--{name.replace('_', '-')} does not apply to {what}.")
-    chosen = "points" if filters.pop("by", None) == "points" else chosen
-    if chosen == "fixtures":
+    report = "points" if filters.pop("by", None) == "points" else report
+    if report == "fixtures":
         filters |= {"side": filters.pop("player", None), "to_play": filters.pop("open", False)}
-    return chosen, filters
+    return report, filters
 
 
 def _is_redirected_to_a_file() -> bool:

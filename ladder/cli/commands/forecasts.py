@@ -8,24 +8,16 @@ import typer
 from typer import Option
 
 import ladder
-from ladder.cli.file_options import Reading
+from ladder.cli.file_options import Reading, file_or_stdin
 from ladder.cli.help import UsageError
-from ladder.cli.options import (
-    BestOf,
-    Club,
-    HomeName,
-    HomeOfFile,
-    Name,
-    Out,
-    argument,
-    only_with,
-    source,
-    text,
-)
+from ladder.cli.options import Club, Out, only_with
 from ladder.cli.output.printer import Printer, record_words
 from ladder.cli.output.tables import print_table
 from ladder.cli.registration import command
 from ladder.cli.rule_options import Rules
+from ladder.club.inputs.imports import HomeOfFile
+from ladder.club.inputs.players import PlayerName
+from ladder.inputs import Described, argument
 from ladder.scores.sports.catalogue import MODELS
 from ladder.text import listed, number
 
@@ -34,6 +26,7 @@ if TYPE_CHECKING:
 
 app = typer.Typer()
 
+BestOf = Annotated[int | None, Described("Also give the chances in a series of N games.", "N")]
 Players = Annotated[list[str], argument("Those who are present.", "PLAYER")]
 HowMany = Annotated[int, Option(metavar="N", help="How many to show.")]
 
@@ -47,11 +40,11 @@ def calc(
     best_of: BestOf = None,
 ) -> None:
     """Work out the odds and the stakes for two ratings. Needs no club."""
-    from ladder.club.forecasts import stakes
+    from ladder.club.forecasts.stakes import calc
 
-    found = stakes.calc(first, second, best_of=best_of, **rules)
-    _print_stakes(out, found, ["A", "B"])
-    out.notices(found.notices)
+    stakes = calc(first, second, best_of=best_of, **rules)
+    _print_stakes(out, stakes, ["A", "B"])
+    out.notices(stakes.notices)
 
 
 @command(app, takes_negatives=True)
@@ -63,8 +56,8 @@ def odds(
     ],
     b: Annotated[float, argument("The same for B.", "B")],
     out: Out,
-    best_of: Annotated[int | None, text("The games or sets in a match.", "N")] = None,
-    to: Annotated[int | None, text("The points that win a game.", "POINTS")] = None,
+    best_of: Annotated[int | None, Described("The games or sets in a match.", "N")] = None,
+    to: Annotated[int | None, Described("The points that win a game.", "POINTS")] = None,
 ) -> None:
     """Give the exact chance of each score in a sport. Needs no club."""
     from ladder.club.forecasts.odds import OddsRow, odds
@@ -79,52 +72,58 @@ def predict(
     second: Annotated[str, argument("The other side.", "SIDE")],
     club: Club,
     out: Out,
-    home: HomeName = None,
+    home: Annotated[
+        str | None, Described("Who is at home, or has White.", "NAME", aliases=("white",))
+    ] = None,
     best_of: BestOf = None,
-    as_of: Annotated[str | None, text("As things stood at the end of this day.", "DAY")] = None,
+    as_of: Annotated[
+        str | None, Described("As things stood at the end of this day.", "DAY")
+    ] = None,
 ) -> None:
     """Give the odds of a match, and what is at stake."""
-    found = club.predict(first, second, home=home, best_of=best_of, as_of=as_of)
-    _print_stakes(out, found.stakes, found.sides)
-    if found.stakes.scorelines:
-        _print_scorelines(out, found.stakes.scorelines, found.sides)
-    record = found.wins, found.draws, found.losses
-    name, _ = found.sides
+    prediction = club.predict(first, second, home=home, best_of=best_of, as_of=as_of)
+    _print_stakes(out, prediction.stakes, prediction.sides)
+    if prediction.stakes.scorelines:
+        _print_scorelines(out, prediction.stakes.scorelines, prediction.sides)
+    record = prediction.wins, prediction.draws, prediction.losses
+    name, _ = prediction.sides
     met = f"{name} has {record_words(*record)}" if any(record) else "they have not met"
     out.tell(f"\nHead to head: {met}.".lstrip("" if out.is_table else "\n"))
-    out.notices(found.stakes.notices)
+    out.notices(prediction.stakes.notices)
 
 
-def _print_stakes(out: Printer, found: "Stakes", sides: Sequence[str]) -> None:
+def _print_stakes(out: Printer, stakes: "Stakes", sides: Sequence[str]) -> None:
     from ladder.club.forecasts.stakes import StakeRow
 
     if not out.is_table:
-        out.report(found.rows, StakeRow)
+        out.report(stakes.rows, StakeRow)
         return
     a, b = sides
     for side, rating, expected in zip(
-        sides, found.ratings, (found.expected, 1 - found.expected), strict=True
+        sides, stakes.ratings, (stakes.expected, 1 - stakes.expected), strict=True
     ):
         out.tell(
             f"{side}, rated {number(round(rating, 2))}, has an expected score of {expected:.3f}."
         )
-    favourite = "" if found.expected == 0.5 else f" in favour of {a if found.expected > 0.5 else b}"
-    out.tell(f"The odds are {found.odds}{favourite}.\n")
-    print_table(found.rows, StakeRow.columns(a, b))
-    if found.series:
-        out.tell(f"\n{found.series_summary(a, b)}")
-    if scores := found.series_rows:
+    favourite = (
+        "" if stakes.expected == 0.5 else f" in favour of {a if stakes.expected > 0.5 else b}"
+    )
+    out.tell(f"The odds are {stakes.odds}{favourite}.\n")
+    print_table(stakes.rows, StakeRow.columns(a, b))
+    if stakes.series:
+        out.tell(f"\n{stakes.series_summary(a, b)}")
+    if scores := stakes.series_rows:
         out.tell()
         print_table(scores, ladder.OddsRow.columns("Score"))
 
 
-def _print_scorelines(out: Printer, found: "Scorelines", sides: Sequence[str]) -> None:
+def _print_scorelines(out: Printer, scorelines: "Scorelines", sides: Sequence[str]) -> None:
     out.tell()
-    out.tell(found.basis(*sides))
+    out.tell(scorelines.basis(*sides))
     if out.is_table:
         out.tell()
-        print_table(found.scores, ladder.OddsRow.columns("Score"))
-    if handicap := found.fair_start(*sides):
+        print_table(scorelines.scores, ladder.OddsRow.columns("Score"))
+    if handicap := scorelines.fair_start(*sides):
         out.tell()
         out.tell(handicap)
 
@@ -138,20 +137,23 @@ def simulate(
         str | None, argument("A file whose unplayed rows are still to come.", "FIXTURES")
     ] = None,
     round_robin: Annotated[
-        int | None, text("Instead, each pair meets N times in all this season.", "N")
+        int | None, Described("Instead, each pair meets N times in all this season.", "N")
     ] = None,
     competition: Annotated[
-        str | None, text("Instead, this competition's own fixtures and rules.", "NAME", "--in")
+        str | None,
+        Described("Instead, this competition's own fixtures and rules.", "NAME", option="in"),
     ] = None,
     runs: Annotated[int, Option(metavar="N", help="How many times to play it out.")] = 10_000,
     seed: Annotated[int, Option(metavar="N", help="The same seed gives the same answer.")] = 0,
-    top: Annotated[int | None, text("The places that count as the top. Usually 3.", "N")] = None,
+    top: Annotated[
+        int | None, Described("The places that count as the top. Usually 3.", "N")
+    ] = None,
     bottom: Annotated[
-        int | None, text("The places that count as the bottom. Usually 3.", "N")
+        int | None, Described("The places that count as the bottom. Usually 3.", "N")
     ] = None,
     home: HomeOfFile = None,
     since: Annotated[
-        str | None, text("Only results from this day on count as fixtures played.", "DAY")
+        str | None, Described("Only results from this day on count as fixtures played.", "DAY")
     ] = None,
 ) -> None:
     """Play the rest of the season, or of a competition, many times."""
@@ -175,8 +177,8 @@ def simulate(
         out.notices(notices)
         return
     top, bottom = (3 if places is None else places for places in (top, bottom))
-    file = None if fixtures is None else source(fixtures)
-    found = club.simulate(
+    file = None if fixtures is None else file_or_stdin(fixtures)
+    simulation = club.simulate(
         file,
         round_robin=round_robin,
         runs=runs,
@@ -187,12 +189,12 @@ def simulate(
         since=since,
         **reading,
     )
-    out.report(found.rows, ladder.ChanceRow, ladder.ChanceRow.columns(top, bottom))
-    out.notices(found.notices)
+    out.report(simulation.rows, ladder.ChanceRow, ladder.ChanceRow.columns(top, bottom))
+    out.notices(simulation.notices)
 
 
 @command(app)
-def suggest(player: Name, club: Club, out: Out, top: HowMany = 5) -> None:
+def suggest(player: PlayerName, club: Club, out: Out, top: HowMany = 5) -> None:
     """Find close opponents whom a player has not met lately."""
     rows = club.suggest(player, top=top)
     out.report(rows, ladder.SuggestionRow, empty="There is nobody else to play.")

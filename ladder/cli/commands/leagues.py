@@ -1,13 +1,21 @@
 """Commands for leagues and their seasons."""
 
-from typing import Annotated
-
 import typer
 
 import ladder
-from ladder.cli.options import Act, Club, LowestWins, Out, Timezone, argument, flag, text
-from ladder.cli.registration import command, options_of, subcommands
+from ladder.cli.options import Act, Club, Out
+from ladder.cli.registration import command, subcommands
 from ladder.cli.rule_options import Rules
+from ladder.club.inputs.leagues import (
+    LeagueName,
+    LowestWins,
+    NewLeagueName,
+    NewSeasonName,
+    SeasonEdit,
+    SeasonName,
+    SeasonStart,
+    Timezone,
+)
 from ladder.club.leagues.options import LeagueSettings
 from ladder.text import listed
 
@@ -15,15 +23,10 @@ app = typer.Typer()
 league = subcommands(app, "league", "Run several ladders in one club.")
 season = subcommands(app, "season", "Divide a league's history into seasons.")
 
-NewName = Annotated[str | None, text("A new name.", "NAME", "--name")]
-Season = Annotated[str, argument("The season's name.", "NAME")]
-FirstDay = Annotated[str | None, text("Its first day.", "DAY")]
-_RESET = "Reset all ratings to the starting one, this once."
-
 
 @command(league)
 def add(
-    name: Annotated[str, argument("The league's name.", "NAME")],
+    name: NewLeagueName,
     rules: Rules,
     club: Club,
     act: Act,
@@ -43,31 +46,21 @@ def list_leagues(club: Club, out: Out) -> None:
 
 
 @command(league, "set")
-def set_league(
-    settings: Annotated[LeagueSettings, options_of(LeagueSettings)], club: Club, act: Act
-) -> None:
+def set_league(settings: LeagueSettings, club: Club, act: Act) -> None:
     """Change a league's settings, such as its usual view."""
     act.done(club.set_league(**settings, **act.options))
 
 
 @command(league)
-def remove(
-    name: Annotated[str, argument("The league's name.", "NAME")], club: Club, act: Act
-) -> None:
+def remove(name: LeagueName, club: Club, act: Act) -> None:
     """Remove a league that has no match or competition."""
     act.done(club.remove_league(name, **act.options))
 
 
 @command(season)
-def start(
-    name: Season,
-    club: Club,
-    act: Act,
-    on: FirstDay = None,
-    reset: Annotated[bool, flag("--reset", _RESET)] = False,
-) -> None:
+def start(name: NewSeasonName, options: SeasonStart, club: Club, act: Act) -> None:
     """Start a season. Ratings regress if the rules say so."""
-    act.done(club.start_season(name, on=on, reset=reset, **act.options))
+    act.done(club.start_season(name, **options))
 
 
 @command(season, "list")
@@ -80,19 +73,12 @@ def list_seasons(club: Club, out: Out) -> None:
 
 
 @command(season)
-def edit(
-    season: Season,
-    club: Club,
-    act: Act,
-    name: NewName = None,
-    on: FirstDay = None,
-    reset: Annotated[bool | None, flag("--reset/--no-reset", _RESET)] = None,
-) -> None:
+def edit(season: SeasonName, options: SeasonEdit, club: Club, act: Act) -> None:
     """Rename a season, move its start, or change whether it resets the ratings."""
-    act.done(club.edit_season(season, name=name, on=on, reset=reset, **act.options))
+    act.done(club.edit_season(season, **options))
 
 
 @command(season)
-def void(season: Season, club: Club, act: Act) -> None:
+def void(season: SeasonName, club: Club, act: Act) -> None:
     """Take back a season's start."""
     act.done(club.void_season(season, **act.options))

@@ -4,25 +4,14 @@ import os
 from pathlib import Path
 from typing import Annotated
 
-import typer
-
 import ladder
 from ladder.cli.help import UsageError
-from ladder.cli.options import (
-    ActionRun,
-    Address,
-    Club,
-    FormatOption,
-    Options,
-    argument,
-    flag,
-    only_with,
-    printer,
-    text,
-)
+from ladder.cli.options import ActionRun, Address, Club, FormatOption, Options, only_with, printer
 from ladder.cli.output.terminal import say
+from ladder.club.inputs.players import IsOrganiser
 from ladder.errors import LadderError
 from ladder.files.write.reports import write_whole
+from ladder.inputs import Described, argument
 
 
 def link(
@@ -31,23 +20,18 @@ def link(
     name: Annotated[
         str | None, argument("A player or an organiser. Their earlier links stop working.", "NAME")
     ] = None,
-    everyone: Annotated[bool, flag("--all", "Make a sheet with a link for every player.")] = False,
-    revoke: Annotated[bool, flag("--revoke", "Sign the player, or all, out everywhere.")] = False,
-    organiser: Annotated[
-        bool | None,
-        typer.Option(
-            "--organiser/--no-organiser",
-            help="Let them run the club, or take that away. Otherwise they keep their role.",
-            show_default=False,
-        ),
-    ] = None,
-    not_playing: Annotated[
-        bool, flag("--not-playing", "They are an organiser who is in no table.")
+    everyone: Annotated[
+        bool, Described("Make a sheet with a link for every player.", option="all")
     ] = False,
-    list_them: Annotated[bool, flag("--list", "Show who has a link, and their role.")] = False,
+    revoke: Annotated[bool, Described("Sign the player, or all, out everywhere.")] = False,
+    organiser: IsOrganiser = None,
+    not_playing: Annotated[bool, Described("They are an organiser who is in no table.")] = False,
+    list_them: Annotated[
+        bool, Described("Show who has a link, and their role.", option="list")
+    ] = False,
     address: Address = None,
     output: Annotated[
-        str | None, text("The sheet's file, if not ladder-links.html.", "FILE", "--output", "-o")
+        str | None, Described("The sheet's file, if not ladder-links.html.", "FILE", aliases=("o",))
     ] = None,
     output_format: FormatOption = "table",
 ) -> None:

@@ -1,50 +1,37 @@
 """Commands that record, show and correct matches."""
 
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 import ladder
 from ladder.cli.commands.records import entry_words
-from ladder.cli.options import (
-    Act,
-    Add,
-    Club,
-    In,
-    Out,
-    SeasonName,
-    Since,
-    Until,
-    Versus,
-    argument,
-    flag,
-    text,
-)
+from ladder.cli.options import Act, Club, Out
 from ladder.cli.output.tables import print_table
-from ladder.cli.registration import command, options_of, subcommands
+from ladder.cli.registration import command, subcommands
+from ladder.club.inputs.matches import AddUnknown, IsAnother, MatchId
+from ladder.club.inputs.reports import MatchFilters
 from ladder.club.matches.details import MatchDetails
 from ladder.columns import AFTER, BEFORE, CHANGE, PLAYER, Column
+from ladder.inputs import Described, argument
 from ladder.text import counted, number
+
+if TYPE_CHECKING:
+    from ladder.store.models import Status
 
 app = typer.Typer()
 match = subcommands(app, "match", "List, explain and correct matches.")
-
-MatchId = Annotated[int, argument("The match's number.", "ID")]
-
-
-Details = Annotated[MatchDetails, options_of(MatchDetails)]
 
 
 @command(app)
 def record(
     sides: Annotated[list[str], argument("Winner first. A+B is a team, and B=C a tie.", "SIDE")],
-    details: Details,
     club: Club,
     act: Act,
-    add: Add = False,
-    another: Annotated[
-        bool, flag("--another", "It is another match, though a like one is on file.")
-    ] = False,
+    add: AddUnknown = False,
+    another: IsAnother = False,
+    *,
+    details: MatchDetails,
 ) -> None:
     """Record a result."""
     _, rows, receipt = club.record(*sides, **details, add=add, another=another, **act.options)
@@ -52,7 +39,7 @@ def record(
     now = {name: move.rating_after for name, move in moves.items()}
     was_backdated = any(now.get(row.player, row.rating_after) != row.rating_after for row in rows)
 
-    def rank(row: Any) -> str | None:
+    def rank(row: "ladder.HistoryRow") -> str | None:
         move = moves.get(row.player)
         return None if move is None or was_backdated else move.rank_words
 
@@ -77,29 +64,26 @@ def record(
 def list_matches(
     club: Club,
     out: Out,
-    player: Annotated[str | None, text("Only this player's.", "NAME")] = None,
-    vs: Versus = None,
-    competition: In = None,
-    since: Since = None,
-    until: Until = None,
-    season: SeasonName = None,
-    voided: Annotated[bool, flag("--voided", "Only voided matches.")] = False,
-    waiting: Annotated[bool, flag("--waiting", "Only those that wait or are disputed.")] = False,
+    player: Annotated[str | None, Described("Only this player's.", "NAME")] = None,
+    *,
+    filters: MatchFilters,
+    voided: Annotated[bool, Described("Only voided matches.")] = False,
+    waiting: Annotated[bool, Described("Only those that wait or are disputed.")] = False,
 ) -> None:
     """List matches, oldest first."""
-    chosen = ["void"] * voided + ["waiting", "disputed"] * waiting
-    only: dict[str, Any] = {"statuses": chosen} if chosen else {}
-    filters: dict[str, Any] = {"since": since, "until": until, "season": season, "last": out.enough}
-    filters |= {"vs": vs, "competition": competition}
-    rows = club.matches(player, **filters, **only)
-    flagged = club.matches(player, **filters, flagged=True) if waiting else []
+    filters["last"] = out.enough
+    statuses: list[Status] = ["void"] if voided else []
+    if waiting:
+        statuses += ["waiting", "disputed"]
+    rows = club.matches(player, statuses=statuses or ["counted", "waiting", "disputed"], **filters)
+    flagged = club.matches(player, flagged=True, **filters) if waiting else []
     rows = sorted(rows + flagged, key=lambda row: row.date)
     columns = ladder.MatchRow.columns(flagged)
     out.report(rows, ladder.MatchRow, columns, keep="latest", empty="There are no such matches.")
     listed = {row.match for row in rows}
-    for each in club.open_results() if waiting else ():
-        if each.match.match in listed:
-            out.notices(f"Match {each.match.match}: {words}" for words in _why_open(each))
+    for result in club.open_results() if waiting else ():
+        if result.match.match in listed:
+            out.notices(f"Match {result.match.match}: {words}" for words in _why_open(result))
 
 
 def _why_open(result: "ladder.OpenResult") -> list[str]:
@@ -142,11 +126,12 @@ def show(match_id: MatchId, club: Club, out: Out) -> None:
 @command(match)
 def edit(
     match_id: MatchId,
-    details: Details,
     club: Club,
     act: Act,
     sides: Annotated[list[str] | None, argument("New sides, winner first.", "SIDE")] = None,
-    add: Add = False,
+    add: AddUnknown = False,
+    *,
+    details: MatchDetails,
 ) -> None:
     """Correct a match, however old.
 

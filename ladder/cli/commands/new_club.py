@@ -6,11 +6,13 @@ import typer
 
 import ladder
 from ladder.cli.commands.tables import print_standings
-from ladder.cli.options import Act, Db, LeagueName, LowestWins, Timezone, text
+from ladder.cli.options import Act, Db, LeagueChoice
 from ladder.cli.output.printer import Printer
 from ladder.cli.output.terminal import say
 from ladder.cli.registration import command
 from ladder.cli.rule_options import Rules
+from ladder.club.inputs.leagues import LowestWins, Timezone
+from ladder.inputs import Described
 
 app = typer.Typer()
 
@@ -29,11 +31,11 @@ To start a club of your own, run `ladder init` in another folder."""
 def init(
     rules: Rules,
     act: Act,
-    name: Annotated[str | None, text("The club's name.", "NAME")] = None,
+    name: Annotated[str | None, Described("The club's name.", "NAME")] = None,
     timezone: Timezone = None,
     lowest_wins: LowestWins = False,
     db: Db = "ladder.db",
-    league: LeagueName = None,
+    league: LeagueChoice = None,
 ) -> None:
     """Create a club."""
     from ladder.club.leagues import new_club

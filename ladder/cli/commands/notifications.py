@@ -6,24 +6,20 @@ from typing import Annotated
 import typer
 
 import ladder
-from ladder.cli.options import Act, Club, Out, argument, flag, text
+from ladder.cli.options import Act, Club, Out
 from ladder.cli.registration import command, subcommands
+from ladder.club.inputs.records import ChannelId, ChannelUrl, NewChannel
+from ladder.inputs import Described, argument
 
 app = typer.Typer()
 notify = subcommands(app, "notify", "Send news by mail, chat or a hook.")
 
 
 @command(notify)
-def add(
-    url: Annotated[str, argument("An Apprise URL, or - to read it from standard input.", "URL")],
-    club: Club,
-    act: Act,
-    player: Annotated[str | None, text("Send this player's own news there.", "NAME")] = None,
-    organiser: Annotated[bool, flag("--organiser", "Send what needs the organiser there.")] = False,
-) -> None:
+def add(url: ChannelUrl, options: NewChannel, club: Club, act: Act) -> None:
     """Add a channel: the club's, a player's or the organiser's."""
     url = sys.stdin.readline() if url == "-" else url
-    act.done(club.add_channel(url, player=player, organiser=organiser, **act.options))
+    act.done(club.add_channel(url, **options))
 
 
 @command(notify, "list")
@@ -38,9 +34,7 @@ def list_channels(club: Club, out: Out) -> None:
 
 
 @command(notify)
-def remove(
-    channel_id: Annotated[int, argument("The channel's number.", "ID")], club: Club, act: Act
-) -> None:
+def remove(channel_id: ChannelId, club: Club, act: Act) -> None:
     """Remove a channel, and its unsent messages."""
     act.done(club.remove_channel(channel_id, **act.options))
 
@@ -59,7 +53,7 @@ def try_channels(
 def send(
     club: Club,
     out: Out,
-    again: Annotated[bool, flag("--again", "Also try what has failed or was given up.")] = False,
+    again: Annotated[bool, Described("Also try what has failed or was given up.")] = False,
 ) -> None:
     """Send reminders and waiting messages, as from cron."""
     # Cron mails whatever is printed.

@@ -1,12 +1,15 @@
-"""Commands that keep a club trustworthy: audit, undo, verify, backup and restore."""
+"""Commands for a club's records: audit, undo, verify, backup and restore."""
 
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 import ladder
-from ladder.cli.options import Act, Club, Db, Out, Since, Until, argument, flag, only_with, text
+from ladder.cli.options import Act, Club, Db, Out, only_with
 from ladder.cli.registration import command
+from ladder.club.inputs.records import EntryId
+from ladder.club.inputs.reports import AuditFilters
+from ladder.inputs import Described, argument
 
 if TYPE_CHECKING:
     from ladder.club.core.audit_entries import AuditRow
@@ -15,16 +18,10 @@ app = typer.Typer()
 
 
 @command(app)
-def audit(
-    club: Club,
-    out: Out,
-    player: Annotated[str | None, text("Only what concerns this player.", "NAME")] = None,
-    match: Annotated[int | None, text("Only what concerns this match.", "ID")] = None,
-    since: Since = None,
-    until: Until = None,
-) -> None:
+def audit(filters: AuditFilters, club: Club, out: Out) -> None:
     """Show who changed what, when and why."""
-    rows = club.audit(player=player, match=match, since=since, until=until, last=out.enough)
+    filters["last"] = out.enough
+    rows = club.audit(**filters)
     out.report(rows, ladder.AuditRow, keep="latest", empty="There are no such entries.")
 
 
@@ -35,11 +32,7 @@ def entry_words(row: "AuditRow") -> str:
 
 
 @command(app)
-def undo(
-    club: Club,
-    act: Act,
-    entry: Annotated[int | None, argument("An audit entry; your latest if left out.", "ID")] = None,
-) -> None:
+def undo(club: Club, act: Act, entry: EntryId = None) -> None:
     """Reverse an action. Undoing an undo redoes."""
     receipt = club.undo(entry, **act.options)
     act.done(receipt)
@@ -51,7 +44,7 @@ def undo(
 def verify(
     club: Club,
     act: Act,
-    repair: Annotated[bool, flag("--repair", "First rebuild the ratings from the facts.")] = False,
+    repair: Annotated[bool, Described("First rebuild the ratings from the facts.")] = False,
 ) -> None:
     """Check the database, and every stored rating against a replay."""
     only_with("--repair", repair, **act.options)

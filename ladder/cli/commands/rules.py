@@ -5,17 +5,16 @@ from typing import Annotated
 import typer
 
 import ladder
-from ladder.cli.options import Act, Club, Out, argument, flag, only_with, text
+from ladder.cli.options import Act, Club, Out, only_with
 from ladder.cli.registration import command, subcommands
 from ladder.cli.rule_options import Rules
+from ladder.club.inputs.leagues import RulesFrom, RulesId
 from ladder.errors import LadderError
+from ladder.inputs import Described
 from ladder.text import counted
 
 app = typer.Typer()
 rules = subcommands(app, "rules", "Show and change how ratings are worked out.")
-
-From = Annotated[str | None, text("From the start of this day.", "DAY", "--from")]
-RulesId = Annotated[int, argument("The number in `rules show`.", "ID")]
 
 
 @command(app)
@@ -23,9 +22,9 @@ def replay(
     options: Rules,
     club: Club,
     act: Act,
-    apply: Annotated[bool, flag("--apply", "Adopt these rules for the whole history.")] = False,
-    brier: Annotated[bool, flag("--brier", "Say how well they predict the matches.")] = False,
-    brier_since: Annotated[str | None, text("The same, from this day on.", "DAY")] = None,
+    apply: Annotated[bool, Described("Adopt these rules for the whole history.")] = False,
+    brier: Annotated[bool, Described("Say how well they predict the matches.")] = False,
+    brier_since: Annotated[str | None, Described("The same, from this day on.", "DAY")] = None,
 ) -> None:
     """See the table under other rules, and adopt them if you like."""
     only_with("--apply", apply, reason=act.options.get("reason"))
@@ -38,15 +37,15 @@ def replay(
     if apply:
         act.done(club.apply_replay(**options, **act.options))
         return
-    found = club.replay(brier=brier, brier_since=brier_since, **options)
-    act.out.report(found.rows, ladder.ReplayRow, empty="There are no matches to replay.")
-    if found.brier is not None:
-        over = f"{found.brier:.4f} over {counted(found.brier_matches, 'match')}"
+    replayed = club.replay(brier=brier, brier_since=brier_since, **options)
+    act.out.report(replayed.rows, ladder.ReplayRow, empty="There are no matches to replay.")
+    if replayed.brier is not None:
+        over = f"{replayed.brier:.4f} over {counted(replayed.brier_matches, 'match')}"
         act.out.notices([f"The Brier score is {over}. Lower is better."])
     elif is_scored:
         act.out.notices(["There is no rated match to give a Brier score."])
-    act.out.notices(found.notices)
-    if options and found.rows and act.out.is_table:
+    act.out.notices(replayed.notices)
+    if options and replayed.rows and act.out.is_table:
         act.out.notices(["Nothing was changed. To adopt these rules, add --apply."])
 
 
@@ -68,13 +67,13 @@ def show(club: Club, out: Out) -> None:
 
 
 @command(rules, "set")
-def set_rules(options: Rules, club: Club, act: Act, since: From = None) -> None:
+def set_rules(options: Rules, club: Club, act: Act, since: RulesFrom = None) -> None:
     """Change rules from now, or from the beginning while the league has no match."""
     act.done(club.set_rules(since=since, **options, **act.options))
 
 
 @command(rules)
-def edit(change_id: RulesId, options: Rules, club: Club, act: Act, since: From = None) -> None:
+def edit(change_id: RulesId, options: Rules, club: Club, act: Act, since: RulesFrom = None) -> None:
     """Correct the values or the day of a set of rules."""
     act.done(club.edit_rules(change_id, since=since, **options, **act.options))
 

@@ -6,12 +6,13 @@ from typing import Annotated
 import typer
 
 import ladder
-from ladder.cli.options import Act, Club, Out, flag, only_with, text
+from ladder.cli.options import Act, Club, Out, only_with
 from ladder.cli.output.plots import plot
 from ladder.cli.output.tables import print_table
 from ladder.cli.output.terminal import progress_bar
 from ladder.cli.registration import command
 from ladder.columns import Column
+from ladder.inputs import Described
 from ladder.rating.rules import SystemChoice
 from ladder.text import number
 
@@ -30,17 +31,17 @@ def tune(
             help="The rating system to search, if not the league's own. all compares them."
         ),
     ] = None,
-    until: Annotated[str | None, text("Hide the matches from this day on.", "DAY")] = None,
-    apply: Annotated[bool, flag("--apply", "Adopt the advice for the whole history.")] = False,
+    until: Annotated[str | None, Described("Hide the matches from this day on.", "DAY")] = None,
+    apply: Annotated[bool, Described("Adopt the advice for the whole history.")] = False,
 ) -> None:
     """Find the rules, such as K, that best predict this league."""
     only_with("--apply", apply, reason=act.options.get("reason"))
     with progress_bar() as progress:
-        found = club.tune(system=system, until=until, progress=progress)
+        tuning = club.tune(system=system, until=until, progress=progress)
     out = act.out
-    if len(found.curve) > 1 and out.is_table:
-        paces, errors = zip(*found.curve, strict=True)
-        name = "K" if found.curve_of == "k" else found.curve_of
+    if len(tuning.curve) > 1 and out.is_table:
+        paces, errors = zip(*tuning.curve, strict=True)
+        name = "K" if tuning.curve_of == "k" else tuning.curve_of
         best = number(paces[errors.index(min(errors))])
         out.tell(
             f"Brier score against {name} on the earlier matches, lowest at {name} {best}\n",
@@ -48,15 +49,15 @@ def tune(
         )
         plot(errors, f"{name} {number(paces[0])}", f"{name} {number(paces[-1])}", decimals=4)
         out.tell()
-    out.report(found.rows, ladder.TuneRow)
+    out.report(tuning.rows, ladder.TuneRow)
     out.tell()
-    out.tell(found.verdict)
-    if found.advice and apply:
-        receipt = club.apply_replay(**found.advice, **act.options)
+    out.tell(tuning.verdict)
+    if tuning.advice and apply:
+        receipt = club.apply_replay(**tuning.advice, **act.options)
         out.tell(f"{receipt.summary}\n{receipt.after}")
         out.closing(receipt, dry_run=act.dry_run)
-    elif found.advice:
-        advised = next(row for row in found.rows if row.advised)
+    elif tuning.advice:
+        advised = next(row for row in tuning.rows if row.advised)
         look = f"  ladder replay {advised.options}"
         out.notices(["To adopt them, add --apply. To look first, run:", look])
 
@@ -81,7 +82,7 @@ def stats(club: Club, out: Out) -> None:
         return
     busiest = max(row.total or 0 for row in rows if row.topic == "activity")
     bar = Column("", lambda row: "█" * round(_BAR * row.total / busiest), "text")
-    for at, (topic, own) in enumerate(groupby(rows, lambda row: row.topic)):
+    for index, (topic, topic_rows) in enumerate(groupby(rows, lambda row: row.topic)):
         columns = ladder.StatRow.columns(topic)
-        out.tell("\n" * bool(at) + _TITLES[topic], "bold")
-        print_table(list(own), [*columns, bar] if topic == "activity" else columns)
+        out.tell("\n" * bool(index) + _TITLES[topic], "bold")
+        print_table(list(topic_rows), [*columns, bar] if topic == "activity" else columns)

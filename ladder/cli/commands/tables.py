@@ -1,31 +1,20 @@
 """Commands that show the table and the history."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Literal, Unpack
 
 import typer
 from typer import Option
 
 import ladder
 from ladder.cli.commands.competitions import print_competition
-from ladder.cli.options import (
-    Club,
-    In,
-    Out,
-    SeasonName,
-    Since,
-    Top,
-    Until,
-    Versus,
-    argument,
-    flag,
-    only_with,
-    text,
-)
+from ladder.cli.options import Club, Out, only_with
 from ladder.cli.output.plots import plot
 from ladder.cli.output.printer import Printer, record_words
 from ladder.cli.output.tables import arrow
-from ladder.cli.registration import Shared, command
+from ladder.cli.registration import command
+from ladder.club.inputs.reports import InCompetition, Since, TableFilters, Until, Versus
+from ladder.inputs import Described, argument
 from ladder.text import counted
 
 if TYPE_CHECKING:
@@ -36,56 +25,47 @@ app = typer.Typer()
 By = Annotated[
     Literal["rating", "points"] | None, Option(help="Rank by rating (the default), or by points.")
 ]
-Group = Annotated[int | None, text("Only this group of the competition.", "N")]
-
-
-def _table_filters(
-    as_of: Annotated[str | None, text("The table at the end of this day.", "DAY")] = None,
-    season: SeasonName = None,
-    top: Top = None,
-    min_games: Annotated[int | None, text("Only players with this many matches.", "N")] = None,
-    active: Annotated[
-        int | None, text("Only those who played in the last DAYS; 0 for all.", "DAYS")
-    ] = None,
-) -> dict[str, Any]:
-    return {"as_of": as_of, "season": season, "top": top, "min_games": min_games, "active": active}
-
-
-TableFilters = Annotated[dict[str, Any], Shared(_table_filters)]
+Group = Annotated[int | None, Described("Only this group of the competition.", "N")]
 
 
 @command(app)
 def standings(
-    filters: TableFilters,
     club: Club,
     out: Out,
     by: By = None,
-    competition: In = None,
+    competition: InCompetition = None,
     group: Group = None,
-    since: Annotated[str | None, text("A grader's list, from this day on.", "DAY")] = None,
-    until: Annotated[str | None, text("A grader's list, up to this day.", "DAY")] = None,
+    since: Annotated[str | None, Described("A grader's list, from this day on.", "DAY")] = None,
+    until: Annotated[str | None, Described("A grader's list, up to this day.", "DAY")] = None,
+    *,
+    filters: TableFilters,
 ) -> None:
     """Show the table: by rating, by points, of a competition, or of a period."""
+    top = filters.pop("top", None)
+    if top is not None:
+        out = Printer(out.format, everything=True)
     if (since, until) != (None, None):
-        print_grading(club, out, since, until, **filters, by=by, group=group, **{"in": competition})
+        min_games, others = filters.pop("min_games", None), {"group": group, "in": competition}
+        needed = "the other tables, and not with --since or --until"
+        only_with(needed, False, **filters, by=by, **others)
+        _print_grading(club, out, since, until, top, min_games)
         return
     only_with("--in", competition is not None, group=group)
-    if filters["top"] is not None:
-        out = Printer(out.format, everything=True)
     if competition is None:
-        top = out.enough if filters["top"] is None else filters["top"]
-        print_standings(club, out, by == "points", **filters | {"top": top})
+        filters["top"] = out.enough if top is None else top
+        print_standings(club, out, by == "points", **filters)
         return
-    as_of, top = filters.pop("as_of"), filters.pop("top")
+    as_of = filters.pop("as_of", None)
     only_with("the league's own tables, and not with --in", False, **filters, by=by)
     print_competition(club, out, competition, group=group, as_of=as_of, top=top)
 
 
 def print_standings(
-    club: "ladder.Club", out: Printer, by_points: bool = False, **filters: Any
+    club: "ladder.Club", out: Printer, by_points: bool = False, **filters: Unpack[TableFilters]
 ) -> None:
     """Print a table, with its title and what its marks mean."""
-    rows: Sequence[Any] = club.points_table(**filters) if by_points else club.standings(**filters)
+    by_rating = [] if by_points else club.standings(**filters)
+    rows = club.points_table(**filters) if by_points else by_rating
     row_type = ladder.PointsRow if by_points else ladder.StandingRow
     notes = club.table_notes(by_points=by_points, **filters)
     if not (out.is_table and rows):
@@ -97,15 +77,16 @@ def print_standings(
         return
 
     about, season, as_of = club.about(), filters.get("season"), filters.get("as_of")
-    season = season or (by_points and not as_of and club.current_season())
+    if by_points and not (season or as_of):
+        season = club.current_season()
     title = [about.title, season and f"season {season}", as_of and f"as of {club.day(as_of)}"]
     out.tell(", ".join(part for part in title if part) + "\n", "bold")
     out.report(rows, row_type)
-    if not by_points and any(arrow(row.movement) for row in rows):
+    if any(arrow(row.movement) for row in by_rating):
         notes.insert(0, "Week is the change in the 7 days up to when ratings last moved.")
-    if not by_points and any(row.deviation for row in rows):
+    if any(row.deviation for row in by_rating):
         notes.insert(0, "Dev is the deviation: the doubt about a rating.")
-    if not by_points and any(row.provisional for row in rows):
+    if any(row.provisional for row in by_rating):
         notes.insert(
             0, f"? is provisional: under {counted(about.league.provisional_below, 'match')}."
         )
@@ -113,23 +94,20 @@ def print_standings(
         out.tell("\n" + "\n".join(notes), "dim")
 
 
-def print_grading(
-    club: "ladder.Club", out: Printer, since: str | None, until: str | None, **filters: Any
+def _print_grading(
+    club: "ladder.Club",
+    out: Printer,
+    since: str | None,
+    until: str | None,
+    top: int | None,
+    min_games: int | None,
 ) -> None:
     """Print a grader's list, with its title."""
-    top, min_games = filters.pop("top"), filters.pop("min_games")
-    only_with("the other tables, and not with --since or --until", False, **filters)
     rows = club.grading(since=since, until=until, top=top, min_games=min_games)
     if rows and out.is_table:
-        period = filter(
-            None,
-            [
-                since and f"from {club.day(since)}",
-                until and f"up to {club.day(until, since=since)}",
-            ],
-        )
-        out.tell(f"{club.about().title}, {' '.join(period)}\n", "bold")
-    out = out if top is None else Printer(out.format, everything=True)
+        start = f" from {club.day(since)}" if since else ""
+        end = f" up to {club.day(until, since=since)}" if until else ""
+        out.tell(f"{club.about().title},{start}{end}\n", "bold")
     out.report(rows, ladder.GradingRow, empty="Nobody is in this list.")
 
 
@@ -143,8 +121,10 @@ def history(
     vs: Versus = None,
     since: Since = None,
     until: Until = None,
-    draw_plot: Annotated[bool, flag("--plot", "Draw the rating instead of listing it.")] = False,
-    competition: In = None,
+    draw_plot: Annotated[
+        bool, Described("Draw the rating instead of listing it.", option="plot")
+    ] = False,
+    competition: InCompetition = None,
 ) -> None:
     """Show how ratings moved, or with --in positions, oldest first."""
     if competition is not None:

@@ -13,9 +13,10 @@ import typer
 from typer import Option
 
 from ladder.cli.help import UsageError
-from ladder.cli.options import Address, Club, Db, LeagueName, argument, flag, open_club, text
+from ladder.cli.options import Address, Club, Db, LeagueChoice, open_club
 from ladder.cli.output.terminal import progress_bar, say, show
 from ladder.cli.registration import command
+from ladder.inputs import Described, argument
 from ladder.text import counted
 
 if TYPE_CHECKING:
@@ -37,14 +38,14 @@ def serve(
     ] = 8000,
     address: Address = None,
     new: Annotated[
-        bool, flag("--new", "If there is no club yet, print a link that sets one up.")
+        bool, Described("If there is no club yet, print a link that sets one up.")
     ] = False,
     backups: Annotated[
-        str | None, text("Where to keep dated backups, if not beside the club.", "FOLDER")
+        str | None, Described("Where to keep dated backups, if not beside the club.", "FOLDER")
     ] = None,
-    no_backups: Annotated[bool, flag("--no-backups", "Keep no dated backups.")] = False,
+    no_backups: Annotated[bool, Described("Keep no dated backups.")] = False,
     db: Db = "ladder.db",
-    league: LeagueName = None,
+    league: LeagueChoice = None,
 ) -> None:
     """Serve the ladder as web pages and a JSON API, send its messages, and keep backups."""
     from ladder.club.access.addresses import clean_address
@@ -120,7 +121,7 @@ def _advise(host: str, address: str | None) -> None:
 
 @contextmanager
 def _background() -> Iterator[Callable[[list[Job]], None]]:
-    """Give what starts jobs. At the end, a message or a backup that is under way is finished."""
+    """Yield a function that starts jobs. On exit, wait for any message or backup under way."""
     stop, threads = Event(), list[Thread]()
 
     def start(jobs: list[Job]) -> None:
@@ -149,9 +150,7 @@ def publish(
     matches: Annotated[
         int, Option(metavar="N", help="How many of the latest matches get a page.")
     ] = 1000,
-    public: Annotated[
-        bool, flag("--public", "Do so even if the club is for members only.")
-    ] = False,
+    public: Annotated[bool, Described("Do so even if the club is for members only.")] = False,
 ) -> None:
     """Write the read-only pages as a static site."""
     from ladder.web import publishing

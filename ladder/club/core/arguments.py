@@ -1,7 +1,8 @@
-"""What a Python caller passes, held against the annotations of the method that takes it.
+"""Checking a Python caller's arguments against the annotations of the method that takes them.
 
 So the code behind `Club` meets only Python's own values, of the kinds that it declares. Ranges, and
-whether a name or a day exists, are still for that code to check.
+whether a name or a day exists, are still for that code to check. Every command passes through
+here, which is why it does not use Pydantic: building a validator would slow each one.
 """
 
 import inspect
@@ -9,13 +10,14 @@ import os
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from datetime import date
 from functools import cache, wraps
-from types import NoneType, UnionType
-from typing import Any, Literal, ParamSpec, TypeVar, Union, Unpack, get_args, get_origin
+from types import NoneType
+from typing import Any, Literal, ParamSpec, TypeVar, get_args, get_origin
 from zoneinfo import ZoneInfo
 
-from typing_extensions import get_type_hints, is_typeddict
+from typing_extensions import is_typeddict
 
 from ladder.errors import LadderError
+from ladder.inputs import fields_of, parameter_fields, union_members
 from ladder.messages import Option, Words
 from ladder.text import listed, printable, quoted
 from ladder.values import is_nan, is_several, plain, score_as_text
@@ -24,7 +26,7 @@ Arguments = ParamSpec("Arguments")
 Answer = TypeVar("Answer")
 
 _LISTS = (Sequence, Collection, Iterable, list, tuple)
-_WORDS: dict[Any, str] = {
+_WORDS: dict[object, str] = {
     date: "a day",
     os.PathLike: "a path",
     str: "text",
@@ -34,63 +36,57 @@ _WORDS: dict[Any, str] = {
     Mapping: "a dictionary",
     **dict.fromkeys(_LISTS, "a list"),
 }
-_UNFIT = object()
+_MISMATCH = object()
 
 
 def checking(function: Callable[Arguments, Answer]) -> Callable[Arguments, Answer]:
     """Return the function, with its arguments made plain or refused."""
+    call: Callable[..., Answer] = function
 
     @wraps(function)
-    def checked(*values: Any, **keywords: Any) -> Answer:
-        places, rest, hints = _declared(function)
-        names = [*places, *[rest] * len(values)]
-        given = (_checked(*each, hints) for each in zip(names, values, strict=False))
-        return function(*given, **{key: _checked(key, keywords[key], hints) for key in keywords})
+    def checked(*values: Arguments.args, **keywords: Arguments.kwargs) -> Answer:
+        positional, variadic, hints = _parameters(function)
+        names = [*positional, *[variadic] * len(values)]
+        given = (_checked(name, value, hints) for name, value in zip(names, values, strict=False))
+        return call(*given, **{name: _checked(name, keywords[name], hints) for name in keywords})
 
     return checked
 
 
-def checked_fields(given: Any, declaration: type, name: str) -> Any:
+def checked_fields(given: object, declaration: type, name: str) -> Any:
     """Return a dictionary, with the fields of its declaration made plain or refused."""
     if not isinstance(given, Mapping):
         raise _refusal(name, given, Mapping)
-    return {key: _checked(key, each, _fields(declaration)) for key, each in given.items()}
+    hints = {field.name: field.type for field in fields_of(declaration)}
+    return {key: _checked(key, value, hints) for key, value in given.items()}
 
 
 @cache
-def _declared(function: Callable[..., Any]) -> tuple[list[str], str, dict[str, Any]]:
-    """Return the names of the positional parameters, the name of any more, and all annotations."""
-    places, rest = [], ""
-    hints: dict[str, Any] = {}
-    for name, each in inspect.signature(function).parameters.items():
-        if get_origin(each.annotation) is Unpack:
-            hints |= _fields(*get_args(each.annotation))
-            continue
-        hints[name] = each.annotation
-        if each.kind is each.VAR_POSITIONAL:
-            rest = name
-        elif each.kind in (each.POSITIONAL_ONLY, each.POSITIONAL_OR_KEYWORD):
-            places.append(name)
-    return places, rest, hints
+def _parameters(function: Callable[..., object]) -> tuple[list[str], str, dict[str, object]]:
+    """Return the names of the positional parameters, that of `*args`, and every input's type."""
+    positional, variadic = [], ""
+    hints: dict[str, object] = {}
+    for name, parameter in inspect.signature(function).parameters.items():
+        hints |= {field.name: field.type for field in parameter_fields(parameter)}
+        if parameter.kind is parameter.VAR_POSITIONAL:
+            variadic = name
+        elif parameter.kind in (parameter.POSITIONAL_ONLY, parameter.POSITIONAL_OR_KEYWORD):
+            positional.append(name)
+    return positional, variadic, hints
 
 
-@cache
-def _fields(declaration: type) -> dict[str, Any]:
-    return get_type_hints(declaration)
-
-
-def _checked(name: str, value: Any, hints: Mapping[str, Any]) -> Any:
-    hint = hints.get(name, Any)
-    if is_typeddict(hint):
+def _checked(name: str, value: object, hints: Mapping[str, object]) -> object:
+    hint = hints.get(name, object)
+    if isinstance(hint, type) and is_typeddict(hint):
         return checked_fields(value, hint, name)
     if name == "score" and is_several(value):
         return _score(value)
-    if (found := _fitted(value, hint, name)) is _UNFIT:
+    if (converted := _converted(value, hint, name)) is _MISMATCH:
         raise _refusal(name, value, hint)
-    return found
+    return converted
 
 
-def _score(given: Iterable[Any]) -> str:
+def _score(given: Iterable[object]) -> str:
     text = score_as_text(given)
     if not text or "?" in text or isinstance(given, set | frozenset):
         raise LadderError(
@@ -102,73 +98,73 @@ def _score(given: Iterable[Any]) -> str:
     return text
 
 
-def _choices(hint: Any) -> tuple[Any, ...]:
-    return get_args(hint) if get_origin(hint) in (Union, UnionType) else (hint,)
-
-
-def _kind(choice: Any) -> Any:
+def _kind(choice: object) -> object:
     kind = get_origin(choice) or choice
     return type(get_args(choice)[0]) if kind is Literal else kind
 
 
-def _fitted(given: Any, hint: Any, name: str) -> Any:
+def _converted(given: object, hint: object, name: str) -> object:
     """Return a value as the first kind in an annotation that it fits."""
-    value, choices = plain(given), _choices(hint)
+    value, choices = plain(given), union_members(hint)
     for choice in choices:
         kind = _kind(choice)
         if kind in _LISTS or kind is Mapping:
-            found = _fitted_parts(value, choice, name)
+            converted = _converted_parts(value, choice, name)
         elif kind in _WORDS or kind is NoneType:
-            found = _fitted_one(value, kind)
+            converted = _converted_one(value, kind)
         elif isinstance(kind, type) and issubclass(kind, date):
             continue
         else:
             return given  # A stream, a function or one of the club's own types.
-        if found is not _UNFIT:
-            return found
-    return _UNFIT
+        if converted is not _MISMATCH:
+            return converted
+    return _MISMATCH
 
 
-def _fitted_one(value: Any, kind: Any) -> Any:
-    is_number = isinstance(value, int | float) and not isinstance(value, bool)
-    if kind is int:
-        return int(value) if is_number and value % 1 == 0 else _UNFIT
-    if kind is float:
-        return value if is_number else _UNFIT  # Its range refuses `nan`, and says what would do.
+def _converted_one(value: object, kind: object) -> object:
+    if kind in (int, float):
+        if isinstance(value, bool) or not isinstance(value, int | float):
+            return _MISMATCH
+        if kind is float:
+            return value  # Its range refuses `nan`, and says what would do.
+        return int(value) if value % 1 == 0 else _MISMATCH
     if kind is bool:
         if value is None:
-            return None  # Not said, which for some flags differs from False.
-        return bool(value) if isinstance(value, int | float) and value in (0, 1) else _UNFIT
+            return None  # Not given, which for some flags differs from False.
+        return bool(value) if isinstance(value, int | float) and value in (0, 1) else _MISMATCH
     if kind is str and isinstance(value, ZoneInfo):
         return str(value)
-    return value if isinstance(value, kind) else _UNFIT
+    return value if isinstance(kind, type) and isinstance(value, kind) else _MISMATCH
 
 
-def _fitted_parts(value: Any, hint: Any, name: str) -> Any:
-    kind, inner = get_origin(hint) or hint, get_args(hint) or (Any, Any)
+def _converted_parts(value: object, hint: object, name: str) -> object:
+    kind, inner = get_origin(hint) or hint, get_args(hint) or (object, object)
     if kind is Mapping:
         if not hasattr(value, "items"):
-            return _UNFIT
-        return dict(_part(pair, tuple[inner], name) for pair in value.items())  # type: ignore[valid-type]
-    if not is_several(value) and not isinstance(value, str):
-        return _UNFIT
+            return _MISMATCH
+        key_hint, item_hint = inner
+        return {
+            _part(key, key_hint, name): _part(item, item_hint, name) for key, item in value.items()
+        }
+    if not (is_several(value) or isinstance(value, str)):
+        return _MISMATCH
     items = list(value)
     if kind is not tuple or inner[-1] is ...:
         inner = inner[:1] * len(items)
     if len(inner) != len(items):
-        return _UNFIT
-    parts = [_part(item, each, name) for item, each in zip(items, inner, strict=True)]
+        return _MISMATCH
+    parts = [_part(item, item_hint, name) for item, item_hint in zip(items, inner, strict=True)]
     return tuple(parts) if kind is tuple else parts
 
 
-def _part(value: Any, hint: Any, name: str) -> Any:
-    if (found := _fitted(value, hint, name)) is _UNFIT:
+def _part(value: object, hint: object, name: str) -> object:
+    if (converted := _converted(value, hint, name)) is _MISMATCH:
         raise _refusal(f"Each part of {name}", value, hint, name)
-    return found
+    return converted
 
 
-def _refusal(what: str, given: Any, hint: Any, field: str | None = None) -> LadderError:
-    kinds, value = [_kind(choice) for choice in _choices(hint)], plain(given)
+def _refusal(what: str, given: object, hint: object, field: str | None = None) -> LadderError:
+    kinds, value = [_kind(choice) for choice in union_members(hint)], plain(given)
     wanted = [date] if date in kinds else [kind for kind in kinds if kind in _WORDS]
     words = listed(dict.fromkeys(_WORDS[kind] for kind in wanted), "or")
     if what == "score":
@@ -189,7 +185,7 @@ def _refusal(what: str, given: Any, hint: Any, field: str | None = None) -> Ladd
     return LadderError(problem, *filter(None, [remedy]), code="wrong_type", field=field or what)
 
 
-def _shown(value: Any) -> str:
+def _shown(value: object) -> str:
     if isinstance(value, str):
         return f"the text {quoted(value)}"
     is_short = not isinstance(value, bytes) and len(text := repr(value)) <= 40 and "\n" not in text

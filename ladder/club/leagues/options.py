@@ -13,17 +13,29 @@ class LeagueSettings(TypedDict, total=False):
     club_name: Annotated[str | None, Described("The name of the whole club.", "NAME")]
     readers: Annotated[
         Literal["anyone", "members"] | None,
-        Described("Who can read the whole club's pages. Members are those with a link."),
+        Described(
+            "Who can read the whole club's pages. Members are those with a link.",
+            label="Who can read it",
+        ),
     ]
     timezone: Annotated[
-        str | None, Described("The league's time zone, such as Europe/London.", "ZONE")
+        str | None,
+        Described("The league's time zone, such as Europe/London.", "ZONE", label="Time zone"),
     ]
     provisional_below: Annotated[
         int | None, Described("Mark ratings with ? below this many matches.", "N", "provisional")
     ]
-    min_games: Annotated[int | None, Described("Usually hide those with fewer matches.", "N")]
+    min_games: Annotated[
+        int | None, Described("Usually hide those with fewer matches.", "N", label="Fewest matches")
+    ]
     active_days: Annotated[
-        int | None, Described("Usually hide those idle for longer; 0 for none.", "DAYS", "active")
+        int | None,
+        Described(
+            "Usually hide those idle for longer; 0 for none.",
+            "DAYS",
+            "active",
+            label="Hide the idle after",
+        ),
     ]
     win_points: Annotated[float | None, Described("Points for a win.", "POINTS")]
     draw_points: Annotated[float | None, Described("Points for a draw.", "POINTS")]
@@ -39,7 +51,10 @@ class LeagueSettings(TypedDict, total=False):
         Described("The games or sets in a racket sport's match. A new sport resets it.", "N"),
     ]
     to: Annotated[
-        int | None, Described("The points that win a game. A new sport resets it.", "POINTS")
+        int | None,
+        Described(
+            "The points that win a game. A new sport resets it.", "POINTS", label="Points in a game"
+        ),
     ]
     players_are: Annotated[
         Literal["players", "teams"] | None, Described("What its tables and messages call them.")
@@ -51,5 +66,9 @@ class LeagueSettings(TypedDict, total=False):
     ]
     confirm_days: Annotated[
         int | None,
-        Described("Days until an undisputed result counts. With 0, no result waits.", "DAYS"),
+        Described(
+            "Days until an undisputed result counts. With 0, no result waits.",
+            "DAYS",
+            label="Days to confirm",
+        ),
     ]

@@ -1,4 +1,4 @@
-"""What a person can say of a match besides its sides, in a command, a form or a request."""
+"""The details of a match besides its sides, as a command, a form or a request gives them."""
 
 from collections.abc import Sequence
 from typing import Annotated, Required

@@ -54,7 +54,7 @@ def club_method(
 def previewing(
     action: Callable[Concatenate[Owner, Arguments], Answer],
 ) -> Callable[Concatenate[Owner, Arguments], Answer]:
-    """Run a dry run through `preview`. It may call twice, so the action keeps its arguments."""
+    """Run a dry run through `preview`. That may call it twice, so it must not use up arguments."""
 
     @wraps(action)
     def run(club: Owner, /, *values: Arguments.args, **options: Arguments.kwargs) -> Answer:

@@ -5,20 +5,22 @@ from typing import Unpack
 
 import ladder
 from ladder.club.core.action import Receipt
+from ladder.club.inputs.competitions import (
+    ChallengeId,
+    Challenger,
+    ChallengeWinner,
+    Dated,
+    Defender,
+    NewChallenge,
+)
 from ladder.club.methods.base import ClubBase, club_method
-from ladder.inputs import ActionOptions, Side, When
+from ladder.inputs import Side, When
 
 
 class ChallengeMethods(ClubBase):
     @club_method
     def issue_challenge(
-        self,
-        challenger: Side,
-        defender: Side,
-        *,
-        competition: str | None = None,
-        on: When | None = None,
-        **acting: Unpack[ActionOptions],
+        self, challenger: Challenger, defender: Defender, **options: Unpack[NewChallenge]
     ) -> "ladder.Challenged":
         """Have a `challenger` challenge a `defender` above them, now or `on` a day.
 
@@ -26,50 +28,37 @@ class ChallengeMethods(ClubBase):
         """
         from ladder.club.competitions.ladder.challenges import issue_challenge
 
-        return issue_challenge(
-            self._session, challenger, defender, competition=competition, on=on, **acting
-        )
+        return issue_challenge(self._session, challenger, defender, **options)
 
     @club_method
-    def accept_challenge(
-        self, challenge_id: int, *, on: When | None = None, **acting: Unpack[ActionOptions]
-    ) -> Receipt:
+    def accept_challenge(self, challenge_id: ChallengeId, **options: Unpack[Dated]) -> Receipt:
         """Accept the challenge `challenge_id` for its defender, now or `on` a day."""
         from ladder.club.competitions.ladder.challenges import accept_challenge
 
-        return accept_challenge(self._session, challenge_id, on=on, **acting)
+        return accept_challenge(self._session, challenge_id, **options)
 
     @club_method
-    def decline_challenge(
-        self, challenge_id: int, *, on: When | None = None, **acting: Unpack[ActionOptions]
-    ) -> Receipt:
+    def decline_challenge(self, challenge_id: ChallengeId, **options: Unpack[Dated]) -> Receipt:
         """Forfeit the challenge `challenge_id` for its defender, now or `on` a day."""
         from ladder.club.competitions.ladder.challenges import decline_challenge
 
-        return decline_challenge(self._session, challenge_id, on=on, **acting)
+        return decline_challenge(self._session, challenge_id, **options)
 
     @club_method
-    def cancel_challenge(
-        self, challenge_id: int, *, on: When | None = None, **acting: Unpack[ActionOptions]
-    ) -> Receipt:
+    def cancel_challenge(self, challenge_id: ChallengeId, **options: Unpack[Dated]) -> Receipt:
         """Take back the challenge `challenge_id` for its challenger, now or `on` a day."""
         from ladder.club.competitions.ladder.challenges import cancel_challenge
 
-        return cancel_challenge(self._session, challenge_id, on=on, **acting)
+        return cancel_challenge(self._session, challenge_id, **options)
 
     @club_method
     def award_challenge(
-        self,
-        challenge_id: int,
-        side: Side,
-        *,
-        on: When | None = None,
-        **acting: Unpack[ActionOptions],
+        self, challenge_id: ChallengeId, side: ChallengeWinner, **options: Unpack[Dated]
     ) -> Receipt:
         """Give the unplayed challenge `challenge_id` to a `side`, now or `on` a day."""
         from ladder.club.competitions.ladder.challenges import award_challenge
 
-        return award_challenge(self._session, challenge_id, side, on=on, **acting)
+        return award_challenge(self._session, challenge_id, side, **options)
 
     @club_method
     def challenges(

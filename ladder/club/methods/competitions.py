@@ -1,12 +1,29 @@
 """The methods of `Club` for competitions and their entrants."""
 
-from typing import Any, Unpack
+from typing import Unpack
 
 import ladder
-from ladder.club.competitions.options import CompetitionOptions, Order
+from ladder.club.competitions.options import CompetitionOptions
 from ladder.club.core.action import Receipt
+from ladder.club.inputs.competitions import (
+    ChangedName,
+    Competition,
+    CompetitionKind,
+    Dated,
+    EarlierStart,
+    Entrant,
+    EntrantAbsence,
+    EntrantJoin,
+    EntrantMove,
+    EntrantWithdrawal,
+    FirstDay,
+    FirstEntrant,
+    NewCompetitionName,
+    NewEntrant,
+    RulesStart,
+    Seeding,
+)
 from ladder.club.methods.base import ClubBase, club_method
-from ladder.formats.facts import Kind
 from ladder.inputs import ActionOptions, Side, When
 
 
@@ -14,11 +31,11 @@ class CompetitionMethods(ClubBase):
     @club_method
     def add_competition(
         self,
-        name: str,
-        *sides: Side,
-        kind: Kind,
-        order: Order = "rating",
-        on: When | None = None,
+        name: NewCompetitionName,
+        *sides: FirstEntrant,
+        kind: CompetitionKind,
+        order: Seeding = "rating",
+        on: FirstDay = None,
         reason: str | None = None,
         dry_run: bool = False,
         **options: Unpack[CompetitionOptions],
@@ -50,11 +67,11 @@ class CompetitionMethods(ClubBase):
     @club_method
     def set_competition(
         self,
-        competition: str,
+        competition: Competition,
         *,
-        name: str | None = None,
-        starts: When | None = None,
-        on: When | None = None,
+        name: ChangedName = None,
+        starts: EarlierStart = None,
+        on: RulesStart = None,
         reason: str | None = None,
         dry_run: bool = False,
         **options: Unpack[CompetitionOptions],
@@ -78,16 +95,16 @@ class CompetitionMethods(ClubBase):
         )
 
     @club_method
-    def close_competition(
-        self, competition: str, *, on: When | None = None, **acting: Unpack[ActionOptions]
-    ) -> Receipt:
+    def close_competition(self, competition: Competition, **options: Unpack[Dated]) -> Receipt:
         """End a `competition`, now or `on` a day. Its table stays."""
         from ladder.club.competitions.lifecycle import close_competition
 
-        return close_competition(self._session, competition, on=on, **acting)
+        return close_competition(self._session, competition, **options)
 
     @club_method
-    def void_competition(self, competition: str, **acting: Unpack[ActionOptions]) -> Receipt:
+    def void_competition(
+        self, competition: Competition, **acting: Unpack[ActionOptions]
+    ) -> Receipt:
         """Take back a `competition` that was a mistake. Its matches stay, as friendlies."""
         from ladder.club.competitions.lifecycle import void_competition
 
@@ -108,7 +125,7 @@ class CompetitionMethods(ClubBase):
         return competition(self._session, name)
 
     @club_method
-    def competition_settings(self, name: str | None = None) -> dict[str, Any]:
+    def competition_settings(self, name: str | None = None) -> dict[str, object]:
         """Return the rules of the competition of this `name`, as `set_competition` takes them."""
         from ladder.club.competitions.lists import competition_settings
 
@@ -137,13 +154,7 @@ class CompetitionMethods(ClubBase):
 
     @club_method
     def join_competition(
-        self,
-        competition: str,
-        side: Side,
-        *,
-        to: int | None = None,
-        on: When | None = None,
-        **acting: Unpack[ActionOptions],
+        self, competition: Competition, side: NewEntrant, **options: Unpack[EntrantJoin]
     ) -> Receipt:
         """Enter a `side` in a `competition`, now or `on` a day.
 
@@ -151,17 +162,11 @@ class CompetitionMethods(ClubBase):
         """
         from ladder.club.competitions.entrants import join_competition
 
-        return join_competition(self._session, competition, side, to=to, on=on, **acting)
+        return join_competition(self._session, competition, side, **options)
 
     @club_method
     def withdraw_entrant(
-        self,
-        competition: str,
-        side: Side,
-        *,
-        expunge: bool = False,
-        on: When | None = None,
-        **acting: Unpack[ActionOptions],
+        self, competition: Competition, side: Entrant, **options: Unpack[EntrantWithdrawal]
     ) -> Receipt:
         """Take a `side` out of a `competition`, now or `on` a day.
 
@@ -169,32 +174,20 @@ class CompetitionMethods(ClubBase):
         """
         from ladder.club.competitions.entrants import withdraw_entrant
 
-        return withdraw_entrant(self._session, competition, side, expunge=expunge, on=on, **acting)
+        return withdraw_entrant(self._session, competition, side, **options)
 
     @club_method
     def move_entrant(
-        self,
-        competition: str,
-        side: Side,
-        *,
-        to: int,
-        on: When | None = None,
-        **acting: Unpack[ActionOptions],
+        self, competition: Competition, side: Entrant, **options: Unpack[EntrantMove]
     ) -> Receipt:
         """Move a `side` of a `competition` `to` a position, group or seed, now or `on` a day."""
         from ladder.club.competitions.entrants import move_entrant
 
-        return move_entrant(self._session, competition, side, to=to, on=on, **acting)
+        return move_entrant(self._session, competition, side, **options)
 
     @club_method
     def mark_away(
-        self,
-        competition: str,
-        side: Side,
-        *,
-        until: When,
-        on: When | None = None,
-        **acting: Unpack[ActionOptions],
+        self, competition: Competition, side: Entrant, **options: Unpack[EntrantAbsence]
     ) -> Receipt:
         """Keep the place of a `side` in a `competition`, from now or `on` a day, `until` a day's
         end.
@@ -203,7 +196,7 @@ class CompetitionMethods(ClubBase):
         """
         from ladder.club.competitions.entrants import mark_away
 
-        return mark_away(self._session, competition, side, until=until, on=on, **acting)
+        return mark_away(self._session, competition, side, **options)
 
     @club_method
     def positions(

@@ -1,43 +1,20 @@
 """The methods of `Club` for imports and exports."""
 
 import os
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from typing import Any, Unpack
 
 import ladder
 from ladder.club.core.action import Receipt
-from ladder.club.imports.options import Duplicates, FileOptions
+from ladder.club.inputs.imports import PlayersImport, ResultsImport
 from ladder.club.methods.base import ClubBase, club_method
-from ladder.files.rows import HomeChoice, Progress, RowOrder, Source
+from ladder.files.rows import Source
 from ladder.files.write.reports import ExportFormat, Report
-from ladder.inputs import When
 
 
 class FileMethods(ClubBase):
     @club_method
-    def import_results(
-        self,
-        file: Source,
-        *,
-        source: str | None = None,
-        sync: bool = False,
-        keep: bool = False,
-        new: Collection[int] = (),
-        duplicates: Duplicates | None = None,
-        skip_bad: bool = False,
-        on: When | None = None,
-        order: RowOrder | None = None,
-        home: HomeChoice | None = None,
-        ratings: bool = False,
-        add: bool = False,
-        competition: str | None = None,
-        create: bool = False,
-        friendly: bool = False,
-        progress: Progress | None = None,
-        reason: str | None = None,
-        dry_run: bool = False,
-        **options: Unpack[FileOptions],
-    ) -> "ladder.Imported":
+    def import_results(self, file: Source, **options: Unpack[ResultsImport]) -> "ladder.Imported":
         """Import a file of results: its new rows, and with `sync` its changed and removed ones.
 
         `file` is a path, a stream, a DataFrame, or a mapping for each row. `source` names the sheet
@@ -59,39 +36,10 @@ class FileMethods(ClubBase):
         """
         from ladder.club.imports.run import import_results
 
-        return import_results(
-            self._session,
-            file,
-            source=source,
-            sync=sync,
-            keep=keep,
-            new=new,
-            duplicates=duplicates,
-            skip_bad=skip_bad,
-            on=on,
-            order=order,
-            home=home,
-            ratings=ratings,
-            add=add,
-            competition=competition,
-            create=create,
-            friendly=friendly,
-            progress=progress,
-            reason=reason,
-            dry_run=dry_run,
-            **options,
-        )
+        return import_results(self._session, file, **options)
 
     @club_method
-    def import_players(
-        self,
-        source: Source,
-        *,
-        add: bool = False,
-        reason: str | None = None,
-        dry_run: bool = False,
-        **options: Unpack[FileOptions],
-    ) -> Receipt:
+    def import_players(self, source: Source, **options: Unpack[PlayersImport]) -> Receipt:
         """Add the players in a file, with their starting ratings. A dated rating is an adjustment.
 
         `source` is a path, a stream, a DataFrame, or a mapping for each row. `add` takes new names
@@ -101,9 +49,7 @@ class FileMethods(ClubBase):
         """
         from ladder.club.imports.player_lists import import_players
 
-        return import_players(
-            self._session, source, add=add, reason=reason, dry_run=dry_run, **options
-        )
+        return import_players(self._session, source, **options)
 
     @club_method
     def export(
@@ -114,7 +60,7 @@ class FileMethods(ClubBase):
         *,
         file_format: ExportFormat | None = None,
         force: bool = False,
-        **filters: Any,
+        **filters: object,
     ) -> list[str]:
         """Write a `report`, with its own method's `filters`, to `path`, and return any notices.
 
@@ -128,7 +74,7 @@ class FileMethods(ClubBase):
 
     @club_method
     def export_rows(
-        self, /, report: Report, **filters: Any
+        self, /, report: Report, **filters: object
     ) -> tuple[type, Sequence[Any], list[str]]:
         """Return the row type, rows and notices of a `report`, with its own method's `filters`."""
         from ladder.club.tables.exports import export_rows

@@ -5,6 +5,19 @@ from typing import Unpack
 
 import ladder
 from ladder.club.core.action import Receipt
+from ladder.club.inputs.leagues import (
+    LeagueName,
+    LowestWins,
+    NewLeagueName,
+    NewRulesFrom,
+    NewSeasonName,
+    RulesFrom,
+    RulesId,
+    SeasonEdit,
+    SeasonName,
+    SeasonStart,
+    Timezone,
+)
 from ladder.club.leagues.options import LeagueSettings
 from ladder.club.methods.base import ClubBase, club_method
 from ladder.inputs import ActionOptions, When
@@ -36,10 +49,10 @@ class LeagueMethods(ClubBase):
     @club_method
     def add_league(
         self,
-        name: str,
+        name: NewLeagueName,
         *,
-        timezone: str | None = None,
-        lowest_wins: bool = False,
+        timezone: Timezone = None,
+        lowest_wins: LowestWins = False,
         reason: str | None = None,
         dry_run: bool = False,
         **options: Unpack[RuleOptions],
@@ -84,7 +97,7 @@ class LeagueMethods(ClubBase):
         return set_league(self._session, reason=reason, dry_run=dry_run, **settings)
 
     @club_method
-    def remove_league(self, name: str, **acting: Unpack[ActionOptions]) -> Receipt:
+    def remove_league(self, name: LeagueName, **acting: Unpack[ActionOptions]) -> Receipt:
         """Remove the league of this `name`, if it has no match or competition. Its players stay."""
         from ladder.club.leagues.removal import remove_league
 
@@ -108,7 +121,7 @@ class LeagueMethods(ClubBase):
     def set_rules(
         self,
         *,
-        since: When | None = None,
+        since: NewRulesFrom = None,
         reason: str | None = None,
         dry_run: bool = False,
         **options: Unpack[RuleOptions],
@@ -124,9 +137,9 @@ class LeagueMethods(ClubBase):
     @club_method
     def edit_rules(
         self,
-        change_id: int,
+        change_id: RulesId,
         *,
-        since: When | None = None,
+        since: RulesFrom = None,
         reason: str | None = None,
         dry_run: bool = False,
         **options: Unpack[RuleOptions],
@@ -139,7 +152,7 @@ class LeagueMethods(ClubBase):
         )
 
     @club_method
-    def void_rules(self, change_id: int, **acting: Unpack[ActionOptions]) -> Receipt:
+    def void_rules(self, change_id: RulesId, **acting: Unpack[ActionOptions]) -> Receipt:
         """Take back the change of rules numbered `change_id`, and re-rate from there."""
         from ladder.club.leagues.rules import void_rules
 
@@ -153,39 +166,24 @@ class LeagueMethods(ClubBase):
         return rules(self._session)
 
     @club_method
-    def start_season(
-        self,
-        name: str,
-        *,
-        on: When | None = None,
-        reset: bool = False,
-        **acting: Unpack[ActionOptions],
-    ) -> Receipt:
+    def start_season(self, name: NewSeasonName, **options: Unpack[SeasonStart]) -> Receipt:
         """Start a season of this `name`, now or `on` a day. Ratings regress if the rules say so.
 
         With `reset`, everyone who has played goes back to the starting rating instead, this once.
         """
         from ladder.club.leagues.seasons import start_season
 
-        return start_season(self._session, name, on=on, reset=reset, **acting)
+        return start_season(self._session, name, **options)
 
     @club_method
-    def edit_season(
-        self,
-        season: str,
-        *,
-        name: str | None = None,
-        on: When | None = None,
-        reset: bool | None = None,
-        **acting: Unpack[ActionOptions],
-    ) -> Receipt:
+    def edit_season(self, season: SeasonName, **options: Unpack[SeasonEdit]) -> Receipt:
         """Give a `season` a new `name`, start it `on` another day, or say if it has a `reset`."""
         from ladder.club.leagues.seasons import edit_season
 
-        return edit_season(self._session, season, name=name, on=on, reset=reset, **acting)
+        return edit_season(self._session, season, **options)
 
     @club_method
-    def void_season(self, season: str, **acting: Unpack[ActionOptions]) -> Receipt:
+    def void_season(self, season: SeasonName, **acting: Unpack[ActionOptions]) -> Receipt:
         """Take back a `season`'s start, and its regression. Its matches join the season before."""
         from ladder.club.leagues.seasons import void_season
 

@@ -1,27 +1,21 @@
 """The methods of `Club` for matches that the organiser records and corrects."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from typing import Unpack
 
 import ladder
 from ladder.club.core.action import Receipt
-from ladder.club.matches.details import GivenResult, MatchDetails
+from ladder.club.inputs.matches import MatchEdit, MatchId, NewMatch, NewMatches, NewSide, Versioned
+from ladder.club.inputs.reports import MatchFilters
+from ladder.club.matches.details import GivenResult
 from ladder.club.methods.base import ClubBase, club_method
-from ladder.inputs import ActionOptions, Side, When
+from ladder.inputs import Side
 from ladder.store.models import Status
 
 
 class MatchMethods(ClubBase):
     @club_method
-    def record(
-        self,
-        *sides: Side,
-        add: bool = False,
-        another: bool = False,
-        reason: str | None = None,
-        dry_run: bool = False,
-        **details: Unpack[MatchDetails],
-    ) -> "ladder.Recorded":
+    def record(self, *sides: Side, **options: Unpack[NewMatch]) -> "ladder.Recorded":
         """Record a match.
 
         `sides` are in finishing order, unless a `score` in that order overrules it.
@@ -35,27 +29,11 @@ class MatchMethods(ClubBase):
         """
         from ladder.club.matches.record import record
 
-        return record(
-            self._session,
-            *sides,
-            add=add,
-            another=another,
-            reason=reason,
-            dry_run=dry_run,
-            **details,
-        )
+        return record(self._session, *sides, **options)
 
     @club_method
     def record_many(
-        self,
-        results: Sequence[GivenResult],
-        *,
-        on: When | None = None,
-        competition: str | None = None,
-        friendly: bool = False,
-        newcomers: Collection[str] = (),
-        in_order: bool = False,
-        **acting: Unpack[ActionOptions],
+        self, results: Sequence[GivenResult], **options: Unpack[NewMatches]
     ) -> "ladder.RecordedMany":
         """Record all of these `results` in their order, or none, as one action that one undo
         reverses.
@@ -67,28 +45,11 @@ class MatchMethods(ClubBase):
         """
         from ladder.club.matches.batches import record_many
 
-        return record_many(
-            self._session,
-            results,
-            on=on,
-            competition=competition,
-            friendly=friendly,
-            newcomers=newcomers,
-            in_order=in_order,
-            **acting,
-        )
+        return record_many(self._session, results, **options)
 
     @club_method
     def edit_match(
-        self,
-        match_id: int,
-        *sides: Side,
-        add: bool = False,
-        in_order: bool = False,
-        version: str | None = None,
-        reason: str | None = None,
-        dry_run: bool = False,
-        **details: Unpack[MatchDetails],
+        self, match_id: MatchId, *sides: NewSide, **options: Unpack[MatchEdit]
     ) -> Receipt:
         """Change what is given of match `match_id`, and keep the rest.
 
@@ -99,56 +60,37 @@ class MatchMethods(ClubBase):
         """
         from ladder.club.matches.corrections import edit_match
 
-        return edit_match(
-            self._session,
-            match_id,
-            *sides,
-            add=add,
-            in_order=in_order,
-            version=version,
-            reason=reason,
-            dry_run=dry_run,
-            **details,
-        )
+        return edit_match(self._session, match_id, *sides, **options)
 
     @club_method
-    def void_match(
-        self, match_id: int, *, version: str | None = None, **acting: Unpack[ActionOptions]
-    ) -> Receipt:
+    def void_match(self, match_id: MatchId, **options: Unpack[Versioned]) -> Receipt:
         """Take the match `match_id` out of the ratings. It stays on file, and can be restored.
 
         With a `version`, it is refused if the match has changed since.
         """
         from ladder.club.matches.corrections import void_match
 
-        return void_match(self._session, match_id, version=version, **acting)
+        return void_match(self._session, match_id, **options)
 
     @club_method
-    def restore_match(
-        self, match_id: int, *, version: str | None = None, **acting: Unpack[ActionOptions]
-    ) -> Receipt:
+    def restore_match(self, match_id: MatchId, **options: Unpack[Versioned]) -> Receipt:
         """Bring the void match `match_id` back in its old place: counting, waiting or disputed.
 
         With a `version`, it is refused if the match has changed since.
         """
         from ladder.club.matches.corrections import restore_match
 
-        return restore_match(self._session, match_id, version=version, **acting)
+        return restore_match(self._session, match_id, **options)
 
     @club_method
     def matches(
         self,
         player: str | None = None,
         *,
-        vs: str | None = None,
-        competition: str | None = None,
-        since: When | None = None,
-        until: When | None = None,
-        season: str | None = None,
         statuses: Iterable[Status] = ("counted", "waiting", "disputed"),
         flagged: bool = False,
-        last: int | None = None,
         skip: int = 0,
+        **filters: Unpack[MatchFilters],
     ) -> "list[ladder.MatchRow]":
         """List matches, oldest first.
 
@@ -159,17 +101,7 @@ class MatchMethods(ClubBase):
         from ladder.club.matches.queries import matches
 
         return matches(
-            self._session,
-            player,
-            vs=vs,
-            competition=competition,
-            since=since,
-            until=until,
-            season=season,
-            statuses=statuses,
-            flagged=flagged,
-            last=last,
-            skip=skip,
+            self._session, player, statuses=statuses, flagged=flagged, skip=skip, **filters
         )
 
     @club_method

@@ -6,20 +6,14 @@ from typing import Unpack
 import ladder
 from ladder.club.core.action import Receipt
 from ladder.club.core.arguments import checking
+from ladder.club.inputs.records import ChannelId, ChannelUrl, NewChannel
 from ladder.club.methods.base import ClubBase, club_method
 from ladder.inputs import ActionOptions
 
 
 class NotificationMethods(ClubBase):
     @club_method
-    def add_channel(
-        self,
-        url: str,
-        *,
-        player: str | None = None,
-        organiser: bool = False,
-        **acting: Unpack[ActionOptions],
-    ) -> Receipt:
+    def add_channel(self, url: ChannelUrl, **options: Unpack[NewChannel]) -> Receipt:
         """Send the club's news to an Apprise `url`, or a `player`'s own, or the `organiser`'s.
 
         A channel that a visitor adds, through the pages or the API, may reach only public
@@ -27,10 +21,10 @@ class NotificationMethods(ClubBase):
         """
         from ladder.club.notifications.channels import add_channel
 
-        return add_channel(self._session, url, player=player, organiser=organiser, **acting)
+        return add_channel(self._session, url, **options)
 
     @club_method
-    def remove_channel(self, channel_id: int, **acting: Unpack[ActionOptions]) -> Receipt:
+    def remove_channel(self, channel_id: ChannelId, **acting: Unpack[ActionOptions]) -> Receipt:
         """Forget the channel `channel_id`, with its URL and its unsent messages."""
         from ladder.club.notifications.channels import remove_channel
 

@@ -5,84 +5,71 @@ from typing import Unpack
 
 import ladder
 from ladder.club.core.action import Receipt
+from ladder.club.inputs.players import (
+    Duplicate,
+    NewName,
+    NewPlayer,
+    OldName,
+    PlayerAdjustment,
+    PlayerName,
+    PlayerStart,
+    Retirement,
+    Survivor,
+)
 from ladder.club.methods.base import ClubBase, club_method
-from ladder.inputs import ActionOptions, When
+from ladder.inputs import ActionOptions
 
 
 class PlayerMethods(ClubBase):
     @club_method
-    def add_players(
-        self,
-        *names: str,
-        rating: float | None = None,
-        games: int | None = None,
-        **acting: Unpack[ActionOptions],
-    ) -> Receipt:
+    def add_players(self, *names: NewPlayer, **options: Unpack[PlayerStart]) -> Receipt:
         """Add players by their `names`, with a starting `rating` and `games` played elsewhere.
 
         The name of a player from another of the club's leagues adds that player to this one.
         """
         from ladder.club.players.edits import add_players
 
-        return add_players(self._session, *names, rating=rating, games=games, **acting)
+        return add_players(self._session, *names, **options)
 
     @club_method
-    def edit_player(
-        self,
-        name: str,
-        *,
-        rating: float | None = None,
-        games: int | None = None,
-        **acting: Unpack[ActionOptions],
-    ) -> Receipt:
+    def edit_player(self, name: PlayerName, **options: Unpack[PlayerStart]) -> Receipt:
         """Correct the starting `rating` or earlier `games` of the player of this `name`."""
         from ladder.club.players.edits import edit_player
 
-        return edit_player(self._session, name, rating=rating, games=games, **acting)
+        return edit_player(self._session, name, **options)
 
     @club_method
-    def rename_player(self, old: str, new: str, **acting: Unpack[ActionOptions]) -> Receipt:
+    def rename_player(self, old: OldName, new: NewName, **acting: Unpack[ActionOptions]) -> Receipt:
         """Change a player's `old` name to a `new` one. Imports still find them by the old one."""
         from ladder.club.players.edits import rename_player
 
         return rename_player(self._session, old, new, **acting)
 
     @club_method
-    def retire_player(
-        self, name: str, *, on: When | None = None, **acting: Unpack[ActionOptions]
-    ) -> Receipt:
+    def retire_player(self, name: PlayerName, **options: Unpack[Retirement]) -> Receipt:
         """Take the player of this `name` out of every table, today or `on` a day. Results stay."""
         from ladder.club.players.edits import retire_player
 
-        return retire_player(self._session, name, on=on, **acting)
+        return retire_player(self._session, name, **options)
 
     @club_method
-    def reinstate_player(self, name: str, **acting: Unpack[ActionOptions]) -> Receipt:
+    def reinstate_player(self, name: PlayerName, **acting: Unpack[ActionOptions]) -> Receipt:
         """Bring back the retired player of this `name`, with the rating that they had."""
         from ladder.club.players.edits import reinstate_player
 
         return reinstate_player(self._session, name, **acting)
 
     @club_method
-    def merge_players(self, source: str, into: str, **acting: Unpack[ActionOptions]) -> Receipt:
+    def merge_players(
+        self, source: Duplicate, into: Survivor, **acting: Unpack[ActionOptions]
+    ) -> Receipt:
         """Merge the matches and names of `source` `into` another, whose starting rating stands."""
         from ladder.club.players.merges import merge_players
 
         return merge_players(self._session, source, into, **acting)
 
     @club_method
-    def adjust_player(
-        self,
-        name: str,
-        *,
-        to: float | None = None,
-        by: float | None = None,
-        points: float | None = None,
-        void: int | None = None,
-        competition: str | None = None,
-        on: When | None = None,
-        **acting: Unpack[ActionOptions],
-    ) -> Receipt:
+    def adjust_player(self, name: PlayerName, **options: Unpack[PlayerAdjustment]) -> Receipt:
         """Adjust the player of this `name`, now or `on` a day.
 
         Give one of: a rating to set them `to`, an amount to move it `by`, `points` for the points
@@ -90,17 +77,7 @@ class PlayerMethods(ClubBase):
         """
         from ladder.club.players.adjustments import adjust_player
 
-        return adjust_player(
-            self._session,
-            name,
-            to=to,
-            by=by,
-            points=points,
-            void=void,
-            competition=competition,
-            on=on,
-            **acting,
-        )
+        return adjust_player(self._session, name, **options)
 
     @club_method
     def players(self) -> "list[ladder.PlayerRow]":

@@ -7,23 +7,16 @@ import ladder
 from ladder.club.core.action import Receipt
 from ladder.club.core.arguments import checking
 from ladder.club.core.session import Clock, Target
+from ladder.club.inputs.records import EntryId
+from ladder.club.inputs.reports import AuditFilters
 from ladder.club.methods.base import ClubBase, club_method, previewing
-from ladder.inputs import ActionOptions, When
+from ladder.inputs import ActionOptions
 from ladder.store.database import WAIT_SECONDS
 
 
 class RecordMethods(ClubBase):
     @club_method
-    def audit(
-        self,
-        *,
-        player: str | None = None,
-        match: int | None = None,
-        since: When | None = None,
-        until: When | None = None,
-        last: int | None = None,
-        skip: int = 0,
-    ) -> "list[ladder.AuditRow]":
+    def audit(self, *, skip: int = 0, **filters: Unpack[AuditFilters]) -> "list[ladder.AuditRow]":
         """List the club's actions, oldest first.
 
         Keep those on one `player` or `match`, or `since` and `until` a day. `last` keeps the latest
@@ -31,15 +24,7 @@ class RecordMethods(ClubBase):
         """
         from ladder.club.records.audit import audit
 
-        return audit(
-            self._session,
-            player=player,
-            match=match,
-            since=since,
-            until=until,
-            last=last,
-            skip=skip,
-        )
+        return audit(self._session, skip=skip, **filters)
 
     @club_method
     def audit_entry(self, entry_id: int) -> "ladder.AuditRow":
@@ -56,7 +41,7 @@ class RecordMethods(ClubBase):
         return matches_of_entries(self._session, entry_ids)
 
     @club_method
-    def undo(self, entry_id: int | None = None, **acting: Unpack[ActionOptions]) -> Receipt:
+    def undo(self, entry_id: EntryId = None, **acting: Unpack[ActionOptions]) -> Receipt:
         """Reverse the audit entry `entry_id`, or the caller's latest. Undoing an undo redoes."""
         from ladder.club.records.undo import undo
 

@@ -4,6 +4,7 @@ from typing import Unpack
 
 import ladder
 from ladder.club.core.action import Receipt
+from ladder.club.inputs.reports import HistoryFilters, TableFilters
 from ladder.club.methods.base import ClubBase, club_method
 from ladder.inputs import When
 from ladder.rating.rules import RuleOptions
@@ -11,31 +12,14 @@ from ladder.rating.rules import RuleOptions
 
 class TableMethods(ClubBase):
     @club_method
-    def table_notes(
-        self,
-        *,
-        by_points: bool = False,
-        as_of: When | None = None,
-        season: str | None = None,
-        top: int | None = None,
-        min_games: int | None = None,
-        active: int | None = None,
-    ) -> list[str]:
+    def table_notes(self, *, by_points: bool = False, **filters: Unpack[TableFilters]) -> list[str]:
         """Say whom the usual view hides from a table, and with `by_points` a season's own points.
 
         `as_of`, `season`, `top`, `min_games` and `active` are those that the table was given.
         """
         from ladder.club.tables.points import table_notes
 
-        return table_notes(
-            self._session,
-            by_points=by_points,
-            as_of=as_of,
-            season=season,
-            top=top,
-            min_games=min_games,
-            active=active,
-        )
+        return table_notes(self._session, by_points=by_points, **filters)
 
     @club_method
     def table_coverage(
@@ -63,15 +47,7 @@ class TableMethods(ClubBase):
         )
 
     @club_method
-    def standings(
-        self,
-        *,
-        as_of: When | None = None,
-        season: str | None = None,
-        top: int | None = None,
-        min_games: int | None = None,
-        active: int | None = None,
-    ) -> "list[ladder.StandingRow]":
+    def standings(self, **filters: Unpack[TableFilters]) -> "list[ladder.StandingRow]":
         """Rank the players by rating: now, `as_of` a day, or at the end of a `season`.
 
         `top` keeps the first few. `min_games` hides those with fewer matches, and `active` those
@@ -79,29 +55,17 @@ class TableMethods(ClubBase):
         """
         from ladder.club.tables.standings import standings
 
-        return standings(
-            self._session, as_of=as_of, season=season, top=top, min_games=min_games, active=active
-        )
+        return standings(self._session, **filters)
 
     @club_method
-    def points_table(
-        self,
-        *,
-        as_of: When | None = None,
-        season: str | None = None,
-        top: int | None = None,
-        min_games: int | None = None,
-        active: int | None = None,
-    ) -> "list[ladder.PointsRow]":
+    def points_table(self, **filters: Unpack[TableFilters]) -> "list[ladder.PointsRow]":
         """Rank by points, then difference, then goals for, in the current or a named `season`.
 
         `as_of`, `top`, `min_games` and `active` are as for `standings`.
         """
         from ladder.club.tables.points import points_table
 
-        return points_table(
-            self._session, as_of=as_of, season=season, top=top, min_games=min_games, active=active
-        )
+        return points_table(self._session, **filters)
 
     @club_method
     def grading(
@@ -123,13 +87,7 @@ class TableMethods(ClubBase):
 
     @club_method
     def history(
-        self,
-        player: str | None = None,
-        *,
-        vs: str | None = None,
-        since: When | None = None,
-        until: When | None = None,
-        last: int | None = None,
+        self, player: str | None = None, **filters: Unpack[HistoryFilters]
     ) -> "list[ladder.HistoryRow]":
         """List changes of rating, oldest first: everyone's, one `player`'s, or theirs `vs` another.
 
@@ -137,7 +95,7 @@ class TableMethods(ClubBase):
         """
         from ladder.club.matches.history import history
 
-        return history(self._session, player, vs=vs, since=since, until=until, last=last)
+        return history(self._session, player, **filters)
 
     @club_method
     def replay(

@@ -5,6 +5,16 @@ from typing import Unpack
 import ladder
 from ladder.club.competitions.tournament.options import TournamentOptions
 from ladder.club.core.action import Receipt
+from ladder.club.inputs.competitions import (
+    Competition,
+    CycleName,
+    DrawDay,
+    FixtureAward,
+    FixtureEdit,
+    FixtureId,
+    WalkoverSide,
+)
+from ladder.club.inputs.reports import FixtureFilters
 from ladder.club.methods.base import ClubBase, club_method
 from ladder.inputs import ActionOptions, Side, When
 
@@ -13,10 +23,10 @@ class TournamentMethods(ClubBase):
     @club_method
     def next_in_competition(
         self,
-        competition: str,
-        name: str | None = None,
+        competition: Competition,
+        name: CycleName = None,
         *,
-        on: When | None = None,
+        on: DrawDay = None,
         reason: str | None = None,
         dry_run: bool = False,
         **options: Unpack[TournamentOptions],
@@ -61,14 +71,7 @@ class TournamentMethods(ClubBase):
 
     @club_method
     def fixtures(
-        self,
-        side: Side | None = None,
-        *,
-        competition: str | None = None,
-        group: int | None = None,
-        round: int | None = None,
-        to_play: bool = False,
-        overdue: bool = False,
+        self, side: Side | None = None, **filters: Unpack[FixtureFilters]
     ) -> "list[ladder.FixtureRow]":
         """List fixtures by day: everyone's or one `side`'s, in one `competition` or all that are
         open.
@@ -77,15 +80,7 @@ class TournamentMethods(ClubBase):
         """
         from ladder.club.competitions.tournament.fixtures import fixtures
 
-        return fixtures(
-            self._session,
-            side,
-            competition=competition,
-            group=group,
-            round=round,
-            to_play=to_play,
-            overdue=overdue,
-        )
+        return fixtures(self._session, side, **filters)
 
     @club_method
     def count_fixtures(self, competition: str | None = None) -> int:
@@ -117,15 +112,7 @@ class TournamentMethods(ClubBase):
 
     @club_method
     def calendar_file(
-        self,
-        /,
-        side: Side | None = None,
-        *,
-        competition: str | None = None,
-        group: int | None = None,
-        round: int | None = None,
-        to_play: bool = False,
-        overdue: bool = False,
+        self, /, side: Side | None = None, **filters: Unpack[FixtureFilters]
     ) -> "ladder.CalendarFile":
         """Return the calendar of a `side` or a `competition`, and say what it leaves out.
 
@@ -133,46 +120,21 @@ class TournamentMethods(ClubBase):
         """
         from ladder.club.competitions.tournament.calendars import calendar_file
 
-        return calendar_file(
-            self._session,
-            side,
-            competition=competition,
-            group=group,
-            round=round,
-            to_play=to_play,
-            overdue=overdue,
-        )
+        return calendar_file(self._session, side, **filters)
 
     @club_method
-    def edit_fixture(
-        self,
-        fixture_id: int,
-        *,
-        on: When | None = None,
-        home: Side | None = None,
-        neutral: bool = False,
-        note: str | None = None,
-        **acting: Unpack[ActionOptions],
-    ) -> Receipt:
+    def edit_fixture(self, fixture_id: FixtureId, **options: Unpack[FixtureEdit]) -> Receipt:
         """Set the fixture `fixture_id` `on` a day, at a side's `home` or on `neutral` ground.
 
         It may have a `note`. An empty day or note clears it.
         """
         from ladder.club.competitions.tournament.fixture_changes import edit_fixture
 
-        return edit_fixture(
-            self._session, fixture_id, on=on, home=home, neutral=neutral, note=note, **acting
-        )
+        return edit_fixture(self._session, fixture_id, **options)
 
     @club_method
     def award_fixture(
-        self,
-        fixture_id: int,
-        side: Side | None = None,
-        *,
-        neither: bool = False,
-        on: When | None = None,
-        **acting: Unpack[ActionOptions],
+        self, fixture_id: FixtureId, side: WalkoverSide = None, **options: Unpack[FixtureAward]
     ) -> Receipt:
         """Give the fixture `fixture_id` to a `side` as a walkover, or to `neither`, so that both
         lose.
@@ -181,10 +143,10 @@ class TournamentMethods(ClubBase):
         """
         from ladder.club.competitions.tournament.fixture_changes import award_fixture
 
-        return award_fixture(self._session, fixture_id, side, neither=neither, on=on, **acting)
+        return award_fixture(self._session, fixture_id, side, **options)
 
     @club_method
-    def reopen_fixture(self, fixture_id: int, **acting: Unpack[ActionOptions]) -> Receipt:
+    def reopen_fixture(self, fixture_id: FixtureId, **acting: Unpack[ActionOptions]) -> Receipt:
         """Take back the award of the fixture `fixture_id`, so that it can be played."""
         from ladder.club.competitions.tournament.fixture_changes import reopen_fixture
 

@@ -5,6 +5,8 @@ from typing import Unpack
 
 import ladder
 from ladder.club.core.action import Receipt
+from ladder.club.inputs.matches import MatchId, MatchSettlement, NewSide, Versioned
+from ladder.club.inputs.players import ClubAddress, IsOrganiser, LinkHolder, OrganiserName
 from ladder.club.matches.details import MatchDetails, SameMatch
 from ladder.club.methods.base import ClubBase, club_method
 from ladder.inputs import ActionOptions, Side
@@ -15,9 +17,9 @@ class VisitorMethods(ClubBase):
     @club_method
     def issue_links(
         self,
-        player: str | None = None,
+        player: LinkHolder = None,
         *,
-        organiser: bool | None = None,
+        organiser: IsOrganiser = None,
         address: str | None = None,
         **acting: Unpack[ActionOptions],
     ) -> "ladder.Issued":
@@ -31,7 +33,7 @@ class VisitorMethods(ClubBase):
         return issue_links(self._session, player, organiser=organiser, address=address, **acting)
 
     @club_method
-    def revoke_links(self, player: str | None = None, **acting: Unpack[ActionOptions]) -> Receipt:
+    def revoke_links(self, player: LinkHolder = None, **acting: Unpack[ActionOptions]) -> Receipt:
         """Sign a `player` or an organiser out everywhere, or everyone but the visitor who asks."""
         from ladder.club.access.links import revoke_links
 
@@ -39,7 +41,7 @@ class VisitorMethods(ClubBase):
 
     @club_method
     def add_organiser(
-        self, name: str, *, address: str | None = None, **acting: Unpack[ActionOptions]
+        self, name: OrganiserName, *, address: str | None = None, **acting: Unpack[ActionOptions]
     ) -> "ladder.Issued":
         """Give an organiser's link to someone who does not play, in place of any under that `name`.
 
@@ -50,7 +52,7 @@ class VisitorMethods(ClubBase):
         return add_organiser(self._session, name, address=address, **acting)
 
     @club_method
-    def remove_organiser(self, name: str, **acting: Unpack[ActionOptions]) -> Receipt:
+    def remove_organiser(self, name: OrganiserName, **acting: Unpack[ActionOptions]) -> Receipt:
         """Revoke the link of the organiser of this `name` who does not play."""
         from ladder.club.access.links import remove_organiser
 
@@ -64,7 +66,7 @@ class VisitorMethods(ClubBase):
         return link_holders(self._session)
 
     @club_method
-    def set_address(self, address: str, **acting: Unpack[ActionOptions]) -> Receipt:
+    def set_address(self, address: ClubAddress, **acting: Unpack[ActionOptions]) -> Receipt:
         """Store the `address` at which phones reach the club's pages."""
         from ladder.club.access.addresses import set_address
 
@@ -127,28 +129,18 @@ class VisitorMethods(ClubBase):
         return result_state(self._session, match_id)
 
     @club_method
-    def confirm_match(
-        self, match_id: int, *, version: str | None = None, **acting: Unpack[ActionOptions]
-    ) -> Receipt:
+    def confirm_match(self, match_id: MatchId, **options: Unpack[Versioned]) -> Receipt:
         """Make the waiting or disputed result `match_id` count, or let a flagged one stand.
 
         With `version`, a match that has changed since is refused.
         """
         from ladder.club.matches.confirmation import confirm_match
 
-        return confirm_match(self._session, match_id, version=version, **acting)
+        return confirm_match(self._session, match_id, **options)
 
     @club_method
     def settle_match(
-        self,
-        match_id: int,
-        *sides: Side,
-        disputer: str | None = None,
-        in_order: bool = False,
-        version: str | None = None,
-        reason: str | None = None,
-        dry_run: bool = False,
-        **details: Unpack[MatchDetails],
+        self, match_id: MatchId, *sides: NewSide, **options: Unpack[MatchSettlement]
     ) -> Receipt:
         """Make the waiting or disputed result `match_id` count: as entered, or as a `disputer` has
         it.
@@ -159,26 +151,11 @@ class VisitorMethods(ClubBase):
         """
         from ladder.club.matches.settlement import settle_match
 
-        return settle_match(
-            self._session,
-            match_id,
-            *sides,
-            disputer=disputer,
-            in_order=in_order,
-            version=version,
-            reason=reason,
-            dry_run=dry_run,
-            **details,
-        )
+        return settle_match(self._session, match_id, *sides, **options)
 
     @club_method
     def dispute_match(
-        self,
-        match_id: int,
-        *,
-        score: str | None = None,
-        version: str | None = None,
-        **acting: Unpack[ActionOptions],
+        self, match_id: MatchId, *, score: str | None = None, **options: Unpack[Versioned]
     ) -> Receipt:
         """As a visitor, keep the result `match_id` from counting, or flag it if it counts.
 
@@ -187,13 +164,11 @@ class VisitorMethods(ClubBase):
         """
         from ladder.club.matches.confirmation import dispute_match
 
-        return dispute_match(self._session, match_id, score=score, version=version, **acting)
+        return dispute_match(self._session, match_id, score=score, **options)
 
     @club_method
-    def withdraw_match(
-        self, match_id: int, *, version: str | None = None, **acting: Unpack[ActionOptions]
-    ) -> Receipt:
+    def withdraw_match(self, match_id: MatchId, **options: Unpack[Versioned]) -> Receipt:
         """As a visitor, take back one's own result `match_id`, as it stood at `version`."""
         from ladder.club.matches.confirmation import withdraw_match
 
-        return withdraw_match(self._session, match_id, version=version, **acting)
+        return withdraw_match(self._session, match_id, **options)

@@ -1,55 +1,88 @@
 """The API for running the club: the organiser's tasks, and the lists that they need."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import nullcontext
-from typing import Any, Required
+from typing import Required
 
 from flask import Blueprint, Response, abort, jsonify
 from flask.typing import ResponseReturnValue
+from pydantic import with_config
+from typing_extensions import TypedDict
 
 from ladder.club import public
-from ladder.club.access.links import Issued
-from ladder.club.matches.batches import BadResult, BadResultsError, RecordedMany
+from ladder.club.api import Club
+from ladder.club.matches.batches import BadResult, BadResultsError
+from ladder.club.matches.details import GivenResult, MatchDetails
 from ladder.errors import LadderError
+from ladder.rating.rules import SystemChoice
+from ladder.refusal_codes import Code
 from ladder.web.api.openapi import document
 from ladder.web.api.operations import (
     Operation,
+    Problem,
     described,
     json_object,
     json_rows,
-    query,
+    read_query,
     receipt_fields,
+    without_nulls,
 )
 from ladder.web.context import visit
-from ladder.web.forms import GivenBody, ResultsBody, checked
+from ladder.web.forms import checked
 from ladder.web.organise.previews import done_before, request_key
-from ladder.web.organise.receipts import Done, done_of
+from ladder.web.organise.receipts import ActionResult, Done, done_of, receipt_of
 from ladder.web.organise.records import backup_download
 from ladder.web.organise.tasks.catalogue import TASKS
-from ladder.web.organise.tasks.task import DRY_RUN, OF_THE_API, REQUEST_KEY
+from ladder.web.organise.tasks.fields import Field, method_fields, read_json
+from ladder.web.organise.tasks.task import API_FIELDS
 from ladder.web.server.access import allow
 from ladder.web.wording import for_api
 
 blueprint = Blueprint("api_actions", __name__, url_prefix="/api")
 
+_EXAMPLE = '{"reason": "…"}'
+_RESULTS = Field("results", "Results", type=list[dict[str, object]], required=True)
+_BATCH_OPTIONS = [*method_fields(Club.record_many), *API_FIELDS]
 
-class _RecordManyBody(ResultsBody, total=False):
-    """The whole request, of which each result is checked by itself."""
 
-    results: Required[list[GivenBody]]  # type: ignore[misc]
-    dry_run: bool
-    request_key: str
+@with_config(extra="forbid", strict=True)
+class GivenBody(MatchDetails, total=False):
+    """One of several results."""
+
+    sides: Required[list[str | list[str]]]
+    another: bool
+
+
+class _RecordedMatches(TypedDict):
+    matches: list[int]
+
+
+class _TuneQuery(TypedDict, total=False):
+    system: SystemChoice
+    until: str
+
+
+class _ChannelQuery(TypedDict, total=False):
+    channel_id: int
+
+
+class _SendQuery(TypedDict, total=False):
+    again: bool
 
 
 @blueprint.post("/actions/<method>")
 @allow("organiser")
-@described(Operation("Do one of the organiser's tasks.", [public.Receipt], body=dict))
+@described(Operation("Do one of the organiser's tasks.", [public.Receipt], body=API_FIELDS))
 def act(method: str) -> Response:
     task = TASKS.get(method) or abort(404)
-    visit().fields = [each.name for each in (*task.fields, *OF_THE_API)]
-    done = _once(lambda body, dry_run: task.run(visit().club, task.from_json(body), dry_run))
+    fields = [*task.fields, *API_FIELDS]
+    visit().fields = [field.name for field in fields]
+    body = json_object(_EXAMPLE)
+    values = read_json(fields, body)
+    dry_run, _ = values.pop("dry_run", False), values.pop("request_key", None)
+    done = _once(body, lambda: task.run(visit().club, values, dry_run))
     answer = receipt_fields(done.receipt)
-    if isinstance(done.result, Issued):
+    if isinstance(done.result, public.Issued):
         answer["links"] = [row._asdict() for row in done.result.rows]
     response = jsonify([answer])
     response.cache_control.no_store = True
@@ -59,57 +92,60 @@ def act(method: str) -> Response:
 @blueprint.post("/actions/record_many")
 @allow("organiser")
 @described(
-    Operation("Record several results in one action.", [public.Receipt], body=_RecordManyBody)
+    Operation(
+        "Record several results in one action.",
+        [(public.Receipt, _RecordedMatches)],
+        body=[_RESULTS._replace(type=list[GivenBody]), *_BATCH_OPTIONS],
+    )
 )
 def record_many() -> ResponseReturnValue:
-    fields = visit().fields = [*ResultsBody.__annotations__, *GivenBody.__annotations__]
+    fields = [_RESULTS, *_BATCH_OPTIONS]
+    visit().fields = [*(field.name for field in fields), *GivenBody.__annotations__]
+    body = json_object(_EXAMPLE)
+    options = read_json(fields, body)
+    options.pop("request_key", None)
+    results: list[GivenResult] = []
+    problems = []
+    # Each result is checked by itself, so that every bad one is listed.
+    for number, result in enumerate(options.pop("results"), 1):
+        try:
+            results.append({**checked(GivenBody, without_nulls(result))})
+        except LadderError as error:
+            problems.append((BadResult(number, error.message, error.field, []), error.code))
+    if problems:
+        return _refuse_results(problems)
     try:
-        done = _once(_record_many)
+        done = _once(body, lambda: visit().club.record_many(results, **options))
     except BadResultsError as error:
-        problems = [
-            {
-                "result": each.number,
-                "error": for_api(each.message, fields),
-                "code": "refused",
-                "field": each.field,
-            }
-            for each in error.problems
-        ]
-        return jsonify(
-            error=for_api(error.message, fields),
-            code=error.code,
-            field="results",
-            problems=problems,
-        ), 400
+        return _refuse_results([(problem, "refused") for problem in error.problems])
+    assert isinstance(done.result, public.RecordedMany)
     return jsonify([receipt_fields(done.receipt) | {"matches": done.result.matches}])
 
 
-def _record_many(body: dict[str, Any], dry_run: bool) -> RecordedMany:
-    options: dict[str, Any] = dict(checked(ResultsBody, body))
-    results: list[Any] = []
-    problems = []
-    for number, result in enumerate(options.pop("results"), 1):
-        try:
-            given = {name: value for name, value in result.items() if value is not None}
-            results.append(checked(GivenBody, given))
-        except LadderError as error:
-            problems.append(BadResult(number, error.message, error.field, []))
-    if problems:
-        raise BadResultsError(problems)
-    return visit().club.record_many(results, **options, dry_run=dry_run)
+def _refuse_results(problems: list[tuple[BadResult, Code]]) -> ResponseReturnValue:
+    error, fields = BadResultsError([problem for problem, _ in problems]), visit().fields
+    listed = [
+        Problem(
+            result=problem.number,
+            error=for_api(problem.message, fields),
+            code=code,
+            field=problem.field,
+        )
+        for problem, code in problems
+    ]
+    sentence = for_api(error.message, fields)
+    return jsonify(error=sentence, code=error.code, field=error.field, problems=listed), 400
 
 
-def _once(run: Callable[[dict[str, Any], bool], Any]) -> Done:
-    """Run an action on the request's object, unless the same request has been answered before."""
-    body, receipts = json_object('{"reason": "…"}'), visit().site.receipts
+def _once(body: Mapping[str, object], run: Callable[[], ActionResult]) -> Done:
+    """Run an action, unless a request with the same body and `request_key` has been answered."""
+    receipts = visit().site.receipts
     key = request_key(sorted(body.items())) if "request_key" in body else None
-    REQUEST_KEY.from_json(body.pop("request_key", ""))
-    dry_run = DRY_RUN.from_json(body.pop("dry_run", False))
     with receipts.lock_for(key) if key else nullcontext():
         if key and (done := done_before(key)):
             return done
-        result = run(body, dry_run)
-        done = done_of(result)._replace(receipt=getattr(result, "receipt", result))
+        result = run()
+        done = done_of(result)._replace(receipt=receipt_of(result))
         if key:
             receipts.keep(key, done)
         return done
@@ -126,7 +162,7 @@ def openapi() -> Response:
 @allow("reader")
 @described(Operation("The club's leagues, with their settings.", [public.League]))
 def leagues() -> Response:
-    return json_rows(visit().club.leagues(**query()))
+    return json_rows(visit().club.leagues())
 
 
 @blueprint.get("/seasons")
@@ -134,14 +170,14 @@ def leagues() -> Response:
 @described(Operation("The league's seasons.", [public.SeasonRow]))
 def seasons() -> Response:
     with visit().long_job():
-        return json_rows(visit().club.seasons(**query()))
+        return json_rows(visit().club.seasons())
 
 
 @blueprint.get("/rules")
 @allow("reader")
 @described(Operation("The league's rules, and each change to them.", [public.RulesRow]))
 def rules() -> Response:
-    return json_rows(visit().club.rules(**query()))
+    return json_rows(visit().club.rules())
 
 
 @blueprint.get("/tune")
@@ -150,18 +186,18 @@ def rules() -> Response:
     Operation(
         "How well the present rules and the best others predict. `system` is elo, glicko2 or all.",
         [public.TuneRow],
-        ["system", "until"],
+        [_TuneQuery],
     )
 )
 def tune() -> Response:
-    return json_rows(visit().club.tune(**query()).rows)
+    return json_rows(visit().club.tune(**read_query(_TuneQuery)).rows)
 
 
 @blueprint.get("/verify")
 @allow("organiser")
 @described(Operation("Check every stored rating against a replay.", [public.Check]))
 def verify() -> Response:
-    return json_rows(visit().club.verify(**query()))
+    return json_rows(visit().club.verify())
 
 
 @blueprint.get("/backup")
@@ -175,24 +211,22 @@ def backup() -> Response:
 @allow("organiser")
 @described(Operation("The channels for notifications, without their URLs.", [public.ChannelRow]))
 def channels() -> Response:
-    return json_rows(visit().club.channels(**query()))
+    return json_rows(visit().club.channels())
 
 
 @blueprint.post("/channels/test")
 @allow("organiser")
 @described(
     Operation(
-        "Send a test message to one channel, or to all.",
-        [public.DeliveryRow],
-        numbers=["channel_id"],
+        "Send a test message to one channel, or to all.", [public.DeliveryRow], [_ChannelQuery]
     )
 )
 def try_channels() -> Response:
-    return json_rows(visit().club.try_channels(**query()))
+    return json_rows(visit().club.try_channels(**read_query(_ChannelQuery)))
 
 
 @blueprint.post("/channels/send")
 @allow("organiser")
-@described(Operation("Send reminders and waiting messages.", [public.DeliveryRow], flags=["again"]))
+@described(Operation("Send reminders and waiting messages.", [public.DeliveryRow], [_SendQuery]))
 def send_messages() -> Response:
-    return json_rows(visit().club.send_messages(**query()))
+    return json_rows(visit().club.send_messages(**read_query(_SendQuery)))

@@ -1,49 +1,91 @@
 """The JSON API for competitions: their tables, fixtures and challenges."""
 
 from contextlib import nullcontext
-from dataclasses import dataclass
-from typing import Any
+from typing import Required
 
 from flask import Blueprint, Response
+from pydantic import with_config
+from typing_extensions import TypedDict
 
 from ladder.club import public
-from ladder.club.competitions.tournament.fixtures import FixtureRow
-from ladder.club.competitions.tournament.overview import TournamentOverview
+from ladder.club.inputs.reports import FixtureFilters
 from ladder.errors import LadderError
-from ladder.web.api.operations import Operation, described, json_body, json_rows, query
-from ladder.web.context import visit
-from ladder.web.forms import (
-    AwardBody,
-    ChallengeBody,
-    ReplyBody,
+from ladder.web.api.league import PlayerQuery
+from ladder.web.api.operations import (
+    ComposedRow,
+    Operation,
+    described,
+    json_rows,
+    read_body,
+    read_query,
 )
+from ladder.web.context import visit
 from ladder.web.pages.ladders import reply
 from ladder.web.server.access import allow
 
 blueprint = Blueprint("api_competitions", __name__, url_prefix="/api")
 
 
-@dataclass
-class _Overview:
-    """A tournament as nested objects. `fixtures` has each in full, and elsewhere it is a number."""
-
-    overview: TournamentOverview
-
-    def _asdict(self) -> dict[str, Any]:
-        return {
-            **_nested(self.overview._replace(fixtures=[])),
-            "fixtures": [row._asdict() for row in self.overview.fixtures],
-        }
+class _CompetitionQuery(TypedDict, total=False):
+    competition: str
 
 
-def _nested(value: Any) -> Any:
-    if isinstance(value, FixtureRow):
+class _OverviewQuery(_CompetitionQuery, total=False):
+    as_of: str
+    group: int
+
+
+class _PositionsQuery(_CompetitionQuery, total=False):
+    as_of: str
+    top: int
+
+
+class _TableQuery(_OverviewQuery, total=False):
+    top: int
+
+
+class _PeriodQuery(_CompetitionQuery, total=False):
+    since: str
+    until: str
+
+
+class _ChallengesQuery(_CompetitionQuery, total=False):
+    unsettled: bool
+
+
+@with_config(extra="forbid", strict=True)
+class _ReplyBody(TypedDict, total=False):
+    """Accepting, declining or cancelling a challenge."""
+
+    on: str
+    reason: str
+
+
+@with_config(extra="forbid", strict=True)
+class _AwardBody(_ReplyBody, total=False):
+    side: Required[str | list[str]]
+
+
+@with_config(extra="forbid", strict=True)
+class _ChallengeBody(_ReplyBody, total=False):
+    challenger: str | list[str]
+    defender: Required[str | list[str]]
+    competition: str
+
+
+def _player() -> str | None:
+    return read_query(PlayerQuery).get("player")
+
+
+def _as_json(value: object) -> object:
+    """Write named tuples as objects, however deep they lie, and a fixture as its number."""
+    if isinstance(value, public.FixtureRow):
         return value.fixture
     if hasattr(value, "_asdict"):
         value = value._asdict()
     if isinstance(value, dict):
-        return {name: _nested(each) for name, each in value.items()}
-    return list(map(_nested, value)) if isinstance(value, list | tuple) else value
+        return {name: _as_json(part) for name, part in value.items()}
+    return list(map(_as_json, value)) if isinstance(value, list | tuple) else value
 
 
 @blueprint.get("/competitions")
@@ -56,16 +98,10 @@ def competitions() -> Response:
 @blueprint.get("/table")
 @allow("reader")
 @described(
-    Operation(
-        "The table of a competition that is no ladder.",
-        [public.TableRow],
-        ["competition", "as_of"],
-        ["group", "top"],
-    )
+    Operation("The table of a competition that is no ladder.", [public.TableRow], [_TableQuery])
 )
 def table() -> Response:
-    asked = query()
-    return json_rows(visit().club.competition_table(**asked))
+    return json_rows(visit().club.competition_table(**read_query(_TableQuery)))
 
 
 @blueprint.get("/overview")
@@ -73,48 +109,40 @@ def table() -> Response:
 @described(
     Operation(
         "A competition's groups, grids, rounds and bracket, as one object.",
-        [],
-        ["competition", "as_of"],
-        ["group"],
+        [public.TournamentOverview],
+        [_OverviewQuery],
     )
 )
 def overview() -> Response:
-    asked = query()
+    query = read_query(_OverviewQuery)
     with visit().long_job():
-        return json_rows([_Overview(visit().club.tournament_overview(**asked))])
+        overview = visit().club.tournament_overview(**query)
+        fields = {name: _as_json(part) for name, part in overview._asdict().items()}
+        fields["fixtures"] = [row._asdict() for row in overview.fixtures]
+        return json_rows([ComposedRow(fields)])
 
 
 @blueprint.get("/fixtures")
 @allow("reader")
-@described(
-    Operation(
-        "Fixtures, by day.",
-        [FixtureRow],
-        ["player", "competition"],
-        ["group", "round"],
-        ["to_play", "overdue"],
-    )
-)
+@described(Operation("Fixtures, by day.", [public.FixtureRow], [PlayerQuery, FixtureFilters]))
 def fixtures() -> Response:
-    asked = query()
-    with nullcontext() if asked["player"] else visit().long_job():
-        return json_rows(visit().club.fixtures(asked.pop("player"), **asked))
+    player, filters = _player(), read_query(FixtureFilters)
+    with nullcontext() if player else visit().long_job():
+        return json_rows(visit().club.fixtures(player, **filters))
 
 
 @blueprint.get("/fixtures/<int:fixture_id>")
 @allow("reader")
-@described(Operation("One fixture.", [FixtureRow]))
+@described(Operation("One fixture.", [public.FixtureRow]))
 def fixture(fixture_id: int) -> Response:
     return json_rows([visit().club.fixture(fixture_id)])
 
 
 @blueprint.get("/positions")
 @allow("reader")
-@described(
-    Operation("A challenge ladder.", [public.PositionRow], ["competition", "as_of"], ["top"])
-)
+@described(Operation("A challenge ladder.", [public.PositionRow], [_PositionsQuery]))
 def positions() -> Response:
-    return json_rows(visit().club.positions(**query()))
+    return json_rows(visit().club.positions(**read_query(_PositionsQuery)))
 
 
 @blueprint.get("/position-history")
@@ -123,42 +151,38 @@ def positions() -> Response:
     Operation(
         "Each change of position, with its cause.",
         [public.PositionChangeRow],
-        ["player", "competition", "since", "until"],
+        [PlayerQuery, _PeriodQuery],
     )
 )
 def position_history() -> Response:
-    asked = query()
     with visit().long_job():
-        return json_rows(visit().club.position_history(asked.pop("player"), **asked))
+        return json_rows(visit().club.position_history(_player(), **read_query(_PeriodQuery)))
 
 
 @blueprint.get("/targets")
 @allow("reader")
-@described(Operation("Whom a player may challenge.", [public.TargetRow], ["player", "competition"]))
+@described(
+    Operation("Whom a player may challenge.", [public.TargetRow], [PlayerQuery, _CompetitionQuery])
+)
 def targets() -> Response:
-    asked, visitor = query(), visit().visitor
-    side = asked.pop("player") or ([visitor.name] if visitor and visitor.players else None)
+    visitor = visit().visitor
+    side = _player() or ([visitor.name] if visitor and visitor.players else None)
     if not side:
         raise LadderError(
             'Name the challenger with "player", or send a player\'s token.', code="missing"
         )
-    return json_rows(visit().club.targets(side, **asked))
+    return json_rows(visit().club.targets(side, **read_query(_CompetitionQuery)))
 
 
 @blueprint.get("/challenges")
 @allow("reader")
 @described(
-    Operation(
-        "Challenges, oldest first.",
-        [public.ChallengeRow],
-        ["player", "competition"],
-        flags=["unsettled"],
-    )
+    Operation("Challenges, oldest first.", [public.ChallengeRow], [PlayerQuery, _ChallengesQuery])
 )
 def challenges() -> Response:
-    asked = query()
-    with nullcontext() if asked["unsettled"] else visit().long_job():
-        return json_rows(visit().club.challenges(asked.pop("player"), **asked))
+    query = read_query(_ChallengesQuery)
+    with nullcontext() if query.get("unsettled") else visit().long_job():
+        return json_rows(visit().club.challenges(_player(), **query))
 
 
 @blueprint.get("/challenges/<int:challenge_id>")
@@ -174,28 +198,28 @@ def _challenge(challenge_id: int, status: int = 200) -> Response:
 
 @blueprint.post("/challenges")
 @allow("player")
-@described(Operation("Issue a challenge.", [public.ChallengeRow], body=ChallengeBody))
+@described(Operation("Issue a challenge.", [public.ChallengeRow], body=_ChallengeBody))
 def issue_challenge() -> Response:
-    body = json_body('{"defender": "Bob"}')
+    body = read_body(_ChallengeBody, '{"defender": "Bob"}')
     if "challenger" not in body and not visit().signed_in.players:
         raise LadderError(
             'You do not play, so name the "challenger".', code="missing", field="challenger"
         )
-    sides = body.pop("challenger", [visit().signed_in.name]), body.pop("defender")
-    return _challenge(visit().club.issue_challenge(*sides, **body).challenge, 201)
+    body.setdefault("challenger", [visit().signed_in.name])
+    return _challenge(visit().club.issue_challenge(**body).challenge, 201)
 
 
 @blueprint.post("/challenges/<int:challenge_id>/<any(accept, decline, cancel):verb>")
 @allow("player")
-@described(Operation("Answer a challenge.", [public.ChallengeRow], body=ReplyBody))
+@described(Operation("Answer a challenge.", [public.ChallengeRow], body=_ReplyBody))
 def answer_challenge(challenge_id: int, verb: str) -> Response:
-    reply(challenge_id, verb, **json_body('{"reason": "Injured"}'))
+    reply(challenge_id, verb, **read_body(_ReplyBody, '{"reason": "Injured"}'))
     return _challenge(challenge_id)
 
 
 @blueprint.post("/challenges/<int:challenge_id>/award")
 @allow("organiser")
-@described(Operation("Award a challenge to one side.", [public.ChallengeRow], body=AwardBody))
+@described(Operation("Award a challenge to one side.", [public.ChallengeRow], body=_AwardBody))
 def award_challenge(challenge_id: int) -> Response:
-    visit().club.award_challenge(challenge_id, **json_body('{"side": "Bob"}'))
+    visit().club.award_challenge(challenge_id, **read_body(_AwardBody, '{"side": "Bob"}'))
     return _challenge(challenge_id)

@@ -1,27 +1,32 @@
 """The JSON API for readers and players. Its rows are those of `--format json`."""
 
-from contextlib import nullcontext
-from dataclasses import dataclass
-from typing import Any, cast
+from contextlib import AbstractContextManager, nullcontext
+from typing import Literal, Required
 
 from flask import Blueprint, Response, jsonify, request
 from flask.typing import ResponseReturnValue
+from pydantic import with_config
+from typing_extensions import TypedDict
 
 from ladder.club import public
-from ladder.club.matches.confirmation import OpenResult
+from ladder.club.inputs.reports import AuditFilters, HistoryFilters, MatchFilters, TableFilters
 from ladder.club.matches.details import MatchDetails, SameMatch
 from ladder.club.matches.reports import AlreadyEnteredError
 from ladder.errors import LadderError
 from ladder.files.read.values import parse_number
-from ladder.web.api.operations import Operation, described, json_body, json_object, json_rows, query
-from ladder.web.context import visit
-from ladder.web.forms import (
-    AnswerBody,
-    ResultBody,
-    checked,
+from ladder.web.api.operations import (
+    ComposedRow,
+    Operation,
+    described,
+    json_object,
+    json_rows,
+    read_body,
+    read_query,
 )
+from ladder.web.context import visit
+from ladder.web.forms import AnswerBody, checked
 from ladder.web.pages.entry import settle
-from ladder.web.pages.league import WHAT_IF, replayed
+from ladder.web.pages.league import replayed
 from ladder.web.server.access import allow
 
 blueprint = Blueprint("api", __name__, url_prefix="/api")
@@ -29,27 +34,66 @@ blueprint = Blueprint("api", __name__, url_prefix="/api")
 _FEW_ROWS = 1000
 
 
-@dataclass
-class _Waiting:
-    """A match's row, with what someone needs in order to answer it."""
-
-    result: OpenResult
-
-    def _asdict(self) -> dict[str, Any]:
-        disputes = [dispute._asdict() for dispute in self.result.disputes]
-        return {
-            **self.result.match._asdict(),
-            "version": self.result.version,
-            "disputes": disputes,
-            "competition": self.result.competition,
-            "challenge": self.result.challenge,
-            "fixture": self.result.fixture,
-        }
+class PlayerQuery(TypedDict, total=False):
+    player: str
 
 
-def _unless_few(asked: dict[str, Any]) -> Any:
-    is_few = asked["player"] or (asked["last"] or _FEW_ROWS + 1) <= _FEW_ROWS
-    return nullcontext() if is_few else visit().long_job()
+class _NameQuery(TypedDict, total=False):
+    name: str
+
+
+class _RankingQuery(TypedDict, total=False):
+    by: Literal["rating", "points"]
+    since: str
+    until: str
+
+
+class _SidesQuery(TypedDict, total=False):
+    a: Required[str]
+    b: Required[str]
+    best_of: int
+
+
+class _PredictionQuery(_SidesQuery, total=False):
+    home: str
+
+
+class _OddsQuery(_SidesQuery, total=False):
+    sport: Required[str]
+    to: int
+
+
+class _ReplayQuery(TypedDict, total=False):
+    k: str
+    volatility: str
+    system: str
+
+
+class _WaitingFields(TypedDict):
+    """What someone needs in order to answer a result, besides its row."""
+
+    version: str
+    disputes: list[public.DisputeRow]
+    competition: str | None
+    challenge: int | None
+    fixture: int | None
+
+
+@with_config(extra="forbid", strict=True)
+class _ResultBody(MatchDetails, SameMatch, total=False):
+    sides: Required[list[str | list[str]]]
+
+
+def _queue_if_long(player: str | None, last: int | None) -> AbstractContextManager[None]:
+    is_short = player or (last and last <= _FEW_ROWS)
+    return nullcontext() if is_short else visit().long_job()
+
+
+def _stakes() -> public.Stakes:
+    query = read_query(_PredictionQuery)
+    home, best_of = query.get("home"), query.get("best_of")
+    with visit().long_job():
+        return visit().club.predict(query["a"], query["b"], home=home, best_of=best_of).stakes
 
 
 @blueprint.get("/standings")
@@ -58,68 +102,52 @@ def _unless_few(asked: dict[str, Any]) -> Any:
     Operation(
         "The table by rating or by points. With since or until, a grader's list.",
         [public.StandingRow, public.PointsRow, public.GradingRow],
-        ["as_of", "season", "by", "since", "until"],
-        ["top", "min_games", "active"],
+        [TableFilters, _RankingQuery],
     )
 )
 def standings() -> Response:
-    asked = query()
-    period = {name: asked.pop(name) for name in ("since", "until")}
-    if not request.args.keys().isdisjoint(period):
+    club, filters, query = visit().club, read_query(TableFilters), read_query(_RankingQuery)
+    if request.args.keys() & {"since", "until"}:
         for name in request.args.keys() & {"as_of", "season", "by", "active"}:
             raise LadderError(
                 f"{name} does not go with since or until.", code="conflicting_options"
             )
+        since, until = query.get("since"), query.get("until")
+        top, min_games = filters.get("top"), filters.get("min_games")
         with visit().long_job():
-            return json_rows(
-                visit().club.grading(**period, top=asked["top"], min_games=asked["min_games"])
-            )
-    by = asked.pop("by")
-    if by not in (None, "rating", "points"):
-        raise LadderError("by must be rating or points.", code="invalid_choice")
-    if by != "points":
-        return json_rows(visit().club.standings(**asked))
+            return json_rows(club.grading(since=since, until=until, top=top, min_games=min_games))
+    if query.get("by") != "points":
+        return json_rows(club.standings(**filters))
     with visit().long_job():
-        return json_rows(visit().club.points_table(**asked))
+        return json_rows(club.points_table(**filters))
 
 
 @blueprint.get("/players")
 @allow("reader")
 @described(
-    Operation("Every player, or one by name.", [public.PlayerRow, public.ProfileRow], ["name"])
+    Operation("Every player, or one by name.", [public.PlayerRow, public.ProfileRow], [_NameQuery])
 )
 def players() -> Response:
-    name = query()["name"]
+    name = read_query(_NameQuery).get("name")
     return json_rows([visit().club.player(name).row] if name else visit().club.players())
 
 
 @blueprint.get("/history")
 @allow("reader")
-@described(
-    Operation(
-        "How ratings moved.", [public.HistoryRow], ["player", "vs", "since", "until"], ["last"]
-    )
-)
+@described(Operation("How ratings moved.", [public.HistoryRow], [PlayerQuery, HistoryFilters]))
 def history() -> Response:
-    asked = query()
-    with _unless_few(asked):
-        return json_rows(visit().club.history(**asked))
+    player, filters = read_query(PlayerQuery).get("player"), read_query(HistoryFilters)
+    with _queue_if_long(player, filters.get("last")):
+        return json_rows(visit().club.history(player, **filters))
 
 
 @blueprint.get("/matches")
 @allow("reader")
-@described(
-    Operation(
-        "Matches, oldest first.",
-        [public.MatchRow],
-        ["player", "vs", "since", "until", "season", "competition"],
-        ["last"],
-    )
-)
+@described(Operation("Matches, oldest first.", [public.MatchRow], [PlayerQuery, MatchFilters]))
 def matches() -> Response:
-    asked = query()
-    with _unless_few(asked):
-        return json_rows(visit().club.matches(**asked))
+    player, filters = read_query(PlayerQuery).get("player"), read_query(MatchFilters)
+    with _queue_if_long(player, filters.get("last")):
+        return json_rows(visit().club.matches(player, **filters))
 
 
 @blueprint.get("/matches/<int:match_id>")
@@ -132,15 +160,10 @@ def match(match_id: int) -> Response:
 @blueprint.get("/predict")
 @allow("reader")
 @described(
-    Operation(
-        "What each result of a match would do.", [public.StakeRow], ["a", "b", "home"], ["best_of"]
-    )
+    Operation("What each result of a match would do.", [public.StakeRow], [_PredictionQuery])
 )
 def predict() -> Response:
-    asked = query()
-    sides = asked.pop("a") or "", asked.pop("b") or ""
-    with visit().long_job():
-        return json_rows(visit().club.predict(*sides, **asked).stakes.rows)
+    return json_rows(_stakes().rows)
 
 
 @blueprint.get("/scorelines")
@@ -149,46 +172,36 @@ def predict() -> Response:
     Operation(
         "The likely scores of a series, or of a match in a league with a sport.",
         [public.OddsRow],
-        ["a", "b", "home"],
-        ["best_of"],
+        [_PredictionQuery],
     )
 )
 def scorelines() -> Response:
-    asked = query()
-    sides = asked.pop("a") or "", asked.pop("b") or ""
-    with visit().long_job():
-        stakes = visit().club.predict(*sides, **asked).stakes
+    stakes = _stakes()
     return json_rows(stakes.series_rows or (stakes.scorelines.scores if stakes.scorelines else []))
 
 
 @blueprint.get("/odds")
 @allow("reader")
-@described(
-    Operation(
-        "The exact chances in a sport.", [public.OddsRow], ["sport", "a", "b"], ["best_of", "to"]
-    )
-)
+@described(Operation("The exact chances in a sport.", [public.OddsRow], [_OddsQuery]))
 def odds() -> Response:
-    asked = query()
-    a, b = (parse_number(asked.pop(side) or "") for side in "ab")
-    return json_rows(visit().club.odds(asked.pop("sport") or "", a, b, **asked))
+    query = read_query(_OddsQuery)
+    a, b = parse_number(query["a"]), parse_number(query["b"])
+    best_of, to = query.get("best_of"), query.get("to")
+    return json_rows(visit().club.odds(query["sport"], a, b, best_of=best_of, to=to))
 
 
 @blueprint.get("/replay")
 @allow("reader")
-@described(Operation("The table under other rules.", [public.ReplayRow], [*WHAT_IF]))
+@described(Operation("The table under other rules.", [public.ReplayRow], [_ReplayQuery]))
 def replay() -> Response:
-    return json_rows(replayed(query()).rows)
+    return json_rows(replayed(request.args).rows)
 
 
 @blueprint.get("/audit")
 @allow("organiser")
-@described(
-    Operation("Who did what.", [public.AuditRow], ["player", "since", "until"], ["match", "last"])
-)
+@described(Operation("Who did what.", [public.AuditRow], [AuditFilters]))
 def audit() -> Response:
-    asked = query()
-    return json_rows(visit().club.audit(**asked))
+    return json_rows(visit().club.audit(**read_query(AuditFilters)))
 
 
 @blueprint.get("/waiting")
@@ -196,24 +209,36 @@ def audit() -> Response:
 @described(
     Operation(
         "The results that wait for the token's holder, with what it takes to answer them.",
-        [public.MatchRow],
+        [(public.MatchRow, _WaitingFields)],
     )
 )
 def waiting() -> Response:
-    return json_rows(map(_Waiting, visit().club.open_results()))
+    return json_rows(map(_waiting_row, visit().club.open_results()))
+
+
+def _waiting_row(result: public.OpenResult) -> ComposedRow:
+    return ComposedRow(
+        {
+            **result.match._asdict(),
+            "version": result.version,
+            "disputes": [dispute._asdict() for dispute in result.disputes],
+            "competition": result.competition,
+            "challenge": result.challenge,
+            "fixture": result.fixture,
+        }
+    )
 
 
 @blueprint.post("/matches")
 @allow("player")
-@described(Operation("Enter a result.", [public.MatchRow], body=ResultBody))
+@described(Operation("Enter a result.", [public.MatchRow], body=_ResultBody))
 def enter() -> ResponseReturnValue:
-    visit().fields = ResultBody.__annotations__.keys()
-    body: dict[str, Any] = dict(checked(ResultBody, json_object('{"sides": ["Alice", "Bob"]}')))
-    same = {name: body.pop(name) for name in SameMatch.__annotations__ if name in body}
+    visit().fields = _ResultBody.__annotations__.keys()
+    body = checked(_ResultBody, {"sides": []} | json_object('{"sides": ["Alice", "Bob"]}'))
+    # Each of these keeps the fields that it declares.
+    details, same = checked(MatchDetails, body), checked(SameMatch, body)
     try:
-        reported = visit().club.report_result(
-            body.pop("sides", ()), cast(MatchDetails, body), **same
-        )
+        reported = visit().club.report_result(body["sides"], details, **same)
     except AlreadyEnteredError as error:
         advice = (
             'If this is a different match, send "another": true. '
@@ -230,5 +255,5 @@ def enter() -> ResponseReturnValue:
 @allow("player")
 @described(Operation("Answer a result that someone entered.", [public.MatchRow], body=AnswerBody))
 def answer(match_id: int, verb: str) -> Response:
-    settle(match_id, verb, cast(AnswerBody, json_body('{"reason": "It was 3-2"}')))
+    settle(match_id, verb, read_body(AnswerBody, '{"reason": "It was 3-2"}'))
     return json_rows([visit().club.match(match_id).match])

@@ -1,38 +1,27 @@
 """The API's description of itself, in OpenAPI 3.1."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from itertools import product
 from typing import Any, get_args, get_origin, get_type_hints
 
 from flask import current_app, request
 from pydantic import TypeAdapter
+from pydantic.json_schema import JsonSchemaValue as Schema
+from typing_extensions import TypedDict
 from werkzeug.routing import Rule
 
 import ladder
-from ladder.web.api.operations import Operation, operation_of
+from ladder.club import public
+from ladder.inputs import fields_of, union_members
+from ladder.web.api.operations import Operation, Refusal, operation_of
 from ladder.web.organise.tasks.catalogue import TASKS
-from ladder.web.organise.tasks.fields import Field
-from ladder.web.organise.tasks.task import OF_THE_API
+from ladder.web.organise.tasks.fields import Field, json_model
+from ladder.web.organise.tasks.task import API_FIELDS, Task
 from ladder.web.server.access import who_may_use
 from ladder.web.wording import for_api
 
-Json = dict[str, Any]
-
-_TYPES: dict[str, Json] = {
-    "lines": {"type": "array", "items": {"type": "string"}},
-    "number": {"type": "number"},
-    "whole": {"type": "integer"},
-    "flag": {"type": "boolean"},
-    "yes_no": {"type": "boolean"},
-    "wholes": {"type": "array", "items": {"type": "integer"}},
-    "pairs": {"type": "object", "additionalProperties": {"type": "string"}},
-}
-_REFUSAL = {
-    "type": "object",
-    "required": ["error"],
-    "properties": {"error": {"type": "string"}, "field": {"type": "string"}},
-}
+_REFERENCE = "#/components/schemas/{model}"
 _WHO = {
     "anyone": "Anyone may ask.",
     "reader": "It needs a token only if the club is for members only.",
@@ -41,16 +30,21 @@ _WHO = {
 }
 
 
-def document() -> Json:
+class _Links(TypedDict):
+    links: list[public.LinkRow]
+
+
+def document() -> Schema:
     """Describe every route of the current application that is under /api."""
-    paths: dict[str, Json] = {}
-    schemas: Json = {"Refusal": _REFUSAL}
+    paths: dict[str, Schema] = {}
+    schemas: Schema = {}
+    schemas["Refusal"] = _pydantic_schema(Refusal, schemas)
     for rule in current_app.url_map.iter_rules():
         if rule.rule.startswith("/api/"):
             method = "post" if "POST" in (rule.methods or ()) else "get"
-            for path, described in _paths(rule, _operation(rule, schemas)):
+            for path, operation in _paths(rule, schemas):
                 name = "_".join([method, *re.findall("[a-z]+", path)[1:]])
-                paths.setdefault(path, {})[method] = {**described, "operationId": name}
+                paths.setdefault(path, {})[method] = {**operation, "operationId": name}
     token = {"type": "http", "scheme": "bearer", "description": "What follows the # in a link."}
     return {
         "openapi": "3.1.0",
@@ -61,105 +55,139 @@ def document() -> Json:
     }
 
 
-def _paths(rule: Rule, described: Json) -> Iterator[tuple[str, Json]]:
+def _paths(rule: Rule, schemas: Schema) -> Iterator[tuple[str, Schema]]:
     """Yield a path for each task, or for each word that a route takes."""
     path = re.sub(r"<int:(\w+)>", r"{\1}", rule.rule)
+    operation = _operation(rule, schemas)
     if "<method>" in path:
         for name, task in TASKS.items():
-            body = _body(_of_fields([*task.fields, *OF_THE_API]))
-            summary = f"{task.title}. {task.help}".strip()
-            yield path.replace("<method>", name), {**described, "summary": summary, **body}
+            yield path.replace("<method>", name), _for_task(operation, task, schemas)
         return
     parts = re.split(r"<any\((.*?)\):\w+>", path)
     for words in product(*(part.split(", ") for part in parts)):
-        yield "".join(words), described
+        yield "".join(words), operation
 
 
-def _operation(rule: Rule, schemas: Json) -> Json:
+def _for_task(operation: Schema, task: Task, schemas: Schema) -> Schema:
+    own = {
+        "summary": f"{task.title}. {task.help}".strip(),
+        "requestBody": _request_body(
+            _fields_schema([*task.fields, *API_FIELDS], schemas), is_required=True
+        ),
+    }
+    if get_type_hints(task.method)["return"] is public.Issued:
+        own["responses"] = _responses([(public.Receipt, _Links)], schemas)
+    return operation | own
+
+
+def _operation(rule: Rule, schemas: Schema) -> Schema:
     operation, who = operation_of(rule.endpoint), who_may_use(rule.endpoint) or "organiser"
-    kinds = {"string": [*operation.texts, "league"], "integer": operation.numbers}
-    parameters: list[Json] = [
-        {"name": name, "in": "query", "schema": {"type": kind}}
-        for kind, names in {**kinds, "boolean": operation.flags}.items()
-        for name in names
+    query = [
+        _parameter(field.name, "query", field.typed_as, field.is_required)
+        for shape in operation.query
+        for field in fields_of(shape)
     ]
-    parameters += [
-        {"name": name, "in": "path", "required": True, "schema": {"type": "integer"}}
-        for name in re.findall(r"<int:(\w+)>", rule.rule)
-    ]
-    refusal = {"application/json": {"schema": {"$ref": "#/components/schemas/Refusal"}}}
+    ids = [_parameter(name, "path", int, True) for name in re.findall(r"<int:(\w+)>", rule.rule)]
     return {
         "summary": operation.summary,
         "description": _WHO[who],
         "security": [{"token": []}, *[{}] * (who in ("anyone", "reader"))],
-        "parameters": parameters,
+        "parameters": [*query, _parameter("league", "query", str, False), *ids],
         **_request(operation, schemas),
-        "responses": {
-            "2XX": {"description": "The answer.", "content": _answer(operation, schemas)},
-            "default": {"description": "A refusal. Nothing was written.", "content": refusal},
-        },
+        "responses": _responses(operation.answers, schemas),
     }
 
 
-def _request(operation: Operation, schemas: Json) -> Json:
+def _parameter(name: str, place: str, kind: object, is_required: bool) -> Schema:
+    schema = _pydantic_schema(kind, {})
+    return {"name": name, "in": place, "required": is_required, "schema": schema}
+
+
+def _request(operation: Operation, schemas: Schema) -> Schema:
     if operation.upload:
         file = {"type": "string", "contentMediaType": "application/octet-stream"}
-        parts = {"file": file, "options": _of_fields(operation.upload)}
+        parts = {"file": file, "options": _fields_schema(operation.upload, schemas)}
         form = {"type": "object", "required": ["file"], "properties": parts}
-        return {"requestBody": {"content": {"multipart/form-data": {"schema": form}}}}
+        return {"requestBody": _request_body(form, True, "multipart/form-data")}
     if operation.body is None:
         return {}
-    schema = TypeAdapter(operation.body).json_schema(ref_template="#/components/schemas/{model}")
-    schemas |= schema.pop("$defs", {})
-    return _body(schema)
+    if isinstance(operation.body, type):
+        schema = _pydantic_schema(operation.body, schemas)
+    else:
+        schema = _fields_schema(operation.body, schemas)
+    return {"requestBody": _request_body(schema, is_required="required" in schema)}
 
 
-def _answer(operation: Operation, schemas: Json) -> Json:
-    if isinstance(operation.answers, str):
-        return {operation.answers: {}}
-    rows = [_schema(each, schemas) for each in operation.answers] or [{"type": "object"}]
-    items = {"anyOf": rows} if rows[1:] else rows[0]
-    return {"application/json": {"schema": {"type": "array", "items": items}}}
+def _request_body(schema: Schema, is_required: bool, media: str = "application/json") -> Schema:
+    return {"required": is_required, "content": {media: {"schema": schema}}}
 
 
-def _schema(hint: Any, schemas: Json) -> Json:
-    """Describe a value. A row is sent as an object, where Pydantic would make a list of it."""
-    if get_origin(hint) is list:
-        return {"type": "array", "items": _schema(get_args(hint)[0], schemas)}
-    if not hasattr(hint, "_fields"):
-        schema = TypeAdapter(hint).json_schema()
-        # A time of day is the league's own, and JSON Schema's would need an offset.
-        for part in (schema, *schema.get("anyOf", ())):
-            if part.get("format") == "time":
-                del part["format"]
-        return schema
-    properties = {name: _schema(each, schemas) for name, each in get_type_hints(hint).items()}
-    schemas[hint.__name__] = {
-        "type": "object",
-        "description": (hint.__doc__ or "").split("\n")[0],
-        "required": list(properties),
-        "properties": properties,
-    }
-    return {"$ref": f"#/components/schemas/{hint.__name__}"}
-
-
-def _of_fields(fields: Iterable[Field]) -> Json:
-    fields = list(fields)
-    names, properties = [each.name for each in fields], {}
+def _fields_schema(fields: Sequence[Field], schemas: Schema) -> Schema:
+    """Describe the model that checks these fields, with their labels and their help."""
+    schema, names = _pydantic_schema(json_model(fields), schemas), [field.name for field in fields]
     for field in fields:
-        takes_numbers = field.parse and field.kind == "text"
-        kind = _TYPES.get(field.kind, {"type": ["number", "string"] if takes_numbers else "string"})
-        choices = {"enum": list(field.choices)} if field.choices else {}
-        properties[field.name] = {**kind, **choices, "title": field.label}
+        schema["properties"][field.name]["title"] = field.label
         if field.help:
-            properties[field.name]["description"] = for_api(field.help, names)
+            schema["properties"][field.name]["description"] = for_api(field.help, names)
+    del schema["title"]
+    return schema
+
+
+def _responses(answers: Sequence[type | tuple[type, ...]] | str, schemas: Schema) -> Schema:
+    content: Schema
+    if isinstance(answers, str):
+        content = {answers: {}}
+    else:
+        rows = [
+            _object_schema(row, schemas) if isinstance(row, tuple) else _schema(row, schemas)
+            for row in answers
+        ]
+        items = {"anyOf": rows} if rows[1:] else rows[0]
+        content = {"application/json": {"schema": {"type": "array", "items": items}}}
+    refusal = {"application/json": {"schema": {"$ref": _REFERENCE.format(model="Refusal")}}}
     return {
-        "type": "object",
-        "required": [each.name for each in fields if each.required],
-        "properties": properties,
-        "additionalProperties": False,
+        "2XX": {"description": "The answer.", "content": content},
+        "default": {"description": "A refusal. Nothing was written.", "content": refusal},
     }
 
 
-def _body(schema: Json) -> Json:
-    return {"requestBody": {"content": {"application/json": {"schema": schema}}}}
+def _schema(hint: object, schemas: Schema, owner: type | None = None) -> Schema:
+    """Describe a value of an answer. A named tuple is an object, where Pydantic would give a list.
+
+    `owner` is the type that has it as a field.
+    """
+    if hint is public.FixtureRow and owner not in (None, public.TournamentOverview):
+        return {"type": "integer"}  # An overview has each fixture in full only once.
+    if isinstance(hint, type) and hasattr(hint, "_fields"):
+        if hint.__name__ not in schemas:
+            description = (hint.__doc__ or "").split("\n")[0]
+            schemas[hint.__name__] = _object_schema([hint], schemas) | {"description": description}
+        return {"$ref": _REFERENCE.format(model=hint.__name__)}
+    if (members := union_members(hint))[1:]:
+        return {"anyOf": [_schema(member, schemas, owner) for member in members]}
+    if get_origin(hint) in (list, tuple):
+        return {"type": "array", "items": _schema(get_args(hint)[0], schemas, owner)}
+    if get_origin(hint) is dict:
+        values = _schema(get_args(hint)[1], schemas, owner)
+        return {"type": "object", "additionalProperties": values}
+    schema = _pydantic_schema(hint, schemas)
+    if schema.get("format") == "time":
+        del schema["format"]  # It is the league's own time, and JSON Schema's needs an offset.
+    return schema
+
+
+def _object_schema(types: Sequence[type], schemas: Schema) -> Schema:
+    """Describe an object that has the fields of all these types."""
+    properties = {
+        name: _schema(hint, schemas, owner)
+        for owner in types
+        for name, hint in get_type_hints(owner).items()
+    }
+    return {"type": "object", "required": list(properties), "properties": properties}
+
+
+def _pydantic_schema(hint: Any, schemas: Schema) -> Schema:
+    """Return Pydantic's schema of a type, and add those that it refers to to `schemas`."""
+    schema = TypeAdapter(hint).json_schema(ref_template=_REFERENCE)
+    schemas |= schema.pop("$defs", {})
+    return schema

@@ -1,36 +1,70 @@
 """What each request of the API takes and answers. Reading it and describing it both go by that."""
 
 import io
-from collections.abc import Callable, Iterable, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache
+from typing import Annotated, Literal, NamedTuple, Protocol, Required, TypeVar
 
+import pydantic
 from flask import Response, abort, current_app, request
+from pydantic import AfterValidator, TypeAdapter, ValidationError
+from typing_extensions import TypedDict
 
 from ladder.club.core.action import Receipt
 from ladder.errors import LadderError
 from ladder.files.write.reports import write_json
+from ladder.inputs import fields_of
+from ladder.refusal_codes import Code
 from ladder.text import listed, quoted
-from ladder.web.context import visit, whole_number
+from ladder.web.context import visit
 from ladder.web.forms import checked
 from ladder.web.organise.tasks.fields import Field
 from ladder.web.server.access import View
 from ladder.web.wording import for_api
 
+Shape = TypeVar("Shape")
+
 # What programs send as a body when they have nothing to say.
 _NO_INPUT = (b"", b"{}", b"[]", b"null")
+_LARGEST_COUNT = 1_000_000
+_Count = Annotated[int, pydantic.Field(ge=0, le=_LARGEST_COUNT)]
+_Flag = Annotated[Literal["true", "false"], AfterValidator(lambda text: text == "true")]
+
+
+class Problem(TypedDict):
+    """Why one of several results was refused. `result` is 1 for the first."""
+
+    result: int
+    error: str
+    code: Code
+    field: str | None
+
+
+class Refusal(TypedDict, total=False):
+    """An error. `match` and `version` go with `same_match`, and `problems` with `bad_results`."""
+
+    error: Required[str]
+    code: Required[Code]
+    field: str
+    match: int
+    version: str
+    problems: list[Problem]
 
 
 class Operation(NamedTuple):
     """One request of the API."""
 
     summary: str
-    answers: Sequence[type] | str = ()
-    """The types of row that its list may hold, or the media type of a file."""
-    texts: Sequence[str] = ()
-    numbers: Sequence[str] = ()
-    flags: Sequence[str] = ()
-    """The parameters of its query, by kind."""
-    body: type | None = None
+    answers: Sequence[type | tuple[type, ...]] | str
+    """The types of row that its list may hold, or the media type of a file.
+
+    A tuple stands for a row that has the fields of all its types.
+    """
+    query: Sequence[type] = ()
+    """The TypedDicts that declare the parameters of its address."""
+    body: type | Sequence[Field] | None = None
+    """The TypedDict or the fields of its JSON object."""
     upload: Sequence[Field] = ()
     """The options that go with a file, if it takes one."""
 
@@ -46,7 +80,7 @@ def described(operation: Operation) -> Callable[[View], View]:
 
 
 def operation_of(endpoint: str | None) -> Operation:
-    """Return what a route of the current application says."""
+    """Return the description of a route of the current application."""
     operation: Operation = vars(current_app.view_functions[endpoint or ""])["operation"]
     return operation
 
@@ -56,7 +90,8 @@ def check_request() -> None:
     if not (visit().is_api and request.endpoint):
         return
     takes = operation_of(request.endpoint)
-    known = visit().fields = [*takes.texts, *takes.numbers, *takes.flags, "league"]
+    known = [*(field.name for shape in takes.query for field in fields_of(shape)), "league"]
+    visit().fields = known
     for name, values in request.args.lists():
         if name not in known:
             raise LadderError(
@@ -71,18 +106,33 @@ def check_request() -> None:
         )
 
 
-def query() -> dict[str, Any]:
-    """Return the query's values."""
-    takes = operation_of(request.endpoint)
-    values: dict[str, Any] = {name: request.args.get(name) or None for name in takes.texts}
-    for name in takes.flags:
-        if request.args.get(name, "") not in ("", "true", "false"):
-            raise LadderError(f"{name} must be true or false.", code="wrong_type")
-        values[name] = request.args.get(name) == "true"
-    return values | {name: whole_number(name) for name in takes.numbers}
+def read_query(shape: type[Shape]) -> Shape:
+    """Return the parameters of the address that a TypedDict declares. An empty one is left out."""
+    given: dict[str, object] = {}
+    declaration: type = shape
+    for field in fields_of(declaration):
+        if text := request.args.get(field.name):
+            given[field.name] = _read_parameter(field.name, field.typed_as, text)
+    return checked(shape, given)
 
 
-def json_object(example: str) -> dict[str, Any]:
+def _read_parameter(name: str, kind: object, text: str) -> object:
+    try:
+        return _reader(kind).validate_python(text) if kind in (int, bool) else text
+    except ValidationError:
+        if kind is bool:
+            raise LadderError(f"{name} must be true or false.", code="wrong_type") from None
+        raise LadderError(
+            f"{name} must be a whole number up to {_LARGEST_COUNT:,}.", code="out_of_range"
+        ) from None
+
+
+@cache
+def _reader(kind: object) -> TypeAdapter[object]:
+    return TypeAdapter(_Flag) if kind is bool else TypeAdapter(_Count)
+
+
+def json_object(example: str) -> dict[str, object]:
     """Return the request's object, without its nulls."""
     if not request.is_json:
         abort(415, f"Send JSON, as in {example}, with the Content-Type application/json.")
@@ -92,29 +142,47 @@ def json_object(example: str) -> dict[str, Any]:
         body = None
     if not isinstance(body, dict):
         raise LadderError(f"Send an object, as in {example}.", code="wrong_type")
-    return {name: value for name, value in body.items() if value is not None}
+    return without_nulls(body)
 
 
-def json_body(example: str) -> dict[str, Any]:
+def without_nulls(values: Mapping[str, object]) -> dict[str, object]:
+    """Leave out the fields that are null, which means the same as not sending them."""
+    return {name: value for name, value in values.items() if value is not None}
+
+
+def read_body(shape: type[Shape], example: str) -> Shape:
     """Return the request's checked object. A request without a body sends an empty one."""
-    shape = operation_of(request.endpoint).body
-    assert shape
     visit().fields = shape.__annotations__.keys()
     has_input = request.get_data().strip() not in _NO_INPUT
-    return dict(checked(shape, json_object(example) if has_input else {}))
+    return checked(shape, json_object(example) if has_input else {})
 
 
-def json_rows(rows: Iterable[Any], status: int = 200) -> Response:
+class Row(Protocol):
+    """A named tuple, or anything else that gives its fields as one does."""
+
+    def _asdict(self) -> dict[str, object]: ...
+
+
+@dataclass
+class ComposedRow:
+    """A row that no named tuple of the club's has as it is."""
+
+    fields: dict[str, object]
+
+    def _asdict(self) -> dict[str, object]:
+        return self.fields
+
+
+def json_rows(rows: Iterable[Row], status: int = 200) -> Response:
     """Answer with a list of rows."""
     text = io.StringIO()
     write_json(text, rows)
     return Response(text.getvalue(), status, mimetype="application/json")
 
 
-def receipt_fields(receipt: Receipt) -> dict[str, Any]:
+def receipt_fields(receipt: Receipt) -> dict[str, object]:
     """Return a receipt as an object."""
-    notices = [for_api(each, visit().fields) for each in receipt.notices]
     return receipt._asdict() | {
-        "moves": [each._asdict() for each in receipt.moves],
-        "notices": notices,
+        "moves": [move._asdict() for move in receipt.moves],
+        "notices": [for_api(notice, visit().fields) for notice in receipt.notices],
     }

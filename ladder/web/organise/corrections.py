@@ -34,7 +34,7 @@ _FIELDS_SENT_WITH = {"void": _EDIT_FIELDS, "restore": [], "settle": ["disputer"]
 @allow("organiser")
 def uncounted() -> str:
     asked, club = request.args.get("status", "void"), visit().club
-    status = next((each for each in _UNCOUNTED if each == asked), None) or abort(404)
+    status = next((known for known in _UNCOUNTED if known == asked), None) or abort(404)
     last = page_number() * PAGE_ROWS + 1
     rows = club.matches(statuses=[status], last=last)[::-1]
     if status == "disputed":
@@ -111,7 +111,7 @@ def _edit_page(
     chosen = [name for side in lineup.sides for name in side if name]
     names = name_menu()
     # A match may have players who have retired since.
-    own = [*(each.player for each in detail.players), *chosen]
+    own = [*(row.player for row in detail.players), *chosen]
     return render_template(
         "edit.html",
         detail=detail,
@@ -131,7 +131,7 @@ def _other_fixtures(detail: MatchDetail) -> list[FixtureRow]:
     if not (detail.competition and detail.fixture):
         return []
     overview = visit().competitions.overview(detail.competition, detail.league)
-    players = {each.player for each in detail.players}
+    players = {row.player for row in detail.players}
     sides = {side for side, own in overview.players.items() if players.issuperset(own)}
     return [row for row in overview.fixtures if row.is_to_play and {row.side1, row.side2} <= sides]
 
@@ -142,7 +142,7 @@ def _as_form(detail: MatchDetail) -> dict[str, str]:
         "sides": "\n".join(detail.sides),
         "score": detail.score,
         "on": match.when,
-        "home": next((each.player for each in detail.players if each.home), ""),
+        "home": next((row.player for row in detail.players if row.home), ""),
         "weight": number(match.weight),
         "note": match.note or "",
         "counts": f"in:{detail.competition}" if detail.competition else "friendly",

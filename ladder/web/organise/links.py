@@ -41,11 +41,10 @@ def _shown_once(key: str) -> list[LinkRow]:
         done = receipts.get(key)
         if not (done and isinstance(done.result, Issued)):
             return []
-        done = done._replace(shown_at=done.shown_at or now)
-        if done.shown_at and now - done.shown_at > _DOUBLE_TAP:
-            done = done._replace(result=done.result._replace(rows=[]))
-        receipts.keep(key, done)
-        return list(done.result.rows)
+        shown_at = done.shown_at or now
+        rows = [] if now - shown_at > _DOUBLE_TAP else done.result.rows
+        receipts.keep(key, done._replace(shown_at=shown_at, result=done.result._replace(rows=rows)))
+        return list(rows)
 
 
 def _renews_own(row: LinkRow) -> bool:

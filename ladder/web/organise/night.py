@@ -1,7 +1,6 @@
 """Club night: several results on one page."""
 
 from collections.abc import Mapping
-from typing import Any
 
 from flask import Blueprint, render_template, request
 from flask.typing import ResponseReturnValue
@@ -11,7 +10,7 @@ from ladder.club.matches.batches import BadResult, BadResultsError, RecordedMany
 from ladder.club.matches.details import GivenResult
 from ladder.errors import LadderError, StorageError
 from ladder.web.context import page_of, visit, whole_number
-from ladder.web.forms import placing_details
+from ladder.web.forms import competition_details
 from ladder.web.organise.night_form import FIELDS, MOST_ROWS, Night, Row
 from ladder.web.organise.previews import decide
 from ladder.web.pages.league import has_home
@@ -42,7 +41,7 @@ def results() -> ResponseReturnValue:
             can_be_changed=True,
         )
     except BadResultsError as error:
-        return _page(night, problems={each.number: each for each in error.problems}), 400
+        return _page(night, problems={problem.number: problem for problem in error.problems}), 400
     except StorageError:
         problem = "The club's records cannot be reached just now. Try again soon."
         return _page(night, LadderError(problem, code="storage_failed")), 503
@@ -60,7 +59,7 @@ def _record(night: Night, dry_run: bool) -> RecordedMany:
                 given[number] = row.result()
         except LadderError as error:
             problems.append(BadResult(number, error.message, error.field, []))
-    where = placing_details(night.counts)
+    where = competition_details(night.counts)
     try:
         recorded = visit().club.record_many(
             list(given.values()),
@@ -73,7 +72,9 @@ def _record(night: Night, dry_run: bool) -> RecordedMany:
         )
     except BadResultsError as error:
         numbers = list(given)
-        problems += [each._replace(number=numbers[each.number - 1]) for each in error.problems]
+        problems += [
+            problem._replace(number=numbers[problem.number - 1]) for problem in error.problems
+        ]
     except LadderError:
         if not problems:
             raise
@@ -111,7 +112,7 @@ def _page(
     night: Night,
     error: LadderError | None = None,
     problems: Mapping[int, BadResult] | None = None,
-    **fixtures: Any,
+    **fixtures: object,
 ) -> str:
     return render_template(
         "organise/night.html",

@@ -12,7 +12,7 @@ from ladder.errors import LadderError
 from ladder.inputs import Side
 from ladder.terms import Terms
 from ladder.text import name_key
-from ladder.web.forms import checked, placing_details
+from ladder.web.forms import checked, competition_details
 
 MOST_ROWS = 60
 """So many fit in one request."""
@@ -74,7 +74,7 @@ class Row(BaseModel):
             "note": self.note or None,
             "another": self.another,
             "fixture": self.fixture,
-            **placing_details(self.counts),
+            **competition_details(self.counts),
         }
 
 

@@ -1,23 +1,26 @@
-"""How an organiser's form becomes an action: seen first if need be, done once, and shown after."""
+"""Previewing an organiser's action, doing it once however often it is sent, and its receipt."""
 
 import hashlib
 import re
 from collections.abc import Callable
 from contextlib import AbstractContextManager
-from typing import Any, NamedTuple
+from typing import NamedTuple, TypeVar
 
 from flask import redirect, render_template, request
 from flask.typing import ResponseReturnValue
+from werkzeug import Response
 
 from ladder.club.core.audit_entries import AuditRow
 from ladder.errors import NotFoundError
 from ladder.web.context import visit
-from ladder.web.organise.receipts import Done, done_of
+from ladder.web.organise.receipts import ActionResult, Done, done_of
+
+Result = TypeVar("Result", bound=ActionResult)
 
 
 def decide(
-    attempt: Callable[[bool], Any],
-    then: Callable[[Any], str],
+    attempt: Callable[[bool], Result],
+    then: Callable[[Result], str],
     *,
     back: str,
     is_careful: bool = False,
@@ -28,7 +31,7 @@ def decide(
 
     `attempt` takes whether it is a dry run. What moves a rating is first shown, on a page that
     sends the same form again. If it would do something else by then, it is shown again. `back` is
-    where to go on second thoughts. With `only_past`, a result that is simply its players' latest is
+    where Cancel leads. With `only_past`, a result that is simply its players' latest is
     not shown first. If it `can_be_changed`, its route draws the form again when sent `arrange`.
     """
     with form_lock():
@@ -37,7 +40,7 @@ def decide(
         trial = done_of(attempt(True))
         moves = trial.receipt.moves
         seen = _digest(trial.receipt._replace(notices=[]), trial.moves)
-        is_shown = is_careful or any(each.rating_before != each.rating_after for each in moves)
+        is_shown = is_careful or any(move.rating_before != move.rating_after for move in moves)
         if only_past:
             is_shown = trial.receipt.rerates_past
         if is_shown and request.form.get("seen") != seen:
@@ -49,11 +52,11 @@ def decide(
                 back=back,
                 can_be_changed=can_be_changed,
             )
-        done = done_of(attempt(False))
-        return finish(done, then(done.result))
+        result = attempt(False)
+        return finish(done_of(result), then(result))
 
 
-def finish(done: Done, address: str) -> ResponseReturnValue:
+def finish(done: Done, address: str) -> Response:
     """Note what the form has done, and go to a page that starts with its receipt."""
     key = request_key(_fields())
     address += f"{'&' if '?' in address else '?'}receipt={done.receipt.entry or 0}-{key}"
@@ -73,11 +76,11 @@ def repeat() -> ResponseReturnValue | None:
 
 
 def _fields() -> list[tuple[str, str]]:
-    return [each for each in request.form.items(multi=True) if each[0] != "seen"]
+    return [pair for pair in request.form.items(multi=True) if pair[0] != "seen"]
 
 
 def request_key(content: object) -> str:
-    """Return what is the same for a request and its repeat, and known only to its sender."""
+    """Return a key that a request shares with its repeats, and that only its sender can know."""
     return _digest(visit().token, request.full_path, content)
 
 
@@ -97,10 +100,10 @@ class Shown(NamedTuple):
 
 def shown_receipt() -> Shown | None:
     """Return the receipt that the address names, for the organiser."""
-    found = re.fullmatch(r"([0-9]{1,9})-(\w+)", request.args.get("receipt", ""))
-    if not (found and (visitor := visit().visitor) and visitor.organiser):
+    parts = re.fullmatch(r"([0-9]{1,9})-(\w+)", request.args.get("receipt", ""))
+    if not (parts and (visitor := visit().visitor) and visitor.organiser):
         return None
-    shown = Shown(_entry(int(found[1])), visit().site.receipts.get(found[2]))
+    shown = Shown(_entry(int(parts[1])), visit().site.receipts.get(parts[2]))
     return shown if any(shown) else None
 
 

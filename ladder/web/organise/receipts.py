@@ -4,7 +4,7 @@ import threading
 from collections import OrderedDict
 from contextlib import AbstractContextManager
 from datetime import datetime
-from typing import Any, NamedTuple
+from typing import NamedTuple, Protocol, Self
 from weakref import WeakValueDictionary
 
 from ladder.club.core.action import Move, Receipt
@@ -13,12 +13,25 @@ _KEPT = 100
 _MOST_MOVES = 200
 
 
+class HasReceipt(Protocol):
+    """A named tuple with a receipt among its fields, such as `Imported`."""
+
+    @property
+    def receipt(self) -> Receipt: ...
+
+    def _replace(self, *, receipt: Receipt) -> Self: ...
+
+
+ActionResult = Receipt | HasReceipt
+"""What an action of `Club` returns."""
+
+
 class Done(NamedTuple):
     """An action that was done. `moves` counts those that `receipt` may have left out."""
 
     receipt: Receipt
     moves: int
-    result: Any
+    result: ActionResult
     address: str = ""
     """Where its form led."""
     shown_at: datetime | None = None
@@ -35,12 +48,18 @@ class Done(NamedTuple):
         ]
 
 
-def done_of(result: Any) -> Done:
-    """Describe what a method of `Club` returned, which is a receipt or has one."""
-    receipt: Receipt = getattr(result, "receipt", result)
+def receipt_of(result: ActionResult) -> Receipt:
+    """Return an action's receipt."""
+    return result if isinstance(result, Receipt) else result.receipt
+
+
+def done_of(result: ActionResult) -> Done:
+    """Keep what an action returned, with only the largest of its moves."""
+    receipt = receipt_of(result)
     largest = sorted(receipt.moves, key=lambda move: -abs(move.rating_after - move.rating_before))
     short = receipt._replace(moves=largest[:_MOST_MOVES])
-    return Done(short, len(largest), short if result is receipt else result._replace(receipt=short))
+    kept = short if isinstance(result, Receipt) else result._replace(receipt=short)
+    return Done(short, len(largest), kept)
 
 
 class Receipts:

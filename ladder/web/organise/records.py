@@ -3,11 +3,11 @@
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 from zoneinfo import ZoneInfo
 
 from flask import Blueprint, Response, render_template, request
 
+from ladder.club.inputs.reports import AuditFilters
 from ladder.errors import LadderError, StorageError
 from ladder.web.context import PAGE_ROWS, page_number, page_of, visit, whole_number
 from ladder.web.pages.league import name_menu
@@ -21,12 +21,15 @@ blueprint = Blueprint("records", __name__)
 @allow("organiser")
 def audit() -> tuple[str, int]:
     club, problem, rows = visit().club, None, []
-    filters: dict[str, Any] = {
-        name: request.args.get(name) or None for name in ("player", "since", "until")
+    filters: AuditFilters = {
+        "player": request.args.get("player") or None,
+        "since": request.args.get("since") or None,
+        "until": request.args.get("until") or None,
+        "last": PAGE_ROWS + 1,
     }
     try:
         filters["match"] = whole_number("match")
-        rows = club.audit(**filters, last=PAGE_ROWS + 1, skip=(page_number() - 1) * PAGE_ROWS)
+        rows = club.audit(**filters, skip=(page_number() - 1) * PAGE_ROWS)
     except StorageError:
         raise
     except LadderError as error:

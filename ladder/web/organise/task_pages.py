@@ -2,7 +2,6 @@
 
 import re
 import secrets
-from typing import Any
 
 from flask import Blueprint, abort, redirect, render_template, request
 from flask.typing import ResponseReturnValue
@@ -11,10 +10,11 @@ from ladder.errors import LadderError, StorageError
 from ladder.messages import Command, Option, worded
 from ladder.web.context import visit
 from ladder.web.organise.previews import decide, form_lock, repeat, shown_receipt
+from ladder.web.organise.receipts import ActionResult
 from ladder.web.organise.tasks.catalogue import TASKS, title_of
-from ladder.web.organise.tasks.fields import menu
+from ladder.web.organise.tasks.fields import REASON, menu
 from ladder.web.organise.tasks.form import TaskForm
-from ladder.web.organise.tasks.task import REASON, Task
+from ladder.web.organise.tasks.task import Task, Values
 from ladder.web.pages.entry import status_of
 from ladder.web.pages.league import name_menu
 from ladder.web.server.access import allow
@@ -36,7 +36,7 @@ def form(method: str) -> ResponseReturnValue:
         )
     if request.method != "POST":
         return _page(TaskForm(task, club, request.args, {}))
-    names = [each.name for each in (*task.fields, REASON)]
+    names = [field.name for field in (*task.fields, REASON)]
     check_form(*names, "was", in_address=names)
     with form_lock():
         # The first tap of two may have renamed or removed what this form is about.
@@ -57,20 +57,24 @@ def form(method: str) -> ResponseReturnValue:
             return _page(filled, error), status_of(error)
 
 
-def _way_back(task: Task, values: dict[str, Any], result: Any) -> str:
+def _way_back(task: Task, values: Values, result: ActionResult | None) -> str:
     endpoint, parameters = task.back(values, result)
     return visit().url(endpoint, **parameters)
 
 
 def _page(filled: TaskForm, error: LadderError | None = None) -> str:
-    has_names = any(each.kind in ("player", "side") and not each.choices for each in filled.fields)
+    has_names = any(
+        field.kind in ("player", "side") and not field.choices for field in filled.fields
+    )
     names = name_menu() if has_names else None
     filled.fields = [
-        each._replace(choices=menu(*names or ())) if each.kind == "player" else each
-        for each in filled.fields
+        field._replace(choices=menu(*names or ())) if field.kind == "player" else field
+        for field in filled.fields
     ]
     blamed = error and error.field
-    named = (each.name for each in filled.fields if blamed and blamed in (each.name, each.option))
+    named = (
+        field.name for field in filled.fields if blamed and blamed in (field.name, field.option)
+    )
     return render_template(
         "task.html",
         form=filled,
@@ -90,9 +94,10 @@ def for_organiser(message: str, task: Task | None = None) -> str:
             return title_of(part)
         fields = task.fields if task else ()
         return next(
-            (f"“{each.label}”" for each in fields if part.name in (each.name, each.option)), None
+            (f"“{field.label}”" for field in fields if part.name in (field.name, field.option)),
+            None,
         )
 
     # A command is run and an option is passed, but a form is used.
-    said = re.sub(r"\b(run|pass)[ :]“", "use “", worded(message, face))
-    return re.sub(r"\b(Run|Pass) “", "Use “", said)
+    sentence = re.sub(r"\b(run|pass)[ :]“", "use “", worded(message, face))
+    return re.sub(r"\b(Run|Pass) “", "Use “", sentence)

@@ -2,18 +2,17 @@
 
 import hashlib
 from dataclasses import replace
-from typing import Any, cast
+from typing import cast
 
 from flask import Blueprint, current_app, redirect, render_template, request
 from flask.blueprints import BlueprintSetupState
 from flask.typing import ResponseReturnValue
 
-from ladder.club.imports.destination import fixture_list_hint
 from ladder.club.imports.request import SheetChangedError
 from ladder.errors import LadderError, StorageError
 from ladder.files.read.first_rows import FirstRows, first_rows
 from ladder.files.rows import ReadOptions
-from ladder.messages import Words
+from ladder.messages import Option, Words, parts_of
 from ladder.text import quoted
 from ladder.web.context import visit
 from ladder.web.organise.previews import finish
@@ -21,7 +20,7 @@ from ladder.web.organise.receipts import Done, done_of
 from ladder.web.organise.tasks.fields import Field, menu
 from ladder.web.organise.uploads.answers import Answers, answers_in, run_import
 from ladder.web.organise.uploads.fields import KINDS, column_menu, column_words, page_fields
-from ladder.web.organise.uploads.keeping import Upload, Uploads, sent_file
+from ladder.web.organise.uploads.storage import Upload, Uploads, sent_file
 from ladder.web.organise.uploads.wording import Wording
 from ladder.web.server import limits
 from ladder.web.server.access import allow
@@ -43,7 +42,8 @@ def _install(state: BlueprintSetupState) -> None:
 
 
 def _uploads() -> Uploads:
-    return cast(Uploads, current_app.extensions["uploads"])
+    uploads: Uploads = current_app.extensions["uploads"]
+    return uploads
 
 
 @blueprint.route("", methods=["GET", "POST"])
@@ -76,7 +76,7 @@ def _start_page(problem: str | None = None) -> str:
 
 
 def _check_form(*others: str) -> None:
-    answers = [each.name for each in page_fields("results")]
+    answers = [field.name for field in page_fields("results")]
     check_form("kind", "column_*", "without_*", *answers, *others, in_address=answers)
 
 
@@ -106,16 +106,16 @@ def _save(key: str, upload: Upload) -> ResponseReturnValue:
     answers, club = answers_in(request.form), visit().club
     if "seen" not in request.form:
         return redirect(_address(key, answers), 303)
-    top = _top(_sheets(upload, answers), answers)
+    top = _chosen_sheet(_sheets(upload, answers), answers)
     try:
-        if request.form["seen"] == _seen(done_of(run_import(club, upload, answers, top, True))):
+        if request.form["seen"] == _digest(done_of(run_import(club, upload, answers, top, True))):
             done = done_of(run_import(club, upload, answers, top, False))
             notices = Wording(answers, top).for_a_receipt(done.receipt.notices)
             done = done._replace(receipt=done.receipt._replace(notices=notices))
             then = {"players": "organise.members", "fixtures": "organise.competitions"}
-            response: Any = finish(done, visit().url(then.get(answers["kind"], "organise.index")))
+            response = finish(done, visit().url(then.get(answers["kind"], "organise.index")))
             upload.data, upload.receipt = b"", response.location
-            return cast(ResponseReturnValue, response)
+            return response
     except StorageError:
         raise
     except LadderError:
@@ -123,8 +123,8 @@ def _save(key: str, upload: Upload) -> ResponseReturnValue:
     return redirect(_address(key, answers | {"again": "yes"}), 303)
 
 
-def _seen(trial: Done) -> str:
-    """Return what is the same only for two trials that show the same."""
+def _digest(trial: Done) -> str:
+    """Return a digest of what a trial shows."""
     return hashlib.sha256(ascii(trial).encode()).hexdigest()
 
 
@@ -138,18 +138,18 @@ def _sheets(upload: Upload, answers: Answers) -> list[FirstRows]:
     )
 
 
-def _top(sheets: list[FirstRows], answers: Answers, said: str = "") -> FirstRows:
+def _chosen_sheet(sheets: list[FirstRows], answers: Answers, messages: str = "") -> FirstRows:
     """Return the sheet that was chosen, or that the import says it read, or the first."""
-    chosen = [each for each in sheets if each.sheet == answers.get("sheet")]
-    read = [each for each in sheets if f", sheet {quoted(each.sheet or '')}." in said]
-    return (chosen or read or [each for each in sheets if each.rows] or sheets)[0]
+    chosen = [rows for rows in sheets if rows.sheet == answers.get("sheet")]
+    read = [rows for rows in sheets if f", sheet {quoted(rows.sheet or '')}." in messages]
+    return (chosen or read or [rows for rows in sheets if rows.rows] or sheets)[0]
 
 
 def _check_page(key: str, upload: Upload, answers: Answers) -> str:
     club, sheets, kind = visit().club, _sheets(upload, answers), answers["kind"]
     trial, refusal, differences = None, "", []
     try:
-        trial = done_of(run_import(club, upload, answers, _top(sheets, answers), True))
+        trial = done_of(run_import(club, upload, answers, _chosen_sheet(sheets, answers), True))
     except StorageError:
         raise
     except SheetChangedError as error:
@@ -157,52 +157,58 @@ def _check_page(key: str, upload: Upload, answers: Answers) -> str:
         refusal = LadderError(str(head), *error.message.remedies, code=error.code).message
         differences = error.differences
     except LadderError as error:
-        is_unplaced = kind == "fixtures" and fixture_list_hint() in str(error)
-        refusal = _WHICH_COMPETITION if is_unplaced else error.message
+        needs_competition = kind == "fixtures" and _asks_for_a_competition(error)
+        refusal = _WHICH_COMPETITION if needs_competition else error.message
     notices = trial.receipt.notices if trial else []
-    top = _top(sheets, answers, " ".join([refusal, *notices]))
+    top = _chosen_sheet(sheets, answers, " ".join([refusal, *notices]))
     wording = Wording(answers, top)
-    lines, offers = wording.said(refusal, *notices)
+    lines, offers = wording.lines_and_buttons(refusal, *notices)
     wanted = wording.named | answers.keys()
     wanted |= {"competition", "create"} if kind == "fixtures" else set()
     wanted |= {"sheet"} if sheets[1:] else set()
-    wanted |= {"on"} if any(each.startswith("The file has no dates") for each in notices) else set()
+    wanted |= {"on"} if any(item.startswith("The file has no dates") for item in notices) else set()
     lacking = {name.removeprefix("without_") for name in answers if name.startswith("without_")}
     lacking |= {"rating", "games", "date"} if kind == "players" else set()
     fields = _fields(answers, sheets, wanted) + [
-        Field(f"without_{each}", f"Read no {column_words(kind, each).lower()}", "flag")
-        for each in sorted(lacking)
+        Field(f"without_{item}", f"Read no {column_words(kind, item).lower()}", "flag")
+        for item in sorted(lacking)
     ]
     return render_template(
         "organise/import_check.html",
         upload=upload,
         answers=answers,
         trial=trial,
-        seen=trial and _seen(trial),
+        seen=trial and _digest(trial),
         lines=lines,
-        offers={label: _address(key, each) for label, each in offers.items()},
+        offers={label: _address(key, item) for label, item in offers.items()},
         differences=differences,
         top=top,
         column_menu=column_menu(kind, len(top.letters)),
-        fields=[each._replace(is_folded=each.name not in wanted) for each in fields],
+        fields=[item._replace(is_folded=item.name not in wanted) for item in fields],
     )
+
+
+def _asks_for_a_competition(error: LadderError) -> bool:
+    """Whether a refusal offers to name the competition of a list of fixtures, or to start it."""
+    wanted = {Option("in", "NAME"), Option("create")}
+    return any(wanted <= set(parts_of(remedy)) for remedy in error.message.remedies)
 
 
 def _fields(answers: Answers, sheets: list[FirstRows], wanted: set[str]) -> list[Field]:
     """Return the controls that apply to this file and club, with their menus."""
     here = visit()
     open_now = [
-        each.name
-        for each in here.competitions.every
-        if each.league == here.about.league.name and not each.is_closed
+        item.name
+        for item in here.competitions.every
+        if item.league == here.about.league.name and not item.is_closed
     ]
-    tabs = [each.sheet for each in sheets if each.sheet]
+    tabs = [item.sheet for item in sheets if item.sheet]
     menus = {"competition": menu(*open_now), "sheet": menu(*tabs)}
-    idle = {"sheet"} - wanted if not tabs[1:] else set()
-    idle |= {"encoding"} if tabs and "encoding" not in wanted else set()
-    idle |= {"competition", "friendly"} - answers.keys() if not open_now else set()
+    hidden = {"sheet"} - wanted if not tabs[1:] else set()
+    hidden |= {"encoding"} if tabs and "encoding" not in wanted else set()
+    hidden |= {"competition", "friendly"} - answers.keys() if not open_now else set()
     return [
-        each._replace(choices=menus.get(each.name, each.choices))
-        for each in page_fields(answers["kind"])
-        if each.name not in idle
+        item._replace(choices=menus.get(item.name, item.choices))
+        for item in page_fields(answers["kind"])
+        if item.name not in hidden
     ]

@@ -12,7 +12,7 @@ from ladder.web.organise.tasks import (
 )
 
 TASKS = {
-    task.method: task
+    task.name: task
     for module in (members, links, matches, leagues, competitions, fixtures, records)
     for task in module.TASKS
 }
@@ -21,9 +21,9 @@ TASKS = {
 def title_of(command: Command) -> str | None:
     """Return what the pages call the task that does what a command does, if there is one."""
     fitting = {
-        each.command.line: each
-        for each in TASKS.values()
-        if each.command and f"{command.line} ".startswith(f"{each.command.line} ")
+        task.command.line: task
+        for task in TASKS.values()
+        if task.command and f"{command.line} ".startswith(f"{task.command.line} ")
     }
     if not fitting:
         return None

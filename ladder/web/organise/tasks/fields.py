@@ -1,47 +1,23 @@
-"""The fields of a task, and reading them from a form or from JSON."""
+"""Declared inputs as the fields of a form or a request, and Pydantic's check of their values."""
 
-from collections.abc import Callable, Mapping
+import inspect
+from collections.abc import Callable, Collection, Iterable, Mapping
 from datetime import date
 from functools import partial
-from types import NoneType
-from typing import Any, Literal, NamedTuple, get_args, get_origin
+from typing import Annotated, Any, Literal, NamedTuple, Unpack, get_args, get_origin
 
-from ladder.errors import LadderError, about_field
-from ladder.inputs import fields_of
-from ladder.messages import Option, Words
+import pydantic
+
+from ladder import inputs
+from ladder.errors import about_field
+from ladder.inputs import ActionOptions, Control, Labelled
+from ladder.messages import Option
 from ladder.rating.rule_kinds import Choice, KTiers, Number, tier_texts
-from ladder.rating.rules import KINDS, PRESETS, SYSTEM_NAMES, Rules
+from ladder.rating.rules import KINDS, PRESETS, SYSTEM_NAMES, Preset, RuleOptions, Rules
 from ladder.text import number
-from ladder.web.forms import decimal
+from ladder.web.forms import Lines, decimal, refusal_for
 
-Kind = Literal[
-    "text",
-    "secret",  # Never shown again.
-    "lines",  # A list, with an item on each line.
-    "number",
-    "whole",
-    "flag",
-    "yes_no",  # A flag that can be left unsaid.
-    "day",
-    "when",  # A day, perhaps with a time.
-    "choice",
-    "player",
-    "side",  # A player, or a pair as A+B.
-    "wholes",  # A list of them. Only the API takes this kind and the next.
-    "pairs",  # A text for each of some names.
-]
-JSON_TYPES: dict[Kind, tuple[type, ...]] = {
-    "lines": (list,),
-    "number": (int, float),
-    "whole": (int,),
-    "flag": (bool,),
-    "wholes": (list,),
-    "pairs": (dict,),
-    "yes_no": (bool,),
-}
-"""What the API takes for each kind that is not text."""
-
-# A declared input that is not named here is labelled with its own name.
+# The labels of rules and of competitions' options, where the name would not do.
 _LABELS = {
     "k": "K",
     "start": "Starting rating",
@@ -50,16 +26,10 @@ _LABELS = {
     "gap_cap": "Largest gap",
     "regress": "Pull back each season",
     "regress_to": "Pull back to",
-    "to": "Points in a game",
     "system": "Rating system",
     "deviation": "Newcomers' deviation",
     "decay": "Decay each idle week",
     "decay_after": "Days before decay",
-    "timezone": "Time zone",
-    "readers": "Who can read it",
-    "min_games": "Fewest matches",
-    "active_days": "Hide the idle after",
-    "confirm_days": "Days to confirm",
     "reply_days": "Days to reply",
     "play_days": "Days to play",
     "rematch_days": "Days before a rematch",
@@ -73,65 +43,184 @@ _LABELS = {
     "down": "Going down",
     "tiebreaks": "Tie-breaks",
 }
+_CONTROLS: dict[object, Control] = {
+    int: "whole",
+    float: "number",
+    bool: "flag",
+    list[str]: "lines",
+}
+_JSON_TYPES: dict[object, object] = {
+    Collection[int]: list[int],
+    Collection[str]: list[str],
+    Mapping[str, str]: dict[str, str],
+}
+_LARGEST = 10**15
 
 
 class Field(NamedTuple):
-    """One input of a task. Its name is the keyword that Python and the API take."""
+    """One input on a form or in a request. Its name is the keyword that Python takes."""
 
     name: str
     label: str
-    kind: Kind = "text"
+    kind: Control = "text"
     help: str = ""
+    type: object = str
+    """Its type in JSON, which Pydantic checks."""
     required: bool = False
     choices: Mapping[str, str] = {}
     """Each value of a menu, with its words."""
     is_folded: bool = False
     """Whether a form keeps it among the settings that few need."""
-    parse: Callable[[Any], Any] | None = None
-    """Reads what was typed, where the kind is not enough."""
+    parse: Callable[..., object] | None = None
+    """Reads a checked value further, as a rule's "1/3" needs."""
     option: str | None = None
     """What messages call it, if that is not its name."""
     system: str | None = None
     """The one rating system that has a use for it. A form hides it while another is chosen."""
 
-    def from_text(self, text: str) -> Any:
-        """Return the value that a form's text stands for."""
-        with about_field(self.name):
-            value: Any = text.strip()
-            if self.kind == "flag":
-                value = bool(value)
-            elif self.kind == "yes_no":
-                value = value == "yes"
-            elif self.kind == "lines":
-                value = [line.strip() for line in text.splitlines() if line.strip()]
-            elif self.kind in ("number", "whole"):
-                value = decimal(text, self.label, example=10)
-            return self._read(value)
 
-    def from_json(self, value: Any) -> Any:
-        """Return the value that a request's JSON stands for."""
-        with about_field(self.name):
-            if self.parse and type(value) in (int, float) and self.kind == "text":
-                value = str(value)
-            items = value.values() if type(value) is dict else value if type(value) is list else ()
-            item_type = int if self.kind == "wholes" else str
-            is_fitting = type(value) in JSON_TYPES.get(self.kind, (str,))
-            if not is_fitting or any(type(each) is not item_type for each in items):
-                raise LadderError(
-                    Words("{} has a value of the wrong kind.", Option(self.name)), code="wrong_type"
-                )
-            return self._read(value)
+def label_for(name: str) -> str:
+    """Return the label of an input that declares none."""
+    return _LABELS.get(name, name.replace("_", " ").capitalize())
 
-    def _read(self, value: Any) -> Any:
-        if self.kind in ("number", "whole") and not abs(value) < 10**15:
-            raise LadderError(Words("{} is too large.", Option(self.name)), code="out_of_range")
-        if self.kind == "whole":
-            if value % 1:
-                raise LadderError(
-                    Words("{} must be a whole number.", Option(self.name)), code="wrong_type"
-                )
-            value = int(value)
-        return self.parse(value) if self.parse else value
+
+def menu(*values: str) -> dict[str, str]:
+    """Return choices that are their own words."""
+    return {value: value for value in values}
+
+
+def method_fields(method: Callable[..., object]) -> list[Field]:
+    """Return a field for each input that a method of `Club` declares, but for `ActionOptions`."""
+    fields = []
+    for parameter in inspect.signature(method).parameters.values():
+        if parameter.annotation == Unpack[RuleOptions]:
+            fields += _rule_fields()
+            continue
+        for declared in inputs.parameter_fields(parameter):
+            if declared.labelled or declared.described.help:
+                fields.append(_field(declared, parameter.kind is parameter.VAR_POSITIONAL))
+    return [field for field in fields if field.name not in ActionOptions.__annotations__]
+
+
+def _field(declared: inputs.Field, is_list: bool = False) -> Field:
+    name, described = declared.name, declared.described
+    labelled = declared.labelled or Labelled(described.label or label_for(name), described.help)
+    kind = list[str] if is_list else declared.typed_as
+    choices = menu(*get_args(kind)) if get_origin(kind) is Literal else {}
+    control = "choice" if choices else _CONTROLS.get(kind) or _text_control(declared.type)
+    return Field(
+        name,
+        labelled.label,
+        labelled.control or control,
+        labelled.help,
+        _JSON_TYPES.get(kind, kind),
+        declared.is_required,
+        labelled.choices or choices,
+        option=described.option or next(iter(described.aliases), None),
+    )
+
+
+def _text_control(hint: object) -> Control:
+    members = set(inputs.union_members(hint))
+    return "day" if date in members else "side" if members >= {*get_args(inputs.Side)} else "text"
+
+
+REASON, DRY_RUN = (_field(declared) for declared in inputs.fields_of(ActionOptions))
+REASON = REASON._replace(is_folded=True)
+
+
+def _rule_fields() -> list[Field]:
+    """Return a field for the preset, and one for each rule."""
+    help_text = "A set of rules. Whatever you change below overrides it."
+    fields = [Field("preset", "Preset", "choice", help_text, Preset, choices=menu(*PRESETS))]
+    for name, rule in {"system": KINDS["system"], **KINDS}.items():
+        systems = [system for system in SYSTEM_NAMES if Rules(system=system).uses(name)]
+        only_system = None if systems[1:] else systems[0]
+        field = Field(name, label_for(name), help=rule.help, system=only_system)
+        if isinstance(rule, Choice):
+            choices: dict[str, str] = (
+                dict(SYSTEM_NAMES.items()) if name == "system" else menu(*rule.says)
+            )
+            field = field._replace(kind="choice", type=Literal[tuple(choices)], choices=choices)
+        elif isinstance(rule, KTiers):
+            help_text, parse = (
+                f"One on each line, as in {rule.example}.",
+                partial(rule.parse, Option(name)),
+            )
+            field = field._replace(kind="lines", help=help_text, type=list[str], parse=parse)
+        else:
+            field = field._replace(type=float | str, parse=partial(_rule_number, rule, name))
+        fields.append(field)
+    return fields
+
+
+def _rule_number(rule: Number, name: str, given: float | str) -> float | None:
+    if not isinstance(given, str):
+        return given
+    if given and "/" not in given and given.lower() != "none":
+        return decimal(given, label_for(name), example=20)
+    return rule.parse(Option(name), given or "none")
+
+
+def json_model(fields: Iterable[Field]) -> type[pydantic.BaseModel]:
+    """Return the model of a JSON object with these fields."""
+    return _model({field.name: _annotation(field, field.type) for field in fields}, strict=True)
+
+
+def read_json(fields: Iterable[Field], values: Mapping[str, object]) -> dict[str, Any]:
+    """Return the values of a JSON object, or refuse the first that does not fit its field."""
+    return _validated(json_model(fields), values)
+
+
+def read_form(fields: Iterable[Field], texts: Mapping[str, str]) -> dict[str, Any]:
+    """Return the values that a form's texts stand for, or refuse the first that does not fit."""
+    annotations = {field.name: _annotation(field, _form_type(field)) for field in fields}
+    return _validated(_model(annotations, strict=False), texts)
+
+
+def _form_type(field: Field) -> object:
+    if field.kind in ("number", "whole"):
+        read = partial(decimal, what=field.label, example=10)
+        return Annotated[field.type, pydantic.BeforeValidator(_about(field, read))]
+    if field.kind == "flag":
+        return Annotated[bool, pydantic.BeforeValidator(lambda text: bool(text))]
+    return Lines if field.kind == "lines" else field.type
+
+
+def _about(field: Field, read: Callable[..., object]) -> Callable[[object], object]:
+    """Return a validator whose refusals name this field."""
+
+    def validate(value: object) -> object:
+        with about_field(field.name):
+            return read(value)
+
+    return validate
+
+
+def _annotation(field: Field, kind: object) -> object:
+    limits: list[object] = [
+        pydantic.Field() if field.required else pydantic.Field(default_factory=lambda: None)
+    ]
+    if field.type in (int, float):
+        limits.append(pydantic.Field(gt=-_LARGEST, lt=_LARGEST))
+    elif field.required and field.type in (str, list[str]):
+        limits.append(pydantic.Field(min_length=1))
+    if field.parse:
+        limits.append(pydantic.AfterValidator(_about(field, field.parse)))
+    return Annotated[kind, *limits]
+
+
+def _model(annotations: Mapping[str, Any], strict: bool) -> type[pydantic.BaseModel]:
+    config = pydantic.ConfigDict(extra="forbid", strict=strict)
+    return pydantic.create_model("Input", __config__=config, **annotations)
+
+
+def _validated(model: type[pydantic.BaseModel], values: Mapping[str, object]) -> dict[str, object]:
+    try:
+        parsed = dict(model.model_validate(values))
+    except pydantic.ValidationError as error:
+        raise refusal_for(error, model.model_fields, if_missing="{} is needed.") from None
+    return {name: parsed[name] for name in values}
 
 
 def as_text(value: object) -> str:
@@ -145,65 +234,14 @@ def as_text(value: object) -> str:
     return value.isoformat() if isinstance(value, date) else str(value or "")
 
 
-def label_for(name: str) -> str:
-    return _LABELS.get(name, name.replace("_", " ").capitalize())
-
-
-def menu(*values: str) -> dict[str, str]:
-    """Return choices that are their own words."""
-    return {each: each for each in values}
-
-
-def declared_fields(declaration: type, folded: tuple[str, ...] = ()) -> list[Field]:
-    """Return the fields of an input that the commands take too."""
-    kinds: dict[Any, Kind] = {int: "whole", float: "number", bool: "flag", list[str]: "lines"}
-    found = []
-    for name, hint, said in fields_of(declaration):
-        taken = next(each for each in get_args(hint) or [hint] if each is not NoneType)
-        choices = menu(*get_args(taken)) if get_origin(taken) is Literal else {}
-        kind = "choice" if choices else "day" if taken is date else kinds.get(taken, "text")
-        field = Field(name, label_for(name), kind, said.help, choices=choices, option=said.option)
-        found.append(field._replace(is_folded=name in folded))
-    return found
-
-
-def rule_fields(*unfolded: str) -> list[Field]:
-    """Return a field for the preset, and one for each rule."""
-    said = "A set of rules. Whatever you change below overrides it."
-    fields = [Field("preset", "Preset", "choice", said, choices=menu(*PRESETS))]
-    for name, rule in {"system": KINDS["system"], **KINDS}.items():
-        users = [each for each in SYSTEM_NAMES if Rules(system=each).uses(name)]
-        field = Field(name, label_for(name), help=rule.help, is_folded=name not in unfolded)
-        field = field._replace(system=None if users[1:] else users[0])
-        if name == "system":
-            names: dict[str, str] = dict(SYSTEM_NAMES.items())
-            fields.append(field._replace(kind="choice", choices=names))
-        elif isinstance(rule, Choice):
-            fields.append(field._replace(kind="choice", choices=menu(*rule.says)))
-        elif isinstance(rule, KTiers):
-            said = f"One on each line, as in {rule.example}."
-            fields.append(
-                field._replace(kind="lines", help=said, parse=partial(rule.parse, Option(name)))
-            )
-        else:
-            fields.append(field._replace(parse=partial(_rule_number, rule, name)))
-    return fields
-
-
-def _rule_number(rule: Number, name: str, text: str) -> float | None:
-    if text and "/" not in text and text.lower() != "none":
-        return decimal(text, label_for(name), example=20)
-    return rule.parse(Option(name), text or "none")
-
-
-def rule_texts(values: Mapping[str, Any]) -> dict[str, str]:
+def rule_texts(values: Mapping[str, object]) -> dict[str, str]:
     """Write rules as their fields show them."""
     texts = {}
     for name, value in values.items():
         rule = KINDS[name]
         if isinstance(value, tuple):
             value = tier_texts(value)
-        elif isinstance(rule, Number) and value is not None:
+        elif isinstance(rule, Number) and isinstance(value, int | float):
             value = rule.write(value)
         texts[name] = as_text(value)
     return texts

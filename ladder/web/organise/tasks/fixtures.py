@@ -1,17 +1,14 @@
 """Tasks on one fixture or one challenge."""
 
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Callable
 
 from ladder.club.api import Club
+from ladder.club.core.action import Receipt
 from ladder.messages import Command
 from ladder.web.context import visit
-from ladder.web.organise.tasks.competitions import COMPETITION, with_entrants
-from ladder.web.organise.tasks.fields import Field, menu
-from ladder.web.organise.tasks.task import ON, Prepared, Task, back_to
-
-_FIXTURE = Field("fixture_id", "Fixture", "whole", required=True)
-_CHALLENGE = Field("challenge_id", "Challenge", "whole", required=True)
+from ladder.web.organise.tasks.competitions import with_entrants
+from ladder.web.organise.tasks.fields import menu
+from ladder.web.organise.tasks.task import Destination, Prepared, Task, Values, back_to
 
 
 def _fixture(club: Club, fixture_id: int) -> Prepared:
@@ -36,21 +33,21 @@ def _challenge(club: Club, challenge_id: int) -> Prepared:
     return Prepared(about, choices={"side": menu(row.challenger, row.defender)})
 
 
-def _to_its_competition(values: Mapping[str, Any], _: Any) -> tuple[str, dict[str, Any]]:
+def _to_its_competition(values: Values, _: object) -> Destination:
     club = visit().club
     if "fixture_id" in values:
-        return "organise.competition", {"name": club.fixture(values["fixture_id"]).competition}
-    state = club.challenge_state(values["challenge_id"])
-    return "organise.competition", {"name": state.row.competition}
+        name = club.fixture(int(str(values["fixture_id"]))).competition
+    else:
+        name = club.challenge_state(int(str(values["challenge_id"]))).row.competition
+    return "organise.competition", {"name": name}
 
 
-def _answer(verb: str, title: str, help_text: str, *fields: Field) -> Task:
+def _answer(method: Callable[..., Receipt], verb: str, title: str, help_text: str) -> Task:
     return Task(
-        f"{verb}_challenge",
+        method,
         command=Command(f"challenge {verb}"),
         title=title,
         help=help_text,
-        fields=[_CHALLENGE, *fields, ON],
         back=_to_its_competition,
         subject=["challenge_id"],
         prepare=_challenge,
@@ -59,66 +56,46 @@ def _answer(verb: str, title: str, help_text: str, *fields: Field) -> Task:
 
 TASKS = [
     Task(
-        "edit_fixture",
+        Club.edit_fixture,
         command=Command("fixture edit"),
         title="Rearrange a fixture",
-        fields=[
-            _FIXTURE,
-            Field("on", "When", "when", "As in 2026-03-01, or 2026-03-01 19:30."),
-            Field("home", "At home", "side"),
-            Field("neutral", "Nobody is at home", "flag"),
-            Field("note", "Note", help="Such as the court. Only members see it."),
-        ],
         back=_to_its_competition,
         subject=["fixture_id"],
         prepare=_fixture,
     ),
     Task(
-        "award_fixture",
+        Club.award_fixture,
         command=Command("fixture award"),
         title="Award a fixture",
         help="No rating moves.",
-        fields=[
-            _FIXTURE,
-            Field("side", "Walkover to", "side"),
-            Field("neither", "Both sides lose", "flag"),
-            ON,
-        ],
         back=_to_its_competition,
         subject=["fixture_id"],
         prepare=_to_award,
     ),
     Task(
-        "reopen_fixture",
+        Club.reopen_fixture,
         command=Command("fixture reopen"),
         title="Take back an award",
         help="The fixture can then be played.",
-        fields=[_FIXTURE],
         back=_to_its_competition,
         subject=["fixture_id"],
         prepare=_to_award,
     ),
     Task(
-        "issue_challenge",
+        Club.issue_challenge,
         command=Command("challenge issue"),
         title="Issue a challenge",
-        fields=[
-            COMPETITION,
-            Field("challenger", "Challenger", "side", required=True),
-            Field("defender", "Defender", "side", required=True),
-            ON,
-        ],
         back=back_to("organise.competition", name="competition"),
         subject=["competition"],
         prepare=with_entrants,
     ),
-    _answer("accept", "Accept a challenge", "For the defender."),
-    _answer("decline", "Decline a challenge", "For the defender, who forfeits it."),
-    _answer("cancel", "Cancel a challenge", "Nobody moves."),
+    _answer(Club.accept_challenge, "accept", "Accept a challenge", "For the defender."),
     _answer(
-        "award",
-        "Award a challenge",
-        "No rating moves.",
-        Field("side", "Winner", "side", required=True),
+        Club.decline_challenge,
+        "decline",
+        "Decline a challenge",
+        "For the defender, who forfeits it.",
     ),
+    _answer(Club.cancel_challenge, "cancel", "Cancel a challenge", "Nobody moves."),
+    _answer(Club.award_challenge, "award", "Award a challenge", "No rating moves."),
 ]

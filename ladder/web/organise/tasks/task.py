@@ -1,26 +1,29 @@
-"""A task: one action of `Club`, with the words and the fields of its form."""
+"""A task: one action of `Club`, with the title and the layout of its form."""
 
+import inspect
 from collections.abc import Callable, Collection, Mapping, Sequence
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
 
 from ladder.club.api import Club
-from ladder.errors import LadderError
-from ladder.messages import Command, Option, Words
-from ladder.text import listed, quoted
-from ladder.web.organise.tasks.fields import Field
+from ladder.messages import Command
+from ladder.web.organise.receipts import ActionResult
+from ladder.web.organise.tasks.fields import DRY_RUN, REASON, Field, method_fields
 
-Back = Callable[[Mapping[str, Any], Any], tuple[str, dict[str, Any]]]
+Values = Mapping[str, object]
+"""A task's checked inputs, by name."""
+Destination = tuple[str, Values]
+"""An endpoint, and the parameters of its address."""
+Back = Callable[[Values, ActionResult | None], Destination]
 
-REASON = Field("reason", "Reason", help="For the audit.", is_folded=True)
-DRY_RUN = Field("dry_run", "Dry run", "flag", "Say what would happen, and write nothing.")
-REQUEST_KEY = Field("request_key", "Request key", help="The same body with this key acts once.")
-OF_THE_API = (REASON, DRY_RUN, REQUEST_KEY)
-"""What every task takes in a request of the API."""
-ON = Field("on", "Day", "day", "Leave it empty for today.")
+_REQUEST_KEY = Field("request_key", "Request key", help="The same body with this key acts once.")
+API_FIELDS = (REASON, DRY_RUN, _REQUEST_KEY)
+"""What every task takes in a request of the API, besides its own fields."""
 
 
 class Prepared(NamedTuple):
-    """How a task's form stands for one subject."""
+    """What a task's form shows for one subject."""
 
     about: str | None = None
     """What the subject is, in words."""
@@ -32,15 +35,15 @@ class Prepared(NamedTuple):
     """Menus that depend on the club."""
 
 
-class Task(NamedTuple):
-    """One thing that an organiser can change."""
+@dataclass(frozen=True)
+class Task:
+    """One thing that an organiser can change. Its fields are those that its method declares."""
 
-    method: str
-    """The method of `Club`, which names it in addresses too."""
+    method: Callable[..., ActionResult]
+    """A method of `Club`, such as `Club.award_fixture`."""
     title: str
-    fields: Sequence[Field]
     back: Back
-    """Gives the endpoint to return to and its values, from the task's values and its result.
+    """Gives the page to return to, from the task's values and its result.
 
     If the form is cancelled, it gets only the subject, and None.
     """
@@ -51,8 +54,12 @@ class Task(NamedTuple):
     """The fields that the link to the form gives, such as which player it is about."""
     prepare: Callable[..., Prepared] | None = None
     """Takes the club and the subject's values."""
-    positional: Sequence[str] = ()
-    """The fields that are passed by position, in order. A list among them is spread out."""
+    required: Collection[str] = ()
+    """The fields that must be given, besides the subject and those that the method requires."""
+    folded: Collection[str] = ()
+    """The fields that the form keeps under "More settings"."""
+    last: Collection[str] = ()
+    """The fields that the form moves to its end."""
     is_careful: bool = False
     """Whether it is shown before it is done, even if it moves no rating."""
     page: str | None = None
@@ -60,33 +67,33 @@ class Task(NamedTuple):
     found_at: str | None = None
     """Where a message sends people for it, if no link bears its title."""
 
-    def field(self, name: str) -> Field:
-        return next(each for each in (*self.fields, REASON) if each.name == name)
+    @property
+    def name(self) -> str:
+        """What addresses call it."""
+        return self.method.__name__
 
-    def run(self, club: Club, values: Mapping[str, Any], dry_run: bool = False) -> Any:
-        """Do it, and return what the method does."""
-        keywords, arguments = dict(values), []
-        for name in self.positional:
-            value = keywords.pop(name, [])
-            arguments += value if isinstance(value, list) else [value]
-        return getattr(club, self.method)(*arguments, **keywords, dry_run=dry_run)
-
-    def from_json(self, body: Mapping[str, Any]) -> dict[str, Any]:
-        """Return the values of a request's object."""
-        known = [each.name for each in (*self.fields, REASON)]
-        for name in body.keys() - known:
-            raise LadderError(
-                f"There is no field {quoted(name)}. This takes {listed(known)}.",
-                code="unknown_field",
+    @cached_property
+    def fields(self) -> list[Field]:
+        required = {*self.subject, *self.required}
+        return [
+            field._replace(
+                required=field.required or field.name in required,
+                is_folded=field.name in self.folded,
             )
-        return self.complete({name: self.field(name).from_json(body[name]) for name in body})
+            for field in sorted(
+                method_fields(self.method), key=lambda field: field.name in self.last
+            )
+        ]
 
-    def complete(self, values: dict[str, Any]) -> dict[str, Any]:
-        """Return values, unless one that is required is missing."""
-        for field in self.fields:
-            if field.required and values.get(field.name) in (None, "", []):
-                raise LadderError(Words("{} is needed.", Option(field.name)), code="missing")
-        return values
+    def run(self, club: Club, values: Values, dry_run: bool = False) -> ActionResult:
+        """Call the method with these values."""
+        call = inspect.signature(self.method).bind_partial(club)
+        keywords = dict(values)
+        # Binding by name lets a list such as `sides` fill the method's `*sides`.
+        for name, parameter in list(call.signature.parameters.items())[1:]:
+            if name in keywords and parameter.kind is not parameter.VAR_KEYWORD:
+                call.arguments[name] = keywords.pop(name)
+        return self.method(*call.args, **call.kwargs, **keywords, dry_run=dry_run)
 
 
 def back_to(endpoint: str, **names: str) -> Back:

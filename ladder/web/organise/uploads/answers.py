@@ -1,8 +1,7 @@
-"""What an organiser has said of an upload. It is all in the page's address, so Back works."""
+"""An organiser's answers about an upload. They are all in the page's address, so Back works."""
 
 import re
 from collections.abc import Mapping
-from typing import Any
 
 from ladder.club.api import Club
 from ladder.errors import LadderError
@@ -10,8 +9,10 @@ from ladder.files.read.first_rows import FirstRows
 from ladder.files.rows import NamedFile
 from ladder.messages import Option, Words
 from ladder.text import quoted
+from ladder.web.organise.receipts import ActionResult
+from ladder.web.organise.tasks.fields import read_form
 from ladder.web.organise.uploads.fields import KINDS, column_words, page_fields
-from ladder.web.organise.uploads.keeping import Upload
+from ladder.web.organise.uploads.storage import Upload
 
 Answers = dict[str, str]
 """The `kind`, the page's fields, `column_B` for what B holds, and `without_date` for no dates."""
@@ -20,7 +21,7 @@ Answers = dict[str, str]
 def answers_in(sent: Mapping[str, str]) -> Answers:
     """Pick the answers out of a form or an address."""
     kind = sent["kind"] if sent.get("kind") in KINDS else "results"
-    names = {each.name for each in page_fields(kind)}
+    names = {field.name for field in page_fields(kind)}
     return {"kind": kind} | {
         name: text.strip()
         for name, text in sorted(sent.items())
@@ -29,17 +30,13 @@ def answers_in(sent: Mapping[str, str]) -> Answers:
     }
 
 
-def run_import(club: Club, upload: Upload, answers: Answers, top: FirstRows, dry_run: bool) -> Any:
+def run_import(
+    club: Club, upload: Upload, answers: Answers, top: FirstRows, dry_run: bool
+) -> ActionResult:
     """Import an upload as the answers say, and return what `Club` does."""
-    options: dict[str, Any] = {}
-    for field in page_fields(answers["kind"]):
-        if text := answers.get(field.name):
-            if field.choices and text not in field.choices:
-                raise LadderError(
-                    Words("{} cannot be {}.", Option(field.name), quoted(text)),
-                    code="invalid_choice",
-                )
-            options[field.name] = field.from_text(text)
+    fields = page_fields(answers["kind"])
+    texts = {field.name: text for field in fields if (text := answers.get(field.name))}
+    options = read_form(fields, texts)
     options |= {"header": not options.pop("no_header", False), "columns": _columns(answers, top)}
     file = NamedFile(upload.name, upload.data)
     if answers["kind"] == "players":
@@ -52,11 +49,11 @@ def run_import(club: Club, upload: Upload, answers: Answers, top: FirstRows, dry
             )
         options |= {"competition": name, "create": True}
     lines = options.get("new", "").replace(",", " ").split()
-    if not all(re.fullmatch("[0-9]{1,9}", each) for each in lines):
+    if not all(re.fullmatch("[0-9]{1,9}", line) for line in lines):
         raise LadderError(
             Words("{} takes the numbers of lines, as in 4, 7.", Option("new")), code="bad_number"
         )
-    options["new"] = [int(each) for each in lines]
+    options["new"] = [int(line) for line in lines]
     return club.import_results(file, **options, dry_run=dry_run)
 
 

@@ -1,7 +1,11 @@
-"""What an import can be told, under Python's keywords and in the words of its page."""
+"""The controls of the page that checks an upload, and the menus above the file's columns."""
 
-from ladder.web.organise.tasks.fields import Field
-from ladder.web.organise.tasks.task import REASON
+from functools import partial
+
+from ladder.club.api import Club
+from ladder.messages import Option
+from ladder.rating.rule_kinds import one_of
+from ladder.web.organise.tasks.fields import REASON, Field, method_fields
 
 KINDS = {"results": "Results", "fixtures": "A list of fixtures", "players": "A list of players"}
 
@@ -27,42 +31,29 @@ _ENCODINGS = {
     "big5": "Chinese, traditional",
     "cp949": "Korean",
 }
-_DATE_ORDERS = {"dmy": "Day first", "mdy": "Month first", "ymd": "Year first"}
-_ROW_ORDERS = {"oldest": "The oldest match is first", "newest": "The newest match is first"}
-_HOMES = {"first": "The first side", "none": "Neither side"}
-_DUPLICATES = {"skip": "They are the same matches", "add": "Every row is new"}
-
-OF_ANY_FILE = [
-    Field("sheet", "Worksheet"),
-    Field("date_order", "Order of dates", "choice", choices=_DATE_ORDERS),
-    Field("encoding", "Alphabet", "choice", "If accents look wrong.", choices=_ENCODINGS),
-    Field("add", "Look-alike names are new players", "flag"),
-]
-OF_RESULTS = [
-    Field("competition", "Competition", "choice", option="in"),
-    Field("friendly", "These are friendlies", "flag", "They fill no challenge or fixture."),
-    Field("on", "Day of the matches", "day", "For a file without dates. Today, if left empty."),
-    Field("order", "Order of rows", "choice", choices=_ROW_ORDERS),
-    Field("home", "Who was at home, or had White", "choice", choices=_HOMES, option="white"),
-    Field("ratings", "Use the file's ratings", "flag", "Newcomers start at them."),
-    Field("skip_bad", "Leave out the bad rows", "flag", "A later import takes the mended ones."),
-    Field("sync", "Follow the sheet", "flag", "Correct and void matches as their rows changed."),
-    Field("keep", "Keep the club's matches", "flag", "Add only the new rows."),
-    Field("duplicates", "Rows that look known", "choice", choices=_DUPLICATES),
-    Field("source", "Name of the sheet", help="Which sheet this is, if its file's name misleads."),
-]
-# A page asks for these three in other forms than Python takes them.
-NO_HEADER = Field("no_header", "The file has no row of headings", "flag")
-NEW = Field("new", "Lines that are new matches", help="Whatever they resemble, as in 4, 7.")
-CREATE = Field(
-    "create", "New competition", help="Name a round robin to start from the file's sides."
+_FIELDS = {field.name: field for field in (*method_fields(Club.import_results), REASON)}
+# The page asks for these in other forms than Python takes them.
+_FIELDS |= {
+    "no_header": Field("no_header", "The file has no row of headings", "flag"),
+    "new": Field("new", "Lines that are new matches", help="Whatever they resemble, as in 4, 7."),
+    "create": Field(
+        "create", "New competition", help="Name a round robin to start from the file's sides."
+    ),
+    "encoding": _FIELDS["encoding"]._replace(
+        choices=_ENCODINGS, parse=partial(one_of, _ENCODINGS, Option("encoding"))
+    ),
+}
+_FOR_ANY_FILE = ("no_header", "sheet", "date_order", "encoding", "add")
+_FOR_RESULTS = (
+    *("competition", "create", "friendly", "on", "order", "home", "ratings"),
+    *("skip_bad", "sync", "keep", "duplicates", "source", "new"),
 )
 
 
 def page_fields(kind: str) -> list[Field]:
     """Return the controls of the page for a kind of file."""
-    of_results = [] if kind == "players" else [OF_RESULTS[0], CREATE, *OF_RESULTS[1:], NEW]
-    return [NO_HEADER, *OF_ANY_FILE, *of_results, REASON]
+    for_results = () if kind == "players" else _FOR_RESULTS
+    return [_FIELDS[name] for name in (*_FOR_ANY_FILE, *for_results, "reason")]
 
 
 def _numbered(field: str, words: str, last: int, first: int = 1) -> dict[str, str]:
@@ -78,8 +69,8 @@ def column_menu(kind: str, width: int = 0) -> dict[str, dict[str, str]]:
     return {
         "Any match": {"ignore": "Leave it out"}
         | {
-            each: each.capitalize()
-            for each in ("date", "time", "note", "competition", "league", "season", "status")
+            field: field.capitalize()
+            for field in ("date", "time", "note", "competition", "league", "season", "status")
         }
         | {"weight": "Weight", "neutral": "Neutral ground"},
         "Two sides": {"winner": "Winner", "loser": "Loser", "home": "Home", "away": "Away"}
@@ -110,4 +101,4 @@ def column_menu(kind: str, width: int = 0) -> dict[str, dict[str, str]]:
 def column_words(kind: str, field: str) -> str:
     """Name what a column holds."""
     menus = column_menu(kind, 20).values()
-    return next((each[field] for each in menus if field in each), field.capitalize())
+    return next((menu[field] for menu in menus if field in menu), field.capitalize())

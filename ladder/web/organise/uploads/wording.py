@@ -35,18 +35,20 @@ class Wording:
         self._suggestions: list[str] = []
         self.named: set[str] = set()
         """The controls that a message has named."""
-        self._offers: dict[str, Answers] = {}
+        self._buttons: dict[str, Answers] = {}
 
-    def said(self, *messages: str) -> tuple[list[str], dict[str, Answers]]:
+    def lines_and_buttons(self, *messages: str) -> tuple[list[str], dict[str, Answers]]:
         """Return the lines of some messages, and the answers that each of their buttons gives."""
-        self._offers = {}
-        texts = [worded(self._for_a_page(each), self._face) for each in messages]
-        return [line for text in texts for line in text.split("\n") if line.strip()], self._offers
+        self._buttons = {}
+        texts = [worded(self._for_a_page(message), self._face) for message in messages]
+        return [line for text in texts for line in text.split("\n") if line.strip()], self._buttons
 
     def for_a_receipt(self, notices: Sequence[str]) -> list[str]:
-        """Return notices without the choices, which are past."""
-        plain = [self._as_last_time(each) or each for each in notices]
-        return [each for each in plain if not any(type(p) is Option for p in parts_of(each))]
+        """Return the notices that offer no choice, since it is too late for one."""
+        plain = [self._as_last_time(notice) or notice for notice in notices]
+        return [
+            notice for notice in plain if not any(type(part) is Option for part in parts_of(notice))
+        ]
 
     def _for_a_page(self, text: str) -> str:
         if isinstance(text, Message):
@@ -55,19 +57,21 @@ class Wording:
             return text
         if last_time := self._as_last_time(text):
             return last_time
-        options = [each for each in text.values if isinstance(each, Option)]
+        options = [value for value in text.values if isinstance(value, Option)]
         if options and text.template.split(" ") == ["{}"] * len(options):
             return self._suggestion(text, options)
         template = text.template
         for pattern, words in _FOR_A_PAGE.items():
             template = re.sub(pattern, words, template)
-        values = (self._for_a_page(e) if isinstance(e, str) else e for e in text.values)
+        values = (
+            self._for_a_page(value) if isinstance(value, str) else value for value in text.values
+        )
         return Words(template, *values)
 
     def _as_last_time(self, text: str) -> str | None:
         if not (isinstance(text, Words) and text.template.startswith("Read as last time")):
             return None
-        settings = [self._setting(each) for each in parts_of(text) if isinstance(each, Option)]
+        settings = [self._setting(part) for part in parts_of(text) if isinstance(part, Option)]
         return f"Read as last time: {listed(settings)}."
 
     def _setting(self, option: Option) -> str:
@@ -90,7 +94,7 @@ class Wording:
         answers = self._answers
         for option in options:
             answers = self._with_column(answers, option)
-        return self._offer(f"Suggestion {self._suggestions.index(text) + 1}", answers)
+        return self._button(f"Suggestion {self._suggestions.index(text) + 1}", answers)
 
     def _with_column(self, answers: Answers, option: Option) -> Answers:
         if option.name == "no_header":
@@ -98,23 +102,23 @@ class Wording:
         field, _, column = _unquoted(option).partition("=")
         field = re.sub(r"(?<=ignore)\d+", "", field)
         others = {
-            name: each
-            for name, each in answers.items()
-            if not (name.startswith("column_") and each == field != "ignore")
+            name: answer
+            for name, answer in answers.items()
+            if not (name.startswith("column_") and answer == field != "ignore")
         }
         if not column:
             return others | {f"without_{field}": "yes"}
         return others | {f"column_{self._top.letter_of(column) or column}": field}
 
-    def _offer(self, label: str, answers: Answers) -> str:
-        self._offers[label] = answers
+    def _button(self, label: str, answers: Answers) -> str:
+        self._buttons[label] = answers
         return f"“{label}”"
 
     def _face(self, part: Option | Command) -> str | None:
         if isinstance(part, Option):
             return self._option(part)
         if kind := _KINDS.get(part.line):
-            return self._offer(f"Read it as {kind}", {"kind": kind})
+            return self._button(f"Read it as {kind}", {"kind": kind})
         return title_of(part)
 
     def _option(self, option: Option) -> str | None:
@@ -123,22 +127,24 @@ class Wording:
             if not value.endswith("="):
                 return _MENUS
             words = column_words(answers["kind"], value[:-1]).lower()
-            return self._offer(f"Read no {words}", self._with_column(answers, option))
+            return self._button(f"Read no {words}", self._with_column(answers, option))
         if option.name == "league":
-            return self._offer(
+            return self._button(
                 f"Import into {option.value}", answers | {"league": str(option.value)}
             )
-        field = next((e for e in self._fields if option.name in (e.name, e.option)), None)
+        field = next(
+            (field for field in self._fields if option.name in (field.name, field.option)), None
+        )
         if field is None:
             return None
         if field.kind == "flag":
             rival = {_RIVALS[field.name]: ""} if field.name in _RIVALS else {}
-            return self._offer(field.label, answers | rival | {field.name: "yes"})
+            return self._button(field.label, answers | rival | {field.name: "yes"})
         if label := value and self._label(field.name, value):
             rivals = (
                 {"sync": "", "keep": ""} if (field.name, value) == ("duplicates", "add") else {}
             )
-            return self._offer(label, answers | rivals | {field.name: value})
+            return self._button(label, answers | rivals | {field.name: value})
         self.named.add(field.name)
         return f"“{field.label}”"
 
@@ -148,7 +154,7 @@ class Wording:
             return f"Treat it as the sheet {value}"
         if name == "new":
             return "They are new matches"
-        field = next(each for each in self._fields if each.name == name)
+        field = next(field for field in self._fields if field.name == name)
         return field.choices.get(value) if name in ("duplicates", "home", "encoding") else None
 
 

@@ -58,7 +58,10 @@ class Uploads:
         key, kept = secrets.token_urlsafe(16), self._kept
         with self._lock:
             kept[key] = Upload(owner, file.name, file.getvalue(), self._clock())
-            while len(kept) > _MOST_FILES or sum(len(e.data) for e in kept.values()) > MOST_BYTES:
+            while (
+                len(kept) > _MOST_FILES
+                or sum(len(upload.data) for upload in kept.values()) > MOST_BYTES
+            ):
                 del kept[next(iter(kept))]
         return key
 

@@ -1,0 +1,160 @@
+"""The inputs of the actions on competitions, their entrants, fixtures and challenges."""
+
+from typing import Annotated, Required
+
+from ladder.club.competitions.options import Order
+from ladder.formats.facts import Kind
+from ladder.inputs import ActionOptions, Described, Labelled, Side, When, argument
+
+_TODAY = Labelled("Day", "Leave it empty for today.")
+_HAPPENED = Described("When it happened, if not now.", "WHEN")
+_On = Annotated[When | None, _HAPPENED, _TODAY]
+
+
+class Dated(ActionOptions, total=False):
+    on: _On
+
+
+# Competitions
+
+_NAME = argument("The competition's name.", "NAME")
+NewCompetitionName = Annotated[str, _NAME, Labelled("Name")]
+Competition = Annotated[str, _NAME._replace(option="in"), Labelled("Competition")]
+CompetitionKind = Annotated[Kind, Described("What sort of competition it is."), Labelled("Kind")]
+FirstEntrant = Annotated[
+    Side,
+    Labelled("Entrants", "One on each line, with a pair as A + B. Leave it empty for everyone."),
+]
+Seeding = Annotated[
+    Order,
+    Described("How the entrants are seeded."),
+    Labelled(
+        "Seeds",
+        "By rating, unless you choose.",
+        choices={"rating": "By rating", "given": "As listed"},
+    ),
+]
+FirstDay = Annotated[
+    When | None,
+    Described("Its first day, if not today.", "DAY"),
+    Labelled("First day", "Leave it empty for today."),
+]
+ChangedName = Annotated[str | None, Described("A new name.", "NAME"), Labelled("Name")]
+EarlierStart = Annotated[
+    When | None,
+    Described("An earlier first day.", "DAY"),
+    Labelled("First day", "It can be made earlier."),
+]
+RulesStart = Annotated[
+    When | None,
+    Described("When a ladder's new rules start, if not now.", "WHEN"),
+    Labelled("From", "Leave it empty for now."),
+]
+CycleName = Annotated[
+    str | None,
+    argument("A name for the next cycle.", "NEW"),
+    Labelled("Name of the next cycle", "Leave it empty to count on."),
+]
+DrawDay = Annotated[When | None, Described("Its day, if not today.", "DAY"), _TODAY]
+
+# Entrants
+
+_SIDE = argument("A player, or a pair as A+B.", "SIDE")
+Entrant = Annotated[Side, _SIDE, Labelled("Who")]
+NewEntrant = Annotated[Side, _SIDE, Labelled("Who", "A player, or a pair as A + B.")]
+
+
+class EntrantJoin(ActionOptions, total=False):
+    to: Annotated[
+        int | None,
+        Described("Their position, group or seed.", "N"),
+        Labelled("Position, group or seed", "Without one, they join last, or in the next cycle."),
+    ]
+    on: _On
+
+
+class EntrantWithdrawal(ActionOptions, total=False):
+    expunge: Annotated[
+        bool,
+        Described("Take their results out of the table too."),
+        Labelled("Take their results out too", "They stay rated."),
+    ]
+    on: _On
+
+
+class EntrantMove(ActionOptions, total=False):
+    to: Required[
+        Annotated[
+            int,
+            Described("Their new position, group or seed.", "N"),
+            Labelled("New position, group or seed"),
+        ]
+    ]
+    on: _On
+
+
+class EntrantAbsence(ActionOptions, total=False):
+    until: Required[
+        Annotated[
+            When,
+            Described("Their last day away; yesterday if they are back.", "DAY"),
+            Labelled("Last day away", "Yesterday, if they are back."),
+        ]
+    ]
+    on: Annotated[When | None, _HAPPENED, _TODAY._replace(label="From")]
+
+
+# Fixtures
+
+FixtureId = Annotated[
+    int, argument("The fixture's number, as `fixture list` shows it.", "ID"), Labelled("Fixture")
+]
+WalkoverSide = Annotated[
+    Side | None, argument("The side that has the walkover.", "SIDE"), Labelled("Walkover to")
+]
+
+
+class FixtureEdit(ActionOptions, total=False):
+    on: Annotated[
+        When | None,
+        Described("Its new day, with a time if it has one; or none.", "WHEN"),
+        Labelled("When", "As in 2026-03-01, or 2026-03-01 19:30.", "when"),
+    ]
+    home: Annotated[
+        Side | None,
+        Described("Who is at home, or has White.", "NAME", aliases=("white",)),
+        Labelled("At home"),
+    ]
+    neutral: Annotated[bool, Described("Nobody is at home."), Labelled("Nobody is at home")]
+    note: Annotated[
+        str | None,
+        Described("A note, such as the court."),
+        Labelled("Note", "Such as the court. Only members see it."),
+    ]
+
+
+class FixtureAward(ActionOptions, total=False):
+    neither: Annotated[bool, Described("Both sides lose."), Labelled("Both sides lose")]
+    on: _On
+
+
+# Challenges
+
+ChallengeId = Annotated[int, argument("The challenge's number.", "ID"), Labelled("Challenge")]
+Challenger = Annotated[
+    Side, argument("Who challenges: a player, or a pair as A+B.", "SIDE"), Labelled("Challenger")
+]
+Defender = Annotated[Side, argument("Whom they challenge.", "SIDE"), Labelled("Defender")]
+ChallengeWinner = Annotated[
+    Side, argument("The side that gets the win.", "SIDE"), Labelled("Winner")
+]
+Ladder = Annotated[
+    str | None,
+    Described("The ladder, if the league has several.", "NAME", "in"),
+    Labelled("Competition"),
+]
+
+
+class NewChallenge(ActionOptions, total=False):
+    competition: Ladder
+    on: _On

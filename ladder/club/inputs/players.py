@@ -1,0 +1,86 @@
+"""The inputs of the actions on players and their links."""
+
+from typing import Annotated
+
+from ladder.inputs import ActionOptions, Described, Labelled, When, argument
+
+_PLAYER = Labelled("Name", control="player")
+PlayerName = Annotated[str, argument("A player.", "NAME"), _PLAYER]
+NewPlayer = Annotated[str, Labelled("Names", "One on each line.")]
+OldName = Annotated[str, argument("The present name.", "OLD"), _PLAYER]
+NewName = Annotated[str, argument("The new name.", "NEW"), Labelled("New name")]
+Duplicate = Annotated[str, argument("The duplicate, who goes.", "FROM"), _PLAYER]
+Survivor = Annotated[
+    str,
+    argument("The player who stays.", "INTO"),
+    Labelled("The player who stays", control="player"),
+]
+
+LinkHolder = Annotated[str | None, Labelled("Name", "Leave it empty for everyone.", "side")]
+OrganiserName = Annotated[str, Labelled("Name")]
+IsOrganiser = Annotated[
+    bool | None,
+    Described(
+        "Let them run the club, or take that away. Otherwise they keep their role.",
+        has_negative=True,
+    ),
+    Labelled(
+        "Role",
+        "Leave it empty to keep it. An organiser can change everything.",
+        "yes_no",
+        {"no": "Player", "yes": "Organiser"},
+    ),
+]
+ClubAddress = Annotated[str, Labelled("Address", "As in https://ladder.example.org.")]
+
+
+class PlayerStart(ActionOptions, total=False):
+    rating: Annotated[
+        float | None,
+        Described("The starting rating in this league.", "R"),
+        Labelled("Starting rating", "For someone who is known to be strong or weak."),
+    ]
+    games: Annotated[
+        int | None,
+        Described("Matches played elsewhere.", "N"),
+        Labelled("Matches played elsewhere", "They make a rating less provisional."),
+    ]
+
+
+class Retirement(ActionOptions, total=False):
+    on: Annotated[
+        When | None,
+        Described("The day they left, if not today.", "DAY"),
+        Labelled("Day", "Leave it empty for today."),
+    ]
+
+
+class PlayerAdjustment(ActionOptions, total=False):
+    to: Annotated[
+        float | None, Described("Set the rating to this.", "R"), Labelled("Set the rating to")
+    ]
+    by: Annotated[
+        float | None,
+        Described("Move the rating by this.", "D"),
+        Labelled("Move the rating by", "With a minus sign to lower it."),
+    ]
+    points: Annotated[
+        float | None,
+        Described("Add this in the points table: -6 deducts six.", "D"),
+        Labelled("Add points", "-3 deducts three."),
+    ]
+    competition: Annotated[
+        str | None,
+        Described("Give the points in this competition.", "NAME", "in"),
+        Labelled("Add the points in", "If not the league's own table."),
+    ]
+    void: Annotated[
+        int | None,
+        Described("Void an adjustment, numbered as in `player show`.", "ID"),
+        Labelled("Take back an adjustment"),
+    ]
+    on: Annotated[
+        When | None,
+        Described("From the start of this day, if not now.", "DAY"),
+        Labelled("Day", "Leave it empty for today."),
+    ]
