@@ -4,8 +4,9 @@ import re
 
 import pytest
 
-from ladder import Club, LadderError
+from ladder import Club
 from tests.observing import faults
+from tests.refusals import refused
 from tests.web.conftest import Phone
 from tests.web.forms import open_page
 
@@ -78,7 +79,7 @@ def test_renewing_ones_own_link_keeps_one_in_and_ends_the_old(club, go, sec):
 )
 def test_the_only_organiser_cannot_lock_the_club(club, phone, method, body):
     answer = phone("Boss").api(f"/actions/{method}", **body)
-    assert (answer.status_code, "organiser" in answer.json["error"]) == (400, True)
+    assert (answer.status_code, answer.json["code"]) == (400, "last_organiser")
     assert roles(club) == {"Boss": "organiser"}
 
 
@@ -118,7 +119,7 @@ def test_an_organiser_who_does_not_play_enters_and_settles_results(club, sec, ph
 
 
 def test_a_namesake_is_not_handed_the_role(club, sec):
-    with pytest.raises(LadderError, match="is a player"):
+    with refused("name_taken"):
         club.add_organiser("a")
     club.add_players("Sec")
     assert not club.issue_links("Sec").rows[0].organiser
@@ -150,6 +151,6 @@ def test_in_the_terminal(club, run):
 def test_an_organiser_who_does_not_play_is_asked_for_the_challenger(app, club):
     club.add_competition("Rungs", "A", "B", kind="challenge", order="given")
     sec = Phone(app, club.add_organiser("Sec").rows[0].token)
-    assert "Name the challenger" in sec.api_get("/targets").json["error"]
+    assert sec.api_get("/targets").json["code"] == "missing"
     assert sec.api("/challenges", defender="A").json["field"] == "challenger"
     assert sec.api("/challenges", challenger="B", defender="A").status_code == 201

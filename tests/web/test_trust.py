@@ -4,8 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from ladder import LadderError
 from ladder.web.server.access import who_may_use
+from tests import refusals
 from tests.observing import every_report, faults, ratings, sql, statuses, summaries
 
 WIN = {"opponent": "B", "result": "won"}
@@ -466,7 +466,7 @@ def test_an_answer_cannot_be_undone_from_under_a_later_dispute(club, phone):
     b.post("/matches/1/dispute")
     first = club.audit()[-1].id
     d.post("/matches/1/dispute")
-    with pytest.raises(LadderError, match="later actions depend"):
+    with refusals.refused("cannot_undo"):
         club.undo(first)
 
 

@@ -49,7 +49,7 @@ def test_every_request_to_the_api_refuses_what_it_would_ignore(app, club, boss):
     bearer = {"Authorization": f"Bearer {boss.token}"}
     for path in paths:
         in_address = boss.client.post(f"{path}?dry_run=true", json={}, headers=bearer)
-        assert 'no parameter "dry_run"' in in_address.json["error"], path
+        assert in_address.json["code"] == "unknown_field", path
         for body in ({"json": {"dryrun": True}}, {"data": {"version": "stale"}}):
             assert boss.client.post(path, **body, headers=bearer).status_code in (400, 415), path
     assert club.audit() == before
@@ -59,7 +59,7 @@ def test_every_request_to_the_api_refuses_what_it_would_ignore(app, club, boss):
 def test_an_answer_with_a_dry_run_or_a_stale_version_changes_nothing(club, phone, name, verb):
     phone("A").api("/matches", sides=["A", "B"])
     player, path = phone(name), f"/matches/1/{verb}"
-    assert player.api(path, dry_run=True).json["error"].startswith('There is no field "dry_run"')
+    assert player.api(path, dry_run=True).json["code"] == "unknown_field"
     assert player.api(f"{path}?dry_run=true").status_code == 400
     assert player.api(path, version="stale").status_code == 409
     bearer = {"Authorization": f"Bearer {player.token}"}

@@ -33,7 +33,7 @@ def _next_form(club: Club, name: str) -> Prepared:
     if about.kind == "swiss":
         return Prepared(about.name, only=["on"])
     now = {key: as_text(value) for key, value in club.competition_settings(name).items()}
-    del now["ends"]
+    now.pop("ends", None)
     return Prepared(about.name, now, ["name", "on", *OPTIONS[about.kind]])
 
 
