@@ -69,7 +69,7 @@ def refusal_for(
     return LadderError(problem, f"{fault['msg']}.", code="wrong_type")
 
 
-def decimal(text: str, what: str, example: int) -> float:
+def decimal(text: str, what: str, example: float) -> float:
     """Read a number as a phone's keyboard gives it, with a point or a comma."""
     try:
         return parse_number(text.strip(), may_be_thousands=True)

@@ -5,8 +5,8 @@ from pathlib import Path
 import pytest
 
 from ladder.web.server.access import who_may_use
-from tests import refusals
 from tests.observing import every_report, faults, ratings, sql, statuses, summaries
+from tests.refusals import refused
 
 WIN = {"opponent": "B", "result": "won"}
 ANSWERS = [f"/matches/1/{verb}" for verb in ("confirm", "dispute", "withdraw")]
@@ -466,7 +466,7 @@ def test_an_answer_cannot_be_undone_from_under_a_later_dispute(club, phone):
     b.post("/matches/1/dispute")
     first = club.audit()[-1].id
     d.post("/matches/1/dispute")
-    with refusals.refused("cannot_undo"):
+    with refused("in_use"):
         club.undo(first)
 
 

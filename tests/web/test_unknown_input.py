@@ -11,7 +11,7 @@ VERBS = {
     "api.answer": "confirm",
     "corrections.change_status": "void",
     "ladders.answer": "accept",
-    "api_competitions.answer_challenge": "accept",
+    "api_competitions.reply_to_challenge": "accept",
 }
 
 

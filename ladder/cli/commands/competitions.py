@@ -31,6 +31,7 @@ from ladder.club.inputs.competitions import (
     RulesStart,
     Seeding,
 )
+from ladder.formats.catalogue import FORMATS
 from ladder.inputs import Described, When, argument
 from ladder.rating import limits
 
@@ -61,17 +62,17 @@ def add(
         )
     )
     if act.out.is_table and not act.dry_run:
-        if kind == "challenge":
+        if FORMATS[kind].has_challenges:
             act.out.tell()
             act.out.report(club.positions(name), ladder.PositionRow)
-        elif kind != "table":
+        elif FORMATS[kind].has_fixtures:
             _print_draw(club, name)
 
 
 def _print_draw(club: "ladder.Club", name: str) -> None:
     """Print what has just been drawn: the round of a Swiss, or else the groups or the bracket."""
     overview = club.tournament_overview(name)
-    if overview.about.kind == "swiss":
+    if overview.about.format.draws_next == "round":
         print_round(overview.rounds[-1], _is_chess(club))
     else:
         print_tournament(overview)
@@ -112,7 +113,7 @@ def show(name: Competition, club: Club, out: Out) -> None:
         out.report([about], ladder.CompetitionRow)
         return
     print_competition(club, out, name)
-    if about.kind == "swiss":
+    if about.format.draws_next == "round":
         print_round(club.tournament_overview(name).rounds[-1], _is_chess(club))
     out.tell(f"\nRules of the {about.kind_words}, from {about.started}", "bold")
     out.tell(about.rules)
@@ -128,7 +129,7 @@ def print_competition(
     top: int | None = None,
 ) -> None:
     """Print a competition's table, or draw it."""
-    if club.competition_name(name).kind == "challenge":
+    if club.competition_name(name).format.has_challenges:
         if group not in (None, 1):
             raise UsageError("A challenge ladder has only --group 1.")
         _print_positions(club, out, name, as_of, out.enough if top is None else top)

@@ -140,7 +140,8 @@ def _chosen_report(
     if competition is not None and report not in ("standings", "fixtures"):
         raise UsageError(f"--in does not apply to {report}.")
     if competition is not None and report == "standings":
-        report = "positions" if club.competition_name(competition).kind == "challenge" else "table"
+        is_ladder = club.competition_name(competition).format.has_challenges
+        report = "positions" if is_ladder else "table"
     if report == "standings" and filters.keys() & {"since", "until"}:
         report = "grading"
     for name in filters.keys() - _FILTERS[report]:

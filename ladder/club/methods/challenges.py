@@ -83,10 +83,9 @@ class ChallengeMethods(ClubBase):
     def ladder_overview(
         self, competition: str | None = None, *, as_of: When | None = None
     ) -> "ladder.Overview":
-        """Return the table, rules and latest challenges of a `competition`, and a visitor's
-        options.
+        """Return the table, rules and latest challenges of a `competition`.
 
-        `as_of` a day, it has the table and the rules alone.
+        It also says what a visitor may do. `as_of` a day, it has the table and the rules alone.
         """
         from ladder.club.competitions.ladder.overview import ladder_overview
 
@@ -101,8 +100,9 @@ class ChallengeMethods(ClubBase):
 
     @club_method
     def open_challenges(self) -> "list[ladder.ChallengeState]":
-        """List a visitor's open challenges in every league, and for the organiser the lately
-        lapsed.
+        """List a visitor's open challenges in every league.
+
+        The organiser also gets those that lapsed lately.
         """
         from ladder.club.competitions.ladder.challenge_states import open_challenges
 

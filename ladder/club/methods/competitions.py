@@ -189,10 +189,10 @@ class CompetitionMethods(ClubBase):
     def mark_away(
         self, competition: Competition, side: Entrant, **options: Unpack[EntrantAbsence]
     ) -> Receipt:
-        """Keep the place of a `side` in a `competition`, from now or `on` a day, `until` a day's
-        end.
+        """Keep the place of a `side` in a `competition` `until` the end of a day.
 
-        It is for a ladder or a Swiss. For someone who is back early, give yesterday.
+        They are away from now, or from the day `on`. It is for a ladder or a Swiss. For someone who
+        is back early, give yesterday.
         """
         from ladder.club.competitions.entrants import mark_away
 

@@ -65,8 +65,9 @@ class ForecastMethods(ClubBase):
 
     @club_method
     def suggest(self, player: str, *, top: int = 5) -> "list[ladder.SuggestionRow]":
-        """Name the `top` closest opponents of a `player`, with those met in the last two weeks
-        last.
+        """Name the `top` closest opponents of a `player`.
+
+        Those whom they met in the last two weeks come last.
         """
         from ladder.club.forecasts.predictions import suggest
 

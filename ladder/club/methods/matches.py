@@ -35,8 +35,7 @@ class MatchMethods(ClubBase):
     def record_many(
         self, results: Sequence[GivenResult], **options: Unpack[NewMatches]
     ) -> "ladder.RecordedMany":
-        """Record all of these `results` in their order, or none, as one action that one undo
-        reverses.
+        """Record all of these `results` in their order, or none. One undo reverses them all.
 
         Each is a dictionary of its `sides` and any of `record`'s `score`, `draw`, `home`,
         `neutral`, `weight`, `note`, `challenge`, `fixture` and `another`. `on`, and `competition`

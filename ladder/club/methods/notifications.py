@@ -46,11 +46,9 @@ class NotificationMethods(ClubBase):
 
     @club_method
     def send_messages(self, *, again: bool = False) -> "list[ladder.DeliveryRow]":
-        """Queue the reminders that are due, and send what waits.
+        """Queue the reminders that are due, send what waits, and return the channels tried.
 
-        Return the channels that were tried.
-
-        `again` also tries the messages that were given up, and the channels that rest after a
+        `again` also tries the messages that were given up, and the channels that are paused after a
         failure.
         """
         from ladder.club.notifications.delivery import send_messages

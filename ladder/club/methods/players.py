@@ -95,11 +95,10 @@ class PlayerMethods(ClubBase):
 
     @club_method
     def find_players(self, text: str = "") -> "list[ladder.FoundPlayer]":
-        """List the players who have or had a name with each word of `text` in it, the best fit
-        first.
+        """List the players who have or had a name with each word of `text` in it.
 
-        Case and accents do not count. If nobody fits, the nearest spellings do. No text lists
-        everyone. Only the organiser finds a player by a former name.
+        The best fit comes first. Case and accents do not count. If nobody fits, the nearest
+        spellings do. No text lists everyone. Only the organiser finds a player by a former name.
         """
         from ladder.club.players.search import find_players
 

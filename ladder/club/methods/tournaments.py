@@ -31,11 +31,10 @@ class TournamentMethods(ClubBase):
         dry_run: bool = False,
         **options: Unpack[TournamentOptions],
     ) -> "ladder.Continued":
-        """Pair the next round of a Swiss `competition`, or start the next cycle of boxes or
-        divisions.
+        """Pair the next round of a Swiss `competition`, or start the next cycle of its groups.
 
-        Either is for today, or `on` a day. A cycle gets a new `name`, and keeps the rules of the
-        last but for the options that are given, which are as for `add_competition`.
+        Either is for today, or `on` a day. A cycle of boxes or divisions gets a new `name`, and
+        keeps the rules of the last but for the options given, which are as for `add_competition`.
         """
         from ladder.club.competitions.tournament.cycles import next_in_competition
 
@@ -73,8 +72,7 @@ class TournamentMethods(ClubBase):
     def fixtures(
         self, side: Side | None = None, **filters: Unpack[FixtureFilters]
     ) -> "list[ladder.FixtureRow]":
-        """List fixtures by day: everyone's or one `side`'s, in one `competition` or all that are
-        open.
+        """List fixtures by day: everyone's or one `side`'s, in one `competition` or all open ones.
 
         Keep those of one `group` or `round`, those that are still `to_play`, or those `overdue`.
         """
@@ -84,10 +82,7 @@ class TournamentMethods(ClubBase):
 
     @club_method
     def count_fixtures(self, competition: str | None = None) -> int:
-        """Count a `competition`'s fixtures, or the whole club's.
-
-        Where matches are more, count them.
-        """
+        """Count the fixtures of a `competition` or of the whole club, or its matches if more."""
         from ladder.club.competitions.tournament.fixtures import count_fixtures
 
         return count_fixtures(self._session, competition)
@@ -136,10 +131,9 @@ class TournamentMethods(ClubBase):
     def award_fixture(
         self, fixture_id: FixtureId, side: WalkoverSide = None, **options: Unpack[FixtureAward]
     ) -> Receipt:
-        """Give the fixture `fixture_id` to a `side` as a walkover, or to `neither`, so that both
-        lose.
+        """Give the fixture `fixture_id` to a `side` as a walkover, or to `neither`.
 
-        That holds from now or `on` a day, and moves no rating.
+        With `neither`, both sides lose. It holds from now or `on` a day, and moves no rating.
         """
         from ladder.club.competitions.tournament.fixture_changes import award_fixture
 

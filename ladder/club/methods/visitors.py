@@ -23,7 +23,7 @@ class VisitorMethods(ClubBase):
         address: str | None = None,
         **acting: Unpack[ActionOptions],
     ) -> "ladder.Issued":
-        """Give a `player` or an organiser a link in place of any they had, or each player one more.
+        """Replace the link of a `player` or an organiser. With no name, give every player one more.
 
         An `organiser`'s link may do everything. Each holder keeps their role unless that is given.
         `address` is where phones reach the club, and is kept.
@@ -76,7 +76,7 @@ class VisitorMethods(ClubBase):
     def visitor(self, token: str, *, peek: bool = False) -> "ladder.Visitor | None":
         """Return whose `token` this is.
 
-        The first use of a link that its holder renewed ends their old one. To `peek` is no use.
+        The first use of a renewed link ends its holder's old one, unless this is only a `peek`.
         """
         from ladder.club.access.tokens import visitor
 
@@ -142,12 +142,11 @@ class VisitorMethods(ClubBase):
     def settle_match(
         self, match_id: MatchId, *sides: NewSide, **options: Unpack[MatchSettlement]
     ) -> Receipt:
-        """Make the waiting or disputed result `match_id` count: as entered, or as a `disputer` has
-        it.
+        """Make the waiting or disputed result `match_id` count, as entered or as corrected.
 
-        `sides`, `score`, `draw`, `on`, `home`, `neutral`, `weight`, `note`, `competition`,
-        `challenge`, `fixture`, `friendly`, `in_order` and `version` are as for `edit_match`, and
-        correct it instead.
+        `disputer` takes that player's version. `sides`, `score`, `draw`, `on`, `home`, `neutral`,
+        `weight`, `note`, `competition`, `challenge`, `fixture`, `friendly`, `in_order` and
+        `version` are as for `edit_match`.
         """
         from ladder.club.matches.settlement import settle_match
 

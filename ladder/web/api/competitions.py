@@ -20,7 +20,7 @@ from ladder.web.api.operations import (
     read_query,
 )
 from ladder.web.context import visit
-from ladder.web.pages.ladders import reply
+from ladder.web.pages.answers import reply
 from ladder.web.server.access import allow
 
 blueprint = Blueprint("api_competitions", __name__, url_prefix="/api")
@@ -212,7 +212,7 @@ def issue_challenge() -> Response:
 @blueprint.post("/challenges/<int:challenge_id>/<any(accept, decline, cancel):verb>")
 @allow("player")
 @described(Operation("Answer a challenge.", [public.ChallengeRow], body=_ReplyBody))
-def answer_challenge(challenge_id: int, verb: str) -> Response:
+def reply_to_challenge(challenge_id: int, verb: str) -> Response:
     reply(challenge_id, verb, **read_body(_ReplyBody, '{"reason": "Injured"}'))
     return _challenge(challenge_id)
 

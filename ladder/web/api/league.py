@@ -25,9 +25,9 @@ from ladder.web.api.operations import (
 )
 from ladder.web.context import visit
 from ladder.web.forms import AnswerBody, checked
-from ladder.web.pages.entry import settle
-from ladder.web.pages.league import replayed
+from ladder.web.pages.answers import settle
 from ladder.web.server.access import allow
+from ladder.web.what_if import replayed
 
 blueprint = Blueprint("api", __name__, url_prefix="/api")
 

@@ -13,11 +13,13 @@ from ladder.club.matches.explanation import MatchDetail
 from ladder.errors import LadderError, StaleError, StorageError
 from ladder.messages import Message
 from ladder.text import listed, number, quoted
-from ladder.web.context import PAGE_ROWS, page_number, page_of, visit
+from ladder.web.context import visit
 from ladder.web.forms import EditForm, checked
-from ladder.web.pages.entry import decide_on_match, status_of
-from ladder.web.pages.league import match_page, name_menu
+from ladder.web.pages.downloads import status_of
+from ladder.web.pages.form_choices import name_menu
 from ladder.web.pages.lineup import Lineup
+from ladder.web.pages.match_page import decide_on_match, match_page
+from ladder.web.pages.paging import PAGE_ROWS, page_number, page_of
 from ladder.web.server.access import allow
 from ladder.web.server.parameters import check_form
 

@@ -6,8 +6,9 @@ from flask import Blueprint, make_response, render_template, request
 from werkzeug import Response
 
 from ladder.club.access.links import HolderRow, Issued, LinkRow
-from ladder.web.context import page_of, visit
+from ladder.web.context import visit
 from ladder.web.organise.link_sheets import inline_code
+from ladder.web.pages.paging import page_of
 from ladder.web.server.access import allow
 from ladder.web.server.cookies import signing_in
 

@@ -9,13 +9,16 @@ from ladder.club.competitions.tournament.fixtures import FixtureRow
 from ladder.club.matches.batches import BadResult, BadResultsError, RecordedMany
 from ladder.club.matches.details import GivenResult
 from ladder.errors import LadderError, StorageError
-from ladder.web.context import page_of, visit, whole_number
+from ladder.formats.catalogue import FORMATS
+from ladder.web.context import visit
 from ladder.web.forms import competition_details
 from ladder.web.organise.night_form import FIELDS, MOST_ROWS, Night, Row
 from ladder.web.organise.previews import decide
-from ladder.web.pages.league import has_home
+from ladder.web.pages.form_choices import has_home
+from ladder.web.pages.paging import page_of
 from ladder.web.server.access import allow
 from ladder.web.server.parameters import check_form
+from ladder.web.server.query import whole_number
 
 blueprint = Blueprint("night", __name__)
 
@@ -92,7 +95,8 @@ def _way_back() -> str:
 def _first_page() -> str:
     """Draw empty rows, or a competition's fixtures of the round that is asked for or due."""
     name = request.args.get("competition")
-    if not name or visit().competitions.kind_of(name) in ("challenge", "table"):
+    kind = visit().competitions.kind_of(name) if name else None
+    if not name or (kind and not FORMATS[kind].has_fixtures):
         return _page(Night([], counts=f"in:{name}" if name else "").with_more_rows(_FIRST_ROWS))
     overview = visit().competitions.overview(name)
     waiting = [row for row in overview.fixtures if _needs_a_result(row)]

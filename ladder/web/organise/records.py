@@ -9,10 +9,12 @@ from flask import Blueprint, Response, render_template, request
 
 from ladder.club.inputs.reports import AuditFilters
 from ladder.errors import LadderError, StorageError
-from ladder.web.context import PAGE_ROWS, page_number, page_of, visit, whole_number
-from ladder.web.pages.league import name_menu
+from ladder.web.context import visit
+from ladder.web.pages.form_choices import name_menu
+from ladder.web.pages.paging import PAGE_ROWS, page_number, page_of
 from ladder.web.server.access import allow
 from ladder.web.server.parameters import check_form
+from ladder.web.server.query import whole_number
 
 blueprint = Blueprint("records", __name__)
 

@@ -15,8 +15,8 @@ from ladder.web.organise.tasks.catalogue import TASKS, title_of
 from ladder.web.organise.tasks.fields import REASON, menu
 from ladder.web.organise.tasks.form import TaskForm
 from ladder.web.organise.tasks.task import Task, Values
-from ladder.web.pages.entry import status_of
-from ladder.web.pages.league import name_menu
+from ladder.web.pages.downloads import status_of
+from ladder.web.pages.form_choices import name_menu
 from ladder.web.server.access import allow
 from ladder.web.server.parameters import check_form
 

@@ -1,9 +1,9 @@
 """Tasks on competitions and their entrants."""
 
 from ladder.club.api import Club
-from ladder.club.competitions.options import KIND_WORDS, OPTIONS
 from ladder.club.competitions.tournament.options import TournamentOptions
 from ladder.club.public import Continued
+from ladder.formats.catalogue import FORMATS
 from ladder.formats.facts import Kind
 from ladder.messages import Command
 from ladder.text import alphabetical
@@ -18,23 +18,24 @@ _ITS_PAGE = back_to("organise.competition", name="competition")
 
 
 def _new_competition(_: Club, kind: Kind) -> Prepared:
-    return Prepared(f"A {KIND_WORDS[kind]}", only=["name", "sides", "order", "on", *OPTIONS[kind]])
+    only = ["name", "sides", "order", "on", *FORMATS[kind].options]
+    return Prepared(f"A {FORMATS[kind].wording.noun}", only=only)
 
 
 def _settings_form(club: Club, name: str) -> Prepared:
     about = club.competition(name)
     now = {"name": about.competition, "starts": about.started, **club.competition_settings(name)}
-    only = ["name", "on" if about.kind == "challenge" else "starts", *OPTIONS[about.kind]]
+    only = ["name", "on" if about.format.has_challenges else "starts", *about.format.options]
     return Prepared(about.competition, {key: as_text(value) for key, value in now.items()}, only)
 
 
 def _next_form(club: Club, name: str) -> Prepared:
     about = club.competition_name(name)
-    if about.kind == "swiss":
+    if about.format.draws_next == "round":
         return Prepared(about.name, only=["on"])
     now = {key: as_text(value) for key, value in club.competition_settings(name).items()}
     now.pop("ends", None)
-    return Prepared(about.name, now, ["name", "on", *OPTIONS[about.kind]])
+    return Prepared(about.name, now, ["name", "on", *about.format.options])
 
 
 def _named(club: Club, name: str) -> Prepared:
@@ -43,20 +44,20 @@ def _named(club: Club, name: str) -> Prepared:
 
 def _join_form(club: Club, name: str) -> Prepared:
     about = club.competition_name(name)
-    return Prepared(about.name, only=["side", "on"] if about.kind == "table" else None)
+    return Prepared(about.name, only=None if about.format.placement else ["side", "on"])
 
 
 def with_entrants(club: Club, name: str) -> Prepared:
     """Offer a competition's entrants for each field that names a side."""
     about = club.competition_name(name)
-    if about.kind == "challenge":
+    if about.format.has_challenges:
         entrants = menu(*(row.player for row in club.positions(name)))
     else:
         entrants = menu(*sorted(club.tournament_overview(name).players, key=alphabetical))
     only = ["side", "challenger", "defender", "to", "until", "on"]
     return Prepared(
         about.name,
-        only=only if about.kind == "challenge" else [*only, "expunge"],
+        only=only if about.format.has_challenges else [*only, "expunge"],
         choices=dict.fromkeys(("side", "challenger", "defender"), entrants),
     )
 

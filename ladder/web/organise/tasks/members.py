@@ -26,7 +26,7 @@ def _with_tables(club: Club, name: str) -> Prepared:
     tables = [
         competition.name
         for competition in club.competition_names()
-        if competition.league == league and competition.kind not in ("challenge", "knockout")
+        if competition.league == league and competition.format.has_points
     ]
     earlier = {str(number): words for number, words in profile.adjustments.items()}
     only = ["to", "by", "points", "on", *["competition"] * bool(tables), *["void"] * bool(earlier)]

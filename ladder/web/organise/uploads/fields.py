@@ -40,7 +40,7 @@ _FIELDS |= {
         "create", "New competition", help="Name a round robin to start from the file's sides."
     ),
     "encoding": _FIELDS["encoding"]._replace(
-        choices=_ENCODINGS, parse=partial(one_of, _ENCODINGS, Option("encoding"))
+        choices=_ENCODINGS, parse=partial(one_of, list(_ENCODINGS), Option("encoding"))
     ),
 }
 _FOR_ANY_FILE = ("no_header", "sheet", "date_order", "encoding", "add")
