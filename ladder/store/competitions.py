@@ -36,11 +36,6 @@ def entrant_values(entrant: Entrant, column: str = "player_id") -> dict[str, int
     return {column: first, ENTRANT_COLUMNS[column]: second}
 
 
-def is_ladder(competition: Competition) -> bool:
-    """Whether a competition is a challenge ladder. Every other kind is a tournament."""
-    return competition.kind == "challenge"
-
-
 def read_competitions(connection: Connection, *where: ColumnElement[bool]) -> list[Competition]:
     """Read the competitions that are not void, oldest first."""
     query = select(Competition).where(~Competition.voided, *where).order_by(Competition.id)

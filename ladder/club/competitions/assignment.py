@@ -1,6 +1,6 @@
 """Where a match counts: in which competition, and as the result of which challenge or fixture.
 
-The code for tournaments is imported where it is used, so that a league without one never loads it.
+The formats are imported where they are used, so that a league with no competition never loads them.
 """
 
 import shlex
@@ -27,12 +27,12 @@ from ladder.formats.facts import Entrant, entrant_of
 from ladder.messages import Command, Option, Words
 from ladder.rating import events
 from ladder.rating.moments import day_of
-from ladder.store.competitions import is_ladder
 from ladder.store.models import Competition, CompetitionMatch
 from ladder.text import listed
 
 if TYPE_CHECKING:
     from ladder.club.competitions.tournament.assignment import Openings
+    from ladder.formats.interface import Format
     from ladder.formats.tournament import FixtureState
 
 
@@ -72,7 +72,7 @@ class Assignment(NamedTuple):
     @property
     def earns_points(self) -> bool:
         """Whether the match is in a tournament. On a ladder it moves positions instead."""
-        return not is_ladder(self.competition)
+        return not format_of(self.competition).has_challenges
 
     @property
     def is_free_play(self) -> bool:
@@ -168,7 +168,7 @@ class Placer:
             return named
         from ladder.club.competitions.tournament.lookup import competition_of_fixture
 
-        owner: Competition = competition_of_fixture(self._view, choice.fixture)
+        owner = competition_of_fixture(self._view, choice.fixture)
         if named not in (None, owner) or owner not in self.competitions:
             league = self._view.in_league(owner.league_id).league.name
             problem = f"Fixture {choice.fixture} is in {owner.name}, in the league {league}."
@@ -178,16 +178,14 @@ class Placer:
     def _in_tournament(
         self, tournament: Competition, match: events.Match, fixture: int | None
     ) -> Assignment:
-        from ladder.club.competitions.tournament.assignment import home_of
-
         openings = self._openings(tournament)
-        if is_open_to_all(tournament):
+        if not format_of(tournament).has_fixtures:
             openings.check_open_to(match)
             return Assignment(tournament)
         if (state := openings.best(match, fixture)) is None:
             raise self._pairs_only(tournament, match) or openings.why_none(match, fixture)
         openings.take(state, match)
-        self._homes[state.fixture.id] = home_of(state)
+        self._homes[state.fixture.id] = state.home
         return Assignment(tournament, fixture=state.fixture.id)
 
     def with_fixture_home(self, match: events.Match, assignment: Assignment | None) -> events.Match:
@@ -202,7 +200,7 @@ class Placer:
         for competition in self._open_at(match.moment):
             if challenges := self._challenges.get(competition.id):
                 yield from (Assignment(competition, number) for number in challenges.fitting(match))
-            elif not is_open_to_all(competition):
+            elif format_of(competition).has_fixtures:
                 openings = self._openings(competition)
                 if (state := openings.best(match)) and openings.is_near(state, match):
                     yield Assignment(competition, fixture=state.fixture.id)
@@ -225,7 +223,7 @@ class Placer:
         return [
             table
             for table in self._open_at(match.moment)
-            if table.id not in self._challenges and is_open_to_all(table)
+            if table.id not in self._challenges and not format_of(table).has_fixtures
         ]
 
     def settled(self, match: events.Match) -> Iterator[tuple[Competition, "FixtureState"]]:
@@ -249,7 +247,7 @@ class Placer:
         return [
             competition
             for competition in competitions
-            if competition.id not in self._challenges and not is_open_to_all(competition)
+            if competition.id not in self._challenges and format_of(competition).has_fixtures
         ]
 
     def _open_at(self, moment: int) -> list[Competition]:
@@ -275,7 +273,9 @@ class Placer:
             earlier = Command(f"competition set {shlex.quote(name)} --starts {day}")
             raise LadderError(
                 f"{name} started on {day_of(competition.moment)}, after this match.",
-                "" if is_ladder(competition) else Words("To take it in, run {}.", earlier),
+                ""
+                if competition.id in self._challenges
+                else Words("To take it in, run {}.", earlier),
                 code="outside_dates",
             )
         if closes and match.moment >= closes:
@@ -288,9 +288,11 @@ class Placer:
             )
 
 
-def is_open_to_all(competition: Competition) -> bool:
-    """Whether a competition has no draw, so that anyone enters it by playing."""
-    return competition.kind == "table"
+def format_of(competition: Competition) -> "type[Format]":
+    """Return a competition's format."""
+    from ladder.formats.catalogue import FORMATS
+
+    return FORMATS[competition.kind]
 
 
 def sides_of(match: events.Match) -> frozenset[Entrant]:

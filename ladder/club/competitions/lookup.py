@@ -24,7 +24,6 @@ from ladder.messages import Command, Option, Words
 from ladder.rating.events import players_in
 from ladder.rating.moments import Position, day_of, end_of, start_of
 from ladder.store.bulk import tuples
-from ladder.store.competitions import is_ladder as is_ladder
 from ladder.store.competitions import read_challenges, read_competitions
 from ladder.store.conditions import among, in_league
 from ladder.store.models import Challenge, Competition, CompetitionStep, Standing
@@ -46,6 +45,11 @@ def own_competitions(view: View, *where: ColumnElement[bool]) -> list[Competitio
 def own_ladders(view: View) -> list[Competition]:
     """Read the league's challenge ladders, oldest first."""
     return view.ladders()
+
+
+def is_ladder(competition: Competition) -> bool:
+    """Whether a competition is a challenge ladder. Every other kind is a tournament."""
+    return competition.kind == "challenge"
 
 
 def find_ladder(view: View, name: str | None) -> Competition:

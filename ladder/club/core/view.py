@@ -16,7 +16,6 @@ from ladder.rating.rules import Rules
 from ladder.scores.sports.catalogue import MODELS, model_for
 from ladder.scores.sports.interface import Model
 from ladder.store import models
-from ladder.store.competitions import is_ladder
 from ladder.store.facts import read_rule_changes, rules_at
 from ladder.terms import Terms
 from ladder.text import counted, find_named, listed, quoted
@@ -174,7 +173,7 @@ class View:
         return [
             competition
             for competition in self.competitions(with_void=with_void)
-            if competition.league_id == self.league.id and is_ladder(competition)
+            if competition.league_id == self.league.id and competition.kind == "challenge"
         ]
 
     def rule_changes(self) -> list[RuleChange]:

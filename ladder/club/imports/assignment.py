@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import groupby
 
-from ladder.club.competitions.assignment import UNSAID, Assignment, Placer, Wanted, is_open_to_all
+from ladder.club.competitions.assignment import UNSAID, Assignment, Placer, Wanted, format_of
 from ladder.club.competitions.lookup import own_competitions
 from ladder.club.core.action import Action
 from ladder.club.core.dates import moment_for
@@ -40,7 +40,9 @@ def unplaceable(
         drafts = [events.Match(_moment(row, undated), 0, 0, row.sides, row.result) for row in own]
         assigner = _assigner(view, drafts)
         open_to_all = {
-            name_key(table.name) for table in assigner.competitions if is_open_to_all(table)
+            name_key(table.name)
+            for table in assigner.competitions
+            if format_of(table).is_open_to_all
         }
         choices = _choices(view, own, reading, request)
         for row, draft, choice in zip(own, drafts, choices, strict=True):

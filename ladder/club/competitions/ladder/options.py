@@ -1,4 +1,4 @@
-"""What a person can set for a challenge ladder, and how that reads."""
+"""The options of a challenge ladder, and their limits."""
 
 from collections.abc import Mapping
 from typing import Annotated, get_args
@@ -69,25 +69,3 @@ def given_options(options: Mapping[str, object], rules: LadderRules) -> JsonObje
             code="conflicting_options",
         )
     return given
-
-
-def rule_sentences(rules: LadderRules) -> list[str]:
-    """Say how a ladder works, as its players would be told."""
-    reach = f"up to {counted(rules.reach, 'place')}" if rules.reach else "anyone"
-    movement = {
-        "leapfrog": "A winner from below takes the loser's place, and those between drop one.",
-        "swap": "A winner from below swaps places with the loser.",
-    }
-    rematch = f"After a match, the same two wait {counted(rules.rematch_days, 'day')}."
-    idle = (
-        f"A side drops {counted(rules.idle_drop, 'place')} for every "
-        f"{counted(rules.idle_days, 'day')} without a match."
-    )
-    return [
-        f"A side may challenge {reach} above them.",
-        movement[rules.movement],
-        f"A challenge is to be accepted within {counted(rules.reply_days, 'day')}, or it is "
-        f"forfeited, and played within {counted(rules.play_days, 'day')}.",
-        rematch if rules.rematch_days else "The same two may meet again at once.",
-        idle if rules.idle_days else "Nobody drops for being idle.",
-    ]

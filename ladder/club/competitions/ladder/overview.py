@@ -3,7 +3,6 @@
 import datetime as dt
 from typing import NamedTuple
 
-from ladder.club.competitions.ladder.options import rule_sentences
 from ladder.club.competitions.ladder.tables import (
     ChallengeRow,
     PositionChangeRow,
@@ -23,6 +22,7 @@ from ladder.club.core.dates import parse_day
 from ladder.club.core.roster import find_player
 from ladder.club.core.session import Session
 from ladder.formats.facts import Entrant
+from ladder.formats.ladder import rule_sentences
 from ladder.formats.positions import Ladder
 from ladder.inputs import When
 from ladder.rating.moments import day_of, end_of
