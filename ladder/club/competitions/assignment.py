@@ -236,9 +236,11 @@ class Placer:
         """Yield the open tournaments that have a fixture for a match, but began days after it."""
         day, today = day_of(match.moment), self._view.today
         later = [draw for draw in self.competitions if day < day_of(draw.moment) <= today]
-        for draw in self._with_fixtures(later):
-            from ladder.club.competitions.tournament.assignment import NEAR
+        if not (draws := self._with_fixtures(later)):
+            return
+        from ladder.club.competitions.tournament.assignment import NEAR
 
+        for draw in draws:
             is_near = day_of(draw.moment) <= day + NEAR
             if is_near and draw.id not in self._closes and self._openings(draw).best(match):
                 yield draw

@@ -250,10 +250,8 @@ def dispute(
     match_id = stored.match.id
     disputes, reason = open_disputes(action, match_id), action.reason
     if earlier := disputes.get(visitor.person):
-        reason = reason or earlier.reason
-        words, data = (
-            (correction, proposal) if correction else (earlier.correction, earlier.proposal)
-        )
+        reason, words = reason or earlier.reason, correction or earlier.correction
+        data = proposal if correction else earlier.proposal
         if (reason, words, data) == (earlier.reason, earlier.correction, earlier.proposal):
             return action.unchanged(f"You already dispute match {match_id}.")
         action.journal.change(

@@ -151,12 +151,10 @@ def resolve_sides(action: Action, sides: Iterable[Side], add: bool | Collection[
         action.notices.append(f"Added {listed_names([clean_name(name) for name in unknown])}.")
         enrol_typed(action, unknown)
     way_out = Words("To add a new {}, pass {}.", action.league.terms.player, option)
-    players = {
-        name: player
-        if player and name_key(player.name) == name_key(name)
-        else named_player(action, name, way_out)
-        for name, player in holders.items()
-    }
+    players = {}
+    for name, known in holders.items():
+        is_present_name = known and name_key(known.name) == name_key(name)
+        players[name] = known if known and is_present_name else named_player(action, name, way_out)
     ids = tuple(tuple(players[name].id for name in side) for side in names)
     return LineUp(ids, places, dict(players.values()))
 

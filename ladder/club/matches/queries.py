@@ -179,11 +179,12 @@ def read_stored(view: View, *where: ColumnElement[bool]) -> list[StoredMatch]:
     """Read the matches that meet these conditions, in order."""
     details = tuples(view.connection, _details().where(*where))
     if (first := next(details, None)) is None:
-        return []
+        return []  # The usual answer for a new result, which saves three more queries.
     played = list(read_matches(view.connection, *where))
     names = read_names(view, {player for match in played for player in players_in(match.sides)})
     terms = {league.id: league.terms for league in view.leagues()}
     titles = {competition.id: competition.name for competition in view.competitions()}
+    both = zip(played, chain([first], details), strict=True)
     return [
         StoredMatch(
             match,
@@ -193,11 +194,9 @@ def read_stored(view: View, *where: ColumnElement[bool]) -> list[StoredMatch]:
             league,
             names,
             terms[league],
-            competition=titles.get(link),
+            competition=titles.get(competition),
         )
-        for match, (timed, status, note, league, link) in zip(
-            played, chain([first], details), strict=True
-        )
+        for match, (timed, status, note, league, competition) in both
     ]
 
 

@@ -88,12 +88,11 @@ def accept_result(
     if entry:
         stored = confirm_with(action, entry, new, is_dated=is_dated)
         confirms = f" This confirms the result that {_reporter(action, entry)} entered."
-        assigner, assignment = (
-            assigner_for(action, stored.match),
-            read_placing(action, entry.match.id),
-        )
+        assigner = assigner_for(action, stored.match)
+        assignment = read_placing(action, stored.match.id)
     else:
-        assigner, earlier = assigner_for(action, new.match), same_that_day(similar, new, is_dated)
+        assigner = assigner_for(action, new.match)
+        earlier = same_that_day(similar, new, is_dated)
         check_is_another(action, earlier, new, assigner)
         assignment = assigner.place(new.match, new.wanted)
         stored, confirms = save_match(action, new, assigner, assignment), ""

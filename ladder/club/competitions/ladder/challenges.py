@@ -110,7 +110,7 @@ class _Answer:
     """An answer to a challenge, with the challenge and its ladder as they stood at that moment."""
 
     def __init__(self, action: Action, challenge_id: int, on: When | None) -> None:
-        self.action = action
+        self.action, self.on = action, on
         self.competition, self.challenge = find_challenge(action, challenge_id)
         self.moment = moment_in(action, self.competition, on)
         issued = day_of(self.challenge.moment)
@@ -123,8 +123,12 @@ class _Answer:
         if challenge_id not in self.ladder.statuses:
             self.ladder = ladder_at(action, self.competition, self.moment, issued)
         self.status: Status = self.ladder.statuses.get(challenge_id, "cancelled")
-        names = EntrantNames(action, self.challenge.sides)
-        self.challenger, self.defender = (names[side] for side in self.challenge.sides)
+        self.names = EntrantNames(action, self.challenge.sides)
+        self.challenger, self.defender = (self.names[side] for side in self.challenge.sides)
+
+    def check_is_by(self, club: Session, side: Entrant, verb: facts.Answer) -> None:
+        """Refuse a player who is not of the side that can give this answer."""
+        _check_may_act(club, side, self.on, f"Only {self.names[side]} can {verb} this.")
 
     def check_status(self, *statuses: Status) -> None:
         """Refuse a challenge that is over, or that has a result."""
@@ -182,9 +186,7 @@ def accept_challenge(
     """Accept the challenge `challenge_id` for its defender, now or `on` a day."""
     with club.acting("challenge accept", acting, who="player") as action:
         answer = _Answer(action, challenge_id, on)
-        _check_may_act(
-            club, answer.challenge.defender, on, f"Only {answer.defender} can accept this."
-        )
+        answer.check_is_by(club, answer.challenge.defender, "accept")
         if answer.status == "accepted":
             return action.unchanged(f"Challenge {challenge_id} is already accepted.")
         answer.check_status("open")
@@ -201,9 +203,7 @@ def decline_challenge(
     """Forfeit the challenge `challenge_id` for its defender, now or `on` a day."""
     with club.acting("challenge decline", acting, who="player") as action:
         answer = _Answer(action, challenge_id, on)
-        _check_may_act(
-            club, answer.challenge.defender, on, f"Only {answer.defender} can decline this."
-        )
+        answer.check_is_by(club, answer.challenge.defender, "decline")
         answer.check_status("open", "accepted")
         answer.check_is_unplayed()
         summary = (
@@ -219,9 +219,7 @@ def cancel_challenge(
     """Take back the challenge `challenge_id` for its challenger, now or `on` a day."""
     with club.acting("challenge cancel", acting, who="player") as action:
         answer = _Answer(action, challenge_id, on)
-        _check_may_act(
-            club, answer.challenge.challenger, on, f"Only {answer.challenger} can cancel this."
-        )
+        answer.check_is_by(club, answer.challenge.challenger, "cancel")
         if answer.status == "cancelled":
             return action.unchanged(f"Challenge {challenge_id} is already cancelled.")
         answer.check_status("open", "accepted")
@@ -252,7 +250,5 @@ def award_challenge(
                 "Name one of them.",
                 code="not_a_side",
             )
-        name = answer.challenger if winner == answer.challenge.challenger else answer.defender
-        return answer.finish(
-            "award", f"Awarded challenge {challenge_id} to {name}.", "awarded", winner
-        )
+        summary = f"Awarded challenge {challenge_id} to {answer.names[winner]}."
+        return answer.finish("award", summary, "awarded", winner)

@@ -72,11 +72,9 @@ class Targets:
 
     def why_nobody(self) -> str | None:
         """Say why the side can challenge nobody at present, if that is so."""
-        return (
-            "This ladder is closed."
-            if self.ladder.is_closed
-            else self._why_unavailable(self.challenger)
-        )
+        if self.ladder.is_closed:
+            return "This ladder is closed."
+        return self._why_unavailable(self.challenger)
 
     def why_not(self, defender: Entrant) -> str | None:
         """Say why the side cannot challenge another, if that is so."""
