@@ -233,3 +233,5 @@ def test_every_refusal_has_its_code_and_is_as_it_is_described(phone, api):
     }
     assert [refusal["code"] for refusal in refusals.values()] == list(refusals)
     assert refusals["bad_results"]["problems"][0]["code"] == "missing"
+    answer = api.post(boss, "/api/actions/record_many", {"results": [{"sides": ["A", "Z"]}]}, 400)
+    assert answer["problems"][0]["code"] == "unknown_player"

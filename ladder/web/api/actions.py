@@ -15,12 +15,10 @@ from ladder.club.matches.batches import BadResult, BadResultsError
 from ladder.club.matches.details import GivenResult, MatchDetails
 from ladder.errors import LadderError
 from ladder.rating.rules import SystemChoice
-from ladder.refusal_codes import Code
 from ladder.web.api.openapi import document
 from ladder.web.api.operations import (
     Operation,
     Problem,
-    described,
     json_object,
     json_rows,
     read_query,
@@ -72,7 +70,7 @@ class _SendQuery(TypedDict, total=False):
 
 @blueprint.post("/actions/<method>")
 @allow("organiser")
-@described(Operation("Do one of the organiser's tasks.", [public.Receipt], body=API_FIELDS))
+@Operation("Do one of the organiser's tasks.", [public.Receipt], body=API_FIELDS)
 def act(method: str) -> Response:
     task = TASKS.get(method) or abort(404)
     fields = [*task.fields, *API_FIELDS]
@@ -91,12 +89,10 @@ def act(method: str) -> Response:
 
 @blueprint.post("/actions/record_many")
 @allow("organiser")
-@described(
-    Operation(
-        "Record several results in one action.",
-        [(public.Receipt, _RecordedMatches)],
-        body=[_RESULTS._replace(type=list[GivenBody]), *_BATCH_OPTIONS],
-    )
+@Operation(
+    "Record several results in one action.",
+    [(public.Receipt, _RecordedMatches)],
+    body=[_RESULTS._replace(type=list[GivenBody]), *_BATCH_OPTIONS],
 )
 def record_many() -> ResponseReturnValue:
     fields = [_RESULTS, *_BATCH_OPTIONS]
@@ -111,30 +107,27 @@ def record_many() -> ResponseReturnValue:
         try:
             results.append({**checked(GivenBody, without_nulls(result))})
         except LadderError as error:
-            problems.append((BadResult(number, error.message, error.field, []), error.code))
+            problems.append(BadResult(number, error.message, error.field, [], error.code))
     if problems:
-        return _refuse_results(problems)
+        return _refuse_results(BadResultsError(problems))
     try:
         done = _once(body, lambda: visit().club.record_many(results, **options))
     except BadResultsError as error:
-        return _refuse_results([(problem, "refused") for problem in error.problems])
+        return _refuse_results(error)
     assert isinstance(done.result, public.RecordedMany)
     return jsonify([receipt_fields(done.receipt) | {"matches": done.result.matches}])
 
 
-def _refuse_results(problems: list[tuple[BadResult, Code]]) -> ResponseReturnValue:
-    error, fields = BadResultsError([problem for problem, _ in problems]), visit().fields
-    listed = [
+def _refuse_results(error: BadResultsError) -> ResponseReturnValue:
+    fields = visit().fields
+    problems = [
         Problem(
-            result=problem.number,
-            error=for_api(problem.message, fields),
-            code=code,
-            field=problem.field,
+            result=bad.number, error=for_api(bad.message, fields), code=bad.code, field=bad.field
         )
-        for problem, code in problems
+        for bad in error.problems
     ]
     sentence = for_api(error.message, fields)
-    return jsonify(error=sentence, code=error.code, field=error.field, problems=listed), 400
+    return jsonify(error=sentence, code=error.code, field=error.field, problems=problems), 400
 
 
 def _once(body: Mapping[str, object], run: Callable[[], ActionResult]) -> Done:
@@ -153,21 +146,21 @@ def _once(body: Mapping[str, object], run: Callable[[], ActionResult]) -> Done:
 
 @blueprint.get("/openapi.json")
 @allow("anyone")
-@described(Operation("This description.", "application/json"))
+@Operation("This description.", "application/json")
 def openapi() -> Response:
     return jsonify(document())
 
 
 @blueprint.get("/leagues")
 @allow("reader")
-@described(Operation("The club's leagues, with their settings.", [public.League]))
+@Operation("The club's leagues, with their settings.", [public.League])
 def leagues() -> Response:
     return json_rows(visit().club.leagues())
 
 
 @blueprint.get("/seasons")
 @allow("reader")
-@described(Operation("The league's seasons.", [public.SeasonRow]))
+@Operation("The league's seasons.", [public.SeasonRow])
 def seasons() -> Response:
     with visit().long_job():
         return json_rows(visit().club.seasons())
@@ -175,19 +168,17 @@ def seasons() -> Response:
 
 @blueprint.get("/rules")
 @allow("reader")
-@described(Operation("The league's rules, and each change to them.", [public.RulesRow]))
+@Operation("The league's rules, and each change to them.", [public.RulesRow])
 def rules() -> Response:
     return json_rows(visit().club.rules())
 
 
 @blueprint.get("/tune")
 @allow("organiser")
-@described(
-    Operation(
-        "How well the present rules and the best others predict. `system` is elo, glicko2 or all.",
-        [public.TuneRow],
-        [_TuneQuery],
-    )
+@Operation(
+    "How well the present rules and the best others predict. `system` is elo, glicko2 or all.",
+    [public.TuneRow],
+    [_TuneQuery],
 )
 def tune() -> Response:
     return json_rows(visit().club.tune(**read_query(_TuneQuery)).rows)
@@ -195,38 +186,34 @@ def tune() -> Response:
 
 @blueprint.get("/verify")
 @allow("organiser")
-@described(Operation("Check every stored rating against a replay.", [public.Check]))
+@Operation("Check every stored rating against a replay.", [public.Check])
 def verify() -> Response:
     return json_rows(visit().club.verify())
 
 
 @blueprint.get("/backup")
 @allow("organiser")
-@described(Operation("A copy of the whole club.", "application/vnd.sqlite3"))
+@Operation("A copy of the whole club.", "application/vnd.sqlite3")
 def backup() -> Response:
     return backup_download()
 
 
 @blueprint.get("/channels")
 @allow("organiser")
-@described(Operation("The channels for notifications, without their URLs.", [public.ChannelRow]))
+@Operation("The channels for notifications, without their URLs.", [public.ChannelRow])
 def channels() -> Response:
     return json_rows(visit().club.channels())
 
 
 @blueprint.post("/channels/test")
 @allow("organiser")
-@described(
-    Operation(
-        "Send a test message to one channel, or to all.", [public.DeliveryRow], [_ChannelQuery]
-    )
-)
+@Operation("Send a test message to one channel, or to all.", [public.DeliveryRow], [_ChannelQuery])
 def try_channels() -> Response:
     return json_rows(visit().club.try_channels(**read_query(_ChannelQuery)))
 
 
 @blueprint.post("/channels/send")
 @allow("organiser")
-@described(Operation("Send reminders and waiting messages.", [public.DeliveryRow], [_SendQuery]))
+@Operation("Send reminders and waiting messages.", [public.DeliveryRow], [_SendQuery])
 def send_messages() -> Response:
     return json_rows(visit().club.send_messages(**read_query(_SendQuery)))

@@ -14,7 +14,6 @@ from ladder.web.api.league import PlayerQuery
 from ladder.web.api.operations import (
     ComposedRow,
     Operation,
-    described,
     json_rows,
     read_body,
     read_query,
@@ -90,28 +89,24 @@ def _as_json(value: object) -> object:
 
 @blueprint.get("/competitions")
 @allow("reader")
-@described(Operation("The league's competitions.", [public.CompetitionRow]))
+@Operation("The league's competitions.", [public.CompetitionRow])
 def competitions() -> Response:
     return json_rows(visit().club.competitions())
 
 
 @blueprint.get("/table")
 @allow("reader")
-@described(
-    Operation("The table of a competition that is no ladder.", [public.TableRow], [_TableQuery])
-)
+@Operation("The table of a competition that is no ladder.", [public.TableRow], [_TableQuery])
 def table() -> Response:
     return json_rows(visit().club.competition_table(**read_query(_TableQuery)))
 
 
 @blueprint.get("/overview")
 @allow("reader")
-@described(
-    Operation(
-        "A competition's groups, grids, rounds and bracket, as one object.",
-        [public.TournamentOverview],
-        [_OverviewQuery],
-    )
+@Operation(
+    "A competition's groups, grids, rounds and bracket, as one object.",
+    [public.TournamentOverview],
+    [_OverviewQuery],
 )
 def overview() -> Response:
     query = read_query(_OverviewQuery)
@@ -124,7 +119,7 @@ def overview() -> Response:
 
 @blueprint.get("/fixtures")
 @allow("reader")
-@described(Operation("Fixtures, by day.", [public.FixtureRow], [PlayerQuery, FixtureFilters]))
+@Operation("Fixtures, by day.", [public.FixtureRow], [PlayerQuery, FixtureFilters])
 def fixtures() -> Response:
     player, filters = _player(), read_query(FixtureFilters)
     with nullcontext() if player else visit().long_job():
@@ -133,26 +128,24 @@ def fixtures() -> Response:
 
 @blueprint.get("/fixtures/<int:fixture_id>")
 @allow("reader")
-@described(Operation("One fixture.", [public.FixtureRow]))
+@Operation("One fixture.", [public.FixtureRow])
 def fixture(fixture_id: int) -> Response:
     return json_rows([visit().club.fixture(fixture_id)])
 
 
 @blueprint.get("/positions")
 @allow("reader")
-@described(Operation("A challenge ladder.", [public.PositionRow], [_PositionsQuery]))
+@Operation("A challenge ladder.", [public.PositionRow], [_PositionsQuery])
 def positions() -> Response:
     return json_rows(visit().club.positions(**read_query(_PositionsQuery)))
 
 
 @blueprint.get("/position-history")
 @allow("reader")
-@described(
-    Operation(
-        "Each change of position, with its cause.",
-        [public.PositionChangeRow],
-        [PlayerQuery, _PeriodQuery],
-    )
+@Operation(
+    "Each change of position, with its cause.",
+    [public.PositionChangeRow],
+    [PlayerQuery, _PeriodQuery],
 )
 def position_history() -> Response:
     with visit().long_job():
@@ -161,9 +154,7 @@ def position_history() -> Response:
 
 @blueprint.get("/targets")
 @allow("reader")
-@described(
-    Operation("Whom a player may challenge.", [public.TargetRow], [PlayerQuery, _CompetitionQuery])
-)
+@Operation("Whom a player may challenge.", [public.TargetRow], [PlayerQuery, _CompetitionQuery])
 def targets() -> Response:
     visitor = visit().visitor
     side = _player() or ([visitor.name] if visitor and visitor.players else None)
@@ -176,9 +167,7 @@ def targets() -> Response:
 
 @blueprint.get("/challenges")
 @allow("reader")
-@described(
-    Operation("Challenges, oldest first.", [public.ChallengeRow], [PlayerQuery, _ChallengesQuery])
-)
+@Operation("Challenges, oldest first.", [public.ChallengeRow], [PlayerQuery, _ChallengesQuery])
 def challenges() -> Response:
     query = read_query(_ChallengesQuery)
     with nullcontext() if query.get("unsettled") else visit().long_job():
@@ -187,7 +176,7 @@ def challenges() -> Response:
 
 @blueprint.get("/challenges/<int:challenge_id>")
 @allow("reader")
-@described(Operation("One challenge.", [public.ChallengeRow]))
+@Operation("One challenge.", [public.ChallengeRow])
 def challenge(challenge_id: int) -> Response:
     return _challenge(challenge_id)
 
@@ -198,7 +187,7 @@ def _challenge(challenge_id: int, status: int = 200) -> Response:
 
 @blueprint.post("/challenges")
 @allow("player")
-@described(Operation("Issue a challenge.", [public.ChallengeRow], body=_ChallengeBody))
+@Operation("Issue a challenge.", [public.ChallengeRow], body=_ChallengeBody)
 def issue_challenge() -> Response:
     body = read_body(_ChallengeBody, '{"defender": "Bob"}')
     if "challenger" not in body and not visit().signed_in.players:
@@ -211,7 +200,7 @@ def issue_challenge() -> Response:
 
 @blueprint.post("/challenges/<int:challenge_id>/<any(accept, decline, cancel):verb>")
 @allow("player")
-@described(Operation("Answer a challenge.", [public.ChallengeRow], body=_ReplyBody))
+@Operation("Answer a challenge.", [public.ChallengeRow], body=_ReplyBody)
 def reply_to_challenge(challenge_id: int, verb: str) -> Response:
     reply(challenge_id, verb, **read_body(_ReplyBody, '{"reason": "Injured"}'))
     return _challenge(challenge_id)
@@ -219,7 +208,7 @@ def reply_to_challenge(challenge_id: int, verb: str) -> Response:
 
 @blueprint.post("/challenges/<int:challenge_id>/award")
 @allow("organiser")
-@described(Operation("Award a challenge to one side.", [public.ChallengeRow], body=_AwardBody))
+@Operation("Award a challenge to one side.", [public.ChallengeRow], body=_AwardBody)
 def award_challenge(challenge_id: int) -> Response:
     visit().club.award_challenge(challenge_id, **read_body(_AwardBody, '{"side": "Bob"}'))
     return _challenge(challenge_id)

@@ -8,7 +8,7 @@ from typing_extensions import TypedDict
 from ladder.club.api import Club
 from ladder.club.core.action import Receipt
 from ladder.errors import LadderError
-from ladder.web.api.operations import Operation, described, receipt_fields, without_nulls
+from ladder.web.api.operations import Operation, receipt_fields, without_nulls
 from ladder.web.context import visit
 from ladder.web.organise.tasks.fields import DRY_RUN, REASON, Field, method_fields, read_json
 from ladder.web.organise.uploads.storage import sent_file
@@ -30,9 +30,7 @@ class _ImportCounts(TypedDict):
 
 @blueprint.post("/import")
 @allow("organiser")
-@described(
-    Operation("Import results or fixtures.", [(Receipt, _ImportCounts)], upload=_RESULTS_OPTIONS)
-)
+@Operation("Import results or fixtures.", [(Receipt, _ImportCounts)], upload=_RESULTS_OPTIONS)
 def results() -> Response:
     options = read_json(_RESULTS_OPTIONS, _sent_options(_RESULTS_OPTIONS))
     imported = visit().club.import_results(sent_file(), **options)._asdict()
@@ -41,7 +39,7 @@ def results() -> Response:
 
 @blueprint.post("/import-players")
 @allow("organiser")
-@described(Operation("Import a list of players.", [Receipt], upload=_PLAYERS_OPTIONS))
+@Operation("Import a list of players.", [Receipt], upload=_PLAYERS_OPTIONS)
 def players() -> Response:
     options = read_json(_PLAYERS_OPTIONS, _sent_options(_PLAYERS_OPTIONS))
     return jsonify([receipt_fields(visit().club.import_players(sent_file(), **options))])

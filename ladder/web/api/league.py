@@ -17,7 +17,6 @@ from ladder.files.read.values import parse_number
 from ladder.web.api.operations import (
     ComposedRow,
     Operation,
-    described,
     json_object,
     json_rows,
     read_body,
@@ -98,12 +97,10 @@ def _stakes() -> public.Stakes:
 
 @blueprint.get("/standings")
 @allow("reader")
-@described(
-    Operation(
-        "The table by rating or by points. With since or until, a grader's list.",
-        [public.StandingRow, public.PointsRow, public.GradingRow],
-        [TableFilters, _RankingQuery],
-    )
+@Operation(
+    "The table by rating or by points. With since or until, a grader's list.",
+    [public.StandingRow, public.PointsRow, public.GradingRow],
+    [TableFilters, _RankingQuery],
 )
 def standings() -> Response:
     club, filters, query = visit().club, read_query(TableFilters), read_query(_RankingQuery)
@@ -124,9 +121,7 @@ def standings() -> Response:
 
 @blueprint.get("/players")
 @allow("reader")
-@described(
-    Operation("Every player, or one by name.", [public.PlayerRow, public.ProfileRow], [_NameQuery])
-)
+@Operation("Every player, or one by name.", [public.PlayerRow, public.ProfileRow], [_NameQuery])
 def players() -> Response:
     name = read_query(_NameQuery).get("name")
     return json_rows([visit().club.player(name).row] if name else visit().club.players())
@@ -134,7 +129,7 @@ def players() -> Response:
 
 @blueprint.get("/history")
 @allow("reader")
-@described(Operation("How ratings moved.", [public.HistoryRow], [PlayerQuery, HistoryFilters]))
+@Operation("How ratings moved.", [public.HistoryRow], [PlayerQuery, HistoryFilters])
 def history() -> Response:
     player, filters = read_query(PlayerQuery).get("player"), read_query(HistoryFilters)
     with _queue_if_long(player, filters.get("last")):
@@ -143,7 +138,7 @@ def history() -> Response:
 
 @blueprint.get("/matches")
 @allow("reader")
-@described(Operation("Matches, oldest first.", [public.MatchRow], [PlayerQuery, MatchFilters]))
+@Operation("Matches, oldest first.", [public.MatchRow], [PlayerQuery, MatchFilters])
 def matches() -> Response:
     player, filters = read_query(PlayerQuery).get("player"), read_query(MatchFilters)
     with _queue_if_long(player, filters.get("last")):
@@ -152,28 +147,24 @@ def matches() -> Response:
 
 @blueprint.get("/matches/<int:match_id>")
 @allow("reader")
-@described(Operation("The players of a match.", [public.ParticipantRow]))
+@Operation("The players of a match.", [public.ParticipantRow])
 def match(match_id: int) -> Response:
     return json_rows(visit().club.match(match_id).players)
 
 
 @blueprint.get("/predict")
 @allow("reader")
-@described(
-    Operation("What each result of a match would do.", [public.StakeRow], [_PredictionQuery])
-)
+@Operation("What each result of a match would do.", [public.StakeRow], [_PredictionQuery])
 def predict() -> Response:
     return json_rows(_stakes().rows)
 
 
 @blueprint.get("/scorelines")
 @allow("reader")
-@described(
-    Operation(
-        "The likely scores of a series, or of a match in a league with a sport.",
-        [public.OddsRow],
-        [_PredictionQuery],
-    )
+@Operation(
+    "The likely scores of a series, or of a match in a league with a sport.",
+    [public.OddsRow],
+    [_PredictionQuery],
 )
 def scorelines() -> Response:
     stakes = _stakes()
@@ -182,7 +173,7 @@ def scorelines() -> Response:
 
 @blueprint.get("/odds")
 @allow("reader")
-@described(Operation("The exact chances in a sport.", [public.OddsRow], [_OddsQuery]))
+@Operation("The exact chances in a sport.", [public.OddsRow], [_OddsQuery])
 def odds() -> Response:
     query = read_query(_OddsQuery)
     a, b = parse_number(query["a"]), parse_number(query["b"])
@@ -192,25 +183,23 @@ def odds() -> Response:
 
 @blueprint.get("/replay")
 @allow("reader")
-@described(Operation("The table under other rules.", [public.ReplayRow], [_ReplayQuery]))
+@Operation("The table under other rules.", [public.ReplayRow], [_ReplayQuery])
 def replay() -> Response:
     return json_rows(replayed(request.args).rows)
 
 
 @blueprint.get("/audit")
 @allow("organiser")
-@described(Operation("Who did what.", [public.AuditRow], [AuditFilters]))
+@Operation("Who did what.", [public.AuditRow], [AuditFilters])
 def audit() -> Response:
     return json_rows(visit().club.audit(**read_query(AuditFilters)))
 
 
 @blueprint.get("/waiting")
 @allow("player")
-@described(
-    Operation(
-        "The results that wait for the token's holder, with what it takes to answer them.",
-        [(public.MatchRow, _WaitingFields)],
-    )
+@Operation(
+    "The results that wait for the token's holder, with what it takes to answer them.",
+    [(public.MatchRow, _WaitingFields)],
 )
 def waiting() -> Response:
     return json_rows(map(_waiting_row, visit().club.open_results()))
@@ -231,7 +220,7 @@ def _waiting_row(result: public.OpenResult) -> ComposedRow:
 
 @blueprint.post("/matches")
 @allow("player")
-@described(Operation("Enter a result.", [public.MatchRow], body=_ResultBody))
+@Operation("Enter a result.", [public.MatchRow], body=_ResultBody)
 def enter() -> ResponseReturnValue:
     visit().fields = _ResultBody.__annotations__.keys()
     body = checked(_ResultBody, {"sides": []} | json_object('{"sides": ["Alice", "Bob"]}'))
@@ -253,7 +242,7 @@ def enter() -> ResponseReturnValue:
 
 @blueprint.post("/matches/<int:match_id>/<any(confirm, dispute, withdraw):verb>")
 @allow("player")
-@described(Operation("Answer a result that someone entered.", [public.MatchRow], body=AnswerBody))
+@Operation("Answer a result that someone entered.", [public.MatchRow], body=AnswerBody)
 def answer(match_id: int, verb: str) -> Response:
     settle(match_id, verb, read_body(AnswerBody, '{"reason": "It was 3-2"}'))
     return json_rows([visit().club.match(match_id).match])

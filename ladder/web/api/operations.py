@@ -1,14 +1,11 @@
 """What each request of the API takes and answers. Reading it and describing it both go by that."""
 
 import io
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache
-from typing import Annotated, Literal, NamedTuple, Protocol, Required, TypeVar
+from typing import Protocol, Required, TypeVar
 
-import pydantic
 from flask import Response, abort, current_app, request
-from pydantic import AfterValidator, TypeAdapter, ValidationError
 from typing_extensions import TypedDict
 
 from ladder.club.core.action import Receipt
@@ -21,15 +18,13 @@ from ladder.web.context import visit
 from ladder.web.forms import checked
 from ladder.web.organise.tasks.fields import Field
 from ladder.web.server.access import View
+from ladder.web.server.query import whole_number
 from ladder.web.wording import for_api
 
 Shape = TypeVar("Shape")
 
 # What programs send as a body when they have nothing to say.
 _NO_INPUT = (b"", b"{}", b"[]", b"null")
-_LARGEST_COUNT = 1_000_000
-_Count = Annotated[int, pydantic.Field(ge=0, le=_LARGEST_COUNT)]
-_Flag = Annotated[Literal["true", "false"], AfterValidator(lambda text: text == "true")]
 
 
 class Problem(TypedDict):
@@ -52,8 +47,9 @@ class Refusal(TypedDict, total=False):
     problems: list[Problem]
 
 
-class Operation(NamedTuple):
-    """One request of the API."""
+@dataclass(frozen=True)
+class Operation:
+    """What one request of the API takes and answers. It decorates the request's route."""
 
     summary: str
     answers: Sequence[type | tuple[type, ...]] | str
@@ -68,15 +64,9 @@ class Operation(NamedTuple):
     upload: Sequence[Field] = ()
     """The options that go with a file, if it takes one."""
 
-
-def described(operation: Operation) -> Callable[[View], View]:
-    """Say what a route of the API takes and answers."""
-
-    def mark(view: View) -> View:
-        vars(view)["operation"] = operation
+    def __call__(self, view: View) -> View:
+        vars(view)["operation"] = self
         return view
-
-    return mark
 
 
 def operation_of(endpoint: str | None) -> Operation:
@@ -112,24 +102,17 @@ def read_query(shape: type[Shape]) -> Shape:
     declaration: type = shape
     for field in fields_of(declaration):
         if text := request.args.get(field.name):
-            given[field.name] = _read_parameter(field.name, field.typed_as, text)
-    return checked(shape, given)
+            given[field.name] = _parameter_value(field.name, field.typed_as, text)
+    return checked(shape, without_nulls(given))
 
 
-def _read_parameter(name: str, kind: object, text: str) -> object:
-    try:
-        return _reader(kind).validate_python(text) if kind in (int, bool) else text
-    except ValidationError:
-        if kind is bool:
-            raise LadderError(f"{name} must be true or false.", code="wrong_type") from None
-        raise LadderError(
-            f"{name} must be a whole number up to {_LARGEST_COUNT:,}.", code="out_of_range"
-        ) from None
-
-
-@cache
-def _reader(kind: object) -> TypeAdapter[object]:
-    return TypeAdapter(_Flag) if kind is bool else TypeAdapter(_Count)
+def _parameter_value(name: str, kind: object, text: str) -> object:
+    """Read a count as the pages do, and a flag more strictly than Pydantic would."""
+    if kind is int:
+        return whole_number(name)
+    if kind is bool and text not in ("true", "false"):
+        raise LadderError(f"{name} must be true or false.", code="wrong_type")
+    return text
 
 
 def json_object(example: str) -> dict[str, object]:

@@ -61,7 +61,7 @@ def _record(night: Night, dry_run: bool) -> RecordedMany:
             if not row.is_blank:
                 given[number] = row.result()
         except LadderError as error:
-            problems.append(BadResult(number, error.message, error.field, []))
+            problems.append(BadResult(number, error.message, error.field, [], error.code))
     where = competition_details(night.counts)
     try:
         recorded = visit().club.record_many(

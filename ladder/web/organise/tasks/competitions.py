@@ -1,5 +1,7 @@
 """Tasks on competitions and their entrants."""
 
+from functools import partial
+
 from ladder.club.api import Club
 from ladder.club.competitions.tournament.options import TournamentOptions
 from ladder.club.public import Continued
@@ -72,6 +74,7 @@ def _to_competition(values: Values, _: object) -> Destination:
     return ("organise.competition", {"name": name}) if name else ("organise.competitions", {})
 
 
+_competition_task = partial(Task, subject=["competition"], back=_ITS_PAGE)
 TASKS = [
     Task(
         Club.add_competition,
@@ -102,13 +105,11 @@ TASKS = [
         is_careful=True,
         folded=TournamentOptions.__annotations__,
     ),
-    Task(
+    _competition_task(
         Club.close_competition,
         command=Command("competition close"),
         title="Close",
         help="Its table stays.",
-        back=_ITS_PAGE,
-        subject=["competition"],
         prepare=_named,
         is_careful=True,
     ),
@@ -121,37 +122,29 @@ TASKS = [
         subject=["competition"],
         prepare=_named,
     ),
-    Task(
+    _competition_task(
         Club.join_competition,
         command=Command("competition join"),
         title="Enter someone",
-        back=_ITS_PAGE,
-        subject=["competition"],
         prepare=_join_form,
     ),
-    Task(
+    _competition_task(
         Club.withdraw_entrant,
         command=Command("competition withdraw"),
         title="Withdraw someone",
-        back=_ITS_PAGE,
-        subject=["competition"],
         prepare=with_entrants,
     ),
-    Task(
+    _competition_task(
         Club.move_entrant,
         command=Command("competition move"),
         title="Move someone",
-        back=_ITS_PAGE,
-        subject=["competition"],
         prepare=with_entrants,
     ),
-    Task(
+    _competition_task(
         Club.mark_away,
         command=Command("competition away"),
         title="Mark someone away",
         help="They keep their place.",
-        back=_ITS_PAGE,
-        subject=["competition"],
         prepare=with_entrants,
     ),
 ]

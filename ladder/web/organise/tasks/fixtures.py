@@ -1,6 +1,7 @@
 """Tasks on one fixture or one challenge."""
 
 from collections.abc import Callable
+from functools import partial
 
 from ladder.club.api import Club
 from ladder.club.core.action import Receipt
@@ -54,31 +55,26 @@ def _answer(method: Callable[..., Receipt], verb: str, title: str, help_text: st
     )
 
 
+_fixture_task = partial(Task, subject=["fixture_id"], back=_to_its_competition)
 TASKS = [
-    Task(
+    _fixture_task(
         Club.edit_fixture,
         command=Command("fixture edit"),
         title="Rearrange a fixture",
-        back=_to_its_competition,
-        subject=["fixture_id"],
         prepare=_fixture,
     ),
-    Task(
+    _fixture_task(
         Club.award_fixture,
         command=Command("fixture award"),
         title="Award a fixture",
         help="No rating moves.",
-        back=_to_its_competition,
-        subject=["fixture_id"],
         prepare=_to_award,
     ),
-    Task(
+    _fixture_task(
         Club.reopen_fixture,
         command=Command("fixture reopen"),
         title="Take back an award",
         help="The fixture can then be played.",
-        back=_to_its_competition,
-        subject=["fixture_id"],
         prepare=_to_award,
     ),
     Task(

@@ -1,5 +1,7 @@
 """Tasks on the club's players."""
 
+from functools import partial
+
 from ladder.club.api import Club
 from ladder.messages import Command
 from ladder.web.organise.tasks.fields import menu
@@ -35,6 +37,7 @@ def _with_tables(club: Club, name: str) -> Prepared:
     )
 
 
+_player_task = partial(Task, subject=["name"], back=_THEIR_PAGE)
 TASKS = [
     Task(
         Club.add_players,
@@ -53,22 +56,18 @@ TASKS = [
         subject=["old"],
         prepare=_named,
     ),
-    Task(
+    _player_task(
         Club.edit_player,
         command=Command("player edit"),
         title="Change how they started",
         help="Every match that they have played is rated again.",
-        back=_THEIR_PAGE,
-        subject=["name"],
         prepare=_with_start,
     ),
-    Task(
+    _player_task(
         Club.adjust_player,
         command=Command("player adjust"),
         title="Adjust a rating or points",
         help="Fill in one of these.",
-        back=_THEIR_PAGE,
-        subject=["name"],
         prepare=_with_tables,
     ),
     Task(
@@ -81,22 +80,18 @@ TASKS = [
         prepare=_named,
         is_careful=True,
     ),
-    Task(
+    _player_task(
         Club.retire_player,
         command=Command("player retire"),
         title="Retire",
         help="They leave the table and every competition, and are signed out. Their results stay.",
-        back=_THEIR_PAGE,
-        subject=["name"],
         prepare=_named,
     ),
-    Task(
+    _player_task(
         Club.reinstate_player,
         command=Command("player reinstate"),
         title="Bring back",
         help="They return to the table with the rating that they had.",
-        back=_THEIR_PAGE,
-        subject=["name"],
         prepare=_named,
     ),
 ]
