@@ -55,7 +55,7 @@ def _detect(candidate: HeaderCandidate) -> Layout | None:
     """Return the layout, if one of the titles stands for the players' names."""
     for field in candidate.chosen:
         if not _field_of(plain_key(field)):
-            template = "{} knows no field {}. The fields are {}."
+            template = "{} has no field called {}. The fields are {}."
             problem = Words(template, Option("column"), quoted(field), listed(_SYNONYMS))
             raise LadderError(problem, code="unknown_field")
     keys = header_keys(candidate.titles, candidate.chosen, _field_of)

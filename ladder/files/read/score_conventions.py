@@ -74,8 +74,8 @@ def resolve_running_totals(table: Table, parsed: Reading[MatchLine]) -> None:
             )
         _replace_totals_with_gains(parsed.rows, layout.lowest_wins)
         parsed.notices.append(
-            "The scores are running totals, so each match counts what they rose by. Where two or "
-            "more rose, whoever's did not is taken as absent."
+            "The scores are running totals, so each match counts what they rose by. If two or "
+            "more totals rose, a player whose total did not is taken as absent."
         )
     elif _is_convention_assumed(layout) and _scores_only_rise(islice(parsed.rows, _SAMPLE_MATCHES)):
         raise AmbiguousFileError(

@@ -248,7 +248,7 @@ def _detect_table(
         if len(tables) > 1:
             names = listed((quoted(start.sheet.name or "") for start, _, _ in tables), most=20)
             raise LadderError(
-                f"The sheets {names} all fit.",
+                f"The sheets {names} could each be imported.",
                 Words("Import one at a time, with {}.", Option("sheet", "NAME")),
                 code="unclear_file",
             )

@@ -57,8 +57,8 @@ class WorkbookSurvey:
         remedy = _NAME_THE_SHEET if is_one_of_several else ""
         _check_size(name, facts, remedy)
         # Some programs write 0 for every formula, and ask the spreadsheet to calculate them.
-        zeros_are_fake = self._awaits_calculation and not facts.has_calculated_formula
-        if cell := facts.formula_without_value or (zeros_are_fake and facts.formula_with_zero):
+        has_stale_zeros = self._awaits_calculation and not facts.has_calculated_formula
+        if cell := facts.formula_without_value or (has_stale_zeros and facts.formula_with_zero):
             raise LadderError(
                 f"Cell {cell} of the sheet {quoted(name)} holds a formula without its value. Open "
                 "the file in a spreadsheet, recalculate, save it, and import it again.",

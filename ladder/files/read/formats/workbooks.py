@@ -116,7 +116,7 @@ def _cell_text(cell: object) -> str:
 
 def _damaged(error: Exception) -> LadderError:
     return LadderError(
-        f"The workbook is damaged, has a password, or is no spreadsheet ({error}). "
+        f"The workbook is damaged, has a password, or is not a spreadsheet ({error}). "
         "Open it, and save it again as xlsx or CSV.",
         code="unreadable_file",
     )

@@ -214,7 +214,7 @@ def _check_no_player_is_unused(table: Table, is_player: IsPlayer) -> None:
         is_ignored = column in table.layout.ignored_columns
         if not is_ignored and is_player(table.header[column]) and mostly(is_number, cells):
             raise LadderError(
-                f"{table.label(column)} is a player, but also a usual header. Write the name "
-                "another way in the sheet, and rename the player to match.",
+                f"{table.label(column)} is a player's name, but also a common header. Write the "
+                "name another way in the sheet, and rename the player to match.",
                 code="unclear_file",
             )

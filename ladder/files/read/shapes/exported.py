@@ -104,7 +104,7 @@ def _check_games(games: str, totals: tuple[float, ...], ending: str) -> None:
     stored result keeps its winner.
     """
     if games and not _STORED_GAMES.fullmatch(games):
-        raise LadderError(f"{quoted(games)} is no score in games.", code="bad_score")
+        raise LadderError(f"{quoted(games)} is not a score in games.", code="bad_score")
     if games and not ending and not re.search(r"[(\[]", games):
         score = parse_score(games, len(totals) or 2)
         if score.totals != totals and "(" not in (score.detail or ""):

@@ -40,10 +40,10 @@ def result_keys(candidate: HeaderCandidate) -> list[str]:
     for field in candidate.chosen:
         if not field_of(plain_key(field)):
             template = (
-                "{} knows no field {}. The fields are winner, loser, home, away, player1, player2, "
-                "partner1, partner2, score1, score2, score, result, draw, game1, tiebreak, pens, "
-                "forfeit, rating1, rating2, match, player, place, team, place1, points-from, "
-                "places-from, low, running, winner-first, ignore, neutral, {}."
+                "{} has no field called {}. The fields are winner, loser, home, away, player1, "
+                "player2, partner1, partner2, score1, score2, score, result, draw, game1, "
+                "tiebreak, pens, forfeit, rating1, rating2, match, player, place, team, place1, "
+                "points-from, places-from, low, running, winner-first, ignore, neutral, {}."
             )
             problem = Words(template, Option("column"), quoted(field), listed(COMMON_HEADERS))
             raise LadderError(problem, code="unknown_field")

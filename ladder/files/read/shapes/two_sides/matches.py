@@ -188,7 +188,7 @@ def _suggest_other_columns(table: Table, errors: list[tuple[int, CellError]]) ->
         suggestion = Suggestion({"winner-first": table.layout.fields["score"]})
         if len(conflicts) > 1:
             raise AmbiguousFileError(
-                "The scores go against the results where the second side won, so they may "
+                "The scores contradict the results where the second side won, so they may "
                 "have the winner's number first.",
                 [suggestion],
             )

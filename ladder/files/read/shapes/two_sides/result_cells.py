@@ -193,7 +193,7 @@ class ResultParser:
         fields = self._layout.fields
         if cell.casefold() in _RESULT_CODES and "score" in fields:
             as_result = None if "result" in fields else Suggestion({"result": fields["score"]})
-            cause = f"{quoted(cell)} is no score, such as 3-1."
+            cause = f"{quoted(cell)} is not a score such as 3-1."
             raise CellError(cause, "score", suggestion=as_result)
 
     def _parse_outcome(
