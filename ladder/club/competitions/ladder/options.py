@@ -1,7 +1,7 @@
 """The options of a challenge ladder, and their limits."""
 
 from collections.abc import Mapping
-from typing import Annotated, get_args
+from typing import Annotated, Any, get_args
 
 from typing_extensions import TypedDict
 
@@ -10,7 +10,6 @@ from ladder.formats.positions import LadderRules, Movement
 from ladder.inputs import Described
 from ladder.messages import Option, Words
 from ladder.rating.limits import Range
-from ladder.store.models import JsonObject
 from ladder.text import counted, quoted
 
 
@@ -48,9 +47,9 @@ _RANGES = {
 }
 
 
-def given_options(options: Mapping[str, object], rules: LadderRules) -> JsonObject:
+def given_options(options: Mapping[str, object], rules: LadderRules) -> dict[str, Any]:
     """Return options as they are stored, or refuse them as a change to these rules."""
-    given: JsonObject = dict(options)
+    given = dict(options)
     for name, value in given.items():
         if name == "movement":
             if value not in get_args(Movement):
