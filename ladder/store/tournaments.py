@@ -1,6 +1,7 @@
 """Reading a tournament's facts from their tables, and writing its fixtures."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 from sqlalchemy import Connection, func, select
@@ -24,20 +25,28 @@ from ladder.store.models import (
 )
 
 
+@dataclass(kw_only=True)
+class StoredTournament(Tournament):
+    """A tournament with its row in the table of competitions."""
+
+    competition: Competition
+
+
 def read_tournament(
     connection: Connection,
     competition: Competition,
     league: LeagueDefaults,
     last: int | None = None,
-) -> Tournament:
+) -> StoredTournament:
     """Read a tournament: all of it, or up to the moment `last` under its present rules."""
-    tournament = Tournament(
+    tournament = StoredTournament(
         TOURNAMENT_FORMATS[competition.kind],
         league,
         _read_fixtures(connection, competition.id),
         _read_results(connection, competition.id, last),
         _read_adjustments(connection, competition.id, last),
         name=competition.name,
+        competition=competition,
     )
     query = select(CompetitionStep).where(CompetitionStep.competition_id == competition.id)
     steps = [step_of(row, {}) for row in connection.execute(query.order_by(CompetitionStep.seq))]

@@ -52,10 +52,8 @@ def add_competition(
     given = options_given_for(kind, options)
     with club.acting("competition add", {"reason": reason, "dry_run": dry_run}) as action:
         day = first_day(action, on)
-        added, entrants = (
-            add_named(action, name, kind, day),
-            _starting_entrants(action, kind, sides),
-        )
+        added = add_named(action, name, kind, day)
+        entrants = _starting_entrants(action, kind, sides)
         if order == "rating":
             point = None if day >= action.today else (added.moment, 0)
             ratings = entrant_ratings(action, entrants, point)
@@ -138,9 +136,7 @@ def close_competition(
         stored = find_competition(action, competition)
         moment, first = handlers_for(stored).close(action, stored, on)
         names = EntrantNames(action, first)
-        top = (
-            f", with {listed((names[entrant] for entrant in first), most=4)} first" if first else ""
-        )
+        top = f", with {listed(map(names.__getitem__, first), most=4)} first" if first else ""
         return action.finish(f"Closed {stored.name} on {day_of(moment)}{top}.", "open", "closed")
 
 

@@ -62,4 +62,4 @@ def _add_tournament(
         if is_due and (placing := placer.place(match, Wanted(name))):
             placed.append((match, placing))
     place_new(action, placed)
-    store_closing(action, competition, tournament_of(action, competition), last)
+    store_closing(action, tournament_of(action, competition), last)

@@ -11,9 +11,9 @@ from ladder.formats.catalogue import FORMATS
 from ladder.formats.facts import Kind
 from ladder.formats.interface import Format
 from ladder.formats.ladder import rule_sentences
-from ladder.formats.tournament import Tournament
 from ladder.rating.moments import day_of
 from ladder.store.models import Competition
+from ladder.store.tournaments import StoredTournament
 
 
 class CompetitionRow(NamedTuple):
@@ -73,17 +73,18 @@ def summarise_ladder(view: View, competition: Competition) -> CompetitionRow:
 
 
 def summarise_tournament(view: View, competition: Competition) -> CompetitionRow:
-    return tournament_row(competition, tournament_of(view, competition))
+    return tournament_row(tournament_of(view, competition))
 
 
-def tournament_row(competition: Competition, tournament: Tournament) -> CompetitionRow:
+def tournament_row(tournament: StoredTournament) -> CompetitionRow:
     """Summarise a tournament that has already been read."""
     states, format, entrants = tournament.states(), tournament.format, set(tournament.active)
     for played in tournament.results if format.is_open_to_all else ():
         sides = (side for side in played.sides if played.counts and side not in tournament.seats)
         entrants |= {(player,) for side in sides for player in side} - tournament.seats.keys()
     closed = tournament.closing.moment if tournament.closing else None
-    return _row(competition, closed, len(entrants), tournament.rule_sentences())._replace(
+    row = _row(tournament.competition, closed, len(entrants), tournament.rule_sentences())
+    return row._replace(
         ends=format.ends,
         fixtures=len(states) if states else None,
         settled=sum(state.is_settled for state in states) if states else None,

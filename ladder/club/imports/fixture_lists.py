@@ -25,7 +25,7 @@ from ladder.messages import Command, Message, Option, Words
 from ladder.rating import events
 from ladder.rating.moments import day_of, end_of, moment_of
 from ladder.store.models import Competition, JsonObject
-from ladder.store.tournaments import change_fixture
+from ladder.store.tournaments import StoredTournament, change_fixture
 from ladder.text import counted, name_key, numbered, quoted
 
 Listed = dict[str, JsonObject]
@@ -162,7 +162,7 @@ def _own_lines(
         plan.notices.append(f"Passed over {numbered('line', elsewhere)}, of another competition.")
 
 
-def _advanced(action: Action, competition: Competition, lines: Sequence[_Line]) -> Tournament:
+def _advanced(action: Action, competition: Competition, lines: Sequence[_Line]) -> StoredTournament:
     """Return a cup as the file's results will leave it, with the ties that they decide."""
     openings = Openings(action, competition)
     played = [line for line in lines if line.given.is_played]

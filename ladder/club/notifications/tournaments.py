@@ -6,7 +6,7 @@ then forgotten. Only the fixtures of players who have a channel are remembered.
 
 from collections.abc import Iterator
 from datetime import date, timedelta
-from typing import Any, TypedDict
+from typing import TypedDict
 from urllib.parse import urlencode
 
 from ladder.club.competitions.lookup import EntrantNames, closing_moments
@@ -34,7 +34,7 @@ class AnnouncedState(TypedDict):
     title: str
     listeners: list[int]
     """The players who had a channel. Whoever gets one later hears only of what changes then."""
-    fixtures: dict[str, list[Any]]
+    fixtures: JsonObject
     """Each `Pairing` as a list, by the fixture's id."""
     round: int
     winners: list[list[int]]

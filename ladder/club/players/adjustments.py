@@ -1,6 +1,6 @@
 """Ratings set by hand, and points given or deducted in the points table."""
 
-from typing import Any, Unpack
+from typing import Unpack
 
 from sqlalchemy import select
 
@@ -78,7 +78,7 @@ def _moment_in_table(action: Action, competition: Competition, name: str, moment
             code="not_applicable",
             field="competition",
         )
-    find_tournament_entrant(action, competition, tournament, [name])
+    find_tournament_entrant(action, tournament, [name])
     action.journal.use(Competition, [competition.id])
     moment = max(moment, competition.moment)
     return min(moment, tournament.closing.moment) if tournament.closing else moment
@@ -122,7 +122,7 @@ def _void(action: Action, player: int, name: str, adjustment_id: int) -> Receipt
     )
 
 
-def adjustment_words(view: View, name: str, adjustment: Any) -> str:
+def adjustment_words(view: View, name: str, adjustment: Adjustment) -> str:
     """Say what a stored adjustment does."""
     if adjustment.kind == "to":
         words = f"{name}'s rating is set to {number(adjustment.amount)}"

@@ -36,13 +36,14 @@ class Competitions:
     def open(self) -> list[CompetitionName]:
         return [competition for competition in self.of_league() if not competition.is_closed]
 
+    def ladders_of(self, league: str | None) -> list[str]:
+        """Name the competitions in which challenges are issued, in this league or another."""
+        own = self.of_league(league)
+        return [competition.name for competition in own if competition.format.has_challenges]
+
     @property
     def ladders(self) -> list[str]:
-        return [
-            competition.name
-            for competition in self.of_league()
-            if competition.format.has_challenges
-        ]
+        return self.ladders_of(None)
 
     @property
     def front_page(self) -> str | None:
@@ -81,11 +82,7 @@ class Competitions:
 
     def link_to(self, name: str, league: str | None = None) -> str | None:
         """Return the address of a competition of any kind, in this league or another."""
-        is_ladder = any(
-            competition.name == name and competition.format.has_challenges
-            for competition in self.of_league(league)
-        )
-        endpoint = "ladders.ladder" if is_ladder else "competitions.show"
+        endpoint = "ladders.ladder" if name in self.ladders_of(league) else "competitions.show"
         return self.link(endpoint, name=name, **({"league": league} if league else {}))
 
     def overview(self, name: str, league: str | None = None) -> TournamentOverview:

@@ -4,19 +4,16 @@ from sqlalchemy import select
 
 from ladder.club.competitions.lookup import EntrantNames
 from ladder.club.competitions.tournament.draws import update_draw
-from ladder.club.competitions.tournament.lookup import (
-    next_cycle_of,
-    tournament_of,
-)
+from ladder.club.competitions.tournament.lookup import next_cycle_of, tournament_of
 from ladder.club.competitions.tournament.steps import read_for_change
 from ladder.club.core.action import Action
 from ladder.formats.catalogue import TOURNAMENT_FORMATS
 from ladder.formats.facts import Entrant
 from ladder.formats.groups import Finish, cycle_finishes, even_sizes, next_groups
-from ladder.formats.tournament import Tournament
 from ladder.messages import Command, Message, Words
 from ladder.store.competitions import read_competitions
 from ladder.store.models import Adjustment, Competition, CompetitionMatch, CompetitionStep, Match
+from ladder.store.tournaments import StoredTournament
 from ladder.text import listed
 
 _KINDS_WITH_BRACKETS = [
@@ -103,15 +100,11 @@ def _regroup_next_cycle(action: Action, earlier: Competition, later: Competition
         if group != drawn[entrant] and seats[entrant].group == drawn[entrant]
     }
     if moves:
-        _move_entrants(action, earlier, later, cycle, moves)
+        _move_entrants(action, earlier, cycle, moves)
 
 
 def _move_entrants(
-    action: Action,
-    earlier: Competition,
-    later: Competition,
-    cycle: Tournament,
-    moves: dict[Entrant, int],
+    action: Action, earlier: Competition, cycle: StoredTournament, moves: dict[Entrant, int]
 ) -> None:
     """Move entrants to other groups, unless one of them has played or the cycle is closed."""
     names = EntrantNames(action, moves)
@@ -124,13 +117,13 @@ def _move_entrants(
     if begun or cycle.closing:
         why = f"it has results of {listed(begun)}" if begun else "it is closed"
         action.notices.append(
-            f"{effect}, and would put {where}. {later.name} stays as it is: {why}."
+            f"{effect}, and would put {where}. {cycle.name} stays as it is: {why}."
         )
         return
-    read_for_change(action, later)
+    read_for_change(action, cycle.competition)
     for entrant, group in moves.items():
         seat = cycle.seats[entrant]
         steps = [seat.first_step.id, seat.placed_by]
         action.journal.change(CompetitionStep, steps, rates=False, place=group)
-    update_draw(action, later, cycle, moves)
-    action.notices.append(f"{effect}, so {later.name} now has {where}.")
+    update_draw(action, cycle, moves)
+    action.notices.append(f"{effect}, so {cycle.name} now has {where}.")

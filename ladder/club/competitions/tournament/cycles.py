@@ -29,12 +29,12 @@ from ladder.formats.catalogue import TOURNAMENT_FORMATS
 from ladder.formats.facts import Entrant
 from ladder.formats.groups import Finish, cycle_finishes, groups_by_seed, next_groups
 from ladder.formats.interface import Options
-from ladder.formats.tournament import Direction, Tournament
+from ladder.formats.tournament import Direction
 from ladder.inputs import When, check_keywords
 from ladder.messages import Command, Option, Words
 from ladder.rating.moments import day_of, moment_of
 from ladder.store.models import Competition, Fixture
-from ladder.store.tournaments import add_fixtures
+from ladder.store.tournaments import StoredTournament, add_fixtures
 from ladder.text import LONGEST_NAME, counted, listed, name_key, numbered
 
 
@@ -81,7 +81,7 @@ def next_in_competition(
 def _next_round(action: Action, competition: Competition, on: When | None) -> Continued:
     tournament = read_for_change(action, competition)
     format, last = tournament.format, tournament.last_round
-    _check_all_settled(competition, tournament)
+    _check_all_settled(tournament)
     if last >= (format.rounds or 0):
         raise LadderError(
             f"{competition.name} has had its {counted(last, 'round')}.",
@@ -106,26 +106,24 @@ def _next_round(action: Action, competition: Competition, on: When | None) -> Co
     add_fixtures(
         action.journal, competition.id, [fixture._replace(due=due) for fixture in fixtures]
     )
-    moment = moment_within(
-        action, competition, tournament, day if day and day < action.today else None
-    )
-    add_byes(action, competition, tournament, fixtures, day or action.today, moment)
+    moment = moment_within(action, tournament, day if day and day < action.today else None)
+    add_byes(action, tournament, fixtures, day or action.today, moment)
     when = f", for {day}" if day else ""
     summary = f"Paired round {last + 1} of {format.rounds} in {competition.name}{when}."
     return Continued(competition.name, last + 1, action.finish(summary))
 
 
-def _check_all_settled(competition: Competition, tournament: Tournament) -> None:
+def _check_all_settled(tournament: StoredTournament) -> None:
     states = tournament.states()
     if missing := [state.fixture.id for state in states if state.status == "open"]:
         raise LadderError(
-            f"{competition.name} has no result yet for {numbered('fixture', missing, most=10)}.",
+            f"{tournament.name} has no result yet for {numbered('fixture', missing, most=10)}.",
             Words("Record it, or give a walkover with {}.", Command("fixture award")),
             code="results_outstanding",
         )
     if waiting := [state.played.match for state in states if state.played and not state.is_settled]:
         raise LadderError(
-            f"In {competition.name}, nobody has confirmed {numbered('match', waiting, most=10)}.",
+            f"In {tournament.name}, nobody has confirmed {numbered('match', waiting, most=10)}.",
             Words("{} makes a result count.", Command("match confirm")),
             code="results_outstanding",
         )
@@ -151,7 +149,7 @@ def _next_cycle(
             field="on",
         )
     if not old.closing:
-        store_closing(action, competition, old, day if day < action.today else None)
+        store_closing(action, old, day if day < action.today else None)
     options = dict(old.options)
     if old.format.ends:
         options["ends"] = str(day + (old.format.ends - day_of(competition.moment)))

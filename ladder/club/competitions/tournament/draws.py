@@ -8,16 +8,15 @@ from ladder.club.competitions.steps import add_step
 from ladder.club.competitions.tournament.lookup import tournament_of
 from ladder.club.core.action import Action
 from ladder.formats.facts import Entrant, Fixture
-from ladder.formats.tournament import Tournament
 from ladder.messages import Command, Option, Words
 from ladder.rating.moments import day_of, moment_of
 from ladder.store.models import Competition, CompetitionStep
-from ladder.store.tournaments import add_fixtures, change_fixture, remove_fixtures
+from ladder.store.tournaments import StoredTournament, add_fixtures, change_fixture, remove_fixtures
 
 
-def _first_draw(competition: Competition, tournament: Tournament) -> list[Fixture]:
+def _first_draw(tournament: StoredTournament) -> list[Fixture]:
     """Return the fixtures with which a tournament starts, dated if its rules date the rounds."""
-    start = day_of(competition.moment)
+    start = day_of(tournament.competition.moment)
     fixtures = tournament.format.draw(tournament, start)
     if not tournament.format.every:
         return list(fixtures)
@@ -29,23 +28,18 @@ def _first_draw(competition: Competition, tournament: Tournament) -> list[Fixtur
 
 
 def add_byes(
-    action: Action,
-    competition: Competition,
-    tournament: Tournament,
-    fixtures: list[Fixture],
-    day: date,
-    moment: int,
+    action: Action, tournament: StoredTournament, fixtures: list[Fixture], day: date, moment: int
 ) -> None:
     """Give a bye to whoever is present on a day and has none of a round's fixtures."""
     paired = {side for fixture in fixtures for side in fixture.sides}
     for entrant in set(tournament.present_on(day)) - paired:
-        add_step(action, competition, moment, "bye", entrant, place=fixtures[0].round)
+        add_step(action, tournament.competition, moment, "bye", entrant, place=fixtures[0].round)
 
 
 def redraw(action: Action, competition: Competition) -> None:
     """Store the first draw. A fixture that it still has keeps its number, note and own date."""
     tournament, journal = tournament_of(action, competition), action.journal
-    fixtures, new = _first_draw(competition, tournament), []
+    fixtures, new = _first_draw(tournament), []
     stored = tournament.format.keyed_fixtures(tournament.fixtures)
     for key, fixture in tournament.format.keyed_fixtures(fixtures).items():
         if not (old := stored.pop(key, None)):
@@ -60,10 +54,10 @@ def redraw(action: Action, competition: Competition) -> None:
     if tournament.format.draws_next == "round":
         journal.remove(CompetitionStep, [step.id for step in tournament.byes])
         start = competition.moment
-        add_byes(action, competition, tournament, fixtures, day_of(start), start)
+        add_byes(action, tournament, fixtures, day_of(start), start)
 
 
-def _is_as_drawn(competition: Competition, tournament: Tournament) -> bool:
+def _is_as_drawn(tournament: StoredTournament) -> bool:
     """Whether nothing has been played, and no fixture has been given another day or venue."""
 
     def plan(fixtures: list[Fixture]) -> Counter[Fixture]:
@@ -71,19 +65,17 @@ def _is_as_drawn(competition: Competition, tournament: Tournament) -> bool:
 
     if tournament.has_begun:
         return False
-    return plan(tournament.fixtures) == plan(_first_draw(competition, tournament))
+    return plan(tournament.fixtures) == plan(_first_draw(tournament))
 
 
-def update_draw(
-    action: Action, competition: Competition, before: Tournament, moved: Collection[Entrant]
-) -> None:
+def update_draw(action: Action, before: StoredTournament, moved: Collection[Entrant]) -> None:
     """Bring the fixtures up to date for entrants who have joined, moved or been taken out.
 
     Seeds are drawn again. So are groups that play in rounds, unless that would lose a result or an
     arrangement. Otherwise only these entrants' fixtures change.
     """
-    has_rounds = before.format.has_rounds
-    if before.format.placement != "group" or (has_rounds and _is_as_drawn(competition, before)):
+    competition, has_rounds = before.competition, before.format.has_rounds
+    if before.format.placement != "group" or (has_rounds and _is_as_drawn(before)):
         redraw(action, competition)
         return
     tournament = tournament_of(action, competition)

@@ -19,6 +19,7 @@ from ladder.messages import Command, Message, Option, Words
 from ladder.rating.limits import Range
 from ladder.rating.moments import day_of, end_of
 from ladder.store.models import Competition
+from ladder.store.tournaments import StoredTournament
 from ladder.text import counted, numbered
 
 
@@ -26,22 +27,20 @@ def join(
     action: Action, competition: Competition, side: Side, to: int | None, on: When | None
 ) -> Receipt:
     """Enter a side: in the draw if nothing has been played, or else for the next round or cycle."""
-    tournament, entrant = (
-        read_for_change(action, competition),
-        typed_entrant(action, side, way_out=ADD_THEM),
-    )
+    tournament = read_for_change(action, competition)
+    entrant = typed_entrant(action, side, way_out=ADD_THEM)
     name, seat = EntrantNames(action, [entrant])[entrant], tournament.seats.get(entrant)
     format, others = tournament.format, [*tournament.active, *tournament.waiting]
     check_may_enter(action, [entrant], others, may_mix=format.is_open_to_all)
-    moment = moment_within(action, competition, tournament, on)
+    moment = moment_within(action, tournament, on)
     if format.placement == "group":
-        return _join_group(action, competition, tournament, entrant, to, moment)
+        return _join_group(action, tournament, entrant, to, moment)
     if format.winners_advance and tournament.has_begun:
         raise LadderError(
-            f"{competition.name} has begun, so nobody can join it.", code="already_begun"
+            f"{tournament.name} has begun, so nobody can join it.", code="already_begun"
         )
     if to is not None:
-        _check_may_seed(competition, tournament, to, len({*tournament.drawn, entrant}))
+        _check_may_seed(tournament, to, len({*tournament.drawn, entrant}))
     if format.draws_next == "round" and seat:
         # The walkovers that they gave by leaving stand, except in the round that is under way.
         for state in tournament.states_for(entrant):
@@ -52,97 +51,86 @@ def join(
                 )
     add_step(action, competition, moment, "join", entrant, place=to)
     if not format.has_fixtures:
-        return action.finish(f"{name} joined {competition.name}.")
+        return action.finish(f"{name} joined {tournament.name}.")
     if tournament.is_under_way:
         return action.finish(
-            f"{name} joined {competition.name} from round {tournament.last_round + 1}."
+            f"{name} joined {tournament.name} from round {tournament.last_round + 1}."
         )
-    update_draw(action, competition, tournament, [entrant])
-    return action.finish(f"{name} joined {competition.name}, which has been drawn again.")
+    update_draw(action, tournament, [entrant])
+    return action.finish(f"{name} joined {tournament.name}, which has been drawn again.")
 
 
 def _join_group(
-    action: Action,
-    competition: Competition,
-    tournament: Tournament,
-    entrant: Entrant,
-    to: int | None,
-    moment: int,
+    action: Action, tournament: StoredTournament, entrant: Entrant, to: int | None, moment: int
 ) -> Receipt:
     name, seat = EntrantNames(action, [entrant])[entrant], tournament.seats.get(entrant)
     group = to if to is None else Range(1, tournament.group_count).check_whole(Option("to"), to)
     if seat and seat.group:
         group = group or seat.group
         if group != seat.group:
-            _check_has_not_played(competition, tournament, entrant, name)
+            _check_has_not_played(tournament, entrant, name)
     elif tournament.group_count == 1 and not tournament.has_begun:
         group = 1
-    add_step(action, competition, moment, "join", entrant, place=group)
+    add_step(action, tournament.competition, moment, "join", entrant, place=group)
     if group is None:
-        command = Command(shlex.join(["competition", "move", competition.name, name, "--to", "N"]))
+        command = Command(shlex.join(["competition", "move", tournament.name, name, "--to", "N"]))
         action.notices.append(Words("To put them in a group now, run {}.", command))
-        return action.finish(
-            f"{name} joins {competition.name} in its next cycle, seated by rating."
-        )
-    update_draw(action, competition, tournament, [entrant])
+        return action.finish(f"{name} joins {tournament.name} in its next cycle, seated by rating.")
+    update_draw(action, tournament, [entrant])
     where = f" in {tournament.group_title(group).lower()}" if tournament.group_count > 1 else ""
-    return action.finish(f"{name} joined {competition.name}{where}.")
+    return action.finish(f"{name} joined {tournament.name}{where}.")
 
 
 def move(action: Action, competition: Competition, side: Side, to: int, on: When | None) -> Receipt:
     """Give an entrant who has not played another group, or another seed."""
     tournament = read_for_change(action, competition)
-    entrant, name = _find_active(action, competition, tournament, side)
-    moment = moment_within(action, competition, tournament, on)
+    entrant, name = _find_active(action, tournament, side)
+    moment = moment_within(action, tournament, on)
     if tournament.format.placement == "group":
         was = tournament.seats[entrant].group
         to = Range(1, tournament.group_count).check_whole(Option("to"), to)
         before = tournament.group_title(was).lower() if was else "the next cycle"
         after = tournament.group_title(to).lower()
     else:
-        _check_may_seed(competition, tournament, to, len(tournament.drawn))
+        _check_may_seed(tournament, to, len(tournament.drawn))
         before, after = f"seed {tournament.drawn.index(entrant) + 1}", f"seed {to}"
     if before == after:
-        return action.unchanged(f"{name} already has {after} in {competition.name}.")
-    _check_has_not_played(competition, tournament, entrant, name)
+        return action.unchanged(f"{name} already has {after} in {tournament.name}.")
+    _check_has_not_played(tournament, entrant, name)
     add_step(action, competition, moment, "move", entrant, place=to)
-    update_draw(action, competition, tournament, [entrant])
-    return action.finish(f"Moved {name} to {after} in {competition.name}.", before, after)
+    update_draw(action, tournament, [entrant])
+    return action.finish(f"Moved {name} to {after} in {tournament.name}.", before, after)
 
 
-def _check_may_seed(competition: Competition, tournament: Tournament, seed: int, last: int) -> None:
+def _check_may_seed(tournament: StoredTournament, seed: int, last: int) -> None:
     if tournament.format.placement != "seed":
         raise LadderError(
-            f"{competition.name} has no groups or seeds.", code="not_applicable", field="to"
+            f"{tournament.name} has no groups or seeds.", code="not_applicable", field="to"
         )
     if tournament.is_under_way:
         raise LadderError(
-            f"{competition.name} has begun, so its seeds cannot change.",
+            f"{tournament.name} has begun, so its seeds cannot change.",
             code="already_begun",
             field="to",
         )
     Range(1, last).check_whole(Option("to"), seed)
 
 
-def _check_has_not_played(
-    competition: Competition, tournament: Tournament, entrant: Entrant, name: str
-) -> None:
+def _check_has_not_played(tournament: StoredTournament, entrant: Entrant, name: str) -> None:
     if tournament.has_result(entrant):
         raise LadderError(
-            f"{name} already has a result in {competition.name}, and so stays in that group.",
+            f"{name} already has a result in {tournament.name}, and so stays in that group.",
             code="already_begun",
             field="to",
         )
 
 
-def _find_active(
-    action: Action, competition: Competition, tournament: Tournament, side: Side
-) -> tuple[Entrant, str]:
-    entrant = find_tournament_entrant(action, competition, tournament, side)
+def _find_active(action: Action, tournament: StoredTournament, side: Side) -> tuple[Entrant, str]:
+    entrant = find_tournament_entrant(action, tournament, side)
     name, seat = EntrantNames(action, [entrant])[entrant], tournament.seats.get(entrant)
     if seat and seat.left:
         raise LadderError(
-            f"{name} withdrew from {competition.name} on {day_of(seat.left)}.",
+            f"{name} withdrew from {tournament.name} on {day_of(seat.left)}.",
             Words("{} brings them back.", Command("competition join")),
             code="not_an_entrant",
         )
@@ -154,17 +142,17 @@ def withdraw(
 ) -> Receipt:
     """Take an entrant out. With `expunge`, it is as if they had never entered."""
     tournament = read_for_change(action, competition, even_if_closed=expunge)
-    entrant = find_tournament_entrant(action, competition, tournament, side)
+    entrant = find_tournament_entrant(action, tournament, side)
     name, seat = EntrantNames(action, [entrant])[entrant], tournament.seats.get(entrant)
     if seat and (seat.is_expunged or (seat.left and not expunge)):
-        raise LadderError(f"{name} has already left {competition.name}.", code="not_an_entrant")
-    moment = moment_within(action, competition, tournament, on)
+        raise LadderError(f"{name} has already left {tournament.name}.", code="not_an_entrant")
+    moment = moment_within(action, tournament, on)
     if not expunge:
-        _leave(action, competition, tournament, entrant, moment)
-        return action.finish(f"{name} withdrew from {competition.name}.")
+        _leave(action, tournament, entrant, moment)
+        return action.finish(f"{name} withdrew from {tournament.name}.")
     if tournament.format.winners_advance and tournament.has_begun:
         raise LadderError(
-            f"{competition.name} has begun, and a knockout has no table to take results out of.",
+            f"{tournament.name} has begun, and a knockout has no table to take results out of.",
             Words("Leave out {}, and their next opponent has a walkover.", Option("expunge")),
             code="not_applicable",
         )
@@ -173,29 +161,27 @@ def withdraw(
     add_step(action, competition, moment, "withdraw", entrant, options={"expunge": True})
     if tournament.is_under_way or not tournament.format.has_fixtures:
         return action.finish(
-            f"Took {name} and their results out of {competition.name}. They stay rated."
+            f"Took {name} and their results out of {tournament.name}. They stay rated."
         )
     if len(set(tournament.drawn) - {entrant}) < 2:
         raise LadderError(
-            f"That would leave {competition.name} with one entrant.",
+            f"That would leave {tournament.name} with one entrant.",
             Words("To take it back altogether, run {}.", Command("competition void")),
             code="too_few",
         )
-    update_draw(action, competition, tournament, [entrant])
-    return action.finish(f"Took {name} out of the draw of {competition.name}.")
+    update_draw(action, tournament, [entrant])
+    return action.finish(f"Took {name} out of the draw of {tournament.name}.")
 
 
 def _unsettled_fixtures(tournament: Tournament, entrant: Entrant) -> list[int]:
     return [state.fixture.id for state in tournament.states_for(entrant) if not state.is_settled]
 
 
-def _leave(
-    action: Action, competition: Competition, tournament: Tournament, entrant: Entrant, moment: int
-) -> None:
+def _leave(action: Action, tournament: StoredTournament, entrant: Entrant, moment: int) -> None:
     """Withdraw an entrant, whose results stay, and say what becomes of their fixtures."""
     if entrant not in tournament.seats:
-        add_step(action, competition, moment, "join", entrant)
-    add_step(action, competition, moment, "withdraw", entrant)
+        add_step(action, tournament.competition, moment, "join", entrant)
+    add_step(action, tournament.competition, moment, "withdraw", entrant)
     ids = _unsettled_fixtures(tournament, entrant)
     if ids and tournament.format.placement == "group":
         notice = f"Their results stay, and that cancels {counted(len(ids), 'fixture')}."
@@ -212,10 +198,10 @@ def leave_on_retiring(action: Action, competition: Competition, player: int, day
         if player in entrant:
             read_for_change(action, competition)
             on = None if day >= action.today else day
-            moment = moment_within(action, competition, tournament, on)
+            moment = moment_within(action, tournament, on)
             add_step(action, competition, moment, "withdraw", entrant)
             name = EntrantNames(action, [entrant])[entrant]
-            action.notices.append(f"{name} left {competition.name}.")
+            action.notices.append(f"{name} left {tournament.name}.")
 
 
 def mark_away(
@@ -229,13 +215,13 @@ def mark_away(
             code="not_applicable",
         )
     tournament = read_for_change(action, competition)
-    entrant, name = _find_active(action, competition, tournament, side)
-    moment = moment_within(action, competition, tournament, on)
+    entrant, name = _find_active(action, tournament, side)
+    moment = moment_within(action, tournament, on)
     is_away = tournament.seats[entrant].away_until >= day_of(moment)
     last = last_day_away(action, name, until, day_of(moment), is_away)
     add_step(action, competition, moment, "away", entrant, until=end_of(last))
     if last == day_of(moment) - timedelta(1):
-        return action.finish(f"{name} is back in {competition.name}.")
+        return action.finish(f"{name} is back in {tournament.name}.")
     if ids := _unsettled_fixtures(tournament, entrant):
         action.notices.append(f"They still have {numbered('fixture', ids)}, which is paired.")
-    return action.finish(f"{name} is left out of the rounds of {competition.name} until {last}.")
+    return action.finish(f"{name} is left out of the rounds of {tournament.name} until {last}.")

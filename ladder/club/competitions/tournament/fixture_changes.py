@@ -44,12 +44,15 @@ def edit_fixture(
             code="conflicting_options",
         )
     with club.acting("fixture edit", acting) as action:
-        competition, tournament, state = find_fixture(action, fixture_id)
-        new = state.fixture if on is None else _rescheduled(action, competition, state.fixture, on)
+        tournament, state = find_fixture(action, fixture_id)
+        new = (
+            state.fixture
+            if on is None
+            else _rescheduled(action, tournament.competition, state.fixture, on)
+        )
         if home is not None or neutral:
-            new = new._replace(
-                home=None if home is None else _side_index(action, state, home, "home")
-            )
+            index = None if home is None else _side_index(action, state, home, "home")
+            new = new._replace(home=index)
         if note is not None:
             new = new._replace(note=clean_note(note))
         before, after = (
@@ -62,8 +65,8 @@ def edit_fixture(
             edit = Command(f"match edit {state.played.match}")
             action.notices.append(Words("Its result keeps its own day and venue. See {}.", edit))
         change_fixture(action.journal, new)
-        action.journal.use(Competition, [competition.id])
-        return action.finish(f"Changed fixture {fixture_id} in {competition.name}.", before, after)
+        action.journal.use(Competition, [tournament.competition.id])
+        return action.finish(f"Changed fixture {fixture_id} in {tournament.name}.", before, after)
 
 
 @about_field("on")
@@ -121,18 +124,20 @@ def award_fixture(
         problem = "Name the side that has the walkover, or pass {} if both lose."
         raise LadderError(Words(problem, Option("neither")), code="missing")
     with club.acting("fixture award", acting) as action:
-        competition, tournament, state = find_fixture(action, fixture_id)
+        tournament, state = find_fixture(action, fixture_id)
         first, second = _check_may_award(tournament, state)
         winner = None if side is None else (first, second)[_side_index(action, state, side, "side")]
         if state.is_awarded and (state.winner or None) == winner:
             return action.unchanged(f"Fixture {fixture_id} is already awarded so.")
         _drop_award(action, tournament, fixture_id)
-        moment = moment_within(action, competition, tournament, on)
+        moment = moment_within(action, tournament, on)
         names = EntrantNames(action, (first, second))
         losers = [entrant for entrant in (first, second) if entrant != winner]
         for loser in losers:
-            add_step(action, competition, moment, "forfeit", loser, fixture_id=fixture_id)
-        what = f"fixture {fixture_id} in {competition.name}"
+            add_step(
+                action, tournament.competition, moment, "forfeit", loser, fixture_id=fixture_id
+            )
+        what = f"fixture {fixture_id} in {tournament.name}"
         if winner is None:
             return action.finish(f"{names[first]} and {names[second]} both lose {what}.")
         return action.finish(
@@ -169,7 +174,7 @@ def _drop_award(action: Action, tournament: Tournament, fixture_id: int) -> None
 def reopen_fixture(club: Session, fixture_id: int, **acting: Unpack[ActionOptions]) -> Receipt:
     """Take back the award of the fixture `fixture_id`, so that it can be played."""
     with club.acting("fixture reopen", acting) as action:
-        competition, tournament, state = find_fixture(action, fixture_id)
+        tournament, state = find_fixture(action, fixture_id)
         if not state.is_awarded:
             void = state.played and Command(f"match void {state.played.match}")
             raise LadderError(
@@ -178,5 +183,5 @@ def reopen_fixture(club: Session, fixture_id: int, **acting: Unpack[ActionOption
                 code="already_done",
             )
         _drop_award(action, tournament, fixture_id)
-        action.journal.use(Competition, [competition.id])
-        return action.finish(f"Fixture {fixture_id} in {competition.name} is no longer awarded.")
+        action.journal.use(Competition, [tournament.competition.id])
+        return action.finish(f"Fixture {fixture_id} in {tournament.name} is no longer awarded.")

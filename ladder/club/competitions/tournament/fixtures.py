@@ -152,7 +152,7 @@ def chosen_fixtures(
 def fixture(club: Session, fixture_id: int) -> FixtureRow:
     """Describe the fixture `fixture_id`."""
     with club.reading() as view:
-        _, tournament, state = find_fixture(view, fixture_id)
+        tournament, state = find_fixture(view, fixture_id)
         return fixture_rows(view, tournament, [state], club.audience)[0]
 
 

@@ -28,7 +28,7 @@ from ladder.inputs import When
 from ladder.messages import Command, Option, Words
 from ladder.rating.moments import Phase, day_of, moment_of
 from ladder.store.models import Competition, CompetitionStep
-from ladder.store.tournaments import add_fixtures, remove_fixtures
+from ladder.store.tournaments import StoredTournament, add_fixtures, remove_fixtures
 from ladder.text import counted
 
 _KEPT_AT_CLOSING = ("win_points", "draw_points", "tiebreaks", "lowest_wins")
@@ -75,7 +75,7 @@ def store_tournament(
     add_joins(action, competition, groups, arrivals)
     redraw(action, competition)
     tournament = tournament_of(action, competition)
-    _check_dates(competition, tournament)
+    _check_dates(tournament)
     return tournament
 
 
@@ -102,14 +102,14 @@ def check_enough_entrants(options: Options, entrants: int) -> None:
             raise LadderError(Words(problem, option, least, entrants), code="too_few")
 
 
-def _check_dates(competition: Competition, tournament: Tournament) -> None:
+def _check_dates(tournament: StoredTournament) -> None:
     """Refuse a last day that comes before the first, or before a round that is drawn for later."""
-    format, first = tournament.format, day_of(competition.moment)
+    format, first = tournament.format, day_of(tournament.competition.moment)
     last = first + timedelta((format.every or 0) * max(tournament.last_round - 1, 0))
     if format.ends and format.ends < last:
         when = f"starts on {first}" if last == first else f"has its last round on {last}"
         raise LadderError(
-            f"{competition.name} {when}, so it cannot end on {format.ends}.",
+            f"{tournament.name} {when}, so it cannot end on {format.ends}.",
             code="dates_out_of_order",
             field="ends",
         )
@@ -141,31 +141,27 @@ def change_rules(
         raise LadderError(
             f"Round {old.last_round} is already paired.", code="already_begun", field="rounds"
         )
-    add_step(
-        action, competition, moment_within(action, competition, old, None), "rules", options=options
-    )
+    moment = moment_within(action, old, None)
+    add_step(action, competition, moment, "rules", options=options)
     before, after = old.format.settings(), format.settings()
     if changed := {name for name in NEED_A_NEW_DRAW if before.get(name) != after.get(name)}:
-        _redraw_for_rules(action, competition, old, format, changed)
+        _redraw_for_rules(action, old, format, changed)
     else:
         added, removed = format.amend_draw(old)
         add_fixtures(action.journal, competition.id, added)
         remove_fixtures(action.journal, competition.id, removed)
     new = tournament_of(action, competition)
-    _check_dates(competition, new)
+    _check_dates(new)
     return old.rule_sentences(), new.rule_sentences()
 
 
 def _redraw_for_rules(
-    action: Action,
-    competition: Competition,
-    old: Tournament,
-    format: TournamentFormat,
-    changed: set[str],
+    action: Action, old: StoredTournament, format: TournamentFormat, changed: set[str]
 ) -> None:
+    competition, start = old.competition, old.competition.moment
     if old.is_under_way:
         raise LadderError(
-            Words("{} has begun, so {} cannot change.", competition.name, Option(min(changed))),
+            Words("{} has begun, so {} cannot change.", old.name, Option(min(changed))),
             Words("{} takes it for the next cycle.", Command("competition next"))
             if format.draws_next == "cycle"
             else "",
@@ -176,16 +172,9 @@ def _redraw_for_rules(
         groups = groups_by_seed(format.group_sizes(len(entrants)))
         for entrant, group in zip(entrants, groups, strict=True):
             if old.seats[entrant].group != group:
-                add_step(action, competition, competition.moment, "move", entrant, place=group)
+                add_step(action, competition, start, "move", entrant, place=group)
         for entrant in set(old.drawn) - set(entrants):
-            add_step(
-                action,
-                competition,
-                competition.moment,
-                "withdraw",
-                entrant,
-                options={"expunge": True},
-            )
+            add_step(action, competition, start, "withdraw", entrant, options={"expunge": True})
     redraw(action, competition)
     action.notices.append("The fixtures have been drawn again.")
 
@@ -214,30 +203,28 @@ def start_earlier(action: Action, competition: Competition, on: When) -> date:
 def close(action: Action, competition: Competition, on: When | None) -> tuple[int, list[Entrant]]:
     """Close a tournament. Return the moment, and who is first in its top group."""
     tournament = read_for_change(action, competition)
-    moment = store_closing(action, competition, tournament, on)
+    moment = store_closing(action, tournament, on)
     table = group_tables(tournament)[1]
     return moment, [line.entrant for line in table if line.rank == 1 and line.showings]
 
 
-def store_closing(
-    action: Action, competition: Competition, tournament: Tournament, on: When | None
-) -> int:
+def store_closing(action: Action, tournament: StoredTournament, on: When | None) -> int:
     """Store the step that closes a tournament, and return its moment."""
-    moment = moment_within(action, competition, tournament, on)
+    moment = moment_within(action, tournament, on)
     if late := [played for played in tournament.results if played.moment > moment]:
         raise LadderError(
-            f"{competition.name} cannot close before match {late[-1].match}, which was played on "
+            f"{tournament.name} cannot close before match {late[-1].match}, which was played on "
             f"{day_of(late[-1].moment)}.",
             code="dates_out_of_order",
             field="on",
         )
     scoring = tournament.format.scoring._asdict()
     kept = {name: scoring[name] for name in _KEPT_AT_CLOSING}
-    add_step(action, competition, moment, "close", options=kept)
+    add_step(action, tournament.competition, moment, "close", options=kept)
     states = tournament.states()
     if unplayed := sum(state.status in ("open", "pending") for state in states):
         action.notices.append(
-            f"{unplayed:,} of the {len(states):,} fixtures of {competition.name} had no result. "
+            f"{unplayed:,} of the {len(states):,} fixtures of {tournament.name} had no result. "
             "One that was played before it closed can still be entered, with its day."
         )
     if not all(played.counts for played in tournament.results):

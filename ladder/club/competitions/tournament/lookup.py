@@ -16,14 +16,14 @@ from ladder.errors import LadderError, NotFoundError
 from ladder.formats import facts
 from ladder.formats.facts import Entrant
 from ladder.formats.points import Scheme
-from ladder.formats.tournament import FixtureState, Tournament
+from ladder.formats.tournament import FixtureState
 from ladder.formats.tournament_rules import LeagueDefaults
 from ladder.inputs import Side
 from ladder.messages import Command, Words
 from ladder.rating.moments import day_of
 from ladder.store.competitions import read_competitions
 from ladder.store.models import Competition, Fixture
-from ladder.store.tournaments import read_tournament
+from ladder.store.tournaments import StoredTournament, read_tournament
 
 
 def own_tournaments(view: View) -> list[Competition]:
@@ -61,22 +61,22 @@ def league_defaults(view: View) -> LeagueDefaults:
     return LeagueDefaults(scheme, league.terms.is_chess, league.lowest_wins)
 
 
-def tournament_of(view: View, competition: Competition, last: int | None = None) -> Tournament:
+def tournament_of(
+    view: View, competition: Competition, last: int | None = None
+) -> StoredTournament:
     """Read a tournament as it stands, or as it stood after the moment `last`."""
     defaults = league_defaults(view.in_league(competition.league_id))
     return read_tournament(view.connection, competition, defaults, last)
 
 
-def find_tournament_entrant(
-    view: View, competition: Competition, tournament: Tournament, side: Side
-) -> Entrant:
+def find_tournament_entrant(view: View, tournament: StoredTournament, side: Side) -> Entrant:
     """Return an entrant of a tournament. One player's name stands for their pair."""
     entrant = typed_entrant(view, side)
     if seated := [pair for pair in tournament.seats if set(entrant) <= set(pair)]:
         return min(seated, key=tournament.withdrawn.__contains__)
     if any(set(entrant) <= set(side) for played in tournament.results for side in played.sides):
         return entrant
-    raise not_entered(view, competition, entrant, view.today)
+    raise not_entered(view, tournament.competition, entrant, view.today)
 
 
 def competition_of_fixture(view: View, fixture_id: int) -> Competition:
@@ -92,13 +92,13 @@ def competition_of_fixture(view: View, fixture_id: int) -> Competition:
     )
 
 
-def find_fixture(view: View, fixture_id: int) -> tuple[Competition, Tournament, FixtureState]:
+def find_fixture(view: View, fixture_id: int) -> tuple[StoredTournament, FixtureState]:
     """Return a fixture with its tournament, and switch the view to its league."""
     competition = competition_of_fixture(view, fixture_id)
     view.league = view.in_league(competition.league_id).league
     tournament = tournament_of(view, competition)
     state = next(state for state in tournament.states() if state.fixture.id == fixture_id)
-    return competition, tournament, state
+    return tournament, state
 
 
 def next_cycle_of(view: View, competition: Competition) -> Competition | None:

@@ -124,7 +124,7 @@ def tournament_overview(
         before = read_competitions(view.connection, Competition.id == stored.follows_id)
         after = next_cycle_of(view, stored)
         return TournamentOverview(
-            tournament_row(stored, tournament),
+            tournament_row(tournament),
             [
                 layout.group(number, table, order[number])
                 for number, table in table_rows(view, tournament, tables, last).items()

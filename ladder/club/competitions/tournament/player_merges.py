@@ -8,10 +8,9 @@ from ladder.club.core.action import Action
 from ladder.errors import LadderError
 from ladder.formats.catalogue import TOURNAMENT_FORMATS
 from ladder.formats.facts import Entrant, entrant_of
-from ladder.formats.tournament import Tournament
 from ladder.messages import Command, Words
 from ladder.store.models import Competition, CompetitionStep, Fixture
-from ladder.store.tournaments import change_fixture, remove_fixtures
+from ladder.store.tournaments import StoredTournament, change_fixture, remove_fixtures
 
 
 def mark_tournaments_changed(action: Action, old: int) -> None:
@@ -44,32 +43,31 @@ def keep_one_seat(
     *others, _ = sorted(seats, key=claim)
     if claim(others[-1])[0]:
         expunge = Command("competition withdraw NAME SIDE --expunge")
+        remedy = Words("Take one out first, with {}.", expunge)
         raise LadderError(
             f"{problem}: both have results in {competition.name}.",
-            ""
-            if tournament.format.winners_advance
-            else Words("Take one out first, with {}.", expunge),
+            "" if tournament.format.winners_advance else remedy,
             code="cannot_merge",
         )
     for entrant in others:
-        _remove_seat(action, competition, tournament, entrant)
+        _remove_seat(action, tournament, entrant)
         name = EntrantNames(action, [entrant])[entrant]
         action.notices.append(f"The second entry in {competition.name}, as {name}, is taken out.")
 
 
-def _remove_seat(
-    action: Action, competition: Competition, tournament: Tournament, entrant: Entrant
-) -> None:
+def _remove_seat(action: Action, tournament: StoredTournament, entrant: Entrant) -> None:
     theirs = [fixture for fixture in tournament.fixtures if entrant in fixture.sides]
     if tournament.format.winners_advance:
         for tie in theirs:
             first, second = (() if side == entrant else side for side in tie.sides)
             change_fixture(action.journal, tie._replace(sides=(first, second)))
     else:
-        remove_fixtures(action.journal, competition.id, {fixture.id for fixture in theirs})
+        remove_fixtures(
+            action.journal, tournament.competition.id, {fixture.id for fixture in theirs}
+        )
     step = CompetitionStep
     steps = select(step.id, step.player_id, step.partner_id).where(
-        step.competition_id == competition.id
+        step.competition_id == tournament.competition.id
     )
     own = [number for number, *players in action.rows(steps) if entrant_of(players) == entrant]
     action.journal.remove(CompetitionStep, own)

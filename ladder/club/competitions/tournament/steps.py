@@ -8,34 +8,33 @@ from ladder.club.core.action import Action
 from ladder.club.core.dates import check_has_come, moment_for
 from ladder.errors import LadderError
 from ladder.formats.facts import Entrant
-from ladder.formats.tournament import Direction, Tournament
+from ladder.formats.tournament import Direction
 from ladder.inputs import When
 from ladder.rating.events import players_in
 from ladder.rating.moments import day_of
 from ladder.store.competitions import entrant_values
 from ladder.store.models import Competition, CompetitionStep, Player
+from ladder.store.tournaments import StoredTournament
 
 
-def moment_within(
-    action: Action, competition: Competition, tournament: Tournament, on: When | None
-) -> int:
+def moment_within(action: Action, tournament: StoredTournament, on: When | None) -> int:
     """Return the moment of something done now or on a day, kept within a tournament's days."""
     moment = moment_for(action, on).moment
     check_has_come(day_of(moment), action.today)
-    within = max(moment, competition.moment)
+    within = max(moment, tournament.competition.moment)
     if tournament.closing:
         within = min(within, tournament.closing.moment)
     if on is not None and day_of(within) != day_of(moment):
         end = "first" if within > moment else "last"
         action.notice_once(
-            f"This is dated {day_of(within)}, which is the {end} day of {competition.name}."
+            f"This is dated {day_of(within)}, which is the {end} day of {tournament.name}."
         )
     return within
 
 
 def read_for_change(
     action: Action, competition: Competition, *, even_if_closed: bool = False
-) -> Tournament:
+) -> StoredTournament:
     """Read a tournament whose entrants, rules or rounds the action will change."""
     tournament = tournament_of(action, competition)
     if tournament.closing and not even_if_closed:

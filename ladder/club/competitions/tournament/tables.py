@@ -19,6 +19,7 @@ from ladder.rating import limits
 from ladder.rating.moments import end_of
 from ladder.scores.totals import Total, shared_notation, shown
 from ladder.store.models import Competition
+from ladder.store.tournaments import StoredTournament
 
 
 class TableRow(NamedTuple):
@@ -114,7 +115,7 @@ def competition_table(
 
 def read_as_of(
     view: View, competition: Competition, as_of: When | None
-) -> tuple[Tournament, int | None]:
+) -> tuple[StoredTournament, int | None]:
     """Read a tournament now or at the end of a day, and return that moment too."""
     last = None if as_of is None else end_of(parse_day(view, as_of))
     return tournament_of(view, competition, last), last
