@@ -48,10 +48,7 @@ class Competitions:
     @property
     def front_page(self) -> str | None:
         """The competition that the league shows in place of its ratings, if there is one."""
-        return next(
-            (competition.name for competition in self.of_league() if competition.is_front_page),
-            None,
-        )
+        return next((row.name for row in self.of_league() if row.is_front_page), None)
 
     @property
     def main(self) -> str | None:
@@ -71,14 +68,7 @@ class Competitions:
         return "Compete" if len(labels) > 1 else labels.pop()
 
     def kind_of(self, name: str, league: str | None = None) -> Kind | None:
-        return next(
-            (
-                competition.kind
-                for competition in self.of_league(league)
-                if competition.name == name
-            ),
-            None,
-        )
+        return next((row.kind for row in self.of_league(league) if row.name == name), None)
 
     def link_to(self, name: str, league: str | None = None) -> str | None:
         """Return the address of a competition of any kind, in this league or another."""
@@ -94,11 +84,9 @@ class Competitions:
 
     def tournaments(self, closed: int = 0) -> list[TournamentOverview]:
         """Return the league's open tournaments, and this many of the latest that have closed."""
-        own = [
-            competition for competition in self.of_league() if not competition.format.has_challenges
-        ]
-        count = sum(not competition.is_closed for competition in own) + closed
-        return [self.overview(competition.name) for competition in own[:count]]
+        own = [row for row in self.of_league() if not row.format.has_challenges]
+        count = sum(not row.is_closed for row in own) + closed
+        return [self.overview(row.name) for row in own[:count]]
 
     def places(self, player: str, closed: int = 0) -> list[TournamentPlace]:
         return [

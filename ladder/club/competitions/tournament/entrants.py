@@ -35,7 +35,7 @@ def join(
     moment = moment_within(action, tournament, on)
     if format.placement == "group":
         return _join_group(action, tournament, entrant, to, moment)
-    if format.winners_advance and tournament.has_begun:
+    if tournament.has_begun and format.has_fixtures and format.draws_next is None:
         raise LadderError(
             f"{tournament.name} has begun, so nobody can join it.", code="already_begun"
         )
