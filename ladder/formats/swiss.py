@@ -101,7 +101,7 @@ class Pairing(NamedTuple):
 
 
 class _Cost(NamedTuple):
-    """The cost of a pair. Any amount in one field outweighs all the later fields."""
+    """The cost of a pair. The least amount in one field outweighs all the later fields."""
 
     forced_colour: int
     bye_points: int

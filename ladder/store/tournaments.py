@@ -22,6 +22,7 @@ from ladder.store.models import (
     CompetitionStep,
     Fixture,
     Match,
+    load,
 )
 
 
@@ -49,7 +50,7 @@ def read_tournament(
         competition=competition,
     )
     query = select(CompetitionStep).where(CompetitionStep.competition_id == competition.id)
-    steps = [step_of(row, {}) for row in connection.execute(query.order_by(CompetitionStep.seq))]
+    steps = [step_of(row, {}) for row in load(connection, query.order_by(CompetitionStep.seq))]
     tournament.apply(steps if last is None else _steps_as_of(tournament, steps, last))
     return tournament
 
@@ -100,7 +101,9 @@ def _read_results(
 ) -> list[facts.Played]:
     own = CompetitionMatch.competition_id == competition_id
     query = select(Match.id, Match.status, CompetitionMatch.fixture_id).join(CompetitionMatch)
-    links = {match: link for match, *link in tuples(connection, query.where(own))}
+    links = {
+        match: (status, fixture) for match, status, fixture in tuples(connection, query.where(own))
+    }
     theirs = Match.id.in_(select(CompetitionMatch.match_id).where(own))
     results = []
     for match in read_matches(connection, theirs) if links else ():

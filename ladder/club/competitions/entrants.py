@@ -1,7 +1,7 @@
 """The actions on a competition's entrants: joining, leaving, moving and being away."""
 
 from datetime import date
-from typing import Any, Unpack
+from typing import Unpack
 
 from sqlalchemy import select
 
@@ -99,5 +99,6 @@ def merge_entrants(action: Action, old: int, kept: int) -> None:
     for table in (CompetitionStep, Challenge, Fixture):
         for column in (column for column in table.__table__.c if column.name in columns):
             ids = action.connection.scalars(select(table.id).where(column == old)).all()
-            values: dict[str, Any] = {column.name: kept}
-            action.journal.change(table, ids, **values)
+            action.journal.change(
+                table, ids, counts_as="changed", rates=True, **{column.name: kept}
+            )

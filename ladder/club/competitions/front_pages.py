@@ -5,7 +5,6 @@ from ladder.club.competitions.naming import RATINGS_NAMES
 from ladder.club.core.action import Action
 from ladder.club.core.session import Session
 from ladder.club.core.view import View
-from ladder.store.competitions import read_competitions
 from ladder.store.models import Competition
 from ladder.text import name_key
 
@@ -18,8 +17,7 @@ def front_page(club: Session) -> str | None:
 
 def front_page_of(view: View) -> str | None:
     """Read the name of the competition that is the league's front page, if one is."""
-    own = Competition.league_id == view.league.id
-    chosen = read_competitions(view.connection, own, Competition.is_front_page.expression)
+    chosen = [competition for competition in own_competitions(view) if competition.is_front_page]
     return chosen[-1].name if chosen else None
 
 

@@ -10,7 +10,6 @@ from typing import NamedTuple
 from ladder.club.competitions import summaries
 from ladder.club.competitions.ladder import entrants as ladder_entrants
 from ladder.club.competitions.ladder import lifecycle as ladder_lifecycle
-from ladder.club.competitions.lookup import is_ladder
 from ladder.club.competitions.tournament import entrants, lifecycle, player_merges
 from ladder.club.core.action import Action, Receipt
 from ladder.club.core.view import View
@@ -86,4 +85,4 @@ _TOURNAMENT = Handlers(
 
 def handlers_for(competition: Competition) -> Handlers:
     """Return the functions that run a competition."""
-    return _LADDER if is_ladder(competition) else _TOURNAMENT
+    return _LADDER if competition.kind == "challenge" else _TOURNAMENT

@@ -1,38 +1,36 @@
 """The options of every kind of competition, and which kind takes which."""
 
+from collections.abc import Mapping
 from typing import Literal
 
 from ladder.club.competitions.ladder.options import LadderOptions
 from ladder.club.competitions.tournament.options import TournamentOptions
 from ladder.errors import LadderError
-from ladder.formats.catalogue import FORMATS
 from ladder.formats.facts import Kind
-from ladder.formats.interface import Options
 from ladder.inputs import check_keywords
 from ladder.messages import Option, Words
 from ladder.text import listed
 
 Order = Literal["rating", "given"]
 
-KIND_WORDS = {kind: format.wording.noun for kind, format in FORMATS.items()}
-OPTIONS = {kind: format.options for kind, format in FORMATS.items()}
-
 
 class CompetitionOptions(LadderOptions, TournamentOptions, total=False):
     """The options of every format. Each format names those that it takes."""
 
 
-def options_given_for(kind: Kind, options: Options) -> Options:
+def options_given_for(kind: Kind, options: Mapping[str, object]) -> Mapping[str, object]:
     """Return the options that are given, unless one is for another kind."""
+    from ladder.formats.catalogue import FORMATS  # Every command loads this module for its types.
+
     check_keywords(options, CompetitionOptions)
     given = {name: value for name, value in options.items() if value is not None}
     for name in given:
-        if name not in OPTIONS[kind]:
-            kinds = listed(
-                (f"a {KIND_WORDS[other]}" for other in OPTIONS if name in OPTIONS[other]), "or"
-            )
+        if name not in FORMATS[kind].options:
+            takers = [other.wording.noun for other in FORMATS.values() if name in other.options]
+            kinds = listed((f"a {noun}" for noun in takers), "or")
             problem = "{} is for {}, and not for a {}."
             raise LadderError(
-                Words(problem, Option(name), kinds, KIND_WORDS[kind]), code="not_applicable"
+                Words(problem, Option(name), kinds, FORMATS[kind].wording.noun),
+                code="not_applicable",
             )
     return given

@@ -10,16 +10,14 @@ from typing import TypedDict
 from urllib.parse import urlencode
 
 from ladder.club.competitions.lookup import EntrantNames, closing_moments
-from ladder.club.competitions.tournament.lookup import tournament_of
+from ladder.club.competitions.tournament.lookup import is_tournament, tournament_of
 from ladder.club.core.roster import read_merges
-from ladder.club.core.view import View, read_leagues
+from ladder.club.core.view import View
 from ladder.club.notifications.fixtures import MOST_LISTED, FixtureNews, is_long_past, read_pairing
 from ladder.club.notifications.outbox import MORNING, News, read_recipients
-from ladder.formats.catalogue import TOURNAMENT_FORMATS
 from ladder.formats.facts import entrant_of
 from ladder.rating.events import players_in
 from ladder.rating.moments import day_of
-from ladder.store.competitions import read_competitions
 from ladder.store.models import Competition, JsonObject
 from ladder.text import counted, listed
 
@@ -46,7 +44,7 @@ def tournament_news(
     view: View, before: JsonObject, reminding: bool
 ) -> tuple[list[News], JsonObject]:
     """Return the news of every league's tournaments, and what to remember by subject."""
-    tournaments = read_competitions(view.connection, Competition.kind.in_(TOURNAMENT_FORMATS))
+    tournaments = list(filter(is_tournament, view.competitions()))
     newest = before.get(_NEWEST, {}).get("id", 0)
     news: list[News] = []
     after: JsonObject = {}
@@ -88,7 +86,7 @@ class _TournamentNews:
         self.view, self.competition = view, competition
         self.tournament = tournament_of(view, competition)
         self.states, league = self.tournament.states(), view.league.name
-        has_leagues = len(read_leagues(view.connection)) > 1
+        has_leagues = len(view.leagues()) > 1
         self.title = competition.name + f" ({league})" * has_leagues
         self.page = f"competition?{urlencode({'name': competition.name, 'league': league})}"
         self.listeners = {

@@ -8,7 +8,7 @@ from ladder.club.competitions.tournament.lookup import tournament_of
 from ladder.club.core.view import View
 from ladder.errors import LadderError
 from ladder.formats.catalogue import TOURNAMENT_FORMATS
-from ladder.formats.facts import Entrant, Played, entrant_of
+from ladder.formats.facts import Played, entrant_of
 from ladder.formats.tournament import FixtureState, by_sides
 from ladder.messages import Command, Option, Words
 from ladder.rating import events
@@ -147,11 +147,6 @@ class Openings:
         edit = Words("{} corrects it.", Command(f"match edit {state.played.match}"))
         problem += f" has match {state.played.match} as its result."
         return LadderError(problem, edit, friendly, code="no_open_fixture", field="competition")
-
-
-def home_of(state: FixtureState) -> Entrant | None:
-    """Return the side that a fixture has at home, if it has one."""
-    return state.home
 
 
 def check_decides(competition: Competition, match: events.Match) -> None:

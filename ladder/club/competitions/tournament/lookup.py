@@ -26,26 +26,28 @@ from ladder.store.models import Competition, Fixture
 from ladder.store.tournaments import StoredTournament, read_tournament
 
 
+def is_tournament(competition: Competition) -> bool:
+    """Whether a competition is a tournament, as every kind but a challenge ladder is."""
+    return competition.kind != "challenge"
+
+
 def own_tournaments(view: View) -> list[Competition]:
     """Read the league's competitions that are not challenge ladders, oldest first."""
-    return own_competitions(view, Competition.kind != "challenge")
+    return [competition for competition in own_competitions(view) if is_tournament(competition)]
 
 
 def find_tournament(view: View, name: str | None) -> Competition:
     """Return the league's tournament of this name, or for None its only one that is open."""
     if name is None:
-        only: Competition = only_one(
-            view, own_tournaments(view), "competition with fixtures or points"
-        )
-        return only
-    competition: Competition = find_competition(view, name)
+        return only_one(view, own_tournaments(view), "competition with fixtures or points")
+    competition = find_competition(view, name)
     check_is_tournament(competition, "which has no fixtures, rounds or points")
     return competition
 
 
 def check_is_tournament(competition: Competition, why_not: str, *remedies: str) -> None:
     """Refuse a challenge ladder. `why_not` ends the sentence."""
-    if competition.kind == "challenge":
+    if not is_tournament(competition):
         raise LadderError(
             f"{competition.name} is a challenge ladder, {why_not}.",
             *remedies,

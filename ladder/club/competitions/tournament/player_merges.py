@@ -3,10 +3,9 @@
 from sqlalchemy import select
 
 from ladder.club.competitions.lookup import EntrantNames
-from ladder.club.competitions.tournament.lookup import tournament_of
+from ladder.club.competitions.tournament.lookup import is_tournament, tournament_of
 from ladder.club.core.action import Action
 from ladder.errors import LadderError
-from ladder.formats.catalogue import TOURNAMENT_FORMATS
 from ladder.formats.facts import Entrant, entrant_of
 from ladder.messages import Command, Words
 from ladder.store.models import Competition, CompetitionStep, Fixture
@@ -17,8 +16,8 @@ def mark_tournaments_changed(action: Action, old: int) -> None:
     """Mark a player's tournaments as changed, even void ones, so no undo mixes two draws."""
     step = CompetitionStep
     theirs = select(step.competition_id).where((step.player_id == old) | (step.partner_id == old))
-    query = select(Competition.id).where(Competition.id.in_(theirs))
-    ids = action.connection.scalars(query.where(Competition.kind.in_(TOURNAMENT_FORMATS))).all()
+    query = select(Competition).where(Competition.id.in_(theirs))
+    ids = [competition.id for competition in action.load(query) if is_tournament(competition)]
     action.journal.change(Competition, ids, rates=False)
     # A cup's later ties name nobody, and so would not change with the player's own.
     is_later = Fixture.first_id.is_(None) | Fixture.second_id.is_(None)
