@@ -23,7 +23,7 @@ _OWNER_ONLY = 0o777 if os.name == "nt" else 0o700
 
 
 @contextmanager
-def drafts_in(folder: Path) -> Iterator[Path]:
+def drafts_folder(folder: Path) -> Iterator[Path]:
     """Give a private folder for drafts inside this one, and remove it afterwards."""
     from filelock import FileLock
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from ladder.messages import Message, Option, parts_of
+from ladder.messages import Message, Option, options_and_commands
 from ladder.refusal_codes import Code
 
 
@@ -21,7 +21,7 @@ class LadderError(Exception):
     ) -> None:
         self.code = code or self.code
         self.message = Message(problem, *remedies)
-        named = (part.name for part in parts_of(problem) if isinstance(part, Option))
+        named = (part.name for part in options_and_commands(problem) if isinstance(part, Option))
         self.field = field or next(named, None)
         super().__init__(self.message)
 

@@ -16,20 +16,20 @@ class Option(NamedTuple):
 
 
 class Command(NamedTuple):
-    """The words that follow `ladder` in a command. With `is_apart`, it gets a line of its own."""
+    """The words that follow `ladder` in a command. A long one may go `on_own_line`."""
 
     line: str
-    is_apart: bool = False
+    on_own_line: bool = False
 
 
 Face = Callable[[Option | Command], str | None]
 """How one interface writes an option or a command. It returns None for one that it lacks."""
 
 
-def in_a_terminal(part: Option | Command) -> str:
+def terminal_text(part: Option | Command) -> str:
     """Write an option or a command as it is typed in a terminal."""
     if isinstance(part, Command):
-        return f"\n  ladder {part.line}" if part.is_apart else f"`ladder {part.line}`"
+        return f"\n  ladder {part.line}" if part.on_own_line else f"`ladder {part.line}`"
     flag = "--" + part.name.replace("_", "-")
     return flag if part.value is None else f"{flag} {part.value}"
 
@@ -41,7 +41,7 @@ class Words(str):
     values: tuple[object, ...]
 
     def __new__(cls, template: str, *values: object) -> Self:
-        words = super().__new__(cls, _fill_template(template, values, in_a_terminal))
+        words = super().__new__(cls, _fill_template(template, values, terminal_text))
         words.template, words.values = template, values
         return words
 
@@ -67,27 +67,31 @@ class Message(str):
         return Message, (self.problem, *self.remedies)
 
 
-def on_lines(*lines: str) -> Words:
+def join_lines(*lines: str) -> Words:
     """Put sentences or messages one under the other."""
     return Words("\n".join(["{}"] * len(lines)), *lines)
 
 
-def worded(text: str, face: Face) -> str:
+def render_for(text: str, face: Face) -> str:
     """Write a message for a face, and leave out the remedies that the face does not offer."""
     if isinstance(text, Message):
-        offered = [remedy for remedy in text.remedies if all(map(face, parts_of(remedy)))]
-        return _join_sentences([worded(sentence, face) for sentence in (text.problem, *offered)])
+        offered = [
+            remedy for remedy in text.remedies if all(map(face, options_and_commands(remedy)))
+        ]
+        return _join_sentences(
+            [render_for(sentence, face) for sentence in (text.problem, *offered)]
+        )
     return _fill_template(text.template, text.values, face) if isinstance(text, Words) else text
 
 
-def parts_of(text: object) -> list[Option | Command]:
+def options_and_commands(text: object) -> list[Option | Command]:
     """Return the options and commands that a sentence, or a message's problem, names."""
     if isinstance(text, Option | Command):
         return [text]
     if isinstance(text, Message):
-        return parts_of(text.problem)
+        return options_and_commands(text.problem)
     values = text.values if isinstance(text, Words) else ()
-    return [part for value in values for part in parts_of(value)]
+    return [part for value in values for part in options_and_commands(value)]
 
 
 def _fill_template(template: str, values: tuple[object, ...], face: Face) -> str:
@@ -95,8 +99,8 @@ def _fill_template(template: str, values: tuple[object, ...], face: Face) -> str
         if isinstance(value, Option):
             return face(value) or value.name.replace("_", " ")
         if isinstance(value, Command):
-            return face(value) or in_a_terminal(value)
-        return worded(value, face) if isinstance(value, str) else value
+            return face(value) or terminal_text(value)
+        return render_for(value, face) if isinstance(value, str) else value
 
     return template.format(*map(word, values))
 

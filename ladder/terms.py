@@ -42,4 +42,4 @@ class Terms(NamedTuple):
         return _CHESS_HEADINGS.get(heading, heading) if self.is_chess else heading
 
 
-USUAL_TERMS = Terms()
+DEFAULT_TERMS = Terms()

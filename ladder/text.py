@@ -58,7 +58,7 @@ def find_named(name: str, candidates: Iterable[Named]) -> Named | None:
     return min(matches, key=lambda candidate: candidate.name.casefold() != spelling, default=None)
 
 
-def plain_letters(name: str) -> str:
+def search_key(name: str) -> str:
     """Return a name as it is searched for: without case, accents, hyphens or apostrophes."""
     letters = unicodedata.normalize("NFKD", name_key(name)).translate(_PLAIN)
     if not letters.isascii():
@@ -66,9 +66,9 @@ def plain_letters(name: str) -> str:
     return " ".join(letters.split())
 
 
-def alphabetical(name: str) -> tuple[str, str]:
+def alphabetical_key(name: str) -> tuple[str, str]:
     """Return the key that sorts names for people to read, with Íñigo among the I's."""
-    return plain_letters(name), name
+    return search_key(name), name
 
 
 def clean_name(name: str) -> str:
@@ -97,7 +97,7 @@ def _clean(text: str, what: str, longest: int) -> str:
     return cleaned
 
 
-def narrow(text: str) -> str:
+def normalise_width(text: str) -> str:
     """Turn the full-width digits of East Asian keyboards into plain ones."""
     return text.translate(_NARROW)
 

@@ -31,12 +31,12 @@ def read_day(text: str, today: date, looking: Direction = "back") -> date | date
     return datetime.combine(day, read_time(time_text)) if time_text else day
 
 
-def names_a_weekday(text: str) -> bool:
+def starts_with_weekday(text: str) -> bool:
     """Whether text starts with a weekday, in full or as its first three letters or more."""
     return _weekday(text.strip().lower().partition(" ")[0]) is not None
 
 
-def weekday_from(text: str, first: date) -> date | None:
+def next_weekday(text: str, first: date) -> date | None:
     """If text is just a weekday, return the first such day on or after `first`."""
     weekday = _weekday(text.strip().lower())
     return None if weekday is None else first + timedelta((weekday - first.weekday()) % 7)

@@ -10,7 +10,7 @@ from ladder.rating.events import Adjustment, Match, RuleChange, SeasonStart, Sta
 from ladder.rating.moments import moment_of
 from ladder.rating.results import Result, places_by
 from ladder.rating.rule_kinds import Choice, Number
-from ladder.rating.rules import KINDS, checked
+from ladder.rating.rules import KINDS, check_rule_options
 
 PLAYERS = range(1, 7)
 
@@ -33,7 +33,7 @@ def values_of(kind):
 # A league has one system for its whole history, so a test chooses that apart.
 rule_changes = st.fixed_dictionaries(
     {}, optional={name: values_of(kind) for name, kind in KINDS.items() if name != "system"}
-).map(checked)
+).map(check_rule_options)
 systems = values_of(KINDS["system"])
 
 starts = st.dictionaries(

@@ -4,11 +4,11 @@ from pathlib import Path
 
 import pytest
 
-from ladder.atomic import drafts_in, put_in_place
+from ladder.atomic import drafts_folder, put_in_place
 
 
 def write(name, overwrite=False):
-    with drafts_in(Path()) as drafts:
+    with drafts_folder(Path()) as drafts:
         (drafts / "draft").write_text("new")
         put_in_place(drafts / "draft", Path(name), overwrite=overwrite)
 
@@ -39,7 +39,7 @@ def test_a_name_that_is_taken_is_overwritten_only_on_request(monkeypatch, has_ha
 
 
 def test_a_draft_in_use_by_this_process_stays_however_old():
-    with drafts_in(Path()) as drafts:
+    with drafts_folder(Path()) as drafts:
         aged(drafts.parent)
         write("other")
         assert drafts.is_dir()

@@ -6,7 +6,7 @@ from datetime import date, datetime, time
 import pytest
 
 from ladder import LadderError
-from ladder.files.read.dates import parse_clock, parse_stamp
+from ladder.files.read.dates import parse_clock, parse_day_and_time
 from ladder.typed_days import read_day
 from tests.refusals import refused
 
@@ -39,7 +39,7 @@ def test_a_time_is_read_alike_wherever_it_stands(written, meant):
     assert parse_clock(written) == clock
     for day in DAYS:
         assert read_day(f"{day} {written}", TODAY) == datetime.combine(DAY, clock)
-        assert parse_stamp(f"{day} {written}", "dmy") == (DAY, clock)
+        assert parse_day_and_time(f"{day} {written}", "dmy") == (DAY, clock)
 
 
 @pytest.mark.parametrize(
@@ -56,7 +56,7 @@ def test_a_time_that_is_not_read_in_full_is_refused(written):
         with refused("bad_date"):
             read_day(f"{day} {written}", TODAY)
         with refused("bad_date"):
-            parse_stamp(f"{day} {written}", "dmy")
+            parse_day_and_time(f"{day} {written}", "dmy")
 
 
 @pytest.mark.parametrize(
@@ -70,7 +70,7 @@ def test_a_time_that_is_not_read_in_full_is_refused(written):
 )
 def test_stamps_as_programs_write_them(written, meant):
     assert str(read_day(written, TODAY)) == meant
-    assert str(datetime.combine(*parse_stamp(written, "dmy"))) == meant
+    assert str(datetime.combine(*parse_day_and_time(written, "dmy"))) == meant
 
 
 @pytest.mark.parametrize("written", ["2026-12-20+01:00", "sunday 20.12.26"])
@@ -80,7 +80,11 @@ def test_a_zone_or_a_day_is_not_taken_for_a_time(written):
 
 
 def test_a_day_with_dots_has_no_time():
-    assert parse_stamp("20. 12.26", "dmy") == parse_stamp("So. 20.12.26", "dmy") == (DAY, None)
+    assert (
+        parse_day_and_time("20. 12.26", "dmy")
+        == parse_day_and_time("So. 20.12.26", "dmy")
+        == (DAY, None)
+    )
 
 
 def test_the_command_stores_the_whole_time(run):
@@ -101,4 +105,4 @@ def test_a_pgn_time_is_read_or_refused(club):
 
 def test_a_month_and_day_after_a_year_are_no_time():
     with pytest.raises(LadderError, match="not a real date"):
-        parse_stamp("2026 12.20", None)
+        parse_day_and_time("2026 12.20", None)

@@ -11,7 +11,7 @@ import typer
 
 import ladder
 from ladder.cli.help import Group, in_plain_words
-from ladder.cli.output.terminal import say
+from ladder.cli.output.terminal import print_notice
 from ladder.text import printable, without_password
 
 if TYPE_CHECKING:
@@ -80,11 +80,11 @@ class _Ladder(Group):
         except OSError as error:
             # What is still buffered would fail again.
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-            say(f"Error: Cannot write the output: {error.strerror}.")
-            say("Any action was still done. Check `ladder audit` before you repeat it.")
+            print_notice(f"Error: Cannot write the output: {error.strerror}.")
+            print_notice("Any action was still done. Check `ladder audit` before you repeat it.")
             raise typer.Exit(1) from None
         except MemoryError:
-            say("Error: There is not enough memory for this, and nothing was written.")
+            print_notice("Error: There is not enough memory for this, and nothing was written.")
             raise typer.Exit(1) from None
 
 

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, ClassVar
 import typer
 from typer.core import TyperCommand, TyperGroup
 
+from ladder.cli.plain_values import skip_checks_of_plain_values
 from ladder.text import listed, quoted
 
 if TYPE_CHECKING:
@@ -34,6 +35,10 @@ class Command(TyperCommand):
     headings: ClassVar[Mapping[str, str]] = {}
     """The heading of each parameter that has one, by its name."""
 
+    def parse_args(self, ctx: "Context", args: list[str]) -> list[str]:
+        skip_checks_of_plain_values(self.get_params(ctx))
+        return super().parse_args(ctx, args)
+
     def format_options(self, ctx: "Context", formatter: "HelpFormatter") -> None:
         sections: dict[str, list[tuple[str, str]]] = {"Arguments": [], "Options": []}
         for parameter in self.get_params(ctx):
@@ -49,6 +54,10 @@ class Command(TyperCommand):
 
 class Group(TyperGroup):
     """Lists its commands with their whole first sentence, under headings if it has any."""
+
+    def parse_args(self, ctx: "Context", args: list[str]) -> list[str]:
+        skip_checks_of_plain_values(self.get_params(ctx))
+        return super().parse_args(ctx, args)
 
     def sections(self) -> Mapping[str, Iterable[str]]:
         """Return the names of the commands under each heading."""

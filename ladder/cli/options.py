@@ -9,11 +9,11 @@ from ladder.cli.help import UsageError
 from ladder.cli.output import markdown
 from ladder.cli.output.printer import Format, Printer, use_utf8
 from ladder.cli.output.tables import league_terms
-from ladder.cli.output.terminal import say
+from ladder.cli.output.terminal import print_notice
 from ladder.cli.registration import COMMON, Shared, options_of
 from ladder.errors import LadderError
 from ladder.inputs import ActionOptions, Described
-from ladder.terms import USUAL_TERMS, Terms
+from ladder.terms import DEFAULT_TERMS, Terms
 
 if TYPE_CHECKING:
     from ladder.club.core.action import Receipt
@@ -37,7 +37,7 @@ def open_club(db: Db = "ladder.db", league: LeagueChoice = None) -> "ladder.Club
     """Open a club, and say so if that upgraded it."""
     club = ladder.Club(db, league=league)
     if club.upgraded:
-        say(club.upgraded)
+        print_notice(club.upgraded)
     league_terms.set(lambda: _league_terms(club))
     return club
 
@@ -46,7 +46,7 @@ def _league_terms(club: "ladder.Club") -> Terms:
     try:
         return club.as_it_stands().about().league.terms
     except LadderError:
-        return USUAL_TERMS  # The command has just renamed or removed the league.
+        return DEFAULT_TERMS  # The command has just renamed or removed the league.
 
 
 def printer(
@@ -82,7 +82,7 @@ class ActionRun(NamedTuple):
 def _action_run(options: Options, out: Out) -> ActionRun:
     run = ActionRun(options, out)
     if run.dry_run:
-        say("Dry run. This is what would happen:")
+        print_notice("Dry run. This is what would happen:")
     return run
 
 

@@ -17,7 +17,7 @@ import typer
 from typing_extensions import is_typeddict
 
 from ladder.cli.help import Command, Group
-from ladder.cli.output.terminal import say
+from ladder.cli.output.terminal import print_notice
 from ladder.errors import LadderError
 from ladder.inputs import Field, fields_of, parameter_fields
 
@@ -95,7 +95,7 @@ def command(
                 copy_context().run(_call, function, values)  # What a command sets ends with it.
                 sys.stdout.flush()
             except LadderError as error:
-                say(f"Error: {error}")
+                print_notice(f"Error: {error}")
                 raise typer.Exit(1) from None
 
         parameters, shared_headings = _spelt_out(function)

@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 import typer
 
 from ladder.cli.registration import Shared
-from ladder.messages import Option, in_a_terminal
+from ladder.messages import Option, terminal_text
 from ladder.rating.rule_kinds import Choice, KTiers, Number
 from ladder.rating.rules import KINDS, Preset, RuleOptions
 
@@ -14,7 +14,7 @@ from ladder.rating.rules import KINDS, Preset, RuleOptions
 def _parameter(
     name: str, kind: object, help_text: str, placeholder: str | None = None
 ) -> Parameter:
-    option = typer.Option(in_a_terminal(Option(name)), help=help_text, metavar=placeholder)
+    option = typer.Option(terminal_text(Option(name)), help=help_text, metavar=placeholder)
     return Parameter(name, Parameter.KEYWORD_ONLY, default=None, annotation=Annotated[kind, option])
 
 

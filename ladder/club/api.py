@@ -22,7 +22,7 @@ from ladder.errors import StorageError
 from ladder.messages import Command, Words
 from ladder.rating.rules import RuleOptions
 from ladder.store.database import WAIT_SECONDS, Database
-from ladder.store.schema import OccupiedError, open_club
+from ladder.store.schema import ClubExistsError, open_club
 
 SAMPLE_NAME = "Lantern Street (invented)"
 
@@ -101,10 +101,10 @@ class Club(
         It gets a `name`, and a first `league` with a `timezone`, `lowest_wins` and these rule
         options. `actor` and `clock` are as for `Club`.
         """
-        from ladder.club.leagues.new_club import found_club
+        from ladder.club.leagues.new_club import create_club
 
         session = Session(Database(db), league, actor, clock or real_clock)
-        found_club(session, name, timezone, options, {}, lowest_wins=lowest_wins)
+        create_club(session, name, timezone, options, {}, lowest_wins=lowest_wins)
         return cls(db, actor=actor, clock=clock)
 
     @classmethod
@@ -114,12 +114,12 @@ class Club(
         from importlib import resources
 
         from ladder.club.competitions.sample import add_sample_competitions
-        from ladder.club.leagues.new_club import found_club, is_sample
+        from ladder.club.leagues.new_club import create_club, is_sample
 
         database = Database(db)
         try:
-            found_club(Session(database), SAMPLE_NAME, "UTC", {}, {}, sample=True)
-        except OccupiedError:
+            create_club(Session(database), SAMPLE_NAME, "UTC", {}, {}, sample=True)
+        except ClubExistsError:
             if not is_sample(database):
                 raise StorageError(
                     f"{database.label} holds something other than the sample, and was left "

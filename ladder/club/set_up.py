@@ -9,10 +9,10 @@ from sqlalchemy import inspect
 from ladder.club.access.addresses import store_address
 from ladder.club.access.tokens import add_token
 from ladder.club.core.action import Action, Receipt
-from ladder.club.core.roster import holder
+from ladder.club.core.roster import player_by_any_name
 from ladder.club.core.session import Session, Target
-from ladder.club.leagues.new_club import found_club
-from ladder.club.players.new_players import enrol_typed
+from ladder.club.leagues.new_club import create_club
+from ladder.club.players.new_players import add_new_players
 from ladder.errors import LadderError, StorageError, about_field
 from ladder.rating.rules import Preset
 from ladder.store import models
@@ -55,7 +55,7 @@ GAMES = {
 }
 
 
-class Answers(NamedTuple):
+class SetUpAnswers(NamedTuple):
     """The first organiser's answers on the set-up page."""
 
     name: str
@@ -83,7 +83,7 @@ def is_vacant(db: Target) -> bool:
 
 
 def set_up(
-    db: Target, answers: Answers, league: str | None = None, address: str | None = None
+    db: Target, answers: SetUpAnswers, league: str | None = None, address: str | None = None
 ) -> tuple[Receipt, str]:
     """Create the whole club or nothing. Return the receipt, and the organiser's token."""
     with about_field("name"):
@@ -105,8 +105,8 @@ def set_up(
         if address:
             store_address(action, address)
         with about_field("players"):
-            enrol_typed(action, players)
-        player = holder(action, organiser)
+            add_new_players(action, players)
+        player = player_by_any_name(action, organiser)
         token = add_token(action, player.id if player else organiser, organiser=True)
         action.notices.append(
             "You are signed in only in this browser. For your phone, or to keep safe, give "
@@ -114,7 +114,7 @@ def set_up(
         )
 
     club = Session(Database(db), league, f"{organiser} (web)")
-    receipt = found_club(
+    receipt = create_club(
         club, name, answers.timezone, {"preset": game.preset}, {}, populate=populate
     )
     return receipt, token

@@ -15,7 +15,7 @@ from ladder.club.tables.points import PointsRow
 from ladder.club.tables.profiles import Profile
 from ladder.club.tables.standings import StandingRow
 from ladder.inputs import When
-from ladder.store.copies.copying import copy_rows
+from ladder.store.copies.transfer import copy_rows
 from ladder.store.database import Database
 from ladder.store.permissions import OWNER_ONLY
 from ladder.store.snapshots import copy_pages
@@ -37,7 +37,7 @@ class TableFilters(TypedDict, total=False):
 
 
 @contextmanager
-def still_of(club: Club) -> Iterator[Club]:
+def cached_snapshot(club: Club) -> Iterator[Club]:
     """Yield a private copy of a club, with its clock stopped. Writers wait only for the copy."""
     with TemporaryDirectory(prefix="ladder-") as folder:
         path, now = Path(folder) / "club.db", club.clock()

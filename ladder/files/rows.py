@@ -106,7 +106,7 @@ class FixtureLine(NamedTuple):
     match: MatchLine
     day: date | None
     is_played: bool
-    is_off: bool
+    is_called_off: bool
     """Whether it is marked as postponed or cancelled."""
     round: int | None
     group: str | None
@@ -133,7 +133,7 @@ class FixtureList(NamedTuple):
 
 
 @dataclass
-class Reading(Generic[Row]):
+class ParsedFile(Generic[Row]):
     """A file's rows and how they were read. Problems are gathered, so that all show at once."""
 
     rows: list[Row] = field(default_factory=list)
@@ -148,7 +148,7 @@ class Reading(Generic[Row]):
     """Whether the file, or the `home` option, says who was at home or that nobody was."""
     is_exported: bool = False
     """Whether it is laid out as `export matches` writes it."""
-    has_other_reading: bool = False
+    has_suggestions: bool = False
     """Whether a problem comes with options that fix it, so that its row may not be at fault."""
     header: list[str] = field(default_factory=list)
     date_order: DateOrder | None = None

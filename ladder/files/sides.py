@@ -10,15 +10,15 @@ IsPlayer = Callable[[str], bool]
 """Tells whether the club has a player of this name, so that "A+B" need not be a team."""
 
 BYE = "bye"
-NO_NAME = {"", "-", "–", "?", "tba", "tbc", "tbd", "n/a", '"', "〃"}
-NO_NAME |= {"#n/a", "#ref!", "#name?", "#value!"}
+PLACEHOLDER_NAMES = {"", "-", "–", "?", "tba", "tbc", "tbd", "n/a", '"', "〃"}
+PLACEHOLDER_NAMES |= {"#n/a", "#ref!", "#name?", "#value!"}
 """What people write where nobody is known yet. It is a name only if a player has it."""
 
 _NAME = re.compile(r'\s*(?:"((?:[^"]|"")*)"|([^"+;]+))\s*([+;]|$)')
 _MOST_SEPARATORS_IN_A_NAME = 8
 
 
-def split_at(text: str, separator: str, is_player: IsPlayer) -> list[str]:
+def split_names(text: str, separator: str, is_player: IsPlayer) -> list[str]:
     """Split names at a separator, except inside the name of a known player."""
     if separator not in text or is_player(text):
         return [text]

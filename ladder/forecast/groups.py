@@ -11,9 +11,15 @@ from numpy.typing import NDArray
 
 from ladder.forecast.score_models import Odds
 from ladder.formats.facts import Entrant
-from ladder.formats.tables import SHARE, Line, Showing, places_up_and_down, showings_of
+from ladder.formats.scoring import Scoring, TieBreak
+from ladder.formats.tables import (
+    SHARE_OF_A_WIN,
+    SideResult,
+    TableLine,
+    places_up_and_down,
+    side_results,
+)
 from ladder.formats.tournament import Tournament
-from ladder.formats.tournament_rules import TieBreak, TournamentRules
 
 Floats = NDArray[np.float64]
 Indexes = NDArray[np.intp]
@@ -37,7 +43,7 @@ class Prospect(NamedTuple):
     mean_points: float
 
 
-def lacks_scores(rules: TournamentRules, fixtures: Sequence[Unplayed]) -> bool:
+def lacks_scores(rules: Scoring, fixtures: Sequence[Unplayed]) -> bool:
     """Whether a tie-break goes by scores that the fixtures' odds do not give."""
     has_no_scores = any(not result.scores for fixture in fixtures for result in fixture.odds)
     return has_no_scores and not _NEED_SCORES.isdisjoint(rules.tiebreaks)
@@ -46,14 +52,14 @@ def lacks_scores(rules: TournamentRules, fixtures: Sequence[Unplayed]) -> bool:
 def play_group(
     tournament: Tournament,
     group: int,
-    table: Sequence[Line],
+    table: Sequence[TableLine],
     fixtures: Sequence[Unplayed],
     *,
     runs: int,
     seed: int,
 ) -> dict[Entrant, Prospect]:
     """Play a group's fixtures on from its table, and rank each run by the tournament's rules."""
-    rules, generator = tournament.rules, np.random.default_rng([seed, group])
+    rules, generator = tournament.format.scoring, np.random.default_rng([seed, group])
     seeds = {entrant: index for index, entrant in enumerate(tournament.drawn)}
     lines = sorted(table, key=lambda line: (seeds.get(line.entrant, len(seeds)), line.entrant))
     withdrawn = {entrant for entrant, seat in tournament.seats.items() if seat.left}
@@ -88,19 +94,19 @@ def play_group(
 
 
 class _Meeting(NamedTuple):
-    """One entrant's side of a match: a showing for each possible result, or for the real one."""
+    """One entrant's side of a match: one `SideResult` for each possible result, or the real one."""
 
-    showings: Sequence[Showing]
+    outcomes: Sequence[SideResult]
     rival: Entrant | None
     fixture: int = -1
-    """The fixture's index among the unplayed. -1 is a spare column, which picks showing 0."""
+    """The fixture's index among the unplayed. -1 is a spare column, which picks result 0."""
 
 
 class _GroupArrays:
     """A group's meetings as the columns of arrays, with each entrant's next to each other."""
 
     def __init__(
-        self, lines: Sequence[Line], fixtures: Sequence[Unplayed], rules: TournamentRules
+        self, lines: Sequence[TableLine], fixtures: Sequence[Unplayed], rules: Scoring
     ) -> None:
         self.rules, self.sign = rules, -1 if rules.lowest_wins else 1
         self.adjustments = np.array([line.adjustment for line in lines])
@@ -112,16 +118,16 @@ class _GroupArrays:
         self.owners = np.repeat(np.arange(len(lines)), counts)
         self.rivals = np.array([index.get(meeting.rival or (), -1) for meeting in meetings])
         self.fixtures = np.array([meeting.fixture for meeting in meetings])
-        self.offsets = np.cumsum([0, *(len(meeting.showings) for meeting in meetings[:-1])])
+        self.offsets = np.cumsum([0, *(len(meeting.outcomes) for meeting in meetings[:-1])])
 
-        showings = [showing for meeting in meetings for showing in meeting.showings]
+        outcomes = [side_result for meeting in meetings for side_result in meeting.outcomes]
         self.values = {
-            "points": np.array([showing.points for showing in showings], float),
-            "difference": self.sign * np.array([s.scored - s.conceded for s in showings], float),
-            "for": self.sign * np.array([showing.scored for showing in showings], float),
-            "unfinished": np.array([not showing.finished for showing in showings], float),
-            "wins": np.array([showing.outcome == "W" for showing in showings], float),
-            "share": np.array([SHARE[showing.outcome] for showing in showings]),
+            "points": np.array([side_result.points for side_result in outcomes], float),
+            "difference": self.sign * np.array([s.scored - s.conceded for s in outcomes], float),
+            "for": self.sign * np.array([side_result.scored for side_result in outcomes], float),
+            "unfinished": np.array([not side_result.finished for side_result in outcomes], float),
+            "wins": np.array([side_result.outcome == "W" for side_result in outcomes], float),
+            "share": np.array([SHARE_OF_A_WIN[side_result.outcome] for side_result in outcomes]),
         }
         # The number of a fixture's thresholds that a roll reaches is the index of its result.
         most = max((len(fixture.odds) for fixture in fixtures), default=1)
@@ -168,21 +174,23 @@ class _GroupArrays:
 
 
 def _meetings(
-    lines: Sequence[Line], fixtures: Sequence[Unplayed], rules: TournamentRules
+    lines: Sequence[TableLine], fixtures: Sequence[Unplayed], rules: Scoring
 ) -> list[list[_Meeting]]:
     # Byes come first, even where there are none, so that nobody is without a column.
     meetings = {
-        line.entrant: [_Meeting([Showing("L", line.bye_points, None)], None)] for line in lines
+        line.entrant: [_Meeting([SideResult("L", line.bye_points, None)], None)] for line in lines
     }
     for line in lines:
-        meetings[line.entrant] += [_Meeting([showing], showing.rival) for showing in line.showings]
+        meetings[line.entrant] += [
+            _Meeting([side_result], side_result.rival) for side_result in line.results
+        ]
     if rules.lowest_wins:
         # Such scores never count games, so a win earns the points of one game.
         rules = rules._replace(win_points=rules.win_points + rules.game_points)
     for index, (sides, odds) in enumerate(fixtures):
-        showings = [dict(showings_of(sides, result, rules)) for result in odds]
+        outcomes = [dict(side_results(sides, result, rules)) for result in odds]
         for side, rival in (sides, sides[::-1]):
-            meetings[side].append(_Meeting([by_side[side] for by_side in showings], rival, index))
+            meetings[side].append(_Meeting([by_side[side] for by_side in outcomes], rival, index))
     return list(meetings.values())
 
 

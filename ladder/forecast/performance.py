@@ -22,7 +22,7 @@ class Performance(NamedTuple):
     rating: float
 
 
-class Games:
+class PerformanceSolver:
     """Gathers games, with an entry for each player against each opposing side."""
 
     def __init__(self) -> None:

@@ -19,15 +19,15 @@ _TILTS = np.linspace(0, 1, 101) ** 2  # Most fixtures are close, so the steps ar
 _TOO_RARE = 1e-6
 
 
-def without_scores(expected: float, draws_between_equals: float) -> Odds:
+def outcome_odds(expected: float, draws_between_equals: float) -> Odds:
     """Return the odds of a win, a draw and a loss."""
     win, draw = outcome_chances(expected, draws_between_equals)
     return {WIN: win, DRAW: draw, LOSS: max(0.0, 1 - win - draw)}
 
 
-def in_games(expected: float, draws_between_equals: float, best_of: int) -> Odds:
+def game_score_odds(expected: float, draws_between_equals: float, best_of: int) -> Odds:
     """Share the odds of a win and of a loss among the scores. A draw stops before the decider."""
-    outcomes = without_scores(expected, draws_between_equals)
+    outcomes = outcome_odds(expected, draws_between_equals)
     decisive = outcomes[WIN] + outcomes[LOSS]
     scores = series_scores(
         game_chance(outcomes[WIN] / decisive if decisive else 0.5, best_of), best_of
@@ -45,7 +45,7 @@ def in_games(expected: float, draws_between_equals: float, best_of: int) -> Odds
     return odds
 
 
-def in_goals(expected: float, football: Football) -> Odds:
+def goal_score_odds(expected: float, football: Football) -> Odds:
     """Return the odds of each score in goals."""
     scores = football.odds(expected_goals(expected, football)).scores
     likely = {score: chance for score, chance in scores.items() if chance > _TOO_RARE}

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ladder.forecast.accuracy import Errors, forecasts
 from ladder.forecast.batch import BatchFold
-from ladder.forecast.brier import Errors, forecasts
 from ladder.forecast.search import Curve, Point, search
 from ladder.forecast.systems import BATCH_SYSTEMS
 from ladder.forecast.systems.interface import Sample, Space, Values

@@ -8,7 +8,7 @@ from itertools import combinations
 from ladder.formats.facts import Entrant, Fixture
 from ladder.formats.groups import AllPlayAll
 from ladder.formats.interface import Options, Wording
-from ladder.formats.tournament_rules import SCORING_OPTIONS, LeagueDefaults, TournamentRules
+from ladder.formats.scoring import SCORING_OPTIONS, LeagueDefaults, Scoring
 
 _USUAL_CYCLE = timedelta(28)
 
@@ -28,7 +28,7 @@ class Boxes(AllPlayAll):
     options = ("group_size", "meetings", "ends", "up", "down", *SCORING_OPTIONS)
     has_rounds = False
 
-    scoring: TournamentRules
+    scoring: Scoring
     group_size: int = 5
     meetings: int = 1
     ends: date | None = None

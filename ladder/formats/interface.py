@@ -6,9 +6,9 @@ from datetime import date
 from typing import Any, ClassVar, Literal, NamedTuple, Self
 
 from ladder.formats.facts import Entrant, Fixture, Played
-from ladder.formats.tables import Line, group_tables, rank_groups
+from ladder.formats.scoring import LeagueDefaults, Scoring
+from ladder.formats.tables import TableLine, group_tables, rank_groups
 from ladder.formats.tournament import FixtureState, Tournament
-from ladder.formats.tournament_rules import LeagueDefaults, TournamentRules
 from ladder.text import counted, listed, number
 
 Options = Mapping[str, object]
@@ -64,7 +64,7 @@ class TournamentFormat(Format):
     winners_advance: ClassVar[bool] = False
     """Whether results decide the sides of later fixtures, in a bracket. Then none can be drawn."""
 
-    scoring: TournamentRules
+    scoring: Scoring
     # These rules have these values in a format that has no field for them.
     every: int | None = None
     ends: date | None = None
@@ -81,8 +81,8 @@ class TournamentFormat(Format):
         rules: dict[str, Any] = {name: _frozen(value) for name, value in given.items()}
         if ends := rules.get("ends"):
             rules["ends"] = date.fromisoformat(ends)
-        scoring = {name: rules.pop(name) for name in TournamentRules._fields if name in rules}
-        rules["scoring"] = TournamentRules(**scoring)
+        scoring = {name: rules.pop(name) for name in Scoring._fields if name in rules}
+        rules["scoring"] = Scoring(**scoring)
         return cls(**rules)
 
     @classmethod
@@ -139,8 +139,11 @@ class TournamentFormat(Format):
         ]
 
     def rank(
-        self, tournament: Tournament, groups: dict[int, list[Line]], states: Sequence[FixtureState]
-    ) -> dict[int, list[Line]]:
+        self,
+        tournament: Tournament,
+        groups: dict[int, list[TableLine]],
+        states: Sequence[FixtureState],
+    ) -> dict[int, list[TableLine]]:
         """Put each group's lines in order, and give them their ranks."""
         return rank_groups(tournament, groups)
 

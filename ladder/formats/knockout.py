@@ -9,9 +9,9 @@ from ladder.errors import LadderError
 from ladder.formats.facts import Entrant, Fixture, Played
 from ladder.formats.interface import TournamentFormat, Wording
 from ladder.formats.ranks import ranks
-from ladder.formats.tables import Line
+from ladder.formats.scoring import Scoring
+from ladder.formats.tables import TableLine
 from ladder.formats.tournament import FixtureState, KnownSide, Tournament
-from ladder.formats.tournament_rules import TournamentRules
 from ladder.rating.moments import day_of, moment_of
 
 _THIRD_PLACE_SLOT = 1
@@ -28,7 +28,7 @@ class Knockout(TournamentFormat):
     has_points = False
     winners_advance = True
 
-    scoring: TournamentRules
+    scoring: Scoring
     third_place: bool = False
     every: int | None = None
 
@@ -81,8 +81,11 @@ class Knockout(TournamentFormat):
         return list(ties.values())
 
     def rank(
-        self, tournament: Tournament, groups: dict[int, list[Line]], states: Sequence[FixtureState]
-    ) -> dict[int, list[Line]]:
+        self,
+        tournament: Tournament,
+        groups: dict[int, list[TableLine]],
+        states: Sequence[FixtureState],
+    ) -> dict[int, list[TableLine]]:
         last, reached = tournament.last_round, defaultdict[Entrant, float](float)
         for tie in states:
             for side in filter(None, tie.sides):

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from ladder.formats.interface import TournamentFormat, Wording
-from ladder.formats.tournament_rules import SCORING_OPTIONS, TournamentRules
+from ladder.formats.scoring import SCORING_OPTIONS, Scoring
 
 
 @dataclass(frozen=True)
@@ -18,7 +18,7 @@ class OpenTable(TournamentFormat):
     has_fixtures = False
     is_open_to_all = True
 
-    scoring: TournamentRules
+    scoring: Scoring
     up: int = 0
     down: int = 0
 

@@ -13,7 +13,7 @@ from ladder.rating.results import Result
 _PLACES = 9
 
 
-class Scheme(NamedTuple):
+class PointsScheme(NamedTuple):
     """The points for a win and for a draw."""
 
     win_points: float
@@ -40,7 +40,7 @@ class PointsLine:
 
 def rank_by_points(
     matches: Iterable[Match],
-    scheme: Scheme,
+    scheme: PointsScheme,
     players: Iterable[int],
     adjustments: Mapping[int, float] | None = None,
     lowest_wins: bool = False,

@@ -7,7 +7,7 @@ from datetime import date
 from ladder.formats.facts import Entrant, Fixture
 from ladder.formats.groups import AllPlayAll
 from ladder.formats.interface import Options, Wording
-from ladder.formats.tournament_rules import SCORING_OPTIONS, LeagueDefaults, TournamentRules
+from ladder.formats.scoring import SCORING_OPTIONS, LeagueDefaults, Scoring
 
 
 @dataclass(frozen=True)
@@ -19,7 +19,7 @@ class RoundRobin(AllPlayAll):
     )
     options = ("groups", "meetings", "every", "ends", "up", "down", *SCORING_OPTIONS)
 
-    scoring: TournamentRules
+    scoring: Scoring
     groups: int = 1
     meetings: int = 1
     every: int | None = None

@@ -11,9 +11,9 @@ from ladder.errors import LadderError
 from ladder.formats.facts import Entrant, Fixture
 from ladder.formats.interface import Options, TournamentFormat, Wording
 from ladder.formats.knockout import round_count
+from ladder.formats.scoring import SCORING_OPTIONS, LeagueDefaults, Scoring
 from ladder.formats.tables import group_tables
 from ladder.formats.tournament import Tournament
-from ladder.formats.tournament_rules import SCORING_OPTIONS, LeagueDefaults, TournamentRules
 from ladder.messages import Command, Words
 from ladder.text import counted
 
@@ -31,7 +31,7 @@ class Swiss(TournamentFormat):
     draws_next = "round"
     allows_absence = True
 
-    scoring: TournamentRules
+    scoring: Scoring
     rounds: int | None = None
     every: int | None = None
 

@@ -8,18 +8,18 @@ from typing import Literal, NamedTuple
 from ladder.formats.facts import Entrant
 from ladder.formats.points import for_and_against
 from ladder.formats.ranks import ranks
+from ladder.formats.scoring import Scoring, TieBreak
 from ladder.formats.tournament import FixtureState, Tournament
-from ladder.formats.tournament_rules import TieBreak, TournamentRules
 from ladder.rating.results import Outcome, Result
 
 Zone = Literal["up", "down"]
 # Rounding keeps 0.1 + 0.2 level with 0.3.
 _PLACES = 9
 _OF_OPPONENTS = ("buchholz", "sonneborn-berger")
-SHARE = {"W": 1.0, "D": 0.5, "L": 0.0}
+SHARE_OF_A_WIN = {"W": 1.0, "D": 0.5, "L": 0.0}
 
 
-class Showing(NamedTuple):
+class SideResult(NamedTuple):
     """What one match or walkover brought an entrant."""
 
     outcome: Outcome
@@ -34,11 +34,11 @@ class Showing(NamedTuple):
 
 
 @dataclass
-class Line:
+class TableLine:
     """An entrant's line in a table."""
 
     entrant: Entrant
-    showings: list[Showing] = field(default_factory=list)
+    results: list[SideResult] = field(default_factory=list)
     adjustment: float = 0
     bye_points: float = 0
     rank: int = 1
@@ -50,16 +50,16 @@ class Line:
 
     @property
     def points(self) -> float:
-        earned = _total(side_result.points for side_result in self.showings)
+        earned = _total(side_result.points for side_result in self.results)
         return round(earned + self.bye_points + self.adjustment, _PLACES)
 
     @property
     def scored(self) -> float:
-        return _total(side_result.scored for side_result in self.showings)
+        return _total(side_result.scored for side_result in self.results)
 
     @property
     def conceded(self) -> float:
-        return _total(side_result.conceded for side_result in self.showings)
+        return _total(side_result.conceded for side_result in self.results)
 
     @property
     def difference(self) -> float:
@@ -67,30 +67,32 @@ class Line:
 
     @property
     def unfinished(self) -> int:
-        return sum(not side_result.finished for side_result in self.showings)
+        return sum(not side_result.finished for side_result in self.results)
 
     @property
     def has_played(self) -> bool:
-        return any(side_result.was_played for side_result in self.showings)
+        return any(side_result.was_played for side_result in self.results)
 
     def count(self, outcome: Outcome) -> int:
-        return sum(side_result.outcome == outcome for side_result in self.showings)
+        return sum(side_result.outcome == outcome for side_result in self.results)
 
 
 def _total(values: Iterable[float]) -> float:
     return round(float(sum(values)), _PLACES)
 
 
-def group_tables(tournament: Tournament) -> dict[int, list[Line]]:
+def group_tables(tournament: Tournament) -> dict[int, list[TableLine]]:
     """Return each group's lines, best first. Those who share a rank are in order of seed."""
     states = tournament.states()
-    lines = {entrant: Line(entrant) for entrant in tournament.drawn}
+    lines = {entrant: TableLine(entrant) for entrant in tournament.drawn}
     for entrant, side_result in _side_results(tournament, states):
-        lines.setdefault(entrant, Line(entrant)).showings.append(side_result)
+        lines.setdefault(entrant, TableLine(entrant)).results.append(side_result)
     for step in tournament.byes:
         if step.entrant in lines:
             lines[step.entrant].bye_points += tournament.format.scoring.for_a_bye
-    tables: dict[int, list[Line]] = {group: [] for group in range(1, tournament.group_count + 1)}
+    tables: dict[int, list[TableLine]] = {
+        group: [] for group in range(1, tournament.group_count + 1)
+    }
     # Those who enter by playing have no seed, and the order of their results must not give one.
     for entrant in [*tournament.drawn, *sorted(lines.keys() - tournament.seats.keys())]:
         line, seat = lines[entrant], tournament.seats.get(entrant)
@@ -101,11 +103,11 @@ def group_tables(tournament: Tournament) -> dict[int, list[Line]]:
 
 def _side_results(
     tournament: Tournament, states: list[FixtureState]
-) -> Iterator[tuple[Entrant, Showing]]:
+) -> Iterator[tuple[Entrant, SideResult]]:
     scoring, seats = tournament.format.scoring, tournament.seats
     if tournament.format.is_open_to_all:
         for played in (played for played in tournament.results if played.counts):
-            for side, side_result in showings_of(played.sides, played.result, scoring):
+            for side, side_result in side_results(played.sides, played.result, scoring):
                 # Partners change on a game night, so only a pair that was entered counts as one.
                 for entrant in [side] if side in seats else [(player,) for player in side]:
                     if entrant not in seats or not seats[entrant].is_expunged:
@@ -113,22 +115,22 @@ def _side_results(
     for state in states:
         first, second = state.sides
         if state.status == "played" and state.played:
-            yield from showings_of(state.played.sides, state.played.result, scoring)
+            yield from side_results(state.played.sides, state.played.result, scoring)
         elif state.status in ("walkover", "both lost") and first and second:
             for side, rival in ((first, second), (second, first)):
                 won = side == state.winner
-                yield side, Showing("W" if won else "L", scoring.for_a_walkover * won, rival)
+                yield side, SideResult("W" if won else "L", scoring.for_a_walkover * won, rival)
 
 
-def showings_of(
-    sides: Sequence[Entrant], result: Result, scoring: TournamentRules
-) -> Iterator[tuple[Entrant, Showing]]:
+def side_results(
+    sides: Sequence[Entrant], result: Result, scoring: Scoring
+) -> Iterator[tuple[Entrant, SideResult]]:
     """Yield what a result brings each of its sides."""
     points, was_played = scoring.points(result), result.ending != "w/o"
     for at, side in enumerate(sides):
         rival = sides[1 - at] if len(sides) == 2 else None
         scores = for_and_against(result, at, scoring.lowest_wins)
-        side_result = Showing(
+        side_result = SideResult(
             result.outcome(at), points[at], rival, *scores, was_played, result.finished(at)
         )
         yield side, side_result
@@ -137,17 +139,17 @@ def showings_of(
 class _Ranking:
     """Orders one group: by points, and then those who are level by one tie-break after another."""
 
-    def __init__(self, lines: list[Line], scoring: TournamentRules) -> None:
+    def __init__(self, lines: list[TableLine], scoring: Scoring) -> None:
         self.lines, self.tiebreaks = lines, scoring.tiebreaks
         self.sign = -1 if scoring.lowest_wins else 1
         self.earned = {line.entrant: line.points - line.adjustment for line in lines}
 
-    def ordered(self) -> list[Line]:
+    def ordered(self) -> list[TableLine]:
         merits: dict[Entrant, tuple[float, ...]] = {
             line.entrant: (line.points,) for line in self.lines
         }
 
-        def merit(line: Line) -> tuple[float, ...]:
+        def merit(line: TableLine) -> tuple[float, ...]:
             return merits[line.entrant]
 
         lines = sorted(self.lines, key=merit, reverse=True)
@@ -165,7 +167,7 @@ class _Ranking:
             line.rank = rank
         return lines
 
-    def _values(self, tiebreak: TieBreak, level: list[Line]) -> list[tuple[float, ...]]:
+    def _values(self, tiebreak: TieBreak, level: list[TableLine]) -> list[tuple[float, ...]]:
         if tiebreak in ("difference", "for"):
             # A DNF adds no score, so giving up would otherwise beat finishing last.
             return [(-line.unfinished, self._value(tiebreak, line)) for line in level]
@@ -173,9 +175,9 @@ class _Ranking:
             return [(round(self._value(tiebreak, line), _PLACES),) for line in level]
         rivals = {line.entrant for line in level}
         among = (
-            Line(
+            TableLine(
                 line.entrant,
-                [side_result for side_result in line.showings if side_result.rival in rivals],
+                [side_result for side_result in line.results if side_result.rival in rivals],
             )
             for line in level
         )
@@ -184,7 +186,7 @@ class _Ranking:
             for line in among
         ]
 
-    def _value(self, tiebreak: TieBreak, line: Line) -> float:
+    def _value(self, tiebreak: TieBreak, line: TableLine) -> float:
         if tiebreak == "difference":
             return self.sign * line.difference
         if tiebreak == "for":
@@ -193,8 +195,8 @@ class _Ranking:
             return line.count("W")
         return sum(
             self.earned.get(side_result.rival, 0)
-            * (1 if tiebreak == "buchholz" else SHARE[side_result.outcome])
-            for side_result in line.showings
+            * (1 if tiebreak == "buchholz" else SHARE_OF_A_WIN[side_result.outcome])
+            for side_result in line.results
             if side_result.rival
         )
 
@@ -209,7 +211,9 @@ def places_up_and_down(tournament: Tournament, group: int, size: int) -> tuple[i
     )
 
 
-def rank_groups(tournament: Tournament, groups: dict[int, list[Line]]) -> dict[int, list[Line]]:
+def rank_groups(
+    tournament: Tournament, groups: dict[int, list[TableLine]]
+) -> dict[int, list[TableLine]]:
     """Order each group by points and tie-breaks, and mark who would go up and down."""
     scoring, withdrawn = tournament.format.scoring, tournament.withdrawn
     tables = {group: _Ranking(lines, scoring).ordered() for group, lines in groups.items()}

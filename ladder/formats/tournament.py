@@ -7,7 +7,7 @@ from datetime import date
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from ladder.formats.facts import Entrant, Fixture, Played, Step
-from ladder.formats.tournament_rules import LeagueDefaults, TournamentRules
+from ladder.formats.scoring import LeagueDefaults
 
 if TYPE_CHECKING:
     from ladder.formats.interface import TournamentFormat
@@ -96,10 +96,6 @@ class Tournament:
         self.format = self.format_type.from_options(
             {**self.options, **kept_at_closing}, self.league
         )
-
-    @property
-    def rules(self) -> TournamentRules:
-        return self.format.scoring
 
     @property
     def active(self) -> list[Entrant]:

@@ -129,7 +129,7 @@ def tier_texts(tiers: Tiers) -> list[str]:
     return [f"{number(threshold)}={number(k)}" for threshold, k in tiers]
 
 
-def fraction(value: float) -> str:
+def fraction_text(value: float) -> str:
     """Write a simple fraction as 1/3, and any other value as a decimal."""
     simple = Fraction(value).limit_denominator(12)
     return str(simple) if float(simple) == value else number(value)

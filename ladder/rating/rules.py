@@ -11,7 +11,7 @@ from typing import Annotated, Any, Literal, NamedTuple, TypedDict, get_args
 from ladder.errors import LadderError
 from ladder.messages import Command, Option, Words
 from ladder.rating import limits
-from ladder.rating.rule_kinds import Choice, Kind, KTiers, Number, Tiers, fraction, one_of
+from ladder.rating.rule_kinds import Choice, Kind, KTiers, Number, Tiers, fraction_text, one_of
 from ladder.text import listed, number, quoted
 
 Margin = Literal["none", "goals", "log", "share", "lead"]
@@ -101,7 +101,10 @@ class Rules:
     )] = "none"
     regress: Annotated[float, Number(
         "How far ratings move back at a season's start, as 0.25 or 1/3. Usually 0.", "SHARE",
-        limits.FRACTION, sample=(0, 1), typed_as="from 0 to 1, as in 0.25 or 1/3", write=fraction,
+        limits.FRACTION,
+        sample=(0, 1),
+        typed_as="from 0 to 1, as in 0.25 or 1/3",
+        write=fraction_text,
         says="When a season starts, ratings move {} of the way back to a set rating.",
         if_zero="A new season leaves ratings as they are.",
     )] = 0.0
@@ -154,7 +157,7 @@ class Rules:
             return all(self.margin not in _MARGINS_OF_SYSTEM[system] for system in others)
         return all(name not in _RULES_OF_SYSTEM[system] for system in others)
 
-    def set_aside(self) -> list[str]:
+    def unused(self) -> list[str]:
         """Name the rules that differ from their defaults, but that the rating system ignores."""
         changed = (name for name in KINDS if getattr(self, name) != getattr(Rules(), name))
         return [name for name in changed if not self.uses(name)]
@@ -229,7 +232,7 @@ _PRESET_RULES = (
 """The rules that a preset sets. A league keeps its own start, its system and its decay."""
 
 
-def checked(options: RuleOptions) -> Changes:
+def check_rule_options(options: RuleOptions) -> Changes:
     """Check each rule option on its own, and return the changes that they ask for."""
     changes: dict[str, object] = {}
     if "preset" in options:
@@ -246,9 +249,9 @@ def checked(options: RuleOptions) -> Changes:
     return changes
 
 
-def applied(options: RuleOptions, rules: Rules) -> Rules:
+def apply_rule_options(options: RuleOptions, rules: Rules) -> Rules:
     """Apply options to rules. Refuse an option that the resulting rating system would ignore."""
-    new = rules.changed(checked(options))
+    new = rules.changed(check_rule_options(options))
     for name in options:
         if name in KINDS and not new.uses(name):
             option = Option(name, new.margin if name == "margin" else None)
@@ -273,11 +276,9 @@ def applied(options: RuleOptions, rules: Rules) -> Rules:
     return new
 
 
-def set_aside_words(rules: Rules) -> list[str]:
+def unused_rules_notices(rules: Rules) -> list[str]:
     """Return a notice of the rules that the rating system ignores, if there are any."""
-    options = [
-        Option(name, rules.margin if name == "margin" else None) for name in rules.set_aside()
-    ]
+    options = [Option(name, rules.margin if name == "margin" else None) for name in rules.unused()]
     names = Words(listed(["{}"] * len(options)), *options)
     notice = Words("Set aside, as {} has no use for it: {}.", SYSTEM_NAMES[rules.system], names)
     return [notice] if options else []

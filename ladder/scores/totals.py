@@ -13,7 +13,7 @@ from ladder.text import number, quoted
 DNF = math.inf
 """The total of a side that did not finish, until it becomes a `Result`."""
 DNF_WORDS = ("dnf", "dns", "dsq", "dq")
-IF_LOWEST_WINS = Words("If the lowest wins here, run {}.", Command("league set --lowest-wins"))
+LOWEST_WINS_REMEDY = Words("If the lowest wins here, run {}.", Command("league set --lowest-wins"))
 
 _TIME = re.compile(r"([0-9]{1,4}(?::[0-5][0-9]){1,2})(?:[.,]([0-9]{1,6}))?")
 _TO_PAR = re.compile(r"\+[0-9]{1,3}|e")
@@ -45,7 +45,7 @@ def read_total(text: str, lowest_wins: bool) -> float | None:
     return None
 
 
-def by_totals(totals: Sequence[float], lowest_wins: bool = False) -> Result:
+def result_from_totals(totals: Sequence[float], lowest_wins: bool = False) -> Result:
     """Return the result that these totals give. Sides that did not finish share the last place."""
     finished = [total for total in totals if total != DNF]
     if not finished:
@@ -71,8 +71,8 @@ def _notation(totals: Sequence[float]) -> Notation | None:
     if notations == {"par"} and max(plain, default=0) <= (0 if has_plus else _MOST_OVER_PAR):
         return "par"
     raise LadderError(
-        f"The scores {quoted(', '.join(map(shown, totals)))} are not all of one kind. Give each "
-        "side's whole time, as in 1:02.4, or each score to par with its sign, as in +2.",
+        f"The scores {quoted(', '.join(map(format_total, totals)))} are not all of one kind. "
+        "Give each side's whole time, as in 1:02.4, or each score to par with its sign, as in +2.",
         code="bad_score",
     )
 
@@ -95,6 +95,6 @@ def total_text(value: float, notation: Notation | None) -> str:
     return f"{'-' * (value < 0)}{clock}:{seconds:02}.{fraction}".removesuffix(".")
 
 
-def shown(value: float) -> str:
+def format_total(value: float) -> str:
     """Write a number, and a `Total` in its own notation."""
     return total_text(value, value.notation if isinstance(value, Total) else None)

@@ -5,13 +5,14 @@ from contextlib import contextmanager
 from functools import partial, reduce
 from itertools import chain, islice
 from operator import iadd
-from typing import Any, TypeVar
+from typing import Any, TypeVar, TypeVarTuple
 
-from sqlalchemy import Connection, Executable
+from sqlalchemy import CompoundSelect, Connection, Select
 
 from ladder.store.models import Base
 
 Item = TypeVar("Item")
+Columns = TypeVarTuple("Columns")
 
 _ROWS_A_STATEMENT = 50
 _ROWS_A_WRITE = 1000
@@ -77,7 +78,7 @@ def _insert(
 
 
 @contextmanager
-def indexed_afterwards(
+def deferred_indexes(
     connection: Connection, model: type[Base], matches: int, of: int
 ) -> Iterator[None]:
     """Build a table's indexes anew after a write that covers many of all its matches.
@@ -107,7 +108,9 @@ def _sorting(connection: Connection) -> Iterator[None]:
     connection.exec_driver_sql(f"PRAGMA cache_size = {usual}")
 
 
-def tuples(connection: Connection, query: Executable) -> Iterator[tuple[Any, ...]]:
+def tuples(
+    connection: Connection, query: Select[*Columns] | CompoundSelect[*Columns]
+) -> Iterator[tuple[*Columns]]:
     """Yield a query's rows as the driver gives them, so booleans and JSON are not converted."""
     result = connection.execute(query)
     connection.info.setdefault("streams", []).append(result)

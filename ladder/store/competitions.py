@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from sqlalchemy import ColumnElement, Connection, Row, select
+from sqlalchemy import ColumnElement, Connection, select
 
 from ladder.formats import facts
 from ladder.formats.facts import Entrant, entrant_of
@@ -111,7 +111,7 @@ def read_ladder_facts(
         read_matches(connection, *in_span, select(1).where(*own).exists()) if links else ()
     ):
         status, filled = links[match.id]
-        history.append(played_of(match, status == "counted", challenges.get(filled)))
+        history.append(played_of(match, status == "counted", challenges.get(filled or 0)))
     return sorted(history, key=lambda fact: (fact.moment, fact.seq)), challenges
 
 
@@ -123,9 +123,7 @@ def played_of(
     return facts.Played(match.moment, match.seq, match.id, sides, match.result, counts, challenge)
 
 
-def step_of(
-    row: CompetitionStep | Row[CompetitionStep], challenges: dict[int, facts.Challenge]
-) -> facts.Step:
+def step_of(row: CompetitionStep, challenges: dict[int, facts.Challenge]) -> facts.Step:
     """Return a stored step as a fact."""
     return facts.Step(
         row.moment,

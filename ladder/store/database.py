@@ -105,7 +105,7 @@ class Database:
                 self._kept.close()
 
     @contextmanager
-    def explaining(self) -> Iterator[None]:
+    def translating_errors(self) -> Iterator[None]:
         """Turn a driver's errors into refusals that name this database."""
         try:
             yield
@@ -122,7 +122,7 @@ class Database:
     @contextmanager
     def _connected(self, may_keep: bool = False) -> Iterator[Connection]:
         kept = self._kept
-        with self.explaining(), ExitStack() as closing:
+        with self.translating_errors(), ExitStack() as closing:
             if not may_keep:
                 kept.close()  # A writer may wait long, and should hold one connection meanwhile.
             connection = closing.enter_context(

@@ -10,7 +10,7 @@ from ladder.rating.events import players_in
 from ladder.rating.fold import STEP_COLUMNS, Fold, StepRow
 from ladder.rating.lines import LINE_COLUMNS, Line, line_values
 from ladder.rating.moments import BEGINNING, Position
-from ladder.store.bulk import batched, indexed_afterwards, insert_rows, tuples
+from ladder.store.bulk import batched, deferred_indexes, insert_rows, tuples
 from ladder.store.conditions import FEW, among, at_or_after, counted_in, in_league, likely
 from ladder.store.facts import Facts, position, read_facts
 from ladder.store.models import History, League, Match, Player, Standing
@@ -44,7 +44,7 @@ def rerate(
         players = _players_if_few(connection, facts, stale)
 
     lines = {} if point == BEGINNING else read_lines(connection, league_id, point, players)
-    with indexed_afterwards(connection, History, count, total):
+    with deferred_indexes(connection, History, count, total):
         connection.execute(delete(History).where(*stale))
         for steps in rated_steps(facts, lines):
             insert_rows(connection, History, STEP_COLUMNS, steps, league_id=league_id)

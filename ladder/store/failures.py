@@ -6,7 +6,7 @@ from ladder.errors import LadderError, StorageError
 from ladder.messages import Command, Message, Option, Words
 from ladder.text import quoted
 
-RESTORE = Words("Restore your latest backup with {}.", Command("restore BACKUP"))
+RESTORE_REMEDY = Words("Restore your latest backup with {}.", Command("restore BACKUP"))
 ALREADY_EXISTS = (
     "{where} already exists, and a backup overwrites nothing. Name a new file or an empty database."
 )
@@ -28,7 +28,7 @@ class DamagedError(StorageError):
     code = "damaged"
 
     def __init__(self, where: str, cause: str) -> None:
-        super().__init__(f"{where} is damaged ({cause}).", RESTORE)
+        super().__init__(f"{where} is damaged ({cause}).", RESTORE_REMEDY)
         self.cause = cause
 
 

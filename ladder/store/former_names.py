@@ -9,7 +9,7 @@ from ladder.store.models import Base, Change
 from ladder.text import name_key
 
 
-def once_named(
+def ids_by_former_name(
     connection: Connection, table: type[Base], name: str, column: str = "id"
 ) -> Iterator[int]:
     """Yield `column` of each row that once had this name, going by the journal, latest first."""

@@ -11,8 +11,8 @@ from sqlalchemy import ColumnElement, Connection, Select, select
 from ladder.errors import StorageError
 from ladder.rating import events
 from ladder.rating.results import DRAW, Ending, Notation, Result
-from ladder.store.bulk import indexed_afterwards, tuples
-from ladder.store.failures import RESTORE
+from ladder.store.bulk import deferred_indexes, tuples
+from ladder.store.failures import RESTORE_REMEDY
 from ladder.store.journal import Journal
 from ladder.store.models import Match, Participant, Source, Status
 
@@ -118,7 +118,7 @@ def _read_unusual(
 def _incomplete(match_id: int) -> StorageError:
     return StorageError(
         f"Match {match_id} has lost or gained a player, so the database is damaged.",
-        RESTORE,
+        RESTORE_REMEDY,
         code="damaged",
     )
 
@@ -142,7 +142,7 @@ def add_matches(
     journal.add_many(Match, ids, columns + _RESULT_COLUMNS, rows, rates=False)
     earliest = min(map(attrgetter("moment"), matches)), min(map(attrgetter("seq"), matches))
     journal.rate_from(league_id, earliest)
-    with indexed_afterwards(journal.connection, Participant, len(ids), ids[-1]):
+    with deferred_indexes(journal.connection, Participant, len(ids), ids[-1]):
         journal.add_many(Participant, ids, _PARTICIPANT_COLUMNS, _participants(matches))
     if status == "counted":
         journal.new_matches[league_id] = matches

@@ -25,7 +25,7 @@ REVISIONS = tuple(f"{number:04}" for number in range(1, 13))
 _START_ONE = Words("To start a new one, run {}.", Command("init"))
 
 
-class OccupiedError(StorageError):
+class ClubExistsError(StorageError):
     """Something is already where a new club was to go."""
 
     code = "club_exists"
@@ -48,13 +48,13 @@ def open_club(database: Database) -> str | None:
 
 
 @contextmanager
-def creating(database: Database, revision: str = "head") -> Iterator[Connection]:
+def create_tables(database: Database, revision: str = "head") -> Iterator[Connection]:
     """Give a transaction with new, empty tables. Unless it is committed, nothing is left."""
     made_file = database.path is not None and _touch(database.path)
     try:
         with database.writing() as connection:
             if inspect(connection).get_table_names():
-                raise OccupiedError(f"{database.label} already holds a database.")
+                raise ClubExistsError(f"{database.label} already holds a database.")
             if database.path:
                 make_private(database.path)  # An empty file may have been there already.
             migrate(connection, revision)

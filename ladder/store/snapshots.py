@@ -10,7 +10,7 @@ from pathlib import Path
 
 from sqlalchemy import Connection, inspect
 
-from ladder.atomic import drafts_in, put_in_place
+from ladder.atomic import drafts_folder, put_in_place
 from ladder.errors import StorageError
 from ladder.store.database import Database
 from ladder.store.failures import ALREADY_EXISTS, DamagedError, refusal_for
@@ -22,7 +22,7 @@ from ladder.store.permissions import OWNER_ONLY
 def new_file(path: Path) -> Iterator[Path]:
     """Yield a draft, which then becomes a private file at this path. Nothing is overwritten."""
     try:
-        with drafts_in(path.parent) as drafts:
+        with drafts_folder(path.parent) as drafts:
             yield drafts / "club.db"
             put_in_place(drafts / "club.db", path, overwrite=False, mode=OWNER_ONLY)
     except FileExistsError:

@@ -9,8 +9,8 @@ from sqlalchemy import Connection, func, select
 from ladder.formats import facts
 from ladder.formats.catalogue import TOURNAMENT_FORMATS
 from ladder.formats.facts import entrant_of
+from ladder.formats.scoring import LeagueDefaults
 from ladder.formats.tournament import Tournament
-from ladder.formats.tournament_rules import LeagueDefaults
 from ladder.store.bulk import tuples
 from ladder.store.competitions import entrant_values, step_of
 from ladder.store.journal import Journal

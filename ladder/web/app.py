@@ -120,7 +120,7 @@ def _refused(error: LadderError) -> Response:
 
 def _failed(error: HTTPException) -> Response:
     status = error.code or 500
-    message = limits.limit().refusal if status == 413 else error.description
+    message = limits.request_limit().refusal if status == 413 else error.description
     response = _problem(status, _CODES.get(status, "refused"), message or "")
     for name, value in error.get_headers():
         response.headers.setdefault(name, value)
@@ -167,7 +167,9 @@ def serve(
             code="cannot_listen",
         ) from None
     # During a first run, there is a club's own application only once the club is set up.
-    limits.guard(server, lambda: app if isinstance(app, Flask) else getattr(app, "site", None))
+    limits.limit_stored_bodies(
+        server, lambda: app if isinstance(app, Flask) else getattr(app, "site", None)
+    )
     bound = getattr(server, "effective_port", port)
     on_ready(int(bound))
     server.run()

@@ -27,14 +27,9 @@ from ladder.web.organise.receipts import Receipts
 from ladder.web.pages import markup
 from ladder.web.pages.charts import rating_chart
 from ladder.web.pages.competition_menu import Competitions, Overviews
-from ladder.web.pages.paging import PAGE_ROWS as PAGE_ROWS
-from ladder.web.pages.paging import Page as Page
-from ladder.web.pages.paging import page_number as page_number
-from ladder.web.pages.paging import page_of as page_of
 from ladder.web.pages.tables import page_table
 from ladder.web.pages.tournament_layout import by_stage, initials
 from ladder.web.server.cookies import cookie_name
-from ladder.web.server.query import whole_number as whole_number
 from ladder.web.server.throttle import SMALL_CLUB, Throttle
 from ladder.web.wording import for_page, with_short_days
 

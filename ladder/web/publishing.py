@@ -9,10 +9,10 @@ from pathlib import Path
 
 from flask import render_template
 
-from ladder.atomic import drafts_in, put_in_place
+from ladder.atomic import drafts_folder, put_in_place
 from ladder.club.api import Club
 from ladder.club.matches.history import HistoryRow
-from ladder.club.snapshots import still_of
+from ladder.club.snapshots import cached_snapshot
 from ladder.errors import LadderError
 from ladder.files.rows import Progress
 from ladder.messages import Command, Option, Words
@@ -113,7 +113,7 @@ def publish(
     limits.COUNT.check(Option("matches"), matches)
     root = Path(folder)
     files = {}
-    with still_of(club) as snapshot:
+    with cached_snapshot(club) as snapshot:
         for name, content in _Crawler(snapshot, matches).files():
             files[name] = content
             if progress:
@@ -147,7 +147,7 @@ def _replace_site(root: Path, files: dict[str, bytes]) -> None:
                 code="file_exists",
             )
     lines = [_manifest_line(name, content) for name, content in files.items()]
-    with drafts_in(root) as drafts:
+    with drafts_folder(root) as drafts:
         # Old and new are both listed until the end, so an interrupted run can be repeated.
         _write(drafts, manifest, "\n".join([*earlier, *lines]).encode())
         for name, content in files.items():

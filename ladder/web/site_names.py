@@ -7,7 +7,7 @@ nothing that a person typed becomes a file's name.
 from collections.abc import Mapping
 
 from ladder.club.api import Club
-from ladder.club.leagues.seasons import ALL
+from ladder.club.leagues.seasons import ALL_SEASONS
 from ladder.web.pages.paging import PAGE_ROWS
 
 _LEAGUE_STEMS = {
@@ -39,7 +39,7 @@ class SiteNames:
         """The league of each match that has a page, by the match's number as a link has it."""
         for league in leagues:
             in_league = club.in_league(league.name)
-            self._season_numbers[league.name, ALL] = ALL
+            self._season_numbers[league.name, ALL_SEASONS] = ALL_SEASONS
             for number, season in enumerate(in_league.season_names(), 1):
                 self._season_numbers[league.name, season] = number
             for row in in_league.matches(statuses=["counted"], last=matches):

@@ -11,15 +11,20 @@ from ladder.web.context import visit
 from ladder.web.forms import decimal
 from ladder.web.organise.tasks.fields import label_for
 
-WHAT_IF: Mapping[str, Any] = {"k": 24, "volatility": 0.1, "system": "glicko2"}
+WHAT_IF_RULES: Mapping[str, Any] = {"k": 24, "volatility": 0.1, "system": "glicko2"}
 """The rules that any reader may try, each with an example."""
 
 
-def replayed(query: Mapping[str, str | None]) -> Replay:
+def replay_for_query(query: Mapping[str, str | None]) -> Replay:
     """Return the league under the query's rules. The answer is cached until the club changes."""
     options = tuple(
-        (name, text if name == "system" else decimal(text, label_for(name), example=WHAT_IF[name]))
-        for name in WHAT_IF
+        (
+            name,
+            text
+            if name == "system"
+            else decimal(text, label_for(name), example=WHAT_IF_RULES[name]),
+        )
+        for name in WHAT_IF_RULES
         if (text := query.get(name))
     )
     if not options:

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from datetime import date
 
-from ladder.messages import Command, Option, Words, worded
+from ladder.messages import Command, Option, Words, render_for
 
 _LABELS = {"k": "K", "best_of": '"Best of"', "in": '"Where it counts"', "vs": '"Opponent"'}
 _FIELDS = {"in": "competition", "white": "home"}
@@ -11,7 +11,7 @@ _FIELDS = {"in": "competition", "white": "home"}
 
 def for_page(message: str) -> str:
     """Word a message for someone who has a form, and neither options nor commands."""
-    return worded(
+    return render_for(
         message, lambda part: _LABELS.get(part.name) if isinstance(part, Option) else None
     )
 
@@ -33,4 +33,4 @@ def for_api(message: str, fields: Collection[str]) -> str:
         name = _FIELDS.get(part.name, part.name) if isinstance(part, Option) else None
         return f'"{name}"' if name in fields else None
 
-    return worded(message, face)
+    return render_for(message, face)

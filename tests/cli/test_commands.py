@@ -306,7 +306,7 @@ def test_version_and_completion(run):
     [
         ("--help", "sqlalchemy"),
         ("calc 1 2", "sqlalchemy|numpy"),
-        ("record Priya Noor", "alembic|numpy|flask|chardet|postgresql"),
+        ("record Priya Noor", "alembic|numpy|flask|chardet|postgresql|pydantic"),
     ],
 )
 def test_a_command_imports_only_what_it_needs(demo, line, unwanted):

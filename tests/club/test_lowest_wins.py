@@ -9,10 +9,10 @@ from hypothesis import strategies as st
 
 from ladder import Club, LadderError
 from ladder.rating.results import Result
-from ladder.scores.deciding import decide
-from ladder.scores.reading import parse_score
+from ladder.scores.decisions import decide
+from ladder.scores.formatter import score_text
+from ladder.scores.parser import parse_score
 from ladder.scores.totals import read_total, shared_notation, total_text
-from ladder.scores.writing import score_text
 from tests.refusals import refused
 
 pytestmark = pytest.mark.no_case_on_postgres

@@ -9,7 +9,7 @@ from sqlalchemy import delete
 
 from ladder import Club
 from ladder.club.core.action import Action
-from ladder.club.snapshots import still_of
+from ladder.club.snapshots import cached_snapshot
 from ladder.store import previews
 from ladder.store.models import Standing
 from tests.observing import every_report
@@ -96,5 +96,5 @@ def test_an_endless_statement_is_stopped_and_no_other_runs_after_it(club, monkey
 
 @pytest.mark.skipif(os.name == "nt", reason="Windows has no such permissions")
 def test_the_copy_for_publishing_is_for_its_owner_alone(club):
-    with still_of(club) as still:
+    with cached_snapshot(club) as still:
         assert still.database.path.stat().st_mode & 0o077 == 0

@@ -10,15 +10,15 @@ import pytest
 
 from ladder.forecast.cups import cup_chances
 from ladder.forecast.groups import Unplayed, play_group
-from ladder.forecast.score_models import game_chance, in_games, without_scores
+from ladder.forecast.score_models import game_chance, game_score_odds, outcome_odds
 from ladder.formats.catalogue import TOURNAMENT_FORMATS
 from ladder.formats.facts import Played, Step
 from ladder.formats.knockout import draw_bracket
-from ladder.formats.points import Scheme
+from ladder.formats.points import PointsScheme
 from ladder.formats.round_robin import draw_rounds
+from ladder.formats.scoring import LeagueDefaults
 from ladder.formats.tables import group_tables
 from ladder.formats.tournament import Tournament
-from ladder.formats.tournament_rules import LeagueDefaults
 from ladder.rating.results import LOSS, WIN, Result, places_by
 
 TIEBREAKS = ["head-to-head", "difference", "for", "wins", "buchholz", "sonneborn-berger"]
@@ -31,7 +31,7 @@ def tournament(kind, size, **options):
     drawn = draw_bracket(entrants, True) if kind == "knockout" else draw_rounds(entrants, 1)
     fixtures = [each._replace(id=at) for at, each in enumerate(drawn, 1)]
     made = Tournament(
-        TOURNAMENT_FORMATS[kind], LeagueDefaults(Scheme(3, 1)), fixtures, options=options
+        TOURNAMENT_FORMATS[kind], LeagueDefaults(PointsScheme(3, 1)), fixtures, options=options
     )
     made.apply(
         Step(1, 0, "join", each, place=1 if kind != "knockout" else None) for each in entrants
@@ -90,7 +90,7 @@ def test_any_one_ending_is_ranked_as_the_real_table_ranks_it():
 def test_the_chances_are_those_of_every_ending_weighed(seed):
     random = Random(seed)
     made, left = under_way(random, 3)
-    odds = {state: in_games(random.uniform(0.2, 0.8), 0.1, 3) for state in left}
+    odds = {state: game_score_odds(random.uniform(0.2, 0.8), 0.1, 3) for state in left}
     exact = enumerated(made, odds)
     for entrant, own in simulated(made, odds).items():
         assert own[:3] == pytest.approx(exact[entrant][:3], abs=0.015)
@@ -101,20 +101,20 @@ def test_where_the_lowest_wins_a_simulated_win_has_the_points_of_a_real_one():
     made = tournament("round-robin", 2, lowest_wins=True, game_points=1)
     [state] = made.states()
     exact = enumerated(made, {state: {Result((1, 2), (70, 74)): 1}})
-    chances = simulated(made, {state: without_scores(1, 0)}, runs=2)
+    chances = simulated(made, {state: outcome_odds(1, 0)}, runs=2)
     assert {entrant: list(own) for entrant, own in chances.items()} == exact
 
 
 def test_without_scores_a_tie_goes_by_lot_and_not_by_seed():
     made = tournament("round-robin", 2, down=1)
-    chances = simulated(made, {made.states()[0]: without_scores(0.5, 1)})
+    chances = simulated(made, {made.states()[0]: outcome_odds(0.5, 1)})
     assert [own.down for own in chances.values()] == pytest.approx([0.5, 0.5], abs=0.015)
 
 
 @pytest.mark.parametrize("best_of", [1, 3, 5, 35])
 @pytest.mark.parametrize("expected", [0, 0.03, 0.5, 0.7, 1])
 def test_scores_in_games_keep_the_expected_score(expected, best_of):
-    odds = in_games(expected, 0.2, best_of)
+    odds = game_score_odds(expected, 0.2, best_of)
     share = {(1, 2): 1, (1, 1): 0.5, (2, 1): 0}
     assert sum(odds.values()) == pytest.approx(1)
     assert sum(p * share[result.places] for result, p in odds.items()) == pytest.approx(expected)
@@ -122,7 +122,7 @@ def test_scores_in_games_keep_the_expected_score(expected, best_of):
 
 def test_a_game_is_closer_than_the_match():
     assert game_chance(0.648, 3) == pytest.approx(0.6)
-    assert in_games(0.648, 0, 3)[WIN._replace(scores=(2, 0))] == pytest.approx(0.36)
+    assert game_score_odds(0.648, 0, 3)[WIN._replace(scores=(2, 0))] == pytest.approx(0.36)
 
 
 @pytest.mark.parametrize("leavers", [(), (6,), (6, 3, 2)])

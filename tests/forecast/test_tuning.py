@@ -7,14 +7,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from ladder.forecast.accuracy import Errors, forecasts
 from ladder.forecast.batch import BatchFold
-from ladder.forecast.brier import Errors, forecasts
 from ladder.forecast.tuning import Best, Findings, tune
 from ladder.rating.events import Adjustment, Match, RuleChange
 from ladder.rating.fold import Fold, Step
 from ladder.rating.moments import moment_of
 from ladder.rating.results import LOSS, WIN, Result, places_by
-from ladder.rating.rules import SYSTEM_NAMES, Rules, applied
+from ladder.rating.rules import SYSTEM_NAMES, Rules, apply_rule_options
 from tests.strategies import histories, rule_changes, starts
 
 each_system = pytest.mark.parametrize("system", SYSTEM_NAMES)
@@ -147,7 +147,9 @@ def test_the_scores_are_those_of_the_real_fold_though_the_search_holds_volatilit
 def test_the_best_rules_hold_no_option_of_the_other_system(rules):
     now = Rules().changed(rules)
     found = tune(league_with_scores(2, 150, **rules), {}, list(SYSTEM_NAMES))
-    assert {applied(best.changes, now).system for best in found.bests} == set(SYSTEM_NAMES)
+    assert {apply_rule_options(best.changes, now).system for best in found.bests} == set(
+        SYSTEM_NAMES
+    )
     assert ["system" in best.changes for best in found.bests].count(True) == 1
 
 

@@ -2,13 +2,13 @@
 
 import pytest
 
-from ladder.formats.points import PointsLine, Scheme, rank_by_points
+from ladder.formats.points import PointsLine, PointsScheme, rank_by_points
 from ladder.formats.ranks import ranks
 from ladder.rating.events import Match
 from ladder.rating.results import WIN, Result, places_by
 
 A, B, C, D = EVERYONE = 1, 2, 3, 4
-FOOTBALL = Scheme(win_points=3, draw_points=1)
+FOOTBALL = PointsScheme(win_points=3, draw_points=1)
 
 
 def scored(*sides):
@@ -30,7 +30,7 @@ def test_a_line_adds_up_a_players_matches():
     )  # fmt: skip
 
 
-@pytest.mark.parametrize(("scheme", "leader"), [(FOOTBALL, A), (Scheme(1, 0.75), B)])
+@pytest.mark.parametrize(("scheme", "leader"), [(FOOTBALL, A), (PointsScheme(1, 0.75), B)])
 def test_the_scheme_weighs_a_win_against_two_draws(scheme, leader):
     matches = [scored((A, 1), (C, 0)), scored((B, 0), (C, 0)), scored((B, 0), (D, 0))]
     assert next(iter(rank_by_points(matches, scheme, EVERYONE))) == leader

@@ -1,10 +1,10 @@
 import pytest
 
 from ladder.formats.catalogue import TOURNAMENT_FORMATS
-from ladder.formats.points import Scheme
-from ladder.formats.tournament_rules import LeagueDefaults
-from ladder.scores.deciding import decide
-from ladder.scores.reading import parse_score
+from ladder.formats.points import PointsScheme
+from ladder.formats.scoring import LeagueDefaults
+from ladder.scores.decisions import decide
+from ladder.scores.parser import parse_score
 
 BY_SCORE = {"score_points": [[3, 0, 7, 1], [3, 1, 6, 2], [3, 2, 5, 3]]}
 
@@ -64,7 +64,7 @@ def scoring(kind, options, league):
 def test_the_points_for_a_result(kind, options, score, points):
     places = tuple(range(1, len(points) + 1))
     result = decide(places, score and parse_score(score, len(places)))
-    assert scoring(kind, options, LeagueDefaults(Scheme(3, 1))).points(result) == points
+    assert scoring(kind, options, LeagueDefaults(PointsScheme(3, 1))).points(result) == points
 
 
 @pytest.mark.parametrize(
@@ -77,4 +77,4 @@ def test_the_points_for_a_result(kind, options, score, points):
     ],
 )
 def test_the_usual_tiebreaks(kind, is_chess, tiebreaks):
-    assert scoring(kind, {}, LeagueDefaults(Scheme(1, 0.5), is_chess)).tiebreaks == tiebreaks
+    assert scoring(kind, {}, LeagueDefaults(PointsScheme(1, 0.5), is_chess)).tiebreaks == tiebreaks

@@ -6,7 +6,14 @@ import pytest
 from hypothesis import given
 
 from ladder.errors import LadderError
-from ladder.rating.rules import KINDS, Margin, RuleOptions, Rules, checked, rule_sentences
+from ladder.rating.rules import (
+    KINDS,
+    Margin,
+    RuleOptions,
+    Rules,
+    check_rule_options,
+    rule_sentences,
+)
 from tests.strategies import rule_changes
 
 
@@ -28,7 +35,7 @@ from tests.strategies import rule_changes
 )
 def test_a_senseless_rule_is_refused_with_its_value_and_range(options, message):
     with pytest.raises(LadderError, match=re.escape(message)):
-        checked(options)
+        check_rule_options(options)
 
 
 def test_the_keywords_that_editors_see_are_the_declared_rules():
@@ -44,12 +51,12 @@ def test_every_rule_comes_back_from_storage_with_its_value_and_its_sentence(chan
 
 
 def test_other_options_override_a_preset():
-    rules = Rules().changed(checked({"k": 15, "preset": "chess", "gap_cap": None}))
+    rules = Rules().changed(check_rule_options({"k": 15, "preset": "chess", "gap_cap": None}))
     assert rules == Rules(k=15, k_until=((30, 40),), k_above=((2400, 10),))
 
 
 def test_a_preset_leaves_the_starting_rating_alone():
-    assert Rules(start=1200).changed(checked({"preset": "football"})).start == 1200
+    assert Rules(start=1200).changed(check_rule_options({"preset": "football"})).start == 1200
 
 
 @pytest.mark.parametrize(
@@ -57,6 +64,8 @@ def test_a_preset_leaves_the_starting_rating_alone():
     [(9, 2500, 60), (10, 2500, 40), (30, 1999, None), (30, 2000, 20), (30, 2400, 10)],
 )
 def test_the_smallest_games_tier_wins_and_then_the_highest_rating_tier(experience, peak, k):
-    rules = Rules().changed(checked({"k_until": {30: 40, 10: 60}, "k_above": {2400: 10, 2000: 20}}))
+    rules = Rules().changed(
+        check_rule_options({"k_until": {30: 40, 10: 60}, "k_above": {2400: 10, 2000: 20}})
+    )
     tier = rules.tier(experience, peak)
     assert (tier and tier.k) == k

@@ -6,9 +6,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from ladder.errors import LadderError
-from ladder.scores.deciding import decide
-from ladder.scores.reading import parse_score
-from ladder.scores.writing import score_text
+from ladder.scores.decisions import decide
+from ladder.scores.formatter import score_text
+from ladder.scores.parser import parse_score
 from tests.refusals import refused
 from tests.strategies import score_texts
 

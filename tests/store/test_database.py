@@ -9,8 +9,8 @@ import pytest
 from sqlalchemy import Engine, event
 
 from ladder import Club, StorageError
-from ladder.store.bulk import indexed_afterwards
-from ladder.store.copies.copying import _check_and_count
+from ladder.store.bulk import deferred_indexes
+from ladder.store.copies.transfer import _check_and_count
 from ladder.store.location import file_uri
 from ladder.store.models import History
 from tests.observing import every_report, faults, file, sql
@@ -195,7 +195,7 @@ def test_a_backup_does_not_overwrite_a_file_that_appears_while_it_is_made(club, 
         Path("copy.db").write_text("someone's")
         return _check_and_count(copy)
 
-    monkeypatch.setattr("ladder.store.copies.copying._check_and_count", meanwhile)
+    monkeypatch.setattr("ladder.store.copies.transfer._check_and_count", meanwhile)
     with refused("file_exists", kind=StorageError):
         club.backup("copy.db")
     assert Path("copy.db").read_text() == "someone's"
@@ -272,6 +272,6 @@ def test_readers_are_let_in_while_an_index_is_built_anew(tmp_path):
     database = Club.create(tmp_path / "club.db").database
     with database.writing() as connection:
         connection.exec_driver_sql("CREATE TABLE padding AS SELECT zeroblob(20000000)")
-        with indexed_afterwards(connection, History, 10**6, 10**6):
+        with deferred_indexes(connection, History, 10**6, 10**6):
             pass
         assert Club(database.path, wait=0).standings() == []

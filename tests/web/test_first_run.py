@@ -12,7 +12,7 @@ import pytest
 from werkzeug.test import Client
 
 from ladder import Club, StorageError
-from ladder.club.set_up import Answers, is_vacant, set_up
+from ladder.club.set_up import SetUpAnswers, is_vacant, set_up
 from ladder.web.app import create_app
 from ladder.web.server.set_up import FirstRun
 from tests.observing import faults
@@ -63,7 +63,7 @@ def test_a_mistake_or_a_double_tap_does_not_spend_the_link(server):
 )
 def test_what_it_plays_chooses_its_settings(db, game, setting, value, k):
     assert is_vacant(db)
-    _, token = set_up(db, Answers("Oak", game, "UTC", "Ann", plays=True, members_only=True))
+    _, token = set_up(db, SetUpAnswers("Oak", game, "UTC", "Ann", plays=True, members_only=True))
     club = Club(db)
     assert (getattr(club.about().league, setting), club.rules_now().k) == (value, k)
     assert (club.visitor(token)[:3], club.about().readers) == ((1, "Ann", True), "members")

@@ -293,7 +293,7 @@ def test_the_api_runs_a_challenge(club, phone):
         ("/challenges", {}, 400, "missing", '"defender"'),
         ("/challenges", {"defender": 1}, 400, "wrong_type", '"defender"'),
         ("/challenges", {"defender": "B", "in": "Squash"}, 400, "unknown_field", '"in"'),
-        ("/challenges", {"defender": "B"}, 400, "not_found", 'with "competition"'),
+        ("/challenges", {"defender": "B"}, 400, "missing", 'with "competition"'),
         (
             "/challenges",
             {"defender": "A", "competition": "Squash"},

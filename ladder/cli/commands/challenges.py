@@ -91,4 +91,4 @@ def targets(
         rows, ladder.TargetRow, keep="latest", empty="They are first, so nobody is above them."
     )
     if rows and out.is_table:
-        out.tell("\nChance is the challenger's, by the ratings. Challenges go upwards only.", "dim")
+        out.note("\nChance is the challenger's, by the ratings. Challenges go upwards only.", "dim")

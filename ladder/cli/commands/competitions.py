@@ -63,7 +63,7 @@ def add(
     )
     if act.out.is_table and not act.dry_run:
         if FORMATS[kind].has_challenges:
-            act.out.tell()
+            act.out.note()
             act.out.report(club.positions(name), ladder.PositionRow)
         elif FORMATS[kind].has_fixtures:
             _print_draw(club, name)
@@ -115,8 +115,8 @@ def show(name: Competition, club: Club, out: Out) -> None:
     print_competition(club, out, name)
     if about.format.draws_next == "round":
         print_round(club.tournament_overview(name).rounds[-1], _is_chess(club))
-    out.tell(f"\nRules of the {about.kind_words}, from {about.started}", "bold")
-    out.tell(about.rules)
+    out.note(f"\nRules of the {about.kind_words}, from {about.started}", "bold")
+    out.note(about.rules)
 
 
 def print_competition(
@@ -132,7 +132,7 @@ def print_competition(
     if club.competition_name(name).format.has_challenges:
         if group not in (None, 1):
             raise UsageError("A challenge ladder has only --group 1.")
-        _print_positions(club, out, name, as_of, out.enough if top is None else top)
+        _print_positions(club, out, name, as_of, out.row_limit if top is None else top)
     elif not out.is_table:
         out.report(club.competition_table(name, group=group, as_of=as_of, top=top), ladder.TableRow)
     else:
@@ -148,7 +148,7 @@ def _print_title(
 ) -> None:
     days = {"as of": as_of and club.day(as_of), "closed on": about.closed, "until": about.ends}
     when = next((f"{words} {day}" for words, day in days.items() if day), None)
-    out.tell(", ".join(filter(None, (club.about().title, about.competition, when))), "bold")
+    out.note(", ".join(filter(None, (club.about().title, about.competition, when))), "bold")
 
 
 def _print_positions(
@@ -158,10 +158,10 @@ def _print_positions(
     rows, about = club.positions(name, as_of=as_of, top=top), club.competition(name)
     if out.is_table:
         _print_title(club, out, about, as_of)
-        out.tell()
+        out.note()
     out.report(rows, ladder.PositionRow, empty="Nobody is in this table.")
     if out.is_table and any(row.movement for row in rows):
-        out.tell("\nWeek is the places gained or lost in the last 7 days.", "dim")
+        out.note("\nWeek is the places gained or lost in the last 7 days.", "dim")
     if as_of or about.closed:
         return
     out.notices(

@@ -17,7 +17,7 @@ from ladder.cli.file_options import Reading, file_or_stdin
 from ladder.cli.help import UsageError
 from ladder.cli.options import Act, Club
 from ladder.cli.output.printer import write_data
-from ladder.cli.output.terminal import progress_bar, say
+from ladder.cli.output.terminal import print_notice, progress_bar
 from ladder.cli.registration import command
 from ladder.club.inputs.imports import RowOptions, SheetOptions
 from ladder.club.inputs.reports import InCompetition, Since, TableFilters, Until, Versus
@@ -70,12 +70,14 @@ def import_results(
     receipt, out = imported.receipt, act.out
     out.notices(receipt.notices)
     if act.dry_run and imported.first_rows:
-        out.tell("\n  ".join(["The first matches:", *imported.first_rows]))
+        out.note("\n  ".join(["The first matches:", *imported.first_rows]))
     # A long list of moves would push what was understood off the screen.
     is_long = out.is_table and not out.everything and len(receipt.moves) > _MOST_MOVES
     act.done(receipt._replace(notices=[], moves=[] if is_long else receipt.moves))
     if is_long and not act.dry_run:
-        say("`ladder standings` shows the table, and `ladder undo` takes the whole import back.")
+        print_notice(
+            "`ladder standings` shows the table, and `ladder undo` takes the whole import back."
+        )
 
 
 @command(app)
@@ -129,7 +131,7 @@ def export(
         else:
             write_data(file_format or "csv", row_type, rows)
     for notice in notices:
-        say(notice)
+        print_notice(notice)
 
 
 def _chosen_report(

@@ -11,7 +11,7 @@ import ladder
 from ladder.cli.file_options import Reading, file_or_stdin
 from ladder.cli.help import UsageError
 from ladder.cli.options import Club, Out, only_with
-from ladder.cli.output.printer import Printer, record_words
+from ladder.cli.output.printer import Printer, win_loss_record
 from ladder.cli.output.tables import print_table
 from ladder.cli.registration import command
 from ladder.cli.rule_options import Rules
@@ -87,8 +87,8 @@ def predict(
         _print_scorelines(out, prediction.stakes.scorelines, prediction.sides)
     record = prediction.wins, prediction.draws, prediction.losses
     name, _ = prediction.sides
-    met = f"{name} has {record_words(*record)}" if any(record) else "they have not met"
-    out.tell(f"\nHead to head: {met}.".lstrip("" if out.is_table else "\n"))
+    met = f"{name} has {win_loss_record(*record)}" if any(record) else "they have not met"
+    out.note(f"\nHead to head: {met}.".lstrip("" if out.is_table else "\n"))
     out.notices(prediction.stakes.notices)
 
 
@@ -102,30 +102,30 @@ def _print_stakes(out: Printer, stakes: "Stakes", sides: Sequence[str]) -> None:
     for side, rating, expected in zip(
         sides, stakes.ratings, (stakes.expected, 1 - stakes.expected), strict=True
     ):
-        out.tell(
+        out.note(
             f"{side}, rated {number(round(rating, 2))}, has an expected score of {expected:.3f}."
         )
     favourite = (
         "" if stakes.expected == 0.5 else f" in favour of {a if stakes.expected > 0.5 else b}"
     )
-    out.tell(f"The odds are {stakes.odds}{favourite}.\n")
+    out.note(f"The odds are {stakes.odds}{favourite}.\n")
     print_table(stakes.rows, StakeRow.columns(a, b))
     if stakes.series:
-        out.tell(f"\n{stakes.series_summary(a, b)}")
+        out.note(f"\n{stakes.series_summary(a, b)}")
     if scores := stakes.series_rows:
-        out.tell()
+        out.note()
         print_table(scores, ladder.OddsRow.columns("Score"))
 
 
 def _print_scorelines(out: Printer, scorelines: "Scorelines", sides: Sequence[str]) -> None:
-    out.tell()
-    out.tell(scorelines.basis(*sides))
+    out.note()
+    out.note(scorelines.basis(*sides))
     if out.is_table:
-        out.tell()
+        out.note()
         print_table(scorelines.scores, ladder.OddsRow.columns("Score"))
     if handicap := scorelines.fair_start(*sides):
-        out.tell()
-        out.tell(handicap)
+        out.note()
+        out.note(handicap)
 
 
 @command(app)
@@ -211,4 +211,4 @@ def seed(players: Players, club: Club, out: Out) -> None:
     """Draw a knockout bracket by rating."""
     out.report(club.seed(*players), ladder.SeedRow)
     if len(players) > 2 and out.is_table:
-        out.tell("\nThe winners of pairs 1 and 2 meet next, and so on down the bracket.", "dim")
+        out.note("\nThe winners of pairs 1 and 2 meet next, and so on down the bracket.", "dim")

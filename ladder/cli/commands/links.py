@@ -7,10 +7,10 @@ from typing import Annotated
 import ladder
 from ladder.cli.help import UsageError
 from ladder.cli.options import ActionRun, Address, Club, FormatOption, Options, only_with, printer
-from ladder.cli.output.terminal import say
+from ladder.cli.output.terminal import print_notice
 from ladder.club.inputs.players import IsOrganiser
 from ladder.errors import LadderError
-from ladder.files.write.reports import write_whole
+from ladder.files.write.reports import write_atomically
 from ladder.inputs import Described, argument
 
 
@@ -71,16 +71,18 @@ def link(
         rows, receipt = club.add_organiser(name, address=address, **options)
     else:
         rows, receipt = club.issue_links(name, organiser=organiser, address=address, **options)
-    act.out.tell(receipt.summary, "bold")
+    act.out.note(receipt.summary, "bold")
     if path and rows:
         page = sheet(club.about().name, rows).encode()
-        write_whole(path, lambda stream: stream.write(page), private=True, overwrite=False)
-        say(f"Print {path} and cut it up. Then delete it: whoever has a link can enter results.")
+        write_atomically(path, lambda stream: stream.write(page), private=True, overwrite=False)
+        print_notice(
+            f"Print {path} and cut it up. Then delete it: whoever has a link can enter results."
+        )
     if not act.out.is_table:
         act.out.report(rows, ladder.LinkRow)
     elif rows and not path:
         link = rows[0].link
         print(f"<{link}>" if output_format == "markdown" else f"\n{link}\n\n{terminal_code(link)}")
         can = "run the club" if rows[0].organiser else "enter results"
-        say(f"It is shown only this once. Whoever has it can {can} in their name.")
-    act.out.closing(receipt, dry_run=act.dry_run)
+        print_notice(f"It is shown only this once. Whoever has it can {can} in their name.")
+    act.out.receipt_notices(receipt, dry_run=act.dry_run)

@@ -43,7 +43,7 @@ def record(
         move = moves.get(row.player)
         return None if move is None or was_backdated else move.rank_words
 
-    out.tell(f"{receipt.summary}\n", "bold")
+    out.note(f"{receipt.summary}\n", "bold")
     expected = Column("Expected", "expected", places=3)
     out.report(
         rows, ladder.HistoryRow, [PLAYER, expected, BEFORE, AFTER, CHANGE, Column("Rank", rank)]
@@ -52,12 +52,12 @@ def record(
         rerated = [move for move in moves.values() if move.rating_before != move.rating_after]
         has_decay = any(period.decay for period in club.rules())
         later = "Later results and idle weeks" if has_decay else "Later results"
-        out.tell(f"\n{later} were re-rated, which moves {counted(len(rerated), 'rating')} today.")
+        out.note(f"\n{later} were re-rated, which moves {counted(len(rerated), 'rating')} today.")
         if out.is_table:
             out.moves(rerated)
     if out.is_table:
         out.moves([move for move in receipt.moves if not move.is_of_rating])
-    out.closing(receipt, dry_run=act.dry_run)
+    out.receipt_notices(receipt, dry_run=act.dry_run)
 
 
 @command(match, "list")
@@ -71,7 +71,7 @@ def list_matches(
     waiting: Annotated[bool, Described("Only those that wait or are disputed.")] = False,
 ) -> None:
     """List matches, oldest first."""
-    filters["last"] = out.enough
+    filters["last"] = out.row_limit
     statuses: list[Status] = ["void"] if voided else []
     if waiting:
         statuses += ["waiting", "disputed"]
@@ -102,16 +102,16 @@ def show(match_id: MatchId, club: Club, out: Out) -> None:
         out.report(detail.players, ladder.ParticipantRow)
         return
     row = detail.match
-    out.tell(f"Match {row.match}: {row.summary}", "bold")
+    out.note(f"Match {row.match}: {row.summary}", "bold")
     weight = "" if row.weight == 1 else f", with weight {number(row.weight)}"
-    out.tell(f"Played on {row.when} in the league {detail.league}{weight}.")
+    out.note(f"Played on {row.when} in the league {detail.league}{weight}.")
     if row.note:
-        out.tell(f"Note: {row.note}")
+        out.note(f"Note: {row.note}")
     if row.status != "counted":
-        out.tell(f"It is {row.status}, and so outside the ratings.")
+        out.note(f"It is {row.status}, and so outside the ratings.")
     for dispute in detail.disputes:
-        out.tell(dispute.words)
-    out.tell()
+        out.note(dispute.words)
+    out.note()
     terms = club.in_league(detail.league).about().league.terms
     print_table(detail.players, detail.columns(terms), terms)
     for title, lines in (
@@ -119,8 +119,8 @@ def show(match_id: MatchId, club: Club, out: Out) -> None:
         ("On record", map(entry_words, detail.entries)),
     ):
         if body := "\n".join(f"  {part}" for line in lines for part in line.split("\n")):
-            out.tell(f"\n{title}", "bold")
-            out.tell(body)
+            out.note(f"\n{title}", "bold")
+            out.note(body)
 
 
 @command(match)

@@ -8,7 +8,7 @@ import ladder
 from ladder.cli.commands.tables import print_standings
 from ladder.cli.options import Act, Db, LeagueChoice
 from ladder.cli.output.printer import Printer
-from ladder.cli.output.terminal import say
+from ladder.cli.output.terminal import print_notice
 from ladder.cli.registration import command
 from ladder.cli.rule_options import Rules
 from ladder.club.inputs.leagues import LowestWins, Timezone
@@ -42,7 +42,7 @@ def init(
 
     act.done(new_club.init(db, league, name, timezone, rules, act.options, lowest_wins))
     if not act.dry_run:
-        say("Next, run `ladder record WINNER LOSER --add`, or `ladder import FILE`.")
+        print_notice("Next, run `ladder record WINNER LOSER --add`, or `ladder import FILE`.")
 
 
 @command(app)
@@ -50,4 +50,4 @@ def demo(db: Db = "ladder.db") -> None:
     """Load an invented club to try things on."""
     club = ladder.Club.demo(db)
     print_standings(club, Printer())
-    say(_TO_TRY.format(where="" if db == "ladder.db" else ", each with the same --db"))
+    print_notice(_TO_TRY.format(where="" if db == "ladder.db" else ", each with the same --db"))

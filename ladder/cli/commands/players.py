@@ -10,7 +10,7 @@ from ladder.cli.commands.links import link
 from ladder.cli.commands.tables import plot_history
 from ladder.cli.file_options import Reading, file_or_stdin
 from ladder.cli.options import Act, Club, Out
-from ladder.cli.output.printer import record_words
+from ladder.cli.output.printer import win_loss_record
 from ladder.cli.output.tables import print_table
 from ladder.cli.registration import command, subcommands
 from ladder.club.inputs.imports import AddLookalikes
@@ -81,7 +81,9 @@ def show(name: PlayerName, club: Club, out: Out) -> None:
     facts = {
         "Rating": f"{row.rating:z.2f} {uncertainty}{provisional}",
         "Rank": row.rank,
-        "Record": record_words(row.wins, row.draws, row.losses) if row.games else "no matches yet",
+        "Record": win_loss_record(row.wins, row.draws, row.losses)
+        if row.games
+        else "no matches yet",
         "Form": row.form and f"{row.form}, last on {row.last_played}",
         "Decay": profile.decayed and f"{profile.decayed:.2f} lost in the latest idle weeks",
         "Peak": row.games
@@ -91,18 +93,18 @@ def show(name: PlayerName, club: Club, out: Out) -> None:
         "Retired": row.retired_on,
         "Formerly": row.former_names,
     }
-    out.tell(row.player, "bold")
+    out.note(row.player, "bold")
     layout = "{}: {}" if out.format == "markdown" else "  {:<11}{}"
-    out.tell("\n".join(layout.format(label, value) for label, value in facts.items() if value))
+    out.note("\n".join(layout.format(label, value) for label, value in facts.items() if value))
     for adjustment, words in profile.adjustments.items():
-        out.tell(f"  Adjustment {adjustment}: {words}")
+        out.note(f"  Adjustment {adjustment}: {words}")
     if (league := club.usual_leagues([row.player])[row.player]) != club.about().league.name:
         option = f"--league {shlex.quote(league)}"
         out.notices([f"{row.player} plays in {league}. To see that, pass {option}."])
     if profile.rivals:
-        out.tell()
+        out.note()
         plot_history(profile.history)
-        out.tell()
+        out.note()
         rivals = profile.rivals if out.everything else profile.rivals[:_RIVALS]
         print_table(rivals, ladder.RivalRow.columns())
 

@@ -20,7 +20,7 @@ app = typer.Typer()
 @command(app)
 def audit(filters: AuditFilters, club: Club, out: Out) -> None:
     """Show who changed what, when and why."""
-    filters["last"] = out.enough
+    filters["last"] = out.row_limit
     rows = club.audit(**filters)
     out.report(rows, ladder.AuditRow, keep="latest", empty="There are no such entries.")
 
@@ -58,7 +58,7 @@ def verify(
     if act.out.is_table:
         for check in checks:
             line = f"{'OK' if check.ok else 'FAILED'}, {check.check}: {check.detail}"
-            act.out.tell(line, None if check.ok else "red")
+            act.out.note(line, None if check.ok else "red")
     else:
         act.out.report(checks, ladder.Check)
     if not all(check.ok for check in checks):

@@ -57,13 +57,13 @@ def show(club: Club, out: Out) -> None:
         out.report(rows, ladder.RulesRow)
         return
     for row in rows:
-        out.tell(
+        out.note(
             f"\nFrom {row.since} (rules {row.id})"
             if row.since
             else f"From the beginning (rules {row.id})",
             "bold",
         )
-        out.tell("\n".join(f"  {sentence}" for sentence in row.summary.split("\n")))
+        out.note("\n".join(f"  {sentence}" for sentence in row.summary.split("\n")))
 
 
 @command(rules, "set")

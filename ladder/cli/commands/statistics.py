@@ -43,19 +43,19 @@ def tune(
         paces, errors = zip(*tuning.curve, strict=True)
         name = "K" if tuning.curve_of == "k" else tuning.curve_of
         best = number(paces[errors.index(min(errors))])
-        out.tell(
+        out.note(
             f"Brier score against {name} on the earlier matches, lowest at {name} {best}\n",
             "bold",
         )
         plot(errors, f"{name} {number(paces[0])}", f"{name} {number(paces[-1])}", decimals=4)
-        out.tell()
+        out.note()
     out.report(tuning.rows, ladder.TuneRow)
-    out.tell()
-    out.tell(tuning.verdict)
+    out.note()
+    out.note(tuning.verdict)
     if tuning.advice and apply:
         receipt = club.apply_replay(**tuning.advice, **act.options)
-        out.tell(f"{receipt.summary}\n{receipt.after}")
-        out.closing(receipt, dry_run=act.dry_run)
+        out.note(f"{receipt.summary}\n{receipt.after}")
+        out.receipt_notices(receipt, dry_run=act.dry_run)
     elif tuning.advice:
         advised = next(row for row in tuning.rows if row.advised)
         look = f"  ladder replay {advised.options}"
@@ -84,5 +84,5 @@ def stats(club: Club, out: Out) -> None:
     bar = Column("", lambda row: "█" * round(_BAR * row.total / busiest), "text")
     for index, (topic, topic_rows) in enumerate(groupby(rows, lambda row: row.topic)):
         columns = ladder.StatRow.columns(topic)
-        out.tell("\n" * bool(index) + _TITLES[topic], "bold")
+        out.note("\n" * bool(index) + _TITLES[topic], "bold")
         print_table(list(topic_rows), [*columns, bar] if topic == "activity" else columns)

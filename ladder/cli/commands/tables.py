@@ -10,7 +10,7 @@ import ladder
 from ladder.cli.commands.competitions import print_competition
 from ladder.cli.options import Club, Out, only_with
 from ladder.cli.output.plots import plot
-from ladder.cli.output.printer import Printer, record_words
+from ladder.cli.output.printer import Printer, win_loss_record
 from ladder.cli.output.tables import arrow
 from ladder.cli.registration import command
 from ladder.club.inputs.reports import InCompetition, Since, TableFilters, Until, Versus
@@ -52,7 +52,7 @@ def standings(
         return
     only_with("--in", competition is not None, group=group)
     if competition is None:
-        filters["top"] = out.enough if top is None else top
+        filters["top"] = out.row_limit if top is None else top
         print_standings(club, out, by == "points", **filters)
         return
     as_of = filters.pop("as_of", None)
@@ -80,7 +80,7 @@ def print_standings(
     if by_points and not (season or as_of):
         season = club.current_season()
     title = [about.title, season and f"season {season}", as_of and f"as of {club.day(as_of)}"]
-    out.tell(", ".join(part for part in title if part) + "\n", "bold")
+    out.note(", ".join(part for part in title if part) + "\n", "bold")
     out.report(rows, row_type)
     if any(arrow(row.movement) for row in by_rating):
         notes.insert(0, "Week is the change in the 7 days up to when ratings last moved.")
@@ -91,7 +91,7 @@ def print_standings(
             0, f"? is provisional: under {counted(about.league.provisional_below, 'match')}."
         )
     if notes:
-        out.tell("\n" + "\n".join(notes), "dim")
+        out.note("\n" + "\n".join(notes), "dim")
 
 
 def _print_grading(
@@ -107,7 +107,7 @@ def _print_grading(
     if rows and out.is_table:
         start = f" from {club.day(since)}" if since else ""
         end = f" up to {club.day(until, since=since)}" if until else ""
-        out.tell(f"{club.about().title},{start}{end}\n", "bold")
+        out.note(f"{club.about().title},{start}{end}\n", "bold")
     out.report(rows, ladder.GradingRow, empty="Nobody is in this list.")
 
 
@@ -135,10 +135,10 @@ def history(
         )
         return
     only_with("a player, and the table format", player is not None and out.is_table, plot=draw_plot)
-    last = None if draw_plot or vs else out.enough
+    last = None if draw_plot or vs else out.row_limit
     rows = club.history(player, vs=vs, since=since, until=until, last=last)
     if draw_plot and rows:
-        out.tell(f"{rows[0].player}: rating after each of {counted(len(rows), 'event')}\n", "bold")
+        out.note(f"{rows[0].player}: rating after each of {counted(len(rows), 'event')}\n", "bold")
         plot_history(rows)
     else:
         columns = ladder.HistoryRow.columns(of_one_player=bool(player))
@@ -147,8 +147,8 @@ def history(
         )
     if vs and rows and out.is_table:
         outcomes = [str(row.outcome) for row in rows]
-        record = record_words(*map(outcomes.count, ("W", "D", "L")))
-        out.tell(f"\n{rows[0].player} against {vs}: {record}.")
+        record = win_loss_record(*map(outcomes.count, ("W", "D", "L")))
+        out.note(f"\n{rows[0].player} against {vs}: {record}.")
 
 
 def plot_history(rows: Sequence["HistoryRow"]) -> None:

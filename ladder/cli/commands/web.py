@@ -14,7 +14,7 @@ from typer import Option
 
 from ladder.cli.help import UsageError
 from ladder.cli.options import Address, Club, Db, LeagueChoice, open_club
-from ladder.cli.output.terminal import progress_bar, say, show
+from ladder.cli.output.terminal import print_notice, print_output, progress_bar
 from ladder.cli.registration import command
 from ladder.inputs import Described, argument
 from ladder.text import counted
@@ -64,7 +64,7 @@ def serve(
         if address:
             club.set_address(address)
         kept = None if no_backups else DatedBackups(club.database, club.clock, backups)
-        jobs.extend([club.keep_sending, *([kept.keep_up] if kept else [])])
+        jobs.extend([club.keep_sending, *([kept.run_until] if kept else [])])
         return web.create_app(club, [host], kept)
 
     gc.enable()  # Unlike other commands, this one runs for weeks.
@@ -74,7 +74,9 @@ def serve(
             def open_new_site() -> "Flask":
                 site = open_site()
                 start(jobs)
-                say("The club is set up. If you lose your link, run `ladder player link NAME`.")
+                print_notice(
+                    "The club is set up. If you lose your link, run `ladder player link NAME`."
+                )
                 return site
 
             first_run = FirstRun(db, open_new_site, league, address)
@@ -86,13 +88,13 @@ def serve(
 
         def announce(bound: int) -> None:
             start(jobs)
-            show(f"{about.name} is at {_local_address(host, bound)}/")
+            print_output(f"{about.name} is at {_local_address(host, bound)}/")
             sys.stdout.flush()
             if new:
-                say("It is already set up, so --new changes nothing.")
+                print_notice("It is already set up, so --new changes nothing.")
             if kept:
-                say(f"Dated backups go in {kept.folder}")
-            say("`ladder player link NAME` lets a player enter results.")
+                print_notice(f"Dated backups go in {kept.folder}")
+            print_notice("`ladder player link NAME` lets a player enter results.")
             _advise(host, about.address)
 
         web.serve(site, about.address, host, port, announce)
@@ -100,9 +102,9 @@ def serve(
 
 def _invite(link: str, host: str, address: str | None, port: int) -> None:
     print(f"{address or _local_address(host, port)}{link}", flush=True)
-    say("Open this link to set up your club. It works once, so keep it to yourself.")
+    print_notice("Open this link to set up your club. It works once, so keep it to yourself.")
     if not address and host in ("0.0.0.0", "::"):
-        say("From another device, put this computer's address in place of 127.0.0.1.")
+        print_notice("From another device, put this computer's address in place of 127.0.0.1.")
     _advise(host, address)
 
 
@@ -113,10 +115,10 @@ def _local_address(host: str, port: int) -> str:
 
 def _advise(host: str, address: str | None) -> None:
     if address:
-        say(f"Sign-in links use {address}")
+        print_notice(f"Sign-in links use {address}")
     elif host in ("127.0.0.1", "localhost", "::1"):
-        say("Only this computer can reach it. For phones, add --host 0.0.0.0.")
-    say("Press Ctrl-C to stop.")
+        print_notice("Only this computer can reach it. For phones, add --host 0.0.0.0.")
+    print_notice("Press Ctrl-C to stop.")
 
 
 @contextmanager
@@ -160,4 +162,6 @@ def publish(
         written = publishing.publish(
             club, folder, matches=matches, progress=progress, public=public
         )
-    show(f"Wrote {counted(written, 'file')} to {folder}. Open index.html, or upload it all.")
+    print_output(
+        f"Wrote {counted(written, 'file')} to {folder}. Open index.html, or upload it all."
+    )

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from ladder.cli.output import markdown
-from ladder.cli.output.terminal import show, width
+from ladder.cli.output.terminal import print_output, width
 
 _HEIGHT = 10
 
@@ -36,8 +36,8 @@ def plot(values: Sequence[float], first: str, last: str, decimals: int = 0) -> N
     if markdown.is_wanted.get():
         print(markdown.code_block([*lines, axis]))
     else:
-        show("\n".join(lines))
-        show(axis, "dim")
+        print_output("\n".join(lines))
+        print_output(axis, "dim")
 
 
 def _resampled(values: Sequence[float], room: int) -> list[float]:

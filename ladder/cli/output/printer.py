@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Literal, NamedTuple, Protocol, runtime_checkab
 
 import ladder
 from ladder.cli.output.tables import print_table
-from ladder.cli.output.terminal import say, show
+from ladder.cli.output.terminal import print_notice, print_output
 from ladder.columns import PLAYER, Column
 from ladder.files.write.reports import write_csv, write_json
 from ladder.text import counted
@@ -39,7 +39,7 @@ class Printer:
         return self.format in ("table", "markdown")
 
     @property
-    def enough(self) -> int | None:
+    def row_limit(self) -> int | None:
         """How many rows to fetch: one more than fits, to tell that there are more."""
         is_on_screen = self.format == "table" and sys.stdout.isatty()
         return SCREENFUL + 1 if is_on_screen and not self.everything else None
@@ -63,32 +63,32 @@ class Printer:
         if not columns:
             assert isinstance(row_type, _HasColumns)
             columns = row_type.columns()
-        if self.enough and len(rows) > SCREENFUL:
+        if self.row_limit and len(rows) > SCREENFUL:
             print_table(rows[:SCREENFUL] if keep == "first" else rows[-SCREENFUL:], columns)
-            say(f"These are the {keep} {SCREENFUL} rows. To see the rest, pass --all.")
+            print_notice(f"These are the {keep} {SCREENFUL} rows. To see the rest, pass --all.")
         else:
             print_table(rows, columns)
 
-    def tell(self, text: str = "", style: str | None = None) -> None:
+    def note(self, text: str = "", style: str | None = None) -> None:
         """Print words that go with a table, and must stay out of CSV and JSON."""
         if self.is_table:
-            show(text, style)
+            print_output(text, style)
         elif text:
-            say(text)
+            print_notice(text)
 
     def notices(self, notices: Iterable[str]) -> None:
         for notice in notices:
-            say(notice)
+            print_notice(notice)
 
     def receipt(self, receipt: "Receipt", *, dry_run: bool) -> None:
         """Print what an action did, and whose rating and rank it moved."""
-        self.tell(receipt.summary, "bold")
+        self.note(receipt.summary, "bold")
         if receipt.before and receipt.after:
-            self.tell(f"Before: {receipt.before}\nAfter:  {receipt.after}")
+            self.note(f"Before: {receipt.before}\nAfter:  {receipt.after}")
         elif receipt.after:
-            self.tell(receipt.after)
+            self.note(receipt.after)
         self.moves(receipt.moves)
-        self.closing(receipt, dry_run=dry_run)
+        self.receipt_notices(receipt, dry_run=dry_run)
 
     def moves(self, moves: Sequence["Move"]) -> None:
         """Print who moved: by rating, and then on each ladder."""
@@ -96,19 +96,19 @@ class Printer:
             self.report(moves, ladder.Move)
             return
         if rated := [move for move in moves if move.is_of_rating]:
-            self.tell()
+            self.note()
             has_leagues = len({move.league for move in rated}) > 1
             self.report(rated, ladder.Move, ladder.Move.columns(with_league=has_leagues))
         placed = (move for move in moves if not move.is_of_rating)
         for (_, name), ladder_moves in groupby(placed, lambda move: (move.league, move.table)):
-            self.tell(f"\nPositions in {name}", "bold")
+            self.note(f"\nPositions in {name}", "bold")
             self.report(list(ladder_moves), ladder.Move, [PLAYER, Column("Position", "rank_words")])
 
-    def closing(self, receipt: "Receipt", *, dry_run: bool) -> None:
+    def receipt_notices(self, receipt: "Receipt", *, dry_run: bool) -> None:
         """Print a receipt's notices, and say if nothing was written."""
         self.notices(receipt.notices)
         if dry_run:
-            say("This was a dry run: nothing was written.")
+            print_notice("This was a dry run: nothing was written.")
 
 
 def use_utf8() -> None:
@@ -126,6 +126,6 @@ def write_data(file_format: str, row_type: type, rows: Sequence[NamedTuple]) -> 
         write_json(sys.stdout, rows)
 
 
-def record_words(wins: int, draws: int, losses: int) -> str:
+def win_loss_record(wins: int, draws: int, losses: int) -> str:
     """Write a record, as in "2 wins, 1 draw and 0 losses"."""
     return f"{counted(wins, 'win')}, {counted(draws, 'draw')} and {counted(losses, 'loss')}"

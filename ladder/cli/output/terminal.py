@@ -31,7 +31,7 @@ def styled(text: str, style: str | None) -> str:
     return f"\x1b[{_ANSI_CODES[style]}m{text}\x1b[0m" if style and text else text
 
 
-def show(text: str = "", style: str | None = None) -> None:
+def print_output(text: str = "", style: str | None = None) -> None:
     """Print part of a command's output, on standard output."""
     if markdown.is_wanted.get():
         for line in filter(str.strip, text.split("\n")):
@@ -41,7 +41,7 @@ def show(text: str = "", style: str | None = None) -> None:
         print(styled(line, style if has_colour() else None))
 
 
-def say(text: str = "") -> None:
+def print_notice(text: str = "") -> None:
     """Print a notice or a refusal, on standard error."""
     sys.stdout.flush()
     for line in _wrapped_lines(without_password(text), sys.stderr):

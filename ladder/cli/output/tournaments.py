@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import ladder
 from ladder.cli.output import markdown
 from ladder.cli.output.tables import print_table, text_width
-from ladder.cli.output.terminal import show, width
+from ladder.cli.output.terminal import print_output, width
 from ladder.columns import Column, Hide
 from ladder.text import listed, printable
 
@@ -25,9 +25,9 @@ def print_tournament(overview: "TournamentOverview", top: int | None = None) -> 
         return
     everyone = [row for group in overview.groups for row in group.rows]
     for group in overview.groups:
-        show(f"\n{group.title}" if group.title else "", "bold")
+        print_output(f"\n{group.title}" if group.title else "", "bold")
         if not group.rows:
-            show("Nobody is in this table yet.")
+            print_output("Nobody is in this table yet.")
             continue
         lines = {group.up_line: "up", group.down_line: "down"}
         if group.up_line == group.down_line:
@@ -37,7 +37,7 @@ def print_tournament(overview: "TournamentOverview", top: int | None = None) -> 
             columns = _with_grid(columns, group)
         print_table(group.rows[:top], columns, lines=lines)
     if overview.waiting:
-        show(f"\nJoining in the next cycle: {listed(overview.waiting)}.")
+        print_output(f"\nJoining in the next cycle: {listed(overview.waiting)}.")
 
 
 def _with_grid(columns: list[Column], group: "GroupView") -> list[Column]:
@@ -68,17 +68,17 @@ def _print_bracket(overview: "TournamentOverview", bracket: "Bracket") -> None:
         for shown in overview.rounds:
             print_round(shown)
         return
-    show()
-    show(lines[0], "bold")
+    print_output()
+    print_output(lines[0], "bold")
     for line in lines[1:]:
-        show(line)
+        print_output(line)
     if bracket.third_place and (row := bracket.third_place.fixture):
         outcome = f", {row.outcome}" if row.outcome else ""
         sides = f"{row.side1 or '?'} v {row.side2 or '?'}" if row.side1 or row.side2 else ""
-        show(f"\nThird place: {sides or 'the losers of the semi-finals'}{outcome}")
+        print_output(f"\nThird place: {sides or 'the losers of the semi-finals'}{outcome}")
     for tie in (tie for ties in bracket.rounds.values() for tie in ties):
         if tie.fixture and not tie.follows:
-            show(f"\nFixture {tie.fixture.fixture} does not follow from the round before.")
+            print_output(f"\nFixture {tie.fixture.fixture} does not follow from the round before.")
 
 
 def _bracket_lines(bracket: "Bracket") -> list[str]:
@@ -114,7 +114,7 @@ def _labels(tie: "Tie") -> list[str]:
 
 def print_round(shown: "RoundView", is_chess: bool = False) -> None:
     """Print a round's pairings."""
-    show(f"\n{shown.title}", "bold")
+    print_output(f"\n{shown.title}", "bold")
     print_table(shown.fixtures, ladder.FixtureRow.columns(with_stage=False, is_chess=is_chess))
     if shown.byes:
-        show(f"Bye: {listed(shown.byes)}")
+        print_output(f"Bye: {listed(shown.byes)}")

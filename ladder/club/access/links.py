@@ -8,7 +8,13 @@ from sqlalchemy import select
 from ladder.club.access.addresses import address_for_links
 from ladder.club.access.tokens import HOLDER_NAME, add_token, drop_tokens
 from ladder.club.core.action import Action, Receipt
-from ladder.club.core.roster import find_player, holder, read_merges, read_names, read_retirements
+from ladder.club.core.roster import (
+    find_player,
+    player_by_any_name,
+    read_merges,
+    read_names,
+    read_retirements,
+)
 from ladder.club.core.session import Person, Session
 from ladder.club.core.view import View
 from ladder.columns import Column
@@ -16,7 +22,7 @@ from ladder.errors import LadderError, NotFoundError
 from ladder.inputs import ActionOptions
 from ladder.messages import Command, Option, Words
 from ladder.store.models import Link, Player
-from ladder.text import alphabetical, clean_name, listed, name_key, quoted
+from ladder.text import alphabetical_key, clean_name, listed, name_key, quoted
 
 _NOT_YOUR_OWN = "You cannot take away your own role or link. Another organiser can."
 
@@ -61,7 +67,7 @@ def link_holders(club: Session) -> list[HolderRow]:
     club.require("organiser")
     with club.reading() as view:
         rows = _read_holders(view).values()
-    return sorted(rows, key=lambda row: (not row.organiser, alphabetical(row.name)))
+    return sorted(rows, key=lambda row: (not row.organiser, alphabetical_key(row.name)))
 
 
 def issue_links(
@@ -100,7 +106,7 @@ def add_organiser(
     name = clean_name(name)
     with club.acting("player link", acting) as action:
         address = address_for_links(action, address, club.reached_at)
-        organiser, player = _find_non_player(action, name), holder(action, name)
+        organiser, player = _find_non_player(action, name), player_by_any_name(action, name)
         if player and not organiser and player.id not in read_retirements(action):
             raise LadderError(
                 f"{quoted(player.name)} is a player. Give them an organiser's link as one, or if "
@@ -169,7 +175,7 @@ def _find_person(view: View, name: str) -> tuple[Person, str]:
 
     An active player comes first, so that a namesake is never handed an organiser's role.
     """
-    player = holder(view, name)
+    player = player_by_any_name(view, name)
     is_playing = player and player.id not in read_retirements(view)
     if not is_playing and (organiser := _find_non_player(view, name)):
         return organiser, organiser
@@ -208,7 +214,7 @@ def _issue_to_all(action: Action, address: str, keep_roles: bool) -> Issued:
     names, holders = read_names(action), _read_holders(action) if keep_roles else {}
     players = sorted(
         names.keys() - read_retirements(action).keys(),
-        key=lambda player: alphabetical(names[player]),
+        key=lambda player: alphabetical_key(names[player]),
     )
     rows = []
     for player in players:

@@ -15,12 +15,12 @@ from sqlalchemy import select
 
 from ladder.club.competitions.ladder.assignment import Challenges
 from ladder.club.competitions.lookup import (
+    ambiguous_competition,
     closing_moments,
     find_competition,
-    own_competitions,
-    which_of,
+    league_competitions,
 )
-from ladder.club.competitions.steps import comings_and_goings
+from ladder.club.competitions.steps import joins_and_withdrawals
 from ladder.club.core.view import View
 from ladder.errors import LadderError
 from ladder.formats.facts import Entrant, entrant_of
@@ -31,12 +31,12 @@ from ladder.store.models import Competition, CompetitionMatch
 from ladder.text import listed
 
 if TYPE_CHECKING:
-    from ladder.club.competitions.tournament.assignment import Openings
+    from ladder.club.competitions.tournament.assignment import OpenFixtures
     from ladder.formats.interface import Format
     from ladder.formats.tournament import FixtureState
 
 
-class Wanted(NamedTuple):
+class CompetitionChoice(NamedTuple):
     """Where a person says that a match counts. If they say nothing, it fills what it can."""
 
     competition: str | None = None
@@ -45,7 +45,7 @@ class Wanted(NamedTuple):
     fixture: int | None = None
 
     @classmethod
-    def of(cls, details: Mapping[str, object]) -> "Wanted":
+    def of(cls, details: Mapping[str, object]) -> "CompetitionChoice":
         """Return the choice among a match's details, or refuse two that contradict each other."""
         choice = cls._make(details.get(name) for name in cls._fields)
         given = [name for name in ("challenge", "fixture") if details.get(name) is not None]
@@ -59,7 +59,7 @@ class Wanted(NamedTuple):
         return choice._replace(friendly=bool(choice.friendly))
 
 
-UNSAID = Wanted()
+AUTOMATIC = CompetitionChoice()
 
 
 class Assignment(NamedTuple):
@@ -80,7 +80,7 @@ class Assignment(NamedTuple):
         return not (self.earns_points or self.challenge)
 
 
-def placing_words(assignment: Assignment | None) -> str:
+def describe_assignment(assignment: Assignment | None) -> str:
     """Say where a match counts, as in "It is …"."""
     if assignment is None:
         return "a friendly"
@@ -92,7 +92,7 @@ def placing_words(assignment: Assignment | None) -> str:
     return f"{filled} in {assignment.competition.name}"
 
 
-def read_placing(view: View, match_id: int) -> Assignment | None:
+def read_assignment(view: View, match_id: int) -> Assignment | None:
     """Read where a match counts, or None for a friendly."""
     link = CompetitionMatch
     query = select(link.competition_id, link.challenge_id, link.fixture_id)
@@ -103,7 +103,7 @@ def read_placing(view: View, match_id: int) -> Assignment | None:
     return None
 
 
-class Placer:
+class Assigner:
     """Assigns the matches of the days from `first` to `last`, and reads each competition once.
 
     The challenge or fixture that the match `ignoring` fills is treated as unfilled.
@@ -111,7 +111,7 @@ class Placer:
 
     def __init__(self, view: View, first: date, last: date, ignoring: int = 0) -> None:
         self._view, self._ignoring = view, ignoring
-        self.competitions = own_competitions(view)
+        self.competitions = league_competitions(view)
         self._named = cache(partial(find_competition, view))
         self._challenges = {
             ladder.id: Challenges(view, ladder, first, last, ignoring) for ladder in view.ladders()
@@ -123,12 +123,12 @@ class Placer:
     def _closes(self) -> dict[int, int]:
         return closing_moments(self._view)
 
-    def _read_openings(self, tournament: Competition) -> "Openings":
-        from ladder.club.competitions.tournament.assignment import Openings
+    def _read_openings(self, tournament: Competition) -> "OpenFixtures":
+        from ladder.club.competitions.tournament.assignment import OpenFixtures
 
-        return Openings(self._view, tournament, self._ignoring)
+        return OpenFixtures(self._view, tournament, self._ignoring)
 
-    def place(self, match: events.Match, choice: Wanted) -> Assignment | None:
+    def assign(self, match: events.Match, choice: CompetitionChoice) -> Assignment | None:
         """Return where a match counts, and take the challenge or fixture that it fills."""
         if choice.friendly:
             return None
@@ -147,7 +147,9 @@ class Placer:
             and choice.challenge in (None, candidate.challenge)
         }
         if len(latest) > 1:
-            raise which_of(f"These sides have a match to play in each of {listed(latest)}.")
+            raise ambiguous_competition(
+                f"These sides have a match to play in each of {listed(latest)}."
+            )
         for assignment in latest.values():
             if not assignment.challenge:
                 return self._in_tournament(assignment.competition, match, assignment.fixture)
@@ -162,7 +164,7 @@ class Placer:
             )
         return Assignment(named) if named else None
 
-    def _chosen_competition(self, choice: Wanted) -> Competition | None:
+    def _chosen_competition(self, choice: CompetitionChoice) -> Competition | None:
         named = None if choice.competition is None else self._named(choice.competition)
         if choice.fixture is None:
             return named
@@ -238,10 +240,10 @@ class Placer:
         later = [draw for draw in self.competitions if day < day_of(draw.moment) <= today]
         if not (draws := self._with_fixtures(later)):
             return
-        from ladder.club.competitions.tournament.assignment import NEAR
+        from ladder.club.competitions.tournament.assignment import NEAR_ITS_DAY
 
         for draw in draws:
-            is_near = day_of(draw.moment) <= day + NEAR
+            is_near = day_of(draw.moment) <= day + NEAR_ITS_DAY
             if is_near and draw.id not in self._closes and self._openings(draw).best(match):
                 yield draw
 
@@ -263,7 +265,7 @@ class Placer:
         """Return the refusal of a singles match in a competition whose entrants are all pairs."""
         if any(len(side) != 1 for side in match.sides):
             return None
-        if any(len(entrant) != 2 for entrant in comings_and_goings(self._view, competition)):
+        if any(len(entrant) != 2 for entrant in joins_and_withdrawals(self._view, competition)):
             return None
         return LadderError(
             f"{competition.name} is for pairs. Name both players of each, as A+B.", code="bad_sides"
@@ -302,17 +304,17 @@ def sides_of(match: events.Match) -> frozenset[Entrant]:
     return frozenset(map(entrant_of, match.sides))
 
 
-def assigner_for(view: View, match: events.Match, ignoring: int = 0) -> Placer:
+def assigner_for(view: View, match: events.Match, ignoring: int = 0) -> Assigner:
     """Return an assigner for one match. It ignores whatever this match already fills."""
     day = day_of(match.moment)
-    return Placer(view, day, day, ignoring or match.id)
+    return Assigner(view, day, day, ignoring or match.id)
 
 
 def assignment_of(
-    view: View, match: events.Match, choice: Wanted, ignoring: int = 0
+    view: View, match: events.Match, choice: CompetitionChoice, ignoring: int = 0
 ) -> Assignment | None:
     """Return where one match would count."""
-    return assigner_for(view, match, ignoring).place(match, choice)
+    return assigner_for(view, match, ignoring).assign(match, choice)
 
 
 def could_fill(view: View, match: events.Match) -> bool:
@@ -321,31 +323,34 @@ def could_fill(view: View, match: events.Match) -> bool:
 
 
 def assignment_after_edit(
-    view: View, old: events.Match, new: events.Match, choice: Wanted
+    view: View, old: events.Match, new: events.Match, choice: CompetitionChoice
 ) -> Assignment | None:
     """Return where a match counts once it is corrected. It stays where it was if it still fits."""
-    was, is_same_sides = read_placing(view, old.id), sides_of(old) == sides_of(new)
-    if choice != UNSAID:
+    was, is_same_sides = read_assignment(view, old.id), sides_of(old) == sides_of(new)
+    if choice != AUTOMATIC:
         chosen = assignment_of(view, new, choice)
         is_still_there = was and chosen and was.fixture and was.competition == chosen.competition
         if not (is_still_there and is_same_sides and choice.fixture is None):
             return chosen
     if was and was.fixture:
-        from ladder.club.competitions.tournament.assignment import check_decides
+        from ladder.club.competitions.tournament.assignment import check_has_winner
 
-        check_decides(was.competition, new)
+        check_has_winner(was.competition, new)
     if is_same_sides and day_of(old.moment) == day_of(new.moment):
         return was
     if was is None:
         # If it could have filled something before, someone chose that it should not.
-        return None if could_fill(view, old) else assignment_of(view, new, UNSAID)
+        return None if could_fill(view, old) else assignment_of(view, new, AUTOMATIC)
     return assignment_if_it_fits(view, new, was)
 
 
 def assignment_if_it_fits(view: View, match: events.Match, was: Assignment) -> Assignment | None:
     """Return what a match filled if it still fits, or else its old competition, or else None."""
     name = was.competition.name
-    for choice in (Wanted(name, challenge=was.challenge, fixture=was.fixture), Wanted(name)):
+    for choice in (
+        CompetitionChoice(name, challenge=was.challenge, fixture=was.fixture),
+        CompetitionChoice(name),
+    ):
         with suppress(LadderError):
             return assignment_of(view, match, choice)
     return None

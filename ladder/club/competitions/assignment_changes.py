@@ -8,8 +8,8 @@ from sqlalchemy import select
 
 from ladder.club.competitions.assignment import (
     Assignment,
-    placing_words,
-    read_placing,
+    describe_assignment,
+    read_assignment,
     sides_of,
 )
 from ladder.club.competitions.friendlies import assign_command
@@ -52,7 +52,7 @@ def notice_out_of_reach(
         )
 
 
-def place_new(
+def store_assignments(
     action: Action, assigned: Sequence[tuple[events.Match, Assignment]], *, counts: bool = True
 ) -> None:
     """Store the assignments of matches that have none. `counts` is False for a waiting result."""
@@ -97,18 +97,19 @@ def mark_fixtures_changed(action: Action, assignments: Sequence[Assignment | Non
 def reassign(action: Action, match: events.Match, assignment: Assignment | None) -> None:
     """Change where a stored match counts."""
     action.journal.change(Match, [match.id])  # Positions are worked out again from here.
-    mark_fixtures_changed(action, [read_placing(action, match.id)])
+    mark_fixtures_changed(action, [read_assignment(action, match.id)])
     action.journal.remove(CompetitionMatch, [match.id])
-    place_new(action, [(match, assignment)] if assignment else [])
+    store_assignments(action, [(match, assignment)] if assignment else [])
 
 
 def reassign_with_notice(
     action: Action, match: events.Match, assignment: Assignment | None
 ) -> bool:
     """Reassign a stored match and say so, if it counts elsewhere now. Return whether it does."""
-    if (was := read_placing(action, match.id)) != assignment:
+    if (was := read_assignment(action, match.id)) != assignment:
         action.notices.append(
-            f"Match {match.id} was {placing_words(was)}, and is now {placing_words(assignment)}."
+            f"Match {match.id} was {describe_assignment(was)}, "
+            f"and is now {describe_assignment(assignment)}."
         )
         reassign(action, match, assignment)
     return was != assignment
@@ -119,7 +120,7 @@ def unlink_if_late(action: Action, match: events.Match, entered: date) -> None:
 
     Otherwise a defender could wipe out a forfeit by entering any result and withdrawing it.
     """
-    if (was := read_placing(action, match.id)) and was.challenge:
+    if (was := read_assignment(action, match.id)) and was.challenge:
         challenge = read_challenges(action.connection, Challenge.id == was.challenge)[was.challenge]
         if entered > challenge.reply_by:
             reassign(action, match, Assignment(was.competition))
@@ -131,7 +132,7 @@ def adopt_result(action: Action, competition: Competition, challenge: facts.Chal
     in_time = Match.moment.between(start_of(day_of(challenge.moment)), end_of(challenge.play_by))
     where = in_league(Match, competition.league_id), Match.id.in_(theirs), Match.status != "void"
     for match in list(read_matches(action.connection, *where, in_time)):
-        was = read_placing(action, match.id)
+        was = read_assignment(action, match.id)
         if sides_of(match) != frozenset(challenge.sides) or (
             was and was != Assignment(competition)
         ):

@@ -13,7 +13,7 @@ from ladder.inputs import When
 from ladder.messages import Command, Words
 from ladder.rating.events import players_in
 
-ADD_THEM = Words("If they are new, first run {}.", Command("player add"))
+ADD_PLAYER_HINT = Words("If they are new, first run {}.", Command("player add"))
 _LONGEST_AWAY = timedelta(3650)
 
 

@@ -7,7 +7,7 @@ from sqlalchemy import select
 
 from ladder.club.competitions.handlers import handlers_for
 from ladder.club.competitions.lookup import find_competition
-from ladder.club.competitions.steps import comings_and_goings
+from ladder.club.competitions.steps import joins_and_withdrawals
 from ladder.club.competitions.tournament.player_merges import mark_tournaments_changed
 from ladder.club.core.action import Action, Receipt
 from ladder.club.core.roster import read_names
@@ -90,7 +90,9 @@ def merge_entrants(action: Action, old: int, kept: int) -> None:
     problem = f"{names[min(old, kept)]} and {names[max(old, kept)]} cannot be one player"
     mark_tournaments_changed(action, old)
     for competition in read_competitions(action.connection):
-        if any(set(entrant) == {old, kept} for entrant in comings_and_goings(action, competition)):
+        if any(
+            set(entrant) == {old, kept} for entrant in joins_and_withdrawals(action, competition)
+        ):
             raise LadderError(
                 f"{problem}: they are a pair in {competition.name}.", code="cannot_merge"
             )

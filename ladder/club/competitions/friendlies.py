@@ -4,7 +4,7 @@ import shlex
 from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING
 
-from ladder.club.competitions.assignment import Placer
+from ladder.club.competitions.assignment import Assigner
 from ladder.club.core.phrases import edit_command
 from ladder.messages import Command, Message, Words
 from ladder.rating import events
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 
 def friendly_notices(
-    assigner: Placer, match: events.Match, names: Mapping[int, str]
+    assigner: Assigner, match: events.Match, names: Mapping[int, str]
 ) -> Iterator[Message]:
     """Yield a notice for each competition in which a match could have counted."""
     draws, settled = assigner.draws_for(match), dict(assigner.settled(match))

@@ -3,15 +3,15 @@
 from collections.abc import Sequence
 from typing import Unpack, get_args
 
-from ladder.club.competitions.entrant_checks import ADD_THEM, check_may_enter
+from ladder.club.competitions.entrant_checks import ADD_PLAYER_HINT, check_may_enter
 from ladder.club.competitions.handlers import handlers_for
 from ladder.club.competitions.lookup import (
     EntrantNames,
     entrant_ratings,
     find_competition,
-    typed_entrant,
+    parse_entrant,
 )
-from ladder.club.competitions.naming import add_named, available_name
+from ladder.club.competitions.naming import available_name, store_competition
 from ladder.club.competitions.options import CompetitionOptions, Order, options_given_for
 from ladder.club.competitions.tournament.lifecycle import first_day
 from ladder.club.core.action import Action, Receipt
@@ -52,7 +52,7 @@ def add_competition(
     given = options_given_for(kind, options)
     with club.acting("competition add", {"reason": reason, "dry_run": dry_run}) as action:
         day = first_day(action, on)
-        added = add_named(action, name, kind, day)
+        added = store_competition(action, name, kind, day)
         entrants = _starting_entrants(action, kind, sides)
         if order == "rating":
             point = None if day >= action.today else (added.moment, 0)
@@ -71,7 +71,7 @@ def _starting_entrants(action: Action, kind: Kind, sides: Sequence[Side]) -> lis
     """Return the sides that are named, or else the league's players."""
     format = FORMATS[kind]
     if sides or format.is_open_to_all:
-        entrants = [typed_entrant(action, side, way_out=ADD_THEM) for side in sides]
+        entrants = [parse_entrant(action, side, way_out=ADD_PLAYER_HINT) for side in sides]
     else:
         players = members_of(action) or read_names(action).keys()
         entrants = [(player,) for player in sorted(players - read_retirements(action).keys())]

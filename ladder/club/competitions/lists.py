@@ -7,7 +7,7 @@ from ladder.club.competitions.handlers import handlers_for
 from ladder.club.competitions.lookup import (
     closing_moments,
     find_competition,
-    own_competitions,
+    league_competitions,
 )
 from ladder.club.competitions.summaries import CompetitionRow
 from ladder.club.core.session import Session
@@ -74,7 +74,9 @@ def _names(view: View, competitions: list[Competition]) -> list[CompetitionName]
 def competitions(club: Session) -> list[CompetitionRow]:
     """List the league's competitions, oldest first."""
     with club.reading() as view:
-        return [handlers_for(stored).summarise(view, stored) for stored in own_competitions(view)]
+        return [
+            handlers_for(stored).summarise(view, stored) for stored in league_competitions(view)
+        ]
 
 
 def competition(club: Session, name: str | None = None) -> CompetitionRow:

@@ -4,15 +4,15 @@ from collections.abc import Iterable
 from datetime import date, timedelta
 from typing import TYPE_CHECKING
 
-from sqlalchemy import ColumnElement, Double, cast, func, select
+from sqlalchemy import Double, cast, func, select
 
 from ladder.club.core.idleness import Idleness, lines_at
 from ladder.club.core.phrases import team
 from ladder.club.core.roster import (
     LIST_PLAYERS,
     find_sides,
-    named_sides,
     read_names,
+    split_sides,
     starting_lines,
 )
 from ladder.club.core.view import View
@@ -24,7 +24,7 @@ from ladder.messages import Command, Option, Words
 from ladder.rating.events import players_in
 from ladder.rating.moments import Position, day_of, end_of, start_of
 from ladder.store.bulk import tuples
-from ladder.store.competitions import read_challenges, read_competitions
+from ladder.store.competitions import read_challenges
 from ladder.store.conditions import among, in_league
 from ladder.store.models import Challenge, Competition, CompetitionStep, Standing
 from ladder.text import find_named, listed, name_key, quoted
@@ -35,27 +35,15 @@ if TYPE_CHECKING:
 _START_ONE = Words("{} starts one.", Command("competition add NAME --kind KIND"))
 
 
-def own_competitions(view: View, *where: ColumnElement[bool]) -> list[Competition]:
+def league_competitions(view: View) -> list[Competition]:
     """Read the league's competitions, oldest first."""
-    if where:
-        return read_competitions(view.connection, Competition.league_id == view.league.id, *where)
     return [row for row in view.competitions() if row.league_id == view.league.id]
-
-
-def own_ladders(view: View) -> list[Competition]:
-    """Read the league's challenge ladders, oldest first."""
-    return view.ladders()
-
-
-def is_ladder(competition: Competition) -> bool:
-    """Whether a competition is a challenge ladder. Every other kind is a tournament."""
-    return competition.kind == "challenge"
 
 
 def find_ladder(view: View, name: str | None) -> Competition:
     """Return the league's challenge ladder of this name, or for None its only one that is open."""
     if name is None:
-        return only_one(view, view.ladders(), "challenge ladder")
+        return only_open_one(view, view.ladders(), "challenge ladder")
     if (competition := find_competition(view, name)) not in view.ladders():
         raise LadderError(
             f"{competition.name} is no challenge ladder, so it has no challenges or changes of "
@@ -68,9 +56,9 @@ def find_ladder(view: View, name: str | None) -> Competition:
 
 def find_competition(view: View, name: str | None) -> Competition:
     """Return the league's competition of this name, or for None its only one that is open."""
-    own = own_competitions(view)
+    own = league_competitions(view)
     if name is None:
-        return only_one(view, own, "competition")
+        return only_open_one(view, own, "competition")
     if competition := find_named(name, own):
         return competition
     problem = f"{view.league.name} has no competition {quoted(name)}."
@@ -85,7 +73,7 @@ def _listed(competitions: Iterable[Competition]) -> str:
     return listed((competition.name for competition in competitions), most=10)
 
 
-def only_one(view: View, own: list[Competition], what: str) -> Competition:
+def only_open_one(view: View, own: list[Competition], what: str) -> Competition:
     """Return the only one of these that is open, or if all are closed the only one."""
     if len(own) > 1:
         closed = closing_moments(view)
@@ -93,7 +81,7 @@ def only_one(view: View, own: list[Competition], what: str) -> Competition:
     if not own:
         raise NotFoundError(f"{view.league.name} has no {what}.", _START_ONE)
     if len(own) > 1:
-        raise which_of(f"{view.league.name} has {_listed(own)}.")
+        raise ambiguous_competition(f"{view.league.name} has {_listed(own)}.")
     return own[0]
 
 
@@ -116,12 +104,12 @@ def closing_moments(view: View) -> dict[int, int]:
     return dict(view.rows(query.group_by(CompetitionStep.competition_id)))
 
 
-def which_of(problem: str) -> LadderError:
+def ambiguous_competition(problem: str) -> LadderError:
     """Return the refusal of something that fits more than one competition."""
     return LadderError(
         problem,
         Words("Say which with {}.", Option("in", "NAME")),
-        code="not_found",
+        code="missing",
         field="competition",
     )
 
@@ -166,9 +154,9 @@ def _end_of_tomorrow(view: View) -> int:
     return end_of(view.today + timedelta(1))
 
 
-def typed_entrant(view: View, side: Side, way_out: str = LIST_PLAYERS) -> Entrant:
+def parse_entrant(view: View, side: Side, way_out: str = LIST_PLAYERS) -> Entrant:
     """Return the player or the pair that a side names."""
-    names, _ = named_sides(view, [side])
+    names, _ = split_sides(view, [side])
     entrant = entrant_of(players_in(find_sides(view, names, way_out)))
     if len(names) > 1 or not 0 < len(set(entrant)) == len(entrant) <= 2:
         raise LadderError(
@@ -181,7 +169,7 @@ def typed_entrant(view: View, side: Side, way_out: str = LIST_PLAYERS) -> Entran
 
 def find_entrant(view: View, competition: Competition, ladder: "Ladder", side: Side) -> Entrant:
     """Return an entrant who is on a ladder. One player's name stands for their pair."""
-    entrant = typed_entrant(view, side)
+    entrant = parse_entrant(view, side)
     for seated in ladder.order:
         if set(entrant) <= set(seated):
             return seated

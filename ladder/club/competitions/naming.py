@@ -2,7 +2,7 @@
 
 from datetime import date
 
-from ladder.club.competitions.lookup import own_competitions
+from ladder.club.competitions.lookup import league_competitions
 from ladder.club.core.action import Action
 from ladder.club.core.view import View
 from ladder.errors import LadderError
@@ -27,7 +27,7 @@ def available_name(view: View, name: str, owner: int | None = None) -> str:
         raise LadderError(
             f"{quoted(name)} stands for no competition. Choose another name.", code="bad_text"
         )
-    for other in own_competitions(view):
+    for other in league_competitions(view):
         if name_key(other.name) == name_key(name) and other.id != owner:
             raise LadderError(
                 f"There is already a competition {quoted(other.name)}. Choose another name.",
@@ -36,7 +36,7 @@ def available_name(view: View, name: str, owner: int | None = None) -> str:
     return name
 
 
-def add_named(
+def store_competition(
     action: Action, name: str, kind: Kind, day: date, follows: int | None = None
 ) -> Competition:
     """Store a competition that has no rules or entrants yet, and return it."""

@@ -4,13 +4,13 @@ from datetime import date
 
 from sqlalchemy import select
 
-from ladder.club.competitions.assignment import Placer, Wanted
-from ladder.club.competitions.assignment_changes import place_new
+from ladder.club.competitions.assignment import Assigner, CompetitionChoice
+from ladder.club.competitions.assignment_changes import store_assignments
 from ladder.club.competitions.ladder.sample import add_sample_ladder
 from ladder.club.competitions.lookup import entrant_ratings
-from ladder.club.competitions.naming import add_named
+from ladder.club.competitions.naming import store_competition
 from ladder.club.competitions.tournament.lifecycle import start, store_closing
-from ladder.club.competitions.tournament.lookup import tournament_of
+from ladder.club.competitions.tournament.lookup import load_tournament
 from ladder.club.core.action import Action
 from ladder.club.core.session import Session
 from ladder.formats.facts import Kind, entrant_of
@@ -44,7 +44,7 @@ def _add_tournament(
     **options: object,
 ) -> None:
     """Draw up a tournament of the `most` best, and let the friendlies of its days fill it."""
-    competition = add_named(action, name, kind, first)
+    competition = store_competition(action, name, kind, first)
     in_time = Match.moment.between(competition.moment, end_of(last))
     free = Match.id.not_in(select(CompetitionMatch.match_id))
     matches = list(read_matches(action.connection, in_time, free))
@@ -54,12 +54,12 @@ def _add_tournament(
     start(
         action, competition, sorted(entrants, key=lambda entrant: -ratings[entrant])[:most], options
     )
-    placer, placed = Placer(action, first, last), []
+    assigner, placed = Assigner(action, first, last), []
     for match in matches:
         is_due = any(
-            candidate.competition.id == competition.id for candidate in placer.candidates(match)
+            candidate.competition.id == competition.id for candidate in assigner.candidates(match)
         )
-        if is_due and (placing := placer.place(match, Wanted(name))):
-            placed.append((match, placing))
-    place_new(action, placed)
-    store_closing(action, tournament_of(action, competition), last)
+        if is_due and (assignment := assigner.assign(match, CompetitionChoice(name))):
+            placed.append((match, assignment))
+    store_assignments(action, placed)
+    store_closing(action, load_tournament(action, competition), last)

@@ -7,7 +7,7 @@ from sqlalchemy import select
 
 from ladder.club.competitions.lookup import ladder_at
 from ladder.club.core.action import Action
-from ladder.club.core.dates import check_has_come, moment_for
+from ladder.club.core.dates import check_not_after_today, moment_for
 from ladder.club.core.view import View
 from ladder.errors import LadderError
 from ladder.formats.facts import Entrant, StepKind, entrant_of
@@ -27,7 +27,7 @@ _FEW = 100
 def moment_in(action: Action, competition: Competition, on: When | None) -> int:
     """Return the moment of something done in a competition, now or on a day since its start."""
     moment = moment_for(action, on).moment
-    check_has_come(day_of(moment), action.today)
+    check_not_after_today(day_of(moment), action.today)
     if moment < competition.moment:
         raise LadderError(
             f"{competition.name} started on {day_of(competition.moment)}, after {day_of(moment)}. "
@@ -70,7 +70,7 @@ def drop_later_join(
     action: Action, competition: Competition, entrant: Entrant, moment: int
 ) -> None:
     """Remove the join that a backdated one replaces, so that one withdrawal is still enough."""
-    steps = comings_and_goings(action, competition, entrant).get(entrant, [])
+    steps = joins_and_withdrawals(action, competition, entrant).get(entrant, [])
     later = [step for step in steps if step.moment > moment]
     if later and later[0].kind == "join":
         action.journal.remove(CompetitionStep, [later[0].id])
@@ -85,7 +85,7 @@ class EntryStep(NamedTuple):
     id: int
 
 
-def comings_and_goings(
+def joins_and_withdrawals(
     view: View, competition: Competition, players: Collection[int] | None = None
 ) -> dict[Entrant, list[EntryStep]]:
     """Read the joins and withdrawals, in order, of each entrant or each with one of `players`."""
@@ -103,7 +103,7 @@ def comings_and_goings(
 def rely_on(action: Action, competition: Competition, entrants: Collection[Entrant]) -> None:
     """Note that the action needs these players' joins and withdrawals, so none can be undone."""
     players = set(players_in(entrants))
-    for entrant, steps in comings_and_goings(action, competition, players).items():
+    for entrant, steps in joins_and_withdrawals(action, competition, players).items():
         if players.intersection(entrant):
             action.journal.use(CompetitionStep, [step.id for step in steps])
     action.journal.use(Competition, [competition.id])

@@ -4,7 +4,7 @@ import datetime as dt
 from typing import NamedTuple
 
 from ladder.club.competitions.lookup import closing_moments, ladder_now
-from ladder.club.competitions.tournament.lookup import tournament_of
+from ladder.club.competitions.tournament.lookup import load_tournament
 from ladder.club.core.view import View
 from ladder.columns import Column, Hide
 from ladder.formats.catalogue import FORMATS
@@ -64,7 +64,7 @@ def ladder_settings(view: View, competition: Competition) -> dict[str, object]:
 
 
 def tournament_settings(view: View, competition: Competition) -> dict[str, object]:
-    return tournament_of(view, competition).format.settings()
+    return load_tournament(view, competition).format.settings()
 
 
 def summarise_ladder(view: View, competition: Competition) -> CompetitionRow:
@@ -73,7 +73,7 @@ def summarise_ladder(view: View, competition: Competition) -> CompetitionRow:
 
 
 def summarise_tournament(view: View, competition: Competition) -> CompetitionRow:
-    return tournament_row(tournament_of(view, competition))
+    return tournament_row(load_tournament(view, competition))
 
 
 def tournament_row(tournament: StoredTournament) -> CompetitionRow:

@@ -9,7 +9,7 @@ from ladder.club.core.view import View
 from ladder.columns import Column
 from ladder.store.models import Base, Change, Entry
 
-FINAL = ("init", "notify add", "notify remove", "player link", "repair", "restore")
+CANNOT_BE_UNDONE = ("init", "notify add", "notify remove", "player link", "repair", "restore")
 """The actions that change no fact, and so cannot be undone."""
 
 
@@ -29,7 +29,7 @@ class AuditRow(NamedTuple):
     @property
     def can_be_undone(self) -> bool:
         """Whether an undo is worth trying. Later actions may still depend on it."""
-        return self.action not in FINAL and not self.undone_by
+        return self.action not in CANNOT_BE_UNDONE and not self.undone_by
 
     @property
     def particulars(self) -> list[str]:
@@ -48,7 +48,7 @@ class AuditRow(NamedTuple):
         ]
 
 
-def concerning(table: type[Base], *ids: int) -> ColumnElement[bool]:
+def entries_about(table: type[Base], *ids: int) -> ColumnElement[bool]:
     """The entries whose action wrote or used one of these rows."""
     covered = or_(*((Change.first_id <= row_id) & (Change.last_id >= row_id) for row_id in ids))
     return Entry.id.in_(

@@ -13,7 +13,7 @@ from ladder.messages import Option, Words
 from ladder.rating.moments import DAY, Phase, day_of, end_of, moment_of, start_of, time_of
 from ladder.store.models import Adjustment, Challenge, CompetitionStep, Match, RuleChange, Season
 from ladder.text import quoted
-from ladder.typed_days import Direction, names_a_weekday, read_day, weekday_from
+from ladder.typed_days import Direction, next_weekday, read_day, starts_with_weekday
 
 _FIRST_DAY = date(1400, 1, 1)
 
@@ -22,7 +22,7 @@ def parse_when(view: View, when: When, looking: Direction = "back") -> date | da
     """Return a day, or a day and time in the league's zone."""
     if isinstance(when, str):
         typed, when = when, read_day(when, view.today, looking)
-        if isinstance(view, Action) and names_a_weekday(typed):
+        if isinstance(view, Action) and starts_with_weekday(typed):
             view.notice_once(f"Took {quoted(typed)} as {when:%A} {when.day} {when:%B %Y}.")
     if when.year < _FIRST_DAY.year:
         raise LadderError(
@@ -43,13 +43,13 @@ def parse_day(view: View, when: When, looking: Direction = "back") -> date:
     return parsed
 
 
-def check_not_future(day: date, today: date) -> None:
+def check_not_after_tomorrow(day: date, today: date) -> None:
     """Refuse a day that must be a typo. Tomorrow passes, since somewhere it is already today."""
     if day > today + timedelta(1):
-        check_has_come(day, today)
+        check_not_after_today(day, today)
 
 
-def check_has_come(day: date, today: date) -> None:
+def check_not_after_today(day: date, today: date) -> None:
     """Refuse any day after today."""
     if day > today:
         raise LadderError(
@@ -71,7 +71,7 @@ def moment_for(view: View, when: When | None, phase: Phase = Phase.PLAY) -> Timi
     parsed = view.now if when is None else parse_when(view, when, looking)
     day = parsed.date() if isinstance(parsed, datetime) else parsed
     if looking == "back":
-        check_not_future(day, view.today)
+        check_not_after_tomorrow(day, view.today)
     if isinstance(parsed, datetime):
         return Timing(moment_of(day, parsed.time()), timed=True)
     if phase != Phase.PLAY:
@@ -96,7 +96,7 @@ def parse_period(
     """Return the first and last days of a period, either of which may be open."""
     first = None if since is None else parse_day(view, since)
     if first and isinstance(until, str) and abs(view.today - first) < timedelta(7):
-        until = weekday_from(until, first) or until  # From Monday until Sunday is this week.
+        until = next_weekday(until, first) or until  # From Monday until Sunday is this week.
     last = None if until is None else parse_day(view, until)
     if first and last and first > last:
         options = Option("since"), first, Option("until"), last

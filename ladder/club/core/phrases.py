@@ -7,7 +7,7 @@ from itertools import groupby
 from ladder.messages import Command
 from ladder.rating import events
 from ladder.rating.results import DRAW, Result
-from ladder.scores.writing import score_text
+from ladder.scores.formatter import score_text
 from ladder.terms import Terms
 from ladder.text import number
 

@@ -11,7 +11,7 @@ from sqlalchemy import ColumnElement, Select, or_, select
 from ladder.club.core.idleness import lines_at
 from ladder.club.core.view import View
 from ladder.errors import LadderError, NotFoundError
-from ladder.files.sides import split_at
+from ladder.files.sides import split_names
 from ladder.inputs import Side
 from ladder.messages import Command, Message, Words
 from ladder.rating import limits
@@ -47,7 +47,7 @@ def read_names(view: View, players: Collection[int] | None = None) -> dict[int, 
 def read_merges(view: View) -> dict[int, int]:
     """Read whom each merged player became."""
     query = select(Player.id, Player.merged_into_id).where(Player.merged_into_id.is_not(None))
-    return dict(tuples(view.connection, query))
+    return {player: kept for player, kept in tuples(view.connection, query) if kept}
 
 
 def read_retirements(view: View) -> dict[int, date]:
@@ -69,7 +69,7 @@ def plays_in(view: View) -> ColumnElement[bool]:
     return or_(*(Player.id.in_(players) for players in ways_in))
 
 
-def belongs(view: View) -> ColumnElement[bool]:
+def belongs_to_league(view: View) -> ColumnElement[bool]:
     """The players who belong to the league, retired or not."""
     league = view.league.id
     ways_in = [
@@ -86,7 +86,7 @@ def belongs(view: View) -> ColumnElement[bool]:
 def members_of(view: View) -> set[int]:
     """Return the players who belong to the league, and have not retired."""
     retired = {player for player, day in read_retirements(view).items() if day <= view.today}
-    return set(view.connection.scalars(select(Player.id).where(belongs(view)))) - retired
+    return set(view.connection.scalars(select(Player.id).where(belongs_to_league(view)))) - retired
 
 
 def retired_words(name: str, since: object) -> str:
@@ -132,12 +132,14 @@ def known_name(view: View, name: str) -> KnownName | None:
     fits = PlayerName.key == key if pattern == key else PlayerName.key.like(pattern)
     query = select(PlayerName.id, PlayerName.name, Player.id, Player.name)
     rows = tuples(view.connection, query.where(Player.id == PlayerName.player_id, fits))
-    fitting = [KnownName(number, text, NamedPlayer(*player)) for number, text, *player in rows]
+    fitting = [
+        KnownName(number, text, NamedPlayer(player, now)) for number, text, player, now in rows
+    ]
     present = [known for known in fitting if known.name == known.player.name]
     return find_named(name, present) or find_named(name, fitting)
 
 
-def holder(view: View, name: str) -> NamedPlayer | None:
+def player_by_any_name(view: View, name: str) -> NamedPlayer | None:
     """Return the id and present name of the player who has or had this name."""
     known = known_name(view, name)
     return known.player if known else None
@@ -155,7 +157,7 @@ def named_player(view: View, name: str, way_out: str = LIST_PLAYERS) -> NamedPla
     """Return the player who now has this name, with the name as it is shown."""
     name = clean_name(name)
     key = name_key(name)
-    if player := holder(view, name):
+    if player := player_by_any_name(view, name):
         if name_key(player.name) == key:
             return player
         if view.is_for_organiser:
@@ -176,20 +178,20 @@ def find_player(view: View, name: str, way_out: str = LIST_PLAYERS) -> int:
     return named_player(view, name, way_out).id
 
 
-def named_sides(view: View, sides: Iterable[Side]) -> tuple[list[list[str]], tuple[int, ...]]:
+def split_sides(view: View, sides: Iterable[Side]) -> tuple[list[list[str]], tuple[int, ...]]:
     """Return the names on each side, and the places in which the sides were listed."""
 
     def is_player(name: str) -> bool:
-        return holder(view, name) is not None
+        return player_by_any_name(view, name) is not None
 
     names: list[list[str]] = []
     places: list[int] = []
     for side in sides:
         if isinstance(side, str):
             # A name that holds "=" may be one of a team.
-            is_tie = "=" in side and not all(map(is_player, split_at(side, "+", is_player)))
-            tied = split_at(side, "=", is_player) if is_tie else [side]
-            teams = [split_at(team, "+", is_player) for team in tied]
+            is_tie = "=" in side and not all(map(is_player, split_names(side, "+", is_player)))
+            tied = split_names(side, "=", is_player) if is_tie else [side]
+            teams = [split_names(team, "+", is_player) for team in tied]
         else:
             teams = [list(side)]
         places += [len(names) + 1] * len(teams)
@@ -218,7 +220,7 @@ def find_sides(view: View, sides: Iterable[Iterable[str]], way_out: str = LIST_P
 
 def home_side(view: View, sides: Sides, name: str) -> int:
     """Return the index of the side that a name, or a team's names, stand for."""
-    (hosts, *_), _ = named_sides(view, [name])
+    (hosts, *_), _ = split_sides(view, [name])
     player = find_player(view, hosts[0])
     for index, side in enumerate(sides):
         if player in side:

@@ -6,7 +6,7 @@ from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from ladder.club.competitions.lookup import EntrantNames, find_competition
-from ladder.club.competitions.tournament.lookup import check_is_tournament, tournament_of
+from ladder.club.competitions.tournament.lookup import check_is_tournament, load_tournament
 from ladder.club.core.roster import current_lines
 from ladder.club.core.session import Session
 from ladder.club.forecasts.recent_results import read_draws_between_equals, read_football
@@ -15,7 +15,7 @@ from ladder.columns import Column
 from ladder.errors import LadderError
 from ladder.files.write.reports import Fraction, Rating
 from ladder.formats.facts import Entrant
-from ladder.formats.tables import Line, group_tables, places_up_and_down
+from ladder.formats.tables import TableLine, group_tables, places_up_and_down
 from ladder.formats.tournament import FixtureState, Tournament
 from ladder.messages import Command, Option, Words
 from ladder.rating.events import players_in
@@ -81,7 +81,7 @@ def simulate_competition(
         stored = find_competition(view, competition)
         predict = Words("{} gives the odds of a challenge.", Command("predict"))
         check_is_tournament(stored, "so it has no fixtures to play out", predict)
-        tournament = tournament_of(view, stored)
+        tournament = load_tournament(view, stored)
         _check_may_simulate(tournament, runs)
         tables = group_tables(tournament)
         entrants = [line.entrant for table in tables.values() for line in table]
@@ -168,23 +168,23 @@ def _score_model(
 
     scoring = tournament.format.scoring
     if football and not scoring.lowest_wins:
-        return partial(score_models.in_goals, football=football), WITH_GOALS
+        return partial(score_models.goal_score_odds, football=football), WITH_GOALS
     draws = draw_words(draws_between_equals)
     # In chess, 1-0 is a result without a score, so it earns no points for games.
     has_games = not (scoring.lowest_wins or tournament.league.is_chess)
     if has_games and (scoring.game_points or scoring.score_points):
         in_games = partial(
-            score_models.in_games,
+            score_models.game_score_odds,
             draws_between_equals=draws_between_equals,
             best_of=scoring.best_of,
         )
         return in_games, f"each as a best of {scoring.best_of}, {draws}"
-    return partial(score_models.without_scores, draws_between_equals=draws_between_equals), draws
+    return partial(score_models.outcome_odds, draws_between_equals=draws_between_equals), draws
 
 
 def _group_chances(
     tournament: Tournament,
-    tables: dict[int, list[Line]],
+    tables: dict[int, list[TableLine]],
     names: EntrantNames,
     expected: "Beats",
     score_model: _ScoreModel,

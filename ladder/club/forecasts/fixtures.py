@@ -13,7 +13,7 @@ from ladder.club.imports.names import BadRowsError, read_name_keys
 from ladder.club.imports.row_checks import check_home_is_known
 from ladder.club.leagues.seasons import Span
 from ladder.errors import LadderError
-from ladder.files.rows import MatchLine, Problem, Reading
+from ladder.files.rows import MatchLine, ParsedFile, Problem
 from ladder.inputs import When
 from ladder.messages import Command, Option, Words
 from ladder.rating import limits
@@ -106,7 +106,7 @@ def round_robin_fixtures(
 
 
 def file_fixtures(
-    view: View, span: Span, reading: Reading[MatchLine], since: When | None
+    view: View, span: Span, reading: ParsedFile[MatchLine], since: When | None
 ) -> Remaining:
     """Return a file's unplayed rows, less those that have had a result recorded since."""
     results, fixtures = _rows_of_league(view, reading)
@@ -135,7 +135,9 @@ def _meetings(view: View, span: Span, since: When | None) -> list[Fixture]:
     ]
 
 
-def _rows_of_league(view: View, reading: Reading[MatchLine]) -> tuple[list[Fixture], list[Fixture]]:
+def _rows_of_league(
+    view: View, reading: ParsedFile[MatchLine]
+) -> tuple[list[Fixture], list[Fixture]]:
     """Return a file's played rows and its unplayed ones."""
     keys, league_key = read_name_keys(view), name_key(view.league.name)
 

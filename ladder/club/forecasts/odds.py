@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from ladder.columns import Column
 from ladder.files.write.reports import Fraction
+from ladder.scores.formatter import totals_text
 from ladder.scores.sports.catalogue import model_for
 from ladder.scores.sports.interface import Scores
-from ladder.scores.writing import totals_text
 
 LEAST_LISTED = 0.0001
 

@@ -17,8 +17,8 @@ from ladder.club.core.roster import (
     find_player,
     find_sides,
     home_side,
-    named_sides,
     read_names,
+    split_sides,
 )
 from ladder.club.core.session import Session
 from ladder.club.core.view import View
@@ -28,7 +28,7 @@ from ladder.club.forecasts.stakes import Stakes, match_stakes
 from ladder.club.leagues.seasons import Span
 from ladder.club.matches.queries import played_by, played_in
 from ladder.club.tables.profiles import read_rivals
-from ladder.club.tables.standings import Scope, read_table
+from ladder.club.tables.standings import TableScope, read_table
 from ladder.columns import PLAYER, Column
 from ladder.errors import LadderError
 from ladder.files.write.reports import Fraction, Rating
@@ -133,7 +133,7 @@ def predict(
 ) -> Prediction:
     """Say what is expected of `first` against `second`, and what the match would change."""
     with club.reading() as view:
-        named, _ = named_sides(view, [first, second])
+        named, _ = split_sides(view, [first, second])
         if len(named) != 2:
             raise LadderError(
                 "A prediction is for two sides. Join a team with +.", code="bad_sides"
@@ -179,7 +179,7 @@ def suggest(club: Session, player: str, *, top: int = 5) -> list[SuggestionRow]:
     limits.COUNT.check(Option("top"), top)
     with club.reading() as view:
         player_id = find_player(view, player)
-        table = read_table(view, Scope(Span(), view.today, view.league))
+        table = read_table(view, TableScope(Span(), view.today, view.league))
         lines, system = current_lines(view, [player_id, *table]), system_for(view.rules())
         rivals = {rival.opponent: rival for rival in read_rivals(view, player_id)}
         recent = view.today - dt.timedelta(_RECENT_DAYS)

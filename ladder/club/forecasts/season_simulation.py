@@ -12,7 +12,7 @@ from ladder.club.imports.sheet_file import read_file
 from ladder.club.leagues.points_schemes import scheme_of
 from ladder.club.leagues.seasons import span_at
 from ladder.club.tables.points import read_points
-from ladder.club.tables.standings import Scope
+from ladder.club.tables.standings import TableScope
 from ladder.columns import PLAYER, Column
 from ladder.errors import LadderError
 from ladder.files.rows import HomeChoice, ReadOptions, Source
@@ -92,7 +92,7 @@ def simulate(
         # The usual view hides lines, but a hidden team still takes a place.
         league = view.league._replace(min_games=0, active_days=None)
         span = span_at(view, view.present)
-        table = read_points(view, Scope(span, view.today, league))
+        table = read_points(view, TableScope(span, view.today, league))
         players = [player for player, row in table.items() if row.games]
         games, played = (
             file_fixtures(view, span, reading, since)

@@ -12,7 +12,7 @@ from ladder.rating import limits
 from ladder.rating.events import Start
 from ladder.rating.lines import Line, side_rating
 from ladder.rating.results import DRAW, LOSS, WIN, Result
-from ladder.rating.rules import RuleOptions, Rules, applied
+from ladder.rating.rules import RuleOptions, Rules, apply_rule_options
 from ladder.rating.systems import system_for
 from ladder.rating.systems.interface import System
 from ladder.scores.series import SeriesScores, series_scores
@@ -145,7 +145,7 @@ def calc(
     rating_a: float, rating_b: float, *, best_of: int | None = None, **options: Unpack[RuleOptions]
 ) -> Stakes:
     """Work out a match, or a series of `best_of` games, between `rating_a` and `rating_b`."""
-    rules = applied(options, Rules())
+    rules = apply_rule_options(options, Rules())
     ratings = [float(_ANY_RATING.check("A rating", rating)) for rating in (rating_a, rating_b)]
     starts = [Start(rating, games=int(limits.GAMES.high)) for rating in ratings]
     first, second = ([system_for(rules).newcomer(start)] for start in starts)

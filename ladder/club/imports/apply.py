@@ -8,25 +8,25 @@ from itertools import groupby, pairwise
 
 from sqlalchemy import select
 
-from ladder.club.competitions.assignment import Wanted
-from ladder.club.competitions.assignment_changes import place_new
+from ladder.club.competitions.assignment import CompetitionChoice
+from ladder.club.competitions.assignment_changes import store_assignments
 from ladder.club.core.action import Action
 from ladder.club.core.dates import latest_moments, moment_for
-from ladder.club.imports.assignment import place_rows
+from ladder.club.imports.assignment import assign_rows
 from ladder.club.imports.differences import with_row
-from ladder.club.imports.names import BadRowsError, Names
+from ladder.club.imports.names import BadRowsError, PlayerNames
 from ladder.club.imports.plan import Plan
-from ladder.club.imports.request import Request
+from ladder.club.imports.request import ImportRequest
 from ladder.club.imports.rows import Row
 from ladder.club.leagues.rules import read_periods
 from ladder.club.leagues.seasons import add_season
 from ladder.club.matches.claims import OPEN, set_status
-from ladder.club.matches.corrections import correct, moved
+from ladder.club.matches.corrections import move_in_time, write_correction
 from ladder.club.matches.queries import StoredMatch
 from ladder.club.matches.same_match import confirm_with
 from ladder.club.players.new_players import set_start
 from ladder.errors import LadderError
-from ladder.files.rows import MatchLine, Problem, Reading
+from ladder.files.rows import MatchLine, ParsedFile, Problem
 from ladder.inputs import When
 from ladder.messages import Command, Message, Words
 from ladder.rating import events
@@ -42,7 +42,7 @@ from ladder.text import clean_name, counted, name_key
 
 
 def add_new_matches(
-    action: Action, rows: Sequence[Row], reading: Reading[MatchLine], request: Request
+    action: Action, rows: Sequence[Row], reading: ParsedFile[MatchLine], request: ImportRequest
 ) -> None:
     """Store rows of the action's league as matches, and put each match's id in its row."""
     journal = action.journal
@@ -51,12 +51,12 @@ def add_new_matches(
     for at, (row, moment) in enumerate(zip(rows, _moments(action, rows, request.on), strict=True)):
         row.match = first_id + at
         matches.append(events.Match(moment, first_seq + at, row.match, row.sides, row.result))
-    placed = place_rows(action, rows, matches, reading, request)
+    placed = assign_rows(action, rows, matches, reading, request)
     extras = ((row.clock is not None, row.note) for row in rows)
     source: models.Source = "file" if rows[0].day else "undated file"
     add_matches(journal, action.league.id, matches, extras, source)
     journal.use(Player, players_in({side for row in rows for side in row.sides}))
-    place_new(action, placed)
+    store_assignments(action, placed)
     _notice_older_rules(action, matches)
 
 
@@ -75,16 +75,16 @@ def _moments(action: Action, rows: Sequence[Row], on: When | None) -> Iterator[i
 
 
 def edit_matches(
-    action: Action, edits: Iterable[tuple[StoredMatch, Row, Row | None]], names: Names
+    action: Action, edits: Iterable[tuple[StoredMatch, Row, Row | None]], names: PlayerNames
 ) -> list[Problem]:
     """Edit each match to agree with its row, and return the problems of those that are refused."""
     league, problems = action.league, []
     for stored, row, old in edits:
         action.league = action.in_league(stored.league_id).league
         try:
-            match, timed = moved(action, stored, _when(row))
+            match, timed = move_in_time(action, stored, _when(row))
             edited = with_row(stored._replace(match=match, timed=timed), row, old)
-            correct(action, stored, edited._replace(names=names.shown))
+            write_correction(action, stored, edited._replace(names=names.shown))
         except LadderError as error:
             problems.append(Problem(row.line, error.message))
     action.league = league
@@ -106,7 +106,7 @@ def _when(row: Row) -> date | datetime | None:
 
 
 def confirm_entries(
-    action: Action, same: dict[Row, StoredMatch], on: When | None, wanted: Wanted
+    action: Action, same: dict[Row, StoredMatch], on: When | None, choice: CompetitionChoice
 ) -> int:
     """Confirm the players' entries that match rows of the file, and return how many there were."""
     entries = {row: stored for row, stored in same.items() if stored.status in OPEN}
@@ -115,13 +115,13 @@ def confirm_entries(
         when = _when(row) or on
         moment, timed = moment_for(action, when)
         match = replace(entry.match, moment=moment, sides=row.sides, result=row.result)
-        report = entry._replace(match=match, timed=timed, note=row.note, wanted=wanted)
+        report = entry._replace(match=match, timed=timed, note=row.note, choice=choice)
         confirm_with(action, entry, report, is_dated=when is not None)
     return len(entries)
 
 
 def start_seasons(
-    action: Action, reading: Reading[MatchLine], rows: Sequence[Row], new: Sequence[Row]
+    action: Action, reading: ParsedFile[MatchLine], rows: Sequence[Row], new: Sequence[Row]
 ) -> None:
     """Start each season whose first row in the file is new, unless the league has had it."""
     seasons = {line.line: line.season for line in reading.rows if line.season}
@@ -150,7 +150,9 @@ def start_seasons(
         action.notices.append("Without dates no season can start, so that column was ignored.")
 
 
-def set_starting_ratings(action: Action, reading: Reading[MatchLine], new: Sequence[Row]) -> None:
+def set_starting_ratings(
+    action: Action, reading: ParsedFile[MatchLine], new: Sequence[Row]
+) -> None:
     """Start each newcomer to the league at the first rating that the file gives them."""
     given = {(line.line, line.sides): line.ratings for line in reading.rows if line.ratings}
     if not given:

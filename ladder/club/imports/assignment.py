@@ -6,18 +6,24 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import groupby
 
-from ladder.club.competitions.assignment import UNSAID, Assignment, Placer, Wanted, format_of
-from ladder.club.competitions.lookup import own_competitions
+from ladder.club.competitions.assignment import (
+    AUTOMATIC,
+    Assigner,
+    Assignment,
+    CompetitionChoice,
+    format_of,
+)
+from ladder.club.competitions.lookup import league_competitions
 from ladder.club.core.action import Action
 from ladder.club.core.dates import moment_for
 from ladder.club.core.roster import read_names
 from ladder.club.core.view import View
-from ladder.club.imports.names import BadRowsError, Names
-from ladder.club.imports.request import Request
+from ladder.club.imports.names import BadRowsError, PlayerNames
+from ladder.club.imports.request import ImportRequest
 from ladder.club.imports.row_checks import check_venues
 from ladder.club.imports.rows import Row
 from ladder.errors import LadderError
-from ladder.files.rows import MatchLine, Problem, Reading
+from ladder.files.rows import MatchLine, ParsedFile, Problem
 from ladder.messages import Command, Message, Words
 from ladder.rating import events
 from ladder.rating.events import players_in
@@ -25,11 +31,15 @@ from ladder.rating.moments import day_of, end_of, moment_of
 from ladder.text import counted, find_named, listed, name_key, numbered, quoted
 
 Assigned = list[tuple[events.Match, Assignment]]
-_FRIENDLY = Wanted(friendly=True)
+_FRIENDLY = CompetitionChoice(friendly=True)
 
 
-def unplaceable(
-    action: Action, rows: Sequence[Row], reading: Reading[MatchLine], names: Names, request: Request
+def assignment_problems(
+    action: Action,
+    rows: Sequence[Row],
+    reading: ParsedFile[MatchLine],
+    names: PlayerNames,
+    request: ImportRequest,
 ) -> Iterator[Problem]:
     """Yield a problem for each new row that cannot count where it is said to."""
     if not action.competitions():
@@ -51,22 +61,22 @@ def unplaceable(
                 yield Problem(row.line, f"{new[0]} is not in {choice.competition}.")
                 continue
             try:
-                assigner.place(draft, choice)
+                assigner.assign(draft, choice)
             except LadderError as error:
                 yield Problem(row.line, error.message)
 
 
-def place_rows(
+def assign_rows(
     action: Action,
     rows: Sequence[Row],
     matches: list[events.Match],
-    reading: Reading[MatchLine],
-    request: Request,
+    reading: ParsedFile[MatchLine],
+    request: ImportRequest,
 ) -> Assigned:
     """Find where these rows' matches count. If the file does not say, fixtures give the venues."""
-    if reading.is_exported and request.wanted == UNSAID:
+    if reading.is_exported and request.choice == AUTOMATIC:
         _notice_unknown_competitions(action, rows, reading)
-    if not own_competitions(action):
+    if not league_competitions(action):
         check_venues(action, rows, reading)
         return []
     assigner, choices = _assigner(action, matches), _choices(action, rows, reading, request)
@@ -74,7 +84,7 @@ def place_rows(
     friendlies = []
     for index, (row, choice) in enumerate(zip(rows, choices, strict=True)):
         try:
-            assignment = assigner.place(matches[index], choice)
+            assignment = assigner.assign(matches[index], choice)
         except LadderError as error:
             raise BadRowsError([Problem(row.line, error.message)], reading.notices) from None
         if not reading.knows_home:
@@ -93,7 +103,7 @@ def place_rows(
     return assigned
 
 
-def _notice_friendlies(action: Action, assigner: Placer, matches: Sequence[events.Match]) -> None:
+def _notice_friendlies(action: Action, assigner: Assigner, matches: Sequence[events.Match]) -> None:
     missed = defaultdict(list)
     for match in matches:
         for draw in assigner.draws_for(match):
@@ -112,9 +122,12 @@ def _notice_friendlies(action: Action, assigner: Placer, matches: Sequence[event
 
 
 def _notice_unknown_competitions(
-    action: Action, rows: Sequence[Row], reading: Reading[MatchLine]
+    action: Action, rows: Sequence[Row], reading: ParsedFile[MatchLine]
 ) -> None:
-    known = {"friendly", *(name_key(competition.name) for competition in own_competitions(action))}
+    known = {
+        "friendly",
+        *(name_key(competition.name) for competition in league_competitions(action)),
+    }
     lines = {row.line for row in rows}
     named = {line.competition for line in reading.rows if line.line in lines}
     if unknown := sorted(name for name in named if name and name_key(name) not in known):
@@ -130,36 +143,36 @@ def _moment(row: Row, undated: int) -> int:
     return moment_of(row.day, row.clock) if row.clock else end_of(row.day)
 
 
-def _assigner(view: View, matches: Sequence[events.Match]) -> Placer:
+def _assigner(view: View, matches: Sequence[events.Match]) -> Assigner:
     moments = [match.moment for match in matches]
-    return Placer(view, day_of(min(moments)), day_of(max(moments)))
+    return Assigner(view, day_of(min(moments)), day_of(max(moments)))
 
 
 def _choices(
-    view: View, rows: Sequence[Row], reading: Reading[MatchLine], request: Request
-) -> list[Wanted]:
+    view: View, rows: Sequence[Row], reading: ParsedFile[MatchLine], request: ImportRequest
+) -> list[CompetitionChoice]:
     """Return where each row is said to count.
 
     A cell that names no competition of this league is ignored, since sheets have their own words.
     In an export it makes the match a friendly, so that it fills no other competition's fixture.
     """
-    competitions = own_competitions(view)
+    competitions = league_competitions(view)
 
     @cache
-    def choice_in(cell: str) -> Wanted:
+    def choice_in(cell: str) -> CompetitionChoice:
         if competition := find_named(cell, competitions):
-            return Wanted(competition.name)
-        is_unknown = cell and reading.is_exported and request.wanted == UNSAID
-        return _FRIENDLY if is_unknown or name_key(cell) == "friendly" else request.wanted
+            return CompetitionChoice(competition.name)
+        is_unknown = cell and reading.is_exported and request.choice == AUTOMATIC
+        return _FRIENDLY if is_unknown or name_key(cell) == "friendly" else request.choice
 
     cells = {line.line: line.competition for line in reading.rows if line.competition}
     # What was said today outranks the file, which outranks what was said last time.
-    if request.wanted != UNSAID and not request.is_as_last_time:
+    if request.choice != AUTOMATIC and not request.is_as_last_time:
         cells = {}
     choices = (choice_in(cells.get(row.line, "")) for row in rows)
     return [
         choice._replace(fixture=request.fixtures.get(row.line))
-        if choice.competition == request.wanted.competition
+        if choice.competition == request.choice.competition
         else choice
         for row, choice in zip(rows, choices, strict=True)
     ]

@@ -3,15 +3,15 @@
 from dataclasses import replace
 from typing import NamedTuple
 
-from ladder.club.competitions.assignment import UNSAID, Wanted
-from ladder.club.competitions.lookup import closing_moments, find_competition, own_competitions
+from ladder.club.competitions.assignment import AUTOMATIC, CompetitionChoice
+from ladder.club.competitions.lookup import closing_moments, find_competition, league_competitions
 from ladder.club.core.action import Action
 from ladder.club.core.view import View
 from ladder.club.imports.fixture_lists import Schedule, plan_schedule
-from ladder.club.imports.names import Names
-from ladder.club.imports.request import Request
+from ladder.club.imports.names import PlayerNames
+from ladder.club.imports.request import ImportRequest
 from ladder.club.imports.sheets import Sheet
-from ladder.files.rows import MatchLine, Reading
+from ladder.files.rows import MatchLine, ParsedFile
 from ladder.formats.catalogue import FORMATS
 from ladder.messages import Option, Words
 from ladder.store.models import Competition, JsonObject
@@ -20,7 +20,7 @@ from ladder.store.models import Competition, JsonObject
 class Destination(NamedTuple):
     """A request with its competition settled, and what its sheet is to remember of that."""
 
-    request: Request
+    request: ImportRequest
     schedule: Schedule | None
     remembered: JsonObject
 
@@ -30,28 +30,32 @@ def remembered_competition(view: View, sheet: Sheet | None) -> Competition | Non
     wanted = sheet and (sheet.reading or {}).get("competition")
     if not wanted or wanted in closing_moments(view):
         return None
-    return next((stored for stored in own_competitions(view) if stored.id == wanted), None)
+    return next((stored for stored in league_competitions(view) if stored.id == wanted), None)
 
 
 def find_destination(
-    action: Action, reading: Reading[MatchLine], names: Names, request: Request, sheet: Sheet | None
+    action: Action,
+    reading: ParsedFile[MatchLine],
+    names: PlayerNames,
+    request: ImportRequest,
+    sheet: Sheet | None,
 ) -> Destination:
     """Settle a file's competition, and plan its fixtures if it lists any."""
-    competition, named = None, request.wanted.competition
+    competition, named = None, request.choice.competition
     if named is not None:
         competition = find_competition(action, named)
-    elif request.wanted == UNSAID and (competition := remembered_competition(action, sheet)):
+    elif request.choice == AUTOMATIC and (competition := remembered_competition(action, sheet)):
         request = replace(request, is_as_last_time=True)
         reading.notices.append(Words("Read as last time, with {}.", Option("in", competition.name)))
     if competition is None:
         any_has_fixtures = any(
-            FORMATS[other.kind].has_fixtures for other in own_competitions(action)
+            FORMATS[other.kind].has_fixtures for other in league_competitions(action)
         )
         if reading.fixtures and (any_has_fixtures or not reading.rows):
             reading.notices.append(fixture_list_hint())
         return Destination(request, None, {})
 
-    request = replace(request, wanted=Wanted(competition.name))
+    request = replace(request, choice=CompetitionChoice(competition.name))
     remembered: JsonObject = {"competition": competition.id}
     before = ((sheet and sheet.reading) or {}).get("fixtures", {})
     file = reading.fixture_list

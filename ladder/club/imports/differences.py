@@ -14,10 +14,10 @@ from ladder.club.imports.rows import Pairing, Row
 from ladder.club.imports.sheets import held_elsewhere
 from ladder.club.matches.corrections import home_after_edit
 from ladder.club.matches.queries import StoredMatch, read_stored
-from ladder.club.matches.same_match import NEAR_DAYS, as_listed_in
+from ladder.club.matches.same_match import NEAR_DAYS, result_in_order_of
 from ladder.messages import Command, Message, Words
 from ladder.rating.events import players_in
-from ladder.scores.deciding import decided_again
+from ladder.scores.decisions import decide_again
 from ladder.store.bulk import batched
 from ladder.store.conditions import FEW
 from ladder.store.models import EarlierVersion, Match
@@ -117,7 +117,7 @@ def _is_other(now: Row, old: Row, days: int = 0) -> bool:
 def _is_same_score(one: Row, other: Row) -> bool:
     """Whether two rows have the same result, but for whether the lowest score won."""
     first, second = (
-        decided_again(row.facts.result, lowest_wins=False)._replace(home=None, weight=1)
+        decide_again(row.facts.result, lowest_wins=False)._replace(home=None, weight=1)
         for row in (one, other)
     )
     return first == second
@@ -220,7 +220,7 @@ def with_row(stored: StoredMatch, row: Row, old: Row | None) -> StoredMatch:
     said, now = [row, old] if old else [row], Row.of(stored)
     match, kept = replace(stored.match, sides=row.sides, result=row.result), stored.match.result
     if now.meeting == row.meeting:
-        match = replace(stored.match, result=as_listed_in(match, stored.match))
+        match = replace(stored.match, result=result_in_order_of(match, stored.match))
         is_scored = any(
             each.result.scores or each.result.ending or each.result.has_dnf for each in said
         )

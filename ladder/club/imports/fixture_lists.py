@@ -9,12 +9,12 @@ from datetime import date, datetime
 from itertools import product
 from typing import NamedTuple
 
-from ladder.club.competitions.lookup import EntrantNames, own_competitions
-from ladder.club.competitions.tournament.assignment import Openings
+from ladder.club.competitions.lookup import EntrantNames, league_competitions
+from ladder.club.competitions.tournament.assignment import OpenFixtures
 from ladder.club.competitions.tournament.lifecycle import first_day
-from ladder.club.competitions.tournament.lookup import tournament_of
+from ladder.club.competitions.tournament.lookup import load_tournament
 from ladder.club.core.action import Action
-from ladder.club.imports.names import Names
+from ladder.club.imports.names import PlayerNames
 from ladder.errors import LadderError
 from ladder.files.rows import FixtureLine, FixtureList, Problem
 from ladder.formats import facts
@@ -80,12 +80,12 @@ def plan_schedule(
     competition: Competition,
     file: FixtureList,
     knows_home: bool,
-    names: Names,
+    names: PlayerNames,
     before: Listed,
 ) -> Schedule:
     """Pair a file's rows with fixtures. Of a row, only what differs from `before` is applied."""
     tournament, plan = (
-        tournament_of(action, competition),
+        load_tournament(action, competition),
         Schedule(competition, problems=list(file.problems)),
     )
     lines = list(_own_lines(action, plan, tournament, file, names))
@@ -129,11 +129,11 @@ def plan_schedule(
 
 
 def _own_lines(
-    action: Action, plan: Schedule, tournament: Tournament, file: FixtureList, names: Names
+    action: Action, plan: Schedule, tournament: Tournament, file: FixtureList, names: PlayerNames
 ) -> Iterator[_Line]:
     """Yield the rows between this competition's entrants."""
     competition, elsewhere = plan.competition, []
-    others = {name_key(other.name) for other in own_competitions(action)} - {
+    others = {name_key(other.name) for other in league_competitions(action)} - {
         name_key(competition.name)
     }
     entered = {entrant for entrant, seat in tournament.seats.items() if seat.group}
@@ -164,7 +164,7 @@ def _own_lines(
 
 def _advanced(action: Action, competition: Competition, lines: Sequence[_Line]) -> StoredTournament:
     """Return a cup as the file's results will leave it, with the ties that they decide."""
-    openings = Openings(action, competition)
+    openings = OpenFixtures(action, competition)
     played = [line for line in lines if line.given.is_played]
     for line in sorted(played, key=lambda line: line.given.day or date.min):
         moment = end_of(line.given.day or action.today)
@@ -190,7 +190,7 @@ def _paired(
             pairs.append((line, tie))
     for sides, own in rows.items():
         # A postponed row often stays in the sheet, above the one for its new day.
-        spare = [line for line in own if line.given.is_off][
+        spare = [line for line in own if line.given.is_called_off][
             : max(len(own) - len(between[sides]), 0)
         ]
         called_off += [line.number for line in spare]

@@ -13,7 +13,7 @@ from ladder.club.players.lookalikes import lookalikes
 from ladder.club.players.new_players import merge_hint, name_list_problem, store_players
 from ladder.errors import LadderError
 from ladder.files.rows import NamedSides, Problem
-from ladder.messages import Message, Option, Words, on_lines
+from ladder.messages import Message, Option, Words, join_lines
 from ladder.rating.events import Sides
 from ladder.store.bulk import tuples
 from ladder.store.models import PlayerName
@@ -40,7 +40,7 @@ class BadRowsError(LadderError):
         head = f"Nothing was {done}, because of {counted(count, 'bad row')}:"
         remedy = Words("\nTo import the other rows meanwhile, pass {}.", Option("skip_bad"))
         super().__init__(
-            on_lines(head, *problem_lines(self.problems), *notices), remedy if may_skip else ""
+            join_lines(head, *problem_lines(self.problems), *notices), remedy if may_skip else ""
         )
 
 
@@ -71,7 +71,7 @@ def _read_spellings(view: View) -> list[tuple[int, str, int]]:
     return list(tuples(view.connection, query.order_by(PlayerName.id.desc())))
 
 
-class Names:
+class PlayerNames:
     """The players that a file names. A new one has a provisional id until `enrol` adds them."""
 
     def __init__(self, action: Action) -> None:
@@ -119,7 +119,7 @@ class Names:
         names = (name for cell in cells for name in (cell, *re.split("[+&/]", cell)))
         return {self._keys[key] for key in map(name_key, names) if key in self._keys}
 
-    def review(
+    def objections(
         self,
         players: Iterable[int],
         add: bool,
@@ -147,7 +147,7 @@ class Names:
             ids[name]: problem for name in new if (problem := name_list_problem(name))
         }
 
-    def enrol(self, players: Iterable[int]) -> list[str]:
+    def add_new(self, players: Iterable[int]) -> list[str]:
         """Add those of these players who are new, with a notice, and return their names."""
         self._notice_former_names()
         provisional = sorted(set(players) - self._known.keys())

@@ -4,14 +4,14 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 
 from ladder.club.competitions.entrant_checks import check_may_enter
-from ladder.club.competitions.lookup import own_competitions
-from ladder.club.competitions.naming import add_named
+from ladder.club.competitions.lookup import league_competitions
+from ladder.club.competitions.naming import store_competition
 from ladder.club.competitions.tournament import lifecycle
 from ladder.club.core.action import Action
-from ladder.club.imports.names import BadRowsError, Names
-from ladder.club.players.memberships import admit_new
+from ladder.club.imports.names import BadRowsError, PlayerNames
+from ladder.club.players.memberships import add_memberships
 from ladder.errors import LadderError
-from ladder.files.rows import FixtureLine, MatchLine, Problem, Reading
+from ladder.files.rows import FixtureLine, MatchLine, ParsedFile, Problem
 from ladder.formats.facts import Entrant, entrant_of
 from ladder.messages import Message
 from ladder.rating.events import players_in
@@ -20,25 +20,25 @@ from ladder.text import counted, name_key
 
 
 def start_round_robin(
-    action: Action, name: str, reading: Reading[MatchLine], add: bool
+    action: Action, name: str, reading: ParsedFile[MatchLine], add: bool
 ) -> tuple[str, list[str]]:
     """Start it with a file's sides, divisions and first day. Say so, and name the new players."""
     lines = reading.fixture_list.lines if reading.fixture_list else []
-    others = {name_key(other.name) for other in own_competitions(action)}
+    others = {name_key(other.name) for other in league_competitions(action)}
     lines = [line for line in lines if name_key(line.match.competition or "") not in others]
     lines = [line for line in lines if len(line.match.sides) == 2]
     if not lines:
         raise LadderError(
             f"The file has no row of two sides from which to start {name}.", code="empty_file"
         )
-    names = Names(action)
+    names = PlayerNames(action)
     new = _enrol(action, names, lines, add)
     meetings: Counter[frozenset[Entrant]] = Counter()
     groups: dict[Entrant, int] = {}
     divisions: dict[str, int] = {}
     for line in lines:
         sides = [entrant_of(side) for side in names.sides(line.match.sides)]
-        meetings[frozenset(sides)] += not line.is_off
+        meetings[frozenset(sides)] += not line.is_called_off
         group = len(divisions) or 1
         if line.group:
             group = divisions.setdefault(name_key(line.group), len(divisions) + 1)
@@ -52,7 +52,7 @@ def start_round_robin(
     check_may_enter(action, list(groups))
     days = [line.day for line in lines if line.day]
     day = lifecycle.first_day(action, min(days, default=None))
-    competition = add_named(action, name, "round-robin", day)
+    competition = store_competition(action, name, "round-robin", day)
     # The usual number, so that a row that was typed twice is refused and not drawn for everyone.
     usual = max(Counter(filter(None, meetings.values())).items(), key=_usual, default=(1, 0))[0]
     options = {"meetings": usual, "groups": len(divisions) or 1}
@@ -74,7 +74,9 @@ def _usual(tally: tuple[int, int]) -> tuple[int, int]:
     return meetings * pairs, meetings
 
 
-def _enrol(action: Action, names: Names, lines: Sequence[FixtureLine], add: bool) -> list[str]:
+def _enrol(
+    action: Action, names: PlayerNames, lines: Sequence[FixtureLine], add: bool
+) -> list[str]:
     rows: dict[int, list[int]] = {}
     for line in lines:
         try:
@@ -86,10 +88,10 @@ def _enrol(action: Action, names: Names, lines: Sequence[FixtureLine], add: bool
         return set(map(frozenset, rows.values()))
 
     first_lines = {player: line for line in reversed(rows) for player in rows[line]}
-    if doubts := names.review(first_lines, add, have_met):
+    if doubts := names.objections(first_lines, add, have_met):
         raise BadRowsError(
             [Problem(first_lines[player], why) for player, why in doubts.items()], ()
         )
-    new = names.enrol(first_lines)
-    admit_new(action, action.league.id, [names.id(name) for name in new])
+    new = names.add_new(first_lines)
+    add_memberships(action, action.league.id, [names.id(name) for name in new])
     return new

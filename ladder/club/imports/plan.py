@@ -16,12 +16,12 @@ from ladder.club.imports.differences import (
     may_be_bad_rows,
 )
 from ladder.club.imports.known_matches import OnFile, find_on_file
-from ladder.club.imports.names import Names
+from ladder.club.imports.names import PlayerNames
 from ladder.club.imports.request import (
     ADD_ALL,
     SKIP_SAME,
     Difference,
-    Request,
+    ImportRequest,
     SheetChangedError,
     listing,
     source_option,
@@ -33,7 +33,7 @@ from ladder.club.imports.sheets import Sheet, read_rows, read_sheets, voided_wit
 from ladder.club.matches.queries import StoredMatch
 from ladder.club.matches.same_match import NEAR_DAYS
 from ladder.errors import LadderError
-from ladder.messages import Option, Words, on_lines
+from ladder.messages import Option, Words, join_lines
 from ladder.rating.events import players_in
 from ladder.store.models import Gone
 from ladder.text import counted, name_key, numbered, quoted
@@ -101,7 +101,7 @@ class Plan:
 
 
 def plan_import(
-    action: Action, read: SheetFile, rows: list[Row], names: Names, request: Request
+    action: Action, read: SheetFile, rows: list[Row], names: PlayerNames, request: ImportRequest
 ) -> Plan:
     """Work out what a file changes, or refuse with what must be said first."""
     found = _recognised(action, read, rows, names, request)
@@ -134,7 +134,7 @@ def plan_import(
 
 
 def _recognised(
-    action: Action, read: SheetFile, rows: list[Row], names: Names, request: Request
+    action: Action, read: SheetFile, rows: list[Row], names: PlayerNames, request: ImportRequest
 ) -> Recognised:
     sheets = read_sheets(action)
     if tab := read.reading.sheet:
@@ -159,7 +159,9 @@ def _recognised(
     return found
 
 
-def _spare_bad_rows(plan: Plan, comparison: Comparison, read: SheetFile, names: Names) -> None:
+def _spare_bad_rows(
+    plan: Plan, comparison: Comparison, read: SheetFile, names: PlayerNames
+) -> None:
     """A row that is missing because it has gone bad is not removed."""
     if read.reading.fixture_list and read.reading.fixture_list.is_exported:
         # The club's own list of fixtures is read without the results that are on file.
@@ -182,7 +184,7 @@ def _spare_bad_rows(plan: Plan, comparison: Comparison, read: SheetFile, names: 
 
 
 def _ask_about_differences(
-    found: Recognised, comparison: Comparison, differences: Differences, request: Request
+    found: Recognised, comparison: Comparison, differences: Differences, request: ImportRequest
 ) -> None:
     listed_all = differences.listed()
     if not listed_all:
@@ -212,7 +214,7 @@ def _ask_about_differences(
         )
 
 
-def _ways_on(sheet: Sheet, comparison: Comparison, request: Request) -> Iterator[str]:
+def _ways_on(sheet: Sheet, comparison: Comparison, request: ImportRequest) -> Iterator[str]:
     if comparison.new:
         yield f"It also has {counted(len(comparison.new), 'new row')}."
     yield Words("To make the club agree with the sheet, pass {}.", Option("sync"))
@@ -234,7 +236,7 @@ def _ways_on(sheet: Sheet, comparison: Comparison, request: Request) -> Iterator
         yield Words("If this is not that sheet, name it, as in {}.", source_option(request.label))
 
 
-def _as_new(request: Request, lines: Collection[int]) -> Option:
+def _as_new(request: ImportRequest, lines: Collection[int]) -> Option:
     return Option("new", ",".join(map(str, sorted({*request.new, *lines}))))
 
 
@@ -244,7 +246,7 @@ def _plan_differences(
     found: Recognised,
     comparison: Comparison,
     differences: Differences,
-    request: Request,
+    request: ImportRequest,
 ) -> None:
     is_merged = bool(found.sheets[1:])
     for old in comparison.same.values():
@@ -269,7 +271,7 @@ def _plan_differences(
             plan.remember(old, old.match, gone="voided")
         plan.followed = replace(differences, left=[]).listed()
         left = differences.left
-        plan.said += [on_lines("These were left as they are:", *listing(left))] * bool(left)
+        plan.said += [join_lines("These were left as they are:", *listing(left))] * bool(left)
     elif kept := differences.listed():
         matches = numbered("match", [each.match for each in kept])
         plan.said.append(f"Kept {matches} as the club has it, and will not ask about that again.")
@@ -277,7 +279,7 @@ def _plan_differences(
 
 
 def _plan_new_rows(
-    action: Action, plan: Plan, found: Recognised, comparison: Comparison, request: Request
+    action: Action, plan: Plan, found: Recognised, comparison: Comparison, request: ImportRequest
 ) -> None:
     plan.new = comparison.new
     unforced = [row for row in plan.new if row.line not in request.new] if request.new else plan.new

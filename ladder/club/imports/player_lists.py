@@ -9,15 +9,15 @@ from ladder.club.core.action import Action, Receipt
 from ladder.club.core.dates import moment_for
 from ladder.club.core.roster import members_of, read_names, read_retirements
 from ladder.club.core.session import Session
-from ladder.club.imports.names import BadRowsError, Names
+from ladder.club.imports.names import BadRowsError, PlayerNames
 from ladder.club.imports.options import FileOptions
 from ladder.club.imports.sheet_file import source_label
 from ladder.club.players.adjustments import add_adjustment
 from ladder.club.players.edits import start_words
-from ladder.club.players.memberships import add_to_league, admit_new
+from ladder.club.players.memberships import add_memberships, add_to_league
 from ladder.club.players.new_players import set_start
 from ladder.errors import LadderError
-from ladder.files.rows import PlayerLine, Problem, Reading, ReadOptions, Source
+from ladder.files.rows import ParsedFile, PlayerLine, Problem, ReadOptions, Source
 from ladder.inputs import ActionOptions
 from ladder.messages import Command, Option, Words
 from ladder.rating.moments import Phase
@@ -52,21 +52,21 @@ def import_players(
 
 def _import_rows(
     club: Session,
-    reading: Reading[PlayerLine],
+    reading: ParsedFile[PlayerLine],
     label: str,
     add: bool,
     **acting: Unpack[ActionOptions],
 ) -> Receipt:
     problems = list(reading.problems)
     with club.acting("player import", acting) as action:
-        names = Names(action)
+        names = PlayerNames(action)
         players = [names.id(row.name) for row in reading.rows]
         names.end_of_file()
-        objections = names.review(players, add, lambda _: set())
+        objections = names.objections(players, add, lambda _: set())
         joining = (set(players) & read_names(action).keys()) - members_of(action)
         joining -= read_retirements(action).keys()
-        new = names.enrol(players)
-        admit_new(action, action.league.id, [names.id(name) for name in new])
+        new = names.add_new(players)
+        add_memberships(action, action.league.id, [names.id(name) for name in new])
         add_to_league(action, action.league.id, joining)
         starts = adjustments = 0
         for row, player in zip(reading.rows, players, strict=True):

@@ -5,19 +5,19 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from ladder.club.competitions.assignment import UNSAID, Wanted
+from ladder.club.competitions.assignment import AUTOMATIC, CompetitionChoice
 from ladder.club.imports.names import cut_short
 from ladder.club.imports.options import Duplicates
 from ladder.errors import LadderError
 from ladder.inputs import When
-from ladder.messages import Option, Words, on_lines
+from ladder.messages import Option, Words, join_lines
 from ladder.text import listed
 
 SKIP_SAME, ADD_ALL = Option("duplicates", "skip"), Option("duplicates", "add")
 
 
 @dataclass(frozen=True)
-class Request:
+class ImportRequest:
     """The options of `import_results` that are not about reading the file."""
 
     file: str | None
@@ -32,10 +32,10 @@ class Request:
     new: Collection[int] = ()
     skip_bad: bool = False
     add: bool = False
-    wanted: Wanted = UNSAID
+    choice: CompetitionChoice = AUTOMATIC
     create: bool = False
     is_as_last_time: bool = False
-    """Whether `wanted` is only what the sheet remembers."""
+    """Whether `choice` is only what the sheet remembers."""
     fixtures: Mapping[int, int] = field(default_factory=dict)
     """The fixture that each line's result fills, where the file lists fixtures."""
 
@@ -44,7 +44,7 @@ class Request:
             raise LadderError(
                 Words("{} must be skip or add.", Option("duplicates")), code="invalid_choice"
             )
-        if self.create and self.wanted.competition is None:
+        if self.create and self.choice.competition is None:
             problem = "{} needs a name for the competition. Give it with {}."
             raise LadderError(
                 Words(problem, Option("create"), Option("in", "NAME")), code="missing"
@@ -75,7 +75,7 @@ class Difference(NamedTuple):
             *([f"    now: {self.after}"] if self.after else []),
             *([Words("    {}", self.remark)] if self.remark else []),
         ]
-        return on_lines(*lines)
+        return join_lines(*lines)
 
 
 def listing(differences: Iterable[Difference]) -> list[str]:
@@ -105,4 +105,4 @@ class SheetChangedError(LadderError):
     def __init__(self, head: str, differences: list[Difference], remedies: Iterable[str]) -> None:
         self.differences = differences
         on_own_lines = (Words("\n{}", remedy) for remedy in remedies)
-        super().__init__(on_lines(head, *listing(differences)), *on_own_lines)
+        super().__init__(join_lines(head, *listing(differences)), *on_own_lines)

@@ -8,26 +8,26 @@ from itertools import groupby
 from operator import attrgetter
 
 from ladder.club.core.action import Action
-from ladder.club.core.dates import check_not_future, moment_for, parse_when
+from ladder.club.core.dates import check_not_after_tomorrow, moment_for, parse_when
 from ladder.club.core.roster import check_sides, read_retirements, retired_words
 from ladder.club.core.view import League, View, find_league, read_leagues
-from ladder.club.imports.names import Names
+from ladder.club.imports.names import PlayerNames
 from ladder.club.imports.rows import Row
 from ladder.club.matches.impossible_scores import impossible_scores
 from ladder.errors import LadderError
-from ladder.files.rows import MatchLine, Problem, Reading
+from ladder.files.rows import MatchLine, ParsedFile, Problem
 from ladder.inputs import When
 from ladder.messages import Message, Option, Words
 from ladder.rating.events import players_in
 from ladder.rating.moments import day_of
-from ladder.scores.deciding import in_chess
+from ladder.scores.decisions import chess_result
 from ladder.store.facts import read_rule_changes
 from ladder.terms import Terms
 from ladder.text import counted, number
 
 
 def checked_rows(
-    action: Action, reading: Reading[MatchLine], names: Names, on: When | None
+    action: Action, reading: ParsedFile[MatchLine], names: PlayerNames, on: When | None
 ) -> list[Row]:
     """Return a file's sound rows, oldest first in each league. The others become its problems."""
     if not (reading.rows or reading.fixtures or reading.problems):
@@ -54,7 +54,7 @@ def checked_rows(
     return rows
 
 
-def _by_league(action: Action, reading: Reading[MatchLine]) -> dict[League, list[MatchLine]]:
+def _by_league(action: Action, reading: ParsedFile[MatchLine]) -> dict[League, list[MatchLine]]:
     leagues = read_leagues(action.connection)
     lines_of: defaultdict[League, list[MatchLine]] = defaultdict(list)
     for name, run in groupby(reading.rows, attrgetter("league")):
@@ -84,7 +84,7 @@ def _without_scores(
 
 
 def _with_chess_results(
-    league: League, lines: list[MatchLine], reading: Reading[MatchLine]
+    league: League, lines: list[MatchLine], reading: ParsedFile[MatchLine]
 ) -> list[MatchLine]:
     """In a chess league, read 1-0 and ½-½ as results, and 0-0 as a game that was not played."""
     if league.sport != "chess":
@@ -92,7 +92,9 @@ def _with_chess_results(
     played: list[MatchLine] = []
     for line in lines:
         # The club's own export has a 0-0 only where it counted as a draw.
-        if result := in_chess(line.result) or (line.result if "places" in reading.header else None):
+        if result := chess_result(line.result) or (
+            line.result if "places" in reading.header else None
+        ):
             line.result = result
         (played if result else reading.fixtures).append(line)
     if unplayed := len(lines) - len(played):
@@ -109,7 +111,7 @@ def _with_local_days(
     def fault(day: date) -> str | None:
         try:
             parse_when(view, day)
-            check_not_future(day, view.today)
+            check_not_after_tomorrow(day, view.today)
         except LadderError as error:
             return error.message
         return None
@@ -129,7 +131,7 @@ def _with_local_days(
 def _as_rows(
     league: League,
     lines: list[MatchLine],
-    names: Names,
+    names: PlayerNames,
     put_on: date | None,
     problems: list[Problem],
 ) -> Iterator[Row]:
@@ -148,7 +150,7 @@ def _as_rows(
             yield Row(league.id, *cells, line.line, put_on=put_on, terms=terms)
 
 
-def retired_players(view: View, rows: Sequence[Row], names: Names) -> Iterator[Problem]:
+def retired_players(view: View, rows: Sequence[Row], names: PlayerNames) -> Iterator[Problem]:
     """Yield a problem for each row that someone would have played after retiring."""
     retired = read_retirements(view)
     for row in rows if retired else ():
@@ -157,7 +159,7 @@ def retired_players(view: View, rows: Sequence[Row], names: Names) -> Iterator[P
                 yield Problem(row.line, retired_words(names.shown[player], retired[player]))
 
 
-def check_home_is_known(advantage: float, reading: Reading[MatchLine], terms: Terms) -> None:
+def check_home_is_known(advantage: float, reading: ParsedFile[MatchLine], terms: Terms) -> None:
     """Refuse to guess who was at home, where that moves ratings."""
     if advantage and not reading.knows_home:
         raise LadderError(
@@ -173,7 +175,7 @@ def check_home_is_known(advantage: float, reading: Reading[MatchLine], terms: Te
         )
 
 
-def check_venues(view: View, rows: Sequence[Row], reading: Reading[MatchLine]) -> None:
+def check_venues(view: View, rows: Sequence[Row], reading: ParsedFile[MatchLine]) -> None:
     """Refuse rows that do not say who was at home, in a league where that has ever counted."""
     for league in {row.league for row in rows}:
         periods = read_rule_changes(view.connection, league)

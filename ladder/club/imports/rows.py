@@ -14,9 +14,9 @@ from ladder.files.rows import NamedSides
 from ladder.rating.events import Sides
 from ladder.rating.moments import day_of, time_of
 from ladder.rating.results import Result
-from ladder.scores.writing import reordered
+from ladder.scores.formatter import reordered
 from ladder.store.models import Gone
-from ladder.terms import USUAL_TERMS, Terms
+from ladder.terms import DEFAULT_TERMS, Terms
 
 
 class Facts(NamedTuple):
@@ -45,7 +45,7 @@ class Row:
     gone: Gone | None = None
     as_read_today: Result | None = None
     """What a remembered row's cells give now, which depends on whether the lowest score wins."""
-    terms: Terms = USUAL_TERMS
+    terms: Terms = DEFAULT_TERMS
     _facts: Facts | None = None
 
     @classmethod

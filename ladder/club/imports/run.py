@@ -7,18 +7,18 @@ from itertools import chain, combinations, groupby
 from operator import attrgetter
 from typing import NamedTuple, Unpack
 
-from ladder.club.competitions.assignment import Wanted
+from ladder.club.competitions.assignment import CompetitionChoice
 from ladder.club.competitions.lookup import find_competition
 from ladder.club.core.action import Action, Receipt
 from ladder.club.core.session import Session
 from ladder.club.imports import apply
-from ladder.club.imports.assignment import unplaceable
+from ladder.club.imports.assignment import assignment_problems
 from ladder.club.imports.destination import find_destination
-from ladder.club.imports.names import BadRowsError, Names, problem_lines
+from ladder.club.imports.names import BadRowsError, PlayerNames, problem_lines
 from ladder.club.imports.new_round_robin import start_round_robin
 from ladder.club.imports.options import Duplicates, FileOptions
 from ladder.club.imports.plan import Plan, plan_import
-from ladder.club.imports.request import Request, listing
+from ladder.club.imports.request import ImportRequest, listing
 from ladder.club.imports.row_checks import checked_rows, retired_players
 from ladder.club.imports.rows import Row
 from ladder.club.imports.sheet_file import SheetFile, file_name, read_sheet, source_label
@@ -30,21 +30,21 @@ from ladder.club.imports.sheets import (
     save_sheet,
     unused_name,
 )
-from ladder.club.matches.same_match import hold_rival
-from ladder.club.players.memberships import admit_new
+from ladder.club.matches.same_match import hold_possible_duplicate
+from ladder.club.players.memberships import add_memberships
 from ladder.errors import LadderError, NotFoundError
 from ladder.files.rows import (
     HomeChoice,
     MatchLine,
+    ParsedFile,
     Problem,
     Progress,
-    Reading,
     ReadOptions,
     RowOrder,
     Source,
 )
 from ladder.inputs import When
-from ladder.messages import Option, Words, on_lines
+from ladder.messages import Option, Words, join_lines
 from ladder.rating.events import players_in
 from ladder.text import clean_name, counted
 
@@ -87,10 +87,10 @@ def import_results(
 ) -> Imported:
     """Import a file of results: its new rows, and with `sync` its changed and removed ones."""
     name = None if source is None else clean_name(source)
-    wanted = Wanted.of({"competition": competition, "friendly": friendly})
+    choice = CompetitionChoice.of({"competition": competition, "friendly": friendly})
     label, new = source_label(file), set(new)
-    request = Request(
-        file_name(file), label, name, on, duplicates, sync, keep, new, skip_bad, add, wanted, create
+    request = ImportRequest(
+        file_name(file), label, name, on, duplicates, sync, keep, new, skip_bad, add, choice, create
     )
     given = ReadOptions(**options, order=order, home=home, ratings=ratings)
     sheet_file = read_sheet(club, file, given, request, progress)
@@ -100,7 +100,7 @@ def import_results(
     with club.acting("import", {"reason": reason, "dry_run": dry_run}) as action:
         reading = sheet_file.reading
         started, new_players = _start_competition(action, reading, request)
-        names = Names(action)
+        names = PlayerNames(action)
         rows = checked_rows(action, reading, names, on)
         try:
             plan = plan_import(action, sheet_file, rows, names, request)
@@ -118,7 +118,7 @@ def import_results(
         fixture_problems = schedule.problems if schedule else []
         problems = _check_and_correct(action, plan, reading, names, request, fixture_problems)
         if problems and not skip_bad:
-            may_skip = bool(rows or reading.fixtures) and not reading.has_other_reading
+            may_skip = bool(rows or reading.fixtures) and not reading.has_suggestions
             raise BadRowsError(problems, reading.notices, may_skip=may_skip)
         _notice_bad_rows(action, problems)
         new_players += _add_players(action, names, plan.written_rows())
@@ -141,10 +141,10 @@ def import_results(
 
 
 def _start_competition(
-    action: Action, reading: Reading[MatchLine], request: Request
+    action: Action, reading: ParsedFile[MatchLine], request: ImportRequest
 ) -> tuple[str, list[str]]:
     """With `create`, start the file's competition. Return a summary and the new players."""
-    if (name := request.wanted.competition) is None:
+    if (name := request.choice.competition) is None:
         return "", []
     try:
         find_competition(action, name)
@@ -164,9 +164,9 @@ def _if_only_fixtures(action: Action, sheet: Sheet | None) -> Sheet | None:
 def _check_and_correct(
     action: Action,
     plan: Plan,
-    reading: Reading[MatchLine],
-    names: Names,
-    request: Request,
+    reading: ParsedFile[MatchLine],
+    names: PlayerNames,
+    request: ImportRequest,
     fixture_problems: list[Problem],
 ) -> list[Problem]:
     """Check the rows that would be written, and drop the bad ones from the plan.
@@ -187,7 +187,7 @@ def _check_and_correct(
     apply.void_and_restore(action, plan)
     unfit = {problem.line for problem in fixture_problems}
     new = [row for row in plan.new if row.line not in unfit] if unfit else plan.new
-    problems += unplaceable(action, new, reading, names, request)
+    problems += assignment_problems(action, new, reading, names, request)
     plan.leave_out({problem.line for problem in problems})
     return sorted({*reading.problems, *problems})
 
@@ -196,11 +196,11 @@ def _notice_bad_rows(action: Action, problems: list[Problem]) -> None:
     if problems:
         count = counted(len({problem.line for problem in problems}), "bad row")
         head = f"Left out {count}. A later import takes those that are mended:"
-        action.notices.append(on_lines(head, *problem_lines(problems)))
+        action.notices.append(join_lines(head, *problem_lines(problems)))
 
 
 def _name_problems(
-    rows: Sequence[Row], names: Names, request: Request, replaced: set[int]
+    rows: Sequence[Row], names: PlayerNames, request: ImportRequest, replaced: set[int]
 ) -> Iterator[Problem]:
     """Yield a problem for a doubtful new name: on its first row, or with `skip_bad` on each."""
 
@@ -210,7 +210,7 @@ def _name_problems(
         )
         return {frozenset(pair) for present in matches for pair in combinations(present, 2)}
 
-    objections = names.review(_players(rows), request.add, have_met, replaced)
+    objections = names.objections(_players(rows), request.add, have_met, replaced)
     for row in rows if objections else ():
         for player in objections.keys() & players_in(row.sides):
             yield Problem(row.line, objections[player])
@@ -222,7 +222,7 @@ def _players(rows: Iterable[Row]) -> list[int]:
     return players_in(dict.fromkeys(chain.from_iterable(row.sides for row in rows)))
 
 
-def _add_players(action: Action, names: Names, rows: Sequence[Row]) -> list[str]:
+def _add_players(action: Action, names: PlayerNames, rows: Sequence[Row]) -> list[str]:
     """Add the rows' new players to the leagues in which they play, and return their names."""
     # Ids are provisional until the players are added, so they are noted by name.
     names_in: dict[int, set[str]] = defaultdict(set)
@@ -231,30 +231,32 @@ def _add_players(action: Action, names: Names, rows: Sequence[Row]) -> list[str]
         theirs = _players(run)
         players.update(theirs)
         names_in[league].update(names.shown[player] for player in theirs)
-    added = names.enrol(players)
+    added = names.add_new(players)
     for row in rows if names.has_renumbered else ():
         row.renumber(names.sides(row.names))
     for league in sorted(names_in):
-        admit_new(action, league, [names.id(name) for name in added if name in names_in[league]])
+        add_memberships(
+            action, league, [names.id(name) for name in added if name in names_in[league]]
+        )
     return added
 
 
 def _write_matches(
     action: Action,
     plan: Plan,
-    reading: Reading[MatchLine],
+    reading: ParsedFile[MatchLine],
     rows: list[Row],
-    names: Names,
-    request: Request,
+    names: PlayerNames,
+    request: ImportRequest,
 ) -> list[list[Row]]:
     """Make the edits that waited for new players, and add the new rows. Return those by league."""
     league = action.league
     edits = [(stored, row, old) for stored, row, old in plan.edits if names.any_new(row.sides)]
     if problems := apply.edit_matches(action, edits, names):
         raise BadRowsError(problems, reading.notices)
-    plan.confirmed = apply.confirm_entries(action, plan.on_file.same, request.on, request.wanted)
+    plan.confirmed = apply.confirm_entries(action, plan.on_file.same, request.on, request.choice)
     for entry in plan.on_file.open_rivals:
-        hold_rival(action, entry)
+        hold_possible_duplicate(action, entry)
     league_of = attrgetter("league")
     by_league = [list(run) for _, run in groupby(sorted(plan.new, key=league_of), league_of)]
     for new in by_league:
@@ -264,7 +266,9 @@ def _write_matches(
         apply.add_new_matches(action, new, reading, request)
     action.league = league
     if plan.followed:
-        action.notices.append(on_lines("The club now follows these rows:", *listing(plan.followed)))
+        action.notices.append(
+            join_lines("The club now follows these rows:", *listing(plan.followed))
+        )
     action.notices += plan.said
     if plan.new and (put_on := plan.new[0].put_on):
         action.notices.append(f"The file has no dates, so its matches go on {put_on}.")
@@ -276,7 +280,7 @@ def _remember_sheet(
     plan: Plan,
     new_by_league: list[list[Row]],
     file: SheetFile,
-    request: Request,
+    request: ImportRequest,
     sheet: Sheet | None,
 ) -> bool:
     """Store what the sheet now holds and how it was read, and return whether either changed."""

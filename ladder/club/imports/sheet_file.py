@@ -8,20 +8,20 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from ladder.club.competitions.assignment import UNSAID
+from ladder.club.competitions.assignment import AUTOMATIC
 from ladder.club.core.session import Session
 from ladder.club.core.view import View
 from ladder.club.imports.destination import fixture_list_hint, remembered_competition
 from ladder.club.imports.names import read_name_keys
-from ladder.club.imports.request import Request, listed_options
+from ladder.club.imports.request import ImportRequest, listed_options
 from ladder.club.imports.sheets import Sheet, read_sheets
 from ladder.errors import LadderError
 from ladder.files.rows import (
     MatchLine,
     NamedFile,
     NoResultsError,
+    ParsedFile,
     Progress,
-    Reading,
     ReadOptions,
     Source,
 )
@@ -42,7 +42,7 @@ class OnlyFor(NamedTuple):
 class SheetFile(NamedTuple):
     """A file's content, and how to read it next time."""
 
-    reading: Reading[MatchLine]
+    reading: ParsedFile[MatchLine]
     remembered: JsonObject
     only_for: OnlyFor | None = None
     """If this is set, the file is refused unless it proves to be that sheet."""
@@ -63,7 +63,7 @@ def source_label(source: Source) -> str:
     return file_name(source) or ("standard input" if is_stream else "Python data")
 
 
-def read_file(club: Session, source: Source, options: ReadOptions) -> Reading[MatchLine]:
+def read_file(club: Session, source: Source, options: ReadOptions) -> ParsedFile[MatchLine]:
     """Read a file of results, without holding the club's lock."""
     with club.reading() as view:
         read = _reader(view)
@@ -72,11 +72,11 @@ def read_file(club: Session, source: Source, options: ReadOptions) -> Reading[Ma
 
 def _reader(
     view: View, progress: Progress | None = None
-) -> Callable[[Source, ReadOptions], Reading[MatchLine]]:
+) -> Callable[[Source, ReadOptions], ParsedFile[MatchLine]]:
     """Return a function that reads files for this league, and outlasts the transaction."""
     keys, lowest_wins = read_name_keys(view), view.league.lowest_wins
 
-    def read(source: Source, options: ReadOptions) -> Reading[MatchLine]:
+    def read(source: Source, options: ReadOptions) -> ParsedFile[MatchLine]:
         from ladder.files.read.results import read_results
 
         options = replace(options, lowest_wins=lowest_wins)
@@ -86,17 +86,21 @@ def _reader(
 
 
 def read_sheet(
-    club: Session, source: Source, given: ReadOptions, request: Request, progress: Progress | None
+    club: Session,
+    source: Source,
+    given: ReadOptions,
+    request: ImportRequest,
+    progress: Progress | None,
 ) -> SheetFile:
     """Read a file with the options given, taking the rest from its sheet's last import."""
-    from ladder.files.read.formats.sources import hold
+    from ladder.files.read.formats.sources import buffer_source
 
     with club.reading() as view:
         sheets = [sheet for sheet in read_sheets(view) if sheet.reading]
         named = [sheet for sheet in sheets if _has_name(sheet, request, given.sheet)]
         reader = _reader(view, progress)
-        has_competition = request.wanted.competition is not None or bool(
-            named and request.wanted == UNSAID and remembered_competition(view, named[0])
+        has_competition = request.choice.competition is not None or bool(
+            named and request.choice == AUTOMATIC and remembered_competition(view, named[0])
         )
     may_list_fixtures = has_competition or any(
         "competition" in (sheet.reading or ()) for sheet in sheets
@@ -104,7 +108,7 @@ def read_sheet(
     given = replace(given, lists_fixtures=may_list_fixtures)
     # A pipe can be read only once.
     is_file = isinstance(source, str | os.PathLike) and Path(source).is_file()
-    read = partial(reader, source if is_file else hold(source))
+    read = partial(reader, source if is_file else buffer_source(source))
 
     def attempt(options: ReadOptions) -> SheetFile:
         try:
@@ -139,20 +143,20 @@ def read_sheet(
 
 
 def _as_fixture_list(
-    read: Callable[[ReadOptions], Reading[MatchLine]],
+    read: Callable[[ReadOptions], ParsedFile[MatchLine]],
     options: ReadOptions,
     refusal: LadderError,
     has_competition: bool,
-) -> Reading[MatchLine]:
+) -> ParsedFile[MatchLine]:
     """Read a file that has no column for results, or say how it could be."""
-    from ladder.files.read.dates import UnclearOrderError
+    from ladder.files.read.dates import AmbiguousDateOrderError
 
     options = replace(options, needs_results=False, lists_fixtures=True)
     if has_competition:
         return read(options)
     try:
         is_list = any(fixture.day for fixture in read(options).fixtures)
-    except UnclearOrderError:
+    except AmbiguousDateOrderError:
         is_list = True
     except LadderError:
         is_list = False
@@ -165,7 +169,7 @@ def _tab(sheet: Sheet) -> str:
     return name_key((sheet.reading or {}).get("tab") or "")
 
 
-def _has_name(sheet: Sheet, request: Request, tab: str | None) -> bool:
+def _has_name(sheet: Sheet, request: ImportRequest, tab: str | None) -> bool:
     if request.source:
         return sheet.is_called(request.source)
     return (
@@ -175,7 +179,7 @@ def _has_name(sheet: Sheet, request: Request, tab: str | None) -> bool:
     )
 
 
-def _options_to_remember(options: ReadOptions, reading: Reading[MatchLine]) -> JsonObject:
+def _options_to_remember(options: ReadOptions, reading: ParsedFile[MatchLine]) -> JsonObject:
     return {
         "columns": dict(options.columns),
         "has_header": options.header,

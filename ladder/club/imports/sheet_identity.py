@@ -7,7 +7,13 @@ from datetime import date
 from typing import NamedTuple
 
 from ladder.club.imports.diff import NO_COINCIDENCE, WEEK, Comparison
-from ladder.club.imports.request import ADD_ALL, SKIP_SAME, Request, listed_options, source_option
+from ladder.club.imports.request import (
+    ADD_ALL,
+    SKIP_SAME,
+    ImportRequest,
+    listed_options,
+    source_option,
+)
 from ladder.club.imports.rows import Row
 from ladder.club.imports.sheets import Sheet
 from ladder.errors import LadderError
@@ -36,7 +42,7 @@ class _Candidate:
     """A remembered sheet, and how it bears on the file."""
 
     def __init__(
-        self, sheet: Sheet, rows: list[Row], file: Sequence[Row], request: Request
+        self, sheet: Sheet, rows: list[Row], file: Sequence[Row], request: ImportRequest
     ) -> None:
         self.sheet, self.every_row, self.file = sheet, rows, file
         self.is_named = _is_named(sheet, request)
@@ -61,7 +67,10 @@ def _starts(olds: Sequence[Row], rows: Sequence[Row], key: Callable[[Row], Hasha
 
 
 def recognise(
-    sheets: Sequence[Sheet], rows_of: dict[int, list[Row]], file: Sequence[Row], request: Request
+    sheets: Sequence[Sheet],
+    rows_of: dict[int, list[Row]],
+    file: Sequence[Row],
+    request: ImportRequest,
 ) -> Recognised:
     """Find a file's sheet by its name, and by the rows that they share."""
     candidates = [
@@ -97,14 +106,14 @@ def recognise(
     return _in_doubt(candidates, shares, request)
 
 
-def _is_named(sheet: Sheet, request: Request) -> bool:
+def _is_named(sheet: Sheet, request: ImportRequest) -> bool:
     if request.source:
         return sheet.is_called(request.source)
     return request.file is not None and request.file == sheet.file
 
 
 def _of_the_day(
-    rows: list[Row], file: Sequence[Row], request: Request
+    rows: list[Row], file: Sequence[Row], request: ImportRequest
 ) -> tuple[list[Row], str | None]:
     """Return the rows that a file may repeat: with `on`, those of that day, unless it has grown."""
     held = [row for row in rows if not row.gone]
@@ -218,7 +227,7 @@ def _earlier_batch(candidate: _Candidate) -> list[Row]:
 
 
 def _in_doubt(
-    candidates: list[_Candidate], shares: dict[_Candidate, int], request: Request
+    candidates: list[_Candidate], shares: dict[_Candidate, int], request: ImportRequest
 ) -> Recognised:
     """Ask about a file under a new name that has something of a known sheet, but not enough."""
     for each in candidates:
@@ -271,7 +280,7 @@ def _is_like(candidate: _Candidate) -> bool:
     )
 
 
-def check_is_the_sheet(found: Recognised, comparison: Comparison, request: Request) -> None:
+def check_is_the_sheet(found: Recognised, comparison: Comparison, request: ImportRequest) -> None:
     """Refuse a file that has a sheet's name, but new rows in place of half of that sheet's."""
     kept = len(comparison.same) + len(comparison.changed)
     is_said = request.source or request.duplicates

@@ -10,12 +10,12 @@ from sqlalchemy import ColumnElement, delete, select
 
 from ladder.club.core.action import Action
 from ladder.club.core.view import View, read_leagues
-from ladder.club.imports.names import Names
+from ladder.club.imports.names import PlayerNames
 from ladder.club.imports.rows import Row
 from ladder.files.rows import NamedSides
 from ladder.rating.moments import DAY, day_of, start_of
 from ladder.rating.results import Result
-from ladder.scores.deciding import decided_again, in_chess
+from ladder.scores.decisions import chess_result, decide_again
 from ladder.store import models
 from ladder.store.bulk import batched, insert_rows, tuples
 from ladder.store.conditions import FEW
@@ -47,7 +47,7 @@ def read_sheets(view: View) -> list[Sheet]:
     ]
 
 
-def read_rows(view: View, names: Names, leagues: Collection[int]) -> dict[int, list[Row]]:
+def read_rows(view: View, names: PlayerNames, leagues: Collection[int]) -> dict[int, list[Row]]:
     """Read the rows of each sheet that has any in these leagues, in the order of their matches."""
     every = read_leagues(view.connection)
     terms = {league.id: league.terms for league in every}
@@ -63,11 +63,11 @@ def read_rows(view: View, names: Names, leagues: Collection[int]) -> dict[int, l
     def result_of(text: str, league: int) -> Result:
         places, scores, *rest = json.loads(text)
         result = Result(tuple(places), scores and tuple(scores), *rest)
-        return (terms[league].is_chess and in_chess(result)) or result
+        return (terms[league].is_chess and chess_result(result)) or result
 
     @cache
     def today(text: str, league: int) -> Result:
-        return decided_again(result_of(text, league), lowest_wins[league])
+        return decide_again(result_of(text, league), lowest_wins[league])
 
     found: dict[int, list[Row]] = {}
     for match, sheet, day, put_on, clock, sides, result, note, gone, league in tuples(

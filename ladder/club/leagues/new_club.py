@@ -11,16 +11,16 @@ from ladder.club.leagues.settings import new_league, store_league
 from ladder.errors import LadderError
 from ladder.inputs import ActionOptions
 from ladder.messages import Option, Words
-from ladder.rating.rules import RuleOptions, Rules, applied
+from ladder.rating.rules import RuleOptions, Rules, apply_rule_options
 from ladder.store import models
 from ladder.store.database import Database
-from ladder.store.schema import OccupiedError, creating
+from ladder.store.schema import ClubExistsError, create_tables
 from ladder.text import clean_name, clean_note
 
 FIRST_LEAGUE = "main"
 
 
-def found_club(
+def create_club(
     club: Session,
     name: str | None,
     timezone: str | None,
@@ -32,13 +32,13 @@ def found_club(
 ) -> Receipt:
     """Create a club where there is nothing yet. `populate` adds to it in the same transaction."""
     name = clean_name("Ladder" if name is None else name)
-    rules = applied(options, Rules())
+    rules = apply_rule_options(options, Rules())
     league = new_league(
         club.league_name or FIRST_LEAGUE, timezone or local_zone(), options, lowest_wins
     )
     reason, dry_run = clean_note(acting.get("reason"), "reason"), acting.get("dry_run", False)
     try:
-        with creating(club.database) as connection:
+        with create_tables(club.database) as connection:
             connection.execute(insert(models.Club), {"id": 1, "name": name, "is_sample": sample})
             action = Action(connection, league, club.clock(), "init", club.actor, reason, dry_run)
             store_league(action, rules)
@@ -48,11 +48,11 @@ def found_club(
             receipt = action.finish(summary, after=rules_words(rules))
             if not dry_run:
                 connection.commit()
-    except OccupiedError as error:
+    except ClubExistsError as error:
         advice = "It was left as it is. To start another club, name a new file with {}."
         if is_sample(club.database):
             advice = "It is the sample club. Delete it, or name a new file with {}."
-        raise OccupiedError(error.message, Words(advice, Option("db"))) from None
+        raise ClubExistsError(error.message, Words(advice, Option("db"))) from None
     return receipt
 
 
@@ -67,7 +67,7 @@ def init(
 ) -> Receipt:
     """Create a club as `ladder init` does, which may be as a dry run."""
     club = Session(Database(db), league)
-    return found_club(club, name, timezone, options, acting, lowest_wins=lowest_wins)
+    return create_club(club, name, timezone, options, acting, lowest_wins=lowest_wins)
 
 
 def is_sample(database: Database) -> bool:

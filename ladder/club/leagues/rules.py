@@ -22,10 +22,10 @@ from ladder.rating.rules import (
     RuleOptions,
     Rules,
     SystemName,
-    applied,
-    checked,
+    apply_rule_options,
+    check_rule_options,
     rule_sentences,
-    set_aside_words,
+    unused_rules_notices,
 )
 from ladder.store.models import Match, RuleChange
 from ladder.text import listed
@@ -101,9 +101,9 @@ def _main_rules(rules: Rules) -> Changes:
 def _sentences(changes: Changes, rules: Rules, first_start: float) -> list[str]:
     """Say what these changes do under the rules that they lead to."""
     used = {name: value for name, value in changes.items() if rules.uses(name)}
-    has_unused = not changes.keys().isdisjoint(rules.set_aside())
+    has_unused = not changes.keys().isdisjoint(rules.unused())
     sentences = rule_sentences(used, rules.regress_target(first_start))
-    return sentences + set_aside_words(rules) * has_unused
+    return sentences + unused_rules_notices(rules) * has_unused
 
 
 def rules_words(rules: Rules) -> str:
@@ -192,8 +192,8 @@ def _check_same_system(options: RuleOptions) -> None:
 
 def unused_rule_notices(old: Rules, options: RuleOptions) -> list[str]:
     """Return a notice of the rules that these options leave without effect, if there are any."""
-    new = applied(options, old)
-    return set_aside_words(new) if set(new.set_aside()) - set(old.set_aside()) else []
+    new = apply_rule_options(options, old)
+    return unused_rules_notices(new) if set(new.unused()) - set(old.unused()) else []
 
 
 def required_changes(options: RuleOptions) -> Changes:
@@ -202,7 +202,7 @@ def required_changes(options: RuleOptions) -> Changes:
         raise LadderError(
             Words("Give at least one rule option, such as {}.", Option("k", 24)), code="missing"
         )
-    return checked(options)
+    return check_rule_options(options)
 
 
 def difference_words(view: View, old: Rules, changes: Changes) -> tuple[str, str]:
@@ -235,7 +235,7 @@ def edit_rules(
     **options: Unpack[RuleOptions],
 ) -> Receipt:
     """Correct the values of the rules numbered `change_id`, or their day `since`, and re-rate."""
-    changes = required_changes(options) if since is None else checked(options)
+    changes = required_changes(options) if since is None else check_rule_options(options)
     with club.acting("rules edit", {"reason": reason, "dry_run": dry_run}) as action:
         change = _find_change(action, change_id, may_be_first=since is None)
         moment = change.moment

@@ -16,12 +16,12 @@ from ladder.errors import LadderError, NotFoundError
 from ladder.inputs import ActionOptions, When
 from ladder.messages import Command, Message, Option, Words
 from ladder.rating.moments import BEGINNING, Phase, Position, day_of
-from ladder.rating.rule_kinds import fraction
+from ladder.rating.rule_kinds import fraction_text
 from ladder.store.conditions import at_or_after, counted_in
 from ladder.store.models import Event, History, Match, Season
-from ladder.text import alphabetical, clean_name, find_named, listed, name_key, number, quoted
+from ladder.text import alphabetical_key, clean_name, find_named, listed, name_key, number, quoted
 
-ALL = "all"
+ALL_SEASONS = "all"
 
 
 class SeasonRow(NamedTuple):
@@ -46,7 +46,7 @@ class SeasonRow(NamedTuple):
 class Span(NamedTuple):
     """A season, from its start until the next one's; or all of history, which has no id."""
 
-    name: str = ALL
+    name: str = ALL_SEASONS
     start: Position = BEGINNING
     end: Position | None = None
     id: int = 0
@@ -91,7 +91,7 @@ def read_spans(view: View) -> list[Span]:
 
 def find_span(view: View, name: str) -> Span:
     """Return a season by name, or all of history for "all"."""
-    if name == ALL:
+    if name == ALL_SEASONS:
         return Span()  # Most tables ask for this, and it needs no query.
     spans = read_spans(view)
     if span := find_named(name, [*spans, Span()]):
@@ -168,7 +168,7 @@ def start_season(
     elif rules.regress == 1:
         outcome = f"Ratings were reset to {target}."
     else:
-        outcome = f"Ratings moved {fraction(rules.regress)} of the way back to {target}."
+        outcome = f"Ratings moved {fraction_text(rules.regress)} of the way back to {target}."
     return receipt._replace(summary=Words("{} {}", receipt.summary, outcome))
 
 
@@ -178,7 +178,7 @@ def _notice_kept_ratings(action: Action, point: Position, start: float) -> None:
     lines, names = current_lines(action, members, point), read_names(action, members)
     not_played = [player for player in members if not lines[player].games]
     if kept := [names[player] for player in not_played if lines[player].rating != start]:
-        who = listed(sorted(kept, key=alphabetical), most=10)
+        who = listed(sorted(kept, key=alphabetical_key), most=10)
         action.notices.append(
             Message(
                 f"Those who had not played keep the ratings that they were given: {who}.",
@@ -251,8 +251,10 @@ def _find_season(view: View, name: str) -> Span:
 
 
 def _check_name_is_free(others: list[Span], name: str) -> None:
-    if name_key(name) == ALL:
-        raise LadderError(f'"{ALL}" stands for all seasons. Choose another name.', code="bad_text")
+    if name_key(name) == ALL_SEASONS:
+        raise LadderError(
+            f'"{ALL_SEASONS}" stands for all seasons. Choose another name.', code="bad_text"
+        )
     for other in others:
         if name_key(other.name) == name_key(name):
             raise LadderError(

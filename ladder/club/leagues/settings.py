@@ -8,7 +8,7 @@ from typing import NamedTuple, Unpack, get_args
 
 from sqlalchemy import Connection, func, select
 
-from ladder.club.competitions.front_pages import choose_front_page, front_page_of
+from ladder.club.competitions.front_pages import choose_front_page, read_front_page
 from ladder.club.core.action import Action, Receipt
 from ladder.club.core.dates import parse_period
 from ladder.club.core.session import Session
@@ -18,13 +18,13 @@ from ladder.club.leagues.points_schemes import check_scheme, set_season_points, 
 from ladder.club.leagues.rules import add_rule_change, rules_words
 from ladder.club.leagues.seasons import find_span
 from ladder.errors import LadderError
-from ladder.formats.points import Scheme
+from ladder.formats.points import PointsScheme
 from ladder.inputs import ActionOptions, When, check_keywords
 from ladder.messages import Option, Words
 from ladder.rating import limits
 from ladder.rating.rule_kinds import one_of
-from ladder.rating.rules import RuleOptions, Rules, applied
-from ladder.scores.sports.catalogue import MODELS, lengths
+from ladder.rating.rules import RuleOptions, Rules, apply_rule_options
+from ladder.scores.sports.catalogue import MODELS, match_lengths
 from ladder.store import models
 from ladder.store.conditions import with_status
 from ladder.text import clean_name, counted, name_key, number, quoted
@@ -94,7 +94,7 @@ def add_league(
     **options: Unpack[RuleOptions],
 ) -> Receipt:
     """Add a league of this `name` that shares the club's players."""
-    rules = applied(options, Rules())
+    rules = apply_rule_options(options, Rules())
     acting = ActionOptions(reason=reason, dry_run=dry_run)
     with club.in_league(None).acting("league add", acting) as action:
         action.league = new_league(name, timezone or action.league.timezone, options, lowest_wins)
@@ -128,7 +128,7 @@ def set_league(
         old = action.league
         new = _checked(_with_settings(old, given))
         seasons_changed = bool(points) and update_season_points(
-            action, Scheme(new.win_points, new.draw_points), every_season=span is not None
+            action, PointsScheme(new.win_points, new.draw_points), every_season=span is not None
         )
         (stored,) = action.load(select(models.Club))
         club_name = settings.get("club_name")
@@ -137,9 +137,9 @@ def set_league(
         before = {**old._asdict(), "club_name": stored.name, "readers": stored.readers}
         after = {**new._asdict(), "club_name": club_name, "readers": readers}
         if (front_page := settings.get("front_page")) is not None:
-            before["front_page"] = front_page_of(action) or "ratings"
+            before["front_page"] = read_front_page(action) or "ratings"
             choose_front_page(action, front_page)
-            after["front_page"] = front_page_of(action) or "ratings"
+            after["front_page"] = read_front_page(action) or "ratings"
         changed = [field for field in before if before[field] != after[field]]
         changed = changed or list(points if seasons_changed else ())
         if not changed:
@@ -223,7 +223,7 @@ def _checked(league: League) -> League:
     limits.GAMES.check(Option("min_games"), league.min_games)
     limits.DAYS.check(Option("active"), league.active_days or 0)
     limits.DAYS.check(Option("confirm_days"), league.confirm_days)
-    check_scheme(Scheme(league.win_points, league.draw_points))
+    check_scheme(PointsScheme(league.win_points, league.draw_points))
     one_of(get_args(models.Sport), Option("sport"), league.sport)
     if league.sport in MODELS and league.lowest_wins:
         raise LadderError(
@@ -240,7 +240,7 @@ def _checked(league: League) -> League:
         name=clean_name(league.name),
         timezone=_find_time_zone(league.timezone),
         active_days=league.active_days or None,
-        **lengths(league.sport, league.best_of, league.to),
+        **match_lengths(league.sport, league.best_of, league.to),
     )
 
 

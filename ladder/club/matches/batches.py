@@ -3,21 +3,21 @@
 from collections.abc import Collection, Sequence
 from typing import NamedTuple, Unpack, cast
 
-from ladder.club.competitions.assignment import UNSAID, Wanted
+from ladder.club.competitions.assignment import AUTOMATIC, CompetitionChoice
 from ladder.club.competitions.lookup import find_competition
 from ladder.club.core.action import Action, Receipt
 from ladder.club.core.arguments import checked_fields
 from ladder.club.core.dates import moment_for
-from ladder.club.core.roster import holder, named_sides
+from ladder.club.core.roster import player_by_any_name, split_sides
 from ladder.club.core.session import Session
 from ladder.club.matches.details import GivenResult, MatchDetails
 from ladder.club.matches.drafts import draft_match
 from ladder.club.matches.history import flag_rerated_history
 from ladder.club.matches.record import AcceptedResult, accept_result
-from ladder.club.players.new_players import check_free
+from ladder.club.players.new_players import check_name_is_free
 from ladder.errors import LadderError, NotFoundError, StorageError, about_field
 from ladder.inputs import ActionOptions, Side, When, check_keywords
-from ladder.messages import Message, Words, on_lines
+from ladder.messages import Message, Words, join_lines
 from ladder.refusal_codes import Code
 from ladder.text import clean_name, counted, listed, name_key, numbered, quoted
 
@@ -52,7 +52,7 @@ class BadResultsError(LadderError):
     def __init__(self, problems: list[BadResult]) -> None:
         self.problems = problems
         lines = (Words("Result {}: {}", problem.number, problem.message) for problem in problems)
-        super().__init__(on_lines("Nothing was recorded.", *lines), field="results")
+        super().__init__(join_lines("Nothing was recorded.", *lines), field="results")
 
 
 def record_many(
@@ -70,7 +70,7 @@ def record_many(
     with club.acting("record", acting) as action:
         _check_shared(action, results, on, competition, newcomers)
         where: MatchDetails = {"competition": competition, "friendly": friendly}
-        Wanted.of(where)  # It refuses both together.
+        CompetitionChoice.of(where)  # It refuses both together.
         accepted: list[AcceptedResult] = []
         problems: list[BadResult] = []
         for number, given in enumerate(results, 1):
@@ -87,7 +87,7 @@ def record_many(
                 problems.append(BadResult(number, error.message, error.field, unknown, error.code))
         if problems:
             raise BadResultsError(problems)
-        if absent := [quoted(name) for name in newcomers if not holder(action, name)]:
+        if absent := [quoted(name) for name in newcomers if not player_by_any_name(action, name)]:
             raise LadderError(
                 f"No result names {listed(absent, 'or')}.",
                 "Check the spelling, or take them off the newcomers.",
@@ -123,7 +123,7 @@ def _check_shared(
             find_competition(action, competition)
     with about_field("newcomers"):
         for name in newcomers:
-            check_free(action, clean_name(name))
+            check_name_is_free(action, clean_name(name))
 
 
 def _accept(
@@ -139,7 +139,7 @@ def _accept(
         raise LadderError('It has no "sides".', code="missing", field="sides")
     own = {name: value for name, value in result.items() if name not in ("sides", "another")}
     details = cast(MatchDetails, own | {"on": result.get("on") or on})
-    if Wanted.of(details) == UNSAID:
+    if CompetitionChoice.of(details) == AUTOMATIC:
         details |= where
     new = draft_match(action, result["sides"], details, add=newcomers, in_order=in_order)
     is_dated = details["on"] is not None
@@ -154,5 +154,9 @@ def _label_notices(action: Action, earlier: int, match: int) -> None:
 
 def _unknown_names(action: Action, sides: Sequence[Side], newcomers: Collection[str]) -> list[str]:
     expected = set(map(name_key, newcomers))
-    names = (name for side in named_sides(action, sides)[0] for name in side)
-    return [name for name in names if not holder(action, name) and name_key(name) not in expected]
+    names = (name for side in split_sides(action, sides)[0] for name in side)
+    return [
+        name
+        for name in names
+        if not player_by_any_name(action, name) and name_key(name) not in expected
+    ]

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from sqlalchemy import select
 
-from ladder.club.competitions.assignment import Assignment, assignment_if_it_fits, read_placing
+from ladder.club.competitions.assignment import Assignment, assignment_if_it_fits, read_assignment
 from ladder.club.competitions.assignment_changes import (
     mark_fixtures_changed,
     reassign_with_notice,
@@ -119,7 +119,7 @@ def set_status(action: Action, stored: StoredMatch, status: Status) -> None:
 def _follow_status(action: Action, stored: StoredMatch, status: Status) -> None:
     """Update the assignment of a match that is voided or restored."""
     view, match = action.in_league(stored.league_id), stored.match
-    was = read_placing(action, match.id)
+    was = read_assignment(action, match.id)
     if "void" in (status, stored.status):
         mark_fixtures_changed(action, [was])
     if status == "void" and (claim := read_claim(action, match.id)):
@@ -153,7 +153,7 @@ def hold(action: Action, match_ids: Collection[int], until: WaitsFor = "opponent
 
 
 @contextmanager
-def holding_revived(action: Action) -> Iterator[None]:
+def hold_revived_results(action: Action) -> Iterator[None]:
     """Hold any overdue result that the block brings back, which would otherwise count at once."""
     before = set(overdue(action.connection, action.utc))
     yield
@@ -184,7 +184,7 @@ def check_version(
     if version is None:
         return
     match_id, parts = stored.match.id, slice(1 if facts_only else 2)
-    present = version_of(stored, read_placing(view, match_id), open_disputes(view, match_id))
+    present = version_of(stored, read_assignment(view, match_id), open_disputes(view, match_id))
     if version.split("-")[parts] != present.split("-")[parts]:
         raise StaleError(
             f"Match {match_id} has changed since you saw it, so nothing was done. "

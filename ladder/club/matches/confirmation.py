@@ -7,9 +7,9 @@ from typing import NamedTuple, Unpack
 
 from sqlalchemy import func, select
 
-from ladder.club.competitions.assignment import read_placing
+from ladder.club.competitions.assignment import read_assignment
 from ladder.club.core.action import Action, Receipt
-from ladder.club.core.audit_entries import concerning
+from ladder.club.core.audit_entries import entries_about
 from ladder.club.core.phrases import team
 from ladder.club.core.session import Session, Visitor
 from ladder.club.core.view import View
@@ -113,7 +113,7 @@ def state_of(view: View, stored: StoredMatch, visitor: Visitor | None) -> OpenRe
     is_open = status in OPEN or (status == "counted" and bool(disputes))
     is_own_entry = bool(own and claim and not claim.taken_over and own == reporter_of(view, claim))
     has_played = own in players_in(match.sides)
-    assignment = read_placing(view, match.id)
+    assignment = read_assignment(view, match.id)
     return OpenResult(
         stored.row,
         view.league.name,
@@ -129,7 +129,7 @@ def state_of(view: View, stored: StoredMatch, visitor: Visitor | None) -> OpenRe
         is_open=is_open,
         has_disputed=has_disputed,
         may_confirm=(is_open and (in_charge or has_disputed))
-        or may_make_it_count(view, stored, own),
+        or is_confirming_opponent(view, stored, own),
         may_dispute=(status in OPEN and (has_played or in_charge))
         or (status == "counted" and has_played and not in_charge and view.utc.timestamp() < due),
         may_withdraw=status in OPEN and is_own_entry,
@@ -143,7 +143,7 @@ def state_of(view: View, stored: StoredMatch, visitor: Visitor | None) -> OpenRe
 def _entered_at(view: View, match_id: int, claim: Claim | None) -> float:
     if claim:
         return claim.reported_at
-    first_entry = select(func.min(Entry.at)).where(concerning(Match, match_id))
+    first_entry = select(func.min(Entry.at)).where(entries_about(Match, match_id))
     return view.connection.execute(first_entry).scalar_one().replace(tzinfo=dt.UTC).timestamp()
 
 
@@ -154,7 +154,7 @@ def already_counts() -> LadderError:
     )
 
 
-def may_make_it_count(view: View, stored: StoredMatch, player: int | None) -> bool:
+def is_confirming_opponent(view: View, stored: StoredMatch, player: int | None) -> bool:
     """Whether a player is an opponent of the reporter, and nothing else holds the result up."""
     match = stored.match
     if player is None or stored.status not in OPEN or not (claim := read_claim(view, match.id)):
@@ -192,7 +192,7 @@ def _who_confirms(state: OpenResult) -> str:
 def confirm(action: Action, stored: StoredMatch, visitor: Visitor | None) -> tuple[str, str, str]:
     """Confirm a result, or end a dispute of it. Return the summary, and both statuses."""
     match_id = stored.match.id
-    if visitor is None or visitor.organiser or may_make_it_count(action, stored, visitor.id):
+    if visitor is None or visitor.organiser or is_confirming_opponent(action, stored, visitor.id):
         set_status(action, stored, "counted")
         before = "disputed" if stored.status == "counted" else stored.status
         return f"Confirmed match {match_id}: {stored.summary}.", before, "counted"

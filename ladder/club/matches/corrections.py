@@ -8,11 +8,11 @@ from typing import NamedTuple, Unpack
 from sqlalchemy import select
 
 from ladder.club.competitions.assignment import (
-    Wanted,
+    CompetitionChoice,
     assigner_for,
     assignment_after_edit,
-    placing_words,
-    read_placing,
+    describe_assignment,
+    read_assignment,
 )
 from ladder.club.core.action import Action, Receipt
 from ladder.club.core.dates import moment_for, parse_when
@@ -21,7 +21,7 @@ from ladder.club.core.session import Session
 from ladder.club.matches.claims import (
     OPEN,
     check_version,
-    holding_revived,
+    hold_revived_results,
     set_status,
     settle_disputes,
     status_before_void,
@@ -49,8 +49,8 @@ from ladder.rating import events
 from ladder.rating.events import players_in
 from ladder.rating.moments import day_of, time_of
 from ladder.rating.results import LOSS, WIN, Result
-from ladder.scores.reading import parse_score
-from ladder.scores.writing import score_text
+from ladder.scores.formatter import score_text
+from ladder.scores.parser import parse_score
 from ladder.store.journal import earlier_rows
 from ladder.store.models import EarlierVersion, Match, Player
 from ladder.text import clean_note
@@ -114,7 +114,7 @@ def apply_edit(
     result = _new_result(action, old.match.result, places, details, in_order)
     if in_order and places:
         check_in_order(places, result)
-    match, timed = moved(action, old, details.get("on"))
+    match, timed = move_in_time(action, old, details.get("on"))
     home = home_after_edit(old.match, players)
     match = replace(match, sides=players, result=result._replace(home=home))
     has_lost_its_home = home is None and old.match.result.home is not None
@@ -123,13 +123,16 @@ def apply_edit(
 
     note = details.get("note")
     note = old.note if note is None else clean_note(note)
-    wanted, was = Wanted.of(details), read_placing(action, match_id)
-    assignment = assignment_after_edit(action, old.match, match, wanted)
+    choice, was = CompetitionChoice.of(details), read_assignment(action, match_id)
+    assignment = assignment_after_edit(action, old.match, match, choice)
     is_elsewhere = assignment != was and (sides or home is None)
     if assignment and assignment.fixture and is_elsewhere and not names_venue(details):
-        wanted, assigner = Wanted(fixture=assignment.fixture), assigner_for(action, match)
-        draft = old._replace(match=match, wanted=wanted, has_venue=False)
-        match = with_home_side(action, draft, assigner, assigner.place(match, wanted))
+        choice, assigner = (
+            CompetitionChoice(fixture=assignment.fixture),
+            assigner_for(action, match),
+        )
+        draft = old._replace(match=match, choice=choice, has_venue=False)
+        match = with_home_side(action, draft, assigner, assigner.assign(match, choice))
     elif has_lost_its_home and not names_venue(details):
         match = at_venue(action, match, details)
     if (match, timed, note, assignment) == (old.match, old.timed, old.note, was):
@@ -137,18 +140,21 @@ def apply_edit(
     check_version(action, old, version)
     checked_before = players_in(old.match.sides) if match.moment <= old.match.moment else []
     check_active(action, set(players_in(players)) - set(checked_before), match.moment)
-    new = old._replace(match=match, timed=timed, note=note, names=names, wanted=wanted)
-    correct(action, old, new)
+    new = old._replace(match=match, timed=timed, note=note, names=names, choice=choice)
+    write_correction(action, old, new)
     if details.get("score"):
         notice_impossible_score(action, new)
     before, after = old.words, new.words
     if assignment != was:
-        before, after = f"{before}, {placing_words(was)}", f"{after}, {placing_words(assignment)}"
+        before, after = (
+            f"{before}, {describe_assignment(was)}",
+            f"{after}, {describe_assignment(assignment)}",
+        )
         take_over(action, match_id)
     return Edited(new, before, after)
 
 
-def correct(action: Action, old: StoredMatch, new: StoredMatch) -> None:
+def write_correction(action: Action, old: StoredMatch, new: StoredMatch) -> None:
     """Write the organiser's version of a match. It answers any dispute of a match that counts."""
     rewrite(action, old, new)
     action.journal.use(Player, players_in(new.match.sides + old.match.sides))
@@ -243,7 +249,7 @@ def _places_for_score_alone(old: Result, score: str, lowest_wins: bool) -> tuple
 
 
 @about_field("on")
-def moved(action: Action, old: StoredMatch, on: When | None) -> tuple[events.Match, bool]:
+def move_in_time(action: Action, old: StoredMatch, on: When | None) -> tuple[events.Match, bool]:
     """Move a match to a day or a time. If it was there before, it gets its old place back."""
     if on is None or _is_at(wanted := parse_when(action, on), old.match.moment, old.timed):
         return old.match, old.timed
@@ -313,7 +319,7 @@ def restore_match(
             )
         status = status_before_void(action, match_id)
         _notice_open(action, stored._replace(status=status))
-        with holding_revived(action):
+        with hold_revived_results(action):
             set_status(action, stored, status)
         summary = f"Restored match {match_id}: {stored.summary}."
         return flag_rerated_history(action, action.finish(summary, "void", status))

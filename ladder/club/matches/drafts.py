@@ -6,35 +6,35 @@ from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
 
-from ladder.club.competitions.assignment import Assignment, Placer, Wanted
+from ladder.club.competitions.assignment import Assigner, Assignment, CompetitionChoice
 from ladder.club.competitions.friendlies import settled_words
 from ladder.club.core.action import Action
 from ladder.club.core.dates import moment_for
 from ladder.club.core.phrases import edit_command
 from ladder.club.core.roster import (
     check_sides,
-    holder,
     home_side,
     named_player,
-    named_sides,
+    player_by_any_name,
     read_names,
     read_retirements,
     retired_words,
+    split_sides,
 )
 from ladder.club.core.view import View
 from ladder.club.matches.details import MatchDetails
 from ladder.club.matches.impossible_scores import notice_impossible_score
 from ladder.club.matches.queries import StoredMatch
 from ladder.errors import LadderError, NotFoundError, about_field
-from ladder.files.sides import BYE, NO_NAME
+from ladder.files.sides import BYE, PLACEHOLDER_NAMES
 from ladder.inputs import Side, check_keywords
 from ladder.messages import Command, Option, Words
 from ladder.rating import events, limits
 from ladder.rating.events import players_in
 from ladder.rating.moments import day_of
 from ladder.rating.results import Result
-from ladder.scores.deciding import decide, in_chess
-from ladder.scores.reading import parse_score
+from ladder.scores.decisions import chess_result, decide
+from ladder.scores.parser import parse_score
 from ladder.text import clean_name, clean_note, name_key, number, quoted
 from ladder.values import score_as_text
 
@@ -70,7 +70,7 @@ def draft_match(
     if has_venue := names_venue(details):
         match = at_venue(action, match, details)
     check_active(action, players_in(players), moment)
-    league, choice = action.league, Wanted.of(details)
+    league, choice = action.league, CompetitionChoice.of(details)
     draft = StoredMatch(
         match, timed, "counted", note, league.id, names, league.terms, choice, has_venue
     )
@@ -84,7 +84,7 @@ def names_venue(details: MatchDetails) -> bool:
 
 
 def with_home_side(
-    action: Action, draft: StoredMatch, assigner: Placer, assignment: Assignment | None
+    action: Action, draft: StoredMatch, assigner: Assigner, assignment: Assignment | None
 ) -> events.Match:
     """Return a draft's match, with its fixture's home side if the draft names none."""
     if draft.has_venue:
@@ -95,7 +95,7 @@ def with_home_side(
     try:
         return at_venue(action, match, {})
     except LadderError as error:
-        is_unassigned = not (assignment or draft.wanted.friendly)
+        is_unassigned = not (assignment or draft.choice.friendly)
         if not (settled := is_unassigned and next(assigner.settled(match), None)):
             raise
         # Whoever expected a fixture to give the home side needs to hear why it does not.
@@ -132,8 +132,8 @@ def resolve_sides(action: Action, sides: Iterable[Side], add: bool | Collection[
 
     `add` is whether unknown players are added, or the names of those who are.
     """
-    names, places = named_sides(action, sides)
-    holders = {name: holder(action, name) for side in names for name in side}
+    names, places = split_sides(action, sides)
+    holders = {name: player_by_any_name(action, name) for side in names for name in side}
     unknown = [name for name, player in holders.items() if not player]
     for name in unknown:
         _check_is_a_name(name.strip())
@@ -146,10 +146,10 @@ def resolve_sides(action: Action, sides: Iterable[Side], add: bool | Collection[
     if not isinstance(add, bool):
         unknown = [name for name in unknown if name_key(name) in map(name_key, add)]
     if add and unknown:
-        from ladder.club.players.new_players import enrol_typed, listed_names
+        from ladder.club.players.new_players import add_new_players, new_players_words
 
-        action.notices.append(f"Added {listed_names([clean_name(name) for name in unknown])}.")
-        enrol_typed(action, unknown)
+        action.notices.append(f"Added {new_players_words([clean_name(name) for name in unknown])}.")
+        add_new_players(action, unknown)
     way_out = Words("To add a new {}, pass {}.", action.league.terms.player, option)
     players = {}
     for name, known in holders.items():
@@ -162,7 +162,7 @@ def resolve_sides(action: Action, sides: Iterable[Side], add: bool | Collection[
 def _check_is_a_name(name: str) -> None:
     if name.casefold() == BYE:
         raise LadderError("A bye is no match, so there is nothing to record.", code="bad_sides")
-    if _STRAY.fullmatch(name) or (name and name.casefold() in NO_NAME):
+    if _STRAY.fullmatch(name) or (name and name.casefold() in PLACEHOLDER_NAMES):
         raise LadderError(
             f"{quoted(name)} stands where a name should.",
             "Give only the sides, with a team as A+B.",
@@ -176,7 +176,7 @@ def _check_is_no_team(view: View, name: str, sides: list[list[str]]) -> None:
     parts = [part.strip() for part in _TEAM_MARK.split(name)]
     is_usual = all(len(side) == 1 and _TEAM_MARK.search(side[0]) for side in sides)
     is_joined = len(parts) > 1 and all(parts)
-    if is_joined and (is_usual or all(holder(view, part) for part in parts)):
+    if is_joined and (is_usual or all(player_by_any_name(view, part) for part in parts)):
         raise LadderError(
             f"{quoted(name)} looks like a team. Join its players with +, as in "
             f"{quoted('+'.join(parts))}.",
@@ -189,7 +189,7 @@ def _check_is_not_split(view: View, sides: list[list[str]], unknown: list[str]) 
     """Refuse a name that a terminal has split at its space, because it was not in quotes."""
     for (*_, first), (second, *_) in pairwise(filter(None, sides)):
         whole = f"{first} {second}"
-        player = holder(view, whole) if first in unknown or second in unknown else None
+        player = player_by_any_name(view, whole) if first in unknown or second in unknown else None
         if player and name_key(player.name) == name_key(whole):
             raise NotFoundError(
                 f"{quoted(first)} and {quoted(second)} were given as two sides. For "
@@ -210,7 +210,7 @@ def read_result(
     result = decide(places, parse_score(score, len(places), lowest_wins) if score else None)
     if view.league.sport != "chess":
         return result
-    if played := in_chess(result):
+    if played := chess_result(result):
         return played
     raise LadderError(
         "In chess, 0-0 means that neither player came, so there is nothing to record. "

@@ -3,8 +3,8 @@
 import datetime as dt
 from typing import NamedTuple
 
-from ladder.club.competitions.assignment import read_placing
-from ladder.club.core.audit_entries import AuditRow, concerning, read_entries
+from ladder.club.competitions.assignment import read_assignment
+from ladder.club.core.audit_entries import AuditRow, entries_about, read_entries
 from ladder.club.core.phrases import ordinal, team, typed_sides
 from ladder.club.core.roster import current_lines
 from ladder.club.core.session import Session
@@ -17,10 +17,10 @@ from ladder.files.write.reports import Fraction, Rating
 from ladder.rating.events import players_in
 from ladder.rating.systems import system_for
 from ladder.rating.systems.interface import Names
-from ladder.scores.totals import Total, shown
-from ladder.scores.writing import score_text
+from ladder.scores.formatter import score_text
+from ladder.scores.totals import Total, format_total
 from ladder.store.models import Match
-from ladder.terms import USUAL_TERMS, Terms
+from ladder.terms import DEFAULT_TERMS, Terms
 
 
 class ParticipantRow(NamedTuple):
@@ -40,7 +40,7 @@ class ParticipantRow(NamedTuple):
     status: str
 
     @staticmethod
-    def columns(terms: Terms = USUAL_TERMS, has_black: bool = False) -> list[Column]:
+    def columns(terms: Terms = DEFAULT_TERMS, has_black: bool = False) -> list[Column]:
         def named(row: "ParticipantRow") -> str:
             mark = ("White" if terms.is_chess else "home") if row.home else "Black" * has_black
             return f"{row.player} ({mark})" if mark else row.player
@@ -53,7 +53,9 @@ class ParticipantRow(NamedTuple):
             Column("Side", "side", hide=Hide.PAGE),
             Column("Player", named, "player", page=venue),
             Column(
-                "Score", lambda row: None if row.score is None else shown(row.score), hide=Hide.PAGE
+                "Score",
+                lambda row: None if row.score is None else format_total(row.score),
+                hide=Hide.PAGE,
             ),
             Column("Expected", "expected", "chance", 0, Hide.TERMINAL | Hide.PHONE),
             BEFORE,
@@ -100,8 +102,8 @@ def match(club: Session, match_id: int) -> MatchDetail:
         system = system_for(view.rules(point))
         lines = current_lines(view, players, point)
         history = {row.player: row for row in match_history(view, stored)}
-        entries = [] if club.audience else read_entries(view, concerning(Match, match_id))
-        assignment, disputes = read_placing(view, match_id), open_disputes(view, match_id)
+        entries = [] if club.audience else read_entries(view, entries_about(Match, match_id))
+        assignment, disputes = read_assignment(view, match_id), open_disputes(view, match_id)
         objections = [] if club.audience else dispute_rows(view, match_id, disputes)
 
     row, result = stored.row, played.result

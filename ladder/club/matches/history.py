@@ -29,7 +29,7 @@ from ladder.rating import events
 from ladder.rating.fold import Cause
 from ladder.rating.moments import day_of
 from ladder.rating.results import Outcome, Result, actual_score
-from ladder.scores.writing import score_text
+from ladder.scores.formatter import score_text
 from ladder.store.bulk import tuples
 from ladder.store.conditions import among, at_or_after, counted_in, in_league
 from ladder.store.matches import read_matches

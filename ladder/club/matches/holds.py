@@ -6,14 +6,14 @@ from typing import NamedTuple
 
 from sqlalchemy import ColumnElement, func, select
 
-from ladder.club.competitions.assignment import Assignment, could_fill, read_placing
-from ladder.club.competitions.tournament.lookup import tournament_of
+from ladder.club.competitions.assignment import Assignment, could_fill, read_assignment
+from ladder.club.competitions.tournament.lookup import load_tournament
 from ladder.club.core.roster import current_lines
 from ladder.club.core.session import Visitor
 from ladder.club.core.view import View, point_of
 from ladder.club.matches.deadlines import SECONDS_A_DAY
 from ladder.club.matches.queries import StoredMatch
-from ladder.club.matches.same_match import as_listed_in
+from ladder.club.matches.same_match import result_in_order_of
 from ladder.errors import LadderError
 from ladder.rating import events
 from ladder.rating.events import players_in
@@ -63,7 +63,7 @@ def confirmation_needed(
     is_singles = sum(map(len, match.sides)) == 2
     is_own_loss = match.result.outcome(match.side_of(visitor.id)) == "L"
     # A loss as a friendly, in place of a challenge, can be a gain.
-    is_dodge = given.wanted.friendly and could_fill(view, match)
+    is_dodge = given.choice.friendly and could_fill(view, match)
     # So can a loss in a tournament, where it and its score may earn points.
     may_gain = is_dodge or (assignment and assignment.earns_points)
     is_sure = is_singles and is_own_loss and not may_gain
@@ -80,7 +80,7 @@ def has_margin(view: View, match: events.Match) -> bool:
 def has_same_effect(view: View, old: StoredMatch, new: StoredMatch) -> bool:
     """Whether two reports of a match with the same winner give the same ratings and points."""
     was, now = old.match.result, new.match.result
-    assignment = read_placing(view, old.match.id)
+    assignment = read_assignment(view, old.match.id)
     tournament = assignment.competition if assignment and assignment.earns_points else None
     score_counts = tournament or has_margin(view, new.match)
     if was.weight != now.weight or (score_counts and was.scores != now.scores):
@@ -88,8 +88,8 @@ def has_same_effect(view: View, old: StoredMatch, new: StoredMatch) -> bool:
     if tournament is None:
         return True
     # The games and the ending can change the points, even where the totals agree.
-    points = tournament_of(view, tournament).rules.points
-    return points(was) == points(as_listed_in(new.match, old.match))
+    points = load_tournament(view, tournament).format.scoring.points
+    return points(was) == points(result_in_order_of(new.match, old.match))
 
 
 def _has_outsize_score(view: View, match: events.Match) -> bool:

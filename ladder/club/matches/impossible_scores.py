@@ -9,8 +9,8 @@ from ladder.club.core.phrases import team
 from ladder.club.core.view import League
 from ladder.club.matches.queries import StoredMatch
 from ladder.messages import Command, Message, Words
+from ladder.scores.formatter import score_text
 from ladder.scores.sports.catalogue import score_fault
-from ladder.scores.writing import score_text
 from ladder.text import counted
 
 if TYPE_CHECKING:

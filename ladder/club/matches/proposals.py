@@ -11,7 +11,7 @@ from ladder.club.core.view import View
 from ladder.club.matches.details import MatchDetails
 from ladder.club.matches.queries import StoredMatch
 from ladder.rating.results import Result
-from ladder.scores.writing import score_text
+from ladder.scores.formatter import score_text
 from ladder.store.models import Competition, JsonObject
 
 

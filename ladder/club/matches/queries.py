@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from sqlalchemy import ColumnElement, Select, select
 
-from ladder.club.competitions.assignment import UNSAID, Wanted
+from ladder.club.competitions.assignment import AUTOMATIC, CompetitionChoice
 from ladder.club.competitions.lookup import find_competition
 from ladder.club.core.dates import between, when_text
 from ladder.club.core.phrases import match_words, result_words
@@ -24,7 +24,7 @@ from ladder.rating import events, limits
 from ladder.rating.events import players_in
 from ladder.rating.moments import day_of, time_of
 from ladder.rating.results import Result
-from ladder.scores.writing import each_total
+from ladder.scores.formatter import total_texts
 from ladder.store.bulk import tuples
 from ladder.store.conditions import at_or_after, in_league, with_status
 from ladder.store.matches import read_matches
@@ -100,7 +100,7 @@ class StoredMatch(NamedTuple):
     league_id: int
     names: Mapping[int, str]
     terms: Terms
-    wanted: Wanted = UNSAID
+    choice: CompetitionChoice = AUTOMATIC
     """Where a new report of the match says that it counts."""
     has_venue: bool = True
     """False for a new report that does not say who was at home, as its fixture may."""
@@ -158,8 +158,8 @@ def _result_cells(result: Result) -> tuple[float | None, float | None, str, str 
         scores[0] if scores else None,
         scores[1] if scores else None,
         " ".join(map(str, result.places)),
-        " ".join(each_total(result._replace(notation=None))[2:]) or None,
-        ", ".join(each_total(result)) if result.lowest_won else result.detail,
+        " ".join(total_texts(result._replace(notation=None))[2:]) or None,
+        ", ".join(total_texts(result)) if result.lowest_won else result.detail,
     )
 
 

@@ -6,13 +6,13 @@ from typing import NamedTuple, Unpack
 from sqlalchemy import exists, select
 
 from ladder.club.competitions.assignment import (
+    Assigner,
     Assignment,
-    Placer,
     assigner_for,
-    placing_words,
-    read_placing,
+    describe_assignment,
+    read_assignment,
 )
-from ladder.club.competitions.assignment_changes import place_new
+from ladder.club.competitions.assignment_changes import store_assignments
 from ladder.club.competitions.friendlies import friendly_notices
 from ladder.club.core.action import Action, Receipt
 from ladder.club.core.session import Session
@@ -25,10 +25,10 @@ from ladder.club.matches.repeats import check_is_another, notice_repeat, same_th
 from ladder.club.matches.same_match import (
     NEAR_DAYS,
     agrees,
-    as_listed_in,
     confirm_with,
     days_apart,
-    hold_rival,
+    hold_possible_duplicate,
+    result_in_order_of,
     similar_matches,
 )
 from ladder.errors import LadderError
@@ -89,23 +89,23 @@ def accept_result(
         stored = confirm_with(action, entry, new, is_dated=is_dated)
         confirms = f" This confirms the result that {_reporter(action, entry)} entered."
         assigner = assigner_for(action, stored.match)
-        assignment = read_placing(action, stored.match.id)
+        assignment = read_assignment(action, stored.match.id)
     else:
         assigner = assigner_for(action, new.match)
         earlier = same_that_day(similar, new, is_dated)
         check_is_another(action, earlier, new, assigner)
-        assignment = assigner.place(new.match, new.wanted)
+        assignment = assigner.assign(new.match, new.choice)
         stored, confirms = save_match(action, new, assigner, assignment), ""
         notice_repeat(action, earlier, stored)
     summary = f"Match {stored.match.id}: {stored.summary}.{confirms}"
     if assignment:
-        summary += f" It is {placing_words(assignment)}."
+        summary += f" It is {describe_assignment(assignment)}."
         if assignment.earns_points:
-            from ladder.club.competitions.tournament.outcomes import outcome_words
+            from ladder.club.competitions.tournament.outcomes import describe_outcome
 
-            outcome = outcome_words(action, assignment.competition, stored.match.id)
+            outcome = describe_outcome(action, assignment.competition, stored.match.id)
             summary = f"{summary} {outcome}".strip()
-    elif not new.wanted.friendly:
+    elif not new.choice.friendly:
         action.notices += friendly_notices(assigner, stored.match, stored.names)
     return AcceptedResult(stored, entry, summary)
 
@@ -124,7 +124,7 @@ def _players_entry(
             return old
     for old in entries:
         if old.status in OPEN:
-            hold_rival(action, old)
+            hold_possible_duplicate(action, old)
         elif (claim := read_claim(action, old.match.id)) and not claim.recorded:
             _check_counted_entry(action, old, new)
     return None
@@ -135,7 +135,7 @@ def _check_counted_entry(action: Action, old: StoredMatch, new: StoredMatch) -> 
     league, who = action.in_league(old.league_id).league, _reporter(action, old)
     where = "" if league.id == new.league_id else f" in {league.name}"
     said = f"{who} has entered match {old.match.id}{where}, which counts: {old.words}."
-    if as_listed_in(new.match, old.match).places == old.match.result.places:
+    if result_in_order_of(new.match, old.match).places == old.match.result.places:
         raise LadderError(
             said,
             Words("If this is another match, pass {}.", Option("another")),
@@ -156,7 +156,7 @@ def _reporter(action: Action, stored: StoredMatch) -> str:
 
 
 def save_match(
-    action: Action, draft: StoredMatch, assigner: Placer, assignment: Assignment | None
+    action: Action, draft: StoredMatch, assigner: Assigner, assignment: Assignment | None
 ) -> StoredMatch:
     """Give a drafted match its number, and store it with the assignment that the assigner gave."""
     journal = action.journal
@@ -169,7 +169,7 @@ def save_match(
     journal.use(Player, players_in(match.sides))
     if assignment is None:
         return draft._replace(match=match)
-    place_new(action, [(match, assignment)], counts=draft.status == "counted")
+    store_assignments(action, [(match, assignment)], counts=draft.status == "counted")
     return draft._replace(match=match, competition=assignment.competition.name)
 
 

@@ -1,12 +1,17 @@
 """A result that the organiser gives a second time, which may be a rematch or a mistake."""
 
-from ladder.club.competitions.assignment import Assignment, Placer, placing_words, read_placing
+from ladder.club.competitions.assignment import (
+    Assigner,
+    Assignment,
+    describe_assignment,
+    read_assignment,
+)
 from ladder.club.competitions.lookup import find_competition
 from ladder.club.core.action import Action
 from ladder.club.core.phrases import edit_command
 from ladder.club.core.view import View
 from ladder.club.matches.queries import StoredMatch
-from ladder.club.matches.same_match import as_listed_in, days_apart
+from ladder.club.matches.same_match import days_apart, result_in_order_of
 from ladder.errors import LadderError
 from ladder.messages import Command, Message, Option, Words
 
@@ -18,27 +23,27 @@ def same_that_day(alike: list[StoredMatch], new: StoredMatch, is_dated: bool) ->
         has_own_time = is_dated and new.timed and new.match.moment != old.match.moment
         is_then = not (days_apart(old.match, new.match) or has_own_time)
         is_counted_here = old.status == "counted" and old.league_id == new.league_id
-        has_same_winner = as_listed_in(new.match, old.match).places == old.match.result.places
+        has_same_winner = result_in_order_of(new.match, old.match).places == old.match.result.places
         return is_counted_here and is_then and has_same_winner
 
     return sorted(filter(fits, alike), key=lambda old: old.match.id, reverse=True)
 
 
 def check_is_another(
-    view: View, earlier: list[StoredMatch], new: StoredMatch, assigner: Placer
+    view: View, earlier: list[StoredMatch], new: StoredMatch, assigner: Assigner
 ) -> None:
     """Refuse a score that may repeat or correct that day's result of a fixture or a challenge."""
-    choice = new.wanted
+    choice = new.choice
     if not new.match.result.scores or choice.friendly or choice.fixture or choice.challenge:
         return
     for old in earlier:
-        assignment = read_placing(view, old.match.id)
+        assignment = read_assignment(view, old.match.id)
         fills = assignment and (assignment.fixture or assignment.challenge)
         if assignment and fills and not _is_separate(view, new, assignment, assigner):
             edit = edit_command(old.match.id, new.match, new.names)
             raise LadderError(
                 f"Match {old.match.id} is on file already: {old.words}. That is "
-                f"{placing_words(assignment)}.",
+                f"{describe_assignment(assignment)}.",
                 "" if _is_identical(old, new) else Words("To correct its score, run {}.", edit),
                 Words("If this is another match, pass {}.", Option("another")),
                 code="same_match",
@@ -46,9 +51,9 @@ def check_is_another(
             )
 
 
-def _is_separate(view: View, new: StoredMatch, earlier: Assignment, assigner: Placer) -> bool:
+def _is_separate(view: View, new: StoredMatch, earlier: Assignment, assigner: Assigner) -> bool:
     """Whether a match is said to be in another competition, or a second one is due in the same."""
-    named = new.wanted.competition
+    named = new.choice.competition
     if named is not None and find_competition(view, named) != earlier.competition:
         return True
     due = assigner.candidates(new.match)
@@ -56,7 +61,7 @@ def _is_separate(view: View, new: StoredMatch, earlier: Assignment, assigner: Pl
 
 
 def _is_identical(old: StoredMatch, new: StoredMatch) -> bool:
-    result = as_listed_in(new.match, old.match)
+    result = result_in_order_of(new.match, old.match)
     home = result.home if new.has_venue else old.match.result.home
     return result._replace(home=home) == old.match.result
 

@@ -8,18 +8,18 @@ from typing import Any, Literal, NamedTuple, Unpack
 from sqlalchemy import select
 
 from ladder.club.competitions.assignment import (
-    UNSAID,
+    AUTOMATIC,
     assigner_for,
     assignment_of,
     could_fill,
-    placing_words,
-    read_placing,
+    describe_assignment,
+    read_assignment,
 )
 from ladder.club.competitions.assignment_changes import reassign
 from ladder.club.competitions.ladder.targets import check_may_play
 from ladder.club.competitions.tournament.assignment import check_in_time
 from ladder.club.core.action import Action, Receipt
-from ladder.club.core.dates import check_has_come
+from ladder.club.core.dates import check_not_after_today
 from ladder.club.core.roster import find_player
 from ladder.club.core.session import Session, Visitor
 from ladder.club.matches.claims import check_version, hold, read_claim, set_status, settle_disputes
@@ -28,7 +28,7 @@ from ladder.club.matches.confirmation import (
     already_counts,
     confirm,
     dispute,
-    may_make_it_count,
+    is_confirming_opponent,
     state_of,
 )
 from ladder.club.matches.details import MatchDetails, SameMatch
@@ -46,10 +46,10 @@ from ladder.club.matches.queries import MatchRow, StoredMatch, find_match
 from ladder.club.matches.record import save_match
 from ladder.club.matches.same_match import (
     agrees,
-    as_listed_in,
     confirm_with,
     days_apart,
     merge_reports,
+    result_in_order_of,
     rewrite,
     similar_matches,
 )
@@ -194,7 +194,7 @@ class _Report:
         if self.visitor.id not in players_in(match.sides):
             raise NotAllowedError("You can enter only a match that you played in.")
         day = day_of(match.moment)
-        check_has_come(day, action.today)
+        check_not_after_today(day, action.today)
         if (action.today - day).days > PLAYERS_DAYS:
             raise LadderError(
                 f"Only the organiser can enter a result that is more than {PLAYERS_DAYS} days old.",
@@ -207,7 +207,7 @@ class _Report:
         if self.visitor.id and not self.visitor.organiser:
             check_daily_limit(action, self.visitor.id)
         assigner = assigner_for(action, self.new.match)
-        assignment = assigner.place(self.new.match, self.new.wanted)
+        assignment = assigner.assign(self.new.match, self.new.choice)
         if assignment and not self.visitor.organiser:
             if assignment.is_free_play:
                 check_may_play(action, assignment.competition, self.new.match)
@@ -221,7 +221,7 @@ class _Report:
         action.journal.use(Player, self.visitor.players)
         summary = f"Match {stored.match.id}: {stored.summary}."
         if assignment:
-            summary += f" It is {placing_words(assignment)}."
+            summary += f" It is {describe_assignment(assignment)}."
         if replaces:
             summary += f" It replaces match {replaces.match.id}."
         if wait:
@@ -238,7 +238,7 @@ class _Report:
         if fits:
             # Two reports agree if merging them gives one result in either order.
             one, other = merge_reports(action, old, new), merge_reports(action, new, old)
-            fits = one.match.result == as_listed_in(other.match, old.match)
+            fits = one.match.result == result_in_order_of(other.match, old.match)
         return LikeMatch(state, fits, self._answer(old, state, fits))
 
     def _elsewhere(self, old: StoredMatch) -> str:
@@ -246,18 +246,18 @@ class _Report:
         action, new = self.action, self.new
         if old.league_id != new.league_id:
             return f", in {action.league.name}"
-        was = read_placing(action, old.match.id)
-        if was and new.wanted == UNSAID:
+        was = read_assignment(action, old.match.id)
+        if was and new.choice == AUTOMATIC:
             return ""
-        assignment = assignment_of(action, new.match, new.wanted, ignoring=old.match.id)
+        assignment = assignment_of(action, new.match, new.choice, ignoring=old.match.id)
         is_same = (was and was.competition) == (assignment and assignment.competition)
-        return "" if is_same else f", {placing_words(assignment)}"
+        return "" if is_same else f", {describe_assignment(assignment)}"
 
     def _answer(self, old: StoredMatch, state: OpenResult, fits: bool) -> Answer | None:
         action, new, visitor = self.action, self.new, self.visitor
         merged = merge_reports(action, old, new) if fits else None
         is_same_day = not days_apart(old.match, new.match)
-        may_add = visitor.organiser or may_make_it_count(action, old, visitor.id)
+        may_add = visitor.organiser or is_confirming_opponent(action, old, visitor.id)
         if merged and state.may_confirm and (may_add or merged == old):
             return "confirm"
         may_replace = visitor.organiser or state.may_withdraw or self._restates_own_loss(old, state)
@@ -277,10 +277,10 @@ class _Report:
             return False
         assignment = None
         with suppress(LadderError):
-            assignment = assignment_of(action, new.match, new.wanted)
+            assignment = assignment_of(action, new.match, new.choice)
         if confirmation_needed(action, self.visitor, new, assignment, replaces=old.match.id):
             return False
-        is_same_result = as_listed_in(new.match, old.match).places == old.match.result.places
+        is_same_result = result_in_order_of(new.match, old.match).places == old.match.result.places
         is_rated_alike = has_same_effect(action, old, new) and not has_margin(action, old.match)
         claim = read_claim(action, old.match.id)
         return is_same_result and is_rated_alike and not (claim and claim.taken_over)
@@ -326,7 +326,7 @@ class _Report:
         if new.note:
             proposal["note"] = merge_reports(action, old, new).note
         if self._elsewhere(old):
-            assignment = assignment_of(action, new.match, new.wanted, ignoring=old.match.id)
+            assignment = assignment_of(action, new.match, new.choice, ignoring=old.match.id)
             proposal |= proposed_assignment(assignment)
         return proposal
 
@@ -334,9 +334,9 @@ class _Report:
         """Let a friendly that is said to fill a challenge or a fixture hold it meanwhile."""
         action = self.action
         is_open_here = old.status != "counted" and old.league_id == self.new.league_id
-        if not is_open_here or read_placing(action, old.match.id):
+        if not is_open_here or read_assignment(action, old.match.id):
             return
-        assignment = assignment_of(action, self.new.match, self.new.wanted, ignoring=old.match.id)
+        assignment = assignment_of(action, self.new.match, self.new.choice, ignoring=old.match.id)
         if (
             assignment
             and (assignment.challenge or assignment.fixture)
@@ -362,7 +362,7 @@ class _Report:
         # The first reporter has not seen what was added, and it moves their rating.
         settle_disputes(action, match_id)
         set_status(action, old, "waiting")
-        wait = confirmation_needed(action, self.visitor, merged, read_placing(action, match_id))
+        wait = confirmation_needed(action, self.visitor, merged, read_assignment(action, match_id))
         claim = self.claim | (wait or FOR_TIME)._asdict()
         action.journal.change(Claim, [match_id], rates=False, taken_over=True, **claim)
         summary = (

@@ -15,7 +15,7 @@ from ladder.messages import Command, Message, Words
 from ladder.rating import events
 from ladder.rating.moments import day_of, end_of, start_of
 from ladder.rating.results import Result
-from ladder.scores.writing import reordered
+from ladder.scores.formatter import reordered
 from ladder.store.matches import replace_match
 from ladder.store.models import Claim, EarlierVersion, Match
 from ladder.text import LONGEST_NOTE
@@ -87,7 +87,7 @@ def similar_matches(view: View, new: events.Match) -> list[StoredMatch]:
     return sorted(similar, key=unlikeliness)
 
 
-def as_listed_in(match: events.Match, other: events.Match) -> Result:
+def result_in_order_of(match: events.Match, other: events.Match) -> Result:
     """Return a match's result with its sides in the order of another report of it."""
     teams = [set(side) for side in match.sides]
     return reordered(match.result, [teams.index(set(side)) for side in other.sides])
@@ -109,7 +109,7 @@ def merge_reports(view: View, old: StoredMatch, new: StoredMatch) -> StoredMatch
     """Return a stored match with the score, home side and note of another report of it."""
     is_home_given = new.has_venue and bool(view.rules_for(old.match).home_advantage)
     result = merge_results(
-        old.match.result, as_listed_in(new.match, old.match), is_home_given=is_home_given
+        old.match.result, result_in_order_of(new.match, old.match), is_home_given=is_home_given
     )
     is_known = not new.note or new.note in (old.note or "")
     note = old.note if is_known else " / ".join(filter(None, (old.note, new.note)))[:LONGEST_NOTE]
@@ -118,7 +118,7 @@ def merge_reports(view: View, old: StoredMatch, new: StoredMatch) -> StoredMatch
 
 def rewrite(action: Action, old: StoredMatch, new: StoredMatch) -> None:
     """Write the new version of a match, if it differs, and reassign it if need be."""
-    assignment = assignment_after_edit(action, old.match, new.match, new.wanted)
+    assignment = assignment_after_edit(action, old.match, new.match, new.choice)
     if (new.match, new.timed) != (old.match, old.timed):
         remember_version(action, old.match)
         replace_match(action.journal, new.match, new.timed, new.note)
@@ -143,7 +143,7 @@ def confirm_with(
         merged = merged._replace(
             match=replace(merged.match, moment=new.match.moment), timed=new.timed
         )
-    rewrite(action, old, merged._replace(wanted=new.wanted))
+    rewrite(action, old, merged._replace(choice=new.choice))
     set_status(action, old, "counted")
     if read_claim(action, old.match.id):
         action.journal.change(Claim, [old.match.id], taken_over=True, recorded=True)
@@ -159,7 +159,7 @@ def _without_doubtful_score(view: View, entry: StoredMatch) -> StoredMatch:
     return entry._replace(match=replace(entry.match, result=result))
 
 
-def hold_rival(action: Action, old: StoredMatch) -> None:
+def hold_possible_duplicate(action: Action, old: StoredMatch) -> None:
     """Hold a player's entry for the organiser, as it may be the match that they just gave."""
     hold(action, [old.match.id], until="organiser")
     action.notices.append(

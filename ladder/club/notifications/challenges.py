@@ -8,7 +8,7 @@ from sqlalchemy import select
 
 from ladder.club.competitions.lookup import EntrantNames, ladder_now
 from ladder.club.core.view import View
-from ladder.club.notifications.outbox import MORNING, News
+from ladder.club.notifications.outbox import REMINDER_TIME, News
 from ladder.formats.facts import Challenge
 from ladder.formats.positions import Ladder, Status
 from ladder.rating.events import players_in
@@ -144,7 +144,7 @@ def _is_reminder_due(view: View, challenge: Challenge, status: Status) -> bool:
     if status not in _LIVE or challenge.is_held or day_of(challenge.moment) >= view.today:
         return False
     deadline = _deadline(challenge, status)
-    first = datetime.combine(deadline - timedelta(1), MORNING, view.now.tzinfo)
+    first = datetime.combine(deadline - timedelta(1), REMINDER_TIME, view.now.tzinfo)
     return first <= view.now and view.today <= deadline
 
 

@@ -9,7 +9,7 @@ from ladder.club.core.action import Action, Receipt
 from ladder.club.core.roster import find_player, read_names, read_retirements
 from ladder.club.core.session import Session
 from ladder.club.core.view import View
-from ladder.club.notifications.news import skip_news
+from ladder.club.notifications.news import mark_news_announced
 from ladder.club.notifications.outbox import read_recipients
 from ladder.club.notifications.services import describe_service
 from ladder.columns import Column
@@ -80,7 +80,7 @@ def add_channel(
                 return _allow_any_address(action, existing)
             return action.unchanged(f"That is already channel {existing}.")
         if not read_recipients(action):
-            skip_news(action)
+            mark_news_announced(action)
         number = action.journal.take(Channel.__tablename__)
         shown = {"id": number, "service": service.name, "hint": service.hint}
         action.connection.execute(insert(Channel), values | shown | {"public_only": club.is_remote})

@@ -6,7 +6,7 @@ from datetime import date, timedelta
 from typing import Any, NamedTuple
 
 from ladder.club.competitions.lookup import EntrantNames
-from ladder.club.competitions.tournament.assignment import NEAR
+from ladder.club.competitions.tournament.assignment import NEAR_ITS_DAY
 from ladder.club.competitions.tournament.lookup import last_day
 from ladder.club.notifications.outbox import News
 from ladder.formats.facts import Entrant, entrant_of
@@ -141,4 +141,4 @@ class FixtureNews:
 
 def is_long_past(last: date | None, today: date) -> bool:
     """Whether a fixture was due so long ago that it is only being typed in."""
-    return last is not None and today - last > NEAR
+    return last is not None and today - last > NEAR_ITS_DAY

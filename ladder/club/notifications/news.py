@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from sqlalchemy import delete, insert, select
 
-from ladder.club.competitions.lookup import EntrantNames, ladder_now, own_ladders
+from ladder.club.competitions.lookup import EntrantNames, ladder_now
 from ladder.club.core.action import Action, Receipt
 from ladder.club.core.roster import read_merges, read_names, read_retirements
 from ladder.club.core.session import Session
@@ -18,9 +18,9 @@ from ladder.club.notifications import tournaments
 from ladder.club.notifications.challenges import challenge_news, removal_news
 from ladder.club.notifications.outbox import News, queue_news, read_recipients
 from ladder.club.notifications.results import result_news
-from ladder.club.tables.ranks import read_places
+from ladder.club.tables.ranks import read_ranking
 from ladder.store.models import Announced, Channel, Competition, JsonObject, Player
-from ladder.text import alphabetical, listed
+from ladder.text import alphabetical_key, listed
 
 
 class _Survey(NamedTuple):
@@ -57,7 +57,7 @@ def announce_time(club: Session) -> None:
         connection.commit()
 
 
-def skip_news(view: View) -> None:
+def mark_news_announced(view: View) -> None:
     """Mark everything that has happened so far as announced, without queueing it."""
     stale = Announced.subject.startswith(tournaments.SUBJECT)
     view.connection.execute(delete(Announced).where(stale))
@@ -78,7 +78,7 @@ def _survey(view: View, reminding: bool = False) -> _Survey:
     leagues = read_leagues(view.connection)
     for league in leagues:
         in_league = View(view.connection, league, view.utc)
-        for competition in own_ladders(in_league):
+        for competition in in_league.ladders():
             _survey_ladder(in_league, competition, survey, reminding)
         _survey_ratings(in_league, f" in {league.name}" if len(leagues) > 1 else "", survey)
     news, states = tournaments.tournament_news(view, survey.before, reminding)
@@ -104,10 +104,10 @@ def _survey_ladder(view: View, competition: Competition, survey: _Survey, remind
 
 
 def _survey_ratings(view: View, where: str, survey: _Survey) -> None:
-    subject, places = f"league {view.league.id}", read_places(view)
+    subject, places = f"league {view.league.id}", read_ranking(view)
     top = sorted(player for player in places.ratings if places.rank(player) == 1)
     if top and top != survey.before.get(subject, {}).get("top"):
-        names = listed(sorted(read_names(view, top).values(), key=alphabetical), most=5)
+        names = listed(sorted(read_names(view, top).values(), key=alphabetical_key), most=5)
         verb = "is" if len(top) == 1 else "are"
         survey.news.append(News(f"Top of the ratings{where} {verb} now {names}.", "club"))
     survey.after[subject] = {"top": top}

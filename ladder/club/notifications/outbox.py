@@ -10,7 +10,7 @@ from ladder.club.core.view import View
 from ladder.store.journal import Journal
 from ladder.store.models import Channel, Outgoing, Site
 
-MORNING = time(9)
+REMINDER_TIME = time(9)
 """Reminders wait for this time of day."""
 _KEPT_SECONDS = 30 * 86_400
 

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 
 from sqlalchemy import select
 
-from ladder.club.competitions.assignment import could_fill, placing_words, read_placing
+from ladder.club.competitions.assignment import could_fill, describe_assignment, read_assignment
 from ladder.club.core.action import Action, Receipt
 from ladder.club.core.phrases import ordinal
 from ladder.club.core.view import read_leagues
 from ladder.club.matches.claims import read_claim, reporter_of, reporters_name
-from ladder.club.matches.confirmation import may_make_it_count
+from ladder.club.matches.confirmation import is_confirming_opponent
 from ladder.club.matches.queries import StoredMatch, read_stored
 from ladder.club.notifications.outbox import News
 from ladder.rating.events import players_in
@@ -82,9 +82,9 @@ def _unsettled_news(action: Action, stored: StoredMatch) -> Iterator[News]:
         return
     reporter = reporter_of(action, claim)
     entered = f"{reporters_name(action, claim)} entered match {match}: {result}."
-    placing = read_placing(action, match)
-    if placing or could_fill(action.in_league(stored.league_id), stored.match):
-        entered += f" It is {placing_words(placing)}."
+    assignment = read_assignment(action, match)
+    if assignment or could_fill(action.in_league(stored.league_id), stored.match):
+        entered += f" It is {describe_assignment(assignment)}."
     if stored.status == "disputed":
         if reporter:
             yield News(f"Your result is disputed: {result}.", [reporter], match)
@@ -93,5 +93,5 @@ def _unsettled_news(action: Action, stored: StoredMatch) -> Iterator[News]:
         yield News(f"{entered} It waits for the organiser.", "organiser", match)
     else:
         players = players_in(stored.match.sides)
-        opponents = [player for player in players if may_make_it_count(action, stored, player)]
+        opponents = [player for player in players if is_confirming_opponent(action, stored, player)]
         yield News(f"{entered} Please confirm or dispute it.", opponents, match)

@@ -79,10 +79,12 @@ def _bad_url(problem: str, *remedies: str) -> LadderError:
 
 def _has_bad_address(plugin: "NotifyBase", url: str) -> bool:
     """Tell whether a list of mail recipients has an entry that Apprise would silently drop."""
+    from apprise.utils.parse import EMAIL_DETECTION_RE
+
     options = parse_qs(url.partition("?")[2]) if plugin.service_name == "E-Mail" else {}
     lists = (text for name in ("to", "cc", "bcc") for text in options.get(name, []))
     entries = (entry for text in lists for entry in re.split("[,;]", text) if entry.strip())
-    return not all(re.search(r"\S@\w", entry) for entry in entries)
+    return not all(EMAIL_DETECTION_RE.search(entry) for entry in entries)
 
 
 def _why_unusable(plugin: "NotifyBase", public_only: bool) -> str | None:

@@ -10,11 +10,11 @@ from typing import TypedDict
 from urllib.parse import urlencode
 
 from ladder.club.competitions.lookup import EntrantNames, closing_moments
-from ladder.club.competitions.tournament.lookup import is_tournament, tournament_of
+from ladder.club.competitions.tournament.lookup import is_tournament, load_tournament
 from ladder.club.core.roster import read_merges
 from ladder.club.core.view import View
 from ladder.club.notifications.fixtures import MOST_LISTED, FixtureNews, is_long_past, read_pairing
-from ladder.club.notifications.outbox import MORNING, News, read_recipients
+from ladder.club.notifications.outbox import REMINDER_TIME, News, read_recipients
 from ladder.formats.facts import entrant_of
 from ladder.rating.events import players_in
 from ladder.rating.moments import day_of
@@ -84,7 +84,7 @@ class _TournamentNews:
 
     def __init__(self, view: View, competition: Competition) -> None:
         self.view, self.competition = view, competition
-        self.tournament = tournament_of(view, competition)
+        self.tournament = load_tournament(view, competition)
         self.states, league = self.tournament.states(), view.league.name
         has_leagues = len(view.leagues()) > 1
         self.title = competition.name + f" ({league})" * has_leagues
@@ -106,7 +106,7 @@ class _TournamentNews:
         earlier = [pairing.players for pairing in heard.values()]
         names = EntrantNames(view, [*self.tournament.seats, *earlier, *self.champions])
         fixtures = FixtureNews(self.states, self.tournament.format.ends, names, view.league.terms)
-        morning = view.today - timedelta(view.now.time() < MORNING)
+        morning = view.today - timedelta(view.now.time() < REMINDER_TIME)
         if last is None:
             first_news = self._started(fixtures) if is_new else self._reopened(fixtures)
             return list(first_news), self._state_to_remember(fixtures, morning)

@@ -7,7 +7,7 @@ from sqlalchemy import select
 from ladder.club.competitions.tournament.lookup import (
     find_tournament,
     find_tournament_entrant,
-    tournament_of,
+    load_tournament,
 )
 from ladder.club.core.action import Action, Receipt
 from ladder.club.core.dates import moment_for, when_text
@@ -66,12 +66,14 @@ def adjust_player(
         table = tournament.id if tournament else None
         new_id = add_adjustment(action, player, *given.popitem(), moment, table)
         adjustment = action.get(Adjustment, new_id, "adjustment", "player show NAME")
-        return action.finish(f"Adjustment {new_id}: {adjustment_words(action, name, adjustment)}.")
+        return action.finish(
+            f"Adjustment {new_id}: {describe_adjustment(action, name, adjustment)}."
+        )
 
 
 def _moment_in_table(action: Action, competition: Competition, name: str, moment: int) -> int:
     """Keep a moment within a tournament's days. Refuse a player who has no points there."""
-    tournament = tournament_of(action, competition)
+    tournament = load_tournament(action, competition)
     if not tournament.format.has_points:
         raise LadderError(
             f"{competition.name} is a {tournament.format.wording.noun}, which has no points.",
@@ -118,11 +120,11 @@ def _void(action: Action, player: int, name: str, adjustment_id: int) -> Receipt
         raise LadderError(f"Adjustment {adjustment.id} is already void.", code="already_done")
     action.journal.change(Adjustment, [adjustment.id], voided=True)
     return action.finish(
-        f"Voided adjustment {adjustment.id}.", adjustment_words(action, name, adjustment), "void"
+        f"Voided adjustment {adjustment.id}.", describe_adjustment(action, name, adjustment), "void"
     )
 
 
-def adjustment_words(view: View, name: str, adjustment: Adjustment) -> str:
+def describe_adjustment(view: View, name: str, adjustment: Adjustment) -> str:
     """Say what a stored adjustment does."""
     if adjustment.kind == "to":
         words = f"{name}'s rating is set to {number(adjustment.amount)}"

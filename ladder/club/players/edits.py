@@ -8,19 +8,24 @@ from sqlalchemy import select
 from ladder.club.access.links import delete_links
 from ladder.club.competitions.entrants import withdraw_retired
 from ladder.club.core.action import Action, Receipt
-from ladder.club.core.dates import check_not_future, parse_day
+from ladder.club.core.dates import check_not_after_tomorrow, parse_day
 from ladder.club.core.roster import (
-    holder,
     known_name,
     members_of,
     named_player,
+    player_by_any_name,
     read_names,
     read_retirements,
 )
 from ladder.club.core.session import Session
 from ladder.club.core.view import read_leagues
 from ladder.club.players.memberships import add_to_league
-from ladder.club.players.new_players import check_free, enrol_typed, listed_names, set_start
+from ladder.club.players.new_players import (
+    add_new_players,
+    check_name_is_free,
+    new_players_words,
+    set_start,
+)
 from ladder.errors import LadderError
 from ladder.inputs import ActionOptions, When
 from ladder.messages import Command, Message, Option, Words
@@ -42,13 +47,13 @@ def add_players(
         raise LadderError("Name at least one player.", code="missing")
     with club.acting("player add", acting) as action:
         known = _players_of_other_leagues(action, names)
-        new = enrol_typed(action, [name for name in names if name not in known])
+        new = add_new_players(action, [name for name in names if name not in known])
         add_to_league(action, action.league.id, list(known.values()))
         for player in (*new, *known.values()):
             _, start = set_start(action, player, rating, games)
         name_of = read_names(action, [*new, *known.values()])
         known_names = [name_of[player] for player in dict.fromkeys(known.values())]
-        summary = f"Added {listed_names([*known_names, *(name_of[player] for player in new)])}"
+        summary = f"Added {new_players_words([*known_names, *(name_of[player] for player in new)])}"
         if known:
             summary += f" to {action.league.name}"
             already = f"The club already had {listed(known_names, most=10)}."
@@ -67,7 +72,7 @@ def _players_of_other_leagues(action: Action, names: Sequence[str]) -> dict[str,
     return {
         name: player.id
         for name in names
-        if (player := holder(action, name))
+        if (player := player_by_any_name(action, name))
         and name_key(player.name) == name_key(name)
         and player.id not in excluded
     }
@@ -111,7 +116,7 @@ def rename_player(club: Session, old: str, new: str, **acting: Unpack[ActionOpti
         player, old = named_player(action, old)
         if new == old:
             return action.unchanged(f"{old} already has that name.")
-        check_free(action, new, owner=player)
+        check_name_is_free(action, new, owner=player)
         if known := known_name(action, new):
             action.journal.change(PlayerName, [known.id], name=new)
         else:
@@ -133,7 +138,7 @@ def retire_player(
                 code="already_done",
             )
         day = action.today if on is None else parse_day(action, on)
-        check_not_future(day, action.today)
+        check_not_after_tomorrow(day, action.today)
         action.journal.add(Retirement, player_id=player, since=start_of(day))
         action.journal.use(Player, [player])
         delete_links(action, [player])

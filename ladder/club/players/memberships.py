@@ -10,7 +10,7 @@ from ladder.store.conditions import among
 from ladder.store.models import League, Membership, Player
 
 
-def admit_new(action: Action, league_id: int, players: Sequence[int]) -> None:
+def add_memberships(action: Action, league_id: int, players: Sequence[int]) -> None:
     """Add players to a league, without checking whether they are in any yet."""
     if players:
         first = action.journal.take(Membership.__tablename__, len(players))
@@ -27,8 +27,8 @@ def add_to_league(action: Action, league_id: int, players: Collection[int]) -> N
     # A player with no membership counts as being in the first league, and must not drop out of it.
     first = read_leagues(action.connection)[0].id
     in_none = joining - {row.player_id for row in memberships}
-    admit_new(action, first, sorted(in_none))
-    admit_new(action, league_id, sorted(joining - in_none if league_id == first else joining))
+    add_memberships(action, first, sorted(in_none))
+    add_memberships(action, league_id, sorted(joining - in_none if league_id == first else joining))
     action.journal.use(Membership, (row.id for row in memberships if row.player_id in joining))
     action.journal.use(Player, joining)
 

@@ -9,7 +9,7 @@ from ladder.club.competitions.entrants import merge_entrants
 from ladder.club.core.action import Action, Receipt
 from ladder.club.core.roster import find_player, read_merges, read_names, read_retirements
 from ladder.club.core.session import Session
-from ladder.club.players.adjustments import adjustment_words
+from ladder.club.players.adjustments import describe_adjustment
 from ladder.club.players.edits import start_words
 from ladder.club.players.memberships import merge_memberships
 from ladder.errors import LadderError
@@ -86,7 +86,7 @@ def _drop_facts(action: Action, player: int, name: str) -> None:
     query = select(Adjustment).where(Adjustment.player_id == player, ~Adjustment.voided)
     for adjustment in action.load(query.order_by(Adjustment.id)):
         action.journal.change(Adjustment, [adjustment.id], voided=True)
-        words = adjustment_words(action, name, adjustment)
+        words = describe_adjustment(action, name, adjustment)
         action.notices.append(f"Voided adjustment {adjustment.id}: {words}.")
     if player in read_retirements(action):
         action.journal.remove(Retirement, [player])

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from sqlalchemy import select
 
 from ladder.club.core.action import Action
-from ladder.club.core.roster import holder, read_names
+from ladder.club.core.roster import player_by_any_name, read_names
 from ladder.club.players.lookalikes import lookalikes
-from ladder.club.players.memberships import admit_new
+from ladder.club.players.memberships import add_memberships
 from ladder.errors import LadderError
 from ladder.messages import Command, Message, Words
 from ladder.rating import events, limits
@@ -16,9 +16,9 @@ from ladder.store.models import Player, PlayerName, Start
 from ladder.text import clean_name, listed, name_key, quoted
 
 
-def check_free(action: Action, name: str, owner: int | None = None) -> None:
+def check_name_is_free(action: Action, name: str, owner: int | None = None) -> None:
     """Refuse a name that another player has, or had: old files still mean that player by it."""
-    player = holder(action, name)
+    player = player_by_any_name(action, name)
     if player is None or player.id == owner:
         return
     if name_key(player.name) == name_key(name):
@@ -54,7 +54,7 @@ def name_list_problem(name: str) -> str | None:
     return None
 
 
-def listed_names(names: Sequence[str]) -> str:
+def new_players_words(names: Sequence[str]) -> str:
     """List new players for a receipt, so that a name with a comma is seen to be one."""
     shown = (f'"{name}" (one name)' if "," in name or ";" in name else name for name in names)
     return listed(shown, most=10)
@@ -73,7 +73,7 @@ def store_players(action: Action, names: Sequence[str]) -> list[int]:
     return list(ids)
 
 
-def enrol_typed(action: Action, typed: Sequence[str]) -> list[int]:
+def add_new_players(action: Action, typed: Sequence[str]) -> list[int]:
     """Add players by names that a person typed, with a notice of any near match."""
     names = [clean_name(name) for name in typed]
     seen: set[str] = set()
@@ -85,11 +85,11 @@ def enrol_typed(action: Action, typed: Sequence[str]) -> list[int]:
                 f"{quoted(name)} is named twice. Give each new player once.", code="repeated"
             )
         seen.add(name_key(name))
-        check_free(action, name)
+        check_name_is_free(action, name)
     for name, other in lookalikes(names, read_names(action).values()):
         action.notices.append(merge_hint(name, other))
     players = store_players(action, names)
-    admit_new(action, action.league.id, players)
+    add_memberships(action, action.league.id, players)
     return players
 
 
@@ -105,7 +105,7 @@ def merge_command(name: str, into: str) -> Command:
     """Return the command that merges one player into another, ready to be copied."""
     names = shlex.join([name, into])
     return Command(
-        f"player merge {'-- ' if '-' in (name[0], into[0]) else ''}{names}", is_apart=True
+        f"player merge {'-- ' if '-' in (name[0], into[0]) else ''}{names}", on_own_line=True
     )
 
 

@@ -8,9 +8,9 @@ from typing import NamedTuple
 from sqlalchemy import select
 
 from ladder.club.core.roster import (
-    belongs,
+    belongs_to_league,
     find_player,
-    holder,
+    player_by_any_name,
     plays_in,
     read_names,
     read_retirements,
@@ -20,7 +20,7 @@ from ladder.club.core.view import read_leagues
 from ladder.club.players.new_players import merge_command
 from ladder.messages import Command, Message, Words
 from ladder.store.models import Player, PlayerName
-from ladder.text import LONGEST_NAME, alphabetical, name_key, plain_letters, quoted
+from ladder.text import LONGEST_NAME, alphabetical_key, name_key, quoted, search_key
 
 
 class FoundPlayer(NamedTuple):
@@ -62,11 +62,11 @@ def find_players(club: Session, text: str = "") -> list[FoundPlayer]:
         if club.audience:
             query = query.where(PlayerName.name == Player.name)
         spellings, retired = map(_Spelling._make, view.rows(query)), read_retirements(view)
-    distances = _distances(plain_letters(text[:LONGEST_NAME]), spellings)
+    distances = _distances(search_key(text[:LONGEST_NAME]), spellings)
     by_present_name = {hit.player_id for hit in distances if hit.name == hit.present_name}
     players: dict[int, FoundPlayer] = {}
     for player, present, name in sorted(
-        distances, key=lambda hit: (distances[hit], alphabetical(hit.present_name))
+        distances, key=lambda hit: (distances[hit], alphabetical_key(hit.present_name))
     ):
         formerly = None if player in by_present_name else name
         players.setdefault(player, FoundPlayer(present, formerly, player in retired))
@@ -75,7 +75,7 @@ def find_players(club: Session, text: str = "") -> list[FoundPlayer]:
 
 def _distances(wanted: str, spellings: Iterable[_Spelling]) -> dict[_Spelling, int]:
     """Rank the spellings that hold the wanted words. If none does, return the nearest few."""
-    plain = {spelling: plain_letters(spelling.name) for spelling in spellings}
+    plain = {spelling: search_key(spelling.name) for spelling in spellings}
     distances = {
         spelling: _distance(wanted, letters)
         for spelling, letters in plain.items()
@@ -98,7 +98,7 @@ def _distance(wanted: str, spelling: str) -> int:
 def present_name(club: Session, name: str) -> str | None:
     """Return what the player who has or had this `name` is called, or None if there is none."""
     with club.reading() as view:
-        player = holder(view, name)
+        player = player_by_any_name(view, name)
     return player.name if player else None
 
 
@@ -109,7 +109,7 @@ def leagues_of(club: Session, player: str) -> list[str]:
         return [
             league.name
             for league in read_leagues(view.connection)
-            if view.rows(query.where(belongs(view.in_league(league.id))))
+            if view.rows(query.where(belongs_to_league(view.in_league(league.id))))
         ]
 
 
@@ -118,7 +118,7 @@ def usual_leagues(club: Session, players: Sequence[str]) -> dict[str, str]:
     chosen: dict[str, str] = {}
     with club.reading() as view:
         leagues = sorted(read_leagues(view.connection), key=lambda league: league != view.league)
-        for condition, league in product((plays_in, belongs), leagues):
+        for condition, league in product((plays_in, belongs_to_league), leagues):
             if remaining := set(players) - chosen.keys():
                 query = select(Player.name).where(condition(view.in_league(league.id)))
                 members = remaining.intersection(view.connection.scalars(query))

@@ -6,7 +6,7 @@ from collections.abc import Collection
 
 from sqlalchemy import select
 
-from ladder.club.core.audit_entries import AuditRow, concerning, read_entries
+from ladder.club.core.audit_entries import AuditRow, entries_about, read_entries
 from ladder.club.core.dates import parse_period
 from ladder.club.core.roster import find_player, read_merges
 from ladder.club.core.session import Session
@@ -35,13 +35,13 @@ def audit(
         if player is not None:
             player_id = find_player(view, player)
             merged = [old for old, became in read_merges(view).items() if became == player_id]
-            where.append(concerning(Player, player_id, *merged))
+            where.append(entries_about(Player, player_id, *merged))
         if match is not None:
             # A match that an undo removed is no longer on file, but still has entries.
-            entries = select(Entry.id).where(concerning(Match, match))
+            entries = select(Entry.id).where(entries_about(Match, match))
             if not 0 < match <= LARGEST_ID or not view.rows(entries):
                 view.get(Match, match, "match", "match list")
-            where.append(concerning(Match, match))
+            where.append(entries_about(Match, match))
         first_day, last_day = parse_period(view, since, until)
         if first_day:
             where.append(Entry.at >= _utc(view, first_day, dt.time.min))

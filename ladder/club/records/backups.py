@@ -7,15 +7,15 @@ from sqlalchemy import Connection, func, select
 
 from ladder.club.core.action import Receipt
 from ladder.club.core.session import Clock, Session, Target, real_clock
-from ladder.club.notifications.news import skip_news
+from ladder.club.notifications.news import mark_news_announced
 from ladder.club.notifications.outbox import read_recipients
 from ladder.club.records.carryover import Carryover, carry_over, read_carryover
 from ladder.club.records.verification import ratings_are_right
 from ladder.club.tables.ranks import watch_ratings
 from ladder.inputs import ActionOptions
-from ladder.store.copies.copying import check_vacant, copy_club
-from ladder.store.copies.replacing import Place, holding
-from ladder.store.copies.staging import staged
+from ladder.store.copies.replacement import RestoreTarget, locked_for_restore
+from ladder.store.copies.transfer import check_vacant, copy_club
+from ladder.store.copies.working_copy import working_copy_of
 from ladder.store.database import WAIT_SECONDS, Database
 from ladder.store.failures import DamagedError
 from ladder.store.models import Channel, Club, Entry, Match
@@ -54,10 +54,10 @@ def restore(
     source, target = Database(backup, wait, read_only=True), Database(db, wait)
     # Bytes in a file's name that are not text could not be stored.
     name = printable(source.path.name if source.path else source.label)
-    with staged(source, target) as copy:
+    with working_copy_of(source, target) as copy:
         restored = Session(copy, None, actor, clock or real_clock, [watch_ratings])
         needs_rebuild = not ratings_are_right(restored)
-        with holding(target) as place:
+        with locked_for_restore(target) as place:
             carryover, before = _read_old_club(target, place)
             with restored.acting("restore", acting) as action:
                 if needs_rebuild:
@@ -70,7 +70,7 @@ def restore(
                     rebuild=needs_rebuild,
                 )
                 if read_recipients(action):
-                    skip_news(action)
+                    mark_news_announced(action)
             if action.dry_run:
                 if not place.is_empty:
                     receipt.notices.insert(0, "What is there now would be kept aside.")
@@ -80,11 +80,11 @@ def restore(
     return receipt
 
 
-def _read_old_club(database: Database, place: Place) -> tuple[Carryover | None, str]:
+def _read_old_club(database: Database, place: RestoreTarget) -> tuple[Carryover | None, str]:
     """Read what to carry over from the club that a restore replaces, and describe that club."""
     if place.club:
         # SQLite's check of the file misses garbled text and times, which fail only when read.
-        with suppress(DamagedError, ValueError), database.explaining():
+        with suppress(DamagedError, ValueError), database.translating_errors():
             return read_carryover(place.club), _club_words(place.club)
     return None, "no club" if place.is_empty else "a club that cannot be read"
 

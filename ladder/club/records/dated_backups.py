@@ -14,7 +14,7 @@ from sqlalchemy import select
 
 from ladder.club.core.session import Clock
 from ladder.errors import LadderError, StorageError
-from ladder.store.copies.copying import copy_club
+from ladder.store.copies.transfer import copy_club
 from ladder.store.database import Database
 from ladder.store.models import Entry
 
@@ -71,7 +71,7 @@ class DatedBackups:
                     backups.append(DatedBackup(at, int(parts[2]), path, path.stat().st_size))
         return sorted(backups, reverse=True)
 
-    def keep_up(self, stop: Event) -> None:
+    def run_until(self, stop: Event) -> None:
         """Back up whenever that is due, until `stop` is set. It is meant for its own thread."""
         while not stop.is_set():
             self.back_up_if_due()

@@ -10,10 +10,10 @@ from sqlalchemy.exc import IntegrityError
 
 from ladder.club.access.links import delete_links_of_leavers
 from ladder.club.core.action import Action, Receipt
-from ladder.club.core.audit_entries import FINAL, read_undone
+from ladder.club.core.audit_entries import CANNOT_BE_UNDONE, read_undone
 from ladder.club.core.session import Session
 from ladder.club.leagues.seasons import seasons_clash
-from ladder.club.matches.claims import holding_revived
+from ladder.club.matches.claims import hold_revived_results
 from ladder.errors import LadderError
 from ladder.inputs import ActionOptions
 from ladder.messages import Command, Words
@@ -82,7 +82,7 @@ def undo(club: Session, entry_id: int | None = None, **acting: Unpack[ActionOpti
 def _reverse(action: Action, entry: Entry) -> bool:
     """Put an entry's rows back. Return False if a name, a start or a season's day is now taken."""
     try:
-        with holding_revived(action):
+        with hold_revived_results(action):
             action.journal.reverse(entry.id)
     except IntegrityError:
         return False
@@ -98,7 +98,7 @@ def _read_changes(action: Action, *where: ColumnElement[bool]) -> list[_Change]:
 def _later_changes(action: Action, entry_id: int, undone: dict[int, int]) -> list[_Change]:
     """Read what later actions did, leaving out each pair of an action and its undo."""
     is_later = (Entry.id > entry_id) & (func.coalesce(Entry.undoes_id, 0) < entry_id)
-    changes = _read_changes(action, is_later, Entry.action.not_in(FINAL))
+    changes = _read_changes(action, is_later, Entry.action.not_in(CANNOT_BE_UNDONE))
     return [change for change in changes if change.entry_id not in undone]
 
 
@@ -134,10 +134,12 @@ def _latest(action: Action, undone: dict[int, int]) -> Entry:
             ),
             code="already_done",
         )
-    if latest.action not in FINAL:
+    if latest.action not in CANNOT_BE_UNDONE:
         return latest
     remedies = [_INSTEAD_OF_UNDO.get(latest.action, "")]
-    if earlier := next((entry for entry in in_effect if entry.action not in FINAL), None):
+    if earlier := next(
+        (entry for entry in in_effect if entry.action not in CANNOT_BE_UNDONE), None
+    ):
         command = Command(f"undo {earlier.id}")
         remedies.append(Words("\nTo undo an earlier one, run {}: {}", command, earlier.summary))
     raise LadderError(
@@ -152,7 +154,7 @@ def _is_in_effect(action: Action, entry: Entry, undone: dict[int, int]) -> bool:
 
 def _chosen(action: Action, entry_id: int, undone: dict[int, int]) -> Entry:
     entry = _get_entry(action, entry_id)
-    if entry.action in FINAL:
+    if entry.action in CANNOT_BE_UNDONE:
         raise LadderError(
             f"Entry {entry_id} ({entry.action}) cannot be undone.",
             _INSTEAD_OF_UNDO.get(entry.action, ""),

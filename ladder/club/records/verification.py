@@ -19,7 +19,7 @@ from ladder.rating.moments import day_of
 from ladder.store.checkpoints import wrong_checkpoints
 from ladder.store.derived import drop_strays, rated_steps, read_lines, read_steps
 from ladder.store.facts import read_facts
-from ladder.store.failures import RESTORE
+from ladder.store.failures import RESTORE_REMEDY
 from ladder.store.soundness import broken_matches, broken_references, damage, missing_parts
 from ladder.text import counted
 
@@ -42,7 +42,7 @@ def verify(club: Session) -> list[Check]:
     # This comes first, because opening a league already reads some of the tables.
     with club.database.reading() as connection:
         if fault := _unrepairable_fault(connection):
-            return [Check("database", False, Message(fault, RESTORE))]
+            return [Check("database", False, Message(fault, RESTORE_REMEDY))]
     with club.reading() as view:
         sound = "The file is sound." if club.database.path else "No match lacks a player."
         faults = broken_references(view.connection)
@@ -140,6 +140,6 @@ def repair(club: Session, **acting: Unpack[ActionOptions]) -> Receipt:
     """Rebuild the history and the standings from the facts."""
     with club.acting("repair", acting) as action:
         if fault := _unrepairable_fault(action.connection):
-            raise LadderError(f"{fault} No rebuild can mend that.", RESTORE, code="damaged")
+            raise LadderError(f"{fault} No rebuild can mend that.", RESTORE_REMEDY, code="damaged")
         drop_strays(action.connection)
         return action.finish("Rebuilt the history and the standings from the facts.", rebuild=True)

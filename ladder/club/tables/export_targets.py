@@ -12,7 +12,7 @@ from ladder.club.core.session import Session
 from ladder.club.matches.queries import MatchRow
 from ladder.errors import LadderError
 from ladder.files.read.earlier_exports import NotAnExportError, exported_rows, is_exported_calendar
-from ladder.files.write.reports import ExportFormat, decimals, unguarded
+from ladder.files.write.reports import ExportFormat, decimals, unescape_formula
 from ladder.messages import Command, Option, Words
 from ladder.store.models import EarlierVersion
 
@@ -102,7 +102,7 @@ def _objection_to_fixtures(club: Session, rows: Iterable[Sequence[object]]) -> s
     numbers, played = set(), []
     for row in rows:
         cells = zip(FixtureRow._fields, row, strict=False)
-        filled = {name: unguarded(str(cell)) for name, cell in cells if cell not in _EMPTY}
+        filled = {name: unescape_formula(str(cell)) for name, cell in cells if cell not in _EMPTY}
         has_winner = "winner" in filled and filled.get("status") != "walkover"
         if ("score" in filled or has_winner) and "match" not in filled:
             return _TYPED_SCORES

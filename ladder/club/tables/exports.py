@@ -21,7 +21,7 @@ from ladder.club.tables.grading import GradingRow, grading
 from ladder.club.tables.points import PointsRow, points_table, table_notes
 from ladder.club.tables.standings import StandingRow, standings
 from ladder.errors import LadderError
-from ladder.files.write.reports import ExportFormat, Report, write_report, write_whole
+from ladder.files.write.reports import ExportFormat, Report, write_atomically, write_report
 from ladder.messages import Command, Message, Option, Words
 from ladder.store.models import Adjustment, RuleChange, Season, Start
 from ladder.text import counted, listed
@@ -79,11 +79,11 @@ def export(
         check_is_earlier_export(club, Path(path), chosen, _row_type(report))
     if chosen == "ics":
         data, events, notices = checking(calendar_file)(club, **filters)
-        write_whole(target, lambda stream: stream.write(data))
+        write_atomically(target, lambda stream: stream.write(data))
         written = counted(events, "event")
     else:
         row_type, rows, notices = export_rows(club, report, **filters)
-        write_whole(target, lambda stream: write_report(stream, chosen, row_type, rows))
+        write_atomically(target, lambda stream: write_report(stream, chosen, row_type, rows))
         written = counted(len(rows), "row")
     return [f"Wrote {written} to {path}{', in place of the old file' * replaces}.", *notices]
 

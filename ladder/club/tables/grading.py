@@ -110,7 +110,7 @@ def _lines_after(view: View, day: dt.date | None) -> tuple[dict[int, Line], dict
 def _performances(
     view: View, first: dt.date | None, last: dt.date | None
 ) -> dict[int, "Performance"]:
-    from ladder.forecast.performance import Games
+    from ladder.forecast.performance import PerformanceSolver
 
     steps = (
         select(History.match_id, History.player_id, History.rating_before)
@@ -121,7 +121,7 @@ def _performances(
     matches = read_matches(
         view.connection, *counted_in(view.league.id), *between(view, Match.moment, first, last)
     )
-    games, by_match = Games(), groupby(tuples(view.connection, steps), itemgetter(0))
+    games, by_match = PerformanceSolver(), groupby(tuples(view.connection, steps), itemgetter(0))
     for match, (_, match_steps) in zip(matches, by_match, strict=True):
         if match.result.weight:
             games.add(match, {player: rating for _, player, rating in match_steps})

@@ -6,35 +6,35 @@ from typing import NamedTuple
 
 from sqlalchemy import ColumnElement, func, select
 
-from ladder.club.competitions.lookup import own_competitions
+from ladder.club.competitions.lookup import league_competitions
 from ladder.club.core.dates import parse_day
 from ladder.club.core.session import Session
 from ladder.club.core.view import View
 from ladder.club.leagues.points_schemes import scheme_of, scheme_words
-from ladder.club.leagues.seasons import ALL, Span, find_span, span_at
+from ladder.club.leagues.seasons import ALL_SEASONS, Span, find_span, span_at
 from ladder.club.tables.standings import (
     PLAYED,
     PLAYER_AND_RECORD,
     RANK,
     RECORD,
-    Scope,
     TablePlayer,
+    TableScope,
     read_table_players,
     table_scope,
 )
 from ladder.columns import Column, Hide, OnPage
 from ladder.files.write.reports import Rating
-from ladder.formats.points import PointsLine, Scheme, rank_by_points
+from ladder.formats.points import PointsLine, PointsScheme, rank_by_points
 from ladder.inputs import When
 from ladder.messages import Message, Option, Words
 from ladder.rating import events, limits
 from ladder.rating.moments import end_of
-from ladder.scores.deciding import in_chess
-from ladder.scores.totals import Total, shown
+from ladder.scores.decisions import chess_result
+from ladder.scores.totals import Total, format_total
 from ladder.store.bulk import tuples
 from ladder.store.conditions import among, counted_in
 from ladder.store.matches import read_matches
-from ladder.store.models import Adjustment, Competition, CompetitionMatch, Match, Participant
+from ladder.store.models import Adjustment, CompetitionMatch, Match, Participant
 from ladder.store.totals import read_totals
 from ladder.text import counted
 
@@ -70,8 +70,8 @@ class PointsRow(NamedTuple):
             PLAYER_AND_RECORD,
             PLAYED,
             *RECORD,
-            Column("For", lambda row: shown(row.goals_for), hide=Hide.PHONE),
-            Column("Against", lambda row: shown(row.goals_against), hide=Hide.PHONE),
+            Column("For", lambda row: format_total(row.goals_for), hide=Hide.PHONE),
+            Column("Against", lambda row: format_total(row.goals_against), hide=Hide.PHONE),
             Column("Diff", lambda row: _signed(row.difference), page=minus),
             Column("Points", "points", page=adjusted),
             Column("Adjusted", lambda row: _signed(row.adjustment, zero=""), hide=Hide.PAGE),
@@ -79,7 +79,7 @@ class PointsRow(NamedTuple):
 
 
 def _signed(value: float, zero: str = "0") -> str:
-    return "+" * (value > 0) + shown(value) if value else zero
+    return "+" * (value > 0) + format_total(value) if value else zero
 
 
 def points_table(
@@ -103,7 +103,7 @@ def points_table(
 def table_span(view: View, season: str | None, as_of: When | None, *, by_points: bool) -> Span:
     """Return the named season. Otherwise points are for the season under way, ratings for all."""
     if not by_points:
-        return find_span(view, season or ALL)
+        return find_span(view, season or ALL_SEASONS)
     point = view.present if as_of is None else (end_of(parse_day(view, as_of)), 0)
     return span_at(view, point) if season is None else find_span(view, season)
 
@@ -136,7 +136,7 @@ def _hidden_note(whom: str, option: str) -> Message:
     return Message(f"Hides those {whom}", Words("({} shows them).", Option(option, 0)))
 
 
-def read_points(view: View, scope: Scope, top: int | None = None) -> dict[int, PointsRow]:
+def read_points(view: View, scope: TableScope, top: int | None = None) -> dict[int, PointsRow]:
     """Read a table by points, keyed by player id: all of it, or at least its `top` lines."""
     span, players = scope.span, read_table_players(view, scope)
     adjustments = _points_adjustments(view, span)
@@ -194,7 +194,7 @@ def _any_match(view: View, *where: ColumnElement[bool]) -> bool:
 def _contenders(
     players: dict[int, TablePlayer],
     cup_totals: dict[int, PointsLine],
-    scheme: Scheme,
+    scheme: PointsScheme,
     adjustments: dict[int, float],
     top: int | None,
 ) -> list[int]:
@@ -228,7 +228,7 @@ def _read_scored_matches(view: View, *where: ColumnElement[bool]) -> Iterator[ev
     for match in read_matches(view.connection, *where):
         # A league may have been set to chess after its 1-0s were stored.
         if view.league.sport == "chess":
-            match.result = in_chess(match.result) or match.result
+            match.result = chess_result(match.result) or match.result
         yield match
 
 
@@ -238,7 +238,7 @@ def _cups(view: View) -> list[int]:
     from ladder.formats.catalogue import TOURNAMENT_FORMATS
 
     kinds = [kind for kind, format in TOURNAMENT_FORMATS.items() if format.winners_advance]
-    return [cup.id for cup in own_competitions(view, Competition.kind.in_(kinds))]
+    return [cup.id for cup in league_competitions(view) if cup.kind in kinds]
 
 
 def _points_adjustments(view: View, span: Span) -> dict[int, float]:

@@ -13,9 +13,9 @@ from ladder.club.core.session import Session
 from ladder.club.core.view import View
 from ladder.club.matches.history import HistoryRow, history_with_matches
 from ladder.club.matches.queries import played_by
-from ladder.club.players.adjustments import adjustment_words
+from ladder.club.players.adjustments import describe_adjustment
 from ladder.club.players.edits import start_words
-from ladder.club.tables.ranks import has_rank, read_places
+from ladder.club.tables.ranks import has_rank, read_ranking
 from ladder.columns import PLAYER, Column, Hide, OnPage
 from ladder.files.write.reports import Rating
 from ladder.forecast.uncertainty import half_range
@@ -28,7 +28,7 @@ from ladder.store.conditions import in_league
 from ladder.store.facts import read_starts
 from ladder.store.matches import read_matches
 from ladder.store.models import Adjustment, History, Match, Player, PlayerName, Standing, Start
-from ladder.text import alphabetical
+from ladder.text import alphabetical_key
 
 # By then the range has long stopped narrowing.
 _MOST_EARLIER_GAMES = 1000
@@ -135,7 +135,7 @@ def players(club: Session) -> list[PlayerRow]:
         line, retired_on = lines[player_id], retired.get(player_id)
         formerly = former.get(player_id)
         rows.append(PlayerRow(name, line.rating, line.games, retired_on, formerly, player_id))
-    return sorted(rows, key=lambda row: alphabetical(row.player))
+    return sorted(rows, key=lambda row: alphabetical_key(row.player))
 
 
 def _former_names(view: View, *where: ColumnElement[bool]) -> dict[int, str]:
@@ -197,7 +197,7 @@ def _adjustments(view: View, player_id: int, name: str) -> dict[int, str]:
         .where(~Adjustment.voided)
         .order_by(Adjustment.moment, Adjustment.seq)
     )
-    return {row.id: adjustment_words(view, name, row) for row in view.load(query)}
+    return {row.id: describe_adjustment(view, name, row) for row in view.load(query)}
 
 
 def _plus_minus(
@@ -226,7 +226,7 @@ def _plus_minus(
 
 def _rank(view: View, player_id: int, rating: float) -> int | None:
     if Idleness(view).decay:
-        return read_places(view).rank(player_id)
+        return read_ranking(view).rank(player_id)
     ranked = select(func.count()).where(in_league(Standing, view.league.id))
     ranked = ranked.where(has_rank(Standing, view.league, view.today))
     if not view.connection.scalar(ranked.where(Standing.player_id == player_id)):
@@ -254,4 +254,4 @@ def _rivals(view: View, player_id: int, matches: Iterable[events.Match]) -> list
     for opponent, results in scores.items():
         record = len(results), results.count(1), results.count(0.5), results.count(0)
         rows.append(RivalRow(names[opponent], *record, day_of(last_met[opponent])))
-    return sorted(rows, key=lambda row: (-row.games, alphabetical(row.opponent)))
+    return sorted(rows, key=lambda row: (-row.games, alphabetical_key(row.opponent)))

@@ -49,7 +49,7 @@ def has_rank(
     return and_(*conditions)
 
 
-class Places:
+class Ranking:
     """The rating of everyone who has a line in a league, and the rank of those who get one."""
 
     def __init__(self, ratings: dict[int, float], unranked: set[int]) -> None:
@@ -63,7 +63,7 @@ class Places:
             return None
         return 1 + len(self._rising) - bisect_right(self._rising, self.ratings[player])
 
-    def may_have_moved(self, before: "Places") -> set[int]:
+    def may_have_moved(self, before: "Ranking") -> set[int]:
         """Return those whose own line has changed, and those whom they may have passed."""
         changed = {player for player, _ in self.ratings.items() ^ before.ratings.items()}
         changed |= self.unranked ^ before.unranked
@@ -73,9 +73,9 @@ class Places:
         return changed | {player for player, rating in self.ratings.items() if rating in shifted}
 
 
-def read_places(view: View) -> Places:
+def read_ranking(view: View) -> Ranking:
     """Read a league's places as they now stand."""
-    return Places(*_read_ratings(view))
+    return Ranking(*_read_ratings(view))
 
 
 def _read_ratings(
@@ -95,22 +95,24 @@ def _read_ratings(
 
 def watch_ratings(view: View) -> Callable[[Rerated], list[Move]]:
     """Note a league's places, and return a function that lists who has moved since."""
-    before = read_places(view)
+    before = read_ranking(view)
 
     def moves_since(later: Rerated) -> list[Move]:
         players = later.players
         if players is None or later.journal.has_written(*_AFFECT_EVERYONE):
-            return _moves(later, before, read_places(later))
+            return _moves(later, before, read_ranking(later))
         if not players:
             return []
         ratings, unranked = _read_ratings(later, players)
         kept = {player: old for player, old in before.ratings.items() if player not in players}
-        return _moves(later, before, Places(kept | ratings, (before.unranked - players) | unranked))
+        return _moves(
+            later, before, Ranking(kept | ratings, (before.unranked - players) | unranked)
+        )
 
     return moves_since
 
 
-def _moves(view: View, before: Places, after: Places) -> list[Move]:
+def _moves(view: View, before: Ranking, after: Ranking) -> list[Move]:
     players = after.may_have_moved(before)
     if not players:
         return []

@@ -16,15 +16,15 @@ from ladder.club.leagues.rules import (
     unused_rule_notices,
 )
 from ladder.club.matches.history import STEP_FIELDS, HistoryRow, history_rows
-from ladder.club.tables.ranks import Places, read_places
+from ladder.club.tables.ranks import Ranking, read_ranking
 from ladder.columns import PLAYER, Column, Hide, OnPage
 from ladder.files.write.reports import Rating
-from ladder.forecast.brier import Brier
+from ladder.forecast.accuracy import Brier
 from ladder.inputs import When
 from ladder.messages import Message, Option, Words
 from ladder.rating.fold import STEP_COLUMNS, Fold, StepRow
 from ladder.rating.moments import start_of
-from ladder.rating.rules import RuleOptions, checked
+from ladder.rating.rules import RuleOptions, check_rule_options
 from ladder.store.facts import read_facts
 from ladder.text import counted
 
@@ -84,7 +84,7 @@ def replay(
     **options: Unpack[RuleOptions],
 ) -> Replay:
     """Rate the whole history with these rules overridden in every period. Nothing is written."""
-    changes = checked(options)
+    changes = check_rule_options(options)
     with club.reading() as view:
         notices = unused_rule_notices(view.rules(), options)
         brier_score = Brier(0 if brier_since is None else start_of(parse_day(view, brier_since)))
@@ -99,13 +99,13 @@ def replay(
             on_match=brier_score.add if brier or brier_since is not None else None,
             ratings_only=not history,
         ).run(facts.in_order())
-        present, names = read_places(view), read_names(view)
+        present, names = read_ranking(view), read_names(view)
     # No rule changes who has played or when, so the same players have a rank.
     moment, _ = view.present
     ratings = {
         player: fold.decay.rating_at(fold.lines[player], moment) for player in present.ratings
     }
-    replayed = Places(ratings, present.unranked)
+    replayed = Ranking(ratings, present.unranked)
     rows = [
         ReplayRow(
             names[player],

@@ -8,7 +8,7 @@ from sqlalchemy import Subquery, func, select
 
 from ladder.club.core.dates import parse_day
 from ladder.club.core.idleness import Idleness
-from ladder.club.core.roster import belongs, starting_lines
+from ladder.club.core.roster import belongs_to_league, starting_lines
 from ladder.club.core.session import Session
 from ladder.club.core.view import League, View
 from ladder.club.leagues.seasons import Span, find_span
@@ -26,7 +26,7 @@ from ladder.store.bulk import tuples
 from ladder.store.conditions import among, at_or_after, in_league
 from ladder.store.derived import lines_before
 from ladder.store.models import History, Player, Standing
-from ladder.text import alphabetical
+from ladder.text import alphabetical_key
 
 MOVEMENT_DAYS = 7
 
@@ -76,7 +76,7 @@ class StandingRow(NamedTuple):
         ]
 
 
-class Scope(NamedTuple):
+class TableScope(NamedTuple):
     """The stretch of history that a table covers, and the day on which it stands."""
 
     span: Span
@@ -117,7 +117,7 @@ def standings(
 
 def table_scope(
     view: View, span: Span, as_of: When | None, min_games: int | None, active: int | None
-) -> Scope:
+) -> TableScope:
     """End a span on the day `as_of`, and override the league's `min_games` and `active_days`."""
     day, league = span.last_day or view.today, view.league
     if span.is_over(view):
@@ -130,10 +130,10 @@ def table_scope(
         league = league._replace(min_games=int(limits.GAMES.check(Option("min_games"), min_games)))
     if active is not None:
         league = league._replace(active_days=int(limits.DAYS.check(Option("active"), active)))
-    return Scope(span, day, league)
+    return TableScope(span, day, league)
 
 
-def read_table(view: View, scope: Scope, top: int | None = None) -> dict[int, StandingRow]:
+def read_table(view: View, scope: TableScope, top: int | None = None) -> dict[int, StandingRow]:
     """Read a table by rating, keyed by player id."""
     players = read_table_players(view, scope, top)
     earlier = _ratings_a_week_earlier(view, scope.span.end, list(players))
@@ -158,7 +158,9 @@ def read_table(view: View, scope: Scope, top: int | None = None) -> dict[int, St
     return table
 
 
-def read_table_players(view: View, scope: Scope, top: int | None = None) -> dict[int, TablePlayer]:
+def read_table_players(
+    view: View, scope: TableScope, top: int | None = None
+) -> dict[int, TablePlayer]:
     """Read the players whom a table shows: highest rated first, and then those without a match."""
     if top is not None:
         limits.COUNT.check(Option("top"), top)
@@ -221,13 +223,13 @@ def _ratings_a_week_earlier(
     return {player: old for player, old in tuples(view.connection, query) if old is not None}
 
 
-def players_without_a_match(view: View, scope: Scope) -> dict[int, TablePlayer]:
+def players_without_a_match(view: View, scope: TableScope) -> dict[int, TablePlayer]:
     """Read the league's players who have no match in a span, highest rated first."""
     lines = table_lines(view, scope.span)
     rows = view.rows(
         select(Player.id, Player.name, *lines.c[LINE_COLUMNS])
         .outerjoin(lines, lines.c.player_id == Player.id)
-        .where(belongs(view), not_retired(Player.id, scope.day))
+        .where(belongs_to_league(view), not_retired(Player.id, scope.day))
         .where(func.coalesce(lines.c.wins + lines.c.draws + lines.c.losses, 0) == 0)
     )
     starts = starting_lines(view, [player for player, *_ in rows])
@@ -239,6 +241,6 @@ def players_without_a_match(view: View, scope: Scope) -> dict[int, TablePlayer]:
             players[player] = _table_player(scope.league, name, Line(rating, *rest), idleness)
     order = sorted(
         players,
-        key=lambda player: (-players[player].line.rating, alphabetical(players[player].name)),
+        key=lambda player: (-players[player].line.rating, alphabetical_key(players[player].name)),
     )
     return {player: players[player] for player in order}

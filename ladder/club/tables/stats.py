@@ -10,14 +10,14 @@ from ladder.club.core.session import Session
 from ladder.club.matches.history import HistoryRow, history_with_matches
 from ladder.columns import Column
 from ladder.files.write.reports import Fraction
-from ladder.forecast.draws import Groups
+from ladder.forecast.linked_groups import LinkedGroups
 from ladder.rating.events import Match, players_in
 from ladder.rating.fold import Cause
 from ladder.rating.lines import mean
 from ladder.rating.results import actual_score
 from ladder.store.conditions import in_league
 from ladder.store.models import History
-from ladder.text import alphabetical, listed
+from ladder.text import alphabetical_key, listed
 
 _MOST_SHOWN = 5
 _MONTHS = 12
@@ -72,7 +72,7 @@ class _Tally:
         self.points: defaultdict[Cause, float] = defaultdict(float)
         self.first: dict[str, float] = {}
         self.last: dict[str, float] = {}
-        self.groups = Groups()
+        self.groups = LinkedGroups()
         self.upsets: list[tuple[float, int, str]] = []
         self.streak: Counter[str] = Counter()
         self.longest: Counter[str] = Counter()
@@ -166,8 +166,8 @@ def _mean_row(subject: str, ratings: list[float]) -> StatRow:
 def _groups_upsets_and_streaks(
     tally: _Tally, names: dict[int, str], retired: set[str]
 ) -> Iterator[StatRow]:
-    for group in tally.groups.each():
-        members = sorted((names[player] for player in group), key=alphabetical)
+    for group in tally.groups.largest_first():
+        members = sorted((names[player] for player in group), key=alphabetical_key)
         yield StatRow("groups", listed(members, most=4), total=len(group))
     for expected, _, words in sorted(tally.upsets, reverse=True):
         yield StatRow("upsets", words, expected=-expected)

@@ -37,7 +37,7 @@ _SPREADSHEET_SERIAL = re.compile(r"[2-7]\d{4}(?:[.,]\d+)?", re.ASCII)
 _SERIAL_ZERO = datetime(1899, 12, 30)  # noqa: DTZ001
 
 
-class UnclearOrderError(LadderError):
+class AmbiguousDateOrderError(LadderError):
     """No date shows whether the day, the month or the year comes first."""
 
     code = "ambiguous_date"
@@ -100,7 +100,7 @@ def _order_around_month_names(dates: list[re.Match[str]], usual: DateOrder | Non
 
 
 def _unclear_order(text: str) -> LadderError:
-    return UnclearOrderError(
+    return AmbiguousDateOrderError(
         f"The date {quoted(text)} can be read in more than one way.",
         Words(
             "Pass {}, mdy or ymd, as the day, the month or the year comes first.",
@@ -120,7 +120,7 @@ def _in_english(text: str) -> str:
     return re.sub("[a-z]+", lambda word: MONTHS.get(word[0], word[0]), plain)
 
 
-def parse_stamp(text: str, order: DateOrder | None) -> DayAndTime:
+def parse_day_and_time(text: str, order: DateOrder | None) -> DayAndTime:
     """Read a date with or without a time. A partial date takes its first day."""
     day, clock = _split(text)
     try:

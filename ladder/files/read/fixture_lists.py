@@ -14,7 +14,7 @@ from ladder.files.read.shapes.two_sides.result_cells import is_called_off, is_un
 from ladder.files.read.suggestions import AmbiguousFileError, Suggestion
 from ladder.files.read.tables import Table
 from ladder.files.read.values import flag_or_none, parse_number, snake_case
-from ladder.files.rows import FixtureLine, FixtureList, MatchLine, Problem, Reading
+from ladder.files.rows import FixtureLine, FixtureList, MatchLine, ParsedFile, Problem
 from ladder.rating.results import DRAW
 from ladder.text import clean_note, listed
 
@@ -73,7 +73,7 @@ def check_has_no_results(table: Table) -> None:
 
 def read_fixture_list(
     table: Table,
-    parsed: Reading[MatchLine],
+    parsed: ParsedFile[MatchLine],
     stamps: Sequence[DayAndTime | None],
     clocks: Sequence[time | None],
 ) -> FixtureList:
@@ -106,7 +106,7 @@ def read_fixture_list(
                     match,
                     days[row],
                     is_played=line in played,
-                    is_off=any(_is_plainly_called_off(cells[row]) for cells in statuses),
+                    is_called_off=any(_is_plainly_called_off(cells[row]) for cells in statuses),
                     round=_round_number(rounds[row]) if rounds else None,
                     group=groups[row] if groups else match.competition,
                     number=int(numbers[row]) if numbers and numbers[row].isdecimal() else None,

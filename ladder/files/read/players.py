@@ -1,14 +1,14 @@
 """Reading a list of players, with or without ratings."""
 
 from ladder.errors import LadderError
-from ladder.files.read.dates import detect_date_order, parse_stamp
+from ladder.files.read.dates import detect_date_order, parse_day_and_time
 from ladder.files.read.formats.sources import open_file
 from ladder.files.read.headers import find_fields, header_keys, plain_key
 from ladder.files.read.layout import Layout
 from ladder.files.read.shapes.detection import detect_by_headers
 from ladder.files.read.tables import HeaderCandidate, fullest_row, headers_seen, read_table
 from ladder.files.read.values import parse_number
-from ladder.files.rows import PlayerLine, Reading, ReadOptions, Source
+from ladder.files.rows import ParsedFile, PlayerLine, ReadOptions, Source
 from ladder.messages import Command, Message, Option, Words
 from ladder.rating import limits
 from ladder.text import clean_name, listed, quoted
@@ -25,13 +25,13 @@ _SYNONYMS = {
 _RATING_COLUMN = Option("column", "rating=HEADER")
 
 
-def read_players(source: Source, options: ReadOptions) -> Reading[PlayerLine]:
+def read_players(source: Source, options: ReadOptions) -> ParsedFile[PlayerLine]:
     """Read the players in a file. With no header, the columns are name, rating and games."""
     table = read_table(open_file(source, options), options, [_detect], _layout_without_header)
     table.notices += table.column_notices()
     order = detect_date_order(set(table.cells_of("date")), options.date_order)
     ratings, games = table.parse("rating", _parse_rating), table.parse("games", _parse_games)
-    days = table.parse("date", lambda cell: parse_stamp(cell, order)[0])
+    days = table.parse("date", lambda cell: parse_day_and_time(cell, order)[0])
     name_parts = zip(*map(table.cells_of, ("first_name", "name", "last_name")), strict=True)
     table.cells["name"] = [" ".join(filter(None, parts)) for parts in name_parts]
     names = table.parse("name", clean_name)
@@ -48,7 +48,7 @@ def read_players(source: Source, options: ReadOptions) -> Reading[PlayerLine]:
         table.notices.append(f"Passed over the {total.name.lower()} on line {total.line}.")
     bad_lines = table.bad_lines
     players = [player for player in players if player.name and player.line not in bad_lines]
-    return Reading(players, problems=table.problems, notices=table.notices)
+    return ParsedFile(players, problems=table.problems, notices=table.notices)
 
 
 def _detect(candidate: HeaderCandidate) -> Layout | None:

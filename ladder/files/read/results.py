@@ -12,11 +12,11 @@ from ladder.errors import LadderError
 from ladder.files.read import fixture_lists, score_conventions
 from ladder.files.read.cells import is_date
 from ladder.files.read.dates import (
+    AmbiguousDateOrderError,
     DayAndTime,
-    UnclearOrderError,
     detect_date_order,
     parse_clock,
-    parse_stamp,
+    parse_day_and_time,
 )
 from ladder.files.read.formats.sheets import NumberedRow, Sheet
 from ladder.files.read.formats.sources import OpenedFile, open_file
@@ -29,9 +29,9 @@ from ladder.files.read.values import parse_flag, parse_number
 from ladder.files.rows import (
     MatchLine,
     NoResultsError,
+    ParsedFile,
     Problem,
     Progress,
-    Reading,
     ReadOptions,
     Source,
 )
@@ -48,7 +48,7 @@ _FIRST_IN_DATE = {"dmy": "day", "mdy": "month", "ymd": "year"}
 
 def read_results(
     source: Source, options: ReadOptions, is_player: IsPlayer, progress: Progress | None = None
-) -> Reading[MatchLine]:
+) -> ParsedFile[MatchLine]:
     """Read the matches in a file. A refusal or a problem names the options that would fix it."""
     opened = open_file(source, options)
     trial_read = partial(_trial_read, opened, is_player)
@@ -61,13 +61,13 @@ def read_results(
     for index, (line, cause) in enumerate(parsed.problems):
         if remedies := working_remedies(table.suggestions.pop(line, ()), options, trial_read, line):
             parsed.problems[index] = Problem(line, Message(cause, *remedies))
-            parsed.has_other_reading = True
+            parsed.has_suggestions = True
     return parsed
 
 
 def _trial_read(
     opened: OpenedFile, is_player: IsPlayer, options: ReadOptions
-) -> Reading[MatchLine]:
+) -> ParsedFile[MatchLine]:
     """Read the start of a file, to see what some options would give."""
 
     def start(sheet: Sheet) -> Iterable[NumberedRow]:
@@ -77,7 +77,7 @@ def _trial_read(
     shortened = opened._replace(sheets=sheets)
     try:
         return _read(shortened, options, is_player)[0]
-    except UnclearOrderError:
+    except AmbiguousDateOrderError:
         # The person will be asked for the date order next. Until then, no day can be shown.
         parsed = _read(shortened, replace(options, date_order="dmy"), is_player)[0]
         parsed.rows = [replace(match, day=None) for match in parsed.rows]
@@ -86,7 +86,7 @@ def _trial_read(
 
 def _read(
     opened: OpenedFile, options: ReadOptions, is_player: IsPlayer, progress: Progress | None = None
-) -> tuple[Reading[MatchLine], Table]:
+) -> tuple[ParsedFile[MatchLine], Table]:
     columns, convention = score_conventions.extract_convention(options.columns)
     options = replace(options, columns=columns)
     detectors = detect_by_headers, detect_by_cells
@@ -121,12 +121,12 @@ def _read(
 
 def _parse_rows(
     table: Table, options: ReadOptions, is_player: IsPlayer
-) -> tuple[Reading[MatchLine], list[int]]:
+) -> tuple[ParsedFile[MatchLine], list[int]]:
     """Return a table's matches with their details, and the lines that took another's date."""
     ratings = _read_ratings(table, options)
     dates = set(table.cells_of("date"))
     order = detect_date_order(dates, options.date_order, options.usual_date_order)
-    stamps = table.parse("date", lambda cell: parse_stamp(cell, order))
+    stamps = table.parse("date", lambda cell: parse_day_and_time(cell, order))
     days = _fill_missing_days([stamp and stamp[0] for stamp in stamps])
     _reject_rows_below_bad_dates(table, stamps)
     clocks, notes = table.parse("time", _parse_time), table.parse("note", clean_note)
@@ -134,7 +134,7 @@ def _parse_rows(
     seasons, leagues, competitions = map(table.cells_of, ("season", "league", "competition"))
     home = _home_side(table, options)
     with_home_and_weight = cache(partial(_with_home_and_weight, home))
-    parsed: Reading[MatchLine] = Reading(
+    parsed: ParsedFile[MatchLine] = ParsedFile(
         notices=table.notices,
         knows_home=home is not None,
         is_exported=table.layout.shape == "export",
@@ -171,7 +171,7 @@ def _parse_rows(
     return parsed, undated_lines
 
 
-def _separate_bad_rows(parsed: Reading[MatchLine], table: Table) -> None:
+def _separate_bad_rows(parsed: ParsedFile[MatchLine], table: Table) -> None:
     """Copy the table's problems to `parsed`, and remove the matches on those lines."""
     # A fixture's date may well be "to be arranged". A cross-table's line has other matches too.
     excused = set(table.skipped_lines)
@@ -214,7 +214,7 @@ def _reject_rows_below_bad_dates(table: Table, stamps: list[DayAndTime | None]) 
 
 
 def _parse_time(cell: str) -> time | None:
-    return parse_stamp(cell, None)[1] if cell[10:] and is_date(cell) else parse_clock(cell)
+    return parse_day_and_time(cell, None)[1] if cell[10:] and is_date(cell) else parse_clock(cell)
 
 
 def _parse_weight(cell: str) -> float | None:
@@ -267,7 +267,7 @@ def _with_home_and_weight(
     return result if weight is None or result.ending == "w/o" else result._replace(weight=weight)
 
 
-def _sort_oldest_first(parsed: Reading[MatchLine], options: ReadOptions) -> None:
+def _sort_oldest_first(parsed: ParsedFile[MatchLine], options: ReadOptions) -> None:
     days = [match.day for match in parsed.rows if match.day]
     falls = any(above > below for above, below in pairwise(days))
     rises = any(above < below for above, below in pairwise(days))

@@ -10,9 +10,9 @@ from ladder.files.read.layout import Layout, ScoreConvention
 from ladder.files.read.suggestions import AmbiguousFileError, Suggestion
 from ladder.files.read.tables import Table
 from ladder.files.read.vocabulary import GOLF_WORDS
-from ladder.files.rows import MatchLine, Reading
+from ladder.files.rows import MatchLine, ParsedFile
 from ladder.messages import Command, Message, Words
-from ladder.scores.totals import by_totals
+from ladder.scores.totals import result_from_totals
 from ladder.text import name_key
 
 _RISES_BEYOND_CHANCE = 6
@@ -62,7 +62,7 @@ def set_convention(table: Table, convention: ScoreConvention, lowest_wins: bool)
         table.notices.append(Message("The highest score wins.", remedy))
 
 
-def resolve_running_totals(table: Table, parsed: Reading[MatchLine]) -> None:
+def resolve_running_totals(table: Table, parsed: ParsedFile[MatchLine]) -> None:
     """Turn running totals into each match's points, or refuse scores that only look like them."""
     layout = table.layout
     if layout.convention == "running":
@@ -150,5 +150,5 @@ def _replace_totals_with_gains(matches: list[MatchLine], lowest_wins: bool) -> N
         if sum(map(bool, gains)) > 1:
             match.sides = tuple(side for side, gain in zip(match.sides, gains, strict=True) if gain)
             gains = [gain for gain in gains if gain]
-        places = by_totals(gains, lowest_wins).places
+        places = result_from_totals(gains, lowest_wins).places
         match.result = match.result._replace(places=places, scores=tuple(gains), detail=None)

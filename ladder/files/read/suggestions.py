@@ -7,16 +7,16 @@ from typing import NamedTuple
 
 from ladder.errors import LadderError
 from ladder.files.read.formats.sheets import column_letter
-from ladder.files.rows import MatchLine, Reading, ReadOptions
+from ladder.files.rows import MatchLine, ParsedFile, ReadOptions
 from ladder.messages import Option, Words
-from ladder.scores.writing import score_text
+from ladder.scores.formatter import score_text
 from ladder.text import printable
 
 _MATCHES_SHOWN = 3
 _MOST_FOLLOW_UPS = 4
 _MOST_SUGGESTIONS = 4
 
-TrialRead = Callable[[ReadOptions], Reading[MatchLine]]
+TrialRead = Callable[[ReadOptions], ParsedFile[MatchLine]]
 
 
 class Suggestion(NamedTuple):
@@ -85,7 +85,7 @@ def working_remedies(
 
 def _try_suggestion(
     suggestion: Suggestion, options: ReadOptions, trial_read: TrialRead, follow_ups: int
-) -> Iterator[tuple[Suggestion, Reading[MatchLine]]]:
+) -> Iterator[tuple[Suggestion, ParsedFile[MatchLine]]]:
     """Yield a suggestion if it works. If it meets another ambiguity, add that one's suggestions."""
     columns = {**options.columns, **suggestion.letters}
     has_header = options.header and not suggestion.no_header

@@ -18,7 +18,7 @@ from ladder.files.read.headers import ChosenColumns
 from ladder.files.read.layout import Layout
 from ladder.files.read.suggestions import Suggestion
 from ladder.files.rows import NamedSides, Problem, Progress, ReadOptions
-from ladder.files.write.reports import unguarded
+from ladder.files.write.reports import unescape_formula
 from ladder.messages import Option, Words
 from ladder.rating.results import Result
 from ladder.text import listed, name_key, quoted
@@ -306,7 +306,9 @@ def _load_rows(table: Table, rows: Iterator[NumberedRow], progress: Progress | N
             progress("Reading", len(batch), None)
     is_csv, fields = table.sheet.file_kind == "csv", table.layout.fields
     for column, cells in enumerate(columns):
-        tidy = {cell: unguarded(_tidy(cell)) if is_csv else _tidy(cell) for cell in set(cells)}
+        tidy = {
+            cell: unescape_formula(_tidy(cell)) if is_csv else _tidy(cell) for cell in set(cells)
+        }
         columns[column] = list(map(tidy.__getitem__, cells))
     table.cells = {field: columns[column] for field, column in fields.items()}
     table.unused = {n: cells for n, cells in enumerate(columns) if n not in fields.values()}

@@ -4,7 +4,7 @@ import re
 import unicodedata
 
 from ladder.errors import LadderError
-from ladder.text import narrow, quoted
+from ladder.text import normalise_width, quoted
 
 _YES = {"1", "1.0", "true", "yes", "y", "t", "x", "✓", "wahr", "ja", "vrai", "oui"}
 _YES |= {"si", "sí", "sì", "sim", "verdadero", "vero", "waar", "verdadeiro"}
@@ -40,7 +40,7 @@ def parse_flag(text: str) -> bool:
 
 def parse_number(text: str, may_be_thousands: bool = False) -> float:
     """Read a number with a decimal point or comma."""
-    plain = narrow(text).removeprefix("'").replace("−", "-")
+    plain = normalise_width(text).removeprefix("'").replace("−", "-")
     if may_be_thousands and re.fullmatch(r"[+-]?[1-9][0-9]?[.,][0-9]{3}", plain):
         raise LadderError(
             f"The mark in {quoted(text)} could be for thousands or for decimals. "

@@ -9,7 +9,7 @@ _EVENT_LENGTH = timedelta(hours=1)
 """A fixture has no end, and many calendars hide an event of no length."""
 
 
-class Heading(NamedTuple):
+class CalendarHeader(NamedTuple):
     """The properties of a whole calendar."""
 
     name: str
@@ -19,7 +19,7 @@ class Heading(NamedTuple):
     changed: datetime
 
 
-class Appointment(NamedTuple):
+class CalendarEvent(NamedTuple):
     """A calendar event. If `start` is a date without a time, the event lasts all day."""
 
     uid: UUID
@@ -29,7 +29,7 @@ class Appointment(NamedTuple):
     is_cancelled: bool
 
 
-def calendar_bytes(header: Heading, appointments: Sequence[Appointment]) -> bytes:
+def calendar_bytes(header: CalendarHeader, appointments: Sequence[CalendarEvent]) -> bytes:
     """Return a calendar, with the rules of the time zone that its events use."""
     from icalendar import Calendar, Event, Timezone, vText
 

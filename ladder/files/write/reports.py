@@ -10,7 +10,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import IO, Annotated, Any, Literal, NamedTuple, get_args, get_type_hints
 
-from ladder.atomic import drafts_in, put_in_place
+from ladder.atomic import drafts_folder, put_in_place
 from ladder.errors import LadderError
 from ladder.text import number
 
@@ -40,7 +40,7 @@ def escape_formula(text: str) -> str:
     return "'" + text if _FORMULA_START.match(text) else text
 
 
-def unguarded(text: str) -> str:
+def unescape_formula(text: str) -> str:
     """Remove the apostrophe that `escape_formula` added."""
     return text[1:] if text.startswith("'") and _FORMULA_START.match(text) else text
 
@@ -112,7 +112,7 @@ def write_report(
     text.detach()
 
 
-def write_whole(
+def write_atomically(
     path: Path,
     write: Callable[[IO[bytes]], object],
     *,
@@ -124,7 +124,7 @@ def write_whole(
         if path.exists() and not path.is_file():
             raise LadderError(f"{path} is a folder or a device. Name a file.", code="cannot_write")
         mode = 0o600 if private else path.stat().st_mode if path.exists() else None
-        with drafts_in(path.parent) as drafts:
+        with drafts_folder(path.parent) as drafts:
             draft = drafts / "report"
             with draft.open("xb") as stream:
                 write(stream)

@@ -38,7 +38,7 @@ class Lengths(TypedDict):
     to: int | None
 
 
-def lengths(sport: str, best_of: int | None, to: int | None) -> Lengths:
+def match_lengths(sport: str, best_of: int | None, to: int | None) -> Lengths:
     """Check the lengths that are given for a sport, and fill in its usual ones for the rest."""
     model = MODELS.get(sport)
     usual_best_of, usual_to = (model.best_of, model.to) if model else (None, None)
@@ -77,7 +77,7 @@ def model_for(sport: str, best_of: int | None = None, to: int | None = None) -> 
     if sport not in MODELS:
         problem = f"The sport must be {listed(MODELS, 'or')}, not {quoted(str(sport))}."
         raise LadderError(problem, code="invalid_choice", field="sport")
-    model, length = MODELS[sport], lengths(sport, best_of, to)
+    model, length = MODELS[sport], match_lengths(sport, best_of, to)
     if isinstance(model, Rallies | Tennis) and length["best_of"]:
         model = replace(model, best_of=length["best_of"])
     return replace(model, to=length["to"]) if isinstance(model, Rallies) and length["to"] else model

@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 from ladder.errors import LadderError
 from ladder.rating.results import Result
+from ladder.scores.formatter import totals_text
 from ladder.scores.games import Pair, games_in, leader
 from ladder.scores.sports.interface import Inputs, Scores
-from ladder.scores.writing import totals_text
 from ladder.text import counted, number
 
 NextServer = Callable[[int, int, int], int]

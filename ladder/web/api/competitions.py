@@ -19,7 +19,7 @@ from ladder.web.api.operations import (
     read_query,
 )
 from ladder.web.context import visit
-from ladder.web.pages.answers import reply
+from ladder.web.pages.answers import answer_challenge
 from ladder.web.server.access import allow
 
 blueprint = Blueprint("api_competitions", __name__, url_prefix="/api")
@@ -202,7 +202,7 @@ def issue_challenge() -> Response:
 @allow("player")
 @Operation("Answer a challenge.", [public.ChallengeRow], body=_ReplyBody)
 def reply_to_challenge(challenge_id: int, verb: str) -> Response:
-    reply(challenge_id, verb, **read_body(_ReplyBody, '{"reason": "Injured"}'))
+    answer_challenge(challenge_id, verb, **read_body(_ReplyBody, '{"reason": "Injured"}'))
     return _challenge(challenge_id)
 
 

@@ -24,9 +24,9 @@ from ladder.web.api.operations import (
 )
 from ladder.web.context import visit
 from ladder.web.forms import AnswerBody, checked
-from ladder.web.pages.answers import settle
+from ladder.web.pages.answers import answer_result
 from ladder.web.server.access import allow
-from ladder.web.what_if import replayed
+from ladder.web.what_if import replay_for_query
 
 blueprint = Blueprint("api", __name__, url_prefix="/api")
 
@@ -185,7 +185,7 @@ def odds() -> Response:
 @allow("reader")
 @Operation("The table under other rules.", [public.ReplayRow], [_ReplayQuery])
 def replay() -> Response:
-    return json_rows(replayed(request.args).rows)
+    return json_rows(replay_for_query(request.args).rows)
 
 
 @blueprint.get("/audit")
@@ -244,5 +244,5 @@ def enter() -> ResponseReturnValue:
 @allow("player")
 @Operation("Answer a result that someone entered.", [public.MatchRow], body=AnswerBody)
 def answer(match_id: int, verb: str) -> Response:
-    settle(match_id, verb, read_body(AnswerBody, '{"reason": "It was 3-2"}'))
+    answer_result(match_id, verb, read_body(AnswerBody, '{"reason": "It was 3-2"}'))
     return json_rows([visit().club.match(match_id).match])

@@ -18,7 +18,7 @@ from ladder.web.context import visit
 from ladder.web.forms import checked
 from ladder.web.organise.tasks.fields import Field
 from ladder.web.server.access import View
-from ladder.web.server.query import whole_number
+from ladder.web.server.query import query_number
 from ladder.web.wording import for_api
 
 Shape = TypeVar("Shape")
@@ -109,7 +109,7 @@ def read_query(shape: type[Shape]) -> Shape:
 def _parameter_value(name: str, kind: object, text: str) -> object:
     """Read a count as the pages do, and a flag more strictly than Pydantic would."""
     if kind is int:
-        return whole_number(name)
+        return query_number(name)
     if kind is bool and text not in ("true", "false"):
         raise LadderError(f"{name} must be true or false.", code="wrong_type")
     return text

@@ -15,11 +15,11 @@ from ladder.messages import Message
 from ladder.text import listed, number, quoted
 from ladder.web.context import visit
 from ladder.web.forms import EditForm, checked
-from ladder.web.pages.downloads import status_of
+from ladder.web.organise.lineup import Lineup
 from ladder.web.pages.form_choices import name_menu
-from ladder.web.pages.lineup import Lineup
 from ladder.web.pages.match_page import decide_on_match, match_page
 from ladder.web.pages.paging import PAGE_ROWS, page_number, page_of
+from ladder.web.pages.responses import refusal_status
 from ladder.web.server.access import allow
 from ladder.web.server.parameters import check_form
 
@@ -62,7 +62,7 @@ def change_status(match_id: int, verb: str) -> ResponseReturnValue:
     except StorageError:
         raise
     except LadderError as error:
-        return match_page(match_id, error.message), status_of(error)
+        return match_page(match_id, error.message), refusal_status(error)
 
 
 @blueprint.route("/matches/<int:match_id>/edit", methods=["GET", "POST"])

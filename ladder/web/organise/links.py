@@ -10,7 +10,7 @@ from ladder.web.context import visit
 from ladder.web.organise.link_sheets import inline_code
 from ladder.web.pages.paging import page_of
 from ladder.web.server.access import allow
-from ladder.web.server.cookies import signing_in
+from ladder.web.server.cookies import with_sign_in_cookie
 
 blueprint = Blueprint("links", __name__, url_prefix="/organise/links")
 blueprint.add_app_template_filter(inline_code)
@@ -32,7 +32,7 @@ def new() -> Response:
     response = make_response(render_template("organise/new_links.html", rows=rows))
     response.cache_control.no_store = True
     if len(rows) == 1 and _renews_own(rows[0]):
-        signing_in(response, rows[0].token, visit().address)
+        with_sign_in_cookie(response, rows[0].token, visit().address)
     return response
 
 

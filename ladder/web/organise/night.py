@@ -14,11 +14,11 @@ from ladder.web.context import visit
 from ladder.web.forms import competition_details
 from ladder.web.organise.night_form import FIELDS, MOST_ROWS, Night, Row
 from ladder.web.organise.previews import decide
-from ladder.web.pages.form_choices import has_home
+from ladder.web.pages.form_choices import has_home_advantage
 from ladder.web.pages.paging import page_of
 from ladder.web.server.access import allow
 from ladder.web.server.parameters import check_form
-from ladder.web.server.query import whole_number
+from ladder.web.server.query import query_number
 
 blueprint = Blueprint("night", __name__)
 
@@ -101,7 +101,7 @@ def _first_page() -> str:
     overview = visit().competitions.overview(name)
     waiting = [row for row in overview.fixtures if _needs_a_result(row)]
     due = [row for row in waiting if row.date == overview.today] or waiting
-    chosen = whole_number("round", due[0].round if due else None)
+    chosen = query_number("round", due[0].round if due else None)
     page = page_of([row for row in waiting if row.round in (chosen, None)])
     night = Night([Row.for_fixture(row, visit().terms()) for row in page.rows])
     rounds = sorted({row.round for row in waiting if row.round})
@@ -124,7 +124,7 @@ def _page(
         error=error,
         problems=problems or {},
         names=[row.player for row in visit().club.players() if not row.retired_on],
-        has_home=has_home(),
+        has_home=has_home_advantage(),
         has_room=len(night.rows) < MOST_ROWS,
         **fixtures,
     )

@@ -5,11 +5,12 @@ from typing import Any
 from flask import Blueprint, render_template, request
 
 from ladder.formats.catalogue import FORMATS
-from ladder.messages import Option, worded
+from ladder.messages import Option, render_for
 from ladder.rating.rules import SYSTEM_NAMES
-from ladder.text import plain_letters
-from ladder.web.context import page_of, visit
+from ladder.text import search_key
+from ladder.web.context import visit
 from ladder.web.organise.tasks.fields import label_for, rule_texts
+from ladder.web.pages.paging import page_of
 from ladder.web.server.access import allow
 from ladder.web.server.parameters import check_form
 
@@ -32,8 +33,8 @@ def index() -> str:
 @blueprint.get("/members")
 @allow("organiser")
 def members() -> str:
-    wanted = plain_letters(request.args.get("q", ""))
-    rows = [row for row in visit().club.players() if wanted in plain_letters(row.player)]
+    wanted = search_key(request.args.get("q", ""))
+    rows = [row for row in visit().club.players() if wanted in search_key(row.player)]
     rows.sort(key=lambda row: bool(row.retired_on))
     return render_template("organise/members.html", page=page_of(rows))
 
@@ -113,7 +114,7 @@ def notifications() -> str:
 @blueprint.app_template_filter()
 def with_settings(words: str) -> str:
     """Word the options of a sentence as settings, as in "[K: 24]"."""
-    return worded(
+    return render_for(
         words,
         lambda part: (
             f"[{label_for(part.name)}: {part.value}]" if isinstance(part, Option) else None

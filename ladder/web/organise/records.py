@@ -14,7 +14,7 @@ from ladder.web.pages.form_choices import name_menu
 from ladder.web.pages.paging import PAGE_ROWS, page_number, page_of
 from ladder.web.server.access import allow
 from ladder.web.server.parameters import check_form
-from ladder.web.server.query import whole_number
+from ladder.web.server.query import query_number
 
 blueprint = Blueprint("records", __name__)
 
@@ -30,7 +30,7 @@ def audit() -> tuple[str, int]:
         "last": PAGE_ROWS + 1,
     }
     try:
-        filters["match"] = whole_number("match")
+        filters["match"] = query_number("match")
         rows = club.audit(**filters, skip=(page_number() - 1) * PAGE_ROWS)
     except StorageError:
         raise

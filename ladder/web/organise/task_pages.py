@@ -7,7 +7,7 @@ from flask import Blueprint, abort, redirect, render_template, request
 from flask.typing import ResponseReturnValue
 
 from ladder.errors import LadderError, StorageError
-from ladder.messages import Command, Option, worded
+from ladder.messages import Command, Option, render_for
 from ladder.web.context import visit
 from ladder.web.organise.previews import decide, form_lock, repeat, shown_receipt
 from ladder.web.organise.receipts import ActionResult
@@ -15,8 +15,8 @@ from ladder.web.organise.tasks.catalogue import TASKS, title_of
 from ladder.web.organise.tasks.fields import REASON, menu
 from ladder.web.organise.tasks.form import TaskForm
 from ladder.web.organise.tasks.task import Task, Values
-from ladder.web.pages.downloads import status_of
 from ladder.web.pages.form_choices import name_menu
+from ladder.web.pages.responses import refusal_status
 from ladder.web.server.access import allow
 from ladder.web.server.parameters import check_form
 
@@ -54,7 +54,7 @@ def form(method: str) -> ResponseReturnValue:
         except StorageError:
             raise
         except LadderError as error:
-            return _page(filled, error), status_of(error)
+            return _page(filled, error), refusal_status(error)
 
 
 def _way_back(task: Task, values: Values, result: ActionResult | None) -> str:
@@ -99,5 +99,5 @@ def for_organiser(message: str, task: Task | None = None) -> str:
         )
 
     # A command is run and an option is passed, but a form is used.
-    sentence = re.sub(r"\b(run|pass)[ :]“", "use “", worded(message, face))
+    sentence = re.sub(r"\b(run|pass)[ :]“", "use “", render_for(message, face))
     return re.sub(r"\b(Run|Pass) “", "Use “", sentence)

@@ -12,7 +12,7 @@ from ladder.club.imports.request import SheetChangedError
 from ladder.errors import LadderError, StorageError
 from ladder.files.read.first_rows import FirstRows, first_rows
 from ladder.files.rows import ReadOptions
-from ladder.messages import Option, Words, parts_of
+from ladder.messages import Option, Words, options_and_commands
 from ladder.text import quoted
 from ladder.web.context import visit
 from ladder.web.organise.previews import finish
@@ -62,7 +62,7 @@ def start() -> ResponseReturnValue:
 
 @blueprint.errorhandler(413)
 def _too_large(_error: Exception) -> ResponseReturnValue:
-    refusal = limits.limit().refusal
+    refusal = limits.request_limit().refusal
     if refusal != limits.FILE_TOO_LARGE:
         return render_template("problem.html", status=413, message=refusal), 413
     return _start_page(refusal), 413
@@ -191,7 +191,7 @@ def _check_page(key: str, upload: Upload, answers: Answers) -> str:
 def _asks_for_a_competition(error: LadderError) -> bool:
     """Whether a refusal offers to name the competition of a list of fixtures, or to start it."""
     wanted = {Option("in", "NAME"), Option("create")}
-    return any(wanted <= set(parts_of(remedy)) for remedy in error.message.remedies)
+    return any(wanted <= set(options_and_commands(remedy)) for remedy in error.message.remedies)
 
 
 def _fields(answers: Answers, sheets: list[FirstRows], wanted: set[str]) -> list[Field]:

@@ -6,7 +6,7 @@ from ladder.web.context import visit
 from ladder.web.forms import AnswerBody
 
 
-def settle(match_id: int, verb: str, answer: AnswerBody, dry_run: bool = False) -> Receipt:
+def answer_result(match_id: int, verb: str, answer: AnswerBody, dry_run: bool = False) -> Receipt:
     """Confirm, dispute or withdraw a result as the visitor."""
     club, score = visit().club, (answer.get("score") or "").strip()
     version, reason = answer.get("version"), answer.get("reason")
@@ -22,7 +22,9 @@ def settle(match_id: int, verb: str, answer: AnswerBody, dry_run: bool = False) 
     return action(match_id, version=version, reason=reason, dry_run=dry_run)
 
 
-def reply(challenge_id: int, verb: str, on: str | None = None, reason: str | None = None) -> None:
+def answer_challenge(
+    challenge_id: int, verb: str, on: str | None = None, reason: str | None = None
+) -> None:
     """Accept, decline or cancel a challenge as the visitor."""
     club = visit().club
     actions = {

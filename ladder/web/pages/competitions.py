@@ -10,12 +10,14 @@ from ladder.club.competitions.tournament.fixtures import FixtureRow
 from ladder.club.competitions.tournament.overview import TournamentOverview
 from ladder.club.competitions.tournament.tables import TableRow
 from ladder.errors import NotFoundError
-from ladder.web.context import Page, page_number, page_of, visit, whole_number
-from ladder.web.pages.downloads import csv_download
+from ladder.web.context import visit
 from ladder.web.pages.ladders import ladder_page
+from ladder.web.pages.paging import Page, page_number, page_of
+from ladder.web.pages.responses import csv_download
 from ladder.web.pages.tournament_layout import current_rounds, table_pages
 from ladder.web.server.access import allow
-from ladder.web.server.parameters import asked_day, heed_only, takes
+from ladder.web.server.parameters import refuse_other_parameters, takes
+from ladder.web.server.query import query_day, query_number
 
 blueprint = Blueprint("competitions", __name__)
 
@@ -51,7 +53,7 @@ def competition_page(name: str | None) -> str:
         # A format needs a template of its own only where it differs from the common one.
         [f"formats/{competition.kind}.html", "tournament.html"],
         overview=overview,
-        as_of=asked_day("as_of"),
+        as_of=query_day("as_of"),
         page=Page(pages[number - 1], number, number < len(pages)),
         rounds=current_rounds(overview),
     )
@@ -60,7 +62,7 @@ def competition_page(name: str | None) -> str:
 def embedded_competition(name: str, most: int) -> str:
     """Draw the first rows of a competition of any kind, for a frame on another website."""
     club = visit().club
-    competition, as_of = club.competition_name(name), asked_day("as_of")
+    competition, as_of = club.competition_name(name), query_day("as_of")
     draw = partial(
         render_template, "embed/competition.html", name=competition.name, as_of=as_of, most=most
     )
@@ -71,7 +73,7 @@ def embedded_competition(name: str, most: int) -> str:
 
 def _chosen_overview(name: str) -> TournamentOverview:
     """Return a tournament as it stands, or as it stood on the day asked for."""
-    if (as_of := asked_day("as_of")) is None:
+    if (as_of := query_day("as_of")) is None:
         return visit().competitions.overview(name)
     # What was still to play then may be over now, so nobody is offered its form.
     visit().competitions.visitor = None
@@ -84,7 +86,7 @@ def _chosen_overview(name: str) -> TournamentOverview:
 def fixtures() -> str:
     overview = visit().competitions.overview(visit().club.competition_name(_asked_name()).name)
     rounds = {view.number: view for view in overview.rounds if view.number}
-    number = whole_number("round")
+    number = query_number("round")
     if number is not None and number not in rounds:
         raise NotFoundError(f"{overview.about.competition} has no round {number}.")
     chosen = rounds[number] if number else None
@@ -101,10 +103,10 @@ def fixtures() -> str:
 @allow("reader")
 @takes("name", "as_of")
 def download(report: Literal["table", "fixtures"]) -> Response:
-    club, as_of = visit().club, asked_day("as_of")
+    club, as_of = visit().club, query_day("as_of")
     with visit().long_job():
         if report == "fixtures":
-            heed_only("name")
+            refuse_other_parameters("name")
             return csv_download(report, FixtureRow, club.fixtures(competition=_asked_name()))
         competition, stem = (
             club.competition_name(_asked_name()),

@@ -6,12 +6,13 @@ from flask import Blueprint, render_template, request
 
 from ladder.errors import LadderError
 from ladder.rating import limits
-from ladder.web.context import visit, whole_number
+from ladder.web.context import visit
 from ladder.web.pages.competitions import embedded_competition
 from ladder.web.pages.selection import TableChoice, chosen_table
 from ladder.web.pages.tournament_layout import TABLE_ROWS
 from ladder.web.server.access import allow
-from ladder.web.server.parameters import asked, heed_only, takes
+from ladder.web.server.parameters import refuse_other_parameters, takes
+from ladder.web.server.query import query_number, query_text
 
 blueprint = Blueprint("embedding", __name__)
 
@@ -22,10 +23,10 @@ _PARAMETERS = (*TableChoice._fields, "competition")
 @allow("reader")
 @takes(*_PARAMETERS)
 def table() -> str:
-    top = whole_number("top")
+    top = query_number("top")
     most = TABLE_ROWS if top is None else int(limits.COUNT.check("The number of rows", top))
-    if name := asked("competition"):
-        heed_only("competition", "as_of", "top")
+    if name := query_text("competition"):
+        refuse_other_parameters("competition", "as_of", "top")
         return embedded_competition(name, most)
     choice = chosen_table()
     return render_template(
@@ -43,7 +44,7 @@ def code() -> str:
             code="members_only",
         )
     table()  # Refuses here what the frame would refuse on the club's website.
-    query = {name: request.args[name] for name in _PARAMETERS if asked(name)}
+    query = {name: request.args[name] for name in _PARAMETERS if query_text(name)}
     path = visit().url("embedding.table", **query)
     address = urljoin(visit().address or request.host_url, path)
     return render_template("embed/code.html", query=query, path=path, address=address)

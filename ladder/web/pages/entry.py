@@ -16,14 +16,13 @@ from ladder.errors import LadderError, NotAllowedError, NotFoundError, StorageEr
 from ladder.web.context import visit
 from ladder.web.forms import AnswerBody, EntryForm, checked
 from ladder.web.organise.previews import decide, form_lock, repeat
-from ladder.web.pages.answers import settle as settle
-from ladder.web.pages.downloads import status_of as status_of
-from ladder.web.pages.form_choices import has_home, name_menu
-from ladder.web.pages.match_page import decide_on_match as decide_on_match
-from ladder.web.pages.match_page import match_page
+from ladder.web.pages.answers import answer_result
+from ladder.web.pages.form_choices import has_home_advantage, name_menu
+from ladder.web.pages.match_page import decide_on_match, match_page
+from ladder.web.pages.responses import refusal_status
 from ladder.web.server.access import allow
 from ladder.web.server.parameters import check_form
-from ladder.web.server.query import whole_number
+from ladder.web.server.query import query_number
 
 blueprint = Blueprint("entry", __name__)
 
@@ -66,7 +65,7 @@ def send_result() -> ResponseReturnValue:
     except StorageError:
         return _entry_page("The club's records cannot be reached just now. Try again soon."), 503
     except LadderError as error:
-        return _entry_page(error.message), status_of(error)
+        return _entry_page(error.message), refusal_status(error)
     if reported.match.status == "void":
         problem = (
             "You entered this result before, and it was withdrawn or voided. "
@@ -95,7 +94,7 @@ def _enter_as_organiser(report: Callable[..., Reported]) -> ResponseReturnValue 
 
 def _entry_page(problem: str | None = None, with_new_key: bool = False) -> str:
     request_key = None if with_new_key else request.form.get("request_key")
-    number = whole_number("challenge")
+    number = query_number("challenge")
     challenge = None if number is None else visit().club.challenge_state(number)
     if challenge and request.method != "POST" and not challenge.may_enter:
         return render_template("challenge.html", state=challenge, problem=_NOTHING_TO_ENTER)
@@ -121,7 +120,7 @@ def _entry_page(problem: str | None = None, with_new_key: bool = False) -> str:
         **_competition_choices(),
         problem=problem,
         names=name_menu(),
-        has_home=has_home(),
+        has_home=has_home_advantage(),
         request_key=request_key or secrets.token_urlsafe(12),
     )
 
@@ -140,7 +139,7 @@ def _prefilled(own: list[str], other: list[str], counts: str) -> dict[str, str]:
 
 
 def _requested_fixture() -> tuple[TournamentOverview, FixtureRow] | tuple[None, None]:
-    if (number := whole_number("fixture")) is None:
+    if (number := query_number("fixture")) is None:
         return None, None
     fixture = visit().club.fixture(number)
     overview = visit().competitions.overview(fixture.competition)
@@ -195,10 +194,10 @@ def answer(match_id: int, verb: Literal["confirm", "dispute", "withdraw"]) -> Re
     try:
         body = checked(AnswerBody, {name: request.form.get(name) for name in fields})
         if visit().signed_in.organiser:
-            return decide_on_match(match_id, partial(settle, match_id, verb, body))
-        settle(match_id, verb, body)
+            return decide_on_match(match_id, partial(answer_result, match_id, verb, body))
+        answer_result(match_id, verb, body)
     except (StorageError, NotAllowedError):
         raise
     except LadderError as error:
-        return match_page(match_id, error.message), status_of(error)
+        return match_page(match_id, error.message), refusal_status(error)
     return redirect(visit().url("pages.match", match_id=match_id, done=verb), 303)

@@ -19,6 +19,6 @@ def name_menu_with_retired() -> list[str] | None:
     return [row.player for row in visit().club.find_players()]
 
 
-def has_home() -> bool:
+def has_home_advantage() -> bool:
     """Whether the league has ever had a home advantage, so that a form must ask who is at home."""
     return any(row.home_advantage for row in visit().club.rules())

@@ -9,11 +9,11 @@ from ladder.club.competitions.ladder.challenge_states import ChallengeState
 from ladder.errors import LadderError, NotAllowedError, NotFoundError, StorageError
 from ladder.web.context import visit
 from ladder.web.forms import AwardForm, ChallengeForm, checked
-from ladder.web.pages.answers import reply as reply
+from ladder.web.pages.answers import answer_challenge
 from ladder.web.pages.paging import page_of
 from ladder.web.server.access import allow
 from ladder.web.server.parameters import check_form, takes
-from ladder.web.server.query import asked_day
+from ladder.web.server.query import query_day
 
 blueprint = Blueprint("ladders", __name__)
 
@@ -27,7 +27,7 @@ def ladder() -> str:
 
 def ladder_page(name: str | None, problem: str | None = None) -> str:
     """Draw a ladder as it stands, with what the visitor may do on it."""
-    as_of = asked_day("as_of")
+    as_of = query_day("as_of")
     overview = visit().club.ladder_overview(name, as_of=as_of)
     return render_template(
         "ladder.html", ladder=overview, page=page_of(overview.table), as_of=as_of, problem=problem
@@ -81,7 +81,7 @@ def issue() -> ResponseReturnValue:
 def answer(challenge_id: int, verb: Literal["accept", "decline", "cancel"]) -> ResponseReturnValue:
     check_form()
     try:
-        reply(challenge_id, verb)
+        answer_challenge(challenge_id, verb)
     except (StorageError, NotAllowedError, NotFoundError):
         raise
     except LadderError as error:

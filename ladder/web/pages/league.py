@@ -11,18 +11,15 @@ from ladder.rating.rules import SYSTEM_NAMES
 from ladder.text import name_key
 from ladder.web.context import visit
 from ladder.web.pages.competitions import competition_page
-from ladder.web.pages.downloads import csv_download
-from ladder.web.pages.form_choices import has_home as has_home
-from ladder.web.pages.form_choices import name_menu as name_menu
-from ladder.web.pages.form_choices import name_menu_with_retired
-from ladder.web.pages.match_page import match_page as match_page
+from ladder.web.pages.form_choices import has_home_advantage, name_menu, name_menu_with_retired
+from ladder.web.pages.match_page import match_page
 from ladder.web.pages.paging import PAGE_ROWS, page_number, page_of
+from ladder.web.pages.responses import csv_download
 from ladder.web.pages.selection import MatchChoice, TableChoice, chosen_matches, chosen_table
 from ladder.web.server.access import allow
 from ladder.web.server.parameters import takes
-from ladder.web.server.query import asked, whole_number
-from ladder.web.what_if import WHAT_IF as WHAT_IF
-from ladder.web.what_if import replayed as replayed
+from ladder.web.server.query import query_number, query_text
+from ladder.web.what_if import WHAT_IF_RULES, replay_for_query
 
 blueprint = Blueprint("pages", __name__)
 
@@ -35,7 +32,7 @@ _POSITION_DAYS = 90
 @takes(*TableChoice._fields, "page")
 def standings() -> str:
     front_page = visit().competitions.front_page
-    if front_page and not any(asked(name) for name in TableChoice._fields if name != "as_of"):
+    if front_page and not any(query_text(name) for name in TableChoice._fields if name != "as_of"):
         return competition_page(front_page)
     choice = chosen_table()
     # A grader's list reads every match in its period, so it waits to be given one.
@@ -62,7 +59,7 @@ def table_file() -> Response:
 @allow("reader")
 @takes("q", "page")
 def players() -> str:
-    text = asked("q")
+    text = query_text("q")
     rows = visit().club.find_players(text or "")
     page = page_of(rows)
     leagues = _other_leagues([row.player for row in page.rows])
@@ -81,7 +78,7 @@ def _other_leagues(names: list[str]) -> dict[str, str]:
 @takes("name", "vs", "rivals", "page")
 def player() -> ResponseReturnValue:
     club = visit().club
-    typed = {key: name for key in ("name", "vs") if (name := asked(key))}
+    typed = {key: name for key in ("name", "vs") if (name := query_text(key))}
     if "name" not in typed:
         return redirect(visit().url("pages.players"))
     present = {key: club.present_name(name) or name for key, name in typed.items()}
@@ -89,7 +86,7 @@ def player() -> ResponseReturnValue:
         # The redirect is temporary, because a renaming can be undone.
         return redirect(visit().url("pages.player", **present, page=page_number()))
     name, rival = present["name"], present.get("vs")
-    if not (asked("league") or visit().is_published) and (other := _other_leagues([name])):
+    if not (query_text("league") or visit().is_published) and (other := _other_leagues([name])):
         return redirect(visit().url("pages.player", **present, league=other[name]))
     profile = club.player(name)
     page = page_of((club.history(name, vs=rival) if rival else profile.history)[::-1])
@@ -103,7 +100,7 @@ def player() -> ResponseReturnValue:
         leagues=club.leagues_of(name) if visit().about.leagues[1:] else [],
         names=name_menu_with_retired(),
         rival=rival,
-        all_rivals=asked("rivals") == "all",
+        all_rivals=query_text("rivals") == "all",
         rival_history=club.history(rival) if rival else [],
     )
 
@@ -152,11 +149,13 @@ def match(match_id: int) -> str:
 @takes("a", "b", "a2", "b2", "home", "best_of")
 def predict() -> tuple[str, int]:
     prediction = problem = None
-    first, second = ([name for name in map(asked, (side, side + "2")) if name] for side in "ab")
+    first, second = (
+        [name for name in map(query_text, (side, side + "2")) if name] for side in "ab"
+    )
     if first and second:
-        home = {"a": first[0], "b": second[0]}.get(asked("home") or "")
+        home = {"a": first[0], "b": second[0]}.get(query_text("home") or "")
         try:
-            best_of = whole_number("best_of")
+            best_of = query_number("best_of")
             # The search for a chain of matches between two sides can be long.
             with visit().long_job():
                 prediction = visit().club.predict(first, second, home=home, best_of=best_of)
@@ -167,19 +166,19 @@ def predict() -> tuple[str, int]:
         names=name_menu(),
         prediction=prediction,
         problem=problem,
-        has_home=has_home(),
+        has_home=has_home_advantage(),
     )
     return page, 400 if problem else 200
 
 
 @blueprint.get("/what-if")
 @allow("reader")
-@takes(*WHAT_IF, "page")
+@takes(*WHAT_IF_RULES, "page")
 def what_if() -> tuple[str, int]:
     page = problem = None
-    if typed := {name: text for name in WHAT_IF if (text := asked(name))}:
+    if typed := {name: text for name in WHAT_IF_RULES if (text := query_text(name))}:
         try:
-            page = page_of(replayed(typed).rows)
+            page = page_of(replay_for_query(typed).rows)
         except LadderError as error:
             problem = error.message
     club = visit().club

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Generic, NamedTuple, TypeVar
 
-from ladder.web.server.query import whole_number
+from ladder.web.server.query import query_number
 
 PAGE_ROWS = 50
 Row = TypeVar("Row")
@@ -19,7 +19,7 @@ class Page(NamedTuple, Generic[Row]):
 
 def page_number() -> int:
     """Read the number of the requested page."""
-    return whole_number("page") or 1
+    return query_number("page") or 1
 
 
 def page_of(rows: Sequence[Row], skipped: bool = False) -> Page[Row]:

@@ -13,8 +13,8 @@ from ladder.club.tables.standings import StandingRow
 from ladder.errors import LadderError
 from ladder.text import quoted
 from ladder.web.context import visit
-from ladder.web.server.parameters import heed_only
-from ladder.web.server.query import asked, asked_day, query_period, whole_number
+from ladder.web.server.parameters import refuse_other_parameters
+from ladder.web.server.query import query_day, query_number, query_period, query_text
 
 Ranking = Literal["rating", "points", "period"]
 _RANKINGS: tuple[Ranking, ...] = get_args(Ranking)
@@ -74,7 +74,7 @@ class TableChoice(NamedTuple):
 def chosen_table() -> TableChoice:
     """Read the requested table's parameters, and refuse those that do not go together."""
     since, until = query_period()
-    text = asked("by") or ("period" if since or until else None)
+    text = query_text("by") or ("period" if since or until else None)
     by = next((ranking for ranking in _RANKINGS if ranking == text), None)
     if text and not by:
         raise LadderError(
@@ -82,9 +82,9 @@ def chosen_table() -> TableChoice:
             code="invalid_choice",
         )
     filters = ("since", "until") if by == "period" else ("season", "as_of", "active")
-    heed_only("by", *filters, "min_games", "top", "page")
-    numbers = map(whole_number, ("min_games", "active", "top"))
-    return TableChoice(by, asked("season"), asked_day("as_of"), since, until, *numbers)
+    refuse_other_parameters("by", *filters, "min_games", "top", "page")
+    numbers = map(query_number, ("min_games", "active", "top"))
+    return TableChoice(by, query_text("season"), query_day("as_of"), since, until, *numbers)
 
 
 class MatchChoice(NamedTuple):
@@ -104,6 +104,8 @@ class MatchChoice(NamedTuple):
 def chosen_matches() -> MatchChoice:
     """Read the requested filters of a list of matches."""
     # One name is that player's matches, whichever menu it was picked from.
-    names = filter(None, map(asked, ("player", "vs")))
+    names = filter(None, map(query_text, ("player", "vs")))
     player, rival, *_ = *(visit().club.present_name(name) or name for name in names), None, None
-    return MatchChoice(player, rival, *query_period(), asked("season"), asked("competition"))
+    return MatchChoice(
+        player, rival, *query_period(), query_text("season"), query_text("competition")
+    )

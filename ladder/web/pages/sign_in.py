@@ -5,7 +5,7 @@ from flask.typing import ResponseReturnValue
 
 from ladder.web.context import visit
 from ladder.web.server.access import allow
-from ladder.web.server.cookies import cookie_name, signing_in
+from ladder.web.server.cookies import cookie_name, with_sign_in_cookie
 from ladder.web.server.parameters import check_form
 
 blueprint = Blueprint("signing_in", __name__)
@@ -21,7 +21,9 @@ def sign_in() -> ResponseReturnValue:
     if not visit().site.club.visitor(token):
         problem = "This link is not valid, or has been replaced. Ask the organiser for a new one."
         return render_template("sign_in.html", problem=problem), 403
-    return signing_in(redirect(visit().url("pages.standings"), 303), token, visit().address)
+    return with_sign_in_cookie(
+        redirect(visit().url("pages.standings"), 303), token, visit().address
+    )
 
 
 @blueprint.post("/sign-out")

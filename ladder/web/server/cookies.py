@@ -11,7 +11,7 @@ def cookie_name() -> str:
     return f"ladder-{request.environ['SERVER_PORT']}"
 
 
-def signing_in(response: Response, token: str, address: str) -> Response:
+def with_sign_in_cookie(response: Response, token: str, address: str) -> Response:
     """Add the cookie that signs a browser in to the club at `address`."""
     response.set_cookie(
         cookie_name(),

@@ -42,7 +42,7 @@ _UPLOAD = Limit(LARGEST_FILE + LARGEST_REQUEST, 50, FILE_TOO_LARGE)
 _UPLOAD_ENDPOINTS = ("uploads.start", "api_imports.results", "api_imports.players")
 
 
-def limit() -> Limit:
+def request_limit() -> Limit:
     """Return the limit of the current request, without reading its body."""
     endpoint = request.endpoint
     if request.method != "POST" or not endpoint or who_may_use(endpoint) != "organiser":
@@ -58,12 +58,12 @@ def install(app: Flask) -> None:
 
     @app.before_request
     def apply_limit() -> None:
-        size, request.max_form_parts, _ = limit()
+        size, request.max_form_parts, _ = request_limit()
         request.max_content_length = size
         request.max_form_memory_size = _FORM.size
 
 
-def guard(
+def limit_stored_bodies(
     server: MultiSocketServer | BaseWSGIServer, current_app: Callable[[], Flask | None]
 ) -> None:
     """Apply the same limits in waitress, which stores a whole body before it calls Flask."""
@@ -113,6 +113,6 @@ class _LimitedParser(HTTPRequestParser):
         task = WSGITask(self._channel, self)  # type: ignore[arg-type]
         with self._app.request_context(task.get_environment()):
             try:
-                return limit().size
+                return request_limit().size
             except LadderError:
                 return _DEFAULT.size

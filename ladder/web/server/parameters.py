@@ -10,8 +10,6 @@ from ladder.errors import LadderError
 from ladder.text import listed, quoted
 from ladder.web.context import visit
 from ladder.web.server.access import View, who_may_use
-from ladder.web.server.query import asked as asked
-from ladder.web.server.query import asked_day as asked_day
 
 # Mail and social sites add parameters of their own to a link, so the unknown ones must pass.
 _LOOKS_LIKE_A_FILTER = re.compile(
@@ -35,10 +33,10 @@ def takes(*names: str) -> Callable[[View], View]:
 def check_parameters() -> None:
     """Hold a reader's page to its declared parameters. The API has its own, stricter check."""
     if request.endpoint and who_may_use(request.endpoint) == "reader" and not visit().is_api:
-        heed_only(*getattr(current_app.view_functions[request.endpoint], "takes", ()))
+        refuse_other_parameters(*getattr(current_app.view_functions[request.endpoint], "takes", ()))
 
 
-def heed_only(*names: str) -> None:
+def refuse_other_parameters(*names: str) -> None:
     """Refuse any other parameter that looks like a filter, and any of these given twice."""
     known = [*names, "league"]
     for name, values in request.args.lists():
@@ -62,7 +60,7 @@ def check_form(*fields: str, in_address: Collection[str] = ()) -> None:
 
     `in_address` are the parameters of the page that drew the form, if it is sent back there.
     """
-    heed_only(*in_address)
+    refuse_other_parameters(*in_address)
     known = [*fields, *_IN_EVERY_FORM]
     for name in (*request.form, *request.files):
         if not any(fnmatchcase(name, pattern) for pattern in known):

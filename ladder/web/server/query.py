@@ -11,14 +11,14 @@ from ladder.text import quoted
 _LARGEST_NUMBER = 1_000_000
 
 
-def asked(name: str) -> str | None:
+def query_text(name: str) -> str | None:
     """Read a text. An empty one counts as missing, because a form sends its empty fields too."""
     return request.args.get(name, "").strip() or None
 
 
-def whole_number(name: str, default: int | None = None) -> int | None:
+def query_number(name: str, default: int | None = None) -> int | None:
     """Read a whole number that is not negative."""
-    if (text := asked(name)) is None:
+    if (text := query_text(name)) is None:
         return default
     if not re.fullmatch("[0-9]{1,9}", text) or int(text) > _LARGEST_NUMBER:
         raise LadderError(
@@ -28,9 +28,9 @@ def whole_number(name: str, default: int | None = None) -> int | None:
     return int(text)
 
 
-def asked_day(name: str) -> dt.date | None:
+def query_day(name: str) -> dt.date | None:
     """Read a day in ISO format."""
-    if (text := asked(name)) is None:
+    if (text := query_text(name)) is None:
         return None
     try:
         return dt.date.fromisoformat(text)
@@ -42,7 +42,7 @@ def asked_day(name: str) -> dt.date | None:
 
 def query_period() -> tuple[dt.date | None, dt.date | None]:
     """Read the days `since` and `until`."""
-    since, until = asked_day("since"), asked_day("until")
+    since, until = query_day("since"), query_day("until")
     if since and until and since > until:
         raise LadderError(
             f"The first day, {since}, is after the last, {until}. Swap them.",

@@ -10,7 +10,7 @@ from flask import Flask, Response, abort, g, request
 from ladder.messages import Command, Words
 from ladder.web.context import visit
 from ladder.web.server.access import check_access
-from ladder.web.server.cookies import signing_in
+from ladder.web.server.cookies import with_sign_in_cookie
 
 _HEADERS = {
     "Content-Security-Policy": "default-src 'none'; style-src 'self'; script-src 'self'; "
@@ -85,7 +85,7 @@ def _renew_cookie(response: Response) -> Response:
     is_page = response.status_code == 200 and response.mimetype == "text/html"
     # A response that sets the cookie itself is signing someone in or out.
     if is_page and here.token and here.visitor and "Set-Cookie" not in response.headers:
-        signing_in(response, here.token, here.address)
+        with_sign_in_cookie(response, here.token, here.address)
     return response
 
 

@@ -14,11 +14,11 @@ from flask.typing import ResponseReturnValue
 from ladder.club.core.session import Target
 from ladder.club.leagues.new_club import local_zone
 from ladder.club.leagues.settings import time_zones
-from ladder.club.set_up import GAMES, Answers, set_up
+from ladder.club.set_up import GAMES, SetUpAnswers, set_up
 from ladder.errors import LadderError
 from ladder.web.app import bare_app
 from ladder.web.organise.receipts import done_of
-from ladder.web.server.cookies import cookie_name, signing_in
+from ladder.web.server.cookies import cookie_name, with_sign_in_cookie
 from ladder.web.server.security import add_headers
 from ladder.web.wording import for_page
 
@@ -88,11 +88,11 @@ class FirstRun:
                 except LadderError as error:
                     return self._form_page(error), 400
         response = redirect(request.script_root + self._club.first_page, 303)
-        return signing_in(response, self._club.token, self._address or "")
+        return with_sign_in_cookie(response, self._club.token, self._address or "")
 
     def _create_club(self) -> _NewClub:
         form = request.form
-        answers = Answers(
+        answers = SetUpAnswers(
             name=form.get("name", ""),
             game=form.get("game", ""),
             timezone=form.get("timezone", ""),

@@ -7,11 +7,11 @@ import pytest
 
 from ladder.formats.catalogue import TOURNAMENT_FORMATS
 from ladder.formats.facts import Played, Step
-from ladder.formats.points import Scheme
+from ladder.formats.points import PointsScheme
 from ladder.formats.round_robin import draw_rounds
+from ladder.formats.scoring import LeagueDefaults
 from ladder.formats.tables import group_tables
 from ladder.formats.tournament import Tournament
-from ladder.formats.tournament_rules import LeagueDefaults
 from ladder.rating.results import Result, places_by
 from tests.observing import groups, play, points, ratings
 from tests.refusals import refused
@@ -73,7 +73,7 @@ def test_the_order_of_entry_does_not_change_a_table():
             own = fixtures if kind == "round-robin" else []
             tournament = Tournament(
                 TOURNAMENT_FORMATS[kind],
-                LeagueDefaults(Scheme(3, 1)),
+                LeagueDefaults(PointsScheme(3, 1)),
                 own,
                 results,
                 options=options,

@@ -6,7 +6,7 @@ import pytest
 
 from ladder import Club
 from ladder.club.forecasts import recent_results
-from ladder.forecast.score_models import in_goals
+from ladder.forecast.score_models import goal_score_odds
 from ladder.scores.sports.football import Football
 from tests.refusals import refused
 
@@ -104,7 +104,7 @@ def test_footballs_goals_are_fitted_to_the_league(club):
 
 @pytest.mark.parametrize("expected", [0, 0.1, 0.5, 0.77, 1])
 def test_simulated_goals_keep_the_expected_score(expected):
-    odds = in_goals(expected, Football())
+    odds = goal_score_odds(expected, Football())
     worth = {"W": 1, "D": 0.5, "L": 0}
     mean = sum(chance * worth[result.outcome(0)] for result, chance in odds.items())
     assert mean == pytest.approx(expected, abs=0.0002)

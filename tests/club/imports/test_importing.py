@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from ladder import BadRowsError, Club, LadderError, SheetChangedError
-from ladder.messages import worded
+from ladder.messages import render_for
 from ladder.text import clean_name, name_key
 from tests.observing import every_report, faults, file, ratings, summaries
 from tests.refusals import refused
@@ -57,7 +57,7 @@ def test_skipping_is_not_offered_where_another_reading_mends_the_rows(club):
 def test_another_face_can_leave_out_the_options_of_a_refusal(club):
     with pytest.raises(BadRowsError) as refusal:
         load(club, "A,B,,1500", "A,B,Disputed,", header="winner,loser,status,winner elo")
-    text = worded(refusal.value.message, lambda _: None)
+    text = render_for(refusal.value.message, lambda _: None)
     assert '"Disputed" may change the result.' in text
     assert "--" not in text
     assert "pass" not in text

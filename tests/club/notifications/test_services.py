@@ -98,7 +98,7 @@ def test_ntfy_fails_with_its_own_code(service):
     assert failure == "The service answered HTTP 403 (code 40301)"
 
 
-@pytest.mark.parametrize("slip", ["nonsense", "bob@", "bob.example.org"])
+@pytest.mark.parametrize("slip", ["nonsense", "bob@", "bob.example.org", "bob@@x", "bob@x"])
 def test_a_mistyped_address_among_good_ones_is_refused(slip):
     url = "mailto://127.0.0.1?from=club@example.org&to=ann%2Bclub@example.org,cy@example.org"
     assert describe_service(url).name == "E-Mail"

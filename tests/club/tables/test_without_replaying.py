@@ -6,8 +6,8 @@ from random import Random
 import pytest
 
 from ladder import Club
-from ladder.formats.points import Scheme, rank_by_points
-from ladder.scores.deciding import in_chess
+from ladder.formats.points import PointsScheme, rank_by_points
+from ladder.scores.decisions import chess_result
 from ladder.store.matches import read_matches
 
 NAMES = list("ABCDEFGH")
@@ -31,9 +31,9 @@ def test_every_top_of_the_points_table_is_that_of_all_matches_added_up(db, clock
     with club.database.reading() as connection:
         matches = list(read_matches(connection))
     for match in matches if sport == "chess" else ():
-        match.result = in_chess(match.result) or match.result
+        match.result = chess_result(match.result) or match.result
     league = club.about().league
-    scheme = Scheme(league.win_points, league.draw_points)
+    scheme = PointsScheme(league.win_points, league.draw_points)
     lines = rank_by_points(matches, scheme, range(1, 9), lowest_wins=is_golf)
     fields = "rank", "games", "wins", "draws", "losses", "goals_for", "goals_against", "points"
     expected = [

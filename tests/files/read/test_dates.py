@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ladder.errors import LadderError
-from ladder.files.read.dates import detect_date_order, parse_clock, parse_stamp
+from ladder.files.read.dates import detect_date_order, parse_clock, parse_day_and_time
 from ladder.files.read.values import parse_number
 from tests.refusals import refused
 
@@ -40,7 +40,7 @@ MARCH_4 = date(2026, 3, 4)
     ],
 )
 def test_dates(text, stamp):
-    assert parse_stamp(text, "dmy") == stamp
+    assert parse_day_and_time(text, "dmy") == stamp
 
 
 @pytest.mark.parametrize(
@@ -48,7 +48,7 @@ def test_dates(text, stamp):
 )
 def test_what_is_no_whole_real_date_is_refused(text):
     with refused("bad_date"):
-        parse_stamp(text, "dmy")
+        parse_day_and_time(text, "dmy")
 
 
 @pytest.mark.parametrize("text", ["19:30", "19.30", "1930", "19h30", "7:30pm", "0.8125"])
@@ -93,7 +93,7 @@ PIECES = [*"0123456789-./: T?,+²", "2026", "Mar", "mon ", "pm", "99999999999", 
 @given(st.text() | st.lists(st.sampled_from(PIECES), max_size=12).map("".join))
 def test_any_text_gives_a_date_or_a_clear_error(text):
     try:
-        day, clock = parse_stamp(text, detect_date_order([text], None))
+        day, clock = parse_day_and_time(text, detect_date_order([text], None))
     except LadderError:
         return
     assert isinstance(day, date) or (day, clock) == (None, None)

@@ -8,13 +8,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ladder import Club, LadderError
-from ladder.files.write.reports import escape_formula, unguarded, write_whole
+from ladder.files.write.reports import escape_formula, unescape_formula, write_atomically
 
 
 @given(st.text("'=+-@\ta1"))
 def test_guarded_text_starts_no_formula_and_comes_back_whole(text):
     assert not escape_formula(text).startswith(tuple("=+-@\t"))
-    assert unguarded(escape_formula(text)) == text
+    assert unescape_formula(escape_formula(text)) == text
 
 
 @pytest.fixture
@@ -62,5 +62,5 @@ def test_a_file_is_written_whole_or_not_at_all():
 
     Path("table.csv").write_text("old")
     with pytest.raises(LadderError, match="No space left"):
-        write_whole(Path("table.csv"), fail_half_way)
+        write_atomically(Path("table.csv"), fail_half_way)
     assert [(path.name, path.read_text()) for path in Path().iterdir()] == [("table.csv", "old")]

@@ -8,7 +8,7 @@ from functools import cache, cached_property
 from sqlalchemy import select
 
 from ladder.club.competitions.lookup import not_entered
-from ladder.club.competitions.steps import EntryStep, comings_and_goings
+from ladder.club.competitions.steps import EntryStep, joins_and_withdrawals
 from ladder.club.core.view import View
 from ladder.errors import LadderError
 from ladder.formats import facts
@@ -29,7 +29,9 @@ class Challenges:
         self, view: View, competition: Competition, first: date, last: date, ignoring: int
     ) -> None:
         self._view, self._competition, self._scope = view, competition, (first, last, ignoring)
-        self._steps = cache(lambda side: comings_and_goings(view, competition, side).get(side, []))
+        self._steps = cache(
+            lambda side: joins_and_withdrawals(view, competition, side).get(side, [])
+        )
         self.taken: set[int] = set()
 
     @cached_property

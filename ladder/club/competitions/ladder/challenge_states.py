@@ -11,7 +11,7 @@ from ladder.club.competitions.lookup import (
     EntrantNames,
     find_challenge,
     ladder_now,
-    typed_entrant,
+    parse_entrant,
 )
 from ladder.club.core.dates import moment_for
 from ladder.club.core.session import Session
@@ -107,7 +107,7 @@ def check_result_fits(
         competition, challenge = find_challenge(view, challenge_id)
         if competition.league_id != league.id:
             raise NotFoundError(f"{league.name} has no challenge {challenge_id}.")
-        if {typed_entrant(view, side) for side in sides} != set(challenge.sides):
+        if {parse_entrant(view, side) for side in sides} != set(challenge.sides):
             names = EntrantNames(view, challenge.sides)
             raise LadderError(
                 f"Challenge {challenge_id} is between {names[challenge.challenger]} and "

@@ -2,12 +2,12 @@
 
 from datetime import date
 
-from ladder.club.competitions.entrant_checks import ADD_THEM, check_may_enter, last_day_away
-from ladder.club.competitions.lookup import EntrantNames, find_entrant, ladder_now, typed_entrant
+from ladder.club.competitions.entrant_checks import ADD_PLAYER_HINT, check_may_enter, last_day_away
+from ladder.club.competitions.lookup import EntrantNames, find_entrant, ladder_now, parse_entrant
 from ladder.club.competitions.steps import (
     add_step,
-    comings_and_goings,
     drop_later_join,
+    joins_and_withdrawals,
     open_ladder,
     rely_on,
 )
@@ -30,7 +30,7 @@ def join(
 ) -> Receipt:
     """Enter a side, at the bottom or in a position."""
     moment, ladder = open_ladder(action, competition, on)
-    entrant = typed_entrant(action, side, way_out=ADD_THEM)
+    entrant = parse_entrant(action, side, way_out=ADD_PLAYER_HINT)
     later = [other for other in ladder_now(action, competition).order if other not in ladder.seats]
     # Joining earlier than before is a correction, but a second pair is a second place.
     check_may_enter(action, [entrant], ladder.order)
@@ -75,7 +75,7 @@ def leave_on_retiring(action: Action, competition: Competition, player: int, day
     ladder = ladder_now(view, competition)
     for entrant in () if ladder.is_closed else ladder.order:
         if player in entrant:
-            joined = comings_and_goings(view, competition)[entrant][-1].moment
+            joined = joins_and_withdrawals(view, competition)[entrant][-1].moment
             last_in_day = moment_for(view, None if day == view.today else day).moment
             _leave(action, competition, ladder, entrant, max(joined, last_in_day))
             name = EntrantNames(action, [entrant])[entrant]

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from datetime import date
 
-from ladder.club.competitions.ladder.options import given_options
+from ladder.club.competitions.ladder.options import checked_ladder_options
 from ladder.club.competitions.steps import add_step, open_ladder
 from ladder.club.core.action import Action
-from ladder.club.core.dates import check_has_come
+from ladder.club.core.dates import check_not_after_today
 from ladder.errors import LadderError
 from ladder.formats.facts import Entrant
 from ladder.formats.interface import Options
@@ -22,8 +22,8 @@ def start(
     action: Action, competition: Competition, entrants: Sequence[Entrant], given: Options
 ) -> tuple[str, list[str]]:
     """Give a new ladder its rules, and its entrants from the top. Nothing is drawn."""
-    check_has_come(day_of(competition.moment), action.today)
-    rules = LadderRules()._replace(**given_options(given, LadderRules()))
+    check_not_after_today(day_of(competition.moment), action.today)
+    rules = LadderRules()._replace(**checked_ladder_options(given, LadderRules()))
     add_step(action, competition, competition.moment, "rules", options=rules._asdict())
     for entrant in entrants:
         add_step(action, competition, competition.moment, "join", entrant)
@@ -40,7 +40,7 @@ def change_rules(
 ) -> tuple[list[str], list[str]]:
     """Change a ladder's rules, from now or from a day."""
     moment, ladder = open_ladder(action, competition, on)
-    options = given_options(given, ladder.rules)
+    options = checked_ladder_options(given, ladder.rules)
     if (rules := ladder.rules._replace(**options)) == ladder.rules:
         return [], []
     add_step(action, competition, moment, "rules", options=options)

@@ -47,7 +47,7 @@ _RANGES = {
 }
 
 
-def given_options(options: Mapping[str, Any], rules: LadderRules) -> dict[str, Any]:
+def checked_ladder_options(options: Mapping[str, Any], rules: LadderRules) -> dict[str, Any]:
     """Return options as they are stored, or refuse them as a change to these rules."""
     given = dict(options)
     for name, value in given.items():

@@ -5,10 +5,10 @@ from datetime import date, time, timedelta
 from itertools import groupby
 
 from ladder.club.competitions.assignment import Assignment
-from ladder.club.competitions.assignment_changes import place_new
+from ladder.club.competitions.assignment_changes import store_assignments
 from ladder.club.competitions.ladder.challenges import add_challenge
 from ladder.club.competitions.lookup import entrant_ratings
-from ladder.club.competitions.naming import add_named
+from ladder.club.competitions.naming import store_competition
 from ladder.club.competitions.steps import add_step
 from ladder.club.core.action import Action
 from ladder.formats import facts
@@ -42,7 +42,7 @@ class _History:
     def __init__(self, action: Action, entrants: set[Entrant]) -> None:
         self.action, self.ladder = action, Ladder(_START)
         self.met: dict[frozenset[Entrant], date] = {}
-        self.competition = add_named(action, _NAME, "challenge", _START)
+        self.competition = store_competition(action, _NAME, "challenge", _START)
         moment = self.competition.moment
         add_step(action, self.competition, moment, "rules", options=self.ladder.rules._asdict())
         ratings = entrant_ratings(action, sorted(entrants), (moment, 0))
@@ -61,7 +61,9 @@ class _History:
             is_free = ladder.busy().keys().isdisjoint(sides)
             if is_rested and is_free and higher in ladder.in_reach(lower):
                 challenge = self._issue(lower, higher, day - _A_DAY)
-                place_new(self.action, [(match, Assignment(self.competition, challenge.id))])
+                store_assignments(
+                    self.action, [(match, Assignment(self.competition, challenge.id))]
+                )
                 played.append(played_of(match, True, challenge))
                 self.met[frozenset(sides)] = day
         fold(ladder, played, day)

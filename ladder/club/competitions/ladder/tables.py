@@ -10,7 +10,7 @@ from ladder.club.competitions.lookup import (
     find_ladder,
     ladder_at,
     ladder_now,
-    typed_entrant,
+    parse_entrant,
 )
 from ladder.club.core.dates import parse_day, parse_period
 from ladder.club.core.phrases import rank_move
@@ -200,7 +200,7 @@ def challenges(
     """List challenges, oldest first: everyone's or one `side`'s, in one `competition` or all."""
     rows = []
     with club.reading() as view:
-        players = set(() if side is None else typed_entrant(view, side))
+        players = set(() if side is None else parse_entrant(view, side))
         since = view.today - LAPSED_LATELY if unsettled else dt.date.min
         for ladder in view.ladders() if competition is None else [find_ladder(view, competition)]:
             statuses = {
@@ -297,7 +297,7 @@ def position_history(
 ) -> list[PositionChangeRow]:
     """List the changes of position in a `competition`, oldest first: all, or one `side`'s."""
     with club.reading() as view:
-        players = set(() if side is None else typed_entrant(view, side))
+        players = set(() if side is None else parse_entrant(view, side))
         first, last = parse_period(view, since, until)
         first, last = first or dt.date.min, last or dt.date.max
         changes = [

@@ -4,7 +4,7 @@ from dataclasses import replace
 from datetime import date, timedelta
 
 from ladder.club.competitions.lookup import EntrantNames, not_entered
-from ladder.club.competitions.tournament.lookup import tournament_of
+from ladder.club.competitions.tournament.lookup import load_tournament
 from ladder.club.core.view import View
 from ladder.errors import LadderError
 from ladder.formats.catalogue import TOURNAMENT_FORMATS
@@ -15,16 +15,16 @@ from ladder.rating import events
 from ladder.rating.moments import day_of
 from ladder.store.models import Competition
 
-NEAR = timedelta(14)
+NEAR_ITS_DAY = timedelta(14)
 """A result fills a dated fixture that is further away only if it names the competition."""
 
 
 def is_near(day: date, due: date | None, ends: date | None) -> bool:
     """Whether a day is near a fixture's day, or for an undated one, not after the last day."""
-    return abs(day - due) <= NEAR if due else day <= (ends or date.max)
+    return abs(day - due) <= NEAR_ITS_DAY if due else day <= (ends or date.max)
 
 
-class Openings:
+class OpenFixtures:
     """The fixtures of one tournament that results can fill.
 
     A fixture that is filled by the match with the id `ignoring` is taken to be open.
@@ -32,7 +32,7 @@ class Openings:
 
     def __init__(self, view: View, competition: Competition, ignoring: int = 0) -> None:
         self._view, self._competition, self._ignoring = view, competition, ignoring
-        self.tournament = tournament_of(view, competition)
+        self.tournament = load_tournament(view, competition)
         # A match that is being restored gives way to one that has filled its fixture since.
         self.tournament.results.sort(key=lambda played: played.match == ignoring)
         self._taken: set[int] = set()
@@ -91,7 +91,7 @@ class Openings:
 
     def take(self, state: FixtureState, match: events.Match) -> None:
         """Let a match fill a fixture. In a cup, that may make the next tie known."""
-        check_decides(self._competition, match)
+        check_has_winner(self._competition, match)
         self._taken.add(state.fixture.id)
         if self.tournament.format.winners_advance:
             sides = tuple(map(entrant_of, match.sides))
@@ -149,7 +149,7 @@ class Openings:
         return LadderError(problem, edit, friendly, code="no_open_fixture", field="competition")
 
 
-def check_decides(competition: Competition, match: events.Match) -> None:
+def check_has_winner(competition: Competition, match: events.Match) -> None:
     """Refuse a drawn match where a winner must go on."""
     if TOURNAMENT_FORMATS[competition.kind].winners_advance and match.result.places == (1, 1):
         raise LadderError(
@@ -165,7 +165,7 @@ def check_in_time(
     view: View, competition: Competition, fixture_id: int, match: events.Match
 ) -> None:
     """Refuse a player's result from after the last day, unless its fixture was set for later."""
-    tournament = tournament_of(view, competition)
+    tournament = load_tournament(view, competition)
     due = next(fixture.due for fixture in tournament.fixtures if fixture.id == fixture_id)
     ends = tournament.format.ends
     if ends and day_of(match.moment) > max(ends, day_of(due) if due else ends):

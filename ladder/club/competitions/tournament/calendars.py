@@ -7,7 +7,7 @@ from uuid import UUID, uuid5
 
 from sqlalchemy import or_, select
 
-from ladder.club.competitions.lookup import EntrantNames, closing_moments, typed_entrant
+from ladder.club.competitions.lookup import EntrantNames, closing_moments, parse_entrant
 from ladder.club.competitions.tournament.fixtures import FixtureRow, chosen_fixtures
 from ladder.club.competitions.tournament.lookup import find_tournament, own_tournaments
 from ladder.club.competitions.tournament.subscriptions import (
@@ -17,7 +17,7 @@ from ladder.club.competitions.tournament.subscriptions import (
 )
 from ladder.club.core.session import Session
 from ladder.club.core.view import View
-from ladder.files.write.calendars import Appointment, Heading, calendar_bytes
+from ladder.files.write.calendars import CalendarEvent, CalendarHeader, calendar_bytes
 from ladder.formats.facts import Entrant
 from ladder.inputs import Side
 from ladder.rating.moments import day_of
@@ -58,7 +58,7 @@ def calendar_file(
     with club.in_league(None).reading() as first_league:
         view = subscribed_league(first_league, club.league_name)
         side = None if side is None else subscribed_side(view, side)
-        entrant = None if side is None else typed_entrant(view, side)
+        entrant = None if side is None else parse_entrant(view, side)
         title = [view.connection.execute(select(Club.name)).scalar_one()]
         if competition is None:
             tournaments = _tournaments_for(view, entrant)
@@ -68,7 +68,7 @@ def calendar_file(
             title.append(tournament.name)
         if entrant:
             title.append(EntrantNames(view, [entrant])[entrant])
-        events: list[Appointment] = []
+        events: list[CalendarEvent] = []
         fixtures = 0
         for tournament_id, name in tournaments.items():
             rows = chosen_fixtures(view, club.audience, side, name, group, round, to_play, overdue)
@@ -77,7 +77,7 @@ def calendar_file(
         # Entries' numbers only ever rise, also through an undo or a restore.
         latest = select(Entry.id, Entry.at).order_by(Entry.id.desc()).limit(1)
         ((sequence, changed),) = view.rows(latest)
-    heading = Heading(
+    heading = CalendarHeader(
         name=", ".join(filter(None, title)),
         timezone=view.league.timezone,
         sequence=sequence,
@@ -110,7 +110,7 @@ def _tournaments_for(view: View, entrant: Entrant | None) -> dict[int, str]:
 
 def _appointments(
     view: View, tournament_id: int, rows: Sequence[FixtureRow]
-) -> Iterator[Appointment]:
+) -> Iterator[CalendarEvent]:
     """Yield an event for each fixture that has been played, or has a day to be played by."""
     identity, played_on = _read_identity(view, tournament_id), _read_days(view, tournament_id)
     for row in rows:
@@ -125,7 +125,7 @@ def _appointments(
             row.outcome and row.status != "overdue" and f"Result: {row.outcome}",
             row.note,
         ]
-        yield Appointment(
+        yield CalendarEvent(
             uid=uuid5(identity, str(row.fixture)),
             start=start,
             title=f"{'' if row.date or row.match else 'Last day: '}{sides} ({row.competition})",

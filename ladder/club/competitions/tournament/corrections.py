@@ -4,7 +4,7 @@ from sqlalchemy import select
 
 from ladder.club.competitions.lookup import EntrantNames
 from ladder.club.competitions.tournament.draws import update_draw
-from ladder.club.competitions.tournament.lookup import next_cycle_of, tournament_of
+from ladder.club.competitions.tournament.lookup import load_tournament, next_cycle_of
 from ladder.club.competitions.tournament.steps import read_for_change
 from ladder.club.core.action import Action
 from ladder.formats.catalogue import TOURNAMENT_FORMATS
@@ -57,7 +57,7 @@ def _changed_competitions(action: Action) -> set[int]:
 
 def _notice_stale_ties(action: Action, competition: Competition) -> None:
     """Tell of each tie that was played by other sides than the round before now gives."""
-    cup = tournament_of(action, competition)
+    cup = load_tournament(action, competition)
     for state in cup.states():
         if state.played and not state.follows:
             names, match = EntrantNames(action, state.played.sides), state.played.match
@@ -76,9 +76,9 @@ def _notice_stale_ties(action: Action, competition: Competition) -> None:
 
 def _regroup_next_cycle(action: Action, earlier: Competition, later: Competition) -> None:
     """Work out a cycle's groups again if the one before it now sends others up or down."""
-    cycle = tournament_of(action, later)
+    cycle = load_tournament(action, later)
     seats = {entrant: seat for entrant, seat in cycle.seats.items() if seat.arrival}
-    finishes = cycle_finishes(tournament_of(action, earlier))
+    finishes = cycle_finishes(load_tournament(action, earlier))
     finishes = [finish for finish in finishes if finish.entrant in seats]
     changed = [finish for finish in finishes if finish.direction != seats[finish.entrant].arrival]
     if not changed:

@@ -6,8 +6,8 @@ import shlex
 from datetime import timedelta
 from typing import NamedTuple, Unpack
 
-from ladder.club.competitions.lookup import EntrantNames, entrant_ratings, own_competitions
-from ladder.club.competitions.naming import add_named
+from ladder.club.competitions.lookup import EntrantNames, entrant_ratings, league_competitions
+from ladder.club.competitions.naming import store_competition
 from ladder.club.competitions.options import options_given_for
 from ladder.club.competitions.tournament.draws import add_byes
 from ladder.club.competitions.tournament.lifecycle import (
@@ -166,7 +166,7 @@ def _next_cycle(
     groups = next_groups(finishes, sizes)
     arrivals = {finish.entrant: finish.direction for finish in finishes}
 
-    new = add_named(
+    new = store_competition(
         action, name or _next_name(action, competition.name), competition.kind, day, competition.id
     )
     if competition.is_front_page:
@@ -210,7 +210,7 @@ def _next_name(action: Action, name: str) -> str:
     def plus_one(digits: re.Match[str]) -> str:
         return str(int(digits[0]) + 1).zfill(len(digits[0]))
 
-    taken = {name_key(competition.name) for competition in own_competitions(action)}
+    taken = {name_key(competition.name) for competition in league_competitions(action)}
     if (month := _next_month(name)) and name_key(month) not in taken:
         return month
     while name_key(name) in taken:

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from datetime import date, timedelta
 
 from ladder.club.competitions.steps import add_step
-from ladder.club.competitions.tournament.lookup import tournament_of
+from ladder.club.competitions.tournament.lookup import load_tournament
 from ladder.club.core.action import Action
 from ladder.formats.facts import Entrant, Fixture
 from ladder.messages import Command, Option, Words
@@ -38,7 +38,7 @@ def add_byes(
 
 def redraw(action: Action, competition: Competition) -> None:
     """Store the first draw. A fixture that it still has keeps its number, note and own date."""
-    tournament, journal = tournament_of(action, competition), action.journal
+    tournament, journal = load_tournament(action, competition), action.journal
     fixtures, new = _first_draw(tournament), []
     stored = tournament.format.keyed_fixtures(tournament.fixtures)
     for key, fixture in tournament.format.keyed_fixtures(fixtures).items():
@@ -78,7 +78,7 @@ def update_draw(action: Action, before: StoredTournament, moved: Collection[Entr
     if before.format.placement != "group" or (has_rounds and _is_as_drawn(before)):
         redraw(action, competition)
         return
-    tournament = tournament_of(action, competition)
+    tournament = load_tournament(action, competition)
     stored = tournament.format.keyed_fixtures(tournament.fixtures)
     drawn = list(tournament.format.draw(tournament, day_of(competition.moment)))
     new, active = [], set(tournament.active)

@@ -3,11 +3,11 @@
 import shlex
 from datetime import date, timedelta
 
-from ladder.club.competitions.entrant_checks import ADD_THEM, check_may_enter, last_day_away
-from ladder.club.competitions.lookup import EntrantNames, typed_entrant
+from ladder.club.competitions.entrant_checks import ADD_PLAYER_HINT, check_may_enter, last_day_away
+from ladder.club.competitions.lookup import EntrantNames, parse_entrant
 from ladder.club.competitions.steps import add_step
 from ladder.club.competitions.tournament.draws import update_draw
-from ladder.club.competitions.tournament.lookup import find_tournament_entrant, tournament_of
+from ladder.club.competitions.tournament.lookup import find_tournament_entrant, load_tournament
 from ladder.club.competitions.tournament.steps import moment_within, read_for_change
 from ladder.club.core.action import Action, Receipt
 from ladder.errors import LadderError
@@ -28,7 +28,7 @@ def join(
 ) -> Receipt:
     """Enter a side: in the draw if nothing has been played, or else for the next round or cycle."""
     tournament = read_for_change(action, competition)
-    entrant = typed_entrant(action, side, way_out=ADD_THEM)
+    entrant = parse_entrant(action, side, way_out=ADD_PLAYER_HINT)
     name, seat = EntrantNames(action, [entrant])[entrant], tournament.seats.get(entrant)
     format, others = tournament.format, [*tournament.active, *tournament.waiting]
     check_may_enter(action, [entrant], others, may_mix=format.is_open_to_all)
@@ -193,7 +193,7 @@ def _leave(action: Action, tournament: StoredTournament, entrant: Entrant, momen
 
 def leave_on_retiring(action: Action, competition: Competition, player: int, day: date) -> None:
     """Withdraw a player who retires, unless the tournament is closed."""
-    tournament = tournament_of(action, competition)
+    tournament = load_tournament(action, competition)
     for entrant in () if tournament.closing else [*tournament.active, *tournament.waiting]:
         if player in entrant:
             read_for_change(action, competition)

@@ -3,7 +3,7 @@
 from datetime import datetime
 from typing import Unpack
 
-from ladder.club.competitions.lookup import EntrantNames, typed_entrant
+from ladder.club.competitions.lookup import EntrantNames, parse_entrant
 from ladder.club.competitions.steps import add_step
 from ladder.club.competitions.tournament.fixtures import fixture_rows
 from ladder.club.competitions.tournament.lifecycle import first_day
@@ -100,7 +100,7 @@ def _describe(action: Action, tournament: Tournament, state: FixtureState) -> st
 
 def _side_index(action: Action, state: FixtureState, side: Side, field: str) -> int:
     """Return the index of a fixture's side. One player's name stands for their pair."""
-    entrant = typed_entrant(action, side)
+    entrant = parse_entrant(action, side)
     for at, players in enumerate(state.sides):
         if set(entrant).issubset(players or ()):
             return at

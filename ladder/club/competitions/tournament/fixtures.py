@@ -6,14 +6,14 @@ from typing import Literal, NamedTuple
 
 from sqlalchemy import func, select
 
-from ladder.club.competitions.lookup import EntrantNames, closing_moments, typed_entrant
+from ladder.club.competitions.lookup import EntrantNames, closing_moments, parse_entrant
 from ladder.club.competitions.tournament.assignment import is_near
 from ladder.club.competitions.tournament.lookup import (
     find_fixture,
     find_tournament,
     last_day,
+    load_tournament,
     own_tournaments,
-    tournament_of,
 )
 from ladder.club.core.session import Audience, Session
 from ladder.club.core.view import View
@@ -22,7 +22,7 @@ from ladder.formats.catalogue import FORMATS
 from ladder.formats.tournament import FixtureState, Status, Tournament
 from ladder.inputs import Side
 from ladder.rating.moments import day_of, time_of
-from ladder.scores.writing import score_text
+from ladder.scores.formatter import score_text
 from ladder.store import models
 
 FixtureStatus = Status | Literal["overdue", "unplayed"]
@@ -127,14 +127,14 @@ def chosen_fixtures(
 ) -> list[FixtureRow]:
     """Read what `fixtures` lists."""
     rows = []
-    players = set(() if side is None else typed_entrant(view, side))
+    players = set(() if side is None else parse_entrant(view, side))
     if competition is None:
         closed = closing_moments(view)
         chosen = [stored for stored in own_tournaments(view) if stored.id not in closed]
     else:
         chosen = [find_tournament(view, competition)]
     for stored in chosen:
-        tournament = tournament_of(view, stored)
+        tournament = load_tournament(view, stored)
         states = [
             state
             for state in tournament.states()

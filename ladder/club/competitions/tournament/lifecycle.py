@@ -8,7 +8,7 @@ from sqlalchemy import select
 
 from ladder.club.competitions.steps import add_step
 from ladder.club.competitions.tournament.draws import redraw
-from ladder.club.competitions.tournament.lookup import league_defaults, tournament_of
+from ladder.club.competitions.tournament.lookup import league_defaults, load_tournament
 from ladder.club.competitions.tournament.options import (
     NEED_A_NEW_DRAW,
     check_scoring,
@@ -74,7 +74,7 @@ def store_tournament(
     add_step(action, competition, competition.moment, "identity", options={"uuid": uuid4().hex})
     add_joins(action, competition, groups, arrivals)
     redraw(action, competition)
-    tournament = tournament_of(action, competition)
+    tournament = load_tournament(action, competition)
     _check_dates(tournament)
     return tournament
 
@@ -150,7 +150,7 @@ def change_rules(
         added, removed = format.amend_draw(old)
         add_fixtures(action.journal, competition.id, added)
         remove_fixtures(action.journal, competition.id, removed)
-    new = tournament_of(action, competition)
+    new = load_tournament(action, competition)
     _check_dates(new)
     return old.rule_sentences(), new.rule_sentences()
 
@@ -205,7 +205,7 @@ def close(action: Action, competition: Competition, on: When | None) -> tuple[in
     tournament = read_for_change(action, competition)
     moment = store_closing(action, tournament, on)
     table = group_tables(tournament)[1]
-    return moment, [line.entrant for line in table if line.rank == 1 and line.showings]
+    return moment, [line.entrant for line in table if line.rank == 1 and line.results]
 
 
 def store_closing(action: Action, tournament: StoredTournament, on: When | None) -> int:

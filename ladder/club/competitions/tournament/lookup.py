@@ -6,18 +6,18 @@ from sqlalchemy import select
 
 from ladder.club.competitions.lookup import (
     find_competition,
+    league_competitions,
     not_entered,
-    only_one,
-    own_competitions,
-    typed_entrant,
+    only_open_one,
+    parse_entrant,
 )
 from ladder.club.core.view import LARGEST_ID, View
 from ladder.errors import LadderError, NotFoundError
 from ladder.formats import facts
 from ladder.formats.facts import Entrant
-from ladder.formats.points import Scheme
+from ladder.formats.points import PointsScheme
+from ladder.formats.scoring import LeagueDefaults
 from ladder.formats.tournament import FixtureState
-from ladder.formats.tournament_rules import LeagueDefaults
 from ladder.inputs import Side
 from ladder.messages import Command, Words
 from ladder.rating.moments import day_of
@@ -33,13 +33,13 @@ def is_tournament(competition: Competition) -> bool:
 
 def own_tournaments(view: View) -> list[Competition]:
     """Read the league's competitions that are not challenge ladders, oldest first."""
-    return [competition for competition in own_competitions(view) if is_tournament(competition)]
+    return [competition for competition in league_competitions(view) if is_tournament(competition)]
 
 
 def find_tournament(view: View, name: str | None) -> Competition:
     """Return the league's tournament of this name, or for None its only one that is open."""
     if name is None:
-        return only_one(view, own_tournaments(view), "competition with fixtures or points")
+        return only_open_one(view, own_tournaments(view), "competition with fixtures or points")
     competition = find_competition(view, name)
     check_is_tournament(competition, "which has no fixtures, rounds or points")
     return competition
@@ -59,11 +59,11 @@ def check_is_tournament(competition: Competition, why_not: str, *remedies: str) 
 def league_defaults(view: View) -> LeagueDefaults:
     """Return the settings that a league's tournaments take from it."""
     league = view.league
-    scheme = Scheme(league.win_points, league.draw_points)
+    scheme = PointsScheme(league.win_points, league.draw_points)
     return LeagueDefaults(scheme, league.terms.is_chess, league.lowest_wins)
 
 
-def tournament_of(
+def load_tournament(
     view: View, competition: Competition, last: int | None = None
 ) -> StoredTournament:
     """Read a tournament as it stands, or as it stood after the moment `last`."""
@@ -73,7 +73,7 @@ def tournament_of(
 
 def find_tournament_entrant(view: View, tournament: StoredTournament, side: Side) -> Entrant:
     """Return an entrant of a tournament. One player's name stands for their pair."""
-    entrant = typed_entrant(view, side)
+    entrant = parse_entrant(view, side)
     if seated := [pair for pair in tournament.seats if set(entrant) <= set(pair)]:
         return min(seated, key=tournament.withdrawn.__contains__)
     if any(set(entrant) <= set(side) for played in tournament.results for side in played.sides):
@@ -98,7 +98,7 @@ def find_fixture(view: View, fixture_id: int) -> tuple[StoredTournament, Fixture
     """Return a fixture with its tournament, and switch the view to its league."""
     competition = competition_of_fixture(view, fixture_id)
     view.league = view.in_league(competition.league_id).league
-    tournament = tournament_of(view, competition)
+    tournament = load_tournament(view, competition)
     state = next(state for state in tournament.states() if state.fixture.id == fixture_id)
     return tournament, state
 

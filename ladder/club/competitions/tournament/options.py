@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING, Annotated, Any, get_args
 from typing_extensions import TypedDict
 
 from ladder.errors import LadderError, about_field
-from ladder.formats.tournament_rules import TieBreak, TournamentRules
+from ladder.formats.scoring import Scoring, TieBreak
 from ladder.inputs import Described, When
 from ladder.messages import Option, Words
 from ladder.rating import limits
 from ladder.rating.limits import Range
-from ladder.text import listed, narrow, number, quoted
+from ladder.text import listed, normalise_width, number, quoted
 
 if TYPE_CHECKING:
     from ladder.club.core.view import View
@@ -90,7 +90,7 @@ def stored_options(view: "View", given: Mapping[str, Any]) -> dict[str, object]:
 def _items(given: Iterable[object]) -> list[str]:
     """Split a list that was typed with commas, or given as a list."""
     text = given if isinstance(given, str) else ",".join(map(str, given))
-    items = [item.strip() for item in narrow(text).casefold().split(",")]
+    items = [item.strip() for item in normalise_width(text).casefold().split(",")]
     return [] if len(items) == 1 and items[0] in _NONE else items
 
 
@@ -152,7 +152,7 @@ _READERS: dict[str, Callable[[str], object]] = {
 }
 
 
-def check_scoring(scoring: TournamentRules) -> None:
+def check_scoring(scoring: Scoring) -> None:
     """Refuse points under which it would pay to do worse."""
     if scoring.best_of % 2 == 0:
         problem = "{} must be odd, so that someone wins, not {}."

@@ -1,16 +1,16 @@
 """What a result has done in its tournament, for the receipt."""
 
 from ladder.club.competitions.lookup import EntrantNames
-from ladder.club.competitions.tournament.lookup import tournament_of
+from ladder.club.competitions.tournament.lookup import load_tournament
 from ladder.club.core.view import View
 from ladder.formats.facts import Played
 from ladder.formats.tournament import Tournament
 from ladder.store.models import Competition
 
 
-def outcome_words(view: View, competition: Competition, match: int) -> str:
+def describe_outcome(view: View, competition: Competition, match: int) -> str:
     """Say what points a match earned, or where it takes its winner."""
-    tournament = tournament_of(view, competition)
+    tournament = load_tournament(view, competition)
     played = next(played for played in tournament.results if played.match == match)
     names = EntrantNames(view, [*tournament.seats, *played.sides])
     outcome = tournament.format.describe_result(tournament, played, names.__getitem__)

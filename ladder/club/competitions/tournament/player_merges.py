@@ -3,7 +3,7 @@
 from sqlalchemy import select
 
 from ladder.club.competitions.lookup import EntrantNames
-from ladder.club.competitions.tournament.lookup import is_tournament, tournament_of
+from ladder.club.competitions.tournament.lookup import is_tournament, load_tournament
 from ladder.club.core.action import Action
 from ladder.errors import LadderError
 from ladder.formats.facts import Entrant, entrant_of
@@ -29,7 +29,7 @@ def keep_one_seat(
     action: Action, competition: Competition, old: int, kept: int, problem: str
 ) -> None:
     """Where both players have a seat, take away one that has no results. Refuse if both have."""
-    tournament = tournament_of(action, competition)
+    tournament = load_tournament(action, competition)
     seats = [entrant for player in (old, kept) for entrant in tournament.seats if player in entrant]
     if len({old in entrant for entrant in seats}) < 2:
         return

@@ -3,9 +3,9 @@
 import json
 from collections.abc import Mapping
 
-from ladder.club.competitions.tournament.lookup import next_cycle_of, tournament_of
+from ladder.club.competitions.tournament.lookup import load_tournament, next_cycle_of
 from ladder.club.core.action import Action
-from ladder.club.core.dates import check_has_come, moment_for
+from ladder.club.core.dates import check_not_after_today, moment_for
 from ladder.errors import LadderError
 from ladder.formats.facts import Entrant
 from ladder.formats.tournament import Direction
@@ -20,7 +20,7 @@ from ladder.store.tournaments import StoredTournament
 def moment_within(action: Action, tournament: StoredTournament, on: When | None) -> int:
     """Return the moment of something done now or on a day, kept within a tournament's days."""
     moment = moment_for(action, on).moment
-    check_has_come(day_of(moment), action.today)
+    check_not_after_today(day_of(moment), action.today)
     within = max(moment, tournament.competition.moment)
     if tournament.closing:
         within = min(within, tournament.closing.moment)
@@ -36,7 +36,7 @@ def read_for_change(
     action: Action, competition: Competition, *, even_if_closed: bool = False
 ) -> StoredTournament:
     """Read a tournament whose entrants, rules or rounds the action will change."""
-    tournament = tournament_of(action, competition)
+    tournament = load_tournament(action, competition)
     if tournament.closing and not even_if_closed:
         later = next_cycle_of(action, competition)
         raise LadderError(

@@ -4,20 +4,20 @@ from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from ladder.club.competitions.lookup import EntrantNames, entrant_ratings
-from ladder.club.competitions.tournament.lookup import find_tournament, tournament_of
+from ladder.club.competitions.tournament.lookup import find_tournament, load_tournament
 from ladder.club.core.dates import parse_day
 from ladder.club.core.session import Session
 from ladder.club.core.view import View
 from ladder.columns import Column, Hide, OnPage
 from ladder.files.write.reports import Rating
-from ladder.formats.tables import Line, Zone, group_tables
+from ladder.formats.scoring import TIEBREAK_WORDS, TieBreak
+from ladder.formats.tables import TableLine, Zone, group_tables
 from ladder.formats.tournament import Tournament
-from ladder.formats.tournament_rules import TIEBREAK_WORDS, TieBreak
 from ladder.inputs import When
 from ladder.messages import Option
 from ladder.rating import limits
 from ladder.rating.moments import end_of
-from ladder.scores.totals import Total, shared_notation, shown
+from ladder.scores.totals import Total, format_total, shared_notation
 from ladder.store.models import Competition
 from ladder.store.tournaments import StoredTournament
 
@@ -68,9 +68,13 @@ class TableRow(NamedTuple):
             page=OnPage(title="Difference"),
         )
         scores = [
-            Column("For", lambda row: shown(row.scored), hide=Hide.PHONE | Hide.NARROW_TERMINAL),
             Column(
-                "Against", lambda row: shown(row.conceded), hide=Hide.PHONE | Hide.NARROW_TERMINAL
+                "For", lambda row: format_total(row.scored), hide=Hide.PHONE | Hide.NARROW_TERMINAL
+            ),
+            Column(
+                "Against",
+                lambda row: format_total(row.conceded),
+                hide=Hide.PHONE | Hide.NARROW_TERMINAL,
             ),
             difference,
         ]
@@ -95,7 +99,9 @@ class TableRow(NamedTuple):
 
 
 def _signed(difference: float) -> str:
-    return f"+{shown(difference).lstrip('+')}" if difference > 0 else shown(difference)
+    return (
+        f"+{format_total(difference).lstrip('+')}" if difference > 0 else format_total(difference)
+    )
 
 
 def competition_table(
@@ -118,12 +124,12 @@ def read_as_of(
 ) -> tuple[StoredTournament, int | None]:
     """Read a tournament now or at the end of a day, and return that moment too."""
     last = None if as_of is None else end_of(parse_day(view, as_of))
-    return tournament_of(view, competition, last), last
+    return load_tournament(view, competition, last), last
 
 
 def chosen_tables(
     tournament: Tournament, group: int | None, top: int | None = None
-) -> dict[int, list[Line]]:
+) -> dict[int, list[TableLine]]:
     """Return the tables of every group or of one, whole or down to a line."""
     if top is not None:
         limits.COUNT.check(Option("top"), top)
@@ -137,7 +143,7 @@ def chosen_tables(
 
 
 def table_rows(
-    view: View, tournament: Tournament, tables: dict[int, list[Line]], last: int | None = None
+    view: View, tournament: Tournament, tables: dict[int, list[TableLine]], last: int | None = None
 ) -> dict[int, list[TableRow]]:
     """Give the lines of each group their names, and their ratings now or after a moment."""
     entrants = [line.entrant for lines in tables.values() for line in lines]
@@ -146,14 +152,14 @@ def table_rows(
     notation = shared_notation(played.result for played in tournament.results if played.counts)
     withdrawn = tournament.withdrawn
 
-    def rows(group: int, lines: Sequence[Line]) -> list[TableRow]:
-        has_begun = any(line.showings for line in lines)
+    def rows(group: int, lines: Sequence[TableLine]) -> list[TableRow]:
+        has_begun = any(line.results for line in lines)
         return [
             TableRow(
                 group=group,
                 rank=line.rank,
                 player=names[line.entrant],
-                played=len(line.showings),
+                played=len(line.results),
                 wins=line.count("W"),
                 draws=line.count("D"),
                 losses=line.count("L"),

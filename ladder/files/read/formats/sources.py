@@ -34,7 +34,7 @@ class OpenedFile(NamedTuple):
 
 def open_file(source: Source, options: ReadOptions) -> OpenedFile:
     """Read a source, and tell its format from its content."""
-    buffered = hold(source)
+    buffered = buffer_source(source)
     if not isinstance(data := buffered.content, bytes):
         _check_no_sheet_option(options)
         rows = data if options.header else data[1:]
@@ -71,7 +71,7 @@ def _check_no_sheet_option(options: ReadOptions) -> None:
         raise LadderError(Words(template, Option("sheet")), code="not_applicable")
 
 
-def hold(source: Source) -> BufferedSource:
+def buffer_source(source: Source) -> BufferedSource:
     """Load all of a source, so that it can be read more than once."""
     if isinstance(source, BufferedSource):
         return source

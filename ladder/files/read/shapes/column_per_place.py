@@ -10,7 +10,7 @@ from ladder.files.read.shapes.multiplayer import RowMatch, read_row_per_match, r
 from ladder.files.read.shapes.teams import TeamSplitter
 from ladder.files.read.tables import HeaderCandidate, Table, TableMatches
 from ladder.files.read.vocabulary import COMMON_HEADERS, LAST_PLACE, PLACES
-from ladder.files.sides import IsPlayer, split_at
+from ladder.files.sides import IsPlayer, split_names
 from ladder.text import quoted
 
 _ORDINAL_SUFFIX = "(?:st|nd|rd|th|er|e|eme|o|ste|de)"
@@ -51,7 +51,7 @@ def read(table: Table, is_player: IsPlayer) -> TableMatches:
         finishers = [
             (place, side)
             for place, cells in enumerate(columns, 1)
-            for cell in split_at(cells[row], "=", is_player)
+            for cell in split_names(cells[row], "=", is_player)
             if (side := teams.side(cell))
         ]
         places, sides = [place for place, _ in finishers], tuple(side for _, side in finishers)

@@ -14,7 +14,7 @@ from ladder.files.read.shapes.multiplayer import RowMatch, parse_place, parse_po
 from ladder.files.read.shapes.totals import is_sum, is_total, number_or_zero, share_of_sums
 from ladder.files.read.suggestions import AmbiguousFileError, Suggestion
 from ladder.files.read.tables import HeaderCandidate, Table, TableMatches
-from ladder.files.sides import IsPlayer, split_at
+from ladder.files.sides import IsPlayer, split_names
 from ladder.scores.totals import DNF, read_total
 from ladder.text import quoted
 
@@ -97,7 +97,7 @@ def read(table: Table, is_player: IsPlayer) -> TableMatches:
     columns = [layout.fields[field] for field in layout.numbered_fields(stem)]
     player_cells, winners = table.numbered_cells(stem), table.cells_of("winner")
     names = [table.header[column] for column in columns]
-    seats = [tuple(split_at(name, "+", is_player)) for name in names]
+    seats = [tuple(split_names(name, "+", is_player)) for name in names]
     table.other_names = dict.fromkeys(table.lines, names)
     if not any(field.endswith("from") for field in layout.chosen_fields):
         sample_rows = list(zip(*(cells[:_SAMPLE_ROWS] for cells in player_cells), strict=True))

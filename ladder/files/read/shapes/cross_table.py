@@ -19,11 +19,11 @@ from ladder.files.read.shapes.two_sides.result_cells import (
 from ladder.files.read.suggestions import AmbiguousFileError, Suggestion
 from ladder.files.read.tables import HeaderCandidate, Table, TableMatches
 from ladder.files.read.vocabulary import BYSTANDERS
-from ladder.files.sides import IsPlayer, split_at
+from ladder.files.sides import IsPlayer, split_names
 from ladder.rating.results import Result
-from ladder.scores.deciding import decide
-from ladder.scores.reading import parse_score
-from ladder.scores.writing import reordered
+from ladder.scores.decisions import decide
+from ladder.scores.formatter import reordered
+from ladder.scores.parser import parse_score
 from ladder.text import name_key, quoted
 
 _COLUMNS_SEARCHED = 60
@@ -133,7 +133,11 @@ def read(table: Table, is_player: IsPlayer) -> TableMatches:
     table.notices.append("This is a cross-table. Each cell is the result of its row's side.")
     for one, two, result in matches:
         if is_home_and_away or table.lines[two] not in bad_lines:
-            yield one, tuple(tuple(split_at(names[r], "+", is_player)) for r in (one, two)), result
+            yield (
+                one,
+                tuple(tuple(split_names(names[r], "+", is_player)) for r in (one, two)),
+                result,
+            )
 
 
 def _opponent_field_of_each_row(table: Table) -> dict[int, str]:

@@ -9,9 +9,9 @@ from ladder.files.read.values import parse_number
 from ladder.files.sides import read_sides
 from ladder.rating import limits
 from ladder.rating.results import Result, places_by
-from ladder.scores.deciding import decide
-from ladder.scores.reading import Score, parse_score
-from ladder.scores.totals import DNF, by_totals
+from ladder.scores.decisions import decide
+from ladder.scores.parser import Score, parse_score
+from ladder.scores.totals import DNF, result_from_totals
 from ladder.text import quoted
 
 FIELDS = ("places", "more_sides", "more_scores", "games", "home_side", "status")
@@ -69,7 +69,7 @@ def _exported_result(
     # A result keeps its winner in any league. Where the lowest won, `games` lists the scores too.
     lowest_won = _result_if_lowest_won(games, totals, ranking)
     if totals and (has_dnf or not ending):
-        by_score = lowest_won or by_totals(totals)
+        by_score = lowest_won or result_from_totals(totals)
         if by_score.places != ranking:
             raise LadderError(
                 f"The places {quoted(places)} contradict the score.", code="contradictory_result"
@@ -94,7 +94,7 @@ def _result_if_lowest_won(
         return None  # Such as "6-4, 6-3".
     if score.totals != totals:
         raise LadderError("The scores do not fit the games.", code="bad_score")
-    return by_totals(score.totals, lowest_wins=True)
+    return result_from_totals(score.totals, lowest_wins=True)
 
 
 def _check_games(games: str, totals: tuple[float, ...], ending: str) -> None:

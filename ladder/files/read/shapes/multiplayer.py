@@ -14,7 +14,7 @@ from ladder.files.read.values import parse_number
 from ladder.files.rows import NamedSides
 from ladder.rating import limits
 from ladder.rating.results import Result, places_by
-from ladder.scores.totals import DNF, DNF_WORDS, IF_LOWEST_WINS, by_totals, read_total
+from ladder.scores.totals import DNF, DNF_WORDS, LOWEST_WINS_REMEDY, read_total, result_from_totals
 from ladder.text import name_key, quoted
 
 _PLACES_IN_WORDS: dict[str, float] = {
@@ -50,7 +50,9 @@ def parse_points(cell: str, lowest_wins: bool) -> float | None:
     if (total := read_total(cell.removeprefix("'"), lowest_wins)) is not None:
         return total
     if ":" in cell and read_total(cell, lowest_wins=True):
-        raise LadderError(f"{quoted(cell)} looks like a time.", IF_LOWEST_WINS, code="bad_score")
+        raise LadderError(
+            f"{quoted(cell)} looks like a time.", LOWEST_WINS_REMEDY, code="bad_score"
+        )
     # A race is timed to the thousandth, as in 59.123.
     value = parse_number(cell, may_be_thousands=not (lowest_wins and "." in cell))
     return limits.SCORE.check("A score", value)
@@ -63,14 +65,16 @@ def result_from(
     if not (places or scores):
         return None
     limits.PLAYERS_IN_A_MATCH.check("The number of sides in a match", len(places or scores))
-    by_place = by_totals(places, lowest_wins=True)._replace(scores=None) if places else None
+    by_place = (
+        result_from_totals(places, lowest_wins=True)._replace(scores=None) if places else None
+    )
     if not scores:
         return by_place
     lowest_wins = layout.convention == "low" or layout.lowest_wins
     if places:
         pairs = zip(places, scores, strict=True)
         scores = [DNF if place == DNF else score for place, score in pairs]
-    result = by_totals(scores, lowest_wins)
+    result = result_from_totals(scores, lowest_wins)
     if by_place and by_place.places != result.places:
         best = "lowest" if lowest_wins else "highest"
         raise PlacesConflictError(

@@ -14,7 +14,7 @@ from ladder.files.read.shapes import multiplayer
 from ladder.files.read.shapes.multiplayer import parse_place, parse_points, result_from
 from ladder.files.read.tables import HeaderCandidate, Table, TableMatches
 from ladder.files.read.vocabulary import COMMON_HEADERS, ROW_PER_PLAYER_HEADERS
-from ladder.files.sides import IsPlayer, split_at
+from ladder.files.sides import IsPlayer, split_names
 from ladder.rating.results import Result, places_by
 from ladder.text import name_key
 
@@ -55,7 +55,7 @@ def _are_race_times(candidate: HeaderCandidate, fields: dict[str, int]) -> bool:
 def read(table: Table, days: list[date | None], is_player: IsPlayer) -> TableMatches:
     """Yield each match that has no problem on any of its lines."""
     layout, lines_of_unknown_match = table.layout, table.bad_lines
-    names = [split_at(cell, "+", is_player) for cell in table.cells_of("player")]
+    names = [split_names(cell, "+", is_player) for cell in table.cells_of("player")]
     team_names, remarks = table.cells_of("team"), read_remarks(table)
     all_places = table.parse("place", parse_place)
     all_scores = table.parse("score", lambda cell: parse_points(cell, layout.lowest_wins))

@@ -8,7 +8,7 @@ from collections import Counter
 from functools import cache
 
 from ladder.errors import LadderError
-from ladder.files.sides import BYE, NO_NAME, IsPlayer, split_at
+from ladder.files.sides import BYE, PLACEHOLDER_NAMES, IsPlayer, split_names
 from ladder.messages import Command, Words
 from ladder.text import name_key, quoted
 
@@ -38,11 +38,13 @@ class TeamSplitter:
             self._find_ambiguous_commas(cells)
 
     def _is_name(self, cell: str) -> bool:
-        return cell.casefold() not in NO_NAME or bool(cell and self._is_player(cell))
+        return cell.casefold() not in PLACEHOLDER_NAMES or bool(cell and self._is_player(cell))
 
     def _split(self, cell: str) -> list[str]:
         joiner = self._joiner.search(cell)
-        return split_at(cell, joiner[0], self._is_player) if joiner and "+" not in cell else [cell]
+        return (
+            split_names(cell, joiner[0], self._is_player) if joiner and "+" not in cell else [cell]
+        )
 
     def _classify(self, columns: list[list[str]], cells: set[str]) -> None:
         """Decide which cells are teams, by whether their parts also play in other sides."""
@@ -98,7 +100,7 @@ class TeamSplitter:
                 Words("Write a team as in {}, or add the name with {}.", team, command),
                 code="bad_sides",
             )
-        return tuple(split_at(cell, "+", self._is_player))
+        return tuple(split_names(cell, "+", self._is_player))
 
     def side_or_none(self, *cells: str) -> tuple[str, ...] | None:
         """Return a side, or None where `side` would refuse it."""

@@ -8,7 +8,7 @@ from ladder.club.public import Continued
 from ladder.formats.catalogue import FORMATS
 from ladder.formats.facts import Kind
 from ladder.messages import Command
-from ladder.text import alphabetical
+from ladder.text import alphabetical_key
 from ladder.web.organise.tasks.fields import as_text, menu
 from ladder.web.organise.tasks.task import Destination, Prepared, Task, Values, back_to
 
@@ -55,7 +55,7 @@ def with_entrants(club: Club, name: str) -> Prepared:
     if about.format.has_challenges:
         entrants = menu(*(row.player for row in club.positions(name)))
     else:
-        entrants = menu(*sorted(club.tournament_overview(name).players, key=alphabetical))
+        entrants = menu(*sorted(club.tournament_overview(name).players, key=alphabetical_key))
     only = ["side", "challenger", "defender", "to", "until", "on"]
     return Prepared(
         about.name,

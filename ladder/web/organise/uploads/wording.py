@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from ladder.files.read.first_rows import FirstRows
-from ladder.messages import Command, Message, Option, Words, parts_of, worded
+from ladder.messages import Command, Message, Option, Words, options_and_commands, render_for
 from ladder.text import listed
 from ladder.web.organise.tasks.catalogue import title_of
 from ladder.web.organise.uploads.answers import Answers
@@ -40,14 +40,16 @@ class Wording:
     def lines_and_buttons(self, *messages: str) -> tuple[list[str], dict[str, Answers]]:
         """Return the lines of some messages, and the answers that each of their buttons gives."""
         self._buttons = {}
-        texts = [worded(self._for_a_page(message), self._face) for message in messages]
+        texts = [render_for(self._for_a_page(message), self._face) for message in messages]
         return [line for text in texts for line in text.split("\n") if line.strip()], self._buttons
 
     def for_a_receipt(self, notices: Sequence[str]) -> list[str]:
         """Return the notices that offer no choice, since it is too late for one."""
         plain = [self._as_last_time(notice) or notice for notice in notices]
         return [
-            notice for notice in plain if not any(type(part) is Option for part in parts_of(notice))
+            notice
+            for notice in plain
+            if not any(type(part) is Option for part in options_and_commands(notice))
         ]
 
     def _for_a_page(self, text: str) -> str:
@@ -71,7 +73,9 @@ class Wording:
     def _as_last_time(self, text: str) -> str | None:
         if not (isinstance(text, Words) and text.template.startswith("Read as last time")):
             return None
-        settings = [self._setting(part) for part in parts_of(text) if isinstance(part, Option)]
+        settings = [
+            self._setting(part) for part in options_and_commands(text) if isinstance(part, Option)
+        ]
         return f"Read as last time: {listed(settings)}."
 
     def _setting(self, option: Option) -> str:

@@ -26,9 +26,9 @@ from ladder.files.read.suggestions import AmbiguousFileError, Suggestion
 from ladder.files.read.tables import Table, TableMatches
 from ladder.files.read.values import snake_case
 from ladder.files.rows import NamedSides
-from ladder.files.sides import BYE, NO_NAME, IsPlayer
+from ladder.files.sides import BYE, PLACEHOLDER_NAMES, IsPlayer
 from ladder.rating.results import Result
-from ladder.scores.reading import parse_score
+from ladder.scores.parser import parse_score
 from ladder.text import name_key
 
 _TEAM_WORDS = {"team", "pair", "players", "winners", "losers"}
@@ -170,7 +170,7 @@ class _RowReader:
 
 
 def _single_player(cell: str) -> tuple[str, ...] | None:
-    return () if cell.casefold() in NO_NAME else (cell,)
+    return () if cell.casefold() in PLACEHOLDER_NAMES else (cell,)
 
 
 def _suggest_other_columns(table: Table, errors: list[tuple[int, CellError]]) -> None:

@@ -13,9 +13,9 @@ from ladder.files.read.tables import Table
 from ladder.files.read.values import parse_flag, snake_case
 from ladder.rating.results import Result
 from ladder.refusal_codes import Code
-from ladder.scores.deciding import decide
-from ladder.scores.reading import Score, parse_score
-from ladder.scores.writing import reordered
+from ladder.scores.decisions import decide
+from ladder.scores.formatter import reordered
+from ladder.scores.parser import Score, parse_score
 from ladder.text import quoted
 
 Places = tuple[int, ...]

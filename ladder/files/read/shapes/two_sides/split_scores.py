@@ -9,7 +9,7 @@ from ladder.files.read.shapes.two_sides.result_cells import is_unplayed
 from ladder.files.read.tables import Table
 from ladder.files.read.values import parse_number
 from ladder.files.read.vocabulary import GAME_HEADERS
-from ladder.scores.reading import parse_score
+from ladder.scores.parser import parse_score
 from ladder.text import quoted
 
 _RESULT_OF_SHARE = {1: "1-0", 0.5: "½-½", 0: "0-1"}

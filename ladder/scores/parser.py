@@ -12,8 +12,14 @@ from ladder.errors import LadderError
 from ladder.rating import limits
 from ladder.rating.results import Ending
 from ladder.scores.games import Bracket, Pair, Part, check_brackets, games_won, leader, parts_text
-from ladder.scores.totals import DNF_WORDS, IF_LOWEST_WINS, Total, by_totals, read_total
-from ladder.text import narrow, quoted
+from ladder.scores.totals import (
+    DNF_WORDS,
+    LOWEST_WINS_REMEDY,
+    Total,
+    read_total,
+    result_from_totals,
+)
+from ladder.text import normalise_width, quoted
 
 LONGEST_SCORE = 2000
 
@@ -57,7 +63,7 @@ class Score(NamedTuple):
     @property
     def places(self) -> tuple[int, ...]:
         """The places that the totals give, if there are any."""
-        return by_totals(self.totals, self.lowest_wins).places if self.totals else ()
+        return result_from_totals(self.totals, self.lowest_wins).places if self.totals else ()
 
 
 class _UnreadableError(Exception):
@@ -82,7 +88,7 @@ def parse_score(text: str, sides: int = 2, lowest_wins: bool = False) -> Score:
         raise LadderError(
             f"Cannot read the score {quoted(text)}. "
             f"Give a number for each of the {sides} sides, as in {example}.",
-            IF_LOWEST_WINS if _fits_lowest_wins(text, sides) else "",
+            LOWEST_WINS_REMEDY if _fits_lowest_wins(text, sides) else "",
             code="bad_score",
         ) from None
 
@@ -98,7 +104,7 @@ def _fits_lowest_wins(text: str, sides: int) -> bool:
 def _parse(text: str, sides: int, lowest_wins: bool) -> Score:
     if len(text) > LONGEST_SCORE:
         raise _UnreadableError
-    plain = _DASH.sub("-", " ".join(narrow(text).casefold().split()))
+    plain = _DASH.sub("-", " ".join(normalise_width(text).casefold().split()))
     if sides == 2 and (winner := _FORFEIT_SIGNS.get(plain.replace(" ", ""))) is not None:
         return Score(None, ending="w/o", winner=winner)
     if plain in ("dnf", "dns") or (plain in DNF_WORDS and sides > 2):
@@ -160,7 +166,7 @@ def _check_not_times(text: str, plain: str, sides: int) -> None:
         raise LadderError(
             f"{quoted(text)} looks like times, and in this league the higher number wins. If these "
             "are points, join them with dashes, as in 11-9.",
-            IF_LOWEST_WINS,
+            LOWEST_WINS_REMEDY,
             code="ambiguous_score",
         )
 

@@ -10,7 +10,7 @@ from ladder.messages import Command, Words
 from ladder.store.database import Database
 from ladder.store.failures import ALREADY_EXISTS, DamagedError
 from ladder.store.models import Match, metadata
-from ladder.store.schema import REVISIONS, creating, read_revision
+from ladder.store.schema import REVISIONS, create_tables, read_revision
 from ladder.store.snapshots import copy_pages, is_taken, new_file
 from ladder.store.soundness import broken_contents, broken_matches, damage, missing_parts
 
@@ -58,14 +58,14 @@ def copy_rows(source: Database, destination: Database) -> None:
         is_current = revision == REVISIONS[-1]
         if is_current and (faults := missing_parts(original) or broken_matches(original)):
             raise DamagedError(source.label, faults[0])
-        with creating(destination, revision) as copy:
+        with create_tables(destination, revision) as copy:
             fill_tables(source, original, copy)
             copy.commit()
 
 
 def fill_tables(source: Database, original: Connection, copy: Connection) -> None:
     """Copy every row into the empty tables of a club of the same format."""
-    with source.explaining():
+    with source.translating_errors():
         tables = _reflect(original).tables
     for table in _reflect(copy).sorted_tables:
         source_table = tables[table.name]
@@ -74,7 +74,7 @@ def fill_tables(source: Database, original: Connection, copy: Connection) -> Non
         query = select(*columns).order_by(*(source_table.c[key.name] for key in table.primary_key))
         for batch in _batches(source, original, query):
             copy.execute(insert(table), batch)
-        with source.explaining():
+        with source.translating_errors():
             count = _count(original, source_table)
         if _count(copy, table) != count:
             raise _failed_check(f"rows of {table.name} are missing")
@@ -97,7 +97,7 @@ def _batches(
     source: Database, original: Connection, query: Executable
 ) -> Iterator[list[dict[str, object]]]:
     # Otherwise an error in reading would be reported under the name of the copy.
-    with source.explaining():
+    with source.translating_errors():
         rows = original.execute(query.execution_options(yield_per=_BATCH)).mappings()
         for batch in rows.partitions():
             yield [dict(row) for row in batch]

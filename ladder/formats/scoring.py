@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
-from ladder.formats.points import Scheme
+from ladder.formats.points import PointsScheme
 from ladder.rating.results import Result
 from ladder.scores.games import complete_games, games_in
 from ladder.text import counted, listed, number
@@ -24,7 +24,7 @@ SCORING_OPTIONS = (
 """The options of every format that has a table of points."""
 
 
-class TournamentRules(NamedTuple):
+class Scoring(NamedTuple):
     """The points for a result, and the tie-breaks between those who are level."""
 
     win_points: float
@@ -162,7 +162,7 @@ class TournamentRules(NamedTuple):
 class LeagueDefaults(NamedTuple):
     """The settings that a tournament takes from its league, until it closes."""
 
-    scheme: Scheme
+    scheme: PointsScheme
     is_chess: bool = False
     lowest_wins: bool = False
 

@@ -18,7 +18,7 @@ def csv_download(stem: str, row_type: type, rows: Sequence[NamedTuple]) -> Respo
     return Response(stream.getvalue(), mimetype="text/csv", headers=attachment)
 
 
-def status_of(error: LadderError) -> int:
+def refusal_status(error: LadderError) -> int:
     """Return the HTTP status of a page that is shown again with a refusal."""
     if isinstance(error, StaleError):
         return 409

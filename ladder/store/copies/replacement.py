@@ -19,7 +19,7 @@ from sqlalchemy import Connection, inspect
 from ladder.atomic import put_in_place
 from ladder.errors import StorageError
 from ladder.messages import Option, Words
-from ladder.store.copies.copying import fill_tables
+from ladder.store.copies.transfer import fill_tables
 from ladder.store.database import Database
 from ladder.store.failures import DamagedError, NotALadderError
 from ladder.store.location import journal_of
@@ -32,7 +32,7 @@ from ladder.store.soundness import damage, missing_parts
 _SAFETY_COPY_PURPOSE = "replaced"
 
 
-class Place(NamedTuple):
+class RestoreTarget(NamedTuple):
     """A club's location, locked against other writers."""
 
     club: Connection | None
@@ -43,7 +43,7 @@ class Place(NamedTuple):
 
 
 @contextmanager
-def holding(database: Database) -> Iterator[Place]:
+def locked_for_restore(database: Database) -> Iterator[RestoreTarget]:
     """Lock a club's location for a restore. Refuse another program's database or a newer club."""
     path = database.path
     if path and path.is_dir():
@@ -55,7 +55,7 @@ def holding(database: Database) -> Iterator[Place]:
     # SQLite deletes a journal as it opens the file, even one that turns out to be unreadable.
     journal = _read_journal(path) if path else None
     if path and not os.path.lexists(path):
-        yield Place(None, True, partial(_swap_file, path, None, journal))
+        yield RestoreTarget(None, True, partial(_swap_file, path, None, journal))
         return
     if path and not is_file(path):
         raise NotALadderError(database.label)
@@ -65,19 +65,19 @@ def holding(database: Database) -> Iterator[Place]:
             connection = stack.enter_context(database.writing(foreign_keys=False))
         except (DamagedError, NotALadderError):
             assert path
-            place = Place(None, False, partial(_swap_file, path, status, journal))
+            place = RestoreTarget(None, False, partial(_swap_file, path, status, journal))
         else:
             place = _locked_place(database, connection)
         yield place
 
 
-def _locked_place(database: Database, connection: Connection) -> Place:
+def _locked_place(database: Database, connection: Connection) -> RestoreTarget:
     revision = None
     if database.path:
         # The lock then outlasts the transaction, which must end before pages can be copied in.
         connection.exec_driver_sql("PRAGMA locking_mode = EXCLUSIVE")
     try:
-        with database.explaining():
+        with database.translating_errors():
             is_empty = not inspect(connection).get_table_names()
             if not is_empty and not damage(connection):
                 revision = read_revision(connection, database)
@@ -95,7 +95,7 @@ def _locked_place(database: Database, connection: Connection) -> Place:
             _rewrite_tables(database, connection, copy, revision == REVISIONS[-1])
         return kept
 
-    return Place(connection if revision else None, is_empty, replace_with)
+    return RestoreTarget(connection if revision else None, is_empty, replace_with)
 
 
 def _rewrite_pages(connection: Connection, copy: Database, kept: str | None) -> None:
@@ -129,7 +129,7 @@ def _rewrite_tables(
             f"DROP TABLE IF EXISTS alembic_version, imported_files, {tables}"
         )
         migrate(connection)
-    with copy.reading() as original, database.explaining():
+    with copy.reading() as original, database.translating_errors():
         fill_tables(copy, original, connection)
     connection.commit()
 

@@ -2,9 +2,9 @@
 
 from ladder.errors import LadderError
 from ladder.rating.results import LOSS, WIN, Result
-from ladder.scores.reading import Score
-from ladder.scores.totals import DNF, by_totals
-from ladder.scores.writing import score_text, totals_text
+from ladder.scores.formatter import score_text, totals_text
+from ladder.scores.parser import Score
+from ladder.scores.totals import DNF, result_from_totals
 from ladder.text import quoted
 
 _CHESS_RESULTS = ((1, 0), (0, 1), (0.5, 0.5))
@@ -27,7 +27,7 @@ def decide(places: tuple[int, ...], score: Score | None) -> Result:
     if score.ending:
         places = _places_after_ending(places, score)
     elif score.totals:
-        result = by_totals(score.totals, score.lowest_wins)
+        result = result_from_totals(score.totals, score.lowest_wins)
         if len(set(zip(places, result.places, strict=True))) > len(set(places)):
             raise LadderError(
                 f"Sides that tied cannot have scored {score_text(result)}. Correct one of the two.",
@@ -58,7 +58,7 @@ def _places_after_ending(places: tuple[int, ...], score: Score) -> tuple[int, ..
     return places
 
 
-def in_chess(result: Result) -> Result | None:
+def chess_result(result: Result) -> Result | None:
     """Return a result as chess means it, or None for 0-0, where neither player came.
 
     1-0 and ½-½ only say who won. They are not scores, so they give no margin and no difference.
@@ -68,9 +68,9 @@ def in_chess(result: Result) -> Result | None:
     return result._replace(scores=None, detail=None) if result.scores in _CHESS_RESULTS else result
 
 
-def decided_again(result: Result, lowest_wins: bool) -> Result:
+def decide_again(result: Result, lowest_wins: bool) -> Result:
     """Decide a result anew from its scores, with the lowest or the highest winning."""
     if not result.scores or result.ending or result.detail:
         return result
     totals = [score if result.finished(side) else DNF for side, score in enumerate(result.scores)]
-    return result._replace(places=by_totals(totals, lowest_wins).places)
+    return result._replace(places=result_from_totals(totals, lowest_wins).places)

@@ -15,13 +15,13 @@ def score_text(result: Result, order: Sequence[int] | None = None) -> str:
     """Write a result's score, with the sides in this order."""
     result = reordered(result, order) if order else result
     if result.notation or result.has_dnf:
-        return ", ".join(each_total(result)) or "DNF"
+        return ", ".join(total_texts(result)) or "DNF"
     text = totals_text(result.scores) if result.scores else ""
     text = result.detail if result.detail and len(result.places) == 2 else text
     return f"{text} {result.ending or ''}".strip()
 
 
-def each_total(result: Result) -> list[str]:
+def total_texts(result: Result) -> list[str]:
     """Write each side's total, if there is a score."""
     return [
         total_text(score, result.notation) if result.finished(side) else "DNF"

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 
-class Groups:
+class LinkedGroups:
     """Gathers the players who are linked by a chain of matches into groups."""
 
     def __init__(self) -> None:
@@ -21,7 +21,7 @@ class Groups:
             joined |= smaller
             self._group.update(dict.fromkeys(smaller, joined))
 
-    def each(self) -> list[set[int]]:
+    def largest_first(self) -> list[set[int]]:
         """Return the groups, largest first."""
         distinct = {id(group): group for group in self._group.values()}
         return sorted(distinct.values(), key=len, reverse=True)

@@ -7,10 +7,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from ladder.atomic import drafts_in
+from ladder.atomic import drafts_folder
 from ladder.errors import StorageError
 from ladder.messages import Command, Option, Words
-from ladder.store.copies.copying import copy_rows
+from ladder.store.copies.transfer import copy_rows
 from ladder.store.database import Database
 from ladder.store.failures import DamagedError, NoClubError, NotALadderError, RollbackNeededError
 from ladder.store.location import journal_of
@@ -22,7 +22,7 @@ _UNCHANGED = "so nothing was changed"
 
 
 @contextmanager
-def staged(backup: Database, club: Database) -> Iterator[Database]:
+def working_copy_of(backup: Database, club: Database) -> Iterator[Database]:
     """Yield a working copy of a backup, or refuse a backup that cannot be restored."""
     if backup.path and not is_file(backup.path):
         raise StorageError(
@@ -37,7 +37,7 @@ def staged(backup: Database, club: Database) -> Iterator[Database]:
     # Beside the club, it can take the club's place in one step.
     folder = club.path.parent if club.path else Path(tempfile.gettempdir())
     try:
-        with drafts_in(folder) as drafts:
+        with drafts_folder(folder) as drafts:
             yield _checked_copy(backup, drafts / "club.db")
     except OSError as error:
         raise StorageError(
