@@ -13,8 +13,7 @@ from flask import Flask, abort, current_app, g, request, url_for
 
 from ladder.club.api import Club
 from ladder.club.competitions.ladder.challenge_states import ChallengeState
-from ladder.club.competitions.tournament.overview import TournamentOverview
-from ladder.club.competitions.tournament.places import place_in
+from ladder.club.competitions.tournament.overview import TournamentOverview, place_in
 from ladder.club.core.phrases import ordinal
 from ladder.club.core.session import Visitor
 from ladder.club.core.view import League

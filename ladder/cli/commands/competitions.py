@@ -10,8 +10,7 @@ from ladder.cli.options import Act, Club, Out
 from ladder.cli.output.printer import Printer
 from ladder.cli.output.tournaments import print_round, print_tournament
 from ladder.cli.registration import command, options_of, subcommands
-from ladder.club.competitions.options import CompetitionOptions
-from ladder.club.competitions.tournament.options import TournamentOptions
+from ladder.club.competitions.options import CompetitionOptions, TournamentOptions
 from ladder.club.inputs.competitions import (
     ChangedName,
     Competition,

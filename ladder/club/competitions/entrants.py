@@ -8,7 +8,7 @@ from sqlalchemy import select
 from ladder.club.competitions.handlers import handlers_for
 from ladder.club.competitions.lookup import find_competition
 from ladder.club.competitions.steps import joins_and_withdrawals
-from ladder.club.competitions.tournament.player_merges import mark_tournaments_changed
+from ladder.club.competitions.tournament.entrants import mark_tournaments_changed
 from ladder.club.core.action import Action, Receipt
 from ladder.club.core.roster import read_names
 from ladder.club.core.session import Session

@@ -8,9 +8,8 @@ from datetime import date
 from typing import NamedTuple
 
 from ladder.club.competitions import summaries
-from ladder.club.competitions.ladder import entrants as ladder_entrants
-from ladder.club.competitions.ladder import lifecycle as ladder_lifecycle
-from ladder.club.competitions.tournament import entrants, lifecycle, player_merges
+from ladder.club.competitions.ladder import actions as ladder
+from ladder.club.competitions.tournament import entrants, lifecycle
 from ladder.club.core.action import Action, Receipt
 from ladder.club.core.view import View
 from ladder.formats.facts import Entrant
@@ -48,19 +47,19 @@ def _prepare_ladder_merge(
     action: Action, competition: Competition, old: int, kept: int, problem: str
 ) -> None:
     view = action.in_league(competition.league_id)
-    ladder_entrants.check_one_pair(view, competition, {old, kept}, problem)
+    ladder.check_one_pair(view, competition, {old, kept}, problem)
 
 
 _LADDER = Handlers(
-    start=ladder_lifecycle.start,
-    start_earlier=ladder_lifecycle.start_earlier,
-    change_rules=ladder_lifecycle.change_rules,
-    close=ladder_lifecycle.close,
-    join=ladder_entrants.join,
-    withdraw=ladder_entrants.withdraw,
-    move=ladder_entrants.move,
-    mark_away=ladder_entrants.mark_away,
-    leave_on_retiring=ladder_entrants.leave_on_retiring,
+    start=ladder.start,
+    start_earlier=ladder.start_earlier,
+    change_rules=ladder.change_rules,
+    close=ladder.close,
+    join=ladder.join,
+    withdraw=ladder.withdraw,
+    move=ladder.move,
+    mark_away=ladder.mark_away,
+    leave_on_retiring=ladder.leave_on_retiring,
     prepare_merge=_prepare_ladder_merge,
     summarise=summaries.summarise_ladder,
     settings=summaries.ladder_settings,
@@ -76,7 +75,7 @@ _TOURNAMENT = Handlers(
     move=entrants.move,
     mark_away=entrants.mark_away,
     leave_on_retiring=entrants.leave_on_retiring,
-    prepare_merge=player_merges.keep_one_seat,
+    prepare_merge=entrants.keep_one_seat,
     summarise=summaries.summarise_tournament,
     settings=summaries.tournament_settings,
     example_setting=Option("name", "NAME"),

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from typing import Unpack, get_args
 
-from ladder.club.competitions.entrant_checks import ADD_PLAYER_HINT, check_may_enter
 from ladder.club.competitions.handlers import handlers_for
 from ladder.club.competitions.lookup import (
     EntrantNames,
@@ -13,6 +12,7 @@ from ladder.club.competitions.lookup import (
 )
 from ladder.club.competitions.naming import available_name, store_competition
 from ladder.club.competitions.options import CompetitionOptions, Order, options_given_for
+from ladder.club.competitions.steps import ADD_PLAYER_HINT, check_may_enter
 from ladder.club.competitions.tournament.lifecycle import first_day
 from ladder.club.core.action import Action, Receipt
 from ladder.club.core.roster import members_of, read_names, read_retirements

@@ -1,9 +1,10 @@
-"""Giving a competition its name and its row."""
+"""A competition's name and its row, and which competition is its league's front page."""
 
 from datetime import date
 
-from ladder.club.competitions.lookup import league_competitions
+from ladder.club.competitions.lookup import find_competition, league_competitions
 from ladder.club.core.action import Action
+from ladder.club.core.session import Session
 from ladder.club.core.view import View
 from ladder.errors import LadderError
 from ladder.formats.facts import Kind
@@ -46,3 +47,25 @@ def store_competition(
     named = {"name": name, "key": name_key(name), "kind": kind, "follows_id": follows}
     new_id = journal.add(Competition, **place, **named, voided=False, is_front_page=False)
     return read_competitions(action.connection, Competition.id == new_id)[0]
+
+
+def front_page(club: Session) -> str | None:
+    """Name the competition that is the league's front page, or None if that shows the ratings."""
+    with club.reading() as view:
+        return read_front_page(view)
+
+
+def read_front_page(view: View) -> str | None:
+    """Read the name of the competition that is the league's front page, if one is."""
+    chosen = [competition for competition in league_competitions(view) if competition.is_front_page]
+    return chosen[-1].name if chosen else None
+
+
+def choose_front_page(action: Action, name: str) -> None:
+    """Put a competition on the league's front page, or the ratings."""
+    chosen = None if name_key(name) in RATINGS_NAMES else find_competition(action, name).id
+    for competition in league_competitions(action):
+        if competition.is_front_page != (competition.id == chosen):
+            action.journal.change(
+                Competition, [competition.id], rates=False, is_front_page=competition.id == chosen
+            )

@@ -1,17 +1,242 @@
-"""The options of every kind of competition, and which kind takes which."""
+"""The options of every format, and the checks on them."""
 
-from collections.abc import Mapping
-from typing import Literal
+import re
+from collections.abc import Callable, Iterable, Mapping
+from typing import TYPE_CHECKING, Annotated, Any, Literal, get_args
 
-from ladder.club.competitions.ladder.options import LadderOptions
-from ladder.club.competitions.tournament.options import TournamentOptions
-from ladder.errors import LadderError
+from typing_extensions import TypedDict
+
+from ladder.errors import LadderError, about_field
 from ladder.formats.facts import Kind
-from ladder.inputs import check_keywords
+from ladder.formats.positions import LadderRules, Movement
+from ladder.formats.scoring import Scoring, TieBreak
+from ladder.inputs import Described, When, check_keywords
 from ladder.messages import Option, Words
-from ladder.text import listed
+from ladder.rating import limits
+from ladder.rating.limits import Range
+from ladder.text import counted, listed, normalise_width, number, quoted
 
+if TYPE_CHECKING:
+    from ladder.club.core.view import View
+
+_Points = float | None
 Order = Literal["rating", "given"]
+
+
+class LadderOptions(TypedDict, total=False):
+    reach: Annotated[
+        int | None, Described("How many places up one may challenge. Usually 4, and 0 is any.", "N")
+    ]
+    movement: Annotated[
+        Movement | None,
+        Described("Usually leapfrog: a winner takes the loser's place. Or the two swap."),
+    ]
+    reply_days: Annotated[int | None, Described("Days to accept a challenge. Usually 5.", "DAYS")]
+    play_days: Annotated[
+        int | None, Described("Days to play a challenge, from its issue. Usually 14.", "DAYS")
+    ]
+    rematch_days: Annotated[
+        int | None, Described("Days before the same two may meet again. Usually 7.", "DAYS")
+    ]
+    idle_days: Annotated[
+        int | None,
+        Described("Days without a match before a side drops. Usually 0, for never.", "DAYS"),
+    ]
+    idle_drop: Annotated[
+        int | None, Described("How many places an idle side drops. Usually 2.", "N")
+    ]
+
+
+_RANGES = {
+    "reach": Range(0, 100_000),
+    "reply_days": Range(1, 365),
+    "play_days": Range(1, 365),
+    "rematch_days": Range(0, 365),
+    "idle_days": Range(0, 3650),
+    "idle_drop": Range(1, 100_000),
+}
+
+
+def checked_ladder_options(options: Mapping[str, Any], rules: LadderRules) -> dict[str, Any]:
+    """Return options as they are stored, or refuse them as a change to these rules."""
+    given = dict(options)
+    for name, value in given.items():
+        if name == "movement":
+            if value not in get_args(Movement):
+                said = "{} must be leapfrog or swap, not {}."
+                raise LadderError(
+                    Words(said, Option(name), quoted(str(value))), code="invalid_choice"
+                )
+        else:
+            given[name] = _RANGES[name].check_whole(Option(name), value)
+    new = rules._replace(**given)
+    if new.reply_days > new.play_days:
+        raise LadderError(
+            f"The {counted(new.reply_days, 'day')} to reply would end after the "
+            f"{counted(new.play_days, 'day')} to play.",
+            Words("Lower {}, or raise {}.", Option("reply_days"), Option("play_days")),
+            code="conflicting_options",
+        )
+    return given
+
+
+class TournamentOptions(TypedDict, total=False):
+    group_size: Annotated[int | None, Described("The most in one box. Usually 5.", "N")]
+    groups: Annotated[int | None, Described("How many divisions. Usually 1.", "N")]
+    meetings: Annotated[int | None, Described("How often each pair meets. Usually 1.", "N")]
+    every: Annotated[int | None, Described("Date the rounds this many days apart.", "DAYS")]
+    ends: Annotated[
+        When | None, Described("The last day to play. In boxes it is usually 28 days on.", "DAY")
+    ]
+    up: Annotated[int | None, Described("How many go up from each group. Usually 2.", "N")]
+    down: Annotated[int | None, Described("How many go down from each group. Usually 2.", "N")]
+    third_place: Annotated[bool | None, Described("Play a tie for third place in a knockout.")]
+    rounds: Annotated[int | None, Described("The rounds of a Swiss.", "N")]
+    win_points: Annotated[_Points, Described("Points for a win.", "POINTS")]
+    draw_points: Annotated[_Points, Described("Points for a draw.", "POINTS")]
+    loss_points: Annotated[_Points, Described("Points for a loss.", "POINTS")]
+    game_points: Annotated[_Points, Described("Points for each game or set won.", "POINTS")]
+    best_of: Annotated[int | None, Described("The most games in a match. Usually 5.", "N")]
+    walkover_points: Annotated[_Points, Described("Points for a win by walkover.", "POINTS")]
+    bye_points: Annotated[_Points, Described("Points for a bye in a Swiss.", "POINTS")]
+    score_points: Annotated[
+        list[str] | None,
+        Described("The points for one score, as in 3-0=7-1. Repeat it for others.", "SCORE=POINTS"),
+    ]
+    place_points: Annotated[
+        str | None, Described("Points for first, second and so on, as in 25,18,15.", "LIST")
+    ]
+    tiebreaks: Annotated[
+        str | None, Described(f"In order, from {', '.join(get_args(TieBreak))}.", "LIST")
+    ]
+
+
+NEED_A_NEW_DRAW = ("group_size", "groups", "meetings", "every")
+
+_COUNTS = {
+    "group_size": Range(2, 1000),
+    "groups": Range(1, 1000),
+    "meetings": Range(1, 100),
+    "every": Range(1, 365),
+    "up": Range(0, 500),
+    "down": Range(0, 500),
+    "rounds": Range(1, 100),
+    "best_of": Range(1, 199),
+}
+_NUMBER = r" *([0-9]{1,9}(?:\.[0-9]{1,9})?) *"
+_SCORE_POINTS = re.compile(f"{_NUMBER}[-–:]{_NUMBER}={_NUMBER}[-–:]{_NUMBER}")
+_NONE = ("", "none")
+
+
+def stored_options(view: "View", given: Mapping[str, Any]) -> dict[str, object]:
+    """Check each option by itself, and return them as they are stored."""
+    # `--help` loads this module, and must not wait for the store.
+    from ladder.club.core.dates import parse_day
+
+    stored: dict[str, object] = {}
+    for name, value in given.items():
+        with about_field(name):
+            if name == "ends":
+                stored[name] = parse_day(view, value, "ahead").isoformat()
+            elif name in _READERS:
+                stored[name] = _READERS[name](value)
+            elif name in _COUNTS:
+                stored[name] = _COUNTS[name].check_whole(Option(name), value)
+            else:
+                stored[name] = limits.POINTS.check(Option(name), value)
+    return stored
+
+
+def _items(given: Iterable[object]) -> list[str]:
+    """Split a list that was typed with commas, or given as a list."""
+    text = given if isinstance(given, str) else ",".join(map(str, given))
+    items = [item.strip() for item in normalise_width(text).casefold().split(",")]
+    return [] if len(items) == 1 and items[0] in _NONE else items
+
+
+def _score_points(given: Iterable[object]) -> list[list[float]]:
+    table: dict[tuple[float, float], tuple[float, float]] = {}
+    for item in _items(given):
+        if not (parsed := _SCORE_POINTS.fullmatch(item)):
+            problem = "{} takes a score and its points, as in 3-0=7-1, not {}."
+            raise LadderError(
+                Words(problem, Option("score_points"), quoted(item)), code="bad_score"
+            )
+        (high, first), (low, second) = sorted(
+            ((float(parsed[at]), float(parsed[at + 2])) for at in (1, 2)), reverse=True
+        )
+        limits.POINTS.check(Option("score_points"), max(first, second))
+        if high == low and first != second:
+            raise LadderError(
+                f"{quoted(item)} gives unequal points for a level score.", code="out_of_range"
+            )
+        if table.setdefault((high, low), (first, second)) != (first, second):
+            raise LadderError(
+                f"The score {number(high)}-{number(low)} is given points twice.", code="repeated"
+            )
+    return [[*score, *points] for score, points in table.items()]
+
+
+def _place_points(given: Iterable[object]) -> list[float]:
+    items = _items(given)
+    if not all(re.fullmatch(_NUMBER, item) for item in items):
+        problem = "{} takes numbers with commas between, as in 25,18,15, not {}."
+        raise LadderError(
+            Words(problem, Option("place_points"), quoted(",".join(items))), code="bad_number"
+        )
+    points = [limits.POINTS.check(Option("place_points"), float(item)) for item in items]
+    if points != sorted(points, reverse=True):
+        problem = "{} starts with first place, and no later place may be worth more."
+        raise LadderError(Words(problem, Option("place_points")), code="out_of_range")
+    return points
+
+
+def _tiebreaks(given: Iterable[object]) -> list[str]:
+    items = [re.sub("[ _]+", "-", item) for item in _items(given)]
+    for item in items:
+        if item not in get_args(TieBreak):
+            known = listed(get_args(TieBreak))
+            raise LadderError(
+                f"There is no tie-break {quoted(item)}. There are {known}.", code="invalid_choice"
+            )
+        if items.count(item) > 1:
+            raise LadderError(f"The tie-break {item} is named twice.", code="repeated")
+    return items
+
+
+_READERS: dict[str, Callable[[str], object]] = {
+    "third_place": bool,
+    "score_points": _score_points,
+    "place_points": _place_points,
+    "tiebreaks": _tiebreaks,
+}
+
+
+def check_scoring(scoring: Scoring) -> None:
+    """Refuse points under which it would pay to do worse."""
+    if scoring.best_of % 2 == 0:
+        problem = "{} must be odd, so that someone wins, not {}."
+        raise LadderError(Words(problem, Option("best_of"), scoring.best_of), code="out_of_range")
+    if not scoring.win_points >= scoring.draw_points >= scoring.loss_points:
+        win, draw, loss = map(
+            number, (scoring.win_points, scoring.draw_points, scoring.loss_points)
+        )
+        options = map(Option, ("win_points", "draw_points", "loss_points"))
+        raise LadderError(
+            f"A win would be worth {win}, a draw {draw} and a loss {loss}.",
+            Words("Give {}, {} and {} so that none is above the one before it.", *options),
+            code="out_of_range",
+            field="win_points",
+        )
+    Range(0, limits.POINTS.high).check(Option("game_points"), scoring.game_points)
+    for high, low, first, second in scoring.score_points:
+        if first != second and (first < second) != scoring.lowest_wins:
+            score, points = f"{number(high)}-{number(low)}", f"{number(first)}-{number(second)}"
+            raise LadderError(
+                f"{score}={points} gives the loser more than the winner.",
+                code="out_of_range",
+                field="score_points",
+            )
 
 
 class CompetitionOptions(LadderOptions, TournamentOptions, total=False):

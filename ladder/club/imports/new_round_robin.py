@@ -3,9 +3,9 @@
 from collections import Counter
 from collections.abc import Collection, Sequence
 
-from ladder.club.competitions.entrant_checks import check_may_enter
 from ladder.club.competitions.lookup import league_competitions
 from ladder.club.competitions.naming import store_competition
+from ladder.club.competitions.steps import check_may_enter
 from ladder.club.competitions.tournament import lifecycle
 from ladder.club.core.action import Action
 from ladder.club.imports.names import BadRowsError, PlayerNames

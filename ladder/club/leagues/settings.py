@@ -8,7 +8,7 @@ from typing import NamedTuple, Unpack, get_args
 
 from sqlalchemy import Connection, func, select
 
-from ladder.club.competitions.front_pages import choose_front_page, read_front_page
+from ladder.club.competitions.naming import choose_front_page, read_front_page
 from ladder.club.core.action import Action, Receipt
 from ladder.club.core.dates import parse_period
 from ladder.club.core.session import Session

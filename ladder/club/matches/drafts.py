@@ -7,7 +7,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from ladder.club.competitions.assignment import Assigner, Assignment, CompetitionChoice
-from ladder.club.competitions.friendlies import settled_words
+from ladder.club.competitions.assignment_changes import settled_words
 from ladder.club.core.action import Action
 from ladder.club.core.dates import moment_for
 from ladder.club.core.phrases import edit_command

@@ -12,8 +12,7 @@ from ladder.club.competitions.assignment import (
     describe_assignment,
     read_assignment,
 )
-from ladder.club.competitions.assignment_changes import store_assignments
-from ladder.club.competitions.friendlies import friendly_notices
+from ladder.club.competitions.assignment_changes import friendly_notices, store_assignments
 from ladder.club.core.action import Action, Receipt
 from ladder.club.core.session import Session
 from ladder.club.matches.claims import OPEN, read_claim, reporters_name
@@ -101,7 +100,7 @@ def accept_result(
     if assignment:
         summary += f" It is {describe_assignment(assignment)}."
         if assignment.earns_points:
-            from ladder.club.competitions.tournament.outcomes import describe_outcome
+            from ladder.club.competitions.tournament.assignment import describe_outcome
 
             outcome = describe_outcome(action, assignment.competition, stored.match.id)
             summary = f"{summary} {outcome}".strip()

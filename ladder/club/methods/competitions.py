@@ -148,7 +148,7 @@ class CompetitionMethods(ClubBase):
     @club_method
     def front_page(self) -> str | None:
         """Name the competition on the league's front page, or None if that shows the ratings."""
-        from ladder.club.competitions.front_pages import front_page
+        from ladder.club.competitions.naming import front_page
 
         return front_page(self._session)
 

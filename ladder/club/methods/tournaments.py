@@ -3,7 +3,7 @@
 from typing import Unpack
 
 import ladder
-from ladder.club.competitions.tournament.options import TournamentOptions
+from ladder.club.competitions.options import TournamentOptions
 from ladder.club.core.action import Receipt
 from ladder.club.inputs.competitions import (
     Competition,

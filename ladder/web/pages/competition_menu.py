@@ -5,8 +5,11 @@ from dataclasses import dataclass
 
 from ladder.club.competitions.lists import CompetitionName
 from ladder.club.competitions.tournament.fixtures import FixtureRow
-from ladder.club.competitions.tournament.overview import TournamentOverview
-from ladder.club.competitions.tournament.places import TournamentPlace, place_in
+from ladder.club.competitions.tournament.overview import (
+    TournamentOverview,
+    TournamentPlace,
+    place_in,
+)
 from ladder.club.core.session import Visitor
 from ladder.formats.facts import Kind
 

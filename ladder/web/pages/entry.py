@@ -9,8 +9,7 @@ from flask import Blueprint, redirect, render_template, request
 from flask.typing import ResponseReturnValue
 
 from ladder.club.competitions.tournament.fixtures import FixtureRow
-from ladder.club.competitions.tournament.overview import TournamentOverview
-from ladder.club.competitions.tournament.places import place_in
+from ladder.club.competitions.tournament.overview import TournamentOverview, place_in
 from ladder.club.matches.reports import AlreadyEnteredError, Reported
 from ladder.errors import LadderError, NotAllowedError, NotFoundError, StorageError
 from ladder.web.context import visit

@@ -1,4 +1,4 @@
-"""Which fixture a result fills."""
+"""Which fixture a result fills, and what the result has done in its tournament."""
 
 from dataclasses import replace
 from datetime import date, timedelta
@@ -9,7 +9,7 @@ from ladder.club.core.view import View
 from ladder.errors import LadderError
 from ladder.formats.catalogue import TOURNAMENT_FORMATS
 from ladder.formats.facts import Played, entrant_of
-from ladder.formats.tournament import FixtureState, by_sides
+from ladder.formats.tournament import FixtureState, Tournament, by_sides
 from ladder.messages import Command, Option, Words
 from ladder.rating import events
 from ladder.rating.moments import day_of
@@ -175,3 +175,26 @@ def check_in_time(
             code="outside_dates",
             field="on",
         )
+
+
+def describe_outcome(view: View, competition: Competition, match: int) -> str:
+    """Say what points a match earned, or where it takes its winner."""
+    tournament = load_tournament(view, competition)
+    played = next(played for played in tournament.results if played.match == match)
+    names = EntrantNames(view, [*tournament.seats, *played.sides])
+    outcome = tournament.format.describe_result(tournament, played, names.__getitem__)
+    return f"{outcome} {_change_of_venue(view, tournament, played, names)}".strip()
+
+
+def _change_of_venue(
+    view: View, tournament: Tournament, played: Played, names: EntrantNames
+) -> str:
+    if played.fixture is None or played.result.home is None:
+        return ""
+    planned = next(
+        state.home for state in tournament.states() if state.fixture.id == played.fixture
+    )
+    if planned is None or planned == (actual := played.sides[played.result.home]):
+        return ""
+    role = "as White" if view.league.terms.is_chess else "at home"
+    return f"It has {names[actual]} {role}, though the fixture has {names[planned]}."

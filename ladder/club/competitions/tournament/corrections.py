@@ -3,9 +3,8 @@
 from sqlalchemy import select
 
 from ladder.club.competitions.lookup import EntrantNames
-from ladder.club.competitions.tournament.draws import update_draw
+from ladder.club.competitions.tournament.draws import read_for_change, update_draw
 from ladder.club.competitions.tournament.lookup import load_tournament, next_cycle_of
-from ladder.club.competitions.tournament.steps import read_for_change
 from ladder.club.core.action import Action
 from ladder.formats.catalogue import TOURNAMENT_FORMATS
 from ladder.formats.facts import Entrant

@@ -8,8 +8,8 @@ from typing import NamedTuple, Unpack
 
 from ladder.club.competitions.lookup import EntrantNames, entrant_ratings, league_competitions
 from ladder.club.competitions.naming import store_competition
-from ladder.club.competitions.options import options_given_for
-from ladder.club.competitions.tournament.draws import add_byes
+from ladder.club.competitions.options import TournamentOptions, options_given_for, stored_options
+from ladder.club.competitions.tournament.draws import add_byes, moment_within, read_for_change
 from ladder.club.competitions.tournament.lifecycle import (
     check_enough_entrants,
     checked_format,
@@ -19,8 +19,6 @@ from ladder.club.competitions.tournament.lifecycle import (
     store_tournament,
 )
 from ladder.club.competitions.tournament.lookup import find_tournament, next_cycle_of
-from ladder.club.competitions.tournament.options import TournamentOptions, stored_options
-from ladder.club.competitions.tournament.steps import moment_within, read_for_change
 from ladder.club.core.action import Action, Receipt
 from ladder.club.core.roster import read_retirements
 from ladder.club.core.session import Session

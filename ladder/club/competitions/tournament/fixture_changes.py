@@ -5,10 +5,10 @@ from typing import Unpack
 
 from ladder.club.competitions.lookup import EntrantNames, parse_entrant
 from ladder.club.competitions.steps import add_step
+from ladder.club.competitions.tournament.draws import moment_within
 from ladder.club.competitions.tournament.fixtures import fixture_rows
 from ladder.club.competitions.tournament.lifecycle import first_day
 from ladder.club.competitions.tournament.lookup import find_fixture
-from ladder.club.competitions.tournament.steps import moment_within
 from ladder.club.core.action import Action, Receipt
 from ladder.club.core.dates import parse_when
 from ladder.club.core.session import Session

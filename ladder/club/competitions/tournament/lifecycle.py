@@ -6,15 +6,19 @@ from uuid import uuid4
 
 from sqlalchemy import select
 
-from ladder.club.competitions.steps import add_step
-from ladder.club.competitions.tournament.draws import redraw
-from ladder.club.competitions.tournament.lookup import league_defaults, load_tournament
-from ladder.club.competitions.tournament.options import (
+from ladder.club.competitions.options import (
     NEED_A_NEW_DRAW,
     check_scoring,
     stored_options,
 )
-from ladder.club.competitions.tournament.steps import add_joins, moment_within, read_for_change
+from ladder.club.competitions.steps import add_step
+from ladder.club.competitions.tournament.draws import (
+    add_joins,
+    moment_within,
+    read_for_change,
+    redraw,
+)
+from ladder.club.competitions.tournament.lookup import league_defaults, load_tournament
 from ladder.club.core.action import Action
 from ladder.club.core.dates import parse_day
 from ladder.errors import LadderError

@@ -1,4 +1,4 @@
-"""A tournament laid out for display: its tables, grids, bracket and rounds."""
+"""A tournament laid out for display: its tables, grids, bracket and rounds, and a player's part."""
 
 from datetime import date
 from itertools import chain, groupby
@@ -241,3 +241,48 @@ def _own_score(state: FixtureState, entrant: Entrant | None) -> str:
     result = state.played.result
     total = _total(result, state.played.sides.index(entrant))
     return f"{total} {result.ending or ''}".strip() if has_won else total
+
+
+class TournamentPlace(NamedTuple):
+    """Where a player's side stands, and its fixtures."""
+
+    overview: TournamentOverview
+    group: GroupView
+    row: TableRow
+    fixtures: list[FixtureRow]
+
+    @property
+    def to_play(self) -> list[FixtureRow]:
+        return [fixture for fixture in self.fixtures if fixture.is_to_play]
+
+    @property
+    def has_rank(self) -> bool:
+        """Whether the rank means anything: a cup has none, nor has a group that has not begun."""
+        has_begun = any(row.played or row.points for row in self.group.rows)
+        return has_begun and not (self.overview.bracket or self.row.withdrawn)
+
+    @property
+    def due_opponents(self) -> list[str]:
+        """Those against whom a result of today fills a fixture even if nobody names it."""
+        near = (self.opponent(row) for row in self.to_play if row.is_near(self.overview.today))
+        return list(dict.fromkeys(filter(None, near)))
+
+    def opponent(self, fixture: FixtureRow) -> str | None:
+        return fixture.side2 if fixture.side1 == self.row.player else fixture.side1
+
+
+def place_in(overview: TournamentOverview, player: str) -> TournamentPlace | None:
+    """Find a player in a tournament. If they have been in two pairs, take the present one."""
+    theirs = [
+        (group, row)
+        for group in overview.groups
+        for row in group.rows
+        if player in overview.players[row.player]
+    ]
+    if not theirs:
+        return None
+    group, row = min(theirs, key=lambda place: place[1].withdrawn)
+    fixtures = [
+        fixture for fixture in overview.fixtures if row.player in (fixture.side1, fixture.side2)
+    ]
+    return TournamentPlace(overview, group, row, sorted(fixtures, key=FixtureRow.day_order))

@@ -3,7 +3,7 @@
 from functools import partial
 
 from ladder.club.api import Club
-from ladder.club.competitions.tournament.options import TournamentOptions
+from ladder.club.competitions.options import TournamentOptions
 from ladder.club.public import Continued
 from ladder.formats.catalogue import FORMATS
 from ladder.formats.facts import Kind
