@@ -27,10 +27,9 @@ from ladder.club.core.audit_entries import AuditRow
 from ladder.club.core.session import Visitor
 from ladder.club.core.view import League
 from ladder.club.forecasts.competition_simulation import CompetitionChanceRow, CompetitionChances
-from ladder.club.forecasts.odds import OddsRow
 from ladder.club.forecasts.predictions import Prediction, SeedRow, SplitRow, SuggestionRow
 from ladder.club.forecasts.season_simulation import ChanceRow, Simulation
-from ladder.club.forecasts.stakes import Scorelines, StakeRow, Stakes
+from ladder.club.forecasts.stakes import OddsRow, Scorelines, StakeRow, Stakes
 from ladder.club.forecasts.tuning import TuneRow, Tuning
 from ladder.club.imports.names import BadRowsError
 from ladder.club.imports.request import Difference, SheetChangedError
@@ -51,12 +50,11 @@ from ladder.club.notifications.channels import ChannelRow
 from ladder.club.notifications.delivery import DeliveryRow
 from ladder.club.players.search import DuplicateName, FoundPlayer
 from ladder.club.records.verification import Check
-from ladder.club.tables.coverage import Coverage
 from ladder.club.tables.grading import GradingRow
 from ladder.club.tables.points import PointsRow
 from ladder.club.tables.profiles import PlayerRow, Profile, ProfileRow, RivalRow
 from ladder.club.tables.replays import Replay, ReplayRow
-from ladder.club.tables.standings import StandingRow
+from ladder.club.tables.standings import Coverage, StandingRow
 from ladder.club.tables.stats import StatRow
 from ladder.errors import LadderError, NotAllowedError, NotFoundError, StaleError, StorageError
 from ladder.files.rows import Problem

@@ -8,7 +8,7 @@ import numpy as np
 from ladder.rating.events import Match
 from ladder.rating.lines import mean
 from ladder.rating.results import actual_score
-from ladder.rating.systems.elo.formulas import expected_score
+from ladder.rating.systems.elo import expected_score
 
 # No rating expects 100%. FIDE's table stops at 800 points, which is two scales and 99.01%.
 _WIDEST_GAP = 2.0

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from ladder.forecast.simulation import outcome_chances
 from ladder.rating.results import DRAW, LOSS, WIN, Result, places_by
-from ladder.scores.series import series_scores
+from ladder.scores.chances import series_scores
 from ladder.scores.sports.football import Football
 
 Odds = Mapping[Result, float]

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ladder.scores.drawn import draw_chance
+from ladder.scores.chances import draw_chance
 
 _CELLS_A_BATCH = 2_000_000
 

@@ -14,8 +14,16 @@ from ladder.rating.events import (
     Start,
     players_in,
 )
-from ladder.rating.form import FORM_LENGTH, entry_for, extended
-from ladder.rating.lines import LINE_COLUMNS, Line, LineValues, line_values, regressed
+from ladder.rating.lines import (
+    FORM_LENGTH,
+    LINE_COLUMNS,
+    Line,
+    LineValues,
+    entry_for,
+    extended,
+    line_values,
+    regressed,
+)
 from ladder.rating.results import Outcome, Result
 from ladder.rating.rules import Rules
 from ladder.rating.systems import system_for

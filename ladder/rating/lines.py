@@ -1,13 +1,18 @@
 """A player's line, which is their state in the fold, and arithmetic that every system shares."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, fields
 from math import fsum
 from operator import attrgetter
 from typing import Any, TypeVar
 
+from ladder.rating.results import Result
+
 # A float, or a NumPy array of them. The bound is open because this package cannot name NumPy.
 Real = TypeVar("Real", bound=Any)
+FORM_LENGTH = 5
+_ENTRY = re.compile("[0-9]+|[WDL]")
 
 
 @dataclass(slots=True)
@@ -59,3 +64,27 @@ def regressed(rating: Real, fraction: Real | float, target: Real | float) -> Rea
     """Return a rating moved a fraction of the way to the target."""
     moved: Real = rating + (target - rating) * fraction
     return moved
+
+
+def entry_for(result: Result, side: int) -> str:
+    """Return what a result adds to the form of a side's players."""
+    return result.outcome(side) if len(result.places) == 2 else str(result.places[side])
+
+
+def entries(form: str) -> list[str]:
+    """Split a form into its results."""
+    return _ENTRY.findall(form)
+
+
+def extended(form: str, entry: str) -> str:
+    """Return a form with one more result."""
+    return _join([*entries(form), entry][-FORM_LENGTH:])
+
+
+def latest(form: str, count: int) -> str:
+    """Return the last few results of a form."""
+    return _join(entries(form)[-count:])
+
+
+def _join(results: Sequence[str]) -> str:
+    return ("" if all(map(str.isalpha, results)) else " ").join(results)

@@ -7,7 +7,7 @@ import pytest
 from ladder.forecast.cups import title_chances
 from ladder.forecast.simulation import Fixture, Scoring, outcome_chances, simulate
 from ladder.formats.knockout import seed_order
-from ladder.scores.series import series_scores
+from ladder.scores.chances import series_scores
 from tests.refusals import refused
 
 

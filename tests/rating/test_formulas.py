@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ladder.rating.systems.elo.formulas import expected_score, goals_factor, log_factor, share
+from ladder.rating.systems.elo import expected_score, goals_factor, log_factor, share
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ from ladder.rating.fold import Fold
 from ladder.rating.moments import moment_of
 from ladder.rating.results import WIN, Result
 from ladder.rating.rules import Rules
-from ladder.rating.systems.glicko2.formulas import evidence_of_result, new_variance, new_volatility
+from ladder.rating.systems.glicko2 import evidence_of_result, new_variance, new_volatility
 
 A, B, C, D = range(1, 5)
 

@@ -7,8 +7,8 @@ from random import Random
 import pytest
 
 from ladder import Club
+from ladder.scores.chances import draw_chance, draws_between_equals
 from ladder.scores.decisions import decide
-from ladder.scores.drawn import draw_chance, draws_between_equals
 from ladder.scores.parser import parse_score
 from ladder.scores.sports.catalogue import MODELS, model_for, score_fault
 from ladder.scores.sports.interface import inputs_for

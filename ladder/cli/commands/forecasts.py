@@ -60,7 +60,7 @@ def odds(
     to: Annotated[int | None, Described("The points that win a game.", "POINTS")] = None,
 ) -> None:
     """Give the exact chance of each score in a sport. Needs no club."""
-    from ladder.club.forecasts.odds import OddsRow, odds
+    from ladder.club.forecasts.stakes import OddsRow, odds
 
     # The last rows matter as much as the first, so a long table is not cut.
     replace(out, everything=True).report(odds(sport, a, b, best_of=best_of, to=to), OddsRow)

@@ -9,7 +9,7 @@ from ladder.club.competitions.lookup import EntrantNames, find_competition
 from ladder.club.competitions.tournament.lookup import check_is_tournament, load_tournament
 from ladder.club.core.roster import current_lines
 from ladder.club.core.session import Session
-from ladder.club.forecasts.recent_results import read_draws_between_equals, read_football
+from ladder.club.forecasts.scorelines import read_draws_between_equals, read_football
 from ladder.club.forecasts.season_simulation import WITH_GOALS, check_runs, draw_words
 from ladder.columns import Column
 from ladder.errors import LadderError

@@ -2,12 +2,13 @@
 
 import datetime as dt
 import heapq
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Sequence
 from itertools import combinations
 from typing import NamedTuple
 
-from sqlalchemy import ColumnElement
+from sqlalchemy import ColumnElement, select
+from sqlalchemy.orm import aliased
 
 from ladder.club.core.dates import between, parse_day
 from ladder.club.core.phrases import team
@@ -22,7 +23,6 @@ from ladder.club.core.roster import (
 )
 from ladder.club.core.session import Session
 from ladder.club.core.view import View
-from ladder.club.forecasts.chains import are_linked
 from ladder.club.forecasts.scorelines import with_scorelines
 from ladder.club.forecasts.stakes import Stakes, match_stakes
 from ladder.club.leagues.seasons import Span
@@ -42,12 +42,14 @@ from ladder.rating.lines import Line, side_rating
 from ladder.rating.moments import end_of
 from ladder.rating.results import actual_score
 from ladder.rating.systems import system_for
+from ladder.store.conditions import counted_in
 from ladder.store.matches import read_matches
-from ladder.store.models import Match
+from ladder.store.models import Match, Participant
 
 _RECENT_DAYS = 14
 _TEAMS = limits.Range(3, 24)
 _BRACKET = limits.Range(2, 256)
+_PLAYERS_A_STEP = 10
 
 
 class Prediction(NamedTuple):
@@ -250,3 +252,33 @@ def _by_rating(view: View, typed: Sequence[str]) -> tuple[list[str], list[Line]]
             raise LadderError(f"{names[player]} is named twice.", code="repeated")
     players.sort(key=lambda player: (-lines[player].rating, names[player]))
     return [names[player] for player in players], [lines[player] for player in players]
+
+
+def are_linked(view: View, players: Sequence[int], *where: ColumnElement[bool]) -> bool:
+    """Whether chains of rated matches link all these players. `where` limits the matches."""
+    return all(_has_chain(view, players[0], other, *where) for other in players[1:])
+
+
+def _has_chain(view: View, first: int, second: int, *where: ColumnElement[bool]) -> bool:
+    """Search outwards from both players, always from the smaller circle, until the circles meet."""
+    circles = [({player}, deque([player])) for player in (first, second)]
+    while circles[0][0].isdisjoint(circles[1][0]):
+        reached, waiting = min(circles, key=lambda circle: len(circle[0]))
+        if not waiting:
+            return False
+        step = [waiting.popleft() for _ in range(min(len(waiting), _PLAYERS_A_STEP))]
+        new = _met_by(view, step, *where) - reached
+        reached |= new
+        waiting += new
+    return True
+
+
+def _met_by(view: View, players: list[int], *where: ColumnElement[bool]) -> set[int]:
+    other = aliased(Participant)
+    query = (
+        select(other.player_id)
+        .join_from(Participant, Match)
+        .join(other, other.match_id == Match.id)
+        .where(Participant.player_id.in_(players), *counted_in(view.league.id), Match.weight > 0)
+    )
+    return set(view.connection.scalars(query.where(*where).distinct()))

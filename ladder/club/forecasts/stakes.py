@@ -1,10 +1,10 @@
-"""What is at stake between two ratings. This needs no database."""
+"""What is at stake between two ratings, and a sport's exact odds. Neither needs a database."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from copy import copy
+from itertools import starmap
 from typing import Literal, NamedTuple, Unpack
 
-from ladder.club.forecasts.odds import LEAST_LISTED, OddsRow, score_rows
 from ladder.columns import Column, OnPage
 from ladder.files.write.reports import Fraction, Rating
 from ladder.messages import Message, Option, Words
@@ -15,16 +15,58 @@ from ladder.rating.results import DRAW, LOSS, WIN, Result
 from ladder.rating.rules import RuleOptions, Rules, apply_rule_options
 from ladder.rating.systems import system_for
 from ladder.rating.systems.interface import System
-from ladder.scores.series import SeriesScores, series_scores
-from ladder.scores.sports.catalogue import Sport
-from ladder.scores.sports.interface import win_draw_loss
+from ladder.scores.chances import SeriesScores, series_scores
+from ladder.scores.formatter import totals_text
+from ladder.scores.sports.catalogue import Sport, model_for
+from ladder.scores.sports.interface import Scores, win_draw_loss
 from ladder.scores.sports.rallies import Handicap
 from ladder.text import number
 
+LEAST_LISTED = 0.0001
 ResultName = Literal["win", "draw", "loss"]
 
 _RESULTS: Mapping[ResultName, Result] = {"win": WIN, "draw": DRAW, "loss": LOSS}
 _ANY_RATING = limits.Range(-10_000_000, 10_000_000)
+
+
+class OddsRow(NamedTuple):
+    """A result, a score or a part of a match, as the first side sees it."""
+
+    outcome: str
+    chance: Fraction
+
+    @staticmethod
+    def columns(heading: str = "Outcome", places: int = 2) -> list[Column]:
+        return [Column(heading, "outcome", "name"), Column("Chance", "chance", "chance", places)]
+
+
+def odds(
+    sport: str, a: float, b: float, *, best_of: int | None = None, to: int | None = None
+) -> list[OddsRow]:
+    """Give the exact chances of a win, a draw, a loss and each score in a `sport`."""
+    model = model_for(sport, best_of, to)
+    own, theirs = (
+        float(model.allowed.check(f"{side}'s {model.measure}", value))
+        for side, value in (("A", a), ("B", b))
+    )
+    chances = model.odds((own, theirs))
+    results = {"win": chances.win, "draw": chances.draw, "loss": chances.loss}
+    scores = score_rows((chances.scores if model.best_of else likeliest(chances.scores)).items())
+    return [*starmap(OddsRow, results.items()), *scores, *starmap(OddsRow, chances.parts.items())]
+
+
+def likeliest(scores: Scores, most: int | None = None) -> Scores:
+    """Return the scores that are worth listing, the likeliest first."""
+    likely = [score for score, chance in scores.items() if chance >= LEAST_LISTED]
+    likely.sort(key=lambda score: -round(scores[score], 12))
+    return {score: scores[score] for score in likely[:most]}
+
+
+def score_rows(scores: Iterable[tuple[tuple[float, float], float]]) -> list[OddsRow]:
+    """List scores and their chances, with a row for any chance that they leave over."""
+    rows = [OddsRow(totals_text(score), chance) for score, chance in scores]
+    rest = 1 - sum(row.chance for row in rows)
+    return [*rows, OddsRow("other scores", rest)] if rest > 1e-9 else rows
 
 
 class StakeRow(NamedTuple):

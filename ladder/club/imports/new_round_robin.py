@@ -9,7 +9,7 @@ from ladder.club.competitions.steps import check_may_enter
 from ladder.club.competitions.tournament import lifecycle
 from ladder.club.core.action import Action
 from ladder.club.imports.names import BadRowsError, PlayerNames
-from ladder.club.players.memberships import add_memberships
+from ladder.club.players.new_players import add_memberships
 from ladder.errors import LadderError
 from ladder.files.rows import FixtureLine, MatchLine, ParsedFile, Problem
 from ladder.formats.facts import Entrant, entrant_of

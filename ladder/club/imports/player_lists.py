@@ -14,8 +14,7 @@ from ladder.club.imports.options import FileOptions
 from ladder.club.imports.sheet_file import source_label
 from ladder.club.players.adjustments import add_adjustment
 from ladder.club.players.edits import start_words
-from ladder.club.players.memberships import add_memberships, add_to_league
-from ladder.club.players.new_players import set_start
+from ladder.club.players.new_players import add_memberships, add_to_league, set_start
 from ladder.errors import LadderError
 from ladder.files.rows import ParsedFile, PlayerLine, Problem, ReadOptions, Source
 from ladder.inputs import ActionOptions

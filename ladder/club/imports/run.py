@@ -31,7 +31,7 @@ from ladder.club.imports.sheets import (
     unused_name,
 )
 from ladder.club.matches.same_match import hold_possible_duplicate
-from ladder.club.players.memberships import add_memberships
+from ladder.club.players.new_players import add_memberships
 from ladder.errors import LadderError, NotFoundError
 from ladder.files.rows import (
     HomeChoice,

@@ -40,7 +40,7 @@ class ForecastMethods(ClubBase):
         or their shares of penalties scored. A match may be a `best_of` some games, each `to` some
         points.
         """
-        from ladder.club.forecasts.odds import odds
+        from ladder.club.forecasts.stakes import odds
 
         return odds(sport, a, b, best_of=best_of, to=to)
 

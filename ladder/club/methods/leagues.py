@@ -99,7 +99,7 @@ class LeagueMethods(ClubBase):
     @club_method
     def remove_league(self, name: LeagueName, **acting: Unpack[ActionOptions]) -> Receipt:
         """Remove the league of this `name`, if it has no match or competition. Its players stay."""
-        from ladder.club.leagues.removal import remove_league
+        from ladder.club.leagues.settings import remove_league
 
         return remove_league(self._session, name, **acting)
 

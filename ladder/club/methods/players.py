@@ -64,7 +64,7 @@ class PlayerMethods(ClubBase):
         self, source: Duplicate, into: Survivor, **acting: Unpack[ActionOptions]
     ) -> Receipt:
         """Merge the matches and names of `source` `into` another, whose starting rating stands."""
-        from ladder.club.players.merges import merge_players
+        from ladder.club.players.edits import merge_players
 
         return merge_players(self._session, source, into, **acting)
 

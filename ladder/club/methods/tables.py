@@ -35,7 +35,7 @@ class TableMethods(ClubBase):
 
         `as_of`, `season`, `min_games` and `active` are those that the table was given.
         """
-        from ladder.club.tables.coverage import table_coverage
+        from ladder.club.tables.standings import table_coverage
 
         return table_coverage(
             self._session,

@@ -27,8 +27,7 @@ from ladder.club.notifications.channels import (
 )
 from ladder.club.notifications.news import announce_time
 from ladder.club.notifications.outbox import read_recipients
-from ladder.club.notifications.plugins import require_apprise
-from ladder.club.notifications.progress import DeliveryProgress
+from ladder.club.notifications.plugins import DeliveryProgress, require_apprise
 from ladder.columns import Column
 from ladder.errors import LadderError, StorageError
 from ladder.messages import Command, Words

@@ -2,9 +2,10 @@
 
 import logging
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
+from hashlib import sha256
 from types import ModuleType
 from typing import TYPE_CHECKING
 
@@ -18,6 +19,7 @@ _ANSWER_SECONDS = 120.0
 _CONNECT_SECONDS = 15.0
 _LOGGERS = ("apprise", "urllib3.connection", "urllib3.connectionpool", "urllib3.poolmanager")
 _logged: ContextVar[list[str] | None] = ContextVar("logged", default=None)
+_EVERYONE = ("every recipient",)
 
 
 def require_apprise() -> ModuleType:
@@ -113,3 +115,52 @@ def _capture(record: logging.LogRecord) -> bool:
     if (logged := _logged.get()) is not None:
         logged.append(record.getMessage())
     return logged is None
+
+
+class DeliveryProgress:
+    """Which recipients have which pieces of a message, so that a retry goes only to the others.
+
+    Apprise's services ask `is_delivered` before each recipient and call `mark_delivered` after.
+    Apprise forgets the answers when a call ends, and the outbox retries hours later, so they are
+    kept here. `save` is called with them before each next attempt.
+    """
+
+    def __init__(self, delivered: Iterable[str], save: Callable[[list[str]], None]) -> None:
+        self.delivered = list(delivered)
+        """Digests, because a recipient's name may be a secret part of the URL."""
+        self._save = save
+        self._piece: tuple[int, int] | None = None
+
+    def track(self, plugin: "NotifyBase") -> None:
+        """Make a service skip what has been delivered, and report what it delivers."""
+        send: Callable[..., bool] = plugin.send
+
+        def send_piece(*, index: int, total: int, **piece: object) -> bool:
+            self._piece = index, total
+            try:
+                # A service with only one recipient does not ask for itself.
+                if not self._is_delivered(_EVERYONE):
+                    if not send(index=index, total=total, **piece):
+                        return False
+                    self._mark_delivered(_EVERYONE)
+                return True
+            finally:
+                self._piece = None
+
+        vars(plugin).update(
+            send=send_piece, is_delivered=self._is_delivered, mark_delivered=self._mark_delivered
+        )
+
+    def _is_delivered(self, key: object, per_message: bool = False) -> bool:
+        if self._digest(key, per_message) in self.delivered:
+            return True
+        self._save(self.delivered)
+        return False
+
+    def _mark_delivered(self, key: object, per_message: bool = False) -> None:
+        # Between pieces Apprise marks them too, by a key that is valid in one process only.
+        if self._piece:
+            self.delivered.append(self._digest(key, per_message))
+
+    def _digest(self, key: object, per_message: bool) -> str:
+        return sha256(repr((None if per_message else self._piece, key)).encode()).hexdigest()[:16]

@@ -7,13 +7,13 @@ from urllib.parse import parse_qs, unquote
 
 from ladder.club.notifications import addresses
 from ladder.club.notifications.plugins import (
+    DeliveryProgress,
     capturing_logs,
     close_plugin,
     load_plugin,
     require_apprise,
     uses_http_or_smtp,
 )
-from ladder.club.notifications.progress import DeliveryProgress
 from ladder.errors import LadderError
 from ladder.text import printable
 

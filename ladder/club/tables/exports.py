@@ -1,7 +1,8 @@
-"""Writing a report to a file."""
+"""Writing a report to a file, without destroying a database or someone's own work."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import closing
 from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple, get_args
@@ -11,19 +12,27 @@ from sqlalchemy import select
 from ladder.club.competitions.ladder.tables import PositionRow, positions
 from ladder.club.competitions.tournament.calendars import calendar_file
 from ladder.club.competitions.tournament.fixtures import FixtureRow, fixtures
+from ladder.club.competitions.tournament.lookup import own_tournaments
 from ladder.club.competitions.tournament.tables import TableRow, competition_table
 from ladder.club.core.arguments import checking
 from ladder.club.core.session import Session
 from ladder.club.matches.history import HistoryRow, history
 from ladder.club.matches.queries import MatchRow, matches
-from ladder.club.tables.export_targets import check_is_earlier_export, check_not_a_database
 from ladder.club.tables.grading import GradingRow, grading
 from ladder.club.tables.points import PointsRow, points_table, table_notes
 from ladder.club.tables.standings import StandingRow, standings
 from ladder.errors import LadderError
-from ladder.files.write.reports import ExportFormat, Report, write_atomically, write_report
+from ladder.files.read.earlier_exports import NotAnExportError, exported_rows, is_exported_calendar
+from ladder.files.write.reports import (
+    ExportFormat,
+    Report,
+    decimals,
+    unescape_formula,
+    write_atomically,
+    write_report,
+)
 from ladder.messages import Command, Message, Option, Words
-from ladder.store.models import Adjustment, RuleChange, Season, Start
+from ladder.store.models import Adjustment, EarlierVersion, RuleChange, Season, Start
 from ladder.text import counted, listed
 
 _Rows = Sequence[NamedTuple]
@@ -37,6 +46,12 @@ _REPORTS: dict[Report, tuple[type, Callable[..., _Rows]]] = {
     "matches": (MatchRow, partial(matches, statuses=["counted"])),
     "history": (HistoryRow, history),
 }
+_SQLITE_HEADER = b"SQLite format 3\0"
+_EMPTY = ("", None)
+_NOT_THIS_EXPORT = "is not an earlier export of this report"
+_ADDED_ROWS = "has rows that were added by hand"
+_TYPED_SCORES = "has results that were typed into it"
+_CHANGED_SCORES = "has a score or a winner that was changed by hand"
 
 
 def export_rows(club: Session, /, report: Report, **filters: Any) -> tuple[type, _Rows, list[str]]:
@@ -125,3 +140,112 @@ def _left_out_notices(club: Session) -> list[str]:
         return []
     remedy = Words("For a whole copy, run {}.", Command("backup"))
     return [Message(f"This leaves out the league's {listed(facts)}.", remedy)]
+
+
+def check_not_a_database(club: Session, target: Path) -> None:
+    """Refuse to write over a database or the club's journal, even with `force`."""
+    club_file = club.database.path
+    try:
+        # Closing a second handle on the club's own file would drop this process's locks on it.
+        is_database = target == club_file or (target.is_file() and _is_sqlite(target))
+    except OSError as error:
+        raise _cannot_write(target, error) from None
+    if is_database or (club_file and str(target) == f"{club_file}-journal"):
+        raise LadderError(
+            f"{target} is a database, which an export would destroy. Name another file.",
+            code="file_exists",
+        )
+
+
+def _is_sqlite(path: Path) -> bool:
+    with path.open("rb") as stream:
+        return stream.read(len(_SQLITE_HEADER)) == _SQLITE_HEADER
+
+
+def _cannot_write(path: Path, error: OSError) -> LadderError:
+    return LadderError(f"Cannot write {path}: {error.strerror}.", code="cannot_write")
+
+
+def check_is_earlier_export(
+    club: Session, path: Path, file_format: ExportFormat, row_type: type
+) -> None:
+    """Refuse to replace a file that may hold someone's own work."""
+    try:
+        is_filled = path.is_file() and path.stat().st_size > 0
+        objection = _objection(club, path, file_format, row_type) if is_filled else None
+    except NotAnExportError:
+        objection = _NOT_THIS_EXPORT
+    except OSError as error:
+        raise _cannot_write(path, error) from None
+    if objection:
+        can_import = objection in (_ADDED_ROWS, _TYPED_SCORES)
+        raise LadderError(
+            f"{path} {objection}, so it was not replaced.",
+            Words("If they are new, {} brings them in.", Command("import")) if can_import else "",
+            Words("Name another file, or pass {} to replace it.", Option("force")),
+            code="file_exists",
+        )
+
+
+def _objection(club: Session, path: Path, file_format: ExportFormat, row_type: type) -> str | None:
+    """Say why a file must not be replaced, or return None if it is an untouched export."""
+    if file_format == "ics":
+        return None if is_exported_calendar(path) else _NOT_THIS_EXPORT
+    columns = list(decimals(row_type))
+    with closing(exported_rows(path, file_format)) as rows:
+        header = list(next(rows, columns))
+        # Up to version 0.2.0, an export of matches had no last column `competition`.
+        if header != columns and not (row_type is MatchRow and header == columns[:-1]):
+            return _NOT_THIS_EXPORT
+        # An import reads these two reports back, so people keep their results in them.
+        if row_type is MatchRow:
+            return _objection_to_matches(rows)
+        return _objection_to_fixtures(club, rows) if row_type is FixtureRow else None
+
+
+def _objection_to_matches(rows: Iterable[Sequence[object]]) -> str | None:
+    """Look for added rows. Each exported match has a summary, and a number of its own."""
+    summary = MatchRow._fields.index("summary")
+    numbers = set()
+    for row in rows:
+        if len(row) > summary and row[summary] and row[0] and str(row[0]) not in numbers:
+            numbers.add(str(row[0]))
+        elif any(cell not in _EMPTY for cell in row):
+            return _ADDED_ROWS
+    return None
+
+
+def _objection_to_fixtures(club: Session, rows: Iterable[Sequence[object]]) -> str | None:
+    """Look for added rows and typed results. An exported result has a match, or is a walkover."""
+    numbers, played = set(), []
+    for row in rows:
+        cells = zip(FixtureRow._fields, row, strict=False)
+        filled = {name: unescape_formula(str(cell)) for name, cell in cells if cell not in _EMPTY}
+        has_winner = "winner" in filled and filled.get("status") != "walkover"
+        if ("score" in filled or has_winner) and "match" not in filled:
+            return _TYPED_SCORES
+        if filled and ("fixture" not in filled or filled["fixture"] in numbers):
+            return _ADDED_ROWS
+        numbers.add(filled.get("fixture"))
+        if "match" in filled:
+            played.append(filled)
+    return _CHANGED_SCORES if played and _differs_from_the_club(club, played) else None
+
+
+def _differs_from_the_club(club: Session, played: list[dict[str, str]]) -> bool:
+    """Whether a row's result differs from its match's, although the match was never corrected."""
+    with club.reading() as view:
+        corrected = set(view.connection.scalars(select(EarlierVersion.match_id)))
+        names = {tournament.name for tournament in own_tournaments(view)}
+    results = {
+        (str(row.match), row.side1, row.side2): (row.score or None, row.winner)
+        for name in names.intersection(row.get("competition") for row in played)
+        for row in fixtures(club, competition=name)
+        if row.match and row.match not in corrected
+    }
+    for row in played:
+        # A workbook gives a whole number as 7.0.
+        key = row["match"].removesuffix(".0"), row.get("side1"), row.get("side2")
+        if key in results and results[key] != (row.get("score"), row.get("winner")):
+            return True
+    return False

@@ -7,11 +7,13 @@ from typing import NamedTuple
 from sqlalchemy import ColumnElement, func, select
 
 from ladder.club.competitions.lookup import league_competitions
-from ladder.club.core.dates import parse_day
 from ladder.club.core.session import Session
 from ladder.club.core.view import View
-from ladder.club.leagues.points_schemes import scheme_of, scheme_words
-from ladder.club.leagues.seasons import ALL_SEASONS, Span, find_span, span_at
+from ladder.club.leagues.seasons import (
+    Span,
+    scheme_of,
+    scheme_words,
+)
 from ladder.club.tables.standings import (
     PLAYED,
     PLAYER_AND_RECORD,
@@ -21,6 +23,7 @@ from ladder.club.tables.standings import (
     TableScope,
     read_table_players,
     table_scope,
+    table_span,
 )
 from ladder.columns import Column, Hide, OnPage
 from ladder.files.write.reports import Rating
@@ -28,7 +31,6 @@ from ladder.formats.points import PointsLine, PointsScheme, rank_by_points
 from ladder.inputs import When
 from ladder.messages import Message, Option, Words
 from ladder.rating import events, limits
-from ladder.rating.moments import end_of
 from ladder.scores.decisions import chess_result
 from ladder.scores.totals import Total, format_total
 from ladder.store.bulk import tuples
@@ -98,14 +100,6 @@ def points_table(
         span = table_span(view, season, as_of, by_points=True)
         scope = table_scope(view, span, as_of, min_games, active)
         return list(read_points(view, scope, top).values())[:top]
-
-
-def table_span(view: View, season: str | None, as_of: When | None, *, by_points: bool) -> Span:
-    """Return the named season. Otherwise points are for the season under way, ratings for all."""
-    if not by_points:
-        return find_span(view, season or ALL_SEASONS)
-    point = view.present if as_of is None else (end_of(parse_day(view, as_of)), 0)
-    return span_at(view, point) if season is None else find_span(view, season)
 
 
 def table_notes(

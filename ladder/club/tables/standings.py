@@ -1,17 +1,17 @@
-"""The table by rating."""
+"""The table by rating, and what any table covers and leaves out."""
 
 import datetime as dt
 from itertools import islice
 from typing import NamedTuple
 
-from sqlalchemy import Subquery, func, select
+from sqlalchemy import ColumnElement, Subquery, func, select
 
 from ladder.club.core.dates import parse_day
 from ladder.club.core.idleness import Idleness
 from ladder.club.core.roster import belongs_to_league, starting_lines
 from ladder.club.core.session import Session
 from ladder.club.core.view import League, View
-from ladder.club.leagues.seasons import Span, find_span
+from ladder.club.leagues.seasons import ALL_SEASONS, Span, find_span, span_at
 from ladder.club.tables.ranks import has_rank, not_retired
 from ladder.columns import PLAYER, Column, Hide, OnPage
 from ladder.files.write.reports import Rating
@@ -19,8 +19,7 @@ from ladder.formats.ranks import ranks
 from ladder.inputs import When
 from ladder.messages import Option
 from ladder.rating import limits
-from ladder.rating.form import latest
-from ladder.rating.lines import LINE_COLUMNS, Line
+from ladder.rating.lines import LINE_COLUMNS, Line, latest
 from ladder.rating.moments import Position, day_of, end_of, start_of
 from ladder.store.bulk import tuples
 from ladder.store.conditions import among, at_or_after, in_league
@@ -113,6 +112,14 @@ def standings(
         span = Span() if season is None else find_span(view, season)
         scope = table_scope(view, span, as_of, min_games, active)
         return list(read_table(view, scope, top).values())
+
+
+def table_span(view: View, season: str | None, as_of: When | None, *, by_points: bool) -> Span:
+    """Return the named season. Otherwise points are for the season under way, ratings for all."""
+    if not by_points:
+        return find_span(view, season or ALL_SEASONS)
+    point = view.present if as_of is None else (end_of(parse_day(view, as_of)), 0)
+    return span_at(view, point) if season is None else find_span(view, season)
 
 
 def table_scope(
@@ -244,3 +251,43 @@ def players_without_a_match(view: View, scope: TableScope) -> dict[int, TablePla
         key=lambda player: (-players[player].line.rating, alphabetical_key(players[player].name)),
     )
     return {player: players[player] for player in order}
+
+
+class Coverage(NamedTuple):
+    """What a table covers. `hidden` counts those whom `min_games` and `active_days` keep out."""
+
+    season: str | None
+    min_games: int
+    active_days: int | None
+    hidden: int
+    retired: int
+    """How many would be in the table, had they not retired."""
+
+
+def table_coverage(
+    club: Session,
+    *,
+    by_points: bool = False,
+    as_of: When | None = None,
+    season: str | None = None,
+    min_games: int | None = None,
+    active: int | None = None,
+) -> Coverage:
+    """Say which season a table by rating or `by_points` covers, and count those left out of it."""
+    with club.reading() as view:
+        span = table_span(view, season, as_of, by_points=by_points)
+        scope = table_scope(view, span, as_of, min_games, active)
+        league, lines = scope.league, table_lines(view, scope.span).c
+
+        def count(*where: ColumnElement[bool]) -> int:
+            played = select(func.count()).where(lines.wins + lines.draws + lines.losses > 0)
+            return view.connection.execute(played.where(*where)).scalar_one()
+
+        in_club, hidden = not_retired(lines.player_id, scope.day), 0
+        if league.min_games or league.active_days:
+            hidden = count(in_club, ~has_rank(lines, league, scope.day))
+            # A past table, or a season's points table, never lists players without a match.
+            if not (scope.span.is_over(view) or (by_points and span.id)):
+                hidden += len(players_without_a_match(view, scope))
+        name = span.name if span.id else None
+        return Coverage(name, league.min_games, league.active_days, hidden, count(~in_club))

@@ -2,7 +2,7 @@
 
 import heapq
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from ladder.club.core.roster import current_lines, read_names, read_retirements
@@ -10,7 +10,6 @@ from ladder.club.core.session import Session
 from ladder.club.matches.history import HistoryRow, history_with_matches
 from ladder.columns import Column
 from ladder.files.write.reports import Fraction
-from ladder.forecast.linked_groups import LinkedGroups
 from ladder.rating.events import Match, players_in
 from ladder.rating.fold import Cause
 from ladder.rating.lines import mean
@@ -37,6 +36,30 @@ _HEADINGS = {
     "current streaks": ("Player", "Wins"),
     "activity": ("Month", "Matches"),
 }
+
+
+class LinkedGroups:
+    """Gathers the players who are linked by a chain of matches into groups."""
+
+    def __init__(self) -> None:
+        self._group: dict[int, set[int]] = {}
+
+    def link(self, players: Iterable[int]) -> None:
+        """Join the groups of players who were in one match."""
+        joined: set[int] | None = None
+        for player in players:
+            group = self._group.get(player) or self._group.setdefault(player, {player})
+            if joined is None or joined is group:
+                joined = group
+                continue
+            smaller, joined = sorted((group, joined), key=len)
+            joined |= smaller
+            self._group.update(dict.fromkeys(smaller, joined))
+
+    def largest_first(self) -> list[set[int]]:
+        """Return the groups, largest first."""
+        distinct = {id(group): group for group in self._group.values()}
+        return sorted(distinct.values(), key=len, reverse=True)
 
 
 class StatRow(NamedTuple):

@@ -21,7 +21,7 @@ from ladder.rating.events import Match
 from ladder.rating.results import Result, actual_score
 from ladder.rating.rule_kinds import Tiers
 from ladder.rating.rules import Margin, Rules
-from ladder.rating.systems.elo.formulas import expected_score, goals_factor, log_factor, share
+from ladder.rating.systems.elo import expected_score, goals_factor, log_factor, share
 
 _KS = (1, 2, 3, 4, 5, 6, 8, 10, 12, 14, 16, 18, 20, 22, 24, 26, 28, 30, 32, 36, 40, 44, 48, 52, 56,
        60, 64, 72, 80, 90, 100, 120, 150, 200)  # fmt: skip

@@ -28,7 +28,7 @@ from ladder.rating.events import Match
 from ladder.rating.moments import day_of
 from ladder.rating.results import Result, actual_score
 from ladder.rating.rules import Margin, Rules
-from ladder.rating.systems.glicko2.formulas import FLATTENING, evidence_of_lead, new_variance
+from ladder.rating.systems.glicko2 import FLATTENING, evidence_of_lead, new_variance
 
 _VOLATILITIES = (0.002, 0.005, 0.01, 0.015, 0.02, 0.025, 0.03, 0.035, 0.04, 0.045, 0.05, 0.055,
                  0.06, 0.07, 0.08, 0.09, 0.1, 0.12, 0.14, 0.17, 0.2, 0.25, 0.3, 0.4,

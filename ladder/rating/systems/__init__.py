@@ -1,8 +1,8 @@
 """The rating systems. Everything else reaches one through `system_for`."""
 
 from ladder.rating.rules import Rules
-from ladder.rating.systems.elo.system import Elo
-from ladder.rating.systems.glicko2.system import Glicko2
+from ladder.rating.systems.elo import Elo
+from ladder.rating.systems.glicko2 import Glicko2
 from ladder.rating.systems.interface import System
 
 

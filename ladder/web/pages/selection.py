@@ -6,10 +6,9 @@ from typing import Literal, NamedTuple, get_args
 
 from ladder.club.matches.queries import MatchRow
 from ladder.club.snapshots import TableFilters
-from ladder.club.tables.coverage import Coverage
 from ladder.club.tables.grading import GradingRow
 from ladder.club.tables.points import PointsRow
-from ladder.club.tables.standings import StandingRow
+from ladder.club.tables.standings import Coverage, StandingRow
 from ladder.errors import LadderError
 from ladder.text import quoted
 from ladder.web.context import visit

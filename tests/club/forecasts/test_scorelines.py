@@ -5,7 +5,7 @@ import io
 import pytest
 
 from ladder import Club
-from ladder.club.forecasts import recent_results
+from ladder.club.forecasts import scorelines
 from ladder.forecast.score_models import goal_score_odds
 from ladder.scores.sports.football import Football
 from tests.refusals import refused
@@ -90,7 +90,7 @@ def test_draws_come_from_the_latest_rated_matches_of_two_sides(club, monkeypatch
     assert (win + draw + loss, win + draw / 2) == pytest.approx(
         (1, club.predict("A", "B").stakes.expected)
     )
-    monkeypatch.setattr(recent_results, "_LATEST", 1)
+    monkeypatch.setattr(scorelines, "_LATEST", 1)
     assert chances(club, "A", "B") == [None] * 3
 
 

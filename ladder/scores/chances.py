@@ -1,15 +1,37 @@
-"""The exact chances in a best-of-N series."""
+"""The chances that need no model of a sport: of a draw, and of each score in a best-of-N series."""
 
 from collections import defaultdict
-from math import comb
+from collections.abc import Sequence
+from math import comb, sqrt
 
 from ladder.messages import Option
 from ladder.rating.limits import Range
+from ladder.scores.sports.interface import solve
 
+_PRIOR_DECISIVE_MATCHES = 2
+"""These are added to every league's, so that one drawn match does not make draws certain."""
 SeriesScores = dict[tuple[float, float], float]
 """The chance of each final score. A drawn game gives each side half a point."""
 
 _LENGTH = Range(1, 199)
+
+
+def draw_chance(expected: float, between_equals: float) -> float:
+    """Return the chance of a draw at an expected score.
+
+    This is Davidson's model, in which it is in proportion to √(win × loss). So draws get rarer as
+    the sides get less equal, and the weaker side always keeps a chance of winning.
+    """
+    level, spread = between_equals, 4 * expected * (1 - expected)
+    if not level * spread:
+        return 0.0
+    return level * spread / (level + sqrt(max(0.0, level**2 + (1 - 2 * level) * spread)))
+
+
+def draws_between_equals(expected: Sequence[float], draws: int) -> float:
+    """Fit the model, so that matches with these expected scores would have this many draws."""
+    matches = [*expected, *[0.5] * _PRIOR_DECISIVE_MATCHES]
+    return solve(draws, lambda level: sum(draw_chance(score, level) for score in matches), 0, 1)
 
 
 def series_scores(win: float, best_of: int, draw: float = 0.0) -> SeriesScores:

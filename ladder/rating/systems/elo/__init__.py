@@ -1,1 +1,0 @@
-"""Elo, with K tiers, home advantage and margins. docs/rules.md gives the formulas."""
