@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from sqlalchemy import select
 
-from ladder.club.competitions.lookup import EntrantNames, entrant_ratings, ladder_now
+from ladder.club.competitions.lookup import EntrantNames, entrant_ratings, is_tournament, ladder_now
 from ladder.club.core.action import Action, Move, Receipt
 from ladder.club.core.view import View
 from ladder.formats.facts import Entrant
@@ -60,13 +60,10 @@ def follow(action: Action) -> None:
     """Rewrite what follows in a tournament from the results that an action changed."""
     journal = action.journal
     # A new match that is assigned to no competition can have no consequence in one.
-    if not (
-        journal.has_altered(Match)
-        or journal.has_written(CompetitionMatch, CompetitionStep, Competition, Adjustment)
-    ):
-        return
-    ladders = [ladder for view in action.league_views() for ladder in view.ladders()]
-    if any(competition not in ladders for competition in action.competitions()):
+    may_have_changed = journal.has_altered(Match) or journal.has_written(
+        CompetitionMatch, CompetitionStep, Competition, Adjustment
+    )
+    if may_have_changed and any(map(is_tournament, action.competitions())):
         from ladder.club.competitions.tournament.corrections import follow_corrections
 
         follow_corrections(action)

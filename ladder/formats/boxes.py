@@ -48,6 +48,7 @@ class Boxes(AllPlayAll):
         return -(-entrants // self.group_size)
 
     def draw_group(self, entrants: Sequence[Entrant], group: int) -> Iterable[Fixture]:
+        # Those in a box play when and where they like, so a fixture has no round or home side.
         return [Fixture(pair, group) for pair in combinations(entrants, 2)] * self.meetings
 
     def up_and_down(self, groups: int) -> tuple[int, int]:

@@ -193,7 +193,7 @@ def _forfeit(ladder: Ladder, moment: int, challenge: Challenge) -> None:
 
 def _win(ladder: Ladder, moment: int, cause: Cause) -> None:
     """Move a winner up, if the loser is now above them."""
-    sides = cause.entrant, cause.rival
+    sides = cause.sides
     if not _are_rivals(ladder, sides):
         return
     for side in sides:

@@ -46,6 +46,10 @@ class Cause(NamedTuple):
     match: int | None = None
     challenge: int | None = None
 
+    @property
+    def sides(self) -> tuple[Entrant, Entrant]:
+        return self.entrant, self.rival
+
 
 class Change(NamedTuple):
     """One entrant's change of position. None is off the ladder."""
@@ -81,6 +85,9 @@ class Ladder:
 
     def positions(self) -> dict[Entrant, int]:
         return {entrant: position for position, entrant in enumerate(self.order, 1)}
+
+    def entrant_with(self, player: int) -> Entrant | None:
+        return next((entrant for entrant in self.order if player in entrant), None)
 
     def has_history_since(self, day: date) -> bool:
         """Whether it holds every challenge and every change of position from this day on."""

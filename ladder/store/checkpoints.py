@@ -14,7 +14,7 @@ from sqlalchemy import Connection, delete, func, insert, select
 from ladder.formats.challenge_fold import fold
 from ladder.formats.positions import Ladder, LadderRules, Seat
 from ladder.rating.moments import day_of, end_of, start_of
-from ladder.store.competitions import read_competitions, read_ladder_facts
+from ladder.store.competitions import read_ladder_facts
 from ladder.store.models import Challenge, Checkpoint, Competition, JsonObject, load
 
 _LATE = timedelta(14)
@@ -66,9 +66,10 @@ def refresh_checkpoints(
 
 def wrong_checkpoints(connection: Connection, league_id: int) -> list[str]:
     """Name the competitions whose checkpoint is not what a fold of all their facts gives."""
+    query = select(Competition).where(Competition.league_id == league_id, ~Competition.voided)
     return [
         competition.name
-        for competition in read_competitions(connection, Competition.league_id == league_id)
+        for competition in load(connection, query.order_by(Competition.id))
         if (stored := _stored(connection, competition.id))
         and stored.state != _state_on(connection, competition, None, day_of(stored.moment))
     ]

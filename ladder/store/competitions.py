@@ -1,4 +1,4 @@
-"""Competitions, and a challenge ladder's facts as its fold takes them."""
+"""A competition's stored rows as facts, and a challenge ladder's as its fold takes them."""
 
 from collections.abc import Iterable
 
@@ -36,24 +36,12 @@ def entrant_values(entrant: Entrant, column: str = "player_id") -> dict[str, int
     return {column: first, ENTRANT_COLUMNS[column]: second}
 
 
-def read_competitions(connection: Connection, *where: ColumnElement[bool]) -> list[Competition]:
-    """Read the competitions that are not void, oldest first."""
-    query = select(Competition).where(~Competition.voided, *where).order_by(Competition.id)
-    return load(connection, query)
-
-
 def read_challenges(
     connection: Connection, *where: ColumnElement[bool]
 ) -> dict[int, facts.Challenge]:
     """Read challenges by their ids, in the order of issue, with what is known of their results."""
     query = (
-        select(
-            Challenge.moment,
-            Challenge.seq,
-            Challenge.id,
-            Challenge.reply_by,
-            Challenge.play_by,
-        )
+        select(Challenge.moment, Challenge.seq, Challenge.id, Challenge.reply_by, Challenge.play_by)
         .add_columns(Challenge.challenger_id, Challenge.challenger_partner_id)
         .add_columns(Challenge.defender_id, Challenge.defender_partner_id, Match.id, Match.status)
         .outerjoin_from(Challenge, CompetitionMatch, CompetitionMatch.challenge_id == Challenge.id)
@@ -116,11 +104,14 @@ def read_ladder_facts(
 
 
 def played_of(
-    match: events.Match, counts: bool, challenge: facts.Challenge | None = None
+    match: events.Match,
+    counts: bool,
+    challenge: facts.Challenge | None = None,
+    fixture: int | None = None,
 ) -> facts.Played:
-    """Return a match as a fact of a ladder."""
-    sides = tuple(map(entrant_of, match.sides))
-    return facts.Played(match.moment, match.seq, match.id, sides, match.result, counts, challenge)
+    """Return a match as a fact of a competition."""
+    place, sides = (match.moment, match.seq, match.id), tuple(map(entrant_of, match.sides))
+    return facts.Played(*place, sides, match.result, counts, challenge, fixture)
 
 
 def step_of(row: CompetitionStep, challenges: dict[int, facts.Challenge]) -> facts.Step:

@@ -12,7 +12,7 @@ from ladder.formats.facts import entrant_of
 from ladder.formats.scoring import LeagueDefaults
 from ladder.formats.tournament import Tournament
 from ladder.store.bulk import tuples
-from ladder.store.competitions import entrant_values, step_of
+from ladder.store.competitions import entrant_values, played_of, step_of
 from ladder.store.journal import Journal
 from ladder.store.matches import read_matches
 from ladder.store.models import (
@@ -109,10 +109,7 @@ def _read_results(
     for match in read_matches(connection, theirs) if links else ():
         status, fixture = links[match.id]
         if status != "void" and (last is None or match.moment <= last):
-            place, sides = (match.moment, match.seq, match.id), tuple(map(entrant_of, match.sides))
-            results.append(
-                facts.Played(*place, sides, match.result, status == "counted", fixture=fixture)
-            )
+            results.append(played_of(match, status == "counted", fixture=fixture))
     return results
 
 

@@ -15,9 +15,11 @@ from sqlalchemy import select
 
 from ladder.club.competitions.ladder.assignment import Challenges
 from ladder.club.competitions.lookup import (
+    NEAR_ITS_DAY,
     ambiguous_competition,
     closing_moments,
     find_competition,
+    is_tournament,
     league_competitions,
 )
 from ladder.club.competitions.steps import joins_and_withdrawals
@@ -72,7 +74,7 @@ class Assignment(NamedTuple):
     @property
     def earns_points(self) -> bool:
         """Whether the match is in a tournament. On a ladder it moves positions instead."""
-        return not format_of(self.competition).has_challenges
+        return is_tournament(self.competition)
 
     @property
     def is_free_play(self) -> bool:
@@ -181,7 +183,7 @@ class Assigner:
         self, tournament: Competition, match: events.Match, fixture: int | None
     ) -> Assignment:
         openings = self._openings(tournament)
-        if not format_of(tournament).has_fixtures:
+        if not _has_fixtures(tournament):
             openings.check_open_to(match)
             return Assignment(tournament)
         if (state := openings.best(match, fixture)) is None:
@@ -202,7 +204,7 @@ class Assigner:
         for competition in self._open_at(match.moment):
             if challenges := self._challenges.get(competition.id):
                 yield from (Assignment(competition, number) for number in challenges.fitting(match))
-            elif format_of(competition).has_fixtures:
+            elif _has_fixtures(competition):
                 openings = self._openings(competition)
                 if (state := openings.best(match)) and openings.is_near(state, match):
                     yield Assignment(competition, fixture=state.fixture.id)
@@ -217,42 +219,28 @@ class Assigner:
 
     def draws_for(self, match: events.Match) -> list[Competition]:
         """Return the open tournaments with a free fixture for a match, however far its day."""
-        draws = self._with_fixtures(self._open_at(match.moment))
+        draws = filter(_has_fixtures, self._open_at(match.moment))
         return [draw for draw in draws if self._openings(draw).best(match)]
 
     def tables_for(self, match: events.Match) -> list[Competition]:
         """Return the tables without fixtures that were open at the time of a match."""
-        return [
-            table
-            for table in self._open_at(match.moment)
-            if table.id not in self._challenges and not format_of(table).has_fixtures
-        ]
+        tournaments = filter(is_tournament, self._open_at(match.moment))
+        return [table for table in tournaments if not _has_fixtures(table)]
 
     def settled(self, match: events.Match) -> Iterator[tuple[Competition, "FixtureState"]]:
         """Yield each open tournament in which a match's fixture is settled, with that fixture."""
-        for draw in self._with_fixtures(self._open_at(match.moment)):
+        for draw in filter(_has_fixtures, self._open_at(match.moment)):
             if state := self._openings(draw).last_settled(match):
                 yield draw, state
 
     def started_just_after(self, match: events.Match) -> Iterator[Competition]:
         """Yield the open tournaments that have a fixture for a match, but began days after it."""
-        day, today = day_of(match.moment), self._view.today
-        later = [draw for draw in self.competitions if day < day_of(draw.moment) <= today]
-        if not (draws := self._with_fixtures(later)):
-            return
-        from ladder.club.competitions.tournament.assignment import NEAR_ITS_DAY
-
-        for draw in draws:
-            is_near = day_of(draw.moment) <= day + NEAR_ITS_DAY
-            if is_near and draw.id not in self._closes and self._openings(draw).best(match):
+        day = day_of(match.moment)
+        for draw in self.competitions:
+            is_near = day < day_of(draw.moment) <= min(day + NEAR_ITS_DAY, self._view.today)
+            is_open = is_near and _has_fixtures(draw) and draw.id not in self._closes
+            if is_open and self._openings(draw).best(match):
                 yield draw
-
-    def _with_fixtures(self, competitions: list[Competition]) -> list[Competition]:
-        return [
-            competition
-            for competition in competitions
-            if competition.id not in self._challenges and format_of(competition).has_fixtures
-        ]
 
     def _open_at(self, moment: int) -> list[Competition]:
         return [
@@ -277,9 +265,7 @@ class Assigner:
             earlier = Command(f"competition set {shlex.quote(name)} --starts {day}")
             raise LadderError(
                 f"{name} started on {day_of(competition.moment)}, after this match.",
-                ""
-                if competition.id in self._challenges
-                else Words("To take it in, run {}.", earlier),
+                Words("To take it in, run {}.", earlier) if is_tournament(competition) else "",
                 code="outside_dates",
             )
         if closes and match.moment >= closes:
@@ -297,6 +283,10 @@ def format_of(competition: Competition) -> "type[Format]":
     from ladder.formats.catalogue import FORMATS
 
     return FORMATS[competition.kind]
+
+
+def _has_fixtures(competition: Competition) -> bool:
+    return is_tournament(competition) and format_of(competition).has_fixtures
 
 
 def sides_of(match: events.Match) -> frozenset[Entrant]:

@@ -14,9 +14,7 @@ from ladder.club.competitions.assignment import (
     read_assignment,
     sides_of,
 )
-from ladder.club.competitions.lookup import (
-    ladder_now,
-)
+from ladder.club.competitions.lookup import is_tournament, ladder_now
 from ladder.club.competitions.steps import rely_on
 from ladder.club.core.action import Action
 from ladder.club.core.phrases import edit_command
@@ -47,8 +45,7 @@ def notice_out_of_reach(
 ) -> None:
     """Tell of stored matches that had no challenge, and whose sides were too far apart."""
     ladder = ladder_now(action, competition, min(day_of(match.moment) for match in matches))
-    too_far = [match.id for match in matches if match.id in ladder.out_of_reach]
-    if too_far:
+    if too_far := [match.id for match in matches if match.id in ladder.out_of_reach]:
         action.notices.append(
             f"The sides of {numbered('match', too_far)} were out of each other's reach, "
             f"which {competition.name} counts all the same."
@@ -71,7 +68,7 @@ def store_assignments(
     action.memo.ladders = _extended(folded, assigned, counts) if folded else {}
     for competition in {to.competition for _, to in assigned}:
         own = [(match, to) for match, to in assigned if to.competition == competition]
-        if own[0][1].earns_points:
+        if is_tournament(competition):
             journal.use(Competition, [competition.id])
         else:
             rely_on(action, competition, {side for match, _ in own for side in sides_of(match)})
@@ -136,9 +133,7 @@ def adopt_result(action: Action, competition: Competition, challenge: facts.Chal
     where = in_league(Match, competition.league_id), Match.id.in_(theirs), Match.status != "void"
     for match in list(read_matches(action.connection, *where, in_time)):
         was = read_assignment(action, match.id)
-        if sides_of(match) != frozenset(challenge.sides) or (
-            was and was != Assignment(competition)
-        ):
+        if sides_of(match) != set(challenge.sides) or was not in (None, Assignment(competition)):
             continue
         if was and match.moment > challenge.moment:
             reassign(action, match, Assignment(competition, challenge.id))
@@ -162,7 +157,7 @@ def friendly_notices(
         yield _already_settled(match, names, draw, state, has_another=draw in draws)
     missed = dict.fromkeys(assigner.ladders_for(match), "and moves no position in {}")
     missed |= dict.fromkeys(draws, "as their fixture in {} was due at another time")
-    for competition in sorted(missed.keys() - settled.keys(), key=lambda missed: missed.id):
+    for competition in sorted(missed.keys() - settled.keys(), key=lambda row: row.id):
         yield _not_counted(match, competition, missed[competition])
     for table in assigner.tables_for(match)[-1:]:
         yield _not_counted(match, table, "and earns no points in {}")

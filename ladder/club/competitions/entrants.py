@@ -13,8 +13,9 @@ from ladder.club.core.action import Action, Receipt
 from ladder.club.core.roster import read_names
 from ladder.club.core.session import Session
 from ladder.errors import LadderError
+from ladder.formats.facts import entrant_of
 from ladder.inputs import ActionOptions, Side, When
-from ladder.store.competitions import ENTRANT_COLUMNS, read_competitions
+from ladder.store.competitions import ENTRANT_COLUMNS
 from ladder.store.models import Challenge, CompetitionStep, Fixture
 
 
@@ -80,7 +81,7 @@ def mark_away(
 
 def withdraw_retired(action: Action, player: int, day: date) -> None:
     """Take a player who retires out of every competition that is still open."""
-    for competition in read_competitions(action.connection):
+    for competition in action.competitions():
         handlers_for(competition).leave_on_retiring(action, competition, player, day)
 
 
@@ -89,10 +90,8 @@ def merge_entrants(action: Action, old: int, kept: int) -> None:
     names = read_names(action, [old, kept])
     problem = f"{names[min(old, kept)]} and {names[max(old, kept)]} cannot be one player"
     mark_tournaments_changed(action, old)
-    for competition in read_competitions(action.connection):
-        if any(
-            set(entrant) == {old, kept} for entrant in joins_and_withdrawals(action, competition)
-        ):
+    for competition in action.competitions():
+        if entrant_of((old, kept)) in joins_and_withdrawals(action, competition):
             raise LadderError(
                 f"{problem}: they are a pair in {competition.name}.", code="cannot_merge"
             )

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from ladder.club.competitions import summaries
 from ladder.club.competitions.ladder import actions as ladder
+from ladder.club.competitions.lookup import is_tournament
 from ladder.club.competitions.tournament import entrants, lifecycle
 from ladder.club.core.action import Action, Receipt
 from ladder.club.core.view import View
@@ -43,13 +44,6 @@ class Handlers(NamedTuple):
     example_setting: Option
 
 
-def _prepare_ladder_merge(
-    action: Action, competition: Competition, old: int, kept: int, problem: str
-) -> None:
-    view = action.in_league(competition.league_id)
-    ladder.check_one_pair(view, competition, {old, kept}, problem)
-
-
 _LADDER = Handlers(
     start=ladder.start,
     start_earlier=ladder.start_earlier,
@@ -60,7 +54,7 @@ _LADDER = Handlers(
     move=ladder.move,
     mark_away=ladder.mark_away,
     leave_on_retiring=ladder.leave_on_retiring,
-    prepare_merge=_prepare_ladder_merge,
+    prepare_merge=ladder.check_one_pair,
     summarise=summaries.summarise_ladder,
     settings=summaries.ladder_settings,
     example_setting=Option("reach", 3),
@@ -84,4 +78,4 @@ _TOURNAMENT = Handlers(
 
 def handlers_for(competition: Competition) -> Handlers:
     """Return the functions that run a competition."""
-    return _LADDER if competition.kind == "challenge" else _TOURNAMENT
+    return _TOURNAMENT if is_tournament(competition) else _LADDER

@@ -6,12 +6,17 @@ from typing import Unpack, get_args
 from ladder.club.competitions.handlers import handlers_for
 from ladder.club.competitions.lookup import (
     EntrantNames,
-    entrant_ratings,
     find_competition,
     parse_entrant,
+    seeded_by_rating,
 )
 from ladder.club.competitions.naming import available_name, store_competition
-from ladder.club.competitions.options import CompetitionOptions, Order, options_given_for
+from ladder.club.competitions.options import (
+    CompetitionOptions,
+    Order,
+    check_choice,
+    options_given_for,
+)
 from ladder.club.competitions.steps import ADD_PLAYER_HINT, check_may_enter
 from ladder.club.competitions.tournament.lifecycle import first_day
 from ladder.club.core.action import Action, Receipt
@@ -21,10 +26,10 @@ from ladder.errors import LadderError
 from ladder.formats.catalogue import FORMATS
 from ladder.formats.facts import Entrant, Kind
 from ladder.inputs import ActionOptions, Side, When
-from ladder.messages import Command, Option, Words
+from ladder.messages import Command, Words
 from ladder.rating.moments import day_of
 from ladder.store.models import Competition
-from ladder.text import counted, listed, name_key, quoted
+from ladder.text import counted, listed, name_key
 
 
 def add_competition(
@@ -39,16 +44,8 @@ def add_competition(
     **options: Unpack[CompetitionOptions],
 ) -> Receipt:
     """Start a competition of this `name` and `kind`, today or `on` a day."""
-    for option, value, choices in (
-        ("kind", kind, get_args(Kind)),
-        ("order", order, get_args(Order)),
-    ):
-        if value not in choices:
-            problem = "{} must be {}, not {}."
-            raise LadderError(
-                Words(problem, Option(option), listed(choices, "or"), quoted(value)),
-                code="invalid_choice",
-            )
+    check_choice("kind", kind, get_args(Kind))
+    check_choice("order", order, get_args(Order))
     given = options_given_for(kind, options)
     with club.acting("competition add", {"reason": reason, "dry_run": dry_run}) as action:
         day = first_day(action, on)
@@ -56,8 +53,7 @@ def add_competition(
         entrants = _starting_entrants(action, kind, sides)
         if order == "rating":
             point = None if day >= action.today else (added.moment, 0)
-            ratings = entrant_ratings(action, entrants, point)
-            entrants.sort(key=lambda entrant: -ratings[entrant])
+            entrants = seeded_by_rating(action, entrants, point)
         drawn, rules = handlers_for(added).start(action, added, entrants, given)
         noun = "pair" if entrants and len(entrants[0]) > 1 else action.league.terms.player
         size = f", with {counted(len(entrants), noun)}" if entrants else ""

@@ -4,19 +4,14 @@ import datetime as dt
 from typing import NamedTuple
 
 from ladder.club.competitions.handlers import handlers_for
-from ladder.club.competitions.lookup import (
-    closing_moments,
-    find_competition,
-    league_competitions,
-)
+from ladder.club.competitions.lookup import closing_moments, find_competition, league_competitions
 from ladder.club.competitions.summaries import CompetitionRow
 from ladder.club.core.session import Session
-from ladder.club.core.view import View, read_leagues
+from ladder.club.core.view import View
 from ladder.formats.catalogue import FORMATS
 from ladder.formats.facts import Kind
 from ladder.formats.interface import Format
 from ladder.rating.moments import day_of
-from ladder.store.competitions import read_competitions
 from ladder.store.models import Competition
 
 
@@ -43,7 +38,7 @@ class CompetitionName(NamedTuple):
 def competition_names(club: Session) -> list[CompetitionName]:
     """Name the competitions of every league, oldest first, without working out any table."""
     with club.in_league(None).reading() as view:
-        return _names(view, read_competitions(view.connection))
+        return _names(view, view.competitions())
 
 
 def competition_name(club: Session, name: str | None = None) -> CompetitionName:
@@ -55,7 +50,7 @@ def competition_name(club: Session, name: str | None = None) -> CompetitionName:
 def _names(view: View, competitions: list[Competition]) -> list[CompetitionName]:
     if not competitions:
         return []
-    leagues = {league.id: league.name for league in read_leagues(view.connection)}
+    leagues = {league.id: league.name for league in view.leagues()}
     closed = closing_moments(view)
     return [
         CompetitionName(

@@ -1,6 +1,6 @@
 """From what people type to a competition, its ladder and its entrants, and back."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from datetime import date, timedelta
 from typing import TYPE_CHECKING
 
@@ -32,6 +32,8 @@ from ladder.text import find_named, listed, name_key, quoted
 if TYPE_CHECKING:
     from ladder.formats.positions import Ladder
 
+NEAR_ITS_DAY = timedelta(14)
+"""A result fills a dated fixture that is further away only if it names the competition."""
 _START_ONE = Words("{} starts one.", Command("competition add NAME --kind KIND"))
 
 
@@ -40,11 +42,16 @@ def league_competitions(view: View) -> list[Competition]:
     return [row for row in view.competitions() if row.league_id == view.league.id]
 
 
+def is_tournament(competition: Competition) -> bool:
+    """Whether a competition is a tournament, as every kind but a challenge ladder is."""
+    return competition.kind != "challenge"
+
+
 def find_ladder(view: View, name: str | None) -> Competition:
     """Return the league's challenge ladder of this name, or for None its only one that is open."""
     if name is None:
         return only_open_one(view, view.ladders(), "challenge ladder")
-    if (competition := find_competition(view, name)) not in view.ladders():
+    if is_tournament(competition := find_competition(view, name)):
         raise LadderError(
             f"{competition.name} is no challenge ladder, so it has no challenges or changes of "
             "position.",
@@ -178,14 +185,9 @@ def find_entrant(view: View, competition: Competition, ladder: "Ladder", side: S
 
 def not_entered(view: View, competition: Competition, entrant: Entrant, day: date) -> LadderError:
     """Return the refusal of a side that was not in a competition on a day."""
-    name = EntrantNames(view, [entrant])[entrant]
-    said = (
-        f"is not in {competition.name}"
-        if day >= view.today
-        else f"was not in {competition.name} on {day}"
-    )
+    verb, when = ("is", "") if day >= view.today else ("was", f" on {day}")
     return NotFoundError(
-        f"{name} {said}.",
+        f"{entrant_name(view, entrant)} {verb} not in {competition.name}{when}.",
         Words("{} enters a side.", Command("competition join")),
         code="not_an_entrant",
     )
@@ -207,6 +209,11 @@ class EntrantNames:
         return sorted((self._names[player] for player in entrant), key=name_key)
 
 
+def entrant_name(view: View, entrant: Entrant) -> str:
+    """Read one entrant's name."""
+    return EntrantNames(view, [entrant])[entrant]
+
+
 def entrant_ratings(
     view: View, entrants: Iterable[Entrant], point: Position | None = None
 ) -> dict[Entrant, float]:
@@ -225,3 +232,11 @@ def entrant_ratings(
     if unrated := players - ratings.keys():
         ratings |= {player: line.rating for player, line in starting_lines(view, unrated).items()}
     return {side: sum(ratings[player] for player in side) / len(side) for side in entrants}
+
+
+def seeded_by_rating(
+    view: View, entrants: Sequence[Entrant], point: Position | None = None
+) -> list[Entrant]:
+    """Return entrants from the highest rated down. Those who are level keep their order."""
+    ratings = entrant_ratings(view, entrants, point)
+    return sorted(entrants, key=lambda entrant: -ratings[entrant])

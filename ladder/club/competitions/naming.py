@@ -9,24 +9,20 @@ from ladder.club.core.view import View
 from ladder.errors import LadderError
 from ladder.formats.facts import Kind
 from ladder.rating.moments import Phase, moment_of
-from ladder.store.competitions import read_competitions
 from ladder.store.models import Competition
 from ladder.text import clean_name, name_key, quoted
 
 RATINGS_NAMES = ("ratings", "rating")
 """The names that mean the table by rating, wherever a competition can be named."""
+_RESERVED = dict.fromkeys(RATINGS_NAMES, "the table by rating") | {"friendly": "no competition"}
 
 
 def available_name(view: View, name: str, owner: int | None = None) -> str:
     """Return a name as it will be shown, unless it is reserved or another competition has it."""
     name = clean_name(name)
-    if name_key(name) in RATINGS_NAMES:
+    if meaning := _RESERVED.get(name_key(name)):
         raise LadderError(
-            f"{quoted(name)} stands for the table by rating. Choose another name.", code="bad_text"
-        )
-    if name_key(name) == "friendly":
-        raise LadderError(
-            f"{quoted(name)} stands for no competition. Choose another name.", code="bad_text"
+            f"{quoted(name)} stands for {meaning}. Choose another name.", code="bad_text"
         )
     for other in league_competitions(view):
         if name_key(other.name) == name_key(name) and other.id != owner:
@@ -46,7 +42,7 @@ def store_competition(
     place = {"league_id": action.league.id, "moment": moment, "seq": journal.take("seq")}
     named = {"name": name, "key": name_key(name), "kind": kind, "follows_id": follows}
     new_id = journal.add(Competition, **place, **named, voided=False, is_front_page=False)
-    return read_competitions(action.connection, Competition.id == new_id)[0]
+    return next(row for row in action.competitions() if row.id == new_id)
 
 
 def front_page(club: Session) -> str | None:

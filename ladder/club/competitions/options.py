@@ -1,7 +1,7 @@
 """The options of every format, and the checks on them."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Annotated, Any, Literal, get_args
 
 from typing_extensions import TypedDict
@@ -47,39 +47,6 @@ class LadderOptions(TypedDict, total=False):
     ]
 
 
-_RANGES = {
-    "reach": Range(0, 100_000),
-    "reply_days": Range(1, 365),
-    "play_days": Range(1, 365),
-    "rematch_days": Range(0, 365),
-    "idle_days": Range(0, 3650),
-    "idle_drop": Range(1, 100_000),
-}
-
-
-def checked_ladder_options(options: Mapping[str, Any], rules: LadderRules) -> dict[str, Any]:
-    """Return options as they are stored, or refuse them as a change to these rules."""
-    given = dict(options)
-    for name, value in given.items():
-        if name == "movement":
-            if value not in get_args(Movement):
-                said = "{} must be leapfrog or swap, not {}."
-                raise LadderError(
-                    Words(said, Option(name), quoted(str(value))), code="invalid_choice"
-                )
-        else:
-            given[name] = _RANGES[name].check_whole(Option(name), value)
-    new = rules._replace(**given)
-    if new.reply_days > new.play_days:
-        raise LadderError(
-            f"The {counted(new.reply_days, 'day')} to reply would end after the "
-            f"{counted(new.play_days, 'day')} to play.",
-            Words("Lower {}, or raise {}.", Option("reply_days"), Option("play_days")),
-            code="conflicting_options",
-        )
-    return given
-
-
 class TournamentOptions(TypedDict, total=False):
     group_size: Annotated[int | None, Described("The most in one box. Usually 5.", "N")]
     groups: Annotated[int | None, Described("How many divisions. Usually 1.", "N")]
@@ -111,9 +78,19 @@ class TournamentOptions(TypedDict, total=False):
     ]
 
 
+class CompetitionOptions(LadderOptions, TournamentOptions, total=False):
+    """The options of every format. Each format names those that it takes."""
+
+
 NEED_A_NEW_DRAW = ("group_size", "groups", "meetings", "every")
 
 _COUNTS = {
+    "reach": Range(0, 100_000),
+    "reply_days": Range(1, 365),
+    "play_days": Range(1, 365),
+    "rematch_days": Range(0, 365),
+    "idle_days": Range(0, 3650),
+    "idle_drop": Range(1, 100_000),
     "group_size": Range(2, 1000),
     "groups": Range(1, 1000),
     "meetings": Range(1, 100),
@@ -128,8 +105,52 @@ _SCORE_POINTS = re.compile(f"{_NUMBER}[-–:]{_NUMBER}={_NUMBER}[-–:]{_NUMBER}
 _NONE = ("", "none")
 
 
+def options_given_for(kind: Kind, options: Mapping[str, object]) -> Mapping[str, object]:
+    """Return the options that are given, unless one is for another kind."""
+    from ladder.formats.catalogue import FORMATS  # Every command loads this module for its types.
+
+    check_keywords(options, CompetitionOptions)
+    given = {name: value for name, value in options.items() if value is not None}
+    for name in given:
+        if name not in FORMATS[kind].options:
+            takers = [other.wording.noun for other in FORMATS.values() if name in other.options]
+            kinds = listed((f"a {noun}" for noun in takers), "or")
+            problem = "{} is for {}, and not for a {}."
+            raise LadderError(
+                Words(problem, Option(name), kinds, FORMATS[kind].wording.noun),
+                code="not_applicable",
+            )
+    return given
+
+
+def check_choice(option: str, value: object, choices: Sequence[str]) -> None:
+    """Refuse a value that is none of an option's choices."""
+    if value not in choices:
+        parts = Option(option), listed(choices, "or"), quoted(str(value))
+        raise LadderError(Words("{} must be {}, not {}.", *parts), code="invalid_choice")
+
+
+def checked_ladder_options(options: Mapping[str, Any], rules: LadderRules) -> dict[str, Any]:
+    """Return a ladder's options as they are stored, or refuse them as a change to these rules."""
+    given = dict(options)
+    for name, value in given.items():
+        if name == "movement":
+            check_choice(name, value, get_args(Movement))
+        else:
+            given[name] = _COUNTS[name].check_whole(Option(name), value)
+    new = rules._replace(**given)
+    if new.reply_days > new.play_days:
+        raise LadderError(
+            f"The {counted(new.reply_days, 'day')} to reply would end after the "
+            f"{counted(new.play_days, 'day')} to play.",
+            Words("Lower {}, or raise {}.", Option("reply_days"), Option("play_days")),
+            code="conflicting_options",
+        )
+    return given
+
+
 def stored_options(view: "View", given: Mapping[str, Any]) -> dict[str, object]:
-    """Check each option by itself, and return them as they are stored."""
+    """Check each of a tournament's options by itself, and return them as they are stored."""
     # `--help` loads this module, and must not wait for the store.
     from ladder.club.core.dates import parse_day
 
@@ -237,25 +258,3 @@ def check_scoring(scoring: Scoring) -> None:
                 code="out_of_range",
                 field="score_points",
             )
-
-
-class CompetitionOptions(LadderOptions, TournamentOptions, total=False):
-    """The options of every format. Each format names those that it takes."""
-
-
-def options_given_for(kind: Kind, options: Mapping[str, object]) -> Mapping[str, object]:
-    """Return the options that are given, unless one is for another kind."""
-    from ladder.formats.catalogue import FORMATS  # Every command loads this module for its types.
-
-    check_keywords(options, CompetitionOptions)
-    given = {name: value for name, value in options.items() if value is not None}
-    for name in given:
-        if name not in FORMATS[kind].options:
-            takers = [other.wording.noun for other in FORMATS.values() if name in other.options]
-            kinds = listed((f"a {noun}" for noun in takers), "or")
-            problem = "{} is for {}, and not for a {}."
-            raise LadderError(
-                Words(problem, Option(name), kinds, FORMATS[kind].wording.noun),
-                code="not_applicable",
-            )
-    return given

@@ -9,7 +9,7 @@ from sqlalchemy import select
 from ladder.club.competitions.assignment import Assigner, Assignment, CompetitionChoice
 from ladder.club.competitions.assignment_changes import store_assignments
 from ladder.club.competitions.ladder.challenges import add_challenge
-from ladder.club.competitions.lookup import entrant_ratings
+from ladder.club.competitions.lookup import seeded_by_rating
 from ladder.club.competitions.naming import store_competition
 from ladder.club.competitions.steps import add_step
 from ladder.club.competitions.tournament.lifecycle import start, store_closing
@@ -26,8 +26,7 @@ from ladder.store.competitions import played_of
 from ladder.store.matches import read_matches
 from ladder.store.models import CompetitionMatch, Match
 
-_NAME = "Ladder"
-_START = date(2025, 9, 1)
+_LADDER_START = date(2025, 9, 1)
 _A_DAY = timedelta(1)
 _MORNING = time(9)
 
@@ -35,7 +34,7 @@ _MORNING = time(9)
 def add_sample_competitions(club: Session) -> None:
     """Add a ladder that is open, and boxes and a cup that are over, in one action."""
     with club.acting("competition add", {}) as action:
-        add_sample_ladder(action)
+        _add_ladder(action)
         _add_tournament(
             action, "Lantern Cup", "knockout", date(2025, 2, 1), date(2025, 11, 30), most=8
         )
@@ -63,24 +62,21 @@ def _add_tournament(
     matches = list(read_matches(action.connection, in_time, free))
     early = matches[: len(matches) // 2]  # Someone who joined the club later is not drawn.
     entrants = sorted({entrant_of(side) for match in early for side in match.sides})
-    ratings = entrant_ratings(action, entrants, (competition.moment, 0))
-    start(
-        action, competition, sorted(entrants, key=lambda entrant: -ratings[entrant])[:most], options
-    )
-    assigner, placed = Assigner(action, first, last), []
+    seeds = seeded_by_rating(action, entrants, (competition.moment, 0))
+    start(action, competition, seeds[:most], options)
+    assigner, assigned = Assigner(action, first, last), []
     for match in matches:
-        is_due = any(
-            candidate.competition.id == competition.id for candidate in assigner.candidates(match)
-        )
+        is_due = any(option.competition == competition for option in assigner.candidates(match))
         if is_due and (assignment := assigner.assign(match, CompetitionChoice(name))):
-            placed.append((match, assignment))
-    store_assignments(action, placed)
+            assigned.append((match, assignment))
+    store_assignments(action, assigned)
     store_closing(action, load_tournament(action, competition), last)
 
 
-def add_sample_ladder(action: Action) -> None:
-    """Start the ladder and give it its history."""
-    matches = list(read_matches(action.connection, Match.moment >= start_of(_START + _A_DAY)))
+def _add_ladder(action: Action) -> None:
+    matches = list(
+        read_matches(action.connection, Match.moment >= start_of(_LADDER_START + _A_DAY))
+    )
     history = _History(action, {entrant_of(side) for match in matches for side in match.sides})
     for day, of_day in groupby(matches, lambda match: day_of(match.moment)):
         history.play(day, of_day)
@@ -91,15 +87,14 @@ class _History:
     """Writes a ladder's facts, and folds them as it goes so that each challenge is allowed."""
 
     def __init__(self, action: Action, entrants: set[Entrant]) -> None:
-        self.action, self.ladder = action, Ladder(_START)
+        self.action, self.ladder = action, Ladder(_LADDER_START)
         self.met: dict[frozenset[Entrant], date] = {}
-        self.competition = store_competition(action, _NAME, "challenge", _START)
+        self.competition = store_competition(action, "Ladder", "challenge", _LADDER_START)
         moment = self.competition.moment
         add_step(action, self.competition, moment, "rules", options=self.ladder.rules._asdict())
-        ratings = entrant_ratings(action, sorted(entrants), (moment, 0))
-        for entrant in sorted(ratings, key=lambda side: -ratings[side]):
+        for entrant in seeded_by_rating(action, sorted(entrants), (moment, 0)):
             add_step(action, self.competition, moment, "join", entrant)
-            fold(self.ladder, [facts.Step(moment, 0, "join", entrant)], _START)
+            fold(self.ladder, [facts.Step(moment, 0, "join", entrant)], _LADDER_START)
 
     def play(self, day: date, matches: Iterable[events.Match]) -> None:
         """Issue, the day before, the challenge of each match that could have had one."""

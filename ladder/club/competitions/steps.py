@@ -72,16 +72,6 @@ def add_step(
         journal.change(Player, entrant, rates=False)
 
 
-def drop_later_join(
-    action: Action, competition: Competition, entrant: Entrant, moment: int
-) -> None:
-    """Remove the join that a backdated one replaces, so that one withdrawal is still enough."""
-    steps = joins_and_withdrawals(action, competition, entrant).get(entrant, [])
-    later = [step for step in steps if step.moment > moment]
-    if later and later[0].kind == "join":
-        action.journal.remove(CompetitionStep, [later[0].id])
-
-
 class EntryStep(NamedTuple):
     """An entrant's join or withdrawal."""
 

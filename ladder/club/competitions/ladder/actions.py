@@ -3,13 +3,17 @@
 from collections.abc import Sequence
 from datetime import date
 
-from ladder.club.competitions.lookup import EntrantNames, find_entrant, ladder_now, parse_entrant
+from ladder.club.competitions.lookup import (
+    entrant_name,
+    find_entrant,
+    ladder_now,
+    parse_entrant,
+)
 from ladder.club.competitions.options import checked_ladder_options
 from ladder.club.competitions.steps import (
     ADD_PLAYER_HINT,
     add_step,
     check_may_enter,
-    drop_later_join,
     joins_and_withdrawals,
     last_day_away,
     open_ladder,
@@ -18,7 +22,6 @@ from ladder.club.competitions.steps import (
 from ladder.club.core.action import Action, Receipt
 from ladder.club.core.dates import check_not_after_today, moment_for
 from ladder.club.core.phrases import ordinal
-from ladder.club.core.view import View
 from ladder.errors import LadderError
 from ladder.formats.facts import Entrant
 from ladder.formats.interface import Options
@@ -28,7 +31,7 @@ from ladder.inputs import Side, When
 from ladder.messages import Command, Option, Words
 from ladder.rating.limits import Range
 from ladder.rating.moments import day_of, end_of
-from ladder.store.models import Challenge, Competition
+from ladder.store.models import Challenge, Competition, CompetitionStep
 from ladder.text import numbered
 
 
@@ -83,10 +86,13 @@ def join(
     last = len(ladder.order) + 1
     if to is not None:
         Range(1, last).check_whole(Option("to"), to)
-    drop_later_join(action, competition, entrant, moment)
+    # A backdated join replaces a later one, so that one withdrawal is still enough.
+    steps = joins_and_withdrawals(action, competition, entrant).get(entrant, [])
+    if (since := [step for step in steps if step.moment > moment]) and since[0].kind == "join":
+        action.journal.remove(CompetitionStep, [since[0].id])
     rely_on(action, competition, [entrant])
     add_step(action, competition, moment, "join", entrant, place=to)
-    name = EntrantNames(action, [entrant])[entrant]
+    name = entrant_name(action, entrant)
     return action.finish(f"{name} joined {competition.name} in {ordinal(to or last)} place.")
 
 
@@ -100,7 +106,7 @@ def withdraw(
     moment, ladder = open_ladder(action, competition, on)
     entrant = find_entrant(action, competition, ladder, side)
     _leave(action, competition, ladder, entrant, moment)
-    name, position = EntrantNames(action, [entrant])[entrant], ordinal(ladder.position(entrant))
+    name, position = entrant_name(action, entrant), ordinal(ladder.position(entrant))
     return action.finish(f"{name} left {competition.name} from {position} place.")
 
 
@@ -123,8 +129,7 @@ def leave_on_retiring(action: Action, competition: Competition, player: int, day
             joined = joins_and_withdrawals(view, competition)[entrant][-1].moment
             last_in_day = moment_for(view, None if day == view.today else day).moment
             _leave(action, competition, ladder, entrant, max(joined, last_in_day))
-            name = EntrantNames(action, [entrant])[entrant]
-            action.notices.append(f"{name} left {competition.name}.")
+            action.notices.append(f"{entrant_name(action, entrant)} left {competition.name}.")
 
 
 def move(action: Action, competition: Competition, side: Side, to: int, on: When | None) -> Receipt:
@@ -132,7 +137,7 @@ def move(action: Action, competition: Competition, side: Side, to: int, on: When
     moment, ladder = open_ladder(action, competition, on)
     entrant = find_entrant(action, competition, ladder, side)
     Range(1, len(ladder.order)).check_whole(Option("to"), to)
-    name = EntrantNames(action, [entrant])[entrant]
+    name = entrant_name(action, entrant)
     before, after = ordinal(ladder.position(entrant)), ordinal(to)
     if before == after:
         return action.unchanged(f"{name} is already {after} in {competition.name}.")
@@ -147,7 +152,7 @@ def mark_away(
     """Keep a side's place while it cannot play."""
     moment, ladder = open_ladder(action, competition, on)
     entrant = find_entrant(action, competition, ladder, side)
-    name, day = EntrantNames(action, [entrant])[entrant], day_of(moment)
+    name, day = entrant_name(action, entrant), day_of(moment)
     last = last_day_away(action, name, until, day, ladder.is_away(entrant))
     rely_on(action, competition, [entrant])
     add_step(action, competition, moment, "away", entrant, until=end_of(last))
@@ -162,8 +167,11 @@ def mark_away(
     return action.finish(f"{name} is away from {competition.name} until {last}.")
 
 
-def check_one_pair(view: View, competition: Competition, players: set[int], problem: str) -> None:
+def check_one_pair(
+    action: Action, competition: Competition, old: int, kept: int, problem: str
+) -> None:
     """Refuse to merge two players who have different partners on a ladder."""
+    view, players = action.in_league(competition.league_id), {old, kept}
     pairs = [set(pair) for pair in ladder_now(view, competition).order if players & set(pair)]
     if len({frozenset(pair - players) for pair in pairs}) > 1:
         raise LadderError(

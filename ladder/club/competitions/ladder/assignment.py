@@ -28,7 +28,8 @@ class Challenges:
     def __init__(
         self, view: View, competition: Competition, first: date, last: date, ignoring: int
     ) -> None:
-        self._view, self._competition, self._scope = view, competition, (first, last, ignoring)
+        self._view, self._competition = view, competition
+        self._first, self._last, self._ignoring = first, last, ignoring
         self._steps = cache(
             lambda side: joins_and_withdrawals(view, competition, side).get(side, [])
         )
@@ -36,7 +37,30 @@ class Challenges:
 
     @cached_property
     def _by_sides(self) -> dict[frozenset[Entrant], list[facts.Challenge]]:
-        return _unfilled(self._view, self._competition, *self._scope)
+        """The challenges that a result of these days could fill, by their sides."""
+        is_called_off = select(1).where(
+            CompetitionStep.challenge_id == Challenge.id,
+            CompetitionStep.kind.in_(["decline", "cancel"]),
+        )
+        link, match = CompetitionMatch.__table__.alias().c, Match.__table__.alias().c
+        is_filled = select(1).where(
+            link.challenge_id == Challenge.id,
+            link.match_id == match.id,
+            match.status != "void",
+            match.id != self._ignoring,
+        )
+        by_sides = defaultdict(list)
+        for challenge in read_challenges(
+            self._view.connection,
+            Challenge.competition_id == self._competition.id,
+            Challenge.play_by >= start_of(self._first),
+            # The sum keeps SQLite on play_by's index.
+            Challenge.moment + 0 <= end_of(self._last),
+            ~is_called_off.exists(),
+            ~is_filled.exists(),
+        ).values():
+            by_sides[frozenset(challenge.sides)].append(challenge)
+        return by_sides
 
     def fitting(self, match: events.Match) -> list[int]:
         """Return the challenges that a match could fill, in the order of their issue."""
@@ -74,31 +98,3 @@ class Challenges:
             for side in challenge.sides
             for step in self._steps_before(side, match)
         )
-
-
-def _unfilled(
-    view: View, competition: Competition, first: date, last: date, ignoring: int
-) -> dict[frozenset[Entrant], list[facts.Challenge]]:
-    """Read the challenges that a result of these days could fill, by their sides."""
-    is_called_off = select(1).where(
-        CompetitionStep.challenge_id == Challenge.id,
-        CompetitionStep.kind.in_(["decline", "cancel"]),
-    )
-    link, match = CompetitionMatch.__table__.alias().c, Match.__table__.alias().c
-    is_filled = select(1).where(
-        link.challenge_id == Challenge.id,
-        link.match_id == match.id,
-        match.status != "void",
-        match.id != ignoring,
-    )
-    by_sides = defaultdict(list)
-    for challenge in read_challenges(
-        view.connection,
-        Challenge.competition_id == competition.id,
-        Challenge.play_by >= start_of(first),
-        Challenge.moment + 0 <= end_of(last),  # The sum keeps SQLite on play_by's index.
-        ~is_called_off.exists(),
-        ~is_filled.exists(),
-    ).values():
-        by_sides[frozenset(challenge.sides)].append(challenge)
-    return by_sides

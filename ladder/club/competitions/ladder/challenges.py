@@ -163,7 +163,9 @@ class _Answer:
         }
         return remedies.get(self.status, ["A new one can be issued."])
 
-    def check_is_unplayed(self) -> None:
+    def check_is_unplayed(self, *statuses: Status) -> None:
+        """Refuse as `check_status` does, and also if a result is waiting or disputed."""
+        self.check_status(*statuses)
         if self.challenge.is_held:
             raise LadderError(
                 f"Challenge {self.challenge.id} has a result that waits or is disputed. "
@@ -204,8 +206,7 @@ def decline_challenge(
     with club.acting("challenge decline", acting, who="player") as action:
         answer = _Answer(action, challenge_id, on)
         answer.check_is_by(club, answer.challenge.defender, "decline")
-        answer.check_status("open", "accepted")
-        answer.check_is_unplayed()
+        answer.check_is_unplayed("open", "accepted")
         summary = (
             f"{answer.defender} declined challenge {challenge_id}, and forfeits to "
             f"{answer.challenger}."
@@ -222,8 +223,7 @@ def cancel_challenge(
         answer.check_is_by(club, answer.challenge.challenger, "cancel")
         if answer.status == "cancelled":
             return action.unchanged(f"Challenge {challenge_id} is already cancelled.")
-        answer.check_status("open", "accepted")
-        answer.check_is_unplayed()
+        answer.check_is_unplayed("open", "accepted")
         summary = (
             f"Cancelled challenge {challenge_id}, of {answer.challenger} to {answer.defender}."
         )
@@ -241,8 +241,7 @@ def award_challenge(
     """Give the unplayed challenge `challenge_id` to a `side`, now or `on` a day."""
     with club.acting("challenge award", acting) as action:
         answer = _Answer(action, challenge_id, on)
-        answer.check_status("open", "accepted", "lapsed")
-        answer.check_is_unplayed()
+        answer.check_is_unplayed("open", "accepted", "lapsed")
         winner = find_entrant(action, answer.competition, answer.ladder, side)
         if winner not in answer.challenge.sides:
             raise LadderError(

@@ -9,23 +9,20 @@ from ladder.club.competitions.ladder.tables import (
     PositionRow,
     challenge_rows,
     change_rows,
-    position_rows,
+    read_positions,
 )
 from ladder.club.competitions.ladder.targets import TargetRow, Targets, target_rows
 from ladder.club.competitions.lookup import (
     EntrantNames,
+    entrant_name,
     find_ladder,
-    ladder_at,
     ladder_now,
 )
-from ladder.club.core.dates import parse_day
 from ladder.club.core.roster import find_player
 from ladder.club.core.session import Session
-from ladder.formats.facts import Entrant
 from ladder.formats.ladder import rule_sentences
-from ladder.formats.positions import Ladder
 from ladder.inputs import When
-from ladder.rating.moments import day_of, end_of
+from ladder.rating.moments import day_of
 
 _RECENT = dt.timedelta(28)
 _MOST_RECENT = 15
@@ -61,18 +58,13 @@ def ladder_overview(
     """Return the table, rules and latest challenges of a `competition`, and a visitor's options."""
     with club.reading() as view:
         chosen = find_ladder(view, competition)
-        if as_of is None:
-            ladder = ladder_now(view, chosen, view.today - _RECENT)
-            table, recent = position_rows(view, ladder, view.today), sorted(ladder.statuses)
-        else:
-            day = min(parse_day(view, as_of), view.today)
-            ladder = ladder_at(view, chosen, end_of(day), day - _RECENT)
-            table, recent = position_rows(view, ladder, day, point=(end_of(day), 0)), []
+        ladder, table = read_positions(view, chosen, as_of, _RECENT)
+        recent = sorted(ladder.statuses) if as_of is None else []
         names = EntrantNames(view, ladder.order)
         latest = {number: ladder.statuses[number] for number in recent[-_MOST_RECENT:]}
         own = None
         player = club.visitor.id if club.visitor and as_of is None else None
-        if player and (entrant := _entrant_with(ladder, player)):
+        if player and (entrant := ladder.entrant_with(player)):
             options, position = Targets(view, chosen, ladder, entrant), ladder.position(entrant)
             highest = min(map(ladder.position, options.in_reach), default=1)
             why_nobody = options.why_nobody()
@@ -87,10 +79,6 @@ def ladder_overview(
             challenge_rows(view, chosen, latest)[::-1],
             own,
         )
-
-
-def _entrant_with(ladder: Ladder, player: int) -> Entrant | None:
-    return next((entrant for entrant in ladder.order if player in entrant), None)
 
 
 class Place(NamedTuple):
@@ -111,7 +99,7 @@ def places(club: Session, player: str, *, days: int = 0) -> list[Place]:
         own, since = find_player(view, player), view.today - dt.timedelta(days - 1)
         for competition in view.ladders():
             ladder = ladder_now(view, competition, since)
-            entrant = _entrant_with(ladder, own)
+            entrant = ladder.entrant_with(own)
             changes = [
                 change
                 for change in ladder.changes
@@ -121,7 +109,7 @@ def places(club: Session, player: str, *, days: int = 0) -> list[Place]:
                 Place(
                     competition.name,
                     ladder.is_closed,
-                    EntrantNames(view, [entrant])[entrant] if entrant else None,
+                    entrant_name(view, entrant) if entrant else None,
                     ladder.position(entrant) if entrant else None,
                     len(ladder.order),
                     change_rows(view, changes),

@@ -20,11 +20,11 @@ from ladder.columns import Column, Hide, OnPage
 from ladder.files.write.reports import Rating
 from ladder.formats import facts
 from ladder.formats.facts import Entrant
-from ladder.formats.positions import Cause, Change, Ladder, Status
+from ladder.formats.positions import Change, Ladder, Status
 from ladder.inputs import Side, When
 from ladder.messages import Option
 from ladder.rating import limits
-from ladder.rating.moments import Position, day_of, end_of
+from ladder.rating.moments import day_of, end_of
 from ladder.store.competitions import read_challenges
 from ladder.store.conditions import among
 from ladder.store.models import Challenge, Competition
@@ -106,19 +106,22 @@ def positions(
     if top is not None:
         limits.COUNT.check(Option("top"), top)
     with club.reading() as view:
-        chosen = find_ladder(view, competition)
-        day = view.today if as_of is None else min(parse_day(view, as_of), view.today)
-        if as_of is None:
-            ladder, point = ladder_now(view, chosen, day - _WEEK), None
-        else:
-            ladder, point = ladder_at(view, chosen, end_of(day), day - _WEEK), (end_of(day), 0)
-        return position_rows(view, ladder, day, top, point)
+        return read_positions(view, find_ladder(view, competition), as_of, _WEEK, top)[1]
 
 
-def position_rows(
-    view: View, ladder: Ladder, day: dt.date, top: int | None = None, point: Position | None = None
-) -> list[PositionRow]:
-    """Return a ladder's table on a day. The ladder must hold the changes of that day's week."""
+def read_positions(
+    view: View,
+    competition: Competition,
+    as_of: When | None,
+    history: dt.timedelta,
+    top: int | None = None,
+) -> tuple[Ladder, list[PositionRow]]:
+    """Return a ladder and its table, now or as of a day, with at least a week of `history`."""
+    day = view.today if as_of is None else min(parse_day(view, as_of), view.today)
+    if as_of is None:
+        ladder, point = ladder_now(view, competition, day - history), None
+    else:
+        ladder, point = ladder_at(view, competition, end_of(day), day - history), (end_of(day), 0)
     shown = ladder.order[:top]
     names, ratings = EntrantNames(view, ladder.order), entrant_ratings(view, shown, point)
     week_ago, busy = _positions_before(ladder, day - _WEEK), ladder.busy()
@@ -150,7 +153,7 @@ def position_rows(
                 away_until=seat.away_until if ladder.is_away(entrant) else None,
             )
         )
-    return rows
+    return ladder, rows
 
 
 def _positions_before(ladder: Ladder, day: dt.date) -> dict[Entrant, int]:
@@ -310,7 +313,7 @@ def position_history(
 
 def change_rows(view: View, changes: Sequence[Change]) -> list[PositionChangeRow]:
     """Put changes of position into words."""
-    named = {side for change in changes for side in (change.entrant, *_sides(change.cause))}
+    named = {side for change in changes for side in (change.entrant, *change.cause.sides)}
     names = EntrantNames(view, named)
     return [
         PositionChangeRow(
@@ -318,13 +321,9 @@ def change_rows(view: View, changes: Sequence[Change]) -> list[PositionChangeRow
             names[entrant],
             before,
             after,
-            _CAUSES[cause.kind].format(*(names[side] for side in _sides(cause))),
+            _CAUSES[cause.kind].format(*(names[side] for side in cause.sides)),
             cause.match,
             cause.challenge,
         )
         for moment, entrant, before, after, cause in changes
     ]
-
-
-def _sides(cause: Cause) -> tuple[Entrant, Entrant]:
-    return cause.entrant, cause.rival

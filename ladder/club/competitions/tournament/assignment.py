@@ -1,9 +1,10 @@
 """Which fixture a result fills, and what the result has done in its tournament."""
 
 from dataclasses import replace
-from datetime import date, timedelta
+from datetime import date
+from functools import partial
 
-from ladder.club.competitions.lookup import EntrantNames, not_entered
+from ladder.club.competitions.lookup import NEAR_ITS_DAY, EntrantNames, not_entered
 from ladder.club.competitions.tournament.lookup import load_tournament
 from ladder.club.core.view import View
 from ladder.errors import LadderError
@@ -13,10 +14,8 @@ from ladder.formats.tournament import FixtureState, Tournament, by_sides
 from ladder.messages import Command, Option, Words
 from ladder.rating import events
 from ladder.rating.moments import day_of
+from ladder.store.competitions import played_of
 from ladder.store.models import Competition
-
-NEAR_ITS_DAY = timedelta(14)
-"""A result fills a dated fixture that is further away only if it names the competition."""
 
 
 def is_near(day: date, due: date | None, ends: date | None) -> bool:
@@ -38,16 +37,16 @@ class OpenFixtures:
         self._taken: set[int] = set()
         self._by_sides = by_sides(self.tournament.states())
 
-    def _between_sides_of(self, match: events.Match) -> list[FixtureState]:
-        return self._by_sides.get(frozenset(map(entrant_of, match.sides)), [])
+    def _between_sides_of(
+        self, match: events.Match, fixture: int | None = None
+    ) -> list[FixtureState]:
+        states = self._by_sides.get(frozenset(map(entrant_of, match.sides)), [])
+        return [state for state in states if fixture in (None, state.fixture.id)]
 
     def best(self, match: events.Match, fixture: int | None = None) -> FixtureState | None:
         """Return the fixture that suits a match: by venue, then by nearness, then the first."""
-        free = [
-            state
-            for state in self._between_sides_of(match)
-            if self._is_free(state, match) and fixture in (None, state.fixture.id)
-        ]
+        theirs = self._between_sides_of(match, fixture)
+        free = [state for state in theirs if self._is_free(state, match)]
         home = None if match.result.home is None else entrant_of(match.sides[match.result.home])
 
         def preference(state: FixtureState) -> tuple[object, ...]:
@@ -84,18 +83,15 @@ class OpenFixtures:
 
     def is_near(self, state: FixtureState, match: events.Match) -> bool:
         """Whether a match is near enough in time to fill a fixture that nobody named."""
-        due = state.fixture.due
-        return is_near(
-            day_of(match.moment), day_of(due) if due else None, self.tournament.format.ends
-        )
+        due = day_of(state.fixture.due) if state.fixture.due else None
+        return is_near(day_of(match.moment), due, self.tournament.format.ends)
 
     def take(self, state: FixtureState, match: events.Match) -> None:
         """Let a match fill a fixture. In a cup, that may make the next tie known."""
         check_has_winner(self._competition, match)
         self._taken.add(state.fixture.id)
         if self.tournament.format.winners_advance:
-            sides = tuple(map(entrant_of, match.sides))
-            played = Played(match.moment, 0, -1, sides, match.result, fixture=state.fixture.id)
+            played = played_of(match, True, fixture=state.fixture.id)
             self.tournament = replace(self.tournament, results=[played, *self.tournament.results])
             self._by_sides = by_sides(self.tournament.states())
 
@@ -120,33 +116,21 @@ class OpenFixtures:
                 return not_entered(self._view, self._competition, side, day_of(match.moment))
         names = EntrantNames(self._view, sides)
         both = f"{names[sides[0]]} and {names[sides[1]]}"
-        theirs = [
-            state for state in self._between_sides_of(match) if fixture in (None, state.fixture.id)
-        ]
+        theirs = self._between_sides_of(match, fixture)
+        refusal = partial(LadderError, code="no_open_fixture", field="competition")
+        if not theirs and fixture:
+            return refusal(f"Fixture {fixture} is not between {both}.", friendly)
         if not theirs:
-            problem = f"Fixture {fixture} is not between {both}." if fixture else ""
-            return LadderError(
-                problem or f"{both} have no fixture in {name}.",
-                friendly,
-                code="no_open_fixture",
-                field="competition",
-            )
+            return refusal(f"{both} have no fixture in {name}.", friendly)
         state = theirs[-1]
         problem = f"{both} have no open fixture in {name}: fixture {state.fixture.id}"
         if state.is_awarded:
             reopen = Words("{} takes that back.", Command(f"fixture reopen {state.fixture.id}"))
-            return LadderError(
-                f"{problem} was awarded.", reopen, code="no_open_fixture", field="competition"
-            )
-        if not state.played:
-            return LadderError(
-                f"{problem} is filled by an earlier row.",
-                code="no_open_fixture",
-                field="competition",
-            )
+            return refusal(f"{problem} was awarded.", reopen)
+        if state.fixture.id in self._taken or not state.played:
+            return refusal(f"{problem} is filled by an earlier row.")
         edit = Words("{} corrects it.", Command(f"match edit {state.played.match}"))
-        problem += f" has match {state.played.match} as its result."
-        return LadderError(problem, edit, friendly, code="no_open_fixture", field="competition")
+        return refusal(f"{problem} has match {state.played.match} as its result.", edit, friendly)
 
 
 def check_has_winner(competition: Competition, match: events.Match) -> None:

@@ -12,8 +12,8 @@ from uuid import UUID, uuid5
 from sqlalchemy import or_, select
 
 from ladder.club.competitions.lookup import (
-    EntrantNames,
     closing_moments,
+    entrant_name,
     league_competitions,
     parse_entrant,
 )
@@ -21,7 +21,7 @@ from ladder.club.competitions.tournament.fixtures import FixtureRow, chosen_fixt
 from ladder.club.competitions.tournament.lookup import find_tournament, own_tournaments
 from ladder.club.core.roster import player_by_any_name, read_merges, read_names, split_sides
 from ladder.club.core.session import Session
-from ladder.club.core.view import View, find_league, read_leagues
+from ladder.club.core.view import View, find_league
 from ladder.files.write.calendars import CalendarEvent, CalendarHeader, calendar_bytes
 from ladder.formats.facts import Entrant
 from ladder.inputs import Side
@@ -73,18 +73,18 @@ def calendar_file(
 ) -> CalendarFile:
     """Return the calendar of a `side` or a `competition`, and say what it leaves out."""
     with club.in_league(None).reading() as first_league:
-        view = subscribed_league(first_league, club.league_name)
-        side = None if side is None else subscribed_side(view, side)
+        view = _subscribed_league(first_league, club.league_name)
+        side = None if side is None else _subscribed_side(view, side)
         entrant = None if side is None else parse_entrant(view, side)
         title = [view.connection.execute(select(Club.name)).scalar_one()]
         if competition is None:
             tournaments = _tournaments_for(view, entrant)
         else:
-            tournament = find_tournament(view, subscribed_competition(view, competition))
+            tournament = find_tournament(view, _subscribed_competition(view, competition))
             tournaments = {tournament.id: tournament.name}
             title.append(tournament.name)
         if entrant:
-            title.append(EntrantNames(view, [entrant])[entrant])
+            title.append(entrant_name(view, entrant))
         events: list[CalendarEvent] = []
         fixtures = 0
         for tournament_id, name in tournaments.items():
@@ -112,16 +112,10 @@ def _tournaments_for(view: View, entrant: Entrant | None) -> dict[int, str]:
     kept = names.keys() - {key for key, moment in closed.items() if day_of(moment) < since}
     if entrant:
         # A cup's later ties name nobody, but each entrant is named in their first.
-        players = (
-            Fixture.first_id,
-            Fixture.first_partner_id,
-            Fixture.second_id,
-            Fixture.second_partner_id,
-        )
-        theirs = select(Fixture.competition_id).where(
-            or_(*(column == entrant[0] for column in players))
-        )
-        kept &= set(view.connection.scalars(theirs))
+        firsts = Fixture.first_id, Fixture.first_partner_id
+        seconds = Fixture.second_id, Fixture.second_partner_id
+        is_named = or_(*(column == entrant[0] for column in (*firsts, *seconds)))
+        kept &= set(view.connection.scalars(select(Fixture.competition_id).where(is_named)))
     return {key: name for key, name in names.items() if key in kept}
 
 
@@ -167,21 +161,21 @@ def _read_days(view: View, tournament_id: int) -> dict[int, date]:
     return {match: day_of(moment) for match, moment in tuples(view.connection, query)}
 
 
-def subscribed_league(view: View, name: str | None) -> View:
+def _subscribed_league(view: View, name: str | None) -> View:
     """Return the view of the league that has or had this name, or for None of the first."""
-    leagues = read_leagues(view.connection)
+    leagues = view.leagues()
     if name is not None:
         name = _present_name(view, League, name, {league.id: league.name for league in leagues})
     return view.in_league(find_league(leagues, name).id)
 
 
-def subscribed_competition(view: View, name: str) -> str:
+def _subscribed_competition(view: View, name: str) -> str:
     """Return the present name of the league's competition that has or had this name."""
     names = {competition.id: competition.name for competition in league_competitions(view)}
     return _present_name(view, Competition, name, names)
 
 
-def subscribed_side(view: View, side: Side) -> Side:
+def _subscribed_side(view: View, side: Side) -> Side:
     """Return a side with its players' present names."""
     teams, _ = split_sides(view, [side])
     return [_present_player(view, name) for name in teams[0]] if len(teams) == 1 else side

@@ -2,36 +2,34 @@
 
 from sqlalchemy import select
 
-from ladder.club.competitions.lookup import EntrantNames
+from ladder.club.competitions.lookup import EntrantNames, is_tournament
 from ladder.club.competitions.tournament.draws import read_for_change, update_draw
-from ladder.club.competitions.tournament.lookup import load_tournament, next_cycle_of
+from ladder.club.competitions.tournament.lookup import load_tournament
 from ladder.club.core.action import Action
 from ladder.formats.catalogue import TOURNAMENT_FORMATS
 from ladder.formats.facts import Entrant
 from ladder.formats.groups import Finish, cycle_finishes, even_sizes, next_groups
 from ladder.messages import Command, Message, Words
-from ladder.store.competitions import read_competitions
 from ladder.store.models import Adjustment, Competition, CompetitionMatch, CompetitionStep, Match
 from ladder.store.tournaments import StoredTournament
 from ladder.text import listed
 
-_KINDS_WITH_BRACKETS = [
-    kind for kind, format in TOURNAMENT_FORMATS.items() if format.winners_advance
-]
-
 
 def follow_corrections(action: Action) -> None:
     """Rewrite what follows from the results that an action changed, unless it has been played."""
-    followed = select(Competition.follows_id).where(~Competition.voided).correlate(None)
-    has_sequel = Competition.kind.in_(_KINDS_WITH_BRACKETS) | Competition.id.in_(followed)
-    if not (candidates := read_competitions(action.connection, has_sequel)):
-        return
-    changed = _changed_competitions(action)
-    for competition in (candidate for candidate in candidates if candidate.id in changed):
-        if TOURNAMENT_FORMATS[competition.kind].winners_advance:
-            _notice_stale_ties(action, competition)
-        elif next_cycle := next_cycle_of(action, competition):
+    competitions = action.competitions()
+    next_cycles = {cycle.follows_id: cycle for cycle in competitions}
+    with_sequel = [
+        tournament
+        for tournament in filter(is_tournament, competitions)
+        if tournament.id in next_cycles or TOURNAMENT_FORMATS[tournament.kind].winners_advance
+    ]
+    changed = _changed_competitions(action) if with_sequel else ()
+    for competition in (tournament for tournament in with_sequel if tournament.id in changed):
+        if next_cycle := next_cycles.get(competition.id):
             _regroup_next_cycle(action, competition, next_cycle)
+        else:
+            _notice_stale_ties(action, competition)
 
 
 def _changed_competitions(action: Action) -> set[int]:

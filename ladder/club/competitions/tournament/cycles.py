@@ -6,7 +6,11 @@ import shlex
 from datetime import timedelta
 from typing import NamedTuple, Unpack
 
-from ladder.club.competitions.lookup import EntrantNames, entrant_ratings, league_competitions
+from ladder.club.competitions.lookup import (
+    EntrantNames,
+    league_competitions,
+    seeded_by_rating,
+)
 from ladder.club.competitions.naming import store_competition
 from ladder.club.competitions.options import TournamentOptions, options_given_for, stored_options
 from ladder.club.competitions.tournament.draws import add_byes, moment_within, read_for_change
@@ -183,10 +187,7 @@ def _place_newcomers(
 ) -> list[Finish]:
     """Give each newcomer the group that they would have if everyone were seeded by rating."""
     everyone = [*(finish.entrant for finish in finishes), *joining]
-    ratings = entrant_ratings(action, everyone)
-    seeded = zip(
-        sorted(everyone, key=lambda entrant: -ratings[entrant]), groups_by_seed(sizes), strict=True
-    )
+    seeded = zip(seeded_by_rating(action, everyone), groups_by_seed(sizes), strict=True)
     return [Finish(entrant, group, "new") for entrant, group in seeded if entrant in joining]
 
 

@@ -5,12 +5,11 @@ from datetime import date, timedelta
 
 from sqlalchemy import select
 
-from ladder.club.competitions.lookup import EntrantNames, parse_entrant
+from ladder.club.competitions.lookup import entrant_name, is_tournament, parse_entrant
 from ladder.club.competitions.steps import ADD_PLAYER_HINT, add_step, check_may_enter, last_day_away
 from ladder.club.competitions.tournament.draws import moment_within, read_for_change, update_draw
 from ladder.club.competitions.tournament.lookup import (
     find_tournament_entrant,
-    is_tournament,
     load_tournament,
 )
 from ladder.club.core.action import Action, Receipt
@@ -33,7 +32,7 @@ def join(
     """Enter a side: in the draw if nothing has been played, or else for the next round or cycle."""
     tournament = read_for_change(action, competition)
     entrant = parse_entrant(action, side, way_out=ADD_PLAYER_HINT)
-    name, seat = EntrantNames(action, [entrant])[entrant], tournament.seats.get(entrant)
+    name, seat = entrant_name(action, entrant), tournament.seats.get(entrant)
     format, others = tournament.format, [*tournament.active, *tournament.waiting]
     check_may_enter(action, [entrant], others, may_mix=format.is_open_to_all)
     moment = moment_within(action, tournament, on)
@@ -67,7 +66,7 @@ def join(
 def _join_group(
     action: Action, tournament: StoredTournament, entrant: Entrant, to: int | None, moment: int
 ) -> Receipt:
-    name, seat = EntrantNames(action, [entrant])[entrant], tournament.seats.get(entrant)
+    name, seat = entrant_name(action, entrant), tournament.seats.get(entrant)
     group = to if to is None else Range(1, tournament.group_count).check_whole(Option("to"), to)
     if seat and seat.group:
         group = group or seat.group
@@ -131,7 +130,7 @@ def _check_has_not_played(tournament: StoredTournament, entrant: Entrant, name: 
 
 def _find_active(action: Action, tournament: StoredTournament, side: Side) -> tuple[Entrant, str]:
     entrant = find_tournament_entrant(action, tournament, side)
-    name, seat = EntrantNames(action, [entrant])[entrant], tournament.seats.get(entrant)
+    name, seat = entrant_name(action, entrant), tournament.seats.get(entrant)
     if seat and seat.left:
         raise LadderError(
             f"{name} withdrew from {tournament.name} on {day_of(seat.left)}.",
@@ -147,14 +146,11 @@ def withdraw(
     """Take an entrant out. With `expunge`, it is as if they had never entered."""
     tournament = read_for_change(action, competition, even_if_closed=expunge)
     entrant = find_tournament_entrant(action, tournament, side)
-    name, seat = EntrantNames(action, [entrant])[entrant], tournament.seats.get(entrant)
+    name, seat = entrant_name(action, entrant), tournament.seats.get(entrant)
     if seat and (seat.is_expunged or (seat.left and not expunge)):
         raise LadderError(f"{name} has already left {tournament.name}.", code="not_an_entrant")
     moment = moment_within(action, tournament, on)
-    if not expunge:
-        _leave(action, tournament, entrant, moment)
-        return action.finish(f"{name} withdrew from {tournament.name}.")
-    if tournament.format.winners_advance and tournament.has_begun:
+    if expunge and tournament.format.winners_advance and tournament.has_begun:
         raise LadderError(
             f"{tournament.name} has begun, and a knockout has no table to take results out of.",
             Words("Leave out {}, and their next opponent has a walkover.", Option("expunge")),
@@ -162,6 +158,10 @@ def withdraw(
         )
     if not seat:
         add_step(action, competition, moment, "join", entrant)
+    if not expunge:
+        add_step(action, competition, moment, "withdraw", entrant)
+        _notice_fixtures_left(action, tournament, entrant)
+        return action.finish(f"{name} withdrew from {tournament.name}.")
     add_step(action, competition, moment, "withdraw", entrant, options={"expunge": True})
     if tournament.is_under_way or not tournament.format.has_fixtures:
         return action.finish(
@@ -181,11 +181,8 @@ def _unsettled_fixtures(tournament: Tournament, entrant: Entrant) -> list[int]:
     return [state.fixture.id for state in tournament.states_for(entrant) if not state.is_settled]
 
 
-def _leave(action: Action, tournament: StoredTournament, entrant: Entrant, moment: int) -> None:
-    """Withdraw an entrant, whose results stay, and say what becomes of their fixtures."""
-    if entrant not in tournament.seats:
-        add_step(action, tournament.competition, moment, "join", entrant)
-    add_step(action, tournament.competition, moment, "withdraw", entrant)
+def _notice_fixtures_left(action: Action, tournament: Tournament, entrant: Entrant) -> None:
+    """Say what becomes of the fixtures of an entrant who withdraws, and whose results stay."""
     ids = _unsettled_fixtures(tournament, entrant)
     if ids and tournament.format.placement == "group":
         notice = f"Their results stay, and that cancels {counted(len(ids), 'fixture')}."
@@ -204,8 +201,7 @@ def leave_on_retiring(action: Action, competition: Competition, player: int, day
             on = None if day >= action.today else day
             moment = moment_within(action, tournament, on)
             add_step(action, competition, moment, "withdraw", entrant)
-            name = EntrantNames(action, [entrant])[entrant]
-            action.notices.append(f"{name} left {tournament.name}.")
+            action.notices.append(f"{entrant_name(action, entrant)} left {tournament.name}.")
 
 
 def mark_away(
@@ -269,7 +265,7 @@ def keep_one_seat(
         )
     for entrant in others:
         _remove_seat(action, tournament, entrant)
-        name = EntrantNames(action, [entrant])[entrant]
+        name = entrant_name(action, entrant)
         action.notices.append(f"The second entry in {competition.name}, as {name}, is taken out.")
 
 

@@ -3,7 +3,7 @@
 from datetime import datetime
 from typing import Unpack
 
-from ladder.club.competitions.lookup import EntrantNames, parse_entrant
+from ladder.club.competitions.lookup import EntrantNames, entrant_name, parse_entrant
 from ladder.club.competitions.steps import add_step
 from ladder.club.competitions.tournament.draws import moment_within
 from ladder.club.competitions.tournament.fixtures import fixture_rows
@@ -45,11 +45,9 @@ def edit_fixture(
         )
     with club.acting("fixture edit", acting) as action:
         tournament, state = find_fixture(action, fixture_id)
-        new = (
-            state.fixture
-            if on is None
-            else _rescheduled(action, tournament.competition, state.fixture, on)
-        )
+        new = state.fixture
+        if on is not None:
+            new = _rescheduled(action, tournament.competition, new, on)
         if home is not None or neutral:
             index = None if home is None else _side_index(action, state, home, "home")
             new = new._replace(home=index)
@@ -104,7 +102,7 @@ def _side_index(action: Action, state: FixtureState, side: Side, field: str) -> 
     for at, players in enumerate(state.sides):
         if set(entrant).issubset(players or ()):
             return at
-    name = EntrantNames(action, [entrant])[entrant]
+    name = entrant_name(action, entrant)
     raise LadderError(
         f"{name} is not a side of fixture {state.fixture.id}.", code="not_a_side", field=field
     )

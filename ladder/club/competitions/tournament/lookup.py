@@ -6,6 +6,7 @@ from sqlalchemy import select
 
 from ladder.club.competitions.lookup import (
     find_competition,
+    is_tournament,
     league_competitions,
     not_entered,
     only_open_one,
@@ -21,14 +22,8 @@ from ladder.formats.tournament import FixtureState
 from ladder.inputs import Side
 from ladder.messages import Command, Words
 from ladder.rating.moments import day_of
-from ladder.store.competitions import read_competitions
 from ladder.store.models import Competition, Fixture
 from ladder.store.tournaments import StoredTournament, read_tournament
-
-
-def is_tournament(competition: Competition) -> bool:
-    """Whether a competition is a tournament, as every kind but a challenge ladder is."""
-    return competition.kind != "challenge"
 
 
 def own_tournaments(view: View) -> list[Competition]:
@@ -83,10 +78,11 @@ def find_tournament_entrant(view: View, tournament: StoredTournament, side: Side
 
 def competition_of_fixture(view: View, fixture_id: int) -> Competition:
     """Return the tournament of the fixture whose number a person typed."""
-    owner = select(Fixture.competition_id).where(Fixture.id == fixture_id).scalar_subquery()
     if 0 < fixture_id <= LARGEST_ID:
-        for competition in read_competitions(view.connection, Competition.id == owner):
-            return competition
+        owner = view.connection.scalar(select(Fixture.competition_id).filter_by(id=fixture_id))
+        for competition in view.competitions():
+            if competition.id == owner:
+                return competition
     raise NotFoundError(
         f"There is no fixture {fixture_id}.",
         Words("{} shows the numbers.", Command("fixture list")),
@@ -105,8 +101,7 @@ def find_fixture(view: View, fixture_id: int) -> tuple[StoredTournament, Fixture
 
 def next_cycle_of(view: View, competition: Competition) -> Competition | None:
     """Return the cycle that follows a tournament, if one does."""
-    cycles = read_competitions(view.connection, Competition.follows_id == competition.id)
-    return cycles[0] if cycles else None
+    return next((row for row in view.competitions() if row.follows_id == competition.id), None)
 
 
 def last_day(fixture: facts.Fixture, ends: date | None) -> date | None:

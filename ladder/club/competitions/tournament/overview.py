@@ -22,8 +22,6 @@ from ladder.formats.tournament import FixtureState, Tournament, by_sides
 from ladder.inputs import When
 from ladder.rating.results import Outcome, Result
 from ladder.scores.totals import total_text
-from ladder.store.competitions import read_competitions
-from ladder.store.models import Competition
 
 
 class Cell(NamedTuple):
@@ -121,7 +119,6 @@ def tournament_overview(
         names = EntrantNames(view, entrants)
         rows = fixture_rows(view, tournament, states, club.audience)
         layout = _Layout(tournament, names, states, rows)
-        before = read_competitions(view.connection, Competition.id == stored.follows_id)
         after = next_cycle_of(view, stored)
         return TournamentOverview(
             tournament_row(tournament),
@@ -133,7 +130,7 @@ def tournament_overview(
             layout.bracket() if tournament.format.winners_advance and states else None,
             {names[entrant]: names.players(entrant) for entrant in entrants},
             [names[entrant] for entrant in tournament.waiting],
-            before[0].name if before else None,
+            next((row.name for row in view.competitions() if row.id == stored.follows_id), None),
             after.name if after else None,
             rows,
             view.today,

@@ -62,21 +62,11 @@ class TableRow(NamedTuple):
     @staticmethod
     def columns(rows: Collection["TableRow"] = ()) -> list[Column]:
         """Given the rows, this leaves out ranks, draws and scores while nobody has any."""
-        difference = Column(
-            "Diff",
-            lambda row: _signed(row.difference),
-            page=OnPage(title="Difference"),
-        )
+        if_narrow = Hide.PHONE | Hide.NARROW_TERMINAL
         scores = [
-            Column(
-                "For", lambda row: format_total(row.scored), hide=Hide.PHONE | Hide.NARROW_TERMINAL
-            ),
-            Column(
-                "Against",
-                lambda row: format_total(row.conceded),
-                hide=Hide.PHONE | Hide.NARROW_TERMINAL,
-            ),
-            difference,
+            Column("For", lambda row: format_total(row.scored), hide=if_narrow),
+            Column("Against", lambda row: format_total(row.conceded), hide=if_narrow),
+            Column("Diff", lambda row: _signed(row.difference), page=OnPage(title="Difference")),
         ]
         has_begun = not rows or any(row.played or row.points for row in rows)
         has_draws = not rows or any(row.draws for row in rows)
@@ -99,9 +89,8 @@ class TableRow(NamedTuple):
 
 
 def _signed(difference: float) -> str:
-    return (
-        f"+{format_total(difference).lstrip('+')}" if difference > 0 else format_total(difference)
-    )
+    text = format_total(difference)
+    return f"+{text.lstrip('+')}" if difference > 0 else text
 
 
 def competition_table(
