@@ -10,9 +10,13 @@ from datetime import date, timedelta
 from typing import Any, NamedTuple, TypedDict
 from urllib.parse import urlencode
 
-from ladder.club.competitions.lookup import EntrantNames, closing_moments
-from ladder.club.competitions.tournament.assignment import NEAR_ITS_DAY
-from ladder.club.competitions.tournament.lookup import is_tournament, last_day, load_tournament
+from ladder.club.competitions.lookup import (
+    NEAR_ITS_DAY,
+    EntrantNames,
+    closing_moments,
+    is_tournament,
+)
+from ladder.club.competitions.tournament.lookup import last_day, load_tournament
 from ladder.club.core.roster import read_merges
 from ladder.club.core.view import View
 from ladder.club.notifications.outbox import REMINDER_TIME, News, read_recipients
