@@ -5,9 +5,10 @@ import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date, time
-from typing import IO, Generic, Literal, NamedTuple, TypeVar
+from typing import IO, Generic, Literal, NamedTuple, Self, TypeVar
 
 from ladder.errors import LadderError
+from ladder.messages import Words
 from ladder.rating.results import Result
 from ladder.text import counted
 
@@ -47,6 +48,23 @@ class NoResultsError(LadderError):
     code = "unclear_file"
 
 
+class SheetNotice(str):
+    """The notice that says in which format a file was read, and from which `sheet`."""
+
+    sheet: str | None = None
+
+
+class TerminalWords(Words):
+    """A sentence that spells out what to type. A page has controls, and needs other words."""
+
+    page_template: str
+
+    def __new__(cls, template: str, *values: object, on_a_page: str) -> Self:
+        words = super().__new__(cls, template, *values)
+        words.page_template = on_a_page
+        return words
+
+
 @dataclass(frozen=True)
 class ReadOptions:
     """What a person can tell the reader about a file that is not clear by itself."""
@@ -64,7 +82,7 @@ class ReadOptions:
     needs_results: bool = True
     """False takes a list of fixtures that has no column for results."""
     lists_fixtures: bool = False
-    """True also reads a two-sided file into `Reading.fixture_list`."""
+    """True also reads a two-sided file into `ParsedFile.fixture_list`."""
     ratings: bool = False
     """True reads the players' ratings in a two-sided file into `MatchLine.ratings`."""
     lowest_wins: bool = False

@@ -13,6 +13,7 @@ from werkzeug.test import encode_multipart
 from ladder.files.rows import NamedFile
 from ladder.web.organise.uploads.storage import Uploads
 from ladder.web.server.limits import LARGEST_FILE
+from tests.files.saving import as_xlsx
 from tests.observing import ratings
 from tests.web.forms import Page, open_page
 from tests.web.serving import served
@@ -113,6 +114,26 @@ def test_a_worksheet_is_chosen_from_a_menu(boss):
     book.save(file)
     page = upload(boss, file.getvalue(), "club.xlsx").press("Read it again", sheet="Autumn")
     assert "C beat D" in page.text
+
+
+@pytest.mark.parametrize("last_row", [["E", "F"], ["E", "E"]], ids=["sound", "bad"])
+def test_the_page_shows_the_worksheet_that_was_read(boss, last_row):
+    book = as_xlsx([["Club rules"]], [["Winner", "Loser"], ["C", "D"], last_row])
+    text = upload(boss, book, "club.xlsx").text
+    assert "1WinnerLoser" in text
+    assert "Club rules" not in text
+
+
+@pytest.mark.parametrize(
+    ("sheet", "kind", "words"),
+    [
+        ("Date,Winner,Loser\n1/2/2020,A,B\n", "results", "Which comes first? Say so under"),
+        ("Date,Winner,Loser\n13/2/2020,A,B\n2/13/2020,A,B\n", "results", "or set “Order of"),
+        ("Foo,Bar,Baz,Qux\nA,1,2,3\n", "players", "which, with the menus above"),
+    ],
+)
+def test_a_remedy_does_not_spell_out_what_to_type(boss, sheet, kind, words):
+    assert words in upload(boss, sheet, kind=kind).text
 
 
 def test_what_has_changed_since_the_page_was_drawn_is_shown_again(club, boss):

@@ -9,7 +9,7 @@ from ladder.club.core.action import Action
 from ladder.club.core.view import View
 from ladder.club.imports.fixture_lists import Schedule, plan_schedule
 from ladder.club.imports.names import PlayerNames
-from ladder.club.imports.request import ImportRequest
+from ladder.club.imports.request import ImportRequest, RememberedOptions
 from ladder.club.imports.sheets import Sheet
 from ladder.files.rows import MatchLine, ParsedFile
 from ladder.formats.catalogue import FORMATS
@@ -46,7 +46,7 @@ def find_destination(
         competition = find_competition(action, named)
     elif request.choice == AUTOMATIC and (competition := remembered_competition(action, sheet)):
         request = replace(request, is_as_last_time=True)
-        reading.notices.append(Words("Read as last time, with {}.", Option("in", competition.name)))
+        reading.notices.append(RememberedOptions(Option("in", competition.name)))
     if competition is None:
         any_has_fixtures = any(
             FORMATS[other.kind].has_fixtures for other in league_competitions(action)

@@ -35,12 +35,13 @@ class BadRowsError(LadderError):
         done: str = "imported",
         may_skip: bool = False,
     ) -> None:
-        self.problems = sorted(set(problems))
+        self.problems, self.notices = sorted(set(problems)), list(notices)
         count = len({problem.line for problem in self.problems})
         head = f"Nothing was {done}, because of {counted(count, 'bad row')}:"
         remedy = Words("\nTo import the other rows meanwhile, pass {}.", Option("skip_bad"))
         super().__init__(
-            join_lines(head, *problem_lines(self.problems), *notices), remedy if may_skip else ""
+            join_lines(head, *problem_lines(self.problems), *self.notices),
+            remedy if may_skip else "",
         )
 
 

@@ -24,7 +24,7 @@ from ladder.club.imports.request import (
     ImportRequest,
     SheetChangedError,
     listing,
-    source_option,
+    naming_remedy,
 )
 from ladder.club.imports.rows import Row
 from ladder.club.imports.sheet_file import SheetFile
@@ -233,7 +233,7 @@ def _ways_on(sheet: Sheet, comparison: Comparison, request: ImportRequest) -> It
     ):
         yield Words("If the file is a new batch, in which every row is new, pass {}.", ADD_ALL)
     if request.file not in (None, sheet.file) and not request.source:
-        yield Words("If this is not that sheet, name it, as in {}.", source_option(request.label))
+        yield naming_remedy("If this is not that sheet", request.label)
 
 
 def _as_new(request: ImportRequest, lines: Collection[int]) -> Option:

@@ -3,12 +3,13 @@
 import shlex
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from ladder.club.competitions.assignment import AUTOMATIC, CompetitionChoice
 from ladder.club.imports.names import cut_short
 from ladder.club.imports.options import Duplicates
 from ladder.errors import LadderError
+from ladder.files.rows import TerminalWords
 from ladder.inputs import When
 from ladder.messages import Option, Words, join_lines
 from ladder.text import listed
@@ -88,6 +89,15 @@ def source_option(name: str) -> Option:
     return Option("source", shlex.quote(name))
 
 
+def naming_remedy(condition: str, name: str) -> Words:
+    """Return the remedy for a file that is another sheet than it seems, which is to name it."""
+    return TerminalWords(
+        condition + ", name it, as in {}.",
+        source_option(name),
+        on_a_page=condition + ", choose {}.",
+    )
+
+
 def listed_options(options: Sequence[Option], last: str = "and", most: int | None = None) -> Words:
     """Join options as `listed` joins words."""
     template = listed(["{}"] * len(options), last, most)
@@ -97,12 +107,23 @@ def listed_options(options: Sequence[Option], last: str = "and", most: int | Non
     )
 
 
+class RememberedOptions(Words):
+    """The notice of the options that were taken from a sheet's last import."""
+
+    def __new__(cls, *options: Option) -> Self:
+        return super().__new__(cls, "Read as last time, with {}.", listed_options(options))
+
+
+class UndatedNotice(str):
+    """The notice that a file has no dates, which names the day that its matches were given."""
+
+
 class SheetChangedError(LadderError):
-    """Rows of a sheet were changed or removed. `differences` has them all."""
+    """Rows of a sheet were changed or removed. `head` says so, and `differences` has them all."""
 
     code = "sheet_changed"
 
     def __init__(self, head: str, differences: list[Difference], remedies: Iterable[str]) -> None:
-        self.differences = differences
+        self.head, self.differences = head, differences
         on_own_lines = (Words("\n{}", remedy) for remedy in remedies)
         super().__init__(join_lines(head, *listing(differences)), *on_own_lines)

@@ -18,7 +18,7 @@ from ladder.club.imports.names import BadRowsError, PlayerNames, problem_lines
 from ladder.club.imports.new_round_robin import start_round_robin
 from ladder.club.imports.options import Duplicates, FileOptions
 from ladder.club.imports.plan import Plan, plan_import
-from ladder.club.imports.request import ImportRequest, listing
+from ladder.club.imports.request import ImportRequest, UndatedNotice, listing
 from ladder.club.imports.row_checks import checked_rows, retired_players
 from ladder.club.imports.rows import Row
 from ladder.club.imports.sheet_file import SheetFile, file_name, read_sheet, source_label
@@ -271,7 +271,9 @@ def _write_matches(
         )
     action.notices += plan.said
     if plan.new and (put_on := plan.new[0].put_on):
-        action.notices.append(f"The file has no dates, so its matches go on {put_on}.")
+        action.notices.append(
+            UndatedNotice(f"The file has no dates, so its matches go on {put_on}.")
+        )
     return by_league
 
 

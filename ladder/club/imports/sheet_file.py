@@ -13,7 +13,7 @@ from ladder.club.core.session import Session
 from ladder.club.core.view import View
 from ladder.club.imports.destination import fixture_list_hint, remembered_competition
 from ladder.club.imports.names import read_name_keys
-from ladder.club.imports.request import ImportRequest, listed_options
+from ladder.club.imports.request import ImportRequest, RememberedOptions
 from ladder.club.imports.sheets import Sheet, read_sheets
 from ladder.errors import LadderError
 from ladder.files.rows import (
@@ -222,4 +222,4 @@ def _remembered_options_notice(given: ReadOptions, used: ReadOptions) -> list[st
     options += [Option("no_header")] if used.header != given.header else []
     options += [Option("order", used.order)] if used.order != given.order else []
     options += [Option("home", used.home)] if used.home != given.home else []
-    return [Words("Read as last time, with {}.", listed_options(options))] if options else []
+    return [RememberedOptions(*options)] if options else []

@@ -12,6 +12,7 @@ from ladder.club.imports.request import (
     SKIP_SAME,
     ImportRequest,
     listed_options,
+    naming_remedy,
     source_option,
 )
 from ladder.club.imports.rows import Row
@@ -249,8 +250,7 @@ def _in_doubt(
         Words("If it is that one, pass {}.", _sources([best])),
     )
     if best.is_dated:
-        another = source_option(request.file or "other")
-        doubt = Message(doubt, Words("If it is another, name it, as in {}.", another))
+        doubt = Message(doubt, naming_remedy("If it is another", request.file or "other"))
         # Rows that only look alike are rematches, or are asked about one by one.
         results = {(row.day, row.meeting, row.facts.result.places) for row in best.held}
         has_one = any((row.day, row.meeting, row.facts.result.places) in results for row in file)
@@ -292,7 +292,7 @@ def check_is_the_sheet(found: Recognised, comparison: Comparison, request: Impor
             f"{quoted(sheet)}, keeps {kept:,} and adds {len(comparison.new):,}, so it may be "
             "another sheet.",
             Words("If it is that one, pass {}.", source_option(sheet)),
-            Words("If not, name it, as in {}.", source_option(f"{sheet} 2")),
+            naming_remedy("If not", f"{sheet} 2"),
             batch,
             code="unclear_sheet",
         )

@@ -8,8 +8,8 @@ from functools import lru_cache
 from ladder.errors import LadderError
 from ladder.files.read.values import fold_text
 from ladder.files.read.vocabulary import MONTHS
-from ladder.files.rows import DateOrder
-from ladder.messages import Option, Words
+from ladder.files.rows import DateOrder, TerminalWords
+from ladder.messages import Option
 from ladder.text import quoted
 from ladder.typed_times import read_time, split_day_and_time
 
@@ -64,9 +64,10 @@ def detect_date_order(
         raise LadderError(
             f"{quoted(day_first[0])} has the day first, but {quoted(month_first[0])} has the "
             "month first.",
-            Words(
+            TerminalWords(
                 "Correct the file, or pass {} or mdy to list what is wrong.",
                 Option("date_order", "dmy"),
+                on_a_page="Correct the file, or set {} to list what is wrong.",
             ),
             code="bad_date",
         )
@@ -102,9 +103,10 @@ def _order_around_month_names(dates: list[re.Match[str]], usual: DateOrder | Non
 def _unclear_order(text: str) -> LadderError:
     return AmbiguousDateOrderError(
         f"The date {quoted(text)} can be read in more than one way.",
-        Words(
+        TerminalWords(
             "Pass {}, mdy or ymd, as the day, the month or the year comes first.",
             Option("date_order", "dmy"),
+            on_a_page="Which comes first? Say so under {}.",
         ),
     )
 

@@ -8,7 +8,7 @@ from ladder.files.read.layout import Layout
 from ladder.files.read.shapes.detection import detect_by_headers
 from ladder.files.read.tables import HeaderCandidate, fullest_row, headers_seen, read_table
 from ladder.files.read.values import parse_number
-from ladder.files.rows import ParsedFile, PlayerLine, ReadOptions, Source
+from ladder.files.rows import ParsedFile, PlayerLine, ReadOptions, Source, TerminalWords
 from ladder.messages import Command, Message, Option, Words
 from ladder.rating import limits
 from ladder.text import clean_name, listed, quoted
@@ -97,7 +97,11 @@ def _layout_without_header(rows: list[list[str]]) -> Layout:
         example = Option("column", "name=1"), Option("column", "rating=2")
         raise LadderError(
             f"Cannot find the names. {headers_seen(cells)}",
-            Words("Say which column is which, as in {} {}.", *example),
+            TerminalWords(
+                "Say which column is which, as in {} {}.",
+                *example,
+                on_a_page="Say which column is which, with {}.",
+            ),
             code="unclear_file",
         )
     fields = ("name", "rating", "games")[: len(cells)]

@@ -17,7 +17,7 @@ from ladder.files.read.formats.sources import OpenedFile
 from ladder.files.read.headers import ChosenColumns
 from ladder.files.read.layout import Layout
 from ladder.files.read.suggestions import Suggestion
-from ladder.files.rows import NamedSides, Problem, Progress, ReadOptions
+from ladder.files.rows import NamedSides, Problem, Progress, ReadOptions, SheetNotice
 from ladder.files.write.reports import unescape_formula
 from ladder.messages import Option, Words
 from ladder.rating.results import Result
@@ -203,7 +203,9 @@ def read_table(
 
     table = Table(start.sheet, header, layout)
     where = f", sheet {quoted(start.sheet.name)}" if start.sheet.name else ""
-    table.notices.append(f"Read as {opened.description}{where}.")
+    opening = SheetNotice(f"Read as {opened.description}{where}.")
+    opening.sheet = start.sheet.name
+    table.notices.append(opening)
     if others := [quoted(other.sheet.name or "") for other in starts if other is not start]:
         table.notices.append(f"Found nothing to read in {listed(others, most=10)}.")
     if any(header) and header_row:

@@ -1,19 +1,19 @@
 """Importing a file: sending it, seeing how it was read, and saying yes."""
 
 import hashlib
+from collections.abc import Sequence
 from dataclasses import replace
-from typing import cast
 
 from flask import Blueprint, current_app, redirect, render_template, request
 from flask.blueprints import BlueprintSetupState
 from flask.typing import ResponseReturnValue
 
-from ladder.club.imports.request import SheetChangedError
+from ladder.club.imports.names import BadRowsError
+from ladder.club.imports.request import SheetChangedError, UndatedNotice
 from ladder.errors import LadderError, StorageError
 from ladder.files.read.first_rows import FirstRows, first_rows
-from ladder.files.rows import ReadOptions
-from ladder.messages import Option, Words, options_and_commands
-from ladder.text import quoted
+from ladder.files.rows import ReadOptions, SheetNotice
+from ladder.messages import Option, options_and_commands
 from ladder.web.context import visit
 from ladder.web.organise.previews import finish
 from ladder.web.organise.receipts import Done, done_of
@@ -138,35 +138,38 @@ def _sheets(upload: Upload, answers: Answers) -> list[FirstRows]:
     )
 
 
-def _chosen_sheet(sheets: list[FirstRows], answers: Answers, messages: str = "") -> FirstRows:
+def _chosen_sheet(
+    sheets: list[FirstRows], answers: Answers, notices: Sequence[str] = ()
+) -> FirstRows:
     """Return the sheet that was chosen, or that the import says it read, or the first."""
     chosen = [rows for rows in sheets if rows.sheet == answers.get("sheet")]
-    read = [rows for rows in sheets if f", sheet {quoted(rows.sheet or '')}." in messages]
+    names = {notice.sheet for notice in notices if isinstance(notice, SheetNotice)}
+    read = [rows for rows in sheets if rows.sheet in names]
     return (chosen or read or [rows for rows in sheets if rows.rows] or sheets)[0]
 
 
 def _check_page(key: str, upload: Upload, answers: Answers) -> str:
     club, sheets, kind = visit().club, _sheets(upload, answers), answers["kind"]
-    trial, refusal, differences = None, "", []
+    trial, refusal, differences, refusal_notices = None, "", [], []
     try:
         trial = done_of(run_import(club, upload, answers, _chosen_sheet(sheets, answers), True))
     except StorageError:
         raise
     except SheetChangedError as error:
-        head = cast(Words, error.message.problem).values[0]
-        refusal = LadderError(str(head), *error.message.remedies, code=error.code).message
+        refusal = LadderError(error.head, *error.message.remedies, code=error.code).message
         differences = error.differences
     except LadderError as error:
+        refusal_notices = error.notices if isinstance(error, BadRowsError) else []
         needs_competition = kind == "fixtures" and _asks_for_a_competition(error)
         refusal = _WHICH_COMPETITION if needs_competition else error.message
     notices = trial.receipt.notices if trial else []
-    top = _chosen_sheet(sheets, answers, " ".join([refusal, *notices]))
+    top = _chosen_sheet(sheets, answers, notices or refusal_notices)
     wording = Wording(answers, top)
     lines, offers = wording.lines_and_buttons(refusal, *notices)
     wanted = wording.named | answers.keys()
     wanted |= {"competition", "create"} if kind == "fixtures" else set()
     wanted |= {"sheet"} if sheets[1:] else set()
-    wanted |= {"on"} if any(item.startswith("The file has no dates") for item in notices) else set()
+    wanted |= {"on"} if any(isinstance(item, UndatedNotice) for item in notices) else set()
     lacking = {name.removeprefix("without_") for name in answers if name.startswith("without_")}
     lacking |= {"rating", "games", "date"} if kind == "players" else set()
     fields = _fields(answers, sheets, wanted) + [

@@ -5,7 +5,9 @@ import shlex
 from collections.abc import Sequence
 from contextlib import suppress
 
+from ladder.club.imports.request import RememberedOptions
 from ladder.files.read.first_rows import FirstRows
+from ladder.files.rows import TerminalWords
 from ladder.messages import Command, Message, Option, Words, options_and_commands, render_for
 from ladder.text import listed
 from ladder.web.organise.tasks.catalogue import title_of
@@ -15,11 +17,7 @@ from ladder.web.organise.uploads.fields import column_words, page_fields
 _MENUS = "the menus above the file's columns"
 _KINDS = {"import": "results", "player import": "players"}
 _RIVALS = {"sync": "keep", "keep": "sync"}
-_FOR_A_PAGE = {
-    r"Pass \{\}, mdy or ymd, .*": "Which comes first? Say so under {}.",
-    r"pass \{\} or mdy to": "set {} to",
-    r"as in \{\} \{\}\.": "with {}.",
-    r", name it, as in \{\}": ", choose {}",
+_VERBS_FOR_A_PAGE = {
     r"(?:pass|add) \{\}": "use {}",
     r"Pass \{\}": "Use {}",
     r"run:? ?\{\}": "use {}",
@@ -62,8 +60,8 @@ class Wording:
         options = [value for value in text.values if isinstance(value, Option)]
         if options and text.template.split(" ") == ["{}"] * len(options):
             return self._suggestion(text, options)
-        template = text.template
-        for pattern, words in _FOR_A_PAGE.items():
+        template = text.page_template if isinstance(text, TerminalWords) else text.template
+        for pattern, words in _VERBS_FOR_A_PAGE.items():
             template = re.sub(pattern, words, template)
         values = (
             self._for_a_page(value) if isinstance(value, str) else value for value in text.values
@@ -71,7 +69,7 @@ class Wording:
         return Words(template, *values)
 
     def _as_last_time(self, text: str) -> str | None:
-        if not (isinstance(text, Words) and text.template.startswith("Read as last time")):
+        if not isinstance(text, RememberedOptions):
             return None
         settings = [
             self._setting(part) for part in options_and_commands(text) if isinstance(part, Option)
