@@ -15,10 +15,9 @@ from ladder.club.tables.points import PointsRow
 from ladder.club.tables.profiles import Profile
 from ladder.club.tables.standings import StandingRow
 from ladder.inputs import When
-from ladder.store.copies.transfer import copy_rows
 from ladder.store.database import Database
-from ladder.store.permissions import OWNER_ONLY
-from ladder.store.snapshots import copy_pages
+from ladder.store.snapshots import OWNER_ONLY, copy_pages
+from ladder.store.transfer import copy_rows
 
 # Enough for all that one page reads, and what every page reads.
 _CACHED_REPORTS = 64

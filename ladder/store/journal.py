@@ -34,6 +34,7 @@ from ladder.store.models import (
     load,
     metadata,
 )
+from ladder.text import name_key
 
 _LONGEST_RUN = 10_000
 _OPPOSITE: dict[ChangeKind, ChangeKind] = {"added": "removed", "removed": "added"}
@@ -235,15 +236,29 @@ class Journal:
 
 def earlier_rows(connection: Connection, model: type[Base], row_id: int) -> Iterator[JsonObject]:
     """Yield what a row was before each action that changed it, latest first."""
+    rows = _rows_before(connection, model, Change.first_id <= row_id, Change.last_id >= row_id)
+    key = _key(model.__table__)
+    return (row for row in rows if row[key] == row_id)
+
+
+def ids_by_former_name(
+    connection: Connection, model: type[Base], name: str, column: str = "id"
+) -> Iterator[int]:
+    """Yield `column` of each row that once had this name, latest first."""
+    key = name_key(name)
+    return (row[column] for row in _rows_before(connection, model) if name_key(row["name"]) == key)
+
+
+def _rows_before(
+    connection: Connection, model: type[Base], *where: ColumnElement[bool]
+) -> Iterator[JsonObject]:
     query = (
         select(Change.rows_before)
-        .where(Change.table_name == model.__tablename__, Change.rows_before.is_not(None))
-        .where(Change.first_id <= row_id, Change.last_id >= row_id)
+        .where(Change.table_name == model.__tablename__, Change.rows_before.is_not(None), *where)
         .order_by(Change.entry_id.desc(), Change.number.desc())
     )
-    key = _key(model.__table__)
     for rows in connection.scalars(query).all():
-        yield from (row for row in _unpacked(rows) if row[key] == row_id)
+        yield from _unpacked(rows)
 
 
 def _key(table: Table) -> str:

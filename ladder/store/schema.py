@@ -13,8 +13,7 @@ from ladder.errors import StorageError
 from ladder.messages import Command, Option, Words
 from ladder.store.database import Database
 from ladder.store.failures import NoClubError, NotALadderError
-from ladder.store.permissions import OWNER_ONLY, make_private
-from ladder.store.snapshots import keep_safety_copy
+from ladder.store.snapshots import OWNER_ONLY, keep_safety_copy, make_private
 from ladder.store.soundness import broken_references
 
 if TYPE_CHECKING:

@@ -1,7 +1,9 @@
-"""Exact copies of a database."""
+"""Exact copies of a database, and the permissions that keep a club's files private."""
 
+import glob
 import os
 import sqlite3
+import stat
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from datetime import UTC, datetime
@@ -15,7 +17,9 @@ from ladder.errors import StorageError
 from ladder.store.database import Database
 from ladder.store.failures import ALREADY_EXISTS, DamagedError, refusal_for
 from ladder.store.location import journal_of
-from ladder.store.permissions import OWNER_ONLY
+
+OWNER_ONLY = 0o600
+"""The mode of a club's files, which hold notes and the passwords of channels."""
 
 
 @contextmanager
@@ -93,3 +97,23 @@ def _free_name(purpose: str, is_used: Callable[[str], bool]) -> str:
     first = f"{purpose}_{datetime.now(UTC):%Y%m%d_%H%M%S}"
     names = chain([first], (f"{first}_{number}" for number in count(2)))
     return next(name for name in names if not is_used(name))
+
+
+def make_private(path: Path) -> bool:
+    """Remove other accounts' access to a club and its safety copies, but keep the group's.
+
+    Return whether that worked for the club itself. Only a file's owner can change its permissions.
+    """
+    for copy in path.parent.glob(f"{glob.escape(path.name)}.*.bak*"):
+        _remove_others_access(copy)
+    return _remove_others_access(path)
+
+
+def _remove_others_access(path: Path) -> bool:
+    try:
+        mode = stat.S_IMODE(path.stat().st_mode)
+        if mode & stat.S_IRWXO:
+            path.chmod(mode & ~stat.S_IRWXO)
+    except OSError:
+        return False
+    return True

@@ -10,9 +10,9 @@ from sqlalchemy import Engine, event
 
 from ladder import Club, StorageError
 from ladder.store.bulk import deferred_indexes
-from ladder.store.copies.transfer import _check_and_count
 from ladder.store.location import file_uri
 from ladder.store.models import History
+from ladder.store.transfer import _check_and_count
 from tests.observing import every_report, faults, file, sql
 from tests.refusals import refused
 
@@ -195,7 +195,7 @@ def test_a_backup_does_not_overwrite_a_file_that_appears_while_it_is_made(club, 
         Path("copy.db").write_text("someone's")
         return _check_and_count(copy)
 
-    monkeypatch.setattr("ladder.store.copies.transfer._check_and_count", meanwhile)
+    monkeypatch.setattr("ladder.store.transfer._check_and_count", meanwhile)
     with refused("file_exists", kind=StorageError):
         club.backup("copy.db")
     assert Path("copy.db").read_text() == "someone's"

@@ -153,9 +153,7 @@ def test_an_interrupted_restore_leaves_the_club_as_it_was(club, db, sent):
     club.record("A", "B")
     before = every_report(club), club.audit()
     step = "_rewrite_pages" if club.database.path else "fill_tables"
-    with paused(
-        "restore", "copy.db", "--db", db, at=f"ladder.store.copies.replacement:{step}"
-    ) as process:
+    with paused("restore", "copy.db", "--db", db, at=f"ladder.store.replacement:{step}") as process:
         stop(process, sent)
     assert (every_report(club), club.audit()) == before
     restore("copy.db", db=db)
@@ -168,9 +166,7 @@ def test_a_restore_cut_short_among_the_clubs_pages_leaves_it_as_it_was():
     club = Club.create("ladder.db")
     club.record("A", "B", add=True)
     before, room = every_report(club), Path("ladder.db").stat().st_size + 32_768
-    with paused(
-        "restore", "copy.db", at="ladder.store.copies.replacement:_rewrite_pages"
-    ) as process:
+    with paused("restore", "copy.db", at="ladder.store.replacement:_rewrite_pages") as process:
         resource.prlimit(process.pid, resource.RLIMIT_FSIZE, (room, room))
         assert process.communicate()[1].startswith("Error: The disk that holds")
     assert (every_report(club), faults(club), list(Path().glob("*.bak"))) == (before, [], [])
@@ -181,9 +177,7 @@ def test_no_writer_gets_in_between_keeping_the_club_aside_and_replacing_it(club,
     impatient = Club(db, wait=0.05)
     # On a file, this is after the transaction has ended and before the pages are copied in.
     step = "closing" if club.database.path else "_rewrite_tables"
-    with paused(
-        "restore", "copy.db", "--db", db, at=f"ladder.store.copies.replacement:{step}"
-    ) as process:
+    with paused("restore", "copy.db", "--db", db, at=f"ladder.store.replacement:{step}") as process:
         with refused("locked", kind=StorageError):
             impatient.record("A", "B")
         with ThreadPoolExecutor() as threads:
@@ -199,7 +193,7 @@ def test_a_report_that_meets_a_restore_on_a_server_never_sees_an_empty_club(post
 
     Club.demo("copy.db")
     club = Club.create(postgres)
-    point = "ladder.store.copies.replacement:fill_tables"
+    point = "ladder.store.replacement:fill_tables"
     with (
         paused("restore", "copy.db", "--db", postgres, at=point) as process,
         ThreadPoolExecutor() as threads,

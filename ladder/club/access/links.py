@@ -1,12 +1,17 @@
-"""Personal links that sign a phone in: who holds one, and giving and revoking them."""
+"""Personal links that sign a phone in: who holds one, and giving and revoking them.
 
+The token in a link is a secret. It is shown once, and only its hash is kept.
+"""
+
+import hashlib
+import secrets
 from collections.abc import Collection
+from contextlib import suppress
 from typing import NamedTuple, Unpack
 
-from sqlalchemy import select
+from sqlalchemy import delete, func, insert, select, update
 
 from ladder.club.access.addresses import address_for_links
-from ladder.club.access.tokens import HOLDER_NAME, add_token, drop_tokens
 from ladder.club.core.action import Action, Receipt
 from ladder.club.core.roster import (
     find_player,
@@ -15,15 +20,17 @@ from ladder.club.core.roster import (
     read_names,
     read_retirements,
 )
-from ladder.club.core.session import Person, Session
+from ladder.club.core.session import Person, Session, Visitor
 from ladder.club.core.view import View
 from ladder.columns import Column
 from ladder.errors import LadderError, NotFoundError
 from ladder.inputs import ActionOptions
 from ladder.messages import Command, Option, Words
+from ladder.store.failures import ReadOnlyError
 from ladder.store.models import Link, Player
 from ladder.text import alphabetical_key, clean_name, listed, name_key, quoted
 
+_HOLDER_NAME = func.coalesce(Player.name, Link.organiser_name)
 _NOT_YOUR_OWN = "You cannot take away your own role or link. Another organiser can."
 
 
@@ -132,10 +139,8 @@ def revoke_links(
         if player is not None:
             person, _ = _find_person(action, player)
             return _revoke_one(club, action, person)
-        visitor = club.visitor and club.visitor.person
-        return _revoke_all(
-            action, [person for person in _read_holders(action) if person != visitor]
-        )
+        asker = club.visitor and club.visitor.person
+        return _revoke_all(action, [person for person in _read_holders(action) if person != asker])
 
 
 def delete_links(action: Action, people: Collection[Person], quietly: bool = False) -> list[str]:
@@ -144,7 +149,7 @@ def delete_links(action: Action, people: Collection[Person], quietly: bool = Fal
         person: row.name for person, row in _read_holders(action).items() if person in people
     }
     for person, name in revoked.items():
-        drop_tokens(action, person)
+        _drop_tokens(action, person)
         if not quietly:
             action.notices.append(f"The sign-in link that {name} had no longer works.")
     return list(revoked.values())
@@ -156,7 +161,7 @@ def delete_links_of_leavers(action: Action) -> None:
 
 
 def _read_holders(view: View) -> dict[Person, HolderRow]:
-    query = select(Link.player_id, HOLDER_NAME, Link.organiser).select_from(Link).outerjoin(Player)
+    query = select(Link.player_id, _HOLDER_NAME, Link.organiser).select_from(Link).outerjoin(Player)
     # If someone has several links, the organiser's link is read last, and so decides their role.
     rows = view.rows(query.order_by(Link.organiser, Link.player_id))
     return {
@@ -198,7 +203,7 @@ def _renew(
             raise LadderError(_NOT_YOUR_OWN, code="last_organiser")
         # If the answer with the new link is lost on its way, they must still be able to get in.
         in_use = club.visitor.token_hash
-        drop_tokens(action, person, keep=in_use)
+        _drop_tokens(action, person, keep=in_use)
         action.notices.append("The link that you are using stops once the new one is used.")
     else:
         delete_links(action, [person])
@@ -255,3 +260,40 @@ def _revoke_all(action: Action, people: Collection[Person]) -> Receipt:
 
 def _note_players(action: Action, people: Collection[Person]) -> None:
     action.journal.use(Player, [person for person in people if isinstance(person, int)])
+
+
+def add_token(action: Action, holder: Person, organiser: bool, replaces: str | None = None) -> str:
+    """Store a new link, and return its token."""
+    token = secrets.token_urlsafe(24)
+    owner = {"organiser_name" if isinstance(holder, str) else "player_id": holder}
+    values = {"token_hash": _hash(token), "organiser": organiser, "replaces": replaces}
+    action.connection.execute(insert(Link), {**owner, **values})
+    return token
+
+
+def _drop_tokens(action: Action, holder: Person, keep: str | None = None) -> None:
+    """Delete someone's links, except the one whose hash is `keep`."""
+    is_theirs = (Link.organiser_name if isinstance(holder, str) else Link.player_id) == holder
+    action.connection.execute(delete(Link).where(is_theirs, Link.token_hash != (keep or "")))
+
+
+def visitor(club: Session, token: str, *, peek: bool = False) -> Visitor | None:
+    """Return the holder of a token. Its first use ends the link that it replaces, unless `peek`."""
+    has_token = Link.token_hash == _hash(token)
+    query = select(Link.player_id, _HOLDER_NAME, Link.organiser, Link.token_hash, Link.replaces)
+    with club.reading() as view:
+        rows = view.rows(query.select_from(Link).outerjoin(Player).where(has_token))
+    if not rows:
+        return None
+    player, name, is_organiser, token_hash, replaces = rows[0]
+    if replaces and not peek:
+        with suppress(ReadOnlyError), club.database.writing() as connection:
+            if connection.execute(update(Link).where(has_token), {"replaces": None}).rowcount:
+                connection.execute(delete(Link).where(Link.token_hash == replaces))
+            connection.commit()
+    return Visitor(player, name, is_organiser, token_hash)
+
+
+def _hash(token: str) -> str:
+    # A token has 192 random bits, so it needs neither a salt nor a slow hash.
+    return hashlib.sha256(token.encode(errors="replace")).hexdigest()

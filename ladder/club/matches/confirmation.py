@@ -30,7 +30,6 @@ from ladder.club.matches.deadlines import SECONDS_A_DAY, overdue
 from ladder.club.matches.drafts import read_result
 from ladder.club.matches.history import flag_rerated_history
 from ladder.club.matches.holds import MOST_AGAINST_ONE_OPPONENT
-from ladder.club.matches.proposals import proposal_of
 from ladder.club.matches.queries import (
     FLAGGED,
     MatchRow,
@@ -38,6 +37,7 @@ from ladder.club.matches.queries import (
     find_match,
     read_stored,
 )
+from ladder.club.matches.settlement import proposal_of
 from ladder.errors import LadderError, NotAllowedError
 from ladder.inputs import ActionOptions
 from ladder.rating.events import players_in

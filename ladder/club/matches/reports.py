@@ -41,7 +41,6 @@ from ladder.club.matches.holds import (
     has_margin,
     has_same_effect,
 )
-from ladder.club.matches.proposals import proposal_of, proposed_assignment
 from ladder.club.matches.queries import MatchRow, StoredMatch, find_match
 from ladder.club.matches.record import save_match
 from ladder.club.matches.same_match import (
@@ -53,6 +52,7 @@ from ladder.club.matches.same_match import (
     rewrite,
     similar_matches,
 )
+from ladder.club.matches.settlement import proposal_of, proposed_assignment
 from ladder.errors import LadderError, NotAllowedError, StaleError
 from ladder.inputs import Side, check_keywords, fields_of
 from ladder.rating.events import players_in

@@ -1,20 +1,29 @@
-"""Settling a result that waits or is disputed: correcting it and making it count, in one action."""
+"""Settling a result that waits or is disputed: correcting it and making it count, in one action.
+
+A proposal is a disputer's version of a match, stored so that the organiser can take it as it is. It
+names players and competitions by number, so that it outlasts a change of name.
+"""
 
 from typing import Unpack
 
+from ladder.club.competitions.assignment import Assignment
 from ladder.club.core.action import Action, Receipt
-from ladder.club.core.roster import named_player
+from ladder.club.core.dates import when_text
+from ladder.club.core.phrases import typed_sides
+from ladder.club.core.roster import named_player, read_merges, read_names
 from ladder.club.core.session import Session
+from ladder.club.core.view import View
 from ladder.club.matches.claims import check_version, open_disputes, set_status
 from ladder.club.matches.corrections import apply_edit
 from ladder.club.matches.details import MatchDetails
 from ladder.club.matches.history import flag_rerated_history
-from ladder.club.matches.proposals import edit_from_proposal
-from ladder.club.matches.queries import find_match
+from ladder.club.matches.queries import StoredMatch, find_match
 from ladder.errors import LadderError, about_field
 from ladder.inputs import Side, check_keywords
 from ladder.messages import Command, Words
-from ladder.store.models import JsonObject
+from ladder.rating.results import Result
+from ladder.scores.formatter import score_text
+from ladder.store.models import Competition, JsonObject
 
 
 def settle_match(
@@ -52,7 +61,7 @@ def settle_match(
                     field="disputer",
                 )
             name, proposal = _proposal(action, match_id, disputer)
-            theirs, details = edit_from_proposal(action, proposal)
+            theirs, details = _edit_from_proposal(action, proposal)
             sides, in_order, how = tuple(theirs), True, f"as {name} has it"
         if edited := apply_edit(action, old, sides, details, in_order=in_order):
             action.name = "match edit"
@@ -85,3 +94,44 @@ def _proposal(action: Action, match_id: int, disputer: str) -> tuple[str, JsonOb
             f"{name}'s version {said}.", "Give the right result yourself.", code="missing"
         )
     return name, dispute.proposal
+
+
+def proposal_of(version: StoredMatch, *, is_dated: bool = False) -> JsonObject:
+    """Return who played and how it ended, with the home side and the day if they were given."""
+    match, result = version.match, version.match.result
+    proposal: JsonObject = {
+        "sides": [list(side) for side in match.sides],
+        "places": list(result.places),
+        "score": score_text(result, result.finishing_order),
+    }
+    if version.has_venue:
+        proposal["home"] = result.home
+    if is_dated:
+        proposal["on"] = when_text(match.moment, version.timed)
+    return proposal
+
+
+def proposed_assignment(assignment: Assignment | None) -> JsonObject:
+    """Return the part of a proposal that has the match count elsewhere."""
+    if assignment is None:
+        return {"friendly": True}
+    return assignment._asdict() | {"competition": assignment.competition.id}
+
+
+def _edit_from_proposal(view: View, proposal: JsonObject) -> tuple[list[str], MatchDetails]:
+    """Return the sides and details that make a match read as proposed."""
+    merges = read_merges(view)
+    players = [[merges.get(player, player) for player in side] for side in proposal["sides"]]
+    names = read_names(view, [player for side in players for player in side])
+    sides = [[names[player] for player in side] for side in players]
+    details = MatchDetails()
+    for name in ("score", "on", "note", "friendly", "challenge", "fixture"):
+        if name in proposal:
+            details[name] = proposal[name]
+    if "home" in proposal:
+        home = proposal["home"]
+        details |= {"home": None if home is None else sides[home][0], "neutral": home is None}
+    if number := proposal.get("competition"):
+        competition = view.get(Competition, number, "competition", "competition list")
+        details["competition"] = competition.name
+    return typed_sides(sides, Result(tuple(proposal["places"]))), details

@@ -13,12 +13,11 @@ from ladder.club.records.carryover import Carryover, carry_over, read_carryover
 from ladder.club.records.verification import ratings_are_right
 from ladder.club.tables.ranks import watch_ratings
 from ladder.inputs import ActionOptions
-from ladder.store.copies.replacement import RestoreTarget, locked_for_restore
-from ladder.store.copies.transfer import check_vacant, copy_club
-from ladder.store.copies.working_copy import working_copy_of
 from ladder.store.database import WAIT_SECONDS, Database
 from ladder.store.failures import DamagedError
 from ladder.store.models import Channel, Club, Entry, Match
+from ladder.store.replacement import RestoreTarget, locked_for_restore, working_copy_of
+from ladder.store.transfer import check_vacant, copy_club
 from ladder.text import counted, printable
 
 

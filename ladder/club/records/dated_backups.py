@@ -14,9 +14,9 @@ from sqlalchemy import select
 
 from ladder.club.core.session import Clock
 from ladder.errors import LadderError, StorageError
-from ladder.store.copies.transfer import copy_club
 from ladder.store.database import Database
 from ladder.store.models import Entry
+from ladder.store.transfer import copy_club
 
 _LEAST_INTERVAL = timedelta(hours=1)
 _CHECK_SECONDS, _RETRY_SECONDS = 60, 600

@@ -35,9 +35,8 @@ from ladder.scores.decisions import chess_result
 from ladder.scores.totals import Total, format_total
 from ladder.store.bulk import tuples
 from ladder.store.conditions import among, counted_in
-from ladder.store.matches import read_matches
+from ladder.store.matches import read_matches, read_totals
 from ladder.store.models import Adjustment, CompetitionMatch, Match, Participant
-from ladder.store.totals import read_totals
 from ladder.text import counted
 
 

@@ -27,7 +27,7 @@ from ladder.formats.facts import Entrant
 from ladder.inputs import Side
 from ladder.rating.moments import day_of
 from ladder.store.bulk import tuples
-from ladder.store.former_names import ids_by_former_name
+from ladder.store.journal import ids_by_former_name
 from ladder.store.models import (
     Base,
     Club,

@@ -1,1 +1,0 @@
-"""Copying a whole club, and putting a copy in its place."""
