@@ -3,9 +3,8 @@
 _NAMES = {
     "club.access.links": "HolderRow Issued LinkRow",
     "club.api": "Club",
-    "club.competitions.ladder.challenge_states": "ChallengeState",
     "club.competitions.ladder.challenges": "Challenged",
-    "club.competitions.ladder.overview": "Overview Place Prospects",
+    "club.competitions.ladder.overview": "ChallengeState Overview Place Prospects",
     "club.competitions.ladder.tables": "ChallengeRow PositionChangeRow PositionRow",
     "club.competitions.ladder.targets": "TargetRow",
     "club.competitions.lists": "CompetitionName",

@@ -2,9 +2,8 @@
 
 from ladder.club.access.links import HolderRow, Issued, LinkRow
 from ladder.club.api import Club
-from ladder.club.competitions.ladder.challenge_states import ChallengeState
 from ladder.club.competitions.ladder.challenges import Challenged
-from ladder.club.competitions.ladder.overview import Overview, Place, Prospects
+from ladder.club.competitions.ladder.overview import ChallengeState, Overview, Place, Prospects
 from ladder.club.competitions.ladder.tables import ChallengeRow, PositionChangeRow, PositionRow
 from ladder.club.competitions.ladder.targets import TargetRow
 from ladder.club.competitions.lists import CompetitionName

@@ -4,7 +4,12 @@ from collections.abc import Callable
 
 from sqlalchemy import select
 
-from ladder.club.competitions.lookup import EntrantNames, entrant_ratings, is_tournament, ladder_now
+from ladder.club.competitions.lookup import (
+    EntrantNames,
+    club_tournaments,
+    entrant_ratings,
+    ladder_now,
+)
 from ladder.club.core.action import Action, Move, Receipt
 from ladder.club.core.view import View
 from ladder.formats.facts import Entrant
@@ -63,7 +68,7 @@ def follow(action: Action) -> None:
     may_have_changed = journal.has_altered(Match) or journal.has_written(
         CompetitionMatch, CompetitionStep, Competition, Adjustment
     )
-    if may_have_changed and any(map(is_tournament, action.competitions())):
+    if may_have_changed and club_tournaments(action):
         from ladder.club.competitions.tournament.corrections import follow_corrections
 
         follow_corrections(action)

@@ -12,7 +12,7 @@ from zoneinfo import ZoneInfo
 from flask import Flask, abort, current_app, g, request, url_for
 
 from ladder.club.api import Club
-from ladder.club.competitions.ladder.challenge_states import ChallengeState
+from ladder.club.competitions.ladder.overview import ChallengeState
 from ladder.club.competitions.tournament.overview import TournamentOverview, place_in
 from ladder.club.core.phrases import ordinal
 from ladder.club.core.session import Visitor

@@ -14,7 +14,7 @@ from ladder.club.competitions.assignment import (
     read_assignment,
     sides_of,
 )
-from ladder.club.competitions.lookup import is_tournament, ladder_now
+from ladder.club.competitions.lookup import ladder_now
 from ladder.club.competitions.steps import rely_on
 from ladder.club.core.action import Action
 from ladder.club.core.phrases import edit_command
@@ -68,7 +68,7 @@ def store_assignments(
     action.memo.ladders = _extended(folded, assigned, counts) if folded else {}
     for competition in {to.competition for _, to in assigned}:
         own = [(match, to) for match, to in assigned if to.competition == competition]
-        if is_tournament(competition):
+        if any(to.earns_points for _, to in own):
             journal.use(Competition, [competition.id])
         else:
             rely_on(action, competition, {side for match, _ in own for side in sides_of(match)})

@@ -47,6 +47,22 @@ def is_tournament(competition: Competition) -> bool:
     return competition.kind != "challenge"
 
 
+def club_tournaments(view: View, *, with_void: bool = False) -> list[Competition]:
+    """Read the tournaments of every league, oldest first."""
+    return list(filter(is_tournament, view.competitions(with_void=with_void)))
+
+
+def check_is_tournament(competition: Competition, why_not: str, *remedies: str) -> None:
+    """Refuse a challenge ladder. `why_not` ends the sentence."""
+    if not is_tournament(competition):
+        raise LadderError(
+            f"{competition.name} is a challenge ladder, {why_not}.",
+            *remedies,
+            code="not_applicable",
+            field="competition",
+        )
+
+
 def find_ladder(view: View, name: str | None) -> Competition:
     """Return the league's challenge ladder of this name, or for None its only one that is open."""
     if name is None:

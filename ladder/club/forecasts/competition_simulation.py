@@ -5,8 +5,8 @@ from collections.abc import Callable, Collection
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
-from ladder.club.competitions.lookup import EntrantNames, find_competition
-from ladder.club.competitions.tournament.lookup import check_is_tournament, load_tournament
+from ladder.club.competitions.lookup import EntrantNames, check_is_tournament, find_competition
+from ladder.club.competitions.tournament.lookup import load_tournament
 from ladder.club.core.roster import current_lines
 from ladder.club.core.session import Session
 from ladder.club.forecasts.scorelines import read_draws_between_equals, read_football

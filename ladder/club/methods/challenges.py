@@ -104,21 +104,21 @@ class ChallengeMethods(ClubBase):
 
         The organiser also gets those that lapsed lately.
         """
-        from ladder.club.competitions.ladder.challenge_states import open_challenges
+        from ladder.club.competitions.ladder.overview import open_challenges
 
         return open_challenges(self._session)
 
     @club_method
     def fillable_challenges(self) -> "list[ladder.ChallengeState]":
         """List a visitor's challenges that a result of today would fill. Some may be forfeited."""
-        from ladder.club.competitions.ladder.challenge_states import fillable_challenges
+        from ladder.club.competitions.ladder.overview import fillable_challenges
 
         return fillable_challenges(self._session)
 
     @club_method
     def challenge_state(self, challenge_id: int) -> "ladder.ChallengeState":
         """Say where the challenge `challenge_id` stands."""
-        from ladder.club.competitions.ladder.challenge_states import challenge_state
+        from ladder.club.competitions.ladder.overview import challenge_state
 
         return challenge_state(self._session, challenge_id)
 
@@ -127,6 +127,6 @@ class ChallengeMethods(ClubBase):
         self, challenge_id: int, sides: Sequence[Side], *, on: When | None = None
     ) -> None:
         """Refuse a result of these `sides`, now or `on` a day, that cannot fill `challenge_id`."""
-        from ladder.club.competitions.ladder.challenge_states import check_result_fits
+        from ladder.club.competitions.ladder.overview import check_result_fits
 
         return check_result_fits(self._session, challenge_id, sides, on=on)

@@ -50,7 +50,7 @@ class CompetitionMethods(ClubBase):
         `win_points`, `draw_points`, `loss_points`, `game_points`, `best_of`, `walkover_points`,
         `bye_points`, `score_points`, `place_points` and `tiebreaks`.
         """
-        from ladder.club.competitions.lifecycle import add_competition
+        from ladder.club.competitions.actions import add_competition
 
         return add_competition(
             self._session,
@@ -81,7 +81,7 @@ class CompetitionMethods(ClubBase):
         On a ladder they hold from now or `on` a day, and challenges keep their deadlines. Elsewhere
         they hold for every result, and the day on which it `starts` can be made earlier.
         """
-        from ladder.club.competitions.lifecycle import set_competition
+        from ladder.club.competitions.actions import set_competition
 
         return set_competition(
             self._session,
@@ -97,7 +97,7 @@ class CompetitionMethods(ClubBase):
     @club_method
     def close_competition(self, competition: Competition, **options: Unpack[Dated]) -> Receipt:
         """End a `competition`, now or `on` a day. Its table stays."""
-        from ladder.club.competitions.lifecycle import close_competition
+        from ladder.club.competitions.actions import close_competition
 
         return close_competition(self._session, competition, **options)
 
@@ -106,7 +106,7 @@ class CompetitionMethods(ClubBase):
         self, competition: Competition, **acting: Unpack[ActionOptions]
     ) -> Receipt:
         """Take back a `competition` that was a mistake. Its matches stay, as friendlies."""
-        from ladder.club.competitions.lifecycle import void_competition
+        from ladder.club.competitions.actions import void_competition
 
         return void_competition(self._session, competition, **acting)
 
@@ -160,7 +160,7 @@ class CompetitionMethods(ClubBase):
 
         `to` is their position on a ladder, their group in boxes or divisions, or else their seed.
         """
-        from ladder.club.competitions.entrants import join_competition
+        from ladder.club.competitions.actions import join_competition
 
         return join_competition(self._session, competition, side, **options)
 
@@ -172,7 +172,7 @@ class CompetitionMethods(ClubBase):
 
         `expunge` takes their results out of its table too, and leaves them rated.
         """
-        from ladder.club.competitions.entrants import withdraw_entrant
+        from ladder.club.competitions.actions import withdraw_entrant
 
         return withdraw_entrant(self._session, competition, side, **options)
 
@@ -181,7 +181,7 @@ class CompetitionMethods(ClubBase):
         self, competition: Competition, side: Entrant, **options: Unpack[EntrantMove]
     ) -> Receipt:
         """Move a `side` of a `competition` `to` a position, group or seed, now or `on` a day."""
-        from ladder.club.competitions.entrants import move_entrant
+        from ladder.club.competitions.actions import move_entrant
 
         return move_entrant(self._session, competition, side, **options)
 
@@ -194,7 +194,7 @@ class CompetitionMethods(ClubBase):
         They are away from now, or from the day `on`. It is for a ladder or a Swiss. For someone who
         is back early, give yesterday.
         """
-        from ladder.club.competitions.entrants import mark_away
+        from ladder.club.competitions.actions import mark_away
 
         return mark_away(self._session, competition, side, **options)
 

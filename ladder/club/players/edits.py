@@ -6,7 +6,7 @@ from typing import Unpack
 from sqlalchemy import select
 
 from ladder.club.access.links import delete_links
-from ladder.club.competitions.entrants import merge_entrants, withdraw_retired
+from ladder.club.competitions.actions import merge_entrants, withdraw_retired
 from ladder.club.core.action import Action, Receipt
 from ladder.club.core.dates import check_not_after_tomorrow, parse_day
 from ladder.club.core.roster import (

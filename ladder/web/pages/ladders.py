@@ -5,7 +5,7 @@ from typing import Literal
 from flask import Blueprint, redirect, render_template, request
 from flask.typing import ResponseReturnValue
 
-from ladder.club.competitions.ladder.challenge_states import ChallengeState
+from ladder.club.competitions.ladder.overview import ChallengeState
 from ladder.errors import LadderError, NotAllowedError, NotFoundError, StorageError
 from ladder.web.context import visit
 from ladder.web.forms import AwardForm, ChallengeForm, checked

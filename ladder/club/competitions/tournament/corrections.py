@@ -2,7 +2,7 @@
 
 from sqlalchemy import select
 
-from ladder.club.competitions.lookup import EntrantNames, is_tournament
+from ladder.club.competitions.lookup import EntrantNames, club_tournaments
 from ladder.club.competitions.tournament.draws import read_for_change, update_draw
 from ladder.club.competitions.tournament.lookup import load_tournament
 from ladder.club.core.action import Action
@@ -17,11 +17,11 @@ from ladder.text import listed
 
 def follow_corrections(action: Action) -> None:
     """Rewrite what follows from the results that an action changed, unless it has been played."""
-    competitions = action.competitions()
-    next_cycles = {cycle.follows_id: cycle for cycle in competitions}
+    tournaments = club_tournaments(action)
+    next_cycles = {cycle.follows_id: cycle for cycle in tournaments}
     with_sequel = [
         tournament
-        for tournament in filter(is_tournament, competitions)
+        for tournament in tournaments
         if tournament.id in next_cycles or TOURNAMENT_FORMATS[tournament.kind].winners_advance
     ]
     changed = _changed_competitions(action) if with_sequel else ()

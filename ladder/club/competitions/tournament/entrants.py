@@ -5,7 +5,11 @@ from datetime import date, timedelta
 
 from sqlalchemy import select
 
-from ladder.club.competitions.lookup import entrant_name, is_tournament, parse_entrant
+from ladder.club.competitions.lookup import (
+    club_tournaments,
+    entrant_name,
+    parse_entrant,
+)
 from ladder.club.competitions.steps import ADD_PLAYER_HINT, add_step, check_may_enter, last_day_away
 from ladder.club.competitions.tournament.draws import moment_within, read_for_change, update_draw
 from ladder.club.competitions.tournament.lookup import (
@@ -231,8 +235,8 @@ def mark_tournaments_changed(action: Action, old: int) -> None:
     """Mark a player's tournaments as changed, even void ones, so no undo mixes two draws."""
     step = CompetitionStep
     theirs = select(step.competition_id).where((step.player_id == old) | (step.partner_id == old))
-    query = select(Competition).where(Competition.id.in_(theirs))
-    ids = [competition.id for competition in action.load(query) if is_tournament(competition)]
+    entered = set(action.connection.scalars(theirs))
+    ids = [row.id for row in club_tournaments(action, with_void=True) if row.id in entered]
     action.journal.change(Competition, ids, rates=False)
     # A cup's later ties name nobody, and so would not change with the player's own.
     is_later = Fixture.first_id.is_(None) | Fixture.second_id.is_(None)

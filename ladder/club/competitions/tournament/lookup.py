@@ -5,15 +5,15 @@ from datetime import date
 from sqlalchemy import select
 
 from ladder.club.competitions.lookup import (
+    check_is_tournament,
+    club_tournaments,
     find_competition,
-    is_tournament,
-    league_competitions,
     not_entered,
     only_open_one,
     parse_entrant,
 )
 from ladder.club.core.view import LARGEST_ID, View
-from ladder.errors import LadderError, NotFoundError
+from ladder.errors import NotFoundError
 from ladder.formats import facts
 from ladder.formats.facts import Entrant
 from ladder.formats.points import PointsScheme
@@ -28,7 +28,7 @@ from ladder.store.tournaments import StoredTournament, read_tournament
 
 def own_tournaments(view: View) -> list[Competition]:
     """Read the league's competitions that are not challenge ladders, oldest first."""
-    return [competition for competition in league_competitions(view) if is_tournament(competition)]
+    return [row for row in club_tournaments(view) if row.league_id == view.league.id]
 
 
 def find_tournament(view: View, name: str | None) -> Competition:
@@ -38,17 +38,6 @@ def find_tournament(view: View, name: str | None) -> Competition:
     competition = find_competition(view, name)
     check_is_tournament(competition, "which has no fixtures, rounds or points")
     return competition
-
-
-def check_is_tournament(competition: Competition, why_not: str, *remedies: str) -> None:
-    """Refuse a challenge ladder. `why_not` ends the sentence."""
-    if not is_tournament(competition):
-        raise LadderError(
-            f"{competition.name} is a challenge ladder, {why_not}.",
-            *remedies,
-            code="not_applicable",
-            field="competition",
-        )
 
 
 def league_defaults(view: View) -> LeagueDefaults:

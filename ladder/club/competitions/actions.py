@@ -1,7 +1,13 @@
-"""Starting, changing and closing competitions."""
+"""The organiser's actions on any competition and its entrants.
+
+`handlers.py` has the part of each that differs between a ladder and a tournament.
+"""
 
 from collections.abc import Sequence
+from datetime import date
 from typing import Unpack, get_args
+
+from sqlalchemy import select
 
 from ladder.club.competitions.handlers import handlers_for
 from ladder.club.competitions.lookup import (
@@ -17,18 +23,20 @@ from ladder.club.competitions.options import (
     check_choice,
     options_given_for,
 )
-from ladder.club.competitions.steps import ADD_PLAYER_HINT, check_may_enter
+from ladder.club.competitions.steps import ADD_PLAYER_HINT, check_may_enter, joins_and_withdrawals
+from ladder.club.competitions.tournament.entrants import mark_tournaments_changed
 from ladder.club.competitions.tournament.lifecycle import first_day
 from ladder.club.core.action import Action, Receipt
 from ladder.club.core.roster import members_of, read_names, read_retirements
 from ladder.club.core.session import Session
 from ladder.errors import LadderError
 from ladder.formats.catalogue import FORMATS
-from ladder.formats.facts import Entrant, Kind
+from ladder.formats.facts import Entrant, Kind, entrant_of
 from ladder.inputs import ActionOptions, Side, When
 from ladder.messages import Command, Words
 from ladder.rating.moments import day_of
-from ladder.store.models import Competition
+from ladder.store.competitions import ENTRANT_COLUMNS
+from ladder.store.models import Challenge, Competition, CompetitionStep, Fixture
 from ladder.text import counted, listed, name_key
 
 
@@ -147,3 +155,89 @@ def void_competition(club: Session, competition: str, **acting: Unpack[ActionOpt
         return action.finish(
             f"Voided {stored.name}. Its matches stay, as friendlies.", "on", "void"
         )
+
+
+def join_competition(
+    club: Session,
+    competition: str,
+    side: Side,
+    *,
+    to: int | None = None,
+    on: When | None = None,
+    **acting: Unpack[ActionOptions],
+) -> Receipt:
+    """Enter a `side` in a `competition`, now or `on` a day."""
+    with club.acting("competition join", acting) as action:
+        stored = find_competition(action, competition)
+        return handlers_for(stored).join(action, stored, side, to, on)
+
+
+def withdraw_entrant(
+    club: Session,
+    competition: str,
+    side: Side,
+    *,
+    expunge: bool = False,
+    on: When | None = None,
+    **acting: Unpack[ActionOptions],
+) -> Receipt:
+    """Take a `side` out of a `competition`, now or `on` a day."""
+    with club.acting("competition withdraw", acting) as action:
+        stored = find_competition(action, competition)
+        return handlers_for(stored).withdraw(action, stored, side, expunge, on)
+
+
+def move_entrant(
+    club: Session,
+    competition: str,
+    side: Side,
+    *,
+    to: int,
+    on: When | None = None,
+    **acting: Unpack[ActionOptions],
+) -> Receipt:
+    """Move a `side` of a `competition` `to` a position, group or seed, now or `on` a day."""
+    with club.acting("competition move", acting) as action:
+        stored = find_competition(action, competition)
+        return handlers_for(stored).move(action, stored, side, to, on)
+
+
+def mark_away(
+    club: Session,
+    competition: str,
+    side: Side,
+    *,
+    until: When,
+    on: When | None = None,
+    **acting: Unpack[ActionOptions],
+) -> Receipt:
+    """Keep the place of a side that is away."""
+    with club.acting("competition away", acting) as action:
+        stored = find_competition(action, competition)
+        return handlers_for(stored).mark_away(action, stored, side, until, on)
+
+
+def withdraw_retired(action: Action, player: int, day: date) -> None:
+    """Take a player who retires out of every competition that is still open."""
+    for competition in action.competitions():
+        handlers_for(competition).leave_on_retiring(action, competition, player, day)
+
+
+def merge_entrants(action: Action, old: int, kept: int) -> None:
+    """Give one player's part in every competition to another."""
+    names = read_names(action, [old, kept])
+    problem = f"{names[min(old, kept)]} and {names[max(old, kept)]} cannot be one player"
+    mark_tournaments_changed(action, old)
+    for competition in action.competitions():
+        if entrant_of((old, kept)) in joins_and_withdrawals(action, competition):
+            raise LadderError(
+                f"{problem}: they are a pair in {competition.name}.", code="cannot_merge"
+            )
+        handlers_for(competition).prepare_merge(action, competition, old, kept, problem)
+    columns = [*ENTRANT_COLUMNS, *ENTRANT_COLUMNS.values()]
+    for table in (CompetitionStep, Challenge, Fixture):
+        for column in (column for column in table.__table__.c if column.name in columns):
+            ids = action.connection.scalars(select(table.id).where(column == old)).all()
+            action.journal.change(
+                table, ids, counts_as="changed", rates=True, **{column.name: kept}
+            )
