@@ -1,5 +1,7 @@
 """Challenges, their deadlines, and how they move positions."""
 
+import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from datetime import date
 
@@ -264,3 +266,11 @@ def test_repair_gets_past_a_checkpoint_that_is_no_ladder(club, clock):
     assert "stored positions of Squash" in faults(club)[0]
     club.repair()
     assert (order(club), faults(club)) == ("AEBCDF", [])
+
+
+def test_a_result_on_a_ladder_does_not_load_the_other_formats(club, db):
+    record = f"ladder.Club({str(db)!r}).record('B', 'A', competition='Squash', on='2026-03-01')"
+    line = [sys.executable, "-c", f"import sys, ladder; {record}; print(*sys.modules)"]
+    modules = subprocess.run(line, capture_output=True, text=True, check=True).stdout.split()
+    assert "ladder.formats.challenge_fold" in modules
+    assert "ladder.formats.catalogue" not in modules

@@ -2,7 +2,7 @@
 
 import pytest
 
-from ladder import LadderError
+from ladder import BadRowsError, LadderError
 from tests.observing import pairings, play, points, signed_in
 from tests.refusals import refused
 
@@ -220,3 +220,10 @@ def test_a_result_from_just_before_the_start_says_how_to_count_it(season):
         f"`ladder match edit {match} --in Season`."
     ]
     assert season.record("P", "Q", neutral=True, on="2026-02-01").receipt.notices == []
+
+
+def test_a_second_row_for_one_cup_tie_is_told_of_the_first(draw, tmp_path):
+    club, sheet = draw("knockout", on="2026-02-01"), tmp_path / "cup.csv"
+    sheet.write_text("date,winner,loser\n2026-02-02,A,D\n2026-02-03,D,A\n")
+    with pytest.raises(BadRowsError, match="fixture 1 is filled by an earlier row"):
+        club.import_results(sheet, competition="T")
