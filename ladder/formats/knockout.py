@@ -8,7 +8,7 @@ from datetime import date
 from ladder.errors import LadderError
 from ladder.formats.facts import Entrant, Fixture, Played
 from ladder.formats.interface import TournamentFormat, Wording
-from ladder.formats.ranks import ranks
+from ladder.formats.points import ranks
 from ladder.formats.scoring import Scoring
 from ladder.formats.tables import TableLine
 from ladder.formats.tournament import FixtureState, KnownSide, Tournament

@@ -1,16 +1,15 @@
 """A league's points table: points, then difference, then goals for."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from ladder.formats.ranks import ranks
 from ladder.rating.events import Match
 from ladder.rating.results import Result
 
 # Rounding keeps 0.1 + 0.2 level with 0.3.
-_PLACES = 9
+DECIMALS = 9
 
 
 class PointsScheme(NamedTuple):
@@ -57,15 +56,24 @@ def rank_by_points(
     for player, line in lines.items():
         given = float((adjustments or {}).get(player, 0))
         earned = line.wins * scheme.win_points + line.draws * scheme.draw_points
-        line.points, line.adjustment = round(earned + given, _PLACES), round(given, _PLACES)
-        line.difference = round(line.goals_for - line.goals_against, _PLACES)
-        line.goals_for = round(line.goals_for, _PLACES)
-        line.goals_against = round(line.goals_against, _PLACES)
+        line.points, line.adjustment = round(earned + given, DECIMALS), round(given, DECIMALS)
+        line.difference = round(line.goals_for - line.goals_against, DECIMALS)
+        line.goals_for = round(line.goals_for, DECIMALS)
+        line.goals_against = round(line.goals_against, DECIMALS)
     keys = {player: _sort_key(line, lowest_wins) for player, line in lines.items()}
     table = {player: lines[player] for player in sorted(lines, key=keys.__getitem__)}
     for line, rank in zip(table.values(), ranks(map(keys.__getitem__, table)), strict=True):
         line.rank = rank if line.games else None
     return table
+
+
+def ranks(ordered: Iterable[object]) -> Iterator[int]:
+    """Yield the rank of each value of a sorted series. Equal values share one: 1, 1, 3."""
+    rank, previous = 0, None
+    for count, value in enumerate(ordered, 1):
+        if value != previous:
+            rank, previous = count, value
+        yield rank
 
 
 def _sort_key(line: PointsLine, lowest_wins: bool) -> tuple[float, ...]:

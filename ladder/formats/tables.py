@@ -6,15 +6,12 @@ from itertools import groupby
 from typing import Literal, NamedTuple
 
 from ladder.formats.facts import Entrant
-from ladder.formats.points import for_and_against
-from ladder.formats.ranks import ranks
+from ladder.formats.points import DECIMALS, for_and_against, ranks
 from ladder.formats.scoring import Scoring, TieBreak
 from ladder.formats.tournament import FixtureState, Tournament
 from ladder.rating.results import Outcome, Result
 
 Zone = Literal["up", "down"]
-# Rounding keeps 0.1 + 0.2 level with 0.3.
-_PLACES = 9
 _OF_OPPONENTS = ("buchholz", "sonneborn-berger")
 SHARE_OF_A_WIN = {"W": 1.0, "D": 0.5, "L": 0.0}
 
@@ -51,7 +48,7 @@ class TableLine:
     @property
     def points(self) -> float:
         earned = _total(side_result.points for side_result in self.results)
-        return round(earned + self.bye_points + self.adjustment, _PLACES)
+        return round(earned + self.bye_points + self.adjustment, DECIMALS)
 
     @property
     def scored(self) -> float:
@@ -63,7 +60,7 @@ class TableLine:
 
     @property
     def difference(self) -> float:
-        return round(self.scored - self.conceded, _PLACES)
+        return round(self.scored - self.conceded, DECIMALS)
 
     @property
     def unfinished(self) -> int:
@@ -78,7 +75,7 @@ class TableLine:
 
 
 def _total(values: Iterable[float]) -> float:
-    return round(float(sum(values)), _PLACES)
+    return round(float(sum(values)), DECIMALS)
 
 
 def group_tables(tournament: Tournament) -> dict[int, list[TableLine]]:
@@ -130,10 +127,8 @@ def side_results(
     for at, side in enumerate(sides):
         rival = sides[1 - at] if len(sides) == 2 else None
         scores = for_and_against(result, at, scoring.lowest_wins)
-        side_result = SideResult(
-            result.outcome(at), points[at], rival, *scores, was_played, result.finished(at)
-        )
-        yield side, side_result
+        outcome, finished = result.outcome(at), result.finished(at)
+        yield side, SideResult(outcome, points[at], rival, *scores, was_played, finished)
 
 
 class _Ranking:
@@ -172,13 +167,10 @@ class _Ranking:
             # A DNF adds no score, so giving up would otherwise beat finishing last.
             return [(-line.unfinished, self._value(tiebreak, line)) for line in level]
         if tiebreak != "head-to-head":
-            return [(round(self._value(tiebreak, line), _PLACES),) for line in level]
+            return [(round(self._value(tiebreak, line), DECIMALS),) for line in level]
         rivals = {line.entrant for line in level}
         among = (
-            TableLine(
-                line.entrant,
-                [side_result for side_result in line.results if side_result.rival in rivals],
-            )
+            TableLine(line.entrant, [met for met in line.results if met.rival in rivals])
             for line in level
         )
         return [

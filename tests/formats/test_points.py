@@ -2,8 +2,7 @@
 
 import pytest
 
-from ladder.formats.points import PointsLine, PointsScheme, rank_by_points
-from ladder.formats.ranks import ranks
+from ladder.formats.points import PointsLine, PointsScheme, rank_by_points, ranks
 from ladder.rating.events import Match
 from ladder.rating.results import WIN, Result, places_by
 

@@ -15,7 +15,7 @@ from ladder.club.leagues.seasons import ALL_SEASONS, Span, find_span, span_at
 from ladder.club.tables.ranks import has_rank, not_retired
 from ladder.columns import PLAYER, Column, Hide, OnPage
 from ladder.files.write.reports import Rating
-from ladder.formats.ranks import ranks
+from ladder.formats.points import ranks
 from ladder.inputs import When
 from ladder.messages import Option
 from ladder.rating import limits
