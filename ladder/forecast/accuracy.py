@@ -62,9 +62,8 @@ class Brier:
         """Count a match that is about to be rated, by the mean over its pairs of sides."""
         if match.moment >= self._start and match.result.weight:
             pairs = _forecast(match, system, lines)
-            self._total += sum([(actual - expected) ** 2 for expected, actual in pairs]) / len(
-                pairs
-            )
+            squared = [(actual - expected) ** 2 for expected, actual in pairs]
+            self._total += sum(squared) / len(pairs)
             self.matches += 1
 
 

@@ -30,7 +30,7 @@ _HELD_OUT = 0.25
 Progress = Callable[[str, int, int | None], object]
 
 
-class Point(NamedTuple):
+class _Point(NamedTuple):
     """A candidate, with a value for each option that the space has under its margin."""
 
     pace: float
@@ -43,7 +43,7 @@ class Point(NamedTuple):
         optional = [value for values, value in options if values[0] is None]
         return sum(value is not None for value in (self.margin, *optional))
 
-    def with_value(self, option: int, value: OptionValue) -> "Point":
+    def with_value(self, option: int, value: OptionValue) -> "_Point":
         return self._replace(values=(*self.values[:option], value, *self.values[option + 1 :]))
 
     def changes(self, space: Space) -> Changes:
@@ -62,21 +62,26 @@ class Point(NamedTuple):
         return {**changes, **tiers}
 
 
-def search(
+def _search_space(
     space: Space,
     brier: Callable[[Sequence[Changes], int], Values],
     matches: int,
-    start: Point | None = None,
-) -> tuple[Point, Curve]:
-    """Return the best candidate. `brier` scores those of a round on this many matches.
+    start: _Point | None = None,
+) -> tuple[_Point, Curve]:
+    """Find the best candidate, by changing an option at a time until nothing improves.
 
-    A search that goes on from a `start` keeps to its margin rule.
+    `brier` scores those of a round on this many matches. A search that goes on from a `start`
+    keeps to its margin rule.
     """
     # The margin rule changes what the pace means, so each keeps its own best point.
-    points = [start] if start else list(_first_points(space))
-    scores: dict[Point, float] = {}
+    firsts = (
+        _Point(space.first_pace, margin, tuple(values[0] for values in options.values()))
+        for margin, options in space.margins.items()
+    )
+    points = [start] if start else list(firsts)
+    scores: dict[_Point, float] = {}
 
-    def cost(point: Point) -> float:
+    def cost(point: _Point) -> float:
         return scores[point] * (1 + _OPTION_PENALTY * point.options_set(space) / matches)
 
     for turn in range(1, _MOST_ROUNDS + 2):
@@ -95,12 +100,7 @@ def search(
     return best, [(pace, scores[best._replace(pace=pace)]) for pace in space.paces]
 
 
-def _first_points(space: Space) -> Iterator[Point]:
-    for margin, options in space.margins.items():
-        yield Point(space.first_pace, margin, tuple(values[0] for values in options.values()))
-
-
-def _neighbours(point: Point, space: Space, pace_only: bool) -> Iterator[Point]:
+def _neighbours(point: _Point, space: Space, pace_only: bool) -> Iterator[_Point]:
     """Yield the point at every pace, then each change of one option at it and at nearby paces."""
     yield from (point._replace(pace=pace) for pace in space.paces)
     if pace_only:
@@ -201,7 +201,7 @@ class _Tuner:
         self, events: Sequence[Event], starts: Mapping[int, Start], progress: Progress | None
     ) -> None:
         self.events, self.starts, self.progress = events, starts, progress
-        self._searched: dict[SystemName, tuple[Space, Point]] = {}
+        self._searched: dict[SystemName, tuple[Space, _Point]] = {}
         first, *later = (event.changes for event in events if isinstance(event, RuleChange))
         self.first = Rules().changed(first)
         self.periods = list(accumulate(later, Rules.changed, initial=self.first))
@@ -224,7 +224,7 @@ class _Tuner:
         return Refitted(changes, self._errors(changes, earlier))
 
     def _search(
-        self, system: SystemName, space: Space, matches: int, start: Point | None = None
+        self, system: SystemName, space: Space, matches: int, start: _Point | None = None
     ) -> tuple[Changes, Curve]:
         switch = {} if system == self.first.system else {"system": system}
 
@@ -232,7 +232,7 @@ class _Tuner:
             stage = f"{SYSTEM_NAMES[system]}{' on all matches' if start else ''}, round {turn}"
             return self._brier([{**switch, **changes} for changes in candidates], matches, stage)
 
-        point, curve = search(space, brier, matches, start)
+        point, curve = _search_space(space, brier, matches, start)
         self._searched[system] = space, point
         return {**switch, **point.changes(space)}, curve
 

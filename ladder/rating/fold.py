@@ -19,8 +19,7 @@ from ladder.rating.lines import (
     LINE_COLUMNS,
     Line,
     LineValues,
-    entry_for,
-    extended,
+    extended_form,
     line_values,
     regressed,
 )
@@ -159,7 +158,7 @@ class Fold:
             line.form = (
                 (line.form + outcome)[-FORM_LENGTH:]
                 if len(outcomes) == 2 and line.form.isalpha()
-                else extended(line.form, entry_for(match.result, side))
+                else extended_form(line.form, match.result, side)
             )
             if self._on_step:
                 step: _StepValues

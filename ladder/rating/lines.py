@@ -12,7 +12,7 @@ from ladder.rating.results import Result
 # A float, or a NumPy array of them. The bound is open because this package cannot name NumPy.
 Real = TypeVar("Real", bound=Any)
 FORM_LENGTH = 5
-_ENTRY = re.compile("[0-9]+|[WDL]")
+_FORM_ENTRY = re.compile("[0-9]+|[WDL]")
 
 
 @dataclass(slots=True)
@@ -27,7 +27,10 @@ class Line:
     draws: int = 0
     losses: int = 0
     form: str = ""
-    """The latest results, newest last. See `ladder.rating.form`."""
+    """The latest results, newest last: W, D or L between two sides, and the place among more.
+
+    Letters alone run together, as in "WWL". With a place among them they are spaced: "W 2 10".
+    """
     last_played: int = 0
     """The moment of the latest match, or 0."""
     deviation: float | None = None
@@ -66,24 +69,15 @@ def regressed(rating: Real, fraction: Real | float, target: Real | float) -> Rea
     return moved
 
 
-def entry_for(result: Result, side: int) -> str:
-    """Return what a result adds to the form of a side's players."""
-    return result.outcome(side) if len(result.places) == 2 else str(result.places[side])
+def extended_form(form: str, result: Result, side: int) -> str:
+    """Return the form of a side's player after one more result."""
+    entry = result.outcome(side) if len(result.places) == 2 else str(result.places[side])
+    return _join([*_FORM_ENTRY.findall(form), entry][-FORM_LENGTH:])
 
 
-def entries(form: str) -> list[str]:
-    """Split a form into its results."""
-    return _ENTRY.findall(form)
-
-
-def extended(form: str, entry: str) -> str:
-    """Return a form with one more result."""
-    return _join([*entries(form), entry][-FORM_LENGTH:])
-
-
-def latest(form: str, count: int) -> str:
+def latest_form(form: str, count: int) -> str:
     """Return the last few results of a form."""
-    return _join(entries(form)[-count:])
+    return _join(_FORM_ENTRY.findall(form)[-count:])
 
 
 def _join(results: Sequence[str]) -> str:

@@ -40,7 +40,7 @@ def series_scores(win: float, best_of: int, draw: float = 0.0) -> SeriesScores:
     Games are independent. The series stops once a side has more than half of its points, and ends
     level if neither side gets there.
     """
-    best_of = int(_LENGTH.check_whole(Option("best_of"), best_of))
+    best_of = _LENGTH.check_whole(Option("best_of"), best_of)
     if best_of % 2 and not draw:
         # A simulation needs thousands of these, and the formula is far quicker.
         return _first_to(best_of // 2 + 1, win)

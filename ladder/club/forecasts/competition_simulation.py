@@ -10,21 +10,26 @@ from ladder.club.competitions.tournament.lookup import load_tournament
 from ladder.club.core.roster import current_lines
 from ladder.club.core.session import Session
 from ladder.club.forecasts.scorelines import read_draws_between_equals, read_football
-from ladder.club.forecasts.season_simulation import WITH_GOALS, check_runs, draw_words
+from ladder.club.forecasts.season_simulation import (
+    WITH_GOALS,
+    check_runs,
+    check_workload,
+    draw_words,
+)
 from ladder.columns import Column
 from ladder.errors import LadderError
 from ladder.files.write.reports import Fraction, Rating
+from ladder.forecast.cups import Beats, cup_chances
 from ladder.formats.facts import Entrant
 from ladder.formats.tables import TableLine, group_tables, places_up_and_down
 from ladder.formats.tournament import FixtureState, Tournament
-from ladder.messages import Command, Option, Words
+from ladder.messages import Command, Words
 from ladder.rating.events import players_in
 from ladder.rating.systems import system_for
 from ladder.scores.sports.football import Football
 from ladder.text import counted
 
 if TYPE_CHECKING:
-    from ladder.forecast.cups import Beats
     from ladder.forecast.score_models import Odds
 
 _ScoreModel = tuple[Callable[[float], "Odds"], str]
@@ -140,16 +145,11 @@ def _check_may_simulate(tournament: Tournament, runs: int) -> None:
             f"{name} has {count:,} fixtures, and the most to simulate is {_MOST_FIXTURES:,}.",
             code="over_limit",
         )
-    elif _to_play(tournament) and count * runs > _MOST_PLAYED_OUT:
-        sentence = "With {:,} fixtures, {} can be at most {:,}."
-        raise LadderError(
-            Words(sentence, count, Option("runs"), _MOST_PLAYED_OUT // count), code="over_limit"
-        )
+    elif _to_play(tournament):
+        check_workload(count, runs, _MOST_PLAYED_OUT)
 
 
-def _cup_chances(cup: Tournament, names: EntrantNames, expected: "Beats") -> CompetitionChances:
-    from ladder.forecast.cups import cup_chances
-
+def _cup_chances(cup: Tournament, names: EntrantNames, expected: Beats) -> CompetitionChances:
     title, final = cup_chances(cup, expected)
     rows = [
         CompetitionChanceRow(1, names[side], title.get(side, 0.0), final=final.get(side, 0.0))
@@ -160,33 +160,26 @@ def _cup_chances(cup: Tournament, names: EntrantNames, expected: "Beats") -> Com
     return CompetitionChances(rows, [sentence if _to_play(cup) else "No tie is left to play."])
 
 
-def _score_model(
-    tournament: Tournament, draws_between_equals: float, football: Football | None
-) -> _ScoreModel:
+def _score_model(tournament: Tournament, draws: float, football: Football | None) -> _ScoreModel:
     """Choose what turns an expected score into the odds of each result, and say what it does."""
-    from ladder.forecast import score_models
+    from ladder.forecast.score_models import game_score_odds, goal_score_odds, outcome_odds
 
     scoring = tournament.format.scoring
     if football and not scoring.lowest_wins:
-        return partial(score_models.goal_score_odds, football=football), WITH_GOALS
-    draws = draw_words(draws_between_equals)
+        return partial(goal_score_odds, football=football), WITH_GOALS
     # In chess, 1-0 is a result without a score, so it earns no points for games.
     has_games = not (scoring.lowest_wins or tournament.league.is_chess)
     if has_games and (scoring.game_points or scoring.score_points):
-        in_games = partial(
-            score_models.game_score_odds,
-            draws_between_equals=draws_between_equals,
-            best_of=scoring.best_of,
-        )
-        return in_games, f"each as a best of {scoring.best_of}, {draws}"
-    return partial(score_models.outcome_odds, draws_between_equals=draws_between_equals), draws
+        in_games = partial(game_score_odds, draws_between_equals=draws, best_of=scoring.best_of)
+        return in_games, f"each as a best of {scoring.best_of}, {draw_words(draws)}"
+    return partial(outcome_odds, draws_between_equals=draws), draw_words(draws)
 
 
 def _group_chances(
     tournament: Tournament,
     tables: dict[int, list[TableLine]],
     names: EntrantNames,
-    expected: "Beats",
+    expected: Beats,
     score_model: _ScoreModel,
     runs: int,
     seed: int,

@@ -151,7 +151,7 @@ def predict(
         stakes = match_stakes(rules, own, theirs, at_home)
         stakes = with_scorelines(view, stakes, best_of, point)
         record = _head_to_head(view, sides, *by_then)
-        if not are_linked(view, players, *by_then):
+        if not all(_are_linked(view, players[0], other, *by_then) for other in players[1:]):
             stakes.notices.append(
                 "No chain of matches links these players, so their ratings do not compare, "
                 "and these odds mean little."
@@ -254,13 +254,9 @@ def _by_rating(view: View, typed: Sequence[str]) -> tuple[list[str], list[Line]]
     return [names[player] for player in players], [lines[player] for player in players]
 
 
-def are_linked(view: View, players: Sequence[int], *where: ColumnElement[bool]) -> bool:
-    """Whether chains of rated matches link all these players. `where` limits the matches."""
-    return all(_has_chain(view, players[0], other, *where) for other in players[1:])
-
-
-def _has_chain(view: View, first: int, second: int, *where: ColumnElement[bool]) -> bool:
-    """Search outwards from both players, always from the smaller circle, until the circles meet."""
+def _are_linked(view: View, first: int, second: int, *where: ColumnElement[bool]) -> bool:
+    """Whether a chain of rated matches links two players, so that their ratings compare."""
+    # The search goes outwards from both, always from the smaller circle, until the circles meet.
     circles = [({player}, deque([player])) for player in (first, second)]
     while circles[0][0].isdisjoint(circles[1][0]):
         reached, waiting = min(circles, key=lambda circle: len(circle[0]))

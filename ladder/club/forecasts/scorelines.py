@@ -37,7 +37,7 @@ def with_scorelines(
     With a `point`, only the results before it are known.
     """
     model = read_football(view, point) or view.league.model
-    if model and not has_scorelines(view, point):
+    if model and not _has_scorelines(view, point):
         notice = "Under {}, ratings predict a share of the points, so there are no scorelines."
         stakes.notices.append(Words(notice, Option("margin", "share")))
     elif model:
@@ -97,13 +97,13 @@ def read_draws_between_equals(view: View, point: Position | None = None) -> floa
 
 def read_football(view: View, point: Position | None = None) -> Football | None:
     """Read the model of the league's goals, if it plays football and has scorelines."""
-    if view.league.sport != "football" or not has_scorelines(view, point):
+    if view.league.sport != "football" or not _has_scorelines(view, point):
         return None
     finished = [match for match in _read_recent(view, point) if match.ending in (None, "pens")]
     return Football.fitted([match.scores for match in finished if match.scores])
 
 
-def has_scorelines(view: View, point: Position | None) -> bool:
+def _has_scorelines(view: View, point: Position | None) -> bool:
     """Whether ratings predict scores. Under the margin `share`, they predict a share of points."""
     return view.rules(point).in_use().margin != "share"
 

@@ -107,9 +107,9 @@ def simulate(
         table = read_points(view, TableScope(span, view.today, league))
         players = [player for player, row in table.items() if row.games]
         games, played = (
-            file_fixtures(view, span, reading, since)
+            _file_fixtures(view, span, reading, since)
             if reading
-            else round_robin_fixtures(view, span, players or list(table), round_robin or 0, since)
+            else _round_robin_fixtures(view, span, players or list(table), round_robin or 0, since)
         )
         to_play = [player for game in games for player in players_in(game.sides)]
         players = list(dict.fromkeys([*players, *to_play]))
@@ -117,12 +117,7 @@ def simulate(
         system = system_for(view.rules())
         scoring = simulation.Scoring(*scheme_of(view, span), read_draws_between_equals(view))
         football = read_football(view)
-    if len(games) * runs > _MOST_GAMES:
-        most = _MOST_GAMES // len(games)
-        raise LadderError(
-            Words("With {:,} fixtures, {} can be at most {:,}.", len(games), Option("runs"), most),
-            code="over_limit",
-        )
+    check_workload(len(games), runs, _MOST_GAMES)
 
     index = {player: position for position, player in enumerate(players)}
     remaining = Counter(to_play)
@@ -174,6 +169,15 @@ def check_runs(runs: int, seed: int) -> None:
     limits.Range(0, 2**32 - 1).check_whole(Option("seed"), seed)
 
 
+def check_workload(fixtures: int, runs: int, most: int) -> None:
+    """Refuse a simulation that would play more than `most` matches in all."""
+    if fixtures * runs > most:
+        problem = "With {:,} fixtures, {} can be at most {:,}."
+        raise LadderError(
+            Words(problem, fixtures, Option("runs"), most // fixtures), code="over_limit"
+        )
+
+
 def draw_words(draws_between_equals: float) -> str:
     """Say which draws a simulation has."""
     if not draws_between_equals:
@@ -181,7 +185,7 @@ def draw_words(draws_between_equals: float) -> str:
     return f"with the league's {draws_between_equals:.0%} of draws between equal sides"
 
 
-class Fixture(NamedTuple):
+class _Fixture(NamedTuple):
     """Two sides that are to meet, or that met."""
 
     sides: Sides
@@ -197,26 +201,19 @@ class Fixture(NamedTuple):
         return None if self.home is None else frozenset(self.sides[self.home])
 
 
-class Remaining(NamedTuple):
-    """The fixtures that are left, and how many were left out because they have been played."""
-
-    fixtures: list[Fixture]
-    played: int
-
-
 class _Schedule:
     """Fixtures, from which each match that was played removes one."""
 
-    def __init__(self, fixtures: Iterable[Fixture]) -> None:
-        self._by_pair: defaultdict[frozenset[frozenset[int]], list[Fixture]] = defaultdict(list)
+    def __init__(self, fixtures: Iterable[_Fixture]) -> None:
+        self._by_pair: defaultdict[frozenset[frozenset[int]], list[_Fixture]] = defaultdict(list)
         for fixture in fixtures:
             self._by_pair[fixture.pair].append(fixture)
 
     @property
-    def remaining(self) -> list[Fixture]:
+    def remaining(self) -> list[_Fixture]:
         return [fixture for fixtures in self._by_pair.values() for fixture in fixtures]
 
-    def remove(self, meeting: Fixture, *, any_venue: bool = False) -> bool:
+    def remove(self, meeting: _Fixture, *, any_venue: bool = False) -> bool:
         """Take out the fixture that a meeting fits best, and say whether there was one."""
         fixtures = self._by_pair.get(meeting.pair, [])
         fitting = [
@@ -225,7 +222,7 @@ class _Schedule:
             if any_venue or fixture.hosts == meeting.hosts or None in (fixture.hosts, meeting.hosts)
         ]
 
-        def distance(fixture: Fixture) -> tuple[bool, int]:
+        def distance(fixture: _Fixture) -> tuple[bool, int]:
             days = abs(fixture.day - meeting.day).days if fixture.day and meeting.day else 0
             return meeting.hosts is not None and fixture.hosts != meeting.hosts, days
 
@@ -234,10 +231,10 @@ class _Schedule:
         return bool(fitting)
 
 
-def round_robin_fixtures(
+def _round_robin_fixtures(
     view: View, span: Span, players: list[int], times: int, since: When | None
-) -> Remaining:
-    """Return what is left of a season in which each pair meets this many times."""
+) -> tuple[list[_Fixture], int]:
+    """Return what is left if each pair meets this many times, and how many have been played."""
     limits.Range(1, 100).check(Option("round_robin"), times)
     if len(players) < 2:
         raise LadderError(
@@ -250,17 +247,17 @@ def round_robin_fixtures(
     # Home alternates. An odd last meeting is on neutral ground.
     venues = [None if turn == times - 1 and times % 2 else turn % 2 for turn in range(times)]
     schedule = _Schedule(
-        Fixture(((a,), (b,)), home) for a, b in combinations(players, 2) for home in venues
+        _Fixture(((a,), (b,)), home) for a, b in combinations(players, 2) for home in venues
     )
     meetings = _meetings(view, span, since)
     played = sum(schedule.remove(meeting, any_venue=True) for meeting in meetings)
-    return Remaining(schedule.remaining, played)
+    return schedule.remaining, played
 
 
-def file_fixtures(
+def _file_fixtures(
     view: View, span: Span, reading: ParsedFile[MatchLine], since: When | None
-) -> Remaining:
-    """Return a file's unplayed rows, less those that have had a result recorded since."""
+) -> tuple[list[_Fixture], int]:
+    """Return a file's rows that are still unplayed, and how many have had a result since."""
     results, fixtures = _rows_of_league(view, reading)
     first_day = min((row.day for row in (*results, *fixtures) if row.day), default=None)
     in_file, schedule = _Schedule(results), _Schedule(fixtures)
@@ -272,36 +269,36 @@ def file_fixtures(
         # Without a day to go by, the list was drawn up after the latest result that is not on it.
         if since is not None or is_later or (meeting.hosts and reading.knows_home):
             is_later &= schedule.remove(meeting)
-    return Remaining(schedule.remaining, len(fixtures) - len(schedule.remaining))
+    return schedule.remaining, len(fixtures) - len(schedule.remaining)
 
 
-def _meetings(view: View, span: Span, since: When | None) -> list[Fixture]:
+def _meetings(view: View, span: Span, since: When | None) -> list[_Fixture]:
     where = (
         *counted_in(view.league.id),
         *span.covers(Match),
         *between(view, Match.moment, since, None),
     )
     return [
-        Fixture(match.sides, match.result.home, day_of(match.moment))
+        _Fixture(match.sides, match.result.home, day_of(match.moment))
         for match in read_matches(view.connection, *where)
     ]
 
 
 def _rows_of_league(
     view: View, reading: ParsedFile[MatchLine]
-) -> tuple[list[Fixture], list[Fixture]]:
+) -> tuple[list[_Fixture], list[_Fixture]]:
     """Return a file's played rows and its unplayed ones."""
     keys, league_key = read_name_keys(view), name_key(view.league.name)
 
     def is_in_league(row: MatchLine) -> bool:
         return not row.league or name_key(row.league) == league_key
 
-    def fixture(row: MatchLine) -> Fixture:
+    def fixture(row: MatchLine) -> _Fixture:
         sides = tuple(
             tuple(keys.get(name_key(name)) or find_player(view, name) for name in side)
             for side in row.sides
         )
-        return Fixture(sides, row.result.home, row.day)
+        return _Fixture(sides, row.result.home, row.day)
 
     fixtures = []
     for row in filter(is_in_league, reading.fixtures):

@@ -22,7 +22,7 @@ from ladder.scores.sports.interface import Scores, win_draw_loss
 from ladder.scores.sports.rallies import Handicap
 from ladder.text import number
 
-LEAST_LISTED = 0.0001
+_LEAST_LISTED = 0.0001
 ResultName = Literal["win", "draw", "loss"]
 
 _RESULTS: Mapping[ResultName, Result] = {"win": WIN, "draw": DRAW, "loss": LOSS}
@@ -57,7 +57,7 @@ def odds(
 
 def likeliest(scores: Scores, most: int | None = None) -> Scores:
     """Return the scores that are worth listing, the likeliest first."""
-    likely = [score for score, chance in scores.items() if chance >= LEAST_LISTED]
+    likely = [score for score, chance in scores.items() if chance >= _LEAST_LISTED]
     likely.sort(key=lambda score: -round(scores[score], 12))
     return {score: scores[score] for score in likely[:most]}
 
@@ -169,7 +169,7 @@ class Stakes(NamedTuple):
         """The scores of the series to list. In a racket sport, the scorelines are those scores."""
         if not self.series or (self.scorelines and self.scorelines.best_of):
             return []
-        return score_rows((score, p) for score, p in self.series.items() if p >= LEAST_LISTED)
+        return score_rows((score, p) for score, p in self.series.items() if p >= _LEAST_LISTED)
 
     def series_summary(self, a: str, b: str) -> str:
         """Say how likely each side is to win the series."""

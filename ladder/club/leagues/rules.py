@@ -15,7 +15,7 @@ from ladder.files.write.reports import Fraction
 from ladder.inputs import ActionOptions, When
 from ladder.messages import Command, Message, Option, Words
 from ladder.rating.moments import BEGINNING, Phase, day_of
-from ladder.rating.rule_kinds import Tiers, tier_texts
+from ladder.rating.rule_kinds import tier_texts
 from ladder.rating.rules import (
     Changes,
     Margin,
@@ -75,7 +75,8 @@ def rules(club: Session) -> list[RulesRow]:
         values = {
             name: value for name, value in asdict(current).items() if name in RulesRow._fields
         }
-        values |= {"k_until": _tiers_text(current.k_until), "k_above": _tiers_text(current.k_above)}
+        for name in ("k_until", "k_above"):
+            values[name] = " ".join(tier_texts(values[name])) or None
         since = day_of(period.moment) if period.moment else None
         summary = "\n".join(_sentences(changes, current, first_start))
         rows.append(RulesRow(period.id, since, **values, summary=summary))
@@ -109,10 +110,6 @@ def _sentences(changes: Changes, rules: Rules, first_start: float) -> list[str]:
 def rules_words(rules: Rules) -> str:
     """Say what a whole set of rules does, leaving out the rules that are switched off."""
     return " ".join(_sentences(_main_rules(rules), rules, rules.start))
-
-
-def _tiers_text(tiers: Tiers) -> str | None:
-    return " ".join(tier_texts(tiers)) or None
 
 
 def add_rule_change(action: Action, moment: int, changes: Changes) -> int:
@@ -247,10 +244,8 @@ def edit_rules(
         action.notices += unused_rule_notices(old, options)
         changes = {**change.changes, **changes}
         action.journal.change(RuleChange, [change.id], moment=moment, changes=changes)
-        before, after = (
-            _change_words(action, change.moment, change.changes),
-            _change_words(action, moment, changes),
-        )
+        before = _change_words(action, change.moment, change.changes)
+        after = _change_words(action, moment, changes)
         return action.finish(f"Edited rules {change.id}.", before, after)
 
 
@@ -259,11 +254,8 @@ def void_rules(club: Session, change_id: int, **acting: Unpack[ActionOptions]) -
     with club.acting("rules void", acting) as action:
         change = _find_change(action, change_id, may_be_first=False)
         action.journal.change(RuleChange, [change.id], voided=True)
-        return action.finish(
-            f"Voided rule change {change.id}.",
-            _change_words(action, change.moment, change.changes),
-            "void",
-        )
+        before = _change_words(action, change.moment, change.changes)
+        return action.finish(f"Voided rule change {change.id}.", before, "void")
 
 
 def _find_change(action: Action, change_id: int, may_be_first: bool) -> RuleChange:

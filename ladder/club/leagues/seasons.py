@@ -79,6 +79,11 @@ class Span(NamedTuple):
         is_start_of_day = moment % 10 == Phase.SEASON
         return day_of(moment) - dt.timedelta(is_start_of_day)
 
+    @property
+    def words(self) -> str:
+        reset = ", with ratings reset" if self.reset else ""
+        return f"{self.name} from {when_text(self.first_moment)}{reset}"
+
     def is_over(self, view: View) -> bool:
         """Whether a later season has begun."""
         return self.end is not None and self.end < view.present
@@ -89,7 +94,7 @@ class Span(NamedTuple):
         return [*conditions, ~at_or_after(table, self.end)] if self.end else conditions
 
 
-def read_spans(view: View) -> list[Span]:
+def _read_spans(view: View) -> list[Span]:
     """Read the league's seasons, in order."""
     query = select(Season).where(Season.league_id == view.league.id, ~Season.voided)
     spans: list[Span] = []
@@ -105,7 +110,7 @@ def find_span(view: View, name: str) -> Span:
     """Return a season by name, or all of history for "all"."""
     if name == ALL_SEASONS:
         return Span()  # Most tables ask for this, and it needs no query.
-    spans = read_spans(view)
+    spans = _read_spans(view)
     if span := find_named(name, [*spans, Span()]):
         return span
     remedy: str = Words("{} starts one.", Command("season start NAME"))
@@ -116,7 +121,7 @@ def find_span(view: View, name: str) -> Span:
 
 def span_at(view: View, point: Position) -> Span:
     """Return the season under way at a point, or all of history if none had started."""
-    return next((span for span in reversed(read_spans(view)) if span.start < point), Span())
+    return next((span for span in reversed(_read_spans(view)) if span.start < point), Span())
 
 
 def seasons(club: Session) -> list[SeasonRow]:
@@ -130,7 +135,7 @@ def seasons(club: Session) -> list[SeasonRow]:
                 span.last_day,
                 view.connection.execute(count.where(*span.covers(Match))).scalar_one(),
             )
-            for span in read_spans(view)
+            for span in _read_spans(view)
         ]
 
 
@@ -144,13 +149,13 @@ def current_season(club: Session) -> str | None:
 def season_names(club: Session) -> list[str]:
     """Name the league's seasons, without counting their matches."""
     with club.reading() as view:
-        return [span.name for span in read_spans(view)]
+        return [span.name for span in _read_spans(view)]
 
 
 def reset_seasons(club: Session) -> list[str]:
     """Name the league's seasons that everyone started afresh."""
     with club.reading() as view:
-        return [span.name for span in read_spans(view) if span.reset]
+        return [span.name for span in _read_spans(view) if span.reset]
 
 
 def start_season(
@@ -201,7 +206,7 @@ def _notice_kept_ratings(action: Action, point: Position, start: float) -> None:
 
 def add_season(action: Action, name: str, moment: int, reset: bool = False) -> Position:
     """Store a season's start, and return its place in the order."""
-    others = read_spans(action)
+    others = _read_spans(action)
     _check_name_is_free(others, name)
     _check_day_is_free(others, name, moment)
     seq = action.journal.take("seq")
@@ -228,17 +233,15 @@ def edit_season(
         name = span.name if name is None else clean_name(name)
         moment = span.first_moment if on is None else moment_for(action, on, Phase.SEASON).moment
         reset = span.reset if reset is None else reset
-        others = [other for other in read_spans(action) if other != span]
+        others = [other for other in _read_spans(action) if other != span]
         if name != span.name:
             _check_name_is_free(others, name)
             action.journal.change(Season, [span.id], rates=False, name=name, key=name_key(name))
         _check_day_is_free(others, name, moment)
         moves_ratings = on is not None or reset != span.reset
         action.journal.change(Season, [span.id], rates=moves_ratings, moment=moment, reset=reset)
-        before = _season_words(span.name, span.first_moment, span.reset)
-        return action.finish(
-            f"Edited season {span.name}.", before, _season_words(name, moment, reset)
-        )
+        edited = Span(name, (moment, 0), reset=reset)
+        return action.finish(f"Edited season {span.name}.", span.words, edited.words)
 
 
 def void_season(club: Session, season: str, **acting: Unpack[ActionOptions]) -> Receipt:
@@ -246,11 +249,7 @@ def void_season(club: Session, season: str, **acting: Unpack[ActionOptions]) -> 
     with club.acting("season void", acting) as action:
         span = _find_season(action, season)
         action.journal.change(Season, [span.id], voided=True, key=None)
-        return action.finish(
-            f"Voided season {span.name}.",
-            _season_words(span.name, span.first_moment, span.reset),
-            "void",
-        )
+        return action.finish(f"Voided season {span.name}.", span.words, "void")
 
 
 def _find_season(view: View, name: str) -> Span:
@@ -292,10 +291,6 @@ def seasons_clash(view: View) -> bool:
     return bool(view.rows(query.group_by(Season.league_id, Season.moment).having(func.count() > 1)))
 
 
-def _season_words(name: str, moment: int, reset: bool) -> str:
-    return f"{name} from {when_text(moment)}{', with ratings reset' if reset else ''}"
-
-
 def check_scheme(scheme: PointsScheme) -> None:
     """Refuse a win that is worth nothing, or a draw that is worth more."""
     limits.Range(0, limits.POINTS.high, above=True).check(Option("win_points"), scheme.win_points)
@@ -332,7 +327,7 @@ def update_season_points(action: Action, new: PointsScheme, *, every_season: boo
     points of its own.
     """
     kept, has_changed = [], False
-    for span in read_spans(action):
+    for span in _read_spans(action):
         old = scheme_of(action, span)
         if every_season or not span.is_over(action):
             if span.points:

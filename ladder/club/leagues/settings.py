@@ -6,13 +6,13 @@ from datetime import date
 from importlib import resources
 from typing import NamedTuple, TypeVar, Unpack, get_args
 
-from sqlalchemy import Connection, func, select
+from sqlalchemy import func, select
 
 from ladder.club.competitions.naming import choose_front_page, read_front_page
 from ladder.club.core.action import Action, Receipt
 from ladder.club.core.dates import parse_period
 from ladder.club.core.session import Session
-from ladder.club.core.view import League, read_leagues
+from ladder.club.core.view import League
 from ladder.club.leagues.options import LeagueSettings
 from ladder.club.leagues.rules import add_rule_change, rules_words
 from ladder.club.leagues.seasons import (
@@ -31,16 +31,7 @@ from ladder.rating.rules import RuleOptions, Rules, apply_rule_options
 from ladder.scores.sports.catalogue import MODELS, match_lengths
 from ladder.store import models
 from ladder.store.conditions import with_status
-from ladder.store.models import (
-    Adjustment,
-    Competition,
-    Match,
-    Membership,
-    Player,
-    RuleChange,
-    Season,
-    Start,
-)
+from ladder.store.models import Adjustment, Membership, RuleChange, Season, Start
 from ladder.text import clean_name, counted, listed, name_key, number, quoted
 
 _Fact = TypeVar("_Fact", Membership, RuleChange, Start, Adjustment, Season)
@@ -67,7 +58,7 @@ def about(club: Session) -> About:
         query = select(models.Club.name, models.Club.is_sample, models.Club.readers)
         name, is_sample, readers = view.connection.execute(query).one()
         address = view.connection.scalar(select(models.Site.address))
-        return About(name, is_sample, address, view.league, read_leagues(view.connection), readers)
+        return About(name, is_sample, address, view.league, view.leagues(), readers)
 
 
 class Size(NamedTuple):
@@ -114,7 +105,7 @@ def add_league(
     acting = ActionOptions(reason=reason, dry_run=dry_run)
     with club.in_league(None).acting("league add", acting) as action:
         action.league = new_league(name, timezone or action.league.timezone, options, lowest_wins)
-        _check_name_is_free(action.connection, action.league)
+        _check_name_is_free(action, action.league)
         store_league(action, rules)
         return action.finish(f"Added the league {action.league.name}.", after=rules_words(rules))
 
@@ -165,7 +156,7 @@ def set_league(
             action.journal.change(models.Club, [1], name=club_name)
         if readers != stored.readers:
             _set_readers(action, readers)
-        has_others = len(read_leagues(action.connection)) > 1
+        has_others = len(action.leagues()) > 1
         summary = f"Changed the settings of {old.name if has_others else 'the club'}."
         return action.finish(summary, _in_words(before, changed), _in_words(after, changed))
 
@@ -191,7 +182,7 @@ def _given_settings(settings: LeagueSettings) -> dict[str, object]:
 
 def _save_league(action: Action, old: League, new: League) -> None:
     if new.name != old.name:
-        _check_name_is_free(action.connection, new)
+        _check_name_is_free(action, new)
         action.journal.change(models.League, [old.id], key=name_key(new.name), name=new.name)
     if new != old:
         action.journal.change(models.League, [old.id], **new._asdict())
@@ -252,11 +243,11 @@ def _checked(league: League) -> League:
             code="conflicting_options",
         )
     one_of(get_args(models.PlayersAre), Option("players_are"), league.players_are)
+    name, timezone = clean_name(league.name), _find_time_zone(league.timezone)
+    best_of, to = match_lengths(league.sport, league.best_of, league.to)
+    active_days = league.active_days or None
     return league._replace(
-        name=clean_name(league.name),
-        timezone=_find_time_zone(league.timezone),
-        active_days=league.active_days or None,
-        **match_lengths(league.sport, league.best_of, league.to),
+        name=name, timezone=timezone, active_days=active_days, best_of=best_of, to=to
     )
 
 
@@ -278,8 +269,8 @@ def _find_time_zone(name: str) -> str:
     )
 
 
-def _check_name_is_free(connection: Connection, league: League) -> None:
-    for other in read_leagues(connection):
+def _check_name_is_free(action: Action, league: League) -> None:
+    for other in action.leagues():
         if other.id != league.id and name_key(other.name) == name_key(league.name):
             raise LadderError(f"There is already a league {quoted(other.name)}.", code="name_taken")
 
@@ -308,7 +299,7 @@ def _in_words(settings: Mapping[str, object], fields: list[str]) -> str:
 def remove_league(club: Session, name: str, **acting: Unpack[ActionOptions]) -> Receipt:
     """Remove the league of this `name`, if it has no match or competition. Its players stay."""
     with club.in_league(name).acting("league remove", acting) as action:
-        league, leagues = action.league, read_leagues(action.connection)
+        league, leagues = action.league, action.leagues()
         if len(leagues) == 1:
             raise LadderError(
                 f"{league.name} is the club's only league, and a club needs one.",
@@ -318,7 +309,7 @@ def remove_league(club: Session, name: str, **acting: Unpack[ActionOptions]) -> 
         _check_unused(action)
         _remove_facts(action)
         action.journal.remove(models.League, [league.id])
-        action.league = read_leagues(action.connection)[0]
+        action.league = action.leagues()[0]
         if league == leagues[0]:
             action.notices.append(f"Commands that name no league now use {action.league.name}.")
         return action.finish(f"Removed the league {league.name}.")
@@ -326,7 +317,7 @@ def remove_league(club: Session, name: str, **acting: Unpack[ActionOptions]) -> 
 
 def _check_unused(action: Action) -> None:
     counts = []
-    for model, noun in ((Match, "match"), (Competition, "competition")):
+    for model, noun in ((models.Match, "match"), (models.Competition, "competition")):
         query = select(func.count()).where(model.league_id == action.league.id)
         if count := action.connection.scalar(query):
             counts.append(counted(count, noun))
@@ -350,7 +341,7 @@ def _remove_facts(action: Action) -> None:
     adjustments = _remove_rows(action, Adjustment)
     seasons = _remove_rows(action, Season)
     # An undo must not bring these back for a player who has since been merged.
-    action.journal.use(Player, (row.player_id for row in members + starts + adjustments))
+    action.journal.use(models.Player, (row.player_id for row in members + starts + adjustments))
     counts = {
         "starting value": len(starts),
         "adjustment": sum(not adjustment.voided for adjustment in adjustments),

@@ -5,7 +5,7 @@ from typing import NamedTuple, Unpack
 
 from sqlalchemy import delete, func, insert, select, update
 
-from ladder.club.core.action import Action, Receipt
+from ladder.club.core.action import Receipt
 from ladder.club.core.roster import find_player, read_names, read_retirements
 from ladder.club.core.session import Session
 from ladder.club.core.view import View
@@ -77,7 +77,9 @@ def add_channel(
         values = {"url": url, "player_id": player_id, "organiser": organiser}
         if existing := action.connection.scalar(select(Channel.id).filter_by(**values)):
             if find_channel(action, existing).public_only and not club.is_remote:
-                return _allow_any_address(action, existing)
+                channel = update(Channel).filter_by(id=existing)
+                action.connection.execute(channel.values(public_only=False))
+                return action.finish(f"Channel {existing} may now reach any address.")
             return action.unchanged(f"That is already channel {existing}.")
         if not read_recipients(action):
             mark_news_announced(action)
@@ -88,11 +90,6 @@ def add_channel(
         remedy = Words("{} tries it.", Command(f"notify test {number}"))
         action.notices.append(Message("Nothing has been sent to it yet.", remedy))
         return action.finish(f"Added {_describe(find_channel(action, number))}.")
-
-
-def _allow_any_address(action: Action, channel_id: int) -> Receipt:
-    action.connection.execute(update(Channel).filter_by(id=channel_id).values(public_only=False))
-    return action.finish(f"Channel {channel_id} may now reach any address.")
 
 
 def remove_channel(club: Session, channel_id: int, **acting: Unpack[ActionOptions]) -> Receipt:

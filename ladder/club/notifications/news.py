@@ -16,7 +16,7 @@ from ladder.club.core.action import Action, Receipt
 from ladder.club.core.phrases import ordinal
 from ladder.club.core.roster import read_merges, read_names, read_retirements
 from ladder.club.core.session import Session
-from ladder.club.core.view import View, read_leagues
+from ladder.club.core.view import View
 from ladder.club.matches.claims import read_claim, reporter_of, reporters_name
 from ladder.club.matches.confirmation import is_confirming_opponent
 from ladder.club.matches.queries import StoredMatch, read_stored
@@ -49,7 +49,7 @@ def announce_action(action: Action, receipt: Receipt) -> None:
     )
     if not action.dry_run:
         survey = _survey(action)
-        queue_news(action, [*result_news(action, receipt), *survey.news])
+        queue_news(action, [*_result_news(action, receipt), *survey.news])
         _store_states(action, survey)
 
 
@@ -86,7 +86,7 @@ def _drop_former_players_channels(action: Action, players: set[int | None]) -> N
 
 def _survey(view: View, reminding: bool = False) -> _Survey:
     survey = _Survey([], dict(view.rows(select(Announced.subject, Announced.state))), {})
-    leagues = read_leagues(view.connection)
+    leagues = view.leagues()
     for league in leagues:
         in_league = View(view.connection, league, view.utc)
         for competition in in_league.ladders():
@@ -132,7 +132,7 @@ def _store_states(view: View, survey: _Survey) -> None:
                 view.connection.execute(insert(Announced), {"subject": subject, "state": state})
 
 
-def result_news(action: Action, receipt: Receipt) -> Iterator[News]:
+def _result_news(action: Action, receipt: Receipt) -> Iterator[News]:
     """Tell the club what now counts or no longer does, and players what waits for them."""
     if action.name == "replay":
         yield News(f"{action.league.name} was rated again under new rules.", "club")
@@ -182,7 +182,7 @@ def _correction_news(action: Action, receipt: Receipt, still_counted: list[int])
 
 def _result_text(action: Action, stored: StoredMatch) -> str:
     view, day = action.in_league(stored.league_id), day_of(stored.match.moment)
-    where = f" in {view.league.name}" if len(read_leagues(action.connection)) > 1 else ""
+    where = f" in {view.league.name}" if len(action.leagues()) > 1 else ""
     return stored.summary + where + ("" if day == view.today else f" on {day}")
 
 

@@ -7,7 +7,7 @@ then forgotten. Only the fixtures of players who have a channel are remembered.
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from datetime import date, timedelta
-from typing import Any, NamedTuple, TypedDict
+from typing import NamedTuple, TypedDict
 from urllib.parse import urlencode
 
 from ladder.club.competitions.lookup import (
@@ -25,10 +25,9 @@ from ladder.formats.tournament import FixtureState
 from ladder.rating.events import players_in
 from ladder.rating.moments import day_of, time_of
 from ladder.store.models import Competition, JsonObject
-from ladder.terms import Terms
 from ladder.text import counted, listed
 
-MOST_LISTED = 10
+_MOST_LISTED = 10
 _BEFORE_ITS_DAY, _BEFORE_THE_CLOSE = timedelta(2), timedelta(5)
 SUBJECT = "tournament"
 _NEWEST = f"{SUBJECT}s"
@@ -51,23 +50,24 @@ class Pairing(NamedTuple):
     def sides(self) -> set[Entrant]:
         return {self.first, self.second}
 
-
-def read_pairing(stored: Sequence[Any], merges: Mapping[int, int]) -> Pairing:
-    """Read a pairing back from JSON. A player who has been merged since is not a new opponent."""
-    first, second = (
-        entrant_of(merges.get(player, player) for player in side) for side in stored[:2]
-    )
-    return Pairing(first, second, *stored[2:])
+    @property
+    def arrangement(self) -> tuple[object, ...]:
+        return self.when, self.has_home and self.first
 
 
-class FixtureNews:
+class _FixtureNews:
     """Works out the news of a tournament's fixtures that have a result or can still get one."""
 
     def __init__(
-        self, states: Sequence[FixtureState], ends: date | None, names: EntrantNames, terms: Terms
+        self,
+        view: View,
+        title: str,
+        names: EntrantNames,
+        states: Sequence[FixtureState],
+        ends: date | None,
     ) -> None:
-        self.names = names
-        self._venues = f"({terms.at_home})", f"({terms.away})"
+        self.title, self.names, self.today = title, names, view.today
+        self._venues = f"({view.league.terms.at_home})", f"({view.league.terms.away})"
         self.pairings: dict[int, Pairing] = {}
         self.to_play: dict[int, date | None] = {}
         """The last day of each that has no result, soonest first."""
@@ -86,46 +86,38 @@ class FixtureNews:
             if state.status == "open":
                 self.to_play[fixture.id] = last_day(fixture, ends)
 
-    def changes(
-        self, title: str, heard: Mapping[int, Pairing], players: Collection[int], today: date
-    ) -> Iterator[News]:
+    def changes(self, heard: Mapping[int, Pairing], players: Collection[int]) -> Iterator[News]:
         """Tell these players how their fixtures differ from what they have heard."""
         new, moved = [], []
         for number, day in self.to_play.items():
             pairing, was = self.pairings[number], heard.get(number)
-            if is_long_past(day, today):
+            if _is_long_past(day, self.today):
                 continue
             if not was or was.sides != pairing.sides:
                 new.append(pairing)
-            elif self._arrangement(was) != self._arrangement(pairing):
+            elif was.arrangement != pairing.arrangement:
                 moved.append(pairing)
         off = [
             was._replace(when="", has_home=False)
             for number, was in heard.items()
             if number not in self.pairings or self.pairings[number].sides != was.sides
         ]
-        yield from self._to_players(f"No longer to be played in {title}", off, players)
-        yield from self._to_players(f"To play in {title}", new, players)
-        yield from self._to_players(f"Rearranged in {title}", moved, players)
+        yield from self._to_players("No longer to be played", off, players)
+        yield from self._to_players("To play", new, players)
+        yield from self._to_players("Rearranged", moved, players)
 
-    @staticmethod
-    def _arrangement(pairing: Pairing) -> tuple[object, ...]:
-        return pairing.when, pairing.has_home and pairing.first
-
-    def reminders(
-        self, title: str, players: Collection[int], since: date, until: date, today: date
-    ) -> Iterator[News]:
+    def reminders(self, players: Collection[int], since: date, until: date) -> Iterator[News]:
         """Remind, and report what is overdue, for the mornings after `since` up to `until`."""
         near, overdue = [], []
         for number, day in self.to_play.items():
             notice = _BEFORE_ITS_DAY if number in self._dated else _BEFORE_THE_CLOSE
             if day and since <= day < until:
                 overdue.append(f"fixture {number} ({self.versus(self.pairings[number])})")
-            elif day and since < day - notice <= until and today <= day:
+            elif day and since < day - notice <= until and self.today <= day:
                 near.append(self.pairings[number])
-        yield from self._to_players(f"Reminder, still to play in {title}", near, players)
+        yield from self._to_players("Reminder, still to play", near, players)
         if overdue:
-            text = f"Overdue in {title}: {listed(overdue, most=MOST_LISTED)}."
+            text = f"Overdue in {self.title}: {listed(overdue, most=_MOST_LISTED)}."
             yield News(text, "organiser or club")
 
     def versus(self, pairing: Pairing) -> str:
@@ -145,17 +137,17 @@ class FixtureNews:
                 if player in players:
                     theirs[player].append(pairing)
         for player, own in theirs.items():
-            lines = [self._line(pairing, player) for pairing in own[:MOST_LISTED]]
-            if len(own) > MOST_LISTED:
-                lines.append(f"and {len(own) - MOST_LISTED:,} more")
-            yield News("\n".join([f"{heading}:", *lines]), [player])
+            lines = [self._line(pairing, player) for pairing in own[:_MOST_LISTED]]
+            if len(own) > _MOST_LISTED:
+                lines.append(f"and {len(own) - _MOST_LISTED:,} more")
+            yield News("\n".join([f"{heading} in {self.title}:", *lines]), [player])
 
     def _line(self, pairing: Pairing, player: int) -> str:
         venue = self._venues[player in pairing.second] * pairing.has_home
         return " ".join(filter(None, (self.versus(pairing), venue, pairing.when)))
 
 
-def is_long_past(last: date | None, today: date) -> bool:
+def _is_long_past(last: date | None, today: date) -> bool:
     """Whether a fixture was due so long ago that it is only being typed in."""
     return last is not None and today - last > NEAR_ITS_DAY
 
@@ -191,10 +183,9 @@ def tournament_news(
     closed = closing_moments(view) if tournaments else {}
     for subject, competition in subjects.items():
         if competition.id not in closed or subject in before:
-            current = _TournamentNews(view.in_league(competition.league_id), competition)
-            own, announced = current.news_since(
-                before.get(subject), competition.id > newest, reminding
-            )
+            in_league = view.in_league(competition.league_id)
+            current = _TournamentNews(in_league, competition, before.get(subject))
+            own, announced = current.news(competition.id > newest, reminding)
             # A message about two cycles links to the later one.
             is_followed = any(other.follows_id == competition.id for other in tournaments)
             news += [item._replace(page=None if is_followed else current.page) for item in own]
@@ -204,20 +195,16 @@ def tournament_news(
 
 
 def _taken_back(announced: AnnouncedState) -> list[News]:
-    players = {
-        player
-        for pairing in announced["fixtures"].values()
-        for player in (*pairing[0], *pairing[1])
-    }
+    sides = (side for pairing in announced["fixtures"].values() for side in pairing[:2])
     text = f"{announced['title']} was taken back."
-    return [News(text, "club"), News(text, players)]
+    return [News(text, "club"), News(text, set(players_in(sides)))]
 
 
 class _TournamentNews:
     """Works out the news of one tournament."""
 
-    def __init__(self, view: View, competition: Competition) -> None:
-        self.view, self.competition = view, competition
+    def __init__(self, view: View, competition: Competition, last: AnnouncedState | None) -> None:
+        self.view, self.competition, self.last = view, competition, last
         self.tournament = load_tournament(view, competition)
         self.states, league = self.tournament.states(), view.league.name
         has_leagues = len(view.leagues()) > 1
@@ -229,42 +216,47 @@ class _TournamentNews:
         self.round = self._latest_round()
         self.winners = self.tournament.format.winners(self.tournament, self.states)
         self.champions = [entrant for firsts in self.winners.values() for entrant in firsts]
-
-    def news_since(
-        self, last: AnnouncedState | None, is_new: bool, reminding: bool
-    ) -> tuple[list[News], AnnouncedState]:
-        """Return the news since it was last announced, and what to remember."""
-        view, merges = self.view, read_merges(self.view)
+        self.merges = read_merges(view)
         stored = last["fixtures"] if last else {}
-        heard = {int(number): read_pairing(pairing, merges) for number, pairing in stored.items()}
-        earlier = [pairing.players for pairing in heard.values()]
-        names = EntrantNames(view, [*self.tournament.seats, *earlier, *self.champions])
-        fixtures = FixtureNews(self.states, self.tournament.format.ends, names, view.league.terms)
+        self.heard = {
+            int(number): Pairing(self._entrant(first), self._entrant(second), *rest)
+            for number, (first, second, *rest) in stored.items()
+        }
+        earlier = [pairing.players for pairing in self.heard.values()]
+        self.names = EntrantNames(view, [*self.tournament.seats, *earlier, *self.champions])
+        self.fixtures = _FixtureNews(
+            view, self.title, self.names, self.states, self.tournament.format.ends
+        )
+
+    def news(self, is_new: bool, reminding: bool) -> tuple[list[News], AnnouncedState]:
+        """Return the news since it was last announced, and what to remember."""
+        view, last = self.view, self.last
         morning = view.today - timedelta(view.now.time() < REMINDER_TIME)
         if last is None:
-            first_news = self._started(fixtures) if is_new else self._reopened(fixtures)
-            return list(first_news), self._state_to_remember(fixtures, morning)
+            return list(self._started() if is_new else self._reopened()), self._state(morning)
 
         news: list[News] = []
         reminded = date.fromisoformat(last["morning"])
         if not self.tournament.closing:
             listeners = self.listeners.intersection(last["listeners"])
-            news += fixtures.changes(self.title, heard, listeners, view.today)
-            news += self._new_round(fixtures, last["round"])
+            news += self.fixtures.changes(self.heard, listeners)
+            news += self._new_round(last["round"])
             if reminding and reminded < morning:
-                news += fixtures.reminders(self.title, listeners, reminded, morning, view.today)
+                news += self.fixtures.reminders(listeners, reminded, morning)
                 reminded = morning
-        old_winners = {
-            entrant_of(merges.get(player, player) for player in side) for side in last["winners"]
-        }
+        old_winners = {self._entrant(side) for side in last["winners"]}
         if old_winners != set(self.champions):
-            news.append(News(self._winner_words(names, is_correction=bool(old_winners)), "club"))
-        return news, self._state_to_remember(fixtures, reminded)
+            news.append(News(self._winner_words(is_correction=bool(old_winners)), "club"))
+        return news, self._state(reminded)
 
-    def _state_to_remember(self, fixtures: FixtureNews, morning: date) -> AnnouncedState:
+    def _entrant(self, side: Sequence[int]) -> Entrant:
+        """Read a side back from JSON. A player who has been merged since is not a new opponent."""
+        return entrant_of(self.merges.get(player, player) for player in side)
+
+    def _state(self, morning: date) -> AnnouncedState:
         pairings = {
             str(number): [list(pairing.first), list(pairing.second), pairing.has_home, pairing.when]
-            for number, pairing in fixtures.pairings.items()
+            for number, pairing in self.fixtures.pairings.items()
             if not self.listeners.isdisjoint(pairing.players)
         }
         return AnnouncedState(
@@ -276,23 +268,23 @@ class _TournamentNews:
             morning=str(morning),
         )
 
-    def _started(self, fixtures: FixtureNews) -> Iterator[News]:
+    def _started(self) -> Iterator[News]:
         today, day = self.view.today, day_of(self.competition.moment)
-        days = fixtures.to_play.values()
-        if days and all(is_long_past(last, today) for last in days):
+        days = self.fixtures.to_play.values()
+        if days and all(_is_long_past(last, today) for last in days):
             return
         what = "The next cycle" if self.competition.follows_id else "A new competition"
         text = f"{what}, {self.title}, {'started' if day < today else 'starts'} on {day}"
         if entrants := len(self.tournament.drawn):
             text += f", with {counted(entrants, 'entrant')}"
         yield News(f"{text}.", "club")
-        yield from self._new_round(fixtures, 0)
-        yield from fixtures.changes(self.title, {}, self.listeners, today)
+        yield from self._new_round(0)
+        yield from self.fixtures.changes({}, self.listeners)
 
-    def _reopened(self, fixtures: FixtureNews) -> Iterator[News]:
+    def _reopened(self) -> Iterator[News]:
         text = f"{self.title} is open again."
         yield News(text, "club")
-        sides = (fixtures.pairings[number].players for number in fixtures.to_play)
+        sides = (self.fixtures.pairings[number].players for number in self.fixtures.to_play)
         yield News(text, set(players_in(sides)))
 
     def _latest_round(self) -> int:
@@ -302,22 +294,22 @@ class _TournamentNews:
         pending = [state.fixture.round or 1 for state in self.states if state.status == "pending"]
         return min(pending) - 1 if pending else self.tournament.last_round
 
-    def _new_round(self, fixtures: FixtureNews, was: int) -> Iterator[News]:
+    def _new_round(self, was: int) -> Iterator[News]:
         if self.round < was:
             yield News(f"The pairings of round {was} in {self.title} no longer stand.", "club")
         in_round = [state.fixture for state in self.states if state.fixture.round == self.round]
         to_play = [
-            fixtures.versus(fixtures.pairings[fixture.id])
+            self.fixtures.versus(self.fixtures.pairings[fixture.id])
             for fixture in in_round
-            if fixture.id in fixtures.to_play
-            and not is_long_past(fixtures.to_play[fixture.id], self.view.today)
+            if fixture.id in self.fixtures.to_play
+            and not _is_long_past(self.fixtures.to_play[fixture.id], self.view.today)
         ]
         if self.round > was and to_play:
             format, last_round = self.tournament.format, self.tournament.last_round
             stage = format.round_name(self.round, last_round, in_round[0].slot)
-            yield News(f"{stage} of {self.title}: {listed(to_play, most=MOST_LISTED)}.", "club")
+            yield News(f"{stage} of {self.title}: {listed(to_play, most=_MOST_LISTED)}.", "club")
 
-    def _winner_words(self, names: EntrantNames, is_correction: bool) -> str:
+    def _winner_words(self, is_correction: bool) -> str:
         if not self.winners:
             return f"{self.title} is no longer decided."
         sentences = []
@@ -325,7 +317,7 @@ class _TournamentNews:
             what = self.title
             if self.tournament.group_count > 1:
                 what = f"{self.tournament.group_title(group).lower()} of {what}"
-            who = listed((names[entrant] for entrant in firsts), most=MOST_LISTED)
+            who = listed((self.names[entrant] for entrant in firsts), most=_MOST_LISTED)
             sentences.append(
                 f"{who} {'wins' if len(firsts) == 1 else 'share first place in'} {what}."
             )

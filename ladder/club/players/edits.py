@@ -20,13 +20,11 @@ from ladder.club.core.roster import (
     read_retirements,
 )
 from ladder.club.core.session import Session
-from ladder.club.core.view import read_leagues
 from ladder.club.players.adjustments import describe_adjustment
 from ladder.club.players.new_players import (
     add_new_players,
     add_to_league,
     check_name_is_free,
-    merge_memberships,
     new_players_words,
     set_start,
 )
@@ -38,6 +36,7 @@ from ladder.rating.moments import end_of, start_of
 from ladder.store.models import (
     Adjustment,
     Match,
+    Membership,
     Participant,
     Player,
     PlayerName,
@@ -158,7 +157,7 @@ def retire_player(
         later = select(Match.id).join(Participant).where(Participant.player_id == player)
         if action.rows(later.where(Match.moment > end_of(day), Match.status == "counted").limit(1)):
             action.notices.append(f"{name} has matches after {day}, which still count for others.")
-        if len(read_leagues(action.connection)) > 1:
+        if len(action.leagues()) > 1:
             action.notices.append("This holds in all of the club's leagues.")
         return action.finish(f"Retired {name}.", "active", f"retired from {day}")
 
@@ -200,7 +199,7 @@ def merge_players(
                 code="cannot_merge",
             )
         merge_entrants(action, merged, kept)
-        merge_memberships(action, merged, kept)
+        _merge_memberships(action, merged, kept)
         _drop_facts(action, merged, source)
 
         journal = action.journal
@@ -217,6 +216,15 @@ def merge_players(
         delete_links(action, [merged])
         summary = f"Merged {source} into {into}, with {counted(len(matches), 'match')}."
         return action.finish(summary, f"{source} and {into}", into)
+
+
+def _merge_memberships(action: Action, merged: int, kept: int) -> None:
+    """Give a merged player's leagues to the player who is kept."""
+    memberships = action.load(select(Membership).where(Membership.player_id == merged))
+    action.journal.remove(Membership, (row.id for row in memberships))
+    leagues = sorted(row.league_id for row in memberships)
+    for league_id in leagues or [action.leagues()[0].id]:
+        add_to_league(action, league_id, [kept])
 
 
 def _matches_of(action: Action, player: int) -> set[int]:

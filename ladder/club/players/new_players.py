@@ -7,7 +7,6 @@ from sqlalchemy import select
 
 from ladder.club.core.action import Action
 from ladder.club.core.roster import player_by_any_name, read_names
-from ladder.club.core.view import read_leagues
 from ladder.club.players.lookalikes import lookalikes
 from ladder.errors import LadderError
 from ladder.messages import Command, Message, Words
@@ -147,18 +146,9 @@ def add_to_league(action: Action, league_id: int, players: Collection[int]) -> N
     memberships = action.load(select(Membership).where(*among(Membership.player_id, players)))
     joining = set(players) - {row.player_id for row in memberships if row.league_id == league_id}
     # A player with no membership counts as being in the first league, and must not drop out of it.
-    first = read_leagues(action.connection)[0].id
+    first = action.leagues()[0].id
     in_none = joining - {row.player_id for row in memberships}
     add_memberships(action, first, sorted(in_none))
     add_memberships(action, league_id, sorted(joining - in_none if league_id == first else joining))
     action.journal.use(Membership, (row.id for row in memberships if row.player_id in joining))
     action.journal.use(Player, joining)
-
-
-def merge_memberships(action: Action, merged: int, kept: int) -> None:
-    """Give a merged player's leagues to the player who is kept."""
-    memberships = action.load(select(Membership).where(Membership.player_id == merged))
-    action.journal.remove(Membership, (row.id for row in memberships))
-    leagues = sorted(row.league_id for row in memberships)
-    for league_id in leagues or [read_leagues(action.connection)[0].id]:
-        add_to_league(action, league_id, [kept])

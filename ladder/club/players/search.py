@@ -16,7 +16,6 @@ from ladder.club.core.roster import (
     read_retirements,
 )
 from ladder.club.core.session import Session
-from ladder.club.core.view import read_leagues
 from ladder.club.players.new_players import merge_command
 from ladder.messages import Command, Message, Words
 from ladder.store.models import Player, PlayerName
@@ -108,7 +107,7 @@ def leagues_of(club: Session, player: str) -> list[str]:
         query = select(Player.id).where(Player.id == find_player(view, player))
         return [
             league.name
-            for league in read_leagues(view.connection)
+            for league in view.leagues()
             if view.rows(query.where(belongs_to_league(view.in_league(league.id))))
         ]
 
@@ -117,7 +116,7 @@ def usual_leagues(club: Session, players: Sequence[str]) -> dict[str, str]:
     """Name the league in which to show each of these `players`, given by their present names."""
     chosen: dict[str, str] = {}
     with club.reading() as view:
-        leagues = sorted(read_leagues(view.connection), key=lambda league: league != view.league)
+        leagues = sorted(view.leagues(), key=lambda league: league != view.league)
         for condition, league in product((plays_in, belongs_to_league), leagues):
             if remaining := set(players) - chosen.keys():
                 query = select(Player.name).where(condition(view.in_league(league.id)))

@@ -85,13 +85,13 @@ def export(
     """Write a `report`, with its own method's `filters`, to `path`, and return any notices."""
     club.require("organiser")
     target = Path(os.path.realpath(path))
-    check_not_a_database(club, target)
+    _check_not_a_database(club, target)
     replaces = target.exists()
     chosen = _format_for(Path(path), file_format)
     if chosen == "ics" and report != "fixtures":
         raise LadderError("Only fixtures can be written as a calendar.", code="not_applicable")
     if not force:
-        check_is_earlier_export(club, Path(path), chosen, _row_type(report))
+        _check_is_earlier_export(club, Path(path), chosen, _row_type(report))
     if chosen == "ics":
         data, events, notices = checking(calendar_file)(club, **filters)
         write_atomically(target, lambda stream: stream.write(data))
@@ -142,7 +142,7 @@ def _left_out_notices(club: Session) -> list[str]:
     return [Message(f"This leaves out the league's {listed(facts)}.", remedy)]
 
 
-def check_not_a_database(club: Session, target: Path) -> None:
+def _check_not_a_database(club: Session, target: Path) -> None:
     """Refuse to write over a database or the club's journal, even with `force`."""
     club_file = club.database.path
     try:
@@ -166,7 +166,7 @@ def _cannot_write(path: Path, error: OSError) -> LadderError:
     return LadderError(f"Cannot write {path}: {error.strerror}.", code="cannot_write")
 
 
-def check_is_earlier_export(
+def _check_is_earlier_export(
     club: Session, path: Path, file_format: ExportFormat, row_type: type
 ) -> None:
     """Refuse to replace a file that may hold someone's own work."""

@@ -19,7 +19,7 @@ from ladder.formats.points import ranks
 from ladder.inputs import When
 from ladder.messages import Option
 from ladder.rating import limits
-from ladder.rating.lines import LINE_COLUMNS, Line, latest
+from ladder.rating.lines import LINE_COLUMNS, Line, latest_form
 from ladder.rating.moments import Position, day_of, end_of, start_of
 from ladder.store.bulk import tuples
 from ladder.store.conditions import among, at_or_after, in_league
@@ -27,7 +27,7 @@ from ladder.store.derived import lines_before
 from ladder.store.models import History, Player, Standing
 from ladder.text import alphabetical_key
 
-MOVEMENT_DAYS = 7
+_MOVEMENT_DAYS = 7
 
 RANK = Column("#", "rank", "rank", page=OnPage(title="Rank"))
 PLAYER_AND_RECORD = PLAYER._replace(
@@ -158,7 +158,7 @@ def read_table(view: View, scope: TableScope, top: int | None = None) -> dict[in
             losses=line.losses,
             provisional=player.provisional,
             last_played=player.last_played,
-            form=latest(line.form, line.games) if line.games else "",
+            form=latest_form(line.form, line.games) if line.games else "",
             movement=stored - earlier.get(player_id, stored) if line.games else 0.0,
             deviation=line.deviation,
         )
@@ -171,7 +171,7 @@ def read_table_players(
     """Read the players whom a table shows: highest rated first, and then those without a match."""
     if top is not None:
         limits.COUNT.check(Option("top"), top)
-    league, lines = scope.league, table_lines(view, scope.span).c
+    league, lines = scope.league, _table_lines(view, scope.span).c
     idleness = Idleness(view, (end_of(scope.day), 0))
     query = (
         select(Player.id, Player.name, *lines[LINE_COLUMNS])
@@ -189,7 +189,7 @@ def read_table_players(
     # A table of the past, or of regulars, has no place for those without a match.
     if len(players) == top or scope.span.is_over(view) or league.min_games or league.active_days:
         return players
-    return dict(islice((players | players_without_a_match(view, scope)).items(), top))
+    return dict(islice((players | _players_without_a_match(view, scope)).items(), top))
 
 
 def _table_player(league: League, name: str, line: Line, idleness: Idleness | None) -> TablePlayer:
@@ -199,7 +199,7 @@ def _table_player(league: League, name: str, line: Line, idleness: Idleness | No
     return TablePlayer(name, line, line.experience < league.provisional_below, stored_rating)
 
 
-def table_lines(view: View, span: Span) -> Subquery:
+def _table_lines(view: View, span: Span) -> Subquery:
     """Select each player's line at the end of a span. Its record counts only that span."""
     if span.end is None:
         last = select(Standing).where(in_league(Standing, view.league.id)).subquery()
@@ -222,7 +222,7 @@ def _ratings_a_week_earlier(
     newest = select(History.moment).where(*within).order_by(History.moment.desc()).limit(1)
     if (moment := view.connection.scalar(newest)) is None:
         return {}
-    since = start_of(day_of(moment) - dt.timedelta(MOVEMENT_DAYS - 1))
+    since = start_of(day_of(moment) - dt.timedelta(_MOVEMENT_DAYS - 1))
     first = select(History.rating_before).where(*within, History.player_id == Player.id)
     first = first.where(History.moment >= since, History.cause != "decay")
     first = first.order_by(History.moment, History.seq).limit(1)
@@ -230,9 +230,9 @@ def _ratings_a_week_earlier(
     return {player: old for player, old in tuples(view.connection, query) if old is not None}
 
 
-def players_without_a_match(view: View, scope: TableScope) -> dict[int, TablePlayer]:
+def _players_without_a_match(view: View, scope: TableScope) -> dict[int, TablePlayer]:
     """Read the league's players who have no match in a span, highest rated first."""
-    lines = table_lines(view, scope.span)
+    lines = _table_lines(view, scope.span)
     rows = view.rows(
         select(Player.id, Player.name, *lines.c[LINE_COLUMNS])
         .outerjoin(lines, lines.c.player_id == Player.id)
@@ -277,7 +277,7 @@ def table_coverage(
     with club.reading() as view:
         span = table_span(view, season, as_of, by_points=by_points)
         scope = table_scope(view, span, as_of, min_games, active)
-        league, lines = scope.league, table_lines(view, scope.span).c
+        league, lines = scope.league, _table_lines(view, scope.span).c
 
         def count(*where: ColumnElement[bool]) -> int:
             played = select(func.count()).where(lines.wins + lines.draws + lines.losses > 0)
@@ -288,6 +288,6 @@ def table_coverage(
             hidden = count(in_club, ~has_rank(lines, league, scope.day))
             # A past table, or a season's points table, never lists players without a match.
             if not (scope.span.is_over(view) or (by_points and span.id)):
-                hidden += len(players_without_a_match(view, scope))
+                hidden += len(_players_without_a_match(view, scope))
         name = span.name if span.id else None
         return Coverage(name, league.min_games, league.active_days, hidden, count(~in_club))

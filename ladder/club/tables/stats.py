@@ -38,7 +38,7 @@ _HEADINGS = {
 }
 
 
-class LinkedGroups:
+class _LinkedGroups:
     """Gathers the players who are linked by a chain of matches into groups."""
 
     def __init__(self) -> None:
@@ -95,7 +95,7 @@ class _Tally:
         self.points: defaultdict[Cause, float] = defaultdict(float)
         self.first: dict[str, float] = {}
         self.last: dict[str, float] = {}
-        self.groups = LinkedGroups()
+        self.groups = _LinkedGroups()
         self.upsets: list[tuple[float, int, str]] = []
         self.streak: Counter[str] = Counter()
         self.longest: Counter[str] = Counter()

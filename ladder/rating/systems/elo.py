@@ -19,7 +19,7 @@ from ladder.rating.systems.interface import Lines, Move, Names
 from ladder.text import number
 
 # At -2200 the log margin's damping would divide by zero.
-LOWEST_WINNING_GAP = -2000
+_LOWEST_WINNING_GAP = -2000
 
 
 def expected_score(gap: Real, scale: Real | float) -> Real:
@@ -47,7 +47,9 @@ def log_factor(lead: float, gap: Real) -> Real | float:
     if lead == 0:
         return 2.2 * math.log(2)
     winning_gap = gap if lead > 0 else -gap
-    clamped = winning_gap + (winning_gap < LOWEST_WINNING_GAP) * (LOWEST_WINNING_GAP - winning_gap)
+    clamped = winning_gap + (winning_gap < _LOWEST_WINNING_GAP) * (
+        _LOWEST_WINNING_GAP - winning_gap
+    )
     factor: Real = math.log(abs(lead) + 1) * 2.2 / (2.2 + clamped / 1000)
     return factor
 
@@ -63,7 +65,7 @@ def share(own: float, other: float) -> float:
 
 
 class Pairing(NamedTuple):
-    """The numbers of a pairing, as one of its two sides sees them."""
+    """One side against another, as the first sees it. Every change is made from pairings."""
 
     gap: float
     expected: float
@@ -74,7 +76,7 @@ class Pairing(NamedTuple):
     """The change of rating for each point of K."""
 
 
-def pairing_terms(
+def _pairing_terms(
     rules: Rules, difference: float, result: Result, side: int, other: int
 ) -> tuple[float, float, float, float, float]:
     """Return the fields of a `Pairing` for `side`, which is `difference` points above `other`."""
@@ -103,13 +105,15 @@ def pairings(
 ) -> dict[int, Pairing]:
     """Return a side's pairing with each of the other sides."""
     return {
-        other: Pairing._make(pairing_terms(rules, ratings[side] - rating, result, side, other))
+        other: Pairing._make(_pairing_terms(rules, ratings[side] - rating, result, side, other))
         for other, rating in enumerate(ratings)
         if other != side
     }
 
 
 class Elo:
+    """Its update is written here, and nowhere else but in the NumPy fold."""
+
     def __init__(self, rules: Rules) -> None:
         self.rules = rules
         self.idle: Callable[[Line, int], None] | None = None
@@ -124,7 +128,7 @@ class Elo:
         self, first: Sequence[Line], second: Sequence[Line], home: int | None = None
     ) -> float:
         difference = side_rating(first) - side_rating(second)
-        _, expected, *_ = pairing_terms(self.rules, difference, DRAW._replace(home=home), 0, 1)
+        _, expected, *_ = _pairing_terms(self.rules, difference, DRAW._replace(home=home), 0, 1)
         return expected
 
     def update(self, sides: Sides, result: Result, lines: Lines) -> Sequence[Move]:
@@ -135,7 +139,7 @@ class Elo:
             (first,), (second,) = sides
             one, two = lines[first], lines[second]
             difference = one.rating - two.rating
-            _, expected, _, factor, gain = pairing_terms(self.rules, difference, result, 0, 1)
+            _, expected, _, factor, gain = _pairing_terms(self.rules, difference, result, 0, 1)
             return (
                 self._move(first, 0, one, weight, expected, factor, gain),
                 self._move(second, 1, two, weight, 1.0 - expected, factor, -gain),
@@ -172,12 +176,12 @@ class Elo:
     def explain(self, sides: Sides, result: Result, lines: Lines, names: Names) -> list[str]:
         after = {player: copy(lines[player]) for player in players_in(sides)}
         self.update(sides, result, after)
-        return Explanation(self.rules, sides, result, names, lines, after).sentences()
+        return _Explanation(self.rules, sides, result, names, lines, after).sentences()
 
 
 @dataclass
-class Explanation:
-    """One match, with its players' lines before and after it."""
+class _Explanation:
+    """Explains one match, given its players' lines before and after it."""
 
     rules: Rules
     sides: Sides
@@ -262,7 +266,7 @@ class Explanation:
             return f"A margin of {margin} multiplies K by {number(factor)}"
         if not lead:
             return f"A draw multiplies K by 2.2 × ln 2 = {factor:.3f}"
-        clamped = max(gap if lead > 0 else -gap, LOWEST_WINNING_GAP)
+        clamped = max(gap if lead > 0 else -gap, _LOWEST_WINNING_GAP)
         damping = f"(2.2 {'−' if clamped < 0 else '+'} {abs(clamped):.2f} / 1000)"
         return f"The margin multiplies K by ln({margin} + 1) × 2.2 / {damping} = {factor:.3f}"
 

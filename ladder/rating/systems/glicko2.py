@@ -18,7 +18,7 @@ from ladder.rating.rules import Rules
 from ladder.rating.systems.interface import Lines, Move, Names
 from ladder.text import number
 
-LEAD_SLOPE = 0.6
+_LEAD_SLOPE = 0.6
 """How far a lead is expected to move, in spreads, for each unit of gap."""
 
 FLATTENING = 3 / pi**2
@@ -46,15 +46,10 @@ def evidence_of_result(gap: float, variance: float, score: float) -> tuple[float
     return flattening * flattening * upset * (1.0 - upset), flattening * surprise
 
 
-def standard_lead(lead: float, spread: float) -> float:
-    """Return a lead in spreads. A very large one is damped, so that no match counts too much."""
-    return 2.0 * asinh(lead / (2.0 * spread))
-
-
 def evidence_of_lead(gap: Real, variance: Real, lead: Real) -> tuple[Real, Real]:
-    """Return the information and the surprise of a standard lead."""
-    noise = variance * LEAD_SLOPE**2 + 1.0
-    return LEAD_SLOPE**2 / noise, LEAD_SLOPE * (lead - LEAD_SLOPE * gap) / noise
+    """Return the information and the surprise of a lead in spreads."""
+    noise = variance * _LEAD_SLOPE**2 + 1.0
+    return _LEAD_SLOPE**2 / noise, _LEAD_SLOPE * (lead - _LEAD_SLOPE * gap) / noise
 
 
 def new_volatility(
@@ -103,69 +98,21 @@ def new_variance(variance: Real, information: Real) -> Real:
     return after
 
 
-class Strength(NamedTuple):
+class _Strength(NamedTuple):
     """A side's μ and its variance."""
 
     mean: float
     variance: float
 
 
-class Evidence:
-    """Works out the evidence of matches under one set of rules."""
+class Glicko2:
+    """Its update is written here, and nowhere else but in the NumPy fold."""
 
     def __init__(self, rules: Rules) -> None:
         self.rules = rules
-        self.q = log(10) / rules.scale
+        self._q = log(10) / rules.scale
         """Glicko's units for each point of rating."""
-        self.spread = rules.lead_spread if rules.margin == "lead" else None
-
-    def deviation(self, line: Line) -> float:
-        return line.deviation or self.rules.deviation
-
-    def variance(self, line: Line) -> float:
-        return (self.q * (line.deviation or self.rules.deviation)) ** 2
-
-    def strength(self, side: Sequence[Line]) -> Strength:
-        return Strength(self.q * side_rating(side), fsum(map(self.variance, side)) / len(side) ** 2)
-
-    def gap(self, difference: float, home: int | None, side: int, other: int) -> float:
-        """Add the home advantage to a difference in μ."""
-        if home == side:
-            return difference + self.q * self.rules.home_advantage
-        return difference - self.q * self.rules.home_advantage if home == other else difference
-
-    def lead(self, result: Result, side: int, other: int) -> float | None:
-        """Return a side's standard lead, or None if the match goes by its result."""
-        if self.spread and (scores := result.margin_scores(side, other)):
-            return standard_lead(scores[0] - scores[1], self.spread)
-        return None
-
-    def for_pair(
-        self, gap: float, variance: float, result: Result, side: int, other: int
-    ) -> tuple[float, float]:
-        """Return the information and the surprise of one pair of sides, as the first sees it."""
-        lead = self.lead(result, side, other) if self.spread else None
-        if lead is None:
-            return evidence_of_result(gap, variance, actual_score(result, side, other))
-        return evidence_of_lead(gap, variance, lead)
-
-    def for_player(
-        self, line: Line, size: int, side: int, strengths: Sequence[Strength], result: Result
-    ) -> tuple[float, float]:
-        """Return the information and surprise for a player in a side of `size`, at weight 1."""
-        own, pairs = strengths[side], []
-        for other, theirs in enumerate(strengths):
-            if other != side:
-                gap = self.gap(own.mean - theirs.mean, result.home, side, other)
-                variance = own.variance + theirs.variance - self.variance(line) / size**2
-                pairs.append(self.for_pair(gap, max(variance, 0.0), result, side, other))
-        information, surprise = (fsum(values) / len(pairs) for values in zip(*pairs, strict=True))
-        return information / size**2, surprise / size
-
-
-class Glicko2:
-    def __init__(self, rules: Rules) -> None:
-        self.rules, self._evidence = rules, Evidence(rules)
+        self._spread = rules.lead_spread if rules.margin == "lead" else None
         self.idle: Callable[[Line, int], None] | None = self._grow_deviation
 
     def newcomer(self, start: Start | None) -> Line:
@@ -179,39 +126,39 @@ class Glicko2:
         most = self.rules.deviation
         deviation = line.deviation or most
         if line.last_played and (days := (day_of(moment) - day_of(line.last_played)).days) > 0:
-            weekly = (line.volatility or self.rules.volatility) / self._evidence.q
+            weekly = (line.volatility or self.rules.volatility) / self._q
             deviation = sqrt(deviation * deviation + weekly * weekly * days / 7)
         line.deviation = deviation if deviation < most else most
 
     def expected(
         self, first: Sequence[Line], second: Sequence[Line], home: int | None = None
     ) -> float:
-        return self._expected([*map(self._evidence.strength, (first, second))], home, 0, 1)
+        return self._expected([*map(self._strength, (first, second))], home, 0, 1)
 
     def _expected(
-        self, strengths: Sequence[Strength], home: int | None, side: int, other: int
+        self, strengths: Sequence[_Strength], home: int | None, side: int, other: int
     ) -> float:
         own, theirs = strengths[side], strengths[other]
-        gap = self._evidence.gap(own.mean - theirs.mean, home, side, other)
+        gap = self._gap(own.mean - theirs.mean, home, side, other)
         return expected_score(gap, own.variance + theirs.variance)
 
     def update(self, sides: Sides, result: Result, lines: Lines) -> Sequence[Move]:
-        evidence, weight = self._evidence, result.weight
+        q, weight = self._q, result.weight
         if len(sides) == 2 and len(sides[0]) == 1 == len(sides[1]):
             # For speed alone: nearly every match is singles, which needs no sums over sides.
             (first,), (second,) = sides
             one, two = lines[first], lines[second]
-            own, theirs = evidence.variance(one), evidence.variance(two)
-            gap = evidence.gap(evidence.q * one.rating - evidence.q * two.rating, result.home, 0, 1)
+            own, theirs = self._variance(one), self._variance(two)
+            gap = self._gap(q * one.rating - q * two.rating, result.home, 0, 1)
             expected = expected_score(gap, own + theirs)
             moves = (
                 (first, 0, one, one.rating, expected, None, None),
                 (second, 1, two, two.rating, 1.0 - expected, None, None),
             )
-            self._apply_evidence(one, own, weight, *evidence.for_pair(gap, theirs, result, 0, 1))
-            self._apply_evidence(two, theirs, weight, *evidence.for_pair(-gap, own, result, 1, 0))
+            self._apply(one, own, weight, *self._pair_evidence(gap, theirs, result, 0, 1))
+            self._apply(two, theirs, weight, *self._pair_evidence(-gap, own, result, 1, 0))
             return moves
-        strengths = [evidence.strength([lines[player] for player in side]) for side in sides]
+        strengths = [self._strength([lines[player] for player in side]) for side in sides]
         all_moves: list[Move] = []
         for side, players in enumerate(sides):
             others = (other for other in range(len(sides)) if other != side)
@@ -221,17 +168,60 @@ class Glicko2:
             for player in players:
                 line = lines[player]
                 all_moves.append((player, side, line, line.rating, expected, None, None))
-                unweighted = evidence.for_player(line, len(players), side, strengths, result)
-                self._apply_evidence(line, evidence.variance(line), weight, *unweighted)
+                unweighted = self._player_evidence(line, len(players), side, strengths, result)
+                self._apply(line, self._variance(line), weight, *unweighted)
         return all_moves
 
-    def _apply_evidence(
+    def _variance(self, line: Line) -> float:
+        return (self._q * (line.deviation or self.rules.deviation)) ** 2
+
+    def _strength(self, side: Sequence[Line]) -> _Strength:
+        return _Strength(
+            self._q * side_rating(side), fsum(map(self._variance, side)) / len(side) ** 2
+        )
+
+    def _gap(self, difference: float, home: int | None, side: int, other: int) -> float:
+        """Add the home advantage to a difference in μ."""
+        if home == side:
+            return difference + self._q * self.rules.home_advantage
+        return difference - self._q * self.rules.home_advantage if home == other else difference
+
+    def _lead(self, result: Result, side: int, other: int) -> float | None:
+        """Return a side's lead in spreads, or None if the match goes by its result."""
+        if self._spread and (scores := result.margin_scores(side, other)):
+            # A very large lead is damped, so that no match counts too much.
+            return 2.0 * asinh((scores[0] - scores[1]) / (2.0 * self._spread))
+        return None
+
+    def _pair_evidence(
+        self, gap: float, variance: float, result: Result, side: int, other: int
+    ) -> tuple[float, float]:
+        """Return the information and the surprise of one pair of sides, as the first sees it."""
+        lead = self._lead(result, side, other) if self._spread else None
+        if lead is None:
+            return evidence_of_result(gap, variance, actual_score(result, side, other))
+        return evidence_of_lead(gap, variance, lead)
+
+    def _player_evidence(
+        self, line: Line, size: int, side: int, strengths: Sequence[_Strength], result: Result
+    ) -> tuple[float, float]:
+        """Return the information and surprise for a player in a side of `size`, at weight 1."""
+        own, pairs = strengths[side], []
+        for other, theirs in enumerate(strengths):
+            if other != side:
+                gap = self._gap(own.mean - theirs.mean, result.home, side, other)
+                variance = own.variance + theirs.variance - self._variance(line) / size**2
+                pairs.append(self._pair_evidence(gap, max(variance, 0.0), result, side, other))
+        information, surprise = (fsum(values) / len(pairs) for values in zip(*pairs, strict=True))
+        return information / size**2, surprise / size
+
+    def _apply(
         self, line: Line, variance: float, weight: float, information: float, surprise: float
     ) -> None:
         information, surprise = weight * information, weight * surprise
         if not information:
             return
-        rules, q = self.rules, self._evidence.q
+        rules, q = self.rules, self._q
         if rules.tau:
             # No deviation passes a newcomer's, so a volatility above that would mean nothing.
             before, most = line.volatility or rules.volatility, q * rules.deviation
@@ -245,68 +235,61 @@ class Glicko2:
     def explain(self, sides: Sides, result: Result, lines: Lines, names: Names) -> list[str]:
         after = {player: copy(lines[player]) for player in players_in(sides)}
         self.update(sides, result, after)
-        return list(explanation(self._evidence, sides, result, names, lines, after))
+        return list(self._sentences(sides, result, names, lines, after))
 
+    def _sentences(
+        self, sides: Sides, result: Result, names: Names, before: Lines, after: Lines
+    ) -> Iterator[str]:
+        """Yield the sentences that lead from the lines before a match to those after it."""
+        q, rules, weight = self._q, self.rules, result.weight
+        strengths = [self._strength([before[player] for player in side]) for side in sides]
+        for label, players, strength in zip(names.sides, sides, strengths, strict=True):
+            verb = "play at the mean of their ratings," if len(players) > 1 else "is rated"
+            deviation = sqrt(strength.variance) / q
+            yield f"{label} {verb} {strength.mean / q:.2f}, with a deviation of {deviation:.2f}."
+        if len(sides) > 2:
+            yield f"With {len(sides)} sides, each pair counts as 1 / {len(sides) - 1} of a game."
+        for side, other in combinations(range(len(sides)), 2):
+            yield from self._pair_sentences(strengths, result, names, side, other)
+        if weight == 0:
+            yield "The weight is 0: the result is in the record, and moves no rating."
+            return
+        if weight != 1:
+            yield f"The weight multiplies the information and the surprise by {number(weight)}."
+        for side, players in enumerate(sides):
+            for player in players:
+                old, new = before[player], after[player]
+                unweighted = self._player_evidence(old, len(players), side, strengths, result)
+                information, surprise = (weight * value for value in unweighted)
+                was, now = (line.deviation or rules.deviation for line in (old, new))
+                yield (
+                    f"{names.players[player]}: information {information:.4f} takes the deviation "
+                    f"from {was:.2f} to {now:.2f}, and surprise {surprise:z.4f} × {now:.2f}² × "
+                    f"ln 10 / {number(rules.scale)} = {new.rating - old.rating:+z.2f}"
+                )
 
-def explanation(
-    evidence: Evidence, sides: Sides, result: Result, names: Names, before: Lines, after: Lines
-) -> Iterator[str]:
-    """Yield the sentences that lead from the lines before a match to those after it."""
-    q = evidence.q
-    strengths = [evidence.strength([before[player] for player in side]) for side in sides]
-    for label, players, strength in zip(names.sides, sides, strengths, strict=True):
-        verb = "play at the mean of their ratings," if len(players) > 1 else "is rated"
-        deviation = sqrt(strength.variance) / q
-        yield f"{label} {verb} {strength.mean / q:.2f}, with a deviation of {deviation:.2f}."
-    if len(sides) > 2:
-        yield f"With {len(sides)} sides, each pair counts as 1 / {len(sides) - 1} of a game."
-    for side, other in combinations(range(len(sides)), 2):
-        yield from _pair(evidence, strengths, result, names, side, other)
-    if result.weight == 0:
-        yield "The weight is 0: the result is in the record, and moves no rating."
-        return
-    if result.weight != 1:
-        yield f"The weight multiplies the information and the surprise by {number(result.weight)}."
-    for side, players in enumerate(sides):
-        for player in players:
-            old, new = before[player], after[player]
-            unweighted = evidence.for_player(old, len(players), side, strengths, result)
-            information, surprise = (result.weight * value for value in unweighted)
-            deviation = evidence.deviation(new)
-            yield (
-                f"{names.players[player]}: information {information:.4f} takes the deviation from "
-                f"{evidence.deviation(old):.2f} to {deviation:.2f}, and surprise {surprise:z.4f} × "
-                f"{deviation:.2f}² × ln 10 / {number(evidence.rules.scale)} = "
-                f"{new.rating - old.rating:+z.2f}"
-            )
-
-
-def _pair(
-    evidence: Evidence,
-    strengths: Sequence[Strength],
-    result: Result,
-    names: Names,
-    side: int,
-    other: int,
-) -> Iterator[str]:
-    own, theirs, rules, label = strengths[side], strengths[other], evidence.rules, names.sides[side]
-    gap = evidence.gap(own.mean - theirs.mean, result.home, side, other)
-    variance = own.variance + theirs.variance
-    arithmetic = f"{own.mean / evidence.q:.2f} − {theirs.mean / evidence.q:.2f}"
-    if rules.home_advantage and result.home in (side, other):
-        sign, where = ("+", names.at_home) if result.home == side else ("−", names.away)
-        arithmetic += f" {sign} {number(rules.home_advantage)} {where}"
-    yield f"Gap, {label} to {names.sides[other]}: {arithmetic} = {gap / evidence.q:z.2f}"
-    yield (
-        f"Expected score of {label}, with the gap cut to {g(variance):.3f} of itself for doubt: "
-        f"1 / (1 + 10^({-g(variance) * gap / evidence.q:z.2f} / {number(rules.scale)})) = "
-        f"{expected_score(gap, variance):.3f}"
-    )
-    scores, lead = result.margin_scores(side, other), evidence.lead(result, side, other)
-    if scores and lead is not None:
+    def _pair_sentences(
+        self, strengths: Sequence[_Strength], result: Result, names: Names, side: int, other: int
+    ) -> Iterator[str]:
+        q, rules, label = self._q, self.rules, names.sides[side]
+        own, theirs = strengths[side], strengths[other]
+        gap = self._gap(own.mean - theirs.mean, result.home, side, other)
+        variance = own.variance + theirs.variance
+        arithmetic = f"{own.mean / q:.2f} − {theirs.mean / q:.2f}"
+        if rules.home_advantage and result.home in (side, other):
+            sign, where = ("+", names.at_home) if result.home == side else ("−", names.away)
+            arithmetic += f" {sign} {number(rules.home_advantage)} {where}"
+        yield f"Gap, {label} to {names.sides[other]}: {arithmetic} = {gap / q:z.2f}"
         yield (
-            f"A lead of {number(scores[0] - scores[1])} for {label} counts as {lead:z.3f} spreads, "
-            f"where {LEAD_SLOPE * gap:z.3f} was expected."
+            f"Expected score of {label}, with the gap cut to {g(variance):.3f} of itself for "
+            f"doubt: 1 / (1 + 10^({-g(variance) * gap / q:z.2f} / {number(rules.scale)})) = "
+            f"{expected_score(gap, variance):.3f}"
         )
-    elif evidence.spread:
-        yield "There is no completed score to give a lead, so the result counts."
+        scores, lead = result.margin_scores(side, other), self._lead(result, side, other)
+        if scores and lead is not None:
+            yield (
+                f"A lead of {number(scores[0] - scores[1])} for {label} counts as {lead:z.3f} "
+                f"spreads, where {_LEAD_SLOPE * gap:z.3f} was expected."
+            )
+        elif self._spread:
+            yield "There is no completed score to give a lead, so the result counts."

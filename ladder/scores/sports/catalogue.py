@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from typing import Literal, TypedDict
+from typing import Literal
 
 from ladder.errors import LadderError
 from ladder.messages import Option, Words
@@ -15,8 +15,9 @@ from ladder.scores.sports.rallies import Badminton, Rallies, TableTennis
 from ladder.scores.sports.tennis import Tennis
 from ladder.text import listed, quoted
 
-Modelled = Literal["tennis", "table-tennis", "squash", "badminton", "football", "penalties"]
-Sport = Literal[Modelled, "chess", "other"]
+Sport = Literal[
+    "tennis", "table-tennis", "squash", "badminton", "football", "penalties", "chess", "other"
+]
 
 MODELS: dict[str, Model] = {
     "tennis": Tennis(),
@@ -31,14 +32,7 @@ _BEST_OF = Range(1, 99)
 _TO = Range(2, 99)
 
 
-class Lengths(TypedDict):
-    """The games in a match and the points in a game, where the sport has them."""
-
-    best_of: int | None
-    to: int | None
-
-
-def match_lengths(sport: str, best_of: int | None, to: int | None) -> Lengths:
+def match_lengths(sport: str, best_of: int | None, to: int | None) -> tuple[int | None, int | None]:
     """Check the lengths that are given for a sport, and fill in its usual ones for the rest."""
     model = MODELS.get(sport)
     usual_best_of, usual_to = (model.best_of, model.to) if model else (None, None)
@@ -46,10 +40,8 @@ def match_lengths(sport: str, best_of: int | None, to: int | None) -> Lengths:
         _check_sport_has(Option("best_of", best_of), sport, lambda model: model.best_of)
     if to is not None:
         _check_sport_has(Option("to", to), sport, lambda model: model.to)
-    return {
-        "best_of": usual_best_of if best_of is None else _check_best_of(best_of),
-        "to": usual_to if to is None else _TO.check_whole(Option("to"), to),
-    }
+    best_of = usual_best_of if best_of is None else _check_best_of(best_of)
+    return best_of, usual_to if to is None else _TO.check_whole(Option("to"), to)
 
 
 def _check_sport_has(option: Option, sport: str, length_of: Callable[[Model], int | None]) -> None:
@@ -77,10 +69,11 @@ def model_for(sport: str, best_of: int | None = None, to: int | None = None) -> 
     if sport not in MODELS:
         problem = f"The sport must be {listed(MODELS, 'or')}, not {quoted(str(sport))}."
         raise LadderError(problem, code="invalid_choice", field="sport")
-    model, length = MODELS[sport], match_lengths(sport, best_of, to)
-    if isinstance(model, Rallies | Tennis) and length["best_of"]:
-        model = replace(model, best_of=length["best_of"])
-    return replace(model, to=length["to"]) if isinstance(model, Rallies) and length["to"] else model
+    model = MODELS[sport]
+    best_of, to = match_lengths(sport, best_of, to)
+    if isinstance(model, Rallies | Tennis) and best_of:
+        model = replace(model, best_of=best_of)
+    return replace(model, to=to) if isinstance(model, Rallies) and to else model
 
 
 def score_fault(model: Model, result: Result) -> str | None:

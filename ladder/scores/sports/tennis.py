@@ -2,20 +2,15 @@
 
 from collections import defaultdict
 from dataclasses import dataclass
-from typing import NamedTuple
+from functools import partial
 
 from ladder.rating import limits
 from ladder.rating.results import Result
-from ladder.scores.games import SET_GAMES, Pair, can_end
+from ladder.scores.games import SET_GAMES, can_end
 from ladder.scores.sports.interface import Inputs, MatchOdds, chances_around, match_odds
 from ladder.scores.sports.races import Endings, is_won, match_fault, match_scores, race
 
 _USUAL_SERVE = 0.62
-
-
-class _Set(NamedTuple):
-    endings: Endings
-    tie_break: float
 
 
 @dataclass(frozen=True)
@@ -27,28 +22,31 @@ class Tennis:
 
     def odds(self, inputs: Inputs) -> MatchOdds:
         own, theirs = (race(inputs, 4, _same_server, server) for server in (0, 1))
-        sets = [_set(inputs, (own.win, theirs.win), first) for first in (0, 1)]
+        games = own.win, theirs.win
+        sets, tie_breaks = zip(*(_set(inputs, games, first) for first in (0, 1)), strict=True)
         parts = {
-            "set": sum(p for one_set in sets for (won, _), p in one_set.endings.items() if won == 0)
-            / 2,
-            "tie-break": sum(one_set.tie_break for one_set in sets) / 2,
+            "set": sum(p for endings in sets for (won, _), p in endings.items() if won == 0) / 2,
+            "tie-break": sum(tie_breaks) / 2,
             "A holds serve": own.win,
             "B holds serve": 1 - theirs.win,
             "deuce on A's serve": own.deuce,
             "deuce on B's serve": theirs.deuce,
         }
-        return match_odds(match_scores([one_set.endings for one_set in sets], self.best_of), parts)
+        return match_odds(match_scores(sets, self.best_of), parts)
 
     def inputs_at(self, tilt: float) -> Inputs:
         return chances_around(_USUAL_SERVE, tilt)
 
     def fault(self, result: Result) -> str | None:
         rule = "a set goes to 6 by two clear games, or to 7-6"
-        return match_fault(result, self.best_of, "set", _can_end, rule)
+        return match_fault(result, self.best_of, "set", partial(can_end, length=SET_GAMES), rule)
 
 
-def _set(inputs: Inputs, games: tuple[float, float], first: int) -> _Set:
-    """Work out a set. `games` is the first side's chance of a game on each side's serve."""
+def _set(inputs: Inputs, games: tuple[float, float], first: int) -> tuple[Endings, float]:
+    """Return how a set ends, and the chance of a tie-break.
+
+    `games` is the first side's chance of a game on each side's serve.
+    """
     endings, tie_break = defaultdict[tuple[int, int], float](float), 0.0
     states = {(0, 0): 1.0}
     while states:
@@ -64,7 +62,7 @@ def _set(inputs: Inputs, games: tuple[float, float], first: int) -> _Set:
                 following[own + 1, theirs] += chance * game
                 following[own, theirs + 1] += chance * (1 - game)
         states = following
-    return _Set(endings, tie_break)
+    return endings, tie_break
 
 
 def _same_server(played: int, server: int, winner: int) -> int:
@@ -73,7 +71,3 @@ def _same_server(played: int, server: int, winner: int) -> int:
 
 def _tie_break_server(played: int, server: int, winner: int) -> int:
     return 1 - server if played % 2 else server
-
-
-def _can_end(games: Pair) -> bool:
-    return can_end(games, SET_GAMES)
