@@ -4,12 +4,13 @@ import re
 import unicodedata
 
 from ladder.errors import LadderError
-from ladder.text import normalise_width, quoted
+from ladder.text import normalise_width, number, quoted
 
 _YES = {"1", "1.0", "true", "yes", "y", "t", "x", "✓", "wahr", "ja", "vrai", "oui"}
 _YES |= {"si", "sí", "sì", "sim", "verdadero", "vero", "waar", "verdadeiro"}
 _NO = {"", "0", "0.0", "false", "no", "n", "f", "-", "falsch", "nein", "faux", "non"}
 _NO |= {"nee", "não", "nao", "falso", "onwaar"}
+_SCIENTIFIC = re.compile(r"-?[0-9](?:[.,][0-9]+)?[eE][+-][0-9]{2}")
 _GROUPED_DIGITS = re.compile(
     r"[+-]?[0-9]{1,3}(?P<mark>[,. '’])[0-9]{3}(?:(?P=mark)[0-9]{3})*(?:(?!(?P=mark))[.,][0-9]+)?"
 )
@@ -53,3 +54,9 @@ def parse_number(text: str, may_be_thousands: bool = False) -> float:
     if not re.fullmatch(r"[+-]?(?:[0-9]+[.,]?[0-9]*|[.,][0-9]+)(?:[eE][+-]?[0-9]{1,2})?", plain):
         raise LadderError(f"{quoted(text)} is not a number.", code="bad_number")
     return float(plain.replace(",", "."))
+
+
+def without_exponents(cells: list[str]) -> list[str]:
+    """Write out the numbers that a spreadsheet saved in scientific form: 2.5E+00 is 2.5."""
+    plain = {cell: number(parse_number(cell)) for cell in set(cells) if _SCIENTIFIC.fullmatch(cell)}
+    return [plain.get(cell, cell) for cell in cells] if plain else cells

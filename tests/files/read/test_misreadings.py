@@ -6,7 +6,7 @@ import shlex
 import pytest
 
 from tests.files.read.test_shapes import complaint, sheet
-from tests.files.saving import read, said, words
+from tests.files.saving import problem, read, said, words
 from tests.refusals import refused
 
 BOX = "Ann beat Bo 3-1|Cy beat Ann 3-2|Bo beat Cy 3-2"
@@ -136,3 +136,39 @@ def test_one_mistyped_score_is_not_taken_for_another_way_of_writing_them():
     reading = read(sheet("P1,P2,Winner,Score|Ann,Bo,Bo,1-3|Ann,Cy,Cy,3-0"))
     assert said(reading) == ["Bo beat Ann 3-1"]
     assert "winner-first" not in reading.problems[0].cause
+
+
+@pytest.mark.parametrize(
+    ("header", "columns"),
+    [
+        ("Defender,Challenger", {"player2": "A"}),
+        ("Blue,Red", {"player2": "A"}),
+        ("Player 2,Challenger", {}),
+        ("B,Left", {}),
+    ],
+)
+def test_a_numbered_side_settles_the_order_of_sides_whose_words_do_not(header, columns):
+    assert words(f"{header},Score\nAl,Bo,3-1", columns=columns) == ["Bo beat Al 3-1"]
+
+
+@pytest.mark.parametrize("others", ["Score 1,Blue score", "Partner 1,Blue partner"])
+def test_two_columns_that_fall_to_one_side_are_refused(others):
+    with refused("unclear_file"):
+        read(f"Blue,Red,Result,{others}\nAl,Bo,W,3,1")
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("P1,P2,Score 1,Score 2|Al,Bo,2.5E+00,5.0E-01", "Al beat Bo 2.5-0.5"),
+        ("P1,P2,Set 1 P1,Set 1 P2,Set 2 P1,Set 2 P2|Al,Bo,1.1E+01,9,11,7", "Al beat Bo 11-9 11-7"),
+    ],
+)
+def test_a_score_may_be_in_scientific_form(text, expected):
+    assert words(sheet(text)) == [expected]
+
+
+@pytest.mark.parametrize("scores", ["n/a,1.5", "3,null", "postponed,2", "N/A,DNF"])
+def test_a_word_for_no_score_is_not_joined_to_the_other_score(scores):
+    cause = problem(f"P1,P2,Score 1,Score 2\nAl,Bo,{scores}")
+    assert cause == "C2 and D2: Only one side has a score."

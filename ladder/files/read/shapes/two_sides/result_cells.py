@@ -21,6 +21,7 @@ from ladder.text import quoted
 Places = tuple[int, ...]
 FIRST_WON, DRAWN, SECOND_WON = (1, 2), (1, 1), (2, 1)
 
+_BLANK_WORDS = {blank for blank in BLANK if blank[:1].isalpha()}
 _CALLED_OFF_CODES = {"*", "tbd", "tba", "tbc", "p", "p-p"}
 _PLACES = {"win": FIRST_WON, "loss": SECOND_WON, "draw": DRAWN}
 _OUTCOME_WORDS = {word: _PLACES[outcome] for word, outcome in vocabulary.OUTCOMES.items()}
@@ -238,10 +239,13 @@ def _parse_scores(cells: ResultCells, lowest_wins: bool) -> dict[str, Score]:
     scores = {}
     if not is_unplayed(cells.score):
         scores["score"] = _parse_score(cells.score, lowest_wins, "score")
-    pair = cells.score1.removeprefix("'"), cells.score2.removeprefix("'")
-    blank = [is_unplayed(cell) for cell in pair]
-    if not all(blank):
-        if any(blank) and "+" not in pair and not re.search("[a-z]", "".join(pair).lower()):
+    pair = [
+        "" if cell.casefold() in _BLANK_WORDS else cell.removeprefix("'")
+        for cell in (cells.score1, cells.score2)
+    ]
+    if given := [cell for cell in pair if not is_unplayed(cell)]:
+        # A word such as "w/o" or "ret" may stand alone, but a number may not.
+        if len(given) == 1 and "+" not in pair and not re.search("[a-z]", given[0].lower()):
             raise CellError("Only one side has a score.", "score1", "score2")
         text = "-".join(pair) if all(pair) and pair[0].lower() != "w/o" else max(pair)
         scores["score1"] = _parse_score(text, lowest_wins, "score1", "score2")

@@ -42,12 +42,17 @@ def detect(titles: list[str], keys: list[str], chosen: ChosenColumns) -> Layout 
 
     away_is_left = first.family == "home" and second.column < first.column
     chosen_sides = chosen_columns & {first.column, second.column}
-    is_swapped = second.column < first.column and first.word in _UNORDERED_WORDS
+    is_unordered = first.word in _UNORDERED_WORDS and second.word not in SIDE_NUMBERS
+    is_swapped = second.column < first.column and is_unordered
     is_swapped |= away_is_left and chosen_sides == {second.column}
     side_fields = {
         (h.swapped() if is_swapped and h.word not in SIDE_NUMBERS else h).field: h.column
         for h in (*players, *scores)
     }
+    for group in (players, scores) if is_swapped else ():
+        # Where the sides are swapped, "Score 1" and "Blue score" are the same side's.
+        if any(header.column not in side_fields.values() for header in group):
+            raise _unclear_sides(titles, group)
     fields = _other_fields(keys, side_fields)
     fields |= find_extra_fields(titles, keys, fields | side_fields, chosen)
     winners = [h.column for h in headers if (h.family, h.field) == ("ranked", "player1")]

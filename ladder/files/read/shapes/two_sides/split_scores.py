@@ -7,17 +7,20 @@ from ladder.errors import LadderError
 from ladder.files.read.cells import is_score, non_blank
 from ladder.files.read.shapes.two_sides.result_cells import is_unplayed
 from ladder.files.read.tables import Table
-from ladder.files.read.values import parse_number
+from ladder.files.read.values import parse_number, without_exponents
 from ladder.files.read.vocabulary import GAME_HEADERS
 from ladder.scores.parser import parse_score
 from ladder.text import quoted
 
+_ONE_SIDES_SCORE = re.compile(r"(?:score|pens|game\d_)[12]")
 _RESULT_OF_SHARE = {1: "1-0", 0.5: "½-½", 0: "0-1"}
 
 
 def join_scores(table: Table) -> None:
     """Put the whole of each row's score into its `score` or `result` cell."""
     cells = table.cells
+    for field in filter(_ONE_SIDES_SCORE.fullmatch, cells):
+        cells[field] = without_exponents(cells[field])
     for stem in (*(f"{game}_" for game in GAME_HEADERS), "pens"):
         if f"{stem}1" in cells:
             pairs = map(cache(_join_pair), cells[f"{stem}1"], cells[f"{stem}2"])
