@@ -1,4 +1,4 @@
-"""The rows that are read from a file, and the options for reading it."""
+"""A file as sheets of text cells, the rows that are read from those, and the options for it."""
 
 import io
 import os
@@ -19,6 +19,9 @@ NamedSides = tuple[tuple[str, ...], ...]
 Progress = Callable[[str, int, int | None], object]
 """Called with the stage of the work, the rows done since the last call, and the total if known."""
 Row = TypeVar("Row")
+FileKind = Literal["csv", "workbook", "json", "pgn", "trf"]
+NumberedRow = tuple[int, list[str]]
+"""A row's line number and its cells."""
 
 
 @dataclass(frozen=True)
@@ -179,3 +182,20 @@ class ParsedFile(Generic[Row]):
     def skipped_fixtures(self) -> str:
         """The notice of the rows without a result."""
         return f"Skipped {counted(len(self.fixtures), 'unplayed fixture')}."
+
+
+class Sheet(NamedTuple):
+    """A grid of cells. Each call of `rows` starts again at the top."""
+
+    file_kind: FileKind
+    rows: Callable[[], Iterable[NumberedRow]]
+    name: str | None = None
+
+
+def column_letter(column: int) -> str:
+    """Name a column as a spreadsheet does: 0 is A, and 26 is AA."""
+    letters = ""
+    while column >= 0:
+        letters = chr(ord("A") + column % 26) + letters
+        column = column // 26 - 1
+    return letters

@@ -1,20 +1,30 @@
-"""The competition that a file is for, and what the file does to it beside bringing results."""
+"""The competition that a file is for: finding it, or starting it from the file."""
 
+from collections import Counter
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
 from ladder.club.competitions.assignment import AUTOMATIC, CompetitionChoice
 from ladder.club.competitions.lookup import closing_moments, find_competition, league_competitions
+from ladder.club.competitions.naming import store_competition
+from ladder.club.competitions.steps import check_may_enter
+from ladder.club.competitions.tournament import lifecycle
 from ladder.club.core.action import Action
 from ladder.club.core.view import View
 from ladder.club.imports.fixture_lists import Schedule, plan_schedule
-from ladder.club.imports.names import PlayerNames
+from ladder.club.imports.names import BadRowsError, PlayerNames
 from ladder.club.imports.request import ImportRequest, RememberedOptions
 from ladder.club.imports.sheets import Sheet
-from ladder.files.rows import MatchLine, ParsedFile
+from ladder.club.players.new_players import add_memberships
+from ladder.errors import LadderError, NotFoundError
+from ladder.files.rows import FixtureLine, MatchLine, ParsedFile, Problem
 from ladder.formats.catalogue import FORMATS
-from ladder.messages import Option, Words
-from ladder.store.models import Competition, JsonObject
+from ladder.formats.facts import Entrant, entrant_of
+from ladder.messages import Message, Option, Words
+from ladder.rating.events import players_in
+from ladder.store.models import Competition, Fixture, JsonObject
+from ladder.text import counted, name_key
 
 
 class Destination(NamedTuple):
@@ -80,3 +90,97 @@ def fixture_list_hint() -> str:
         Option("in", "NAME"),
         Option("create"),
     )
+
+
+def start_competition(
+    action: Action, reading: ParsedFile[MatchLine], request: ImportRequest
+) -> tuple[str, list[str]]:
+    """With `create`, start the file's competition. Return a summary and the new players."""
+    if (name := request.choice.competition) is None:
+        return "", []
+    try:
+        find_competition(action, name)
+    except NotFoundError as error:
+        if request.create:
+            return _start_round_robin(action, name, reading, request.add)
+        remedy = Words("{} starts it from this file, as a round robin.", Option("create"))
+        raise NotFoundError(error.message, remedy, field=error.field) from None
+    return "", []
+
+
+def _start_round_robin(
+    action: Action, name: str, reading: ParsedFile[MatchLine], add: bool
+) -> tuple[str, list[str]]:
+    """Start it with a file's sides, divisions and first day. Say so, and name the new players."""
+    lines = reading.fixture_list.lines if reading.fixture_list else []
+    others = {name_key(other.name) for other in league_competitions(action)}
+    lines = [line for line in lines if name_key(line.match.competition or "") not in others]
+    lines = [line for line in lines if len(line.match.sides) == 2]
+    if not lines:
+        raise LadderError(
+            f"The file has no row of two sides from which to start {name}.", code="empty_file"
+        )
+    names = PlayerNames(action)
+    new = _enrol(action, names, lines, add)
+    meetings: Counter[frozenset[Entrant]] = Counter()
+    groups: dict[Entrant, int] = {}
+    divisions: dict[str, int] = {}
+    for line in lines:
+        sides = [entrant_of(side) for side in names.sides(line.match.sides)]
+        meetings[frozenset(sides)] += not line.is_called_off
+        group = len(divisions) or 1
+        if line.group:
+            group = divisions.setdefault(name_key(line.group), len(divisions) + 1)
+        for side, written in zip(sides, line.match.sides, strict=True):
+            if groups.setdefault(side, group) != group:
+                cause = Message(
+                    f"{'+'.join(written)} is in another division further up.",
+                    "Correct it, or give each competition a file of its own.",
+                )
+                raise BadRowsError([Problem(line.match.line, cause)], ())
+    check_may_enter(action, list(groups))
+    days = [line.day for line in lines if line.day]
+    day = lifecycle.first_day(action, min(days, default=None))
+    competition = store_competition(action, name, "round-robin", day)
+    # The usual number, so that a row that was typed twice is refused and not drawn for everyone.
+    usual = max(Counter(filter(None, meetings.values())).items(), key=_usual, default=(1, 0))[0]
+    options = {"meetings": usual, "groups": len(divisions) or 1}
+    lifecycle.checked_format(action, competition, options)
+    lifecycle.check_enough_entrants(options, len(groups))
+    tournament = lifecycle.store_tournament(action, competition, options, groups, {})
+    if not reading.knows_home:
+        # The league has its own venues, which a draw here would only guess.
+        action.journal.change(
+            Fixture, [fixture.id for fixture in tournament.fixtures], home_side=None
+        )
+    size = counted(len(groups), action.league.terms.player)
+    drawn = lifecycle.describe_draw(tournament)
+    return f"Drew up the round robin {competition.name} from {day}, with {size}{drawn}.", new
+
+
+def _usual(tally: tuple[int, int]) -> tuple[int, int]:
+    meetings, pairs = tally
+    return meetings * pairs, meetings
+
+
+def _enrol(
+    action: Action, names: PlayerNames, lines: Sequence[FixtureLine], add: bool
+) -> list[str]:
+    rows: dict[int, list[int]] = {}
+    for line in lines:
+        try:
+            rows[line.match.line] = players_in(names.sides(line.match.sides))
+        except LadderError as error:
+            raise BadRowsError([Problem(line.match.line, error.message)], ()) from None
+
+    def have_met(_players: Collection[int]) -> set[frozenset[int]]:
+        return set(map(frozenset, rows.values()))
+
+    first_lines = {player: line for line in reversed(rows) for player in rows[line]}
+    if doubts := names.objections(first_lines, add, have_met):
+        raise BadRowsError(
+            [Problem(first_lines[player], why) for player, why in doubts.items()], ()
+        )
+    new = names.add_new(first_lines)
+    add_memberships(action, action.league.id, [names.id(name) for name in new])
+    return new

@@ -8,14 +8,12 @@ from operator import attrgetter
 from typing import NamedTuple, Unpack
 
 from ladder.club.competitions.assignment import CompetitionChoice
-from ladder.club.competitions.lookup import find_competition
 from ladder.club.core.action import Action, Receipt
 from ladder.club.core.session import Session
 from ladder.club.imports import apply
 from ladder.club.imports.assignment import assignment_problems
-from ladder.club.imports.destination import find_destination
+from ladder.club.imports.destination import find_destination, start_competition
 from ladder.club.imports.names import BadRowsError, PlayerNames, problem_lines
-from ladder.club.imports.new_round_robin import start_round_robin
 from ladder.club.imports.options import Duplicates, FileOptions
 from ladder.club.imports.plan import Plan, plan_import
 from ladder.club.imports.request import ImportRequest, UndatedNotice, listing
@@ -32,7 +30,7 @@ from ladder.club.imports.sheets import (
 )
 from ladder.club.matches.same_match import hold_possible_duplicate
 from ladder.club.players.new_players import add_memberships
-from ladder.errors import LadderError, NotFoundError
+from ladder.errors import LadderError
 from ladder.files.rows import (
     HomeChoice,
     MatchLine,
@@ -44,7 +42,7 @@ from ladder.files.rows import (
     Source,
 )
 from ladder.inputs import When
-from ladder.messages import Option, Words, join_lines
+from ladder.messages import join_lines
 from ladder.rating.events import players_in
 from ladder.text import clean_name, counted
 
@@ -99,7 +97,7 @@ def import_results(
     club = replace(club, dry_run_place="copy")
     with club.acting("import", {"reason": reason, "dry_run": dry_run}) as action:
         reading = sheet_file.reading
-        started, new_players = _start_competition(action, reading, request)
+        started, new_players = start_competition(action, reading, request)
         names = PlayerNames(action)
         rows = checked_rows(action, reading, names, on)
         try:
@@ -138,22 +136,6 @@ def import_results(
         reading.rows.clear()  # A million rows are not needed while they are rated.
         receipt = action.finish(summary) if has_written else action.unchanged(summary)
         return Imported(*counts, receipt)
-
-
-def _start_competition(
-    action: Action, reading: ParsedFile[MatchLine], request: ImportRequest
-) -> tuple[str, list[str]]:
-    """With `create`, start the file's competition. Return a summary and the new players."""
-    if (name := request.choice.competition) is None:
-        return "", []
-    try:
-        find_competition(action, name)
-    except NotFoundError as error:
-        if request.create:
-            return start_round_robin(action, name, reading, request.add)
-        remedy = Words("{} starts it from this file, as a round robin.", Option("create"))
-        raise NotFoundError(error.message, remedy, field=error.field) from None
-    return "", []
 
 
 def _if_only_fixtures(action: Action, sheet: Sheet | None) -> Sheet | None:

@@ -6,8 +6,7 @@ from datetime import date, datetime, time, timedelta
 from functools import lru_cache
 
 from ladder.errors import LadderError
-from ladder.files.read.values import fold_text
-from ladder.files.read.vocabulary import MONTHS
+from ladder.files.read.vocabulary import MONTHS, fold_text
 from ladder.files.rows import DateOrder, TerminalWords
 from ladder.messages import Option
 from ladder.text import quoted

@@ -6,10 +6,9 @@ from itertools import islice
 from typing import NamedTuple
 
 from ladder.errors import LadderError
-from ladder.files.read.formats.sheets import NumberedRow, Sheet, column_letter
 from ladder.files.read.formats.sources import open_file
 from ladder.files.read.tables import fullest_row
-from ladder.files.rows import ReadOptions
+from ladder.files.rows import NumberedRow, ReadOptions, Sheet, column_letter
 from ladder.text import name_key, printable
 
 _ROWS_SHOWN = 8

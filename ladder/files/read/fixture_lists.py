@@ -7,13 +7,21 @@ from itertools import pairwise
 
 from ladder.errors import LadderError
 from ladder.files.read import vocabulary
-from ladder.files.read.cells import fill_down, is_number, is_score, mostly, non_blank
 from ladder.files.read.dates import DayAndTime
 from ladder.files.read.headers import english_key
 from ladder.files.read.shapes.two_sides.result_cells import is_called_off, is_unplayed
 from ladder.files.read.suggestions import AmbiguousFileError, Suggestion
 from ladder.files.read.tables import Table
-from ladder.files.read.values import flag_or_none, parse_number, snake_case
+from ladder.files.read.values import (
+    fill_down,
+    flag_or_none,
+    is_number,
+    is_score,
+    mostly,
+    non_blank,
+    parse_number,
+)
+from ladder.files.read.vocabulary import snake_case
 from ladder.files.rows import FixtureLine, FixtureList, MatchLine, ParsedFile, Problem
 from ladder.rating.results import DRAW
 from ladder.text import clean_note, listed

@@ -7,15 +7,14 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
-from ladder.files.read.values import fold_text
+from ladder.files.read import vocabulary
 from ladder.files.read.vocabulary import (
     ALIASES,
-    FILLERS,
     PLAYER_WORDS,
     SCORE_WORDS,
-    SIDE_WORDS,
     TRANSLATIONS,
     Family,
+    fold_text,
 )
 
 ChosenColumns = Mapping[str, int | None]
@@ -27,7 +26,7 @@ TEAM_ROLES = ("player", "partner", "third", "fourth")
 _LONGEST_KEY = 30
 _SIDE_OF_WORD = {
     word: (family, side)
-    for family, sides in SIDE_WORDS.items()
+    for family, sides in vocabulary.SIDE_WORDS.items()
     for side, words in enumerate(sides)
     for word in words.split()
 }
@@ -40,6 +39,13 @@ _COMPOUND_PARTS = sorted(
     key=len,
     reverse=True,
 )
+_SYNONYMS = (
+    vocabulary.COMMON_HEADERS,
+    vocabulary.TWO_SIDES_HEADERS,
+    vocabulary.GAME_HEADERS,
+    vocabulary.ROW_PER_PLAYER_HEADERS,
+)
+_OTHER_FIELDS = r"(?:player|score|place)\d+|rating[12]|ignore\d*|forfeit|(?:points|places)from"
 
 
 class SideHeader(NamedTuple):
@@ -75,7 +81,7 @@ def english_words(title: str) -> tuple[str, ...]:
     return tuple(
         TRANSLATIONS.get(part, part)
         for word in re.findall(r"[^\W\d_]+|\d+", fold_text(spaced))
-        if word not in FILLERS
+        if word not in vocabulary.FILLERS
         for part in _split_compound(word, _COMPOUND_PARTS) or [word]
     )
 
@@ -146,3 +152,18 @@ def _split_compound(key: str, known: list[str]) -> list[str] | None:
         if key.startswith(word) and (rest := _split_compound(key[len(word) :], known)) is not None:
             return [word, *rest]
     return None
+
+
+def is_total(label: str) -> bool:
+    """Whether a label is one such as "Grand total" or "Pts", unlike the team "Average Joes"."""
+    words = set(english_words(label)) - vocabulary.TOTAL_QUALIFIERS
+    return bool(words) and words <= vocabulary.TOTALS | SCORE_WORDS
+
+
+@lru_cache(maxsize=4096)
+def field_of(key: str) -> str | None:
+    """Return the field that an English key stands for. A side's field starts with its family."""
+    if side := parse_side_header(key):
+        return f"{side.family} {side.field}"
+    field = next((field for synonyms in _SYNONYMS for field in find_fields([key], synonyms)), None)
+    return field or (key if re.fullmatch(_OTHER_FIELDS, key) else None)

@@ -5,12 +5,11 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from ladder.files.read import vocabulary
-from ladder.files.read.cells import BLANK, mostly
 from ladder.files.read.headers import english_words
 from ladder.files.read.suggestions import Suggestion
 from ladder.files.read.tables import Table
-from ladder.files.read.values import flag_or_none, snake_case
-from ladder.files.read.vocabulary import RemarkKind
+from ladder.files.read.values import BLANK, flag_or_none, mostly
+from ladder.files.read.vocabulary import RemarkKind, snake_case
 from ladder.messages import Message, Words
 from ladder.text import numbered, quoted
 

@@ -10,7 +10,6 @@ from typing import Literal
 
 from ladder.errors import LadderError
 from ladder.files.read import fixture_lists, score_conventions
-from ladder.files.read.cells import is_date
 from ladder.files.read.dates import (
     AmbiguousDateOrderError,
     DayAndTime,
@@ -18,21 +17,22 @@ from ladder.files.read.dates import (
     parse_clock,
     parse_day_and_time,
 )
-from ladder.files.read.formats.sheets import NumberedRow, Sheet
 from ladder.files.read.formats.sources import OpenedFile, open_file
 from ladder.files.read.shapes.detection import detect_by_cells, detect_by_headers, read_matches
 from ladder.files.read.shapes.unknown_headers import NoHeaderError, refuse_unknown_headers
 from ladder.files.read.suggestions import AmbiguousFileError, working_remedies
 from ladder.files.read.tables import Table, read_table
 from ladder.files.read.unused_columns import review_unused_columns
-from ladder.files.read.values import parse_flag, parse_number
+from ladder.files.read.values import is_date, parse_flag, parse_number
 from ladder.files.rows import (
     MatchLine,
     NoResultsError,
+    NumberedRow,
     ParsedFile,
     Problem,
     Progress,
     ReadOptions,
+    Sheet,
     Source,
 )
 from ladder.files.sides import IsPlayer

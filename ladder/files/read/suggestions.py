@@ -6,8 +6,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from ladder.errors import LadderError
-from ladder.files.read.formats.sheets import column_letter
-from ladder.files.rows import MatchLine, ParsedFile, ReadOptions
+from ladder.files.rows import MatchLine, ParsedFile, ReadOptions, column_letter
 from ladder.messages import Option, Words
 from ladder.scores.formatter import score_text
 from ladder.text import printable

@@ -12,12 +12,20 @@ from typing import NamedTuple, TypeVar
 
 from ladder.errors import LadderError
 from ladder.files.read.formats import limits
-from ladder.files.read.formats.sheets import NumberedRow, Sheet, column_letter
 from ladder.files.read.formats.sources import OpenedFile
 from ladder.files.read.headers import ChosenColumns
 from ladder.files.read.layout import Layout
 from ladder.files.read.suggestions import Suggestion
-from ladder.files.rows import NamedSides, Problem, Progress, ReadOptions, SheetNotice
+from ladder.files.rows import (
+    NamedSides,
+    NumberedRow,
+    Problem,
+    Progress,
+    ReadOptions,
+    Sheet,
+    SheetNotice,
+    column_letter,
+)
 from ladder.files.write.reports import unescape_formula
 from ladder.messages import Option, Words
 from ladder.rating.results import Result

@@ -5,12 +5,20 @@ from itertools import islice
 
 from ladder.errors import LadderError
 from ladder.files.read import vocabulary
-from ladder.files.read.cells import is_date, is_name, is_number, is_score, mostly, non_blank
-from ladder.files.read.formats.sheets import column_letter
 from ladder.files.read.headers import english_key, english_words, parse_side_header
 from ladder.files.read.suggestions import AmbiguousFileError, Suggestion
 from ladder.files.read.tables import Table
-from ladder.files.read.values import flag_or_none, snake_case
+from ladder.files.read.values import (
+    flag_or_none,
+    is_date,
+    is_name,
+    is_number,
+    is_score,
+    mostly,
+    non_blank,
+)
+from ladder.files.read.vocabulary import snake_case
+from ladder.files.rows import column_letter
 from ladder.files.sides import IsPlayer
 from ladder.text import listed, name_key, quoted
 

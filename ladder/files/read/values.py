@@ -1,11 +1,16 @@
-"""Numbers, yes-or-no cells and phrases, as people write them."""
+"""What a cell holds: whether it looks like a name, a number, a score or a date, and its value."""
 
 import re
-import unicodedata
+from collections.abc import Callable, Iterable, Sequence
+from math import isclose
 
 from ladder.errors import LadderError
+from ladder.files.read.dates import has_month_name
 from ladder.text import normalise_width, number, quoted
 
+BLANK = {"", "-", "–", "—", "?", "v", "vs", "vs.", "na", "n/a", "null", "none", "-:-", "-/-"}
+
+_DATE = re.compile(r"(?:\w+[.,]* )?'?(?:\d{4}([-./])\d\d?\1\d|\d\d?([-./]) ?\d\d?\2 ?\d\d)")
 _YES = {"1", "1.0", "true", "yes", "y", "t", "x", "✓", "wahr", "ja", "vrai", "oui"}
 _YES |= {"si", "sí", "sì", "sim", "verdadero", "vero", "waar", "verdadeiro"}
 _NO = {"", "0", "0.0", "false", "no", "n", "f", "-", "falsch", "nein", "faux", "non"}
@@ -16,15 +21,38 @@ _GROUPED_DIGITS = re.compile(
 )
 
 
-def fold_text(text: str) -> str:
-    """Return text without case or accents."""
-    letters = unicodedata.normalize("NFKD", text.casefold())
-    return "".join(letter for letter in letters if not unicodedata.combining(letter))
+def is_date(cell: str) -> bool:
+    """Whether a cell is meant as a date, though it may be a wrong one."""
+    return bool(_DATE.match(cell)) or (len(cell) < 50 and has_month_name(cell))
 
 
-def snake_case(text: str) -> str:
-    """Return a cell's words as the vocabulary spells them: "Not played!" is "not_played"."""
-    return "_".join(re.findall(r"[^\W_]+", fold_text(text)))
+def is_number(cell: str) -> bool:
+    return bool(re.fullmatch(r"'?[-+−]?(?:\d[\d.,]*½?|½|1/2)", cell))
+
+
+def is_score(cell: str) -> bool:
+    """Whether a cell starts like "3-1"."""
+    return bool(re.match(r"'?[\d½/.,]+ ?[-–:] ?[\d½]", cell)) and not is_date(cell)
+
+
+def is_name(cell: str) -> bool:
+    return bool(re.search(r"[^\W\d_]", cell)) and not is_score(cell) and not is_date(cell)
+
+
+def non_blank(cells: Iterable[str]) -> list[str]:
+    return [cell for cell in cells if cell.casefold() not in BLANK]
+
+
+def fill_down(cells: Iterable[str]) -> list[str]:
+    """Give each empty cell the value above it."""
+    above = ""
+    return [above := cell or above for cell in cells]
+
+
+def mostly(is_kind: Callable[[str], bool], cells: Iterable[str]) -> bool:
+    """Whether over half of the cells that are not blank are of a kind."""
+    values = non_blank(cells)
+    return 2 * sum(map(is_kind, values)) > len(values)
 
 
 def flag_or_none(text: str) -> bool | None:
@@ -60,3 +88,26 @@ def without_exponents(cells: list[str]) -> list[str]:
     """Write out the numbers that a spreadsheet saved in scientific form: 2.5E+00 is 2.5."""
     plain = {cell: number(parse_number(cell)) for cell in set(cells) if _SCIENTIFIC.fullmatch(cell)}
     return [plain.get(cell, cell) for cell in cells] if plain else cells
+
+
+def number_or_zero(cell: str) -> float:
+    try:
+        return parse_number(cell) if cell else 0
+    except LadderError:
+        return 0
+
+
+def is_sum(total: float, parts: Iterable[float]) -> bool:
+    """Whether a number is the sum of two or more others."""
+    added = [part for part in parts if part]
+    return len(added) > 1 and isclose(total, sum(added), abs_tol=1e-6)
+
+
+def share_of_sums(columns: Sequence[Sequence[str]], row: int, other_rows: range) -> float:
+    """Return the share of a row's numbers that are the sum of the other rows in their column."""
+    sums = []
+    for cells in columns:
+        parts = [number for other in other_rows if (number := number_or_zero(cells[other]))]
+        if len(parts) > 1:
+            sums.append(is_sum(number_or_zero(cells[row]), parts))
+    return sum(sums) / len(sums) if len(sums) > 1 else 0

@@ -1,5 +1,7 @@
-"""The words that sheets use, each in lower case and without accents."""
+"""The words that sheets use, each in lower case and without accents, and text in that form."""
 
+import re
+import unicodedata
 from typing import Literal, TypeVar
 
 Family = Literal["plain", "home", "colour", "ranked"]
@@ -271,3 +273,14 @@ _MONTHS = {
     "dec": "dezember dez decembre diciembre dic dicembre dezembro",
 }
 MONTHS = _by_word(_MONTHS)
+
+
+def fold_text(text: str) -> str:
+    """Return text without case or accents."""
+    letters = unicodedata.normalize("NFKD", text.casefold())
+    return "".join(letter for letter in letters if not unicodedata.combining(letter))
+
+
+def snake_case(text: str) -> str:
+    """Return a cell's words as the vocabulary spells them: "Not played!" is "not_played"."""
+    return "_".join(re.findall(r"[^\W_]+", fold_text(text)))

@@ -8,7 +8,7 @@ from itertools import islice
 
 from ladder.errors import LadderError
 from ladder.files.read.formats import limits
-from ladder.files.read.formats.sheets import NumberedRow
+from ladder.files.rows import NumberedRow
 
 SEPARATORS = {"\t": "tabs", ";": "semicolons", ",": "commas"}
 """The separator that is least likely to stand inside a cell comes first, and wins a tie."""

@@ -7,13 +7,13 @@ list of players is reported as left out, and a file with two lists of results ne
 import json
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import TypeAlias, TypeGuard
 
 from ladder.errors import LadderError
 from ladder.files.read.formats import limits
-from ladder.files.read.formats.json_cells import NESTED, Json, Record, cell_text, flatten, is_team
-from ladder.files.read.formats.sheets import NumberedRow, Sheet
+from ladder.files.rows import NumberedRow, Sheet
 from ladder.text import listed, name_key, quoted
 
 _Path = tuple[str, ...]
@@ -22,6 +22,15 @@ _DATE = re.compile(r"\d{4}[-./]\d\d?[-./]\d\d?(?:[T ].*)?|\d\d?[-./]\d\d?[-./]\d
 _OPENING = re.compile(r"(?:\s*(?:```|//|#).*\n)+")
 _INHERITED_KEYS = {"date", "time", "season", "league", "round"}
 _PLAYER_LIST_KEYS = {"players", "participants", "results", "scores", "placings", "sides", "teams"}
+Json: TypeAlias = "str | bool | list[Json] | dict[str, Json] | None"
+"""A parsed value. Numbers are kept as the text that the file has."""
+_Record = dict[str, str | None]
+"""A row's cells by header."""
+_NESTED = (dict, list)
+
+_CELL_TYPES = {str, type(None)}
+SCORE_KEY = re.compile(r"score|result|goals|points|\b(?:sets?|games?|ft|ht)\b", re.IGNORECASE)
+_NUMBER = re.compile(r"-?[0-9.]+")
 
 
 def looks_like_json(start: str) -> bool:
@@ -81,7 +90,7 @@ class _List:
     """The rows of one sheet, gathered from JSON lists that have much the same keys."""
 
     keys: dict[str, None] = field(default_factory=dict)
-    records: list[Record] = field(default_factory=list)
+    records: list[_Record] = field(default_factory=list)
     grid: list[list[str]] = field(default_factory=list)
     """Used in place of `records` for a list of lists."""
 
@@ -105,7 +114,7 @@ class _ListFinder:
         self.lists: dict[str, list[_List]] = {}
         self._matches = 0
 
-    def search(self, value: Json, path: _Path, inherited: Record) -> None:
+    def search(self, value: Json, path: _Path, inherited: _Record) -> None:
         """Find the lists in a value that is not itself a row."""
         if isinstance(value, list):
             self._search_list([item for item in value if item is not None], path, inherited)
@@ -121,7 +130,7 @@ class _ListFinder:
             for key, child in value.items():
                 self.search(child, (*path, key), inherited | _date_in_key(key))
 
-    def _search_list(self, items: Sequence[Json], path: _Path, inherited: Record) -> None:
+    def _search_list(self, items: Sequence[Json], path: _Path, inherited: _Record) -> None:
         if any(isinstance(item, dict) for item in items):
             self.add(items, path, inherited)
         elif any(map(_holds_objects, items)):
@@ -129,10 +138,10 @@ class _ListFinder:
                 self.search(item, path, inherited)
         elif items:
             rows = (item if isinstance(item, list) else [item] for item in items)
-            grid = [[cell_text("", cell) for cell in row] for row in rows]
+            grid = [[_cell_text("", cell) for cell in row] for row in rows]
             self.lists.setdefault(_list_name(path), []).append(_List(grid=grid))
 
-    def add(self, items: Sequence[Json], path: _Path, inherited: Record) -> None:
+    def add(self, items: Sequence[Json], path: _Path, inherited: _Record) -> None:
         """Take a list of objects as rows, and search them for lists of their own."""
         objects = [item for item in items if isinstance(item, dict)]
         if len(objects) < len(items):
@@ -158,11 +167,11 @@ class _ListFinder:
             if item is not record:  # Otherwise nothing is nested in it.
                 self._search_row(item, path, inherited | _cells_to_inherit(item, path))
 
-    def _search_row(self, item: dict[str, Json], path: _Path, inherited: Record) -> None:
+    def _search_row(self, item: dict[str, Json], path: _Path, inherited: _Record) -> None:
         for key, value in item.items():
             if isinstance(value, dict):
                 self._search_row(value, (*path, key), inherited)
-            elif _holds_objects(value) and not is_team(value):
+            elif _holds_objects(value) and not _is_team(value):
                 # The players of one match become a row each, which a number holds together.
                 self._matches += 1
                 match = {"match": str(self._matches)} if key.lower() in _PLAYER_LIST_KEYS else {}
@@ -173,7 +182,7 @@ def _list_name(path: _Path) -> str:
     return re.sub(r"\d+", "N", ".".join(path)) or "top"
 
 
-def _date_in_key(key: str) -> Record:
+def _date_in_key(key: str) -> _Record:
     return {"date": key} if _DATE.fullmatch(key) else {}
 
 
@@ -186,7 +195,7 @@ def _holds_objects(value: Json) -> bool:
 
 def _is_lone_row(value: dict[str, Json]) -> bool:
     """Whether an object may be one match beside the lists, such as a "final"."""
-    is_plain = any(not isinstance(item, NESTED) for item in value.values())
+    is_plain = any(not isinstance(item, _NESTED) for item in value.values())
     return len(value) > 1 and is_plain and not _holds_objects(value)
 
 
@@ -196,15 +205,67 @@ def _is_keyed_list(value: dict[str, Json]) -> bool:
     if not rows or len(rows) < len(value) or _holds_objects(value):
         return False
     shared = set(rows[0]).intersection(*rows)
-    return any(not isinstance(rows[0][key], NESTED) for key in shared)
+    return any(not isinstance(rows[0][key], _NESTED) for key in shared)
 
 
-def _cells_to_inherit(item: dict[str, Json], path: _Path | None = None) -> Record:
+def _cells_to_inherit(item: dict[str, Json], path: _Path | None = None) -> _Record:
     """Return the cells that an object gives its nested rows. It has a `path` if it is a row."""
     plain = {key: value for key, value in item.items() if isinstance(value, str)}
-    cells: Record = {key: text for key, text in plain.items() if key.casefold() in _INHERITED_KEYS}
+    cells: _Record = {key: text for key, text in plain.items() if key.casefold() in _INHERITED_KEYS}
     if path is not None:
         cells |= {key: text for key, text in plain.items() if _DATE.fullmatch(text)}
     if path and "name" in plain:  # The name of one of the "leagues" is a league.
         cells.setdefault(path[-1].removesuffix("s"), plain["name"])
     return cells
+
+
+def flatten(item: Mapping[str, Json]) -> _Record:
+    """Return an object's cells. The "name" inside "home" gets the header "home name"."""
+    if _is_flat(item):
+        return item
+    record: _Record = {}
+    for header, text in _cells(item, ""):
+        if header in record:
+            raise LadderError(
+                f"Two keys of one object read as {quoted(header)}. Rename one.", code="repeated"
+            )
+        record[header] = text
+    return record
+
+
+def _is_flat(item: Mapping[str, Json]) -> TypeGuard[_Record]:
+    return _CELL_TYPES.issuperset(map(type, item.values()))
+
+
+def _cells(item: Mapping[str, Json], prefix: str) -> Iterator[tuple[str, str]]:
+    for key, value in item.items():
+        # So {"winner": "Ann"} and {"winner": {"name": "Ann"}} share a column.
+        header = prefix if prefix and key == "name" else f"{prefix} {key}".strip()
+        if isinstance(value, dict):
+            yield from _cells(value, header)
+        elif key.lower() in ("teams", "sides") and isinstance(value, list) and len(value) == 2:
+            yield from _cells({"team 1": value[0], "team 2": value[1]}, prefix)
+        else:
+            yield header, _cell_text(header, value)
+
+
+def _is_team(value: Json) -> bool:
+    """Whether a value is a list of objects that only name players."""
+    return isinstance(value, list) and all(
+        isinstance(item, dict) and "name" in item and item.keys() <= {"name", "id"}
+        for item in value
+    )
+
+
+def _cell_text(header: str, value: Json) -> str:
+    """Write a value as a person would in a cell: a team as "Ann + Bo", a score as "3-1"."""
+    if isinstance(value, dict):
+        return _cell_text(header, value.get("name"))
+    if not isinstance(value, list):
+        return "" if value is None else str(value)
+    parts = [_cell_text(header, item) for item in value]
+    if not any(parts):
+        return ""
+    if SCORE_KEY.search(header):
+        return ("-" if all(map(_NUMBER.fullmatch, parts)) else " ").join(parts)
+    return " + ".join(filter(None, parts))

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from datetime import date, datetime, timedelta
 
 from ladder.errors import LadderError
-from ladder.files.read.formats.sheets import NumberedRow
+from ladder.files.rows import NumberedRow
 from ladder.typed_times import read_time
 
 _HEADER = ["Date", "White", "Black", "Result"]

@@ -5,7 +5,7 @@ from typing import Any, TypeGuard
 
 from ladder.errors import LadderError
 from ladder.files.read.formats import limits
-from ladder.files.read.formats.json_cells import SCORE_KEY, Json, flatten
+from ladder.files.read.formats.json_lists import SCORE_KEY, Json, flatten
 from ladder.text import quoted
 from ladder.values import as_text, is_several, score_as_text
 

@@ -15,9 +15,8 @@ from ladder.files.read.formats.csv_text import SEPARATORS, csv_rows, find_separa
 from ladder.files.read.formats.json_lists import json_sheets, looks_like_json
 from ladder.files.read.formats.pgn import looks_like_pgn, pgn_rows
 from ladder.files.read.formats.python_rows import python_rows
-from ladder.files.read.formats.sheets import Sheet
 from ladder.files.read.formats.trf import looks_like_trf, trf_rows
-from ladder.files.rows import BufferedSource, ReadOptions, Source
+from ladder.files.rows import BufferedSource, ReadOptions, Sheet, Source
 from ladder.messages import Option, Words
 from ladder.text import quoted
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ladder.errors import LadderError
 from ladder.files.read.formats.pgn import rating_cell, with_chess_header
-from ladder.files.read.formats.sheets import NumberedRow
+from ladder.files.rows import NumberedRow
 from ladder.text import name_key, quoted
 
 # The format fixes each field's place in its line.

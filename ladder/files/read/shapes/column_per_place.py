@@ -3,12 +3,12 @@
 import re
 
 from ladder.errors import LadderError
-from ladder.files.read.cells import is_name, mostly, non_blank
 from ladder.files.read.headers import find_fields
 from ladder.files.read.layout import Layout
 from ladder.files.read.shapes.multiplayer import RowMatch, read_row_per_match, result_from
 from ladder.files.read.shapes.teams import TeamSplitter
 from ladder.files.read.tables import HeaderCandidate, Table, TableMatches
+from ladder.files.read.values import is_name, mostly, non_blank
 from ladder.files.read.vocabulary import COMMON_HEADERS, LAST_PLACE, PLACES
 from ladder.files.sides import IsPlayer, split_names
 from ladder.text import quoted

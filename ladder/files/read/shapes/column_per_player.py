@@ -5,15 +5,30 @@ from functools import partial
 
 from ladder.errors import LadderError
 from ladder.files.read import vocabulary
-from ladder.files.read.cells import BLANK, is_date, is_name, is_number, mostly, non_blank
-from ladder.files.read.headers import english_key, english_words, find_fields, parse_side_header
+from ladder.files.read.headers import (
+    english_key,
+    english_words,
+    field_of,
+    find_fields,
+    is_total,
+    parse_side_header,
+)
 from ladder.files.read.layout import Layout
 from ladder.files.read.shapes import multiplayer
-from ladder.files.read.shapes.header_fields import field_of
 from ladder.files.read.shapes.multiplayer import RowMatch, parse_place, parse_points, result_from
-from ladder.files.read.shapes.totals import is_sum, is_total, number_or_zero, share_of_sums
 from ladder.files.read.suggestions import AmbiguousFileError, Suggestion
 from ladder.files.read.tables import HeaderCandidate, Table, TableMatches
+from ladder.files.read.values import (
+    BLANK,
+    is_date,
+    is_name,
+    is_number,
+    is_sum,
+    mostly,
+    non_blank,
+    number_or_zero,
+    share_of_sums,
+)
 from ladder.files.sides import IsPlayer, split_names
 from ladder.scores.totals import DNF, read_total
 from ladder.text import quoted

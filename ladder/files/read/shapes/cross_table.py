@@ -5,11 +5,8 @@ from collections.abc import Sequence
 from itertools import combinations, count, permutations, takewhile
 
 from ladder.errors import LadderError
-from ladder.files.read.cells import BLANK, is_name, is_number, mostly
-from ladder.files.read.formats.sheets import column_letter
-from ladder.files.read.headers import english_words
+from ladder.files.read.headers import english_words, is_total
 from ladder.files.read.layout import Layout
-from ladder.files.read.shapes.totals import is_total, share_of_sums
 from ladder.files.read.shapes.two_sides.result_cells import (
     DRAWN,
     FIRST_WON,
@@ -18,7 +15,9 @@ from ladder.files.read.shapes.two_sides.result_cells import (
 )
 from ladder.files.read.suggestions import AmbiguousFileError, Suggestion
 from ladder.files.read.tables import HeaderCandidate, Table, TableMatches
+from ladder.files.read.values import BLANK, is_name, is_number, mostly, share_of_sums
 from ladder.files.read.vocabulary import BYSTANDERS
+from ladder.files.rows import column_letter
 from ladder.files.sides import IsPlayer, split_names
 from ladder.rating.results import Result
 from ladder.scores.decisions import decide

@@ -1,10 +1,11 @@
 """Detecting a table's shape from a header row, and choosing the reader of that shape."""
 
+import re
 from collections.abc import Iterator
 from datetime import date
 
-from ladder.files.read.cells import is_date, is_score
-from ladder.files.read.headers import english_key
+from ladder.errors import LadderError
+from ladder.files.read.headers import english_key, field_of, header_keys, plain_key
 from ladder.files.read.layout import Layout
 from ladder.files.read.shapes import (
     column_per_place,
@@ -14,15 +15,20 @@ from ladder.files.read.shapes import (
     numbered_players,
     row_per_player,
 )
-from ladder.files.read.shapes.header_fields import result_keys
-from ladder.files.read.shapes.two_sides import custom_sides, matches, side_columns, versus_column
+from ladder.files.read.shapes.two_sides import custom_sides, matches, side_columns
 from ladder.files.read.tables import HeaderCandidate, Table, TableMatches
+from ladder.files.read.values import is_date, is_score
+from ladder.files.read.vocabulary import COMMON_HEADERS
 from ladder.files.sides import IsPlayer
+from ladder.messages import Option, Words
+from ladder.text import listed, quoted
+
+_RESULT = re.compile("score|points|pts|result|winner|place|pos|rank")
 
 
 def detect_by_headers(candidate: HeaderCandidate) -> Layout | None:
     """Return the first layout that the titles alone show."""
-    keys = result_keys(candidate)
+    keys = _result_keys(candidate)
 
     def layouts() -> Iterator[Layout | None]:
         yield column_per_place.detect(candidate, keys, fewest=3)
@@ -38,16 +44,16 @@ def detect_by_headers(candidate: HeaderCandidate) -> Layout | None:
 
 def detect_by_cells(candidate: HeaderCandidate) -> Layout | None:
     """Return the first layout that the titles show together with the cells below them."""
-    keys = result_keys(candidate)
+    keys = _result_keys(candidate)
 
     def layouts() -> Iterator[Layout | None]:
         yield cross_table.detect(candidate, keys)
         yield column_per_place.detect(candidate, keys, fewest=2)
         # The names in a row of results would pass for a club's own words for the sides.
         is_match = any(is_date(title) or is_score(title) for title in candidate.titles)
-        yield None if is_match else custom_sides.detect(candidate, keys)
+        yield None if is_match else custom_sides.detect_own_words(candidate, keys)
         yield column_per_player.detect(candidate, keys)
-        yield None if is_match else versus_column.detect(candidate, keys)
+        yield None if is_match else custom_sides.detect_versus_column(candidate, keys)
 
     return _first_usable(layouts(), candidate, keys)
 
@@ -88,3 +94,37 @@ def read_matches(table: Table, days: list[date | None], is_player: IsPlayer) -> 
             return exported.read(table)
         case "player list":
             return iter(())
+
+
+def _result_keys(candidate: HeaderCandidate) -> list[str]:
+    """Return the English key of each title in a file of results, after applying `--column`."""
+    for field in candidate.chosen:
+        if not field_of(plain_key(field)):
+            template = (
+                "{} has no field called {}. The fields are winner, loser, home, away, player1, "
+                "player2, partner1, partner2, score1, score2, score, result, draw, game1, "
+                "tiebreak, pens, forfeit, rating1, rating2, match, player, place, team, place1, "
+                "points-from, places-from, low, running, winner-first, ignore, neutral, {}."
+            )
+            problem = Words(template, Option("column"), quoted(field), listed(COMMON_HEADERS))
+            raise LadderError(problem, code="unknown_field")
+    keys = header_keys(candidate.titles, candidate.chosen, field_of, english_key)
+    for column, title in enumerate(candidate.titles):
+        if candidate.is_chosen(column):
+            continue
+        # "Local" is the home side in Spanish, and the venue in Portuguese.
+        if plain_key(title) == "local" and list(map(field_of, keys)).count(field_of("home")) > 1:
+            keys[column] = "venue"
+        # "Against" is the opponent, unless it comes after "For".
+        if (
+            column > 0
+            and keys[column]
+            and (keys[column - 1], title.casefold()) in (("for", "against"), ("f", "a"))
+            and not candidate.is_chosen(column - 1)
+            and "opponent" in (*keys[:column], *keys[column + 1 :])
+        ):
+            keys[column - 1 : column + 1] = "score1", "score2"
+    # Beside another result, strokes may be those that a handicap gives.
+    if not any(_RESULT.search(key) for key in keys if "strokes" not in key):
+        keys = [key.replace("strokes", "score") for key in keys]
+    return keys

@@ -5,12 +5,11 @@ from collections.abc import Callable, Sequence
 from itertools import zip_longest
 
 from ladder.errors import LadderError
-from ladder.files.read.cells import BLANK
 from ladder.files.read.layout import Layout
 from ladder.files.read.remarks import calls_off_result, read_remarks
 from ladder.files.read.suggestions import Suggestion
 from ladder.files.read.tables import Table, TableMatches
-from ladder.files.read.values import parse_number
+from ladder.files.read.values import BLANK, parse_number
 from ladder.files.rows import NamedSides
 from ladder.rating import limits
 from ladder.rating.results import Result, places_by

@@ -4,13 +4,13 @@ import re
 from collections import Counter
 
 from ladder.errors import LadderError
-from ladder.files.read.cells import is_name, mostly
 from ladder.files.read.headers import find_fields
 from ladder.files.read.layout import Layout
 from ladder.files.read.shapes import multiplayer
 from ladder.files.read.shapes.multiplayer import RowMatch, parse_place, parse_points
 from ladder.files.read.shapes.teams import TeamSplitter
 from ladder.files.read.tables import HeaderCandidate, Table, TableMatches
+from ladder.files.read.values import is_name, mostly
 from ladder.files.read.vocabulary import COMMON_HEADERS, SCORE_WORDS
 from ladder.files.sides import IsPlayer
 

@@ -6,13 +6,13 @@ from datetime import date
 from itertools import pairwise
 
 from ladder.errors import LadderError
-from ladder.files.read.cells import fill_down
 from ladder.files.read.headers import english_key, find_fields
 from ladder.files.read.layout import Layout
 from ladder.files.read.remarks import calls_off_result, read_remarks
 from ladder.files.read.shapes import multiplayer
 from ladder.files.read.shapes.multiplayer import parse_place, parse_points, result_from
 from ladder.files.read.tables import HeaderCandidate, Table, TableMatches
+from ladder.files.read.values import fill_down
 from ladder.files.read.vocabulary import COMMON_HEADERS, ROW_PER_PLAYER_HEADERS
 from ladder.files.sides import IsPlayer, split_names
 from ladder.rating.results import Result, places_by

@@ -4,11 +4,10 @@ from itertools import combinations
 from typing import NoReturn
 
 from ladder.files.read import vocabulary
-from ladder.files.read.cells import is_date, is_name, is_number, is_score, mostly, non_blank
-from ladder.files.read.headers import english_key, english_words
-from ladder.files.read.shapes.header_fields import field_of
+from ladder.files.read.headers import english_key, english_words, field_of
 from ladder.files.read.suggestions import AmbiguousFileError, Suggestion
 from ladder.files.read.tables import HeaderCandidate, fullest_row, headers_seen
+from ladder.files.read.values import is_date, is_name, is_number, is_score, mostly, non_blank
 from ladder.files.rows import ReadOptions
 from ladder.messages import Command, Message, Option, Words
 from ladder.text import name_key

@@ -1,18 +1,21 @@
-"""Sides that are named by words of the club's own, such as `blue_def` and `white_def`."""
+"""Sides that no usual title names: a club's own words, such as `blue_def`, or "Ann vs Bo"."""
 
+import re
 from collections import defaultdict
+from functools import cache
 
-from ladder.files.read.cells import is_name, is_score, mostly, non_blank
-from ladder.files.read.headers import SIDE_NUMBERS, english_words, parse_side_header
+from ladder.files.read.headers import SIDE_NUMBERS, english_words, field_of, parse_side_header
 from ladder.files.read.layout import Layout
-from ladder.files.read.shapes.header_fields import field_of
 from ladder.files.read.shapes.two_sides import side_columns
-from ladder.files.read.tables import HeaderCandidate
+from ladder.files.read.tables import HeaderCandidate, Table
+from ladder.files.read.values import is_name, is_score, mostly, non_blank
 from ladder.files.read.vocabulary import COLOURS, PAIR_POSITIONS, PLAYER_WORDS, SCORE_WORDS
 from ladder.text import name_key
 
 _GENERAL_WORDS = {*PLAYER_WORDS, *SCORE_WORDS, *SIDE_NUMBERS, "partner", "rating"}
 _MOST_CUSTOM_WORDS = 19
+_VERSUS = re.compile(r" (?:v|(?i:vs|versus|gegen|contre|contra|tegen))\.? ")
+_DASH = re.compile(" [-–] ")
 
 
 def number_pair_positions(candidate: HeaderCandidate, keys: list[str]) -> list[str]:
@@ -43,7 +46,7 @@ def _words_with_positions_numbered(
     return title_words
 
 
-def detect(candidate: HeaderCandidate, keys: list[str]) -> Layout | None:
+def detect_own_words(candidate: HeaderCandidate, keys: list[str]) -> Layout | None:
     """Return the layout, if exactly one pair of the titles' own words can be the sides."""
     # For each custom word, its columns by the rest of their titles: {"blue": {"score": 3}}.
     groups: defaultdict[str, dict[str, int]] = defaultdict(dict)
@@ -91,3 +94,41 @@ def _are_opponents(candidate: HeaderCandidate, keys: list[str], left: int, right
         return share_names or len(winning_sides) == 2
     # Without a score, nothing says whose result "W" is.
     return share_names and any(mostly(is_score, cells) for cells in samples)
+
+
+def detect_versus_column(candidate: HeaderCandidate, keys: list[str]) -> Layout | None:
+    """Return the layout, if one column holds pairings such as "Ann vs Bo". Both sides get it."""
+    columns = [
+        column
+        for column, cells in enumerate(candidate.samples)
+        if keys[column] and mostly(lambda cell: all(map(is_name, _split(cell))), cells)
+        # Under another title, "Spring - final" is more likely an event.
+        if keys[column] in ("match", "fixture", "pairing") or mostly(_has_versus, cells)
+    ]
+    if len(columns) != 1:
+        return None
+    (column,) = columns
+    titles = [*candidate.titles, candidate.titles[column]]
+    keys = [*keys[:column], "player1", *keys[column + 1 :], "player2"]
+    layout = side_columns.detect(titles, keys, candidate.chosen)
+    if not layout or layout.fields["player1"] != column:
+        return None
+    layout.fields["player2"] = column
+    return layout
+
+
+def split_versus_column(table: Table) -> None:
+    """Give each side cells of its own, if they share a column."""
+    if table.layout.fields["player1"] == table.layout.fields["player2"]:
+        pairs = list(map(cache(_split), table.cells["player1"]))
+        table.cells["player1"] = [first for first, _ in pairs]
+        table.cells["player2"] = [second for _, second in pairs]
+
+
+def _has_versus(cell: str) -> bool:
+    return bool(_VERSUS.search(cell))
+
+
+def _split(cell: str) -> tuple[str, str]:
+    parts = (_VERSUS if _has_versus(cell) else _DASH).split(cell)
+    return (parts[0], parts[1]) if len(parts) == 2 else (cell, "")

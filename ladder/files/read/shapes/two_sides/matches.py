@@ -1,14 +1,15 @@
 """Reading the matches of a table that has two sides in each row."""
 
+import re
 from collections import Counter
 from datetime import date
 from functools import cache
 
 from ladder.errors import LadderError
-from ladder.files.read.cells import is_score
 from ladder.files.read.headers import TEAM_ROLES, english_words
 from ladder.files.read.remarks import Remark, calls_off_result, read_remarks, reject_remark
 from ladder.files.read.shapes.teams import TeamSplitter
+from ladder.files.read.shapes.two_sides.custom_sides import split_versus_column
 from ladder.files.read.shapes.two_sides.result_cells import (
     DRAWN,
     FIRST_WON,
@@ -20,24 +21,25 @@ from ladder.files.read.shapes.two_sides.result_cells import (
     ResultParser,
     is_unplayed,
 )
-from ladder.files.read.shapes.two_sides.split_scores import join_scores
-from ladder.files.read.shapes.two_sides.versus_column import split_versus_column
 from ladder.files.read.suggestions import AmbiguousFileError, Suggestion
 from ladder.files.read.tables import Table, TableMatches
-from ladder.files.read.values import snake_case
+from ladder.files.read.values import is_score, non_blank, parse_number, without_exponents
+from ladder.files.read.vocabulary import GAME_HEADERS, snake_case
 from ladder.files.rows import NamedSides
 from ladder.files.sides import BYE, PLACEHOLDER_NAMES, IsPlayer
 from ladder.rating.results import Result
 from ladder.scores.parser import parse_score
-from ladder.text import name_key
+from ladder.text import name_key, quoted
 
 _TEAM_WORDS = {"team", "pair", "players", "winners", "losers"}
+_ONE_SIDES_SCORE = re.compile(r"(?:score|pens|game\d_)[12]")
+_RESULT_OF_SHARE = {1: "1-0", 0.5: "½-½", 0: "0-1"}
 
 
 def read(table: Table, days: list[date | None], is_player: IsPlayer) -> TableMatches:
     """Yield each row's match."""
     split_versus_column(table)
-    join_scores(table)
+    _join_scores(table)
     matches = _RowReader(table, is_player).matches()
     if table.layout.is_player_and_opponent:
         return _drop_mirrored_rows(table, days, matches)
@@ -250,3 +252,70 @@ def _drop_mirrored_rows(
     if is_mirrored:
         table.notices.append("Matches are listed once for each side, and were taken once.")
     yield from first_rows if is_mirrored else all_rows
+
+
+def _join_scores(table: Table) -> None:
+    """Join a row's games, tie-break or shoot-out into its `score` or `result` cell."""
+    cells = table.cells
+    for field in filter(_ONE_SIDES_SCORE.fullmatch, cells):
+        cells[field] = without_exponents(cells[field])
+    for stem in (*(f"{game}_" for game in GAME_HEADERS), "pens"):
+        if f"{stem}1" in cells:
+            pairs = map(cache(_join_pair), cells[f"{stem}1"], cells[f"{stem}2"])
+            cells[stem.removesuffix("_")] = list(pairs)
+    if games := [cells[game] for game in GAME_HEADERS if game in cells]:
+        cells["score"] = list(map(cache(_join_games), *games))
+    if share := next((field for field in ("share1", "share2") if field in cells), None):
+        results = table.parse(share, lambda cell: _result_of_share(cell, share == "share1"))
+        # An unreadable cell must stay a problem, and not pass for an unplayed game.
+        cells["result"] = ["½-½" if result is None else result for result in results]
+    for field in ("tiebreak", "pens"):
+        for row, cell in enumerate(cells.get(field, ())):
+            if is_score(cell):
+                _add_decider(table, row, field)
+
+
+def _join_pair(first: str, second: str) -> str:
+    return "-".join(cell.removesuffix(".0") for cell in non_blank((first, second)))
+
+
+def _join_games(*cells: str) -> str:
+    games = non_blank(cells)
+    # Sheets fill the games that were not needed with zeros.
+    while len(games) > 1 and re.fullmatch("0 ?[-–:] ?0", games[-1]):
+        games.pop()
+    return " ".join(games)
+
+
+def _result_of_share(cell: str, is_first_side: bool) -> str:
+    """Turn one side's point in a game of chess into a result such as "1-0"."""
+    if is_unplayed(cell):
+        return ""
+    share = 0.5 if cell in ("½", "1/2") else parse_number(cell)
+    if share not in _RESULT_OF_SHARE:
+        raise LadderError(f"{quoted(cell)} is not 1, ½ or 0.", code="bad_score")
+    return _RESULT_OF_SHARE[share if is_first_side else 1 - share]
+
+
+def _add_decider(table: Table, row: int, decider: str) -> None:
+    """Add a tie-break or a shoot-out to a level score. Beside any other, it only decided a set."""
+    cells = table.cells
+    for fields in (["score"], ["score1", "score2"], ["result"]):
+        if not (fields[0] in cells and (text := "-".join(cells[field][row] for field in fields))):
+            continue
+        try:
+            score = parse_score(text)
+        except LadderError:
+            continue
+        if not score.totals or score.totals[0] != score.totals[1] or score.ending:
+            return
+        if decider == "pens" or " " in text.replace(" - ", "-"):
+            for field in fields:
+                cells[field][row] = ""
+            cells["score"] = table.cells_of("score")
+            template = "{} ({} pens)" if decider == "pens" else "{} [{}]"
+            cells["score"][row] = template.format(text, cells[decider][row])
+        else:
+            cause = "The score is level, but has a tie-break. Write the final score."
+            table.add_problem(row, cause, *fields, decider)
+        return

@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 from ladder.errors import LadderError
 from ladder.files.read import vocabulary
-from ladder.files.read.cells import BLANK
 from ladder.files.read.headers import english_key
 from ladder.files.read.layout import Layout
 from ladder.files.read.suggestions import AmbiguousFileError, Suggestion
 from ladder.files.read.tables import Table
-from ladder.files.read.values import parse_flag, snake_case
+from ladder.files.read.values import BLANK, parse_flag
+from ladder.files.read.vocabulary import snake_case
 from ladder.rating.results import Result
 from ladder.refusal_codes import Code
 from ladder.scores.decisions import decide
