@@ -51,12 +51,12 @@ def add_new_matches(
     for at, (row, moment) in enumerate(zip(rows, _moments(action, rows, request.on), strict=True)):
         row.match = first_id + at
         matches.append(events.Match(moment, first_seq + at, row.match, row.sides, row.result))
-    placed = assign_rows(action, rows, matches, reading, request)
+    assigned = assign_rows(action, rows, matches, reading, request)
     extras = ((row.clock is not None, row.note) for row in rows)
     source: models.Source = "file" if rows[0].day else "undated file"
     add_matches(journal, action.league.id, matches, extras, source)
     journal.use(Player, players_in({side for row in rows for side in row.sides}))
-    store_assignments(action, placed)
+    store_assignments(action, assigned)
     _notice_older_rules(action, matches)
 
 

@@ -1,4 +1,4 @@
-"""Where an import's new matches count: where it is said, or in their challenge or fixture."""
+"""Assigning an import's new matches to the named competition, or to a challenge or fixture."""
 
 import shlex
 from collections import Counter, defaultdict
@@ -124,10 +124,7 @@ def _notice_friendlies(action: Action, assigner: Assigner, matches: Sequence[eve
 def _notice_unknown_competitions(
     action: Action, rows: Sequence[Row], reading: ParsedFile[MatchLine]
 ) -> None:
-    known = {
-        "friendly",
-        *(name_key(competition.name) for competition in league_competitions(action)),
-    }
+    known = {name_key(stored.name) for stored in league_competitions(action)} | {"friendly"}
     lines = {row.line for row in rows}
     named = {line.competition for line in reading.rows if line.line in lines}
     if unknown := sorted(name for name in named if name and name_key(name) not in known):

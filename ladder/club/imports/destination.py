@@ -12,7 +12,7 @@ from ladder.club.competitions.steps import check_may_enter
 from ladder.club.competitions.tournament import lifecycle
 from ladder.club.core.action import Action
 from ladder.club.core.view import View
-from ladder.club.imports.fixture_lists import Schedule, plan_schedule
+from ladder.club.imports.fixture_lists import Schedule
 from ladder.club.imports.names import BadRowsError, PlayerNames
 from ladder.club.imports.request import ImportRequest, RememberedOptions
 from ladder.club.imports.sheets import Sheet
@@ -73,9 +73,8 @@ def find_destination(
         file and (reading.fixtures or before or request.create)
     ):
         return Destination(request, None, remembered)
-    schedule = plan_schedule(
-        action, competition, file, reading.knows_home, names, {} if request.sync else before
-    )
+    schedule = Schedule(action, competition, file, reading.knows_home)
+    schedule.plan(names, {} if request.sync else before)
     remembered["fixtures"] = before | schedule.listed
     reading.notices[:] = [
         notice for notice in reading.notices if notice != reading.skipped_fixtures
@@ -111,7 +110,7 @@ def start_competition(
 def _start_round_robin(
     action: Action, name: str, reading: ParsedFile[MatchLine], add: bool
 ) -> tuple[str, list[str]]:
-    """Start it with a file's sides, divisions and first day. Say so, and name the new players."""
+    """Start a round robin with a file's sides, divisions and first day."""
     lines = reading.fixture_list.lines if reading.fixture_list else []
     others = {name_key(other.name) for other in league_competitions(action)}
     lines = [line for line in lines if name_key(line.match.competition or "") not in others]
@@ -121,7 +120,7 @@ def _start_round_robin(
             f"The file has no row of two sides from which to start {name}.", code="empty_file"
         )
     names = PlayerNames(action)
-    new = _enrol(action, names, lines, add)
+    new = _add_new_players(action, names, lines, add)
     meetings: Counter[frozenset[Entrant]] = Counter()
     groups: dict[Entrant, int] = {}
     divisions: dict[str, int] = {}
@@ -143,7 +142,8 @@ def _start_round_robin(
     day = lifecycle.first_day(action, min(days, default=None))
     competition = store_competition(action, name, "round-robin", day)
     # The usual number, so that a row that was typed twice is refused and not drawn for everyone.
-    usual = max(Counter(filter(None, meetings.values())).items(), key=_usual, default=(1, 0))[0]
+    pairs_that_meet = Counter(filter(None, meetings.values()))
+    usual = max(pairs_that_meet, key=lambda n: (n * pairs_that_meet[n], n), default=1)
     options = {"meetings": usual, "groups": len(divisions) or 1}
     lifecycle.checked_format(action, competition, options)
     lifecycle.check_enough_entrants(options, len(groups))
@@ -158,12 +158,7 @@ def _start_round_robin(
     return f"Drew up the round robin {competition.name} from {day}, with {size}{drawn}.", new
 
 
-def _usual(tally: tuple[int, int]) -> tuple[int, int]:
-    meetings, pairs = tally
-    return meetings * pairs, meetings
-
-
-def _enrol(
+def _add_new_players(
     action: Action, names: PlayerNames, lines: Sequence[FixtureLine], add: bool
 ) -> list[str]:
     rows: dict[int, list[int]] = {}
@@ -177,9 +172,9 @@ def _enrol(
         return set(map(frozenset, rows.values()))
 
     first_lines = {player: line for line in reversed(rows) for player in rows[line]}
-    if doubts := names.objections(first_lines, add, have_met):
+    if objections := names.objections(first_lines, add, have_met):
         raise BadRowsError(
-            [Problem(first_lines[player], why) for player, why in doubts.items()], ()
+            [Problem(first_lines[player], why) for player, why in objections.items()], ()
         )
     new = names.add_new(first_lines)
     add_memberships(action, action.league.id, [names.id(name) for name in new])

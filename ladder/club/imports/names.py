@@ -73,7 +73,7 @@ def _read_spellings(view: View) -> list[tuple[int, str, int]]:
 
 
 class PlayerNames:
-    """The players that a file names. A new one has a provisional id until `enrol` adds them."""
+    """The players that a file names. A new one has a provisional id until `add_new` is called."""
 
     def __init__(self, action: Action) -> None:
         self._action = action

@@ -17,7 +17,6 @@ from ladder.club.players.edits import start_words
 from ladder.club.players.new_players import add_memberships, add_to_league, set_start
 from ladder.errors import LadderError
 from ladder.files.rows import ParsedFile, PlayerLine, Problem, ReadOptions, Source
-from ladder.inputs import ActionOptions
 from ladder.messages import Command, Option, Words
 from ladder.rating.moments import Phase
 from ladder.store.conditions import in_league
@@ -39,60 +38,54 @@ def import_players(
     from ladder.files.read.players import read_players
 
     reading = read_players(source, ReadOptions(**options))
-    label = source_label(source)
 
     # A stream can be read only once, so a slow dry run starts again from here.
     def run(place: DryRunPlace) -> Receipt:
         session = replace(club, dry_run_place=place)
-        return _import_rows(session, reading, label, add, reason=reason, dry_run=dry_run)
+        with session.acting("player import", {"reason": reason, "dry_run": dry_run}) as action:
+            return _import_rows(action, reading, source_label(source), add)
 
     return preview(run) if dry_run else run("lock")
 
 
-def _import_rows(
-    club: Session,
-    reading: ParsedFile[PlayerLine],
-    label: str,
-    add: bool,
-    **acting: Unpack[ActionOptions],
-) -> Receipt:
+def _import_rows(action: Action, reading: ParsedFile[PlayerLine], label: str, add: bool) -> Receipt:
     problems = list(reading.problems)
-    with club.acting("player import", acting) as action:
-        names = PlayerNames(action)
-        players = [names.id(row.name) for row in reading.rows]
-        names.end_of_file()
-        objections = names.objections(players, add, lambda _: set())
-        joining = (set(players) & read_names(action).keys()) - members_of(action)
-        joining -= read_retirements(action).keys()
-        new = names.add_new(players)
-        add_memberships(action, action.league.id, [names.id(name) for name in new])
-        add_to_league(action, action.league.id, joining)
-        starts = adjustments = 0
-        for row, player in zip(reading.rows, players, strict=True):
-            try:
-                if player in objections:
-                    raise LadderError(objections[player], code="ambiguous_name")
-                if row.day is None:
-                    starts += _set_start(action, player, row)
-                else:
-                    starts += _set_start(action, player, row._replace(rating=None))
-                    adjustments += _add_adjustment(action, player, row)
-            except LadderError as error:
-                problems.append(Problem(row.line, error.message))
-        if problems:
-            raise BadRowsError(problems, reading.notices)
+    names = PlayerNames(action)
+    players = [names.id(row.name) for row in reading.rows]
+    names.end_of_file()
+    objections = names.objections(players, add, lambda _: set())
+    joining = (set(players) & read_names(action).keys()) - members_of(action)
+    joining -= read_retirements(action).keys()
+    new = names.add_new(players)
+    add_memberships(action, action.league.id, [names.id(name) for name in new])
+    add_to_league(action, action.league.id, joining)
+    starts = adjustments = 0
+    for row, player in zip(reading.rows, players, strict=True):
+        try:
+            if player in objections:
+                raise LadderError(objections[player], code="ambiguous_name")
+            if row.day is None:
+                starts += _set_start(action, player, row)
+            else:
+                starts += _set_start(action, player, row._replace(rating=None))
+                adjustments += _add_adjustment(action, player, row)
+        except LadderError as error:
+            problems.append(Problem(row.line, error.message))
+    if problems:
+        raise BadRowsError(problems, reading.notices)
 
-        action.notices[:0] = reading.notices
-        counts_of = {
-            f"new {action.league.terms.player}": len(new),
-            "new league member": len(joining),
-        }
-        counts_of |= {"starting value": starts, "adjustment": adjustments}
-        if not any(counts_of.values()):
-            return action.unchanged(f"{label} has nothing new.")
-        action.journal.use(Player, players)
-        counts = listed(counted(count, what) for what, count in counts_of.items() if count)
-        return action.finish(f"Imported {counts} from {label}.")
+    action.notices[:0] = reading.notices
+    counts_of = {
+        f"new {action.league.terms.player}": len(new),
+        "new league member": len(joining),
+        "starting value": starts,
+        "adjustment": adjustments,
+    }
+    if not any(counts_of.values()):
+        return action.unchanged(f"{label} has nothing new.")
+    action.journal.use(Player, players)
+    counts = listed(counted(count, what) for what, count in counts_of.items() if count)
+    return action.finish(f"Imported {counts} from {label}.")
 
 
 def _set_start(action: Action, player: int, row: PlayerLine) -> bool:

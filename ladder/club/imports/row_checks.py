@@ -150,15 +150,6 @@ def _as_rows(
             yield Row(league.id, *cells, line.line, put_on=put_on, terms=terms)
 
 
-def retired_players(view: View, rows: Sequence[Row], names: PlayerNames) -> Iterator[Problem]:
-    """Yield a problem for each row that someone would have played after retiring."""
-    retired = read_retirements(view)
-    for row in rows if retired else ():
-        for player in players_in(row.sides):
-            if player in retired and retired[player] <= (row.day or row.put_on or date.min):
-                yield Problem(row.line, retired_words(names.shown[player], retired[player]))
-
-
 def check_home_is_known(advantage: float, reading: ParsedFile[MatchLine], terms: Terms) -> None:
     """Refuse to guess who was at home, where that moves ratings."""
     if advantage and not reading.knows_home:
@@ -181,3 +172,12 @@ def check_venues(view: View, rows: Sequence[Row], reading: ParsedFile[MatchLine]
         periods = read_rule_changes(view.connection, league)
         advantage = max(period.changes.get("home_advantage", 0) for period in periods)
         check_home_is_known(advantage, reading, view.in_league(league).league.terms)
+
+
+def retired_players(view: View, rows: Sequence[Row], names: PlayerNames) -> Iterator[Problem]:
+    """Yield a problem for each row that someone would have played after retiring."""
+    retired = read_retirements(view)
+    for row in rows if retired else ():
+        for player in players_in(row.sides):
+            if player in retired and retired[player] <= (row.day or row.put_on or date.min):
+                yield Problem(row.line, retired_words(names.shown[player], retired[player]))

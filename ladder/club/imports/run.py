@@ -106,11 +106,14 @@ def import_results(
             if not reading.problems or skip_bad:
                 raise
             plan = Plan()  # The file's own faults come before any question about it.
-        sheet = plan.sheets[0] if plan.sheets else _if_only_fixtures(action, sheet_file.named)
+        sheet = plan.sheets[0] if plan.sheets else sheet_file.named
+        # A sheet that has held only fixtures is known by its name, as no result could identify it.
+        if sheet and not plan.sheets and has_rows(action, sheet):
+            sheet = None
         request, schedule, remembered = find_destination(action, reading, names, request, sheet)
         sheet_file.remembered.update(remembered)
         if schedule:
-            schedule.write(action)
+            schedule.write()
             action.notices += schedule.notices
 
         fixture_problems = schedule.problems if schedule else []
@@ -136,11 +139,6 @@ def import_results(
         reading.rows.clear()  # A million rows are not needed while they are rated.
         receipt = action.finish(summary) if has_written else action.unchanged(summary)
         return Imported(*counts, receipt)
-
-
-def _if_only_fixtures(action: Action, sheet: Sheet | None) -> Sheet | None:
-    """Return a sheet if it has held only fixtures, so that no result could identify it."""
-    return None if sheet is None or has_rows(action, sheet) else sheet
 
 
 def _check_and_correct(

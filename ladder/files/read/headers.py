@@ -7,6 +7,7 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
+from ladder.errors import LadderError
 from ladder.files.read import vocabulary
 from ladder.files.read.vocabulary import (
     ALIASES,
@@ -16,6 +17,8 @@ from ladder.files.read.vocabulary import (
     Family,
     fold_text,
 )
+from ladder.messages import Option, Words
+from ladder.text import quoted
 
 ChosenColumns = Mapping[str, int | None]
 """For each field that `--column` names, its column, or None to leave the field out."""
@@ -98,13 +101,19 @@ def header_keys(
     titles: list[str],
     chosen: ChosenColumns,
     field_of: Callable[[str], object],
+    known_fields: str,
     key_of: Callable[[str], str] = plain_key,
 ) -> list[str]:
     """Return the key of each title, after applying `--column`.
 
     A chosen column gets its field's key, and any other column of that field gets an empty key.
-    `field_of` gives the field that a key stands for, or None.
+    `field_of` gives the field that a key stands for, or None. `known_fields` lists them in words.
     """
+    for field in chosen:
+        if not field_of(plain_key(field)):
+            template = "{} has no field called {}. The fields are {}."
+            problem = Words(template, Option("column"), quoted(field), known_fields)
+            raise LadderError(problem, code="unknown_field")
     short_keys = [key_of(re.sub(r"\s*\([^)]*\)$", "", title)) for title in titles]
     keys = []
     for title, short in zip(titles, short_keys, strict=True):

@@ -53,12 +53,7 @@ def read_players(source: Source, options: ReadOptions) -> ParsedFile[PlayerLine]
 
 def _detect(candidate: HeaderCandidate) -> Layout | None:
     """Return the layout, if one of the titles stands for the players' names."""
-    for field in candidate.chosen:
-        if not _field_of(plain_key(field)):
-            template = "{} has no field called {}. The fields are {}."
-            problem = Words(template, Option("column"), quoted(field), listed(_SYNONYMS))
-            raise LadderError(problem, code="unknown_field")
-    keys = header_keys(candidate.titles, candidate.chosen, _field_of)
+    keys = header_keys(candidate.titles, candidate.chosen, _field_of, listed(_SYNONYMS))
     fields = find_fields(keys, _SYNONYMS)
     if {"first_name", "last_name"} <= fields.keys():
         fields.pop("name", None)

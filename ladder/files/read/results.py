@@ -18,7 +18,7 @@ from ladder.files.read.dates import (
     parse_day_and_time,
 )
 from ladder.files.read.formats.sources import OpenedFile, open_file
-from ladder.files.read.shapes.detection import detect_by_cells, detect_by_headers, read_matches
+from ladder.files.read.shapes.detection import READERS, detect_by_cells, detect_by_headers
 from ladder.files.read.shapes.unknown_headers import NoHeaderError, refuse_unknown_headers
 from ladder.files.read.suggestions import AmbiguousFileError, working_remedies
 from ladder.files.read.tables import Table, read_table
@@ -91,15 +91,16 @@ def _read(
     options = replace(options, columns=columns)
     detectors = detect_by_headers, detect_by_cells
     table = read_table(opened, options, detectors, refuse_unknown_headers, progress)
+    table.is_player = is_player
     # The notices about columns come next, but are known only once the rows have been read.
     after_opening = len(table.notices)
 
     fixture_lists.simplify_exported_list(table)
-    review_unused_columns(table, is_player)
+    review_unused_columns(table)
     if options.lists_fixtures and not table.layout.has_results:
         fixture_lists.check_has_no_results(table)
-    score_conventions.set_convention(table, convention, options.lowest_wins)
-    parsed, undated_lines = _parse_rows(table, options, is_player)
+    score_conventions.set_convention(table, convention)
+    parsed, undated_lines = _parse_rows(table)
 
     parsed.notices[after_opening:after_opening] = table.column_notices()
     _separate_bad_rows(parsed, table)
@@ -119,20 +120,19 @@ def _read(
     return parsed, table
 
 
-def _parse_rows(
-    table: Table, options: ReadOptions, is_player: IsPlayer
-) -> tuple[ParsedFile[MatchLine], list[int]]:
+def _parse_rows(table: Table) -> tuple[ParsedFile[MatchLine], list[int]]:
     """Return a table's matches with their details, and the lines that took another's date."""
-    ratings = _read_ratings(table, options)
-    dates = set(table.cells_of("date"))
-    order = detect_date_order(dates, options.date_order, options.usual_date_order)
+    options, ratings = table.options, _read_ratings(table)
+    order = detect_date_order(
+        set(table.cells_of("date")), options.date_order, options.usual_date_order
+    )
     stamps = table.parse("date", lambda cell: parse_day_and_time(cell, order))
-    days = _fill_missing_days([stamp and stamp[0] for stamp in stamps])
+    days = table.days = _fill_missing_days([stamp and stamp[0] for stamp in stamps])
     _reject_rows_below_bad_dates(table, stamps)
     clocks, notes = table.parse("time", _parse_time), table.parse("note", clean_note)
     neutral, weights = table.parse("neutral", parse_flag), table.parse("weight", _parse_weight)
     seasons, leagues, competitions = map(table.cells_of, ("season", "league", "competition"))
-    home = _home_side(table, options)
+    home = _home_side(table)
     with_home_and_weight = cache(partial(_with_home_and_weight, home))
     parsed: ParsedFile[MatchLine] = ParsedFile(
         notices=table.notices,
@@ -144,7 +144,7 @@ def _parse_rows(
     )
     undated_lines = []
 
-    for row, sides, result in read_matches(table, days, is_player):
+    for row, sides, result in READERS[table.layout.shape](table):
         own_day, clock = stamps[row] or (None, None)
         match = MatchLine(
             table.lines[row],
@@ -221,10 +221,10 @@ def _parse_weight(cell: str) -> float | None:
     return limits.WEIGHT.check("A weight", parse_number(cell)) if cell else None
 
 
-def _read_ratings(table: Table, options: ReadOptions) -> list[list[float | None]]:
+def _read_ratings(table: Table) -> list[list[float | None]]:
     """Return each side's ratings, if the file has any and they are wanted."""
     fields = [field for field in ("rating1", "rating2") if field in table.layout.fields]
-    if fields and options.ratings:
+    if fields and table.options.ratings:
         return [table.parse(field, _rating_or_none) for field in ("rating1", "rating2")]
     if fields:
         labels = listed(table.label(table.layout.fields[field]) for field in fields)
@@ -245,11 +245,11 @@ def _rating_or_none(cell: str) -> float | None:
         return None
 
 
-def _home_side(table: Table, options: ReadOptions) -> _HomeSide | None:
+def _home_side(table: Table) -> _HomeSide | None:
     """Return who was at home, or None if neither the file nor the options say."""
     fields, family = table.layout.fields, table.layout.family
-    if options.home is not None:
-        return 0 if options.home == "first" else "none"
+    if table.options.home is not None:
+        return 0 if table.options.home == "first" else "none"
     if "home_side" in fields:
         return "as exported"
     if family == "ranked" or (family == "plain" and "neutral" not in fields):

@@ -33,12 +33,13 @@ def extract_convention(columns: Mapping[str, str]) -> tuple[dict[str, str], Scor
     return plain, convention
 
 
-def set_convention(table: Table, convention: ScoreConvention, lowest_wins: bool) -> None:
+def set_convention(table: Table, convention: ScoreConvention) -> None:
     """Note on the layout how its scores count, and refuse a sheet that may be golf's."""
     layout = table.layout
     scores = _score_columns(layout)
-    if lowest_wins:
-        layout.convention, layout.lowest_wins = "high" if convention == "low" else convention, True
+    if table.options.lowest_wins:
+        layout.lowest_wins = True
+        layout.convention = "high" if convention == "low" else convention
         if scores and layout.shape != "export":
             table.notices.append("The lowest score wins in this league.")
         return

@@ -5,6 +5,7 @@ import sys
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from datetime import date
 from functools import cached_property
 from itertools import chain, islice
 from operator import itemgetter
@@ -26,6 +27,7 @@ from ladder.files.rows import (
     SheetNotice,
     column_letter,
 )
+from ladder.files.sides import IsPlayer, split_names
 from ladder.files.write.reports import unescape_formula
 from ladder.messages import Option, Words
 from ladder.rating.results import Result
@@ -72,8 +74,13 @@ class Table:
     It also collects the problems and notices that arise while its rows are read.
     """
 
-    def __init__(self, sheet: Sheet, header: list[str], layout: Layout) -> None:
-        self.sheet, self.header, self.layout = sheet, header, layout
+    def __init__(
+        self, sheet: Sheet, header: list[str], layout: Layout, options: ReadOptions
+    ) -> None:
+        self.sheet, self.header, self.layout, self.options = sheet, header, layout, options
+        self.is_player: IsPlayer = lambda _name: False
+        self.days: list[date | None] = []
+        """The day of each row, once the dates have been read."""
         self.lines: list[int] = []
         """The line number of each row."""
         self.cells: dict[str, list[str]] = {}
@@ -106,6 +113,10 @@ class Table:
         rows = range(bisect_left(self.lines, line), bisect_right(self.lines, line))
         cells = [cells[row] for row in rows for cells in self.cells.values()]
         return [*self.overlong_lines.get(line, cells), *self.other_names.get(line, ())]
+
+    def team_in(self, cell: str) -> tuple[str, ...]:
+        """Return the names in a cell such as "Ann+Bo"."""
+        return tuple(split_names(cell, "+", self.is_player))
 
     def add_field(self, field: str, column: int) -> None:
         """Give an unused column to a field."""
@@ -209,7 +220,7 @@ def read_table(
     else:
         header, body = [""] * len(fullest_row(start.rows)), start.top
 
-    table = Table(start.sheet, header, layout)
+    table = Table(start.sheet, header, layout, options)
     where = f", sheet {quoted(start.sheet.name)}" if start.sheet.name else ""
     opening = SheetNotice(f"Read as {opened.description}{where}.")
     opening.sheet = start.sheet.name

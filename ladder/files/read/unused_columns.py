@@ -19,7 +19,6 @@ from ladder.files.read.values import (
 )
 from ladder.files.read.vocabulary import snake_case
 from ladder.files.rows import column_letter
-from ladder.files.sides import IsPlayer
 from ladder.text import listed, name_key, quoted
 
 _SAMPLE_SIZE = 500
@@ -30,7 +29,7 @@ _Samples = dict[int, list[str]]
 """Some distinct values of each column."""
 
 
-def review_unused_columns(table: Table, is_player: IsPlayer) -> None:
+def review_unused_columns(table: Table) -> None:
     """Find the dates by their cells if need be, and refuse columns that hold further players."""
     layout = table.layout
     if layout.shape == "export":
@@ -45,7 +44,7 @@ def review_unused_columns(table: Table, is_player: IsPlayer) -> None:
     if layout.shape != "cross-table":
         if "date" not in layout.chosen_fields:
             _find_date_column(table, samples)
-        _check_name_columns(table, samples, is_player)
+        _check_name_columns(table, samples)
 
 
 def _sample(cells: list[str]) -> list[str]:
@@ -128,7 +127,7 @@ def _holds_dates(title: str, cells: list[str]) -> bool:
     )
 
 
-def _check_name_columns(table: Table, samples: _Samples, is_player: IsPlayer) -> None:
+def _check_name_columns(table: Table, samples: _Samples) -> None:
     """Refuse an unused column of players' names, which may hold winners or partners."""
     texts = {
         column: cells
@@ -142,7 +141,7 @@ def _check_name_columns(table: Table, samples: _Samples, is_player: IsPlayer) ->
     everyone = set(map(name_key, set().union(*players)))
     for column, cells in texts.items():
         key = english_key(table.header[column])
-        names = [cell for cell in cells if name_key(cell) in everyone or is_player(cell)]
+        names = [cell for cell in cells if name_key(cell) in everyone or table.is_player(cell)]
         side = parse_side_header(key)
         is_extra_player = (side and side.side > 1 and side.role == "player") or "partner" in key
         rows = list(islice(zip(table.unused[column], *players, strict=True), _SAMPLE_SIZE))

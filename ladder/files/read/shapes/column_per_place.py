@@ -10,7 +10,7 @@ from ladder.files.read.shapes.teams import TeamSplitter
 from ladder.files.read.tables import HeaderCandidate, Table, TableMatches
 from ladder.files.read.values import is_name, mostly, non_blank
 from ladder.files.read.vocabulary import COMMON_HEADERS, LAST_PLACE, PLACES
-from ladder.files.sides import IsPlayer, split_names
+from ladder.files.sides import split_names
 from ladder.text import quoted
 
 _ORDINAL_SUFFIX = "(?:st|nd|rd|th|er|e|eme|o|ste|de)"
@@ -42,22 +42,22 @@ def _place_of(key: str, title: str) -> int | None:
     return PLACES.get(key.removesuffix("name").removesuffix("place"))
 
 
-def read(table: Table, is_player: IsPlayer) -> TableMatches:
+def read(table: Table) -> TableMatches:
     """Yield each row's match. "Ann = Bo" in one cell is a tie."""
     columns = table.numbered_cells("place")
-    teams = TeamSplitter(columns, is_player)
+    teams = TeamSplitter(columns, table.is_player)
 
     def read_row(row: int) -> RowMatch:
         finishers = [
             (place, side)
             for place, cells in enumerate(columns, 1)
-            for cell in split_names(cells[row], "=", is_player)
+            for cell in split_names(cells[row], "=", table.is_player)
             if (side := teams.side(cell))
         ]
         places, sides = [place for place, _ in finishers], tuple(side for _, side in finishers)
         if sides and places[0] != 1:
             raise LadderError("Nobody has the first place.", code="bad_sides")
-        if len(sides) == 1 and is_player(sides[0][0]):
+        if len(sides) == 1 and table.is_player(sides[0][0]):
             raise LadderError(f"{quoted(sides[0][0])} has no opponent.", code="bad_sides")
         # Among pairs "&" joins a team, but among single players it may as well mark a tie.
         joined = [cells[row] for cells in columns if re.search("[&/]", cells[row])]

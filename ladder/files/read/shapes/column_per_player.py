@@ -29,7 +29,6 @@ from ladder.files.read.values import (
     number_or_zero,
     share_of_sums,
 )
-from ladder.files.sides import IsPlayer, split_names
 from ladder.scores.totals import DNF, read_total
 from ladder.text import quoted
 
@@ -104,7 +103,7 @@ def _places_or_points(start: int) -> list[Suggestion]:
     return [Suggestion({"places-from": start}), Suggestion({"points-from": start})]
 
 
-def read(table: Table, is_player: IsPlayer) -> TableMatches:
+def read(table: Table) -> TableMatches:
     """Yield each row's match, among the players who have a number in it."""
     layout = table.layout
     are_places = "places1" in layout.fields
@@ -112,13 +111,13 @@ def read(table: Table, is_player: IsPlayer) -> TableMatches:
     columns = [layout.fields[field] for field in layout.numbered_fields(stem)]
     player_cells, winners = table.numbered_cells(stem), table.cells_of("winner")
     names = [table.header[column] for column in columns]
-    seats = [tuple(split_names(name, "+", is_player)) for name in names]
+    seats = [table.team_in(name) for name in names]
     table.other_names = dict.fromkeys(table.lines, names)
     if not any(field.endswith("from") for field in layout.chosen_fields):
         sample_rows = list(zip(*(cells[:_SAMPLE_ROWS] for cells in player_cells), strict=True))
-        _check_all_are_players(table, columns, sample_rows, is_player)
+        _check_all_are_players(table, columns, sample_rows)
         _check_not_places(sample_rows, columns[0])
-    _check_no_player_is_unused(table, is_player)
+    _check_no_player_is_unused(table)
     labels = _label_cells(table, columns[0])
     total_rows = _unlabelled_totals(player_cells, labels)
     parse = parse_place if are_places else partial(parse_points, lowest_wins=layout.lowest_wins)
@@ -188,7 +187,7 @@ def _unlabelled_totals(player_cells: list[list[str]], labels: list[list[str]]) -
 
 
 def _check_all_are_players(
-    table: Table, columns: list[int], sample_rows: list[tuple[str, ...]], is_player: IsPlayer
+    table: Table, columns: list[int], sample_rows: list[tuple[str, ...]]
 ) -> None:
     """Refuse a column that never changes, like a stake, or adds up the others, like a pot."""
     rows = [list(map(number_or_zero, cells)) for cells in sample_rows]
@@ -199,7 +198,7 @@ def _check_all_are_players(
         # A small number may be a place, and somebody may well take the same one each time.
         is_fixed = others_vary and len(values) == 1 and max(values) > len(columns)
         adds_up = len(own_and_others) > 1 and all(is_sum(*pair) for pair in own_and_others)
-        if (adds_up or is_fixed) and not is_player(table.header[column]):
+        if (adds_up or is_fixed) and not table.is_player(table.header[column]):
             sign = "adds up the others" if adds_up else "always has the same number"
             raise AmbiguousFileError(
                 f"{table.label(column)} {sign}, so it may not be a player.",
@@ -224,10 +223,10 @@ def _is_ranking(cells: list[str]) -> bool:
     return min(places) == 1 and all(place <= len(places) or place == DNF for place in places)
 
 
-def _check_no_player_is_unused(table: Table, is_player: IsPlayer) -> None:
+def _check_no_player_is_unused(table: Table) -> None:
     for column, cells in table.unused.items():
         is_ignored = column in table.layout.ignored_columns
-        if not is_ignored and is_player(table.header[column]) and mostly(is_number, cells):
+        if not is_ignored and table.is_player(table.header[column]) and mostly(is_number, cells):
             raise LadderError(
                 f"{table.label(column)} is a player's name, but also a common header. Write the "
                 "name another way in the sheet, and rename the player to match.",

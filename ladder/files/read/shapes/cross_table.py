@@ -18,7 +18,6 @@ from ladder.files.read.tables import HeaderCandidate, Table, TableMatches
 from ladder.files.read.values import BLANK, is_name, is_number, mostly, share_of_sums
 from ladder.files.read.vocabulary import BYSTANDERS
 from ladder.files.rows import column_letter
-from ladder.files.sides import IsPlayer, split_names
 from ladder.rating.results import Result
 from ladder.scores.decisions import decide
 from ladder.scores.formatter import reordered
@@ -100,7 +99,7 @@ def _numbered_opponents(candidate: HeaderCandidate, column: int) -> list[int]:
     return opponents if is_square and not re.search(r"[\d½]", "".join(diagonal)) else []
 
 
-def read(table: Table, is_player: IsPlayer) -> TableMatches:
+def read(table: Table) -> TableMatches:
     """Yield each pair's matches. Their two cells are one match, unless the rows are home sides."""
     names, fields = table.cells["player"], _opponent_field_of_each_row(table)
     everyone = [names[row] for row in fields]
@@ -132,11 +131,7 @@ def read(table: Table, is_player: IsPlayer) -> TableMatches:
     table.notices.append("This is a cross-table. Each cell is the result of its row's side.")
     for one, two, result in matches:
         if is_home_and_away or table.lines[two] not in bad_lines:
-            yield (
-                one,
-                tuple(tuple(split_names(names[r], "+", is_player)) for r in (one, two)),
-                result,
-            )
+            yield one, (table.team_in(names[one]), table.team_in(names[two])), result
 
 
 def _opponent_field_of_each_row(table: Table) -> dict[int, str]:

@@ -1,12 +1,10 @@
 """Detecting a table's shape from a header row, and choosing the reader of that shape."""
 
 import re
-from collections.abc import Iterator
-from datetime import date
+from collections.abc import Callable, Iterator
 
-from ladder.errors import LadderError
 from ladder.files.read.headers import english_key, field_of, header_keys, plain_key
-from ladder.files.read.layout import Layout
+from ladder.files.read.layout import Layout, Shape
 from ladder.files.read.shapes import (
     column_per_place,
     column_per_player,
@@ -19,10 +17,25 @@ from ladder.files.read.shapes.two_sides import custom_sides, matches, side_colum
 from ladder.files.read.tables import HeaderCandidate, Table, TableMatches
 from ladder.files.read.values import is_date, is_score
 from ladder.files.read.vocabulary import COMMON_HEADERS
-from ladder.files.sides import IsPlayer
-from ladder.messages import Option, Words
-from ladder.text import listed, quoted
+from ladder.text import listed
 
+READERS: dict[Shape, Callable[[Table], TableMatches]] = {
+    "two sides": matches.read,
+    "row per player": row_per_player.read,
+    "column per place": column_per_place.read,
+    "numbered players": numbered_players.read,
+    "column per player": column_per_player.read,
+    "cross-table": cross_table.read,
+    "export": exported.read,
+}
+"""Each yields a table's matches. A row that it cannot read becomes one of the table's problems."""
+
+_FIELDS = (
+    "winner, loser, home, away, player1, player2, partner1, partner2, score1, score2, score, "
+    "result, draw, game1, tiebreak, pens, forfeit, rating1, rating2, match, player, place, team, "
+    "place1, points-from, places-from, low, running, winner-first, ignore, neutral, "
+    f"{listed(COMMON_HEADERS)}"
+)
 _RESULT = re.compile("score|points|pts|result|winner|place|pos|rank")
 
 
@@ -75,40 +88,9 @@ def _first_usable(
     return None
 
 
-def read_matches(table: Table, days: list[date | None], is_player: IsPlayer) -> TableMatches:
-    """Yield a table's matches. A row that cannot be read becomes one of the table's problems."""
-    match table.layout.shape:
-        case "two sides":
-            return matches.read(table, days, is_player)
-        case "row per player":
-            return row_per_player.read(table, days, is_player)
-        case "column per place":
-            return column_per_place.read(table, is_player)
-        case "numbered players":
-            return numbered_players.read(table, is_player)
-        case "column per player":
-            return column_per_player.read(table, is_player)
-        case "cross-table":
-            return cross_table.read(table, is_player)
-        case "export":
-            return exported.read(table)
-        case "player list":
-            return iter(())
-
-
 def _result_keys(candidate: HeaderCandidate) -> list[str]:
     """Return the English key of each title in a file of results, after applying `--column`."""
-    for field in candidate.chosen:
-        if not field_of(plain_key(field)):
-            template = (
-                "{} has no field called {}. The fields are winner, loser, home, away, player1, "
-                "player2, partner1, partner2, score1, score2, score, result, draw, game1, "
-                "tiebreak, pens, forfeit, rating1, rating2, match, player, place, team, place1, "
-                "points-from, places-from, low, running, winner-first, ignore, neutral, {}."
-            )
-            problem = Words(template, Option("column"), quoted(field), listed(COMMON_HEADERS))
-            raise LadderError(problem, code="unknown_field")
-    keys = header_keys(candidate.titles, candidate.chosen, field_of, english_key)
+    keys = header_keys(candidate.titles, candidate.chosen, field_of, _FIELDS, english_key)
     for column, title in enumerate(candidate.titles):
         if candidate.is_chosen(column):
             continue

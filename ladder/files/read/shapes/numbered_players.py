@@ -12,7 +12,6 @@ from ladder.files.read.shapes.teams import TeamSplitter
 from ladder.files.read.tables import HeaderCandidate, Table, TableMatches
 from ladder.files.read.values import is_name, mostly
 from ladder.files.read.vocabulary import COMMON_HEADERS, SCORE_WORDS
-from ladder.files.sides import IsPlayer
 
 _PLAYER = "(?:player|team|side|competitor|name|p)"
 _NUMBER = r"(\d\d?|[a-h])"
@@ -77,14 +76,11 @@ def _stem_and_number(key: str) -> tuple[str | None, int | None]:
     return None, None
 
 
-def read(table: Table, is_player: IsPlayer) -> TableMatches:
+def read(table: Table) -> TableMatches:
     """Yield each row's match. A row may leave some of the players' columns empty."""
     players, place_cells, score_cells = map(table.numbered_cells, ("player", "place", "score"))
-    teams, winners, layout = (
-        TeamSplitter(players, is_player),
-        table.cells_of("winner"),
-        table.layout,
-    )
+    teams = TeamSplitter(players, table.is_player)
+    winners, layout = table.cells_of("winner"), table.layout
 
     def read_row(row: int) -> RowMatch:
         seats = [teams.side(cells[row]) for cells in players]

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from datetime import date
 from itertools import pairwise
 
 from ladder.errors import LadderError
@@ -14,7 +13,6 @@ from ladder.files.read.shapes.multiplayer import parse_place, parse_points, resu
 from ladder.files.read.tables import HeaderCandidate, Table, TableMatches
 from ladder.files.read.values import fill_down
 from ladder.files.read.vocabulary import COMMON_HEADERS, ROW_PER_PLAYER_HEADERS
-from ladder.files.sides import IsPlayer, split_names
 from ladder.rating.results import Result, places_by
 from ladder.text import name_key
 
@@ -52,14 +50,14 @@ def _are_race_times(candidate: HeaderCandidate, fields: dict[str, int]) -> bool:
     return 2 * sum(differ) > len(differ)
 
 
-def read(table: Table, days: list[date | None], is_player: IsPlayer) -> TableMatches:
+def read(table: Table) -> TableMatches:
     """Yield each match that has no problem on any of its lines."""
     layout, lines_of_unknown_match = table.layout, table.bad_lines
-    names = [split_names(cell, "+", is_player) for cell in table.cells_of("player")]
+    names = [table.team_in(cell) for cell in table.cells_of("player")]
     team_names, remarks = table.cells_of("team"), read_remarks(table)
     all_places = table.parse("place", parse_place)
     all_scores = table.parse("score", lambda cell: parse_points(cell, layout.lowest_wins))
-    matches = _group_rows(table, days)
+    matches = _group_rows(table)
     _reject_neighbours(table, matches, lines_of_unknown_match)
     bad_lines = table.bad_lines
     place_title = table.header[layout.fields["place"]] if "place" in layout.fields else ""
@@ -118,7 +116,7 @@ def _one_per_side(sides: _TeamValues, noun: str) -> Sequence[float]:
     return [value for values in sides for value in values if value is not None]
 
 
-def _group_rows(table: Table, days: list[date | None]) -> list[list[int]]:
+def _group_rows(table: Table) -> list[list[int]]:
     """Return the rows of each match."""
     # What names a match is often only on its first row, and numbers restart each evening or round.
     fields = ["match", "league", "round", "table"]
@@ -128,7 +126,7 @@ def _group_rows(table: Table, days: list[date | None]) -> list[list[int]]:
     key_parts = [fill_down(table.cells_of(field)) for field in fields]
     matches: list[list[int]] = []
     latest: dict[object, list[int]] = {}
-    for row, key in enumerate(zip(*key_parts, days, strict=True)):
+    for row, key in enumerate(zip(*key_parts, table.days, strict=True)):
         rows = latest.get(key, [])
         # "Catan" names a game and not a match. After a gap, its places may start again.
         is_after_gap = len(rows) > 1 and table.lines[row] > table.lines[rows[-1]] + 1

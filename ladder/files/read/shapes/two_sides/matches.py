@@ -2,7 +2,6 @@
 
 import re
 from collections import Counter
-from datetime import date
 from functools import cache
 
 from ladder.errors import LadderError
@@ -26,7 +25,7 @@ from ladder.files.read.tables import Table, TableMatches
 from ladder.files.read.values import is_score, non_blank, parse_number, without_exponents
 from ladder.files.read.vocabulary import GAME_HEADERS, snake_case
 from ladder.files.rows import NamedSides
-from ladder.files.sides import BYE, PLACEHOLDER_NAMES, IsPlayer
+from ladder.files.sides import BYE, PLACEHOLDER_NAMES
 from ladder.rating.results import Result
 from ladder.scores.parser import parse_score
 from ladder.text import name_key, quoted
@@ -36,28 +35,28 @@ _ONE_SIDES_SCORE = re.compile(r"(?:score|pens|game\d_)[12]")
 _RESULT_OF_SHARE = {1: "1-0", 0.5: "½-½", 0: "0-1"}
 
 
-def read(table: Table, days: list[date | None], is_player: IsPlayer) -> TableMatches:
+def read(table: Table) -> TableMatches:
     """Yield each row's match."""
     split_versus_column(table)
     _join_scores(table)
-    matches = _RowReader(table, is_player).matches()
+    matches = _RowReader(table).matches()
     if table.layout.is_player_and_opponent:
-        return _drop_mirrored_rows(table, days, matches)
+        return _drop_mirrored_rows(table, matches)
     return matches
 
 
 class _RowReader:
     """Reads a table's rows. Names and results recur, so each distinct one is parsed only once."""
 
-    def __init__(self, table: Table, is_player: IsPlayer) -> None:
-        self.table, self.is_player = table, is_player
+    def __init__(self, table: Table) -> None:
+        self.table = table
         self.parser = ResultParser(table)
         self.parse_result, self.name_key = cache(self.parser.parse), cache(name_key)
         is_chess = table.sheet.file_kind in ("pgn", "trf")
         may_hold_teams = "partner1" not in table.cells and not is_chess
         players = [table.cells["player1"], table.cells["player2"]] if may_hold_teams else []
         title_words = english_words(table.header[table.layout.fields["player1"]])
-        self.teams = TeamSplitter(players, is_player, not _TEAM_WORDS.isdisjoint(title_words))
+        self.teams = TeamSplitter(players, table.is_player, not _TEAM_WORDS.isdisjoint(title_words))
         self.side_of = cache(_single_player if is_chess else self.teams.side_or_none)
 
     def matches(self) -> TableMatches:
@@ -114,7 +113,7 @@ class _RowReader:
         """
         table, names = self.table, sides[0] + sides[1]
         has_result = not all(map(is_unplayed, cells))
-        if any(name.lower() in (BYE, "total") and not self.is_player(name) for name in names):
+        if any(name.lower() in (BYE, "total") and not table.is_player(name) for name in names):
             is_skipped = True
         elif all(sides):
             return False
@@ -228,18 +227,16 @@ def _is_second_ahead(cell: str) -> bool:
         return False
 
 
-def _drop_mirrored_rows(
-    table: Table, days: list[date | None], matches: TableMatches
-) -> TableMatches:
+def _drop_mirrored_rows(table: Table, matches: TableMatches) -> TableMatches:
     """Keep one row of each match, if most matches are listed once from each side's view."""
     all_rows, first_rows = list(matches), []
     unpaired: Counter[object] = Counter()
     for row, sides, result in all_rows:
-        key = days[row], sides, result and result.places
+        key = table.days[row], sides, result and result.places
         if unpaired[key]:
             unpaired[key] -= 1
         else:
-            unpaired[days[row], sides[::-1], result and result.places[::-1]] += 1
+            unpaired[table.days[row], sides[::-1], result and result.places[::-1]] += 1
             first_rows.append((row, sides, result))
     is_mirrored = unpaired.total() < len(all_rows) / 2
     # Near the half, next week's rows could change how the whole sheet is read.
