@@ -19,21 +19,17 @@ if TYPE_CHECKING:
 
 # Each module's commands.
 MODULES = {
-    "new_club": "init demo",
     "matches": "record match",
     "tables": "standings history",
     "players": "player",
     "files": "import export",
-    "rules": "replay rules",
-    "leagues": "league season",
+    "rules": "replay rules tune stats",
+    "leagues": "init demo league season",
     "competitions": "competition",
-    "fixtures": "fixture",
-    "challenges": "challenge",
-    "records": "audit undo verify backup restore",
-    "notifications": "notify",
+    "fixtures": "fixture challenge",
+    "records": "audit undo verify backup restore notify",
     "web": "serve publish",
     "forecasts": "calc odds predict simulate suggest teams seed",
-    "statistics": "tune stats",
 }
 
 

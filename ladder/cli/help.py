@@ -1,12 +1,11 @@
-"""The layout of `--help`, and usage errors in plainer words than Typer's."""
+"""Typer's commands and groups, with our layout of `--help` and plainer usage errors."""
 
 from collections.abc import Iterable, Mapping
-from typing import TYPE_CHECKING, ClassVar
+from typing import TYPE_CHECKING, ClassVar, Literal, get_args, get_origin
 
 import typer
-from typer.core import TyperCommand, TyperGroup
+from typer.core import TyperArgument, TyperCommand, TyperGroup, TyperOption
 
-from ladder.cli.plain_values import skip_checks_of_plain_values
 from ladder.text import listed, quoted
 
 if TYPE_CHECKING:
@@ -36,7 +35,8 @@ class Command(TyperCommand):
     """The heading of each parameter that has one, by its name."""
 
     def parse_args(self, ctx: "Context", args: list[str]) -> list[str]:
-        skip_checks_of_plain_values(self.get_params(ctx))
+        for parameter in self.get_params(ctx):
+            vars(parameter)["_runtime_param"] = _PlainValues()
         return super().parse_args(ctx, args)
 
     def format_options(self, ctx: "Context", formatter: "HelpFormatter") -> None:
@@ -56,7 +56,8 @@ class Group(TyperGroup):
     """Lists its commands with their whole first sentence, under headings if it has any."""
 
     def parse_args(self, ctx: "Context", args: list[str]) -> list[str]:
-        skip_checks_of_plain_values(self.get_params(ctx))
+        for parameter in self.get_params(ctx):
+            vars(parameter)["_runtime_param"] = _PlainValues()
         return super().parse_args(ctx, args)
 
     def sections(self) -> Mapping[str, Iterable[str]]:
@@ -98,3 +99,27 @@ def in_plain_words(error: typer.TyperException) -> str:
     if words := _FAULTS.get(fault["type"]):
         return f"{typed} {words.format_map(fault.get('ctx', {}))}."
     return error.message
+
+
+class _PlainValues:
+    """Passes on the values that need no checking, and leaves the others to Typer.
+
+    Typer checks every value with Pydantic, even one that was left out, and that import is a tenth
+    of a quick command's time. It has no setting for this, so a private attribute is replaced. If
+    Typer drops it, commands only become slower, and a test of what they import fails.
+    """
+
+    def coerce(self, value: object, param: TyperArgument | TyperOption, ctx: "Context") -> object:
+        kind: object = param.type_descriptor.validation_annotation
+        if value is None or (get_origin(kind) is Literal and value in get_args(kind)):
+            return value
+        if kind is str and _is_text(value):
+            return value
+        if kind == list[str] and isinstance(value, list | tuple) and all(map(_is_text, value)):
+            return list(value)
+        vars(param)["_runtime_param"] = None
+        return param.get_runtime_param().coerce(value, param=param, ctx=ctx)
+
+
+def _is_text(value: object) -> bool:
+    return isinstance(value, str) and value.isprintable()

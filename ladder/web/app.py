@@ -16,7 +16,7 @@ from ladder.club.records.dated_backups import DatedBackups
 from ladder.errors import LadderError, NotAllowedError, NotFoundError, StaleError, StorageError
 from ladder.messages import Command, Option, Words
 from ladder.refusal_codes import Code
-from ladder.web.api import actions, imports
+from ladder.web.api import actions
 from ladder.web.api import competitions as api_competitions
 from ladder.web.api import league as api
 from ladder.web.api.operations import check_request
@@ -32,8 +32,6 @@ from ladder.web.organise import (
 )
 from ladder.web.pages import competitions, embeds, entry, ladders, league, sign_in
 from ladder.web.server import limits, security
-from ladder.web.server.connections import connection_options
-from ladder.web.server.limits import LARGEST_REQUEST
 from ladder.web.server.parameters import check_parameters
 from ladder.web.server.throttle import Throttle
 from ladder.web.wording import for_api
@@ -60,7 +58,7 @@ def bare_app() -> Flask:
     for suffix, kind in _STATIC_TYPES.items():
         mimetypes.add_type(kind, suffix)
     app = Flask(__name__)
-    app.config["MAX_CONTENT_LENGTH"] = LARGEST_REQUEST
+    app.config["MAX_CONTENT_LENGTH"] = limits.LARGEST_REQUEST
     app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
     return app
 
@@ -90,7 +88,6 @@ def create_app(club: Club, hosts: Iterable[str] = (), backups: DatedBackups | No
         api,
         api_competitions,
         actions,
-        imports,
     ):
         app.register_blueprint(module.blueprint)
     app.register_error_handler(LadderError, _refused)
@@ -149,11 +146,11 @@ def serve(
             host=host,
             port=port,
             threads=_THREADS,
-            max_request_body_size=4 * LARGEST_REQUEST,
-            max_request_header_size=LARGEST_REQUEST,
+            max_request_body_size=4 * limits.LARGEST_REQUEST,
+            max_request_header_size=limits.LARGEST_REQUEST,
             url_prefix=urlsplit(address or "").path,
             ident="ladder",
-            **connection_options(behind_a_proxy),
+            **limits.connection_options(behind_a_proxy),
         )
     except (OSError, ValueError) as error:
         raise LadderError(

@@ -10,6 +10,7 @@ from typing import Any
 from zoneinfo import ZoneInfo
 
 from flask import Flask, abort, current_app, g, request, url_for
+from werkzeug import Response
 
 from ladder.club.api import Club
 from ladder.club.competitions.ladder.overview import ChallengeState
@@ -27,13 +28,12 @@ from ladder.web.pages import markup
 from ladder.web.pages.charts import rating_chart
 from ladder.web.pages.competition_menu import Competitions, Overviews
 from ladder.web.pages.tables import page_table
-from ladder.web.pages.tournament_layout import by_stage, initials
-from ladder.web.server.cookies import cookie_name
 from ladder.web.server.throttle import SMALL_CLUB, Throttle
 from ladder.web.wording import for_page, with_short_days
 
 Linker = Callable[[str, dict[str, object]], str | None]
 """Returns the static site's file for an endpoint and its values, or None if there is none."""
+_MAX_AGE_SECONDS = 400 * 24 * 3600  # The longest that browsers keep one.
 
 
 @dataclass
@@ -206,16 +206,33 @@ def install(app: Flask, site: Site) -> None:
         visit=visit, rating_chart=rating_chart, page_table=page_table, place_in=place_in
     )
     app.jinja_env.filters.update(
-        by_stage=by_stage,
         change=markup.change,
         counted=counted,
         day=markup.day,
         form=markup.recent_form,
         small_print=markup.small_print,
-        initials=initials,
         listed=listed,
         number=number,
         ordinal=ordinal,
         for_page=for_page,
         with_short_days=with_short_days,
     )
+
+
+def cookie_name() -> str:
+    # Cookies ignore ports, and two clubs may be served from one computer.
+    return f"ladder-{request.environ['SERVER_PORT']}"
+
+
+def with_sign_in_cookie(response: Response, token: str, address: str) -> Response:
+    """Add the cookie that signs a browser in to the club at `address`."""
+    response.set_cookie(
+        cookie_name(),
+        token,
+        _MAX_AGE_SECONDS,
+        path=request.script_root or "/",
+        secure=address.lower().startswith("https:"),
+        httponly=True,
+        samesite="Lax",
+    )
+    return response

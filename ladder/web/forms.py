@@ -1,4 +1,4 @@
-"""What each form and each JSON body holds, checked by Pydantic."""
+"""What forms and JSON bodies hold, checked by Pydantic, and the choices that a form offers."""
 
 import re
 from collections.abc import Collection, Mapping
@@ -17,15 +17,18 @@ from pydantic import (
 from typing_extensions import TypedDict
 
 from ladder.club.matches.details import MatchDetails, SameMatch
-from ladder.errors import LadderError
+from ladder.errors import LadderError, NotAllowedError, StaleError
 from ladder.files.read.values import parse_number
 from ladder.inputs import Side
 from ladder.messages import Option, Words
 from ladder.rating.results import Outcome
 from ladder.text import listed, quoted
+from ladder.web.context import visit
 
 Shape = TypeVar("Shape")
 _OUTCOMES: dict[str, Outcome] = {"won": "W", "draw": "D", "lost": "L"}
+# Past this many players, a name is typed rather than picked.
+_LONGEST_MENU = 500
 
 
 def checked(shape: type[Shape], values: Mapping[str, object]) -> Shape:
@@ -235,3 +238,28 @@ class EditForm(_Form):
         if not self.sides:
             raise LadderError("Choose the sides.", code="missing", field="sides")
         return self.sides, details | {"score": self.score}
+
+
+def refusal_status(error: LadderError) -> int:
+    """Return the HTTP status of a page that is shown again with a refusal."""
+    if isinstance(error, StaleError):
+        return 409
+    return 403 if isinstance(error, NotAllowedError) else 400
+
+
+def name_menu() -> list[str] | None:
+    """Return the names of the players who have not retired, or None if there are too many."""
+    names = [row.player for row in visit().club.players() if not row.retired_on]
+    return names if len(names) <= _LONGEST_MENU else None
+
+
+def name_menu_with_retired() -> list[str] | None:
+    """Return every player's name, or None if there are too many or the page has no forms."""
+    if visit().is_published or visit().club.size().players > _LONGEST_MENU:
+        return None
+    return [row.player for row in visit().club.find_players()]
+
+
+def has_home_advantage() -> bool:
+    """Whether the league has ever had a home advantage, so that a form must ask who is at home."""
+    return any(row.home_advantage for row in visit().club.rules())

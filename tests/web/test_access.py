@@ -11,7 +11,7 @@ from ladder import Club
 from ladder.inputs import parameter_fields
 from ladder.web.app import create_app
 from ladder.web.organise.tasks.catalogue import TASKS
-from ladder.web.server.access import who_may_use
+from ladder.web.server.security import who_may_use
 from tests.observing import every_report
 
 WITHOUT_A_PAGE = {

@@ -8,7 +8,7 @@ from importlib import resources
 
 import pytest
 
-from ladder.web.pages.column_widths import STEPS
+from ladder.web.pages.tables import STEPS
 from tests.web.forms import open_page
 
 
@@ -70,7 +70,7 @@ def test_the_api_and_the_terminal_filter_by_opponent_and_competition(club, phone
 
 
 def test_the_next_page_keeps_the_filter(club, phone, monkeypatch):
-    for module in ("pages.paging", "pages.league"):
+    for module in ("server.parameters", "pages.league"):
         monkeypatch.setattr(f"ladder.web.{module}.PAGE_ROWS", 2)
     older = open_page(phone(), "/matches?player=B").follow("Older →")
     assert [words for words in older.links if "beat" in words] == ["A beat B"]

@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 import pytest
 
 from ladder import Club
-from ladder.web.server import connections
+from ladder.web.server.limits import connection_options
 from ladder.web.server.throttle import MAX_JOBS, MAX_JOBS_PER_VISITOR, SMALL_CLUB, Throttle
 from tests.benchmarks.web import crowd
 from tests.web.serving import served
@@ -100,14 +100,14 @@ def test_a_huge_tournament_is_read_once_until_something_changes(
 
 
 def test_300_phones_with_open_connections_are_all_served(club):
-    connections.connection_options()  # This process needs as many files as the server.
+    connection_options()  # This process needs as many files as the server.
     with served() as address:
         assert len(crowd(urlsplit(address).port, 300, "/static/ladder.svg")) == 300
 
 
 def test_without_poll_the_connections_fit_the_select_of_windows(monkeypatch):
     monkeypatch.delattr("select.poll", raising=False)
-    options = connections.connection_options()
+    options = connection_options()
     assert 300 < options["connection_limit"] < 512
     assert not options["asyncore_use_poll"]
 
@@ -118,4 +118,4 @@ def test_the_limit_on_open_files_is_raised_as_far_as_it_may_be(monkeypatch, hard
     limits = [(256, hard)]
     monkeypatch.setattr("resource.getrlimit", lambda _: limits[-1])
     monkeypatch.setattr("resource.setrlimit", lambda _, new: limits.append(new))
-    assert connections.connection_options()["connection_limit"] == expected
+    assert connection_options()["connection_limit"] == expected

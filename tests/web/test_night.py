@@ -3,7 +3,7 @@
 import pytest
 
 from ladder.messages import Command
-from ladder.web.organise.night_form import MOST_ROWS
+from ladder.web.organise.night import MOST_ROWS
 from ladder.web.organise.tasks.catalogue import title_of
 from tests.observing import ratings, statuses, summaries
 from tests.web.forms import open_page

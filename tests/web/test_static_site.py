@@ -4,8 +4,7 @@ from pathlib import Path
 
 from ladder import Club
 from ladder.club.tables import profiles
-from ladder.web.publishing import publish
-from ladder.web.site_names import SiteNames
+from ladder.web.publishing import SiteNames, publish
 from tests.observing import file
 
 

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from ladder.web.server.access import who_may_use
+from ladder.web.server.security import who_may_use
 from tests.observing import every_report, faults, ratings, sql, statuses, summaries
 from tests.refusals import refused
 

@@ -5,10 +5,8 @@ from typing import Annotated
 import typer
 
 import ladder
-from ladder.cli.help import UsageError
 from ladder.cli.options import Act, Club, Out
-from ladder.cli.output.printer import Printer
-from ladder.cli.output.tournaments import print_round, print_tournament
+from ladder.cli.output.competitions import print_competition, print_round, print_tournament
 from ladder.cli.registration import command, options_of, subcommands
 from ladder.club.competitions.options import CompetitionOptions, TournamentOptions
 from ladder.club.inputs.competitions import (
@@ -31,8 +29,7 @@ from ladder.club.inputs.competitions import (
     Seeding,
 )
 from ladder.formats.catalogue import FORMATS
-from ladder.inputs import Described, When, argument
-from ladder.rating import limits
+from ladder.inputs import Described, argument
 
 app = typer.Typer()
 competition = subcommands(app, "competition", "Run a ladder, boxes, divisions, a cup or a Swiss.")
@@ -116,59 +113,6 @@ def show(name: Competition, club: Club, out: Out) -> None:
         print_round(club.tournament_overview(name).rounds[-1], _is_chess(club))
     out.note(f"\nRules of the {about.kind_words}, from {about.started}", "bold")
     out.note(about.rules)
-
-
-def print_competition(
-    club: "ladder.Club",
-    out: Printer,
-    name: str,
-    *,
-    group: int | None = None,
-    as_of: When | None = None,
-    top: int | None = None,
-) -> None:
-    """Print a competition's table, or draw it."""
-    if club.competition_name(name).format.has_challenges:
-        if group not in (None, 1):
-            raise UsageError("A challenge ladder has only --group 1.")
-        _print_positions(club, out, name, as_of, out.row_limit if top is None else top)
-    elif not out.is_table:
-        out.report(club.competition_table(name, group=group, as_of=as_of, top=top), ladder.TableRow)
-    else:
-        if top is not None:
-            limits.COUNT.check("--top", top)
-        overview = club.tournament_overview(name, group=group, as_of=as_of)
-        _print_title(club, out, overview.about, as_of)
-        print_tournament(overview, top)
-
-
-def _print_title(
-    club: "ladder.Club", out: Printer, about: "ladder.CompetitionRow", as_of: When | None
-) -> None:
-    days = {"as of": as_of and club.day(as_of), "closed on": about.closed, "until": about.ends}
-    when = next((f"{words} {day}" for words, day in days.items() if day), None)
-    out.note(", ".join(filter(None, (club.about().title, about.competition, when))), "bold")
-
-
-def _print_positions(
-    club: "ladder.Club", out: Printer, name: str, as_of: When | None, top: int | None
-) -> None:
-    """Print a ladder, and what waits for the organiser."""
-    rows, about = club.positions(name, as_of=as_of, top=top), club.competition(name)
-    if out.is_table:
-        _print_title(club, out, about, as_of)
-        out.note()
-    out.report(rows, ladder.PositionRow, empty="Nobody is in this table.")
-    if out.is_table and any(row.movement for row in rows):
-        out.note("\nWeek is the places gained or lost in the last 7 days.", "dim")
-    if as_of or about.closed:
-        return
-    out.notices(
-        f"Challenge {row.challenge}, of {row.challenger} to {row.defender}, lapsed unplayed. "
-        f"If one side stalled, run `ladder challenge award {row.challenge} SIDE` for the other."
-        for row in club.challenges(competition=name, unsettled=True)
-        if row.status == "lapsed"
-    )
 
 
 @command(competition, "set")

@@ -13,9 +13,8 @@ from typer import Argument, Option
 
 import ladder
 from ladder.cli.commands.tables import By, Group
-from ladder.cli.file_options import Reading, file_or_stdin
 from ladder.cli.help import UsageError
-from ladder.cli.options import Act, Club
+from ladder.cli.options import Act, Club, Reading, file_or_stdin
 from ladder.cli.output.printer import write_data
 from ladder.cli.output.terminal import print_notice, progress_bar
 from ladder.cli.registration import command

@@ -1,4 +1,4 @@
-"""Commands that list and arrange fixtures."""
+"""Commands for the matches that are to be played: a tournament's fixtures, and challenges."""
 
 from typing import Annotated
 
@@ -7,12 +7,25 @@ import typer
 import ladder
 from ladder.cli.options import Act, Club, Out
 from ladder.cli.registration import command, subcommands
-from ladder.club.inputs.competitions import FixtureAward, FixtureEdit, FixtureId, WalkoverSide
+from ladder.club.inputs.competitions import (
+    ChallengeId,
+    Challenger,
+    ChallengeWinner,
+    Dated,
+    Defender,
+    FixtureAward,
+    FixtureEdit,
+    FixtureId,
+    Ladder,
+    NewChallenge,
+    WalkoverSide,
+)
 from ladder.club.inputs.reports import FixtureFilters
-from ladder.inputs import argument
+from ladder.inputs import Described, argument
 
 app = typer.Typer()
 fixture = subcommands(app, "fixture", "List, postpone and award fixtures.")
+challenge = subcommands(app, "challenge", "Issue, answer and list challenges.")
 
 
 @command(fixture, "list")
@@ -53,3 +66,75 @@ def award(
 def reopen(fixture_id: FixtureId, club: Club, act: Act) -> None:
     """Take back an award, so that the fixture can be played."""
     act.done(club.reopen_fixture(fixture_id, **act.options))
+
+
+@command(challenge)
+def issue(
+    challenger: Challenger, defender: Defender, options: NewChallenge, club: Club, act: Act
+) -> None:
+    """Challenge a side higher up."""
+    act.done(club.issue_challenge(challenger, defender, **options).receipt)
+
+
+@command(challenge)
+def accept(challenge_id: ChallengeId, options: Dated, club: Club, act: Act) -> None:
+    """Accept a challenge."""
+    act.done(club.accept_challenge(challenge_id, **options))
+
+
+@command(challenge)
+def decline(challenge_id: ChallengeId, options: Dated, club: Club, act: Act) -> None:
+    """Decline a challenge, which forfeits it."""
+    act.done(club.decline_challenge(challenge_id, **options))
+
+
+@command(challenge)
+def cancel(challenge_id: ChallengeId, options: Dated, club: Club, act: Act) -> None:
+    """Call a challenge off. Nobody moves."""
+    act.done(club.cancel_challenge(challenge_id, **options))
+
+
+@command(challenge, "award")
+def award_challenge(
+    challenge_id: ChallengeId, side: ChallengeWinner, options: Dated, club: Club, act: Act
+) -> None:
+    """Give an unplayed challenge to one side. No rating moves."""
+    act.done(club.award_challenge(challenge_id, side, **options))
+
+
+@command(challenge, "list")
+def list_challenges(
+    club: Club,
+    out: Out,
+    side: Annotated[str | None, argument("Whose; everyone's if left out.", "SIDE")] = None,
+    competition: Annotated[
+        str | None, Described("Only this ladder's.", "NAME", option="in")
+    ] = None,
+    unsettled: Annotated[
+        bool, Described("Only those still to be played, or that lapsed lately.", option="open")
+    ] = False,
+) -> None:
+    """List challenges, oldest first."""
+    rows = club.challenges(side, competition=competition, unsettled=unsettled)
+    columns = ladder.ChallengeRow.columns(
+        with_competition=len({row.competition for row in rows}) > 1
+    )
+    out.report(
+        rows, ladder.ChallengeRow, columns, keep="latest", empty="There are no such challenges."
+    )
+
+
+@command(challenge)
+def targets(
+    side: Annotated[str, argument("Who would challenge.", "SIDE")],
+    club: Club,
+    out: Out,
+    competition: Ladder = None,
+) -> None:
+    """Show whom a side may challenge, and why not the others."""
+    rows = club.targets(side, competition=competition)
+    out.report(
+        rows, ladder.TargetRow, keep="latest", empty="They are first, so nobody is above them."
+    )
+    if rows and out.is_table:
+        out.note("\nChance is the challenger's, by the ratings. Challenges go upwards only.", "dim")

@@ -8,13 +8,11 @@ import typer
 from typer import Option
 
 import ladder
-from ladder.cli.file_options import Reading, file_or_stdin
 from ladder.cli.help import UsageError
-from ladder.cli.options import Club, Out, only_with
+from ladder.cli.options import Club, Out, Reading, Rules, file_or_stdin, only_with
 from ladder.cli.output.printer import Printer, win_loss_record
 from ladder.cli.output.tables import print_table
 from ladder.cli.registration import command
-from ladder.cli.rule_options import Rules
 from ladder.club.inputs.imports import HomeOfFile
 from ladder.club.inputs.players import PlayerName
 from ladder.inputs import Described, argument

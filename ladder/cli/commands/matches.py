@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 import ladder
-from ladder.cli.commands.records import entry_words
 from ladder.cli.options import Act, Club, Out
 from ladder.cli.output.tables import print_table
 from ladder.cli.registration import command, subcommands
@@ -116,7 +115,7 @@ def show(match_id: MatchId, club: Club, out: Out) -> None:
     print_table(detail.players, detail.columns(terms), terms)
     for title, lines in (
         ("Working", detail.working),
-        ("On record", map(entry_words, detail.entries)),
+        ("On record", map(_entry_words, detail.entries)),
     ):
         if body := "\n".join(f"  {part}" for line in lines for part in line.split("\n")):
             out.note(f"\n{title}", "bold")
@@ -157,3 +156,9 @@ def restore(match_id: MatchId, club: Club, act: Act) -> None:
 def confirm(match_id: MatchId, club: Club, act: Act) -> None:
     """Make a waiting or disputed result count, or let a flagged one stand."""
     act.done(club.confirm_match(match_id, **act.options))
+
+
+def _entry_words(row: "ladder.AuditRow") -> str:
+    """Write an audit entry on a few lines."""
+    head = f"Entry {row.id}, {row.at:%Y-%m-%d %H:%M}, {row.actor}: {row.summary}"
+    return "\n  ".join([head, *row.particulars])

@@ -1,20 +1,22 @@
-"""Commands for a club's records: audit, undo, verify, backup and restore."""
+"""Commands that look after a club: audit, undo, verify, backups, and its channels for news."""
 
+import sys
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 import ladder
 from ladder.cli.options import Act, Club, Db, Out, only_with
-from ladder.cli.registration import command
-from ladder.club.inputs.records import EntryId
+from ladder.cli.registration import command, subcommands
+from ladder.club.inputs.records import ChannelId, ChannelUrl, EntryId, NewChannel
 from ladder.club.inputs.reports import AuditFilters
 from ladder.inputs import Described, argument
 
 if TYPE_CHECKING:
-    from ladder.club.core.audit_entries import AuditRow
+    pass
 
 app = typer.Typer()
+notify = subcommands(app, "notify", "Send news by mail, chat or a hook.")
 
 
 @command(app)
@@ -23,12 +25,6 @@ def audit(filters: AuditFilters, club: Club, out: Out) -> None:
     filters["last"] = out.row_limit
     rows = club.audit(**filters)
     out.report(rows, ladder.AuditRow, keep="latest", empty="There are no such entries.")
-
-
-def entry_words(row: "AuditRow") -> str:
-    """Write an audit entry on a few lines."""
-    head = f"Entry {row.id}, {row.at:%Y-%m-%d %H:%M}, {row.actor}: {row.summary}"
-    return "\n  ".join([head, *row.particulars])
 
 
 @command(app)
@@ -85,3 +81,55 @@ def restore(
     from ladder.club.records import backups
 
     act.done(backups.restore(backup, db=db, **act.options))
+
+
+@command(notify)
+def add(url: ChannelUrl, options: NewChannel, club: Club, act: Act) -> None:
+    """Add a channel: the club's, a player's or the organiser's."""
+    url = sys.stdin.readline() if url == "-" else url
+    act.done(club.add_channel(url, **options))
+
+
+@command(notify, "list")
+def list_channels(club: Club, out: Out) -> None:
+    """List the channels, with what waits and what has failed."""
+    rows = club.channels()
+    out.report(
+        rows, ladder.ChannelRow, empty="There are no channels. `ladder notify add` adds one."
+    )
+    if any(row.failure or row.given_up for row in rows):
+        out.notices(["`ladder notify send --again` tries them all now."])
+
+
+@command(notify)
+def remove(channel_id: ChannelId, club: Club, act: Act) -> None:
+    """Remove a channel, and its unsent messages."""
+    act.done(club.remove_channel(channel_id, **act.options))
+
+
+@command(notify, "test")
+def try_channels(
+    club: Club,
+    out: Out,
+    channel_id: Annotated[int | None, argument("A channel; all if left out.", "ID")] = None,
+) -> None:
+    """Send a test message now."""
+    _report(out, club.try_channels(channel_id))
+
+
+@command(notify)
+def send(
+    club: Club,
+    out: Out,
+    again: Annotated[bool, Described("Also try what has failed or was given up.")] = False,
+) -> None:
+    """Send reminders and waiting messages, as from cron."""
+    # Cron mails whatever is printed.
+    empty = "Nothing is due to be sent." if sys.stderr.isatty() else ""
+    _report(out, club.send_messages(again=again), empty)
+
+
+def _report(out: Out, rows: list["ladder.DeliveryRow"], empty: str = "") -> None:
+    out.report(rows, ladder.DeliveryRow, empty=empty)
+    if any(row.failure for row in rows):
+        raise typer.Exit(1)

@@ -7,8 +7,8 @@ import typer
 from typer import Option
 
 import ladder
-from ladder.cli.commands.competitions import print_competition
 from ladder.cli.options import Club, Out, only_with
+from ladder.cli.output.competitions import print_competition
 from ladder.cli.output.plots import plot
 from ladder.cli.output.printer import Printer, win_loss_record
 from ladder.cli.output.tables import arrow

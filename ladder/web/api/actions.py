@@ -1,16 +1,18 @@
-"""The API for running the club: the organiser's tasks, and the lists that they need."""
+"""The API for running the club: the organiser's tasks and imports, and the lists that they need."""
 
+import json
 from collections.abc import Callable, Mapping
 from contextlib import nullcontext
 from typing import Required
 
-from flask import Blueprint, Response, abort, jsonify
+from flask import Blueprint, Response, abort, jsonify, request
 from flask.typing import ResponseReturnValue
 from pydantic import with_config
 from typing_extensions import TypedDict
 
 from ladder.club import public
 from ladder.club.api import Club
+from ladder.club.core.action import Receipt
 from ladder.club.matches.batches import BadResult, BadResultsError
 from ladder.club.matches.details import GivenResult, MatchDetails
 from ladder.errors import LadderError
@@ -31,9 +33,10 @@ from ladder.web.organise.previews import done_before, request_key
 from ladder.web.organise.receipts import ActionResult, Done, done_of, receipt_of
 from ladder.web.organise.records import backup_download
 from ladder.web.organise.tasks.catalogue import TASKS
-from ladder.web.organise.tasks.fields import Field, method_fields, read_json
+from ladder.web.organise.tasks.fields import DRY_RUN, REASON, Field, method_fields, read_json
 from ladder.web.organise.tasks.task import API_FIELDS
-from ladder.web.server.access import allow
+from ladder.web.organise.uploads.storage import sent_file
+from ladder.web.server.security import allow
 from ladder.web.wording import for_api
 
 blueprint = Blueprint("api_actions", __name__, url_prefix="/api")
@@ -41,6 +44,8 @@ blueprint = Blueprint("api_actions", __name__, url_prefix="/api")
 _EXAMPLE = '{"reason": "…"}'
 _RESULTS = Field("results", "Results", type=list[dict[str, object]], required=True)
 _BATCH_OPTIONS = [*method_fields(Club.record_many), *API_FIELDS]
+_RESULTS_OPTIONS = [*method_fields(Club.import_results), REASON, DRY_RUN]
+_PLAYERS_OPTIONS = [*method_fields(Club.import_players), REASON, DRY_RUN]
 
 
 @with_config(extra="forbid", strict=True)
@@ -217,3 +222,46 @@ def try_channels() -> Response:
 @Operation("Send reminders and waiting messages.", [public.DeliveryRow], [_SendQuery])
 def send_messages() -> Response:
     return json_rows(visit().club.send_messages(**read_query(_SendQuery)))
+
+
+class _ImportCounts(TypedDict):
+    added: int
+    already_on_file: int
+    unplayed: int
+    new_players: list[str]
+    first_rows: list[str]
+
+
+@blueprint.post("/import")
+@allow("organiser")
+@Operation("Import results or fixtures.", [(Receipt, _ImportCounts)], upload=_RESULTS_OPTIONS)
+def import_results() -> Response:
+    options = read_json(_RESULTS_OPTIONS, _sent_options(_RESULTS_OPTIONS))
+    imported = visit().club.import_results(sent_file(), **options)._asdict()
+    return jsonify([receipt_fields(imported.pop("receipt")) | imported])
+
+
+@blueprint.post("/import-players")
+@allow("organiser")
+@Operation("Import a list of players.", [Receipt], upload=_PLAYERS_OPTIONS)
+def import_players() -> Response:
+    options = read_json(_PLAYERS_OPTIONS, _sent_options(_PLAYERS_OPTIONS))
+    return jsonify([receipt_fields(visit().club.import_players(sent_file(), **options))])
+
+
+def _sent_options(fields: list[Field]) -> dict[str, object]:
+    """Return the form's JSON object of options."""
+    visit().fields = [field.name for field in fields]
+    try:
+        options = json.loads(request.form.get("options", "{}"))
+    except (ValueError, RecursionError):
+        options = None
+    # An option that went unread, such as dry_run, must not let an import through.
+    has_more = {*request.form} - {"options"} or list(request.files) != ["file"]
+    if not isinstance(options, dict) or has_more:
+        raise LadderError(
+            'Send a multipart form with a "file", and any "options" as one JSON object, as in '
+            '{"dry_run": true}.',
+            code="missing",
+        )
+    return without_nulls(options)

@@ -19,8 +19,8 @@ from ladder.web.api.operations import (
     read_query,
 )
 from ladder.web.context import visit
-from ladder.web.pages.answers import answer_challenge
-from ladder.web.server.access import allow
+from ladder.web.pages.ladders import answer_challenge
+from ladder.web.server.security import allow
 
 blueprint = Blueprint("api_competitions", __name__, url_prefix="/api")
 

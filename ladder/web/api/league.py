@@ -24,9 +24,9 @@ from ladder.web.api.operations import (
 )
 from ladder.web.context import visit
 from ladder.web.forms import AnswerBody, checked
-from ladder.web.pages.answers import answer_result
-from ladder.web.server.access import allow
-from ladder.web.what_if import replay_for_query
+from ladder.web.pages.match_page import answer_result
+from ladder.web.pages.selection import replay_for_query
+from ladder.web.server.security import allow
 
 blueprint = Blueprint("api", __name__, url_prefix="/api")
 

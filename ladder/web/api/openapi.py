@@ -18,7 +18,7 @@ from ladder.web.api.operations import Operation, Refusal, operation_of
 from ladder.web.organise.tasks.catalogue import TASKS
 from ladder.web.organise.tasks.fields import Field, json_model
 from ladder.web.organise.tasks.task import API_FIELDS, Task
-from ladder.web.server.access import who_may_use
+from ladder.web.server.security import who_may_use
 from ladder.web.wording import for_api
 
 _REFERENCE = "#/components/schemas/{model}"

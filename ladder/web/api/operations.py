@@ -17,8 +17,8 @@ from ladder.text import listed, quoted
 from ladder.web.context import visit
 from ladder.web.forms import checked
 from ladder.web.organise.tasks.fields import Field
-from ladder.web.server.access import View
-from ladder.web.server.query import query_number
+from ladder.web.server.parameters import query_number
+from ladder.web.server.security import View
 from ladder.web.wording import for_api
 
 Shape = TypeVar("Shape")

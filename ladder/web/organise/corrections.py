@@ -2,26 +2,24 @@
 
 from collections.abc import Callable, Mapping
 from functools import partial
-from typing import Final
+from itertools import count, takewhile
+from typing import Final, NamedTuple
 
 from flask import Blueprint, abort, render_template, request
 from flask.typing import ResponseReturnValue
 
 from ladder.club.competitions.tournament.fixtures import FixtureRow
 from ladder.club.core.action import Receipt
+from ladder.club.core.phrases import team
 from ladder.club.matches.explanation import MatchDetail
 from ladder.errors import LadderError, StaleError, StorageError
 from ladder.messages import Message
 from ladder.text import listed, number, quoted
 from ladder.web.context import visit
-from ladder.web.forms import EditForm, checked
-from ladder.web.organise.lineup import Lineup
-from ladder.web.pages.form_choices import name_menu
+from ladder.web.forms import EditForm, checked, name_menu, refusal_status
 from ladder.web.pages.match_page import decide_on_match, match_page
-from ladder.web.pages.paging import PAGE_ROWS, page_number, page_of
-from ladder.web.pages.responses import refusal_status
-from ladder.web.server.access import allow
-from ladder.web.server.parameters import check_form
+from ladder.web.server.parameters import PAGE_ROWS, check_form, page_number, page_of
+from ladder.web.server.security import allow
 
 blueprint = Blueprint("corrections", __name__)
 
@@ -30,6 +28,53 @@ _UNCOUNTED: Final = ("void", "waiting", "disputed")
 _EDIT_FIELDS = [*EditForm.model_fields, "side-*", "tied-*", "counted"]
 # The button that voids a match is in the form that edits it.
 _FIELDS_SENT_WITH = {"void": _EDIT_FIELDS, "restore": [], "settle": ["disputer"]}
+
+
+class Lineup(NamedTuple):
+    """The sides in finishing order. An empty name is a menu with nobody chosen."""
+
+    sides: list[list[str]]
+    tied: frozenset[int]
+    """The indexes of the sides that share a place with the side above."""
+
+    @classmethod
+    def of(cls, detail: MatchDetail) -> "Lineup":
+        order = sorted({(row.place, row.side) for row in detail.players})
+        sides = [[row.player for row in detail.players if row.side == side] for _, side in order]
+        tied = (i for i in range(1, len(order)) if order[i][0] == order[i - 1][0])
+        return cls(sides, frozenset(tied))
+
+    @classmethod
+    def read(cls, form: Mapping[str, str]) -> "Lineup":
+        """Read menus that are named as in `side-0-1`, and ticks as in `tied-1`."""
+
+        def side(index: int) -> list[str]:
+            keys = takewhile(form.__contains__, (f"side-{index}-{slot}" for slot in count()))
+            return [form[key].strip() for key in keys]
+
+        sides = list(takewhile(bool, map(side, count())))
+        return cls(sides, frozenset(i for i in range(1, len(sides)) if form.get(f"tied-{i}")))
+
+    def arranged(self, button: str) -> "Lineup":
+        """Swap a side with the one above, or add a menu. Scores and ties stay with the places."""
+        sides = [list(side) for side in self.sides]
+        for index in range(len(sides)):
+            if button == f"swap-{index}" and index:
+                sides[index - 1], sides[index] = sides[index], sides[index - 1]
+        if button == "players":
+            sides = [[*side, ""] for side in sides]
+        return self._replace(sides=[*sides, [""]] if button == "side" else sides)
+
+    @property
+    def text(self) -> str:
+        """The sides as `record` takes them, with a line for each place."""
+        text, is_tied = "", True
+        for index, side in enumerate(self.sides):
+            is_tied = is_tied and index in self.tied
+            if names := list(filter(None, side)):
+                text += (" = " if is_tied and text else "\n") + team(names)
+                is_tied = True
+        return text.strip()
 
 
 @blueprint.get("/organise/matches")

@@ -6,11 +6,10 @@ from flask import Blueprint, make_response, render_template, request
 from werkzeug import Response
 
 from ladder.club.access.links import HolderRow, Issued, LinkRow
-from ladder.web.context import visit
+from ladder.web.context import visit, with_sign_in_cookie
 from ladder.web.organise.link_sheets import inline_code
-from ladder.web.pages.paging import page_of
-from ladder.web.server.access import allow
-from ladder.web.server.cookies import with_sign_in_cookie
+from ladder.web.server.parameters import page_of
+from ladder.web.server.security import allow
 
 blueprint = Blueprint("links", __name__, url_prefix="/organise/links")
 blueprint.add_app_template_filter(inline_code)

@@ -10,9 +10,8 @@ from ladder.rating.rules import SYSTEM_NAMES
 from ladder.text import search_key
 from ladder.web.context import visit
 from ladder.web.organise.tasks.fields import label_for, rule_texts
-from ladder.web.pages.paging import page_of
-from ladder.web.server.access import allow
-from ladder.web.server.parameters import check_form
+from ladder.web.server.parameters import check_form, page_of
+from ladder.web.server.security import allow
 
 blueprint = Blueprint("organise", __name__, url_prefix="/organise")
 

@@ -10,11 +10,9 @@ from flask import Blueprint, Response, render_template, request
 from ladder.club.inputs.reports import AuditFilters
 from ladder.errors import LadderError, StorageError
 from ladder.web.context import visit
-from ladder.web.pages.form_choices import name_menu
-from ladder.web.pages.paging import PAGE_ROWS, page_number, page_of
-from ladder.web.server.access import allow
-from ladder.web.server.parameters import check_form
-from ladder.web.server.query import query_number
+from ladder.web.forms import name_menu
+from ladder.web.server.parameters import PAGE_ROWS, check_form, page_number, page_of, query_number
+from ladder.web.server.security import allow
 
 blueprint = Blueprint("records", __name__)
 

@@ -18,13 +18,20 @@ from ladder.web.context import visit
 from ladder.web.organise.previews import finish
 from ladder.web.organise.receipts import Done, done_of
 from ladder.web.organise.tasks.fields import Field, menu
-from ladder.web.organise.uploads.answers import Answers, answers_in, run_import
-from ladder.web.organise.uploads.fields import KINDS, column_menu, column_words, page_fields
+from ladder.web.organise.uploads.answers import (
+    KINDS,
+    Answers,
+    answers_in,
+    column_menu,
+    column_words,
+    page_fields,
+    run_import,
+)
 from ladder.web.organise.uploads.storage import Upload, Uploads, sent_file
 from ladder.web.organise.uploads.wording import Wording
 from ladder.web.server import limits
-from ladder.web.server.access import allow
 from ladder.web.server.parameters import check_form
+from ladder.web.server.security import allow
 
 blueprint = Blueprint("uploads", __name__, url_prefix="/organise/import")
 

@@ -1,25 +1,34 @@
-"""The list of competitions, the pages of tournaments, and the choice of page for a ladder."""
+"""The pages of competitions, and how a tournament's tables and rounds are split to fit them."""
 
+from collections.abc import Iterable
 from functools import partial
-from typing import Literal
+from itertools import groupby
+from typing import Literal, NamedTuple
 
 from flask import Blueprint, Response, render_template, request
 
 from ladder.club.competitions.ladder.tables import PositionRow
 from ladder.club.competitions.tournament.fixtures import FixtureRow
-from ladder.club.competitions.tournament.overview import TournamentOverview
+from ladder.club.competitions.tournament.overview import GroupView, RoundView, TournamentOverview
 from ladder.club.competitions.tournament.tables import TableRow
 from ladder.errors import NotFoundError
 from ladder.web.context import visit
 from ladder.web.pages.ladders import ladder_page
-from ladder.web.pages.paging import Page, page_number, page_of
-from ladder.web.pages.responses import csv_download
-from ladder.web.pages.tournament_layout import current_rounds, table_pages
-from ladder.web.server.access import allow
-from ladder.web.server.parameters import refuse_other_parameters, takes
-from ladder.web.server.query import query_day, query_number
+from ladder.web.pages.selection import csv_download
+from ladder.web.server.parameters import (
+    Page,
+    page_number,
+    page_of,
+    query_day,
+    query_number,
+    refuse_other_parameters,
+    takes,
+)
+from ladder.web.server.security import allow
 
 blueprint = Blueprint("competitions", __name__)
+TABLE_ROWS = 100
+_LARGEST_GRID = 12
 
 
 @blueprint.get("/competitions")
@@ -46,7 +55,7 @@ def competition_page(name: str | None) -> str:
     if competition.kind == "challenge":
         return ladder_page(competition.name)
     overview, number = _chosen_overview(competition.name), page_number()
-    pages = table_pages(overview.groups)
+    pages = _table_pages(overview.groups)
     if number > len(pages):
         raise NotFoundError(f"{competition.name} has no page {number}.")
     return render_template(
@@ -55,7 +64,7 @@ def competition_page(name: str | None) -> str:
         overview=overview,
         as_of=query_day("as_of"),
         page=Page(pages[number - 1], number, number < len(pages)),
-        rounds=current_rounds(overview),
+        rounds=_current_rounds(overview),
     )
 
 
@@ -125,3 +134,68 @@ def calendar() -> Response:
     with visit().long_job():
         data = visit().club.calendar(player and [player], competition=competition)
     return Response(data, mimetype="text/calendar")
+
+
+class GroupPart(NamedTuple):
+    """The rows of a group from `start` up to `stop`."""
+
+    group: GroupView
+    start: int
+    stop: int
+
+    @property
+    def is_grid(self) -> bool:
+        return 0 < len(self.group.grid) <= _LARGEST_GRID
+
+    @property
+    def row_classes(self) -> list[str]:
+        """For each row, its zone and the lines that run above it."""
+        group = self.group
+        return [
+            f"zone-{group.rows[at].zone or 'none'}"
+            + " up-line" * (at == group.up_line)
+            + " down-line" * (at == group.down_line)
+            for at in range(self.start, self.stop)
+        ]
+
+
+def _table_pages(groups: list[GroupView]) -> list[list[GroupPart]]:
+    """Share groups among pages. Only a group that is longer than a page is split."""
+    pages: list[list[GroupPart]] = [[]]
+    room = TABLE_ROWS
+    for group in groups:
+        for start in range(0, len(group.rows), TABLE_ROWS):
+            size = min(TABLE_ROWS, len(group.rows) - start)
+            if size > room:
+                pages.append([])
+                room = TABLE_ROWS
+            pages[-1].append(GroupPart(group, start, start + size))
+            room -= size
+    return pages
+
+
+def _current_rounds(overview: TournamentOverview) -> list[RoundView]:
+    """Return the next round to be played, and the latest that has a result."""
+    rounds = overview.rounds
+    begun = [at for at, view in enumerate(rounds) if any(row.match for row in view.fixtures)]
+    latest = begun[-1:]
+    # A match that was put off does not hold the page at its round.
+    coming = [
+        at
+        for at in range(max(latest, default=0), len(rounds))
+        if any(row.is_to_play or row.status == "waiting" for row in rounds[at].fixtures)
+    ]
+    return [rounds[at] for at in dict.fromkeys(coming[:1] + latest)] or rounds[-1:]
+
+
+@blueprint.app_template_filter()
+def initials(side: str) -> str:
+    """Shorten a name to head a grid's column."""
+    words = [word for word in side.split() if word[0].isalnum()]
+    return "".join(word[0] for word in words[:3]) if words[1:] else side[:3]
+
+
+@blueprint.app_template_filter()
+def by_stage(rows: Iterable[FixtureRow]) -> list[tuple[str | None, list[FixtureRow]]]:
+    """Gather fixtures under their stages, in the order that they come."""
+    return [(stage, list(run)) for stage, run in groupby(rows, lambda row: row.stage)]

@@ -13,15 +13,18 @@ from ladder.club.competitions.tournament.overview import TournamentOverview, pla
 from ladder.club.matches.reports import AlreadyEnteredError, Reported
 from ladder.errors import LadderError, NotAllowedError, NotFoundError, StorageError
 from ladder.web.context import visit
-from ladder.web.forms import AnswerBody, EntryForm, checked
+from ladder.web.forms import (
+    AnswerBody,
+    EntryForm,
+    checked,
+    has_home_advantage,
+    name_menu,
+    refusal_status,
+)
 from ladder.web.organise.previews import decide, form_lock, repeat
-from ladder.web.pages.answers import answer_result
-from ladder.web.pages.form_choices import has_home_advantage, name_menu
-from ladder.web.pages.match_page import decide_on_match, match_page
-from ladder.web.pages.responses import refusal_status
-from ladder.web.server.access import allow
-from ladder.web.server.parameters import check_form
-from ladder.web.server.query import query_number
+from ladder.web.pages.match_page import answer_result, decide_on_match, match_page
+from ladder.web.server.parameters import check_form, query_number
+from ladder.web.server.security import allow
 
 blueprint = Blueprint("entry", __name__)
 

@@ -9,11 +9,8 @@ from ladder.club.competitions.ladder.overview import ChallengeState
 from ladder.errors import LadderError, NotAllowedError, NotFoundError, StorageError
 from ladder.web.context import visit
 from ladder.web.forms import AwardForm, ChallengeForm, checked
-from ladder.web.pages.answers import answer_challenge
-from ladder.web.pages.paging import page_of
-from ladder.web.server.access import allow
-from ladder.web.server.parameters import check_form, takes
-from ladder.web.server.query import query_day
+from ladder.web.server.parameters import check_form, page_of, query_day, takes
+from ladder.web.server.security import allow
 
 blueprint = Blueprint("ladders", __name__)
 
@@ -118,3 +115,16 @@ def _redirect_to_challenge(
 
 def _refusal_page(state: ChallengeState, error: LadderError) -> ResponseReturnValue:
     return render_template("challenge.html", state=state, problem=error.message), 409
+
+
+def answer_challenge(
+    challenge_id: int, verb: str, on: str | None = None, reason: str | None = None
+) -> None:
+    """Accept, decline or cancel a challenge as the visitor."""
+    club = visit().club
+    actions = {
+        "accept": club.accept_challenge,
+        "decline": club.decline_challenge,
+        "cancel": club.cancel_challenge,
+    }
+    actions[verb](challenge_id, on=on, reason=reason)

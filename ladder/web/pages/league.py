@@ -10,16 +10,27 @@ from ladder.errors import LadderError, StorageError
 from ladder.rating.rules import SYSTEM_NAMES
 from ladder.text import name_key
 from ladder.web.context import visit
+from ladder.web.forms import has_home_advantage, name_menu, name_menu_with_retired
 from ladder.web.pages.competitions import competition_page
-from ladder.web.pages.form_choices import has_home_advantage, name_menu, name_menu_with_retired
 from ladder.web.pages.match_page import match_page
-from ladder.web.pages.paging import PAGE_ROWS, page_number, page_of
-from ladder.web.pages.responses import csv_download
-from ladder.web.pages.selection import MatchChoice, TableChoice, chosen_matches, chosen_table
-from ladder.web.server.access import allow
-from ladder.web.server.parameters import takes
-from ladder.web.server.query import query_number, query_text
-from ladder.web.what_if import WHAT_IF_RULES, replay_for_query
+from ladder.web.pages.selection import (
+    WHAT_IF_RULES,
+    MatchChoice,
+    TableChoice,
+    chosen_matches,
+    chosen_table,
+    csv_download,
+    replay_for_query,
+)
+from ladder.web.server.parameters import (
+    PAGE_ROWS,
+    page_number,
+    page_of,
+    query_number,
+    query_text,
+    takes,
+)
+from ladder.web.server.security import allow
 
 blueprint = Blueprint("pages", __name__)
 

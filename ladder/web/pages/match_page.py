@@ -1,4 +1,4 @@
-"""A match's page, which the routes that answer or correct a result also draw or return to."""
+"""A match's page, and the answers and corrections that return to it."""
 
 from collections.abc import Callable
 
@@ -6,7 +6,9 @@ from flask import render_template
 from flask.typing import ResponseReturnValue
 
 from ladder.club.core.action import Receipt
+from ladder.errors import LadderError
 from ladder.web.context import visit
+from ladder.web.forms import AnswerBody
 from ladder.web.organise.previews import decide
 
 
@@ -30,3 +32,19 @@ def decide_on_match(
     """Change a match as the organiser, and return to its page."""
     page = visit().url("pages.match", match_id=match_id)
     return decide(attempt, lambda _: page, back=page, only_past=True, can_be_changed=can_be_changed)
+
+
+def answer_result(match_id: int, verb: str, answer: AnswerBody, dry_run: bool = False) -> Receipt:
+    """Confirm, dispute or withdraw a result as the visitor."""
+    club, score = visit().club, (answer.get("score") or "").strip()
+    version, reason = answer.get("version"), answer.get("reason")
+    if verb == "dispute":
+        return club.dispute_match(
+            match_id, score=score, version=version, reason=reason, dry_run=dry_run
+        )
+    if score:
+        raise LadderError(
+            "A score goes only with a dispute.", code="conflicting_options", field="score"
+        )
+    action = club.confirm_match if verb == "confirm" else club.withdraw_match
+    return action(match_id, version=version, reason=reason, dry_run=dry_run)

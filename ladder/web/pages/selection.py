@@ -1,22 +1,38 @@
-"""The table or the matches that a query string selects, for a page, a download or an embed."""
+"""What a query selects, for a page, a download or an embed: a table, matches, or a replay."""
 
 import datetime as dt
-from collections.abc import Sequence
-from typing import Literal, NamedTuple, get_args
+import io
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
+from typing import Any, Literal, NamedTuple, get_args
 
+from flask import Response
+
+from ladder.club.api import Club
 from ladder.club.matches.queries import MatchRow
 from ladder.club.snapshots import TableFilters
 from ladder.club.tables.grading import GradingRow
 from ladder.club.tables.points import PointsRow
+from ladder.club.tables.replays import Replay
 from ladder.club.tables.standings import Coverage, StandingRow
 from ladder.errors import LadderError
+from ladder.files.write.reports import write_report
 from ladder.text import quoted
 from ladder.web.context import visit
-from ladder.web.server.parameters import refuse_other_parameters
-from ladder.web.server.query import query_day, query_number, query_period, query_text
+from ladder.web.forms import decimal
+from ladder.web.organise.tasks.fields import label_for
+from ladder.web.server.parameters import (
+    query_day,
+    query_number,
+    query_period,
+    query_text,
+    refuse_other_parameters,
+)
 
 Ranking = Literal["rating", "points", "period"]
 _RANKINGS: tuple[Ranking, ...] = get_args(Ranking)
+WHAT_IF_RULES: Mapping[str, Any] = {"k": 24, "volatility": 0.1, "system": "glicko2"}
+"""The rules that any reader may try, each with an example."""
 
 
 class TableChoice(NamedTuple):
@@ -108,3 +124,42 @@ def chosen_matches() -> MatchChoice:
     return MatchChoice(
         player, rival, *query_period(), query_text("season"), query_text("competition")
     )
+
+
+def csv_download(stem: str, row_type: type, rows: Sequence[NamedTuple]) -> Response:
+    """Answer with rows as a CSV file. The `stem` of its name must not be a user's text."""
+    stream = io.BytesIO()
+    write_report(stream, "csv", row_type, rows)
+    attachment = {"Content-Disposition": f'attachment; filename="{stem}.csv"'}
+    return Response(stream.getvalue(), mimetype="text/csv", headers=attachment)
+
+
+def replay_for_query(query: Mapping[str, str | None]) -> Replay:
+    """Return the league under the query's rules. The answer is cached until the club changes."""
+    options = tuple(
+        (
+            name,
+            text
+            if name == "system"
+            else decimal(text, label_for(name), example=WHAT_IF_RULES[name]),
+        )
+        for name in WHAT_IF_RULES
+        if (text := query.get(name))
+    )
+    if not options:
+        raise LadderError(
+            "Give k, volatility or system, as in ?k=24 or ?system=glicko2.", code="missing"
+        )
+    club = visit().site.club
+    # After a restore, an entry's number is given out again, but not with the same time and words.
+    version = tuple(club.audit(last=1)), club.clock().date()
+    return _cached_replay(club, visit().about.league.name, options, version)
+
+
+@lru_cache(maxsize=8)
+def _cached_replay(
+    club: Club, league: str, options: tuple[tuple[str, Any], ...], _version: object
+) -> Replay:
+    """`Club.replay` checks the options' values, which are as the reader typed them."""
+    with visit().long_job():
+        return club.in_league(league).replay(**dict(options))

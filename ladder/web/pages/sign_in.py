@@ -3,10 +3,9 @@
 from flask import Blueprint, redirect, render_template, request
 from flask.typing import ResponseReturnValue
 
-from ladder.web.context import visit
-from ladder.web.server.access import allow
-from ladder.web.server.cookies import cookie_name, with_sign_in_cookie
+from ladder.web.context import cookie_name, visit, with_sign_in_cookie
 from ladder.web.server.parameters import check_form
+from ladder.web.server.security import allow
 
 blueprint = Blueprint("signing_in", __name__)
 

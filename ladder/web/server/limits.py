@@ -1,8 +1,11 @@
-"""How large a request may be, which depends on who sends it and where."""
+"""How many connections the server keeps open, and how large a request may be."""
 
+import select
+import sys
 from collections.abc import Callable
+from contextlib import suppress
 from copy import copy
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from flask import Flask, request
 from waitress.buffers import OverflowableBuffer
@@ -14,7 +17,7 @@ from waitress.task import WSGITask
 
 from ladder.errors import LadderError
 from ladder.web.context import visit
-from ladder.web.server.access import who_may_use
+from ladder.web.server.security import who_may_use
 
 MEGABYTE = 2**20
 LARGEST_REQUEST = 32 * 1024
@@ -26,6 +29,18 @@ FILE_TOO_LARGE = (
 )
 # A browser shows no answer until it has sent everything, so this much is read and discarded.
 _LARGEST_DISCARDED = 20 * LARGEST_FILE
+
+# A browser keeps up to six open, so this is enough for over 300 phones.
+_CONNECTIONS = 2000
+# Windows has no poll(), and its select() takes 512 sockets. Elsewhere that takes 1,024 files.
+_CONNECTIONS_WITHOUT_POLL = 500
+# For the database, and for large requests and answers, which wait in files.
+_SPARE_FILES = 200
+# Closing an idle connection makes room, and the browser silently opens another.
+_IDLE_SECONDS = 30
+# Caddy reuses a connection for up to two minutes. If the server closed it just as a result came,
+# Caddy would answer 502, because it does not send a POST again. So the proxy must close first.
+_IDLE_SECONDS_BEHIND_A_PROXY = 150
 
 
 class Limit(NamedTuple):
@@ -39,7 +54,7 @@ class Limit(NamedTuple):
 _DEFAULT = Limit(LARGEST_REQUEST, 50, "That is past the limit of 32 kB. Go back and shorten it.")
 _FORM = Limit(MEGABYTE, 2000, "That is past the limit of 1 MB. Go back and send it in parts.")
 _UPLOAD = Limit(LARGEST_FILE + LARGEST_REQUEST, 50, FILE_TOO_LARGE)
-_UPLOAD_ENDPOINTS = ("uploads.start", "api_imports.results", "api_imports.players")
+_UPLOAD_ENDPOINTS = ("uploads.start", "api_actions.import_results", "api_actions.import_players")
 
 
 def request_limit() -> Limit:
@@ -116,3 +131,32 @@ class _LimitedParser(HTTPRequestParser):
                 return request_limit().size
             except LadderError:
                 return _DEFAULT.size
+
+
+def connection_options(behind_a_proxy: bool = False) -> dict[str, Any]:
+    """Return waitress's options for as many connections as this system allows. Others wait."""
+    has_poll = hasattr(select, "poll")
+    connections = _CONNECTIONS if has_poll else _CONNECTIONS_WITHOUT_POLL
+    files = _raise_file_limit(connections + _SPARE_FILES)
+    return {
+        "connection_limit": max(files - _SPARE_FILES, files // 2),
+        "asyncore_use_poll": has_poll,
+        "channel_timeout": _IDLE_SECONDS_BEHIND_A_PROXY if behind_a_proxy else _IDLE_SECONDS,
+        "cleanup_interval": 5,
+    }
+
+
+def _raise_file_limit(wanted: int) -> int:
+    """Raise the limit on open files, which macOS sets at 256, and return how many are allowed."""
+    if sys.platform == "win32":
+        return wanted
+    import resource
+
+    def capped(limit: int) -> int:
+        return wanted if limit == resource.RLIM_INFINITY else min(wanted, limit)
+
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    if capped(soft) < capped(hard):
+        with suppress(ValueError, OSError):
+            resource.setrlimit(resource.RLIMIT_NOFILE, (capped(hard), hard))
+    return capped(resource.getrlimit(resource.RLIMIT_NOFILE)[0])

@@ -1,15 +1,17 @@
-"""Refusing the query parameters and form fields that a page would otherwise silently ignore."""
+"""A request's parameters: reading them, paging by them, and refusing any that would be ignored."""
 
+import datetime as dt
 import re
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
 from fnmatch import fnmatchcase
+from typing import Generic, NamedTuple, TypeVar
 
 from flask import current_app, request
 
 from ladder.errors import LadderError
 from ladder.text import listed, quoted
 from ladder.web.context import visit
-from ladder.web.server.access import View, who_may_use
+from ladder.web.server.security import View, who_may_use
 
 # Mail and social sites add parameters of their own to a link, so the unknown ones must pass.
 _LOOKS_LIKE_A_FILTER = re.compile(
@@ -18,6 +20,9 @@ _LOOKS_LIKE_A_FILTER = re.compile(
     "|by|sort|order|top|last|limit|page|status|format|dryrun|version|score|reason"
 )
 _IN_EVERY_FORM = ("form_key", "request_key", "seen")
+_LARGEST_NUMBER = 1_000_000
+PAGE_ROWS = 50
+Row = TypeVar("Row")
 
 
 def takes(*names: str) -> Callable[[View], View]:
@@ -68,3 +73,63 @@ def check_form(*fields: str, in_address: Collection[str] = ()) -> None:
                 f"This form has no field called {quoted(name)}, so nothing was done.",
                 code="unknown_field",
             )
+
+
+def query_text(name: str) -> str | None:
+    """Read a text. An empty one counts as missing, because a form sends its empty fields too."""
+    return request.args.get(name, "").strip() or None
+
+
+def query_number(name: str, default: int | None = None) -> int | None:
+    """Read a whole number that is not negative."""
+    if (text := query_text(name)) is None:
+        return default
+    if not re.fullmatch("[0-9]{1,9}", text) or int(text) > _LARGEST_NUMBER:
+        raise LadderError(
+            f"{name} must be a whole number up to {_LARGEST_NUMBER:,}.",
+            code="out_of_range" if re.fullmatch("-?[0-9]+", text) else "bad_number",
+        )
+    return int(text)
+
+
+def query_day(name: str) -> dt.date | None:
+    """Read a day in ISO format."""
+    if (text := query_text(name)) is None:
+        return None
+    try:
+        return dt.date.fromisoformat(text)
+    except ValueError:
+        raise LadderError(
+            f"{quoted(text)} is not a day. Write a real one, as in 2026-03-01.", code="bad_date"
+        ) from None
+
+
+def query_period() -> tuple[dt.date | None, dt.date | None]:
+    """Read the days `since` and `until`."""
+    since, until = query_day("since"), query_day("until")
+    if since and until and since > until:
+        raise LadderError(
+            f"The first day, {since}, is after the last, {until}. Swap them.",
+            code="dates_out_of_order",
+        )
+    return since, until
+
+
+class Page(NamedTuple, Generic[Row]):
+    """One page of a list."""
+
+    rows: Sequence[Row]
+    number: int
+    has_more: bool
+
+
+def page_number() -> int:
+    """Read the number of the requested page."""
+    return query_number("page") or 1
+
+
+def page_of(rows: Sequence[Row], skipped: bool = False) -> Page[Row]:
+    """Return the requested page of the rows. Pass `skipped` if they already start at that page."""
+    number = page_number()
+    start = 0 if skipped else (number - 1) * PAGE_ROWS
+    return Page(rows[start : start + PAGE_ROWS], number, len(rows) > start + PAGE_ROWS)

@@ -1,17 +1,22 @@
-"""The security checks on every request, and the headers of every response."""
+"""Who may use a route, the other checks on every request, and the headers of every response."""
 
 import hmac
 import ipaddress
 import socket
+from collections.abc import Callable
+from typing import Literal, TypeVar
 from urllib.parse import urlsplit
 
-from flask import Flask, Response, abort, g, request
+from flask import Flask, Response, abort, current_app, g, request
 
+from ladder.errors import NotAllowedError
 from ladder.messages import Command, Words
-from ladder.web.context import visit
-from ladder.web.server.access import check_access
-from ladder.web.server.cookies import with_sign_in_cookie
+from ladder.web.context import visit, with_sign_in_cookie
 
+Who = Literal["anyone", "reader", "player", "organiser"]
+"""A reader is whoever may read the club. A player is anyone with a link."""
+
+View = TypeVar("View", bound=Callable[..., object])
 _HEADERS = {
     "Content-Security-Policy": "default-src 'none'; style-src 'self'; script-src 'self'; "
     "img-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'",
@@ -26,11 +31,43 @@ _FRAMED_HEADERS = {
 }
 
 
+def allow(who: Who) -> Callable[[View], View]:
+    """Declare who may use a route. One that does not say is refused to everyone."""
+
+    def mark(view: View) -> View:
+        vars(view)["who"] = who
+        return view
+
+    return mark
+
+
+def who_may_use(endpoint: str) -> Who | None:
+    """Return who may use a route of the current application, or None if it does not say."""
+    if endpoint == "static":
+        return "anyone"
+    return getattr(current_app.view_functions[endpoint], "who", None)
+
+
+def _check_access() -> None:
+    """Refuse a visitor whom the route does not allow."""
+    who = who_may_use(request.endpoint) if request.endpoint else "anyone"
+    if who is None:
+        raise NotAllowedError("Nobody can use this address.")
+    if who == "reader" and not visit().may_read:
+        if visit().is_api:
+            abort(401, "This club is for its members. Send a link's token as a Bearer token.")
+        abort(403, "This club is for its members. Open your personal link, or scan its code.")
+    if who in ("player", "organiser"):
+        visitor = visit().signed_in
+        if who == "organiser" and not visitor.organiser:
+            raise NotAllowedError("Only the organiser can do this.", code="organiser_only")
+
+
 def install(app: Flask) -> None:
     """Guard all of an application's routes, so that a new one cannot forget to."""
     app.before_request(_check_host)
     app.before_request(_check_write)
-    app.before_request(check_access)
+    app.before_request(_check_access)
     app.after_request(_add_page_headers)
     app.after_request(_renew_cookie)
 

@@ -17,8 +17,8 @@ from ladder.club.leagues.settings import time_zones
 from ladder.club.set_up import GAMES, SetUpAnswers, set_up
 from ladder.errors import LadderError
 from ladder.web.app import bare_app
+from ladder.web.context import cookie_name, with_sign_in_cookie
 from ladder.web.organise.receipts import done_of
-from ladder.web.server.cookies import cookie_name, with_sign_in_cookie
 from ladder.web.server.security import add_headers
 from ladder.web.wording import for_page
 

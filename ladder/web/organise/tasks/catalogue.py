@@ -1,20 +1,10 @@
 """Every task, by the name of its method."""
 
 from ladder.messages import Command
-from ladder.web.organise.tasks import (
-    competitions,
-    fixtures,
-    leagues,
-    links,
-    matches,
-    members,
-    records,
-)
+from ladder.web.organise.tasks import competitions, leagues, members, records
 
 TASKS = {
-    task.name: task
-    for module in (members, links, matches, leagues, competitions, fixtures, records)
-    for task in module.TASKS
+    task.name: task for module in (members, leagues, competitions, records) for task in module.TASKS
 }
 
 

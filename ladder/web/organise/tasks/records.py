@@ -1,6 +1,9 @@
-"""Tasks on the club's records, its address and its channels."""
+"""Tasks on the club's records: its matches, its audit, its address and its channels."""
+
+from collections.abc import Callable
 
 from ladder.club.api import Club
+from ladder.club.core.action import Receipt
 from ladder.errors import NotFoundError
 from ladder.messages import Command
 from ladder.web.organise.tasks.task import Prepared, Task, back_to
@@ -17,6 +20,19 @@ def _channel(club: Club, channel_id: int) -> Prepared:
         if row.channel == channel_id:
             return Prepared(f"{row.service}, for {row.recipient}")
     raise NotFoundError(f"There is no channel {channel_id}.")
+
+
+def _match_task(method: Callable[..., Receipt], verb: str, title: str, page: str) -> Task:
+    """Return a task that has a page of its own, and so serves only the API and messages."""
+    return Task(
+        method,
+        command=Command(f"match {verb}"),
+        title=title,
+        back=back_to("pages.match", match_id="match_id"),
+        subject=["match_id"],
+        page=page,
+        found_at="“Edit or void” on the match's page" if verb in ("edit", "void") else None,
+    )
 
 
 TASKS = [
@@ -58,4 +74,9 @@ TASKS = [
         subject=["channel_id"],
         prepare=_channel,
     ),
+    _match_task(Club.edit_match, "edit", "Edit a match", "corrections.edit"),
+    _match_task(Club.void_match, "void", "Void a match", "corrections.edit"),
+    _match_task(Club.restore_match, "restore", "Restore a match", "pages.match"),
+    _match_task(Club.confirm_match, "confirm", "Confirm a result", "pages.match"),
+    _match_task(Club.settle_match, "settle", "Settle a dispute", "corrections.edit"),
 ]

@@ -11,8 +11,7 @@ from ladder.files.rows import TerminalWords
 from ladder.messages import Command, Message, Option, Words, options_and_commands, render_for
 from ladder.text import listed
 from ladder.web.organise.tasks.catalogue import title_of
-from ladder.web.organise.uploads.answers import Answers
-from ladder.web.organise.uploads.fields import column_words, page_fields
+from ladder.web.organise.uploads.answers import Answers, column_words, page_fields
 
 _MENUS = "the menus above the file's columns"
 _KINDS = {"import": "results", "player import": "players"}

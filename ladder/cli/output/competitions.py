@@ -1,14 +1,18 @@
-"""Printing a tournament: grids, tables with their lines, a bracket, and a round's pairings."""
+"""Printing a competition: a ladder, grids, tables with their lines, a bracket, or a round."""
 
 from collections.abc import Sequence
 from string import ascii_uppercase
 from typing import TYPE_CHECKING
 
 import ladder
+from ladder.cli.help import UsageError
 from ladder.cli.output import markdown
+from ladder.cli.output.printer import Printer
 from ladder.cli.output.tables import print_table, text_width
 from ladder.cli.output.terminal import print_output, width
 from ladder.columns import Column, Hide
+from ladder.inputs import When
+from ladder.rating import limits
 from ladder.text import listed, printable
 
 if TYPE_CHECKING:
@@ -118,3 +122,56 @@ def print_round(shown: "RoundView", is_chess: bool = False) -> None:
     print_table(shown.fixtures, ladder.FixtureRow.columns(with_stage=False, is_chess=is_chess))
     if shown.byes:
         print_output(f"Bye: {listed(shown.byes)}")
+
+
+def print_competition(
+    club: "ladder.Club",
+    out: Printer,
+    name: str,
+    *,
+    group: int | None = None,
+    as_of: When | None = None,
+    top: int | None = None,
+) -> None:
+    """Print a competition's table, or draw it."""
+    if club.competition_name(name).format.has_challenges:
+        if group not in (None, 1):
+            raise UsageError("A challenge ladder has only --group 1.")
+        _print_positions(club, out, name, as_of, out.row_limit if top is None else top)
+    elif not out.is_table:
+        out.report(club.competition_table(name, group=group, as_of=as_of, top=top), ladder.TableRow)
+    else:
+        if top is not None:
+            limits.COUNT.check("--top", top)
+        overview = club.tournament_overview(name, group=group, as_of=as_of)
+        _print_title(club, out, overview.about, as_of)
+        print_tournament(overview, top)
+
+
+def _print_title(
+    club: "ladder.Club", out: Printer, about: "ladder.CompetitionRow", as_of: When | None
+) -> None:
+    days = {"as of": as_of and club.day(as_of), "closed on": about.closed, "until": about.ends}
+    when = next((f"{words} {day}" for words, day in days.items() if day), None)
+    out.note(", ".join(filter(None, (club.about().title, about.competition, when))), "bold")
+
+
+def _print_positions(
+    club: "ladder.Club", out: Printer, name: str, as_of: When | None, top: int | None
+) -> None:
+    """Print a ladder, and what waits for the organiser."""
+    rows, about = club.positions(name, as_of=as_of, top=top), club.competition(name)
+    if out.is_table:
+        _print_title(club, out, about, as_of)
+        out.note()
+    out.report(rows, ladder.PositionRow, empty="Nobody is in this table.")
+    if out.is_table and any(row.movement for row in rows):
+        out.note("\nWeek is the places gained or lost in the last 7 days.", "dim")
+    if as_of or about.closed:
+        return
+    out.notices(
+        f"Challenge {row.challenge}, of {row.challenger} to {row.defender}, lapsed unplayed. "
+        f"If one side stalled, run `ladder challenge award {row.challenge} SIDE` for the other."
+        for row in club.challenges(competition=name, unsettled=True)
+        if row.status == "lapsed"
+    )
