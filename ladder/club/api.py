@@ -11,7 +11,6 @@ from ladder.club.methods.files import FileMethods
 from ladder.club.methods.forecasts import ForecastMethods
 from ladder.club.methods.leagues import LeagueMethods
 from ladder.club.methods.matches import MatchMethods
-from ladder.club.methods.notifications import NotificationMethods
 from ladder.club.methods.players import PlayerMethods
 from ladder.club.methods.records import RecordMethods
 from ladder.club.methods.tables import TableMethods
@@ -35,7 +34,6 @@ class Club(
     CompetitionMethods,
     TournamentMethods,
     ChallengeMethods,
-    NotificationMethods,
     FileMethods,
     ForecastMethods,
     RecordMethods,

@@ -5,16 +5,16 @@ from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any, ParamSpec, TypedDict, TypeVar, Unpack
+from typing import Any, ParamSpec, TypeVar, Unpack
 
 from ladder.club.api import Club
 from ladder.club.competitions.lists import CompetitionName
 from ladder.club.core.session import Clock
+from ladder.club.inputs.reports import TableFilters
 from ladder.club.leagues.settings import About
 from ladder.club.tables.points import PointsRow
 from ladder.club.tables.profiles import Profile
 from ladder.club.tables.standings import StandingRow
-from ladder.inputs import When
 from ladder.store.database import Database
 from ladder.store.snapshots import OWNER_ONLY, copy_pages
 from ladder.store.transfer import copy_rows
@@ -24,15 +24,6 @@ _CACHED_REPORTS = 64
 
 Arguments = ParamSpec("Arguments")
 Report = TypeVar("Report")
-
-
-class TableFilters(TypedDict, total=False):
-    """The keywords that choose a table by rating or by points."""
-
-    as_of: When | None
-    season: str | None
-    min_games: int | None
-    active: int | None
 
 
 @contextmanager
@@ -78,14 +69,12 @@ class _Snapshot(Club):
     def present_name(self, name: str) -> str | None:
         return self._cached(super().present_name, name)
 
-    def standings(
-        self, *, top: int | None = None, **filters: Unpack[TableFilters]
-    ) -> list[StandingRow]:
+    def standings(self, **filters: Unpack[TableFilters]) -> list[StandingRow]:
+        top = filters.pop("top", None)
         return self._cached(super().standings, **filters)[:top]
 
-    def points_table(
-        self, *, top: int | None = None, **filters: Unpack[TableFilters]
-    ) -> list[PointsRow]:
+    def points_table(self, **filters: Unpack[TableFilters]) -> list[PointsRow]:
+        top = filters.pop("top", None)
         return self._cached(super().points_table, **filters)[:top]
 
     def _cached(

@@ -34,7 +34,7 @@ from ladder.web.pages import competitions, embeds, entry, ladders, league, sign_
 from ladder.web.server import limits, security
 from ladder.web.server.parameters import check_parameters
 from ladder.web.server.throttle import Throttle
-from ladder.web.wording import for_api
+from ladder.web.wording import UNREACHABLE, for_api
 
 # A result holds its thread while it waits for an import to end, and pages need others meanwhile.
 _THREADS = 64
@@ -110,8 +110,7 @@ def _refused(error: LadderError) -> Response:
     if status == 503:
         # The database's place and its state are for the organiser's terminal only.
         request.environ["wsgi.errors"].write(f"{error}\n")
-        message = "The club's records cannot be reached just now. Try again soon."
-        return _problem(status, "storage_failed", message)
+        return _problem(status, "storage_failed", UNREACHABLE)
     return _problem(status, error.code, error.message, error.field)
 
 

@@ -5,6 +5,7 @@ from datetime import date
 
 from ladder.messages import Command, Option, Words, render_for
 
+UNREACHABLE = "The club's records cannot be reached just now. Try again soon."
 _LABELS = {"k": "K", "best_of": '"Best of"', "in": '"Where it counts"', "vs": '"Opponent"'}
 _FIELDS = {"in": "competition", "white": "home"}
 

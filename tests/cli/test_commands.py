@@ -7,6 +7,7 @@ import shutil
 import subprocess
 import sys
 from contextlib import suppress
+from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
@@ -325,9 +326,14 @@ def test_a_club_without_competitions_or_channels_loads_no_code_for_them(run):
     line = [sys.executable, "-X", "importtime", *LADDER[1:], "record", "A", "B", "--add"]
     imported = subprocess.run(line, capture_output=True, text=True, check=True).stderr
     assert "ladder.club.competitions.lookup" in imported
-    assert not re.findall(
-        "notifications.announcing|tournaments.following|ladders.reports", imported
-    )
+    for unwanted in (
+        "ladder.club.notifications.news",
+        "ladder.club.competitions.tournament.corrections",
+        "ladder.club.competitions.ladder.tables",
+        "ladder.formats.catalogue",
+    ):
+        assert find_spec(unwanted)
+        assert unwanted not in imported
 
 
 def test_a_deviation_is_shown_as_one_and_no_range_promises_a_coverage(run):

@@ -219,6 +219,11 @@ def test_the_audit_is_filtered_and_leads_to_its_matches(club, go):
     assert go("Audit").press("Show", match="77").status == 400
 
 
+def test_the_audits_filter_is_folded_until_it_is_used(boss):
+    assert "<details open>" not in boss.get("/audit").text
+    assert "<details open>" in boss.get("/audit?player=A").text
+
+
 def test_a_damaged_rating_is_found_and_rebuilt(club, go):
     club.record("A", "B")
     sql(club, "UPDATE standings SET rating = 0")

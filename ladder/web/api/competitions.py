@@ -10,7 +10,7 @@ from typing_extensions import TypedDict
 from ladder.club import public
 from ladder.club.inputs.reports import FixtureFilters
 from ladder.errors import LadderError
-from ladder.web.api.league import PlayerQuery
+from ladder.web.api.league import PlayerQuery, query_player
 from ladder.web.api.operations import (
     ComposedRow,
     Operation,
@@ -72,10 +72,6 @@ class _ChallengeBody(_ReplyBody, total=False):
     competition: str
 
 
-def _player() -> str | None:
-    return read_query(PlayerQuery).get("player")
-
-
 def _as_json(value: object) -> object:
     """Write named tuples as objects, however deep they lie, and a fixture as its number."""
     if isinstance(value, public.FixtureRow):
@@ -121,7 +117,7 @@ def overview() -> Response:
 @allow("reader")
 @Operation("Fixtures, by day.", [public.FixtureRow], [PlayerQuery, FixtureFilters])
 def fixtures() -> Response:
-    player, filters = _player(), read_query(FixtureFilters)
+    player, filters = query_player(), read_query(FixtureFilters)
     with nullcontext() if player else visit().long_job():
         return json_rows(visit().club.fixtures(player, **filters))
 
@@ -149,7 +145,7 @@ def positions() -> Response:
 )
 def position_history() -> Response:
     with visit().long_job():
-        return json_rows(visit().club.position_history(_player(), **read_query(_PeriodQuery)))
+        return json_rows(visit().club.position_history(query_player(), **read_query(_PeriodQuery)))
 
 
 @blueprint.get("/targets")
@@ -157,7 +153,7 @@ def position_history() -> Response:
 @Operation("Whom a player may challenge.", [public.TargetRow], [PlayerQuery, _CompetitionQuery])
 def targets() -> Response:
     visitor = visit().visitor
-    side = _player() or ([visitor.name] if visitor and visitor.players else None)
+    side = query_player() or ([visitor.name] if visitor and visitor.players else None)
     if not side:
         raise LadderError(
             'Name the challenger with "player", or send a player\'s token.', code="missing"
@@ -171,7 +167,7 @@ def targets() -> Response:
 def challenges() -> Response:
     query = read_query(_ChallengesQuery)
     with nullcontext() if query.get("unsettled") else visit().long_job():
-        return json_rows(visit().club.challenges(_player(), **query))
+        return json_rows(visit().club.challenges(query_player(), **query))
 
 
 @blueprint.get("/challenges/<int:challenge_id>")

@@ -83,6 +83,11 @@ class _ResultBody(MatchDetails, SameMatch, total=False):
     sides: Required[list[str | list[str]]]
 
 
+def query_player() -> str | None:
+    """Return the player whom the address names."""
+    return read_query(PlayerQuery).get("player")
+
+
 def _queue_if_long(player: str | None, last: int | None) -> AbstractContextManager[None]:
     is_short = player or (last and last <= _FEW_ROWS)
     return nullcontext() if is_short else visit().long_job()
@@ -131,7 +136,7 @@ def players() -> Response:
 @allow("reader")
 @Operation("How ratings moved.", [public.HistoryRow], [PlayerQuery, HistoryFilters])
 def history() -> Response:
-    player, filters = read_query(PlayerQuery).get("player"), read_query(HistoryFilters)
+    player, filters = query_player(), read_query(HistoryFilters)
     with _queue_if_long(player, filters.get("last")):
         return json_rows(visit().club.history(player, **filters))
 
@@ -140,7 +145,7 @@ def history() -> Response:
 @allow("reader")
 @Operation("Matches, oldest first.", [public.MatchRow], [PlayerQuery, MatchFilters])
 def matches() -> Response:
-    player, filters = read_query(PlayerQuery).get("player"), read_query(MatchFilters)
+    player, filters = query_player(), read_query(MatchFilters)
     with _queue_if_long(player, filters.get("last")):
         return json_rows(visit().club.matches(player, **filters))
 

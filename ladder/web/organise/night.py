@@ -21,6 +21,7 @@ from ladder.web.forms import checked, competition_details, has_home_advantage
 from ladder.web.organise.previews import decide
 from ladder.web.server.parameters import check_form, page_of, query_number
 from ladder.web.server.security import allow
+from ladder.web.wording import UNREACHABLE
 
 MOST_ROWS = 60
 """So many fit in one request."""
@@ -147,8 +148,7 @@ def results() -> ResponseReturnValue:
     except BadResultsError as error:
         return _page(night, problems={problem.number: problem for problem in error.problems}), 400
     except StorageError:
-        problem = "The club's records cannot be reached just now. Try again soon."
-        return _page(night, LadderError(problem, code="storage_failed")), 503
+        return _page(night, LadderError(UNREACHABLE, code="storage_failed")), 503
     except LadderError as error:
         return _page(night, error), 400
 

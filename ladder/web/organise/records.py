@@ -25,11 +25,10 @@ def audit() -> tuple[str, int]:
         "player": request.args.get("player") or None,
         "since": request.args.get("since") or None,
         "until": request.args.get("until") or None,
-        "last": PAGE_ROWS + 1,
     }
     try:
         filters["match"] = query_number("match")
-        rows = club.audit(**filters, skip=(page_number() - 1) * PAGE_ROWS)
+        rows = club.audit(**filters | {"last": PAGE_ROWS + 1}, skip=(page_number() - 1) * PAGE_ROWS)
     except StorageError:
         raise
     except LadderError as error:

@@ -176,12 +176,12 @@ def _check_page(key: str, upload: Upload, answers: Answers) -> str:
     wanted = wording.named | answers.keys()
     wanted |= {"competition", "create"} if kind == "fixtures" else set()
     wanted |= {"sheet"} if sheets[1:] else set()
-    wanted |= {"on"} if any(isinstance(item, UndatedNotice) for item in notices) else set()
+    wanted |= {"on"} if any(isinstance(line, UndatedNotice) for line in notices) else set()
     lacking = {name.removeprefix("without_") for name in answers if name.startswith("without_")}
     lacking |= {"rating", "games", "date"} if kind == "players" else set()
     fields = _fields(answers, sheets, wanted) + [
-        Field(f"without_{item}", f"Read no {column_words(kind, item).lower()}", "flag")
-        for item in sorted(lacking)
+        Field(f"without_{name}", f"Read no {column_words(kind, name).lower()}", "flag")
+        for name in sorted(lacking)
     ]
     return render_template(
         "organise/import_check.html",
@@ -190,11 +190,11 @@ def _check_page(key: str, upload: Upload, answers: Answers) -> str:
         trial=trial,
         seen=trial and _digest(trial),
         lines=lines,
-        offers={label: _address(key, item) for label, item in offers.items()},
+        offers={label: _address(key, offer) for label, offer in offers.items()},
         differences=differences,
         top=top,
         column_menu=column_menu(kind, len(top.letters)),
-        fields=[item._replace(is_folded=item.name not in wanted) for item in fields],
+        fields=[field._replace(is_folded=field.name not in wanted) for field in fields],
     )
 
 
@@ -206,19 +206,14 @@ def _asks_for_a_competition(error: LadderError) -> bool:
 
 def _fields(answers: Answers, sheets: list[FirstRows], wanted: set[str]) -> list[Field]:
     """Return the controls that apply to this file and club, with their menus."""
-    here = visit()
-    open_now = [
-        item.name
-        for item in here.competitions.every
-        if item.league == here.about.league.name and not item.is_closed
-    ]
-    tabs = [item.sheet for item in sheets if item.sheet]
+    open_now = [competition.name for competition in reversed(visit().competitions.open)]
+    tabs = [rows.sheet for rows in sheets if rows.sheet]
     menus = {"competition": menu(*open_now), "sheet": menu(*tabs)}
     hidden = {"sheet"} - wanted if not tabs[1:] else set()
     hidden |= {"encoding"} if tabs and "encoding" not in wanted else set()
     hidden |= {"competition", "friendly"} - answers.keys() if not open_now else set()
     return [
-        item._replace(choices=menus.get(item.name, item.choices))
-        for item in page_fields(answers["kind"])
-        if item.name not in hidden
+        field._replace(choices=menus.get(field.name, field.choices))
+        for field in page_fields(answers["kind"])
+        if field.name not in hidden
     ]

@@ -52,7 +52,7 @@ def _asked_name() -> str | None:
 def competition_page(name: str | None) -> str:
     """Draw a competition of any kind, as it stands or as it stood on the day asked for."""
     competition = visit().club.competition_name(name)
-    if competition.kind == "challenge":
+    if competition.format.has_challenges:
         return ladder_page(competition.name)
     overview, number = _chosen_overview(competition.name), page_number()
     pages = _table_pages(overview.groups)
@@ -75,7 +75,7 @@ def embedded_competition(name: str, most: int) -> str:
     draw = partial(
         render_template, "embed/competition.html", name=competition.name, as_of=as_of, most=most
     )
-    if competition.kind == "challenge":
+    if competition.format.has_challenges:
         return draw(ladder=club.ladder_overview(competition.name, as_of=as_of))
     return draw(overview=_chosen_overview(competition.name))
 
@@ -117,11 +117,9 @@ def download(report: Literal["table", "fixtures"]) -> Response:
         if report == "fixtures":
             refuse_other_parameters("name")
             return csv_download(report, FixtureRow, club.fixtures(competition=_asked_name()))
-        competition, stem = (
-            club.competition_name(_asked_name()),
-            f"table-{as_of}" if as_of else "table",
-        )
-        if competition.kind == "challenge":
+        competition = club.competition_name(_asked_name())
+        stem = f"table-{as_of}" if as_of else "table"
+        if competition.format.has_challenges:
             return csv_download(stem, PositionRow, club.positions(competition.name, as_of=as_of))
         return csv_download(stem, TableRow, club.competition_table(competition.name, as_of=as_of))
 

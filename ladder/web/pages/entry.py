@@ -25,6 +25,7 @@ from ladder.web.organise.previews import decide, form_lock, repeat
 from ladder.web.pages.match_page import answer_result, decide_on_match, match_page
 from ladder.web.server.parameters import check_form, query_number
 from ladder.web.server.security import allow
+from ladder.web.wording import UNREACHABLE
 
 blueprint = Blueprint("entry", __name__)
 
@@ -65,7 +66,7 @@ def send_result() -> ResponseReturnValue:
     except AlreadyEnteredError as error:
         return render_template("same_match.html", candidates=error.found, given=error.given), 409
     except StorageError:
-        return _entry_page("The club's records cannot be reached just now. Try again soon."), 503
+        return _entry_page(UNREACHABLE), 503
     except LadderError as error:
         return _entry_page(error.message), refusal_status(error)
     if reported.match.status == "void":

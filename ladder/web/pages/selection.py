@@ -9,8 +9,8 @@ from typing import Any, Literal, NamedTuple, get_args
 from flask import Response
 
 from ladder.club.api import Club
+from ladder.club.inputs.reports import TableFilters
 from ladder.club.matches.queries import MatchRow
-from ladder.club.snapshots import TableFilters
 from ladder.club.tables.grading import GradingRow
 from ladder.club.tables.points import PointsRow
 from ladder.club.tables.replays import Replay
@@ -31,8 +31,9 @@ from ladder.web.server.parameters import (
 
 Ranking = Literal["rating", "points", "period"]
 _RANKINGS: tuple[Ranking, ...] = get_args(Ranking)
-WHAT_IF_RULES: Mapping[str, Any] = {"k": 24, "volatility": 0.1, "system": "glicko2"}
-"""The rules that any reader may try, each with an example."""
+WHAT_IF_RULES = ("k", "volatility", "system")
+"""The rules that any reader may try."""
+_EXAMPLES = {"k": 24, "volatility": 0.1}
 
 
 class TableChoice(NamedTuple):
@@ -65,24 +66,31 @@ class TableChoice(NamedTuple):
         """Read the table, or at `most` its first rows."""
         club = visit().club
         top = min((limit for limit in (self.top, most) if limit is not None), default=None)
+        filters = TableFilters(
+            season=self.season,
+            as_of=self.as_of,
+            min_games=self.min_games,
+            active=self.active,
+            top=top,
+        )
         if self.row_type is StandingRow:
-            return club.standings(**self._filters, top=top)
+            return club.standings(**filters)
         with visit().long_job():
             if self.is_period:
                 return club.grading(
                     since=self.since, until=self.until, min_games=self.min_games, top=top
                 )
-            return club.points_table(**self._filters, top=top)
+            return club.points_table(**filters)
 
     def coverage(self) -> Coverage | None:
         if self.is_period:
             return None
-        return visit().club.table_coverage(by_points=self.by == "points", **self._filters)
-
-    @property
-    def _filters(self) -> TableFilters:
-        return TableFilters(
-            season=self.season, as_of=self.as_of, min_games=self.min_games, active=self.active
+        return visit().club.table_coverage(
+            by_points=self.by == "points",
+            season=self.season,
+            as_of=self.as_of,
+            min_games=self.min_games,
+            active=self.active,
         )
 
 
@@ -137,12 +145,7 @@ def csv_download(stem: str, row_type: type, rows: Sequence[NamedTuple]) -> Respo
 def replay_for_query(query: Mapping[str, str | None]) -> Replay:
     """Return the league under the query's rules. The answer is cached until the club changes."""
     options = tuple(
-        (
-            name,
-            text
-            if name == "system"
-            else decimal(text, label_for(name), example=WHAT_IF_RULES[name]),
-        )
+        (name, decimal(text, label_for(name), _EXAMPLES[name]) if name in _EXAMPLES else text)
         for name in WHAT_IF_RULES
         if (text := query.get(name))
     )

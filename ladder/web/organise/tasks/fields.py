@@ -143,10 +143,8 @@ def _rule_fields() -> list[Field]:
             )
             field = field._replace(kind="choice", type=Literal[tuple(choices)], choices=choices)
         elif isinstance(rule, KTiers):
-            help_text, parse = (
-                f"One on each line, as in {rule.example}.",
-                partial(rule.parse, Option(name)),
-            )
+            help_text = f"One on each line, as in {rule.example}."
+            parse = partial(rule.parse, Option(name))
             field = field._replace(kind="lines", help=help_text, type=list[str], parse=parse)
         else:
             field = field._replace(type=float | str, parse=partial(_rule_number, rule, name))
