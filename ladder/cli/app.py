@@ -23,7 +23,7 @@ MODULES = {
     "tables": "standings history",
     "players": "player",
     "files": "import export",
-    "rules": "replay rules tune stats",
+    "rules": "replay tune stats rules",
     "leagues": "init demo league season",
     "competitions": "competition",
     "fixtures": "fixture challenge",
