@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import replace
 
-from sqlalchemy import ColumnElement, Connection, Subquery, delete, func, select, tuple_
+from sqlalchemy import Connection, Subquery, delete, func, select, tuple_
 
 from ladder.rating import events
 from ladder.rating.events import players_in
@@ -41,7 +41,10 @@ def rerate(
     players = None  # A few matches need only their own players loaded and rewritten.
     if point != BEGINNING and count < FEW and not facts.others:
         facts = replace(facts, matches=list(facts.matches))
-        players = _players_if_few(connection, facts, stale)
+        before = connection.scalars(select(History.player_id).where(*stale).limit(FEW)).all()
+        playing = {player for match in facts.matches for player in players_in(match.sides)}
+        if len(before) + len(playing) < FEW:
+            players = {*before, *playing}
 
     lines = {} if point == BEGINNING else read_lines(connection, league_id, point, players)
     with deferred_indexes(connection, History, count, total):
@@ -74,15 +77,6 @@ def rated_steps(facts: Facts, lines: dict[int, Line]) -> Iterator[list[StepRow]]
         yield steps
         steps.clear()
     lines.update(fold.lines)
-
-
-def _players_if_few(
-    connection: Connection, facts: Facts, stale: tuple[ColumnElement[bool], ...]
-) -> set[int] | None:
-    """Return the players in the history to be replaced or in its matches, if they are few."""
-    before = connection.scalars(select(History.player_id).where(*stale).limit(FEW)).all()
-    players = {player for match in facts.matches for player in players_in(match.sides)}
-    return {*before, *players} if len(before) + len(players) < FEW else None
 
 
 def lines_before(

@@ -9,16 +9,7 @@ import json
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
-from sqlalchemy import (
-    ColumnElement,
-    Connection,
-    Table,
-    delete,
-    func,
-    insert,
-    select,
-    update,
-)
+from sqlalchemy import ColumnElement, Connection, Table, delete, func, insert, select, update
 
 from ladder.rating.events import Match
 from ladder.rating.moments import Position
@@ -58,7 +49,7 @@ class Journal:
     """The writes of one action."""
 
     def __init__(
-        self, connection: Connection, on_write: Callable[[Table, bool], None] | None = None
+        self, connection: Connection, on_write: Callable[[Table, bool], None] = lambda *_: None
     ) -> None:
         """`on_write` is told of each table that is written, and whether rows are only added."""
         self.connection = connection
@@ -187,8 +178,7 @@ class Journal:
 
     def _note_added(self, model: type[Base], ids: Iterable[int], rates: bool = True) -> None:
         self._notes += [_Note(model.__table__, *run, "added", None, rates) for run in _runs(ids)]
-        if self._on_write:
-            self._on_write(model.__table__, True)
+        self._on_write(model.__table__, True)
 
     def _remember(
         self, table: Table, first: int, last: int, kind: ChangeKind, rates: bool = True
@@ -199,8 +189,7 @@ class Journal:
             note = note._replace(rows_before=json.dumps([list(result.keys()), *rows]))
         self._notes.append(note)
         self._touch(note)
-        if self._on_write:
-            self._on_write(table, False)
+        self._on_write(table, False)
         return note
 
     def _put_back(self, note: _Note, rows: list[JsonObject]) -> None:
@@ -221,10 +210,7 @@ class Journal:
         if note.table is Start.__table__:
             # A starting rating matters from the player's first event.
             events = History.__table__
-            where += [
-                History.league_id == Start.league_id,
-                History.player_id == Start.player_id,
-            ]
+            where += [History.league_id == Start.league_id, History.player_id == Start.player_id]
         elif note.kind == "used" or not note.rates or "moment" not in events.c:
             return
         earliest = select(events.c.league_id, func.min(events.c.moment), func.min(events.c.seq))

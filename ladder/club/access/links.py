@@ -14,7 +14,7 @@ from sqlalchemy import delete, func, insert, select, update
 from ladder.club.access.addresses import address_for_links
 from ladder.club.core.action import Action, Receipt
 from ladder.club.core.roster import (
-    find_player,
+    named_player,
     player_by_any_name,
     read_merges,
     read_names,
@@ -185,8 +185,7 @@ def _find_person(view: View, name: str) -> tuple[Person, str]:
     if not is_playing and (organiser := _find_non_player(view, name)):
         return organiser, organiser
     remedy = Words("For an organiser who does not play, add {}.", Option("not_playing"))
-    player_id = find_player(view, name, remedy)
-    return player_id, read_names(view, [player_id])[player_id]
+    return named_player(view, name, remedy)
 
 
 def _renew(
@@ -224,9 +223,8 @@ def _issue_to_all(action: Action, address: str, keep_roles: bool) -> Issued:
     rows = []
     for player in players:
         organiser = player in holders and holders[player].organiser
-        rows.append(
-            _link_row(names[player], address, add_token(action, player, organiser), organiser)
-        )
+        token = add_token(action, player, organiser)
+        rows.append(_link_row(names[player], address, token, organiser))
     if organisers := [row.player for row in rows if row.organiser]:
         action.notices.append(
             f"Among these is an organiser's link for {listed(organisers)}. Hand it over in person."

@@ -115,8 +115,8 @@ class Action(View):
 
     def __post_init__(self) -> None:
         self.journal = Journal(self.connection, self.memo.forget)
-        self.finished = False
         self.receipt: Receipt | None = None
+        """None until the action has finished."""
         self.rerated_from: dict[int, Position] = {}
         """The point from which `finish` re-rated each league whose facts had changed."""
         self._watching = {
@@ -158,7 +158,7 @@ class Action(View):
         receipt = Receipt(kept, summary, moves, self.notices, before, after)
         for listener in self.listeners:
             listener(self, receipt)
-        self.finished, self.receipt = True, receipt
+        self.receipt = receipt
         return receipt
 
     def notice_once(self, notice: str) -> None:

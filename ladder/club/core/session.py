@@ -159,13 +159,13 @@ class Session:
             )
             needs_organiser = self.is_remote and not self.audience and _has_organiser(action)
             yield action
-            if needs_organiser and action.finished and not _has_organiser(action):
+            if needs_organiser and action.receipt and not _has_organiser(action):
                 raise LadderError(
                     "This would sign out the only organiser, and nobody could run the club from "
                     "its pages. Make someone else an organiser first.",
                     code="last_organiser",
                 )
-            if action.finished and not dry_run:
+            if action.receipt and not dry_run:
                 connection.commit()
 
 

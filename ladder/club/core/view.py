@@ -112,7 +112,11 @@ _ON_LADDERS = {
 
 @dataclass
 class Memo:
-    """What many steps of one transaction consult, kept so that it is read only once."""
+    """What many steps of one transaction consult, kept so that it is read only once.
+
+    The journal calls `forget` on each write. So the tables that this comes from must be written
+    only through the action's journal, and no savepoint may roll such a write back.
+    """
 
     leagues: list[League] | None = None
     competitions: list[models.Competition] | None = None
@@ -154,6 +158,10 @@ class View:
     def present(self) -> Position:
         """The point just after whatever has been entered up to now."""
         return moment_of(self.today, self.now.time()) + 1, 0
+
+    def day_at(self, seconds: float) -> date:
+        """Return the league's day at a time that is given in seconds since 1970."""
+        return datetime.fromtimestamp(seconds, self.now.tzinfo).date()
 
     def leagues(self) -> list[League]:
         """Return the club's leagues, the first one first."""

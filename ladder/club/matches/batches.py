@@ -78,7 +78,9 @@ def record_many(
             try:
                 result = checked_fields(given, GivenResult, "A result")
                 accepted.append(_accept(action, result, on, where, newcomers, in_order))
-                _label_notices(action, earlier, accepted[-1].stored.match.id)
+                # The receipt is of several matches, so each notice must name its own.
+                match, own = accepted[-1].stored.match.id, action.notices[earlier:]
+                action.notices[earlier:] = [Words("Match {}: {}", match, notice) for notice in own]
             except StorageError:
                 raise
             except LadderError as error:
@@ -144,12 +146,6 @@ def _accept(
     new = draft_match(action, result["sides"], details, add=newcomers, in_order=in_order)
     is_dated = details["on"] is not None
     return accept_result(action, new, is_dated=is_dated, another=result.get("another", False))
-
-
-def _label_notices(action: Action, earlier: int, match: int) -> None:
-    """Say which match the latest notices are about, since the receipt has several."""
-    own = action.notices[earlier:]
-    action.notices[earlier:] = [Words("Match {}: {}", match, notice) for notice in own]
 
 
 def _unknown_names(action: Action, sides: Sequence[Side], newcomers: Collection[str]) -> list[str]:

@@ -3,8 +3,6 @@
 import hashlib
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
-from datetime import datetime
-from operator import attrgetter
 from typing import NamedTuple
 
 from sqlalchemy import select
@@ -32,9 +30,6 @@ OPEN: tuple[Status, ...] = ("waiting", "disputed")
 
 Disputes = dict[Person, Dispute]
 """A match's unsettled disputes, by who made them."""
-
-
-_DISPUTE_VALUES = attrgetter(*Dispute.__table__.c.keys())
 
 
 class DisputeRow(NamedTuple):
@@ -123,8 +118,7 @@ def _follow_status(action: Action, stored: StoredMatch, status: Status) -> None:
     if "void" in (status, stored.status):
         mark_fixtures_changed(action, [was])
     if status == "void" and (claim := read_claim(action, match.id)):
-        entered = datetime.fromtimestamp(claim.reported_at, view.now.tzinfo).date()
-        unlink_if_late(action, match, entered)
+        unlink_if_late(action, match, view.day_at(claim.reported_at))
     elif stored.status == "void" and was:
         # A fixture has one result, so if it has another by now, this is a friendly.
         otherwise = None if was.fixture else was
@@ -141,10 +135,8 @@ def status_before_void(view: View, match_id: int) -> Status:
     """Return whether a void match had counted, was waiting or was disputed."""
     if read_claim(view, match_id) is None:
         return "counted"
-    statuses: list[Status] = [
-        row["status"] for row in earlier_rows(view.connection, Match, match_id)
-    ]
-    return next((status for status in statuses if status != "void"), "counted")
+    earlier = earlier_rows(view.connection, Match, match_id)
+    return next((row["status"] for row in earlier if row["status"] != "void"), "counted")
 
 
 def hold(action: Action, match_ids: Collection[int], until: WaitsFor = "opponent") -> None:
@@ -171,7 +163,7 @@ def hold_revived_results(action: Action) -> Iterator[None]:
 def version_of(stored: StoredMatch, assignment: Assignment | None, disputes: Disputes) -> str:
     """Return a hash of a match as it is shown: one part for its facts, and one for its status."""
     facts = stored.match, stored.timed, stored.note, assignment and assignment.competition.id
-    standing = stored.status, list(map(_DISPUTE_VALUES, disputes.values()))
+    standing = stored.status, [dispute.as_tuple() for dispute in disputes.values()]
     return "-".join(
         hashlib.sha256(ascii(part).encode()).hexdigest()[:10] for part in (facts, standing)
     )

@@ -30,13 +30,7 @@ from ladder.club.matches.deadlines import SECONDS_A_DAY, overdue
 from ladder.club.matches.drafts import read_result
 from ladder.club.matches.history import flag_rerated_history
 from ladder.club.matches.holds import MOST_AGAINST_ONE_OPPONENT
-from ladder.club.matches.queries import (
-    FLAGGED,
-    MatchRow,
-    StoredMatch,
-    find_match,
-    read_stored,
-)
+from ladder.club.matches.queries import FLAGGED, MatchRow, StoredMatch, find_match, read_stored
 from ladder.club.matches.settlement import proposal_of
 from ladder.errors import LadderError, NotAllowedError
 from ladder.inputs import ActionOptions
@@ -122,9 +116,7 @@ def state_of(view: View, stored: StoredMatch, visitor: Visitor | None) -> OpenRe
         winner=team(stored.sides[match.result.finishing_order[0]]),
         home=None if match.result.home is None else team(stored.sides[match.result.home]),
         waits_for=waits_for,
-        counts_on=dt.datetime.fromtimestamp(due, view.now.tzinfo).date()
-        if waits_for == "time"
-        else None,
+        counts_on=view.day_at(due) if waits_for == "time" else None,
         disputes=dispute_rows(view, match.id, disputes),
         is_open=is_open,
         has_disputed=has_disputed,
@@ -167,11 +159,7 @@ def is_confirming_opponent(view: View, stored: StoredMatch, player: int | None) 
 
 
 def confirm_match(
-    club: Session,
-    match_id: int,
-    *,
-    version: str | None = None,
-    **acting: Unpack[ActionOptions],
+    club: Session, match_id: int, *, version: str | None = None, **acting: Unpack[ActionOptions]
 ) -> Receipt:
     """Make the waiting or disputed result `match_id` count, or let a flagged one stand."""
     with club.acting("match confirm", acting, who="player") as action:
@@ -180,13 +168,10 @@ def confirm_match(
             return action.unchanged(f"Match {match_id} already counts.")
         check_version(action, stored, version)
         if not state.may_confirm:
-            raise NotAllowedError(f"Only {_who_confirms(state)} can confirm this result.")
+            needs_organiser = state.waits_for == "organiser" or stored.status == "disputed"
+            who = "the organiser" if needs_organiser else "an opponent or the organiser"
+            raise NotAllowedError(f"Only {who} can confirm this result.")
         return flag_rerated_history(action, action.finish(*confirm(action, stored, club.visitor)))
-
-
-def _who_confirms(state: OpenResult) -> str:
-    needs_organiser = state.waits_for == "organiser" or state.match.status == "disputed"
-    return "the organiser" if needs_organiser else "an opponent or the organiser"
 
 
 def confirm(action: Action, stored: StoredMatch, visitor: Visitor | None) -> tuple[str, str, str]:
@@ -279,11 +264,7 @@ def _mark_answered(action: Action, match_id: int) -> None:
 
 
 def withdraw_match(
-    club: Session,
-    match_id: int,
-    *,
-    version: str | None = None,
-    **acting: Unpack[ActionOptions],
+    club: Session, match_id: int, *, version: str | None = None, **acting: Unpack[ActionOptions]
 ) -> Receipt:
     """As a visitor, take back one's own result `match_id`, as it stood at `version`."""
     visitor = club.signed_in()
@@ -306,11 +287,7 @@ def withdraw_match(
 
 
 def _find(
-    club: Session,
-    action: Action,
-    match_id: int,
-    version: str | None,
-    may_be_void: bool = False,
+    club: Session, action: Action, match_id: int, version: str | None, may_be_void: bool = False
 ) -> tuple[StoredMatch, OpenResult]:
     stored = find_match(action, match_id)
     if not _concerns(stored, club):

@@ -127,10 +127,8 @@ def apply_edit(
     assignment = assignment_after_edit(action, old.match, match, choice)
     is_elsewhere = assignment != was and (sides or home is None)
     if assignment and assignment.fixture and is_elsewhere and not names_venue(details):
-        choice, assigner = (
-            CompetitionChoice(fixture=assignment.fixture),
-            assigner_for(action, match),
-        )
+        choice = CompetitionChoice(fixture=assignment.fixture)
+        assigner = assigner_for(action, match)
         draft = old._replace(match=match, choice=choice, has_venue=False)
         match = with_home_side(action, draft, assigner, assigner.assign(match, choice))
     elif has_lost_its_home and not names_venue(details):
@@ -146,10 +144,8 @@ def apply_edit(
         notice_impossible_score(action, new)
     before, after = old.words, new.words
     if assignment != was:
-        before, after = (
-            f"{before}, {describe_assignment(was)}",
-            f"{after}, {describe_assignment(assignment)}",
-        )
+        before += f", {describe_assignment(was)}"
+        after += f", {describe_assignment(assignment)}"
         take_over(action, match_id)
     return Edited(new, before, after)
 
@@ -254,10 +250,8 @@ def move_in_time(action: Action, old: StoredMatch, on: When | None) -> tuple[eve
     if on is None or _is_at(wanted := parse_when(action, on), old.match.moment, old.timed):
         return old.match, old.timed
     was_edited = select(EarlierVersion.id).where(EarlierVersion.match_id == old.match.id).limit(1)
-    earlier = (
-        earlier_rows(action.connection, Match, old.match.id) if action.rows(was_edited) else ()
-    )
-    for row in earlier:
+    earlier = earlier_rows(action.connection, Match, old.match.id)
+    for row in earlier if action.rows(was_edited) else ():
         if _is_at(wanted, row["moment"], row["timed"]):
             return replace(old.match, moment=row["moment"], seq=row["seq"]), row["timed"]
     moment, timed = moment_for(action, on)
@@ -290,14 +284,12 @@ def void_match(
     with club.acting("match void", acting) as action:
         stored = _find(club, action, match_id)
         check_version(action, stored, version, facts_only=stored.status == "void")
-        if stored.status == "void" and version:
-            return action.unchanged(f"Match {match_id} is already void.")  # A double tap.
         if stored.status == "void":
-            raise LadderError(
-                f"Match {match_id} is already void.",
-                Words("{} brings it back.", Command("match restore")),
-                code="already_done",
-            )
+            said = f"Match {match_id} is already void."
+            if version:
+                return action.unchanged(said)  # A double tap.
+            way_out = Words("{} brings it back.", Command("match restore"))
+            raise LadderError(said, way_out, code="already_done")
         set_status(action, stored, "void")
         summary = f"Voided match {match_id}: {stored.summary}."
         return flag_rerated_history(action, action.finish(summary, stored.status, "void"))

@@ -130,9 +130,7 @@ def _is_past_opponent_limit(
         return False
     earlier = read_matches(view.connection, Match.id.in_(others), Match.status != "void")
     met = Counter(opponent for other in earlier for opponent in other.opponents_of(player))
-    return any(
-        met[opponent] >= MOST_AGAINST_ONE_OPPONENT for opponent in match.opponents_of(player)
-    )
+    return any(met[rival] >= MOST_AGAINST_ONE_OPPONENT for rival in match.opponents_of(player))
 
 
 def _entered_lately(view: View, player: int) -> list[ColumnElement[bool]]:

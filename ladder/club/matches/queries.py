@@ -28,14 +28,7 @@ from ladder.scores.formatter import total_texts
 from ladder.store.bulk import tuples
 from ladder.store.conditions import at_or_after, in_league, with_status
 from ladder.store.matches import read_matches
-from ladder.store.models import (
-    CompetitionMatch,
-    Dispute,
-    History,
-    Match,
-    Participant,
-    Status,
-)
+from ladder.store.models import CompetitionMatch, Dispute, History, Match, Participant, Status
 from ladder.terms import Terms
 
 FLAGGED = (
@@ -240,12 +233,6 @@ def meetings(player: int, other: int) -> Select[int]:
     return select(own.match_id).where(own.player_id == player, theirs.player_id == other, *met)
 
 
-def played_for(competition: int) -> ColumnElement[bool]:
-    """The matches of a competition."""
-    own = select(CompetitionMatch.match_id).where(CompetitionMatch.competition_id == competition)
-    return Match.id.in_(own)
-
-
 def visible_to(audience: Audience | None) -> list[ColumnElement[bool]]:
     """The matches that a reader may see. One that does not count is only for its players."""
     if audience is None:
@@ -293,8 +280,8 @@ def matches(
         where = [
             *(FLAGGED if flagged else with_status(statuses)),
             *between(view, Match.moment, since, until),
+            *visible_to(club.audience),
         ]
-        where += visible_to(club.audience)
         if player is None:
             where.append(in_league(Match, view.league.id))
         elif vs is None:
@@ -304,7 +291,8 @@ def matches(
             met = meetings(own, find_opponent(view, own, vs))
             where += [in_league(Match, view.league.id), Match.id.in_(met)]
         if competition is not None:
-            where.append(played_for(find_competition(view, competition).id))
+            is_in_it = CompetitionMatch.competition_id == find_competition(view, competition).id
+            where.append(Match.id.in_(select(CompetitionMatch.match_id).where(is_in_it)))
         if season is not None:
             from ladder.club.leagues.seasons import find_span
 

@@ -26,8 +26,8 @@ from ladder.club.matches.same_match import (
     agrees,
     confirm_with,
     days_apart,
+    has_same_places,
     hold_possible_duplicate,
-    result_in_order_of,
     similar_matches,
 )
 from ladder.errors import LadderError
@@ -113,15 +113,12 @@ def _players_entry(
     action: Action, new: StoredMatch, similar: list[StoredMatch], is_dated: bool
 ) -> StoredMatch | None:
     """Return the open entry that is this match. Hold those that only may be."""
-    entries = [
-        old for old in similar if not is_dated or days_apart(old.match, new.match) <= NEAR_DAYS
-    ]
-    for old in entries:
+    near = [old for old in similar if days_apart(old.match, new.match) <= NEAR_DAYS]
+    for old in near:
         is_open_here = old.status in OPEN and old.league_id == new.league_id
-        is_near = days_apart(old.match, new.match) <= NEAR_DAYS
-        if is_open_here and is_near and agrees(old.match, new.match):
+        if is_open_here and agrees(old.match, new.match):
             return old
-    for old in entries:
+    for old in near if is_dated else similar:
         if old.status in OPEN:
             hold_possible_duplicate(action, old)
         elif (claim := read_claim(action, old.match.id)) and not claim.recorded:
@@ -134,7 +131,7 @@ def _check_counted_entry(action: Action, old: StoredMatch, new: StoredMatch) -> 
     league, who = action.in_league(old.league_id).league, _reporter(action, old)
     where = "" if league.id == new.league_id else f" in {league.name}"
     said = f"{who} has entered match {old.match.id}{where}, which counts: {old.words}."
-    if result_in_order_of(new.match, old.match).places == old.match.result.places:
+    if has_same_places(new.match, old.match):
         raise LadderError(
             said,
             Words("If this is another match, pass {}.", Option("another")),

@@ -11,22 +11,23 @@ from ladder.club.core.action import Action
 from ladder.club.core.phrases import edit_command
 from ladder.club.core.view import View
 from ladder.club.matches.queries import StoredMatch
-from ladder.club.matches.same_match import days_apart, result_in_order_of
+from ladder.club.matches.same_match import days_apart, has_same_places, result_in_order_of
 from ladder.errors import LadderError
 from ladder.messages import Command, Message, Option, Words
 
 
-def same_that_day(alike: list[StoredMatch], new: StoredMatch, is_dated: bool) -> list[StoredMatch]:
+def same_that_day(
+    similar: list[StoredMatch], new: StoredMatch, is_dated: bool
+) -> list[StoredMatch]:
     """Return the counted matches of a new one's day that ended the same way, latest first."""
 
     def fits(old: StoredMatch) -> bool:
         has_own_time = is_dated and new.timed and new.match.moment != old.match.moment
         is_then = not (days_apart(old.match, new.match) or has_own_time)
         is_counted_here = old.status == "counted" and old.league_id == new.league_id
-        has_same_winner = result_in_order_of(new.match, old.match).places == old.match.result.places
-        return is_counted_here and is_then and has_same_winner
+        return is_counted_here and is_then and has_same_places(new.match, old.match)
 
-    return sorted(filter(fits, alike), key=lambda old: old.match.id, reverse=True)
+    return sorted(filter(fits, similar), key=lambda old: old.match.id, reverse=True)
 
 
 def check_is_another(

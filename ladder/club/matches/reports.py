@@ -47,6 +47,7 @@ from ladder.club.matches.same_match import (
     agrees,
     confirm_with,
     days_apart,
+    has_same_places,
     merge_reports,
     result_in_order_of,
     rewrite,
@@ -65,6 +66,7 @@ PLAYERS_DAYS = 30
 _MOST_ASKED = 5
 
 Answer = Literal["confirm", "add", "replace", "dispute"]
+Done = Literal["entered", "repeated"] | Answer
 
 
 class LikeMatch(NamedTuple):
@@ -95,13 +97,11 @@ class Reported(NamedTuple):
     """The match that a report became, and how. "repeated" is a request that was made before."""
 
     match: MatchRow
-    done: Literal["entered", "repeated"] | Answer
+    done: Done
     receipt: Receipt
 
 
-def _reported(
-    action: Action, match: MatchRow, done: Literal["entered", "repeated"] | Answer
-) -> Reported:
+def _reported(action: Action, match: MatchRow, done: Done) -> Reported:
     receipt = action.receipt or action.unchanged(f"Match {match.match} is already on file.")
     return Reported(match, done, flag_rerated_history(action, receipt))
 
@@ -130,25 +130,22 @@ def report_result(
             )
     key = _request_key(same.get("request_key"), club.league_name, sides, details)
     with club.acting("record", {"reason": reason, "dry_run": dry_run}, who="player") as action:
-        own_claims = select(Claim.match_id).where(
-            Claim.reporter_id == visitor.id, Claim.organiser_name == visitor.organiser_name
+        same_request = select(Claim.match_id).filter_by(
+            reporter_id=visitor.id, organiser_name=visitor.organiser_name, request_key=key
         )
-        if key and (
-            earlier := action.connection.scalar(own_claims.where(Claim.request_key == key))
-        ):
+        if key and (earlier := action.connection.scalar(same_request)):
             return _reported(action, find_match(action, earlier).row, "repeated")
         new = draft_match(action, sides, details, in_order=in_order)
         report = _Report(action, visitor, new, details.get("on") is not None, key)
         report.check(outcome)
         similar = [] if same.get("another") else similar_matches(action, new.match)
         if (same_as := same.get("same_as")) is not None:
-            return report.answer(
-                [old for old in similar if old.match.id == same_as], same.get("version")
-            )
+            for old in similar:
+                if old.match.id == same_as:
+                    return report.answer(old, same.get("version"))
+            raise StaleError("That match has changed since you saw it. Enter the result again.")
         if similar:
-            raise AlreadyEnteredError(
-                [report.compared(old) for old in similar[:_MOST_ASKED]], new.words
-            )
+            raise AlreadyEnteredError([*map(report.compared, similar[:_MOST_ASKED])], new.words)
         return _reported(action, report.enter().row, "entered")
 
 
@@ -280,17 +277,14 @@ class _Report:
             assignment = assignment_of(action, new.match, new.choice)
         if confirmation_needed(action, self.visitor, new, assignment, replaces=old.match.id):
             return False
-        is_same_result = result_in_order_of(new.match, old.match).places == old.match.result.places
+        is_same_result = has_same_places(new.match, old.match)
         is_rated_alike = has_same_effect(action, old, new) and not has_margin(action, old.match)
         claim = read_claim(action, old.match.id)
         return is_same_result and is_rated_alike and not (claim and claim.taken_over)
 
-    def answer(self, chosen: list[StoredMatch], version: str | None) -> Reported:
+    def answer(self, old: StoredMatch, version: str | None) -> Reported:
         """Take this as a report of a match on file, and lose nothing that it says."""
         action = self.action
-        if not chosen:
-            raise StaleError("That match has changed since you saw it. Enter the result again.")
-        (old,) = chosen
         comparison = self.compared(old)
         if comparison.agrees and comparison.answer is None:
             return _reported(action, old.row, "repeated")
@@ -337,11 +331,8 @@ class _Report:
         if not is_open_here or read_assignment(action, old.match.id):
             return
         assignment = assignment_of(action, self.new.match, self.new.choice, ignoring=old.match.id)
-        if (
-            assignment
-            and (assignment.challenge or assignment.fixture)
-            and could_fill(action, old.match)
-        ):
+        fills = assignment and (assignment.challenge or assignment.fixture)
+        if fills and could_fill(action, old.match):
             reassign(action, old.match, assignment)
             hold(action, [old.match.id], until="organiser")  # Its reporter never agreed to that.
 

@@ -49,7 +49,7 @@ def identity(sides: Sequence[Sequence[int]], result: Result) -> Identity:
     )
 
 
-def remember_version(action: Action, old: events.Match) -> None:
+def _remember_version(action: Action, old: events.Match) -> None:
     """Store a match's day, players and result before an edit, so that imports still know it."""
     version = {"day": day_of(old.moment).isoformat(), **identity(old.sides, old.result)._asdict()}
     action.journal.add(EarlierVersion, match_id=old.id, version=version)
@@ -93,7 +93,12 @@ def result_in_order_of(match: events.Match, other: events.Match) -> Result:
     return reordered(match.result, [teams.index(set(side)) for side in other.sides])
 
 
-def merge_results(first: Result, second: Result, *, is_home_given: bool) -> Result:
+def has_same_places(match: events.Match, other: events.Match) -> bool:
+    """Whether two reports of a match put each side in the same place."""
+    return result_in_order_of(match, other).places == other.result.places
+
+
+def _merge_results(first: Result, second: Result, *, is_home_given: bool) -> Result:
     """Merge two reports of a result. The second wins where it has a value."""
     says_less = (second.scores, second.ending, second.detail) == (first.scores, first.ending, None)
     result = first if says_less or not (second.scores or second.ending) else second
@@ -108,7 +113,7 @@ def merge_results(first: Result, second: Result, *, is_home_given: bool) -> Resu
 def merge_reports(view: View, old: StoredMatch, new: StoredMatch) -> StoredMatch:
     """Return a stored match with the score, home side and note of another report of it."""
     is_home_given = new.has_venue and bool(view.rules_for(old.match).home_advantage)
-    result = merge_results(
+    result = _merge_results(
         old.match.result, result_in_order_of(new.match, old.match), is_home_given=is_home_given
     )
     is_known = not new.note or new.note in (old.note or "")
@@ -120,17 +125,13 @@ def rewrite(action: Action, old: StoredMatch, new: StoredMatch) -> None:
     """Write the new version of a match, if it differs, and reassign it if need be."""
     assignment = assignment_after_edit(action, old.match, new.match, new.choice)
     if (new.match, new.timed) != (old.match, old.timed):
-        remember_version(action, old.match)
+        _remember_version(action, old.match)
         replace_match(action.journal, new.match, new.timed, new.note)
     elif new.note != old.note:
         action.journal.change(Match, [old.match.id], rates=False, note=new.note)
     has_moved = reassign_with_notice(action, new.match, assignment)
-    if (
-        assignment
-        and assignment.is_free_play
-        and not has_moved
-        and new.match.sides != old.match.sides
-    ):
+    has_new_sides = new.match.sides != old.match.sides
+    if assignment and assignment.is_free_play and has_new_sides and not has_moved:
         notice_out_of_reach(action, assignment.competition, [new.match])
 
 

@@ -44,12 +44,11 @@ def settle_match(
         check_version(action, old, version)
         is_void = old.status == "void"
         if is_void or (old.status == "counted" and not open_disputes(action, match_id)):
+            state = "is void" if is_void else "counts, and nobody disputes it"
+            command = Command("match restore" if is_void else "match edit")
             raise LadderError(
-                f"Match {match_id} {'is void' if is_void else 'counts, and nobody disputes it'}, "
-                "so there is nothing to settle.",
-                Words(
-                    "To change that, run {}.", Command(f"match {'restore' if is_void else 'edit'}")
-                ),
+                f"Match {match_id} {state}, so there is nothing to settle.",
+                Words("To change that, run {}.", command),
                 code="void" if is_void else "already_done",
             )
         how = "as corrected"
@@ -71,9 +70,8 @@ def settle_match(
         set_status(action, new, "counted")
         was = "waiting" if old.status == "waiting" else "disputed"
         summary = f"Settled match {match_id} {how}: {new.summary}."
-        return flag_rerated_history(
-            action, action.finish(summary, f"{before}, {was}", f"{after}, counted")
-        )
+        receipt = action.finish(summary, f"{before}, {was}", f"{after}, counted")
+        return flag_rerated_history(action, receipt)
 
 
 @about_field("disputer")
@@ -85,11 +83,8 @@ def _proposal(action: Action, match_id: int, disputer: str) -> tuple[str, JsonOb
     if dispute is None:
         raise LadderError(f"{name} does not dispute match {match_id}.", code="not_found")
     if dispute.proposal is None:
-        said = (
-            f"is on file only in words: {dispute.correction}"
-            if dispute.correction
-            else "was not given"
-        )
+        words = dispute.correction
+        said = f"is on file only in words: {words}" if words else "was not given"
         raise LadderError(
             f"{name}'s version {said}.", "Give the right result yourself.", code="missing"
         )

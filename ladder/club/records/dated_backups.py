@@ -52,18 +52,17 @@ class DatedBackups:
         # A club that is moved together with its usual folder still knows its backups.
         self._place = database.path.name if database.path and not folder else database.label
 
-    def _mark(self) -> str:
+    def _club_hash(self) -> str:
         # A new club in the place of a lost one must not prune the lost one's backups.
         with self._database.reading() as connection:
             founded = connection.execute(select(Entry.at).order_by(Entry.id).limit(1)).scalar_one()
-        return hashlib.sha256(os.fsencode(f"{self._place} {founded:{_TIME_FORMAT}}")).hexdigest()[
-            :8
-        ]
+        club = os.fsencode(f"{self._place} {founded:{_TIME_FORMAT}}")
+        return hashlib.sha256(club).hexdigest()[:8]
 
     def listed(self) -> list[DatedBackup]:
         """List the club's backups, newest first."""
         backups = []
-        pattern = re.compile(rf"ladder-([0-9-]{{17}})-([0-9]+)-{self._mark()}\.db")
+        pattern = re.compile(rf"ladder-([0-9-]{{17}})-([0-9]+)-{self._club_hash()}\.db")
         for path in self.folder.glob("ladder-*.db"):
             if parts := pattern.fullmatch(path.name):
                 with suppress(OSError, ValueError):  # It may be pruned at this moment.
@@ -105,7 +104,7 @@ class DatedBackups:
             raise StorageError(f"{self.folder} is not a folder.", code="cannot_write")
         # Its parent is not made: that may be a drive which is not plugged in.
         self.folder.mkdir(0o700, exist_ok=True)
-        path = self.folder / f"ladder-{now:{_TIME_FORMAT}}-{entry}-{self._mark()}.db"
+        path = self.folder / f"ladder-{now:{_TIME_FORMAT}}-{entry}-{self._club_hash()}.db"
         copy_club(self._database, Database(path))
         self._prune(path)
 

@@ -116,13 +116,18 @@ def _original(action: Action, entry: Entry) -> tuple[Entry, bool]:
 
 def _latest(action: Action, undone: dict[int, int]) -> Entry:
     """Return the caller's latest action that is in effect, or refuse if it cannot be undone."""
+
+    def is_in_effect(entry: Entry) -> bool:
+        original, takes_back = _original(action, entry)
+        return not takes_back and original.id not in undone
+
     # A restore replaces everyone's actions, so it is the latest whoever made it.
     is_theirs = (Entry.actor == action.actor) | (Entry.action == "restore")
     query = select(Entry.id).where(is_theirs, Entry.action != "init").order_by(Entry.id.desc())
     ids = action.connection.scalars(query).all()
     # The first entry is usually the one, so they are loaded one at a time.
     entries = (_get_entry(action, entry_id) for entry_id in ids if entry_id not in undone)
-    in_effect = (entry for entry in entries if _is_in_effect(action, entry, undone))
+    in_effect = filter(is_in_effect, entries)
     latest = next(in_effect, None)
     if latest is None:
         raise LadderError(
@@ -137,19 +142,13 @@ def _latest(action: Action, undone: dict[int, int]) -> Entry:
     if latest.action not in CANNOT_BE_UNDONE:
         return latest
     remedies = [_INSTEAD_OF_UNDO.get(latest.action, "")]
-    if earlier := next(
-        (entry for entry in in_effect if entry.action not in CANNOT_BE_UNDONE), None
-    ):
+    undoable = (entry for entry in in_effect if entry.action not in CANNOT_BE_UNDONE)
+    if earlier := next(undoable, None):
         command = Command(f"undo {earlier.id}")
         remedies.append(Words("\nTo undo an earlier one, run {}: {}", command, earlier.summary))
     raise LadderError(
         f"The latest action cannot be undone: {latest.summary}", *remedies, code="cannot_undo"
     )
-
-
-def _is_in_effect(action: Action, entry: Entry, undone: dict[int, int]) -> bool:
-    original, takes_back = _original(action, entry)
-    return not takes_back and original.id not in undone
 
 
 def _chosen(action: Action, entry_id: int, undone: dict[int, int]) -> Entry:

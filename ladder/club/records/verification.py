@@ -9,7 +9,7 @@ from sqlalchemy import Connection
 from ladder.club.core.action import Receipt
 from ladder.club.core.roster import read_names
 from ladder.club.core.session import Session
-from ladder.club.core.view import View, read_leagues
+from ladder.club.core.view import View
 from ladder.errors import LadderError
 from ladder.inputs import ActionOptions
 from ladder.messages import Command, Message, Words
@@ -47,18 +47,13 @@ def verify(club: Session) -> list[Check]:
         sound = "The file is sound." if club.database.path else "No match lacks a player."
         faults = broken_references(view.connection)
         checks = [Check("database", not faults, _sentence(faults[0]) if faults else sound)]
-        return [*checks, *_check_leagues(view)]
+        return [*checks, *map(_check_league, view.league_views())]
 
 
 def ratings_are_right(club: Session) -> bool:
     """Return whether every stored rating equals a fresh replay."""
     with club.reading() as view:
-        return all(check.ok for check in _check_leagues(view))
-
-
-def _check_leagues(view: View) -> list[Check]:
-    leagues = read_leagues(view.connection)
-    return [_check_league(View(view.connection, league, view.utc)) for league in leagues]
+        return all(_check_league(league).ok for league in view.league_views())
 
 
 def _unrepairable_fault(connection: Connection) -> str | None:

@@ -58,13 +58,14 @@ class Base(DeclarativeBase):
 
     def __eq__(self, other: object) -> bool:
         """Each load makes new objects, so they are compared by their values."""
-        return type(other) is type(self) and other._values() == self._values()
+        return type(other) is type(self) and other.as_tuple() == self.as_tuple()
 
     def __hash__(self) -> int:
         return hash(tuple(getattr(self, column.name) for column in self.__table__.primary_key))
 
-    def _values(self) -> list[object]:
-        return [getattr(self, column.name) for column in self.__table__.c]
+    def as_tuple(self) -> tuple[object, ...]:
+        """Return the row's values, in the order of its table's columns."""
+        return tuple(getattr(self, column.name) for column in self.__table__.c)
 
 
 Stored = TypeVar("Stored", bound=Base)
