@@ -132,7 +132,9 @@ def file_or_stdin(file: str) -> Source:
     return sys.stdin.buffer if file == "-" else file
 
 
-def _optional(name: str, kind: object, help_text: str, placeholder: str | None = None) -> Parameter:
+def _rule_option(
+    name: str, kind: object, help_text: str, placeholder: str | None = None
+) -> Parameter:
     option = typer.Option(terminal_text(Option(name)), help=help_text, metavar=placeholder)
     return Parameter(name, Parameter.KEYWORD_ONLY, default=None, annotation=Annotated[kind, option])
 
@@ -140,14 +142,15 @@ def _optional(name: str, kind: object, help_text: str, placeholder: str | None =
 def _rule_parameter(name: str) -> Parameter:
     rule = KINDS[name]
     if isinstance(rule, Choice):
-        return _optional(name, Literal[tuple(rule.says)] | None, rule.help)
+        return _rule_option(name, Literal[tuple(rule.says)] | None, rule.help)
     if isinstance(rule, KTiers):
-        return _optional(name, list[str] | None, rule.help, rule.placeholder)
+        return _rule_option(name, list[str] | None, rule.help, rule.placeholder)
     kind = str | None if rule.typed_as else float | None
-    return _optional(name, kind, rule.help, rule.placeholder)
+    return _rule_option(name, kind, rule.help, rule.placeholder)
 
 
 def _given_rules(**values: object) -> dict[str, object]:
+    """Return the rule options that were given. Its signature, set below, has each of them."""
     return {name: _parsed(name, value) for name, value in values.items() if value is not None}
 
 
@@ -160,6 +163,6 @@ def _parsed(name: str, value: object) -> object:
     return value
 
 
-_PRESET = _optional("preset", Preset | None, "A set of rules. Other options override it.")
+_PRESET = _rule_option("preset", Preset | None, "A set of rules. Other options override it.")
 vars(_given_rules)["__signature__"] = Signature([_PRESET, *map(_rule_parameter, KINDS)])
 Rules = Annotated[RuleOptions, Shared(_given_rules, "Rating rules")]

@@ -1,4 +1,4 @@
-"""The context of a request: the club, the league, the visitor, and the links between pages."""
+"""The context of a request: the club, the league, the visitor and their cookie, and links."""
 
 import hmac
 import re
@@ -33,7 +33,7 @@ from ladder.web.wording import for_page, with_short_days
 
 Linker = Callable[[str, dict[str, object]], str | None]
 """Returns the static site's file for an endpoint and its values, or None if there is none."""
-_MAX_AGE_SECONDS = 400 * 24 * 3600  # The longest that browsers keep one.
+_COOKIE_SECONDS = 400 * 24 * 3600  # The longest that browsers keep one.
 
 
 @dataclass
@@ -229,7 +229,7 @@ def with_sign_in_cookie(response: Response, token: str, address: str) -> Respons
     response.set_cookie(
         cookie_name(),
         token,
-        _MAX_AGE_SECONDS,
+        _COOKIE_SECONDS,
         path=request.script_root or "/",
         secure=address.lower().startswith("https:"),
         httponly=True,

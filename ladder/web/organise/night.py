@@ -12,7 +12,6 @@ from ladder.club.competitions.tournament.fixtures import FixtureRow
 from ladder.club.matches.batches import BadResult, BadResultsError, RecordedMany
 from ladder.club.matches.details import GivenResult
 from ladder.errors import LadderError, StorageError
-from ladder.formats.catalogue import FORMATS
 from ladder.inputs import Side
 from ladder.terms import Terms
 from ladder.text import name_key
@@ -196,8 +195,9 @@ def _way_back() -> str:
 def _first_page() -> str:
     """Draw empty rows, or a competition's fixtures of the round that is asked for or due."""
     name = request.args.get("competition")
-    kind = visit().competitions.kind_of(name) if name else None
-    if not name or (kind and not FORMATS[kind].has_fixtures):
+    if not name or any(
+        row.name == name and not row.format.has_fixtures for row in visit().competitions.of_league()
+    ):
         return _page(Night([], counts=f"in:{name}" if name else "").with_more_rows(_FIRST_ROWS))
     overview = visit().competitions.overview(name)
     waiting = [row for row in overview.fixtures if _needs_a_result(row)]

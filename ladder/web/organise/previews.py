@@ -39,7 +39,7 @@ def decide(
             return repeated
         trial = done_of(attempt(True))
         moves = trial.receipt.moves
-        seen = _digest(trial.receipt._replace(notices=[]), trial.moves)
+        seen = digest(trial.receipt._replace(notices=[]), trial.moves)
         is_shown = is_careful or any(move.rating_before != move.rating_after for move in moves)
         if only_past:
             is_shown = trial.receipt.rerates_past
@@ -81,7 +81,7 @@ def _fields() -> list[tuple[str, str]]:
 
 def request_key(content: object) -> str:
     """Return a key that a request shares with its repeats, and that only its sender can know."""
-    return _digest(visit().token, request.full_path, content)
+    return digest(visit().token, request.full_path, content)
 
 
 def done_before(key: str) -> Done | None:
@@ -114,5 +114,6 @@ def _entry(number: int) -> AuditRow | None:
         return None
 
 
-def _digest(*parts: object) -> str:
+def digest(*parts: object) -> str:
+    """Return a short text that changes whenever these values do."""
     return hashlib.sha256(ascii(parts).encode()).hexdigest()[:32]

@@ -1,6 +1,5 @@
 """Importing a file: sending it, seeing how it was read, and saying yes."""
 
-import hashlib
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -15,8 +14,8 @@ from ladder.files.read.first_rows import FirstRows, first_rows
 from ladder.files.rows import ReadOptions, SheetNotice
 from ladder.messages import Option, options_and_commands
 from ladder.web.context import visit
-from ladder.web.organise.previews import finish
-from ladder.web.organise.receipts import Done, done_of
+from ladder.web.organise.previews import digest, finish
+from ladder.web.organise.receipts import done_of
 from ladder.web.organise.tasks.fields import Field, menu
 from ladder.web.organise.uploads.answers import (
     KINDS,
@@ -115,7 +114,7 @@ def _save(key: str, upload: Upload) -> ResponseReturnValue:
         return redirect(_address(key, answers), 303)
     top = _chosen_sheet(_sheets(upload, answers), answers)
     try:
-        if request.form["seen"] == _digest(done_of(run_import(club, upload, answers, top, True))):
+        if request.form["seen"] == digest(done_of(run_import(club, upload, answers, top, True))):
             done = done_of(run_import(club, upload, answers, top, False))
             notices = Wording(answers, top).for_a_receipt(done.receipt.notices)
             done = done._replace(receipt=done.receipt._replace(notices=notices))
@@ -128,11 +127,6 @@ def _save(key: str, upload: Upload) -> ResponseReturnValue:
     except LadderError:
         pass  # The page meets the same refusal, and shows it with its answers.
     return redirect(_address(key, answers | {"again": "yes"}), 303)
-
-
-def _digest(trial: Done) -> str:
-    """Return a digest of what a trial shows."""
-    return hashlib.sha256(ascii(trial).encode()).hexdigest()
 
 
 def _sheets(upload: Upload, answers: Answers) -> list[FirstRows]:
@@ -188,7 +182,7 @@ def _check_page(key: str, upload: Upload, answers: Answers) -> str:
         upload=upload,
         answers=answers,
         trial=trial,
-        seen=trial and _digest(trial),
+        seen=trial and digest(trial),
         lines=lines,
         offers={label: _address(key, offer) for label, offer in offers.items()},
         differences=differences,

@@ -11,7 +11,6 @@ from ladder.club.competitions.tournament.overview import (
     place_in,
 )
 from ladder.club.core.session import Visitor
-from ladder.formats.facts import Kind
 
 Overviews = dict[tuple[str, str], TournamentOverview]
 """The tournaments that have been read, by league and name."""
@@ -69,9 +68,6 @@ class Competitions:
         """What the navigation calls them: by their kind, if those that are open share one."""
         labels = {competition.format.wording.menu for competition in self.open or self.of_league()}
         return "Compete" if len(labels) > 1 else labels.pop()
-
-    def kind_of(self, name: str, league: str | None = None) -> Kind | None:
-        return next((row.kind for row in self.of_league(league) if row.name == name), None)
 
     def link_to(self, name: str, league: str | None = None) -> str | None:
         """Return the address of a competition of any kind, in this league or another."""

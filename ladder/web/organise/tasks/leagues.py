@@ -22,11 +22,7 @@ _FOLDED_RULES = KINDS.keys() - {"system", "k", "volatility", "home_advantage", "
 def _settings(club: Club) -> Prepared:
     about, seasons = club.about(), club.season_names()
     league = about.league
-    competitions = [
-        competition.name
-        for competition in club.competition_names()
-        if competition.league == league.name
-    ]
+    competitions = [row.name for row in club.competition_names() if row.league == league.name]
     now = {
         **league._asdict(),
         "club_name": about.name,
