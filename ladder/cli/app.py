@@ -17,19 +17,21 @@ from ladder.text import printable, without_password
 if TYPE_CHECKING:
     from typer._click import Context
 
-# Each module's commands.
+# Each module's commands, in the order of the command reference.
 MODULES = {
+    "new_club": "init demo",
     "matches": "record match",
     "tables": "standings history",
     "players": "player",
     "files": "import export",
-    "rules": "replay tune stats rules",
-    "leagues": "init demo league season",
+    "rules": "replay rules",
+    "leagues": "league season",
     "competitions": "competition",
     "fixtures": "fixture challenge",
     "records": "audit undo verify backup restore notify",
     "web": "serve publish",
     "forecasts": "calc odds predict simulate suggest teams seed",
+    "statistics": "tune stats",
 }
 
 

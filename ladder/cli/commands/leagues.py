@@ -1,14 +1,9 @@
-"""Commands that create a club, and those for its leagues and their seasons."""
-
-from typing import Annotated
+"""Commands for leagues and their seasons."""
 
 import typer
 
 import ladder
-from ladder.cli.commands.tables import print_standings
-from ladder.cli.options import Act, Club, Db, LeagueChoice, Out, Rules
-from ladder.cli.output.printer import Printer
-from ladder.cli.output.terminal import print_notice
+from ladder.cli.options import Act, Club, Out, Rules
 from ladder.cli.registration import command, subcommands
 from ladder.club.inputs.leagues import (
     LeagueName,
@@ -21,21 +16,11 @@ from ladder.club.inputs.leagues import (
     Timezone,
 )
 from ladder.club.leagues.options import LeagueSettings
-from ladder.inputs import Described
 from ladder.text import listed
 
 app = typer.Typer()
 league = subcommands(app, "league", "Run several ladders in one club.")
 season = subcommands(app, "season", "Divide a league's history into seasons.")
-_TO_TRY = """
-Try these next{where}:
-  ladder record Priya Tomasz --score 3-1
-  ladder player show Priya
-  ladder standings --in Ladder
-  ladder replay --k 16
-  ladder match void 350 --dry-run
-  ladder serve
-To start a club of your own, run `ladder init` in another folder."""
 
 
 @command(league)
@@ -96,29 +81,3 @@ def edit(season: SeasonName, options: SeasonEdit, club: Club, act: Act) -> None:
 def void(season: SeasonName, club: Club, act: Act) -> None:
     """Take back a season's start."""
     act.done(club.void_season(season, **act.options))
-
-
-@command(app)
-def init(
-    rules: Rules,
-    act: Act,
-    name: Annotated[str | None, Described("The club's name.", "NAME")] = None,
-    timezone: Timezone = None,
-    lowest_wins: LowestWins = False,
-    db: Db = "ladder.db",
-    league: LeagueChoice = None,
-) -> None:
-    """Create a club."""
-    from ladder.club.leagues import new_club
-
-    act.done(new_club.init(db, league, name, timezone, rules, act.options, lowest_wins))
-    if not act.dry_run:
-        print_notice("Next, run `ladder record WINNER LOSER --add`, or `ladder import FILE`.")
-
-
-@command(app)
-def demo(db: Db = "ladder.db") -> None:
-    """Load an invented club to try things on."""
-    club = ladder.Club.demo(db)
-    print_standings(club, Printer())
-    print_notice(_TO_TRY.format(where="" if db == "ladder.db" else ", each with the same --db"))
