@@ -16,12 +16,12 @@ def reading(view):
 
 @pytest.fixture
 def club(empty, clock):
-    """A ladder with a checkpoint, an old result, and an open challenge from E to B."""
+    """A ladder with a checkpoint, a result since then, and an open challenge from E to B."""
     clock.now = datetime(2026, 3, 1, 12, tzinfo=UTC)
     empty.add_players(*"ABCDEFG")
     empty.add_competition("Squash", *"ABCDEF", kind="challenge", order="given")
-    empty.record("D", "C", competition="Squash")
     clock.advance(days=40)
+    empty.record("D", "C", competition="Squash")
     empty.issue_challenge("E", "B")
     clock.advance(days=1)
     return empty
