@@ -118,14 +118,15 @@ class Assigner:
         self._challenges = {
             ladder.id: Challenges(view, ladder, first, last, ignoring) for ladder in view.ladders()
         }
-        self._openings = cache(self._read_openings)
+        self.open_fixtures = cache(self._read_fixtures)
+        """Returns a tournament's fixtures, as the matches assigned so far have left them."""
         self._homes: dict[int | None, Entrant | None] = {}
 
     @cached_property
     def _closes(self) -> dict[int, int]:
         return closing_moments(self._view)
 
-    def _read_openings(self, tournament: Competition) -> "OpenFixtures":
+    def _read_fixtures(self, tournament: Competition) -> "OpenFixtures":
         from ladder.club.competitions.tournament.assignment import OpenFixtures
 
         return OpenFixtures(self._view, tournament, self._ignoring)
@@ -182,7 +183,7 @@ class Assigner:
     def _in_tournament(
         self, tournament: Competition, match: events.Match, fixture: int | None
     ) -> Assignment:
-        openings = self._openings(tournament)
+        openings = self.open_fixtures(tournament)
         if not _has_fixtures(tournament):
             openings.check_open_to(match)
             return Assignment(tournament)
@@ -205,7 +206,7 @@ class Assigner:
             if challenges := self._challenges.get(competition.id):
                 yield from (Assignment(competition, number) for number in challenges.fitting(match))
             elif _has_fixtures(competition):
-                openings = self._openings(competition)
+                openings = self.open_fixtures(competition)
                 if (state := openings.best(match)) and openings.is_near(state, match):
                     yield Assignment(competition, fixture=state.fixture.id)
 
@@ -220,7 +221,7 @@ class Assigner:
     def draws_for(self, match: events.Match) -> list[Competition]:
         """Return the open tournaments with a free fixture for a match, however far its day."""
         draws = filter(_has_fixtures, self._open_at(match.moment))
-        return [draw for draw in draws if self._openings(draw).best(match)]
+        return [draw for draw in draws if self.open_fixtures(draw).best(match)]
 
     def tables_for(self, match: events.Match) -> list[Competition]:
         """Return the tables without fixtures that were open at the time of a match."""
@@ -230,7 +231,7 @@ class Assigner:
     def settled(self, match: events.Match) -> Iterator[tuple[Competition, "FixtureState"]]:
         """Yield each open tournament in which a match's fixture is settled, with that fixture."""
         for draw in filter(_has_fixtures, self._open_at(match.moment)):
-            if state := self._openings(draw).last_settled(match):
+            if state := self.open_fixtures(draw).last_settled(match):
                 yield draw, state
 
     def started_just_after(self, match: events.Match) -> Iterator[Competition]:
@@ -239,7 +240,7 @@ class Assigner:
         for draw in self.competitions:
             is_near = day < day_of(draw.moment) <= min(day + NEAR_ITS_DAY, self._view.today)
             is_open = is_near and _has_fixtures(draw) and draw.id not in self._closes
-            if is_open and self._openings(draw).best(match):
+            if is_open and self.open_fixtures(draw).best(match):
                 yield draw
 
     def _open_at(self, moment: int) -> list[Competition]:

@@ -100,9 +100,8 @@ def accept_result(
     if assignment:
         summary += f" It is {describe_assignment(assignment)}."
         if assignment.earns_points:
-            from ladder.club.competitions.tournament.assignment import describe_outcome
-
-            outcome = describe_outcome(action, assignment.competition, stored.match.id)
+            fixtures = assigner.open_fixtures(assignment.competition)
+            outcome = fixtures.describe_outcome(stored.match, assignment.fixture)
             summary = f"{summary} {outcome}".strip()
     elif not new.choice.friendly:
         action.notices += friendly_notices(assigner, stored.match, stored.names)

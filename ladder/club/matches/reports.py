@@ -17,7 +17,6 @@ from ladder.club.competitions.assignment import (
 )
 from ladder.club.competitions.assignment_changes import reassign
 from ladder.club.competitions.ladder.targets import check_may_play
-from ladder.club.competitions.tournament.assignment import check_in_time
 from ladder.club.core.action import Action, Receipt
 from ladder.club.core.dates import check_not_after_today
 from ladder.club.core.roster import find_player
@@ -209,7 +208,8 @@ class _Report:
             if assignment.is_free_play:
                 check_may_play(action, assignment.competition, self.new.match)
             elif assignment.fixture:
-                check_in_time(action, assignment.competition, assignment.fixture, self.new.match)
+                fixtures = assigner.open_fixtures(assignment.competition)
+                fixtures.check_in_time(self.new.match, assignment.fixture)
         wait = confirmation_needed(action, self.visitor, self.new, assignment)
         draft = self.new._replace(status="waiting" if wait else "counted")
         stored = save_match(action, draft, assigner, assignment)

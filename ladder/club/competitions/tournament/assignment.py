@@ -10,7 +10,7 @@ from ladder.club.core.view import View
 from ladder.errors import LadderError
 from ladder.formats.catalogue import TOURNAMENT_FORMATS
 from ladder.formats.facts import Played, entrant_of
-from ladder.formats.tournament import FixtureState, Tournament, by_sides
+from ladder.formats.tournament import FixtureState, by_sides
 from ladder.messages import Command, Option, Words
 from ladder.rating import events
 from ladder.rating.moments import day_of
@@ -102,6 +102,37 @@ class OpenFixtures:
             if is_theirs and seat.left and (seat.is_expunged or match.moment > seat.left):
                 raise not_entered(self._view, self._competition, entrant, day_of(match.moment))
 
+    def check_in_time(self, match: events.Match, fixture: int) -> None:
+        """Refuse a player's result after the last day, unless its fixture was set for later."""
+        due = next(planned.due for planned in self.tournament.fixtures if planned.id == fixture)
+        ends = self.tournament.format.ends
+        if ends and day_of(match.moment) > max(ends, day_of(due) if due else ends):
+            raise LadderError(
+                f"The last day to play in {self._competition.name} was {ends}.",
+                "Give the day on which you played, or ask the organiser.",
+                code="outside_dates",
+                field="on",
+            )
+
+    def describe_outcome(self, match: events.Match, fixture: int | None) -> str:
+        """Say what points a match that has been assigned earns, or where it takes its winner."""
+        tournament = self.tournament
+        stored = (played for played in tournament.results if played.match == match.id)
+        played = next(stored, played_of(match, True, fixture=fixture))
+        names = EntrantNames(self._view, [*tournament.seats, *played.sides])
+        outcome = tournament.format.describe_result(tournament, played, names.__getitem__)
+        return f"{outcome} {self._change_of_venue(played, names)}".strip()
+
+    def _change_of_venue(self, played: Played, names: EntrantNames) -> str:
+        if played.fixture is None or played.result.home is None:
+            return ""
+        states = self.tournament.states()
+        planned = next(state.home for state in states if state.fixture.id == played.fixture)
+        if planned is None or planned == (actual := played.sides[played.result.home]):
+            return ""
+        role = "as White" if self._view.league.terms.is_chess else "at home"
+        return f"It has {names[actual]} {role}, though the fixture has {names[planned]}."
+
     def why_none(self, match: events.Match, fixture: int | None = None) -> LadderError:
         """Return the refusal of a match that can fill no fixture."""
         name, sides = self._competition.name, [entrant_of(side) for side in match.sides]
@@ -143,42 +174,3 @@ def check_has_winner(competition: Competition, match: events.Match) -> None:
             code="contradictory_result",
             field="score",
         )
-
-
-def check_in_time(
-    view: View, competition: Competition, fixture_id: int, match: events.Match
-) -> None:
-    """Refuse a player's result from after the last day, unless its fixture was set for later."""
-    tournament = load_tournament(view, competition)
-    due = next(fixture.due for fixture in tournament.fixtures if fixture.id == fixture_id)
-    ends = tournament.format.ends
-    if ends and day_of(match.moment) > max(ends, day_of(due) if due else ends):
-        raise LadderError(
-            f"The last day to play in {competition.name} was {ends}.",
-            "Give the day on which you played, or ask the organiser.",
-            code="outside_dates",
-            field="on",
-        )
-
-
-def describe_outcome(view: View, competition: Competition, match: int) -> str:
-    """Say what points a match earned, or where it takes its winner."""
-    tournament = load_tournament(view, competition)
-    played = next(played for played in tournament.results if played.match == match)
-    names = EntrantNames(view, [*tournament.seats, *played.sides])
-    outcome = tournament.format.describe_result(tournament, played, names.__getitem__)
-    return f"{outcome} {_change_of_venue(view, tournament, played, names)}".strip()
-
-
-def _change_of_venue(
-    view: View, tournament: Tournament, played: Played, names: EntrantNames
-) -> str:
-    if played.fixture is None or played.result.home is None:
-        return ""
-    planned = next(
-        state.home for state in tournament.states() if state.fixture.id == played.fixture
-    )
-    if planned is None or planned == (actual := played.sides[played.result.home]):
-        return ""
-    role = "as White" if view.league.terms.is_chess else "at home"
-    return f"It has {names[actual]} {role}, though the fixture has {names[planned]}."
