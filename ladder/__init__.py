@@ -7,7 +7,7 @@ docs/python.md shows how to use them.
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from ladder.homes import HOMES
+from ladder.exports import EXPORTS
 
 __version__ = "0.2.0"
 
@@ -17,10 +17,10 @@ else:
 
     def __getattr__(name: str) -> Any:
         # SQLAlchemy takes longer to import than `ladder --help` and `ladder calc` take in all.
-        if name in HOMES:
-            return getattr(import_module(HOMES[name]), name)
+        if name in EXPORTS:
+            return getattr(import_module(EXPORTS[name]), name)
         if name == "__all__":
-            return sorted(HOMES)
+            return sorted(EXPORTS)
         raise AttributeError(f"module 'ladder' has no attribute {name!r}")
 
     def __dir__() -> list[str]:

@@ -75,3 +75,12 @@ def test_links_lead_somewhere(page):
             r"^#+ (.*)", (page.parent / path if path else page).read_text("utf-8"), re.MULTILINE
         )
         assert not anchor or anchor in [heading.lower().replace(" ", "-") for heading in headings]
+
+
+def test_the_map_of_the_code_names_only_files_that_exist():
+    paths = re.findall(r"`([\w/]+\.(?:py|html))`", (ROOT / "docs/code.md").read_text("utf-8"))
+    missing = [
+        path for path in paths if not ((ROOT / path).exists() or (ROOT / "ladder" / path).exists())
+    ]
+    assert paths
+    assert missing == []

@@ -4,7 +4,7 @@ import copy
 from collections.abc import Callable
 from dataclasses import replace
 from functools import wraps
-from typing import Any, Concatenate, ParamSpec, Self, TypeVar
+from typing import Any, Concatenate, ParamSpec, Self, TypeVar, cast
 
 from ladder.club.core.arguments import checking
 from ladder.club.core.session import Session
@@ -31,24 +31,24 @@ class ClubBase:
         return other
 
 
+Method = TypeVar("Method", bound=Callable[..., object])
 Owner = TypeVar("Owner", bound=ClubBase)
 Arguments = ParamSpec("Arguments")
 Answer = TypeVar("Answer")
 
 
-def club_method(
-    method: Callable[Concatenate[Owner, Arguments], Answer],
-) -> Callable[Concatenate[Owner, Arguments], Answer]:
+def club_method(method: Method) -> Method:
     """Catch up, since a `Club` may live for days. Then check the arguments, and run the method."""
     checked = checking(previewing(method))
 
     @wraps(method)
-    def run(club: Owner, /, *values: Arguments.args, **options: Arguments.kwargs) -> Answer:
+    def run(club: ClubBase, /, *values: object, **options: object) -> object:
         if club._catches_up and not options.get("dry_run"):
             club.catch_up()
         return checked(club, *values, **options)
 
-    return run
+    # Typed as the method itself, because some editors cannot follow a ParamSpec.
+    return cast(Method, run)
 
 
 def previewing(

@@ -14,7 +14,7 @@ from ladder.club.competitions.lookup import (
     NEAR_ITS_DAY,
     EntrantNames,
     closing_moments,
-    is_tournament,
+    club_tournaments,
 )
 from ladder.club.competitions.tournament.lookup import last_day, load_tournament
 from ladder.club.core.roster import read_merges
@@ -170,7 +170,7 @@ def tournament_news(
     view: View, before: JsonObject, reminding: bool
 ) -> tuple[list[News], JsonObject]:
     """Return the news of every league's tournaments, and what to remember by subject."""
-    tournaments = list(filter(is_tournament, view.competitions()))
+    tournaments = club_tournaments(view)
     newest = before.get(_NEWEST, {}).get("id", 0)
     news: list[News] = []
     after: JsonObject = {}

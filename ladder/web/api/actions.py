@@ -262,6 +262,6 @@ def _sent_options(fields: list[Field]) -> dict[str, object]:
         raise LadderError(
             'Send a multipart form with a "file", and any "options" as one JSON object, as in '
             '{"dry_run": true}.',
-            code="missing",
+            code="missing" if "file" not in request.files else "wrong_type",
         )
     return without_nulls(options)

@@ -89,7 +89,9 @@ def check_request() -> None:
                 code="unknown_field",
             )
         if len(set(values)) > 1:
-            raise LadderError(f"The address gives {quoted(name)} twice. Keep one.", code="repeated")
+            raise LadderError(
+                f"The address gives {quoted(name)} twice. Keep one.", code="repeated", field=name
+            )
     if not (takes.body or takes.upload) and request.get_data().strip() not in _NO_INPUT:
         raise LadderError(
             f"This request takes no body. Its address takes {listed(known)}.", code="unknown_field"
@@ -111,7 +113,7 @@ def _parameter_value(name: str, kind: object, text: str) -> object:
     if kind is int:
         return query_number(name)
     if kind is bool and text not in ("true", "false"):
-        raise LadderError(f"{name} must be true or false.", code="wrong_type")
+        raise LadderError(f"{name} must be true or false.", code="wrong_type", field=name)
     return text
 
 

@@ -170,7 +170,7 @@ def _competition_choices() -> dict[str, object]:
         if overview.about.started <= overview.today
     ]
     if visitor.organiser:
-        ladders = [row.name for row in competitions.open if row.format.has_challenges]
+        ladders = [row.name for row in competitions.open if row.name in competitions.ladders]
         tournaments = [overview.about for overview in begun]
         return {"ladders": ladders, "challenges": [], "tournaments": tournaments, "places": []}
     on_ladders = club.places(visitor.name) if competitions.ladders else ()

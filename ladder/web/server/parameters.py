@@ -88,6 +88,7 @@ def query_number(name: str, default: int | None = None) -> int | None:
         raise LadderError(
             f"{name} must be a whole number up to {_LARGEST_NUMBER:,}.",
             code="out_of_range" if re.fullmatch("-?[0-9]+", text) else "bad_number",
+            field=name,
         )
     return int(text)
 
@@ -100,7 +101,9 @@ def query_day(name: str) -> dt.date | None:
         return dt.date.fromisoformat(text)
     except ValueError:
         raise LadderError(
-            f"{quoted(text)} is not a day. Write a real one, as in 2026-03-01.", code="bad_date"
+            f"{quoted(text)} is not a day. Write a real one, as in 2026-03-01.",
+            code="bad_date",
+            field=name,
         ) from None
 
 

@@ -115,8 +115,10 @@ def test_an_award_moves_no_rating_and_can_be_taken_back(draw):
     club.reopen_fixture(1)
     play(club, "AB3-0")
     assert points(club) == {"A": 5, "B": 1, "C": 0}
-    with refused("already_done"):
+    with refused("no_open_fixture"):
         club.award_fixture(1, "B")
+    with refused("conflicting_options"):
+        club.award_fixture(2, "A", neither=True)
     with refused("not_a_side", "side"):
         club.award_fixture(3, "A")
 

@@ -172,3 +172,8 @@ def test_a_score_may_be_in_scientific_form(text, expected):
 def test_a_word_for_no_score_is_not_joined_to_the_other_score(scores):
     cause = problem(f"P1,P2,Score 1,Score 2\nAl,Bo,{scores}")
     assert cause == "C2 and D2: Only one side has a score."
+
+
+def test_two_columns_for_one_partner_are_refused():
+    with refused("unclear_file"):
+        read("Challenger,Player 2,Partner,Partner 2,Score\nAl,Bo,Cy,Di,3-1")

@@ -18,6 +18,7 @@ from ladder.formats.tournament import FixtureState, Tournament
 from ladder.inputs import ActionOptions, Side, When
 from ladder.messages import Command, Option, Words
 from ladder.rating.moments import day_of, moment_of
+from ladder.refusal_codes import Code
 from ladder.store.models import Competition, CompetitionStep, Fixture
 from ladder.store.tournaments import change_fixture
 from ladder.text import clean_note
@@ -120,7 +121,8 @@ def award_fixture(
     """Give a fixture to a side as a walkover, or to neither, so that both lose."""
     if (side is None) != neither:
         problem = "Name the side that has the walkover, or pass {} if both lose."
-        raise LadderError(Words(problem, Option("neither")), code="missing")
+        code: Code = "conflicting_options" if neither else "missing"
+        raise LadderError(Words(problem, Option("neither")), code=code)
     with club.acting("fixture award", acting) as action:
         tournament, state = find_fixture(action, fixture_id)
         first, second = _check_may_award(tournament, state)
@@ -151,7 +153,7 @@ def _check_may_award(
         raise LadderError(
             f"Fixture {number} has match {state.played.match} as its result.",
             Words("To award it, first run {}.", Command(f"match void {state.played.match}")),
-            code="already_done",
+            code="no_open_fixture",
         )
     if not (first and second):
         raise LadderError(

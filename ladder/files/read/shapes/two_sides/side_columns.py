@@ -50,8 +50,8 @@ def detect(titles: list[str], keys: list[str], chosen: ChosenColumns) -> Layout 
         (h.swapped() if is_swapped and h.word not in SIDE_NUMBERS else h).field: h.column
         for h in (*players, *scores)
     }
-    for group in (players, scores) if is_swapped else ():
-        # Where the sides are swapped, "Score 1" and "Blue score" are the same side's.
+    for group in (players, scores):
+        # Two columns may claim one field, as "Score 1" and "Blue score" do once sides are swapped.
         if any(header.column not in side_fields.values() for header in group):
             raise _unclear_sides(titles, group)
     fields = _other_fields(keys, side_fields)

@@ -58,4 +58,4 @@ _NAMES = {
     "store.database": "Database",
 }
 
-HOMES = {name: f"ladder.{module}" for module, names in _NAMES.items() for name in names.split()}
+EXPORTS = {name: f"ladder.{module}" for module, names in _NAMES.items() for name in names.split()}
