@@ -57,5 +57,5 @@ def _sport_name(league: League) -> str:
 def _length_remedy(league: League) -> str:
     if not league.best_of:
         return ""
-    command = "league set --best-of N --to POINTS" if league.to else "league set --best-of N"
-    return Words("If the league plays another length, run {}.", Command(command))
+    command = Command("league set --best-of N" + (" --to POINTS" if league.to else ""))
+    return Words("If the league plays another length, run {}.", command)
