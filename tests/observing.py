@@ -28,11 +28,12 @@ def _every_report(club):
     for league in club.leagues():
         view = club.in_league(league.name)
         reports += [view.standings(), view.points_table(), view.history(), view.players()]
-        reports += [view.rules(), view.seasons()]
-        reports += [view.points_table(season=row.season) for row in view.seasons()]
+        seasons, competitions = view.seasons(), view.competitions()
+        reports += [view.rules(), seasons]
+        reports += [view.points_table(season=row.season) for row in seasons]
         reports.append(view.matches(statuses=["counted", "void", "waiting", "disputed"]))
-        reports += [view.competitions(), view.challenges()]
-        for name, kind in ((row.competition, row.kind) for row in view.competitions()):
+        reports += [competitions, view.challenges()]
+        for name, kind in ((row.competition, row.kind) for row in competitions):
             if kind == "challenge":
                 reports += [view.positions(name), view.position_history(competition=name)]
             else:

@@ -55,6 +55,7 @@ def reuse_connections(engine):
 
 def take_all(patch):
     copy_migrated_tables(patch)
+    skip_waiting_for_the_disk(patch)
     share_compiled_sql(patch)
     share_compiled_templates(patch)
     share_compiled_routes(patch)
@@ -97,6 +98,17 @@ def _script_of(connection, migrate):
     migrate()
     event.remove(connection, "before_cursor_execute", note)
     return script
+
+
+def skip_waiting_for_the_disk(patch):
+    """Let a commit return before it is on the disk. That matters only if the power fails."""
+    begin_writing = database.begin_writing
+
+    def begin_without_syncing(connection, foreign_keys=True):
+        connection.exec_driver_sql("PRAGMA synchronous = OFF")
+        begin_writing(connection, foreign_keys)
+
+    patch.setattr(database, "begin_writing", begin_without_syncing)
 
 
 def share_compiled_sql(patch):
