@@ -10,6 +10,7 @@ from tests.web.serving import served
 
 @pytest.fixture
 def new_phone():
+    """Gives pages. Close each before its server, or a late request for the icon fails."""
     from playwright.sync_api import sync_playwright
 
     errors = []

@@ -63,8 +63,8 @@ def test_no_word_is_broken_nothing_overflows_and_whole_rows_can_be_tapped(new_ph
         club.record(NAMES[0], other, score="11-9")
     for kind in ("challenge", "boxes", "round-robin", "knockout"):
         club.add_competition(kind, *NAMES, kind=kind)
-    with served() as address:
-        page, faults = new_phone(base_url=address), {}
+    with served() as address, new_phone(base_url=address) as page:
+        faults = {}
         page.set_viewport_size({"width": 320, "height": 640})
         page.goto(club.issue_links(NAMES[0], organiser=True, address=address).rows[0].link)
         page.get_by_text("Signed in as").wait_for()

@@ -31,8 +31,7 @@ def serious_faults(page):
 def test_a_club_goes_from_an_empty_folder_to_a_table(new_phone):
     rows = [f"2026-01-{day:02},Ann,Bo,{'a long note ' * 80}" for day in range(1, 29)] * 2
     Path("spring.csv").write_text("\n".join(["date,winner,loser,note", *rows]))
-    with served("--new") as link:
-        page = new_phone()
+    with served("--new") as link, new_phone() as page:
         page.goto(link)
         page.get_by_label("The club's name").fill("Riverside")
         page.get_by_label("A racket sport").tap()

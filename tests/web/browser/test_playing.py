@@ -22,8 +22,7 @@ def row_of(page, name):
 def test_two_players_sign_in_enter_and_confirm_a_result_and_see_the_table_change(new_phone):
     club = Club.create("ladder.db")
     club.add_players("Zoë", "Bo")
-    with served() as address:
-        zoe, bo = new_phone(), new_phone()
+    with served() as address, new_phone() as zoe, new_phone() as bo:
         for page, name in ((zoe, "Zoë"), (bo, "Bo")):
             page.goto(club.issue_links(name, address=address).rows[0].link)
             page.get_by_text(f"Signed in as {name}").wait_for()
