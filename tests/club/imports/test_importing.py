@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from ladder import BadRowsError, Club, LadderError, SheetChangedError
+from ladder import BadRowsError, Club, LadderError
 from ladder.messages import render_for
 from ladder.text import clean_name, name_key
 from tests.observing import every_report, faults, file, ratings, summaries
@@ -49,7 +49,7 @@ def test_every_bad_row_is_listed_at_once_and_nothing_is_written(club):
 
 
 def test_skipping_is_not_offered_where_another_reading_mends_the_rows(club):
-    with pytest.raises(BadRowsError, match="--column winner-first=D") as refusal:
+    with refused("bad_rows", naming="--column winner-first=D") as refusal:
         load(club, "A,B,A,3-1", "A,B,B,3-0", header="player1,player2,winner,score")
     assert "--skip-bad" not in str(refusal.value)
 
@@ -114,7 +114,7 @@ def test_a_match_entered_by_hand_is_recognised_even_without_its_score(club):
 def test_a_result_corrected_in_the_sheet_is_refused_until_the_match_is_edited(club):
     load(club, *SHEET)
     mended = [*SHEET[:2], "2026-01-02,B,C,2-3"]
-    with pytest.raises(SheetChangedError, match="Match 3, line 4"):
+    with refused("sheet_changed", naming="Match 3, line 4"):
         load(club, *mended)
     club.edit_match(3, "C", "B", score="3-2")
     assert load(club, *mended)[:2] == (0, 3)
@@ -125,7 +125,7 @@ def test_an_undated_file_may_extend_what_is_there(club, clock):
     clock.advance(days=7)
     club.record("B", "D")
     assert undated(club, "A,B", "C,D", "A,B")[:2] == (1, 2)
-    with pytest.raises(SheetChangedError, match="Match 2, line 3"):
+    with refused("sheet_changed", naming="Match 2, line 3"):
         undated(club, "A,B", "D,C", "A,B")
     assert undated(club, "A,C")[:2] == (1, 0)
 
@@ -148,11 +148,16 @@ def test_a_sheet_that_gains_or_loses_its_dates_is_not_doubled(club):
     assert load(club, *rows, **dated)[:2] == (0, 3)
 
 
-@pytest.mark.parametrize("duplicates", [None, "skip"])
+@pytest.mark.parametrize(
+    ("duplicates", "code", "remedy"),
+    [(None, "unclear_sheet", "--duplicates skip"), ("skip", "sheet_changed", "--sync")],
+)
 @pytest.mark.parametrize("rows", [["B,A", "C,D"], ["A,C", "A,B", "D,C"]])
-def test_a_result_corrected_in_an_undated_file_is_never_counted_twice(club, rows, duplicates):
+def test_a_result_corrected_in_an_undated_file_is_never_counted_twice(
+    club, rows, duplicates, code, remedy
+):
     undated(club, "A,B", "C,D")
-    with pytest.raises(LadderError, match=r"--duplicates skip|--sync"):
+    with refused(code, naming=remedy):
         undated(club, *rows, duplicates=duplicates)
 
 
@@ -174,8 +179,10 @@ def test_a_later_file_with_another_time_or_the_other_colours_holds_a_rematch(clu
 )
 def test_among_a_days_rematches_a_correction_names_its_own_match(club, header, rows, mended):
     load(club, *(f"2026-01-01,{row}" for row in rows), header=header)
-    with pytest.raises(SheetChangedError, match=r":\n  Match 1, line 2\n.*\n.*\nTo"):
+    with refused("sheet_changed", naming="Match 1, line 2") as refusal:
         load(club, *(f"2026-01-01,{row}" for row in (mended, *rows[1:])), header=header)
+    assert len(refusal.value.differences) == 1
+    assert "new row." not in str(refusal.value)
 
 
 def test_an_earlier_undated_file_adds_nothing_again(club):
@@ -193,7 +200,7 @@ def test_a_weight_changed_in_the_sheet_is_a_change(club):
 def test_a_name_that_an_import_relied_on_cannot_be_undone(club, change):
     entry = getattr(club, change)("A", "Z" if change == "rename_player" else "D").entry
     undated(club, "Z,B" if change == "rename_player" else "A,B")
-    with pytest.raises(LadderError, match="Imported 1 match"):
+    with refused("in_use", naming="4: Imported"):
         club.undo(entry)
 
 
@@ -206,7 +213,7 @@ def test_on_dates_a_file_that_has_no_dates(club):
 
 def test_a_new_name_close_to_a_known_one_needs_add(club):
     club.add_players("Jonathan")
-    with pytest.raises(BadRowsError, match=r'"Jonathon" is new, but looks like "Jonathan".*--add'):
+    with refused("bad_rows", naming=['"Jonathon"', '"Jonathan"', "--add"]):
         undated(club, "Jonathon,A")
     notices = undated(club, "Jonathon,A", add=True).receipt.notices
     assert any(each.endswith("ladder player merge Jonathon Jonathan") for each in notices)
@@ -219,7 +226,7 @@ def test_two_who_play_each_other_are_no_misspelling(club):
 
 def test_a_league_with_home_advantage_asks_who_was_at_home(club):
     club.apply_replay(home_advantage=100)
-    with pytest.raises(LadderError, match="--home first"):
+    with refused("missing", naming="--home first"):
         load(club, SHEET[0])
     load(club, SHEET[0], home="first")
     assert ratings(club)["A"] == 1511.52
@@ -230,7 +237,7 @@ def test_rows_go_to_their_leagues_and_start_their_seasons(club):
         "date,winner,loser,league,season",
         ["2026-01-05,A,B,,One", "2026-02-05,B,A,Chess,Two"],
     )
-    with pytest.raises(BadRowsError, match="league add"):
+    with refused("bad_rows", naming="league add"):
         load(club, *rows, header=header)
     club.add_league("chess")
     load(club, *rows, header=header)
@@ -264,8 +271,9 @@ def test_a_large_import_amid_earlier_results_keeps_its_indexes(empty):
     load(empty, *(f"2026-01-{day % 28 + 1:02},P{day % 50},A,1-0" for day in range(20_000)))
     empty.void_match(7)
     assert faults(empty) == []
-    with pytest.raises(LadderError, match=r"(?i)unique"), empty.database.writing() as connection:
+    with refused("storage_failed") as refusal, empty.database.writing() as connection:
         connection.exec_driver_sql("UPDATE participants SET player_id = 1")
+    assert "unique" in str(refusal.value).lower()  # The database's own word.
 
 
 def test_a_list_of_players_keeps_their_ratings_and_is_safe_to_repeat(empty):
@@ -277,7 +285,7 @@ def test_a_list_of_players_keeps_their_ratings_and_is_safe_to_repeat(empty):
         ("Ann", False),
         ("Ben", True),
     ]
-    with pytest.raises(BadRowsError, match="player edit"):
+    with refused("bad_rows", naming="player edit"):
         empty.import_players(file("name,rating", "Ann,1500"))
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from ladder import BadRowsError, LadderError
+from ladder import BadRowsError
 from tests.refusals import refused
 
 pytestmark = pytest.mark.no_case_on_postgres
@@ -80,7 +80,7 @@ def test_a_drawn_tie_and_sides_without_a_fixture_are_listed_with_other_bad_rows(
 def test_a_tie_that_is_corrected_to_a_draw_is_a_bad_row(club):
     start(club, "knockout")
     club.import_results(sheet(RESULTS, "2026-06-02,A,D,2-0"))
-    with pytest.raises(BadRowsError, match=r"Line 2: .*cannot be drawn"):
+    with refused("bad_rows", naming=["Line 2", "1-1 (4-3 pens)", "--friendly"]):
         club.import_results(sheet(RESULTS, "2026-06-02,A,D,2-2"), sync=True)
     club.import_results("sheet.csv", sync=True, skip_bad=True)
     assert fixtures(club)["AD"].score == "2-0"
@@ -161,20 +161,20 @@ def test_an_unchanged_row_leaves_the_clubs_postponement_unless_synced(club):
 
 
 @pytest.mark.parametrize(
-    ("row", "cause"),
+    ("row", "named", "words"),
     [
-        ("2026-07-01,A,Zed", '"Zed" is not in L'),
-        ("2026-07-01,B,A", "--meetings 2"),
-        ("2026-05-01,C,D", "--starts 2026-05-01"),
-        ("2026-13-45,C,D", "2026-13-45"),
-        ("2062-07-01,C,D", "Check the year"),
-        ("2026-07-01,C,C", "cannot play itself"),
+        ("2026-07-01,A,Zed", ['"Zed"', "competition join"], ""),
+        ("2026-07-01,B,A", ["--meetings 2"], ""),
+        ("2026-05-01,C,D", ["--starts 2026-05-01"], ""),
+        ("2026-13-45,C,D", ["2026-13-45"], ""),
+        ("2062-07-01,C,D", ["2062-07-01"], "Check the year"),
+        ("2026-07-01,C,C", [], "itself"),
     ],
 )
-def test_a_row_that_does_not_fit_is_refused(club, row, cause):
+def test_a_row_that_does_not_fit_is_refused(club, row, named, words):
     start(club)
     drawn = fixtures(club)
-    with pytest.raises(BadRowsError, match=cause):
+    with refused("bad_rows", naming=["Line 3", *named], saying=words):
         club.import_results(sheet("Date,Home,Away", "2026-06-20,A,B", row), competition="L")
     assert fixtures(club) == drawn
     rest = said(club.import_results("sheet.csv", competition="L", skip_bad=True))
@@ -215,13 +215,13 @@ def test_a_round_is_read_however_it_is_written(club):
 
 def test_scores_under_an_unknown_header_are_not_taken_for_mere_fixtures(club):
     start(club)
-    with pytest.raises(LadderError, match="--column score=D"):
+    with refused("unclear_file", naming="--column score=D"):
         club.import_results(sheet("Date,Home,Away,Wynik", "2026-06-06,Ana,Bo,2-1"), competition="L")
 
 
 def test_nor_are_two_columns_of_goals(club):
     start(club)
-    with pytest.raises(LadderError, match="--column score1=D --column score2=E"):
+    with refused("unclear_file", naming="--column score1=D --column score2=E"):
         club.import_results(
             sheet("Date,Home,Away,Gd1,Gd2", "2026-06-06,Ana,Bo,2,1"), competition="L"
         )
@@ -238,9 +238,9 @@ def test_a_list_that_names_no_home_side_starts_a_season_without_any(empty):
 def test_a_list_alone_starts_a_season_in_an_empty_club(empty):
     rows = ["Division,Date,Home,Away", "Top,2026-09-05,A,B", "Top,2026-10-05,B,A"]
     sheet(*rows, "Low,2026-09-05,C,D", "Low,2026-10-05,D,C")
-    with pytest.raises(LadderError, match="--in NAME"):
+    with refused("unclear_file", naming="--in NAME"):
         empty.import_results("sheet.csv")
-    with pytest.raises(LadderError, match="--create"):
+    with refused("not_found", "competition", naming="--create"):
         empty.import_results("sheet.csv", competition="L")
     assert empty.import_results("sheet.csv", competition="L", create=True).new_players == [*"ABCD"]
     now = {key: (row.group, row.date.month) for key, row in fixtures(empty).items()}

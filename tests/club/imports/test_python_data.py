@@ -12,7 +12,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from ladder import BadRowsError, Club, LadderError, SheetChangedError
+from ladder import BadRowsError, Club, SheetChangedError
+from tests.refusals import refused
 
 CSV = """date,home,away,home score,away score,neutral,weight,note
 2026-03-02 00:00:00,Zoë,"Li, Bo",2,1,False,0.1,"wet; windy"
@@ -125,22 +126,26 @@ def _closed():
 
 
 @pytest.mark.parametrize(
-    ("source", "words"),
+    ("source", "code", "named"),
     [
-        (lambda: None, "no rows to read in None"),
-        (lambda: np.nan, "no rows to read in a value of type float"),
-        (lambda: {"winner": ["Ann"]}, "a list with a dictionary for each row"),
-        (list, "There are no rows"),
-        (lambda: frame()[:0], "There are no rows"),
-        (lambda: [("Ann", "Bo")], "Row 1 is of type tuple"),
-        (lambda: csv.DictReader(["winner,loser", "Li,Bo,Ann"]), "more values than"),
-        (lambda: io.TextIOWrapper(io.BytesIO(b"Zo\xeb,"), "utf-8"), "not utf-8 text"),
-        (_closed, "closed file"),
+        (lambda: None, "wrong_type", "None"),
+        (lambda: np.nan, "wrong_type", "float"),
+        (lambda: {"winner": ["Ann"]}, "wrong_type", "type dict"),
+        (list, "empty_file", []),
+        (lambda: frame()[:0], "empty_file", []),
+        (lambda: [("Ann", "Bo")], "wrong_type", ["Row 1", "tuple"]),
+        (lambda: csv.DictReader(["winner,loser", "Li,Bo,Ann"]), "unreadable_file", "Row 1"),
+        (
+            lambda: io.TextIOWrapper(io.BytesIO(b"Zo\xeb,"), "utf-8"),
+            "unreadable_file",
+            ["utf-8", '"rb"'],
+        ),
+        (_closed, "unreadable_file", "closed file"),
     ],
 )
-def test_what_holds_no_rows_is_refused(empty, source, words):
+def test_what_holds_no_rows_is_refused(empty, source, code, named):
     for method in (empty.import_results, empty.import_players):
-        with pytest.raises(LadderError, match=words):
+        with refused(code, naming=named):
             method(source())
 
 

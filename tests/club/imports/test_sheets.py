@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from ladder import BadRowsError, Club, LadderError, SheetChangedError
+from ladder import Club, SheetChangedError
 from tests.observing import every_report, faults, file, ratings, summaries
 from tests.refusals import refused
 from tests.store.freeze import fill
@@ -61,8 +61,9 @@ def test_a_plain_import_of_a_changed_sheet_writes_nothing_and_sync_follows_it(cl
     before, after = CHANGES[change]
     load(club, *before)
     reports = every_report(club), club.audit()
-    with pytest.raises(SheetChangedError, match=r"(?s)was: .*--sync.*--keep"):
+    with refused("sheet_changed", naming=["--sync", "--keep"]) as refusal:
         load(club, *after)
+    assert refusal.value.differences[0].before in str(refusal.value)
     assert (every_report(club), club.audit()) == reports
     load(club, *after, sync=True)
     assert (played(club), faults(club)) == (after, [])
@@ -160,7 +161,7 @@ def test_sync_voids_only_what_this_sheet_alone_brought(club):
 def test_a_row_that_has_gone_bad_is_not_voided_and_is_known_again_when_mended(club, bad):
     rows = ["1,A,B", "1,B,D", "8,A,C", "8,B,D"]
     load(club, *rows)
-    with pytest.raises(BadRowsError, match="--skip-bad"):
+    with refused("bad_rows", naming=["Line 3", "--skip-bad"]):
         load(club, "1,A,B", bad, "8,B,D", sync=True)
     load(club, "1,A,B", bad, "8,B,D", sync=True, skip_bad=True)
     assert played(club) == ["1,A,B", "8,A,C", "8,B,D"]
@@ -209,7 +210,7 @@ def test_a_window_or_a_batch_adds_its_new_rows_and_voids_nothing(club, later, sy
 )
 def test_where_a_changed_row_and_a_new_one_look_the_same_it_asks(club, answer, expected):
     load(club, "1,A,B")
-    with pytest.raises(SheetChangedError, match=r"(?s)--duplicates skip.*--new 2"):
+    with refused("sheet_changed", naming=["--duplicates skip", "--new 2"]):
         load(club, "8,A,B", sync=True)
     load(club, "8,A,B", sync=True, **answer)
     assert played(club) == expected
@@ -224,7 +225,7 @@ def test_a_result_that_recurs_after_the_last_import_is_new(club, clock):
 @pytest.mark.parametrize("name", ["results (1).csv", None])
 def test_a_sheet_under_another_name_is_known_by_most_of_its_rows(club, name):
     load(club, "1,A,B", "1,C,D", "8,A,C")
-    with pytest.raises(SheetChangedError, match="Match 3"):
+    with refused("sheet_changed", naming="Match 3"):
         load(club, "1,A,B", "1,C,D", "9,A,C", name=name)
 
 
@@ -241,7 +242,7 @@ def test_a_sheet_under_another_name_whose_rows_are_all_re_dated_asks(club, name)
 def test_two_captains_files_that_share_a_match_ask_and_source_settles_it(club, name):
     ours, theirs = ["1,A,C", "8,A,B", "15,D,A"], ["1,D,B", "8,A,B", "16,B,C"]
     load(club, *ours)
-    with pytest.raises(LadderError, match="--source"):
+    with refused("unclear_sheet", naming="--source"):
         load(club, *theirs, name=name, sync=True)
     assert load(club, *theirs, name=name, source="B's")[:2] == (2, 1)
     assert load(club, *ours, sync=True).added == 0
@@ -257,7 +258,9 @@ def test_an_extract_of_a_sheet_adds_nothing_and_asks_nothing(club):
 @pytest.mark.parametrize("row", ["1,A,B", "2,B,A"])
 def test_a_row_that_is_nearly_a_typed_match_asks(club, row):
     club.record("A", "B", on="2026-03-02 09:00")
-    with pytest.raises(SheetChangedError, match="may be matches that are on file"):
+    with refused(
+        "sheet_changed", naming=["Match 1, line 2", "--duplicates skip", "--sync", "--new 2"]
+    ):
         load(club, row)
     load(club, row, duplicates="skip", sync=True)
     assert played(club) == [row]
@@ -267,7 +270,7 @@ def test_a_row_that_is_nearly_a_typed_match_asks(club, row):
 def test_an_undated_sheet_is_followed_too(club, clock, after):
     undated(club, "A,B", "C,D", "B,D")
     clock.advance(days=7)
-    with pytest.raises(SheetChangedError, match="Match 2"):
+    with refused("sheet_changed", naming="Match 2"):
         undated(club, *after)
     undated(club, *after, sync=True)
     assert played(club) == [f"15,{row}" for row in after]
@@ -304,7 +307,7 @@ def test_sync_does_not_take_another_days_undated_batch_for_a_change(club):
 def test_a_window_whose_new_evening_repeats_the_one_that_it_dropped_asks(club):
     load(club, "1,A,B", "1,C,D", "8,A,C")
     window = ["8,A,C", "15,A,B", "15,C,D"]
-    with pytest.raises(SheetChangedError, match="--new 3,4"):
+    with refused("sheet_changed", naming="--new 3,4"):
         load(club, *window, sync=True)
     assert [load(club, *window, sync=True, new=[3, 4]).added for _ in "12"] == [2, 0]
 
@@ -313,14 +316,14 @@ def test_a_window_whose_new_evening_repeats_the_one_that_it_dropped_asks(club):
 def test_a_correction_of_an_earlier_batch_is_a_change(club, again):
     load(club, "1,A,B", "1,C,D")
     load(club, "8,A,C")
-    with pytest.raises(SheetChangedError, match="Match 1, line 2"):
+    with refused("sheet_changed", naming="Match 1, line 2"):
         load(club, *again)
 
 
 def test_an_undated_row_that_was_kept_and_comes_back_is_asked_about(club):
     undated(club, "A,B", "C,D", "A,C")
     undated(club, "A,B", "A,C", keep=True)
-    with pytest.raises(SheetChangedError, match="Match 2, line 3"):
+    with refused("sheet_changed", naming="Match 2, line 3"):
         undated(club, "A,B", "C,D", "A,C")
     assert undated(club, "A,B", "C,D", "A,C", duplicates="skip").added == 0
 

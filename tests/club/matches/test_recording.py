@@ -1,9 +1,7 @@
-import re
 from datetime import UTC, date, datetime, time
 
 import pytest
 
-from ladder import LadderError
 from tests.observing import every_report, faults, file, ratings, summaries
 from tests.refusals import refused
 
@@ -85,16 +83,16 @@ def test_bad_input_is_refused_and_nothing_is_written(club, sides, options, code,
 
 
 @pytest.mark.parametrize(
-    ("name", "message"),
+    ("name", "code", "named"),
     [
-        ("Alise", 'No player "Alise". Did you mean "Alice"? To add a new player, pass --add.'),
-        ("3-1", '"3-1" stands where a name should'),
-        ("B\x1b[31m", r'"B\x1b[31m" holds a control character'),
+        ("Alise", "unknown_player", ['"Alise"', '"Alice"', "--add"]),
+        ("3-1", "bad_sides", ['"3-1"', "--score"]),
+        ("B\x1b[31m", "bad_text", r'"B\x1b[31m"'),
     ],
 )
-def test_a_refusal_quotes_the_name_at_fault(club, name, message):
+def test_a_refusal_quotes_the_name_at_fault(club, name, code, named):
     club.add_players("Alice")
-    with pytest.raises(LadderError, match=re.escape(message)):
+    with refused(code, "sides", naming=named):
         club.record("A", name)
 
 
@@ -139,7 +137,7 @@ def test_the_same_result_fills_a_second_fixture_that_is_due_and_says_so(club):
 
 
 def test_a_level_score_with_a_winner_points_to_a_draw(club):
-    with pytest.raises(LadderError, match="If it was a draw, enter it as one"):
+    with refused("contradictory_result", naming="draw"):
         club.edit_match(
             club.record("Ann", "Bo", add=True).match, "Ann", "Bo", score="1-1", in_order=True
         )
@@ -240,16 +238,19 @@ def test_in_chess_a_win_with_its_notation_is_level_with_one_without(club, is_che
     assert [(row.rank, row.difference) for row in club.points_table(top=2)] == [(1, 0), (1, 0)]
 
 
-@pytest.mark.parametrize("sides", [("A & B", "C & D"), ("Ann & Bo", "Cy/Di"), ("A and B", "C")])
-def test_a_team_written_with_another_mark_points_to_the_plus(club, sides):
-    with pytest.raises(LadderError, match=r'as in "A(nn)?\+Bo?"'):
+@pytest.mark.parametrize(
+    ("sides", "joined"),
+    [(("A & B", "C & D"), "A+B"), (("Ann & Bo", "Cy/Di"), "Ann+Bo"), (("A and B", "C"), "A+B")],
+)
+def test_a_team_written_with_another_mark_points_to_the_plus(club, sides, joined):
+    with refused("bad_sides", "sides", naming=f'"{joined}"'):
         club.record(*sides, add=True)
     assert club.record("Brighton & Hove", "A", add=True).match == 1
 
 
 def test_a_name_without_its_quotes_is_pointed_out(club):
     club.add_players("Ann", "Mei Lin")
-    with pytest.raises(LadderError, match='For "Mei Lin", put quotes round the name'):
+    with refused("unknown_player", "sides", naming='"Mei Lin"', saying="quotes"):
         club.record("Ann", "Mei", "Lin")
 
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from ladder import LadderError, NotAllowedError, StaleError
+from ladder import NotAllowedError, StaleError
 from tests.club.matches.test_batches import as_player
 from tests.observing import every_report, faults, sql, statuses, summaries
 from tests.refusals import refused
@@ -50,7 +50,7 @@ def test_a_whole_account_is_taken_even_after_new_names(club):
 
 def test_a_dispute_that_has_only_words_is_settled_by_giving_the_result(disputed):
     sql(disputed, "UPDATE disputes SET proposal = NULL")
-    with pytest.raises(LadderError, match="only in words: B beat A 3-2"):
+    with refused("missing", "disputer", naming="B beat A 3-2"):
         disputed.settle_match(1, disputer="B")
     disputed.settle_match(1, "B", "A", score="3-2")
     assert (summaries(disputed), statuses(disputed)) == (["B beat A 3-2"], ["counted"])
