@@ -126,8 +126,7 @@ def parse_day_and_time(text: str, order: DateOrder | None) -> DayAndTime:
     day, clock = _split(text)
     try:
         if _SPREADSHEET_SERIAL.fullmatch(day) and not clock:
-            seconds = round(float(day.replace(",", ".")) * 86_400)
-            stamp = _SERIAL_ZERO + timedelta(seconds=seconds)
+            stamp = _from_serial(day)
             return stamp.date(), _unless_midnight(stamp.time())
         if clock and re.fullmatch(r"\d{4}", day):
             raise ValueError  # In "2026 12.20", that is a month and a day.
@@ -188,7 +187,9 @@ def parse_clock(text: str) -> time | None:
     """Read a cell of a column of times. A spreadsheet may store one as a share of a day."""
     if text.lower() in ("", "-", "?", "tba", "tbc", "tbd"):
         return None
-    if _SHARE_OF_A_DAY.fullmatch(text):
-        seconds = round(float(text.replace(",", ".")) * 86_400)
-        return (_SERIAL_ZERO + timedelta(seconds=seconds)).time()
-    return read_time(text)
+    return _from_serial(text).time() if _SHARE_OF_A_DAY.fullmatch(text) else read_time(text)
+
+
+def _from_serial(days: str) -> datetime:
+    """Read a spreadsheet's count of days, to the nearest second."""
+    return _SERIAL_ZERO + timedelta(seconds=round(float(days.replace(",", ".")) * 86_400))

@@ -64,9 +64,8 @@ def check_has_no_results(table: Table) -> None:
     """Refuse to take a sheet as only fixtures if one of its unused columns looks like scores."""
     values = {
         column: [cell for cell in non_blank(cells) if ":" not in cell and not is_unplayed(cell)]
-        for column, cells in table.unused.items()
-        if column not in table.layout.ignored_columns
-        and english_key(table.header[column]) not in _NOT_SCORES
+        for column, cells in table.spare_columns.items()
+        if english_key(table.header[column]) not in _NOT_SCORES
     }
     numbers = [column for column, cells in values.items() if mostly(is_number, cells)]
     guesses = [{"score": column} for column, cells in values.items() if mostly(is_score, cells)]

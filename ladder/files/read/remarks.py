@@ -46,8 +46,7 @@ class Remark(NamedTuple):
 
 def read_remarks(table: Table) -> dict[int, Remark]:
     """Return the remark of each row that has one, in whichever column it stands."""
-    layout, remarks = table.layout, {}
-    columns = {n: cells for n, cells in table.unused.items() if n not in layout.ignored_columns}
+    layout, columns, remarks = table.layout, table.spare_columns, {}
     for field in ("note", "status"):
         if field in table.cells and (field == "status" or field not in layout.chosen_fields):
             columns[layout.fields[field]] = table.cells[field]

@@ -100,6 +100,12 @@ class Table:
         self.skipped_lines: list[int] = []
         """The lines that turned out to hold no match."""
 
+    @property
+    def spare_columns(self) -> dict[int, list[str]]:
+        """The unused columns, less those that `--column` has ruled out."""
+        ignored = self.layout.ignored_columns
+        return {column: cells for column, cells in self.unused.items() if column not in ignored}
+
     def cells_of(self, field: str) -> list[str]:
         """Return a field's cells, which are all empty if the file lacks the field."""
         return self.cells.get(field) or [""] * len(self.lines)

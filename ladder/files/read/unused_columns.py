@@ -34,11 +34,7 @@ def review_unused_columns(table: Table) -> None:
     layout = table.layout
     if layout.shape == "export":
         return
-    samples = {
-        column: values
-        for column, cells in table.unused.items()
-        if column not in layout.ignored_columns and (values := _sample(cells))
-    }
+    samples = {n: values for n, cells in table.spare_columns.items() if (values := _sample(cells))}
     if any(table.header):
         _check_untitled_columns(table, samples)
     if layout.shape != "cross-table":

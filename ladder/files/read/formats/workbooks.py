@@ -6,6 +6,7 @@ import zipfile
 import zlib
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from functools import partial
 from itertools import chain, islice
 from statistics import median_low
@@ -44,11 +45,9 @@ _NOTE = re.compile("not[aei]|comm?ent|remar|merk|observa", re.IGNORECASE)
 
 def read_workbook(data: bytes, options: ReadOptions) -> list[Sheet]:
     """Return the visible sheets, or the one that is wanted by name or number."""
-    try:
+    with _refusing_damage():
         survey = WorkbookSurvey(data)
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-    except _DAMAGE as error:
-        raise _damaged(error) from None
     names = [tab.name for tab in book.sheets_metadata if tab.visible == SheetVisibleEnum.Visible]
     if (wanted := options.sheet) is not None:
         all_names = book.sheet_names
@@ -65,7 +64,7 @@ def read_workbook(data: bytes, options: ReadOptions) -> list[Sheet]:
 
 def read_single_sheet(data: bytes) -> Iterator[Sequence[object]]:
     """Return the values in an xlsx file, which must have one sheet and no hidden ones."""
-    try:
+    with _refusing_damage():
         # The survey takes nearly as long as an export. Only a workbook that a spreadsheet has
         # saved can have a stray cell, and that has shared strings, which an export never writes.
         is_resaved = "xl/sharedStrings.xml" in zipfile.ZipFile(io.BytesIO(data)).namelist()
@@ -76,8 +75,6 @@ def read_single_sheet(data: bytes) -> Iterator[Sequence[object]]:
         if survey:
             survey.check(book.sheet_names[0])
         sheet = book.get_sheet_by_index(0, load_merged_cells=False)
-    except _DAMAGE as error:
-        raise _damaged(error) from None
     if sheet.start is None:
         raise LadderError("The workbook is empty.", code="empty_file")
     return sheet.iter_rows()
@@ -86,15 +83,13 @@ def read_single_sheet(data: bytes) -> Iterator[Sequence[object]]:
 def _rows(
     book: CalamineWorkbook, survey: WorkbookSurvey, has_header: bool, name: str
 ) -> Iterator[NumberedRow]:
-    try:
+    with _refusing_damage():
         survey.check(name)
         sheet = book.get_sheet_by_name(name, load_merged_cells=not survey.is_ods)
         if survey.is_ods:
             merges = survey.ods_merges(name)
         else:
             merges = [Merge(*first, *last) for first, last in sheet.merged_cell_ranges]
-    except _DAMAGE as error:
-        raise _damaged(error) from None
     rows = _plain_rows(sheet)
     yield from enumerate(_fill_merged(rows, merges, has_header) if merges else rows, 1)
 
@@ -118,12 +113,16 @@ def _cell_text(cell: object) -> str:
     return cell.value if isinstance(cell, CellError) else as_text(cell)
 
 
-def _damaged(error: Exception) -> LadderError:
-    return LadderError(
-        f"The workbook is damaged, has a password, or is not a spreadsheet ({error}). "
-        "Open it, and save it again as xlsx or CSV.",
-        code="unreadable_file",
-    )
+@contextmanager
+def _refusing_damage() -> Iterator[None]:
+    try:
+        yield
+    except _DAMAGE as error:
+        raise LadderError(
+            f"The workbook is damaged, has a password, or is not a spreadsheet ({error}). "
+            "Open it, and save it again as xlsx or CSV.",
+            code="unreadable_file",
+        ) from None
 
 
 def _fill_merged(

@@ -224,9 +224,8 @@ def _is_ranking(cells: list[str]) -> bool:
 
 
 def _check_no_player_is_unused(table: Table) -> None:
-    for column, cells in table.unused.items():
-        is_ignored = column in table.layout.ignored_columns
-        if not is_ignored and table.is_player(table.header[column]) and mostly(is_number, cells):
+    for column, cells in table.spare_columns.items():
+        if table.is_player(table.header[column]) and mostly(is_number, cells):
             raise LadderError(
                 f"{table.label(column)} is a player's name, but also a common header. Write the "
                 "name another way in the sheet, and rename the player to match.",
