@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from datetime import date, datetime, time
 from functools import lru_cache
 from pathlib import Path
-from typing import IO, Annotated, Any, Literal, NamedTuple, get_args, get_type_hints
+from typing import IO, Annotated, Literal, NamedTuple, get_args, get_type_hints
 
 from ladder.atomic import drafts_folder, put_in_place
 from ladder.errors import LadderError
@@ -86,19 +86,19 @@ def _cell_text(value: object) -> str:
     return value.isoformat() if isinstance(value, date | time) else str(value)
 
 
-def write_json(stream: IO[str], rows: Iterable[Any]) -> None:
-    """Write named tuples as a list of objects, one on each line."""
+def write_json(stream: IO[str], rows: "Iterable[NamedTuple | dict[str, object]]") -> None:
+    """Write rows as a list of objects, one on each line."""
     encode = json.JSONEncoder(ensure_ascii=False, default=_cell_text).encode
     separator = "\n  "
     stream.write("[")
     for row in rows:
-        stream.write(separator + encode(row._asdict()))
+        stream.write(separator + encode(row if isinstance(row, dict) else row._asdict()))
         separator = ",\n  "
     stream.write("\n]\n")
 
 
 def write_report(
-    stream: IO[bytes], file_format: FileFormat, row_type: type, rows: Sequence[tuple[object, ...]]
+    stream: IO[bytes], file_format: FileFormat, row_type: type, rows: Sequence[NamedTuple]
 ) -> None:
     """Write a report as a file's bytes."""
     if file_format == "xlsx":

@@ -11,13 +11,7 @@ from ladder.club import public
 from ladder.club.inputs.reports import FixtureFilters
 from ladder.errors import LadderError
 from ladder.web.api.league import PlayerQuery, query_player
-from ladder.web.api.operations import (
-    ComposedRow,
-    Operation,
-    json_rows,
-    read_body,
-    read_query,
-)
+from ladder.web.api.operations import Operation, json_rows, read_body, read_query
 from ladder.web.context import visit
 from ladder.web.pages.ladders import answer_challenge
 from ladder.web.server.security import allow
@@ -110,7 +104,7 @@ def overview() -> Response:
         overview = visit().club.tournament_overview(**query)
         fields = {name: _as_json(part) for name, part in overview._asdict().items()}
         fields["fixtures"] = [row._asdict() for row in overview.fixtures]
-        return json_rows([ComposedRow(fields)])
+        return json_rows([fields])
 
 
 @blueprint.get("/fixtures")

@@ -15,7 +15,6 @@ from ladder.club.matches.reports import AlreadyEnteredError
 from ladder.errors import LadderError
 from ladder.files.read.values import parse_number
 from ladder.web.api.operations import (
-    ComposedRow,
     Operation,
     json_object,
     json_rows,
@@ -210,17 +209,15 @@ def waiting() -> Response:
     return json_rows(map(_waiting_row, visit().club.open_results()))
 
 
-def _waiting_row(result: public.OpenResult) -> ComposedRow:
-    return ComposedRow(
-        {
-            **result.match._asdict(),
-            "version": result.version,
-            "disputes": [dispute._asdict() for dispute in result.disputes],
-            "competition": result.competition,
-            "challenge": result.challenge,
-            "fixture": result.fixture,
-        }
-    )
+def _waiting_row(result: public.OpenResult) -> dict[str, object]:
+    return {
+        **result.match._asdict(),
+        "version": result.version,
+        "disputes": [dispute._asdict() for dispute in result.disputes],
+        "competition": result.competition,
+        "challenge": result.challenge,
+        "fixture": result.fixture,
+    }
 
 
 @blueprint.post("/matches")

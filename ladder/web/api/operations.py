@@ -3,7 +3,7 @@
 import io
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Protocol, Required, TypeVar
+from typing import NamedTuple, Required, TypeVar
 
 from flask import Response, abort, current_app, request
 from typing_extensions import TypedDict
@@ -142,23 +142,7 @@ def read_body(shape: type[Shape], example: str) -> Shape:
     return checked(shape, json_object(example) if has_input else {})
 
 
-class Row(Protocol):
-    """A named tuple, or anything else that gives its fields as one does."""
-
-    def _asdict(self) -> dict[str, object]: ...
-
-
-@dataclass
-class ComposedRow:
-    """A row that no named tuple of the club's has as it is."""
-
-    fields: dict[str, object]
-
-    def _asdict(self) -> dict[str, object]:
-        return self.fields
-
-
-def json_rows(rows: Iterable[Row], status: int = 200) -> Response:
+def json_rows(rows: "Iterable[NamedTuple | dict[str, object]]", status: int = 200) -> Response:
     """Answer with a list of rows."""
     text = io.StringIO()
     write_json(text, rows)
