@@ -2,7 +2,6 @@ from datetime import date, datetime
 
 import pytest
 
-from ladder import LadderError
 from ladder.typed_days import read_day
 from tests.refusals import refused
 
@@ -45,14 +44,14 @@ def test_a_weekday_for_what_is_to_come_is_the_next_one():
 @pytest.mark.parametrize(
     ("typed", "looking", "choices"),
     [
-        ("03/04/2026", "back", "2026-03-04 for 4 March, or 2026-04-03 for 3 April"),
-        ("thursday", "back", "2026-12-24 for 24 December, or 2026-12-31 for 31 December"),
-        ("thursday", "ahead", "2026-12-31 for 31 December, or 2027-01-07 for 7 January"),
-        ("mon 19:30", "either way", "2026-12-28 for 28 December, or 2027-01-04 for 4 January"),
+        ("03/04/2026", "back", ["2026-03-04 for 4 March", "2026-04-03 for 3 April"]),
+        ("thursday", "back", ["2026-12-24 for 24 December", "2026-12-31 for 31 December"]),
+        ("thursday", "ahead", ["2026-12-31 for 31 December", "2027-01-07 for 7 January"]),
+        ("mon 19:30", "either way", ["2026-12-28 for 28 December", "2027-01-04 for 4 January"]),
     ],
 )
 def test_what_could_be_two_days_names_both(typed, looking, choices):
-    with pytest.raises(LadderError, match=f"could be two days. Write {choices}.$"):
+    with refused("ambiguous_date", naming=choices):
         read_day(typed, THURSDAY, looking)
 
 
@@ -76,7 +75,9 @@ def test_a_result_looks_back_and_a_fixture_ahead_and_both_say_so(club):
 
 @pytest.mark.parametrize("report", ["matches", "history", "audit", "grading"])
 def test_a_period_that_ends_before_it_starts_is_refused(club, report):
-    with pytest.raises(LadderError, match="--since 2026-06-14 is after --until 2026-06-12"):
+    with refused(
+        "dates_out_of_order", "since", naming=["--since 2026-06-14", "--until 2026-06-12"]
+    ):
         getattr(club, report)(since="sunday", until="2026-06-12")
 
 

@@ -5,7 +5,6 @@ from datetime import date, datetime, time
 
 import pytest
 
-from ladder import LadderError
 from ladder.files.read.dates import parse_clock, parse_day_and_time
 from ladder.typed_days import read_day
 from tests.refusals import refused
@@ -75,7 +74,7 @@ def test_stamps_as_programs_write_them(written, meant):
 
 @pytest.mark.parametrize("written", ["2026-12-20+01:00", "sunday 20.12.26"])
 def test_a_zone_or_a_day_is_not_taken_for_a_time(written):
-    with pytest.raises(LadderError, match="is not a date"):
+    with refused("bad_date", naming=f'"{written}"', saying="is not a date"):
         read_day(written, TODAY)
 
 
@@ -97,12 +96,12 @@ def test_the_command_stores_the_whole_time(run):
 
 def test_a_pgn_time_is_read_or_refused(club):
     game = '[White "A"]\n[Black "B"]\n[UTCDate "2026.03.01"]\n[UTCTime "{}"]\n[Result "1-0"]\n1-0\n'
-    with pytest.raises(LadderError, match="is not a time of day"):
+    with refused("bad_rows", naming=['"19:3"', "19:30"]):
         club.import_results(io.StringIO(game.format("19:3")))
     club.import_results(io.StringIO(game.format("19:30")))
     assert club.matches()[0].time == time(19, 30)
 
 
 def test_a_month_and_day_after_a_year_are_no_time():
-    with pytest.raises(LadderError, match="not a real date"):
+    with refused("bad_date", naming='"2026 12.20"'):
         parse_day_and_time("2026 12.20", None)

@@ -12,6 +12,7 @@ import pandas as pd
 import pytest
 
 from ladder import BadResultsError, Club, LadderError, StorageError
+from tests.refusals import refused
 
 MISSING = [float("nan"), np.float32("nan"), pd.NA, pd.NaT, np.datetime64("NaT", "ns")]
 MARCH_2 = [
@@ -40,7 +41,7 @@ def test_a_stamp_with_a_zone_is_an_instant_unless_only_a_day_is_wanted(club):
     assert [row.date for row in club.history("A")] == [date(2026, 3, 1), date(2026, 3, 2)]
     assert len(club.history("A", since=midnight)) == 1
     assert len(club.history("A", since=datetime(2026, 3, 2))) == 1
-    with pytest.raises(LadderError, match="without a time, as in 2026-03-02"):
+    with refused("bad_date", naming="2026-03-02", saying="without a time"):
         club.standings(as_of=pd.Timestamp("2026-03-02 19:30"))
 
 
@@ -91,30 +92,30 @@ def test_numpy_numbers_names_and_flags_are_stored_as_pythons(empty):
 
 
 @pytest.mark.parametrize(
-    ("call", "words"),
+    ("call", "code", "field", "named"),
     [
-        (lambda club: club.record("A", "B", on=pd.NaT), "on must be a day, not NaT. Where there"),
-        (lambda club: club.record("A", "B", on=20260302), "on must be a day, not 20260302"),
-        (lambda club: club.record("A", None), "sides must be text or a list, not None"),
-        (lambda club: club.record("A", ["B", pd.NA]), "Each part of sides must be text, not <NA>"),
-        (lambda club: club.record("A", "B", 3, 1, add=True), 'If that is a name, pass "3"'),
-        (lambda club: club.record("A", "B", score=(2, np.nan)), "a number for each side"),
-        (lambda club: club.record("A", "B", score={2, 1}), "a number for each side in order"),
-        (lambda club: club.record("A", "B", score=(2, 1, 0)), "for each of the 2 sides"),
-        (lambda club: club.record("A", "B", draw="no"), "draw must be True or False"),
-        (lambda club: club.add_players(["E", "F"]), r"put \* before it"),
-        (lambda club: club.replay(k="20"), 'k must be a number, not the text "20"'),
-        (lambda club: club.replay(k_until=[30, 40]), "k_until must be a list, not 30"),
-        (lambda club: club.standings(top=2.5), "top must be a whole number, not 2.5"),
-        (lambda club: club.export_rows("history", since=pd.NaT), "since must be a day"),
-        (lambda club: club.calendar_file(round=pd.NA), "round must be a whole number"),
-        (lambda club: club.in_league(np.nan), "league must be text, not nan"),
-        (lambda _: Club(wait=np.nan), "wait must be from 0 to 2,000,000, not nan"),
-        (lambda _: Club(None), "db must be text or a path, not None"),
+        (lambda club: club.record("A", "B", on=pd.NaT), "wrong_type", "on", ["NaT", "None"]),
+        (lambda club: club.record("A", "B", on=20260302), "wrong_type", "on", "20260302"),
+        (lambda club: club.record("A", None), "wrong_type", "sides", "None"),
+        (lambda club: club.record("A", ["B", pd.NA]), "wrong_type", "sides", "<NA>"),
+        (lambda club: club.record("A", "B", 3, 1, add=True), "wrong_type", "sides", '"3"'),
+        (lambda club: club.record("A", "B", score=(2, np.nan)), "wrong_type", "score", "(2, nan)"),
+        (lambda club: club.record("A", "B", score={2, 1}), "wrong_type", "score", "{1, 2}"),
+        (lambda club: club.record("A", "B", score=(2, 1, 0)), "bad_score", "score", "2 sides"),
+        (lambda club: club.record("A", "B", draw="no"), "wrong_type", "draw", "True or False"),
+        (lambda club: club.add_players(["E", "F"]), "wrong_type", "names", "*"),
+        (lambda club: club.replay(k="20"), "wrong_type", "k", '"20"'),
+        (lambda club: club.replay(k_until=[30, 40]), "wrong_type", "k_until", "30"),
+        (lambda club: club.standings(top=2.5), "wrong_type", "top", "2.5"),
+        (lambda club: club.export_rows("history", since=pd.NaT), "wrong_type", "since", "NaT"),
+        (lambda club: club.calendar_file(round=pd.NA), "wrong_type", "round", "<NA>"),
+        (lambda club: club.in_league(np.nan), "wrong_type", "league", "nan"),
+        (lambda _: Club(wait=np.nan), "out_of_range", None, ["wait", "0 to 2,000,000", "nan"]),
+        (lambda _: Club(None), "wrong_type", "db", "None"),
     ],
 )
-def test_a_value_of_the_wrong_kind_is_refused_by_name(club, call, words):
-    with pytest.raises(LadderError, match=words):
+def test_a_value_of_the_wrong_kind_is_refused_by_name(club, call, code, field, named):
+    with refused(code, field, naming=named):
         call(club)
     assert len(club.audit()) == 2
 
@@ -172,6 +173,6 @@ def test_no_option_takes_a_missing_value(club, method, values):
 @pytest.mark.parametrize("place", [":memory:", Path(":memory:"), "file::memory:?cache=shared"])
 def test_a_club_cannot_be_kept_in_memory(club, place):
     for call in (Club, Club.create, Club.demo, club.backup, lambda db: Club.restore("a", db=db)):
-        with pytest.raises(StorageError, match="cannot be kept in memory"):
+        with refused("bad_location", kind=StorageError, saying="in memory"):
             call(place)
     assert not list(Path().glob("*memory*"))

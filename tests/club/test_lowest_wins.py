@@ -72,9 +72,11 @@ def test_sums_are_times_if_any_score_is():
     assert shared_notation([plain, plain._replace(notation="par")]) is None
 
 
-@pytest.mark.parametrize("score", ["1:02 1:04", "+2 E"])
-def test_a_refusal_points_to_the_setting(club, score):
-    with pytest.raises(LadderError, match="league set --lowest-wins"):
+@pytest.mark.parametrize(
+    ("score", "code"), [("1:02 1:04", "ambiguous_score"), ("+2 E", "bad_score")]
+)
+def test_a_refusal_points_to_the_setting(club, score, code):
+    with refused(code, "score", naming="league set --lowest-wins"):
         club.record("Ann", "Bo", score=score, add=True)
 
 
@@ -166,7 +168,7 @@ def test_switching_flips_nothing(club, was_lowest):
 
 def test_a_row_for_a_league_that_reads_the_other_way_is_refused(golf):
     golf.add_league("darts")
-    with pytest.raises(LadderError, match="In darts the highest score wins"):
+    with refused("bad_rows", naming="--league darts", saying="highest"):
         golf.import_results(sheet("League,Player1,Player2,Score|darts,Ann,Bo,3-1"))
 
 

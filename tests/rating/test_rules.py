@@ -1,11 +1,9 @@
 import json
-import re
 from typing import get_args
 
 import pytest
 from hypothesis import given
 
-from ladder.errors import LadderError
 from ladder.rating.rules import (
     KINDS,
     Margin,
@@ -14,27 +12,33 @@ from ladder.rating.rules import (
     check_rule_options,
     rule_sentences,
 )
+from tests.refusals import refused
 from tests.strategies import rule_changes
 
 
 @pytest.mark.parametrize(
-    ("options", "message"),
+    ("options", "code", "field", "named"),
     [
-        ({"k": 0}, "--k must be above 0 and at most 1,000, not 0"),
-        ({"k": float("nan")}, "not nan"),
-        ({"start": float("inf")}, "--start must be from -1,000,000 to 1,000,000, not inf"),
-        ({"regress": 1.5}, "--regress must be from 0 to 1, not 1.5"),
-        ({"scale": 0}, "--scale must be from 1"),
-        ({"gap_cap": -1}, "--gap-cap must be above 0"),
-        ({"k_until": {10: -5}}, "The K of --k-until must be above 0"),
-        ({"k_until": {2.5: 40}}, "whole number of games, not 2.5"),
-        ({"k_above": [(2400, 10), (2400, 12)]}, "both K 10 and K 12"),
-        ({"margin": "big"}, 'none, goals, log, share or lead, not "big"'),
-        ({"kk": 3}, 'no rule "kk"'),
+        ({"k": 0}, "out_of_range", "k", ["above 0", "1,000", "not 0"]),
+        ({"k": float("nan")}, "out_of_range", "k", "nan"),
+        ({"start": float("inf")}, "out_of_range", "start", ["-1,000,000 to 1,000,000", "inf"]),
+        ({"regress": 1.5}, "out_of_range", "regress", ["0 to 1", "1.5"]),
+        ({"scale": 0}, "out_of_range", "scale", "from 1"),
+        ({"gap_cap": -1}, "out_of_range", "gap_cap", "above 0"),
+        ({"k_until": {10: -5}}, "out_of_range", "k_until", ["above 0", "-5"]),
+        ({"k_until": {2.5: 40}}, "wrong_type", "k_until", "2.5"),
+        ({"k_above": [(2400, 10), (2400, 12)]}, "repeated", "k_above", ["K 10", "K 12"]),
+        (
+            {"margin": "big"},
+            "invalid_choice",
+            "margin",
+            ["none, goals, log, share or lead", '"big"'],
+        ),
+        ({"kk": 3}, "unknown_field", None, '"kk"'),
     ],
 )
-def test_a_senseless_rule_is_refused_with_its_value_and_range(options, message):
-    with pytest.raises(LadderError, match=re.escape(message)):
+def test_a_senseless_rule_is_refused_with_its_value_and_range(options, code, field, named):
+    with refused(code, field, naming=named):
         check_rule_options(options)
 
 

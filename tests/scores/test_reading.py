@@ -108,38 +108,38 @@ def test_three_sides_are_placed_by_score(text, places):
 
 
 @pytest.mark.parametrize(
-    ("text", "cause"),
+    ("text", "code", "cause"),
     [
-        ("3", "Cannot read"),
-        ("3-1-2", "Cannot read"),
-        ("nan-1", "Cannot read"),
-        ("1ret2-3", "Cannot read"),
-        ("3-1 ret w/o", "Cannot read"),
-        ("1-1 (4-3 pens) and more", "Cannot read"),
-        ("3-1 (", "Cannot read"),
-        ("9" * 400 + "-1", "A score must be"),
-        ("3 -10", "could be a minus sign"),
-        ("11-11 11-9", "nobody won"),
-        ("1-1 (4-4 pens)", "nobody won"),
-        ("1,200-900", "thousands"),
-        ("1.000-999", "thousands"),
-        ("1:10 1:11", "times"),
-        ("1:02 1:04", "times"),
-        ("1:12 1:14", "times"),
-        ("1:02.4-1:04.1", "times"),
-        ("1-1 (4-3)", "different results"),
-        ("1-1 (2-1 aet)", "different results"),
-        ("2-0 (9-11 9-11)", "different results"),
-        ("6-4 6-7 (8-10)", "last set's tie-break or the match's"),
-        ("6-4 3-6 (8)", "what the brackets"),
-        ("6-4 6-3 (8-10)", "what the brackets"),
-        ("0-3 w/o", "contradicts the named winner"),
-        ("1-1 (3-4 pens)", "contradicts the named winner"),
-        ("3-4 pens", "contradicts the named winner"),
+        ("3", "bad_score", "Cannot read"),
+        ("3-1-2", "bad_score", "Cannot read"),
+        ("nan-1", "bad_score", "Cannot read"),
+        ("1ret2-3", "bad_score", "Cannot read"),
+        ("3-1 ret w/o", "bad_score", "Cannot read"),
+        ("1-1 (4-3 pens) and more", "bad_score", "Cannot read"),
+        ("3-1 (", "bad_score", "Cannot read"),
+        ("9" * 400 + "-1", "out_of_range", ""),
+        ("3 -10", "ambiguous_score", "3 to -1"),
+        ("11-11 11-9", "bad_score", "nobody won"),
+        ("1-1 (4-4 pens)", "bad_score", "nobody won"),
+        ("1,200-900", "ambiguous_score", "thousands"),
+        ("1.000-999", "ambiguous_score", "thousands"),
+        ("1:10 1:11", "ambiguous_score", "--lowest-wins"),
+        ("1:02 1:04", "ambiguous_score", "--lowest-wins"),
+        ("1:12 1:14", "ambiguous_score", "--lowest-wins"),
+        ("1:02.4-1:04.1", "ambiguous_score", "--lowest-wins"),
+        ("1-1 (4-3)", "ambiguous_score", "different results"),
+        ("1-1 (2-1 aet)", "ambiguous_score", "different results"),
+        ("2-0 (9-11 9-11)", "ambiguous_score", "different results"),
+        ("6-4 6-7 (8-10)", "ambiguous_score", "6-7(8)"),
+        ("6-4 3-6 (8)", "ambiguous_score", "7-6(5)"),
+        ("6-4 6-3 (8-10)", "ambiguous_score", "7-6(5)"),
+        ("0-3 w/o", "contradictory_result", "named winner"),
+        ("1-1 (3-4 pens)", "contradictory_result", "named winner"),
+        ("3-4 pens", "contradictory_result", "named winner"),
     ],
 )
-def test_a_doubtful_score_is_refused_with_its_cause(text, cause):
-    with pytest.raises(LadderError, match=cause):
+def test_a_doubtful_score_is_refused_with_its_cause(text, code, cause):
+    with refused(code, saying=cause):
         decide((1, 2), parse_score(text))
 
 

@@ -20,9 +20,9 @@ pytestmark = pytest.mark.every_case_on_postgres
 
 
 def test_a_missing_club_is_not_created_and_db_is_offered_before_init():
-    with pytest.raises(StorageError, match=r"--db.*ladder init") as refusal:
+    with refused("no_club", kind=StorageError, naming=str(Path("typo.db").resolve())) as refusal:
         Club("typo.db")
-    assert str(Path("typo.db").resolve()) in str(refusal.value)
+    assert re.search("--db.*ladder init", str(refusal.value))
     assert not Path("typo.db").exists()
 
 
@@ -75,7 +75,7 @@ def test_a_damaged_file_says_so():
     Club.demo("club.db")
     data = Path("club.db").read_bytes()
     Path("club.db").write_bytes(data[: len(data) // 2])
-    with pytest.raises(StorageError, match=r"damaged.*`ladder restore BACKUP`"):
+    with refused("damaged", kind=StorageError, naming="`ladder restore BACKUP`"):
         Club("club.db").standings()
 
 
@@ -91,7 +91,9 @@ def test_garbled_text_is_damage_too(text):
 
 def test_a_statement_that_sqlite_refuses_is_not_called_damage():
     club = Club.create("club.db")
-    with pytest.raises(StorageError, match=r"no such function.*ladder verify") as refusal:
+    with refused(
+        "storage_failed", kind=StorageError, naming=["no such function", "ladder verify"]
+    ) as refusal:
         sql(club, "SELECT from_a_later_version()")
     assert not re.search("(?i)damaged|restore", str(refusal.value))
 
@@ -221,7 +223,7 @@ def test_a_backup_that_fails_its_check_is_not_kept(loss):
     club = Club.create("club.db")
     club.record("A", "B", add=True)
     sql(club, f"DELETE FROM {loss}")
-    with pytest.raises(StorageError, match="failed its check"):
+    with refused("damaged", kind=StorageError, naming="ladder verify"):
         club.backup("copy.db")
     assert [path.name for path in Path().iterdir()] == ["club.db"]
 

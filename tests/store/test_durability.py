@@ -249,7 +249,7 @@ def test_a_full_disk_leaves_the_club_as_it_was():
 
     event.listen(Engine, "connect", no_room)
     try:
-        with pytest.raises(StorageError, match="is full"):
+        with refused("storage_failed", kind=StorageError, saying="is full"):
             club.import_results(file(*RESULTS))
     finally:
         event.remove(Engine, "connect", no_room)

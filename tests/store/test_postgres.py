@@ -1,13 +1,14 @@
 """The encodings and the URLs that PostgreSQL allows."""
 
 import os
+import re
 import uuid
 from contextlib import ExitStack
 from urllib.parse import quote
 
 import pytest
 
-from ladder import Club, LadderError, StorageError
+from ladder import Club, StorageError
 from ladder.club.records.backups import restore
 from ladder.store.location import label, locate
 from tests.observing import every_report, faults, file, sql
@@ -63,8 +64,9 @@ def test_latin1_names_the_character_that_it_lacks_and_nothing_is_written(encoded
         lambda: restore("other.db", db=url),
         lambda: other.backup(empty),
     ):
-        with pytest.raises(LadderError, match=r'cannot hold the character "[Łł]"') as refusal:
+        with refused("bad_text") as refusal:
             attempt()
+        assert re.search('"[Łł]"', str(refusal.value))
         assert not isinstance(refusal.value, StorageError)  # The web would hide that one.
     assert (every_report(club), club.audit()) == before
     with refused("no_club", kind=StorageError):

@@ -1,4 +1,5 @@
 import json
+import re
 import sqlite3
 from contextlib import closing
 from pathlib import Path
@@ -138,9 +139,12 @@ def test_a_file_that_is_no_ladder_is_refused_and_left_untouched(kind):
 )
 def test_the_database_itself_refuses_what_must_never_be(club, statement):
     club.record("A", "B")
-    refusal = "(?i)constraint|never changed"
-    with pytest.raises(StorageError, match=refusal), club.database.writing() as connection:
+    with (
+        refused("storage_failed", kind=StorageError) as refusal,
+        club.database.writing() as connection,
+    ):
         connection.exec_driver_sql(statement)
+    assert re.search("(?i)constraint|never changed", str(refusal.value))  # The database's words.
 
 
 @pytest.mark.parametrize(("win", "sport"), [(1, "chess"), (3, "other")])

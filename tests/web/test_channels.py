@@ -19,12 +19,11 @@ def private_url(monkeypatch):
 
 def test_the_page_and_the_api_refuse_a_private_address(club, phone, private_url):
     boss = phone("Boss")
-    for answer in (
-        boss.post("/organise/do/add_channel", url=private_url),
-        boss.api("/actions/add_channel", url=private_url),
-    ):
+    in_json = boss.api("/actions/add_channel", url=private_url)
+    assert (in_json.json["code"], in_json.json["field"]) == ("bad_address", "url")
+    for answer in (boss.post("/organise/do/add_channel", url=private_url), in_json):
         assert answer.status_code == 400
-        assert "an address that is not public" in answer.text
+        assert "not public" in answer.text
         assert "s3cret" not in answer.text
     assert club.channels() == []
 

@@ -237,7 +237,9 @@ def test_a_challenge_on_each_of_two_ladders_needs_a_choice(club, phone, challeng
     loser = phone("A")
     asked = loser.post("/enter", opponent="C", result="lost")
     assert 'each of Squash and Tennis. Say which with "Where it counts".' in words(asked)
-    assert loser.api("/matches", sides=["C", "A"]).json["error"].endswith('with "competition".')
+    refusal = loser.api("/matches", sides=["C", "A"]).json
+    assert (refusal["code"], refusal["field"]) == ("missing", "competition")
+    assert '"competition"' in refusal["error"]
     loser.post("/enter", opponent="C", result="lost", counts="in:Tennis")
     assert statuses(club) == ["open", "played"]
 
@@ -293,7 +295,7 @@ def test_the_api_runs_a_challenge(club, phone):
         ("/challenges", {}, 400, "missing", '"defender"'),
         ("/challenges", {"defender": 1}, 400, "wrong_type", '"defender"'),
         ("/challenges", {"defender": "B", "in": "Squash"}, 400, "unknown_field", '"in"'),
-        ("/challenges", {"defender": "B"}, 400, "missing", 'with "competition"'),
+        ("/challenges", {"defender": "B"}, 400, "missing", '"competition"'),
         (
             "/challenges",
             {"defender": "A", "competition": "Squash"},

@@ -62,8 +62,8 @@ def test_names_and_notes_stay_text_on_every_page(club, phone):
         ("/what-if?k=0", 400, "K must be above 0"),
         ("/predict?a=A&b=A", 400, "named twice"),
         ("/nowhere", 404, "Not found"),
-        ("/api/standings?tpo=3", 400, "no parameter"),
-        ("/api/nowhere", 404, '"error"'),
+        ("/api/standings?tpo=3", 400, '"unknown_field"'),
+        ("/api/nowhere", 404, '"not_found"'),
     ],
 )
 def test_bad_input_gets_a_helpful_page(phone, path, status, message):

@@ -62,7 +62,7 @@ def test_past_a_hundred_results_they_are_refused(club, phone, clock):
     assert enter(loser, "C", "B", request_key="last").status_code == 201
     refused = enter(loser, "D", "B")
     assert (refused.status_code, len(statuses(club))) == (400, 100)
-    assert "100 results in the last 24 hours" in refused.json["error"]
+    assert (refused.json["code"], "100" in refused.json["error"]) == ("daily_limit", True)
     assert "100 results" in loser.post("/enter", opponent="D", result="lost").text
     assert enter(loser, "C", "B", request_key="last").status_code == 200
     clock.advance(days=1)

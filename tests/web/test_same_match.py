@@ -4,7 +4,6 @@ from datetime import date
 
 import pytest
 
-from ladder import LadderError
 from tests.observing import every_report, faults, file, ratings, statuses, summaries
 from tests.refusals import refused
 
@@ -80,7 +79,7 @@ def test_time_does_not_confirm_an_entry_that_the_organiser_gave_otherwise(club, 
 def test_recording_a_loss_that_a_player_has_entered_asks(club, phone, league, options):
     club.add_league("other")
     phone("B").post("/enter", **LOSS, score="3-1")
-    with pytest.raises(LadderError, match=r"B has entered match 1.*--another"):
+    with refused("same_match", "another", naming=["match 1", "--another"], saying="B has entered"):
         club.in_league(league).record("A", "B", **options)
     assert club.in_league(league).record("A", "B", **options, another=True).match == 2
 

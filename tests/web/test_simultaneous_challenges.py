@@ -29,4 +29,5 @@ def test_two_challenges_of_one_player_give_one_challenge_and_one_refusal():
         answers = dict(pool.map(challenge, tokens))
     (issued,) = club.challenges()
     assert sorted(answers) == [201, 400]
-    assert answers[400]["error"].startswith(f"A has a challenge with {issued.challenger}")
+    assert (answers[400]["code"], answers[400]["field"]) == ("cannot_challenge", "defender")
+    assert f"with {issued.challenger}" in answers[400]["error"]

@@ -192,7 +192,9 @@ def test_the_api_tunes_the_system_that_it_is_asked_for(club, phone):
     rows = boss.api_get("/tune?system=all").json
     assert {"best Elo", "best Glicko-2"} <= {row["rules"] for row in rows}
     assert sum(row["advised"] for row in rows) == 1
-    for refused in (boss.api_get("/tune?system=best"), boss.get("/organise/tune?system=best")):
+    in_json = boss.api_get("/tune?system=best")
+    assert (in_json.json["code"], in_json.json["field"]) == ("invalid_choice", "system")
+    for refused in (in_json, boss.get("/organise/tune?system=best")):
         assert refused.status_code == 400
         assert "elo, glicko2 or all" in refused.text
 

@@ -196,8 +196,11 @@ def test_the_server_takes_a_large_body_only_from_an_organiser(club):
         assert post(body)[0] == 401
         assert post(None, **waiting, **{"Content-Length": str(len(body))})[0] == 401
         assert post(body, **boss)[0] == 200
-        assert "limit of 10 MB" in post(bytes(2 * LARGEST_FILE), **boss)[1]
-        assert "limit of 10 MB" in post(None, **boss, **{"Content-Length": str(10**10)})[1]
+        for _, text in (
+            post(bytes(2 * LARGEST_FILE), **boss),
+            post(None, **boss, **{"Content-Length": str(10**10)}),
+        ):
+            assert (json.loads(text)["code"], "10 MB" in text) == ("over_limit", True)
 
 
 def test_the_api_imports_with_pythons_keywords(club, phone, boss):
@@ -205,7 +208,8 @@ def test_the_api_imports_with_pythons_keywords(club, phone, boss):
     (trial,) = send(boss, "/api/import", SHEET, dry_run=True, columns=columns).json
     assert (trial["entry"], trial["first_rows"][0]) == (None, "B beat A on 2020-03-01")
     assert send(boss, "/api/import", SHEET).json[0]["added"] == 2
-    assert '"sync"' in send(boss, "/api/import", SHEET.replace("A,B", "B,A")).json["error"]
+    refusal = send(boss, "/api/import", SHEET.replace("A,B", "B,A")).json
+    assert (refusal["code"], '"sync"' in refusal["error"]) == ("sheet_changed", True)
     send(boss, "/api/import-players", "Zed,1700\n")
     assert ratings(club)["Zed"] == 1700
     assert send(phone("A"), "/api/import", SHEET).status_code == 403

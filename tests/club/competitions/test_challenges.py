@@ -68,7 +68,7 @@ def test_voiding_an_old_result_moves_the_later_ones(club):
     ],
 )
 def test_a_challenge_that_cannot_be_is_refused_with_what_can(club, sides, message):
-    with pytest.raises(LadderError) as refusal:
+    with refused("cannot_challenge") as refusal:
         club.issue_challenge(*sides)
     assert (str(refusal.value), club.challenges()) == (message, [])
 
@@ -86,7 +86,7 @@ def test_targets_say_why_not(club, clock):
         "F and E met on 2026-03-01, and may meet again from 2026-03-08.",
     ]
     assert rows[0].chance == pytest.approx(1 / (1 + 10 ** (16 / 400)))
-    with pytest.raises(LadderError, match="Play or cancel challenge 1 first"):
+    with refused("cannot_challenge", "defender", naming="challenge 1"):
         club.issue_challenge("D", "A")
     clock.advance(days=6)
     assert club.targets("F")[-1].why_not
@@ -123,7 +123,7 @@ def test_a_challenge_that_was_called_off_takes_no_result_or_answer(club, answer,
     getattr(club, f"{answer}_challenge")(1)
     assert club.record("B", "E").receipt.summary == "Match 1: B beat E."
     assert (order(club), statuses(club)) == (after, [status])
-    with pytest.raises(LadderError, match=f"Challenge 1 is over: it was {status}"):
+    with refused("closed", naming=["Challenge 1", status]):
         club.accept_challenge(1)
 
 
@@ -161,7 +161,7 @@ def test_after_a_forfeit_a_result_fills_the_return_challenge(club, clock):
 def test_the_organiser_can_enter_an_answer_that_came_in_time(club, clock):
     club.issue_challenge("E", "B")
     clock.advance(days=8)
-    with pytest.raises(LadderError, match="give its day with --on"):
+    with refused("closed", naming="--on"):
         club.accept_challenge(1)
     club.accept_challenge(1, on="2026-03-03")
     assert (order(club), statuses(club)) == ("ABCDEF", ["accepted"])
@@ -205,11 +205,17 @@ def test_new_rules_leave_the_past_and_its_deadlines_alone(club):
 
 
 @pytest.mark.parametrize(
-    "options",
-    [{"reply_days": 0}, {"play_days": 0}, {"play_days": 4}, {"reach": -1}, {"movement": "up"}],
+    ("options", "code", "field"),
+    [
+        ({"reply_days": 0}, "out_of_range", "reply_days"),
+        ({"play_days": 0}, "out_of_range", "play_days"),
+        ({"play_days": 4}, "conflicting_options", None),
+        ({"reach": -1}, "out_of_range", "reach"),
+        ({"movement": "up"}, "invalid_choice", "movement"),
+    ],
 )
-def test_rules_that_cannot_work_are_refused(club, options):
-    with pytest.raises(LadderError, match="--" + next(iter(options)).replace("_", "-")):
+def test_rules_that_cannot_work_are_refused(club, options, code, field):
+    with refused(code, field, naming="--" + next(iter(options)).replace("_", "-")):
         club.set_competition("Squash", **options)
 
 

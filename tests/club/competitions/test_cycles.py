@@ -2,7 +2,6 @@
 
 import pytest
 
-from ladder import LadderError
 from tests.observing import groups, pairings, play, points, signed_in
 from tests.refusals import refused
 
@@ -13,7 +12,7 @@ def test_a_swiss_pairs_by_score_and_gives_each_bye_its_points(draw):
     club = draw("swiss", "ABCDE", bye_points=1)
     assert (pairings(club), points(club)["E"]) == ("AC DB", 1)
     play(club, "AC")
-    with pytest.raises(LadderError, match="no result yet for fixture 2"):
+    with refused("results_outstanding", naming="fixture 2"):
         club.next_in_competition("T")
     play(club, "BD")
     assert club.next_in_competition("T").round == 2

@@ -2,7 +2,6 @@
 
 import pytest
 
-from ladder import LadderError
 from tests.observing import order
 from tests.refusals import refused
 
@@ -84,7 +83,7 @@ def test_withdrawing_a_double_before_the_merge_keeps_the_player(club):
 
 def test_pairs_climb_together_and_go_by_either_name(club):
     club.add_competition("Doubles", "A+B", "C+D", "E+F", kind="challenge", order="given")
-    with pytest.raises(LadderError, match="Say which with --in NAME"):
+    with refused("missing", "competition", naming="--in NAME"):
         club.issue_challenge("E", "B")
     club.issue_challenge("F", "B+A", competition="Doubles")
     with refused("bad_sides"):
@@ -92,9 +91,9 @@ def test_pairs_climb_together_and_go_by_either_name(club):
     club.record("F+E", "A+B")
     assert [row.player for row in club.positions("Doubles")] == ["E + F", "A + B", "C + D"]
     assert order(club, "Squash") == "ABCDEF"
-    with pytest.raises(LadderError, match="two pairs of Doubles"):
+    with refused("cannot_merge", naming=["Doubles", "competition withdraw"]):
         club.merge_players("C", "A")
-    with pytest.raises(LadderError, match="a pair in Doubles"):
+    with refused("cannot_merge", naming="Doubles", saying="a pair"):
         club.merge_players("C", "D")
 
 
@@ -104,7 +103,7 @@ def test_going_away_cancels_a_challenge_and_ends_by_itself(club, clock):
     clock.advance(days=9)
     assert (order(club), club.challenges()[0].status) == ("ABCDEF", "cancelled")
     for sides in ("EB", "BA"):
-        with pytest.raises(LadderError, match="B is away until 2026-03-10"):
+        with refused("cannot_challenge", "defender", naming="2026-03-10", saying="B is away"):
             club.issue_challenge(*sides)
     assert (
         club.mark_away("Squash", "B", until="yesterday", dry_run=True).summary
@@ -206,7 +205,7 @@ def test_no_undo_or_redo_puts_a_player_in_two_pairs(club, is_redo):
 @pytest.mark.parametrize("kind", ["challenge", "boxes"])
 def test_an_unknown_entrant_is_refused_with_the_way_to_add_them(draw, kind):
     club = draw(kind)
-    with pytest.raises(LadderError, match="player add"):
+    with refused("unknown_player", naming="player add"):
         club.join_competition("T", "Zed")
-    with pytest.raises(LadderError, match="player add"):
+    with refused("unknown_player", naming="player add"):
         club.add_competition("U", "A", "Zed", kind=kind)

@@ -2,7 +2,6 @@
 
 import pytest
 
-from ladder import BadRowsError, LadderError
 from tests.observing import pairings, play, points, signed_in
 from tests.refusals import refused
 
@@ -20,9 +19,9 @@ def test_a_result_takes_the_earlier_fixture_and_its_home_side(draw):
     assert recorded.receipt.summary.endswith("fixture 1 in T. B gets 3 points and A 0.")
     assert (club.matches()[0].home_side, club.fixtures()[0].score) == (2, "0-2")
     assert filled(club, "A", "B") == 2
-    with pytest.raises(LadderError, match="say who was at home"):
+    with refused("missing", "home"):
         club.record("A", "B")
-    with pytest.raises(LadderError, match="no open fixture in T: fixture 2 has match 2"):
+    with refused("no_open_fixture", "competition", naming=["fixture 2", "match 2"]):
         club.record("A", "B", competition="T")
 
 
@@ -57,7 +56,7 @@ def test_after_the_last_day_only_the_organiser_can_fill_a_box(draw, clock):
 def test_two_competitions_with_a_fixture_are_asked_about(draw):
     draw("boxes", "AB")
     club = draw("knockout", "AB", name="Cup")
-    with pytest.raises(LadderError, match=r"each of T and Cup\. Say which with --in"):
+    with refused("missing", "competition", naming=["T and Cup", "--in"]):
         club.record("A", "B")
     assert (filled(club, "A", "B", competition="cup"), filled(club, "A", "B")) == (2, 1)
 
@@ -179,9 +178,9 @@ def season(draw):
 
 def test_a_second_result_is_not_taken_for_the_return_fixture(season):
     first = season.record("P", "Q", score="1-2").match
-    with pytest.raises(LadderError, match=f"in Season has match {first} as its result") as refusal:
+    remedy = "`ladder match edit 1 P Q --score 2-1`"
+    with refused("missing", "home", naming=["Season", f"match {first}", remedy]):
         season.record("P", "Q", score="2-1")
-    assert "instead, run `ladder match edit 1 P Q --score 2-1`." in str(refusal.value)
     (notice,) = season.record("P", "Q", score="2-2", neutral=True).receipt.notices
     assert notice.startswith(f"It is a friendly, as their fixture in Season has match {first} as")
     assert notice.remedies[1].startswith("If match 2 is their other fixture")
@@ -190,9 +189,9 @@ def test_a_second_result_is_not_taken_for_the_return_fixture(season):
 @pytest.mark.parametrize("where", [{}, {"competition": "Season"}])
 def test_a_fixtures_very_result_is_taken_again_only_as_another_match(season, where):
     season.record("P", "Q", score="1-2")
-    with pytest.raises(LadderError, match="Match 1 is on file already: Q beat P 2-1") as refusal:
+    with refused("same_match", "another", naming=["Match 1", "Q beat P 2-1"]):
         season.record("Q", "P", score="2-1", **where)
-    assert (refusal.value.field, len(season.matches())) == ("another", 1)
+    assert len(season.matches()) == 1
     assert filled(season, "Q", "P", score="2-1", competition="Season", another=True) == 2
 
 
@@ -200,7 +199,7 @@ def test_another_score_for_that_days_win_is_asked_about_even_in_the_next_cycle(d
     club = draw("boxes")
     club.record("A", "B", score="3-1")
     club.next_in_competition("T")
-    with pytest.raises(LadderError, match="run `ladder match edit 1 A B --score 3-2`"):
+    with refused("same_match", "another", naming="`ladder match edit 1 A B --score 3-2`"):
         club.record("B", "A", score="2-3")
     assert len(club.matches()) == 1
     assert filled(club, "B", "A", score="2-3", competition="T 2") is not None
@@ -208,7 +207,7 @@ def test_another_score_for_that_days_win_is_asked_about_even_in_the_next_cycle(d
 
 def test_an_awarded_fixture_is_named_before_the_return_fixture(season):
     season.award_fixture(season.fixtures(competition="Season")[0].fixture, "P")
-    with pytest.raises(LadderError, match="a friendly, as their fixture in Season was awarded"):
+    with refused("missing", "home", naming=["Season", "awarded"]):
         season.record("P", "Q")
 
 
@@ -225,5 +224,5 @@ def test_a_result_from_just_before_the_start_says_how_to_count_it(season):
 def test_a_second_row_for_one_cup_tie_is_told_of_the_first(draw, tmp_path):
     club, sheet = draw("knockout", on="2026-02-01"), tmp_path / "cup.csv"
     sheet.write_text("date,winner,loser\n2026-02-02,A,D\n2026-02-03,D,A\n")
-    with pytest.raises(BadRowsError, match="fixture 1 is filled by an earlier row"):
+    with refused("bad_rows", naming=["Line 3", "fixture 1"], saying="earlier row"):
         club.import_results(sheet, competition="T")

@@ -1,6 +1,5 @@
 import pytest
 
-from ladder import LadderError
 from tests.observing import pairings, play
 from tests.refusals import refused
 
@@ -77,13 +76,12 @@ def test_the_draw_changes_only_before_play(draw):
     club.withdraw_entrant("T", "A", expunge=True)
     assert pairings(club) == "CB D?"
     play(club, "CB")
-    for attempt in (
-        lambda: club.join_competition("T", "E"),
-        lambda: club.move_entrant("T", "D", to=2),
-        lambda: club.withdraw_entrant("T", "D", expunge=True),
-    ):
-        with pytest.raises(LadderError, match="T has begun"):
-            attempt()
+    with refused("already_begun"):
+        club.join_competition("T", "E")
+    with refused("already_begun", "to"):
+        club.move_entrant("T", "D", to=2)
+    with refused("not_applicable", naming="--expunge", saying="has begun"):
+        club.withdraw_entrant("T", "D", expunge=True)
 
 
 def test_a_tie_that_both_sides_lost_does_not_look_unplayed(draw):

@@ -2,7 +2,7 @@
 
 import pytest
 
-from ladder import AlreadyEnteredError, BadRowsError, LadderError, StaleError
+from ladder import AlreadyEnteredError, BadRowsError, StaleError
 from tests.observing import file, order, signed_in
 from tests.refusals import refused
 
@@ -45,7 +45,7 @@ def test_a_corrected_name_finds_its_challenge_and_leaves_the_wrong_one(club):
 
 
 def test_out_of_reach_a_player_is_refused_and_the_organiser_told(club):
-    with pytest.raises(LadderError, match="A is more than 4 places above F"):
+    with refused("cannot_challenge", "competition", naming="4 places"):
         signed_in(club, "A").report_result(["F", "A"], {"competition": "Squash"})
     assert club.record("F", "B", competition="Squash", dry_run=True).receipt.notices == []
     assert (
@@ -75,7 +75,7 @@ def test_two_challenges_between_the_same_sides_are_asked_about(start):
     club = start("Tennis")
     for name in ("Squash", "Tennis"):
         club.issue_challenge("E", "B", competition=name)
-    with pytest.raises(LadderError, match=r"each of Squash and Tennis\. Say which with --in NAME"):
+    with refused("missing", "competition", naming=["Squash and Tennis", "--in NAME"]):
         club.record("E", "B")
     club.record("E", "B", competition="Tennis")
     assert (order(club, "Squash"), order(club, "Tennis")) == ("ABCDEF", "AEBCDF")
@@ -122,8 +122,8 @@ def test_without_a_challenge_a_player_must_still_wait_for_a_rematch_or_a_return(
     club.mark_away("Squash", "A", until="2026-04-30")
     club.record("B", "E", competition="Squash")
     clock.advance(days=4)
-    for rival, message in (("A", "A is away"), ("B", "may meet again from 2026-03-08")):
-        with pytest.raises(LadderError, match=message):
+    for rival, day in (("A", "2026-04-30"), ("B", "2026-03-08")):
+        with refused("cannot_challenge", "competition", naming=day):
             signed_in(club, "E").report_result(["E", rival], {"competition": "Squash"})
 
 

@@ -2,7 +2,6 @@
 
 import pytest
 
-from ladder import LadderError
 from tests.observing import groups, pairings, play, points
 from tests.refusals import refused
 
@@ -55,19 +54,35 @@ def test_what_cannot_be_played_is_refused(empty, kind, sides, options, code, fie
 
 
 @pytest.mark.parametrize(
-    ("kind", "sides", "options", "message"),
+    ("kind", "sides", "options", "code", "field", "named"),
     [
-        ("boxes", "AB", {"rounds": 3}, "--rounds is for a Swiss, and not for a box league"),
-        ("challenge", "AB", {"up": 1}, "--up is for a box league, a round robin or a table"),
-        ("round-robin", "ABCD", {"every": 7, "ends": "2026-06-20"}, "last round on 2026-06-29"),
-        ("boxes", "AB", {"win_points": 0}, "A win would be worth 0, a draw 1"),
-        ("boxes", "AB", {"score_points": ["3-0=1-7"]}, "gives the loser more"),
-        ("boxes", "AB", {"score_points": ["2-2=4-3"]}, "level score"),
+        ("boxes", "AB", {"rounds": 3}, "not_applicable", "rounds", ["Swiss", "box league"]),
+        (
+            "challenge",
+            "AB",
+            {"up": 1},
+            "not_applicable",
+            "up",
+            ["box league", "round robin", "table"],
+        ),
+        (
+            "round-robin",
+            "ABCD",
+            {"every": 7, "ends": "2026-06-20"},
+            "dates_out_of_order",
+            "ends",
+            "2026-06-29",
+        ),
+        ("boxes", "AB", {"win_points": 0}, "out_of_range", "win_points", "--draw-points"),
+        ("boxes", "AB", {"score_points": ["3-0=1-7"]}, "out_of_range", "score_points", "loser"),
+        ("boxes", "AB", {"score_points": ["2-2=4-3"]}, "out_of_range", "score_points", "level"),
     ],
 )
-def test_a_refusal_of_options_says_what_is_wrong_with_them(empty, kind, sides, options, message):
+def test_a_refusal_of_options_says_what_is_wrong_with_them(
+    empty, kind, sides, options, code, field, named
+):
     empty.add_players(*"ABCD")
-    with pytest.raises(LadderError, match=message):
+    with refused(code, field, naming=named):
         empty.add_competition("T", *sides, kind=kind, **options)
     assert empty.competitions() == []
 
@@ -126,7 +141,7 @@ def test_it_cannot_close_before_one_of_its_results(draw, clock):
 def test_the_start_can_be_made_earlier_to_take_in_older_results(draw):
     club = draw("table", "")
     club.add_players("A", "B")
-    with pytest.raises(LadderError, match="competition set T --starts 2025-01-01"):
+    with refused("outside_dates", naming="competition set T --starts 2025-01-01"):
         play(club, "AB", competition="T", on="2025-01-01")
     club.set_competition("T", starts="2025-01-01")
     play(club, "AB", competition="T", on="2025-01-01")

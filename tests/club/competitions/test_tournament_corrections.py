@@ -2,7 +2,6 @@
 
 import pytest
 
-from ladder import LadderError
 from tests.refusals import refused
 
 
@@ -67,8 +66,8 @@ def test_a_join_cannot_be_redone_against_someone_who_has_been_merged_away(club):
     add(club, "boxes")
     club.join_competition("T", "E")
     undone = club.undo().entry
-    club.merge_players("A", "F")
-    with pytest.raises(LadderError, match="Merged A into F"):
+    later = club.merge_players("A", "F")
+    with refused("in_use", naming=later.summary):
         club.undo(undone)
 
 
@@ -77,16 +76,16 @@ def test_a_join_cannot_be_redone_once_a_merge_has_given_that_player_a_seat(club)
     club.record("A", "C")
     club.join_competition("T", "E")
     undone = club.undo().entry
-    club.merge_players("B", "E")
-    with pytest.raises(LadderError, match="Merged B into E"):
+    later = club.merge_players("B", "E")
+    with refused("in_use", naming=later.summary):
         club.undo(undone)
 
 
 def test_a_merge_cannot_be_undone_once_others_are_drawn_against_the_one_who_stayed(club):
     add(club, "boxes")
     merged = club.merge_players("A", "F").entry
-    club.join_competition("T", "E")
-    with pytest.raises(LadderError, match="E joined T"):
+    later = club.join_competition("T", "E")
+    with refused("in_use", naming=later.summary):
         club.undo(merged)
 
 
@@ -95,16 +94,16 @@ def test_a_merge_cannot_be_undone_once_the_one_who_stayed_has_played_a_later_tie
     club.record("A", "D")
     club.record("B", "C")
     merged = club.merge_players("A", "F").entry
-    club.record("F", "B")
-    with pytest.raises(LadderError, match="F beat B"):
+    later = club.record("F", "B").receipt
+    with refused("in_use", naming=later.summary):
         club.undo(merged)
 
 
 def test_a_void_tournament_cannot_come_back_with_a_player_drawn_against_themselves(club):
     add(club, "boxes")
     voided = club.void_competition("T").entry
-    club.merge_players("A", "B")
-    with pytest.raises(LadderError, match="Merged A into B"):
+    later = club.merge_players("A", "B")
+    with refused("in_use", naming=later.summary):
         club.undo(voided)
 
 

@@ -2,7 +2,7 @@ from random import Random
 
 import pytest
 
-from ladder import Club, LadderError
+from ladder import Club
 from ladder.club.forecasts.tuning import as_options
 from tests.observing import file, ratings
 from tests.refusals import refused
@@ -77,7 +77,7 @@ def test_a_simulation_starts_from_the_table_and_repeats_with_its_seed(club):
 
 def test_a_simulation_takes_a_bare_list_of_fixtures_and_names_an_unknown_side(club):
     assert len(club.simulate(file("Home,Away", "A,B")).rows) == 2
-    with pytest.raises(LadderError, match='Line 2: No player "Q"'):
+    with refused("bad_rows", naming=["Line 2", '"Q"', "player list"]):
         club.simulate(file("Home,Away", "A,Q"))
 
 

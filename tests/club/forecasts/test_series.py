@@ -44,19 +44,18 @@ def test_an_even_series_can_end_level_without_a_drawn_game():
 
 
 @pytest.mark.parametrize(
-    ("sport", "best_of", "said"),
+    ("sport", "best_of", "named"),
     [
-        ("squash", 4, "must be odd"),
-        ("squash", 0, "from 1 to 99, not 0"),
-        ("chess", 0, "from 1 to 199, not 0"),
-        ("football", 10**9, "from 1 to 199"),
+        ("squash", 4, "odd"),
+        ("squash", 0, ["1 to 99", "not 0"]),
+        ("chess", 0, ["1 to 199", "not 0"]),
+        ("football", 10**9, "1 to 199"),
     ],
 )
-def test_a_length_that_cannot_be_played_is_refused(club, sport, best_of, said):
+def test_a_length_that_cannot_be_played_is_refused(club, sport, best_of, named):
     club.set_league(sport=sport)
-    with refused("out_of_range", "best_of") as refusal:
+    with refused("out_of_range", "best_of", naming=named):
         club.predict("A", "B", best_of=best_of)
-    assert said in str(refusal.value)
 
 
 def test_the_command_prints_an_even_series_with_its_half_points(run, clock):

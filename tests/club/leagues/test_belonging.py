@@ -1,6 +1,6 @@
 import pytest
 
-from ladder import Club, LadderError, NotFoundError
+from ladder import Club, NotFoundError
 from ladder.club.core.roster import members_of, read_names
 from tests.observing import every_report, faults, file, ratings, sql
 from tests.refusals import refused
@@ -119,7 +119,7 @@ def test_a_league_in_use_or_the_only_one_is_not_removed(club):
     club.void_match(club.record("A", "B").match)
     club.in_league("darts").add_competition("Oche", "A", "B", kind="challenge")
     for name, held in (("main", "1 match"), ("darts", "1 competition")):
-        with pytest.raises(LadderError, match=f"it has {held}"):
+        with refused("in_use", naming=held):
             club.remove_league(name)
 
 

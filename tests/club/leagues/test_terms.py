@@ -60,7 +60,8 @@ def test_chess_pages_say_white(chess):
         assert "at home" not in ann.text(path).lower()
     assert "with Black" in ann.text("/matches/1?league=main")
     refusal = ann.api("/matches", sides=["Ann", "Bo"]).json
-    assert refusal["error"].endswith('who had White. Pass "home", or "neutral".')
+    assert (refusal["code"], refusal["field"]) == ("missing", "home")
+    assert all(named in refusal["error"] for named in ("White", '"home"', '"neutral"'))
 
 
 def test_the_form_offers_colours_even_where_they_move_no_rating(chess):

@@ -6,11 +6,12 @@ import socket
 import pytest
 import requests
 
-from ladder import Club, LadderError
+from ladder import Club
 from ladder.club.notifications.addresses import is_public
 from ladder.club.notifications.services import deliver
 from ladder.store.database import Database
 from tests.observing import sql
+from tests.refusals import refused
 from tests.store.freeze import fill
 
 NOT_PUBLIC = "Only a channel added in a terminal may reach an address that is not public"
@@ -72,7 +73,7 @@ def test_a_visitor_cannot_add_a_private_address_and_the_terminal_can(empty, web,
     hosts.update({spelling: spelling for spelling in ("2130706433", "0x7f.0.0.1", "127.1")})
     hosts["inside.test"] = "127.0.0.1"
     url = url.format(port=hook.server_port)
-    with pytest.raises(LadderError, match=NOT_PUBLIC):
+    with refused("bad_address", "url", saying="not public"):
         web.add_channel(url)
     empty.add_channel(url)
     assert (limits(empty), hook.posts) == ([False], [])
@@ -83,7 +84,7 @@ def test_a_visitor_cannot_add_a_private_address_and_the_terminal_can(empty, web,
     ["syslog://", "rsyslog://host.test", "cups://host.test/printer", "irc://me@host.test/#club"],
 )
 def test_a_visitor_cannot_add_a_service_that_cannot_be_checked(empty, web, url):
-    with pytest.raises(LadderError, match="Only a channel added in a terminal may use"):
+    with refused("bad_address", "url", saying="terminal may use"):
         web.add_channel(url)
     empty.add_channel(url)
     assert limits(empty) == [False]

@@ -4,9 +4,9 @@ import re
 
 import pytest
 
-from ladder import LadderError
 from ladder.club.notifications.services import Service, deliver, describe_service
 from tests.observing import sql
+from tests.refusals import refused
 
 NAMES = "@everyone @here <!channel> <@U123> <at>x</at> <b>x</b> [a](b) **bold**"
 LINK = "https://ladder.example/matches/1"
@@ -58,7 +58,7 @@ def test_a_hint_holds_no_secret(url, service):
 
 @pytest.mark.parametrize("rest", ["", "/", "?detect=yes", "?detect=no", "?topic=5", "/!"])
 def test_a_telegram_url_without_a_chat_id_is_refused(empty, service, rest):
-    with pytest.raises(LadderError, match="needs a chat id"):
+    with refused("bad_address", "url", naming="tgram://TOKEN/CHAT_ID"):
         empty.add_channel(f"tgram://123456789:abcdefg_hijk{rest}")
     assert empty.channels() == []
 
@@ -82,7 +82,7 @@ def test_a_stored_telegram_url_without_a_chat_id_sends_nothing(empty, service):
     ],
 )
 def test_a_url_with_a_recipient_that_would_be_dropped_is_refused(url):
-    with pytest.raises(LadderError, match="has a recipient"):
+    with refused("bad_address", "url", saying="recipient"):
         describe_service(url)
 
 
@@ -102,5 +102,5 @@ def test_ntfy_fails_with_its_own_code(service):
 def test_a_mistyped_address_among_good_ones_is_refused(slip):
     url = "mailto://127.0.0.1?from=club@example.org&to=ann%2Bclub@example.org,cy@example.org"
     assert describe_service(url).name == "E-Mail"
-    with pytest.raises(LadderError, match="has a recipient that"):
+    with refused("bad_address", "url", saying="recipient"):
         describe_service(f"{url},{slip}")

@@ -6,7 +6,6 @@ from contextlib import closing
 
 import pytest
 
-from ladder import LadderError
 from ladder.web.app import create_app
 from tests.observing import faults, file, sql, summaries
 from tests.refusals import refused
@@ -33,7 +32,10 @@ def names(club):
 
 @pytest.mark.parametrize("way", WAYS_TO_ADD)
 def test_a_new_name_with_two_commas_is_refused_as_a_list(club, way):
-    with pytest.raises(LadderError, match="looks like a list"):
+    code = {"add": "bad_text", "record": "bad_text", "club night": "bad_results"}.get(
+        way, "bad_rows"
+    )
+    with refused(code, naming=['"Ann, Bo, Cy"', "player rename"]):
         WAYS_TO_ADD[way](club, "Ann, Bo, Cy")
     assert names(club) == list("ABCD")
 

@@ -1,6 +1,8 @@
+import re
+
 import pytest
 
-from ladder import LadderError, NotFoundError, StorageError
+from ladder import NotFoundError, StorageError
 from tests.observing import every_report, faults, file, ratings, sql, summaries
 from tests.refusals import refused
 
@@ -249,9 +251,9 @@ def test_the_audit_filters_by_player_match_and_day(club, clock):
 
 def test_a_former_name_gets_the_new_one_and_is_not_given_away(club):
     club.rename_player("A", "Z")
-    with pytest.raises(NotFoundError, match='now goes by "Z"'):
+    with refused("unknown_player", "sides", kind=NotFoundError, naming='"Z"', saying="now goes by"):
         club.record("A", "B", add=True)
-    with pytest.raises(LadderError, match='former name of "Z"'):
+    with refused("name_taken", naming='"Z"'):
         club.add_players("a")
     club.rename_player("Z", "a")
     assert (club.players()[0].player, club.players()[0].former_names) == ("a", "Z")
@@ -281,11 +283,11 @@ def test_undo_takes_the_callers_own_actions_one_further_back_each_time(club):
 def test_undo_refuses_and_names_what_depends_on_an_entry(club):
     club.record("A", "B")
     club.record("C", "D")
-    club.void_match(1)
-    with pytest.raises(LadderError, match=r"first.*\n  5: Voided match 1: A beat B.$"):
-        club.undo(3)
-    with pytest.raises(LadderError, match=r"5: .*\n  4: .*\n  3: "):
-        club.undo(2)
+    voided = club.void_match(1)
+    for entry, dependants in ((3, ["5"]), (2, ["5", "4", "3"])):
+        with refused("in_use", naming=voided.summary) as refusal:
+            club.undo(entry)
+        assert re.findall(r"\n  (\d+): ", str(refusal.value)) == dependants
     club.undo(4)
     club.undo(5)
     club.undo(3)
@@ -302,24 +304,24 @@ def test_a_rename_can_be_undone_although_the_player_has_played_since(club):
 def test_an_edit_cannot_be_undone_once_the_player_it_replaced_is_merged_away(club):
     club.record("A", "B")
     entry = club.edit_match(1, "C", "B").entry
-    club.merge_players("A", "D")
-    with pytest.raises(LadderError, match="Merged A into D"):
+    later = club.merge_players("A", "D")
+    with refused("in_use", naming=later.summary):
         club.undo(entry)
 
 
 def test_a_redo_is_refused_if_the_name_has_been_taken_since(club):
     club.add_players("E")
     undone = club.undo().entry
-    club.add_players("e")
-    with pytest.raises(LadderError, match="5: Added e"):
+    later = club.add_players("e")
+    with refused("in_use", naming=later.summary):
         club.undo(undone)
 
 
 def test_an_undo_cannot_put_two_seasons_on_one_day(club):
     club.start_season("One", on="2026-02-01")
     entry = club.void_season("One").entry
-    club.start_season("Two", on="2026-02-01")
-    with pytest.raises(LadderError, match="5: Season Two"):
+    later = club.start_season("Two", on="2026-02-01")
+    with refused("in_use", naming=f"{later.entry}: Season Two"):
         club.undo(entry)
 
 
@@ -384,14 +386,14 @@ def test_a_match_that_has_lost_a_player_is_named_and_never_read_as_another(club,
     club.record("A+B", "C+D")
     sql(club, f"DELETE FROM participants WHERE match_id = {match} AND slot = {slot}")
     for report in (club.matches, club.replay):
-        with pytest.raises(StorageError, match=f"Match {match} has lost"):
+        with refused("damaged", kind=StorageError, naming=f"Match {match}"):
             report()
 
 
 def test_verify_finds_a_lost_fact_which_no_repair_can_mend(busy):
     sql(busy, "DELETE FROM participants WHERE match_id = 2 AND slot = 1")
     assert "Match 2 has lost" in faults(busy)[0]
-    with pytest.raises(LadderError, match="backup"):
+    with refused("damaged", naming="ladder restore BACKUP"):
         busy.repair()
 
 

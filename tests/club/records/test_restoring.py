@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from ladder import Club, LadderError, StorageError
+from ladder import Club, StorageError
 from ladder.club.records.backups import restore
 from ladder.store.schema import REVISIONS
 from ladder.web.app import create_app
@@ -236,29 +236,28 @@ def spoil(path, how):
 
 
 @pytest.mark.parametrize(
-    ("how", "refusal"),
+    ("how", "code", "named"),
     [
-        ("missing", "no backup at"),
-        ("", "not a ladder"),
-        ("winner,loser", "not a ladder"),
-        ("DROP TABLE club", "not a ladder"),
-        ("cut short", "damaged.*earlier backup"),
-        ("a bad page", "damaged.*earlier backup"),
-        ("a garbled schema", "damaged.*earlier backup"),
-        ("DROP TABLE claims", "claims is missing"),
-        ("DELETE FROM players WHERE id = 1", "players lacks"),
-        ("DELETE FROM participants WHERE slot = 1", "lost or gained a player"),
-        ("UPDATE alembic_version SET version_num = '9999'", "newer ladder"),
+        ("missing", "no_club", ["backup at"]),
+        ("", "not_a_club", []),
+        ("winner,loser", "not_a_club", []),
+        ("DROP TABLE club", "not_a_club", []),
+        ("cut short", "damaged", ["earlier backup"]),
+        ("a bad page", "damaged", ["earlier backup"]),
+        ("a garbled schema", "damaged", ["earlier backup"]),
+        ("DROP TABLE claims", "damaged", ["table claims"]),
+        ("DELETE FROM players WHERE id = 1", "damaged", ["players"]),
+        ("DELETE FROM participants WHERE slot = 1", "damaged", ["match 1"]),
+        ("UPDATE alembic_version SET version_num = '9999'", "newer_format", []),
     ],
 )
-def test_a_backup_that_is_of_no_use_is_refused_with_nothing_changed(club, db, how, refusal):
+def test_a_backup_that_is_of_no_use_is_refused_with_nothing_changed(club, db, how, code, named):
     club.record("A", "B")
     club.backup("copy.db")
     spoil(Path("copy.db"), how)
     before = every_report(club), club.audit(), files()
-    with pytest.raises(StorageError, match=refusal) as caught:
+    with refused(code, kind=StorageError, naming=["copy.db", *named]):
         restore("copy.db", db=db)
-    assert "copy.db" in str(caught.value)
     assert (every_report(club), club.audit(), files()) == before
 
 
@@ -292,6 +291,6 @@ def test_a_plain_undo_after_a_restore_takes_nothing_of_the_backup_back(club, db)
     club.record("A", "B")
     club.backup("copy.db")
     Club.restore("copy.db", db=db)
-    with pytest.raises(LadderError, match="cannot be undone: Restored the club"):
+    with refused("cannot_undo", naming="copy.db"):
         club.undo()
     assert len(club.matches()) == 1

@@ -2,8 +2,8 @@
 
 import pytest
 
-from ladder import LadderError
 from tests.observing import sql, summaries
+from tests.refusals import refused
 
 HOOK = "json://127.0.0.1:1/never-called"
 
@@ -21,21 +21,19 @@ def repair(club):
 @pytest.mark.parametrize(
     ("act", "advice"),
     [
-        (lambda club: club.issue_links("A"), "`ladder player link NAME --revoke`"),
-        (lambda club: club.add_channel(HOOK), "`ladder notify remove ID`"),
-        (add_and_remove_a_channel, "`ladder notify add URL`"),
-        (lambda club: club.set_address("https://club.example"), "The latest action cannot be"),
-        (repair, "The latest action cannot be"),
+        (lambda club: club.issue_links("A"), ["`ladder player link NAME --revoke`"]),
+        (lambda club: club.add_channel(HOOK), ["`ladder notify remove ID`"]),
+        (add_and_remove_a_channel, ["`ladder notify add URL`"]),
+        (lambda club: club.set_address("https://club.example"), []),
+        (repair, []),
     ],
     ids=["link", "channel added", "channel removed", "address", "repair"],
 )
 def test_it_stops_and_gives_the_number_of_the_earlier_action(club, act, advice):
     entry = club.record("A", "B").receipt.entry
     act(club)
-    with pytest.raises(LadderError) as refusal:
+    with refused("cannot_undo", naming=[*advice, f"`ladder undo {entry}`", "Match 1: A beat B"]):
         club.undo()
-    assert advice in str(refusal.value)
-    assert f"`ladder undo {entry}`: Match 1: A beat B." in str(refusal.value)
     assert summaries(club) == ["A beat B"]
     club.undo(entry)
     assert summaries(club) == []
@@ -52,5 +50,5 @@ def test_it_takes_back_what_came_after_the_link_and_then_stops(club):
     club.issue_links("A")
     club.record("A", "B")
     club.undo()
-    with pytest.raises(LadderError, match="Gave A a sign-in link"):
+    with refused("cannot_undo", naming="player link NAME --revoke"):
         club.undo()

@@ -7,7 +7,8 @@ from pathlib import Path
 import openpyxl
 import pytest
 
-from ladder import Club, LadderError
+from ladder import Club
+from tests.refusals import refused
 
 ENDINGS = ["csv", "json", "xlsx"]
 OLD_MATCHES = (
@@ -31,12 +32,12 @@ def club(clock):
 def refusal(club, report, name):
     """Return why an export was refused, once it is known that only `force` replaces the file."""
     before = Path(name).read_bytes()
-    with pytest.raises(LadderError, match="--force") as refused:
+    with refused("file_exists", naming="--force") as caught:
         club.export(report, name)
     assert Path(name).read_bytes() == before
     club.export(report, name, force=True)
     assert Path(name).read_bytes() != before
-    return str(refused.value)
+    return str(caught.value)
 
 
 def change_rows(name, change):
@@ -192,6 +193,6 @@ def test_a_score_typed_over_a_played_fixture_is_kept(club, ending):
     club.edit_match(second, "C", "B", score="1-0")
     club.export("fixtures", path)
     path.write_text(typed := path.read_text("utf-8").replace("3-1", "3-2"), "utf-8")
-    with pytest.raises(LadderError, match="changed by hand"):
+    with refused("file_exists", saying="changed by hand"):
         club.export("fixtures", path)
     assert path.read_text("utf-8") == typed

@@ -4,7 +4,7 @@ from datetime import UTC, datetime
 
 import pytest
 
-from ladder import Club, LadderError
+from ladder import Club
 from tests.observing import faults, ratings
 from tests.refusals import refused
 
@@ -65,7 +65,7 @@ def test_inherited_options_are_set_aside_and_presets_leave_the_system_alone(club
     club.set_rules(preset="chess")
     assert (club.rules_now().system, club.rules()[1].decay) == ("glicko2", 5)
     assert "K is" not in club.rules()[0].summary
-    with pytest.raises(LadderError, match="replay --system elo --apply"):
+    with refused("not_applicable", "system", naming="replay --system elo --apply"):
         club.set_rules(system="elo")
 
 

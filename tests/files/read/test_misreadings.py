@@ -127,9 +127,8 @@ def test_a_row_that_may_be_no_match_is_not_taken(text, cause):
 
 def test_running_totals_are_not_read_past_a_bad_row():
     text = sheet("Game,Ann,Bo|a,10,5|b,12,oops|c,20,19")
-    with refused("bad_rows") as refusal:
+    with refused("bad_rows", naming="Line 3"):
         read(text, columns={"running-from": "B"})
-    assert "Line 3" in str(refusal.value)
 
 
 def test_one_mistyped_score_is_not_taken_for_another_way_of_writing_them():

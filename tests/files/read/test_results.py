@@ -110,7 +110,7 @@ def test_a_doubtful_row_names_its_cell_and_cause(header, row, cause):
         (
             "Who,Whom\nAl,Bo",
             "unclear_file",
-            'The headers seen are "Who" and "Whom". Give the columns headers',
+            '"Who" and "Whom"',
         ),
         ("away,home,score\nAl,Bo,3-1", "unclear_file", "unclear whose number is first"),
         ("player,opponent,colour,result\nAl,Bo,Black,0-1", "unclear_file", "Write W, D or L"),
@@ -153,9 +153,8 @@ def test_a_doubtful_row_names_its_cell_and_cause(header, row, cause):
     ],
 )
 def test_a_file_that_cannot_be_read_says_why(data, code, message):
-    with refused(code) as refusal:
+    with refused(code, saying=message):
         read(data)
-    assert message in str(refusal.value)
 
 
 def test_columns_can_be_named_or_numbered():
@@ -361,16 +360,15 @@ def test_a_score_that_a_workbook_spoiled_names_its_cell(cell):
 
 def test_two_sheets_of_results_ask_which():
     data = as_xlsx([["winner", "loser"], ["Al", "Bo"]], [["winner", "loser"], ["Cy", "Di"]])
-    with refused("unclear_file") as refusal:
+    with refused("unclear_file", naming="--sheet"):
         read(data)
-    assert "--sheet" in str(refusal.value)
     assert words(data, sheet="sheet2") == ["Cy beat Di"]
 
 
 def test_another_code_page_can_be_named():
     data = "winner,loser\nDvořák,Łukasz".encode("cp1250")
     assert words(data, encoding="cp1250") == ["Dvořák beat Łukasz"]
-    with pytest.raises(LadderError, match="Line 2 is not utf-8"):
+    with refused("unreadable_file", naming=["Line 2", "--encoding"]):
         read(data, encoding="utf-8")
 
 
@@ -405,10 +403,11 @@ def test_pgn_gives_its_tag_pairs_and_nothing_from_the_moves():
 
 
 @pytest.mark.parametrize(
-    ("old", "new", "message"), [("}", "", "never closes"), ('"Cy"]', '"Cy"', "broken tag")]
+    ("old", "new", "named"),
+    [("}", "", ["Line 7", "{"]), ('"Cy"]', '"Cy"', ["Line 12", '[White "Name"]'])],
 )
-def test_pgn_that_would_lose_a_game_is_refused(old, new, message):
-    with pytest.raises(LadderError, match=message):
+def test_pgn_that_would_lose_a_game_is_refused(old, new, named):
+    with refused("unreadable_file", naming=named):
         read(PGN.replace(old, new, 1))
 
 

@@ -180,7 +180,7 @@ def test_a_player_whose_column_starts_far_down_is_not_lost():
 
 
 def test_a_player_who_is_called_like_a_header_is_not_dropped():
-    with pytest.raises(LadderError, match='"Round" is a player'):
+    with refused("unclear_file", naming='"Round"', saying="is a player"):
         read("Date,Ann,Bo,Round\n2026-03-01,10,8,12", known=["Round"])
 
 

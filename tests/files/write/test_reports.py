@@ -7,8 +7,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ladder import Club, LadderError
+from ladder import Club
 from ladder.files.write.reports import escape_formula, unescape_formula, write_atomically
+from tests.refusals import refused
 
 
 @given(st.text("'=+-@\ta1"))
@@ -50,7 +51,7 @@ def test_an_export_never_lands_on_a_database(club):
     Path("twin.csv").hardlink_to("club.db")
     before = Path("club.db").read_bytes()
     for name in ("club.db", "./club.db", "link.csv", "twin.csv", "club.db-journal"):
-        with pytest.raises(LadderError, match="is a database"):
+        with refused("file_exists", saying="is a database"):
             club.export("standings", name, file_format="csv", force=True)
     assert Path("club.db").read_bytes() == before
 
@@ -61,6 +62,6 @@ def test_a_file_is_written_whole_or_not_at_all():
         raise OSError(28, "No space left on device")
 
     Path("table.csv").write_text("old")
-    with pytest.raises(LadderError, match="No space left"):
+    with refused("cannot_write", naming="No space left"):
         write_atomically(Path("table.csv"), fail_half_way)
     assert [(path.name, path.read_text()) for path in Path().iterdir()] == [("table.csv", "old")]

@@ -1,7 +1,7 @@
 import pytest
 
-from ladder import LadderError
 from tests.files.grids import case, finishes, grid
+from tests.refusals import refused
 
 
 def test_commas_in_every_name_do_not_hide_the_tabs():
@@ -41,7 +41,7 @@ def test_the_separator_is_the_one_that_puts_the_rows_under_a_header(text, last):
     ids=range(6),
 )
 def test_a_lone_quote_never_swallows_rows(text):
-    with pytest.raises(LadderError, match="Line 3 has a quote"):
+    with refused("unreadable_file", naming="Line 3", saying="quote"):
         grid(text)
 
 

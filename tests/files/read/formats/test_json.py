@@ -68,9 +68,8 @@ def test_a_list_of_something_else_is_named_and_left_out():
     ],
 )
 def test_unlike_lists_of_results_ask_which(whole, second):
-    with refused("unclear_file") as refusal:
+    with refused("unclear_file", naming="--sheet"):
         read(json.dumps(whole))
-    assert "--sheet" in str(refusal.value)
     assert finishes(json.dumps(whole), sheet=second) == ["Cy Di"]
 
 
@@ -92,9 +91,8 @@ def test_a_match_takes_its_date_and_league_from_what_holds_it():
     ],
 )
 def test_json_that_would_lose_a_match_is_refused(text, options, code, named):
-    with refused(code) as refusal:
+    with refused(code, naming=named):
         read(text, **options)
-    assert named in str(refusal.value)
 
 
 KEYS = st.sampled_from(["name", "teams", "score", "players", "date", "week1", "2026-03-01", ""])

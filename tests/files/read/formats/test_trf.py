@@ -2,9 +2,9 @@ from datetime import date
 
 import pytest
 
-from ladder import LadderError
 from tests.files.grids import case, finishes, grid
 from tests.files.saving import read
+from tests.refusals import refused
 
 
 def player(number, name, *rounds, rating=""):
@@ -62,16 +62,21 @@ def test_a_round_date_that_misses_the_starting_year_is_not_read_year_first():
 
 
 @pytest.mark.parametrize(
-    ("second", "message"),
+    ("second", "code", "named", "cause"),
     [
-        (player(2, "Bo", "1 b 1"), "Lines 4 and 5 .* disagree on the result in round 1"),
-        (player(2, "Bo", "1 w 0"), "disagree on colours"),
-        (player(2, "Bo"), "disagree on who played whom"),
-        (player(3, "Bo", "1 b 0"), "no other player has that number"),
-        (player(2, "ann", "1 b 0"), "same starting number or name"),
-        (player(2, "Bo", "1 b 0").replace("Bo", "Bob"), "Line 5 does not keep to TRF's columns"),
+        (
+            player(2, "Bo", "1 b 1"),
+            "contradictory_result",
+            ["Lines 4 and 5", "round 1"],
+            "the result",
+        ),
+        (player(2, "Bo", "1 w 0"), "contradictory_result", [], "colours"),
+        (player(2, "Bo"), "contradictory_result", [], "who played whom"),
+        (player(3, "Bo", "1 b 0"), "unreadable_file", ["Line 4", "number 2"], ""),
+        (player(2, "ann", "1 b 0"), "repeated", "Lines 4 and 5", ""),
+        (player(2, "Bo", "1 b 0").replace("Bo", "Bob"), "unreadable_file", "Line 5", "columns"),
     ],
 )
-def test_lines_that_do_not_agree_are_refused(second, message):
-    with pytest.raises(LadderError, match=message):
+def test_lines_that_do_not_agree_are_refused(second, code, named, cause):
+    with refused(code, naming=named, saying=cause):
         grid(report(player(1, "Ann", "2 w 1"), second))

@@ -4,9 +4,9 @@ import openpyxl
 import pytest
 import xlsxwriter
 
-from ladder import LadderError
 from tests.files.grids import case, finishes, grid, rewritten
 from tests.files.saving import as_ods, as_xlsx, read
+from tests.refusals import refused
 
 RESULTS = [["Winner", "Loser"], ["Ann", "Bo"]]
 
@@ -89,7 +89,7 @@ def ods_with(cell):
     ids=["no value", "0 for every formula", "ods"],
 )
 def test_a_formula_that_was_never_worked_out_is_refused(data, cell):
-    with pytest.raises(LadderError, match=f"Cell {cell} .* Open the file .* save it"):
+    with refused("unreadable_file", naming=f"Cell {cell}", saying="save it"):
         read(data)
 
 
@@ -103,10 +103,14 @@ def test_a_formula_that_was_worked_out_gives_its_value_even_0_or_nothing():
     assert finishes(ods_with(cell)) == ["Ann Bo"]
 
 
-@pytest.mark.parametrize("row", [["=1+1"], [*[None] * 2000, "x"]], ids=["formula", "stray cell"])
-def test_a_fault_on_another_sheet_is_avoided_by_naming_the_sheet(row):
+@pytest.mark.parametrize(
+    ("row", "code"),
+    [(["=1+1"], "unreadable_file"), ([*[None] * 2000, "x"], "over_limit")],
+    ids=["formula", "stray cell"],
+)
+def test_a_fault_on_another_sheet_is_avoided_by_naming_the_sheet(row, code):
     data = as_xlsx(RESULTS, [row])
-    with pytest.raises(LadderError, match=r'"Sheet2".*--sheet'):
+    with refused(code, naming=['"Sheet2"', "--sheet"]):
         read(data)
     assert finishes(data, sheet="Sheet1") == ["Ann Bo"]
 
