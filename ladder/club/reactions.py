@@ -4,12 +4,7 @@ from collections.abc import Callable
 
 from sqlalchemy import select
 
-from ladder.club.competitions.lookup import (
-    EntrantNames,
-    club_tournaments,
-    entrant_ratings,
-    ladder_now,
-)
+from ladder.club.competitions.lookup import EntrantNames, entrant_ratings, ladder_now
 from ladder.club.core.action import Action, Move, Receipt
 from ladder.club.core.view import View
 from ladder.formats.facts import Entrant
@@ -68,7 +63,7 @@ def follow(action: Action) -> None:
     may_have_changed = journal.has_altered(Match) or journal.has_written(
         CompetitionMatch, CompetitionStep, Competition, Adjustment
     )
-    if may_have_changed and club_tournaments(action):
+    if may_have_changed and action.club_tournaments():
         from ladder.club.competitions.tournament.corrections import follow_corrections
 
         follow_corrections(action)

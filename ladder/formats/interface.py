@@ -36,6 +36,12 @@ class Format:
     wording: ClassVar[Wording]
     options: ClassVar[tuple[str, ...]]
     """The fields of `CompetitionOptions` that it takes, in the order in which forms show them."""
+    table_report: ClassVar[Literal["positions", "table"]]
+    """The report that exports its standings."""
+    day_setting: ClassVar[Literal["on", "starts"]]
+    """The day that a change of settings takes: the one from which it holds, or a new first day."""
+    withdrawal_options: ClassVar[tuple[str, ...]] = ()
+    """What a withdrawal takes, besides the side and the day."""
 
     placement: ClassVar[Literal["position", "group", "seed"] | None] = None
     """What an entrant is given on joining, which the organiser can change."""
@@ -57,6 +63,9 @@ class TournamentFormat(Format):
     `draw`. The other methods suit a table of points, and it overrides those that do not fit.
     """
 
+    table_report = "table"
+    day_setting = "starts"
+    withdrawal_options = ("expunge",)
     has_fixtures = True
     has_points = True
     has_rounds: ClassVar[bool] = True

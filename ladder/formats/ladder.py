@@ -12,6 +12,8 @@ class ChallengeLadder(Format):
         "challenge ladder", "Ladder", "A challenge ladder", "Climb by beating someone above"
     )
     options = LadderRules._fields
+    table_report = "positions"
+    day_setting = "on"
     placement = "position"
     has_challenges = True
     allows_absence = True

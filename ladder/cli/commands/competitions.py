@@ -6,7 +6,7 @@ import typer
 
 import ladder
 from ladder.cli.options import Act, Club, Out
-from ladder.cli.output.competitions import print_competition, print_round, print_tournament
+from ladder.cli.output.competitions import print_competition, print_draw, print_start
 from ladder.cli.registration import command, options_of, subcommands
 from ladder.club.competitions.options import CompetitionOptions, TournamentOptions
 from ladder.club.inputs.competitions import (
@@ -58,24 +58,7 @@ def add(
         )
     )
     if act.out.is_table and not act.dry_run:
-        if FORMATS[kind].has_challenges:
-            act.out.note()
-            act.out.report(club.positions(name), ladder.PositionRow)
-        elif FORMATS[kind].has_fixtures:
-            _print_draw(club, name)
-
-
-def _print_draw(club: "ladder.Club", name: str) -> None:
-    """Print what has just been drawn: the round of a Swiss, or else the groups or the bracket."""
-    overview = club.tournament_overview(name)
-    if overview.about.format.draws_next == "round":
-        print_round(overview.rounds[-1], _is_chess(club))
-    else:
-        print_tournament(overview)
-
-
-def _is_chess(club: "ladder.Club") -> bool:
-    return club.about().league.terms.is_chess
+        print_start(club, act.out, name, FORMATS[kind])
 
 
 @command(competition, "next")
@@ -91,7 +74,7 @@ def next_in_competition(
     continued = club.next_in_competition(name, new, on=on, **settings, **act.options)
     act.done(continued.receipt)
     if act.out.is_table and not act.dry_run:
-        _print_draw(club, continued.competition)
+        print_draw(club, continued.competition)
 
 
 @command(competition, "list")
@@ -110,7 +93,7 @@ def show(name: Competition, club: Club, out: Out) -> None:
         return
     print_competition(club, out, name)
     if about.format.draws_next == "round":
-        print_round(club.tournament_overview(name).rounds[-1], _is_chess(club))
+        print_draw(club, name)
     out.note(f"\nRules of the {about.kind_words}, from {about.started}", "bold")
     out.note(about.rules)
 

@@ -141,8 +141,7 @@ def _chosen_report(
     if competition is not None and report not in ("standings", "fixtures"):
         raise UsageError(f"--in does not apply to {report}.")
     if competition is not None and report == "standings":
-        is_ladder = club.competition_name(competition).format.has_challenges
-        report = "positions" if is_ladder else "table"
+        report = club.competition_name(competition).format.table_report
     if report == "standings" and filters.keys() & {"since", "until"}:
         report = "grading"
     for name in filters.keys() - _FILTERS[report]:

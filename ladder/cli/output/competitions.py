@@ -17,12 +17,13 @@ from ladder.text import listed, printable
 
 if TYPE_CHECKING:
     from ladder import Bracket, Cell, GroupView, RoundView, TableRow, Tie, TournamentOverview
+    from ladder.formats.interface import Format
 
 _LARGEST_GRID = 10
 """A larger box does not fit in 80 columns."""
 
 
-def print_tournament(overview: "TournamentOverview", top: int | None = None) -> None:
+def _print_tournament(overview: "TournamentOverview", top: int | None = None) -> None:
     """Print a knockout's bracket, or each group's table."""
     if overview.bracket:
         _print_bracket(overview, overview.bracket)
@@ -70,7 +71,7 @@ def _print_bracket(overview: "TournamentOverview", bracket: "Bracket") -> None:
     lines = _bracket_lines(bracket)
     if markdown.is_wanted.get() or max(map(text_width, lines)) >= width():
         for shown in overview.rounds:
-            print_round(shown)
+            _print_round(shown)
         return
     print_output()
     print_output(lines[0], "bold")
@@ -116,12 +117,30 @@ def _labels(tie: "Tie") -> list[str]:
     return [first, second if tie.fixture else "(bye)"]
 
 
-def print_round(shown: "RoundView", is_chess: bool = False) -> None:
+def _print_round(shown: "RoundView", is_chess: bool = False) -> None:
     """Print a round's pairings."""
     print_output(f"\n{shown.title}", "bold")
     print_table(shown.fixtures, ladder.FixtureRow.columns(with_stage=False, is_chess=is_chess))
     if shown.byes:
         print_output(f"Bye: {listed(shown.byes)}")
+
+
+def print_start(club: "ladder.Club", out: Printer, name: str, format: "type[Format]") -> None:
+    """Print how a new competition begins: a ladder's positions, or what has been drawn."""
+    if format.has_challenges:
+        out.note()
+        out.report(club.positions(name), ladder.PositionRow)
+    elif format.has_fixtures:
+        print_draw(club, name)
+
+
+def print_draw(club: "ladder.Club", name: str) -> None:
+    """Print what was last drawn: the round of a Swiss, or else the groups or the bracket."""
+    overview = club.tournament_overview(name)
+    if overview.about.format.draws_next == "round":
+        _print_round(overview.rounds[-1], club.about().league.terms.is_chess)
+    else:
+        _print_tournament(overview)
 
 
 def print_competition(
@@ -145,7 +164,7 @@ def print_competition(
             limits.COUNT.check("--top", top)
         overview = club.tournament_overview(name, group=group, as_of=as_of)
         _print_title(club, out, overview.about, as_of)
-        print_tournament(overview, top)
+        _print_tournament(overview, top)
 
 
 def _print_title(

@@ -9,7 +9,7 @@ from typing import Unpack, get_args
 
 from sqlalchemy import select
 
-from ladder.club.competitions.handlers import handlers_for
+from ladder.club.competitions.handlers import HANDLERS
 from ladder.club.competitions.lookup import (
     EntrantNames,
     find_competition,
@@ -62,7 +62,7 @@ def add_competition(
         if order == "rating":
             point = None if day >= action.today else (added.moment, 0)
             entrants = seeded_by_rating(action, entrants, point)
-        drawn, rules = handlers_for(added).start(action, added, entrants, given)
+        drawn, rules = HANDLERS[added.kind].start(action, added, entrants, given)
         noun = "pair" if entrants and len(entrants[0]) > 1 else action.league.terms.player
         size = f", with {counted(len(entrants), noun)}" if entrants else ""
         did = "Drew up" if day > action.today else "Started"
@@ -104,7 +104,7 @@ def set_competition(
     """Give a `competition` a new `name`, or change the rules that `add_competition` takes."""
     with club.acting("competition set", {"reason": reason, "dry_run": dry_run}) as action:
         stored = find_competition(action, competition)
-        handlers, given = handlers_for(stored), options_given_for(stored.kind, options)
+        handlers, given = HANDLERS[stored.kind], options_given_for(stored.kind, options)
         before, after = [], []
         if name is None and starts is None and not given:
             raise LadderError(
@@ -138,7 +138,7 @@ def close_competition(
     """End a `competition`, now or `on` a day. Its table stays."""
     with club.acting("competition close", acting) as action:
         stored = find_competition(action, competition)
-        moment, first = handlers_for(stored).close(action, stored, on)
+        moment, first = HANDLERS[stored.kind].close(action, stored, on)
         names = EntrantNames(action, first)
         top = f", with {listed(map(names.__getitem__, first), most=4)} first" if first else ""
         return action.finish(f"Closed {stored.name} on {day_of(moment)}{top}.", "open", "closed")
@@ -169,7 +169,7 @@ def join_competition(
     """Enter a `side` in a `competition`, now or `on` a day."""
     with club.acting("competition join", acting) as action:
         stored = find_competition(action, competition)
-        return handlers_for(stored).join(action, stored, side, to, on)
+        return HANDLERS[stored.kind].join(action, stored, side, to, on)
 
 
 def withdraw_entrant(
@@ -184,7 +184,7 @@ def withdraw_entrant(
     """Take a `side` out of a `competition`, now or `on` a day."""
     with club.acting("competition withdraw", acting) as action:
         stored = find_competition(action, competition)
-        return handlers_for(stored).withdraw(action, stored, side, expunge, on)
+        return HANDLERS[stored.kind].withdraw(action, stored, side, expunge, on)
 
 
 def move_entrant(
@@ -199,7 +199,7 @@ def move_entrant(
     """Move a `side` of a `competition` `to` a position, group or seed, now or `on` a day."""
     with club.acting("competition move", acting) as action:
         stored = find_competition(action, competition)
-        return handlers_for(stored).move(action, stored, side, to, on)
+        return HANDLERS[stored.kind].move(action, stored, side, to, on)
 
 
 def mark_away(
@@ -214,13 +214,13 @@ def mark_away(
     """Keep the place of a side that is away."""
     with club.acting("competition away", acting) as action:
         stored = find_competition(action, competition)
-        return handlers_for(stored).mark_away(action, stored, side, until, on)
+        return HANDLERS[stored.kind].mark_away(action, stored, side, until, on)
 
 
 def withdraw_retired(action: Action, player: int, day: date) -> None:
     """Take a player who retires out of every competition that is still open."""
     for competition in action.competitions():
-        handlers_for(competition).leave_on_retiring(action, competition, player, day)
+        HANDLERS[competition.kind].leave_on_retiring(action, competition, player, day)
 
 
 def merge_entrants(action: Action, old: int, kept: int) -> None:
@@ -233,7 +233,7 @@ def merge_entrants(action: Action, old: int, kept: int) -> None:
             raise LadderError(
                 f"{problem}: they are a pair in {competition.name}.", code="cannot_merge"
             )
-        handlers_for(competition).prepare_merge(action, competition, old, kept, problem)
+        HANDLERS[competition.kind].prepare_merge(action, competition, old, kept, problem)
     columns = [*ENTRANT_COLUMNS, *ENTRANT_COLUMNS.values()]
     for table in (CompetitionStep, Challenge, Fixture):
         for column in (column for column in table.__table__.c if column.name in columns):

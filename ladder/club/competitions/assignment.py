@@ -19,7 +19,6 @@ from ladder.club.competitions.lookup import (
     ambiguous_competition,
     closing_moments,
     find_competition,
-    is_tournament,
     league_competitions,
 )
 from ladder.club.competitions.steps import joins_and_withdrawals
@@ -74,12 +73,18 @@ class Assignment(NamedTuple):
     @property
     def earns_points(self) -> bool:
         """Whether the match is in a tournament. On a ladder it moves positions instead."""
-        return is_tournament(self.competition)
+        return False
 
     @property
     def is_free_play(self) -> bool:
         """Whether the match is on a ladder without a challenge."""
         return not (self.earns_points or self.challenge)
+
+
+class _InTournament(Assignment):
+    """An assignment to a tournament. It adds no field, because a proposal stores them all."""
+
+    earns_points = True
 
 
 def describe_assignment(assignment: Assignment | None) -> str:
@@ -99,9 +104,12 @@ def read_assignment(view: View, match_id: int) -> Assignment | None:
     link = CompetitionMatch
     query = select(link.competition_id, link.challenge_id, link.fixture_id)
     for competition_id, challenge, fixture in view.rows(query.where(link.match_id == match_id)):
-        for competition in view.competitions():
-            if competition.id == competition_id:
-                return Assignment(competition, challenge, fixture)
+        for tournament in view.club_tournaments():
+            if tournament.id == competition_id:
+                return _InTournament(tournament, fixture=fixture)
+        for ladder in view.competitions():
+            if ladder.id == competition_id:
+                return Assignment(ladder, challenge)
     return None
 
 
@@ -114,9 +122,10 @@ class Assigner:
     def __init__(self, view: View, first: date, last: date, ignoring: int = 0) -> None:
         self._view, self._ignoring = view, ignoring
         self.competitions = league_competitions(view)
+        self._ladders, self._tournaments = view.ladders(), view.tournaments()
         self._named = cache(partial(find_competition, view))
         self._challenges = {
-            ladder.id: Challenges(view, ladder, first, last, ignoring) for ladder in view.ladders()
+            ladder.id: Challenges(view, ladder, first, last, ignoring) for ladder in self._ladders
         }
         self.open_fixtures = cache(self._read_fixtures)
         """Returns a tournament's fixtures, as the matches assigned so far have left them."""
@@ -186,12 +195,12 @@ class Assigner:
         openings = self.open_fixtures(tournament)
         if not _has_fixtures(tournament):
             openings.check_open_to(match)
-            return Assignment(tournament)
+            return _InTournament(tournament)
         if (state := openings.best(match, fixture)) is None:
             raise self._pairs_only(tournament, match) or openings.why_none(match, fixture)
         openings.take(state, match)
         self._homes[state.fixture.id] = state.home
-        return Assignment(tournament, fixture=state.fixture.id)
+        return _InTournament(tournament, fixture=state.fixture.id)
 
     def with_fixture_home(self, match: events.Match, assignment: Assignment | None) -> events.Match:
         """Give a match that has just been assigned its fixture's home side, if that has one."""
@@ -202,53 +211,47 @@ class Assigner:
 
     def candidates(self, match: events.Match) -> Iterator[Assignment]:
         """Yield what a match could fill unasked. A ladder's challenges are in order of issue."""
-        for competition in self._open_at(match.moment):
+        for competition in self._open_at(match, self.competitions):
             if challenges := self._challenges.get(competition.id):
                 yield from (Assignment(competition, number) for number in challenges.fitting(match))
             elif _has_fixtures(competition):
                 openings = self.open_fixtures(competition)
                 if (state := openings.best(match)) and openings.is_near(state, match):
-                    yield Assignment(competition, fixture=state.fixture.id)
+                    yield _InTournament(competition, fixture=state.fixture.id)
 
     def ladders_for(self, match: events.Match) -> list[Competition]:
         """Return the open ladders that both sides of a match were on."""
-        return [
-            ladder
-            for ladder in self._open_at(match.moment)
-            if ladder.id in self._challenges and not self._challenges[ladder.id].refusal(match)
-        ]
+        ladders = self._open_at(match, self._ladders)
+        return [ladder for ladder in ladders if not self._challenges[ladder.id].refusal(match)]
 
     def draws_for(self, match: events.Match) -> list[Competition]:
         """Return the open tournaments with a free fixture for a match, however far its day."""
-        draws = filter(_has_fixtures, self._open_at(match.moment))
+        draws = filter(_has_fixtures, self._open_at(match, self._tournaments))
         return [draw for draw in draws if self.open_fixtures(draw).best(match)]
 
     def tables_for(self, match: events.Match) -> list[Competition]:
         """Return the tables without fixtures that were open at the time of a match."""
-        tournaments = filter(is_tournament, self._open_at(match.moment))
+        tournaments = self._open_at(match, self._tournaments)
         return [table for table in tournaments if not _has_fixtures(table)]
 
     def settled(self, match: events.Match) -> Iterator[tuple[Competition, "FixtureState"]]:
         """Yield each open tournament in which a match's fixture is settled, with that fixture."""
-        for draw in filter(_has_fixtures, self._open_at(match.moment)):
+        for draw in filter(_has_fixtures, self._open_at(match, self._tournaments)):
             if state := self.open_fixtures(draw).last_settled(match):
                 yield draw, state
 
     def started_just_after(self, match: events.Match) -> Iterator[Competition]:
         """Yield the open tournaments that have a fixture for a match, but began days after it."""
         day = day_of(match.moment)
-        for draw in self.competitions:
+        for draw in self._tournaments:
             is_near = day < day_of(draw.moment) <= min(day + NEAR_ITS_DAY, self._view.today)
             is_open = is_near and _has_fixtures(draw) and draw.id not in self._closes
             if is_open and self.open_fixtures(draw).best(match):
                 yield draw
 
-    def _open_at(self, moment: int) -> list[Competition]:
-        return [
-            competition
-            for competition in self.competitions
-            if competition.moment <= moment < self._closes.get(competition.id, moment + 1)
-        ]
+    def _open_at(self, match: events.Match, among: list[Competition]) -> list[Competition]:
+        at = match.moment
+        return [row for row in among if row.moment <= at < self._closes.get(row.id, at + 1)]
 
     def _pairs_only(self, competition: Competition, match: events.Match) -> LadderError | None:
         """Return the refusal of a singles match in a competition whose entrants are all pairs."""
@@ -264,9 +267,10 @@ class Assigner:
         name, closes, day = competition.name, self._closes.get(competition.id), day_of(match.moment)
         if match.moment < competition.moment:
             earlier = Command(f"competition set {shlex.quote(name)} --starts {day}")
+            remedy = Words("To take it in, run {}.", earlier)
             raise LadderError(
                 f"{name} started on {day_of(competition.moment)}, after this match.",
-                Words("To take it in, run {}.", earlier) if is_tournament(competition) else "",
+                "" if competition.id in self._challenges else remedy,
                 code="outside_dates",
             )
         if closes and match.moment >= closes:
@@ -286,8 +290,8 @@ def format_of(competition: Competition) -> "type[Format]":
     return FORMATS[competition.kind]
 
 
-def _has_fixtures(competition: Competition) -> bool:
-    return is_tournament(competition) and format_of(competition).has_fixtures
+def _has_fixtures(tournament: Competition) -> bool:
+    return format_of(tournament).has_fixtures
 
 
 def sides_of(match: events.Match) -> frozenset[Entrant]:

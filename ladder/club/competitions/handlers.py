@@ -9,11 +9,11 @@ from typing import NamedTuple
 
 from ladder.club.competitions import summaries
 from ladder.club.competitions.ladder import actions as ladder
-from ladder.club.competitions.lookup import is_tournament
 from ladder.club.competitions.tournament import entrants, lifecycle
 from ladder.club.core.action import Action, Receipt
 from ladder.club.core.view import View
-from ladder.formats.facts import Entrant
+from ladder.formats.catalogue import TOURNAMENT_FORMATS
+from ladder.formats.facts import Entrant, Kind
 from ladder.formats.interface import Options
 from ladder.inputs import Side, When
 from ladder.messages import Option
@@ -74,8 +74,5 @@ _TOURNAMENT = Handlers(
     settings=summaries.tournament_settings,
     example_setting=Option("name", "NAME"),
 )
-
-
-def handlers_for(competition: Competition) -> Handlers:
-    """Return the functions that run a competition."""
-    return _TOURNAMENT if is_tournament(competition) else _LADDER
+HANDLERS: dict[Kind, Handlers] = dict.fromkeys(TOURNAMENT_FORMATS, _TOURNAMENT)
+HANDLERS["challenge"] = _LADDER

@@ -3,7 +3,7 @@
 import datetime as dt
 from typing import NamedTuple
 
-from ladder.club.competitions.handlers import handlers_for
+from ladder.club.competitions.handlers import HANDLERS
 from ladder.club.competitions.lookup import closing_moments, find_competition, league_competitions
 from ladder.club.competitions.summaries import CompetitionRow
 from ladder.club.core.session import Session
@@ -70,7 +70,7 @@ def competitions(club: Session) -> list[CompetitionRow]:
     """List the league's competitions, oldest first."""
     with club.reading() as view:
         return [
-            handlers_for(stored).summarise(view, stored) for stored in league_competitions(view)
+            HANDLERS[stored.kind].summarise(view, stored) for stored in league_competitions(view)
         ]
 
 
@@ -78,11 +78,11 @@ def competition(club: Session, name: str | None = None) -> CompetitionRow:
     """Describe the competition of this `name`, or the league's only one."""
     with club.reading() as view:
         stored = find_competition(view, name)
-        return handlers_for(stored).summarise(view, stored)
+        return HANDLERS[stored.kind].summarise(view, stored)
 
 
 def competition_settings(club: Session, name: str | None = None) -> dict[str, object]:
     """Return the rules of the competition of this `name`, as `set_competition` takes them."""
     with club.reading() as view:
         stored = find_competition(view, name)
-        return handlers_for(stored).settings(view, stored)
+        return HANDLERS[stored.kind].settings(view, stored)

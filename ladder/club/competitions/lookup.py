@@ -42,38 +42,24 @@ def league_competitions(view: View) -> list[Competition]:
     return [row for row in view.competitions() if row.league_id == view.league.id]
 
 
-def is_tournament(competition: Competition) -> bool:
-    """Whether a competition is a tournament, as every kind but a challenge ladder is."""
-    return competition.kind != "challenge"
-
-
-def club_tournaments(view: View, *, with_void: bool = False) -> list[Competition]:
-    """Read the tournaments of every league, oldest first."""
-    return list(filter(is_tournament, view.competitions(with_void=with_void)))
-
-
-def check_is_tournament(competition: Competition, why_not: str, *remedies: str) -> None:
-    """Refuse a challenge ladder. `why_not` ends the sentence."""
-    if not is_tournament(competition):
-        raise LadderError(
-            f"{competition.name} is a challenge ladder, {why_not}.",
-            *remedies,
-            code="not_applicable",
-            field="competition",
-        )
-
-
 def find_ladder(view: View, name: str | None) -> Competition:
     """Return the league's challenge ladder of this name, or for None its only one that is open."""
+    objection = "is no challenge ladder, so it has no challenges or changes of position"
+    return find_among(view, view.ladders(), name, "challenge ladder", objection)
+
+
+def find_among(
+    view: View, own: list[Competition], name: str | None, what: str, objection: str, *remedies: str
+) -> Competition:
+    """Return the one of these that has this name, or for None the only one that is open.
+
+    Any other competition of the league is refused, with `objection` after its name.
+    """
     if name is None:
-        return only_open_one(view, view.ladders(), "challenge ladder")
-    if is_tournament(competition := find_competition(view, name)):
-        raise LadderError(
-            f"{competition.name} is no challenge ladder, so it has no challenges or changes of "
-            "position.",
-            code="not_applicable",
-            field="competition",
-        )
+        return _only_open_one(view, own, what)
+    if (competition := find_competition(view, name)) not in own:
+        problem = f"{competition.name} {objection}."
+        raise LadderError(problem, *remedies, code="not_applicable", field="competition")
     return competition
 
 
@@ -81,7 +67,7 @@ def find_competition(view: View, name: str | None) -> Competition:
     """Return the league's competition of this name, or for None its only one that is open."""
     own = league_competitions(view)
     if name is None:
-        return only_open_one(view, own, "competition")
+        return _only_open_one(view, own, "competition")
     if competition := find_named(name, own):
         return competition
     problem = f"{view.league.name} has no competition {quoted(name)}."
@@ -96,7 +82,7 @@ def _listed(competitions: Iterable[Competition]) -> str:
     return listed((competition.name for competition in competitions), most=10)
 
 
-def only_open_one(view: View, own: list[Competition], what: str) -> Competition:
+def _only_open_one(view: View, own: list[Competition], what: str) -> Competition:
     """Return the only one of these that is open, or if all are closed the only one."""
     if len(own) > 1:
         closed = closing_moments(view)

@@ -184,6 +184,14 @@ class View:
             if competition.league_id == self.league.id and competition.kind == "challenge"
         ]
 
+    def tournaments(self) -> list[models.Competition]:
+        """Return the league's competitions that are not challenge ladders, oldest first."""
+        return [row for row in self.club_tournaments() if row.league_id == self.league.id]
+
+    def club_tournaments(self, *, with_void: bool = False) -> list[models.Competition]:
+        """Return the tournaments of every league, oldest first."""
+        return [row for row in self.competitions(with_void=with_void) if row.kind != "challenge"]
+
     def rule_changes(self) -> list[RuleChange]:
         """Return the league's first rules and every change to them, in order."""
         if self.league.id not in self.memo.rule_changes:

@@ -5,8 +5,8 @@ from collections.abc import Callable, Collection
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
-from ladder.club.competitions.lookup import EntrantNames, check_is_tournament, find_competition
-from ladder.club.competitions.tournament.lookup import load_tournament
+from ladder.club.competitions.lookup import EntrantNames, find_competition
+from ladder.club.competitions.tournament.lookup import find_tournament, load_tournament
 from ladder.club.core.roster import current_lines
 from ladder.club.core.session import Session
 from ladder.club.forecasts.scorelines import read_draws_between_equals, read_football
@@ -83,9 +83,9 @@ def simulate_competition(
     """Play the rest of a `competition` `runs` times from a `seed`, under its own rules."""
     check_runs(runs, seed)
     with club.reading() as view:
-        stored = find_competition(view, competition)
+        name = find_competition(view, competition).name
         predict = Words("{} gives the odds of a challenge.", Command("predict"))
-        check_is_tournament(stored, "so it has no fixtures to play out", predict)
+        stored = find_tournament(view, name, "so it has no fixtures to play out", predict)
         tournament = load_tournament(view, stored)
         _check_may_simulate(tournament, runs)
         tables = group_tables(tournament)

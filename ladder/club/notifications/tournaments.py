@@ -10,12 +10,7 @@ from datetime import date, timedelta
 from typing import NamedTuple, TypedDict
 from urllib.parse import urlencode
 
-from ladder.club.competitions.lookup import (
-    NEAR_ITS_DAY,
-    EntrantNames,
-    closing_moments,
-    club_tournaments,
-)
+from ladder.club.competitions.lookup import NEAR_ITS_DAY, EntrantNames, closing_moments
 from ladder.club.competitions.tournament.lookup import last_day, load_tournament
 from ladder.club.core.roster import read_merges
 from ladder.club.core.view import View
@@ -170,7 +165,7 @@ def tournament_news(
     view: View, before: JsonObject, reminding: bool
 ) -> tuple[list[News], JsonObject]:
     """Return the news of every league's tournaments, and what to remember by subject."""
-    tournaments = club_tournaments(view)
+    tournaments = view.club_tournaments()
     newest = before.get(_NEWEST, {}).get("id", 0)
     news: list[News] = []
     after: JsonObject = {}

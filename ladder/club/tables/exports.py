@@ -12,7 +12,6 @@ from sqlalchemy import select
 from ladder.club.competitions.ladder.tables import PositionRow, positions
 from ladder.club.competitions.tournament.calendars import calendar_file
 from ladder.club.competitions.tournament.fixtures import FixtureRow, fixtures
-from ladder.club.competitions.tournament.lookup import own_tournaments
 from ladder.club.competitions.tournament.tables import TableRow, competition_table
 from ladder.club.core.arguments import checking
 from ladder.club.core.session import Session
@@ -236,7 +235,7 @@ def _differs_from_the_club(club: Session, played: list[dict[str, str]]) -> bool:
     """Whether a row's result differs from its match's, although the match was never corrected."""
     with club.reading() as view:
         corrected = set(view.connection.scalars(select(EarlierVersion.match_id)))
-        names = {tournament.name for tournament in own_tournaments(view)}
+        names = {tournament.name for tournament in view.tournaments()}
     results = {
         (str(row.match), row.side1, row.side2): (row.score or None, row.winner)
         for name in names.intersection(row.get("competition") for row in played)

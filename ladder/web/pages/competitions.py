@@ -7,11 +7,12 @@ from typing import Literal, NamedTuple
 
 from flask import Blueprint, Response, render_template, request
 
-from ladder.club.competitions.ladder.tables import PositionRow
+from ladder.club.api import Club
+from ladder.club.competitions.lists import CompetitionName
 from ladder.club.competitions.tournament.fixtures import FixtureRow
 from ladder.club.competitions.tournament.overview import GroupView, RoundView, TournamentOverview
-from ladder.club.competitions.tournament.tables import TableRow
 from ladder.errors import NotFoundError
+from ladder.text import alphabetical_key
 from ladder.web.context import visit
 from ladder.web.pages.ladders import ladder_page
 from ladder.web.pages.selection import csv_download
@@ -80,6 +81,13 @@ def embedded_competition(name: str, most: int) -> str:
     return draw(overview=_chosen_overview(competition.name))
 
 
+def entrant_names(club: Club, competition: CompetitionName) -> list[str]:
+    """Name the entrants of a competition: a ladder's from the top, and others alphabetically."""
+    if competition.format.has_challenges:
+        return [row.player for row in club.positions(competition.name)]
+    return sorted(club.tournament_overview(competition.name).players, key=alphabetical_key)
+
+
 def _chosen_overview(name: str) -> TournamentOverview:
     """Return a tournament as it stands, or as it stood on the day asked for."""
     if (as_of := query_day("as_of")) is None:
@@ -118,10 +126,10 @@ def download(report: Literal["table", "fixtures"]) -> Response:
             refuse_other_parameters("name")
             return csv_download(report, FixtureRow, club.fixtures(competition=_asked_name()))
         competition = club.competition_name(_asked_name())
-        stem = f"table-{as_of}" if as_of else "table"
-        if competition.format.has_challenges:
-            return csv_download(stem, PositionRow, club.positions(competition.name, as_of=as_of))
-        return csv_download(stem, TableRow, club.competition_table(competition.name, as_of=as_of))
+        row_type, rows, _ = club.export_rows(
+            competition.format.table_report, competition=competition.name, as_of=as_of
+        )
+        return csv_download(f"table-{as_of}" if as_of else "table", row_type, rows)
 
 
 @blueprint.get("/fixtures.ics")

@@ -18,7 +18,7 @@ from ladder.club.competitions.lookup import (
     parse_entrant,
 )
 from ladder.club.competitions.tournament.fixtures import FixtureRow, chosen_fixtures
-from ladder.club.competitions.tournament.lookup import find_tournament, own_tournaments
+from ladder.club.competitions.tournament.lookup import find_tournament
 from ladder.club.core.roster import player_by_any_name, read_merges, read_names, split_sides
 from ladder.club.core.session import Session
 from ladder.club.core.view import View, find_league
@@ -107,7 +107,7 @@ def calendar_file(
 
 def _tournaments_for(view: View, entrant: Entrant | None) -> dict[int, str]:
     """Name the tournaments in an entrant's calendar, or in everyone's, by their ids."""
-    names = {tournament.id: tournament.name for tournament in own_tournaments(view)}
+    names = {tournament.id: tournament.name for tournament in view.tournaments()}
     since, closed = view.today - _KEPT_AFTER_CLOSING, closing_moments(view)
     kept = names.keys() - {key for key, moment in closed.items() if day_of(moment) < since}
     if entrant:

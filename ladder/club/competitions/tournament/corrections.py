@@ -2,7 +2,7 @@
 
 from sqlalchemy import select
 
-from ladder.club.competitions.lookup import EntrantNames, club_tournaments
+from ladder.club.competitions.lookup import EntrantNames
 from ladder.club.competitions.tournament.draws import read_for_change, update_draw
 from ladder.club.competitions.tournament.lookup import load_tournament
 from ladder.club.core.action import Action
@@ -17,7 +17,7 @@ from ladder.text import listed
 
 def follow_corrections(action: Action) -> None:
     """Rewrite what follows from the results that an action changed, unless it has been played."""
-    tournaments = club_tournaments(action)
+    tournaments = action.club_tournaments()
     next_cycles = {cycle.follows_id: cycle for cycle in tournaments}
     with_sequel = [
         tournament

@@ -5,17 +5,10 @@ from datetime import date, timedelta
 
 from sqlalchemy import select
 
-from ladder.club.competitions.lookup import (
-    club_tournaments,
-    entrant_name,
-    parse_entrant,
-)
+from ladder.club.competitions.lookup import entrant_name, parse_entrant
 from ladder.club.competitions.steps import ADD_PLAYER_HINT, add_step, check_may_enter, last_day_away
 from ladder.club.competitions.tournament.draws import moment_within, read_for_change, update_draw
-from ladder.club.competitions.tournament.lookup import (
-    find_tournament_entrant,
-    load_tournament,
-)
+from ladder.club.competitions.tournament.lookup import find_tournament_entrant, load_tournament
 from ladder.club.core.action import Action, Receipt
 from ladder.errors import LadderError
 from ladder.formats.catalogue import FORMATS
@@ -236,7 +229,7 @@ def mark_tournaments_changed(action: Action, old: int) -> None:
     step = CompetitionStep
     theirs = select(step.competition_id).where((step.player_id == old) | (step.partner_id == old))
     entered = set(action.connection.scalars(theirs))
-    ids = [row.id for row in club_tournaments(action, with_void=True) if row.id in entered]
+    ids = [row.id for row in action.club_tournaments(with_void=True) if row.id in entered]
     action.journal.change(Competition, ids, rates=False)
     # A cup's later ties name nobody, and so would not change with the player's own.
     is_later = Fixture.first_id.is_(None) | Fixture.second_id.is_(None)

@@ -13,7 +13,6 @@ from ladder.club.competitions.tournament.lookup import (
     find_tournament,
     last_day,
     load_tournament,
-    own_tournaments,
 )
 from ladder.club.core.session import Audience, Session
 from ladder.club.core.view import View
@@ -130,7 +129,7 @@ def chosen_fixtures(
     players = set(() if side is None else parse_entrant(view, side))
     if competition is None:
         closed = closing_moments(view)
-        chosen = [stored for stored in own_tournaments(view) if stored.id not in closed]
+        chosen = [stored for stored in view.tournaments() if stored.id not in closed]
     else:
         chosen = [find_tournament(view, competition)]
     for stored in chosen:

@@ -4,14 +4,7 @@ from datetime import date
 
 from sqlalchemy import select
 
-from ladder.club.competitions.lookup import (
-    check_is_tournament,
-    club_tournaments,
-    find_competition,
-    not_entered,
-    only_open_one,
-    parse_entrant,
-)
+from ladder.club.competitions.lookup import find_among, not_entered, parse_entrant
 from ladder.club.core.view import LARGEST_ID, View
 from ladder.errors import NotFoundError
 from ladder.formats import facts
@@ -26,18 +19,15 @@ from ladder.store.models import Competition, Fixture
 from ladder.store.tournaments import StoredTournament, read_tournament
 
 
-def own_tournaments(view: View) -> list[Competition]:
-    """Read the league's competitions that are not challenge ladders, oldest first."""
-    return [row for row in club_tournaments(view) if row.league_id == view.league.id]
-
-
-def find_tournament(view: View, name: str | None) -> Competition:
+def find_tournament(
+    view: View,
+    name: str | None,
+    why_not: str = "which has no fixtures, rounds or points",
+    *remedies: str,
+) -> Competition:
     """Return the league's tournament of this name, or for None its only one that is open."""
-    if name is None:
-        return only_open_one(view, own_tournaments(view), "competition with fixtures or points")
-    competition = find_competition(view, name)
-    check_is_tournament(competition, "which has no fixtures, rounds or points")
-    return competition
+    what, objection = "competition with fixtures or points", f"is a challenge ladder, {why_not}"
+    return find_among(view, view.tournaments(), name, what, objection, *remedies)
 
 
 def league_defaults(view: View) -> LeagueDefaults:

@@ -10,10 +10,10 @@ from ladder.club.public import Continued
 from ladder.formats.catalogue import FORMATS
 from ladder.formats.facts import Kind
 from ladder.messages import Command
-from ladder.text import alphabetical_key
 from ladder.web.context import visit
 from ladder.web.organise.tasks.fields import as_text, menu
 from ladder.web.organise.tasks.task import Destination, Prepared, Task, Values, back_to
+from ladder.web.pages.competitions import entrant_names
 
 _FOLDED = (
     *("loss_points", "game_points", "best_of", "walkover_points", "bye_points", "score_points"),
@@ -30,7 +30,7 @@ def _new_competition(_: Club, kind: Kind) -> Prepared:
 def _settings_form(club: Club, name: str) -> Prepared:
     about = club.competition(name)
     now = {"name": about.competition, "starts": about.started, **club.competition_settings(name)}
-    only = ["name", "on" if about.format.has_challenges else "starts", *about.format.options]
+    only = ["name", about.format.day_setting, *about.format.options]
     return Prepared(about.competition, {key: as_text(value) for key, value in now.items()}, only)
 
 
@@ -55,16 +55,10 @@ def _join_form(club: Club, name: str) -> Prepared:
 def _with_entrants(club: Club, name: str) -> Prepared:
     """Offer a competition's entrants for each field that names a side."""
     about = club.competition_name(name)
-    if about.format.has_challenges:
-        entrants = menu(*(row.player for row in club.positions(name)))
-    else:
-        entrants = menu(*sorted(club.tournament_overview(name).players, key=alphabetical_key))
-    only = ["side", "challenger", "defender", "to", "until", "on"]
-    return Prepared(
-        about.name,
-        only=only if about.format.has_challenges else [*only, "expunge"],
-        choices=dict.fromkeys(("side", "challenger", "defender"), entrants),
-    )
+    entrants = menu(*entrant_names(club, about))
+    only = ["side", "challenger", "defender", "to", "until", "on", *about.format.withdrawal_options]
+    choices = dict.fromkeys(("side", "challenger", "defender"), entrants)
+    return Prepared(about.name, only=only, choices=choices)
 
 
 def _to_next_cycle(values: Values, result: object) -> Destination:
