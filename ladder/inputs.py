@@ -19,6 +19,7 @@ from typing import (
     Required,
     Union,
     Unpack,
+    cast,
     get_args,
     get_origin,
     get_type_hints,
@@ -156,3 +157,15 @@ class ActionOptions(TypedDict, total=False):
         Described("Show what would happen, and write nothing."),
         Labelled("Dry run", "Say what would happen, and write nothing."),
     ]
+    request_key: Annotated[
+        str | None,
+        Described("For a script that retries: the same command with this key acts once.", "KEY"),
+        Labelled("Request key", "The same body with this key acts once."),
+    ]
+
+
+def take_action_options(keywords: Mapping[str, object]) -> ActionOptions:
+    """Take what every action takes out of a function's own dictionary of keywords."""
+    rest = cast(dict[str, object], keywords)
+    taken = {name: rest.pop(name) for name in ActionOptions.__annotations__ if name in rest}
+    return cast(ActionOptions, taken)

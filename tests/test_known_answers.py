@@ -145,7 +145,7 @@ def test_a_game_is_rated_once_and_a_rematch_again(run, play):
     Path("one.csv").write_text("winner,loser\nA,B\n")
     play("import one.csv", "import one.csv")
     assert len(run.rows("match list")) == 1
-    run("record A B")
+    run("record A B --another")
     assert run.ratings()["A"] == 1530.53
 
 

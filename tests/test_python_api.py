@@ -19,7 +19,7 @@ MANUAL = (Path(__file__).parents[1] / "docs/python.md").read_text("utf-8")
 PUBLIC = [name for name in dir(Club) if not name.startswith("_")]
 METHODS = [name for name in PUBLIC if callable(getattr(Club, name))]
 # The class's own docstring covers the first two, and the manual the rule options.
-SHARED = {"reason", "dry_run", "club", "self", *RuleOptions.__annotations__}
+SHARED = {"reason", "dry_run", "request_key", "club", "self", *RuleOptions.__annotations__}
 
 
 def test_dir_and_help_show_the_club_and_the_row_types():

@@ -194,6 +194,8 @@ class Journal:
 
     def _put_back(self, note: _Note, rows: list[JsonObject]) -> None:
         table, key = note.table, _key(note.table)
+        # A later format may have dropped a column.
+        rows = [{name: row[name] for name in row if name in table.c} for row in rows]
         if rows and note.rows_before and len(table.primary_key) == 1:
             # Other rows may refer to these, so they are changed in place.
             for row in rows:

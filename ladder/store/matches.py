@@ -131,13 +131,16 @@ def add_matches(
     timed_and_notes: Iterable[tuple[bool, str | None]],
     source: Source,
     status: Status = "counted",
+    is_day_assumed: bool = False,
 ) -> None:
     """Insert matches, whose ids are consecutive."""
+    shared = league_id, status, source, is_day_assumed
     rows = (
-        (match.id, league_id, match.moment, match.seq, status, source, timed, note, *_result(match))
+        (match.id, match.moment, match.seq, timed, note, *shared, *_result(match))
         for match, (timed, note) in zip(matches, timed_and_notes, strict=True)
     )
-    columns = ("id", "league_id", "moment", "seq", "status", "source", "timed", "note")
+    own = ("id", "moment", "seq", "timed", "note")
+    columns = (*own, "league_id", "status", "source", "is_day_assumed")
     ids = range(matches[0].id, matches[-1].id + 1)
     # Giving the point to re-rate from saves the journal a query for it.
     journal.add_many(Match, ids, columns + _RESULT_COLUMNS, rows, rates=False)
@@ -149,11 +152,14 @@ def add_matches(
         journal.new_matches[league_id] = matches
 
 
-def replace_match(journal: Journal, match: events.Match, timed: bool, note: str | None) -> None:
+def replace_match(
+    journal: Journal, match: events.Match, timed: bool, note: str | None, is_day_assumed: bool
+) -> None:
     """Write a match over the stored one of the same id."""
     result: dict[str, Any] = dict(zip(_RESULT_COLUMNS, _result(match), strict=True))
+    result |= {"timed": timed, "note": note, "is_day_assumed": is_day_assumed}
     ids = range(match.id, match.id + 1)
-    journal.change(Match, ids, moment=match.moment, seq=match.seq, timed=timed, note=note, **result)
+    journal.change(Match, ids, moment=match.moment, seq=match.seq, **result)
     journal.remove(Participant, ids)
     journal.add_many(Participant, ids, _PARTICIPANT_COLUMNS, _participants([match]))
 

@@ -32,7 +32,7 @@ from ladder.web.organise import (
 )
 from ladder.web.pages import competitions, embeds, entry, ladders, league, sign_in
 from ladder.web.server import limits, security
-from ladder.web.server.parameters import check_parameters
+from ladder.web.server.parameters import apply_request_key, check_parameters
 from ladder.web.server.throttle import Throttle
 from ladder.web.wording import UNREACHABLE, for_api
 
@@ -71,6 +71,7 @@ def create_app(club: Club, hosts: Iterable[str] = (), backups: DatedBackups | No
     security.install(app)
     app.before_request(check_parameters)
     app.before_request(check_request)
+    app.before_request(apply_request_key)
     for module in (
         league,
         ladders,

@@ -91,6 +91,7 @@ class AnswerBody(TypedDict, total=False):
     reason: str | None
     score: str | None
     version: str | None
+    request_key: str | None
 
 
 class ChallengeForm(BaseModel):
@@ -138,9 +139,9 @@ class EntryForm(_Form):
     score: str = ""
     on: str = ""
     note: str | None = None
-    request_key: str | None = None
     another: Annotated[bool, BeforeValidator(lambda text: text or False)] = False
     same_as: Annotated[int | None, BeforeValidator(lambda text: text or None)] = None
+    corrects: Annotated[int | None, BeforeValidator(lambda text: text or None)] = None
     counts: str = Field("", pattern="^(|friendly|in:.+|(challenge|fixture):[0-9]{1,9})$")
 
     @property

@@ -162,7 +162,9 @@ def test_switching_flips_nothing(club, was_lowest):
     assert summaries(club)[0] == f"Cy beat Bo {score}"
     club.edit_match(1, "Ann", "Bo", score=score, in_order=True)
     assert summaries(club)[0] == f"Ann beat Bo {score}"
-    club.edit_match(1, score=score)
+    with refused("ambiguous_score", naming="match edit 1 Bo Ann"):
+        club.edit_match(1, score=score)
+    club.edit_match(1, "Ann", "Bo", score=score)
     assert summaries(club)[0].startswith("Bo beat Ann")
 
 

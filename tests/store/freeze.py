@@ -68,7 +68,7 @@ def act(club):
         sheet = Path(folder, "april.csv")
         sheet.write_text("date,winner,loser\n2026-04-01,Ada,Bo")
         club.import_results(sheet)
-    club.rename_player("Cy", "Cyrus")
+    club.rename_player("Cy", "Cyrus", request_key="one")
     club.add_competition("Squash", kind="challenge", order="given", on="2026-04-02", idle_days=30)
     club.accept_challenge(
         club.issue_challenge("Dée", "Bo", on="2026-04-03").challenge, on="2026-04-04"

@@ -49,7 +49,7 @@ def test_a_half_read_report_holds_no_lock():
     club = Club.create("club.db")
     club.import_results(file("winner,loser", *["A,B"] * 5000))
     club.predict("A", "B")  # It stops reading as soon as the two are linked.
-    assert Club("club.db", wait=0.05).record("A", "B").match == 5001
+    assert Club("club.db", wait=0.05).record("A", "B", another=True).match == 5001
 
 
 @pytest.mark.skipif(os.name != "posix", reason="needs POSIX permissions")

@@ -12,6 +12,7 @@ import pytest
 
 from ladder import Club
 from tests.observing import faults
+from tests.refusals import refused
 from tests.store.freeze import FILLED, fill
 
 pytestmark = pytest.mark.every_case_on_postgres
@@ -72,6 +73,8 @@ def test_its_sheet_adds_only_new_rows_and_leaves_the_corrections(old):
         "2026-03-23,Ada,Dée,3-0",
         "utf-8",
     )
-    imported = old.import_results(sheet)
+    with refused("sheet_changed", naming="Match 11, line 7"):  # That one still waits.
+        old.import_results(sheet)
+    imported = old.import_results(sheet, new=[7])
     assert (imported.added, imported.already_on_file) == (1, 5)
     assert set(shown(old)["main"]["matches"]) > set(SEEN["club"]["main"]["matches"])

@@ -55,10 +55,22 @@ def test_a_filled_database_of_each_revision_opens_whole(db, revision):
     with club.database.reading() as connection:
         for name, (columns, *rows) in tables.items():
             table = metadata.tables[name]
-            if "form" in columns:  # An upgrade rewrites it, and `faults` checks it.
-                at = columns.index("form")
+            # An upgrade rewrites `form`, which `faults` checks. Format 0013 moves the other two.
+            left_out = {"recorded", "request_key"} if name == "claims" else {"form"}
+            for dropped in left_out.intersection(columns):
+                at = columns.index(dropped)
                 for row in (columns, *rows):
                     del row[at]
+            if name == "counters" and "reporters" not in tables:
+                rows = sorted(
+                    [
+                        *rows,
+                        [
+                            "reporters",
+                            connection.exec_driver_sql("SELECT max(id) FROM reporters").scalar(),
+                        ],
+                    ]
+                )
             kept = connection.execute(select(*table.c[tuple(columns)]).order_by(*table.primary_key))
             assert json.loads(json.dumps([list(row) for row in kept], default=str)) == rows
     assert faults(club) == []

@@ -51,11 +51,14 @@ def test_every_bad_row_is_named_with_the_typing_kept_and_a_typo_is_no_newcomer(c
 
 def test_a_name_that_is_ticked_is_added_and_a_known_match_is_asked_about(club, night, phone):
     phone("B").post("/enter", opponent="A", result="lost")
-    page = night.press("Save results", **row(1, "<i>Eve", "C"), **row(2, "A", "B"))
+    phone("D").post("/enter", opponent="C", result="won")
+    rows = row(1, "<i>Eve", "C") | row(2, "B", "A") | row(3, "C", "D")
+    page = night.press("Save results", **rows)
     assert "Add <i>Eve as a new player" in page.text
-    assert "B has entered match 1" in page.text
-    page.press("Save results", new="<i>Eve", **row(2, another="yes"))
-    assert summaries(club) == ["A beat B", "<i>Eve beat C", "A beat B"]
+    assert "Match 1: A beat B" in page.text
+    page = page.press("Save results", **row(2, same_as="another"), **row(3, same_as="2"))
+    page.press("Save results", new="<i>Eve")  # The answers are kept while the name is asked about.
+    assert summaries(club) == ["A beat B", "C beat D", "<i>Eve beat C", "B beat A"]
 
 
 def test_a_backdated_evening_is_seen_first_and_can_be_changed(club, night):
@@ -115,7 +118,7 @@ def test_a_full_page_of_doubles_fits_in_one_request(club, boss):
 def test_a_notice_says_which_result_it_is_about(club, night):
     club.add_competition("Cup", "A", "B", kind="round-robin")
     club.record("A", "B")
-    done = night.press("Save results", **row(1, "B", "A"), **row(2, "C", "D"))
+    done = night.press("Save results", **row(1, "B", "A", same_as="another"), **row(2, "C", "D"))
     assert "Match 2: It is a friendly" in done.text
     assert "`ladder" not in done.text
 

@@ -203,6 +203,9 @@ def test_every_other_request_takes_and_answers_what_is_described(club, phone, ap
     for number, (who, verb) in enumerate([(b, "confirm"), (b, "dispute"), (a, "withdraw")], 1):
         api.post(a, "/api/matches", {"sides": ["A", "B"], "another": True, "friendly": True}, 201)
         api.post(who, f"/api/matches/{{match_id}}/{verb}", number=number)
+    for who, status in ((phone("C"), 201), (d := phone("D"), 200)):
+        api.post(who, "/api/matches", {"sides": ["C", "D"]}, status)
+    api.post(d, "/api/matches/{match_id}/another", {"request_key": "k"}, 201, number=4)
     api.post(b, "/api/challenges", {"defender": "A"}, 201)
     api.post(a, "/api/challenges/{challenge_id}/accept")
     api.post(boss, "/api/challenges/{challenge_id}/award", {"side": "A"})
@@ -222,7 +225,7 @@ def test_every_refusal_has_its_code_and_is_as_it_is_described(phone, api):
     refusals = {
         "needs_link": api.post(phone(), "/api/matches", result, 401),
         "organiser_only": api.get(player, "/api/audit", 403),
-        "same_match": api.post(player, "/api/matches", result, 409),
+        "same_match": api.post(boss, "/api/matches", {"sides": ["B", "A"]}, 409),
         "not_found": api.get(player, "/api/fixtures/{fixture_id}", 404),
         "out_of_range": api.get(player, "/api/standings", 400, top="-1"),
         "wrong_type": api.post(boss, "/api/actions/add_players", {"names": "E"}, 400),

@@ -205,7 +205,7 @@ def test_twenty_clients_and_the_terminal_lose_and_double_nothing(run):
     with served() as address, ThreadPoolExecutor(20) as pool:
         answers = pool.map(client, links)
         for _ in range(10):
-            run("record P0 Top")
+            run("record P0 Top --another")
         assert list(answers) == [[201, 200, 200, 200] * 3] * 20
     top = club.player("Top").row
     assert (top.wins, top.losses, faults(club)) == (60, 10, [])

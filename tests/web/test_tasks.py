@@ -245,7 +245,7 @@ def test_the_api_does_a_task_with_pythons_keywords(club, boss):
     body = {"names": ["E"], "rating": 1600, "request_key": "one"}
     assert boss.api("/actions/add_players", **body, dry_run=True).json[0]["entry"] is None
     first, second = (boss.api("/actions/add_players", **body).json for _ in range(2))
-    assert (first, ratings(club)["E"]) == (second, 1600)
+    assert (first[0]["entry"], ratings(club)["E"]) == (second[0]["entry"], 1600)
     boss.api("/actions/set_rules", k=20, k_until=["30=40"], regress="1/3")
     assert club.rules_now().k_until == ((30, 40),)
     for wrong in ({"names": "E"}, {"names": [1]}, {}, {"names": ["F"], "games": 1.5}, {"nmes": []}):

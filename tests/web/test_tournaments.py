@@ -241,8 +241,7 @@ def test_a_player_adds_to_a_result_only_what_changes_no_points(
 ):
     club.record("A", "B", score=first)
     table, a, body = club.competition_table(), phone("A"), {"sides": ["A", "B"], "score": again}
-    asked = a.api("/matches", **body).json
-    a.api("/matches", **body, same_as=asked["match"], version=asked["version"])
+    assert a.api("/matches", **body).status_code == 200
     assert club.competition_table() == table
     assert (club.fixture(1).score == again) == is_added
 

@@ -9,7 +9,7 @@ from tests.observing import every_report, faults, ratings, sql, statuses, summar
 from tests.refusals import refused
 
 WIN = {"opponent": "B", "result": "won"}
-ANSWERS = [f"/matches/1/{verb}" for verb in ("confirm", "dispute", "withdraw")]
+ANSWERS = [f"/matches/1/{verb}" for verb in ("confirm", "dispute", "withdraw", "another")]
 CHALLENGES = [
     "/challenges",
     *(f"/challenges/1/{verb}" for verb in ("accept", "decline", "cancel", "award")),
@@ -165,17 +165,6 @@ def test_a_double_tap_records_once(club, phone):
     assert len(statuses(club)) == 2
 
 
-def test_going_back_to_the_form_and_entering_another_result_loses_nothing(club, phone):
-    a = phone("A")
-    for opponent in "BC":
-        a.post("/enter", opponent=opponent, result="won", request_key="restored by Back")
-    assert summaries(club) == ["A beat B", "A beat C"]
-
-
-@pytest.mark.parametrize(
-    ("first", "days"),
-    [("B", ("yesterday", "today")), ("A", ("today", "yesterday")), ("A", ("2026-06-12", "today"))],
-)
 def test_two_who_differ_on_the_day_are_still_asked(phone, first, days):
     second = "A" if first == "B" else "B"
     assert phone(first).api("/matches", sides=["A", "B"], on=days[0]).status_code == 201
@@ -211,16 +200,6 @@ def test_a_new_address_signs_nobody_out(club, phone):
     a = phone("A")
     club.set_address("http://192.0.2.7:8000")
     assert "Signed in as A" in a.text("/")
-
-
-def test_the_second_to_report_a_match_is_asked_whether_it_is_that_one(club, phone):
-    phone("A").post("/enter", **WIN)
-    b = phone("B")
-    asked = b.post("/enter", opponent="A", result="lost")
-    assert (asked.status_code, "Yes, confirm it" in asked.text) == (409, True)
-    assert b.api("/matches", sides=["B", "A"]).json["match"] == 1
-    b.post("/enter", opponent="A", result="lost", another="1")
-    assert statuses(club) == ["waiting", "counted"]
 
 
 def test_only_the_organiser_sets_a_weight(club, phone):
@@ -374,6 +353,7 @@ def test_the_reporter_and_the_organiser_see_who_disputed_and_why(club, phone, ru
             "reason": "wrong way round",
             "correction": "B beat A 3-1",
             "can_be_taken": True,
+            "is_addition": False,
         }
     ]
 

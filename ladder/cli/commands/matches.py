@@ -8,7 +8,7 @@ import ladder
 from ladder.cli.options import Act, Club, Out
 from ladder.cli.output.tables import print_table
 from ladder.cli.registration import command, subcommands
-from ladder.club.inputs.matches import AddUnknown, IsAnother, MatchId
+from ladder.club.inputs.matches import AddUnknown, IsAnother, MatchId, SameAs
 from ladder.club.inputs.reports import MatchFilters
 from ladder.club.matches.details import MatchDetails
 from ladder.columns import AFTER, BEFORE, CHANGE, PLAYER, Column
@@ -29,11 +29,14 @@ def record(
     act: Act,
     add: AddUnknown = False,
     another: IsAnother = False,
+    same_as: SameAs = None,
     *,
     details: MatchDetails,
 ) -> None:
     """Record a result."""
-    _, rows, receipt = club.record(*sides, **details, add=add, another=another, **act.options)
+    _, rows, receipt = club.record(
+        *sides, **details, add=add, another=another, same_as=same_as, **act.options
+    )
     out, moves = act.out, {move.player: move for move in receipt.moves if move.is_of_rating}
     now = {name: move.rating_after for name, move in moves.items()}
     was_backdated = any(now.get(row.player, row.rating_after) != row.rating_after for row in rows)
@@ -135,7 +138,7 @@ def edit(
     """Correct a match, however old.
 
     What is not given stays. A score alone reads in the order of the sides in `match show`, and
-    --score none takes the score off.
+    cannot change the winner. --score none takes the score off.
     """
     act.done(club.edit_match(match_id, *sides or [], **details, add=add, **act.options))
 

@@ -31,6 +31,7 @@ from ladder.club.inputs.imports import AddLookalikes
 from ladder.club.inputs.players import (
     Duplicate,
     IsOrganiser,
+    Merge,
     NewName,
     OldName,
     PlayerAdjustment,
@@ -139,9 +140,9 @@ def rename(old: OldName, new: NewName, club: Club, act: Act) -> None:
 
 
 @command(player)
-def merge(old: Duplicate, into: Survivor, club: Club, act: Act) -> None:
+def merge(old: Duplicate, into: Survivor, options: Merge, club: Club, act: Act) -> None:
     """Join two players who are one person."""
-    act.done(club.merge_players(old, into, **act.options))
+    act.done(club.merge_players(old, into, **options))
 
 
 @command(player)

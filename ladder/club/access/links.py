@@ -239,7 +239,8 @@ def _link_row(name: str, address: str, token: str, organiser: bool) -> LinkRow:
 
 
 def _finish(action: Action, rows: list[LinkRow], summary: str) -> Issued:
-    return Issued([] if action.dry_run else rows, action.finish(summary))
+    """Finish an action that made links. No token is stored, so a retry gets none."""
+    return Issued([] if action.dry_run else rows, action.finish(summary, answer=[[]]))
 
 
 def _revoke_one(club: Session, action: Action, person: Person) -> Receipt:

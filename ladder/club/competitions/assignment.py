@@ -69,22 +69,13 @@ class Assignment(NamedTuple):
     competition: Competition
     challenge: int | None = None
     fixture: int | None = None
-
-    @property
-    def earns_points(self) -> bool:
-        """Whether the match is in a tournament. On a ladder it moves positions instead."""
-        return False
+    earns_points: bool = False
+    """Whether the match is in a tournament. On a ladder it moves positions instead."""
 
     @property
     def is_free_play(self) -> bool:
         """Whether the match is on a ladder without a challenge."""
         return not (self.earns_points or self.challenge)
-
-
-class _InTournament(Assignment):
-    """An assignment to a tournament. It adds no field, because a proposal stores them all."""
-
-    earns_points = True
 
 
 def describe_assignment(assignment: Assignment | None) -> str:
@@ -106,7 +97,7 @@ def read_assignment(view: View, match_id: int) -> Assignment | None:
     for competition_id, challenge, fixture in view.rows(query.where(link.match_id == match_id)):
         for tournament in view.club_tournaments():
             if tournament.id == competition_id:
-                return _InTournament(tournament, fixture=fixture)
+                return Assignment(tournament, fixture=fixture, earns_points=True)
         for ladder in view.competitions():
             if ladder.id == competition_id:
                 return Assignment(ladder, challenge)
@@ -195,12 +186,12 @@ class Assigner:
         openings = self.open_fixtures(tournament)
         if not _has_fixtures(tournament):
             openings.check_open_to(match)
-            return _InTournament(tournament)
+            return Assignment(tournament, earns_points=True)
         if (state := openings.best(match, fixture)) is None:
             raise self._pairs_only(tournament, match) or openings.why_none(match, fixture)
         openings.take(state, match)
         self._homes[state.fixture.id] = state.home
-        return _InTournament(tournament, fixture=state.fixture.id)
+        return Assignment(tournament, fixture=state.fixture.id, earns_points=True)
 
     def with_fixture_home(self, match: events.Match, assignment: Assignment | None) -> events.Match:
         """Give a match that has just been assigned its fixture's home side, if that has one."""
@@ -217,7 +208,7 @@ class Assigner:
             elif _has_fixtures(competition):
                 openings = self.open_fixtures(competition)
                 if (state := openings.best(match)) and openings.is_near(state, match):
-                    yield _InTournament(competition, fixture=state.fixture.id)
+                    yield Assignment(competition, fixture=state.fixture.id, earns_points=True)
 
     def ladders_for(self, match: events.Match) -> list[Competition]:
         """Return the open ladders that both sides of a match were on."""

@@ -82,7 +82,7 @@ def _extended(
     """Add new results to the ladders that are already folded. Leave out any whose past changes."""
     from ladder.formats.challenge_fold import extend
 
-    for match, (competition, challenge, _) in assigned:
+    for match, (competition, challenge, *_) in assigned:
         ladder = ladders.get(competition.id)
         if ladder and not extend(ladder, played_of(match, counts), challenge):
             del ladders[competition.id]

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from sqlalchemy import insert
 
 from ladder.club.core.phrases import rank_move
+from ladder.club.core.requests import Request
 from ladder.club.core.view import View
 from ladder.columns import AFTER, BEFORE, CHANGE, PLAYER, Column, Hide, OnPage
 from ladder.files.write.reports import Rating
@@ -91,6 +92,12 @@ class Receipt(NamedTuple):
     """Whether entering or correcting a match had its players' later results rated again."""
 
 
+def repeated_receipt(entry: models.Entry) -> Receipt:
+    """Return the receipt for a retry of the request that wrote this entry."""
+    notice = f"This request was carried out before, as entry {entry.id}. Nothing more was done."
+    return Receipt(entry.id, entry.summary, [], [notice], entry.before, entry.after)
+
+
 Follower = Callable[["Action"], None]
 """Writes what must follow from an action, as a part of it."""
 
@@ -112,6 +119,7 @@ class Action(View):
     notices: list[str] = field(default_factory=list)
     progress: Callable[[int], object] | None = None
     """Told how many more events have been rated."""
+    request: Request | None = None
 
     def __post_init__(self) -> None:
         self.journal = Journal(self.connection, self.memo.forget)
@@ -131,8 +139,12 @@ class Action(View):
         *,
         undoes: int | None = None,
         rebuild: bool = False,
+        answer: Sequence[object] = (),
     ) -> Receipt:
-        """Re-rate, write the audit entry, and say who moved."""
+        """Re-rate, write the audit entry, and say who moved.
+
+        `answer` has the fields that a retry gets before its receipt, if it gets more than that.
+        """
         for follow in self.followers:
             follow(self)
         self.rerated_from = self.journal.touched()
@@ -150,7 +162,16 @@ class Action(View):
         words = {"summary": summary, "before": before, "after": after, "reason": self.reason}
         # SQLite would drop an offset without converting.
         at = self.utc.astimezone(UTC).replace(tzinfo=None, microsecond=0)
-        values = {"id": entry, "at": at, "actor": self.actor, "action": self.name, **words}
+        values: models.JsonObject = {
+            "id": entry,
+            "at": at,
+            "actor": self.actor,
+            "action": self.name,
+            **words,
+        }
+        if self.request:
+            key, body = self.request
+            values |= {"request_key": key, "request_body": body, "answer": list(answer)}
         self.connection.execute(insert(models.Entry), {**values, "undoes_id": undoes})
         self.journal.use(models.League, {self.league.id, *self.rerated_from})
         self.journal.save(entry)

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from sqlalchemy import select
 
 from ladder.club.core.action import Action, Follower, Listener, Watcher
+from ladder.club.core.requests import RepeatedRequestError, Request, digest, find_entry
 from ladder.club.core.view import Memo, View, find_league, read_leagues
 from ladder.errors import LadderError, NotAllowedError
 from ladder.inputs import ActionOptions, Role, check_keywords
@@ -79,6 +80,8 @@ class Session:
     reached_at: str | None = None
     """The address by which the visitor came, for links if the club has none."""
     dry_run_place: DryRunPlace = "lock"
+    request: Request | None = None
+    """What its action is carried out only once for."""
 
     @property
     def actor(self) -> str:
@@ -105,6 +108,23 @@ class Session:
     def in_league(self, league: str | None) -> "Session":
         """Return the same session, turned to another league."""
         return replace(self, league_name=league)
+
+    def hashed_key(self, key: str) -> str:
+        """Return a request's key as it is stored. Two people's equal keys stay apart."""
+        return digest(self.visitor and self.visitor.person, key)
+
+    def for_request(self, key: str | None, *body: object) -> "Session":
+        """Return a session whose action is carried out once for this key and body."""
+        if not key:
+            return self
+        return replace(self, request=Request(self.hashed_key(key), digest(self.league_name, body)))
+
+    def with_content(self, content: object) -> "Session":
+        """Return a session whose request, if it has one, is also for what a file holds."""
+        if self.request is None:
+            return self
+        body = digest(self.request.body, ascii(content))
+        return replace(self, request=self.request._replace(body=body))
 
     def require(self, who: Role) -> None:
         """Refuse a visitor who does not have this role."""
@@ -140,6 +160,8 @@ class Session:
             transaction as connection,
             time_limit(connection) if place == "time limit" else nullcontext() as check_time,
         ):
+            if self.request and (entry := find_entry(connection, *self.request)):
+                raise RepeatedRequestError(entry)
             leagues = read_leagues(connection)
             # The clock is read under the lock, so that order of entry agrees with time.
             action = Action(
@@ -154,6 +176,7 @@ class Session:
                 self.listeners,
                 self.followers,
                 progress=check_time,
+                request=self.request,
                 memo=Memo(leagues),
                 is_for_organiser=not self.audience,
             )

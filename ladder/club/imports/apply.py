@@ -2,28 +2,29 @@
 
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from datetime import date, datetime
 from itertools import groupby, pairwise
 
 from sqlalchemy import select
 
-from ladder.club.competitions.assignment import CompetitionChoice
 from ladder.club.competitions.assignment_changes import store_assignments
 from ladder.club.core.action import Action
 from ladder.club.core.dates import latest_moments, moment_for
 from ladder.club.imports.assignment import assign_rows
-from ladder.club.imports.differences import with_row
+from ladder.club.imports.differences import is_at_its_time, with_row
 from ladder.club.imports.names import BadRowsError, PlayerNames
-from ladder.club.imports.plan import Plan
+from ladder.club.imports.order import move_matches, new_moments
+from ladder.club.imports.plan import Edit, Link, Plan
 from ladder.club.imports.request import ImportRequest
-from ladder.club.imports.rows import Row
+from ladder.club.imports.rows import Row, by_day
 from ladder.club.leagues.rules import read_periods
 from ladder.club.leagues.seasons import add_season
 from ladder.club.matches.claims import OPEN, set_status
-from ladder.club.matches.corrections import move_in_time, write_correction
+from ladder.club.matches.corrections import rewrite, write_correction
 from ladder.club.matches.queries import StoredMatch
-from ladder.club.matches.same_match import confirm_with
+from ladder.club.matches.second_reports import merge_reports, vouch_for
 from ladder.club.players.new_players import set_start
 from ladder.errors import LadderError
 from ladder.files.rows import MatchLine, ParsedFile, Problem
@@ -54,7 +55,8 @@ def add_new_matches(
     assigned = assign_rows(action, rows, matches, reading, request)
     extras = ((row.clock is not None, row.note) for row in rows)
     source: models.Source = "file" if rows[0].day else "undated file"
-    add_matches(journal, action.league.id, matches, extras, source)
+    is_day_assumed = rows[0].day is None and request.on is None
+    add_matches(journal, action.league.id, matches, extras, source, "counted", is_day_assumed)
     journal.use(Player, players_in({side for row in rows for side in row.sides}))
     store_assignments(action, assigned)
     _notice_older_rules(action, matches)
@@ -74,50 +76,82 @@ def _moments(action: Action, rows: Sequence[Row], on: When | None) -> Iterator[i
             yield moment
 
 
-def edit_matches(
-    action: Action, edits: Iterable[tuple[StoredMatch, Row, Row | None]], names: PlayerNames
-) -> list[Problem]:
+def edit_matches(action: Action, edits: Iterable[Edit], names: PlayerNames) -> list[Problem]:
     """Edit each match to agree with its row, and return the problems of those that are refused."""
-    league, problems = action.league, []
+    problems: list[Problem] = []
     for stored, row, old in edits:
-        action.league = action.in_league(stored.league_id).league
-        try:
-            match, timed = move_in_time(action, stored, _when(row))
-            edited = with_row(stored._replace(match=match, timed=timed), row, old)
-            write_correction(action, stored, edited._replace(names=names.shown))
-        except LadderError as error:
-            problems.append(Problem(row.line, error.message))
-    action.league = league
+        with _for_row(action, stored, row, problems):
+            edited = with_row(stored, row, old)._replace(names=names.shown)
+            if not is_at_its_time(stored, row, old):
+                moment, timed = moment_for(action, _when(row))
+                match = replace(edited.match, moment=moment, seq=action.journal.take("seq"))
+                edited = edited._replace(match=match, timed=timed, is_day_assumed=False)
+            write_correction(action, stored, edited)
+            if stored.status in OPEN:
+                set_status(action, edited, "counted")
     return problems
+
+
+def link_matches(action: Action, links: Iterable[Link], on: When | None) -> list[Problem]:
+    """Give others' matches what their rows add, and confirm those that agree with them."""
+    problems: list[Problem] = []
+    for stored, row, choice, agrees in links:
+        with _for_row(action, stored, row, problems):
+            when, match = (
+                _when(row) or on,
+                replace(stored.match, sides=row.sides, result=row.result),
+            )
+            report = stored._replace(match=match, note=row.note, is_day_assumed=when is None)
+            if when and not (is_at_its_time(stored, row, None) and row.day):
+                match.moment, timed = moment_for(action, when)
+                report = report._replace(timed=timed)
+            if row.league == stored.league_id and not choice.friendly:
+                report = report._replace(choice=choice)
+            if agrees and stored.status in OPEN:
+                vouch_for(action, stored, report, overrules=False)
+            elif (merged := merge_reports(stored, report)) != stored:
+                rewrite(action, stored, merged)
+    return problems
+
+
+@contextmanager
+def _for_row(
+    action: Action, stored: StoredMatch, row: Row, problems: list[Problem]
+) -> Iterator[None]:
+    """Turn to a match's league meanwhile, and take a refusal as a problem of its row."""
+    league, action.league = action.league, action.in_league(stored.league_id).league
+    try:
+        yield
+    except LadderError as error:
+        problems.append(Problem(row.line, error.message))
+    action.league = league
+
+
+def follow_order(action: Action, plan: Plan, rows: list[Row]) -> None:
+    """Put the matches of each day that the import has touched in the order of their rows."""
+    added = set(plan.new)
+    touched = {*added, *plan.moved, *plan.rows.values()}
+    days = [
+        day
+        for day in by_day(rows, is_dated=bool(rows and rows[0].day)).values()
+        if not (touched.isdisjoint(day) or added.issuperset(day))
+    ]
+    sheets = [sheet.id for sheet in plan.sheets]
+    for moments in new_moments(action, days, sheets, lambda row: bool(row.match), added):
+        move_matches(action, moments)
+        plan.rows |= {row.match: row for row in moments if not (row.day or row in added)}
 
 
 def void_and_restore(action: Action, plan: Plan) -> None:
     """Void the matches whose rows are gone, and restore those whose rows are back."""
-    league = action.league
     for stored in plan.voids:
         set_status(action, stored, "void")
     for stored in plan.returned:
         set_status(action, stored, "counted")
-    action.league = league
 
 
 def _when(row: Row) -> date | datetime | None:
     return datetime.combine(row.day, row.clock) if row.day and row.clock else row.day
-
-
-def confirm_entries(
-    action: Action, same: dict[Row, StoredMatch], on: When | None, choice: CompetitionChoice
-) -> int:
-    """Confirm the players' entries that match rows of the file, and return how many there were."""
-    entries = {row: stored for row, stored in same.items() if stored.status in OPEN}
-    for row, entry in entries.items():
-        action.league = action.in_league(entry.league_id).league
-        when = _when(row) or on
-        moment, timed = moment_for(action, when)
-        match = replace(entry.match, moment=moment, sides=row.sides, result=row.result)
-        report = entry._replace(match=match, timed=timed, note=row.note, choice=choice)
-        confirm_with(action, entry, report, is_dated=when is not None)
-    return len(entries)
 
 
 def start_seasons(

@@ -54,7 +54,7 @@ def assignment_problems(
             for table in assigner.competitions
             if format_of(table).is_open_to_all
         }
-        choices = _choices(view, own, reading, request)
+        choices = row_choices(view, own, reading, request)
         for row, draft, choice in zip(own, drafts, choices, strict=True):
             new = [names.shown[player] for player in players_in(row.sides) if player not in known]
             if new and choice.competition and name_key(choice.competition) not in open_to_all:
@@ -79,7 +79,7 @@ def assign_rows(
     if not league_competitions(action):
         check_venues(action, rows, reading)
         return []
-    assigner, choices = _assigner(action, matches), _choices(action, rows, reading, request)
+    assigner, choices = _assigner(action, matches), row_choices(action, rows, reading, request)
     assigned: Assigned = []
     friendlies = []
     for index, (row, choice) in enumerate(zip(rows, choices, strict=True)):
@@ -145,7 +145,7 @@ def _assigner(view: View, matches: Sequence[events.Match]) -> Assigner:
     return Assigner(view, day_of(min(moments)), day_of(max(moments)))
 
 
-def _choices(
+def row_choices(
     view: View, rows: Sequence[Row], reading: ParsedFile[MatchLine], request: ImportRequest
 ) -> list[CompetitionChoice]:
     """Return where each row is said to count.

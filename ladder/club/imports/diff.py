@@ -1,237 +1,180 @@
-"""A sheet as it is against the sheet as it was: which rows are the same, changed, new or gone.
+"""A sheet as it is against the sheet as it was: which rows are the same, changed, new or missing.
 
 Nothing here reads the club. Each round of pairing goes by hashing, so time grows with the rows.
 """
 
-from collections import Counter, defaultdict
-from collections.abc import Collection, Hashable, Iterator, Sequence
-from dataclasses import dataclass, field
-from datetime import date, timedelta
+from collections import defaultdict, deque
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import date
 from typing import NamedTuple
 
-from ladder.club.imports.rows import Facts, Pairing, Row, facts_of
+from ladder.club.imports.rows import Facts, Row, by_day, facts_of, in_order_of_play
+from ladder.club.matches.same_match import NEAR_DAYS
 from ladder.rating.events import players_in
-
-NO_COINCIDENCE = 4
-"""This many results in a row do not repeat by chance."""
-WEEK = timedelta(7)
-_LATEST_EVENINGS = 10
 
 
 class Change(NamedTuple):
-    """A row as it was and as it is. One that is not sure may be two different matches."""
+    """A row as it was and as it is."""
 
     old: Row
     new: Row
-    is_sure: bool = True
-    is_outside: bool = False
-    """Whether the old row would otherwise be one that a window has left behind."""
+
+    @property
+    def is_far(self) -> bool:
+        """Whether its day has moved so far that these may as well be two matches."""
+        old, new = self.old.day, self.new.day
+        return bool(old and new and abs(new - old).days > NEAR_DAYS)
 
 
 @dataclass
 class Comparison:
-    same: dict[Row, Row] = field(default_factory=dict)
+    same: dict[Row, Row]
     """For each row of the file that is as it was, the remembered one."""
-    changed: list[Change] = field(default_factory=list)
-    new: list[Row] = field(default_factory=list)
-    removed: list[Row] = field(default_factory=list)
-    outside: list[Row] = field(default_factory=list)
-    """Rows that a window or a batch has left behind."""
+    changed: list[Change]
+    new: list[Row]
+    missing: list[Row]
 
 
-def compare(
-    remembered: Sequence[Row], rows: Sequence[Row], imported_on: date, new_lines: Collection[int]
-) -> Comparison:
-    """Compare a file's rows, oldest first, with those of its last import."""
-    if not remembered:
-        return Comparison(new=list(rows))
-    is_dated = bool(rows) and rows[0].day is not None
-    held = _held(remembered, rows)
-    pairing = Pairing(held, rows)
-    _pair_same(pairing, remembered, is_dated)
-    same = dict(pairing.pairs)
-    pairing.set_aside(new_lines)
-    if is_dated:
-        outside = _outside(pairing, rows)
-        unsure = _pair_dated(pairing, held, outside, imported_on)
-    else:
-        unsure = _pair_undated(pairing, held, rows)
-        # Without a row in common, it is a new batch.
-        outside = set() if pairing.pairs or not rows else set(held)
-    return Comparison(
-        same,
-        [
-            Change(pairing.pairs[row], row, row not in unsure, pairing.pairs[row] in outside)
-            for row in rows
-            if row in pairing.pairs and row not in same
-        ],
-        [row for row in rows if row not in pairing.pairs],
-        [old for old in pairing.olds if old not in outside],
-        [old for old in pairing.olds if old in outside and not old.gone],
-    )
+class RowPairs:
+    """Pairs a file's rows with remembered ones. Call `pair_equal`, and then `pair_edited`."""
 
+    def __init__(self, olds: Sequence[Row], rows: Sequence[Row], is_rolling: bool) -> None:
+        self._olds, self._rows, self._is_rolling = olds, rows, is_rolling
+        self._is_dated = bool(rows) and rows[0].day is not None
+        self._pairs: dict[Row, Row] = {}
+        self._taken: set[Row] = set()
 
-def _held(remembered: Sequence[Row], rows: Sequence[Row]) -> list[Row]:
-    """Return the rows that the file may have: the last import's, and any it reaches back to."""
-    days = [row.day for row in rows if row.day]
-    held_days = [old.day for old in remembered if old.day and not old.gone]
-    if not days or min(days) >= min(held_days, default=date.max):
-        return [old for old in remembered if not old.gone]
-    first, last = min(days) - WEEK, max(days)
-    return [
-        old
-        for old in remembered
-        if not old.gone or (old.gone == "window" and old.day and first < old.day <= last)
-    ]
-
-
-def _pair_same(pairing: Pairing, remembered: Sequence[Row], is_dated: bool) -> None:
-    def content(row: Row) -> Hashable:
+    def _content(self, row: Row) -> Hashable:
         # A sheet that has lost its dates says nothing new of them.
-        return row.content if is_dated else (row.facts, row.note)
+        return row.content if self._is_dated else (row.facts, row.note)
 
-    days: defaultdict[date | None, tuple[list[Row], list[Row]]] = defaultdict(lambda: ([], []))
-    for old in pairing.olds:
-        days[old.day if is_dated else None][0].append(old)
-    for new in pairing.news:
-        days[new.day][1].append(new)
-    # Among a day's equal rows, the order tells which one was changed.
-    for olds, news in days.values():
+    def _join(self, pairs: Iterable[tuple[Row, Row]]) -> None:
+        for old, new in pairs:
+            self._pairs[new] = old
+            self._taken.add(old)
+
+    def pair_equal(self, gone: Sequence[Row]) -> list[Row]:
+        """Pair the rows that are as they were, or are back. Return the old ones that are left."""
+        if self._is_rolling and not self._is_dated:
+            self._join(self._overlap())
+        else:
+            old_days = by_day(self._olds, self._is_dated)
+            for key, rows in by_day(self._rows, self._is_dated).items():
+                self._pair_in_order(old_days.get(key, []), in_order_of_play(rows))
+            self._pair_by(lambda row: [self._content(row)], self._olds, self._rows)
+        if self._is_dated:
+            self._pair_by(lambda row: [row.content], gone, self._rows)
+        return [old for old in self._olds if old not in self._taken]
+
+    def _overlap(self) -> Iterable[tuple[Row, Row]]:
+        """Without days, a rolling sheet surely repeats only the old rows with which it begins."""
+        olds, news = ([*map(self._content, rows)] for rows in (self._olds, self._rows))
+        starts = (at for at in range(len(olds)) if olds[at:] == news[: len(olds) - at])
+        return zip(self._olds[next(starts, len(olds)) :], self._rows, strict=False)
+
+    def _pair_in_order(self, olds: list[Row], news: list[Row]) -> None:
+        """Pair one day's equal rows by their order, which tells which of two twins was changed."""
         for ends in (zip(olds, news, strict=False), zip(olds[::-1], news[::-1], strict=False)):
             for old, new in ends:
-                if new in pairing.pairs or not pairing.is_free(old) or content(old) != content(new):
+                is_free = old not in self._taken and new not in self._pairs
+                if not is_free or self._content(old) != self._content(new):
                     break
-                pairing.join(old, new)
-    pairing.by(content)
-    if is_dated:
-        pairing.by(content, [old for old in remembered if old.gone in ("window", "removed")])
+                self._join([(old, new)])
+        olds = [old for old in olds if old not in self._taken]
+        news = [new for new in news if new not in self._pairs]
+        if gained := self._within(olds, news):
+            self._join(zip(olds, gained, strict=True))
+        elif lost := self._within(news, olds):
+            self._join(zip(lost, news, strict=True))
 
+    def _within(self, few: list[Row], many: list[Row]) -> list[Row]:
+        """Return the rows of `many` that equal all of `few`, in order, or none if it lacks any."""
+        rest, equal = iter(many), []
+        for content in map(self._content, few):
+            equal += [next((row for row in rest if self._content(row) == content), None)]
+        return [] if None in equal else list(filter(None, equal))
 
-def _outside(pairing: Pairing, rows: Sequence[Row]) -> set[Row]:
-    """Return the missing rows that are older than the file, or later than a file of other days."""
-    days = [row.day for row in rows if row.day]
-    shares_rows = any(not old.gone for old in pairing.pairs.values())
-    first, last = min(days), date.max if shares_rows else max(days)
-    return {old for old in pairing.olds if old.day and not first <= old.day <= last}
+    def pair_edited(self, in_club: Mapping[Row, Row], new_lines: Collection[int]) -> Comparison:
+        """Pair the rows that differ, the surest first. `in_club` has old rows' matches as rows."""
+        same = dict(self._pairs)
+        olds = [old for old in self._olds if old not in self._taken]
+        news = [row for row in self._rows if row not in same and row.line not in new_lines]
+        # Without days, a changed row stands where the old one stood.
+        place: Mapping[Row, Hashable] = (
+            {row: row.day for row in (*olds, *news)} if self._is_dated else self._rows_above()
+        )
 
+        def as_in_the_club(row: Row) -> Iterable[Hashable]:
+            now = in_club.get(row, row)
+            return [(now.day if self._is_dated else place[row], now.facts)]
 
-def _pair_dated(
-    pairing: Pairing, held: list[Row], outside: set[Row], imported_on: date
-) -> set[Row]:
-    """Pair the rows that differ in one respect. Return the new ones that are only a guess."""
-    pairing.by(lambda row: (row.day, row.facts))
-    pairing.by(lambda row: (row.day, row.clock, row.meeting))
-    pairing.by(lambda row: (row.day, row.meeting))
-    pairing.by_any(lambda row: [(row.day, each) for each in _less_one_name(row)])
-    _pair_shifted_run(pairing)
+        rounds: list[Callable[[Row], Iterable[Hashable]]] = [
+            as_in_the_club,
+            lambda row: [(place[row], row.facts)],
+            lambda row: [(place[row], row.clock, row.meeting)],
+            lambda row: [(place[row], row.meeting)],
+            lambda row: [(place[row], facts) for facts in _less_one_name(row)],
+            lambda row: [(day, row.facts) for day in _near_days(row)],
+            lambda row: [(day, row.meeting) for day in _near_days(row)],
+        ]
+        for keys in rounds:
+            self._pair_by(keys, olds, news)
+        if self._is_rolling and self._is_dated:  # Its oldest rows are expected to go.
+            first = min(row.day or date.max for row in self._rows)
+            olds = [old for old in olds if (old.day or date.max) > first]
+        if self._is_dated or self._is_rolling:
+            self._pair_by(lambda row: [row.facts], olds, news)
+        if self._is_dated:
+            self._pair_by(lambda row: [row.meeting], olds, news)
+            self._pair_by(_each_player, olds, news)
+        others = [row for row in self._rows if row not in same]
+        return Comparison(
+            same,
+            [Change(self._pairs[row], row) for row in others if row in self._pairs],
+            [row for row in others if row not in self._pairs],
+            [old for old in self._olds if old not in self._taken],
+        )
 
-    known = [old.day for old in held if old.day]
-    first_known, last_known = min(known, default=date.min), max(known, default=date.max)
+    def _rows_above(self) -> dict[Row, Hashable]:
+        """Return, for each row, the nearest unchanged row above it, as it is remembered."""
+        above: dict[Row, Hashable] = {}
+        for rows in (self._olds, self._rows):
+            last = None
+            for row in rows:
+                above[row] = last
+                last = row if row in self._taken else self._pairs.get(row, last)
+        return above
 
-    def is_beyond(row: Row) -> bool:
-        return row.day is not None and not first_known <= row.day <= last_known
-
-    # A new evening often repeats an old result, so one row alone is no sign of a changed day.
-    pairing.by(lambda row: (row.facts, is_beyond(row)))
-    unsure = _pair_evenings(pairing, [row for row in pairing.news if is_beyond(row)], imported_on)
-    inside = [old for old in pairing.olds if old not in outside]
-    for row in pairing.by(lambda row: row.facts, inside):
-        old_day = pairing.pairs[row].day
-        if row.day and old_day and abs(row.day - old_day) >= WEEK:
-            unsure.add(row)
-    pairing.by(lambda row: row.meeting, [old for old in pairing.olds if old.day is None])
-    pairing.by_any(lambda row: [(row.day, row.league, each) for each in players_in(row.sides)])
-    return unsure
+    def _pair_by(
+        self, keys: Callable[[Row], Iterable[Hashable]], olds: Sequence[Row], news: Sequence[Row]
+    ) -> None:
+        """Pair free rows that share any of their keys, in order."""
+        news = [new for new in news if new not in self._pairs]
+        waiting: defaultdict[Hashable, deque[Row]] = defaultdict(deque)
+        for old in olds if news else ():
+            for key in () if old in self._taken else keys(old):
+                waiting[key].append(old)
+        for new in news if waiting else ():
+            for queue in filter(None, map(waiting.get, keys(new))):
+                while queue and queue[0] in self._taken:
+                    queue.popleft()
+                if queue:
+                    self._join([(queue.popleft(), new)])
+                    break
 
 
 def _less_one_name(row: Row) -> Iterator[Facts]:
     """Yield a row's facts with each of its players in turn left blank."""
-    for player in players_in(row.sides):
-        sides = [[0 if each == player else each for each in side] for side in row.sides]
+    for blank in players_in(row.sides):
+        sides = [[0 if player == blank else player for player in side] for side in row.sides]
         yield facts_of(row.league, sides, row.as_read_today or row.result)
 
 
-def _pair_shifted_run(pairing: Pairing) -> None:
-    """Pair a long run of results that is the same but for its days, as after a wrong year."""
-    run = []
-    for old, new in zip(pairing.olds, pairing.news, strict=False):
-        if old.facts != new.facts:
-            break
-        run.append((old, new))
-    for old, new in run if len({old.facts for old, _ in run}) >= NO_COINCIDENCE else ():
-        pairing.join(old, new)
+def _near_days(row: Row) -> range:
+    """Return days of which two rows share one if they are near each other."""
+    return range(row.day.toordinal(), row.day.toordinal() + NEAR_DAYS + 1) if row.day else range(0)
 
 
-def _pair_evenings(pairing: Pairing, beyond: list[Row], imported_on: date) -> set[Row]:
-    """Pair each missing evening with a new one that repeats most of it."""
-    missing, added = _evenings(pairing.olds), _evenings(beyond)
-    unsure: set[Row] = set()
-    for day in sorted(missing)[-_LATEST_EVENINGS:] if added else ():
-        olds = missing[day]
-        added = {
-            each: [row for row in rows if row not in pairing.pairs] for each, rows in added.items()
-        }
-        other = _most_like(olds, day, added)
-        evening = Pairing(olds, added[other])
-        exact = len(evening.by(lambda row: row.facts))
-        evening.by(lambda row: row.meeting)
-        verdict = _is_moved(olds, exact, len(evening.pairs), abs(other - day), other <= imported_on)
-        for new, old in evening.pairs.items() if verdict is not False else ():
-            pairing.join(old, new)
-            unsure |= set() if verdict else {new}
-    return unsure
-
-
-def _most_like(evening: list[Row], day: date, others: dict[date, list[Row]]) -> date:
-    """Return the day on which most of the same sides met, and of several the nearest."""
-    meetings = Counter(row.meeting for row in evening)
-
-    def unlikeness(other: date) -> tuple[int, timedelta]:
-        return -(Counter(row.meeting for row in others[other]) & meetings).total(), abs(other - day)
-
-    return min(others, key=unlikeness)
-
-
-def _is_moved(
-    evening: list[Row], same_results: int, same_sides: int, gap: timedelta, was_past: bool
-) -> bool | None:
-    """Whether an evening has got another day, or None if it may as well have been played again.
-
-    `was_past` says that the other day had come when the evening was last imported.
-    """
-    is_whole = same_results == len(evening) and (len(evening) > 1 or bool(evening[0].result.scores))
-    is_most = 2 * same_results > len(evening)
-    if gap < WEEK and ((is_most and was_past) or (is_whole and len(evening) > 1)):
-        return True
-    has_most_sides = gap < WEEK and 2 * same_sides > len(evening)
-    return None if is_whole or (was_past and (is_most or has_most_sides)) else False
-
-
-def _evenings(rows: Sequence[Row]) -> dict[date, list[Row]]:
-    evenings = defaultdict(list)
-    for row in rows:
-        if row.day:
-            evenings[row.day].append(row)
-    return evenings
-
-
-def _pair_undated(pairing: Pairing, held: list[Row], rows: Sequence[Row]) -> set[Row]:
-    """Without days, a changed row is sure only if it stands where the old one stood."""
-    place = {row: at for at, row in enumerate(rows)}
-    became = {old: place[new] for new, old in pairing.pairs.items()}
-    free, at = set(pairing.news), 0
-    for old in held:
-        if old in became:
-            at = became[old] + 1
-        elif at < len(rows) and rows[at] in free and _is_alike(old, rows[at]):
-            pairing.join(old, rows[at])
-            free.remove(rows[at])
-            at += 1
-    if not pairing.pairs:
-        return set()
-    return {*pairing.by(lambda row: row.meeting), *pairing.by_any(_less_one_name)}
-
-
-def _is_alike(old: Row, new: Row) -> bool:
-    names = set(_less_one_name(old))
-    return old.meeting == new.meeting or not names.isdisjoint(_less_one_name(new))
+def _each_player(row: Row) -> list[Hashable]:
+    return [(row.day, row.league, player) for player in players_in(row.sides)]

@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 from typing_extensions import TypedDict
 
 from ladder.files.rows import DateOrder
-from ladder.inputs import Described, Labelled
+from ladder.inputs import ActionOptions, Described, Labelled
 
 Duplicates = Literal["skip", "add"]
 
@@ -36,3 +36,7 @@ class FileOptions(TypedDict, total=False):
         Described("The text's encoding, such as cp1250.", "NAME"),
         Labelled("Alphabet", "If accents look wrong."),
     ]
+
+
+class FileAction(FileOptions, ActionOptions, total=False):
+    """How to read a file, with what every action takes."""

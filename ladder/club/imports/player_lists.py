@@ -10,13 +10,14 @@ from ladder.club.core.dates import moment_for
 from ladder.club.core.roster import members_of, read_names, read_retirements
 from ladder.club.core.session import Session
 from ladder.club.imports.names import BadRowsError, PlayerNames
-from ladder.club.imports.options import FileOptions
+from ladder.club.imports.options import FileAction, FileOptions
 from ladder.club.imports.sheet_file import source_label
 from ladder.club.players.adjustments import add_adjustment
 from ladder.club.players.edits import start_words
 from ladder.club.players.new_players import add_memberships, add_to_league, set_start
 from ladder.errors import LadderError
 from ladder.files.rows import ParsedFile, PlayerLine, Problem, ReadOptions, Source
+from ladder.inputs import take_action_options
 from ladder.messages import Command, Option, Words
 from ladder.rating.moments import Phase
 from ladder.store.conditions import in_league
@@ -30,22 +31,22 @@ def import_players(
     source: Source,
     *,
     add: bool = False,
-    reason: str | None = None,
-    dry_run: bool = False,
-    **options: Unpack[FileOptions],
+    **options: Unpack[FileAction],
 ) -> Receipt:
     """Add the players in a file, with their starting ratings. A dated rating is an adjustment."""
     from ladder.files.read.players import read_players
 
-    reading = read_players(source, ReadOptions(**options))
+    acting = take_action_options(options)
+    how: FileOptions = options
+    reading = read_players(source, ReadOptions(**how))
 
     # A stream can be read only once, so a slow dry run starts again from here.
     def run(place: DryRunPlace) -> Receipt:
-        session = replace(club, dry_run_place=place)
-        with session.acting("player import", {"reason": reason, "dry_run": dry_run}) as action:
+        session = replace(club, dry_run_place=place).with_content(reading.rows)
+        with session.acting("player import", acting) as action:
             return _import_rows(action, reading, source_label(source), add)
 
-    return preview(run) if dry_run else run("lock")
+    return preview(run) if acting.get("dry_run") else run("lock")
 
 
 def _import_rows(action: Action, reading: ParsedFile[PlayerLine], label: str, add: bool) -> Receipt:

@@ -17,6 +17,14 @@ from ladder.text import listed
 SKIP_SAME, ADD_ALL = Option("duplicates", "skip"), Option("duplicates", "add")
 
 
+def check_duplicates(answer: str | None) -> None:
+    """Refuse an answer for doubtful matches that is neither of the two."""
+    if answer not in (None, "skip", "add"):
+        raise LadderError(
+            Words("{} must be skip or add.", Option("duplicates")), code="invalid_choice"
+        )
+
+
 @dataclass(frozen=True)
 class ImportRequest:
     """The options of `import_results` that are not about reading the file."""
@@ -35,16 +43,16 @@ class ImportRequest:
     add: bool = False
     choice: CompetitionChoice = AUTOMATIC
     create: bool = False
+    rolling: bool | None = None
+    """None leaves the sheet as it is remembered."""
+    force: bool = False
     is_as_last_time: bool = False
     """Whether `choice` is only what the sheet remembers."""
     fixtures: Mapping[int, int] = field(default_factory=dict)
     """The fixture that each line's result fills, where the file lists fixtures."""
 
     def __post_init__(self) -> None:
-        if self.duplicates not in (None, "skip", "add"):
-            raise LadderError(
-                Words("{} must be skip or add.", Option("duplicates")), code="invalid_choice"
-            )
+        check_duplicates(self.duplicates)
         if self.create and self.choice.competition is None:
             problem = "{} needs a name for the competition. Give it with {}."
             raise LadderError(
@@ -69,14 +77,28 @@ class Difference(NamedTuple):
     remark: str | None = None
 
     @property
+    def labels(self) -> tuple[str, str]:
+        """What to call its two versions."""
+        return "was", "now"
+
+    @property
     def words(self) -> str:
+        first, second = self.labels
         lines: list[str] = [
             f"  Match {self.match}, {f'line {self.line}' if self.line else 'whose row is gone'}",
-            f"    was: {self.before}",
-            *([f"    now: {self.after}"] if self.after else []),
+            f"    {first}: {self.before}",
+            *([f"    {second}: {self.after}"] if self.after else []),
             *([Words("    {}", self.remark)] if self.remark else []),
         ]
         return join_lines(*lines)
+
+
+class Doubt(Difference):
+    """A match that someone else has reported, and a row that may be it."""
+
+    @property
+    def labels(self) -> tuple[str, str]:
+        return "club", "file"
 
 
 def listing(differences: Iterable[Difference]) -> list[str]:

@@ -1,20 +1,18 @@
 """A sheet's row, in a form in which any two can be compared."""
 
-import re
-from collections import defaultdict, deque
-from collections.abc import Callable, Collection, Hashable, Iterable
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from datetime import date, time
-from functools import lru_cache
 from typing import NamedTuple
 
 from ladder.club.core.phrases import match_words
 from ladder.club.matches.queries import StoredMatch
+from ladder.club.matches.same_match import comparable
 from ladder.files.rows import NamedSides
 from ladder.rating.events import Sides
 from ladder.rating.moments import day_of, time_of
 from ladder.rating.results import Result
-from ladder.scores.formatter import reordered
 from ladder.store.models import Gone
 from ladder.terms import DEFAULT_TERMS, Terms
 
@@ -46,6 +44,8 @@ class Row:
     as_read_today: Result | None = None
     """What a remembered row's cells give now, which depends on whether the lowest score wins."""
     terms: Terms = DEFAULT_TERMS
+    kept_as: "Row | None" = None
+    """The version that its match still has, after a change that `--keep` did not follow."""
     _facts: Facts | None = None
 
     @classmethod
@@ -69,6 +69,13 @@ class Row:
         return self._facts
 
     @property
+    def played_on(self) -> date:
+        """Its own day, or the one that it was given."""
+        day = self.day or self.put_on
+        assert day
+        return day
+
+    @property
     def meeting(self) -> tuple[int, Sides]:
         """The league and the sides."""
         return self.league, self.facts.teams
@@ -85,87 +92,24 @@ class Row:
         return match_words(self.names, self.result, when, self.note, self.terms)
 
 
-def facts_of(league: int, sides: Iterable[Iterable[int]], result: Result) -> Facts:
+def facts_of(league: int, sides: Sequence[Sequence[int]], result: Result) -> Facts:
     """Return the facts of a match between these sides."""
-    teams = [tuple(sorted(side)) for side in sides]
-    order = tuple(sorted(range(len(teams)), key=teams.__getitem__))
-    return Facts(league, tuple([teams[side] for side in order]), _comparable(result, order))
+    return Facts(league, *comparable(sides, result))
 
 
-@lru_cache(maxsize=4096)
-def _comparable(result: Result, order: tuple[int, ...]) -> Result:
-    """Keep only the numbers of a score in games, as its punctuation says nothing."""
-    result = reordered(result, order)._replace(notation=None)
-    return result._replace(detail=result.detail and " ".join(re.findall("[0-9]+", result.detail)))
+def by_day(rows: Iterable[Row], is_dated: bool) -> dict[Hashable, list[Row]]:
+    """Group rows by league and day. A sheet without dates is one day."""
+    days: defaultdict[Hashable, list[Row]] = defaultdict(list)
+    for row in rows:
+        days[row.league, is_dated and row.day].append(row)
+    return days
 
 
-class Pairing:
-    """Pairs new rows with old ones, each at most once. The surest pairings are made first."""
-
-    def __init__(self, olds: Iterable[Row], news: Iterable[Row]) -> None:
-        self._olds, self._news = list(olds), list(news)
-        self.pairs: dict[Row, Row] = {}
-        """For each new row, its old one."""
-        self._taken: set[int] = set()
-
-    @property
-    def olds(self) -> list[Row]:
-        """The old rows that are still free."""
-        self._olds = [old for old in self._olds if self.is_free(old)]
-        return self._olds
-
-    @property
-    def news(self) -> list[Row]:
-        """The new rows that are still free."""
-        self._news = [new for new in self._news if new not in self.pairs]
-        return self._news
-
-    def set_aside(self, lines: Collection[int]) -> None:
-        """Pair the rows on these lines no further."""
-        self._news = [new for new in self._news if new.line not in lines]
-
-    def is_free(self, old: Row) -> bool:
-        return old.match not in self._taken
-
-    def join(self, old: Row, new: Row) -> None:
-        self.pairs[new] = old
-        self._taken.add(old.match)
-
-    def by(
-        self,
-        key: Callable[[Row], Hashable],
-        olds: Iterable[Row] | None = None,
-        fits: Callable[[Row, Row], bool] | None = None,
-    ) -> list[Row]:
-        """Pair rows of the same key, in order, and return the new ones that were paired."""
-        return self.by_any(lambda row: (key(row),), olds, fits)
-
-    def by_any(
-        self,
-        keys: Callable[[Row], Iterable[Hashable]],
-        olds: Iterable[Row] | None = None,
-        fits: Callable[[Row, Row], bool] | None = None,
-    ) -> list[Row]:
-        """Pair rows that share any of their keys, provided that `fits(old, new)` if it is given."""
-        olds_by_key: defaultdict[Hashable, deque[Row]] = defaultdict(deque)
-        for old in (self.olds if olds is None else olds) if self.news else ():
-            for key in keys(old):
-                olds_by_key[key].append(old)
-        paired = []
-        for new in self._news if olds_by_key else ():
-            firsts = (
-                self._first(olds_by_key[key], new, fits) for key in keys(new) if key in olds_by_key
-            )
-            if partner := next(filter(None, firsts), None):
-                self.join(partner, new)
-                paired.append(new)
-        return paired
-
-    def _first(
-        self, candidates: deque[Row], new: Row, fits: Callable[[Row, Row], bool] | None
-    ) -> Row | None:
-        while candidates and not self.is_free(candidates[0]):
-            candidates.popleft()
-        return next(
-            (old for old in candidates if self.is_free(old) and (not fits or fits(old, new))), None
-        )
+def in_order_of_play(rows: list[Row]) -> list[Row]:
+    """Sort a day's rows by time. A row without one stays behind the row above it."""
+    if not any(row.clock for row in rows):
+        return rows
+    at, clock = {}, time.min
+    for row in rows:
+        at[row] = clock = row.clock or clock
+    return sorted(rows, key=at.__getitem__)

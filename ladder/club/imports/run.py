@@ -14,7 +14,7 @@ from ladder.club.imports import apply
 from ladder.club.imports.assignment import assignment_problems
 from ladder.club.imports.destination import find_destination, start_competition
 from ladder.club.imports.names import BadRowsError, PlayerNames, problem_lines
-from ladder.club.imports.options import Duplicates, FileOptions
+from ladder.club.imports.options import Duplicates, FileAction, FileOptions
 from ladder.club.imports.plan import Plan, plan_import
 from ladder.club.imports.request import ImportRequest, UndatedNotice, listing
 from ladder.club.imports.row_checks import checked_rows, retired_players
@@ -28,7 +28,6 @@ from ladder.club.imports.sheets import (
     save_sheet,
     unused_name,
 )
-from ladder.club.matches.same_match import hold_possible_duplicate
 from ladder.club.players.new_players import add_memberships
 from ladder.errors import LadderError
 from ladder.files.rows import (
@@ -41,10 +40,10 @@ from ladder.files.rows import (
     RowOrder,
     Source,
 )
-from ladder.inputs import When
-from ladder.messages import join_lines
+from ladder.inputs import When, take_action_options
+from ladder.messages import Option, Words, join_lines
 from ladder.rating.events import players_in
-from ladder.text import clean_name, counted
+from ladder.text import clean_name, counted, numbered
 
 _PREVIEW = 5
 
@@ -67,6 +66,8 @@ def import_results(
     source: str | None = None,
     sync: bool = False,
     keep: bool = False,
+    rolling: bool | None = None,
+    force: bool = False,
     new: Collection[int] = (),
     duplicates: Duplicates | None = None,
     skip_bad: bool = False,
@@ -79,27 +80,29 @@ def import_results(
     create: bool = False,
     friendly: bool = False,
     progress: Progress | None = None,
-    reason: str | None = None,
-    dry_run: bool = False,
-    **options: Unpack[FileOptions],
+    **options: Unpack[FileAction],
 ) -> Imported:
     """Import a file of results: its new rows, and with `sync` its changed and removed ones."""
     name = None if source is None else clean_name(source)
     choice = CompetitionChoice.of({"competition": competition, "friendly": friendly})
     label, new = source_label(file), set(new)
     request = ImportRequest(
-        file_name(file), label, name, on, duplicates, sync, keep, new, skip_bad, add, choice, create
+        *(file_name(file), label, name, on, duplicates, sync, keep, new, skip_bad, add),
+        *(choice, create, rolling, force),
     )
-    given = ReadOptions(**options, order=order, home=home, ratings=ratings)
+    acting = take_action_options(options)
+    how: FileOptions = options
+    given = ReadOptions(**how, order=order, home=home, ratings=ratings)
     sheet_file = read_sheet(club, file, given, request, progress)
     # An import compares the file with every row that the club remembers, so even a small one takes
     # long in a large club.
-    club = replace(club, dry_run_place="copy")
-    with club.acting("import", {"reason": reason, "dry_run": dry_run}) as action:
+    club = replace(club, dry_run_place="copy").with_content(sheet_file.reading.rows)
+    with club.acting("import", acting) as action:
         reading = sheet_file.reading
         started, new_players = start_competition(action, reading, request)
         names = PlayerNames(action)
         rows = checked_rows(action, reading, names, on)
+        _check_new_lines(request, rows)
         try:
             plan = plan_import(action, sheet_file, rows, names, request)
         except LadderError:
@@ -137,8 +140,16 @@ def import_results(
             action.progress = lambda done: progress("Rating", done, added)
         del plan, rows, by_league
         reading.rows.clear()  # A million rows are not needed while they are rated.
-        receipt = action.finish(summary) if has_written else action.unchanged(summary)
+        receipt = (
+            action.finish(summary, answer=counts) if has_written else action.unchanged(summary)
+        )
         return Imported(*counts, receipt)
+
+
+def _check_new_lines(request: ImportRequest, rows: list[Row]) -> None:
+    if strays := sorted(set(request.new) - {row.line for row in rows}) if request.new else ():
+        problem = "{} names {}, where the file has no match."
+        raise LadderError(Words(problem, Option("new"), numbered("line", strays)), code="not_found")
 
 
 def _check_and_correct(
@@ -159,12 +170,13 @@ def _check_and_correct(
     problems += _name_problems(written, names, request, plan.replaced_players)
     bad_lines = {problem.line for problem in problems}
     edits = [
-        (stored, row, old)
-        for stored, row, old in plan.edits
-        if row.line not in bad_lines and not names.any_new(row.sides)
+        edit
+        for edit in plan.edits
+        if edit.row.line not in bad_lines and not names.any_new(edit.row.sides)
     ]
     problems += apply.edit_matches(action, edits, names)
     apply.void_and_restore(action, plan)
+    problems += apply.link_matches(action, plan.links, request.on)
     unfit = {problem.line for problem in fixture_problems}
     new = [row for row in plan.new if row.line not in unfit] if unfit else plan.new
     problems += assignment_problems(action, new, reading, names, request)
@@ -231,12 +243,9 @@ def _write_matches(
 ) -> list[list[Row]]:
     """Make the edits that waited for new players, and add the new rows. Return those by league."""
     league = action.league
-    edits = [(stored, row, old) for stored, row, old in plan.edits if names.any_new(row.sides)]
+    edits = [edit for edit in plan.edits if names.any_new(edit.row.sides)]
     if problems := apply.edit_matches(action, edits, names):
         raise BadRowsError(problems, reading.notices)
-    plan.confirmed = apply.confirm_entries(action, plan.on_file.same, request.on, request.choice)
-    for entry in plan.on_file.open_rivals:
-        hold_possible_duplicate(action, entry)
     league_of = attrgetter("league")
     by_league = [list(run) for _, run in groupby(sorted(plan.new, key=league_of), league_of)]
     for new in by_league:
@@ -245,12 +254,14 @@ def _write_matches(
         apply.set_starting_ratings(action, reading, new)
         apply.add_new_matches(action, new, reading, request)
     action.league = league
+    if plan.known or plan.edits or plan.returned:
+        apply.follow_order(action, plan, rows)
     if plan.followed:
         action.notices.append(
             join_lines("The club now follows these rows:", *listing(plan.followed))
         )
     action.notices += plan.said
-    if plan.new and (put_on := plan.new[0].put_on):
+    if plan.new and (put_on := plan.new[-1].put_on):
         action.notices.append(
             UndatedNotice(f"The file has no dates, so its matches go on {put_on}.")
         )
@@ -268,11 +279,12 @@ def _remember_sheet(
     """Store what the sheet now holds and how it was read, and return whether either changed."""
     is_read_anew = sheet is not None and sheet.reading not in (None, file.remembered)
     is_new_list = sheet is None and bool(file.remembered.get("fixtures"))
-    if not (plan.new or plan.rows or is_read_anew or is_new_list):
+    has_switched = sheet is not None and sheet.is_rolling != plan.is_rolling and bool(plan.sheets)
+    if not (plan.new or plan.rows or plan.moved or is_read_anew or is_new_list or has_switched):
         return False
     name = sheet.name if sheet else request.source or unused_name(action, request.label)
     came_in = request.file or (sheet.file if sheet else None)
-    sheet_id = save_sheet(action, sheet, name, came_in, file.remembered)
+    sheet_id = save_sheet(action, sheet, name, came_in, file.remembered, plan.is_rolling)
     merged = [other.id for other in plan.sheets[1:]]
     replace_rows(action, [sheet_id, *merged], list(plan.rows.values()))
     for new in new_by_league:

@@ -3,10 +3,11 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Hashable, Sequence
 from dataclasses import replace
-from datetime import date
+from datetime import date, timedelta
 from typing import NamedTuple
 
-from ladder.club.imports.diff import NO_COINCIDENCE, WEEK, Comparison
+from ladder.club.core.view import View
+from ladder.club.imports.names import PlayerNames
 from ladder.club.imports.request import (
     ADD_ALL,
     SKIP_SAME,
@@ -16,11 +17,15 @@ from ladder.club.imports.request import (
     source_option,
 )
 from ladder.club.imports.rows import Row
-from ladder.club.imports.sheets import Sheet
+from ladder.club.imports.sheet_file import SheetFile
+from ladder.club.imports.sheets import Sheet, read_rows, read_sheets
 from ladder.errors import LadderError
 from ladder.messages import Message, Option, Words
-from ladder.text import counted, quoted
+from ladder.text import counted, name_key, quoted
 
+_NO_COINCIDENCE = 4
+"""This many results in a row do not repeat by chance."""
+_WEEK = timedelta(7)
 _SAME_OR_NEW = Words(
     "Pass {} if they are the same matches, or {} if every row is new.", SKIP_SAME, ADD_ALL
 )
@@ -37,6 +42,8 @@ class Recognised(NamedTuple):
     """The matches of an earlier batch that this file is again."""
     doubt: str | None = None
     """The question to ask before any row is added."""
+    of_other_days: Collection[int] = ()
+    """The matches of the sheet's other batches."""
 
 
 class _Candidate:
@@ -67,7 +74,27 @@ def _starts(olds: Sequence[Row], rows: Sequence[Row], key: Callable[[Row], Hasha
     return 0 < len(olds) <= len(rows) and all(key(old) == key(new) for old, new in pairs)
 
 
-def recognise(
+def find_sheet(
+    view: View, file: SheetFile, rows: list[Row], names: PlayerNames, request: ImportRequest
+) -> Recognised:
+    """Find the sheet that a file is a version of, or ask."""
+    sheets = read_sheets(view)
+    if tab := file.reading.sheet:
+        # Each sheet of a workbook is a sheet of its own here, whatever the file is called.
+        sheets = [
+            sheet
+            if name_key((sheet.reading or {}).get("tab") or tab) == name_key(tab)
+            else sheet._replace(file="")
+            for sheet in sheets
+        ]
+    leagues = {row.league for row in rows} or {view.league.id}
+    known = _recognise(sheets, read_rows(view, names, leagues) if sheets else {}, rows, request)
+    if file.only_for and file.only_for.sheet not in [sheet.id for sheet in known.sheets]:
+        raise file.only_for.refusal
+    return known
+
+
+def _recognise(
     sheets: Sequence[Sheet],
     rows_of: dict[int, list[Row]],
     file: Sequence[Row],
@@ -82,9 +109,9 @@ def recognise(
     if not candidates:
         return Recognised()
     keys = Counter(map(candidates[0].key, file))
-    shares = {each: each.shared(keys).total() for each in candidates}
-    candidates.sort(key=lambda each: (not each.is_named, -shares[each]))
-    named = [each for each in candidates if each.is_named]
+    shares = {candidate: candidate.shared(keys).total() for candidate in candidates}
+    candidates.sort(key=lambda candidate: (not candidate.is_named, -shares[candidate]))
+    named = [candidate for candidate in candidates if candidate.is_named]
     if request.duplicates == "add":
         return _as_one(named[:1], compared=False)
     if request.source and not named:
@@ -100,7 +127,11 @@ def recognise(
                 code="unclear_sheet",
             )
         # An upgrade may have made several sheets of one that grew under new names.
-        parts = [each for each in contained if each.sheet.reading is None and each is not named[0]]
+        parts = [
+            candidate
+            for candidate in contained
+            if candidate.sheet.reading is None and candidate is not named[0]
+        ]
         return _as_one([named[0], *parts], is_skipping=request.duplicates == "skip")
     if contained:
         return _as_one(contained)
@@ -126,7 +157,7 @@ def _of_the_day(
         has_grown = len(days) > 1 and _starts(held, file, lambda row: row.facts)
         if has_grown or file[0].put_on in days or request.duplicates == "skip":
             return rows, None
-        if repeated >= NO_COINCIDENCE or len(days) > 1:
+        if repeated >= _NO_COINCIDENCE or len(days) > 1:
             problem = Words(
                 "{:,} of the file's {} were imported for {}, and {} names another day.",
                 repeated,
@@ -147,39 +178,43 @@ def _pieced_together(
 ) -> list[_Candidate]:
     """Return the sheets that an upgrade made of one undated sheet, which grew under new names."""
     parts = [
-        each
-        for each in candidates
-        if each.sheet.reading is None and each.is_same_kind and not each.is_dated
+        candidate
+        for candidate in candidates
+        if candidate.sheet.reading is None and candidate.is_same_kind and not candidate.is_dated
     ]
-    rows = sorted((row for each in parts for row in each.held), key=lambda row: row.match)
+    rows = sorted((row for candidate in parts for row in candidate.held), key=lambda row: row.match)
     shared = (keys & Counter(row.facts for row in rows)).total()
-    is_telling = shared >= NO_COINCIDENCE or _starts(rows, file, lambda row: row.meeting)
-    return parts if parts[1:] and 2 * shared > len(rows) and is_telling else []
+    is_conclusive = shared >= _NO_COINCIDENCE or _starts(rows, file, lambda row: row.meeting)
+    return parts if parts[1:] and 2 * shared > len(rows) and is_conclusive else []
 
 
 def _contained(
     candidates: list[_Candidate], keys: Counter[Hashable], file: Sequence[Row]
 ) -> list[_Candidate]:
     """Return the sheets of which the file has most. No row of the file counts for two of them."""
-    found: list[_Candidate] = []
+    contained: list[_Candidate] = []
     left, taken, gists = keys.copy(), 0, set(map(_gist, file))
-    for each in candidates:
-        shared = each.shared(left)
+    for candidate in candidates:
+        shared = candidate.shared(left)
         count = shared.total()
-        if 2 * count <= len(each.held):
+        if 2 * count <= len(candidate.held):
             continue
-        if each.is_dated:
-            is_telling = each.is_named or each.is_nameless or count > 2 or 2 * count > len(file)
-            is_telling = is_telling and any(_gist(row) in gists for row in each.held)
-        else:
-            is_telling = count >= NO_COINCIDENCE or _starts(
-                each.held, file[taken:], lambda row: row.meeting
+        if candidate.is_dated:
+            is_conclusive = (
+                candidate.is_named or candidate.is_nameless or count > 2 or 2 * count > len(file)
             )
-        if is_telling:
-            found.append(each)
+            # An upgrade may have made a sheet of a few first rows that came under another name.
+            is_conclusive |= candidate.sheet.reading is None and count == len(candidate.held)
+            is_conclusive = is_conclusive and any(_gist(row) in gists for row in candidate.held)
+        else:
+            is_conclusive = count >= _NO_COINCIDENCE or _starts(
+                candidate.held, file[taken:], lambda row: row.meeting
+            )
+        if is_conclusive:
+            contained.append(candidate)
             left.subtract(shared)
             taken += count
-    return found
+    return contained
 
 
 def _gist(row: Row) -> Hashable:
@@ -191,9 +226,11 @@ def _gist(row: Row) -> Hashable:
 def _as_one(
     parts: list[_Candidate], *, compared: bool = True, is_skipping: bool = False
 ) -> Recognised:
-    if question := next((each.question for each in parts if each.question and compared), None):
+    if question := next(
+        (candidate.question for candidate in parts if candidate.question and compared), None
+    ):
         raise LadderError(question, code="unclear_sheet")
-    rows = [row for each in parts for row in each.rows] if compared else []
+    rows = [row for candidate in parts for row in candidate.rows] if compared else []
     if parts and compared and (batch := _earlier_batch(parts[0])):
         if not is_skipping:
             raise LadderError(
@@ -205,10 +242,11 @@ def _as_one(
     if parts[1:]:
         rows = sorted({row.match: row for row in rows}.values(), key=lambda row: row.match)
     chosen = {row.match for row in rows}
-    every = [row for each in parts for row in each.every_row]
+    every = [row for candidate in parts for row in candidate.every_row]
     return Recognised(
-        [each.sheet for each in parts],
+        [candidate.sheet for candidate in parts],
         rows,
+        of_other_days={row.match for row in every} - chosen,
         superseded=[row for row in every if not row.gone and row.match not in chosen],
         revived={row.match for row in every if row.gone == "window"}
         & {row.match for row in rows if not row.gone},
@@ -224,19 +262,19 @@ def _earlier_batch(candidate: _Candidate) -> list[Row]:
     facts = [row.facts for row in candidate.file] if batches else None
     if [row.facts for row in candidate.held] == facts:
         return []
-    return next((each for each in batches.values() if [row.facts for row in each] == facts), [])
+    return next((rows for rows in batches.values() if [row.facts for row in rows] == facts), [])
 
 
 def _in_doubt(
     candidates: list[_Candidate], shares: dict[_Candidate, int], request: ImportRequest
 ) -> Recognised:
     """Ask about a file under a new name that has something of a known sheet, but not enough."""
-    for each in candidates:
-        if _is_like(each):
+    for candidate in candidates:
+        if _is_like(candidate):
             if request.duplicates == "skip":
-                return _as_one([each])
+                return _as_one([candidate])
             raise LadderError(
-                f"The file is like the sheet {quoted(each.sheet.name)}, but with other days "
+                f"The file is like the sheet {quoted(candidate.sheet.name)}, but with other days "
                 "or results.",
                 _SAME_OR_NEW,
                 code="unclear_sheet",
@@ -273,30 +311,14 @@ def _is_like(candidate: _Candidate) -> bool:
         # Its rows may lie anywhere in the file, with their results corrected.
         return Counter(row.meeting for row in held) <= Counter(row.meeting for row in file)
     days = [row.day for row in held if row.day]
-    first, last = min(days) - WEEK, max(days) + WEEK
+    first, last = min(days) - _WEEK, max(days) + _WEEK
     nearby = Counter(row.facts for row in file if row.day and first < row.day < last)
     return Counter(row.facts for row in held) <= nearby or _starts(
         held, file, lambda row: row.facts
     )
 
 
-def check_is_the_sheet(found: Recognised, comparison: Comparison, request: ImportRequest) -> None:
-    """Refuse a file that has a sheet's name, but new rows in place of half of that sheet's."""
-    kept = len(comparison.same) + len(comparison.changed)
-    is_said = request.source or request.duplicates
-    if comparison.new and len(comparison.removed) >= max(1, kept) and not is_said:
-        sheet = found.sheets[0].name
-        batch = "" if comparison.new[0].day else Words("If every row is new, pass {}.", ADD_ALL)
-        raise LadderError(
-            f"The file lacks {counted(len(comparison.removed), 'row')} of the sheet "
-            f"{quoted(sheet)}, keeps {kept:,} and adds {len(comparison.new):,}, so it may be "
-            "another sheet.",
-            Words("If it is that one, pass {}.", source_option(sheet)),
-            naming_remedy("If not", f"{sheet} 2"),
-            batch,
-            code="unclear_sheet",
-        )
-
-
 def _sources(candidates: Sequence[_Candidate]) -> str:
-    return listed_options([source_option(each.sheet.name) for each in candidates], "or", most=5)
+    return listed_options(
+        [source_option(candidate.sheet.name) for candidate in candidates], "or", most=5
+    )

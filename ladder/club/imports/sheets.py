@@ -4,9 +4,9 @@ import json
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from datetime import date, time
 from functools import cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, delete, select
+from sqlalchemy import delete, select
 
 from ladder.club.core.action import Action
 from ladder.club.core.view import View, read_leagues
@@ -22,7 +22,19 @@ from ladder.store.conditions import FEW
 from ladder.store.models import JsonObject, Match, SheetRow
 from ladder.text import name_key
 
-_COLUMNS = ("match_id", "sheet_id", "day", "put_on", "clock", "sides", "result", "note", "gone")
+_COLUMNS = (
+    "match_id",
+    "sheet_id",
+    "day",
+    "put_on",
+    "clock",
+    "sides",
+    "result",
+    "note",
+    "gone",
+    "league_id",
+    "kept_as",
+)
 
 
 class Sheet(NamedTuple):
@@ -33,6 +45,7 @@ class Sheet(NamedTuple):
     file: str | None
     reading: JsonObject | None
     imported_on: date
+    is_rolling: bool
 
     def is_called(self, name: str) -> bool:
         return name_key(self.name) == name_key(name)
@@ -42,7 +55,9 @@ def read_sheets(view: View) -> list[Sheet]:
     """Read every sheet, the latest imported first."""
     query = select(models.Sheet).order_by(models.Sheet.imported_on.desc(), models.Sheet.id.desc())
     return [
-        Sheet(row.id, row.name, row.file, row.reading, day_of(row.imported_on * DAY))
+        Sheet(
+            row.id, row.name, row.file, row.reading, day_of(row.imported_on * DAY), row.is_rolling
+        )
         for row in view.load(query)
     ]
 
@@ -54,7 +69,9 @@ def read_rows(view: View, names: PlayerNames, leagues: Collection[int]) -> dict[
     lowest_wins = {league.id: league.lowest_wins for league in every}
     # An export states its places, and so is read alike in any league.
     exports = {
-        each.id for each in read_sheets(view) if "places" in (each.reading or {}).get("header", ())
+        sheet.id
+        for sheet in read_sheets(view)
+        if "places" in (sheet.reading or {}).get("header", ())
     }
     columns = SheetRow.columns(_COLUMNS)
     query = select(*columns, Match.league_id).join(Match).order_by(Match.moment, Match.seq)
@@ -69,21 +86,24 @@ def read_rows(view: View, names: PlayerNames, leagues: Collection[int]) -> dict[
     def today(text: str, league: int) -> Result:
         return decide_again(result_of(text, league), lowest_wins[league])
 
-    found: dict[int, list[Row]] = {}
-    for match, sheet, day, put_on, clock, sides, result, note, gone, league in tuples(
-        view.connection, query
-    ):
+    def row_of(match: int, sheet: int, league: int, cells: Sequence[Any]) -> Row:
+        day, put_on, clock, sides, result, note = cells
         written = tuple([tuple(side.split("\t")) for side in sides.split("\n")])
-        found.setdefault(sheet, []).append(
-            Row(
-                league, day and day_of(day * DAY), clock and time.fromisoformat(clock),
-                names.sides(written), result_of(result, league), note, written,
-                match=match, put_on=put_on and day_of(put_on * DAY), gone=gone, terms=terms[league],
-                as_read_today=None if sheet in exports else today(result, league),
-            )
+        return Row(
+            league, day and day_of(day * DAY), clock and time.fromisoformat(clock),
+            names.sides(written), result_of(result, league), note, written,
+            match=match, put_on=put_on and day_of(put_on * DAY), terms=terms[league],
+            as_read_today=None if sheet in exports else today(result, league),
         )  # fmt: skip
+
+    rows_of: dict[int, list[Row]] = {}
+    for match, sheet, *cells, gone, own_league, kept_as, league in tuples(view.connection, query):
+        row = row_of(match, sheet, own_league if own_league in terms else league, cells)
+        row.gone = gone
+        row.kept_as = kept_as and row_of(match, sheet, row.league, json.loads(kept_as))
+        rows_of.setdefault(sheet, []).append(row)
     return {
-        sheet: rows for sheet, rows in found.items() if any(row.league in leagues for row in rows)
+        sheet: rows for sheet, rows in rows_of.items() if any(row.league in leagues for row in rows)
     }
 
 
@@ -92,34 +112,20 @@ def has_rows(view: View, sheet: Sheet) -> bool:
     return bool(view.rows(select(SheetRow.match_id).where(SheetRow.sheet_id == sheet.id).limit(1)))
 
 
-def held_elsewhere(view: View, matches: Collection[int], own: Collection[int]) -> set[int]:
-    """Return those of these matches for which some other sheet has a row."""
-    is_held = SheetRow.gone.is_(None) | (SheetRow.gone == "window")
-    return _with_a_row(view, matches, SheetRow.sheet_id.not_in(own), is_held)
-
-
-def voided_with_rows(view: View, matches: Collection[int]) -> set[int]:
-    """Return those of these matches that were voided only because their row went."""
-    return _with_a_row(view, matches, SheetRow.gone == "voided")
-
-
-def _with_a_row(view: View, matches: Collection[int], *where: ColumnElement[bool]) -> set[int]:
-    query = select(SheetRow.match_id).where(*where)
-    return {
-        match
-        for batch in batched(matches, FEW)
-        for match in view.connection.scalars(query.where(SheetRow.match_id.in_(batch)))
-    }
-
-
 def save_sheet(
-    action: Action, sheet: Sheet | None, name: str, file: str | None, reading: JsonObject
+    action: Action,
+    sheet: Sheet | None,
+    name: str,
+    file: str | None,
+    reading: JsonObject,
+    is_rolling: bool,
 ) -> int:
     """Store a sheet as it has just been read, and return its id."""
-    journal, today = action.journal, _digits(action.today)
+    values: JsonObject = {"file": file, "reading": reading, "is_rolling": is_rolling}
+    values["imported_on"] = _digits(action.today)
     if sheet is None:
-        return journal.add(models.Sheet, name=name, file=file, reading=reading, imported_on=today)
-    journal.change(models.Sheet, [sheet.id], file=file, reading=reading, imported_on=today)
+        return action.journal.add(models.Sheet, name=name, **values)
+    action.journal.change(models.Sheet, [sheet.id], **values)
     return sheet.id
 
 
@@ -127,7 +133,7 @@ def unused_name(view: View, name: str) -> str:
     """Return a name for a new sheet, with a number after it if another has it."""
     taken = {name_key(sheet.name) for sheet in read_sheets(view)}
     numbered = (f"{name} {number}" for number in range(2, len(taken) + 3))
-    return next(each for each in (name, *numbered) if name_key(each) not in taken)
+    return next(choice for choice in (name, *numbered) if name_key(choice) not in taken)
 
 
 def add_rows(action: Action, sheet: int, rows: Sequence[Row]) -> None:
@@ -150,11 +156,15 @@ def replace_rows(action: Action, sheets: Sequence[int], rows: Sequence[Row]) -> 
 
 def _values(sheet: int, rows: Iterable[Row]) -> Iterator[tuple[object, ...]]:
     result_text, digits = cache(json.dumps), cache(_digits)
-    for row in rows:
+
+    def cells(row: Row) -> tuple[object, ...]:
         clock = row.clock and row.clock.isoformat("seconds")
-        when = digits(row.day), digits(row.put_on), clock
-        said = _sides_text(row.names), result_text(row.result), row.note
-        yield row.match, sheet, *when, *said, row.gone
+        sides, result = _sides_text(row.names), result_text(row.result)
+        return digits(row.day), digits(row.put_on), clock, sides, result, row.note
+
+    for row in rows:
+        kept_as = row.kept_as and json.dumps(cells(row.kept_as))
+        yield row.match, sheet, *cells(row), row.gone, row.league, kept_as
 
 
 def _sides_text(sides: NamedSides) -> str:

@@ -36,6 +36,18 @@ class SheetOptions(TypedDict, total=False):
         Described("Leave those matches as they are, and add only new rows."),
         Labelled("Keep the club's matches", "Add only the new rows."),
     ]
+    rolling: Annotated[
+        bool | None,
+        Described("It holds only recent results: a missing row voids nothing.", has_negative=True),
+        Labelled(
+            "It holds only recent results", "A missing row voids nothing. This is remembered."
+        ),
+    ]
+    force: Annotated[
+        bool,
+        Described("Follow the sheet even if that voids most of its matches."),
+        Labelled("Void them all the same", "Even if that is most of the sheet's matches."),
+    ]
     source: Annotated[
         str | None,
         Described("Which sheet this is, where its file's name does not say.", "NAME"),

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from typing import Annotated
 
-from ladder.club.matches.details import MatchDetails
+from ladder.club.matches.details import MatchAction, MatchDetails
 from ladder.inputs import ActionOptions, Described, Labelled, Side, When, argument
 
 MatchId = Annotated[int, argument("The match's number.", "ID"), Labelled("Match")]
@@ -17,11 +17,13 @@ _InOrder = Annotated[
     bool, Labelled("In order", "Refuse a score that overrules the order of the sides.")
 ]
 IsAnother = Annotated[bool, Described("It is another match, though a like one is on file.")]
+SameAs = Annotated[int | None, Described("It is this match, which is on file.", "ID")]
 
 
-class NewMatch(MatchDetails, ActionOptions, total=False):
+class NewMatch(MatchAction, total=False):
     add: AddUnknown
     another: IsAnother
+    same_as: SameAs
 
 
 class NewMatches(ActionOptions, total=False):

@@ -2,6 +2,7 @@
 
 from typing import Annotated
 
+from ladder.club.imports.options import Duplicates
 from ladder.inputs import ActionOptions, Described, Labelled, When, argument
 
 _PLAYER = Labelled("Name", control="player")
@@ -44,6 +45,18 @@ class PlayerStart(ActionOptions, total=False):
         int | None,
         Described("Matches played elsewhere.", "N"),
         Labelled("Matches played elsewhere", "They make a rating less provisional."),
+    ]
+
+
+class Merge(ActionOptions, total=False):
+    duplicates: Annotated[
+        Duplicates | None,
+        Described("For matches on file under both names: void one of each two, or keep both."),
+        Labelled(
+            "Matches under both names",
+            "Only if the merge asks.",
+            choices={"add": "They are different matches", "skip": "Each pair is one match"},
+        ),
     ]
 
 

@@ -1,7 +1,10 @@
 """Recording several results as one action, as after a club night."""
 
-from collections.abc import Collection, Sequence
-from typing import NamedTuple, Unpack, cast
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from typing import NamedTuple, Unpack
 
 from ladder.club.competitions.assignment import AUTOMATIC, CompetitionChoice
 from ladder.club.competitions.lookup import find_competition
@@ -13,11 +16,14 @@ from ladder.club.core.session import Session
 from ladder.club.matches.details import GivenResult, MatchDetails
 from ladder.club.matches.drafts import draft_match
 from ladder.club.matches.history import flag_rerated_history
-from ladder.club.matches.record import AcceptedResult, accept_result
+from ladder.club.matches.record import Taken, take_report
+from ladder.club.matches.reporters import NewReport, find_on_file, read_near
+from ladder.club.matches.second_reports import AlreadyEnteredError
 from ladder.club.players.new_players import check_name_is_free
 from ladder.errors import LadderError, NotFoundError, StorageError, about_field
 from ladder.inputs import ActionOptions, Side, When, check_keywords
 from ladder.messages import Message, Words, join_lines
+from ladder.rating.moments import day_of
 from ladder.refusal_codes import Code
 from ladder.text import clean_name, counted, listed, name_key, numbered, quoted
 
@@ -42,6 +48,8 @@ class BadResult(NamedTuple):
     unknown: list[str]
     """The names in it that are neither players nor newcomers."""
     code: Code = "refused"
+    matches: tuple[int, ...] = ()
+    """The matches on file that it may be, the likeliest first."""
 
 
 class BadResultsError(LadderError):
@@ -71,24 +79,33 @@ def record_many(
         _check_shared(action, results, on, competition, newcomers)
         where: MatchDetails = {"competition": competition, "friendly": friendly}
         CompetitionChoice.of(where)  # It refuses both together.
-        accepted: list[AcceptedResult] = []
         problems: list[BadResult] = []
-        for number, given in enumerate(results, 1):
+        drafts: dict[int, NewReport] = {}
+        notices: defaultdict[int, list[str]] = defaultdict(list)
+
+        @contextmanager
+        def about_result(number: int) -> Iterator[None]:
             earlier = len(action.notices)
             try:
-                result = checked_fields(given, GivenResult, "A result")
-                accepted.append(_accept(action, result, on, where, newcomers, in_order))
-                # The receipt is of several matches, so each notice must name its own.
-                match, own = accepted[-1].stored.match.id, action.notices[earlier:]
-                action.notices[earlier:] = [Words("Match {}: {}", match, notice) for notice in own]
+                yield
             except StorageError:
                 raise
             except LadderError as error:
-                is_of_a_name = isinstance(error, NotFoundError) and error.field == "sides"
-                unknown = _unknown_names(action, result["sides"], newcomers) if is_of_a_name else []
-                problems.append(BadResult(number, error.message, error.field, unknown, error.code))
+                problems.append(_bad_result(action, number, results[number - 1], error, newcomers))
+            notices[number] += action.notices[earlier:]
+            del action.notices[earlier:]
+
+        for number, given in enumerate(results, 1):
+            with about_result(number):
+                drafts[number] = _draft(action, given, on, where, newcomers, in_order, drafts)
+        # They are compared all at once, so that each match goes to the result that fits it best.
+        findings = find_on_file(action, club.visitor, list(drafts.values()))
+        accepted: dict[int, Taken] = {}
+        for (number, new), finding in zip(drafts.items(), findings, strict=True):
+            with about_result(number):
+                accepted[number] = take_report(action, club.visitor, _afresh(action, new), finding)
         if problems:
-            raise BadResultsError(problems)
+            raise BadResultsError(sorted(problems))
         if absent := [quoted(name) for name in newcomers if not player_by_any_name(action, name)]:
             raise LadderError(
                 f"No result names {listed(absent, 'or')}.",
@@ -96,9 +113,12 @@ def record_many(
                 code="conflicting_options",
                 field="newcomers",
             )
-        matches = [entry.stored.match.id for entry in accepted]
+        matches = [taken.stored.match.id for taken in accepted.values()]
+        for match, own in zip(matches, notices.values(), strict=True):
+            action.notices += [Words("Match {}: {}", match, notice) for notice in own]
         summary = f"Recorded {counted(len(accepted), 'result')}: {numbered('match', matches)}."
-        receipt = action.finish(summary, after="\n".join(entry.summary for entry in accepted))
+        after = "\n".join(taken.summary for taken in accepted.values())
+        receipt = action.finish(summary, after=after, answer=[matches])
         return RecordedMany(matches, flag_rerated_history(action, receipt))
 
 
@@ -128,24 +148,48 @@ def _check_shared(
             check_name_is_free(action, clean_name(name))
 
 
-def _accept(
+def _draft(
     action: Action,
-    result: GivenResult,
+    given: GivenResult,
     on: When | None,
     where: MatchDetails,
     newcomers: Collection[str],
     in_order: bool,
-) -> AcceptedResult:
+    earlier: Mapping[int, NewReport],
+) -> NewReport:
+    result = checked_fields(given, GivenResult, "A result")
     check_keywords(result, GivenResult)
     if "sides" not in result:
         raise LadderError('It has no "sides".', code="missing", field="sides")
-    own = {name: value for name, value in result.items() if name not in ("sides", "another")}
-    details = cast(MatchDetails, own | {"on": result.get("on") or on})
+    sides, another, same_as = (result.pop(name, None) for name in ("sides", "another", "same_as"))
+    if same_as and any(same_as == report.same_as for report in earlier.values()):
+        raise LadderError(
+            f"An earlier result is match {same_as} already.", code="repeated", field="same_as"
+        )
+    details: MatchDetails = result | {"on": result.get("on") or on}
     if CompetitionChoice.of(details) == AUTOMATIC:
         details |= where
-    new = draft_match(action, result["sides"], details, add=newcomers, in_order=in_order)
-    is_dated = details["on"] is not None
-    return accept_result(action, new, is_dated=is_dated, another=result.get("another", False))
+    draft = draft_match(action, sides, details, add=newcomers, in_order=in_order)
+    return NewReport(draft, read_near(action, draft.match), bool(another), same_as)
+
+
+def _afresh(action: Action, new: NewReport) -> NewReport:
+    """Put a report after the results above it, which were not on file when it was drafted."""
+    draft = new.draft
+    if not draft.timed:
+        moment = moment_for(action, day_of(draft.match.moment)).moment
+        draft = draft._replace(match=replace(draft.match, moment=moment))
+    return new._replace(draft=draft, near=read_near(action, draft.match))
+
+
+def _bad_result(
+    action: Action, number: int, result: GivenResult, error: LadderError, newcomers: Collection[str]
+) -> BadResult:
+    is_of_a_name = isinstance(error, NotFoundError) and error.field == "sides"
+    unknown = _unknown_names(action, result["sides"], newcomers) if is_of_a_name else []
+    likes = error.found if isinstance(error, AlreadyEnteredError) else ()
+    matches = tuple(like.state.match.match for like in likes)
+    return BadResult(number, error.message, error.field, unknown, error.code, matches)
 
 
 def _unknown_names(action: Action, sides: Sequence[Side], newcomers: Collection[str]) -> list[str]:

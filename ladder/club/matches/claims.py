@@ -40,9 +40,13 @@ class DisputeRow(NamedTuple):
     correction: str | None
     can_be_taken: bool = False
     """Whether `settle_match` can make their version the result."""
+    is_addition: bool = False
+    """Whether they agree with the result, and their version only adds to it."""
 
     @property
     def words(self) -> str:
+        if self.is_addition:
+            return f"{self.player} adds to it, once an opponent confirms: {self.correction}."
         reason = f': "{self.reason}"' if self.reason else ""
         version = f" Their version: {self.correction}." if self.correction else ""
         return f"{self.player} disputes it{reason}.{version}"
@@ -89,6 +93,7 @@ def dispute_rows(view: View, match_id: int, disputes: Disputes) -> list[DisputeR
             dispute.reason,
             dispute.correction and with_present_names(view, dispute.correction, played),
             dispute.proposal is not None,
+            dispute.is_addition,
         )
         for person, dispute in disputes.items()
     ]

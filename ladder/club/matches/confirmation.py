@@ -16,6 +16,7 @@ from ladder.club.core.view import View
 from ladder.club.matches.claims import (
     OPEN,
     DisputeRow,
+    Disputes,
     check_version,
     dispute_rows,
     hold,
@@ -26,18 +27,31 @@ from ladder.club.matches.claims import (
     set_status,
     version_of,
 )
+from ladder.club.matches.corrections import apply_edit
 from ladder.club.matches.deadlines import SECONDS_A_DAY, overdue
 from ladder.club.matches.drafts import read_result
 from ladder.club.matches.history import flag_rerated_history
 from ladder.club.matches.holds import MOST_AGAINST_ONE_OPPONENT
 from ladder.club.matches.queries import FLAGGED, MatchRow, StoredMatch, find_match, read_stored
-from ladder.club.matches.settlement import proposal_of
+from ladder.club.matches.repeats import exact_repeat, same_that_day
+from ladder.club.matches.reporters import count_as_report, read_near, read_reporters
+from ladder.club.matches.settlement import edit_from_proposal, proposal_of
 from ladder.errors import LadderError, NotAllowedError
 from ladder.inputs import ActionOptions
 from ladder.rating.events import players_in
 from ladder.store.conditions import with_status
 from ladder.store.failures import ReadOnlyError
-from ladder.store.models import Claim, Dispute, Entry, HeldFor, JsonObject, Match, Player, WaitsFor
+from ladder.store.models import (
+    Claim,
+    Dispute,
+    Entry,
+    HeldFor,
+    JsonObject,
+    Match,
+    Player,
+    SheetRow,
+    WaitsFor,
+)
 from ladder.text import counted
 
 _WHY_HELD: dict[HeldFor | None, str] = {
@@ -72,6 +86,14 @@ class OpenResult(NamedTuple):
     fixture: int | None
     why_held: str | None = None
     """Why only the organiser can confirm it, if that is so."""
+    may_correct: bool = False
+    """Whether the visitor is its only reporter, and may still edit it."""
+    may_confirm_addition: bool = False
+    """Whether the visitor's Confirm takes what an opponent has added."""
+    may_be_another: bool = False
+    """Whether the visitor's report was taken for this match today, without a question."""
+    repeats: int | None = None
+    """An earlier match of which the visitor's own entry is an exact repeat."""
 
 
 def open_results(club: Session) -> list[OpenResult]:
@@ -87,7 +109,12 @@ def result_state(club: Session, match_id: int) -> OpenResult | None:
     """Say where the result `match_id` stands, to its players and the organiser only."""
     with club.reading() as view:
         stored = find_match(view, match_id)
-        return state_of(view, stored, club.visitor) if _concerns(stored, club) else None
+        if not _concerns(stored, club):
+            return None
+        state = state_of(view, stored, club.visitor)
+        near = read_near(view, stored.match) if state.may_correct else []
+        earlier = [old for old in same_that_day(near, stored) if old.match.id < match_id]
+        return state._replace(repeats=exact_repeat(earlier, stored))
 
 
 def _concerns(stored: StoredMatch, club: Session) -> bool:
@@ -108,6 +135,13 @@ def state_of(view: View, stored: StoredMatch, visitor: Visitor | None) -> OpenRe
     is_own_entry = bool(own and claim and not claim.taken_over and own == reporter_of(view, claim))
     has_played = own in players_in(match.sides)
     assignment = read_assignment(view, match.id)
+    is_in_time = status != "void" and view.utc.timestamp() < due
+    reporters = read_reporters(view, match.id) if visitor else {}
+    report = visitor and reporters.get(visitor.person)
+    is_only_reporter = bool(report and claim and not claim.taken_over and len(reporters) == 1)
+    in_a_sheet = select(SheetRow.match_id).where(SheetRow.match_id == match.id)
+    said = (report and report.said) or {}
+    addition = _addition_for(stored, disputes, own)
     return OpenResult(
         stored.row,
         view.league.name,
@@ -121,15 +155,30 @@ def state_of(view: View, stored: StoredMatch, visitor: Visitor | None) -> OpenRe
         is_open=is_open,
         has_disputed=has_disputed,
         may_confirm=(is_open and (in_charge or has_disputed))
-        or is_confirming_opponent(view, stored, own),
+        or is_confirming_opponent(view, stored, own)
+        or addition is not None,
         may_dispute=(status in OPEN and (has_played or in_charge))
-        or (status == "counted" and has_played and not in_charge and view.utc.timestamp() < due),
+        or (
+            status == "counted" and has_played and not in_charge and (is_in_time or bool(addition))
+        ),
         may_withdraw=status in OPEN and is_own_entry,
         competition=assignment.competition.name if assignment else None,
         challenge=assignment and assignment.challenge,
         fixture=assignment and assignment.fixture,
         why_held=_WHY_HELD[claim.held_for] if claim and waits_for == "organiser" else None,
+        may_correct=is_only_reporter and is_in_time and not view.rows(in_a_sheet),
+        may_confirm_addition=addition is not None,
+        may_be_another=said.get("entered") == view.today.isoformat() and status != "void",
     )
+
+
+def _addition_for(stored: StoredMatch, disputes: Disputes, player: int | None) -> JsonObject | None:
+    """Return what an opponent of this player has added to a result, if that is all that waits."""
+    if len(disputes) != 1 or stored.status != "counted":
+        return None
+    ((person, dispute),) = disputes.items()
+    is_opponent = isinstance(person, int) and player in stored.match.opponents_of(person)
+    return dispute.proposal if dispute.is_addition and is_opponent else None
 
 
 def _entered_at(view: View, match_id: int, claim: Claim | None) -> float:
@@ -177,6 +226,17 @@ def confirm_match(
 def confirm(action: Action, stored: StoredMatch, visitor: Visitor | None) -> tuple[str, str, str]:
     """Confirm a result, or end a dispute of it. Return the summary, and both statuses."""
     match_id = stored.match.id
+    if visitor and visitor.id in players_in(stored.match.sides):
+        count_as_report(action, match_id, visitor)
+    if addition := _addition_for(stored, open_disputes(action, match_id), visitor and visitor.id):
+        edited = apply_edit(action, stored, *edit_from_proposal(action, addition), in_order=True)
+        set_status(action, stored, "counted")
+        new, action.name = edited.new if edited else stored, "match edit"
+        return (
+            f"Confirmed what was added to match {match_id}: {new.summary}.",
+            stored.words,
+            new.words,
+        )
     if visitor is None or visitor.organiser or is_confirming_opponent(action, stored, visitor.id):
         set_status(action, stored, "counted")
         before = "disputed" if stored.status == "counted" else stored.status
@@ -204,10 +264,14 @@ def dispute_match(
         stored, state = _find(club, action, match_id, version)
         if not state.may_dispute:
             raise already_counts()
-        if not score:
-            return dispute(action, stored, visitor)
-        theirs = _rescored(action, stored, score)
-        return dispute(action, stored, visitor, theirs.summary, proposal_of(theirs))
+        theirs = _rescored(action, stored, score) if score else None
+        own_version = (theirs.summary, proposal_of(theirs)) if theirs else ()
+        summary, before, after = dispute(action, stored, visitor, *own_version)
+        if not action.journal.has_written(Dispute):
+            return action.unchanged(summary)
+        if visitor.id in players_in(stored.match.sides):
+            count_as_report(action, match_id, visitor)
+        return action.finish(summary, before, after)
 
 
 def _rescored(action: Action, stored: StoredMatch, score: str) -> StoredMatch:
@@ -230,32 +294,35 @@ def dispute(
     visitor: Visitor,
     correction: str | None = None,
     proposal: JsonObject | None = None,
-) -> Receipt:
-    """Store a visitor's dispute, with the action's reason, and finish the action."""
+    *,
+    is_addition: bool = False,
+) -> tuple[str, str, str]:
+    """Store a visitor's dispute, with the action's reason. Return a summary, and both statuses."""
     match_id = stored.match.id
     disputes, reason = open_disputes(action, match_id), action.reason
     if earlier := disputes.get(visitor.person):
         reason, words = reason or earlier.reason, correction or earlier.correction
         data = proposal if correction else earlier.proposal
         if (reason, words, data) == (earlier.reason, earlier.correction, earlier.proposal):
-            return action.unchanged(f"You already dispute match {match_id}.")
+            return f"You already dispute match {match_id}.", stored.status, stored.status
         action.journal.change(
-            Dispute, [earlier.id], rates=False, reason=reason, correction=words, proposal=data
+            Dispute, [earlier.id], reason=reason, correction=words, proposal=data, is_addition=False
         )
     else:
         if stored.status == "disputed" and not disputes:
             hold(action, [match_id])  # Taking this back must not end a dispute of format 0002.
         who = {"player_id": visitor.id, "organiser_name": visitor.organiser_name}
         said = {"reason": reason, "correction": correction, "proposal": proposal}
-        action.journal.add(Dispute, match_id=match_id, settled=False, **who, **said)
+        state = {"settled": False, "is_addition": is_addition}
+        action.journal.add(Dispute, match_id=match_id, **state, **who, **said)
     _mark_answered(action, match_id)
     action.journal.use(Player, [*visitor.players, *players_in(stored.match.sides)])
     summary = f"Disputed match {match_id}: {stored.summary}."
     summary += f" Their version: {correction}." if correction else ""
     if stored.status == "counted":
-        return action.finish(summary, "counted", "counted, and flagged for the organiser")
+        return summary, "counted", "counted, and flagged for the organiser"
     set_status(action, stored, "disputed")
-    return action.finish(summary, stored.status, "disputed")
+    return summary, stored.status, "disputed"
 
 
 def _mark_answered(action: Action, match_id: int) -> None:

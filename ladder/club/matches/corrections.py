@@ -8,15 +8,17 @@ from typing import NamedTuple, Unpack
 from sqlalchemy import select
 
 from ladder.club.competitions.assignment import (
+    Assignment,
     CompetitionChoice,
     assigner_for,
     assignment_after_edit,
     describe_assignment,
     read_assignment,
 )
+from ladder.club.competitions.assignment_changes import notice_out_of_reach, reassign_with_notice
 from ladder.club.core.action import Action, Receipt
 from ladder.club.core.dates import moment_for, parse_when
-from ladder.club.core.phrases import edit_command
+from ladder.club.core.phrases import edit_command, team
 from ladder.club.core.session import Session
 from ladder.club.matches.claims import (
     OPEN,
@@ -27,7 +29,7 @@ from ladder.club.matches.claims import (
     status_before_void,
     take_over,
 )
-from ladder.club.matches.details import MatchDetails
+from ladder.club.matches.details import MatchAction, MatchDetails
 from ladder.club.matches.drafts import (
     at_venue,
     check_active,
@@ -41,18 +43,18 @@ from ladder.club.matches.drafts import (
 from ladder.club.matches.history import flag_rerated_history
 from ladder.club.matches.impossible_scores import notice_impossible_score
 from ladder.club.matches.queries import StoredMatch, find_match
-from ladder.club.matches.same_match import rewrite
 from ladder.errors import LadderError, about_field
-from ladder.inputs import ActionOptions, Side, When, check_keywords
+from ladder.inputs import ActionOptions, Side, When, check_keywords, take_action_options
 from ladder.messages import Command, Message, Words
 from ladder.rating import events
 from ladder.rating.events import players_in
 from ladder.rating.moments import day_of, time_of
 from ladder.rating.results import LOSS, WIN, Result
-from ladder.scores.formatter import score_text
+from ladder.scores.formatter import reordered, score_text
 from ladder.scores.parser import parse_score
 from ladder.store.journal import earlier_rows
-from ladder.store.models import EarlierVersion, Match, Player
+from ladder.store.matches import replace_match
+from ladder.store.models import EarlierVersion, JsonObject, Match, Player
 from ladder.text import clean_note
 from ladder.values import score_as_text
 
@@ -64,13 +66,11 @@ def edit_match(
     add: bool = False,
     in_order: bool = False,
     version: str | None = None,
-    reason: str | None = None,
-    dry_run: bool = False,
-    **details: Unpack[MatchDetails],
+    **details: Unpack[MatchAction],
 ) -> Receipt:
     """Change what is given of match `match_id`, and keep the rest."""
-    check_keywords(details, MatchDetails)
-    with club.acting("match edit", {"reason": reason, "dry_run": dry_run}) as action:
+    check_keywords(details, MatchAction)
+    with club.acting("match edit", take_action_options(details)) as action:
         old = _find(club, action, match_id)
         edited = apply_edit(
             action, old, sides, details, add=add, in_order=in_order, version=version
@@ -81,8 +81,6 @@ def edit_match(
             action.notices.append(
                 Words("It stays void until {}.", Command(f"match restore {match_id}"))
             )
-        if not sides:
-            _notice_new_winner(action, old, edited.new)
         _notice_open(action, old)
         summary = f"Edited match {match_id}: {edited.new.summary}."
         return flag_rerated_history(action, action.finish(summary, edited.before, edited.after))
@@ -115,6 +113,8 @@ def apply_edit(
     if in_order and places:
         check_in_order(places, result)
     match, timed = move_in_time(action, old, details.get("on"))
+    if not sides:
+        _check_keeps_winner(old, result)
     home = home_after_edit(old.match, players)
     match = replace(match, sides=players, result=result._replace(home=home))
     has_lost_its_home = home is None and old.match.result.home is not None
@@ -139,6 +139,8 @@ def apply_edit(
     checked_before = players_in(old.match.sides) if match.moment <= old.match.moment else []
     check_active(action, set(players_in(players)) - set(checked_before), match.moment)
     new = old._replace(match=match, timed=timed, note=note, names=names, choice=choice)
+    if (match.moment, timed) != (old.match.moment, old.timed):
+        new = new._replace(is_day_assumed=False)
     write_correction(action, old, new)
     if details.get("score"):
         notice_impossible_score(action, new)
@@ -160,21 +162,56 @@ def write_correction(action: Action, old: StoredMatch, new: StoredMatch) -> None
             settle_disputes(action, old.match.id)
 
 
-def _notice_new_winner(action: Action, old: StoredMatch, new: StoredMatch) -> None:
-    """Warn if a new score changed the winner, since it may have been written winner first."""
-    was, now = old.match.result, new.match.result
-    if (was.places, now.places) != (LOSS.places, WIN.places) or not now.scores:
+def rewrite(action: Action, old: StoredMatch, new: StoredMatch) -> None:
+    """Write the new version of a match, if it differs, and reassign it if need be."""
+    write_version(action, old, new, assignment_after_edit(action, old.match, new.match, new.choice))
+
+
+def write_version(
+    action: Action, old: StoredMatch, new: StoredMatch, assignment: Assignment | None
+) -> None:
+    """Write the new version of a match, and where it counts, if they differ."""
+    if (new.match, new.timed) != (old.match, old.timed):
+        action.journal.add(EarlierVersion, match_id=old.match.id, version=_version(old.match))
+        replace_match(action.journal, new.match, new.timed, new.note, new.is_day_assumed)
+    elif new.note != old.note:
+        action.journal.change(Match, [old.match.id], rates=False, note=new.note)
+    has_moved = reassign_with_notice(action, new.match, assignment)
+    has_new_sides = new.match.sides != old.match.sides
+    if assignment and assignment.is_free_play and has_new_sides and not has_moved:
+        notice_out_of_reach(action, assignment.competition, [new.match])
+
+
+def _version(match: events.Match) -> JsonObject:
+    day, result = day_of(match.moment).isoformat(), match.result
+    return {"day": day, "players": match.sides, "places": result.places, "scores": result.scores}
+
+
+def _check_keeps_winner(old: StoredMatch, result: Result) -> None:
+    """Refuse a score without sides that would give the match another winner."""
+    was, match_id = old.match.result, old.match.id
+    first, turned = was.finishing_order[0], result.finishing_order[0]
+    if first == turned or (was.outcome(first), result.outcome(turned)) != ("W", "W"):
         return
-    if was.scores == now.scores[::-1]:
-        return  # Read winner first, it would have changed nothing.
-    first, second = ("+".join(new.names[player] for player in side) for side in new.match.sides)
-    meant = replace(new.match, sides=new.match.sides[::-1])
-    action.notices.append(
-        Message(
-            f"The winner is now {first}, as a score alone is read in the order in which the sides "
-            f"were entered: {first}, and then {second}.",
-            Words("If {} won, run {}.", second, edit_command(meant.id, meant, new.names)),
-        )
+    winner_first = reordered(result, result.finishing_order)
+    in_old_order = tuple(old.match.sides[side] for side in was.finishing_order)
+    meant = {
+        first: replace(old.match, sides=in_old_order, result=winner_first),
+        turned: replace(old.match, result=result),
+    }
+    raise LadderError(
+        f"That score alone would make {team(old.sides[turned])} the winner of match {match_id}, in "
+        f"place of {team(old.sides[first])}. Give the sides too, winner first.",
+        *(
+            Words(
+                "\nIf {} won, run {}.",
+                team(old.sides[side]),
+                edit_command(match_id, match, old.names),
+            )
+            for side, match in meant.items()
+        ),
+        code="ambiguous_score",
+        field="score",
     )
 
 

@@ -5,7 +5,7 @@ from typing import Annotated, Required
 
 from typing_extensions import TypedDict
 
-from ladder.inputs import Described, GivenScore, Side, When
+from ladder.inputs import ActionOptions, Described, GivenScore, Side, When
 
 
 class MatchDetails(TypedDict, total=False):
@@ -41,17 +41,22 @@ class MatchDetails(TypedDict, total=False):
     friendly: Annotated[bool, Described("It counts in no competition.")]
 
 
+class MatchAction(MatchDetails, ActionOptions, total=False):
+    """A match's details, with what every action takes."""
+
+
 class GivenResult(MatchDetails, total=False):
     """One of several results, with what `record` takes."""
 
     sides: Required[Sequence[Side]]
     another: bool
+    same_as: int | None
 
 
 class SameMatch(TypedDict, total=False):
     """How a visitor says whether a result is one that is on file."""
 
-    request_key: str | None
     another: bool
     same_as: int | None
+    corrects: int | None
     version: str | None

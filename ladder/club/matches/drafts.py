@@ -75,7 +75,7 @@ def draft_match(
         match, timed, "counted", note, league.id, names, league.terms, choice, has_venue
     )
     notice_impossible_score(action, draft)
-    return draft
+    return draft._replace(is_day_assumed=details.get("on") is None)
 
 
 def names_venue(details: MatchDetails) -> bool:

@@ -7,21 +7,20 @@ from typing import NamedTuple
 from sqlalchemy import ColumnElement, func, select
 
 from ladder.club.competitions.assignment import Assignment, could_fill, read_assignment
-from ladder.club.competitions.tournament.lookup import load_tournament
 from ladder.club.core.roster import current_lines
 from ladder.club.core.session import Visitor
 from ladder.club.core.view import View, point_of
 from ladder.club.matches.deadlines import SECONDS_A_DAY
 from ladder.club.matches.queries import StoredMatch
-from ladder.club.matches.same_match import result_in_order_of
 from ladder.errors import LadderError
 from ladder.rating import events
 from ladder.rating.events import players_in
 from ladder.rating.results import Result
 from ladder.rating.rules import Rules
 from ladder.rating.systems import system_for
+from ladder.store.conditions import in_league
 from ladder.store.matches import read_matches
-from ladder.store.models import Claim, HeldFor, Match, WaitsFor
+from ladder.store.models import Claim, HeldFor, History, JsonObject, Match, Season, WaitsFor
 
 MOST_AGAINST_ONE_OPPONENT = 10
 _MOST_IN_ALL = 100
@@ -37,29 +36,29 @@ class Wait(NamedTuple):
     held_for: HeldFor | None = None
 
 
-FOR_TIME = Wait("time")
+def claim_values(view: View, visitor: Visitor, wait: Wait | None) -> JsonObject:
+    """Return the columns of the claim on a result that a visitor enters now."""
+    return {
+        "reporter_id": visitor.id,
+        "organiser_name": visitor.organiser_name,
+        "reported_at": int(view.utc.timestamp()),
+        **(wait or Wait("time"))._asdict(),
+    }
 
 
 def confirmation_needed(
-    view: View,
-    visitor: Visitor,
-    given: StoredMatch,
-    assignment: Assignment | None,
-    replaces: int | None = None,
+    view: View, visitor: Visitor | None, given: StoredMatch, assignment: Assignment | None
 ) -> Wait | None:
-    """Return what must confirm a visitor's result, or None if it counts at once.
-
-    `replaces` is the number of an earlier entry whose place it would take.
-    """
+    """Return what must confirm someone's result, or None if it counts at once."""
     match = given.match
-    if visitor.id is None or visitor.organiser or not view.league.confirm_days:
+    if visitor is None or visitor.id is None or visitor.organiser or not view.league.confirm_days:
         return None
     if _has_outsize_score(view, match):
         return Wait("organiser", "score")
-    if _is_past_opponent_limit(view, visitor.id, match, replaces):
+    if _is_past_opponent_limit(view, visitor.id, match):
         return Wait("organiser", "many results")
-    if has_margin(view, match):
-        return FOR_TIME
+    if _has_margin(view, match):
+        return Wait("time")
     is_singles = sum(map(len, match.sides)) == 2
     is_own_loss = match.result.outcome(match.side_of(visitor.id)) == "L"
     # A loss as a friendly, in place of a challenge, can be a gain.
@@ -67,34 +66,54 @@ def confirmation_needed(
     # So can a loss in a tournament, where it and its score may earn points.
     may_gain = is_dodge or (assignment and assignment.earns_points)
     is_sure = is_singles and is_own_loss and not may_gain
-    return None if is_sure else FOR_TIME
+    return None if is_sure else Wait("time")
 
 
-def has_margin(view: View, match: events.Match) -> bool:
+def _has_margin(view: View, match: events.Match) -> bool:
     """Whether a match's score moves ratings."""
     result = match.result
     has_score = result.margin_scores(*result.finishing_order[:2]) is not None
     return has_score and view.rules_for(match).in_use().margin != "none"
 
 
-def has_same_effect(view: View, old: StoredMatch, new: StoredMatch) -> bool:
-    """Whether two reports of a match with the same winner give the same ratings and points."""
+def has_same_effect(
+    view: View, old: StoredMatch, new: StoredMatch, assignment: Assignment | None
+) -> bool:
+    """Whether a match moves no rating and no table by getting a new version and assignment."""
     was, now = old.match.result, new.match.result
-    assignment = read_assignment(view, old.match.id)
-    tournament = assignment.competition if assignment and assignment.earns_points else None
-    score_counts = tournament or has_margin(view, new.match)
-    if was.weight != now.weight or (score_counts and was.scores != now.scores):
+    if assignment != read_assignment(view, old.match.id) or was.weight != now.weight:
         return False
-    if tournament is None:
-        return True
+    if old.match.moment != new.match.moment and (assignment or _is_time_rated(view, old, new)):
+        return False
+    if not (assignment and assignment.earns_points):
+        return was.scores == now.scores or not _has_margin(view, new.match)
+    from ladder.club.competitions.tournament.lookup import load_tournament
+
     # The games and the ending can change the points, even where the totals agree.
-    points = load_tournament(view, tournament).format.scoring.points
-    return points(was) == points(result_in_order_of(new.match, old.match))
+    points = load_tournament(view, assignment.competition).format.scoring.points
+    return was.scores == now.scores and points(was) == points(now)
+
+
+def _is_time_rated(view: View, old: StoredMatch, new: StoredMatch) -> bool:
+    """Whether a match is rated otherwise at a new moment, or falls in another season."""
+    rules, (first, last) = view.rules_for(old.match), sorted((old.match.moment, new.match.moment))
+    if rules != view.rules_for(new.match) or rules.decay or system_for(rules).idle:
+        return True
+    passed = select(History.seq).where(
+        in_league(History, view.league.id),
+        History.player_id.in_(players_in(old.match.sides)),
+        History.moment.between(first, last),
+        History.seq != old.match.seq,
+    )
+    seasons = select(Season.id).where(Season.league_id == view.league.id, ~Season.voided)
+    return bool(
+        view.rows(passed.limit(1)) or view.rows(seasons.where(Season.moment.between(first, last)))
+    )
 
 
 def _has_outsize_score(view: View, match: events.Match) -> bool:
     """Whether the score more than doubles anyone's move in rating, and adds many points to it."""
-    if not has_margin(view, match):
+    if not _has_margin(view, match):
         return False
     rules, players = view.rules_for(match), players_in(match.sides)
     before = current_lines(view, players, point_of(match))
@@ -120,12 +139,10 @@ def check_daily_limit(view: View, player: int) -> None:
         )
 
 
-def _is_past_opponent_limit(
-    view: View, player: int, match: events.Match, replaces: int | None
-) -> bool:
+def _is_past_opponent_limit(view: View, player: int, match: events.Match) -> bool:
     """Whether a player has already entered the most results against an opponent in this match."""
     entered = select(Claim.match_id).where(*_entered_lately(view, player))
-    others = set(view.connection.scalars(entered)) - {match.id, replaces}
+    others = set(view.connection.scalars(entered)) - {match.id}
     if len(others) < MOST_AGAINST_ONE_OPPONENT:
         return False
     earlier = read_matches(view.connection, Match.id.in_(others), Match.status != "void")

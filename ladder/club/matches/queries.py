@@ -99,6 +99,7 @@ class StoredMatch(NamedTuple):
     """False for a new report that does not say who was at home, as its fixture may."""
     competition: str | None = None
     """The name of the competition in which it counts, once it is stored."""
+    is_day_assumed: bool = False
 
     @property
     def sides(self) -> list[list[str]]:
@@ -157,12 +158,13 @@ def _result_cells(result: Result) -> tuple[float | None, float | None, str, str 
 
 
 @cache
-def _details() -> Select[bool, Status, str | None, int, int]:
+def _details() -> Select[bool, Status, str | None, int, int, bool]:
     """Select what `read_matches` leaves out. Most actions need this, so it is built once."""
     # Conditions that are added later may hold queries of their own on this table.
     link = CompetitionMatch.__table__.alias()
     return (
         select(Match.timed, Match.status, Match.note, Match.league_id, link.c.competition_id)
+        .add_columns(Match.is_day_assumed)
         .outerjoin_from(Match, link, link.c.match_id == Match.id)
         .order_by(Match.moment, Match.seq)
     )
@@ -188,8 +190,9 @@ def read_stored(view: View, *where: ColumnElement[bool]) -> list[StoredMatch]:
             names,
             terms[league],
             competition=titles.get(competition),
+            is_day_assumed=bool(is_day_assumed),
         )
-        for match, (timed, status, note, league, competition) in both
+        for match, (timed, status, note, league, competition, is_day_assumed) in both
     ]
 
 

@@ -15,11 +15,11 @@ from ladder.club.core.session import Session
 from ladder.club.core.view import View
 from ladder.club.matches.claims import check_version, open_disputes, set_status
 from ladder.club.matches.corrections import apply_edit
-from ladder.club.matches.details import MatchDetails
+from ladder.club.matches.details import MatchAction, MatchDetails
 from ladder.club.matches.history import flag_rerated_history
 from ladder.club.matches.queries import StoredMatch, find_match
 from ladder.errors import LadderError, about_field
-from ladder.inputs import Side, check_keywords
+from ladder.inputs import Side, check_keywords, take_action_options
 from ladder.messages import Command, Words
 from ladder.rating.results import Result
 from ladder.scores.formatter import score_text
@@ -33,13 +33,11 @@ def settle_match(
     disputer: str | None = None,
     in_order: bool = False,
     version: str | None = None,
-    reason: str | None = None,
-    dry_run: bool = False,
-    **details: Unpack[MatchDetails],
+    **details: Unpack[MatchAction],
 ) -> Receipt:
     """Make a waiting or disputed result count: as entered, or as a disputer has it."""
-    check_keywords(details, MatchDetails)
-    with club.acting("match confirm", {"reason": reason, "dry_run": dry_run}) as action:
+    check_keywords(details, MatchAction)
+    with club.acting("match confirm", take_action_options(details)) as action:
         old = find_match(action, match_id)
         check_version(action, old, version)
         is_void = old.status == "void"
@@ -52,6 +50,7 @@ def settle_match(
                 code="void" if is_void else "already_done",
             )
         how = "as corrected"
+        changes: MatchDetails = details
         if disputer is not None:
             if sides or details:
                 raise LadderError(
@@ -60,9 +59,9 @@ def settle_match(
                     field="disputer",
                 )
             name, proposal = _proposal(action, match_id, disputer)
-            theirs, details = _edit_from_proposal(action, proposal)
+            theirs, changes = edit_from_proposal(action, proposal)
             sides, in_order, how = tuple(theirs), True, f"as {name} has it"
-        if edited := apply_edit(action, old, sides, details, in_order=in_order):
+        if edited := apply_edit(action, old, sides, changes, in_order=in_order):
             action.name = "match edit"
             new, before, after = edited
         else:
@@ -91,7 +90,7 @@ def _proposal(action: Action, match_id: int, disputer: str) -> tuple[str, JsonOb
     return name, dispute.proposal
 
 
-def proposal_of(version: StoredMatch, *, is_dated: bool = False) -> JsonObject:
+def proposal_of(version: StoredMatch, *, with_day: bool = False) -> JsonObject:
     """Return who played and how it ended, with the home side and the day if they were given."""
     match, result = version.match, version.match.result
     proposal: JsonObject = {
@@ -101,7 +100,7 @@ def proposal_of(version: StoredMatch, *, is_dated: bool = False) -> JsonObject:
     }
     if version.has_venue:
         proposal["home"] = result.home
-    if is_dated:
+    if with_day:
         proposal["on"] = when_text(match.moment, version.timed)
     return proposal
 
@@ -110,10 +109,11 @@ def proposed_assignment(assignment: Assignment | None) -> JsonObject:
     """Return the part of a proposal that has the match count elsewhere."""
     if assignment is None:
         return {"friendly": True}
-    return assignment._asdict() | {"competition": assignment.competition.id}
+    competition, challenge, fixture, _ = assignment
+    return {"competition": competition.id, "challenge": challenge, "fixture": fixture}
 
 
-def _edit_from_proposal(view: View, proposal: JsonObject) -> tuple[list[str], MatchDetails]:
+def edit_from_proposal(view: View, proposal: JsonObject) -> tuple[list[str], MatchDetails]:
     """Return the sides and details that make a match read as proposed."""
     merges = read_merges(view)
     players = [[merges.get(player, player) for player in side] for side in proposal["sides"]]

@@ -4,9 +4,11 @@ import copy
 from collections.abc import Callable
 from dataclasses import replace
 from functools import wraps
-from typing import Any, Concatenate, ParamSpec, Self, TypeVar, cast
+from typing import Any, Concatenate, ParamSpec, Self, TypeVar, cast, get_type_hints
 
+from ladder.club.core.action import Receipt, repeated_receipt
 from ladder.club.core.arguments import checking
+from ladder.club.core.requests import RepeatedRequestError, find_entry
 from ladder.club.core.session import Session
 from ladder.club.matches.deadlines import has_overdue
 from ladder.store.previews import preview
@@ -25,6 +27,21 @@ class ClubBase:
 
             count_overdue(self._session)
 
+    def for_request(self, key: str | None, *body: object) -> Self:
+        """Return the same club, which carries out an action once for this `key` and `body`.
+
+        This is for a face whose requests are more than a method's arguments, as a form is.
+        """
+        return self._with(request=self._session.for_request(key, *body).request)
+
+    def earlier_receipt(self) -> Receipt | None:
+        """Return the receipt of the request that `for_request` named, if it was carried out."""
+        if not (request := self._session.request):
+            return None
+        with self._session.database.reading() as connection:
+            entry = find_entry(connection, *request)
+        return repeated_receipt(entry) if entry else None
+
     def _with(self, **changes: Any) -> Self:
         other = copy.copy(self)
         other._session = replace(self._session, **changes)
@@ -39,7 +56,7 @@ Answer = TypeVar("Answer")
 
 def club_method(method: Method) -> Method:
     """Catch up, since a `Club` may live for days. Then check the arguments, and run the method."""
-    checked = checking(previewing(method))
+    checked = checking(once(previewing(method)))
 
     @wraps(method)
     def run(club: ClubBase, /, *values: object, **options: object) -> object:
@@ -49,6 +66,28 @@ def club_method(method: Method) -> Method:
 
     # Typed as the method itself, because some editors cannot follow a ParamSpec.
     return cast(Method, run)
+
+
+def once(
+    action: Callable[Concatenate[Owner, Arguments], Answer],
+) -> Callable[Concatenate[Owner, Arguments], Answer]:
+    """Take an action's `request_key`, and answer a retry from the audit."""
+
+    @wraps(action)
+    def run(club: Owner, /, *values: Arguments.args, **options: Arguments.kwargs) -> Answer:
+        if isinstance(key := options.pop("request_key", None), str):
+            body = {name: value for name, value in options.items() if name != "dry_run"}
+            club = club.for_request(key, action.__name__, values, body)
+        try:
+            return action(club, *values, **options)
+        except RepeatedRequestError as repeat:
+            receipt, answer_type = repeated_receipt(repeat.entry), get_type_hints(action)["return"]
+            fields = repeat.entry.answer or ()
+            return cast(
+                Answer, receipt if answer_type is Receipt else answer_type(*fields, receipt)
+            )
+
+    return run
 
 
 def previewing(

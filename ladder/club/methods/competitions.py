@@ -38,6 +38,7 @@ class CompetitionMethods(ClubBase):
         on: FirstDay = None,
         reason: str | None = None,
         dry_run: bool = False,
+        request_key: str | None = None,
         **options: Unpack[CompetitionOptions],
     ) -> Receipt:
         """Start a competition of this `name` and `kind`, today or `on` a day.
@@ -74,6 +75,7 @@ class CompetitionMethods(ClubBase):
         on: RulesStart = None,
         reason: str | None = None,
         dry_run: bool = False,
+        request_key: str | None = None,
         **options: Unpack[CompetitionOptions],
     ) -> Receipt:
         """Give a `competition` a new `name`, or change the rules that `add_competition` takes.

@@ -19,6 +19,9 @@ class FileMethods(ClubBase):
 
         `file` is a path, a stream, a DataFrame, or a mapping for each row. `source` names the sheet
         that it is a version of. `keep` adds the new rows and leaves the club's matches as they are.
+        A `rolling` sheet holds only recent results, so its missing rows void nothing. `force` lets
+        `sync` void more matches than it keeps.
+
         `new` lists lines that hold new matches. `duplicates` is "skip" if doubtful rows are on
         file, or "add" if every row is new. `skip_bad` leaves bad rows out, and `add` takes new
         names that look like known players'. New matches fill their challenges and fixtures, unless

@@ -55,6 +55,7 @@ class LeagueMethods(ClubBase):
         lowest_wins: LowestWins = False,
         reason: str | None = None,
         dry_run: bool = False,
+        request_key: str | None = None,
         **options: Unpack[RuleOptions],
     ) -> Receipt:
         """Add a league of this `name` that shares the club's players.
@@ -80,6 +81,7 @@ class LeagueMethods(ClubBase):
         *,
         reason: str | None = None,
         dry_run: bool = False,
+        request_key: str | None = None,
         **settings: Unpack[LeagueSettings],
     ) -> Receipt:
         """Change a league's `name`, `timezone`, `sport` or `confirm_days`, or the `club_name`.
@@ -124,6 +126,7 @@ class LeagueMethods(ClubBase):
         since: NewRulesFrom = None,
         reason: str | None = None,
         dry_run: bool = False,
+        request_key: str | None = None,
         **options: Unpack[RuleOptions],
     ) -> Receipt:
         """Change some rules from now, or from the day `since`, and leave the past alone.
@@ -142,6 +145,7 @@ class LeagueMethods(ClubBase):
         since: RulesFrom = None,
         reason: str | None = None,
         dry_run: bool = False,
+        request_key: str | None = None,
         **options: Unpack[RuleOptions],
     ) -> Receipt:
         """Correct the rules numbered `change_id`, or their day `since`, and re-rate."""

@@ -21,8 +21,9 @@ class MatchMethods(ClubBase):
         `sides` are in finishing order, unless a `score` in that order overrules it.
 
         It may be a `draw`, `on` another day, with a side at `home` or on `neutral` ground, and have
-        a `weight` and a `note`. `add` adds unknown players. A result that a player has entered is
-        confirmed and not added again, unless this is `another`.
+        a `weight` and a `note`. `add` adds unknown players. A match that someone else has
+        reported is not added again. If that is in doubt, say that this is `another`, or the
+        `same_as` that one.
 
         It fills its sides' open `challenge` or `fixture`, or the one that is given, unless it is a
         `friendly`. In a `competition` that is named, it needs no challenge.
@@ -38,9 +39,10 @@ class MatchMethods(ClubBase):
         """Record all of these `results` in their order, or none. One undo reverses them all.
 
         Each is a dictionary of its `sides` and any of `record`'s `score`, `draw`, `home`,
-        `neutral`, `weight`, `note`, `challenge`, `fixture` and `another`. `on`, and `competition`
-        or `friendly`, hold for those that do not give their own. Only the names in `newcomers` are
-        added as players. With `in_order`, a score may not overrule the order of the sides.
+        `neutral`, `weight`, `note`, `challenge`, `fixture`, `another` and `same_as`. `on`, and
+        `competition` or `friendly`, hold for those that do not give their own. Only the names in
+        `newcomers` are added as players. With `in_order`, a score may not overrule the order of the
+        sides.
         """
         from ladder.club.matches.batches import record_many
 

@@ -7,6 +7,7 @@ import ladder
 from ladder.club.core.action import Receipt
 from ladder.club.inputs.players import (
     Duplicate,
+    Merge,
     NewName,
     NewPlayer,
     OldName,
@@ -60,13 +61,15 @@ class PlayerMethods(ClubBase):
         return reinstate_player(self._session, name, **acting)
 
     @club_method
-    def merge_players(
-        self, source: Duplicate, into: Survivor, **acting: Unpack[ActionOptions]
-    ) -> Receipt:
-        """Merge the matches and names of `source` `into` another, whose starting rating stands."""
-        from ladder.club.players.edits import merge_players
+    def merge_players(self, source: Duplicate, into: Survivor, **options: Unpack[Merge]) -> Receipt:
+        """Merge the matches and names of `source` `into` another, whose starting rating stands.
 
-        return merge_players(self._session, source, into, **acting)
+        If a match may be on file under both names, `duplicates` is "skip" to void one of the two,
+        or "add" to keep both.
+        """
+        from ladder.club.merges import merge_players
+
+        return merge_players(self._session, source, into, **options)
 
     @club_method
     def adjust_player(self, name: PlayerName, **options: Unpack[PlayerAdjustment]) -> Receipt:

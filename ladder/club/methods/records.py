@@ -64,17 +64,15 @@ class RecordMethods(ClubBase):
         return repair(self._session, **acting)
 
     @checking
-    def backup(
-        self, destination: Target, *, reason: str | None = None, dry_run: bool = False
-    ) -> Receipt:
+    def backup(self, destination: Target, **acting: Unpack[ActionOptions]) -> Receipt:
         """Copy the whole club to a `destination`, and check the copy.
 
         That is a new file or an empty PostgreSQL database. The club is only read, so no entry goes
-        into its audit, and `reason` is not kept.
+        into its audit, and neither `reason` nor `request_key` is kept.
         """
         from ladder.club.records.backups import backup
 
-        return backup(self._session, destination, reason=reason, dry_run=dry_run)
+        return backup(self._session, destination, **acting)
 
     @staticmethod
     @checking

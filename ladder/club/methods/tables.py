@@ -119,7 +119,12 @@ class TableMethods(ClubBase):
 
     @club_method
     def apply_replay(
-        self, *, reason: str | None = None, dry_run: bool = False, **options: Unpack[RuleOptions]
+        self,
+        *,
+        reason: str | None = None,
+        dry_run: bool = False,
+        request_key: str | None = None,
+        **options: Unpack[RuleOptions],
     ) -> Receipt:
         """Adopt these rules for the whole history, and re-rate it."""
         from ladder.club.tables.replays import apply_replay

@@ -29,6 +29,7 @@ class TournamentMethods(ClubBase):
         on: DrawDay = None,
         reason: str | None = None,
         dry_run: bool = False,
+        request_key: str | None = None,
         **options: Unpack[TournamentOptions],
     ) -> "ladder.Continued":
         """Pair the next round of a Swiss `competition`, or start the next cycle of its groups.

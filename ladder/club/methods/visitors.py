@@ -92,16 +92,18 @@ class VisitorMethods(ClubBase):
         outcome: tuple[str, Outcome] | None = None,
         reason: str | None = None,
         dry_run: bool = False,
+        request_key: str | None = None,
         **same: Unpack[SameMatch],
     ) -> "ladder.Reported":
         """Enter a result as a visitor: a list of `sides`, and `record`'s `details` in a dictionary.
 
-        The same result with the same `request_key` records once. Where a like match is on file,
-        `another` says that this is a different one, and `same_as` that it is that one, as it stood
-        at `version`. With `in_order`, a score may not overrule the order of the sides. `outcome` is
-        a player and how the match must have ended for them.
+        Where it may be a match on file, `another` says that it is a different one, and `same_as`
+        that it is that one, as it stood at `version`. It takes the place of the visitor's own entry
+        that it `corrects`. With `in_order`, a score may not overrule the order of the sides.
+        `outcome` is a player and how the match must have ended for them. A retry with the same
+        `request_key` records nothing.
         """
-        from ladder.club.matches.reports import report_result
+        from ladder.club.matches.entries import report_result
 
         return report_result(
             self._session,
@@ -113,6 +115,22 @@ class VisitorMethods(ClubBase):
             dry_run=dry_run,
             **same,
         )
+
+    @club_method
+    def enter_as_another(
+        self, match_id: MatchId, **acting: Unpack[ActionOptions]
+    ) -> "ladder.Recorded":
+        """As a visitor, enter by itself the result that was taken for match `match_id` today."""
+        from ladder.club.records.another_match import enter_as_another
+
+        return enter_as_another(self._session, match_id, **acting)
+
+    @club_method
+    def sent_result(self, key: str) -> "ladder.OpenResult | None":
+        """Return the match that the visitor last entered with a request's `key`, if any."""
+        from ladder.club.matches.entries import sent_result
+
+        return sent_result(self._session, key)
 
     @club_method
     def open_results(self) -> "list[ladder.OpenResult]":

@@ -28,7 +28,7 @@ from ladder.rating.events import players_in
 from ladder.rating.moments import day_of
 from ladder.store.bulk import tuples
 from ladder.store.conditions import among
-from ladder.store.models import Announced, Channel, Competition, JsonObject, Match, Player
+from ladder.store.models import Announced, Channel, Claim, Competition, JsonObject, Match, Player
 from ladder.text import alphabetical_key, counted, listed, numbered
 
 _MOST_LISTED = 5
@@ -158,7 +158,11 @@ def _result_news(action: Action, receipt: Receipt) -> Iterator[News]:
     still_counted = [match for match in before if before[match] == now.get(match) == "counted"]
     yield from _correction_news(action, receipt, still_counted)
 
-    if unsettled := [match for match in changed if now.get(match) in ("waiting", "disputed")]:
+    # What a player has corrected or added is a new result for their opponents.
+    entered = (
+        changed if action.is_for_organiser or not action.journal.has_written(Claim) else before
+    )
+    if unsettled := [match for match in entered if now.get(match) in ("waiting", "disputed")]:
         for stored in read_stored(action, Match.id.in_(unsettled)):
             yield from _unsettled_news(action, stored)
 

@@ -5,29 +5,30 @@ from typing import Unpack
 
 from sqlalchemy import Connection, func, select
 
-from ladder.club.core.action import Receipt
+from ladder.club.core.action import Receipt, repeated_receipt
+from ladder.club.core.requests import Request, find_entry
 from ladder.club.core.session import Clock, Session, Target, real_clock
 from ladder.club.notifications.news import mark_news_announced
 from ladder.club.notifications.outbox import read_recipients
 from ladder.club.records.carryover import Carryover, carry_over, read_carryover
 from ladder.club.records.verification import ratings_are_right
 from ladder.club.tables.ranks import watch_ratings
-from ladder.inputs import ActionOptions
+from ladder.inputs import ActionOptions, check_keywords
 from ladder.store.database import WAIT_SECONDS, Database
 from ladder.store.failures import DamagedError
 from ladder.store.models import Channel, Club, Entry, Match
 from ladder.store.replacement import RestoreTarget, locked_for_restore, working_copy_of
+from ladder.store.soundness import missing_parts
 from ladder.store.transfer import check_vacant, copy_club
 from ladder.text import counted, printable
 
 
-def backup(
-    club: Session, destination: Target, *, reason: str | None = None, dry_run: bool = False
-) -> Receipt:
+def backup(club: Session, destination: Target, **acting: Unpack[ActionOptions]) -> Receipt:
     """Copy the whole club to a `destination`, and check the copy."""
     club.require("organiser")
+    check_keywords(acting, ActionOptions)
     copy = Database(destination)
-    if dry_run:
+    if acting.get("dry_run"):
         check_vacant(copy)
         return Receipt(None, f"Would copy the club to {copy.label}.", [], [])
     matches = copy_club(club.database, copy)
@@ -53,10 +54,13 @@ def restore(
     source, target = Database(backup, wait, read_only=True), Database(db, wait)
     # Bytes in a file's name that are not text could not be stored.
     name = printable(source.path.name if source.path else source.label)
+    request = Session(target).for_request(acting.get("request_key"), "restore", name).request
     with working_copy_of(source, target) as copy:
-        restored = Session(copy, None, actor, clock or real_clock, [watch_ratings])
+        restored = Session(copy, None, actor, clock or real_clock, [watch_ratings], request=request)
         needs_rebuild = not ratings_are_right(restored)
         with locked_for_restore(target) as place:
+            if entry := request and _earlier_restore(place, request):
+                return repeated_receipt(entry)
             carryover, before = _read_old_club(target, place)
             with restored.acting("restore", acting) as action:
                 if needs_rebuild:
@@ -77,6 +81,12 @@ def restore(
                 where = aside if target.path else f"the schema {aside}"
                 receipt.notices.insert(0, f"What was there before is kept as {where}.")
     return receipt
+
+
+def _earlier_restore(place: RestoreTarget, request: Request) -> Entry | None:
+    if place.club is None or missing_parts(place.club):  # An older format has no keys.
+        return None
+    return find_entry(place.club, *request)
 
 
 def _read_old_club(database: Database, place: RestoreTarget) -> tuple[Carryover | None, str]:

@@ -58,25 +58,32 @@ def undo(club: Session, entry_id: int | None = None, **acting: Unpack[ActionOpti
         entry = _latest(action, undone) if entry_id is None else _chosen(action, entry_id, undone)
         original, is_redo = _original(action, entry)
 
-        changes = _read_changes(action, Entry.id == entry.id)
-        later = _later_changes(action, entry.id, undone)
-        blocking = _dependants(changes, later)
-        if is_redo and original.action == "import":
-            # A later import may have brought the same matches in afresh.
-            blocking += [change for change in later if change.action == "import"]
-        _refuse_if_any(entry, blocking)
-        if not _reverse(action, entry):
-            tables = {change.table for change in changes if change.kind != "used"}
-            writes = [change for change in later if change.kind != "used"]
-            _refuse_if_any(entry, [change for change in writes if change.table in tables])
-            raise LadderError(
-                f"Entry {entry.id} cannot be undone.",
-                Words("Run {}.", Command("verify")),
-                code="cannot_undo",
-            )
+        take_back(action, entry, undone, is_import=is_redo and original.action == "import")
         delete_links_of_leavers(action)
         summary = f"{'Redid' if is_redo else 'Undid'} entry {original.id}: {original.summary}"
         return action.finish(summary, entry.after, entry.before, undoes=entry.id)
+
+
+def take_back(
+    action: Action, entry: Entry, undone: dict[int, int], is_import: bool = False
+) -> None:
+    """Put an entry's rows back, or refuse. `is_import` says that this brings an import back."""
+    changes = _read_changes(action, Entry.id == entry.id)
+    later = _later_changes(action, entry.id, undone)
+    blocking = _dependants(changes, later)
+    if is_import:
+        # A later import may have brought the same matches in afresh.
+        blocking += [change for change in later if change.action == "import"]
+    _refuse_if_any(entry, blocking)
+    if not _reverse(action, entry):
+        tables = {change.table for change in changes if change.kind != "used"}
+        writes = [change for change in later if change.kind != "used"]
+        _refuse_if_any(entry, [change for change in writes if change.table in tables])
+        raise LadderError(
+            f"Entry {entry.id} cannot be undone.",
+            Words("Run {}.", Command("verify")),
+            code="cannot_undo",
+        )
 
 
 def _reverse(action: Action, entry: Entry) -> bool:

@@ -46,6 +46,7 @@ from ladder.store.models.matches import Dispute as Dispute
 from ladder.store.models.matches import EarlierVersion as EarlierVersion
 from ladder.store.models.matches import Match as Match
 from ladder.store.models.matches import Participant as Participant
+from ladder.store.models.matches import Reporter as Reporter
 from ladder.store.models.matches import Sheet as Sheet
 from ladder.store.models.matches import SheetRow as SheetRow
 from ladder.store.models.notifications import Announced as Announced

@@ -1,8 +1,9 @@
 """The audit. Triggers refuse to update or delete these rows."""
 
 from datetime import datetime
+from typing import Any
 
-from sqlalchemy import CheckConstraint, ForeignKey
+from sqlalchemy import JSON, CheckConstraint, ForeignKey
 from sqlalchemy.orm import Mapped, mapped_column
 
 from ladder.store.models.base import Base, ChangeKind, Numbered, id_column
@@ -22,6 +23,11 @@ class Entry(Numbered):
     before: Mapped[str | None]
     after: Mapped[str | None]
     undoes_id: Mapped[int | None] = mapped_column(ForeignKey("audit.id"))
+    request_key: Mapped[str | None] = mapped_column(index=True)
+    request_body: Mapped[str | None]
+    """Both are hashes. See `ladder.club.core.requests`."""
+    answer: Mapped[list[Any] | None] = mapped_column(JSON(none_as_null=True))
+    """What a request with a key was given besides its receipt, for its retries."""
 
 
 class Change(Base):

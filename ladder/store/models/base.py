@@ -24,6 +24,7 @@ Source = Literal["typed", "file", "undated file"]
 WaitsFor = Literal["time", "opponent", "organiser"]
 HeldFor = Literal["score", "many results"]
 Gone = Literal["window", "removed", "voided"]
+"""A missing row's match stays for good, stays until `--sync`, or was voided with it."""
 Readers = Literal["anyone", "members"]
 PlayersAre = Literal["players", "teams"]
 AdjustmentKind = Literal["to", "by", "points"]

@@ -6,7 +6,6 @@ from sqlalchemy import (
     CheckConstraint,
     ForeignKey,
     Index,
-    UniqueConstraint,
     false,
     text,
 )
@@ -58,6 +57,8 @@ class Match(Event):
     note: Mapped[str | None]
     notation: Mapped[Notation | None]
     has_dnf: Mapped[bool] = mapped_column(server_default=false())
+    is_day_assumed: Mapped[bool] = mapped_column(server_default=false())
+    """Whether nobody gave its day, so that it has the day and time at which it was entered."""
 
 
 class Participant(Base):
@@ -79,7 +80,7 @@ class Participant(Base):
 
 
 class EarlierVersion(Numbered):
-    """A match as it was before an edit, so that an import still recognises it."""
+    """A match as it was before an edit. A match that has none was never corrected."""
 
     __tablename__ = "earlier_versions"
 
@@ -100,6 +101,8 @@ class Sheet(Numbered):
     """How it was read. None for a sheet that an upgrade pieced together from earlier imports."""
     imported_on: Mapped[int]
     """The day of the latest import that changed anything, as YYYYMMDD."""
+    is_rolling: Mapped[bool] = mapped_column(server_default=false())
+    """Whether it holds only recent results, so that a missing row voids nothing."""
 
 
 class SheetRow(Base):
@@ -121,25 +124,39 @@ class SheetRow(Base):
     note: Mapped[str | None]
     gone: Mapped[Gone | None]
     """Why the sheet no longer holds it, if it does not."""
+    league_id: Mapped[int | None]
+    """The league that the row is for. None stands for its match's."""
+    kept_as: Mapped[str | None]
+    """What the row said before a change that `--keep` did not follow, as a JSON list."""
+
+
+class Reporter(Numbered):
+    """A person who has reported a match. With neither a player nor a name, it is the terminal."""
+
+    __tablename__ = "reporters"
+
+    match_id: Mapped[int] = mapped_column(ForeignKey("matches.id", ondelete="CASCADE"), index=True)
+    player_id: Mapped[int | None] = mapped_column(ForeignKey("players.id", ondelete="CASCADE"))
+    organiser_name: Mapped[str | None]
+    other_than: Mapped[list[int] | None] = mapped_column(JSON(none_as_null=True))
+    """The matches that they said this one is not."""
+    said: Mapped[JsonObject | None] = mapped_column(JSON(none_as_null=True))
+    """Their report, if it was taken for this match unasked, in case it was another."""
 
 
 class Claim(Base):
     """Who entered a match from a phone or through the API, and when."""
 
     __tablename__ = "claims"
-    __table_args__ = (UniqueConstraint("reporter_id", "request_key"),)
 
     match_id: Mapped[int] = id_column(ForeignKey("matches.id"))
     reporter_id: Mapped[int | None] = mapped_column(ForeignKey("players.id"))
     reported_at: Mapped[int] = mapped_column(BigInteger)
     """Seconds since 1970, UTC."""
-    request_key: Mapped[str | None]
     waits_for: Mapped[WaitsFor] = mapped_column(server_default="time")
     """What makes it count. An opponent can stand in for time, and the organiser for either."""
     taken_over: Mapped[bool] = mapped_column(server_default=false())
     """Whether someone else has vouched for it or changed it, so that it cannot be withdrawn."""
-    recorded: Mapped[bool] = mapped_column(server_default=false())
-    """Whether the organiser has given this match too, so that the next such one is a rematch."""
     organiser_name: Mapped[str | None]
     """Who entered it, if that was an organiser who does not play."""
     held_for: Mapped[HeldFor | None]
@@ -161,3 +178,5 @@ class Dispute(Numbered):
     """That version as data. Older disputes lack it, as do those that name another league."""
     organiser_name: Mapped[str | None]
     """Who disputes it, if that is an organiser who does not play."""
+    is_addition: Mapped[bool] = mapped_column(server_default=false())
+    """Whether their version only adds to a result that counts, so that an opponent can take it."""

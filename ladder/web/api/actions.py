@@ -1,8 +1,6 @@
 """The API for running the club: the organiser's tasks and imports, and the lists that they need."""
 
 import json
-from collections.abc import Callable, Mapping
-from contextlib import nullcontext
 from typing import Required
 
 from flask import Blueprint, Response, abort, jsonify, request
@@ -29,11 +27,10 @@ from ladder.web.api.operations import (
 )
 from ladder.web.context import visit
 from ladder.web.forms import checked
-from ladder.web.organise.previews import done_before, request_key
-from ladder.web.organise.receipts import ActionResult, Done, done_of, receipt_of
+from ladder.web.organise.receipts import receipt_of
 from ladder.web.organise.records import backup_download
 from ladder.web.organise.tasks.catalogue import TASKS
-from ladder.web.organise.tasks.fields import DRY_RUN, REASON, Field, method_fields, read_json
+from ladder.web.organise.tasks.fields import Field, method_fields, read_json
 from ladder.web.organise.tasks.task import API_FIELDS
 from ladder.web.organise.uploads.storage import sent_file
 from ladder.web.server.security import allow
@@ -44,8 +41,8 @@ blueprint = Blueprint("api_actions", __name__, url_prefix="/api")
 _EXAMPLE = '{"reason": "…"}'
 _RESULTS = Field("results", "Results", type=list[dict[str, object]], required=True)
 _BATCH_OPTIONS = [*method_fields(Club.record_many), *API_FIELDS]
-_RESULTS_OPTIONS = [*method_fields(Club.import_results), REASON, DRY_RUN]
-_PLAYERS_OPTIONS = [*method_fields(Club.import_players), REASON, DRY_RUN]
+_RESULTS_OPTIONS = [*method_fields(Club.import_results), *API_FIELDS]
+_PLAYERS_OPTIONS = [*method_fields(Club.import_players), *API_FIELDS]
 
 
 @with_config(extra="forbid", strict=True)
@@ -54,6 +51,7 @@ class GivenBody(MatchDetails, total=False):
 
     sides: Required[list[str | list[str]]]
     another: bool
+    same_as: int | None
 
 
 class _RecordedMatches(TypedDict):
@@ -80,13 +78,12 @@ def act(method: str) -> Response:
     task = TASKS.get(method) or abort(404)
     fields = [*task.fields, *API_FIELDS]
     visit().fields = [field.name for field in fields]
-    body = json_object(_EXAMPLE)
-    values = read_json(fields, body)
-    dry_run, _ = values.pop("dry_run", False), values.pop("request_key", None)
-    done = _once(body, lambda: task.run(visit().club, values, dry_run))
-    answer = receipt_fields(done.receipt)
-    if isinstance(done.result, public.Issued):
-        answer["links"] = [row._asdict() for row in done.result.rows]
+    values = read_json(fields, json_object(_EXAMPLE))
+    dry_run = values.pop("dry_run", False)
+    result = task.run(visit().club, values, dry_run)
+    answer = receipt_fields(receipt_of(result))
+    if isinstance(result, public.Issued):
+        answer["links"] = [row._asdict() for row in result.rows]
     response = jsonify([answer])
     response.cache_control.no_store = True
     return response
@@ -102,9 +99,7 @@ def act(method: str) -> Response:
 def record_many() -> ResponseReturnValue:
     fields = [_RESULTS, *_BATCH_OPTIONS]
     visit().fields = [*(field.name for field in fields), *GivenBody.__annotations__]
-    body = json_object(_EXAMPLE)
-    options = read_json(fields, body)
-    options.pop("request_key", None)
+    options = read_json(fields, json_object(_EXAMPLE))
     results: list[GivenResult] = []
     problems = []
     # Each result is checked by itself, so that every bad one is listed.
@@ -116,37 +111,26 @@ def record_many() -> ResponseReturnValue:
     if problems:
         return _refuse_results(BadResultsError(problems))
     try:
-        done = _once(body, lambda: visit().club.record_many(results, **options))
+        matches, receipt = visit().club.record_many(results, **options)
     except BadResultsError as error:
         return _refuse_results(error)
-    assert isinstance(done.result, public.RecordedMany)
-    return jsonify([receipt_fields(done.receipt) | {"matches": done.result.matches}])
+    return jsonify([receipt_fields(receipt) | {"matches": matches}])
 
 
 def _refuse_results(error: BadResultsError) -> ResponseReturnValue:
     fields = visit().fields
     problems = [
         Problem(
-            result=bad.number, error=for_api(bad.message, fields), code=bad.code, field=bad.field
+            result=bad.number,
+            error=for_api(bad.message, fields),
+            code=bad.code,
+            field=bad.field,
+            matches=list(bad.matches),
         )
         for bad in error.problems
     ]
     sentence = for_api(error.message, fields)
     return jsonify(error=sentence, code=error.code, field=error.field, problems=problems), 400
-
-
-def _once(body: Mapping[str, object], run: Callable[[], ActionResult]) -> Done:
-    """Run an action, unless a request with the same body and `request_key` has been answered."""
-    receipts = visit().site.receipts
-    key = request_key(sorted(body.items())) if "request_key" in body else None
-    with receipts.lock_for(key) if key else nullcontext():
-        if key and (done := done_before(key)):
-            return done
-        result = run()
-        done = done_of(result)._replace(receipt=receipt_of(result))
-        if key:
-            receipts.keep(key, done)
-        return done
 
 
 @blueprint.get("/openapi.json")

@@ -52,6 +52,7 @@ class _ReplyBody(TypedDict, total=False):
 
     on: str
     reason: str
+    request_key: str
 
 
 @with_config(extra="forbid", strict=True)

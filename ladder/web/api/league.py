@@ -11,7 +11,7 @@ from typing_extensions import TypedDict
 from ladder.club import public
 from ladder.club.inputs.reports import AuditFilters, HistoryFilters, MatchFilters, TableFilters
 from ladder.club.matches.details import MatchDetails, SameMatch
-from ladder.club.matches.reports import AlreadyEnteredError
+from ladder.club.matches.second_reports import AlreadyEnteredError
 from ladder.errors import LadderError
 from ladder.files.read.values import parse_number
 from ladder.web.api.operations import (
@@ -26,6 +26,7 @@ from ladder.web.forms import AnswerBody, checked
 from ladder.web.pages.match_page import answer_result
 from ladder.web.pages.selection import replay_for_query
 from ladder.web.server.security import allow
+from ladder.web.wording import for_api
 
 blueprint = Blueprint("api", __name__, url_prefix="/api")
 
@@ -80,6 +81,13 @@ class _WaitingFields(TypedDict):
 @with_config(extra="forbid", strict=True)
 class _ResultBody(MatchDetails, SameMatch, total=False):
     sides: Required[list[str | list[str]]]
+    request_key: str | None
+
+
+@with_config(extra="forbid", strict=True)
+class _AnotherBody(TypedDict, total=False):
+    reason: str
+    request_key: str
 
 
 def query_player() -> str | None:
@@ -229,17 +237,26 @@ def enter() -> ResponseReturnValue:
     # Each of these keeps the fields that it declares.
     details, same = checked(MatchDetails, body), checked(SameMatch, body)
     try:
-        reported = visit().club.report_result(body["sides"], details, **same)
-    except AlreadyEnteredError as error:
-        advice = (
-            'If this is a different match, send "another": true. '
-            'If it is the same, send its number as "same_as".'
+        reported = visit().club.report_result(
+            body["sides"], details, request_key=body.get("request_key"), **same
         )
-        version = error.found[0].state.version
+    except AlreadyEnteredError as error:
+        sentence, version = for_api(error.message, visit().fields), error.found[0].state.version
         return jsonify(
-            error=f"{error} {advice}", code=error.code, match=error.match.match, version=version
+            error=sentence, code=error.code, match=error.match.match, version=version
         ), 409
-    return json_rows([reported.match], 201 if reported.done in ("entered", "replace") else 200)
+    return json_rows([reported.match], 201 if reported.done == "entered" else 200)
+
+
+@blueprint.post("/matches/<int:match_id>/another")
+@allow("player")
+@Operation(
+    "Enter by itself a result that was taken for this match.", [public.MatchRow], body=_AnotherBody
+)
+def enter_as_another(match_id: int) -> Response:
+    club = visit().club
+    entered = club.enter_as_another(match_id, **read_body(_AnotherBody, '{"reason": "A rematch"}'))
+    return json_rows([club.match(entered.match).match], 201)
 
 
 @blueprint.post("/matches/<int:match_id>/<any(confirm, dispute, withdraw):verb>")

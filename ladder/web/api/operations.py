@@ -28,12 +28,16 @@ _NO_INPUT = (b"", b"{}", b"[]", b"null")
 
 
 class Problem(TypedDict):
-    """Why one of several results was refused. `result` is 1 for the first."""
+    """Why one of several results was refused. `result` is 1 for the first.
+
+    For `same_match`, `matches` has those on file that it may be.
+    """
 
     result: int
     error: str
     code: Code
     field: str | None
+    matches: list[int]
 
 
 class Refusal(TypedDict, total=False):

@@ -43,7 +43,7 @@ class Row(BaseModel):
     home: str = Field(default="", pattern="^(|first|second|neutral)$")
     counts: str = Field(default="", pattern="^(|friendly|in:.+)$")
     note: str = ""
-    another: bool = False
+    same_as: str = Field(default="", pattern="^(|another|[0-9]{1,9})$")
     fixture: int | None = Field(default=None, gt=0, lt=10**9)
     stage: str = ""
 
@@ -84,7 +84,8 @@ class Row(BaseModel):
             "home": {"first": self.first, "second": self.second}.get(self.home),
             "neutral": self.home == "neutral",
             "note": self.note or None,
-            "another": self.another,
+            "another": self.same_as == "another",
+            "same_as": int(self.same_as) if self.same_as.isdigit() else None,
             "fixture": self.fixture,
             **competition_details(self.counts),
         }

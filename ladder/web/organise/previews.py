@@ -14,6 +14,7 @@ from ladder.club.core.audit_entries import AuditRow
 from ladder.errors import NotFoundError
 from ladder.web.context import visit
 from ladder.web.organise.receipts import ActionResult, Done, done_of
+from ladder.web.server.parameters import form_fields
 
 Result = TypeVar("Result", bound=ActionResult)
 
@@ -47,7 +48,7 @@ def decide(
             return render_template(
                 "preview.html",
                 done=trial,
-                fields=_fields(),
+                fields=form_fields(),
                 seen=seen,
                 back=back,
                 can_be_changed=can_be_changed,
@@ -58,7 +59,7 @@ def decide(
 
 def finish(done: Done, address: str) -> Response:
     """Note what the form has done, and go to a page that starts with its receipt."""
-    key = request_key(_fields())
+    key = _form_digest()
     address += f"{'&' if '?' in address else '?'}receipt={done.receipt.entry or 0}-{key}"
     visit().site.receipts.keep(key, done._replace(address=address))
     return redirect(address, 303)
@@ -66,29 +67,21 @@ def finish(done: Done, address: str) -> Response:
 
 def form_lock() -> AbstractContextManager[bool]:
     """Return the lock that makes the second tap on a form wait for the first."""
-    return visit().site.receipts.lock_for(request_key(_fields()))
+    return visit().site.receipts.lock_for(_form_digest())
 
 
 def repeat() -> ResponseReturnValue | None:
-    """Answer a form that has been sent before as it was answered then."""
-    done = done_before(request_key(_fields()))
-    return done and redirect(done.address, 303)
+    """Answer a form that has been carried out before with its receipt."""
+    if (receipt := visit().club.earlier_receipt()) is None:
+        return None
+    done = visit().site.receipts.get(_form_digest())
+    after_a_restart = visit().url("organise.index", league=None, receipt=f"{receipt.entry}-0")
+    return redirect(done.address if done else after_a_restart, 303)
 
 
-def _fields() -> list[tuple[str, str]]:
-    return [pair for pair in request.form.items(multi=True) if pair[0] != "seen"]
-
-
-def request_key(content: object) -> str:
-    """Return a key that a request shares with its repeats, and that only its sender can know."""
-    return digest(visit().token, request.full_path, content)
-
-
-def done_before(key: str) -> Done | None:
-    """Return what the same request has done, unless that has been undone since."""
-    done = visit().site.receipts.get(key)
-    entry = done and done.receipt.entry and _entry(done.receipt.entry)
-    return done if entry and not entry.undone_by else None
+def _form_digest() -> str:
+    """Return a text that a form shares with its repeats, and that only its sender can know."""
+    return digest(visit().token, request.full_path, form_fields())
 
 
 class Shown(NamedTuple):

@@ -63,7 +63,7 @@ def done_of(result: ActionResult) -> Done:
 
 
 class Receipts:
-    """The audit keeps a receipt's words. This keeps the rest, and lets a double tap act once."""
+    """The audit keeps a receipt's words. This keeps the rest, for the page that shows it."""
 
     def __init__(self) -> None:
         self.lock = threading.RLock()

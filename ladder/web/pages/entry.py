@@ -1,7 +1,5 @@
 """Entering a result, and answering one that someone else entered."""
 
-import secrets
-from collections.abc import Callable
 from functools import partial
 from typing import Literal
 
@@ -10,7 +8,9 @@ from flask.typing import ResponseReturnValue
 
 from ladder.club.competitions.tournament.fixtures import FixtureRow
 from ladder.club.competitions.tournament.overview import TournamentOverview, place_in
-from ladder.club.matches.reports import AlreadyEnteredError, Reported
+from ladder.club.matches.confirmation import OpenResult
+from ladder.club.matches.explanation import MatchDetail
+from ladder.club.matches.second_reports import AlreadyEnteredError
 from ladder.errors import LadderError, NotAllowedError, NotFoundError, StorageError
 from ladder.web.context import visit
 from ladder.web.forms import (
@@ -21,7 +21,7 @@ from ladder.web.forms import (
     name_menu,
     refusal_status,
 )
-from ladder.web.organise.previews import decide, form_lock, repeat
+from ladder.web.organise.previews import decide
 from ladder.web.pages.match_page import answer_result, decide_on_match, match_page
 from ladder.web.server.parameters import check_form, query_number
 from ladder.web.server.security import allow
@@ -42,17 +42,20 @@ def enter() -> ResponseReturnValue:
 @allow("player")
 def send_result() -> ResponseReturnValue:
     check_form(*EntryForm.model_fields)
-    visitor = visit().signed_in
+    visitor, club = visit().signed_in, visit().club
+    sent = club.sent_result(key) if (key := request.form.get("request_key")) else None
+    if sent and (sent.match.status == "void" or not club.earlier_receipt()):
+        return _entry_page(sent=sent), 409
     try:
         # The organiser's form has a field for the player, which must be filled in.
         defaults = {"player": "" if visitor.organiser else visitor.name}
         form = checked(EntryForm, defaults | request.form.to_dict())
         sides, details = form.sides(), form.details()
         if form.challenge is not None:
-            visit().club.check_result_fits(form.challenge, sides, on=details["on"])
+            club.check_result_fits(form.challenge, sides, on=details["on"])
             details["challenge"] = form.challenge
         report = partial(
-            visit().club.report_result,
+            club.report_result,
             sides,
             details,
             in_order=True,
@@ -60,8 +63,13 @@ def send_result() -> ResponseReturnValue:
             reason=form.reason,
             **form.same_match(),
         )
-        if visitor.organiser and (response := _enter_as_organiser(report)):
-            return response
+        if visitor.organiser:
+            return decide(
+                lambda dry_run: report(dry_run=dry_run),
+                lambda reported: visit().url("pages.match", match_id=reported.match.match),
+                back=visit().url("entry.enter"),
+                only_past=True,
+            )
         reported = report()
     except AlreadyEnteredError as error:
         return render_template("same_match.html", candidates=error.found, given=error.given), 409
@@ -69,34 +77,19 @@ def send_result() -> ResponseReturnValue:
         return _entry_page(UNREACHABLE), 503
     except LadderError as error:
         return _entry_page(error.message), refusal_status(error)
-    if reported.match.status == "void":
-        problem = (
-            "You entered this result before, and it was withdrawn or voided. "
-            "To enter it afresh, send it again."
-        )
-        return _entry_page(problem, with_new_key=True), 409
     match_id = reported.match.match
     return redirect(visit().url("pages.match", match_id=match_id, done=reported.done), 303)
 
 
-def _enter_as_organiser(report: Callable[..., Reported]) -> ResponseReturnValue | None:
-    """Enter a result with a receipt, and a preview if it is backdated.
-
-    Return None if the result is already on file.
-    """
-    with form_lock():
-        if (repeated := repeat()) or report(dry_run=True).done == "repeated":
-            return repeated
-        return decide(
-            lambda dry_run: report(dry_run=dry_run),
-            lambda reported: visit().url("pages.match", match_id=reported.match.match),
-            back=visit().url("entry.enter"),
-            only_past=True,
-        )
+@blueprint.get("/enter/sent")
+@allow("player")
+def sent_form() -> ResponseReturnValue:
+    """Say which match a form was sent as. A browser asks this when Back shows the form again."""
+    sent = visit().club.sent_result(request.args.get("key", ""))
+    return render_template("sent.html", sent=sent) if sent else ("", 204)
 
 
-def _entry_page(problem: str | None = None, with_new_key: bool = False) -> str:
-    request_key = None if with_new_key else request.form.get("request_key")
+def _entry_page(problem: str | None = None, sent: OpenResult | None = None) -> str:
     number = query_number("challenge")
     challenge = None if number is None else visit().club.challenge_state(number)
     if challenge and request.method != "POST" and not challenge.may_enter:
@@ -113,8 +106,16 @@ def _entry_page(problem: str | None = None, with_new_key: bool = False) -> str:
             overview.players.get(side or "", []) for side in (fixture.side1, fixture.side2)
         )
         values = _prefilled(hosts, guests, f"fixture:{fixture.fixture}")
+    earlier = query_number("correct") or query_number("again")
+    detail = None if earlier is None else visit().club.match(earlier)
+    corrected = detail if "correct" in request.args else None
+    if detail:
+        values = _as_entered(detail) if corrected else _same_sides(detail)
     return render_template(
         "enter.html",
+        sent=sent,
+        corrected=corrected,
+        counted=corrected and _as_entered(corrected)["counts"],
         typed=request.form or values,
         fixture=fixture,
         overview=overview,
@@ -124,7 +125,6 @@ def _entry_page(problem: str | None = None, with_new_key: bool = False) -> str:
         problem=problem,
         names=name_menu(),
         has_home=has_home_advantage(),
-        request_key=request_key or secrets.token_urlsafe(12),
     )
 
 
@@ -139,6 +139,31 @@ def _prefilled(own: list[str], other: list[str], counts: str) -> dict[str, str]:
         **dict(zip(("opponent", "opponent2"), other, strict=False)),
         "counts": counts,
     }
+
+
+def _same_sides(detail: MatchDetail) -> dict[str, str]:
+    """Return the form's values for another match of these sides, in the same place."""
+    counts = f"in:{detail.competition}" if detail.competition else "friendly"
+    counts = "" if detail.challenge or detail.fixture else counts
+    sides = [[row.player for row in detail.players if row.side == side] for side in (1, 2)]
+    if detail.match.more_sides or {len(side) for side in sides} not in ({1}, {2}):
+        return {"order": "\n".join(detail.sides), "counts": counts}
+    return _prefilled(sides[0], sides[1], counts)
+
+
+def _as_entered(detail: MatchDetail) -> dict[str, str]:
+    """Return the form's values for all of a match, so that it can be corrected."""
+    values, match = _same_sides(detail), detail.match
+    values |= {"score": detail.score, "note": match.note or "", "on": str(match.date)}
+    values |= {"corrects": str(match.match), "version": detail.version}
+    values |= {"counts": f"fixture:{detail.fixture}"} if detail.fixture else {}
+    name = values.get("player", visit().signed_in.name)
+    for own in (row for row in detail.players if row.player == name):
+        values["home"] = "own" if own.home else "other" if match.home_side else "neutral"
+        if "order" not in values:
+            is_draw = match.places == "1 1"
+            values["result"] = "draw" if is_draw else "won" if own.place == 1 else "lost"
+    return values
 
 
 def _requested_fixture() -> tuple[TournamentOverview, FixtureRow] | tuple[None, None]:
@@ -192,7 +217,7 @@ def _competition_choices() -> dict[str, object]:
 @blueprint.post("/matches/<int:match_id>/<any(confirm, dispute, withdraw):verb>")
 @allow("player")
 def answer(match_id: int, verb: Literal["confirm", "dispute", "withdraw"]) -> ResponseReturnValue:
-    fields = AnswerBody.__annotations__
+    fields = AnswerBody.__annotations__.keys() - {"request_key"}  # The club has the form's key.
     check_form(*fields)
     try:
         body = checked(AnswerBody, {name: request.form.get(name) for name in fields})
@@ -204,3 +229,16 @@ def answer(match_id: int, verb: Literal["confirm", "dispute", "withdraw"]) -> Re
     except LadderError as error:
         return match_page(match_id, error.message), refusal_status(error)
     return redirect(visit().url("pages.match", match_id=match_id, done=verb), 303)
+
+
+@blueprint.post("/matches/<int:match_id>/another")
+@allow("player")
+def enter_as_another(match_id: int) -> ResponseReturnValue:
+    check_form()
+    try:
+        entered = visit().club.enter_as_another(match_id)
+    except StorageError:
+        raise
+    except LadderError as error:
+        return match_page(match_id, error.message), refusal_status(error)
+    return redirect(visit().url("pages.match", match_id=entered.match, done="entered"), 303)

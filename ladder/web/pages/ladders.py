@@ -1,12 +1,13 @@
 """A ladder's pages, and issuing and answering challenges on them."""
 
-from typing import Literal
+from typing import Literal, Unpack
 
 from flask import Blueprint, redirect, render_template, request
 from flask.typing import ResponseReturnValue
 
 from ladder.club.competitions.ladder.overview import ChallengeState
 from ladder.errors import LadderError, NotAllowedError, NotFoundError, StorageError
+from ladder.inputs import ActionOptions
 from ladder.web.context import visit
 from ladder.web.forms import AwardForm, ChallengeForm, checked
 from ladder.web.server.parameters import check_form, page_of, query_day, takes
@@ -118,7 +119,7 @@ def _refusal_page(state: ChallengeState, error: LadderError) -> ResponseReturnVa
 
 
 def answer_challenge(
-    challenge_id: int, verb: str, on: str | None = None, reason: str | None = None
+    challenge_id: int, verb: str, on: str | None = None, **acting: Unpack[ActionOptions]
 ) -> None:
     """Accept, decline or cancel a challenge as the visitor."""
     club = visit().club
@@ -127,4 +128,4 @@ def answer_challenge(
         "decline": club.decline_challenge,
         "cancel": club.cancel_challenge,
     }
-    actions[verb](challenge_id, on=on, reason=reason)
+    actions[verb](challenge_id, on=on, **acting)

@@ -170,6 +170,8 @@ def predict() -> tuple[str, int]:
             # The search for a chain of matches between two sides can be long.
             with visit().long_job():
                 prediction = visit().club.predict(first, second, home=home, best_of=best_of)
+        except StorageError:
+            raise
         except LadderError as error:
             problem = error.message
     page = render_template(
@@ -190,6 +192,8 @@ def what_if() -> tuple[str, int]:
     if typed := {name: text for name in WHAT_IF_RULES if (text := query_text(name))}:
         try:
             page = page_of(replay_for_query(typed).rows)
+        except StorageError:
+            raise
         except LadderError as error:
             problem = error.message
     club = visit().club

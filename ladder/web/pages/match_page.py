@@ -6,6 +6,7 @@ from flask import render_template
 from flask.typing import ResponseReturnValue
 
 from ladder.club.core.action import Receipt
+from ladder.club.inputs.matches import Versioned
 from ladder.errors import LadderError
 from ladder.web.context import visit
 from ladder.web.forms import AnswerBody
@@ -37,14 +38,17 @@ def decide_on_match(
 def answer_result(match_id: int, verb: str, answer: AnswerBody, dry_run: bool = False) -> Receipt:
     """Confirm, dispute or withdraw a result as the visitor."""
     club, score = visit().club, (answer.get("score") or "").strip()
-    version, reason = answer.get("version"), answer.get("reason")
+    options: Versioned = {
+        "version": answer.get("version"),
+        "reason": answer.get("reason"),
+        "request_key": answer.get("request_key"),
+        "dry_run": dry_run,
+    }
     if verb == "dispute":
-        return club.dispute_match(
-            match_id, score=score, version=version, reason=reason, dry_run=dry_run
-        )
+        return club.dispute_match(match_id, score=score, **options)
     if score:
         raise LadderError(
             "A score goes only with a dispute.", code="conflicting_options", field="score"
         )
     action = club.confirm_match if verb == "confirm" else club.withdraw_match
-    return action(match_id, version=version, reason=reason, dry_run=dry_run)
+    return action(match_id, **options)

@@ -75,6 +75,19 @@ def check_form(*fields: str, in_address: Collection[str] = ()) -> None:
             )
 
 
+def form_fields() -> list[tuple[str, str]]:
+    """Return what a form asks for, which is the same before its preview and after."""
+    return [pair for pair in request.form.items(multi=True) if pair[0] != "seen"]
+
+
+def apply_request_key() -> None:
+    """Have the club carry out a form once, however often it is sent."""
+    here = visit()
+    if request.method == "POST" and request.endpoint and not here.is_api and here.visitor:
+        key = request.form.get("request_key")
+        here.club = here.club.for_request(key, request.full_path, form_fields())
+
+
 def query_text(name: str) -> str | None:
     """Read a text. An empty one counts as missing, because a form sends its empty fields too."""
     return request.args.get(name, "").strip() or None

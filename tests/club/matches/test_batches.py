@@ -4,6 +4,7 @@ import pytest
 
 from ladder import BadResultsError, Club, LadderError
 from tests.observing import every_report, faults, statuses, summaries
+from tests.refusals import refused
 
 
 def as_player(club, name):
@@ -15,7 +16,7 @@ def test_a_batch_does_what_its_results_do_one_by_one_and_one_undo_reverses_it(cl
     club.add_competition("Cup", *"EFGH", kind="knockout", order="given")
     club.add_competition("Squash", "A", "B", kind="challenge", order="given")
     club.issue_challenge("B", "A")
-    as_player(club, "C").report_result(["C", "D"], {})
+    as_player(club, "C").report_result(["C", "D"], {"score": "3-0"})
     results = [
         {"sides": ["E", "H"]},
         {"sides": ["G", "F"], "score": "3-2"},
@@ -46,11 +47,11 @@ def test_a_batch_does_what_its_results_do_one_by_one_and_one_undo_reverses_it(cl
 
 def test_every_bad_result_is_named_and_nothing_is_written(club):
     as_player(club, "D").report_result(["C", "D"], {})
-    sides = [["New", "A"], ["Nwe", "Zed"], ["A", "A"], ["C", "D"], ["bye", "B"]]
+    sides = [["New", "A"], ["Nwe", "Zed"], ["A", "A"], ["D", "C"], ["bye", "B"]]
     before = every_report(club)
-    with pytest.raises(BadResultsError) as refused:
+    with pytest.raises(BadResultsError) as refusal:
         club.record_many([{"sides": each} for each in sides], newcomers=["New", "bye"])
-    assert [(each.number, each.field, each.unknown) for each in refused.value.problems] == [
+    assert [(each.number, each.field, each.unknown) for each in refusal.value.problems] == [
         (2, "sides", ["Nwe", "Zed"]),
         (3, "sides", []),
         (4, "another", []),
@@ -64,9 +65,9 @@ def test_every_bad_result_is_named_and_nothing_is_written(club):
     [("on", "2099-01-01"), ("competition", "None"), ("newcomers", ["a"]), ("newcomers", ["Idle"])],
 )
 def test_what_all_results_share_is_refused_once(club, field, value):
-    with pytest.raises(LadderError) as refused:
+    with pytest.raises(LadderError) as refusal:
         club.record_many([{"sides": ["A", "B"]}] * 2, **{field: value})
-    assert (refused.value.field, statuses(club)) == (field, [])
+    assert (refusal.value.field, statuses(club)) == (field, [])
 
 
 def test_a_result_can_differ_from_the_rest_in_its_day_and_where_it_counts(club):
@@ -88,3 +89,15 @@ def test_a_receipt_says_whether_the_past_was_rated_again(club):
     assert club.edit_match(1, "A", "D", **tried).rerates_past
     assert not club.edit_match(1, note="let", **tried).rerates_past
     assert not club.edit_match(2, "C", "B", **tried).rerates_past
+
+
+def test_each_match_on_file_goes_to_the_result_that_fits_it_best(club):
+    as_player(club, "A").report_result(["A", "B"], {"score": "3-1"})
+    results = [{"sides": ["A", "B"], "score": score} for score in ("3-2", None, "3-1")]
+    assert club.record_many(results).matches == [2, 3, 1]
+
+
+def test_two_results_cannot_be_one_match_on_file(club):
+    as_player(club, "A").report_result(["A", "B"], {})
+    with refused("bad_results", naming="Result 2"):
+        club.record_many([{"sides": ["A", "B"], "same_as": 1}] * 2)

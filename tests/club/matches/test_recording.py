@@ -207,8 +207,8 @@ def chess(club):
 @pytest.mark.parametrize("score", ["1-0", "0-1", "½-½", "-/+", "1-0 FF"])
 def test_chess_notation_is_read_as_an_import_reads_it_and_is_no_score(chess, score):
     chess.record("A", "B", score=score, home="A", on="2026-01-01")
-    chess.import_results(file("date,white,black,result", f"2026-01-02,A,B,{score}"))
-    chess.import_results(file("date,home,away,score", f"2026-01-03,A,B,{score}"))
+    chess.import_results(file("date,white,black,result", f"2026-01-08,A,B,{score}"))
+    chess.import_results(file("date,home,away,score", f"2026-01-15,A,B,{score}"))
     typed, *imported = (row[3:] for row in chess.matches())
     assert imported == [typed, typed]
     assert chess.matches()[0].score1 is None

@@ -4,7 +4,7 @@ from ladder.store.models import metadata
 from tests.observing import faults, signed_in, sql
 
 # These rows keep the old id, and whatever reads them follows the merge.
-FOLLOWED = {"claims.reporter_id", "disputes.player_id"}
+FOLLOWED = {"claims.reporter_id", "disputes.player_id", "reporters.player_id"}
 REFERENCES = {
     f"{table.name}.{key.parent.name}"
     for table in metadata.sorted_tables

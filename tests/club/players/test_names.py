@@ -103,7 +103,7 @@ def test_a_club_that_has_both_keeps_them_apart_until_they_are_merged(club):
     organiser = Phone(create_app(club), club.add_organiser("Secretary").rows[0].token)
     assert "are one name, but two players" in organiser.text("/organise")
 
-    club.merge_players(CURLY, STRAIGHT)
+    club.merge_players(CURLY, STRAIGHT, duplicates="add")
     assert (club.duplicate_names(), club.player(CURLY).row.games) == ([], 3)
     club.undo()
     assert (club.player(CURLY).row.games, faults(club)) == (2, [])

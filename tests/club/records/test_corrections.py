@@ -179,14 +179,14 @@ def test_a_correction_reports_whose_rating_and_rank_moved(club):
     [
         ({"score": "1-3"}, ["C", "A"], {}, "C beat A 3-1"),
         ({"score": "9-11 9-11"}, ["A", "B"], {}, "A beat B 11-9 11-9"),
-        ({"score": "3-1"}, [], {"score": "1-3"}, "B beat A 3-1"),
+        ({"score": "1-3"}, [], {"score": "2-3"}, "B beat A 3-2"),
         ({"score": "3-1"}, [], {"score": "none"}, "A beat B"),
         ({"score": "3-1"}, [], {"draw": True}, "A drew with B"),
         ({"score": "1-1"}, ["A", "C"], {}, "A drew with C 1-1"),
         ({"draw": True}, [], {"score": "0-2"}, "B beat A 2-0"),
         ({"draw": True}, ["B", "A"], {}, "B beat A"),
         ({"score": "1-3"}, [], {"score": "2-1 ret"}, "B beat A 1-2 ret"),
-        ({"score": "3-1"}, [], {"score": "6-4 3-6 (8-10)"}, "B beat A 4-6 6-3 [10-8]"),
+        ({"score": "1-3"}, [], {"score": "6-4 3-6 (8-10)"}, "B beat A 4-6 6-3 [10-8]"),
         ({"draw": True}, [], {"score": "1-1 (3-4 pens)"}, "B beat A 1-1 (4-3) pens"),
     ],
 )
@@ -230,7 +230,7 @@ def test_home_follows_its_side_through_an_edit(club, sides, home):
 def test_a_match_lists_its_corrections_in_words(club):
     club.record("A", "B", score="3-1", on="2026-01-01")
     club.record("C", "D")
-    club.acting_as("Sam").edit_match(1, score="1-3", reason="swapped")
+    club.acting_as("Sam").edit_match(1, "B", "A", reason="swapped")
     _, edit = club.match(1).entries
     assert (edit.actor, edit.reason) == ("Sam", "swapped")
     assert (edit.before, edit.after) == ("A beat B 3-1 on 2026-01-01", "B beat A 3-1 on 2026-01-01")
@@ -397,9 +397,11 @@ def test_verify_finds_a_lost_fact_which_no_repair_can_mend(busy):
         busy.repair()
 
 
-@pytest.mark.parametrize(("score", "is_remarked"), [("3-1", True), ("2-1", False), ("1-3", False)])
-def test_a_score_alone_that_may_have_been_meant_winner_first_says_so(club, score, is_remarked):
-    match = club.record("Ann", "Mei Lin", score="1-2", add=True).match
-    remedies = [each.remedies for each in club.edit_match(match, score=score).notices]
-    way_out = f"If Mei Lin won, run `ladder match edit {match} 'Mei Lin' Ann --score 3-1`."
-    assert [list(each) for each in remedies] == [[way_out]] * is_remarked
+@pytest.mark.parametrize(("first", "then"), [("0-3", "3-1"), ("3-0", "1-3")])
+def test_a_score_alone_never_turns_the_winner(club, first, then):
+    club.record("Lu", "Mei Lin", score=first, add=True)
+    before = summaries(club)
+    commands = ["match edit 1 Lu 'Mei Lin' --score 3-1", "match edit 1 'Mei Lin' Lu --score 3-1"]
+    with refused("ambiguous_score", "score", naming=commands):
+        club.edit_match(1, score=then)
+    assert summaries(club) == before

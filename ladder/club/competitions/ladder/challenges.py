@@ -69,7 +69,7 @@ def issue_challenge(
             f"Challenge {number}: {targets.names[own]} challenges {targets.names[other]} in "
             f"{chosen.name}. Reply by {reply_by}, and play by {play_by}."
         )
-        return Challenged(number, action.finish(summary))
+        return Challenged(number, action.finish(summary, answer=[number]))
 
 
 def add_challenge(

@@ -112,7 +112,8 @@ def _next_round(action: Action, competition: Competition, on: When | None) -> Co
     add_byes(action, tournament, fixtures, day or action.today, moment)
     when = f", for {day}" if day else ""
     summary = f"Paired round {last + 1} of {format.rounds} in {competition.name}{when}."
-    return Continued(competition.name, last + 1, action.finish(summary))
+    answer = competition.name, last + 1
+    return Continued(*answer, action.finish(summary, answer=answer))
 
 
 def _check_all_settled(tournament: StoredTournament) -> None:
@@ -178,7 +179,8 @@ def _next_cycle(
     closed = "" if old.closing else f"Closed {competition.name}. "
     size = counted(len(groups), "entrant")
     summary = f"{closed}Started {new.name} on {day}, with {size}{describe_draw(cycle)}."
-    receipt = action.finish(summary, after=_describe_movements(action, finishes, groups))
+    movements = _describe_movements(action, finishes, groups)
+    receipt = action.finish(summary, after=movements, answer=[new.name, None])
     return Continued(new.name, None, receipt)
 
 

@@ -125,7 +125,7 @@ def _text_control(hint: object) -> Control:
     return "day" if date in members else "side" if members >= {*get_args(inputs.Side)} else "text"
 
 
-REASON, DRY_RUN = (_field(declared) for declared in inputs.fields_of(ActionOptions))
+REASON, DRY_RUN, REQUEST_KEY = (_field(declared) for declared in inputs.fields_of(ActionOptions))
 REASON = REASON._replace(is_folded=True)
 
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from ladder.club.api import Club
 from ladder.messages import Command
 from ladder.web.organise.receipts import ActionResult
-from ladder.web.organise.tasks.fields import DRY_RUN, REASON, Field, method_fields
+from ladder.web.organise.tasks.fields import DRY_RUN, REASON, REQUEST_KEY, Field, method_fields
 
 Values = Mapping[str, object]
 """A task's checked inputs, by name."""
@@ -17,8 +17,7 @@ Destination = tuple[str, Values]
 """An endpoint, and the parameters of its address."""
 Back = Callable[[Values, ActionResult | None], Destination]
 
-_REQUEST_KEY = Field("request_key", "Request key", help="The same body with this key acts once.")
-API_FIELDS = (REASON, DRY_RUN, _REQUEST_KEY)
+API_FIELDS = (REASON, DRY_RUN, REQUEST_KEY)
 """What every task takes in a request of the API, besides its own fields."""
 
 

@@ -46,6 +46,7 @@ _FIELDS = {field.name: field for field in (*method_fields(Club.import_results), 
 # The page asks for these in other forms than Python takes them.
 _FIELDS |= {
     "no_header": Field("no_header", "The file has no row of headings", "flag"),
+    "no_rolling": Field("no_rolling", "It holds every result again", "flag"),
     "new": Field("new", "Lines that are new matches", help="Whatever they resemble, as in 4, 7."),
     "create": Field(
         "create", "New competition", help="Name a round robin to start from the file's sides."
@@ -57,7 +58,7 @@ _FIELDS |= {
 _FOR_ANY_FILE = ("no_header", "sheet", "date_order", "encoding", "add")
 _FOR_RESULTS = (
     *("competition", "create", "friendly", "on", "order", "home", "ratings"),
-    *("skip_bad", "sync", "keep", "duplicates", "source", "new"),
+    *("skip_bad", "sync", "keep", "rolling", "no_rolling", "force", "duplicates", "source", "new"),
 )
 Answers = dict[str, str]
 """The `kind`, the page's fields, `column_B` for what B holds, and `without_date` for no dates."""
@@ -147,6 +148,8 @@ def run_import(
                 code="conflicting_options",
             )
         options |= {"competition": name, "create": True}
+    if options.pop("no_rolling", False):
+        options["rolling"] = False
     lines = options.get("new", "").replace(",", " ").split()
     if not all(re.fullmatch("[0-9]{1,9}", line) for line in lines):
         raise LadderError(
