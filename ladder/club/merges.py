@@ -1,6 +1,5 @@
 """Merging two players who are one person, and the matches that this would double."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 from typing import Unpack
 
@@ -97,8 +96,8 @@ def merge_players(
         journal.change(Player, [merged], counts_as="removed", merged_into_id=kept)
         journal.use(Player, [kept])
         delete_links(action, [merged])
-        for pair in doubled:
-            _make_one(action, [old.match.id for old in pair])
+        for stays, goes in doubled:
+            _make_one(action, stays.match.id, goes.match.id)
         summary = f"Merged {source} into {into}, with {counted(len(matches), 'match')}."
         return action.finish(summary, f"{source} and {into}", into)
 
@@ -134,7 +133,7 @@ def _drop_facts(action: Action, player: int, name: str) -> None:
 
 def _find_duplicates(
     action: Action, merged: int, kept: int, answer: Duplicates | None
-) -> list[tuple[StoredMatch, StoredMatch]]:
+) -> list[list[StoredMatch]]:
     """Return the pairs of matches to make one, each with the match that stays first, or ask."""
     theirs, others = (
         read_stored(action, played_in(player), Match.status != "void") for player in (merged, kept)
@@ -163,16 +162,27 @@ def _find_duplicates(
         if old.status == "counted" and has_lost(old.match, entered_by.get(old.match.id))
     }
     pairings = compare(reports(theirs), reports(others))
-    pairs = [(others[pairings[at].matches[0]], theirs[at]) for at in sorted(pairings)]
+    # One that counts stays before one that waits, and then one that is in a competition.
+    pairs = [
+        sorted(
+            (others[best], theirs[at]),
+            key=lambda old: (old.status != "counted", not old.competition),
+        )
+        for at, ((best, *_), _) in sorted(pairings.items())
+    ]
     if pairs and not answer:
-        lines = [f"  Match {old.match.id}: {old.words}." for pair in pairs for old in pair]
-        both = ["\n".join(pair) for pair in zip(lines[::2], lines[1::2], strict=True)]
+        lines = [
+            f"  Match {stays.match.id}: {stays.words}\n"
+            f"    may be match {goes.match.id}: {goes.words}"
+            for stays, goes in pairs
+        ]
         raise LadderError(
             f"Nothing was merged, because {counted(len(pairs), 'match')} may be on file under both "
-            "names:\n" + "\n\n".join(cut_short(both)),
+            "names:\n" + "\n".join(cut_short(lines)),
             Words("\nIf they are different matches, pass {}.", ADD_ALL),
             Words(
-                "\nIf each pair is one match, pass {}. One of the two is then voided.", SKIP_SAME
+                "\nIf each pair is one match, pass {}. The second is then voided.",
+                SKIP_SAME,
             ),
             Words("\nIf only some are, take those out first with {}.", Command("match void ID")),
             code="same_match",
@@ -181,11 +191,9 @@ def _find_duplicates(
     return pairs if answer == "skip" else []
 
 
-def _make_one(action: Action, ids: Sequence[int]) -> None:
+def _make_one(action: Action, match_id: int, void_id: int) -> None:
     """Void one of two stored matches. The other gets all that it knew, and its reporters."""
-    both = sorted(read_stored(action, Match.id.in_(ids)), key=lambda old: ids.index(old.match.id))
-    stays, goes = sorted(both, key=lambda old: (old.status != "counted", not old.competition))
-    match_id, void_id = stays.match.id, goes.match.id
+    (stays,), (goes,) = (read_stored(action, Match.id == number) for number in (match_id, void_id))
     set_status(action, goes, "void")
     if goes.status == "counted":  # What a player alone has said is not enough to move a rating.
         action.league = action.in_league(stays.league_id).league

@@ -43,6 +43,8 @@ def upgrade() -> None:
         claims.drop_constraint("uq_claims_reporter_id_request_key", type_="unique")
         claims.drop_column("request_key")
         claims.drop_column("recorded")
+        claims.add_column(sa.Column("first_reported_at", sa.BigInteger, nullable=True))
+        claims.add_column(_flag("has_counted"))
 
     op.add_column("audit", sa.Column("request_key", sa.Text, nullable=True))
     op.add_column("audit", sa.Column("request_body", sa.Text, nullable=True))
@@ -69,37 +71,48 @@ def _fill_reporters(connection: sa.Connection, reporters: sa.Table) -> None:
         "SELECT match_id, reporter_id, organiser_name FROM claims UNION ALL "
         "SELECT match_id, player_id, organiser_name FROM disputes ORDER BY 1"
     )
-    every = dict.fromkeys([*map(tuple, stored), *_reporters_in_the_audit(connection)])
+    entries: dict[_Reporter, int | None] = {}
+    for reporter, entry in [*_in_the_audit(connection), *((tuple(row), None) for row in stored)]:
+        entries.setdefault(reporter, entry)
+    if not entries:
+        return
     rows = [
         {"id": number, "match_id": match, "player_id": player, "organiser_name": organiser}
-        for number, (match, player, organiser) in enumerate(every, 1)
+        for number, (match, player, organiser) in enumerate(entries, 1)
     ]
-    if rows:
-        connection.execute(reporters.insert(), rows)
-        count = sa.text("INSERT INTO counters VALUES ('reporters', :count)")
-        connection.execute(count, {"count": len(rows)})
+    connection.execute(reporters.insert(), rows)
+    connection.execute(sa.text("INSERT INTO counters VALUES ('reporters', :n)"), {"n": len(rows)})
+    # Each row becomes a part of its action, so that an undo and a redo take it along.
+    journal = sa.text(
+        "INSERT INTO changes (entry_id, number, table_name, first_id, last_id, kind) "
+        "SELECT entry_id, max(number) + 1, 'reporters', :id, :id, 'added' FROM changes "
+        "WHERE entry_id = :entry GROUP BY entry_id"
+    )
+    added = [{"id": at, "entry": entry} for at, entry in enumerate(entries.values(), 1) if entry]
+    if added:
+        connection.execute(journal, added)
 
 
-def _reporters_in_the_audit(connection: sa.Connection) -> Iterator[_Reporter]:
-    """Yield whoever recorded a match, and each of its players who confirmed it or added to it."""
+def _in_the_audit(connection: sa.Connection) -> Iterator[tuple[_Reporter, int]]:
+    """Yield whoever recorded a match, and its players who answered it, each with the entry."""
     names = connection.exec_driver_sql("SELECT name, player_id FROM player_names")
     players: dict[str | None, int] = dict(names.all())
     played = sa.text("SELECT 1 FROM participants WHERE match_id = :match AND player_id = :player")
     entries = connection.exec_driver_sql(
-        "SELECT DISTINCT matches.id, actor, action FROM audit "
+        "SELECT DISTINCT audit.id, matches.id, actor, action FROM audit "
         "JOIN changes ON entry_id = audit.id AND table_name = 'matches' "
         "JOIN matches ON matches.id BETWEEN first_id AND last_id "
-        "WHERE action IN ('record', 'match confirm', 'match edit') AND (kind = 'added' OR "
-        "audit.id NOT IN (SELECT undoes_id FROM audit WHERE undoes_id IS NOT NULL)) "
-        "ORDER BY 1, 2, 3"
+        "WHERE action IN ('record', 'match confirm', 'match dispute', 'match edit') AND "
+        "(kind = 'added' OR audit.id NOT IN (SELECT undoes_id FROM audit WHERE undoes_id > 0)) "
+        "ORDER BY 1, 2"
     )
-    for match, actor, action in entries.all():
+    for entry, match, actor, action in entries.all():
         name = actor.removesuffix(_ON_THE_WEB) if actor.endswith(_ON_THE_WEB) else None
         player = players.get(name)
         if action == "record":
-            yield match, player, None if player else name
+            yield (match, player, None if player else name), entry
         elif player and connection.scalar(played, {"match": match, "player": player}):
-            yield match, player, None
+            yield (match, player, None), entry
 
 
 def _mark_assumed_days(connection: sa.Connection) -> None:

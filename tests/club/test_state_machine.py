@@ -156,7 +156,7 @@ class Organiser(RuleBasedStateMachine):
             with refused("cannot_merge"):
                 self.club.merge_players(old, kept)
             return
-        self.act(self.club.merge_players, old, kept)
+        self.act(self.club.merge_players, old, kept, duplicates="add")
         del self.starts[old]
         self.facts = [fact for fact in self.facts if fact.get("player") != old]
         for match in self.matches():
@@ -385,7 +385,7 @@ def test_undoing_any_entry_is_refused_or_leaves_a_sound_club(empty, seed):
         ),
         lambda: club.edit_match(some("matches"), name(), name()),
         lambda: club.void_match(some("matches")),
-        lambda: club.merge_players(name(), name()),
+        lambda: club.merge_players(name(), name(), duplicates=random.choice(["add", "skip"])),
         lambda: club.rename_player(name(), name()),
         lambda: club.retire_player(name()),
         lambda: club.edit_player(name(), rating=random.randint(1000, 2000)),

@@ -71,7 +71,10 @@ def test_a_filled_database_of_each_revision_opens_whole(db, revision):
                         ],
                     ]
                 )
-            kept = connection.execute(select(*table.c[tuple(columns)]).order_by(*table.primary_key))
+            query = select(*table.c[tuple(columns)]).order_by(*table.primary_key)
+            if name == "changes" and "reporters" not in tables:  # Format 0013 adds these.
+                query = query.where(table.c.table_name != "reporters")
+            kept = connection.execute(query)
             assert json.loads(json.dumps([list(row) for row in kept], default=str)) == rows
     assert faults(club) == []
     assert "Undid" in club.acting_as(club.audit()[-1].actor).undo().summary

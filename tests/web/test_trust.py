@@ -165,6 +165,10 @@ def test_a_double_tap_records_once(club, phone):
     assert len(statuses(club)) == 2
 
 
+@pytest.mark.parametrize(
+    ("first", "days"),
+    [("B", ("yesterday", "today")), ("A", ("today", "yesterday")), ("A", ("2026-06-12", "today"))],
+)
 def test_two_who_differ_on_the_day_are_still_asked(phone, first, days):
     second = "A" if first == "B" else "B"
     assert phone(first).api("/matches", sides=["A", "B"], on=days[0]).status_code == 201

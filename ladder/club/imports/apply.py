@@ -7,39 +7,33 @@ from dataclasses import replace
 from datetime import date, datetime
 from itertools import groupby, pairwise
 
-from sqlalchemy import select
-
 from ladder.club.competitions.assignment_changes import store_assignments
 from ladder.club.core.action import Action
 from ladder.club.core.dates import latest_moments, moment_for
 from ladder.club.imports.assignment import assign_rows
-from ladder.club.imports.differences import is_at_its_time, with_row
-from ladder.club.imports.names import BadRowsError, PlayerNames
-from ladder.club.imports.order import move_matches, new_moments
-from ladder.club.imports.plan import Edit, Link, Plan
+from ladder.club.imports.names import PlayerNames
+from ladder.club.imports.planning.club_matches import is_at_its_time, with_row
+from ladder.club.imports.planning.order import move_matches, new_moments
+from ladder.club.imports.planning.plan import Edit, Link, Plan
 from ladder.club.imports.request import ImportRequest
 from ladder.club.imports.rows import Row, by_day
 from ladder.club.leagues.rules import read_periods
-from ladder.club.leagues.seasons import add_season
 from ladder.club.matches.claims import OPEN, set_status
 from ladder.club.matches.corrections import rewrite, write_correction
 from ladder.club.matches.queries import StoredMatch
 from ladder.club.matches.second_reports import merge_reports, vouch_for
-from ladder.club.players.new_players import set_start
 from ladder.errors import LadderError
 from ladder.files.rows import MatchLine, ParsedFile, Problem
 from ladder.inputs import When
 from ladder.messages import Command, Message, Words
 from ladder.rating import events
 from ladder.rating.events import players_in
-from ladder.rating.moments import Phase, day_of, moment_of
+from ladder.rating.moments import day_of, moment_of
 from ladder.rating.rules import Rules
 from ladder.store import models
-from ladder.store.conditions import in_league
-from ladder.store.facts import read_starts
 from ladder.store.matches import add_matches
-from ladder.store.models import Player, Season, Standing
-from ladder.text import clean_name, counted, name_key
+from ladder.store.models import Player
+from ladder.text import counted
 
 
 def add_new_matches(
@@ -95,17 +89,17 @@ def edit_matches(action: Action, edits: Iterable[Edit], names: PlayerNames) -> l
 def link_matches(action: Action, links: Iterable[Link], on: When | None) -> list[Problem]:
     """Give others' matches what their rows add, and confirm those that agree with them."""
     problems: list[Problem] = []
-    for stored, row, choice, agrees in links:
+    for stored, row, choice, _, agrees in links:
         with _for_row(action, stored, row, problems):
             when, match = (
                 _when(row) or on,
                 replace(stored.match, sides=row.sides, result=row.result),
             )
             report = stored._replace(match=match, note=row.note, is_day_assumed=when is None)
-            if when and not (is_at_its_time(stored, row, None) and row.day):
+            if when and not (row.day and is_at_its_time(stored, row, None)):
                 match.moment, timed = moment_for(action, when)
                 report = report._replace(timed=timed)
-            if row.league == stored.league_id and not choice.friendly:
+            if not choice.friendly:
                 report = report._replace(choice=choice)
             if agrees and stored.status in OPEN:
                 vouch_for(action, stored, report, overrules=False)
@@ -152,60 +146,6 @@ def void_and_restore(action: Action, plan: Plan) -> None:
 
 def _when(row: Row) -> date | datetime | None:
     return datetime.combine(row.day, row.clock) if row.day and row.clock else row.day
-
-
-def start_seasons(
-    action: Action, reading: ParsedFile[MatchLine], rows: Sequence[Row], new: Sequence[Row]
-) -> None:
-    """Start each season whose first row in the file is new, unless the league has had it."""
-    seasons = {line.line: line.season for line in reading.rows if line.season}
-    if not seasons:
-        return
-    first_rows: dict[str, Row] = {}
-    for row in rows:
-        if row.league == action.league.id and row.line in seasons:
-            first_rows.setdefault(seasons[row.line], row)
-    names = select(Season.name).where(Season.league_id == action.league.id)
-    taken = set(map(name_key, action.connection.scalars(names)))
-    new_rows, started = set(new), 0
-    for season, row in first_rows.items():
-        if row in new_rows and row.day and name_key(season) not in taken:
-            try:
-                add_season(action, clean_name(season), moment_of(row.day, phase=Phase.SEASON))
-            except LadderError as error:
-                raise BadRowsError([Problem(row.line, error.message)], reading.notices) from None
-            taken.add(name_key(season))
-            started += 1
-    if started:
-        action.notices.append(
-            f"Started {counted(started, 'season')}, each on the day of its first match."
-        )
-    elif first_rows and new[0].day is None:
-        action.notices.append("Without dates no season can start, so that column was ignored.")
-
-
-def set_starting_ratings(
-    action: Action, reading: ParsedFile[MatchLine], new: Sequence[Row]
-) -> None:
-    """Start each newcomer to the league at the first rating that the file gives them."""
-    given = {(line.line, line.sides): line.ratings for line in reading.rows if line.ratings}
-    if not given:
-        return
-    league = action.league.id
-    has_line = select(Standing.player_id).where(in_league(Standing, league))
-    starts = read_starts(action.connection, league)
-    rated = {player for player, start in starts.items() if start.rating is not None}
-    rated.update(action.connection.scalars(has_line))
-    before = len(rated)
-    for row in new:
-        ratings = given.get((row.line, row.names), {})
-        for name, player in zip(sum(row.names, ()), players_in(row.sides), strict=True):
-            if name in ratings and player not in rated:
-                set_start(action, player, ratings[name], None)
-                rated.add(player)
-    action.notices.append(
-        f"Took the starting ratings of {counted(len(rated) - before, 'newcomer')}."
-    )
 
 
 def _notice_older_rules(action: Action, matches: Sequence[events.Match]) -> None:

@@ -15,7 +15,8 @@ from ladder.club.imports.assignment import assignment_problems
 from ladder.club.imports.destination import find_destination, start_competition
 from ladder.club.imports.names import BadRowsError, PlayerNames, problem_lines
 from ladder.club.imports.options import Duplicates, FileAction, FileOptions
-from ladder.club.imports.plan import Plan, plan_import
+from ladder.club.imports.planning.plan import Plan
+from ladder.club.imports.planning.planner import plan_import
 from ladder.club.imports.request import ImportRequest, UndatedNotice, listing
 from ladder.club.imports.row_checks import checked_rows, retired_players
 from ladder.club.imports.rows import Row
@@ -28,6 +29,7 @@ from ladder.club.imports.sheets import (
     save_sheet,
     unused_name,
 )
+from ladder.club.imports.starts import set_starting_ratings, start_seasons
 from ladder.club.players.new_players import add_memberships
 from ladder.errors import LadderError
 from ladder.files.rows import (
@@ -127,6 +129,7 @@ def import_results(
         _notice_bad_rows(action, problems)
         new_players += _add_players(action, names, plan.written_rows())
         action.notices[:0] = reading.notices
+        _write_starts(action, plan, sheet_file, rows, request)
         by_league = _write_matches(action, plan, reading, rows, names, request)
         has_written = _remember_sheet(action, plan, by_league, sheet_file, request, sheet)
 
@@ -233,6 +236,27 @@ def _add_players(action: Action, names: PlayerNames, rows: Sequence[Row]) -> lis
     return added
 
 
+def _write_starts(
+    action: Action, plan: Plan, file: SheetFile, rows: list[Row], request: ImportRequest
+) -> None:
+    """Write the file's seasons and starting ratings, and remember which are the sheet's."""
+    reading, league = file.reading, action.league
+    before = (plan.sheets and plan.sheets[0].reading) or {}
+    may_move = bool(request.sync or plan.new) and not (request.keep or plan.is_rolling)
+    for kind, write, is_given in (
+        ("seasons", start_seasons, any(line.season for line in reading.rows)),
+        ("ratings", set_starting_ratings, any(line.ratings for line in reading.rows)),
+    ):
+        own = dict(before.get(kind, {}))
+        added = set(plan.new) if is_given and (plan.new or request.sync) else None
+        taken = [] if added is None else [row for row in rows if row.match or row in added]
+        for league_id, theirs in groupby(taken, attrgetter("league")):
+            action.league = action.in_league(league_id).league
+            write(action, reading, list(theirs), own, may_move)
+        file.remembered.update({kind: own} if own else {})
+    action.league = league
+
+
 def _write_matches(
     action: Action,
     plan: Plan,
@@ -250,8 +274,6 @@ def _write_matches(
     by_league = [list(run) for _, run in groupby(sorted(plan.new, key=league_of), league_of)]
     for new in by_league:
         action.league = action.in_league(new[0].league).league
-        apply.start_seasons(action, reading, rows, new)
-        apply.set_starting_ratings(action, reading, new)
         apply.add_new_matches(action, new, reading, request)
     action.league = league
     if plan.known or plan.edits or plan.returned:
@@ -260,7 +282,7 @@ def _write_matches(
         action.notices.append(
             join_lines("The club now follows these rows:", *listing(plan.followed))
         )
-    action.notices += plan.said
+    action.notices += plan.notices
     if plan.new and (put_on := plan.new[-1].put_on):
         action.notices.append(
             UndatedNotice(f"The file has no dates, so its matches go on {put_on}.")

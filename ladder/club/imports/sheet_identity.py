@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from ladder.club.core.view import View
 from ladder.club.imports.names import PlayerNames
+from ladder.club.imports.planning.diff import NO_COINCIDENCE
 from ladder.club.imports.request import (
     ADD_ALL,
     SKIP_SAME,
@@ -23,8 +24,6 @@ from ladder.errors import LadderError
 from ladder.messages import Message, Option, Words
 from ladder.text import counted, name_key, quoted
 
-_NO_COINCIDENCE = 4
-"""This many results in a row do not repeat by chance."""
 _WEEK = timedelta(7)
 _SAME_OR_NEW = Words(
     "Pass {} if they are the same matches, or {} if every row is new.", SKIP_SAME, ADD_ALL
@@ -118,7 +117,8 @@ def _recognise(
         return Recognised()
 
     contained = _pieced_together(candidates, keys, file) or _contained(candidates, keys, file)
-    if named and (request.source or shares[named[0]] or not contained):
+    are_parts = all(candidate.sheet.reading is None for candidate in named + contained)
+    if named and (request.source or shares[named[0]] or not contained or are_parts):
         if named[1:] and not shares[named[0]]:
             raise LadderError(
                 f"Several sheets have come in a file called {request.label}, and this shares no "
@@ -157,7 +157,7 @@ def _of_the_day(
         has_grown = len(days) > 1 and _starts(held, file, lambda row: row.facts)
         if has_grown or file[0].put_on in days or request.duplicates == "skip":
             return rows, None
-        if repeated >= _NO_COINCIDENCE or len(days) > 1:
+        if repeated >= NO_COINCIDENCE or len(days) > 1:
             problem = Words(
                 "{:,} of the file's {} were imported for {}, and {} names another day.",
                 repeated,
@@ -184,7 +184,7 @@ def _pieced_together(
     ]
     rows = sorted((row for candidate in parts for row in candidate.held), key=lambda row: row.match)
     shared = (keys & Counter(row.facts for row in rows)).total()
-    is_conclusive = shared >= _NO_COINCIDENCE or _starts(rows, file, lambda row: row.meeting)
+    is_conclusive = shared >= NO_COINCIDENCE or _starts(rows, file, lambda row: row.meeting)
     return parts if parts[1:] and 2 * shared > len(rows) and is_conclusive else []
 
 
@@ -207,7 +207,7 @@ def _contained(
             is_conclusive |= candidate.sheet.reading is None and count == len(candidate.held)
             is_conclusive = is_conclusive and any(_gist(row) in gists for row in candidate.held)
         else:
-            is_conclusive = count >= _NO_COINCIDENCE or _starts(
+            is_conclusive = count >= NO_COINCIDENCE or _starts(
                 candidate.held, file[taken:], lambda row: row.meeting
             )
         if is_conclusive:

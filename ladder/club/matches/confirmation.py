@@ -25,6 +25,7 @@ from ladder.club.matches.claims import (
     reporter_of,
     reporters_name,
     set_status,
+    take_over,
     version_of,
 )
 from ladder.club.matches.corrections import apply_edit
@@ -49,6 +50,7 @@ from ladder.store.models import (
     JsonObject,
     Match,
     Player,
+    Reporter,
     SheetRow,
     WaitsFor,
 )
@@ -91,7 +93,7 @@ class OpenResult(NamedTuple):
     may_confirm_addition: bool = False
     """Whether the visitor's Confirm takes what an opponent has added."""
     may_be_another: bool = False
-    """Whether the visitor's report was taken for this match today, without a question."""
+    """Whether the visitor's report was taken for this match today, and can be taken back."""
     repeats: int | None = None
     """An earlier match of which the visitor's own entry is an exact repeat."""
 
@@ -126,7 +128,8 @@ def state_of(view: View, stored: StoredMatch, visitor: Visitor | None) -> OpenRe
     view = view.in_league(stored.league_id)
     match, status = stored.match, stored.status
     claim, disputes = read_claim(view, match.id), open_disputes(view, match.id)
-    due = _entered_at(view, match.id, claim) + view.league.confirm_days * SECONDS_A_DAY
+    period = view.league.confirm_days * SECONDS_A_DAY
+    due = _entered_at(view, match.id, claim) + period
     waits_for = claim.waits_for if claim and status == "waiting" else None
     in_charge = visitor is None or visitor.organiser
     own = None if visitor is None else visitor.id
@@ -138,7 +141,15 @@ def state_of(view: View, stored: StoredMatch, visitor: Visitor | None) -> OpenRe
     is_in_time = status != "void" and view.utc.timestamp() < due
     reporters = read_reporters(view, match.id) if visitor else {}
     report = visitor and reporters.get(visitor.person)
-    is_only_reporter = bool(report and claim and not claim.taken_over and len(reporters) == 1)
+    may_correct = bool(
+        is_in_time
+        and report
+        and len(reporters) == 1
+        and not disputes
+        and claim
+        and not claim.taken_over
+        and view.utc.timestamp() < (claim.first_reported_at or claim.reported_at) + period
+    )
     in_a_sheet = select(SheetRow.match_id).where(SheetRow.match_id == match.id)
     said = (report and report.said) or {}
     addition = _addition_for(stored, disputes, own)
@@ -161,12 +172,12 @@ def state_of(view: View, stored: StoredMatch, visitor: Visitor | None) -> OpenRe
         or (
             status == "counted" and has_played and not in_charge and (is_in_time or bool(addition))
         ),
-        may_withdraw=status in OPEN and is_own_entry,
+        may_withdraw=status in OPEN and is_own_entry and not (claim and claim.has_counted),
         competition=assignment.competition.name if assignment else None,
         challenge=assignment and assignment.challenge,
         fixture=assignment and assignment.fixture,
         why_held=_WHY_HELD[claim.held_for] if claim and waits_for == "organiser" else None,
-        may_correct=is_only_reporter and is_in_time and not view.rows(in_a_sheet),
+        may_correct=may_correct and not view.rows(in_a_sheet),
         may_confirm_addition=addition is not None,
         may_be_another=said.get("entered") == view.today.isoformat() and status != "void",
     )
@@ -214,7 +225,9 @@ def confirm_match(
     with club.acting("match confirm", acting, who="player") as action:
         stored, state = _find(club, action, match_id, version)
         if stored.status == "counted" and not state.may_confirm:
-            return action.unchanged(f"Match {match_id} already counts.")
+            _count_as_report(action, stored, club.visitor)
+            end = action.finish if action.journal.has_written(Reporter) else action.unchanged
+            return end(f"Match {match_id} already counts.")
         check_version(action, stored, version)
         if not state.may_confirm:
             needs_organiser = state.waits_for == "organiser" or stored.status == "disputed"
@@ -226,8 +239,9 @@ def confirm_match(
 def confirm(action: Action, stored: StoredMatch, visitor: Visitor | None) -> tuple[str, str, str]:
     """Confirm a result, or end a dispute of it. Return the summary, and both statuses."""
     match_id = stored.match.id
-    if visitor and visitor.id in players_in(stored.match.sides):
-        count_as_report(action, match_id, visitor)
+    _count_as_report(action, stored, visitor)
+    if visitor is None or visitor.organiser:
+        take_over(action, match_id)
     if addition := _addition_for(stored, open_disputes(action, match_id), visitor and visitor.id):
         edited = apply_edit(action, stored, *edit_from_proposal(action, addition), in_order=True)
         set_status(action, stored, "counted")
@@ -250,6 +264,12 @@ def confirm(action: Action, stored: StoredMatch, visitor: Visitor | None) -> tup
     return summary, f"disputed by {visitor.name}", "agreed"
 
 
+def _count_as_report(action: Action, stored: StoredMatch, visitor: Visitor | None) -> None:
+    """Take a player's answer as their report. That of an organiser who did not play is none."""
+    if visitor and visitor.id in players_in(stored.match.sides):
+        count_as_report(action, stored.match.id, visitor)
+
+
 def dispute_match(
     club: Session,
     match_id: int,
@@ -269,8 +289,7 @@ def dispute_match(
         summary, before, after = dispute(action, stored, visitor, *own_version)
         if not action.journal.has_written(Dispute):
             return action.unchanged(summary)
-        if visitor.id in players_in(stored.match.sides):
-            count_as_report(action, match_id, visitor)
+        _count_as_report(action, stored, visitor)
         return action.finish(summary, before, after)
 
 
@@ -345,8 +364,8 @@ def withdraw_match(
             raise NotAllowedError("Only the player who entered this result can withdraw it.")
         if not state.may_withdraw:
             raise NotAllowedError(
-                "Someone else has added to this result or corrected it, so only the organiser "
-                "can take it back.",
+                "This result has counted, or someone else has added to it or corrected it. So only "
+                "the organiser can take it back.",
                 code="organiser_only",
             )
         set_status(action, stored, "void")

@@ -174,8 +174,9 @@ def write_version(
     if (new.match, new.timed) != (old.match, old.timed):
         action.journal.add(EarlierVersion, match_id=old.match.id, version=_version(old.match))
         replace_match(action.journal, new.match, new.timed, new.note, new.is_day_assumed)
-    elif new.note != old.note:
-        action.journal.change(Match, [old.match.id], rates=False, note=new.note)
+    elif (new.note, new.is_day_assumed) != (old.note, old.is_day_assumed):
+        values: JsonObject = {"note": new.note, "is_day_assumed": new.is_day_assumed}
+        action.journal.change(Match, [old.match.id], rates=False, **values)
     has_moved = reassign_with_notice(action, new.match, assignment)
     has_new_sides = new.match.sides != old.match.sides
     if assignment and assignment.is_free_play and has_new_sides and not has_moved:

@@ -18,7 +18,7 @@ from ladder.club.matches.drafts import draft_match
 from ladder.club.matches.history import flag_rerated_history
 from ladder.club.matches.queries import MatchRow, StoredMatch, find_match, read_stored
 from ladder.club.matches.record import Done, correct_entry, take_report
-from ladder.club.matches.reporters import NewReport, find_on_file, read_near
+from ladder.club.matches.reporters import NewReport, find_on_file, read_near, read_reporters
 from ladder.club.matches.settlement import proposal_of
 from ladder.errors import LadderError, NotAllowedError
 from ladder.inputs import Side, check_keywords, fields_of
@@ -92,15 +92,22 @@ def enter_draft(action: Action, visitor: Visitor, draft: StoredMatch, same: Same
     if own:
         check_version(action, own, None if same_as else version)
         draft = _in_its_old_place(own, draft)
-    near = [old for old in read_near(action, draft.match) if old.match.id != corrects]
+    # What its reporter has said that an entry is not, its correction is not either.
+    apart = (
+        [corrects, *(read_reporters(action, own.match.id)[visitor.person].other_than or ())]
+        if own
+        else []
+    )
+    near = [old for old in read_near(action, draft.match) if old.match.id not in apart]
     new = NewReport(draft, near, same.get("another", False), same_as)
     (finding,) = find_on_file(action, visitor, [new])
-    if own and own.league_id == draft.league_id and not (finding.matches or same_as):
+    if own and not (finding.matches or same_as):
         taken = correct_entry(action, visitor, own, draft)
     else:
         if own:
             set_status(action, own, "void")
-        said = _as_said(action, draft) if finding.is_same and not own else None
+            finding = finding._replace(is_same=False)  # No entry is voided without a question.
+        said = _as_said(action, draft) if (finding.is_same or same_as) and not own else None
         taken = take_report(action, visitor, new, finding, version=version, said=said)
     stored, done = taken.stored, taken.done
     if done != "entered":
@@ -111,7 +118,9 @@ def enter_draft(action: Action, visitor: Visitor, draft: StoredMatch, same: Same
 
 def _own_entry(action: Action, visitor: Visitor, match_id: int) -> StoredMatch:
     league, stored = action.league, find_match(action, match_id)
-    action.league = league
+    if action.league != league:
+        problem = f"Match {match_id} is in {action.league.name}, and a correction cannot move it."
+        raise LadderError(problem, code="not_applicable", field="corrects")
     if not state_of(action, stored, visitor).may_correct:
         raise NotAllowedError(
             "You can correct only your own entry, during the days to confirm it, and while "

@@ -96,7 +96,7 @@ def take_report(
     if new.same_as is not None:
         for old in new.near:
             if old.match.id == new.same_as:
-                return _join(action, visitor, old, new.draft, version, None)
+                return _join(action, visitor, old, new.draft, version, said)
         raise StaleError(
             f"Match {new.same_as} is not a match of these sides near that day, or no longer is. "
             "Enter the result again.",
@@ -127,9 +127,9 @@ def _join(
 
     match_id, like = old.match.id, like_match(action, visitor, old, draft)
     check_version(action, old, version, facts_only=like.answer == "dispute")
-    if old.league_id != draft.league_id and like.answer == "replace":
+    if like.answer == "replace" and old.league_id != draft.league_id:
         return _move_to_league(action, visitor, old, draft)
-    if visitor and like.state.may_correct:
+    if visitor and like.state.may_correct and like.answer == "replace":
         return correct_entry(action, visitor, old, draft)
     count_as_report(action, match_id, visitor, said)
     action.journal.use(Player, players_in(old.match.sides))
@@ -160,7 +160,7 @@ def _move_to_league(
     others = read_reporters(action, old.match.id)
     others.pop(visitor and visitor.person, None)
     ids = [row.id for row in others.values()]
-    action.journal.change(Reporter, ids, match_id=taken.stored.match.id)
+    action.journal.change(Reporter, ids, match_id=taken.stored.match.id, said=None)
     summary = f"{taken.summary} It replaces match {old.match.id}, which is now void."
     return Taken(taken.stored, "replace", summary, old.words)
 
@@ -196,7 +196,11 @@ def correct_entry(action: Action, visitor: Visitor, old: StoredMatch, draft: Sto
     new = draft._replace(match=with_home_side(action, draft, assigner, assignment))
     write_version(action, old, new, assignment)
     set_status(action, old, "waiting" if wait else "counted")
-    action.journal.change(Claim, [old.match.id], **claim_values(action, visitor, wait))
+    (claim,) = action.load(select(Claim).where(Claim.match_id == old.match.id))
+    values = claim_values(action, visitor, wait)
+    values["first_reported_at"] = claim.first_reported_at or claim.reported_at
+    values["has_counted"] = claim.has_counted or old.status == "counted"
+    action.journal.change(Claim, [old.match.id], **values)
     action.journal.use(Player, players_in(new.match.sides))
     (stored,) = read_stored(action, Match.id == old.match.id)
     summary = _summary("Corrected match", assigner, stored, assignment, wait)

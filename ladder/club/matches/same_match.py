@@ -75,8 +75,12 @@ def compare(new: Sequence[Report], on_file: Sequence[Report]) -> dict[int, Pairi
     """
     # Equal reports are compared once, so a thousand rematches cost no more than one.
     waiting, free = _indexes(new), _indexes(on_file)
-    fits = sorted(_fits(list(waiting), list(free)), key=lambda fit: (not fit[0].is_same, fit[0]))
     pairings: dict[int, Pairing] = {}
+    for report in waiting.keys() & free.keys():
+        while waiting[report] and free[report]:
+            pairings[waiting[report].popleft()] = Pairing([free[report].popleft()], is_same=True)
+    left = ([report for report in reports if reports[report]] for reports in (waiting, free))
+    fits = sorted(_fits(*left), key=lambda fit: (not fit[0].is_same, fit[0]))
     asked: defaultdict[Report, list[Pairing]] = defaultdict(list)
     for fit, report, match in fits:
         while waiting[report] and free[match]:

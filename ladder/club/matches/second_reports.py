@@ -78,13 +78,13 @@ def question(
         status = "" if old.status == "counted" else f" It is {old.status}."
         entered = f" {like.state.reporter} entered it." if like.state.reporter else ""
         lines.append(f"  Match {old.match.id}: {_words(view, old)}.{entered}{status}")
+    corrects = " Yours then corrects it." if found[0].answer == "replace" else ""
     return AlreadyEnteredError(
         found,
         new.words,
         join_lines("This result may be on file already.", f"  Yours: {_words(view, new)}.", *lines),
         Words("\nIf it is another match, pass {}.", Option("another")),
-        Words("\nIf it is the same, pass {}.", Option("same_as", matches[0].match.id)),
-        "" if found[0].agrees or found[0].answer != "replace" else "Yours then corrects it.",
+        Words("\nIf it is the same, pass {}.{}", Option("same_as", matches[0].match.id), corrects),
     )
 
 
@@ -100,9 +100,10 @@ def like_match(
     state = state_of(view, old, visitor)
     agrees = not disagree(new_report(view, visitor, new), full_report_of(view, old))
     answer: Answer | None
-    if agrees and not state.may_correct:
+    is_own = state.may_correct and old.league_id == new.league_id
+    if agrees and not is_own:
         answer = "confirm" if state.may_confirm and old.status != "counted" else "add"
-    elif visitor is None or visitor.organiser or state.may_correct:
+    elif visitor is None or visitor.organiser or is_own:
         answer = "replace"
     else:
         answer = "dispute" if state.may_dispute else None
@@ -114,13 +115,14 @@ def merge_reports(old: StoredMatch, new: StoredMatch, *, overrules: bool = False
 
     Where both give a value, the match keeps its own unless the report `overrules` it.
     """
-    match, timed, is_day_assumed = old.match, old.timed, old.is_day_assumed
+    match, timed = old.match, old.timed
     results = match.result, result_in_order_of(new.match, match)
     result = _merge_results(*(results if overrules else results[::-1]))
     is_other_day = day_of(new.match.moment) != day_of(match.moment)
-    is_better = overrules or is_day_assumed or not (timed or is_other_day)
+    is_better = overrules or old.is_day_assumed or not (timed or is_other_day)
     if is_better and not new.is_day_assumed and (new.timed or is_other_day):
-        match, timed, is_day_assumed = replace(match, moment=new.match.moment), new.timed, False
+        match, timed = replace(match, moment=new.match.moment), new.timed
+    is_day_assumed = old.is_day_assumed and new.is_day_assumed
     is_known = not new.note or new.note in (old.note or "")
     note = old.note if is_known else " / ".join(filter(None, (old.note, new.note)))[:LONGEST_NOTE]
     match = replace(match, result=result)

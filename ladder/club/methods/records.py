@@ -10,7 +10,7 @@ from ladder.club.core.arguments import checking
 from ladder.club.core.session import Clock, Target
 from ladder.club.inputs.records import ChannelId, ChannelUrl, EntryId, NewChannel
 from ladder.club.inputs.reports import AuditFilters
-from ladder.club.methods.base import ClubBase, club_method, previewing
+from ladder.club.methods.base import ClubBase, club_method, once, previewing
 from ladder.inputs import ActionOptions
 from ladder.store.database import WAIT_SECONDS
 
@@ -56,6 +56,7 @@ class RecordMethods(ClubBase):
         return verify(self._session)
 
     @checking
+    @once
     @previewing
     def repair(self, **acting: Unpack[ActionOptions]) -> Receipt:
         """Rebuild the history and the standings from the facts."""

@@ -17,7 +17,7 @@ from ladder.club.matches.settlement import edit_from_proposal
 from ladder.club.records.undo import take_back
 from ladder.errors import LadderError, NotAllowedError, StaleError
 from ladder.inputs import ActionOptions
-from ladder.store.models import Entry, Reporter
+from ladder.store.models import Entry, Match, Reporter
 
 
 def enter_as_another(club: Session, match_id: int, **acting: Unpack[ActionOptions]) -> Recorded:
@@ -31,15 +31,22 @@ def enter_as_another(club: Session, match_id: int, **acting: Unpack[ActionOption
                 "That is only for a result of yours that was taken for this match today. "
                 "Enter the other match afresh."
             )
-        entry = action.load(
-            select(Entry).where(entries_about(Reporter, report.id)).order_by(Entry.id)
-        )[-1]
+        undone = read_undone(action)
+        standing = (
+            Entry.undoes_id.is_(None),
+            Entry.id.not_in(undone),
+            entries_about(Match, match_id),
+        )
+        its_own = entries_about(Reporter, report.id).label("its_own")
+        latest = select(Entry.id, its_own).where(*standing).order_by(Entry.id.desc()).limit(1)
+        ((entry_id, is_the_report),) = action.rows(latest)
+        changed = StaleError(f"Match {match_id} has changed since. Enter the other match afresh.")
+        if not is_the_report:
+            raise changed
         try:
-            take_back(action, entry, read_undone(action))
+            take_back(action, action.get(Entry, entry_id, "audit entry", "audit"), undone)
         except LadderError:
-            raise StaleError(
-                f"Match {match_id} has changed since. Enter the other match afresh."
-            ) from None
+            raise changed from None
         draft = draft_match(action, *edit_from_proposal(action, report.said), in_order=True)
         row, _, receipt = enter_draft(action, visitor, draft, {"another": True})
         return Recorded(row.match, match_history(action, find_match(action, row.match)), receipt)

@@ -141,7 +141,7 @@ class Reporter(Numbered):
     other_than: Mapped[list[int] | None] = mapped_column(JSON(none_as_null=True))
     """The matches that they said this one is not."""
     said: Mapped[JsonObject | None] = mapped_column(JSON(none_as_null=True))
-    """Their report, if it was taken for this match unasked, in case it was another."""
+    """Their report, if it came after the match was on file, in case it was another match."""
 
 
 class Claim(Base):
@@ -159,6 +159,10 @@ class Claim(Base):
     """Whether someone else has vouched for it or changed it, so that it cannot be withdrawn."""
     organiser_name: Mapped[str | None]
     """Who entered it, if that was an organiser who does not play."""
+    first_reported_at: Mapped[int | None] = mapped_column(BigInteger)
+    """When it was entered, if it has been corrected since."""
+    has_counted: Mapped[bool] = mapped_column(server_default=false())
+    """Whether it counted before a correction, so that it cannot be withdrawn."""
     held_for: Mapped[HeldFor | None]
     """Which limit on a player's entries made it wait for the organiser, if one did."""
 

@@ -145,10 +145,12 @@ def _same_sides(detail: MatchDetail) -> dict[str, str]:
     """Return the form's values for another match of these sides, in the same place."""
     counts = f"in:{detail.competition}" if detail.competition else "friendly"
     counts = "" if detail.challenge or detail.fixture else counts
+    # A match that was given its day has no time, and the next game is of that day too.
+    day = {} if detail.match.time else {"on": str(detail.match.date)}
     sides = [[row.player for row in detail.players if row.side == side] for side in (1, 2)]
     if detail.match.more_sides or {len(side) for side in sides} not in ({1}, {2}):
-        return {"order": "\n".join(detail.sides), "counts": counts}
-    return _prefilled(sides[0], sides[1], counts)
+        return {"order": "\n".join(detail.sides), "counts": counts} | day
+    return _prefilled(sides[0], sides[1], counts) | day
 
 
 def _as_entered(detail: MatchDetail) -> dict[str, str]:
@@ -237,7 +239,7 @@ def enter_as_another(match_id: int) -> ResponseReturnValue:
     check_form()
     try:
         entered = visit().club.enter_as_another(match_id)
-    except StorageError:
+    except (StorageError, NotAllowedError):
         raise
     except LadderError as error:
         return match_page(match_id, error.message), refusal_status(error)

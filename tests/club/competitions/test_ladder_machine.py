@@ -319,7 +319,7 @@ class Machine:
         if len(self.names) <= 7:
             raise NoChoiceError
         old, kept = self.random.sample(self.names, 2)
-        self.club.merge_players(old, kept)
+        self.club.merge_players(old, kept, duplicates="add")
         self.names.remove(old)
         for each in self.facts:
             each.sides = tuple(kept if side == old else side for side in each.sides)

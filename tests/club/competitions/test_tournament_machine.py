@@ -314,7 +314,11 @@ class Season(RuleBasedStateMachine):
     def do_merge(self):
         players = self.players()
         self.dice.choice(players[8:])
-        self.act(self.club.merge_players, *self.dice.sample(players, 2))
+        self.act(
+            self.club.merge_players,
+            *self.dice.sample(players, 2),
+            duplicates=self.dice.choice(["add", "skip"]),
+        )
 
     # Fixtures
 

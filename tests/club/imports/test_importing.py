@@ -144,8 +144,9 @@ def test_a_sheet_that_gains_or_loses_its_dates_is_not_doubled(club):
     rows = [",A,B", ",C,D", "2026-01-02,A,D"]
     with refused("unclear_sheet"):
         load(club, *rows, **dated)
-    assert load(club, *rows, **dated, duplicates="skip")[:2] == (1, 2)
+    assert load(club, *rows, **dated, duplicates="skip", sync=True).added == 1
     assert load(club, *rows, **dated)[:2] == (0, 3)
+    assert undated(club, "A,B", "C,D", "A,D", source="standard input")[:2] == (0, 3)
 
 
 @pytest.mark.parametrize(
@@ -164,9 +165,15 @@ def test_a_result_corrected_in_an_undated_file_is_never_counted_twice(
 @pytest.mark.parametrize(
     "rematch", ["2026-01-01 19:00,A,B,1-0", "2026-01-01 10:00,B,A,0-1", "2026-01-01,B,A,1-0"]
 )
-def test_a_later_file_with_another_time_or_the_other_colours_holds_a_rematch(club, rematch):
-    for row in ("2026-01-01 10:00,A,B,1-0", rematch):
-        assert [load(club, row, header="date,white,black,result").added for _ in "12"] == [1, 0]
+def test_another_file_with_another_time_or_the_other_colours_is_asked_about_once(club, rematch):
+    header = {"header": "date,white,black,result"}
+    load(club, "2026-01-01 10:00,A,B,1-0", **header)
+    with refused("sheet_changed", naming="--new 2"):
+        load(club, rematch, **header)
+    assert (load(club, rematch, **header, new=[2]).added, load(club, rematch, **header).added) == (
+        1,
+        0,
+    )
 
 
 @pytest.mark.parametrize(

@@ -49,10 +49,9 @@ CHANGES = {
     "a result flipped": (["1,A,B", "8,A,C"], ["1,B,A", "8,A,C", "15,C,D"]),
     "a duplicate deleted": (["1,A,B", "1,A,B", "8,A,C"], ["1,A,B", "8,A,C"]),
     "the last row deleted": (["1,A,B", "8,A,C"], ["1,A,B"]),
-    "a month of rows shifted": (
-        ["1,A,B", "2,A,C", "3,C,D", "4,B,D"],
-        ["21,A,B", "22,A,C", "23,C,D", "24,B,D"],
-    ),
+    "a day and a winner": (["1,A,B", "8,A,C"], ["1,A,B", "10,C,A"]),
+    "the first row deleted": (["1,A,B", "8,A,C"], ["8,A,C"]),
+    "a day's rows swapped": (["1,A,B", "1,B,C"], ["1,B,C", "1,A,B"]),
 }
 
 
@@ -75,13 +74,14 @@ def test_a_plain_import_of_a_changed_sheet_writes_nothing_and_sync_follows_it(cl
 
 
 @pytest.mark.parametrize("change", CHANGES)
-def test_keep_adds_only_new_rows_and_does_not_raise_the_differences_again(club, change):
+def test_keep_adds_only_new_rows_and_asks_no_more_and_sync_still_follows(club, change):
     before, after = CHANGES[change]
     load(club, *before)
     load(club, *after, keep=True)
     assert played(club) == before + [row for row in after if row == "15,C,D"]
     assert load(club, *after).receipt.entry is None
-    assert load(club, *after, sync=True).receipt.entry is None
+    load(club, *after, sync=True)
+    assert (played(club), faults(club)) == (after, [])
 
 
 @pytest.mark.parametrize("change", CHANGES)
@@ -115,14 +115,58 @@ def test_a_result_that_is_flipped_in_both_and_flipped_back_in_the_sheet_is_a_cha
     assert played(club) == ["1,A,B", "8,A,C"]
 
 
+@pytest.mark.parametrize("edited", ["9,B,A", "20,B,A", "8,A,D", "8,D,A"])
+def test_a_match_keeps_its_number_when_its_row_is_edited(club, edited):
+    load(club, "1,A,C", "8,A,B", "8,B,C")
+    load(club, "1,A,C", edited, "8,B,C", "21,C,D", sync=True)
+    assert played(club)[[row.match for row in club.matches()].index(2)] == edited
+
+
 @pytest.mark.parametrize("header", [DATED, UNDATED])
-def test_a_sheet_that_holds_a_row_and_the_clubs_correction_of_it_has_two_matches(club, header):
-    day = "1," if header == DATED else ""
-    load(club, f"{day}A,B", header=header)
-    club.edit_match(1, "A", "C")
-    for added in (1, 0):
-        assert load(club, f"{day}A,B", f"{day}A,C", header=header).added == added
-    assert sorted(summaries(club)) == ["A beat B", "A beat C"]
+def test_a_row_that_is_put_above_others_goes_there_in_a_plain_import(club, clock, header):
+    rows = [f"1,{row}" if header == DATED else row for row in ("A,B", "B,C", "C,D", "A,B")]
+    load(club, *rows[2:], header=header)
+    before = every_report(club)
+    clock.advance(days=7)
+    assert load(club, *rows, header=header).added == 2
+    assert [row.match for row in club.matches()] == [3, 4, 1, 2]
+    assert (len({row.date for row in club.matches()}), faults(club)) == (1, [])
+    assert load(club, *rows, header=header).receipt.entry is None
+    club.undo()
+    clock.advance(days=-7)
+    assert every_report(club) == before
+
+
+def test_a_sheet_does_not_reorder_another_reporters_match(club):
+    club.record("C", "D", on="2026-03-01 09:00")
+    for _ in "12":
+        load(club, "1,A,B", "1,C,D", sync=True)
+    assert played(club) == ["1,C,D", "1,A,B"]
+
+
+def test_a_sync_that_would_void_more_than_it_keeps_asks_first(club):
+    load(club, "1,A,B", "1,C,D", "8,A,C")
+    with refused("sheet_changed", naming=["2 of the 3", "--force"]) as question:
+        load(club, "8,A,C", sync=True)
+    assert "--rolling" in question.value.message.remedies[0]
+    load(club, "8,A,C", sync=True, force=True)
+    assert played(club) == ["8,A,C"]
+
+
+def test_a_sync_does_not_move_last_weeks_matches_to_this_week_unasked(club):
+    load(club, "1,A,B", "1,C,D")
+    with refused("sheet_changed", naming="--rolling"):
+        load(club, "8,A,B", "8,C,D", sync=True)
+    load(club, "8,A,B", "8,C,D", sync=True, force=True)
+    assert [(row.match, row.date.day) for row in club.matches()] == [(1, 8), (2, 8)]
+
+
+def test_sync_lists_the_clubs_corrections_of_unchanged_rows(club):
+    load(club, "1,A,B", "1,C,D", "8,A,C")
+    club.edit_match(1, "B", "A")
+    club.void_match(3)
+    assert "of matches 1 and 3 stand" in notices(load(club, "1,A,B", "1,C,D", "8,A,C", sync=True))
+    assert played(club) == ["1,B,A", "1,C,D"]
 
 
 def test_of_two_equal_rows_the_one_that_goes_is_the_one_that_the_club_voided(club):
@@ -195,31 +239,109 @@ def test_a_misspelt_name_that_is_mended_throughout_needs_no_add_and_keep_adds_no
     [["8,A,C", "15,A,B", "15,B,C"], ["15,A,B", "15,B,C", "15,D,A"]],
     ids=["window", "batch"],
 )
-def test_a_window_or_a_batch_adds_its_new_rows_and_voids_nothing(club, later, sync):
+def test_a_sheet_that_has_lost_old_rows_asks_and_rolling_is_remembered(club, later, sync):
     first = ["1,A,B", "1,C,D", "1,B,D", "8,A,C"]
     load(club, *first)
-    assert "a window or a batch" in notices(load(club, *later, sync=sync))
-    everything = first + [row for row in later if row not in first]
+    with refused("sheet_changed") as question:
+        load(club, *later, sync=sync)
+    assert next(filter(lambda remedy: "--" in remedy, question.value.message.remedies)).endswith(
+        "--rolling."
+    )
+    load(club, *later, sync=sync, rolling=True)
+    load(club, "22,A,B", sync=sync)
+    everything = [*first, *(row for row in later if row not in first), "22,A,B"]
     assert played(club) == everything
     assert load(club, *everything).added == 0
 
 
+@pytest.mark.parametrize("corrected", ["8,C,A", "9,A,C", "8,A,D", "20,A,C"])
 @pytest.mark.parametrize(
-    ("answer", "expected"),
-    [({"new": [2]}, ["1,A,B", "8,A,B"]), ({"duplicates": "skip"}, ["8,A,B"])],
+    ("answer", "count"), [({"new": [3]}, 4), ({"duplicates": "skip", "sync": True}, 3)]
 )
-def test_where_a_changed_row_and_a_new_one_look_the_same_it_asks(club, answer, expected):
-    load(club, "1,A,B")
-    with refused("sheet_changed", naming=["--duplicates skip", "--new 2"]):
-        load(club, "8,A,B", sync=True)
-    load(club, "8,A,B", sync=True, **answer)
-    assert played(club) == expected
+def test_a_corrected_row_of_a_rolling_sheet_is_asked_about(club, corrected, answer, count):
+    load(club, "1,A,B", "2,C,D", "8,A,C", rolling=True)
+    with refused("sheet_changed", naming="Match 3, line 3"):
+        load(club, "2,C,D", corrected, sync=True)
+    load(club, "2,C,D", corrected, **answer)
+    assert (played(club)[-1], len(played(club))) == (corrected, count)
+    assert load(club, "2,C,D", corrected, sync=True).receipt.entry is None
 
 
-def test_a_result_that_recurs_after_the_last_import_is_new(club, clock):
-    for day in (1, 8, 9):
-        clock.now = clock.now.replace(month=3, day=day)
-        assert load(club, f"{day},A,B").added == 1
+def test_an_undated_rolling_sheet_repeats_unasked_only_a_run_with_which_it_begins(club, clock):
+    run = ["C,D", "A,B", "B,D", "A,C"]
+    undated(club, "A,B", *run, rolling=True)
+    clock.advance(days=7)
+    assert undated(club, *run, "D,A").added == 1
+    clock.advance(days=7)
+    with refused("sheet_changed", naming="--new 2"):
+        undated(club, "D,A")
+    assert undated(club, "D,A", new=[2]).added == 1
+
+
+def test_an_undated_rolling_sheet_with_no_row_in_common_is_a_new_batch(club, clock):
+    undated(club, "A,B", rolling=True)
+    clock.advance(days=7)
+    assert undated(club, "A,C").added == 1
+
+
+def test_a_sync_that_takes_out_the_oldest_rows_says_how_to_keep_them(club):
+    load(club, "1,A,B", "8,A,C")
+    assert "--rolling" in notices(load(club, "8,A,C", "15,B,D", sync=True))
+
+
+def test_what_a_rolling_sheet_only_adds_to_a_row_goes_in_unasked(club):
+    header = "date,winner,loser,score"
+    load(club, "2026-03-01,A,B,", header=header, rolling=True)
+    load(club, "2026-03-01,A,B,3-1", header=header)
+    assert played(club) == ["1,A,B 3-1"]
+
+
+def test_a_row_that_is_mended_into_another_reporters_match_counts_once(club):
+    load(club, "1,A,B", "1,A,C", "8,B,C")
+    club.record("B", "A", on="2026-03-08")
+    load(club, "1,A,B", "1,A,C", "8,B,A", sync=True)
+    assert played(club) == ["1,A,B", "1,A,C", "8,B,A"]
+
+
+@pytest.mark.parametrize("answer", ["sync", "keep"])
+def test_another_match_in_the_place_of_a_row_does_not_overwrite_or_hide_one(club, answer):
+    club.record("B", "A", on="2026-03-08")
+    load(club, "1,A,C", "8,B,A")
+    with refused("sheet_changed", naming="--new 3"):
+        load(club, "1,A,C", "8,A,D", **{answer: True})
+    load(club, "1,A,C", "8,A,D", **{answer: True}, new=[3])
+    assert played(club) == ["1,A,C", "8,B,A", "8,A,D"]
+
+
+def test_seasons_and_starting_ratings_follow_their_rows_unless_the_club_changed_them(empty):
+    options = {"header": "date,winner,loser,season,winner elo,loser elo", "ratings": True}
+    rows = ["2026-03-08,A,B,Spring,1700,1600"]
+    load(empty, *rows, **options)
+    empty.edit_player("B", rating=1400)
+    load(empty, "2026-03-01,A,B,Spring,1650,1650", *rows, **options)
+    assert [row.rating_before for row in empty.history()[:2]] == [1650, 1400]
+    assert empty.seasons()[0].first_day == date(2026, 3, 1)
+
+
+def test_a_sheet_that_holds_everything_again_voids_what_it_lacks(club):
+    load(club, "1,A,B", "8,A,C", "8,B,D")
+    load(club, "8,A,C", "8,B,D", rolling=True)
+    load(club, "8,A,C", "8,B,D", rolling=False, sync=True)
+    assert played(club) == ["8,A,C", "8,B,D"]
+
+
+@pytest.mark.parametrize(("answer", "expected"), [({"new": [4]}, 4), ({"duplicates": "skip"}, 3)])
+def test_keep_asks_whether_a_row_that_moved_far_is_a_new_match(club, answer, expected):
+    load(club, "1,C,D", "1,A,C", "1,A,B")
+    rows = "1,C,D", "1,A,C", "8,A,B"
+    with refused("sheet_changed", naming=["--duplicates skip", "--new 4"]):
+        load(club, *rows, keep=True)
+    load(club, *rows, keep=True, **answer)
+    assert len(played(club)) == expected
+
+
+def test_a_result_that_recurs_in_a_rolling_sheet_is_new(club):
+    assert [load(club, f"{day},A,B", rolling=True).added for day in (1, 8, 15)] == [1, 1, 1]
 
 
 @pytest.mark.parametrize("name", ["results (1).csv", None])
@@ -242,7 +364,7 @@ def test_a_sheet_under_another_name_whose_rows_are_all_re_dated_asks(club, name)
 def test_two_captains_files_that_share_a_match_ask_and_source_settles_it(club, name):
     ours, theirs = ["1,A,C", "8,A,B", "15,D,A"], ["1,D,B", "8,A,B", "16,B,C"]
     load(club, *ours)
-    with refused("unclear_sheet", naming="--source"):
+    with refused("unclear_sheet" if name == "b.csv" else "sheet_changed", naming="--source"):
         load(club, *theirs, name=name, sync=True)
     assert load(club, *theirs, name=name, source="B's")[:2] == (2, 1)
     assert load(club, *ours, sync=True).added == 0
@@ -276,9 +398,12 @@ def test_an_undated_sheet_is_followed_too(club, clock, after):
     assert played(club) == [f"15,{row}" for row in after]
 
 
-def test_a_re_sorted_undated_sheet_is_the_same(club):
+def test_a_re_sorted_undated_sheet_is_a_change_that_keep_lets_pass(club):
     undated(club, "A,B", "C,D", "B,D")
-    assert undated(club, "C,D", "B,D", "A,C", "A,B")[:2] == (1, 3)
+    with refused("sheet_changed", naming="before match 1"):
+        undated(club, "C,D", "B,D", "A,C", "A,B")
+    assert undated(club, "C,D", "B,D", "A,C", "A,B", keep=True)[:2] == (1, 3)
+    assert [row.match for row in club.matches()] == [1, 2, 3, 4]
 
 
 @pytest.mark.parametrize("name", ["results.csv", "week 2.csv", None])
@@ -304,24 +429,17 @@ def test_sync_does_not_take_another_days_undated_batch_for_a_change(club):
     assert played(club) == ["1,A,B", "1,C,D", "1,A,C", "8,A,B", "8,C,D", "8,B,D"]
 
 
-def test_a_window_whose_new_evening_repeats_the_one_that_it_dropped_asks(club):
-    load(club, "1,A,B", "1,C,D", "8,A,C")
-    window = ["8,A,C", "15,A,B", "15,C,D"]
-    with refused("sheet_changed", naming="--new 3,4"):
-        load(club, *window, sync=True)
-    assert [load(club, *window, sync=True, new=[3, 4]).added for _ in "12"] == [2, 0]
-
-
 @pytest.mark.parametrize("again", [["1,A,D", "1,C,D"], ["2,A,B", "2,C,D", "8,A,C"]])
 def test_a_correction_of_an_earlier_batch_is_a_change(club, again):
     load(club, "1,A,B", "1,C,D")
-    load(club, "8,A,C")
+    load(club, "8,A,C", rolling=True)
     with refused("sheet_changed", naming="Match 1, line 2"):
         load(club, *again)
 
 
-def test_an_undated_row_that_was_kept_and_comes_back_is_asked_about(club):
+def test_an_undated_row_that_was_kept_and_comes_back_is_asked_about(club, clock):
     undated(club, "A,B", "C,D", "A,C")
+    clock.advance(days=7)
     undated(club, "A,B", "A,C", keep=True)
     with refused("sheet_changed", naming="Match 2, line 3"):
         undated(club, "A,B", "C,D", "A,C")
@@ -356,12 +474,41 @@ def test_columns_that_were_given_by_number_are_not_kept_when_they_move(club):
     assert played(club) == ["1,A,B", "2,D,C"]
 
 
-def test_one_file_can_go_into_two_leagues(club):
+def test_one_file_goes_into_two_leagues_once_that_is_said(club):
     club.add_league("other")
-    for _ in "12":
-        for league in ("main", "other"):
-            load(club.in_league(league), "1,A,B")
-    assert [played(club.in_league(name)) for name in ("main", "other")] == [["1,A,B"]] * 2
+    other = club.in_league("other")
+    load(club, "1,A,B")
+    with refused("sheet_changed", naming="in main"):
+        load(other, "1,A,B")
+    load(other, "1,A,B", duplicates="add")
+    assert [load(league, "1,A,B").added for league in (club, other)] == [0, 0]
+    assert played(club) == played(other) == ["1,A,B"]
+
+
+@pytest.mark.parametrize("sync", [False, True])
+def test_a_row_that_is_another_leagues_match_is_asked_about_once(club, sync):
+    club.add_league("other")
+    club.record("A", "B", on="2026-03-01")
+    other = club.in_league("other")
+    assert "stays in main" in notices(load(other, "1,A,B", duplicates="skip", sync=sync))
+    assert load(other, "1,A,B").receipt.entry is None
+    assert [len(played(league)) for league in (club, other)] == [1, 0]
+
+
+def test_a_typed_match_and_a_row_two_days_earlier_are_asked_about_once(club):
+    club.record("A", "B", on="2026-03-03")
+    with refused("sheet_changed", naming=["2026-03-01", "2026-03-03"]):
+        load(club, "1,A,B")
+    load(club, "1,A,B", duplicates="skip")
+    again = load(club, "1,A,B", sync=True)
+    assert (again.receipt.entry, played(club)) == (None, ["3,A,B"])
+    assert "of match 1 stand" in notices(again)
+
+
+def test_a_row_gives_its_day_and_score_to_a_match_that_was_typed_without(club):
+    club.record("A", "B")
+    load(club, "2026-06-13,A,B,3-1", header="date,winner,loser,score", duplicates="skip")
+    assert played(club) == ["13,A,B 3-1"]
 
 
 def test_ratings_start_only_newcomers(club):
@@ -414,7 +561,7 @@ def test_after_an_upgrade_an_old_import_can_still_be_undone(upgraded):
 
 def test_after_an_upgrade_an_undated_sheet_that_grew_under_new_names_is_one(upgraded):
     rows = ["Hal,Ivy", "Ivy,Jo", "Hal,Jo", "Jo,Hal"]
-    assert undated(upgraded.in_league("grown"), *rows, "Ivy,Hal", name="d.csv").added == 1
+    assert undated(upgraded.in_league("grown"), *rows, "Jo,Ivy", name="d.csv", new=[6]).added == 1
 
 
 def test_after_an_upgrade_earlier_undated_batches_are_not_taken_for_removed_rows(upgraded):

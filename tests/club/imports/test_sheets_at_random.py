@@ -1,141 +1,128 @@
-"""A sheet is edited at random for weeks, and the club beside it."""
+"""A sheet is edited at random for weeks, and after each the club equals a fresh import of it."""
 
-import re
-from collections import Counter
-from dataclasses import dataclass, replace
+import os
+import shutil
+from dataclasses import astuple, dataclass, replace
 from datetime import UTC, date, datetime, time, timedelta
 from pathlib import Path
 from random import Random
 
 import pytest
 
-from ladder import Club, LadderError
-from tests.observing import faults
+from ladder import Club, SheetChangedError
+from tests.observing import faults, summaries
 
-PLAYERS = ["Ann", "Bo", "Cy", "Di", "Eve", "Flo"]
+PLAYERS = ["Ann", "Bo", "Cy", "Di", "Eve"]
 FIRST_DAY = date(2026, 3, 1)
+SEEDS = int(os.environ.get("LADDER_TEST_SEEDS", "3"))
 
 
 @dataclass(frozen=True)
 class Line:
     day: date
+    clock: str
     winner: str
     loser: str
-    lost: int
+    score: str
 
 
-class Weeks:
-    """The sheet, and what the club should hold. Scores are few, so that results recur by chance."""
+class Sheet:
+    """Players and scores are few, so that equal rows come about by chance."""
 
-    def __init__(self, club, random, is_dated):
-        self.club, self.random, self.is_dated = club, random, is_dated
-        self.sheet = []
+    def __init__(self, random, kind):
+        self.random, self.kind = random, kind
+        self.lines = []
         self.earlier = []
-        self.own = {}
-        """The club's version of each line that it has corrected, or None for a void one."""
-        self.questions = 0
 
-    def new_line(self, day):
-        return Line(day, *self.random.sample(PLAYERS, 2), self.random.randint(0, 2))
+    def line(self, day):
+        random = self.random
+        clock = random.choice(["", "", "09:00", "13:00", "20:00"]) if self.kind == "timed" else ""
+        return Line(day, clock, *random.sample(PLAYERS, 2), random.choice(["", "3-0", "3-1"]))
 
-    def seen(self, line):
-        return line.day if self.is_dated else None, f"{line.winner} beat {line.loser} 3-{line.lost}"
+    def gain_a_row(self):
+        at = self.random.randrange(len(self.lines))
+        line = self.lines[at]
+        self.lines.insert(at, self.random.choice([line, self.line(line.day)]))
 
-    def in_club(self):
-        rows = self.club.matches()
-        return Counter((row.date if self.is_dated else None, row.summary) for row in rows)
+    def change(self):
+        random, lines, before = self.random, self.lines, list(self.lines)
+        at, other = (random.randrange(len(lines)) for _ in range(2))
+        line, fresh = lines[at], self.line(lines[at].day)
+        day = line.day - timedelta(random.choice([-1, 1, 2, 9]))
+        turned = replace(line, winner=line.loser, loser=line.winner)
+        match random.randrange(9):
+            case 0:
+                lines[at] = turned
+            case 1:
+                lines[at] = replace(turned, day=day)
+            case 2:
+                lines[at] = replace(line, clock=fresh.clock, score=fresh.score)
+            case 3:
+                lines[at] = fresh
+            case 4:
+                lines[:] = [replace(row, day=day) if row.day == line.day else row for row in lines]
+            case 5:
+                lines[at], lines[other] = lines[other], line
+            case 6 if lines[1:]:
+                del lines[at]
+            case 7 if self.earlier:
+                lines[:] = self.earlier.pop()
+            case 8:
+                random.shuffle(lines)
+        self.earlier.append(before)
 
-    def edit_sheet(self):
-        random, sheet = self.random, self.sheet
-        at = random.choice([at for at, line in enumerate(sheet) if line not in self.own])
-        line, way = sheet[at], random.randrange(7)
-        before = list(sheet)
-        if way == 0 and not any(each.day == line.day for each in self.own):
-            later = line.day + timedelta(random.choice([-1, 1]))
-            sheet[:] = [
-                replace(each, day=later) if each.day == line.day else each for each in sheet
-            ]
-        elif way == 1:
-            others = [name for name in PLAYERS if name not in (line.winner, line.loser)]
-            sheet[at] = replace(line, loser=random.choice(others))
-        elif way == 2:
-            sheet[at] = replace(line, winner=line.loser, loser=line.winner)
-        elif way == 3 and sum(each.day <= line.day for each in sheet) > 1:
-            del sheet[at]  # Without the first day's last row, it would be a window.
-        elif way == 4:
-            sheet.insert(at, line)
-        elif way == 5:
-            random.shuffle(sheet)
-        elif way == 6 and self.earlier:
-            old, new = self.earlier.pop()
-            if new in sheet and old not in self.own and new not in self.own:
-                sheet[sheet.index(new)] = old
-        self.earlier += [(line, sheet[at])] if way in (1, 2) else []
-        if Counter(map(self.seen, filter(self.is_own, sheet))) != Counter(map(self.seen, self.own)):
-            sheet[:] = before  # A twin of a corrected line would be the same to anyone.
-
-    def is_own(self, line):
-        return self.seen(line) in map(self.seen, self.own)
-
-    def edit_club(self):
-        line = self.random.choice(self.sheet)
-        if Counter(map(self.seen, self.sheet))[self.seen(line)] > 1 or line in self.own:
-            return
-        (match,) = (
-            row.match
-            for row in self.club.matches()
-            if (row.date if self.is_dated else None, row.summary) == self.seen(line)
-        )
-        if self.random.random() < 0.5:
-            self.club.void_match(match)
-            self.own[line] = None
-        else:
-            self.club.edit_match(match, line.winner, line.loser, score=f"3--{match}")
-            self.own[line] = replace(line, lost=-match)
-
-    def expected(self):
-        lines = (self.own.get(line, line) for line in self.sheet)
-        return Counter(
-            (day, summary.replace("3--", "3 to -"))
-            for day, summary in map(self.seen, filter(None, lines))
-        )
-
-    def load(self, **options):
+    def save(self):
         rows = [
-            f"{line.day if self.is_dated else ''},{line.winner},{line.loser},3-{line.lost}"
-            for line in self.sheet
+            ",".join(["" if self.kind == "undated" else str(row.day), *astuple(row)[1:]])
+            for row in (self.lines[::-1] if self.kind == "newest first" else self.lines)
         ]
-        Path("results.csv").write_text("\n".join(["date,winner,loser,score", *rows]))
-        before = self.in_club(), self.club.size()
-        try:
-            self.club.import_results("results.csv", **options)
-        except LadderError as refusal:
-            assert (self.in_club(), self.club.size()) == before
-            return str(refusal)
-        assert self.in_club() == self.expected()
-        return None
-
-    def week(self, number):
-        day = FIRST_DAY + timedelta(7 * number)
-        self.club.clock.now = datetime.combine(day + timedelta(2), time(12), UTC)
-        for _ in range(self.random.randint(0, 3) if number else 0):
-            self.edit_sheet()
-        new = (self.new_line(day) for _ in range(self.random.randint(1, 4) + 3 * (not number)))
-        self.sheet += [line for line in new if not self.is_own(line)]
-        if self.load() and (question := self.load(sync=True)):
-            self.questions += 1
-            assert re.search("--source results.csv", question), question
-            assert self.load(sync=True, source="results.csv") is None
-        assert self.load() is None
-        self.edit_club()
+        Path("results.csv").write_text("\n".join(["date,time,winner,loser,score", *rows]))
 
 
-@pytest.mark.parametrize("is_dated", [True, False], ids=["dated", "undated"])
-@pytest.mark.parametrize("seed", range(12))
-def test_each_import_writes_nothing_or_leaves_the_club_equal_to_its_sheet(clock, seed, is_dated):
-    club = Club.create("club.db", timezone="UTC", clock=clock)
-    weeks = Weeks(club, Random(seed), is_dated)
-    for number in range(6):
-        weeks.week(number)
-    assert weeks.questions <= 1
+def state(club):
+    ratings = {row.player: pytest.approx(row.rating) for row in club.standings() if row.games}
+    return summaries(club), ratings
+
+
+def fresh_import(clock):
+    club = Club(shutil.copy("empty.db", "fresh.db"), clock=clock)
+    club.import_results("results.csv")
+    return state(club)
+
+
+def goes_ahead(club, **options):
+    before = club.size()
+    try:
+        club.import_results("results.csv", **options)
+    except SheetChangedError:
+        assert club.size() == before
+        return False
+    return True
+
+
+@pytest.mark.parametrize("kind", ["dated", "timed", "undated", "newest first"])
+@pytest.mark.parametrize("seed", range(SEEDS))
+def test_after_each_week_the_club_equals_a_fresh_import(ready, clock, seed, kind):
+    club, random = ready("club.db"), Random(f"{kind} {seed}")
+    shutil.copy("club.db", "empty.db")
+    sheet = Sheet(random, kind)
+    for week in range(7):
+        day = FIRST_DAY + timedelta(7 * week)
+        clock.now = datetime.combine(day + timedelta(5), time(12), UTC)
+        changes = random.choice([0, 1, 1, 3]) if week else 0
+        for _ in range(changes):
+            sheet.change()
+        sheet.lines += [sheet.line(day) for _ in range(random.randint(1, 4) + 2 * (not week))]
+        was_in_order = sheet.lines == sorted(sheet.lines, key=lambda line: line.day)
+        for _ in range(random.randint(0, 2)):
+            sheet.gain_a_row()
+        sheet.save()
+        if not goes_ahead(club):
+            assert changes or not was_in_order, "It has only gained rows."
+            if random.random() < 0.3:
+                assert goes_ahead(club, keep=True, duplicates="skip")
+                assert club.import_results("results.csv").receipt.entry is None
+            assert goes_ahead(club, sync=True) or goes_ahead(club, sync=True, force=True)
+        assert state(club) == fresh_import(clock)
+        assert club.import_results("results.csv", sync=True).receipt.entry is None
     assert faults(club) == []

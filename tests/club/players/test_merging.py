@@ -1,7 +1,10 @@
 """A merge leaves nothing behind with the player who is gone."""
 
+import pytest
+
 from ladder.store.models import metadata
-from tests.observing import faults, signed_in, sql
+from tests.observing import every_report, faults, file, signed_in, sql
+from tests.refusals import refused
 
 # These rows keep the old id, and whatever reads them follows the merge.
 FOLLOWED = {"claims.reporter_id", "disputes.player_id", "reporters.player_id"}
@@ -55,3 +58,40 @@ def test_a_merge_deals_with_every_table_that_refers_to_a_player(club):
     assert club.result_state(entered).reporter == "A"
     assert [each.player for each in club.result_state(disputed).disputes] == ["A"]
     assert faults(club) == []
+
+
+@pytest.fixture
+def twice(club):
+    """A match that was typed under one spelling and imported under another, and one more."""
+    club.record("Jon", "B", on="2026-03-01", note="typed", add=True)
+    club.record("Jon", "B", on="2026-03-20")
+    club.import_results(file("date,winner,loser,score", "2026-03-01,John,B,3-1"), add=True)
+    return club
+
+
+def test_a_merge_that_may_double_a_match_lists_it_and_stops(twice):
+    before = every_report(twice)
+    with refused(
+        "same_match", "duplicates", naming=["Match 1: Jon", "may be match 3: John"]
+    ) as question:
+        twice.merge_players("John", "Jon")
+    assert "Match 2" not in str(question.value)
+    assert every_report(twice) == before
+    twice.merge_players("John", "Jon", duplicates="add")
+    assert len(twice.matches()) == 3
+
+
+@pytest.mark.parametrize(("source", "into"), [("John", "Jon"), ("Jon", "John")])
+def test_a_merge_makes_two_reports_one_match_which_both_reporters_still_know(twice, source, into):
+    before = every_report(twice)
+    twice.merge_players(source, into, duplicates="skip")
+    merged = [(row.summary, row.note) for row in twice.matches()]
+    assert merged == [(f"{into} beat B 3-1", "typed"), (f"{into} beat B", None)]
+    again = twice.import_results(
+        file("date,winner,loser,score", "2026-03-01,John,B,3-1"), sync=True
+    )
+    assert (again.receipt.entry, faults(twice)) == (None, [])
+    twice.undo()
+    assert every_report(twice) == before
+    twice.merge_players(source, into, duplicates="skip")
+    assert twice.record(into, "B", on="2026-03-01").match == 4

@@ -9,13 +9,23 @@ from tests.web.serving import served
 
 
 @pytest.fixture
-def new_phone():
+def keeps_pages():
+    """Whether Back shows a page from the browser's cache, as a phone does. A test may say so."""
+    return False
+
+
+@pytest.fixture
+def new_phone(keeps_pages):
     """Gives pages. Close each before its server, or a late request for the icon fails."""
     from playwright.sync_api import sync_playwright
 
     errors = []
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=CHROMIUM, args=["--disable-quic"])
+        browser = playwright.chromium.launch(
+            executable_path=CHROMIUM,
+            args=["--disable-quic"],
+            ignore_default_args=["--disable-back-forward-cache"] * keeps_pages,
+        )
 
         def note(message):
             # A question, a refused form and a stale page have a status that the console mentions.

@@ -7,7 +7,7 @@ import pytest
 
 from ladder import Club
 from ladder.web.publishing import publish
-from tests.observing import statuses, summaries
+from tests.observing import signed_in, statuses, summaries
 from tests.web.browser.tapping import double_tap, needs_browser, press
 from tests.web.serving import served
 
@@ -86,17 +86,55 @@ def yesterday(club):
     return str(club.clock().date() - timedelta(1))
 
 
-def test_going_back_and_setting_yesterday_asks_whether_it_is_that_match(club, phone_of):
+def test_four_games_take_fourteen_taps_and_no_question(club, phone_of):
     ann = phone_of("Ann")
+    count = "sessionStorage.taps = Number(sessionStorage.taps ?? 0) + 1"
+    ann.add_init_script(f"addEventListener('pointerup', () => {count})")
+    ann.goto("/")
+    ann.get_by_role("link", name="Enter", exact=True).tap()
+    ann.get_by_role("combobox", name="Opponent").first.select_option("Bo")
+    for game, result in enumerate(["I won", "I won", "I lost", "I won"]):
+        if game:
+            ann.get_by_role("link", name="Play again").tap()
+        ann.get_by_label(result).tap()
+        press(ann, "Enter result")
+    assert summaries(club) == ["Ann beat Bo", "Ann beat Bo", "Bo beat Ann", "Ann beat Bo"]
+    # A menu takes one tap to open and one to choose, which the page does not see.
+    assert int(ann.evaluate("sessionStorage.taps")) + 2 == 14
+
+
+def go_back(page):
+    """Playwright would wait for a load, which a page from the cache does not have."""
+    page.evaluate("history.back()")
+
+
+@pytest.mark.parametrize("keeps_pages", [True, False])
+def test_back_says_which_match_a_form_was_sent_as(club, phone_of, keeps_pages):
+    ann = phone_of("Ann")
+    ann.add_init_script(
+        "addEventListener('pageshow', e => e.persisted && sessionStorage.setItem('kept', 'yes'))"
+    )
     fill_in(ann, "Bo", "I lost")
     press(ann, "Enter result")
-    ann.go_back()
-    unfold(ann)
+    go_back(ann)
+    ann.get_by_text("This form was sent as match 1").wait_for()
+    assert bool(ann.evaluate("sessionStorage.kept")) == keeps_pages
+    assert ann.get_by_role("link", name="Play again").is_visible()
+    ann.get_by_role("link", name="Correct it").tap()
     ann.get_by_label("Day").fill(yesterday(club))
-    press(ann, "Enter result")
-    assert ann.get_by_role("heading").inner_text() == "Is it this match?"
-    press(ann, "Yes, replace")
-    assert [str(row.date) for row in club.matches()] == [yesterday(club)]
+    press(ann, "Save correction")
+    assert [(row.match, str(row.date)) for row in club.matches()] == [(1, yesterday(club))]
+
+
+@pytest.mark.parametrize("keeps_pages", [True])
+def test_back_refreshes_a_card_that_was_answered(club, phone_of, keeps_pages):
+    signed_in(club, "Ann").report_result(["Ann", "Bo"], {})
+    bo = phone_of("Bo")
+    press(bo, "Confirm")
+    with bo.expect_request(lambda request: request.resource_type == "document"):
+        go_back(bo)
+    bo.get_by_role("row").filter(has_text="1516").wait_for()
+    assert bo.get_by_role("button", name="Confirm").count() == 0
 
 
 @pytest.mark.parametrize("has_scripts", [True, False])
@@ -108,7 +146,7 @@ def test_after_back_the_fold_shows_what_it_holds_or_holds_nothing(club, phone_of
     ann.get_by_role("combobox", name="Second opponent").select_option("Di")
     ann.get_by_label("Day").fill(yesterday(club))
     ann.get_by_label("Note").fill("doubles night")
-    press(ann, "Enter result")
+    ann.goto("/matches")
     ann.go_back()
     if has_scripts:
         ann.get_by_label("Note").wait_for(state="visible", timeout=5000)

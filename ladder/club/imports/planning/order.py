@@ -6,7 +6,7 @@ from sqlalchemy import bindparam, update
 
 from ladder.club.core.action import Action
 from ladder.club.core.view import View
-from ladder.club.imports.differences import ClubMatches
+from ladder.club.imports.planning.club_matches import ClubMatches
 from ladder.club.imports.rows import Row
 from ladder.rating.moments import day_of, moment_of, time_of
 from ladder.store.facts import position
@@ -23,8 +23,9 @@ def new_moments(
     """Return the moments for each of these days whose matches are out of order, in their order.
 
     A sheet without dates is one such day. Only a match that is the sheet's alone, and stands when
-    its row says, is the sheet's to move.
+    its row says, is the sheet's to move. A day that has a kept difference stays as it is.
     """
+    days = [rows for rows in days if not any(row.kept_as for row in rows)]
     club = ClubMatches(view, [row.match for rows in days for row in filter(may_move, rows)], sheets)
     misplaced = []
     for rows in days:
@@ -39,7 +40,7 @@ def new_moments(
 
 
 def _is_free(row: Row, club: ClubMatches) -> bool:
-    if row.match not in club.stored or row.kept_as or row.match in club.shared:
+    if row.match not in club.stored or row.match in club.shared:
         return False
     stored = club.stored[row.match]
     when = day_of(stored.match.moment), time_of(stored.match.moment) if stored.timed else None

@@ -1,10 +1,11 @@
 """What an import asks before it writes anything, each question with its harmless answer first."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
 from ladder.club.core.view import View
-from ladder.club.imports.diff import Comparison
+from ladder.club.imports.planning.diff import Comparison
+from ladder.club.imports.planning.plan import Link
 from ladder.club.imports.request import (
     ADD_ALL,
     SKIP_SAME,
@@ -16,7 +17,6 @@ from ladder.club.imports.request import (
 )
 from ladder.club.imports.rows import Row
 from ladder.club.imports.sheets import Sheet
-from ladder.club.matches.queries import StoredMatch
 from ladder.messages import Command, Message, Option, Words
 from ladder.text import counted, numbered, quoted
 
@@ -41,7 +41,7 @@ def sheet_changed(situation: Situation, differences: list[Difference]) -> SheetC
     )
     remedies = [
         f"It also has {counted(len(comparison.new), 'new row')}." if comparison.new else "",
-        _rolling(situation),
+        offer_rolling(situation),
         Words("To make the club agree with the sheet, pass {}.", Option("sync")),
         Words("To keep the club's matches and add only the new rows, pass {}.", Option("keep")),
         are_new if 0 < len(redated) <= _MOST_NAMED else "",
@@ -60,7 +60,7 @@ def too_many_lost(
 ) -> SheetChangedError:
     """Ask before `--sync` takes away more of a sheet's matches than it keeps."""
     remedies = [
-        _rolling(situation, is_likely=True),
+        offer_rolling(situation, is_likely=True),
         *_other_file(situation),
         Words("If the sheet is right, add {}.", Option("force")),
     ]
@@ -72,12 +72,17 @@ def too_many_lost(
     )
 
 
-def _rolling(situation: Situation, is_likely: bool = False) -> str:
+def offer_rolling(situation: Situation, is_likely: bool = False) -> str:
+    """Offer `--rolling` if that `is_likely` the answer, or the oldest rows are gone."""
     _, comparison, olds, _ = situation
     gone = {*comparison.missing, *(change.old for change in comparison.changed if change.is_far)}
     is_batch = gone and not comparison.same
     remedy = "If the sheet holds only recent results, and the old matches stay, pass {}."
-    return Words(remedy, Option("rolling")) if is_likely or is_batch or olds[0] in gone else ""
+    return (
+        Words(remedy, Option("rolling"))
+        if is_likely or is_batch or not gone.isdisjoint(olds[:1])
+        else ""
+    )
 
 
 def _other_file(situation: Situation) -> Iterator[str]:
@@ -85,14 +90,19 @@ def _other_file(situation: Situation) -> Iterator[str]:
     sheet, comparison, olds, request = situation
     if not any(old.day for old in olds):
         yield Words("If the file is a new batch, in which every row is new, pass {}.", ADD_ALL)
-    if request.file not in (None, sheet.file) and not request.source:
-        yield naming_remedy("If this is not that sheet", request.label)
-    elif comparison.new and 2 * len(comparison.same) <= len(olds):
-        yield naming_remedy("If this is not that sheet", f"{sheet.name} 2")
+    is_renamed = request.file not in (None, sheet.file) and not request.source
+    if is_renamed or (comparison.new and 2 * len(comparison.same) <= len(olds)):
+        name = (
+            request.label
+            if is_renamed and not sheet.is_called(request.label)
+            else f"{sheet.name} 2"
+        )
+        yield naming_remedy("If this is not that sheet", name)
 
 
 def changed_or_new(request: ImportRequest, unsure: list[Difference]) -> SheetChangedError:
-    """Ask about rows whose day has moved far, where a wrong guess would lose a match."""
+    """Ask about rows for which a wrong guess would lose a match."""
+    follow = Words("The club's versions then stand, or with {} too the file's.", Option("sync"))
     lines = [change.line or 0 for change in unsure]
     return SheetChangedError(
         "Nothing was imported, because these rows may be changed ones or new matches:",
@@ -100,16 +110,17 @@ def changed_or_new(request: ImportRequest, unsure: list[Difference]) -> SheetCha
         [
             Words("If they are new, add {}.", _as_new(request, lines)),
             Words("If they are changed rows, add {}.", SKIP_SAME),
+            *([] if request.sync or request.keep else [follow]),
         ],
     )
 
 
 def may_be_on_file(
-    view: View, request: ImportRequest, doubtful: Mapping[Row, StoredMatch]
+    view: View, request: ImportRequest, doubtful: Sequence[Link]
 ) -> SheetChangedError:
     """Ask whether new rows are matches that someone else has reported."""
     doubts: list[Difference] = []
-    for row, old in doubtful.items():
+    for old, row, *_ in doubtful:
         where = [old.words, old.competition]
         where += [view.in_league(old.league_id).league.name] if old.league_id != row.league else []
         remark = None if old.status == "counted" else f"It is {old.status}."
@@ -126,7 +137,7 @@ def may_be_on_file(
         [
             Words(
                 "If they are other matches, add {}.",
-                _as_new(request, [row.line for row in doubtful]),
+                _as_new(request, [link.row.line for link in doubtful]),
             ),
             Words("If they are the same matches, add {}. {}", SKIP_SAME, stands),
             *([] if request.sync or request.keep else [follow]),
@@ -134,12 +145,24 @@ def may_be_on_file(
     )
 
 
-def taken_as_known(request: ImportRequest, same: Mapping[Row, StoredMatch]) -> str:
+def taken_as_known(request: ImportRequest, same: Sequence[Link], is_dry_run: bool) -> str:
     """Say which rows were taken for others' matches, and how to say that they were not."""
-    lines, matches = [row.line for row in same], [old.match.id for old in same.values()]
+    lines, matches = [link.row.line for link in same], [link.stored.match.id for link in same]
     said = f"Took {numbered('line', lines)} to be {numbered('match', matches)}, already on file."
     answer = _as_new(request, lines) if len(lines) <= _MOST_NAMED else Option("new", "LINES")
+    if is_dry_run:
+        return Message(said, Words("If they are other matches, add {}.", answer))
     return Message(said, Words("For other matches, run {}, and add {}.", Command("undo"), answer))
+
+
+def in_another_league(view: View, link: Link) -> str:
+    """Say that a row's match stays in its league."""
+    match, league = link.stored.match.id, view.in_league(link.stored.league_id).league.name
+    steps = Command("undo"), Command(f"match void {match}")
+    return Message(
+        f"Line {link.row.line} is match {match}, which stays in {league}.",
+        Words("To move it, run {} and {}, and import again.", *steps),
+    )
 
 
 def _as_new(request: ImportRequest, lines: Collection[int]) -> Option:

@@ -4,10 +4,10 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable
 from dataclasses import replace
 
-from sqlalchemy import select
+from sqlalchemy import func, select
 
 from ladder.club.core.view import View
-from ladder.club.imports.diff import Comparison
+from ladder.club.imports.planning.diff import Comparison
 from ladder.club.imports.rows import Row
 from ladder.club.matches.corrections import home_after_edit
 from ladder.club.matches.queries import StoredMatch, read_stored
@@ -65,6 +65,13 @@ def read_corrected(view: View) -> set[int]:
     """Read the numbers of the matches that were ever edited, or are void."""
     void = select(Match.id).where(Match.status == "void")
     return set(view.connection.scalars(void.union(select(EarlierVersion.match_id))))
+
+
+def read_reported_twice(view: View) -> set[int]:
+    """Read the numbers of the sheets' matches that a person or a second sheet has reported."""
+    by_people = select(SheetRow.match_id).join(Reporter, Reporter.match_id == SheetRow.match_id)
+    by_sheets = select(SheetRow.match_id).group_by(SheetRow.match_id).having(func.count() > 1)
+    return set(view.connection.scalars(by_people.union(by_sheets)))
 
 
 def prefer_corrected_twins(comparison: Comparison, corrected: Collection[int]) -> None:

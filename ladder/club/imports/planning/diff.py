@@ -7,11 +7,15 @@ from collections import defaultdict, deque
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
+from itertools import chain
 from typing import NamedTuple
 
 from ladder.club.imports.rows import Facts, Row, by_day, facts_of, in_order_of_play
-from ladder.club.matches.same_match import NEAR_DAYS
+from ladder.club.matches.same_match import NEAR_DAYS, Report, misfit
 from ladder.rating.events import players_in
+
+NO_COINCIDENCE = 4
+"""This many results in a row do not repeat by chance."""
 
 
 class Change(NamedTuple):
@@ -26,6 +30,28 @@ class Change(NamedTuple):
         old, new = self.old.day, self.new.day
         return bool(old and new and abs(new - old).days > NEAR_DAYS)
 
+    @property
+    def only_adds(self) -> bool:
+        """Whether the rule for two reports takes these for one match."""
+        old, new = (
+            Report(
+                row.facts.teams,
+                row.facts.result,
+                row.league,
+                row.played_on,
+                row.clock,
+                has_venue=row.result.home is not None,
+            )
+            for row in self
+        )
+        return old.sides == new.sides and misfit(old, new).is_same
+
+    @property
+    def has_other_names_and_result(self) -> bool:
+        """Whether more than a name, or more than the result, was changed."""
+        is_renamed = not set(_less_one_name(self.old)).isdisjoint(_less_one_name(self.new))
+        return self.old.meeting != self.new.meeting and not is_renamed
+
 
 @dataclass
 class Comparison:
@@ -34,6 +60,23 @@ class Comparison:
     changed: list[Change]
     new: list[Row]
     missing: list[Row]
+
+    def pairs(self) -> Iterator[tuple[Row, Row]]:
+        """Yield each row of the file that the sheet had, with what it was."""
+        return chain(self.same.items(), ((new, old) for old, new in self.changed))
+
+    def may_be_others(self) -> list[Row]:
+        """Return the rows that may be someone else's match: the new, the moved and the returned."""
+        moved = (
+            new for old, new in self.changed if (old.day, old.meeting) != (new.day, new.meeting)
+        )
+        return [*self.new, *moved, *(new for new, old in self.same.items() if old.gone == "voided")]
+
+    def unpair(self, rows: Collection[Row]) -> None:
+        """Take these rows for others than they were paired with, which are then missing."""
+        self.missing += [old for old, new in self.changed if new in rows and not old.gone]
+        self.changed = [change for change in self.changed if change.new not in rows]
+        self.same = {new: old for new, old in self.same.items() if new not in rows}
 
 
 class RowPairs:
@@ -68,10 +111,13 @@ class RowPairs:
         return [old for old in self._olds if old not in self._taken]
 
     def _overlap(self) -> Iterable[tuple[Row, Row]]:
-        """Without days, a rolling sheet surely repeats only the old rows with which it begins."""
+        """Without days, a rolling sheet surely repeats only a run of rows with which it begins."""
         olds, news = ([*map(self._content, rows)] for rows in (self._olds, self._rows))
-        starts = (at for at in range(len(olds)) if olds[at:] == news[: len(olds) - at])
-        return zip(self._olds[next(starts, len(olds)) :], self._rows, strict=False)
+        for start in range(max(1, len(olds) - NO_COINCIDENCE + 1)):
+            count = len(olds) - start
+            if count <= len(news) and all(olds[start + at] == news[at] for at in range(count)):
+                return zip(self._olds[start:], self._rows, strict=False)
+        return ()
 
     def _pair_in_order(self, olds: list[Row], news: list[Row]) -> None:
         """Pair one day's equal rows by their order, which tells which of two twins was changed."""
@@ -95,8 +141,13 @@ class RowPairs:
             equal += [next((row for row in rest if self._content(row) == content), None)]
         return [] if None in equal else list(filter(None, equal))
 
-    def pair_edited(self, in_club: Mapping[Row, Row], new_lines: Collection[int]) -> Comparison:
-        """Pair the rows that differ, the surest first. `in_club` has old rows' matches as rows."""
+    def pair_edited(
+        self, in_club: Mapping[Row, Row], kept: Sequence[Row], new_lines: Collection[int]
+    ) -> Comparison:
+        """Pair the rows that differ, the surest first.
+
+        `in_club` has old rows' matches as rows, and `kept` the rows that went and were kept.
+        """
         same = dict(self._pairs)
         olds = [old for old in self._olds if old not in self._taken]
         news = [row for row in self._rows if row not in same and row.line not in new_lines]
@@ -118,6 +169,9 @@ class RowPairs:
             lambda row: [(day, row.facts) for day in _near_days(row)],
             lambda row: [(day, row.meeting) for day in _near_days(row)],
         ]
+        if self._is_rolling and not (self._is_dated or same):
+            # With no row in common, it is a new batch.
+            rounds = rounds if {old.facts for old in olds} & {new.facts for new in news} else []
         for keys in rounds:
             self._pair_by(keys, olds, news)
         if self._is_rolling and self._is_dated:  # Its oldest rows are expected to go.
@@ -125,7 +179,9 @@ class RowPairs:
             olds = [old for old in olds if (old.day or date.max) > first]
         if self._is_dated or self._is_rolling:
             self._pair_by(lambda row: [row.facts], olds, news)
-        if self._is_dated:
+        if not self._is_dated:
+            self._pair_by(lambda row: [row.facts], kept, news)
+        else:
             self._pair_by(lambda row: [row.meeting], olds, news)
             self._pair_by(_each_player, olds, news)
         others = [row for row in self._rows if row not in same]
