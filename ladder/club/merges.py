@@ -21,9 +21,9 @@ from ladder.club.imports.request import ADD_ALL, SKIP_SAME, check_duplicates
 from ladder.club.matches.claims import set_status
 from ladder.club.matches.corrections import rewrite
 from ladder.club.matches.queries import StoredMatch, played_in, read_stored
-from ladder.club.matches.reporters import has_lost, read_reporters, report_of
-from ladder.club.matches.same_match import Report, compare
-from ladder.club.matches.second_reports import merge_reports
+from ladder.club.matches.reports.reporters import has_lost, read_reporters, report_of
+from ladder.club.matches.reports.same_match import Report, compare
+from ladder.club.matches.reports.second_reports import merge_reports
 from ladder.club.players.adjustments import describe_adjustment
 from ladder.club.players.edits import start_words
 from ladder.club.players.new_players import (

@@ -38,14 +38,14 @@ from ladder.club.leagues.seasons import SeasonRow
 from ladder.club.leagues.settings import About, Size
 from ladder.club.matches.batches import BadResult, BadResultsError, RecordedMany
 from ladder.club.matches.claims import DisputeRow
-from ladder.club.matches.confirmation import OpenResult
 from ladder.club.matches.details import GivenResult, MatchDetails
-from ladder.club.matches.entries import Reported
 from ladder.club.matches.explanation import MatchDetail, ParticipantRow
 from ladder.club.matches.history import HistoryRow
 from ladder.club.matches.queries import MatchRow
 from ladder.club.matches.record import Recorded
-from ladder.club.matches.second_reports import AlreadyEnteredError, LikeMatch
+from ladder.club.matches.reports.entries import Reported
+from ladder.club.matches.reports.second_reports import AlreadyEnteredError, LikeMatch
+from ladder.club.matches.result_state import OpenResult
 from ladder.club.notifications.channels import ChannelRow
 from ladder.club.notifications.delivery import DeliveryRow
 from ladder.club.players.search import DuplicateName, FoundPlayer

@@ -1,34 +1,40 @@
 """Writing an import's matches: the new ones, and those that follow a changed row."""
 
 from bisect import bisect_left
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from datetime import date, datetime
-from itertools import groupby, pairwise
+from itertools import pairwise
 
-from ladder.club.competitions.assignment_changes import store_assignments
+from ladder.club.competitions.assignment import AUTOMATIC
 from ladder.club.core.action import Action
-from ladder.club.core.dates import latest_moments, moment_for
-from ladder.club.imports.assignment import assign_rows
+from ladder.club.core.dates import moment_for
+from ladder.club.imports.assignment import (
+    Placement,
+    moments_of,
+    notice_unknown_competitions,
+    store_placements,
+)
 from ladder.club.imports.names import PlayerNames
 from ladder.club.imports.planning.club_matches import is_at_its_time, with_row
 from ladder.club.imports.planning.order import move_matches, new_moments
 from ladder.club.imports.planning.plan import Edit, Link, Plan
 from ladder.club.imports.request import ImportRequest
+from ladder.club.imports.row_checks import check_venues
 from ladder.club.imports.rows import Row, by_day
 from ladder.club.leagues.rules import read_periods
 from ladder.club.matches.claims import OPEN, set_status
 from ladder.club.matches.corrections import rewrite, write_correction
 from ladder.club.matches.queries import StoredMatch
-from ladder.club.matches.second_reports import merge_reports, vouch_for
+from ladder.club.matches.reports.second_reports import merge_reports, vouch_for
 from ladder.errors import LadderError
 from ladder.files.rows import MatchLine, ParsedFile, Problem
 from ladder.inputs import When
 from ladder.messages import Command, Message, Words
 from ladder.rating import events
 from ladder.rating.events import players_in
-from ladder.rating.moments import day_of, moment_of
+from ladder.rating.moments import day_of
 from ladder.rating.rules import Rules
 from ladder.store import models
 from ladder.store.matches import add_matches
@@ -37,37 +43,39 @@ from ladder.text import counted
 
 
 def add_new_matches(
-    action: Action, rows: Sequence[Row], reading: ParsedFile[MatchLine], request: ImportRequest
+    action: Action,
+    rows: Sequence[Row],
+    placements: Mapping[Row, Placement],
+    reading: ParsedFile[MatchLine],
+    request: ImportRequest,
 ) -> None:
     """Store rows of the action's league as matches, and put each match's id in its row."""
     journal = action.journal
     first_id, first_seq = journal.take("matches", len(rows)), journal.take("seq", len(rows))
     matches = []
-    for at, (row, moment) in enumerate(zip(rows, _moments(action, rows, request.on), strict=True)):
+    for at, (row, moment) in enumerate(
+        zip(rows, moments_of(action, rows, request.on), strict=True)
+    ):
         row.match = first_id + at
         matches.append(events.Match(moment, first_seq + at, row.match, row.sides, row.result))
-    assigned = assign_rows(action, rows, matches, reading, request)
+    placed = [
+        (matches[row.match - first_id], place)
+        for row, place in placements.items()
+        if row.league == action.league.id and row.match
+    ]
+    for match, place in placed:
+        match.result = place.result
+    if not reading.knows_home and any(match.result.home is None for match in matches):
+        check_venues(action, reading)
+    if reading.is_exported and request.choice == AUTOMATIC:
+        notice_unknown_competitions(action, rows, reading)
     extras = ((row.clock is not None, row.note) for row in rows)
     source: models.Source = "file" if rows[0].day else "undated file"
     is_day_assumed = rows[0].day is None and request.on is None
     add_matches(journal, action.league.id, matches, extras, source, "counted", is_day_assumed)
     journal.use(Player, players_in({side for row in rows for side in row.sides}))
-    store_assignments(action, assigned)
+    store_placements(action, sorted(placed, key=lambda pair: pair[0].id))
     _notice_older_rules(action, matches)
-
-
-def _moments(action: Action, rows: Sequence[Row], on: When | None) -> Iterator[int]:
-    first, last = rows[0].day, rows[-1].day
-    if not (first and last):
-        yield from [moment_for(action, on).moment] * len(rows)
-        return
-    latest = latest_moments(action, first, last)
-    for day, rows_of_day in groupby(rows, lambda row: row.day or first):
-        moment = max(moment_of(day), latest.get(day, 0))
-        for row in rows_of_day:
-            # A row without a time stays behind the row above it.
-            moment = moment if row.clock is None else moment_of(day, row.clock)
-            yield moment
 
 
 def edit_matches(action: Action, edits: Iterable[Edit], names: PlayerNames) -> list[Problem]:

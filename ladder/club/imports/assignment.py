@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import groupby
+from typing import NamedTuple
 
 from ladder.club.competitions.assignment import (
     AUTOMATIC,
@@ -13,117 +14,121 @@ from ladder.club.competitions.assignment import (
     CompetitionChoice,
     format_of,
 )
+from ladder.club.competitions.assignment_changes import store_assignments
 from ladder.club.competitions.lookup import league_competitions
 from ladder.club.core.action import Action
-from ladder.club.core.dates import moment_for
+from ladder.club.core.dates import latest_moments, moment_for
 from ladder.club.core.roster import read_names
 from ladder.club.core.view import View
-from ladder.club.imports.names import BadRowsError, PlayerNames
+from ladder.club.imports.names import PlayerNames
 from ladder.club.imports.request import ImportRequest
-from ladder.club.imports.row_checks import check_venues
 from ladder.club.imports.rows import Row
 from ladder.errors import LadderError
 from ladder.files.rows import MatchLine, ParsedFile, Problem
+from ladder.inputs import When
 from ladder.messages import Command, Message, Words
 from ladder.rating import events
 from ladder.rating.events import players_in
-from ladder.rating.moments import day_of, end_of, moment_of
+from ladder.rating.moments import day_of, moment_of
+from ladder.rating.results import Result
 from ladder.text import counted, find_named, listed, name_key, numbered, quoted
 
-Assigned = list[tuple[events.Match, Assignment]]
 _FRIENDLY = CompetitionChoice(friendly=True)
 
 
-def assignment_problems(
+class Placement(NamedTuple):
+    """Where a new row counts."""
+
+    assignment: Assignment | None
+    result: Result
+    """The row's, with its fixture's home side if the file names none."""
+    missed: Sequence[str] = ()
+    """For a friendly, the competitions in which its sides have a fixture at another time."""
+
+
+def moments_of(view: View, rows: Sequence[Row], on: When | None) -> Iterator[int]:
+    """Yield the moment of each new row of the view's league."""
+    first, last = rows[0].day, rows[-1].day
+    if not (first and last):
+        yield from [moment_for(view, on).moment] * len(rows)
+        return
+    latest = latest_moments(view, first, last)
+    for day, rows_of_day in groupby(rows, lambda row: row.day or first):
+        moment = max(moment_of(day), latest.get(day, 0))
+        for row in rows_of_day:
+            # A row without a time stays behind the row above it.
+            moment = moment if row.clock is None else moment_of(day, row.clock)
+            yield moment
+
+
+def place_rows(
     action: Action,
     rows: Sequence[Row],
     reading: ParsedFile[MatchLine],
     names: PlayerNames,
     request: ImportRequest,
-) -> Iterator[Problem]:
-    """Yield a problem for each new row that cannot count where it is said to."""
-    if not action.competitions():
-        return
-    known, undated = read_names(action), moment_for(action, request.on).moment
-    for league, run in groupby(rows, lambda row: row.league):
-        view, own = action.in_league(league), list(run)
-        drafts = [events.Match(_moment(row, undated), 0, 0, row.sides, row.result) for row in own]
-        assigner = _assigner(view, drafts)
+) -> tuple[dict[Row, Placement], list[Problem]]:
+    """Find where new rows count, in leagues that have competitions, or why they cannot."""
+    placements: dict[Row, Placement] = {}
+    problems = []
+    for league, run in groupby(rows if action.competitions() else (), lambda row: row.league):
+        view, own, known = action.in_league(league), list(run), read_names(action)
+        moments = list(moments_of(view, own, request.on))
+        assigner = Assigner(view, day_of(min(moments)), day_of(max(moments)))
         open_to_all = {
-            name_key(table.name)
-            for table in assigner.competitions
-            if format_of(table).is_open_to_all
+            table.name for table in assigner.competitions if format_of(table).is_open_to_all
         }
+        friendlies = {}
         choices = row_choices(view, own, reading, request)
-        for row, draft, choice in zip(own, drafts, choices, strict=True):
+        for row, moment, choice in zip(own, moments, choices, strict=True):
+            draft = events.Match(moment, 0, 0, row.sides, row.result)
             new = [names.shown[player] for player in players_in(row.sides) if player not in known]
-            if new and choice.competition and name_key(choice.competition) not in open_to_all:
-                yield Problem(row.line, f"{new[0]} is not in {choice.competition}.")
+            if new and choice.competition and choice.competition not in open_to_all:
+                problems.append(Problem(row.line, f"{new[0]} is not in {choice.competition}."))
                 continue
             try:
-                assigner.assign(draft, choice)
+                assignment = assigner.assign(draft, choice)
             except LadderError as error:
-                yield Problem(row.line, error.message)
+                problems.append(Problem(row.line, error.message))
+                continue
+            if assignment:
+                at_home = (
+                    draft if reading.knows_home else assigner.with_fixture_home(draft, assignment)
+                )
+                placements[row] = Placement(assignment, at_home.result)
+            elif not choice.friendly:
+                friendlies[row] = draft
+        for row, draft in friendlies.items():
+            if missed := [draw.name for draw in assigner.draws_for(draft)]:
+                placements[row] = Placement(None, row.result, missed)
+    return placements, problems
 
 
-def assign_rows(
-    action: Action,
-    rows: Sequence[Row],
-    matches: list[events.Match],
-    reading: ParsedFile[MatchLine],
-    request: ImportRequest,
-) -> Assigned:
-    """Find where these rows' matches count. If the file does not say, fixtures give the venues."""
-    if reading.is_exported and request.choice == AUTOMATIC:
-        _notice_unknown_competitions(action, rows, reading)
-    if not league_competitions(action):
-        check_venues(action, rows, reading)
-        return []
-    assigner, choices = _assigner(action, matches), row_choices(action, rows, reading, request)
-    assigned: Assigned = []
-    friendlies = []
-    for index, (row, choice) in enumerate(zip(rows, choices, strict=True)):
-        try:
-            assignment = assigner.assign(matches[index], choice)
-        except LadderError as error:
-            raise BadRowsError([Problem(row.line, error.message)], reading.notices) from None
-        if not reading.knows_home:
-            matches[index] = assigner.with_fixture_home(matches[index], assignment)
-        if assignment:
-            assigned.append((matches[index], assignment))
-        elif not choice.friendly:
-            friendlies.append(matches[index])
-    without_home = [
-        row for row, match in zip(rows, matches, strict=True) if match.result.home is None
-    ]
-    check_venues(action, without_home, reading)
+def store_placements(action: Action, placed: Sequence[tuple[events.Match, Placement]]) -> None:
+    """Store where new matches count, and say so."""
+    assigned = [(match, place.assignment) for match, place in placed if place.assignment]
     for name, count in Counter(assignment.competition.name for _, assignment in assigned).items():
         action.notices.append(f"Counted {counted(count, 'new match')} in {name}.")
-    _notice_friendlies(action, assigner, friendlies)
-    return assigned
-
-
-def _notice_friendlies(action: Action, assigner: Assigner, matches: Sequence[events.Match]) -> None:
     missed = defaultdict(list)
-    for match in matches:
-        for draw in assigner.draws_for(match):
-            missed[draw.name].append(match.id)
+    for match, place in placed:
+        for name in place.missed:
+            missed[name].append(match.id)
     for name, ids in missed.items():
+        command = Command(f"match edit {ids[0]} --in {shlex.quote(name)}")
         action.notices.append(
             Message(
                 f"Took {numbered('match', ids)} as friendly: the same sides have an open fixture "
                 f"in {name}, but it was due at another time.",
-                Words(
-                    "To count one there, run {}.",
-                    Command(f"match edit {ids[0]} --in {shlex.quote(name)}"),
-                ),
+                Words("To count one there, run {}.", command),
             )
         )
+    store_assignments(action, assigned)
 
 
-def _notice_unknown_competitions(
+def notice_unknown_competitions(
     action: Action, rows: Sequence[Row], reading: ParsedFile[MatchLine]
 ) -> None:
+    """Say which competitions of an exported file the league lacks."""
     known = {name_key(stored.name) for stored in league_competitions(action)} | {"friendly"}
     lines = {row.line for row in rows}
     named = {line.competition for line in reading.rows if line.line in lines}
@@ -132,17 +137,6 @@ def _notice_unknown_competitions(
             f"Matches of {listed(map(quoted, unknown), most=10)} are friendlies, as the league has "
             "no such competition."
         )
-
-
-def _moment(row: Row, undated: int) -> int:
-    if row.day is None:
-        return undated
-    return moment_of(row.day, row.clock) if row.clock else end_of(row.day)
-
-
-def _assigner(view: View, matches: Sequence[events.Match]) -> Assigner:
-    moments = [match.moment for match in matches]
-    return Assigner(view, day_of(min(moments)), day_of(max(moments)))
 
 
 def row_choices(

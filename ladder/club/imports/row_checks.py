@@ -21,7 +21,6 @@ from ladder.messages import Message, Option, Words
 from ladder.rating.events import players_in
 from ladder.rating.moments import day_of
 from ladder.scores.decisions import chess_result
-from ladder.store.facts import read_rule_changes
 from ladder.terms import Terms
 from ladder.text import counted, number
 
@@ -166,12 +165,10 @@ def check_home_is_known(advantage: float, reading: ParsedFile[MatchLine], terms:
         )
 
 
-def check_venues(view: View, rows: Sequence[Row], reading: ParsedFile[MatchLine]) -> None:
-    """Refuse rows that do not say who was at home, in a league where that has ever counted."""
-    for league in {row.league for row in rows}:
-        periods = read_rule_changes(view.connection, league)
-        advantage = max(period.changes.get("home_advantage", 0) for period in periods)
-        check_home_is_known(advantage, reading, view.in_league(league).league.terms)
+def check_venues(view: View, reading: ParsedFile[MatchLine]) -> None:
+    """Refuse a file that does not say who was at home, in a league where that has ever counted."""
+    advantage = max(period.changes.get("home_advantage", 0) for period in view.rule_changes())
+    check_home_is_known(advantage, reading, view.league.terms)
 
 
 def retired_players(view: View, rows: Sequence[Row], names: PlayerNames) -> Iterator[Problem]:

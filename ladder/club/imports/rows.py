@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from ladder.club.core.phrases import match_words
 from ladder.club.matches.queries import StoredMatch
-from ladder.club.matches.same_match import comparable
+from ladder.club.matches.reports.same_match import comparable
 from ladder.files.rows import NamedSides
 from ladder.rating.events import Sides
 from ladder.rating.moments import day_of, time_of

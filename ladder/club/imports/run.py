@@ -11,7 +11,7 @@ from ladder.club.competitions.assignment import CompetitionChoice
 from ladder.club.core.action import Action, Receipt
 from ladder.club.core.session import Session
 from ladder.club.imports import apply
-from ladder.club.imports.assignment import assignment_problems
+from ladder.club.imports.assignment import place_rows
 from ladder.club.imports.destination import find_destination, start_competition
 from ladder.club.imports.names import BadRowsError, PlayerNames, problem_lines
 from ladder.club.imports.options import Duplicates, FileAction, FileOptions
@@ -29,7 +29,7 @@ from ladder.club.imports.sheets import (
     save_sheet,
     unused_name,
 )
-from ladder.club.imports.starts import set_starting_ratings, start_seasons
+from ladder.club.imports.starts import write_starts
 from ladder.club.players.new_players import add_memberships
 from ladder.errors import LadderError
 from ladder.files.rows import (
@@ -89,9 +89,9 @@ def import_results(
     choice = CompetitionChoice.of({"competition": competition, "friendly": friendly})
     label, new = source_label(file), set(new)
     request = ImportRequest(
-        *(file_name(file), label, name, on, duplicates, sync, keep, new, skip_bad, add),
-        *(choice, create, rolling, force),
+        file_name(file), label, name, on, duplicates, sync, keep, new, skip_bad, add, choice, create
     )
+    request = replace(request, rolling=rolling, force=force)
     acting = take_action_options(options)
     how: FileOptions = options
     given = ReadOptions(**how, order=order, home=home, ratings=ratings)
@@ -129,7 +129,7 @@ def import_results(
         _notice_bad_rows(action, problems)
         new_players += _add_players(action, names, plan.written_rows())
         action.notices[:0] = reading.notices
-        _write_starts(action, plan, sheet_file, rows, request)
+        write_starts(action, plan, sheet_file, rows, request)
         by_league = _write_matches(action, plan, reading, rows, names, request)
         has_written = _remember_sheet(action, plan, by_league, sheet_file, request, sheet)
 
@@ -180,9 +180,11 @@ def _check_and_correct(
     problems += apply.edit_matches(action, edits, names)
     apply.void_and_restore(action, plan)
     problems += apply.link_matches(action, plan.links, request.on)
-    unfit = {problem.line for problem in fixture_problems}
+    # A row that is left out must take no fixture. Otherwise all its faults are listed at once.
+    unfit = bad_lines if request.skip_bad else {problem.line for problem in fixture_problems}
     new = [row for row in plan.new if row.line not in unfit] if unfit else plan.new
-    problems += assignment_problems(action, new, reading, names, request)
+    plan.placements, unplaced = place_rows(action, new, reading, names, request)
+    problems += unplaced
     plan.leave_out({problem.line for problem in problems})
     return sorted({*reading.problems, *problems})
 
@@ -236,27 +238,6 @@ def _add_players(action: Action, names: PlayerNames, rows: Sequence[Row]) -> lis
     return added
 
 
-def _write_starts(
-    action: Action, plan: Plan, file: SheetFile, rows: list[Row], request: ImportRequest
-) -> None:
-    """Write the file's seasons and starting ratings, and remember which are the sheet's."""
-    reading, league = file.reading, action.league
-    before = (plan.sheets and plan.sheets[0].reading) or {}
-    may_move = bool(request.sync or plan.new) and not (request.keep or plan.is_rolling)
-    for kind, write, is_given in (
-        ("seasons", start_seasons, any(line.season for line in reading.rows)),
-        ("ratings", set_starting_ratings, any(line.ratings for line in reading.rows)),
-    ):
-        own = dict(before.get(kind, {}))
-        added = set(plan.new) if is_given and (plan.new or request.sync) else None
-        taken = [] if added is None else [row for row in rows if row.match or row in added]
-        for league_id, theirs in groupby(taken, attrgetter("league")):
-            action.league = action.in_league(league_id).league
-            write(action, reading, list(theirs), own, may_move)
-        file.remembered.update({kind: own} if own else {})
-    action.league = league
-
-
 def _write_matches(
     action: Action,
     plan: Plan,
@@ -274,7 +255,7 @@ def _write_matches(
     by_league = [list(run) for _, run in groupby(sorted(plan.new, key=league_of), league_of)]
     for new in by_league:
         action.league = action.in_league(new[0].league).league
-        apply.add_new_matches(action, new, reading, request)
+        apply.add_new_matches(action, new, plan.placements, reading, request)
     action.league = league
     if plan.known or plan.edits or plan.returned:
         apply.follow_order(action, plan, rows)

@@ -4,12 +4,17 @@ It remembers those that it set, and moves them with its rows unless the club has
 """
 
 from collections.abc import Sequence
+from itertools import groupby
+from operator import attrgetter
 
 from sqlalchemy import select
 
 from ladder.club.core.action import Action
 from ladder.club.imports.names import BadRowsError
+from ladder.club.imports.planning.plan import Plan
+from ladder.club.imports.request import ImportRequest
 from ladder.club.imports.rows import Row
+from ladder.club.imports.sheet_file import SheetFile
 from ladder.club.leagues.seasons import add_season, seasons_clash
 from ladder.club.players.new_players import set_start
 from ladder.errors import LadderError
@@ -22,7 +27,28 @@ from ladder.store.models import JsonObject, Season, Standing
 from ladder.text import clean_name, counted, name_key
 
 
-def start_seasons(
+def write_starts(
+    action: Action, plan: Plan, file: SheetFile, rows: list[Row], request: ImportRequest
+) -> None:
+    """Write the file's seasons and starting ratings, and remember which are the sheet's."""
+    reading, league = file.reading, action.league
+    before = (plan.sheets and plan.sheets[0].reading) or {}
+    may_move = bool(request.sync or plan.new) and not (request.keep or plan.is_rolling)
+    for kind, write, is_given in (
+        ("seasons", _start_seasons, any(line.season for line in reading.rows)),
+        ("ratings", _set_starting_ratings, any(line.ratings for line in reading.rows)),
+    ):
+        own = dict(before.get(kind, {}))
+        added = set(plan.new) if is_given and (plan.new or request.sync) else None
+        taken = [] if added is None else [row for row in rows if row.match or row in added]
+        for league_id, theirs in groupby(taken, attrgetter("league")):
+            action.league = action.in_league(league_id).league
+            write(action, reading, list(theirs), own, may_move)
+        file.remembered.update({kind: own} if own else {})
+    action.league = league
+
+
+def _start_seasons(
     action: Action,
     reading: ParsedFile[MatchLine],
     rows: Sequence[Row],
@@ -61,7 +87,7 @@ def start_seasons(
         action.notices.append("Without dates no season can start, so that column was ignored.")
 
 
-def set_starting_ratings(
+def _set_starting_ratings(
     action: Action,
     reading: ParsedFile[MatchLine],
     rows: Sequence[Row],

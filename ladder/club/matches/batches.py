@@ -17,8 +17,8 @@ from ladder.club.matches.details import GivenResult, MatchDetails
 from ladder.club.matches.drafts import draft_match
 from ladder.club.matches.history import flag_rerated_history
 from ladder.club.matches.record import Taken, take_report
-from ladder.club.matches.reporters import NewReport, find_on_file, read_near
-from ladder.club.matches.second_reports import AlreadyEnteredError
+from ladder.club.matches.reports.reporters import NewReport, find_on_file, read_near
+from ladder.club.matches.reports.second_reports import AlreadyEnteredError
 from ladder.club.players.new_players import check_name_is_free
 from ladder.errors import LadderError, NotFoundError, StorageError, about_field
 from ladder.inputs import ActionOptions, Side, When, check_keywords

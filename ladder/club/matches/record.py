@@ -21,8 +21,8 @@ from ladder.club.matches.drafts import draft_match, with_home_side
 from ladder.club.matches.history import HistoryRow, flag_rerated_history, match_history
 from ladder.club.matches.holds import Wait, check_daily_limit, claim_values, confirmation_needed
 from ladder.club.matches.queries import StoredMatch, read_stored
-from ladder.club.matches.repeats import check_is_another, notice_repeat, same_that_day
-from ladder.club.matches.reporters import (
+from ladder.club.matches.reports.repeats import check_is_another, notice_repeat, same_that_day
+from ladder.club.matches.reports.reporters import (
     Finding,
     NewReport,
     add_reporter,
@@ -105,7 +105,7 @@ def take_report(
     if not finding.matches:
         return _enter(action, visitor, new)
     if not finding.is_same:
-        from ladder.club.matches.second_reports import question
+        from ladder.club.matches.reports.second_reports import question
 
         raise question(action, visitor, new.draft, finding.matches)
     steps = Command("undo"), Option("another")
@@ -123,7 +123,7 @@ def _join(
     said: JsonObject | None,
 ) -> Taken:
     """Take a draft as a report of a match on file."""
-    from ladder.club.matches.second_reports import join_as_player, like_match, vouch_for
+    from ladder.club.matches.reports.second_reports import join_as_player, like_match, vouch_for
 
     match_id, like = old.match.id, like_match(action, visitor, old, draft)
     check_version(action, old, version, facts_only=like.answer == "dispute")

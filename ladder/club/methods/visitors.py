@@ -103,7 +103,7 @@ class VisitorMethods(ClubBase):
         `outcome` is a player and how the match must have ended for them. A retry with the same
         `request_key` records nothing.
         """
-        from ladder.club.matches.entries import report_result
+        from ladder.club.matches.reports.entries import report_result
 
         return report_result(
             self._session,
@@ -128,21 +128,21 @@ class VisitorMethods(ClubBase):
     @club_method
     def sent_result(self, key: str) -> "ladder.OpenResult | None":
         """Return the match that the visitor last entered with a request's `key`, if any."""
-        from ladder.club.matches.entries import sent_result
+        from ladder.club.matches.reports.entries import sent_result
 
         return sent_result(self._session, key)
 
     @club_method
     def open_results(self) -> "list[ladder.OpenResult]":
         """List the waiting and disputed results of every league. A player gets only their own."""
-        from ladder.club.matches.confirmation import open_results
+        from ladder.club.matches.result_state import open_results
 
         return open_results(self._session)
 
     @club_method
     def result_state(self, match_id: int) -> "ladder.OpenResult | None":
         """Say where the result `match_id` stands, to its players and the organiser only."""
-        from ladder.club.matches.confirmation import result_state
+        from ladder.club.matches.result_state import result_state
 
         return result_state(self._session, match_id)
 

@@ -18,8 +18,8 @@ from ladder.club.core.roster import read_merges, read_names, read_retirements
 from ladder.club.core.session import Session
 from ladder.club.core.view import View
 from ladder.club.matches.claims import read_claim, reporter_of, reporters_name
-from ladder.club.matches.confirmation import is_confirming_opponent
 from ladder.club.matches.queries import StoredMatch, read_stored
+from ladder.club.matches.result_state import is_confirming_opponent
 from ladder.club.notifications import tournaments
 from ladder.club.notifications.challenges import challenge_news, removal_news
 from ladder.club.notifications.outbox import News, queue_news, read_recipients

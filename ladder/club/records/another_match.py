@@ -6,13 +6,13 @@ from sqlalchemy import select
 
 from ladder.club.core.audit_entries import entries_about, read_undone
 from ladder.club.core.session import Session
-from ladder.club.matches.confirmation import state_of
 from ladder.club.matches.drafts import draft_match
-from ladder.club.matches.entries import enter_draft
 from ladder.club.matches.history import match_history
 from ladder.club.matches.queries import find_match
 from ladder.club.matches.record import Recorded
-from ladder.club.matches.reporters import read_reporters
+from ladder.club.matches.reports.entries import enter_draft
+from ladder.club.matches.reports.reporters import read_reporters
+from ladder.club.matches.result_state import state_of
 from ladder.club.matches.settlement import edit_from_proposal
 from ladder.club.records.undo import take_back
 from ladder.errors import LadderError, NotAllowedError, StaleError

@@ -11,7 +11,7 @@ from typing_extensions import TypedDict
 from ladder.club import public
 from ladder.club.inputs.reports import AuditFilters, HistoryFilters, MatchFilters, TableFilters
 from ladder.club.matches.details import MatchDetails, SameMatch
-from ladder.club.matches.second_reports import AlreadyEnteredError
+from ladder.club.matches.reports.second_reports import AlreadyEnteredError
 from ladder.errors import LadderError
 from ladder.files.read.values import parse_number
 from ladder.web.api.operations import (

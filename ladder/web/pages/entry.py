@@ -8,9 +8,9 @@ from flask.typing import ResponseReturnValue
 
 from ladder.club.competitions.tournament.fixtures import FixtureRow
 from ladder.club.competitions.tournament.overview import TournamentOverview, place_in
-from ladder.club.matches.confirmation import OpenResult
 from ladder.club.matches.explanation import MatchDetail
-from ladder.club.matches.second_reports import AlreadyEnteredError
+from ladder.club.matches.reports.second_reports import AlreadyEnteredError
+from ladder.club.matches.result_state import OpenResult
 from ladder.errors import LadderError, NotAllowedError, NotFoundError, StorageError
 from ladder.web.context import visit
 from ladder.web.forms import (

@@ -4,7 +4,7 @@ from datetime import date, time
 
 import pytest
 
-from ladder.club.matches.same_match import Report, comparable, compare
+from ladder.club.matches.reports.same_match import Report, comparable, compare
 from ladder.rating.results import Result
 
 WON, LOST = (1, 2), (2, 1)

@@ -11,7 +11,7 @@ from ladder.club.imports.planning.diff import Comparison
 from ladder.club.imports.rows import Row
 from ladder.club.matches.corrections import home_after_edit
 from ladder.club.matches.queries import StoredMatch, read_stored
-from ladder.club.matches.same_match import result_in_order_of
+from ladder.club.matches.reports.same_match import result_in_order_of
 from ladder.messages import Command, Message, Words
 from ladder.rating.events import players_in
 from ladder.scores.decisions import decide_again

@@ -11,7 +11,7 @@ from itertools import chain
 from typing import NamedTuple
 
 from ladder.club.imports.rows import Facts, Row, by_day, facts_of, in_order_of_play
-from ladder.club.matches.same_match import NEAR_DAYS, Report, misfit
+from ladder.club.matches.reports.same_match import NEAR_DAYS, Report, misfit
 from ladder.rating.events import players_in
 
 NO_COINCIDENCE = 4

@@ -17,8 +17,8 @@ from ladder.club.imports.rows import Row
 from ladder.club.imports.sheet_identity import Recognised
 from ladder.club.matches.claims import OPEN
 from ladder.club.matches.queries import StoredMatch, read_stored
-from ladder.club.matches.reporters import FRIENDLY, report_of
-from ladder.club.matches.same_match import NEAR_DAYS, Report, comparable, compare, disagree
+from ladder.club.matches.reports.reporters import FRIENDLY, report_of
+from ladder.club.matches.reports.same_match import NEAR_DAYS, Report, comparable, compare, disagree
 from ladder.files.rows import MatchLine, ParsedFile
 from ladder.rating.moments import end_of, start_of
 from ladder.store.conditions import with_status

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from ladder.club.competitions.assignment import CompetitionChoice
+from ladder.club.imports.assignment import Placement
 from ladder.club.imports.request import Difference
 from ladder.club.imports.rows import Row
 from ladder.club.imports.sheets import Sheet
@@ -37,6 +38,7 @@ class Plan:
     sheets: Sequence[Sheet] = ()
     is_rolling: bool = False
     new: list[Row] = field(default_factory=list)
+    placements: dict[Row, Placement] = field(default_factory=dict)
     known: int = 0
     edits: list[Edit] = field(default_factory=list)
     links: list[Link] = field(default_factory=list)

@@ -12,7 +12,7 @@ from ladder.club.core.phrases import edit_command
 from ladder.club.core.session import Visitor
 from ladder.club.core.view import View
 from ladder.club.matches.queries import StoredMatch
-from ladder.club.matches.same_match import result_in_order_of
+from ladder.club.matches.reports.same_match import result_in_order_of
 from ladder.messages import Command, Message, Option, Words
 from ladder.rating.moments import day_of
 
@@ -47,7 +47,7 @@ def check_is_another(
         assignment = read_assignment(view, old.match.id)
         fills = assignment and (assignment.fixture or (assignment.challenge and not is_player))
         if assignment and fills and not _is_separate(view, new, assignment, assigner):
-            from ladder.club.matches.second_reports import AlreadyEnteredError, like_match
+            from ladder.club.matches.reports.second_reports import AlreadyEnteredError, like_match
 
             edit = edit_command(old.match.id, new.match, new.names)
             raise AlreadyEnteredError(

@@ -24,7 +24,7 @@ from ladder.club.core.view import View
 from ladder.club.matches.claims import OPEN, read_claim, reporter_of
 from ladder.club.matches.holds import confirmation_needed
 from ladder.club.matches.queries import StoredMatch, played_in, read_stored
-from ladder.club.matches.same_match import NEAR_DAYS, Report, comparable, compare
+from ladder.club.matches.reports.same_match import NEAR_DAYS, Report, comparable, compare
 from ladder.errors import LadderError
 from ladder.rating import events
 from ladder.rating.moments import day_of, end_of, start_of, time_of

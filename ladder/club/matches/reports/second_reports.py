@@ -23,19 +23,18 @@ from ladder.club.matches.claims import (
     settle_disputes,
     take_over,
 )
-from ladder.club.matches.confirmation import (
-    OpenResult,
-    already_counts,
-    confirm,
-    dispute,
-    is_confirming_opponent,
-    state_of,
-)
+from ladder.club.matches.confirmation import confirm, dispute
 from ladder.club.matches.corrections import rewrite, write_correction
 from ladder.club.matches.holds import claim_values, confirmation_needed, has_same_effect
 from ladder.club.matches.queries import StoredMatch
-from ladder.club.matches.reporters import full_report_of, new_report
-from ladder.club.matches.same_match import disagree, result_in_order_of
+from ladder.club.matches.reports.reporters import full_report_of, new_report
+from ladder.club.matches.reports.same_match import disagree, result_in_order_of
+from ladder.club.matches.result_state import (
+    OpenResult,
+    already_counts,
+    is_confirming_opponent,
+    state_of,
+)
 from ladder.club.matches.settlement import proposal_of, proposed_assignment
 from ladder.errors import LadderError
 from ladder.messages import Option, Words, join_lines

@@ -12,13 +12,13 @@ from ladder.club.core.roster import find_player
 from ladder.club.core.session import Session, Visitor
 from ladder.club.core.view import View
 from ladder.club.matches.claims import check_version, set_status
-from ladder.club.matches.confirmation import OpenResult, state_of
 from ladder.club.matches.details import MatchDetails, SameMatch
 from ladder.club.matches.drafts import draft_match
 from ladder.club.matches.history import flag_rerated_history
 from ladder.club.matches.queries import MatchRow, StoredMatch, find_match, read_stored
 from ladder.club.matches.record import Done, correct_entry, take_report
-from ladder.club.matches.reporters import NewReport, find_on_file, read_near, read_reporters
+from ladder.club.matches.reports.reporters import NewReport, find_on_file, read_near, read_reporters
+from ladder.club.matches.result_state import OpenResult, state_of
 from ladder.club.matches.settlement import proposal_of
 from ladder.errors import LadderError, NotAllowedError
 from ladder.inputs import Side, check_keywords, fields_of
