@@ -7,7 +7,7 @@ from urllib.request import ProxyHandler, Request, build_opener
 
 import pytest
 
-from ladder import Club
+from ladder import Club, StorageError
 from ladder.web.app import create_app
 from ladder.web.publishing import publish
 from tests.observing import faults, file
@@ -115,6 +115,19 @@ def test_a_lost_database_shows_neither_a_traceback_nor_its_path(phone):
     response = stranger.get("/")
     assert response.status_code == 503
     assert not re.search("Traceback|ladder.db", response.text)
+
+
+@pytest.mark.parametrize(
+    ("path", "method"), [("/predict?a=A&b=B", "predict"), ("/what-if?k=20", "replay")]
+)
+def test_a_database_that_fails_during_a_forecast_is_not_named(phone, monkeypatch, path, method):
+    def fail(*_values, **_options):
+        raise StorageError("Cannot read secret.db.")
+
+    monkeypatch.setattr(Club, method, fail)
+    response = phone().get(path)
+    assert response.status_code == 503
+    assert "secret.db" not in response.text
 
 
 def test_only_the_clubs_own_host_names_are_answered(club, phone):

@@ -1,7 +1,7 @@
 """Commands that look after a club: audit, undo, verify, backups, and its channels for news."""
 
 import sys
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
@@ -11,9 +11,6 @@ from ladder.cli.registration import command, subcommands
 from ladder.club.inputs.records import ChannelId, ChannelUrl, EntryId, NewChannel
 from ladder.club.inputs.reports import AuditFilters
 from ladder.inputs import Described, argument
-
-if TYPE_CHECKING:
-    pass
 
 app = typer.Typer()
 notify = subcommands(app, "notify", "Send news by mail, chat or a hook.")

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from datetime import date, datetime
-from itertools import pairwise
+from itertools import dropwhile, pairwise
 
 from ladder.club.competitions.assignment import AUTOMATIC
 from ladder.club.core.action import Action
@@ -133,11 +133,12 @@ def follow_order(action: Action, plan: Plan, rows: list[Row]) -> None:
     """Put the matches of each day that the import has touched in the order of their rows."""
     added = set(plan.new)
     touched = {*added, *plan.moved, *plan.rows.values()}
-    days = [
-        day
-        for day in by_day(rows, is_dated=bool(rows and rows[0].day)).values()
-        if not (touched.isdisjoint(day) or added.issuperset(day))
-    ]
+    is_dated, days = bool(rows and rows[0].day), []
+    for day in by_day(rows, is_dated).values():
+        # Rows at the end of a sheet without dates are stored in their order.
+        above = day if is_dated else list(dropwhile(added.__contains__, reversed(day)))
+        if not (touched.isdisjoint(above) or added.issuperset(above)):
+            days.append(day)
     sheets = [sheet.id for sheet in plan.sheets]
     for moments in new_moments(action, days, sheets, lambda row: bool(row.match), added):
         move_matches(action, moments)

@@ -165,7 +165,7 @@ def test_sync_lists_the_clubs_corrections_of_unchanged_rows(club):
     load(club, "1,A,B", "1,C,D", "8,A,C")
     club.edit_match(1, "B", "A")
     club.void_match(3)
-    assert "of matches 1 and 3 stand" in notices(load(club, "1,A,B", "1,C,D", "8,A,C", sync=True))
+    assert "version of matches 1 and 3" in notices(load(club, "1,A,B", "1,C,D", "8,A,C", sync=True))
     assert played(club) == ["1,B,A", "1,C,D"]
 
 
@@ -502,7 +502,7 @@ def test_a_typed_match_and_a_row_two_days_earlier_are_asked_about_once(club):
     load(club, "1,A,B", duplicates="skip")
     again = load(club, "1,A,B", sync=True)
     assert (again.receipt.entry, played(club)) == (None, ["3,A,B"])
-    assert "of match 1 stand" in notices(again)
+    assert "version of match 1" in notices(again)
 
 
 def test_a_row_gives_its_day_and_score_to_a_match_that_was_typed_without(club):

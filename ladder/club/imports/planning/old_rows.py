@@ -235,4 +235,6 @@ class OldRows:
         olds = (old for old in self.comparison.same.values() if old.match in club.stored)
         others = {old.match for old in olds if not old.gone and club.correction(old)}
         if others := others - {difference.match for difference in left}:
-            notices.append(f"The club's own versions of {numbered('match', sorted(others))} stand.")
+            notices.append(
+                f"The club keeps its own version of {numbered('match', sorted(others))}."
+            )
