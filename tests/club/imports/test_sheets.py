@@ -323,6 +323,41 @@ def test_seasons_and_starting_ratings_follow_their_rows_unless_the_club_changed_
     assert empty.seasons()[0].first_day == date(2026, 3, 1)
 
 
+def in_seasons(club, names, **options):
+    """Import three matches a week apart, each in the season of one letter, or of none for "-"."""
+    pairs = zip(["01,A,B", "08,B,C", "15,A,C"], names, strict=True)
+    rows = [f"2026-03-{row},{name.strip('-')}" for row, name in pairs]
+    return load(club, *rows, header=f"{DATED},season", **options)
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [("XYZ", "XQZ"), ("XYZ", "-XY"), ("XXY", "YXX"), ("XXY", "---"), ("---", "XYY")],
+)
+def test_sync_gives_the_seasons_of_a_fresh_import(ready, before, after):
+    club, fresh = ready("club.db"), ready("fresh.db")
+    for each, names in ((club, before), (fresh, after)):
+        each.set_rules(regress=0.5)
+        in_seasons(each, names)
+    seasons = club.seasons()
+    receipt = in_seasons(club, after, sync=True).receipt
+    assert (club.seasons(), ratings(club)) == (fresh.seasons(), ratings(fresh))
+    assert in_seasons(club, after, sync=True).receipt.entry is None
+    if receipt.entry:
+        club.undo()
+    assert (club.seasons(), faults(club)) == (seasons, [])
+
+
+def test_seasons_stay_without_sync_beside_a_bad_row_and_once_the_club_has_changed_one(empty):
+    in_seasons(empty, "XYZ")
+    in_seasons(empty, "XXX")
+    rows = ["2026-03-01,A,B,X", "2026-03-08,B,C,Y", "2026-03-45,A,C,Z"]
+    load(empty, *rows, header=f"{DATED},season", sync=True, skip_bad=True)
+    empty.edit_season("Y", reset=True)
+    in_seasons(empty, "XXQ", sync=True)
+    assert empty.season_names() == ["X", "Y", "Z"]
+
+
 def test_a_sheet_that_holds_everything_again_voids_what_it_lacks(club):
     load(club, "1,A,B", "8,A,C", "8,B,D")
     load(club, "8,A,C", "8,B,D", rolling=True)
