@@ -3,7 +3,7 @@
 import re
 from contextlib import ExitStack, suppress
 from typing import TYPE_CHECKING, NamedTuple
-from urllib.parse import parse_qs, unquote
+from urllib.parse import unquote
 
 from ladder.club.notifications import addresses
 from ladder.club.notifications.plugins import (
@@ -63,7 +63,7 @@ def describe_service(url: str, *, public_only: bool = False) -> Service:
         )
     if refusal := _why_unusable(plugin, public_only):
         raise _bad_url(f"{refusal}.")
-    if any(map(_DROPS_A_RECIPIENT.search, logged)) or _has_bad_address(plugin, url):
+    if any(map(_DROPS_A_RECIPIENT.search, logged)):
         raise _bad_url(
             f"That URL has a recipient that {plugin.service_name} cannot send to.",
             "Check each address, number or topic in it.",
@@ -75,16 +75,6 @@ def describe_service(url: str, *, public_only: bool = False) -> Service:
 
 def _bad_url(problem: str, *remedies: str) -> LadderError:
     return LadderError(problem, *remedies, code="bad_address", field="url")
-
-
-def _has_bad_address(plugin: "NotifyBase", url: str) -> bool:
-    """Tell whether a list of mail recipients has an entry that Apprise would silently drop."""
-    from apprise.utils.parse import EMAIL_DETECTION_RE
-
-    options = parse_qs(url.partition("?")[2]) if plugin.service_name == "E-Mail" else {}
-    lists = (text for name in ("to", "cc", "bcc") for text in options.get(name, []))
-    entries = (entry for text in lists for entry in re.split("[,;]", text) if entry.strip())
-    return not all(EMAIL_DETECTION_RE.search(entry) for entry in entries)
 
 
 def _why_unusable(plugin: "NotifyBase", public_only: bool) -> str | None:
