@@ -1,5 +1,6 @@
 """Typer's commands and groups, with our layout of `--help` and plainer usage errors."""
 
+import re
 from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, ClassVar, Literal, get_args, get_origin
 
@@ -117,9 +118,15 @@ class _PlainValues:
             return value
         if kind == list[str] and isinstance(value, list | tuple) and all(map(_is_text, value)):
             return list(value)
+        if kind is int and _is_count(value) and not param.type_descriptor.is_ranged:
+            return int(str(value))
         vars(param)["_runtime_param"] = None
         return param.get_runtime_param().coerce(value, param=param, ctx=ctx)
 
 
 def _is_text(value: object) -> bool:
     return isinstance(value, str) and value.isprintable()
+
+
+def _is_count(value: object) -> bool:
+    return re.fullmatch("[0-9]{1,9}", str(value)) is not None

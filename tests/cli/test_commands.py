@@ -308,6 +308,8 @@ def test_version_and_completion(run):
         ("--help", "sqlalchemy"),
         ("calc 1 2", "sqlalchemy|numpy"),
         ("record Priya Noor", "alembic|numpy|flask|chardet|postgresql|pydantic"),
+        ("match void 5", "pydantic"),
+        ("standings --top 3", "pydantic"),
     ],
 )
 def test_a_command_imports_only_what_it_needs(demo, line, unwanted):
