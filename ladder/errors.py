@@ -62,3 +62,14 @@ class StaleError(LadderError):
     """A match has changed since it was shown to the person who now acts on it."""
 
     code = "stale"
+
+
+class WhichFixtureError(LadderError):
+    """A result may be for a fixture, and someone must say which, or that it is a friendly."""
+
+    code = "missing"
+
+    def __init__(self, fixtures: dict[int, str], problem: str, *remedies: str, field: str) -> None:
+        super().__init__(problem, *remedies, field=field)
+        self.fixtures = fixtures
+        """Each fixture that it could fill, in words, by its number."""

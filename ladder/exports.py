@@ -8,6 +8,7 @@ _NAMES = {
     "club.competitions.ladder.tables": "ChallengeRow PositionChangeRow PositionRow",
     "club.competitions.ladder.targets": "TargetRow",
     "club.competitions.lists": "CompetitionName",
+    "club.competitions.publishing": "Draft DraftRow",
     "club.competitions.summaries": "CompetitionRow",
     "club.competitions.tournament.calendars": "CalendarFile",
     "club.competitions.tournament.cycles": "Continued",
@@ -15,7 +16,7 @@ _NAMES = {
     "club.competitions.tournament.overview": (
         "Bracket Cell GroupView RoundView Tie TieSide TournamentOverview"
     ),
-    "club.competitions.tournament.tables": "TableRow",
+    "club.competitions.tournament.tables": "PointsAdjustment TableRow",
     "club.core.action": "Move Receipt",
     "club.core.audit_entries": "AuditRow",
     "club.core.session": "Visitor",
@@ -51,7 +52,7 @@ _NAMES = {
     "club.tables.replays": "Replay ReplayRow",
     "club.tables.standings": "Coverage StandingRow",
     "club.tables.stats": "StatRow",
-    "errors": "LadderError NotAllowedError NotFoundError StaleError StorageError",
+    "errors": "LadderError NotAllowedError NotFoundError StaleError StorageError WhichFixtureError",
     "files.rows": "Problem",
     "messages": "Message",
     "rating.rules": "RuleOptions Rules",

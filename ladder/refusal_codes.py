@@ -45,6 +45,7 @@ Code = Literal[
     "cannot_undo",
     # Competitions
     "closed",
+    "draft",
     "already_begun",
     "outside_dates",
     "not_an_entrant",

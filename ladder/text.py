@@ -79,9 +79,9 @@ def clean_name(name: str) -> str:
     return cleaned
 
 
-def clean_note(note: str | None, what: str = "note") -> str | None:
+def clean_note(note: str | None, what: str = "note", longest: int = LONGEST_NOTE) -> str | None:
     """Return free text on one line, or None where there is none."""
-    return _clean(" ".join(note.split()), what, LONGEST_NOTE) or None if note else None
+    return _clean(" ".join(note.split()), what, longest) or None if note else None
 
 
 def _clean(text: str, what: str, longest: int) -> str:

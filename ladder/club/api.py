@@ -66,19 +66,20 @@ class Club(
             league,
             actor,
             clock or real_clock,
-            watchers=[watch_ratings, reactions.watch_positions],
+            watchers=[watch_ratings, reactions.watch_ladders],
             listeners=[reactions.announce],
             followers=[reactions.follow],
         )
-        self.upgraded = open_club(database)
+        self.upgraded: str | None = None
         """Where the safety copy is and what to do next, if opening had to upgrade the club."""
-        if self.upgraded:
+        if upgrade := open_club(database):
+            from ladder.club.competitions.upgrades import changed_standings
             from ladder.club.players.search import duplicate_names
 
-            duplicates = duplicate_names(self._session.in_league(None))
-            self.upgraded = "\n".join(
-                [self.upgraded, *(duplicate.advice for duplicate in duplicates)]
-            )
+            session = self._session.in_league(None)
+            advice = [duplicate.advice for duplicate in duplicate_names(session)]
+            changes = changed_standings(session, upgrade.revision)
+            self.upgraded = "\n".join([upgrade.notice, *advice, *changes])
 
     @classmethod
     @checking

@@ -6,13 +6,14 @@ from typing import Unpack
 from sqlalchemy import select
 
 from ladder.club.access.links import delete_links
-from ladder.club.competitions.actions import merge_entrants
+from ladder.club.competitions.entrants import merge_entrants
 from ladder.club.core.action import Action, Receipt
 from ladder.club.core.roster import (
     find_player,
     read_merges,
     read_names,
     read_retirements,
+    read_venue,
 )
 from ladder.club.core.session import Session
 from ladder.club.imports.names import cut_short
@@ -83,6 +84,8 @@ def merge_players(
         merge_entrants(action, merged, kept)
         _merge_memberships(action, merged, kept)
         _drop_facts(action, merged, source)
+        if (venue := read_venue(action, merged)) and not read_venue(action, kept):
+            action.journal.change(Player, [kept], venue=venue)
 
         journal = action.journal
         # The matches themselves stay as they are, but are noted so that they are re-rated.

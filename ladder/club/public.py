@@ -7,6 +7,7 @@ from ladder.club.competitions.ladder.overview import ChallengeState, Overview, P
 from ladder.club.competitions.ladder.tables import ChallengeRow, PositionChangeRow, PositionRow
 from ladder.club.competitions.ladder.targets import TargetRow
 from ladder.club.competitions.lists import CompetitionName
+from ladder.club.competitions.publishing import Draft, DraftRow
 from ladder.club.competitions.summaries import CompetitionRow
 from ladder.club.competitions.tournament.calendars import CalendarFile
 from ladder.club.competitions.tournament.cycles import Continued
@@ -20,7 +21,7 @@ from ladder.club.competitions.tournament.overview import (
     TieSide,
     TournamentOverview,
 )
-from ladder.club.competitions.tournament.tables import TableRow
+from ladder.club.competitions.tournament.tables import PointsAdjustment, TableRow
 from ladder.club.core.action import Move, Receipt
 from ladder.club.core.audit_entries import AuditRow
 from ladder.club.core.session import Visitor
@@ -56,7 +57,14 @@ from ladder.club.tables.profiles import PlayerRow, Profile, ProfileRow, RivalRow
 from ladder.club.tables.replays import Replay, ReplayRow
 from ladder.club.tables.standings import Coverage, StandingRow
 from ladder.club.tables.stats import StatRow
-from ladder.errors import LadderError, NotAllowedError, NotFoundError, StaleError, StorageError
+from ladder.errors import (
+    LadderError,
+    NotAllowedError,
+    NotFoundError,
+    StaleError,
+    StorageError,
+    WhichFixtureError,
+)
 from ladder.files.rows import Problem
 from ladder.messages import Message
 from ladder.rating.rules import RuleOptions, Rules
@@ -90,6 +98,8 @@ __all__ = [
     "DeliveryRow",
     "Difference",
     "DisputeRow",
+    "Draft",
+    "DraftRow",
     "DuplicateName",
     "FixtureRow",
     "FoundPlayer",
@@ -118,6 +128,7 @@ __all__ = [
     "ParticipantRow",
     "Place",
     "PlayerRow",
+    "PointsAdjustment",
     "PointsRow",
     "PositionChangeRow",
     "PositionRow",
@@ -159,4 +170,5 @@ __all__ = [
     "TuneRow",
     "Tuning",
     "Visitor",
+    "WhichFixtureError",
 ]

@@ -4,8 +4,10 @@ from collections.abc import Callable
 
 from sqlalchemy import select
 
+from ladder.club.competitions.assignment_changes import mark_lost_results
+from ladder.club.competitions.breaches import settle_ladder_breaches
 from ladder.club.competitions.lookup import EntrantNames, entrant_ratings, ladder_now
-from ladder.club.core.action import Action, Move, Receipt
+from ladder.club.core.action import Action, Move, Receipt, Rerated
 from ladder.club.core.view import View
 from ladder.formats.facts import Entrant
 from ladder.store.models import (
@@ -14,21 +16,29 @@ from ladder.store.models import (
     Competition,
     CompetitionMatch,
     CompetitionStep,
+    Fixture,
     Match,
+    Player,
 )
 
 
-def watch_positions(view: View) -> Callable[[View], list[Move]]:
-    """Note the positions on a league's ladders, and return a function that lists the moves."""
-    before = {ladder.id: ladder_now(view, ladder).positions() for ladder in view.ladders()}
+def watch_ladders(view: View) -> Callable[[Rerated], list[Move]]:
+    """Note a league's ladders. The function returned settles new breaches, and lists the moves."""
+    ladders = {ladder.id: ladder_now(view, ladder) for ladder in view.ladders()}
+    before = {number: ladder.positions() for number, ladder in ladders.items()}
+    known = {number: set(ladder.breaches) for number, ladder in ladders.items()}
     entrants = {entrant for positions in before.values() for entrant in positions}
     ratings = entrant_ratings(view, entrants) if entrants else {}
 
-    def moves_since(later: View) -> list[Move]:
-        known = [ladder for ladder in later.ladders() if ladder.id in before] if before else []
-        return [
-            move for ladder in known for move in _moves(later, ladder, before[ladder.id], ratings)
-        ]
+    def moves_since(later: Rerated) -> list[Move]:
+        moves = []
+        for ladder in later.ladders() if before else ():
+            if ladder.id in before:
+                breaches = ladder_now(later, ladder).breaches
+                new = [breach for breach in breaches if breach not in known[ladder.id]]
+                settle_ladder_breaches(later.action, ladder.name, new)
+                moves += _moves(later, ladder, before[ladder.id], ratings)
+        return moves
 
     return moves_since
 
@@ -57,13 +67,23 @@ def _moves(
 
 
 def follow(action: Action) -> None:
-    """Rewrite what follows in a tournament from the results that an action changed."""
+    """Rewrite what follows in competitions from the facts that an action changed."""
     journal = action.journal
+    if not action.competitions(with_drafts=True):
+        return
+    if action.name in ("player retire", "player merge", "undo"):
+        from ladder.club.competitions.entrants import withdraw_retired
+
+        withdraw_retired(action)
+    has_ladder = len(action.competitions()) > len(action.club_tournaments())
+    if has_ladder and journal.has_altered(Match):
+        mark_lost_results(action)
     # A new match that is assigned to no competition can have no consequence in one.
-    may_have_changed = journal.has_altered(Match) or journal.has_written(
-        CompetitionMatch, CompetitionStep, Competition, Adjustment
+    has_altered = journal.has_altered(Match) or journal.has_altered(Player)
+    may_have_changed = has_altered or journal.has_written(
+        CompetitionMatch, CompetitionStep, Competition, Fixture, Adjustment
     )
-    if may_have_changed and action.club_tournaments():
+    if may_have_changed and action.club_tournaments(with_drafts=True):
         from ladder.club.competitions.tournament.corrections import follow_corrections
 
         follow_corrections(action)

@@ -69,7 +69,8 @@ def play_group(
     may_rise = has_fixtures | [line.has_played for line in lines]
     up, down = places_up_and_down(tournament, group, int(stays.sum()))
 
-    arrays, by_lot = _GroupArrays(lines, fixtures, rules), lacks_scores(rules, fixtures)
+    arrays = _GroupArrays(lines, fixtures, rules, not tournament.is_lenient)
+    by_lot = lacks_scores(rules, fixtures)
     runs = runs if fixtures else 1
     totals, batch = np.zeros((4, len(lines))), max(1, _CELLS_A_BATCH // arrays.size)
     for done in range(0, runs, batch):
@@ -106,8 +107,14 @@ class _GroupArrays:
     """A group's meetings as the columns of arrays, with each entrant's next to each other."""
 
     def __init__(
-        self, lines: Sequence[TableLine], fixtures: Sequence[Unplayed], rules: Scoring
+        self,
+        lines: Sequence[TableLine],
+        fixtures: Sequence[Unplayed],
+        rules: Scoring,
+        repeats: bool,
     ) -> None:
+        self.repeats = repeats
+        """Whether head-to-head is applied again among those whom it leaves level."""
         self.rules, self.sign = rules, -1 if rules.lowest_wins else 1
         self.adjustments = np.array([line.adjustment for line in lines])
         index = {line.entrant: position for position, line in enumerate(lines)}
@@ -147,8 +154,12 @@ class _GroupArrays:
         points = earned + self.adjustments
         levels = _break_ties(np.zeros(points.shape, np.intp), points)
         for tiebreak in self.rules.tiebreaks:
-            for values in list(self._tiebreak_values(tiebreak, picks, earned, levels)):
-                levels = _break_ties(levels, self._total(values))
+            while True:
+                before = levels
+                for values in self._tiebreak_values(tiebreak, picks, earned, before):
+                    levels = _break_ties(levels, self._total(values))
+                if tiebreak != "head-to-head" or not self.repeats or (levels == before).all():
+                    break
         return points, levels
 
     def _tiebreak_values(
@@ -184,6 +195,7 @@ def _meetings(
         meetings[line.entrant] += [
             _Meeting([side_result], side_result.rival) for side_result in line.results
         ]
+    rules = rules._replace(scores_are="games")  # That is what the odds are of.
     if rules.lowest_wins:
         # Such scores never count games, so a win earns the points of one game.
         rules = rules._replace(win_points=rules.win_points + rules.game_points)

@@ -1,11 +1,15 @@
-"""From a challenge ladder's facts to its positions. Deadlines are derived here, never written."""
+"""From a challenge ladder's facts to its positions. Deadlines are derived here, never written.
+
+The rules are held here too, so that they hold in whichever order the facts were entered.
+"""
 
 from collections.abc import Collection, Iterable
 from datetime import date, timedelta
 
+from ladder.formats.breaches import Breach, Rule
 from ladder.formats.facts import Challenge, Entrant, Fact, Played, Step
-from ladder.formats.positions import Cause, Change, Ladder, Seat, Status
-from ladder.rating.moments import day_of, start_of
+from ladder.formats.positions import Cause, Change, Ladder, Rest, Seat, Status
+from ladder.rating.moments import BEGINNING, day_of, start_of
 
 _A_DAY = timedelta(1)
 
@@ -17,8 +21,8 @@ def fold(ladder: Ladder, facts: Iterable[Fact], today: date) -> Ladder:
         # A result may be dated tomorrow, which must not bring tomorrow's deadlines forward.
         _pass_days(ladder, min(day_of(fact.moment), today))
         if ladder.is_closed:
-            break
-        if isinstance(fact, Challenge):
+            _report_after_close(ladder, fact)
+        elif isinstance(fact, Challenge):
             _issue(ladder, fact)
         elif isinstance(fact, Played):
             _play(ladder, fact)
@@ -26,7 +30,7 @@ def fold(ladder: Ladder, facts: Iterable[Fact], today: date) -> Ladder:
             _answer(ladder, fact, fact.challenge)
         elif fact.entrant:
             _apply_entrant_step(ladder, fact)
-        else:
+        elif fact.kind in ("rules", "close"):
             _apply_ladder_step(ladder, fact)
     _pass_days(ladder, today)
     return ladder
@@ -43,7 +47,9 @@ def extend(ladder: Ladder, played: Played, challenge_id: int | None) -> bool:
     if challenge_id:
         if challenge_id not in ladder.open:
             return False
-        filled = ladder.open[challenge_id]._replace(was_entered=True, is_held=not played.counts)
+        filled = ladder.open[challenge_id]._replace(
+            was_entered=True, is_held=not played.counts, had_result=True
+        )
         ladder.open[challenge_id], played = filled, played._replace(challenge=filled)
     fold(ladder, [played], ladder.day)
     return True
@@ -61,12 +67,18 @@ def _pass_days(ladder: Ladder, last: date) -> None:
 def _pass_deadlines(ladder: Ladder, start_of_day: int) -> None:
     overdue = [challenge for challenge in ladder.open.values() if challenge.reply_by < ladder.day]
     for challenge in overdue:
-        if ladder.statuses[challenge.id] == "open" and not challenge.was_entered:
+        if ladder.statuses[challenge.id] == "open" and not _is_entered(ladder, challenge):
             _forfeit(ladder, start_of_day, challenge)
         elif challenge.play_by < ladder.day and not challenge.is_held:
             _end(ladder, challenge, "lapsed")
-        else:
+            ladder.rests[challenge.sides] = Rest(ladder.day, "lapsed")
+        elif ladder.statuses[challenge.id] == "open":
             ladder.statuses[challenge.id] = "accepted"
+            ladder.revived.add(challenge.id)
+
+
+def _is_entered(ladder: Ladder, challenge: Challenge) -> bool:
+    return challenge.had_result if ladder.is_lenient else challenge.was_entered
 
 
 def _drop_idle(ladder: Ladder, moment: int, among: Collection[Entrant]) -> None:
@@ -84,24 +96,92 @@ def _drop_idle(ladder: Ladder, moment: int, among: Collection[Entrant]) -> None:
             floor -= 1
 
 
+def _report(ladder: Ladder, rule: Rule, number: int, other: int = 0) -> None:
+    ladder.breaches.append(Breach(rule, number, other))
+
+
+def _report_after_close(ladder: Ladder, fact: Fact) -> None:
+    if isinstance(fact, Challenge):
+        _disallow(ladder, fact, "challenge after the close")
+    elif isinstance(fact, Played) and not fact.is_void:
+        _report(ladder, "match after the close", fact.match)
+    elif isinstance(fact, Step) and fact.challenge and fact.kind in ("award", "decline"):
+        _report(ladder, "void answer", fact.challenge.id)
+
+
 def _issue(ladder: Ladder, challenge: Challenge) -> None:
+    """Open a challenge. One that has a result stands, whichever rule it has come to break."""
     if challenge.id in ladder.statuses:
         return  # Its result has an earlier time on the same day.
-    ladder.open[challenge.id], ladder.statuses[challenge.id] = challenge, "open"
     if not _are_rivals(ladder, challenge.sides):
-        _end(ladder, challenge, "cancelled")
+        _disallow(ladder, challenge, "challenge of an outsider")
+        return
+    if ladder.is_lenient or _make_way(ladder, challenge):
+        ladder.open[challenge.id], ladder.statuses[challenge.id] = challenge, "open"
+        # Correcting an old result changes the positions, and must not unmake this.
+        if not ladder.can_reach(*challenge.sides):
+            _report(ladder, "challenge out of reach", challenge.id)
+        if ladder.rest_of(*challenge.sides):
+            _report(ladder, "challenge too soon", challenge.id)
+
+
+def _make_way(ladder: Ladder, challenge: Challenge) -> bool:
+    """Return whether a challenge's sides are free for it, and cancel it if they are not."""
+    sides = set(challenge.sides)
+    is_away = any(map(ladder.is_away, sides))
+    earlier = [other for other in ladder.open.values() if not sides.isdisjoint(other.sides)]
+    if not challenge.has_result:
+        if is_away:
+            _disallow(ladder, challenge, "challenge while away")
+            return False
+        # An earlier one that a correction or a late result has opened again must not unmake this.
+        if unplayed := [other for other in earlier if not _seemed_over(ladder, other, challenge)]:
+            _disallow(ladder, challenge, "second challenge", unplayed[0].id)
+            return False
+    if is_away:
+        _report(ladder, "played while away", challenge.id)
+    for other in earlier:
+        _end(ladder, other, "lapsed")
+        _report(ladder, "overtaken challenge", other.id, challenge.id)
+    return True
+
+
+def _seemed_over(ladder: Ladder, earlier: Challenge, later: Challenge) -> bool:
+    return earlier.id in ladder.revived or earlier.seemed_over_at(later.moment)
+
+
+def _disallow(ladder: Ladder, challenge: Challenge, rule: Rule, other: int = 0) -> None:
+    """Cancel a challenge that could not have been issued."""
+    _end(ladder, challenge, "cancelled")
+    ladder.cancelled_at[challenge.id] = BEGINNING
+    _report(ladder, rule, challenge.id, other)
+
+
+def _call_off(ladder: Ladder, challenge: Challenge, step: Step, rule: Rule) -> None:
+    """Cancel a challenge because a side has left or gone away, or the ladder has closed."""
+    _end(ladder, challenge, "cancelled")
+    ladder.cancelled_at[challenge.id] = step.moment, step.seq
+    _report(ladder, rule, challenge.id)
 
 
 def _play(ladder: Ladder, played: Played) -> None:
     challenge = played.challenge
     if challenge and played.counts:
         _end(ladder, challenge, "played")
-    elif challenge and challenge.id in ladder.open:
+    elif challenge and challenge.id in ladder.open and _is_entered(ladder, challenge):
         ladder.statuses[challenge.id] = "accepted"
-    if not played.counts or not _are_rivals(ladder, played.sides):
+    if played.is_void:
+        return
+    if not _are_rivals(ladder, played.sides):
+        _report(ladder, "match of an outsider", played.match)
+        return
+    first, second = played.sides
+    rest = Rest(day_of(played.moment), "played" if played.counts else "waiting")
+    ladder.rests[first, second] = ladder.rests[second, first] = rest
+    if not played.counts:
         return
     if not challenge and not ladder.are_near(played.sides):
-        ladder.out_of_reach.add(played.match)
+        _report(ladder, "match out of reach", played.match)
     scores = played.result.scores or (0, 0)
     for side, entrant in enumerate(played.sides):
         seat, outcome = ladder.seats[entrant], played.result.outcome(side)
@@ -117,20 +197,30 @@ def _play(ladder: Ladder, played: Played) -> None:
 
 
 def _answer(ladder: Ladder, step: Step, challenge: Challenge) -> None:
-    if step.kind == "award" and challenge.match is None:
+    if step.kind == "award" and _may_award(ladder, challenge):
         _end(ladder, challenge, "awarded")
         loser = challenge.rival_of(step.entrant)
         _win(ladder, step.moment, Cause("award", step.entrant, loser, challenge=challenge.id))
-    elif challenge.id not in ladder.open:
-        return
+    elif step.kind == "award" or challenge.id not in ladder.open:
+        if step.kind in ("award", "decline"):
+            _report(ladder, "void answer", challenge.id)
+        if challenge.id in ladder.open:
+            ladder.revived.add(challenge.id)
     elif step.kind == "accept":
         ladder.statuses[challenge.id] = "accepted"
     elif step.kind == "decline":
         _forfeit(ladder, step.moment, challenge)
     elif step.kind == "cancel":
         _end(ladder, challenge, "cancelled")
+        ladder.rests[challenge.sides] = Rest(ladder.day, "cancelled")
         # A drop that the challenge held off comes at once, or another challenge could dodge it.
         _drop_idle(ladder, step.moment, challenge.sides)
+
+
+def _may_award(ladder: Ladder, challenge: Challenge) -> bool:
+    is_unsettled = challenge.id in ladder.open or challenge.id in ladder.lapsed
+    is_allowed = is_unsettled and _are_rivals(ladder, challenge.sides)
+    return challenge.match is None and (is_allowed or ladder.is_lenient)
 
 
 def _apply_ladder_step(ladder: Ladder, step: Step) -> None:
@@ -138,11 +228,12 @@ def _apply_ladder_step(ladder: Ladder, step: Step) -> None:
         # Days before the rule on idleness count against nobody.
         for seat in ladder.seats.values():
             _mark_active(seat, step.moment)
+    ladder.rests = ladder.present_rests()  # A longer wait does not revive one that is over.
     ladder.rules = ladder.rules._replace(**step.options or {})
     if step.kind == "close":
         ladder.is_closed = True
         for challenge in list(ladder.open.values()):
-            _end(ladder, challenge, "cancelled")
+            _call_off(ladder, challenge, step, "ladder closed")
 
 
 def _apply_entrant_step(ladder: Ladder, step: Step) -> None:
@@ -155,20 +246,26 @@ def _apply_entrant_step(ladder: Ladder, step: Step) -> None:
     elif step.kind == "join":
         seat.entries += 1
     elif step.kind == "withdraw":
-        _withdraw(ladder, step.moment, entrant)
+        _withdraw(ladder, step)
     elif step.kind == "move":
         _move(ladder, step.moment, entrant, step.place, Cause("move", entrant))
     elif step.until:
         seat.away_until = seat.idle_since = step.until
+        challenge = ladder.busy().get(entrant)
+        is_due = challenge and ladder.is_away(entrant) and not ladder.is_lenient
+        if challenge and is_due and not challenge.has_result:
+            _call_off(ladder, challenge, step, "side went away")
+            _drop_idle(ladder, step.moment, challenge.sides)
 
 
-def _withdraw(ladder: Ladder, moment: int, entrant: Entrant) -> None:
+def _withdraw(ladder: Ladder, step: Step) -> None:
+    entrant = step.entrant
     ladder.seats[entrant].entries -= 1
     if not ladder.seats[entrant].entries:
         for challenge in list(ladder.open.values()):
             if entrant in challenge.sides:
-                _end(ladder, challenge, "cancelled")
-        _move(ladder, moment, entrant, None, Cause("withdraw", entrant))
+                _call_off(ladder, challenge, step, "side left")
+        _move(ladder, step.moment, entrant, None, Cause("withdraw", entrant))
         del ladder.seats[entrant]
 
 
@@ -179,7 +276,9 @@ def _are_rivals(ladder: Ladder, sides: tuple[Entrant, ...]) -> bool:
 
 def _end(ladder: Ladder, challenge: Challenge, status: Status) -> None:
     ladder.open.pop(challenge.id, None)
+    ladder.revived.discard(challenge.id)
     ladder.statuses[challenge.id] = status
+    (ladder.lapsed.add if status == "lapsed" else ladder.lapsed.discard)(challenge.id)
 
 
 def _mark_active(seat: Seat, moment: int) -> None:

@@ -10,7 +10,7 @@ Kind = Literal["challenge", "boxes", "round-robin", "knockout", "swiss", "table"
 Answer = Literal["accept", "decline", "cancel"]
 StepKind = (
     Literal["rules", "join", "withdraw", "move", "away", "close", "award", "forfeit", "bye"]
-    | Literal["identity"]
+    | Literal["identity", "undated", "source"]
     | Answer
 )
 
@@ -34,11 +34,22 @@ class Challenge(NamedTuple):
     reply_by: date
     play_by: date
     was_entered: bool = False
-    """Whether a result was ever entered for it, even one that is now void."""
+    """Whether a result accepts it: one that counts, or any that was entered in time, even void."""
     is_held: bool = False
     """Whether a result of it waits to be confirmed, or is disputed."""
     match: int | None = None
     """The result that counts."""
+    had_result: bool = False
+    """Whether a result is linked to it, even a void one."""
+    seemed_over: int | None = None
+    """The moment from which its sides could take it to be over, though a correction reopens it."""
+
+    def seemed_over_at(self, moment: int) -> bool:
+        return self.seemed_over is not None and self.seemed_over <= moment
+
+    @property
+    def has_result(self) -> bool:
+        return self.is_held or self.match is not None
 
     @property
     def sides(self) -> tuple[Entrant, Entrant]:
@@ -75,6 +86,7 @@ class Played(NamedTuple):
     counts: bool = True
     challenge: Challenge | None = None
     fixture: int | None = None
+    is_void: bool = False
 
 
 class Fixture(NamedTuple):
@@ -91,6 +103,12 @@ class Fixture(NamedTuple):
     timed: bool = False
     note: str | None = None
     id: int = 0
+    is_arranged: bool = False
+    """Whether someone has given it another day, round or home side than the draw did."""
+
+    def as_edit_of(self, old: "Fixture") -> "Fixture":
+        """Return it marked as arranged, if it differs from an old version in more than a note."""
+        return self._replace(is_arranged=old.is_arranged or self._replace(note=old.note) != old)
 
 
 Fact = Challenge | Step | Played

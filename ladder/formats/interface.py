@@ -2,7 +2,8 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from datetime import date
+from datetime import date, timedelta
+from itertools import zip_longest
 from typing import Any, ClassVar, Literal, NamedTuple, Self
 
 from ladder.formats.facts import Entrant, Fixture, Played
@@ -13,6 +14,8 @@ from ladder.text import counted, listed, number
 
 Options = Mapping[str, object]
 """A competition's options, by name."""
+Holidays = tuple[tuple[date, date], ...]
+"""The first and last day of each stretch in which no round is played."""
 
 
 class Wording(NamedTuple):
@@ -36,6 +39,8 @@ class Format:
     wording: ClassVar[Wording]
     options: ClassVar[tuple[str, ...]]
     """The fields of `CompetitionOptions` that it takes, in the order in which forms show them."""
+    asked_options: ClassVar[tuple[str, ...]] = ()
+    """Those that the form which starts one asks about, because no default suits most clubs."""
     table_report: ClassVar[Literal["positions", "table"]]
     """The report that exports its standings."""
     day_setting: ClassVar[Literal["on", "starts"]]
@@ -54,6 +59,11 @@ class Format:
     """Whether anyone enters by playing, alone or in any pair."""
     allows_absence: ClassVar[bool] = False
     """Whether an entrant can be marked away."""
+
+    @classmethod
+    def seed_qualifiers(cls, places: Sequence[Sequence[Entrant]]) -> list[Entrant]:
+        """Seed the best of another competition's groups, which are each given best first."""
+        return [entrant for tier in by_place(places) for entrant in tier]
 
 
 class TournamentFormat(Format):
@@ -76,6 +86,7 @@ class TournamentFormat(Format):
     scoring: Scoring
     # These rules have these values in a format that has no field for them.
     every: int | None = None
+    skip: Holidays = ()
     ends: date | None = None
     rounds: int | None = None
     up: int = 0
@@ -90,6 +101,8 @@ class TournamentFormat(Format):
         rules: dict[str, Any] = {name: _frozen(value) for name, value in given.items()}
         if ends := rules.get("ends"):
             rules["ends"] = date.fromisoformat(ends)
+        if skip := rules.get("skip"):
+            rules["skip"] = tuple(tuple(map(date.fromisoformat, days)) for days in skip)
         scoring = {name: rules.pop(name) for name in Scoring._fields if name in rules}
         rules["scoring"] = Scoring(**scoring)
         return cls(**rules)
@@ -106,10 +119,23 @@ class TournamentFormat(Format):
 
     def settings(self) -> dict[str, object]:
         """Return the value of each of its options, in the form that `competition set` takes."""
-        values = vars(self) | self.scoring.settings()
+        values = vars(self) | self.scoring.settings() | {"skip": _holiday_words(self.skip)}
         return {name: values[name] for name in self.options}
 
     # Its draw, and its next round
+
+    def playing_day(self, day: date) -> date:
+        """Return the day for a round that is due on this one: a holiday puts it a round later."""
+        while any(first <= day <= last for first, last in self.skip):
+            day += timedelta(self.every or 1)
+        return day
+
+    def round_days(self, first_day: date, rounds: int) -> list[date]:
+        """Return the day of each round, where `every` dates them."""
+        days = [self.playing_day(first_day)]
+        while len(days) < rounds:
+            days.append(self.playing_day(days[-1] + timedelta(self.every or 0)))
+        return days
 
     def group_sizes(self, entrants: int) -> list[int]:
         """Return the size of each group, from the top."""
@@ -187,17 +213,20 @@ class TournamentFormat(Format):
         self, tournament: Tournament, played: Played, name_of: Callable[[Entrant], str]
     ) -> str:
         """Say what a result has done in the tournament."""
-        return self.scoring.describe_result(played.result, list(map(name_of, played.sides)))
+        names = list(map(name_of, played.sides))
+        return tournament.scoring_for(played).describe_result(played.result, names)
 
-    def play_sentences(self) -> Iterator[str]:
-        """Say who plays whom."""
+    def play_sentences(self, groups: int) -> Iterator[str]:
+        """Say who plays whom, where there are this many groups."""
         raise NotImplementedError
 
     def rule_sentences(self, groups: int) -> list[str]:
         """Say all the rules of a tournament with this many groups, as its players are told them."""
-        sentences = list(self.play_sentences())
+        sentences = list(self.play_sentences(groups))
         if self.every:
             sentences.append(f"Rounds are {counted(self.every, 'day')} apart.")
+        if self.skip:
+            sentences.append(f"No round is on {listed(_holiday_words(self.skip), 'or')}.")
         if self.ends:
             sentences.append(f"The last day to play is {self.ends}.")
         if not self.has_points:
@@ -216,6 +245,15 @@ class TournamentFormat(Format):
             zones = (f"the {end} {size}" for end, size in (("top", up), ("bottom", down)) if size)
             sentences.append(f"The table marks {listed(zones)}.")
         return sentences
+
+
+def by_place(groups: Sequence[Sequence[Entrant]]) -> list[list[Entrant]]:
+    """Return the first of each group, then the second of each, and so on."""
+    return [list(filter(None, tier)) for tier in zip_longest(*groups)]
+
+
+def _holiday_words(holidays: Holidays) -> list[str]:
+    return [str(first) if first == last else f"{first} to {last}" for first, last in holidays]
 
 
 def _frozen(value: object) -> object:

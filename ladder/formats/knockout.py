@@ -4,16 +4,19 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
+from itertools import combinations
+from random import Random
 
 from ladder.errors import LadderError
 from ladder.formats.facts import Entrant, Fixture, Played
-from ladder.formats.interface import TournamentFormat, Wording
+from ladder.formats.interface import Holidays, TournamentFormat, Wording, by_place
 from ladder.formats.points import ranks
 from ladder.formats.scoring import Scoring
 from ladder.formats.tables import TableLine
 from ladder.formats.tournament import FixtureState, KnownSide, Tournament
 from ladder.rating.moments import day_of, moment_of
 
+_STARTS, _MOST_FOR_RESTARTS = 30, 64
 _THIRD_PLACE_SLOT = 1
 """The tie for third place stands beside the final, which has slot 0 of the last round."""
 
@@ -23,7 +26,7 @@ class Knockout(TournamentFormat):
     """The winner of each tie goes on. Entrants are ranked by the round that they reached."""
 
     wording = Wording("knockout", "Cup", "A cup", "A seeded bracket")
-    options = ("third_place", "every")
+    options = ("third_place", "every", "skip")
     placement = "seed"
     has_points = False
     winners_advance = True
@@ -31,9 +34,14 @@ class Knockout(TournamentFormat):
     scoring: Scoring
     third_place: bool = False
     every: int | None = None
+    skip: Holidays = ()
 
     def draw(self, tournament: Tournament, first_day: date) -> Iterator[Fixture]:
         return draw_bracket(tournament.drawn, self.third_place)
+
+    @classmethod
+    def seed_qualifiers(cls, places: Sequence[Sequence[Entrant]]) -> list[Entrant]:
+        return keep_apart(places)
 
     def amend_draw(self, tournament: Tournament) -> tuple[list[Fixture], set[int]]:
         """Add the tie for third place, or remove it."""
@@ -67,13 +75,18 @@ class Knockout(TournamentFormat):
             for fixture in tournament.fixtures
             for at, side in enumerate(fixture.sides)
         }
+        for entrant, seat in tournament.seats.items():
+            if seat.successor:
+                heights.setdefault(seat.successor, heights.get(entrant, 0))
         for fixture in sorted(tournament.fixtures, key=lambda tie: (tie.round, tie.slot)):
             number, is_third = fixture.round or 1, is_for_third_place(fixture, last)
             sides: list[KnownSide] = list(fixture.sides)
             for at in (0, 1):
                 if earlier := ties.get((number - 1, at if is_third else 2 * fixture.slot + at)):
                     sides[at] = earlier.loser if is_third else earlier.winner
-            played, expected = results.get(fixture.id), set(sides)
+            played = results.get(fixture.id)
+            sides = [tournament.in_place_of(side, fixture, played) for side in sides]
+            expected = set(sides)
             if played:
                 sides = [*sorted(played.sides, key=lambda side: heights.get(side, 0))]
             state = tournament.state_of(fixture, (sides[0], sides[1]), played)
@@ -131,7 +144,7 @@ class Knockout(TournamentFormat):
                 return f"{name_of(winner)} {goes} {stage}." if winner in tie.sides else ""
         return f"{name_of(winner)} wins {tournament.name}."
 
-    def play_sentences(self) -> Iterator[str]:
+    def play_sentences(self, groups: int) -> Iterator[str]:
         yield "The winner of each tie goes on, so no tie can be drawn."
         if self.third_place:
             yield "The losers of the semi-finals play for third place."
@@ -163,6 +176,47 @@ def seed_order(size: int) -> list[int | None]:
     while len(order) < size:
         order = [seed for top in order for seed in (top, 2 * len(order) - 1 - top)]
     return [seed if seed < size else None for seed in order]
+
+
+def keep_apart(groups: Sequence[Sequence[Entrant]]) -> list[Entrant]:
+    """Seed groups' winners, then their seconds and so on, so that each group's meet late.
+
+    Those who have the same place in their groups exchange seeds for as long as that helps.
+    """
+    tiers = by_place(groups)
+    seeds = [entrant for tier in tiers for entrant in tier]
+    lines = {seed: line for line, seed in enumerate(seed_order(len(seeds)))}
+    line_of = {entrant: lines[seed] for seed, entrant in enumerate(seeds)}
+    group_of = {entrant: group for group in groups for entrant in group}
+    rounds = round_count(len(seeds))
+
+    def earliness(entrant: Entrant, line: int) -> int:
+        """Meeting one round sooner is worse than any number of meetings after it."""
+        others = (line_of[other] for other in group_of[entrant] if other != entrant)
+        return sum(len(seeds) ** (rounds - (line ^ other).bit_length()) for other in others)
+
+    def exchange(first: Entrant, second: Entrant) -> bool:
+        own, theirs = line_of[first], line_of[second]
+        now = earliness(first, own) + earliness(second, theirs)
+        is_better = earliness(first, theirs) + earliness(second, own) < now
+        if is_better:
+            line_of[first], line_of[second] = theirs, own
+        return is_better
+
+    pairs = [pair for tier in tiers[1:] for pair in combinations(tier, 2)]
+    random, tries = Random(0), []
+    # With three or more from each group, exchanges can end too soon. Other starts get further.
+    for _ in range(_STARTS if tiers[2:] and len(seeds) <= _MOST_FOR_RESTARTS else 1):
+        while sum(exchange(*pair) for pair in pairs):
+            pass
+        tries.append((sum(earliness(*place) for place in line_of.items()), dict(line_of)))
+        for tier in tiers[1:]:
+            line_of |= zip(
+                tier, random.sample([line_of[side] for side in tier], len(tier)), strict=True
+            )
+    _, line_of = min(tries, key=lambda tried: tried[0])
+    seed_at = {line: seed or 0 for seed, line in lines.items()}
+    return sorted(seeds, key=lambda entrant: seed_at[line_of[entrant]])
 
 
 def is_for_third_place(fixture: Fixture, last_round: int) -> bool:

@@ -26,7 +26,10 @@ def rule_sentences(rules: LadderRules) -> list[str]:
         "leapfrog": "A winner from below takes the loser's place, and those between drop one.",
         "swap": "A winner from below swaps places with the loser.",
     }
-    rematch = f"After a match, the same two wait {counted(rules.rematch_days, 'day')}."
+    rematch = (
+        f"After a match, the same two wait {counted(rules.rematch_days, 'day')}. So does a "
+        "challenger who cancels, or lets a challenge lapse."
+    )
     idle = (
         f"A side drops {counted(rules.idle_drop, 'place')} for every "
         f"{counted(rules.idle_days, 'day')} without a match."

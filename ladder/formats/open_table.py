@@ -22,5 +22,5 @@ class OpenTable(TournamentFormat):
     up: int = 0
     down: int = 0
 
-    def play_sentences(self) -> Iterator[str]:
+    def play_sentences(self, groups: int) -> Iterator[str]:
         yield "There are no fixtures. Every result that is entered in it counts."

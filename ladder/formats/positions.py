@@ -1,10 +1,12 @@
 """A challenge ladder as it stands: who is where, and which challenges are open."""
 
 from dataclasses import dataclass, field
-from datetime import date
+from datetime import date, timedelta
 from typing import Literal, NamedTuple
 
+from ladder.formats.breaches import Breach
 from ladder.formats.facts import Challenge, Entrant
+from ladder.rating.moments import Position
 
 Movement = Literal["leapfrog", "swap"]
 Status = Literal["open", "accepted", "played", "forfeited", "lapsed", "awarded", "cancelled"]
@@ -35,6 +37,13 @@ class Seat:
     losses: int = 0
     scored: float = 0
     conceded: float = 0
+
+
+class Rest(NamedTuple):
+    """Why one side must wait before it challenges another again, and since when."""
+
+    since: date
+    cause: Literal["played", "waiting", "cancelled", "lapsed"]
 
 
 class Cause(NamedTuple):
@@ -72,8 +81,18 @@ class Ladder:
     open: dict[int, Challenge] = field(default_factory=dict)
     statuses: dict[int, Status] = field(default_factory=dict)
     changes: list[Change] = field(default_factory=list)
-    out_of_reach: set[int] = field(default_factory=set)
-    """The matches whose sides had no challenge, and were too far apart for one."""
+    lapsed: set[int] = field(default_factory=set)
+    """The challenges of its whole history that can still be awarded."""
+    revived: set[int] = field(default_factory=set)
+    """The open challenges that a forfeit or an award would have ended, but for a later result."""
+    rests: dict[tuple[Entrant, Entrant], Rest] = field(default_factory=dict)
+    """By challenger and defender. Some may be over."""
+    cancelled_at: dict[int, Position] = field(default_factory=dict)
+    """When the rules cancelled a challenge. No later match is its result."""
+    breaches: list[Breach] = field(default_factory=list)
+    """Those of its whole history."""
+    is_lenient: bool = False
+    """Whether it is folded as before format 0014, because it was closed then."""
     is_closed: bool = False
     resumed_on: date | None = None
     """The day of the checkpoint that it was folded from. It lacks the history before that."""
@@ -97,20 +116,31 @@ class Ladder:
         return self.seats[entrant].away_until >= self.day
 
     def busy(self) -> dict[Entrant, Challenge]:
-        """Return the open challenge of each entrant who has one. A correction can leave two."""
-        return {
-            side: challenge
-            for challenge in reversed(self.open.values())
-            for side in challenge.sides
-        }
+        """Return the open challenge of each entrant who has one."""
+        return {side: challenge for challenge in self.open.values() for side in challenge.sides}
+
+    def rest_of(self, challenger: Entrant, defender: Entrant) -> Rest | None:
+        """Return why it is too soon for one side to challenge another again, if it is."""
+        rest = self.rests.get((challenger, defender))
+        return rest if rest and self.day < self.end_of_rest(rest) else None
+
+    def end_of_rest(self, rest: Rest) -> date:
+        return rest.since + timedelta(self.rules.rematch_days)
+
+    def present_rests(self) -> dict[tuple[Entrant, Entrant], Rest]:
+        return {sides: rest for sides, rest in self.rests.items() if self.rest_of(*sides)}
 
     def in_reach(self, entrant: Entrant) -> list[Entrant]:
         """Return the entrants within reach above one, highest first. Those away are skipped."""
         above = self.order[: self.order.index(entrant)]
         return [other for other in above if not self.is_away(other)][-self.rules.reach :]
 
+    def can_reach(self, challenger: Entrant, defender: Entrant) -> bool:
+        """Whether the defender is above the challenger, and within reach."""
+        own, theirs = self.order.index(challenger), self.order.index(defender)
+        between = (other for other in self.order[theirs + 1 : own] if not self.is_away(other))
+        return theirs < own and (not self.rules.reach or len(list(between)) < self.rules.reach)
+
     def are_near(self, sides: tuple[Entrant, ...]) -> bool:
         """Whether the higher of two sides is within the lower one's reach."""
-        higher, lower = sorted(map(self.order.index, sides))
-        between = sum(not self.is_away(other) for other in self.order[higher + 1 : lower])
-        return not self.rules.reach or between < self.rules.reach
+        return self.can_reach(*sides) or self.can_reach(*sides[::-1])

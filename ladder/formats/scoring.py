@@ -17,8 +17,9 @@ TIEBREAK_WORDS: dict[TieBreak, str] = {
     "buchholz": "Buchholz",
     "sonneborn-berger": "Sonneborn-Berger",
 }
+ScoresAre = Literal["games", "points"]
 SCORING_OPTIONS = (
-    *("win_points", "draw_points", "loss_points", "game_points", "best_of"),
+    *("win_points", "draw_points", "loss_points", "game_points", "scores_are", "best_of"),
     *("walkover_points", "score_points", "tiebreaks"),
 )
 """The options of every format that has a table of points."""
@@ -39,12 +40,15 @@ class Scoring(NamedTuple):
     place_points: tuple[float, ...] = ()
     tiebreaks: tuple[TieBreak, ...] = ("difference", "for")
     lowest_wins: bool = False
+    scores_are: ScoresAre | Literal["guessed"] = "games"
+    """What a lone pair of numbers counts. Results from before format 0014 were guessed at."""
 
     @property
     def for_a_win(self) -> float:
         """The points for a win in straight games."""
         scores = (self.best_of // 2 + 1, 0)
-        return self.points(Result((1, 2), scores[::-1] if self.lowest_wins else scores))[0]
+        result = Result((1, 2), scores[::-1] if self.lowest_wins else scores)
+        return self._replace(scores_are="games").points(result)[0]
 
     @property
     def for_a_walkover(self) -> float:
@@ -82,7 +86,7 @@ class Scoring(NamedTuple):
         return None
 
     def _games(self, result: Result) -> tuple[float, ...]:
-        """Return the games that each side won. A score that cannot be in games is one game."""
+        """Return the games that each side won. A score that is not in games is one game."""
         scores = result.scores
         if not scores or len(scores) != 2:
             return (0,) * len(result.places)
@@ -97,16 +101,20 @@ class Scoring(NamedTuple):
 
     def _is_in_games(self, scores: tuple[float, ...], result: Result) -> bool:
         is_whole = all(score >= 0 and not score % 1 for score in scores)
-        fits = max(scores) <= self.best_of // 2 + 1 and sum(scores) <= self.best_of
-        is_game_by_game = (result.detail or "").count("-") >= sum(scores)
-        return is_whole and (fits or is_game_by_game)
+        fits = min(scores) >= 0 and sum(scores) <= self.best_of
+        if self.scores_are == "guessed":
+            fits = fits and is_whole and max(scores) <= self.best_of // 2 + 1
+        is_game_by_game = is_whole and (result.detail or "").count("-") >= sum(scores)
+        return is_game_by_game or (fits and self.scores_are != "points")
 
-    def _counts_as_one_game(self, result: Result) -> bool:
-        """Whether games earn points, and this score does not fit `best_of`."""
+    def has_too_many_games(self, result: Result) -> bool:
+        """Whether games earn points, and a score that is to be in games does not fit `best_of`."""
         scores = result.scores or ()
-        if len(scores) != 2 or result.lowest_won or self.place_points or self._for_score(result):
+        if len(scores) != 2 or result.lowest_won or result.has_dnf or result.ending == "w/o":
             return False
-        return bool(self.game_points) and not self._is_in_games(scores, result)
+        goes_by_games = self.game_points and not (self.place_points or self._for_score(result))
+        is_said = self.scores_are == "games" and not self._is_in_games(scores, result)
+        return bool(goes_by_games and is_said)
 
     def settings(self) -> dict[str, object]:
         """Return these rules in the form that `competition set` takes."""
@@ -125,9 +133,6 @@ class Scoring(NamedTuple):
         earned = listed(shares, most=6)
         if (self.game_points or self.score_points) and not (result.scores or result.ending):
             return f"{earned}, with none for games, as it has no score."
-        if self._counts_as_one_game(result):
-            why = f"it does not fit a best of {self.best_of}"
-            return f"{earned}. The score counts as one game, as {why}."
         return f"{earned}."
 
     def points_sentences(self) -> Iterator[str]:
@@ -149,6 +154,8 @@ class Scoring(NamedTuple):
         )
         if self.game_points:
             yield f"A match is the best of {counted(self.best_of, 'game')}."
+            if self.scores_are == "points":
+                yield "A score such as 11-7 is one game."
         yield f"A walkover earns the winner {number(self.for_a_walkover)}, and the loser nothing."
 
     def tiebreak_sentence(self) -> str:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from ladder.errors import LadderError
 from ladder.formats.facts import Entrant, Fixture
-from ladder.formats.interface import Options, TournamentFormat, Wording
+from ladder.formats.interface import Holidays, Options, TournamentFormat, Wording
 from ladder.formats.knockout import round_count
 from ladder.formats.scoring import SCORING_OPTIONS, LeagueDefaults, Scoring
 from ladder.formats.tables import group_tables
@@ -26,7 +26,7 @@ class Swiss(TournamentFormat):
     """A set number of rounds, each paired once the one before it has been played."""
 
     wording = Wording("Swiss", "Swiss", "A Swiss", "Each round pairs those with the same score")
-    options = ("rounds", "every", "bye_points", *SCORING_OPTIONS)
+    options = ("rounds", "every", "skip", "bye_points", *SCORING_OPTIONS)
     placement = "seed"
     draws_next = "round"
     allows_absence = True
@@ -34,6 +34,7 @@ class Swiss(TournamentFormat):
     scoring: Scoring
     rounds: int | None = None
     every: int | None = None
+    skip: Holidays = ()
 
     @classmethod
     def defaults(cls, options: Options, league: LeagueDefaults) -> Options:
@@ -67,7 +68,7 @@ class Swiss(TournamentFormat):
         boards = enumerate(pairing.boards)
         return [Fixture(sides, round=number, slot=board, home=0) for board, sides in boards]
 
-    def play_sentences(self) -> Iterator[str]:
+    def play_sentences(self, groups: int) -> Iterator[str]:
         rounds = counted(self.rounds or 0, "round")
         yield f"In each of {rounds}, those with the closest scores meet, and never twice."
 

@@ -1,11 +1,12 @@
 """A tournament's tables: each entrant's totals, the order, and who goes up and down."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
 from typing import Literal, NamedTuple
 
-from ladder.formats.facts import Entrant
+from ladder.formats.facts import Entrant, Played
 from ladder.formats.points import DECIMALS, for_and_against, ranks
 from ladder.formats.scoring import Scoring, TieBreak
 from ladder.formats.tournament import FixtureState, Tournament
@@ -103,8 +104,8 @@ def _side_results(
 ) -> Iterator[tuple[Entrant, SideResult]]:
     scoring, seats = tournament.format.scoring, tournament.seats
     if tournament.format.is_open_to_all:
-        for played in (played for played in tournament.results if played.counts):
-            for side, side_result in side_results(played.sides, played.result, scoring):
+        for played in (played for played in tournament.results_in_time if played.counts):
+            for side, side_result in _brings(tournament, played):
                 # Partners change on a game night, so only a pair that was entered counts as one.
                 for entrant in [side] if side in seats else [(player,) for player in side]:
                     if entrant not in seats or not seats[entrant].is_expunged:
@@ -112,11 +113,15 @@ def _side_results(
     for state in states:
         first, second = state.sides
         if state.status == "played" and state.played:
-            yield from side_results(state.played.sides, state.played.result, scoring)
+            yield from _brings(tournament, state.played)
         elif state.status in ("walkover", "both lost") and first and second:
             for side, rival in ((first, second), (second, first)):
                 won = side == state.winner
                 yield side, SideResult("W" if won else "L", scoring.for_a_walkover * won, rival)
+
+
+def _brings(tournament: Tournament, played: Played) -> Iterator[tuple[Entrant, SideResult]]:
+    return side_results(played.sides, played.result, tournament.scoring_for(played))
 
 
 def side_results(
@@ -134,8 +139,10 @@ def side_results(
 class _Ranking:
     """Orders one group: by points, and then those who are level by one tie-break after another."""
 
-    def __init__(self, lines: list[TableLine], scoring: Scoring) -> None:
+    def __init__(self, lines: list[TableLine], scoring: Scoring, repeats: bool) -> None:
         self.lines, self.tiebreaks = lines, scoring.tiebreaks
+        self.repeats = repeats
+        """Whether head-to-head is applied again among those whom it leaves level."""
         self.sign = -1 if scoring.lowest_wins else 1
         self.earned = {line.entrant: line.points - line.adjustment for line in lines}
 
@@ -168,15 +175,27 @@ class _Ranking:
             return [(-line.unfinished, self._value(tiebreak, line)) for line in level]
         if tiebreak != "head-to-head":
             return [(round(self._value(tiebreak, line), DECIMALS),) for line in level]
+        return self._head_to_head(level)
+
+    def _head_to_head(self, level: list[TableLine]) -> list[tuple[float, ...]]:
         rivals = {line.entrant for line in level}
         among = (
             TableLine(line.entrant, [met for met in line.results if met.rival in rivals])
             for line in level
         )
-        return [
+        values: list[tuple[float, ...]] = [
             (line.points, self._value("difference", line), self._value("for", line))
             for line in among
         ]
+        still_level = defaultdict(list)
+        for at, value in enumerate(values if self.repeats else ()):
+            still_level[value].append(at)
+        for places in still_level.values():
+            if 1 < len(places) < len(level):
+                again = self._head_to_head([level[at] for at in places])
+                for at, value in zip(places, again, strict=True):
+                    values[at] += value
+        return values
 
     def _value(self, tiebreak: TieBreak, line: TableLine) -> float:
         if tiebreak == "difference":
@@ -208,7 +227,10 @@ def rank_groups(
 ) -> dict[int, list[TableLine]]:
     """Order each group by points and tie-breaks, and mark who would go up and down."""
     scoring, withdrawn = tournament.format.scoring, tournament.withdrawn
-    tables = {group: _Ranking(lines, scoring).ordered() for group, lines in groups.items()}
+    tables = {
+        group: _Ranking(lines, scoring, not tournament.is_lenient).ordered()
+        for group, lines in groups.items()
+    }
     for group, table in tables.items():
         staying = [line for line in table if line.entrant not in withdrawn]
         up, down = places_up_and_down(tournament, group, len(staying))

@@ -7,7 +7,7 @@ from datetime import date
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from ladder.formats.facts import Entrant, Fixture, Played, Step
-from ladder.formats.scoring import LeagueDefaults
+from ladder.formats.scoring import LeagueDefaults, Scoring
 
 if TYPE_CHECKING:
     from ladder.formats.interface import TournamentFormat
@@ -32,10 +32,14 @@ class Seat:
     away_until: date = date.min
     placed_by: int = 0
     """The number of the step that gave them their group."""
+    successor: Entrant | None = None
+    """Who took over their unplayed ties in a cup."""
+    successors_round: int = 0
+    """The first round that the successor plays."""
 
     @property
     def arrival(self) -> Direction | None:
-        """How they came from the cycle before."""
+        """How they ended the cycle before, where this one was drawn before format 0014."""
         direction: Direction | None = (self.first_step.options or {}).get("came")
         return direction
 
@@ -83,8 +87,18 @@ class Tournament:
     closing: Step | None = None
     seats: dict[Entrant, Seat] = field(default_factory=dict)
     forfeits: dict[int | None, list[Step]] = field(default_factory=lambda: defaultdict(list))
+    """The awards by fixture: a step for each side that loses, and one for a side that wins."""
     byes: list[Step] = field(default_factory=list)
     name: str = ""
+    venues: dict[int, str] = field(default_factory=dict)
+    """Where each player who has a venue plays at home."""
+    last_old_match: int = 0
+    """Results up to this one are from before format 0014, and keep the points that they had."""
+    has_old_closing: bool = False
+    earlier_fixtures: list[Fixture] = field(default_factory=list)
+    """Those of the cycle before. They are given only for a draw."""
+    is_lenient: bool = False
+    """Whether its table is worked out as before format 0014, because it was closed then."""
     format: "TournamentFormat" = field(init=False)
     """Its format, under the rules that are in force."""
 
@@ -93,9 +107,35 @@ class Tournament:
 
     def _update_format(self) -> None:
         kept_at_closing = (self.closing and self.closing.options) or {}
+        self.is_lenient |= bool(self.closing and self.has_old_closing)
+        # A league may change which way its scores go, but those that are on file do not.
+        decisive = (played.result for played in self.results if played.result.is_won_on_scores)
+        first = None if self.is_lenient else next(decisive, None)
+        direction = {"lowest_wins": first.lowest_won} if first else {}
         self.format = self.format_type.from_options(
-            {**self.options, **kept_at_closing}, self.league
+            {**direction, **self.options, **kept_at_closing}, self.league
         )
+
+    @property
+    def guesses_old_scores(self) -> bool:
+        return bool(self.last_old_match) and "scores_are" not in self.options
+
+    def scoring_for(self, played: Played) -> Scoring:
+        """Return the rules by which a result earns points."""
+        is_old = self.guesses_old_scores and 0 < played.match <= self.last_old_match
+        scoring = self.format.scoring
+        return scoring._replace(scores_are="guessed") if is_old else scoring
+
+    @property
+    def results_in_time(self) -> list[Played]:
+        """Its results, but for any that was played after it closed."""
+        if self.closing is None or self.is_lenient:
+            return self.results
+        return [played for played in self.results if played.moment <= self.closing.moment]
+
+    def venue_of(self, entrant: KnownSide) -> str | None:
+        """Return where an entrant plays at home. A pair has that of either player."""
+        return next(filter(None, map(self.venues.get, entrant or ())), None)
 
     @property
     def active(self) -> list[Entrant]:
@@ -165,7 +205,7 @@ class Tournament:
                 self.options |= step.options or {}
             elif step.kind == "close":
                 self.closing = step
-            elif step.kind == "forfeit":
+            elif step.kind in ("forfeit", "award"):
                 self.forfeits[step.fixture].append(step)
             elif step.kind == "bye":
                 self.byes.append(step)
@@ -181,7 +221,11 @@ class Tournament:
         elif step.kind == "away":
             seat.away_until = step.until or date.min
         else:
-            seat.left, seat.is_expunged = None, False
+            seat.left, seat.is_expunged, seat.successor = None, False, None
+            options = step.options or {}
+            for other in self.seats.values() if "replaces" in options else ():
+                if other.first_step.id == options["replaces"]:
+                    other.successor, other.successors_round = step.entrant, options["round"]
             if has_groups:
                 seat.group, seat.placed_by = step.place, step.id
             elif step.place:
@@ -191,7 +235,7 @@ class Tournament:
 
     def states(self) -> list[FixtureState]:
         """Return the state of each fixture. An expunged entrant's are cancelled."""
-        results = {played.fixture: played for played in reversed(self.results)}
+        results = {played.fixture: played for played in reversed(self.results_in_time)}
         return self.format.fixture_states(self, results)
 
     def states_for(self, entrant: Entrant) -> list[FixtureState]:
@@ -218,7 +262,7 @@ class Tournament:
             result = played.result
             winner = played.sides[result.places.index(1)] if result.places != (1, 1) else None
             return FixtureState(fixture, sides, "played", winner, played)
-        forfeited = {step.entrant for step in self.forfeits.get(fixture.id, ())} & {first, second}
+        forfeited = self._forfeited(fixture, {first, second})
         if len(forfeited) == 2:
             return FixtureState(fixture, sides, "both lost", (), is_awarded=True)
         if forfeited:
@@ -232,6 +276,22 @@ class Tournament:
         # Someone who leaves later keeps the walkover that they had.
         first_stays = left_at[0] is None or (left_at[1] is not None and left_at[0] > left_at[1])
         return FixtureState(fixture, sides, "walkover", first if first_stays else second)
+
+    def _forfeited(self, fixture: Fixture, sides: set[Entrant]) -> set[Entrant]:
+        """Return who has forfeited a fixture. An award holds only between the sides that it had."""
+        steps = self.forfeits.get(fixture.id, ())
+        holds = self.is_lenient or all(step.entrant in sides for step in steps)
+        return {step.entrant for step in steps if holds and step.kind == "forfeit"} & sides
+
+    def in_place_of(self, side: KnownSide, fixture: Fixture, played: Played | None) -> KnownSide:
+        """Return who plays a fixture for a side: its successor, unless it had settled that."""
+        settled_by = {step.entrant for step in self.forfeits.get(fixture.id, ())}
+        settled_by.update(played.sides if played else ())
+        while side not in settled_by and (seat := self.seats.get(side or ())):
+            if not seat.successor or (fixture.round or 0) < seat.successors_round:
+                break
+            side = seat.successor
+        return side
 
     def _left_at(self, side: Entrant) -> int | None:
         """Return when a side withdrew, if it has. An empty side was gone from the start."""

@@ -44,6 +44,11 @@ class Result(NamedTuple):
         return [scores[side] for side in finishers] if scores else []
 
     @property
+    def is_won_on_scores(self) -> bool:
+        """Whether its scores show if the highest or the lowest wins."""
+        return not self.ending and len(set(self.finishers_scores)) > 1
+
+    @property
     def lowest_won(self) -> bool:
         """Whether the lowest score won this match, whatever the league's setting is now."""
         scores = [] if self.ending else self.finishers_scores

@@ -11,11 +11,19 @@ from datetime import date, timedelta
 
 from sqlalchemy import Connection, delete, func, insert, select
 
+from ladder.formats.breaches import Breach
 from ladder.formats.challenge_fold import fold
-from ladder.formats.positions import Ladder, LadderRules, Seat
+from ladder.formats.positions import Ladder, LadderRules, Rest, Seat
 from ladder.rating.moments import day_of, end_of, start_of
 from ladder.store.competitions import read_ladder_facts
-from ladder.store.models import Challenge, Checkpoint, Competition, JsonObject, load
+from ladder.store.models import (
+    Challenge,
+    Checkpoint,
+    Competition,
+    CompetitionStep,
+    JsonObject,
+    load,
+)
 
 _LATE = timedelta(14)
 """A result that is entered up to this late leaves the checkpoint as it is."""
@@ -48,10 +56,13 @@ def refresh_checkpoints(
         base = stored
         if stored and stored.moment > _reached_from(connection, competition.id, changed):
             base = None  # The change reaches back into it.
+        if base and competition.has_old_closing:
+            is_lenient = _is_lenient(connection, competition)
+            base = base if base.state.get("is_lenient") == is_lenient else None
         if base and day - day_of(base.moment) < _STALE:
             continue
         state = None
-        if not competition.voided and day > day_of(competition.moment):
+        if not (competition.voided or competition.is_draft) and day > day_of(competition.moment):
             state = _state_on(connection, competition, base, day)
         if stored:
             own = Checkpoint.competition_id == competition.id
@@ -90,6 +101,12 @@ def _stored(connection: Connection, competition_id: int) -> Checkpoint | None:
     return next(iter(load(connection, query)), None)
 
 
+def _is_lenient(connection: Connection, competition: Competition) -> bool:
+    """Whether a ladder was closed before format 0014, and an undo has not opened it again."""
+    closing = select(CompetitionStep.id).filter_by(competition_id=competition.id, kind="close")
+    return competition.has_old_closing and connection.scalar(closing.limit(1)) is not None
+
+
 def _folded(
     connection: Connection,
     competition: Competition,
@@ -97,11 +114,15 @@ def _folded(
     today: date,
     last: int,
 ) -> Ladder:
-    ladder, first = Ladder(min(day_of(competition.moment), today)), 0
+    is_lenient = _is_lenient(connection, competition)
+    start = Ladder(min(day_of(competition.moment), today), is_lenient=is_lenient)
+    ladder, first = start, 0
     if stored is not None:
         # A damaged checkpoint must not stop the repair that replaces it. `verify` reports it.
         with suppress(KeyError, TypeError, ValueError):
             ladder, first = _restored(stored), stored.moment
+    if ladder.is_lenient != is_lenient:
+        ladder, first = start, 0
     facts, challenges = read_ladder_facts(connection, competition, first, last, ladder.statuses)
     ladder.open = {number: challenges[number] for number in ladder.statuses}
     return fold(ladder, facts, today)
@@ -121,6 +142,14 @@ def _state_on(
         "seats": seats,
         "open": [[number, ladder.statuses[number]] for number in ladder.open],
         "is_closed": ladder.is_closed,
+        "is_lenient": ladder.is_lenient,
+        "lapsed": sorted(ladder.lapsed),
+        "revived": sorted(ladder.revived),
+        "rests": [
+            [list(challenger), list(defender), since.toordinal(), cause]
+            for (challenger, defender), (since, cause) in sorted(ladder.present_rests().items())
+        ],
+        "breaches": list(map(list, ladder.breaches)),
     }
 
 
@@ -136,6 +165,14 @@ def _restored(stored: Checkpoint) -> Ladder:
         order=list(seats),
         seats=seats,
         statuses=dict(state["open"]),
+        lapsed=set(state["lapsed"]),
+        revived=set(state["revived"]),
+        rests={
+            (tuple(challenger), tuple(defender)): Rest(date.fromordinal(since), cause)
+            for challenger, defender, since, cause in state["rests"]
+        },
+        breaches=[Breach(*breach) for breach in state["breaches"]],
         is_closed=state["is_closed"],
+        is_lenient=state["is_lenient"],
         resumed_on=day_of(stored.moment),
     )

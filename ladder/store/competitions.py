@@ -43,29 +43,31 @@ def read_challenges(
     query = (
         select(Challenge.moment, Challenge.seq, Challenge.id, Challenge.reply_by, Challenge.play_by)
         .add_columns(Challenge.challenger_id, Challenge.challenger_partner_id)
-        .add_columns(Challenge.defender_id, Challenge.defender_partner_id, Match.id, Match.status)
+        .add_columns(Challenge.defender_id, Challenge.defender_partner_id)
+        .add_columns(Challenge.has_lost_result, CompetitionMatch.is_late)
+        .add_columns(Match.id, Match.status, Match.moment)
         .outerjoin_from(Challenge, CompetitionMatch, CompetitionMatch.challenge_id == Challenge.id)
         .outerjoin(Match, Match.id == CompetitionMatch.match_id)
         .where(*where)
         .order_by(Challenge.moment, Challenge.seq, Match.moment, Match.seq)
     )
     challenges: dict[int, facts.Challenge] = {}
-    for moment, seq, number, reply_by, play_by, *players, match, status in tuples(
-        connection, query
-    ):
-        earlier = challenges.get(number)
-        challenges[number] = facts.Challenge(
-            moment,
-            seq,
-            number,
-            challenger=entrant_of(players[:2]),
-            defender=entrant_of(players[2:]),
-            reply_by=day_of(reply_by),
-            play_by=day_of(play_by),
-            was_entered=status is not None,
-            is_held=status in ("waiting", "disputed") or bool(earlier and earlier.is_held),
-            match=(earlier and earlier.match) or (match if status == "counted" else None),
+    for row in tuples(connection, query):
+        moment, seq, number, reply_by, play_by, *players, has_lost, is_late = row[:-3]
+        match, status, played = row[-3:]
+        sides = entrant_of(players[:2]), entrant_of(players[2:])
+        days = day_of(reply_by), day_of(play_by)
+        challenge = challenges.get(number) or facts.Challenge(
+            moment, seq, number, *sides, *days, seemed_over=moment if has_lost else played
         )
+        if status is not None:
+            challenge = challenge._replace(
+                was_entered=challenge.was_entered or status == "counted" or not is_late,
+                is_held=challenge.is_held or status in ("waiting", "disputed"),
+                match=challenge.match or (match if status == "counted" else None),
+                had_result=True,
+            )
+        challenges[number] = challenge
     return challenges
 
 
@@ -99,7 +101,8 @@ def read_ladder_facts(
         read_matches(connection, *in_span, select(1).where(*own).exists()) if links else ()
     ):
         status, filled = links[match.id]
-        history.append(played_of(match, status == "counted", challenges.get(filled or 0)))
+        played = played_of(match, status == "counted", challenges.get(filled or 0))
+        history.append(played._replace(is_void=True) if status == "void" else played)
     return sorted(history, key=lambda fact: (fact.moment, fact.seq)), challenges
 
 

@@ -7,6 +7,7 @@ their range of ids, so the journal of a large import is small.
 
 import json
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any, NamedTuple
 
 from sqlalchemy import ColumnElement, Connection, Table, delete, func, insert, select, update
@@ -124,9 +125,25 @@ class Journal:
             if change.kind == "used":
                 self._notes.append(_Note(table, change.first_id, change.last_id, "used", None))
             else:
-                kind = _OPPOSITE.get(change.kind, change.kind)
-                note = self._remember(table, change.first_id, change.last_id, kind)
-                self._put_back(note, _unpacked(change.rows_before))
+                ids = change.first_id, change.last_id
+                self._take_back(_Note(table, *ids, change.kind, change.rows_before))
+
+    @contextmanager
+    def taken_back(self) -> Iterator[None]:
+        """Show the facts as they were before this action, while the block reads them."""
+        savepoint, scratch = self.connection.begin_nested(), Journal(self.connection)
+        try:
+            for note in reversed(self._notes):
+                if note.kind != "used":
+                    scratch._take_back(note)
+            yield
+        finally:
+            savepoint.rollback()
+
+    def _take_back(self, written: _Note) -> None:
+        kind = _OPPOSITE.get(written.kind, written.kind)
+        note = self._remember(written.table, written.first, written.last, kind)
+        self._put_back(note, _unpacked(written.rows_before))
 
     def rate_from(self, league_id: int, point: Position) -> None:
         """Have a league re-rated from this point, if not from an earlier one."""

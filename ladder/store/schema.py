@@ -5,7 +5,7 @@ import stat
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from sqlalchemy import Connection, inspect
 
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from alembic.config import Config
 
 # Known here so that opening a current database need not import Alembic. A test keeps it true.
-REVISIONS = tuple(f"{number:04}" for number in range(1, 14))
+REVISIONS = tuple(f"{number:04}" for number in range(1, 15))
 _START_ONE = Words("To start a new one, run {}.", Command("init"))
 
 
@@ -30,8 +30,15 @@ class ClubExistsError(StorageError):
     code = "club_exists"
 
 
-def open_club(database: Database) -> str | None:
-    """Check that a club is there, and upgrade it if it is old. Return a notice of any upgrade."""
+class Upgrade(NamedTuple):
+    """The format that a club had, and a notice of its upgrade."""
+
+    revision: str
+    notice: str
+
+
+def open_club(database: Database) -> Upgrade | None:
+    """Check that a club is there, and upgrade it if it is old."""
     if database.path and not is_file(database.path):
         raise NoClubError(
             f"There is no club at {database.label}.",
@@ -125,7 +132,7 @@ def read_revision(connection: Connection, database: Database) -> str:
     return str(revision)
 
 
-def _upgrade(database: Database) -> str | None:
+def _upgrade(database: Database) -> Upgrade | None:
     # With foreign keys on, rebuilding a SQLite table deletes the rows that cascade from it.
     with database.writing(foreign_keys=False) as connection:
         revision = read_revision(connection, database)
@@ -143,4 +150,4 @@ def _upgrade(database: Database) -> str | None:
             "\nOther accounts on this computer can read the club's notes and passwords. To stop "
             f"that, its owner can run: chmod o= {shlex.quote(database.label)}"
         )
-    return notice
+    return Upgrade(revision, notice)

@@ -22,6 +22,7 @@ from ladder.store.models import (
     CompetitionStep,
     Fixture,
     Match,
+    Player,
     load,
 )
 
@@ -47,6 +48,9 @@ def read_tournament(
         _read_results(connection, competition.id, last),
         _read_adjustments(connection, competition.id, last),
         name=competition.name,
+        last_old_match=competition.last_old_match,
+        has_old_closing=competition.has_old_closing,
+        venues=_read_venues(connection),
         competition=competition,
     )
     query = select(CompetitionStep).where(CompetitionStep.competition_id == competition.id)
@@ -76,23 +80,26 @@ def _steps_as_of(
             yield step
 
 
+def _read_venues(connection: Connection) -> dict[int, str]:
+    query = select(Player.id, Player.venue).where(Player.venue.is_not(None))
+    return {player: venue for player, venue in tuples(connection, query) if venue}
+
+
 def _read_fixtures(connection: Connection, competition_id: int) -> list[facts.Fixture]:
     query = (
         select(Fixture.first_id, Fixture.first_partner_id)
         .add_columns(Fixture.second_id, Fixture.second_partner_id, Fixture.timed, Fixture.note)
         .add_columns(Fixture.id, Fixture.group_number, Fixture.round, Fixture.slot)
-        .add_columns(Fixture.home_side, Fixture.due)
+        .add_columns(Fixture.home_side, Fixture.due, Fixture.is_arranged)
         .where(Fixture.competition_id == competition_id)
         .order_by(Fixture.id)
     )
     fixtures = []
-    for *players, timed, note, fixture_id, group, number, slot, home, due in tuples(
-        connection, query
-    ):
+    for row in tuples(connection, query):
+        *players, timed, note, fixture_id, group, number, slot, home, due, is_arranged = row
         sides = entrant_of(players[:2]), entrant_of(players[2:])
-        fixtures.append(
-            facts.Fixture(sides, group, number, slot, home, due, bool(timed), note, fixture_id)
-        )
+        plan = group, number, slot, home, due, bool(timed)
+        fixtures.append(facts.Fixture(sides, *plan, note, fixture_id, bool(is_arranged)))
     return fixtures
 
 
@@ -137,6 +144,7 @@ def _fixture_values(fixture: facts.Fixture) -> dict[str, Any]:
         "due": fixture.due,
         "timed": fixture.timed,
         "note": fixture.note,
+        "is_arranged": fixture.is_arranged,
     }
 
 

@@ -13,7 +13,14 @@ from werkzeug.routing import RequestRedirect
 
 from ladder.club.api import Club
 from ladder.club.records.dated_backups import DatedBackups
-from ladder.errors import LadderError, NotAllowedError, NotFoundError, StaleError, StorageError
+from ladder.errors import (
+    LadderError,
+    NotAllowedError,
+    NotFoundError,
+    StaleError,
+    StorageError,
+    WhichFixtureError,
+)
 from ladder.messages import Command, Option, Words
 from ladder.refusal_codes import Code
 from ladder.web.api import actions
@@ -112,7 +119,8 @@ def _refused(error: LadderError) -> Response:
         # The database's place and its state are for the organiser's terminal only.
         request.environ["wsgi.errors"].write(f"{error}\n")
         return _problem(status, "storage_failed", UNREACHABLE)
-    return _problem(status, error.code, error.message, error.field)
+    more = {"fixtures": list(error.fixtures)} if isinstance(error, WhichFixtureError) else {}
+    return _problem(status, error.code, error.message, error.field, **more)
 
 
 def _failed(error: HTTPException) -> Response:
@@ -124,11 +132,13 @@ def _failed(error: HTTPException) -> Response:
     return response
 
 
-def _problem(status: int, code: Code, message: str, field: str | None = None) -> Response:
+def _problem(
+    status: int, code: Code, message: str, field: str | None = None, **more: object
+) -> Response:
     if visit().is_api:
         at_fault = {"field": field} if field in visit().fields else {}
         sentence = for_api(message, visit().fields)
-        return make_response(jsonify(error=sentence, code=code, **at_fault), status)
+        return make_response(jsonify(error=sentence, code=code, **at_fault, **more), status)
     return make_response(render_template("problem.html", status=status, message=message), status)
 
 

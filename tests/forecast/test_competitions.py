@@ -13,9 +13,9 @@ from ladder.forecast.groups import Unplayed, play_group
 from ladder.forecast.score_models import game_chance, game_score_odds, outcome_odds
 from ladder.formats.catalogue import TOURNAMENT_FORMATS
 from ladder.formats.facts import Played, Step
+from ladder.formats.home_and_away import draw_divisions
 from ladder.formats.knockout import draw_bracket
 from ladder.formats.points import PointsScheme
-from ladder.formats.round_robin import draw_rounds
 from ladder.formats.scoring import LeagueDefaults
 from ladder.formats.tables import group_tables
 from ladder.formats.tournament import Tournament
@@ -28,7 +28,9 @@ GOALS += [Result((1, 2), (2, 0), has_dnf=True)]
 
 def tournament(kind, size, **options):
     entrants = [(each,) for each in range(size, 0, -1)]
-    drawn = draw_bracket(entrants, True) if kind == "knockout" else draw_rounds(entrants, 1)
+    drawn = (
+        draw_bracket(entrants, True) if kind == "knockout" else draw_divisions({1: entrants}, 1, {})
+    )
     fixtures = [each._replace(id=at) for at, each in enumerate(drawn, 1)]
     made = Tournament(
         TOURNAMENT_FORMATS[kind], LeagueDefaults(PointsScheme(3, 1)), fixtures, options=options

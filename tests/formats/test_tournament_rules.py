@@ -21,7 +21,11 @@ def scoring(kind, options, league):
         ("boxes", {}, "2-2", [3, 3]),
         ("boxes", {}, "21-15", [3, 1]),
         ("boxes", {}, "7-6(5)", [3, 1]),
-        ("boxes", {}, "4-1", [3, 1]),
+        ("boxes", {}, "4-1", [6, 2]),  # Dead games count.
+        ("boxes", {"scores_are": "points"}, "3-1", [3, 1]),
+        ("boxes", {"scores_are": "points"}, "11-9 9-11 11-7", [4, 2]),
+        ("round-robin", {"game_points": 1, "best_of": 9}, "8-1", [11, 1]),
+        ("round-robin", {"game_points": 1, "best_of": 9}, "5-4", [8, 4]),
         ("boxes", {"best_of": 7}, "4-1", [6, 2]),
         ("boxes", {}, "11-9 9-11 11-7", [4, 2]),
         ("boxes", {}, "11-9 11-9 9-11 11-7 11-7", [6, 2]),

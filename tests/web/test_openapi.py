@@ -53,7 +53,13 @@ ACTIONS = [
     ("edit_fixture", {"fixture_id": 1, "note": "Court 2"}),
     ("award_fixture", {"fixture_id": 1, "neither": True}),
     ("reopen_fixture", {"fixture_id": 1}),
-    ("next_in_competition", {"competition": "Box", "name": "Next"}),
+    ("deduct_points", {"competition": "Box", "side": "A", "points": 1}),
+    ("replace_entrant", {"competition": "Box", "side": "C", "new": "D"}),
+    ("next_in_competition", {"competition": "Box", "name": "Next", "draft": True}),
+    ("swap_entrants", {"competition": "Next", "side": "A", "other": "B"}),
+    ("publish_competition", {"competition": "Next", "keep": True}),
+    ("add_competition", {"name": "Cup", "kind": "knockout", "source": "Box", "top": 2}),
+    ("reschedule_round", {"competition": "Cup", "round": 1, "on": "2026-07-01"}),
     ("void_competition", {"competition": "Next"}),
     (
         "add_competition",
@@ -166,6 +172,8 @@ def test_what_is_marked_as_required_is_refused_when_left_out(described, api, pho
 def test_every_list_is_as_it_is_described(club, phone, api):
     club.add_competition("Squash", kind="challenge", on="2026-06-01")
     club.add_competition("Season", *"ABCD", kind="round-robin", every=7, on="2026-06-01")
+    club.deduct_points("Season", "A", 1, reason="Late")
+    club.next_in_competition("Season", draft=True)
     club.start_season("Spring", on="2026-06-01")
     club.record("B", "A", score="3-1", competition="Squash")
     club.set_league(sport="squash")
@@ -197,7 +205,7 @@ def test_every_task_takes_and_answers_what_is_described(phone, api):
 
 
 def test_every_other_request_takes_and_answers_what_is_described(club, phone, api):
-    club.add_competition("L", *"ABCD", kind="challenge", order="given")
+    club.add_competition("L", *"ABCD", kind="challenge", order="given", rematch_days=0)
     club.add_channel("json://hook.test")
     a, b, boss = phone("A"), phone("B"), phone("Boss")
     for number, (who, verb) in enumerate([(b, "confirm"), (b, "dispute"), (a, "withdraw")], 1):

@@ -314,7 +314,8 @@ def test_a_player_is_stopped_from_filling_a_second_fixture_with_one_days_result(
     club.add_competition("L", "A", "B", kind="round-robin", meetings=2, every=60)
     a, body = phone("A"), {"sides": ["A", "B"], "score": "3-1", "competition": "L"}
     assert [a.api("/matches", **body).status_code for _ in "12"] == [201, 409]
-    assert a.api("/matches", sides=["A", "B"], score="3-2").status_code == 201
+    assert a.api("/matches", sides=["A", "B"], score="3-2").json["fixtures"] == [2]
+    assert a.api("/matches", sides=["A", "B"], score="3-2", friendly=True).status_code == 201
 
 
 @pytest.mark.parametrize(

@@ -37,7 +37,9 @@ def test_members_are_added_renamed_merged_retired_and_brought_back(club, go):
 
 def test_what_moves_a_rating_is_seen_first_and_can_be_undone(club, go):
     club.record("A", "B")
-    seen = go("Members", "A", "Change how they started").press("Save", rating="1700")
+    seen = go("Members", "A", "Change their venue, or how they started").press(
+        "Save", rating="1700"
+    )
     assert "Nothing has been changed yet" in seen.text
     assert "1707.7" in seen.text
     assert ratings(club)["A"] == 1516
@@ -79,11 +81,11 @@ def test_a_stale_form_sends_only_what_was_changed_in_it(club, go):
 
 
 def test_a_refusal_keeps_what_was_typed_and_names_the_field_as_the_form_does(go):
-    form = go("Competitions", "Boxes").press("Save", name="March", best_of="4")
+    form = go("Competitions", "Boxes").press("Make a draft", name="March", best_of="4")
     assert (form.status, form.forms[0]["fields"]["name"]) == (400, "March")
     assert "“Best of” must be odd" in form.text
     assert "--" not in form.text
-    assert "must be a number" in form.press("Save", best_of="five").text
+    assert "must be a number" in form.press("Make a draft", best_of="five").text
 
 
 def test_a_receipt_is_for_the_organiser_and_outlasts_a_restart(club, go, phone):
@@ -120,7 +122,8 @@ def test_leagues_seasons_and_rules(club, go):
 
 def test_a_cycle_of_boxes(club, go):
     page = go("Competitions", "Boxes")
-    page = page.press("Save", name="T", sides="D\nC\nB\nA", order="given", group_size="2")
+    page = page.press("Make a draft", name="T", sides="D\nC\nB\nA", order="given", group_size="2")
+    page = page.press("Publish").press("Save")
     page = page.follow("Rearrange").press("Save", on="2026-06-20 19:30", note="Court 2")
     assert club.fixture(1).when == "2026-06-20 19:30"
     page = page.follow("Award").press("Save", side="C")
@@ -129,7 +132,8 @@ def test_a_cycle_of_boxes(club, go):
     page = page.follow("Enter someone").press("Save", side="Boss")
     page = page.follow("Withdraw someone").press("Save", side="D")
     club.record("A", "B", score="3-0")
-    page = page.follow("Start the next cycle").press("Continue", name="U").press("Save")
+    page = page.follow("Start the next cycle").press("Make a draft", name="U")
+    page = page.press("Publish").press("Save")
     assert (groups(club), groups(club, "U")) == ("DC AB", "CA BBoss")
     assert club.competition_settings("U")["score_points"] == ["3-0=7-1"]
     page = page.follow("Move someone").press("Save", side="B", to="1")
@@ -139,7 +143,9 @@ def test_a_cycle_of_boxes(club, go):
 
 
 def test_a_ladder_and_its_challenges(club, go):
-    page = go("Competitions", "A challenge ladder").press("Save", name="L", reach="2")
+    page = go("Competitions", "A challenge ladder").press(
+        "Save", name="L", reach="2", rematch_days="0"
+    )
     for verb in ("Cancel", "Accept", "Decline"):
         if verb != "Decline":
             page = page.follow("Issue a challenge").press("Save", challenger="C", defender="A")
@@ -292,6 +298,8 @@ def test_a_refusal_that_is_about_no_field_marks_none(club, boss):
 def test_moves_too_small_to_show_are_counted_and_not_listed(club, go):
     club.record("A", "B")
     club.record("B", "C")
-    seen = go("Members", "A", "Change how they started").press("Save", rating="1500.5")
+    seen = go("Members", "A", "Change their venue, or how they started").press(
+        "Save", rating="1500.5"
+    )
     assert "+0.5" in seen.text
     assert "2 players move by less than 0.1." in seen.text

@@ -239,6 +239,7 @@ def test_a_calendar_is_served_for_a_competition_and_for_a_player(club, phone):
 def test_a_player_adds_to_a_result_only_what_changes_no_points(
     club, phone, boxes, first, again, is_added
 ):
+    club.set_competition("Boxes", scores_are="games" if is_added else "points")
     club.record("A", "B", score=first)
     table, a, body = club.competition_table(), phone("A"), {"sides": ["A", "B"], "score": again}
     assert a.api("/matches", **body).status_code == 200

@@ -6,15 +6,17 @@ import typer
 
 import ladder
 from ladder.cli.options import Act, Club, Out
-from ladder.cli.output.competitions import print_competition, print_draw, print_start
+from ladder.cli.output.competitions import print_competition, print_draft, print_draw, print_start
 from ladder.cli.registration import command, options_of, subcommands
 from ladder.club.competitions.options import CompetitionOptions, TournamentOptions
 from ladder.club.inputs.competitions import (
+    AsDraft,
     ChangedName,
     Competition,
     CompetitionKind,
     CycleName,
     Dated,
+    Deduction,
     DrawDay,
     EarlierStart,
     Entrant,
@@ -23,12 +25,19 @@ from ladder.club.inputs.competitions import (
     EntrantMove,
     EntrantWithdrawal,
     FirstDay,
+    Leaver,
     NewCompetitionName,
     NewEntrant,
+    OtherEntrant,
+    Publication,
+    Qualifying,
+    RoundMove,
+    RoundNumber,
     RulesStart,
     Seeding,
+    Source,
+    Successor,
 )
-from ladder.formats.catalogue import FORMATS
 from ladder.inputs import Described, argument
 
 app = typer.Typer()
@@ -49,16 +58,28 @@ def add(
         list[str] | None, argument("Players, or pairs as A+B. The league's if left out.", "SIDE")
     ] = None,
     order: Seeding = "rating",
+    source: Source = None,
+    top: Qualifying = None,
     on: FirstDay = None,
+    draft: AsDraft = False,
 ) -> None:
     """Start a competition in the league."""
     act.done(
         club.add_competition(
-            name, *sides or [], kind=kind, order=order, on=on, **settings, **act.options
+            name,
+            *sides or [],
+            kind=kind,
+            order=order,
+            source=source,
+            top=top,
+            on=on,
+            draft=draft,
+            **settings,
+            **act.options,
         )
     )
     if act.out.is_table and not act.dry_run:
-        print_start(club, act.out, name, FORMATS[kind])
+        print_start(club, act.out, name)
 
 
 @command(competition, "next")
@@ -69,12 +90,19 @@ def next_in_competition(
     act: Act,
     new: CycleName = None,
     on: DrawDay = None,
+    draft: AsDraft = False,
 ) -> None:
     """Pair the next round of a Swiss, or start the next cycle of boxes or divisions."""
-    continued = club.next_in_competition(name, new, on=on, **settings, **act.options)
+    continued = club.next_in_competition(name, new, on=on, draft=draft, **settings, **act.options)
     act.done(continued.receipt)
     if act.out.is_table and not act.dry_run:
-        print_draw(club, continued.competition)
+        print_start(club, act.out, continued.competition)
+
+
+@command(competition)
+def publish(name: Competition, options: Publication, club: Club, act: Act) -> None:
+    """Open a draft, and close the cycle before it."""
+    act.done(club.publish_competition(name, **options))
 
 
 @command(competition, "list")
@@ -91,9 +119,12 @@ def show(name: Competition, club: Club, out: Out) -> None:
     if not out.is_table:
         out.report([about], ladder.CompetitionRow)
         return
-    print_competition(club, out, name)
-    if about.format.draws_next == "round":
-        print_draw(club, name)
+    if about.is_draft:
+        print_draft(club, out, name, with_notices=True)
+    else:
+        print_competition(club, out, name)
+        if about.format.draws_next == "round":
+            print_draw(club, name)
     out.note(f"\nRules of the {about.kind_words}, from {about.started}", "bold")
     out.note(about.rules)
 
@@ -149,6 +180,34 @@ def withdraw(
 def move(name: Competition, side: Entrant, options: EntrantMove, club: Club, act: Act) -> None:
     """Give an entrant another position, group or seed."""
     act.done(club.move_entrant(name, side, **options))
+
+
+@command(competition)
+def swap(name: Competition, side: Entrant, other: OtherEntrant, club: Club, act: Act) -> None:
+    """Give two entrants each other's position, group or seed."""
+    act.done(club.swap_entrants(name, side, other, **act.options))
+
+
+@command(competition)
+def replace(name: Competition, old: Leaver, new: Successor, club: Club, act: Act) -> None:
+    """Give a leaver's unplayed fixtures to a newcomer."""
+    act.done(club.replace_entrant(name, old, new, **act.options))
+
+
+@command(competition)
+def reschedule(
+    name: Competition, round: RoundNumber, options: RoundMove, club: Club, act: Act
+) -> None:
+    """Move a whole round to another day."""
+    act.done(club.reschedule_round(name, round, **options))
+
+
+@command(competition)
+def deduct(
+    name: Competition, side: Entrant, points: Deduction, options: Dated, club: Club, act: Act
+) -> None:
+    """Take points from an entrant. The --reason is shown under the table."""
+    act.done(club.deduct_points(name, side, points, **options))
 
 
 @command(competition)

@@ -35,6 +35,7 @@ from ladder.club.inputs.players import (
     NewName,
     OldName,
     PlayerAdjustment,
+    PlayerEdit,
     PlayerName,
     PlayerStart,
     Retirement,
@@ -107,6 +108,7 @@ def show(name: PlayerName, club: Club, out: Out) -> None:
         "Peak": row.games
         and f"{row.peak:z.2f} {f'on {row.peak_date}' if row.peak_date else 'at the start'}",
         "Best win": row.best_win and f"{row.best_win} (match {row.best_win_match})",
+        "Venue": profile.venue,
         "Began with": profile.start,
         "Retired": row.retired_on,
         "Formerly": row.former_names,
@@ -128,8 +130,8 @@ def show(name: PlayerName, club: Club, out: Out) -> None:
 
 
 @command(player)
-def edit(name: PlayerName, options: PlayerStart, club: Club, act: Act) -> None:
-    """Correct a starting rating, or the matches played elsewhere."""
+def edit(name: PlayerName, options: PlayerEdit, club: Club, act: Act) -> None:
+    """Set a home venue, a starting rating, or the matches played elsewhere."""
     act.done(club.edit_player(name, **options))
 
 

@@ -1,6 +1,7 @@
 """Printing a competition: a ladder, grids, tables with their lines, a bracket, or a round."""
 
 from collections.abc import Sequence
+from itertools import groupby
 from string import ascii_uppercase
 from typing import TYPE_CHECKING
 
@@ -17,7 +18,6 @@ from ladder.text import listed, printable
 
 if TYPE_CHECKING:
     from ladder import Bracket, Cell, GroupView, RoundView, TableRow, Tie, TournamentOverview
-    from ladder.formats.interface import Format
 
 _LARGEST_GRID = 10
 """A larger box does not fit in 80 columns."""
@@ -41,6 +41,10 @@ def _print_tournament(overview: "TournamentOverview", top: int | None = None) ->
         if group.grid and len(group.grid) <= _LARGEST_GRID and top is None:
             columns = _with_grid(columns, group)
         print_table(group.rows[:top], columns, lines=lines)
+    if overview.adjustments:
+        print_output()
+    for adjustment in overview.adjustments:
+        print_output(adjustment.words)
     if overview.waiting:
         print_output(f"\nJoining in the next cycle: {listed(overview.waiting)}.")
 
@@ -125,13 +129,33 @@ def _print_round(shown: "RoundView", is_chess: bool = False) -> None:
         print_output(f"Bye: {listed(shown.byes)}")
 
 
-def print_start(club: "ladder.Club", out: Printer, name: str, format: "type[Format]") -> None:
-    """Print how a new competition begins: a ladder's positions, or what has been drawn."""
-    if format.has_challenges:
+def print_start(club: "ladder.Club", out: Printer, name: str) -> None:
+    """Print how a competition begins: as a draft, with a ladder's positions, or with a draw."""
+    about = club.competition_name(name)
+    if about.is_draft:
+        print_draft(club, out, name)
+    elif about.format.has_challenges:
         out.note()
         out.report(club.positions(name), ladder.PositionRow)
-    elif format.has_fixtures:
+    elif about.format.has_fixtures:
         print_draw(club, name)
+
+
+def print_draft(club: "ladder.Club", out: Printer, name: str, with_notices: bool = False) -> None:
+    """Print who is where in a draft, and why."""
+    draft = club.draft(name)
+    format, has_groups = draft.about.format, any(row.group > 1 for row in draft.rows)
+    if with_notices:
+        out.note(f"{draft.about.competition}, a draft", "bold")
+    for group, rows in groupby(draft.rows, lambda row: row.group):
+        print_output(f"\n{format.wording.group.capitalize()} {group}" if has_groups else "", "bold")
+        print_table(list(rows), ladder.DraftRow.columns())
+    if format.placement == "seed" and draft.rows[1:]:
+        print_draw(club, name)
+    if draft.changes:
+        out.note("\nWhat has come in since it was drafted would change it:", "bold")
+        out.note("\n".join(draft.changes))
+    out.notices(draft.notices if with_notices else ())
 
 
 def print_draw(club: "ladder.Club", name: str) -> None:

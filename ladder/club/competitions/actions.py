@@ -1,17 +1,16 @@
-"""The organiser's actions on any competition and its entrants.
+"""The organiser's actions on any competition as a whole.
 
 `handlers.py` has the part of each that differs between a ladder and a tournament.
 """
 
 from collections.abc import Sequence
-from datetime import date
 from typing import Unpack, get_args
 
-from sqlalchemy import select
-
-from ladder.club.competitions.handlers import HANDLERS
+from ladder.club.competitions.drafts import begin_draft
+from ladder.club.competitions.handlers import handlers_for
 from ladder.club.competitions.lookup import (
     EntrantNames,
+    check_published,
     find_competition,
     parse_entrant,
     seeded_by_rating,
@@ -23,20 +22,20 @@ from ladder.club.competitions.options import (
     check_choice,
     options_given_for,
 )
-from ladder.club.competitions.steps import ADD_PLAYER_HINT, check_may_enter, joins_and_withdrawals
-from ladder.club.competitions.tournament.entrants import mark_tournaments_changed
+from ladder.club.competitions.qualifiers import Qualifiers, read_qualifiers, store_qualifiers
+from ladder.club.competitions.steps import ADD_PLAYER_HINT, check_may_enter
 from ladder.club.competitions.tournament.lifecycle import first_day
 from ladder.club.core.action import Action, Receipt
 from ladder.club.core.roster import members_of, read_names, read_retirements
 from ladder.club.core.session import Session
 from ladder.errors import LadderError
 from ladder.formats.catalogue import FORMATS
-from ladder.formats.facts import Entrant, Kind, entrant_of
+from ladder.formats.facts import Entrant, Kind
 from ladder.inputs import ActionOptions, Side, When
-from ladder.messages import Command, Words
+from ladder.messages import Command, Option, Words
+from ladder.rating.limits import Range
 from ladder.rating.moments import day_of
-from ladder.store.competitions import ENTRANT_COLUMNS
-from ladder.store.models import Challenge, Competition, CompetitionStep, Fixture
+from ladder.store.models import Competition
 from ladder.text import counted, listed, name_key
 
 
@@ -47,6 +46,9 @@ def add_competition(
     kind: Kind,
     order: Order = "rating",
     on: When | None = None,
+    draft: bool = False,
+    source: str | None = None,
+    top: int | None = None,
     reason: str | None = None,
     dry_run: bool = False,
     **options: Unpack[CompetitionOptions],
@@ -57,37 +59,72 @@ def add_competition(
     given = options_given_for(kind, options)
     with club.acting("competition add", {"reason": reason, "dry_run": dry_run}) as action:
         day = first_day(action, on)
-        added = store_competition(action, name, kind, day)
-        entrants = _starting_entrants(action, kind, sides)
-        if order == "rating":
+        qualifiers = _chosen_qualifiers(action, kind, sides, source, top)
+        added = store_competition(action, name, kind, day, is_draft=draft)
+        entrants = qualifiers.seeds if qualifiers else _starting_entrants(action, kind, sides)
+        _check_starting_entrants(action, kind, entrants, are_chosen=bool(sides or qualifiers))
+        if order == "rating" and not qualifiers:
             point = None if day >= action.today else (added.moment, 0)
             entrants = seeded_by_rating(action, entrants, point)
-        drawn, rules = HANDLERS[added.kind].start(action, added, entrants, given)
+        drawn, rules = handlers_for(added).start(action, added, entrants, given)
+        if qualifiers:
+            store_qualifiers(action, added, qualifiers)
+            action.notices += qualifiers.doubts
         noun = "pair" if entrants and len(entrants[0]) > 1 else action.league.terms.player
         size = f", with {counted(len(entrants), noun)}" if entrants else ""
-        did = "Drew up" if day > action.today else "Started"
-        when = f"to start on {day}" if day > action.today else f"on {day}"
-        summary = f"{did} the {FORMATS[kind].wording.noun} {added.name} {when}{size}{drawn}."
+        did, when = (
+            ("Drew up", f" to start on {day}") if day > action.today else ("Started", f" on {day}")
+        )
+        if draft:
+            begin_draft(action, added, has_start=on is not None, has_end="ends" in given)
+            did, when = "Drafted", "" if on is None else f" to start on {day}"
+        summary = f"{did} the {FORMATS[kind].wording.noun} {added.name}{when}{size}{drawn}."
         return action.finish(summary, after=" ".join(rules))
+
+
+def _chosen_qualifiers(
+    action: Action, kind: Kind, sides: Sequence[Side], source: str | None, top: int | None
+) -> Qualifiers | None:
+    if source is None and top is not None:
+        problem = Words("{} goes with {}.", Option("top"), Option("from"))
+        raise LadderError(problem, code="conflicting_options")
+    if source is None:
+        return None
+    if sides:
+        problem = Words("Name the entrants, or pass {}, but not both.", Option("from"))
+        raise LadderError(problem, code="conflicting_options")
+    if top is not None:
+        Range(1, 100_000).check_whole(Option("top"), top)
+    try:
+        check_published(table := find_competition(action, source))
+    except LadderError as error:
+        error.field = "from"
+        raise
+    return read_qualifiers(action, table, top, kind)
 
 
 def _starting_entrants(action: Action, kind: Kind, sides: Sequence[Side]) -> list[Entrant]:
     """Return the sides that are named, or else the league's players."""
+    if sides or FORMATS[kind].is_open_to_all:
+        return [parse_entrant(action, side, way_out=ADD_PLAYER_HINT) for side in sides]
+    players = members_of(action) or read_names(action).keys()
+    return [(player,) for player in sorted(players - read_retirements(action).keys())]
+
+
+def _check_starting_entrants(
+    action: Action, kind: Kind, entrants: Sequence[Entrant], are_chosen: bool
+) -> None:
     format = FORMATS[kind]
-    if sides or format.is_open_to_all:
-        entrants = [parse_entrant(action, side, way_out=ADD_PLAYER_HINT) for side in sides]
-    else:
-        players = members_of(action) or read_names(action).keys()
-        entrants = [(player,) for player in sorted(players - read_retirements(action).keys())]
     check_may_enter(action, entrants, may_mix=format.is_open_to_all)
     if len(entrants) < 2 and not format.is_open_to_all:
         raise LadderError(
             f"A {format.wording.noun} needs two entrants or more, and this one has "
             f"{len(entrants)}.",
-            "Name more." if sides else Words("Add players first, with {}.", Command("player add")),
+            "Name more."
+            if are_chosen
+            else Words("Add players first, with {}.", Command("player add")),
             code="too_few",
         )
-    return entrants
 
 
 def set_competition(
@@ -104,7 +141,7 @@ def set_competition(
     """Give a `competition` a new `name`, or change the rules that `add_competition` takes."""
     with club.acting("competition set", {"reason": reason, "dry_run": dry_run}) as action:
         stored = find_competition(action, competition)
-        handlers, given = HANDLERS[stored.kind], options_given_for(stored.kind, options)
+        handlers, given = handlers_for(stored), options_given_for(stored.kind, options)
         before, after = [], []
         if name is None and starts is None and not given:
             raise LadderError(
@@ -117,7 +154,7 @@ def set_competition(
             )
             before, after = [f"It is called {stored.name}."], [f"It is called {name}."]
         first = day_of(stored.moment)
-        if starts is not None and (day := handlers.start_earlier(action, stored, starts)) != first:
+        if starts is not None and (day := handlers.change_start(action, stored, starts)) != first:
             before.append(f"It starts on {first}.")
             after.append(f"It starts on {day}.")
         if given:
@@ -138,7 +175,8 @@ def close_competition(
     """End a `competition`, now or `on` a day. Its table stays."""
     with club.acting("competition close", acting) as action:
         stored = find_competition(action, competition)
-        moment, first = HANDLERS[stored.kind].close(action, stored, on)
+        check_published(stored)
+        moment, first = handlers_for(stored).close(action, stored, on)
         names = EntrantNames(action, first)
         top = f", with {listed(map(names.__getitem__, first), most=4)} first" if first else ""
         return action.finish(f"Closed {stored.name} on {day_of(moment)}{top}.", "open", "closed")
@@ -152,92 +190,8 @@ def void_competition(club: Session, competition: str, **acting: Unpack[ActionOpt
         if stored.follows_id:
             # Another cycle may now follow that one, and then this cannot come back.
             action.journal.change(Competition, [stored.follows_id], rates=False)
+        if stored.is_draft:
+            return action.finish(f"Discarded the draft {stored.name}.")
         return action.finish(
             f"Voided {stored.name}. Its matches stay, as friendlies.", "on", "void"
         )
-
-
-def join_competition(
-    club: Session,
-    competition: str,
-    side: Side,
-    *,
-    to: int | None = None,
-    on: When | None = None,
-    **acting: Unpack[ActionOptions],
-) -> Receipt:
-    """Enter a `side` in a `competition`, now or `on` a day."""
-    with club.acting("competition join", acting) as action:
-        stored = find_competition(action, competition)
-        return HANDLERS[stored.kind].join(action, stored, side, to, on)
-
-
-def withdraw_entrant(
-    club: Session,
-    competition: str,
-    side: Side,
-    *,
-    expunge: bool = False,
-    on: When | None = None,
-    **acting: Unpack[ActionOptions],
-) -> Receipt:
-    """Take a `side` out of a `competition`, now or `on` a day."""
-    with club.acting("competition withdraw", acting) as action:
-        stored = find_competition(action, competition)
-        return HANDLERS[stored.kind].withdraw(action, stored, side, expunge, on)
-
-
-def move_entrant(
-    club: Session,
-    competition: str,
-    side: Side,
-    *,
-    to: int,
-    on: When | None = None,
-    **acting: Unpack[ActionOptions],
-) -> Receipt:
-    """Move a `side` of a `competition` `to` a position, group or seed, now or `on` a day."""
-    with club.acting("competition move", acting) as action:
-        stored = find_competition(action, competition)
-        return HANDLERS[stored.kind].move(action, stored, side, to, on)
-
-
-def mark_away(
-    club: Session,
-    competition: str,
-    side: Side,
-    *,
-    until: When,
-    on: When | None = None,
-    **acting: Unpack[ActionOptions],
-) -> Receipt:
-    """Keep the place of a side that is away."""
-    with club.acting("competition away", acting) as action:
-        stored = find_competition(action, competition)
-        return HANDLERS[stored.kind].mark_away(action, stored, side, until, on)
-
-
-def withdraw_retired(action: Action, player: int, day: date) -> None:
-    """Take a player who retires out of every competition that is still open."""
-    for competition in action.competitions():
-        HANDLERS[competition.kind].leave_on_retiring(action, competition, player, day)
-
-
-def merge_entrants(action: Action, old: int, kept: int) -> None:
-    """Give one player's part in every competition to another."""
-    names = read_names(action, [old, kept])
-    problem = f"{names[min(old, kept)]} and {names[max(old, kept)]} cannot be one player"
-    mark_tournaments_changed(action, old)
-    for competition in action.competitions():
-        if entrant_of((old, kept)) in joins_and_withdrawals(action, competition):
-            raise LadderError(
-                f"{problem}: they are a pair in {competition.name}.", code="cannot_merge"
-            )
-        HANDLERS[competition.kind].prepare_merge(action, competition, old, kept, problem)
-    columns = [*ENTRANT_COLUMNS, *ENTRANT_COLUMNS.values()]
-    for table in (CompetitionStep, Challenge, Fixture):
-        for column in (column for column in table.__table__.c if column.name in columns):
-            ids = action.connection.scalars(select(table.id).where(column == old)).all()
-            action.journal.change(
-                table, ids, counts_as="changed", rates=True, **{column.name: kept}
-            )

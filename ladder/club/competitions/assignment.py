@@ -5,7 +5,6 @@ The formats are imported where they are used, so that a league with no competiti
 
 import shlex
 from collections.abc import Iterator, Mapping
-from contextlib import suppress
 from dataclasses import replace
 from datetime import date
 from functools import cache, cached_property, partial
@@ -17,13 +16,14 @@ from ladder.club.competitions.ladder.assignment import Challenges
 from ladder.club.competitions.lookup import (
     NEAR_ITS_DAY,
     ambiguous_competition,
+    check_published,
     closing_moments,
     find_competition,
     league_competitions,
 )
 from ladder.club.competitions.steps import joins_and_withdrawals
 from ladder.club.core.view import View
-from ladder.errors import LadderError
+from ladder.errors import LadderError, WhichFixtureError
 from ladder.formats.facts import Entrant, entrant_of
 from ladder.messages import Command, Option, Words
 from ladder.rating import events
@@ -33,6 +33,7 @@ from ladder.text import listed
 
 if TYPE_CHECKING:
     from ladder.club.competitions.tournament.assignment import OpenFixtures
+    from ladder.club.competitions.tournament.fixture_choice import Opening
     from ladder.formats.interface import Format
     from ladder.formats.tournament import FixtureState
 
@@ -145,19 +146,24 @@ class Assigner:
         # Two on one ladder can fit only if the first was over, as after a forfeit.
         latest = {
             candidate.competition.name: candidate
-            for candidate in self.candidates(match)
+            for candidate in self._fitting_challenges(match)
             if named in (None, candidate.competition)
             and choice.challenge in (None, candidate.challenge)
         }
-        if len(latest) > 1:
+        openings = self._openings(match) if choice == AUTOMATIC else []
+        rivals = [
+            *latest,
+            *(opening.competition.name for opening in openings if not opening.is_far_ahead),
+        ]
+        if latest and len(set(rivals)) > 1:
             raise ambiguous_competition(
-                f"These sides have a match to play in each of {listed(latest)}."
+                f"These sides have a match to play in each of {listed(dict.fromkeys(rivals))}."
             )
         for assignment in latest.values():
-            if not assignment.challenge:
-                return self._in_tournament(assignment.competition, match, assignment.fixture)
-            self._challenges[assignment.competition.id].taken.add(assignment.challenge)
+            self._challenges[assignment.competition.id].taken.add(assignment.challenge or 0)
             return assignment
+        if openings:
+            return self._fill(match, openings, is_named=False)
         if choice.challenge is not None:
             raise LadderError(
                 f"This match cannot be the result of challenge {choice.challenge}. That needs its "
@@ -169,11 +175,14 @@ class Assigner:
 
     def _chosen_competition(self, choice: CompetitionChoice) -> Competition | None:
         named = None if choice.competition is None else self._named(choice.competition)
+        if named:
+            check_published(named)
         if choice.fixture is None:
             return named
         from ladder.club.competitions.tournament.lookup import competition_of_fixture
 
         owner = competition_of_fixture(self._view, choice.fixture)
+        check_published(owner)
         if named not in (None, owner) or owner not in self.competitions:
             league = self._view.in_league(owner.league_id).league.name
             problem = f"Fixture {choice.fixture} is in {owner.name}, in the league {league}."
@@ -183,15 +192,27 @@ class Assigner:
     def _in_tournament(
         self, tournament: Competition, match: events.Match, fixture: int | None
     ) -> Assignment:
-        openings = self.open_fixtures(tournament)
+        fixtures = self.open_fixtures(tournament)
         if not _has_fixtures(tournament):
-            openings.check_open_to(match)
+            fixtures.check_open_to(match)
             return Assignment(tournament, earns_points=True)
-        if (state := openings.best(match, fixture)) is None:
-            raise self._pairs_only(tournament, match) or openings.why_none(match, fixture)
-        openings.take(state, match)
-        self._homes[state.fixture.id] = state.home
-        return Assignment(tournament, fixture=state.fixture.id, earns_points=True)
+        if not (openings := fixtures.openings(match, fixture)):
+            raise self._pairs_only(tournament, match) or fixtures.why_none(match, fixture)
+        return self._fill(match, openings, is_named=True)
+
+    def _fill(self, match: events.Match, openings: list["Opening"], is_named: bool) -> Assignment:
+        from ladder.club.competitions.tournament.fixture_choice import choose, question
+
+        if (chosen := choose(openings, is_named)) is None:
+            raise question(self._view, openings)
+        self.open_fixtures(chosen.competition).take(chosen.state, match)
+        self._homes[chosen.state.fixture.id] = chosen.state.home
+        return Assignment(chosen.competition, fixture=chosen.state.fixture.id, earns_points=True)
+
+    def check_score(self, match: events.Match, assignment: Assignment | None) -> None:
+        """Refuse a new match whose score its tournament cannot give points for."""
+        if assignment and assignment.earns_points:
+            self.open_fixtures(assignment.competition).check_score(match)
 
     def with_fixture_home(self, match: events.Match, assignment: Assignment | None) -> events.Match:
         """Give a match that has just been assigned its fixture's home side, if that has one."""
@@ -200,25 +221,39 @@ class Assigner:
         side = list(map(entrant_of, match.sides)).index(home)
         return replace(match, result=match.result._replace(home=side))
 
-    def candidates(self, match: events.Match) -> Iterator[Assignment]:
-        """Yield what a match could fill unasked. A ladder's challenges are in order of issue."""
-        for competition in self._open_at(match, self.competitions):
-            if challenges := self._challenges.get(competition.id):
-                yield from (Assignment(competition, number) for number in challenges.fitting(match))
-            elif _has_fixtures(competition):
-                openings = self.open_fixtures(competition)
-                if (state := openings.best(match)) and openings.is_near(state, match):
-                    yield Assignment(competition, fixture=state.fixture.id, earns_points=True)
+    def _fitting_challenges(self, match: events.Match) -> Iterator[Assignment]:
+        """Yield the challenges that a match could fill, each ladder's in order of issue."""
+        for ladder in self._open_at(match, self._ladders):
+            fitting = self._challenges[ladder.id].fitting(match)
+            yield from (Assignment(ladder, number) for number in fitting)
+
+    def _openings(self, match: events.Match) -> list["Opening"]:
+        draws = filter(_has_fixtures, self._open_at(match, self._tournaments))
+        return [opening for draw in draws for opening in self.open_fixtures(draw).openings(match)]
+
+    def could_fill(self, match: events.Match) -> list[Competition]:
+        """Return the competitions in which a match's sides have a challenge or an open fixture."""
+        ladders = [challenge.competition for challenge in self._fitting_challenges(match)]
+        return ladders + [opening.competition for opening in self._openings(match)]
+
+    def fills_a_fixture(self, match: events.Match) -> bool:
+        """Whether a match would fill a fixture, with no question, if nobody said where."""
+        if not (openings := self._openings(match)):
+            return False
+        from ladder.club.competitions.tournament.fixture_choice import choose
+
+        return choose(openings, is_named=False) is not None
+
+    def has_one_due(self, match: events.Match, competition: Competition) -> bool:
+        """Whether a match's sides have a challenge there, or a fixture for about that day."""
+        due = [challenge.competition for challenge in self._fitting_challenges(match)]
+        due += [opening.competition for opening in self._openings(match) if opening.is_near]
+        return competition in due
 
     def ladders_for(self, match: events.Match) -> list[Competition]:
         """Return the open ladders that both sides of a match were on."""
         ladders = self._open_at(match, self._ladders)
         return [ladder for ladder in ladders if not self._challenges[ladder.id].refusal(match)]
-
-    def draws_for(self, match: events.Match) -> list[Competition]:
-        """Return the open tournaments with a free fixture for a match, however far its day."""
-        draws = filter(_has_fixtures, self._open_at(match, self._tournaments))
-        return [draw for draw in draws if self.open_fixtures(draw).best(match)]
 
     def tables_for(self, match: events.Match) -> list[Competition]:
         """Return the tables without fixtures that were open at the time of a match."""
@@ -237,7 +272,7 @@ class Assigner:
         for draw in self._tournaments:
             is_near = day < day_of(draw.moment) <= min(day + NEAR_ITS_DAY, self._view.today)
             is_open = is_near and _has_fixtures(draw) and draw.id not in self._closes
-            if is_open and self.open_fixtures(draw).best(match):
+            if is_open and self.open_fixtures(draw).openings(match):
                 yield draw
 
     def _open_at(self, match: events.Match, among: list[Competition]) -> list[Competition]:
@@ -305,7 +340,7 @@ def assignment_of(
 
 def could_fill(view: View, match: events.Match) -> bool:
     """Whether a match could be the result of a challenge or a fixture."""
-    return any(assigner_for(view, match).candidates(match))
+    return bool(assigner_for(view, match).could_fill(match))
 
 
 def assignment_after_edit(
@@ -314,10 +349,11 @@ def assignment_after_edit(
     """Return where a match counts once it is corrected. It stays where it was if it still fits."""
     was, is_same_sides = read_assignment(view, old.id), sides_of(old) == sides_of(new)
     if choice != AUTOMATIC:
-        chosen = assignment_of(view, new, choice)
-        is_still_there = was and chosen and was.fixture and was.competition == chosen.competition
-        if not (is_still_there and is_same_sides and choice.fixture is None):
-            return chosen
+        named = choice.competition and find_competition(view, choice.competition)
+        is_still_there = was and was.fixture and is_same_sides and named == was.competition
+        if not (was and is_still_there and choice.fixture is None):
+            return assignment_of(view, new, choice)
+        assignment_of(view, new, choice._replace(fixture=was.fixture))  # It may refuse a new day.
     if was and was.fixture:
         from ladder.club.competitions.tournament.assignment import check_has_winner
 
@@ -327,16 +363,21 @@ def assignment_after_edit(
     if was is None:
         # If it could have filled something before, someone chose that it should not.
         return None if could_fill(view, old) else assignment_of(view, new, AUTOMATIC)
-    return assignment_if_it_fits(view, new, was)
+    return assignment_if_it_fits(view, new, was, may_ask=True)
 
 
-def assignment_if_it_fits(view: View, match: events.Match, was: Assignment) -> Assignment | None:
+def assignment_if_it_fits(
+    view: View, match: events.Match, was: Assignment, *, may_ask: bool = False
+) -> Assignment | None:
     """Return what a match filled if it still fits, or else its old competition, or else None."""
     name = was.competition.name
     for choice in (
         CompetitionChoice(name, challenge=was.challenge, fixture=was.fixture),
         CompetitionChoice(name),
     ):
-        with suppress(LadderError):
+        try:
             return assignment_of(view, match, choice)
+        except LadderError as error:
+            if may_ask and isinstance(error, WhichFixtureError):
+                raise
     return None

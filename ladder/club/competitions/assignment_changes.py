@@ -2,7 +2,6 @@
 
 import shlex
 from collections.abc import Iterator, Mapping, Sequence
-from datetime import date
 from typing import TYPE_CHECKING
 
 from sqlalchemy import select
@@ -14,7 +13,6 @@ from ladder.club.competitions.assignment import (
     read_assignment,
     sides_of,
 )
-from ladder.club.competitions.lookup import ladder_now
 from ladder.club.competitions.steps import rely_on
 from ladder.club.core.action import Action
 from ladder.club.core.phrases import edit_command
@@ -23,7 +21,7 @@ from ladder.messages import Command, Message, Words
 from ladder.rating import events
 from ladder.rating.moments import day_of, end_of, start_of
 from ladder.store.competitions import played_of, read_challenges
-from ladder.store.conditions import in_league
+from ladder.store.conditions import among, in_league
 from ladder.store.matches import read_matches
 from ladder.store.models import (
     Challenge,
@@ -33,23 +31,10 @@ from ladder.store.models import (
     Match,
     Participant,
 )
-from ladder.text import numbered
 
 if TYPE_CHECKING:
     from ladder.formats.positions import Ladder
     from ladder.formats.tournament import FixtureState
-
-
-def notice_out_of_reach(
-    action: Action, competition: Competition, matches: Sequence[events.Match]
-) -> None:
-    """Tell of stored matches that had no challenge, and whose sides were too far apart."""
-    ladder = ladder_now(action, competition, min(day_of(match.moment) for match in matches))
-    if too_far := [match.id for match in matches if match.id in ladder.out_of_reach]:
-        action.notices.append(
-            f"The sides of {numbered('match', too_far)} were out of each other's reach, "
-            f"which {competition.name} counts all the same."
-        )
 
 
 def store_assignments(
@@ -59,9 +44,12 @@ def store_assignments(
     if not assigned:
         return
     journal, folded = action.journal, action.memo.ladders
-    rows = [(match.id, to.competition.id, to.challenge, to.fixture) for match, to in assigned]
+    rows = [
+        (match.id, to.competition.id, to.challenge, to.fixture, _is_late(action, to.challenge))
+        for match, to in assigned
+    ]
     ids = range(assigned[0][0].id, assigned[-1][0].id + 1)
-    columns = ("match_id", "competition_id", "challenge_id", "fixture_id")
+    columns = ("match_id", "competition_id", "challenge_id", "fixture_id", "is_late")
     journal.add_many(CompetitionMatch, ids, columns, rows)
     journal.use(Challenge, [to.challenge for _, to in assigned if to.challenge])
     mark_fixtures_changed(action, [to for _, to in assigned])
@@ -72,8 +60,14 @@ def store_assignments(
             journal.use(Competition, [competition.id])
         else:
             rely_on(action, competition, {side for match, _ in own for side in sides_of(match)})
-        if unchallenged := [match for match, to in own if to.is_free_play]:
-            notice_out_of_reach(action, competition, unchallenged)
+
+
+def _is_late(action: Action, challenge: int | None) -> bool:
+    """Whether a player enters a challenge's result after the day to reply."""
+    if action.is_for_organiser or not challenge:
+        return False
+    ((reply_by,),) = action.rows(select(Challenge.reply_by).where(Challenge.id == challenge))
+    return action.today > day_of(reply_by)
 
 
 def _extended(
@@ -115,15 +109,27 @@ def reassign_with_notice(
     return was != assignment
 
 
-def unlink_if_late(action: Action, match: events.Match, entered: date) -> None:
-    """Unlink a voided result from its challenge if it was entered after the reply deadline.
+def mark_lost_results(action: Action) -> None:
+    """Mark each challenge whose result an action took away or moved from before a later one.
 
-    Otherwise a defender could wipe out a forfeit by entering any result and withdrawing it.
+    It would otherwise be open at that one's issue, and cancel it.
     """
-    if (was := read_assignment(action, match.id)) and was.challenge:
-        challenge = read_challenges(action.connection, Challenge.id == was.challenge)[was.challenge]
-        if entered > challenge.reply_by:
-            reassign(action, match, Assignment(was.competition))
+    journal, link = action.journal, CompetitionMatch
+    moments, seqs = (journal.earlier_values(Match, column) for column in ("moment", "seq"))
+    linked = select(link.match_id, link.challenge_id).where(*among(link.match_id, moments))
+    links = dict(action.rows(linked)) | journal.earlier_values(link, "challenge_id")
+    for match, number in links.items():
+        if not (number and moments.get(match)):
+            continue
+        for challenge in read_challenges(action.connection, Challenge.id == number).values():
+            if challenge.seemed_over_at(moments[match]):
+                continue
+            since = Challenge.moment.between(moments[match], end_of(challenge.play_by))
+            # An undo simply goes back to how things were for a challenge that was there first.
+            after = Challenge.seq > (seqs[match] if action.name == "undo" else 0)
+            later = read_challenges(action.connection, since, after, Challenge.id != number)
+            if any(set(other.sides) & set(challenge.sides) for other in later.values()):
+                journal.change(Challenge, [number], has_lost_result=True)
 
 
 def adopt_result(action: Action, competition: Competition, challenge: facts.Challenge) -> bool:
@@ -152,13 +158,11 @@ def friendly_notices(
     assigner: Assigner, match: events.Match, names: Mapping[int, str]
 ) -> Iterator[Message]:
     """Yield a notice for each competition in which a match could have counted."""
-    draws, settled = assigner.draws_for(match), dict(assigner.settled(match))
+    settled = dict(assigner.settled(match))
     for draw, state in settled.items():
-        yield _already_settled(match, names, draw, state, has_another=draw in draws)
-    missed = dict.fromkeys(assigner.ladders_for(match), "and moves no position in {}")
-    missed |= dict.fromkeys(draws, "as their fixture in {} was due at another time")
-    for competition in sorted(missed.keys() - settled.keys(), key=lambda row: row.id):
-        yield _not_counted(match, competition, missed[competition])
+        yield _already_settled(match, names, draw, state)
+    for ladder in assigner.ladders_for(match):
+        yield _not_counted(match, ladder, "and moves no position in {}")
     for table in assigner.tables_for(match)[-1:]:
         yield _not_counted(match, table, "and earns no points in {}")
     for draw in () if settled else assigner.started_just_after(match):
@@ -186,7 +190,6 @@ def _already_settled(
     names: Mapping[int, str],
     competition: Competition,
     state: "FixtureState",
-    has_another: bool,
 ) -> Message:
     if state.played:
         steps = Command("undo"), edit_command(state.played.match, match, names)
@@ -196,9 +199,6 @@ def _already_settled(
     else:
         steps = Command(f"fixture reopen {state.fixture.id}"), assign_command(match, competition)
         remedies = [Words("To count it there, run {}, and then {}.", *steps)]
-    if has_another:
-        other = "If match {} is their other fixture, played at another time, run {}."
-        remedies.append(Words(other, match.id, assign_command(match, competition)))
     return Message(f"It is a friendly, as {settled_words(competition, state)}.", *remedies)
 
 

@@ -3,17 +3,17 @@
 Every format but the ladder is run by the same functions, which ask the format where they differ.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from datetime import date
 from typing import NamedTuple
 
-from ladder.club.competitions import summaries
+from ladder.club.competitions import drafts, summaries
 from ladder.club.competitions.ladder import actions as ladder
-from ladder.club.competitions.tournament import entrants, lifecycle
+from ladder.club.competitions.tournament import entrants, lifecycle, replacements
 from ladder.club.core.action import Action, Receipt
 from ladder.club.core.view import View
 from ladder.formats.catalogue import TOURNAMENT_FORMATS
-from ladder.formats.facts import Entrant, Kind
+from ladder.formats.facts import Entrant
 from ladder.formats.interface import Options
 from ladder.inputs import Side, When
 from ladder.messages import Option
@@ -27,7 +27,7 @@ class Handlers(NamedTuple):
 
     start: Callable[[Action, Competition, Sequence[Entrant], Options], tuple[str, Sentences]]
     """Returns what was drawn, as the end of a sentence, and the rules."""
-    start_earlier: Callable[[Action, Competition, When], date]
+    change_start: Callable[[Action, Competition, When], date]
     change_rules: Callable[[Action, Competition, Options, When | None], tuple[Sentences, Sentences]]
     """Returns the old rules and the new, or neither if they are the same."""
     close: Callable[[Action, Competition, When | None], tuple[int, list[Entrant]]]
@@ -36,7 +36,10 @@ class Handlers(NamedTuple):
     withdraw: Callable[[Action, Competition, Side, bool, When | None], Receipt]
     move: Callable[[Action, Competition, Side, int, When | None], Receipt]
     mark_away: Callable[[Action, Competition, Side, When, When | None], Receipt]
-    leave_on_retiring: Callable[[Action, Competition, int, date], None]
+    swap: Callable[[Action, Competition, Sequence[Side]], list[Entrant]]
+    replace: Callable[[Action, Competition, Side, Side], Receipt]
+    leave_on_retiring: Callable[[Action, Competition, Mapping[int, date]], None]
+    """Takes the day on which each retired player left."""
     prepare_merge: Callable[[Action, Competition, int, int, str], None]
     """Takes the old player, the kept one, and the start of a refusal's sentence."""
     summarise: Callable[[View, Competition], summaries.CompetitionRow]
@@ -46,12 +49,14 @@ class Handlers(NamedTuple):
 
 _LADDER = Handlers(
     start=ladder.start,
-    start_earlier=ladder.start_earlier,
+    change_start=ladder.start_earlier,
     change_rules=ladder.change_rules,
     close=ladder.close,
     join=ladder.join,
     withdraw=ladder.withdraw,
     move=ladder.move,
+    swap=ladder.swap,
+    replace=ladder.replace,
     mark_away=ladder.mark_away,
     leave_on_retiring=ladder.leave_on_retiring,
     prepare_merge=ladder.check_one_pair,
@@ -61,12 +66,14 @@ _LADDER = Handlers(
 )
 _TOURNAMENT = Handlers(
     start=lifecycle.start,
-    start_earlier=lifecycle.start_earlier,
+    change_start=lifecycle.start_earlier,
     change_rules=lifecycle.change_rules,
     close=lifecycle.close,
     join=entrants.join,
     withdraw=entrants.withdraw,
     move=entrants.move,
+    swap=entrants.swap,
+    replace=replacements.replace,
     mark_away=entrants.mark_away,
     leave_on_retiring=entrants.leave_on_retiring,
     prepare_merge=entrants.keep_one_seat,
@@ -74,5 +81,20 @@ _TOURNAMENT = Handlers(
     settings=summaries.tournament_settings,
     example_setting=Option("name", "NAME"),
 )
-HANDLERS: dict[Kind, Handlers] = dict.fromkeys(TOURNAMENT_FORMATS, _TOURNAMENT)
-HANDLERS["challenge"] = _LADDER
+
+
+def handlers_for(competition: Competition) -> Handlers:
+    """Return the functions that run a competition. The entrants of every draft change alike."""
+    handlers = _TOURNAMENT if competition.kind in TOURNAMENT_FORMATS else _LADDER
+    if not competition.is_draft:
+        return handlers
+    return handlers._replace(
+        change_start=drafts.start_on,
+        join=drafts.join,
+        withdraw=drafts.withdraw,
+        move=drafts.move,
+        swap=drafts.swap,
+        replace=drafts.replace,
+        leave_on_retiring=drafts.leave_on_retiring,
+        prepare_merge=drafts.keep_one_seat,
+    )

@@ -3,7 +3,7 @@
 import datetime as dt
 from typing import NamedTuple
 
-from ladder.club.competitions.handlers import HANDLERS
+from ladder.club.competitions.handlers import handlers_for
 from ladder.club.competitions.lookup import closing_moments, find_competition, league_competitions
 from ladder.club.competitions.summaries import CompetitionRow
 from ladder.club.core.session import Session
@@ -25,6 +25,9 @@ class CompetitionName(NamedTuple):
     is_front_page: bool
     is_closed: bool
     started: dt.date
+    is_draft: bool = False
+    follows: str | None = None
+    """The cycle before it."""
 
     @property
     def format(self) -> type[Format]:
@@ -41,6 +44,13 @@ def competition_names(club: Session) -> list[CompetitionName]:
         return _names(view, view.competitions())
 
 
+def draft_names(club: Session) -> list[CompetitionName]:
+    """Name the league's drafts, oldest first. Only an organiser gets any."""
+    with club.reading() as view:
+        every = league_competitions(view, with_drafts=True)
+        return _names(view, [competition for competition in every if competition.is_draft])
+
+
 def competition_name(club: Session, name: str | None = None) -> CompetitionName:
     """Find the competition of this `name`, or the league's only one, and say what kind it is."""
     with club.reading() as view:
@@ -51,7 +61,7 @@ def _names(view: View, competitions: list[Competition]) -> list[CompetitionName]
     if not competitions:
         return []
     leagues = {league.id: league.name for league in view.leagues()}
-    closed = closing_moments(view)
+    closed, names = closing_moments(view), {row.id: row.name for row in view.competitions()}
     return [
         CompetitionName(
             competition.id,
@@ -61,6 +71,8 @@ def _names(view: View, competitions: list[Competition]) -> list[CompetitionName]
             competition.is_front_page,
             competition.id in closed,
             day_of(competition.moment),
+            competition.is_draft,
+            names.get(competition.follows_id or 0),
         )
         for competition in competitions
     ]
@@ -70,7 +82,8 @@ def competitions(club: Session) -> list[CompetitionRow]:
     """List the league's competitions, oldest first."""
     with club.reading() as view:
         return [
-            HANDLERS[stored.kind].summarise(view, stored) for stored in league_competitions(view)
+            handlers_for(stored).summarise(view, stored)
+            for stored in league_competitions(view, with_drafts=True)
         ]
 
 
@@ -78,11 +91,11 @@ def competition(club: Session, name: str | None = None) -> CompetitionRow:
     """Describe the competition of this `name`, or the league's only one."""
     with club.reading() as view:
         stored = find_competition(view, name)
-        return HANDLERS[stored.kind].summarise(view, stored)
+        return handlers_for(stored).summarise(view, stored)
 
 
 def competition_settings(club: Session, name: str | None = None) -> dict[str, object]:
     """Return the rules of the competition of this `name`, as `set_competition` takes them."""
     with club.reading() as view:
         stored = find_competition(view, name)
-        return HANDLERS[stored.kind].settings(view, stored)
+        return handlers_for(stored).settings(view, stored)

@@ -1,5 +1,6 @@
 """From what people type to a competition, its ladder and its entrants, and back."""
 
+import shlex
 from collections.abc import Iterable, Sequence
 from datetime import date, timedelta
 from typing import TYPE_CHECKING
@@ -33,19 +34,21 @@ if TYPE_CHECKING:
     from ladder.formats.positions import Ladder
 
 NEAR_ITS_DAY = timedelta(14)
-"""A result fills a dated fixture that is further away only if it names the competition."""
+"""A result fills a fixture that is further ahead only if someone says so."""
 _START_ONE = Words("{} starts one.", Command("competition add NAME --kind KIND"))
 
 
-def league_competitions(view: View) -> list[Competition]:
+def league_competitions(view: View, *, with_drafts: bool = False) -> list[Competition]:
     """Read the league's competitions, oldest first."""
-    return [row for row in view.competitions() if row.league_id == view.league.id]
+    every = view.competitions(with_drafts=with_drafts)
+    return [row for row in every if row.league_id == view.league.id]
 
 
 def find_ladder(view: View, name: str | None) -> Competition:
     """Return the league's challenge ladder of this name, or for None its only one that is open."""
     objection = "is no challenge ladder, so it has no challenges or changes of position"
-    return find_among(view, view.ladders(), name, "challenge ladder", objection)
+    ladders = view.ladders(with_drafts=name is not None)
+    return find_among(view, ladders, name, "challenge ladder", objection)
 
 
 def find_among(
@@ -64,8 +67,11 @@ def find_among(
 
 
 def find_competition(view: View, name: str | None) -> Competition:
-    """Return the league's competition of this name, or for None its only one that is open."""
-    own = league_competitions(view)
+    """Return the league's competition of this name, or for None its only one that is open.
+
+    An organiser finds a draft by its name. Whatever a draft cannot take calls `check_published`.
+    """
+    own = league_competitions(view, with_drafts=name is not None)
     if name is None:
         return _only_open_one(view, own, "competition")
     if competition := find_named(name, own):
@@ -76,6 +82,18 @@ def find_competition(view: View, name: str | None) -> Competition:
         raise NotFoundError(problem, Words("Pass {}, which has.", Option("league", quoted(league))))
     known = f"It has {_listed(own)}." if own else _START_ONE
     raise NotFoundError(problem, known, field="competition")
+
+
+def check_published(competition: Competition) -> None:
+    """Refuse a draft."""
+    if competition.is_draft:
+        publish = Command(f"competition publish {shlex.quote(competition.name)}")
+        raise LadderError(
+            f"{competition.name} is still a draft.",
+            Words("To open it, run {}.", publish),
+            code="draft",
+            field="competition",
+        )
 
 
 def _listed(competitions: Iterable[Competition]) -> str:
@@ -192,6 +210,16 @@ def not_entered(view: View, competition: Competition, entrant: Entrant, day: dat
         f"{entrant_name(view, entrant)} {verb} not in {competition.name}{when}.",
         Words("{} enters a side.", Command("competition join")),
         code="not_an_entrant",
+    )
+
+
+def no_fixtures_to_hand_over(competition: Competition) -> LadderError:
+    """Return the refusal to replace an entrant where there are no fixtures."""
+    steps = Command("competition withdraw"), Command("competition join")
+    return LadderError(
+        f"{competition.name} has no fixtures to hand over.",
+        Words("Run {}, and then {}.", *steps),
+        code="not_applicable",
     )
 
 

@@ -2,7 +2,7 @@
 
 from datetime import date
 
-from ladder.club.competitions.lookup import find_competition, league_competitions
+from ladder.club.competitions.lookup import check_published, find_competition, league_competitions
 from ladder.club.core.action import Action
 from ladder.club.core.session import Session
 from ladder.club.core.view import View
@@ -24,7 +24,7 @@ def available_name(view: View, name: str, owner: int | None = None) -> str:
         raise LadderError(
             f"{quoted(name)} stands for {meaning}. Choose another name.", code="bad_text"
         )
-    for other in league_competitions(view):
+    for other in league_competitions(view, with_drafts=True):
         if name_key(other.name) == name_key(name) and other.id != owner:
             raise LadderError(
                 f"There is already a competition {quoted(other.name)}. Choose another name.",
@@ -34,15 +34,25 @@ def available_name(view: View, name: str, owner: int | None = None) -> str:
 
 
 def store_competition(
-    action: Action, name: str, kind: Kind, day: date, follows: int | None = None
+    action: Action,
+    name: str,
+    kind: Kind,
+    day: date,
+    follows: int | None = None,
+    is_draft: bool = False,
 ) -> Competition:
     """Store a competition that has no rules or entrants yet, and return it."""
     name, journal = available_name(action, name), action.journal
     moment = moment_of(day, phase=Phase.SEASON)
     place = {"league_id": action.league.id, "moment": moment, "seq": journal.take("seq")}
     named = {"name": name, "key": name_key(name), "kind": kind, "follows_id": follows}
-    new_id = journal.add(Competition, **place, **named, voided=False, is_front_page=False)
-    return next(row for row in action.competitions() if row.id == new_id)
+    state = {"voided": False, "is_front_page": False, "is_draft": is_draft}
+    return reread(action, journal.add(Competition, **place, **named, **state))
+
+
+def reread(view: View, competition_id: int) -> Competition:
+    """Return a competition's row as the action has left it so far."""
+    return next(row for row in view.competitions(with_drafts=True) if row.id == competition_id)
 
 
 def front_page(club: Session) -> str | None:
@@ -59,7 +69,10 @@ def read_front_page(view: View) -> str | None:
 
 def choose_front_page(action: Action, name: str) -> None:
     """Put a competition on the league's front page, or the ratings."""
-    chosen = None if name_key(name) in RATINGS_NAMES else find_competition(action, name).id
+    chosen = None
+    if name_key(name) not in RATINGS_NAMES:
+        check_published(named := find_competition(action, name))
+        chosen = named.id
     for competition in league_competitions(action):
         if competition.is_front_page != (competition.id == chosen):
             action.journal.change(

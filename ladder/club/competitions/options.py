@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from datetime import timedelta
 from typing import TYPE_CHECKING, Annotated, Any, Literal, get_args
 
 from typing_extensions import TypedDict
@@ -9,8 +10,8 @@ from typing_extensions import TypedDict
 from ladder.errors import LadderError, about_field
 from ladder.formats.facts import Kind
 from ladder.formats.positions import LadderRules, Movement
-from ladder.formats.scoring import Scoring, TieBreak
-from ladder.inputs import Described, When, check_keywords
+from ladder.formats.scoring import ScoresAre, Scoring, TieBreak
+from ladder.inputs import Described, Labelled, When, check_keywords
 from ladder.messages import Option, Words
 from ladder.rating import limits
 from ladder.rating.limits import Range
@@ -52,6 +53,14 @@ class TournamentOptions(TypedDict, total=False):
     groups: Annotated[int | None, Described("How many divisions. Usually 1.", "N")]
     meetings: Annotated[int | None, Described("How often each pair meets. Usually 1.", "N")]
     every: Annotated[int | None, Described("Date the rounds this many days apart.", "DAYS")]
+    skip: Annotated[
+        list[str] | None,
+        Described(
+            "A day without a round, or a range such as 2026-12-21..2027-01-03. Repeat it for more.",
+            "DAYS",
+        ),
+        Labelled("Holidays", "One on each line: a day, or 2026-12-21 to 2027-01-03."),
+    ]
     ends: Annotated[
         When | None, Described("The last day to play. In boxes it is usually 28 days on.", "DAY")
     ]
@@ -63,6 +72,15 @@ class TournamentOptions(TypedDict, total=False):
     draw_points: Annotated[_Points, Described("Points for a draw.", "POINTS")]
     loss_points: Annotated[_Points, Described("Points for a loss.", "POINTS")]
     game_points: Annotated[_Points, Described("Points for each game or set won.", "POINTS")]
+    scores_are: Annotated[
+        ScoresAre | None,
+        Described("Where games earn points: whether 3-1 is games won, as usual, or one game."),
+        Labelled(
+            "A score counts",
+            "It matters where games earn points.",
+            choices={"games": "Games won, as in 3-1", "points": "Points in one game, as in 11-7"},
+        ),
+    ]
     best_of: Annotated[int | None, Described("The most games in a match. Usually 5.", "N")]
     walkover_points: Annotated[_Points, Described("Points for a win by walkover.", "POINTS")]
     bye_points: Annotated[_Points, Described("Points for a bye in a Swiss.", "POINTS")]
@@ -82,7 +100,9 @@ class CompetitionOptions(LadderOptions, TournamentOptions, total=False):
     """The options of every format. Each format names those that it takes."""
 
 
-NEED_A_NEW_DRAW = ("group_size", "groups", "meetings", "every")
+NEED_A_NEW_DRAW = ("group_size", "groups", "meetings", "every", "skip")
+LONGEST_MATCH = 199
+"""The most games that `best_of` may be."""
 
 _COUNTS = {
     "reach": Range(0, 100_000),
@@ -98,11 +118,13 @@ _COUNTS = {
     "up": Range(0, 500),
     "down": Range(0, 500),
     "rounds": Range(1, 100),
-    "best_of": Range(1, 199),
+    "best_of": Range(1, LONGEST_MATCH),
 }
 _NUMBER = r" *([0-9]{1,9}(?:\.[0-9]{1,9})?) *"
 _SCORE_POINTS = re.compile(f"{_NUMBER}[-–:]{_NUMBER}={_NUMBER}[-–:]{_NUMBER}")
 _NONE = ("", "none")
+_UP_TO = re.compile(r"\.{2,}|\s(?:to|-)\s|–", re.IGNORECASE)
+_MOST_HOLIDAYS, _LONGEST_HOLIDAY = 100, timedelta(366)
 
 
 def options_given_for(kind: Kind, options: Mapping[str, object]) -> Mapping[str, object]:
@@ -159,6 +181,11 @@ def stored_options(view: "View", given: Mapping[str, Any]) -> dict[str, object]:
         with about_field(name):
             if name == "ends":
                 stored[name] = parse_day(view, value, "ahead").isoformat()
+            elif name == "skip":
+                stored[name] = _holidays(view, value)
+            elif name == "scores_are":
+                check_choice(name, value, get_args(ScoresAre))
+                stored[name] = value
             elif name in _READERS:
                 stored[name] = _READERS[name](value)
             elif name in _COUNTS:
@@ -166,6 +193,24 @@ def stored_options(view: "View", given: Mapping[str, Any]) -> dict[str, object]:
             else:
                 stored[name] = limits.POINTS.check(Option(name), value)
     return stored
+
+
+def _holidays(view: "View", given: Sequence[str]) -> list[list[str]]:
+    """Return the first and last day of each holiday, in order."""
+    from ladder.club.core.dates import parse_day
+
+    Range(0, _MOST_HOLIDAYS).check("The number of holidays", len(given))
+    holidays = set()
+    for text in (text for text in given if text.strip().casefold() not in _NONE):
+        days = [parse_day(view, part.strip(), "ahead") for part in _UP_TO.split(text, 1)]
+        if not timedelta(0) <= days[-1] - days[0] <= _LONGEST_HOLIDAY:
+            raise LadderError(
+                f"A holiday cannot last from {days[0]} to {days[-1]}. Give its first day and then "
+                "its last, within a year.",
+                code="dates_out_of_order",
+            )
+        holidays.add((str(days[0]), str(days[-1])))
+    return list(map(list, sorted(holidays)))
 
 
 def _items(given: Iterable[object]) -> list[str]:

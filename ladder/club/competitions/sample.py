@@ -66,7 +66,7 @@ def _add_tournament(
     start(action, competition, seeds[:most], options)
     assigner, assigned = Assigner(action, first, last), []
     for match in matches:
-        is_due = any(option.competition == competition for option in assigner.candidates(match))
+        is_due = competition in assigner.could_fill(match)
         if is_due and (assignment := assigner.assign(match, CompetitionChoice(name))):
             assigned.append((match, assignment))
     store_assignments(action, assigned)

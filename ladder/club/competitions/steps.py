@@ -1,5 +1,6 @@
 """A competition's steps, such as joining or changing the rules, and the checks before one."""
 
+import json
 from collections import Counter
 from collections.abc import Collection, Sequence
 from datetime import date, timedelta
@@ -17,9 +18,9 @@ from ladder.formats.facts import Entrant, StepKind, entrant_of
 from ladder.inputs import When
 from ladder.messages import Command, Words
 from ladder.rating.events import players_in
-from ladder.rating.moments import day_of
+from ladder.rating.moments import Phase, day_of, moment_of
 from ladder.store.competitions import entrant_values
-from ladder.store.models import Competition, CompetitionStep, Player
+from ladder.store.models import Competition, CompetitionStep, JsonObject, Player
 
 if TYPE_CHECKING:
     from ladder.formats.positions import Ladder
@@ -32,6 +33,8 @@ _LONGEST_AWAY = timedelta(3650)
 
 def moment_in(action: Action, competition: Competition, on: When | None) -> int:
     """Return the moment of something done in a competition, now or on a day since its start."""
+    if competition.is_draft:
+        return competition.moment
     moment = moment_for(action, on).moment
     check_not_after_today(day_of(moment), action.today)
     if moment < competition.moment:
@@ -70,6 +73,81 @@ def add_step(
     if kind == "join" and len(entrant) > 1:
         # Noted as changed, so that a redo cannot bring back a pair whose player has a new one.
         journal.change(Player, entrant, rates=False)
+
+
+def add_closing(
+    action: Action, competition: Competition, moment: int, options: JsonObject | None = None
+) -> None:
+    """Store the step that closes a competition."""
+    if competition.has_old_closing:  # An undo took that back, and today's rules have held since.
+        action.journal.change(Competition, [competition.id], has_old_closing=False)
+    add_step(action, competition, moment, "close", options=options)
+
+
+def move_start(action: Action, competition: Competition, day: date) -> None:
+    """Give a competition another first day, and with it the steps with which it starts."""
+    moment = moment_of(day, phase=Phase.SEASON)
+    first_steps = select(CompetitionStep.id).filter_by(
+        competition_id=competition.id, moment=competition.moment
+    )
+    ids = action.connection.scalars(first_steps).all()
+    action.journal.change(CompetitionStep, ids, rates=False, moment=moment)
+    action.journal.change(Competition, [competition.id], rates=False, moment=moment)
+
+
+class NewSeat(NamedTuple):
+    """An entrant of a new competition or a draft, with their group if it has groups."""
+
+    entrant: Entrant
+    group: int | None = None
+    is_moved: bool = False
+    """Whether the organiser has put them there."""
+
+
+def add_joins(action: Action, competition: Competition, seats: Sequence[NewSeat]) -> None:
+    """Store the entrants with which a competition starts, in order of seed."""
+    if not seats:
+        return
+    journal = action.journal
+    first, seq = journal.take("competition_steps", len(seats)), journal.take("seq", len(seats))
+    columns = ("id", "seq", "league_id", "moment", "competition_id", "kind", "place", "options")
+    shared = competition.league_id, competition.moment, competition.id, "join"
+    rows = (
+        (
+            *(first + at, seq + at, *shared, seat.group),
+            json.dumps({"moved": True}) if seat.is_moved else None,
+            *entrant_values(seat.entrant).values(),
+        )
+        for at, seat in enumerate(seats)
+    )
+    ids = range(first, first + len(seats))
+    journal.add_many(CompetitionStep, ids, (*columns, *entrant_values(())), rows)
+    journal.use(Player, players_in([seat.entrant for seat in seats]))
+
+
+def steps_of(view: View, competition: Competition, *kinds: StepKind) -> list[CompetitionStep]:
+    """Read a competition's steps of these kinds, in the order in which they were entered."""
+    query = select(CompetitionStep).filter_by(competition_id=competition.id)
+    return view.load(query.where(CompetitionStep.kind.in_(kinds)).order_by(CompetitionStep.seq))
+
+
+def read_source(view: View, competition: Competition) -> JsonObject:
+    """Read what a competition's entrants were taken from, as it stood then. Most have nothing."""
+    return next((step.options or {} for step in steps_of(view, competition, "source")), {})
+
+
+def store_source(action: Action, competition: Competition, source: JsonObject) -> None:
+    """Store what a competition's entrants are taken from."""
+    if ids := [step.id for step in steps_of(action, competition, "source")]:
+        action.journal.change(CompetitionStep, ids, rates=False, options=source)
+    else:
+        add_step(action, competition, competition.moment, "source", options=source)
+
+
+def remove_steps(action: Action, competition: Competition, *kinds: StepKind) -> None:
+    """Delete a competition's steps of these kinds."""
+    steps = steps_of(action, competition, *kinds)
+    action.journal.remove(CompetitionStep, [step.id for step in steps])
 
 
 class EntryStep(NamedTuple):

@@ -32,6 +32,7 @@ class CompetitionRow(NamedTuple):
     """How many of the fixtures need no more playing."""
     rounds: int | None = None
     """How many a Swiss is to have."""
+    is_draft: bool = False
 
     @property
     def sentences(self) -> list[str]:
@@ -55,6 +56,7 @@ class CompetitionRow(NamedTuple):
             Column("Started", "started", "day"),
             Column("Ends", lambda row: None if row.closed else row.ends, "day"),
             Column("Closed", "closed", "day"),
+            Column("Draft", lambda row: "yes" if row.is_draft else None, "text"),
             Column("Front page", lambda row: "yes" if row.is_front_page else None, "text"),
         ]
 
@@ -64,7 +66,11 @@ def ladder_settings(view: View, competition: Competition) -> dict[str, object]:
 
 
 def tournament_settings(view: View, competition: Competition) -> dict[str, object]:
-    return load_tournament(view, competition).format.settings()
+    tournament = load_tournament(view, competition)
+    settings = tournament.format.settings()
+    if "scores_are" in settings and tournament.guesses_old_scores:
+        settings["scores_are"] = None
+    return settings
 
 
 def summarise_ladder(view: View, competition: Competition) -> CompetitionRow:
@@ -103,4 +109,5 @@ def _row(
         entrants,
         competition.is_front_page,
         "\n".join(rules),
+        is_draft=competition.is_draft,
     )

@@ -69,7 +69,7 @@ class Move(NamedTuple):
 class Rerated(View):
     """A league after an action has re-rated it."""
 
-    journal: Journal
+    action: "Action"
     players: set[int] | None
     """The players whose lines were rewritten, or None if everyone's were."""
 
@@ -152,9 +152,7 @@ class Action(View):
         for view in self.league_views():
             point = BEGINNING if rebuild else self.rerated_from.get(view.league.id)
             players = set() if point is None else self._rerate(view, point)
-            rerated = Rerated(
-                self.connection, view.league, self.utc, self.journal, players, memo=self.memo
-            )
+            rerated = Rerated(self.connection, view.league, self.utc, self, players, memo=self.memo)
             for moves_since in self._watching.get(view.league.id, ()):
                 moves += moves_since(rerated)
 
@@ -195,7 +193,7 @@ class Action(View):
         """Bring a league's derived rows up to date, and return what `rerate` does."""
         added = self.journal.new_matches.get(view.league.id, ())
         players = rerate(self.connection, view.league.id, point, self.progress, added)
-        if ladders := view.ladders(with_void=True):
+        if ladders := view.ladders(with_void=True, with_drafts=True):
             from ladder.store.checkpoints import refresh_checkpoints
 
             for refreshed in refresh_checkpoints(self.connection, ladders, point[0], view.today):

@@ -56,10 +56,15 @@ def read_retirements(view: View) -> dict[int, date]:
     return {player: day_of(since) for player, since in rows}
 
 
+def read_venue(view: View, player: int) -> str | None:
+    """Read where a player or a team plays at home."""
+    return view.connection.scalar(select(Player.venue).where(Player.id == player))
+
+
 def plays_in(view: View) -> ColumnElement[bool]:
     """The players who have a rating in the league, or have entered one of its competitions."""
     league = view.league.id
-    own = select(Competition.id).where(Competition.league_id == league, ~Competition.voided)
+    own = select(Competition.id).filter_by(league_id=league, voided=False, is_draft=False)
     joined = CompetitionStep.competition_id.in_(own), CompetitionStep.kind == "join"
     ways_in = [
         select(Standing.player_id).where(in_league(Standing, league)),

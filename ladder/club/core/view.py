@@ -169,28 +169,41 @@ class View:
             self.memo.leagues = read_leagues(self.connection)
         return self.memo.leagues
 
-    def competitions(self, *, with_void: bool = False) -> list[models.Competition]:
-        """Return the competitions of every league, oldest first."""
+    def competitions(
+        self, *, with_void: bool = False, with_drafts: bool = False
+    ) -> list[models.Competition]:
+        """Return the competitions of every league, oldest first. Only organisers get drafts."""
         if self.memo.competitions is None:
             query = select(models.Competition).order_by(models.Competition.id)
             self.memo.competitions = self.load(query)
-        return [row for row in self.memo.competitions if with_void or not row.voided]
+        with_drafts = with_drafts and self.is_for_organiser
+        return [
+            row
+            for row in self.memo.competitions
+            if (with_void or not row.voided) and (with_drafts or not row.is_draft)
+        ]
 
-    def ladders(self, *, with_void: bool = False) -> list[models.Competition]:
+    def ladders(
+        self, *, with_void: bool = False, with_drafts: bool = False
+    ) -> list[models.Competition]:
         """Return the league's challenge ladders, oldest first."""
         return [
             competition
-            for competition in self.competitions(with_void=with_void)
+            for competition in self.competitions(with_void=with_void, with_drafts=with_drafts)
             if competition.league_id == self.league.id and competition.kind == "challenge"
         ]
 
-    def tournaments(self) -> list[models.Competition]:
+    def tournaments(self, *, with_drafts: bool = False) -> list[models.Competition]:
         """Return the league's competitions that are not challenge ladders, oldest first."""
-        return [row for row in self.club_tournaments() if row.league_id == self.league.id]
+        every = self.club_tournaments(with_drafts=with_drafts)
+        return [row for row in every if row.league_id == self.league.id]
 
-    def club_tournaments(self, *, with_void: bool = False) -> list[models.Competition]:
+    def club_tournaments(
+        self, *, with_void: bool = False, with_drafts: bool = False
+    ) -> list[models.Competition]:
         """Return the tournaments of every league, oldest first."""
-        return [row for row in self.competitions(with_void=with_void) if row.kind != "challenge"]
+        every = self.competitions(with_void=with_void, with_drafts=with_drafts)
+        return [row for row in every if row.kind != "challenge"]
 
     def rule_changes(self) -> list[RuleChange]:
         """Return the league's first rules and every change to them, in order."""

@@ -1,7 +1,6 @@
 """Assigning an import's new matches to the named competition, or to a challenge or fixture."""
 
-import shlex
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import groupby
@@ -23,15 +22,15 @@ from ladder.club.core.view import View
 from ladder.club.imports.names import PlayerNames
 from ladder.club.imports.request import ImportRequest
 from ladder.club.imports.rows import Row
-from ladder.errors import LadderError
+from ladder.errors import LadderError, WhichFixtureError
 from ladder.files.rows import MatchLine, ParsedFile, Problem
 from ladder.inputs import When
-from ladder.messages import Command, Message, Words
+from ladder.messages import Command, Message, Option, Words
 from ladder.rating import events
 from ladder.rating.events import players_in
 from ladder.rating.moments import day_of, moment_of
 from ladder.rating.results import Result
-from ladder.text import counted, find_named, listed, name_key, numbered, quoted
+from ladder.text import counted, find_named, listed, name_key, quoted
 
 _FRIENDLY = CompetitionChoice(friendly=True)
 
@@ -42,8 +41,6 @@ class Placement(NamedTuple):
     assignment: Assignment | None
     result: Result
     """The row's, with its fixture's home side if the file names none."""
-    missed: Sequence[str] = ()
-    """For a friendly, the competitions in which its sides have a fixture at another time."""
 
 
 def moments_of(view: View, rows: Sequence[Row], on: When | None) -> Iterator[int]:
@@ -70,15 +67,14 @@ def place_rows(
 ) -> tuple[dict[Row, Placement], list[Problem]]:
     """Find where new rows count, in leagues that have competitions, or why they cannot."""
     placements: dict[Row, Placement] = {}
-    problems = []
-    for league, run in groupby(rows if action.competitions() else (), lambda row: row.league):
+    problems, has_competitions = [], bool(action.competitions(with_drafts=True))
+    for league, run in groupby(rows if has_competitions else (), lambda row: row.league):
         view, own, known = action.in_league(league), list(run), read_names(action)
         moments = list(moments_of(view, own, request.on))
         assigner = Assigner(view, day_of(min(moments)), day_of(max(moments)))
         open_to_all = {
             table.name for table in assigner.competitions if format_of(table).is_open_to_all
         }
-        friendlies = {}
         choices = row_choices(view, own, reading, request)
         for row, moment, choice in zip(own, moments, choices, strict=True):
             draft = events.Match(moment, 0, 0, row.sides, row.result)
@@ -88,6 +84,10 @@ def place_rows(
                 continue
             try:
                 assignment = assigner.assign(draft, choice)
+                assigner.check_score(draft, assignment)
+            except WhichFixtureError as error:
+                problems.append(Problem(row.line, _which_fixture(error)))
+                continue
             except LadderError as error:
                 problems.append(Problem(row.line, error.message))
                 continue
@@ -96,12 +96,20 @@ def place_rows(
                     draft if reading.knows_home else assigner.with_fixture_home(draft, assignment)
                 )
                 placements[row] = Placement(assignment, at_home.result)
-            elif not choice.friendly:
-                friendlies[row] = draft
-        for row, draft in friendlies.items():
-            if missed := [draw.name for draw in assigner.draws_for(draft)]:
-                placements[row] = Placement(None, row.result, missed)
     return placements, problems
+
+
+def _which_fixture(error: WhichFixtureError) -> Message:
+    """Word the question for a row, which cannot name a fixture by its number."""
+    if error.field == "competition":
+        return error.message
+    if len(error.fixtures) == 1:
+        remedy = Words("If they played that early, pass {}.", Option("in", "NAME"))
+    else:
+        steps = Option("home", "first"), Command("fixture edit")
+        remedy = Words("Say who was at home, as with {}, or give one this day with {}.", *steps)
+    friendly = 'For a friendly, write "friendly" in a column headed Competition.'
+    return Message(error.message.problem, remedy, friendly)
 
 
 def store_placements(action: Action, placed: Sequence[tuple[events.Match, Placement]]) -> None:
@@ -109,19 +117,6 @@ def store_placements(action: Action, placed: Sequence[tuple[events.Match, Placem
     assigned = [(match, place.assignment) for match, place in placed if place.assignment]
     for name, count in Counter(assignment.competition.name for _, assignment in assigned).items():
         action.notices.append(f"Counted {counted(count, 'new match')} in {name}.")
-    missed = defaultdict(list)
-    for match, place in placed:
-        for name in place.missed:
-            missed[name].append(match.id)
-    for name, ids in missed.items():
-        command = Command(f"match edit {ids[0]} --in {shlex.quote(name)}")
-        action.notices.append(
-            Message(
-                f"Took {numbered('match', ids)} as friendly: the same sides have an open fixture "
-                f"in {name}, but it was due at another time.",
-                Words("To count one there, run {}.", command),
-            )
-        )
     store_assignments(action, assigned)
 
 
@@ -147,7 +142,7 @@ def row_choices(
     A cell that names no competition of this league is ignored, since sheets have their own words.
     In an export it makes the match a friendly, so that it fills no other competition's fixture.
     """
-    competitions = league_competitions(view)
+    competitions = league_competitions(view, with_drafts=True)
 
     @cache
     def choice_in(cell: str) -> CompetitionChoice:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from ladder.club.competitions.assignment import AUTOMATIC, CompetitionChoice
 from ladder.club.competitions.lookup import closing_moments, find_competition, league_competitions
 from ladder.club.competitions.naming import store_competition
-from ladder.club.competitions.steps import check_may_enter
+from ladder.club.competitions.steps import NewSeat, check_may_enter
 from ladder.club.competitions.tournament import lifecycle
 from ladder.club.core.action import Action
 from ladder.club.core.view import View
@@ -147,11 +147,15 @@ def _start_round_robin(
     options = {"meetings": usual, "groups": len(divisions) or 1}
     lifecycle.checked_format(action, competition, options)
     lifecycle.check_enough_entrants(options, len(groups))
-    tournament = lifecycle.store_tournament(action, competition, options, groups, {})
+    seats = [NewSeat(entrant, group) for entrant, group in groups.items()]
+    tournament = lifecycle.store_tournament(action, competition, options, seats)
     if not reading.knows_home:
         # The league has its own venues, which a draw here would only guess.
         action.journal.change(
-            Fixture, [fixture.id for fixture in tournament.fixtures], home_side=None
+            Fixture,
+            [fixture.id for fixture in tournament.fixtures],
+            home_side=None,
+            is_arranged=True,
         )
     size = counted(len(groups), action.league.terms.player)
     drawn = lifecycle.describe_draw(tournament)

@@ -103,7 +103,7 @@ class Schedule:
             edited |= {"due", "timed"} if edited & {"due", "timed"} else set()
             new = old._replace(**{key: fields[key] for key in edited})
             if new != old:
-                self.changed[line.number] = new
+                self.changed[line.number] = new.as_edit_of(old)
             if new != old._replace(**fields):
                 kept.append(old.id)
         if kept:
@@ -154,15 +154,15 @@ class Schedule:
 
     def _cup_after_results(self, lines: Sequence[_Line]) -> StoredTournament:
         """Return a cup as the file's results will leave it, with the ties that they decide."""
-        openings = OpenFixtures(self._action, self._competition)
+        cup = OpenFixtures(self._action, self._competition)
         played = [line for line in lines if line.given.is_played]
         for line in sorted(played, key=lambda line: line.given.day or date.min):
             moment = end_of(line.given.day or self._action.today)
             match = events.Match(moment, 0, 0, line.sides, line.given.match.result)
-            if state := openings.best(match):
+            for opening in cup.openings(match)[:1]:
                 with suppress(LadderError):  # A draw is refused with the results.
-                    openings.take(state, match)
-        return openings.tournament
+                    cup.take(opening.state, match)
+        return cup.tournament
 
     def _pair(
         self, tournament: Tournament, lines: Sequence[_Line]

@@ -42,8 +42,8 @@ FirstDay = Annotated[
 ChangedName = Annotated[str | None, Described("A new name.", "NAME"), Labelled("Name")]
 EarlierStart = Annotated[
     When | None,
-    Described("An earlier first day.", "DAY"),
-    Labelled("First day", "It can be made earlier."),
+    Described("An earlier first day, or for a draft any.", "DAY"),
+    Labelled("First day", "Once it is published, this can only be made earlier."),
 ]
 RulesStart = Annotated[
     When | None,
@@ -56,12 +56,61 @@ CycleName = Annotated[
     Labelled("Name of the next cycle", "Leave it empty to count on."),
 ]
 DrawDay = Annotated[When | None, Described("Its day, if not today.", "DAY"), _TODAY]
+AsDraft = Annotated[
+    bool,
+    Described("Draw it up for organisers only, to change and then publish."),
+    Labelled("As a draft", "Only organisers see it, until it is published."),
+]
+Source = Annotated[
+    str | None,
+    Described("Take the entrants and seeds from this competition's table.", "NAME", "from"),
+    Labelled("Or take them from the table of", "Sides from one group meet as late as they can."),
+]
+Qualifying = Annotated[
+    int | None,
+    Described("How many to take from each of its groups, if not all.", "N"),
+    Labelled("How many of each group", "Leave it empty for all."),
+]
+RoundNumber = Annotated[int, argument("The round's number.", "ROUND"), Labelled("Round")]
+Deduction = Annotated[float, argument("How many points to take.", "POINTS"), Labelled("Points")]
+
+
+class Publication(ActionOptions, total=False):
+    redraw: Annotated[
+        bool,
+        Described("First follow the results that have come in since it was drafted."),
+        Labelled("Follow the results since it was drafted"),
+    ]
+    keep: Annotated[
+        bool,
+        Described("Publish it as it is, whatever has come in since."),
+        Labelled("Keep it as it is"),
+    ]
+
+
+class RoundMove(ActionOptions, total=False):
+    on: Required[Annotated[When, Described("Its new day.", "DAY"), Labelled("New day")]]
+    with_later: Annotated[
+        bool,
+        Described("Move the later rounds with it."),
+        Labelled("Move the later rounds too", "They stay as far apart, and leave out holidays."),
+    ]
+
 
 # Entrants
 
 _SIDE = argument("A player, or a pair as A+B.", "SIDE")
 Entrant = Annotated[Side, _SIDE, Labelled("Who")]
 NewEntrant = Annotated[Side, _SIDE, Labelled("Who", "A player, or a pair as A + B.")]
+OtherEntrant = Annotated[Side, argument("The side to swap with.", "OTHER"), Labelled("With")]
+Leaver = Annotated[
+    Side, argument("The side that leaves, or has left.", "OLD"), Labelled("Who leaves")
+]
+Successor = Annotated[
+    Side,
+    argument("The side that takes its place.", "NEW"),
+    Labelled("Who takes their place", "A player, or a pair as A + B."),
+]
 
 
 class EntrantJoin(ActionOptions, total=False):

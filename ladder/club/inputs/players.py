@@ -48,6 +48,14 @@ class PlayerStart(ActionOptions, total=False):
     ]
 
 
+class PlayerEdit(PlayerStart, total=False):
+    venue: Annotated[
+        str | None,
+        Described("Where they play at home; or none.", "VENUE"),
+        Labelled("Home venue", "Their fixtures show it. Two who share one take turns at home."),
+    ]
+
+
 class Merge(ActionOptions, total=False):
     duplicates: Annotated[
         Duplicates | None,
@@ -85,7 +93,12 @@ class PlayerAdjustment(ActionOptions, total=False):
     competition: Annotated[
         str | None,
         Described("Give the points in this competition.", "NAME", "in"),
-        Labelled("Add the points in", "If not the league's own table."),
+        Labelled("Add the points in", "Your reason is shown under its table."),
+    ]
+    league_table: Annotated[
+        bool,
+        Described("Give the points in the league's own table, and in no competition."),
+        Labelled("Add them in the league's own table"),
     ]
     void: Annotated[
         int | None,

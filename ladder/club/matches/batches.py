@@ -20,7 +20,7 @@ from ladder.club.matches.record import Taken, take_report
 from ladder.club.matches.reports.reporters import NewReport, find_on_file, read_near
 from ladder.club.matches.reports.second_reports import AlreadyEnteredError
 from ladder.club.players.new_players import check_name_is_free
-from ladder.errors import LadderError, NotFoundError, StorageError, about_field
+from ladder.errors import LadderError, NotFoundError, StorageError, WhichFixtureError, about_field
 from ladder.inputs import ActionOptions, Side, When, check_keywords
 from ladder.messages import Message, Words, join_lines
 from ladder.rating.moments import day_of
@@ -50,6 +50,8 @@ class BadResult(NamedTuple):
     code: Code = "refused"
     matches: tuple[int, ...] = ()
     """The matches on file that it may be, the likeliest first."""
+    fixtures: Mapping[int, str] = {}
+    """The fixtures that it could fill, in words by their numbers, if it must say which."""
 
 
 class BadResultsError(LadderError):
@@ -189,7 +191,8 @@ def _bad_result(
     unknown = _unknown_names(action, result["sides"], newcomers) if is_of_a_name else []
     likes = error.found if isinstance(error, AlreadyEnteredError) else ()
     matches = tuple(like.state.match.match for like in likes)
-    return BadResult(number, error.message, error.field, unknown, error.code, matches)
+    fixtures = error.fixtures if isinstance(error, WhichFixtureError) else {}
+    return BadResult(number, error.message, error.field, unknown, error.code, matches, fixtures)
 
 
 def _unknown_names(action: Action, sides: Sequence[Side], newcomers: Collection[str]) -> list[str]:

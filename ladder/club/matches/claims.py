@@ -11,7 +11,6 @@ from ladder.club.competitions.assignment import Assignment, assignment_if_it_fit
 from ladder.club.competitions.assignment_changes import (
     mark_fixtures_changed,
     reassign_with_notice,
-    unlink_if_late,
 )
 from ladder.club.core.action import Action
 from ladder.club.core.roster import read_merges, read_names, with_present_names
@@ -122,9 +121,7 @@ def _follow_status(action: Action, stored: StoredMatch, status: Status) -> None:
     was = read_assignment(action, match.id)
     if "void" in (status, stored.status):
         mark_fixtures_changed(action, [was])
-    if status == "void" and (claim := read_claim(action, match.id)):
-        unlink_if_late(action, match, view.day_at(claim.reported_at))
-    elif stored.status == "void" and was:
+    if stored.status == "void" and was:
         # A fixture has one result, so if it has another by now, this is a friendly.
         otherwise = None if was.fixture else was
         reassign_with_notice(action, match, assignment_if_it_fits(view, match, was) or otherwise)

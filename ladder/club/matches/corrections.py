@@ -15,7 +15,7 @@ from ladder.club.competitions.assignment import (
     describe_assignment,
     read_assignment,
 )
-from ladder.club.competitions.assignment_changes import notice_out_of_reach, reassign_with_notice
+from ladder.club.competitions.assignment_changes import reassign_with_notice
 from ladder.club.core.action import Action, Receipt
 from ladder.club.core.dates import moment_for, parse_when
 from ladder.club.core.phrases import edit_command, team
@@ -177,10 +177,7 @@ def write_version(
     elif (new.note, new.is_day_assumed) != (old.note, old.is_day_assumed):
         values: JsonObject = {"note": new.note, "is_day_assumed": new.is_day_assumed}
         action.journal.change(Match, [old.match.id], rates=False, **values)
-    has_moved = reassign_with_notice(action, new.match, assignment)
-    has_new_sides = new.match.sides != old.match.sides
-    if assignment and assignment.is_free_play and has_new_sides and not has_moved:
-        notice_out_of_reach(action, assignment.competition, [new.match])
+    reassign_with_notice(action, new.match, assignment)
 
 
 def _version(match: events.Match) -> JsonObject:

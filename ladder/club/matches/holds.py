@@ -7,6 +7,7 @@ from typing import NamedTuple
 from sqlalchemy import ColumnElement, func, select
 
 from ladder.club.competitions.assignment import Assignment, could_fill, read_assignment
+from ladder.club.competitions.ladder.assignment import has_lost_unplayed
 from ladder.club.core.roster import current_lines
 from ladder.club.core.session import Visitor
 from ladder.club.core.view import View, point_of
@@ -15,6 +16,7 @@ from ladder.club.matches.queries import StoredMatch
 from ladder.errors import LadderError
 from ladder.rating import events
 from ladder.rating.events import players_in
+from ladder.rating.moments import day_of
 from ladder.rating.results import Result
 from ladder.rating.rules import Rules
 from ladder.rating.systems import system_for
@@ -50,23 +52,45 @@ def confirmation_needed(
     view: View, visitor: Visitor | None, given: StoredMatch, assignment: Assignment | None
 ) -> Wait | None:
     """Return what must confirm someone's result, or None if it counts at once."""
-    match = given.match
-    if visitor is None or visitor.id is None or visitor.organiser or not view.league.confirm_days:
+    if visitor is None or visitor.id is None or visitor.organiser:
         return None
+    wait = _usual_wait(view, visitor.id, given, assignment) if view.league.confirm_days else None
+    if assignment and assignment.challenge and not (wait and wait.waits_for == "organiser"):
+        has_lost = has_lost_unplayed(view, assignment.competition, assignment.challenge, visitor.id)
+        return Wait("opponent") if has_lost else wait  # Silence must not take a forfeit back.
+    return wait
+
+
+def _usual_wait(
+    view: View, player: int, given: StoredMatch, assignment: Assignment | None
+) -> Wait | None:
+    match = given.match
     if _has_outsize_score(view, match):
         return Wait("organiser", "score")
-    if _is_past_opponent_limit(view, visitor.id, match):
+    if _is_past_opponent_limit(view, player, match):
         return Wait("organiser", "many results")
+    if assignment and assignment.fixture and _is_after_last_day(view, match, assignment):
+        return Wait("organiser", "after the last day")
     if _has_margin(view, match):
         return Wait("time")
     is_singles = sum(map(len, match.sides)) == 2
-    is_own_loss = match.result.outcome(match.side_of(visitor.id)) == "L"
+    is_own_loss = match.result.outcome(match.side_of(player)) == "L"
     # A loss as a friendly, in place of a challenge, can be a gain.
     is_dodge = given.choice.friendly and could_fill(view, match)
     # So can a loss in a tournament, where it and its score may earn points.
     may_gain = is_dodge or (assignment and assignment.earns_points)
     is_sure = is_singles and is_own_loss and not may_gain
     return None if is_sure else Wait("time")
+
+
+def _is_after_last_day(view: View, match: events.Match, assignment: Assignment) -> bool:
+    """Whether a match is after its tournament's last day to play, and after its fixture's day."""
+    from ladder.club.competitions.tournament.lookup import load_tournament
+
+    tournament = load_tournament(view, assignment.competition)
+    due = next(fixture.due for fixture in tournament.fixtures if fixture.id == assignment.fixture)
+    ends = tournament.format.ends
+    return ends is not None and day_of(match.moment) > max(ends, day_of(due) if due else ends)
 
 
 def _has_margin(view: View, match: events.Match) -> bool:

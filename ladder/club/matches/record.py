@@ -212,14 +212,11 @@ def _judge(
 ) -> tuple[Assignment | None, Wait | None]:
     """Return where a new entry counts, and what must confirm it. Refuse one that may not count."""
     assignment = assigner.assign(draft.match, draft.choice)
-    if assignment and visitor and not visitor.organiser:
-        if assignment.is_free_play:
-            from ladder.club.competitions.ladder.targets import check_may_play
+    assigner.check_score(draft.match, assignment)
+    if assignment and assignment.is_free_play and visitor and not visitor.organiser:
+        from ladder.club.competitions.ladder.targets import check_may_play
 
-            check_may_play(action, assignment.competition, draft.match)
-        elif assignment.fixture:
-            fixtures = assigner.open_fixtures(assignment.competition)
-            fixtures.check_in_time(draft.match, assignment.fixture)
+        check_may_play(action, assignment.competition, draft.match)
     return assignment, confirmation_needed(action, visitor, draft, assignment)
 
 

@@ -43,6 +43,7 @@ _WHY_HELD: dict[HeldFor | None, str] = {
     "score": "its score would move the ratings very far",
     "many results": f"its player entered over {MOST_AGAINST_ONE_OPPONENT} results against one "
     "opponent in a day",
+    "after the last day": "it was played after the last day to play",
     None: "it may be on file twice, or is unusual",
 }
 

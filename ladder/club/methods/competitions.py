@@ -6,6 +6,7 @@ import ladder
 from ladder.club.competitions.options import CompetitionOptions
 from ladder.club.core.action import Receipt
 from ladder.club.inputs.competitions import (
+    AsDraft,
     ChangedName,
     Competition,
     CompetitionKind,
@@ -18,10 +19,16 @@ from ladder.club.inputs.competitions import (
     EntrantWithdrawal,
     FirstDay,
     FirstEntrant,
+    Leaver,
     NewCompetitionName,
     NewEntrant,
+    OtherEntrant,
+    Publication,
+    Qualifying,
     RulesStart,
     Seeding,
+    Source,
+    Successor,
 )
 from ladder.club.methods.base import ClubBase, club_method
 from ladder.inputs import ActionOptions, Side, When
@@ -35,7 +42,10 @@ class CompetitionMethods(ClubBase):
         *sides: FirstEntrant,
         kind: CompetitionKind,
         order: Seeding = "rating",
+        source: Source = None,
+        top: Qualifying = None,
         on: FirstDay = None,
+        draft: AsDraft = False,
         reason: str | None = None,
         dry_run: bool = False,
         request_key: str | None = None,
@@ -43,13 +53,14 @@ class CompetitionMethods(ClubBase):
     ) -> Receipt:
         """Start a competition of this `name` and `kind`, today or `on` a day.
 
-        Its entrants are the `sides`, or the league's players, in `order` of rating or as given.
+        Its entrants are the `sides`, or the league's players, in `order` of rating or as given. Or
+        they are the `top` of each group of a `source` competition. Only organisers see a `draft`.
 
         A challenge ladder takes `reach`, `movement`, `reply_days`, `play_days`, `rematch_days`,
         `idle_days` and `idle_drop`. The other kinds are shaped by `group_size`, `groups`,
-        `meetings`, `every`, `ends`, `up`, `down`, `third_place` and `rounds`. Their tables go by
-        `win_points`, `draw_points`, `loss_points`, `game_points`, `best_of`, `walkover_points`,
-        `bye_points`, `score_points`, `place_points` and `tiebreaks`.
+        `meetings`, `every`, `skip`, `ends`, `up`, `down`, `third_place` and `rounds`. Their tables
+        go by `win_points`, `draw_points`, `loss_points`, `game_points`, `scores_are`, `best_of`,
+        `walkover_points`, `bye_points`, `score_points`, `place_points` and `tiebreaks`.
         """
         from ladder.club.competitions.actions import add_competition
 
@@ -59,6 +70,9 @@ class CompetitionMethods(ClubBase):
             *sides,
             kind=kind,
             order=order,
+            source=source,
+            top=top,
+            draft=draft,
             on=on,
             reason=reason,
             dry_run=dry_run,
@@ -97,6 +111,33 @@ class CompetitionMethods(ClubBase):
         )
 
     @club_method
+    def draft(self, name: str | None = None) -> "ladder.Draft":
+        """Show the draft of this `name`, or the league's only one: who is where, and why."""
+        from ladder.club.competitions.publishing import draft
+
+        return draft(self._session, name)
+
+    @club_method
+    def draft_names(self) -> "list[ladder.CompetitionName]":
+        """Name the league's drafts, oldest first."""
+        from ladder.club.competitions.lists import draft_names
+
+        return draft_names(self._session)
+
+    @club_method
+    def publish_competition(
+        self, competition: Competition, **options: Unpack[Publication]
+    ) -> Receipt:
+        """Open a draft `competition`, close the cycle before it, and send the news.
+
+        If results have come in that would change it, this is refused with a list of the changes.
+        Then pass `redraw` to make them, or `keep` to publish it as it is.
+        """
+        from ladder.club.competitions.publishing import publish_competition
+
+        return publish_competition(self._session, competition, **options)
+
+    @club_method
     def close_competition(self, competition: Competition, **options: Unpack[Dated]) -> Receipt:
         """End a `competition`, now or `on` a day. Its table stays."""
         from ladder.club.competitions.actions import close_competition
@@ -114,7 +155,7 @@ class CompetitionMethods(ClubBase):
 
     @club_method
     def competitions(self) -> "list[ladder.CompetitionRow]":
-        """List the league's competitions, oldest first."""
+        """List the league's competitions, oldest first. An organiser gets the drafts too."""
         from ladder.club.competitions.lists import competitions
 
         return competitions(self._session)
@@ -162,7 +203,7 @@ class CompetitionMethods(ClubBase):
 
         `to` is their position on a ladder, their group in boxes or divisions, or else their seed.
         """
-        from ladder.club.competitions.actions import join_competition
+        from ladder.club.competitions.entrants import join_competition
 
         return join_competition(self._session, competition, side, **options)
 
@@ -174,7 +215,7 @@ class CompetitionMethods(ClubBase):
 
         `expunge` takes their results out of its table too, and leaves them rated.
         """
-        from ladder.club.competitions.actions import withdraw_entrant
+        from ladder.club.competitions.entrants import withdraw_entrant
 
         return withdraw_entrant(self._session, competition, side, **options)
 
@@ -183,9 +224,38 @@ class CompetitionMethods(ClubBase):
         self, competition: Competition, side: Entrant, **options: Unpack[EntrantMove]
     ) -> Receipt:
         """Move a `side` of a `competition` `to` a position, group or seed, now or `on` a day."""
-        from ladder.club.competitions.actions import move_entrant
+        from ladder.club.competitions.entrants import move_entrant
 
         return move_entrant(self._session, competition, side, **options)
+
+    @club_method
+    def swap_entrants(
+        self,
+        competition: Competition,
+        side: Entrant,
+        other: OtherEntrant,
+        **acting: Unpack[ActionOptions],
+    ) -> Receipt:
+        """Give a `side` of a `competition` and one `other` each other's position, group or seed."""
+        from ladder.club.competitions.entrants import swap_entrants
+
+        return swap_entrants(self._session, competition, side, other, **acting)
+
+    @club_method
+    def replace_entrant(
+        self,
+        competition: Competition,
+        side: Leaver,
+        new: Successor,
+        **acting: Unpack[ActionOptions],
+    ) -> Receipt:
+        """Give the unplayed fixtures of a `side` in a `competition` to a `new` one.
+
+        The side withdraws, if it has not yet. Its results stay its own.
+        """
+        from ladder.club.competitions.entrants import replace_entrant
+
+        return replace_entrant(self._session, competition, side, new, **acting)
 
     @club_method
     def mark_away(
@@ -196,7 +266,7 @@ class CompetitionMethods(ClubBase):
         They are away from now, or from the day `on`. It is for a ladder or a Swiss. For someone who
         is back early, give yesterday.
         """
-        from ladder.club.competitions.actions import mark_away
+        from ladder.club.competitions.entrants import mark_away
 
         return mark_away(self._session, competition, side, **options)
 

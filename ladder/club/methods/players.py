@@ -12,6 +12,7 @@ from ladder.club.inputs.players import (
     NewPlayer,
     OldName,
     PlayerAdjustment,
+    PlayerEdit,
     PlayerName,
     PlayerStart,
     Retirement,
@@ -33,8 +34,11 @@ class PlayerMethods(ClubBase):
         return add_players(self._session, *names, **options)
 
     @club_method
-    def edit_player(self, name: PlayerName, **options: Unpack[PlayerStart]) -> Receipt:
-        """Correct the starting `rating` or earlier `games` of the player of this `name`."""
+    def edit_player(self, name: PlayerName, **options: Unpack[PlayerEdit]) -> Receipt:
+        """Correct the starting `rating` or earlier `games` of the player of this `name`.
+
+        Their home `venue` holds in every league, and an empty text removes it.
+        """
         from ladder.club.players.edits import edit_player
 
         return edit_player(self._session, name, **options)
@@ -75,8 +79,9 @@ class PlayerMethods(ClubBase):
     def adjust_player(self, name: PlayerName, **options: Unpack[PlayerAdjustment]) -> Receipt:
         """Adjust the player of this `name`, now or `on` a day.
 
-        Give one of: a rating to set them `to`, an amount to move it `by`, `points` for the points
-        table or that of a `competition`, or the number of an earlier adjustment to `void`.
+        Give one of: a rating to set them `to`, an amount to move it `by`, `points` for the table
+        of a `competition` or the `league_table`, or the number of an earlier adjustment to `void`.
+        The table need not be named for someone who is in no open competition with points.
         """
         from ladder.club.players.adjustments import adjust_player
 

@@ -6,12 +6,18 @@ import ladder
 from ladder.club.competitions.options import TournamentOptions
 from ladder.club.core.action import Receipt
 from ladder.club.inputs.competitions import (
+    AsDraft,
     Competition,
     CycleName,
+    Dated,
+    Deduction,
     DrawDay,
+    Entrant,
     FixtureAward,
     FixtureEdit,
     FixtureId,
+    RoundMove,
+    RoundNumber,
     WalkoverSide,
 )
 from ladder.club.inputs.reports import FixtureFilters
@@ -27,6 +33,7 @@ class TournamentMethods(ClubBase):
         name: CycleName = None,
         *,
         on: DrawDay = None,
+        draft: AsDraft = False,
         reason: str | None = None,
         dry_run: bool = False,
         request_key: str | None = None,
@@ -36,12 +43,44 @@ class TournamentMethods(ClubBase):
 
         Either is for today, or `on` a day. A cycle of boxes or divisions gets a new `name`, and
         keeps the rules of the last but for the options given, which are as for `add_competition`.
+        While it is a `draft`, the last cycle stays open.
         """
         from ladder.club.competitions.tournament.cycles import next_in_competition
 
         return next_in_competition(
-            self._session, competition, name, on=on, reason=reason, dry_run=dry_run, **options
+            self._session,
+            competition,
+            name,
+            on=on,
+            draft=draft,
+            reason=reason,
+            dry_run=dry_run,
+            **options,
         )
+
+    @club_method
+    def reschedule_round(
+        self, competition: Competition, round: RoundNumber, **options: Unpack[RoundMove]
+    ) -> Receipt:
+        """Set the unplayed fixtures of a `round` of a `competition` `on` a day.
+
+        `with_later`, the rounds after it follow. A fixture that has a day of its own keeps that.
+        """
+        from ladder.club.competitions.tournament.rescheduling import reschedule_round
+
+        return reschedule_round(self._session, competition, round, **options)
+
+    @club_method
+    def deduct_points(
+        self, competition: Competition, side: Entrant, points: Deduction, **options: Unpack[Dated]
+    ) -> Receipt:
+        """Take `points` from a `side` in the table of a `competition`, now or `on` a day.
+
+        The reason is shown under the table. `adjust_player` takes a deduction back.
+        """
+        from ladder.club.players.adjustments import deduct_points
+
+        return deduct_points(self._session, competition, side, points, **options)
 
     @club_method
     def competition_table(

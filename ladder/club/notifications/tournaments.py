@@ -10,6 +10,8 @@ from datetime import date, timedelta
 from typing import NamedTuple, TypedDict
 from urllib.parse import urlencode
 
+from sqlalchemy import select
+
 from ladder.club.competitions.lookup import NEAR_ITS_DAY, EntrantNames, closing_moments
 from ladder.club.competitions.tournament.lookup import last_day, load_tournament
 from ladder.club.core.roster import read_merges
@@ -26,7 +28,7 @@ _MOST_LISTED = 10
 _BEFORE_ITS_DAY, _BEFORE_THE_CLOSE = timedelta(2), timedelta(5)
 SUBJECT = "tournament"
 _NEWEST = f"{SUBJECT}s"
-"""Holds the highest id seen, which distinguishes a new tournament from one that has reopened."""
+"""Holds the highest id seen and the drafts below it, to tell what is new from what has reopened."""
 
 
 class Pairing(NamedTuple):
@@ -166,11 +168,12 @@ def tournament_news(
 ) -> tuple[list[News], JsonObject]:
     """Return the news of every league's tournaments, and what to remember by subject."""
     tournaments = view.club_tournaments()
-    newest = before.get(_NEWEST, {}).get("id", 0)
+    newest, drafts = before.get(_NEWEST, {}).get("id", 0), before.get(_NEWEST, {}).get("drafts", ())
     news: list[News] = []
     after: JsonObject = {}
     if highest := max([newest, *(competition.id for competition in tournaments)]):
-        after[_NEWEST] = {"id": highest}
+        query = select(Competition.id).where(Competition.is_draft, Competition.id <= highest)
+        after[_NEWEST] = {"id": highest, "drafts": sorted(view.connection.scalars(query))}
     subjects = {f"{SUBJECT} {competition.id}": competition for competition in tournaments}
     for subject, announced in before.items():
         if subject.startswith(f"{SUBJECT} ") and subject not in subjects:
@@ -180,7 +183,8 @@ def tournament_news(
         if competition.id not in closed or subject in before:
             in_league = view.in_league(competition.league_id)
             current = _TournamentNews(in_league, competition, before.get(subject))
-            own, announced = current.news(competition.id > newest, reminding)
+            is_new = competition.id > newest or competition.id in drafts
+            own, announced = current.news(is_new, reminding)
             # A message about two cycles links to the later one.
             is_followed = any(other.follows_id == competition.id for other in tournaments)
             news += [item._replace(page=None if is_followed else current.page) for item in own]

@@ -1,9 +1,11 @@
 """Ratings set by hand, and points given or deducted in the points table."""
 
+import shlex
 from typing import Unpack
 
 from sqlalchemy import select
 
+from ladder.club.competitions.lookup import check_published, closing_moments, parse_entrant
 from ladder.club.competitions.tournament.lookup import (
     find_tournament,
     find_tournament_entrant,
@@ -11,16 +13,17 @@ from ladder.club.competitions.tournament.lookup import (
 )
 from ladder.club.core.action import Action, Receipt
 from ladder.club.core.dates import moment_for, when_text
-from ladder.club.core.roster import named_player
+from ladder.club.core.roster import named_player, read_names
 from ladder.club.core.session import Session
 from ladder.club.core.view import View
 from ladder.errors import LadderError
-from ladder.inputs import ActionOptions, When
+from ladder.formats.catalogue import FORMATS
+from ladder.inputs import ActionOptions, Side, When
 from ladder.messages import Command, Option, Words
 from ladder.rating import limits
 from ladder.rating.moments import Phase
 from ladder.store.models import Adjustment, AdjustmentKind, Competition, Player
-from ladder.text import counted, number
+from ladder.text import counted, listed, number
 
 
 def adjust_player(
@@ -32,6 +35,7 @@ def adjust_player(
     points: float | None = None,
     void: int | None = None,
     competition: str | None = None,
+    league_table: bool = False,
     on: When | None = None,
     **acting: Unpack[ActionOptions],
 ) -> Receipt:
@@ -50,29 +54,69 @@ def adjust_player(
             ),
             code="conflicting_options",
         )
-    if competition is not None and points is None:
-        raise LadderError(
-            Words("{} goes with {}.", Option("in"), Option("points")), code="conflicting_options"
-        )
+    tables = [Option("in")] * (competition is not None) + [Option("league_table")] * league_table
+    if tables[1:]:
+        raise LadderError(Words("Give {} or {}, not both.", *tables), code="conflicting_options")
+    if tables and points is None:
+        problem = Words("{} goes with {}.", *tables, Option("points"))
+        raise LadderError(problem, code="conflicting_options")
     with club.acting("player adjust", acting) as action:
         player, name = named_player(action, name)
         action.journal.use(Player, [player])
         if void is not None:
             return _void(action, player, name, void)
         moment = moment_for(action, on, Phase.ADJUSTMENT).moment
-        tournament = None if competition is None else find_tournament(action, competition)
-        if tournament:
-            moment = _moment_in_table(action, tournament, name, moment)
-        table = tournament.id if tournament else None
-        new_id = add_adjustment(action, player, *given.popitem(), moment, table)
-        adjustment = action.get(Adjustment, new_id, "adjustment", "player show NAME")
-        return action.finish(
-            f"Adjustment {new_id}: {describe_adjustment(action, name, adjustment)}."
+        if points is not None and competition is not None:
+            return _adjust_table(action, competition, [name], points, moment)
+        if points is not None and not league_table:
+            _check_has_one_table(action, player, name)
+        return _finish(action, name, add_adjustment(action, player, *given.popitem(), moment))
+
+
+def deduct_points(
+    club: Session,
+    competition: str,
+    side: Side,
+    points: float,
+    *,
+    on: When | None = None,
+    **acting: Unpack[ActionOptions],
+) -> Receipt:
+    """Take `points` from a `side` in the table of a `competition`, now or `on` a day."""
+    if not points > 0:
+        raise LadderError(
+            f"Give the points to deduct as a number above 0, not {number(points)}.",
+            Words("To add points, run {}.", Command("player adjust")),
+            code="out_of_range",
+            field="points",
+        )
+    with club.acting("competition deduct", acting) as action:
+        moment = moment_for(action, on, Phase.ADJUSTMENT).moment
+        return _adjust_table(action, competition, side, -points, moment)
+
+
+def _check_has_one_table(action: Action, player: int, name: str) -> None:
+    """Ask which table is meant, where a player has a line in an open competition's."""
+    closed, tables = closing_moments(action), []
+    for competition in action.tournaments():
+        if competition.id not in closed and FORMATS[competition.kind].has_points:
+            entrants = load_tournament(action, competition).all_entrants
+            tables += [competition.name] * any(player in entrant for entrant in entrants)
+    if tables:
+        raise LadderError(
+            f"{name} is in {listed(tables)}, and the league has a table of its own. Which table "
+            "are these points for?",
+            Words("For a competition's, pass {}.", Option("in", shlex.quote(tables[-1]))),
+            Words("For the league's, pass {}.", Option("league_table")),
+            code="missing",
+            field="competition",
         )
 
 
-def _moment_in_table(action: Action, competition: Competition, name: str, moment: int) -> int:
-    """Keep a moment within a tournament's days. Refuse a player who has no points there."""
+def _adjust_table(action: Action, name: str, side: Side, points: float, moment: int) -> Receipt:
+    """Give or take points in a tournament, on one of its days."""
+    competition = find_tournament(action, name)
+    check_published(competition)
     tournament = load_tournament(action, competition)
     if not tournament.format.has_points:
         raise LadderError(
@@ -80,10 +124,21 @@ def _moment_in_table(action: Action, competition: Competition, name: str, moment
             code="not_applicable",
             field="competition",
         )
-    find_tournament_entrant(action, tournament, [name])
+    find_tournament_entrant(action, tournament, side)
+    player = parse_entrant(action, side)[0]  # A pair has the points of both its players.
     action.journal.use(Competition, [competition.id])
+    action.journal.use(Player, [player])
     moment = max(moment, competition.moment)
-    return min(moment, tournament.closing.moment) if tournament.closing else moment
+    moment = min(moment, tournament.closing.moment) if tournament.closing else moment
+    if action.reason:
+        action.notices.append(f"The reason is shown under the table of {competition.name}.")
+    new_id = add_adjustment(action, player, "points", points, moment, competition.id)
+    return _finish(action, read_names(action, [player])[player], new_id)
+
+
+def _finish(action: Action, name: str, new_id: int) -> Receipt:
+    adjustment = action.get(Adjustment, new_id, "adjustment", "player show NAME")
+    return action.finish(f"Adjustment {new_id}: {describe_adjustment(action, name, adjustment)}.")
 
 
 def add_adjustment(
@@ -105,6 +160,7 @@ def add_adjustment(
         amount=amount,
         voided=False,
         competition_id=competition,
+        reason=action.reason if competition else None,
     )
 
 

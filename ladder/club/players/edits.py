@@ -6,7 +6,7 @@ from typing import Unpack
 from sqlalchemy import select
 
 from ladder.club.access.links import delete_links
-from ladder.club.competitions.actions import withdraw_retired
+from ladder.club.competitions.drafts import redraw_for_venue
 from ladder.club.core.action import Action, Receipt
 from ladder.club.core.dates import check_not_after_tomorrow, parse_day
 from ladder.club.core.roster import (
@@ -16,6 +16,7 @@ from ladder.club.core.roster import (
     player_by_any_name,
     read_names,
     read_retirements,
+    read_venue,
 )
 from ladder.club.core.session import Session
 from ladder.club.players.new_players import (
@@ -25,7 +26,7 @@ from ladder.club.players.new_players import (
     new_players_words,
     set_start,
 )
-from ladder.errors import LadderError
+from ladder.errors import LadderError, about_field
 from ladder.inputs import ActionOptions, When
 from ladder.messages import Command, Message, Option, Words
 from ladder.rating import events
@@ -37,7 +38,7 @@ from ladder.store.models import (
     PlayerName,
     Retirement,
 )
-from ladder.text import clean_name, counted, listed, name_key, number
+from ladder.text import LONGEST_NAME, clean_name, clean_note, counted, listed, name_key, number
 
 
 def add_players(
@@ -89,21 +90,39 @@ def edit_player(
     *,
     rating: float | None = None,
     games: int | None = None,
+    venue: str | None = None,
     **acting: Unpack[ActionOptions],
 ) -> Receipt:
-    """Correct the starting `rating` or earlier `games` of the player of this `name`."""
-    if rating is None and games is None:
-        raise LadderError(
-            Words("Say what to change, with {} or {}.", Option("rating"), Option("games")),
-            code="missing",
-        )
+    """Correct the starting `rating`, earlier `games` or `venue` of the player of this `name`."""
+    if rating is None and games is None and venue is None:
+        options = map(Option, ("rating", "games", "venue"))
+        raise LadderError(Words("Say what to change, with {}, {} or {}.", *options), code="missing")
     with club.acting("player edit", acting) as action:
         player, name = named_player(action, name)
-        old, new = set_start(action, player, rating, games)
-        if old == new:
-            return action.unchanged(f"{name} already has {start_words(old)}.")
+        changes = {}
+        if rating is not None or games is not None:
+            old, new = set_start(action, player, rating, games)
+            changes[f"how {name} started"] = start_words(old), start_words(new)
+        if venue is not None:
+            changes[f"{name}'s venue"] = _set_venue(action, player, venue)
+        changed = {what: words for what, words in changes.items() if words[0] != words[1]}
+        if not changed:
+            already = listed(after for _, after in changes.values())
+            return action.unchanged(f"{name} already has {already}.")
         action.journal.use(Player, [player])
-        return action.finish(f"Changed how {name} started.", start_words(old), start_words(new))
+        before, after = (listed(words) for words in zip(*changed.values(), strict=True))
+        return action.finish(f"Changed {listed(changed)}.", before, after)
+
+
+def _set_venue(action: Action, player: int, text: str) -> tuple[str, str]:
+    """Store a venue, or for an empty text or "none" remove it. Return the old and new in words."""
+    with about_field("venue"):
+        venue = clean_note(text, "venue", LONGEST_NAME)
+    old, new = read_venue(action, player), None if name_key(venue or "none") == "none" else venue
+    if new != old:
+        action.journal.change(Player, [player], venue=new)
+        redraw_for_venue(action, player)
+    return f"the venue {old}" if old else "no venue", f"the venue {new}" if new else "no venue"
 
 
 def start_words(start: events.Start) -> str:
@@ -147,7 +166,6 @@ def retire_player(
         action.journal.add(Retirement, player_id=player, since=start_of(day))
         action.journal.use(Player, [player])
         delete_links(action, [player])
-        withdraw_retired(action, player, day)
         later = select(Match.id).join(Participant).where(Participant.player_id == player)
         if action.rows(later.where(Match.moment > end_of(day), Match.status == "counted").limit(1)):
             action.notices.append(f"{name} has matches after {day}, which still count for others.")

@@ -193,8 +193,9 @@ def _objection(club: Session, path: Path, file_format: ExportFormat, row_type: t
     columns = list(decimals(row_type))
     with closing(exported_rows(path, file_format)) as rows:
         header = list(next(rows, columns))
-        # Up to version 0.2.0, an export of matches had no last column `competition`.
-        if header != columns and not (row_type is MatchRow and header == columns[:-1]):
+        # Up to version 0.2.0, matches had no last column `competition`, and fixtures no `venue`.
+        is_older = row_type in (MatchRow, FixtureRow) and header == columns[:-1]
+        if header != columns and not is_older:
             return _NOT_THIS_EXPORT
         # An import reads these two reports back, so people keep their results in them.
         if row_type is MatchRow:

@@ -8,7 +8,13 @@ from typing import NamedTuple
 from sqlalchemy import ColumnElement, func, select
 
 from ladder.club.core.idleness import Idleness
-from ladder.club.core.roster import current_lines, named_player, read_names, read_retirements
+from ladder.club.core.roster import (
+    current_lines,
+    named_player,
+    read_names,
+    read_retirements,
+    read_venue,
+)
 from ladder.club.core.session import Session
 from ladder.club.core.view import View
 from ladder.club.matches.history import HistoryRow, history_with_matches
@@ -117,6 +123,7 @@ class Profile(NamedTuple):
     """Most often met first."""
     start: str
     adjustments: dict[int, str]
+    venue: str | None = None
 
     @property
     def decayed(self) -> float:
@@ -187,6 +194,7 @@ def player(club: Session, name: str) -> Profile:
             _rivals(view, player_id, [match for _, match in played]),
             start_words(start),
             _adjustments(view, player_id, name),
+            read_venue(view, player_id),
         )
 
 

@@ -99,7 +99,7 @@ def watch_ratings(view: View) -> Callable[[Rerated], list[Move]]:
 
     def moves_since(later: Rerated) -> list[Move]:
         players = later.players
-        if players is None or later.journal.has_written(*_AFFECT_EVERYONE):
+        if players is None or later.action.journal.has_written(*_AFFECT_EVERYONE):
             return _moves(later, before, read_ranking(later))
         if not players:
             return []

@@ -107,7 +107,9 @@ def read_fixture_list(
             match = MatchLine(line, None, clocks[row], (), DRAW, notes[row] or None)
             match.competition = competitions[row]
         try:
-            note = "; ".join(filter(None, (venues[row] if venues else None, match.note)))
+            # An export's venue is the home side's own, and says nothing new of the fixture.
+            venue = venues[row] if venues and not is_exported else None
+            note = "; ".join(filter(None, (venue, match.note)))
             fixtures.append(
                 FixtureLine(
                     match,

@@ -27,6 +27,7 @@ class CalendarEvent(NamedTuple):
     title: str
     description: str
     is_cancelled: bool
+    location: str | None = None
 
 
 def calendar_bytes(header: CalendarHeader, appointments: Sequence[CalendarEvent]) -> bytes:
@@ -52,6 +53,8 @@ def calendar_bytes(header: CalendarHeader, appointments: Sequence[CalendarEvent]
         event.add("duration", _EVENT_LENGTH if is_timed else timedelta(1))
         event.add("summary", text(appointment.title))
         event.add("description", text(appointment.description))
+        if appointment.location:
+            event.add("location", text(appointment.location))
         event.add("status", "CANCELLED" if appointment.is_cancelled else "CONFIRMED")
         event.add("transp", "OPAQUE" if is_timed else "TRANSPARENT")
         calendar.add_component(event)

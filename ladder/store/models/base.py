@@ -22,7 +22,7 @@ Sport = catalogue.Sport
 Status = Literal["counted", "void", "waiting", "disputed"]
 Source = Literal["typed", "file", "undated file"]
 WaitsFor = Literal["time", "opponent", "organiser"]
-HeldFor = Literal["score", "many results"]
+HeldFor = Literal["score", "many results", "after the last day"]
 Gone = Literal["window", "removed", "voided"]
 """A missing row's match stays for good, stays until `--sync`, or was voided with it."""
 Readers = Literal["anyone", "members"]

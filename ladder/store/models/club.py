@@ -54,6 +54,8 @@ class Player(Numbered):
     # Both engines then put tied players in the same order.
     name: Mapped[str] = mapped_column(Text().with_variant(Text(collation="C"), "postgresql"))
     merged_into_id: Mapped[int | None] = mapped_column(ForeignKey("players.id"))
+    venue: Mapped[str | None]
+    """Where they play at home."""
 
 
 class PlayerName(Numbered):
@@ -134,6 +136,8 @@ class Adjustment(Event):
     voided: Mapped[bool]
     competition_id: Mapped[int | None] = mapped_column(ForeignKey("competitions.id"))
     """Whose table its points count in, if not the league's."""
+    reason: Mapped[str | None]
+    """What is shown under that competition's table."""
 
 
 class Season(Event):

@@ -1,6 +1,16 @@
 """The facts of competitions."""
 
-from sqlalchemy import JSON, BigInteger, CheckConstraint, ForeignKey, Index, Text, UniqueConstraint
+from sqlalchemy import (
+    JSON,
+    BigInteger,
+    CheckConstraint,
+    ForeignKey,
+    Index,
+    Text,
+    UniqueConstraint,
+    false,
+    text,
+)
 from sqlalchemy.orm import Mapped, mapped_column
 
 from ladder.formats.facts import Kind, StepKind
@@ -24,6 +34,11 @@ class Competition(Event):
     is_front_page: Mapped[bool]
     follows_id: Mapped[int | None] = mapped_column(ForeignKey("competitions.id"))
     """The cycle before it."""
+    is_draft: Mapped[bool] = mapped_column(server_default=false())
+    has_old_closing: Mapped[bool] = mapped_column(server_default=false())
+    """Whether it was closed before format 0014, and so keeps the table that it had then."""
+    last_old_match: Mapped[int] = mapped_column(server_default=text("0"))
+    """Its highest match from before format 0014. Up to that one, results keep their points."""
 
 
 class Challenge(Event):
@@ -42,6 +57,8 @@ class Challenge(Event):
     defender_partner_id: Mapped[int | None] = mapped_column(ForeignKey("players.id"))
     reply_by: Mapped[int] = mapped_column(BigInteger)
     play_by: Mapped[int] = mapped_column(BigInteger)
+    has_lost_result: Mapped[bool] = mapped_column(server_default=false())
+    """Whether a correction took its result from before a later challenge of one of its sides."""
 
 
 class Fixture(Numbered):
@@ -64,6 +81,8 @@ class Fixture(Numbered):
     """The moment for which it is set."""
     timed: Mapped[bool]
     note: Mapped[str | None]
+    is_arranged: Mapped[bool] = mapped_column(server_default=false())
+    """Whether someone has given it another day, round or home side than the draw did."""
 
 
 class CompetitionStep(Event):
@@ -95,3 +114,5 @@ class CompetitionMatch(Base):
     competition_id: Mapped[int] = mapped_column(ForeignKey("competitions.id"), index=True)
     challenge_id: Mapped[int | None] = mapped_column(ForeignKey("challenges.id"), index=True)
     fixture_id: Mapped[int | None] = mapped_column(ForeignKey("fixtures.id"), index=True)
+    is_late: Mapped[bool] = mapped_column(server_default=false())
+    """Whether a player entered it after its challenge's day to reply."""

@@ -126,6 +126,7 @@ def _refuse_results(error: BadResultsError) -> ResponseReturnValue:
             code=bad.code,
             field=bad.field,
             matches=list(bad.matches),
+            fixtures=list(bad.fixtures),
         )
         for bad in error.problems
     ]

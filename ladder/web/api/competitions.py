@@ -108,6 +108,16 @@ def overview() -> Response:
         return json_rows([fields])
 
 
+@blueprint.get("/draft")
+@allow("organiser")
+@Operation(
+    "A draft, with what has come in since, as one object.", [public.Draft], [_CompetitionQuery]
+)
+def draft() -> Response:
+    shown = visit().club.draft(read_query(_CompetitionQuery).get("competition"))
+    return json_rows([{name: _as_json(part) for name, part in shown._asdict().items()}])
+
+
 @blueprint.get("/fixtures")
 @allow("reader")
 @Operation("Fixtures, by day.", [public.FixtureRow], [PlayerQuery, FixtureFilters])

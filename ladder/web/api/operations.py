@@ -30,7 +30,8 @@ _NO_INPUT = (b"", b"{}", b"[]", b"null")
 class Problem(TypedDict):
     """Why one of several results was refused. `result` is 1 for the first.
 
-    For `same_match`, `matches` has those on file that it may be.
+    For `same_match`, `matches` has those on file that it may be. Where it must say which fixture
+    it fills, `fixtures` has those that it could.
     """
 
     result: int
@@ -38,16 +39,21 @@ class Problem(TypedDict):
     code: Code
     field: str | None
     matches: list[int]
+    fixtures: list[int]
 
 
 class Refusal(TypedDict, total=False):
-    """An error. `match` and `version` go with `same_match`, and `problems` with `bad_results`."""
+    """An error. `match` and `version` go with `same_match`, and `problems` with `bad_results`.
+
+    `fixtures` are those that a result could fill, where it must say which.
+    """
 
     error: Required[str]
     code: Required[Code]
     field: str
     match: int
     version: str
+    fixtures: list[int]
     problems: list[Problem]
 
 

@@ -41,7 +41,7 @@ class Row(BaseModel):
     won: str = Field(default="", pattern="^(|first|draw|second)$")
     score: str = ""
     home: str = Field(default="", pattern="^(|first|second|neutral)$")
-    counts: str = Field(default="", pattern="^(|friendly|in:.+)$")
+    counts: str = Field(default="", pattern="^(|friendly|in:.+|fixture:[0-9]{1,9})$")
     note: str = ""
     same_as: str = Field(default="", pattern="^(|another|[0-9]{1,9})$")
     fixture: int | None = Field(default=None, gt=0, lt=10**9)

@@ -24,6 +24,7 @@ def index() -> str:
         "organise/index.html",
         is_empty=not club.size().matches,
         duplicates=club.duplicate_names(),
+        drafts=club.draft_names(),
         overdue=len(club.fixtures(overdue=True)),
         failing=sum(bool(row.failure or row.given_up) for row in club.channels()),
     )
@@ -74,7 +75,8 @@ def tune() -> str:
 @allow("organiser")
 def competitions() -> str:
     page = page_of(visit().competitions.of_league())
-    return render_template("organise/competitions.html", page=page, formats=FORMATS)
+    drafts = visit().club.draft_names()
+    return render_template("organise/competitions.html", page=page, drafts=drafts, formats=FORMATS)
 
 
 @blueprint.get("/competition")
@@ -83,6 +85,14 @@ def competition() -> str:
     club = visit().club
     summary = club.competition(request.args.get("name", ""))
     name, show_all = summary.competition, "all" in request.args
+    if summary.is_draft and not show_all:
+        has_draw = summary.format.placement == "seed"
+        return render_template(
+            "organise/draft.html",
+            summary=summary,
+            draft=club.draft(name),
+            overview=visit().competitions.overview(name) if has_draw else None,
+        )
     if summary.format.has_challenges:
         challenges = club.challenges(competition=name, unsettled=True)
         return render_template("organise/ladder.html", summary=summary, page=page_of(challenges))
@@ -95,6 +105,7 @@ def competition() -> str:
         overview=overview,
         page=page_of(rows),
         show_all=show_all,
+        next_draft=next((row.name for row in club.draft_names() if row.follows == name), None),
     )
 
 

@@ -60,7 +60,9 @@ def decide(
 def finish(done: Done, address: str) -> Response:
     """Note what the form has done, and go to a page that starts with its receipt."""
     key = _form_digest()
-    address += f"{'&' if '?' in address else '?'}receipt={done.receipt.entry or 0}-{key}"
+    page, mark, anchor = address.partition("#")
+    page += f"{'&' if '?' in page else '?'}receipt={done.receipt.entry or 0}-{key}"
+    address = page + mark + anchor
     visit().site.receipts.keep(key, done._replace(address=address))
     return redirect(address, 303)
 

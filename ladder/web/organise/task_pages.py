@@ -41,13 +41,18 @@ class TaskForm:
         subject_fields = [field for field in task.fields if field.name in task.subject]
         self.subject: Values = read_form(subject_fields, self._subject_texts)
         prepared = task.prepare(club, *self.subject.values()) if task.prepare else Prepared()
-        self.about = prepared.about
+        self.about, self.makes_draft = prepared.about, prepared.makes_draft
+        self.is_careful = task.is_careful and not prepared.makes_draft
         self.fields = [
-            field._replace(choices=prepared.choices.get(field.name, field.choices))
+            field._replace(
+                choices=prepared.choices.get(field.name, field.choices),
+                required=field.required or field.name in prepared.asked,
+                is_folded=field.is_folded and field.name not in prepared.asked,
+            )
             for field in task.fields
             if field.name not in task.subject
             and (prepared.only is None or field.name in prepared.only)
-        ] + [REASON]
+        ] + [task.reason]
         names = [field.name for field in self.fields]
         self.was = {name: prepared.current[name] for name in names if name in prepared.current}
         """The settings as they were when the form was first shown."""
@@ -82,7 +87,8 @@ class TaskForm:
                     Words(problem, Option(field.name), self.was[field.name]), code="missing"
                 )
         texts = self._subject_texts | {field.name: self.texts[field.name] for field in changed}
-        return read_form([*self.task.fields, REASON], texts)
+        values = read_form([*self.task.fields, REASON], texts)
+        return values | {"draft": True} if self.makes_draft else values
 
 
 @blueprint.route("/organise/do/<method>", methods=["GET", "POST"])
@@ -108,7 +114,7 @@ def form(method: str) -> ResponseReturnValue:
                 lambda dry_run: task.run(club, values, dry_run),
                 lambda result: _way_back(task, values, result),
                 back=_way_back(task, filled.subject, None),
-                is_careful=task.is_careful,
+                is_careful=filled.is_careful,
             )
         except StorageError:
             raise

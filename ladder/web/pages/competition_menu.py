@@ -94,7 +94,8 @@ class Competitions:
 
     def may_enter(self, overview: TournamentOverview, fixture: FixtureRow) -> bool:
         """Whether to offer the visitor the form for a fixture's result."""
-        if not (self.visitor and fixture.is_to_play and overview.about.started <= overview.today):
+        has_begun = overview.about.started <= overview.today and not overview.about.is_draft
+        if not (self.visitor and fixture.is_to_play and has_begun):
             return False
         sides = (overview.players[side] for side in (fixture.side1, fixture.side2) if side)
         return self.visitor.organiser or any(self.visitor.name in side for side in sides)

@@ -1,5 +1,6 @@
 """Entering a result, and answering one that someone else entered."""
 
+import re
 from functools import partial
 from typing import Literal
 
@@ -11,7 +12,13 @@ from ladder.club.competitions.tournament.overview import TournamentOverview, pla
 from ladder.club.matches.explanation import MatchDetail
 from ladder.club.matches.reports.second_reports import AlreadyEnteredError
 from ladder.club.matches.result_state import OpenResult
-from ladder.errors import LadderError, NotAllowedError, NotFoundError, StorageError
+from ladder.errors import (
+    LadderError,
+    NotAllowedError,
+    NotFoundError,
+    StorageError,
+    WhichFixtureError,
+)
 from ladder.web.context import visit
 from ladder.web.forms import (
     AnswerBody,
@@ -73,6 +80,9 @@ def send_result() -> ResponseReturnValue:
         reported = report()
     except AlreadyEnteredError as error:
         return render_template("same_match.html", candidates=error.found, given=error.given), 409
+    except WhichFixtureError as error:
+        question = f"{error.message.problem} Choose below where it counts."
+        return _entry_page(question, openings=error.fixtures), 400
     except StorageError:
         return _entry_page(UNREACHABLE), 503
     except LadderError as error:
@@ -89,7 +99,12 @@ def sent_form() -> ResponseReturnValue:
     return render_template("sent.html", sent=sent) if sent else ("", 204)
 
 
-def _entry_page(problem: str | None = None, sent: OpenResult | None = None) -> str:
+def _entry_page(
+    problem: str | None = None,
+    sent: OpenResult | None = None,
+    openings: dict[int, str] | None = None,
+) -> str:
+    """Draw the form. `openings` are the fixtures to choose from, where a result fits several."""
     number = query_number("challenge")
     challenge = None if number is None else visit().club.challenge_state(number)
     if challenge and request.method != "POST" and not challenge.may_enter:
@@ -114,6 +129,7 @@ def _entry_page(problem: str | None = None, sent: OpenResult | None = None) -> s
     return render_template(
         "enter.html",
         sent=sent,
+        openings=openings or _chosen_opening(fixture),
         corrected=corrected,
         counted=corrected and _as_entered(corrected)["counts"],
         typed=request.form or values,
@@ -126,6 +142,12 @@ def _entry_page(problem: str | None = None, sent: OpenResult | None = None) -> s
         names=name_menu(),
         has_home=has_home_advantage(),
     )
+
+
+def _chosen_opening(linked: FixtureRow | None) -> dict[int, str]:
+    """Keep a fixture that was chosen on the form, when that is shown again for another reason."""
+    chosen = re.fullmatch("fixture:([0-9]{1,9})", request.form.get("counts", ""))
+    return {int(chosen[1]): "As you chose"} if chosen and not linked else {}
 
 
 def _prefilled(own: list[str], other: list[str], counts: str) -> dict[str, str]:

@@ -151,3 +151,13 @@ def test_a_result_that_counts_by_itself_after_the_close_reseats_the_next_cycle(d
     club.next_in_competition("T")
     clock.advance(days=4)
     assert sorted(groups(club, "T 2").split()[0]) == ["A", "D"]
+
+
+def test_newcomers_without_a_rating_start_at_the_bottom_and_push_nobody_down(draw):
+    club = draw("boxes", "ABCDEFGHIJKLMNOP", group_size=4, up=1, down=1)
+    play(club, "AB AC BC EF EG FG IJ IK JK MN MO NO")
+    club.add_players("Y", "Z")
+    for name in "YZ":
+        club.join_competition("T", name)
+    club.next_in_competition("T", "U")
+    assert groups(club, "U") == "ABCE DFGI HJKM LNO PYZ"

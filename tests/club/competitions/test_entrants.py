@@ -39,7 +39,9 @@ def test_newcomers_join_and_leavers_close_up(club):
     club.join_competition("Squash", "G")
     club.join_competition("Squash", "H", to=2)
     club.issue_challenge("C", "B")
-    assert club.withdraw_entrant("Squash", "B").notices == ["That cancels challenge 1."]
+    assert club.withdraw_entrant("Squash", "B").notices == [
+        "The rules cancel challenge 1: a side has left."
+    ]
     assert (order(club), club.challenges()[0].status) == ("AHCDEFG", "cancelled")
     with refused("out_of_range", "to"):
         club.join_competition("Squash", "B", to=9)

@@ -2,6 +2,7 @@
 
 import pytest
 
+from ladder import WhichFixtureError
 from tests.observing import pairings, play, points, signed_in
 from tests.refusals import refused
 
@@ -33,24 +34,47 @@ def test_what_is_said_tells_fixtures_apart(draw, details, fixture):
     assert filled(draw("round-robin", "AB", meetings=2), "A", "B", **details) == fixture
 
 
-def test_a_fixture_more_than_14_days_away_needs_its_competition_named(draw, clock):
+def test_the_only_open_fixture_is_filled_however_late(draw, clock):
+    club = draw("round-robin", "AB", every=7)
+    clock.advance(days=400)
+    assert filled(club, "B", "A") == 1
+
+
+def test_the_only_open_fixture_is_asked_about_if_it_is_over_14_days_ahead(draw, clock):
     club = draw("round-robin", "AB", meetings=2, every=60)
-    clock.advance(days=15)
-    assert "match edit 1 --in T" in club.record("A", "B").receipt.notices[0]
-    assert filled(club, "A", "B", on="2026-03-15") == 1
-    assert filled(club, "A", "B", competition="T") == 2
+    play(club, "AB")
+    clock.advance(days=45)
+    with refused("missing", "fixture", WhichFixtureError, naming=["--fixture 2", "--friendly"]):
+        club.record("A", "B")
+    assert "fixture 2" in club.record("A", "B", competition="T", dry_run=True).receipt.summary
+    clock.advance(days=1)
+    assert filled(club, "A", "B") == 2
 
 
-def test_after_the_last_day_only_the_organiser_can_fill_a_box(draw, clock):
+def test_of_several_fixtures_only_the_day_or_the_home_side_decides(draw, clock):
+    club = draw("round-robin", "AB", meetings=2, every=49)
+    clock.advance(days=40)
+    with refused("missing", "fixture", naming=["fixture 1", "fixture 2"]) as caught:
+        club.record("A", "B")
+    assert caught.value.fixtures[1] == "T, round 1, 2026-03-01, A at home"
+    assert filled(club, "B", "A", home="A") == 1
+    club.undo()
+    assert filled(club, "B", "A", on="2026-03-01") == 1
+    club.undo()
+    with refused("missing", "fixture"):  # The day says one, and the home side the other.
+        club.record("A", "B", on="2026-03-01", home="B")
+
+
+def test_after_the_last_day_a_result_fills_its_fixture_but_a_players_waits(draw, clock):
     club = draw("boxes", "ABC")
     clock.advance(days=29)
     assert pairings(club, overdue=True) == "AB AC BC"
-    assert filled(club, "A", "B") is None
-    with refused("outside_dates", "on"):
-        signed_in(club, "B").report_result(["B", "C"], {"fixture": 3})
-    assert filled(club, "A", "C", competition="T") == 2
-    club.edit_fixture(3, on="2026-03-31 19:30")
-    assert (pairings(club, overdue=True), filled(club, "B", "C")) == ("AB", 3)
+    assert filled(club, "A", "B") == 1
+    signed_in(club, "B").report_result(["B", "C"], {})
+    clock.advance(days=10)
+    assert club.fixture(3).status == "waiting"
+    club.confirm_match(2)
+    assert pairings(club, overdue=True) == "AC"
 
 
 def test_two_competitions_with_a_fixture_are_asked_about(draw):
@@ -155,12 +179,6 @@ def test_a_result_that_misses_an_open_table_says_how_to_count_it(draw, clock):
     assert club.record("A", "D", on="2026-02-01").receipt.notices == []
 
 
-@pytest.mark.parametrize(("score", "is_said"), [("4-1", True), ("31-0", True), ("3-1", False)])
-def test_a_score_that_is_taken_as_one_game_is_said_to_be(draw, score, is_said):
-    summary = draw("boxes").record("A", "B", score=score).receipt.summary
-    assert ("counts as one game, as it does not fit a best of 5." in summary) == is_said
-
-
 def test_a_home_side_other_than_the_fixtures_is_pointed_out(draw):
     club = draw("round-robin")
     first, second = club.fixtures(round=1)
@@ -177,13 +195,10 @@ def season(draw):
 
 
 def test_a_second_result_is_not_taken_for_the_return_fixture(season):
-    first = season.record("P", "Q", score="1-2").match
-    remedy = "`ladder match edit 1 P Q --score 2-1`"
-    with refused("missing", "home", naming=["Season", f"match {first}", remedy]):
+    season.record("P", "Q", score="1-2")
+    with refused("missing", "fixture", naming="fixture 2"):
         season.record("P", "Q", score="2-1")
-    (notice,) = season.record("P", "Q", score="2-2", neutral=True).receipt.notices
-    assert notice.startswith(f"It is a friendly, as their fixture in Season has match {first} as")
-    assert notice.remedies[1].startswith("If match 2 is their other fixture")
+    assert filled(season, "P", "Q", score="2-2", neutral=True, friendly=True) is None
 
 
 @pytest.mark.parametrize("where", [{}, {"competition": "Season"}])
@@ -203,12 +218,6 @@ def test_another_score_for_that_days_win_is_asked_about_even_in_the_next_cycle(d
         club.record("B", "A", score="2-3")
     assert len(club.matches()) == 1
     assert filled(club, "B", "A", score="2-3", competition="T 2") is not None
-
-
-def test_an_awarded_fixture_is_named_before_the_return_fixture(season):
-    season.award_fixture(season.fixtures(competition="Season")[0].fixture, "P")
-    with refused("missing", "home", naming=["Season", "awarded"]):
-        season.record("P", "Q")
 
 
 def test_a_result_from_just_before_the_start_says_how_to_count_it(season):

@@ -7,8 +7,8 @@ import pytest
 
 from ladder.formats.catalogue import TOURNAMENT_FORMATS
 from ladder.formats.facts import Played, Step
+from ladder.formats.home_and_away import draw_divisions
 from ladder.formats.points import PointsScheme
-from ladder.formats.round_robin import draw_rounds
 from ladder.formats.scoring import LeagueDefaults
 from ladder.formats.tables import group_tables
 from ladder.formats.tournament import Tournament
@@ -56,7 +56,9 @@ def test_the_order_of_entry_does_not_change_a_table():
     chance = random.Random(1)
     for size in range(2, 41):
         entrants = [(seed,) for seed in range(1, size + 1)]
-        fixtures = [each._replace(id=at) for at, each in enumerate(draw_rounds(entrants, 1))]
+        fixtures = [
+            each._replace(id=at) for at, each in enumerate(draw_divisions({1: entrants}, 1, {}))
+        ]
         results = []
         for fixture in chance.sample(fixtures, min(len(fixtures), 2 * size)):
             scores = chance.randint(0, 2), chance.randint(0, 2)
@@ -93,7 +95,7 @@ def test_a_deduction_counts_in_its_competition_alone_and_from_its_day(draw, cloc
     play(club, "AB")
     clock.advance(days=2)
     receipt = club.adjust_player("A", points=-4, competition="T")
-    club.adjust_player("B", points=10)
+    club.adjust_player("B", points=10, league_table=True)
     assert "A loses 4 points in T" in receipt.summary
     assert (points(club), points(club, as_of="2026-03-02")) == ({"B": 0, "A": -1}, {"A": 3, "B": 0})
     assert [row.points for row in club.points_table()] == [10, 3]

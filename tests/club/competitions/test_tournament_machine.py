@@ -29,6 +29,7 @@ STEPS, STEPS_A_CLUB = int(os.environ.get("LADDER_TEST_STEPS", "40")), 40
 NAMES = "ABCDEFGHIJKL"
 SCORES = ["3-0", "3-1", "2-3", "1-3", "2-2", "21-15", "w/o", None]
 POINTS = [{"win_points": 4}, {"loss_points": 0.5}, {"game_points": 2}, {"walkover_points": 1}]
+POINTS += [{"scores_are": "points"}]
 SHAPES = {
     "boxes": [{"group_size": 3}, {"group_size": 4, "up": 1}, {"group_size": 3, "meetings": 2}],
     "round-robin": [{"groups": 2}, {"groups": 2, "meetings": 2}, {"groups": 2, "every": 7}],
@@ -40,6 +41,8 @@ WEIGHTS = {
     **dict.fromkeys(["add", "close", "void", "retire", "wait", "adjust"], 1),
     **dict.fromkeys(["set", "withdraw", "expunge", "merge", "arrange", "reopen"], 2),
     **dict.fromkeys(["award", "report", "confirm", "void_match", "restore", "undo_latest"], 2),
+    **dict.fromkeys(["draft", "swap", "replace", "reschedule", "venue"], 2),
+    "publish": 6,
     "join": 4,
     "move": 5,
     "away": 5,
@@ -52,13 +55,24 @@ WEIGHTS = {
     "redo": 3,
 }
 NOT_FOR = {
-    "boxes": {"away"},
+    "boxes": {"away", "reschedule"},
     "round-robin": {"away"},
     "knockout": {"away", "next", "adjust"},
     "swiss": set(),
-    "table": {"away", "next", "move", "arrange", "award", "reopen"},
+    "table": {
+        "away",
+        "next",
+        "move",
+        "arrange",
+        "award",
+        "reopen",
+        "swap",
+        "replace",
+        "reschedule",
+    },
 }
 REARRANGE = {"set_competition", "join_competition", "move_entrant", "withdraw_entrant"}
+REARRANGE |= {"swap_entrants", "replace_entrant"}
 MAY_TAKE_A_RESULT_OUT = {"edit", "void_match", "refill", "merge", "undo_latest", "undo_any", "redo"}
 
 
@@ -84,6 +98,8 @@ class Season(RuleBasedStateMachine):
         self.clock, self.kind, self.done, self.own = clock, kind, done, set()
         self.database = sqlite3.connect(path)
         self.seen, self.given, self.entries, self.undos = {}, [], [], []
+        self.replaced = set()
+        """The tournaments in which a newcomer has only some of the fixtures."""
         self.touched = set()
         """The tournaments that have been played in or rearranged."""
 
@@ -146,7 +162,10 @@ class Season(RuleBasedStateMachine):
 
     def look(self):
         matches = {row.match: row for row in self.club.matches(statuses=["counted", "waiting"])}
-        links = "SELECT match_id, fixture_id FROM competition_matches WHERE competition_id = ?"
+        links = """SELECT match_id, fixture_id FROM competition_matches AS link
+            JOIN matches ON matches.id = match_id WHERE competition_id = ? AND NOT EXISTS (
+                SELECT 1 FROM competition_steps AS step WHERE kind = 'close'
+                AND step.competition_id = link.competition_id AND step.moment < matches.moment)"""
         given = """SELECT name, sum(amount) FROM adjustments JOIN players ON players.id = player_id
             WHERE competition_id = ? AND NOT voided GROUP BY name"""
         return {
@@ -176,7 +195,10 @@ class Season(RuleBasedStateMachine):
 
     def check(self, action, before):
         for name, seen in self.seen.items():
-            check(seen._replace(options=self.options_of(name)))
+            check(seen._replace(options=self.options_of(name), is_replaced=name in self.replaced))
+            entered = [*seen.active, *seen.overview.waiting]
+            playing = {player for side in entered for player in players_of(side)}
+            assert seen.overview.about.closed or playing <= set(self.players())
             if name in before:
                 self.check_change(action, before[name], seen)
             if any(row.status not in ("open", "overdue") for row in seen.fixtures):
@@ -271,9 +293,33 @@ class Season(RuleBasedStateMachine):
         self.give(new, self.options_of(name), begun.receipt)
         staying = [s for s in (*old.active, *old.overview.waiting) if set(players_of(s)) <= players]
         assert sorted(self.seen[new].table) == sorted(staying)
-        sizes = [len(group.rows) for group in self.seen[new].overview.groups]
-        assert sizes == sorted(sizes, reverse=True)
-        assert sizes[0] - sizes[-1] <= 1
+        assert all(group.rows[1:] for group in self.seen[new].overview.groups)
+
+    def do_draft(self):
+        """Draft a tournament or a next cycle, and change it. Nobody sees any of that."""
+        (name, old), new, before = self.some(), f"T{len(self.given)}", self.seen
+        if old.kind in ("boxes", "round-robin"):
+            options = self.options_of(name)
+            receipt = self.act(self.club.next_in_competition, name, new, draft=True).receipt
+        else:
+            options, source = self.dice.choice(SHAPES[self.kind]), {"source": name, "top": 6}
+            receipt = self.act(
+                self.club.add_competition, new, kind=self.kind, draft=True, **source, **options
+            )
+        self.give(new, options, receipt)
+        first, *_, last = (row.player for row in self.club.draft(new).rows)
+        with suppress(NotDoneError):
+            if self.dice.random() < 0.5:
+                self.act(self.club.swap_entrants, new, first, last)
+                self.act(self.club.move_entrant, new, last, to=2)
+                self.act(self.club.withdraw_entrant, new, first)
+        assert self.seen == before
+
+    def do_publish(self):
+        name, choice = self.dice.choice(self.club.draft_names()).name, ["keep", "redraw"]
+        choice = self.dice.choice(choice) if self.club.draft(name).changes else "redraw"
+        self.touched.update([name] * (choice == "keep"))
+        self.act(self.club.publish_competition, name, **{choice: True})
 
     def do_close(self):
         self.act(self.club.close_competition, self.some()[0], on=self.day())
@@ -299,6 +345,30 @@ class Season(RuleBasedStateMachine):
 
     def do_move(self):
         self.act(self.club.move_entrant, *self.entrant(), to=self.dice.randint(1, 3))
+
+    def do_swap(self):
+        name, side = self.entrant()
+        self.act(self.club.swap_entrants, name, side, self.dice.choice(self.seen[name].table))
+
+    def do_replace(self):
+        name, side = self.entrant()
+        taken = {player for other in self.seen[name].active for player in players_of(other)}
+        self.act(self.club.replace_entrant, name, side, self.dice.choice(self.sides(1, taken)))
+        self.replaced.add(name)
+
+    def do_venue(self):
+        self.act(self.club.edit_player, players_of(self.entrant()[1])[0], venue="The Crown")
+
+    def do_reschedule(self):
+        row, with_later = self.fixture("open", "overdue"), self.dice.random() < 0.5
+        day = self.clock.now.date() + timedelta(self.dice.choice([1, 10]))
+        self.act(
+            self.club.reschedule_round,
+            row.competition,
+            row.round or 1,
+            on=day,
+            with_later=with_later,
+        )
 
     def do_away(self):
         until = self.clock.now.date() + timedelta(self.dice.randint(-1, 3))

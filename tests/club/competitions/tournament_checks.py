@@ -18,6 +18,7 @@ class Seen(NamedTuple):
     results: list
     """Each match that is in it and is not void, with its fixture's number."""
     adjustments: dict
+    is_replaced: bool = False
 
     @property
     def table(self):
@@ -58,7 +59,10 @@ def textbook_points(seen):
             sides, places, places[::-1], (match.score1, match.score2), strict=True
         ):
             outcome = "win" if own < other else "loss" if own > other else "draw"
-            games = outcome == "win" if (score or 0) > 3 else score or 0
+            is_one_game = (score or 0) > 3 or (
+                rules.get("scores_are") == "points" and score is not None
+            )
+            games = outcome == "win" if is_one_game else score or 0
             points = rules[f"{outcome}_points"] + games * rules["game_points"]
             earned[side].append(walkover * (own < other) if match.ending == "w/o" else points)
     for row in seen.fixtures:
@@ -102,7 +106,8 @@ def check_groups(seen):
         if set(sides_of(row)) <= set(active)
     )
     pairs = combinations(sorted(active), 2)
-    assert drawn == {(active[a], a, b): meetings for a, b in pairs if active[a] == active[b]}
+    due = Counter({(active[a], a, b): meetings for a, b in pairs if active[a] == active[b]})
+    assert drawn <= due if seen.is_replaced else drawn == due
 
 
 def check_swiss(seen):

@@ -104,13 +104,14 @@ def test_a_sheet_forgets_a_competition_that_has_closed(club):
     )
 
 
-def test_a_division_column_places_rows_and_a_far_fixture_gets_a_notice(club):
+def test_a_division_column_places_rows_and_a_far_fixture_is_asked_about(club):
     start(club, every=60)
     first, second = (key for key, row in fixtures(club).items() if row.round == 3)
     rows = [f"2026-06-02,{','.join(first)},2-0,L", f"2026-06-02,{','.join(second)},2-0,"]
-    imported = club.import_results(sheet(f"{RESULTS},Division", *rows))
+    with refused("bad_rows", naming=["Line 3", "--in", "friendly"]):
+        club.import_results(sheet(f"{RESULTS},Division", *rows))
+    club.import_results(sheet(f"{RESULTS},Division", rows[0], rows[1] + "friendly"))
     assert (fixtures(club)[first].match, fixtures(club)[second].match) == (1, None)
-    assert "match edit 2 --in L" in said(imported)
 
 
 def test_a_list_arranges_fixtures_keeps_their_numbers_and_can_be_undone(club):

@@ -66,6 +66,7 @@ ACTIONS = {
     "join": lambda club, **why: club.join_competition("Squash", "A", to=1, **why),
     "withdraw": lambda club, **why: club.withdraw_entrant("Squash", "B", **why),
     "move": lambda club, **why: club.move_entrant("Squash", "C", to=1, on="2026-01-05", **why),
+    "swap": lambda club, **why: club.swap_entrants("Squash", "B", "C", **why),
     "away": lambda club, **why: club.mark_away("Squash", "B", until="2026-07-01", **why),
     "challenge": lambda club, **why: club.issue_challenge("C", "B", on="2026-04-01", **why).receipt,
     "accept": lambda club, **why: club.accept_challenge(1, **why),
@@ -98,6 +99,14 @@ IN_TOURNAMENTS = {
     "fixture reopen": lambda club, **why: club.reopen_fixture(3, **why),
     "fixture result": lambda club, **why: club.record("H", "I", **why).receipt,
     "deduct in": lambda club, **why: club.adjust_player("F", points=-1, competition="Boxes", **why),
+    "deduct there": lambda club, **why: club.deduct_points("Boxes", "F", 2, **why),
+    "swap seeds": lambda club, **why: club.swap_entrants("Cup", "F", "I", **why),
+    "replace": lambda club, **why: club.replace_entrant("Boxes", "H", "J", **why),
+    "reschedule": lambda club, **why: club.reschedule_round("Cup", 1, on="2026-07-01", **why),
+    "venue": lambda club, **why: club.edit_player("F", venue="The Crown", **why),
+    "draft": lambda club, **why: club.next_in_competition("Boxes", draft=True, **why).receipt,
+    "move in draft": lambda club, **why: club.move_entrant("Draft", "J", to=1, **why),
+    "publish": lambda club, **why: club.publish_competition("Draft", **why),
     "retire entrant": lambda club, **why: club.retire_player("F", **why),
     "merge entrants": lambda club, **why: club.merge_players("H", "F", **why),
 }
@@ -128,13 +137,14 @@ def add_ladder(club):
 
 
 def add_tournaments(club):
-    """Boxes with fixtures 1 and 2, a Swiss whose fixture 3 is awarded, and a cup."""
+    """Boxes with fixtures 1 and 2, a Swiss whose fixture 3 is awarded, a cup and a draft."""
     club.add_players(*"FGHIJ")
     club.add_competition("Boxes", *"FGHI", kind="boxes", group_size=2, on="2026-06-01")
     club.record("F", "G", score="3-1")
     club.add_competition("Swiss", *"FGJ", kind="swiss", order="given")
     club.award_fixture(3, "F")
     club.add_competition("Cup", *"FGHI", kind="knockout", order="given")
+    club.add_competition("Draft", *"FGHIJ", kind="round-robin", groups=2, draft=True)
 
 
 @pytest.mark.parametrize("name", ACTIONS)
@@ -145,7 +155,7 @@ def test_every_action_can_be_tried_done_undone_and_redone(db, ready, name):
         busy.add_league("spare")
         busy.in_league("spare").adjust_player("A", by=5)
     before, entries = every_report(busy), busy.audit()
-    tried = ACTIONS[name](busy, dry_run=True)
+    tried = ACTIONS[name](busy, reason="a test", dry_run=True)
     assert (every_report(busy), busy.audit()) == (before, entries)
 
     done = ACTIONS[name](busy, reason="a test")

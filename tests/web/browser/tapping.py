@@ -21,3 +21,19 @@ def double_tap(page, label):
     assert page.request.post(action, form=dict(fields)).ok
     press(page, label)
     assert page.get_by_role("alert").count() == 0
+
+
+def follow(page, *labels):
+    for label in labels:
+        with page.expect_navigation():
+            page.get_by_role("link", name=label).first.tap()
+
+
+def serious_faults(page):
+    from axe_playwright_python.sync_playwright import Axe
+
+    return [
+        (page.url, fault["id"], fault["nodes"][0]["html"])
+        for fault in Axe().run(page).response["violations"]
+        if fault["impact"] in ("serious", "critical")
+    ]

@@ -6,26 +6,10 @@ import pytest
 
 from ladder import Club
 from tests.observing import ratings, signed_in, summaries
-from tests.web.browser.tapping import double_tap, needs_browser, press
+from tests.web.browser.tapping import double_tap, follow, needs_browser, press, serious_faults
 from tests.web.serving import served
 
 pytestmark = needs_browser
-
-
-def follow(page, *labels):
-    for label in labels:
-        with page.expect_navigation():
-            page.get_by_role("link", name=label).first.tap()
-
-
-def serious_faults(page):
-    from axe_playwright_python.sync_playwright import Axe
-
-    return [
-        (page.url, fault["id"], fault["nodes"][0]["html"])
-        for fault in Axe().run(page).response["violations"]
-        if fault["impact"] in ("serious", "critical")
-    ]
 
 
 def test_a_club_goes_from_an_empty_folder_to_a_table(new_phone):

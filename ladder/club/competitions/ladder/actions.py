@@ -1,17 +1,19 @@
 """The organiser's actions on a challenge ladder and its entrants, as `handlers.py` lists them."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import date
 
 from ladder.club.competitions.lookup import (
     entrant_name,
     find_entrant,
     ladder_now,
+    no_fixtures_to_hand_over,
     parse_entrant,
 )
 from ladder.club.competitions.options import checked_ladder_options
 from ladder.club.competitions.steps import (
     ADD_PLAYER_HINT,
+    add_closing,
     add_step,
     check_may_enter,
     joins_and_withdrawals,
@@ -31,8 +33,7 @@ from ladder.inputs import Side, When
 from ladder.messages import Command, Option, Words
 from ladder.rating.limits import Range
 from ladder.rating.moments import day_of, end_of
-from ladder.store.models import Challenge, Competition, CompetitionStep
-from ladder.text import numbered
+from ladder.store.models import Competition, CompetitionStep
 
 
 def start(
@@ -67,9 +68,7 @@ def change_rules(
 def close(action: Action, competition: Competition, on: When | None) -> tuple[int, list[Entrant]]:
     """Close a ladder, which cancels its open challenges."""
     moment, ladder = open_ladder(action, competition, on)
-    add_step(action, competition, moment, "close")
-    if ladder.open:
-        action.notices.append(f"That cancels {numbered('challenge', list(ladder.open))}.")
+    add_closing(action, competition, moment)
     return moment, ladder.order[:1]
 
 
@@ -116,16 +115,16 @@ def _leave(
     rely_on(action, competition, [entrant])
     for _ in range(ladder.seats[entrant].entries):
         add_step(action, competition, moment, "withdraw", entrant)
-    if challenge := ladder.busy().get(entrant):
-        action.notices.append(f"That cancels challenge {challenge.id}.")
 
 
-def leave_on_retiring(action: Action, competition: Competition, player: int, day: date) -> None:
-    """Take a player who retires off a ladder, unless it is closed."""
+def leave_on_retiring(
+    action: Action, competition: Competition, retired: Mapping[int, date]
+) -> None:
+    """Take the players who have retired off a ladder."""
     view = action.in_league(competition.league_id)
     ladder = ladder_now(view, competition)
-    for entrant in () if ladder.is_closed else ladder.order:
-        if player in entrant:
+    for entrant in ladder.order:
+        if day := min((retired[player] for player in entrant if player in retired), default=None):
             joined = joins_and_withdrawals(view, competition)[entrant][-1].moment
             last_in_day = moment_for(view, None if day == view.today else day).moment
             _leave(action, competition, ladder, entrant, max(joined, last_in_day))
@@ -146,6 +145,21 @@ def move(action: Action, competition: Competition, side: Side, to: int, on: When
     return action.finish(f"Moved {name} to {after} in {competition.name}.", before, after)
 
 
+def swap(action: Action, competition: Competition, sides: Sequence[Side]) -> list[Entrant]:
+    """Give two sides each other's position, and return them."""
+    moment, ladder = open_ladder(action, competition, None)
+    entrants = [find_entrant(action, competition, ladder, side) for side in sides]
+    rely_on(action, competition, entrants)
+    for entrant, other in zip(entrants, reversed(entrants), strict=True):
+        add_step(action, competition, moment, "move", entrant, place=ladder.position(other))
+    return entrants
+
+
+def replace(action: Action, competition: Competition, old: Side, new: Side) -> Receipt:
+    """Refuse to hand over fixtures, of which a ladder has none."""
+    raise no_fixtures_to_hand_over(competition)
+
+
 def mark_away(
     action: Action, competition: Competition, side: Side, until: When, on: When | None
 ) -> Receipt:
@@ -156,12 +170,6 @@ def mark_away(
     last = last_day_away(action, name, until, day, ladder.is_away(entrant))
     rely_on(action, competition, [entrant])
     add_step(action, competition, moment, "away", entrant, until=end_of(last))
-    for challenge in ladder.open.values():
-        # A challenge that has been played stands, though its result may still be waiting.
-        if entrant in challenge.sides and not (challenge.is_held or challenge.match):
-            add_step(action, competition, moment, "cancel", challenge_id=challenge.id)
-            action.journal.use(Challenge, [challenge.id])
-            action.notices.append(f"That cancels challenge {challenge.id}.")
     if last < day:
         return action.finish(f"{name} is back in {competition.name}.")
     return action.finish(f"{name} is away from {competition.name} until {last}.")

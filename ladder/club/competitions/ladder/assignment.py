@@ -7,12 +7,13 @@ from functools import cache, cached_property
 
 from sqlalchemy import select
 
-from ladder.club.competitions.lookup import not_entered
+from ladder.club.competitions.lookup import ladder_now, not_entered
 from ladder.club.competitions.steps import EntryStep, joins_and_withdrawals
 from ladder.club.core.view import View
 from ladder.errors import LadderError
 from ladder.formats import facts
 from ladder.formats.facts import Entrant, entrant_of
+from ladder.formats.positions import Ladder
 from ladder.rating import events
 from ladder.rating.moments import day_of, end_of, start_of
 from ladder.store.competitions import read_challenges
@@ -33,6 +34,7 @@ class Challenges:
         self._steps = cache(
             lambda side: joins_and_withdrawals(view, competition, side).get(side, [])
         )
+        self._ladder: Ladder | None = None
         self.taken: set[int] = set()
 
     @cached_property
@@ -69,7 +71,7 @@ class Challenges:
             for challenge in self._by_sides.get(frozenset(map(entrant_of, match.sides)), ())
             if challenge.id not in self.taken
             and day_of(challenge.moment) <= day_of(match.moment) <= challenge.play_by
-            and not self._was_left(challenge, match)
+            and not self._was_cancelled(challenge, match)
             and not self.refusal(match)
         ]
 
@@ -91,10 +93,20 @@ class Challenges:
         played = match.moment, match.seq or math.inf  # A draft goes last in its moment.
         return [step for step in self._steps(side) if (step.moment, step.seq) < played]
 
-    def _was_left(self, challenge: facts.Challenge, match: events.Match) -> bool:
-        """Whether a side cancelled a challenge before a match, by leaving the ladder."""
-        return any(
-            step.kind == "withdraw" and (step.moment, step.seq) > (challenge.moment, challenge.seq)
-            for side in challenge.sides
-            for step in self._steps_before(side, match)
-        )
+    def _was_cancelled(self, challenge: facts.Challenge, match: events.Match) -> bool:
+        """Whether the rules had cancelled a challenge before a match, as when a side left."""
+        issued = day_of(challenge.moment)
+        if not (self._ladder and self._ladder.has_history_since(issued)):
+            self._ladder = ladder_now(self._view, self._competition, issued)
+        cancelled = self._ladder.cancelled_at.get(challenge.id)
+        return cancelled is not None and cancelled < (match.moment, match.seq or math.inf)
+
+
+def has_lost_unplayed(view: View, competition: Competition, number: int, player: int) -> bool:
+    """Whether a challenge stands as forfeited by a player's side, or as awarded against it."""
+    challenge = read_challenges(view.connection, Challenge.id == number)[number]
+    status = ladder_now(view, competition, day_of(challenge.moment)).statuses.get(number)
+    if status != "awarded":
+        return status == "forfeited" and player in challenge.defender
+    awards = view.load(select(CompetitionStep).filter_by(challenge_id=number, kind="award"))
+    return all(player not in (award.player_id, award.partner_id) for award in awards)

@@ -7,6 +7,7 @@ from ladder.club.competitions.assignment_changes import adopt_result
 from ladder.club.competitions.ladder.targets import Targets
 from ladder.club.competitions.lookup import (
     EntrantNames,
+    check_published,
     find_challenge,
     find_entrant,
     find_ladder,
@@ -45,10 +46,11 @@ def issue_challenge(
     """Have a `challenger` challenge a `defender` above them, now or `on` a day."""
     with club.acting("challenge issue", acting, who="player") as action:
         chosen = find_ladder(action, competition)
+        check_published(chosen)
         moment, ladder = open_ladder(action, chosen, on)
         own, other = (find_entrant(action, chosen, ladder, side) for side in (challenger, defender))
         _check_may_act(club, own, on, "You can issue only your own challenges.")
-        targets = Targets(action, chosen, ladder, own)
+        targets = Targets(action, ladder, own)
         if reason := targets.why_not(other):
             raise LadderError(
                 reason, targets.alternatives(), code="cannot_challenge", field="defender"

@@ -84,7 +84,7 @@ def ladder_overview(
         own = None
         player = club.visitor.id if club.visitor and as_of is None else None
         if player and (entrant := ladder.entrant_with(player)):
-            options, position = Targets(view, chosen, ladder, entrant), ladder.position(entrant)
+            options, position = Targets(view, ladder, entrant), ladder.position(entrant)
             highest = min(map(ladder.position, options.in_reach), default=1)
             why_nobody = options.why_nobody()
             targets = [] if why_nobody else target_rows(view, options, highest)

@@ -1,9 +1,6 @@
 """Whom a side may challenge, and why not the others."""
 
-import datetime as dt
 from typing import NamedTuple
-
-from sqlalchemy import select
 
 from ladder.club.competitions.lookup import (
     EntrantNames,
@@ -25,11 +22,17 @@ from ladder.inputs import Side
 from ladder.messages import Words
 from ladder.rating import events
 from ladder.rating.events import players_in
-from ladder.rating.moments import day_of, end_of, start_of
 from ladder.rating.systems import system_for
-from ladder.store.matches import read_matches
-from ladder.store.models import Competition, CompetitionMatch, Match, Participant
+from ladder.store.models import Competition
 from ladder.text import counted, listed
+
+_MET = "{} and {} met on {}, and may meet again from {}."
+_RESTS = {
+    "played": _MET,
+    "waiting": _MET,
+    "cancelled": "{}'s challenge to {} was cancelled on {}, so the next can be from {}.",
+    "lapsed": "{}'s challenge to {} lapsed on {}, so the next can be from {}.",
+}
 
 
 class TargetRow(NamedTuple):
@@ -57,18 +60,13 @@ class Targets:
     """Whom one side may challenge. An outsider is not told of results that do not count yet."""
 
     def __init__(
-        self,
-        view: View,
-        competition: Competition,
-        ladder: Ladder,
-        challenger: Entrant,
-        for_outsider: bool = False,
+        self, view: View, ladder: Ladder, challenger: Entrant, for_outsider: bool = False
     ) -> None:
         self.ladder, self.challenger = ladder, challenger
         self.names = EntrantNames(view, ladder.order)
         self.in_reach = dict.fromkeys(ladder.in_reach(challenger))
         self._busy, self._positions = ladder.busy(), ladder.positions()
-        self._met = _recent_meetings(view, competition, ladder, challenger, for_outsider)
+        self._for_outsider = for_outsider
 
     def why_nobody(self) -> str | None:
         """Say why the side can challenge nobody at present, if that is so."""
@@ -94,18 +92,23 @@ class Targets:
         if not self.ladder.are_near((self.challenger, higher)):
             return self._too_far(higher)
         away = [side for side in (higher, self.challenger) if self.ladder.is_away(side)]
-        return self._why_unavailable(away[0]) if away else self._too_soon(higher)
+        if away:
+            return self._why_unavailable(away[0])
+        # A match shields nobody, so only one that was played too lately stops it.
+        rest = self.ladder.rest_of(self.challenger, higher)
+        has_met = rest and rest.cause in ("played", "waiting")
+        return self._too_soon(higher) if has_met else None
 
     def _too_far(self, other: Entrant) -> str:
         places = counted(self.ladder.rules.reach, "place")
         return f"{self.names[other]} is more than {places} above {self.names[self.challenger]}."
 
     def _too_soon(self, other: Entrant) -> str | None:
-        if (met := self._met.get(other)) is None:
+        rest = self.ladder.rest_of(self.challenger, other)
+        if rest is None or (rest.cause == "waiting" and self._for_outsider):
             return None
-        own, name = self.names[self.challenger], self.names[other]
-        again = met + dt.timedelta(self.ladder.rules.rematch_days)
-        return Words("{} and {} met on {}, and may meet again from {}.", own, name, met, again)
+        names = self.names[self.challenger], self.names[other]
+        return Words(_RESTS[rest.cause], *names, rest.since, self.ladder.end_of_rest(rest))
 
     def alternatives(self) -> str:
         """Say whom the side can challenge instead."""
@@ -134,25 +137,9 @@ def check_may_play(view: View, competition: Competition, match: events.Match) ->
     """Refuse a player's match without a challenge, if the rules would forbid that challenge."""
     ladder = ladder_at(view, competition, match.moment)
     higher, lower = sorted(map(entrant_of, match.sides), key=ladder.position)
-    if reason := Targets(view, competition, ladder, lower).why_not_play(higher):
+    if reason := Targets(view, ladder, lower).why_not_play(higher):
         way_out = "Enter it as a friendly, or ask the organiser."
         raise LadderError(reason, way_out, code="cannot_challenge", field="competition")
-
-
-def _recent_meetings(
-    view: View, competition: Competition, ladder: Ladder, entrant: Entrant, only_counted: bool
-) -> dict[Entrant, dt.date]:
-    """Read the day of the latest match with each side that it is too soon to meet again."""
-    first = start_of(ladder.day - dt.timedelta(ladder.rules.rematch_days - 1))
-    theirs = select(Participant.match_id).where(Participant.player_id == entrant[0])
-    theirs = theirs.join(CompetitionMatch, CompetitionMatch.match_id == Participant.match_id)
-    matches = read_matches(
-        view.connection,
-        Match.id.in_(theirs.where(CompetitionMatch.competition_id == competition.id)),
-        Match.moment.between(first, end_of(ladder.day)),
-        Match.status == "counted" if only_counted else Match.status != "void",
-    )
-    return {entrant_of(side): day_of(match.moment) for match in matches for side in match.sides}
 
 
 def targets(club: Session, side: Side, *, competition: str | None = None) -> list[TargetRow]:
@@ -162,7 +149,7 @@ def targets(club: Session, side: Side, *, competition: str | None = None) -> lis
         ladder = ladder_now(view, chosen)
         own = find_entrant(view, chosen, ladder, side)
         is_outsider = club.audience is not None and club.audience.player not in own
-        return target_rows(view, Targets(view, chosen, ladder, own, is_outsider))
+        return target_rows(view, Targets(view, ladder, own, is_outsider))
 
 
 def target_rows(view: View, options: Targets, highest: int = 1) -> list[TargetRow]:

@@ -1,26 +1,26 @@
 """Which fixture a result fills, and what the result has done in its tournament."""
 
+import math
+import shlex
 from dataclasses import replace
-from datetime import date
 from functools import partial
 
-from ladder.club.competitions.lookup import NEAR_ITS_DAY, EntrantNames, not_entered
+from ladder.club.competitions.lookup import EntrantNames, not_entered
+from ladder.club.competitions.options import LONGEST_MATCH
+from ladder.club.competitions.tournament.fixture_choice import Opening
 from ladder.club.competitions.tournament.lookup import load_tournament
 from ladder.club.core.view import View
 from ladder.errors import LadderError
 from ladder.formats.catalogue import TOURNAMENT_FORMATS
 from ladder.formats.facts import Played, entrant_of
-from ladder.formats.tournament import FixtureState, by_sides
+from ladder.formats.tournament import FixtureState, Tournament, by_sides
 from ladder.messages import Command, Option, Words
 from ladder.rating import events
 from ladder.rating.moments import day_of
+from ladder.rating.results import Result
 from ladder.store.competitions import played_of
 from ladder.store.models import Competition
-
-
-def is_near(day: date, due: date | None, ends: date | None) -> bool:
-    """Whether a day is near a fixture's day, or for an undated one, not after the last day."""
-    return abs(day - due) <= NEAR_ITS_DAY if due else day <= (ends or date.max)
+from ladder.text import number
 
 
 class OpenFixtures:
@@ -43,31 +43,19 @@ class OpenFixtures:
         states = self._by_sides.get(frozenset(map(entrant_of, match.sides)), [])
         return [state for state in states if fixture in (None, state.fixture.id)]
 
-    def best(self, match: events.Match, fixture: int | None = None) -> FixtureState | None:
-        """Return the fixture that suits a match: by venue, then by nearness, then the first."""
+    def openings(self, match: events.Match, fixture: int | None = None) -> list[Opening]:
+        """Return the fixtures that a match could fill, in the order of their rounds."""
         theirs = self._between_sides_of(match, fixture)
         free = [state for state in theirs if self._is_free(state, match)]
+        free.sort(key=lambda state: (state.fixture.round or 0, state.fixture.id))
         home = None if match.result.home is None else entrant_of(match.sides[match.result.home])
-
-        def preference(state: FixtureState) -> tuple[object, ...]:
-            is_elsewhere = home is not None and state.home not in (None, home)
-            when = state.fixture.due or 0, state.fixture.round or 0, state.fixture.id
-            return is_elsewhere, not self.is_near(state, match), when
-
-        return min(free, key=preference, default=None)
+        day = day_of(match.moment)
+        return [Opening(self._competition, state, day, home) for state in free]
 
     def last_settled(self, match: events.Match) -> FixtureState | None:
-        """Return the sides' last fixture that was played or awarded.
-
-        While they have another to play, only a fixture that was due near the match is returned.
-        """
-        settled = [
-            state for state in self._between_sides_of(match) if state.played or state.is_awarded
-        ]
-        if self.best(match):
-            settled = [
-                state for state in settled if state.fixture.due and self.is_near(state, match)
-            ]
+        """Return the sides' last fixture that was played or awarded, unless another is open."""
+        theirs = () if self.openings(match) else self._between_sides_of(match)
+        settled = [state for state in theirs if state.played or state.is_awarded]
         return settled[-1] if settled else None
 
     def _is_free(self, state: FixtureState, match: events.Match) -> bool:
@@ -80,11 +68,6 @@ class OpenFixtures:
             seat.is_expunged or match.moment > (seat.left or match.moment) for seat in seats
         )
         return not (state.is_awarded or has_left)
-
-    def is_near(self, state: FixtureState, match: events.Match) -> bool:
-        """Whether a match is near enough in time to fill a fixture that nobody named."""
-        due = day_of(state.fixture.due) if state.fixture.due else None
-        return is_near(day_of(match.moment), due, self.tournament.format.ends)
 
     def take(self, state: FixtureState, match: events.Match) -> None:
         """Let a match fill a fixture. In a cup, that may make the next tie known."""
@@ -102,17 +85,11 @@ class OpenFixtures:
             if is_theirs and seat.left and (seat.is_expunged or match.moment > seat.left):
                 raise not_entered(self._view, self._competition, entrant, day_of(match.moment))
 
-    def check_in_time(self, match: events.Match, fixture: int) -> None:
-        """Refuse a player's result after the last day, unless its fixture was set for later."""
-        due = next(planned.due for planned in self.tournament.fixtures if planned.id == fixture)
-        ends = self.tournament.format.ends
-        if ends and day_of(match.moment) > max(ends, day_of(due) if due else ends):
-            raise LadderError(
-                f"The last day to play in {self._competition.name} was {ends}.",
-                "Give the day on which you played, or ask the organiser.",
-                code="outside_dates",
-                field="on",
-            )
+    def check_score(self, match: events.Match) -> None:
+        """Refuse a score that has more games than a match may."""
+        scoring = self.tournament.scoring_for(played_of(match, True))
+        if scoring.has_too_many_games(match.result):
+            raise too_many_games(self.tournament, match.result)
 
     def describe_outcome(self, match: events.Match, fixture: int | None) -> str:
         """Say what points a match that has been assigned earns, or where it takes its winner."""
@@ -174,3 +151,20 @@ def check_has_winner(competition: Competition, match: events.Match) -> None:
             code="contradictory_result",
             field="score",
         )
+
+
+def too_many_games(tournament: Tournament, result: Result, whose: str = "") -> LadderError:
+    """Return the refusal of a score that is to be in games, and cannot be."""
+    scores, best_of = result.scores or (), tournament.format.scoring.best_of
+    score, games = "-".join(map(number, scores)), math.ceil(sum(scores))
+    change = f"competition set {shlex.quote(tournament.name)}"
+    longer = Command(f"{change} --best-of {games + 1 - games % 2}")
+    in_points = Command(f"{change} --scores-are points")
+    return LadderError(
+        f"In {tournament.name}, games earn points and a match is the best of {best_of}, so "
+        f"{score}{whose} cannot be the games won. Give the games that each side won.",
+        Words("If matches are longer, run {}.", longer) if games < LONGEST_MATCH else "",
+        Words("If such a score is one game, run {}.", in_points),
+        code="bad_score",
+        field="score",
+    )

@@ -9,7 +9,7 @@ from datetime import UTC, date, datetime, timedelta
 from typing import NamedTuple
 from uuid import UUID, uuid5
 
-from sqlalchemy import or_, select
+from sqlalchemy import select
 
 from ladder.club.competitions.lookup import (
     closing_moments,
@@ -35,7 +35,6 @@ from ladder.store.models import (
     CompetitionMatch,
     CompetitionStep,
     Entry,
-    Fixture,
     League,
     Match,
     PlayerName,
@@ -111,11 +110,10 @@ def _tournaments_for(view: View, entrant: Entrant | None) -> dict[int, str]:
     since, closed = view.today - _KEPT_AFTER_CLOSING, closing_moments(view)
     kept = names.keys() - {key for key, moment in closed.items() if day_of(moment) < since}
     if entrant:
-        # A cup's later ties name nobody, but each entrant is named in their first.
-        firsts = Fixture.first_id, Fixture.first_partner_id
-        seconds = Fixture.second_id, Fixture.second_partner_id
-        is_named = or_(*(column == entrant[0] for column in (*firsts, *seconds)))
-        kept &= set(view.connection.scalars(select(Fixture.competition_id).where(is_named)))
+        step = CompetitionStep
+        is_theirs = (step.player_id == entrant[0]) | (step.partner_id == entrant[0])
+        joined = select(step.competition_id).where(step.competition_id.in_(kept), is_theirs)
+        kept &= set(view.connection.scalars(joined))
     return {key: name for key, name in names.items() if key in kept}
 
 
@@ -142,6 +140,7 @@ def _appointments(
             title=f"{'' if row.date or row.match else 'Last day: '}{sides} ({row.competition})",
             description="\n".join(line for line in about if line),
             is_cancelled=row.status in _NOT_PLAYED,
+            location=row.venue,
         )
 
 

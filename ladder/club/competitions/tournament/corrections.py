@@ -1,35 +1,43 @@
-"""The effects of a corrected result on later cup ties, and on the next cycle's groups."""
+"""What follows from a change in a tournament: its breaches, and the draws that rest on it."""
 
 from sqlalchemy import select
 
-from ladder.club.competitions.lookup import EntrantNames
+from ladder.club.competitions.lookup import EntrantNames, closing_moments
+from ladder.club.competitions.qualifiers import qualifiers_then_and_now, store_qualifiers
+from ladder.club.competitions.tournament.breaches import settle_tournament_breaches
+from ladder.club.competitions.tournament.cycle_plans import regrouping, store_finishes
 from ladder.club.competitions.tournament.draws import read_for_change, update_draw
-from ladder.club.competitions.tournament.lookup import load_tournament
+from ladder.club.competitions.tournament.lookup import load_tournament, next_cycle_of
 from ladder.club.core.action import Action
-from ladder.formats.catalogue import TOURNAMENT_FORMATS
 from ladder.formats.facts import Entrant
-from ladder.formats.groups import Finish, cycle_finishes, even_sizes, next_groups
 from ladder.messages import Command, Message, Words
-from ladder.store.models import Adjustment, Competition, CompetitionMatch, CompetitionStep, Match
+from ladder.store.models import (
+    Adjustment,
+    Competition,
+    CompetitionMatch,
+    CompetitionStep,
+    Fixture,
+    Match,
+    Player,
+)
 from ladder.store.tournaments import StoredTournament
 from ladder.text import listed
 
 
 def follow_corrections(action: Action) -> None:
-    """Rewrite what follows from the results that an action changed, unless it has been played."""
-    tournaments = action.club_tournaments()
-    next_cycles = {cycle.follows_id: cycle for cycle in tournaments}
-    with_sequel = [
-        tournament
-        for tournament in tournaments
-        if tournament.id in next_cycles or TOURNAMENT_FORMATS[tournament.kind].winners_advance
-    ]
-    changed = _changed_competitions(action) if with_sequel else ()
-    for competition in (tournament for tournament in with_sequel if tournament.id in changed):
-        if next_cycle := next_cycles.get(competition.id):
-            _regroup_next_cycle(action, competition, next_cycle)
-        else:
-            _notice_stale_ties(action, competition)
+    """Rewrite what follows from the facts that an action changed, unless it has been played."""
+    changed, tournaments = _changed_competitions(action), action.club_tournaments(with_drafts=True)
+    # A player's venue may have changed, which can clash in any tournament that is open.
+    everywhere = action.journal.has_altered(Player)
+    closed = closing_moments(action) if everywhere else {}
+    for competition in tournaments:
+        if competition.id in changed or (everywhere and competition.id not in closed):
+            tournament = load_tournament(action, competition)
+            settle_tournament_breaches(action, tournament)
+            if later := next_cycle_of(action, competition):
+                _regroup_next_cycle(action, tournament, later)
+    if changed:
+        _notice_other_qualifiers(action, changed)
 
 
 def _changed_competitions(action: Action) -> set[int]:
@@ -39,65 +47,61 @@ def _changed_competitions(action: Action) -> set[int]:
         (CompetitionMatch, CompetitionMatch.match_id, CompetitionMatch),
         (CompetitionStep, CompetitionStep.id, CompetitionStep),
         (Adjustment, Adjustment.id, Adjustment),
+        (Fixture, Fixture.id, Fixture),
     ):
         for first, last in journal.written(written):
             query = select(table.competition_id).where(key.between(first, last)).distinct()
             changed.update(action.connection.scalars(query))
         if written is table:
             changed.update(journal.earlier_values(table, "competition_id").values())
-    # A cycle that an undo brings back has missed the corrections made meanwhile.
-    for first, last in journal.written(Competition) if action.name == "undo" else ():
-        earlier = select(Competition.follows_id).where(Competition.id.between(first, last))
-        changed.update(filter(None, action.connection.scalars(earlier)))
+    for first, last in journal.written(Competition):
+        own = select(Competition.id, Competition.follows_id)
+        for number, follows in action.rows(own.where(Competition.id.between(first, last))):
+            # A cycle that an undo brings back has missed the corrections made meanwhile.
+            changed.update([number, follows] if follows and action.name == "undo" else [number])
     return changed
 
 
-def _notice_stale_ties(action: Action, competition: Competition) -> None:
-    """Tell of each tie that was played by other sides than the round before now gives."""
-    cup = load_tournament(action, competition)
-    for state in cup.states():
-        if state.played and not state.follows:
-            names, match = EntrantNames(action, state.played.sides), state.played.match
-            sides = " v ".join(names[side] for side in state.played.sides)
-            stage = cup.format.round_name(
-                state.fixture.round or 1, cup.last_round, state.fixture.slot
-            )
+def _notice_other_qualifiers(action: Action, changed: set[int]) -> None:
+    """Say if others would now qualify for an open competition, which stays as it was drawn."""
+    sources = select(CompetitionStep.competition_id, CompetitionStep.options).where(
+        CompetitionStep.competition_id.in_(select(Competition.id).filter_by(follows_id=None)),
+        CompetitionStep.kind == "source",
+    )
+    fed = {
+        number for number, kept in action.rows(sources) if kept and kept["competition"] in changed
+    }
+    for competition in action.competitions() if fed else ():
+        if competition.id not in fed or competition.id in closing_moments(action):
+            continue
+        if not (
+            both := qualifiers_then_and_now(action.in_league(competition.league_id), competition)
+        ):
+            continue
+        then, now = both
+        if new := [entrant for entrant in now.seeds if entrant not in then]:
+            store_qualifiers(action, competition, now)
+            names = EntrantNames(action, new)
             action.notices.append(
                 Message(
-                    f"In {competition.name}, {sides} ({stage.lower()}) no longer follows from the "
-                    "round before. It has been played, and stands.",
-                    Words("To have it played again, run {}.", Command(f"match void {match}")),
+                    f"{listed(map(names.__getitem__, new), most=10)} would now qualify for "
+                    f"{competition.name}, which stays as it was drawn.",
+                    Words("To hand over a place, run {}.", Command("competition replace")),
                 )
             )
 
 
-def _regroup_next_cycle(action: Action, earlier: Competition, later: Competition) -> None:
+def _regroup_next_cycle(action: Action, earlier: StoredTournament, later: Competition) -> None:
     """Work out a cycle's groups again if the one before it now sends others up or down."""
     cycle = load_tournament(action, later)
-    seats = {entrant: seat for entrant, seat in cycle.seats.items() if seat.arrival}
-    finishes = cycle_finishes(load_tournament(action, earlier))
-    finishes = [finish for finish in finishes if finish.entrant in seats]
-    changed = [finish for finish in finishes if finish.direction != seats[finish.entrant].arrival]
-    if not changed:
-        return
-    drawn = {entrant: seat.first_step.place or 1 for entrant, seat in seats.items()}
-    known = {finish.entrant for finish in finishes}
-    finishes += [
-        Finish(entrant, drawn[entrant], "new") for entrant in drawn if entrant not in known
-    ]
-    groups = next_groups(finishes, even_sizes(len(drawn), max(drawn.values())))
-    # The new direction is stored even if nobody moves, so that the notice is given only once.
-    for finish in changed:
-        step, options = seats[finish.entrant].first_step.id, {"came": finish.direction}
-        action.journal.change(CompetitionStep, [step], rates=False, options=options)
-    # Someone whom the organiser has moved since stays where they were put.
-    moves = {
-        entrant: group
-        for entrant, group in groups.items()
-        if group != drawn[entrant] and seats[entrant].group == drawn[entrant]
-    }
-    if moves:
-        _move_entrants(action, earlier, cycle, moves)
+    finishes, moves, overruled = regrouping(action, earlier, cycle)
+    if moves or overruled:  # They are stored even if nobody moves, so that this is said only once.
+        store_finishes(action, later, finishes)
+    last = cycle.group_count
+    within = {entrant: min(group or last, last) for entrant, group in moves.items()}
+    within = {side: group for side, group in within.items() if group != cycle.seats[side].group}
+    if within:
+        _move_entrants(action, earlier.competition, cycle, within)
 
 
 def _move_entrants(

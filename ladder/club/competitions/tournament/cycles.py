@@ -3,34 +3,41 @@
 import calendar
 import re
 import shlex
-from datetime import timedelta
+from datetime import date, timedelta
 from typing import NamedTuple, Unpack
 
+from ladder.club.competitions.drafts import begin_draft
 from ladder.club.competitions.lookup import (
     EntrantNames,
+    check_published,
     league_competitions,
-    seeded_by_rating,
 )
 from ladder.club.competitions.naming import store_competition
 from ladder.club.competitions.options import TournamentOptions, options_given_for, stored_options
+from ladder.club.competitions.steps import NewSeat
+from ladder.club.competitions.tournament.cycle_plans import (
+    planned_groups,
+    present_finishes,
+    store_finishes,
+)
 from ladder.club.competitions.tournament.draws import add_byes, moment_within, read_for_change
 from ladder.club.competitions.tournament.lifecycle import (
     check_enough_entrants,
     checked_format,
     describe_draw,
     first_day,
+    playing_day,
     store_closing,
     store_tournament,
 )
 from ladder.club.competitions.tournament.lookup import find_tournament, next_cycle_of
 from ladder.club.core.action import Action, Receipt
-from ladder.club.core.roster import read_retirements
 from ladder.club.core.session import Session
 from ladder.errors import LadderError
 from ladder.formats.catalogue import TOURNAMENT_FORMATS
 from ladder.formats.facts import Entrant
-from ladder.formats.groups import Finish, cycle_finishes, groups_by_seed, next_groups
 from ladder.formats.interface import Options
+from ladder.formats.promotion import Finish
 from ladder.formats.tournament import Direction
 from ladder.inputs import When, check_keywords
 from ladder.messages import Command, Option, Words
@@ -54,6 +61,7 @@ def next_in_competition(
     name: str | None = None,
     *,
     on: When | None = None,
+    draft: bool = False,
     reason: str | None = None,
     dry_run: bool = False,
     **options: Unpack[TournamentOptions],
@@ -62,9 +70,10 @@ def next_in_competition(
     check_keywords(options, TournamentOptions)
     with club.acting("competition next", {"reason": reason, "dry_run": dry_run}) as action:
         current = find_tournament(action, competition)
+        check_published(current)
         format, given = TOURNAMENT_FORMATS[current.kind], options_given_for(current.kind, options)
         if format.draws_next == "cycle":
-            return _next_cycle(action, current, name, on, given)
+            return _next_cycle(action, current, name, on, given, draft)
         noun = format.wording.noun
         if format.draws_next is None:
             why = "its winners go on by themselves" if format.winners_advance else f"it is a {noun}"
@@ -77,6 +86,9 @@ def next_in_competition(
                 Words("{} changes those.", Command("competition set")),
                 code="conflicting_options",
             )
+        if draft:
+            problem = "{} is for a next cycle, and not for a round of a {}."
+            raise LadderError(Words(problem, Option("draft"), noun), code="not_applicable")
         return _next_round(action, current, on)
 
 
@@ -91,17 +103,11 @@ def _next_round(action: Action, competition: Competition, on: When | None) -> Co
             Words("For one more, first set {}.", Option("rounds", last + 1)),
             code="already_done",
         )
-    day = None if on is None else first_day(action, on)
-    if day and day < day_of(competition.moment):
-        raise LadderError(
-            f"{competition.name} started on {day_of(competition.moment)}, after {day}.",
-            code="dates_out_of_order",
-            field="on",
-        )
+    day = None if on is None else playing_day(action, competition, on)
     if day is None and format.every and last:
         last_round = (fixture for fixture in tournament.fixtures if fixture.round == last)
         latest = max(fixture.due or competition.moment for fixture in last_round)
-        day = day_of(latest) + timedelta(format.every)
+        day = format.playing_day(day_of(latest) + timedelta(format.every))
     fixtures = format.next_round(tournament, day or action.today)
     action.journal.use(Fixture, [fixture.id for fixture in tournament.fixtures])
     due = moment_of(day) if day else None
@@ -133,74 +139,95 @@ def _check_all_settled(tournament: StoredTournament) -> None:
 
 
 def _next_cycle(
-    action: Action, competition: Competition, name: str | None, on: When | None, given: Options
+    action: Action,
+    competition: Competition,
+    name: str | None,
+    on: When | None,
+    given: Options,
+    is_draft: bool,
 ) -> Continued:
-    if later := next_cycle_of(action, competition):
-        go_on = Command(f"competition next {shlex.quote(later.name)}")
-        raise LadderError(
-            f"{later.name} already follows {competition.name}.",
-            Words("To go on from that, run {}.", go_on),
-            code="already_done",
-        )
+    _check_has_no_sequel(action, competition)
     old, day = read_for_change(action, competition, even_if_closed=True), first_day(action, on)
-    first = day_of(old.closing.moment if old.closing else competition.moment)
-    if day < first:
-        problem = f"{competition.name} {'closed' if old.closing else 'starts'} on {first}"
-        raise LadderError(
-            f"{problem}, so the next cycle cannot start on {day}.",
-            code="dates_out_of_order",
-            field="on",
-        )
-    if not old.closing:
-        store_closing(action, old, day if day < action.today else None)
-    options = dict(old.options)
-    if old.format.ends:
-        options["ends"] = str(day + (old.format.ends - day_of(competition.moment)))
-    options |= stored_options(action, given)
-    format = checked_format(action, competition, options)
-
-    retired = read_retirements(action).keys()
-    finishes = [finish for finish in cycle_finishes(old) if retired.isdisjoint(finish.entrant)]
-    joining = [entrant for entrant in old.waiting if retired.isdisjoint(entrant)]
-    entrants = len(finishes) + len(joining)
-    check_enough_entrants({"groups": options.get("groups", 1)}, entrants)
-    sizes = format.group_sizes(entrants)
-    finishes += _place_newcomers(action, finishes, joining, sizes)
-    groups = next_groups(finishes, sizes)
-    arrivals = {finish.entrant: finish.direction for finish in finishes}
-
-    new = store_competition(
-        action, name or _next_name(action, competition.name), competition.kind, day, competition.id
-    )
-    if competition.is_front_page:
-        action.journal.change(Competition, [competition.id], rates=False, is_front_page=False)
-        action.journal.change(Competition, [new.id], rates=False, is_front_page=True)
-    cycle = store_tournament(action, new, options, groups, arrivals)
-    closed = "" if old.closing else f"Closed {competition.name}. "
-    size = counted(len(groups), "entrant")
-    summary = f"{closed}Started {new.name} on {day}, with {size}{describe_draw(cycle)}."
+    check_may_follow(old, day)
+    options = _carried_options(old, day) | stored_options(action, given)
+    format, finishes = checked_format(action, competition, options), present_finishes(action, old)
+    check_enough_entrants({"groups": given.get("groups", 1)}, len(finishes))
+    groups = planned_groups(old, format, finishes)
+    name = name or _next_name(action, competition.name)
+    closed = "" if is_draft else close_for_sequel(action, old, day)
+    new = store_competition(action, name, competition.kind, day, competition.id, is_draft)
+    seats = [NewSeat(entrant, group) for entrant, group in groups.items()]
+    cycle = store_tournament(action, new, options, seats)
+    store_finishes(action, new, finishes)
+    size = f"with {counted(len(groups), 'entrant')}{describe_draw(cycle)}"
+    if is_draft:
+        begin_draft(action, new, has_start=on is not None, has_end="ends" in given)
+        summary = f"Drafted {new.name}, {size}."
+    else:
+        pass_front_page(action, competition, new)
+        summary = f"{closed}Started {new.name} on {day}, {size}."
     movements = _describe_movements(action, finishes, groups)
     receipt = action.finish(summary, after=movements, answer=[new.name, None])
     return Continued(new.name, None, receipt)
 
 
-def _place_newcomers(
-    action: Action, finishes: list[Finish], joining: list[Entrant], sizes: list[int]
-) -> list[Finish]:
-    """Give each newcomer the group that they would have if everyone were seeded by rating."""
-    everyone = [*(finish.entrant for finish in finishes), *joining]
-    seeded = zip(seeded_by_rating(action, everyone), groups_by_seed(sizes), strict=True)
-    return [Finish(entrant, group, "new") for entrant, group in seeded if entrant in joining]
+def _check_has_no_sequel(action: Action, competition: Competition) -> None:
+    if not (later := next_cycle_of(action, competition, with_drafts=True)):
+        return
+    name = shlex.quote(later.name)
+    remedy = Words("To go on from that, run {}.", Command(f"competition next {name}"))
+    if later.is_draft:
+        steps = Command(f"competition publish {name}"), Command(f"competition void {name}")
+        remedy = Words("It is a draft: to open it, run {}, or to discard it, run {}.", *steps)
+    problem = f"{later.name} already follows {competition.name}."
+    raise LadderError(problem, remedy, code="already_done")
+
+
+def check_may_follow(old: StoredTournament, day: date) -> None:
+    """Refuse a cycle that would start before the one that it follows had started, or closed."""
+    first = day_of(old.closing.moment if old.closing else old.competition.moment)
+    if day < first:
+        problem = f"{old.name} {'closed' if old.closing else 'starts'} on {first}"
+        raise LadderError(
+            f"{problem}, so the next cycle cannot start on {day}.",
+            code="dates_out_of_order",
+            field="on",
+        )
+
+
+def close_for_sequel(action: Action, old: StoredTournament, day: date) -> str:
+    """Close a cycle now, or on the next one's first day if that is past. Say so, if it was open."""
+    if old.closing:
+        return ""
+    store_closing(action, old, day if day < action.today else None)
+    return f"Closed {old.name}. "
+
+
+def pass_front_page(action: Action, earlier: Competition, later: Competition) -> None:
+    """Make a new cycle the league's front page, if the one before it was."""
+    if earlier.is_front_page:
+        action.journal.change(Competition, [earlier.id], rates=False, is_front_page=False)
+        action.journal.change(Competition, [later.id], rates=False, is_front_page=True)
+
+
+def _carried_options(old: StoredTournament, day: date) -> dict[str, object]:
+    """Return a cycle's rules for the next one, which starts on this day and lasts as long."""
+    options, format = dict(old.options), old.format
+    if format.ends:
+        options["ends"] = str(day + (format.ends - day_of(old.competition.moment)))
+    if format.skip:
+        options["skip"] = [[str(first), str(last)] for first, last in format.skip if last >= day]
+    if "groups" in format.options:
+        options["groups"] = old.group_count
+    return options
 
 
 def _describe_movements(action: Action, finishes: list[Finish], groups: dict[Entrant, int]) -> str:
     names = EntrantNames(action, groups)
-    moved: dict[Direction, list[str]] = {"up": [], "down": [], "new": []}
-    for entrant, old_group, direction, _ in finishes:
-        if direction == "new":
-            moved["new"].append(names[entrant])
-        elif groups[entrant] != old_group:
-            moved["up" if groups[entrant] < old_group else "down"].append(names[entrant])
+    moved: dict[Direction, list[str]] = {"up": [], "down": [], "new": [], "stays": []}
+    for finish in finishes:
+        moved[finish.direction_to(groups[finish.entrant])].append(names[finish.entrant])
+    del moved["stays"]
     sentences = (f"{label.title()}: {listed(who, most=30)}." for label, who in moved.items() if who)
     return " ".join(sentences) or "Nobody changes group."
 
@@ -211,7 +238,7 @@ def _next_name(action: Action, name: str) -> str:
     def plus_one(digits: re.Match[str]) -> str:
         return str(int(digits[0]) + 1).zfill(len(digits[0]))
 
-    taken = {name_key(competition.name) for competition in league_competitions(action)}
+    taken = {name_key(other.name) for other in league_competitions(action, with_drafts=True)}
     if (month := _next_month(name)) and name_key(month) not in taken:
         return month
     while name_key(name) in taken:

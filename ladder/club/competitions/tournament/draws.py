@@ -1,28 +1,30 @@
 """Storing a tournament's entrants and its draw, and keeping the two in step."""
 
-import json
-from collections import Counter
-from collections.abc import Collection, Mapping
-from datetime import date, timedelta
+from collections.abc import Collection, Iterable
+from datetime import date
 
 from ladder.club.competitions.steps import add_step
-from ladder.club.competitions.tournament.lookup import load_tournament, next_cycle_of
+from ladder.club.competitions.tournament.lookup import (
+    earlier_cycle_of,
+    load_tournament,
+    next_cycle_of,
+)
 from ladder.club.core.action import Action
 from ladder.club.core.dates import check_not_after_today, moment_for
 from ladder.errors import LadderError
 from ladder.formats.facts import Entrant, Fixture
-from ladder.formats.tournament import Direction
 from ladder.inputs import When
 from ladder.messages import Command, Option, Words
-from ladder.rating.events import players_in
 from ladder.rating.moments import day_of, moment_of
-from ladder.store.competitions import entrant_values
-from ladder.store.models import Competition, CompetitionStep, Player
+from ladder.store.models import Competition, CompetitionStep
 from ladder.store.tournaments import StoredTournament, add_fixtures, change_fixture, remove_fixtures
+from ladder.text import counted
 
 
 def moment_within(action: Action, tournament: StoredTournament, on: When | None) -> int:
     """Return the moment of something done now or on a day, kept within a tournament's days."""
+    if tournament.competition.is_draft:
+        return tournament.competition.moment
     moment = moment_for(action, on).moment
     check_not_after_today(day_of(moment), action.today)
     within = max(moment, tournament.competition.moment)
@@ -53,43 +55,22 @@ def read_for_change(
     return tournament
 
 
-def add_joins(
-    action: Action,
-    competition: Competition,
-    groups: Mapping[Entrant, int | None],
-    arrivals: Mapping[Entrant, Direction],
-) -> None:
-    """Store a new tournament's entrants, in order of seed."""
-    if not groups:
-        return
-    journal = action.journal
-    first, seq = journal.take("competition_steps", len(groups)), journal.take("seq", len(groups))
-    columns = ("id", "seq", "league_id", "moment", "competition_id", "kind", "place", "options")
-    shared = competition.league_id, competition.moment, competition.id, "join"
-    rows = (
-        (
-            *(first + at, seq + at, *shared, group),
-            json.dumps({"came": arrivals[entrant]}) if arrivals else None,
-            *entrant_values(entrant).values(),
-        )
-        for at, (entrant, group) in enumerate(groups.items())
-    )
-    ids = range(first, first + len(groups))
-    journal.add_many(CompetitionStep, ids, (*columns, *entrant_values(())), rows)
-    journal.use(Player, players_in(groups))
+def _dated(tournament: StoredTournament, fixtures: Iterable[Fixture]) -> list[Fixture]:
+    """Give fixtures the days of their rounds, if the rules date the rounds."""
+    fixtures, format = list(fixtures), tournament.format
+    if not format.every:
+        return fixtures
+    last = max((fixture.round or 1 for fixture in fixtures), default=1)
+    days = format.round_days(day_of(tournament.competition.moment), last)
+    return [fixture._replace(due=moment_of(days[(fixture.round or 1) - 1])) for fixture in fixtures]
 
 
-def _first_draw(tournament: StoredTournament) -> list[Fixture]:
-    """Return the fixtures with which a tournament starts, dated if its rules date the rounds."""
-    start = day_of(tournament.competition.moment)
-    fixtures = tournament.format.draw(tournament, start)
-    if not tournament.format.every:
-        return list(fixtures)
-    apart = timedelta(tournament.format.every)
-    return [
-        fixture._replace(due=moment_of(start + apart * ((fixture.round or 1) - 1)))
-        for fixture in fixtures
-    ]
+def date_rounds(action: Action, tournament: StoredTournament) -> None:
+    """Date the rounds again, from a new first day. What has been arranged stays."""
+    as_drawn = [fixture for fixture in tournament.fixtures if not fixture.is_arranged]
+    for old, new in zip(as_drawn, _dated(tournament, as_drawn), strict=True):
+        if new != old:
+            change_fixture(action.journal, new)
 
 
 def add_byes(
@@ -104,33 +85,37 @@ def add_byes(
 def redraw(action: Action, competition: Competition) -> None:
     """Store the first draw. A fixture that it still has keeps its number, note and own date."""
     tournament, journal = load_tournament(action, competition), action.journal
-    fixtures, new = _first_draw(tournament), []
-    stored = tournament.format.keyed_fixtures(tournament.fixtures)
-    for key, fixture in tournament.format.keyed_fixtures(fixtures).items():
+    format, start = tournament.format, competition.moment
+    if format.has_rounds and (earlier := earlier_cycle_of(action, competition)):
+        tournament.earlier_fixtures = load_tournament(action, earlier).fixtures
+    drawn = format.draw(tournament, day_of(start)) if tournament.drawn[1:] else ()
+    fixtures, new, lost = _dated(tournament, drawn), [], 0
+    stored = format.keyed_fixtures(tournament.fixtures)
+    for key, fixture in format.keyed_fixtures(fixtures).items():
         if not (old := stored.pop(key, None)):
             new.append(fixture)
             continue
         kept = fixture._replace(id=old.id, note=old.note)
-        kept = kept if kept.due else kept._replace(due=old.due, timed=old.timed)
+        if old.due and not kept.due:
+            kept = kept._replace(due=old.due, timed=old.timed, is_arranged=old.is_arranged)
+        lost += old.is_arranged and kept.due != old.due
         if kept != old:
             change_fixture(journal, kept)
     remove_fixtures(journal, competition.id, {fixture.id for fixture in stored.values()})
     add_fixtures(journal, competition.id, new)
-    if tournament.format.draws_next == "round":
+    if lost:
+        action.notices.append(f"The new draw takes back the day of {counted(lost, 'fixture')}.")
+    if format.draws_next == "round":
         journal.remove(CompetitionStep, [step.id for step in tournament.byes])
-        start = competition.moment
-        add_byes(action, tournament, fixtures, day_of(start), start)
+        if fixtures:
+            add_byes(action, tournament, fixtures, day_of(start), start)
 
 
-def _is_as_drawn(tournament: StoredTournament) -> bool:
-    """Whether nothing has been played, and no fixture has been given another day or venue."""
-
-    def plan(fixtures: list[Fixture]) -> Counter[Fixture]:
-        return Counter(fixture._replace(id=0, note=None) for fixture in fixtures)
-
-    if tournament.has_begun:
-        return False
-    return plan(tournament.fixtures) == plan(_first_draw(tournament))
+def is_as_drawn(tournament: StoredTournament) -> bool:
+    """Whether nothing has been played, and every fixture has the round and day of the draw."""
+    fixtures = tournament.fixtures
+    is_changed = any(fixture.is_arranged or not fixture.round for fixture in fixtures)
+    return not (tournament.has_begun or is_changed) and fixtures == _dated(tournament, fixtures)
 
 
 def update_draw(action: Action, before: StoredTournament, moved: Collection[Entrant]) -> None:
@@ -140,7 +125,7 @@ def update_draw(action: Action, before: StoredTournament, moved: Collection[Entr
     arrangement. Otherwise only these entrants' fixtures change.
     """
     competition, has_rounds = before.competition, before.format.has_rounds
-    if before.format.placement != "group" or (has_rounds and _is_as_drawn(before)):
+    if before.format.placement != "group" or (has_rounds and is_as_drawn(before)):
         redraw(action, competition)
         return
     tournament = load_tournament(action, competition)
@@ -151,7 +136,7 @@ def update_draw(action: Action, before: StoredTournament, moved: Collection[Entr
         old = stored.get(key)
         if old and old.group == fixture.group:
             del stored[key]
-        elif active.issuperset(fixture.sides):
+        elif active.issuperset(fixture.sides) and not set(fixture.sides).isdisjoint(moved):
             new.append(fixture._replace(round=None, slot=0))
     obsolete = {old.id for old in stored.values() if not set(old.sides).isdisjoint(moved)}
     # A result against someone who is expunged counts again if they come back.

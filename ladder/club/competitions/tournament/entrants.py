@@ -1,6 +1,7 @@
 """Who is in a tournament: joining, leaving, changing group, missing a round, and being merged."""
 
 import shlex
+from collections.abc import Mapping, Sequence
 from datetime import date, timedelta
 
 from sqlalchemy import select
@@ -102,6 +103,29 @@ def move(action: Action, competition: Competition, side: Side, to: int, on: When
     return action.finish(f"Moved {name} to {after} in {tournament.name}.", before, after)
 
 
+def swap(action: Action, competition: Competition, sides: Sequence[Side]) -> list[Entrant]:
+    """Give two entrants who have not played each other's group or seed, and return them."""
+    tournament = read_for_change(action, competition)
+    named = [_find_active(action, tournament, side) for side in sides]
+    entrants, moment = [entrant for entrant, _ in named], moment_within(action, tournament, None)
+    if tournament.format.placement == "group":
+        places = [tournament.seats[entrant].group for entrant in entrants]
+    else:
+        _check_may_seed(tournament, 1, 1)
+        places = [tournament.drawn.index(entrant) + 1 for entrant in entrants]
+    if None in places:
+        raise LadderError(
+            f"{named[places.index(None)][1]} is in no group until the next cycle.",
+            Words("To hand over a place, run {}.", Command("competition replace")),
+            code="not_an_entrant",
+        )
+    for (entrant, name), place in zip(named, reversed(places), strict=True):
+        _check_has_not_played(tournament, entrant, name)
+        add_step(action, competition, moment, "move", entrant, place=place)
+    update_draw(action, tournament, entrants)
+    return entrants
+
+
 def _check_may_seed(tournament: StoredTournament, seed: int, last: int) -> None:
     if tournament.format.placement != "seed":
         raise LadderError(
@@ -189,14 +213,15 @@ def _notice_fixtures_left(action: Action, tournament: Tournament, entrant: Entra
         action.notices.append(f"Their opponent in {numbered('fixture', ids)} has a walkover.")
 
 
-def leave_on_retiring(action: Action, competition: Competition, player: int, day: date) -> None:
-    """Withdraw a player who retires, unless the tournament is closed."""
+def leave_on_retiring(
+    action: Action, competition: Competition, retired: Mapping[int, date]
+) -> None:
+    """Withdraw the players who have retired."""
     tournament = load_tournament(action, competition)
-    for entrant in () if tournament.closing else [*tournament.active, *tournament.waiting]:
-        if player in entrant:
+    for entrant in [*tournament.active, *tournament.waiting]:
+        if day := min((retired[player] for player in entrant if player in retired), default=None):
             read_for_change(action, competition)
-            on = None if day >= action.today else day
-            moment = moment_within(action, tournament, on)
+            moment = moment_within(action, tournament, None if day >= action.today else day)
             add_step(action, competition, moment, "withdraw", entrant)
             action.notices.append(f"{entrant_name(action, entrant)} left {tournament.name}.")
 
@@ -229,7 +254,8 @@ def mark_tournaments_changed(action: Action, old: int) -> None:
     step = CompetitionStep
     theirs = select(step.competition_id).where((step.player_id == old) | (step.partner_id == old))
     entered = set(action.connection.scalars(theirs))
-    ids = [row.id for row in action.club_tournaments(with_void=True) if row.id in entered]
+    every = action.club_tournaments(with_void=True, with_drafts=True)
+    ids = [row.id for row in every if row.id in entered]
     action.journal.change(Competition, ids, rates=False)
     # A cup's later ties name nobody, and so would not change with the player's own.
     is_later = Fixture.first_id.is_(None) | Fixture.second_id.is_(None)

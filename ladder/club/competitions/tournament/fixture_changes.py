@@ -3,21 +3,27 @@
 from datetime import datetime
 from typing import Unpack
 
-from ladder.club.competitions.lookup import EntrantNames, entrant_name, parse_entrant
+from ladder.club.competitions.lookup import (
+    EntrantNames,
+    check_published,
+    entrant_name,
+    parse_entrant,
+)
 from ladder.club.competitions.steps import add_step
 from ladder.club.competitions.tournament.draws import moment_within
 from ladder.club.competitions.tournament.fixtures import fixture_rows
-from ladder.club.competitions.tournament.lifecycle import first_day
+from ladder.club.competitions.tournament.lifecycle import playing_day
 from ladder.club.competitions.tournament.lookup import find_fixture
 from ladder.club.core.action import Action, Receipt
 from ladder.club.core.dates import parse_when
 from ladder.club.core.session import Session
 from ladder.errors import LadderError, about_field
 from ladder.formats import facts
+from ladder.formats.facts import StepKind
 from ladder.formats.tournament import FixtureState, Tournament
 from ladder.inputs import ActionOptions, Side, When
 from ladder.messages import Command, Option, Words
-from ladder.rating.moments import day_of, moment_of
+from ladder.rating.moments import moment_of
 from ladder.refusal_codes import Code
 from ladder.store.models import Competition, CompetitionStep, Fixture
 from ladder.store.tournaments import change_fixture
@@ -63,7 +69,7 @@ def edit_fixture(
         if state.played and new._replace(note=None) != state.fixture._replace(note=None):
             edit = Command(f"match edit {state.played.match}")
             action.notices.append(Words("Its result keeps its own day and venue. See {}.", edit))
-        change_fixture(action.journal, new)
+        change_fixture(action.journal, new.as_edit_of(state.fixture))
         action.journal.use(Competition, [tournament.competition.id])
         return action.finish(f"Changed fixture {fixture_id} in {tournament.name}.", before, after)
 
@@ -76,12 +82,7 @@ def _rescheduled(
     if isinstance(on, str) and on.strip().lower() in ("", "none"):
         return fixture._replace(due=None, timed=False)
     when = parse_when(action, on, "ahead")
-    day = first_day(action, when.date() if isinstance(when, datetime) else when)
-    if day < day_of(competition.moment):
-        raise LadderError(
-            f"{competition.name} starts on {day_of(competition.moment)}, after {day}.",
-            code="dates_out_of_order",
-        )
+    day = playing_day(action, competition, when.date() if isinstance(when, datetime) else when)
     if isinstance(when, datetime):
         return fixture._replace(due=moment_of(day, when.time()), timed=True)
     return fixture._replace(due=moment_of(day), timed=False)
@@ -125,6 +126,7 @@ def award_fixture(
         raise LadderError(Words(problem, Option("neither")), code=code)
     with club.acting("fixture award", acting) as action:
         tournament, state = find_fixture(action, fixture_id)
+        check_published(tournament.competition)
         first, second = _check_may_award(tournament, state)
         winner = None if side is None else (first, second)[_side_index(action, state, side, "side")]
         if state.is_awarded and (state.winner or None) == winner:
@@ -133,10 +135,10 @@ def award_fixture(
         moment = moment_within(action, tournament, on)
         names = EntrantNames(action, (first, second))
         losers = [entrant for entrant in (first, second) if entrant != winner]
-        for loser in losers:
-            add_step(
-                action, tournament.competition, moment, "forfeit", loser, fixture_id=fixture_id
-            )
+        for entrant in (first, second):
+            # The winner is named too, so that the award lapses if a correction changes either side.
+            kind: StepKind = "award" if entrant == winner else "forfeit"
+            add_step(action, tournament.competition, moment, kind, entrant, fixture_id=fixture_id)
         what = f"fixture {fixture_id} in {tournament.name}"
         if winner is None:
             return action.finish(f"{names[first]} and {names[second]} both lose {what}.")

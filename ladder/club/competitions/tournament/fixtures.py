@@ -6,8 +6,12 @@ from typing import Literal, NamedTuple
 
 from sqlalchemy import func, select
 
-from ladder.club.competitions.lookup import EntrantNames, closing_moments, parse_entrant
-from ladder.club.competitions.tournament.assignment import is_near
+from ladder.club.competitions.lookup import (
+    NEAR_ITS_DAY,
+    EntrantNames,
+    closing_moments,
+    parse_entrant,
+)
 from ladder.club.competitions.tournament.lookup import (
     find_fixture,
     find_tournament,
@@ -51,6 +55,8 @@ class FixtureRow(NamedTuple):
     stage: str | None
     """Its group and round in words, as in "Box 2" or "Semi-final"."""
     note: str | None
+    venue: str | None = None
+    """That of the side that is at home."""
 
     @property
     def is_to_play(self) -> bool:
@@ -76,9 +82,9 @@ class FixtureRow(NamedTuple):
     def day_order(self) -> tuple[dt.date, dt.time]:
         return self.play_by or dt.date.max, self.time or dt.time()
 
-    def is_near(self, day: dt.date) -> bool:
-        """Whether a result of that day fills it even if nobody names it."""
-        return is_near(day, self.date, self.play_by)
+    def is_far_ahead(self, day: dt.date) -> bool:
+        """Whether a result of that day fills it only if someone says so."""
+        return self.date is not None and self.date - day > NEAR_ITS_DAY
 
     @staticmethod
     def columns(
@@ -91,6 +97,7 @@ class FixtureRow(NamedTuple):
             *([Column("Stage", "stage", "words")] if with_stage else []),
             Column("When", "when", "text"),
             Column(sides, lambda row: f"{row.side1 or '?'} v {row.side2 or '?'}", "name"),
+            Column("Venue", "venue", "words", hide=Hide.PHONE),
             Column("Result", "outcome", "words"),
             Column("Match", "match", hide=Hide.PHONE | Hide.NARROW_TERMINAL),
             Column("Note", "note", "words", hide=Hide.PHONE),
@@ -201,6 +208,7 @@ def fixture_rows(
                 has_home=planned.home is not None,
                 stage=stage or None,
                 note=None if audience and audience.player is None else planned.note,
+                venue=tournament.venue_of(state.home),
             )
         )
     return rows

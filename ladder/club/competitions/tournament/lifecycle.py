@@ -1,19 +1,16 @@
 """Starting a tournament, changing its rules, and closing it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from datetime import date, timedelta
 from uuid import uuid4
-
-from sqlalchemy import select
 
 from ladder.club.competitions.options import (
     NEED_A_NEW_DRAW,
     check_scoring,
     stored_options,
 )
-from ladder.club.competitions.steps import add_step
+from ladder.club.competitions.steps import NewSeat, add_closing, add_joins, add_step, move_start
 from ladder.club.competitions.tournament.draws import (
-    add_joins,
     moment_within,
     read_for_change,
     redraw,
@@ -27,10 +24,10 @@ from ladder.formats.facts import Entrant
 from ladder.formats.groups import groups_by_seed
 from ladder.formats.interface import Options, TournamentFormat
 from ladder.formats.tables import group_tables
-from ladder.formats.tournament import Direction, Tournament
+from ladder.formats.tournament import Tournament
 from ladder.inputs import When
 from ladder.messages import Command, Option, Words
-from ladder.rating.moments import Phase, day_of, moment_of
+from ladder.rating.moments import day_of
 from ladder.store.models import Competition, CompetitionStep
 from ladder.store.tournaments import StoredTournament, add_fixtures, remove_fixtures
 from ladder.text import counted
@@ -50,6 +47,18 @@ def first_day(action: Action, on: When | None) -> date:
     return day
 
 
+def playing_day(action: Action, competition: Competition, on: When) -> date:
+    """Return the day for a fixture or a round, unless it is before the tournament starts."""
+    day, first = first_day(action, on), day_of(competition.moment)
+    if day < first:
+        raise LadderError(
+            f"{competition.name} starts on {first}, after {day}.",
+            code="dates_out_of_order",
+            field="on",
+        )
+    return day
+
+
 def start(
     action: Action, competition: Competition, entrants: Sequence[Entrant], given: Options
 ) -> tuple[str, list[str]]:
@@ -59,10 +68,10 @@ def start(
     options |= {name: value for name, value in usual.items() if name not in options}
     format = checked_format(action, competition, options)
     check_enough_entrants(options, len(entrants))
-    groups: dict[Entrant, int | None] = dict.fromkeys(entrants)
+    seats = list(map(NewSeat, entrants))
     if format.placement == "group":
-        groups |= zip(entrants, groups_by_seed(format.group_sizes(len(entrants))), strict=True)
-    tournament = store_tournament(action, competition, options, groups, {})
+        seats = list(map(NewSeat, entrants, groups_by_seed(format.group_sizes(len(entrants)))))
+    tournament = store_tournament(action, competition, options, seats)
     return describe_draw(tournament), tournament.rule_sentences()
 
 
@@ -70,16 +79,15 @@ def store_tournament(
     action: Action,
     competition: Competition,
     options: Options,
-    groups: Mapping[Entrant, int | None],
-    arrivals: Mapping[Entrant, Direction],
+    seats: Sequence[NewSeat],
 ) -> Tournament:
     """Store a new tournament's rules, entrants and draw, and return it."""
     add_step(action, competition, competition.moment, "rules", options=options)
     add_step(action, competition, competition.moment, "identity", options={"uuid": uuid4().hex})
-    add_joins(action, competition, groups, arrivals)
+    add_joins(action, competition, seats)
     redraw(action, competition)
     tournament = load_tournament(action, competition)
-    _check_dates(tournament)
+    check_dates(tournament)
     return tournament
 
 
@@ -87,6 +95,9 @@ def checked_format(action: Action, competition: Competition, options: Options) -
     """Return a competition's format under these stored options, unless they do not go together."""
     format = TOURNAMENT_FORMATS[competition.kind].from_options(options, league_defaults(action))
     check_scoring(format.scoring)
+    if format.skip and not format.every:
+        problem = "{} is for rounds that have days, which {} gives them."
+        raise LadderError(Words(problem, Option("skip"), Option("every")), code="missing")
     return format
 
 
@@ -106,10 +117,10 @@ def check_enough_entrants(options: Options, entrants: int) -> None:
             raise LadderError(Words(problem, option, least, entrants), code="too_few")
 
 
-def _check_dates(tournament: StoredTournament) -> None:
+def check_dates(tournament: StoredTournament) -> None:
     """Refuse a last day that comes before the first, or before a round that is drawn for later."""
     format, first = tournament.format, day_of(tournament.competition.moment)
-    last = first + timedelta((format.every or 0) * max(tournament.last_round - 1, 0))
+    last = format.round_days(first, tournament.last_round)[-1] if format.every else first
     if format.ends and format.ends < last:
         when = f"starts on {first}" if last == first else f"has its last round on {last}"
         raise LadderError(
@@ -139,7 +150,8 @@ def change_rules(
     old, options = read_for_change(action, competition), stored_options(action, given)
     format = checked_format(action, competition, old.options | options)
     check_enough_entrants(options, len(old.drawn))
-    if format == old.format:
+    stops_guessing = old.guesses_old_scores and "scores_are" in options
+    if format == old.format and not stops_guessing:
         return [], []
     if format.rounds and format.rounds < old.last_round:
         raise LadderError(
@@ -155,7 +167,9 @@ def change_rules(
         add_fixtures(action.journal, competition.id, added)
         remove_fixtures(action.journal, competition.id, removed)
     new = load_tournament(action, competition)
-    _check_dates(new)
+    check_dates(new)
+    if stops_guessing:
+        action.notices.append("Every stored score is now read that way, and none is guessed at.")
     return old.rule_sentences(), new.rule_sentences()
 
 
@@ -175,7 +189,10 @@ def _redraw_for_rules(
         entrants = sorted(old.active, key=lambda entrant: old.seats[entrant].group or 0)
         groups = groups_by_seed(format.group_sizes(len(entrants)))
         for entrant, group in zip(entrants, groups, strict=True):
-            if old.seats[entrant].group != group:
+            seat = old.seats[entrant]
+            if seat.group != group and competition.is_draft:  # A draft keeps no history.
+                action.journal.change(CompetitionStep, [seat.first_step.id], place=group)
+            elif seat.group != group:
                 add_step(action, competition, start, "move", entrant, place=group)
         for entrant in set(old.drawn) - set(entrants):
             add_step(action, competition, start, "withdraw", entrant, options={"expunge": True})
@@ -193,14 +210,7 @@ def start_earlier(action: Action, competition: Competition, on: When) -> date:
             code="dates_out_of_order",
             field="starts",
         )
-    moment = moment_of(day, phase=Phase.SEASON)
-    first_steps = select(CompetitionStep.id).where(
-        CompetitionStep.competition_id == competition.id,
-        CompetitionStep.moment == competition.moment,
-    )
-    ids = action.connection.scalars(first_steps).all()
-    action.journal.change(CompetitionStep, ids, rates=False, moment=moment)
-    action.journal.change(Competition, [competition.id], rates=False, moment=moment)
+    move_start(action, competition, day)
     return day
 
 
@@ -224,7 +234,7 @@ def store_closing(action: Action, tournament: StoredTournament, on: When | None)
         )
     scoring = tournament.format.scoring._asdict()
     kept = {name: scoring[name] for name in _KEPT_AT_CLOSING}
-    add_step(action, tournament.competition, moment, "close", options=kept)
+    add_closing(action, tournament.competition, moment, kept)
     states = tournament.states()
     if unplayed := sum(state.status in ("open", "pending") for state in states):
         action.notices.append(

@@ -27,7 +27,8 @@ def find_tournament(
 ) -> Competition:
     """Return the league's tournament of this name, or for None its only one that is open."""
     what, objection = "competition with fixtures or points", f"is a challenge ladder, {why_not}"
-    return find_among(view, view.tournaments(), name, what, objection, *remedies)
+    tournaments = view.tournaments(with_drafts=name is not None)
+    return find_among(view, tournaments, name, what, objection, *remedies)
 
 
 def league_defaults(view: View) -> LeagueDefaults:
@@ -59,7 +60,7 @@ def competition_of_fixture(view: View, fixture_id: int) -> Competition:
     """Return the tournament of the fixture whose number a person typed."""
     if 0 < fixture_id <= LARGEST_ID:
         owner = view.connection.scalar(select(Fixture.competition_id).filter_by(id=fixture_id))
-        for competition in view.competitions():
+        for competition in view.competitions(with_drafts=True):
             if competition.id == owner:
                 return competition
     raise NotFoundError(
@@ -78,9 +79,17 @@ def find_fixture(view: View, fixture_id: int) -> tuple[StoredTournament, Fixture
     return tournament, state
 
 
-def next_cycle_of(view: View, competition: Competition) -> Competition | None:
+def next_cycle_of(
+    view: View, competition: Competition, *, with_drafts: bool = False
+) -> Competition | None:
     """Return the cycle that follows a tournament, if one does."""
-    return next((row for row in view.competitions() if row.follows_id == competition.id), None)
+    every = view.competitions(with_drafts=with_drafts)
+    return next((row for row in every if row.follows_id == competition.id), None)
+
+
+def earlier_cycle_of(view: View, competition: Competition) -> Competition | None:
+    """Return the cycle that a tournament follows, if it follows one."""
+    return next((row for row in view.competitions() if row.id == competition.follows_id), None)
 
 
 def last_day(fixture: facts.Fixture, ends: date | None) -> date | None:

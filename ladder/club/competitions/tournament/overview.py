@@ -9,8 +9,10 @@ from ladder.club.competitions.summaries import CompetitionRow, tournament_row
 from ladder.club.competitions.tournament.fixtures import FixtureRow, fixture_rows
 from ladder.club.competitions.tournament.lookup import find_tournament, next_cycle_of
 from ladder.club.competitions.tournament.tables import (
+    PointsAdjustment,
     TableRow,
     chosen_tables,
+    points_adjustments,
     read_as_of,
     table_rows,
 )
@@ -99,6 +101,7 @@ class TournamentOverview(NamedTuple):
     fixtures: list[FixtureRow]
     """All of them, by round and group."""
     today: date
+    adjustments: list[PointsAdjustment]
 
 
 def tournament_overview(
@@ -134,6 +137,7 @@ def tournament_overview(
             after.name if after else None,
             rows,
             view.today,
+            points_adjustments(view, stored, list(chain(*order.values())), last),
         )
 
 
@@ -261,8 +265,8 @@ class TournamentPlace(NamedTuple):
     @property
     def due_opponents(self) -> list[str]:
         """Those against whom a result of today fills a fixture even if nobody names it."""
-        near = (self.opponent(row) for row in self.to_play if row.is_near(self.overview.today))
-        return list(dict.fromkeys(filter(None, near)))
+        due = (row for row in self.to_play if not row.is_far_ahead(self.overview.today))
+        return list(dict.fromkeys(filter(None, map(self.opponent, due))))
 
     def opponent(self, fixture: FixtureRow) -> str | None:
         return fixture.side2 if fixture.side1 == self.row.player else fixture.side1

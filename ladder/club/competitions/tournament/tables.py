@@ -1,7 +1,10 @@
 """A tournament's table, as rows."""
 
+import datetime as dt
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
+
+from sqlalchemy import select
 
 from ladder.club.competitions.lookup import EntrantNames, entrant_ratings
 from ladder.club.competitions.tournament.lookup import find_tournament, load_tournament
@@ -10,16 +13,18 @@ from ladder.club.core.session import Session
 from ladder.club.core.view import View
 from ladder.columns import Column, Hide, OnPage
 from ladder.files.write.reports import Rating
+from ladder.formats.facts import Entrant
 from ladder.formats.scoring import TIEBREAK_WORDS, TieBreak
 from ladder.formats.tables import TableLine, Zone, group_tables
 from ladder.formats.tournament import Tournament
 from ladder.inputs import When
 from ladder.messages import Option
 from ladder.rating import limits
-from ladder.rating.moments import end_of
+from ladder.rating.moments import day_of, end_of
 from ladder.scores.totals import Total, format_total, shared_notation
-from ladder.store.models import Competition
+from ladder.store.models import Adjustment, Competition
 from ladder.store.tournaments import StoredTournament
+from ladder.text import counted
 
 
 class TableRow(NamedTuple):
@@ -86,6 +91,40 @@ class TableRow(NamedTuple):
             Column("SB", "sonneborn_berger", page=OnPage(title="Sonneborn-Berger")),
             Column("", lambda row: ", ".join(row.remarks), "words", hide=Hide.PAGE),
         ]
+
+
+class PointsAdjustment(NamedTuple):
+    """Points that were given or deducted by hand, as they are listed under a table."""
+
+    adjustment: int
+    player: str
+    points: float
+    date: dt.date
+    reason: str | None
+
+    @property
+    def words(self) -> str:
+        change = (
+            f"{counted(abs(self.points), 'point')} {'deducted' if self.points < 0 else 'added'}"
+        )
+        return f"{self.player}: {change} on {self.date}" + (
+            f" ({self.reason})" if self.reason else ""
+        )
+
+
+def points_adjustments(
+    view: View, competition: Competition, entrants: Collection[Entrant], last: int | None
+) -> list[PointsAdjustment]:
+    """Read the adjustments of these entrants' points, up to a moment or all of them."""
+    query = select(Adjustment).filter_by(competition_id=competition.id, voided=False)
+    rows = view.load(query.order_by(Adjustment.moment, Adjustment.seq))
+    theirs = [(row, side) for row in rows for side in entrants if row.player_id in side]
+    names = EntrantNames(view, [side for _, side in theirs])
+    return [
+        PointsAdjustment(row.id, names[side], row.amount, day_of(row.moment), row.reason)
+        for row, side in theirs
+        if last is None or row.moment <= last
+    ]
 
 
 def _signed(difference: float) -> str:

@@ -43,7 +43,10 @@ def check_is_another(
     choice, is_player = new.choice, visitor and not visitor.organiser
     if not new.match.result.scores or choice.friendly or choice.fixture or choice.challenge:
         return
-    for old in () if is_player and choice.competition is None else earlier:
+    is_unsaid = is_player and choice.competition is None
+    if not earlier or (is_unsaid and not assigner.fills_a_fixture(new.match)):
+        return
+    for old in earlier:
         assignment = read_assignment(view, old.match.id)
         fills = assignment and (assignment.fixture or (assignment.challenge and not is_player))
         if assignment and fills and not _is_separate(view, new, assignment, assigner):
@@ -65,8 +68,7 @@ def _is_separate(view: View, new: StoredMatch, earlier: Assignment, assigner: As
     named = new.choice.competition
     if named is not None and find_competition(view, named) != earlier.competition:
         return True
-    due = assigner.candidates(new.match)
-    return any(candidate.competition == earlier.competition for candidate in due)
+    return assigner.has_one_due(new.match, earlier.competition)
 
 
 def _is_identical(old: StoredMatch, new: StoredMatch) -> bool:

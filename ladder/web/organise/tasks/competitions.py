@@ -1,36 +1,46 @@
 """Tasks on competitions, their entrants, their fixtures and their challenges."""
 
+import statistics
 from collections.abc import Callable
 from functools import partial
 
 from ladder.club.api import Club
 from ladder.club.competitions.options import TournamentOptions
+from ladder.club.competitions.tournament.fixtures import TO_PLAY
 from ladder.club.core.action import Receipt
-from ladder.club.public import Continued
+from ladder.club.public import CompetitionName, Continued
 from ladder.formats.catalogue import FORMATS
 from ladder.formats.facts import Kind
 from ladder.messages import Command
 from ladder.web.context import visit
-from ladder.web.organise.tasks.fields import as_text, menu
+from ladder.web.organise.tasks.fields import REASON, as_text, menu
 from ladder.web.organise.tasks.task import Destination, Prepared, Task, Values, back_to
 from ladder.web.pages.competitions import entrant_names
 
 _FOLDED = (
     *("loss_points", "game_points", "best_of", "walkover_points", "bye_points", "score_points"),
-    *("tiebreaks", "rematch_days", "idle_days", "idle_drop", "movement"),
+    *("scores_are", "tiebreaks", "rematch_days", "idle_days", "idle_drop", "movement"),
 )
 _ITS_PAGE = back_to("organise.competition", name="competition")
 
 
-def _new_competition(_: Club, kind: Kind) -> Prepared:
-    only = ["name", "sides", "order", "on", *FORMATS[kind].options]
-    return Prepared(f"A {FORMATS[kind].wording.noun}", only=only)
+def _new_competition(club: Club, kind: Kind) -> Prepared:
+    format, tables = FORMATS[kind], [row.name for row in visit().competitions.of_league()]
+    only = ["name", "sides", "order", "on", *format.options]
+    only += ["source", "top"] * bool(tables) + ["draft"] * (not format.has_fixtures)
+    return Prepared(
+        f"A {format.wording.noun}",
+        only=only,
+        choices={"source": menu(*tables)},
+        asked=format.asked_options,
+        makes_draft=format.has_fixtures,
+    )
 
 
 def _settings_form(club: Club, name: str) -> Prepared:
     about = club.competition(name)
     now = {"name": about.competition, "starts": about.started, **club.competition_settings(name)}
-    only = ["name", about.format.day_setting, *about.format.options]
+    only = ["name", "starts" if about.is_draft else about.format.day_setting, *about.format.options]
     return Prepared(about.competition, {key: as_text(value) for key, value in now.items()}, only)
 
 
@@ -40,7 +50,7 @@ def _next_form(club: Club, name: str) -> Prepared:
         return Prepared(about.name, only=["on"])
     now = {key: as_text(value) for key, value in club.competition_settings(name).items()}
     now.pop("ends", None)
-    return Prepared(about.name, now, ["name", "on", *about.format.options])
+    return Prepared(about.name, now, ["name", "on", *about.format.options], makes_draft=True)
 
 
 def _named(club: Club, name: str) -> Prepared:
@@ -49,16 +59,46 @@ def _named(club: Club, name: str) -> Prepared:
 
 def _join_form(club: Club, name: str) -> Prepared:
     about = club.competition_name(name)
-    return Prepared(about.name, only=None if about.format.placement else ["side", "on"])
+    only = ["side", *["to"] * bool(about.format.placement), *["on"] * (not about.is_draft)]
+    return Prepared(about.name, only=only, choices=_groups_of_draft(club, about))
+
+
+def _groups_of_draft(club: Club, about: CompetitionName) -> dict[str, dict[str, str]]:
+    """Offer a draft's groups as a menu, with a new one at the bottom."""
+    if not (about.is_draft and about.format.placement == "group"):
+        return {}
+    last = max((row.group for row in club.draft(about.name).rows), default=0)
+    noun = about.format.wording.group
+    groups = {str(group): f"{noun.capitalize()} {group}" for group in range(1, last + 1)}
+    return {"to": groups | {str(last + 1): f"A new {noun} at the bottom"}}
 
 
 def _with_entrants(club: Club, name: str) -> Prepared:
     """Offer a competition's entrants for each field that names a side."""
     about = club.competition_name(name)
-    entrants = menu(*entrant_names(club, about))
-    only = ["side", "challenger", "defender", "to", "until", "on", *about.format.withdrawal_options]
-    choices = dict.fromkeys(("side", "challenger", "defender"), entrants)
-    return Prepared(about.name, only=only, choices=choices)
+    sides = ("side", "other", "challenger", "defender")
+    only = [*sides, "new", "to", "until", "points"]
+    only += [] if about.is_draft else ["on", *about.format.withdrawal_options]
+    choices = dict.fromkeys(sides, menu(*entrant_names(club, about)))
+    return Prepared(about.name, only=only, choices=choices | _groups_of_draft(club, about))
+
+
+def _with_rounds(club: Club, name: str) -> Prepared:
+    overview, rounds = club.tournament_overview(name), {}
+    for view in overview.rounds:
+        days = [row.date for row in view.fixtures if row.status in (*TO_PLAY, "pending")]
+        if view.number and days:
+            day = statistics.mode(days)
+            rounds[str(view.number)] = f"{view.title}, {day}" if day else view.title
+    return Prepared(overview.about.competition, choices={"round": rounds})
+
+
+def _to_its_group(values: Values, result: object) -> Destination:
+    """Return to a competition, and in a draft to the group that someone was moved to."""
+    name = str(values["competition"])
+    is_in_draft = result and visit().club.competition_name(name).is_draft
+    anchor = f"place-{values['to']}" if is_in_draft else None
+    return "organise.competition", {"name": name, "_anchor": anchor}
 
 
 def _to_next_cycle(values: Values, result: object) -> Destination:
@@ -151,6 +191,14 @@ TASKS = [
         folded=TournamentOptions.__annotations__,
     ),
     _competition_task(
+        Club.publish_competition,
+        command=Command("competition publish"),
+        title="Publish",
+        help="Everyone sees it, and its players are told.",
+        prepare=_named,
+        is_careful=True,
+    ),
+    _competition_task(
         Club.close_competition,
         command=Command("competition close"),
         title="Close",
@@ -183,7 +231,36 @@ TASKS = [
         Club.move_entrant,
         command=Command("competition move"),
         title="Move someone",
+        back=_to_its_group,
         prepare=_with_entrants,
+    ),
+    _competition_task(
+        Club.swap_entrants,
+        command=Command("competition swap"),
+        title="Swap two entrants",
+        prepare=_with_entrants,
+    ),
+    _competition_task(
+        Club.replace_entrant,
+        command=Command("competition replace"),
+        title="Replace someone",
+        help="The newcomer gets the fixtures that have not been played.",
+        prepare=_with_entrants,
+    ),
+    _competition_task(
+        Club.deduct_points,
+        command=Command("competition deduct"),
+        title="Deduct points",
+        prepare=_with_entrants,
+        reason=REASON._replace(help="Everyone sees it under the table.", is_folded=False),
+    ),
+    _competition_task(
+        Club.reschedule_round,
+        command=Command("competition reschedule"),
+        title="Move a round",
+        help="A fixture that has been given a day of its own keeps that.",
+        prepare=_with_rounds,
+        is_careful=True,
     ),
     _competition_task(
         Club.mark_away,

@@ -4,7 +4,7 @@ from functools import partial
 
 from ladder.club.api import Club
 from ladder.messages import Command
-from ladder.web.organise.tasks.fields import menu
+from ladder.web.organise.tasks.fields import REASON, menu
 from ladder.web.organise.tasks.task import Back, Destination, Prepared, Task, Values, back_to
 
 _THEIR_PAGE = back_to("organise.member", name="name")
@@ -21,7 +21,7 @@ def _named(club: Club, name: str) -> Prepared:
 
 def _with_start(club: Club, name: str) -> Prepared:
     profile = club.player(name)
-    return Prepared(f"{profile.row.player} has {profile.start}.")
+    return Prepared(f"{profile.row.player} has {profile.start}.", {"venue": profile.venue or ""})
 
 
 def _with_tables(club: Club, name: str) -> Prepared:
@@ -32,7 +32,8 @@ def _with_tables(club: Club, name: str) -> Prepared:
         if competition.league == league and competition.format.has_points
     ]
     earlier = {str(number): words for number, words in profile.adjustments.items()}
-    only = ["to", "by", "points", "on", *["competition"] * bool(tables), *["void"] * bool(earlier)]
+    only = ["to", "by", "points", "on", *["void"] * bool(earlier)]
+    only += ["competition", "league_table"] * bool(tables)
     return Prepared(
         profile.row.player, only=only, choices={"competition": menu(*tables), "void": earlier}
     )
@@ -66,8 +67,8 @@ TASKS = [
     _player_task(
         Club.edit_player,
         command=Command("player edit"),
-        title="Change how they started",
-        help="Every match that they have played is rated again.",
+        title="Change their venue, or how they started",
+        help="With another start, every match that they have played is rated again.",
         prepare=_with_start,
     ),
     _player_task(
@@ -76,6 +77,7 @@ TASKS = [
         title="Adjust a rating or points",
         help="Fill in one of these.",
         prepare=_with_tables,
+        reason=REASON._replace(help="For the audit, and under a competition's table."),
     ),
     Task(
         Club.merge_players,

@@ -32,6 +32,10 @@ class Prepared(NamedTuple):
     """The fields that apply, if not all."""
     choices: Mapping[str, Mapping[str, str]] = {}
     """Menus that depend on the club."""
+    asked: Collection[str] = ()
+    """The fields that must be answered for this subject, though others may leave them folded."""
+    makes_draft: bool = False
+    """Whether what it draws is a draft first, which then needs no other look before saving."""
 
 
 @dataclass(frozen=True)
@@ -59,6 +63,7 @@ class Task:
     """The fields that the form keeps under "More settings"."""
     last: Collection[str] = ()
     """The fields that the form moves to its end."""
+    reason: Field = REASON
     is_careful: bool = False
     """Whether it is shown before it is done, even if it moves no rating."""
     page: str | None = None

@@ -1,0 +1,86 @@
+"""Giving a newcomer the fixtures that a leaver has not played."""
+
+from ladder.club.competitions.lookup import EntrantNames, no_fixtures_to_hand_over, parse_entrant
+from ladder.club.competitions.steps import ADD_PLAYER_HINT, add_step, check_may_enter
+from ladder.club.competitions.tournament.draws import moment_within, read_for_change
+from ladder.club.competitions.tournament.lookup import find_tournament_entrant
+from ladder.club.core.action import Action, Receipt
+from ladder.errors import LadderError
+from ladder.formats.facts import Entrant, Fixture
+from ladder.formats.tournament import Tournament
+from ladder.inputs import Side
+from ladder.messages import Command, Words
+from ladder.store.models import Competition
+from ladder.store.tournaments import StoredTournament, change_fixture
+from ladder.text import counted
+
+
+def replace(action: Action, competition: Competition, old: Side, new: Side) -> Receipt:
+    """Withdraw an entrant if they have not left yet, and enter another in their place."""
+    tournament = read_for_change(action, competition)
+    if not tournament.format.has_fixtures:
+        raise no_fixtures_to_hand_over(competition)
+    leaver = find_tournament_entrant(action, tournament, old)
+    newcomer = parse_entrant(action, new, way_out=ADD_PLAYER_HINT)
+    names = EntrantNames(action, [leaver, newcomer])
+    others = {*tournament.active, *tournament.waiting} - {leaver}
+    check_may_enter(action, [newcomer], [*others - ({newcomer} & {*tournament.waiting})])
+    if newcomer == leaver or tournament.states_for(newcomer):
+        raise LadderError(
+            f"{names[newcomer]} has fixtures of their own in {tournament.name}.",
+            Words("If they have left, {} brings them back.", Command("competition join")),
+            code="already_an_entrant",
+        )
+    if not (unplayed := _unplayed(tournament, leaver)):
+        raise LadderError(
+            f"{names[leaver]} has no fixture left to play in {tournament.name}.",
+            Words(
+                "To enter {} all the same, run {}.", names[newcomer], Command("competition join")
+            ),
+            code="no_open_fixture",
+        )
+    keeps_results = len(unplayed) < len(tournament.states_for(leaver))
+    _hand_over(action, tournament, leaver, newcomer, unplayed, keeps_results)
+    if keeps_results and not tournament.seats[leaver].is_expunged:
+        action.notices.append(f"{names[leaver]}'s results stay, and do not pass to the newcomer.")
+    return action.finish(
+        f"{names[newcomer]} takes {names[leaver]}'s place in {tournament.name}, with "
+        f"{counted(len(unplayed), 'fixture')}."
+    )
+
+
+def _unplayed(tournament: Tournament, leaver: Entrant) -> list[Fixture]:
+    """Return the fixtures to hand over. Where rounds build on each other, past ones stay."""
+    states, first_round = tournament.states_for(leaver), 0
+    settled = [state for state in states if state.played or state.is_awarded]
+    if tournament.format.draws_next == "round":
+        first_round = tournament.last_round
+    elif tournament.format.winners_advance:
+        first_round = max((state.fixture.round or 0 for state in settled), default=0)
+    unplayed = (state.fixture for state in states if state not in settled)
+    return [fixture for fixture in unplayed if (fixture.round or 0) >= first_round]
+
+
+def _hand_over(
+    action: Action,
+    tournament: StoredTournament,
+    leaver: Entrant,
+    newcomer: Entrant,
+    fixtures: list[Fixture],
+    keeps_results: bool,
+) -> None:
+    competition, seat = tournament.competition, tournament.seats[leaver]
+    moment, place, options = moment_within(action, tournament, None), None, None
+    if tournament.format.placement == "group":
+        place = seat.group
+    elif not keeps_results and not seat.is_expunged:
+        place = tournament.drawn.index(leaver) + 1
+    if tournament.format.winners_advance:  # A later tie does not name its sides.
+        options = {"replaces": seat.first_step.id, "round": fixtures[0].round}
+    if not (seat.is_expunged or (seat.left and keeps_results)):
+        expunge = None if keeps_results else {"expunge": True}
+        add_step(action, competition, moment, "withdraw", leaver, options=expunge)
+    add_step(action, competition, moment, "join", newcomer, place=place, options=options)
+    for fixture in fixtures:
+        first, second = (newcomer if side == leaver else side for side in fixture.sides)
+        change_fixture(action.journal, fixture._replace(sides=(first, second)))
