@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
-from itertools import combinations
 from random import Random
 
 from ladder.errors import LadderError
@@ -17,6 +16,8 @@ from ladder.formats.tournament import FixtureState, KnownSide, Tournament
 from ladder.rating.moments import day_of, moment_of
 
 _STARTS, _MOST_FOR_RESTARTS = 30, 64
+_NEAR_SEEDS = 16
+"""So many seeds in a row are spread over the whole bracket, so no exchange need go further."""
 _THIRD_PLACE_SLOT = 1
 """The tie for third place stands beside the final, which has slot 0 of the last round."""
 
@@ -203,7 +204,12 @@ def keep_apart(groups: Sequence[Sequence[Entrant]]) -> list[Entrant]:
             line_of[first], line_of[second] = theirs, own
         return is_better
 
-    pairs = [pair for tier in tiers[1:] for pair in combinations(tier, 2)]
+    pairs = [
+        (side, other)
+        for tier in tiers[1:]
+        for at, side in enumerate(tier, 1)
+        for other in tier[at : at + _NEAR_SEEDS]
+    ]
     random, tries = Random(0), []
     # With three or more from each group, exchanges can end too soon. Other starts get further.
     for _ in range(_STARTS if tiers[2:] and len(seeds) <= _MOST_FOR_RESTARTS else 1):

@@ -101,11 +101,14 @@ class Tournament:
     """Whether its table is worked out as before format 0014, because it was closed then."""
     format: "TournamentFormat" = field(init=False)
     """Its format, under the rules that are in force."""
+    group_count: int = field(init=False)
 
     def __post_init__(self) -> None:
-        self._update_format()
+        self._derive()
 
-    def _update_format(self) -> None:
+    def _derive(self) -> None:
+        """Work out the number of groups, and the rules that are in force."""
+        self.group_count = max((seat.group or 1 for seat in self.seats.values()), default=1)
         kept_at_closing = (self.closing and self.closing.options) or {}
         self.is_lenient |= bool(self.closing and self.has_old_closing)
         # A league may change which way its scores go, but those that are on file do not.
@@ -165,10 +168,6 @@ class Tournament:
         return {*self.seats, *sides, *(step.entrant for step in self.byes)}
 
     @property
-    def group_count(self) -> int:
-        return max((seat.group or 1 for seat in self.seats.values()), default=1)
-
-    @property
     def last_round(self) -> int:
         return max((fixture.round or 0 for fixture in self.fixtures), default=0)
 
@@ -211,7 +210,7 @@ class Tournament:
                 self.byes.append(step)
             elif step.kind == "join" or step.entrant in self.seats:
                 self._change_seat(step)
-        self._update_format()
+        self._derive()
 
     def _change_seat(self, step: Step) -> None:
         has_groups = self.format.placement == "group"

@@ -48,6 +48,7 @@ def main():
             bench.on_postgres(shared_size, options.rounds, options.repeats)
         bench.season_table(options.sizes, quick_rounds)
         bench.swiss_round(options.rounds)
+        bench.drafts(options.rounds)
         bench.crowd(min(options.sizes))
         bench.sites(max(options.sizes))
         for _ in range(options.rounds):

@@ -7,9 +7,11 @@ from statistics import median, quantiles
 from tests.benchmarks.club_night import IDLE
 from tests.benchmarks.work import (
     AGAIN,
+    BOX_PLAYERS,
     BULK,
     CHALLENGES,
     CONNECTED,
+    DRAFTING,
     FOOTBALL,
     GLICKO2,
     LARGE,
@@ -46,6 +48,7 @@ TARGETS = [
     *((work, CHALLENGES, "start-up", None, 2) for work in ON_A_LADDER),
     (SEASON_TABLE, LARGE, "start-up", None, 1.5),
     (SWISS_ROUND, SWISS_PLAYERS, "start-up", None, 10),
+    *((work, BOX_PLAYERS, "start-up", None, 2) for work in DRAFTING),
     *((work, LARGE, "start-up", None, 2) for work in (POINTS, PREDICT)),
     (CONNECTED, PHONES, CONNECTED, 1, 1.5),
     ("publish", SITES[1], "publish", SITES[0], 10),

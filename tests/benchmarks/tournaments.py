@@ -33,3 +33,11 @@ def write_swiss(path, players, seed=1):
         if number:
             club.next_in_competition("Swiss")
         play_round(club, path, "Swiss", ["1-0", "0-1", "1-1"], random)
+
+
+def write_boxes(path, players, seed=1):
+    """Write a cycle of boxes that has been played out."""
+    club = Club.create(path, timezone="UTC")
+    club.add_players(*(f"Player {number}" for number in range(1, players + 1)))
+    club.add_competition("Boxes", kind="boxes")
+    play_round(club, path, "Boxes", ["3-0", "3-2", "1-3", "2-3"], Random(seed))

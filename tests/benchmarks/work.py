@@ -32,6 +32,12 @@ CHALLENGES = 20_000
 ON_A_LADDER = ("standings --in", "record for a challenge")
 SEASON_TABLE = "standings --in a round robin"
 SWISS_ROUND, SWISS_PLAYERS = "competition next in a Swiss", 200
+BOX_PLAYERS = 400
+DRAFTING = {
+    "competition next --draft": ("next", "Boxes", "Next", "--draft"),
+    "competition swap in a draft": ("swap", "Next", "Player 1", "Player 200"),
+    "competition publish": ("publish", "Next"),
+}
 PAGES = {"standings page": "/", "player page": "/player?name=Player+1"}
 POINTS, PREDICT = "standings --by points --top 50", "predict"
 POSTGRES = "PostgreSQL"
@@ -164,6 +170,16 @@ class Bench:
             if "round 5" not in self.run(command, SWISS_ROUND, SWISS_PLAYERS):
                 sys.exit("The Swiss did not pair its fifth round.")
             self.ladder("swiss", "undo")
+
+    def drafts(self, rounds):
+        """Draft the next cycle of boxes, change it and publish it, again and again."""
+        apart(_in_tournaments, "write_boxes", self.folder / "boxes.db", BOX_PLAYERS)
+        for _ in range(rounds):
+            self.run(START_UP, "start-up")
+            for work, words in DRAFTING.items():
+                self.run([*LADDER, "competition", *words, "--db", "boxes.db"], work, BOX_PLAYERS)
+            for _ in DRAFTING:
+                self.ladder("boxes", "undo")
 
     def pages(self, sizes, rounds):
         with ExitStack() as stack:

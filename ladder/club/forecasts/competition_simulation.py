@@ -170,8 +170,9 @@ def _score_model(tournament: Tournament, draws: float, football: Football | None
     # In chess, 1-0 is a result without a score, so it earns no points for games.
     has_games = not (scoring.lowest_wins or tournament.league.is_chess)
     if has_games and (scoring.game_points or scoring.score_points):
-        in_games = partial(game_score_odds, draws_between_equals=draws, best_of=scoring.best_of)
-        return in_games, f"each as a best of {scoring.best_of}, {draw_words(draws)}"
+        best_of = 1 if scoring.scores_are == "points" else scoring.best_of
+        in_games = partial(game_score_odds, draws_between_equals=draws, best_of=best_of)
+        return in_games, f"each as a best of {best_of}, {draw_words(draws)}"
     return partial(outcome_odds, draws_between_equals=draws), draw_words(draws)
 
 

@@ -73,3 +73,9 @@ def test_changing_which_score_wins_does_not_flip_an_open_table(draw):
     before = groups(club)
     club.set_league(lowest_wins=True)
     assert groups(club) == before == "CABD"
+
+
+def test_a_simulation_plays_one_game_where_scores_are_points(draw):
+    chances = draw("boxes", "AB", scores_are="points").simulate_competition("T")
+    assert sum(row.mean_points for row in chances.rows) == pytest.approx(4)
+    assert "best of 1," in chances.notices[0]
