@@ -34,9 +34,7 @@ def watch_ladders(view: View) -> Callable[[Rerated], list[Move]]:
         moves = []
         for ladder in later.ladders() if before else ():
             if ladder.id in before:
-                breaches = ladder_now(later, ladder).breaches
-                new = [breach for breach in breaches if breach not in known[ladder.id]]
-                settle_ladder_breaches(later.action, ladder.name, new)
+                settle_ladder_breaches(later, ladder, known[ladder.id])
                 moves += _moves(later, ladder, before[ladder.id], ratings)
         return moves
 

@@ -69,7 +69,7 @@ def play_group(
     may_rise = has_fixtures | [line.has_played for line in lines]
     up, down = places_up_and_down(tournament, group, int(stays.sum()))
 
-    arrays = _GroupArrays(lines, fixtures, rules, not tournament.is_lenient)
+    arrays = _GroupArrays(lines, fixtures, rules, not tournament.has_old_rules)
     by_lot = lacks_scores(rules, fixtures)
     runs = runs if fixtures else 1
     totals, batch = np.zeros((4, len(lines))), max(1, _CELLS_A_BATCH // arrays.size)

@@ -32,6 +32,7 @@ Rule = Literal[
     "tie does not follow",
     "shared venue",
 ]
+OUT_OF_REACH: Rule = "match out of reach"
 
 
 class Breach(NamedTuple):

@@ -78,7 +78,7 @@ def _pass_deadlines(ladder: Ladder, start_of_day: int) -> None:
 
 
 def _is_entered(ladder: Ladder, challenge: Challenge) -> bool:
-    return challenge.had_result if ladder.is_lenient else challenge.was_entered
+    return challenge.had_result if ladder.has_old_rules else challenge.was_entered
 
 
 def _drop_idle(ladder: Ladder, moment: int, among: Collection[Entrant]) -> None:
@@ -116,7 +116,7 @@ def _issue(ladder: Ladder, challenge: Challenge) -> None:
     if not _are_rivals(ladder, challenge.sides):
         _disallow(ladder, challenge, "challenge of an outsider")
         return
-    if ladder.is_lenient or _make_way(ladder, challenge):
+    if ladder.has_old_rules or _make_way(ladder, challenge):
         ladder.open[challenge.id], ladder.statuses[challenge.id] = challenge, "open"
         # Correcting an old result changes the positions, and must not unmake this.
         if not ladder.can_reach(*challenge.sides):
@@ -220,7 +220,7 @@ def _answer(ladder: Ladder, step: Step, challenge: Challenge) -> None:
 def _may_award(ladder: Ladder, challenge: Challenge) -> bool:
     is_unsettled = challenge.id in ladder.open or challenge.id in ladder.lapsed
     is_allowed = is_unsettled and _are_rivals(ladder, challenge.sides)
-    return challenge.match is None and (is_allowed or ladder.is_lenient)
+    return challenge.match is None and (is_allowed or ladder.has_old_rules)
 
 
 def _apply_ladder_step(ladder: Ladder, step: Step) -> None:
@@ -252,7 +252,7 @@ def _apply_entrant_step(ladder: Ladder, step: Step) -> None:
     elif step.until:
         seat.away_until = seat.idle_since = step.until
         challenge = ladder.busy().get(entrant)
-        is_due = challenge and ladder.is_away(entrant) and not ladder.is_lenient
+        is_due = challenge and ladder.is_away(entrant) and not ladder.has_old_rules
         if challenge and is_due and not challenge.has_result:
             _call_off(ladder, challenge, step, "side went away")
             _drop_idle(ladder, step.moment, challenge.sides)

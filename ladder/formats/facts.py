@@ -89,6 +89,14 @@ class Played(NamedTuple):
     is_void: bool = False
 
 
+class Adjusted(NamedTuple):
+    """Points that were given to a player by hand, or deducted."""
+
+    seq: int
+    player: int
+    amount: float
+
+
 class Fixture(NamedTuple):
     """A match to be played. A side is empty where an earlier cup tie decides it."""
 

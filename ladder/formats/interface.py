@@ -168,10 +168,12 @@ class TournamentFormat(Format):
         self, tournament: Tournament, results: Mapping[int | None, Played]
     ) -> list[FixtureState]:
         """Return the state of each fixture, given the results by fixture."""
-        return [
-            tournament.state_of(fixture, fixture.sides, results.get(fixture.id))
-            for fixture in tournament.fixtures
-        ]
+        states = []
+        for fixture in tournament.fixtures:
+            played = results.get(fixture.id)
+            sides = tournament.sides_now(fixture, fixture.sides, played)
+            states.append(tournament.state_of(fixture, sides, played))
+        return states
 
     def rank(
         self,

@@ -86,9 +86,9 @@ class Knockout(TournamentFormat):
                 if earlier := ties.get((number - 1, at if is_third else 2 * fixture.slot + at)):
                     sides[at] = earlier.loser if is_third else earlier.winner
             played = results.get(fixture.id)
-            sides = [tournament.in_place_of(side, fixture, played) for side in sides]
+            sides = list(tournament.sides_now(fixture, sides, played))
             expected = set(sides)
-            if played:
+            if played and set(played.sides) != expected:
                 sides = [*sorted(played.sides, key=lambda side: heights.get(side, 0))]
             state = tournament.state_of(fixture, (sides[0], sides[1]), played)
             ties[number, fixture.slot] = state._replace(follows=set(sides) == expected)

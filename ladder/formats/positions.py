@@ -90,8 +90,8 @@ class Ladder:
     cancelled_at: dict[int, Position] = field(default_factory=dict)
     """When the rules cancelled a challenge. No later match is its result."""
     breaches: list[Breach] = field(default_factory=list)
-    """Those of its whole history."""
-    is_lenient: bool = False
+    """Those of its whole history, but for matches out of reach before its checkpoint."""
+    has_old_rules: bool = False
     """Whether it is folded as before format 0014, because it was closed then."""
     is_closed: bool = False
     resumed_on: date | None = None

@@ -35,11 +35,13 @@ class Finish(NamedTuple):
     def earned_group(self) -> int:
         return self.group + (self.direction == "down") - (self.direction == "up")
 
-    def direction_to(self, group: int) -> Direction:
-        """Say how they come to be in this group of the next cycle."""
+    def direction_to(self, group: int, bottom: int) -> Direction:
+        """Say how they come to be in a group of the next cycle, whose last group is `bottom`."""
         if self.direction == "new":
             return "new"
-        return "stays" if group == self.group else "up" if group < self.group else "down"
+        # Those whose group has joined the one above are still at the bottom.
+        was = self.group if self.direction == "up" else min(self.group, bottom)
+        return "stays" if group == was else "up" if group < was else "down"
 
 
 def cycle_finishes(cycle: Tournament) -> list[Finish]:
@@ -57,12 +59,15 @@ def cycle_finishes(cycle: Tournament) -> list[Finish]:
 
 def planned_sizes(cycle: Tournament) -> list[int]:
     """Return each group's next size if nobody left or joined, and all places up were earned."""
-    start = min((seat.first_step.moment for seat in cycle.seats.values()), default=0)
-    seats = [seat for seat in cycle.seats.values() if seat.group]
+    seats = cycle.seats.values()
+    drawn = Counter(seat.first_step.place for seat in seats if seat.is_of_the_draw)
     staying = Counter(seat.group for seat in seats if not seat.left)
-    # Whoever joined a group during the cycle has taken a leaver's place, if there was one.
-    drawn = Counter(seat.group for seat in seats if seat.first_step.moment == start)
-    sizes = [max(staying[group], drawn[group]) for group in range(1, cycle.group_count + 1)]
+    leavers = Counter(seat.group for seat in seats if seat.left)
+    # A leaver's place is empty unless someone has since joined the group, or been moved into it.
+    sizes = [
+        staying[group] + min(leavers[group], max(0, drawn[group] - staying[group]))
+        for group in range(1, cycle.group_count + 1)
+    ]
     planned = list(sizes)
     for at, size in enumerate(sizes if sizes[1:] else ()):
         for step, count in zip((-1, 1), places_up_and_down(cycle, at + 1, size), strict=True):

@@ -154,8 +154,10 @@ class Scoring(NamedTuple):
         )
         if self.game_points:
             yield f"A match is the best of {counted(self.best_of, 'game')}."
-            if self.scores_are == "points":
-                yield "A score such as 11-7 is one game."
+            is_one_game = self.scores_are == "points"
+            yield (
+                "A score such as 11-7 is one game." if is_one_game else "A score is the games won."
+            )
         yield f"A walkover earns the winner {number(self.for_a_walkover)}, and the loser nothing."
 
     def tiebreak_sentence(self) -> str:

@@ -115,8 +115,8 @@ def _contenders(tournament: Tournament, present: Sequence[Entrant]) -> list[Cont
     """Return the entrants who are to be paired, best first, with what their pairing depends on."""
     met, colours = defaultdict(set), defaultdict(list)
     for state in tournament.states():
-        for at, side in enumerate(state.fixture.sides):
-            met[side].add(state.fixture.sides[1 - at])
+        for at, side in enumerate(state.sides):
+            met[side].add(state.sides[1 - at] or ())
         played = state.played
         if played and played.result.home is not None and played.result.ending != "w/o":
             for at, side in enumerate(played.sides):

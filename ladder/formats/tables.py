@@ -94,7 +94,9 @@ def group_tables(tournament: Tournament) -> dict[int, list[TableLine]]:
     # Those who enter by playing have no seed, and the order of their results must not give one.
     for entrant in [*tournament.drawn, *sorted(lines.keys() - tournament.seats.keys())]:
         line, seat = lines[entrant], tournament.seats.get(entrant)
-        line.adjustment = _total(tournament.adjustments.get(player, 0) for player in entrant)
+        line.adjustment = _total(
+            own.amount for own in tournament.adjustments if tournament.is_for(own, entrant)
+        )
         tables[(seat and seat.group) or 1].append(line)
     return tournament.format.rank(tournament, tables, states)
 
@@ -228,7 +230,7 @@ def rank_groups(
     """Order each group by points and tie-breaks, and mark who would go up and down."""
     scoring, withdrawn = tournament.format.scoring, tournament.withdrawn
     tables = {
-        group: _Ranking(lines, scoring, not tournament.is_lenient).ordered()
+        group: _Ranking(lines, scoring, not tournament.has_old_rules).ordered()
         for group, lines in groups.items()
     }
     for group, table in tables.items():

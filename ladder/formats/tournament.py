@@ -1,12 +1,13 @@
 """A tournament's state: who is in it, and how each fixture stands."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from datetime import date
+from itertools import chain
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
-from ladder.formats.facts import Entrant, Fixture, Played, Step
+from ladder.formats.facts import Adjusted, Entrant, Fixture, Played, Step
 from ladder.formats.scoring import LeagueDefaults, Scoring
 
 if TYPE_CHECKING:
@@ -32,8 +33,10 @@ class Seat:
     away_until: date = date.min
     placed_by: int = 0
     """The number of the step that gave them their group."""
+    is_of_the_draw: bool = True
+    """Whether they were entered at the start, and before anyone had withdrawn."""
     successor: Entrant | None = None
-    """Who took over their unplayed ties in a cup."""
+    """Who took over their unplayed fixtures."""
     successors_round: int = 0
     """The first round that the successor plays."""
 
@@ -68,6 +71,11 @@ class FixtureState(NamedTuple):
         return None if self.fixture.home is None else self.sides[self.fixture.home]
 
     @property
+    def as_fixture(self) -> Fixture:
+        """The fixture with the sides that it has now."""
+        return self.fixture._replace(sides=(self.sides[0] or (), self.sides[1] or ()))
+
+    @property
     def is_settled(self) -> bool:
         return self.status not in ("pending", "open", "waiting")
 
@@ -81,8 +89,7 @@ class Tournament:
     fixtures: list[Fixture] = field(default_factory=list)
     results: list[Played] = field(default_factory=list)
     """Those that are not void. Of two for one fixture, the first is its result."""
-    adjustments: dict[int, float] = field(default_factory=dict)
-    """Points that were given or deducted, by player."""
+    adjustments: list[Adjusted] = field(default_factory=list)
     options: dict[str, object] = field(default_factory=dict)
     closing: Step | None = None
     seats: dict[Entrant, Seat] = field(default_factory=dict)
@@ -97,11 +104,12 @@ class Tournament:
     has_old_closing: bool = False
     earlier_fixtures: list[Fixture] = field(default_factory=list)
     """Those of the cycle before. They are given only for a draw."""
-    is_lenient: bool = False
+    has_old_rules: bool = False
     """Whether its table is worked out as before format 0014, because it was closed then."""
     format: "TournamentFormat" = field(init=False)
     """Its format, under the rules that are in force."""
     group_count: int = field(init=False)
+    has_replacements: bool = field(init=False)
 
     def __post_init__(self) -> None:
         self._derive()
@@ -109,11 +117,12 @@ class Tournament:
     def _derive(self) -> None:
         """Work out the number of groups, and the rules that are in force."""
         self.group_count = max((seat.group or 1 for seat in self.seats.values()), default=1)
+        self.has_replacements = any(seat.successor for seat in self.seats.values())
         kept_at_closing = (self.closing and self.closing.options) or {}
-        self.is_lenient |= bool(self.closing and self.has_old_closing)
+        self.has_old_rules |= bool(self.closing and self.has_old_closing)
         # A league may change which way its scores go, but those that are on file do not.
         decisive = (played.result for played in self.results if played.result.is_won_on_scores)
-        first = None if self.is_lenient else next(decisive, None)
+        first = None if self.has_old_rules else next(decisive, None)
         direction = {"lowest_wins": first.lowest_won} if first else {}
         self.format = self.format_type.from_options(
             {**direction, **self.options, **kept_at_closing}, self.league
@@ -132,9 +141,21 @@ class Tournament:
     @property
     def results_in_time(self) -> list[Played]:
         """Its results, but for any that was played after it closed."""
-        if self.closing is None or self.is_lenient:
+        if self.closing is None or self.has_old_rules:
             return self.results
         return [played for played in self.results if played.moment <= self.closing.moment]
+
+    def is_for(self, adjusted: Adjusted, entrant: Entrant) -> bool:
+        """Whether an adjustment is an entrant's. Of a player's pairs, it is their latest's then."""
+        if adjusted.player not in entrant:
+            return False
+        joined = {
+            side: seat.first_step.seq
+            for side, seat in self.seats.items()
+            if adjusted.player in side and seat.first_step.seq < adjusted.seq
+        }
+        is_plain = self.has_old_rules or entrant not in self.seats or not joined
+        return is_plain or entrant == max(joined, key=joined.__getitem__)
 
     def venue_of(self, entrant: KnownSide) -> str | None:
         """Return where an entrant plays at home. A pair has that of either player."""
@@ -156,9 +177,19 @@ class Tournament:
 
     @property
     def drawn(self) -> list[Entrant]:
-        """Those who are in the draw and the table, though they may have withdrawn since."""
-        seats = self.seats.items()
-        return [entrant for entrant, seat in seats if seat.group and not seat.is_expunged]
+        """Those who are in the draw and the table, though they may have withdrawn since.
+
+        Whoever was replaced is there only if they have a result, a walkover or a bye.
+        """
+        gone = {entrant for entrant, seat in self.seats.items() if seat.successor}
+        if gone:
+            gone -= {side for played in self.results for side in played.sides}
+            gone -= {step.entrant for step in chain(self.byes, *self.forfeits.values())}
+        return [
+            entrant
+            for entrant, seat in self.seats.items()
+            if seat.group and not seat.is_expunged and entrant not in gone
+        ]
 
     @property
     def all_entrants(self) -> set[Entrant]:
@@ -195,11 +226,16 @@ class Tournament:
         return f"{self.format.wording.group.capitalize()} {group}"
 
     def rule_sentences(self) -> list[str]:
-        return self.format.rule_sentences(self.group_count)
+        sentences = self.format.rule_sentences(self.group_count)
+        if self.guesses_old_scores and self.format.scoring.game_points:
+            sentences.append("Results from before the upgrade keep the points that they had.")
+        return sentences
 
     def apply(self, steps: Iterable[Step]) -> None:
         """Apply steps, in order."""
+        has_leaver = False
         for step in steps:
+            has_leaver |= step.kind == "withdraw"
             if step.kind == "rules":
                 self.options |= step.options or {}
             elif step.kind == "close":
@@ -209,18 +245,21 @@ class Tournament:
             elif step.kind == "bye":
                 self.byes.append(step)
             elif step.kind == "join" or step.entrant in self.seats:
-                self._change_seat(step)
+                self._change_seat(step, has_leaver)
         self._derive()
 
-    def _change_seat(self, step: Step) -> None:
+    def _change_seat(self, step: Step, has_leaver: bool) -> None:
         has_groups = self.format.placement == "group"
-        seat = self.seats.setdefault(step.entrant, Seat(None if has_groups else 1, step))
+        start = next((seat.first_step.moment for seat in self.seats.values()), step.moment)
+        is_of_the_draw = step.moment == start and not has_leaver
+        new = Seat(None if has_groups else 1, step, is_of_the_draw=is_of_the_draw)
+        seat = self.seats.setdefault(step.entrant, new)
         if step.kind == "withdraw":
             seat.left, seat.is_expunged = seat.left or step.moment, bool(step.options)
         elif step.kind == "away":
             seat.away_until = step.until or date.min
         else:
-            seat.left, seat.is_expunged, seat.successor = None, False, None
+            seat.left, seat.is_expunged = None, False
             options = step.options or {}
             for other in self.seats.values() if "replaces" in options else ():
                 if other.first_step.id == options["replaces"]:
@@ -279,15 +318,25 @@ class Tournament:
     def _forfeited(self, fixture: Fixture, sides: set[Entrant]) -> set[Entrant]:
         """Return who has forfeited a fixture. An award holds only between the sides that it had."""
         steps = self.forfeits.get(fixture.id, ())
-        holds = self.is_lenient or all(step.entrant in sides for step in steps)
+        holds = self.has_old_rules or all(step.entrant in sides for step in steps)
         return {step.entrant for step in steps if holds and step.kind == "forfeit"} & sides
 
-    def in_place_of(self, side: KnownSide, fixture: Fixture, played: Played | None) -> KnownSide:
-        """Return who plays a fixture for a side: its successor, unless it had settled that."""
+    def sides_now(
+        self, fixture: Fixture, sides: Sequence[KnownSide], played: Played | None
+    ) -> tuple[KnownSide, KnownSide]:
+        """Return who plays a fixture: each side's successor, unless a leaver has settled it."""
+        if not self.has_replacements:
+            return sides[0], sides[1]
         settled_by = {step.entrant for step in self.forfeits.get(fixture.id, ())}
         settled_by.update(played.sides if played else ())
-        while side not in settled_by and (seat := self.seats.get(side or ())):
-            if not seat.successor or (fixture.round or 0) < seat.successors_round:
+        heirs = {self.heir_of(side, fixture.round): side for side in settled_by}
+        first, second = (self.heir_of(side, fixture.round) if side else side for side in sides)
+        return heirs.get(first or (), first), heirs.get(second or (), second)
+
+    def heir_of(self, side: Entrant, round: int | None = None) -> Entrant:
+        """Return who has a side's place now, or who has it in one round."""
+        while (seat := self.seats.get(side)) and seat.successor:
+            if round is not None and round < seat.successors_round:
                 break
             side = seat.successor
         return side

@@ -13,7 +13,7 @@ from ladder.text import name_key
 
 def breaches_of(tournament: Tournament) -> list[Breach]:
     """Return every fact that the fold passes over, or lets stand against a rule."""
-    if tournament.is_lenient:
+    if tournament.has_old_rules:
         return [*_of_fixtures(tournament, tournament.states())]
     states = tournament.states()
     return [

@@ -11,7 +11,7 @@ from datetime import date, timedelta
 
 from sqlalchemy import Connection, delete, func, insert, select
 
-from ladder.formats.breaches import Breach
+from ladder.formats.breaches import OUT_OF_REACH, Breach
 from ladder.formats.challenge_fold import fold
 from ladder.formats.positions import Ladder, LadderRules, Rest, Seat
 from ladder.rating.moments import day_of, end_of, start_of
@@ -57,8 +57,8 @@ def refresh_checkpoints(
         if stored and stored.moment > _reached_from(connection, competition.id, changed):
             base = None  # The change reaches back into it.
         if base and competition.has_old_closing:
-            is_lenient = _is_lenient(connection, competition)
-            base = base if base.state.get("is_lenient") == is_lenient else None
+            has_old_rules = _has_old_rules(connection, competition)
+            base = base if base.state.get("has_old_rules") == has_old_rules else None
         if base and day - day_of(base.moment) < _STALE:
             continue
         state = None
@@ -101,7 +101,7 @@ def _stored(connection: Connection, competition_id: int) -> Checkpoint | None:
     return next(iter(load(connection, query)), None)
 
 
-def _is_lenient(connection: Connection, competition: Competition) -> bool:
+def _has_old_rules(connection: Connection, competition: Competition) -> bool:
     """Whether a ladder was closed before format 0014, and an undo has not opened it again."""
     closing = select(CompetitionStep.id).filter_by(competition_id=competition.id, kind="close")
     return competition.has_old_closing and connection.scalar(closing.limit(1)) is not None
@@ -114,14 +114,14 @@ def _folded(
     today: date,
     last: int,
 ) -> Ladder:
-    is_lenient = _is_lenient(connection, competition)
-    start = Ladder(min(day_of(competition.moment), today), is_lenient=is_lenient)
+    has_old_rules = _has_old_rules(connection, competition)
+    start = Ladder(min(day_of(competition.moment), today), has_old_rules=has_old_rules)
     ladder, first = start, 0
     if stored is not None:
         # A damaged checkpoint must not stop the repair that replaces it. `verify` reports it.
         with suppress(KeyError, TypeError, ValueError):
             ladder, first = _restored(stored), stored.moment
-    if ladder.is_lenient != is_lenient:
+    if ladder.has_old_rules != has_old_rules:
         ladder, first = start, 0
     facts, challenges = read_ladder_facts(connection, competition, first, last, ladder.statuses)
     ladder.open = {number: challenges[number] for number in ladder.statuses}
@@ -142,14 +142,15 @@ def _state_on(
         "seats": seats,
         "open": [[number, ladder.statuses[number]] for number in ladder.open],
         "is_closed": ladder.is_closed,
-        "is_lenient": ladder.is_lenient,
+        "has_old_rules": ladder.has_old_rules,
         "lapsed": sorted(ladder.lapsed),
         "revived": sorted(ladder.revived),
         "rests": [
             [list(challenger), list(defender), since.toordinal(), cause]
             for (challenger, defender), (since, cause) in sorted(ladder.present_rests().items())
         ],
-        "breaches": list(map(list, ladder.breaches)),
+        # Matches out of reach can be most of a history, and are told of only as they are entered.
+        "breaches": [list(breach) for breach in ladder.breaches if breach.rule != OUT_OF_REACH],
     }
 
 
@@ -173,6 +174,6 @@ def _restored(stored: Checkpoint) -> Ladder:
         },
         breaches=[Breach(*breach) for breach in state["breaches"]],
         is_closed=state["is_closed"],
-        is_lenient=state["is_lenient"],
+        has_old_rules=state["has_old_rules"],
         resumed_on=day_of(stored.moment),
     )

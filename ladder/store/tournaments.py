@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import Connection, func, select
+from sqlalchemy import Connection, select
 
 from ladder.formats import facts
 from ladder.formats.catalogue import TOURNAMENT_FORMATS
@@ -122,14 +122,13 @@ def _read_results(
 
 def _read_adjustments(
     connection: Connection, competition_id: int, last: int | None
-) -> dict[int, float]:
+) -> list[facts.Adjusted]:
     query = (
-        select(Adjustment.player_id, func.sum(Adjustment.amount))
+        select(Adjustment.seq, Adjustment.player_id, Adjustment.amount)
         .where(Adjustment.competition_id == competition_id, ~Adjustment.voided)
         .where(*([] if last is None else [Adjustment.moment <= last]))
-        .group_by(Adjustment.player_id)
     )
-    return dict(tuples(connection, query))
+    return [facts.Adjusted(*row) for row in tuples(connection, query)]
 
 
 def _fixture_values(fixture: facts.Fixture) -> dict[str, Any]:

@@ -12,7 +12,7 @@ from ladder.forecast.cups import cup_chances
 from ladder.forecast.groups import Unplayed, play_group
 from ladder.forecast.score_models import game_chance, game_score_odds, outcome_odds
 from ladder.formats.catalogue import TOURNAMENT_FORMATS
-from ladder.formats.facts import Played, Step
+from ladder.formats.facts import Adjusted, Played, Step
 from ladder.formats.home_and_away import draw_divisions
 from ladder.formats.knockout import draw_bracket
 from ladder.formats.points import PointsScheme
@@ -74,7 +74,7 @@ def under_way(random, left):
     made = with_results(made, [(each, random.choice(GOALS)) for each in states[left:]])
     made.apply([Step(2, 0, "forfeit", awarded.sides[0], fixture=awarded.fixture.id)])
     made.apply([Step(3, 0, "withdraw", (1,))] * (random.random() < 0.3))
-    made.adjustments[2] = -1
+    made.adjustments.append(Adjusted(0, 2, -1))
     return made, [each for each in made.states() if each.status == "open"]
 
 

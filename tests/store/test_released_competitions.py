@@ -38,16 +38,17 @@ def test_it_keeps_its_fixtures_and_its_closed_tables(old, clock):
 
 
 def test_the_upgrade_lists_what_mended_rules_change(old):
-    assert old.upgraded.split("\n")[1:] == [
+    assert old.upgraded.split("\n")[1:-1] == [
         "Mended rules change Ladder, in main:",
         "  B is 2nd, and was 3rd.",
         "  C is 3rd, and was 4th.",
         "  D is 4th, and was 5th.",
         "  E is 5th, and was 2nd.",
-        "  The rules cancel challenge 3: a side still had challenge 4 to play.",
+        "  Challenge 3 is cancelled, and was forfeited.",
         "Mended rules change Open, in main:",
         "  B is 3rd with 3 points, and was 2nd with 3 points.",
     ]
+    assert "competition set 'Boxes 2' --scores-are games" in old.upgraded
     assert (order(old, "Ladder"), groups(old, "Open")) == ("ABCDE", "ACB")
 
 
@@ -75,7 +76,8 @@ def test_stored_results_keep_their_points_until_the_organiser_says_what_scores_a
     assert points(old, "Boxes 2")["C"] == 10
 
 
-def test_a_correction_still_reseats_a_cycle_that_it_drew(old):
-    old.void_match(old.fixtures(competition="Boxes 2")[3].match)
-    old.deduct_points("Boxes", "B", 20)
-    assert [sorted(box) for box in groups(old, "Boxes 2").split()] == [[*"ACF"], [*"BDE"]]
+def test_a_correction_says_once_whom_it_would_move_in_a_cycle_that_it_drew(old):
+    before = groups(old, "Boxes 2")
+    (notice,) = old.deduct_points("Boxes", "B", 20).notices
+    assert notice.startswith("From Boxes, C would stay and B would go down. Boxes 2 stays")
+    assert (old.deduct_points("Boxes", "B", 1).notices, groups(old, "Boxes 2")) == ([], before)

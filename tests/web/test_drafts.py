@@ -29,7 +29,7 @@ def test_no_page_list_or_file_shows_a_draft_to_others(club, phone, kind):
     assert not any(SECRET.encode() in path.read_bytes() for path in Path("site").rglob("*.*"))
 
 
-def test_a_draft_that_results_have_overtaken_offers_both_ways_to_publish(club, phone):
+def test_a_draft_that_results_have_overtaken_can_follow_them(club, phone):
     club.add_competition("T", *"ABCD", kind="boxes", order="given", group_size=2, up=1, down=1)
     play(club, "AB CD")
     club.next_in_competition("T", "U", draft=True)
@@ -37,7 +37,7 @@ def test_a_draft_that_results_have_overtaken_offers_both_ways_to_publish(club, p
     club.edit_match(2, "D", "C")
     assert "D would be in box 1, not box 2." in page.press("Publish").text
     page = open_page(phone("Boss"), "/organise").follow("U")
-    page.press("Publish with these changes").press("Save")
+    page.press("Make these changes").press("Publish").press("Save")
     assert groups(club, "U") == "AD CB"
 
 
@@ -51,7 +51,8 @@ def test_a_phone_is_asked_which_fixture_and_keeps_what_was_typed(club, phone, tw
     form = open_page(phone("A"), "/enter")
     asked = form.press("Enter result", opponent="B", result="won", score="2-1")
     assert (asked.status, club.matches(statuses=["waiting"])) == (400, [])
-    assert "Fixture 1L, round 1, 2026-06-15, A at home" in asked.text
+    assert "L, round 1, 2026-06-15, A at home" in asked.text
+    assert asked.forms[0]["fields"]["counts"] is None
     asked.press("Enter result", counts="fixture:1")
     assert [row.status for row in club.fixtures()] == ["waiting", "open"]
 

@@ -57,6 +57,7 @@ ACTIONS = [
     ("replace_entrant", {"competition": "Box", "side": "C", "new": "D"}),
     ("next_in_competition", {"competition": "Box", "name": "Next", "draft": True}),
     ("swap_entrants", {"competition": "Next", "side": "A", "other": "B"}),
+    ("redraw_draft", {"competition": "Next"}),
     ("publish_competition", {"competition": "Next", "keep": True}),
     ("add_competition", {"name": "Cup", "kind": "knockout", "source": "Box", "top": 2}),
     ("reschedule_round", {"competition": "Cup", "round": 1, "on": "2026-07-01"}),

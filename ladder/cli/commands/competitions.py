@@ -100,6 +100,12 @@ def next_in_competition(
 
 
 @command(competition)
+def redraw(name: Competition, club: Club, act: Act) -> None:
+    """Make a draft follow the results that have come in since it was drawn."""
+    act.done(club.redraw_draft(name, **act.options))
+
+
+@command(competition)
 def publish(name: Competition, options: Publication, club: Club, act: Act) -> None:
     """Open a draft, and close the cycle before it."""
     act.done(club.publish_competition(name, **options))

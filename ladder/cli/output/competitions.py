@@ -196,6 +196,7 @@ def _print_title(
 ) -> None:
     days = {"as of": as_of and club.day(as_of), "closed on": about.closed, "until": about.ends}
     when = next((f"{words} {day}" for words, day in days.items() if day), None)
+    when = "a draft" if about.is_draft else when
     out.note(", ".join(filter(None, (club.about().title, about.competition, when))), "bold")
 
 

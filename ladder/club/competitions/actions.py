@@ -79,7 +79,7 @@ def add_competition(
             begin_draft(action, added, has_start=on is not None, has_end="ends" in given)
             did, when = "Drafted", "" if on is None else f" to start on {day}"
         summary = f"{did} the {FORMATS[kind].wording.noun} {added.name}{when}{size}{drawn}."
-        return action.finish(summary, after=" ".join(rules))
+        return action.finish(summary, after=None if draft else " ".join(rules))
 
 
 def _chosen_qualifiers(
@@ -161,12 +161,14 @@ def set_competition(
             # It is read again, because its name or its first day may just have changed.
             current = find_competition(action, name or competition)
             old, new = handlers.change_rules(action, current, given, on)
-            before += [rule for rule in old if rule not in new] or old[-1:]
-            after += [rule for rule in new if rule not in old] or new[-1:]
+            before += [rule for rule in old if rule not in new]
+            after += [rule for rule in new if rule not in old] or ["The other rules stay."] * bool(
+                new
+            )
         if not after:
             return action.unchanged(f"{stored.name} already has these settings.")
         summary = f"Changed the settings of {stored.name}."
-        return action.finish(summary, " ".join(before), " ".join(after))
+        return action.finish(summary, " ".join(before) or None, " ".join(after))
 
 
 def close_competition(

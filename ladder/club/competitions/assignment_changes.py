@@ -98,15 +98,14 @@ def reassign(action: Action, match: events.Match, assignment: Assignment | None)
 
 def reassign_with_notice(
     action: Action, match: events.Match, assignment: Assignment | None
-) -> bool:
-    """Reassign a stored match and say so, if it counts elsewhere now. Return whether it does."""
+) -> None:
+    """Reassign a stored match and say so, if it counts elsewhere now."""
     if (was := read_assignment(action, match.id)) != assignment:
         action.notices.append(
             f"Match {match.id} was {describe_assignment(was)}, "
             f"and is now {describe_assignment(assignment)}."
         )
         reassign(action, match, assignment)
-    return was != assignment
 
 
 def mark_lost_results(action: Action) -> None:

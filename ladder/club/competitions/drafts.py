@@ -146,7 +146,7 @@ def join(
         group = newcomers_groups(action, [entrant], groups, _last_group(seats))[entrant]
     seats.append(NewSeat(entrant, group))
     write_seats(action, draft, seats if to is None else _place(draft, seats, len(seats) - 1, to))
-    where = f", with {place_words(draft, read_seats(action, draft), entrant)}" if placement else ""
+    where = f": {place_words(draft, read_seats(action, draft), entrant)}" if placement else ""
     return action.finish(f"{entrant_name(action, entrant)} joined the draft {draft.name}{where}.")
 
 

@@ -56,7 +56,7 @@ class TournamentOptions(TypedDict, total=False):
     skip: Annotated[
         list[str] | None,
         Described(
-            "A day without a round, or a range such as 2026-12-21..2027-01-03. Repeat it for more.",
+            "A day without a round, or a range such as 2026-12-21..2027-01-03. Repeat it for each.",
             "DAYS",
         ),
         Labelled("Holidays", "One on each line: a day, or 2026-12-21 to 2027-01-03."),

@@ -48,7 +48,7 @@ from ladder.inputs import ActionOptions
 from ladder.messages import Command, Option, Words
 from ladder.rating.moments import day_of
 from ladder.store.models import Competition
-from ladder.text import counted
+from ladder.text import counted, numbered
 
 Arrival = Literal["up", "down", "stayed", "new"]
 _MOST_CHANGES_LISTED = 30
@@ -94,10 +94,21 @@ class Draft(NamedTuple):
 class _Update(NamedTuple):
     """How a draft would change to follow the competition that it was drawn from."""
 
-    changes: list[str]
+    places: list[tuple[str, str]]
+    """Each entrant whom it concerns, and where they would be."""
     notices: list[str]
     seats: list[NewSeat]
     mark_as_seen: Callable[[Action], None] = lambda action: None
+
+    @property
+    def changes(self) -> list[str]:
+        return [f"{name} would be {place}." for name, place in self.places]
+
+    @property
+    def done_words(self) -> str | None:
+        """The changes, as a receipt says them once they are made."""
+        done = (f"{name} is {place}." for name, place in self.places[:_MOST_CHANGES_LISTED])
+        return " ".join(done) or None
 
 
 def draft(club: Session, name: str | None = None) -> Draft:
@@ -137,11 +148,12 @@ def _rows(view: View, stored: Competition, seats: list[NewSeat]) -> list[DraftRo
     finishes = {finish.entrant: finish for finish in cycle_plans.read_finishes(view, stored)}
     both = qualifiers_then_and_now(view, stored)
     places, rows = both[1].places if both else {}, []
+    noun = FORMATS[stored.kind].wording.group
     for seed, (entrant, group, is_moved) in enumerate(seats, 1):
         arrival, why = None, None
         if finishes:
             finish = finishes.get(entrant, Finish(entrant, 1, "new"))
-            arrival, why = _arrival(finish, group or 1, FORMATS[stored.kind].wording.group)
+            arrival, why = _arrival(finish, group or 1, seats[-1].group or 1, noun)
         elif entrant in places:
             why = f"{ordinal(places[entrant][0])} in {places[entrant][1]}"
         if is_moved:
@@ -150,8 +162,8 @@ def _rows(view: View, stored: Competition, seats: list[NewSeat]) -> list[DraftRo
     return rows
 
 
-def _arrival(finish: Finish, group: int, noun: str) -> tuple[Arrival, str]:
-    direction = finish.direction_to(group)
+def _arrival(finish: Finish, group: int, bottom: int, noun: str) -> tuple[Arrival, str]:
+    direction = finish.direction_to(group, bottom)
     if direction == "new":
         return "new", "New"
     place = f"{ordinal(finish.line + 1)} in {noun} {finish.group}"
@@ -188,21 +200,24 @@ def _update_groups(
     groups = {seat.entrant: seat.group for seat in seats}
     names = EntrantNames(view, [*moves, *overruled])
 
-    def would_be(entrant: Entrant, group: int | None) -> str:
+    def place(entrant: Entrant, group: int | None) -> tuple[str, str]:
         if group is None:
-            return f"{names[entrant]} has left {earlier.name}, and would be out"
+            return names[entrant], f"out, having left {earlier.name}"
         title = cycle.group_title(group).lower()
         if (now := groups.get(entrant)) is None:
-            return f"{names[entrant]} has joined {earlier.name}, and would be in {title}"
-        return f"{names[entrant]} would be in {title}, not {cycle.group_title(now).lower()}"
+            return names[entrant], f"in {title}, having joined {earlier.name}"
+        return names[entrant], f"in {title}, not {cycle.group_title(now).lower()}"
 
     updated = [seat._replace(group=moves.get(seat.entrant, seat.group)) for seat in seats]
     updated += [
         NewSeat(entrant, group) for entrant, group in moves.items() if entrant not in groups
     ]
     return _Update(
-        [f"{would_be(*move)}." for move in moves.items()],
-        [f"{would_be(*move)}, but stays where they were put." for move in overruled.items()],
+        [place(*move) for move in moves.items()],
+        [
+            "{} would be {}, but stays where they were put.".format(*place(*move))
+            for move in overruled.items()
+        ],
         [seat for seat in updated if seat.group],
         partial(cycle_plans.store_finishes, cycle=stored, finishes=finishes),
     )
@@ -211,25 +226,44 @@ def _update_groups(
 def _update_qualifiers(
     view: View, stored: Competition, seats: list[NewSeat], then: list[Entrant], now: Qualifiers
 ) -> _Update:
-    """Give each seat to whoever now has the seed that earned it, so that moves by hand hold."""
-    heirs = dict(zip(then, now.seeds, strict=False))
-    updated = {}
-    for seat in seats:
-        if entrant := heirs.get(seat.entrant) if seat.entrant in then else seat.entrant:
-            updated[entrant] = seat._replace(entrant=entrant)
-    last = NewSeat((), seats[-1].group if seats else None)
-    for entrant in now.seeds[len(then) :]:
-        updated.setdefault(entrant, last._replace(entrant=entrant))
-    before, after = [seat.entrant for seat in seats], list(updated)
+    """Seat those who qualify now. Whoever the organiser has placed or taken out stays so."""
+    if then == now.seeds:
+        return _Update([], list(now.doubts), seats)
+    staying = [seat for seat in seats if seat.entrant in now.seeds or seat.entrant not in then]
+    before = [seat.entrant for seat in seats]
+    free = [seat.entrant for seat in staying if not seat.is_moved]
+    free += [entrant for entrant in now.seeds if entrant not in then and entrant not in before]
+    free.sort(key=lambda entrant: [*now.seeds, entrant].index(entrant))
+    groups = [seat.group for seat in seats if not seat.is_moved]
+    groups += [seats[-1].group if seats else None] * len(free)
+    updated = list(map(NewSeat, free, groups))
+    for seat in (seat for seat in staying if seat.is_moved):
+        updated.insert(seats.index(seat), seat)
+    after = [seat.entrant for seat in updated]
     names = EntrantNames(view, [*before, *after])
-    changes = [f"{names[entrant]} would be out." for entrant in before if entrant not in after]
+    changes = [(names[entrant], "out") for entrant in before if entrant not in after]
     for seed, entrant in enumerate(after, 1):
         if entrant not in before:
-            changes.append(f"{names[entrant]} would be in, as seed {seed}.")
+            changes.append((names[entrant], f"in, as seed {seed}"))
         elif (was := before.index(entrant) + 1) != seed:
-            changes.append(f"{names[entrant]} would be seed {seed}, not {was}.")
+            changes.append((names[entrant], f"seed {seed}, not {was}"))
     mark_as_seen = partial(store_qualifiers, competition=stored, qualifiers=now)
-    return _Update(changes, list(now.doubts), list(updated.values()), mark_as_seen)
+    return _Update(changes, list(now.doubts), updated, mark_as_seen)
+
+
+def redraw_draft(club: Session, competition: str, **acting: Unpack[ActionOptions]) -> Receipt:
+    """Make a draft follow what has come in since it was drawn. It stays a draft."""
+    with club.acting("competition redraw", acting) as action:
+        stored = _find_draft(action, competition)
+        update = _update_for(action, stored)
+        if not update.changes:
+            return action.unchanged(f"Nothing that has come in changes {stored.name}.")
+        write_seats(action, stored, update.seats)
+        update.mark_as_seen(action)
+        action.notices += update.notices
+        return action.finish(
+            f"Brought the draft {stored.name} up to date.", after=update.done_words
+        )
 
 
 def publish_competition(
@@ -264,8 +298,7 @@ def publish_competition(
         action.journal.change(Competition, [stored.id], counts_as="added", is_draft=False)
         when = f"which {'started' if day < action.today else 'starts'} on {day}"
         summary = f"{closed}Published {stored.name}, {when}, with {counted(len(seats), 'entrant')}."
-        redrawn = " ".join(update.changes[:_MOST_CHANGES_LISTED]).replace(" would be ", " is ")
-        return action.finish(summary, after=redrawn if redraw and redrawn else None)
+        return action.finish(summary, after=update.done_words if redraw else None)
 
 
 def _out_of_date(stored: Competition, changes: list[str]) -> LadderError:
@@ -276,6 +309,7 @@ def _out_of_date(stored: Competition, changes: list[str]) -> LadderError:
         + "\n  ".join(lines),
         Words("\nTo publish it with these changes, pass {}.", Option("redraw")),
         Words("To publish it as it is, pass {}.", Option("keep")),
+        Words("To make them and look again, run {}.", Command("competition redraw")),
         code="stale",
     )
 
@@ -288,6 +322,17 @@ def _check_may_open(action: Action, stored: Competition, seats: list[NewSeat]) -
         tournament = load_tournament(action, stored)
         check_enough_entrants(tournament.options | {"groups": 1}, len(seats))
         check_dates(tournament)
+        early = [row.id for row in tournament.fixtures if row.due and row.due < stored.moment]
+        if early:
+            raise LadderError(
+                f"{stored.name} would start on {day_of(stored.moment)}, after "
+                f"{numbered('fixture', early)}.",
+                Words(
+                    "To give a later day, run {} or {}.",
+                    *map(Command, ("competition reschedule", "fixture edit")),
+                ),
+                code="dates_out_of_order",
+            )
 
 
 def _close_earlier_cycle(action: Action, stored: Competition, day: date) -> str:

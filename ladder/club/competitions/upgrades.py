@@ -1,10 +1,10 @@
 """The tables and positions that an upgrade has changed, because a rule was mended."""
 
+import shlex
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
-from datetime import timedelta
+from datetime import date, timedelta
 
-from ladder.club.competitions.breaches import breach_notices
 from ladder.club.competitions.lookup import (
     EntrantNames,
     closing_moments,
@@ -21,7 +21,7 @@ from ladder.formats.facts import Entrant
 from ladder.formats.positions import Ladder
 from ladder.formats.tables import group_tables
 from ladder.formats.tournament import Tournament
-from ladder.formats.tournament_breaches import breaches_of
+from ladder.messages import Command, Words
 from ladder.rating.moments import day_of, end_of
 from ladder.store.competitions import read_ladder_facts
 from ladder.store.models import Competition
@@ -48,27 +48,43 @@ def changed_standings(club: Session, old_revision: str) -> list[str]:
 
 
 def _changes(view: View, competition: Competition) -> Iterator[str]:
+    challenges = []
     if FORMATS[competition.kind].has_challenges:
-        ladder = ladder_now(view, competition)
-        old, new = _positions(_folded_leniently(view, competition)), _positions(ladder)
-        breaches = ladder.breaches
+        before, ladder = (
+            _under_old_rules(view, competition),
+            ladder_now(view, competition, date.min),
+        )
+        old, new = _positions(before), _positions(ladder)
+        challenges = [
+            f"  Challenge {number} is {status}, and was {before.statuses.get(number)}."
+            for number, status in sorted(ladder.statuses.items())
+            if status != before.statuses.get(number)
+        ]
     else:
         tournament = load_tournament(view, competition)
-        old, new = _lines(replace(tournament, is_lenient=True)), _lines(tournament)
-        breaches = breaches_of(tournament)
-    if moved := [entrant for entrant in new if old.get(entrant) != new[entrant]]:
+        old, new = _lines(replace(tournament, has_old_rules=True)), _lines(tournament)
+        if tournament.guesses_old_scores and tournament.format.scoring.game_points:
+            settle = Command(f"competition set {shlex.quote(competition.name)} --scores-are games")
+            yield Words(
+                "In {}, a new score is taken as the games won, and stored ones keep their points. "
+                "To read them all alike, run {}, or with points if a score is one game.",
+                competition.name,
+                settle,
+            )
+    moved = [entrant for entrant in new if old.get(entrant) != new[entrant]]
+    if moved or challenges:
         names = EntrantNames(view, moved)
         yield f"Mended rules change {competition.name}, in {view.league.name}:"
         for entrant in moved:
             yield f"  {names[entrant]} is {new[entrant]}, and was {old.get(entrant, 'not in it')}."
-        yield from (f"  {notice}" for notice in breach_notices(competition.name, breaches))
+        yield from challenges
 
 
-def _folded_leniently(view: View, competition: Competition) -> Ladder:
+def _under_old_rules(view: View, competition: Competition) -> Ladder:
     last = end_of(view.today + timedelta(1))
     facts, _ = read_ladder_facts(view.connection, competition, 0, last, ())
     start = min(day_of(competition.moment), view.today)
-    return fold(Ladder(start, is_lenient=True), facts, view.today)
+    return fold(Ladder(start, has_old_rules=True), facts, view.today)
 
 
 def _positions(ladder: Ladder) -> Standings:

@@ -190,7 +190,7 @@ def _group_chances(
     scoring, unplayed = tournament.format.scoring, defaultdict[int, list[Unplayed]](list)
     model, how = score_model
     for state in _to_play(tournament):
-        fixture = state.fixture
+        fixture = state.as_fixture
         odds = model(expected(*fixture.sides, fixture.home))
         unplayed[fixture.group].append(Unplayed(fixture.sides, odds))
     fixtures = [fixture for own in unplayed.values() for fixture in own]

@@ -125,6 +125,13 @@ class CompetitionMethods(ClubBase):
         return draft_names(self._session)
 
     @club_method
+    def redraw_draft(self, competition: Competition, **acting: Unpack[ActionOptions]) -> Receipt:
+        """Make a draft `competition` follow the results since it was drawn. Moves by hand stay."""
+        from ladder.club.competitions.publishing import redraw_draft
+
+        return redraw_draft(self._session, competition, **acting)
+
+    @club_method
     def publish_competition(
         self, competition: Competition, **options: Unpack[Publication]
     ) -> Receipt:

@@ -5,7 +5,12 @@ from typing import Unpack
 
 from sqlalchemy import select
 
-from ladder.club.competitions.lookup import check_published, closing_moments, parse_entrant
+from ladder.club.competitions.lookup import (
+    check_published,
+    closing_moments,
+    entrant_name,
+    parse_entrant,
+)
 from ladder.club.competitions.tournament.lookup import (
     find_tournament,
     find_tournament_entrant,
@@ -13,7 +18,7 @@ from ladder.club.competitions.tournament.lookup import (
 )
 from ladder.club.core.action import Action, Receipt
 from ladder.club.core.dates import moment_for, when_text
-from ladder.club.core.roster import named_player, read_names
+from ladder.club.core.roster import named_player
 from ladder.club.core.session import Session
 from ladder.club.core.view import View
 from ladder.errors import LadderError
@@ -124,8 +129,10 @@ def _adjust_table(action: Action, name: str, side: Side, points: float, moment: 
             code="not_applicable",
             field="competition",
         )
-    find_tournament_entrant(action, tournament, side)
-    player = parse_entrant(action, side)[0]  # A pair has the points of both its players.
+    entrant = find_tournament_entrant(action, tournament, side)
+    # A pair's points are stored under one of its players, who must not have a newer partner.
+    latest = {player: seated for seated in tournament.seats for player in seated}
+    player = min(parse_entrant(action, side), key=lambda named: latest.get(named) != entrant)
     action.journal.use(Competition, [competition.id])
     action.journal.use(Player, [player])
     moment = max(moment, competition.moment)
@@ -133,7 +140,7 @@ def _adjust_table(action: Action, name: str, side: Side, points: float, moment: 
     if action.reason:
         action.notices.append(f"The reason is shown under the table of {competition.name}.")
     new_id = add_adjustment(action, player, "points", points, moment, competition.id)
-    return _finish(action, read_names(action, [player])[player], new_id)
+    return _finish(action, entrant_name(action, entrant), new_id)
 
 
 def _finish(action: Action, name: str, new_id: int) -> Receipt:

@@ -161,3 +161,21 @@ def test_newcomers_without_a_rating_start_at_the_bottom_and_push_nobody_down(dra
         club.join_competition("T", name)
     club.next_in_competition("T", "U")
     assert groups(club, "U") == "ABCE DFGI HJKM LNO PYZ"
+
+
+@pytest.mark.parametrize("on", [None, "2026-03-05"])
+@pytest.mark.parametrize("way", ["replace", "join", "move"])
+def test_a_leavers_place_is_filled_only_once(draw, clock, on, way):
+    club = draw("boxes", "ABCDEFGH", group_size=4, up=1, down=1, on=on)
+    club.add_players("Z")
+    club.withdraw_entrant("T", "A", expunge=way == "move")
+    if way == "replace":
+        club.replace_entrant("T", "A", "Z")
+    else:
+        club.join_competition("T", "Z", to=1 if way == "join" else 2)
+    if way == "move":
+        club.move_entrant("T", "E", to=1)
+    clock.advance(days=9)
+    play(club, "BC BD CD FG")
+    club.next_in_competition("T", "U")
+    assert [len(box) for box in groups(club, "U").split()] == [4, 4]

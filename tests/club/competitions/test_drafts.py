@@ -180,12 +180,20 @@ def test_those_who_join_or_leave_the_old_cycle_meanwhile_are_shown_too(boxes):
     boxes.join_competition("T", "N")
     boxes.withdraw_entrant("T", "A")
     assert sorted(boxes.draft().changes) == [
-        "A has left T, and would be out.",
+        "A would be out, having left T.",
         "C would be in box 1, not box 2.",
-        "N has joined T, and would be in box 2.",
+        "N would be in box 2, having joined T.",
     ]
     boxes.publish_competition("U", redraw=True)
     assert groups(boxes, "U") == "BFC DEN"
+
+
+def test_someone_who_was_entered_in_the_draft_takes_a_leavers_place(boxes):
+    boxes.add_players("N")
+    boxes.join_competition("U", "N", to=1)
+    assert boxes.draft().changes == []
+    boxes.retire_player("A")
+    assert boxes.draft().changes == []
 
 
 def test_retiring_and_merging_reach_a_draft(draw):
@@ -237,6 +245,34 @@ def test_drafted_play_offs_follow_the_last_results(pools):
     assert pools.draft().changes == ["E would be out.", "F would be in, as seed 4."]
     pools.publish_competition("Finals", redraw=True)
     assert pairings(pools, "Finals") == "AF DB ??"
+
+
+@pytest.mark.parametrize(
+    ("change", "after"),
+    [
+        (lambda club: club.retire_player("B"), "ACDE"),
+        (lambda club: club.replace_entrant("Cup", "B", "E"), "AECD"),
+        (lambda club: club.swap_entrants("Cup", "A", "D"), "DBCA"),
+        (lambda club: club.withdraw_entrant("Cup", "C"), "BAD"),
+    ],
+    ids=["retire", "replace", "swap", "withdraw"],
+)
+def test_redrawn_play_offs_keep_every_qualifier_and_what_the_organiser_did(draw, change, after):
+    club = draw("round-robin", "ABCDE")
+    play(club, "AB AC AD AE BC BD BE CD CE DE")
+    club.add_competition("Cup", kind="knockout", source="T", top=4, draft=True)
+    change(club)
+    club.edit_match(1, "B", "A")
+    club.redraw_draft("Cup")
+    assert (seats(club, "Cup"), club.draft().changes) == (after, [])
+
+
+def test_a_draft_is_not_published_with_a_round_before_its_first_day(draw, clock):
+    club = draw("round-robin", every=7, draft=True)
+    club.reschedule_round("T", 2, on="2026-03-10")
+    clock.advance(days=20)
+    with refused("dates_out_of_order", naming="competition reschedule"):
+        club.publish_competition("T")
 
 
 @pytest.mark.parametrize(

@@ -39,6 +39,34 @@ def test_a_leaver_who_never_played_leaves_no_trace(draw, kind):
     assert (pairings(club), sorted(groups(club))) == (before.replace("B", "Z"), [*"ACDZ"])
 
 
+@pytest.mark.parametrize("kind", ["boxes", "round-robin", "knockout", "swiss"])
+def test_a_fixture_is_the_leavers_exactly_while_they_have_its_result(draw, clock, kind):
+    club = draw(kind)
+    row = club.fixtures("A")[0]
+    rival = row.side2 if row.side1 == "A" else row.side1
+    clock.advance(days=2)
+    club.replace_entrant("T", "A", "Z")
+    clock.advance(days=1)
+    assert club.match(club.record("A", rival).match).fixture is None
+    late = club.record("A", rival, on="2026-03-02").match
+    assert club.fixture(row.fixture) == row._replace(match=late, status="played", winner="A")
+    assert "A" in groups(club)
+    club.void_match(late)
+    assert club.fixture(row.fixture).is_to_play
+    assert ("A" in groups(club), "A" in pairings(club)) == (False, False)
+    with refused("already_an_entrant", naming="Z"):
+        club.join_competition("T", "A")
+
+
+def test_a_leavers_voided_result_passes_its_fixture_on(draw):
+    club = draw("round-robin")
+    play(club, "AD")
+    club.replace_entrant("T", "A", "Z")
+    club.void_match(1)
+    play(club, "ZD")
+    assert (points(club)["Z"], len(club.fixtures("Z"))) == (3, 3)
+
+
 def test_in_a_cup_the_newcomer_goes_on_from_where_the_leaver_had_come(draw):
     club = draw("knockout", "ABCDEFGH")
     club.withdraw_entrant("T", "H")
@@ -86,3 +114,26 @@ def test_two_swap_places_in_an_open_competition_until_one_has_played(draw):
     play(club, "BD", competition="T")
     with refused("already_begun"):
         club.swap_entrants("T", "A", "D")
+
+
+def test_a_walkover_stands_once_its_winner_has_played_on(draw):
+    club = draw("knockout")
+    club.withdraw_entrant("T", "D")
+    play(club, "BC AB")
+    with refused("no_open_fixture"):
+        club.replace_entrant("T", "D", "Z")
+
+
+def test_a_pairs_deduction_does_not_pass_to_a_players_next_pair(empty):
+    empty.add_players(*"ABCDE")
+    empty.add_competition("T", "A+B", "C+D", kind="round-robin", meetings=2)
+    empty.record("A+B", "C+D")
+    assert "A + B loses 2 points" in empty.deduct_points("T", "A+B", 2).summary
+    empty.replace_entrant("T", "A+B", "A+E")
+    empty.deduct_points("T", "A+E", 5)
+    empty.deduct_points("T", "A+B", 0.5)
+    assert points(empty) == {"A + B": 0.5, "C + D": 0, "A + E": -5}
+    assert [row.player for row in empty.tournament_overview().adjustments] == [
+        *["A + B", "A + E"],
+        "A + B",
+    ]

@@ -107,6 +107,12 @@ def test_a_round_moves_with_the_later_ones_or_without(draw, on, with_later, afte
     assert days(club) == after
 
 
+def test_a_round_that_moves_onto_a_holiday_or_another_round_is_pointed_out(draw):
+    club = draw("round-robin", every=7, skip=["2026-03-22"])
+    assert "holidays" in club.reschedule_round("T", 1, on="2026-03-22").notices[0]
+    assert "also has round 3" in club.reschedule_round("T", 2, on="2026-03-15").notices[0]
+
+
 def test_a_round_moves_without_what_is_played_or_has_a_day_of_its_own(draw):
     club = draw("round-robin", "ABCDEFGH", every=7)
     played, own, timed, plain = club.fixtures(round=1)

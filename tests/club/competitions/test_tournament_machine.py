@@ -198,7 +198,8 @@ class Season(RuleBasedStateMachine):
             check(seen._replace(options=self.options_of(name), is_replaced=name in self.replaced))
             entered = [*seen.active, *seen.overview.waiting]
             playing = {player for side in entered for player in players_of(side)}
-            assert seen.overview.about.closed or playing <= set(self.players())
+            is_open = seen.kind != "table" and not seen.overview.about.closed
+            assert not is_open or playing <= set(self.players())
             if name in before:
                 self.check_change(action, before[name], seen)
             if any(row.status not in ("open", "overdue") for row in seen.fixtures):

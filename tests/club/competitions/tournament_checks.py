@@ -140,7 +140,9 @@ def check_cup(seen):
         due.append((bracket.third_place, [sent(each, False) for each in rounds[-2]]))
     for tie, sides in due:
         if tie.fixture.status not in ("played", "waiting", "cancelled"):
-            assert [side.name for side in tie.sides] == sides
+            for side, sent_on in zip(tie.sides, sides, strict=True):
+                is_handed_over = seen.is_replaced and sent_on and sent_on not in seen.active
+                assert side.name == sent_on or is_handed_over
 
 
 def check_promotions(earlier, later):

@@ -40,7 +40,16 @@ class OpenFixtures:
     def _between_sides_of(
         self, match: events.Match, fixture: int | None = None
     ) -> list[FixtureState]:
-        states = self._by_sides.get(frozenset(map(entrant_of, match.sides)), [])
+        sides = list(map(entrant_of, match.sides))
+        states = self._by_sides.get(frozenset(sides), [])
+        if (heirs := list(map(self.tournament.heir_of, sides))) != sides:
+            # A leaver's result can come in after their fixtures have been handed over.
+            played = played_of(match, True)
+            states = states + [
+                state._replace(sides=self.tournament.sides_now(state.fixture, state.sides, played))
+                for state in self._by_sides.get(frozenset(heirs), [])
+                if not state.is_settled
+            ]
         return [state for state in states if fixture in (None, state.fixture.id)]
 
     def openings(self, match: events.Match, fixture: int | None = None) -> list[Opening]:
@@ -105,7 +114,7 @@ class OpenFixtures:
             return ""
         states = self.tournament.states()
         planned = next(state.home for state in states if state.fixture.id == played.fixture)
-        if planned is None or planned == (actual := played.sides[played.result.home]):
+        if planned not in played.sides or planned == (actual := played.sides[played.result.home]):
             return ""
         role = "as White" if self._view.league.terms.is_chess else "at home"
         return f"It has {names[actual]} {role}, though the fixture has {names[planned]}."

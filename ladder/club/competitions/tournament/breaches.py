@@ -14,7 +14,6 @@ from ladder.formats.tournament_breaches import breaches_of
 from ladder.messages import Command, Message, Words
 from ladder.rating.moments import day_of
 from ladder.store.tournaments import StoredTournament
-from ladder.text import counted
 
 _BRING_BACK = ("undo", "player merge", "match restore")
 """The actions that give no new score, but may bring an old one under other rules."""
@@ -28,8 +27,8 @@ def settle_tournament_breaches(action: Action, tournament: StoredTournament) -> 
     known = _breaches_before(action, tournament)
     new = [breach for breach in breaches if breach not in known]
     too_long = {breach.number for breach in new if breach.rule == "too many games"}
-    for played in () if action.name in _BRING_BACK else tournament.results:
-        if played.match in too_long:
+    for played in tournament.results:
+        if played.match in too_long and action.name not in _BRING_BACK:
             raise too_many_games(tournament, played.result, f", in match {played.match},")
     action.notices += breach_notices(tournament.name, new)
     action.notices += _stale_ties(action, tournament, new)
@@ -83,7 +82,6 @@ def clash_notices(
     if more := len(clashes) - len(lines):
         lines.append(f"\n  and {more:,} more")
     yield Message(
-        f"In {tournament.name}, two sides are at home at one venue "
-        f"{counted(len(clashes), 'time')}:{''.join(lines)}",
-        Words("\nTo give one another day or home side, run {}.", Command("fixture edit")),
+        f"In {tournament.name}, two sides are at home at one venue:{''.join(lines)}",
+        Words("\nTo change a fixture's day or home side, run {}.", Command("fixture edit")),
     )

@@ -6,10 +6,11 @@ from ladder.club.competitions.lookup import EntrantNames, closing_moments
 from ladder.club.competitions.qualifiers import qualifiers_then_and_now, store_qualifiers
 from ladder.club.competitions.tournament.breaches import settle_tournament_breaches
 from ladder.club.competitions.tournament.cycle_plans import regrouping, store_finishes
-from ladder.club.competitions.tournament.draws import read_for_change, update_draw
+from ladder.club.competitions.tournament.draws import draw_into_group, read_for_change, update_draw
 from ladder.club.competitions.tournament.lookup import load_tournament, next_cycle_of
 from ladder.club.core.action import Action
 from ladder.formats.facts import Entrant
+from ladder.formats.promotion import cycle_finishes
 from ladder.messages import Command, Message, Words
 from ladder.store.models import (
     Adjustment,
@@ -94,6 +95,9 @@ def _notice_other_qualifiers(action: Action, changed: set[int]) -> None:
 def _regroup_next_cycle(action: Action, earlier: StoredTournament, later: Competition) -> None:
     """Work out a cycle's groups again if the one before it now sends others up or down."""
     cycle = load_tournament(action, later)
+    if any(seat.arrival for seat in cycle.seats.values()):
+        _notice_other_directions(action, earlier, cycle)
+        return
     finishes, moves, overruled = regrouping(action, earlier, cycle)
     if moves or overruled:  # They are stored even if nobody moves, so that this is said only once.
         store_finishes(action, later, finishes)
@@ -102,6 +106,37 @@ def _regroup_next_cycle(action: Action, earlier: StoredTournament, later: Compet
     within = {side: group for side, group in within.items() if group != cycle.seats[side].group}
     if within:
         _move_entrants(action, earlier.competition, cycle, within)
+    if overruled:
+        names = EntrantNames(action, overruled)
+        action.notices.append(
+            f"In {later.name}, that would also move {listed(map(names.__getitem__, overruled))}, "
+            "whom you have placed yourself."
+        )
+
+
+def _notice_other_directions(
+    action: Action, earlier: StoredTournament, cycle: StoredTournament
+) -> None:
+    """Say who now ends otherwise, where 0.2.0 drew the next cycle by rules that are gone."""
+    changed = [
+        (seat, finish)
+        for finish in cycle_finishes(earlier)
+        if (seat := cycle.seats.get(finish.entrant))
+        and seat.arrival not in (None, finish.direction)
+    ]
+    names, ends = EntrantNames(action, [finish.entrant for _, finish in changed]), []
+    for seat, finish in changed:
+        options = {"came": finish.direction}
+        action.journal.change(CompetitionStep, [seat.first_step.id], rates=False, options=options)
+        way = "stay" if finish.direction == "stays" else f"go {finish.direction}"
+        ends.append(f"{names[finish.entrant]} would {way}")
+    if ends:
+        action.notices.append(
+            Message(
+                f"From {earlier.name}, {listed(ends)}. {cycle.name} stays as it was drawn.",
+                Words("To change that, run {}.", Command("competition move")),
+            )
+        )
 
 
 def _move_entrants(
@@ -123,8 +158,6 @@ def _move_entrants(
         return
     read_for_change(action, cycle.competition)
     for entrant, group in moves.items():
-        seat = cycle.seats[entrant]
-        steps = [seat.first_step.id, seat.placed_by]
-        action.journal.change(CompetitionStep, steps, rates=False, place=group)
+        draw_into_group(action, cycle.seats[entrant], group)
     update_draw(action, cycle, moves)
     action.notices.append(f"{effect}, so {cycle.name} now has {where}.")

@@ -98,7 +98,7 @@ class Regrouping(NamedTuple):
 def regrouping(view: View, earlier: Tournament, cycle: StoredTournament) -> Regrouping:
     """Compare the groups that the stored finishes give with those that the present ones do."""
     now = {finish.entrant: finish for finish in cycle_finishes(earlier)}
-    stored = read_finishes(view, cycle.competition) or _finishes_by_arrival(cycle, now)
+    stored = read_finishes(view, cycle.competition)
     if cycle.competition.is_draft:
         newcomers = {finish.entrant: finish for finish in stored if finish.direction == "new"}
         finishes = [
@@ -107,8 +107,13 @@ def regrouping(view: View, earlier: Tournament, cycle: StoredTournament) -> Regr
         ]
     else:
         finishes = [now.get(finish.entrant, finish) for finish in stored]
-    old, new = (planned_groups(earlier, cycle.format, each) for each in (stored, finishes))
     actual = {entrant: cycle.seats[entrant].group for entrant in cycle.active}
+    known = {finish.entrant for finish in (*stored, *finishes)}
+    added = [
+        Finish(side, group, "new") for side, group in actual.items() if group and side not in known
+    ]
+    added = added if cycle.competition.is_draft else []  # One of them may take a leaver's place.
+    old, new = (planned_groups(earlier, cycle.format, own + added) for own in (stored, finishes))
     changes = Regrouping(finishes, {}, {})
     for entrant in new | old:
         if new.get(entrant) not in (old.get(entrant), actual.get(entrant)):
@@ -117,14 +122,3 @@ def regrouping(view: View, earlier: Tournament, cycle: StoredTournament) -> Regr
             elif entrant in actual:
                 changes.overruled[entrant] = new.get(entrant)
     return changes
-
-
-def _finishes_by_arrival(cycle: Tournament, now: Mapping[Entrant, Finish]) -> list[Finish]:
-    """Return the finishes of a cycle from before format 0014, which kept only their directions."""
-    return [
-        now.get(entrant, Finish(entrant, seat.first_step.place or 1))._replace(
-            direction=seat.arrival if entrant in now else "new"
-        )
-        for entrant, seat in cycle.seats.items()
-        if seat.arrival
-    ]

@@ -223,10 +223,10 @@ def _carried_options(old: StoredTournament, day: date) -> dict[str, object]:
 
 
 def _describe_movements(action: Action, finishes: list[Finish], groups: dict[Entrant, int]) -> str:
-    names = EntrantNames(action, groups)
+    names, bottom = EntrantNames(action, groups), max(groups.values())
     moved: dict[Direction, list[str]] = {"up": [], "down": [], "new": [], "stays": []}
     for finish in finishes:
-        moved[finish.direction_to(groups[finish.entrant])].append(names[finish.entrant])
+        moved[finish.direction_to(groups[finish.entrant], bottom)].append(names[finish.entrant])
     del moved["stays"]
     sentences = (f"{label.title()}: {listed(who, most=30)}." for label, who in moved.items() if who)
     return " ".join(sentences) or "Nobody changes group."

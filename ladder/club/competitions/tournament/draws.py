@@ -13,6 +13,7 @@ from ladder.club.core.action import Action
 from ladder.club.core.dates import check_not_after_today, moment_for
 from ladder.errors import LadderError
 from ladder.formats.facts import Entrant, Fixture
+from ladder.formats.tournament import Seat
 from ladder.inputs import When
 from ladder.messages import Command, Option, Words
 from ladder.rating.moments import day_of, moment_of
@@ -73,6 +74,12 @@ def date_rounds(action: Action, tournament: StoredTournament) -> None:
             change_fixture(action.journal, new)
 
 
+def draw_into_group(action: Action, seat: Seat, group: int) -> None:
+    """Give an entrant another group, as if the draw had put them there."""
+    steps = [seat.first_step.id, seat.placed_by]
+    action.journal.change(CompetitionStep, steps, rates=False, place=group)
+
+
 def add_byes(
     action: Action, tournament: StoredTournament, fixtures: list[Fixture], day: date, moment: int
 ) -> None:
@@ -103,8 +110,10 @@ def redraw(action: Action, competition: Competition) -> None:
             change_fixture(journal, kept)
     remove_fixtures(journal, competition.id, {fixture.id for fixture in stored.values()})
     add_fixtures(journal, competition.id, new)
-    if lost:
-        action.notices.append(f"The new draw takes back the day of {counted(lost, 'fixture')}.")
+    if lost := lost + sum(bool(old.is_arranged or old.note) for old in stored.values()):
+        action.notices.append(
+            f"The new draw drops what had been arranged for {counted(lost, 'fixture')}."
+        )
     if format.draws_next == "round":
         journal.remove(CompetitionStep, [step.id for step in tournament.byes])
         if fixtures:
@@ -129,7 +138,7 @@ def update_draw(action: Action, before: StoredTournament, moved: Collection[Entr
         redraw(action, competition)
         return
     tournament = load_tournament(action, competition)
-    stored = tournament.format.keyed_fixtures(tournament.fixtures)
+    stored = tournament.format.keyed_fixtures([state.as_fixture for state in tournament.states()])
     drawn = list(tournament.format.draw(tournament, day_of(competition.moment)))
     new, active = [], set(tournament.active)
     for key, fixture in tournament.format.keyed_fixtures(drawn).items():

@@ -33,6 +33,12 @@ def join(
     name, seat = entrant_name(action, entrant), tournament.seats.get(entrant)
     format, others = tournament.format, [*tournament.active, *tournament.waiting]
     check_may_enter(action, [entrant], others, may_mix=format.is_open_to_all)
+    if seat and seat.successor:
+        raise LadderError(
+            f"{entrant_name(action, seat.successor)} has {name}'s place in {tournament.name}.",
+            Words("If that was a mistake, {} takes it back.", Command("undo ID")),
+            code="already_an_entrant",
+        )
     moment = moment_within(action, tournament, on)
     if format.placement == "group":
         return _join_group(action, tournament, entrant, to, moment)
@@ -76,7 +82,7 @@ def _join_group(
     if group is None:
         command = Command(shlex.join(["competition", "move", tournament.name, name, "--to", "N"]))
         action.notices.append(Words("To put them in a group now, run {}.", command))
-        return action.finish(f"{name} joins {tournament.name} in its next cycle, seated by rating.")
+        return action.finish(f"{name} joins {tournament.name} in its next cycle.")
     update_draw(action, tournament, [entrant])
     where = f" in {tournament.group_title(group).lower()}" if tournament.group_count > 1 else ""
     return action.finish(f"{name} joined {tournament.name}{where}.")
@@ -119,6 +125,8 @@ def swap(action: Action, competition: Competition, sides: Sequence[Side]) -> lis
             Words("To hand over a place, run {}.", Command("competition replace")),
             code="not_an_entrant",
         )
+    if places[0] == places[1] and entrants[0] != entrants[1]:
+        raise LadderError("They are in the same group already.", code="already_done")
     for (entrant, name), place in zip(named, reversed(places), strict=True):
         _check_has_not_played(tournament, entrant, name)
         add_step(action, competition, moment, "move", entrant, place=place)
@@ -199,7 +207,8 @@ def withdraw(
 
 
 def _unsettled_fixtures(tournament: Tournament, entrant: Entrant) -> list[int]:
-    return [state.fixture.id for state in tournament.states_for(entrant) if not state.is_settled]
+    states = tournament.states_for(entrant)
+    return [state.fixture.id for state in states if not (state.is_settled or state.played)]
 
 
 def _notice_fixtures_left(action: Action, tournament: Tournament, entrant: Entrant) -> None:

@@ -38,7 +38,7 @@ class Opening(NamedTuple):
         return self.day is None or abs(self.day - self.played_on) <= NEAR_ITS_DAY
 
     @property
-    def signs(self) -> int:
+    def agreements(self) -> int:
         """How many of the result's day and its named home side it has."""
         has_home = self.named_home is not None and self.state.home == self.named_home
         return (self.day == self.played_on) + has_home
@@ -51,8 +51,8 @@ def choose(openings: Sequence[Opening], is_named: bool) -> Opening | None:
     """
     if len(openings) == 1:
         return None if openings[0].is_far_ahead and not is_named else openings[0]
-    most = max(opening.signs for opening in openings)
-    first, *others = best = [opening for opening in openings if opening.signs == most]
+    most = max(opening.agreements for opening in openings)
+    first, *others = best = [opening for opening in openings if opening.agreements == most]
     are_alike = all(not each.day and each.competition == first.competition for each in best)
     return first if are_alike or not others else None
 

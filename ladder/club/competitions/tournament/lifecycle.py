@@ -11,6 +11,7 @@ from ladder.club.competitions.options import (
 )
 from ladder.club.competitions.steps import NewSeat, add_closing, add_joins, add_step, move_start
 from ladder.club.competitions.tournament.draws import (
+    draw_into_group,
     moment_within,
     read_for_change,
     redraw,
@@ -28,7 +29,7 @@ from ladder.formats.tournament import Tournament
 from ladder.inputs import When
 from ladder.messages import Command, Option, Words
 from ladder.rating.moments import day_of
-from ladder.store.models import Competition, CompetitionStep
+from ladder.store.models import Competition
 from ladder.store.tournaments import StoredTournament, add_fixtures, remove_fixtures
 from ladder.text import counted
 
@@ -183,17 +184,20 @@ def _redraw_for_rules(
             Words("{} takes it for the next cycle.", Command("competition next"))
             if format.draws_next == "cycle"
             else "",
+            Words(
+                "{} moves a round, with the later ones or without.",
+                Command("competition reschedule"),
+            )
+            if changed <= {"every", "skip"}
+            else "",
             code="already_begun",
         )
     if changed & {"group_size", "groups"}:
         entrants = sorted(old.active, key=lambda entrant: old.seats[entrant].group or 0)
         groups = groups_by_seed(format.group_sizes(len(entrants)))
         for entrant, group in zip(entrants, groups, strict=True):
-            seat = old.seats[entrant]
-            if seat.group != group and competition.is_draft:  # A draft keeps no history.
-                action.journal.change(CompetitionStep, [seat.first_step.id], place=group)
-            elif seat.group != group:
-                add_step(action, competition, start, "move", entrant, place=group)
+            if old.seats[entrant].group != group:
+                draw_into_group(action, old.seats[entrant], group)
         for entrant in set(old.drawn) - set(entrants):
             add_step(action, competition, start, "withdraw", entrant, options={"expunge": True})
     redraw(action, competition)

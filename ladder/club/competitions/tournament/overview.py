@@ -137,7 +137,7 @@ def tournament_overview(
             after.name if after else None,
             rows,
             view.today,
-            points_adjustments(view, stored, list(chain(*order.values())), last),
+            points_adjustments(view, tournament, list(chain(*order.values()))),
         )
 
 

@@ -25,10 +25,9 @@ def replace(action: Action, competition: Competition, old: Side, new: Side) -> R
     names = EntrantNames(action, [leaver, newcomer])
     others = {*tournament.active, *tournament.waiting} - {leaver}
     check_may_enter(action, [newcomer], [*others - ({newcomer} & {*tournament.waiting})])
-    if newcomer == leaver or tournament.states_for(newcomer):
+    if newcomer == leaver or (newcomer in tournament.seats and tournament.seats[newcomer].group):
         raise LadderError(
-            f"{names[newcomer]} has fixtures of their own in {tournament.name}.",
-            Words("If they have left, {} brings them back.", Command("competition join")),
+            f"{names[newcomer]} has had a place of their own in {tournament.name}.",
             code="already_an_entrant",
         )
     if not (unplayed := _unplayed(tournament, leaver)):
@@ -40,7 +39,7 @@ def replace(action: Action, competition: Competition, old: Side, new: Side) -> R
             code="no_open_fixture",
         )
     keeps_results = len(unplayed) < len(tournament.states_for(leaver))
-    _hand_over(action, tournament, leaver, newcomer, unplayed, keeps_results)
+    _hand_over(action, tournament, leaver, newcomer, unplayed)
     if keeps_results and not tournament.seats[leaver].is_expunged:
         action.notices.append(f"{names[leaver]}'s results stay, and do not pass to the newcomer.")
     return action.finish(
@@ -57,6 +56,15 @@ def _unplayed(tournament: Tournament, leaver: Entrant) -> list[Fixture]:
         first_round = tournament.last_round
     elif tournament.format.winners_advance:
         first_round = max((state.fixture.round or 0 for state in settled), default=0)
+        # The walkover that they gave by leaving stands once its winner has gone on and played.
+        fed = {
+            (tie.fixture.round, tie.fixture.slot)
+            for tie in tournament.states()
+            if tie.played or tie.is_awarded
+        }
+        settled += [
+            tie for tie in states if ((tie.fixture.round or 0) + 1, tie.fixture.slot // 2) in fed
+        ]
     unplayed = (state.fixture for state in states if state not in settled)
     return [fixture for fixture in unplayed if (fixture.round or 0) >= first_round]
 
@@ -67,19 +75,17 @@ def _hand_over(
     leaver: Entrant,
     newcomer: Entrant,
     fixtures: list[Fixture],
-    keeps_results: bool,
 ) -> None:
     competition, seat = tournament.competition, tournament.seats[leaver]
-    moment, place, options = moment_within(action, tournament, None), None, None
-    if tournament.format.placement == "group":
-        place = seat.group
-    elif not keeps_results and not seat.is_expunged:
-        place = tournament.drawn.index(leaver) + 1
-    if tournament.format.winners_advance:  # A later tie does not name its sides.
-        options = {"replaces": seat.first_step.id, "round": fixtures[0].round}
-    if not (seat.is_expunged or (seat.left and keeps_results)):
-        expunge = None if keeps_results else {"expunge": True}
-        add_step(action, competition, moment, "withdraw", leaver, options=expunge)
+    format, place = tournament.format, seat.group
+    if format.placement == "seed":
+        place = tournament.drawn.index(leaver) + 1 if leaver in tournament.drawn else None
+    # With this, a fixture follows its result: the leaver's own may come in late, or be voided.
+    first_round = fixtures[0].round if format.placement == "seed" else 0
+    options = {"replaces": seat.first_step.id, "round": first_round}
+    moment = moment_within(action, tournament, None)
+    if not seat.left:
+        add_step(action, competition, moment, "withdraw", leaver)
     add_step(action, competition, moment, "join", newcomer, place=place, options=options)
     for fixture in fixtures:
         first, second = (newcomer if side == leaver else side for side in fixture.sides)

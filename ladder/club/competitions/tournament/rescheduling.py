@@ -1,7 +1,7 @@
 """Moving a whole round to another day, with the later rounds or without."""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from datetime import date, timedelta
 from typing import Unpack
 
@@ -61,12 +61,26 @@ def reschedule_round(
             return action.unchanged(f"Round {round} of {name} has no fixture to move to {day}.")
         for fixture in moved:
             change_fixture(action.journal, fixture)
-        last, ends = max(new), tournament.format.ends
-        if ends and new[last] > ends:
-            action.notices.append(f"Round {last} is now after {ends}, the last day to play.")
+        action.notices += _cautions(tournament.format, old, new)
+        last = max(new)
         later = f", and {counted(len(new) - 1, 'later round')} with it" * (len(new) > 1)
         summary = f"Moved round {round} of {name} to {day}{later}."
         return action.finish(summary, _describe(old, round, last), _describe(new, round, last))
+
+
+def _cautions(
+    format: TournamentFormat, old: Mapping[int, date | None], new: Mapping[int, date]
+) -> Iterator[str]:
+    """Say what is unusual about the new days of rounds."""
+    first, last = min(new), max(new)
+    if format.playing_day(new[first]) != new[first]:
+        yield f"{new[first]} is one of its holidays."
+    if others := [
+        number for number, day in old.items() if number not in new and day in new.values()
+    ]:
+        yield f"That day also has {numbered('round', others)}, so sides play more than once."
+    if format.ends and new[last] > format.ends:
+        yield f"Round {last} is now after {format.ends}, the last day to play."
 
 
 def _day(fixture: Fixture) -> date | None:

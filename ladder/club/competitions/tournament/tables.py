@@ -113,17 +113,22 @@ class PointsAdjustment(NamedTuple):
 
 
 def points_adjustments(
-    view: View, competition: Competition, entrants: Collection[Entrant], last: int | None
+    view: View, tournament: StoredTournament, entrants: Collection[Entrant]
 ) -> list[PointsAdjustment]:
-    """Read the adjustments of these entrants' points, up to a moment or all of them."""
-    query = select(Adjustment).filter_by(competition_id=competition.id, voided=False)
-    rows = view.load(query.order_by(Adjustment.moment, Adjustment.seq))
-    theirs = [(row, side) for row in rows for side in entrants if row.player_id in side]
-    names = EntrantNames(view, [side for _, side in theirs])
+    """Read the adjustments that are in these entrants' points."""
+    theirs = {
+        adjusted.seq: entrant
+        for adjusted in tournament.adjustments
+        for entrant in entrants
+        if tournament.is_for(adjusted, entrant)
+    }
+    query = select(Adjustment).filter_by(competition_id=tournament.competition.id)
+    rows = view.load(query.order_by(Adjustment.moment, Adjustment.seq)) if theirs else []
+    names = EntrantNames(view, theirs.values())
     return [
-        PointsAdjustment(row.id, names[side], row.amount, day_of(row.moment), row.reason)
-        for row, side in theirs
-        if last is None or row.moment <= last
+        PointsAdjustment(row.id, names[theirs[row.seq]], row.amount, day_of(row.moment), row.reason)
+        for row in rows
+        if row.seq in theirs
     ]
 
 

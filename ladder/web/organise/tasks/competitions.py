@@ -57,6 +57,11 @@ def _named(club: Club, name: str) -> Prepared:
     return Prepared(club.competition_name(name).name)
 
 
+def _publishing_form(club: Club, name: str) -> Prepared:
+    draft = club.draft(name)
+    return Prepared(draft.about.competition, only=None if draft.changes else ())
+
+
 def _join_form(club: Club, name: str) -> Prepared:
     about = club.competition_name(name)
     only = ["side", *["to"] * bool(about.format.placement), *["on"] * (not about.is_draft)]
@@ -191,11 +196,19 @@ TASKS = [
         folded=TournamentOptions.__annotations__,
     ),
     _competition_task(
+        Club.redraw_draft,
+        command=Command("competition redraw"),
+        title="Make these changes",
+        help="The draft follows the results that have come in. Whoever you have moved stays.",
+        prepare=_named,
+        found_at="the draft's page",
+    ),
+    _competition_task(
         Club.publish_competition,
         command=Command("competition publish"),
         title="Publish",
         help="Everyone sees it, and its players are told.",
-        prepare=_named,
+        prepare=_publishing_form,
         is_careful=True,
     ),
     _competition_task(

@@ -29,7 +29,9 @@ def _with_tables(club: Club, name: str) -> Prepared:
     tables = [
         competition.name
         for competition in club.competition_names()
-        if competition.league == league and competition.format.has_points
+        if competition.league == league
+        and competition.format.has_points
+        and not competition.is_closed
     ]
     earlier = {str(number): words for number, words in profile.adjustments.items()}
     only = ["to", "by", "points", "on", *["void"] * bool(earlier)]
