@@ -47,8 +47,12 @@ def extend(ladder: Ladder, played: Played, challenge_id: int | None) -> bool:
     if challenge_id:
         if challenge_id not in ladder.open:
             return False
-        filled = ladder.open[challenge_id]._replace(
-            was_entered=True, is_held=not played.counts, had_result=True
+        was = ladder.open[challenge_id]
+        filled = was._replace(
+            was_entered=was.was_entered or played.counts or ladder.day <= was.reply_by,
+            is_held=not played.counts,
+            had_result=True,
+            seemed_over=min(was.seemed_over or played.moment, played.moment),
         )
         ladder.open[challenge_id], played = filled, played._replace(challenge=filled)
     fold(ladder, [played], ladder.day)

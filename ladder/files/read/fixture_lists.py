@@ -40,9 +40,14 @@ _ROUND = re.compile(r"\D*(\d{1,3})\D*")
 _MOST_ROUNDS = 10_000
 
 
+def _as_exported(header: Sequence[str]) -> list[str]:
+    """Return titles as an export writes them, though someone may have tidied them since."""
+    return [title.lower().replace(" ", "_") for title in header]
+
+
 def simplify_exported_list(table: Table) -> None:
     """If `export fixtures` wrote this table, drop the results that the club already has."""
-    header, fields = table.header, table.layout.fields
+    header, fields = _as_exported(table.header), table.layout.fields
     if not _EXPORTED_HEADERS.issubset(header):
         return
     by_title = {header[column]: table.cells[field] for field, column in fields.items()}
@@ -85,7 +90,7 @@ def read_fixture_list(
     clocks: Sequence[time | None],
 ) -> FixtureList:
     """Read the rows as fixtures, and take the columns that only a fixture has."""
-    is_exported = _EXPORTED_HEADERS.issubset(table.header)
+    is_exported = _EXPORTED_HEADERS.issubset(_as_exported(table.header))
     numbers = _claim_column(table, "fixture", "fixture") if is_exported else None
     rounds, venues, groups = (_claim_column(table, *entry) for entry in _FIXTURE_HEADERS.items())
     days = [stamp[0] if stamp else None for stamp in stamps]

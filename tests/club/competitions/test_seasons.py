@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.observing import pairings, play
+from tests.observing import file, pairings, play
 from tests.refusals import refused
 
 pytestmark = pytest.mark.no_case_on_postgres
@@ -33,6 +33,16 @@ def test_a_venue_is_on_fixtures_and_calendars_and_an_export_reads_back_unchanged
     assert club.edit_player("A", venue="The Crown").entry is None
     club.edit_player("A", venue="none")
     assert club.player("A").venue is None
+
+
+def test_an_exported_list_is_known_with_tidied_titles(draw):
+    club = draw("round-robin", every=7)
+    play(club, "AD2-1")
+    club.export("fixtures", "fixtures.csv")
+    header, *rows = Path("fixtures.csv").read_text("utf-8-sig").splitlines()
+    before = club.fixtures()
+    club.import_results(file(header.replace("_", " ").title(), *rows), competition="T")
+    assert (club.fixtures(), len(club.matches())) == (before, 1)
 
 
 def test_teams_that_share_a_venue_take_turns_across_divisions(draw):
