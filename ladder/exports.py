@@ -8,7 +8,7 @@ _NAMES = {
     "club.competitions.ladder.tables": "ChallengeRow PositionChangeRow PositionRow",
     "club.competitions.ladder.targets": "TargetRow",
     "club.competitions.lists": "CompetitionName",
-    "club.competitions.publishing": "Draft DraftRow",
+    "club.competitions.draft_overview": "Draft DraftRow",
     "club.competitions.summaries": "CompetitionRow",
     "club.competitions.tournament.calendars": "CalendarFile",
     "club.competitions.tournament.cycles": "Continued",

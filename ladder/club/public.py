@@ -2,12 +2,12 @@
 
 from ladder.club.access.links import HolderRow, Issued, LinkRow
 from ladder.club.api import Club
+from ladder.club.competitions.draft_overview import Draft, DraftRow
 from ladder.club.competitions.ladder.challenges import Challenged
 from ladder.club.competitions.ladder.overview import ChallengeState, Overview, Place, Prospects
 from ladder.club.competitions.ladder.tables import ChallengeRow, PositionChangeRow, PositionRow
 from ladder.club.competitions.ladder.targets import TargetRow
 from ladder.club.competitions.lists import CompetitionName
-from ladder.club.competitions.publishing import Draft, DraftRow
 from ladder.club.competitions.summaries import CompetitionRow
 from ladder.club.competitions.tournament.calendars import CalendarFile
 from ladder.club.competitions.tournament.cycles import Continued

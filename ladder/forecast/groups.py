@@ -195,7 +195,6 @@ def _meetings(
         meetings[line.entrant] += [
             _Meeting([side_result], side_result.rival) for side_result in line.results
         ]
-    rules = rules._replace(scores_are="games")  # That is what the odds are of.
     if rules.lowest_wins:
         # Such scores never count games, so a win earns the points of one game.
         rules = rules._replace(win_points=rules.win_points + rules.game_points)

@@ -113,7 +113,7 @@ class CompetitionMethods(ClubBase):
     @club_method
     def draft(self, name: str | None = None) -> "ladder.Draft":
         """Show the draft of this `name`, or the league's only one: who is where, and why."""
-        from ladder.club.competitions.publishing import draft
+        from ladder.club.competitions.draft_overview import draft
 
         return draft(self._session, name)
 

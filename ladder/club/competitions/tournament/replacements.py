@@ -79,7 +79,8 @@ def _hand_over(
     competition, seat = tournament.competition, tournament.seats[leaver]
     format, place = tournament.format, seat.group
     if format.placement == "seed":
-        place = tournament.drawn.index(leaver) + 1 if leaver in tournament.drawn else None
+        is_gone = leaver in tournament.drawn and not tournament.has_result(leaver)
+        place = tournament.drawn.index(leaver) + 1 if is_gone else None
     # With this, a fixture follows its result: the leaver's own may come in late, or be voided.
     first_round = fixtures[0].round if format.placement == "seed" else 0
     options = {"replaces": seat.first_step.id, "round": first_round}
