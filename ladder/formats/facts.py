@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from datetime import date
 from typing import Any, Literal, NamedTuple
 
+from ladder.rating.moments import day_of
 from ladder.rating.results import Result
 
 Kind = Literal["challenge", "boxes", "round-robin", "knockout", "swiss", "table"]
@@ -21,6 +22,11 @@ Entrant = tuple[int, ...]
 def entrant_of(players: Iterable[int | None]) -> Entrant:
     """Return the entrant that these players make, in whichever order they are given."""
     return tuple(sorted(filter(None, players)))
+
+
+def entrant_after_merges(players: Iterable[int], merges: Mapping[int, int]) -> Entrant:
+    """Return the entrant that stored players make now, where one may have been merged since."""
+    return entrant_of(merges.get(player, player) for player in players)
 
 
 class Challenge(NamedTuple):
@@ -113,6 +119,11 @@ class Fixture(NamedTuple):
     id: int = 0
     is_arranged: bool = False
     """Whether someone has given it another day, round or home side than the draw did."""
+
+    @property
+    def day(self) -> date | None:
+        """The day for which it is set."""
+        return day_of(self.due) if self.due else None
 
     def as_edit_of(self, old: "Fixture") -> "Fixture":
         """Return it marked as arranged, if it differs from an old version in more than a note."""

@@ -13,7 +13,7 @@ from ladder.formats.points import ranks
 from ladder.formats.scoring import Scoring
 from ladder.formats.tables import TableLine
 from ladder.formats.tournament import FixtureState, KnownSide, Tournament
-from ladder.rating.moments import day_of, moment_of
+from ladder.rating.moments import moment_of
 
 _STARTS, _MOST_FOR_RESTARTS = 30, 64
 _NEAR_SEEDS = 16
@@ -50,7 +50,7 @@ class Knockout(TournamentFormat):
         ties = [tie for tie in tournament.states() if is_for_third_place(tie.fixture, last)]
         if self.third_place and not ties:
             final = next(fixture for fixture in tournament.fixtures if fixture.round == last)
-            due = moment_of(day_of(final.due)) if final.due else None
+            due = moment_of(final.day) if final.day else None
             return [Fixture(((), ()), round=last, slot=_THIRD_PLACE_SLOT, due=due)], set()
         unwanted = [] if self.third_place else ties
         if any(tie.played for tie in unwanted):

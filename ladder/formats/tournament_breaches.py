@@ -7,15 +7,14 @@ from itertools import combinations
 from ladder.formats.breaches import Breach
 from ladder.formats.facts import Fixture
 from ladder.formats.tournament import FixtureState, Tournament
-from ladder.rating.moments import day_of
 from ladder.text import name_key
 
 
 def breaches_of(tournament: Tournament) -> list[Breach]:
     """Return every fact that the fold passes over, or lets stand against a rule."""
-    if tournament.has_old_rules:
-        return [*_of_fixtures(tournament, tournament.states())]
     states = tournament.states()
+    if tournament.has_old_rules:
+        return list(_of_fixtures(tournament, states))
     return [
         *_of_results(tournament, states),
         *_of_fixtures(tournament, states),
@@ -53,7 +52,7 @@ def venue_clashes(tournament: Tournament, states: Sequence[FixtureState]) -> Ite
     bookings: dict[tuple[str, object], list[Fixture]] = defaultdict(list)
     for state in states if tournament.venues and not tournament.closing else ():
         fixture, venue = state.fixture, tournament.venue_of(state.home)
-        when = day_of(fixture.due) if fixture.due else fixture.round
+        when = fixture.day or fixture.round
         if venue and when and state.status == "open":
             bookings[name_key(venue), when].append(fixture)
     for fixtures in bookings.values():

@@ -72,12 +72,13 @@ def add_competition(
             action.notices += qualifiers.doubts
         noun = "pair" if entrants and len(entrants[0]) > 1 else action.league.terms.player
         size = f", with {counted(len(entrants), noun)}" if entrants else ""
-        did, when = (
-            ("Drew up", f" to start on {day}") if day > action.today else ("Started", f" on {day}")
-        )
         if draft:
             begin_draft(action, added, has_start=on is not None, has_end="ends" in given)
             did, when = "Drafted", "" if on is None else f" to start on {day}"
+        elif day > action.today:
+            did, when = "Drew up", f" to start on {day}"
+        else:
+            did, when = "Started", f" on {day}"
         summary = f"{did} the {FORMATS[kind].wording.noun} {added.name}{when}{size}{drawn}."
         return action.finish(summary, after=None if draft else " ".join(rules))
 
@@ -162,9 +163,8 @@ def set_competition(
             current = find_competition(action, name or competition)
             old, new = handlers.change_rules(action, current, given, on)
             before += [rule for rule in old if rule not in new]
-            after += [rule for rule in new if rule not in old] or ["The other rules stay."] * bool(
-                new
-            )
+            if new:
+                after += [rule for rule in new if rule not in old] or ["The other rules stay."]
         if not after:
             return action.unchanged(f"{stored.name} already has these settings.")
         summary = f"Changed the settings of {stored.name}."

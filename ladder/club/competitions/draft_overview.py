@@ -3,7 +3,7 @@
 from collections import Counter
 from typing import Literal, NamedTuple
 
-from ladder.club.competitions.draft_updates import update_for
+from ladder.club.competitions.draft_updates import plan_update
 from ladder.club.competitions.drafts import read_seats, undated_days
 from ladder.club.competitions.handlers import handlers_for
 from ladder.club.competitions.lookup import (
@@ -13,9 +13,7 @@ from ladder.club.competitions.lookup import (
     find_competition,
     league_competitions,
 )
-from ladder.club.competitions.qualifiers import (
-    qualifiers_then_and_now,
-)
+from ladder.club.competitions.qualifiers import qualifiers_then_and_now
 from ladder.club.competitions.steps import NewSeat
 from ladder.club.competitions.summaries import CompetitionRow
 from ladder.club.competitions.tournament import cycle_plans
@@ -77,8 +75,8 @@ def draft(club: Session, name: str | None = None) -> Draft:
     club.require("organiser")
     with club.reading() as view:
         stored = find_draft(view, name)
-        seats, update = read_seats(view, stored), update_for(view, stored)
-        notices = update.notices + too_small(stored, seats)
+        seats, update = read_seats(view, stored), plan_update(view, stored)
+        notices = update.notices + size_problems(stored, seats)
         if FORMATS[stored.kind].has_fixtures:
             tournament = load_tournament(view, stored)
             notices += clash_notices(view, tournament, breaches_of(tournament))
@@ -94,6 +92,7 @@ def draft(club: Session, name: str | None = None) -> Draft:
 
 
 def find_draft(view: View, name: str | None) -> Competition:
+    """Return the league's draft of this name, or for None its only one."""
     if name is None:
         drafts = [row for row in league_competitions(view, with_drafts=True) if row.is_draft]
         return find_among(view, drafts, None, "draft", "")
@@ -135,7 +134,7 @@ def _arrival(finish: Finish, group: int, bottom: int, noun: str) -> tuple[Arriva
     return direction, f"{direction.capitalize()}, from {place}"
 
 
-def too_small(stored: Competition, seats: list[NewSeat]) -> list[str]:
+def size_problems(stored: Competition, seats: list[NewSeat]) -> list[str]:
     """Say what has too few entrants to be played."""
     format, sizes = FORMATS[stored.kind], Counter(seat.group for seat in seats)
     if len(seats) < 2:

@@ -5,9 +5,7 @@ from functools import partial
 from typing import NamedTuple
 
 from ladder.club.competitions.drafts import read_seats
-from ladder.club.competitions.lookup import (
-    EntrantNames,
-)
+from ladder.club.competitions.lookup import EntrantNames
 from ladder.club.competitions.qualifiers import (
     Qualifiers,
     qualifiers_then_and_now,
@@ -24,7 +22,7 @@ from ladder.store.models import Competition
 MOST_CHANGES_LISTED = 30
 
 
-class Update(NamedTuple):
+class DraftUpdate(NamedTuple):
     """How a draft would change to follow the competition that it was drawn from."""
 
     places: list[tuple[str, str]]
@@ -44,18 +42,19 @@ class Update(NamedTuple):
         return " ".join(done) or None
 
 
-def update_for(view: View, stored: Competition) -> Update:
+def plan_update(view: View, stored: Competition) -> DraftUpdate:
+    """Work out how a draft would change if it were drawn now. Nothing is stored."""
     seats = read_seats(view, stored)
     if earlier := earlier_cycle_of(view, stored):
         return _update_groups(view, earlier, stored, seats)
     if both := qualifiers_then_and_now(view, stored):
         return _update_qualifiers(view, stored, seats, *both)
-    return Update([], [], seats)
+    return DraftUpdate([], [], seats)
 
 
 def _update_groups(
     view: View, earlier: Competition, stored: Competition, seats: list[NewSeat]
-) -> Update:
+) -> DraftUpdate:
     cycle = load_tournament(view, stored)
     finishes, moves, overruled = cycle_plans.regrouping(view, load_tournament(view, earlier), cycle)
     groups = {seat.entrant: seat.group for seat in seats}
@@ -73,7 +72,7 @@ def _update_groups(
     updated += [
         NewSeat(entrant, group) for entrant, group in moves.items() if entrant not in groups
     ]
-    return Update(
+    return DraftUpdate(
         [place(*move) for move in moves.items()],
         [
             "{} would be {}, but stays where they were put.".format(*place(*move))
@@ -86,10 +85,10 @@ def _update_groups(
 
 def _update_qualifiers(
     view: View, stored: Competition, seats: list[NewSeat], then: list[Entrant], now: Qualifiers
-) -> Update:
+) -> DraftUpdate:
     """Seat those who qualify now. Whoever the organiser has placed or taken out stays so."""
     if then == now.seeds:
-        return Update([], list(now.doubts), seats)
+        return DraftUpdate([], list(now.doubts), seats)
     staying = [seat for seat in seats if seat.entrant in now.seeds or seat.entrant not in then]
     before = [seat.entrant for seat in seats]
     free = [seat.entrant for seat in staying if not seat.is_moved]
@@ -110,4 +109,4 @@ def _update_qualifiers(
         elif (was := before.index(entrant) + 1) != seed:
             changes.append((names[entrant], f"seed {seed}, not {was}"))
     mark_as_seen = partial(store_qualifiers, competition=stored, qualifiers=now)
-    return Update(changes, list(now.doubts), updated, mark_as_seen)
+    return DraftUpdate(changes, list(now.doubts), updated, mark_as_seen)

@@ -4,7 +4,13 @@ import shlex
 from collections.abc import Mapping, Sequence
 from datetime import date
 
-from ladder.club.competitions.lookup import EntrantNames, entrant_name, not_entered, parse_entrant
+from ladder.club.competitions.lookup import (
+    EntrantNames,
+    entrant_name,
+    no_groups_or_seeds,
+    not_entered,
+    parse_entrant,
+)
 from ladder.club.competitions.naming import reread
 from ladder.club.competitions.steps import (
     ADD_PLAYER_HINT,
@@ -103,7 +109,7 @@ def _newcomer(view: View, draft: Competition, others: Sequence[NewSeat], side: S
     return entrant
 
 
-def _check_is_undated(on: When | None) -> None:
+def _check_no_day_is_given(on: When | None) -> None:
     if on is not None:
         problem = "A draft has not begun, so a change to it takes no {}."
         raise LadderError(Words(problem, Option("on")), code="not_applicable")
@@ -112,9 +118,7 @@ def _check_is_undated(on: When | None) -> None:
 def _place(draft: Competition, seats: list[NewSeat], at: int, to: int) -> list[NewSeat]:
     """Return the seats with one in another position, seed or group, which may be a new last one."""
     if FORMATS[draft.kind].placement is None:
-        raise LadderError(
-            f"{draft.name} has no groups or seeds.", code="not_applicable", field="to"
-        )
+        raise no_groups_or_seeds(draft, field="to")
     seat, rest = seats[at]._replace(is_moved=True), seats[:at] + seats[at + 1 :]
     if seat.group is None:
         Range(1, len(seats)).check_whole(Option("to"), to)
@@ -127,7 +131,7 @@ def _last_group(seats: Sequence[NewSeat]) -> int:
     return max((seat.group or 1 for seat in seats), default=1)
 
 
-def place_words(draft: Competition, seats: Sequence[NewSeat], entrant: Entrant) -> str:
+def _place_words(draft: Competition, seats: Sequence[NewSeat], entrant: Entrant) -> str:
     """Say where an entrant is, as in "box 2" or "seed 5"."""
     format = FORMATS[draft.kind]
     at, seat = next((at, seat) for at, seat in enumerate(seats, 1) if seat.entrant == entrant)
@@ -138,7 +142,7 @@ def join(
     action: Action, draft: Competition, side: Side, to: int | None, on: When | None
 ) -> Receipt:
     """Enter a side where it is asked for, or else last, or in the group that its rating gives."""
-    _check_is_undated(on)
+    _check_no_day_is_given(on)
     seats, placement = read_seats(action, draft), FORMATS[draft.kind].placement
     entrant, group = _newcomer(action, draft, seats, side), None
     if placement == "group":
@@ -146,7 +150,7 @@ def join(
         group = newcomers_groups(action, [entrant], groups, _last_group(seats))[entrant]
     seats.append(NewSeat(entrant, group))
     write_seats(action, draft, seats if to is None else _place(draft, seats, len(seats) - 1, to))
-    where = f": {place_words(draft, read_seats(action, draft), entrant)}" if placement else ""
+    where = f": {_place_words(draft, read_seats(action, draft), entrant)}" if placement else ""
     return action.finish(f"{entrant_name(action, entrant)} joined the draft {draft.name}{where}.")
 
 
@@ -154,7 +158,7 @@ def withdraw(
     action: Action, draft: Competition, side: Side, expunge: bool, on: When | None
 ) -> Receipt:
     """Take a side out. It has no results to expunge."""
-    _check_is_undated(on)
+    _check_no_day_is_given(on)
     seats = read_seats(action, draft)
     name = entrant_name(action, seats.pop(_find(action, draft, seats, side)).entrant)
     write_seats(action, draft, seats)
@@ -163,15 +167,15 @@ def withdraw(
 
 def move(action: Action, draft: Competition, side: Side, to: int, on: When | None) -> Receipt:
     """Give a side another position, group or seed."""
-    _check_is_undated(on)
+    _check_no_day_is_given(on)
     seats = read_seats(action, draft)
     entrant = seats[at := _find(action, draft, seats, side)].entrant
     name, moved = entrant_name(action, entrant), _place(draft, seats, at, to)
-    before = place_words(draft, seats, entrant)
-    if before == place_words(draft, moved, entrant):
+    before = _place_words(draft, seats, entrant)
+    if before == _place_words(draft, moved, entrant):
         return action.unchanged(f"{name} already has {before} in {draft.name}.")
     write_seats(action, draft, moved)
-    after = place_words(draft, read_seats(action, draft), entrant)
+    after = _place_words(draft, read_seats(action, draft), entrant)
     return action.finish(f"Moved {name} to {after} in the draft {draft.name}.", before, after)
 
 

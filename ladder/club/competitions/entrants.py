@@ -10,6 +10,7 @@ from ladder.club.competitions.lookup import (
     check_published,
     closing_moments,
     find_competition,
+    no_groups_or_seeds,
 )
 from ladder.club.competitions.steps import joins_and_withdrawals
 from ladder.club.competitions.tournament.entrants import mark_tournaments_changed
@@ -76,7 +77,7 @@ def swap_entrants(
     with club.acting("competition swap", acting) as action:
         stored = find_competition(action, competition)
         if FORMATS[stored.kind].placement is None:
-            raise LadderError(f"{stored.name} has no groups or seeds.", code="not_applicable")
+            raise no_groups_or_seeds(stored)
         first, second = handlers_for(stored).swap(action, stored, [side, other])
         names = EntrantNames(action, [first, second])
         if first == second:

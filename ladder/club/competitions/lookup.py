@@ -213,6 +213,12 @@ def not_entered(view: View, competition: Competition, entrant: Entrant, day: dat
     )
 
 
+def no_groups_or_seeds(competition: Competition, field: str | None = None) -> LadderError:
+    """Return the refusal to place an entrant where everyone's place is alike."""
+    problem = f"{competition.name} has no groups or seeds."
+    return LadderError(problem, code="not_applicable", field=field)
+
+
 def no_fixtures_to_hand_over(competition: Competition) -> LadderError:
     """Return the refusal to replace an entrant where there are no fixtures."""
     steps = Command("competition withdraw"), Command("competition join")

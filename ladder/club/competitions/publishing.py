@@ -3,8 +3,8 @@
 from datetime import date
 from typing import Unpack
 
-from ladder.club.competitions.draft_overview import find_draft, too_small
-from ladder.club.competitions.draft_updates import MOST_CHANGES_LISTED, update_for
+from ladder.club.competitions.draft_overview import find_draft, size_problems
+from ladder.club.competitions.draft_updates import MOST_CHANGES_LISTED, plan_update
 from ladder.club.competitions.drafts import read_seats, start_on, undated_days, write_seats
 from ladder.club.competitions.naming import reread
 from ladder.club.competitions.steps import NewSeat, remove_steps
@@ -31,7 +31,7 @@ def redraw_draft(club: Session, competition: str, **acting: Unpack[ActionOptions
     """Make a draft follow what has come in since it was drawn. It stays a draft."""
     with club.acting("competition redraw", acting) as action:
         stored = find_draft(action, competition)
-        update = update_for(action, stored)
+        update = plan_update(action, stored)
         if not update.changes:
             return action.unchanged(f"Nothing that has come in changes {stored.name}.")
         write_seats(action, stored, update.seats)
@@ -56,7 +56,7 @@ def publish_competition(
         raise LadderError(both, code="conflicting_options")
     with club.acting("competition publish", acting) as action:
         stored = find_draft(action, competition)
-        update = update_for(action, stored)
+        update = plan_update(action, stored)
         if update.changes and not (redraw or keep):
             raise _out_of_date(stored, update.changes)
         if update.changes and redraw:
@@ -91,7 +91,7 @@ def _out_of_date(stored: Competition, changes: list[str]) -> LadderError:
 
 
 def _check_may_open(action: Action, stored: Competition, seats: list[NewSeat]) -> None:
-    if problems := too_small(stored, seats):
+    if problems := size_problems(stored, seats):
         steps = Command("competition move"), Command("competition join")
         raise LadderError(" ".join(problems), Words("Run {} or {}.", *steps), code="too_few")
     if FORMATS[stored.kind].has_fixtures:

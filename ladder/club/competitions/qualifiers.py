@@ -9,7 +9,7 @@ from ladder.club.core.action import Action
 from ladder.club.core.roster import read_merges, read_retirements
 from ladder.club.core.view import View
 from ladder.formats.catalogue import FORMATS
-from ladder.formats.facts import Entrant, Kind, entrant_of
+from ladder.formats.facts import Entrant, Kind, entrant_after_merges
 from ladder.formats.tables import group_tables
 from ladder.store.models import Competition
 from ladder.text import counted
@@ -77,6 +77,6 @@ def qualifiers_then_and_now(
     stored, merges = read_source(view, competition), read_merges(view)
     for source in view.competitions():
         if source.id == stored.get("competition"):
-            then = [entrant_of(merges.get(one, one) for one in side) for side in stored["seeds"]]
+            then = [entrant_after_merges(side, merges) for side in stored["seeds"]]
             return then, read_qualifiers(view, source, stored["top"], competition.kind)
     return None

@@ -226,7 +226,7 @@ class Schedule:
                 code="dates_out_of_order",
                 field="starts",
             )
-        is_same_day = bool(old.due and day_of(old.due) == day)
+        is_same_day = bool(old.day and old.day == day)
         if day and clock:
             fields |= {"due": moment_of(day, clock), "timed": True}
         elif self._file.has_dates and (self._file.has_times or not (is_same_day and old.timed)):
@@ -270,7 +270,7 @@ def _pairing_order(pair: tuple[_Line, FixtureState]) -> tuple[object, ...]:
         given.number != fixture.id,
         not (given.is_played and state.played and day_of(state.played.moment) == given.day),
         line.home is not None and line.home != state.home,
-        not (fixture.due and day_of(fixture.due) == given.day),
+        not (fixture.day and fixture.day == given.day),
         given.is_played != bool(state.played),
         line.home is None and line.sides[0] != state.home,
         given.round is not None and given.round != fixture.round,

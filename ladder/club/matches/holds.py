@@ -88,9 +88,9 @@ def _is_after_last_day(view: View, match: events.Match, assignment: Assignment) 
     from ladder.club.competitions.tournament.lookup import load_tournament
 
     tournament = load_tournament(view, assignment.competition)
-    due = next(fixture.due for fixture in tournament.fixtures if fixture.id == assignment.fixture)
+    day = next(fixture.day for fixture in tournament.fixtures if fixture.id == assignment.fixture)
     ends = tournament.format.ends
-    return ends is not None and day_of(match.moment) > max(ends, day_of(due) if due else ends)
+    return ends is not None and day_of(match.moment) > max(ends, day or ends)
 
 
 def _has_margin(view: View, match: events.Match) -> bool:

@@ -17,7 +17,7 @@ from ladder.club.competitions.tournament.lookup import last_day, load_tournament
 from ladder.club.core.roster import read_merges
 from ladder.club.core.view import View
 from ladder.club.notifications.outbox import REMINDER_TIME, News, read_recipients
-from ladder.formats.facts import Entrant, entrant_of
+from ladder.formats.facts import Entrant, entrant_after_merges
 from ladder.formats.tournament import FixtureState
 from ladder.rating.events import players_in
 from ladder.rating.moments import day_of, time_of
@@ -250,7 +250,7 @@ class _TournamentNews:
 
     def _entrant(self, side: Sequence[int]) -> Entrant:
         """Read a side back from JSON. A player who has been merged since is not a new opponent."""
-        return entrant_of(self.merges.get(player, player) for player in side)
+        return entrant_after_merges(side, self.merges)
 
     def _state(self, morning: date) -> AnnouncedState:
         pairings = {

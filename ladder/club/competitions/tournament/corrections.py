@@ -72,12 +72,14 @@ def _notice_other_qualifiers(action: Action, changed: set[int]) -> None:
     fed = {
         number for number, kept in action.rows(sources) if kept and kept["competition"] in changed
     }
-    for competition in action.competitions() if fed else ():
-        if competition.id not in fed or competition.id in closing_moments(action):
+    if not fed:
+        return
+    closed = closing_moments(action)
+    for competition in action.competitions():
+        if competition.id not in fed or competition.id in closed:
             continue
-        if not (
-            both := qualifiers_then_and_now(action.in_league(competition.league_id), competition)
-        ):
+        both = qualifiers_then_and_now(action.in_league(competition.league_id), competition)
+        if not both:
             continue
         then, now = both
         if new := [entrant for entrant in now.seeds if entrant not in then]:

@@ -10,7 +10,7 @@ from ladder.club.competitions.steps import read_source, store_source
 from ladder.club.core.action import Action
 from ladder.club.core.roster import read_merges, read_retirements
 from ladder.club.core.view import View
-from ladder.formats.facts import Entrant, entrant_of
+from ladder.formats.facts import Entrant, entrant_after_merges
 from ladder.formats.groups import AllPlayAll
 from ladder.formats.interface import TournamentFormat
 from ladder.formats.promotion import Finish, cycle_finishes, next_groups
@@ -81,7 +81,7 @@ def read_finishes(view: View, cycle: Competition) -> list[Finish]:
     """Read the finishes that a cycle's groups rest on. A first cycle has none."""
     merges, finishes = read_merges(view), dict[Entrant, Finish]()
     for players, *rest in read_source(view, cycle).get("finishes", ()):
-        entrant = entrant_of(merges.get(player, player) for player in players)
+        entrant = entrant_after_merges(players, merges)
         finishes.setdefault(entrant, Finish(entrant, *rest))
     return list(finishes.values())
 
@@ -97,22 +97,24 @@ class Regrouping(NamedTuple):
 
 def regrouping(view: View, earlier: Tournament, cycle: StoredTournament) -> Regrouping:
     """Compare the groups that the stored finishes give with those that the present ones do."""
-    now = {finish.entrant: finish for finish in cycle_finishes(earlier)}
     stored = read_finishes(view, cycle.competition)
+    actual = {entrant: cycle.seats[entrant].group for entrant in cycle.active}
     if cycle.competition.is_draft:
         newcomers = {finish.entrant: finish for finish in stored if finish.direction == "new"}
         finishes = [
             newcomers.get(finish.entrant, finish) if finish.direction == "new" else finish
             for finish in present_finishes(view, earlier)
         ]
+        known = {finish.entrant for finish in (*stored, *finishes)}
+        # Someone whom the organiser has added may take a leaver's place.
+        added = [
+            Finish(entrant, group, "new")
+            for entrant, group in actual.items()
+            if group and entrant not in known
+        ]
     else:
-        finishes = [now.get(finish.entrant, finish) for finish in stored]
-    actual = {entrant: cycle.seats[entrant].group for entrant in cycle.active}
-    known = {finish.entrant for finish in (*stored, *finishes)}
-    added = [
-        Finish(side, group, "new") for side, group in actual.items() if group and side not in known
-    ]
-    added = added if cycle.competition.is_draft else []  # One of them may take a leaver's place.
+        now = {finish.entrant: finish for finish in cycle_finishes(earlier)}
+        finishes, added = [now.get(finish.entrant, finish) for finish in stored], []
     old, new = (planned_groups(earlier, cycle.format, own + added) for own in (stored, finishes))
     changes = Regrouping(finishes, {}, {})
     for entrant in new | old:

@@ -6,7 +6,7 @@ from datetime import date, timedelta
 
 from sqlalchemy import select
 
-from ladder.club.competitions.lookup import entrant_name, parse_entrant
+from ladder.club.competitions.lookup import entrant_name, no_groups_or_seeds, parse_entrant
 from ladder.club.competitions.steps import ADD_PLAYER_HINT, add_step, check_may_enter, last_day_away
 from ladder.club.competitions.tournament.draws import moment_within, read_for_change, update_draw
 from ladder.club.competitions.tournament.lookup import find_tournament_entrant, load_tournament
@@ -136,9 +136,7 @@ def swap(action: Action, competition: Competition, sides: Sequence[Side]) -> lis
 
 def _check_may_seed(tournament: StoredTournament, seed: int, last: int) -> None:
     if tournament.format.placement != "seed":
-        raise LadderError(
-            f"{tournament.name} has no groups or seeds.", code="not_applicable", field="to"
-        )
+        raise no_groups_or_seeds(tournament.competition, field="to")
     if tournament.is_under_way:
         raise LadderError(
             f"{tournament.name} has begun, so its seeds cannot change.",

@@ -10,7 +10,6 @@ from ladder.errors import WhichFixtureError
 from ladder.formats.facts import Entrant
 from ladder.formats.tournament import FixtureState
 from ladder.messages import Option, Words
-from ladder.rating.moments import day_of
 from ladder.store.models import Competition
 from ladder.text import listed
 
@@ -27,7 +26,7 @@ class Opening(NamedTuple):
 
     @property
     def day(self) -> date | None:
-        return day_of(self.state.fixture.due) if self.state.fixture.due else None
+        return self.state.fixture.day
 
     @property
     def is_far_ahead(self) -> bool:

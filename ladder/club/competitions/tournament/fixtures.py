@@ -24,7 +24,7 @@ from ladder.columns import Column, Hide, OnPage
 from ladder.formats.catalogue import FORMATS
 from ladder.formats.tournament import FixtureState, Status, Tournament
 from ladder.inputs import Side
-from ladder.rating.moments import day_of, time_of
+from ladder.rating.moments import time_of
 from ladder.scores.formatter import score_text
 from ladder.store import models
 
@@ -196,7 +196,7 @@ def fixture_rows(
                 competition=tournament.name,
                 group=planned.group,
                 round=planned.round,
-                date=day_of(planned.due) if planned.due else None,
+                date=planned.day,
                 side1=first,
                 side2=second,
                 match=played and played.match,

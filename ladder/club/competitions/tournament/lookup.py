@@ -14,7 +14,6 @@ from ladder.formats.scoring import LeagueDefaults
 from ladder.formats.tournament import FixtureState
 from ladder.inputs import Side
 from ladder.messages import Command, Words
-from ladder.rating.moments import day_of
 from ladder.store.models import Competition, Fixture
 from ladder.store.tournaments import StoredTournament, read_tournament
 
@@ -94,4 +93,4 @@ def earlier_cycle_of(view: View, competition: Competition) -> Competition | None
 
 def last_day(fixture: facts.Fixture, ends: date | None) -> date | None:
     """Return the day by which a fixture is to be played: its own, or its tournament's last."""
-    return day_of(fixture.due) if fixture.due else ends
+    return fixture.day or ends

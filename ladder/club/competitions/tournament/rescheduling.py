@@ -17,7 +17,7 @@ from ladder.formats.interface import TournamentFormat
 from ladder.formats.tournament import Tournament
 from ladder.inputs import ActionOptions, When
 from ladder.messages import Command, Message, Words
-from ladder.rating.moments import day_of, moment_of, time_of
+from ladder.rating.moments import moment_of, time_of
 from ladder.store.tournaments import change_fixture
 from ladder.text import counted, numbered
 
@@ -50,9 +50,9 @@ def reschedule_round(
             (state.fixture, new[state.fixture.round])
             for state in tournament.states()
             if state.fixture.round in new and not (state.is_settled or state.played)
-            if _day(state.fixture) != new[state.fixture.round]
+            if state.fixture.day != new[state.fixture.round]
         ]
-        stay = [own.id for own, _ in to_move if _day(own) not in (old[own.round or 0], None)]
+        stay = [own.id for own, _ in to_move if own.day not in (old[own.round or 0], None)]
         moved = [_on_day(fixture, day) for fixture, day in to_move if fixture.id not in stay]
         if stay:
             kept = f"Left {numbered('fixture', stay, most=10)} on the day that each was given."
@@ -83,10 +83,6 @@ def _cautions(
         yield f"Round {last} is now after {format.ends}, the last day to play."
 
 
-def _day(fixture: Fixture) -> date | None:
-    return day_of(fixture.due) if fixture.due else None
-
-
 def _on_day(fixture: Fixture, day: date) -> Fixture:
     clock = time_of(fixture.due) if fixture.due and fixture.timed else None
     due = moment_of(day) if clock is None else moment_of(day, clock)
@@ -98,7 +94,7 @@ def _usual_days(tournament: Tournament) -> dict[int, date | None]:
     days = defaultdict(list)
     for state in tournament.states():
         if state.fixture.round:
-            days[state.fixture.round].append((state.is_settled, _day(state.fixture)))
+            days[state.fixture.round].append((state.is_settled, state.fixture.day))
     usual = {}
     for number, own in sorted(days.items()):
         counts = Counter(day for is_settled, day in own if not is_settled)
