@@ -13,6 +13,7 @@ from ladder.club.methods.leagues import LeagueMethods
 from ladder.club.methods.matches import MatchMethods
 from ladder.club.methods.players import PlayerMethods
 from ladder.club.methods.records import RecordMethods
+from ladder.club.methods.swiss import SwissMethods
 from ladder.club.methods.tables import TableMethods
 from ladder.club.methods.tournaments import TournamentMethods
 from ladder.club.methods.visitors import VisitorMethods
@@ -33,6 +34,7 @@ class Club(
     TableMethods,
     CompetitionMethods,
     TournamentMethods,
+    SwissMethods,
     ChallengeMethods,
     FileMethods,
     ForecastMethods,

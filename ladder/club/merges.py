@@ -12,6 +12,7 @@ from ladder.club.core.roster import (
     find_player,
     read_merges,
     read_names,
+    read_official_details,
     read_retirements,
     read_venue,
 )
@@ -86,6 +87,9 @@ def merge_players(
         _drop_facts(action, merged, source)
         if (venue := read_venue(action, merged)) and not read_venue(action, kept):
             action.journal.change(Player, [kept], venue=venue)
+        details = read_official_details(action, [merged, kept])
+        if (both := details[kept].or_else(details[merged])) != details[kept]:
+            action.journal.change(Player, [kept], **both._asdict())
 
         journal = action.journal
         # The matches themselves stay as they are, but are noted so that they are re-rated.

@@ -9,6 +9,9 @@ from ladder.club.competitions.ladder.tables import ChallengeRow, PositionChangeR
 from ladder.club.competitions.ladder.targets import TargetRow
 from ladder.club.competitions.lists import CompetitionName
 from ladder.club.competitions.summaries import CompetitionRow
+from ladder.club.competitions.swiss.boards import BoardRow, Pairings, SeatRow
+from ladder.club.competitions.swiss.reports import ReportFile
+from ladder.club.competitions.swiss.wall_chart import WallChartRow
 from ladder.club.competitions.tournament.calendars import CalendarFile
 from ladder.club.competitions.tournament.cycles import Continued
 from ladder.club.competitions.tournament.fixtures import FixtureRow
@@ -65,6 +68,7 @@ from ladder.errors import (
     StorageError,
     WhichFixtureError,
 )
+from ladder.files.official_details import OfficialDetails
 from ladder.files.rows import Problem
 from ladder.messages import Message
 from ladder.rating.rules import RuleOptions, Rules
@@ -78,6 +82,7 @@ __all__ = [
     "BadResult",
     "BadResultsError",
     "BadRowsError",
+    "BoardRow",
     "Bracket",
     "CalendarFile",
     "Cell",
@@ -123,8 +128,10 @@ __all__ = [
     "NotAllowedError",
     "NotFoundError",
     "OddsRow",
+    "OfficialDetails",
     "OpenResult",
     "Overview",
+    "Pairings",
     "ParticipantRow",
     "Place",
     "PlayerRow",
@@ -142,6 +149,7 @@ __all__ = [
     "RecordedMany",
     "Replay",
     "ReplayRow",
+    "ReportFile",
     "Reported",
     "RivalRow",
     "RoundView",
@@ -150,6 +158,7 @@ __all__ = [
     "RulesRow",
     "Scorelines",
     "SeasonRow",
+    "SeatRow",
     "SeedRow",
     "SheetChangedError",
     "Simulation",
@@ -170,5 +179,6 @@ __all__ = [
     "TuneRow",
     "Tuning",
     "Visitor",
+    "WallChartRow",
     "WhichFixtureError",
 ]

@@ -8,6 +8,8 @@ from datetime import date, time
 from typing import IO, Generic, Literal, NamedTuple, Self, TypeVar
 
 from ladder.errors import LadderError
+from ladder.files.official_details import OfficialDetails
+from ladder.files.tournament_reports import TournamentReport
 from ladder.messages import Words
 from ladder.rating.results import Result
 from ladder.text import counted
@@ -119,6 +121,7 @@ class PlayerLine(NamedTuple):
     rating: float | None = None
     games: int | None = None
     day: date | None = None
+    details: OfficialDetails = OfficialDetails()
 
 
 class FixtureLine(NamedTuple):
@@ -162,6 +165,8 @@ class ParsedFile(Generic[Row]):
     fixtures: list[Row] = field(default_factory=list)
     """Matches that have no result yet."""
     fixture_list: FixtureList | None = None
+    report: TournamentReport | None = None
+    """The whole event, if the file is FIDE's report of one."""
     problems: list[Problem] = field(default_factory=list)
     notices: list[str] = field(default_factory=list)
     """Sentences on how the file was read: its encoding, columns, dates and order."""

@@ -1,6 +1,7 @@
 """Playing out one group of a tournament many times.
 
-This is `formats/tables.py` in NumPy, with one row of every array for each run.
+This is `formats/tables.py` and `formats/tiebreaks.py` in NumPy,
+with one row of every array for each run.
 """
 
 from collections.abc import Iterator, Sequence
@@ -12,13 +13,8 @@ from numpy.typing import NDArray
 from ladder.forecast.score_models import Odds
 from ladder.formats.facts import Entrant
 from ladder.formats.scoring import Scoring, TieBreak
-from ladder.formats.tables import (
-    SHARE_OF_A_WIN,
-    SideResult,
-    TableLine,
-    places_up_and_down,
-    side_results,
-)
+from ladder.formats.tables import SideResult, TableLine, places_up_and_down, side_results
+from ladder.formats.tiebreaks import SHARE_OF_A_WIN, average_rating, rounds_held
 from ladder.formats.tournament import Tournament
 
 Floats = NDArray[np.float64]
@@ -26,12 +22,15 @@ Indexes = NDArray[np.intp]
 
 _CELLS_A_BATCH = 500_000
 _DECIMALS = 9
+_HEAD_TO_HEAD = ("points", "difference", "for")
 _NEED_SCORES: set[TieBreak] = {"head-to-head", "difference", "for"}
 
 
 class Unplayed(NamedTuple):
     sides: tuple[Entrant, Entrant]
     odds: Odds
+    round: int | None = None
+    away: Entrant | None = None
 
 
 class Prospect(NamedTuple):
@@ -69,7 +68,7 @@ def play_group(
     may_rise = has_fixtures | [line.has_played for line in lines]
     up, down = places_up_and_down(tournament, group, int(stays.sum()))
 
-    arrays = _GroupArrays(lines, fixtures, rules, not tournament.has_old_rules)
+    arrays = _GroupArrays(tournament, lines, fixtures)
     by_lot = lacks_scores(rules, fixtures)
     runs = runs if fixtures else 1
     totals, batch = np.zeros((4, len(lines))), max(1, _CELLS_A_BATCH // arrays.size)
@@ -101,24 +100,22 @@ class _Meeting(NamedTuple):
     rival: Entrant | None
     fixture: int = -1
     """The fixture's index among the unplayed. -1 is a spare column, which picks result 0."""
+    is_voluntary: bool = False
+    is_bye: bool = False
 
 
 class _GroupArrays:
     """A group's meetings as the columns of arrays, with each entrant's next to each other."""
 
     def __init__(
-        self,
-        lines: Sequence[TableLine],
-        fixtures: Sequence[Unplayed],
-        rules: Scoring,
-        repeats: bool,
+        self, tournament: Tournament, lines: Sequence[TableLine], fixtures: Sequence[Unplayed]
     ) -> None:
-        self.repeats = repeats
-        """Whether head-to-head is applied again among those whom it leaves level."""
-        self.rules, self.sign = rules, -1 if rules.lowest_wins else 1
+        self.tournament, self.uses_stand_ins = tournament, tournament.uses_stand_ins
+        self.rules = rules = tournament.format.scoring
+        self.sign = -1 if rules.lowest_wins else 1
         self.adjustments = np.array([line.adjustment for line in lines])
         index = {line.entrant: position for position, line in enumerate(lines)}
-        by_entrant = _meetings(lines, fixtures, rules)
+        by_entrant = _meetings(tournament, lines, fixtures)
         meetings = [meeting for own in by_entrant for meeting in own]
         counts = list(map(len, by_entrant))
         self.size, self.starts = len(meetings), np.cumsum([0, *counts[:-1]])
@@ -128,14 +125,25 @@ class _GroupArrays:
         self.offsets = np.cumsum([0, *(len(meeting.outcomes) for meeting in meetings[:-1])])
 
         outcomes = [side_result for meeting in meetings for side_result in meeting.outcomes]
+        last = max(own.round or 0 for own in outcomes)
         self.values = {
-            "points": np.array([side_result.points for side_result in outcomes], float),
+            "points": np.array([own.points for own in outcomes], float),
             "difference": self.sign * np.array([s.scored - s.conceded for s in outcomes], float),
-            "for": self.sign * np.array([side_result.scored for side_result in outcomes], float),
-            "unfinished": np.array([not side_result.finished for side_result in outcomes], float),
-            "wins": np.array([side_result.outcome == "W" for side_result in outcomes], float),
-            "share": np.array([SHARE_OF_A_WIN[side_result.outcome] for side_result in outcomes]),
+            "for": self.sign * np.array([own.scored for own in outcomes], float),
+            "unfinished": np.array([not own.finished for own in outcomes], float),
+            "wins": np.array([own.outcome == "W" for own in outcomes], float),
+            "share": np.array([SHARE_OF_A_WIN[own.outcome] for own in outcomes]),
+            "blacks": np.array([own.is_away and own.was_played for own in outcomes], float),
+            "progressive": np.array(
+                [s.points * rounds_held(s.round, last) for s in outcomes], float
+            ),
         }
+        self.has_rival = self.rivals >= 0
+        self.was_played = np.array([meeting.outcomes[0].was_played for meeting in meetings])
+        self.is_voluntary = np.array([meeting.is_voluntary for meeting in meetings])
+        self.is_bye = np.array([meeting.is_bye for meeting in meetings])
+        self.for_opponents = np.array([line.points_for_opponents - line.earned for line in lines])
+        self.first_outcomes = [[meeting.outcomes[0] for meeting in own] for own in by_entrant]
         # The number of a fixture's thresholds that a roll reaches is the index of its result.
         most = max((len(fixture.odds) for fixture in fixtures), default=1)
         self.thresholds = np.full((most - 1, len(fixtures) + 1), np.inf)
@@ -157,49 +165,104 @@ class _GroupArrays:
             while True:
                 before = levels
                 for values in self._tiebreak_values(tiebreak, picks, earned, before):
-                    levels = _break_ties(levels, self._total(values))
-                if tiebreak != "head-to-head" or not self.repeats or (levels == before).all():
+                    levels = _break_ties(levels, values)
+                is_applied_again = tiebreak == "head-to-head" and not self.tournament.has_old_rules
+                if not is_applied_again or (levels == before).all():
                     break
         return points, levels
 
     def _tiebreak_values(
         self, tiebreak: TieBreak, picks: Indexes, earned: Floats, levels: Indexes
     ) -> Iterator[Floats]:
-        """Yield what each meeting adds to a tie-break, for each of that tie-break's steps."""
-        has_rival = self.rivals >= 0
+        """Yield everyone's value in each of a tie-break's steps."""
         if tiebreak == "head-to-head":
-            are_level = has_rival & (levels[:, self.owners] == levels[:, self.rivals])
-            for name in ("points", "difference", "for"):
-                yield self.values[name][picks] * are_level
-        elif tiebreak == "buchholz":
-            yield earned[:, self.rivals] * has_rival
-        elif tiebreak == "sonneborn-berger":
-            yield earned[:, self.rivals] * has_rival * self.values["share"][picks]
+            yield from self._head_to_head(picks, levels)
+        elif tiebreak == "average-rating":
+            ratings = [average_rating(self.tournament, own) for own in self.first_outcomes]
+            yield np.broadcast_to(np.array(ratings, float), earned.shape)
+        elif tiebreak == "koya":
+            most = self.rules.for_a_win * self._total(self.has_rival[None].astype(float))
+            is_in_top_half = (2 * earned.round(_DECIMALS) >= most)[:, self.rivals]
+            yield self._total(self.values["points"][picks] * is_in_top_half * self.has_rival)
+        elif tiebreak in self.values:
+            if tiebreak in _NEED_SCORES and self.values["unfinished"].any():
+                yield -self._total(self.values["unfinished"][picks])
+            yield self._total(self.values[tiebreak][picks])
         else:
-            if tiebreak != "wins" and self.values["unfinished"].any():
-                yield -self.values["unfinished"][picks]
-            yield self.values[tiebreak][picks]
+            yield self._of_opponents(tiebreak, picks, earned)
+
+    def _of_opponents(self, tiebreak: TieBreak, picks: Indexes, earned: Floats) -> Floats:
+        scores, counts = (earned + self.for_opponents)[:, self.rivals], self.has_rival
+        if self.uses_stand_ins:
+            for_a_bye = self.rules.draw_points * self.tournament.last_round
+            stand_ins = np.minimum(earned[:, self.owners], np.where(self.is_bye, for_a_bye, scores))
+            scores, counts = np.where(self.was_played, scores, stand_ins), counts | self.is_bye
+        if tiebreak == "sonneborn-berger":
+            weights = self.values["points" if self.uses_stand_ins else "share"][picks]
+            return self._total(scores * counts * weights)
+        total = self._total(scores * counts)
+        if tiebreak == "buchholz":
+            return total
+        lowest = self._lowest(np.where(counts, scores, np.inf))
+        voluntary = self._lowest(np.where(counts & self.is_voluntary, scores, np.inf))
+        cut = np.where(np.isinf(voluntary), lowest, voluntary)
+        is_cut = self._first(counts & (scores == cut[:, self.owners]))
+        kept = counts & ~is_cut
+        if tiebreak == "buchholz-cut-1":
+            return self._total(scores * kept)
+        highest = -self._lowest(np.where(kept, -scores, np.inf))
+        return self._total(scores * kept) - np.where(np.isinf(highest), 0, highest)
+
+    def _head_to_head(self, picks: Indexes, levels: Indexes) -> Iterator[Floats]:
+        are_level = self.has_rival & (levels[:, self.owners] == levels[:, self.rivals])
+        if self.uses_stand_ins:
+            are_level &= self.was_played
+        steps = [self._total(self.values[name][picks] * are_level) for name in _HEAD_TO_HEAD]
+        if not self.uses_stand_ins:
+            yield from steps
+            return
+        # A Swiss has only a title to win, so this is right for the first place alone.
+        first = levels == 0
+        rivals = first.sum(axis=1, keepdims=True) - 1
+        unmet = np.maximum(rivals - self._total(are_level.astype(float)), 0) * first
+        at_best = np.where(first, steps[0] + unmet * self.rules.for_a_win, -np.inf)
+        second_best, best = np.sort(at_best, axis=1)[:, -2:].T[:, :, None]
+        is_clear = steps[0] > np.where(at_best == best, second_best, best)
+        have_all_met = ~unmet.any(axis=1, keepdims=True)
+        for step in steps:
+            yield np.where(have_all_met, step, is_clear)
+
+    def _lowest(self, values: Floats) -> Floats:
+        return np.minimum.reduceat(values, self.starts, axis=1)
+
+    def _first(self, chosen: NDArray[np.bool_]) -> NDArray[np.bool_]:
+        """Keep only the first of each entrant's chosen meetings."""
+        columns = np.where(chosen, np.arange(self.size), np.inf)
+        return chosen & np.equal(columns, self._lowest(columns)[:, self.owners])
 
     def _total(self, values: Floats) -> Floats:
         return np.add.reduceat(values, self.starts, axis=1)
 
 
 def _meetings(
-    lines: Sequence[TableLine], fixtures: Sequence[Unplayed], rules: Scoring
+    tournament: Tournament, lines: Sequence[TableLine], fixtures: Sequence[Unplayed]
 ) -> list[list[_Meeting]]:
-    # Byes come first, even where there are none, so that nobody is without a column.
-    meetings = {
-        line.entrant: [_Meeting([SideResult("L", line.bye_points, None)], None)] for line in lines
-    }
+    rules, uses_stand_ins = tournament.format.scoring, tournament.uses_stand_ins
+    # Each has a meeting that brings nothing, so that nobody is without a column.
+    meetings = {line.entrant: [_Meeting([SideResult("L", 0, None)], None)] for line in lines}
     for line in lines:
-        meetings[line.entrant] += [
-            _Meeting([side_result], side_result.rival) for side_result in line.results
-        ]
+        for bye in line.byes:
+            is_a_win = uses_stand_ins and bye.points == rules.for_a_win
+            brings = SideResult("W" if is_a_win else "L", bye.points, None, round=bye.round)
+            meetings[line.entrant].append(_Meeting([brings], None, -1, bye.is_voluntary, True))
+        for own in line.results:
+            is_voluntary = uses_stand_ins and own.outcome == "L" and not own.was_played
+            meetings[line.entrant].append(_Meeting([own], own.rival, -1, is_voluntary))
     if rules.lowest_wins:
         # Such scores never count games, so a win earns the points of one game.
         rules = rules._replace(win_points=rules.win_points + rules.game_points)
-    for index, (sides, odds) in enumerate(fixtures):
-        outcomes = [dict(side_results(sides, result, rules)) for result in odds]
+    for index, (sides, odds, round, away) in enumerate(fixtures):
+        outcomes = [dict(side_results(sides, result, rules, round, away)) for result in odds]
         for side, rival in (sides, sides[::-1]):
             meetings[side].append(_Meeting([by_side[side] for by_side in outcomes], rival, index))
     return list(meetings.values())

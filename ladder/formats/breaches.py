@@ -31,6 +31,11 @@ Rule = Literal[
     "void award",
     "tie does not follow",
     "shared venue",
+    # The rounds of a Swiss
+    "repeated game",
+    "second bye",
+    "same colour thrice",
+    "uneven colours",
 ]
 OUT_OF_REACH: Rule = "match out of reach"
 
@@ -40,6 +45,6 @@ class Breach(NamedTuple):
 
     rule: Rule
     number: int
-    """That of the challenge, match or fixture, as the rule has it."""
+    """That of the challenge, match, fixture or round, as the rule has it."""
     other: int = 0
-    """The challenge, match or fixture that it clashes with, if the rule is about two."""
+    """The one that it clashes with, if the rule is about two. In a round, the player."""

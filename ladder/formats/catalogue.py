@@ -7,7 +7,7 @@ from ladder.formats.knockout import Knockout
 from ladder.formats.ladder import ChallengeLadder
 from ladder.formats.open_table import OpenTable
 from ladder.formats.round_robin import RoundRobin
-from ladder.formats.swiss import Swiss
+from ladder.formats.swiss.format import Swiss
 
 TOURNAMENT_FORMATS: dict[Kind, type[TournamentFormat]] = {
     "boxes": Boxes,

@@ -11,7 +11,7 @@ Kind = Literal["challenge", "boxes", "round-robin", "knockout", "swiss", "table"
 Answer = Literal["accept", "decline", "cancel"]
 StepKind = (
     Literal["rules", "join", "withdraw", "move", "away", "close", "award", "forfeit", "bye"]
-    | Literal["identity", "undated", "source"]
+    | Literal["identity", "undated", "source", "seeding", "rating", "round", "requested bye"]
     | Answer
 )
 
@@ -74,7 +74,7 @@ class Step(NamedTuple):
     entrant: Entrant = ()
     challenge: Challenge | None = None
     place: int | None = None
-    """A position, a seed or a group, as the kind of competition has them. For a bye, its round."""
+    """A position, a seed or a group, as the kind of competition has them. Or a Swiss's round."""
     until: date | None = None
     options: Mapping[str, Any] | None = None
     fixture: int | None = None
@@ -93,6 +93,12 @@ class Played(NamedTuple):
     challenge: Challenge | None = None
     fixture: int | None = None
     is_void: bool = False
+
+    @property
+    def away(self) -> Entrant | None:
+        """Of two sides, the one that had Black or was not at home, if the result says."""
+        home = self.result.home
+        return None if home is None or len(self.sides) != 2 else self.sides[1 - home]
 
 
 class Adjusted(NamedTuple):
@@ -119,6 +125,8 @@ class Fixture(NamedTuple):
     id: int = 0
     is_arranged: bool = False
     """Whether someone has given it another day, round or home side than the draw did."""
+    is_fixed: bool = False
+    """Whether it is a board of a Swiss that was paired by hand."""
 
     @property
     def day(self) -> date | None:

@@ -6,9 +6,10 @@ from datetime import date, timedelta
 from itertools import zip_longest
 from typing import Any, ClassVar, Literal, NamedTuple, Self
 
+from ladder.formats.breaches import Breach
 from ladder.formats.facts import Entrant, Fixture, Played
-from ladder.formats.scoring import LeagueDefaults, Scoring
-from ladder.formats.tables import TableLine, group_tables, rank_groups
+from ladder.formats.scoring import LeagueDefaults, Scoring, TieBreak
+from ladder.formats.tables import Bye, TableLine, group_tables, rank_groups
 from ladder.formats.tournament import FixtureState, Tournament
 from ladder.text import counted, listed, number
 
@@ -51,7 +52,7 @@ class Format:
     placement: ClassVar[Literal["position", "group", "seed"] | None] = None
     """What an entrant is given on joining, which the organiser can change."""
     draws_next: ClassVar[Literal["round", "cycle"] | None] = None
-    """What `competition next` draws. With "round", only the first is drawn at the start."""
+    """What `competition next` draws. With "round", it is a Swiss's, on boards."""
     has_challenges: ClassVar[bool] = False
     has_fixtures: ClassVar[bool] = False
     has_points: ClassVar[bool] = False
@@ -82,6 +83,8 @@ class TournamentFormat(Format):
     """Whether its fixtures are drawn in rounds. Without rounds they are shown as a grid."""
     winners_advance: ClassVar[bool] = False
     """Whether results decide the sides of later fixtures, in a bracket. Then none can be drawn."""
+    has_stand_ins: ClassVar[bool] = False
+    """Whether its tie-breaks take a round that was not played for a game against a stand-in."""
 
     scoring: Scoring
     # These rules have these values in a format that has no field for them.
@@ -117,12 +120,19 @@ class TournamentFormat(Format):
         """Return the defaults that are worked out once, at the start, and then stored."""
         return {}
 
+    @classmethod
+    def can_use(cls, tiebreak: TieBreak) -> bool:
+        """Whether a tie-break means anything in this format."""
+        if tiebreak == "koya":
+            return cls.placement == "group"
+        return tiebreak != "progressive" or (cls.has_fixtures and cls.has_rounds)
+
     def settings(self) -> dict[str, object]:
         """Return the value of each of its options, in the form that `competition set` takes."""
         values = vars(self) | self.scoring.settings() | {"skip": _holiday_words(self.skip)}
         return {name: values[name] for name in self.options}
 
-    # Its draw, and its next round
+    # Its draw
 
     def playing_day(self, day: date) -> date:
         """Return the day for a round that is due on this one: a holiday puts it a round later."""
@@ -144,10 +154,6 @@ class TournamentFormat(Format):
     def draw(self, tournament: Tournament, first_day: date) -> Iterable[Fixture]:
         """Return the fixtures with which a tournament starts, without their days."""
         return ()
-
-    def next_round(self, tournament: Tournament, day: date) -> list[Fixture]:
-        """Pair the next round for a day. A format whose `draws_next` is "round" defines this."""
-        raise NotImplementedError
 
     def amend_draw(self, tournament: Tournament) -> tuple[list[Fixture], set[int]]:
         """Return the fixtures to add and the ids to remove, for rules that need no new draw."""
@@ -174,6 +180,16 @@ class TournamentFormat(Format):
             sides = tournament.sides_now(fixture, fixture.sides, played)
             states.append(tournament.state_of(fixture, sides, played))
         return states
+
+    def byes(
+        self, tournament: Tournament, states: Sequence[FixtureState]
+    ) -> Iterable[tuple[Entrant, Bye]]:
+        """Return the rounds without an opponent that count in the table."""
+        return ()
+
+    def breaches(self, tournament: Tournament) -> Iterable[Breach]:
+        """Return the facts that break a rule which only this format has."""
+        return ()
 
     def rank(
         self,

@@ -8,14 +8,33 @@ from ladder.rating.results import Result
 from ladder.scores.games import complete_games, games_in
 from ladder.text import counted, listed, number
 
-TieBreak = Literal["head-to-head", "difference", "for", "wins", "buchholz", "sonneborn-berger"]
+TieBreak = Literal[
+    "head-to-head",
+    "difference",
+    "for",
+    "wins",
+    "buchholz",
+    "buchholz-cut-1",
+    "median-buchholz",
+    "sonneborn-berger",
+    "progressive",
+    "average-rating",
+    "blacks",
+    "koya",
+]
 TIEBREAK_WORDS: dict[TieBreak, str] = {
     "head-to-head": "head-to-head",
     "difference": "difference",
     "for": "total scored",
     "wins": "wins",
     "buchholz": "Buchholz",
+    "buchholz-cut-1": "Buchholz Cut-1",
+    "median-buchholz": "median Buchholz",
     "sonneborn-berger": "Sonneborn-Berger",
+    "progressive": "progressive score",
+    "average-rating": "opponents' average rating",
+    "blacks": "games with Black",
+    "koya": "Koya",
 }
 ScoresAre = Literal["games", "points"]
 SCORING_OPTIONS = (

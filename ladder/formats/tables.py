@@ -1,20 +1,17 @@
-"""A tournament's tables: each entrant's totals, the order, and who goes up and down."""
+"""A tournament's tables: each entrant's totals, and who goes up and down."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import groupby
 from typing import Literal, NamedTuple
 
 from ladder.formats.facts import Entrant, Played
-from ladder.formats.points import DECIMALS, for_and_against, ranks
+from ladder.formats.points import DECIMALS, for_and_against
 from ladder.formats.scoring import Scoring, TieBreak
+from ladder.formats.tiebreaks import Ranking
 from ladder.formats.tournament import FixtureState, Tournament
 from ladder.rating.results import Outcome, Result
 
 Zone = Literal["up", "down"]
-_OF_OPPONENTS = ("buchholz", "sonneborn-berger")
-SHARE_OF_A_WIN = {"W": 1.0, "D": 0.5, "L": 0.0}
 
 
 class SideResult(NamedTuple):
@@ -29,6 +26,19 @@ class SideResult(NamedTuple):
     """With several rivals, the best of their scores."""
     was_played: bool = False
     finished: bool = True
+    round: int | None = None
+    is_away: bool = False
+    """Whether they had Black, or the rival was at home."""
+
+
+class Bye(NamedTuple):
+    """A round of a Swiss in which an entrant had no opponent."""
+
+    round: int
+    points: float
+    is_voluntary: bool
+    points_for_opponents: float
+    """What it adds to their score in their opponents' tie-breaks."""
 
 
 @dataclass
@@ -38,18 +48,34 @@ class TableLine:
     entrant: Entrant
     results: list[SideResult] = field(default_factory=list)
     adjustment: float = 0
-    bye_points: float = 0
+    byes: list[Bye] = field(default_factory=list)
     rank: int = 1
     tiebreaks: dict[TieBreak, float] = field(default_factory=dict)
-    """The tie-breaks that depend on other lines, where they were worked out."""
+    """The tie-breaks that its other figures do not show, where they were worked out."""
     decided_by: TieBreak | None = None
     """The last tie-break that separated them from someone with the same points."""
     zone: Zone | None = None
 
     @property
+    def earned(self) -> float:
+        """Its points, without any adjustment."""
+        return _total([*(own.points for own in self.results), *(bye.points for bye in self.byes)])
+
+    @property
     def points(self) -> float:
-        earned = _total(side_result.points for side_result in self.results)
-        return round(earned + self.bye_points + self.adjustment, DECIMALS)
+        return round(self.earned + self.adjustment, DECIMALS)
+
+    @property
+    def points_for_opponents(self) -> float:
+        """The score that counts in its opponents' tie-breaks."""
+        for_byes = (bye.points_for_opponents for bye in self.byes)
+        return _total([*(own.points for own in self.results), *for_byes])
+
+    @property
+    def last_round(self) -> int:
+        return max(
+            [0, *(own.round or 0 for own in self.results), *(bye.round for bye in self.byes)]
+        )
 
     @property
     def scored(self) -> float:
@@ -74,6 +100,10 @@ class TableLine:
     def count(self, outcome: Outcome) -> int:
         return sum(side_result.outcome == outcome for side_result in self.results)
 
+    def with_only(self, results: Iterable[SideResult]) -> "TableLine":
+        """Return the line that some of its results would give by themselves."""
+        return TableLine(self.entrant, list(results))
+
 
 def _total(values: Iterable[float]) -> float:
     return round(float(sum(values)), DECIMALS)
@@ -85,9 +115,9 @@ def group_tables(tournament: Tournament) -> dict[int, list[TableLine]]:
     lines = {entrant: TableLine(entrant) for entrant in tournament.drawn}
     for entrant, side_result in _side_results(tournament, states):
         lines.setdefault(entrant, TableLine(entrant)).results.append(side_result)
-    for step in tournament.byes:
-        if step.entrant in lines:
-            lines[step.entrant].bye_points += tournament.format.scoring.for_a_bye
+    for entrant, bye in tournament.format.byes(tournament, states):
+        if entrant in lines:
+            lines[entrant].byes.append(bye)
     tables: dict[int, list[TableLine]] = {
         group: [] for group in range(1, tournament.group_count + 1)
     }
@@ -115,103 +145,35 @@ def _side_results(
     for state in states:
         first, second = state.sides
         if state.status == "played" and state.played:
-            yield from _brings(tournament, state.played)
+            yield from _brings(tournament, state.played, state)
         elif state.status in ("walkover", "both lost") and first and second:
             for side, rival in ((first, second), (second, first)):
                 won = side == state.winner
-                yield side, SideResult("W" if won else "L", scoring.for_a_walkover * won, rival)
+                points, at = scoring.for_a_walkover * won, state.fixture.round
+                yield side, SideResult("W" if won else "L", points, rival, round=at)
 
 
-def _brings(tournament: Tournament, played: Played) -> Iterator[tuple[Entrant, SideResult]]:
-    return side_results(played.sides, played.result, tournament.scoring_for(played))
+def _brings(
+    tournament: Tournament, played: Played, state: FixtureState | None = None
+) -> Iterator[tuple[Entrant, SideResult]]:
+    at, away = (state.fixture.round, state.away) if state else (None, played.away)
+    return side_results(played.sides, played.result, tournament.scoring_for(played), at, away)
 
 
 def side_results(
-    sides: Sequence[Entrant], result: Result, scoring: Scoring
+    sides: Sequence[Entrant],
+    result: Result,
+    scoring: Scoring,
+    round: int | None = None,
+    away: Entrant | None = None,
 ) -> Iterator[tuple[Entrant, SideResult]]:
     """Yield what a result brings each of its sides."""
     points, was_played = scoring.points(result), result.ending != "w/o"
     for at, side in enumerate(sides):
         rival = sides[1 - at] if len(sides) == 2 else None
-        scores = for_and_against(result, at, scoring.lowest_wins)
-        outcome, finished = result.outcome(at), result.finished(at)
-        yield side, SideResult(outcome, points[at], rival, *scores, was_played, finished)
-
-
-class _Ranking:
-    """Orders one group: by points, and then those who are level by one tie-break after another."""
-
-    def __init__(self, lines: list[TableLine], scoring: Scoring, repeats: bool) -> None:
-        self.lines, self.tiebreaks = lines, scoring.tiebreaks
-        self.repeats = repeats
-        """Whether head-to-head is applied again among those whom it leaves level."""
-        self.sign = -1 if scoring.lowest_wins else 1
-        self.earned = {line.entrant: line.points - line.adjustment for line in lines}
-
-    def ordered(self) -> list[TableLine]:
-        merits: dict[Entrant, tuple[float, ...]] = {
-            line.entrant: (line.points,) for line in self.lines
-        }
-
-        def merit(line: TableLine) -> tuple[float, ...]:
-            return merits[line.entrant]
-
-        lines = sorted(self.lines, key=merit, reverse=True)
-        for tiebreak in self.tiebreaks:
-            for level in [list(run) for _, run in groupby(lines, merit)]:
-                values = self._values(tiebreak, level)
-                separates = len(set(values)) > 1
-                for line, value in zip(level, values, strict=True):
-                    merits[line.entrant] += value
-                    line.decided_by = tiebreak if separates else line.decided_by
-                    if tiebreak in _OF_OPPONENTS or (tiebreak == "head-to-head" and level[1:]):
-                        line.tiebreaks[tiebreak] = value[0]
-            lines.sort(key=merit, reverse=True)
-        for line, rank in zip(lines, ranks(map(merit, lines)), strict=True):
-            line.rank = rank
-        return lines
-
-    def _values(self, tiebreak: TieBreak, level: list[TableLine]) -> list[tuple[float, ...]]:
-        if tiebreak in ("difference", "for"):
-            # A DNF adds no score, so giving up would otherwise beat finishing last.
-            return [(-line.unfinished, self._value(tiebreak, line)) for line in level]
-        if tiebreak != "head-to-head":
-            return [(round(self._value(tiebreak, line), DECIMALS),) for line in level]
-        return self._head_to_head(level)
-
-    def _head_to_head(self, level: list[TableLine]) -> list[tuple[float, ...]]:
-        rivals = {line.entrant for line in level}
-        among = (
-            TableLine(line.entrant, [met for met in line.results if met.rival in rivals])
-            for line in level
-        )
-        values: list[tuple[float, ...]] = [
-            (line.points, self._value("difference", line), self._value("for", line))
-            for line in among
-        ]
-        still_level = defaultdict(list)
-        for at, value in enumerate(values if self.repeats else ()):
-            still_level[value].append(at)
-        for places in still_level.values():
-            if 1 < len(places) < len(level):
-                again = self._head_to_head([level[at] for at in places])
-                for at, value in zip(places, again, strict=True):
-                    values[at] += value
-        return values
-
-    def _value(self, tiebreak: TieBreak, line: TableLine) -> float:
-        if tiebreak == "difference":
-            return self.sign * line.difference
-        if tiebreak == "for":
-            return self.sign * line.scored
-        if tiebreak == "wins":
-            return line.count("W")
-        return sum(
-            self.earned.get(side_result.rival, 0)
-            * (1 if tiebreak == "buchholz" else SHARE_OF_A_WIN[side_result.outcome])
-            for side_result in line.results
-            if side_result.rival
-        )
+        scored, conceded = for_and_against(result, at, scoring.lowest_wins)
+        how = was_played, result.finished(at), round, side == away
+        yield side, SideResult(result.outcome(at), points[at], rival, scored, conceded, *how)
 
 
 def places_up_and_down(tournament: Tournament, group: int, size: int) -> tuple[int, int]:
@@ -228,11 +190,8 @@ def rank_groups(
     tournament: Tournament, groups: dict[int, list[TableLine]]
 ) -> dict[int, list[TableLine]]:
     """Order each group by points and tie-breaks, and mark who would go up and down."""
-    scoring, withdrawn = tournament.format.scoring, tournament.withdrawn
-    tables = {
-        group: _Ranking(lines, scoring, not tournament.has_old_rules).ordered()
-        for group, lines in groups.items()
-    }
+    withdrawn = tournament.withdrawn
+    tables = {group: Ranking(tournament, lines).ordered() for group, lines in groups.items()}
     for group, table in tables.items():
         staying = [line for line in table if line.entrant not in withdrawn]
         up, down = places_up_and_down(tournament, group, len(staying))

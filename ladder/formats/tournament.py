@@ -2,13 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date
 from itertools import chain
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple, Self
 
 from ladder.formats.facts import Adjusted, Entrant, Fixture, Played, Step
 from ladder.formats.scoring import LeagueDefaults, Scoring
+from ladder.rating.results import Outcome
 
 if TYPE_CHECKING:
     from ladder.formats.interface import TournamentFormat
@@ -71,6 +72,12 @@ class FixtureState(NamedTuple):
         return None if self.fixture.home is None else self.sides[self.fixture.home]
 
     @property
+    def away(self) -> KnownSide:
+        """The side that has Black or is not at home: as its result says, or else as it is drawn."""
+        drawn = None if self.fixture.home is None else self.sides[1 - self.fixture.home]
+        return (self.played and self.played.away) or drawn
+
+    @property
     def as_fixture(self) -> Fixture:
         """The fixture with the sides that it has now."""
         return self.fixture._replace(sides=(self.sides[0] or (), self.sides[1] or ()))
@@ -78,6 +85,13 @@ class FixtureState(NamedTuple):
     @property
     def is_settled(self) -> bool:
         return self.status not in ("pending", "open", "waiting")
+
+
+class RequestedBye(NamedTuple):
+    """A round that an entrant of a Swiss sits out, with the result whose points it earns."""
+
+    worth: Outcome
+    step: int
 
 
 @dataclass
@@ -96,6 +110,20 @@ class Tournament:
     forfeits: dict[int | None, list[Step]] = field(default_factory=lambda: defaultdict(list))
     """The awards by fixture: a step for each side that loses, and one for a side that wins."""
     byes: list[Step] = field(default_factory=list)
+    """Those that the pairing of a Swiss gave."""
+    requested_byes: dict[tuple[Entrant, int], RequestedBye] = field(default_factory=dict)
+    """By entrant and round."""
+    round_steps: dict[int, Step] = field(default_factory=dict)
+    """How each round of a Swiss was paired. Rounds from before format 0015 have none."""
+    draft_fixtures: list[Fixture] = field(default_factory=list)
+    draft_byes: list[Step] = field(default_factory=list)
+    """With `draft_fixtures`, the round that is a draft. It is not among the others."""
+    kept_ratings: dict[Entrant, dict[str, float | None]] = field(default_factory=dict)
+    """The "official" and the "club" rating that an import or the closing has fixed."""
+    ratings: dict[Entrant, float] = field(default_factory=dict)
+    """Each entrant's rating in it. They are given only where a tie-break needs them."""
+    seeding: str | None = None
+    """The order in which a Swiss was seeded, which gives a latecomer their seed."""
     name: str = ""
     venues: dict[int, str] = field(default_factory=dict)
     """Where each player who has a venue plays at home."""
@@ -131,6 +159,24 @@ class Tournament:
     @property
     def guesses_old_scores(self) -> bool:
         return bool(self.last_old_match) and "scores_are" not in self.options
+
+    @property
+    def uses_stand_ins(self) -> bool:
+        """Whether its tie-breaks follow FIDE on rounds that were not played."""
+        return self.format.has_stand_ins and not self.has_old_rules
+
+    @property
+    def draft_round(self) -> int | None:
+        """The number of the round that only organisers see yet, if there is one."""
+        drafts = (at for at, step in self.round_steps.items() if (step.options or {})["is_draft"])
+        return next(drafts, None)
+
+    def with_draft_round(self) -> Self:
+        """Return it as it would be with its draft round among the others."""
+        if not self.draft_fixtures:
+            return self
+        fixtures, byes = self.fixtures + self.draft_fixtures, self.byes + self.draft_byes
+        return replace(self, fixtures=fixtures, byes=byes, draft_fixtures=[], draft_byes=[])
 
     def scoring_for(self, played: Played) -> Scoring:
         """Return the rules by which a result earns points."""
@@ -236,17 +282,37 @@ class Tournament:
         has_leaver = False
         for step in steps:
             has_leaver |= step.kind == "withdraw"
-            if step.kind == "rules":
-                self.options |= step.options or {}
-            elif step.kind == "close":
-                self.closing = step
-            elif step.kind in ("forfeit", "award"):
-                self.forfeits[step.fixture].append(step)
-            elif step.kind == "bye":
-                self.byes.append(step)
-            elif step.kind == "join" or step.entrant in self.seats:
-                self._change_seat(step, has_leaver)
+            if step.kind in ("join", "withdraw", "move", "away"):
+                if step.kind == "join" or step.entrant in self.seats:
+                    self._change_seat(step, has_leaver)
+            else:
+                self._note(step)
+        if draft := self.draft_round:
+            self.draft_fixtures += [fixture for fixture in self.fixtures if fixture.round == draft]
+            self.draft_byes += [step for step in self.byes if step.place == draft]
+            self.fixtures = [fixture for fixture in self.fixtures if fixture.round != draft]
+            self.byes = [step for step in self.byes if step.place != draft]
         self._derive()
+
+    def _note(self, step: Step) -> None:
+        options, number = step.options or {}, step.place or 0
+        match step.kind:
+            case "rules":
+                self.options |= options
+            case "close":
+                self.closing = step
+            case "forfeit" | "award":
+                self.forfeits[step.fixture].append(step)
+            case "bye":
+                self.byes.append(step)
+            case "requested bye":
+                self.requested_byes[step.entrant, number] = RequestedBye(options["worth"], step.id)
+            case "round":
+                self.round_steps[number] = step
+            case "rating":
+                self.kept_ratings.setdefault(step.entrant, {}).update(options)
+            case "seeding":
+                self.seeding = options["order"]
 
     def _change_seat(self, step: Step, has_leaver: bool) -> None:
         has_groups = self.format.placement == "group"

@@ -19,6 +19,7 @@ def breaches_of(tournament: Tournament) -> list[Breach]:
         *_of_results(tournament, states),
         *_of_fixtures(tournament, states),
         *venue_clashes(tournament, states),
+        *tournament.format.breaches(tournament),
     ]
 
 

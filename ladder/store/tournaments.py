@@ -26,6 +26,8 @@ from ladder.store.models import (
     load,
 )
 
+_HOLD_THROUGHOUT = ("rules", "close", "move", "round", "requested bye", "rating")
+
 
 @dataclass(kw_only=True)
 class StoredTournament(Tournament):
@@ -56,7 +58,16 @@ def read_tournament(
     query = select(CompetitionStep).where(CompetitionStep.competition_id == competition.id)
     steps = [step_of(row, {}) for row in load(connection, query.order_by(CompetitionStep.seq))]
     tournament.apply(steps if last is None else _steps_as_of(tournament, steps, last))
+    if last is not None and tournament.format.draws_next == "round":
+        _drop_later_rounds(tournament)
     return tournament
+
+
+def _drop_later_rounds(swiss: Tournament) -> None:
+    """Drop the rounds of which nothing had happened yet. They would count as missed by some."""
+    begun = [state.fixture.round for state in swiss.states() if state.played or state.is_awarded]
+    last = max(filter(None, [1, *begun, *(step.place for step in swiss.byes)]))
+    swiss.fixtures = [fixture for fixture in swiss.fixtures if (fixture.round or 0) <= last]
 
 
 def _steps_as_of(
@@ -76,7 +87,7 @@ def _steps_as_of(
         is_needed = step.kind == "join" and step.entrant in unseated
         if step.kind == "join":
             unseated.discard(step.entrant)
-        if is_needed or step.moment <= last or step.kind in ("rules", "close", "move"):
+        if is_needed or step.moment <= last or step.kind in _HOLD_THROUGHOUT:
             yield step
 
 
@@ -90,16 +101,16 @@ def _read_fixtures(connection: Connection, competition_id: int) -> list[facts.Fi
         select(Fixture.first_id, Fixture.first_partner_id)
         .add_columns(Fixture.second_id, Fixture.second_partner_id, Fixture.timed, Fixture.note)
         .add_columns(Fixture.id, Fixture.group_number, Fixture.round, Fixture.slot)
-        .add_columns(Fixture.home_side, Fixture.due, Fixture.is_arranged)
+        .add_columns(Fixture.home_side, Fixture.due, Fixture.is_arranged, Fixture.is_fixed)
         .where(Fixture.competition_id == competition_id)
         .order_by(Fixture.id)
     )
     fixtures = []
     for row in tuples(connection, query):
-        *players, timed, note, fixture_id, group, number, slot, home, due, is_arranged = row
+        *players, timed, note, fixture_id, group, number, slot, home, due, arranged, fixed = row
         sides = entrant_of(players[:2]), entrant_of(players[2:])
         plan = group, number, slot, home, due, bool(timed)
-        fixtures.append(facts.Fixture(sides, *plan, note, fixture_id, bool(is_arranged)))
+        fixtures.append(facts.Fixture(sides, *plan, note, fixture_id, bool(arranged), bool(fixed)))
     return fixtures
 
 
@@ -144,6 +155,7 @@ def _fixture_values(fixture: facts.Fixture) -> dict[str, Any]:
         "timed": fixture.timed,
         "note": fixture.note,
         "is_arranged": fixture.is_arranged,
+        "is_fixed": fixture.is_fixed,
     }
 
 

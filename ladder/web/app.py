@@ -29,6 +29,7 @@ from ladder.web.api import league as api
 from ladder.web.api.operations import check_request
 from ladder.web.context import Site, install, visit
 from ladder.web.organise import (
+    boards,
     corrections,
     links,
     night,
@@ -37,7 +38,7 @@ from ladder.web.organise import (
     task_pages,
     upload_pages,
 )
-from ladder.web.pages import competitions, embeds, entry, ladders, league, sign_in
+from ladder.web.pages import competitions, embeds, entry, ladders, league, sign_in, swiss
 from ladder.web.server import limits, security
 from ladder.web.server.parameters import apply_request_key, check_parameters
 from ladder.web.server.throttle import Throttle
@@ -83,6 +84,8 @@ def create_app(club: Club, hosts: Iterable[str] = (), backups: DatedBackups | No
         league,
         ladders,
         competitions,
+        swiss,
+        boards,
         embeds,
         sign_in,
         entry,

@@ -38,6 +38,7 @@ _COMPETITION_STEMS = {
     "ladders.ladder": "ladder-{}",
     "competitions.show": "competition-{}",
     "competitions.fixtures": "competition-{}-fixtures",
+    "swiss.wall_chart": "competition-{}-wall-chart",
 }
 _TABLE_STEMS = {None: "index", "rating": "ratings", "points": "points"}
 MANIFEST = ".ladder-files"
@@ -104,6 +105,9 @@ class SiteNames:
             season = self._season_numbers.get((league, values.pop("season")))
             table = "points" if table == "points" else "ratings"
             return f"season-{season}-{table}" if season else None
+        if endpoint == "swiss.pairings" and "round" in values:
+            number = self._competition_id(league, values)
+            return f"competition-{number}-pairings-{values.pop('round')}" if number else None
         if endpoint in _COMPETITION_STEMS and (number := self._competition_id(league, values)):
             if endpoint == "competitions.fixtures" and "round" in values:
                 return f"competition-{number}-round-{values.pop('round')}"

@@ -6,11 +6,21 @@ import typer
 
 import ladder
 from ladder.cli.options import Act, Club, Out
-from ladder.cli.output.competitions import print_competition, print_draft, print_draw, print_start
+from ladder.cli.output.competitions import (
+    print_competition,
+    print_draft,
+    print_draw,
+    print_pairings,
+    print_start,
+)
+from ladder.cli.output.tables import print_table
 from ladder.cli.registration import command, options_of, subcommands
 from ladder.club.competitions.options import CompetitionOptions, TournamentOptions
 from ladder.club.inputs.competitions import (
     AsDraft,
+    Black,
+    BoardChoice,
+    ByeRequest,
     ChangedName,
     Competition,
     CompetitionKind,
@@ -33,10 +43,13 @@ from ladder.club.inputs.competitions import (
     Qualifying,
     RoundMove,
     RoundNumber,
+    RoundResults,
     RulesStart,
     Seeding,
     Source,
     Successor,
+    WhichRound,
+    White,
 )
 from ladder.inputs import Described, argument
 
@@ -107,7 +120,7 @@ def redraw(name: Competition, club: Club, act: Act) -> None:
 
 @command(competition)
 def publish(name: Competition, options: Publication, club: Club, act: Act) -> None:
-    """Open a draft, and close the cycle before it."""
+    """Open a draft and close the cycle before it, or open a Swiss's draft round."""
     act.done(club.publish_competition(name, **options))
 
 
@@ -190,7 +203,7 @@ def move(name: Competition, side: Entrant, options: EntrantMove, club: Club, act
 
 @command(competition)
 def swap(name: Competition, side: Entrant, other: OtherEntrant, club: Club, act: Act) -> None:
-    """Give two entrants each other's position, group or seed."""
+    """Give two entrants each other's position, group or seed, or seat in a Swiss's round."""
     act.done(club.swap_entrants(name, side, other, **act.options))
 
 
@@ -220,3 +233,70 @@ def deduct(
 def away(name: Competition, side: Entrant, options: EntrantAbsence, club: Club, act: Act) -> None:
     """Keep an entrant's place on a ladder, or in a Swiss, while they cannot play."""
     act.done(club.mark_away(name, side, **options))
+
+
+@command(competition)
+def pair(
+    name: Competition, white: White, black: Black, options: BoardChoice, club: Club, act: Act
+) -> None:
+    """Fix a board in the latest round of a Swiss, and pair the rest around it."""
+    act.done(club.fix_board(name, white, black, **options))
+    if act.out.is_table and not act.dry_run:
+        print_pairings(club, club.pairings(name))
+
+
+@command(competition)
+def unpair(name: Competition, club: Club, act: Act) -> None:
+    """Take back the latest round of a Swiss, if it has no result."""
+    act.done(club.unpair_round(name, **act.options))
+
+
+@command(competition)
+def bye(name: Competition, side: Entrant, options: ByeRequest, club: Club, act: Act) -> None:
+    """Let an entrant sit out a round of a Swiss, for a draw's points or for none."""
+    act.done(club.request_bye(name, side, **options))
+
+
+@command(competition)
+def results(
+    name: Competition,
+    boards: Annotated[
+        list[str],
+        argument("A board and 1-0, draw, 0-1, +/-, -/+, -/- or none: 3=1-0.", "BOARD=RESULT"),
+    ],
+    options: RoundResults,
+    club: Club,
+    act: Act,
+) -> None:
+    """Enter or correct the results of a Swiss's round, by the numbers of its boards."""
+    receipt = club.record_boards(name, *boards, **options)
+    act.done(receipt if act.out.everything or not act.out.is_table else receipt._replace(moves=[]))
+
+
+@command(competition)
+def pairings(
+    name: Competition,
+    club: Club,
+    out: Out,
+    round: WhichRound = None,
+    by_name: Annotated[bool, Described("List the players, each with their board.")] = False,
+) -> None:
+    """Show a round of a Swiss, with everyone's points before it."""
+    shown = club.pairings(name, round=round)
+    if out.is_table:
+        print_pairings(club, shown, by_name)
+        out.notices(shown.remarks)
+    elif by_name:
+        out.report(shown.by_name, ladder.SeatRow)
+    else:
+        out.report(shown.boards, ladder.BoardRow)
+
+
+@command(competition, "wall-chart")
+def wall_chart(name: Competition, club: Club, out: Out) -> None:
+    """Show each entrant's opponents, colours and results in a Swiss."""
+    rows = club.wall_chart(name)
+    if out.is_table:
+        print_table(rows, ladder.WallChartRow.columns(rows))
+    else:
+        out.report(rows, ladder.WallChartRow)

@@ -31,7 +31,7 @@ _FILTERS = {
     "positions": ("as_of", "top", "competition"),
     "table": ("as_of", "top", "competition", "group"),
     "fixtures": ("competition", "group", "player", "open"),
-    "matches": ("player", "since", "until", "season"),
+    "matches": ("player", "since", "until", "season", "competition"),
     "history": ("player", "vs", "since", "until"),
 }
 _MOST_MOVES = 10
@@ -109,12 +109,17 @@ def export(
     *,
     table_filters: TableFilters,
 ) -> None:
-    """Write a report as CSV, JSON or xlsx, or fixtures as an .ics calendar."""
+    """Write a report as CSV, JSON or xlsx, fixtures as a calendar, or a Swiss as TRF."""
     given = {**table_filters, "by": by, "player": player, "vs": vs, "since": since, "until": until}
     given |= {"competition": competition, "group": group, "open": to_play or None}
     chosen, filters = _chosen_report(club, report, competition, given)
     if output not in (None, "-"):
         notices = club.export(chosen, output, file_format=file_format, force=force, **filters)
+    elif file_format == "trf":
+        if chosen != "matches" or filters.keys() - {"competition"}:
+            raise UsageError("TRF is for `export matches --in NAME`, with no other filter.")
+        data, _, notices = club.tournament_report(competition)
+        sys.stdout.buffer.write(data)
     elif file_format == "ics":
         if chosen != "fixtures":
             raise UsageError("Only fixtures can be written as a calendar.")
@@ -138,7 +143,7 @@ def _chosen_report(
 ) -> tuple[Report, dict[str, Any]]:
     """Return the report that these options ask for, and its filters."""
     filters = {name: value for name, value in given.items() if value is not None}
-    if competition is not None and report not in ("standings", "fixtures"):
+    if competition is not None and report == "history":
         raise UsageError(f"--in does not apply to {report}.")
     if competition is not None and report == "standings":
         report = club.competition_name(competition).format.table_report

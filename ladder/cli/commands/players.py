@@ -109,6 +109,7 @@ def show(name: PlayerName, club: Club, out: Out) -> None:
         and f"{row.peak:z.2f} {f'on {row.peak_date}' if row.peak_date else 'at the start'}",
         "Best win": row.best_win and f"{row.best_win} (match {row.best_win_match})",
         "Venue": profile.venue,
+        "Official": profile.official.words,
         "Began with": profile.start,
         "Retired": row.retired_on,
         "Formerly": row.former_names,
@@ -131,7 +132,7 @@ def show(name: PlayerName, club: Club, out: Out) -> None:
 
 @command(player)
 def edit(name: PlayerName, options: PlayerEdit, club: Club, act: Act) -> None:
-    """Set a home venue, a starting rating, or the matches played elsewhere."""
+    """Set a home venue, a starting rating, earlier matches, or what FIDE knows of a player."""
     act.done(club.edit_player(name, **options))
 
 

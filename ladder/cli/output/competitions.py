@@ -17,7 +17,16 @@ from ladder.rating import limits
 from ladder.text import listed, printable
 
 if TYPE_CHECKING:
-    from ladder import Bracket, Cell, GroupView, RoundView, TableRow, Tie, TournamentOverview
+    from ladder import (
+        Bracket,
+        Cell,
+        GroupView,
+        Pairings,
+        RoundView,
+        TableRow,
+        Tie,
+        TournamentOverview,
+    )
 
 _LARGEST_GRID = 10
 """A larger box does not fit in 80 columns."""
@@ -37,7 +46,7 @@ def _print_tournament(overview: "TournamentOverview", top: int | None = None) ->
         lines = {group.up_line: "up", group.down_line: "down"}
         if group.up_line == group.down_line:
             lines = {group.up_line: "above go up, below go down"}
-        columns = ladder.TableRow.columns(everyone)
+        columns = ladder.TableRow.columns(everyone, overview.tiebreaks)
         if group.grid and len(group.grid) <= _LARGEST_GRID and top is None:
             columns = _with_grid(columns, group)
         print_table(group.rows[:top], columns, lines=lines)
@@ -121,12 +130,24 @@ def _labels(tie: "Tie") -> list[str]:
     return [first, second if tie.fixture else "(bye)"]
 
 
-def _print_round(shown: "RoundView", is_chess: bool = False) -> None:
-    """Print a round's pairings."""
+def _print_round(shown: "RoundView") -> None:
     print_output(f"\n{shown.title}", "bold")
-    print_table(shown.fixtures, ladder.FixtureRow.columns(with_stage=False, is_chess=is_chess))
-    if shown.byes:
-        print_output(f"Bye: {listed(shown.byes)}")
+    print_table(shown.fixtures, ladder.FixtureRow.columns(with_stage=False))
+
+
+def print_pairings(club: "ladder.Club", shown: "Pairings", by_name: bool = False) -> None:
+    """Print a round of a Swiss."""
+    title = [f"Round {shown.round}", shown.date, shown.is_draft and "a draft"]
+    print_output("\n" + ", ".join(str(part) for part in title if part), "bold")
+    if by_name:
+        print_table(shown.by_name, ladder.SeatRow.columns())
+        return
+    columns = ladder.BoardRow.columns(club.about().league.terms.is_chess)
+    columns += [Column("Fixture", "fixture", hide=Hide.NARROW_TERMINAL)]
+    columns += [Column("", lambda row: "fixed" if row.is_fixed else None, "text")]
+    print_table(shown.boards, columns)
+    if shown.is_stale:
+        print_output("The results or the entrants have changed since it was drafted.")
 
 
 def print_start(club: "ladder.Club", out: Printer, name: str) -> None:
@@ -161,10 +182,10 @@ def print_draft(club: "ladder.Club", out: Printer, name: str, with_notices: bool
 def print_draw(club: "ladder.Club", name: str) -> None:
     """Print what was last drawn: the round of a Swiss, or else the groups or the bracket."""
     overview = club.tournament_overview(name)
-    if overview.about.format.draws_next == "round":
-        _print_round(overview.rounds[-1], club.about().league.terms.is_chess)
-    else:
+    if overview.about.format.draws_next != "round":
         _print_tournament(overview)
+    elif overview.rounds or overview.draft_round:
+        print_pairings(club, club.pairings(name))
 
 
 def print_competition(

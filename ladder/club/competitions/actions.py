@@ -13,7 +13,6 @@ from ladder.club.competitions.lookup import (
     check_published,
     find_competition,
     parse_entrant,
-    seeded_by_rating,
 )
 from ladder.club.competitions.naming import available_name, store_competition
 from ladder.club.competitions.options import (
@@ -23,8 +22,10 @@ from ladder.club.competitions.options import (
     options_given_for,
 )
 from ladder.club.competitions.qualifiers import Qualifiers, read_qualifiers, store_qualifiers
-from ladder.club.competitions.steps import ADD_PLAYER_HINT, check_may_enter
+from ladder.club.competitions.steps import ADD_PLAYER_HINT, add_step, check_may_enter
+from ladder.club.competitions.swiss.lookup import has_boards
 from ladder.club.competitions.tournament.lifecycle import first_day
+from ladder.club.competitions.tournament.ratings import official_details, seeded
 from ladder.club.core.action import Action, Receipt
 from ladder.club.core.roster import members_of, read_names, read_retirements
 from ladder.club.core.session import Session
@@ -63,9 +64,13 @@ def add_competition(
         added = store_competition(action, name, kind, day, is_draft=draft)
         entrants = qualifiers.seeds if qualifiers else _starting_entrants(action, kind, sides)
         _check_starting_entrants(action, kind, entrants, are_chosen=bool(sides or qualifiers))
-        if order == "rating" and not qualifiers:
-            point = None if day >= action.today else (added.moment, 0)
-            entrants = seeded_by_rating(action, entrants, point)
+        order = "given" if qualifiers else order
+        entrants = seeded(
+            action, entrants, order, None if day >= action.today else (added.moment, 0)
+        )
+        _check_has_official_ratings(action, entrants, order)
+        if has_boards(added):
+            add_step(action, added, added.moment, "seeding", options={"order": order})
         drawn, rules = handlers_for(added).start(action, added, entrants, given)
         if qualifiers:
             store_qualifiers(action, added, qualifiers)
@@ -110,6 +115,18 @@ def _starting_entrants(action: Action, kind: Kind, sides: Sequence[Side]) -> lis
         return [parse_entrant(action, side, way_out=ADD_PLAYER_HINT) for side in sides]
     players = members_of(action) or read_names(action).keys()
     return [(player,) for player in sorted(players - read_retirements(action).keys())]
+
+
+def _check_has_official_ratings(action: Action, entrants: Sequence[Entrant], order: Order) -> None:
+    details = official_details(action, None, entrants).values() if order == "official" else ()
+    if details and not any(own.official_rating for own in details):
+        steps = Command("player import"), Command("player edit")
+        raise LadderError(
+            "None of the entrants has an official rating to be seeded by.",
+            Words("To give them theirs, run {} or {}.", *steps),
+            code="missing",
+            field="order",
+        )
 
 
 def _check_starting_entrants(

@@ -266,6 +266,11 @@ class Assigner:
             if state := self.open_fixtures(draw).last_settled(match):
                 yield draw, state
 
+    def with_draft_round_for(self, match: events.Match) -> list[Competition]:
+        """Return each open Swiss in whose draft round a match's sides are paired."""
+        draws = filter(_has_fixtures, self._open_at(match, self._tournaments))
+        return [draw for draw in draws if self.open_fixtures(draw).is_in_draft_round(match)]
+
     def started_just_after(self, match: events.Match) -> Iterator[Competition]:
         """Yield the open tournaments that have a fixture for a match, but began days after it."""
         day = day_of(match.moment)

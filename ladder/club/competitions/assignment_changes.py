@@ -157,8 +157,10 @@ def friendly_notices(
     assigner: Assigner, match: events.Match, names: Mapping[int, str]
 ) -> Iterator[Message]:
     """Yield a notice for each competition in which a match could have counted."""
-    settled = dict(assigner.settled(match))
-    for draw, state in settled.items():
+    settled, drafted = dict(assigner.settled(match)), assigner.with_draft_round_for(match)
+    for swiss in drafted:
+        yield _still_a_draft(match, swiss)
+    for draw, state in () if drafted else settled.items():
         yield _already_settled(match, names, draw, state)
     for ladder in assigner.ladders_for(match):
         yield _not_counted(match, ladder, "and moves no position in {}")
@@ -199,6 +201,14 @@ def _already_settled(
         steps = Command(f"fixture reopen {state.fixture.id}"), assign_command(match, competition)
         remedies = [Words("To count it there, run {}, and then {}.", *steps)]
     return Message(f"It is a friendly, as {settled_words(competition, state)}.", *remedies)
+
+
+def _still_a_draft(match: events.Match, swiss: Competition) -> Message:
+    steps = Command(f"competition publish {shlex.quote(swiss.name)}"), assign_command(match, swiss)
+    return Message(
+        f"It is a friendly, as their round of {swiss.name} is still a draft.",
+        Words("To count it there, run {}, and then {}.", *steps),
+    )
 
 
 def _too_early(match: events.Match, competition: Competition) -> Message:

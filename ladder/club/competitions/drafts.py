@@ -26,6 +26,7 @@ from ladder.club.competitions.tournament.cycle_plans import newcomers_groups
 from ladder.club.competitions.tournament.draws import date_rounds, is_as_drawn, redraw
 from ladder.club.competitions.tournament.lifecycle import first_day
 from ladder.club.competitions.tournament.lookup import load_tournament
+from ladder.club.competitions.tournament.ratings import latecomers_seed
 from ladder.club.core.action import Action, Receipt
 from ladder.club.core.view import View
 from ladder.errors import LadderError
@@ -141,15 +142,18 @@ def _place_words(draft: Competition, seats: Sequence[NewSeat], entrant: Entrant)
 def join(
     action: Action, draft: Competition, side: Side, to: int | None, on: When | None
 ) -> Receipt:
-    """Enter a side where it is asked for, or else last, or in the group that its rating gives."""
+    """Enter a side where it is asked for, or else last, or where its rating puts it."""
     _check_no_day_is_given(on)
     seats, placement = read_seats(action, draft), FORMATS[draft.kind].placement
     entrant, group = _newcomer(action, draft, seats, side), None
     if placement == "group":
         groups = {seat.entrant: seat.group or 1 for seat in seats}
         group = newcomers_groups(action, [entrant], groups, _last_group(seats))[entrant]
-    seats.append(NewSeat(entrant, group))
-    write_seats(action, draft, seats if to is None else _place(draft, seats, len(seats) - 1, to))
+    at = len(seats)
+    if placement == "seed" and to is None:
+        at = (latecomers_seed(action, load_tournament(action, draft), entrant) or at + 1) - 1
+    seats.insert(at, NewSeat(entrant, group))
+    write_seats(action, draft, seats if to is None else _place(draft, seats, at, to))
     where = f": {_place_words(draft, read_seats(action, draft), entrant)}" if placement else ""
     return action.finish(f"{entrant_name(action, entrant)} joined the draft {draft.name}{where}.")
 

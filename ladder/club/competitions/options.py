@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal, get_args
 from typing_extensions import TypedDict
 
 from ladder.errors import LadderError, about_field
+from ladder.files.official_details import parse_federation
 from ladder.formats.facts import Kind
 from ladder.formats.positions import LadderRules, Movement
 from ladder.formats.scoring import ScoresAre, Scoring, TieBreak
@@ -15,13 +16,14 @@ from ladder.inputs import Described, Labelled, When, check_keywords
 from ladder.messages import Option, Words
 from ladder.rating import limits
 from ladder.rating.limits import Range
-from ladder.text import counted, listed, normalise_width, number, quoted
+from ladder.text import LONGEST_NAME, clean_note, counted, listed, normalise_width, number, quoted
 
 if TYPE_CHECKING:
     from ladder.club.core.view import View
 
 _Points = float | None
-Order = Literal["rating", "given"]
+Order = Literal["rating", "official", "given"]
+Colour = Literal["white", "black"]
 
 
 class LadderOptions(TypedDict, total=False):
@@ -94,13 +96,24 @@ class TournamentOptions(TypedDict, total=False):
     tiebreaks: Annotated[
         str | None, Described(f"In order, from {', '.join(get_args(TieBreak))}.", "LIST")
     ]
+    first_colour: Annotated[
+        Colour | None,
+        Described("The top seed's colour in round 1 of a Swiss. Usually white."),
+        Labelled("The top seed's first colour", choices={"white": "White", "black": "Black"}),
+    ]
+    place: Annotated[str | None, Described("Where a Swiss is played, for its report.")]
+    federation: Annotated[
+        str | None, Described("The federation that it is played in, as in ENG.", "CODE")
+    ]
+    arbiter: Annotated[str | None, Described("Its chief arbiter.", "NAME")]
+    time_control: Annotated[str | None, Described("Its time control, as in 90+30.")]
 
 
 class CompetitionOptions(LadderOptions, TournamentOptions, total=False):
     """The options of every format. Each format names those that it takes."""
 
 
-NEED_A_NEW_DRAW = ("group_size", "groups", "meetings", "every", "skip")
+NEED_A_NEW_DRAW = ("group_size", "groups", "meetings", "every", "skip", "first_colour")
 LONGEST_MATCH = 199
 """The most games that `best_of` may be."""
 
@@ -120,6 +133,7 @@ _COUNTS = {
     "rounds": Range(1, 100),
     "best_of": Range(1, LONGEST_MATCH),
 }
+_CHOICES = {"scores_are": get_args(ScoresAre), "first_colour": get_args(Colour)}
 _NUMBER = r" *([0-9]{1,9}(?:\.[0-9]{1,9})?) *"
 _SCORE_POINTS = re.compile(f"{_NUMBER}[-–:]{_NUMBER}={_NUMBER}[-–:]{_NUMBER}")
 _NONE = ("", "none")
@@ -183,8 +197,8 @@ def stored_options(view: "View", given: Mapping[str, Any]) -> dict[str, object]:
                 stored[name] = parse_day(view, value, "ahead").isoformat()
             elif name == "skip":
                 stored[name] = _holidays(view, value)
-            elif name == "scores_are":
-                check_choice(name, value, get_args(ScoresAre))
+            elif name in _CHOICES:
+                check_choice(name, value, _CHOICES[name])
                 stored[name] = value
             elif name in _READERS:
                 stored[name] = _READERS[name](value)
@@ -270,7 +284,15 @@ def _tiebreaks(given: Iterable[object]) -> list[str]:
     return items
 
 
+def _detail(text: str) -> str | None:
+    return None if text.strip().casefold() in _NONE else clean_note(text, "text", LONGEST_NAME)
+
+
 _READERS: dict[str, Callable[[str], object]] = {
+    "place": _detail,
+    "federation": parse_federation,
+    "arbiter": _detail,
+    "time_control": _detail,
     "third_place": bool,
     "score_points": _score_points,
     "place_points": _place_points,

@@ -6,8 +6,11 @@ from typing import Unpack
 from ladder.club.competitions.draft_overview import find_draft, size_problems
 from ladder.club.competitions.draft_updates import MOST_CHANGES_LISTED, plan_update
 from ladder.club.competitions.drafts import read_seats, start_on, undated_days, write_seats
+from ladder.club.competitions.lookup import find_competition
 from ladder.club.competitions.naming import reread
 from ladder.club.competitions.steps import NewSeat, remove_steps
+from ladder.club.competitions.swiss.actions import publish_round, redraw_round
+from ladder.club.competitions.swiss.lookup import has_boards
 from ladder.club.competitions.tournament.cycles import (
     check_may_follow,
     close_for_sequel,
@@ -30,6 +33,8 @@ from ladder.text import counted, numbered
 def redraw_draft(club: Session, competition: str, **acting: Unpack[ActionOptions]) -> Receipt:
     """Make a draft follow what has come in since it was drawn. It stays a draft."""
     with club.acting("competition redraw", acting) as action:
+        if swiss := _with_draft_round(action, competition):
+            return redraw_round(action, swiss)
         stored = find_draft(action, competition)
         update = plan_update(action, stored)
         if not update.changes:
@@ -50,11 +55,13 @@ def publish_competition(
     keep: bool = False,
     **acting: Unpack[ActionOptions],
 ) -> Receipt:
-    """Open a draft, and close the cycle before it."""
+    """Open a draft and close the cycle before it, or open the draft round of a Swiss."""
     if redraw and keep:
         both = Words("Give {} or {}, not both.", Option("redraw"), Option("keep"))
         raise LadderError(both, code="conflicting_options")
     with club.acting("competition publish", acting) as action:
+        if swiss := _with_draft_round(action, competition):
+            return publish_round(action, swiss, redraw, keep)
         stored = find_draft(action, competition)
         update = plan_update(action, stored)
         if update.changes and not (redraw or keep):
@@ -75,6 +82,12 @@ def publish_competition(
         when = f"which {'started' if day < action.today else 'starts'} on {day}"
         summary = f"{closed}Published {stored.name}, {when}, with {counted(len(seats), 'entrant')}."
         return action.finish(summary, after=update.done_words if redraw else None)
+
+
+def _with_draft_round(action: Action, name: str) -> Competition | None:
+    """Return the competition of this name if it is a Swiss whose latest round is a draft."""
+    stored = find_competition(action, name)
+    return stored if has_boards(stored) and load_tournament(action, stored).draft_round else None
 
 
 def _out_of_date(stored: Competition, changes: list[str]) -> LadderError:

@@ -9,6 +9,7 @@ from sqlalchemy import insert
 
 from ladder.club.core.phrases import rank_move
 from ladder.club.core.requests import Request
+from ladder.club.core.slow_work import SlowWork
 from ladder.club.core.view import View
 from ladder.columns import AFTER, BEFORE, CHANGE, PLAYER, Column, Hide, OnPage
 from ladder.files.write.reports import Rating
@@ -120,6 +121,7 @@ class Action(View):
     progress: Callable[[int], object] | None = None
     """Told how many more events have been rated."""
     request: Request | None = None
+    slow_work: SlowWork = field(default_factory=SlowWork)
 
     def __post_init__(self) -> None:
         self.journal = Journal(self.connection, self.memo.forget)

@@ -11,6 +11,7 @@ from sqlalchemy import ColumnElement, Select, or_, select
 from ladder.club.core.idleness import lines_at
 from ladder.club.core.view import View
 from ladder.errors import LadderError, NotFoundError
+from ladder.files.official_details import OfficialDetails
 from ladder.files.sides import split_names
 from ladder.inputs import Side
 from ladder.messages import Command, Message, Words
@@ -59,6 +60,15 @@ def read_retirements(view: View) -> dict[int, date]:
 def read_venue(view: View, player: int) -> str | None:
     """Read where a player or a team plays at home."""
     return view.connection.scalar(select(Player.venue).where(Player.id == player))
+
+
+def read_official_details(
+    view: View, players: Collection[int] | None = None
+) -> dict[int, OfficialDetails]:
+    """Read what a federation knows of these players, or of all who have not been merged away."""
+    query = select(Player.id, *Player.columns(OfficialDetails._fields))
+    chosen = [Player.merged_into_id.is_(None)] if players is None else among(Player.id, players)
+    return {player: OfficialDetails(*own) for player, *own in view.rows(query.where(*chosen))}
 
 
 def plays_in(view: View) -> ColumnElement[bool]:

@@ -4,7 +4,7 @@ import getpass
 import os
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from typing import NamedTuple
 
@@ -12,6 +12,7 @@ from sqlalchemy import select
 
 from ladder.club.core.action import Action, Follower, Listener, Watcher
 from ladder.club.core.requests import RepeatedRequestError, Request, digest, find_entry
+from ladder.club.core.slow_work import SlowWork
 from ladder.club.core.view import Memo, View, find_league, read_leagues
 from ladder.errors import LadderError, NotAllowedError
 from ladder.inputs import ActionOptions, Role, check_keywords
@@ -82,6 +83,7 @@ class Session:
     dry_run_place: DryRunPlace = "lock"
     request: Request | None = None
     """What its action is carried out only once for."""
+    slow_work: SlowWork = field(default_factory=SlowWork)
 
     @property
     def actor(self) -> str:
@@ -177,6 +179,7 @@ class Session:
                 self.followers,
                 progress=check_time,
                 request=self.request,
+                slow_work=self.slow_work,
                 memo=Memo(leagues),
                 is_for_organiser=not self.audience,
             )

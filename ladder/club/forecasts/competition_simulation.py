@@ -192,7 +192,7 @@ def _group_chances(
     for state in _to_play(tournament):
         fixture = state.as_fixture
         odds = model(expected(*fixture.sides, fixture.home))
-        unplayed[fixture.group].append(Unplayed(fixture.sides, odds))
+        unplayed[fixture.group].append(Unplayed(fixture.sides, odds, fixture.round, state.away))
     fixtures = [fixture for own in unplayed.values() for fixture in own]
     remaining = Counter(side for fixture in fixtures for side in fixture.sides)
     withdrawn = tournament.withdrawn

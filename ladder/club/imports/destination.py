@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -9,12 +10,15 @@ from ladder.club.competitions.assignment import AUTOMATIC, CompetitionChoice
 from ladder.club.competitions.lookup import closing_moments, find_competition, league_competitions
 from ladder.club.competitions.naming import store_competition
 from ladder.club.competitions.steps import NewSeat, check_may_enter
+from ladder.club.competitions.swiss.lookup import has_boards
 from ladder.club.competitions.tournament import lifecycle
 from ladder.club.core.action import Action
 from ladder.club.core.view import View
+from ladder.club.imports import swiss_reports
 from ladder.club.imports.fixture_lists import Schedule
 from ladder.club.imports.names import BadRowsError, PlayerNames
 from ladder.club.imports.request import ImportRequest, RememberedOptions
+from ladder.club.imports.rows import Row
 from ladder.club.imports.sheets import Sheet
 from ladder.club.players.new_players import add_memberships
 from ladder.errors import LadderError, NotFoundError
@@ -67,6 +71,10 @@ def find_destination(
 
     request = replace(request, choice=CompetitionChoice(competition.name))
     remembered: JsonObject = {"competition": competition.id}
+    if reading.report and has_boards(competition):
+        _drop_notice_of_fixtures(reading)
+        fixtures = swiss_reports.open_boards(action, competition, reading.report)
+        return Destination(replace(request, fixtures=fixtures), None, remembered)
     before = ((sheet and sheet.reading) or {}).get("fixtures", {})
     file = reading.fixture_list
     if not FORMATS[competition.kind].has_fixtures or not (
@@ -76,10 +84,14 @@ def find_destination(
     schedule = Schedule(action, competition, file, reading.knows_home)
     schedule.plan(names, {} if request.sync else before)
     remembered["fixtures"] = before | schedule.listed
-    reading.notices[:] = [
-        notice for notice in reading.notices if notice != reading.skipped_fixtures
-    ]
+    _drop_notice_of_fixtures(reading)
     return Destination(replace(request, fixtures=schedule.to_fill), schedule, remembered)
+
+
+def _drop_notice_of_fixtures(reading: ParsedFile[MatchLine]) -> None:
+    """Take out the notice that the rows without a result are skipped."""
+    with suppress(ValueError):
+        reading.notices.remove(reading.skipped_fixtures)
 
 
 def fixture_list_hint() -> str:
@@ -94,17 +106,47 @@ def fixture_list_hint() -> str:
 def start_competition(
     action: Action, reading: ParsedFile[MatchLine], request: ImportRequest
 ) -> tuple[str, list[str]]:
-    """With `create`, start the file's competition. Return a summary and the new players."""
+    """With `create`, start the file's competition. Return a summary and the new players.
+
+    A Swiss that is there already gets the rounds that only FIDE's report of it has.
+    """
     if (name := request.choice.competition) is None:
         return "", []
+    report = None if reading.report is None or reading.report.is_round_robin else reading.report
     try:
-        find_competition(action, name)
+        competition = find_competition(action, name)
     except NotFoundError as error:
+        if request.create and report:
+            return swiss_reports.start_swiss(action, name, report, reading, request)
         if request.create:
             return _start_round_robin(action, name, reading, request.add)
-        remedy = Words("{} starts it from this file, as a round robin.", Option("create"))
+        kind = "a Swiss" if report else "a round robin"
+        remedy = Words("{} starts it from this file, as {}.", Option("create"), kind)
         raise NotFoundError(error.message, remedy, field=error.field) from None
+    if report and has_boards(competition):
+        return swiss_reports.extend_swiss(action, competition, report, reading, request)
     return "", []
+
+
+def follow_report(
+    action: Action,
+    reading: ParsedFile[MatchLine],
+    request: ImportRequest,
+    rows: Sequence[Row],
+    has_new_rounds: bool,
+) -> bool:
+    """Take what FIDE's report says besides its new games. Return whether that wrote anything."""
+    if not reading.report:
+        return False
+    name = request.choice.competition
+    if name and has_boards(competition := find_competition(action, name)):
+        return swiss_reports.settle_the_rest(
+            action, competition, reading.report, rows, has_new_rounds
+        )
+    if request.choice == AUTOMATIC and not reading.report.is_round_robin:
+        template = "Only its games were taken. For its rounds, byes and table too, pass {} and {}."
+        action.notices.append(Words(template, Option("in", "NAME"), Option("create")))
+    return False
 
 
 def _start_round_robin(

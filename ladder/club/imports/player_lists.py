@@ -15,12 +15,14 @@ from ladder.club.imports.sheet_file import source_label
 from ladder.club.players.adjustments import add_adjustment
 from ladder.club.players.edits import start_words
 from ladder.club.players.new_players import add_memberships, add_to_league, set_start
+from ladder.club.players.official_details import set_official_details
 from ladder.errors import LadderError
 from ladder.files.rows import ParsedFile, PlayerLine, Problem, ReadOptions, Source
 from ladder.inputs import take_action_options
 from ladder.messages import Command, Option, Words
 from ladder.rating.moments import Phase
 from ladder.store.conditions import in_league
+from ladder.store.facts import read_starts
 from ladder.store.models import Adjustment, Player, Standing
 from ladder.store.previews import DryRunPlace, preview
 from ladder.text import counted, listed
@@ -60,11 +62,13 @@ def _import_rows(action: Action, reading: ParsedFile[PlayerLine], label: str, ad
     new = names.add_new(players)
     add_memberships(action, action.league.id, [names.id(name) for name in new])
     add_to_league(action, action.league.id, joining)
-    starts = adjustments = 0
-    for row, player in zip(reading.rows, players, strict=True):
+    starts = adjustments = detailed = 0
+    rows = _with_official_starts(action, reading.rows, players)
+    for row, player in zip(rows, players, strict=True):
         try:
             if player in objections:
                 raise LadderError(objections[player], code="ambiguous_name")
+            detailed += _set_details(action, player, row)
             if row.day is None:
                 starts += _set_start(action, player, row)
             else:
@@ -81,12 +85,37 @@ def _import_rows(action: Action, reading: ParsedFile[PlayerLine], label: str, ad
         "new league member": len(joining),
         "starting value": starts,
         "adjustment": adjustments,
+        "official record": detailed,
     }
     if not any(counts_of.values()):
         return action.unchanged(f"{label} has nothing new.")
     action.journal.use(Player, players)
     counts = listed(counted(count, what) for what, count in counts_of.items() if count)
     return action.finish(f"Imported {counts} from {label}.")
+
+
+def _with_official_starts(
+    action: Action, rows: list[PlayerLine], players: list[int]
+) -> list[PlayerLine]:
+    """Where a list has only official ratings, start those who have no rating here yet at theirs."""
+    if any(row.rating is not None for row in rows):
+        return rows
+    starts = read_starts(action.connection, action.league.id)
+    rated = {player for player, start in starts.items() if start.rating is not None}
+    has_line = select(Standing.player_id).where(in_league(Standing, action.league.id))
+    rated.update(action.connection.scalars(has_line))
+    return [
+        row if player in rated and not row.day else row._replace(rating=row.details.official_rating)
+        for row, player in zip(rows, players, strict=True)
+    ]
+
+
+def _set_details(action: Action, player: int, row: PlayerLine) -> bool:
+    """Store the official details that a row gives, and return whether they changed anything."""
+    if not (given := {name: value for name, value in row.details._asdict().items() if value}):
+        return False
+    old, new = set_official_details(action, player, given)
+    return old != new
 
 
 def _set_start(action: Action, player: int, row: PlayerLine) -> bool:

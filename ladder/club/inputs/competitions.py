@@ -31,7 +31,7 @@ Seeding = Annotated[
     Labelled(
         "Seeds",
         "By rating, unless you choose.",
-        choices={"rating": "By rating", "given": "As listed"},
+        choices={"rating": "By rating", "official": "By official rating", "given": "As listed"},
     ),
 ]
 FirstDay = Annotated[
@@ -117,7 +117,10 @@ class EntrantJoin(ActionOptions, total=False):
     to: Annotated[
         int | None,
         Described("Their position, group or seed.", "N"),
-        Labelled("Position, group or seed", "Without one, they join last, or in the next cycle."),
+        Labelled(
+            "Position, group or seed",
+            "Without one, they join last, in the next cycle, or in a Swiss by rating.",
+        ),
     ]
     on: _On
 
@@ -151,6 +154,49 @@ class EntrantAbsence(ActionOptions, total=False):
         ]
     ]
     on: Annotated[When | None, _HAPPENED, _TODAY._replace(label="From")]
+
+
+# The rounds of a Swiss
+
+White = Annotated[
+    Side,
+    argument("A player, who in chess has White.", "WHITE"),
+    Labelled("Player", "In chess, they have White."),
+]
+Black = Annotated[
+    Side, argument("Their opponent; or bye, to give them the bye.", "BLACK"), Labelled("Opponent")
+]
+BoardResult = Annotated[
+    str, Labelled("Results", "Each is a board and 1-0, draw, 0-1, +/-, -/+, -/- or none: 3=1-0.")
+]
+WhichRound = Annotated[int | None, Described("The round, if not the latest.", "N")]
+
+
+class BoardChoice(ActionOptions, total=False):
+    board: Annotated[
+        int | None,
+        Described("The board's number, if not the one that their scores give.", "N"),
+        Labelled("Board", "Leave it empty, and their scores give its number."),
+    ]
+
+
+class ByeRequest(ActionOptions, total=False):
+    round: Required[
+        Annotated[int, Described("The round that they sit out.", "N"), Labelled("Round")]
+    ]
+    points: Annotated[
+        float | None,
+        Described("What it earns: a draw's points, unless you give 0.", "POINTS"),
+        Labelled("It earns", "A draw's points, or 0."),
+    ]
+    cancel: Annotated[
+        bool, Described("Take the request back."), Labelled("Cancel the bye that they asked for")
+    ]
+
+
+class RoundResults(ActionOptions, total=False):
+    round: WhichRound
+    on: Annotated[When | None, Described("When they were played, if not now.", "WHEN"), _TODAY]
 
 
 # Fixtures

@@ -98,7 +98,7 @@ class RowOptions(TypedDict, total=False):
     ]
     create: Annotated[
         bool,
-        Described("Start that competition, as a round robin of the file's sides."),
+        Described("Start that competition: a Swiss from TRF, or else a round robin."),
         Labelled("Create", "Start the competition from the file."),
     ]
     friendly: Annotated[

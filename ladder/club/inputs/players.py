@@ -46,6 +46,16 @@ class PlayerStart(ActionOptions, total=False):
         Described("Matches played elsewhere.", "N"),
         Labelled("Matches played elsewhere", "They make a rating less provisional."),
     ]
+    fide_id: Annotated[
+        int | None, Described("Their FIDE id, or 0 for none.", "ID", label="FIDE id")
+    ]
+    federation: Annotated[
+        str | None, Described("Their chess federation, as in ENG; or none.", "CODE")
+    ]
+    title: Annotated[str | None, Described("Their FIDE title, as in IM; or none.", "TITLE")]
+    official_rating: Annotated[
+        int | None, Described("Their rating on a federation's list, or 0 for none.", "R")
+    ]
 
 
 class PlayerEdit(PlayerStart, total=False):

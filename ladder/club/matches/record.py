@@ -88,8 +88,12 @@ def take_report(
     *,
     version: str | None = None,
     said: JsonObject | None = None,
+    assigner: Assigner | None = None,
 ) -> Taken:
-    """Act on what a comparison found, or on the reporter's answer. Ask if there is neither."""
+    """Act on what a comparison found, or on the reporter's answer. Ask if there is neither.
+
+    Several reports that each name their fixture can share an `assigner`.
+    """
     if new.another and new.same_as is not None:
         both = Words("Give {} or {}, not both.", Option("another"), Option("same_as"))
         raise LadderError(both, code="conflicting_options")
@@ -103,7 +107,7 @@ def take_report(
             field="same_as",
         )
     if not finding.matches:
-        return _enter(action, visitor, new)
+        return _enter(action, visitor, new, assigner)
     if not finding.is_same:
         from ladder.club.matches.reports.second_reports import question
 
@@ -165,10 +169,12 @@ def _move_to_league(
     return Taken(taken.stored, "replace", summary, old.words)
 
 
-def _enter(action: Action, visitor: Visitor | None, new: NewReport) -> Taken:
+def _enter(
+    action: Action, visitor: Visitor | None, new: NewReport, assigner: Assigner | None = None
+) -> Taken:
     """Store a draft as a new match."""
     draft, player = new.draft, visitor.id if visitor and not visitor.organiser else None
-    assigner = assigner_for(action, draft.match)
+    assigner = assigner or assigner_for(action, draft.match)
     earlier = [] if new.another else same_that_day(new.near, draft)
     check_is_another(action, visitor, earlier, draft, assigner)
     if player:

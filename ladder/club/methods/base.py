@@ -10,6 +10,7 @@ from ladder.club.core.action import Receipt, repeated_receipt
 from ladder.club.core.arguments import checking
 from ladder.club.core.requests import RepeatedRequestError, find_entry
 from ladder.club.core.session import Session
+from ladder.club.core.slow_work import SlowWork
 from ladder.club.matches.deadlines import has_overdue
 from ladder.store.previews import preview
 
@@ -56,7 +57,7 @@ Answer = TypeVar("Answer")
 
 def club_method(method: Method) -> Method:
     """Catch up, since a `Club` may live for days. Then check the arguments, and run the method."""
-    checked = checking(once(previewing(method)))
+    checked = checking(once(with_slow_work(previewing(method))))
 
     @wraps(method)
     def run(club: ClubBase, /, *values: object, **options: object) -> object:
@@ -86,6 +87,19 @@ def once(
             return cast(
                 Answer, receipt if answer_type is Receipt else answer_type(*fields, receipt)
             )
+
+    return run
+
+
+def with_slow_work(
+    action: Callable[Concatenate[Owner, Arguments], Answer],
+) -> Callable[Concatenate[Owner, Arguments], Answer]:
+    """Let an action stop for slow work, and then run again. So it must not use up arguments."""
+
+    @wraps(action)
+    def run(club: Owner, /, *values: Arguments.args, **options: Arguments.kwargs) -> Answer:
+        work = SlowWork()
+        return work.run(lambda: action(club._with(slow_work=work), *values, **options))
 
     return run
 

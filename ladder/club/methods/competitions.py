@@ -53,14 +53,16 @@ class CompetitionMethods(ClubBase):
     ) -> Receipt:
         """Start a competition of this `name` and `kind`, today or `on` a day.
 
-        Its entrants are the `sides`, or the league's players, in `order` of rating or as given. Or
-        they are the `top` of each group of a `source` competition. Only organisers see a `draft`.
+        Its entrants are the `sides`, or the league's players, in `order` of "rating", of "official"
+        rating or as "given". Or they are the `top` of each group of a `source` competition. Only
+        organisers see a `draft`.
 
         A challenge ladder takes `reach`, `movement`, `reply_days`, `play_days`, `rematch_days`,
         `idle_days` and `idle_drop`. The other kinds are shaped by `group_size`, `groups`,
         `meetings`, `every`, `skip`, `ends`, `up`, `down`, `third_place` and `rounds`. Their tables
         go by `win_points`, `draw_points`, `loss_points`, `game_points`, `scores_are`, `best_of`,
-        `walkover_points`, `bye_points`, `score_points`, `place_points` and `tiebreaks`.
+        `walkover_points`, `bye_points`, `score_points`, `place_points` and `tiebreaks`. A Swiss
+        also has a `first_colour`, and a `place`, `federation`, `arbiter` and `time_control`.
         """
         from ladder.club.competitions.actions import add_competition
 
@@ -243,7 +245,10 @@ class CompetitionMethods(ClubBase):
         other: OtherEntrant,
         **acting: Unpack[ActionOptions],
     ) -> Receipt:
-        """Give a `side` of a `competition` and one `other` each other's position, group or seed."""
+        """Give a `side` of a `competition` and one `other` each other's position, group or seed.
+
+        In a Swiss that is published, they change seats in its latest round.
+        """
         from ladder.club.competitions.entrants import swap_entrants
 
         return swap_entrants(self._session, competition, side, other, **acting)

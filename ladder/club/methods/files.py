@@ -26,7 +26,7 @@ class FileMethods(ClubBase):
         file, or "add" if every row is new. `skip_bad` leaves bad rows out, and `add` takes new
         names that look like known players'. New matches fill their challenges and fixtures, unless
         each is a `friendly`, or all go in a `competition`. There, rows without a result arrange its
-        fixtures. `create` starts it, as a round robin of the file's sides.
+        fixtures. `create` starts it, as a round robin of the file's sides, or from TRF as a Swiss.
 
         `on` dates a file without dates. `order` says whether the "oldest" or "newest" match is
         first, and `home` whether the "first" side or "none" was at home. `ratings` takes the file's

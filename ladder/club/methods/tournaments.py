@@ -43,7 +43,7 @@ class TournamentMethods(ClubBase):
 
         Either is for today, or `on` a day. A cycle of boxes or divisions gets a new `name`, and
         keeps the rules of the last but for the options given, which are as for `add_competition`.
-        While it is a `draft`, the last cycle stays open.
+        Only organisers see a `draft` of either, and meanwhile the last cycle stays open.
         """
         from ladder.club.competitions.tournament.cycles import next_in_competition
 

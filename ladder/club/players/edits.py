@@ -26,8 +26,13 @@ from ladder.club.players.new_players import (
     new_players_words,
     set_start,
 )
+from ladder.club.players.official_details import (
+    OfficialOptions,
+    checked_details,
+    set_official_details,
+)
 from ladder.errors import LadderError, about_field
-from ladder.inputs import ActionOptions, When
+from ladder.inputs import ActionOptions, When, take_action_options
 from ladder.messages import Command, Message, Option, Words
 from ladder.rating import events
 from ladder.rating.moments import end_of, start_of
@@ -46,9 +51,10 @@ def add_players(
     *names: str,
     rating: float | None = None,
     games: int | None = None,
-    **acting: Unpack[ActionOptions],
+    **options: Unpack[OfficialOptions],
 ) -> Receipt:
     """Add players by their `names`, with a starting `rating` and `games` played elsewhere."""
+    acting, details = take_action_options(options), checked_details(options)
     if not names:
         raise LadderError("Name at least one player.", code="missing")
     with club.acting("player add", acting) as action:
@@ -57,6 +63,8 @@ def add_players(
         add_to_league(action, action.league.id, list(known.values()))
         for player in (*new, *known.values()):
             _, start = set_start(action, player, rating, games)
+            if details:
+                set_official_details(action, player, details)
         name_of = read_names(action, [*new, *known.values()])
         known_names = [name_of[player] for player in dict.fromkeys(known.values())]
         summary = f"Added {new_players_words([*known_names, *(name_of[player] for player in new)])}"
@@ -91,12 +99,14 @@ def edit_player(
     rating: float | None = None,
     games: int | None = None,
     venue: str | None = None,
-    **acting: Unpack[ActionOptions],
+    **options: Unpack[OfficialOptions],
 ) -> Receipt:
     """Correct the starting `rating`, earlier `games` or `venue` of the player of this `name`."""
-    if rating is None and games is None and venue is None:
-        options = map(Option, ("rating", "games", "venue"))
-        raise LadderError(Words("Say what to change, with {}, {} or {}.", *options), code="missing")
+    acting, details = take_action_options(options), checked_details(options)
+    if rating is None and games is None and venue is None and not details:
+        examples = map(Option, ("rating", "venue", "official_rating"))
+        problem = Words("Say what to change, as with {}, {} or {}.", *examples)
+        raise LadderError(problem, code="missing")
     with club.acting("player edit", acting) as action:
         player, name = named_player(action, name)
         changes = {}
@@ -105,6 +115,11 @@ def edit_player(
             changes[f"how {name} started"] = start_words(old), start_words(new)
         if venue is not None:
             changes[f"{name}'s venue"] = _set_venue(action, player, venue)
+        if details:
+            was, now = (
+                own.words or "none" for own in set_official_details(action, player, details)
+            )
+            changes[f"{name}'s official details"] = f"the details {was}", f"the details {now}"
         changed = {what: words for what, words in changes.items() if words[0] != words[1]}
         if not changed:
             already = listed(after for _, after in changes.values())

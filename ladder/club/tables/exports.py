@@ -10,6 +10,7 @@ from typing import Any, NamedTuple, get_args
 from sqlalchemy import select
 
 from ladder.club.competitions.ladder.tables import PositionRow, positions
+from ladder.club.competitions.swiss.reports import tournament_report
 from ladder.club.competitions.tournament.calendars import calendar_file
 from ladder.club.competitions.tournament.fixtures import FixtureRow, fixtures
 from ladder.club.competitions.tournament.tables import TableRow, competition_table
@@ -30,6 +31,7 @@ from ladder.files.write.reports import (
     write_atomically,
     write_report,
 )
+from ladder.files.write.trf import is_as_exported
 from ladder.messages import Command, Message, Option, Words
 from ladder.store.models import Adjustment, EarlierVersion, RuleChange, Season, Start
 from ladder.text import counted, listed
@@ -46,6 +48,9 @@ _REPORTS: dict[Report, tuple[type, Callable[..., _Rows]]] = {
     "history": (HistoryRow, history),
 }
 _SQLITE_HEADER = b"SQLite format 3\0"
+_LARGEST_TRF = 10_000_000
+_COLUMNS_IN_0_2: dict[type, int] = {MatchRow: -1, FixtureRow: -1, TableRow: -6}
+"""Where the columns of version 0.2.0 end, in the reports that have gained some since."""
 _EMPTY = ("", None)
 _NOT_THIS_EXPORT = "is not an earlier export of this report"
 _ADDED_ROWS = "has rows that were added by hand"
@@ -57,6 +62,12 @@ def export_rows(club: Session, /, report: Report, **filters: Any) -> tuple[type,
     """Return the row type, rows and notices of a `report`, with its own method's `filters`."""
     row_type = _row_type(report)
     _, read = _REPORTS[report]
+    if report == "matches" and "competition" in filters:
+        raise LadderError(
+            "The matches of one competition are written only as TRF, for a Swiss.",
+            Words("End the file's name in .trf, or run {}.", Command("export fixtures --in NAME")),
+            code="not_applicable",
+        )
     notices = _left_out_notices(club) if report == "matches" else []
     if report in ("standings", "points"):
         notices = checking(table_notes)(club, by_points=report == "points", **filters)
@@ -89,12 +100,21 @@ def export(
     chosen = _format_for(Path(path), file_format)
     if chosen == "ics" and report != "fixtures":
         raise LadderError("Only fixtures can be written as a calendar.", code="not_applicable")
+    if chosen == "trf" and (report != "matches" or filters.keys() - {"competition"}):
+        problem = "TRF holds all the matches of one Swiss. Run {}, with no other filter."
+        raise LadderError(
+            Words(problem, Command("export matches --in NAME")), code="not_applicable"
+        )
     if not force:
         _check_is_earlier_export(club, Path(path), chosen, _row_type(report))
     if chosen == "ics":
         data, events, notices = checking(calendar_file)(club, **filters)
         write_atomically(target, lambda stream: stream.write(data))
         written = counted(events, "event")
+    elif chosen == "trf":
+        data, players, notices = checking(tournament_report)(club, **filters)
+        write_atomically(target, lambda stream: stream.write(data))
+        written = f"FIDE's report of {counted(players, 'player')}"
     else:
         row_type, rows, notices = export_rows(club, report, **filters)
         write_atomically(target, lambda stream: write_report(stream, chosen, row_type, rows))
@@ -107,7 +127,7 @@ def _format_for(path: Path, given: ExportFormat | None) -> ExportFormat:
     by_suffix: dict[str, ExportFormat] = {f".{name}": name for name in get_args(ExportFormat)}
     suffix = path.suffix.lower()
     if given is None and suffix not in (*by_suffix, "", ".txt"):
-        remedy = "End {} in .csv, .json, .xlsx or .ics, or pass {}."
+        remedy = "End {} in .csv, .json, .xlsx, .ics or .trf, or pass {}."
         raise LadderError(Words(remedy, path.name, Option("format")), code="missing")
     if suffix not in by_suffix:
         return given or "csv"
@@ -190,11 +210,13 @@ def _objection(club: Session, path: Path, file_format: ExportFormat, row_type: t
     """Say why a file must not be replaced, or return None if it is an untouched export."""
     if file_format == "ics":
         return None if is_exported_calendar(path) else _NOT_THIS_EXPORT
+    if file_format == "trf":
+        is_ours = path.stat().st_size < _LARGEST_TRF and is_as_exported(path.read_bytes())
+        return None if is_ours else "is not an earlier export, or has been changed since"
     columns = list(decimals(row_type))
     with closing(exported_rows(path, file_format)) as rows:
         header = list(next(rows, columns))
-        # Up to version 0.2.0, matches had no last column `competition`, and fixtures no `venue`.
-        is_older = row_type in (MatchRow, FixtureRow) and header == columns[:-1]
+        is_older = header == columns[: _COLUMNS_IN_0_2.get(row_type)]
         if header != columns and not is_older:
             return _NOT_THIS_EXPORT
         # An import reads these two reports back, so people keep their results in them.

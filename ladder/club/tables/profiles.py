@@ -12,6 +12,7 @@ from ladder.club.core.roster import (
     current_lines,
     named_player,
     read_names,
+    read_official_details,
     read_retirements,
     read_venue,
 )
@@ -23,6 +24,7 @@ from ladder.club.players.adjustments import describe_adjustment
 from ladder.club.players.edits import start_words
 from ladder.club.tables.ranks import has_rank, read_ranking
 from ladder.columns import PLAYER, Column, Hide, OnPage
+from ladder.files.official_details import OfficialDetails
 from ladder.files.write.reports import Rating
 from ladder.forecast.uncertainty import half_range
 from ladder.rating import events
@@ -124,6 +126,7 @@ class Profile(NamedTuple):
     start: str
     adjustments: dict[int, str]
     venue: str | None = None
+    official: OfficialDetails = OfficialDetails()
 
     @property
     def decayed(self) -> float:
@@ -195,6 +198,7 @@ def player(club: Session, name: str) -> Profile:
             start_words(start),
             _adjustments(view, player_id, name),
             read_venue(view, player_id),
+            read_official_details(view, [player_id])[player_id],
         )
 
 

@@ -1,12 +1,13 @@
 """Reading a list of players, with or without ratings."""
 
 from ladder.errors import LadderError
+from ladder.files.official_details import PARSERS, OfficialDetails, if_readable
 from ladder.files.read.dates import detect_date_order, parse_day_and_time
 from ladder.files.read.formats.sources import open_file
 from ladder.files.read.headers import find_fields, header_keys, plain_key
 from ladder.files.read.layout import Layout
 from ladder.files.read.shapes.detection import detect_by_headers
-from ladder.files.read.tables import HeaderCandidate, fullest_row, headers_seen, read_table
+from ladder.files.read.tables import HeaderCandidate, Table, fullest_row, headers_seen, read_table
 from ladder.files.read.values import parse_number
 from ladder.files.rows import ParsedFile, PlayerLine, ReadOptions, Source, TerminalWords
 from ladder.messages import Command, Message, Option, Words
@@ -21,6 +22,10 @@ _SYNONYMS = {
     "currentrating currentelo elorating rtg start",
     "games": "games gamesplayed matches matchesplayed earliergames played",
     "date": "date day",
+    "fide_id": "fideid fideno fidenr fidenumber fidecode idnumber idfide fin",
+    "federation": "federation fed fidefederation fidefed",
+    "title": "title fidetitle tit titel",
+    "official_rating": "officialrating fiderating fideelo elofide fidertg rtgi irtg",
 }
 _RATING_COLUMN = Option("column", "rating=HEADER")
 
@@ -28,6 +33,7 @@ _RATING_COLUMN = Option("column", "rating=HEADER")
 def read_players(source: Source, options: ReadOptions) -> ParsedFile[PlayerLine]:
     """Read the players in a file. With no header, the columns are name, rating and games."""
     table = read_table(open_file(source, options), options, [_detect], _layout_without_header)
+    _drop_other_titles(table)
     table.notices += table.column_notices()
     order = detect_date_order(set(table.cells_of("date")), options.date_order)
     ratings, games = table.parse("rating", _parse_rating), table.parse("games", _parse_games)
@@ -35,11 +41,17 @@ def read_players(source: Source, options: ReadOptions) -> ParsedFile[PlayerLine]
     name_parts = zip(*map(table.cells_of, ("first_name", "name", "last_name")), strict=True)
     table.cells["name"] = [" ".join(filter(None, parts)) for parts in name_parts]
     names = table.parse("name", clean_name)
+    columns = (table.parse(field, parse) for field, parse in PARSERS.items())
+    details = list(map(OfficialDetails._make, zip(*columns, strict=True)))
     players = [
-        PlayerLine(line, names[row] or "", ratings[row], games[row], days[row])
+        PlayerLine(line, names[row] or "", ratings[row], games[row], days[row], details[row])
         for row, line in enumerate(table.lines)
     ]
-    if "rating" not in table.cells and any(table.header) and len(table.header) > 1:
+    if (
+        table.cells.keys().isdisjoint(("rating", "official_rating"))
+        and any(table.header)
+        and len(table.header) > 1
+    ):
         table.notices.append(
             Message("No column holds ratings.", Words("If one does, pass {}.", _RATING_COLUMN))
         )
@@ -49,6 +61,13 @@ def read_players(source: Source, options: ReadOptions) -> ParsedFile[PlayerLine]
     bad_lines = table.bad_lines
     players = [player for player in players if player.name and player.line not in bad_lines]
     return ParsedFile(players, problems=table.problems, notices=table.notices)
+
+
+def _drop_other_titles(table: Table) -> None:
+    """Ignore a Title or a Federation in which no cell is FIDE's: it holds "Dr", or "England"."""
+    for field in table.cells.keys() & {"title", "federation"} - table.options.columns.keys():
+        if not any(if_readable(PARSERS[field], cell) for cell in set(table.cells[field])):
+            table.unused[table.layout.fields.pop(field)] = table.cells.pop(field)
 
 
 def _detect(candidate: HeaderCandidate) -> Layout | None:

@@ -62,6 +62,7 @@ def read_results(
         if remedies := working_remedies(table.suggestions.pop(line, ()), options, trial_read, line):
             parsed.problems[index] = Problem(line, Message(cause, *remedies))
             parsed.has_suggestions = True
+    parsed.report = opened.report
     return parsed
 
 
@@ -104,7 +105,7 @@ def _read(
 
     parsed.notices[after_opening:after_opening] = table.column_notices()
     _separate_bad_rows(parsed, table)
-    if table.skipped_lines:
+    if table.skipped_lines and not opened.report:
         skipped = numbered("line", table.skipped_lines)
         parsed.notices.append(f"Passed over {skipped}: a bye, or no match.")
     if parsed.date_order:

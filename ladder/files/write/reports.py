@@ -16,7 +16,7 @@ from ladder.messages import Option, Words
 from ladder.text import number
 
 FileFormat = Literal["csv", "json", "xlsx"]
-ExportFormat = Literal["csv", "json", "xlsx", "ics"]
+ExportFormat = Literal["csv", "json", "xlsx", "ics", "trf"]
 Report = Literal[
     "standings", "points", "grading", "positions", "table", "fixtures", "matches", "history"
 ]

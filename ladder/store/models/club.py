@@ -56,6 +56,11 @@ class Player(Numbered):
     merged_into_id: Mapped[int | None] = mapped_column(ForeignKey("players.id"))
     venue: Mapped[str | None]
     """Where they play at home."""
+    fide_id: Mapped[int | None] = mapped_column(BigInteger)
+    federation: Mapped[str | None]
+    title: Mapped[str | None]
+    official_rating: Mapped[int | None]
+    """Their rating on a federation's list, which nothing in the club moves."""
 
 
 class PlayerName(Numbered):

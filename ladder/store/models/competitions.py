@@ -83,6 +83,8 @@ class Fixture(Numbered):
     note: Mapped[str | None]
     is_arranged: Mapped[bool] = mapped_column(server_default=false())
     """Whether someone has given it another day, round or home side than the draw did."""
+    is_fixed: Mapped[bool] = mapped_column(server_default=false())
+    """Whether it is a board of a Swiss that was paired by hand."""
 
 
 class CompetitionStep(Event):

@@ -37,6 +37,10 @@ class _TableQuery(_OverviewQuery, total=False):
     top: int
 
 
+class _RoundQuery(_CompetitionQuery, total=False):
+    round: int
+
+
 class _PeriodQuery(_CompetitionQuery, total=False):
     since: str
     until: str
@@ -116,6 +120,20 @@ def overview() -> Response:
 def draft() -> Response:
     shown = visit().club.draft(read_query(_CompetitionQuery).get("competition"))
     return json_rows([{name: _as_json(part) for name, part in shown._asdict().items()}])
+
+
+@blueprint.get("/boards")
+@allow("reader")
+@Operation("One round of a Swiss, or its latest.", [public.BoardRow], [_RoundQuery])
+def boards() -> Response:
+    return json_rows(visit().club.pairings(**read_query(_RoundQuery)).boards)
+
+
+@blueprint.get("/wall-chart")
+@allow("reader")
+@Operation("The wall chart of a Swiss.", [public.WallChartRow], [_CompetitionQuery])
+def wall_chart() -> Response:
+    return json_rows(visit().club.wall_chart(**read_query(_CompetitionQuery)))
 
 
 @blueprint.get("/fixtures")

@@ -9,6 +9,7 @@ from ladder.messages import Option, render_for
 from ladder.rating.rules import SYSTEM_NAMES
 from ladder.text import search_key
 from ladder.web.context import visit
+from ladder.web.organise.boards import boards_page
 from ladder.web.organise.tasks.fields import label_for, rule_texts
 from ladder.web.server.parameters import check_form, page_of
 from ladder.web.server.security import allow
@@ -96,6 +97,8 @@ def competition() -> str:
     if summary.format.has_challenges:
         challenges = club.challenges(competition=name, unsettled=True)
         return render_template("organise/ladder.html", summary=summary, page=page_of(challenges))
+    if summary.format.draws_next == "round" and not show_all:
+        return boards_page(name)
     overview = visit().competitions.overview(name)
     shown = ("open", "overdue", "pending", "unplayed")
     rows = [row for row in overview.fixtures if show_all or row.status in shown]

@@ -42,7 +42,7 @@ class TaskForm:
         self.subject: Values = read_form(subject_fields, self._subject_texts)
         prepared = task.prepare(club, *self.subject.values()) if task.prepare else Prepared()
         self.about, self.makes_draft = prepared.about, prepared.makes_draft
-        self.is_careful = task.is_careful and not prepared.makes_draft
+        self.is_careful = task.is_careful and not (prepared.makes_draft or prepared.has_been_seen)
         self.fields = [
             field._replace(
                 choices=prepared.choices.get(field.name, field.choices),

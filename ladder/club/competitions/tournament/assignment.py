@@ -8,7 +8,7 @@ from functools import partial
 from ladder.club.competitions.lookup import EntrantNames, not_entered
 from ladder.club.competitions.options import LONGEST_MATCH
 from ladder.club.competitions.tournament.fixture_choice import Opening
-from ladder.club.competitions.tournament.lookup import load_tournament
+from ladder.club.competitions.tournament.lookup import draft_round_refusal, load_tournament
 from ladder.club.core.view import View
 from ladder.errors import LadderError
 from ladder.formats.catalogue import TOURNAMENT_FORMATS
@@ -66,6 +66,11 @@ class OpenFixtures:
         theirs = () if self.openings(match) else self._between_sides_of(match)
         settled = [state for state in theirs if state.played or state.is_awarded]
         return settled[-1] if settled else None
+
+    def is_in_draft_round(self, match: events.Match) -> bool:
+        """Whether a match's sides are paired in a draft round, which only organisers may learn."""
+        sides, drafted = set(map(entrant_of, match.sides)), self.tournament.draft_fixtures
+        return self._view.is_for_organiser and any(set(own.sides) == sides for own in drafted)
 
     def _is_free(self, state: FixtureState, match: events.Match) -> bool:
         if state.fixture.id in self._taken:
@@ -135,6 +140,8 @@ class OpenFixtures:
         both = f"{names[sides[0]]} and {names[sides[1]]}"
         theirs = self._between_sides_of(match, fixture)
         refusal = partial(LadderError, code="no_open_fixture", field="competition")
+        if not theirs and self.is_in_draft_round(match):
+            return draft_round_refusal(self.tournament)
         if not theirs and fixture:
             return refusal(f"Fixture {fixture} is not between {both}.", friendly)
         if not theirs:

@@ -1,9 +1,11 @@
 """The breaches that an action has caused in a tournament, refused or told."""
 
 from collections.abc import Iterator, Sequence
+from itertools import islice
 
 from ladder.club.competitions.breaches import breach_notices
 from ladder.club.competitions.lookup import EntrantNames
+from ladder.club.competitions.swiss.remarks import broken_rules
 from ladder.club.competitions.tournament.assignment import too_many_games
 from ladder.club.competitions.tournament.lookup import load_tournament
 from ladder.club.core.action import Action
@@ -17,7 +19,7 @@ from ladder.store.tournaments import StoredTournament
 
 _BRING_BACK = ("undo", "player merge", "match restore")
 """The actions that give no new score, but may bring an old one under other rules."""
-_MOST_CLASHES_LISTED = 20
+_MOST_LISTED = 20
 
 
 def settle_tournament_breaches(action: Action, tournament: StoredTournament) -> None:
@@ -33,6 +35,8 @@ def settle_tournament_breaches(action: Action, tournament: StoredTournament) -> 
     action.notices += breach_notices(tournament.name, new)
     action.notices += _stale_ties(action, tournament, new)
     action.notices += clash_notices(action, tournament, new)
+    for notice in islice(broken_rules(action, tournament, new), _MOST_LISTED):
+        action.notice_once(notice)
 
 
 def _breaches_before(action: Action, tournament: StoredTournament) -> set[Breach]:
@@ -74,7 +78,7 @@ def clash_notices(
         return f"{names[state.home or ()]} (fixture {state.fixture.id})"
 
     lines = []
-    for clash in clashes[:_MOST_CLASHES_LISTED]:
+    for clash in clashes[:_MOST_LISTED]:
         first, second = states[clash.number], states[clash.other]
         due, venue = first.fixture.due, tournament.venue_of(first.home)
         when = f"on {day_of(due)}" if due else f"in round {first.fixture.round}"

@@ -3,7 +3,7 @@
 import calendar
 import re
 import shlex
-from datetime import date, timedelta
+from datetime import date
 from typing import NamedTuple, Unpack
 
 from ladder.club.competitions.drafts import begin_draft
@@ -15,18 +15,18 @@ from ladder.club.competitions.lookup import (
 from ladder.club.competitions.naming import store_competition
 from ladder.club.competitions.options import TournamentOptions, options_given_for, stored_options
 from ladder.club.competitions.steps import NewSeat
+from ladder.club.competitions.swiss.actions import pair_next_round
 from ladder.club.competitions.tournament.cycle_plans import (
     planned_groups,
     present_finishes,
     store_finishes,
 )
-from ladder.club.competitions.tournament.draws import add_byes, moment_within, read_for_change
+from ladder.club.competitions.tournament.draws import read_for_change
 from ladder.club.competitions.tournament.lifecycle import (
     check_enough_entrants,
     checked_format,
     describe_draw,
     first_day,
-    playing_day,
     store_closing,
     store_tournament,
 )
@@ -40,11 +40,11 @@ from ladder.formats.interface import Options
 from ladder.formats.promotion import Finish
 from ladder.formats.tournament import Direction
 from ladder.inputs import When, check_keywords
-from ladder.messages import Command, Option, Words
-from ladder.rating.moments import day_of, moment_of
-from ladder.store.models import Competition, Fixture
-from ladder.store.tournaments import StoredTournament, add_fixtures
-from ladder.text import LONGEST_NAME, counted, listed, name_key, numbered
+from ladder.messages import Command, Words
+from ladder.rating.moments import day_of
+from ladder.store.models import Competition
+from ladder.store.tournaments import StoredTournament
+from ladder.text import LONGEST_NAME, counted, listed, name_key
 
 
 class Continued(NamedTuple):
@@ -86,56 +86,9 @@ def next_in_competition(
                 Words("{} changes those.", Command("competition set")),
                 code="conflicting_options",
             )
-        if draft:
-            problem = "{} is for a next cycle, and not for a round of a {}."
-            raise LadderError(Words(problem, Option("draft"), noun), code="not_applicable")
-        return _next_round(action, current, on)
-
-
-def _next_round(action: Action, competition: Competition, on: When | None) -> Continued:
-    tournament = read_for_change(action, competition)
-    format, last = tournament.format, tournament.last_round
-    _check_all_settled(tournament)
-    if last >= (format.rounds or 0):
-        raise LadderError(
-            f"{competition.name} has had its {counted(last, 'round')}.",
-            Words("To end it, run {}.", Command("competition close")),
-            Words("For one more, first set {}.", Option("rounds", last + 1)),
-            code="already_done",
-        )
-    day = None if on is None else playing_day(action, competition, on)
-    if day is None and format.every and last:
-        last_round = (fixture for fixture in tournament.fixtures if fixture.round == last)
-        latest = max(fixture.due or competition.moment for fixture in last_round)
-        day = format.playing_day(day_of(latest) + timedelta(format.every))
-    fixtures = format.next_round(tournament, day or action.today)
-    action.journal.use(Fixture, [fixture.id for fixture in tournament.fixtures])
-    due = moment_of(day) if day else None
-    add_fixtures(
-        action.journal, competition.id, [fixture._replace(due=due) for fixture in fixtures]
-    )
-    moment = moment_within(action, tournament, day if day and day < action.today else None)
-    add_byes(action, tournament, fixtures, day or action.today, moment)
-    when = f", for {day}" if day else ""
-    summary = f"Paired round {last + 1} of {format.rounds} in {competition.name}{when}."
-    answer = competition.name, last + 1
-    return Continued(*answer, action.finish(summary, answer=answer))
-
-
-def _check_all_settled(tournament: StoredTournament) -> None:
-    states = tournament.states()
-    if missing := [state.fixture.id for state in states if state.status == "open"]:
-        raise LadderError(
-            f"{tournament.name} has no result yet for {numbered('fixture', missing, most=10)}.",
-            Words("Record it, or give a walkover with {}.", Command("fixture award")),
-            code="results_outstanding",
-        )
-    if waiting := [state.played.match for state in states if state.played and not state.is_settled]:
-        raise LadderError(
-            f"In {tournament.name}, nobody has confirmed {numbered('match', waiting, most=10)}.",
-            Words("{} makes a result count.", Command("match confirm")),
-            code="results_outstanding",
-        )
+        number, summary = pair_next_round(action, current, on, draft)
+        answer = current.name, number
+        return Continued(*answer, action.finish(summary, answer=answer))
 
 
 def _next_cycle(

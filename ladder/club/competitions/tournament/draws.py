@@ -1,17 +1,18 @@
 """Storing a tournament's entrants and its draw, and keeping the two in step."""
 
 from collections.abc import Collection, Iterable
-from datetime import date
 
-from ladder.club.competitions.steps import add_step
+from ladder.club.competitions.swiss.rounds import draw_first_round
 from ladder.club.competitions.tournament.lookup import (
     earlier_cycle_of,
     load_tournament,
     next_cycle_of,
 )
+from ladder.club.competitions.tournament.redrawn_fixtures import replace_fixtures
 from ladder.club.core.action import Action
 from ladder.club.core.dates import check_not_after_today, moment_for
 from ladder.errors import LadderError
+from ladder.formats.catalogue import FORMATS
 from ladder.formats.facts import Entrant, Fixture
 from ladder.formats.tournament import Seat
 from ladder.inputs import When
@@ -19,7 +20,6 @@ from ladder.messages import Command, Option, Words
 from ladder.rating.moments import day_of, moment_of
 from ladder.store.models import Competition, CompetitionStep
 from ladder.store.tournaments import StoredTournament, add_fixtures, change_fixture, remove_fixtures
-from ladder.text import counted
 
 
 def moment_within(action: Action, tournament: StoredTournament, on: When | None) -> int:
@@ -80,44 +80,17 @@ def draw_into_group(action: Action, seat: Seat, group: int) -> None:
     action.journal.change(CompetitionStep, steps, rates=False, place=group)
 
 
-def add_byes(
-    action: Action, tournament: StoredTournament, fixtures: list[Fixture], day: date, moment: int
-) -> None:
-    """Give a bye to whoever is present on a day and has none of a round's fixtures."""
-    paired = {side for fixture in fixtures for side in fixture.sides}
-    for entrant in set(tournament.present_on(day)) - paired:
-        add_step(action, tournament.competition, moment, "bye", entrant, place=fixtures[0].round)
-
-
-def redraw(action: Action, competition: Competition) -> None:
-    """Store the first draw. A fixture that it still has keeps its number, note and own date."""
-    tournament, journal = load_tournament(action, competition), action.journal
-    format, start = tournament.format, competition.moment
-    if format.has_rounds and (earlier := earlier_cycle_of(action, competition)):
+def redraw(action: Action, competition: Competition, is_new: bool = False) -> None:
+    """Store the first draw, or make it again."""
+    if FORMATS[competition.kind].draws_next == "round":
+        draw_first_round(action, competition, is_new)
+        return
+    tournament = load_tournament(action, competition)
+    if tournament.format.has_rounds and (earlier := earlier_cycle_of(action, competition)):
         tournament.earlier_fixtures = load_tournament(action, earlier).fixtures
-    drawn = format.draw(tournament, day_of(start)) if tournament.drawn[1:] else ()
-    fixtures, new, lost = _dated(tournament, drawn), [], 0
-    stored = format.keyed_fixtures(tournament.fixtures)
-    for key, fixture in format.keyed_fixtures(fixtures).items():
-        if not (old := stored.pop(key, None)):
-            new.append(fixture)
-            continue
-        kept = fixture._replace(id=old.id, note=old.note)
-        if old.due and not kept.due:
-            kept = kept._replace(due=old.due, timed=old.timed, is_arranged=old.is_arranged)
-        lost += old.is_arranged and kept.due != old.due
-        if kept != old:
-            change_fixture(journal, kept)
-    remove_fixtures(journal, competition.id, {fixture.id for fixture in stored.values()})
-    add_fixtures(journal, competition.id, new)
-    if lost := lost + sum(bool(old.is_arranged or old.note) for old in stored.values()):
-        action.notices.append(
-            f"The new draw drops what had been arranged for {counted(lost, 'fixture')}."
-        )
-    if format.draws_next == "round":
-        journal.remove(CompetitionStep, [step.id for step in tournament.byes])
-        if fixtures:
-            add_byes(action, tournament, fixtures, day_of(start), start)
+    first_day = day_of(competition.moment)
+    drawn = tournament.format.draw(tournament, first_day) if tournament.drawn[1:] else ()
+    replace_fixtures(action, tournament, tournament.fixtures, _dated(tournament, drawn))
 
 
 def is_as_drawn(tournament: StoredTournament) -> bool:

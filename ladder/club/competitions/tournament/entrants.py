@@ -8,8 +8,16 @@ from sqlalchemy import select
 
 from ladder.club.competitions.lookup import entrant_name, no_groups_or_seeds, parse_entrant
 from ladder.club.competitions.steps import ADD_PLAYER_HINT, add_step, check_may_enter, last_day_away
+from ladder.club.competitions.swiss.actions import swap_on_boards
+from ladder.club.competitions.swiss.byes import follow_absence
+from ladder.club.competitions.swiss.rounds import follow_in_draft_round
 from ladder.club.competitions.tournament.draws import moment_within, read_for_change, update_draw
-from ladder.club.competitions.tournament.lookup import find_tournament_entrant, load_tournament
+from ladder.club.competitions.tournament.lookup import (
+    find_active_entrant,
+    find_tournament_entrant,
+    load_tournament,
+)
+from ladder.club.competitions.tournament.ratings import latecomers_seed
 from ladder.club.core.action import Action, Receipt
 from ladder.errors import LadderError
 from ladder.formats.catalogue import FORMATS
@@ -56,15 +64,27 @@ def join(
                 add_step(
                     action, competition, moment, "forfeit", entrant, fixture_id=state.fixture.id
                 )
-    add_step(action, competition, moment, "join", entrant, place=to)
+    seed = to or latecomers_seed(action, tournament, entrant)
+    add_step(action, competition, moment, "join", entrant, place=seed)
     if not format.has_fixtures:
         return action.finish(f"{name} joined {tournament.name}.")
-    if tournament.is_under_way:
-        return action.finish(
-            f"{name} joined {tournament.name} from round {tournament.last_round + 1}."
-        )
+    if tournament.is_under_way or not tournament.fixtures:
+        follow_in_draft_round(action, tournament)
+        _notice_missed_rounds(action, tournament, entrant)
+        first, where = tournament.last_round + 1, f", as seed {seed}" if seed else ""
+        return action.finish(f"{name} joined {tournament.name} from round {first}{where}.")
     update_draw(action, tournament, [entrant])
     return action.finish(f"{name} joined {tournament.name}, which has been drawn again.")
+
+
+def _notice_missed_rounds(action: Action, swiss: StoredTournament, entrant: Entrant) -> None:
+    if entrant not in swiss.seats and swiss.last_round:
+        action.notices.append(
+            Message(
+                f"They have no points for the {counted(swiss.last_round, 'round')} so far.",
+                Words("To give them a bye in one, run {}.", Command("competition bye")),
+            )
+        )
 
 
 def _join_group(
@@ -91,7 +111,7 @@ def _join_group(
 def move(action: Action, competition: Competition, side: Side, to: int, on: When | None) -> Receipt:
     """Give an entrant who has not played another group, or another seed."""
     tournament = read_for_change(action, competition)
-    entrant, name = _find_active(action, tournament, side)
+    entrant, name = find_active_entrant(action, tournament, side)
     moment = moment_within(action, tournament, on)
     if tournament.format.placement == "group":
         was = tournament.seats[entrant].group
@@ -103,17 +123,23 @@ def move(action: Action, competition: Competition, side: Side, to: int, on: When
         before, after = f"seed {tournament.drawn.index(entrant) + 1}", f"seed {to}"
     if before == after:
         return action.unchanged(f"{name} already has {after} in {tournament.name}.")
-    _check_has_not_played(tournament, entrant, name)
     add_step(action, competition, moment, "move", entrant, place=to)
-    update_draw(action, tournament, [entrant])
+    if tournament.format.draws_next == "round" and tournament.is_under_way:
+        follow_in_draft_round(action, tournament)
+    else:
+        _check_has_not_played(tournament, entrant, name)
+        update_draw(action, tournament, [entrant])
     return action.finish(f"Moved {name} to {after} in {tournament.name}.", before, after)
 
 
 def swap(action: Action, competition: Competition, sides: Sequence[Side]) -> list[Entrant]:
-    """Give two entrants who have not played each other's group or seed, and return them."""
+    """Give two entrants who have not played each other's group, seed or board, and return them."""
     tournament = read_for_change(action, competition)
-    named = [_find_active(action, tournament, side) for side in sides]
+    named = [find_active_entrant(action, tournament, side) for side in sides]
     entrants, moment = [entrant for entrant, _ in named], moment_within(action, tournament, None)
+    if tournament.format.draws_next == "round":
+        swap_on_boards(action, tournament, dict(named))
+        return entrants
     if tournament.format.placement == "group":
         places = [tournament.seats[entrant].group for entrant in entrants]
     else:
@@ -137,7 +163,7 @@ def swap(action: Action, competition: Competition, sides: Sequence[Side]) -> lis
 def _check_may_seed(tournament: StoredTournament, seed: int, last: int) -> None:
     if tournament.format.placement != "seed":
         raise no_groups_or_seeds(tournament.competition, field="to")
-    if tournament.is_under_way:
+    if tournament.is_under_way and tournament.format.draws_next != "round":
         raise LadderError(
             f"{tournament.name} has begun, so its seeds cannot change.",
             code="already_begun",
@@ -153,18 +179,6 @@ def _check_has_not_played(tournament: StoredTournament, entrant: Entrant, name: 
             code="already_begun",
             field="to",
         )
-
-
-def _find_active(action: Action, tournament: StoredTournament, side: Side) -> tuple[Entrant, str]:
-    entrant = find_tournament_entrant(action, tournament, side)
-    name, seat = entrant_name(action, entrant), tournament.seats.get(entrant)
-    if seat and seat.left:
-        raise LadderError(
-            f"{name} withdrew from {tournament.name} on {day_of(seat.left)}.",
-            Words("{} brings them back.", Command("competition join")),
-            code="not_an_entrant",
-        )
-    return entrant, name
 
 
 def withdraw(
@@ -188,9 +202,11 @@ def withdraw(
     if not expunge:
         add_step(action, competition, moment, "withdraw", entrant)
         _notice_fixtures_left(action, tournament, entrant)
+        follow_in_draft_round(action, tournament)
         return action.finish(f"{name} withdrew from {tournament.name}.")
     add_step(action, competition, moment, "withdraw", entrant, options={"expunge": True})
     if tournament.is_under_way or not tournament.format.has_fixtures:
+        follow_in_draft_round(action, tournament)
         return action.finish(
             f"Took {name} and their results out of {tournament.name}. They stay rated."
         )
@@ -244,15 +260,14 @@ def mark_away(
             code="not_applicable",
         )
     tournament = read_for_change(action, competition)
-    entrant, name = _find_active(action, tournament, side)
+    entrant, name = find_active_entrant(action, tournament, side)
     moment = moment_within(action, tournament, on)
     is_away = tournament.seats[entrant].away_until >= day_of(moment)
     last = last_day_away(action, name, until, day_of(moment), is_away)
     add_step(action, competition, moment, "away", entrant, until=end_of(last))
+    follow_absence(action, tournament, entrant)
     if last == day_of(moment) - timedelta(1):
         return action.finish(f"{name} is back in {tournament.name}.")
-    if ids := _unsettled_fixtures(tournament, entrant):
-        action.notices.append(f"They still have {numbered('fixture', ids)}, which is paired.")
     return action.finish(f"{name} is left out of the rounds of {tournament.name} until {last}.")
 
 
@@ -300,7 +315,8 @@ def keep_one_seat(
 
 
 def _remove_seat(action: Action, tournament: StoredTournament, entrant: Entrant) -> None:
-    theirs = [fixture for fixture in tournament.fixtures if entrant in fixture.sides]
+    fixtures = tournament.with_draft_round().fixtures
+    theirs = [fixture for fixture in fixtures if entrant in fixture.sides]
     if tournament.format.winners_advance:
         for tie in theirs:
             first, second = (() if side == entrant else side for side in tie.sides)

@@ -26,7 +26,7 @@ from ladder.messages import Command, Option, Words
 from ladder.rating.moments import moment_of
 from ladder.refusal_codes import Code
 from ladder.store.models import Competition, CompetitionStep, Fixture
-from ladder.store.tournaments import change_fixture
+from ladder.store.tournaments import StoredTournament, change_fixture
 from ladder.text import clean_note
 
 
@@ -131,14 +131,9 @@ def award_fixture(
         winner = None if side is None else (first, second)[_side_index(action, state, side, "side")]
         if state.is_awarded and (state.winner or None) == winner:
             return action.unchanged(f"Fixture {fixture_id} is already awarded so.")
-        _drop_award(action, tournament, fixture_id)
-        moment = moment_within(action, tournament, on)
+        store_award(action, tournament, state, winner, on)
         names = EntrantNames(action, (first, second))
         losers = [entrant for entrant in (first, second) if entrant != winner]
-        for entrant in (first, second):
-            # The winner is named too, so that the award lapses if a correction changes either side.
-            kind: StepKind = "award" if entrant == winner else "forfeit"
-            add_step(action, tournament.competition, moment, kind, entrant, fixture_id=fixture_id)
         what = f"fixture {fixture_id} in {tournament.name}"
         if winner is None:
             return action.finish(f"{names[first]} and {names[second]} both lose {what}.")
@@ -168,7 +163,23 @@ def _check_may_award(
     return first, second
 
 
-def _drop_award(action: Action, tournament: Tournament, fixture_id: int) -> None:
+def store_award(
+    action: Action,
+    tournament: StoredTournament,
+    state: FixtureState,
+    winner: facts.Entrant | None,
+    on: When | None,
+) -> None:
+    """Give a fixture to one side, or for None to neither, in place of any earlier award."""
+    drop_award(action, tournament, state.fixture.id)
+    moment = moment_within(action, tournament, on)
+    for entrant in state.as_fixture.sides:
+        # The winner is named too, so that the award lapses if a correction changes either side.
+        kind: StepKind = "award" if entrant == winner else "forfeit"
+        add_step(action, tournament.competition, moment, kind, entrant, fixture_id=state.fixture.id)
+
+
+def drop_award(action: Action, tournament: Tournament, fixture_id: int) -> None:
     action.journal.remove(CompetitionStep, [step.id for step in tournament.forfeits[fixture_id]])
     action.journal.change(Fixture, [fixture_id])
 
@@ -184,6 +195,6 @@ def reopen_fixture(club: Session, fixture_id: int, **acting: Unpack[ActionOption
                 Words("{} takes back its result.", void) if void else "",
                 code="already_done",
             )
-        _drop_award(action, tournament, fixture_id)
+        drop_award(action, tournament, fixture_id)
         action.journal.use(Competition, [tournament.competition.id])
         return action.finish(f"Fixture {fixture_id} in {tournament.name} is no longer awarded.")

@@ -10,6 +10,7 @@ from ladder.club.competitions.options import (
     stored_options,
 )
 from ladder.club.competitions.steps import NewSeat, add_closing, add_joins, add_step, move_start
+from ladder.club.competitions.swiss.rounds import latest_round, take_back
 from ladder.club.competitions.tournament.draws import (
     draw_into_group,
     moment_within,
@@ -17,6 +18,7 @@ from ladder.club.competitions.tournament.draws import (
     redraw,
 )
 from ladder.club.competitions.tournament.lookup import league_defaults, load_tournament
+from ladder.club.competitions.tournament.ratings import keep_ratings
 from ladder.club.core.action import Action
 from ladder.club.core.dates import parse_day
 from ladder.errors import LadderError
@@ -83,19 +85,30 @@ def store_tournament(
     seats: Sequence[NewSeat],
 ) -> Tournament:
     """Store a new tournament's rules, entrants and draw, and return it."""
-    add_step(action, competition, competition.moment, "rules", options=options)
-    add_step(action, competition, competition.moment, "identity", options={"uuid": uuid4().hex})
-    add_joins(action, competition, seats)
-    redraw(action, competition)
+    store_rules_and_seats(action, competition, options, seats)
+    redraw(action, competition, is_new=True)
     tournament = load_tournament(action, competition)
     check_dates(tournament)
     return tournament
+
+
+def store_rules_and_seats(
+    action: Action, competition: Competition, options: Options, seats: Sequence[NewSeat]
+) -> None:
+    """Store all of a new tournament but its draw."""
+    add_step(action, competition, competition.moment, "rules", options=options)
+    add_step(action, competition, competition.moment, "identity", options={"uuid": uuid4().hex})
+    add_joins(action, competition, seats)
 
 
 def checked_format(action: Action, competition: Competition, options: Options) -> TournamentFormat:
     """Return a competition's format under these stored options, unless they do not go together."""
     format = TOURNAMENT_FORMATS[competition.kind].from_options(options, league_defaults(action))
     check_scoring(format.scoring)
+    for tiebreak in format.scoring.tiebreaks:
+        if not format.can_use(tiebreak):
+            problem = f"The tie-break {tiebreak} is not for a {format.wording.noun}."
+            raise LadderError(problem, code="not_applicable", field="tiebreaks")
     if format.skip and not format.every:
         problem = "{} is for rounds that have days, which {} gives them."
         raise LadderError(Words(problem, Option("skip"), Option("every")), code="missing")
@@ -154,10 +167,8 @@ def change_rules(
     stops_guessing = old.guesses_old_scores and "scores_are" in options
     if format == old.format and not stops_guessing:
         return [], []
-    if format.rounds and format.rounds < old.last_round:
-        raise LadderError(
-            f"Round {old.last_round} is already paired.", code="already_begun", field="rounds"
-        )
+    if format.rounds and format.rounds < (last := old.with_draft_round().last_round):
+        raise LadderError(f"Round {last} is already paired.", code="already_begun", field="rounds")
     moment = moment_within(action, old, None)
     add_step(action, competition, moment, "rules", options=options)
     before, after = old.format.settings(), format.settings()
@@ -239,6 +250,10 @@ def store_closing(action: Action, tournament: StoredTournament, on: When | None)
     scoring = tournament.format.scoring._asdict()
     kept = {name: scoring[name] for name in _KEPT_AT_CLOSING}
     add_closing(action, tournament.competition, moment, kept)
+    keep_ratings(action, tournament, moment)
+    if tournament.draft_round and (draft := latest_round(tournament)):
+        take_back(action, tournament, draft)
+        action.notices.append(f"The draft of round {draft.number} is discarded.")
     states = tournament.states()
     if unplayed := sum(state.status in ("open", "pending") for state in states):
         action.notices.append(

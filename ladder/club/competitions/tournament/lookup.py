@@ -1,12 +1,14 @@
 """Finding a tournament, an entrant or a fixture from what a person typed."""
 
+import shlex
 from datetime import date
 
 from sqlalchemy import select
 
-from ladder.club.competitions.lookup import find_among, not_entered, parse_entrant
+from ladder.club.competitions.lookup import entrant_name, find_among, not_entered, parse_entrant
+from ladder.club.competitions.tournament.ratings import event_ratings
 from ladder.club.core.view import LARGEST_ID, View
-from ladder.errors import NotFoundError
+from ladder.errors import LadderError, NotFoundError
 from ladder.formats import facts
 from ladder.formats.facts import Entrant
 from ladder.formats.points import PointsScheme
@@ -14,6 +16,7 @@ from ladder.formats.scoring import LeagueDefaults
 from ladder.formats.tournament import FixtureState
 from ladder.inputs import Side
 from ladder.messages import Command, Words
+from ladder.rating.moments import day_of
 from ladder.store.models import Competition, Fixture
 from ladder.store.tournaments import StoredTournament, read_tournament
 
@@ -42,7 +45,10 @@ def load_tournament(
 ) -> StoredTournament:
     """Read a tournament as it stands, or as it stood after the moment `last`."""
     defaults = league_defaults(view.in_league(competition.league_id))
-    return read_tournament(view.connection, competition, defaults, last)
+    tournament = read_tournament(view.connection, competition, defaults, last)
+    if "average-rating" in tournament.format.scoring.tiebreaks:
+        tournament.ratings = event_ratings(view, tournament)
+    return tournament
 
 
 def find_tournament_entrant(view: View, tournament: StoredTournament, side: Side) -> Entrant:
@@ -55,6 +61,21 @@ def find_tournament_entrant(view: View, tournament: StoredTournament, side: Side
     raise not_entered(view, tournament.competition, entrant, view.today)
 
 
+def find_active_entrant(
+    view: View, tournament: StoredTournament, side: Side
+) -> tuple[Entrant, str]:
+    """Return an entrant who has not withdrawn, and their name."""
+    entrant = find_tournament_entrant(view, tournament, side)
+    name, seat = entrant_name(view, entrant), tournament.seats.get(entrant)
+    if seat and seat.left:
+        raise LadderError(
+            f"{name} withdrew from {tournament.name} on {day_of(seat.left)}.",
+            Words("{} brings them back.", Command("competition join")),
+            code="not_an_entrant",
+        )
+    return entrant, name
+
+
 def competition_of_fixture(view: View, fixture_id: int) -> Competition:
     """Return the tournament of the fixture whose number a person typed."""
     if 0 < fixture_id <= LARGEST_ID:
@@ -62,7 +83,11 @@ def competition_of_fixture(view: View, fixture_id: int) -> Competition:
         for competition in view.competitions(with_drafts=True):
             if competition.id == owner:
                 return competition
-    raise NotFoundError(
+    raise _no_fixture(fixture_id)
+
+
+def _no_fixture(fixture_id: int) -> NotFoundError:
+    return NotFoundError(
         f"There is no fixture {fixture_id}.",
         Words("{} shows the numbers.", Command("fixture list")),
         field="fixture",
@@ -74,8 +99,17 @@ def find_fixture(view: View, fixture_id: int) -> tuple[StoredTournament, Fixture
     competition = competition_of_fixture(view, fixture_id)
     view.league = view.in_league(competition.league_id).league
     tournament = load_tournament(view, competition)
-    state = next(state for state in tournament.states() if state.fixture.id == fixture_id)
-    return tournament, state
+    for state in tournament.states():
+        if state.fixture.id == fixture_id:
+            return tournament, state
+    raise draft_round_refusal(tournament) if view.is_for_organiser else _no_fixture(fixture_id)
+
+
+def draft_round_refusal(swiss: StoredTournament) -> LadderError:
+    """Return the refusal of what only a published round can take."""
+    publish = Command(f"competition publish {shlex.quote(swiss.name)}")
+    problem = f"Round {swiss.draft_round} of {swiss.name} is still a draft."
+    return LadderError(problem, Words("To open it, run {}.", publish), code="draft")
 
 
 def next_cycle_of(

@@ -6,6 +6,9 @@ from typing import NamedTuple
 
 from ladder.club.competitions.lookup import EntrantNames
 from ladder.club.competitions.summaries import CompetitionRow, tournament_row
+from ladder.club.competitions.swiss.boards import BoardRow, board_rows
+from ladder.club.competitions.swiss.remarks import round_remarks
+from ladder.club.competitions.swiss.rounds import rounds_of
 from ladder.club.competitions.tournament.fixtures import FixtureRow, fixture_rows
 from ladder.club.competitions.tournament.lookup import find_tournament, next_cycle_of
 from ladder.club.competitions.tournament.tables import (
@@ -17,13 +20,16 @@ from ladder.club.competitions.tournament.tables import (
     table_rows,
 )
 from ladder.club.core.session import Session
+from ladder.club.core.view import View
 from ladder.formats.facts import Entrant
 from ladder.formats.knockout import is_for_third_place
+from ladder.formats.scoring import TieBreak
 from ladder.formats.tables import places_up_and_down
-from ladder.formats.tournament import FixtureState, Tournament, by_sides
+from ladder.formats.tournament import FixtureState, by_sides
 from ladder.inputs import When
 from ladder.rating.results import Outcome, Result
 from ladder.scores.totals import total_text
+from ladder.store.tournaments import StoredTournament
 
 
 class Cell(NamedTuple):
@@ -56,6 +62,10 @@ class RoundView(NamedTuple):
     title: str
     fixtures: list[FixtureRow]
     byes: list[str]
+    """In a Swiss, those to whom the pairing gave one."""
+    boards: list[BoardRow]
+    remarks: list[str]
+    """With `boards`, a Swiss's. They say where it departs from FIDE's rules."""
 
 
 class TieSide(NamedTuple):
@@ -102,6 +112,9 @@ class TournamentOverview(NamedTuple):
     """All of them, by round and group."""
     today: date
     adjustments: list[PointsAdjustment]
+    tiebreaks: list[TieBreak]
+    draft_round: int | None
+    """The round of a Swiss that is still a draft. Only organisers are told."""
 
 
 def tournament_overview(
@@ -129,7 +142,7 @@ def tournament_overview(
                 layout.group(number, table, order[number])
                 for number, table in table_rows(view, tournament, tables, last).items()
             ],
-            layout.rounds() if tournament.format.has_rounds else [],
+            layout.rounds(view) if tournament.format.has_rounds else [],
             layout.bracket() if tournament.format.winners_advance and states else None,
             {names[entrant]: names.players(entrant) for entrant in entrants},
             [names[entrant] for entrant in tournament.waiting],
@@ -138,13 +151,15 @@ def tournament_overview(
             rows,
             view.today,
             points_adjustments(view, tournament, list(chain(*order.values()))),
+            list(tournament.format.scoring.tiebreaks),
+            tournament.draft_round if view.is_for_organiser else None,
         )
 
 
 class _Layout:
     def __init__(
         self,
-        tournament: Tournament,
+        tournament: StoredTournament,
         names: EntrantNames,
         states: list[FixtureState],
         rows: list[FixtureRow],
@@ -188,12 +203,18 @@ class _Layout:
         is_plain = all(total[0].isdigit() for total in totals)
         return Cell(row, ("-" if is_plain else " v ").join(totals), outcome)
 
-    def rounds(self) -> list[RoundView]:
+    def rounds(self, view: View) -> list[RoundView]:
         tournament, last, views = self.tournament, self.tournament.last_round, []
+        boards, remarks = {}, {}
+        if tournament.format.draws_next == "round":
+            rounds = rounds_of(tournament)
+            boards = board_rows(tournament, rounds, self.names, list(self.rows.values()))
+            remarks = round_remarks(view, tournament, rounds)
         for number, rows in groupby(self.rows.values(), lambda row: row.round):
             title = tournament.format.round_name(number, last) if number else "Fixtures in no round"
-            byes = [self.names[step.entrant] for step in tournament.byes if step.place == number]
-            views.append(RoundView(number, title, list(rows), byes))
+            own, said = boards.get(number or 0, []), remarks.get(number or 0, [])
+            byes = [row.side1 for row in own if row.result == "bye"]
+            views.append(RoundView(number, title, list(rows), byes, own, said))
         return views
 
     def bracket(self) -> Bracket:

@@ -1,7 +1,7 @@
 """A tournament's table, as rows."""
 
 import datetime as dt
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
 from sqlalchemy import select
@@ -25,6 +25,24 @@ from ladder.scores.totals import Total, format_total, shared_notation
 from ladder.store.models import Adjustment, Competition
 from ladder.store.tournaments import StoredTournament
 from ladder.text import counted
+
+_HEADINGS: dict[TieBreak, str] = {
+    "buchholz-cut-1": "Cut-1",
+    "median-buchholz": "Median",
+    "buchholz": "Buch",
+    "sonneborn-berger": "SB",
+    "koya": "Koya",
+    "progressive": "Prog",
+    "average-rating": "ARO",
+    "blacks": "Blacks",
+}
+"""The tie-breaks that have a column of their own."""
+
+
+def _tiebreak_column(tiebreak: TieBreak) -> Column:
+    words = TIEBREAK_WORDS[tiebreak]
+    page = OnPage(title=words[0].upper() + words[1:])
+    return Column(_HEADINGS[tiebreak], tiebreak.replace("-", "_"), page=page)
 
 
 class TableRow(NamedTuple):
@@ -53,6 +71,12 @@ class TableRow(NamedTuple):
     """Whether they would go up or down as things stand."""
     withdrawn: bool
     rating: Rating
+    buchholz_cut_1: float | None = None
+    median_buchholz: float | None = None
+    progressive: float | None = None
+    average_rating: float | None = None
+    blacks: float | None = None
+    koya: float | None = None
 
     @property
     def remarks(self) -> list[str]:
@@ -65,7 +89,9 @@ class TableRow(NamedTuple):
         return [words for words, applies in remarks.items() if applies]
 
     @staticmethod
-    def columns(rows: Collection["TableRow"] = ()) -> list[Column]:
+    def columns(
+        rows: Collection["TableRow"] = (), tiebreaks: Iterable[TieBreak] = _HEADINGS
+    ) -> list[Column]:
         """Given the rows, this leaves out ranks, draws and scores while nobody has any."""
         if_narrow = Hide.PHONE | Hide.NARROW_TERMINAL
         scores = [
@@ -87,8 +113,7 @@ class TableRow(NamedTuple):
             Column("L", "losses", hide=Hide.PHONE, page=OnPage(title="Lost")),
             *scores * has_scores,
             Column("Points", "points", page=OnPage(heading="Pts", title="Points", style="figure")),
-            Column("Buch", "buchholz", page=OnPage(title="Buchholz")),
-            Column("SB", "sonneborn_berger", page=OnPage(title="Sonneborn-Berger")),
+            *(_tiebreak_column(tiebreak) for tiebreak in tiebreaks if tiebreak in _HEADINGS),
             Column("", lambda row: ", ".join(row.remarks), "words", hide=Hide.PAGE),
         ]
 
@@ -208,6 +233,12 @@ def table_rows(
                 zone=line.zone if has_begun else None,
                 withdrawn=line.entrant in withdrawn,
                 rating=ratings[line.entrant],
+                buchholz_cut_1=line.tiebreaks.get("buchholz-cut-1"),
+                median_buchholz=line.tiebreaks.get("median-buchholz"),
+                progressive=line.tiebreaks.get("progressive"),
+                average_rating=line.tiebreaks.get("average-rating"),
+                blacks=line.tiebreaks.get("blacks"),
+                koya=line.tiebreaks.get("koya"),
             )
             for line in lines
         ]

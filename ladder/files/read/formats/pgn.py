@@ -59,7 +59,7 @@ def pgn_rows(text: str) -> list[NumberedRow]:
         ratings = [game.tags.get(tag.lower()) for tag in _RATINGS]
         has_ratings |= ratings != [None, None]
         cells = [_date_cell(game.tags), white, black, _result_cell(game)]
-        rows.append((game.line, [*cells, *map(rating_cell, ratings)]))
+        rows.append((game.line, [*cells, *map(_rating_cell, ratings)]))
     return with_chess_header(rows, has_ratings)
 
 
@@ -69,7 +69,7 @@ def with_chess_header(games: list[NumberedRow], has_ratings: bool) -> list[Numbe
     return [(0, header), *((line, cells[: len(header)]) for line, cells in games)]
 
 
-def rating_cell(rating: str | None) -> str:
+def _rating_cell(rating: str | None) -> str:
     """Return a rating, or nothing for the "-", "?" or "0" of a player who has none."""
     return rating.strip() if rating and rating.strip("-?0 ") else ""
 

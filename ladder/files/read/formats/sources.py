@@ -15,8 +15,9 @@ from ladder.files.read.formats.csv_text import SEPARATORS, csv_rows, find_separa
 from ladder.files.read.formats.json_lists import json_sheets, looks_like_json
 from ladder.files.read.formats.pgn import looks_like_pgn, pgn_rows
 from ladder.files.read.formats.python_rows import python_rows
-from ladder.files.read.formats.trf import looks_like_trf, trf_rows
+from ladder.files.read.formats.trf import looks_like_trf, read_trf
 from ladder.files.rows import BufferedSource, ReadOptions, Sheet, Source
+from ladder.files.tournament_reports import TournamentReport
 from ladder.messages import Option, Words
 from ladder.text import quoted
 
@@ -29,6 +30,7 @@ class OpenedFile(NamedTuple):
 
     sheets: list[Sheet]
     description: str
+    report: TournamentReport | None = None
 
 
 def open_file(source: Source, options: ReadOptions) -> OpenedFile:
@@ -57,8 +59,8 @@ def open_file(source: Source, options: ReadOptions) -> OpenedFile:
         games = pgn_rows(_decode(data, encoding))
         return OpenedFile([Sheet("pgn", lambda: games)], f"PGN{label}")
     if looks_like_trf(start):
-        games = trf_rows(_decode(data, encoding))
-        return OpenedFile([Sheet("trf", lambda: games)], f"TRF{label}")
+        report, games = read_trf(_decode(data, encoding))
+        return OpenedFile([Sheet("trf", lambda: games)], f"TRF{label}", report)
     separator = find_separator(start)
     sheet = Sheet("csv", lambda: csv_rows(data, encoding, separator))
     return OpenedFile([sheet], f"CSV with {SEPARATORS[separator]}{label}")

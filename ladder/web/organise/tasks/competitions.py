@@ -9,6 +9,7 @@ from ladder.club.competitions.options import TournamentOptions
 from ladder.club.competitions.tournament.fixtures import TO_PLAY
 from ladder.club.core.action import Receipt
 from ladder.club.public import CompetitionName, Continued
+from ladder.files.sides import BYE
 from ladder.formats.catalogue import FORMATS
 from ladder.formats.facts import Kind
 from ladder.messages import Command
@@ -20,6 +21,7 @@ from ladder.web.pages.competitions import entrant_names
 _FOLDED = (
     *("loss_points", "game_points", "best_of", "walkover_points", "bye_points", "score_points"),
     *("scores_are", "tiebreaks", "rematch_days", "idle_days", "idle_drop", "movement"),
+    *("first_colour", "place", "federation", "arbiter", "time_control"),
 )
 _ITS_PAGE = back_to("organise.competition", name="competition")
 
@@ -47,7 +49,7 @@ def _settings_form(club: Club, name: str) -> Prepared:
 def _next_form(club: Club, name: str) -> Prepared:
     about = club.competition_name(name)
     if about.format.draws_next == "round":
-        return Prepared(about.name, only=["on"])
+        return Prepared(about.name, only=["on"], makes_draft=True)
     now = {key: as_text(value) for key, value in club.competition_settings(name).items()}
     now.pop("ends", None)
     return Prepared(about.name, now, ["name", "on", *about.format.options], makes_draft=True)
@@ -58,6 +60,9 @@ def _named(club: Club, name: str) -> Prepared:
 
 
 def _publishing_form(club: Club, name: str) -> Prepared:
+    about = club.competition_name(name)
+    if about.format.draws_next == "round" and not about.is_draft:
+        return Prepared(about.name, only=["redraw", "keep"], has_been_seen=True)
     draft = club.draft(name)
     return Prepared(draft.about.competition, only=None if draft.changes else ())
 
@@ -86,6 +91,26 @@ def _with_entrants(club: Club, name: str) -> Prepared:
     only += [] if about.is_draft else ["on", *about.format.withdrawal_options]
     choices = dict.fromkeys(sides, menu(*entrant_names(club, about)))
     return Prepared(about.name, only=only, choices=choices | _groups_of_draft(club, about))
+
+
+def _board_form(club: Club, name: str) -> Prepared:
+    about = club.competition_name(name)
+    sides = menu(*entrant_names(club, about))
+    return Prepared(about.name, choices={"white": sides, "black": sides | {BYE: "The bye"}})
+
+
+def _bye_form(club: Club, name: str) -> Prepared:
+    about, settings = club.competition_name(name), club.competition_settings(name)
+    rounds, for_a_draw = (
+        range(1, int(str(settings["rounds"])) + 1),
+        as_text(settings["draw_points"]),
+    )
+    choices = {
+        "side": menu(*entrant_names(club, about)),
+        "round": {str(number): f"Round {number}" for number in rounds},
+        "points": {for_a_draw: f"A draw's points: {for_a_draw}", "0": "Nothing"},
+    }
+    return Prepared(about.name, choices=choices)
 
 
 def _with_rounds(club: Club, name: str) -> Prepared:
@@ -281,6 +306,34 @@ TASKS = [
         title="Mark someone away",
         help="They keep their place.",
         prepare=_with_entrants,
+    ),
+    _competition_task(
+        Club.fix_board,
+        command=Command("competition pair"),
+        title="Fix a board",
+        help="The rest of the latest round is paired around it.",
+        prepare=_board_form,
+    ),
+    _competition_task(
+        Club.request_bye,
+        command=Command("competition bye"),
+        title="Give a requested bye",
+        help="It also serves for a round that a latecomer has missed.",
+        prepare=_bye_form,
+    ),
+    _competition_task(
+        Club.unpair_round,
+        command=Command("competition unpair"),
+        title="Take the round back",
+        help="It can then be paired again.",
+        prepare=_named,
+    ),
+    _competition_task(
+        Club.record_boards,
+        command=Command("competition results"),
+        title="Enter a round's results",
+        page="boards.results",
+        found_at="the round's page",
     ),
     _fixture_task(
         Club.edit_fixture,

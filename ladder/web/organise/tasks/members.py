@@ -3,6 +3,7 @@
 from functools import partial
 
 from ladder.club.api import Club
+from ladder.files.official_details import OfficialDetails
 from ladder.messages import Command
 from ladder.web.organise.tasks.fields import REASON, menu
 from ladder.web.organise.tasks.task import Back, Destination, Prepared, Task, Values, back_to
@@ -21,7 +22,9 @@ def _named(club: Club, name: str) -> Prepared:
 
 def _with_start(club: Club, name: str) -> Prepared:
     profile = club.player(name)
-    return Prepared(f"{profile.row.player} has {profile.start}.", {"venue": profile.venue or ""})
+    now = {"venue": profile.venue, **profile.official._asdict()}
+    current = {field: str(value or "") for field, value in now.items()}
+    return Prepared(f"{profile.row.player} has {profile.start}.", current)
 
 
 def _with_tables(club: Club, name: str) -> Prepared:
@@ -55,7 +58,7 @@ TASKS = [
         title="Add players",
         back=back_to("organise.members"),
         required=["names"],
-        folded=["rating", "games"],
+        folded=["rating", "games", *OfficialDetails._fields],
     ),
     Task(
         Club.rename_player,
@@ -69,7 +72,8 @@ TASKS = [
     _player_task(
         Club.edit_player,
         command=Command("player edit"),
-        title="Change their venue, or how they started",
+        title="Change their details, or how they started",
+        folded=OfficialDetails._fields,
         help="With another start, every match that they have played is rated again.",
         prepare=_with_start,
     ),

@@ -36,6 +36,8 @@ class Prepared(NamedTuple):
     """The fields that must be answered for this subject, though others may leave them folded."""
     makes_draft: bool = False
     """Whether what it draws is a draft first, which then needs no other look before saving."""
+    has_been_seen: bool = False
+    """Whether the page that leads to it has shown all that it does."""
 
 
 @dataclass(frozen=True)

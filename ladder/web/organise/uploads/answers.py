@@ -49,7 +49,9 @@ _FIELDS |= {
     "no_rolling": Field("no_rolling", "It holds every result again", "flag"),
     "new": Field("new", "Lines that are new matches", help="Whatever they resemble, as in 4, 7."),
     "create": Field(
-        "create", "New competition", help="Name a round robin to start from the file's sides."
+        "create",
+        "New competition",
+        help="Name a round robin to start from the file, or from TRF a Swiss.",
     ),
     "encoding": _FIELDS["encoding"]._replace(
         choices=_ENCODINGS, parse=partial(one_of, list(_ENCODINGS), Option("encoding"))

@@ -1,0 +1,1 @@
+"""A Swiss. `format.py` has its rules, and the rest works on the pairing cards of `cards.py`."""
