@@ -53,7 +53,6 @@ Code = Literal[
     "no_open_fixture",
     "results_outstanding",
     "cannot_challenge",
-    "cannot_pair",
     # Who is asking
     "needs_link",
     "organiser_only",

@@ -48,7 +48,7 @@ from ladder.text import LONGEST_NAME, clean_name, counted, listed, name_key
 _OF_THE_PAIRING = ("U", "1")
 _WORTH: dict[str, Outcome] = {"F": "W", "+": "W", "H": "D", "=": "D"}
 _MISSED = {ReportRound(code=code) for code in "Z-0 "}
-_BOTH_LOST = ("--", "00", "LL")
+_BOTH_LOST = ("-" * 2, "00", "LL")
 _POINTS = {"1W+F": "win", "=DH": "draw", "0L": "loss", "U": "bye"}
 
 Entrants = Mapping[int, Entrant]

@@ -19,6 +19,8 @@ def dutch_boards(round: RoundToPair) -> tuple[Board, ...] | None:
     """Return a round's boards by the Dutch system, or None if its rules allow no pairing."""
     number = len(round.cards[0]) + 1
     win, draw, loss = map(_decimal, round.points)
+    # Gacrux scores the bye as -1, and fails unless every player is above it.
+    lift = max(0, -min(map(round.score, round.players)))
     tournament = {
         "tournamentType": "Swiss",
         "teamTournament": False,
@@ -26,7 +28,7 @@ def dutch_boards(round: RoundToPair) -> tuple[Board, ...] | None:
         "currentRound": number - 1,
         "topColor": round.first_colour[0],
         "scoreSystem": {"game": {"W": win, "D": draw, "L": loss, "Z": Decimal(0)}},
-        "competitors": [_competitor(round, player) for player in range(1, len(round.cards) + 1)],
+        "competitors": [_competitor(round, player, lift) for player in range(1, len(round.cards) + 1)],
         "gameList": list(_games(round)),
     }
     engine = pairing_dutch(tournament, number, {"experimental": [], "verbose": 0})
@@ -37,16 +39,13 @@ def dutch_boards(round: RoundToPair) -> tuple[Board, ...] | None:
     return tuple((pair["w"], pair["b"]) for bracket in brackets for pair in bracket["pairs"])
 
 
-def _competitor(round: RoundToPair, player: int) -> dict[str, object]:
+def _competitor(round: RoundToPair, player: int, lift: float) -> dict[str, object]:
+    amounts = [lift, *(amount for adjusted, amount in round.adjustments if adjusted == player)]
     return {
         "cid": player,
         "present": player in round.players,
         "random": player,  # Without it, Gacrux draws on the random numbers of the whole process.
-        "adjust": [
-            {"round": 0, "points": _decimal(amount), "pairing": True}
-            for adjusted, amount in round.adjustments
-            if adjusted == player
-        ],
+        "adjust": [{"round": 0, "points": _decimal(own), "pairing": True} for own in amounts],
     }
 
 

@@ -80,7 +80,11 @@ def column_menu(kind: str, width: int = 0) -> dict[str, dict[str, str]]:
     """Return what a column can hold, in groups, for a file with this many columns."""
     if kind == "players":
         names = {"name": "Name", "first_name": "First name", "last_name": "Last name"}
-        return {"A player": names | {"rating": "Rating", "games": "Matches played", "date": "Date"}}
+        official = {"fide_id": "FIDE id", "federation": "Federation", "title": "Title"}
+        return {
+            "A player": names | {"rating": "Rating", "games": "Matches played", "date": "Date"},
+            "For a chess federation": official | {"official_rating": "Official rating"},
+        }
     most = min(max(width, 3), 20)
     return {
         "Any match": {"ignore": "Leave it out"}
