@@ -70,7 +70,7 @@ def test_the_command_reference_is_current_and_leaves_nothing_unexplained():
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
-    for path, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
+    for path, anchor in re.findall(r"\]\((?!https:)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
         headings = re.findall(
             r"^#+ (.*)", (page.parent / path if path else page).read_text("utf-8"), re.MULTILINE
         )

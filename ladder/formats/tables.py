@@ -72,12 +72,6 @@ class TableLine:
         return _total([*(own.points for own in self.results), *for_byes])
 
     @property
-    def last_round(self) -> int:
-        return max(
-            [0, *(own.round or 0 for own in self.results), *(bye.round for bye in self.byes)]
-        )
-
-    @property
     def scored(self) -> float:
         return _total(side_result.scored for side_result in self.results)
 

@@ -39,7 +39,8 @@ class Ranking:
         self.scoring, self.uses_stand_ins = tournament.format.scoring, tournament.uses_stand_ins
         self.sign = -1 if self.scoring.lowest_wins else 1
         self.scores = {line.entrant: line.points_for_opponents for line in lines}
-        self.rounds = max((line.last_round for line in lines), default=0)
+        self.rounds = max((own.round or 0 for line in lines for own in line.results), default=0)
+        """The rounds so far. One that has only its byes yet does not count."""
         self.top_half = {
             line.entrant
             for line in lines
@@ -126,8 +127,9 @@ class Ranking:
             else _Opponent(min(line.earned, score), own.points, own.outcome == "L")
             for own, score in met
         ]
-        for_a_bye = min(line.earned, self.scoring.draw_points * self.tournament.last_round)
-        return opponents + [_Opponent(for_a_bye, bye.points, bye.is_voluntary) for bye in line.byes]
+        for_a_bye = min(line.earned, self.scoring.draw_points * self.rounds)
+        byes = (bye for bye in line.byes if bye.round <= self.rounds)
+        return opponents + [_Opponent(for_a_bye, bye.points, bye.is_voluntary) for bye in byes]
 
     def _among(self, level: "list[TableLine]") -> "list[TableLine]":
         """Return the lines with only their matches against each other. A Swiss omits forfeits."""

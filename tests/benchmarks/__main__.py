@@ -47,7 +47,8 @@ def main():
         if postgres_server.URL:
             bench.on_postgres(shared_size, options.rounds, options.repeats)
         bench.season_table(options.sizes, quick_rounds)
-        bench.swiss_round(options.rounds)
+        for players in (SWISS_PLAYERS, LARGEST_SWISS)[: 2 if max(options.sizes) > SMALL else 1]:
+            bench.swiss_round(options.rounds, players)
         bench.drafts(options.rounds)
         bench.crowd(min(options.sizes))
         bench.sites(max(options.sizes))

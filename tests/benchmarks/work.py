@@ -31,7 +31,7 @@ AGAIN = "import again, undated and re-sorted"
 CHALLENGES = 20_000
 ON_A_LADDER = ("standings --in", "record for a challenge")
 SEASON_TABLE = "standings --in a round robin"
-SWISS_ROUND, SWISS_PLAYERS = "competition next in a Swiss", 200
+SWISS_ROUND, SWISS_PLAYERS, LARGEST_SWISS = "competition next in a Swiss", 200, 1000
 BOX_PLAYERS = 400
 DRAFTING = {
     "competition next --draft": ("next", "Boxes", "Next", "--draft"),
@@ -161,15 +161,16 @@ class Bench:
                 self.run(START_UP, "start-up")
                 self.ladder(size, "standings", "--in", "Season", work=SEASON_TABLE)
 
-    def swiss_round(self, rounds):
+    def swiss_round(self, rounds, players):
         """Pair the fifth round of a Swiss, again and again."""
-        apart(_in_tournaments, "write_swiss", self.folder / "swiss.db", SWISS_PLAYERS)
+        club = f"swiss-{players}"
+        apart(_in_tournaments, "write_swiss", self.folder / f"{club}.db", players)
         for _ in range(rounds):
             self.run(START_UP, "start-up")
-            command = [*LADDER, "competition", "next", "Swiss", "--db", "swiss.db"]
-            if "round 5" not in self.run(command, SWISS_ROUND, SWISS_PLAYERS):
+            command = [*LADDER, "competition", "next", "Swiss", "--db", f"{club}.db"]
+            if "round 5" not in self.run(command, SWISS_ROUND, players):
                 sys.exit("The Swiss did not pair its fifth round.")
-            self.ladder("swiss", "undo")
+            self.ladder(club, "undo")
 
     def drafts(self, rounds):
         """Draft the next cycle of boxes, change it and publish it, again and again."""

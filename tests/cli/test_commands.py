@@ -144,7 +144,7 @@ def test_every_action_takes_a_dry_run_and_a_reason(demo, line):
         ("league add x --timezone ../etc", 1, "no time zone"),
         ("import nowhere.csv", 1, "No such file"),
         ("export standings -o nowhere/table.csv", 1, "No such file"),
-        ("export standings -o table.pdf", 1, ".csv, .json, .xlsx or .ics"),
+        ("export standings -o table.pdf", 1, ".csv, .json, .xlsx, .ics or .trf"),
         ("init", 1, "already holds"),
         ("init --db new.db --k 0", 1, "--k must be above 0"),
         ("export standings --vs Noor", 2, "does not apply"),

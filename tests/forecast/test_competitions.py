@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import product
 from math import prod
 from random import Random
+from typing import get_args
 
 import pytest
 
@@ -12,16 +13,16 @@ from ladder.forecast.cups import cup_chances
 from ladder.forecast.groups import Unplayed, play_group
 from ladder.forecast.score_models import game_chance, game_score_odds, outcome_odds
 from ladder.formats.catalogue import TOURNAMENT_FORMATS
-from ladder.formats.facts import Adjusted, Played, Step
+from ladder.formats.facts import Adjusted, Fixture, Played, Step
 from ladder.formats.home_and_away import draw_divisions
 from ladder.formats.knockout import draw_bracket
 from ladder.formats.points import PointsScheme
-from ladder.formats.scoring import LeagueDefaults
+from ladder.formats.scoring import LeagueDefaults, TieBreak
 from ladder.formats.tables import group_tables
 from ladder.formats.tournament import Tournament
 from ladder.rating.results import LOSS, WIN, Result, places_by
 
-TIEBREAKS = ["head-to-head", "difference", "for", "wins", "buchholz", "sonneborn-berger"]
+TIEBREAKS = get_args(TieBreak)
 GOALS = [Result(places_by(score), score) for score in product(range(3), repeat=2)]
 GOALS += [Result((1, 2), (2, 0), has_dnf=True)]
 
@@ -35,6 +36,7 @@ def tournament(kind, size, **options):
     made = Tournament(
         TOURNAMENT_FORMATS[kind], LeagueDefaults(PointsScheme(3, 1)), fixtures, options=options
     )
+    made.ratings = {entrant: 1500 + 50 * (entrant[0] % 3) for entrant in entrants}
     made.apply(
         Step(1, 0, "join", each, place=1 if kind != "knockout" else None) for each in entrants
     )
@@ -61,7 +63,7 @@ def enumerated(made, odds):
 
 
 def simulated(made, odds, runs=20_000):
-    fixtures = [Unplayed(state.sides, each) for state, each in odds.items()]
+    fixtures = [Unplayed(state.sides, each, state.fixture.round, state.away) for state, each in odds.items()]
     return play_group(made, 1, group_tables(made)[1], fixtures, runs=runs, seed=1)
 
 
@@ -83,6 +85,33 @@ def test_any_one_ending_is_ranked_as_the_real_table_ranks_it():
         random = Random(seed)
         made, left = under_way(random, seed % 4)
         odds = {state: {random.choice(GOALS): 1.0} for state in left}
+        exact = enumerated(made, odds)
+        for entrant, own in simulated(made, odds, runs=2).items():
+            assert list(own) == pytest.approx(exact[entrant]), seed
+
+
+def last_round_of_a_swiss(random):
+    """Three rounds of any pairings, with byes, absences and forfeits, and the last to play."""
+    fitting = [name for name in TIEBREAKS if name not in ("koya", "difference", "for")]
+    made = tournament("swiss", 7, rounds=3, tiebreaks=random.sample(fitting, 3), win_points=2)
+    made.fixtures, steps = [], []
+    for round in (1, 2, 3):
+        absent, resting, *field = random.sample(made.drawn, random.choice([6, 6, 4]))
+        steps += [Step(1, 0, "bye", resting, place=round)]
+        steps += [Step(1, 0, "requested bye", absent, place=round, options={"worth": "D"})]
+        for sides in zip(field[::2], field[1::2], strict=True):
+            if not any(set(sides) == set(fixture.sides) for fixture in made.fixtures):
+                made.fixtures.append(Fixture(sides, round=round, home=0, id=len(made.fixtures) + 1))
+    first, *played = (state for state in made.states() if state.fixture.round < 3)
+    made.apply([*steps, Step(2, 0, "forfeit", first.sides[0], fixture=first.fixture.id)])
+    return with_results(made, [(state, random.choice(GOALS[:9])) for state in played])
+
+
+def test_any_one_ending_of_a_swiss_has_the_winners_of_the_real_table():
+    for seed in range(300):
+        random = Random(seed)
+        made = last_round_of_a_swiss(random)
+        odds = {s: {random.choice(GOALS[:9]): 1.0} for s in made.states() if s.status == "open"}
         exact = enumerated(made, odds)
         for entrant, own in simulated(made, odds, runs=2).items():
             assert list(own) == pytest.approx(exact[entrant]), seed

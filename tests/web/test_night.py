@@ -73,7 +73,8 @@ def test_a_rounds_fixtures_are_ready_to_fill_in(club, boss, phone):
     club.add_competition("Swiss", *"ABCD", kind="swiss", order="given")
     one, two = club.fixtures()
     phone(one.side1).post("/enter", opponent=one.side2, result="won")
-    page = open_page(boss, "/organise/competition?name=Swiss").follow("Enter results")
+    page = open_page(boss, "/organise/competition?name=Swiss")
+    page = page.follow("Enter results with scores or notes")
     page = page.press("Save results", **row(1, won="first"), **row(2, score="3-1"))
     assert "Choose who won" in page.text
     page.press("Save results", **row(2, won="second"))

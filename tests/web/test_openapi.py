@@ -62,6 +62,11 @@ ACTIONS = [
     ("add_competition", {"name": "Cup", "kind": "knockout", "source": "Box", "top": 2}),
     ("reschedule_round", {"competition": "Cup", "round": 1, "on": "2026-07-01"}),
     ("void_competition", {"competition": "Next"}),
+    ("add_competition", {"name": "Open", "kind": "swiss", "sides": list("ABCD")}),
+    ("unpair_round", {"competition": "Open", "dry_run": True}),
+    ("fix_board", {"competition": "Open", "white": "A", "black": "B", "board": 1}),
+    ("request_bye", {"competition": "Open", "side": "A", "round": 2, "points": 0}),
+    ("record_boards", {"competition": "Open", "results": ["1=+/-"]}),
     (
         "add_competition",
         {"name": "L", "kind": "challenge", "sides": list("ABCD"), "order": "given"},
@@ -175,6 +180,8 @@ def test_every_list_is_as_it_is_described(club, phone, api):
     club.add_competition("Season", *"ABCD", kind="round-robin", every=7, on="2026-06-01")
     club.deduct_points("Season", "A", 1, reason="Late")
     club.next_in_competition("Season", draft=True)
+    club.add_players(*"EFG")
+    club.add_competition("Open", *"EFG", kind="swiss")
     club.start_season("Spring", on="2026-06-01")
     club.record("B", "A", score="3-1", competition="Squash")
     club.set_league(sport="squash")

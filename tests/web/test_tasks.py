@@ -37,7 +37,7 @@ def test_members_are_added_renamed_merged_retired_and_brought_back(club, go):
 
 def test_what_moves_a_rating_is_seen_first_and_can_be_undone(club, go):
     club.record("A", "B")
-    seen = go("Members", "A", "Change their venue, or how they started").press(
+    seen = go("Members", "A", "Change their details, or how they started").press(
         "Save", rating="1700"
     )
     assert "Nothing has been changed yet" in seen.text
@@ -298,7 +298,7 @@ def test_a_refusal_that_is_about_no_field_marks_none(club, boss):
 def test_moves_too_small_to_show_are_counted_and_not_listed(club, go):
     club.record("A", "B")
     club.record("B", "C")
-    seen = go("Members", "A", "Change their venue, or how they started").press(
+    seen = go("Members", "A", "Change their details, or how they started").press(
         "Save", rating="1500.5"
     )
     assert "+0.5" in seen.text

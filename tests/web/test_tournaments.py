@@ -71,7 +71,9 @@ def test_a_bracket_shows_byes_scores_and_its_winner(club, phone, cup):
 
 def test_a_swiss_shows_its_pairings_and_its_bye(club, phone):
     club.add_competition("Swiss", *"ABC", kind="swiss", order="given")
-    assert re.search("Round 1 [AB] v [AB] C has a bye.", words(phone().get("/competition")))
+    assert re.search(
+        r"Round 1 [AB] \(0\) v [AB] \(0\) Board 1 Bye: C\.", words(phone().get("/competition"))
+    )
 
 
 @pytest.mark.parametrize(("who", "fixtures"), [(None, []), ("A", [1]), ("Boss", [1, 2])])

@@ -65,8 +65,11 @@ def read_players(source: Source, options: ReadOptions) -> ParsedFile[PlayerLine]
 
 def _drop_other_titles(table: Table) -> None:
     """Ignore a Title or a Federation in which no cell is FIDE's: it holds "Dr", or "England"."""
-    for field in table.cells.keys() & {"title", "federation"} - table.options.columns.keys():
-        if not any(if_readable(PARSERS[field], cell) for cell in set(table.cells[field])):
+    for field in ("title", "federation"):
+        is_guessed = field in table.cells and field not in table.options.columns
+        if is_guessed and not any(
+            if_readable(PARSERS[field], cell) for cell in set(table.cells[field])
+        ):
             table.unused[table.layout.fields.pop(field)] = table.cells.pop(field)
 
 

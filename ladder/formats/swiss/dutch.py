@@ -28,7 +28,9 @@ def dutch_boards(round: RoundToPair) -> tuple[Board, ...] | None:
         "currentRound": number - 1,
         "topColor": round.first_colour[0],
         "scoreSystem": {"game": {"W": win, "D": draw, "L": loss, "Z": Decimal(0)}},
-        "competitors": [_competitor(round, player, lift) for player in range(1, len(round.cards) + 1)],
+        "competitors": [
+            _competitor(round, player, lift) for player in range(1, len(round.cards) + 1)
+        ],
         "gameList": list(_games(round)),
     }
     engine = pairing_dutch(tournament, number, {"experimental": [], "verbose": 0})

@@ -12,7 +12,7 @@ def test_a_swiss_pairs_by_score_and_gives_each_bye_its_points(draw):
     club = draw("swiss", "ABCDE", bye_points=1)
     assert (pairings(club), points(club)["E"]) == ("AC DB", 1)
     play(club, "AC")
-    with refused("results_outstanding", naming="fixture 2"):
+    with refused("results_outstanding", naming="board 2"):
         club.next_in_competition("T")
     play(club, "BD")
     assert club.next_in_competition("T").round == 2
@@ -22,7 +22,7 @@ def test_a_swiss_pairs_by_score_and_gives_each_bye_its_points(draw):
     assert (pairings(club), points(club)["D"]) == ("AC DB", 0)
 
 
-def test_a_swiss_stops_after_its_rounds_or_when_no_pairing_is_left(draw):
+def test_a_swiss_stops_after_its_rounds_and_repeats_a_game_if_it_must(draw):
     club = draw("swiss", "ABCD", rounds=1)
     play(club, "AC BD")
     with refused("already_done"):
@@ -30,15 +30,16 @@ def test_a_swiss_stops_after_its_rounds_or_when_no_pairing_is_left(draw):
     club.set_competition("T", rounds=3)
     club.withdraw_entrant("T", "B")
     club.withdraw_entrant("T", "D")
-    with refused("cannot_pair"):
-        club.next_in_competition("T")
+    departure, repeat = club.next_in_competition("T").receipt.notices
+    assert "departs from FIDE's rules" in departure
+    assert repeat.startswith("A and C meet again in round 2")
 
 
 def test_latecomers_leavers_and_absentees_in_a_swiss(draw, clock):
     club = draw("swiss", "ABCD", rounds=3)
     club.add_players("E")
     play(club, "AC")
-    assert club.join_competition("T", "E").summary == "E joined T from round 2."
+    assert club.join_competition("T", "E").summary == "E joined T from round 2, as seed 5."
     club.withdraw_entrant("T", "D")
     club.mark_away("T", "C", until="2026-03-08")
     club.next_in_competition("T", on="2026-03-08")

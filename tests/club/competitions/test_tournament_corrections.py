@@ -151,10 +151,10 @@ def test_an_absence_from_a_swiss_can_be_undone_and_redone(club):
     club.record("A", "B")
     club.mark_away("T", "C", until="2026-07-01")
     undone = club.undo().entry
-    assert club.next_in_competition("T", dry_run=True).round == 2
+    assert club.next_in_competition("T", dry_run=True).receipt.notices == []
     club.undo(undone)
-    with refused("cannot_pair"):
-        club.next_in_competition("T")
+    club.next_in_competition("T")
+    assert [row.result for row in club.pairings("T").boards] == [None, "not paired"]
 
 
 def test_a_swiss_that_a_merge_leaves_without_a_fixture_refuses_a_next_round(club):

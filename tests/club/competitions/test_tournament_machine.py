@@ -37,12 +37,14 @@ SHAPES = {
     "swiss": [{"rounds": 5}, {"rounds": 4, "every": 2}, {"rounds": 5, "bye_points": 1}],
     "table": [{"up": 1}],
 }
+FOR_A_SWISS = ("pair", "bye", "unpair", "boards", "draft_round")
 WEIGHTS = {
     **dict.fromkeys(["add", "close", "void", "retire", "wait", "adjust"], 1),
     **dict.fromkeys(["set", "withdraw", "expunge", "merge", "arrange", "reopen"], 2),
     **dict.fromkeys(["award", "report", "confirm", "void_match", "restore", "undo_latest"], 2),
     **dict.fromkeys(["draft", "swap", "replace", "reschedule", "venue"], 2),
     "publish": 6,
+    **dict.fromkeys(FOR_A_SWISS, 4),
     "join": 4,
     "move": 5,
     "away": 5,
@@ -74,6 +76,7 @@ NOT_FOR = {
 REARRANGE = {"set_competition", "join_competition", "move_entrant", "withdraw_entrant"}
 REARRANGE |= {"swap_entrants", "replace_entrant"}
 MAY_TAKE_A_RESULT_OUT = {"edit", "void_match", "refill", "merge", "undo_latest", "undo_any", "redo"}
+MAY_TAKE_A_RESULT_OUT |= {"boards"}
 
 
 class NotDoneError(Exception):
@@ -115,6 +118,7 @@ class Season(RuleBasedStateMachine):
     def step(self):
         """Try actions until one is done. Those that this club has not seen are likelier."""
         names = [name for name in WEIGHTS if name not in NOT_FOR[self.kind]]
+        names = [name for name in names if self.kind == "swiss" or name not in FOR_A_SWISS]
         weights = [WEIGHTS[name] + 3 * (name not in self.own) for name in names]
         before = self.seen
         for name in self.dice.choices(names, weights, k=20) if before else ["add"] * 20:
@@ -327,6 +331,42 @@ class Season(RuleBasedStateMachine):
 
     def do_void(self):
         self.act(self.club.void_competition, self.some()[0])
+
+    # The rounds of a Swiss
+
+    def do_draft_round(self):
+        name, old = self.some()
+        if old.kind == "swiss" and not old.overview.draft_round:
+            self.play(old.fixtures)
+            self.act(self.club.next_in_competition, name, draft=True)
+        else:
+            self.act(
+                self.club.publish_competition, name, **{self.dice.choice(["keep", "redraw"]): True}
+            )
+
+    def do_pair(self):
+        name, white = self.entrant()
+        black = self.dice.choice([*self.seen[name].table, "bye"])
+        self.act(self.club.fix_board, name, white, black, board=self.dice.choice([None, None, 1]))
+        sides = white, None if black == "bye" else black
+        assert sides in [(row.side1, row.side2) for row in self.club.pairings(name).boards]
+
+    def do_bye(self):
+        name, side = self.entrant()
+        round = len(self.seen[name].overview.rounds) + self.dice.randint(-1, 1)
+        how = self.dice.choice([{}, {}, {"points": 0}, {"cancel": True}])
+        self.act(self.club.request_bye, name, side, round=round, **how)
+
+    def do_unpair(self):
+        self.act(self.club.unpair_round, self.some()[0])
+
+    def do_boards(self):
+        name, seen = self.some()
+        boards = self.dice.choice(seen.overview.rounds).boards
+        row, result = self.dice.choice(boards), self.dice.choice(["1-0", "½-½", "-/+", "-/-"])
+        self.act(self.club.record_boards, name, f"{row.board}={result}", round=row.round)
+        now = self.club.pairings(name, round=row.round).boards
+        assert [own.result for own in now if own.board == row.board] == [result]
 
     # Entrants
 

@@ -34,6 +34,11 @@ class Seen(NamedTuple):
         return Counter(name for each in self.overview.rounds for name in each.byes)
 
     @property
+    def half_point_byes(self):
+        rows = (row for each in self.overview.rounds for row in each.boards)
+        return Counter(row.side1 for row in rows if row.result == "half-point bye")
+
+    @property
     def has_played(self):
         return {side for match, _ in self.results for side in sides_of(match)}
 
@@ -73,12 +78,13 @@ def textbook_points(seen):
 
 
 def check_points(seen):
-    earned, for_a_bye = textbook_points(seen)
+    (earned, for_a_bye), for_a_half = textbook_points(seen), LEAGUE_POINTS["draw_points"]
     for name, row in seen.table.items():
         assert row.played == len(earned[name]) == row.wins + row.draws + row.losses, name
         if seen.kind != "knockout":
             given = sum(seen.adjustments.get(player, 0) for player in players_of(name))
-            assert row.points == sum(earned[name]) + given + for_a_bye * seen.byes[name], name
+            for_byes = for_a_bye * seen.byes[name] + for_a_half * seen.half_point_byes[name]
+            assert row.points == sum(earned[name]) + given + for_byes, name
     for group in seen.overview.groups:
         points = [row.points or 0 for row in group.rows]
         assert points == sorted(points, reverse=True)
@@ -111,11 +117,17 @@ def check_groups(seen):
 
 
 def check_swiss(seen):
-    pairs = Counter(frozenset(sides_of(row)) for row in seen.fixtures)
-    assert {*pairs.values(), *seen.byes.values()} <= {1}
+    """Nobody is in a round twice, and whoever meets again or has a second bye is remarked on."""
+    met, had_bye = set(), set()
     for each in seen.overview.rounds:
-        sides = [*each.byes, *(side for row in each.fixtures for side in sides_of(row))]
-        assert len(sides) == len(set(sides))
+        sides = [side for row in each.boards for side in (row.side1, row.side2) if side]
+        numbers = [row.board for row in each.boards if row.board]
+        assert (len(sides), len(numbers)) == (len(set(sides)), len(set(numbers)))
+        games = [row for row in each.boards if row.board and "/" not in (row.result or "")]
+        pairs = {frozenset((row.side1, row.side2)) for row in games}
+        assert len(pairs & met) == sum("meet again" in remark for remark in each.remarks)
+        assert len(had_bye & {*each.byes}) <= sum("the bye" in remark for remark in each.remarks)
+        met, had_bye = met | pairs, had_bye | {*each.byes}
 
 
 def check_cup(seen):

@@ -115,7 +115,7 @@ def test_a_swiss_round_goes_to_the_club_and_to_its_players(club, start, heard):
     club.next_in_competition("Open")
     got = heard()
     assert got["club"] == ["Round 2 of Open: B v A and C v D."]
-    assert got["A"] == ["To play in Open:\nB v A (away)"]
+    assert got["A"] == ["To play in Open:\nB v A"]
     club.undo()
     assert heard()["club"] == ["The pairings of round 2 in Open no longer stand."]
 

@@ -87,6 +87,14 @@ IN_TOURNAMENTS = {
     "third place": lambda club, **why: club.set_competition("Cup", third_place=True, **why),
     "next cycle": lambda club, **why: club.next_in_competition("Boxes", **why).receipt,
     "next round": lambda club, **why: club.next_in_competition("Swiss", **why).receipt,
+    "draft round": lambda club, **why: club.next_in_competition("Swiss", draft=True, **why).receipt,
+    "requested bye": lambda club, **why: club.request_bye("Swiss", "J", round=1, points=0, **why),
+    "board's result": lambda club, **why: club.record_boards("Swiss", "1=0-1", **why),
+    "fix board": lambda club, **why: club.fix_board("Open", "G", "F", **why),
+    "swap seats": lambda club, **why: club.swap_entrants("Open", "F", "G", **why),
+    "unpair": lambda club, **why: club.unpair_round("Open", **why),
+    "away from round": lambda club, **why: club.mark_away("Open", "F", until="2026-07-01", **why),
+    "close Swiss": lambda club, **why: club.close_competition("Swiss", **why),
     "close boxes": lambda club, **why: club.close_competition("Boxes", **why),
     "void boxes": lambda club, **why: club.void_competition("Boxes", **why),
     "join box": lambda club, **why: club.join_competition("Boxes", "J", to=1, **why),
@@ -137,7 +145,7 @@ def add_ladder(club):
 
 
 def add_tournaments(club):
-    """Boxes with fixtures 1 and 2, a Swiss whose fixture 3 is awarded, a cup and a draft."""
+    """Boxes with fixtures 1 and 2, a Swiss whose fixture 3 is awarded, a cup, a draft and more."""
     club.add_players(*"FGHIJ")
     club.add_competition("Boxes", *"FGHI", kind="boxes", group_size=2, on="2026-06-01")
     club.record("F", "G", score="3-1")
@@ -145,6 +153,7 @@ def add_tournaments(club):
     club.award_fixture(3, "F")
     club.add_competition("Cup", *"FGHI", kind="knockout", order="given")
     club.add_competition("Draft", *"FGHIJ", kind="round-robin", groups=2, draft=True)
+    club.add_competition("Open", *"FGHI", kind="swiss", order="given")
 
 
 @pytest.mark.parametrize("name", ACTIONS)

@@ -44,16 +44,67 @@ def test_games_come_round_by_round_with_colours_dates_byes_and_ratings():
     [
         ("w +", "b -", ["Ann Bo"]),
         ("- -", "- +", ["Bo Ann"]),
-        ("b W", "w L", ["Ann Bo"]),
         ("w -", "b -", []),
-        ("w D", "b D", []),
         ("w  ", "b  ", []),
     ],
 )
-def test_a_forfeit_or_an_unrated_game_is_never_rated(ann, bo, walkovers):
+def test_a_forfeit_is_never_rated(ann, bo, walkovers):
     text = report(player(1, "Ann", f"2 {ann}"), player(2, "Bo", f"1 {bo}"))
     assert finishes(text) == walkovers
     assert all(row.result.ending == "w/o" for row in read(text).rows)
+
+
+@pytest.mark.parametrize(("ann", "bo", "places"), [("b W", "w L", (1, 2)), ("w D", "b D", (1, 1))])
+def test_an_unrated_game_has_no_weight(ann, bo, places):
+    (row,) = read(report(player(1, "Ann", f"2 {ann}"), player(2, "Bo", f"1 {bo}"))).rows
+    assert row.result.places[row.sides.index(("Ann",))] == 1
+    assert (tuple(sorted(row.result.places)), row.result.weight, row.result.ending) == (
+        places,
+        0,
+        None,
+    )
+
+
+@pytest.mark.parametrize(
+    ("record", "field", "value"),
+    [
+        ("142 7", "rounds", 7),
+        ("XXR 5", "rounds", 5),
+        ("142 many", "rounds", 1),
+        ("152 W", "first_colour", "white"),
+        ("XXC rank white1", "first_colour", "white"),
+        ("### Without a record, it is the colour that was played", "first_colour", "black"),
+        ("162  W 3.0    D 1.0    P 1.0", "points", (3, 1, 0, 1)),
+        ("162  W 2.0    D 1.0", "points", (2, 1, 0, 2)),
+        ("212 PTS,BH-C1,sb", "tiebreaks", ["BH/C1", "SB"]),
+        ("022 São Paulo", "details", {"place": "São Paulo"}),
+        ("092 Individual: Round Robin", "is_round_robin", True),
+    ],
+)
+def test_the_events_own_records_are_read(record, field, value):
+    text = report(record, player(1, "Ann", "2 b 1"), player(2, "Bo", "1 w 0"))
+    assert getattr(read(text).report, field) == value
+
+
+def test_byes_to_come_and_deductions_go_on_their_players_lines():
+    records = (
+        "142 4",
+        "240 H 003    1    9",
+        "240 H 005    1",
+        "XXZ 2",
+        "299     0.0  -1.5    1    2",
+    )
+    ann, bo = read(
+        report(*records, player(1, "Ann", "2 b 1"), player(2, "Bo", "1 w 0"))
+    ).report.players.values()
+    assert [[own.code for own in side.rounds] for side in (ann, bo)] == [list("1 H"), list("0Z")]
+    assert (ann.adjustment, bo.adjustment) == (0, -1.5)
+
+
+def test_a_comment_gives_a_full_name_unless_the_line_was_changed_since():
+    players = player(1, "Muller", "2 b 1"), player(2, "Bo", "1 w 0")
+    text = report(*players, "### Name of 1: Müller", "### Name of 2: Bö Old")
+    assert [own.name for own in read(text).report.players.values()] == ["Müller", "Bo"]
 
 
 def test_a_round_date_that_misses_the_starting_year_is_not_read_year_first():
