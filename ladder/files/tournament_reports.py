@@ -18,6 +18,8 @@ TIEBREAK_CODES = {
     "average-rating": "ARO",
     "blacks": "BPG",
 }
+BOTH_LOST = (2 * "-", "00", "LL")
+"""The codes of White and Black where neither has a point."""
 DETAIL_RECORDS = {"place": "022", "federation": "032", "arbiter": "102", "time_control": "122"}
 
 
@@ -29,6 +31,11 @@ class ReportRound(NamedTuple):
     code: str = " "
     """1, = and 0 are games, and W, D and L unrated ones. + and - are forfeits. U is the pairing's
     bye, and F, H and Z are absences that are worth a win, a draw and nothing."""
+
+    @property
+    def is_missed(self) -> bool:
+        """Whether they had no opponent and no points."""
+        return not self.opponent and self.code in "Z-0 "
 
 
 class ReportPlayer(NamedTuple):

@@ -14,7 +14,7 @@ from ladder.forecast.score_models import Odds
 from ladder.formats.facts import Entrant
 from ladder.formats.scoring import Scoring, TieBreak
 from ladder.formats.tables import SideResult, TableLine, places_up_and_down, side_results
-from ladder.formats.tiebreaks import SHARE_OF_A_WIN, average_rating, rounds_held
+from ladder.formats.tiebreaks import SHARE_OF_A_WIN, average_rating, progressive_weight
 from ladder.formats.tournament import Tournament
 
 Floats = NDArray[np.float64]
@@ -135,7 +135,7 @@ class _GroupArrays:
             "share": np.array([SHARE_OF_A_WIN[own.outcome] for own in outcomes]),
             "blacks": np.array([own.is_away and own.was_played for own in outcomes], float),
             "progressive": np.array(
-                [s.points * rounds_held(s.round, last) for s in outcomes], float
+                [s.points * progressive_weight(s.round, last) for s in outcomes], float
             ),
         }
         self.has_rival = self.rivals >= 0

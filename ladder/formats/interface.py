@@ -52,7 +52,9 @@ class Format:
     placement: ClassVar[Literal["position", "group", "seed"] | None] = None
     """What an entrant is given on joining, which the organiser can change."""
     draws_next: ClassVar[Literal["round", "cycle"] | None] = None
-    """What `competition next` draws. With "round", it is a Swiss's, on boards."""
+    """What `competition next` draws."""
+    has_boards: ClassVar[bool] = False
+    """Whether it is paired round by round, with byes and tie-breaks, as FIDE has a Swiss."""
     has_challenges: ClassVar[bool] = False
     has_fixtures: ClassVar[bool] = False
     has_points: ClassVar[bool] = False
@@ -83,8 +85,6 @@ class TournamentFormat(Format):
     """Whether its fixtures are drawn in rounds. Without rounds they are shown as a grid."""
     winners_advance: ClassVar[bool] = False
     """Whether results decide the sides of later fixtures, in a bracket. Then none can be drawn."""
-    has_stand_ins: ClassVar[bool] = False
-    """Whether its tie-breaks take a round that was not played for a game against a stand-in."""
 
     scoring: Scoring
     # These rules have these values in a format that has no field for them.
@@ -139,6 +139,10 @@ class TournamentFormat(Format):
         while any(first <= day <= last for first, last in self.skip):
             day += timedelta(self.every or 1)
         return day
+
+    def day_after(self, day: date) -> date:
+        """Return the day of the round that follows one on this day. Undated, it is the next day."""
+        return self.playing_day(day + timedelta(self.every or 1))
 
     def round_days(self, first_day: date, rounds: int) -> list[date]:
         """Return the day of each round, where `every` dates them."""

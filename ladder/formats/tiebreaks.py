@@ -74,8 +74,9 @@ class Ranking:
             # A DNF adds no score, so giving up would otherwise beat finishing last.
             return [(-line.unfinished, self._value(tiebreak, line)) for line in level]
         if tiebreak == "head-to-head":
-            for among, line in zip(self._among(level), level if level[1:] else (), strict=False):
-                line.tiebreaks[tiebreak] = among.points
+            if len(level) > 1:
+                for line, among in zip(level, self._among(level), strict=True):
+                    line.tiebreaks[tiebreak] = among.points
             return self._head_to_head(level)
         values = [round(float(self._value(tiebreak, line)), DECIMALS) for line in level]
         for line, value in zip(level, values, strict=True):
@@ -100,7 +101,7 @@ class Ranking:
             case "progressive":
                 rounds = [(result.round, result.points) for result in line.results]
                 rounds += [(bye.round, bye.points) for bye in line.byes]
-                return sum(points * rounds_held(at, self.rounds) for at, points in rounds)
+                return sum(points * progressive_weight(at, self.rounds) for at, points in rounds)
             case "koya":
                 return sum(own.points for own in line.results if own.rival in self.top_half)
         return self._of_opponents(tiebreak, line)
@@ -184,6 +185,6 @@ def average_rating(tournament: Tournament, results: "list[SideResult]") -> int:
     return math.floor(fmean(ratings) + 0.5) if ratings else 0
 
 
-def rounds_held(round: int | None, last: int) -> int:
+def progressive_weight(round: int | None, last: int) -> int:
     """Return in how many running totals a round's points stand. A match in no round comes last."""
     return last + 1 - round if round else 1

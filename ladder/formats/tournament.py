@@ -163,7 +163,7 @@ class Tournament:
     @property
     def uses_stand_ins(self) -> bool:
         """Whether its tie-breaks follow FIDE on rounds that were not played."""
-        return self.format.has_stand_ins and not self.has_old_rules
+        return self.format.has_boards and not self.has_old_rules
 
     @property
     def draft_round(self) -> int | None:
@@ -256,7 +256,7 @@ class Tournament:
     @property
     def is_under_way(self) -> bool:
         """Whether it is too late for a new draw."""
-        return self.has_begun or (self.format.draws_next == "round" and self.last_round > 1)
+        return self.has_begun or (self.format.has_boards and self.last_round > 1)
 
     @property
     def is_final(self) -> bool:

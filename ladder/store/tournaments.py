@@ -58,7 +58,7 @@ def read_tournament(
     query = select(CompetitionStep).where(CompetitionStep.competition_id == competition.id)
     steps = [step_of(row, {}) for row in load(connection, query.order_by(CompetitionStep.seq))]
     tournament.apply(steps if last is None else _steps_as_of(tournament, steps, last))
-    if last is not None and tournament.format.draws_next == "round":
+    if last is not None and tournament.format.has_boards:
         _drop_later_rounds(tournament)
     return tournament
 
@@ -81,7 +81,7 @@ def _steps_as_of(
     unseated |= {step.entrant for step in steps if step.kind == "bye" and step.moment <= last}
     format = tournament.format
     for fixture in tournament.fixtures if format.placement == "seed" else ():
-        if format.draws_next != "round" or fixture.round == 1:
+        if not format.has_boards or fixture.round == 1:
             unseated.update(fixture.sides)
     for step in steps:
         is_needed = step.kind == "join" and step.entrant in unseated

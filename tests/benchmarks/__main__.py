@@ -15,8 +15,10 @@ from tests.benchmarks.report import report, report_engines, report_nights
 from tests.benchmarks.work import (
     CHALLENGES,
     LARGE,
+    LARGEST_SWISS,
     MEDIUM,
     SMALL,
+    SWISS_PLAYERS,
     Bench,
 )
 

@@ -63,7 +63,9 @@ def enumerated(made, odds):
 
 
 def simulated(made, odds, runs=20_000):
-    fixtures = [Unplayed(state.sides, each, state.fixture.round, state.away) for state, each in odds.items()]
+    fixtures = [
+        Unplayed(state.sides, each, state.fixture.round, state.away) for state, each in odds.items()
+    ]
     return play_group(made, 1, group_tables(made)[1], fixtures, runs=runs, seed=1)
 
 

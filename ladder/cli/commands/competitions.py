@@ -142,7 +142,7 @@ def show(name: Competition, club: Club, out: Out) -> None:
         print_draft(club, out, name, with_notices=True)
     else:
         print_competition(club, out, name)
-        if about.format.draws_next == "round":
+        if about.format.has_boards:
             print_draw(club, name)
     out.note(f"\nRules of the {about.kind_words}, from {about.started}", "bold")
     out.note(about.rules)

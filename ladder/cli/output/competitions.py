@@ -182,7 +182,7 @@ def print_draft(club: "ladder.Club", out: Printer, name: str, with_notices: bool
 def print_draw(club: "ladder.Club", name: str) -> None:
     """Print what was last drawn: the round of a Swiss, or else the groups or the bracket."""
     overview = club.tournament_overview(name)
-    if overview.about.format.draws_next != "round":
+    if not overview.about.format.has_boards:
         _print_tournament(overview)
     elif overview.rounds or overview.draft_round:
         print_pairings(club, club.pairings(name))

@@ -23,7 +23,6 @@ from ladder.club.competitions.options import (
 )
 from ladder.club.competitions.qualifiers import Qualifiers, read_qualifiers, store_qualifiers
 from ladder.club.competitions.steps import ADD_PLAYER_HINT, add_step, check_may_enter
-from ladder.club.competitions.swiss.lookup import has_boards
 from ladder.club.competitions.tournament.lifecycle import first_day
 from ladder.club.competitions.tournament.ratings import official_details, seeded
 from ladder.club.core.action import Action, Receipt
@@ -69,7 +68,7 @@ def add_competition(
             action, entrants, order, None if day >= action.today else (added.moment, 0)
         )
         _check_has_official_ratings(action, entrants, order)
-        if has_boards(added):
+        if FORMATS[kind].has_boards:
             add_step(action, added, added.moment, "seeding", options={"order": order})
         drawn, rules = handlers_for(added).start(action, added, entrants, given)
         if qualifiers:

@@ -10,7 +10,6 @@ from ladder.club.competitions.lookup import find_competition
 from ladder.club.competitions.naming import reread
 from ladder.club.competitions.steps import NewSeat, remove_steps
 from ladder.club.competitions.swiss.actions import publish_round, redraw_round
-from ladder.club.competitions.swiss.lookup import has_boards
 from ladder.club.competitions.tournament.cycles import (
     check_may_follow,
     close_for_sequel,
@@ -87,7 +86,11 @@ def publish_competition(
 def _with_draft_round(action: Action, name: str) -> Competition | None:
     """Return the competition of this name if it is a Swiss whose latest round is a draft."""
     stored = find_competition(action, name)
-    return stored if has_boards(stored) and load_tournament(action, stored).draft_round else None
+    return (
+        stored
+        if FORMATS[stored.kind].has_boards and load_tournament(action, stored).draft_round
+        else None
+    )
 
 
 def _out_of_date(stored: Competition, changes: list[str]) -> LadderError:

@@ -10,11 +10,10 @@ from ladder.club.competitions.assignment import AUTOMATIC, CompetitionChoice
 from ladder.club.competitions.lookup import closing_moments, find_competition, league_competitions
 from ladder.club.competitions.naming import store_competition
 from ladder.club.competitions.steps import NewSeat, check_may_enter
-from ladder.club.competitions.swiss.lookup import has_boards
 from ladder.club.competitions.tournament import lifecycle
 from ladder.club.core.action import Action
 from ladder.club.core.view import View
-from ladder.club.imports import swiss_reports
+from ladder.club.imports import swiss_reports, swiss_results
 from ladder.club.imports.fixture_lists import Schedule
 from ladder.club.imports.names import BadRowsError, PlayerNames
 from ladder.club.imports.request import ImportRequest, RememberedOptions
@@ -71,9 +70,9 @@ def find_destination(
 
     request = replace(request, choice=CompetitionChoice(competition.name))
     remembered: JsonObject = {"competition": competition.id}
-    if reading.report and has_boards(competition):
+    if reading.report and FORMATS[competition.kind].has_boards:
         _drop_notice_of_fixtures(reading)
-        fixtures = swiss_reports.open_boards(action, competition, reading.report)
+        fixtures = swiss_results.open_boards(action, competition, reading.report)
         return Destination(replace(request, fixtures=fixtures), None, remembered)
     before = ((sheet and sheet.reading) or {}).get("fixtures", {})
     file = reading.fixture_list
@@ -123,27 +122,21 @@ def start_competition(
         kind = "a Swiss" if report else "a round robin"
         remedy = Words("{} starts it from this file, as {}.", Option("create"), kind)
         raise NotFoundError(error.message, remedy, field=error.field) from None
-    if report and has_boards(competition):
+    if report and FORMATS[competition.kind].has_boards:
+        swiss_results.drop_known_forfeits(action, competition, report, reading)
         return swiss_reports.extend_swiss(action, competition, report, reading, request)
     return "", []
 
 
-def follow_report(
-    action: Action,
-    reading: ParsedFile[MatchLine],
-    request: ImportRequest,
-    rows: Sequence[Row],
-    has_new_rounds: bool,
+def finish_report(
+    action: Action, reading: ParsedFile[MatchLine], request: ImportRequest, rows: Sequence[Row]
 ) -> bool:
     """Take what FIDE's report says besides its new games. Return whether that wrote anything."""
-    if not reading.report:
-        return False
-    name = request.choice.competition
-    if name and has_boards(competition := find_competition(action, name)):
-        return swiss_reports.settle_the_rest(
-            action, competition, reading.report, rows, has_new_rounds
-        )
-    if request.choice == AUTOMATIC and not reading.report.is_round_robin:
+    report, name = reading.report, request.choice.competition
+    competition = find_competition(action, name) if report and name else None
+    if report and competition and FORMATS[competition.kind].has_boards:
+        return swiss_results.take_other_results(action, competition, report, rows)
+    if report and request.choice == AUTOMATIC and not report.is_round_robin:
         template = "Only its games were taken. For its rounds, byes and table too, pass {} and {}."
         action.notices.append(Words(template, Option("in", "NAME"), Option("create")))
     return False

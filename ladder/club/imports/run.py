@@ -12,7 +12,7 @@ from ladder.club.core.action import Action, Receipt
 from ladder.club.core.session import Session
 from ladder.club.imports import apply
 from ladder.club.imports.assignment import place_rows
-from ladder.club.imports.destination import find_destination, follow_report, start_competition
+from ladder.club.imports.destination import find_destination, finish_report, start_competition
 from ladder.club.imports.names import BadRowsError, PlayerNames, problem_lines
 from ladder.club.imports.options import Duplicates, FileAction, FileOptions
 from ladder.club.imports.planning.plan import Plan
@@ -133,7 +133,7 @@ def import_results(
         by_league = _write_matches(action, plan, reading, rows, names, request)
         has_written = _remember_sheet(action, plan, by_league, sheet_file, request, sheet)
 
-        has_written |= follow_report(action, reading, request, rows, bool(started))
+        has_written |= finish_report(action, reading, request, rows)
         has_written |= bool(started or (schedule and schedule.changed))
         results = plan.summary(request.label) if rows or not schedule or plan.voids else ""
         summary = " ".join(filter(None, [started, results, schedule.summary if schedule else ""]))

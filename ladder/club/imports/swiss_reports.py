@@ -1,17 +1,15 @@
 """A Swiss from FIDE's report of it: its players, rounds and byes. Its games come in as rows."""
 
-import shlex
 from collections import defaultdict
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping
 from datetime import date
 from itertools import combinations
 
-from ladder.club.competitions.assignment import Assignment, read_assignment
-from ladder.club.competitions.assignment_changes import reassign
-from ladder.club.competitions.lookup import EntrantNames, check_published
+from ladder.club.competitions.lookup import check_published
 from ladder.club.competitions.naming import store_competition
 from ladder.club.competitions.options import stored_options
 from ladder.club.competitions.steps import NewSeat, add_step, check_may_enter
+from ladder.club.competitions.swiss.actions import pairing_moment
 from ladder.club.competitions.swiss.rounds import rounds_of
 from ladder.club.competitions.tournament import lifecycle
 from ladder.club.competitions.tournament.draws import moment_within, read_for_change
@@ -20,7 +18,6 @@ from ladder.club.core.action import Action
 from ladder.club.core.roster import player_by_any_name, read_official_details
 from ladder.club.imports.names import BadRowsError, PlayerNames
 from ladder.club.imports.request import ImportRequest
-from ladder.club.imports.rows import Row
 from ladder.club.players.adjustments import add_adjustment
 from ladder.club.players.new_players import add_memberships
 from ladder.club.players.official_details import set_official_details
@@ -29,26 +26,21 @@ from ladder.files.rows import MatchLine, ParsedFile, Problem
 from ladder.files.tournament_reports import (
     TIEBREAK_CODES,
     ReportGame,
-    ReportRound,
     TournamentReport,
 )
 from ladder.formats import facts
 from ladder.formats.facts import Entrant
 from ladder.formats.swiss.rounds import MOST_ENTRANTS
-from ladder.formats.tables import group_tables
 from ladder.messages import Command, Message, Words
 from ladder.rating.limits import Range
 from ladder.rating.moments import moment_of
 from ladder.rating.results import Outcome
-from ladder.store.matches import read_matches
-from ladder.store.models import Competition, Match, PlayerName
+from ladder.store.models import Competition, CompetitionStep, PlayerName
 from ladder.store.tournaments import StoredTournament, add_fixtures
 from ladder.text import LONGEST_NAME, clean_name, counted, listed, name_key
 
-_OF_THE_PAIRING = ("U", "1")
+_PAIRING_BYE = ("U", "1")
 _WORTH: dict[str, Outcome] = {"F": "W", "+": "W", "H": "D", "=": "D"}
-_MISSED = {ReportRound(code=code) for code in "Z-0 "}
-_BOTH_LOST = ("-" * 2, "00", "LL")
 _POINTS = {"1W+F": "win", "=DH": "draw", "0L": "loss", "U": "bye"}
 
 Entrants = Mapping[int, Entrant]
@@ -74,7 +66,7 @@ def start_swiss(
     lifecycle.store_rules_and_seats(action, competition, options, seats)
     if any(player.details.official_rating for player in report.players.values()):
         add_step(action, competition, competition.moment, "seeding", options={"order": "official"})
-    _keep_other_ratings(action, competition, report, entrants)
+    _store_file_ratings(action, competition, report, entrants)
     _add_rounds(action, load_tournament(action, competition), report, entrants, days)
     size, rounds = counted(len(entrants), "player"), counted(report.rounds, "round")
     started = f"Started the Swiss {competition.name} on {day}"
@@ -97,17 +89,35 @@ def extend_swiss(
         raise draft_round_refusal(swiss)
     entrants, new = _find_players(action, report, request.add)
     _check_has_same_rounds(swiss, report, entrants)
-    latecomers = {number: side for number, side in entrants.items() if side not in swiss.seats}
-    check_may_enter(action, list(latecomers.values()), swiss.active)
-    moment = moment_within(action, swiss, None)
-    for number in sorted(latecomers):
-        add_step(action, competition, moment, "join", latecomers[number], place=number)
-    _keep_other_ratings(action, competition, report, latecomers)
+    _store_entrants(action, swiss, report, entrants)
     if report.rounds > (swiss.format.rounds or 0):
         options = stored_options(action, {"rounds": report.rounds})
-        add_step(action, competition, moment, "rules", options=options)
+        add_step(action, competition, moment_within(action, swiss, None), "rules", options=options)
     _add_rounds(action, swiss, report, entrants, _round_days(report, reading))
     return f"Added {counted(report.last_paired - swiss.last_round, 'round')} to {swiss.name}.", new
+
+
+def _store_entrants(
+    action: Action, swiss: StoredTournament, report: TournamentReport, entrants: Entrants
+) -> None:
+    """Enter a file's latecomers and those who have come back, and give everyone its seeds."""
+    competition, moment = swiss.competition, moment_within(action, swiss, None)
+    new = {number: side for number, side in entrants.items() if side not in swiss.seats}
+    back = [
+        side
+        for number, side in entrants.items()
+        if side in swiss.withdrawn
+        if any(own.opponent for own in report.players[number].rounds[swiss.last_round :])
+    ]
+    check_may_enter(action, [*new.values(), *back], swiss.active)
+    for entrant in (*new.values(), *back):
+        add_step(action, competition, moment, "join", entrant)
+    _store_file_ratings(action, competition, report, new)
+    order = load_tournament(action, competition).drawn
+    for at, entrant in enumerate(entrants[number] for number in sorted(entrants)):
+        if entrant in order[at + 1 :]:
+            order.insert(at, order.pop(order.index(entrant)))
+            add_step(action, competition, moment, "move", entrant, place=at + 1)
 
 
 def _find_players(
@@ -115,12 +125,7 @@ def _find_players(
 ) -> tuple[Entrants, list[str]]:
     """Find each player by name or by FIDE id, or add them. Give them the details that they lack."""
     Range(2, MOST_ENTRANTS).check("The number of players in a Swiss", len(report.players))
-    with_id = {own.fide_id: player for player, own in read_official_details(action).items()}
-    for player in report.players.values():
-        holder = player.details.fide_id and with_id.get(player.details.fide_id)
-        if holder and not player_by_any_name(action, player.name):
-            name = clean_name(player.name)
-            action.journal.add(PlayerName, player_id=holder, key=name_key(name), name=name)
+    _match_fide_ids(action, report)
     names = PlayerNames(action)
     lines = {names.id(player.name): player.line for player in report.players.values()}
 
@@ -139,7 +144,26 @@ def _find_players(
     return entrants, new
 
 
-def _keep_other_ratings(
+def _match_fide_ids(action: Action, report: TournamentReport) -> None:
+    """Let a new name stand for the member who has its FIDE id. Refuse a namesake with another."""
+    known, problems = read_official_details(action), []
+    holders = {own.fide_id: player for player, own in known.items()}
+    for player in report.players.values():
+        if not (fide_id := player.details.fide_id):
+            continue
+        holder, named = holders.get(fide_id), player_by_any_name(action, player.name)
+        if holder and not named:
+            name = clean_name(player.name)
+            action.journal.add(PlayerName, player_id=holder, key=name_key(name), name=name)
+        elif named and (other := known[named.id].fide_id) not in (None, fide_id):
+            problem = f"{player.name} has the FIDE id {fide_id} here, and {other} in the club."
+            remedy = Words("Correct one, or for a namesake run {}.", Command("player rename"))
+            problems.append(Problem(player.line, Message(problem, remedy)))
+    if problems:
+        raise BadRowsError(problems, ())
+
+
+def _store_file_ratings(
     action: Action, competition: Competition, report: TournamentReport, entrants: Entrants
 ) -> None:
     """Let the event keep the file's rating of anyone whose official rating is another now."""
@@ -180,10 +204,9 @@ def _round_days(report: TournamentReport, reading: ParsedFile[MatchLine]) -> dic
     return {game.round: day for game in report.games() if (day := days.get(game.row))}
 
 
-def _sides(game: ReportGame, entrants: Entrants) -> tuple[Entrant, Entrant]:
-    return entrants.get(game.white.number, ()), entrants.get(
-        game.black.number, ()
-    ) if game.black else ()
+def sides_of_game(game: ReportGame, entrants: Entrants) -> tuple[Entrant, Entrant]:
+    """Return White and Black, who for a bye is empty."""
+    return entrants[game.white.number], entrants[game.black.number] if game.black else ()
 
 
 def _check_has_same_rounds(
@@ -191,7 +214,7 @@ def _check_has_same_rounds(
 ) -> None:
     boards = defaultdict(set)
     for game in (game for game in report.games() if game.black):
-        boards[game.round].add(frozenset(_sides(game, entrants)))
+        boards[game.round].add(frozenset(sides_of_game(game, entrants)))
     for round in rounds_of(swiss):
         if {frozenset(state.as_fixture.sides) for state in round.states} != boards[round.number]:
             raise LadderError(
@@ -220,14 +243,14 @@ def _add_rounds(
         is_overdue = day and day < action.today and any(game.codes == "  " for game in boards)
         due = moment_of(day) if day and not is_overdue else None
         fixtures = [
-            facts.Fixture(_sides(game, entrants), round=at, slot=slot, home=0, due=due)
+            facts.Fixture(sides_of_game(game, entrants), round=at, slot=slot, home=0, due=due)
             for slot, game in enumerate(boards)
         ]
         add_fixtures(action.journal, competition.id, fixtures)
-        moment = moment_within(action, swiss, day if day and day < action.today else None)
-        for game in (game for game in games[at] if game.codes in _OF_THE_PAIRING):
+        moment = pairing_moment(action, swiss, day)
+        for game in (game for game in games[at] if game.codes in _PAIRING_BYE):
             add_step(action, competition, moment, "bye", entrants[game.white.number], place=at)
-    _add_requests(action, swiss, report, entrants)
+    _store_requests(action, swiss, report, entrants)
 
 
 def _board_order(report: TournamentReport, game: ReportGame) -> tuple[float, ...]:
@@ -242,116 +265,38 @@ def _board_order(report: TournamentReport, game: ReportGame) -> tuple[float, ...
     return -max(scores), -sum(scores), min(side.number for side in sides)
 
 
-def _add_requests(
+def _store_requests(
     action: Action, swiss: StoredTournament, report: TournamentReport, entrants: Entrants
 ) -> None:
-    moment, paired = moment_within(action, swiss, None), report.last_paired
-    for number, player in report.players.items():
-        entrant = entrants[number]
-        for at, own in enumerate(player.rounds, 1):
-            is_coming = at > paired and own.code in "Z-" and not _has_left(report, number)
-            worth = _WORTH.get(own.code, "L" if is_coming else None)
-            if worth and not own.opponent and (entrant, at) not in swiss.requested_byes:
-                values = {"place": at, "options": {"worth": worth}}
-                add_step(action, swiss.competition, moment, "requested bye", entrant, **values)
-        known = sum(own.amount for own in swiss.adjustments if own.player == entrant[0])
-        if player.adjustment and (amount := player.adjustment - known):
-            add_adjustment(action, entrant[0], "points", amount, moment, swiss.competition.id)
-
-
-def _has_left(report: TournamentReport, number: int) -> bool:
-    """Whether a player is to miss all the rounds that are left."""
-    coming = range(report.last_paired + 1, report.rounds + 1)
-    return bool(coming) and all(report.players[number].round(at).code == "Z" for at in coming)
-
-
-def _known_entrants(action: Action, report: TournamentReport) -> Entrants:
-    names = PlayerNames(action)
-    return {number: (names.id(player.name),) for number, player in report.players.items()}
-
-
-def open_boards(
-    action: Action, competition: Competition, report: TournamentReport
-) -> dict[int, int]:
-    """Return the fixture of each of the file's rows whose board has no result yet."""
-    entrants = _known_entrants(action, report)
-    boards = {
-        (state.fixture.round, frozenset(state.sides)): state.fixture.id
-        for state in load_tournament(action, competition).states()
-        if state.status == "open"
-    }
-    keys = {game.row: (game.round, frozenset(_sides(game, entrants))) for game in report.games()}
-    return {row: boards[key] for row, key in keys.items() if key in boards}
-
-
-def settle_the_rest(
-    action: Action,
-    competition: Competition,
-    report: TournamentReport,
-    rows: Sequence[Row],
-    has_new_rounds: bool,
-) -> bool:
-    """Once a file's new games are in, take what else it says of a Swiss. Return whether it did."""
-    boards, swiss = open_boards(action, competition, report), load_tournament(action, competition)
-    entrants, moment = _known_entrants(action, report), moment_within(action, swiss, None)
-    lost = [game for game in report.games() if game.codes in _BOTH_LOST and game.row in boards]
-    for game in lost:
-        for side in _sides(game, entrants):
-            add_step(action, competition, moment, "forfeit", side, fixture_id=boards[game.row])
-    known = {row.match: boards[row.line] for row in rows if row.match and row.line in boards}
-    adopted = _adopt_friendlies(action, competition, known)
-    if has_new_rounds:
-        for number, entrant in entrants.items():
-            if _has_left(report, number) and entrant in swiss.active:
-                add_step(action, competition, moment, "withdraw", entrant)
-        _notice_differences(action, load_tournament(action, competition), report, entrants)
-    return bool(lost or adopted)
-
-
-def _adopt_friendlies(action: Action, competition: Competition, boards: Mapping[int, int]) -> int:
-    """Give open boards their games, where those were on file as friendlies. Return how many."""
-    counted_here = Match.id.in_(boards), Match.status == "counted"
-    matches = list(read_matches(action.connection, *counted_here)) if boards else []
-    free = [match for match in matches if not read_assignment(action, match.id)]
-    for match in free:
-        reassign(
-            action, match, Assignment(competition, fixture=boards[match.id], earns_points=True)
-        )
-    if free:
-        games = counted(len(free), "game")
-        action.notices.append(f"{competition.name} now counts {games} that the club already had.")
-    if elsewhere := len(matches) - len(free):
-        action.notices.append(
-            f"{competition.name} has no result for {counted(elsewhere, 'game')} that the club "
-            "already counts in another competition."
-        )
-    return len(free)
-
-
-def _notice_differences(
-    action: Action, swiss: StoredTournament, report: TournamentReport, entrants: Entrants
-) -> None:
-    """Say who has other points than the file gives them, and who may have left."""
-    names, players = EntrantNames(action, entrants.values()), report.players
-    points = {line.entrant: line.points for line in group_tables(swiss)[1]}
-    if differing := [
-        names[entrant]
-        for number, entrant in entrants.items()
-        if players[number].points not in (None, points.get(entrant))
-    ]:
-        problem = f"The file's own totals differ from the table's for {listed(differing, most=5)}."
-        remedy = Words(
-            "If it scores otherwise, give its points with {}.", Command("competition set")
-        )
-        action.notices.append(Message(problem, remedy))
-    last, active = report.last_paired, set(swiss.active)
-    missing = [
-        names[entrant]
-        for number, entrant in entrants.items()
-        if entrant in active and players[number].round(last) in _MISSED
-        if (entrant, last + 1) not in swiss.requested_byes
+    """Give a Swiss the file's requested byes and adjustments, in place of its own."""
+    moment, wanted = moment_within(action, swiss, None), requested_byes(report, entrants)
+    # A file does not tell a bye without points from a round that was missed.
+    stale = [
+        own.step
+        for key, own in swiss.requested_byes.items()
+        if own.worth != wanted.get(key, "L" if key[1] <= report.last_paired else None)
     ]
-    if missing and last < report.rounds:
-        withdraw = Command(f"competition withdraw {shlex.quote(swiss.name)} NAME")
-        problem = f"{listed(missing, most=10)} missed round {last}, and will be paired in the next."
-        action.notices.append(Message(problem, Words("For one who has left, run {}.", withdraw)))
+    action.journal.remove(CompetitionStep, stale)
+    kept = {key for key, own in swiss.requested_byes.items() if own.step not in stale}
+    for (entrant, at), worth in wanted.items():
+        if (entrant, at) not in kept:
+            values = {"place": at, "options": {"worth": worth}}
+            add_step(action, swiss.competition, moment, "requested bye", entrant, **values)
+    for number, (player,) in entrants.items():
+        known = sum(own.amount for own in swiss.adjustments if own.player == player)
+        if (given := report.players[number].adjustment) and given != known:
+            add_adjustment(action, player, "points", given - known, moment, swiss.competition.id)
+
+
+def requested_byes(
+    report: TournamentReport, entrants: Entrants
+) -> dict[tuple[Entrant, int], Outcome]:
+    """Return what each of a file's requested byes is worth, by entrant and round."""
+    paired = report.last_paired
+    return {
+        (entrants[number], at): worth
+        for number, player in report.players.items()
+        for at, own in enumerate(player.rounds, 1)
+        if not own.opponent
+        if (worth := _WORTH.get(own.code, "L" if at > paired and own.code in "Z-" else None))
+    }

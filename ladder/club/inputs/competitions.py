@@ -166,7 +166,7 @@ White = Annotated[
 Black = Annotated[
     Side, argument("Their opponent; or bye, to give them the bye.", "BLACK"), Labelled("Opponent")
 ]
-BoardResult = Annotated[
+ResultOfBoard = Annotated[
     str, Labelled("Results", "Each is a board and 1-0, draw, 0-1, +/-, -/+, -/- or none: 3=1-0.")
 ]
 WhichRound = Annotated[int | None, Described("The round, if not the latest.", "N")]

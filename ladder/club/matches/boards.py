@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import dataclass
 from typing import Literal, Unpack
 
 from ladder.club.competitions.assignment import Assigner
@@ -27,10 +28,10 @@ from ladder.club.matches.reports.reporters import NewReport, find_on_file, read_
 from ladder.errors import LadderError, StaleError, StorageError, about_field
 from ladder.formats.tournament import FixtureState
 from ladder.inputs import ActionOptions, When
-from ladder.messages import Words
+from ladder.messages import Command, Words
 from ladder.rating.moments import day_of
 from ladder.store.tournaments import StoredTournament
-from ladder.text import counted, normalise_width, quoted
+from ladder.text import counted, normalise_width, numbered, quoted
 
 Entered = BoardResult | Literal["none"]
 _SPELLINGS: dict[Entered, str] = {
@@ -64,6 +65,8 @@ def record_boards(
         chosen = find_round(swiss, round)
         if version not in (None, version_of(chosen)):
             raise StaleError(f"Round {chosen.number} has been paired again. Look at its boards.")
+        if on is None and chosen.number < swiss.last_round and chosen.day_played:
+            on = min(chosen.day_played, action.today)
         with about_field("on"):
             day = day_of(moment_for(action, on).moment)
         states = _find_boards(swiss, chosen, given)
@@ -120,8 +123,8 @@ def _find_boards(
     boards = {
         state.fixture.slot + 1: state for state in round.states if state.status != "cancelled"
     }
-    for board in sorted(given.keys() - boards.keys()):
-        problem = f"Round {round.number} of {swiss.name} has no board {board}."
+    if unknown := sorted(given.keys() - boards.keys()):
+        problem = f"Round {round.number} of {swiss.name} has no {numbered('board', unknown)}."
         raise LadderError(problem, code="not_found", field="results")
     return {board: boards[board] for board in given}
 
@@ -137,24 +140,15 @@ def _about_board(board: int) -> Iterator[None]:
         raise LadderError(problem, code=error.code, field="results") from None
 
 
+@dataclass
 class _Entry:
     """Writes the results of boards."""
 
-    def __init__(
-        self,
-        action: Action,
-        visitor: Visitor | None,
-        swiss: StoredTournament,
-        names: EntrantNames,
-        on: When | None,
-    ) -> None:
-        self.action, self.visitor, self.swiss, self.names, self.on = (
-            action,
-            visitor,
-            swiss,
-            names,
-            on,
-        )
+    action: Action
+    visitor: Visitor | None
+    swiss: StoredTournament
+    names: EntrantNames
+    on: When | None
 
     @staticmethod
     def has_game(state: FixtureState) -> bool:
@@ -163,6 +157,12 @@ class _Entry:
     def replace_result(self, state: FixtureState, result: Entered) -> None:
         """Correct a board's game. Or take off what it has, and give it any forfeit."""
         action = self.action
+        if result == "none" and not (state.played or state.is_awarded):
+            raise LadderError(
+                "Its forfeit is by a withdrawal.",
+                Words("{} brings the player back.", Command("competition join")),
+                code="not_an_entrant",
+            )
         if state.played:
             old = find_match(action, state.played.match)
             if result in _GAMES and self.has_game(state):

@@ -7,10 +7,10 @@ from ladder.club.core.action import Receipt
 from ladder.club.inputs.competitions import (
     Black,
     BoardChoice,
-    BoardResult,
     ByeRequest,
     Competition,
     Entrant,
+    ResultOfBoard,
     RoundResults,
     White,
 )
@@ -55,7 +55,7 @@ class SwissMethods(ClubBase):
     def record_boards(
         self,
         competition: Competition,
-        *results: BoardResult,
+        *results: ResultOfBoard,
         version: str | None = None,
         **options: Unpack[RoundResults],
     ) -> Receipt:

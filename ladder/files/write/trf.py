@@ -64,7 +64,7 @@ def _header(report: TournamentReport) -> Iterator[str]:
         records["042"] = f"{min(days):%Y/%m/%d}"
         cells = (f"{day:%y/%m/%d}" if day else " " * 8 for day in report.days)
         records["132"] = (" " * 87 + "  ".join(cells)).rstrip()
-    if len(days) == report.rounds:
+    if days and len(days) == report.rounds:
         records["052"] = f"{max(days):%Y/%m/%d}"
     if report.points != ReportPoints():
         win, draw, loss, bye = map(_points, report.points)

@@ -29,7 +29,7 @@ class Swiss(TournamentFormat):
     placement = "seed"
     draws_next = "round"
     allows_absence = True
-    has_stand_ins = True
+    has_boards = True
 
     scoring: Scoring
     rounds: int | None = None

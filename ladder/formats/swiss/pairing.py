@@ -14,7 +14,7 @@ from ladder.formats.swiss.look_ahead import LARGEST_FIELD, pairable_rounds
 from ladder.formats.swiss.rounds import Board, Pairing, RoundToPair
 
 _MOST_TRIED = 40
-_MUST = 3
+_ABSOLUTE = 3
 """The strength of a preference for a colour that the rules make absolute."""
 
 Pair = tuple[int, int]
@@ -79,7 +79,7 @@ def _costs(round: RoundToPair, dutch: Collection[Pair]) -> dict[Pair, _Cost]:
         costs[pair] = _Cost(
             repeats=opponents(round.card(one)).count(other),
             second_bye=False,
-            forbidden_colour=clash == _MUST**2,
+            forbidden_colour=clash == _ABSOLUTE**2,
             is_not_dutch=pair not in dutch,
             gap=(scores[one] - scores[other]) ** 2,
             unwanted_colour=clash,
@@ -131,13 +131,13 @@ def _matchings(weights: Mapping[Pair, int]) -> Iterator[list[Pair]]:
 
 
 def _due_colour(card: Card) -> int:
-    """Return the colour that is due, times 1 to alternate, 2 to even the count, or `_MUST`."""
+    """Return the colour that is due, times 1 to alternate, 2 to even the count, or `_ABSOLUTE`."""
     had = colours(card)
     balance = sum(had)
     if abs(balance) > 1:
-        return _MUST * (BLACK if balance > 0 else WHITE)
+        return _ABSOLUTE * (BLACK if balance > 0 else WHITE)
     if abs(sum(had[-2:])) > 1:
-        return _MUST * -had[-1]
+        return _ABSOLUTE * -had[-1]
     return 2 * -balance or -sum(had[-1:])
 
 

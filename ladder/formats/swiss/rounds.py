@@ -1,7 +1,7 @@
 """A round that is to be paired, as one plain value, so that pairing it needs no tournament."""
 
 from collections.abc import Collection, Sequence
-from datetime import date, timedelta
+from datetime import date
 from typing import Literal, NamedTuple
 
 from ladder.errors import LadderError
@@ -84,11 +84,10 @@ def round_to_pair(
     numbers = {entrant: at for at, entrant in enumerate(cards, 1)}
     # An entrant who is expunged has no number, though their board may still stand.
     boards = tuple((numbers.get(white, BYE), numbers.get(black, BYE)) for white, black in settled)
-    rounds, scoring, apart = format.rounds or number, format.scoring, timedelta(format.every or 1)
-    later_fields = (
-        expected_on(tournament, later, day + apart * (later - number))
-        for later in range(number + 1, rounds + 1)
-    )
+    rounds, scoring, later_fields = format.rounds or number, format.scoring, []
+    for later in range(number + 1, rounds + 1):
+        day = format.day_after(day)
+        later_fields.append(expected_on(tournament, later, day))
     adjustments = (
         (numbers[entrant], adjusted.amount)
         for adjusted in tournament.adjustments

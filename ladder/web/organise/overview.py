@@ -97,7 +97,7 @@ def competition() -> str:
     if summary.format.has_challenges:
         challenges = club.challenges(competition=name, unsettled=True)
         return render_template("organise/ladder.html", summary=summary, page=page_of(challenges))
-    if summary.format.draws_next == "round" and not show_all:
+    if summary.format.has_boards and not show_all:
         return boards_page(name)
     overview = visit().competitions.overview(name)
     shown = ("open", "overdue", "pending", "unplayed")

@@ -24,19 +24,24 @@ def test_seven_rounds_of_twenty_three_with_all_that_befalls_an_arbiter(club, pho
     for at, name in enumerate(names):
         club.add_players(name, official_rating=2200 - 30 * at)
     latecomer = names.pop(4)
+    bye = "Give a requested bye"
+    before_round = {
+        2: [
+            ("Enter someone", {"side": latecomer}),
+            (bye, {"side": latecomer, "round": "1", "points": "0"}),
+        ],
+        3: [(bye, {"side": names[3], "points": "0.5"})],
+        5: [(bye, {"side": names[5], "points": "0.5"})],
+        6: [("Withdraw someone", {"side": names[-1]})],
+    }
     follow(page, "Organise", "Competitions", "A Swiss")
     fill(page, name="Open", sides="\n".join(names), order="official", rounds="7")
     press(page, "Make a draft")
     publish(page)
 
     for number in range(1, 8):
-        if number == 2:
-            do(page, "Open", "Enter someone", side=latecomer)
-            do(page, "Open", "Give a requested bye", side=latecomer, round="1", points="0")
-        if number in (3, 5):
-            do(page, "Open", "Give a requested bye", side=names[number], points="0.5")
-        if number == 6:
-            do(page, "Open", "Withdraw someone", side=names[-1])
+        for task, fields in before_round.get(number, ()):
+            do(page, "Open", task, **fields)
         if number > 1:
             expected = gacrux_boards(read_by_gacrux(club, "Open"), number)
             press(page, f"Pair round {number}")

@@ -1,7 +1,7 @@
 """What an arbiter does to a round: pairing, changing, publishing and taking it back."""
 
 import shlex
-from datetime import timedelta
+from datetime import date
 from typing import Unpack
 
 from ladder.club.competitions.lookup import EntrantNames
@@ -15,7 +15,7 @@ from ladder.club.competitions.swiss.rounds import (
     is_stale,
     latest_round,
     pair_again,
-    pair_round,
+    pair_new_round,
     store_round_step,
     take_back,
 )
@@ -53,15 +53,21 @@ def pair_next_round(
     if day is None and format.every:
         days = (fixture.day for fixture in swiss.fixtures if fixture.round == last)
         latest = max(filter(None, days), default=day_of(competition.moment))
-        day = format.playing_day(latest + timedelta(format.every if last else 0))
-    moment = moment_within(action, swiss, day if day and day < action.today else None)
+        day = format.day_after(latest) if last else format.playing_day(latest)
     action.journal.use(Fixture, [fixture.id for fixture in swiss.fixtures])
-    pair_round(action, swiss, Round(last + 1, day, moment, is_draft))
+    pair_new_round(
+        action, swiss, Round(last + 1, day, pairing_moment(action, swiss, day), is_draft)
+    )
     if is_draft:
         remedy = Words("To open it, run {}.", _command("publish", swiss))
         action.notices.append(Message("Only organisers see it.", remedy))
     did, when = "Drafted" if is_draft else "Paired", f", for {day}" if day else ""
     return last + 1, f"{did} round {last + 1} of {format.rounds} in {swiss.name}{when}."
+
+
+def pairing_moment(action: Action, swiss: StoredTournament, day: date | None) -> int:
+    """Return the moment from which a round's bye counts: now, or its day if that is past."""
+    return moment_within(action, swiss, day if day and day < action.today else None)
 
 
 def _check_may_pair_next(swiss: StoredTournament) -> None:
@@ -246,6 +252,9 @@ def publish_round(action: Action, competition: Competition, redraw: bool, keep: 
             raise LadderError(f"Too few are left for round {round.number}.", code="too_few")
         round = _round_to_change(swiss)
     store_round_step(action, swiss, round, round.options | {"is_draft": False})
+    steps = [step.id for step in (*round.byes, round.step) if step]
+    moment = pairing_moment(action, swiss, round.day)
+    action.journal.change(CompetitionStep, steps, rates=False, moment=moment)
     # They count as added, so that this cannot be undone from under a result.
     action.journal.change(Fixture, [state.fixture.id for state in round.states], counts_as="added")
     for remark in round_remarks(action, swiss.with_draft_round(), [round])[round.number]:

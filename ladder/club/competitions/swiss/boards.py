@@ -13,8 +13,10 @@ from ladder.club.competitions.tournament.lookup import load_tournament
 from ladder.club.core.requests import digest
 from ladder.club.core.session import Session
 from ladder.columns import Column, OnPage
+from ladder.formats.facts import Entrant
 from ladder.formats.swiss.cards import CardEntry, pairing_cards, score
 from ladder.formats.tournament import FixtureState
+from ladder.scores.formatter import score_text
 from ladder.store.tournaments import StoredTournament
 from ladder.text import alphabetical_key
 
@@ -106,7 +108,7 @@ def pairings(
         chosen = find_round(swiss, round)
         fixtures = fixture_rows(view, swiss, chosen.states, club.audience)
         names = EntrantNames(view, swiss.all_entrants)
-        boards = board_rows(swiss, [chosen], names, fixtures)[chosen.number]
+        boards = board_rows(swiss, [chosen], names)[chosen.number]
         return Pairings(
             competition=swiss.name,
             round=chosen.number,
@@ -126,10 +128,16 @@ def version_of(round: Round) -> str:
     return digest(round.number, [(state.fixture.slot, seated(state)) for state in round.states])
 
 
-def seated(state: FixtureState) -> tuple[tuple[int, ...], tuple[int, ...]]:
-    """Return a board's sides as its pairing lists them, with White first."""
+def seated(state: FixtureState) -> tuple[Entrant, Entrant]:
+    """Return a board's sides with White first: as it was played, or else as it is paired."""
     first, second = state.as_fixture.sides
-    return (second, first) if state.fixture.home else (first, second)
+    return (second, first) if state.away == first else (first, second)
+
+
+def _score(state: FixtureState) -> str | None:
+    if state.status != "played" or not (played := state.played):
+        return None
+    return score_text(played.result, list(map(played.sides.index, seated(state)))) or None
 
 
 def board_result(state: FixtureState) -> BoardResult | None:
@@ -143,14 +151,10 @@ def board_result(state: FixtureState) -> BoardResult | None:
 
 
 def board_rows(
-    swiss: StoredTournament,
-    rounds: Sequence[Round],
-    names: EntrantNames,
-    fixtures: Sequence[FixtureRow],
+    swiss: StoredTournament, rounds: Sequence[Round], names: EntrantNames
 ) -> dict[int, list[BoardRow]]:
     """Return the boards of each of these rounds, and after them those who have no game."""
-    cards, scores = pairing_cards(swiss), {row.fixture: row.score for row in fixtures}
-    active = set(swiss.active)
+    cards, active = pairing_cards(swiss), set(swiss.active)
 
     def rows(round: Round) -> Iterator[BoardRow]:
         at = round.number
@@ -159,7 +163,7 @@ def board_rows(
             fixture, (first, second) = state.fixture, seated(state)
             yield BoardRow(
                 *(at, fixture.slot + 1, names[first], points[first], board_result(state)),
-                *(points[second], names[second], scores[fixture.id], fixture.id, fixture.is_fixed),
+                *(points[second], names[second], _score(state), fixture.id, fixture.is_fixed),
             )
         fixed = {step.entrant for step in round.byes if step.options}
         for entrant, card in sorted(cards.items(), key=lambda item: item[1][at - 1].kind != "bye"):

@@ -1,5 +1,6 @@
 """Sitting out a round of a Swiss: with a requested bye, or by being away."""
 
+from datetime import date
 from typing import Unpack
 
 from ladder.club.competitions.steps import add_step
@@ -7,6 +8,7 @@ from ladder.club.competitions.swiss.lookup import find_swiss
 from ladder.club.competitions.swiss.rounds import (
     Round,
     expected_in,
+    follow_in_draft_round,
     latest_round,
     pair_again,
     rounds_of,
@@ -24,7 +26,7 @@ from ladder.rating.limits import Range
 from ladder.rating.results import Outcome
 from ladder.store.models import CompetitionStep
 from ladder.store.tournaments import StoredTournament
-from ladder.text import counted, number
+from ladder.text import counted, number, numbered
 
 
 def request_bye(
@@ -110,10 +112,29 @@ def _follow_request(action: Action, before: StoredTournament, entrant: Entrant, 
         pair_again(action, swiss, round)
 
 
-def follow_absence(action: Action, before: StoredTournament, entrant: Entrant) -> None:
+def follow_withdrawal(action: Action, before: StoredTournament, entrant: Entrant) -> None:
+    """Cancel the byes that a leaver had asked for in rounds to come, and take them off a draft."""
+    coming = {
+        at: requested.step
+        for (side, at), requested in before.requested_byes.items()
+        if side == entrant and at > before.last_round
+    }
+    if coming:
+        action.journal.remove(CompetitionStep, coming.values())
+        action.notices.append(f"That cancels their bye in {numbered('round', sorted(coming))}.")
+    follow_in_draft_round(action, before)
+
+
+def free_from_latest_round(action: Action, swiss: StoredTournament, entrant: Entrant) -> None:
+    """Pair the latest round again without someone whose seat is about to go."""
+    if (round := latest_round(swiss)) and entrant in round.entrants:
+        pair_again(action, swiss, round, leaving=[entrant])
+
+
+def follow_absence(action: Action, before: StoredTournament, entrant: Entrant, since: date) -> None:
     """Take someone who has gone away out of a round without results, or put them back into it."""
     swiss = load_tournament(action, before.competition)
-    if not (round := latest_round(swiss)):
+    if not (round := latest_round(swiss)) or (round.day and round.day < since):
         return
     if (entrant in expected_in(action, before, round)) == (
         entrant in expected_in(action, swiss, round)

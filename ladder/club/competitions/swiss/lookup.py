@@ -9,15 +9,10 @@ from ladder.store.models import Competition
 from ladder.store.tournaments import StoredTournament
 
 
-def has_boards(competition: Competition) -> bool:
-    """Whether a competition is paired round by round, as a Swiss is."""
-    return FORMATS[competition.kind].draws_next == "round"
-
-
 def find_swiss(view: View, name: str | None) -> Competition:
     """Return the league's Swiss of this name, or for None its only one that is open."""
     tournaments = view.tournaments(with_drafts=name is not None)
-    own = [row for row in tournaments if has_boards(row)]
+    own = [row for row in tournaments if FORMATS[row.kind].has_boards]
     return find_among(view, own, name, "Swiss", "is not a Swiss, so it has no boards or byes")
 
 

@@ -1,7 +1,6 @@
 """A Swiss as FIDE's Tournament Report File."""
 
-import statistics
-from datetime import date, timedelta
+from datetime import date
 from typing import NamedTuple
 
 from ladder.club.competitions.lookup import EntrantNames, check_published
@@ -24,7 +23,6 @@ from ladder.formats.facts import Entrant
 from ladder.formats.swiss.cards import WHITE, CardEntry, pairing_cards, score
 from ladder.formats.tables import group_tables
 from ladder.messages import Command, Message, Words
-from ladder.rating.moments import day_of
 from ladder.store.tournaments import StoredTournament
 from ladder.text import counted, listed
 
@@ -83,7 +81,7 @@ def tournament_report(club: Session, competition: str | None = None) -> ReportFi
             scoring.win_points, scoring.draw_points, scoring.loss_points, scoring.for_a_bye
         ),
         tiebreaks=codes if all(codes) else (),
-        days=list(map(_day_played, rounds)),
+        days=[round.day_played for round in rounds],
     )
     return ReportFile(trf_bytes(report), len(players), _notices(swiss, report))
 
@@ -125,12 +123,7 @@ def _coming_byes(swiss: StoredTournament, entrant: Entrant, next_day: date) -> l
 def _next_day(swiss: StoredTournament, rounds: list[Round], today: date) -> date:
     """Return the day of the next round, if the rules date it, or else today."""
     every, last = swiss.format.every, rounds[-1].day if rounds else None
-    return swiss.format.playing_day(last + timedelta(every)) if every and last else today
-
-
-def _day_played(round: Round) -> date | None:
-    days = [day_of(state.played.moment) for state in round.states if state.played]
-    return statistics.mode(days) if days else round.day
+    return swiss.format.day_after(last) if every and last else today
 
 
 def _notices(swiss: StoredTournament, report: TournamentReport) -> list[str]:

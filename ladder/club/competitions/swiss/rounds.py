@@ -13,10 +13,12 @@ from ladder.club.competitions.tournament.redrawn_fixtures import replace_fixture
 from ladder.club.core.action import Action
 from ladder.club.core.requests import digest
 from ladder.club.core.view import View
+from ladder.errors import LadderError
 from ladder.formats.facts import Entrant, Fixture, Step
 from ladder.formats.swiss.cards import BYE, pairing_cards
 from ladder.formats.swiss.rounds import Departure, Pairing, RoundToPair, expected_on, round_to_pair
 from ladder.formats.tournament import FixtureState
+from ladder.messages import Command, Words
 from ladder.rating.moments import day_of, moment_of
 from ladder.store.models import Competition, CompetitionStep, JsonObject
 from ladder.store.tournaments import StoredTournament, change_fixture, remove_fixtures
@@ -26,7 +28,7 @@ ANY_BOARD = -1
 """The slot of a new board that is to stand where its players' scores put it."""
 _DEPARTURES: dict[Departure, str] = {
     "to finish": "whose pairing would leave a later round impossible",
-    "no pairing": "which allow no pairing of it",
+    "no pairing": "which allow these players no pairing",
 }
 
 
@@ -55,6 +57,12 @@ class Round(NamedTuple):
     @property
     def entrants(self) -> set[Entrant]:
         return sides_in(self.boards)
+
+    @property
+    def day_played(self) -> date | None:
+        """The day of most of its games, or without any its own day."""
+        days = [day_of(state.played.moment) for state in self.states if state.played]
+        return statistics.mode(days) if days else self.day
 
     @property
     def options(self) -> JsonObject:
@@ -111,7 +119,7 @@ def _basis(view: View, swiss: StoredTournament, round: Round) -> str:
     return digest(before, [own.seq for own in swiss.adjustments], swiss.format.rounds)
 
 
-def pair_round(action: Action, swiss: StoredTournament, round: Round) -> None:
+def pair_new_round(action: Action, swiss: StoredTournament, round: Round) -> None:
     """Pair a new round between everyone who is expected."""
     _pair(action, swiss, round, set(expected_in(action, swiss, round)), [], [])
 
@@ -131,7 +139,7 @@ def pair_again(
     Once it has a result, play is under way, so only those who lose their opponent get another.
     """
     field = set(expected_in(action, swiss, round))
-    if not (round.is_draft or swiss.competition.is_draft):
+    if keeps_others or not (round.is_draft or swiss.competition.is_draft):
         field &= {*round.entrants, *joining}
     moved = {*leaving, *sides_in(fixing)}
     may_stay = {side for side in swiss.active if (side, round.number) not in swiss.requested_byes}
@@ -144,6 +152,16 @@ def pair_again(
         or (board.is_fixed and sides_in([board]) <= may_stay)
     ]
     field = (field | sides_in([*staying, *fixing])) - set(leaving)
+    # A round has a bye only if its field is odd, and then just one.
+    is_fixing_bye = any(not board.sides[1] for board in fixing)
+    if is_fixing_bye and len(field) % 2 == 0:
+        raise LadderError(
+            f"Round {round.number} has an even number of entrants, so the pairing gives no bye.",
+            Words("To let someone sit it out, run {}.", Command("competition bye")),
+            code="not_applicable",
+        )
+    if is_fixing_bye or len(field) % 2 == 0:
+        staying = [board for board in staying if board.sides[1]]
     if len(field) < 2:
         take_back(action, swiss, round)
         if not swiss.competition.is_draft:
@@ -174,10 +192,8 @@ def _pair(
     fixing: Sequence[Fixture],
 ) -> list[Fixture]:
     """Pair the rest of a field around some boards, and store the round. Return its new boards."""
-    settled, day = (
-        [board.sides for board in (*staying, *fixing)],
-        _day_or_today(action, swiss, round),
-    )
+    settled = [board.sides for board in (*staying, *fixing)]
+    day = _day_or_today(action, swiss, round)
     question, numbers = round_to_pair(swiss.with_draft_round(), round.number, day, field, settled)
     pairing = action.slow_work.answer(_pairing_of, question)
     entrants: dict[int, Entrant] = {BYE: (), **{at: side for side, at in numbers.items()}}
@@ -271,7 +287,7 @@ def draw_first_round(action: Action, competition: Competition, is_new: bool = Fa
         round = round._replace(day=day or round.day)
         pair_again(action, swiss, round, joining=swiss.active)
     elif (is_new or competition.is_draft) and swiss.active[1:]:
-        pair_round(action, swiss, Round(1, day, competition.moment))
+        pair_new_round(action, swiss, Round(1, day, competition.moment))
 
 
 def follow_in_draft_round(action: Action, before: StoredTournament) -> None:

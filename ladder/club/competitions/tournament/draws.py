@@ -82,7 +82,7 @@ def draw_into_group(action: Action, seat: Seat, group: int) -> None:
 
 def redraw(action: Action, competition: Competition, is_new: bool = False) -> None:
     """Store the first draw, or make it again."""
-    if FORMATS[competition.kind].draws_next == "round":
+    if FORMATS[competition.kind].has_boards:
         draw_first_round(action, competition, is_new)
         return
     tournament = load_tournament(action, competition)

@@ -9,7 +9,11 @@ from sqlalchemy import select
 from ladder.club.competitions.lookup import entrant_name, no_groups_or_seeds, parse_entrant
 from ladder.club.competitions.steps import ADD_PLAYER_HINT, add_step, check_may_enter, last_day_away
 from ladder.club.competitions.swiss.actions import swap_on_boards
-from ladder.club.competitions.swiss.byes import follow_absence
+from ladder.club.competitions.swiss.byes import (
+    follow_absence,
+    follow_withdrawal,
+    free_from_latest_round,
+)
 from ladder.club.competitions.swiss.rounds import follow_in_draft_round
 from ladder.club.competitions.tournament.draws import moment_within, read_for_change, update_draw
 from ladder.club.competitions.tournament.lookup import (
@@ -56,7 +60,7 @@ def join(
         )
     if to is not None:
         _check_may_seed(tournament, to, len({*tournament.drawn, entrant}))
-    if format.draws_next == "round" and seat:
+    if format.has_boards and seat:
         # The walkovers that they gave by leaving stand, except in the round that is under way.
         for state in tournament.states_for(entrant):
             is_over = state.fixture.round != tournament.last_round
@@ -124,7 +128,7 @@ def move(action: Action, competition: Competition, side: Side, to: int, on: When
     if before == after:
         return action.unchanged(f"{name} already has {after} in {tournament.name}.")
     add_step(action, competition, moment, "move", entrant, place=to)
-    if tournament.format.draws_next == "round" and tournament.is_under_way:
+    if tournament.format.has_boards and tournament.is_under_way:
         follow_in_draft_round(action, tournament)
     else:
         _check_has_not_played(tournament, entrant, name)
@@ -137,7 +141,7 @@ def swap(action: Action, competition: Competition, sides: Sequence[Side]) -> lis
     tournament = read_for_change(action, competition)
     named = [find_active_entrant(action, tournament, side) for side in sides]
     entrants, moment = [entrant for entrant, _ in named], moment_within(action, tournament, None)
-    if tournament.format.draws_next == "round":
+    if tournament.format.has_boards:
         swap_on_boards(action, tournament, dict(named))
         return entrants
     if tournament.format.placement == "group":
@@ -163,7 +167,7 @@ def swap(action: Action, competition: Competition, sides: Sequence[Side]) -> lis
 def _check_may_seed(tournament: StoredTournament, seed: int, last: int) -> None:
     if tournament.format.placement != "seed":
         raise no_groups_or_seeds(tournament.competition, field="to")
-    if tournament.is_under_way and tournament.format.draws_next != "round":
+    if tournament.is_under_way and not tournament.format.has_boards:
         raise LadderError(
             f"{tournament.name} has begun, so its seeds cannot change.",
             code="already_begun",
@@ -202,7 +206,7 @@ def withdraw(
     if not expunge:
         add_step(action, competition, moment, "withdraw", entrant)
         _notice_fixtures_left(action, tournament, entrant)
-        follow_in_draft_round(action, tournament)
+        follow_withdrawal(action, tournament, entrant)
         return action.finish(f"{name} withdrew from {tournament.name}.")
     add_step(action, competition, moment, "withdraw", entrant, options={"expunge": True})
     if tournament.is_under_way or not tournament.format.has_fixtures:
@@ -247,6 +251,7 @@ def leave_on_retiring(
             moment = moment_within(action, tournament, None if day >= action.today else day)
             add_step(action, competition, moment, "withdraw", entrant)
             action.notices.append(f"{entrant_name(action, entrant)} left {tournament.name}.")
+            follow_withdrawal(action, tournament, entrant)
 
 
 def mark_away(
@@ -265,7 +270,7 @@ def mark_away(
     is_away = tournament.seats[entrant].away_until >= day_of(moment)
     last = last_day_away(action, name, until, day_of(moment), is_away)
     add_step(action, competition, moment, "away", entrant, until=end_of(last))
-    follow_absence(action, tournament, entrant)
+    follow_absence(action, tournament, entrant, day_of(moment))
     if last == day_of(moment) - timedelta(1):
         return action.finish(f"{name} is back in {tournament.name}.")
     return action.finish(f"{name} is left out of the rounds of {tournament.name} until {last}.")
@@ -315,8 +320,10 @@ def keep_one_seat(
 
 
 def _remove_seat(action: Action, tournament: StoredTournament, entrant: Entrant) -> None:
-    fixtures = tournament.with_draft_round().fixtures
-    theirs = [fixture for fixture in fixtures if entrant in fixture.sides]
+    if tournament.format.has_boards and not tournament.closing:
+        free_from_latest_round(action, tournament, entrant)
+        tournament = load_tournament(action, tournament.competition)
+    theirs = [fixture for fixture in tournament.fixtures if entrant in fixture.sides]
     if tournament.format.winners_advance:
         for tie in theirs:
             first, second = (() if side == entrant else side for side in tie.sides)

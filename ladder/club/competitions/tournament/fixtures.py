@@ -150,7 +150,7 @@ def chosen_fixtures(
         rows += fixture_rows(view, tournament, states, audience)
     wanted = ("overdue",) if overdue else TO_PLAY if to_play else None
     kept = (row for row in rows if wanted is None or row.status in wanted)
-    if len(chosen) == 1 and FORMATS[chosen[0].kind].draws_next == "round":
+    if len(chosen) == 1 and FORMATS[chosen[0].kind].has_boards:
         return list(kept)  # Its rounds follow each other, whether they have days or not.
     return sorted(kept, key=FixtureRow.day_order)
 

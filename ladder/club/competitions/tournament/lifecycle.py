@@ -150,7 +150,7 @@ def describe_draw(tournament: Tournament) -> str:
     if not format.has_fixtures:
         return ""
     where = f" in {counted(groups, format.wording.group)}" if groups > 1 else ""
-    when = " in round 1" if format.draws_next == "round" else ""
+    when = " in round 1" if format.has_boards else ""
     return f"{where}, and {counted(len(tournament.fixtures), 'fixture')}{when}"
 
 

@@ -206,9 +206,9 @@ class _Layout:
     def rounds(self, view: View) -> list[RoundView]:
         tournament, last, views = self.tournament, self.tournament.last_round, []
         boards, remarks = {}, {}
-        if tournament.format.draws_next == "round":
+        if tournament.format.has_boards:
             rounds = rounds_of(tournament)
-            boards = board_rows(tournament, rounds, self.names, list(self.rows.values()))
+            boards = board_rows(tournament, rounds, self.names)
             remarks = round_remarks(view, tournament, rounds)
         for number, rows in groupby(self.rows.values(), lambda row: row.round):
             title = tournament.format.round_name(number, last) if number else "Fixtures in no round"

@@ -51,7 +51,7 @@ def event_ratings(view: View, tournament: StoredTournament) -> dict[Entrant, flo
 
 def keep_ratings(action: Action, tournament: StoredTournament, moment: int) -> None:
     """Store the ratings of a tournament that closes, where its table or its report shows them."""
-    if tournament.format.draws_next != "round" and not tournament.ratings:
+    if not tournament.format.has_boards and not tournament.ratings:
         return
     for entrant, details in official_details(action, tournament, tournament.all_entrants).items():
         options = {"official": details.official_rating, "club": tournament.ratings.get(entrant)}

@@ -2,6 +2,7 @@
 
 from ladder.club.competitions.lookup import EntrantNames, no_fixtures_to_hand_over, parse_entrant
 from ladder.club.competitions.steps import ADD_PLAYER_HINT, add_step, check_may_enter
+from ladder.club.competitions.swiss.byes import follow_withdrawal
 from ladder.club.competitions.tournament.draws import moment_within, read_for_change
 from ladder.club.competitions.tournament.lookup import find_tournament_entrant
 from ladder.club.core.action import Action, Receipt
@@ -40,6 +41,7 @@ def replace(action: Action, competition: Competition, old: Side, new: Side) -> R
         )
     keeps_results = len(unplayed) < len(tournament.states_for(leaver))
     _hand_over(action, tournament, leaver, newcomer, unplayed)
+    follow_withdrawal(action, tournament, leaver)
     if keeps_results and not tournament.seats[leaver].is_expunged:
         action.notices.append(f"{names[leaver]}'s results stay, and do not pass to the newcomer.")
     return action.finish(
@@ -52,7 +54,7 @@ def _unplayed(tournament: Tournament, leaver: Entrant) -> list[Fixture]:
     """Return the fixtures to hand over. Where rounds build on each other, past ones stay."""
     states, first_round = tournament.states_for(leaver), 0
     settled = [state for state in states if state.played or state.is_awarded]
-    if tournament.format.draws_next == "round":
+    if tournament.format.has_boards:
         first_round = tournament.last_round
     elif tournament.format.winners_advance:
         first_round = max((state.fixture.round or 0 for state in settled), default=0)

@@ -20,6 +20,7 @@ from ladder.files.official_details import (
 from ladder.files.read.formats.pgn import with_chess_header
 from ladder.files.rows import NumberedRow
 from ladder.files.tournament_reports import (
+    BOTH_LOST,
     DETAIL_RECORDS,
     ReportPlayer,
     ReportPoints,
@@ -36,7 +37,7 @@ _FIRST_ROUND, _ROUND_WIDTH = 91, 10
 _MOST_ROUNDS = 999
 _PLAYER_LINE = re.compile(r"(?:^|\r)001 [ \d]{3}\d [^\t\r\n]{30}", re.MULTILINE)
 _ROUND = re.compile(r"([ 0-9]{3}[0-9]| {4}) ([-WB ]) ([-+=10WDLHFUZ ])  ")
-_NEITHER = "-" * 2  # Both players have a dash for their result, or for their colour.
+_NEITHER = "-" * 2  # Both players have a dash for their colour.
 # For White's code and Black's.
 _RESULTS = {
     **dict.fromkeys(("10", "WL"), "1-0"),
@@ -44,7 +45,7 @@ _RESULTS = {
     **dict.fromkeys(("==", "DD"), "1/2-1/2"),
     "+-": "+/-",
     "-+": "-/+",
-    **dict.fromkeys((_NEITHER, "00", "LL", "  "), "*"),
+    **dict.fromkeys((*BOTH_LOST, "  "), "*"),
 }
 _UNRATED = ("WL", "LW", "DD")
 

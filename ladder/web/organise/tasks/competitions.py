@@ -48,7 +48,7 @@ def _settings_form(club: Club, name: str) -> Prepared:
 
 def _next_form(club: Club, name: str) -> Prepared:
     about = club.competition_name(name)
-    if about.format.draws_next == "round":
+    if about.format.has_boards:
         return Prepared(about.name, only=["on"], makes_draft=True)
     now = {key: as_text(value) for key, value in club.competition_settings(name).items()}
     now.pop("ends", None)
@@ -61,7 +61,7 @@ def _named(club: Club, name: str) -> Prepared:
 
 def _publishing_form(club: Club, name: str) -> Prepared:
     about = club.competition_name(name)
-    if about.format.draws_next == "round" and not about.is_draft:
+    if about.format.has_boards and not about.is_draft:
         return Prepared(about.name, only=["redraw", "keep"], has_been_seen=True)
     draft = club.draft(name)
     return Prepared(draft.about.competition, only=None if draft.changes else ())

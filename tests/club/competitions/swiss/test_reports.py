@@ -74,12 +74,55 @@ def test_games_that_were_imported_as_friendlies_move_into_the_event(club):
     assert {row.competition for row in club.matches()} == {"T"}
 
 
-def test_byes_to_come_are_kept_and_whoever_misses_them_all_has_left(club):
-    records = "240 H 003    1", *(f"240 Z 00{at}    2" for at in (3, 4, 5))
-    club.import_results(event(2, *records), competition="T", create=True)
-    assert [row.player for row in club.competition_table("T") if row.withdrawn] == ["Bo"]
+def test_byes_to_come_are_kept_and_forfeit_no_game_that_is_being_played(club):
+    records = "240 H 004    1", "240 Z 004    2", "240 Z 005    2"
+    club.import_results(event(3, *records), competition="T", create=True)
+    club.record("Bo", "Ed", draw=True)
     club.next_in_competition("T")
-    assert ("Ann" in boards(club), points(club)["Ann"]) == (False, 2)
+    sitting_out = [(row.side1, row.result) for row in club.pairings().boards[2:]]
+    assert sitting_out == [("Ann", "half-point bye"), ("Bo", "zero-point bye")]
+
+
+def test_a_version_with_new_rounds_has_the_last_word_on_byes_entrants_and_seeds(club):
+    club.import_results(event(1, "240 H 002    1"), competition="T", create=True)
+    club.move_entrant("T", "Ed", to=1)
+    club.withdraw_entrant("T", "Cy")
+    club.import_results(event(2), competition="T")
+    assert cells(club) == ["".join(f"  {cell:>8}" for cell in own[:2]) for own in ROUNDS.values()]
+    assert not any(row.withdrawn for row in club.competition_table("T"))
+
+
+def test_a_version_without_new_rounds_says_whose_byes_differ(club):
+    club.import_results(event(2), competition="T", create=True)
+    receipt = club.import_results(event(2, "240 H 003    1"), competition="T").receipt
+    assert (receipt.entry, "other byes than the file's for Ann" in receipt.notices[-1]) == (
+        None,
+        True,
+    )
+
+
+def test_an_events_own_report_changes_nothing_in_it(chess):
+    club = chess("ABCDEFGH")
+    club.record_boards("T", "1=1-0", "2=+/-", "3=-/-")
+    club.withdraw_entrant("T", "H")
+    club.export("matches", "t.trf", competition="T")
+    before = club.wall_chart()
+    assert (club.import_results("t.trf", competition="T").added, club.wall_chart()) == (0, before)
+
+
+def test_a_namesake_with_another_fide_id_is_refused(club):
+    club.add_players("Ann", fide_id=2002)
+    ann = player(1, "Ann", "2 w 1")
+    lines = f"{ann[:57]}{1001:11}{ann[68:]}", player(2, "Bo", "1 b 0")
+    with refused("bad_rows", naming=["1001", "2002"]):
+        club.import_results(file(report(*lines)), competition="T", create=True)
+
+
+def test_an_event_that_closed_without_a_round_has_a_report(chess):
+    club = chess("AB", rounds=1)
+    club.unpair_round("T")
+    club.close_competition("T")
+    assert cells(club) == ["", ""]
 
 
 def test_a_round_robins_report_still_starts_a_round_robin(club):

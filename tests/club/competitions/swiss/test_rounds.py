@@ -99,6 +99,10 @@ def test_the_bye_can_be_given_by_hand(chess):
     club = chess("ABCDE")
     club.fix_board("T", "A", "bye")
     assert (boards(club), points(club)["A"], points(club)["E"]) == ("BD EC A", 1, 0)
+    club.request_bye("T", "B", round=1)
+    assert boards(club) == "AD EC"
+    with refused("not_applicable"):
+        club.fix_board("T", "A", "bye")
 
 
 @pytest.mark.parametrize(
@@ -223,6 +227,55 @@ def test_someone_who_goes_away_leaves_a_round_only_until_it_has_a_result(chess):
     club.record_boards("T", "1=1-0")
     assert "still have fixture" in club.mark_away("T", "B", until="2026-03-02").notices[0]
     assert boards(club) == "AD EB CF"
+
+
+def test_going_away_changes_no_round_whose_day_is_past(chess, clock):
+    club = chess(every=7)
+    clock.advance(days=2)
+    club.mark_away("T", "A", until="2026-03-20")
+    assert boards(club) == "AD EB CF"
+
+
+@pytest.mark.parametrize("leave", ["withdraw", "retire"])
+def test_a_leaver_loses_their_byes_to_come_and_their_place_in_a_draft(club, leave):
+    club.request_bye("T", "A", round=3)
+    club.next_in_competition("T", draft=True)
+    club.withdraw_entrant("T", "A") if leave == "withdraw" else club.retire_player("A")
+    club.publish_competition("T")
+    club.record_boards("T", "1=draw", "2=draw")
+    club.next_in_competition("T")
+    assert club.wall_chart()[0].rounds == "4w1 -0 -0"
+
+
+def test_merging_a_second_entry_away_gives_its_opponent_another(chess):
+    club = chess("ABCDE")
+    club.merge_players("C", "B")
+    assert boards(club) == "AD EB"
+
+
+def test_a_drafts_bye_counts_from_its_publishing(chess, clock):
+    club = chess("ABCDE")
+    club.record_boards("T", "1=1-0", "2=1-0")
+    club.next_in_competition("T", draft=True)
+    then = points(club)
+    clock.advance(days=6)
+    club.publish_competition("T")
+    assert points(club, as_of="2026-03-02") == then != points(club)
+
+
+def test_a_game_that_replaces_an_earlier_rounds_forfeit_has_that_rounds_day(chess, clock):
+    club = chess("ABCD")
+    club.record_boards("T", "1=1-0", "2=+/-")
+    clock.advance(days=7)
+    club.next_in_competition("T")
+    club.record_boards("T", "2=draw", round=1)
+    assert {str(row.date) for row in club.matches()} == {"2026-03-01"}
+
+
+def test_a_board_shows_the_colours_that_were_played(chess):
+    club = chess("ABCD")
+    club.record("A", "C", home="C")
+    assert (boards(club), results(club)[0], club.wall_chart()[0].rounds) == ("CA DB", "0-1", "3b1")
 
 
 def test_an_earlier_day_counts_no_later_round_as_missed(club, clock):
