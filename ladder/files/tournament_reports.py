@@ -88,6 +88,8 @@ class TournamentReport(NamedTuple):
     days: Sequence[date | None] = ()
     """Those of its rounds. A reader leaves them to its rows, where their order can be asked."""
     is_round_robin: bool = False
+    unread_rules: Sequence[str] = ()
+    """What else the file says of how it is paired and scored, in words."""
 
     @property
     def last_paired(self) -> int:

@@ -46,11 +46,12 @@ def test_a_stale_page_sends_only_what_was_tapped_on_it(swiss, page):
     assert results(swiss) == ["½-½", "0-1"]
 
 
-def test_a_page_whose_boards_have_changed_saves_nothing(swiss, page):
-    swiss.swap_entrants("Open", "A", "C")
-    page = tap(page, board_1="1-0")
-    assert ("has been paired again" in page.text, results(swiss)) == (True, [None, None])
-    assert page.forms[-1]["fields"]["board-1"] == "none"
+def test_a_tap_on_a_board_that_has_changed_saves_nothing_and_keeps_the_other_taps(swiss, page):
+    swiss.record_boards("Open", "1=0-1")
+    page = tap(page, board_1="1-0", board_2="1-0")
+    assert ("changed board 1 meanwhile" in page.text, results(swiss)) == (True, ["0-1", None])
+    page.press("Save the results")
+    assert results(swiss) == ["0-1", "1-0"]
 
 
 def test_a_refused_form_keeps_its_taps(swiss, page):

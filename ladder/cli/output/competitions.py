@@ -50,12 +50,12 @@ def _print_tournament(overview: "TournamentOverview", top: int | None = None) ->
         if group.grid and len(group.grid) <= _LARGEST_GRID and top is None:
             columns = _with_grid(columns, group)
         print_table(group.rows[:top], columns, lines=lines)
-    if overview.adjustments:
-        print_output()
-    for adjustment in overview.adjustments:
-        print_output(adjustment.words)
-    if overview.waiting:
-        print_output(f"\nJoining in the next cycle: {listed(overview.waiting)}.")
+    joining = overview.waiting and [f"Joining in the next cycle: {listed(overview.waiting)}."]
+    for notes in ([own.words for own in overview.adjustments], joining, overview.coming_byes):
+        if notes:
+            print_output()
+        for note in notes:
+            print_output(note)
 
 
 def _with_grid(columns: list[Column], group: "GroupView") -> list[Column]:

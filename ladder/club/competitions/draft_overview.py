@@ -19,6 +19,7 @@ from ladder.club.competitions.summaries import CompetitionRow
 from ladder.club.competitions.tournament import cycle_plans
 from ladder.club.competitions.tournament.breaches import clash_notices
 from ladder.club.competitions.tournament.lookup import earlier_cycle_of, load_tournament
+from ladder.club.competitions.tournament.ratings import official_details
 from ladder.club.core.phrases import ordinal
 from ladder.club.core.session import Session
 from ladder.club.core.view import View
@@ -26,6 +27,7 @@ from ladder.columns import Column
 from ladder.errors import LadderError
 from ladder.files.write.reports import Rating
 from ladder.formats.catalogue import FORMATS
+from ladder.formats.facts import Entrant
 from ladder.formats.promotion import Finish
 from ladder.formats.tournament_breaches import breaches_of
 from ladder.store.models import Competition
@@ -108,7 +110,7 @@ def _rows(view: View, stored: Competition, seats: list[NewSeat]) -> list[DraftRo
     finishes = {finish.entrant: finish for finish in cycle_plans.read_finishes(view, stored)}
     both = qualifiers_then_and_now(view, stored)
     places, rows = both[1].places if both else {}, []
-    noun = FORMATS[stored.kind].wording.group
+    noun, official = FORMATS[stored.kind].wording.group, _official_ratings(view, stored)
     for seed, (entrant, group, is_moved) in enumerate(seats, 1):
         arrival, why = None, None
         if finishes:
@@ -116,10 +118,22 @@ def _rows(view: View, stored: Competition, seats: list[NewSeat]) -> list[DraftRo
             arrival, why = _arrival(finish, group or 1, seats[-1].group or 1, noun)
         elif entrant in places:
             why = f"{ordinal(places[entrant][0])} in {places[entrant][1]}"
+        elif entrant in official:
+            why = f"Official rating {official[entrant]}" if official[entrant] else "Unrated"
         if is_moved:
             why = f"{why}; placed by hand" if why else "Placed by hand"
         rows.append(DraftRow(group or 1, seed, names[entrant], ratings[entrant], arrival, why))
     return rows
+
+
+def _official_ratings(view: View, stored: Competition) -> dict[Entrant, int | None]:
+    """Read the entrants' official ratings, if those seed the draft."""
+    if not FORMATS[stored.kind].has_fixtures:
+        return {}
+    tournament = load_tournament(view, stored)
+    seeded = tournament.all_entrants if tournament.seeding == "official" else ()
+    details = official_details(view, tournament, seeded) if seeded else {}
+    return {entrant: own.official_rating for entrant, own in details.items()}
 
 
 def _arrival(finish: Finish, group: int, bottom: int, noun: str) -> tuple[Arrival, str]:

@@ -29,7 +29,7 @@ def checked_rows(
     action: Action, reading: ParsedFile[MatchLine], names: PlayerNames, on: When | None
 ) -> list[Row]:
     """Return a file's sound rows, oldest first in each league. The others become its problems."""
-    if not (reading.rows or reading.fixtures or reading.problems):
+    if not (reading.rows or reading.fixtures or reading.problems or reading.report):
         raise LadderError("The file has a header, but no matches.", code="empty_file")
     if on is not None and any(line.day for line in reading.rows):
         raise LadderError(

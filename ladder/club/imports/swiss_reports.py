@@ -82,8 +82,14 @@ def extend_swiss(
 ) -> tuple[str, list[str]]:
     """Add the rounds of a file that a Swiss lacks. Return a summary, and the new players."""
     check_published(competition)
-    if report.last_paired <= load_tournament(action, competition).last_round:
-        return "", []
+    rounds = rounds_of(load_tournament(action, competition))
+    if report.last_paired <= len(rounds):
+        if report.last_paired < len(rounds) or not rounds or rounds[-1].has_results:
+            return "", []
+        # The file's program may have paired that round again.
+        entrants, new = _find_players(action, report, request.add)
+        _check_has_same_rounds(load_tournament(action, competition), report, entrants)
+        return "", new
     swiss = read_for_change(action, competition)
     if swiss.draft_round:
         raise draft_round_refusal(swiss)
@@ -183,6 +189,11 @@ def _options(action: Action, report: TournamentReport) -> dict[str, object]:
         action.notices.append(
             f"Left out the file's tie-break {listed(unknown)}, which ladder lacks."
         )
+    if report.unread_rules:
+        action.notices.append(
+            f"Left out the file's {listed(report.unread_rules)}, so later rounds may be paired "
+            "otherwise than its program would."
+        )
     win, draw, loss, bye = report.points
     details = {name: text[:LONGEST_NAME] for name, text in report.details.items()}
     if len(details.get("federation", "")) != 3:
@@ -218,9 +229,11 @@ def _check_has_same_rounds(
     for round in rounds_of(swiss):
         if {frozenset(state.as_fixture.sides) for state in round.states} != boards[round.number]:
             raise LadderError(
-                f"Round {round.number} of {swiss.name} has other pairings than the file has, so "
-                "the file's later rounds cannot follow it.",
-                Words("If it has no result, {} takes it back.", Command("competition unpair")),
+                f"Round {round.number} of {swiss.name} has other pairings than the file has.",
+                Words(
+                    "If it has no result, run {} and import the file again.",
+                    Command("competition unpair"),
+                ),
                 code="conflicting_options",
                 field="competition",
             )

@@ -116,7 +116,7 @@ def _notice_differences(
         if entrant in points and player.points not in (None, points[entrant]):
             other_points.append(names[entrant])
         is_expected = entrant in active and (entrant, last + 1) not in in_club
-        if is_expected and last < report.rounds and player.round(last).is_missed:
+        if is_expected and 0 < last < report.rounds and player.round(last).is_missed:
             missing.append(names[entrant])
     if other_points:
         problem = f"The file's totals differ from the table's for {listed(other_points, most=5)}."

@@ -1,14 +1,20 @@
 """Entering and correcting the results of a Swiss's round, board by board, as one action."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Literal, Unpack
 
 from ladder.club.competitions.assignment import Assigner
 from ladder.club.competitions.lookup import EntrantNames, check_published
-from ladder.club.competitions.swiss.boards import BoardResult, board_result, seated, version_of
+from ladder.club.competitions.swiss.boards import (
+    BoardResult,
+    board_result,
+    board_versions,
+    seated,
+    waiting_result,
+)
 from ladder.club.competitions.swiss.lookup import find_round, find_swiss
 from ladder.club.competitions.swiss.rounds import Round
 from ladder.club.competitions.tournament.fixture_changes import drop_award, store_award
@@ -24,11 +30,11 @@ from ladder.club.matches.drafts import draft_match
 from ladder.club.matches.history import flag_rerated_history
 from ladder.club.matches.queries import find_match
 from ladder.club.matches.record import take_report
-from ladder.club.matches.reports.reporters import NewReport, find_on_file, read_near
+from ladder.club.matches.reports.reporters import Finding, NewReport, find_on_file, read_near
 from ladder.errors import LadderError, StaleError, StorageError, about_field
 from ladder.formats.tournament import FixtureState
 from ladder.inputs import ActionOptions, When
-from ladder.messages import Command, Words
+from ladder.messages import Command, Message, Words
 from ladder.rating.moments import day_of
 from ladder.store.tournaments import StoredTournament
 from ladder.text import counted, normalise_width, numbered, quoted
@@ -40,7 +46,7 @@ _SPELLINGS: dict[Entered, str] = {
     "0-1": "0-1",
     "+/-": "+/- +-",
     "-/+": "-/+ -+",
-    "-/-": "-/-",
+    "-/-": "-/- 0-0",
     "none": "none",
 }
 _GAMES = ("1-0", "½-½", "0-1")
@@ -52,7 +58,7 @@ def record_boards(
     *results: str,
     round: int | None = None,
     on: When | None = None,
-    version: str | None = None,
+    versions: Mapping[int, str] | None = None,
     **acting: Unpack[ActionOptions],
 ) -> Receipt:
     """Give boards of a Swiss's `round` their `results`, in place of any that they have."""
@@ -63,10 +69,11 @@ def record_boards(
         if swiss.draft_round and round in (None, swiss.draft_round):
             raise draft_round_refusal(swiss)
         chosen = find_round(swiss, round)
-        if version not in (None, version_of(chosen)):
-            raise StaleError(f"Round {chosen.number} has been paired again. Look at its boards.")
-        if on is None and chosen.number < swiss.last_round and chosen.day_played:
-            on = min(chosen.day_played, action.today)
+        _check_versions(chosen, versions or {})
+        is_over = chosen.number < swiss.last_round or swiss.closing
+        day_of_round = chosen.day_played if is_over else chosen.day
+        if on is None and day_of_round and day_of_round < action.today:
+            on = day_of_round
         with about_field("on"):
             day = day_of(moment_for(action, on).moment)
         states = _find_boards(swiss, chosen, given)
@@ -92,7 +99,7 @@ def record_boards(
         after = "\n".join(
             entry.describe(board, state, given[board]) for board, state in changes.items()
         )
-        summary = f"Entered {counted(len(changes), 'result')} in {where}."
+        summary = f"Entered {counted(len(changes), 'result')} in {where}, on {day}."
         return flag_rerated_history(action, action.finish(summary, after=after))
 
 
@@ -115,6 +122,13 @@ def _parse_results(results: Sequence[str]) -> dict[int, Entered]:
     if not given:
         raise LadderError("There is no result to enter.", code="missing", field="results")
     return dict(sorted(given.items()))
+
+
+def _check_versions(round: Round, seen: Mapping[int, str]) -> None:
+    now = board_versions(round)
+    if changed := sorted(board for board, version in seen.items() if version != now.get(board)):
+        which = numbered("board", changed)
+        raise StaleError(f"Someone has changed {which} meanwhile. Look again, and then save.")
 
 
 def _find_boards(
@@ -166,10 +180,7 @@ class _Entry:
         if state.played:
             old = find_match(action, state.played.match)
             if result in _GAMES and self.has_game(state):
-                counted_state = self.swiss.state_of(
-                    state.fixture, state.sides, state.played._replace(counts=True)
-                )
-                if board_result(counted_state) != result:
+                if (board_result(state) or waiting_result(self.swiss, state)) != result:
                     apply_edit(
                         action, old, self._winner_first(state, result), {"draw": result == "½-½"}
                     )
@@ -194,6 +205,15 @@ class _Entry:
         draft = draft_match(self.action, self._winner_first(state, result), details)
         new = NewReport(draft, read_near(self.action, draft.match))
         (finding,) = find_on_file(self.action, self.visitor, [new])
+        if finding.matches and not finding.is_same:
+            # The board has no game yet, and the arbiter says that it was played.
+            for other in (other for other in finding.matches if not other.competition):
+                also = f"Match {other.match.id} is on file too, as a friendly: {other.words}."
+                void = Command(f"match void {other.match.id}")
+                self.action.notices.append(
+                    Message(also, Words("If that is this board's game, run {}.", void))
+                )
+            new, finding = new._replace(another=True), Finding()
         take_report(self.action, self.visitor, new, finding, assigner=assigner)
 
     def _winner_first(self, state: FixtureState, result: Entered) -> list[list[str]]:
@@ -203,5 +223,8 @@ class _Entry:
     def describe(self, board: int, state: FixtureState, result: Entered) -> str:
         first, second = (self.names[side] for side in seated(state))
         now = f"{first} v {second}, no result" if result == "none" else f"{first} {result} {second}"
-        was = board_result(state)
-        return f"Board {board}: {now}" + (f", in place of {was}" if was else "")
+        if was := board_result(state):
+            now += f", in place of {was}"
+        elif (entered := waiting_result(self.swiss, state)) not in (None, result):
+            now += f", in place of a player's entry of {entered}"
+        return f"Board {board}: {now}"

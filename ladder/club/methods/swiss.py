@@ -1,5 +1,6 @@
 """The methods of `Club` for the rounds of a Swiss."""
 
+from collections.abc import Mapping
 from typing import Unpack
 
 import ladder
@@ -56,18 +57,18 @@ class SwissMethods(ClubBase):
         self,
         competition: Competition,
         *results: ResultOfBoard,
-        version: str | None = None,
+        versions: Mapping[int, str] | None = None,
         **options: Unpack[RoundResults],
     ) -> Receipt:
         """Give boards of a Swiss `competition` their `results`, as in "3=1-0", all or none.
 
-        They are of the latest `round` unless one is given, and were played now or `on` a day. Each
-        replaces what its board had. With the `version` of `pairings`, a round that has been paired
-        again since is refused.
+        They are of the latest `round` unless one is given. They were played `on` a day, or else on
+        the round's day if that is past, or now. Each replaces what its board had. With `versions`
+        from `pairings`, it is refused if one of those boards has changed since.
         """
         from ladder.club.matches.boards import record_boards
 
-        return record_boards(self._session, competition, *results, version=version, **options)
+        return record_boards(self._session, competition, *results, versions=versions, **options)
 
     @club_method
     def pairings(

@@ -25,7 +25,7 @@ _SYNONYMS = {
     "fide_id": "fideid fideno fidenr fidenumber fidecode idnumber idfide fin",
     "federation": "federation fed fidefederation fidefed",
     "title": "title fidetitle tit titel",
-    "official_rating": "officialrating fiderating fideelo elofide fidertg rtgi irtg",
+    "official_rating": "officialrating fiderating fideelo elofide fidertg rtgi irtg srtng",
 }
 _RATING_COLUMN = Option("column", "rating=HEADER")
 

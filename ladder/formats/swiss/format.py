@@ -68,7 +68,7 @@ class Swiss(TournamentFormat):
 
     def play_sentences(self, groups: int) -> Iterator[str]:
         rounds = counted(self.rounds or 0, "round")
-        yield f"In each of {rounds}, those with the closest scores meet, by FIDE's Dutch system."
+        yield f"Over {rounds}, those with the closest scores meet, by FIDE's Dutch system."
         if self.first_colour == "black":
             yield "The top seed has Black in round 1."
         if self.place or self.federation:

@@ -21,14 +21,16 @@ def results() -> ResponseReturnValue:
     name = request.args.get("competition", "")
     if request.method != "POST":
         return boards_page(name)
-    check_form("board-*", "was-*", "on", "version", in_address=["competition", "round", "page"])
+    check_form("board-*", "was-*", "version-*", "on", in_address=["competition", "round", "page"])
     form, number = request.form, query_number("round")
     # Only what was tapped is sent on, so a stale page takes back nobody else's result.
     tapped = {
-        board: result
+        int(board): result
         for field, result in form.items()
-        if (board := field.removeprefix("board-")) != field and result != form.get(f"was-{board}")
+        if (board := field.removeprefix("board-")).isdecimal() and len(board) <= 4
+        if result != form.get(f"was-{board}")
     }
+    versions = {board: form[key] for board in tapped if (key := f"version-{board}") in form}
     back = visit().url("boards.results", competition=name, round=number, page=query_number("page"))
     try:
         return decide(
@@ -37,7 +39,7 @@ def results() -> ResponseReturnValue:
                 *(f"{board}={result}" for board, result in tapped.items()),
                 round=number,
                 on=form.get("on") or None,
-                version=form.get("version"),
+                versions=versions,
                 dry_run=dry_run,
             ),
             lambda _: back,
@@ -47,12 +49,11 @@ def results() -> ResponseReturnValue:
     except StorageError:
         raise
     except LadderError as error:
-        kept = {} if error.code == "stale" else tapped
-        return boards_page(name, error, kept), refusal_status(error)
+        return boards_page(name, error, tapped), refusal_status(error)
 
 
 def boards_page(
-    name: str, error: LadderError | None = None, tapped: Mapping[str, str] | None = None
+    name: str, error: LadderError | None = None, tapped: Mapping[int, str] | None = None
 ) -> str:
     """Draw the round that is asked for, or the latest. A refused form keeps what was `tapped`."""
     club, number = visit().club, query_number("round")

@@ -54,13 +54,13 @@ def test_seven_rounds_of_twenty_three_with_all_that_befalls_an_arbiter(club, pho
             tap(page, board, "+/-" if is_forfeit else chance.choice(["1-0", "½-½", "0-1"]))
         press(page, "Save the results")
         if number == 4:
-            was, fourth = club.pairings(round=3).boards[0].result, club.pairings().fixtures
+            was, fourth = club.pairings(round=3).boards[0].result, club.fixtures(round=4)
             page.get_by_label("Rounds").get_by_role("link", name="3").tap()
             tap(page, 1, corrected := "0-1" if was == "1-0" else "1-0")
             press(page, "Save the results")
             press(page, "Save")
             assert club.pairings(round=3).boards[0].result == corrected
-            assert club.pairings().fixtures == fourth
+            assert club.fixtures(round=4) == fourth
             assert (serious_faults(page), fits(page)) == ([], True)
 
     follow(page, "Close the event")

@@ -8,10 +8,10 @@ from ladder.club.competitions.lookup import EntrantNames
 from ladder.club.competitions.swiss.lookup import find_round, find_swiss
 from ladder.club.competitions.swiss.remarks import round_remarks
 from ladder.club.competitions.swiss.rounds import Round, is_stale
-from ladder.club.competitions.tournament.fixtures import FixtureRow, fixture_rows
 from ladder.club.competitions.tournament.lookup import load_tournament
 from ladder.club.core.requests import digest
 from ladder.club.core.session import Session
+from ladder.club.core.view import View
 from ladder.columns import Column, OnPage
 from ladder.formats.facts import Entrant
 from ladder.formats.swiss.cards import CardEntry, pairing_cards, score
@@ -45,16 +45,24 @@ class BoardRow(NamedTuple):
     fixture: int | None = None
     is_fixed: bool = False
     """Whether it was paired by hand."""
+    waiting: BoardResult | None = None
+    """What a player has entered, while that does not count yet. Only organisers are told."""
 
     @staticmethod
     def columns(is_chess: bool = True) -> list[Column]:
         first, second = ("White", "Black") if is_chess else ("Player", "Opponent")
         points = OnPage(title="Points before this round")
+
+        def result(row: BoardRow) -> str | None:
+            if row.waiting:
+                return f"{row.waiting}, waiting"
+            return (not is_chess and row.score) or row.result
+
         return [
             Column("Board", "board"),
             Column(first, "side1", "name"),
             Column("Pts", "points1", page=points),
-            Column("Result", lambda row: (not is_chess and row.score) or row.result, "text"),
+            Column("Result", result, "text"),
             Column("Pts", "points2", page=points),
             Column(second, "side2", "words"),
         ]
@@ -88,14 +96,13 @@ class Pairings(NamedTuple):
     date: dt.date | None
     boards: list[BoardRow]
     by_name: list[SeatRow]
-    fixtures: list[FixtureRow]
     remarks: list[str]
     """Where it departs from FIDE's rules."""
     is_draft: bool
     is_stale: bool
     """Whether it is a draft, and the results or the entrants have changed since."""
-    version: str
-    """It changes whenever a board has other players."""
+    versions: dict[int, str]
+    """Each board's, which changes with its players or its result."""
 
 
 def pairings(
@@ -106,9 +113,8 @@ def pairings(
         swiss = load_tournament(view, find_swiss(view, competition))
         swiss = swiss.with_draft_round() if view.is_for_organiser else swiss
         chosen = find_round(swiss, round)
-        fixtures = fixture_rows(view, swiss, chosen.states, club.audience)
         names = EntrantNames(view, swiss.all_entrants)
-        boards = board_rows(swiss, [chosen], names)[chosen.number]
+        boards = board_rows(view, swiss, [chosen], names)[chosen.number]
         return Pairings(
             competition=swiss.name,
             round=chosen.number,
@@ -116,16 +122,18 @@ def pairings(
             date=chosen.day,
             boards=boards,
             by_name=_by_name(boards, swiss.league.is_chess),
-            fixtures=fixtures,
             remarks=round_remarks(view, swiss, [chosen])[chosen.number],
             is_draft=chosen.is_draft,
             is_stale=is_stale(view, swiss, chosen),
-            version=version_of(chosen),
+            versions=board_versions(chosen),
         )
 
 
-def version_of(round: Round) -> str:
-    return digest(round.number, [(state.fixture.slot, seated(state)) for state in round.states])
+def board_versions(round: Round) -> dict[int, str]:
+    return {
+        state.fixture.slot + 1: digest(round.number, seated(state), state.status, state.winner)
+        for state in round.states
+    }
 
 
 def seated(state: FixtureState) -> tuple[Entrant, Entrant]:
@@ -150,8 +158,16 @@ def board_result(state: FixtureState) -> BoardResult | None:
     return "-/-" if not state.winner else "+/-" if has_first_won else "-/+"
 
 
+def waiting_result(swiss: StoredTournament, state: FixtureState) -> BoardResult | None:
+    """Return how a board ended by a player's entry, if it has one that does not count yet."""
+    if not state.played or state.played.counts:
+        return None
+    counted = state.played._replace(counts=True)
+    return board_result(swiss.state_of(state.fixture, state.sides, counted))
+
+
 def board_rows(
-    swiss: StoredTournament, rounds: Sequence[Round], names: EntrantNames
+    view: View, swiss: StoredTournament, rounds: Sequence[Round], names: EntrantNames
 ) -> dict[int, list[BoardRow]]:
     """Return the boards of each of these rounds, and after them those who have no game."""
     cards, active = pairing_cards(swiss), set(swiss.active)
@@ -164,6 +180,7 @@ def board_rows(
             yield BoardRow(
                 *(at, fixture.slot + 1, names[first], points[first], board_result(state)),
                 *(points[second], names[second], _score(state), fixture.id, fixture.is_fixed),
+                waiting_result(swiss, state) if view.is_for_organiser else None,
             )
         fixed = {step.entrant for step in round.byes if step.options}
         for entrant, card in sorted(cards.items(), key=lambda item: item[1][at - 1].kind != "bye"):

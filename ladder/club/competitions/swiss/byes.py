@@ -95,9 +95,12 @@ def _free_from_round(
             code="already_begun",
             field="round",
         )
-    if not is_latest and (own := [step.id for step in round.byes if step.entrant == entrant]):
+    own = [step.id for step in round.byes if step.entrant == entrant]
+    if own and not (round.is_draft or swiss.competition.is_draft):
+        worth = counted(swiss.format.scoring.for_a_bye, "point")
+        action.notices.append(f"It replaces the bye for {worth} that the pairing gave {name}.")
+    if not is_latest:
         action.journal.remove(CompetitionStep, own)
-        action.notices.append(f"It replaces the bye that the pairing gave {name}.")
 
 
 def _follow_request(action: Action, before: StoredTournament, entrant: Entrant, at: int) -> None:

@@ -1,5 +1,6 @@
-"""Saying where the rounds of a Swiss depart from FIDE's rules."""
+"""What is said beside a Swiss's rounds: where they depart from FIDE's rules, and who sits out."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
 from ladder.club.competitions.lookup import EntrantNames
@@ -8,6 +9,7 @@ from ladder.club.core.view import View
 from ladder.formats.breaches import Breach, Rule
 from ladder.formats.swiss.cards import WHITE, pairing_cards
 from ladder.formats.tournament import Tournament
+from ladder.text import listed
 
 _SENTENCES: dict[Rule, str] = {
     "repeated game": "{player} and {opponent} meet again in round {round}",
@@ -46,3 +48,13 @@ def round_remarks(view: View, swiss: Tournament, rounds: Sequence[Round]) -> dic
         if departure := round.options.get("departure"):
             remarks[round.number].insert(0, departure_words(round.number, departure))
     return remarks
+
+
+def coming_byes(swiss: Tournament, names: EntrantNames) -> list[str]:
+    """Return a sentence for each round to come in which someone has asked for a bye."""
+    asking = defaultdict(list)
+    for (entrant, round), requested in swiss.requested_byes.items():
+        if round > swiss.last_round and not swiss.closing:
+            worth = " (no points)" if requested.worth == "L" else ""
+            asking[round].append(names[entrant] + worth)
+    return [f"Byes requested for round {at}: {listed(asking[at])}." for at in sorted(asking)]

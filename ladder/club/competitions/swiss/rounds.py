@@ -172,6 +172,11 @@ def pair_again(
     if not swiss.competition.is_draft and (new := [b for b in paired if b.sides not in known]):
         words = listed(describe_boards(action, new), most=8)
         action.notices.append(f"Round {round.number} is paired again, and now has {words}.")
+    still_paired = {board.sides for board in (*staying, *paired)}
+    for state in round.states:
+        if state.status == "walkover" and state.winner and state.sides not in still_paired:
+            winner = EntrantNames(action, [state.winner])[state.winner]
+            action.notices.append(f"That takes back {winner}'s win by forfeit.")
 
 
 def describe_boards(view: View, boards: Sequence[Fixture]) -> list[str]:

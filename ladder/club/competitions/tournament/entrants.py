@@ -60,14 +60,8 @@ def join(
         )
     if to is not None:
         _check_may_seed(tournament, to, len({*tournament.drawn, entrant}))
-    if format.has_boards and seat:
-        # The walkovers that they gave by leaving stand, except in the round that is under way.
-        for state in tournament.states_for(entrant):
-            is_over = state.fixture.round != tournament.last_round
-            if is_over and state.status == "walkover" and state.winner != entrant:
-                add_step(
-                    action, competition, moment, "forfeit", entrant, fixture_id=state.fixture.id
-                )
+    if format.has_boards:
+        _keep_walkovers_given(action, tournament, entrant, moment)
     seed = to or latecomers_seed(action, tournament, entrant)
     add_step(action, competition, moment, "join", entrant, place=seed)
     if not format.has_fixtures:
@@ -78,14 +72,28 @@ def join(
         first, where = tournament.last_round + 1, f", as seed {seed}" if seed else ""
         return action.finish(f"{name} joined {tournament.name} from round {first}{where}.")
     update_draw(action, tournament, [entrant])
+    if format.has_boards:
+        bye = Command(shlex.join(["competition", "bye", tournament.name, name, "--round", "1"]))
+        action.notices.append(Words("If play has begun, {} gives back the boards that were.", bye))
     return action.finish(f"{name} joined {tournament.name}, which has been drawn again.")
+
+
+def _keep_walkovers_given(
+    action: Action, swiss: StoredTournament, entrant: Entrant, moment: int
+) -> None:
+    """Let the walkovers stand that someone gave by leaving, except in the round under way."""
+    for state in swiss.states_for(entrant):
+        fixture = state.fixture
+        is_over = fixture.round != swiss.last_round
+        if is_over and state.status == "walkover" and state.winner != entrant:
+            add_step(action, swiss.competition, moment, "forfeit", entrant, fixture_id=fixture.id)
 
 
 def _notice_missed_rounds(action: Action, swiss: StoredTournament, entrant: Entrant) -> None:
     if entrant not in swiss.seats and swiss.last_round:
         action.notices.append(
             Message(
-                f"They have no points for the {counted(swiss.last_round, 'round')} so far.",
+                f"They have no points for {numbered('round', range(1, swiss.last_round + 1))}.",
                 Words("To give them a bye in one, run {}.", Command("competition bye")),
             )
         )

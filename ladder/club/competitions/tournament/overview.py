@@ -7,7 +7,7 @@ from typing import NamedTuple
 from ladder.club.competitions.lookup import EntrantNames
 from ladder.club.competitions.summaries import CompetitionRow, tournament_row
 from ladder.club.competitions.swiss.boards import BoardRow, board_rows
-from ladder.club.competitions.swiss.remarks import round_remarks
+from ladder.club.competitions.swiss.remarks import coming_byes, round_remarks
 from ladder.club.competitions.swiss.rounds import rounds_of
 from ladder.club.competitions.tournament.fixtures import FixtureRow, fixture_rows
 from ladder.club.competitions.tournament.lookup import find_tournament, next_cycle_of
@@ -115,6 +115,8 @@ class TournamentOverview(NamedTuple):
     tiebreaks: list[TieBreak]
     draft_round: int | None
     """The round of a Swiss that is still a draft. Only organisers are told."""
+    coming_byes: list[str]
+    """A sentence for each round to come of a Swiss, on who has asked for a bye in it."""
 
 
 def tournament_overview(
@@ -153,6 +155,7 @@ def tournament_overview(
             points_adjustments(view, tournament, list(chain(*order.values()))),
             list(tournament.format.scoring.tiebreaks),
             tournament.draft_round if view.is_for_organiser else None,
+            coming_byes(tournament, names),
         )
 
 
@@ -208,7 +211,7 @@ class _Layout:
         boards, remarks = {}, {}
         if tournament.format.has_boards:
             rounds = rounds_of(tournament)
-            boards = board_rows(tournament, rounds, self.names)
+            boards = board_rows(view, tournament, rounds, self.names)
             remarks = round_remarks(view, tournament, rounds)
         for number, rows in groupby(self.rows.values(), lambda row: row.round):
             title = tournament.format.round_name(number, last) if number else "Fixtures in no round"

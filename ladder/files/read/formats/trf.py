@@ -47,6 +47,11 @@ _RESULTS = {
     "-+": "-/+",
     **dict.fromkeys((*BOTH_LOST, "  "), "*"),
 }
+_UNREAD_RULES = {
+    "acceleration": ("XXA", "250"),
+    "forbidden pairs": ("XXP", "260"),
+    "points outside record 162": ("XXS", "BBW", "BBD", "BBL", "BBZ", "BBF", "BBU"),
+}
 _UNRATED = ("WL", "LW", "DD")
 
 _Records = Mapping[str, list[str]]
@@ -91,9 +96,10 @@ def _parse_players(lines: list[str], full_names: Mapping[int, str]) -> dict[int,
         if (name := full_names.get(player.number)) and name_field(name) == player.name:
             player = player._replace(name=name)
         if other := players.get(player.number) or named.get(name_key(player.name)):
+            same = "starting number" if other.number == player.number else "name"
             raise LadderError(
-                f"Lines {other.line} and {line} have the same starting number or name. Give each "
-                "player their own, and keep each tournament in a file of its own.",
+                f"Lines {other.line} and {line} have the same {same}. Give each player their own, "
+                "and keep each tournament in a file of its own.",
                 code="repeated",
             )
         players[player.number] = named[name_key(player.name)] = player
@@ -199,6 +205,7 @@ def _parse_event(records: _Records, players: dict[int, ReportPlayer]) -> Tournam
         points=ReportPoints(win, draw, loss, win if (bye := given.get("P")) is None else bye),
         tiebreaks=[code.replace("-", "/") for code in tiebreaks if code != "PTS"],
         is_round_robin="ROBIN" in kind or "BERGER" in kind,
+        unread_rules=[rule for rule, kinds in _UNREAD_RULES.items() if _value(records, *kinds)],
     )
 
 

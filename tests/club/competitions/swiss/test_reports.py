@@ -66,6 +66,23 @@ def test_a_later_version_adds_its_rounds_unless_the_earlier_ones_differ(club):
         club.import_results(event(3), competition="T")
 
 
+def test_a_list_of_players_without_a_round_starts_a_swiss(club):
+    imported = club.import_results(event(0, "XXA    1  1.0"), competition="T", create=True)
+    assert "acceleration" in " ".join(imported.receipt.notices)
+    assert (club.next_in_competition("T").round, boards(club)) == (1, "AnnCy DiBo Ed")
+
+
+def test_a_round_that_the_file_pairs_otherwise_must_be_taken_back_first(club):
+    club.import_results(event(1), competition="T", create=True)
+    club.next_in_competition("T")
+    club.fix_board("T", "Ann", "Di")
+    with refused("conflicting_options", "competition"):
+        club.import_results(event(2), competition="T")
+    club.unpair_round("T")
+    club.import_results(event(2), competition="T")
+    assert boards(club) == "BoAnn CyEd"
+
+
 def test_games_that_were_imported_as_friendlies_move_into_the_event(club):
     assert "rounds, byes and table" in club.import_results(event(2)).receipt.notices[-1]
     before = club.matches()

@@ -329,12 +329,68 @@ def test_one_bad_result_stops_them_all(chess, given, code):
     assert club.matches() == []
 
 
-def test_results_for_boards_that_have_changed_since_are_refused(chess):
+@pytest.mark.parametrize(
+    "meanwhile",
+    [lambda club: club.swap_entrants("T", "A", "D"), lambda club: club.record_boards("T", "1=0-1")],
+    ids=["colours", "result"],
+)
+def test_a_result_for_a_board_that_has_changed_since_is_refused(chess, meanwhile):
     club = chess()
-    version = club.pairings("T").version
-    club.swap_entrants("T", "A", "D")
+    seen = club.pairings("T").versions
+    meanwhile(club)
     with refused("stale"):
-        club.record_boards("T", "1=1-0", version=version)
+        club.record_boards("T", "1=1-0", versions={1: seen[1]})
+    club.record_boards("T", "2=1-0", versions={2: seen[2]})
+
+
+def test_a_board_takes_its_result_though_a_player_entered_a_friendly_of_the_two(chess):
+    club = chess()
+    friendly = signed_in(club, "D").report_result(["A", "D"], {"friendly": True}).match.match
+    receipt = club.record_boards("T", "1=0-1", "2=1-0")
+    assert results(club) == ["0-1", "1-0", None]
+    assert f"match void {friendly}" in receipt.notices[0]
+
+
+def test_the_arbiter_is_told_what_a_player_entered(chess):
+    club = chess()
+    signed_in(club, "A").report_result(["A", "D"], {})
+    assert club.pairings("T").boards[0].waiting == "1-0"
+    assert signed_in(club, "B").pairings("T").boards[0].waiting is None
+    assert club.record_boards("T", "1=0-1").after.endswith("in place of a player's entry of 1-0")
+
+
+def test_the_results_of_a_round_whose_day_is_past_are_of_that_day(chess):
+    club = chess(on="2026-02-02", every=7)
+    receipt = club.record_boards("T", "1=1-0", "2=1-0", "3=0-0")
+    assert receipt.summary == "Entered 3 results in round 1 of T, on 2026-02-02."
+    assert {str(row.date) for row in club.matches()} == {"2026-02-02"}
+
+
+def test_pairing_again_says_what_points_it_takes_back(chess):
+    club = chess()
+    club.withdraw_entrant("T", "A")
+    notices = club.request_bye("T", "B", round=1).notices
+    assert "That takes back D's win by forfeit." in notices
+    club.request_bye("T", "B", round=1, cancel=True)
+    with_bye = club.pairings("T").boards[2].side1
+    assert "replaces the bye for 1 point" in club.request_bye("T", with_bye, round=1).notices[0]
+
+
+def test_a_bye_for_a_latecomer_gives_back_the_boards_of_round_1(chess):
+    club = chess()
+    before = club.pairings("T").boards
+    club.add_players("G")
+    assert "competition bye T G --round 1" in club.join_competition("T", "G", to=1).notices[-1]
+    club.request_bye("T", "G", round=1)
+    assert [row[:7] for row in club.pairings("T").boards[:3]] == [row[:7] for row in before]
+
+
+def test_the_byes_to_come_are_listed(club):
+    club.request_bye("T", "A", round=3)
+    club.request_bye("T", "B", round=3, points=0)
+    assert club.tournament_overview("T").coming_byes == [
+        "Byes requested for round 3: A and B (no points)."
+    ]
 
 
 # Other sports, and the lock
