@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import NamedTuple, TypeVar
 
 from ladder.errors import LadderError
-from ladder.text import listed, quoted
+from ladder.text import listed, normalise_width, quoted
 
 TITLES = ("GM", "IM", "WGM", "FM", "WIM", "CM", "WFM", "WCM", "AGM", "AIM", "AFM", "ACM")
 """FIDE's, in the order in which they part players of one rating. Those of its Arena come last."""
@@ -46,7 +46,7 @@ def parse_official_rating(text: str) -> int | None:
 
 def _whole_number(text: str, digits: int, what: str) -> int | None:
     # A spreadsheet may put a mark between the thousands, or a zero after the point.
-    plain = re.sub(r"[.,]0{1,2}$|[\s.,'](?=[0-9]{3}(?![0-9]))", "", text.strip())
+    plain = re.sub(r"[.,]0{1,2}$|[\s.,'](?=[0-9]{3}(?![0-9]))", "", normalise_width(text).strip())
     if plain.upper() in _NOTHING:
         return None
     if not re.fullmatch(f"[0-9]{{1,{digits}}}", plain):

@@ -17,6 +17,7 @@ from tests.benchmarks.work import (
     LARGE,
     LARGEST_SWISS,
     MEDIUM,
+    SLOW_SWISS_ROUND,
     SMALL,
     SWISS_PLAYERS,
     Bench,
@@ -49,8 +50,10 @@ def main():
         if postgres_server.URL:
             bench.on_postgres(shared_size, options.rounds, options.repeats)
         bench.season_table(options.sizes, quick_rounds)
-        for players in (SWISS_PLAYERS, LARGEST_SWISS)[: 2 if max(options.sizes) > SMALL else 1]:
-            bench.swiss_round(options.rounds, players)
+        bench.swiss_round(options.rounds, SWISS_PLAYERS)
+        if max(options.sizes) > SMALL:
+            bench.swiss_round(options.rounds, SWISS_PLAYERS + 2, SLOW_SWISS_ROUND)
+            bench.swiss_round(options.rounds, LARGEST_SWISS)
         bench.drafts(options.rounds)
         bench.crowd(min(options.sizes))
         bench.sites(max(options.sizes))

@@ -35,6 +35,14 @@ def write_swiss(path, players, seed=1):
         play_round(club, path, "Swiss", ["1-0", "0-1", "1-1"], random)
 
 
+def write_slow_swiss(path, players, seed=1):
+    """Write a Swiss whose one round had no draw, so that half its players have each score."""
+    club = Club.create(path, timezone="UTC")
+    club.add_players(*(f"Player {number}" for number in range(1, players + 1)))
+    club.add_competition("Swiss", kind="swiss", rounds=9, win_points=1, draw_points=0.5)
+    play_round(club, path, "Swiss", ["1-0", "1-0", "1-0", "0-1"], Random(seed))
+
+
 def write_boxes(path, players, seed=1):
     """Write a cycle of boxes that has been played out."""
     club = Club.create(path, timezone="UTC")

@@ -32,6 +32,7 @@ CHALLENGES = 20_000
 ON_A_LADDER = ("standings --in", "record for a challenge")
 SEASON_TABLE = "standings --in a round robin"
 SWISS_ROUND, SWISS_PLAYERS, LARGEST_SWISS = "competition next in a Swiss", 200, 1000
+SLOW_SWISS_ROUND = "competition next in a Swiss with odd score groups"
 BOX_PLAYERS = 400
 DRAFTING = {
     "competition next --draft": ("next", "Boxes", "Next", "--draft"),
@@ -161,15 +162,16 @@ class Bench:
                 self.run(START_UP, "start-up")
                 self.ladder(size, "standings", "--in", "Season", work=SEASON_TABLE)
 
-    def swiss_round(self, rounds, players):
-        """Pair the fifth round of a Swiss, again and again."""
+    def swiss_round(self, rounds, players, work=SWISS_ROUND):
+        """Pair the next round of a Swiss, again and again."""
         club = f"swiss-{players}"
-        apart(_in_tournaments, "write_swiss", self.folder / f"{club}.db", players)
+        write = "write_swiss" if work == SWISS_ROUND else "write_slow_swiss"
+        apart(_in_tournaments, write, self.folder / f"{club}.db", players)
         for _ in range(rounds):
             self.run(START_UP, "start-up")
             command = [*LADDER, "competition", "next", "Swiss", "--db", f"{club}.db"]
-            if "round 5" not in self.run(command, SWISS_ROUND, players):
-                sys.exit("The Swiss did not pair its fifth round.")
+            if "Board" not in self.run(command, work, players):
+                sys.exit("The Swiss did not pair its round.")
             self.ladder(club, "undo")
 
     def drafts(self, rounds):
