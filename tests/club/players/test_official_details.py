@@ -49,7 +49,7 @@ def test_a_merge_keeps_what_only_the_duplicate_had(empty):
     [
         ["Name,FIDE ID,Fed,Title,FIDE rating", "Ann,1001,ENG,WFM,2100"],
         ["Name;FIDE-No;Federation;Tit;Official rating", "Ann;1.001;eng;wf;2100,0"],
-        ["ID Number,Name,Fed,Tit,SRtng", "1001,Ann,ENG,WFM,２１００"],
+        ["ID Number,Name,Fed,Tit,SRtng", "1001,Ann,ENG,WFM,\uff12100"],
     ],
 )
 def test_a_list_gives_details_and_starts_a_newcomer_at_their_official_rating(empty, lines):
