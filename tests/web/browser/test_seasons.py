@@ -83,7 +83,7 @@ def test_a_season_of_two_divisions_with_its_mishaps_and_play_offs(club, phone_of
     club.add_players(*teams, "Latecomers")
     for team, venue in {"A": "Crown", "G": "Crown", "B": "Bell", "C": "Bell"}.items():
         page.goto(f"/organise/member?name=Team {team}")
-        follow(page, "Change their venue")
+        follow(page, "Change their details")
         fill(page, venue=venue)
         press(page, "Save")
     follow(page, "Organise", "Competitions", "A season of fixtures")

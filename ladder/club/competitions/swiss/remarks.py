@@ -52,9 +52,9 @@ def round_remarks(view: View, swiss: Tournament, rounds: Sequence[Round]) -> dic
 
 def coming_byes(swiss: Tournament, names: EntrantNames) -> list[str]:
     """Return a sentence for each round to come in which someone has asked for a bye."""
-    asking = defaultdict(list)
+    asking, active = defaultdict(list), set(swiss.active)
     for (entrant, round), requested in swiss.requested_byes.items():
-        if round > swiss.last_round and not swiss.closing:
+        if round > swiss.last_round and entrant in active and not swiss.closing:
             worth = " (no points)" if requested.worth == "L" else ""
             asking[round].append(names[entrant] + worth)
     return [f"Byes requested for round {at}: {listed(asking[at])}." for at in sorted(asking)]
