@@ -45,6 +45,7 @@ Control = Literal[
     "text",
     "secret",  # Never shown again.
     "lines",  # A list, with an item on each line.
+    "prose",  # A text of several lines.
     "number",
     "whole",
     "flag",

@@ -12,7 +12,7 @@ from hypothesis import HealthCheck, settings
 from typer.testing import CliRunner
 
 from ladder.cli.app import build_app
-from tests import postgres_server, shortcuts
+from tests import mail_server, postgres_server, shortcuts
 
 settings.register_profile(
     "seeded",
@@ -147,6 +147,14 @@ class Terminal:
 @pytest.fixture
 def run():
     return Terminal()
+
+
+@pytest.fixture
+def inbox(monkeypatch):
+    monkeypatch.setattr("socket.getfqdn", lambda *args: "club.test")
+    monkeypatch.setattr("ladder.club.notifications.delivery.MAIL_PAUSE_SECONDS", 0)
+    with mail_server.running() as inbox:
+        yield inbox
 
 
 @pytest.fixture

@@ -24,7 +24,7 @@ def every_report(club):
 
 
 def _every_report(club):
-    reports = [club.about(), club.open_results()]
+    reports = [club.about(), club.open_results(), club.contacts()]
     for league in club.leagues():
         view = club.in_league(league.name)
         reports += [view.standings(), view.points_table(), view.history(), view.players()]
@@ -32,7 +32,7 @@ def _every_report(club):
         reports += [view.rules(), seasons]
         reports += [view.points_table(season=row.season) for row in seasons]
         reports.append(view.matches(statuses=["counted", "void", "waiting", "disputed"]))
-        reports += [competitions, view.challenges()]
+        reports += [competitions, view.competition_names(), view.challenges()]
         for name, kind in ((row.competition, row.kind) for row in competitions):
             if kind == "challenge":
                 reports += [view.positions(name), view.position_history(competition=name)]

@@ -22,7 +22,7 @@ MODULES = {
     "new_club": "init demo",
     "matches": "record match",
     "tables": "standings history",
-    "players": "player",
+    "members": "player",
     "files": "import export",
     "rules": "replay rules",
     "leagues": "league season",

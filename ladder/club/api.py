@@ -11,12 +11,15 @@ from ladder.club.methods.files import FileMethods
 from ladder.club.methods.forecasts import ForecastMethods
 from ladder.club.methods.leagues import LeagueMethods
 from ladder.club.methods.matches import MatchMethods
+from ladder.club.methods.members import MemberMethods
 from ladder.club.methods.players import PlayerMethods
 from ladder.club.methods.records import RecordMethods
+from ladder.club.methods.self_service import SelfServiceMethods
 from ladder.club.methods.swiss import SwissMethods
 from ladder.club.methods.tables import TableMethods
 from ladder.club.methods.tournaments import TournamentMethods
 from ladder.club.methods.visitors import VisitorMethods
+from ladder.club.methods.ways_in import SignInMethods
 from ladder.club.tables.ranks import watch_ratings
 from ladder.errors import StorageError
 from ladder.messages import Command, Words
@@ -40,6 +43,9 @@ class Club(
     ForecastMethods,
     RecordMethods,
     VisitorMethods,
+    MemberMethods,
+    SelfServiceMethods,
+    SignInMethods,
 ):
     """A club, turned to one of its leagues. It holds no connection, so there is nothing to close.
 

@@ -27,6 +27,7 @@ from ladder.club.matches.reports.reporters import has_lost, read_reporters, repo
 from ladder.club.matches.reports.same_match import Report, compare
 from ladder.club.matches.reports.second_reports import merge_reports
 from ladder.club.players.adjustments import describe_adjustment
+from ladder.club.players.contact_details import merge_details
 from ladder.club.players.edits import start_words
 from ladder.club.players.new_players import (
     add_to_league,
@@ -90,6 +91,7 @@ def merge_players(
         details = read_official_details(action, [merged, kept])
         if (both := details[kept].or_else(details[merged])) != details[kept]:
             action.journal.change(Player, [kept], **both._asdict())
+        merge_details(action, merged, kept)
 
         journal = action.journal
         # The matches themselves stay as they are, but are noted so that they are re-rated.

@@ -1,5 +1,6 @@
 """The names that `from ladder import ...` offers, as editors and type checkers see them."""
 
+from ladder.club.access.devices import DeviceRow
 from ladder.club.access.links import HolderRow, Issued, LinkRow
 from ladder.club.api import Club
 from ladder.club.competitions.draft_overview import Draft, DraftRow
@@ -8,6 +9,7 @@ from ladder.club.competitions.ladder.overview import ChallengeState, Overview, P
 from ladder.club.competitions.ladder.tables import ChallengeRow, PositionChangeRow, PositionRow
 from ladder.club.competitions.ladder.targets import TargetRow
 from ladder.club.competitions.lists import CompetitionName
+from ladder.club.competitions.proposals import ProposalRow
 from ladder.club.competitions.summaries import CompetitionRow
 from ladder.club.competitions.swiss.boards import BoardRow, Pairings, SeatRow
 from ladder.club.competitions.swiss.reports import ReportFile
@@ -50,8 +52,13 @@ from ladder.club.matches.record import Recorded
 from ladder.club.matches.reports.entries import Reported
 from ladder.club.matches.reports.second_reports import AlreadyEnteredError, LikeMatch
 from ladder.club.matches.result_state import OpenResult
+from ladder.club.members.arranging import Arrangement
+from ladder.club.members.availability import EntryRow
+from ladder.club.members.newcomers import Invited, NewcomerRow, Poster
+from ladder.club.members.sharing import ContactRow, Member
 from ladder.club.notifications.channels import ChannelRow
 from ladder.club.notifications.delivery import DeliveryRow
+from ladder.club.notifications.mail import FailedMailRow
 from ladder.club.players.search import DuplicateName, FoundPlayer
 from ladder.club.records.verification import Check
 from ladder.club.tables.grading import GradingRow
@@ -78,6 +85,7 @@ from ladder.store.database import Database
 __all__ = [
     "About",
     "AlreadyEnteredError",
+    "Arrangement",
     "AuditRow",
     "BadResult",
     "BadResultsError",
@@ -97,15 +105,19 @@ __all__ = [
     "CompetitionChances",
     "CompetitionName",
     "CompetitionRow",
+    "ContactRow",
     "Continued",
     "Coverage",
     "Database",
     "DeliveryRow",
+    "DeviceRow",
     "Difference",
     "DisputeRow",
     "Draft",
     "DraftRow",
     "DuplicateName",
+    "EntryRow",
+    "FailedMailRow",
     "FixtureRow",
     "FoundPlayer",
     "GivenResult",
@@ -115,6 +127,7 @@ __all__ = [
     "HistoryRow",
     "HolderRow",
     "Imported",
+    "Invited",
     "Issued",
     "LadderError",
     "League",
@@ -123,8 +136,10 @@ __all__ = [
     "MatchDetail",
     "MatchDetails",
     "MatchRow",
+    "Member",
     "Message",
     "Move",
+    "NewcomerRow",
     "NotAllowedError",
     "NotFoundError",
     "OddsRow",
@@ -139,10 +154,12 @@ __all__ = [
     "PointsRow",
     "PositionChangeRow",
     "PositionRow",
+    "Poster",
     "Prediction",
     "Problem",
     "Profile",
     "ProfileRow",
+    "ProposalRow",
     "Prospects",
     "Receipt",
     "Recorded",

@@ -69,7 +69,7 @@ def follow(action: Action) -> None:
     journal = action.journal
     if not action.competitions(with_drafts=True):
         return
-    if action.name in ("player retire", "player merge", "undo"):
+    if action.name in ("player retire", "player merge", "player forget", "undo"):
         from ladder.club.competitions.entrants import withdraw_retired
 
         withdraw_retired(action)

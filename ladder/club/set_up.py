@@ -7,7 +7,7 @@ from typing import NamedTuple, TypedDict
 from sqlalchemy import inspect
 
 from ladder.club.access.addresses import store_address
-from ladder.club.access.links import add_token
+from ladder.club.access.devices import add_token
 from ladder.club.core.action import Action, Receipt
 from ladder.club.core.roster import player_by_any_name
 from ladder.club.core.session import Session, Target

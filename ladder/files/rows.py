@@ -122,6 +122,10 @@ class PlayerLine(NamedTuple):
     games: int | None = None
     day: date | None = None
     details: OfficialDetails = OfficialDetails()
+    contact: Mapping[str, str] = {}
+    """Their "email" and "phone", where the list has them."""
+    fields: Mapping[str, str] = {}
+    """The cells of the other columns that were asked for, by their headers."""
 
 
 class FixtureLine(NamedTuple):

@@ -256,7 +256,8 @@ def _apply_entrant_step(ladder: Ladder, step: Step) -> None:
     elif step.until:
         seat.away_until = seat.idle_since = step.until
         challenge = ladder.busy().get(entrant)
-        is_due = challenge and ladder.is_away(entrant) and not ladder.has_old_rules
+        # Nobody gets out of a challenge on their own word.
+        is_due = ladder.is_away(entrant) and not (ladder.has_old_rules or step.options)
         if challenge and is_due and not challenge.has_result:
             _call_off(ladder, challenge, step, "side went away")
             _drop_idle(ladder, step.moment, challenge.sides)

@@ -12,6 +12,7 @@ Answer = Literal["accept", "decline", "cancel"]
 StepKind = (
     Literal["rules", "join", "withdraw", "move", "away", "close", "award", "forfeit", "bye"]
     | Literal["identity", "undated", "source", "seeding", "rating", "round", "requested bye"]
+    | Literal["sit out"]
     | Answer
 )
 

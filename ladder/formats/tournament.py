@@ -118,6 +118,8 @@ class Tournament:
     draft_fixtures: list[Fixture] = field(default_factory=list)
     draft_byes: list[Step] = field(default_factory=list)
     """With `draft_fixtures`, the round that is a draft. It is not among the others."""
+    sit_outs: set[Entrant] = field(default_factory=set)
+    """Those who have asked to be left out of the next cycle."""
     kept_ratings: dict[Entrant, dict[str, float | None]] = field(default_factory=dict)
     """The "official" and the "club" rating that an import or the closing has fixed."""
     ratings: dict[Entrant, float] = field(default_factory=dict)
@@ -311,6 +313,8 @@ class Tournament:
                 self.round_steps[number] = step
             case "rating":
                 self.kept_ratings.setdefault(step.entrant, {}).update(options)
+            case "sit out":
+                self.sit_outs.add(step.entrant)
             case "seeding":
                 self.seeding = options["order"]
 

@@ -94,6 +94,15 @@ class Database:
             yield connection
 
     @contextmanager
+    def outside_a_transaction(self) -> Iterator[Connection]:
+        """Give a connection on which each statement stands alone, as VACUUM must."""
+        with self._connected() as connection:
+            if not self.path:
+                connection.execution_options(isolation_level="AUTOCOMMIT")
+                connection.exec_driver_sql(f"SET lock_timeout = {max(1, int(self._wait * 1000))}")
+            yield connection
+
+    @contextmanager
     def kept_open(self) -> Iterator[None]:
         """Let this thread's reports share a connection, as opening one is slower than most."""
         self._kept.users += 1

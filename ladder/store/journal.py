@@ -82,7 +82,7 @@ class Journal:
     def add_many(
         self,
         model: type[Base],
-        ids: range,
+        ids: Iterable[int],
         columns: Sequence[str],
         rows: Iterable[Sequence[object]],
         *,

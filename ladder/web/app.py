@@ -26,12 +26,15 @@ from ladder.refusal_codes import Code
 from ladder.web.api import actions
 from ladder.web.api import competitions as api_competitions
 from ladder.web.api import league as api
+from ladder.web.api import members as api_members
 from ladder.web.api.operations import check_request
 from ladder.web.context import Site, install, visit
+from ladder.web.members import arranging, joining, mailed_links, own_page
 from ladder.web.organise import (
     boards,
     corrections,
     links,
+    members,
     night,
     overview,
     records,
@@ -88,6 +91,11 @@ def create_app(club: Club, hosts: Iterable[str] = (), backups: DatedBackups | No
         boards,
         embeds,
         sign_in,
+        mailed_links,
+        joining,
+        own_page,
+        arranging,
+        members,
         entry,
         corrections,
         night,
@@ -98,6 +106,7 @@ def create_app(club: Club, hosts: Iterable[str] = (), backups: DatedBackups | No
         upload_pages,
         api,
         api_competitions,
+        api_members,
         actions,
     ):
         app.register_blueprint(module.blueprint)

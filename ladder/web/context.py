@@ -14,11 +14,13 @@ from werkzeug import Response
 
 from ladder.club.api import Club
 from ladder.club.competitions.ladder.overview import ChallengeState
+from ladder.club.competitions.proposals import ProposalRow
 from ladder.club.competitions.tournament.overview import TournamentOverview, place_in
 from ladder.club.core.phrases import ordinal
 from ladder.club.core.session import Visitor
 from ladder.club.core.view import League
 from ladder.club.leagues.settings import About
+from ladder.club.members.sharing import ContactRow
 from ladder.club.records.dated_backups import DatedBackups
 from ladder.errors import LadderError
 from ladder.terms import Terms
@@ -65,7 +67,8 @@ class Visit:
     @cached_property
     def club(self) -> Club:
         """The club in the requested league, limited to what the visitor may see and do."""
-        league = request.args.get("league")
+        # The refusal of an unknown league names the others, which are not for a stranger to see.
+        league = self._requested_league if self.may_read else None
         club = self.site.club.in_league(league) if league else self.site.club
         club.catch_up()
         return club.as_it_stands().for_visitor(self.visitor, request.url_root.rstrip("/"))
@@ -95,6 +98,25 @@ class Visit:
     @cached_property
     def open_challenges(self) -> list[ChallengeState]:
         return self.club.open_challenges() if self.visitor and self.competitions.every else []
+
+    @cached_property
+    def opponents(self) -> dict[str, ContactRow]:
+        """Those of the visitor's opponents whose details they may see, by name."""
+        return (
+            {row.player: row for row in self.club.contacts(opponents=True)} if self.visitor else {}
+        )
+
+    @cached_property
+    def _proposals(self) -> list[ProposalRow]:
+        return self.club.own_proposals() if self.visitor else []
+
+    def proposals(
+        self, fixture: int | None = None, challenge: int | None = None
+    ) -> list[ProposalRow]:
+        """Return what has been proposed for one of the visitor's matches, oldest first."""
+        return [
+            row for row in self._proposals if (row.fixture, row.challenge) == (fixture, challenge)
+        ]
 
     @cached_property
     def _about_site(self) -> About:

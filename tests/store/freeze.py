@@ -8,6 +8,7 @@ from pathlib import Path
 from sqlalchemy import DateTime, MetaData, select
 
 from ladder import Club
+from ladder.club.access.mailed_links import add_mailed_link
 from ladder.store.database import Database
 from ladder.store.models import metadata
 from ladder.store.schema import REVISIONS, migrate
@@ -84,6 +85,23 @@ def act(club):
     club.add_channel("json://127.0.0.1:9/club")
     club.add_channel("json://127.0.0.1:9/bo", player="Bo")
     club.issue_challenge("Bo", "Dée")
+    act_as_members(club)
+
+
+def act_as_members(club):
+    club.set_mail_sender("mailto://127.0.0.1:9?from=club@example.org")
+    club.edit_player("Bo", email="bo@example.org", phone="+44 7700 900001", fields=["Box=1"])
+    link = club.issue_links("Bo").rows[0].token
+    bo = club.for_visitor(club.visitor(club.sign_in(link, "A phone")))
+    bo.change_own_details(share="opponents", hears=["matches"])
+    bo.propose_times("2026-06-20 19:00", challenge=2)
+    bo.go_away("2026-06-18")
+    with club._session.writing() as view:
+        add_mailed_link(view, 2, "sign in", "bo@example.org")
+    key = club.invite_newcomers().link.rpartition("/")[2]
+    club.ask_to_join(key, "Fay", "A phone")
+    club.forget_player("Eli", yes=True)
+    club.edit_player("Bo", fields=["Box=2"])
 
 
 def main():

@@ -31,7 +31,8 @@ def is_action(name):
 
 def test_every_action_has_a_page_or_a_reason_for_having_none():
     actions = {name for name in dir(Club) if name[0] != "_" and is_action(name)}
-    pages = [*WEB.glob("pages/*.py"), *WEB.glob("organise/*.py"), *WEB.glob("*/uploads/*.py")]
+    folders = "pages", "members", "organise", "organise/uploads"
+    pages = [path for folder in folders for path in WEB.glob(f"{folder}/*.py")]
     routes = "".join(path.read_text() for path in pages)
     templates = "".join(path.read_text() for path in WEB.glob("templates/**/*.html"))
     linked = {name for name in TASKS if re.search(f"""["']{name}["']""", templates)}

@@ -9,6 +9,7 @@ from jsonschema import Draft202012Validator
 from openapi_spec_validator import validate
 
 from ladder.web.organise.tasks.catalogue import TASKS
+from tests.observing import signed_in, sql
 
 QUERIES = {
     "/api/predict": {"a": "A", "b": "B"},
@@ -18,6 +19,7 @@ QUERIES = {
     "/api/targets": {"player": "D"},
     "/api/table": {"competition": "Season"},
     "/api/overview": {"competition": "Season"},
+    "/api/proposals": {"competition": "Squash"},
 }
 # Each follows from those before it.
 ACTIONS = [
@@ -86,6 +88,15 @@ ACTIONS = [
     ("add_channel", {"url": "json://hook.test"}),
     ("remove_channel", {"channel_id": 1}),
     ("set_address", {"address": "http://localhost"}),
+    ("set_mail_sender", {"url": "mailto://mail.test?from=club@example.org"}),
+    ("edit_player", {"name": "A", "email": "a@example.org", "fields": ["Box=1"]}),
+    ("mail_invitations", {}),
+    ("write_to_members", {"subject": "Hello", "text": "All"}),
+    ("invite_newcomers", {}),
+    ("admit_newcomer", {"newcomer_id": 1}),
+    ("decline_newcomer", {"newcomer_id": 2}),
+    ("revoke_invitation", {}),
+    ("forget_player", {"name": "Eve", "yes": True}),
 ]
 
 
@@ -175,6 +186,12 @@ def test_what_is_marked_as_required_is_refused_when_left_out(described, api, pho
     assert boss.api_get("/odds?a=1&b=1").json["field"] == "sport"
 
 
+def have_newcomers_wait(club):
+    key = club.invite_newcomers().link.rpartition("/")[2]
+    for name in ("Yan", "Zoe"):
+        club.ask_to_join(key, name, "A phone")
+
+
 def test_every_list_is_as_it_is_described(club, phone, api):
     club.add_competition("Squash", kind="challenge", on="2026-06-01")
     club.add_competition("Season", *"ABCD", kind="round-robin", every=7, on="2026-06-01")
@@ -187,6 +204,12 @@ def test_every_list_is_as_it_is_described(club, phone, api):
     club.set_league(sport="squash")
     club.issue_challenge("D", "C")
     club.add_channel("json://hook.test")
+    have_newcomers_wait(club)
+    club.edit_player("A", email="a@example.org")
+    club.set_mail_sender("mailto://mail.test?from=club@example.org")
+    club.mail_invitations(address="http://localhost")
+    sql(club, "UPDATE outbox SET failure = 'Refused'")
+    signed_in(club, "D").propose_times("2026-06-20 19:00", challenge=1)
     phone("A").api("/matches", sides=["A", "C"])
     phone("C").api("/matches/2/dispute", reason="I won")
     boss = phone("Boss")
@@ -202,8 +225,9 @@ def test_every_list_is_as_it_is_described(club, phone, api):
         assert api.get(boss, "/api/overview", competition=kind)
 
 
-def test_every_task_takes_and_answers_what_is_described(phone, api):
+def test_every_task_takes_and_answers_what_is_described(club, phone, api):
     player, boss = phone("A"), phone("Boss")
+    have_newcomers_wait(club)
     for opponent in "BC":
         player.api("/matches", sides=["A", opponent])
     answers = {name: api.post(boss, f"/api/actions/{name}", body) for name, body in ACTIONS}

@@ -105,6 +105,7 @@ def test_a_form_acts_once_across_a_restart(club, phone):
     night = open_page(boss, "/organise/night")
     typed = {"first-1": "A", "second-1": "B"}
     night.press("Save results", **typed)
-    night.phone = Phone(create_app(club), boss.token)
+    night.phone = Phone(create_app(club))
+    night.phone.client.set_cookie("ladder-80", boss.client.get_cookie("ladder-80").value)
     assert "Recorded 1 result" in night.press("Save results", **typed).text
     assert summaries(club) == ["A beat B"]

@@ -9,8 +9,9 @@ CADDYS_KEEPALIVE_SECONDS = 120
 
 def test_each_page_renews_the_sign_in_cookie(phone):
     player = phone("A")
+    token = player.client.get_cookie("ladder-80").value
     cookie, *attributes = player.get("/").headers["Set-Cookie"].split("; ")
-    assert cookie == f"ladder-80={player.token}"
+    assert cookie == f"ladder-80={token}"
     assert {f"Max-Age={400 * 24 * 3600}", "HttpOnly", "SameSite=Lax"} <= set(attributes)
 
 

@@ -29,7 +29,9 @@ def test_the_writes_tried_below_are_all_there_are(app):
             for rule in app.url_map.iter_rules()
             if "POST" in rule.methods and who_may_use(rule.endpoint) != "organiser"
         }
-    assert writes - tried == {"signing_in.sign_in", "signing_in.sign_out"}
+    # A member's own affairs and the ways in are tried in test_access.py and test_members.py.
+    left = {endpoint.partition(".")[0] for endpoint in writes - tried}
+    assert left == {"signing_in", "mailed", "joining", "own", "arranging"}
 
 
 @pytest.mark.parametrize("path", CHALLENGES)

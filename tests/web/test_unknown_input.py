@@ -10,6 +10,7 @@ VERBS = {
     "entry.answer": "confirm",
     "api.answer": "confirm",
     "corrections.change_status": "void",
+    "own.entry": "enter",
     "ladders.answer": "accept",
     "api_competitions.reply_to_challenge": "accept",
 }

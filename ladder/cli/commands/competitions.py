@@ -35,9 +35,11 @@ from ladder.club.inputs.competitions import (
     EntrantMove,
     EntrantWithdrawal,
     FirstDay,
+    GroupsFrom,
     Leaver,
     NewCompetitionName,
     NewEntrant,
+    OpenEntries,
     OtherEntrant,
     Publication,
     Qualifying,
@@ -73,6 +75,8 @@ def add(
     order: Seeding = "rating",
     source: Source = None,
     top: Qualifying = None,
+    groups_from: GroupsFrom = None,
+    open_entries: OpenEntries = None,
     on: FirstDay = None,
     draft: AsDraft = False,
 ) -> None:
@@ -85,6 +89,8 @@ def add(
             order=order,
             source=source,
             top=top,
+            groups_from=groups_from,
+            open_entries=open_entries,
             on=on,
             draft=draft,
             **settings,
@@ -156,6 +162,7 @@ def set_competition(
     act: Act,
     name: ChangedName = None,
     starts: EarlierStart = None,
+    open_entries: OpenEntries = None,
     on: RulesStart = None,
     no_third_place: Annotated[bool, Described("Play no tie for third place.")] = False,
 ) -> None:
@@ -164,7 +171,13 @@ def set_competition(
         settings["third_place"] = False
     act.done(
         club.set_competition(
-            competition, name=name, starts=starts, on=on, **settings, **act.options
+            competition,
+            name=name,
+            starts=starts,
+            open_entries=open_entries,
+            on=on,
+            **settings,
+            **act.options,
         )
     )
 

@@ -33,6 +33,7 @@ _FILTERS = {
     "fixtures": ("competition", "group", "player", "open"),
     "matches": ("player", "since", "until", "season", "competition"),
     "history": ("player", "vs", "since", "until"),
+    "players": (),
 }
 _MOST_MOVES = 10
 
@@ -82,7 +83,8 @@ def import_results(
 @command(app)
 def export(
     report: Annotated[
-        Literal["standings", "fixtures", "matches", "history"], Argument(help="What to export.")
+        Literal["standings", "fixtures", "matches", "history", "players"],
+        Argument(help="What to export."),
     ],
     club: Club,
     output: Annotated[
@@ -143,7 +145,7 @@ def _chosen_report(
 ) -> tuple[Report, dict[str, Any]]:
     """Return the report that these options ask for, and its filters."""
     filters = {name: value for name, value in given.items() if value is not None}
-    if competition is not None and report == "history":
+    if competition is not None and report in ("history", "players"):
         raise UsageError(f"--in does not apply to {report}.")
     if competition is not None and report == "standings":
         report = club.competition_name(competition).format.table_report

@@ -20,7 +20,7 @@ from ladder.club.inputs.competitions import (
     NewChallenge,
     WalkoverSide,
 )
-from ladder.club.inputs.reports import FixtureFilters
+from ladder.club.inputs.reports import FixtureFilters, InCompetition
 from ladder.inputs import Described, argument
 
 app = typer.Typer()
@@ -46,6 +46,12 @@ def list_fixtures(
     if name and not rows and (about := club.competition(name)).closed:
         empty += f" {about.competition} is closed. `ladder competition list` shows which are open."
     out.report(rows, ladder.FixtureRow, columns, empty=empty)
+
+
+@command(fixture)
+def proposals(club: Club, out: Out, competition: InCompetition = None) -> None:
+    """Show who has tried to arrange their fixtures or challenges."""
+    out.report(club.proposals(competition), ladder.ProposalRow, empty="Nobody has proposed a time.")
 
 
 @command(fixture)

@@ -1,36 +1,26 @@
-"""Commands for players, and their sign-in links."""
+"""Commands that add, show and correct players."""
 
-import os
 import shlex
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
 import ladder
 from ladder.cli.commands.tables import plot_history
-from ladder.cli.help import UsageError
 from ladder.cli.options import (
     Act,
-    ActionRun,
-    Address,
     Club,
-    FormatOption,
-    Options,
     Out,
     Reading,
     file_or_stdin,
-    only_with,
-    printer,
 )
 from ladder.cli.output.printer import win_loss_record
 from ladder.cli.output.tables import print_table
-from ladder.cli.output.terminal import print_notice
 from ladder.cli.registration import command, subcommands
-from ladder.club.inputs.imports import AddLookalikes
+from ladder.club.inputs.imports import ListOptions
+from ladder.club.inputs.members import Forgetting
 from ladder.club.inputs.players import (
     Duplicate,
-    IsOrganiser,
     Merge,
     NewName,
     OldName,
@@ -41,9 +31,8 @@ from ladder.club.inputs.players import (
     Retirement,
     Survivor,
 )
-from ladder.errors import LadderError
-from ladder.files.write.reports import write_atomically
-from ladder.inputs import Described, argument
+from ladder.contact import SHARE_WORDS
+from ladder.inputs import argument
 
 app = typer.Typer()
 player = subcommands(app, "player", "Add, show and correct players.")
@@ -68,10 +57,10 @@ def import_players(
     reading: Reading,
     club: Club,
     act: Act,
-    add: AddLookalikes = False,
+    options: ListOptions,
 ) -> None:
-    """Add a list of players, with the ratings that they already have."""
-    act.done(club.import_players(file_or_stdin(file), add=add, **reading, **act.options))
+    """Add a list of players, with their details and the ratings that they already have."""
+    act.done(club.import_players(file_or_stdin(file), **options, **reading, **act.options))
 
 
 @command(player, "list")
@@ -92,6 +81,7 @@ def show(name: PlayerName, club: Club, out: Out) -> None:
     if not out.is_table:
         out.report([row], ladder.ProfileRow)
         return
+    member = club.member(name)
     provisional = ", provisional" if row.provisional else ""
     if row.deviation is None:
         uncertainty = f"± {row.plus_minus:.0f} (a rough guide)"
@@ -108,6 +98,11 @@ def show(name: PlayerName, club: Club, out: Out) -> None:
         "Peak": row.games
         and f"{row.peak:z.2f} {f'on {row.peak_date}' if row.peak_date else 'at the start'}",
         "Best win": row.best_win and f"{row.best_win} (match {row.best_win_match})",
+        "Mail": member.email,
+        "Phone": member.phone,
+        "Seen by": (member.email or member.phone) and SHARE_WORDS[member.share].lower(),
+        "Fields": ", ".join(f"{field}={text}" for field, text in member.fields.items()),
+        "Away": member.away_until and f"until {member.away_until}",
         "Venue": profile.venue,
         "Official": profile.official.words,
         "Began with": profile.start,
@@ -132,7 +127,7 @@ def show(name: PlayerName, club: Club, out: Out) -> None:
 
 @command(player)
 def edit(name: PlayerName, options: PlayerEdit, club: Club, act: Act) -> None:
-    """Set a home venue, a starting rating, earlier matches, or what FIDE knows of a player."""
+    """Set a player's details, home venue, starting rating, or what FIDE knows of them."""
     act.done(club.edit_player(name, **options))
 
 
@@ -167,75 +162,6 @@ def adjust(name: PlayerName, options: PlayerAdjustment, club: Club, act: Act) ->
 
 
 @command(player)
-def link(
-    club: Club,
-    options: Options,
-    name: Annotated[
-        str | None, argument("A player or an organiser. Their earlier links stop working.", "NAME")
-    ] = None,
-    everyone: Annotated[
-        bool, Described("Make a sheet with a link for every player.", option="all")
-    ] = False,
-    revoke: Annotated[bool, Described("Sign the player, or all, out everywhere.")] = False,
-    organiser: IsOrganiser = None,
-    not_playing: Annotated[bool, Described("They are an organiser who is in no table.")] = False,
-    list_them: Annotated[
-        bool, Described("Show who has a link, and their role.", option="list")
-    ] = False,
-    address: Address = None,
-    output: Annotated[
-        str | None, Described("The sheet's file, if not ladder-links.html.", "FILE", aliases=("o",))
-    ] = None,
-    output_format: FormatOption = "table",
-) -> None:
-    """Give a player a personal link that signs their phone in."""
-    from ladder.web.organise.link_sheets import sheet, terminal_code
-
-    if (name is not None) + everyone + list_them != 1:
-        raise UsageError("Give a NAME or --all or --list, and only one of them.")
-    only_with("a NAME or --all", not list_them, revoke=revoke)
-    only_with("an organiser's NAME", bool(name) and organiser is not False, not_playing=not_playing)
-    only_with("--all", everyone and not revoke, output=output)
-    only_with(
-        "a new link",
-        not (revoke or list_them),
-        organiser=organiser,
-        no_organiser=organiser is False,
-        address=address,
-    )
-    act = ActionRun(options, printer(output_format))
-    if list_them:
-        act.out.report(club.link_holders(), ladder.HolderRow)
-        return
-    if revoke:
-        if name and not_playing:
-            act.done(club.remove_organiser(name, **options))
-        else:
-            act.done(club.revoke_links(name, **options))
-        return
-    path = (
-        Path(output or "ladder-links.html") if everyone and (act.out.is_table or output) else None
-    )
-    if path and os.path.lexists(path):
-        raise LadderError(
-            f"{path} already exists. Delete it, or name another file with -o.", code="file_exists"
-        )
-    if name and not_playing:
-        rows, receipt = club.add_organiser(name, address=address, **options)
-    else:
-        rows, receipt = club.issue_links(name, organiser=organiser, address=address, **options)
-    act.out.note(receipt.summary, "bold")
-    if path and rows:
-        page = sheet(club.about().name, rows).encode()
-        write_atomically(path, lambda stream: stream.write(page), private=True, overwrite=False)
-        print_notice(
-            f"Print {path} and cut it up. Then delete it: whoever has a link can enter results."
-        )
-    if not act.out.is_table:
-        act.out.report(rows, ladder.LinkRow)
-    elif rows and not path:
-        link = rows[0].link
-        print(f"<{link}>" if output_format == "markdown" else f"\n{link}\n\n{terminal_code(link)}")
-        can = "run the club" if rows[0].organiser else "enter results"
-        print_notice(f"It is shown only this once. Whoever has it can {can} in their name.")
-    act.out.receipt_notices(receipt, dry_run=act.dry_run)
+def forget(name: PlayerName, options: Forgetting, club: Club, act: Act) -> None:
+    """Erase a person's names and details for good. Their results stay."""
+    act.done(club.forget_player(name, **options))

@@ -7,7 +7,9 @@ import typer
 
 import ladder
 from ladder.cli.options import Act, Club, Db, Out, only_with
+from ladder.cli.output.terminal import print_notice
 from ladder.cli.registration import command, subcommands
+from ladder.club.inputs.members import MailText, NewSender, Readership, SenderUrl, Subject
 from ladder.club.inputs.records import ChannelId, ChannelUrl, EntryId, NewChannel
 from ladder.club.inputs.reports import AuditFilters
 from ladder.inputs import Described, argument
@@ -87,6 +89,33 @@ def add(url: ChannelUrl, options: NewChannel, club: Club, act: Act) -> None:
     act.done(club.add_channel(url, **options))
 
 
+@command(notify)
+def mail(url: SenderUrl, options: NewSender, club: Club, act: Act) -> None:
+    """Give the club one sender, through which every invited member gets their own mail."""
+    url = sys.stdin.readline() if url == "-" else url
+    act.done(club.set_mail_sender(url, **options))
+
+
+@command(notify)
+def write(subject: Subject, text: MailText, options: Readership, club: Club, act: Act) -> None:
+    """Mail the members, or some entrants of a competition. Each gets their own copy."""
+    receipt = club.write_to_members(subject, sys.stdin.read() if text == "-" else text, **options)
+    act.done(receipt)
+    send_what_waits(club, receipt)
+
+
+def send_what_waits(club: "ladder.Club", receipt: "ladder.Receipt") -> None:
+    """Send the mail that an action has queued, since no server may be running."""
+    if not receipt.entry:
+        return
+    print_notice("Sending, at about one mail a second.")
+    failures = [row.failure for row in club.send_messages() if row.failure]
+    if failures:
+        print_notice(f"Error: Not all could be sent. {failures[0]}.")
+        print_notice("`ladder notify list` shows what waits. `ladder notify send` goes on.")
+        raise typer.Exit(1)
+
+
 @command(notify, "list")
 def list_channels(club: Club, out: Out) -> None:
     """List the channels, with what waits and what has failed."""
@@ -94,7 +123,10 @@ def list_channels(club: Club, out: Out) -> None:
     out.report(
         rows, ladder.ChannelRow, empty="There are no channels. `ladder notify add` adds one."
     )
-    if any(row.failure or row.given_up for row in rows):
+    if (failed := club.failed_mail()) and out.is_table:
+        out.note()
+        out.report(failed, ladder.FailedMailRow)
+    if failed or any(row.failure or row.given_up for row in rows):
         out.notices(["`ladder notify send --again` tries them all now."])
 
 

@@ -1,17 +1,13 @@
-"""Personal links that sign a phone in: who holds one, and giving and revoking them.
+"""Personal links that sign a phone in: who holds one, and giving and revoking them."""
 
-The token in a link is a secret. It is shown once, and only its hash is kept.
-"""
-
-import hashlib
-import secrets
 from collections.abc import Collection
-from contextlib import suppress
 from typing import NamedTuple, Unpack
 
-from sqlalchemy import delete, func, insert, select, update
+from sqlalchemy import delete, select
 
+from ladder.club.access.accounts import end_invitations, end_links_to_old_addresses
 from ladder.club.access.addresses import address_for_links
+from ladder.club.access.devices import HOLDER_NAME, add_token, held_by, is_of_link
 from ladder.club.core.action import Action, Receipt
 from ladder.club.core.roster import (
     named_player,
@@ -20,17 +16,15 @@ from ladder.club.core.roster import (
     read_names,
     read_retirements,
 )
-from ladder.club.core.session import Person, Session, Visitor
+from ladder.club.core.session import Person, Session
 from ladder.club.core.view import View
 from ladder.columns import Column
 from ladder.errors import LadderError, NotFoundError
 from ladder.inputs import ActionOptions
-from ladder.messages import Command, Option, Words
-from ladder.store.failures import ReadOnlyError
-from ladder.store.models import Link, Player
+from ladder.messages import Command, Message, Option, Words
+from ladder.store.models import Account, Link, Player
 from ladder.text import alphabetical_key, clean_name, listed, name_key, quoted
 
-_HOLDER_NAME = func.coalesce(Player.name, Link.organiser_name)
 _NOT_YOUR_OWN = "You cannot take away your own role or link. Another organiser can."
 
 
@@ -144,26 +138,49 @@ def revoke_links(
 
 
 def delete_links(action: Action, people: Collection[Person], quietly: bool = False) -> list[str]:
-    """Delete these people's links, and return the names of those who had one."""
+    """End these people's links and invitations, and return the names of those who had one."""
     revoked = {
         person: row.name for person, row in _read_holders(action).items() if person in people
     }
     for person, name in revoked.items():
         _drop_tokens(action, person)
         if not quietly:
-            action.notices.append(f"The sign-in link that {name} had no longer works.")
+            _notice_ended(action, name)
+    end_invitations(action, [person for person in revoked if isinstance(person, int)])
     return list(revoked.values())
 
 
-def delete_links_of_leavers(action: Action) -> None:
-    """Delete the links of all who are retired or merged, as they may be after an undo."""
+def _notice_ended(action: Action, name: str) -> None:
+    action.notices.append(f"The sign-in link that {name} had no longer works.")
+
+
+def delete_stale_links(action: Action) -> None:
+    """Delete the links that an undo or a restore has left with a leaver, or at an old address."""
     delete_links(action, read_retirements(action).keys() | read_merges(action).keys())
+    delete_links_to_old_addresses(action)
+
+
+def delete_links_to_old_addresses(action: Action) -> None:
+    """Sign out whoever came in by a mail to an address that an organiser has since changed."""
+    if players := end_links_to_old_addresses(action):
+        names = listed(sorted(read_names(action, players).values()), most=10)
+        action.notices.append(
+            Message(
+                f"What was mailed to the old address no longer signs in as {names}.",
+                Words("To invite them at the new one, run {}.", Command("player link NAME --mail")),
+            )
+        )
 
 
 def _read_holders(view: View) -> dict[Person, HolderRow]:
-    query = select(Link.player_id, _HOLDER_NAME, Link.organiser).select_from(Link).outerjoin(Player)
+    """Read those who have a link, or have been invited and so can ask for one by mail."""
+    invited = select(Player.id, Player.name).join(Account).where(Account.secret.is_not(None))
+    query = select(Link.player_id, HOLDER_NAME, Link.organiser).select_from(Link).outerjoin(Player)
     # If someone has several links, the organiser's link is read last, and so decides their role.
-    rows = view.rows(query.order_by(Link.organiser, Link.player_id))
+    rows = [
+        *((player, name, False) for player, name in view.rows(invited.order_by(Player.id))),
+        *view.rows(query.order_by(Link.organiser, Link.player_id)),
+    ]
     return {
         player or name: HolderRow(name, organiser, bool(player)) for player, name, organiser in rows
     }
@@ -204,11 +221,12 @@ def _renew(
         in_use = club.visitor.token_hash
         _drop_tokens(action, person, keep=in_use)
         action.notices.append("The link that you are using stops once the new one is used.")
-    else:
-        delete_links(action, [person])
+    elif old:
+        _drop_tokens(action, person)
+        _notice_ended(action, name)
     if was_organiser and not organiser:
         action.notices.append(f"{name} is no longer an organiser.")
-    token = add_token(action, person, organiser, in_use)
+    token = add_token(action, person, organiser, replaces=in_use)
     _note_players(action, [person])
     kind = "an organiser's link" if organiser else "a sign-in link"
     return _finish(action, [_link_row(name, address, token, organiser)], f"Gave {name} {kind}.")
@@ -261,38 +279,6 @@ def _note_players(action: Action, people: Collection[Person]) -> None:
     action.journal.use(Player, [person for person in people if isinstance(person, int)])
 
 
-def add_token(action: Action, holder: Person, organiser: bool, replaces: str | None = None) -> str:
-    """Store a new link, and return its token."""
-    token = secrets.token_urlsafe(24)
-    owner = {"organiser_name" if isinstance(holder, str) else "player_id": holder}
-    values = {"token_hash": _hash(token), "organiser": organiser, "replaces": replaces}
-    action.connection.execute(insert(Link), {**owner, **values})
-    return token
-
-
 def _drop_tokens(action: Action, holder: Person, keep: str | None = None) -> None:
-    """Delete someone's links, except the one whose hash is `keep`."""
-    is_theirs = (Link.organiser_name if isinstance(holder, str) else Link.player_id) == holder
-    action.connection.execute(delete(Link).where(is_theirs, Link.token_hash != (keep or "")))
-
-
-def visitor(club: Session, token: str, *, peek: bool = False) -> Visitor | None:
-    """Return the holder of a token. Its first use ends the link that it replaces, unless `peek`."""
-    has_token = Link.token_hash == _hash(token)
-    query = select(Link.player_id, _HOLDER_NAME, Link.organiser, Link.token_hash, Link.replaces)
-    with club.reading() as view:
-        rows = view.rows(query.select_from(Link).outerjoin(Player).where(has_token))
-    if not rows:
-        return None
-    player, name, is_organiser, token_hash, replaces = rows[0]
-    if replaces and not peek:
-        with suppress(ReadOnlyError), club.database.writing() as connection:
-            if connection.execute(update(Link).where(has_token), {"replaces": None}).rowcount:
-                connection.execute(delete(Link).where(Link.token_hash == replaces))
-            connection.commit()
-    return Visitor(player, name, is_organiser, token_hash)
-
-
-def _hash(token: str) -> str:
-    # A token has 192 random bits, so it needs neither a salt nor a slow hash.
-    return hashlib.sha256(token.encode(errors="replace")).hexdigest()
+    """Delete someone's links and devices, except those of the link whose hash is `keep`."""
+    action.connection.execute(delete(Link).where(held_by(holder), ~is_of_link(keep or "")))

@@ -3,10 +3,13 @@
 `handlers.py` has the part of each that differs between a ladder and a tournament.
 """
 
+from collections import Counter
 from collections.abc import Sequence
 from typing import Unpack, get_args
 
 from ladder.club.competitions.drafts import begin_draft
+from ladder.club.competitions.entries import ENTRIES_WORDS, set_open_entries, takes_entries
+from ladder.club.competitions.field_groups import groups_from_field
 from ladder.club.competitions.handlers import handlers_for
 from ladder.club.competitions.lookup import (
     EntrantNames,
@@ -23,14 +26,17 @@ from ladder.club.competitions.options import (
 )
 from ladder.club.competitions.qualifiers import Qualifiers, read_qualifiers, store_qualifiers
 from ladder.club.competitions.steps import ADD_PLAYER_HINT, add_step, check_may_enter
+from ladder.club.competitions.tournament import lifecycle
 from ladder.club.competitions.tournament.lifecycle import first_day
 from ladder.club.competitions.tournament.ratings import official_details, seeded
 from ladder.club.core.action import Action, Receipt
 from ladder.club.core.roster import members_of, read_names, read_retirements
 from ladder.club.core.session import Session
+from ladder.club.core.view import View
 from ladder.errors import LadderError
 from ladder.formats.catalogue import FORMATS
 from ladder.formats.facts import Entrant, Kind
+from ladder.formats.interface import Options
 from ladder.inputs import ActionOptions, Side, When
 from ladder.messages import Command, Option, Words
 from ladder.rating.limits import Range
@@ -49,6 +55,8 @@ def add_competition(
     draft: bool = False,
     source: str | None = None,
     top: int | None = None,
+    groups_from: str | None = None,
+    open_entries: bool | None = None,
     reason: str | None = None,
     dry_run: bool = False,
     **options: Unpack[CompetitionOptions],
@@ -62,7 +70,14 @@ def add_competition(
         qualifiers = _chosen_qualifiers(action, kind, sides, source, top)
         added = store_competition(action, name, kind, day, is_draft=draft)
         entrants = qualifiers.seeds if qualifiers else _starting_entrants(action, kind, sides)
-        _check_starting_entrants(action, kind, entrants, are_chosen=bool(sides or qualifiers))
+        are_chosen = bool(sides or qualifiers)
+        if open_entries:
+            added = set_open_entries(action, added, True)
+        if open_entries and draft and not (are_chosen or groups_from):
+            entrants = []
+            _check_needs_no_count(kind, given)
+        else:
+            _check_starting_entrants(action, kind, entrants, are_chosen)
         order = "given" if qualifiers else order
         entrants = seeded(
             action, entrants, order, None if day >= action.today else (added.moment, 0)
@@ -70,7 +85,13 @@ def add_competition(
         _check_has_official_ratings(action, entrants, order)
         if FORMATS[kind].has_boards:
             add_step(action, added, added.moment, "seeding", options={"order": order})
-        drawn, rules = handlers_for(added).start(action, added, entrants, given)
+        if groups_from is None:
+            drawn, rules = handlers_for(added).start(action, added, entrants, given)
+        else:
+            groups = groups_from_field(action, kind, groups_from, entrants, are_chosen)
+            entrants, given = list(groups), _with_sizes(kind, given, [*groups.values()])
+            _check_starting_entrants(action, kind, entrants, are_chosen=True)
+            drawn, rules = lifecycle.start(action, added, entrants, given, [*groups.values()])
         if qualifiers:
             store_qualifiers(action, added, qualifiers)
             action.notices += qualifiers.doubts
@@ -78,13 +99,34 @@ def add_competition(
         size = f", with {counted(len(entrants), noun)}" if entrants else ""
         if draft:
             begin_draft(action, added, has_start=on is not None, has_end="ends" in given)
-            did, when = "Drafted", "" if on is None else f" to start on {day}"
-        elif day > action.today:
-            did, when = "Drew up", f" to start on {day}"
-        else:
-            did, when = "Started", f" on {day}"
+        did, when = _starting_words(action, added, has_day=on is not None)
         summary = f"{did} the {FORMATS[kind].wording.noun} {added.name}{when}{size}{drawn}."
         return action.finish(summary, after=None if draft else " ".join(rules))
+
+
+def _starting_words(view: View, added: Competition, has_day: bool) -> tuple[str, str]:
+    day = day_of(added.moment)
+    if added.is_draft:
+        return "Drafted", f" to start on {day}" if has_day else ""
+    return ("Drew up", f" to start on {day}") if day > view.today else ("Started", f" on {day}")
+
+
+def _check_needs_no_count(kind: Kind, given: Options) -> None:
+    """Refuse to start without entrants where a rule would be worked out from their number."""
+    if "rounds" in FORMATS[kind].options and "rounds" not in given:
+        problem = Words("Nobody has entered yet, so say how many {} it has.", Option("rounds"))
+        raise LadderError(problem, code="missing")
+
+
+def _with_sizes(kind: Kind, given: Options, groups: Sequence[int]) -> Options:
+    """Add the option that describes groups which are given. A later cycle goes by it."""
+    if "groups" in given:
+        both = Words("Give {} or {}, not both.", Option("groups"), Option("groups_from"))
+        raise LadderError(both, code="conflicting_options")
+    sizes = Counter(groups)
+    if "groups" in FORMATS[kind].options:
+        return {**given, "groups": len(sizes) or 1}
+    return {"group_size": max(sizes.values(), default=2), **given}
 
 
 def _chosen_qualifiers(
@@ -150,6 +192,7 @@ def set_competition(
     *,
     name: str | None = None,
     starts: When | None = None,
+    open_entries: bool | None = None,
     on: When | None = None,
     reason: str | None = None,
     dry_run: bool = False,
@@ -160,7 +203,7 @@ def set_competition(
         stored = find_competition(action, competition)
         handlers, given = handlers_for(stored), options_given_for(stored.kind, options)
         before, after = [], []
-        if name is None and starts is None and not given:
+        if name is None and starts is None and open_entries is None and not given:
             raise LadderError(
                 Words("Give at least one setting, such as {}.", handlers.example_setting),
                 code="missing",
@@ -170,6 +213,10 @@ def set_competition(
                 Competition, [stored.id], rates=False, name=name, key=name_key(name)
             )
             before, after = [f"It is called {stored.name}."], [f"It is called {name}."]
+        if open_entries not in (None, takes_entries(stored)):
+            set_open_entries(action, stored, bool(open_entries))
+            before.append(ENTRIES_WORDS[not open_entries])
+            after.append(ENTRIES_WORDS[bool(open_entries)])
         first = day_of(stored.moment)
         if starts is not None and (day := handlers.change_start(action, stored, starts)) != first:
             before.append(f"It starts on {first}.")

@@ -1,10 +1,12 @@
 """A draft as its organiser sees it: who is where, and why."""
 
 from collections import Counter
+from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from ladder.club.competitions.draft_updates import plan_update
 from ladder.club.competitions.drafts import read_seats, undated_days
+from ladder.club.competitions.entries import ENTRIES_WORDS, sitting_out, takes_entries
 from ladder.club.competitions.handlers import handlers_for
 from ladder.club.competitions.lookup import (
     EntrantNames,
@@ -20,7 +22,9 @@ from ladder.club.competitions.tournament import cycle_plans
 from ladder.club.competitions.tournament.breaches import clash_notices
 from ladder.club.competitions.tournament.lookup import earlier_cycle_of, load_tournament
 from ladder.club.competitions.tournament.ratings import official_details
+from ladder.club.core.details import read_absences
 from ladder.club.core.phrases import ordinal
+from ladder.club.core.roster import read_names
 from ladder.club.core.session import Session
 from ladder.club.core.view import View
 from ladder.columns import Column
@@ -30,7 +34,9 @@ from ladder.formats.catalogue import FORMATS
 from ladder.formats.facts import Entrant
 from ladder.formats.promotion import Finish
 from ladder.formats.tournament_breaches import breaches_of
+from ladder.rating.moments import day_of
 from ladder.store.models import Competition
+from ladder.text import listed
 
 Arrival = Literal["up", "down", "stayed", "new"]
 
@@ -83,6 +89,7 @@ def draft(club: Session, name: str | None = None) -> Draft:
             tournament = load_tournament(view, stored)
             notices += clash_notices(view, tournament, breaches_of(tournament))
         earlier = earlier_cycle_of(view, stored)
+        notices += _what_members_have_said(view, stored, seats, earlier)
         return Draft(
             handlers_for(stored).summarise(view, stored),
             _rows(view, stored, seats),
@@ -91,6 +98,21 @@ def draft(club: Session, name: str | None = None) -> Draft:
             undated_days(view, stored)["start"],
             earlier.name if earlier else None,
         )
+
+
+def _what_members_have_said(
+    view: View, stored: Competition, seats: list[NewSeat], earlier: Competition | None
+) -> Iterator[str]:
+    """Say who sits a draft out, which of its entrants are away, and whether others may enter."""
+    if earlier and (resting := sitting_out(load_tournament(view, earlier))):
+        names = EntrantNames(view, resting)
+        yield f"Asked to sit this cycle out: {listed(map(names.__getitem__, resting), most=30)}."
+    absences = read_absences(view, max(view.today, day_of(stored.moment)))
+    if away := [player for seat in seats for player in seat.entrant if player in absences]:
+        called = read_names(view, away)
+        yield f"Away: {listed((f'{called[own]} until {absences[own]}' for own in away), most=30)}."
+    if takes_entries(stored) and not earlier:
+        yield f"{ENTRIES_WORDS[True]} They see only its name."
 
 
 def find_draft(view: View, name: str | None) -> Competition:

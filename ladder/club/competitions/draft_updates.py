@@ -55,12 +55,14 @@ def plan_update(view: View, stored: Competition) -> DraftUpdate:
 def _update_groups(
     view: View, earlier: Competition, stored: Competition, seats: list[NewSeat]
 ) -> DraftUpdate:
-    cycle = load_tournament(view, stored)
-    finishes, moves, overruled = cycle_plans.regrouping(view, load_tournament(view, earlier), cycle)
+    cycle, before = load_tournament(view, stored), load_tournament(view, earlier)
+    finishes, moves, overruled = cycle_plans.regrouping(view, before, cycle)
     groups = {seat.entrant: seat.group for seat in seats}
     names = EntrantNames(view, [*moves, *overruled])
 
     def place(entrant: Entrant, group: int | None) -> tuple[str, str]:
+        if group is None and entrant in before.sit_outs:
+            return names[entrant], "out, having asked to sit this cycle out"
         if group is None:
             return names[entrant], f"out, having left {earlier.name}"
         title = cycle.group_title(group).lower()

@@ -3,6 +3,7 @@
 import datetime as dt
 from typing import NamedTuple
 
+from ladder.club.competitions.entries import takes_entries
 from ladder.club.competitions.handlers import handlers_for
 from ladder.club.competitions.lookup import closing_moments, find_competition, league_competitions
 from ladder.club.competitions.summaries import CompetitionRow
@@ -28,6 +29,8 @@ class CompetitionName(NamedTuple):
     is_draft: bool = False
     follows: str | None = None
     """The cycle before it."""
+    takes_entries: bool = False
+    """Whether members may enter and leave by themselves."""
 
     @property
     def format(self) -> type[Format]:
@@ -73,6 +76,7 @@ def _names(view: View, competitions: list[Competition]) -> list[CompetitionName]
             day_of(competition.moment),
             competition.is_draft,
             names.get(competition.follows_id or 0),
+            takes_entries(competition),
         )
         for competition in competitions
     ]

@@ -13,7 +13,7 @@ from ladder.club.competitions.swiss.actions import publish_round, redraw_round
 from ladder.club.competitions.tournament.cycles import (
     check_may_follow,
     close_for_sequel,
-    pass_front_page,
+    hand_over,
 )
 from ladder.club.competitions.tournament.draws import read_for_change
 from ladder.club.competitions.tournament.lifecycle import check_dates, check_enough_entrants
@@ -132,7 +132,7 @@ def _close_earlier_cycle(action: Action, stored: Competition, day: date) -> str:
         return ""
     old = read_for_change(action, earlier, even_if_closed=True)
     check_may_follow(old, day)
-    pass_front_page(action, earlier, stored)
+    hand_over(action, old, stored)
     # It stayed open while this was a draft, and may have had results since this one's first day.
     last_result = max((day_of(played.moment) for played in old.results), default=day)
     return close_for_sequel(action, old, max(day, last_result))

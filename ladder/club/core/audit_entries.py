@@ -9,8 +9,11 @@ from ladder.club.core.view import View
 from ladder.columns import Column
 from ladder.store.models import Base, Change, Entry
 
-CANNOT_BE_UNDONE = ("init", "notify add", "notify remove", "player link", "repair", "restore")
-"""The actions that change no fact, and so cannot be undone."""
+CANNOT_BE_UNDONE = (
+    *("init", "repair", "restore", "notify add", "notify remove", "notify mail", "notify write"),
+    *("player link", "player invite", "player decline", "own details", "player forget"),
+)
+"""Forgetting someone, and the actions that change no fact."""
 
 
 class AuditRow(NamedTuple):

@@ -36,6 +36,9 @@ class Visitor(NamedTuple):
     name: str
     organiser: bool
     token_hash: str | None = None
+    """That of their personal link, or without one of their device."""
+    device_hash: str | None = None
+    """That of the token which they sent."""
 
     @property
     def person(self) -> Person:
@@ -107,6 +110,12 @@ class Session:
             )
         return self.visitor
 
+    def own_player(self) -> int:
+        """Return the visitor's player, for what a member does for themselves."""
+        if (player := self.signed_in().id) is None:
+            raise NotAllowedError("This is for a member who plays.", code="not_applicable")
+        return player
+
     def in_league(self, league: str | None) -> "Session":
         """Return the same session, turned to another league."""
         return replace(self, league_name=league)
@@ -147,6 +156,14 @@ class Session:
                 is_for_organiser=not self.audience,
                 memo=Memo(leagues),
             )
+
+    @contextmanager
+    def writing(self) -> Iterator[View]:
+        """Open a transaction for what is no fact and has no audit entry, such as signing in."""
+        with self.database.writing() as connection:
+            league = find_league(read_leagues(connection), self.league_name)
+            yield View(connection, league, self.clock(), is_for_organiser=not self.audience)
+            connection.commit()
 
     @contextmanager
     def acting(

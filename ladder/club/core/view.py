@@ -155,6 +155,11 @@ class View:
         return self.now.date()
 
     @property
+    def seconds(self) -> int:
+        """The time, in seconds since 1970."""
+        return int(self.utc.timestamp())
+
+    @property
     def present(self) -> Position:
         """The point just after whatever has been entered up to now."""
         return moment_of(self.today, self.now.time()) + 1, 0

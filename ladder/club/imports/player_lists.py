@@ -1,5 +1,6 @@
 """Importing a list of players, so that a club keeps the ratings it already has."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Unpack
 
@@ -9,13 +10,22 @@ from ladder.club.core.action import Action, Receipt
 from ladder.club.core.dates import moment_for
 from ladder.club.core.roster import members_of, read_names, read_retirements
 from ladder.club.core.session import Session
+from ladder.club.imports.forgotten_names import without_forgotten
 from ladder.club.imports.names import BadRowsError, PlayerNames
 from ladder.club.imports.options import FileAction, FileOptions
 from ladder.club.imports.sheet_file import source_label
 from ladder.club.players.adjustments import add_adjustment
+from ladder.club.players.contact_details import (
+    GivenDetails,
+    checked_contact,
+    field_name,
+    field_value,
+    store_details,
+)
 from ladder.club.players.edits import start_words
 from ladder.club.players.new_players import add_memberships, add_to_league, set_start
 from ladder.club.players.official_details import set_official_details
+from ladder.contact import Share
 from ladder.errors import LadderError
 from ladder.files.rows import ParsedFile, PlayerLine, Problem, ReadOptions, Source
 from ladder.inputs import take_action_options
@@ -33,6 +43,8 @@ def import_players(
     source: Source,
     *,
     add: bool = False,
+    share: Share | None = None,
+    fields: Sequence[str] | None = None,
     **options: Unpack[FileAction],
 ) -> Receipt:
     """Add the players in a file, with their starting ratings. A dated rating is an adjustment."""
@@ -40,18 +52,27 @@ def import_players(
 
     acting = take_action_options(options)
     how: FileOptions = options
-    reading = read_players(source, ReadOptions(**how))
+    with club.reading() as view:
+        shared = checked_contact(view, None, None, share)
+    reading = read_players(source, ReadOptions(**how), view.league.timezone, fields or ())
 
     # A stream can be read only once, so a slow dry run starts again from here.
     def run(place: DryRunPlace) -> Receipt:
         session = replace(club, dry_run_place=place).with_content(reading.rows)
         with session.acting("player import", acting) as action:
-            return _import_rows(action, reading, source_label(source), add)
+            return _import_rows(action, reading, source_label(source), add, shared)
 
     return preview(run) if acting.get("dry_run") else run("lock")
 
 
-def _import_rows(action: Action, reading: ParsedFile[PlayerLine], label: str, add: bool) -> Receipt:
+def _import_rows(
+    action: Action,
+    reading: ParsedFile[PlayerLine],
+    label: str,
+    add: bool,
+    shared: Mapping[str, str | None],
+) -> Receipt:
+    reading = replace(reading, rows=without_forgotten(action, reading.rows))
     problems = list(reading.problems)
     names = PlayerNames(action)
     players = [names.id(row.name) for row in reading.rows]
@@ -63,11 +84,13 @@ def _import_rows(action: Action, reading: ParsedFile[PlayerLine], label: str, ad
     add_memberships(action, action.league.id, [names.id(name) for name in new])
     add_to_league(action, action.league.id, joining)
     starts = adjustments = detailed = 0
-    rows = _with_official_starts(action, reading.rows, players)
+    rows, given = _with_official_starts(action, reading.rows, players), dict[int, GivenDetails]()
     for row, player in zip(rows, players, strict=True):
         try:
             if player in objections:
                 raise LadderError(objections[player], code="ambiguous_name")
+            if any(own := _given_details(row, shared, given.get(player))):
+                given[player] = own
             detailed += _set_details(action, player, row)
             if row.day is None:
                 starts += _set_start(action, player, row)
@@ -79,6 +102,7 @@ def _import_rows(action: Action, reading: ParsedFile[PlayerLine], label: str, ad
     if problems:
         raise BadRowsError(problems, reading.notices)
 
+    contacts = len(store_details(action, given)) if given else 0
     action.notices[:0] = reading.notices
     counts_of = {
         f"new {action.league.terms.player}": len(new),
@@ -87,11 +111,24 @@ def _import_rows(action: Action, reading: ParsedFile[PlayerLine], label: str, ad
         "adjustment": adjustments,
         "official record": detailed,
     }
-    if not any(counts_of.values()):
+    counts = [counted(count, what) for what, count in counts_of.items() if count]
+    counts += [f"the details of {counted(contacts, 'member')}"] * bool(contacts)
+    if not counts:
         return action.unchanged(f"{label} has nothing new.")
     action.journal.use(Player, players)
-    counts = listed(counted(count, what) for what, count in counts_of.items() if count)
-    return action.finish(f"Imported {counts} from {label}.")
+    return action.finish(f"Imported {listed(counts)} from {label}.")
+
+
+def _given_details(
+    row: PlayerLine, shared: Mapping[str, str | None], earlier: GivenDetails | None
+) -> GivenDetails:
+    """Return what a row, with any earlier row of its player, says. An empty cell says nothing."""
+    contact, fields = earlier or ({}, {})
+    if any(contact.get(name, text) != text for name, text in row.contact.items()):
+        problem = f"{row.name} is further up too, with another address or number."
+        raise LadderError(problem, "If they are two people, add an initial.", code="repeated")
+    own = {field_name(name): field_value(text) for name, text in row.fields.items() if text}
+    return GivenDetails({**contact, **row.contact, **shared}, {**fields, **own})
 
 
 def _with_official_starts(

@@ -13,6 +13,7 @@ from ladder.club.core.session import Session
 from ladder.club.imports import apply
 from ladder.club.imports.assignment import place_rows
 from ladder.club.imports.destination import find_destination, finish_report, start_competition
+from ladder.club.imports.forgotten_names import rename_forgotten
 from ladder.club.imports.names import BadRowsError, PlayerNames, problem_lines
 from ladder.club.imports.options import Duplicates, FileAction, FileOptions
 from ladder.club.imports.planning.plan import Plan
@@ -101,6 +102,7 @@ def import_results(
     club = replace(club, dry_run_place="copy").with_content(sheet_file.reading.rows)
     with club.acting("import", acting) as action:
         reading = sheet_file.reading
+        rename_forgotten(action, reading)
         started, new_players = start_competition(action, reading, request)
         names = PlayerNames(action)
         rows = checked_rows(action, reading, names, on)

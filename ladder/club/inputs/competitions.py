@@ -71,6 +71,19 @@ Qualifying = Annotated[
     Described("How many to take from each of its groups, if not all.", "N"),
     Labelled("How many of each group", "Leave it empty for all."),
 ]
+GroupsFrom = Annotated[
+    str | None,
+    Described("Make the groups from this field of the members, as in Box.", "FIELD"),
+    Labelled("Make the groups from", "One of the club's own fields."),
+]
+OpenEntries = Annotated[
+    bool | None,
+    Described("Let members enter and leave by themselves.", has_negative=True),
+    Labelled(
+        "Members may enter and leave by themselves",
+        "A new draft then starts empty, unless you name entrants.",
+    ),
+]
 RoundNumber = Annotated[int, argument("The round's number.", "ROUND"), Labelled("Round")]
 Deduction = Annotated[float, argument("How many points to take.", "POINTS"), Labelled("Points")]
 

@@ -6,6 +6,7 @@ from typing import Annotated
 from typing_extensions import TypedDict
 
 from ladder.club.imports.options import Duplicates, FileOptions
+from ladder.club.inputs.players import GivenShare
 from ladder.files.rows import HomeChoice, Progress, RowOrder
 from ladder.inputs import ActionOptions, Described, Labelled, When
 
@@ -115,5 +116,17 @@ class ResultsImport(FileOptions, SheetOptions, RowOptions, ActionOptions, total=
     progress: Progress | None
 
 
-class PlayersImport(FileOptions, ActionOptions, total=False):
+class ListOptions(TypedDict, total=False):
+    """How a list's rows become members."""
+
     add: AddLookalikes
+    share: GivenShare
+    fields: Annotated[
+        list[str] | None,
+        Described("Keep this column too, as the club's own field. Repeatable.", "HEADER", "field"),
+        Labelled("Other columns to keep", "Their headers, one on each line, as in Box."),
+    ]
+
+
+class PlayersImport(FileOptions, ListOptions, ActionOptions, total=False):
+    """All that importing a list of players takes."""

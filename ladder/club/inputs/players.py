@@ -3,6 +3,7 @@
 from typing import Annotated
 
 from ladder.club.imports.options import Duplicates
+from ladder.contact import SHARE_WORDS, Share
 from ladder.inputs import ActionOptions, Described, Labelled, When, argument
 
 _PLAYER = Labelled("Name", control="player")
@@ -35,7 +36,30 @@ IsOrganiser = Annotated[
 ClubAddress = Annotated[str, Labelled("Address", "As in https://ladder.example.org.")]
 
 
+GivenShare = Annotated[
+    Share | None,
+    Described("Who sees their address and number, if you have their word for it."),
+    Labelled(
+        "Who sees their address and number",
+        "Only if you have their word for it. Their own choice wins.",
+        choices={**SHARE_WORDS},
+    ),
+]
+
+
 class PlayerStart(ActionOptions, total=False):
+    email: Annotated[
+        str | None, Described("Their mail address; or none.", "ADDRESS"), Labelled("Mail address")
+    ]
+    phone: Annotated[
+        str | None, Described("Their phone number; or none.", "NUMBER"), Labelled("Phone number")
+    ]
+    share: GivenShare
+    fields: Annotated[
+        list[str] | None,
+        Described("A field of the club's own, as in Box=2. Repeatable.", "NAME=VALUE", "field"),
+        Labelled("The club's own fields", "One on each line, as in Box=2. Box= removes one."),
+    ]
     rating: Annotated[
         float | None,
         Described("The starting rating in this league.", "R"),

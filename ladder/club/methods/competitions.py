@@ -19,9 +19,11 @@ from ladder.club.inputs.competitions import (
     EntrantWithdrawal,
     FirstDay,
     FirstEntrant,
+    GroupsFrom,
     Leaver,
     NewCompetitionName,
     NewEntrant,
+    OpenEntries,
     OtherEntrant,
     Publication,
     Qualifying,
@@ -44,6 +46,8 @@ class CompetitionMethods(ClubBase):
         order: Seeding = "rating",
         source: Source = None,
         top: Qualifying = None,
+        groups_from: GroupsFrom = None,
+        open_entries: OpenEntries = None,
         on: FirstDay = None,
         draft: AsDraft = False,
         reason: str | None = None,
@@ -55,7 +59,8 @@ class CompetitionMethods(ClubBase):
 
         Its entrants are the `sides`, or the league's players, in `order` of "rating", of "official"
         rating or as "given". Or they are the `top` of each group of a `source` competition. Only
-        organisers see a `draft`.
+        organisers see a `draft`. `groups_from` names the members' field that makes the groups. With
+        `open_entries`, members enter and leave by themselves, and a draft may start empty.
 
         A challenge ladder takes `reach`, `movement`, `reply_days`, `play_days`, `rematch_days`,
         `idle_days` and `idle_drop`. The other kinds are shaped by `group_size`, `groups`,
@@ -74,6 +79,8 @@ class CompetitionMethods(ClubBase):
             order=order,
             source=source,
             top=top,
+            groups_from=groups_from,
+            open_entries=open_entries,
             draft=draft,
             on=on,
             reason=reason,
@@ -88,6 +95,7 @@ class CompetitionMethods(ClubBase):
         *,
         name: ChangedName = None,
         starts: EarlierStart = None,
+        open_entries: OpenEntries = None,
         on: RulesStart = None,
         reason: str | None = None,
         dry_run: bool = False,
@@ -98,6 +106,7 @@ class CompetitionMethods(ClubBase):
 
         On a ladder they hold from now or `on` a day, and challenges keep their deadlines. Elsewhere
         they hold for every result, and the day on which it `starts` can be made earlier.
+        `open_entries` says whether members may enter and leave by themselves.
         """
         from ladder.club.competitions.actions import set_competition
 
@@ -106,6 +115,7 @@ class CompetitionMethods(ClubBase):
             competition,
             name=name,
             starts=starts,
+            open_entries=open_entries,
             on=on,
             reason=reason,
             dry_run=dry_run,

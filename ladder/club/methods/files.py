@@ -49,6 +49,9 @@ class FileMethods(ClubBase):
         that look like known players'. `columns` gives fields their columns, as in {"name": "B"},
         and `header` is False if the first row is a player. `date_order`, `sheet` and `encoding` are
         as for `import_results`.
+
+        Mail addresses and phone numbers are read too, and `share` says who sees them until each
+        member chooses. `fields` are the headers of other columns to keep.
         """
         from ladder.club.imports.player_lists import import_players
 

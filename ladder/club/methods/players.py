@@ -28,7 +28,8 @@ class PlayerMethods(ClubBase):
         """Add players by their `names`, with a starting `rating` and `games` played elsewhere.
 
         The name of a player from another of the club's leagues adds that player to this one.
-        `fide_id`, `federation`, `title` and `official_rating` are as for `edit_player`.
+        `email`, `phone`, `share`, `fields`, `fide_id`, `federation`, `title` and `official_rating`
+        are as for `edit_player`.
         """
         from ladder.club.players.edits import add_players
 
@@ -38,8 +39,9 @@ class PlayerMethods(ClubBase):
     def edit_player(self, name: PlayerName, **options: Unpack[PlayerEdit]) -> Receipt:
         """Correct the starting `rating` or earlier `games` of the player of this `name`.
 
-        Their home `venue`, `fide_id`, `federation`, `title` and `official_rating` hold in every
-        league. An empty text, or 0, removes one.
+        Their `email`, `phone`, home `venue`, `fide_id`, `federation`, `title` and `official_rating`
+        hold in every league. An empty text, or 0, removes one. `share` says who sees the first two,
+        until they choose. `fields` are the club's own, as in ["Box=2"].
         """
         from ladder.club.players.edits import edit_player
 

@@ -78,7 +78,7 @@ class VisitorMethods(ClubBase):
 
         The first use of a renewed link ends its holder's old one, unless this is only a `peek`.
         """
-        from ladder.club.access.links import visitor
+        from ladder.club.access.devices import visitor
 
         return visitor(self._session, token, peek=peek)
 

@@ -7,6 +7,8 @@ from typing import Literal, TypedDict
 from sqlalchemy import select
 
 from ladder.club.competitions.lookup import EntrantNames, ladder_now
+from ladder.club.competitions.proposals import agreed_times
+from ladder.club.core.dates import when_text
 from ladder.club.core.view import View
 from ladder.club.notifications.outbox import REMINDER_TIME, News
 from ladder.formats.facts import Challenge
@@ -32,8 +34,8 @@ class AnnouncedChallenge(TypedDict):
 
     status: Status
     players: list[int]
-    reminded: list[Status]
-    """The statuses in which a reminder went out. Each has one deadline."""
+    reminded: list[Status | int]
+    """What a reminder went out for: the deadline of a status, or a moment that was agreed."""
 
 
 def challenge_news(
@@ -52,6 +54,7 @@ def challenge_news(
     challenges = read_challenges(view.connection, is_watched) if numbers else {}
     news = removal_news({key: before[key] for key in before if int(key) not in challenges})
     after: dict[str, AnnouncedChallenge] = {}
+    agreed = agreed_times(view, ladder.open.keys()) if reminding else {}
     for number, challenge in challenges.items():
         last = before.get(str(number))
         was, reminded = (last["status"], last["reminded"]) if last else (None, [])
@@ -60,6 +63,11 @@ def challenge_news(
         if reminding and status not in reminded and _is_reminder_due(view, challenge, status):
             items.append(_reminder(view, competition, challenge, status))
             reminded = [*reminded, status]
+        time = agreed.get(number) if status in _LIVE and not challenge.is_held else None
+        if reminding and time and time not in reminded and _is_eve_of(view, day_of(time)):
+            text = f"Reminder: {_describe(view, competition, challenge)} is on {when_text(time)}."
+            items.append(News(text, players_in(challenge.sides), topic="reminders"))
+            reminded = [*reminded, time]
         news += [item._replace(page=f"challenges/{number}") for item in items]
         if status in _LIVE or view.today - challenge.play_by <= _WATCHED_FOR.get(status, _NEVER):
             players = sorted(players_in(challenge.sides))
@@ -143,13 +151,19 @@ def _deadline(challenge: Challenge, status: Status) -> date:
 def _is_reminder_due(view: View, challenge: Challenge, status: Status) -> bool:
     if status not in _LIVE or challenge.is_held or day_of(challenge.moment) >= view.today:
         return False
-    deadline = _deadline(challenge, status)
-    first = datetime.combine(deadline - timedelta(1), REMINDER_TIME, view.now.tzinfo)
-    return first <= view.now and view.today <= deadline
+    return _is_eve_of(view, _deadline(challenge, status))
+
+
+def _is_eve_of(view: View, day: date) -> bool:
+    """Whether it is that day, or the day before from the time of reminders."""
+    first = datetime.combine(day - timedelta(1), REMINDER_TIME, view.now.tzinfo)
+    return first <= view.now and view.today <= day
 
 
 def _reminder(view: View, competition: Competition, challenge: Challenge, status: Status) -> News:
     what = f"{_describe(view, competition, challenge)} by the end of {_deadline(challenge, status)}"
     if status == "open":
-        return News(f"Reminder: answer {what}, or forfeit it.", challenge.defender)
-    return News(f"Reminder: play {what}.", list(players_in(challenge.sides)))
+        return News(
+            f"Reminder: answer {what}, or forfeit it.", challenge.defender, topic="reminders"
+        )
+    return News(f"Reminder: play {what}.", players_in(challenge.sides), topic="reminders")

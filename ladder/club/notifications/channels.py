@@ -5,22 +5,25 @@ from typing import NamedTuple, Unpack
 
 from sqlalchemy import delete, func, insert, select, update
 
-from ladder.club.core.action import Receipt
+from ladder.club.core.action import Action, Receipt
 from ladder.club.core.roster import find_player, read_names, read_retirements
 from ladder.club.core.session import Session
 from ladder.club.core.view import View
 from ladder.club.notifications.news import mark_news_announced
-from ladder.club.notifications.outbox import read_recipients
-from ladder.club.notifications.services import describe_service
+from ladder.club.notifications.outbox import has_channels
+from ladder.club.notifications.services import Service, describe_service
 from ladder.columns import Column
 from ladder.errors import LadderError, NotFoundError
 from ladder.inputs import ActionOptions
 from ladder.messages import Command, Message, Option, Words
+from ladder.store.erasure import overwrite_what_is_deleted
 from ladder.store.models import Channel, Outgoing, Player
 from ladder.text import counted
 
 RETRY_MINUTES = (1, 5, 15, 60, 180, 360, 720)
 """How long a channel pauses after each failure of a message. After the last, it is given up."""
+MEMBERS = "the members"
+"""Whom the club's mail sender is listed for."""
 IS_WAITING = Outgoing.attempts <= len(RETRY_MINUTES)
 
 
@@ -75,21 +78,28 @@ def add_channel(
         if player_id in read_retirements(action):
             raise LadderError(f"{player} has retired. Reinstate them first.", code="retired")
         values = {"url": url, "player_id": player_id, "organiser": organiser}
+        values["is_mail_sender"] = False
         if existing := action.connection.scalar(select(Channel.id).filter_by(**values)):
             if find_channel(action, existing).public_only and not club.is_remote:
                 channel = update(Channel).filter_by(id=existing)
                 action.connection.execute(channel.values(public_only=False))
                 return action.finish(f"Channel {existing} may now reach any address.")
             return action.unchanged(f"That is already channel {existing}.")
-        if not read_recipients(action):
-            mark_news_announced(action)
-        number = action.journal.take(Channel.__tablename__)
-        shown = {"id": number, "service": service.name, "hint": service.hint}
-        action.connection.execute(insert(Channel), values | shown | {"public_only": club.is_remote})
+        number = store_channel(action, service, public_only=club.is_remote, **values)
         action.journal.use(Player, filter(None, [player_id]))
         remedy = Words("{} tries it.", Command(f"notify test {number}"))
         action.notices.append(Message("Nothing has been sent to it yet.", remedy))
         return action.finish(f"Added {_describe(find_channel(action, number))}.")
+
+
+def store_channel(action: Action, service: Service, **values: object) -> int:
+    """Store a new channel, and return its number. The club's first hears nothing old."""
+    if not has_channels(action):
+        mark_news_announced(action)
+    number = action.journal.take(Channel.__tablename__)
+    shown = {"id": number, "service": service.name, "hint": service.hint}
+    action.connection.execute(insert(Channel), values | shown)
+    return number
 
 
 def remove_channel(club: Session, channel_id: int, **acting: Unpack[ActionOptions]) -> Receipt:
@@ -98,9 +108,7 @@ def remove_channel(club: Session, channel_id: int, **acting: Unpack[ActionOption
         channel = find_channel(action, channel_id)
         if unsent := channel.waiting + channel.given_up:
             action.notices.append(f"That drops {counted(unsent, 'unsent message')}.")
-        if club.database.path:
-            # Otherwise the URL could stay in the file's free space.
-            action.connection.exec_driver_sql("PRAGMA secure_delete = ON")
+        overwrite_what_is_deleted(action.connection)
         action.connection.execute(delete(Channel).where(Channel.id == channel_id))
         return action.finish(f"Removed {_describe(channel)}.")
 
@@ -154,6 +162,8 @@ def read_channels(view: View) -> list[ChannelRow]:
 
 
 def _recipient_name(channel: Channel, names: dict[int, str]) -> str:
+    if channel.is_mail_sender:
+        return MEMBERS
     if channel.player_id is None:
         return "the organiser" if channel.organiser else "the club"
     return names[channel.player_id] + (" (organiser)" if channel.organiser else "")

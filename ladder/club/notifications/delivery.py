@@ -3,10 +3,12 @@
 A sender leases a channel for one message at a time, by setting its `rests_until`. So several
 senders can run at once, a channel's messages keep their order, and a dead sender's lease expires.
 
-A message that has been sent in part waits by itself, so that one bad recipient delays no other.
+A message that has been sent in part, or a member's mail that was refused, waits by itself. So one
+bad recipient delays no other.
 """
 
 import logging
+import math
 import time
 from collections import Counter
 from contextlib import suppress
@@ -15,27 +17,33 @@ from typing import NamedTuple
 
 from sqlalchemy import ColumnElement, Executable, delete, exists, func, select, update
 
+from ladder.club.access.mailed_links import LIFETIMES
 from ladder.club.core.session import Session
 from ladder.club.matches.confirmation import count_overdue
 from ladder.club.notifications import services
 from ladder.club.notifications.channels import (
     IS_WAITING,
+    MEMBERS,
     RETRY_MINUTES,
     ChannelRow,
     find_channel,
     read_channels,
 )
+from ladder.club.notifications.letters import Letter, write_letter
 from ladder.club.notifications.news import announce_time
-from ladder.club.notifications.outbox import read_recipients
+from ladder.club.notifications.outbox import has_channels
 from ladder.club.notifications.plugins import DeliveryProgress, require_apprise
 from ladder.columns import Column
 from ladder.errors import LadderError, StorageError
 from ladder.messages import Command, Words
-from ladder.store.models import Channel, Club, Outgoing, Site, load
+from ladder.store.models import Channel, Club, Link, MailedLink, Outgoing, Site
 
 _LEASE_SECONDS, _RENEW_SECONDS = 15 * 60, 60
 _THREADS_PER_SERVER = 4
 _POLL_SECONDS, _SURVEY_SECONDS, _STOP_SECONDS = 2, 60, 20
+MAIL_PAUSE_SECONDS = 1.0
+"""Between two members' mails. Providers take a quicker run for spam."""
+_MOST_MAILS_FROM_A_PAGE = 5
 _log = logging.getLogger(__name__)
 
 
@@ -74,7 +82,8 @@ def send_messages(club: Session, *, again: bool = False) -> list[DeliveryRow]:
             update(Outgoing).values(retry_at=None),
             update(Channel).where(Channel.failure.is_not(None)).values(rests_until=None),
         )
-    sender = _Sender(club, Event())
+    # A page cannot wait for a whole club's mail. The server that it runs in sends the rest.
+    sender = _Sender(club, Event(), _MOST_MAILS_FROM_A_PAGE if club.is_remote else math.inf)
     while sender.start_due():
         sender.thread_ended.wait()
         sender.thread_ended.clear()
@@ -92,8 +101,8 @@ def keep_sending(club: Session, stop: Event) -> None:
     while not stop.is_set():
         try:
             with club.reading() as view:
-                has_channels = bool(read_recipients(view))
-            if has_channels:
+                has_any = has_channels(view)
+            if has_any:
                 require_apprise()
                 if surveyed is None or time.monotonic() - surveyed >= _SURVEY_SECONDS:
                     surveyed = time.monotonic()
@@ -128,7 +137,8 @@ def try_channels(club: Session, channel_id: int | None = None) -> list[DeliveryR
         )
     rows = []
     for row in chosen:
-        body = f"This is a test. Messages for {row.recipient} will arrive here."
+        how = "be sent from" if row.recipient == MEMBERS else "arrive"
+        body = f"This is a test. Messages for {row.recipient} will {how} here."
         url, link = urls[row.channel], address and f"{address}/"
         failure = services.deliver(url, title, body, link, public_only=row.public_only)
         rows.append(_row(row, int(failure is None), failure))
@@ -142,8 +152,8 @@ def _row(channel: ChannelRow, sent: int, failure: str | None) -> DeliveryRow:
 class _Sender:
     """Gives each channel a thread of its own, so that a slow one holds up no other."""
 
-    def __init__(self, club: Session, stop: Event) -> None:
-        self.club, self.stop = club, stop
+    def __init__(self, club: Session, stop: Event, most_mails: float = math.inf) -> None:
+        self.club, self.stop, self._mails_left = club, stop, most_mails
         self.sent: Counter[int] = Counter()
         self.failures: dict[int, str] = {}
         self.error: Exception | None = None
@@ -157,6 +167,7 @@ class _Sender:
             return was_busy
         with self.club.reading() as view:
             query = select(Channel.id, Channel.url).where(*_is_due(self.club))
+            query = query if self._mails_left else query.where(~Channel.is_mail_sender)
             due = view.rows(query.order_by(Channel.id))
         for channel, url in due:
             server, running = services.server_of(url), self._running.copy()
@@ -176,10 +187,15 @@ class _Sender:
     def _send_all(self, channel: int) -> None:
         try:
             while not self.stop.is_set() and (lease := _lease(self.club, channel)):
-                if failure := _send(self.club, *lease):
+                if failure := _send(self.club, lease):
                     self.failures[channel] = failure
                 else:
                     self.sent[channel] += 1
+                if lease.letter:
+                    self._mails_left -= 1
+                    if not self._mails_left:
+                        return
+                    self.stop.wait(MAIL_PAUSE_SECONDS)
         except Exception as error:
             self.error = error  # For the thread that started this one.
         finally:
@@ -202,27 +218,47 @@ def _is_due(club: Session) -> list[ColumnElement[bool]]:
     return [has_message, func.coalesce(Channel.rests_until, 0) <= _now(club)]
 
 
-def _lease(club: Session, channel_id: int) -> tuple[Channel, Outgoing, str] | None:
-    """Lease a channel, and return it with its oldest due message and the messages' title.
+class _Lease(NamedTuple):
+    channel: Channel
+    message: Outgoing
+    club_name: str
+    letter: Letter | None
+    """The message written out, if it is a member's mail."""
+
+
+def _lease(club: Session, channel_id: int) -> _Lease | None:
+    """Lease a channel for its oldest due message. A link that someone waits for goes first.
 
     Return None if no message is due, or if another sender was quicker.
     """
-    with club.database.writing() as connection:
-        channels = load(connection, select(Channel).filter_by(id=channel_id).where(*_is_due(club)))
+    with club.in_league(None).writing() as view:
+        channels = view.load(select(Channel).filter_by(id=channel_id).where(*_is_due(club)))
+        name = view.connection.execute(select(Club.name)).scalar_one()
         due = select(Outgoing).filter_by(channel_id=channel_id).where(_is_ready(club))
-        messages = load(connection, due.order_by(Outgoing.id).limit(1))
-        if not (channels and messages):
-            return None
-        title = connection.execute(select(Club.name)).scalar_one()
-        # With no failure on file, sending `again` leaves a leased channel alone.
-        leased = {"rests_until": _now(club) + _LEASE_SECONDS, "failure": None}
-        connection.execute(update(Channel).filter_by(id=channel_id), leased)
-        connection.commit()
-    return channels[0], messages[0], title
+        is_awaited = func.coalesce(Outgoing.kind, "").in_(LIFETIMES)
+        while channels and (messages := view.load(due.order_by(~is_awaited, Outgoing.id).limit(1))):
+            message = messages[0]
+            letter = write_letter(view, message, name) if message.kind else None
+            if letter or not message.kind:
+                # With no failure on file, sending `again` leaves a leased channel alone.
+                leased = {"rests_until": _now(club) + _LEASE_SECONDS, "failure": None}
+                view.connection.execute(update(Channel).filter_by(id=channel_id), leased)
+                return _Lease(channels[0], message, name, letter)
+            view.connection.execute(delete(Outgoing).filter_by(id=message.id))
+    return None
 
 
-def _send(club: Session, channel: Channel, message: Outgoing, title: str) -> str | None:
+def _send(club: Session, lease: _Lease) -> str | None:
     """Send a message on a leased channel, and store the outcome. Return the failure, if any."""
+    channel, message, title, letter = lease
+    if letter:
+        failure = services.deliver(
+            *(channel.url, letter.subject, letter.text, None),
+            public_only=channel.public_only,
+            envelope=letter.envelope,
+        )
+        _store_outcome(club, lease, failure, [])
+        return failure
     saved, saved_at = len(message.delivered or []), _now(club)
 
     def save(delivered: list[str]) -> None:
@@ -249,23 +285,30 @@ def _send(club: Session, channel: Channel, message: Outgoing, title: str) -> str
     )
     if failure and progress.delivered:
         failure = f"Sent in part. {failure}"
-    _store_outcome(club, message, failure, progress.delivered)
+    _store_outcome(club, lease, failure, progress.delivered)
     return failure
 
 
-def _store_outcome(
-    club: Session, message: Outgoing, failure: str | None, delivered: list[str]
-) -> None:
+def _store_outcome(club: Session, lease: _Lease, failure: str | None, delivered: list[str]) -> None:
+    message, is_refused_mail = lease.message, failure == services.MAIL_REFUSED
     is_message = Outgoing.id == message.id
     channel = update(Channel).filter_by(id=message.channel_id)
     statements: list[Executable]
     if failure:
         later = _now(club) + 60 * RETRY_MINUTES[message.attempts % len(RETRY_MINUTES)]
         failed = update(Outgoing).where(is_message).values(attempts=message.attempts + 1)
-        statements = [
-            failed.values(delivered=delivered, retry_at=later) if delivered else failed,
-            channel.values(rests_until=None if delivered else later, failure=failure),
-        ]
+        if is_refused_mail:
+            statements = [
+                failed.values(retry_at=later, failure=failure),
+                channel.values(rests_until=None),
+            ]
+        else:
+            statements = [
+                failed.values(delivered=delivered, retry_at=later) if delivered else failed,
+                channel.values(rests_until=None if delivered else later, failure=failure),
+            ]
+        if unsent := lease.letter and lease.letter.token_hash:
+            statements += [delete(own).filter_by(token_hash=unsent) for own in (Link, MailedLink)]
     else:
         statements = [delete(Outgoing).where(is_message), channel.values(rests_until=None)]
     # A long import can outlast one wait for the lock, and giving up would send the message twice.

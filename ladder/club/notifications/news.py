@@ -7,6 +7,7 @@ keeps how things stood when people were last told, and the news is the differenc
 from collections.abc import Iterator
 from datetime import date
 from typing import NamedTuple
+from urllib.parse import urlencode
 
 from sqlalchemy import delete, insert, select
 
@@ -28,7 +29,16 @@ from ladder.rating.events import players_in
 from ladder.rating.moments import day_of
 from ladder.store.bulk import tuples
 from ladder.store.conditions import among
-from ladder.store.models import Announced, Channel, Claim, Competition, JsonObject, Match, Player
+from ladder.store.models import (
+    Announced,
+    Channel,
+    Claim,
+    Competition,
+    JsonObject,
+    Match,
+    Player,
+    Proposal,
+)
 from ladder.text import alphabetical_key, counted, listed, numbered
 
 _MOST_LISTED = 5
@@ -49,7 +59,10 @@ def announce_action(action: Action, receipt: Receipt) -> None:
     )
     if not action.dry_run:
         survey = _survey(action)
-        queue_news(action, [*_result_news(action, receipt), *survey.news])
+        queue_news(
+            action,
+            [*_result_news(action, receipt), *_arranging_news(action, receipt), *survey.news],
+        )
         _store_states(action, survey)
 
 
@@ -167,6 +180,21 @@ def _result_news(action: Action, receipt: Receipt) -> Iterator[News]:
             yield from _unsettled_news(action, stored)
 
 
+def _arranging_news(action: Action, receipt: Receipt) -> Iterator[News]:
+    """Tell of times that are proposed or agreed. A fixture's new time is news by itself."""
+    if action.name not in ("propose times", "agree time"):
+        return
+    for first, _ in action.journal.written(Proposal):
+        (proposal,) = action.load(select(Proposal).filter_by(id=first))
+        about = {"fixture": proposal.fixture_id, "challenge": proposal.challenge_id}
+        page = "arrange?" + urlencode({kind: number for kind, number in about.items() if number})
+        if not proposal.agreed:
+            others = set(proposal.players) - {proposal.player_id}
+            yield News(f"{receipt.summary} Take one, or propose others.", others, page=page)
+        elif proposal.challenge_id:
+            yield News(receipt.summary, proposal.players, page=page)
+
+
 def _climb_news(receipt: Receipt) -> Iterator[News]:
     for move in receipt.moves:
         before, after = move.rank_before or 0, move.rank_after or 0
@@ -201,11 +229,11 @@ def _unsettled_news(action: Action, stored: StoredMatch) -> Iterator[News]:
         entered += f" It is {describe_assignment(assignment)}."
     if stored.status == "disputed":
         if reporter:
-            yield News(f"Your result is disputed: {result}.", [reporter], match)
+            yield News(f"Your result is disputed: {result}.", [reporter], match, topic="results")
         yield News(f"{entered} It is disputed.", "organiser", match)
     elif claim.waits_for == "organiser":
         yield News(f"{entered} It waits for the organiser.", "organiser", match)
     else:
         players = players_in(stored.match.sides)
         opponents = [player for player in players if is_confirming_opponent(action, stored, player)]
-        yield News(f"{entered} Please confirm or dispute it.", opponents, match)
+        yield News(f"{entered} Please confirm or dispute it.", opponents, match, topic="results")

@@ -51,7 +51,7 @@ def load_plugin(url: str) -> "NotifyBase | None":
     plugin.retry, plugin.optional = 0, False
     plugin.socket_read_timeout = _ANSWER_SECONDS
     # Mail uses its time limit for connecting as the limit for every answer too.
-    plugin.socket_connect_timeout = _ANSWER_SECONDS if _uses_smtp(plugin) else _CONNECT_SECONDS
+    plugin.socket_connect_timeout = _ANSWER_SECONDS if uses_smtp(plugin) else _CONNECT_SECONDS
     if plugin.overflow_mode == apprise.OverflowMode.UPSTREAM:
         plugin.overflow_mode = apprise.OverflowMode.SPLIT
     _address_copies_separately(plugin)
@@ -83,16 +83,31 @@ def _address_copies_separately(plugin: "NotifyBase") -> None:
             copies.clear()
 
 
+def address_to_one(plugin: "NotifyBase", to: str, sender_name: str, stop_link: str) -> None:
+    """Turn a mail plugin to one recipient, with the headers of RFC 8058 for stopping such mail."""
+    from apprise.plugins.email import NotifyEmail
+
+    assert isinstance(plugin, NotifyEmail)
+    name, address = plugin.from_addr
+    plugin.targets = [(False, to)]
+    plugin.from_addr = [name if name and name != plugin.app_id else sender_name, address]
+    plugin.headers |= {
+        "List-Unsubscribe": f"<{stop_link}>",
+        "List-Unsubscribe-Post": "List-Unsubscribe=One-Click",
+        "Auto-Submitted": "auto-generated",
+    }
+
+
 def uses_http_or_smtp(plugin: "NotifyBase") -> bool:
     """Tell whether a service sends by Requests or by SMTP, whose connections can be checked.
 
     The others act on this computer, or connect through a library or a thread of their own.
     """
     imports = {name for kind in type(plugin).__mro__ for name in vars(sys.modules[kind.__module__])}
-    return _uses_smtp(plugin) or ("requests" in imports and "socket" not in imports)
+    return uses_smtp(plugin) or ("requests" in imports and "socket" not in imports)
 
 
-def _uses_smtp(plugin: "NotifyBase") -> bool:
+def uses_smtp(plugin: "NotifyBase") -> bool:
     from apprise.plugins.email import NotifyEmail
 
     return isinstance(plugin, NotifyEmail)

@@ -8,11 +8,13 @@ from urllib.parse import unquote
 from ladder.club.notifications import addresses
 from ladder.club.notifications.plugins import (
     DeliveryProgress,
+    address_to_one,
     capturing_logs,
     close_plugin,
     load_plugin,
     require_apprise,
     uses_http_or_smtp,
+    uses_smtp,
 )
 from ladder.errors import LadderError
 from ladder.text import printable
@@ -30,6 +32,8 @@ _MARKUP = re.compile(r"[@<]|\](?=\()")
 _DISCORD_MARKDOWN = re.compile(r"[\\*_~|`\[]|^[#>-]", re.M)
 # ntfy's own codes are the HTTP status and two more digits.
 _STATUS = re.compile(r"error=(?P<code>(?P<http>[1-5]\d\d)(\d\d)?)\b")
+MAIL_REFUSED = "The mail server refused it, as it does a wrong address"
+"""The failure of one member's mail, where the server itself answers."""
 _NOT_PUBLIC = "Only a channel added in a terminal may reach an address that is not public"
 
 
@@ -38,6 +42,15 @@ class Service(NamedTuple):
 
     name: str
     hint: str | None
+    is_mail: bool
+
+
+class Envelope(NamedTuple):
+    """What makes a message one member's mail, whomever its channel's URL names."""
+
+    to: str
+    sender_name: str
+    stop_link: str
 
 
 def describe_service(url: str, *, public_only: bool = False) -> Service:
@@ -70,7 +83,7 @@ def describe_service(url: str, *, public_only: bool = False) -> Service:
         )
     if public_only and not all(map(addresses.is_public, _destinations(plugin))):
         raise _bad_url(f"{_NOT_PUBLIC}.")
-    return Service(str(plugin.service_name), _hint(plugin))
+    return Service(str(plugin.service_name), _hint(plugin), uses_smtp(plugin))
 
 
 def _bad_url(problem: str, *remedies: str) -> LadderError:
@@ -125,6 +138,7 @@ def deliver(
     *,
     public_only: bool = False,
     progress: DeliveryProgress | None = None,
+    envelope: Envelope | None = None,
 ) -> str | None:
     """Send one message to those who lack it, and return why that failed, if it did."""
     apprise = require_apprise()
@@ -140,10 +154,14 @@ def deliver(
             return refusal
         if progress:
             progress.track(plugin)
-        title, text = _format_message(plugin, title, body, link)
+        if envelope:
+            address_to_one(plugin, *envelope)
+        title, text = (title, body) if envelope else _format_message(plugin, title, body, link)
         # Declared as text, it is escaped for each service that takes Markdown or HTML.
         if apprise.Apprise(plugin).notify(text, title, body_format="text"):
             return None
+    if envelope and any(line.startswith("Sending email to") for line in logged):
+        return MAIL_REFUSED
     if status := _STATUS.search(" ".join(logged)):
         code = "" if status["code"] == status["http"] else f" (code {status['code']})"
         return f"The service answered HTTP {status['http']}{code}"

@@ -1,7 +1,7 @@
 """News of tournaments, made by comparing each with its state when it was last announced.
 
 A closed tournament is still read until no result waits, so that its winner can be announced, and is
-then forgotten. Only the fixtures of players who have a channel are remembered.
+then forgotten. Only the fixtures of players who get their own news are remembered.
 """
 
 from collections import defaultdict
@@ -16,7 +16,7 @@ from ladder.club.competitions.lookup import NEAR_ITS_DAY, EntrantNames, closing_
 from ladder.club.competitions.tournament.lookup import last_day, load_tournament
 from ladder.club.core.roster import read_merges
 from ladder.club.core.view import View
-from ladder.club.notifications.outbox import REMINDER_TIME, News, read_recipients
+from ladder.club.notifications.outbox import REMINDER_TIME, News, read_listeners
 from ladder.formats.facts import Entrant, entrant_after_merges
 from ladder.formats.tournament import FixtureState
 from ladder.rating.events import players_in
@@ -112,7 +112,8 @@ class _FixtureNews:
                 overdue.append(f"fixture {number} ({self.versus(self.pairings[number])})")
             elif day and since < day - notice <= until and self.today <= day:
                 near.append(self.pairings[number])
-        yield from self._to_players("Reminder, still to play", near, players)
+        for news in self._to_players("Reminder, still to play", near, players):
+            yield news._replace(topic="reminders")
         if overdue:
             text = f"Overdue in {self.title}: {listed(overdue, most=_MOST_LISTED)}."
             yield News(text, "organiser or club")
@@ -154,7 +155,7 @@ class AnnouncedState(TypedDict):
 
     title: str
     listeners: list[int]
-    """The players who had a channel. Whoever gets one later hears only of what changes then."""
+    """The players who got their news. Whoever does later hears only of what changes then."""
     fixtures: JsonObject
     """Each `Pairing` as a list, by the fixture's id."""
     round: int
@@ -178,11 +179,13 @@ def tournament_news(
     for subject, announced in before.items():
         if subject.startswith(f"{SUBJECT} ") and subject not in subjects:
             news += _taken_back(announced)
-    closed = closing_moments(view) if tournaments else {}
+    closed, listeners = (
+        (closing_moments(view), read_listeners(view)) if tournaments else ({}, set())
+    )
     for subject, competition in subjects.items():
         if competition.id not in closed or subject in before:
             in_league = view.in_league(competition.league_id)
-            current = _TournamentNews(in_league, competition, before.get(subject))
+            current = _TournamentNews(in_league, competition, before.get(subject), listeners)
             is_new = competition.id > newest or competition.id in drafts
             own, announced = current.news(is_new, reminding)
             # A message about two cycles links to the later one.
@@ -202,16 +205,16 @@ def _taken_back(announced: AnnouncedState) -> list[News]:
 class _TournamentNews:
     """Works out the news of one tournament."""
 
-    def __init__(self, view: View, competition: Competition, last: AnnouncedState | None) -> None:
+    def __init__(
+        self, view: View, competition: Competition, last: AnnouncedState | None, listeners: set[int]
+    ) -> None:
         self.view, self.competition, self.last = view, competition, last
         self.tournament = load_tournament(view, competition)
         self.states, league = self.tournament.states(), view.league.name
         has_leagues = len(view.leagues()) > 1
         self.title = competition.name + f" ({league})" * has_leagues
         self.page = f"competition?{urlencode({'name': competition.name, 'league': league})}"
-        self.listeners = {
-            channel.player_id for channel in read_recipients(view) if channel.player_id
-        }
+        self.listeners = listeners
         self.round = self._latest_round()
         self.winners = self.tournament.format.winners(self.tournament, self.states)
         self.champions = [entrant for firsts in self.winners.values() for entrant in firsts]

@@ -19,6 +19,13 @@ from ladder.club.core.roster import (
     read_venue,
 )
 from ladder.club.core.session import Session
+from ladder.club.players.contact_details import (
+    GivenDetails,
+    checked_contact,
+    checked_fields,
+    edit_details,
+    store_details,
+)
 from ladder.club.players.new_players import (
     add_new_players,
     add_to_league,
@@ -31,6 +38,7 @@ from ladder.club.players.official_details import (
     checked_details,
     set_official_details,
 )
+from ladder.contact import Share
 from ladder.errors import LadderError, about_field
 from ladder.inputs import ActionOptions, When, take_action_options
 from ladder.messages import Command, Message, Option, Words
@@ -51,6 +59,10 @@ def add_players(
     *names: str,
     rating: float | None = None,
     games: int | None = None,
+    email: str | None = None,
+    phone: str | None = None,
+    share: Share | None = None,
+    fields: Sequence[str] | None = None,
     **options: Unpack[OfficialOptions],
 ) -> Receipt:
     """Add players by their `names`, with a starting `rating` and `games` played elsewhere."""
@@ -58,6 +70,9 @@ def add_players(
     if not names:
         raise LadderError("Name at least one player.", code="missing")
     with club.acting("player add", acting) as action:
+        given = GivenDetails(
+            checked_contact(action, email, phone, share), checked_fields(fields or ())
+        )
         known = _players_of_other_leagues(action, names)
         new = add_new_players(action, [name for name in names if name not in known])
         add_to_league(action, action.league.id, list(known.values()))
@@ -65,6 +80,8 @@ def add_players(
             _, start = set_start(action, player, rating, games)
             if details:
                 set_official_details(action, player, details)
+        if any(given):
+            store_details(action, dict.fromkeys((*new, *known.values()), given))
         name_of = read_names(action, [*new, *known.values()])
         known_names = [name_of[player] for player in dict.fromkeys(known.values())]
         summary = f"Added {new_players_words([*known_names, *(name_of[player] for player in new)])}"
@@ -99,12 +116,16 @@ def edit_player(
     rating: float | None = None,
     games: int | None = None,
     venue: str | None = None,
+    email: str | None = None,
+    phone: str | None = None,
+    share: Share | None = None,
+    fields: Sequence[str] | None = None,
     **options: Unpack[OfficialOptions],
 ) -> Receipt:
-    """Correct the starting `rating`, earlier `games` or `venue` of the player of this `name`."""
+    """Correct how the player of this `name` started, their `venue`, or their details."""
     acting, details = take_action_options(options), checked_details(options)
-    if rating is None and games is None and venue is None and not details:
-        examples = map(Option, ("rating", "venue", "official_rating"))
+    if {rating, games, venue, email, phone, share} == {None} and not (details or fields):
+        examples = map(Option, ("email", "rating", "venue"))
         problem = Words("Say what to change, as with {}, {} or {}.", *examples)
         raise LadderError(problem, code="missing")
     with club.acting("player edit", acting) as action:
@@ -121,12 +142,18 @@ def edit_player(
             )
             changes[f"{name}'s official details"] = f"the details {was}", f"the details {now}"
         changed = {what: words for what, words in changes.items() if words[0] != words[1]}
-        if not changed:
-            already = listed(after for _, after in changes.values())
-            return action.unchanged(f"{name} already has {already}.")
+        given = GivenDetails(
+            checked_contact(action, email, phone, share), checked_fields(fields or ())
+        )
+        private = edit_details(action, player, given) if any(given) else []
+        if not (changed or private):
+            already = [after for _, after in changes.values()] + ["those details"] * any(given)
+            said = "Nothing has changed." if action.notices else None
+            return action.unchanged(said or f"{name} already has {listed(already)}.")
         action.journal.use(Player, [player])
-        before, after = (listed(words) for words in zip(*changed.values(), strict=True))
-        return action.finish(f"Changed {listed(changed)}.", before, after)
+        before, after = (listed(words[at] for words in changed.values()) for at in (0, 1))
+        what = [*changed, *[f"{name}'s {listed(private)}"] * bool(private)]
+        return action.finish(f"Changed {listed(what)}.", before or None, after or None)
 
 
 def _set_venue(action: Action, player: int, text: str) -> tuple[str, str]:

@@ -3,13 +3,14 @@
 from contextlib import suppress
 from typing import Unpack
 
-from sqlalchemy import Connection, func, select
+from sqlalchemy import Connection, exists, func, select
 
 from ladder.club.core.action import Receipt, repeated_receipt
+from ladder.club.core.details import HAS_DETAILS
 from ladder.club.core.requests import Request, find_entry
 from ladder.club.core.session import Clock, Session, Target, real_clock
 from ladder.club.notifications.news import mark_news_announced
-from ladder.club.notifications.outbox import read_recipients
+from ladder.club.notifications.outbox import has_channels
 from ladder.club.records.carryover import Carryover, carry_over, read_carryover
 from ladder.club.records.verification import ratings_are_right
 from ladder.club.tables.ranks import watch_ratings
@@ -20,7 +21,12 @@ from ladder.store.models import Channel, Club, Entry, Match
 from ladder.store.replacement import RestoreTarget, locked_for_restore, working_copy_of
 from ladder.store.soundness import missing_parts
 from ladder.store.transfer import check_vacant, copy_club
-from ladder.text import counted, printable
+from ladder.text import counted, listed, printable
+
+_PRIVATE = {
+    "the URLs of the club's channels": select(exists(Channel)),
+    "its members' details": select(HAS_DETAILS),
+}
 
 
 def backup(club: Session, destination: Target, **acting: Unpack[ActionOptions]) -> Receipt:
@@ -36,9 +42,9 @@ def backup(club: Session, destination: Target, **acting: Unpack[ActionOptions]) 
         f"Copied the club, with {counted(matches, 'match')}, to {copy.label}. The copy is intact."
     )
     with copy.reading() as connection:
-        has_urls = connection.scalar(select(Channel.id).limit(1))
-    private = ["The copy holds the URLs of the club's channels, so keep it private."]
-    return Receipt(None, summary, [], private if has_urls else [])
+        held = [words for words, query in _PRIVATE.items() if connection.scalar(query)]
+    private = [f"The copy holds {listed(held)}, so keep it private."]
+    return Receipt(None, summary, [], private if held else [])
 
 
 def restore(
@@ -72,7 +78,7 @@ def restore(
                     _club_words(action.connection),
                     rebuild=needs_rebuild,
                 )
-                if read_recipients(action):
+                if has_channels(action):
                     mark_news_announced(action)
             if action.dry_run:
                 if not place.is_empty:

@@ -1,4 +1,4 @@
-"""What a restore keeps from the club that it replaces: links, channels, address and numbering.
+"""What a restore keeps from the club that it replaces: links, accounts, channels and numbering.
 
 That club may have an older format, which lacks some tables and columns. So its rows are read as
 dictionaries of the columns that it has, and not as models.
@@ -8,20 +8,26 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from sqlalchemy import Connection, delete, func, insert, inspect, select
+from sqlalchemy import Connection, delete, func, insert, inspect, select, update
 
+from ladder.club.access.accounts import invite
+from ladder.club.access.links import delete_links_to_old_addresses
 from ladder.club.core.action import Action
 from ladder.club.core.roster import read_names, read_retirements
 from ladder.messages import Command, Message, Words
 from ladder.store.models import (
+    Account,
     Announced,
+    Applicant,
     Base,
     Change,
     Channel,
     Club,
     Counter,
     Entry,
+    Invitation,
     Link,
+    MailedLink,
     Outgoing,
     Player,
     PlayerName,
@@ -36,7 +42,7 @@ class _Identity(NamedTuple):
     """What tells apart two clubs' players of the same id. It survives a rename or a merge."""
 
     added_by: tuple[object, ...] | None
-    """The audit entry that added them."""
+    """The audit entry that added them, without its words, which forgetting someone rewrites."""
     names: set[str]
 
     def is_same(self, other: "_Identity") -> bool:
@@ -59,6 +65,9 @@ class Carryover(NamedTuple):
     announced: Sequence[_Row] = ()
     """Which reminders have gone out."""
     unsent: int = 0
+    accounts: Sequence[_Row] | None = None
+    """None if its format has none."""
+    invitations: Sequence[_Row] = ()
 
 
 def read_carryover(old: Connection) -> Carryover:
@@ -74,6 +83,9 @@ def read_carryover(old: Connection) -> Carryover:
         address=old.scalar(select(Site.address)),
         is_members_only=any(club.get("readers") == "members" for club in _read_rows(old, Club)),
     )
+    if inspect(old).has_table(Account.__tablename__):
+        accounts, invitations = _read_rows(old, Account), _read_rows(old, Invitation)
+        carryover = carryover._replace(accounts=accounts, invitations=invitations)
     if inspect(old).has_table(Channel.__tablename__) and (channels := _read_rows(old, Channel)):
         unsent = old.execute(select(func.count()).select_from(Outgoing)).scalar_one()
         announced = _read_rows(old, Announced)
@@ -89,7 +101,9 @@ def _read_rows(old: Connection, model: type[Base]) -> list[_Row]:
 
 def carry_over(action: Action, carryover: Carryover | None) -> None:
     """Give the restored club the old club's links and channels, and drop those of the backup."""
-    action.connection.execute(delete(Link))
+    for ways_in in (Link, MailedLink, Invitation, Applicant):
+        action.connection.execute(delete(ways_in))
+    action.connection.execute(update(Account).values(secret=None, new_email=None))
     # The backup's messages are old, and its URLs may have been removed since.
     had_channels = action.connection.scalar(select(Channel.id).limit(1))
     for model in (Outgoing, Channel, Announced):
@@ -112,6 +126,8 @@ def carry_over(action: Action, carryover: Carryover | None) -> None:
         return
     same = _same_players(action, carryover)
     _carry_links(action, carryover, same)
+    _carry_accounts(action, carryover, same)
+    delete_links_to_old_addresses(action)
     _carry_channels(action, carryover, same)
     if carryover.is_members_only:
         action.journal.change(Club, [1], readers="members")
@@ -131,6 +147,18 @@ def _same_players(action: Action, carryover: Carryover) -> set[int]:
     old, restored = carryover.identities, _read_identities(action.connection)
     in_both = active & old.keys() & restored.keys()
     return {player for player in in_both if restored[player].is_same(old[player])}
+
+
+def _carry_accounts(action: Action, carryover: Carryover, same: set[int]) -> None:
+    """Keep what members have chosen since the backup, so that none is shown or mailed again."""
+    for account in carryover.accounts or ():
+        if account["player_id"] in same:
+            action.connection.execute(delete(Account).filter_by(player_id=account["player_id"]))
+            action.connection.execute(insert(Account), account)
+    for player in same & carryover.link_holders.keys() if carryover.accounts is None else ():
+        invite(action, player)
+    for invitation in carryover.invitations:
+        action.connection.execute(insert(Invitation), invitation)
 
 
 def _carry_channels(action: Action, carryover: Carryover, same: set[int]) -> None:
@@ -174,7 +202,7 @@ def _read_identities(connection: Connection) -> dict[int, _Identity]:
     for player, key in connection.execute(select(PlayerName.player_id, PlayerName.key)):
         names[player].add(key)
     additions = (
-        select(Change.first_id, Change.last_id, Entry.id, Entry.at, Entry.actor, Entry.summary)
+        select(Change.first_id, Change.last_id, Entry.id, Entry.at, Entry.action)
         .join(Entry)
         .where(Change.table_name == Player.__tablename__, Change.kind == "added")
         .order_by(Entry.id.desc())  # The earliest entry is read last, and so wins over a redo.

@@ -8,7 +8,7 @@ from typing import NamedTuple, Unpack
 from sqlalchemy import ColumnElement, func, select
 from sqlalchemy.exc import IntegrityError
 
-from ladder.club.access.links import delete_links_of_leavers
+from ladder.club.access.links import delete_stale_links
 from ladder.club.core.action import Action, Receipt
 from ladder.club.core.audit_entries import CANNOT_BE_UNDONE, read_undone
 from ladder.club.core.session import Session
@@ -35,6 +35,8 @@ _INSTEAD_OF_UNDO = {
     ),
     "notify add": Words("\nTo remove the channel, run {}.", Command("notify remove ID")),
     "notify remove": Words("\nTo add the channel again, run {}.", Command("notify add URL")),
+    "notify mail": Words("\nTo remove the sender, run {}.", Command("notify remove ID")),
+    "player invite": Words("\nTo end the invitation, run {}.", Command("player invite --revoke")),
     "restore": "\nTo take the restore back, restore the copy that it kept.",
 }
 
@@ -59,7 +61,7 @@ def undo(club: Session, entry_id: int | None = None, **acting: Unpack[ActionOpti
         original, is_redo = _original(action, entry)
 
         take_back(action, entry, undone, is_import=is_redo and original.action == "import")
-        delete_links_of_leavers(action)
+        delete_stale_links(action)
         summary = f"{'Redid' if is_redo else 'Undid'} entry {original.id}: {original.summary}"
         return action.finish(summary, entry.after, entry.before, undoes=entry.id)
 
@@ -105,7 +107,8 @@ def _read_changes(action: Action, *where: ColumnElement[bool]) -> list[_Change]:
 def _later_changes(action: Action, entry_id: int, undone: dict[int, int]) -> list[_Change]:
     """Read what later actions did, leaving out each pair of an action and its undo."""
     is_later = (Entry.id > entry_id) & (func.coalesce(Entry.undoes_id, 0) < entry_id)
-    changes = _read_changes(action, is_later, Entry.action.not_in(CANNOT_BE_UNDONE))
+    changes_facts = Entry.action.not_in(CANNOT_BE_UNDONE) | (Entry.action == "player forget")
+    changes = _read_changes(action, is_later, changes_facts)
     return [change for change in changes if change.entry_id not in undone]
 
 

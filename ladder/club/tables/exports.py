@@ -19,6 +19,7 @@ from ladder.club.core.session import Session
 from ladder.club.matches.history import HistoryRow, history
 from ladder.club.matches.queries import MatchRow, matches
 from ladder.club.tables.grading import GradingRow, grading
+from ladder.club.tables.member_list import member_list
 from ladder.club.tables.points import PointsRow, points_table, table_notes
 from ladder.club.tables.standings import StandingRow, standings
 from ladder.errors import LadderError
@@ -60,6 +61,9 @@ _CHANGED_SCORES = "has a score or a winner that was changed by hand"
 
 def export_rows(club: Session, /, report: Report, **filters: Any) -> tuple[type, _Rows, list[str]]:
     """Return the row type, rows and notices of a `report`, with its own method's `filters`."""
+    if report == "players":
+        private = "It holds members' details, so keep it private."
+        return *checking(member_list)(club, **filters), [private]
     row_type = _row_type(report)
     _, read = _REPORTS[report]
     if report == "matches" and "competition" in filters:
@@ -77,7 +81,7 @@ def export_rows(club: Session, /, report: Report, **filters: Any) -> tuple[type,
 def _row_type(report: Report) -> type:
     if report not in _REPORTS:
         raise LadderError(
-            f"The report to export must be {listed(_REPORTS, 'or')}.", code="invalid_choice"
+            f"The report to export must be {listed(get_args(Report), 'or')}.", code="invalid_choice"
         )
     return _REPORTS[report][0]
 
@@ -105,7 +109,11 @@ def export(
         raise LadderError(
             Words(problem, Command("export matches --in NAME")), code="not_applicable"
         )
-    if not force:
+    if not force and report == "players" and replaces:
+        remedy = Words("Name another file, or pass {} to replace it.", Option("force"))
+        problem = f"{path} may be a list that is kept by hand, so it was not replaced."
+        raise LadderError(problem, remedy, code="file_exists")
+    if not force and report != "players":
         _check_is_earlier_export(club, Path(path), chosen, _row_type(report))
     if chosen == "ics":
         data, events, notices = checking(calendar_file)(club, **filters)
@@ -117,7 +125,8 @@ def export(
         written = f"FIDE's report of {counted(players, 'player')}"
     else:
         row_type, rows, notices = export_rows(club, report, **filters)
-        write_atomically(target, lambda stream: write_report(stream, chosen, row_type, rows))
+        write = partial(write_report, file_format=chosen, row_type=row_type, rows=rows)
+        write_atomically(target, write, private=report == "players")
         written = counted(len(rows), "row")
     return [f"Wrote {written} to {path}{', in place of the old file' * replaces}.", *notices]
 

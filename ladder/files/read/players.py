@@ -1,5 +1,9 @@
 """Reading a list of players, with or without ratings."""
 
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from ladder.contact import parse_email, parse_phone
 from ladder.errors import LadderError
 from ladder.files.official_details import PARSERS, OfficialDetails, if_readable
 from ladder.files.read.dates import detect_date_order, parse_day_and_time
@@ -12,7 +16,7 @@ from ladder.files.read.values import parse_number
 from ladder.files.rows import ParsedFile, PlayerLine, ReadOptions, Source, TerminalWords
 from ladder.messages import Command, Message, Option, Words
 from ladder.rating import limits
-from ladder.text import clean_name, listed, quoted
+from ladder.text import clean_name, listed, name_key, quoted
 
 _SYNONYMS = {
     "name": "name player playername fullname names players member nickname spieler spielername",
@@ -26,14 +30,24 @@ _SYNONYMS = {
     "federation": "federation fed fidefederation fidefed",
     "title": "title fidetitle tit titel",
     "official_rating": "officialrating fiderating fideelo elofide fidertg rtgi irtg srtng",
+    "email": "email emailaddress mail mailaddress youremail youremailaddress contactemail "
+    "emailadresse courriel correo",
+    "phone": "mobile mobilenumber mobilephone mobileno mob cell cellphone handy phone phonenumber "
+    "phoneno telephone telephonenumber tel telno telefon telefono contactnumber",
 }
 _RATING_COLUMN = Option("column", "rating=HEADER")
 
 
-def read_players(source: Source, options: ReadOptions) -> ParsedFile[PlayerLine]:
-    """Read the players in a file. With no header, the columns are name, rating and games."""
+def read_players(
+    source: Source, options: ReadOptions, timezone: str = "UTC", fields: Sequence[str] = ()
+) -> ParsedFile[PlayerLine]:
+    """Read the players in a file. With no header, the columns are name, rating and games.
+
+    `timezone` gives a phone number its country. `fields` are the headers of other columns to keep.
+    """
     table = read_table(open_file(source, options), options, [_detect], _layout_without_header)
     _drop_other_titles(table)
+    kept = _take_own_fields(table, fields)
     table.notices += table.column_notices()
     order = detect_date_order(set(table.cells_of("date")), options.date_order)
     ratings, games = table.parse("rating", _parse_rating), table.parse("games", _parse_games)
@@ -43,12 +57,18 @@ def read_players(source: Source, options: ReadOptions) -> ParsedFile[PlayerLine]
     names = table.parse("name", clean_name)
     columns = (table.parse(field, parse) for field, parse in PARSERS.items())
     details = list(map(OfficialDetails._make, zip(*columns, strict=True)))
+    contacts = _read_contacts(table, timezone)
     players = [
-        PlayerLine(line, names[row] or "", ratings[row], games[row], days[row], details[row])
+        PlayerLine(
+            *(line, names[row] or "", ratings[row], games[row], days[row], details[row]),
+            {field: text for field, texts in contacts.items() if (text := texts[row])},
+            {header: cells[row] for header, cells in kept.items()},
+        )
         for row, line in enumerate(table.lines)
     ]
     if (
-        table.cells.keys().isdisjoint(("rating", "official_rating"))
+        table.cells.keys().isdisjoint(("rating", "official_rating", "email", "phone"))
+        and not kept
         and any(table.header)
         and len(table.header) > 1
     ):
@@ -61,6 +81,40 @@ def read_players(source: Source, options: ReadOptions) -> ParsedFile[PlayerLine]
     bad_lines = table.bad_lines
     players = [player for player in players if player.name and player.line not in bad_lines]
     return ParsedFile(players, problems=table.problems, notices=table.notices)
+
+
+def _take_own_fields(table: Table, headers: Sequence[str]) -> dict[str, list[str]]:
+    """Return the cells under each of these headers."""
+    columns = {name_key(table.header[column]): column for column in table.unused}
+    kept = {}
+    for header in dict.fromkeys(map(name_key, headers)):
+        if (column := columns.get(header)) is None:
+            spare = listed(quoted(table.header[own]) for own in table.unused if table.header[own])
+            raise LadderError(
+                f"No column that is left over has the header {quoted(header)}.",
+                f"Those are {spare}." if spare else "",
+                code="not_found",
+                field="fields",
+            )
+        kept[table.header[column]] = table.unused.pop(column)
+    if kept:
+        table.notices.append(f"Kept {listed(map(quoted, kept))} as the club's own.")
+    return kept
+
+
+def _read_contacts(table: Table, timezone: str) -> dict[str, list[str | None]]:
+    parsers: dict[str, Callable[[str], str | None]] = {
+        "email": parse_email,
+        "phone": partial(parse_phone, timezone=timezone),
+    }
+    contacts = {}
+    for field, parse in parsers.items():
+        known = len(table.problems)
+        contacts[field] = table.parse(field, parse)
+        if table.problems[known:]:
+            remedy = Words("To leave that column out, pass {}", Option("column", f"{field}="))
+            table.notices.append(Message("Mend or empty those cells.", remedy))
+    return contacts
 
 
 def _drop_other_titles(table: Table) -> None:
@@ -104,6 +158,12 @@ def _field_of(key: str) -> str | None:
 
 def _layout_without_header(rows: list[list[str]]) -> Layout:
     cells = fullest_row(rows)
+    if any("@" in cell for cell in cells[1:]):  # The other refusals would quote it.
+        raise LadderError(
+            "Cannot tell the columns apart. Give the list a first row of headers, such as Name, "
+            "E-mail and Mobile.",
+            code="unclear_file",
+        )
     if detect_by_headers(HeaderCandidate(cells, rows[rows.index(cells) + 1 :], {}, ReadOptions())):
         raise LadderError(
             "This file holds results, not players.",

@@ -18,7 +18,15 @@ from ladder.text import number
 FileFormat = Literal["csv", "json", "xlsx"]
 ExportFormat = Literal["csv", "json", "xlsx", "ics", "trf"]
 Report = Literal[
-    "standings", "points", "grading", "positions", "table", "fixtures", "matches", "history"
+    "standings",
+    "points",
+    "grading",
+    "positions",
+    "table",
+    "fixtures",
+    "matches",
+    "history",
+    "players",
 ]
 _ROWS_IN_A_SHEET = 1_048_576
 _FIRST_SAFE_DAY = date(1900, 3, 1)

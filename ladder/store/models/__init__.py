@@ -1,6 +1,10 @@
 """The models. docs/storage.md says what each table holds; the schema comes from migrations/."""
 
+from ladder.store.models.access import Applicant as Applicant
+from ladder.store.models.access import Invitation as Invitation
 from ladder.store.models.access import Link as Link
+from ladder.store.models.access import LinkPurpose as LinkPurpose
+from ladder.store.models.access import MailedLink as MailedLink
 from ladder.store.models.access import Site as Site
 from ladder.store.models.audit import Change as Change
 from ladder.store.models.audit import Entry as Entry
@@ -49,6 +53,12 @@ from ladder.store.models.matches import Participant as Participant
 from ladder.store.models.matches import Reporter as Reporter
 from ladder.store.models.matches import Sheet as Sheet
 from ladder.store.models.matches import SheetRow as SheetRow
+from ladder.store.models.members import Absence as Absence
+from ladder.store.models.members import Account as Account
+from ladder.store.models.members import Contact as Contact
+from ladder.store.models.members import ForgottenName as ForgottenName
+from ladder.store.models.members import Proposal as Proposal
 from ladder.store.models.notifications import Announced as Announced
 from ladder.store.models.notifications import Channel as Channel
+from ladder.store.models.notifications import MailKind as MailKind
 from ladder.store.models.notifications import Outgoing as Outgoing

@@ -1,9 +1,14 @@
-"""Sign-in, which is neither fact nor derived, and is not undone."""
+"""Ways in, which are no facts and are not undone. Times are seconds since 1970, UTC."""
 
-from sqlalchemy import ForeignKey
+from typing import Literal
+
+from sqlalchemy import BigInteger, ForeignKey
 from sqlalchemy.orm import Mapped, mapped_column
 
-from ladder.store.models.base import Base
+from ladder.contact import Share
+from ladder.store.models.base import Base, Numbered
+
+LinkPurpose = Literal["sign in", "new address"]
 
 
 class Site(Base):
@@ -15,7 +20,7 @@ class Site(Base):
 
 
 class Link(Base):
-    """A personal link, by which a player or an organiser signs in."""
+    """A token that signs a player or an organiser in: a personal link's, or one device's."""
 
     __tablename__ = "links"
 
@@ -26,3 +31,47 @@ class Link(Base):
     """Its holder, if that is an organiser who does not play."""
     replaces: Mapped[str | None]
     """The hash of a link that works until this one is first used."""
+    device: Mapped[str | None]
+    """What kind of browser holds it. A personal link has none."""
+    link_hash: Mapped[str | None]
+    """The personal link by which the device signed in, if it was by one."""
+    made_at: Mapped[int | None] = mapped_column(BigInteger)
+    mailed_to: Mapped[str | None]
+    """The hash of the address by which it came, if it came by mail."""
+
+
+class MailedLink(Base):
+    """A link that works once, for whoever has a mail address."""
+
+    __tablename__ = "mailed_links"
+
+    token_hash: Mapped[str] = mapped_column(primary_key=True)
+    player_id: Mapped[int] = mapped_column(ForeignKey("players.id", ondelete="CASCADE"))
+    purpose: Mapped[LinkPurpose]
+    mailed_to: Mapped[str]
+    made_at: Mapped[int] = mapped_column(BigInteger)
+    is_spent: Mapped[bool]
+
+
+class Invitation(Base):
+    """The club's one link for newcomers."""
+
+    __tablename__ = "invitations"
+
+    secret: Mapped[str] = mapped_column(primary_key=True)
+    ends_at: Mapped[int] = mapped_column(BigInteger)
+
+
+class Applicant(Numbered):
+    """A newcomer who waits to be let in."""
+
+    __tablename__ = "applicants"
+
+    name: Mapped[str]
+    email: Mapped[str | None]
+    phone: Mapped[str | None]
+    share: Mapped[Share]
+    token_hash: Mapped[str]
+    """That of their browser, which is signed in when they are let in."""
+    device: Mapped[str]
+    made_at: Mapped[int] = mapped_column(BigInteger)

@@ -39,6 +39,8 @@ class Competition(Event):
     """Whether it was closed before format 0014, and so keeps the table that it had then."""
     last_old_match: Mapped[int] = mapped_column(server_default=text("0"))
     """Its highest match from before format 0014. Up to that one, results keep their points."""
+    open_entries: Mapped[bool] = mapped_column(server_default=false())
+    """Whether members may enter and leave it by themselves."""
 
 
 class Challenge(Event):

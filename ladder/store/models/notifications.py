@@ -3,10 +3,14 @@
 These are not undone: a URL is a secret, and a message cannot be taken back.
 """
 
-from sqlalchemy import JSON, BigInteger, ForeignKey, true
+from typing import Literal
+
+from sqlalchemy import JSON, BigInteger, ForeignKey, false, true
 from sqlalchemy.orm import Mapped, mapped_column
 
 from ladder.store.models.base import Base, JsonObject, Numbered
+
+MailKind = Literal["news", "letter", "invitation", "sign in", "new address"]
 
 
 class Channel(Numbered):
@@ -24,6 +28,8 @@ class Channel(Numbered):
     failure: Mapped[str | None]
     public_only: Mapped[bool] = mapped_column(server_default=true())
     """Whether it may reach only public addresses, as one added through the pages or the API."""
+    is_mail_sender: Mapped[bool] = mapped_column(server_default=false())
+    """Whether it is the one through which members are mailed, each at their own address."""
 
 
 class Outgoing(Numbered):
@@ -42,6 +48,11 @@ class Outgoing(Numbered):
     """A digest for each recipient and piece that a retry must skip."""
     retry_at: Mapped[int | None] = mapped_column(BigInteger)
     """When a message that was sent in part is due again. Its channel goes on meanwhile."""
+    player_id: Mapped[int | None] = mapped_column(ForeignKey("players.id", ondelete="CASCADE"))
+    kind: Mapped[MailKind | None]
+    subject: Mapped[str | None]
+    failure: Mapped[str | None]
+    """These four are of mail to a member. Its address and any token are added as it is sent."""
 
 
 class Announced(Base):

@@ -84,6 +84,8 @@ def act(method: str) -> Response:
     answer = receipt_fields(receipt_of(result))
     if isinstance(result, public.Issued):
         answer["links"] = [row._asdict() for row in result.rows]
+    if isinstance(result, public.Invited):
+        answer["link"] = result.link
     response = jsonify([answer])
     response.cache_control.no_store = True
     return response

@@ -34,6 +34,10 @@ class _Links(TypedDict):
     links: list[public.LinkRow]
 
 
+class _Invitation(TypedDict):
+    link: str | None
+
+
 def document() -> Schema:
     """Describe every route of the current application that is under /api."""
     paths: dict[str, Schema] = {}
@@ -75,8 +79,9 @@ def _for_task(operation: Schema, task: Task, schemas: Schema) -> Schema:
             _fields_schema([*task.fields, *API_FIELDS], schemas), is_required=True
         ),
     }
-    if get_type_hints(task.method)["return"] is public.Issued:
-        own["responses"] = _responses([(public.Receipt, _Links)], schemas)
+    further = {public.Issued: _Links, public.Invited: _Invitation}
+    if fields := further.get(get_type_hints(task.method)["return"]):
+        own["responses"] = _responses([(public.Receipt, fields)], schemas)
     return operation | own
 
 

@@ -1,5 +1,6 @@
 """The organiser's own pages, which list what there is and lead to the tasks."""
 
+from collections import defaultdict
 from typing import Any
 
 from flask import Blueprint, render_template, request
@@ -27,6 +28,8 @@ def index() -> str:
         duplicates=club.duplicate_names(),
         drafts=club.draft_names(),
         overdue=len(club.fixtures(overdue=True)),
+        newcomers=club.newcomers(),
+        failed_mail=len(club.failed_mail()),
         failing=sum(bool(row.failure or row.given_up) for row in club.channels()),
     )
 
@@ -43,8 +46,10 @@ def members() -> str:
 @blueprint.get("/member")
 @allow("organiser")
 def member() -> str:
-    profile = visit().club.player(request.args.get("name", ""))
-    return render_template("organise/member.html", profile=profile)
+    club, name = visit().club, request.args.get("name", "")
+    return render_template(
+        "organise/member.html", profile=club.player(name), member=club.member(name)
+    )
 
 
 @blueprint.get("/league")
@@ -96,7 +101,9 @@ def competition() -> str:
         )
     if summary.format.has_challenges:
         challenges = club.challenges(competition=name, unsettled=True)
-        return render_template("organise/ladder.html", summary=summary, page=page_of(challenges))
+        return render_template(
+            "organise/ladder.html", summary=summary, page=page_of(challenges), tried=_tried(name)
+        )
     if summary.format.has_boards and not show_all:
         return boards_page(name)
     overview = visit().competitions.overview(name)
@@ -108,8 +115,17 @@ def competition() -> str:
         overview=overview,
         page=page_of(rows),
         show_all=show_all,
+        tried=_tried(name),
         next_draft=next((row.name for row in club.draft_names() if row.follows == name), None),
     )
+
+
+def _tried(competition: str) -> dict[int | None, list[str]]:
+    """Say who has tried to arrange each fixture or challenge, by its number."""
+    tried = defaultdict(list)
+    for row in visit().club.proposals(competition):
+        tried[row.fixture or row.challenge].append(row.words)
+    return tried
 
 
 @blueprint.route("/notifications", methods=["GET", "POST"])
@@ -121,7 +137,12 @@ def notifications() -> str:
         sent = club.send_messages(again=True)
     elif request.method == "POST":
         sent = club.try_channels(request.form.get("channel", type=int))
-    return render_template("organise/notifications.html", channels=club.channels(), sent=sent)
+    return render_template(
+        "organise/notifications.html",
+        channels=club.channels(),
+        failed=club.failed_mail(),
+        sent=sent,
+    )
 
 
 @blueprint.app_template_filter()

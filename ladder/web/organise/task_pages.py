@@ -42,6 +42,7 @@ class TaskForm:
         self.subject: Values = read_form(subject_fields, self._subject_texts)
         prepared = task.prepare(club, *self.subject.values()) if task.prepare else Prepared()
         self.about, self.makes_draft = prepared.about, prepared.makes_draft
+        self.remarks = prepared.remarks
         self.is_careful = task.is_careful and not (prepared.makes_draft or prepared.has_been_seen)
         self.fields = [
             field._replace(
@@ -81,7 +82,13 @@ class TaskForm:
         """Return the subject, and each field that has been filled in or changed."""
         changed = list(filter(self.is_changed, self.fields))
         for field in changed:
-            if not self.texts[field.name] and field.kind not in ("text", "when", "lines", "flag"):
+            if not self.texts[field.name] and field.kind not in (
+                "text",
+                "when",
+                "lines",
+                "prose",
+                "flag",
+            ):
                 problem = "{} cannot be left empty. It was {}."
                 raise LadderError(
                     Words(problem, Option(field.name), self.was[field.name]), code="missing"

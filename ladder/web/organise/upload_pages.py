@@ -82,7 +82,7 @@ def _start_page(problem: str | None = None) -> str:
 
 
 def _check_form(*others: str) -> None:
-    answers = [field.name for field in page_fields("results")]
+    answers = [field.name for kind in KINDS for field in page_fields(kind)]
     check_form("kind", "column_*", "without_*", *answers, *others, in_address=answers)
 
 
@@ -172,7 +172,7 @@ def _check_page(key: str, upload: Upload, answers: Answers) -> str:
     wanted |= {"sheet"} if sheets[1:] else set()
     wanted |= {"on"} if any(isinstance(line, UndatedNotice) for line in notices) else set()
     lacking = {name.removeprefix("without_") for name in answers if name.startswith("without_")}
-    lacking |= {"rating", "games", "date"} if kind == "players" else set()
+    lacking |= {"rating", "games", "date", "email", "phone"} if kind == "players" else set()
     fields = _fields(answers, sheets, wanted) + [
         Field(f"without_{name}", f"Read no {column_words(kind, name).lower()}", "flag")
         for name in sorted(lacking)

@@ -109,8 +109,8 @@ def _check_write() -> None:
     is_foreign = origin is not None and origin.lower().partition("://")[2] not in own_hosts
     if is_foreign or request.headers.get("Sec-Fetch-Site") in ("cross-site", "same-site"):
         abort(403, "This request came from another site, and was refused.")
-    if request.endpoint == "signing_in.sign_in":
-        return
+    if who_may_use(request.endpoint) == "anyone":
+        return  # It goes by a token of its own, and not by the cookie.
     if visit().signed_in and not visit().is_api:
         sent = request.form.get("form_key", "")
         if not hmac.compare_digest(sent.encode(), visit().form_key.encode()):

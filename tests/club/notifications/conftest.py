@@ -1,7 +1,5 @@
 """Services on loopback. Nothing here may reach any other host."""
 
-import email
-import email.policy
 import json
 import socket
 from contextlib import contextmanager
@@ -11,7 +9,6 @@ from threading import Event, Thread
 
 import pytest
 import requests
-from aiosmtpd.controller import Controller
 
 
 @pytest.fixture(autouse=True)
@@ -87,42 +84,6 @@ def public_hook(monkeypatch, hosts):
     monkeypatch.setattr("ladder.club.notifications.addresses.is_public", "127.0.0.2".__eq__)
     with _serving(server):
         yield server
-
-
-class Inbox:
-    """A mail server's handler. It keeps each recipient's copy, and refuses those `unknown`."""
-
-    def __init__(self, port):
-        self.port, self.mails, self.unknown = port, [], set()
-
-    def url(self, recipients):
-        return f"mailto://127.0.0.1:{self.port}?from=club@example.org&{recipients}"
-
-    def names(self):
-        return sorted(address.partition("@")[0] for address, _ in self.mails)
-
-    async def handle_RCPT(self, server, session, envelope, address, options):  # noqa: N802
-        if address in self.unknown:
-            return "550 No such user"
-        envelope.rcpt_tos.append(address)
-        return "250 OK"
-
-    async def handle_DATA(self, server, session, envelope):  # noqa: N802
-        mail = email.message_from_bytes(envelope.content, policy=email.policy.default)
-        self.mails += [(address, mail) for address in envelope.rcpt_tos]
-        return "250 OK"
-
-
-@pytest.fixture
-def inbox(monkeypatch):
-    monkeypatch.setattr(socket, "getfqdn", lambda *args: "club.test")
-    with socket.socket() as free:
-        free.bind(("127.0.0.1", 0))
-        inbox = Inbox(free.getsockname()[1])
-    server = Controller(inbox, hostname="127.0.0.1", port=inbox.port, server_hostname="localhost")
-    server.start()
-    yield inbox
-    server.stop()
 
 
 class Service:

@@ -41,15 +41,15 @@ def test_mail_arrives_as_text(inbox):
     assert (mail["To"], mail["Subject"]) == ("ann@example.org", "Riverside")
     assert mail.get_content_type() == "text/plain"
     assert mail.get_content().replace("\u200b", "").splitlines() == [NAMES, LINK]
-    assert describe_service(url) == Service("E-Mail", "a…@example.org")
+    assert describe_service(url) == Service("E-Mail", "a…@example.org", is_mail=True)
 
 
 @pytest.mark.parametrize(
     ("url", "service"),
     [
-        ("slack://T1/B2/C3", Service("Slack", None)),
-        ("ntfy://s3cret", Service("ntfy", None)),
-        ("jsons://s3cret.hooks.example/s3cret", Service("JSON", "hooks.example")),
+        ("slack://T1/B2/C3", Service("Slack", None, is_mail=False)),
+        ("ntfy://s3cret", Service("ntfy", None, is_mail=False)),
+        ("jsons://s3cret.hooks.example/s3cret", Service("JSON", "hooks.example", is_mail=False)),
     ],
 )
 def test_a_hint_holds_no_secret(url, service):

@@ -8,6 +8,9 @@ from tests.refusals import refused
 
 # These rows keep the old id, and whatever reads them follows the merge.
 FOLLOWED = {"claims.reporter_id", "disputes.player_id", "reporters.player_id"}
+FOLLOWED |= {"proposals.player_id", "proposals.agreed_by_id", "forgotten_names.player_id"}
+# Nothing reads these. They are copied to the player who is kept, and stay for an undo.
+KEPT_FOR_UNDO = {"contacts.player_id", "accounts.player_id"}
 REFERENCES = {
     f"{table.name}.{key.parent.name}"
     for table in metadata.sorted_tables
@@ -44,17 +47,34 @@ def test_a_merge_deals_with_every_table_that_refers_to_a_player(club):
         club.issue_challenge("C+D", pair, competition=name)
         for sides in (("C+D", pair), (pair, "C+D")):
             club.add_competition(f"{name} {sides[0]}", *sides, kind="knockout", order="given")
+    club.edit_player("Old", email="old@example.org")
+    first, second = (row.challenge for row in club.challenges(unsettled=True))
+    old.propose_times("2026-06-20 19:00", challenge=first)
+    signed_in(club, "C").propose_times("2026-06-21 19:00", challenge=second)
+    old.agree_time(2, "2026-06-21 19:00")
+    old.go_away("2026-06-18")
     club.retire_player("Old")
     [(old_id,)] = sql(club, "SELECT id FROM players WHERE name = 'Old'")
-    # Retiring signs a player out, so the link is put back by hand.
-    sql(club, f"INSERT INTO links VALUES ('left over', {old_id}, false, NULL, NULL)")
-    columns = "id, url, service, player_id, organiser"
-    sql(club, f"INSERT INTO channels ({columns}) VALUES (1, 'json://', 'JSON', {old_id}, false)")
+    # Retiring signs a player out and ends their mail, so those rows are put back by hand.
+    for table, columns, values in [
+        ("links", "token_hash, organiser", "'left over', false"),
+        ("channels", "id, url, service, organiser", "1, 'json://', 'JSON', false"),
+        ("outbox", "id, channel_id, body, queued_at, attempts", "1, 1, '', 0, 0"),
+        (
+            "mailed_links",
+            "token_hash, purpose, mailed_to, made_at, is_spent",
+            "'left over', 'sign in', '', 0, false",
+        ),
+        ("forgotten_names", "name_hash, since", "'', 0"),
+    ]:
+        sql(club, f"INSERT INTO {table} (player_id, {columns}) VALUES ({old_id}, {values})")
     assert references_to(club, old_id) == REFERENCES, "Give Old a row in each new table."
 
     club.merge_players("Old", "A")
 
-    assert references_to(club, old_id) == FOLLOWED
+    assert references_to(club, old_id) == FOLLOWED | KEPT_FOR_UNDO
+    assert club.contacts() == [("A", "old@example.org", None)]
+    assert str(club.member("A").away_until) == "2026-06-18"
     assert club.result_state(entered).reporter == "A"
     assert [each.player for each in club.result_state(disputed).disputes] == ["A"]
     assert faults(club) == []

@@ -27,6 +27,8 @@ ACTIONS = {
     "restore": lambda club, **why: club.restore_match(3, **why),
     "add": lambda club, **why: club.add_players("E", rating=1700, **why),
     "start": lambda club, **why: club.edit_player("A", rating=1700, games=30, **why),
+    "details": lambda club, **why: club.edit_player("A", email="a@example.org", **why),
+    "open entries": lambda club, **why: club.set_competition("Squash", open_entries=True, **why),
     "rename": lambda club, **why: club.rename_player("A", "Z", **why),
     "merge": lambda club, **why: club.merge_players("A", "C", **why),
     "retire": lambda club, **why: club.retire_player("A", **why),

@@ -175,13 +175,16 @@ class _Answer:
                 code="results_outstanding",
             )
 
-    def finish(self, kind: StepKind, summary: str, after: Status, winner: Entrant = ()) -> Receipt:
+    def store(self, kind: StepKind, winner: Entrant = ()) -> None:
         action, number = self.action, self.challenge.id
         add_step(action, self.competition, self.moment, kind, winner, challenge_id=number)
         # Noted as changed, so that no earlier answer can be undone from under this one.
         action.journal.change(Challenge, [number], rates=False)
         rely_on(action, self.competition, self.challenge.sides)
-        return action.finish(summary, self.status, after)
+
+    def finish(self, kind: StepKind, summary: str, after: Status, winner: Entrant = ()) -> Receipt:
+        self.store(kind, winner)
+        return self.action.finish(summary, self.status, after)
 
 
 def accept_challenge(
@@ -199,6 +202,14 @@ def accept_challenge(
             f"Play by {answer.challenge.play_by}."
         )
         return answer.finish("accept", summary, "accepted")
+
+
+def accept_if_open(action: Action, challenge_id: int, player: int) -> None:
+    """Accept a challenge that has no answer yet, if this player is its defender."""
+    answer = _Answer(action, challenge_id, None)
+    if answer.status == "open" and player in answer.challenge.defender:
+        answer.store("accept")
+        action.notices.append("That accepts the challenge.")
 
 
 def decline_challenge(

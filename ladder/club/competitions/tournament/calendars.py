@@ -20,7 +20,7 @@ from ladder.club.competitions.lookup import (
 from ladder.club.competitions.tournament.fixtures import FixtureRow, chosen_fixtures
 from ladder.club.competitions.tournament.lookup import find_tournament
 from ladder.club.core.roster import player_by_any_name, read_merges, read_names, split_sides
-from ladder.club.core.session import Session
+from ladder.club.core.session import Audience, Session
 from ladder.club.core.view import View, find_league
 from ladder.files.write.calendars import CalendarEvent, CalendarHeader, calendar_bytes
 from ladder.formats.facts import Entrant
@@ -90,18 +90,26 @@ def calendar_file(
             rows = chosen_fixtures(view, club.audience, side, name, group, round, to_play, overdue)
             events += _appointments(view, tournament_id, rows)
             fixtures += len(rows)
-        # Entries' numbers only ever rise, also through an undo or a restore.
-        latest = select(Entry.id, Entry.at).order_by(Entry.id.desc()).limit(1)
-        ((sequence, changed),) = view.rows(latest)
-    heading = CalendarHeader(
-        name=", ".join(filter(None, title)),
-        timezone=view.league.timezone,
-        sequence=sequence,
-        changed=changed.replace(tzinfo=UTC),
-    )
+        heading = read_header(view, title)
     undated = fixtures - len(events)
     notices = [f"Left out {counted(undated, 'fixture')} without a day."] if undated else []
     return CalendarFile(calendar_bytes(heading, events), len(events), notices)
+
+
+def read_header(view: View, title: Sequence[str]) -> CalendarHeader:
+    """Read what a calendar says of itself."""
+    # Entries' numbers only ever rise, also through an undo or a restore.
+    latest = select(Entry.id, Entry.at).order_by(Entry.id.desc()).limit(1)
+    ((sequence, changed),) = view.rows(latest)
+    name = ", ".join(filter(None, title))
+    return CalendarHeader(name, view.league.timezone, sequence, changed.replace(tzinfo=UTC))
+
+
+def fixture_events(view: View, player: int, name: str) -> Iterator[CalendarEvent]:
+    """Yield the events of a player's own fixtures in a league."""
+    for tournament_id, title in _tournaments_for(view, (player,)).items():
+        rows = chosen_fixtures(view, Audience(player), [name], title)
+        yield from _appointments(view, tournament_id, rows)
 
 
 def _tournaments_for(view: View, entrant: Entrant | None) -> dict[int, str]:

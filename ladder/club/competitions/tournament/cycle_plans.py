@@ -22,9 +22,9 @@ from ladder.store.tournaments import StoredTournament
 
 def present_finishes(view: View, earlier: Tournament) -> list[Finish]:
     """Return how each entrant would end a cycle now, and then where each newcomer would join."""
-    retired = read_retirements(view).keys()
-    finishes = [finish for finish in cycle_finishes(earlier) if retired.isdisjoint(finish.entrant)]
-    joining = [entrant for entrant in earlier.waiting if retired.isdisjoint(entrant)]
+    out = {*read_retirements(view), *players_in(earlier.sit_outs)}
+    finishes = [finish for finish in cycle_finishes(earlier) if out.isdisjoint(finish.entrant)]
+    joining = [entrant for entrant in earlier.waiting if out.isdisjoint(entrant)]
     groups = {finish.entrant: finish.earned_group for finish in finishes}
     suggested = newcomers_groups(view, joining, groups, earlier.group_count).items()
     return finishes + [

@@ -7,6 +7,7 @@ from datetime import date
 from typing import NamedTuple, Unpack
 
 from ladder.club.competitions.drafts import begin_draft
+from ladder.club.competitions.entries import returning_after, set_open_entries
 from ladder.club.competitions.lookup import (
     EntrantNames,
     check_published,
@@ -14,7 +15,7 @@ from ladder.club.competitions.lookup import (
 )
 from ladder.club.competitions.naming import store_competition
 from ladder.club.competitions.options import TournamentOptions, options_given_for, stored_options
-from ladder.club.competitions.steps import NewSeat
+from ladder.club.competitions.steps import NewSeat, add_step
 from ladder.club.competitions.swiss.actions import pair_next_round
 from ladder.club.competitions.tournament.cycle_plans import (
     planned_groups,
@@ -30,7 +31,11 @@ from ladder.club.competitions.tournament.lifecycle import (
     store_closing,
     store_tournament,
 )
-from ladder.club.competitions.tournament.lookup import find_tournament, next_cycle_of
+from ladder.club.competitions.tournament.lookup import (
+    find_tournament,
+    load_tournament,
+    next_cycle_of,
+)
 from ladder.club.core.action import Action, Receipt
 from ladder.club.core.session import Session
 from ladder.errors import LadderError
@@ -109,6 +114,8 @@ def _next_cycle(
     name = name or _next_name(action, competition.name)
     closed = "" if is_draft else close_for_sequel(action, old, day)
     new = store_competition(action, name, competition.kind, day, competition.id, is_draft)
+    if competition.open_entries:
+        new = set_open_entries(action, new, True)
     seats = [NewSeat(entrant, group) for entrant, group in groups.items()]
     cycle = store_tournament(action, new, options, seats)
     store_finishes(action, new, finishes)
@@ -117,7 +124,7 @@ def _next_cycle(
         begin_draft(action, new, has_start=on is not None, has_end="ends" in given)
         summary = f"Drafted {new.name}, {size}."
     else:
-        pass_front_page(action, competition, new)
+        hand_over(action, old, new)
         summary = f"{closed}Started {new.name} on {day}, {size}."
     movements = _describe_movements(action, finishes, groups)
     receipt = action.finish(summary, after=movements, answer=[new.name, None])
@@ -156,11 +163,21 @@ def close_for_sequel(action: Action, old: StoredTournament, day: date) -> str:
     return f"Closed {old.name}. "
 
 
-def pass_front_page(action: Action, earlier: Competition, later: Competition) -> None:
-    """Make a new cycle the league's front page, if the one before it was."""
-    if earlier.is_front_page:
-        action.journal.change(Competition, [earlier.id], rates=False, is_front_page=False)
+def hand_over(action: Action, earlier: StoredTournament, later: Competition) -> None:
+    """Give a new cycle the front page if the one before had it, and a list of those who sit out."""
+    if earlier.competition.is_front_page:
+        action.journal.change(
+            Competition, [earlier.competition.id], rates=False, is_front_page=False
+        )
         action.journal.change(Competition, [later.id], rates=False, is_front_page=True)
+    resting = (
+        returning_after(action, earlier, load_tournament(action, later)) if earlier.sit_outs else []
+    )
+    for entrant in resting:
+        add_step(action, later, later.moment, "join", entrant)
+    if resting:
+        names = listed(map(EntrantNames(action, resting).__getitem__, resting), most=30)
+        action.notices.append(f"Sitting out {later.name}, and back for the cycle after: {names}.")
 
 
 def _carried_options(old: StoredTournament, day: date) -> dict[str, object]:

@@ -63,17 +63,26 @@ def playing_day(action: Action, competition: Competition, on: When) -> date:
 
 
 def start(
-    action: Action, competition: Competition, entrants: Sequence[Entrant], given: Options
+    action: Action,
+    competition: Competition,
+    entrants: Sequence[Entrant],
+    given: Options,
+    groups: Sequence[int] = (),
 ) -> tuple[str, list[str]]:
-    """Give a new tournament its rules, its entrants in order of seed, and its fixtures."""
+    """Give a new tournament its rules, its entrants in order of seed, and its fixtures.
+
+    The seeds make the groups, unless each entrant's is given.
+    """
     options, day = stored_options(action, given), day_of(competition.moment)
     usual = TOURNAMENT_FORMATS[competition.kind].starting_options(day, len(entrants))
     options |= {name: value for name, value in usual.items() if name not in options}
     format = checked_format(action, competition, options)
-    check_enough_entrants(options, len(entrants))
     seats = list(map(NewSeat, entrants))
-    if format.placement == "group":
-        seats = list(map(NewSeat, entrants, groups_by_seed(format.group_sizes(len(entrants)))))
+    if entrants:  # A draft that waits for entries is checked when it is published.
+        check_enough_entrants(options, len(entrants))
+    if entrants and format.placement == "group":
+        groups = groups or list(groups_by_seed(format.group_sizes(len(entrants))))
+        seats = list(map(NewSeat, entrants, groups))
     tournament = store_tournament(action, competition, options, seats)
     return describe_draw(tournament), tournament.rule_sentences()
 

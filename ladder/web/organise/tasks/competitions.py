@@ -8,7 +8,7 @@ from ladder.club.api import Club
 from ladder.club.competitions.options import TournamentOptions
 from ladder.club.competitions.tournament.fixtures import TO_PLAY
 from ladder.club.core.action import Receipt
-from ladder.club.public import CompetitionName, Continued
+from ladder.club.public import Arrangement, CompetitionName, Continued
 from ladder.files.sides import BYE
 from ladder.formats.catalogue import FORMATS
 from ladder.formats.facts import Kind
@@ -21,7 +21,7 @@ from ladder.web.pages.competitions import entrant_names
 _FOLDED = (
     *("loss_points", "game_points", "best_of", "walkover_points", "bye_points", "score_points"),
     *("scores_are", "tiebreaks", "rematch_days", "idle_days", "idle_drop", "movement"),
-    *("first_colour", "place", "federation", "arbiter", "time_control"),
+    *("first_colour", "place", "federation", "arbiter", "time_control", "groups_from"),
 )
 _ITS_PAGE = back_to("organise.competition", name="competition")
 
@@ -30,6 +30,7 @@ def _new_competition(club: Club, kind: Kind) -> Prepared:
     format, tables = FORMATS[kind], [row.name for row in visit().competitions.of_league()]
     only = ["name", "sides", "order", "on", *format.options]
     only += ["source", "top"] * bool(tables) + ["draft"] * (not format.has_fixtures)
+    only += ["open_entries"] + ["groups_from"] * (format.placement == "group")
     return Prepared(
         f"A {format.wording.noun}",
         only=only,
@@ -43,6 +44,8 @@ def _settings_form(club: Club, name: str) -> Prepared:
     about = club.competition(name)
     now = {"name": about.competition, "starts": about.started, **club.competition_settings(name)}
     only = ["name", "starts" if about.is_draft else about.format.day_setting, *about.format.options]
+    now["open_entries"] = club.competition_name(name).takes_entries
+    only += ["open_entries"] * (about.is_draft or about.format.placement != "seed")
     return Prepared(about.competition, {key: as_text(value) for key, value in now.items()}, only)
 
 
@@ -157,13 +160,19 @@ def _fixture(club: Club, fixture_id: int) -> Prepared:
 
 
 def _to_award(club: Club, fixture_id: int) -> Prepared:
-    return _fixture(club, fixture_id)._replace(current={})
+    prepared = _fixture(club, fixture_id)
+    return prepared._replace(current={}, remarks=_who_tried(club.arrangement(fixture=fixture_id)))
+
+
+def _who_tried(arrangement: Arrangement) -> list[str]:
+    return [row.words for row in arrangement.proposals] or ["Nobody has proposed a time here."]
 
 
 def _challenge(club: Club, challenge_id: int) -> Prepared:
     row = club.challenge_state(challenge_id).row
     about = f"{row.challenger} challenges {row.defender}, in {row.competition}"
-    return Prepared(about, choices={"side": menu(row.challenger, row.defender)})
+    remarks = _who_tried(club.arrangement(challenge=challenge_id))
+    return Prepared(about, choices={"side": menu(row.challenger, row.defender)}, remarks=remarks)
 
 
 def _to_its_competition(values: Values, _: object) -> Destination:

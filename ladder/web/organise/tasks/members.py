@@ -3,13 +3,16 @@
 from functools import partial
 
 from ladder.club.api import Club
+from ladder.errors import NotFoundError
 from ladder.files.official_details import OfficialDetails
 from ladder.messages import Command
+from ladder.web.context import visit
 from ladder.web.organise.tasks.fields import REASON, menu
 from ladder.web.organise.tasks.task import Back, Destination, Prepared, Task, Values, back_to
 
 _THEIR_PAGE = back_to("organise.member", name="name")
 _LINKS = back_to("links.index")
+_POSTER = back_to("members.poster")
 
 
 def _to_member(new: str, old: str) -> Back:
@@ -22,9 +25,26 @@ def _named(club: Club, name: str) -> Prepared:
 
 def _with_start(club: Club, name: str) -> Prepared:
     profile = club.player(name)
+    member = club.member(name)
     now = {"venue": profile.venue, **profile.official._asdict()}
+    now |= {"email": member.email, "phone": member.phone, "share": member.share}
+    now["fields"] = "\n".join(f"{field}={text}" for field, text in member.fields.items())
     current = {field: str(value or "") for field, value in now.items()}
     return Prepared(f"{profile.row.player} has {profile.start}.", current)
+
+
+def _newcomer(club: Club, newcomer_id: int) -> Prepared:
+    for row in club.newcomers():
+        if row.newcomer == newcomer_id:
+            return Prepared(row.name)
+    raise NotFoundError("That newcomer no longer waits.")
+
+
+def _readers(club: Club) -> Prepared:
+    names = [competition.name for competition in visit().competitions.open]
+    return Prepared(
+        only=None if names else ["subject", "text"], choices={"competition": menu(*names)}
+    )
 
 
 def _with_tables(club: Club, name: str) -> Prepared:
@@ -58,7 +78,7 @@ TASKS = [
         title="Add players",
         back=back_to("organise.members"),
         required=["names"],
-        folded=["rating", "games", *OfficialDetails._fields],
+        folded=["share", "fields", "rating", "games", *OfficialDetails._fields],
     ),
     Task(
         Club.rename_player,
@@ -108,6 +128,74 @@ TASKS = [
         title="Bring back",
         help="They return to the table with the rating that they had.",
         prepare=_named,
+    ),
+    Task(
+        Club.forget_player,
+        command=Command("player forget"),
+        title="Forget",
+        help="Their names and details are erased for good, even from the audit. Their results "
+        "stay, under a name such as Former member 17.",
+        back=lambda values, done: (
+            _THEIR_PAGE(values, None) if not done else ("organise.members", {})
+        ),
+        subject=["name"],
+        prepare=_named,
+        required=["yes"],
+        is_careful=True,
+    ),
+    Task(
+        Club.invite_newcomers,
+        command=Command("player invite"),
+        title="Make an invitation",
+        back=_POSTER,
+    ),
+    Task(
+        Club.revoke_invitation,
+        command=Command("player invite --revoke"),
+        title="Revoke the invitation",
+        help="Its link and its posters stop working. Those who wait can still be let in.",
+        back=_POSTER,
+    ),
+    Task(
+        Club.admit_newcomer,
+        command=Command("player admit"),
+        title="Let them in",
+        back=back_to("organise.index"),
+        subject=["newcomer_id"],
+        prepare=_newcomer,
+    ),
+    Task(
+        Club.decline_newcomer,
+        command=Command("player decline"),
+        title="Turn them down",
+        help="Nothing of them is kept, and they are not told.",
+        back=back_to("organise.index"),
+        subject=["newcomer_id"],
+        prepare=_newcomer,
+    ),
+    Task(
+        Club.set_mail_sender,
+        command=Command("notify mail"),
+        title="Set up mail",
+        back=back_to("organise.notifications"),
+        page="members.sender",
+    ),
+    Task(
+        Club.mail_invitations,
+        command=Command("player link NAME --mail"),
+        title="Mail links",
+        help="Each gets a personal link, and from then on their own news. Nobody is signed out.",
+        back=_LINKS,
+        is_careful=True,
+    ),
+    Task(
+        Club.write_to_members,
+        command=Command("notify write"),
+        title="Write to members",
+        help="Each gets their own copy. You see next to whom it goes.",
+        back=back_to("organise.notifications"),
+        prepare=_readers,
+        is_careful=True,
     ),
     Task(
         Club.issue_links,

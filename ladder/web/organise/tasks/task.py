@@ -38,6 +38,8 @@ class Prepared(NamedTuple):
     """Whether what it draws is a draft first, which then needs no other look before saving."""
     has_been_seen: bool = False
     """Whether the page that leads to it has shown all that it does."""
+    remarks: Sequence[str] = ()
+    """What else to know before deciding."""
 
 
 @dataclass(frozen=True)

@@ -42,7 +42,10 @@ _ENCODINGS = {
     "big5": "Chinese, traditional",
     "cp949": "Korean",
 }
-_FIELDS = {field.name: field for field in (*method_fields(Club.import_results), REASON)}
+_FIELDS = {
+    field.name: field
+    for field in (*method_fields(Club.import_players), *method_fields(Club.import_results), REASON)
+}
 # The page asks for these in other forms than Python takes them.
 _FIELDS |= {
     "no_header": Field("no_header", "The file has no row of headings", "flag"),
@@ -68,8 +71,8 @@ Answers = dict[str, str]
 
 def page_fields(kind: str) -> list[Field]:
     """Return the controls of the page for a kind of file."""
-    for_results = () if kind == "players" else _FOR_RESULTS
-    return [_FIELDS[name] for name in (*_FOR_ANY_FILE, *for_results, "reason")]
+    own = ("fields", "share") if kind == "players" else _FOR_RESULTS
+    return [_FIELDS[name] for name in (*_FOR_ANY_FILE, *own, "reason")]
 
 
 def _numbered(field: str, words: str, last: int, first: int = 1) -> dict[str, str]:
@@ -83,6 +86,7 @@ def column_menu(kind: str, width: int = 0) -> dict[str, dict[str, str]]:
         official = {"fide_id": "FIDE id", "federation": "Federation", "title": "Title"}
         return {
             "A player": names | {"rating": "Rating", "games": "Matches played", "date": "Date"},
+            "To reach them": {"email": "Mail address", "phone": "Phone number"},
             "For a chess federation": official | {"official_rating": "Official rating"},
         }
     most = min(max(width, 3), 20)
