@@ -47,7 +47,7 @@ _NAMES = {
     "club.matches.reports.entries": "Reported",
     "club.matches.reports.second_reports": "AlreadyEnteredError LikeMatch",
     "club.access.devices": "DeviceRow",
-    "club.competitions.proposals": "ProposalRow",
+    "club.competitions.members.proposals": "ProposalRow",
     "club.members.arranging": "Arrangement",
     "club.members.availability": "EntryRow",
     "club.members.newcomers": "Invited NewcomerRow Poster",

@@ -9,7 +9,7 @@ from ladder.club.competitions.ladder.overview import ChallengeState, Overview, P
 from ladder.club.competitions.ladder.tables import ChallengeRow, PositionChangeRow, PositionRow
 from ladder.club.competitions.ladder.targets import TargetRow
 from ladder.club.competitions.lists import CompetitionName
-from ladder.club.competitions.proposals import ProposalRow
+from ladder.club.competitions.members.proposals import ProposalRow
 from ladder.club.competitions.summaries import CompetitionRow
 from ladder.club.competitions.swiss.boards import BoardRow, Pairings, SeatRow
 from ladder.club.competitions.swiss.reports import ReportFile

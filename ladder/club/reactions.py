@@ -73,6 +73,10 @@ def follow(action: Action) -> None:
         from ladder.club.competitions.entrants import withdraw_retired
 
         withdraw_retired(action)
+    if action.name in ("competition add", "competition join", "competition publish"):
+        from ladder.club.competitions.members.own_absences import mark_own_absences
+
+        mark_own_absences(action)
     has_ladder = len(action.competitions()) > len(action.club_tournaments())
     if has_ladder and journal.has_altered(Match):
         mark_lost_results(action)

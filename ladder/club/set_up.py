@@ -6,6 +6,7 @@ from typing import NamedTuple, TypedDict
 
 from sqlalchemy import inspect
 
+from ladder.club.access.accounts import invite
 from ladder.club.access.addresses import store_address
 from ladder.club.access.devices import add_token
 from ladder.club.core.action import Action, Receipt
@@ -108,6 +109,8 @@ def set_up(
             add_new_players(action, players)
         player = player_by_any_name(action, organiser)
         token = add_token(action, player.id if player else organiser, organiser=True)
+        if player:
+            invite(action, player.id)
         action.notices.append(
             "You are signed in only in this browser. For your phone, or to keep safe, give "
             "yourself a new link."

@@ -253,11 +253,14 @@ def _apply_entrant_step(ladder: Ladder, step: Step) -> None:
         _withdraw(ladder, step)
     elif step.kind == "move":
         _move(ladder, step.moment, entrant, step.place, Cause("move", entrant))
+    elif step.until and (step.options or {}).get("is_own"):
+        # On their own word, nobody gets out of a challenge, and their idle days only pause.
+        seat.idle_since += step.until - max(seat.away_until, day_of(step.moment) - _A_DAY)
+        seat.away_until = step.until
     elif step.until:
         seat.away_until = seat.idle_since = step.until
         challenge = ladder.busy().get(entrant)
-        # Nobody gets out of a challenge on their own word.
-        is_due = ladder.is_away(entrant) and not (ladder.has_old_rules or step.options)
+        is_due = ladder.is_away(entrant) and not ladder.has_old_rules
         if challenge and is_due and not challenge.has_result:
             _call_off(ladder, challenge, step, "side went away")
             _drop_idle(ladder, step.moment, challenge.sides)

@@ -14,7 +14,7 @@ from werkzeug import Response
 
 from ladder.club.api import Club
 from ladder.club.competitions.ladder.overview import ChallengeState
-from ladder.club.competitions.proposals import ProposalRow
+from ladder.club.competitions.members.proposals import ProposalRow
 from ladder.club.competitions.tournament.overview import TournamentOverview, place_in
 from ladder.club.core.phrases import ordinal
 from ladder.club.core.session import Visitor
@@ -145,10 +145,10 @@ class Visit:
     def signed_in(self) -> Visitor:
         """The visitor, who must have a valid link."""
         if self.visitor is None:
-            problem = "This needs a personal link from the organiser."
             if self.is_api:
+                problem = "This needs a personal link from the organiser."
                 abort(401, f"{problem} Send its token as a Bearer token.")
-            abort(403, f"{problem} Open yours, or scan its code.")
+            abort(403, "This is for those who are signed in.")
         return self.visitor
 
     @property

@@ -13,8 +13,8 @@ def upgrade() -> None:
     _add_members()
     _add_sign_in()
     _add_proposals()
-    for table, flag in (("channels", "is_mail_sender"), ("competitions", "open_entries")):
-        op.add_column(table, sa.Column(flag, sa.Boolean, nullable=False, server_default=sa.false()))
+    op.add_column("channels", _flag("is_mail_sender"))
+    op.add_column("competitions", _flag("open_entries"))
     with op.batch_alter_table("outbox") as outbox:
         outbox.add_column(sa.Column("player_id", sa.Integer))
         for name in ("kind", "subject", "failure"):
@@ -30,6 +30,10 @@ def upgrade() -> None:
             sa.text("INSERT INTO accounts (player_id, secret) VALUES (:player, :secret)"),
             {"player": player, "secret": secrets.token_hex(16)},
         )
+
+
+def _flag(name: str) -> sa.Column[bool]:
+    return sa.Column(name, sa.Boolean, nullable=False, server_default=sa.false())
 
 
 def _refers(
@@ -53,6 +57,7 @@ def _add_members() -> None:
         sa.Column("player_id", sa.Integer, nullable=False, autoincrement=False),
         *(sa.Column(name, sa.Text) for name in ("secret", "email", "phone", "share", "new_email")),
         sa.Column("muted", sa.JSON),
+        _flag("is_revoked"),
         sa.PrimaryKeyConstraint("player_id", name="pk_accounts"),
         _refers("accounts", "player_id", ondelete="CASCADE"),
     )
@@ -77,7 +82,7 @@ def _add_sign_in() -> None:
     op.add_column("links", sa.Column("device", sa.Text))
     op.add_column("links", sa.Column("link_hash", sa.Text))
     op.add_column("links", sa.Column("made_at", sa.BigInteger))
-    op.add_column("links", sa.Column("mailed_to", sa.Text))
+    op.add_column("links", _flag("is_mailed"))
     op.create_table(
         "mailed_links",
         sa.Column("token_hash", sa.Text, nullable=False),

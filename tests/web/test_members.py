@@ -2,6 +2,7 @@
 
 import re
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import pytest
 
@@ -54,6 +55,12 @@ def walk(app, visitor):
             else ["1"]
         ):
             paths.add(re.sub("<.*?>", "1", re.sub("<any.*?>|<method>", choice, rule.rule)))
+    club = app.extensions["ladder"].club
+    opponent = club.for_visitor(club.visitor(club.issue_links().rows[1].token))
+    paths |= {
+        f"/calendar/{opponent.calendar_key()}.ics",
+        urlsplit(club.invite_newcomers().link).path,
+    }
     found = {}
     headers = {"Authorization": f"Bearer {visitor.token}"} if visitor.token else {}
     for path in paths - {"/api/tune", "/organise/tune", "/api/openapi.json"}:
@@ -231,7 +238,7 @@ def test_the_organiser_invites_and_writes_after_seeing_to_whom(planted, phone, i
     page = open_page(page.phone, "/organise/notifications").follow("Write to members")
     page = page.press("Continue", subject="Night", text="One\r\nTwo", competition="Box")
     assert "Left out, with no mail address: B and D." in page.text
-    page.press("Save")
+    page.press("Send")
     assert "One\nTwo" in inbox.take(planted)[EMAIL]
 
 
@@ -240,5 +247,6 @@ def test_the_page_that_forgets_asks_twice(planted, phone):
     assert page.press("Continue").status == 400
     page = page.press("Continue", yes="yes")
     assert planted.present_name("D")
-    page = page.press("Save")
+    assert "Forgetting D cannot be undone" in page.text
+    page = page.press("Forget them for good")
     assert (planted.present_name("D"), "Undo" in page.text) == (None, False)

@@ -13,6 +13,7 @@ from ladder.club.inputs.members import MailText, NewSender, Readership, SenderUr
 from ladder.club.inputs.records import ChannelId, ChannelUrl, EntryId, NewChannel
 from ladder.club.inputs.reports import AuditFilters
 from ladder.inputs import Described, argument
+from ladder.text import listed
 
 app = typer.Typer()
 notify = subcommands(app, "notify", "Send news by mail, chat or a hook.")
@@ -112,6 +113,8 @@ def send_what_waits(club: "ladder.Club", receipt: "ladder.Receipt") -> None:
     failures = [row.failure for row in club.send_messages() if row.failure]
     if failures:
         print_notice(f"Error: Not all could be sent. {failures[0]}.")
+        if refused := dict.fromkeys(row.player for row in club.failed_mail()):
+            print_notice(f"Check the address of {listed(refused, most=30)}.")
         print_notice("`ladder notify list` shows what waits. `ladder notify send` goes on.")
         raise typer.Exit(1)
 

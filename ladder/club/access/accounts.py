@@ -5,13 +5,13 @@ import hmac
 import secrets
 from collections.abc import Collection
 
-from sqlalchemy import delete, insert, select, update
+from sqlalchemy import Connection, delete, insert, select, update
 
-from ladder.club.core.details import Details, details_of, read_details
+from ladder.club.core.details import EMAIL, Details, details_of
 from ladder.club.core.view import LARGEST_ID, View
 from ladder.store.bulk import batched
 from ladder.store.conditions import FEW
-from ladder.store.models import Account, Link, MailedLink, Outgoing
+from ladder.store.models import Account, Contact, Link, MailedLink, Outgoing
 
 
 def hash_of(text: str) -> str:
@@ -54,7 +54,7 @@ def update_account(view: View, player: int, **values: object) -> None:
 def invite(view: View, player: int) -> None:
     """Let a member be mailed, and sign in by mail."""
     if not view.connection.scalar(select(Account.secret).filter_by(player_id=player)):
-        update_account(view, player, secret=secrets.token_hex(16))
+        update_account(view, player, secret=secrets.token_hex(16), is_revoked=False)
 
 
 def end_invitations(view: View, players: Collection[int]) -> None:
@@ -66,16 +66,28 @@ def end_invitations(view: View, players: Collection[int]) -> None:
             view.connection.execute(delete(model).where(model.player_id.in_(batch)))
 
 
-def end_links_to_old_addresses(view: View) -> list[int]:
-    """End what was mailed to an address that its member no longer has. Return those members."""
-    query = select(Link.player_id, Link.mailed_to).where(Link.mailed_to.is_not(None)).distinct()
-    mailed = [(player, address) for player, address in view.rows(query) if player]
-    details = read_details(view, {player for player, _ in mailed}) if mailed else {}
-    old = [
-        (player, address)
-        for player, address in mailed
-        if address != hash_of(details.get(player, Details()).email or "")
-    ]
-    for player, address in old:
-        view.connection.execute(delete(Link).filter_by(player_id=player, mailed_to=address))
-    return [player for player, _ in old]
+def read_revoked(view: View) -> set[int]:
+    """Read the members whose link was revoked by name, and who have not been invited since."""
+    return set(view.connection.scalars(select(Account.player_id).where(Account.is_revoked)))
+
+
+def end_links_that_work_once(view: View, player: int) -> None:
+    """End a member's links to sign in by mail, and any new address that they have to confirm."""
+    update_account(view, player, new_email=None)
+    view.connection.execute(delete(MailedLink).filter_by(player_id=player))
+
+
+def invited_addresses(connection: Connection) -> dict[int, str]:
+    """Read the address of each invited member who has one. It is empty if they removed theirs."""
+    query = select(Account.player_id, EMAIL).where(Account.secret.is_not(None), EMAIL.is_not(None))
+    query = query.outerjoin(Contact, Contact.player_id == Account.player_id)
+    return dict(connection.execute(query).all())
+
+
+def shut_out_old_mailbox(view: View, player: int) -> None:
+    """End all that a member's old address could have got: it may have been a stranger's."""
+    view.connection.execute(delete(Link).filter_by(player_id=player, is_mailed=True))
+    end_links_that_work_once(view, player)
+    update_account(view, player, secret=secrets.token_hex(16))
+    if details_of(view, player).has_stopped_mail:
+        update_account(view, player, muted=None)

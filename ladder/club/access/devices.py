@@ -43,29 +43,36 @@ def is_of_link(link_hash: str) -> ColumnElement[bool]:
     return _LINK_HASH.in_([link_hash])
 
 
-def add_token(view: View, holder: Person, organiser: bool, **values: str | None) -> str:
-    """Store a new token, with any other values of `Link`, and return it. A player is invited."""
+def add_token(view: View, holder: Person, organiser: bool, **values: object) -> str:
+    """Store a new token, with any other values of `Link`, and return it."""
     token = new_token()
     owner = {"organiser_name" if isinstance(holder, str) else "player_id": holder}
     row = {"token_hash": hash_of(token), "organiser": organiser, "made_at": view.seconds}
     view.connection.execute(insert(Link), {**owner, **row, **values})
-    if isinstance(holder, int):
-        invite(view, holder)
     return token
 
 
 def add_device(
-    view: View, holder: Person, organiser: bool, device: str, **values: str | None
+    view: View,
+    holder: Person,
+    organiser: bool,
+    device: str,
+    *,
+    is_mailed: bool,
+    link_hash: str | None = None,
 ) -> str:
     """Return a token for a browser. Coming by a link that was mailed confirms that address."""
     theirs = select(Link.token_hash).where(held_by(holder), Link.device.is_not(None))
-    oldest = view.connection.scalars(theirs.order_by(Link.made_at.desc())).all()[
-        _MOST_DEVICES - 1 :
-    ]
-    view.connection.execute(delete(Link).where(Link.token_hash.in_(oldest)))
-    if isinstance(holder, int) and values.get("mailed_to"):
-        update_account(view, holder, email=details_of(view, holder).email)
-    return add_token(view, holder, organiser, device=device, **values)
+    newest_first = theirs.filter_by(organiser=organiser).order_by(Link.made_at.desc())
+    too_old = view.connection.scalars(newest_first.offset(_MOST_DEVICES - 1)).all()
+    view.connection.execute(delete(Link).where(Link.token_hash.in_(too_old)))
+    if isinstance(holder, int):
+        invite(view, holder)
+        if is_mailed and (address := details_of(view, holder).email):
+            update_account(view, holder, email=address)
+    return add_token(
+        view, holder, organiser, device=device, is_mailed=is_mailed, link_hash=link_hash
+    )
 
 
 def visitor(club: Session, token: str, *, peek: bool = False) -> Visitor | None:
@@ -92,8 +99,14 @@ def sign_in(club: Session, token: str, device: str) -> str | None:
         return None
     with suppress(ReadOnlyError), club.writing() as view:
         for link in view.load(select(Link).filter_by(token_hash=holder.device_hash)):
-            origin = {"link_hash": holder.token_hash, "mailed_to": link.mailed_to}
-            return add_device(view, holder.person, holder.organiser, device, **origin)
+            return add_device(
+                view,
+                holder.person,
+                holder.organiser,
+                device,
+                is_mailed=link.is_mailed,
+                link_hash=holder.token_hash,
+            )
     return token  # A club that cannot be written can still be read by its members.
 
 
@@ -113,12 +126,18 @@ def devices(club: Session) -> list[DeviceRow]:
                 _key_of(link),
                 link.device,
                 view.day_at(link.made_at) if link.made_at else None,
-                is_mailed=bool(link.mailed_to),
+                is_mailed=link.is_mailed,
                 is_this_one=link.token_hash == asker.device_hash,
             )
-            for link in view.load(select(Link).where(held_by(asker.person)).order_by(Link.made_at))
+            for link in _own_tokens(view, asker)
         ]
     return sorted(rows, key=lambda row: (not row.is_this_one, not row.device))
+
+
+def _own_tokens(view: View, asker: Visitor) -> list[Link]:
+    """Read a visitor's tokens. An organiser who came in by mail has no say over their others."""
+    theirs = select(Link).where(held_by(asker.person)).order_by(Link.made_at)
+    return view.load(theirs if asker.organiser else theirs.where(~Link.organiser))
 
 
 def _key_of(link: Link) -> str:
@@ -129,7 +148,7 @@ def sign_out_device(club: Session, key: str, **acting: Unpack[ActionOptions]) ->
     """End one of the visitor's devices or personal links, by its `key`."""
     with club.acting("own details", acting, who="player") as action:
         asker = club.signed_in()
-        for link in action.load(select(Link).where(held_by(asker.person))):
+        for link in _own_tokens(action, asker):
             if _key_of(link) == key:
                 action.connection.execute(delete(Link).filter_by(token_hash=link.token_hash))
                 action.journal.use(Player, asker.players)

@@ -1,11 +1,19 @@
 """Personal links that sign a phone in: who holds one, and giving and revoking them."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from typing import NamedTuple, Unpack
 
 from sqlalchemy import delete, select
 
-from ladder.club.access.accounts import end_invitations, end_links_to_old_addresses
+from ladder.club.access.accounts import (
+    end_invitations,
+    end_links_that_work_once,
+    invite,
+    invited_addresses,
+    read_revoked,
+    shut_out_old_mailbox,
+    update_account,
+)
 from ladder.club.access.addresses import address_for_links
 from ladder.club.access.devices import HOLDER_NAME, add_token, held_by, is_of_link
 from ladder.club.core.action import Action, Receipt
@@ -154,19 +162,28 @@ def _notice_ended(action: Action, name: str) -> None:
     action.notices.append(f"The sign-in link that {name} had no longer works.")
 
 
-def delete_stale_links(action: Action) -> None:
-    """Delete the links that an undo or a restore has left with a leaver, or at an old address."""
+def delete_links_of_leavers(action: Action) -> None:
+    """Delete the links that an undo has left with a retired or a merged player."""
     delete_links(action, read_retirements(action).keys() | read_merges(action).keys())
-    delete_links_to_old_addresses(action)
 
 
-def delete_links_to_old_addresses(action: Action) -> None:
-    """Sign out whoever came in by a mail to an address that an organiser has since changed."""
-    if players := end_links_to_old_addresses(action):
-        names = listed(sorted(read_names(action, players).values()), most=10)
+def shut_out_old_addresses(action: Action, before: Mapping[int, str]) -> None:
+    """End what came by each address that has changed since `invited_addresses` gave these."""
+    if not before:
+        return
+    now = invited_addresses(action.connection)
+    invited = action.connection.scalars(
+        select(Account.player_id).where(Account.secret.is_not(None))
+    )
+    changed = [own for own in invited if own in before and now.get(own, "") != before[own]]
+    for player in changed:
+        shut_out_old_mailbox(action, player)
+    if changed:
+        names = listed(sorted(read_names(action, changed).values()), most=10)
         action.notices.append(
             Message(
-                f"What was mailed to the old address no longer signs in as {names}.",
+                f"The mail address of {names} has changed. What was mailed to the old one no "
+                "longer signs in, and their calendar has a new address.",
                 Words("To invite them at the new one, run {}.", Command("player link NAME --mail")),
             )
         )
@@ -227,6 +244,9 @@ def _renew(
     if was_organiser and not organiser:
         action.notices.append(f"{name} is no longer an organiser.")
     token = add_token(action, person, organiser, replaces=in_use)
+    if isinstance(person, int):
+        invite(action, person)
+        end_links_that_work_once(action, person)
     _note_players(action, [person])
     kind = "an organiser's link" if organiser else "a sign-in link"
     return _finish(action, [_link_row(name, address, token, organiser)], f"Gave {name} {kind}.")
@@ -238,10 +258,12 @@ def _issue_to_all(action: Action, address: str, keep_roles: bool) -> Issued:
         names.keys() - read_retirements(action).keys(),
         key=lambda player: alphabetical_key(names[player]),
     )
-    rows = []
+    rows, revoked = [], read_revoked(action)
     for player in players:
         organiser = player in holders and holders[player].organiser
         token = add_token(action, player, organiser)
+        if player not in revoked:  # Theirs invites them only if it is handed over and used.
+            invite(action, player)
         rows.append(_link_row(names[player], address, token, organiser))
     if organisers := [row.player for row in rows if row.organiser]:
         action.notices.append(
@@ -264,6 +286,8 @@ def _finish(action: Action, rows: list[LinkRow], summary: str) -> Issued:
 def _revoke_one(club: Session, action: Action, person: Person) -> Receipt:
     if club.visitor and club.visitor.person == person:
         raise LadderError(_NOT_YOUR_OWN, code="last_organiser")
+    if isinstance(person, int) and person in _read_holders(action):
+        update_account(action, person, is_revoked=True)
     return _revoke_all(action, [person])
 
 

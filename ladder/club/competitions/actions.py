@@ -8,8 +8,6 @@ from collections.abc import Sequence
 from typing import Unpack, get_args
 
 from ladder.club.competitions.drafts import begin_draft
-from ladder.club.competitions.entries import ENTRIES_WORDS, set_open_entries, takes_entries
-from ladder.club.competitions.field_groups import groups_from_field
 from ladder.club.competitions.handlers import handlers_for
 from ladder.club.competitions.lookup import (
     EntrantNames,
@@ -17,6 +15,8 @@ from ladder.club.competitions.lookup import (
     find_competition,
     parse_entrant,
 )
+from ladder.club.competitions.members.entries import ENTRIES_WORDS, set_open_entries, takes_entries
+from ladder.club.competitions.members.field_groups import groups_from_field
 from ladder.club.competitions.naming import available_name, store_competition
 from ladder.club.competitions.options import (
     CompetitionOptions,

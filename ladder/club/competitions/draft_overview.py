@@ -6,7 +6,6 @@ from typing import Literal, NamedTuple
 
 from ladder.club.competitions.draft_updates import plan_update
 from ladder.club.competitions.drafts import read_seats, undated_days
-from ladder.club.competitions.entries import ENTRIES_WORDS, sitting_out, takes_entries
 from ladder.club.competitions.handlers import handlers_for
 from ladder.club.competitions.lookup import (
     EntrantNames,
@@ -15,6 +14,7 @@ from ladder.club.competitions.lookup import (
     find_competition,
     league_competitions,
 )
+from ladder.club.competitions.members.entries import ENTRIES_WORDS, sitting_out, takes_entries
 from ladder.club.competitions.qualifiers import qualifiers_then_and_now
 from ladder.club.competitions.steps import NewSeat
 from ladder.club.competitions.summaries import CompetitionRow

@@ -3,9 +3,9 @@
 import datetime as dt
 from typing import NamedTuple
 
-from ladder.club.competitions.entries import takes_entries
 from ladder.club.competitions.handlers import handlers_for
 from ladder.club.competitions.lookup import closing_moments, find_competition, league_competitions
+from ladder.club.competitions.members.entries import takes_entries
 from ladder.club.competitions.summaries import CompetitionRow
 from ladder.club.core.session import Session
 from ladder.club.core.view import View

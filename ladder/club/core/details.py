@@ -5,7 +5,7 @@ Nothing here asks who is reading. `ladder.club.members.sharing` decides who may 
 
 from collections.abc import Collection, Mapping
 from datetime import date
-from typing import NamedTuple
+from typing import NamedTuple, get_args
 
 from sqlalchemy import ColumnElement, exists, func, select
 
@@ -39,6 +39,10 @@ class Details(NamedTuple):
         """Whether they have been given a link, on paper or by mail, that was not revoked since."""
         return self.secret is not None
 
+    @property
+    def has_stopped_mail(self) -> bool:
+        return set(self.muted) == set(get_args(Topic))
+
 
 def read_details(
     view: View, players: Collection[int] | None = None, *where: ColumnElement[bool]
@@ -59,10 +63,14 @@ def read_details(
         both = zip(("email", "phone", "share"), set_by_them, strict=True)
         own = {name: value for name, value in both if value is not None}
         details[player] = Details(
-            own.get("email", email) or None,
-            own.get("phone", phone) or None,
-            own.get("share", share) or "organisers",
-            *(fields or {}, tuple(own), muted or (), new, secret),
+            email=own.get("email", email) or None,
+            phone=own.get("phone", phone) or None,
+            share=own.get("share", share) or "organisers",
+            fields=fields or {},
+            own=tuple(own),
+            muted=muted or (),
+            new_email=new,
+            secret=secret,
         )
     return {player: details[player] for player in details if players is None or player in players}
 

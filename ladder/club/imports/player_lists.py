@@ -8,6 +8,7 @@ from sqlalchemy import select
 
 from ladder.club.core.action import Action, Receipt
 from ladder.club.core.dates import moment_for
+from ladder.club.core.details import read_details
 from ladder.club.core.roster import members_of, read_names, read_retirements
 from ladder.club.core.session import Session
 from ladder.club.imports.forgotten_names import without_forgotten
@@ -19,6 +20,7 @@ from ladder.club.players.contact_details import (
     GivenDetails,
     checked_contact,
     field_name,
+    field_names,
     field_value,
     store_details,
 )
@@ -53,8 +55,8 @@ def import_players(
     acting = take_action_options(options)
     how: FileOptions = options
     with club.reading() as view:
-        shared = checked_contact(view, None, None, share)
-    reading = read_players(source, ReadOptions(**how), view.league.timezone, fields or ())
+        shared, known = checked_contact(view, None, None, share), field_names(read_details(view))
+    reading = read_players(source, ReadOptions(**how), view.league.timezone, fields or (), known)
 
     # A stream can be read only once, so a slow dry run starts again from here.
     def run(place: DryRunPlace) -> Receipt:
@@ -102,7 +104,7 @@ def _import_rows(
     if problems:
         raise BadRowsError(problems, reading.notices)
 
-    contacts = len(store_details(action, given)) if given else 0
+    contacts = _store_details(action, given) if given else 0
     action.notices[:0] = reading.notices
     counts_of = {
         f"new {action.league.terms.player}": len(new),
@@ -117,6 +119,16 @@ def _import_rows(
         return action.unchanged(f"{label} has nothing new.")
     action.journal.use(Player, players)
     return action.finish(f"Imported {listed(counts)} from {label}.")
+
+
+def _store_details(action: Action, given: Mapping[int, GivenDetails]) -> int:
+    """Store members' details, say which of those on file that replaces, and count the members."""
+    changed = store_details(action, given)
+    if replaced := {player: what for player, what in changed.items() if what}:
+        names = read_names(action, replaced.keys())
+        whose = (f"{names[player]} ({', '.join(what)})" for player, what in replaced.items())
+        action.notices.append(f"It replaces details of {listed(whose, most=30)}.")
+    return len(changed)
 
 
 def _given_details(

@@ -7,7 +7,12 @@ from sqlalchemy import select
 
 from ladder.club.competitions.ladder.challenges import accept_if_open
 from ladder.club.competitions.lookup import EntrantNames
-from ladder.club.competitions.proposals import ProposalRow, local_time, proposal_rows, time_words
+from ladder.club.competitions.members.proposals import (
+    ProposalRow,
+    local_time,
+    proposal_rows,
+    time_words,
+)
 from ladder.club.core.action import Action, Receipt
 from ladder.club.core.dates import parse_when
 from ladder.club.core.details import read_absences
@@ -112,7 +117,11 @@ def arrangement(
         away = read_names(view, others & absences.keys())
         is_open = meeting.is_to_play and talks.first_day <= talks.last_day
         return Arrangement(
-            *(fixture, challenge, meeting.competition.name, view.league.name, (first, second)),
+            fixture=fixture,
+            challenge=challenge,
+            competition=meeting.competition.name,
+            league=view.league.name,
+            sides=(first, second),
             when=local_time(talks.when) if talks.when else None,
             first_day=talks.first_day,
             last_day=talks.last_day,

@@ -1,17 +1,15 @@
 """A member's own word on whether they play: being away, sitting out, entering and leaving."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from datetime import date, timedelta
 from typing import NamedTuple, Unpack
 
 from sqlalchemy import select
 
 from ladder.club.competitions.drafts import read_seats
-from ladder.club.competitions.entries import set_sitting_out, takes_entries
 from ladder.club.competitions.handlers import handlers_for
 from ladder.club.competitions.lookup import closing_moments, ladder_now, league_competitions
-from ladder.club.competitions.steps import add_step, moment_in
+from ladder.club.competitions.members.entries import set_sitting_out, takes_entries
+from ladder.club.competitions.members.own_absences import mark_own_absences
 from ladder.club.competitions.tournament.draws import moment_within, read_for_change
 from ladder.club.competitions.tournament.lookup import load_tournament
 from ladder.club.core.action import Action, Receipt
@@ -54,30 +52,12 @@ def come_back(club: Session, **acting: Unpack[ActionOptions]) -> Receipt:
 
 
 def _store_absence(action: Action, player: int, last: date) -> None:
-    """Store it, and keep them out of new challenges and rounds. Those that there are stand."""
     if action.rows(select(Absence.until).filter_by(player_id=player)):
         action.journal.change(Absence, [player], until=end_of(last))
     else:
         action.journal.add(Absence, player_id=player, until=end_of(last))
     action.journal.use(Player, [player])
-    for competition in open_competitions_of(action, player):
-        format = FORMATS[competition.kind]
-        if format.allows_absence and (entrant := _entry_of(action, competition, player)[0]):
-            with _in_league_of(action, competition):
-                moment = (
-                    moment_in(action, competition, None)
-                    if format.has_challenges
-                    else moment_within(action, load_tournament(action, competition), None)
-                )
-            values = {"until": end_of(last), "options": {"is_own": True}}
-            add_step(action, competition, moment, "away", entrant, **values)
-
-
-@contextmanager
-def _in_league_of(action: Action, competition: Competition) -> Iterator[None]:
-    league, action.league = action.league, action.in_league(competition.league_id).league
-    yield
-    action.league = league
+    mark_own_absences(action)
 
 
 def _entry_of(view: View, competition: Competition, player: int) -> tuple[Entrant, bool]:
@@ -131,9 +111,18 @@ def own_entries(club: Session) -> list[EntryRow]:
             has_joined = row.is_draft or row in joined
             entrant, sits_out = _entry_of(view, row, player) if has_joined else ((), False)
             if entrant or row in offered:
-                about = row.name, view.in_league(row.league_id).league.name, format.wording.noun
-                state = bool(entrant), row in offered, format.draws_next == "cycle", sits_out
-                rows.append(EntryRow(*about, row.is_draft, *state))
+                rows.append(
+                    EntryRow(
+                        competition=row.name,
+                        league=view.in_league(row.league_id).league.name,
+                        kind=format.wording.noun,
+                        is_draft=row.is_draft,
+                        is_in=bool(entrant),
+                        takes_entries=row in offered,
+                        has_cycles=format.draws_next == "cycle",
+                        sits_out=sits_out,
+                    )
+                )
         return rows
 
 

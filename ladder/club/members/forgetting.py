@@ -1,6 +1,5 @@
 """Erasing a person. Their matches stay under a name that says nothing, so no rating moves."""
 
-from collections.abc import Callable
 from itertools import count
 from typing import NamedTuple, Unpack
 
@@ -26,13 +25,19 @@ from ladder.store.models import (
     Applicant,
     Base,
     Channel,
+    Club,
+    Competition,
     Contact,
     Entry,
     ForgottenName,
     JsonObject,
+    League,
+    Link,
     Player,
     PlayerName,
     Retirement,
+    Season,
+    Sheet,
 )
 from ladder.text import name_key
 
@@ -43,11 +48,14 @@ _NO_CONTACT = dict.fromkeys(("email", "phone", "share", "fields"))
 class _Person(NamedTuple):
     """All that stands or stood for one person."""
 
+    player: int
+    is_on_file: bool
+    """False if their adding was undone, so that only the audit and the journal have them."""
     new_names: dict[int, str]
     """For their player, those merged into it, and any of their name whose adding was undone."""
     names: set[str]
-    others: dict[int, str]
-    """Everyone else's names, by the id of each name."""
+    others: set[str]
+    """The names of everyone and everything else."""
 
 
 def forget_player(
@@ -58,7 +66,7 @@ def forget_player(
     club.require("organiser")
     copies = copies_that_hold_them(club)
     with club.acting("player forget", acting) as action:
-        player, name = named_player(action, name)
+        player, name = _undone_player(action, name) or named_player(action, name)
         if not (yes or action.dry_run):
             raise LadderError(
                 f"Forgetting {name} erases their names and details, and cannot be undone.",
@@ -70,8 +78,9 @@ def forget_player(
         person = _find_person(action, player)
         new_name = person.new_names[player]
         if person.names:
-            _erase(action, player, person)
-            action.notices += [f"This cannot be undone. {copies}"]
+            _erase(action, person)
+            whom = f"Forgetting {name}" if action.dry_run else "This"
+            action.notices += [f"{whom} cannot be undone. {copies}"]
             receipt = action.finish(f"Forgot a member, whose results stay under {new_name}.")
         else:
             receipt = action.unchanged(f"{new_name} has been forgotten already.")
@@ -80,19 +89,39 @@ def forget_player(
     return receipt
 
 
+def _undone_player(action: Action, name: str) -> tuple[int, str] | None:
+    """Return the id and the name of someone whose adding was undone, if nobody has their name."""
+    if player_by_any_name(action, name):
+        return None
+    living = set(action.connection.scalars(select(Player.id)))
+    for _, row in traces.journal_rows(action.connection, PlayerName):
+        if name_key(row["name"]) == name_key(name) and row["player_id"] not in living:
+            return row["player_id"], row["name"]
+    return None
+
+
 def _find_person(action: Action, player: int) -> _Person:
     ids = {player, *(merged for merged, kept in read_merges(action).items() if kept == player)}
     present = action.load(select(PlayerName))
-    others = {row.id: row.name for row in present if row.player_id != player}
+    others = {row.name for row in present if row.player_id != player}
     earlier = [row for _, row in traces.journal_rows(action.connection, PlayerName)]
     names = {row.name for row in present if row.player_id == player}
     names |= {row["name"] for row in earlier if row["player_id"] in ids}
-    taken = set(map(name_key, others.values()))
+    taken = set(map(name_key, others))
     names = {name for name in names if name_key(name) not in taken}
     keys, living = set(map(name_key, names)), set(action.connection.scalars(select(Player.id)))
     ids |= {row["player_id"] for row in earlier if name_key(row["name"]) in keys} - living
     new_names = {own: _free_name(action, own) for own in ids}
-    return _Person(new_names, names - set(new_names.values()), others)
+    for column in (
+        Link.organiser_name,
+        Club.name,
+        League.name,
+        Season.name,
+        Competition.name,
+        Sheet.name,
+    ):
+        others.update(filter(None, action.connection.scalars(select(column))))
+    return _Person(player, player in living, new_names, names - set(new_names.values()), others)
 
 
 def _free_name(action: Action, player: int) -> str:
@@ -101,11 +130,11 @@ def _free_name(action: Action, player: int) -> str:
     return next(name for name, holder in holders if not holder or holder.id == player)
 
 
-def _erase(action: Action, player: int, person: _Person) -> None:
-    connection, ids = action.connection, person.new_names.keys()
+def _erase(action: Action, person: _Person) -> None:
+    connection, player, ids = action.connection, person.player, person.new_names.keys()
     overwrite_what_is_deleted(connection)
     spellings = person.names | traces.spellings_in_sheets(connection, person.names)
-    renamer = traces.Renamer(spellings, person.others.values(), person.new_names[player])
+    renamer = traces.Renamer(spellings, person.others, person.new_names[player])
     details = _read_details_ever(action, person)
     action.actor, action.reason = (
         str(renamer.in_value(action.actor)),
@@ -117,15 +146,16 @@ def _erase(action: Action, player: int, person: _Person) -> None:
     for waiting in action.load(select(Applicant)):
         if renamer.is_theirs(waiting.name):
             connection.execute(delete(Applicant).filter_by(id=waiting.id))
-    action.notices += mentions(action, spellings, details)
-    _rename(action, player, person)
+    if person.is_on_file:
+        _rename(action, player, person)
     with audit_unguarded(connection):
         traces.rename_in_tables(connection, renamer)
         _blank_edits(action, person)
-        traces.rewrite_journal(connection, renamer, _erasers(person, renamer))
+        traces.rewrite_journal(connection, renamer, _erasers(action, person, renamer))
+    action.notices += mentions(action, spellings, details)
     # Only now, or the journal would keep what was erased. It keeps earlier actions on these rows
     # from being undone.
-    if player not in read_retirements(action):
+    if person.is_on_file and player not in read_retirements(action):
         action.journal.add(Retirement, player_id=player, since=start_of(action.today))
     for written in (Player, Retirement, Contact, Absence):
         action.journal.change(written, ids)
@@ -153,34 +183,43 @@ def _rename(action: Action, player: int, person: _Person) -> None:
         connection.execute(insert(ForgottenName), row)
 
 
+def _entries_with_undos(action: Action, person: _Person, name: str) -> set[int]:
+    """Return the audit entries of one kind of action on a person, with their undos and redos."""
+    chosen = select(Entry.id).where(entries_about(Player, *person.new_names), Entry.action == name)
+    entries: set[int] = set()
+    while ids := action.connection.scalars(chosen).all():
+        entries.update(ids)
+        chosen = select(Entry.id).where(Entry.undoes_id.in_(ids))
+    return entries
+
+
 def _blank_edits(action: Action, person: _Person) -> None:
     """Take their venue and what a federation knows of them out of the audit."""
-    about_them = entries_about(Player, *person.new_names)
-    chosen = select(Entry.id).where(about_them, Entry.action == "player edit")
-    while ids := action.connection.scalars(chosen).all():
-        action.connection.execute(
-            update(Entry).where(Entry.id.in_(ids)), {"before": None, "after": None}
-        )
-        chosen = select(Entry.id).where(Entry.undoes_id.in_(ids))
+    edits = update(Entry).where(Entry.id.in_(_entries_with_undos(action, person, "player edit")))
+    action.connection.execute(edits, {"before": None, "after": None})
 
 
 def _erasers(
-    person: _Person, renamer: traces.Renamer
-) -> dict[type[Base], Callable[[JsonObject], JsonObject]]:
+    action: Action, person: _Person, renamer: traces.Renamer
+) -> dict[type[Base], traces.Eraser]:
     """Return what takes a person out of an earlier row of each table that is about players."""
     new_names = person.new_names
+    # A merge that was undone has left copies of their details in the other player's earlier rows.
+    merges = _entries_with_undos(action, person, "player merge")
 
-    def of_player(row: JsonObject) -> JsonObject:
-        return row | _NO_DETAILS | {"name": new_names[row["id"]]} if row["id"] in new_names else row
+    def of_player(entry: int, row: JsonObject) -> JsonObject:
+        if row["id"] in new_names:
+            return row | _NO_DETAILS | {"name": new_names[row["id"]]}
+        return row | _NO_DETAILS if entry in merges else row
 
-    def of_name(row: JsonObject) -> JsonObject:
+    def of_name(_entry: int, row: JsonObject) -> JsonObject:
         if not renamer.is_theirs(row["name"]):
             return row
         name = new_names.get(row["player_id"], renamer.new)
         return row | {"name": name, "key": f"{name_key(name)} #{row['id']}"}
 
-    def of_contact(row: JsonObject) -> JsonObject:
-        return row | _NO_CONTACT if row["player_id"] in new_names else row
+    def of_contact(entry: int, row: JsonObject) -> JsonObject:
+        return row | _NO_CONTACT if row["player_id"] in new_names or entry in merges else row
 
     return {Player: of_player, PlayerName: of_name, Contact: of_contact}
 

@@ -52,4 +52,4 @@ def sign_in_by_mail(club: Session, token: str, player: str, device: str) -> str:
         if not (chosen := _names_for(view, link).get(player)):
             raise no_longer_works("sign in")
         spend(view, link)
-        return add_device(view, chosen, False, device, mailed_to=link.mailed_to)
+        return add_device(view, chosen, False, device, is_mailed=True)

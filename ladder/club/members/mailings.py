@@ -1,11 +1,11 @@
 """Mail that the organiser sends to members: their invitations, and messages."""
 
 from collections.abc import Collection, Mapping
-from typing import Unpack, get_args
+from typing import Unpack
 
-from sqlalchemy import select
+from sqlalchemy import delete, select
 
-from ladder.club.access.accounts import invite
+from ladder.club.access.accounts import invite, read_revoked
 from ladder.club.access.addresses import store_address
 from ladder.club.competitions.lookup import check_published, find_competition, ladder_now
 from ladder.club.competitions.tournament.lookup import load_tournament
@@ -44,6 +44,10 @@ def mail_invitations(
             store_address(action, address)
         mailing, details = require_mailing(action), read_details(action)
         chosen = _active(action) - _mailed_before(action, details)
+        if player is None and (revoked := chosen & read_revoked(action)):
+            chosen -= revoked
+            names = _names(action, revoked, 30)
+            action.notices.append(f"Left out, because their link was revoked: {names}.")
         if player is not None:
             one, name = named_player(action, player)
             if one in read_retirements(action):
@@ -54,6 +58,8 @@ def mail_invitations(
             return action.unchanged("There is nobody to invite by mail.")
         for invited in reached:
             invite(action, invited)
+            unsent = delete(Outgoing).filter_by(player_id=invited, kind="invitation")
+            action.connection.execute(unsent)
         queue_mail(action, mailing, [Mail(invited, "invitation") for invited in reached])
         action.journal.use(Player, reached)
         summary = f"Invited {counted(len(reached), 'member')} by mail."
@@ -67,7 +73,7 @@ def _active(view: View) -> set[int]:
 def _mailed_before(view: View, details: Mapping[int, Details]) -> set[int | None]:
     """Return those who have had a link at their present address, or for whom one waits."""
     queries = (
-        select(Link.player_id).where(Link.mailed_to.is_not(None)),
+        select(Link.player_id).where(Link.is_mailed),
         select(Outgoing.player_id).filter_by(kind="invitation", failure=None),
     )
     confirmed = (player for player, own in details.items() if own.is_invited and "email" in own.own)
@@ -84,8 +90,7 @@ def _reachable(
             return "with no mail address"
         if topic and not own.is_invited:
             return "not invited yet"
-        has_stopped = topic in own.muted or set(own.muted) == set(get_args(Topic))
-        return "at their own wish" if has_stopped else None
+        return "at their own wish" if topic in own.muted or own.has_stopped_mail else None
 
     reasons = {player: why_not(details.get(player, Details())) for player in sorted(players)}
     for reason in dict.fromkeys(filter(None, reasons.values())):

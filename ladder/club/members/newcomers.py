@@ -16,7 +16,8 @@ from ladder.club.access.accounts import (
 )
 from ladder.club.access.addresses import address_for_links
 from ladder.club.core.action import Action, Receipt
-from ladder.club.core.roster import player_by_any_name
+from ladder.club.core.details import read_details
+from ladder.club.core.roster import player_by_any_name, read_names
 from ladder.club.core.session import Session
 from ladder.club.core.view import View
 from ladder.club.notifications.outbox import Mail, News, queue_mail, queue_news, read_mailing
@@ -160,6 +161,8 @@ class NewcomerRow(NamedTuple):
     phone: str | None
     since: dt.date
     is_name_taken: bool
+    like: str | None
+    """A member who has the same address or number, as a family's may be."""
 
     @staticmethod
     def columns() -> list[Column]:
@@ -170,6 +173,7 @@ class NewcomerRow(NamedTuple):
             Column("Phone", "phone", "text"),
             Column("Since", "since", "text"),
             Column("", lambda row: "name taken" if row.is_name_taken else None, "text"),
+            Column("Same details as", "like", "name"),
         ]
 
 
@@ -177,12 +181,23 @@ def newcomers(club: Session) -> list[NewcomerRow]:
     """List those who wait to be let in, the first first."""
     club.require("organiser")
     with club.reading() as view:
+        if not (waiting := _read_waiting(view)):
+            return []
+        names, details = read_names(view), read_details(view).items()
+        holders = {
+            text: names[own] for own, row in details for text in (row.email, row.phone) if text
+        }
         return [
             NewcomerRow(
-                *(row.id, row.name, row.email, row.phone, view.day_at(row.made_at)),
+                newcomer=row.id,
+                name=row.name,
+                email=row.email,
+                phone=row.phone,
+                since=view.day_at(row.made_at),
                 is_name_taken=player_by_any_name(view, row.name) is not None,
+                like=holders.get(row.email or "") or holders.get(row.phone or ""),
             )
-            for row in _read_waiting(view)
+            for row in waiting
         ]
 
 

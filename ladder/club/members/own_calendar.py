@@ -8,7 +8,7 @@ from sqlalchemy import select
 
 from ladder.club.access.accounts import find_key_holder, is_same_key, member_key
 from ladder.club.competitions.lookup import EntrantNames, ladder_now
-from ladder.club.competitions.proposals import agreed_times, local_time
+from ladder.club.competitions.members.proposals import agreed_times, local_time
 from ladder.club.competitions.tournament.calendars import fixture_events, read_header
 from ladder.club.core.details import details_of
 from ladder.club.core.roster import read_names

@@ -8,7 +8,7 @@ from sqlalchemy import select
 
 from ladder.club.access.devices import devices
 from ladder.club.competitions.ladder.tables import challenges
-from ladder.club.competitions.proposals import proposal_rows
+from ladder.club.competitions.members.proposals import proposal_rows
 from ladder.club.competitions.tournament.fixtures import fixtures
 from ladder.club.core.audit_entries import entries_about, read_entries
 from ladder.club.core.details import details_of

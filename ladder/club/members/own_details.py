@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from typing import Unpack, get_args
 
-from sqlalchemy import delete, update
+from sqlalchemy import delete
 
 from ladder.club.access.accounts import find_key_holder, hash_of, is_same_key, update_account
 from ladder.club.access.mailed_links import (
@@ -86,9 +86,8 @@ def _change_email(action: Action, player: int, old: Details, address: str | None
 def _store_email(view: View, player: int, address: str) -> None:
     """Give a member another address. Their devices stay in, and what was mailed before ends."""
     update_account(view, player, email=address, new_email=None)
-    is_mailed = Link.player_id == player, Link.mailed_to.is_not(None)
-    view.connection.execute(delete(Link).where(*is_mailed, Link.device.is_(None)))
-    view.connection.execute(update(Link).where(*is_mailed).values(mailed_to=None))
+    mailed = delete(Link).filter_by(player_id=player, is_mailed=True)
+    view.connection.execute(mailed.where(Link.device.is_(None)))
 
 
 def _choose_topics(view: View, player: int, old: Details, hears: Sequence[Topic]) -> bool:

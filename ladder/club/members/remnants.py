@@ -22,8 +22,10 @@ from ladder.store.models import (
     Fixture,
     League,
     Match,
+    Outgoing,
     Reporter,
     Season,
+    Sheet,
     SheetRow,
 )
 from ladder.text import counted, listed, numbered, search_key
@@ -38,6 +40,9 @@ _TYPED_BY_PEOPLE: list[tuple[type[Base], str, str, str, str]] = [
     (Entry, "reason", "id", "the reason of", "audit entry"),
     (CompetitionStep, "options", "competition_id", "the arbiter or the place of", "competition"),
     (Competition, "name", "id", "the name of", "competition"),
+    (Sheet, "name", "id", "the name of", "remembered sheet"),
+    (Sheet, "file", "id", "the name of", "remembered sheet"),
+    (Outgoing, "body", "id", "the text of", "unsent message"),
     (Season, "name", "id", "the name of", "season"),
     (League, "name", "id", "the name of", "league"),
 ]

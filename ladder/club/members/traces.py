@@ -22,15 +22,17 @@ from ladder.text import name_key
 _WRITTEN_BY_LADDER: dict[type[Base], tuple[str, ...]] = {
     Entry: ("actor", "summary", "before", "after", "answer"),
     Dispute: ("correction",),
-    Sheet: ("name", "file", "reading"),
+    Sheet: ("reading",),
     SheetRow: ("sides", "kept_as"),
     Outgoing: ("subject", "body"),
 }
-"""The columns that hold names, but for the players' own, and for people's notes and reasons."""
+"""The columns that hold names, but for the players' own, and for what people have typed."""
+_A_TIME = r"[A-Z][a-z]{2} \d{1,2} [A-Z][a-z]{2} \d\d:\d\d"
+"""As in "Sun 3 May 19:00", which names nobody."""
 
 
 class Renamer:
-    """Replaces a person's names in text. Another's name that holds one of them stays whole."""
+    """Replaces a person's names in text. Another name that holds one of them stays whole."""
 
     def __init__(self, spellings: Collection[str], others: Collection[str], new: str) -> None:
         self.spellings, self.new = spellings, new
@@ -43,7 +45,7 @@ class Renamer:
         own = re.compile("|".join(patterns.values()))
         patterns |= {name: re.escape(name) for name in others if own.search(name)}
         longest_first = "|".join(patterns[name] for name in sorted(patterns, key=len, reverse=True))
-        self._pattern = re.compile(rf"(?<![^\W_])(?:{longest_first})(?![^\W_])")
+        self._pattern = re.compile(rf"(?<![^\W_])(?:{_A_TIME}|{longest_first})(?![^\W_])")
 
     def is_theirs(self, name: str) -> bool:
         return name_key(name) in self._keys
@@ -106,18 +108,21 @@ def _changes_with_rows(connection: Connection, tables: Collection[str]) -> list[
     )
 
 
+Eraser = Callable[[int, JsonObject], JsonObject]
+"""Takes an audit entry's id and a row that the entry replaced. Returns that without the person."""
+
+
 def rewrite_journal(
-    connection: Connection,
-    renamer: Renamer,
-    erasers: Mapping[type[Base], Callable[[JsonObject], JsonObject]],
+    connection: Connection, renamer: Renamer, erasers: Mapping[type[Base], Eraser]
 ) -> None:
     """Replace a person's names in the journal. `erasers` give the rows that are about them."""
     models = {model.__tablename__: model for model in (*_WRITTEN_BY_LADDER, *erasers)}
     for change in _changes_with_rows(connection, models.keys()):
         model, (columns, *rows) = models[change.table_name], json.loads(change.rows_before or "")
-        erase = erasers.get(model, lambda row: row)
+        erase = erasers.get(model, lambda _, row: row)
         states = (
-            renamer.in_row(model, erase(dict(zip(columns, row, strict=True)))) for row in rows
+            renamer.in_row(model, erase(change.entry_id, dict(zip(columns, row, strict=True))))
+            for row in rows
         )
         if (new := [[state[name] for name in columns] for state in states]) != rows:
             this = update(Change).filter_by(entry_id=change.entry_id, number=change.number)

@@ -149,7 +149,7 @@ class MemberMethods(ClubBase):
     @club_method
     def proposals(self, competition: str | None = None) -> "list[ladder.ProposalRow]":
         """List who has tried to arrange the matches of a `competition`, oldest first."""
-        from ladder.club.competitions.proposals import proposals
+        from ladder.club.competitions.members.proposals import proposals
 
         return proposals(self._session, competition)
 

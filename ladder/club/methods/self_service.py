@@ -102,7 +102,7 @@ class SelfServiceMethods(ClubBase):
     @club_method
     def own_proposals(self) -> "list[ladder.ProposalRow]":
         """List the proposals for the visitor's matches that have a time from today on."""
-        from ladder.club.competitions.proposals import own_proposals
+        from ladder.club.competitions.members.proposals import own_proposals
 
         return own_proposals(self._session)
 

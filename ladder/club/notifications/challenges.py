@@ -7,7 +7,7 @@ from typing import Literal, TypedDict
 from sqlalchemy import select
 
 from ladder.club.competitions.lookup import EntrantNames, ladder_now
-from ladder.club.competitions.proposals import agreed_times
+from ladder.club.competitions.members.proposals import agreed_times
 from ladder.club.core.dates import when_text
 from ladder.club.core.view import View
 from ladder.club.notifications.outbox import REMINDER_TIME, News

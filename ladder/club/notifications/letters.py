@@ -39,7 +39,7 @@ def write_letter(view: View, message: Outgoing, club_name: str) -> Letter | None
     name, site, token = read_names(view, [player])[player], mailing.address, None
     match message.kind:
         case "invitation":
-            token = add_token(view, player, organiser=False, mailed_to=hash_of(to))
+            token = add_token(view, player, organiser=False, is_mailed=True)
             subject = f"Your link to {club_name}"
             text = (
                 f"{name}, this link signs you in to {club_name}. There you can see whom you have "

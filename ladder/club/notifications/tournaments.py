@@ -48,6 +48,10 @@ class Pairing(NamedTuple):
         return {self.first, self.second}
 
     @property
+    def has_day(self) -> bool:
+        return self.when.startswith("on ")
+
+    @property
     def arrangement(self) -> tuple[object, ...]:
         return self.when, self.has_home and self.first
 
@@ -85,13 +89,15 @@ class _FixtureNews:
 
     def changes(self, heard: Mapping[int, Pairing], players: Collection[int]) -> Iterator[News]:
         """Tell these players how their fixtures differ from what they have heard."""
-        new, moved = [], []
+        new, timed, moved = [], [], []
         for number, day in self.to_play.items():
             pairing, was = self.pairings[number], heard.get(number)
             if _is_long_past(day, self.today):
                 continue
             if not was or was.sides != pairing.sides:
                 new.append(pairing)
+            elif pairing.has_day and not was.has_day:
+                timed.append(pairing)
             elif was.arrangement != pairing.arrangement:
                 moved.append(pairing)
         off = [
@@ -101,6 +107,7 @@ class _FixtureNews:
         ]
         yield from self._to_players("No longer to be played", off, players)
         yield from self._to_players("To play", new, players)
+        yield from self._to_players("Arranged", timed, players)
         yield from self._to_players("Rearranged", moved, players)
 
     def reminders(self, players: Collection[int], since: date, until: date) -> Iterator[News]:

@@ -6,8 +6,8 @@ from typing import NamedTuple, get_args
 
 from sqlalchemy import insert, select, update
 
-from ladder.club.access.accounts import update_account
-from ladder.club.access.links import delete_links_to_old_addresses
+from ladder.club.access.accounts import invited_addresses, update_account
+from ladder.club.access.links import shut_out_old_addresses
 from ladder.club.competitions.options import check_choice
 from ladder.club.core.action import Action
 from ladder.club.core.details import Details, details_of, read_details
@@ -88,14 +88,19 @@ def field_names(details: Mapping[int, Details]) -> dict[str, str]:
     return {name_key(name): name for name in names}
 
 
-def store_details(action: Action, given: Mapping[int, GivenDetails]) -> list[int]:
-    """Store details, except where a member has set their own. Return whose have changed."""
+def store_details(action: Action, given: Mapping[int, GivenDetails]) -> dict[int, list[str]]:
+    """Store details, except where a member has set their own.
+
+    Return whose have changed, each with the words for those that were replaced.
+    """
+    addresses = invited_addresses(action.connection)
     has_fields = any(own.fields for own in given.values())
     now = read_details(action, None if has_fields else given.keys())
     stored = action.load(select(Contact).where(*among(Contact.player_id, given.keys())))
     rows, spellings = {row.player_id: row for row in stored}, field_names(now)
     added: dict[int, JsonObject] = {}
-    changed, kept = [], []
+    changed: dict[int, list[str]] = {}
+    kept = []
     for player, (contact, fields) in given.items():
         details, row = now.get(player, Details()), rows.get(player)
         old: JsonObject = {name: getattr(row, name, None) for name in _COLUMNS}
@@ -107,7 +112,8 @@ def store_details(action: Action, given: Mapping[int, GivenDetails]) -> list[int
             kept.append(player)
         if new != old and row:
             action.journal.change(Contact, [player], **new)
-            changed.append(player)
+            changed[player] = [WORDS[name] for name in WORDS if old[name] not in (None, new[name])]
+            changed[player] += [name for name, text in details.fields.items() if both[name] != text]
         elif new != old:
             added[player] = new | {"fields": new["fields"] and json.dumps(new["fields"])}
     if len(spellings) > _MOST_FIELDS:
@@ -118,8 +124,8 @@ def store_details(action: Action, given: Mapping[int, GivenDetails]) -> list[int
     if kept:
         names = listed(sorted(read_names(action, kept).values()), most=10)
         action.notices.append(f"Kept what {names} had set or confirmed themselves.")
-    delete_links_to_old_addresses(action)
-    return [*changed, *added]
+    shut_out_old_addresses(action, addresses)
+    return changed | {player: [] for player in added}
 
 
 def edit_details(action: Action, player: int, given: GivenDetails) -> list[str]:
@@ -127,7 +133,7 @@ def edit_details(action: Action, player: int, given: GivenDetails) -> list[str]:
     old = details_of(action, player)
     for name in ("email", "phone"):
         if name in old.own and given.contact.get(name, getattr(old, name)) != getattr(old, name):
-            _take_over(action, player, name, getattr(old, name))
+            _take_over(action, player, name, getattr(old, name) or "")
     store_details(action, {player: given})
     new = details_of(action, player)
     words = [WORDS[name] for name in WORDS if getattr(old, name) != getattr(new, name)]
@@ -138,7 +144,7 @@ def edit_details(action: Action, player: int, given: GivenDetails) -> list[str]:
     ]
 
 
-def _take_over(action: Action, player: int, name: str, value: str | None) -> None:
+def _take_over(action: Action, player: int, name: str, value: str) -> None:
     """Make a member's own value the club's, so that undoing the edit brings it back."""
     contact = update(Contact).filter_by(player_id=player)
     if not action.connection.execute(contact, {name: value}).rowcount:
@@ -155,6 +161,12 @@ def merge_details(action: Action, merged: int, kept: int) -> None:
     )
     contact = {name: getattr(theirs, name) for name in lacking}
     store_details(action, {kept: GivenDetails(contact, {**theirs.fields, **own.fields})})
+    # One person has made both choices, so the more private one stands.
+    is_stricter = get_args(Share).index(theirs.share) < get_args(Share).index(own.share)
+    if is_stricter and (any(contact.values()) or "share" in theirs.own):
+        update_account(action, kept, share=theirs.share)
+    if theirs.muted:
+        update_account(action, kept, muted=sorted({*theirs.muted, *own.muted}))
     absences = action.load(select(Absence).where(Absence.player_id.in_([merged, kept])))
     if any(row.player_id == merged for row in absences):
         action.journal.remove(Absence, [row.player_id for row in absences])

@@ -5,15 +5,16 @@ dictionaries of the columns that it has, and not as models.
 """
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
 from sqlalchemy import Connection, delete, func, insert, inspect, select, update
 
-from ladder.club.access.accounts import invite
-from ladder.club.access.links import delete_links_to_old_addresses
+from ladder.club.access.accounts import invite, invited_addresses
+from ladder.club.access.links import shut_out_old_addresses
 from ladder.club.core.action import Action
 from ladder.club.core.roster import read_names, read_retirements
+from ladder.club.imports.forgotten_names import name_hash
 from ladder.messages import Command, Message, Words
 from ladder.store.models import (
     Account,
@@ -25,6 +26,7 @@ from ladder.store.models import (
     Club,
     Counter,
     Entry,
+    ForgottenName,
     Invitation,
     Link,
     MailedLink,
@@ -68,6 +70,9 @@ class Carryover(NamedTuple):
     accounts: Sequence[_Row] | None = None
     """None if its format has none."""
     invitations: Sequence[_Row] = ()
+    addresses: Mapping[int, str] = {}
+    forgotten: Collection[str] = ()
+    """The hashes of the names of those who were forgotten."""
 
 
 def read_carryover(old: Connection) -> Carryover:
@@ -84,8 +89,12 @@ def read_carryover(old: Connection) -> Carryover:
         is_members_only=any(club.get("readers") == "members" for club in _read_rows(old, Club)),
     )
     if inspect(old).has_table(Account.__tablename__):
-        accounts, invitations = _read_rows(old, Account), _read_rows(old, Invitation)
-        carryover = carryover._replace(accounts=accounts, invitations=invitations)
+        carryover = carryover._replace(
+            accounts=_read_rows(old, Account),
+            invitations=_read_rows(old, Invitation),
+            addresses=invited_addresses(old),
+            forgotten=set(old.scalars(select(ForgottenName.name_hash))),
+        )
     if inspect(old).has_table(Channel.__tablename__) and (channels := _read_rows(old, Channel)):
         unsent = old.execute(select(func.count()).select_from(Outgoing)).scalar_one()
         announced = _read_rows(old, Announced)
@@ -127,7 +136,8 @@ def carry_over(action: Action, carryover: Carryover | None) -> None:
     same = _same_players(action, carryover)
     _carry_links(action, carryover, same)
     _carry_accounts(action, carryover, same)
-    delete_links_to_old_addresses(action)
+    shut_out_old_addresses(action, carryover.addresses)
+    _warn_of_forgotten(action, carryover.forgotten)
     _carry_channels(action, carryover, same)
     if carryover.is_members_only:
         action.journal.change(Club, [1], readers="members")
@@ -159,6 +169,14 @@ def _carry_accounts(action: Action, carryover: Carryover, same: set[int]) -> Non
         invite(action, player)
     for invitation in carryover.invitations:
         action.connection.execute(insert(Invitation), invitation)
+
+
+def _warn_of_forgotten(action: Action, hashes: Collection[str]) -> None:
+    names = read_names(action).values() if hashes else ()
+    if back := sorted(name for name in names if name_hash(name) in hashes):
+        problem = f"The backup holds {listed(back, most=10)}, whom the club had forgotten."
+        again = Words("To erase them again, run {}.", Command("player forget"))
+        action.notices.append(Message(problem, again))
 
 
 def _carry_channels(action: Action, carryover: Carryover, same: set[int]) -> None:

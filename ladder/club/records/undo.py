@@ -8,7 +8,8 @@ from typing import NamedTuple, Unpack
 from sqlalchemy import ColumnElement, func, select
 from sqlalchemy.exc import IntegrityError
 
-from ladder.club.access.links import delete_stale_links
+from ladder.club.access.accounts import invited_addresses
+from ladder.club.access.links import delete_links_of_leavers, shut_out_old_addresses
 from ladder.club.core.action import Action, Receipt
 from ladder.club.core.audit_entries import CANNOT_BE_UNDONE, read_undone
 from ladder.club.core.session import Session
@@ -27,6 +28,8 @@ _CONFLICTS: dict[ChangeKind, tuple[ChangeKind, ...]] = {
     "removed": _WRITES,
     "used": ("removed",),
 }
+_ABOUT_A_PERSON = {"player forget", "own details"}
+"""These cannot be undone, and no undo of an earlier action may overrule them."""
 _INSTEAD_OF_UNDO = {
     "player link": Words(
         "\nTo revoke a link, run {}. To give a new one, run {}.",
@@ -60,8 +63,10 @@ def undo(club: Session, entry_id: int | None = None, **acting: Unpack[ActionOpti
         entry = _latest(action, undone) if entry_id is None else _chosen(action, entry_id, undone)
         original, is_redo = _original(action, entry)
 
+        addresses = invited_addresses(action.connection)
         take_back(action, entry, undone, is_import=is_redo and original.action == "import")
-        delete_stale_links(action)
+        delete_links_of_leavers(action)
+        shut_out_old_addresses(action, addresses)
         summary = f"{'Redid' if is_redo else 'Undid'} entry {original.id}: {original.summary}"
         return action.finish(summary, entry.after, entry.before, undoes=entry.id)
 
@@ -107,8 +112,8 @@ def _read_changes(action: Action, *where: ColumnElement[bool]) -> list[_Change]:
 def _later_changes(action: Action, entry_id: int, undone: dict[int, int]) -> list[_Change]:
     """Read what later actions did, leaving out each pair of an action and its undo."""
     is_later = (Entry.id > entry_id) & (func.coalesce(Entry.undoes_id, 0) < entry_id)
-    changes_facts = Entry.action.not_in(CANNOT_BE_UNDONE) | (Entry.action == "player forget")
-    changes = _read_changes(action, is_later, changes_facts)
+    can_stand_in_the_way = Entry.action.not_in(set(CANNOT_BE_UNDONE) - _ABOUT_A_PERSON)
+    changes = _read_changes(action, is_later, can_stand_in_the_way)
     return [change for change in changes if change.entry_id not in undone]
 
 

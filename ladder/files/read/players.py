@@ -1,6 +1,7 @@
 """Reading a list of players, with or without ratings."""
 
-from collections.abc import Callable, Sequence
+import re
+from collections.abc import Callable, Collection, Sequence
 from functools import partial
 
 from ladder.contact import parse_email, parse_phone
@@ -35,19 +36,25 @@ _SYNONYMS = {
     "phone": "mobile mobilenumber mobilephone mobileno mob cell cellphone handy phone phonenumber "
     "phoneno telephone telephonenumber tel telno telefon telefono contactnumber",
 }
+_ADDRESS_OR_NUMBER = re.compile(r"@|^[+(]?[0-9][0-9 ()/-]{7,}$")
 _RATING_COLUMN = Option("column", "rating=HEADER")
 
 
 def read_players(
-    source: Source, options: ReadOptions, timezone: str = "UTC", fields: Sequence[str] = ()
+    source: Source,
+    options: ReadOptions,
+    timezone: str = "UTC",
+    fields: Sequence[str] = (),
+    known_fields: Collection[str] = (),
 ) -> ParsedFile[PlayerLine]:
     """Read the players in a file. With no header, the columns are name, rating and games.
 
     `timezone` gives a phone number its country. `fields` are the headers of other columns to keep.
+    So are `known_fields`, which the club has already, but the file may lack those.
     """
     table = read_table(open_file(source, options), options, [_detect], _layout_without_header)
     _drop_other_titles(table)
-    kept = _take_own_fields(table, fields)
+    kept = _take_own_fields(table, fields, known_fields)
     table.notices += table.column_notices()
     order = detect_date_order(set(table.cells_of("date")), options.date_order)
     ratings, games = table.parse("rating", _parse_rating), table.parse("games", _parse_games)
@@ -83,11 +90,13 @@ def read_players(
     return ParsedFile(players, problems=table.problems, notices=table.notices)
 
 
-def _take_own_fields(table: Table, headers: Sequence[str]) -> dict[str, list[str]]:
+def _take_own_fields(
+    table: Table, headers: Sequence[str], known: Collection[str]
+) -> dict[str, list[str]]:
     """Return the cells under each of these headers."""
     columns = {name_key(table.header[column]): column for column in table.unused}
-    kept = {}
-    for header in dict.fromkeys(map(name_key, headers)):
+    kept, present = {}, (header for header in known if name_key(header) in columns)
+    for header in dict.fromkeys(map(name_key, (*headers, *present))):
         if (column := columns.get(header)) is None:
             spare = listed(quoted(table.header[own]) for own in table.unused if table.header[own])
             raise LadderError(
@@ -113,7 +122,8 @@ def _read_contacts(table: Table, timezone: str) -> dict[str, list[str | None]]:
         contacts[field] = table.parse(field, parse)
         if table.problems[known:]:
             remedy = Words("To leave that column out, pass {}", Option("column", f"{field}="))
-            table.notices.append(Message("Mend or empty those cells.", remedy))
+            what = "mail address" if field == "email" else "phone number"
+            table.notices.append(Message(f"Mend or empty each cell that is no {what}.", remedy))
     return contacts
 
 
@@ -158,7 +168,7 @@ def _field_of(key: str) -> str | None:
 
 def _layout_without_header(rows: list[list[str]]) -> Layout:
     cells = fullest_row(rows)
-    if any("@" in cell for cell in cells[1:]):  # The other refusals would quote it.
+    if any(map(_ADDRESS_OR_NUMBER.search, cells[1:])):  # The other refusals would quote it.
         raise LadderError(
             "Cannot tell the columns apart. Give the list a first row of headers, such as Name, "
             "E-mail and Mobile.",

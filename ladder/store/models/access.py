@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from sqlalchemy import BigInteger, ForeignKey
+from sqlalchemy import BigInteger, ForeignKey, false
 from sqlalchemy.orm import Mapped, mapped_column
 
 from ladder.contact import Share
@@ -36,8 +36,8 @@ class Link(Base):
     link_hash: Mapped[str | None]
     """The personal link by which the device signed in, if it was by one."""
     made_at: Mapped[int | None] = mapped_column(BigInteger)
-    mailed_to: Mapped[str | None]
-    """The hash of the address by which it came, if it came by mail."""
+    is_mailed: Mapped[bool] = mapped_column(server_default=false())
+    """Whether it came by mail, or its device signed in by a link that did."""
 
 
 class MailedLink(Base):

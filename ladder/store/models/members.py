@@ -1,6 +1,6 @@
 """What a club knows of its members, besides their results."""
 
-from sqlalchemy import JSON, BigInteger, ForeignKey
+from sqlalchemy import JSON, BigInteger, ForeignKey, false
 from sqlalchemy.orm import Mapped, mapped_column
 
 from ladder.contact import Share, Topic
@@ -35,6 +35,8 @@ class Account(Base):
     new_email: Mapped[str | None]
     """An address that is still to be confirmed."""
     muted: Mapped[list[Topic] | None] = mapped_column(JSON(none_as_null=True))
+    is_revoked: Mapped[bool] = mapped_column(server_default=false())
+    """Whether their link was revoked by name. Inviting everyone then leaves them out."""
 
 
 class Absence(Base):

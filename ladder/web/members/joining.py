@@ -52,4 +52,5 @@ def waiting() -> ResponseReturnValue:
     if here.visitor:
         return redirect(here.url("pages.standings"), 303)
     is_waiting = bool(here.token) and here.club.is_waiting(here.token or "")
-    return render_template("members/waiting.html", is_waiting=is_waiting)
+    page = render_template("members/waiting.html", is_waiting=is_waiting)
+    return page, {"Refresh": "20"} if is_waiting else {}

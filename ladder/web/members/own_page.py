@@ -57,7 +57,7 @@ def _do(section: Section, act: Callable[[], object]) -> ResponseReturnValue:
 def details() -> ResponseReturnValue:
     check_form("email", "was-email", "phone", "share")
     form = request.form
-    # An address that is sent back as it was shown must not cancel one that waits to be confirmed.
+    # An address that is sent back as it was shown must not be mailed another link.
     email = None if form.get("email") == form.get("was-email") else form.get("email")
     share = cast(Share | None, form.get("share"))  # The club checks it.
     return _do(

@@ -27,6 +27,7 @@ def decide(
     is_careful: bool = False,
     only_past: bool = False,
     can_be_changed: bool = False,
+    button: str = "Save",
 ) -> ResponseReturnValue:
     """Do what a form asks, and go to the address that `then` gives for its result.
 
@@ -52,6 +53,7 @@ def decide(
                 seen=seen,
                 back=back,
                 can_be_changed=can_be_changed,
+                button=button,
             )
         result = attempt(False)
         return finish(done_of(result), then(result))

@@ -122,6 +122,7 @@ def form(method: str) -> ResponseReturnValue:
                 lambda result: _way_back(task, values, result),
                 back=_way_back(task, filled.subject, None),
                 is_careful=filled.is_careful,
+                button=task.last_button,
             )
         except StorageError:
             raise

@@ -3,6 +3,7 @@
 function fillIn() {
   const token = location.hash.slice(1);
   if (!token || token === "main") return;
+  history.replaceState(null, "", location.pathname + location.search);
   const field = document.getElementById("mailed-link").elements.token;
   field.value = token;
   field.closest("label").style.display = "none";

@@ -195,3 +195,29 @@ def test_groups_that_a_field_cannot_make_are_refused(empty, sides, options, code
     empty.import_players(file("Name,Box", "A,1", "B,1", "C,2", "D,"), fields=["Box"])
     with refused(code):
         empty.add_competition("T", *sides, **{"groups_from": "Box", **options})
+
+
+def test_a_list_updates_the_fields_that_the_club_has_and_says_what_it_replaces(club):
+    club.import_players(file("Name,Box", "Ann,1", "Bo,1"), fields=["Box"])
+    again = club.import_players(file("Name,Email,box", "Ann,a@example.org,2", "Bo,,1", "Cy,,2"))
+    assert again.notices[-1] == "It replaces details of Ann (mail address, Box)."
+    assert [club.member(name).fields["Box"] for name in ("Ann", "Bo", "Cy")] == ["2", "1", "2"]
+
+
+def test_a_list_without_headers_is_refused_without_quoting_a_number(club):
+    with refused("unclear_file", naming="first row of headers"):
+        club.import_players(file("Eve,07700 900123", "Fay,07700 900124"))
+
+
+def test_a_merge_keeps_the_more_private_choices(club):
+    signed_in(club, "Ann").change_own_details(share="organisers", hears=[])
+    club.add_players("Anne", share="members")
+    club.merge_players("Ann", "Anne")
+    assert (signed_in(club, "Bo").contacts("Anne"), club.member("Anne").hears) == ([], [])
+
+
+def test_a_members_adding_cannot_be_undone_once_they_have_set_their_details(club):
+    entry = club.add_players("Eve", phone="07700 900005", share="members").entry
+    signed_in(club, "Eve").change_own_details(share="organisers")
+    with refused("in_use", naming="Eve set their own"):
+        club.undo(entry)

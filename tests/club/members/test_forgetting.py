@@ -153,5 +153,31 @@ def test_a_restore_brings_them_back_and_signs_nobody_else_out(club, db, clock):
     token = club.issue_links("Eve").rows[0].token
     club.backup("copy.db")
     club.forget_player("Zelda Quist", yes=True)
-    Club.restore("copy.db", db=db, clock=clock)
+    notices = Club.restore("copy.db", db=db, clock=clock).notices
+    assert "holds Zelda Quist, whom the club had forgotten" in notices[-1]
     assert (club.present_name("Zelda Quist"), club.visitor(token).name) == ("Zelda Quist", "Eve")
+
+
+@pytest.mark.parametrize("undone", ["her adding", "a merge"])
+def test_nothing_is_left_of_what_was_undone(club, undone):
+    club.add_players("Eve")
+    club.add_players("Zelda Quist", email="zq@example.org", fide_id=99000777, fields=["A=Pollen"])
+    if undone == "a merge":
+        club.merge_players("Zelda Quist", "Eve")
+    club.undo()
+    club.forget_player("Zelda Quist", yes=True)
+    assert (traces(club), faults(club)) == ([], [])
+
+
+def test_forgetting_may_leaves_the_month_and_what_is_named_after_it(club):
+    club.add_players("May")
+    club.add_organiser("May Smith")
+    club.add_competition("May Cup", "Ann", "Bo", kind="boxes", ends="2027-05-30")
+    signed_in(club, "Ann").propose_times("2027-05-04 19:00", fixture=1)
+    club.import_results(file("date,winner,loser", "2026-05-01,Cy,Di"), source="May")
+    notices = club.forget_player("May", yes=True).notices
+    club.import_results(file("date,winner,loser", "2026-05-02,Cy,Di"), source="May", sync=True)
+    assert len(club.matches()) == 1
+    assert "the name of remembered sheet 1" in notices[0]
+    summaries = " ".join(row.summary for row in club.audit())
+    assert [text for text in ("May Smith", "May Cup", "4 May 19:00") if text not in summaries] == []

@@ -230,17 +230,60 @@ def test_revoking_ends_mail_its_sign_in_and_the_calendar_until_the_next_invitati
         club.own_calendar(key)
 
 
-def test_correcting_an_address_signs_out_whoever_was_mailed_at_the_wrong_one(club, mailed, invited):
-    paper = club.issue_links().rows[0].token
-    stranger = club.sign_in(invited[ANN], "A phone")
-    assert (
-        "no longer signs in as Ann" in club.edit_player("Ann", email="anne@example.org").notices[-1]
-    )
-    assert [bool(club.visitor(own)) for own in (stranger, invited[ANN], paper)] == [
-        False,
-        False,
-        True,
-    ]
+def test_inviting_everyone_leaves_out_whoever_was_revoked_by_name(club, mailed, invited):
+    club.revoke_links("Ann")
+    club.revoke_links()
+    assert club.mail_invitations().notices == ["Left out, because their link was revoked: Ann."]
+    card = club.issue_links().rows[0].token
+    club.ask_for_link(ANN)
+    assert sorted(mailed()) == [BO, CY, DI]
+    assert as_holder(club, club.sign_in(card, "A phone")).member().is_invited
+
+
+@pytest.mark.parametrize("strangers_address", [None, "", "thief@example.org"])
+def test_correcting_an_address_shuts_out_whoever_was_mailed_at_the_wrong_one(
+    club, mailed, invited, strangers_address
+):
+    paper, device = club.issue_links().rows[0].token, club.sign_in(invited[ANN], "A phone")
+    calendar = as_holder(club, device).calendar_key()
+    as_holder(club, device).change_own_details(email=strangers_address, hears=[])
+    confirmation = mailed().get("thief@example.org")
+
+    notices = club.edit_player("Ann", email="anne@example.org").notices
+
+    assert "The mail address of Ann has changed" in notices[-1]
+    assert [own for own in (device, invited[ANN], paper) if club.visitor(own)] == [paper]
+    with refused("not_found"):
+        club.own_calendar(calendar)
+    with refused("needs_link"):
+        club.confirm_address(token_in(confirmation) if confirmation else "")
+    club.mail_invitations("Ann")
+    assert list(mailed()) == ["anne@example.org"]
+
+
+def test_an_undo_that_changes_an_address_shuts_its_mailbox_out_too(club, mailed):
+    entry = club.edit_player("Ann", email="typo@example.org").entry
+    club.mail_invitations("Ann")
+    token = token_in(mailed()["typo@example.org"])
+    club.undo(entry)
+    assert club.visitor(token) is None
+
+
+def test_an_invitation_that_failed_goes_once_to_the_corrected_address(club, inbox, mailed):
+    inbox.unknown.add(ANN)
+    for _ in range(2):
+        club.mail_invitations()
+        mailed()
+    club.edit_player("Ann", email="anne@example.org")
+    assert mailed(again=True)["anne@example.org"].count("sign-in#") == 1
+
+
+def test_an_organiser_who_came_in_by_mail_cannot_end_their_organisers_link(club, mailed, invited):
+    link = club.issue_links("Ann", organiser=True).rows[0].token
+    key = as_holder(club, link).devices()[0].key
+    by_mail = as_holder(club, club.sign_in_by_mail(link_for(club, mailed, ANN), "Ann", "A phone"))
+    assert [row.device for row in by_mail.devices()] == ["A phone"]
+    assert by_mail.sign_out_device(key).entry is None
 
 
 def test_a_new_address_counts_once_it_is_confirmed_from_there(club, mailed, invited):

@@ -35,6 +35,11 @@ def test_nobody_claims_a_member_by_their_name_or_address(club, key, name):
     assert club.visitor(token).name == "Eve"
 
 
+def test_the_organiser_is_told_of_a_newcomer_with_a_members_number(club, key):
+    club.ask_to_join(key, "Bob", "A phone", phone="07700 900002")
+    assert club.newcomers()[0].like == "Bo"
+
+
 def test_nothing_is_kept_of_someone_who_is_turned_down(club, key):
     token = club.ask_to_join(key, "Eve", "A phone")
     club.decline_newcomer(1)

@@ -242,3 +242,29 @@ def test_a_proposal_lapses_if_its_fixture_goes_to_others(club, ann):
     club.replace_entrant("T", "Bo", "Cy")
     number = club.fixtures("Cy")[0].fixture
     assert signed_in(club, "Cy").arrangement(fixture=number).proposals == []
+
+
+@pytest.mark.parametrize("how", ["add", "publish", "join"])
+def test_an_absence_holds_on_a_ladder_that_they_come_to_later(club, ann, how):
+    ann.go_away("2026-08-01")
+    others = ["Bo", "Cy"] if how == "join" else ["Ann", "Bo"]
+    club.add_competition("L", *others, kind="challenge", order="given", draft=how == "publish")
+    if how == "publish":
+        club.publish_competition("L")
+    if how == "join":
+        club.join_competition("L", "Ann", to=1)
+    with refused("cannot_challenge", naming="away"):
+        club.issue_challenge("Bo", "Ann")
+
+
+@pytest.mark.parametrize(("days_away", "place"), [(0, 3), (10, 2)])
+def test_a_members_own_absence_only_pauses_their_idle_days(club, clock, bo, days_away, place):
+    club.add_competition("L", "Ann", "Bo", "Cy", kind="challenge", order="given", idle_days=14)
+    clock.advance(days=10)
+    club.record("Ann", "Cy", competition="L")
+    bo.go_away("2026-08-01")
+    clock.advance(days=days_away)
+    bo.come_back()
+    club.record("Ann", "Cy", competition="L", another=True)
+    clock.advance(days=3 if days_away else 7)
+    assert [row.player for row in club.positions()].index("Bo") + 1 == place

@@ -7,12 +7,12 @@ from datetime import date
 from typing import NamedTuple, Unpack
 
 from ladder.club.competitions.drafts import begin_draft
-from ladder.club.competitions.entries import returning_after, set_open_entries
 from ladder.club.competitions.lookup import (
     EntrantNames,
     check_published,
     league_competitions,
 )
+from ladder.club.competitions.members.entries import returning_after, set_open_entries
 from ladder.club.competitions.naming import store_competition
 from ladder.club.competitions.options import TournamentOptions, options_given_for, stored_options
 from ladder.club.competitions.steps import NewSeat, add_step
@@ -123,6 +123,7 @@ def _next_cycle(
     if is_draft:
         begin_draft(action, new, has_start=on is not None, has_end="ends" in given)
         summary = f"Drafted {new.name}, {size}."
+        _resting(action, old, new)
     else:
         hand_over(action, old, new)
         summary = f"{closed}Started {new.name} on {day}, {size}."
@@ -170,14 +171,18 @@ def hand_over(action: Action, earlier: StoredTournament, later: Competition) -> 
             Competition, [earlier.competition.id], rates=False, is_front_page=False
         )
         action.journal.change(Competition, [later.id], rates=False, is_front_page=True)
-    resting = (
-        returning_after(action, earlier, load_tournament(action, later)) if earlier.sit_outs else []
-    )
-    for entrant in resting:
+    for entrant in _resting(action, earlier, later):
         add_step(action, later, later.moment, "join", entrant)
-    if resting:
+
+
+def _resting(action: Action, earlier: StoredTournament, later: Competition) -> list[Entrant]:
+    """Return those who sit a new cycle out, and name them on the receipt."""
+    if not earlier.sit_outs:
+        return []
+    if resting := returning_after(action, earlier, load_tournament(action, later)):
         names = listed(map(EntrantNames(action, resting).__getitem__, resting), most=30)
         action.notices.append(f"Sitting out {later.name}, and back for the cycle after: {names}.")
+    return resting
 
 
 def _carried_options(old: StoredTournament, day: date) -> dict[str, object]:

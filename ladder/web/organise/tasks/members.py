@@ -28,9 +28,9 @@ def _with_start(club: Club, name: str) -> Prepared:
     member = club.member(name)
     now = {"venue": profile.venue, **profile.official._asdict()}
     now |= {"email": member.email, "phone": member.phone, "share": member.share}
-    now["fields"] = "\n".join(f"{field}={text}" for field, text in member.fields.items())
+    remarks = [f"They have {profile.start}.", *map("=".join, member.fields.items())]
     current = {field: str(value or "") for field, value in now.items()}
-    return Prepared(f"{profile.row.player} has {profile.start}.", current)
+    return Prepared(profile.row.player, current, remarks=remarks)
 
 
 def _newcomer(club: Club, newcomer_id: int) -> Prepared:
@@ -141,6 +141,7 @@ TASKS = [
         subject=["name"],
         prepare=_named,
         required=["yes"],
+        last_button="Forget them for good",
         is_careful=True,
     ),
     Task(
@@ -195,6 +196,7 @@ TASKS = [
         help="Each gets their own copy. You see next to whom it goes.",
         back=back_to("organise.notifications"),
         prepare=_readers,
+        last_button="Send",
         is_careful=True,
     ),
     Task(

@@ -70,6 +70,8 @@ class Task:
     reason: Field = REASON
     is_careful: bool = False
     """Whether it is shown before it is done, even if it moves no rating."""
+    last_button: str = "Save"
+    """What carries it out, once it has been shown."""
     page: str | None = None
     """The endpoint of its own page, which takes the subject, if the general form will not do."""
     found_at: str | None = None

@@ -1,0 +1,1 @@
+"""What members bring to a competition: entries, absences, times and their fields."""
