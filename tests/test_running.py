@@ -1,4 +1,4 @@
-"""The service and the proxy of docs/running.md, on loopback and with Caddy's own certificates."""
+"""The files in deploy/ and the manual's proxy, on loopback and with Caddy's own certificates."""
 
 import configparser
 import json
@@ -9,7 +9,6 @@ import socket
 import ssl
 import subprocess
 import sys
-import time
 from contextlib import closing, contextmanager
 from http.client import HTTPConnection
 from pathlib import Path
@@ -18,6 +17,7 @@ import pytest
 
 from ladder import Club
 from tests.test_docs import ROOT, blocks
+from tests.web.serving import eventually, free_port, stand_in
 
 PAGE, HOST = ROOT / "docs/running.md", "ladder.example.org"
 ON_LOOPBACK = """{{
@@ -31,25 +31,11 @@ ON_LOOPBACK = """{{
 """
 
 
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as taken:
-        return taken.getsockname()[1]
-
-
-def eventually(attempt):
-    for _ in range(600):
-        try:
-            return attempt()
-        except (OSError, StopIteration):
-            time.sleep(0.1)
-    return attempt()
-
-
 @contextmanager
 def service(port):
     """Run the service file's command, and give its first line. It must stop without a failure."""
     unit = configparser.ConfigParser()
-    unit.read_string(*blocks(PAGE, "ini"))
+    unit.read(ROOT / "deploy/ladder.service")
     _, *arguments = shlex.split(unit["Service"]["ExecStart"].replace("8000", str(port)))
     command = [sys.executable, "-m", "ladder", *arguments]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
@@ -118,3 +104,22 @@ def test_a_player_signs_in_and_enters_a_result_over_https_and_the_club_is_backed
         backup = eventually(lambda: next(Path("ladder.db.backups").glob("*.db")))
     assert [row.summary for row in club.matches()] == ["Ann beat Bo"]
     assert Club(backup).about().name == "Riverside"
+
+
+@pytest.mark.parametrize(
+    ("db", "mount", "starts"),
+    [
+        ("/data/ladder.db", "/data ext4", True),
+        ("/data/ladder.db", "/ overlay", False),
+        ("/data/ladder.db", "/data tmpfs", False),
+        ("postgresql://db/club", "/ overlay", True),
+    ],
+)
+def test_a_container_refuses_to_start_a_club_that_it_would_lose(db, mount, starts):
+    stand_in("findmnt", f"print({mount!r})")
+    stand_in("ladder", "print('Started', *sys.argv[1:])")
+    environment = {"PATH": f"{Path.cwd()}{os.pathsep}{os.environ['PATH']}", "LADDER_DB": db}
+    command = ["sh", ROOT / "deploy/start.sh", "serve"]
+    ended = subprocess.run(command, env=environment, capture_output=True, text=True)
+    expected = (0, "Started serve\n", False) if starts else (1, "", True)
+    assert (ended.returncode, ended.stdout, "not on a volume" in ended.stderr) == expected

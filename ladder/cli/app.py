@@ -29,7 +29,7 @@ MODULES = {
     "competitions": "competition",
     "fixtures": "fixture challenge",
     "records": "audit undo verify backup restore notify",
-    "web": "serve publish",
+    "web": "serve host upkeep publish",
     "forecasts": "calc odds predict simulate suggest teams seed",
     "statistics": "tune stats",
 }
@@ -41,7 +41,7 @@ SECTIONS = {
     "Spreadsheets": "import export",
     "Competitions": "competition fixture challenge",
     "Leagues and their rules": "league season rules replay",
-    "Phones, websites and chat": "serve publish notify",
+    "Phones, websites and chat": "serve host upkeep publish notify",
     "Mistakes and backups": "undo audit verify backup restore",
     "Forecasts": "predict simulate suggest teams seed calc odds tune stats",
 }

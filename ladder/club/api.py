@@ -62,11 +62,13 @@ class Club(
         actor: str | None = None,
         clock: Clock | None = None,
         wait: float = WAIT_SECONDS,
+        size_limit: int | None = None,
     ) -> None:
         """Open the club at `db`, a path or a PostgreSQL URL, and turn to a `league`.
 
         `actor` is the name for the audit, `clock` gives the time, and `wait` is how many seconds
-        to queue for the club's lock.
+        to queue for the club's lock. An action is refused if it would leave a club's file with more
+        than `size_limit` bytes in use.
         """
         database = Database(db, wait)
         self._session = Session(
@@ -77,6 +79,7 @@ class Club(
             watchers=[watch_ratings, reactions.watch_ladders],
             listeners=[reactions.announce],
             followers=[reactions.follow],
+            size_limit=size_limit,
         )
         self.upgraded: str | None = None
         """Where the safety copy is and what to do next, if opening had to upgrade the club."""

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Sequence
+from pathlib import Path
 from typing import NamedTuple, TypedDict
 
 from sqlalchemy import inspect
@@ -66,6 +67,12 @@ class SetUpAnswers(NamedTuple):
     plays: bool = False
     players: Sequence[str] = ()
     members_only: bool = False
+
+
+def place_of(db: Target) -> tuple[Path | None, str]:
+    """Return the file that `db` names, if it is one, and its label. No club need be there."""
+    database = Database(db)
+    return database.path, database.label
 
 
 def is_vacant(db: Target) -> bool:

@@ -3,14 +3,16 @@
 import os
 import sqlite3
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from contextvars import ContextVar
+from functools import cache, partial
 from pathlib import Path
 
 from sqlalchemy import Connection, Engine, NullPool, create_engine
 from sqlalchemy.exc import DBAPIError, ProgrammingError
 
-from ladder.errors import StorageError
+from ladder.errors import LadderError, StorageError
 from ladder.rating.limits import Range
 from ladder.store import location
 from ladder.store.bulk import close_streams
@@ -23,6 +25,8 @@ OLDEST_SQLITE = (3, 32)
 # The memory is taken only as needed. SQLite's default of 2 MB doubles the time of a large import.
 _READ_CACHE_KB, _WRITE_CACHE_KB = 64 * 1024, 256 * 1024
 _CLUB_LOCK = int.from_bytes(b"ladder")
+_file_opener: ContextVar[Callable[[], sqlite3.Connection]] = ContextVar("file_opener")
+"""Opens the file to which the engine is being asked to connect."""
 
 
 class _IdleConnections(threading.local):
@@ -54,12 +58,14 @@ class Database:
     ) -> None:
         """`label` names it in messages. A `read_only` file is never written, even to recover."""
         place = location.locate(target)
+        self.target = place if isinstance(place, Path) else target
+        """What opens it again. A URL may hold a password."""
         self.label = label or location.label(place)
         self.path = place if isinstance(place, Path) else None
         self._kept = _IdleConnections()
         self._wait = _WAIT.check("wait", wait)
         if isinstance(place, Path):
-            self._engine = self._sqlite_engine(place, read_only)
+            self._engine, self._open_file = _sqlite_engine(), self._opener(place, read_only)
         else:
             self._engine = _postgres_engine(place)
 
@@ -134,9 +140,7 @@ class Database:
         with self.translating_errors(), ExitStack() as closing:
             if not may_keep:
                 kept.close()  # A writer may wait long, and should hold one connection meanwhile.
-            connection = closing.enter_context(
-                kept.idle.pop() if kept.idle else self._engine.connect()
-            )
+            connection = closing.enter_context(kept.idle.pop() if kept.idle else self._connect())
             try:
                 yield connection
             finally:
@@ -147,7 +151,16 @@ class Database:
                 kept.idle.append(connection)
                 closing.pop_all()
 
-    def _sqlite_engine(self, path: Path, read_only: bool) -> Engine:
+    def _connect(self) -> Connection:
+        if not self.path:
+            return self._engine.connect()
+        before = _file_opener.set(self._open_file)
+        try:
+            return self._engine.connect()
+        finally:
+            _file_opener.reset(before)
+
+    def _opener(self, path: Path, read_only: bool) -> Callable[[], sqlite3.Connection]:
         if sqlite3.sqlite_version_info < OLDEST_SQLITE:
             raise StorageError(
                 f"This Python has SQLite {sqlite3.sqlite_version}, and ladder needs "
@@ -159,10 +172,15 @@ class Database:
         # mailed file can lack the latest results.
         uri = f"{location.file_uri(path)}?mode={'ro' if read_only else 'rw'}"
 
-        def connect() -> sqlite3.Connection:
-            return sqlite3.connect(uri, uri=True, timeout=self._wait, isolation_level=None)
+        return partial(sqlite3.connect, uri, uri=True, timeout=self._wait, isolation_level=None)
 
-        return create_engine("sqlite://", creator=connect, poolclass=NullPool)
+
+@cache
+def _sqlite_engine() -> Engine:
+    """Return the engine of all files. So a host of many clubs compiles each query only once."""
+    return create_engine(
+        "sqlite://", creator=lambda: _file_opener.get()(), poolclass=NullPool, query_cache_size=2000
+    )
 
 
 def begin_writing(connection: Connection, foreign_keys: bool = True) -> None:
@@ -173,6 +191,22 @@ def begin_writing(connection: Connection, foreign_keys: bool = True) -> None:
     # A deferred transaction that reads and then writes fails at once if it meets another, whatever
     # the timeout.
     connection.exec_driver_sql("BEGIN IMMEDIATE")
+
+
+def check_size(connection: Connection, limit: int) -> None:
+    """Refuse a transaction that leaves more than this many bytes in use in a SQLite file."""
+    if connection.dialect.name != "sqlite":
+        return
+    pages, free, page_size = (
+        connection.exec_driver_sql(f"PRAGMA {name}").scalar_one()
+        for name in ("page_count", "freelist_count", "page_size")
+    )
+    if (pages - free) * page_size > limit:
+        raise LadderError(
+            f"This would take the club past its limit of {limit / 2**20:g} MB, so nothing was "
+            "changed. Whoever hosts it can raise the limit.",
+            code="over_limit",
+        )
 
 
 def _postgres_engine(server: location.Server) -> Engine:

@@ -1,13 +1,10 @@
-"""The web application, and the server that runs it."""
+"""The web application."""
 
-import logging
 import mimetypes
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from urllib.parse import urlsplit, urlunsplit
-from wsgiref.types import WSGIApplication
 
 from flask import Flask, Response, jsonify, make_response, render_template, request
-from waitress.server import create_server
 from werkzeug.exceptions import HTTPException
 from werkzeug.routing import RequestRedirect
 
@@ -21,14 +18,13 @@ from ladder.errors import (
     StorageError,
     WhichFixtureError,
 )
-from ladder.messages import Command, Option, Words
 from ladder.refusal_codes import Code
 from ladder.web.api import actions
 from ladder.web.api import competitions as api_competitions
 from ladder.web.api import league as api
 from ladder.web.api import members as api_members
 from ladder.web.api.operations import check_request
-from ladder.web.context import Site, install, visit
+from ladder.web.context import install, visit
 from ladder.web.members import arranging, joining, mailed_links, own_page
 from ladder.web.organise import (
     boards,
@@ -38,18 +34,16 @@ from ladder.web.organise import (
     night,
     overview,
     records,
+    restoring,
     task_pages,
     upload_pages,
 )
-from ladder.web.pages import competitions, embeds, entry, ladders, league, sign_in, swiss
+from ladder.web.pages import competitions, embeds, entry, ladders, league, service, sign_in, swiss
 from ladder.web.server import limits, security
 from ladder.web.server.parameters import apply_request_key, check_parameters
-from ladder.web.server.throttle import Throttle
+from ladder.web.server.site import Site
 from ladder.web.wording import UNREACHABLE, for_api
 
-# A result holds its thread while it waits for an import to end, and pages need others meanwhile.
-_THREADS = 64
-_LOOPBACK = ("127.0.0.1", "::1", "localhost")
 _STATUS = {NotFoundError: 404, NotAllowedError: 403, StaleError: 409, StorageError: 503}
 _CODES: dict[int, Code] = {
     401: "needs_link",
@@ -76,8 +70,16 @@ def bare_app() -> Flask:
 
 def create_app(club: Club, hosts: Iterable[str] = (), backups: DatedBackups | None = None) -> Flask:
     """Return a WSGI application. `hosts` are further names under which it may be reached."""
+    app = pages_app()
+    app.extensions["ladder"] = Site(club, {host.lower() for host in hosts}, backups)
+    app.wsgi_app = club.database.kept_open()(app.wsgi_app)  # type: ignore[method-assign]
+    return app
+
+
+def pages_app() -> Flask:
+    """Return an application that serves whichever `Site` a request's environment has."""
     app = bare_app()
-    install(app, Site(club, {host.lower() for host in hosts}, Throttle(), backups=backups))
+    install(app)
     limits.install(app)
     security.install(app)
     app.before_request(check_parameters)
@@ -102,6 +104,8 @@ def create_app(club: Club, hosts: Iterable[str] = (), backups: DatedBackups | No
         overview,
         links,
         records,
+        restoring,
+        service,
         task_pages,
         upload_pages,
         api,
@@ -113,7 +117,6 @@ def create_app(club: Club, hosts: Iterable[str] = (), backups: DatedBackups | No
     app.register_error_handler(LadderError, _refused)
     app.register_error_handler(HTTPException, _failed)
     app.after_request(_redirect_by_path)
-    app.wsgi_app = club.database.kept_open()(app.wsgi_app)  # type: ignore[method-assign]
     return app
 
 
@@ -152,43 +155,3 @@ def _problem(
         sentence = for_api(message, visit().fields)
         return make_response(jsonify(error=sentence, code=code, **at_fault, **more), status)
     return make_response(render_template("problem.html", status=status, message=message), status)
-
-
-def serve(
-    app: WSGIApplication, address: str | None, host: str, port: int, on_ready: Callable[[int], None]
-) -> None:
-    """Serve until interrupted. `on_ready` gets the port, which matters where 0 was given."""
-    # A short queue is nothing to warn of.
-    logging.getLogger("waitress.queue").setLevel(logging.ERROR)
-    # Phones can reach this computer's loopback, or an HTTPS address, only through a proxy.
-    behind_a_proxy = host in _LOOPBACK or urlsplit(address or "").scheme == "https"
-    try:
-        server = create_server(
-            app,
-            host=host,
-            port=port,
-            threads=_THREADS,
-            max_request_body_size=4 * limits.LARGEST_REQUEST,
-            max_request_header_size=limits.LARGEST_REQUEST,
-            url_prefix=urlsplit(address or "").path,
-            ident="ladder",
-            **limits.connection_options(behind_a_proxy),
-        )
-    except (OSError, ValueError) as error:
-        raise LadderError(
-            f"Cannot listen on {host} port {port}: {getattr(error, 'strerror', None) or error}.",
-            Words(
-                "If {} is not running already, choose another with {} or {}.",
-                Command("serve"),
-                Option("host"),
-                Option("port"),
-            ),
-            code="cannot_listen",
-        ) from None
-    # During a first run, there is a club's own application only once the club is set up.
-    limits.limit_stored_bodies(
-        server, lambda: app if isinstance(app, Flask) else getattr(app, "site", None)
-    )
-    bound = getattr(server, "effective_port", port)
-    on_ready(int(bound))
-    server.run()

@@ -2,10 +2,10 @@
 
 import hmac
 import re
-from collections.abc import Callable, Collection
-from contextlib import AbstractContextManager, nullcontext
-from dataclasses import dataclass, field
+from collections.abc import Collection
+from contextlib import AbstractContextManager, nullcontext, suppress
 from functools import cached_property, lru_cache
+from ipaddress import ip_address
 from typing import Any
 from zoneinfo import ZoneInfo
 
@@ -21,35 +21,21 @@ from ladder.club.core.session import Visitor
 from ladder.club.core.view import League
 from ladder.club.leagues.settings import About
 from ladder.club.members.sharing import ContactRow
-from ladder.club.records.dated_backups import DatedBackups
 from ladder.errors import LadderError
 from ladder.terms import Terms
 from ladder.text import counted, listed, number
-from ladder.web.organise.receipts import Receipts
 from ladder.web.pages import markup
 from ladder.web.pages.charts import rating_chart
-from ladder.web.pages.competition_menu import Competitions, Overviews
+from ladder.web.pages.competition_menu import Competitions
 from ladder.web.pages.tables import page_table
+from ladder.web.server.site import COOKIE_PREFIX, Site
 from ladder.web.server.throttle import SMALL_CLUB, Throttle
 from ladder.web.wording import for_page, with_short_days
 
-Linker = Callable[[str, dict[str, object]], str | None]
-"""Returns the static site's file for an endpoint and its values, or None if there is none."""
+SITE = "ladder.site"
+"""The key under which a request's WSGI environment has its `Site`."""
 _COOKIE_SECONDS = 400 * 24 * 3600  # The longest that browsers keep one.
-
-
-@dataclass
-class Site:
-    """What all requests share. With a `linker`, pages are being written as files."""
-
-    club: Club
-    hosts: set[str]
-    throttle: Throttle
-    linker: Linker | None = None
-    receipts: Receipts = field(default_factory=Receipts)
-    published_tournaments: Overviews = field(default_factory=dict)
-    """The tournaments that have been read for those files."""
-    backups: DatedBackups | None = None
+_MOST_COOKIES = 5
 
 
 class Visit:
@@ -135,7 +121,29 @@ class Visit:
         # The API takes no cookie, so no other site can make a browser call it as its owner.
         if self.is_api:
             return request.authorization.token if request.authorization else None
-        return None if self.is_framed else request.cookies.get(cookie_name())
+        if self.is_framed:
+            return None
+        own = request.cookies.get(self.site.cookie_name)
+        return own or next(map(request.cookies.get, self.other_cookies), None)
+
+    @cached_property
+    def other_cookies(self) -> list[str]:
+        """The names of other cookies that sign in here, as after the club's file was moved."""
+        names = [name for name in request.cookies if name.startswith(COOKIE_PREFIX)]
+        others = [name for name in names if name != self.site.cookie_name][:_MOST_COOKIES]
+        club = self.site.club.as_it_stands()
+        return [name for name in others if club.visitor(request.cookies[name], peek=True)]
+
+    @property
+    def remote_address(self) -> str | None:
+        """Where the request comes from, as far as the proxies that the owner has named say."""
+        forwarded = request.headers.get("X-Forwarded-For", "").rpartition(",")[2].strip()
+        # A proxy that connects through a Unix socket has no address.
+        is_proxied = bool(self.site.proxies)
+        with suppress(ValueError):
+            peer = ip_address(request.remote_addr or "")
+            is_proxied = any(peer in network for network in self.site.proxies)
+        return forwarded if is_proxied and forwarded else request.remote_addr
 
     @cached_property
     def visitor(self) -> Visitor | None:
@@ -162,7 +170,7 @@ class Visit:
             return nullcontext()
         club = self.club.in_league(None)  # A calendar's address may have a league's former name.
         rows = max(club.size().matches, club.count_fixtures())
-        return self.site.throttle.turn(rows, self.visitor or request.remote_addr)
+        return Throttle(self.site.work).turn(rows, self.visitor or self.remote_address)
 
     def _read_tournament(self, league: str, name: str) -> TournamentOverview:
         club = self.club.in_league(league)
@@ -170,7 +178,7 @@ class Visit:
             return club.tournament_overview(name)
         today = club.clock().astimezone(ZoneInfo(self._league(league).timezone)).date()
         version = tuple(self.site.club.as_it_stands().audit(last=1)), today
-        return _large_tournament(self.site.club, league, name, self.visitor, version)
+        return _large_tournament(club.database.label, league, name, self.visitor, version)
 
     @cached_property
     def _requested_league(self) -> str | None:
@@ -206,24 +214,24 @@ class Visit:
 
 @lru_cache(maxsize=3)
 def _large_tournament(
-    club: Club, league: str, name: str, visitor: Visitor | None, _version: object
+    _club: str, league: str, name: str, visitor: Visitor | None, _version: object
 ) -> TournamentOverview:
-    """Read a tournament as a long job, and cache it until `_version` changes."""
+    """Read a tournament as a long job, and cache it for this club until `_version` changes."""
+    club = visit().site.club.in_league(league).as_it_stands().for_visitor(visitor)
     with visit().long_job():
-        return club.in_league(league).as_it_stands().for_visitor(visitor).tournament_overview(name)
+        return club.tournament_overview(name)
 
 
 def visit() -> Visit:
     """Return the current request's `Visit`."""
     if "visit" not in g:
-        g.visit = Visit(current_app.extensions["ladder"])
+        g.visit = Visit(request.environ.get(SITE) or current_app.extensions["ladder"])
     current: Visit = g.visit
     return current
 
 
-def install(app: Flask, site: Site) -> None:
-    """Attach a site to an application, and register the templates' globals and filters."""
-    app.extensions["ladder"] = site
+def install(app: Flask) -> None:
+    """Register the templates' globals and filters."""
     app.jinja_env.globals.update(
         visit=visit, rating_chart=rating_chart, page_table=page_table, place_in=place_in
     )
@@ -241,15 +249,27 @@ def install(app: Flask, site: Site) -> None:
     )
 
 
-def cookie_name() -> str:
-    # Cookies ignore ports, and two clubs may be served from one computer.
-    return f"ladder-{request.environ['SERVER_PORT']}"
+def with_sign_in_cookie(response: Response, token: str) -> Response:
+    """Add the cookie that signs this browser in, in place of any other that did."""
+    here = visit()
+    _delete_cookies(response, here.other_cookies)
+    return with_cookie(response, here.site.cookie_name, token, here.address)
 
 
-def with_sign_in_cookie(response: Response, token: str, address: str) -> Response:
-    """Add the cookie that signs a browser in to the club at `address`."""
+def without_sign_in_cookie(response: Response) -> Response:
+    _delete_cookies(response, [visit().site.cookie_name, *visit().other_cookies])
+    return response
+
+
+def _delete_cookies(response: Response, names: list[str]) -> None:
+    for name in names:
+        response.delete_cookie(name, request.script_root or "/")
+
+
+def with_cookie(response: Response, name: str, token: str, address: str) -> Response:
+    """Add a cookie that only the club at `address` gets."""
     response.set_cookie(
-        cookie_name(),
+        name,
         token,
         _COOKIE_SECONDS,
         path=request.script_root or "/",

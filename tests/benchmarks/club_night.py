@@ -32,20 +32,24 @@ class Phone:
 
     def request(self):
         """Return which kind of request it made, and the seconds that it took."""
+        if self.random.random() >= 1 / 4:
+            own_page = f"/player?name={self.name.replace(' ', '+')}"
+            return "a page", self.send(
+                self.random.choice(["/", "/", own_page, "/matches"]), self.cookie
+            )
+        sides = [self.name, self.random.choice(self.opponents)]
+        self.random.shuffle(sides)  # A loss counts at once, and a win waits.
+        key = f"{self.name}, result {next(self.numbers)}"
+        body = json.dumps({"sides": sides, "note": key, "request_key": key, "another": True})
+        seconds = self.send("/api/matches", self.bearer, body)
+        if self.random.random() < 1 / 5:
+            self.send("/api/matches", self.bearer, body)
+        self.sent.append(key)
+        return "a result", seconds
+
+    def send(self, path, headers, body=None):
         with web.phone(self.port) as connection:
-            if self.random.random() >= 1 / 4:
-                own_page = f"/player?name={self.name.replace(' ', '+')}"
-                path = self.random.choice(["/", "/", own_page, "/matches"])
-                return "a page", web.fetch(connection, path, self.cookie)
-            sides = [self.name, self.random.choice(self.opponents)]
-            self.random.shuffle(sides)  # A loss counts at once, and a win waits.
-            key = f"{self.name}, result {next(self.numbers)}"
-            body = json.dumps({"sides": sides, "note": key, "request_key": key, "another": True})
-            seconds = web.fetch(connection, "/api/matches", self.bearer, body)
-            if self.random.random() < 1 / 5:
-                web.fetch(connection, "/api/matches", self.bearer, body)
-            self.sent.append(key)
-            return "a result", seconds
+            return web.fetch(connection, path, headers, body)
 
 
 def hold(db, folder, imported, times):

@@ -26,6 +26,10 @@ class Phone:
         found = re.search(r'name="form_key" value="(\w+)"', self.text("/downloads"))
         self.form_key = found[1] if found else ""
 
+    @property
+    def cookie(self):
+        return self.client.get_cookie(self.client.application.extensions["ladder"].cookie_name)
+
     def get(self, path, **options):
         return self.client.get(path, **options)
 

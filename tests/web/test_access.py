@@ -15,7 +15,7 @@ from ladder.web.server.security import who_may_use
 from tests.observing import every_report
 
 WITHOUT_A_PAGE = {
-    "restore": "It replaces the club under the running server, and must work when none can start.",
+    "restore": "It takes a path on the server. The pages restore an upload, once it is checked.",
     "export": "It writes to a path on the server. The pages offer the same rows as downloads.",
     "record": "The pages enter a result with report_result, which asks about a match on file.",
 }

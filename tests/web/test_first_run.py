@@ -13,8 +13,9 @@ from werkzeug.test import Client
 
 from ladder import Club, StorageError
 from ladder.club.set_up import SetUpAnswers, is_vacant, set_up
-from ladder.web.app import create_app
-from ladder.web.server.set_up import FirstRun
+from ladder.web.hosting.club_server import ClubServer
+from ladder.web.hosting.set_up import link_token
+from ladder.web.hosting.settings import Settings
 from tests.observing import faults
 from tests.refusals import refused
 from tests.web.forms import open_page
@@ -24,7 +25,7 @@ ANSWERS = {"name": "Oak Lane", "game": "racket", "organiser": "Sec", "timezone":
 
 @pytest.fixture
 def server():
-    return FirstRun("ladder.db", lambda: create_app(Club("ladder.db")))
+    return ClubServer(Settings("ladder.db"))
 
 
 def opened(server, token):
@@ -34,16 +35,20 @@ def opened(server, token):
 def test_only_the_link_sets_the_club_up(server):
     assert opened(server, "guess").status == 403
     assert Client(server).post("/set-up", data=ANSWERS).status_code == 403
-    assert list(Path().iterdir()) == []
+    assert not Path("ladder.db").exists()
 
 
 def test_a_mistake_or_a_double_tap_does_not_spend_the_link(server):
-    form = opened(server, f"http://localhost/set-up#{server.token}")
+    form = opened(server, f"http://localhost/set-up#{link_token('ladder.db')}")
     form = form.press("Create the club", **ANSWERS, players="Ann\r\nann")
-    assert (form.status, "named twice" in form.text, list(Path().iterdir())) == (400, True, [])
+    assert (form.status, "named twice" in form.text, Path("ladder.db").exists()) == (
+        400,
+        True,
+        False,
+    )
     typed = form.forms[0]["fields"] | {"players": "Ann\r\n\r\nBo", "plays": None}
     lost = Client(server).post("/set-up", data=typed | {"then": "import"})
-    assert lost.location.startswith("/organise/import?")
+    assert lost.location == "/set-up/done"
     for _ in range(2):
         assert "Signed in as Sec, organiser" in form.press("Create the club").text
     assert [row.player for row in Club("ladder.db").players()] == ["Ann", "Bo"]

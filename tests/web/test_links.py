@@ -36,7 +36,7 @@ def test_a_link_is_shown_once_and_a_reload_makes_no_other(club, clock, go, sec):
     (token,) = tokens(page)
     assert f"http://localhost/sign-in#{token}" in page.text
     assert "works only on this computer" in page.text
-    assert "For phones, restart the server" in page.text
+    assert "The Organise page says how to let phones in" in page.text
     assert "--" not in page.text.replace(token, "")
     assert tokens(member.press("Give them a link")) == [token]  # A double tap.
     shown = sec.get(page.path)

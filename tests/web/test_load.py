@@ -7,8 +7,11 @@ from urllib.parse import urlsplit
 import pytest
 
 from ladder import Club
-from ladder.web.server.limits import connection_options
+from ladder.web.app import create_app
+from ladder.web.hosting.listener import connection_options
+from ladder.web.hosting.settings import parse_proxies
 from ladder.web.server.throttle import MAX_JOBS, MAX_JOBS_PER_VISITOR, SMALL_CLUB, Throttle
+from ladder.web.server.work_folder import WorkFolder
 from tests.benchmarks.web import crowd
 from tests.web.serving import served
 
@@ -26,14 +29,19 @@ class Time:
 
 
 @pytest.fixture
+def work(tmp_path):
+    return WorkFolder(tmp_path / "club.db", "club.db")
+
+
+@pytest.fixture
 def all_is_long(monkeypatch):
     monkeypatch.setattr("ladder.web.server.throttle.SMALL_CLUB", 0)
     monkeypatch.setattr("ladder.web.context.SMALL_CLUB", 0)
 
 
-def test_one_job_after_another_gets_a_quarter_of_the_servers_time():
+def test_one_job_after_another_gets_a_quarter_of_the_servers_time(work):
     time, worked = Time(), 0
-    throttle = Throttle(time, time.sleep)
+    throttle = Throttle(work, time, time.sleep)
     while time.now < 1000:
         with throttle.turn(LARGE):
             time.sleep(1)
@@ -41,20 +49,20 @@ def test_one_job_after_another_gets_a_quarter_of_the_servers_time():
     assert 240 <= worked <= 260
 
 
-def test_a_job_within_a_job_shares_its_turn():
-    throttle, done = Throttle(), threading.Event()
+def test_a_job_within_a_job_shares_its_turn(work):
+    throttle, done = Throttle(work), threading.Event()
 
-    def work():
+    def job():
         with throttle.turn(LARGE), throttle.turn(LARGE):
             done.set()
 
-    threading.Thread(target=work, daemon=True).start()
+    threading.Thread(target=job, daemon=True).start()
     assert done.wait(60)
 
 
-def test_after_a_huge_download_the_next_page_is_not_refused_and_waits_only_seconds():
+def test_after_a_huge_download_the_next_page_is_not_refused_and_waits_only_seconds(work):
     time = Time()
-    throttle = Throttle(time, time.sleep)
+    throttle = Throttle(work, time, time.sleep)
     for _ in range(5):
         asked = time.now
         with throttle.turn(LARGE):
@@ -62,17 +70,33 @@ def test_after_a_huge_download_the_next_page_is_not_refused_and_waits_only_secon
             time.sleep(30)
 
 
-@pytest.mark.parametrize(("addresses", "let_in"), [(1, MAX_JOBS_PER_VISITOR), (12, MAX_JOBS)])
-def test_a_flood_is_turned_away_while_pages_still_load(
-    club, app, all_is_long, monkeypatch, addresses, let_in
+@pytest.mark.parametrize(
+    ("differing", "proxy", "let_in"),
+    [
+        ("REMOTE_ADDR", [], MAX_JOBS),
+        ("HTTP_X_FORWARDED_FOR", ["127.0.0.0/8"], MAX_JOBS),
+        ("HTTP_X_FORWARDED_FOR", ["10.0.0.1"], MAX_JOBS_PER_VISITOR),
+        ("HTTP_X_FORWARDED_FOR", [], MAX_JOBS_PER_VISITOR),
+    ],
+)
+def test_a_flood_is_turned_away_by_all_workers_together_while_pages_still_load(
+    club, app, all_is_long, monkeypatch, differing, proxy, let_in
 ):
+    workers = [app, create_app(club)]
+    for worker in workers:
+        worker.extensions["ladder"].proxies = parse_proxies(proxy)
     club.record("A", "B")
     go, export = threading.Event(), Club.export_rows
     monkeypatch.setattr(Club, "export_rows", lambda *values: go.wait(60) and export(*values))
 
     def download(number):
-        sender = {"REMOTE_ADDR": f"127.0.0.{1 + number % addresses}"}
-        return app.test_client().get("/downloads/matches.csv", environ_base=sender).status_code
+        sender = {differing: f"192.0.2.{number}"}
+        return (
+            workers[number % 2]
+            .test_client()
+            .get("/downloads/matches.csv", environ_base=sender)
+            .status_code
+        )
 
     with ThreadPoolExecutor(12) as pool:
         answers = as_completed([pool.submit(download, number) for number in range(12)])

@@ -106,6 +106,6 @@ def test_a_form_acts_once_across_a_restart(club, phone):
     typed = {"first-1": "A", "second-1": "B"}
     night.press("Save results", **typed)
     night.phone = Phone(create_app(club))
-    night.phone.client.set_cookie("ladder-80", boss.client.get_cookie("ladder-80").value)
+    night.phone.client.set_cookie(boss.cookie.key, boss.cookie.value)
     assert "Recorded 1 result" in night.press("Save results", **typed).text
     assert summaries(club) == ["A beat B"]

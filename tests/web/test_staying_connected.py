@@ -1,18 +1,49 @@
 """A phone that is in use stays signed in, and its requests get through a proxy."""
 
+import struct
+
 import pytest
 
-from ladder.web import app as web
+from ladder import Club
+from ladder.web.app import create_app
+from ladder.web.hosting import listener
 
 CADDYS_KEEPALIVE_SECONDS = 120
 
 
 def test_each_page_renews_the_sign_in_cookie(phone):
     player = phone("A")
-    token = player.client.get_cookie("ladder-80").value
     cookie, *attributes = player.get("/").headers["Set-Cookie"].split("; ")
-    assert cookie == f"ladder-80={token}"
+    assert cookie == f"{player.cookie.key}={player.cookie.value}"
     assert {f"Max-Age={400 * 24 * 3600}", "HttpOnly", "SameSite=Lax"} <= set(attributes)
+
+
+def test_the_cookie_goes_by_the_club_and_not_by_the_port(phone):
+    player = phone("A")
+    assert "Signed in as A" in player.get("/", base_url="http://localhost:8123").text
+    other = create_app(Club.create("other.db")).extensions["ladder"]
+    assert other.cookie_name != player.cookie.key
+
+
+def test_a_cookie_under_an_earlier_name_still_signs_in_and_is_replaced(club, phone):
+    browser = phone()
+    browser.client.set_cookie("ladder-8000", club.issue_links("A").rows[0].token)
+    browser.client.set_cookie("ladder-8001", "of another club")
+    assert "Signed in as A" in browser.text("/")
+    left = [bool(browser.client.get_cookie(name)) for name in ("ladder-8000", "ladder-8001")]
+    assert (left, "Signed in as A" in browser.text("/")) == ([False, True], True)
+
+
+def test_the_site_can_go_on_a_home_screen_even_if_it_is_for_members(club, phone):
+    club.set_league(readers="members", club_name="Oak <Lane>")
+    player = phone("A")
+    assert 'rel="manifest" href="/manifest.json" crossorigin="use-credentials"' in player.text("/")
+    manifest = player.get("/manifest.json").json
+    assert (manifest["name"], manifest["start_url"]) == ("Oak <Lane>", "/")
+    for icon in manifest["icons"]:
+        with phone().get(icon["src"]) as answer:
+            width, height = struct.unpack(">II", answer.data[16:24])
+        assert icon["sizes"] == f"{width}x{height}"
 
 
 def test_nothing_else_sets_it(club, phone):
@@ -38,7 +69,7 @@ def test_signing_out_is_not_taken_back(phone):
     ],
 )
 def test_behind_a_proxy_the_server_is_never_the_first_to_close_a_connection(
-    app, monkeypatch, host, address, outlasts_caddy
+    monkeypatch, host, address, outlasts_caddy
 ):
     class NotStartedError(Exception):
         pass
@@ -46,7 +77,7 @@ def test_behind_a_proxy_the_server_is_never_the_first_to_close_a_connection(
     def create_server(_app, **options):
         raise NotStartedError(options["channel_timeout"])
 
-    monkeypatch.setattr(web, "create_server", create_server)
+    monkeypatch.setattr(listener, "create_server", create_server)
     with pytest.raises(NotStartedError) as stopped:
-        web.serve(app, address, host, 0, print)
+        listener.Listener(host, 0, address)
     assert (stopped.value.args[0] > CADDYS_KEEPALIVE_SECONDS) == outlasts_caddy

@@ -3,16 +3,17 @@
 import http.client
 import io
 import json
-from datetime import timedelta
+import os
+import time
 
 import openpyxl
 import pytest
 from werkzeug.datastructures import FileStorage
 from werkzeug.test import encode_multipart
 
-from ladder.files.rows import NamedFile
-from ladder.web.organise.uploads.storage import Uploads
+from ladder.web.organise.uploads.storage import Upload, Uploads
 from ladder.web.server.limits import LARGEST_FILE
+from ladder.web.server.work_folder import WorkFolder
 from tests.files.saving import as_xlsx
 from tests.observing import ratings
 from tests.web.forms import Page, open_page
@@ -157,14 +158,19 @@ def test_two_organisers_have_their_own_uploads_and_add_a_sheet_once(app, club, b
     assert club.size().matches == 2
 
 
-def test_uploads_expire_and_make_room(clock):
-    now = [clock()]
-    uploads, file = Uploads(lambda: now[0]), NamedFile("a.csv", bytes(LARGEST_FILE))
-    keys = [uploads.keep("me", file) for _ in range(6)]
-    assert [bool(uploads.get("me", key)) for key in keys] == [False] + [True] * 5
-    now[0] += timedelta(minutes=61)
-    uploads.drop_expired()
-    assert uploads.get("me", keys[-1]) is None
+def test_uploads_are_private_and_expire_and_make_room(tmp_path):
+    work = WorkFolder(tmp_path / "club.db", "club.db")
+    uploads, upload = Uploads(work, "me"), Upload("a.csv", b"Secret".ljust(LARGEST_FILE))
+    keys = [uploads.keep(upload) for _ in range(6)]
+    assert [uploads.get(key) == upload for key in keys] == [False] + [True] * 5
+    assert Uploads(work, "another").get(keys[-1]) is None
+    files = list(tmp_path.glob("club.db.work/recent/*"))
+    assert [b"Secret" in file.read_bytes() for file in files] == [False] * 5
+    for file in files:
+        os.utime(file, (0, time.time() - 3601))
+    assert uploads.get(keys[-1]) is None
+    work.recent.drop_expired()
+    assert not any(file.exists() for file in files)
 
 
 def test_only_an_organiser_may_send_much(club, phone, boss):

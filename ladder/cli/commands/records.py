@@ -12,6 +12,7 @@ from ladder.cli.registration import command, subcommands
 from ladder.club.inputs.members import MailText, NewSender, Readership, SenderUrl, Subject
 from ladder.club.inputs.records import ChannelId, ChannelUrl, EntryId, NewChannel
 from ladder.club.inputs.reports import AuditFilters
+from ladder.errors import LadderError
 from ladder.inputs import Described, argument
 from ladder.text import listed
 
@@ -75,12 +76,23 @@ def backup(
 def restore(
     backup: Annotated[str, argument("A copy that `ladder backup` made.", "BACKUP")],
     act: Act,
+    address: Annotated[
+        str | None, Described("Where phones reach the restored club; or none.", "URL")
+    ] = None,
     db: Db = "ladder.db",
 ) -> None:
     """Put a backup in the club's place, and keep the present club aside."""
     from ladder.club.records import backups
 
-    act.done(backups.restore(backup, db=db, **act.options))
+    try:
+        receipt = backups.restore(backup, db=db, address=address, **act.options)
+    except LadderError as error:
+        if (error.code, error.field) != ("missing", "address") or not sys.stdin.isatty():
+            raise
+        question = f"{error.message.problem}\nIts address from now on"
+        address = typer.prompt(question, "none", err=True)
+        receipt = backups.restore(backup, db=db, address=address, **act.options)
+    act.done(receipt)
 
 
 @command(notify)

@@ -1,148 +1,184 @@
-"""Commands that put the ladder on phones: serve and publish."""
+"""Commands that put a club on phones: serve, host, upkeep and publish."""
 
 import gc
-import signal
 import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from functools import partial
-from threading import Event, Thread, current_thread, main_thread
-from typing import TYPE_CHECKING, Annotated
+from pathlib import Path
+from typing import Annotated, Literal
 
 import typer
 from typer import Option
 
 from ladder.cli.help import UsageError
-from ladder.cli.options import Address, Club, Db, LeagueChoice, open_club
+from ladder.cli.options import Club, Db, LeagueChoice, only_with, open_club
 from ladder.cli.output.terminal import print_notice, print_output, progress_bar
 from ladder.cli.registration import command
+from ladder.cli.serving import (
+    EVERY_NETWORK,
+    THIS_COMPUTER,
+    Address,
+    Backups,
+    Host,
+    NoBackups,
+    Port,
+    Proxies,
+    agree_to_be_public,
+    announce,
+    chosen_address,
+    local_address,
+    print_set_up_link,
+    until_stopped,
+)
+from ladder.errors import LadderError
 from ladder.inputs import Described, argument
 from ladder.text import counted
 
-if TYPE_CHECKING:
-    from flask import Flask
-
 app = typer.Typer()
-
-Job = Callable[[Event], None]
-"""Works in the background until its event is set."""
 
 
 @command(app)
 def serve(
-    host: Annotated[
-        str, Option(metavar="H", help="0.0.0.0 lets the local network in.")
-    ] = "127.0.0.1",
-    port: Annotated[
-        int, Option(metavar="P", min=0, max=65535, help="0 takes any free one.")
-    ] = 8000,
-    address: Address = None,
+    lan: Annotated[bool, Described("Let in phones on the same Wi-Fi.")] = False,
+    tailscale: Annotated[
+        bool, Described("Let in phones anywhere, through Tailscale's Funnel.")
+    ] = False,
+    readers: Annotated[
+        Literal["anyone", "members"] | None, Described("With --tailscale, who may read the club.")
+    ] = None,
     new: Annotated[
         bool, Described("If there is no club yet, print a link that sets one up.")
     ] = False,
-    backups: Annotated[
-        str | None, Described("Where to keep dated backups, if not beside the club.", "FOLDER")
-    ] = None,
-    no_backups: Annotated[bool, Described("Keep no dated backups.")] = False,
+    host: Host = None,
+    port: Port = 8000,
+    address: Address = None,
+    proxies: Proxies = None,
+    backups: Backups = None,
+    no_backups: NoBackups = False,
     db: Db = "ladder.db",
     league: LeagueChoice = None,
 ) -> None:
     """Serve the ladder as web pages and a JSON API, send its messages, and keep backups."""
     from ladder.club.access.addresses import clean_address
-    from ladder.club.records.dated_backups import DatedBackups
     from ladder.club.set_up import is_vacant
-    from ladder.web import app as web
-    from ladder.web.server.set_up import PATH, FirstRun
+    from ladder.web.hosting import jobs
+    from ladder.web.hosting import tailscale as funnels
+    from ladder.web.hosting.club_server import ClubServer
+    from ladder.web.hosting.lan import local_addresses
+    from ladder.web.hosting.listener import Listener
+    from ladder.web.hosting.settings import NO_BACKUPS, Settings, parse_proxies
 
     if backups and no_backups:
         raise UsageError("Give --backups or --no-backups, and not both.")
-    address = clean_address(address) if address else None
-    jobs: list[Job] = []
-
-    def open_site() -> "Flask":
-        club = open_club(db, league)
-        if address:
-            club.set_address(address)
-        kept = None if no_backups else DatedBackups(club.database, club.clock, backups)
-        jobs.extend([club.keep_sending, *([kept.run_until] if kept else [])])
-        return web.create_app(club, [host], kept)
-
-    gc.enable()  # Unlike other commands, this one runs for weeks.
-    with _background() as start:
-        if new and is_vacant(db):
-
-            def open_new_site() -> "Flask":
-                site = open_site()
-                start(jobs)
-                print_notice(
-                    "The club is set up. If you lose your link, run `ladder player link NAME`."
-                )
-                return site
-
-            first_run = FirstRun(db, open_new_site, league, address)
-            link = f"{PATH}#{first_run.token}"
-            web.serve(first_run, address, host, port, partial(_invite, link, host, address))
-            return
-        site = open_site()
-        about, kept = site.extensions["ladder"].club.about(), site.extensions["ladder"].backups
-
-        def announce(bound: int) -> None:
-            start(jobs)
-            print_output(f"{about.name} is at {_local_address(host, bound)}/")
-            sys.stdout.flush()
-            if new:
-                print_notice("It is already set up, so --new changes nothing.")
-            if kept:
-                print_notice(f"Dated backups go in {kept.folder}")
-            print_notice("`ladder player link NAME` lets a player enter results.")
-            _advise(host, about.address)
-
-        web.serve(site, about.address, host, port, announce)
+    if lan + tailscale + bool(address) > 1:
+        raise UsageError("Give only one of --lan, --tailscale and --address.")
+    club = None if new and is_vacant(db) else open_club(db, league)
+    only_with("--tailscale, and a club that is set up", tailscale and bool(club), readers=readers)
+    stored, address = club.about().address if club else None, address and clean_address(address)
+    host, own_addresses = host or (EVERY_NETWORK if lan else THIS_COMPUTER), []
+    networks = parse_proxies([*(proxies or ()), *[THIS_COMPUTER] * tailscale])
+    if lan:
+        own_addresses = local_addresses()
+    if tailscale:
+        address = funnels.funnel_address()
+        agree_to_be_public(club, address, readers)
+    with until_stopped() as running:
+        listener = Listener(host, port, None if lan else address or stored)
+        if lan:
+            address = chosen_address(
+                [f"http://{own}:{listener.port}" for own in own_addresses], stored
+            )
+        if tailscale:
+            running.enter_context(funnels.funnel(listener.port, print_notice))
+        settings = Settings(
+            db,
+            league,
+            address,
+            backups=NO_BACKUPS if no_backups else backups,
+            proxies=networks,
+            listens_on=host,
+            is_funnelled=tailscale,
+        )
+        moved = club.set_address(address).notices if club and address else []
+        server, local = ClubServer(settings), local_address(host, listener.port)
+        running.enter_context(jobs.in_background(partial(jobs.keep_up, server)))
+        if club:
+            announce(server, local, is_for_phones=lan or tailscale, notices=moved, new=new)
+        else:
+            print_set_up_link(settings, local, is_for_phones=lan or tailscale)
+        if not (address or stored) and host == THIS_COMPUTER:
+            print_notice("Only this computer can reach it. For phones, add --lan or --tailscale.")
+        print_notice("Press Ctrl-C to stop.")
+        listener.serve(server)
 
 
-def _invite(link: str, host: str, address: str | None, port: int) -> None:
-    print(f"{address or _local_address(host, port)}{link}", flush=True)
-    print_notice("Open this link to set up your club. It works once, so keep it to yourself.")
-    if not address and host in ("0.0.0.0", "::"):
-        print_notice("From another device, put this computer's address in place of 127.0.0.1.")
-    _advise(host, address)
+@command(app, "host")
+def host_clubs(
+    folder: Annotated[str, argument("Each NAME.db in it is served at /NAME/.", "FOLDER")],
+    invite: Annotated[
+        str | None, Described("Only print a link, good once, that sets this club up.", "NAME")
+    ] = None,
+    largest: Annotated[
+        int, Option(metavar="MB", min=1, help="The size to which each club may grow.")
+    ] = 100,
+    host: Host = None,
+    port: Port = 8000,
+    address: Address = None,
+    proxies: Proxies = None,
+    no_backups: NoBackups = False,
+) -> None:
+    """Serve all the clubs in a folder, for organisers who need no terminal."""
+    from ladder.web.hosting import jobs, many_clubs
+    from ladder.web.hosting.listener import Listener
+    from ladder.web.hosting.settings import NO_BACKUPS, Settings, parse_proxies
+
+    path, host = Path(folder).expanduser(), host or THIS_COMPUTER
+    address = many_clubs.folder_address(path, address)
+    if invite is not None:
+        print(f"{address or local_address(host, port)}{many_clubs.invite(path, invite)}")
+        print_notice("Send this to the club's organiser alone. It replaces any earlier one.")
+        if not address:
+            print_notice("It works only on this computer, until you pass --address.")
+        return
+    shared = Settings(
+        folder,
+        address=address,
+        backups=NO_BACKUPS if no_backups else None,
+        proxies=parse_proxies(proxies or ()),
+        listens_on=host,
+        is_hosted=True,
+        size_limit=largest * 2**20,
+    )
+    with until_stopped() as running:
+        listener, clubs = (
+            Listener(host, port, address, many_clubs.HOST_THREADS),
+            many_clubs.Host(path, shared),
+        )
+        running.enter_context(jobs.in_background(clubs.keep_up))
+        local = local_address(host, listener.port)
+        print_output(f"Hosting {counted(len(clubs.names()), 'club')} at {local}/")
+        sys.stdout.flush()
+        print_notice(
+            f"Each is at {address or local}/NAME/. To add one, run this with --invite NAME."
+        )
+        print_notice("Press Ctrl-C to stop.")
+        listener.serve(clubs)
 
 
-def _local_address(host: str, port: int) -> str:
-    local = "127.0.0.1" if host in ("0.0.0.0", "::") else f"[{host}]" if ":" in host else host
-    return f"http://{local}:{port}"
+@command(app)
+def upkeep(backups: Backups = None, no_backups: NoBackups = False, db: Db = "ladder.db") -> None:
+    """Do once what a server does by itself: deadlines, messages and a dated backup."""
+    from ladder.web.hosting import jobs
+    from ladder.web.hosting.club_server import open_site
+    from ladder.web.hosting.settings import NO_BACKUPS, Settings
 
-
-def _advise(host: str, address: str | None) -> None:
-    if address:
-        print_notice(f"Sign-in links use {address}")
-    elif host in ("127.0.0.1", "localhost", "::1"):
-        print_notice("Only this computer can reach it. For phones, add --host 0.0.0.0.")
-    print_notice("Press Ctrl-C to stop.")
-
-
-@contextmanager
-def _background() -> Iterator[Callable[[list[Job]], None]]:
-    """Yield a function that starts jobs. On exit, wait for any message or backup under way."""
-    stop, threads = Event(), list[Thread]()
-
-    def start(jobs: list[Job]) -> None:
-        for job in jobs:
-            thread = Thread(target=job, args=[stop], daemon=True)
-            thread.start()
-            threads.append(thread)
-
-    if current_thread() is main_thread():
-        # A service manager stops a server with this, which should end it as Ctrl-C does.
-        signal.signal(signal.SIGTERM, signal.default_int_handler)
-    try:
-        yield start
-    except KeyboardInterrupt:
-        pass  # Being stopped is no failure, even while the server is still starting.
-    finally:
-        stop.set()
-        for thread in threads:
-            thread.join()
+    site = open_site(Settings(db, backups=NO_BACKUPS if no_backups else backups))
+    failed = [row for row in jobs.upkeep(site) if row.failure]
+    # A scheduler mails whatever is printed, so only failures are.
+    problems = [f"Channel {row.channel}: {row.failure}." for row in failed]
+    if site.backups and site.backup_failure:
+        problems.append(f"The backup failed: {site.backup_failure}")
+    if problems:
+        raise LadderError("\n".join(problems), code="refused")
 
 
 @command(app)

@@ -11,8 +11,8 @@ from ladder.club.core.action import Action, Receipt
 from ladder.club.core.session import Session
 from ladder.errors import LadderError
 from ladder.inputs import ActionOptions
-from ladder.messages import Message, Option, Words
-from ladder.store.models import Site
+from ladder.messages import Command, Message, Words
+from ladder.store.models import Link, Site
 from ladder.text import quoted
 
 _THIS_COMPUTER = "http://127.0.0.1:8000"
@@ -27,6 +27,13 @@ def set_address(club: Session, address: str, **acting: Unpack[ActionOptions]) ->
         old = action.connection.scalar(select(Site.address))
         if (new := store_address(action, address)) == old:
             return action.unchanged(f"The address is already {new}.")
+        if old and action.rows(select(Link.token_hash).limit(1)):
+            action.notices.append(
+                Message(
+                    f"The address was {old}, and the links that were given out still lead there.",
+                    Words("To make new ones, run {}.", Command("player link --all")),
+                )
+            )
         return action.finish("Changed the address that links use.", old, new)
 
 
@@ -60,24 +67,23 @@ def address_for_links(action: Action, given: str | None, reached_at: str | None)
     if stored := action.connection.scalars(select(Site.address)).first():
         return stored
     address = reached_at or _THIS_COMPUTER
-    if _is_this_computer(urlsplit(address).hostname or ""):
-        remedy = Words(
-            "For phones, run this again with their address, as in {}. The club keeps it.",
-            Option("address", "http://192.168.1.20:8000"),
-        )
+    if not reaches_phones(address):
+        remedy = Words("For phones, run {}, and then give links again.", Command("serve --lan"))
         if reached_at:
             # No page can do this, and a page drops a remedy that names a command.
-            remedy = Words(
-                "For phones, restart the server as “Let phones in” in the manual says, "
-                "and give links again."
-            )
+            remedy = Words("The Organise page says how to let phones in. Then give links again.")
         action.notices.append(Message(f"{address} works only on this computer.", remedy))
     return address
 
 
-def _is_this_computer(host: str) -> bool:
+def reaches_phones(address: str) -> bool:
+    """Whether an address can work on another device."""
+    host = urlsplit(address).hostname or ""
+    return not (is_this_computer(host) or host in ("0.0.0.0", "::"))
+
+
+def is_this_computer(host: str) -> bool:
     try:
-        ip = ipaddress.ip_address(host)
+        return ipaddress.ip_address(host).is_loopback
     except ValueError:
         return host == "localhost"
-    return ip.is_loopback or ip.is_unspecified

@@ -16,7 +16,7 @@ from ladder.club.core.slow_work import SlowWork
 from ladder.club.core.view import Memo, View, find_league, read_leagues
 from ladder.errors import LadderError, NotAllowedError
 from ladder.inputs import ActionOptions, Role, check_keywords
-from ladder.store.database import Database
+from ladder.store.database import Database, check_size
 from ladder.store.models import Link
 from ladder.store.previews import DryRunPlace, private_copy, time_limit
 from ladder.text import clean_name, clean_note
@@ -87,6 +87,8 @@ class Session:
     request: Request | None = None
     """What its action is carried out only once for."""
     slow_work: SlowWork = field(default_factory=SlowWork)
+    size_limit: int | None = None
+    """In bytes, for a club in a file."""
 
     @property
     def actor(self) -> str:
@@ -208,6 +210,8 @@ class Session:
                     "its pages. Make someone else an organiser first.",
                     code="last_organiser",
                 )
+            if action.receipt and self.size_limit and name != "player forget":
+                check_size(connection, self.size_limit)
             if action.receipt and not dry_run:
                 connection.commit()
 

@@ -81,6 +81,7 @@ class RecordMethods(ClubBase):
         backup: Target,
         *,
         db: Target,
+        address: str | None = None,
         actor: str | None = None,
         clock: Clock | None = None,
         wait: float = WAIT_SECONDS,
@@ -90,11 +91,14 @@ class RecordMethods(ClubBase):
 
         The backup is checked and never changed. The present club is kept aside, and a notice says
         where. Its sign-in links and channels stay in force, or if it cannot be read, none do.
-        `actor`, `clock` and `wait` are as for `Club`.
+        Where the place has no address and the backup has one, say which `address` links are to use,
+        or "none". `actor`, `clock` and `wait` are as for `Club`.
         """
         from ladder.club.records.backups import restore
 
-        return restore(backup, db=db, actor=actor, clock=clock, wait=wait, **acting)
+        return restore(
+            backup, db=db, address=address, actor=actor, clock=clock, wait=wait, **acting
+        )
 
     @club_method
     def add_channel(self, url: ChannelUrl, **options: Unpack[NewChannel]) -> Receipt:
@@ -129,15 +133,17 @@ class RecordMethods(ClubBase):
         return try_channels(self._session, channel_id)
 
     @club_method
-    def send_messages(self, *, again: bool = False) -> "list[ladder.DeliveryRow]":
+    def send_messages(
+        self, *, again: bool = False, most_mails: int | None = None
+    ) -> "list[ladder.DeliveryRow]":
         """Queue the reminders that are due, send what waits, and return the channels tried.
 
         `again` also tries the messages that were given up, and the channels that are paused after a
-        failure.
+        failure. With `most_mails`, the rest of the members' mail waits for the next call.
         """
         from ladder.club.notifications.delivery import send_messages
 
-        return send_messages(self._session, again=again)
+        return send_messages(self._session, again=again, most_mails=most_mails)
 
     @checking
     def keep_sending(self, stop: Event) -> None:

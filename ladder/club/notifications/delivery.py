@@ -43,7 +43,7 @@ _THREADS_PER_SERVER = 4
 _POLL_SECONDS, _SURVEY_SECONDS, _STOP_SECONDS = 2, 60, 20
 MAIL_PAUSE_SECONDS = 1.0
 """Between two members' mails. Providers take a quicker run for spam."""
-_MOST_MAILS_FROM_A_PAGE = 5
+FEW_MAILS = 5
 _log = logging.getLogger(__name__)
 
 
@@ -67,7 +67,9 @@ class DeliveryRow(NamedTuple):
         ]
 
 
-def send_messages(club: Session, *, again: bool = False) -> list[DeliveryRow]:
+def send_messages(
+    club: Session, *, again: bool = False, most_mails: int | None = None
+) -> list[DeliveryRow]:
     """Queue the reminders that are due, and send what waits."""
     club.require("organiser")
     with club.reading() as view:
@@ -83,7 +85,8 @@ def send_messages(club: Session, *, again: bool = False) -> list[DeliveryRow]:
             update(Channel).where(Channel.failure.is_not(None)).values(rests_until=None),
         )
     # A page cannot wait for a whole club's mail. The server that it runs in sends the rest.
-    sender = _Sender(club, Event(), _MOST_MAILS_FROM_A_PAGE if club.is_remote else math.inf)
+    most = most_mails or (FEW_MAILS if club.is_remote else math.inf)
+    sender = _Sender(club, Event(), most)
     while sender.start_due():
         sender.thread_ended.wait()
         sender.thread_ended.clear()

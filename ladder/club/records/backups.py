@@ -1,23 +1,27 @@
 """Backing a club up, and restoring it."""
 
 from contextlib import suppress
+from pathlib import Path
 from typing import Unpack
 
-from sqlalchemy import Connection, exists, func, select
+from sqlalchemy import Connection, delete, exists, func, select
 
-from ladder.club.core.action import Receipt, repeated_receipt
+from ladder.club.access.addresses import store_address
+from ladder.club.core.action import Action, Receipt, repeated_receipt
 from ladder.club.core.details import HAS_DETAILS
 from ladder.club.core.requests import Request, find_entry
-from ladder.club.core.session import Clock, Session, Target, real_clock
+from ladder.club.core.session import Clock, Session, Target, Visitor, real_clock
 from ladder.club.notifications.news import mark_news_announced
 from ladder.club.notifications.outbox import has_channels
 from ladder.club.records.carryover import Carryover, carry_over, read_carryover
 from ladder.club.records.verification import ratings_are_right
 from ladder.club.tables.ranks import watch_ratings
+from ladder.errors import LadderError
 from ladder.inputs import ActionOptions, check_keywords
+from ladder.messages import Option, Words
 from ladder.store.database import WAIT_SECONDS, Database
 from ladder.store.failures import DamagedError
-from ladder.store.models import Channel, Club, Entry, Match
+from ladder.store.models import Channel, Club, Entry, Match, Site
 from ladder.store.replacement import RestoreTarget, locked_for_restore, working_copy_of
 from ladder.store.soundness import missing_parts
 from ladder.store.transfer import check_vacant, copy_club
@@ -51,15 +55,22 @@ def restore(
     backup: Target,
     *,
     db: Target,
+    address: str | None = None,
+    uploader: Visitor | None = None,
     actor: str | None = None,
     clock: Clock | None = None,
     wait: float = WAIT_SECONDS,
     **acting: Unpack[ActionOptions],
 ) -> Receipt:
-    """Put a `backup` in the place of the club at `db`, which may be damaged or missing."""
+    """Put a `backup` in the place of the club at `db`, which may be damaged or missing.
+
+    An `uploader` stays signed in as an organiser, whatever the backup holds.
+    """
     source, target = Database(backup, wait, read_only=True), Database(db, wait)
     # Bytes in a file's name that are not text could not be stored.
     name = printable(source.path.name if source.path else source.label)
+    if uploader:
+        name, actor = "an uploaded backup", f"{uploader.name} (web)"
     request = Session(target).for_request(acting.get("request_key"), "restore", name).request
     with working_copy_of(source, target) as copy:
         restored = Session(copy, None, actor, clock or real_clock, [watch_ratings], request=request)
@@ -71,7 +82,13 @@ def restore(
             with restored.acting("restore", acting) as action:
                 if needs_rebuild:
                     action.notices.append("The backup's ratings were wrong, and have been rebuilt.")
-                carry_over(action, carryover)
+                # A club that is damaged is being put back where it was.
+                is_elsewhere = place.is_empty or (carryover is not None and not carryover.address)
+                if address is None and is_elsewhere:
+                    _refuse_old_address(action)
+                carry_over(action, carryover, uploader)
+                if address is not None:
+                    _replace_address(action, address)
                 receipt = action.finish(
                     f"Restored the club from {name}.",
                     before,
@@ -84,9 +101,28 @@ def restore(
                 if not place.is_empty:
                     receipt.notices.insert(0, "What is there now would be kept aside.")
             elif aside := place.replace_with(copy):
-                where = aside if target.path else f"the schema {aside}"
+                file = Path(aside).name if uploader else aside
+                where = file if target.path else f"the schema {aside}"
                 receipt.notices.insert(0, f"What was there before is kept as {where}.")
     return receipt
+
+
+def _refuse_old_address(action: Action) -> None:
+    if old := action.connection.scalar(select(Site.address)):
+        raise LadderError(
+            f"The backup's links lead to {old}. Is the club to be reached there, or has it moved?",
+            Words("If it stays, pass {}.", Option("address", old)),
+            Words("If not, give the new address there, or pass {}.", Option("address", "none")),
+            code="missing",
+            field="address",
+        )
+
+
+def _replace_address(action: Action, address: str) -> None:
+    if address.strip().lower() in ("", "none"):
+        action.connection.execute(delete(Site))
+    else:
+        store_address(action, address)
 
 
 def _earlier_restore(place: RestoreTarget, request: Request) -> Entry | None:

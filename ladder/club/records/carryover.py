@@ -13,7 +13,8 @@ from sqlalchemy import Connection, delete, func, insert, inspect, select, update
 from ladder.club.access.accounts import invite, invited_addresses
 from ladder.club.access.links import shut_out_old_addresses
 from ladder.club.core.action import Action
-from ladder.club.core.roster import read_names, read_retirements
+from ladder.club.core.roster import player_by_any_name, read_names, read_retirements
+from ladder.club.core.session import Visitor
 from ladder.club.imports.forgotten_names import name_hash
 from ladder.messages import Command, Message, Words
 from ladder.store.models import (
@@ -108,8 +109,40 @@ def _read_rows(old: Connection, model: type[Base]) -> list[_Row]:
     return [row._asdict() for row in old.execute(select(*columns))]
 
 
-def carry_over(action: Action, carryover: Carryover | None) -> None:
+def carry_over(action: Action, carryover: Carryover | None, uploader: Visitor | None) -> None:
     """Give the restored club the old club's links and channels, and drop those of the backup."""
+    _drop_ways_in(action, has_channels=bool(carryover and carryover.channels))
+    if carryover:
+        _carry(action, carryover, uploader)
+    elif not uploader:
+        problem = (
+            "Everyone is signed out, because the backup may hold links that were revoked since."
+        )
+        action.notices.append(
+            Message(problem, Words("Give new ones with {}.", Command("player link")))
+        )
+    if uploader:
+        _keep_signed_in(action, uploader)
+
+
+def _keep_signed_in(action: Action, uploader: Visitor) -> None:
+    """Keep an uploader's browser an organiser's: as the backup's player of their name, if any."""
+    if action.rows(select(Link.organiser).filter_by(token_hash=uploader.device_hash)):
+        return
+    player = player_by_any_name(action, uploader.name)
+    row: _Row = {"token_hash": uploader.device_hash, "organiser": True, "made_at": action.seconds}
+    if player and player.id not in read_retirements(action):
+        invite(action, player.id)
+        row["player_id"] = player.id
+    else:
+        row["organiser_name"] = uploader.name
+    action.connection.execute(insert(Link), row | {"device": "The browser that sent the backup"})
+    action.notices.append(
+        "You are signed in only in this browser. Give yourself a new link, and the members theirs."
+    )
+
+
+def _drop_ways_in(action: Action, has_channels: bool) -> None:
     for ways_in in (Link, MailedLink, Invitation, Applicant):
         action.connection.execute(delete(ways_in))
     action.connection.execute(update(Account).values(secret=None, new_email=None))
@@ -117,24 +150,18 @@ def carry_over(action: Action, carryover: Carryover | None) -> None:
     had_channels = action.connection.scalar(select(Channel.id).limit(1))
     for model in (Outgoing, Channel, Announced):
         action.connection.execute(delete(model))
-    if had_channels and not (carryover and carryover.channels):
+    if had_channels and not has_channels:
         action.notices.append(
             Message(
                 "The backup's channels were left out, because they may have been removed since.",
                 Words("Add them again with {}.", Command("notify add URL")),
             )
         )
-    if carryover is None:
-        action.notices.append(
-            Message(
-                "Everyone is signed out, because the backup may hold links that were revoked "
-                "since.",
-                Words("Give new ones with {}.", Command("player link")),
-            )
-        )
-        return
+
+
+def _carry(action: Action, carryover: Carryover, uploader: Visitor | None) -> None:
     same = _same_players(action, carryover)
-    _carry_links(action, carryover, same)
+    _carry_links(action, carryover, same, uploader and uploader.id)
     _carry_accounts(action, carryover, same)
     shut_out_old_addresses(action, carryover.addresses)
     _warn_of_forgotten(action, carryover.forgotten)
@@ -197,7 +224,9 @@ def _carry_channels(action: Action, carryover: Carryover, same: set[int]) -> Non
         )
 
 
-def _carry_links(action: Action, carryover: Carryover, same: set[int]) -> None:
+def _carry_links(
+    action: Action, carryover: Carryover, same: set[int], stays_in: int | None
+) -> None:
     holders, kept = carryover.link_holders, {None, *same}
     if links := [link for link in carryover.links if link["player_id"] in kept]:
         action.connection.execute(insert(Link), links)
@@ -205,7 +234,7 @@ def _carry_links(action: Action, carryover: Carryover, same: set[int]) -> None:
         organisers = {link.get("organiser_name") for link in links} - {None}
         whose = [counted(players, "player")] * bool(players) + sorted(map(str, organisers))
         action.notices.append(f"Carried over the sign-in links of {listed(whose)}.")
-    if signed_out := {name for player, name in holders.items() if player not in same}:
+    if signed_out := {holders[player] for player in holders.keys() - same - {stays_in}}:
         action.notices.append(
             Message(
                 f"Signed out {listed(sorted(signed_out), most=10)}, whom the backup does not have "

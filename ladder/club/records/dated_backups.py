@@ -7,7 +7,6 @@ import re
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
-from threading import Event
 from typing import NamedTuple
 
 from sqlalchemy import select
@@ -19,7 +18,6 @@ from ladder.store.models import Entry
 from ladder.store.transfer import copy_club
 
 _LEAST_INTERVAL = timedelta(hours=1)
-_CHECK_SECONDS, _RETRY_SECONDS = 60, 600
 _TIME_FORMAT = "%Y-%m-%d-%H%M%S"
 # Keep the last backup in each of the latest 6 hours, 14 days and 12 months that have one.
 _KEPT = {"%Y%m%d%H": 6, "%Y%m%d": 14, "%Y%m": 12}
@@ -69,12 +67,6 @@ class DatedBackups:
                     at = datetime.strptime(parts[1], _TIME_FORMAT).replace(tzinfo=UTC)
                     backups.append(DatedBackup(at, int(parts[2]), path, path.stat().st_size))
         return sorted(backups, reverse=True)
-
-    def run_until(self, stop: Event) -> None:
-        """Back up whenever that is due, until `stop` is set. It is meant for its own thread."""
-        while not stop.is_set():
-            self.back_up_if_due()
-            stop.wait(_RETRY_SECONDS if self.failure else _CHECK_SECONDS)
 
     def back_up_if_due(self) -> None:
         """Back up a club that has changed, unless that was done within the hour."""

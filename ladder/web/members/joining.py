@@ -42,7 +42,7 @@ def join(key: str) -> ResponseReturnValue:
         return page, refusal_status(error)
     if here.visitor:  # Someone has lent their phone, and stays signed in on it.
         return render_template("members/waiting.html", is_waiting=True, is_lent=True)
-    return with_sign_in_cookie(redirect(here.url("joining.waiting"), 303), token, here.address)
+    return with_sign_in_cookie(redirect(here.url("joining.waiting"), 303), token)
 
 
 @blueprint.get("/join")

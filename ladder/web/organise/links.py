@@ -1,13 +1,12 @@
 """Who has a link, and the page that shows new ones."""
 
-from datetime import timedelta
-
 from flask import Blueprint, make_response, render_template, request
 from werkzeug import Response
 
 from ladder.club.access.links import HolderRow, Issued, LinkRow
 from ladder.web.context import visit, with_sign_in_cookie
 from ladder.web.organise.link_sheets import inline_code
+from ladder.web.organise.previews import own_receipts
 from ladder.web.server.parameters import page_of
 from ladder.web.server.security import allow
 
@@ -15,7 +14,7 @@ blueprint = Blueprint("links", __name__, url_prefix="/organise/links")
 blueprint.add_app_template_filter(inline_code)
 
 # The second tap of two can throw away the page that the first one fetched.
-_DOUBLE_TAP = timedelta(seconds=5)
+_DOUBLE_TAP_SECONDS = 5
 
 
 @blueprint.get("")
@@ -31,20 +30,19 @@ def new() -> Response:
     response = make_response(render_template("organise/new_links.html", rows=rows))
     response.cache_control.no_store = True
     if len(rows) == 1 and _renews_own(rows[0]):
-        with_sign_in_cookie(response, rows[0].token, visit().address)
+        with_sign_in_cookie(response, rows[0].token)
     return response
 
 
 def _shown_once(key: str) -> list[LinkRow]:
-    receipts, now = visit().site.receipts, visit().club.clock()
-    with receipts.lock:
-        done = receipts.get(key)
-        if not (done and isinstance(done.result, Issued)):
-            return []
-        shown_at = done.shown_at or now
-        rows = [] if now - shown_at > _DOUBLE_TAP else done.result.rows
-        receipts.keep(key, done._replace(shown_at=shown_at, result=done.result._replace(rows=rows)))
-        return list(rows)
+    receipts, now = own_receipts(), visit().club.clock().timestamp()
+    done = receipts.get(key)
+    if not (done and isinstance(done.result, Issued)):
+        return []
+    shown_at = done.shown_at or now
+    rows = [] if now - shown_at > _DOUBLE_TAP_SECONDS else done.result.rows
+    receipts.keep(key, done._replace(shown_at=shown_at, result=done.result._replace(rows=rows)))
+    return rows
 
 
 def _renews_own(row: LinkRow) -> bool:

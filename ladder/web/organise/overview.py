@@ -11,6 +11,7 @@ from ladder.rating.rules import SYSTEM_NAMES
 from ladder.text import search_key
 from ladder.web.context import visit
 from ladder.web.organise.boards import boards_page
+from ladder.web.organise.reach import reach_of
 from ladder.web.organise.tasks.fields import label_for, rule_texts
 from ladder.web.server.parameters import check_form, page_of
 from ladder.web.server.security import allow
@@ -24,6 +25,7 @@ def index() -> str:
     club = visit().club
     return render_template(
         "organise/index.html",
+        reach=reach_of(visit().site, visit().about.address),
         is_empty=not club.size().matches,
         duplicates=club.duplicate_names(),
         drafts=club.draft_names(),

@@ -3,7 +3,7 @@
 import hashlib
 import re
 from collections.abc import Callable
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, suppress
 from typing import NamedTuple, TypeVar
 
 from flask import redirect, render_template, request
@@ -13,7 +13,8 @@ from werkzeug import Response
 from ladder.club.core.audit_entries import AuditRow
 from ladder.errors import NotFoundError
 from ladder.web.context import visit
-from ladder.web.organise.receipts import ActionResult, Done, done_of
+from ladder.web.organise.receipts import ActionResult, Done, Receipts, done_of
+from ladder.web.organise.tasks.wording import for_organiser
 from ladder.web.server.parameters import form_fields
 
 Result = TypeVar("Result", bound=ActionResult)
@@ -61,35 +62,41 @@ def decide(
 
 def finish(done: Done, address: str) -> Response:
     """Note what the form has done, and go to a page that starts with its receipt."""
-    key = _form_digest()
+    key = form_digest()
     page, mark, anchor = address.partition("#")
     page += f"{'&' if '?' in page else '?'}receipt={done.receipt.entry or 0}-{key}"
     address = page + mark + anchor
-    visit().site.receipts.keep(key, done._replace(address=address))
+    worded = done.receipt._replace(notices=list(map(for_organiser, done.receipt.notices)))
+    with suppress(OSError):  # The action is done, and the audit has its words and its Undo.
+        own_receipts().keep(key, done._replace(receipt=worded, address=address))
     return redirect(address, 303)
 
 
-def form_lock() -> AbstractContextManager[bool]:
+def own_receipts() -> Receipts:
+    return Receipts(visit().site.work, visit().token)
+
+
+def form_lock() -> AbstractContextManager[object]:
     """Return the lock that makes the second tap on a form wait for the first."""
-    return visit().site.receipts.lock_for(_form_digest())
+    return visit().site.work.lock_for("form", form_digest())
 
 
 def repeat() -> ResponseReturnValue | None:
     """Answer a form that has been carried out before with its receipt."""
     if (receipt := visit().club.earlier_receipt()) is None:
         return None
-    done = visit().site.receipts.get(_form_digest())
-    after_a_restart = visit().url("organise.index", league=None, receipt=f"{receipt.entry}-0")
-    return redirect(done.address if done else after_a_restart, 303)
+    done = own_receipts().get(form_digest())
+    from_the_audit = visit().url("organise.index", league=None, receipt=f"{receipt.entry}-0")
+    return redirect(done.address if done else from_the_audit, 303)
 
 
-def _form_digest() -> str:
+def form_digest() -> str:
     """Return a text that a form shares with its repeats, and that only its sender can know."""
     return digest(visit().token, request.full_path, form_fields())
 
 
 class Shown(NamedTuple):
-    """A receipt for the top of a page. After a restart there is only its audit entry."""
+    """A receipt for the top of a page. After an hour there is only its audit entry."""
 
     entry: AuditRow | None
     done: Done | None
@@ -100,7 +107,7 @@ def shown_receipt() -> Shown | None:
     parts = re.fullmatch(r"([0-9]{1,9})-(\w+)", request.args.get("receipt", ""))
     if not (parts and (visitor := visit().visitor) and visitor.organiser):
         return None
-    shown = Shown(_entry(int(parts[1])), visit().site.receipts.get(parts[2]))
+    shown = Shown(_entry(int(parts[1])), own_receipts().get(parts[2]))
     return shown if any(shown) else None
 
 

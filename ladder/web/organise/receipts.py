@@ -1,13 +1,11 @@
-"""What the organiser's latest requests did, kept in memory for the pages that follow them."""
+"""What the organiser's latest requests did, kept for the pages that follow them."""
 
-import threading
-from collections import OrderedDict
-from contextlib import AbstractContextManager
-from datetime import datetime
+import json
 from typing import NamedTuple, Protocol, Self
-from weakref import WeakValueDictionary
 
+from ladder.club.access.links import Issued, LinkRow
 from ladder.club.core.action import Move, Receipt
+from ladder.web.server.work_folder import PrivateFiles, WorkFolder
 
 _KEPT = 100
 _MOST_MOVES = 200
@@ -34,7 +32,7 @@ class Done(NamedTuple):
     result: ActionResult
     address: str = ""
     """Where its form led."""
-    shown_at: datetime | None = None
+    shown_at: float | None = None
     """When the links that it made were first shown."""
 
     @property
@@ -63,25 +61,23 @@ def done_of(result: ActionResult) -> Done:
 
 
 class Receipts:
-    """The audit keeps a receipt's words. This keeps the rest, for the page that shows it."""
+    """One browser's receipts. The audit keeps a receipt's words, and this keeps the rest."""
 
-    def __init__(self) -> None:
-        self.lock = threading.RLock()
-        self._request_locks: WeakValueDictionary[str, AbstractContextManager[bool]] = (
-            WeakValueDictionary()
-        )
-        self._done: OrderedDict[str, Done] = OrderedDict()
-
-    def lock_for(self, key: str) -> AbstractContextManager[bool]:
-        """Return the lock that a request shares with its repeats. Other requests do not wait."""
-        with self.lock:
-            return self._request_locks.setdefault(key, threading.RLock())
+    def __init__(self, work: WorkFolder, token: str | None) -> None:
+        self._work, self._files = work, PrivateFiles(work.recent, "receipt", token)
 
     def get(self, key: str) -> Done | None:
-        return self._done.get(key)
+        if (data := self._files.read(key)) is None:
+            return None
+        fields, count, links, address, shown_at = json.loads(data)
+        receipt = Receipt(*fields)
+        receipt = receipt._replace(moves=[Move(*move) for move in receipt.moves])
+        result = Issued([LinkRow(*link) for link in links], receipt) if links else receipt
+        return Done(receipt, count, result, address, shown_at)
 
     def keep(self, key: str, done: Done) -> None:
-        with self.lock:
-            self._done[key] = done
-            while len(self._done) > _KEPT:
-                self._done.popitem(last=False)
+        """Keep a receipt with any new links, but nothing else that its action returned."""
+        links = done.result.rows if isinstance(done.result, Issued) else []
+        values = done.receipt, done.moves, links, done.address, done.shown_at
+        self._files.write(key, json.dumps(values).encode())
+        self._work.recent.trim("receipt", _KEPT)

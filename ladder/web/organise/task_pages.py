@@ -1,7 +1,6 @@
 """The form of each of the organiser's tasks: what it shows, and what a filled one asks for."""
 
 import json
-import re
 import secrets
 from collections.abc import Mapping
 from contextlib import suppress
@@ -11,20 +10,22 @@ from flask.typing import ResponseReturnValue
 
 from ladder.club.api import Club
 from ladder.errors import LadderError, StorageError
-from ladder.messages import Command, Option, Words, render_for
+from ladder.messages import Option, Words
 from ladder.web.context import visit
 from ladder.web.forms import name_menu, refusal_status
 from ladder.web.organise.previews import decide, form_lock, repeat, shown_receipt
 from ladder.web.organise.receipts import ActionResult
-from ladder.web.organise.tasks.catalogue import TASKS, title_of
+from ladder.web.organise.tasks.catalogue import TASKS
 from ladder.web.organise.tasks.fields import REASON, Field, menu, read_form
 from ladder.web.organise.tasks.task import Prepared, Task, Values
+from ladder.web.organise.tasks.wording import for_organiser
 from ladder.web.server.parameters import check_form
 from ladder.web.server.security import allow
 
 blueprint = Blueprint("tasks", __name__)
 blueprint.add_app_template_global(TASKS.__getitem__, "task_named")
 blueprint.add_app_template_global(shown_receipt)
+blueprint.add_app_template_filter(for_organiser)
 blueprint.add_app_template_global(secrets.token_urlsafe, "new_request_key")
 
 
@@ -156,21 +157,3 @@ def _page(filled: TaskForm, error: LadderError | None = None) -> str:
         at_fault=next(named, None),
         names=names,
     )
-
-
-@blueprint.app_template_filter()
-def for_organiser(message: str, task: Task | None = None) -> str:
-    """Word a message with the labels of a task's form, and the titles of other tasks."""
-
-    def face(part: Option | Command) -> str | None:
-        if isinstance(part, Command):
-            return title_of(part)
-        fields = task.fields if task else ()
-        return next(
-            (f"“{field.label}”" for field in fields if part.name in (field.name, field.option)),
-            None,
-        )
-
-    # A command is run and an option is passed, but a form is used.
-    sentence = re.sub(r"\b(run|pass)[ :]“", "use “", render_for(message, face))
-    return re.sub(r"\b(Run|Pass) “", "Use “", sentence)

@@ -1,10 +1,8 @@
 """Importing a file: sending it, seeing how it was read, and saying yes."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
-from flask import Blueprint, current_app, redirect, render_template, request
-from flask.blueprints import BlueprintSetupState
+from flask import Blueprint, redirect, render_template, request
 from flask.typing import ResponseReturnValue
 
 from ladder.club.imports.names import BadRowsError
@@ -41,15 +39,8 @@ _GONE = (
 _WHICH_COMPETITION = "Which competition are these fixtures for?"
 
 
-@blueprint.record_once
-def _install(state: BlueprintSetupState) -> None:
-    uploads = state.app.extensions["uploads"] = Uploads(state.app.extensions["ladder"].club.clock)
-    state.app.before_request(uploads.drop_expired)
-
-
 def _uploads() -> Uploads:
-    uploads: Uploads = current_app.extensions["uploads"]
-    return uploads
+    return Uploads(visit().site.work, visit().token)
 
 
 @blueprint.route("", methods=["GET", "POST"])
@@ -59,9 +50,10 @@ def start() -> ResponseReturnValue:
         return _start_page()
     _check_form("file", "league")
     try:
-        key = _uploads().keep(visit().token, sent_file())
+        file = sent_file()
     except LadderError as error:
         return _start_page(error.message), 400
+    key = _uploads().keep(Upload(file.name, file.getvalue()))
     league = {"league": request.form["league"]} if "league" in request.form else {}
     return redirect(_address(key, answers_in(request.form) | league), 303)
 
@@ -95,13 +87,11 @@ def _address(key: str, answers: Answers) -> str:
 def check(key: str) -> ResponseReturnValue:
     if request.method == "POST":
         _check_form()
-    upload = _uploads().get(visit().token, key)
-    if upload is None:
+        with visit().site.work.lock_for("upload", key):  # So a double tap imports it once.
+            if upload := _uploads().get(key):
+                return redirect(upload.receipt, 303) if upload.receipt else _save(key, upload)
+    if (upload := _uploads().get(key)) is None:
         return _start_page(_GONE), 410
-    with upload.lock:
-        if request.method == "POST":
-            return redirect(upload.receipt, 303) if upload.receipt else _save(key, upload)
-        upload = replace(upload)  # Another tab may import it while this one is drawn.
     if upload.receipt:
         return render_template("organise/imported.html", upload=upload)
     return _check_page(key, upload, answers_in(request.args))
@@ -120,7 +110,7 @@ def _save(key: str, upload: Upload) -> ResponseReturnValue:
             done = done._replace(receipt=done.receipt._replace(notices=notices))
             then = {"players": "organise.members", "fixtures": "organise.competitions"}
             response = finish(done, visit().url(then.get(answers["kind"], "organise.index")))
-            upload.data, upload.receipt = b"", response.location
+            _uploads().keep(Upload(upload.name, b"", response.location), key)
             return response
     except StorageError:
         raise

@@ -8,7 +8,6 @@ from typing import Any, Literal, NamedTuple, get_args
 
 from flask import Response
 
-from ladder.club.api import Club
 from ladder.club.inputs.reports import TableFilters
 from ladder.club.matches.queries import MatchRow
 from ladder.club.tables.grading import GradingRow
@@ -156,13 +155,13 @@ def replay_for_query(query: Mapping[str, str | None]) -> Replay:
     club = visit().site.club
     # After a restore, an entry's number is given out again, but not with the same time and words.
     version = tuple(club.audit(last=1)), club.clock().date()
-    return _cached_replay(club, visit().about.league.name, options, version)
+    return _cached_replay(club.database.label, visit().about.league.name, options, version)
 
 
 @lru_cache(maxsize=8)
 def _cached_replay(
-    club: Club, league: str, options: tuple[tuple[str, Any], ...], _version: object
+    _club: str, league: str, options: tuple[tuple[str, Any], ...], _version: object
 ) -> Replay:
     """`Club.replay` checks the options' values, which are as the reader typed them."""
     with visit().long_job():
-        return club.in_league(league).replay(**dict(options))
+        return visit().site.club.in_league(league).replay(**dict(options))

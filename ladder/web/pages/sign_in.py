@@ -4,7 +4,7 @@ from flask import Blueprint, redirect, render_template, request
 from flask.typing import ResponseReturnValue
 from werkzeug import Response
 
-from ladder.web.context import cookie_name, visit, with_sign_in_cookie
+from ladder.web.context import visit, with_sign_in_cookie, without_sign_in_cookie
 from ladder.web.server.parameters import check_form
 from ladder.web.server.security import allow
 
@@ -49,7 +49,7 @@ def signed_in_with(token: str) -> Response:
     if visit().visitor:
         visit().club.sign_out()
     front_page = redirect(visit().url("pages.standings"), 303)
-    return with_sign_in_cookie(front_page, token, visit().address)
+    return with_sign_in_cookie(front_page, token)
 
 
 @blueprint.post("/sign-out")
@@ -61,6 +61,4 @@ def sign_out() -> ResponseReturnValue:
         if len(organisers) == 1:
             return render_template("organise/sign_out.html")
     visit().club.sign_out()
-    response = redirect(visit().url("pages.standings"), 303)
-    response.delete_cookie(cookie_name(), request.script_root or "/")
-    return response
+    return without_sign_in_cookie(redirect(visit().url("pages.standings"), 303))

@@ -9,6 +9,7 @@ from urllib.parse import urlsplit
 
 from flask import Flask, Response, abort, current_app, g, request
 
+from ladder.club.core.requests import digest
 from ladder.errors import NotAllowedError
 from ladder.messages import Command, Words
 from ladder.web.context import visit, with_sign_in_cookie
@@ -19,8 +20,8 @@ Who = Literal["anyone", "reader", "player", "organiser"]
 View = TypeVar("View", bound=Callable[..., object])
 _HEADERS = {
     "Content-Security-Policy": "default-src 'none'; style-src 'self'; script-src 'self'; "
-    "img-src 'self'; connect-src 'self'; form-action 'self'; base-uri 'none'; "
-    "frame-ancestors 'none'",
+    "img-src 'self'; connect-src 'self'; manifest-src 'self'; form-action 'self'; "
+    "base-uri 'none'; frame-ancestors 'none'",
     "X-Content-Type-Options": "nosniff",
     "Referrer-Policy": "same-origin",
     "Cross-Origin-Resource-Policy": "same-origin",
@@ -75,21 +76,33 @@ def install(app: Flask) -> None:
 
 def _check_host() -> None:
     """Refuse a name that a stranger's site has pointed at this computer (DNS rebinding)."""
+    if request.endpoint == "service.health":
+        return  # A host's own checks come by any name, and the answer holds nothing.
     try:
         host = urlsplit(f"//{request.host}").hostname or ""
     except ValueError:
         host = ""
-    machine = socket.gethostname().lower()
-    known = {"localhost", machine, f"{machine}.local"} | visit().site.hosts
-    if not (host in known or _is_ip_address(host) or host == urlsplit(visit().address).hostname):
+    machine, site = socket.gethostname().lower(), visit().site
+    known = {
+        "localhost",
+        machine,
+        f"{machine}.local",
+        *site.hosts,
+        urlsplit(visit().address).hostname,
+    }
+    former = f"host-{digest(host)}"
+    if not (host in known or _is_ip_address(host) or site.work.recent.find(former)):
         abort(
             400,
             Words("This is not the club's address, which {} sets.", Command("serve --address URL")),
         )
     g.host_is_known = True
-    if request.method == "POST" and (visitor := visit().visitor) and visitor.organiser:
-        # If they mistype a new address, they must still be able to come back and correct it.
-        visit().site.hosts.add(host)
+    is_moving = (
+        request.method == "POST" and (request.view_args or {}).get("method") == "set_address"
+    )
+    if is_moving and (visitor := visit().visitor) and visitor.organiser:
+        # If they mistype the new address, they must still be able to come back and correct it.
+        site.work.recent.write(former, b"")
 
 
 def _is_ip_address(host: str) -> bool:
@@ -123,7 +136,7 @@ def _renew_cookie(response: Response) -> Response:
     is_page = response.status_code == 200 and response.mimetype == "text/html"
     # A response that sets the cookie itself is signing someone in or out.
     if is_page and here.token and here.visitor and "Set-Cookie" not in response.headers:
-        with_sign_in_cookie(response, here.token, here.address)
+        with_sign_in_cookie(response, here.token)
     return response
 
 

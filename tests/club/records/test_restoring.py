@@ -148,9 +148,18 @@ def test_a_restore_waits_for_a_writer_and_gives_up_with_nothing_changed(club, db
 def test_where_there_is_no_club_everyone_is_signed_out(db):
     copy = Club.demo("copy.db")
     token = link(copy, "Priya", address="https://club.example")
-    receipt = restore("copy.db", db=db)
+    receipt = restore("copy.db", db=db, address="https://club.example")
     assert receipt.notices[0].startswith("Everyone is signed out")
     assert (Club(db).visitor(token), every_report(Club(db))) == (None, every_report(copy))
+
+
+@pytest.mark.parametrize(("answer", "address"), [("none", None), ("https://new.example",) * 2])
+def test_a_new_place_takes_the_backups_address_only_if_told_to(run, answer, address):
+    Club.create("copy.db").set_address("https://old.example")
+    assert "--address https://old.example" in run("restore copy.db", exit_code=1).stderr
+    assert not Path("ladder.db").exists()
+    run(f"restore copy.db --address {answer}")
+    assert Club().about().address == address
 
 
 def test_a_club_that_has_lost_a_table_is_replaced(club, db):
@@ -199,7 +208,7 @@ def test_the_journal_of_an_unreadable_club_goes_aside_with_it(club_is_there):
 def test_an_older_backup_is_restored_and_stays_as_it_was(db, revision):
     matches = len(fill(db, revision)["matches"]) - 1
     before = files()
-    restore(db, db="restored.db")
+    restore(db, db="restored.db", address="none")
     club = Club("restored.db")
     assert (club.upgraded, club.size().matches, faults(club)) == (None, matches, [])
     assert files() == before | {"restored.db": files()["restored.db"]}

@@ -1,21 +1,19 @@
-"""Uploads that wait for their organiser's decision. They are in memory, and never on disk."""
+"""Uploads that wait for their organiser's decision."""
 
+import json
 import re
 import secrets
-import threading
-from dataclasses import dataclass, field
-from datetime import datetime, timedelta
+from typing import NamedTuple
 
 from flask import abort, request
 
-from ladder.club.core.session import Clock
 from ladder.errors import LadderError
 from ladder.files.rows import NamedFile
 from ladder.text import printable
 from ladder.web.server.limits import FILE_TOO_LARGE, LARGEST_FILE
+from ladder.web.server.work_folder import PrivateFiles, WorkFolder
 
-KEPT_FOR = timedelta(hours=1)
-MOST_BYTES = 5 * LARGEST_FILE
+_MOST_BYTES = 7 * LARGEST_FILE  # Five of the largest, since encryption adds a third.
 _MOST_FILES = 100
 _LONGEST_NAME = 255
 
@@ -32,50 +30,32 @@ def sent_file() -> NamedFile:
     return NamedFile(name[:_LONGEST_NAME] or "upload", data)
 
 
-@dataclass
-class Upload:
-    """A file, and the token of the one who sent it."""
+class Upload(NamedTuple):
+    """A file that has been sent."""
 
-    owner: str | None
     name: str
     data: bytes
-    used: datetime
     receipt: str | None = None
     """The address of its receipt once it is imported, when its data is dropped."""
-    lock: threading.Lock = field(default_factory=threading.Lock)
-    """Held while it is being imported, so that a double tap imports it once."""
 
 
 class Uploads:
-    """The latest uploads. The one that was used longest ago makes room for a new one."""
+    """One browser's uploads. Whoever's was used longest ago makes room for a new one."""
 
-    def __init__(self, clock: Clock) -> None:
-        self._clock, self._lock = clock, threading.Lock()
-        self._kept: dict[str, Upload] = {}
+    def __init__(self, work: WorkFolder, token: str | None) -> None:
+        self._work, self._files = work, PrivateFiles(work.recent, "upload", token)
 
-    def keep(self, owner: str | None, file: NamedFile) -> str:
+    def keep(self, upload: Upload, key: str | None = None) -> str:
         """Keep a file, and return its key."""
-        key, kept = secrets.token_urlsafe(16), self._kept
-        with self._lock:
-            kept[key] = Upload(owner, file.name, file.getvalue(), self._clock())
-            while (
-                len(kept) > _MOST_FILES
-                or sum(len(upload.data) for upload in kept.values()) > MOST_BYTES
-            ):
-                del kept[next(iter(kept))]
+        key, head = key or secrets.token_urlsafe(16), json.dumps([upload.name, upload.receipt])
+        self._files.write(key, head.encode() + b"\n" + upload.data)
+        self._work.recent.trim("upload", _MOST_FILES, _MOST_BYTES)
         return key
 
-    def get(self, owner: str | None, key: str) -> Upload | None:
-        """Return an upload to its sender alone, and keep it for longer."""
-        with self._lock:
-            upload = self._kept.get(key)
-            if upload is None or upload.owner != owner:
-                return None
-            self._kept[key], upload.used = self._kept.pop(key), self._clock()
-            return upload
-
-    def drop_expired(self) -> None:
-        with self._lock:
-            for key, upload in list(self._kept.items()):
-                if self._clock() - upload.used > KEPT_FOR:
-                    del self._kept[key]
+    def get(self, key: str) -> Upload | None:
+        """Return an upload, and keep it for longer."""
+        if (stored := self._files.read(key)) is None:
+            return None
+        head, _, data = stored.partition(b"\n")
+        name, receipt = json.loads(head)
+        return Upload(name, data, receipt)

@@ -1,0 +1,23 @@
+"""Who can reach the club, as far as its server can tell."""
+
+from typing import Literal
+from urllib.parse import urlsplit
+
+from ladder.club.access.addresses import is_this_computer, reaches_phones
+from ladder.web.server.site import Site
+
+Reach = Literal["computer", "network without an address", "network", "internet"]
+
+
+def reach_of(site: Site, address: str | None) -> Reach:
+    """An HTTPS address means that a proxy passes requests on. A funnel ends with its server."""
+    is_closed = site.listens_on is not None and is_this_computer(site.listens_on)
+    if not (address and reaches_phones(address)):
+        return "computer" if is_closed or not site.listens_on else "network without an address"
+    parts = urlsplit(address)
+    funnel_is_off = (parts.hostname or "").endswith(".ts.net") and not site.is_funnelled
+    if parts.scheme == "https" and not (funnel_is_off and site.listens_on):
+        return "internet"
+    if is_closed and not site.proxies:
+        return "computer"
+    return "network without an address" if funnel_is_off else "network"
