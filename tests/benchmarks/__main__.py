@@ -10,6 +10,7 @@ from pathlib import Path
 
 import ladder
 from tests import postgres_server
+from tests.benchmarks import hosting
 from tests.benchmarks.leagues import write_league
 from tests.benchmarks.report import report, report_engines, report_nights
 from tests.benchmarks.work import (
@@ -56,6 +57,8 @@ def main():
             bench.swiss_round(options.rounds, LARGEST_SWISS)
         bench.drafts(options.rounds)
         bench.crowd(min(options.sizes))
+        clubs = hosting.CLUBS if max(options.sizes) > SMALL else hosting.FEW_CLUBS + 1
+        hosting.measure(bench, clubs, requests=2 * clubs)
         bench.sites(max(options.sizes))
         for _ in range(options.rounds):
             bench.club_night(shared_size)

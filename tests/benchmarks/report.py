@@ -4,6 +4,7 @@ import os
 import platform
 from statistics import median, quantiles
 
+from tests.benchmarks import hosting
 from tests.benchmarks.club_night import IDLE
 from tests.benchmarks.work import (
     AGAIN,
@@ -55,6 +56,8 @@ TARGETS = [
     *((work, BOX_PLAYERS, "start-up", None, 2) for work in DRAFTING),
     *((work, LARGE, "start-up", None, 2) for work in (POINTS, PREDICT)),
     (CONNECTED, PHONES, CONNECTED, 1, 1.5),
+    (hosting.ON_A_HOST, hosting.CLUBS, hosting.ALONE, hosting.MATCHES, 1.5),
+    (hosting.MEMORY, hosting.CLUBS, hosting.MEMORY, hosting.FEW_CLUBS, 1.5),
     ("publish", SITES[1], "publish", SITES[0], 10),
     *(("publish", club, SITE_IMPORT, club, 12) for club in (SITES[1], FOOTBALL)),
 ]

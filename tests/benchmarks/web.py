@@ -11,16 +11,26 @@ LADDER = [sys.executable, "-m", "ladder"]
 
 
 @contextmanager
-def serving(db, folder, *, backups=False):
-    """Serve a club, and give the port. With `backups`, its first seconds go to making one."""
-    command = [*LADDER, "serve", "--port", "0", "--db", db, *([] if backups else ["--no-backups"])]
+def running(arguments, folder=None):
+    """Run a command that serves, and give its process and its port."""
+    command = [*LADDER, *arguments, "--port", "0"]
     with subprocess.Popen(
         command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True, cwd=folder
     ) as server:
         try:
-            yield int(re.search(r"http://[^/]+:(\d+)", server.stdout.readline())[1])
+            yield server, int(re.search(r"http://[^/]+:(\d+)", server.stdout.readline())[1])
         finally:
             server.terminate()
+
+
+@contextmanager
+def serving(db, folder, *, backups=False):
+    """Serve a club, and give the port. With `backups`, its first seconds go to making one."""
+    with running(["serve", "--db", db, *([] if backups else ["--no-backups"])], folder) as (
+        _,
+        port,
+    ):
+        yield port
 
 
 def phone(port):

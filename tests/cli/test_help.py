@@ -30,7 +30,7 @@ def test_shared_options_follow_a_commands_own(run):
         ("standings --top ten", """'--top': "ten" is not a whole number."""),
         ("standings --format xml", """'--format': "xml" is not table, markdown, csv or json."""),
         ("replay --k 1,5", """'--k': "1,5" is not a number. Write it as in 24 or 0.5."""),
-        ("serve --port 99999", """'--port': "99999" is more than 65535."""),
+        ("serve --port 99999", """'PORT'): "99999" is more than 65535."""),
         ("init --name Third floor", "(floor). Put quotes round anything that has a space in it."),
         ("serve --backups x --no-backups", "Error: Give --backups or --no-backups, and not both."),
     ],

@@ -58,10 +58,10 @@ def serve(
     league: LeagueChoice = None,
 ) -> None:
     """Serve the ladder as web pages and a JSON API, send its messages, and keep backups."""
+    from ladder.cli import tailscale as funnels
     from ladder.club.access.addresses import clean_address
     from ladder.club.set_up import is_vacant
     from ladder.web.hosting import jobs
-    from ladder.web.hosting import tailscale as funnels
     from ladder.web.hosting.club_server import ClubServer
     from ladder.web.hosting.lan import local_addresses
     from ladder.web.hosting.listener import Listener

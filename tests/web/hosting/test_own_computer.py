@@ -97,7 +97,7 @@ def test_a_plain_serve_reaches_only_this_computer_whatever_it_did_before(club, s
 @pytest.fixture
 def tailscale(monkeypatch):
     monkeypatch.setenv("PATH", str(Path.cwd()))
-    monkeypatch.setattr("ladder.web.hosting.tailscale._ON_A_MAC", "none")
+    monkeypatch.setattr("ladder.cli.tailscale._ON_A_MAC", "none")
 
     def install(status=SIGNED_IN, funnel=OPENS):
         answer = f"print({json.dumps(status)!r})" if status else "sys.exit('No daemon')"
