@@ -2,7 +2,7 @@
 
 import os
 
-from ladder.web.hosting.settings import from_environment
 from ladder.web.hosting.worker import Worker
+from ladder.web.server.settings import from_environment
 
 application = Worker(from_environment(os.environ), not os.environ.get("LADDER_NO_THREADS"))

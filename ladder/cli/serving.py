@@ -18,7 +18,7 @@ from ladder.inputs import Described
 
 if TYPE_CHECKING:
     from ladder.web.hosting.club_server import ClubServer
-    from ladder.web.hosting.settings import Settings
+    from ladder.web.server.settings import Settings
 
 THIS_COMPUTER, EVERY_NETWORK = "127.0.0.1", "0.0.0.0"
 Host = Annotated[
@@ -67,7 +67,7 @@ def agree_to_be_public(
     """Say that the club will be on the internet, and the first time ask who may read it."""
     print_notice(f"This puts the club on the internet, at {address}")
     if club is None:
-        print_notice("To keep strangers out, tick “Only members can read it” when you set it up.")
+        print_notice("When you set it up, you choose whether strangers can read it.")
         return
     about = club.about()
     if readers is None and about.readers == "anyone" and about.address != address:

@@ -6,6 +6,7 @@ The funnel runs in the foreground, and Tailscale ends such a one when its proces
 import json
 import shutil
 import subprocess
+from _thread import interrupt_main
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from threading import Event, Thread
@@ -49,7 +50,7 @@ def funnel_address() -> str:
 
 @contextmanager
 def funnel(port: int, say: Callable[[str], None]) -> Iterator[None]:
-    """Let the internet reach a port during the block. `say` gets what Tailscale has to say."""
+    """Let the internet reach a port during the block, which is interrupted if the funnel ends."""
     with subprocess.Popen(
         [_program(), "funnel", str(port)],
         stdin=subprocess.DEVNULL,
@@ -58,13 +59,14 @@ def funnel(port: int, say: Callable[[str], None]) -> Iterator[None]:
         encoding="utf-8",
         errors="replace",
     ) as process:
-        is_ending, lines = Event(), iter(process.stdout or ())
+        is_ending, has_failed, lines = Event(), Event(), iter(process.stdout or ())
 
         def watch() -> None:
             for _ in lines:
                 pass
-            if not is_ending.wait(1):  # Ctrl-C reaches both programs.
-                say("Tailscale's funnel has ended, so phones cannot reach the club. Start again.")
+            if not is_ending.wait(3):  # Ctrl-C reaches both programs.
+                has_failed.set()
+                interrupt_main()
 
         try:
             # The first time, it gives a link that allows the funnel, and may wait for that.
@@ -84,6 +86,8 @@ def funnel(port: int, say: Callable[[str], None]) -> Iterator[None]:
             is_ending.set()
             process.terminate()
             process.wait()
+            if has_failed.is_set():
+                raise _refusal("Tailscale's funnel has ended, and so has the server. Start again.")
 
 
 def _refusal(problem: str) -> LadderError:

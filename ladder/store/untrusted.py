@@ -14,7 +14,8 @@ from sqlalchemy import Connection, func, inspect, select
 from ladder.errors import LadderError
 from ladder.store.database import Database
 from ladder.store.location import file_uri
-from ladder.store.models import Change, Player
+from ladder.store.models import Change, Counter, Player
+from ladder.store.models.base import Numbered
 from ladder.store.schema import REVISIONS, migrate
 from ladder.store.snapshots import OWNER_ONLY, driver_of
 from ladder.store.soundness import broken_contents
@@ -25,15 +26,16 @@ _LEFT_OUT |= {"channels", "outbox", "announced", "checkpoints"}
 _NEVER_UNDONE = _LEFT_OUT | {"accounts", "counters", "audit", "changes"}
 _MOST_IDS = 1_000_000
 _SECONDS = 60
+_IS_WHOLE = "typeof({0}) = 'integer' AND {0} BETWEEN -1e15 AND 1e15"  # A moment has 15 digits.
 # SQLite lets any column hold anything. Each test is of a value that is not null.
 _FITS = {
-    "INTEGER": "typeof({0}) = 'integer'",
-    "BIGINT": "typeof({0}) = 'integer'",
-    "SMALLINT": "typeof({0}) = 'integer'",
+    "INTEGER": _IS_WHOLE,
+    "BIGINT": _IS_WHOLE,
+    "SMALLINT": _IS_WHOLE,
     "BOOLEAN": "{0} IN (0, 1)",
     "FLOAT": "typeof({0}) = 'real'",
     "DOUBLE": "typeof({0}) = 'real'",
-    "DATETIME": "typeof({0}) = 'text' AND datetime({0}) IS NOT NULL",
+    "DATETIME": "datetime({0}) IS substr({0}, 1, 19)",
     "JSON": "json_valid({0})",
 }
 _IS_TEXT = "typeof({0}) = 'text'"
@@ -61,13 +63,15 @@ def rebuild(file: Path, copy: Path, most_bytes: int) -> None:
                 _copy_rows(original, connection, most_bytes)
         except (sqlite3.Error, UnicodeError) as error:
             if getattr(error, "sqlite_errorname", "") == "SQLITE_FULL":
-                problem = f"That club is past the limit of {most_bytes / 2**20:g} MB."
+                limit = f"{most_bytes / 2**20:g} MB"
+                problem = f"That club is past the limit of {limit}, or the disk is full."
                 raise LadderError(problem, code="over_limit") from None
             raise MalformedError("it is damaged, or is another kind of file") from None
         migrate(connection)
         if faults := broken_contents(connection):
             raise MalformedError(faults[0])
         _check_journal(connection)
+        _check_numbering(connection)
         connection.commit()
 
 
@@ -83,7 +87,7 @@ def _rows(original: sqlite3.Connection, table: str, columns: list[str]) -> sqlit
     original.set_authorizer(None)
     is_stored = "SELECT 1 FROM sqlite_master WHERE name = ? AND type = 'table' AND rootpage > 0"
     if not original.execute(is_stored, [table]).fetchone():
-        raise MalformedError(f"it has no table {table}")
+        raise MalformedError("it lacks a club's tables")
     if any(is_hidden for *_, is_hidden in original.execute(f"PRAGMA table_xinfo({table})")):
         raise MalformedError(f"its table {table} has a computed column")
     original.set_authorizer(_only_plain_reading)
@@ -128,3 +132,15 @@ def _check_journal(connection: Connection) -> None:
         or connection.execute(added_players).scalar_one() > _MOST_IDS
     ):
         raise MalformedError("its record of changes was not written by ladder")
+
+
+def _check_numbering(connection: Connection) -> None:
+    """A new row must get a free id, and a merge must lead to a player who is still there."""
+    counters = {"club": 1, **dict(connection.execute(select(Counter.name, Counter.last)).all())}
+    models = (mapper.class_ for mapper in Numbered.registry.mappers)
+    for table in (model.__table__ for model in models if issubclass(model, Numbered)):
+        if (connection.scalar(select(func.max(table.c.id))) or 0) > counters.get(table.name, 0):
+            raise MalformedError(f"the numbering of its {table.name} is broken")
+    merged = select(Player.id).where(Player.merged_into_id.is_not(None))
+    if connection.scalar(select(Player.id).where(Player.merged_into_id.in_(merged)).limit(1)):
+        raise MalformedError("its merges lead nowhere")

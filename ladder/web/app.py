@@ -41,6 +41,7 @@ from ladder.web.organise import (
 from ladder.web.pages import competitions, embeds, entry, ladders, league, service, sign_in, swiss
 from ladder.web.server import limits, security
 from ladder.web.server.parameters import apply_request_key, check_parameters
+from ladder.web.server.settings import Settings
 from ladder.web.server.site import Site
 from ladder.web.wording import UNREACHABLE, for_api
 
@@ -71,7 +72,9 @@ def bare_app() -> Flask:
 def create_app(club: Club, hosts: Iterable[str] = (), backups: DatedBackups | None = None) -> Flask:
     """Return a WSGI application. `hosts` are further names under which it may be reached."""
     app = pages_app()
-    app.extensions["ladder"] = Site(club, {host.lower() for host in hosts}, backups)
+    app.extensions["ladder"] = Site(
+        club, Settings(club.database.target), {host.lower() for host in hosts}, backups
+    )
     app.wsgi_app = club.database.kept_open()(app.wsgi_app)  # type: ignore[method-assign]
     return app
 

@@ -139,10 +139,10 @@ class Visit:
         """Where the request comes from, as far as the proxies that the owner has named say."""
         forwarded = request.headers.get("X-Forwarded-For", "").rpartition(",")[2].strip()
         # A proxy that connects through a Unix socket has no address.
-        is_proxied = bool(self.site.proxies)
+        is_proxied = bool(self.site.settings.proxies)
         with suppress(ValueError):
             peer = ip_address(request.remote_addr or "")
-            is_proxied = any(peer in network for network in self.site.proxies)
+            is_proxied = any(peer in network for network in self.site.settings.proxies)
         return forwarded if is_proxied and forwarded else request.remote_addr
 
     @cached_property
@@ -250,28 +250,25 @@ def install(app: Flask) -> None:
 
 
 def with_sign_in_cookie(response: Response, token: str) -> Response:
-    """Add the cookie that signs this browser in, in place of any other that did."""
-    here = visit()
-    _delete_cookies(response, here.other_cookies)
-    return with_cookie(response, here.site.cookie_name, token, here.address)
+    """Add the cookie that signs this browser in."""
+    return with_cookie(response, visit().site.cookie_name, token, visit().address)
 
 
 def without_sign_in_cookie(response: Response) -> Response:
-    _delete_cookies(response, [visit().site.cookie_name, *visit().other_cookies])
+    """Delete every cookie that would sign this browser in."""
+    for name in (visit().site.cookie_name, *visit().other_cookies):
+        response.delete_cookie(name, request.script_root or "/")
     return response
 
 
-def _delete_cookies(response: Response, names: list[str]) -> None:
-    for name in names:
-        response.delete_cookie(name, request.script_root or "/")
-
-
-def with_cookie(response: Response, name: str, token: str, address: str) -> Response:
+def with_cookie(
+    response: Response, name: str, token: str, address: str, seconds: int = _COOKIE_SECONDS
+) -> Response:
     """Add a cookie that only the club at `address` gets."""
     response.set_cookie(
         name,
         token,
-        _COOKIE_SECONDS,
+        seconds,
         path=request.script_root or "/",
         secure=address.lower().startswith("https:"),
         httponly=True,

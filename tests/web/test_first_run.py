@@ -15,7 +15,7 @@ from ladder import Club, StorageError
 from ladder.club.set_up import SetUpAnswers, is_vacant, set_up
 from ladder.web.hosting.club_server import ClubServer
 from ladder.web.hosting.set_up import link_token
-from ladder.web.hosting.settings import Settings
+from ladder.web.server.settings import Settings
 from tests.observing import faults
 from tests.refusals import refused
 from tests.web.forms import open_page
@@ -48,7 +48,7 @@ def test_a_mistake_or_a_double_tap_does_not_spend_the_link(server):
     )
     typed = form.forms[0]["fields"] | {"players": "Ann\r\n\r\nBo", "plays": None}
     lost = Client(server).post("/set-up", data=typed | {"then": "import"})
-    assert lost.location == "/set-up/done"
+    assert lost.location.startswith("/organise/import?")
     for _ in range(2):
         assert "Signed in as Sec, organiser" in form.press("Create the club").text
     assert [row.player for row in Club("ladder.db").players()] == ["Ann", "Bo"]

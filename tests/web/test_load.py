@@ -9,7 +9,7 @@ import pytest
 from ladder import Club
 from ladder.web.app import create_app
 from ladder.web.hosting.listener import connection_options
-from ladder.web.hosting.settings import parse_proxies
+from ladder.web.server.settings import Settings, parse_proxies
 from ladder.web.server.throttle import MAX_JOBS, MAX_JOBS_PER_VISITOR, SMALL_CLUB, Throttle
 from ladder.web.server.work_folder import WorkFolder
 from tests.benchmarks.web import crowd
@@ -54,7 +54,8 @@ def test_a_job_within_a_job_shares_its_turn(work):
 
     def job():
         with throttle.turn(LARGE), throttle.turn(LARGE):
-            done.set()
+            pass
+        done.set()
 
     threading.Thread(target=job, daemon=True).start()
     assert done.wait(60)
@@ -84,7 +85,7 @@ def test_a_flood_is_turned_away_by_all_workers_together_while_pages_still_load(
 ):
     workers = [app, create_app(club)]
     for worker in workers:
-        worker.extensions["ladder"].proxies = parse_proxies(proxy)
+        worker.extensions["ladder"].settings = Settings("ladder.db", proxies=parse_proxies(proxy))
     club.record("A", "B")
     go, export = threading.Event(), Club.export_rows
     monkeypatch.setattr(Club, "export_rows", lambda *values: go.wait(60) and export(*values))

@@ -7,6 +7,7 @@ import pytest
 from ladder import Club
 from ladder.web.app import create_app
 from ladder.web.hosting import listener
+from tests.web.forms import open_page
 
 CADDYS_KEEPALIVE_SECONDS = 120
 
@@ -25,13 +26,17 @@ def test_the_cookie_goes_by_the_club_and_not_by_the_port(phone):
     assert other.cookie_name != player.cookie.key
 
 
-def test_a_cookie_under_an_earlier_name_still_signs_in_and_is_replaced(club, phone):
+def test_a_cookie_under_an_earlier_name_signs_in_until_its_browser_signs_out(club, phone):
     browser = phone()
     browser.client.set_cookie("ladder-8000", club.issue_links("A").rows[0].token)
     browser.client.set_cookie("ladder-8001", "of another club")
-    assert "Signed in as A" in browser.text("/")
-    left = [bool(browser.client.get_cookie(name)) for name in ("ladder-8000", "ladder-8001")]
-    assert (left, "Signed in as A" in browser.text("/")) == ([False, True], True)
+    page = open_page(browser, "/me")
+    assert ("Signed in as A" in page.text, bool(browser.client.get_cookie("ladder-8000"))) == (
+        True,
+        True,
+    )
+    assert "Signed in as" not in page.press("Sign out").text
+    assert browser.client.get_cookie("ladder-8001")
 
 
 def test_the_site_can_go_on_a_home_screen_even_if_it_is_for_members(club, phone):

@@ -89,7 +89,7 @@ def restore(
     except LadderError as error:
         if (error.code, error.field) != ("missing", "address") or not sys.stdin.isatty():
             raise
-        question = f"{error.message.problem}\nIts address from now on"
+        question = f"{error.message.problem}\nType its address from now on, or none"
         address = typer.prompt(question, "none", err=True)
         receipt = backups.restore(backup, db=db, address=address, **act.options)
     act.done(receipt)

@@ -1,6 +1,7 @@
 """Commands that put a club on phones: serve, host, upkeep and publish."""
 
 import gc
+import os
 import sys
 from functools import partial
 from pathlib import Path
@@ -31,7 +32,7 @@ from ladder.cli.serving import (
 )
 from ladder.errors import LadderError
 from ladder.inputs import Described, argument
-from ladder.text import counted
+from ladder.text import counted, listed
 
 app = typer.Typer()
 
@@ -65,14 +66,16 @@ def serve(
     from ladder.web.hosting.club_server import ClubServer
     from ladder.web.hosting.lan import local_addresses
     from ladder.web.hosting.listener import Listener
-    from ladder.web.hosting.settings import NO_BACKUPS, Settings, parse_proxies
+    from ladder.web.server.settings import NO_BACKUPS, Settings, parse_proxies
 
-    if backups and no_backups:
+    if (lan or tailscale) and address == os.environ.get("LADDER_ADDRESS"):
+        address = None  # What is typed wins.
+    if no_backups and backups not in (None, os.environ.get("LADDER_BACKUPS")):
         raise UsageError("Give --backups or --no-backups, and not both.")
     if lan + tailscale + bool(address) > 1:
         raise UsageError("Give only one of --lan, --tailscale and --address.")
     club = None if new and is_vacant(db) else open_club(db, league)
-    only_with("--tailscale, and a club that is set up", tailscale and bool(club), readers=readers)
+    only_with("--tailscale", tailscale, readers=readers)
     stored, address = club.about().address if club else None, address and clean_address(address)
     host, own_addresses = host or (EVERY_NETWORK if lan else THIS_COMPUTER), []
     networks = parse_proxies([*(proxies or ()), *[THIS_COMPUTER] * tailscale])
@@ -97,6 +100,7 @@ def serve(
             proxies=networks,
             listens_on=host,
             is_funnelled=tailscale,
+            starts_private=tailscale and readers != "anyone",
         )
         moved = club.set_address(address).notices if club and address else []
         server, local = ClubServer(settings), local_address(host, listener.port)
@@ -129,10 +133,15 @@ def host_clubs(
     """Serve all the clubs in a folder, for organisers who need no terminal."""
     from ladder.web.hosting import jobs, many_clubs
     from ladder.web.hosting.listener import Listener
-    from ladder.web.hosting.settings import NO_BACKUPS, Settings, parse_proxies
+    from ladder.web.server.settings import NO_BACKUPS, Settings, parse_proxies
 
     path, host = Path(folder).expanduser(), host or THIS_COMPUTER
-    address = many_clubs.folder_address(path, address)
+    if invite is None and not path.is_dir():
+        problem = f"There is no folder {folder}. To start one, pass --invite NAME."
+        raise LadderError(problem, code="not_found")
+    old_address, address = many_clubs.folder_address(path), many_clubs.folder_address(path, address)
+    if old_address not in (None, address):
+        print_notice(f"All its clubs were at {old_address}. They move when the host next starts.")
     if invite is not None:
         print(f"{address or local_address(host, port)}{many_clubs.invite(path, invite)}")
         print_notice("Send this to the club's organiser alone. It replaces any earlier one.")
@@ -160,6 +169,8 @@ def host_clubs(
         print_notice(
             f"Each is at {address or local}/NAME/. To add one, run this with --invite NAME."
         )
+        if left_out := clubs.left_out():
+            print_notice(f"Not served, being empty, a link or oddly named: {listed(left_out)}.")
         print_notice("Press Ctrl-C to stop.")
         listener.serve(clubs)
 
@@ -169,7 +180,7 @@ def upkeep(backups: Backups = None, no_backups: NoBackups = False, db: Db = "lad
     """Do once what a server does by itself: deadlines, messages and a dated backup."""
     from ladder.web.hosting import jobs
     from ladder.web.hosting.club_server import open_site
-    from ladder.web.hosting.settings import NO_BACKUPS, Settings
+    from ladder.web.server.settings import NO_BACKUPS, Settings
 
     site = open_site(Settings(db, backups=NO_BACKUPS if no_backups else backups))
     failed = [row for row in jobs.upkeep(site) if row.failure]

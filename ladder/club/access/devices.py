@@ -4,6 +4,7 @@ A browser that opens a personal link gets a token of its own, so that it can be 
 """
 
 import datetime as dt
+from collections.abc import Sequence
 from contextlib import suppress
 from typing import NamedTuple, Unpack
 
@@ -12,9 +13,10 @@ from sqlalchemy import ColumnElement, delete, func, insert, select, update
 from ladder.club.access.accounts import hash_of, invite, new_token, update_account
 from ladder.club.core.action import Receipt
 from ladder.club.core.details import details_of
-from ladder.club.core.session import Person, Session, Visitor
+from ladder.club.core.session import Person, Session, Target, Visitor
 from ladder.club.core.view import View
 from ladder.inputs import ActionOptions
+from ladder.store.database import Database
 from ladder.store.failures import ReadOnlyError
 from ladder.store.models import Link, Player
 
@@ -91,6 +93,13 @@ def visitor(club: Session, token: str, *, peek: bool = False) -> Visitor | None:
                 connection.execute(delete(Link).where(is_of_link(replaces)))
             connection.commit()
     return Visitor(player, name, is_organiser, link_hash, own_hash)
+
+
+def has_organisers_token(db: Target, tokens: Sequence[str]) -> bool:
+    """Whether any of these tokens is an organiser's. It waits for no lock, and upgrades nothing."""
+    query = select(Link.organiser).where(Link.token_hash.in_(map(hash_of, tokens[:_MOST_DEVICES])))
+    with Database(db, wait=0).reading() as connection:
+        return any(connection.scalars(query).all())
 
 
 def sign_in(club: Session, token: str, device: str) -> str | None:

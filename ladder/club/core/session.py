@@ -11,6 +11,7 @@ from typing import NamedTuple
 from sqlalchemy import select
 
 from ladder.club.core.action import Action, Follower, Listener, Watcher
+from ladder.club.core.audit_entries import CANNOT_BE_UNDONE
 from ladder.club.core.requests import RepeatedRequestError, Request, digest, find_entry
 from ladder.club.core.slow_work import SlowWork
 from ladder.club.core.view import Memo, View, find_league, read_leagues
@@ -210,7 +211,8 @@ class Session:
                     "its pages. Make someone else an organiser first.",
                     code="last_organiser",
                 )
-            if action.receipt and self.size_limit and name != "player forget":
+            # Links must be revoked and people forgotten however full a club is.
+            if action.receipt and self.size_limit and name not in CANNOT_BE_UNDONE:
                 check_size(connection, self.size_limit)
             if action.receipt and not dry_run:
                 connection.commit()

@@ -18,7 +18,7 @@ from ladder.club.records.verification import ratings_are_right
 from ladder.club.tables.ranks import watch_ratings
 from ladder.errors import LadderError
 from ladder.inputs import ActionOptions, check_keywords
-from ladder.messages import Option, Words
+from ladder.messages import Command, Message, Option, Words
 from ladder.store.database import WAIT_SECONDS, Database
 from ladder.store.failures import DamagedError
 from ladder.store.models import Channel, Club, Entry, Match, Site
@@ -110,7 +110,7 @@ def restore(
 def _refuse_old_address(action: Action) -> None:
     if old := action.connection.scalar(select(Site.address)):
         raise LadderError(
-            f"The backup's links lead to {old}. Is the club to be reached there, or has it moved?",
+            f"The backup's links lead to {old}, and the club may have moved.",
             Words("If it stays, pass {}.", Option("address", old)),
             Words("If not, give the new address there, or pass {}.", Option("address", "none")),
             code="missing",
@@ -120,7 +120,9 @@ def _refuse_old_address(action: Action) -> None:
 
 def _replace_address(action: Action, address: str) -> None:
     if address.strip().lower() in ("", "none"):
-        action.connection.execute(delete(Site))
+        if action.connection.execute(delete(Site)).rowcount:
+            remedy = Words("{} gives it one.", Command("serve --address URL"))
+            action.notices.append(Message("The club has no address now.", remedy))
     else:
         store_address(action, address)
 

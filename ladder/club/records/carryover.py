@@ -136,6 +136,7 @@ def _keep_signed_in(action: Action, uploader: Visitor) -> None:
         row["player_id"] = player.id
     else:
         row["organiser_name"] = uploader.name
+        action.notices.append(f"The club has no player called {uploader.name}, so you do not play.")
     action.connection.execute(insert(Link), row | {"device": "The browser that sent the backup"})
     action.notices.append(
         "You are signed in only in this browser. Give yourself a new link, and the members theirs."

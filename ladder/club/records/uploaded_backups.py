@@ -21,7 +21,7 @@ class BackupContents(NamedTuple):
 
     name: str
     leagues: list[str]
-    players: int
+    players: list[str]
     matches: int
     competitions: int
     changed: dt.datetime
@@ -55,7 +55,7 @@ def contents_of(backup: Path) -> BackupContents:
         return BackupContents(
             name=name,
             leagues=[league.name for league in view.leagues()],
-            players=len(read_names(view)),
+            players=sorted(read_names(view).values()),
             matches=view.connection.execute(counted).scalar_one(),
             competitions=len(view.competitions()),
             changed=view.connection.execute(latest).scalar_one(),

@@ -8,6 +8,7 @@ import logging
 import math
 import os
 import re
+import stat
 import time
 from collections import Counter
 from collections.abc import Iterable
@@ -24,10 +25,10 @@ from ladder.errors import LadderError
 from ladder.messages import Option, Words
 from ladder.text import quoted
 from ladder.web.hosting import jobs, set_up
-from ladder.web.hosting.club_server import ClubServer, plain_answer
+from ladder.web.hosting.club_server import ClubServer, short_page
 from ladder.web.hosting.listener import THREADS
-from ladder.web.hosting.settings import Settings
 from ladder.web.server.limits import LARGEST_REQUEST
+from ladder.web.server.settings import Settings
 
 HOST_THREADS = 4 * THREADS
 """A club gets as many as it would have alone, so that a stuck one leaves some for the others."""
@@ -38,7 +39,7 @@ _CLUBS_AT_ONCE = 8
 _log = logging.getLogger(__name__)
 
 
-def folder_address(folder: Path, given: str | None) -> str | None:
+def folder_address(folder: Path, given: str | None = None) -> str | None:
     """Return the address of a folder's clubs. One that is given is kept for next time."""
     path = folder / _ADDRESS_FILE
     try:
@@ -54,15 +55,23 @@ def invite(folder: Path, name: str) -> str:
     """Let an organiser set a club up, in place of any earlier link. Return that link's path."""
     if not _NAME.fullmatch(name):
         raise LadderError(
-            f"A club cannot be at {quoted(name)}. Give up to 63 letters without accents, digits "
-            "and hyphens, as in oak-lane.",
+            f"A club cannot be at {quoted(name)}. Give up to 63 of a-z, 0-9, - and _, as in "
+            "oak-lane.",
             code="bad_text",
         )
     path = folder / f"{name}.db"
-    if path.is_symlink() or not is_vacant(path):
+    taken = {file.name.partition(".")[0] for file in folder.glob("*.db*")} - {name}
+    if name.lower() in map(str.lower, taken) or path.is_symlink() or not is_vacant(path):
         remedy = Words("Give another name to {}.", Option("invite"))
-        raise LadderError(f"There is a club at {path} already.", remedy, code="club_exists")
+        raise LadderError(f"There is a club called {name} already.", remedy, code="club_exists")
     return f"/{name}{set_up.PATH}#{set_up.link_token(path, renew=True)}"
+
+
+def _is_served(path: Path) -> bool:
+    with suppress(FileNotFoundError):
+        status = path.lstat()
+        return bool(_NAME.fullmatch(path.stem) and stat.S_ISREG(status.st_mode) and status.st_size)
+    return False
 
 
 class Host:
@@ -73,9 +82,12 @@ class Host:
         self._requests, self._lock = Counter[str](), Lock()
 
     def names(self) -> list[str]:
-        """List the clubs' names."""
-        names = (path.stem for path in self._folder.glob("*.db"))
-        return sorted(filter(_NAME.fullmatch, names))
+        """List the names of the clubs that are served."""
+        return sorted(path.stem for path in self._folder.glob("*.db") if _is_served(path))
+
+    def left_out(self) -> list[str]:
+        """List the files that look like clubs, but are not served."""
+        return sorted(path.name for path in self._folder.glob("*.db") if not _is_served(path))
 
     def _server(self, name: str) -> ClubServer | None:
         """Return the server of a club that is there, or that someone has been invited to set up."""
@@ -85,9 +97,8 @@ class Host:
         if {path.name, f"{path.name}.work"}.isdisjoint(os.listdir(self._folder)):  # noqa: PTH208
             return None
         address = self._shared.address and f"{self._shared.address}/{name}"
-        has_club = path.is_file() and path.stat().st_size > 0
         settings = self._shared._replace(db=path, address=address)
-        return ClubServer(settings) if has_club or set_up.has_link(path) else None
+        return ClubServer(settings) if _is_served(path) or set_up.has_link(path) else None
 
     def _route(self, environ: WSGIEnvironment) -> tuple[str, WSGIEnvironment]:
         """Return the name that a request is for, and the request as that club sees it."""
@@ -102,14 +113,14 @@ class Host:
     def __call__(self, environ: WSGIEnvironment, start: StartResponse) -> Iterable[bytes]:
         name, environ = self._route(environ)
         if name in ("", "health"):
-            return plain_answer("This server hosts clubs. Open your club's link.")(environ, start)
+            return short_page("This server hosts clubs. Open your club's link.")(environ, start)
         if not (server := self._server(name)):
-            return plain_answer("There is no club at this address.", 404)(environ, start)
+            return short_page("There is no club at this address.", 404)(environ, start)
         with self._lock:
             self._requests[name] += 1
             is_full = self._requests[name] > THREADS
         try:
-            busy = plain_answer("This club is busy. Try again in a moment.", 503)
+            busy = short_page("This club is busy. Try again in a moment.", 503)
             return (busy if is_full else server)(environ, start)
         finally:
             with self._lock:
@@ -129,16 +140,17 @@ class Host:
             turn.thread.join(max(0, end - time.monotonic()))
 
     def _start_turns(self, turns: dict[str, "_Turn"]) -> None:
-        """Start on the clubs that have changed, and then on those that have waited longest."""
-        idle = [name for name, turn in turns.items() if not turn.thread.is_alive()]
-        written = {name: (self._folder / f"{name}.db").lstat().st_mtime_ns for name in idle}
-        changed = [name for name in idle if turns[name].written not in (None, written[name])]
-        long_ago = time.monotonic() - _IDLE_SECONDS
-        waiting = [name for name in idle if turns[name].started < long_ago and name not in changed]
-        due = [*changed, *sorted(waiting, key=lambda name: turns[name].started)]
-        for name in due[: max(0, _CLUBS_AT_ONCE - len(turns) + len(idle))]:
+        """Start on a few clubs. One that is slow or locked delays no turn but its own next."""
+        now, due = time.monotonic(), []
+        for name, turn in turns.items():
+            written = (self._folder / f"{name}.db").lstat().st_mtime_ns
+            has_changed = turn.written not in (None, written)
+            if (has_changed or now - turn.started > _IDLE_SECONDS) and not turn.thread.is_alive():
+                due.append((not has_changed, turn.started, name, written))
+        # Those that have changed come first, and then those that have waited longest.
+        for *_, name, written in sorted(due)[:_CLUBS_AT_ONCE]:
             turn = turns[name]
-            turn.started, turn.written = time.monotonic(), written[name]
+            turn.started, turn.written = now, written
             turn.thread = Thread(target=self._upkeep, args=[name, turn], daemon=True)
             turn.thread.start()
 
@@ -147,8 +159,10 @@ class Host:
         try:
             if (server := self._server(name)) and not server.is_vacant():
                 jobs.upkeep(server.site(), FEW_MAILS)  # Sending changes the file, so more follow.
-        except Exception as error:  # Only our own refusals are known to hold no secret.
-            problem = str(error) if isinstance(error, LadderError) else type(error).__name__
+        except LadderError as error:
+            problem = error.message.problem
+        except Exception as error:  # Its words may hold a secret.
+            problem = type(error).__name__
         if problem and problem != turn.problem:
             _log.warning("%s: %s", name, problem)
         turn.problem = problem

@@ -6,7 +6,7 @@ double tap nor a lost answer locks them out.
 
 import json
 import secrets
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from functools import cache
 from wsgiref.types import StartResponse, WSGIEnvironment
@@ -16,6 +16,7 @@ from flask.typing import ResponseReturnValue
 from werkzeug.http import parse_cookie
 
 from ladder.club.access.accounts import hash_of, is_same_key, new_token
+from ladder.club.api import Club
 from ladder.club.core.action import Receipt
 from ladder.club.core.session import Target, Visitor
 from ladder.club.leagues.new_club import local_zone
@@ -27,12 +28,13 @@ from ladder.errors import LadderError, about_field
 from ladder.text import clean_name, counted, listed
 from ladder.web.app import bare_app
 from ladder.web.context import with_cookie
-from ladder.web.hosting.settings import Settings
 from ladder.web.organise.receipts import Receipts, done_of
 from ladder.web.organise.uploads.backups import GONE, SentBackups
+from ladder.web.pages.sign_in import typed_token
 from ladder.web.server import limits
 from ladder.web.server.security import add_headers
-from ladder.web.server.site import cookie_name_for
+from ladder.web.server.settings import Settings
+from ladder.web.server.site import Site, cookie_name_for
 from ladder.web.server.work_folder import PrivateFiles, WorkFolder
 from ladder.web.wording import for_page
 
@@ -41,6 +43,7 @@ _SETTINGS = "ladder.settings"
 _TOKEN_FILE = "set-up"
 _COOKIE = "set_up"
 """It has the link's token too, which lets the server take a large upload before it reads it."""
+_COOKIE_SECONDS = 24 * 3600
 
 blueprint = Blueprint("set_up", __name__)
 
@@ -60,6 +63,10 @@ def link_token(db: Target, *, renew: bool = False) -> str:
 
 def has_link(db: Target) -> bool:
     return _work(db).lasting.find(_TOKEN_FILE) is not None
+
+
+def end_link(work: WorkFolder) -> None:
+    work.lasting.delete(_TOKEN_FILE)
 
 
 def _is_valid(db: Target, token: str) -> bool:
@@ -104,7 +111,7 @@ def page() -> ResponseReturnValue:
     if request.method != "POST":
         return render_template("set_up.html") if is_vacant(settings.db) else _spent()
     request.max_content_length = largest_body(settings, request.environ)
-    token = request.form.get("token", "").strip().rpartition("#")[2]
+    token = typed_token()
     with work.lock("set-up"):
         if is_vacant(settings.db):
             if not _is_valid(settings.db, token):
@@ -114,12 +121,10 @@ def page() -> ResponseReturnValue:
                 return unfinished
         if not (outcome := PrivateFiles(work.recent, "set-up", token).read("outcome")):
             return _spent()
-    organisers_token, _ = json.loads(outcome)
-    cookie = cookie_name_for(place_of(settings.db)[1])
-    response = with_cookie(
-        redirect(url_for("set_up.done"), 303), cookie, organisers_token, _address()
-    )
-    return with_cookie(response, _COOKIE, token, _address())
+    organisers_token, first_page = json.loads(outcome)
+    response = redirect(request.script_root + first_page, 303)
+    with_cookie(response, cookie_name_for(place_of(settings.db)[1]), organisers_token, _address())
+    return with_cookie(response, _COOKIE, token, _address(), _COOKIE_SECONDS)
 
 
 def _address() -> str:
@@ -131,7 +136,7 @@ def _next_step(work: WorkFolder, token: str) -> ResponseReturnValue | None:
     form, backups = request.form, SentBackups(work, token)
     try:
         if "file" in request.files:
-            key = backups.keep_sent_file(_settings().size_limit)
+            key = backups.keep_sent_file(_settings())
             return _form_page(token, backups, key)
         if "backup" in form:
             receipt, organisers_token = _restore_club(backups, form["backup"])
@@ -146,21 +151,17 @@ def _next_step(work: WorkFolder, token: str) -> ResponseReturnValue | None:
     first_page = "/organise/import" if form.get("then") == "import" else "/organise"
     outcome = json.dumps([organisers_token, f"{first_page}?receipt={receipt.entry}-{key}"])
     PrivateFiles(work.recent, "set-up", token).write("outcome", outcome.encode())
-    work.lasting.delete(_TOKEN_FILE)
+    end_link(work)
     return None
 
 
-@blueprint.get(f"{PATH}/done")
-def done() -> ResponseReturnValue:
-    """Spend the link, now that the organiser's browser has its cookies."""
-    work = _work(_settings().db)
-    files = PrivateFiles(work.recent, "set-up", request.cookies.get(_COOKIE))
-    if not (outcome := files.read("outcome")):
-        return _spent()
-    work.recent.delete(files.name_of("outcome"))
-    response = redirect(request.script_root + json.loads(outcome)[1], 303)
-    response.delete_cookie(_COOKIE, request.script_root or "/")
-    return response
+def spend_link_if_signed_in(site: Site, cookies: Mapping[str, str]) -> None:
+    """Stop answering the link, if these are the cookies of the organiser who used it."""
+    if _COOKIE in cookies:
+        files = PrivateFiles(site.work.recent, "set-up", cookies[_COOKIE])
+        outcome = files.read("outcome")
+        if outcome and json.loads(outcome)[0] == cookies.get(site.cookie_name):
+            site.work.recent.delete(files.name_of("outcome"))
 
 
 def _spent() -> ResponseReturnValue:
@@ -188,6 +189,8 @@ def _restore_club(backups: SentBackups, key: str) -> tuple[Receipt, str]:
         raise LadderError(GONE, code="not_found")
     with about_field("organiser"):
         name, token = clean_name(request.form.get("organiser", "")), new_token()
+    if "members_only" in request.form:
+        Club(backup, actor=f"{name} (web)").set_league(readers="members")
     uploader = Visitor(None, name, organiser=True, device_hash=hash_of(token))
     receipt = restore(backup, db=_settings().db, address=_address(), uploader=uploader)
     backup.unlink(missing_ok=True)
@@ -207,11 +210,12 @@ def _form_page(
         zones=zones,
         zone=request.form.get("timezone") or (zone if zone in zones else "UTC"),
         limits=limits,
+        settings=_settings(),
         backup=key,
         contents=backup and contents_of(backup),
         problem=error and for_page(error.message),
         at_fault=error and error.field,
     )
     response = Response(page)
-    with_cookie(response, _COOKIE, token, _address())
+    with_cookie(response, _COOKIE, token, _address(), _COOKIE_SECONDS)
     return response

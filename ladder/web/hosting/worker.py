@@ -15,7 +15,7 @@ from ladder.club.notifications.delivery import FEW_MAILS
 from ladder.errors import LadderError
 from ladder.web.hosting import jobs, set_up
 from ladder.web.hosting.club_server import ClubServer
-from ladder.web.hosting.settings import Settings
+from ladder.web.server.settings import Settings
 
 
 class Worker:

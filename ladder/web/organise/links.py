@@ -7,6 +7,7 @@ from ladder.club.access.links import HolderRow, Issued, LinkRow
 from ladder.web.context import visit, with_sign_in_cookie
 from ladder.web.organise.link_sheets import inline_code
 from ladder.web.organise.previews import own_receipts
+from ladder.web.organise.receipts import Receipts
 from ladder.web.server.parameters import page_of
 from ladder.web.server.security import allow
 
@@ -26,11 +27,14 @@ def index() -> str:
 @blueprint.get("/new")
 @allow("organiser")
 def new() -> Response:
-    rows = _shown_once(request.args.get("receipt", "").partition("-")[2])
+    key = request.args.get("receipt", "").partition("-")[2]
+    rows = _shown_once(key)
     response = make_response(render_template("organise/new_links.html", rows=rows))
     response.cache_control.no_store = True
     if len(rows) == 1 and _renews_own(rows[0]):
         with_sign_in_cookie(response, rows[0].token)
+        if done := own_receipts().get(key):  # The second tap of two may come with that cookie.
+            Receipts(visit().site.work, rows[0].token).keep(key, done)
     return response
 
 

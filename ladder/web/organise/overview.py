@@ -25,7 +25,7 @@ def index() -> str:
     club = visit().club
     return render_template(
         "organise/index.html",
-        reach=reach_of(visit().site, visit().about.address),
+        reach=reach_of(visit().site.settings, visit().about.address),
         is_empty=not club.size().matches,
         duplicates=club.duplicate_names(),
         drafts=club.draft_names(),

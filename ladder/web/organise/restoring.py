@@ -8,7 +8,7 @@ from flask.typing import ResponseReturnValue
 from ladder.club.core.action import Receipt
 from ladder.club.records.backups import restore
 from ladder.club.records.uploaded_backups import contents_of
-from ladder.errors import LadderError, StorageError
+from ladder.errors import LadderError
 from ladder.web.context import visit
 from ladder.web.organise.previews import finish, form_digest, form_lock, own_receipts
 from ladder.web.organise.receipts import done_of
@@ -35,9 +35,7 @@ def start() -> ResponseReturnValue:
         return _start_page()
     check_form("file")
     try:
-        key = _backups().keep_sent_file(visit().site.size_limit)
-    except StorageError:
-        raise
+        key = _backups().keep_sent_file(visit().site.settings)
     except LadderError as error:
         return _start_page(error.message), 400
     return redirect(visit().url("restoring.check", key=key, league=None), 303)
@@ -52,10 +50,15 @@ def check(key: str) -> ResponseReturnValue:
             return redirect(done.address, 303)
         if not (backup := _backups().find(key)):
             return _start_page(GONE), 410
-        if request.method != "POST":
-            trial = _restore(backup, dry_run=True)
+        # What has come in since the page was drawn would be lost unseen.
+        seen = str(visit().club.size().entries)
+        if request.form.get("seen") != seen:
             return render_template(
-                "organise/restore.html", contents=contents_of(backup), trial=trial
+                "organise/restore.html",
+                contents=contents_of(backup),
+                trial=_restore(backup, dry_run=True),
+                seen=seen,
+                problem=request.form and "The club has changed since you looked. Look again.",
             )
         receipt = _restore(backup, dry_run=False)
         backup.unlink(missing_ok=True)

@@ -32,12 +32,12 @@ class Limit(NamedTuple):
 
 _DEFAULT = Limit(LARGEST_REQUEST, 50, "That is past the limit of 32 kB. Go back and shorten it.")
 _FORM = Limit(MEGABYTE, 2000, "That is past the limit of 1 MB. Go back and send it in parts.")
-_UPLOAD = Limit(LARGEST_FILE + LARGEST_REQUEST, 50, FILE_TOO_LARGE)
+UPLOAD = Limit(LARGEST_FILE + LARGEST_REQUEST, 50, FILE_TOO_LARGE)
 BACKUP = Limit(LARGEST_BACKUP + LARGEST_REQUEST, 50, BACKUP_TOO_LARGE)
 _FOR_FILES = {
-    "uploads.start": _UPLOAD,
-    "api_actions.import_results": _UPLOAD,
-    "api_actions.import_players": _UPLOAD,
+    "uploads.start": UPLOAD,
+    "api_actions.import_results": UPLOAD,
+    "api_actions.import_players": UPLOAD,
     "restoring.start": BACKUP,
 }
 

@@ -101,6 +101,8 @@ def _check_host() -> None:
         request.method == "POST" and (request.view_args or {}).get("method") == "set_address"
     )
     if is_moving and (visitor := visit().visitor) and visitor.organiser:
+        if site.settings.fixes_address:
+            raise NotAllowedError("Whoever runs the server sets the club's address.")
         # If they mistype the new address, they must still be able to come back and correct it.
         site.work.recent.write(former, b"")
 

@@ -1,20 +1,19 @@
 """A club as it is served, with the server's own settings."""
 
 import os
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 from functools import cached_property
-from ipaddress import IPv4Network, IPv6Network
 
 from ladder.club.api import Club
 from ladder.club.core.requests import digest
 from ladder.club.records.dated_backups import DatedBackups
 from ladder.web.pages.competition_menu import Overviews
+from ladder.web.server.settings import Settings
 from ladder.web.server.work_folder import WorkFolder
 
 Linker = Callable[[str, dict[str, object]], str | None]
 """Returns the static site's file for an endpoint and its values, or None if there is none."""
-Network = IPv4Network | IPv6Network
 COOKIE_PREFIX = "ladder-"
 _BACKUP_FAILURE = "backup-failure"
 
@@ -29,17 +28,10 @@ class Site:
     """What a request needs besides itself. With a `linker`, pages are being written as files."""
 
     club: Club
+    settings: Settings
     hosts: Collection[str] = ()
     """The names under which it may be reached, besides its address's."""
     backups: DatedBackups | None = None
-    proxies: Sequence[Network] = ()
-    """Those who are believed about where a request comes from."""
-    listens_on: str | None = None
-    """None under another's WSGI server."""
-    is_funnelled: bool = False
-    is_hosted: bool = False
-    """Whether it is one of a host's clubs, whose organisers have no terminal."""
-    size_limit: int | None = None
     linker: Linker | None = None
     published_tournaments: Overviews = field(default_factory=dict)
     """The tournaments that have been read for those files."""

@@ -88,12 +88,14 @@ class Files:
         draft.replace(self._folder / name)
 
     def delete(self, name: str) -> None:
-        (self._folder / name).unlink(missing_ok=True)
+        # Windows keeps a file that another thread is reading. It then goes once it has expired.
+        with suppress(FileNotFoundError, PermissionError):
+            (self._folder / name).unlink()
 
     def drop_expired(self) -> None:
         for path, status in self._newest_first("*"):
             if self._has_expired(status):
-                path.unlink(missing_ok=True)
+                self.delete(path.name)
 
     def trim(self, kind: str, most_files: int, most_bytes: float = float("inf")) -> None:
         """Delete the files of one kind that were used longest ago, and any that have expired."""
@@ -102,7 +104,7 @@ class Files:
         for count, (path, status) in enumerate(self._newest_first(f"{kind}-*"), 1):
             size += status.st_size
             if count > most_files or size > most_bytes:
-                path.unlink(missing_ok=True)
+                self.delete(path.name)
 
     def _has_expired(self, status: os.stat_result) -> bool:
         return time.time() - status.st_mtime > self._kept_seconds

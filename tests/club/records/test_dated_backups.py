@@ -6,6 +6,7 @@ from pathlib import Path
 from ladder import Club
 from ladder.club.records.dated_backups import DatedBackups
 from ladder.web.app import create_app
+from ladder.web.server.settings import Settings
 from ladder.web.server.site import Site
 from tests.web.conftest import Phone
 
@@ -47,7 +48,9 @@ def test_only_its_own_are_pruned(club, clock):
 def test_a_failure_is_shown_to_the_organiser_until_it_is_mended(club, clock):
     backups = DatedBackups(club.database, clock, "stick/backups")
     boss = Phone(create_app(club, backups=backups), club.add_organiser("Sec").rows[0].token)
-    another_worker = Site(club, backups=DatedBackups(club.database, clock, "stick/backups"))
+    another_worker = Site(
+        club, Settings("club.db"), backups=DatedBackups(club.database, clock, "stick/backups")
+    )
     another_worker.back_up_if_due()
     assert "The automatic backup failed" in boss.text("/organise")
     assert "Cannot write in" in boss.text("/organise/safety")

@@ -21,7 +21,7 @@ def test_a_club_goes_from_an_empty_folder_to_a_table(new_phone):
         page.get_by_label("A racket sport").tap()
         page.get_by_label("Your name").first.fill("Sam")
         assert serious_faults(page) == []
-        press(page, "Create it and upload a spreadsheet")
+        press(page, "Create it and upload results")
         page.get_by_label("The file").set_input_files("spring.csv")
         press(page, "Read the file")
         page.reload()

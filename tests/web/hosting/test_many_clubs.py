@@ -6,12 +6,14 @@ from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import closing
 from itertools import islice
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import pytest
+from werkzeug.test import create_environ
 
 from ladder import Club
 from ladder.web.hosting import jobs, many_clubs
-from ladder.web.hosting.settings import Settings
+from ladder.web.server.settings import Settings
 from tests.observing import summaries
 from tests.store.freeze import fill
 from tests.web.browsing import Browser, forwarding_to
@@ -22,10 +24,12 @@ SHEET = b"Date,Winner,Loser\n2020-03-01,A,B\n"
 
 
 @pytest.fixture
-def clubs(club):
+def clubs(club, clock):
     """Oak and Elm, which start as copies of one club."""
     Path("clubs").mkdir()
-    return [Club(shutil.copy("ladder.db", f"clubs/{name}.db")) for name in ("oak", "elm")]
+    return [
+        Club(shutil.copy("ladder.db", f"clubs/{name}.db"), clock=clock) for name in ("oak", "elm")
+    ]
 
 
 def host_with(**settings):
@@ -60,6 +64,35 @@ def test_an_organiser_sets_a_club_up_by_an_invitation_that_is_good_once(run, hos
     assert Browser(host).client.post("/ash/set-up", data=typed).status_code == 404
 
 
+def test_an_invitation_ends_once_a_club_is_there_by_any_means(run, host):
+    link = run("host clubs --invite ash").stdout.strip()
+    shutil.copy("ladder.db", "clubs/ash.db")
+    assert Browser(host).open("/ash/").status == 200
+    Path("clubs/ash.db").unlink()
+    assert Browser(host).open(urlsplit(link).path).status == 404
+
+
+def test_judging_a_large_request_neither_waits_for_a_club_nor_upgrades_it(host, clubs):
+    token = clubs[0].add_organiser("Sec").rows[0].token
+    fill("clubs/old.db", "0002")
+
+    def largest(path, token):
+        headers = {"Authorization": f"Bearer {token}"} if token else {}
+        return host.largest_body(create_environ(path, method="POST", headers=headers)) // 2**20
+
+    asked = [("/oak/organise/restore", token), ("/oak/api/import", token), ("/old/enter", token)]
+    assert [largest(*request) for request in asked] == [100, 10, 0]
+    assert Club("clubs/old.db").upgraded
+    with closing(sqlite3.connect("clubs/oak.db")) as lock:
+        lock.execute("BEGIN EXCLUSIVE")
+        assert [largest("/oak/api/import", own) for own in (token, None)] == [10, 0]
+
+
+def test_an_organiser_cannot_change_the_address_that_the_host_gives(host, clubs):
+    form = organiser_of(host, clubs[0]).open("/oak/organise/do/set_address")
+    assert form.press("Save", address="https://other.example").status == 403
+
+
 def test_the_folder_keeps_its_address(run):
     run("host clubs --invite oak --address https://clubs.example/all")
     assert run("host clubs --invite elm").stdout.startswith("https://clubs.example/all/elm/set-up#")
@@ -90,6 +123,10 @@ def test_clubs_share_no_token_cookie_upload_or_cache(host, clubs):
     assert (summaries(oak), summaries(elm)) == (["A beat B"], ["C beat D"])
     assert boss.open("/elm/organise").status == 403
     assert boss.open_link(oak.issue_links("A").rows[0].link.replace("oak", "elm")).status == 403
+    elm.issue_links("B")
+    for club in clubs:  # Their latest entries are then alike, and a cache cannot go by those.
+        club.add_players("Eve")
+    assert oak.audit(last=1) == elm.audit(last=1)
     tops = [
         boss.client.get(f"/{name}/api/replay?k=20").json[0]["player"] for name in ("oak", "elm")
     ]
@@ -119,10 +156,11 @@ def test_a_locked_club_takes_only_its_own_share_of_the_threads(host, monkeypatch
 
 
 def test_a_club_at_its_limit_takes_no_more_and_can_still_be_read_and_taken_away(clubs):
-    host = host_with(size_limit=Path("clubs/oak.db").stat().st_size)
-    boss = organiser_of(host, clubs[0])
-    names = "\n".join(f"Player {number}" for number in range(500))
-    page = boss.open("/oak/organise/do/add_players").press("Save", names=names)
+    host = host_with(size_limit=1000)
+    boss, token = organiser_of(host, clubs[0]), clubs[0].issue_links("A").rows[0].token
+    boss.open("/oak/organise/do/revoke_links").press("Continue").press("Save")
+    assert clubs[0].visitor(token) is None
+    page = boss.open("/oak/organise/do/add_players").press("Save", names="Eve")
     assert ("past its limit" in page.text, len(clubs[0].players())) == (True, 5)
     form = boss.open("/oak/organise/safety").forms[0]
     with boss.client.post(form["action"], data=form["fields"]) as download:

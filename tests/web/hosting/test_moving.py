@@ -12,7 +12,7 @@ from ladder.club.records.uploaded_backups import make_safe
 from ladder.store.schema import REVISIONS
 from ladder.web.hosting.club_server import ClubServer
 from ladder.web.hosting.set_up import link_token
-from ladder.web.hosting.settings import Settings
+from ladder.web.server.settings import Settings
 from tests.observing import every_report, faults, summaries
 from tests.refusals import refused
 from tests.store.freeze import fill
@@ -78,13 +78,28 @@ def test_a_club_is_set_up_from_a_backup(db, elsewhere, address):
     assert "not a backup" in browser.send_file(page, "See what it holds", b"Date,Winner\n").text
     page = browser.send_file(page, "See what it holds", changed())
     assert page.press("Restore this club", organiser=" ").status == 400
-    assert "Signed in as Eve, organiser" in page.press("Restore this club", organiser="eve").text
+    page = page.press("Restore this club", organiser="eve", members_only="yes")
     club = Club(db)
+    assert ("Signed in as Eve, organiser" in page.text, club.about().readers) == (True, "members")
     assert (summaries(club), club.about().address, club.channels()) == (
         ["Eve beat Boss"],
         address,
         [],
     )
+
+
+def test_a_result_that_comes_in_meanwhile_is_not_replaced_unseen(club, elsewhere):
+    page = send(organiser(club), changed())
+    club.record("A", "B")
+    page = page.press("Replace the club")
+    assert ("has changed since you looked" in page.text, summaries(club)) == (True, ["A beat B"])
+
+
+def test_a_backup_without_the_league_that_the_server_opens_is_refused(club, elsewhere):
+    club.add_league("Singles")
+    browser = Browser(ClubServer(Settings("ladder.db", league="singles")))
+    browser.open_link(club.add_organiser("Sec").rows[0].link)
+    assert "which the backup lacks" in send(browser, changed()).text
 
 
 @pytest.mark.parametrize("revision", REVISIONS)
@@ -120,6 +135,10 @@ MALFORMED = {
     "a missing column": ["ALTER TABLE players RENAME venue TO place"],
     "text for a number": ["UPDATE matches SET moment = 'soon'"],
     "a missing player": ["DELETE FROM participants WHERE player_id = 1"],
+    "a counter that is behind": ["UPDATE counters SET last = 0 WHERE name = 'matches'"],
+    "a counter at its end": ["UPDATE counters SET last = 9223372036854775807"],
+    "a player merged into themselves": ["UPDATE players SET merged_into_id = id WHERE id = 2"],
+    "no time": ["INSERT INTO audit (id, at, actor, action, summary) VALUES (0, 'now', '', '', '')"],
     "no club": ["DELETE FROM club"],
     "an unknown time zone": ["UPDATE leagues SET timezone = '../../etc/passwd'"],
     "a newer format": ["UPDATE alembic_version SET version_num = '9999'"],

@@ -154,9 +154,24 @@ def test_what_keeps_a_funnel_from_opening_is_explained(club, serve, tailscale, s
     assert club.about().address is None
 
 
+def test_the_server_ends_with_its_funnel(club, tailscale):
+    tailscale(funnel="print('Available on the internet:')")
+    command = [
+        sys.executable,
+        "-m",
+        "ladder",
+        "serve",
+        "--tailscale",
+        "--readers=members",
+        "--port=0",
+    ]
+    ended = subprocess.run(command, capture_output=True, text=True, timeout=60)
+    assert (ended.returncode, "funnel has ended" in ended.stderr) == (1, True)
+
+
 def test_a_new_club_is_set_up_at_the_funnels_address(serve, tailscale):
     tailscale()
-    printed, _ = serve("--new --tailscale --db new.db")
+    printed, _ = serve("--new --tailscale --readers members --db new.db")
     assert (printed.stdout.startswith(f"{FUNNEL}/set-up#"), "strangers" in printed.stderr) == (
         True,
         True,

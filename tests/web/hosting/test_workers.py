@@ -17,8 +17,8 @@ import pytest
 from ladder import Club, LadderError
 from ladder.web.hosting import jobs
 from ladder.web.hosting.club_server import ClubServer
-from ladder.web.hosting.settings import Settings, from_environment
 from ladder.web.hosting.worker import Worker
+from ladder.web.server.settings import Settings, from_environment
 from tests.benchmarks.club_night import Phone
 from tests.observing import faults, summaries
 from tests.web.browsing import Browser, forwarding_to
@@ -169,7 +169,7 @@ class PatientPhone(Phone):
         return eventually(lambda: Phone.send(self, *request))
 
 
-def test_a_club_night_and_an_upload_lose_and_double_nothing_while_a_worker_is_killed(db):
+def test_a_club_night_and_an_upload_lose_and_double_nothing_while_a_worker_is_killed(db, inbox):
     with gunicorn(db) as server:
         (set_up_link,) = set(server.logged(r"open (http\S+)", times=3))
         boss = Browser(forwarding_to(f"http://127.0.0.1:{server.port}"))
@@ -190,17 +190,21 @@ def test_a_club_night_and_an_upload_lose_and_double_nothing_while_a_worker_is_ki
             eventually(lambda: next(phone for phone in phones if phone.sent))
             os.kill(int(server.logged(r"worker with pid: (\d+)", times=3)[0]), signal.SIGKILL)
             # Results come in meanwhile, so the page may show the import again before it saves.
-            while "receipt=" not in page.path:
-                page = eventually(lambda page=page: page.press("Import"))
+            for _ in range(100):
+                if "receipt=" not in page.path:
+                    page = eventually(lambda page=page: page.press("Import"))
             for phone in night:
                 phone.result()
 
         assert "Undo" in page.text
         assert len(server.logged(r"worker with pid: (\d+)", times=4)) == 4
+        club.add_channel(inbox.url("to=club@example.org"))
+        club.add_competition("Spring", kind="boxes")
+        inbox.wait_for("Spring")
         folder = Path(f"{db}.backups" if club.database.path else "ladder-backups")
         eventually(lambda: next(folder.glob("*.db")))
     sent = [key for phone in phones for key in phone.sent]
     notes = Counter(row.note for row in club.matches(statuses=["counted", "waiting", "void"]))
-    assert len(sent) > 16
+    assert (len(sent) > 16, inbox.names()) == (True, ["club"])
     assert notes == Counter({None: 20, **dict.fromkeys(sent, 1)})
     assert (faults(club), len(list(folder.glob("*.db")))) == ([], 1)

@@ -5,12 +5,14 @@ from pathlib import Path
 
 from flask import request
 
-from ladder.club.records.uploaded_backups import make_safe
+from ladder.club.records.uploaded_backups import contents_of, make_safe
 from ladder.errors import LadderError
+from ladder.text import name_key
 from ladder.web.server.limits import LARGEST_BACKUP
+from ladder.web.server.settings import Settings
 from ladder.web.server.work_folder import PrivateFiles, WorkFolder
 
-GONE = "That backup is no longer here: it is kept for an hour at most. Choose it again."
+GONE = "That upload has been restored already, or has waited for over an hour."
 _MOST_FILES = 2
 
 
@@ -20,7 +22,7 @@ class SentBackups:
     def __init__(self, work: WorkFolder, token: str | None) -> None:
         self._work, self._names = work, PrivateFiles(work.recent, "backup", token)
 
-    def keep_sent_file(self, size_limit: int | None) -> str:
+    def keep_sent_file(self, settings: Settings) -> str:
         """Keep a safe copy of the current request's file, and return its key."""
         if not (sent := request.files.get("file")):
             raise LadderError("Choose a backup.", code="missing")
@@ -29,7 +31,11 @@ class SentBackups:
         try:
             with self._work.lock("sent backup"):
                 sent.save(file)
-                make_safe(file, copy, size_limit or 2 * LARGEST_BACKUP)
+                make_safe(file, copy, settings.size_limit or 2 * LARGEST_BACKUP)
+            leagues = map(name_key, contents_of(copy).leagues)
+            if settings.league and name_key(settings.league) not in leagues:
+                problem = f"This server opens the league {settings.league}, which the backup lacks."
+                raise LadderError(problem, code="not_found")
             copy.replace(recent.place_for(self._names.name_of(key)))
         finally:
             file.unlink(missing_ok=True)

@@ -8,9 +8,9 @@ from ladder.club.access.addresses import clean_address
 from ladder.club.core.session import Target
 from ladder.errors import LadderError
 from ladder.text import quoted
-from ladder.web.server.site import Network
 
 NO_BACKUPS = "none"
+Network = ipaddress.IPv4Network | ipaddress.IPv6Network
 
 
 class Settings(NamedTuple):
@@ -21,10 +21,20 @@ class Settings(NamedTuple):
     backups: str | None = None
     """The folder of the dated backups if it is not the usual one, or `NO_BACKUPS`."""
     proxies: Sequence[Network] = ()
+    """Those who are believed about where a request comes from."""
     listens_on: str | None = None
+    """None under another's WSGI server."""
     is_funnelled: bool = False
     is_hosted: bool = False
+    """Whether it is one of a host's clubs, whose organisers have no terminal."""
     size_limit: int | None = None
+    starts_private: bool = False
+    """Whether set-up suggests that only members can read it."""
+
+    @property
+    def fixes_address(self) -> bool:
+        """Whether the club would get this address back at any moment, if it were changed."""
+        return self.is_hosted or bool(self.address and not self.listens_on)
 
 
 def from_environment(environment: Mapping[str, str]) -> Settings:
