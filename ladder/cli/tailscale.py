@@ -5,6 +5,7 @@ The funnel runs in the foreground, and Tailscale ends such a one when its proces
 
 import json
 import shutil
+import signal
 import subprocess
 from _thread import interrupt_main
 from collections.abc import Callable, Iterator
@@ -66,7 +67,7 @@ def funnel(port: int, say: Callable[[str], None]) -> Iterator[None]:
                 pass
             if not is_ending.wait(3):  # Ctrl-C reaches both programs.
                 has_failed.set()
-                interrupt_main()
+                interrupt_main(signal.SIGTERM)  # A background job ignores Ctrl-C.
 
         try:
             # The first time, it gives a link that allows the funnel, and may wait for that.

@@ -117,7 +117,7 @@ def _hint(plugin: "NotifyBase") -> str | None:
     # Elsewhere what looks like a host is a token or a topic. So may a hook's subdomain be.
     if plugin.service_name == "E-Mail" and (targets := getattr(plugin, "targets", None)):
         name, _, domain = targets[0][1].rpartition("@")
-        return f"{name[:1]}…@{domain}"
+        return f"{name[:1]}...@{domain}"
     if plugin.service_name in ("JSON", "XML", "Form"):
         host = str(plugin.host)
         return host if host[-1].isdigit() else ".".join(host.split(".")[-2:])

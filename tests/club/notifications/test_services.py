@@ -41,7 +41,7 @@ def test_mail_arrives_as_text(inbox):
     assert (mail["To"], mail["Subject"]) == ("ann@example.org", "Riverside")
     assert mail.get_content_type() == "text/plain"
     assert mail.get_content().replace("\u200b", "").splitlines() == [NAMES, LINK]
-    assert describe_service(url) == Service("E-Mail", "a…@example.org", is_mail=True)
+    assert describe_service(url) == Service("E-Mail", "a...@example.org", is_mail=True)
 
 
 @pytest.mark.parametrize(

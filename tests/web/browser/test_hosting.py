@@ -12,6 +12,7 @@ pytestmark = needs_browser
 
 def test_a_club_moves_to_a_host_and_can_go_on_a_home_screen(club, new_phone):
     club.set_league(club_name="Oak Lane", readers="members")
+    Path("clubs").mkdir()
     with served("clubs", command="host") as address, new_phone(base_url=address) as page:
         page.goto(invite(Path("clubs").absolute(), "oak"))
         page.get_by_label("The backup").set_input_files("ladder.db")
