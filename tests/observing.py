@@ -24,12 +24,13 @@ def every_report(club):
 
 
 def _every_report(club):
-    reports = [club.about(), club.open_results(), club.contacts()]
+    reports = [club.about(), club.open_results(), club.contacts(), club.open_cards()]
+    reports += [club.squad(row.squad) for row in club.squads()]
     for league in club.leagues():
         view = club.in_league(league.name)
         reports += [view.standings(), view.points_table(), view.history(), view.players()]
         seasons, competitions = view.seasons(), view.competitions()
-        reports += [view.rules(), seasons]
+        reports += [view.rules(), seasons, view.labels()]
         reports += [view.points_table(season=row.season) for row in seasons]
         reports.append(view.matches(statuses=["counted", "void", "waiting", "disputed"]))
         reports += [competitions, view.competition_names(), view.challenges()]
@@ -38,6 +39,9 @@ def _every_report(club):
                 reports += [view.positions(name), view.position_history(competition=name)]
             else:
                 reports += [view.tournament_overview(name), view.fixtures(competition=name)]
+        for row in competitions:
+            if row.scorecard:
+                reports += [view.rubbers(row.competition), view.averages(row.competition)]
     return reports
 
 

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from ladder.rating.events import Adjustment, Match, RuleChange, SeasonStart, Start
 from ladder.rating.moments import moment_of
 from ladder.rating.results import Result, places_by
-from ladder.rating.rule_kinds import Choice, Number
+from ladder.rating.rule_kinds import Choice, LabelWeights, Number
 from ladder.rating.rules import KINDS, check_rule_options
 
 PLAYERS = range(1, 7)
@@ -19,6 +19,8 @@ def values_of(kind):
     """Sensible values for a rule of this kind."""
     if isinstance(kind, Choice):
         return st.sampled_from(list(kind.says))
+    if isinstance(kind, LabelWeights):
+        return st.dictionaries(st.sampled_from(["pool", "Darts"]), st.floats(0.25, 2), max_size=2)
     low, high = kind.sample
     if isinstance(kind, Number) and kind.is_whole:
         return st.integers(low, high)
@@ -55,7 +57,7 @@ def matches(draw):
         draw(st.sampled_from([1.0, 1.0, 0.0, 2.5])),
         draw(st.sampled_from([None, None, None, "ret"])),
     )
-    return Match(1, 1, 1, sides, result)
+    return Match(1, 1, 1, sides, result, draw(st.sampled_from([None, "Pool", "Darts"])))
 
 
 def dated(events):

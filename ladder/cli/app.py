@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 MODULES = {
     "new_club": "init demo",
     "matches": "record match",
+    "labels": "label",
     "tables": "standings history",
     "members": "player",
     "files": "import export",
@@ -28,6 +29,7 @@ MODULES = {
     "leagues": "league season",
     "competitions": "competition",
     "fixtures": "fixture challenge",
+    "squads": "squad",
     "records": "audit undo verify backup restore notify",
     "web": "serve host upkeep publish",
     "forecasts": "calc odds predict simulate suggest teams seed",
@@ -37,9 +39,9 @@ MODULES = {
 
 SECTIONS = {
     "To start": "init demo",
-    "Results and ratings": "record standings match history player",
+    "Results and ratings": "record standings match history player label",
     "Spreadsheets": "import export",
-    "Competitions": "competition fixture challenge",
+    "Competitions": "competition fixture challenge squad",
     "Leagues and their rules": "league season rules replay",
     "Phones, websites and chat": "serve host upkeep publish notify",
     "Mistakes and backups": "undo audit verify backup restore",

@@ -18,7 +18,7 @@ from ladder.errors import LadderError
 from ladder.files.rows import Source
 from ladder.inputs import ActionOptions, Described
 from ladder.messages import Option, terminal_text
-from ladder.rating.rule_kinds import Choice, KTiers, Number
+from ladder.rating.rule_kinds import Choice, KTiers, LabelWeights, Number
 from ladder.rating.rules import KINDS, Preset, RuleOptions
 from ladder.terms import DEFAULT_TERMS, Terms
 from ladder.text import quoted
@@ -143,7 +143,7 @@ def _rule_parameter(name: str) -> Parameter:
     rule = KINDS[name]
     if isinstance(rule, Choice):
         return _rule_option(name, Literal[tuple(rule.says)] | None, rule.help)
-    if isinstance(rule, KTiers):
+    if isinstance(rule, KTiers | LabelWeights):
         return _rule_option(name, list[str] | None, rule.help, rule.placeholder)
     kind = str | None if rule.typed_as else float | None
     return _rule_option(name, kind, rule.help, rule.placeholder)
@@ -158,7 +158,7 @@ def _parsed(name: str, value: object) -> object:
     rule = KINDS.get(name)
     if isinstance(rule, Number) and isinstance(value, str):
         return rule.parse(Option(name), value)
-    if isinstance(rule, KTiers) and isinstance(value, list):
+    if isinstance(rule, KTiers | LabelWeights) and isinstance(value, list):
         return rule.parse(Option(name), value)
     return value
 

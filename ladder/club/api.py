@@ -9,12 +9,14 @@ from ladder.club.methods.challenges import ChallengeMethods
 from ladder.club.methods.competitions import CompetitionMethods
 from ladder.club.methods.files import FileMethods
 from ladder.club.methods.forecasts import ForecastMethods
+from ladder.club.methods.labels import LabelMethods
 from ladder.club.methods.leagues import LeagueMethods
 from ladder.club.methods.matches import MatchMethods
 from ladder.club.methods.members import MemberMethods
 from ladder.club.methods.players import PlayerMethods
 from ladder.club.methods.records import RecordMethods
 from ladder.club.methods.self_service import SelfServiceMethods
+from ladder.club.methods.squads import SquadMethods
 from ladder.club.methods.swiss import SwissMethods
 from ladder.club.methods.tables import TableMethods
 from ladder.club.methods.tournaments import TournamentMethods
@@ -34,10 +36,12 @@ class Club(
     LeagueMethods,
     PlayerMethods,
     MatchMethods,
+    LabelMethods,
     TableMethods,
     CompetitionMethods,
     TournamentMethods,
     SwissMethods,
+    SquadMethods,
     ChallengeMethods,
     FileMethods,
     ForecastMethods,

@@ -32,6 +32,7 @@ from ladder.club.players.edits import start_words
 from ladder.club.players.new_players import (
     add_to_league,
 )
+from ladder.club.squads.changes import merge_members
 from ladder.errors import LadderError
 from ladder.inputs import ActionOptions
 from ladder.messages import Command, Words
@@ -84,6 +85,7 @@ def merge_players(
             )
         doubled = _find_duplicates(action, merged, kept, duplicates)
         merge_entrants(action, merged, kept)
+        merge_members(action, merged, kept, f"{source} and {into} cannot be one player")
         _merge_memberships(action, merged, kept)
         _drop_facts(action, merged, source)
         if (venue := read_venue(action, merged)) and not read_venue(action, kept):

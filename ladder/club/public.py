@@ -37,8 +37,8 @@ from ladder.club.forecasts.season_simulation import ChanceRow, Simulation
 from ladder.club.forecasts.stakes import OddsRow, Scorelines, StakeRow, Stakes
 from ladder.club.forecasts.tuning import TuneRow, Tuning
 from ladder.club.imports.names import BadRowsError
-from ladder.club.imports.request import Difference, SheetChangedError
-from ladder.club.imports.run import Imported
+from ladder.club.imports.request import Difference, Imported, SheetChangedError
+from ladder.club.labels.lists import LabelRecord, LabelRow
 from ladder.club.leagues.rules import RulesRow
 from ladder.club.leagues.seasons import SeasonRow
 from ladder.club.leagues.settings import About, Size
@@ -61,6 +61,10 @@ from ladder.club.notifications.delivery import DeliveryRow
 from ladder.club.notifications.mail import FailedMailRow
 from ladder.club.players.search import DuplicateName, FoundPlayer
 from ladder.club.records.verification import Check
+from ladder.club.squads.averages import AverageRow
+from ladder.club.squads.cards import CardLine, CardView, RubberRow
+from ladder.club.squads.lists import Squad, SquadMemberRow, SquadRow
+from ladder.club.squads.typed_rubbers import GivenRubber
 from ladder.club.tables.grading import GradingRow
 from ladder.club.tables.points import PointsRow
 from ladder.club.tables.profiles import PlayerRow, Profile, ProfileRow, RivalRow
@@ -87,12 +91,15 @@ __all__ = [
     "AlreadyEnteredError",
     "Arrangement",
     "AuditRow",
+    "AverageRow",
     "BadResult",
     "BadResultsError",
     "BadRowsError",
     "BoardRow",
     "Bracket",
     "CalendarFile",
+    "CardLine",
+    "CardView",
     "Cell",
     "ChallengeRow",
     "ChallengeState",
@@ -121,6 +128,7 @@ __all__ = [
     "FixtureRow",
     "FoundPlayer",
     "GivenResult",
+    "GivenRubber",
     "GradingRow",
     "GroupView",
     "Handicap",
@@ -129,6 +137,8 @@ __all__ = [
     "Imported",
     "Invited",
     "Issued",
+    "LabelRecord",
+    "LabelRow",
     "LadderError",
     "League",
     "LikeMatch",
@@ -170,6 +180,7 @@ __all__ = [
     "Reported",
     "RivalRow",
     "RoundView",
+    "RubberRow",
     "RuleOptions",
     "Rules",
     "RulesRow",
@@ -181,6 +192,9 @@ __all__ = [
     "Simulation",
     "Size",
     "SplitRow",
+    "Squad",
+    "SquadMemberRow",
+    "SquadRow",
     "StakeRow",
     "Stakes",
     "StaleError",

@@ -63,6 +63,9 @@ class _Snapshot(Club):
     def season_names(self) -> list[str]:
         return self._cached(super().season_names)
 
+    def label_names(self) -> list[str]:
+        return self._cached(super().label_names)
+
     def player(self, name: str) -> Profile:
         return self._cached(super().player, name)
 

@@ -92,6 +92,8 @@ class ReadOptions:
     """True reads the players' ratings in a two-sided file into `MatchLine.ratings`."""
     lowest_wins: bool = False
     """The setting of the league that the file is read for."""
+    by_label: Mapping[str, bool] = field(default_factory=dict)
+    """The same setting for each label that has its own, by `name_key`."""
 
 
 @dataclass(slots=True)
@@ -109,6 +111,7 @@ class MatchLine:
     season: str | None = None
     league: str | None = None
     competition: str | None = None
+    label: str | None = None
     ratings: Mapping[str, float] | None = None
     """The ratings that the file gives its players before this match, by name."""
 
@@ -176,6 +179,8 @@ class ParsedFile(Generic[Row]):
     """Sentences on how the file was read: its encoding, columns, dates and order."""
     knows_home: bool = False
     """Whether the file, or the `home` option, says who was at home or that nobody was."""
+    has_labels: bool = False
+    is_newest_first: bool = False
     is_exported: bool = False
     """Whether it is laid out as `export matches` writes it."""
     has_suggestions: bool = False

@@ -1,6 +1,7 @@
 """The fold for many candidate rules at once, with one NumPy column for each."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cache, partial
 
 import numpy as np
 
@@ -15,7 +16,8 @@ from ladder.rating.rules import Changes, Rules
 class BatchFold:
     """Does what `ladder.rating.fold.Fold` does, under each candidate's changes at once.
 
-    The changes are made in every period. The candidates all have one rating system.
+    The changes are made in every period. The candidates all have one rating system, and agree
+    on which labels have a weight of 0.
     """
 
     def __init__(
@@ -58,6 +60,7 @@ class BatchFold:
         self._regress_to = column(candidates, "regress_to", self._first_start)
         for candidate, decay in self._decays.items():
             decay.follow(moment, candidates[candidate])
+        self._label_weights = cache(partial(_label_weights, candidates))
         self._has_decay = any(self._decays.values())
 
     def _start_season(self, season: SeasonStart) -> None:
@@ -82,9 +85,10 @@ class BatchFold:
         lines = [line for side in sides for line in side]
         for line in lines:
             self._take_decay(line, match.moment)
-        forecast = self._system.play(sides, match)
+        factors, is_rated = self._label_weights(match.label)
+        forecast = self._system.play(sides, match, match.result.weight * factors)
         for line in lines:
-            line.experience += match.result.weight > 0
+            line.experience += is_rated and match.result.weight > 0
             line.last_played, line.decayed_to = match.moment, None
         return forecast
 
@@ -98,3 +102,9 @@ class BatchFold:
             floor = np.minimum(line.rating, self._first_start)
             line.rating = np.maximum(floor, line.rating - np.array(lost)[self._decay_of])
         line.decayed_to = moment
+
+
+def _label_weights(candidates: Sequence[Rules], label: str | None) -> tuple[Values | float, bool]:
+    """Return a label's weight under each candidate, and whether its matches are rated at all."""
+    weights = [rules.weight_of(label) for rules in candidates]
+    return weights[0] if len(set(weights)) == 1 else np.array(weights), weights[0] > 0

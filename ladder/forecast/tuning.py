@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import partial
 from itertools import accumulate, islice
 from typing import NamedTuple
 
@@ -9,6 +10,7 @@ import numpy as np
 
 from ladder.forecast.accuracy import Errors, forecasts
 from ladder.forecast.batch import BatchFold
+from ladder.forecast.label_weights import with_label_weights
 from ladder.forecast.systems import BATCH_SYSTEMS
 from ladder.forecast.systems.interface import OptionValue, Sample, Space, Values
 from ladder.rating.events import Event, Match, RuleChange, SeasonStart, Start
@@ -16,6 +18,7 @@ from ladder.rating.rule_kinds import RuleValue
 from ladder.rating.rules import SYSTEM_NAMES, Changes, Margin, Rules, SystemName
 
 _MOST_ROUNDS = 8
+_NEAR_PACES = 4
 # An option stays only if it saves as much as this many matches' squared errors: about a 5% test.
 _OPTION_PENALTY = 4
 
@@ -211,30 +214,51 @@ class _Tuner:
         space = BATCH_SYSTEMS[system].space(self._sample(earlier))
         changes, curve = self._search(system, space, earlier)
         errors = self._errors(changes, earlier)
+        weighted = self._weigh_labels(system, changes, earlier)
+        if weighted != changes:
+            with_weights = self._errors(weighted, earlier)
+            if with_weights.gain_over(errors) >= SIGNIFICANT:
+                changes, errors = weighted, with_weights
         return Best(system, changes, errors, errors.gain_over(current), space.pace, curve)
+
+    def _weigh_labels(self, system: SystemName, changes: Changes, matches: int) -> Changes:
+        """Search the labels' weights on the first matches. The best pace may move with them."""
+        space, point = self._searched[system]
+        at = bisect_left(space.paces, point.pace)
+        near = [point.pace, *space.paces[max(0, at - _NEAR_PACES) : at + _NEAR_PACES + 1]]
+        paces = [point._replace(pace=pace).changes(space) for pace in dict.fromkeys(near)]
+        brier = partial(self._brier, matches=matches, stage=f"{SYSTEM_NAMES[system]}, labels")
+        sample, penalty = self._sample(matches), _OPTION_PENALTY / matches
+        return with_label_weights(changes, sample, paces, brier, penalty)
 
     def refit(self, best: Best, earlier: int, total: int) -> Refitted | None:
         """Continue a search on all matches, if its system is refitted. None if no rule changes."""
         space, point = self._searched[best.system]
         if not space.is_refitted:
             return None
-        changes, _ = self._search(best.system, space, total, point)
+        weights = {name: best.changes[name] for name in best.changes.keys() & {"label_weight"}}
+        changes, _ = self._search(best.system, space, total, point, weights)
         if changes == best.changes:
             return None
         return Refitted(changes, self._errors(changes, earlier))
 
     def _search(
-        self, system: SystemName, space: Space, matches: int, start: _Point | None = None
+        self,
+        system: SystemName,
+        space: Space,
+        matches: int,
+        start: _Point | None = None,
+        fixed: Changes | None = None,
     ) -> tuple[Changes, Curve]:
-        switch = {} if system == self.first.system else {"system": system}
+        fixed = {**(fixed or {}), **({} if system == self.first.system else {"system": system})}
 
         def brier(candidates: Sequence[Changes], turn: int) -> Values:
             stage = f"{SYSTEM_NAMES[system]}{' on all matches' if start else ''}, round {turn}"
-            return self._brier([{**switch, **changes} for changes in candidates], matches, stage)
+            return self._brier([{**fixed, **changes} for changes in candidates], matches, stage)
 
         point, curve = _search_space(space, brier, matches, start)
         self._searched[system] = space, point
-        return {**switch, **point.changes(space)}, curve
+        return {**fixed, **point.changes(space)}, curve
 
     def _errors(self, changes: Changes, skip: int) -> Errors:
         return Errors.of(forecasts(self.events, self.starts, changes, skip))

@@ -27,10 +27,13 @@ Rule = Literal[
     "match after leaving",
     "second result",
     "too many games",
+    "wrong total",
     # Fixtures
+    "level tie",
     "void award",
     "tie does not follow",
     "shared venue",
+    "played for two squads",
     # The rounds of a Swiss
     "repeated game",
     "second bye",
@@ -47,4 +50,4 @@ class Breach(NamedTuple):
     number: int
     """That of the challenge, match, fixture or round, as the rule has it."""
     other: int = 0
-    """The one that it clashes with, if the rule is about two. In a round, the player."""
+    """The one that it clashes with, if the rule is about two. In a round or card, the player."""

@@ -7,7 +7,8 @@ from typing import Any, Literal, NamedTuple
 from ladder.rating.moments import day_of
 from ladder.rating.results import Result
 
-Kind = Literal["challenge", "boxes", "round-robin", "knockout", "swiss", "table"]
+Kind = Literal["challenge", "boxes", "round-robin", "knockout", "swiss", "social", "table"]
+Pairing = Literal["americano", "mexicano", "balanced"]
 Answer = Literal["accept", "decline", "cancel"]
 StepKind = (
     Literal["rules", "join", "withdraw", "move", "away", "close", "award", "forfeit", "bye"]
@@ -17,7 +18,7 @@ StepKind = (
 )
 
 Entrant = tuple[int, ...]
-"""The id of a player, or those of a pair in rising order."""
+"""The id of a player or a squad, or those of a pair in rising order."""
 
 
 def entrant_of(players: Iterable[int | None]) -> Entrant:
@@ -83,7 +84,10 @@ class Step(NamedTuple):
 
 
 class Played(NamedTuple):
-    """A match of the competition. One that does not count yet still accepts a challenge."""
+    """A match of the competition. One that does not count yet still accepts a challenge.
+
+    Between squads it is a whole card, and its `match` is 0.
+    """
 
     moment: int
     seq: int

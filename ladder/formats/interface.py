@@ -8,6 +8,7 @@ from typing import Any, ClassVar, Literal, NamedTuple, Self
 
 from ladder.formats.breaches import Breach
 from ladder.formats.facts import Entrant, Fixture, Played
+from ladder.formats.scorecards import Scorecard, scorecard_sentences, scorecard_text
 from ladder.formats.scoring import LeagueDefaults, Scoring, TieBreak
 from ladder.formats.tables import Bye, TableLine, group_tables, rank_groups
 from ladder.formats.tournament import FixtureState, Tournament
@@ -55,6 +56,10 @@ class Format:
     """What `competition next` draws."""
     has_boards: ClassVar[bool] = False
     """Whether it is paired round by round, with byes and tie-breaks, as FIDE has a Swiss."""
+    has_courts: ClassVar[bool] = False
+    """Whether its sides are drawn anew for each round, from players who enter alone."""
+    fewest_entrants: ClassVar[int] = 2
+    fewest_words: ClassVar[str] = "two entrants"
     has_challenges: ClassVar[bool] = False
     has_fixtures: ClassVar[bool] = False
     has_points: ClassVar[bool] = False
@@ -94,6 +99,8 @@ class TournamentFormat(Format):
     rounds: int | None = None
     up: int = 0
     down: int = 0
+    scorecard: Scorecard | None = None
+    """None unless its sides are squads."""
 
     # Its options
 
@@ -107,6 +114,8 @@ class TournamentFormat(Format):
         if skip := rules.get("skip"):
             rules["skip"] = tuple(tuple(map(date.fromisoformat, days)) for days in skip)
         scoring = {name: rules.pop(name) for name in Scoring._fields if name in rules}
+        if rules.get("scorecard") is not None:
+            scoring |= {"rubbers": len(rules["scorecard"]), "lowest_wins": False}
         rules["scoring"] = Scoring(**scoring)
         return cls(**rules)
 
@@ -130,6 +139,7 @@ class TournamentFormat(Format):
     def settings(self) -> dict[str, object]:
         """Return the value of each of its options, in the form that `competition set` takes."""
         values = vars(self) | self.scoring.settings() | {"skip": _holiday_words(self.skip)}
+        values["scorecard"] = None if self.scorecard is None else scorecard_text(self.scorecard)
         return {name: values[name] for name in self.options}
 
     # Its draw
@@ -173,6 +183,10 @@ class TournamentFormat(Format):
         return keyed
 
     # Its fixtures' states, and its table
+
+    def entrants_in(self, side: Entrant) -> list[Entrant]:
+        """Return those in whose lines of the table a side's result counts."""
+        return [side]
 
     def fixture_states(
         self, tournament: Tournament, results: Mapping[int | None, Played]
@@ -245,6 +259,8 @@ class TournamentFormat(Format):
     def rule_sentences(self, groups: int) -> list[str]:
         """Say all the rules of a tournament with this many groups, as its players are told them."""
         sentences = list(self.play_sentences(groups))
+        if self.scorecard is not None:
+            sentences += scorecard_sentences(self.scorecard, self.winners_advance)
         if self.every:
             sentences.append(f"Rounds are {counted(self.every, 'day')} apart.")
         if self.skip:

@@ -10,6 +10,7 @@ from ladder.errors import LadderError
 from ladder.formats.facts import Entrant, Fixture, Played
 from ladder.formats.interface import Holidays, TournamentFormat, Wording, by_place
 from ladder.formats.points import ranks
+from ladder.formats.scorecards import Scorecard
 from ladder.formats.scoring import Scoring
 from ladder.formats.tables import TableLine
 from ladder.formats.tournament import FixtureState, KnownSide, Tournament
@@ -27,7 +28,7 @@ class Knockout(TournamentFormat):
     """The winner of each tie goes on. Entrants are ranked by the round that they reached."""
 
     wording = Wording("knockout", "Cup", "A cup", "A seeded bracket")
-    options = ("third_place", "every", "skip")
+    options = ("third_place", "every", "skip", "scorecard")
     placement = "seed"
     has_points = False
     winners_advance = True
@@ -36,6 +37,7 @@ class Knockout(TournamentFormat):
     third_place: bool = False
     every: int | None = None
     skip: Holidays = ()
+    scorecard: Scorecard | None = None
 
     def draw(self, tournament: Tournament, first_day: date) -> Iterator[Fixture]:
         return draw_bracket(tournament.drawn, self.third_place)

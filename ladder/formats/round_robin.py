@@ -8,6 +8,7 @@ from ladder.formats.facts import Entrant, Fixture
 from ladder.formats.groups import AllPlayAll
 from ladder.formats.home_and_away import draw_divisions
 from ladder.formats.interface import Holidays, Options, Wording
+from ladder.formats.scorecards import Scorecard
 from ladder.formats.scoring import SCORING_OPTIONS, LeagueDefaults, Scoring
 from ladder.formats.tournament import Tournament
 from ladder.text import name_key
@@ -20,7 +21,17 @@ class RoundRobin(AllPlayAll):
     wording = Wording(
         "round robin", "League", "A season of fixtures", "All play all, in one division or several"
     )
-    options = ("groups", "meetings", "every", "skip", "ends", "up", "down", *SCORING_OPTIONS)
+    options = (
+        "groups",
+        "meetings",
+        "every",
+        "skip",
+        "ends",
+        "up",
+        "down",
+        "scorecard",
+        *SCORING_OPTIONS,
+    )
 
     scoring: Scoring
     groups: int = 1
@@ -30,6 +41,7 @@ class RoundRobin(AllPlayAll):
     ends: date | None = None
     up: int = 0
     down: int = 0
+    scorecard: Scorecard | None = None
 
     @classmethod
     def defaults(cls, options: Options, league: LeagueDefaults) -> Options:

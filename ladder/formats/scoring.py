@@ -61,11 +61,17 @@ class Scoring(NamedTuple):
     lowest_wins: bool = False
     scores_are: ScoresAre | Literal["guessed"] = "games"
     """What a lone pair of numbers counts. Results from before format 0014 were guessed at."""
+    rubbers: int | None = None
+    """Between squads, how many a card has, or 0 for any. Its score is then the games won."""
+    earns_scores: bool = False
+    """Whether a side's points are simply its score."""
+    total: int | None = None
+    """What the scores of a match must add up to."""
 
     @property
     def for_a_win(self) -> float:
         """The points for a win in straight games."""
-        scores = (self.best_of // 2 + 1, 0)
+        scores = (self.best_of // 2 + 1 if self.rubbers is None else self.rubbers, 0)
         result = Result((1, 2), scores[::-1] if self.lowest_wins else scores)
         return self._replace(scores_are="games").points(result)[0]
 
@@ -80,6 +86,8 @@ class Scoring(NamedTuple):
     def points(self, result: Result) -> list[float]:
         """Return the points of each side."""
         sides = range(len(result.places))
+        if self.earns_scores:
+            return list(result.scores or (0 for _ in sides))
         if result.ending == "w/o":
             return [self.for_a_walkover if place == 1 else 0 for place in result.places]
         if self.place_points:
@@ -119,6 +127,8 @@ class Scoring(NamedTuple):
         return result.outcome(0) == "W", result.outcome(1) == "W"
 
     def _is_in_games(self, scores: tuple[float, ...], result: Result) -> bool:
+        if self.rubbers is not None:
+            return True
         is_whole = all(score >= 0 and not score % 1 for score in scores)
         fits = min(scores) >= 0 and sum(scores) <= self.best_of
         if self.scores_are == "guessed":
@@ -134,6 +144,13 @@ class Scoring(NamedTuple):
         goes_by_games = self.game_points and not (self.place_points or self._for_score(result))
         is_said = self.scores_are == "games" and not self._is_in_games(scores, result)
         return bool(goes_by_games and is_said)
+
+    def lacks_its_points(self, result: Result) -> bool:
+        """Whether scores are the points, and a result has none, or misses the total."""
+        if not (self.earns_scores and result.scores):
+            return self.earns_scores
+        is_short = bool(self.total and sum(result.scores) != self.total and not result.ending)
+        return is_short or min(result.scores) < 0
 
     def settings(self) -> dict[str, object]:
         """Return these rules in the form that `competition set` takes."""
@@ -165,13 +182,14 @@ class Scoring(NamedTuple):
                 for high, low, first, second in self.score_points
             )
             yield f"A score of {'; '.join(scores)}."
-        games = f", and each game won {number(self.game_points)} more" if self.game_points else ""
+        game = "game" if self.rubbers is None else "rubber"
+        games = f", and each {game} won {number(self.game_points)} more" if self.game_points else ""
         yield (
             f"{'Otherwise a' if self.score_points else 'A'} win earns "
             f"{counted(self.win_points, 'point')}, a draw {number(self.draw_points)} and a loss "
             f"{number(self.loss_points)}{games}."
         )
-        if self.game_points:
+        if self.game_points and self.rubbers is None:
             yield f"A match is the best of {counted(self.best_of, 'game')}."
             is_one_game = self.scores_are == "points"
             yield (

@@ -50,6 +50,10 @@ class TableLine:
     adjustment: float = 0
     byes: list[Bye] = field(default_factory=list)
     rank: int = 1
+    is_ranked: bool = True
+    """False for one who has played too little to be given their rank."""
+    points_a_match: float | None = None
+    """It is given where the table goes by it."""
     tiebreaks: dict[TieBreak, float] = field(default_factory=dict)
     """The tie-breaks that its other figures do not show, where they were worked out."""
     decided_by: TieBreak | None = None
@@ -108,7 +112,8 @@ def group_tables(tournament: Tournament) -> dict[int, list[TableLine]]:
     states = tournament.states()
     lines = {entrant: TableLine(entrant) for entrant in tournament.drawn}
     for entrant, side_result in _side_results(tournament, states):
-        lines.setdefault(entrant, TableLine(entrant)).results.append(side_result)
+        if not ((seat := tournament.seats.get(entrant)) and seat.is_expunged):
+            lines.setdefault(entrant, TableLine(entrant)).results.append(side_result)
     for entrant, bye in tournament.format.byes(tournament, states):
         if entrant in lines:
             lines[entrant].byes.append(bye)
@@ -134,12 +139,12 @@ def _side_results(
             for side, side_result in _brings(tournament, played):
                 # Partners change on a game night, so only a pair that was entered counts as one.
                 for entrant in [side] if side in seats else [(player,) for player in side]:
-                    if entrant not in seats or not seats[entrant].is_expunged:
-                        yield entrant, side_result
+                    yield entrant, side_result
     for state in states:
         first, second = state.sides
         if state.status == "played" and state.played:
-            yield from _brings(tournament, state.played, state)
+            for side, side_result in _brings(tournament, state.played, state):
+                yield from ((own, side_result) for own in tournament.format.entrants_in(side))
         elif state.status in ("walkover", "both lost") and first and second:
             for side, rival in ((first, second), (second, first)):
                 won = side == state.winner

@@ -8,6 +8,7 @@ from itertools import chain
 from typing import TYPE_CHECKING, Literal, NamedTuple, Self
 
 from ladder.formats.facts import Adjusted, Entrant, Fixture, Played, Step
+from ladder.formats.scorecards import Rubber
 from ladder.formats.scoring import LeagueDefaults, Scoring
 from ladder.rating.results import Outcome
 
@@ -110,11 +111,13 @@ class Tournament:
     forfeits: dict[int | None, list[Step]] = field(default_factory=lambda: defaultdict(list))
     """The awards by fixture: a step for each side that loses, and one for a side that wins."""
     byes: list[Step] = field(default_factory=list)
-    """Those that the pairing of a Swiss gave."""
+    """Those that the pairing of a Swiss gave, or the rests of a social evening."""
     requested_byes: dict[tuple[Entrant, int], RequestedBye] = field(default_factory=dict)
     """By entrant and round."""
     round_steps: dict[int, Step] = field(default_factory=dict)
     """How each round of a Swiss was paired. Rounds from before format 0015 have none."""
+    rubbers: dict[int, list[Rubber]] = field(default_factory=dict)
+    """Those of each card that is among the `results`, by its fixture."""
     draft_fixtures: list[Fixture] = field(default_factory=list)
     draft_byes: list[Step] = field(default_factory=list)
     """With `draft_fixtures`, the round that is a draft. It is not among the others."""
@@ -348,7 +351,12 @@ class Tournament:
 
     def states_for(self, entrant: Entrant) -> list[FixtureState]:
         """Return the states of one entrant's fixtures."""
-        return [state for state in self.states() if entrant in state.sides]
+        entrants_in = self.format.entrants_in
+        return [
+            state
+            for state in self.states()
+            if any(entrant in entrants_in(side) for side in state.sides if side)
+        ]
 
     def has_result(self, entrant: Entrant) -> bool:
         """Whether an entrant has a result, even one that waits, or a walkover that was awarded."""

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import combinations
 
 from ladder.formats.breaches import Breach
-from ladder.formats.facts import Fixture
+from ladder.formats.facts import Entrant, Fixture
 from ladder.formats.tournament import FixtureState, Tournament
 from ladder.text import name_key
 
@@ -19,6 +19,7 @@ def breaches_of(tournament: Tournament) -> list[Breach]:
         *_of_results(tournament, states),
         *_of_fixtures(tournament, states),
         *venue_clashes(tournament, states),
+        *second_squads(tournament),
         *tournament.format.breaches(tournament),
     ]
 
@@ -26,7 +27,7 @@ def breaches_of(tournament: Tournament) -> list[Breach]:
 def _of_results(tournament: Tournament, states: Sequence[FixtureState]) -> Iterator[Breach]:
     in_time = {played.match for played in tournament.results_in_time}
     filled_by = {state.fixture.id: state.played.match for state in states if state.played}
-    for played in tournament.results:
+    for played in filter(lambda played: played.match, tournament.results):
         first = filled_by.get(played.fixture or 0, played.match)
         seats = filter(None, map(tournament.seats.get, played.sides))
         if played.match not in in_time:
@@ -35,6 +36,8 @@ def _of_results(tournament: Tournament, states: Sequence[FixtureState]) -> Itera
             yield Breach("second result", played.match, first)
         elif tournament.scoring_for(played).has_too_many_games(played.result):
             yield Breach("too many games", played.match)
+        elif tournament.format.scoring.lacks_its_points(played.result):
+            yield Breach("wrong total", played.match)
         elif any(seat.left and seat.left < played.moment for seat in seats):
             yield Breach("match after leaving", played.match)
 
@@ -43,6 +46,8 @@ def _of_fixtures(tournament: Tournament, states: Sequence[FixtureState]) -> Iter
     for state in states:
         if state.played and not state.follows:
             yield Breach("tie does not follow", state.fixture.id, state.played.match)
+        if tournament.format.winners_advance and state.status == "played" and not state.winner:
+            yield Breach("level tie", state.fixture.id)
         is_passed_over = not state.is_awarded and state.status != "cancelled"
         if is_passed_over and tournament.forfeits.get(state.fixture.id):
             yield Breach("void award", state.fixture.id)
@@ -60,3 +65,15 @@ def venue_clashes(tournament: Tournament, states: Sequence[FixtureState]) -> Ite
         for first, second in combinations(fixtures, 2):
             if not (first.timed and second.timed and first.due != second.due):
                 yield Breach("shared venue", first.id, second.id)
+
+
+def second_squads(tournament: Tournament) -> Iterator[Breach]:
+    """Yield the first card on which a player is for each squad after their first."""
+    squads: defaultdict[int, set[Entrant]] = defaultdict(set)
+    for card in tournament.results if tournament.rubbers else ():
+        for rubber in tournament.rubbers.get(card.fixture or 0, ()):
+            for squad, players in zip(card.sides, rubber.sides, strict=True):
+                for player in players:
+                    if squads[player] and squad not in squads[player]:
+                        yield Breach("played for two squads", card.fixture or 0, player)
+                    squads[player].add(squad)

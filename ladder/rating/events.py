@@ -24,6 +24,7 @@ class Match:
     id: int
     sides: Sides
     result: Result
+    label: str | None = None
 
     def side_of(self, player: int) -> int:
         """Return the index of a player's side, or -1 if they did not play."""

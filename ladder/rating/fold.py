@@ -1,7 +1,7 @@
 """The fold: a league's events, taken in order, give its ratings."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Literal, NamedTuple
 
 from ladder.rating.decay import Decay
@@ -104,6 +104,7 @@ class Fold:
     def _use_rules(self, moment: int, rules: Rules) -> None:
         self.rules, self._system = rules, system_for(rules)
         self.decay.follow(moment, rules)
+        self._weight_of = cache(rules.weight_of) if rules.label_weight else None
         self._has_work_before_match = bool(self.decay or self._system.idle or self._on_match)
 
     def _newcomer(self, player: int) -> Line:
@@ -130,8 +131,11 @@ class Fold:
             self._apply_idle_time(match)
             if self._on_match:
                 self._on_match(match, self._system, self.lines)
-        moves = self._system.update(match.sides, match.result, self.lines)
-        is_rated, any_tier = match.result.weight > 0.0, None
+        result = match.result
+        if self._weight_of:
+            result = result.weighted(self._weight_of(match.label))
+        moves = self._system.update(match.sides, result, self.lines)
+        is_rated, any_tier = result.weight > 0.0, None
         for _, _, line, _, _, _, tier in moves:
             if line.rating > line.peak:
                 line.peak = line.rating

@@ -67,6 +67,10 @@ class Result(NamedTuple):
         is_ahead = self.places[side] < self.places[other]
         return (own, theirs) if is_ahead == (own > theirs) else (theirs, own)
 
+    def weighted(self, factor: float) -> "Result":
+        """Return it with its weight multiplied."""
+        return self if factor == 1 else self._replace(weight=self.weight * factor)
+
     @property
     def finishing_order(self) -> list[int]:
         """The indexes of the sides, winner first."""

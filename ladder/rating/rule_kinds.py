@@ -8,12 +8,14 @@ from ladder.errors import LadderError
 from ladder.messages import Option, Words
 from ladder.rating import limits
 from ladder.refusal_codes import Code
-from ladder.text import listed, number, quoted
+from ladder.text import clean_name, listed, name_key, number, quoted
 
 Tiers = tuple[tuple[float, float], ...]
 """Pairs of a threshold and its K, lowest threshold first."""
-RuleValue = float | str | Sequence[Sequence[float]] | None
-"""The value of any rule. Tiers are tuples, or lists when they come from JSON."""
+Weights = tuple[tuple[str, float], ...]
+"""Pairs of a label and its weight."""
+RuleValue = float | str | Sequence[Sequence[float | str]] | None
+"""The value of any rule. Pairs are tuples, or lists when they come from JSON."""
 
 _Name = TypeVar("_Name", bound=str)
 
@@ -121,12 +123,54 @@ class KTiers(NamedTuple):
         return f"K is {listed(clauses)}." if clauses else self.if_empty
 
 
-Kind = Number | Choice | KTiers
+class LabelWeights(NamedTuple):
+    """A rule that gives a weight to each of some labels."""
+
+    help: str
+    placeholder: str = "LABEL=WEIGHT"
+    example: str = "Friendly=0.5"
+
+    def parse(self, option: Option, texts: Sequence[str]) -> list[tuple[str, float]]:
+        if [text.lower() for text in texts] == ["none"]:
+            return []
+        weights = []
+        for text in texts:
+            label, _, weight = text.rpartition("=")
+            try:
+                weights.append((clean_name(label), float(weight)))
+            except (ValueError, LadderError):
+                wanted = f"a label and a weight, as in {self.example}, or none alone"
+                raise _must_be(option, wanted, text, "bad_number") from None
+        return weights
+
+    def check(self, option: Option, value: object) -> Weights:
+        if not isinstance(value, Iterable):
+            raise _must_be(option, "pairs of a label and a weight", value, "wrong_type")
+        weights: dict[str, tuple[str, float]] = {}
+        for label, weight in value.items() if isinstance(value, Mapping) else value:
+            limits.WEIGHT.check(Words("The weight of {}", option), weight)
+            if name_key(label) in weights:
+                twice = Words("{} names {} twice.", option, quoted(label))
+                raise LadderError(twice, code="repeated")
+            weights[name_key(label)] = clean_name(label), float(weight)
+        return tuple(weights[key] for key in sorted(weights))
+
+    def sentence(self, value: RuleValue) -> str:
+        assert isinstance(value, list | tuple)
+        clauses = [f"{number(weight)} for {label}" for label, weight in value]
+        if not clauses:
+            return "A match's label makes no difference."
+        return f"A match's weight is multiplied by {listed(clauses)}."
 
 
-def tier_texts(tiers: Tiers) -> list[str]:
-    """Write tiers as they are typed."""
-    return [f"{number(threshold)}={number(k)}" for threshold, k in tiers]
+Kind = Number | Choice | KTiers | LabelWeights
+
+
+def pair_texts(pairs: Tiers | Weights) -> list[str]:
+    """Write tiers or weights as they are typed."""
+    return [
+        f"{key if isinstance(key, str) else number(key)}={number(value)}" for key, value in pairs
+    ]
 
 
 def fraction_text(value: float) -> str:

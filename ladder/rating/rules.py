@@ -11,8 +11,18 @@ from typing import Annotated, Any, Literal, NamedTuple, TypedDict, get_args
 from ladder.errors import LadderError
 from ladder.messages import Command, Option, Words
 from ladder.rating import limits
-from ladder.rating.rule_kinds import Choice, Kind, KTiers, Number, Tiers, fraction_text, one_of
-from ladder.text import listed, number, quoted
+from ladder.rating.rule_kinds import (
+    Choice,
+    Kind,
+    KTiers,
+    LabelWeights,
+    Number,
+    Tiers,
+    Weights,
+    fraction_text,
+    one_of,
+)
+from ladder.text import listed, name_key, number, quoted
 
 Margin = Literal["none", "goals", "log", "share", "lead"]
 SystemName = Literal["elo", "glicko2"]
@@ -148,6 +158,9 @@ class Rules:
         "Idle days before those weeks begin. Usually 28.", "DAYS", limits.DAYS, sample=(0, 60),
         says="Idle weeks are counted from {} days after a player's last match.", is_whole=True,
     )] = 28.0
+    label_weight: Annotated[Weights, LabelWeights(
+        "How much the matches with a label count. Repeatable; or none.",
+    )] = ()
     # fmt: on
 
     def uses(self, name: str) -> bool:
@@ -174,6 +187,11 @@ class Rules:
             for name, value in changes.items()
         }
         return replace(self, **values)
+
+    def weight_of(self, label: str | None) -> float:
+        """Return what a label multiplies a match's weight by."""
+        key = label and name_key(label)
+        return next((weight for name, weight in self.label_weight if name_key(name) == key), 1.0)
 
     def regress_target(self, first_start: float) -> float:
         """Return the rating that a season's start moves ratings towards."""
@@ -212,6 +230,7 @@ class RuleOptions(TypedDict, total=False):
     lead_spread: float | None
     decay: float
     decay_after: float
+    label_weight: Mapping[str, float] | Iterable[tuple[str, float]]
 
 
 KINDS: Mapping[str, Kind] = {field.name: get_args(field.type)[-1] for field in fields(Rules)}

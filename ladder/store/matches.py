@@ -1,12 +1,22 @@
 """Reading, writing and adding up matches, each of which is stored in two tables."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache, lru_cache
 from itertools import groupby
 from operator import attrgetter
 from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, Connection, Select, case, exists, func, select
+from sqlalchemy import (
+    ColumnElement,
+    Connection,
+    Select,
+    bindparam,
+    case,
+    exists,
+    func,
+    select,
+    update,
+)
 from sqlalchemy.orm import aliased
 
 from ladder.errors import StorageError
@@ -15,7 +25,8 @@ from ladder.rating.results import DRAW, Ending, Notation, Result
 from ladder.store.bulk import deferred_indexes, tuples
 from ladder.store.failures import RESTORE_REMEDY
 from ladder.store.journal import Journal
-from ladder.store.models import Match, Participant, Source, Status
+from ladder.store.models import Label, Match, Participant, Source, Status
+from ladder.text import name_key
 
 _RESULT_COLUMNS = ("size", "home_side", "weight", "ending", "detail", "notation", "has_dnf")
 # Singles that both sides finished. Each column that the usual match can do without saves time.
@@ -40,23 +51,36 @@ class _Participant(NamedTuple):
     has_dnf: bool
 
 
+class _LabelNames(dict[int | None, str | None]):
+    """The name of each label by its id. They are read when the first is needed."""
+
+    def __init__(self, connection: Connection) -> None:
+        super().__init__({None: None})
+        self._connection = connection
+
+    def __missing__(self, label_id: int) -> str | None:
+        self.update(tuples(self._connection, select(Label.id, Label.name)))
+        return self.get(label_id)
+
+
 def read_matches(connection: Connection, *where: ColumnElement[bool]) -> Iterator[events.Match]:
     """Yield the matches that meet these conditions, in order."""
     query = _two_to_a_row().where(*where)
     unusual = _read_unusual(connection, *where)
+    labels = _LabelNames(connection)
     # A named tuple for each row would slow every replay.
     for (
         moment, seq, match_id, first, second,
-        place_1, place_2, score_1, score_2, home, weight, detail, notation,
+        place_1, place_2, score_1, score_2, home, weight, detail, notation, label,
     ) in tuples(connection, query):  # fmt: skip
         if second is not None:
             result = _singles(place_1, place_2, score_1, score_2, home, weight, detail, notation)
-            yield events.Match(moment, seq, match_id, ((first,), (second,)), result)
+            yield events.Match(moment, seq, match_id, ((first,), (second,)), result, labels[label])
             continue
         unusual_id, sides, result = next(unusual, (None, (), DRAW))
         if unusual_id != match_id:
             raise _incomplete(match_id)
-        yield events.Match(moment, seq, match_id, sides, result)
+        yield events.Match(moment, seq, match_id, sides, result, labels[label])
 
 
 @cache
@@ -72,7 +96,7 @@ def _two_to_a_row() -> Select[*tuple[Any, ...]]:
     return (
         select(Match.moment, Match.seq, Match.id, one.player_id, two.player_id)
         .add_columns(one.place, two.place, one.score, two.score)
-        .add_columns(Match.home_side, Match.weight, Match.detail, Match.notation)
+        .add_columns(Match.home_side, Match.weight, Match.detail, Match.notation, Match.label_id)
         .select_from(joined)
         .order_by(Match.moment, Match.seq)
     )
@@ -135,11 +159,21 @@ def add_matches(
 ) -> None:
     """Insert matches, whose ids are consecutive."""
     shared = league_id, status, source, is_day_assumed
+    labels = _label_ids(journal, {match.label for match in matches})
     rows = (
-        (match.id, match.moment, match.seq, timed, note, *shared, *_result(match))
+        (
+            match.id,
+            match.moment,
+            match.seq,
+            timed,
+            note,
+            labels[match.label],
+            *shared,
+            *_result(match),
+        )
         for match, (timed, note) in zip(matches, timed_and_notes, strict=True)
     )
-    own = ("id", "moment", "seq", "timed", "note")
+    own = ("id", "moment", "seq", "timed", "note", "label_id")
     columns = (*own, "league_id", "status", "source", "is_day_assumed")
     ids = range(matches[0].id, matches[-1].id + 1)
     # Giving the point to re-rate from saves the journal a query for it.
@@ -158,10 +192,34 @@ def replace_match(
     """Write a match over the stored one of the same id."""
     result: dict[str, Any] = dict(zip(_RESULT_COLUMNS, _result(match), strict=True))
     result |= {"timed": timed, "note": note, "is_day_assumed": is_day_assumed}
+    result["label_id"] = _label_ids(journal, {match.label})[match.label]
     ids = range(match.id, match.id + 1)
     journal.change(Match, ids, moment=match.moment, seq=match.seq, **result)
     journal.remove(Participant, ids)
     journal.add_many(Participant, ids, _PARTICIPANT_COLUMNS, _participants([match]))
+
+
+def set_labels(journal: Journal, labels: Mapping[int, str | None]) -> None:
+    """Give stored matches these labels, by the matches' ids."""
+    ids = _label_ids(journal, set(labels.values()))
+    journal.change(Match, labels)  # One note for a run of matches, whatever label each gets.
+    change = update(Match.__table__).where(Match.id == bindparam("match"))
+    rows = [{"match": match, "label_id": ids[label]} for match, label in labels.items()]
+    journal.connection.execute(change, rows)
+
+
+def _label_ids(journal: Journal, names: set[str | None]) -> dict[str | None, int | None]:
+    """Return the id of each label that matches are given, and store those that are new."""
+    ids: dict[str | None, int | None] = {None: None}
+    if names <= {None}:
+        return ids
+    known = dict(tuples(journal.connection, select(Label.key, Label.id)))
+    for name in sorted(filter(None, names)):
+        if (key := name_key(name)) not in known:
+            known[key] = journal.add(Label, key=key, name=name)
+        ids[name] = known[key]
+    journal.use(Label, filter(None, ids.values()))
+    return ids
 
 
 def _result(match: events.Match) -> tuple[object, ...]:

@@ -23,6 +23,7 @@ from ladder.web.api import actions
 from ladder.web.api import competitions as api_competitions
 from ladder.web.api import league as api
 from ladder.web.api import members as api_members
+from ladder.web.api import squads as api_squads
 from ladder.web.api.operations import check_request
 from ladder.web.context import install, visit
 from ladder.web.members import arranging, joining, mailed_links, own_page
@@ -38,7 +39,18 @@ from ladder.web.organise import (
     task_pages,
     upload_pages,
 )
-from ladder.web.pages import competitions, embeds, entry, ladders, league, service, sign_in, swiss
+from ladder.web.pages import (
+    competitions,
+    courts,
+    embeds,
+    entry,
+    ladders,
+    league,
+    service,
+    sign_in,
+    squads,
+    swiss,
+)
 from ladder.web.server import limits, security
 from ladder.web.server.parameters import apply_request_key, check_parameters
 from ladder.web.server.settings import Settings
@@ -93,6 +105,8 @@ def pages_app() -> Flask:
         ladders,
         competitions,
         swiss,
+        courts,
+        squads,
         boards,
         embeds,
         sign_in,
@@ -114,6 +128,7 @@ def pages_app() -> Flask:
         api,
         api_competitions,
         api_members,
+        api_squads,
         actions,
     ):
         app.register_blueprint(module.blueprint)

@@ -82,6 +82,10 @@ class Visit:
         return Competitions(self._read_tournament, league, self.visitor, names, self.link, cache)
 
     @cached_property
+    def labels(self) -> list[str]:
+        return self.club.label_names()
+
+    @cached_property
     def open_challenges(self) -> list[ChallengeState]:
         return self.club.open_challenges() if self.visitor and self.competitions.every else []
 

@@ -139,6 +139,7 @@ class EntryForm(_Form):
     score: str = ""
     on: str = ""
     note: str | None = None
+    label: str | None = None
     another: Annotated[bool, BeforeValidator(lambda text: text or False)] = False
     same_as: Annotated[int | None, BeforeValidator(lambda text: text or None)] = None
     corrects: Annotated[int | None, BeforeValidator(lambda text: text or None)] = None
@@ -164,6 +165,7 @@ class EntryForm(_Form):
             "home": {"own": self.player, "other": self.opponent}.get(self.home),
             "neutral": self.home == "neutral",
             "note": self.note,
+            "label": self.label,
             **competition_details(self.counts),
         }
 
@@ -215,6 +217,7 @@ class EditForm(_Form):
     home: str
     weight: str
     note: str
+    label: str
     counts: str = Field(pattern="^(friendly|in:.+|fixture:[0-9]{1,9})$")
 
     def differences(self, other: "EditForm") -> dict[str, object]:
@@ -230,6 +233,8 @@ class EditForm(_Form):
             details["on"] = self.on
         if "note" in changed:
             details["note"] = self.note
+        if "label" in changed:
+            details["label"] = self.label
         if "home" in changed:
             details |= {"home": self.home or None, "neutral": not self.home}
         if "weight" in changed:

@@ -38,6 +38,7 @@ _COMPETITION_STEMS = {
     "ladders.ladder": "ladder-{}",
     "competitions.show": "competition-{}",
     "competitions.fixtures": "competition-{}-fixtures",
+    "squads.averages": "competition-{}-averages",
     "swiss.wall_chart": "competition-{}-wall-chart",
 }
 _TABLE_STEMS = {None: "index", "rating": "ratings", "points": "points"}
@@ -54,8 +55,10 @@ class SiteNames:
         self._last_page = -(-matches // PAGE_ROWS)
         self._prefixes = {league.name: f"league-{league.id}-" for league in leagues[1:]}
         self._player_ids = {row.player: row.id for row in club.players()}
+        self._player_ids |= {row.squad: row.id for row in club.squads()}
         self._competition_ids = {(row.league, row.name): row.id for row in club.competition_names()}
         self._season_numbers: dict[tuple[str, str], int | str] = {}
+        self._label_numbers: dict[tuple[str, str], int] = {}
         self.league_of_match: dict[str, str] = {}
         """The league of each match that has a page, by the match's number as a link has it."""
         for league in leagues:
@@ -63,6 +66,8 @@ class SiteNames:
             self._season_numbers[league.name, ALL_SEASONS] = ALL_SEASONS
             for number, season in enumerate(in_league.season_names(), 1):
                 self._season_numbers[league.name, season] = number
+            for number, label in enumerate(in_league.label_names(), 1):
+                self._label_numbers[league.name, label] = number
             for row in in_league.matches(statuses=["counted"], last=matches):
                 self.league_of_match[str(row.match)] = league.name
 
@@ -83,9 +88,11 @@ class SiteNames:
                 return f"match-{match_id}.html" if match_id in self.league_of_match else None
             case "ladders.challenge":
                 return f"challenge-{values.pop('challenge_id')}.html"
+            case "squads.card":
+                return f"card-{values.pop('fixture')}.html"
             case "pages.download":
                 return f"{prefix}{values.pop('report')}.csv"
-            case "competitions.download" | "competitions.calendar":
+            case "competitions.download" | "squads.download" | "competitions.calendar":
                 number = self._competition_id(league, values)
                 ending = f"-{values.pop('report')}.csv" if "report" in values else ".ics"
                 return f"{prefix}competition-{number}{ending}" if number else None
@@ -100,6 +107,9 @@ class SiteNames:
             return f"player-{number}" if number else None
         if endpoint == "pages.standings":
             table = _TABLE_STEMS.get(values.pop("by", None))
+            if table and "label" in values:
+                label = self._label_numbers.get((league, values.pop("label")))
+                return f"label-{label}{'-points' * (table == 'points')}" if label else None
             if table is None or "season" not in values:
                 return table
             season = self._season_numbers.get((league, values.pop("season")))

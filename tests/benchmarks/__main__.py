@@ -56,6 +56,8 @@ def main():
             bench.swiss_round(options.rounds, SWISS_PLAYERS + 2, SLOW_SWISS_ROUND)
             bench.swiss_round(options.rounds, LARGEST_SWISS)
         bench.drafts(options.rounds)
+        bench.social_rounds(options.rounds)
+        bench.label_table(shared_size, options.rounds)
         bench.crowd(min(options.sizes))
         clubs = hosting.CLUBS if max(options.sizes) > SMALL else hosting.FEW_CLUBS + 1
         hosting.measure(bench, clubs, requests=2 * clubs)

@@ -1,4 +1,4 @@
-"""A seeded season and a seeded Swiss, with invented results."""
+"""Seeded competitions, with invented results."""
 
 from random import Random
 
@@ -49,3 +49,16 @@ def write_boxes(path, players, seed=1):
     club.add_players(*(f"Player {number}" for number in range(1, players + 1)))
     club.add_competition("Boxes", kind="boxes")
     play_round(club, path, "Boxes", ["3-0", "3-2", "1-3", "2-3"], Random(seed))
+
+
+def write_evenings(path, players, seed=1):
+    """Write a Mexicano and a balanced evening, each of which has had four rounds."""
+    club, random = Club.create(path, timezone="UTC"), Random(seed)
+    club.add_players(*(f"Player {number}" for number in range(1, players + 1)))
+    for pairing in ("mexicano", "balanced"):
+        club.add_competition(pairing, kind="social", pairing=pairing, total=24)
+        for number in range(4):
+            if number:
+                club.next_in_competition(pairing)
+            for court in club.fixtures(competition=pairing, to_play=True):
+                club.score_fixture(court.fixture, str(random.randint(4, 20)))

@@ -39,6 +39,16 @@ DRAFTING = {
     "competition swap in a draft": ("swap", "Next", "Player 1", "Player 200"),
     "competition publish": ("publish", "Next"),
 }
+SOCIAL_PLAYERS = 40
+SOCIAL_DRAWS = {
+    f"competition {work}": ("competition", *words)
+    for work, words in {
+        "add of a whole Americano": ("add", "Padel", "--kind", "social"),
+        "next in a Mexicano": ("next", "mexicano"),
+        "next in a balanced evening": ("next", "balanced"),
+    }.items()
+}
+BY_LABEL, LABELLED_REPLAY = "standings --label", "replay --k 16 of that club"
 PAGES = {"standings page": "/", "player page": "/player?name=Player+1"}
 POINTS, PREDICT = "standings --by points --top 50", "predict"
 POSTGRES = "PostgreSQL"
@@ -183,6 +193,30 @@ class Bench:
                 self.run([*LADDER, "competition", *words, "--db", "boxes.db"], work, BOX_PLAYERS)
             for _ in DRAFTING:
                 self.ladder("boxes", "undo")
+
+    def social_rounds(self, rounds):
+        """Draw an evening of each sort, again and again."""
+        apart(_in_tournaments, "write_evenings", self.folder / "social.db", SOCIAL_PLAYERS)
+        for _ in range(rounds):
+            for work, words in SOCIAL_DRAWS.items():
+                self.run(START_UP, "start-up")
+                self.run([*LADDER, *words, "--db", "social.db"], work, SOCIAL_PLAYERS)
+                self.ladder("social", "undo")
+
+    def label_table(self, size, rounds):
+        """Work out the table of a label that nine matches in ten have, and replay their club."""
+        header, *rows = (self.folder / f"{size}.csv").read_text().splitlines()
+        rows = (f"{row},{'Pool' if at % 10 else 'Darts'}" for at, row in enumerate(rows))
+        (self.folder / "labels.csv").write_text("\n".join([f"{header},label", *rows]))
+        self.ladder("labels", "init")
+        self.ladder("labels", "import", "labels.csv")
+        works = {
+            BY_LABEL: ("standings", "--label", "pool"),
+            LABELLED_REPLAY: ("replay", "--k", "16"),
+        }
+        for _ in range(rounds):
+            for work, words in works.items():
+                self.run([*LADDER, *words, "--db", "labels.db"], work, size)
 
     def pages(self, sizes, rounds):
         with ExitStack() as stack:

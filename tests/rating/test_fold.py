@@ -86,7 +86,7 @@ def test_the_order_in_which_sides_and_team_mates_are_listed_changes_nothing(
             scores=old.scores and tuple(old.scores[side] for side in order),
             home=None if old.home is None else order.index(old.home),
         )
-        return match(result, tuple(event.sides[side][::-1] for side in order))
+        return replace(event, result=result, sides=tuple(event.sides[side][::-1] for side in order))
 
     rules = Rules(system=system).changed(changes)
     assert rated(dated(map(shuffled, events)), rules, given_starts) == pytest.approx(

@@ -85,7 +85,26 @@ def act(club):
     club.add_channel("json://127.0.0.1:9/club")
     club.add_channel("json://127.0.0.1:9/bo", player="Bo")
     club.issue_challenge("Bo", "Dée")
+    act_with_squads(club)
     act_as_members(club)
+
+
+def act_with_squads(club):
+    club.add_players("Gus", "Hal")
+    club.set_label("Golf", lowest_wins=True)
+    club.record("Gus", "Hal", score="70-75", label="golf")
+    club.rename_label("Golf", "Minigolf")
+    club.set_rules(label_weight=[("Minigolf", 0.5)], since="2026-06-01")
+    club.add_squad("Crown", "Ada", "Gus", captain="Gus", venue="The Crown")
+    club.add_squad("Anchor", "Bo", "Hal")
+    club.leave_squad("Anchor", "Bo", on="2026-07-01")
+    club.add_competition("Pool", "Crown", "Anchor", kind="round-robin", scorecard="2s", meetings=2)
+    first, second = club.fixtures(competition="Pool")
+    club.score_fixture(first.fixture, rubbers=["Hal beat Ada 3-1", "Crown w/o"])
+    gus = club.for_visitor(club.visitor(club.issue_links("Gus").rows[0].token))
+    gus.score_fixture(second.fixture, rubbers=["Ada drew with Bo", "Gus beat Hal"])
+    club.add_competition("Padel", "Ada", "Bo", "Gus", "Hal", kind="social", total=24)
+    club.score_fixture(club.fixtures(competition="Padel")[0].fixture, "15")
 
 
 def act_as_members(club):

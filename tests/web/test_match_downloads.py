@@ -8,4 +8,4 @@ def test_downloads_and_the_api_say_where_a_match_counts(club, phone):
     assert row["competition"] == "League"
     for path in ("/matches.csv", "/downloads/matches.csv"):
         lines = phone().text(path).splitlines()
-        assert [line.split(",")[-1] for line in lines] == ["competition", "friendly", "League"]
+        assert [line.split(",")[-2] for line in lines] == ["competition", "friendly", "League"]

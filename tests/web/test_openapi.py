@@ -20,6 +20,8 @@ QUERIES = {
     "/api/table": {"competition": "Season"},
     "/api/overview": {"competition": "Season"},
     "/api/proposals": {"competition": "Squash"},
+    "/api/averages": {"competition": "Darts"},
+    "/api/rubbers": {"competition": "Darts"},
 }
 # Each follows from those before it.
 ACTIONS = [
@@ -83,6 +85,14 @@ ACTIONS = [
     ("mark_away", {"competition": "L", "side": "Eve", "until": "2026-07-01"}),
     ("withdraw_entrant", {"competition": "L", "side": "Eve"}),
     ("close_competition", {"competition": "L"}),
+    ("set_label", {"label": "Golf", "lowest_wins": True}),
+    ("edit_match", {"match_id": 1, "label": "Darts"}),
+    ("rename_label", {"old": "Darts", "new": "Arrows"}),
+    ("merge_labels", {"source": "Arrows", "into": "Golf"}),
+    ("add_squad", {"name": "Crown", "players": ["A"], "captain": "A"}),
+    ("edit_squad", {"squad": "Crown", "venue": "The Crown"}),
+    ("join_squad", {"squad": "Crown", "player": "B"}),
+    ("leave_squad", {"squad": "Crown", "player": "B"}),
     ("undo", {"entry_id": 30, "dry_run": True}),
     ("repair", {}),
     ("add_channel", {"url": "json://hook.test"}),
@@ -119,11 +129,11 @@ class CheckedApi:
     def paths(self, method):
         return {path for path, methods in self.document["paths"].items() if method in methods}
 
-    def get(self, phone, path, status=200, **query):
+    def get(self, phone, path, status=200, number=1, **query):
         parameters = self.document["paths"][path]["get"]["parameters"]
         required = {row["name"] for row in parameters if row["required"] and row["in"] == "query"}
         assert required <= query.keys() <= {row["name"] for row in parameters}
-        return self._ask(phone, "get", path, 1, status, query_string=query)
+        return self._ask(phone, "get", path, number, status, query_string=query)
 
     def post(self, phone, path, body=None, status=200, number=1):
         content = self.document["paths"][path]["post"].get("requestBody", {}).get("content")
@@ -192,6 +202,14 @@ def have_newcomers_wait(club):
         club.ask_to_join(key, name, "A phone")
 
 
+def add_squads(club):
+    """Return the fixture of two squads whose captains are A and B."""
+    club.add_squad("Rose", "A", captain="A")
+    club.add_squad("Swan", "B", captain="B")
+    club.add_competition("Darts", "Rose", "Swan", kind="round-robin", scorecard="1s")
+    return club.fixtures(competition="Darts")[0].fixture
+
+
 def test_every_list_is_as_it_is_described(club, phone, api):
     club.add_competition("Squash", kind="challenge", on="2026-06-01")
     club.add_competition("Season", *"ABCD", kind="round-robin", every=7, on="2026-06-01")
@@ -212,9 +230,12 @@ def test_every_list_is_as_it_is_described(club, phone, api):
     signed_in(club, "D").propose_times("2026-06-20 19:00", challenge=1)
     phone("A").api("/matches", sides=["A", "C"])
     phone("C").api("/matches/2/dispute", reason="I won")
+    club.score_fixture(card := add_squads(club), rubbers=["B drew with A"])
+    club.edit_match(1, label="Pool")
     boss = phone("Boss")
     for path in api.paths("get"):
-        assert api.get(boss, path, **QUERIES.get(path, {})), path
+        number = card if "fixture_id" in path else 1
+        assert api.get(boss, path, number=number, **QUERIES.get(path, {})), path
     assert len(api.used) > 20
     assert api.get(boss, "/api/waiting")[0]["disputes"]
     assert api.get(boss, "/api/players", name="A")
@@ -231,6 +252,9 @@ def test_every_task_takes_and_answers_what_is_described(club, phone, api):
     for opponent in "BC":
         player.api("/matches", sides=["A", opponent])
     answers = {name: api.post(boss, f"/api/actions/{name}", body) for name, body in ACTIONS}
+    phone("A").api(f"/fixtures/{(card := add_squads(club))}/score", rubbers=["A beat B"])
+    api.post(boss, "/api/actions/confirm_card", {"fixture_id": card})
+    api.post(boss, "/api/actions/score_fixture", {"fixture_id": card, "score": "0-1"})
     assert api.used == {path for path in api.paths("post") if "/actions/" in path}
     assert len(answers["apply_replay"][0]["moves"]) == 4
     assert answers["issue_links"][0]["links"]
@@ -254,6 +278,10 @@ def test_every_other_request_takes_and_answers_what_is_described(club, phone, ap
         api.post(boss, f"/api/challenges/{{challenge_id}}/{verb}", number=number)
     api.upload(boss, "/api/import", "winner,loser\nC,Zed\n", columns={"winner": "A"}, new=[2])
     api.upload(boss, "/api/import-players", "Yan,1700\n", dry_run=True)
+    card = add_squads(club)
+    api.post(a, "/api/fixtures/{fixture_id}/score", {"rubbers": ["A beat B 3-1"]}, number=card)
+    for verb in ("dispute", "confirm"):
+        api.post(b, f"/api/fixtures/{{fixture_id}}/{verb}", number=card)
     assert api.post(boss, "/api/channels/test")
     api.post(boss, "/api/channels/send")
     assert api.used == {path for path in api.paths("post") if "/actions/" not in path}

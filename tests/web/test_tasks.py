@@ -127,7 +127,7 @@ def test_a_cycle_of_boxes(club, go):
     page = page.follow("Rearrange").press("Save", on="2026-06-20 19:30", note="Court 2")
     assert club.fixture(1).when == "2026-06-20 19:30"
     page = page.follow("Award").press("Save", side="C")
-    page = page.follow("All", "Reopen").press("Take back an award")
+    page = page.follow("All", "Reopen").press("Take back an award or a card")
     page = page.follow("Change the rules or the name").press("Save", score_points="3-0=7-1")
     page = page.follow("Enter someone").press("Save", side="Boss")
     page = page.follow("Withdraw someone").press("Save", side="D")

@@ -30,8 +30,15 @@ def test_the_writes_tried_below_are_all_there_are(app):
             if "POST" in rule.methods and who_may_use(rule.endpoint) != "organiser"
         }
     # A member's own affairs and the ways in are tried in test_access.py and test_members.py.
+    # Courts and cards are tried in test_social.py and test_squads.py.
     left = {endpoint.partition(".")[0] for endpoint in writes - tried}
-    assert left == {"signing_in", "mailed", "joining", "own", "arranging"}
+    assert left - {"courts", "squads", "api_squads"} == {
+        "signing_in",
+        "mailed",
+        "joining",
+        "own",
+        "arranging",
+    }
 
 
 @pytest.mark.parametrize("path", CHALLENGES)

@@ -5,11 +5,19 @@ import pytest
 from tests.observing import statuses
 from tests.web.forms import open_page
 
-EXAMPLES = {"match_id": 1, "challenge_id": 1, "method": "add_players", "key": "none"}
+EXAMPLES = {
+    "match_id": 1,
+    "challenge_id": 1,
+    "fixture_id": 1,
+    "method": "add_players",
+    "key": "none",
+}
 VERBS = {
     "entry.answer": "confirm",
     "api.answer": "confirm",
     "corrections.change_status": "void",
+    "squads.answer": "confirm",
+    "api_squads.answer": "confirm",
     "own.entry": "enter",
     "ladders.answer": "accept",
     "api_competitions.reply_to_challenge": "accept",

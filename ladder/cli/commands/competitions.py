@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 import ladder
-from ladder.cli.options import Act, Club, Out
+from ladder.cli.options import Act, ActionRun, Club, Out
 from ladder.cli.output.competitions import (
     print_competition,
     print_draft,
@@ -56,7 +56,9 @@ from ladder.club.inputs.competitions import (
 from ladder.inputs import Described, argument
 
 app = typer.Typer()
-competition = subcommands(app, "competition", "Run a ladder, boxes, divisions, a cup or a Swiss.")
+competition = subcommands(
+    app, "competition", "Run a ladder, boxes, divisions, a cup, a Swiss or a social evening."
+)
 
 _RULES = "The competition's rules"
 Settings = Annotated[CompetitionOptions, options_of(CompetitionOptions, _RULES)]
@@ -70,7 +72,8 @@ def add(
     club: Club,
     act: Act,
     sides: Annotated[
-        list[str] | None, argument("Players, or pairs as A+B. The league's if left out.", "SIDE")
+        list[str] | None,
+        argument("Players, pairs as A+B, or squads. The league's if left out.", "SIDE"),
     ] = None,
     order: Seeding = "rating",
     source: Source = None,
@@ -111,7 +114,7 @@ def next_in_competition(
     on: DrawDay = None,
     draft: AsDraft = False,
 ) -> None:
-    """Pair the next round of a Swiss, or start the next cycle of boxes or divisions."""
+    """Draw the next round of a Swiss or a social evening, or the next cycle of groups."""
     continued = club.next_in_competition(name, new, on=on, draft=draft, **settings, **act.options)
     act.done(continued.receipt)
     if act.out.is_table and not act.dry_run:
@@ -148,8 +151,8 @@ def show(name: Competition, club: Club, out: Out) -> None:
         print_draft(club, out, name, with_notices=True)
     else:
         print_competition(club, out, name)
-        if about.format.has_boards:
-            print_draw(club, name)
+        if about.format.draws_next == "round":
+            print_draw(club, name, with_later=False)
     out.note(f"\nRules of the {about.kind_words}, from {about.started}", "bold")
     out.note(about.rules)
 
@@ -198,6 +201,7 @@ def void(name: Competition, club: Club, act: Act) -> None:
 def join(name: Competition, side: NewEntrant, options: EntrantJoin, club: Club, act: Act) -> None:
     """Enter a player or a pair."""
     act.done(club.join_competition(name, side, **options))
+    _print_new_courts(club, act, name)
 
 
 @command(competition)
@@ -206,6 +210,12 @@ def withdraw(
 ) -> None:
     """Take an entrant out."""
     act.done(club.withdraw_entrant(name, side, **options))
+    _print_new_courts(club, act, name)
+
+
+def _print_new_courts(club: "ladder.Club", act: ActionRun, name: str) -> None:
+    if act.out.is_table and not act.dry_run and club.competition_name(name).format.has_courts:
+        print_draw(club, name, with_later=False)
 
 
 @command(competition)
@@ -313,3 +323,10 @@ def wall_chart(name: Competition, club: Club, out: Out) -> None:
         print_table(rows, ladder.WallChartRow.columns(rows))
     else:
         out.report(rows, ladder.WallChartRow)
+
+
+@command(competition)
+def averages(name: Competition, club: Club, out: Out) -> None:
+    """Show each player's record in the rubbers of a competition between squads."""
+    out.report(club.averages(name), ladder.AverageRow, empty="No rubber has been played yet.")
+    out.notices(club.squad_notices(name))

@@ -26,14 +26,16 @@ from ladder.inputs import Described, argument
 app = typer.Typer()
 
 _FILTERS = {
-    "standings": ("as_of", "season", "top", "min_games", "active", "by"),
+    "standings": ("as_of", "season", "top", "min_games", "active", "by", "label"),
     "grading": ("since", "until", "top", "min_games"),
     "positions": ("as_of", "top", "competition"),
     "table": ("as_of", "top", "competition", "group"),
     "fixtures": ("competition", "group", "player", "open"),
-    "matches": ("player", "since", "until", "season", "competition"),
-    "history": ("player", "vs", "since", "until"),
+    "matches": ("player", "since", "until", "season", "competition", "label"),
+    "history": ("player", "vs", "since", "until", "label"),
     "players": (),
+    "rubbers": ("competition",),
+    "averages": ("competition",),
 }
 _MOST_MOVES = 10
 
@@ -83,7 +85,7 @@ def import_results(
 @command(app)
 def export(
     report: Annotated[
-        Literal["standings", "fixtures", "matches", "history", "players"],
+        Literal["standings", "fixtures", "matches", "history", "players", "rubbers", "averages"],
         Argument(help="What to export."),
     ],
     club: Club,

@@ -21,10 +21,11 @@ from ladder.club.inputs.competitions import (
     WalkoverSide,
 )
 from ladder.club.inputs.reports import FixtureFilters, InCompetition
+from ladder.club.inputs.squads import FixtureResult, FixtureScore
 from ladder.inputs import Described, argument
 
 app = typer.Typer()
-fixture = subcommands(app, "fixture", "List, postpone and award fixtures.")
+fixture = subcommands(app, "fixture", "List, score, postpone and award fixtures.")
 challenge = subcommands(app, "challenge", "Issue, answer and list challenges.")
 
 
@@ -49,6 +50,47 @@ def list_fixtures(
 
 
 @command(fixture)
+def score(
+    fixture_id: FixtureId,
+    club: Club,
+    act: Act,
+    score: FixtureScore = None,
+    *,
+    options: FixtureResult,
+) -> None:
+    """Enter or correct a fixture's score, or the card of one between squads."""
+    act.done(club.score_fixture(fixture_id, score, **options))
+
+
+@command(fixture)
+def card(fixture_id: FixtureId, club: Club, out: Out) -> None:
+    """Show the rubbers of a fixture between squads."""
+    shown = club.card(fixture_id)
+    row = shown.fixture
+    if out.is_table:
+        title = (
+            f"{shown.summary} on {shown.date}" if shown.summary else f"{row.side1} v {row.side2}"
+        )
+        out.note(f"Fixture {fixture_id} in {row.competition}: {title}\n", "bold")
+    empty = "Only its total is known." if shown.total else "It has no card."
+    out.report(shown.rubbers, ladder.RubberRow, empty=empty)
+    if shown.may_confirm:
+        objection = f': "{shown.objection}"' if shown.objection else ""
+        out.notices(
+            [
+                f"{shown.sent_by} sent it, and it is {shown.status}{objection}.",
+                f"`ladder fixture confirm {fixture_id}` makes it count.",
+            ]
+        )
+
+
+@command(fixture)
+def confirm(fixture_id: FixtureId, club: Club, act: Act) -> None:
+    """Make a card count that a captain has sent."""
+    act.done(club.confirm_card(fixture_id, **act.options))
+
+
+@command(fixture)
 def proposals(club: Club, out: Out, competition: InCompetition = None) -> None:
     """Show who has tried to arrange their fixtures or challenges."""
     out.report(club.proposals(competition), ladder.ProposalRow, empty="Nobody has proposed a time.")
@@ -70,7 +112,7 @@ def award(
 
 @command(fixture)
 def reopen(fixture_id: FixtureId, club: Club, act: Act) -> None:
-    """Take back an award, so that the fixture can be played."""
+    """Take back an award or a card, so that the fixture can be played."""
     act.done(club.reopen_fixture(fixture_id, **act.options))
 
 

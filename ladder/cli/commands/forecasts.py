@@ -15,6 +15,7 @@ from ladder.cli.output.tables import print_table
 from ladder.cli.registration import command
 from ladder.club.inputs.imports import HomeOfFile
 from ladder.club.inputs.players import PlayerName
+from ladder.club.inputs.reports import WithLabel
 from ladder.inputs import Described, argument
 from ladder.scores.sports.catalogue import MODELS
 from ladder.text import listed, number
@@ -77,9 +78,10 @@ def predict(
     as_of: Annotated[
         str | None, Described("As things stood at the end of this day.", "DAY")
     ] = None,
+    label: WithLabel = None,
 ) -> None:
     """Give the odds of a match, and what is at stake."""
-    prediction = club.predict(first, second, home=home, best_of=best_of, as_of=as_of)
+    prediction = club.predict(first, second, home=home, best_of=best_of, as_of=as_of, label=label)
     _print_stakes(out, prediction.stakes, prediction.sides)
     if prediction.stakes.scorelines:
         _print_scorelines(out, prediction.stakes.scorelines, prediction.sides)

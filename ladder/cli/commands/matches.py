@@ -83,6 +83,14 @@ def list_matches(
     columns = ladder.MatchRow.columns(flagged)
     out.report(rows, ladder.MatchRow, columns, keep="latest", empty="There are no such matches.")
     listed = {row.match for row in rows}
+    for card in club.open_cards() if waiting else ():
+        number = card.fixture.fixture
+        out.notices(
+            [
+                f"The card of fixture {number} is {card.status}: {card.summary}. "
+                f"`ladder fixture card {number}` shows it."
+            ]
+        )
     for result in club.open_results() if waiting else ():
         if result.match.match in listed:
             out.notices(f"Match {result.match.match}: {words}" for words in _why_open(result))
@@ -107,6 +115,8 @@ def show(match_id: MatchId, club: Club, out: Out) -> None:
     out.note(f"Match {row.match}: {row.summary}", "bold")
     weight = "" if row.weight == 1 else f", with weight {number(row.weight)}"
     out.note(f"Played on {row.when} in the league {detail.league}{weight}.")
+    if row.label:
+        out.note(f"Label: {row.label}")
     if row.note:
         out.note(f"Note: {row.note}")
     if row.status != "counted":

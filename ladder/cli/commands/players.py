@@ -123,6 +123,9 @@ def show(name: PlayerName, club: Club, out: Out) -> None:
         out.note()
         rivals = profile.rivals if out.everything else profile.rivals[:_RIVALS]
         print_table(rivals, ladder.RivalRow.columns())
+    if profile.labels:
+        out.note()
+        print_table(profile.labels, ladder.LabelRecord.columns())
 
 
 @command(player)

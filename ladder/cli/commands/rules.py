@@ -8,6 +8,7 @@ import ladder
 from ladder.cli.options import Act, Club, Out, Rules, only_with
 from ladder.cli.registration import command, subcommands
 from ladder.club.inputs.leagues import RulesFrom, RulesId
+from ladder.club.inputs.reports import WithLabel
 from ladder.errors import LadderError
 from ladder.inputs import Described
 from ladder.text import counted
@@ -24,9 +25,11 @@ def replay(
     apply: Annotated[bool, Described("Adopt these rules for the whole history.")] = False,
     brier: Annotated[bool, Described("Say how well they predict the matches.")] = False,
     brier_since: Annotated[str | None, Described("The same, from this day on.", "DAY")] = None,
+    label: WithLabel = None,
 ) -> None:
     """See the table under other rules, and adopt them if you like."""
     only_with("--apply", apply, reason=act.options.get("reason"))
+    only_with("a look, and not with --apply: rules are the whole league's", not apply, label=label)
     is_scored = brier or brier_since is not None
     if apply and is_scored:
         raise LadderError(
@@ -36,7 +39,7 @@ def replay(
     if apply:
         act.done(club.apply_replay(**options, **act.options))
         return
-    replayed = club.replay(brier=brier, brier_since=brier_since, **options)
+    replayed = club.replay(brier=brier, brier_since=brier_since, label=label, **options)
     act.out.report(replayed.rows, ladder.ReplayRow, empty="There are no matches to replay.")
     if replayed.brier is not None:
         over = f"{replayed.brier:.4f} over {counted(replayed.brier_matches, 'match')}"
@@ -44,7 +47,7 @@ def replay(
     elif is_scored:
         act.out.notices(["There is no rated match to give a Brier score."])
     act.out.notices(replayed.notices)
-    if options and replayed.rows and act.out.is_table:
+    if options and replayed.rows and act.out.is_table and label is None:
         act.out.notices(["Nothing was changed. To adopt these rules, add --apply."])
 
 

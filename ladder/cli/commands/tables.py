@@ -13,7 +13,7 @@ from ladder.cli.output.plots import plot
 from ladder.cli.output.printer import Printer, win_loss_record
 from ladder.cli.output.tables import arrow
 from ladder.cli.registration import command
-from ladder.club.inputs.reports import InCompetition, Since, TableFilters, Until, Versus
+from ladder.club.inputs.reports import InCompetition, Since, TableFilters, Until, Versus, WithLabel
 from ladder.inputs import Described, argument
 from ladder.text import counted
 
@@ -79,7 +79,13 @@ def print_standings(
     about, season, as_of = club.about(), filters.get("season"), filters.get("as_of")
     if by_points and not (season or as_of):
         season = club.current_season()
-    title = [about.title, season and f"season {season}", as_of and f"as of {club.day(as_of)}"]
+    label = filters.get("label")
+    title = [
+        about.title,
+        label and f"label {label}",
+        season and f"season {season}",
+        as_of and f"as of {club.day(as_of)}",
+    ]
     out.note(", ".join(part for part in title if part) + "\n", "bold")
     out.report(rows, row_type)
     if any(arrow(row.movement) for row in by_rating):
@@ -125,10 +131,11 @@ def history(
         bool, Described("Draw the rating instead of listing it.", option="plot")
     ] = False,
     competition: InCompetition = None,
+    label: WithLabel = None,
 ) -> None:
     """Show how ratings moved, or with --in positions, oldest first."""
     if competition is not None:
-        only_with("ratings, and not with --in", False, vs=vs, plot=draw_plot)
+        only_with("ratings, and not with --in", False, vs=vs, plot=draw_plot, label=label)
         changes = club.position_history(player, competition=competition, since=since, until=until)
         out.report(
             changes, ladder.PositionChangeRow, keep="latest", empty="There is no such history yet."
@@ -136,7 +143,7 @@ def history(
         return
     only_with("a player, and the table format", player is not None and out.is_table, plot=draw_plot)
     last = None if draw_plot or vs else out.row_limit
-    rows = club.history(player, vs=vs, since=since, until=until, last=last)
+    rows = club.history(player, vs=vs, since=since, until=until, last=last, label=label)
     if draw_plot and rows:
         out.note(f"{rows[0].player}: rating after each of {counted(len(rows), 'event')}\n", "bold")
         plot_history(rows)

@@ -46,7 +46,7 @@ def _print_tournament(overview: "TournamentOverview", top: int | None = None) ->
         lines = {group.up_line: "up", group.down_line: "down"}
         if group.up_line == group.down_line:
             lines = {group.up_line: "above go up, below go down"}
-        columns = ladder.TableRow.columns(everyone, overview.tiebreaks)
+        columns = overview.columns(everyone)
         if group.grid and len(group.grid) <= _LARGEST_GRID and top is None:
             columns = _with_grid(columns, group)
         print_table(group.rows[:top], columns, lines=lines)
@@ -179,10 +179,29 @@ def print_draft(club: "ladder.Club", out: Printer, name: str, with_notices: bool
     out.notices(draft.notices if with_notices else ())
 
 
-def print_draw(club: "ladder.Club", name: str) -> None:
-    """Print what was last drawn: the round of a Swiss, or else the groups or the bracket."""
+def _print_courts(shown: "RoundView") -> None:
+    print_output(f"\n{shown.title}", "bold")
+    columns = [
+        Column("Court", lambda row: shown.fixtures.index(row) + 1),
+        Column("Match", lambda row: f"{row.side1} v {row.side2}", "name"),
+        Column("Score", "outcome", "words"),
+        Column("Fixture", "fixture"),
+    ]
+    print_table(shown.fixtures, columns)
+    if shown.byes:
+        print_output(f"Resting: {listed(shown.byes)}.")
+
+
+def print_draw(club: "ladder.Club", name: str, with_later: bool = True) -> None:
+    """Print what was last drawn: the rounds to be played, or else the groups or the bracket."""
     overview = club.tournament_overview(name)
-    if not overview.about.format.has_boards:
+    if overview.about.format.has_courts:
+        coming = (
+            overview.rounds[overview.rounds.index(now) :] if (now := overview.current_round) else []
+        )
+        for shown in coming if with_later else coming[:1]:
+            _print_courts(shown)
+    elif not overview.about.format.has_boards:
         _print_tournament(overview)
     elif overview.rounds or overview.draft_round:
         print_pairings(club, club.pairings(name))

@@ -15,7 +15,12 @@ from ladder.club.competitions.lookup import (
     find_competition,
     parse_entrant,
 )
-from ladder.club.competitions.members.entries import ENTRIES_WORDS, set_open_entries, takes_entries
+from ladder.club.competitions.members.entries import (
+    ENTRIES_WORDS,
+    only_organisers_enter_squads,
+    set_open_entries,
+    takes_entries,
+)
 from ladder.club.competitions.members.field_groups import groups_from_field
 from ladder.club.competitions.naming import available_name, store_competition
 from ladder.club.competitions.options import (
@@ -30,7 +35,7 @@ from ladder.club.competitions.tournament import lifecycle
 from ladder.club.competitions.tournament.lifecycle import first_day
 from ladder.club.competitions.tournament.ratings import official_details, seeded
 from ladder.club.core.action import Action, Receipt
-from ladder.club.core.roster import members_of, read_names, read_retirements
+from ladder.club.core.roster import members_of, read_names, read_retirements, read_squads
 from ladder.club.core.session import Session
 from ladder.club.core.view import View
 from ladder.errors import LadderError
@@ -69,8 +74,15 @@ def add_competition(
         day = first_day(action, on)
         qualifiers = _chosen_qualifiers(action, kind, sides, source, top)
         added = store_competition(action, name, kind, day, is_draft=draft)
+        squads = read_squads(action)
         entrants = qualifiers.seeds if qualifiers else _starting_entrants(action, kind, sides)
+        if "scorecard" in given and not (sides or qualifiers):
+            entrants = [(squad,) for squad in squads]
+        elif "scorecard" in FORMATS[kind].options and entrants and entrants[0][0] in squads:
+            given = {"scorecard": "any", **given}
         are_chosen = bool(sides or qualifiers)
+        if open_entries and "scorecard" in given:
+            raise only_organisers_enter_squads()
         if open_entries:
             added = set_open_entries(action, added, True)
         if open_entries and draft and not (are_chosen or groups_from):
@@ -96,6 +108,7 @@ def add_competition(
             store_qualifiers(action, added, qualifiers)
             action.notices += qualifiers.doubts
         noun = "pair" if entrants and len(entrants[0]) > 1 else action.league.terms.player
+        noun = "squad" if "scorecard" in given else noun
         size = f", with {counted(len(entrants), noun)}" if entrants else ""
         if draft:
             begin_draft(action, added, has_start=on is not None, has_end="ends" in given)
@@ -113,7 +126,7 @@ def _starting_words(view: View, added: Competition, has_day: bool) -> tuple[str,
 
 def _check_needs_no_count(kind: Kind, given: Options) -> None:
     """Refuse to start without entrants where a rule would be worked out from their number."""
-    if "rounds" in FORMATS[kind].options and "rounds" not in given:
+    if FORMATS[kind].has_boards and "rounds" not in given:
         problem = Words("Nobody has entered yet, so say how many {} it has.", Option("rounds"))
         raise LadderError(problem, code="missing")
 
@@ -175,9 +188,9 @@ def _check_starting_entrants(
 ) -> None:
     format = FORMATS[kind]
     check_may_enter(action, entrants, may_mix=format.is_open_to_all)
-    if len(entrants) < 2 and not format.is_open_to_all:
+    if len(entrants) < format.fewest_entrants and not format.is_open_to_all:
         raise LadderError(
-            f"A {format.wording.noun} needs two entrants or more, and this one has "
+            f"A {format.wording.noun} needs {format.fewest_words} or more, and this one has "
             f"{len(entrants)}.",
             "Name more."
             if are_chosen

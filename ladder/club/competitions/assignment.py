@@ -72,6 +72,8 @@ class Assignment(NamedTuple):
     fixture: int | None = None
     earns_points: bool = False
     """Whether the match is in a tournament. On a ladder it moves positions instead."""
+    rubber: int | None = None
+    """Its number on the fixture's card, if that is between squads."""
 
     @property
     def is_free_play(self) -> bool:
@@ -86,6 +88,8 @@ def describe_assignment(assignment: Assignment | None) -> str:
     filled = "a match"
     if assignment.challenge:
         filled = f"the result of challenge {assignment.challenge}"
+    elif assignment.rubber:
+        filled = f"rubber {assignment.rubber} of fixture {assignment.fixture}"
     elif assignment.fixture:
         filled = f"the result of fixture {assignment.fixture}"
     return f"{filled} in {assignment.competition.name}"
@@ -94,11 +98,11 @@ def describe_assignment(assignment: Assignment | None) -> str:
 def read_assignment(view: View, match_id: int) -> Assignment | None:
     """Read where a match counts, or None for a friendly."""
     link = CompetitionMatch
-    query = select(link.competition_id, link.challenge_id, link.fixture_id)
-    for competition_id, challenge, fixture in view.rows(query.where(link.match_id == match_id)):
+    query = select(link.competition_id, link.challenge_id, link.fixture_id, link.rubber)
+    for competition_id, challenge, fixture, rubber in view.rows(query.filter_by(match_id=match_id)):
         for tournament in view.club_tournaments():
             if tournament.id == competition_id:
-                return Assignment(tournament, fixture=fixture, earns_points=True)
+                return Assignment(tournament, fixture=fixture, earns_points=True, rubber=rubber)
         for ladder in view.competitions():
             if ladder.id == competition_id:
                 return Assignment(ladder, challenge)
@@ -353,8 +357,11 @@ def assignment_after_edit(
 ) -> Assignment | None:
     """Return where a match counts once it is corrected. It stays where it was if it still fits."""
     was, is_same_sides = read_assignment(view, old.id), sides_of(old) == sides_of(new)
+    named = choice.competition and find_competition(view, choice.competition)
+    is_moved = choice.friendly or choice.challenge or named not in (None, was and was.competition)
+    if was and was.rubber and not is_moved and choice.fixture in (None, was.fixture):
+        return was
     if choice != AUTOMATIC:
-        named = choice.competition and find_competition(view, choice.competition)
         is_still_there = was and was.fixture and is_same_sides and named == was.competition
         if not (was and is_still_there and choice.fixture is None):
             return assignment_of(view, new, choice)
@@ -375,6 +382,8 @@ def assignment_if_it_fits(
     view: View, match: events.Match, was: Assignment, *, may_ask: bool = False
 ) -> Assignment | None:
     """Return what a match filled if it still fits, or else its old competition, or else None."""
+    if was.rubber:
+        return was
     name = was.competition.name
     for choice in (
         CompetitionChoice(name, challenge=was.challenge, fixture=was.fixture),

@@ -43,8 +43,10 @@ _OF_MATCHES: dict[Rule, str] = {
     "match after leaving": "A side of {these} had left {name} by then, but the result stands.",
     "second result": "{name} does not count {these}: the same fixture has {others}.",
     "too many games": "{name} takes the score of {these} as one game: it cannot be games won.",
+    "wrong total": "In {name}, the score of {these} is missing, or does not add up to the total.",
 }
 _OF_FIXTURES: dict[Rule, str] = {
+    "level tie": "In {name}, {these} is level, so nobody goes on until its card has a winner.",
     "void award": "In {name}, the award of {these} no longer holds.",
 }
 _SENTENCES = {"challenge": _OF_CHALLENGES, "match": _OF_MATCHES, "fixture": _OF_FIXTURES}

@@ -173,7 +173,8 @@ def _arrival(finish: Finish, group: int, bottom: int, noun: str) -> tuple[Arriva
 def size_problems(stored: Competition, seats: list[NewSeat]) -> list[str]:
     """Say what has too few entrants to be played."""
     format, sizes = FORMATS[stored.kind], Counter(seat.group for seat in seats)
-    if len(seats) < 2:
-        return [] if format.is_open_to_all else [f"{stored.name} needs two entrants or more."]
+    if len(seats) < format.fewest_entrants:
+        too_few = f"{stored.name} needs {format.fewest_words} or more."
+        return [] if format.is_open_to_all else [too_few]
     lone = (group for group, size in sizes.items() if size < 2)
     return [f"{format.wording.group.capitalize()} {group} has only one entrant." for group in lone]

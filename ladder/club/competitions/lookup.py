@@ -13,7 +13,9 @@ from ladder.club.core.roster import (
     LIST_PLAYERS,
     find_sides,
     read_names,
+    read_squad_members,
     split_sides,
+    squad_by_any_name,
     starting_lines,
 )
 from ladder.club.core.view import View
@@ -182,7 +184,10 @@ def _end_of_tomorrow(view: View) -> int:
 
 
 def parse_entrant(view: View, side: Side, way_out: str = LIST_PLAYERS) -> Entrant:
-    """Return the player or the pair that a side names."""
+    """Return the player, the pair or the squad that a side names."""
+    whole = [side] if isinstance(side, str) else side
+    if len(whole) == 1 and (squad := squad_by_any_name(view, whole[0])):
+        return (squad.id,)
     names, _ = split_sides(view, [side])
     entrant = entrant_of(players_in(find_sides(view, names, way_out)))
     if len(names) > 1 or not 0 < len(set(entrant)) == len(entrant) <= 2:
@@ -253,9 +258,13 @@ def entrant_name(view: View, entrant: Entrant) -> str:
 def entrant_ratings(
     view: View, entrants: Iterable[Entrant], point: Position | None = None
 ) -> dict[Entrant, float]:
-    """Read each entrant's rating, now or just before a point. A pair's is the mean of the two."""
+    """Read each entrant's rating, now or just before a point: the mean of its players'."""
     entrants = list(entrants)
-    players = set(players_in(entrants))
+    ratings = _player_ratings(view, set(players_in(entrants)), point)
+    return {side: sum(ratings[player] for player in side) / len(side) for side in entrants}
+
+
+def _player_ratings(view: View, players: set[int], point: Position | None) -> dict[int, float]:
     if point is None and not Idleness(view).decay:
         rating = cast(Standing.rating, Double)  # A repair must get past one that is not a number.
         query = select(Standing.player_id, rating).where(
@@ -267,7 +276,14 @@ def entrant_ratings(
         ratings = {player: line.rating for player, line in lines.items()}
     if unrated := players - ratings.keys():
         ratings |= {player: line.rating for player, line in starting_lines(view, unrated).items()}
-    return {side: sum(ratings[player] for player in side) / len(side) for side in entrants}
+        members = read_squad_members(view, day_of(point[0]) if point else view.today)
+        squads = {
+            squad: {row.player_id for row in members[squad]} for squad in unrated & {*members}
+        }
+        theirs = _player_ratings(view, set().union(*squads.values()), point) if squads else {}
+        for squad, own in squads.items():
+            ratings[squad] = sum(theirs[player] for player in own) / len(own)
+    return ratings
 
 
 def seeded_by_rating(

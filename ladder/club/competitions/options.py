@@ -9,7 +9,7 @@ from typing_extensions import TypedDict
 
 from ladder.errors import LadderError, about_field
 from ladder.files.official_details import parse_federation
-from ladder.formats.facts import Kind
+from ladder.formats.facts import Kind, Pairing
 from ladder.formats.positions import LadderRules, Movement
 from ladder.formats.scoring import ScoresAre, Scoring, TieBreak
 from ladder.inputs import Described, Labelled, When, check_keywords
@@ -69,7 +69,30 @@ class TournamentOptions(TypedDict, total=False):
     up: Annotated[int | None, Described("How many go up from each group. Usually 2.", "N")]
     down: Annotated[int | None, Described("How many go down from each group. Usually 2.", "N")]
     third_place: Annotated[bool | None, Described("Play a tie for third place in a knockout.")]
-    rounds: Annotated[int | None, Described("The rounds of a Swiss.", "N")]
+    rounds: Annotated[int | None, Described("The rounds of a Swiss or a social evening.", "N")]
+    pairing: Annotated[
+        Pairing | None,
+        Described("How a social evening is paired. Usually americano."),
+        Labelled(
+            "Partners",
+            "Americano, unless you choose.",
+            choices={
+                "americano": "Americano: a new partner in each round",
+                "mexicano": "Mexicano: each round from the table",
+                "balanced": "Balanced: close matches by rating",
+            },
+        ),
+    ]
+    courts: Annotated[int | None, Described("How many courts, if not enough for all.", "N")]
+    total: Annotated[
+        int | None, Described("What the scores of a match add up to, as in 24; or 0 for any.", "N")
+    ]
+    scorecard: Annotated[
+        str | None,
+        Described(
+            "Between squads, the singles and doubles of a fixture, as in 2s,1d; or any.", "LIST"
+        ),
+    ]
     win_points: Annotated[_Points, Described("Points for a win.", "POINTS")]
     draw_points: Annotated[_Points, Described("Points for a draw.", "POINTS")]
     loss_points: Annotated[_Points, Described("Points for a loss.", "POINTS")]
@@ -114,6 +137,7 @@ class CompetitionOptions(LadderOptions, TournamentOptions, total=False):
 
 
 NEED_A_NEW_DRAW = ("group_size", "groups", "meetings", "every", "skip", "first_colour")
+MOST_RUBBERS = 40
 LONGEST_MATCH = 199
 """The most games that `best_of` may be."""
 
@@ -131,9 +155,15 @@ _COUNTS = {
     "up": Range(0, 500),
     "down": Range(0, 500),
     "rounds": Range(1, 100),
+    "courts": Range(1, 1000),
+    "total": Range(0, 1000),
     "best_of": Range(1, LONGEST_MATCH),
 }
-_CHOICES = {"scores_are": get_args(ScoresAre), "first_colour": get_args(Colour)}
+_CHOICES = {
+    "scores_are": get_args(ScoresAre),
+    "first_colour": get_args(Colour),
+    "pairing": get_args(Pairing),
+}
 _NUMBER = r" *([0-9]{1,9}(?:\.[0-9]{1,9})?) *"
 _SCORE_POINTS = re.compile(f"{_NUMBER}[-–:]{_NUMBER}={_NUMBER}[-–:]{_NUMBER}")
 _NONE = ("", "none")
@@ -284,11 +314,28 @@ def _tiebreaks(given: Iterable[object]) -> list[str]:
     return items
 
 
+def _scorecard(text: str) -> list[int]:
+    from ladder.formats.scorecards import LETTERS
+
+    if (items := _items(text)) == ["any"]:
+        return []
+    parts = [
+        re.fullmatch("([0-9]{0,3}) *(s|d|t)(?:ingles?|oubles?|riples?)?", item) for item in items
+    ]
+    sizes = [LETTERS[part[2]] for part in parts if part for _ in range(int(part[1] or 1))]
+    if not (sizes and all(parts)):
+        problem = "{} takes how many singles, doubles and triples there are, as in 2s,1d, not {}."
+        raise LadderError(Words(problem, Option("scorecard"), quoted(text)), code="bad_number")
+    Range(1, MOST_RUBBERS).check("The number of rubbers", len(sizes))
+    return sizes
+
+
 def _detail(text: str) -> str | None:
     return None if text.strip().casefold() in _NONE else clean_note(text, "text", LONGEST_NAME)
 
 
 _READERS: dict[str, Callable[[str], object]] = {
+    "scorecard": _scorecard,
     "place": _detail,
     "federation": parse_federation,
     "arbiter": _detail,

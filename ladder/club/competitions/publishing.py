@@ -112,7 +112,7 @@ def _check_may_open(action: Action, stored: Competition, seats: list[NewSeat]) -
         raise LadderError(" ".join(problems), Words("Run {} or {}.", *steps), code="too_few")
     if FORMATS[stored.kind].has_fixtures:
         tournament = load_tournament(action, stored)
-        check_enough_entrants(tournament.options | {"groups": 1}, len(seats))
+        check_enough_entrants(stored, tournament.options | {"groups": 1}, len(seats))
         check_dates(tournament)
         early = [row.id for row in tournament.fixtures if row.due and row.due < stored.moment]
         if early:

@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from sqlalchemy import select
 
-from ladder.club.competitions.lookup import ladder_at
+from ladder.club.competitions.lookup import entrant_name, ladder_at
 from ladder.club.core.action import Action
 from ladder.club.core.dates import check_not_after_today, moment_for, parse_day
-from ladder.club.core.roster import read_names, read_retirements, retired_words
+from ladder.club.core.roster import read_names, read_retirements, read_squads, retired_words
 from ladder.club.core.view import View
 from ladder.errors import LadderError
 from ladder.formats.facts import Entrant, StepKind, entrant_of
@@ -64,6 +64,8 @@ def add_step(
     **values: object,
 ) -> None:
     """Store a step."""
+    if kind == "join":
+        _check_suits(action, competition, [entrant])
     journal = action.journal
     place = {"league_id": competition.league_id, "moment": moment, "seq": journal.take("seq")}
     values |= {"competition_id": competition.id, "kind": kind, **entrant_values(entrant)}
@@ -108,6 +110,7 @@ def add_joins(action: Action, competition: Competition, seats: Sequence[NewSeat]
     """Store the entrants with which a competition starts, in order of seed."""
     if not seats:
         return
+    _check_suits(action, competition, [seat.entrant for seat in seats])
     journal = action.journal
     first, seq = journal.take("competition_steps", len(seats)), journal.take("seq", len(seats))
     columns = ("id", "seq", "league_id", "moment", "competition_id", "kind", "place", "options")
@@ -123,6 +126,33 @@ def add_joins(action: Action, competition: Competition, seats: Sequence[NewSeat]
     ids = range(first, first + len(seats))
     journal.add_many(CompetitionStep, ids, (*columns, *entrant_values(())), rows)
     journal.use(Player, players_in([seat.entrant for seat in seats]))
+
+
+def is_for_squads(view: View, competition: Competition) -> bool:
+    """Whether a competition's sides are squads."""
+    return any("scorecard" in (step.options or {}) for step in steps_of(view, competition, "rules"))
+
+
+def _check_suits(view: View, competition: Competition, entrants: Sequence[Entrant]) -> None:
+    """Refuse a squad where players enter, a player where squads do, or a pair at a social."""
+    from ladder.formats.catalogue import FORMATS
+
+    squads, wants_squads = read_squads(view), is_for_squads(view, competition)
+    for entrant in entrants:
+        if (entrant[0] in squads) != wants_squads:
+            name = entrant_name(view, entrant)
+            raise LadderError(
+                f"{competition.name} is for squads, and {name} is none."
+                if wants_squads
+                else f"{name} is a squad, and {competition.name} is for players.",
+                Words("{} makes one.", Command("squad add"))
+                if wants_squads
+                else "Squads play each other, in a round robin or a cup.",
+                code="bad_sides",
+            )
+        if entrant[1:] and FORMATS[competition.kind].has_courts:
+            problem = f"In {competition.name} everyone enters alone, and is given partners."
+            raise LadderError(problem, code="bad_sides")
 
 
 def steps_of(view: View, competition: Competition, *kinds: StepKind) -> list[CompetitionStep]:

@@ -11,6 +11,7 @@ from ladder.formats.catalogue import FORMATS
 from ladder.formats.facts import Kind
 from ladder.formats.interface import Format
 from ladder.formats.ladder import rule_sentences
+from ladder.formats.scorecards import scorecard_text
 from ladder.rating.moments import day_of
 from ladder.store.models import Competition
 from ladder.store.tournaments import StoredTournament
@@ -33,6 +34,8 @@ class CompetitionRow(NamedTuple):
     rounds: int | None = None
     """How many a Swiss is to have."""
     is_draft: bool = False
+    scorecard: str | None = None
+    """If its sides are squads, what a fixture is made of, as in "2s,1d"."""
 
     @property
     def sentences(self) -> list[str]:
@@ -95,6 +98,7 @@ def tournament_row(tournament: StoredTournament) -> CompetitionRow:
         fixtures=len(states) if states else None,
         settled=sum(state.is_settled for state in states) if states else None,
         rounds=format.rounds,
+        scorecard=None if format.scorecard is None else scorecard_text(format.scorecard),
     )
 
 

@@ -2,11 +2,12 @@
 
 import difflib
 import re
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from datetime import date
 from typing import NamedTuple
 
-from sqlalchemy import ColumnElement, Select, or_, select
+from sqlalchemy import ColumnElement, Select, func, or_, select
 
 from ladder.club.core.idleness import lines_at
 from ladder.club.core.view import View
@@ -18,7 +19,7 @@ from ladder.messages import Command, Message, Words
 from ladder.rating import limits
 from ladder.rating.events import Sides
 from ladder.rating.lines import Line
-from ladder.rating.moments import Position, day_of
+from ladder.rating.moments import Position, day_of, end_of, start_of
 from ladder.rating.systems import system_for
 from ladder.store.bulk import tuples
 from ladder.store.conditions import among, in_league
@@ -31,6 +32,7 @@ from ladder.store.models import (
     Player,
     PlayerName,
     Retirement,
+    SquadMember,
     Standing,
     Start,
 )
@@ -40,9 +42,31 @@ LIST_PLAYERS = Words("{} shows them all.", Command("player list"))
 
 
 def read_names(view: View, players: Collection[int] | None = None) -> dict[int, str]:
-    """Read the names of these players, or of all. If they are very many, all are read."""
+    """Read the names of these players or squads, or of all players. Of very many, all are read."""
     query = select(Player.id, Player.name).where(Player.merged_into_id.is_(None))
-    return dict(tuples(view.connection, query.where(*among(Player.id, players))))
+    chosen = [~Player.is_squad] if players is None else among(Player.id, players)
+    return dict(tuples(view.connection, query.where(*chosen)))
+
+
+def read_squads(view: View) -> dict[int, str]:
+    """Read the name of every squad."""
+    return dict(view.rows(select(Player.id, Player.name).where(Player.is_squad)))
+
+
+def read_squad_members(view: View, day: date) -> dict[int, list[SquadMember]]:
+    """Read who is in each squad on a day. Those who have retired by then are not."""
+    member, moment = SquadMember, start_of(day)
+    query = select(member).where(
+        func.coalesce(member.since, 0) <= moment,
+        member.until.is_(None) | (member.until > moment),
+        member.player_id.not_in(
+            select(Retirement.player_id).where(Retirement.since <= end_of(day))
+        ),
+    )
+    members = defaultdict(list)
+    for row in view.load(query.order_by(member.id)):
+        members[row.squad_id].append(row)
+    return members
 
 
 def read_merges(view: View) -> dict[int, int]:
@@ -95,7 +119,7 @@ def belongs_to_league(view: View) -> ColumnElement[bool]:
     conditions = [plays_in(view), *(Player.id.in_(players) for players in ways_in)]
     if league == view.leagues()[0].id:
         conditions.append(Player.id.not_in(select(Membership.player_id)))
-    return Player.merged_into_id.is_(None) & or_(*conditions)
+    return Player.merged_into_id.is_(None) & ~Player.is_squad & or_(*conditions)
 
 
 def members_of(view: View) -> set[int]:
@@ -132,11 +156,12 @@ class NamedPlayer(NamedTuple):
 
 
 class KnownName(NamedTuple):
-    """A name that a player has or had."""
+    """A name that a player or a squad has or had."""
 
     id: int
     name: str
     player: NamedPlayer
+    is_squad: bool
 
 
 def known_name(view: View, name: str) -> KnownName | None:
@@ -145,10 +170,11 @@ def known_name(view: View, name: str) -> KnownName | None:
     # Keys that 0.2.0 stored hold apostrophes as they were typed, and an undo can bring one back.
     pattern = re.sub(r"""['"\\]""", "%", key)
     fits = PlayerName.key == key if pattern == key else PlayerName.key.like(pattern)
-    query = select(PlayerName.id, PlayerName.name, Player.id, Player.name)
+    query = select(PlayerName.id, PlayerName.name, Player.id, Player.name, Player.is_squad)
     rows = tuples(view.connection, query.where(Player.id == PlayerName.player_id, fits))
     fitting = [
-        KnownName(number, text, NamedPlayer(player, now)) for number, text, player, now in rows
+        KnownName(number, text, NamedPlayer(player, now), bool(is_squad))
+        for number, text, player, now, is_squad in rows
     ]
     present = [known for known in fitting if known.name == known.player.name]
     return find_named(name, present) or find_named(name, fitting)
@@ -157,7 +183,23 @@ def known_name(view: View, name: str) -> KnownName | None:
 def player_by_any_name(view: View, name: str) -> NamedPlayer | None:
     """Return the id and present name of the player who has or had this name."""
     known = known_name(view, name)
-    return known.player if known else None
+    return known.player if known and not known.is_squad else None
+
+
+def squad_by_any_name(view: View, name: str) -> NamedPlayer | None:
+    """Return the id and present name of the squad that has or had this name."""
+    known = known_name(view, name)
+    return known.player if known and known.is_squad else None
+
+
+def is_a_squad(name: str) -> LadderError:
+    """Return the refusal of a squad's name where a player's is needed."""
+    steps = Command("fixture score"), Command("squad edit")
+    return NotFoundError(
+        f"{quoted(name)} is a squad, and not a player.",
+        Words("{} enters a squad's result, and {} changes the squad.", *steps),
+        code="unknown_player",
+    )
 
 
 def with_present_names(view: View, text: str, players: Select[int]) -> str:
@@ -180,6 +222,8 @@ def named_player(view: View, name: str, way_out: str = LIST_PLAYERS) -> NamedPla
                 f"{quoted(name)} now goes by {quoted(player.name)}. Use that name.",
                 code="unknown_player",
             )
+    if squad := squad_by_any_name(view, name):
+        raise is_a_squad(squad.name)
     names = {name_key(shown): shown for shown in read_names(view).values()}
     nearest = [other for other in names if other.startswith(key) or key in other.split()][:3]
     nearest = nearest or difflib.get_close_matches(key, names)

@@ -117,6 +117,13 @@ def _to_play(tournament: Tournament) -> list[FixtureState]:
 def _check_may_simulate(tournament: Tournament, runs: int) -> None:
     name, format, count = tournament.name, tournament.format, len(tournament.fixtures)
     noun, rounds = format.wording.noun, format.rounds or 0
+    if format.has_courts or format.scorecard is not None:
+        why = (
+            "its partners change"
+            if format.has_courts
+            else "nobody knows whom its squads will field"
+        )
+        raise LadderError(f"{name} cannot be simulated, as {why}.", code="not_applicable")
     if format.winners_advance:
         if len(tournament.drawn) > _LARGEST_CUP:
             raise LadderError(

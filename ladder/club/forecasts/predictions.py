@@ -11,6 +11,7 @@ from sqlalchemy import ColumnElement, select
 from sqlalchemy.orm import aliased
 
 from ladder.club.core.dates import between, parse_day
+from ladder.club.core.labels import find_label, labelled
 from ladder.club.core.phrases import team
 from ladder.club.core.roster import (
     check_sides,
@@ -25,6 +26,7 @@ from ladder.club.core.session import Session
 from ladder.club.core.view import View
 from ladder.club.forecasts.scorelines import with_scorelines
 from ladder.club.forecasts.stakes import Stakes, match_stakes
+from ladder.club.labels.ratings import label_lines
 from ladder.club.leagues.seasons import Span
 from ladder.club.matches.queries import played_by, played_in
 from ladder.club.tables.profiles import read_rivals
@@ -132,6 +134,7 @@ def predict(
     home: str | None = None,
     best_of: int | None = None,
     as_of: When | None = None,
+    label: str | None = None,
 ) -> Prediction:
     """Say what is expected of `first` against `second`, and what the match would change."""
     with club.reading() as view:
@@ -143,15 +146,23 @@ def predict(
         check_sides(named)
         sides = find_sides(view, named)
         point = None if as_of is None else (end_of(parse_day(view, as_of)), 0)
-        by_then = between(view, Match.moment, None, as_of)
+        chosen = find_label(view, label)
+        known = [*between(view, Match.moment, None, as_of), *labelled(chosen)]
         players, rules = players_in(sides), view.rules(point)
-        lines, names = current_lines(view, players, point), read_names(view, players)
+        lines = (
+            label_lines(view, chosen, players, point)
+            if chosen
+            else current_lines(view, players, point)
+        )
+        names = read_names(view, players)
         at_home = None if home is None else home_side(view, sides, home)
         own, theirs = ([lines[player] for player in side] for side in sides)
-        stakes = match_stakes(rules, own, theirs, at_home)
+        stakes = match_stakes(
+            rules, own, theirs, at_home, weight=rules.weight_of(chosen.name if chosen else None)
+        )
         stakes = with_scorelines(view, stakes, best_of, point)
-        record = _head_to_head(view, sides, *by_then)
-        if not all(_are_linked(view, players[0], other, *by_then) for other in players[1:]):
+        record = _head_to_head(view, sides, *known)
+        if not all(_are_linked(view, players[0], other, *known) for other in players[1:]):
             stakes.notices.append(
                 "No chain of matches links these players, so their ratings do not compare, "
                 "and these odds mean little."

@@ -206,14 +206,16 @@ def calc(
 
 
 def match_stakes(
-    rules: Rules, first: Sequence[Line], second: Sequence[Line], home: int | None
+    rules: Rules, first: Sequence[Line], second: Sequence[Line], home: int | None, weight: float = 1
 ) -> Stakes:
     """Work out a match between two sides. A team's change is the mean of its players' changes."""
     system, rating_a, rating_b = system_for(rules), side_rating(first), side_rating(second)
     expected = system.expected(first, second, home)
     rows = []
     for name, result in _RESULTS.items():
-        new_a, new_b = _ratings_after(system, first, second, result._replace(home=home))
+        new_a, new_b = _ratings_after(
+            system, first, second, result._replace(home=home, weight=weight)
+        )
         changes = new_a - rating_a, new_b - rating_b
         rows.append(StakeRow(name, expected, *changes, new_a, new_b))
     notices = []

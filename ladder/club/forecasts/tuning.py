@@ -1,5 +1,6 @@
 """Which rules are right for this league."""
 
+import shlex
 from itertools import takewhile
 from typing import TYPE_CHECKING, NamedTuple, cast
 
@@ -13,7 +14,7 @@ from ladder.inputs import When
 from ladder.messages import Option, Words
 from ladder.rating.events import Match
 from ladder.rating.moments import start_of
-from ladder.rating.rule_kinds import one_of, tier_texts
+from ladder.rating.rule_kinds import one_of, pair_texts
 from ladder.rating.rules import SYSTEM_NAMES, Changes, RuleOptions, SystemChoice
 from ladder.store.facts import read_facts
 from ladder.text import counted, number
@@ -145,7 +146,7 @@ def as_options(changes: Changes) -> Words:
     options = []
     for name, value in changes.items():
         if isinstance(value, tuple):
-            options += [Option(name, text) for text in tier_texts(value)]
+            options += [Option(name, shlex.quote(text)) for text in pair_texts(value)]
         else:
             options.append(Option(name, number(value) if isinstance(value, int | float) else value))
     return Words(" ".join(["{}"] * len(options)), *options)

@@ -5,11 +5,15 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from datetime import date, datetime
+from functools import cache
 from itertools import dropwhile, pairwise
+
+from sqlalchemy import select
 
 from ladder.club.competitions.assignment import AUTOMATIC
 from ladder.club.core.action import Action
 from ladder.club.core.dates import moment_for
+from ladder.club.core.labels import Labels
 from ladder.club.imports.assignment import (
     Placement,
     moments_of,
@@ -37,8 +41,10 @@ from ladder.rating.events import players_in
 from ladder.rating.moments import day_of
 from ladder.rating.rules import Rules
 from ladder.store import models
-from ladder.store.matches import add_matches
-from ladder.store.models import Player
+from ladder.store.bulk import batched, tuples
+from ladder.store.conditions import FEW
+from ladder.store.matches import add_matches, set_labels
+from ladder.store.models import Label, Match, Player
 from ladder.text import counted
 
 
@@ -50,14 +56,15 @@ def add_new_matches(
     request: ImportRequest,
 ) -> None:
     """Store rows of the action's league as matches, and put each match's id in its row."""
-    journal = action.journal
+    journal, labels = action.journal, Labels(action)
     first_id, first_seq = journal.take("matches", len(rows)), journal.take("seq", len(rows))
-    matches = []
+    matches, label_for = [], cache(labels.name_for)
     for at, (row, moment) in enumerate(
         zip(rows, moments_of(action, rows, request.on), strict=True)
     ):
         row.match = first_id + at
-        matches.append(events.Match(moment, first_seq + at, row.match, row.sides, row.result))
+        facts = row.sides, row.result, label_for(row.label)
+        matches.append(events.Match(moment, first_seq + at, row.match, *facts))
     placed = [
         (matches[row.match - first_id], place)
         for row, place in placements.items()
@@ -127,6 +134,24 @@ def _for_row(
     except LadderError as error:
         problems.append(Problem(row.line, error.message))
     action.league = league
+
+
+def follow_labels(action: Action, plan: Plan) -> None:
+    """Give matches the labels that their rows have gained, unless the club has chosen another."""
+    if not plan.labels:
+        return
+    label_for, now = cache(Labels(action).name_for), dict[int, str | None]()
+    for ids in batched(plan.labels, FEW):
+        query = select(Match.id, Label.name).outerjoin(Label).where(Match.id.in_(ids))
+        now.update(tuples(action.connection, query))
+    new = {
+        match: label_for(label)
+        for match, (was, label) in plan.labels.items()
+        if label_for(was) == now[match] != label_for(label)
+    }
+    if new:
+        set_labels(action.journal, new)
+        action.notices.append(f"Took the labels of {counted(len(new), 'match')} that were on file.")
 
 
 def follow_order(action: Action, plan: Plan, rows: list[Row]) -> None:

@@ -12,6 +12,7 @@ from ladder.club.competitions.naming import store_competition
 from ladder.club.competitions.steps import NewSeat, check_may_enter
 from ladder.club.competitions.tournament import lifecycle
 from ladder.club.core.action import Action
+from ladder.club.core.roster import read_squads
 from ladder.club.core.view import View
 from ladder.club.imports import swiss_reports, swiss_results
 from ladder.club.imports.fixture_lists import Schedule
@@ -179,9 +180,11 @@ def _start_round_robin(
     # The usual number, so that a row that was typed twice is refused and not drawn for everyone.
     pairs_that_meet = Counter(filter(None, meetings.values()))
     usual = max(pairs_that_meet, key=lambda n: (n * pairs_that_meet[n], n), default=1)
-    options = {"meetings": usual, "groups": len(divisions) or 1}
+    options: JsonObject = {"meetings": usual, "groups": len(divisions) or 1}
+    if next(iter(groups))[0] in read_squads(action):
+        options["scorecard"] = []
     lifecycle.checked_format(action, competition, options)
-    lifecycle.check_enough_entrants(options, len(groups))
+    lifecycle.check_enough_entrants(competition, options, len(groups))
     seats = [NewSeat(entrant, group) for entrant, group in groups.items()]
     tournament = lifecycle.store_tournament(action, competition, options, seats)
     if not reading.knows_home:
@@ -192,7 +195,7 @@ def _start_round_robin(
             home_side=None,
             is_arranged=True,
         )
-    size = counted(len(groups), action.league.terms.player)
+    size = counted(len(groups), "squad" if "scorecard" in options else action.league.terms.player)
     drawn = lifecycle.describe_draw(tournament)
     return f"Drew up the round robin {competition.name} from {day}, with {size}{drawn}.", new
 

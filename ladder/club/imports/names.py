@@ -7,7 +7,7 @@ from collections.abc import Callable, Collection, Iterable, Sequence
 from sqlalchemy import select
 
 from ladder.club.core.action import Action
-from ladder.club.core.roster import read_names
+from ladder.club.core.roster import read_names, read_squads
 from ladder.club.core.view import View
 from ladder.club.players.lookalikes import lookalikes
 from ladder.club.players.new_players import merge_hint, name_list_problem, store_players
@@ -77,7 +77,9 @@ class PlayerNames:
 
     def __init__(self, action: Action) -> None:
         self._action = action
-        self._known = read_names(action)
+        self.squads = read_squads(action)
+        """They can have fixtures, but no matches."""
+        self._known = read_names(action) | self.squads
         self._spellings: dict[str, int] = {}
         self._keys: dict[str, int] = {}
         self._stored_keys: dict[int, str] = {}
@@ -156,7 +158,10 @@ class PlayerNames:
         ids = store_players(self._action, new)
         if ids != provisional:
             self.has_renumbered, self._ids, self._teams = True, {}, {}
-            self._keys, self.shown = read_name_keys(self._action), read_names(self._action)
+            self._keys, self.shown = (
+                read_name_keys(self._action),
+                read_names(self._action) | self.squads,
+            )
         notices = self._action.notices
         if new:
             noun = f"new {self._action.league.terms.player}"

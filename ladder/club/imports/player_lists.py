@@ -9,7 +9,7 @@ from sqlalchemy import select
 from ladder.club.core.action import Action, Receipt
 from ladder.club.core.dates import moment_for
 from ladder.club.core.details import read_details
-from ladder.club.core.roster import members_of, read_names, read_retirements
+from ladder.club.core.roster import is_a_squad, members_of, read_names, read_retirements
 from ladder.club.core.session import Session
 from ladder.club.imports.forgotten_names import without_forgotten
 from ladder.club.imports.names import BadRowsError, PlayerNames
@@ -89,6 +89,8 @@ def _import_rows(
     rows, given = _with_official_starts(action, reading.rows, players), dict[int, GivenDetails]()
     for row, player in zip(rows, players, strict=True):
         try:
+            if player in names.squads:
+                raise is_a_squad(row.name)
             if player in objections:
                 raise LadderError(objections[player], code="ambiguous_name")
             if any(own := _given_details(row, shared, given.get(player))):

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple, Self
 
 from ladder.club.competitions.assignment import AUTOMATIC, CompetitionChoice
+from ladder.club.core.action import Receipt
 from ladder.club.imports.names import cut_short
 from ladder.club.imports.options import Duplicates
 from ladder.errors import LadderError
@@ -149,3 +150,17 @@ class SheetChangedError(LadderError):
         self.head, self.differences = head, differences
         on_own_lines = (Words("\n{}", remedy) for remedy in remedies)
         super().__init__(join_lines(head, *listing(differences)), *on_own_lines)
+
+
+class Imported(NamedTuple):
+    """What an import did. `first_rows` gives the first new matches in words.
+
+    Between squads, it counts cards and not matches.
+    """
+
+    added: int
+    already_on_file: int
+    unplayed: int
+    new_players: list[str]
+    first_rows: list[str]
+    receipt: Receipt

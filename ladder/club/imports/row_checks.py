@@ -9,7 +9,7 @@ from operator import attrgetter
 
 from ladder.club.core.action import Action
 from ladder.club.core.dates import check_not_after_tomorrow, moment_for, parse_when
-from ladder.club.core.roster import check_sides, read_retirements, retired_words
+from ladder.club.core.roster import check_sides, is_a_squad, read_retirements, retired_words
 from ladder.club.core.view import League, View, find_league, read_leagues
 from ladder.club.imports.names import PlayerNames
 from ladder.club.imports.rows import Row
@@ -138,6 +138,8 @@ def _as_rows(
     for line in lines:
         try:
             sides = names.sides(line.sides)
+            for squad in names.squads.keys() & players_in(sides) if names.squads else ():
+                raise is_a_squad(names.squads[squad])
             is_singles = len(sides) == 2 and len(sides[0]) == len(sides[1]) == 1
             if not is_singles or sides[0] == sides[1]:
                 check_sides([[names.shown[player] for player in side] for side in sides])
@@ -146,7 +148,7 @@ def _as_rows(
         else:
             clock = line.clock if line.day else None
             cells = line.day, clock, sides, line.result, line.note, line.sides
-            yield Row(league.id, *cells, line.line, put_on=put_on, terms=terms)
+            yield Row(league.id, *cells, line.line, put_on=put_on, terms=terms, label=line.label)
 
 
 def check_home_is_known(advantage: float, reading: ParsedFile[MatchLine], terms: Terms) -> None:

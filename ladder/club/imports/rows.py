@@ -46,6 +46,8 @@ class Row:
     terms: Terms = DEFAULT_TERMS
     kept_as: "Row | None" = None
     """The version that its match still has, after a change that `--keep` did not follow."""
+    label: str | None = None
+    """As the sheet writes it. Rows are compared without it."""
     _facts: Facts | None = None
 
     @classmethod

@@ -5,10 +5,11 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import chain, combinations, groupby
 from operator import attrgetter
-from typing import NamedTuple, Unpack
+from typing import Unpack
 
 from ladder.club.competitions.assignment import CompetitionChoice
-from ladder.club.core.action import Action, Receipt
+from ladder.club.competitions.steps import is_for_squads
+from ladder.club.core.action import Action
 from ladder.club.core.session import Session
 from ladder.club.imports import apply
 from ladder.club.imports.assignment import place_rows
@@ -18,7 +19,7 @@ from ladder.club.imports.names import BadRowsError, PlayerNames, problem_lines
 from ladder.club.imports.options import Duplicates, FileAction, FileOptions
 from ladder.club.imports.planning.plan import Plan
 from ladder.club.imports.planning.planner import plan_import
-from ladder.club.imports.request import ImportRequest, UndatedNotice, listing
+from ladder.club.imports.request import Imported, ImportRequest, UndatedNotice, listing
 from ladder.club.imports.row_checks import checked_rows, retired_players
 from ladder.club.imports.rows import Row
 from ladder.club.imports.sheet_file import SheetFile, file_name, read_sheet, source_label
@@ -46,20 +47,9 @@ from ladder.files.rows import (
 from ladder.inputs import When, take_action_options
 from ladder.messages import Option, Words, join_lines
 from ladder.rating.events import players_in
-from ladder.text import clean_name, counted, numbered
+from ladder.text import clean_name, counted, find_named, numbered
 
 _PREVIEW = 5
-
-
-class Imported(NamedTuple):
-    """What an import did. `first_rows` gives the first new matches in words."""
-
-    added: int
-    already_on_file: int
-    unplayed: int
-    new_players: list[str]
-    first_rows: list[str]
-    receipt: Receipt
 
 
 def import_results(
@@ -96,6 +86,12 @@ def import_results(
     acting = take_action_options(options)
     how: FileOptions = options
     given = ReadOptions(**how, order=order, home=home, ratings=ratings)
+    if _is_for_squads(club, competition):
+        from ladder.club.imports.cards import import_cards, read_cards_file
+
+        file, rubbers = read_cards_file(club, file, given)
+        if rubbers:
+            return import_cards(club, rubbers, request, acting)
     sheet_file = read_sheet(club, file, given, request, progress)
     # An import compares the file with every row that the club remembers, so even a small one takes
     # long in a large club.
@@ -150,6 +146,14 @@ def import_results(
             action.finish(summary, answer=counts) if has_written else action.unchanged(summary)
         )
         return Imported(*counts, receipt)
+
+
+def _is_for_squads(club: Session, competition: str | None) -> bool:
+    if competition is None:
+        return False
+    with club.reading() as view:
+        named = find_named(competition, view.tournaments(with_drafts=True))
+        return named is not None and is_for_squads(view, named)
 
 
 def _check_new_lines(request: ImportRequest, rows: list[Row]) -> None:
@@ -260,6 +264,7 @@ def _write_matches(
         action.league = action.in_league(new[0].league).league
         apply.add_new_matches(action, new, plan.placements, reading, request)
     action.league = league
+    apply.follow_labels(action, plan)
     if plan.known or plan.edits or plan.returned:
         apply.follow_order(action, plan, rows)
     if plan.followed:

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ladder.club.competitions.assignment import AUTOMATIC
+from ladder.club.core.labels import Labels
 from ladder.club.core.session import Session
 from ladder.club.core.view import View
 from ladder.club.imports.destination import fixture_list_hint, remembered_competition
@@ -75,11 +76,12 @@ def _reader(
 ) -> Callable[[Source, ReadOptions], ParsedFile[MatchLine]]:
     """Return a function that reads files for this league, and outlasts the transaction."""
     keys, lowest_wins = read_name_keys(view), view.league.lowest_wins
+    by_label = Labels(view).own_directions()
 
     def read(source: Source, options: ReadOptions) -> ParsedFile[MatchLine]:
         from ladder.files.read.results import read_results
 
-        options = replace(options, lowest_wins=lowest_wins)
+        options = replace(options, lowest_wins=lowest_wins, by_label=by_label)
         return read_results(source, options, lambda name: name_key(name) in keys, progress)
 
     return read

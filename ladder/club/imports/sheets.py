@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from sqlalchemy import delete, select
 
 from ladder.club.core.action import Action
+from ladder.club.core.labels import Labels
 from ladder.club.core.view import View, read_leagues
 from ladder.club.imports.names import PlayerNames
 from ladder.club.imports.rows import Row
@@ -34,6 +35,7 @@ _COLUMNS = (
     "gone",
     "league_id",
     "kept_as",
+    "label",
 )
 
 
@@ -67,6 +69,7 @@ def read_rows(view: View, names: PlayerNames, leagues: Collection[int]) -> dict[
     every = read_leagues(view.connection)
     terms = {league.id: league.terms for league in every}
     lowest_wins = {league.id: league.lowest_wins for league in every}
+    by_label = Labels(view).own_directions()
     # An export states its places, and so is read alike in any league.
     exports = {
         sheet.id
@@ -83,24 +86,26 @@ def read_rows(view: View, names: PlayerNames, leagues: Collection[int]) -> dict[
         return (terms[league].is_chess and chess_result(result)) or result
 
     @cache
-    def today(text: str, league: int) -> Result:
-        return decide_again(result_of(text, league), lowest_wins[league])
+    def today(text: str, league: int, label: str | None) -> Result:
+        is_lowest = by_label.get(name_key(label or ""), lowest_wins[league])
+        return decide_again(result_of(text, league), is_lowest)
 
-    def row_of(match: int, sheet: int, league: int, cells: Sequence[Any]) -> Row:
+    def row_of(match: int, sheet: int, league: int, cells: Sequence[Any], label: str | None) -> Row:
         day, put_on, clock, sides, result, note = cells
         written = tuple([tuple(side.split("\t")) for side in sides.split("\n")])
         return Row(
             league, day and day_of(day * DAY), clock and time.fromisoformat(clock),
             names.sides(written), result_of(result, league), note, written,
             match=match, put_on=put_on and day_of(put_on * DAY), terms=terms[league],
-            as_read_today=None if sheet in exports else today(result, league),
+            as_read_today=None if sheet in exports else today(result, league, label), label=label,
         )  # fmt: skip
 
     rows_of: dict[int, list[Row]] = {}
-    for match, sheet, *cells, gone, own_league, kept_as, league in tuples(view.connection, query):
-        row = row_of(match, sheet, own_league if own_league in terms else league, cells)
+    for stored in tuples(view.connection, query):
+        match, sheet, *cells, gone, own_league, kept_as, label, league = stored
+        row = row_of(match, sheet, own_league if own_league in terms else league, cells, label)
         row.gone = gone
-        row.kept_as = kept_as and row_of(match, sheet, row.league, json.loads(kept_as))
+        row.kept_as = kept_as and row_of(match, sheet, row.league, json.loads(kept_as), label)
         rows_of.setdefault(sheet, []).append(row)
     return {
         sheet: rows for sheet, rows in rows_of.items() if any(row.league in leagues for row in rows)
@@ -164,7 +169,7 @@ def _values(sheet: int, rows: Iterable[Row]) -> Iterator[tuple[object, ...]]:
 
     for row in rows:
         kept_as = row.kept_as and json.dumps(cells(row.kept_as))
-        yield row.match, sheet, *cells(row), row.gone, row.league, kept_as
+        yield row.match, sheet, *cells(row), row.gone, row.league, kept_as, row.label
 
 
 def _sides_text(sides: NamedSides) -> str:

@@ -23,7 +23,10 @@ Competition = Annotated[str, _NAME._replace(option="in"), Labelled("Competition"
 CompetitionKind = Annotated[Kind, Described("What sort of competition it is."), Labelled("Kind")]
 FirstEntrant = Annotated[
     Side,
-    Labelled("Entrants", "One on each line, with a pair as A + B. Leave it empty for everyone."),
+    Labelled(
+        "Entrants",
+        "One on each line: a player, a squad, or a pair as A + B. Leave it empty for everyone.",
+    ),
 ]
 Seeding = Annotated[
     Order,

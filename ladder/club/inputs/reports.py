@@ -10,6 +10,7 @@ Since = Annotated[When | None, Described("Only from this day on.", "DAY")]
 Until = Annotated[When | None, Described("Only up to this day.", "DAY")]
 Versus = Annotated[str | None, Described("Only matches against this player.", "OTHER")]
 InCompetition = Annotated[str | None, Described("A competition.", "NAME", "in")]
+WithLabel = Annotated[str | None, Described("Go by the matches with this label alone.", "LABEL")]
 _Season = Annotated[str | None, Described("Only this season, or all.", "NAME")]
 
 
@@ -21,12 +22,14 @@ class TableFilters(TypedDict, total=False):
     active: Annotated[
         int | None, Described("Only those who played in the last DAYS; 0 for all.", "DAYS")
     ]
+    label: WithLabel
 
 
 class HistoryFilters(TypedDict, total=False):
     vs: Versus
     since: Since
     until: Until
+    label: WithLabel
     last: int | None
 
 
@@ -36,6 +39,7 @@ class MatchFilters(TypedDict, total=False):
     since: Since
     until: Until
     season: _Season
+    label: WithLabel
     last: int | None
 
 

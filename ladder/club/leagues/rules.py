@@ -8,6 +8,7 @@ from sqlalchemy import select
 
 from ladder.club.core.action import Action, Receipt
 from ladder.club.core.dates import moment_for, when_text
+from ladder.club.core.labels import unknown_label_notices
 from ladder.club.core.session import Session
 from ladder.club.core.view import View
 from ladder.errors import LadderError
@@ -15,7 +16,7 @@ from ladder.files.write.reports import Fraction
 from ladder.inputs import ActionOptions, When
 from ladder.messages import Command, Message, Option, Words
 from ladder.rating.moments import BEGINNING, Phase, day_of
-from ladder.rating.rule_kinds import tier_texts
+from ladder.rating.rule_kinds import pair_texts
 from ladder.rating.rules import (
     Changes,
     Margin,
@@ -55,6 +56,8 @@ class RulesRow(NamedTuple):
     lead_spread: float | None
     decay: float
     decay_after: float
+    label_weight: str | None = None
+    """Each label with its weight, a line to each."""
 
 
 def read_periods(view: View) -> list[RuleChange]:
@@ -76,7 +79,8 @@ def rules(club: Session) -> list[RulesRow]:
             name: value for name, value in asdict(current).items() if name in RulesRow._fields
         }
         for name in ("k_until", "k_above"):
-            values[name] = " ".join(tier_texts(values[name])) or None
+            values[name] = " ".join(pair_texts(values[name])) or None
+        values["label_weight"] = "\n".join(pair_texts(current.label_weight)) or None
         since = day_of(period.moment) if period.moment else None
         summary = "\n".join(_sentences(changes, current, first_start))
         rows.append(RulesRow(period.id, since, **values, summary=summary))
@@ -140,6 +144,7 @@ def set_rules(
             new_id = add_rule_change(action, moment, changes)
             summary = f"Rule change {new_id} applies from {when_text(moment)}."
         action.notices += unused_rule_notices(old, options)
+        action.notices += unknown_label_notices(action, changes)
         notice_chess_points(action, options)
         _notice_later_changes(action, moment, changes)
         return action.finish(summary, *difference_words(action, old, changes))
@@ -242,6 +247,7 @@ def edit_rules(
             _check_same_system(options)
         old = action.rules((moment + 1, 0))
         action.notices += unused_rule_notices(old, options)
+        action.notices += unknown_label_notices(action, changes)
         changes = {**change.changes, **changes}
         action.journal.change(RuleChange, [change.id], moment=moment, changes=changes)
         before = _change_words(action, change.moment, change.changes)

@@ -73,7 +73,8 @@ def size(club: Session) -> Size:
     """Say how many matches and audit entries the club has ever had, and count its players."""
     with club.reading() as view:
         counters = dict(view.rows(select(models.Counter.name, models.Counter.last)))
-        players = view.connection.execute(select(func.count(models.Player.id))).scalar_one()
+        count = select(func.count(models.Player.id)).where(~models.Player.is_squad)
+        players = view.connection.execute(count).scalar_one()
     return Size(counters.get("matches", 0), counters["audit"], players)
 
 

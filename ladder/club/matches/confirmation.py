@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Unpack
 
 from ladder.club.core.action import Action, Receipt
+from ladder.club.core.labels import lowest_wins_for
 from ladder.club.core.phrases import team
 from ladder.club.core.session import Session, Visitor
 from ladder.club.matches.claims import (
@@ -121,7 +122,8 @@ def dispute_match(
 def _rescored(action: Action, stored: StoredMatch, score: str) -> StoredMatch:
     order = stored.match.result.finishing_order
     sides = tuple(stored.match.sides[side] for side in order)
-    result = read_result(action, tuple(range(1, len(sides) + 1)), score)
+    lowest_wins = lowest_wins_for(action, stored.match.label)
+    result = read_result(action, tuple(range(1, len(sides) + 1)), score, lowest_wins)
     version = stored._replace(match=replace(stored.match, sides=sides, result=result))
     if version.summary == stored.summary:
         raise LadderError(

@@ -18,6 +18,7 @@ from ladder.club.competitions.assignment import (
 from ladder.club.competitions.assignment_changes import reassign_with_notice
 from ladder.club.core.action import Action, Receipt
 from ladder.club.core.dates import moment_for, parse_when
+from ladder.club.core.labels import label_for, lowest_wins_for
 from ladder.club.core.phrases import edit_command, team
 from ladder.club.core.session import Session
 from ladder.club.matches.claims import (
@@ -40,6 +41,7 @@ from ladder.club.matches.drafts import (
     with_home_side,
     with_weight,
 )
+from ladder.club.matches.fixture_totals import with_other_number
 from ladder.club.matches.history import flag_rerated_history
 from ladder.club.matches.impossible_scores import notice_impossible_score
 from ladder.club.matches.queries import StoredMatch, find_match
@@ -54,7 +56,7 @@ from ladder.scores.formatter import reordered, score_text
 from ladder.scores.parser import parse_score
 from ladder.store.journal import earlier_rows
 from ladder.store.matches import replace_match
-from ladder.store.models import EarlierVersion, JsonObject, Match, Player
+from ladder.store.models import CompetitionMatch, EarlierVersion, JsonObject, Match, Player
 from ladder.text import clean_note
 from ladder.values import score_as_text
 
@@ -82,6 +84,7 @@ def edit_match(
                 Words("It stays void until {}.", Command(f"match restore {match_id}"))
             )
         _notice_open(action, old)
+        _notice_card(action, match_id)
         summary = f"Edited match {match_id}: {edited.new.summary}."
         return flag_rerated_history(action, action.finish(summary, edited.before, edited.after))
 
@@ -109,14 +112,19 @@ def apply_edit(
     players, places, names = (
         resolve_sides(action, sides, add) if sides else (old.match.sides, None, old.names)
     )
-    result = _new_result(action, old.match.result, places, details, in_order)
+    with about_field("label"):
+        typed = details.get("label")
+        label = old.match.label if typed is None else label_for(action, typed)
+    details = _with_whole_score(action, match_id, players, details)
+    lowest_wins = lowest_wins_for(action, label)
+    result = _new_result(action, old.match.result, places, details, in_order, lowest_wins)
     if in_order and places:
         check_in_order(places, result)
     match, timed = move_in_time(action, old, details.get("on"))
     if not sides:
         _check_keeps_winner(old, result)
     home = home_after_edit(old.match, players)
-    match = replace(match, sides=players, result=result._replace(home=home))
+    match = replace(match, sides=players, result=result._replace(home=home), label=label)
     has_lost_its_home = home is None and old.match.result.home is not None
     if names_venue(details):
         match = at_venue(action, match, details)
@@ -152,9 +160,23 @@ def apply_edit(
     return Edited(new, before, after)
 
 
-def write_correction(action: Action, old: StoredMatch, new: StoredMatch) -> None:
-    """Write the organiser's version of a match. It answers any dispute of a match that counts."""
-    rewrite(action, old, new)
+def _with_whole_score(
+    action: Action, match_id: int, sides: events.Sides, details: MatchDetails
+) -> MatchDetails:
+    typed = score_as_text(details.get("score"))
+    return (
+        details | {"score": with_other_number(action, sides, typed, match_id)} if typed else details
+    )
+
+
+def write_correction(
+    action: Action, old: StoredMatch, new: StoredMatch, *, on_card: bool = False
+) -> None:
+    """Write the organiser's version of a match. It answers any dispute of a match that counts.
+
+    If it is written `on_card`, the caller says where it counts.
+    """
+    (_write_facts if on_card else rewrite)(action, old, new)
     action.journal.use(Player, players_in(new.match.sides + old.match.sides))
     if new.match != old.match:
         take_over(action, old.match.id)
@@ -171,13 +193,37 @@ def write_version(
     action: Action, old: StoredMatch, new: StoredMatch, assignment: Assignment | None
 ) -> None:
     """Write the new version of a match, and where it counts, if they differ."""
+    _write_facts(action, old, new)
+    reassign_with_notice(action, new.match, assignment)
+    if assignment and assignment.rubber and new.match.sides != old.match.sides:
+        _follow_squads(action, old.match, new.match, assignment)
+
+
+def _write_facts(action: Action, old: StoredMatch, new: StoredMatch) -> None:
     if (new.match, new.timed) != (old.match, old.timed):
         action.journal.add(EarlierVersion, match_id=old.match.id, version=_version(old.match))
         replace_match(action.journal, new.match, new.timed, new.note, new.is_day_assumed)
     elif (new.note, new.is_day_assumed) != (old.note, old.is_day_assumed):
         values: JsonObject = {"note": new.note, "is_day_assumed": new.is_day_assumed}
         action.journal.change(Match, [old.match.id], rates=False, **values)
-    reassign_with_notice(action, new.match, assignment)
+
+
+def _follow_squads(
+    action: Action, old: events.Match, new: events.Match, assignment: Assignment
+) -> None:
+    """Note which of a rubber's new sides plays for which squad, by the players who stay on it."""
+    link = select(CompetitionMatch.first_side).filter_by(match_id=old.id)
+    was = action.connection.scalar(link)
+    first = home_after_edit(replace(old, result=old.result._replace(home=was)), new.sides)
+    if first is None or len(new.sides) != 2:
+        raise LadderError(
+            f"Match {old.id} is {describe_assignment(assignment)}, and these sides do not show "
+            "who played for which squad.",
+            Words("To change the card, run {}.", Command(f"fixture score {assignment.fixture}")),
+            code="bad_sides",
+            field="sides",
+        )
+    action.journal.change(CompetitionMatch, [old.id], first_side=first)
 
 
 def _version(match: events.Match) -> JsonObject:
@@ -223,6 +269,19 @@ def _notice_open(action: Action, stored: StoredMatch) -> None:
         )
 
 
+def _notice_card(action: Action, match_id: int) -> None:
+    """Say how the fixture of a corrected rubber stands now."""
+    assignment = read_assignment(action, match_id)
+    if assignment and assignment.rubber and assignment.fixture:
+        from ladder.club.competitions.tournament.fixtures import fixture_rows
+        from ladder.club.competitions.tournament.lookup import find_fixture
+
+        tournament, state = find_fixture(action, assignment.fixture)
+        (row,) = fixture_rows(action, tournament, [state])
+        stands = f"stands at {row.score}" if row.score else "has no result"
+        action.notices.append(f"Fixture {row.fixture}, {row.side1} v {row.side2}, {stands}.")
+
+
 def _find(club: Session, action: Action, match_id: int) -> StoredMatch:
     named, stored = action.league, find_match(action, match_id)
     if club.league_name is not None and action.league != named:
@@ -239,6 +298,7 @@ def _new_result(
     places: tuple[int, ...] | None,
     details: MatchDetails,
     in_order: bool,
+    lowest_wins: bool,
 ) -> Result:
     """Return the result after an edit. `places` are those of newly listed sides, if any."""
     score = None if (given := details.get("score")) is None else score_as_text(given)
@@ -247,10 +307,10 @@ def _new_result(
     if score is not None:
         score = "" if score.strip().lower() == "none" else score.strip()
         if score and not (places or draw):
-            named = _places_for_score_alone(old, score, action.league.lowest_wins)
+            named = _places_for_score_alone(old, score, lowest_wins)
         # A form sends the old score back with new names, perhaps after the league has switched.
         is_kept = in_order and score == score_text(old, old.finishing_order)
-        result = read_result(action, named, score, old.lowest_won if is_kept else None)
+        result = read_result(action, named, score, old.lowest_won if is_kept else lowest_wins)
     elif places or draw:
         # New sides come in finishing order, so the old score is read in that order too.
         kept = score_text(old, old.finishing_order)
@@ -326,6 +386,7 @@ def void_match(
             way_out = Words("{} brings it back.", Command("match restore"))
             raise LadderError(said, way_out, code="already_done")
         set_status(action, stored, "void")
+        _notice_card(action, match_id)
         summary = f"Voided match {match_id}: {stored.summary}."
         return flag_rerated_history(action, action.finish(summary, stored.status, "void"))
 
@@ -348,5 +409,6 @@ def restore_match(
         _notice_open(action, stored._replace(status=status))
         with hold_revived_results(action):
             set_status(action, stored, status)
+        _notice_card(action, match_id)
         summary = f"Restored match {match_id}: {stored.summary}."
         return flag_rerated_history(action, action.finish(summary, "void", status))

@@ -7,7 +7,7 @@ from sqlalchemy import BigInteger, Connection, Select, bindparam, cast, select
 
 from ladder.club.core.session import Session
 from ladder.store.conditions import with_status
-from ladder.store.models import Claim, Dispute, League, Match
+from ladder.store.models import Card, Claim, Dispute, League, Match
 
 SECONDS_A_DAY = 86_400
 
@@ -28,7 +28,14 @@ def _overdue_query() -> Select[int]:
     return query.where(is_up | is_switched_off)
 
 
-def has_overdue(club: Session) -> bool:
-    """Whether any result has fallen due."""
+def overdue_cards(connection: Connection, now: datetime) -> list[int]:
+    """Return the fixtures whose cards nobody disputed in time."""
+    query = select(Card.fixture_id).where(Card.counts_at <= int(now.timestamp()))
+    return list(connection.scalars(query.order_by(Card.counts_at)))
+
+
+def has_overdue(club: Session) -> tuple[bool, bool]:
+    """Whether any result has fallen due, and whether any card has."""
     with club.database.reading() as connection:
-        return bool(overdue(connection, club.clock()))
+        now = club.clock()
+        return bool(overdue(connection, now)), bool(overdue_cards(connection, now))

@@ -33,6 +33,9 @@ class MatchDetails(TypedDict, total=False):
         ),
     ]
     note: Annotated[str | None, Described("A note, which every member with a link can read.")]
+    label: Annotated[
+        str | None, Described("What sort of match it was, such as the game; or none.", "LABEL")
+    ]
     competition: Annotated[
         str | None, Described("The competition in which it counts.", "NAME", option="in")
     ]

@@ -10,6 +10,7 @@ from ladder.club.competitions.assignment import Assigner, Assignment, Competitio
 from ladder.club.competitions.assignment_changes import settled_words
 from ladder.club.core.action import Action
 from ladder.club.core.dates import moment_for
+from ladder.club.core.labels import label_for, lowest_wins_for
 from ladder.club.core.phrases import edit_command
 from ladder.club.core.roster import (
     check_sides,
@@ -23,6 +24,7 @@ from ladder.club.core.roster import (
 )
 from ladder.club.core.view import View
 from ladder.club.matches.details import MatchDetails
+from ladder.club.matches.fixture_totals import with_other_number
 from ladder.club.matches.impossible_scores import notice_impossible_score
 from ladder.club.matches.queries import StoredMatch
 from ladder.errors import LadderError, NotFoundError, about_field
@@ -58,7 +60,10 @@ def draft_match(
     check_keywords(details, MatchDetails)
     players, places, names = resolve_sides(action, sides, add)
     named = (1,) * len(places) if details.get("draw") else places
-    result = read_result(action, named, score_as_text(details.get("score")))
+    with about_field("label"):
+        label = label_for(action, details.get("label"))
+    score = with_other_number(action, players, score_as_text(details.get("score")))
+    result = read_result(action, named, score, lowest_wins_for(action, label))
     result = with_weight(result, details.get("weight"))
     if in_order:
         check_in_order(named, result)
@@ -66,7 +71,7 @@ def draft_match(
         moment, timed = moment_for(action, details.get("on"))
     with about_field("note"):
         note = clean_note(details.get("note"))
-    match = events.Match(moment, 0, 0, players, result)
+    match = events.Match(moment, 0, 0, players, result, label)
     if has_venue := names_venue(details):
         match = at_venue(action, match, details)
     check_active(action, players_in(players), moment)
@@ -200,13 +205,9 @@ def _check_is_not_split(view: View, sides: list[list[str]], unknown: list[str]) 
 
 @about_field("score")
 def read_result(
-    view: View, places: tuple[int, ...], score: str | None, lowest_wins: bool | None = None
+    view: View, places: tuple[int, ...], score: str | None, lowest_wins: bool
 ) -> Result:
-    """Return the result of sides in these places with this score, if there is one.
-
-    It is read as the league reads scores, unless `lowest_wins` is given.
-    """
-    lowest_wins = view.league.lowest_wins if lowest_wins is None else lowest_wins
+    """Return the result of sides in these places with this score, if there is one."""
     result = decide(places, parse_score(score, len(places), lowest_wins) if score else None)
     if view.league.sport != "chess":
         return result

@@ -21,6 +21,7 @@ from ladder.scores.formatter import score_text
 from ladder.scores.totals import Total, format_total
 from ladder.store.models import Match
 from ladder.terms import DEFAULT_TERMS, Terms
+from ladder.text import number
 
 
 class ParticipantRow(NamedTuple):
@@ -86,6 +87,8 @@ class MatchDetail(NamedTuple):
     fixture: int | None
     score_notice: str | None
     """Why the league's sport cannot produce its score, if it cannot."""
+    rubber: int | None = None
+    """Its number on the fixture's card, if that is between squads."""
 
     def columns(self, terms: Terms) -> list[Column]:
         """Return the columns for its players, in the words of its league."""
@@ -99,7 +102,7 @@ def match(club: Session, match_id: int) -> MatchDetail:
         stored = as_shown_to(club.audience, find_match(view, match_id, *visible_to(club.audience)))
         played, league = stored.match, view.league
         point, players = (played.moment, played.seq), players_in(played.sides)
-        system = system_for(view.rules(point))
+        rules = view.rules(point)
         lines = current_lines(view, players, point)
         history = {row.player: row for row in match_history(view, stored)}
         entries = [] if club.audience else read_entries(view, entries_about(Match, match_id))
@@ -136,7 +139,10 @@ def match(club: Session, match_id: int) -> MatchDetail:
             league.terms.at_home,
             league.terms.away,
         )
-        working = system.explain(played.sides, result, lines, names)
+        factor = rules.weight_of(played.label)
+        if factor != 1:
+            working = [f"The label {played.label} multiplies its weight by {number(factor)}."]
+        working += system_for(rules).explain(played.sides, result.weighted(factor), lines, names)
     sides, score = typed_sides(stored.sides, result), score_text(result, result.finishing_order)
     return MatchDetail(
         row,
@@ -152,4 +158,5 @@ def match(club: Session, match_id: int) -> MatchDetail:
         assignment and assignment.challenge,
         assignment and assignment.fixture,
         impossible_score(league, stored),
+        assignment and assignment.rubber,
     )

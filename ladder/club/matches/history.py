@@ -2,17 +2,21 @@
 
 import datetime as dt
 from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
 from functools import lru_cache
+from operator import itemgetter
 from typing import Any, NamedTuple, get_args
 
 from sqlalchemy import ColumnElement, select
 
 from ladder.club.core.action import Action, Receipt
-from ladder.club.core.dates import between
+from ladder.club.core.dates import between, parse_period
+from ladder.club.core.labels import find_label
 from ladder.club.core.phrases import team
 from ladder.club.core.roster import find_player, read_names
 from ladder.club.core.session import Session
 from ladder.club.core.view import View
+from ladder.club.labels.ratings import label_facts
 from ladder.club.matches.queries import (
     StoredMatch,
     check_has_player,
@@ -26,20 +30,21 @@ from ladder.files.write.reports import Fraction, Rating
 from ladder.inputs import When
 from ladder.messages import Command, Words
 from ladder.rating import events
-from ladder.rating.fold import Cause
-from ladder.rating.moments import day_of
+from ladder.rating.fold import STEP_COLUMNS, Cause, Fold, StepRow
+from ladder.rating.moments import day_of, end_of, start_of
 from ladder.rating.results import Outcome, Result, actual_score
 from ladder.scores.formatter import score_text
 from ladder.store.bulk import tuples
 from ladder.store.conditions import among, at_or_after, counted_in, in_league
 from ladder.store.matches import read_matches
-from ladder.store.models import History, Match, Participant, Player
+from ladder.store.models import History, Label, Match, Participant, Player
 
 STEP_FIELDS = (
     *("match_id", "moment", "player_id", "rating_before", "rating"),
     *("expected", "k", "cause", "deviation"),
 )
 """The fields of a step of the fold that a `HistoryRow` needs."""
+history_fields = itemgetter(*map(STEP_COLUMNS.index, STEP_FIELDS))
 
 
 class HistoryRow(NamedTuple):
@@ -92,25 +97,61 @@ def history(
     since: When | None = None,
     until: When | None = None,
     last: int | None = None,
+    label: str | None = None,
 ) -> list[HistoryRow]:
     """List changes of rating, oldest first: everyone's, one `player`'s, or theirs `vs` another."""
     check_has_player(player, vs, Command("history Alice --vs Bob"))
     with club.reading() as view:
-        where = [in_league(History, view.league.id), *between(view, History.moment, since, until)]
-        if player is not None:
-            own = find_player(view, player)
-            where.append(History.player_id == own)
-        other = None if vs is None else find_opponent(view, own, vs)
-        if other is not None:
-            where.append(History.match_id.in_(meetings(own, other)))
-        whole = len(where) == 1 and last is None
+        own = None if player is None else find_player(view, player)
+        other = find_opponent(view, own, vs) if own and vs is not None else None
+        if chosen := find_label(view, label):
+            changes = _label_history(view, chosen, own, other, since, until)
+        else:
+            changes = _stored_history(view, own, other, since, until, last)
         rows = [
-            row if other is None or match is None else _against(row, match, own, other)
-            for row, match in history_with_matches(
-                view, *latest(view, History, where, last), whole=whole
-            )
+            _against(row, match, own, other) if own and other and match else row
+            for row, match in changes
         ]
     return rows[-last:] if last else rows
+
+
+def _stored_history(
+    view: View,
+    own: int | None,
+    other: int | None,
+    since: When | None,
+    until: When | None,
+    last: int | None,
+) -> Iterator[tuple[HistoryRow, events.Match | None]]:
+    where = [in_league(History, view.league.id), *between(view, History.moment, since, until)]
+    where += [History.player_id == own] if own else []
+    where += [History.match_id.in_(meetings(own, other))] if own and other else []
+    whole = len(where) == 1 and last is None
+    return history_with_matches(view, *latest(view, History, where, last), whole=whole)
+
+
+def _label_history(
+    view: View,
+    label: Label,
+    own: int | None,
+    other: int | None,
+    since: When | None,
+    until: When | None,
+) -> Iterator[tuple[HistoryRow, events.Match | None]]:
+    first, last = parse_period(view, since, until)
+    facts = label_facts(view, label, (end_of(last), 0) if last else None)
+    facts, steps = replace(facts, matches=list(facts.matches)), []
+    start = start_of(first) if first else 0
+
+    def keep(step: StepRow) -> None:
+        moment, _, _, player, *_ = step
+        if moment >= start and own in (None, player):
+            steps.append(history_fields(step))
+
+    Fold(facts.first_rules, facts.starts, on_step=keep).run(facts.in_order())
+    for row, match in history_rows(steps, iter(facts.matches), read_names(view)):
+        if not (own and other) or (match and other in match.opponents_of(own)):
+            yield row, match
 
 
 def _against(row: HistoryRow, match: events.Match, own: int, other: int) -> HistoryRow:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from sqlalchemy import ColumnElement, func, select
 
-from ladder.club.competitions.assignment import Assignment, could_fill, read_assignment
+from ladder.club.competitions.assignment import Assignment, could_fill, format_of, read_assignment
 from ladder.club.competitions.ladder.assignment import has_lost_unplayed
 from ladder.club.core.roster import current_lines
 from ladder.club.core.session import Visitor
@@ -61,17 +61,24 @@ def confirmation_needed(
     return wait
 
 
+def counts_at_once(assignment: Assignment | None) -> bool:
+    """Whether any player's word is enough, as at a social evening, whose next round cannot wait."""
+    return bool(assignment and assignment.fixture and format_of(assignment.competition).has_courts)
+
+
 def _usual_wait(
     view: View, player: int, given: StoredMatch, assignment: Assignment | None
 ) -> Wait | None:
     match = given.match
     if _has_outsize_score(view, match):
         return Wait("organiser", "score")
+    if counts_at_once(assignment):
+        return None
     if _is_past_opponent_limit(view, player, match):
         return Wait("organiser", "many results")
     if assignment and assignment.fixture and _is_after_last_day(view, match, assignment):
         return Wait("organiser", "after the last day")
-    if _has_margin(view, match):
+    if _has_margin(view, match) or view.rules_for(match).weight_of(match.label) != 1:
         return Wait("time")
     is_singles = sum(map(len, match.sides)) == 2
     is_own_loss = match.result.outcome(match.side_of(player)) == "L"
@@ -106,6 +113,9 @@ def has_same_effect(
     """Whether a match moves no rating and no table by getting a new version and assignment."""
     was, now = old.match.result, new.match.result
     if assignment != read_assignment(view, old.match.id) or was.weight != now.weight:
+        return False
+    rules = view.rules_for(new.match)
+    if rules.weight_of(old.match.label) != rules.weight_of(new.match.label):
         return False
     if old.match.moment != new.match.moment and (assignment or _is_time_rated(view, old, new)):
         return False

@@ -11,6 +11,7 @@ from sqlalchemy import ColumnElement, Select, select
 from ladder.club.competitions.assignment import AUTOMATIC, CompetitionChoice
 from ladder.club.competitions.lookup import find_competition
 from ladder.club.core.dates import between, when_text
+from ladder.club.core.labels import find_label, labelled
 from ladder.club.core.phrases import match_words, result_words
 from ladder.club.core.roster import find_player, read_names
 from ladder.club.core.session import Audience, Session
@@ -63,6 +64,7 @@ class MatchRow(NamedTuple):
     summary: str
     competition: str
     """The competition in which it counts, or "friendly", which no competition may be called."""
+    label: str | None = None
 
     @property
     def when(self) -> str:
@@ -78,6 +80,7 @@ class MatchRow(NamedTuple):
             Column("Match", "match"),
             Column("Date", "when", "text"),
             Column("Result", "summary", "match"),
+            Column("Label", "label", "words"),
             Column("Status", status, "text"),
             Column("Note", "note", "words"),
         ]
@@ -113,7 +116,8 @@ class StoredMatch(NamedTuple):
     def words(self) -> str:
         """Everything about the match that an edit can change."""
         when = when_text(self.match.moment, self.timed)
-        return match_words(self.sides, self.match.result, when, self.note, self.terms)
+        words = match_words(self.sides, self.match.result, when, self.note, self.terms)
+        return f"{words}, label {self.match.label}" if self.match.label else words
 
     @property
     def row(self) -> MatchRow:
@@ -139,6 +143,7 @@ class StoredMatch(NamedTuple):
             status=self.status,
             summary=result_words(sides, result),
             competition=self.competition or "friendly",
+            label=match.label,
         )
 
 
@@ -272,6 +277,7 @@ def matches(
     since: When | None = None,
     until: When | None = None,
     season: str | None = None,
+    label: str | None = None,
     statuses: Iterable[Status] = ("counted", "waiting", "disputed"),
     flagged: bool = False,
     last: int | None = None,
@@ -284,6 +290,7 @@ def matches(
             *(FLAGGED if flagged else with_status(statuses)),
             *between(view, Match.moment, since, until),
             *visible_to(club.audience),
+            *labelled(find_label(view, label)),
         ]
         if player is None:
             where.append(in_league(Match, view.league.id))

@@ -22,7 +22,7 @@ from ladder.club.matches.claims import (
     version_of,
 )
 from ladder.club.matches.deadlines import SECONDS_A_DAY
-from ladder.club.matches.holds import MOST_AGAINST_ONE_OPPONENT
+from ladder.club.matches.holds import MOST_AGAINST_ONE_OPPONENT, counts_at_once
 from ladder.club.matches.queries import FLAGGED, MatchRow, StoredMatch, find_match, read_stored
 from ladder.club.matches.reports.repeats import exact_repeat, same_that_day
 from ladder.club.matches.reports.reporters import read_near, read_reporters
@@ -113,7 +113,9 @@ def state_of(view: View, stored: StoredMatch, visitor: Visitor | None) -> OpenRe
     view = view.in_league(stored.league_id)
     match, status = stored.match, stored.status
     claim, disputes = read_claim(view, match.id), open_disputes(view, match.id)
-    due = _entered_at(view, match.id, claim) + view.league.confirm_days * SECONDS_A_DAY
+    assignment = read_assignment(view, match.id)
+    days = max(view.league.confirm_days, counts_at_once(assignment))
+    due = _entered_at(view, match.id, claim) + days * SECONDS_A_DAY
     waits_for = claim.waits_for if claim and status == "waiting" else None
     in_charge = visitor is None or visitor.organiser
     own = None if visitor is None else visitor.id
@@ -121,7 +123,6 @@ def state_of(view: View, stored: StoredMatch, visitor: Visitor | None) -> OpenRe
     is_open = status in OPEN or (status == "counted" and bool(disputes))
     is_own_entry = bool(own and claim and not claim.taken_over and own == reporter_of(view, claim))
     has_played = own in players_in(match.sides)
-    assignment = read_assignment(view, match.id)
     reporters = read_reporters(view, match.id) if visitor else {}
     report = visitor and reporters.get(visitor.person)
     said = (report and report.said) or {}

@@ -98,6 +98,8 @@ def proposal_of(version: StoredMatch, *, with_day: bool = False) -> JsonObject:
         "places": list(result.places),
         "score": score_text(result, result.finishing_order),
     }
+    if match.label:
+        proposal["label"] = match.label
     if version.has_venue:
         proposal["home"] = result.home
     if with_day:
@@ -109,7 +111,7 @@ def proposed_assignment(assignment: Assignment | None) -> JsonObject:
     """Return the part of a proposal that has the match count elsewhere."""
     if assignment is None:
         return {"friendly": True}
-    competition, challenge, fixture, _ = assignment
+    competition, challenge, fixture, *_ = assignment
     return {"competition": competition.id, "challenge": challenge, "fixture": fixture}
 
 
@@ -120,7 +122,7 @@ def edit_from_proposal(view: View, proposal: JsonObject) -> tuple[list[str], Mat
     names = read_names(view, [player for side in players for player in side])
     sides = [[names[player] for player in side] for side in players]
     details = MatchDetails()
-    for name in ("score", "on", "note", "friendly", "challenge", "fixture"):
+    for name in ("score", "on", "note", "label", "friendly", "challenge", "fixture"):
         if name in proposal:
             details[name] = proposal[name]
     if "home" in proposal:

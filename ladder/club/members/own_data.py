@@ -26,6 +26,7 @@ from ladder.store.models import (
     Player,
     PlayerName,
     Proposal,
+    SquadMember,
     Status,
 )
 
@@ -55,9 +56,11 @@ def member_data(club: Session, player: str | None = None) -> dict[str, object]:
 def _personal_rows(view: View, player: int) -> dict[str, object]:
     scalars = view.connection.scalars
     disputes = view.load(select(Dispute).filter_by(player_id=player))
+    squads = select(Player.name).join(SquadMember, SquadMember.squad_id == Player.id)
     is_theirs = (Proposal.player_id == player) | (Proposal.agreed_by_id == player)
     return {
         "names": scalars(select(PlayerName.name).filter_by(player_id=player)).all(),
+        "squads": scalars(squads.where(SquadMember.player_id == player).distinct()).all(),
         "venue": read_venue(view, player),
         **read_official_details(view, [player])[player]._asdict(),
         "retired": read_retirements(view).get(player),

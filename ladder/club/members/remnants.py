@@ -14,12 +14,14 @@ from ladder.club.records.dated_backups import DatedBackups
 from ladder.store.models import (
     Adjustment,
     Base,
+    Card,
     Channel,
     Competition,
     CompetitionStep,
     Dispute,
     Entry,
     Fixture,
+    Label,
     League,
     Match,
     Outgoing,
@@ -44,6 +46,8 @@ _TYPED_BY_PEOPLE: list[tuple[type[Base], str, str, str, str]] = [
     (Sheet, "file", "id", "the name of", "remembered sheet"),
     (Outgoing, "body", "id", "the text of", "unsent message"),
     (Season, "name", "id", "the name of", "season"),
+    (Label, "name", "id", "the name of", "label"),
+    (Card, "objection", "fixture_id", "the dispute of", "fixture"),
     (League, "name", "id", "the name of", "league"),
 ]
 """Each has a table, its column of text, its column of numbers, and what those are in words."""

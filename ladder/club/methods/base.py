@@ -23,10 +23,15 @@ class ClubBase:
 
     def catch_up(self) -> None:
         """Do what has fallen due: count the results that nobody disputed in time."""
-        if has_overdue(self._session):
+        has_results, has_cards = has_overdue(self._session)
+        if has_results:
             from ladder.club.matches.confirmation import count_overdue
 
             count_overdue(self._session)
+        if has_cards:
+            from ladder.club.squads.answers import count_overdue_cards
+
+            count_overdue_cards(self._session)
 
     def for_request(self, key: str | None, *body: object) -> Self:
         """Return the same club, which carries out an action once for this `key` and `body`.

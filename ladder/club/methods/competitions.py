@@ -67,7 +67,8 @@ class CompetitionMethods(ClubBase):
         `meetings`, `every`, `skip`, `ends`, `up`, `down`, `third_place` and `rounds`. Their tables
         go by `win_points`, `draw_points`, `loss_points`, `game_points`, `scores_are`, `best_of`,
         `walkover_points`, `bye_points`, `score_points`, `place_points` and `tiebreaks`. A Swiss
-        also has a `first_colour`, and a `place`, `federation`, `arbiter` and `time_control`.
+        also has a `first_colour`, and a `place`, `federation`, `arbiter` and `time_control`. A
+        social evening takes `pairing`, `courts` and `total`, and squads play to a `scorecard`.
         """
         from ladder.club.competitions.actions import add_competition
 

@@ -53,15 +53,19 @@ class ForecastMethods(ClubBase):
         home: str | None = None,
         best_of: int | None = None,
         as_of: When | None = None,
+        label: str | None = None,
     ) -> "ladder.Prediction":
         """Say what is expected of `first` against `second`, and what the match would change.
 
         Each is a player or a team. `home` names who is at home, and `best_of` asks for a series
-        too. `as_of` a day, it knows only what was known at the end of that day.
+        too. `as_of` a day, it knows only what was known at the end of that day. With a `label`,
+        it knows only the matches that have it.
         """
         from ladder.club.forecasts.predictions import predict
 
-        return predict(self._session, first, second, home=home, best_of=best_of, as_of=as_of)
+        return predict(
+            self._session, first, second, home=home, best_of=best_of, as_of=as_of, label=label
+        )
 
     @club_method
     def suggest(self, player: str, *, top: int = 5) -> "list[ladder.SuggestionRow]":

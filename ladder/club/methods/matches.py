@@ -21,8 +21,8 @@ class MatchMethods(ClubBase):
         `sides` are in finishing order, unless a `score` in that order overrules it.
 
         It may be a `draw`, `on` another day, with a side at `home` or on `neutral` ground, and have
-        a `weight` and a `note`. `add` adds unknown players. A match that someone else has
-        reported is not added again. If that is in doubt, say that this is `another`, or the
+        a `weight`, a `note` and a `label`. `add` adds unknown players. A match that someone else
+        has reported is not added again. If that is in doubt, say that this is `another`, or the
         `same_as` that one.
 
         It fills its sides' open `challenge` or `fixture`, or the one that is given, unless it is a
@@ -39,10 +39,10 @@ class MatchMethods(ClubBase):
         """Record all of these `results` in their order, or none. One undo reverses them all.
 
         Each is a dictionary of its `sides` and any of `record`'s `score`, `draw`, `home`,
-        `neutral`, `weight`, `note`, `challenge`, `fixture`, `another` and `same_as`. `on`, and
-        `competition` or `friendly`, hold for those that do not give their own. Only the names in
-        `newcomers` are added as players. With `in_order`, a score may not overrule the order of the
-        sides.
+        `neutral`, `weight`, `note`, `label`, `challenge`, `fixture`, `another` and `same_as`. `on`,
+        and `competition` or `friendly`, hold for those that do not give their own. Only the names
+        in `newcomers` are added as players. With `in_order`, a score may not overrule the order of
+        the sides.
         """
         from ladder.club.matches.batches import record_many
 
@@ -54,10 +54,10 @@ class MatchMethods(ClubBase):
     ) -> Receipt:
         """Change what is given of match `match_id`, and keep the rest.
 
-        `sides`, `score`, `draw`, `on`, `home`, `neutral`, `weight`, `note`, `competition`,
-        `challenge`, `fixture`, `friendly` and `add` are as for `record`, and an empty score or note
-        clears it. With `in_order`, a score may not overrule the order of the sides. With `version`,
-        a match that has changed since is refused.
+        `sides`, `score`, `draw`, `on`, `home`, `neutral`, `weight`, `note`, `label`, `competition`,
+        `challenge`, `fixture`, `friendly` and `add` are as for `record`, and an empty score, note
+        or label clears it. With `in_order`, a score may not overrule the order of the sides. With
+        `version`, a match that has changed since is refused.
         """
         from ladder.club.matches.corrections import edit_match
 
@@ -95,9 +95,9 @@ class MatchMethods(ClubBase):
     ) -> "list[ladder.MatchRow]":
         """List matches, oldest first.
 
-        Keep those of a `player`, theirs `vs` another, those of a `competition` or a `season`, or
-        `since` and `until` a day. `flagged` lists, in place of `statuses`, those that count
-        although a player disputes them. `last` keeps the latest few, after leaving out `skip`.
+        Keep those of a `player`, theirs `vs` another, those of a `competition`, a `season` or a
+        `label`, or `since` and `until` a day. `flagged` lists, in place of `statuses`, those that
+        count although a player disputes them. `last` keeps the latest few, leaving out `skip`.
         """
         from ladder.club.matches.queries import matches
 

@@ -15,7 +15,7 @@ class TableMethods(ClubBase):
     def table_notes(self, *, by_points: bool = False, **filters: Unpack[TableFilters]) -> list[str]:
         """Say whom the usual view hides from a table, and with `by_points` a season's own points.
 
-        `as_of`, `season`, `top`, `min_games` and `active` are those that the table was given.
+        `as_of`, `season`, `top`, `min_games`, `active` and `label` are those of the table.
         """
         from ladder.club.tables.points import table_notes
 
@@ -51,7 +51,8 @@ class TableMethods(ClubBase):
         """Rank the players by rating: now, `as_of` a day, or at the end of a `season`.
 
         `top` keeps the first few. `min_games` hides those with fewer matches, and `active` those
-        idle for more days. Both default to the league's usual view.
+        idle for more days. Both default to the league's usual view. With a `label`, the
+        ratings are those that its matches alone give.
         """
         from ladder.club.tables.standings import standings
 
@@ -61,7 +62,7 @@ class TableMethods(ClubBase):
     def points_table(self, **filters: Unpack[TableFilters]) -> "list[ladder.PointsRow]":
         """Rank by points, then difference, then goals for, in the current or a named `season`.
 
-        `as_of`, `top`, `min_games` and `active` are as for `standings`.
+        `as_of`, `top`, `min_games`, `active` and `label` are as for `standings`.
         """
         from ladder.club.tables.points import points_table
 
@@ -91,7 +92,8 @@ class TableMethods(ClubBase):
     ) -> "list[ladder.HistoryRow]":
         """List changes of rating, oldest first: everyone's, one `player`'s, or theirs `vs` another.
 
-        Keep those `since` and `until` a day, or the `last` few.
+        Keep those `since` and `until` a day, or the `last` few. With a `label`, the ratings are
+        those that its matches alone give.
         """
         from ladder.club.matches.history import history
 
@@ -104,17 +106,24 @@ class TableMethods(ClubBase):
         history: bool = False,
         brier: bool = False,
         brier_since: When | None = None,
+        label: str | None = None,
         **options: Unpack[RuleOptions],
     ) -> "ladder.Replay":
         """Rate the whole history with these rules overridden in every period. Nothing is written.
 
         `history` also gives every change of rating. `brier` also gives the Brier score of all
-        matches, and `brier_since` that of the matches from a day on.
+        matches, and `brier_since` that of the matches from a day on. With a `label`, only its
+        matches are rated.
         """
         from ladder.club.tables.replays import replay
 
         return replay(
-            self._session, history=history, brier=brier, brier_since=brier_since, **options
+            self._session,
+            history=history,
+            brier=brier,
+            brier_since=brier_since,
+            label=label,
+            **options,
         )
 
     @club_method

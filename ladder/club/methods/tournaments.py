@@ -39,7 +39,7 @@ class TournamentMethods(ClubBase):
         request_key: str | None = None,
         **options: Unpack[TournamentOptions],
     ) -> "ladder.Continued":
-        """Pair the next round of a Swiss `competition`, or start the next cycle of its groups.
+        """Draw the next round of a Swiss or social `competition`, or the next cycle of its groups.
 
         Either is for today, or `on` a day. A cycle of boxes or divisions gets a new `name`, and
         keeps the rules of the last but for the options given, which are as for `add_competition`.
@@ -181,7 +181,7 @@ class TournamentMethods(ClubBase):
 
     @club_method
     def reopen_fixture(self, fixture_id: FixtureId, **acting: Unpack[ActionOptions]) -> Receipt:
-        """Take back the award of the fixture `fixture_id`, so that it can be played."""
+        """Take back the award or the card of the fixture `fixture_id`, so that it can be played."""
         from ladder.club.competitions.tournament.fixture_changes import reopen_fixture
 
         return reopen_fixture(self._session, fixture_id, **acting)

@@ -163,7 +163,7 @@ class VisitorMethods(ClubBase):
         """Make the waiting or disputed result `match_id` count, as entered or as corrected.
 
         `disputer` takes that player's version. `sides`, `score`, `draw`, `on`, `home`, `neutral`,
-        `weight`, `note`, `competition`, `challenge`, `fixture`, `friendly`, `in_order` and
+        `weight`, `note`, `label`, `competition`, `challenge`, `fixture`, `friendly`, `in_order` and
         `version` are as for `edit_match`.
         """
         from ladder.club.matches.settlement import settle_match

@@ -13,9 +13,10 @@ from sqlalchemy import delete, insert, select
 
 from ladder.club.competitions.assignment import could_fill, describe_assignment, read_assignment
 from ladder.club.competitions.lookup import EntrantNames, ladder_now
+from ladder.club.competitions.tournament.breaches import OrganisersNotice
 from ladder.club.core.action import Action, Receipt
 from ladder.club.core.phrases import ordinal
-from ladder.club.core.roster import read_merges, read_names, read_retirements
+from ladder.club.core.roster import read_merges, read_names, read_retirements, read_squad_members
 from ladder.club.core.session import Session
 from ladder.club.core.view import View
 from ladder.club.matches.claims import read_claim, reporter_of, reporters_name
@@ -31,6 +32,7 @@ from ladder.store.bulk import tuples
 from ladder.store.conditions import among
 from ladder.store.models import (
     Announced,
+    Card,
     Channel,
     Claim,
     Competition,
@@ -59,10 +61,8 @@ def announce_action(action: Action, receipt: Receipt) -> None:
     )
     if not action.dry_run:
         survey = _survey(action)
-        queue_news(
-            action,
-            [*_result_news(action, receipt), *_arranging_news(action, receipt), *survey.news],
-        )
+        news = [*_result_news(action, receipt), *_arranging_news(action, receipt)]
+        queue_news(action, [*news, *_card_news(action, receipt), *survey.news])
         _store_states(action, survey)
 
 
@@ -193,6 +193,26 @@ def _arranging_news(action: Action, receipt: Receipt) -> Iterator[News]:
             yield News(f"{receipt.summary} Take one, or propose others.", others, page=page)
         elif proposal.challenge_id:
             yield News(receipt.summary, proposal.players, page=page)
+
+
+def _card_news(action: Action, receipt: Receipt) -> Iterator[News]:
+    """Tell the other captain of a card that waits, and the organiser of what needs a look."""
+    for first, last in action.journal.written(Card):
+        for card in action.load(select(Card).where(Card.id.between(first, last))):
+            page, members = (
+                f"card?fixture={card.fixture_id}",
+                read_squad_members(action, action.today),
+            )
+            squads = (*members.get(card.first_id, ()), *members.get(card.second_id, ()))
+            others = {row.player_id for row in squads if row.is_captain} - {card.captain_id or 0}
+            if card.status == "waiting" and action.name == "fixture score":
+                yield News(receipt.summary, others, page=page, topic="results")
+            elif card.status == "disputed" and action.name == "fixture dispute":
+                yield News(receipt.summary, [card.captain_id or 0], page=page, topic="results")
+                yield News(receipt.summary, "organiser", page=page)
+    for notice in () if action.is_for_organiser else receipt.notices:
+        if isinstance(notice, OrganisersNotice):
+            yield News(notice, "organiser")
 
 
 def _climb_news(receipt: Receipt) -> Iterator[News]:

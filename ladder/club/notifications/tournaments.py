@@ -221,7 +221,8 @@ class _TournamentNews:
         has_leagues = len(view.leagues()) > 1
         self.title = competition.name + f" ({league})" * has_leagues
         self.page = f"competition?{urlencode({'name': competition.name, 'league': league})}"
-        self.listeners = listeners
+        # Those at a social evening are in the room, and its rounds change as people come and go.
+        self.listeners = set[int]() if self.tournament.format.has_courts else listeners
         self.round = self._latest_round()
         self.winners = self.tournament.format.winners(self.tournament, self.states)
         self.champions = [entrant for firsts in self.winners.values() for entrant in firsts]

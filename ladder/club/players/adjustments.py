@@ -18,7 +18,7 @@ from ladder.club.competitions.tournament.lookup import (
 )
 from ladder.club.core.action import Action, Receipt
 from ladder.club.core.dates import moment_for, when_text
-from ladder.club.core.roster import named_player
+from ladder.club.core.roster import named_player, squad_by_any_name
 from ladder.club.core.session import Session
 from ladder.club.core.view import View
 from ladder.errors import LadderError
@@ -66,7 +66,8 @@ def adjust_player(
         problem = Words("{} goes with {}.", *tables, Option("points"))
         raise LadderError(problem, code="conflicting_options")
     with club.acting("player adjust", acting) as action:
-        player, name = named_player(action, name)
+        squad = None if void is None else squad_by_any_name(action, name)
+        player, name = squad or named_player(action, name)
         action.journal.use(Player, [player])
         if void is not None:
             return _void(action, player, name, void)

@@ -182,13 +182,18 @@ def rename_player(club: Session, old: str, new: str, **acting: Unpack[ActionOpti
         player, old = named_player(action, old)
         if new == old:
             return action.unchanged(f"{old} already has that name.")
-        check_name_is_free(action, new, owner=player)
-        if known := known_name(action, new):
-            action.journal.change(PlayerName, [known.id], name=new)
-        else:
-            action.journal.add(PlayerName, player_id=player, key=name_key(new), name=new)
-        action.journal.change(Player, [player], name=new)
+        store_name(action, player, new)
         return action.finish(f"Renamed {old} to {new}.", old, new)
+
+
+def store_name(action: Action, player: int, name: str) -> None:
+    """Give a player or a squad a new name, unless that is taken. The old one stays theirs too."""
+    check_name_is_free(action, name, owner=player)
+    if known := known_name(action, name):
+        action.journal.change(PlayerName, [known.id], name=name)
+    else:
+        action.journal.add(PlayerName, player_id=player, key=name_key(name), name=name)
+    action.journal.change(Player, [player], name=name)
 
 
 def retire_player(

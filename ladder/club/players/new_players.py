@@ -6,7 +6,7 @@ from collections.abc import Collection, Sequence
 from sqlalchemy import select
 
 from ladder.club.core.action import Action
-from ladder.club.core.roster import player_by_any_name, read_names
+from ladder.club.core.roster import known_name, read_names
 from ladder.club.players.lookalikes import lookalikes
 from ladder.errors import LadderError
 from ladder.messages import Command, Message, Words
@@ -18,9 +18,13 @@ from ladder.text import clean_name, listed, name_key, quoted
 
 def check_name_is_free(action: Action, name: str, owner: int | None = None) -> None:
     """Refuse a name that another player has, or had: old files still mean that player by it."""
-    player = player_by_any_name(action, name)
-    if player is None or player.id == owner:
+    known = known_name(action, name)
+    if known is None or known.player.id == owner:
         return
+    player = known.player
+    if known.is_squad:
+        problem = f"{quoted(name)} stands for the squad {player.name}. Choose another name."
+        raise LadderError(problem, code="name_taken")
     if name_key(player.name) == name_key(name):
         terms = action.league.terms
         raise LadderError(

@@ -57,7 +57,9 @@ class _Spelling(NamedTuple):
 def find_players(club: Session, text: str = "") -> list[FoundPlayer]:
     """List the players whose present or former name has these words, the best fit first."""
     with club.reading() as view:
-        query = select(Player.id, Player.name, PlayerName.name).join(PlayerName)
+        query = (
+            select(Player.id, Player.name, PlayerName.name).join(PlayerName).where(~Player.is_squad)
+        )
         if club.audience:
             query = query.where(PlayerName.name == Player.name)
         spellings, retired = map(_Spelling._make, view.rows(query)), read_retirements(view)

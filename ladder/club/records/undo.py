@@ -15,10 +15,11 @@ from ladder.club.core.audit_entries import CANNOT_BE_UNDONE, read_undone
 from ladder.club.core.session import Session
 from ladder.club.leagues.seasons import seasons_clash
 from ladder.club.matches.claims import hold_revived_results
+from ladder.club.matches.deadlines import overdue_cards
 from ladder.errors import LadderError
 from ladder.inputs import ActionOptions
 from ladder.messages import Command, Words
-from ladder.store.models import Change, ChangeKind, Entry
+from ladder.store.models import Card, Change, ChangeKind, Entry
 
 _WRITES: tuple[ChangeKind, ...] = ("added", "changed", "removed")
 # For each thing that an action did to a row, what a later action must not have done to that row.
@@ -65,10 +66,19 @@ def undo(club: Session, entry_id: int | None = None, **acting: Unpack[ActionOpti
 
         addresses = invited_addresses(action.connection)
         take_back(action, entry, undone, is_import=is_redo and original.action == "import")
+        _hold_revived_cards(action)
         delete_links_of_leavers(action)
         shut_out_old_addresses(action, addresses)
         summary = f"{'Redid' if is_redo else 'Undid'} entry {original.id}: {original.summary}"
         return action.finish(summary, entry.after, entry.before, undoes=entry.id)
+
+
+def _hold_revived_cards(action: Action) -> None:
+    """Keep a card whose time is up from counting again at once."""
+    for fixture in overdue_cards(action.connection, action.utc):
+        cards = action.connection.scalars(select(Card.id).filter_by(fixture_id=fixture)).all()
+        action.journal.change(Card, cards, counts_at=None)
+        action.notices.append(f"The card of fixture {fixture} now waits until someone confirms it.")
 
 
 def take_back(

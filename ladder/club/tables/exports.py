@@ -10,6 +10,7 @@ from typing import Any, NamedTuple, get_args
 from sqlalchemy import select
 
 from ladder.club.competitions.ladder.tables import PositionRow, positions
+from ladder.club.competitions.steps import is_for_squads
 from ladder.club.competitions.swiss.reports import tournament_report
 from ladder.club.competitions.tournament.calendars import calendar_file
 from ladder.club.competitions.tournament.fixtures import FixtureRow, fixtures
@@ -18,6 +19,8 @@ from ladder.club.core.arguments import checking
 from ladder.club.core.session import Session
 from ladder.club.matches.history import HistoryRow, history
 from ladder.club.matches.queries import MatchRow, matches
+from ladder.club.squads.averages import AverageRow, averages
+from ladder.club.squads.cards import RubberRow, rubbers
 from ladder.club.tables.grading import GradingRow, grading
 from ladder.club.tables.member_list import member_list
 from ladder.club.tables.points import PointsRow, points_table, table_notes
@@ -47,10 +50,12 @@ _REPORTS: dict[Report, tuple[type, Callable[..., _Rows]]] = {
     "fixtures": (FixtureRow, fixtures),
     "matches": (MatchRow, partial(matches, statuses=["counted"])),
     "history": (HistoryRow, history),
+    "rubbers": (RubberRow, rubbers),
+    "averages": (AverageRow, averages),
 }
 _SQLITE_HEADER = b"SQLite format 3\0"
 _LARGEST_TRF = 10_000_000
-_COLUMNS_IN_0_2: dict[type, int] = {MatchRow: -1, FixtureRow: -1, TableRow: -6}
+_COLUMNS_IN_0_2: dict[type, int] = {MatchRow: -2, FixtureRow: -1, TableRow: -7}
 """Where the columns of version 0.2.0 end, in the reports that have gained some since."""
 _EMPTY = ("", None)
 _NOT_THIS_EXPORT = "is not an earlier export of this report"
@@ -228,9 +233,13 @@ def _objection(club: Session, path: Path, file_format: ExportFormat, row_type: t
         is_older = header == columns[: _COLUMNS_IN_0_2.get(row_type)]
         if header != columns and not is_older:
             return _NOT_THIS_EXPORT
-        # An import reads these two reports back, so people keep their results in them.
+        # An import reads these reports back, so people keep their results in them.
         if row_type is MatchRow:
             return _objection_to_matches(rows)
+        if row_type is RubberRow:
+            summary = RubberRow._fields.index("summary")
+            is_added = (any(row) and not any(row[summary:]) for row in rows)
+            return _ADDED_ROWS if any(is_added) else None
         return _objection_to_fixtures(club, rows) if row_type is FixtureRow else None
 
 
@@ -249,11 +258,14 @@ def _objection_to_matches(rows: Iterable[Sequence[object]]) -> str | None:
 def _objection_to_fixtures(club: Session, rows: Iterable[Sequence[object]]) -> str | None:
     """Look for added rows and typed results. An exported result has a match, or is a walkover."""
     numbers, played = set(), []
+    with club.reading() as view:
+        of_squads = {row.name for row in view.tournaments() if is_for_squads(view, row)}
     for row in rows:
         cells = zip(FixtureRow._fields, row, strict=False)
         filled = {name: unescape_formula(str(cell)) for name, cell in cells if cell not in _EMPTY}
         has_winner = "winner" in filled and filled.get("status") != "walkover"
-        if ("score" in filled or has_winner) and "match" not in filled:
+        is_card = filled.get("status") == "played" and filled.get("competition") in of_squads
+        if ("score" in filled or has_winner) and "match" not in filled and not is_card:
             return _TYPED_SCORES
         if filled and ("fixture" not in filled or filled["fixture"] in numbers):
             return _ADDED_ROWS

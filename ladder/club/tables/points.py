@@ -7,6 +7,7 @@ from typing import NamedTuple
 from sqlalchemy import ColumnElement, func, select
 
 from ladder.club.competitions.lookup import league_competitions
+from ladder.club.core.labels import labelled
 from ladder.club.core.session import Session
 from ladder.club.core.view import View
 from ladder.club.leagues.seasons import (
@@ -91,13 +92,14 @@ def points_table(
     top: int | None = None,
     min_games: int | None = None,
     active: int | None = None,
+    label: str | None = None,
 ) -> list[PointsRow]:
     """Rank by points, then difference, then goals for, in the current or a named `season`."""
     if top is not None:
         limits.COUNT.check(Option("top"), top)
     with club.reading() as view:
         span = table_span(view, season, as_of, by_points=True)
-        scope = table_scope(view, span, as_of, min_games, active)
+        scope = table_scope(view, span, as_of, min_games, active, label)
         return list(read_points(view, scope, top).values())[:top]
 
 
@@ -110,6 +112,7 @@ def table_notes(
     top: int | None = None,
     min_games: int | None = None,
     active: int | None = None,
+    label: str | None = None,
 ) -> list[str]:
     """Say whom the league's settings hide from a table, and how a table `by_points` is scored."""
     with club.reading() as view:
@@ -132,9 +135,9 @@ def _hidden_note(whom: str, option: str) -> Message:
 def read_points(view: View, scope: TableScope, top: int | None = None) -> dict[int, PointsRow]:
     """Read a table by points, keyed by player id: all of it, or at least its `top` lines."""
     span, players = scope.span, read_table_players(view, scope)
-    adjustments = _points_adjustments(view, span)
+    adjustments = {} if scope.label else _points_adjustments(view, span)
     scheme, lowest_wins = scheme_of(view, span), view.league.lowest_wins
-    in_span = [*counted_in(view.league.id), *span.covers(Match)]
+    in_span = [*counted_in(view.league.id), *span.covers(Match), *labelled(scope.label)]
     cups = CompetitionMatch.competition_id.in_(_cups(view))
     is_cup_tie = Match.id.in_(select(CompetitionMatch.match_id).where(cups))
     cup_totals = _read_totals(view, *in_span, is_cup_tie)

@@ -2,7 +2,7 @@
 
 import datetime as dt
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from sqlalchemy import ColumnElement, func, select
@@ -18,6 +18,7 @@ from ladder.club.core.roster import (
 )
 from ladder.club.core.session import Session
 from ladder.club.core.view import View
+from ladder.club.labels.lists import LabelRecord, records_by_label
 from ladder.club.matches.history import HistoryRow, history_with_matches
 from ladder.club.matches.queries import played_by
 from ladder.club.players.adjustments import describe_adjustment
@@ -127,6 +128,8 @@ class Profile(NamedTuple):
     adjustments: dict[int, str]
     venue: str | None = None
     official: OfficialDetails = OfficialDetails()
+    labels: Sequence[LabelRecord] = ()
+    """Their record under each label, the most played first."""
 
     @property
     def decayed(self) -> float:
@@ -199,6 +202,7 @@ def player(club: Session, name: str) -> Profile:
             _adjustments(view, player_id, name),
             read_venue(view, player_id),
             read_official_details(view, [player_id])[player_id],
+            records_by_label(player_id, [match for _, match in played]),
         )
 
 

@@ -19,6 +19,7 @@ from ladder.club.core.action import Move, Rerated
 from ladder.club.core.idleness import Idleness, lines_at
 from ladder.club.core.roster import read_names, starting_lines
 from ladder.club.core.view import League, View
+from ladder.rating.lines import Line
 from ladder.rating.moments import end_of, start_of
 from ladder.store import models
 from ladder.store.bulk import tuples
@@ -47,6 +48,15 @@ def has_rank(
     if league.active_days:
         conditions.append(lines.last_played >= start_of(day - timedelta(league.active_days)))
     return and_(*conditions)
+
+
+def is_ranked(line: Line, retired_on: date | None, league: League, day: date) -> bool:
+    """Whether a line that is not stored meets the conditions of `has_rank`."""
+    is_idle = league.active_days and line.last_played < start_of(
+        day - timedelta(league.active_days)
+    )
+    has_retired = retired_on is not None and retired_on <= day
+    return line.games >= max(1, league.min_games) and not (is_idle or has_retired)
 
 
 class Ranking:

@@ -1,13 +1,15 @@
 """Rating the whole history under other rules, to compare them or to adopt them."""
 
 from dataclasses import replace
-from operator import itemgetter
 from typing import NamedTuple, Unpack
 
 from ladder.club.core.action import Receipt
 from ladder.club.core.dates import parse_day
+from ladder.club.core.labels import find_label, unknown_label_notices
 from ladder.club.core.roster import read_names
 from ladder.club.core.session import Session
+from ladder.club.core.view import View
+from ladder.club.labels.ratings import label_facts
 from ladder.club.leagues.rules import (
     difference_words,
     notice_chess_points,
@@ -15,20 +17,20 @@ from ladder.club.leagues.rules import (
     required_changes,
     unused_rule_notices,
 )
-from ladder.club.matches.history import STEP_FIELDS, HistoryRow, history_rows
+from ladder.club.leagues.seasons import Span
+from ladder.club.matches.history import HistoryRow, history_fields, history_rows
 from ladder.club.tables.ranks import Ranking, read_ranking
+from ladder.club.tables.standings import TableScope, read_table
 from ladder.columns import PLAYER, Column, Hide, OnPage
 from ladder.files.write.reports import Rating
 from ladder.forecast.accuracy import Brier
 from ladder.inputs import When
 from ladder.messages import Message, Option, Words
-from ladder.rating.fold import STEP_COLUMNS, Fold, StepRow
+from ladder.rating.fold import Fold, StepRow
 from ladder.rating.moments import start_of
 from ladder.rating.rules import RuleOptions, check_rule_options
-from ladder.store.facts import read_facts
+from ladder.store.models import Label
 from ladder.text import counted
-
-_history_fields = itemgetter(*map(STEP_COLUMNS.index, STEP_FIELDS))
 
 
 class ReplayRow(NamedTuple):
@@ -81,6 +83,7 @@ def replay(
     history: bool = False,
     brier: bool = False,
     brier_since: When | None = None,
+    label: str | None = None,
     **options: Unpack[RuleOptions],
 ) -> Replay:
     """Rate the whole history with these rules overridden in every period. Nothing is written."""
@@ -88,18 +91,20 @@ def replay(
     with club.reading() as view:
         notices = unused_rule_notices(view.rules(), options)
         brier_score = Brier(0 if brier_since is None else start_of(parse_day(view, brier_since)))
-        facts = read_facts(view.connection, view.league.id).overridden(changes)
+        notices += unknown_label_notices(view, changes)
+        chosen = find_label(view, label)
+        facts = label_facts(view, chosen).overridden(changes)
         if history:
             facts = replace(facts, matches=list(facts.matches))
         steps: list[StepRow] = []
         fold = Fold(
             facts.first_rules,
             facts.starts,
-            on_step=(lambda step: steps.append(_history_fields(step))) if history else None,
+            on_step=(lambda step: steps.append(history_fields(step))) if history else None,
             on_match=brier_score.add if brier or brier_since is not None else None,
             ratings_only=not history,
         ).run(facts.in_order())
-        present, names = read_ranking(view), read_names(view)
+        present, names = _present_ranking(view, chosen), read_names(view)
     # No rule changes who has played or when, so the same players have a rank.
     moment, _ = view.present
     ratings = {
@@ -128,6 +133,13 @@ def replay(
     return result
 
 
+def _present_ranking(view: View, label: Label | None) -> Ranking:
+    if label is None:
+        return read_ranking(view)
+    table = read_table(view, TableScope(Span(), view.today, view.league, label))
+    return Ranking({player: row.rating for player, row in table.items()}, set())
+
+
 def apply_replay(
     club: Session,
     *,
@@ -140,6 +152,7 @@ def apply_replay(
     with club.acting("replay", {"reason": reason, "dry_run": dry_run}) as action:
         old = action.rules()
         action.notices += unused_rule_notices(old, options)
+        action.notices += unknown_label_notices(action, changes)
         words = difference_words(action, old, changes)
         override_rules(action, changes)
         notice_chess_points(action, options)

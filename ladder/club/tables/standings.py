@@ -8,11 +8,13 @@ from sqlalchemy import ColumnElement, Subquery, func, select
 
 from ladder.club.core.dates import parse_day
 from ladder.club.core.idleness import Idleness
-from ladder.club.core.roster import belongs_to_league, starting_lines
+from ladder.club.core.labels import find_label
+from ladder.club.core.roster import belongs_to_league, read_names, read_retirements, starting_lines
 from ladder.club.core.session import Session
 from ladder.club.core.view import League, View
+from ladder.club.labels.ratings import LabelTable
 from ladder.club.leagues.seasons import ALL_SEASONS, Span, find_span, span_at
-from ladder.club.tables.ranks import has_rank, not_retired
+from ladder.club.tables.ranks import has_rank, is_ranked, not_retired
 from ladder.columns import PLAYER, Column, Hide, OnPage
 from ladder.files.write.reports import Rating
 from ladder.formats.points import ranks
@@ -24,7 +26,7 @@ from ladder.rating.moments import Position, day_of, end_of, start_of
 from ladder.store.bulk import tuples
 from ladder.store.conditions import among, at_or_after, in_league
 from ladder.store.derived import lines_before
-from ladder.store.models import History, Player, Standing
+from ladder.store.models import History, Label, Player, Standing
 from ladder.text import alphabetical_key
 
 _MOVEMENT_DAYS = 7
@@ -82,6 +84,8 @@ class TableScope(NamedTuple):
     day: dt.date
     league: League
     """The league, with the `min_games` and `active_days` that apply to this table."""
+    label: Label | None = None
+    """The label whose matches alone it goes by."""
 
 
 class TablePlayer(NamedTuple):
@@ -106,11 +110,12 @@ def standings(
     top: int | None = None,
     min_games: int | None = None,
     active: int | None = None,
+    label: str | None = None,
 ) -> list[StandingRow]:
     """Rank the players by rating: now, `as_of` a day, or at the end of a `season`."""
     with club.reading() as view:
         span = Span() if season is None else find_span(view, season)
-        scope = table_scope(view, span, as_of, min_games, active)
+        scope = table_scope(view, span, as_of, min_games, active, label)
         return list(read_table(view, scope, top).values())
 
 
@@ -123,7 +128,12 @@ def table_span(view: View, season: str | None, as_of: When | None, *, by_points:
 
 
 def table_scope(
-    view: View, span: Span, as_of: When | None, min_games: int | None, active: int | None
+    view: View,
+    span: Span,
+    as_of: When | None,
+    min_games: int | None,
+    active: int | None,
+    label: str | None = None,
 ) -> TableScope:
     """End a span on the day `as_of`, and override the league's `min_games` and `active_days`."""
     day, league = span.last_day or view.today, view.league
@@ -137,13 +147,16 @@ def table_scope(
         league = league._replace(min_games=int(limits.GAMES.check(Option("min_games"), min_games)))
     if active is not None:
         league = league._replace(active_days=int(limits.DAYS.check(Option("active"), active)))
-    return TableScope(span, day, league)
+    return TableScope(span, day, league, find_label(view, label))
 
 
 def read_table(view: View, scope: TableScope, top: int | None = None) -> dict[int, StandingRow]:
     """Read a table by rating, keyed by player id."""
-    players = read_table_players(view, scope, top)
-    earlier = _ratings_a_week_earlier(view, scope.span.end, list(players))
+    if scope.label:
+        players, earlier = _label_players(view, scope, scope.label, top)
+    else:
+        players = read_table_players(view, scope, top)
+        earlier = _ratings_a_week_earlier(view, scope.span.end, list(players))
     places = ranks(player.line.rating for player in players.values())
     table = {}
     for rank, (player_id, player) in zip(places, players.items(), strict=True):
@@ -169,6 +182,8 @@ def read_table_players(
     view: View, scope: TableScope, top: int | None = None
 ) -> dict[int, TablePlayer]:
     """Read the players whom a table shows: highest rated first, and then those without a match."""
+    if scope.label:
+        return _label_players(view, scope, scope.label, top)[0]
     if top is not None:
         limits.COUNT.check(Option("top"), top)
     league, lines = scope.league, _table_lines(view, scope.span).c
@@ -184,12 +199,33 @@ def read_table_players(
         player: _table_player(league, name, Line(*values), idleness)
         for player, name, *values in view.rows(query)
     }
-    order = sorted(players, key=lambda player: (-players[player].line.rating, players[player].name))
-    players = {player: players[player] for player in order[:top]}
+    players = _best_first(players, top)
     # A table of the past, or of regulars, has no place for those without a match.
     if len(players) == top or scope.span.is_over(view) or league.min_games or league.active_days:
         return players
     return dict(islice((players | _players_without_a_match(view, scope)).items(), top))
+
+
+def _best_first(players: dict[int, TablePlayer], top: int | None) -> dict[int, TablePlayer]:
+    order = sorted(players, key=lambda player: (-players[player].line.rating, players[player].name))
+    return {player: players[player] for player in order[:top]}
+
+
+def _label_players(
+    view: View, scope: TableScope, label: Label, top: int | None
+) -> tuple[dict[int, TablePlayer], dict[int, float]]:
+    """Return those who have a rank under a label, and their ratings a week earlier."""
+    if top is not None:
+        limits.COUNT.check(Option("top"), top)
+    table = LabelTable(view, label, scope.span.start, scope.span.end, _MOVEMENT_DAYS)
+    names, retired = read_names(view, table.lines), read_retirements(view)
+    idleness = Idleness(view, (end_of(scope.day), 0))
+    players = {
+        player: _table_player(scope.league, names[player], line, idleness)
+        for player, line in table.lines.items()
+        if is_ranked(line, retired.get(player), scope.league, scope.day)
+    }
+    return _best_first(players, top), table.earlier_ratings
 
 
 def _table_player(league: League, name: str, line: Line, idleness: Idleness | None) -> TablePlayer:

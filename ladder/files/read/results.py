@@ -1,6 +1,6 @@
 """Reading a file of results, in any format and shape. The package's docstring lists the steps."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from datetime import date, time
 from functools import cache, partial
@@ -18,6 +18,7 @@ from ladder.files.read.dates import (
     parse_day_and_time,
 )
 from ladder.files.read.formats.sources import OpenedFile, open_file
+from ladder.files.read.labels import read_labels, take_lines
 from ladder.files.read.shapes.detection import READERS, detect_by_cells, detect_by_headers
 from ladder.files.read.shapes.unknown_headers import NoHeaderError, refuse_unknown_headers
 from ladder.files.read.suggestions import AmbiguousFileError, working_remedies
@@ -39,7 +40,7 @@ from ladder.files.sides import IsPlayer
 from ladder.messages import Message, Option, Words
 from ladder.rating import limits
 from ladder.rating.results import DRAW, Result
-from ladder.text import clean_note, listed, numbered
+from ladder.text import clean_note, listed, name_key, numbered
 
 _HomeSide = Literal[0, 1, "none", "as exported"]
 _TRIAL_ROWS = 2000
@@ -54,6 +55,7 @@ def read_results(
     trial_read = partial(_trial_read, opened, is_player)
     try:
         parsed, table = _read(opened, options, is_player, progress)
+        _follow_labels(parsed, table, partial(_read, opened, is_player=is_player), options)
     except AmbiguousFileError as error:
         refusal = NoResultsError if isinstance(error, NoHeaderError) else LadderError
         remedies = working_remedies(error.suggestions, options, trial_read)
@@ -64,6 +66,23 @@ def read_results(
             parsed.has_suggestions = True
     parsed.report = opened.report
     return parsed
+
+
+def _follow_labels(
+    parsed: ParsedFile[MatchLine],
+    table: Table,
+    read: Callable[[ReadOptions], tuple[ParsedFile[MatchLine], Table]],
+    options: ReadOptions,
+) -> None:
+    """Read again the rows whose label has the other score win than the league does."""
+    usual, cells = options.lowest_wins, table.cells.get("label", ())
+    labels = {cell for cell in set(cells) if options.by_label.get(name_key(cell), usual) != usual}
+    if labels:
+        lines = {line for line, cell in zip(table.lines, cells, strict=True) if cell in labels}
+        other, _ = read(replace(options, lowest_wins=not usual))
+        take_lines(parsed, other, lines.__contains__)
+        names, wins = listed(sorted(labels), most=10), "highest" if usual else "lowest"
+        parsed.notices.append(f"Under {names}, the {wins} score wins.")
 
 
 def _trial_read(
@@ -133,12 +152,13 @@ def _parse_rows(table: Table) -> tuple[ParsedFile[MatchLine], list[int]]:
     clocks, notes = table.parse("time", _parse_time), table.parse("note", clean_note)
     neutral, weights = table.parse("neutral", parse_flag), table.parse("weight", _parse_weight)
     seasons, leagues, competitions = map(table.cells_of, ("season", "league", "competition"))
-    home = _home_side(table)
+    home, labels = _home_side(table), read_labels(table)
     with_home_and_weight = cache(partial(_with_home_and_weight, home))
     parsed: ParsedFile[MatchLine] = ParsedFile(
         notices=table.notices,
         knows_home=home is not None,
         is_exported=table.layout.shape == "export",
+        has_labels=labels is not None,
         header=table.header,
         date_order=order,
         sheet=table.sheet.name,
@@ -157,6 +177,7 @@ def _parse_rows(table: Table) -> tuple[ParsedFile[MatchLine], list[int]]:
             seasons[row] or None,
             leagues[row] or None,
             competitions[row] or None,
+            labels[row] if labels else None,
         )
         if ratings:
             match.ratings = {
@@ -274,6 +295,7 @@ def _sort_oldest_first(parsed: ParsedFile[MatchLine], options: ReadOptions) -> N
     rises = any(above < below for above, below in pairwise(days))
     if options.order == "newest" or (options.order is None and falls and not rises):
         parsed.rows.reverse()
+        parsed.is_newest_first = True
         parsed.notices.append("The file is newest first, so it was read from the bottom up.")
     elif falls:
         parsed.notices.append("The rows were not in order of date, and were sorted.")

@@ -184,7 +184,7 @@ class Table:
         if ignored := [
             self.label(column)
             for column, cells in self.unused.items()
-            if (self.header[column] or any(cells)) and column not in self.remark_columns
+            if (self.header[column] or any(cells)) and column not in dict(taken)
         ]:
             yield f"Ignored {listed(ignored, most=30)}."
 

@@ -126,8 +126,11 @@ COMMON_HEADERS = {
     "competition": "competition division",
     "weight": "weight matchweight",
     "note": "note notes comment comments remark remarks",
+    "label": "label",
     "status": "status matchstatus gamestatus",
 }
+LABEL_HEADERS = ("game", "tournament", "event", "surface", "map")
+"""Headers whose column gives the labels if it holds words. Of several, the earlier is taken."""
 TWO_SIDES_HEADERS = {
     "score": "sets score finalscore ft scoreft fulltime matchscore scores scoreline setscores",
     "result": "result resultft outcome ftr res result1 resulta wl wld wdl winloss won",

@@ -26,6 +26,8 @@ Report = Literal[
     "fixtures",
     "matches",
     "history",
+    "rubbers",
+    "averages",
     "players",
 ]
 _ROWS_IN_A_SHEET = 1_048_576

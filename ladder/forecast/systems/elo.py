@@ -54,7 +54,9 @@ class BatchElo:
     def newcomer(self, rating: Values, games: int) -> BatchLine:
         return BatchLine(rating, rating, games)
 
-    def play(self, sides: Sequence[Sequence[BatchLine]], match: Match) -> Forecast:
+    def play(
+        self, sides: Sequence[Sequence[BatchLine]], match: Match, weight: Values | float
+    ) -> Forecast:
         result, ratings = match.result, [side_rating(side) for side in sides]
         gains: list[Values | float] = [0.0] * len(sides)
         forecast = []
@@ -62,7 +64,7 @@ class BatchElo:
             expected, gain = self._pairing(ratings[side] - ratings[other], result, side, other)
             gains[side], gains[other] = gains[side] + gain, gains[other] - gain
             forecast.append((expected, actual_score(result, side, other)))
-        weight = result.weight / (len(sides) - 1)
+        weight = weight / (len(sides) - 1)
         for lines, total in zip(sides, gains, strict=True):
             for line in lines:
                 line.move_to(line.rating + self._k_of(line) * (total * weight))

@@ -78,7 +78,9 @@ class BatchGlicko2:
             rating, rating, games, variance=self._most_variance, volatility=self._volatility
         )
 
-    def play(self, sides: Sequence[Sequence[BatchLine]], match: Match) -> Forecast:
+    def play(
+        self, sides: Sequence[Sequence[BatchLine]], match: Match, weight: Values | float
+    ) -> Forecast:
         result, ratings = match.result, [side_rating(side) for side in sides]
         # From here on, gaps and variances are in Glicko's units.
         variances = [[self._variance_at(line, match.moment) for line in side] for side in sides]
@@ -99,7 +101,7 @@ class BatchGlicko2:
                     others_variance = pair_variance - variance / len(sides[index]) ** 2
                     information, surprise = self._evidence(gap, others_variance, actual, lead)
                     pairs.append((information, sign * surprise))
-        weight = result.weight / (len(sides) - 1)
+        weight = weight / (len(sides) - 1)
         for lines, player_variances, side_evidence in zip(sides, variances, evidence, strict=True):
             size = len(lines)
             for line, variance, pairs in zip(lines, player_variances, side_evidence, strict=True):

@@ -74,8 +74,10 @@ class BatchSystem(Protocol):
     def newcomer(self, rating: Values, games: int) -> BatchLine:
         """Return the line of a player who has had no event yet."""
 
-    def play(self, sides: Sequence[Sequence[BatchLine]], match: Match) -> Forecast:
-        """Rate a match: change its players' lines in place, and return what was expected."""
+    def play(
+        self, sides: Sequence[Sequence[BatchLine]], match: Match, weight: Values | float
+    ) -> Forecast:
+        """Rate a match at a weight: change its players' lines, and return what was expected."""
 
 
 def column(rules: Sequence[Rules], name: str, unset: Values | float = np.nan) -> Values:

@@ -48,6 +48,7 @@ from ladder.store.models.matches import UNCOUNTED as UNCOUNTED
 from ladder.store.models.matches import Claim as Claim
 from ladder.store.models.matches import Dispute as Dispute
 from ladder.store.models.matches import EarlierVersion as EarlierVersion
+from ladder.store.models.matches import Label as Label
 from ladder.store.models.matches import Match as Match
 from ladder.store.models.matches import Participant as Participant
 from ladder.store.models.matches import Reporter as Reporter
@@ -62,3 +63,6 @@ from ladder.store.models.notifications import Announced as Announced
 from ladder.store.models.notifications import Channel as Channel
 from ladder.store.models.notifications import MailKind as MailKind
 from ladder.store.models.notifications import Outgoing as Outgoing
+from ladder.store.models.squads import Card as Card
+from ladder.store.models.squads import CardStatus as CardStatus
+from ladder.store.models.squads import SquadMember as SquadMember

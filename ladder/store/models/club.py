@@ -61,6 +61,8 @@ class Player(Numbered):
     title: Mapped[str | None]
     official_rating: Mapped[int | None]
     """Their rating on a federation's list, which nothing in the club moves."""
+    is_squad: Mapped[bool] = mapped_column(server_default=false())
+    """A squad has names, a venue and places in competitions as a player does, but no matches."""
 
 
 class PlayerName(Numbered):

@@ -120,3 +120,7 @@ class CompetitionMatch(Base):
     fixture_id: Mapped[int | None] = mapped_column(ForeignKey("fixtures.id"), index=True)
     is_late: Mapped[bool] = mapped_column(server_default=false())
     """Whether a player entered it after its challenge's day to reply."""
+    rubber: Mapped[int | None]
+    """Its place on its fixture's card, from 1."""
+    first_side: Mapped[int | None]
+    """The index of the rubber's side that played for the card's first squad."""

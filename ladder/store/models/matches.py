@@ -29,12 +29,33 @@ UNCOUNTED = "status <> 'counted'"
 """SQLite uses a partial index only where a query repeats its condition to the letter."""
 
 
+class Label(Numbered):
+    """What sort of match some are, such as the game that was played."""
+
+    __tablename__ = "labels"
+
+    key: Mapped[str] = mapped_column(unique=True)
+    name: Mapped[str]
+    lowest_wins: Mapped[bool | None]
+    """None goes by the league."""
+    merged_into_id: Mapped[int | None] = mapped_column(ForeignKey("labels.id"))
+    """The label that this name now stands for, after a renaming or a merge."""
+
+
 class Match(Event):
     __tablename__ = "matches"
     __table_args__ = (
         Index(None, "league_id", "moment", "seq", unique=True),
         # Naming PostgreSQL in an option would import its dialect for every command.
         Index(None, "status", sqlite_where=text(UNCOUNTED)),
+        Index(
+            None,
+            "label_id",
+            "league_id",
+            "moment",
+            "seq",
+            sqlite_where=text("label_id IS NOT NULL"),
+        ),
         # OR is much faster than IN here: SQLite builds an IN list anew for every row inserted.
         CheckConstraint(
             "status = 'counted' OR status = 'void' OR status = 'waiting' OR status = 'disputed'",
@@ -59,6 +80,7 @@ class Match(Event):
     has_dnf: Mapped[bool] = mapped_column(server_default=false())
     is_day_assumed: Mapped[bool] = mapped_column(server_default=false())
     """Whether nobody gave its day, so that it has the day and time at which it was entered."""
+    label_id: Mapped[int | None] = mapped_column(ForeignKey("labels.id"))
 
 
 class Participant(Base):
@@ -128,6 +150,7 @@ class SheetRow(Base):
     """The league that the row is for. None stands for its match's."""
     kept_as: Mapped[str | None]
     """What the row said before a change that `--keep` did not follow, as a JSON list."""
+    label: Mapped[str | None]
 
 
 class Reporter(Numbered):

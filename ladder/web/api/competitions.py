@@ -71,15 +71,15 @@ class _ChallengeBody(_ReplyBody, total=False):
     competition: str
 
 
-def _as_json(value: object) -> object:
+def as_json(value: object) -> object:
     """Write named tuples as objects, however deep they lie, and a fixture as its number."""
     if isinstance(value, public.FixtureRow):
         return value.fixture
     if hasattr(value, "_asdict"):
         value = value._asdict()
     if isinstance(value, dict):
-        return {name: _as_json(part) for name, part in value.items()}
-    return list(map(_as_json, value)) if isinstance(value, list | tuple) else value
+        return {name: as_json(part) for name, part in value.items()}
+    return list(map(as_json, value)) if isinstance(value, list | tuple) else value
 
 
 @blueprint.get("/competitions")
@@ -107,7 +107,7 @@ def overview() -> Response:
     query = read_query(_OverviewQuery)
     with visit().long_job():
         overview = visit().club.tournament_overview(**query)
-        fields = {name: _as_json(part) for name, part in overview._asdict().items()}
+        fields = {name: as_json(part) for name, part in overview._asdict().items()}
         fields["fixtures"] = [row._asdict() for row in overview.fixtures]
         return json_rows([fields])
 
@@ -119,7 +119,7 @@ def overview() -> Response:
 )
 def draft() -> Response:
     shown = visit().club.draft(read_query(_CompetitionQuery).get("competition"))
-    return json_rows([{name: _as_json(part) for name, part in shown._asdict().items()}])
+    return json_rows([{name: as_json(part) for name, part in shown._asdict().items()}])
 
 
 @blueprint.get("/boards")

@@ -55,6 +55,7 @@ class _SidesQuery(TypedDict, total=False):
 
 class _PredictionQuery(_SidesQuery, total=False):
     home: str
+    label: str
 
 
 class _OddsQuery(_SidesQuery, total=False):
@@ -66,6 +67,7 @@ class _ReplayQuery(TypedDict, total=False):
     k: str
     volatility: str
     system: str
+    label: str
 
 
 class _WaitingFields(TypedDict):
@@ -104,7 +106,13 @@ def _stakes() -> public.Stakes:
     query = read_query(_PredictionQuery)
     home, best_of = query.get("home"), query.get("best_of")
     with visit().long_job():
-        return visit().club.predict(query["a"], query["b"], home=home, best_of=best_of).stakes
+        return (
+            visit()
+            .club.predict(
+                query["a"], query["b"], home=home, best_of=best_of, label=query.get("label")
+            )
+            .stakes
+        )
 
 
 @blueprint.get("/standings")
@@ -117,7 +125,7 @@ def _stakes() -> public.Stakes:
 def standings() -> Response:
     club, filters, query = visit().club, read_query(TableFilters), read_query(_RankingQuery)
     if request.args.keys() & {"since", "until"}:
-        for name in request.args.keys() & {"as_of", "season", "by", "active"}:
+        for name in request.args.keys() & {"as_of", "season", "by", "active", "label"}:
             raise LadderError(
                 f"{name} does not go with since or until.", code="conflicting_options"
             )
@@ -126,7 +134,8 @@ def standings() -> Response:
         with visit().long_job():
             return json_rows(club.grading(since=since, until=until, top=top, min_games=min_games))
     if query.get("by") != "points":
-        return json_rows(club.standings(**filters))
+        with visit().long_job() if filters.get("label") else nullcontext():
+            return json_rows(club.standings(**filters))
     with visit().long_job():
         return json_rows(club.points_table(**filters))
 
@@ -139,12 +148,26 @@ def players() -> Response:
     return json_rows([visit().club.player(name).row] if name else visit().club.players())
 
 
+@blueprint.get("/labels")
+@allow("reader")
+@Operation(
+    "The labels in use, or one player's record under each.",
+    [public.LabelRow, public.LabelRecord],
+    [PlayerQuery],
+)
+def labels() -> Response:
+    if player := query_player():
+        return json_rows(visit().club.player(player).labels)
+    with visit().long_job():
+        return json_rows(visit().club.labels())
+
+
 @blueprint.get("/history")
 @allow("reader")
 @Operation("How ratings moved.", [public.HistoryRow], [PlayerQuery, HistoryFilters])
 def history() -> Response:
     player, filters = query_player(), read_query(HistoryFilters)
-    with _queue_if_long(player, filters.get("last")):
+    with visit().long_job() if "label" in filters else _queue_if_long(player, filters.get("last")):
         return json_rows(visit().club.history(player, **filters))
 
 

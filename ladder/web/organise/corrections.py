@@ -192,5 +192,6 @@ def _as_form(detail: MatchDetail) -> dict[str, str]:
         "home": next((row.player for row in detail.players if row.home), ""),
         "weight": number(match.weight),
         "note": match.note or "",
+        "label": match.label or "",
         "counts": f"in:{detail.competition}" if detail.competition else "friendly",
     }

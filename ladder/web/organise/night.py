@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from flask import Blueprint, render_template, request
+from flask import Blueprint, redirect, render_template, request
 from flask.typing import ResponseReturnValue
 from pydantic import BaseModel, ConfigDict, Field
 from werkzeug.datastructures import MultiDict
@@ -193,7 +193,7 @@ def _way_back() -> str:
     return visit().url("pages.matches")
 
 
-def _first_page() -> str:
+def _first_page() -> ResponseReturnValue:
     """Draw empty rows, or a competition's fixtures of the round that is asked for or due."""
     name = request.args.get("competition")
     if not name or any(
@@ -201,6 +201,9 @@ def _first_page() -> str:
     ):
         return _page(Night([], counts=f"in:{name}" if name else "").with_more_rows(_FIRST_ROWS))
     overview = visit().competitions.overview(name)
+    if overview.about.format.has_courts or overview.about.scorecard:
+        endpoint = "competitions.fixtures" if overview.about.scorecard else "competitions.show"
+        return redirect(visit().url(endpoint, name=name), 303)
     waiting = [row for row in overview.fixtures if _needs_a_result(row)]
     due = [row for row in waiting if row.date == overview.today] or waiting
     chosen = query_number("round", due[0].round if due else None)

@@ -66,6 +66,18 @@ def league() -> str:
     )
 
 
+@blueprint.get("/squads")
+@allow("organiser")
+def squads() -> str:
+    return render_template("organise/squads.html", page=page_of(visit().club.squads()))
+
+
+@blueprint.get("/labels")
+@allow("organiser")
+def labels() -> str:
+    return render_template("organise/labels.html", page=page_of(visit().club.labels()))
+
+
 @blueprint.get("/tune")
 @allow("organiser")
 def tune() -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import chain
 
 from ladder.club.competitions.lists import CompetitionName
 from ladder.club.competitions.tournament.fixtures import FixtureRow
@@ -98,4 +99,5 @@ class Competitions:
         if not (self.visitor and fixture.is_to_play and has_begun):
             return False
         sides = (overview.players[side] for side in (fixture.side1, fixture.side2) if side)
-        return self.visitor.organiser or any(self.visitor.name in side for side in sides)
+        captains = (overview.captains.get(side or "") for side in (fixture.side1, fixture.side2))
+        return self.visitor.organiser or self.visitor.name in (*captains, *chain(*sides))

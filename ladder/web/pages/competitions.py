@@ -50,7 +50,7 @@ def _asked_name() -> str | None:
     return request.args.get("name") or visit().competitions.main
 
 
-def competition_page(name: str | None) -> str:
+def competition_page(name: str | None, problem: str | None = None) -> str:
     """Draw a competition of any kind, as it stands or as it stood on the day asked for."""
     competition = visit().club.competition_name(name)
     if competition.format.has_challenges:
@@ -66,6 +66,7 @@ def competition_page(name: str | None) -> str:
         as_of=query_day("as_of"),
         page=Page(pages[number - 1], number, number < len(pages)),
         rounds=_current_rounds(overview),
+        problem=problem,
     )
 
 
@@ -85,7 +86,11 @@ def entrant_names(club: Club, competition: CompetitionName) -> list[str]:
     """Name the entrants of a competition: a ladder's from the top, and others alphabetically."""
     if competition.format.has_challenges:
         return [row.player for row in club.positions(competition.name)]
-    return sorted(club.tournament_overview(competition.name).players, key=alphabetical_key)
+    sides = club.tournament_overview(competition.name).players
+    has_courts = competition.format.has_courts
+    return sorted(
+        (side for side in sides if not (has_courts and sides[side][1:])), key=alphabetical_key
+    )
 
 
 def _chosen_overview(name: str) -> TournamentOverview:
@@ -183,7 +188,9 @@ def _table_pages(groups: list[GroupView]) -> list[list[GroupPart]]:
 def _current_rounds(overview: TournamentOverview) -> list[RoundView]:
     """Return the next round to be played, and the latest that has a result."""
     rounds = overview.rounds
-    begun = [at for at, view in enumerate(rounds) if any(row.match for row in view.fixtures)]
+    begun = [
+        at for at, view in enumerate(rounds) if any(row.status == "played" for row in view.fixtures)
+    ]
     latest = begun[-1:]
     # A match that was put off does not hold the page at its round.
     coming = [

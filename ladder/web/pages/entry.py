@@ -42,7 +42,12 @@ _NOTHING_TO_ENTER = "There is no result for you to enter here."
 @blueprint.get("/enter")
 @allow("reader")
 def enter() -> ResponseReturnValue:
-    return _entry_page() if visit().visitor else render_template("sign_in.html")
+    if not visit().visitor:
+        return render_template("sign_in.html")
+    overview, fixture = _requested_fixture()
+    if overview and fixture and overview.about.scorecard:
+        return redirect(visit().url("squads.card", fixture=fixture.fixture))
+    return _entry_page()
 
 
 @blueprint.post("/enter")
@@ -169,10 +174,11 @@ def _same_sides(detail: MatchDetail) -> dict[str, str]:
     counts = "" if detail.challenge or detail.fixture else counts
     # A match that was given its day has no time, and the next game is of that day too.
     day = {} if detail.match.time else {"on": str(detail.match.date)}
+    kept = day | {"label": detail.match.label or ""}
     sides = [[row.player for row in detail.players if row.side == side] for side in (1, 2)]
     if detail.match.more_sides or {len(side) for side in sides} not in ({1}, {2}):
-        return {"order": "\n".join(detail.sides), "counts": counts} | day
-    return _prefilled(sides[0], sides[1], counts) | day
+        return {"order": "\n".join(detail.sides), "counts": counts} | kept
+    return _prefilled(sides[0], sides[1], counts) | kept
 
 
 def _as_entered(detail: MatchDetail) -> dict[str, str]:
@@ -216,7 +222,7 @@ def _competition_choices() -> dict[str, object]:
     begun = [
         overview
         for overview in competitions.tournaments()
-        if overview.about.started <= overview.today
+        if overview.about.started <= overview.today and not overview.about.scorecard
     ]
     if visitor.organiser:
         ladders = [row.name for row in competitions.open if row.name in competitions.ladders]

@@ -22,6 +22,7 @@ from ladder.web.pages.selection import (
     csv_download,
     replay_for_query,
 )
+from ladder.web.pages.squads import squad_page
 from ladder.web.server.parameters import (
     PAGE_ROWS,
     page_number,
@@ -92,6 +93,8 @@ def player() -> ResponseReturnValue:
     typed = {key: name for key in ("name", "vs") if (name := query_text(key))}
     if "name" not in typed:
         return redirect(visit().url("pages.players"))
+    if squad := club.squad_name(typed["name"]):
+        return squad_page(squad)
     present = {key: club.present_name(name) or name for key, name in typed.items()}
     if any(name_key(present[key]) != name_key(typed[key]) for key in typed):
         # The redirect is temporary, because a renaming can be undone.
@@ -157,7 +160,7 @@ def match(match_id: int) -> str:
 
 @blueprint.get("/predict")
 @allow("reader")
-@takes("a", "b", "a2", "b2", "home", "best_of")
+@takes("a", "b", "a2", "b2", "home", "best_of", "label")
 def predict() -> tuple[str, int]:
     prediction = problem = None
     first, second = (
@@ -169,7 +172,9 @@ def predict() -> tuple[str, int]:
             best_of = query_number("best_of")
             # The search for a chain of matches between two sides can be long.
             with visit().long_job():
-                prediction = visit().club.predict(first, second, home=home, best_of=best_of)
+                prediction = visit().club.predict(
+                    first, second, home=home, best_of=best_of, label=query_text("label")
+                )
         except StorageError:
             raise
         except LadderError as error:

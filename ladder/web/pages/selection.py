@@ -3,6 +3,7 @@
 import datetime as dt
 import io
 from collections.abc import Mapping, Sequence
+from contextlib import nullcontext
 from functools import lru_cache
 from typing import Any, Literal, NamedTuple, get_args
 
@@ -46,6 +47,7 @@ class TableChoice(NamedTuple):
     min_games: int | None
     active: int | None
     top: int | None
+    label: str | None = None
 
     @property
     def is_period(self) -> bool:
@@ -71,9 +73,11 @@ class TableChoice(NamedTuple):
             min_games=self.min_games,
             active=self.active,
             top=top,
+            label=self.label,
         )
         if self.row_type is StandingRow:
-            return club.standings(**filters)
+            with visit().long_job() if self.label else nullcontext():
+                return club.standings(**filters)
         with visit().long_job():
             if self.is_period:
                 return club.grading(
@@ -82,7 +86,7 @@ class TableChoice(NamedTuple):
             return club.points_table(**filters)
 
     def coverage(self) -> Coverage | None:
-        if self.is_period:
+        if self.is_period or self.label:
             return None
         return visit().club.table_coverage(
             by_points=self.by == "points",
@@ -103,10 +107,11 @@ def chosen_table() -> TableChoice:
             f"There is no table by {quoted(text)}. Choose rating, points or period.",
             code="invalid_choice",
         )
-    filters = ("since", "until") if by == "period" else ("season", "as_of", "active")
+    filters = ("since", "until") if by == "period" else ("season", "as_of", "active", "label")
     refuse_other_parameters("by", *filters, "min_games", "top", "page")
-    numbers = map(query_number, ("min_games", "active", "top"))
-    return TableChoice(by, query_text("season"), query_day("as_of"), since, until, *numbers)
+    min_games, active, top = map(query_number, ("min_games", "active", "top"))
+    season, as_of, label = query_text("season"), query_day("as_of"), query_text("label")
+    return TableChoice(by, season, as_of, since, until, min_games, active, top, label)
 
 
 class MatchChoice(NamedTuple):
@@ -118,6 +123,7 @@ class MatchChoice(NamedTuple):
     until: dt.date | None
     season: str | None
     competition: str | None
+    label: str | None
 
     def rows(self, last: int | None = None, skip: int = 0) -> list[MatchRow]:
         return visit().club.matches(**self._asdict(), statuses=["counted"], last=last, skip=skip)
@@ -129,7 +135,7 @@ def chosen_matches() -> MatchChoice:
     names = filter(None, map(query_text, ("player", "vs")))
     player, rival, *_ = *(visit().club.present_name(name) or name for name in names), None, None
     return MatchChoice(
-        player, rival, *query_period(), query_text("season"), query_text("competition")
+        player, rival, *query_period(), *map(query_text, ("season", "competition", "label"))
     )
 
 
@@ -152,6 +158,7 @@ def replay_for_query(query: Mapping[str, str | None]) -> Replay:
         raise LadderError(
             "Give k, volatility or system, as in ?k=24 or ?system=glicko2.", code="missing"
         )
+    options += (("label", label),) if (label := query.get("label")) else ()
     club = visit().site.club
     # After a restore, an entry's number is given out again, but not with the same time and words.
     version = tuple(club.audit(last=1)), club.clock().date()

@@ -19,7 +19,7 @@ def seats(club, name="T"):
     )
 
 
-@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("kind", [*KINDS, "social"])
 def test_only_organisers_see_a_draft_and_it_takes_no_result(draw, kind):
     club = draw(kind, draft=True)
     for reader in (signed_in(club, "A"), club.for_visitor(None)):

@@ -52,8 +52,8 @@ def test_a_match_of_a_missing_competition_fills_no_other(club, clock):
 def test_an_export_without_the_column_fills_fixtures_as_before(club, clock):
     club.export("matches", "out.csv")
     lines = Path("out.csv").read_text("utf-8-sig").splitlines()
-    assert lines[0].endswith(",summary,competition")
-    Path("old.csv").write_text("\n".join(line.rpartition(",")[0] for line in lines))
+    assert lines[0].endswith(",summary,competition,label")
+    Path("old.csv").write_text("\n".join(line.rsplit(",", 2)[0] for line in lines))
     other = with_competitions("other.db", clock, "League")
     other.import_results("old.csv")
     assert filled(other) == {"League": 1}

@@ -11,12 +11,14 @@ FOLLOWED = {"claims.reporter_id", "disputes.player_id", "reporters.player_id"}
 FOLLOWED |= {"proposals.player_id", "proposals.agreed_by_id", "forgotten_names.player_id"}
 # Nothing reads these. They are copied to the player who is kept, and stay for an undo.
 KEPT_FOR_UNDO = {"contacts.player_id", "accounts.player_id"}
+# A squad is never merged.
+OF_SQUADS = {"squad_members.squad_id", "cards.first_id", "cards.second_id"}
 REFERENCES = {
     f"{table.name}.{key.parent.name}"
     for table in metadata.sorted_tables
     for key in table.foreign_keys
     if key.column.table.name == "players"
-}
+} - OF_SQUADS
 
 
 def references_to(club, player):
@@ -53,6 +55,10 @@ def test_a_merge_deals_with_every_table_that_refers_to_a_player(club):
     signed_in(club, "C").propose_times("2026-06-21 19:00", challenge=second)
     old.agree_time(2, "2026-06-21 19:00")
     old.go_away("2026-06-18")
+    club.add_squad("Crown", "Old", captain="Old")
+    club.add_squad("Anchor", "B")
+    club.add_competition("Pool", kind="round-robin", scorecard="1s")
+    old.score_fixture(club.fixtures(competition="Pool")[0].fixture, rubbers=["Old beat B"])
     club.retire_player("Old")
     [(old_id,)] = sql(club, "SELECT id FROM players WHERE name = 'Old'")
     # Retiring signs a player out and ends their mail, so those rows are put back by hand.
@@ -74,6 +80,10 @@ def test_a_merge_deals_with_every_table_that_refers_to_a_player(club):
 
     assert references_to(club, old_id) == FOLLOWED | KEPT_FOR_UNDO
     assert club.contacts() == [("A", "old@example.org", None)]
+    assert [(row.sent_by, row.rubbers[0].summary) for row in club.open_cards()] == [
+        ("A", "A beat B")
+    ]
+    assert club.squad("Crown").row.captain == "A"
     assert str(club.member("A").away_until) == "2026-06-18"
     assert club.result_state(entered).reporter == "A"
     assert [each.player for each in club.result_state(disputed).disputes] == ["A"]

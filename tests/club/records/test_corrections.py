@@ -120,7 +120,30 @@ IN_TOURNAMENTS = {
     "retire entrant": lambda club, **why: club.retire_player("F", **why),
     "merge entrants": lambda club, **why: club.merge_players("H", "F", **why),
 }
-ACTIONS |= IN_TOURNAMENTS
+CARD = ["F beat H 3-1", "I drew with G"]
+WITH_SQUADS = {
+    "squad add": lambda club, **why: club.add_squad("Swan", "J", "New", add=True, **why),
+    "squad edit": lambda club, **why: club.edit_squad("Crown", name="Rose", captain="G", **why),
+    "squad join": lambda club, **why: club.join_squad("Crown", "J", **why),
+    "squad leave": lambda club, **why: club.leave_squad("Crown", "G", **why),
+    "card": lambda club, **why: club.score_fixture(2, rubbers=CARD, **why),
+    "card's total": lambda club, **why: club.score_fixture(2, "2-0", **why),
+    "card again": lambda club, **why: club.score_fixture(
+        1, rubbers=["H beat F", "unplayed"], **why
+    ),
+    "card taken back": lambda club, **why: club.reopen_fixture(1, **why),
+    "rubber": lambda club, **why: club.edit_match(5, "H", "F", **why),
+    "merge squad's player": lambda club, **why: club.merge_players("F", "A", **why),
+    "add social": lambda club, **why: club.add_competition("T", *"FGHIJ", kind="social", **why),
+    "court": lambda club, **why: club.score_fixture(4, "15", **why),
+    "latecomer": lambda club, **why: club.join_competition("Padel", "A", **why),
+    "early leaver": lambda club, **why: club.withdraw_entrant("Padel", "F", **why),
+    "label rename": lambda club, **why: club.rename_label("Darts", "Arrows", **why),
+    "label merge": lambda club, **why: club.merge_labels("Darts", "Golf", **why),
+    "label set": lambda club, **why: club.set_label("Darts", lowest_wins=True, **why),
+    "label edit": lambda club, **why: club.edit_match(1, label="Darts", **why),
+}
+ACTIONS |= IN_TOURNAMENTS | WITH_SQUADS
 
 
 def add_history(club):
@@ -158,9 +181,24 @@ def add_tournaments(club):
     club.add_competition("Open", *"FGHI", kind="swiss", order="given")
 
 
+def add_squads(club):
+    """A league whose fixture 1 has a card, an evening whose fixture 3 has a score, and labels."""
+    club.add_players(*"FGHIJ")
+    club.add_squad("Crown", "F", "G", captain="F")
+    club.add_squad("Anchor", "H", "I")
+    club.add_competition("Pool", kind="round-robin", scorecard="2s", meetings=2)
+    club.score_fixture(1, rubbers=CARD)
+    club.add_competition("Padel", *"FGHIJ", kind="social", total=24)
+    club.score_fixture(3, "20")
+    club.set_rules(label_weight=[("Golf", 0.5)], since="2026-06-01")
+    club.record("F", "J", label="Darts")
+    club.record("H", "J", label="Golf")
+
+
 @pytest.mark.parametrize("name", ACTIONS)
 def test_every_action_can_be_tried_done_undone_and_redone(db, ready, name):
     tournaments = [add_tournaments] if name in IN_TOURNAMENTS else []
+    tournaments += [add_squads] if name in WITH_SQUADS else []
     busy = ready(db, add_history, *tournaments, add_ladder)
     if "league" in name:
         busy.add_league("spare")

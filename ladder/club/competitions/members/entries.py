@@ -1,7 +1,7 @@
 """Whether members may enter a competition by themselves, and who sits out a cycle."""
 
 from ladder.club.competitions.naming import reread
-from ladder.club.competitions.steps import add_step, steps_of
+from ladder.club.competitions.steps import add_step, is_for_squads, steps_of
 from ladder.club.core.action import Action
 from ladder.club.core.roster import read_retirements
 from ladder.club.core.view import View
@@ -26,6 +26,11 @@ def _is_drawn_for_good(competition: Competition) -> bool:
     return FORMATS[competition.kind].placement == "seed" and not competition.is_draft
 
 
+def only_organisers_enter_squads() -> LadderError:
+    problem = "Members enter only themselves, so an organiser enters the squads."
+    return LadderError(problem, code="not_applicable", field="open_entries")
+
+
 def set_open_entries(action: Action, competition: Competition, is_open: bool) -> Competition:
     """Open a competition for entries, or close it to them, and return it."""
     if is_open and _is_drawn_for_good(competition):
@@ -34,6 +39,8 @@ def set_open_entries(action: Action, competition: Competition, is_open: bool) ->
             code="not_applicable",
             field="open_entries",
         )
+    if is_open and is_for_squads(action, competition):
+        raise only_organisers_enter_squads()
     action.journal.change(Competition, [competition.id], rates=False, open_entries=is_open)
     return reread(action, competition.id)
 

@@ -4,6 +4,7 @@ import math
 import shlex
 from dataclasses import replace
 from functools import partial
+from itertools import chain
 
 from ladder.club.competitions.lookup import EntrantNames, not_entered
 from ladder.club.competitions.options import LONGEST_MATCH
@@ -77,7 +78,8 @@ class OpenFixtures:
             return False
         if state.played:
             return state.played.match == self._ignoring
-        seats = [self.tournament.seats[entrant_of(side)] for side in match.sides]
+        # The sides of a social evening have no seats: their score may come in after one has left.
+        seats = filter(None, (self.tournament.seats.get(entrant_of(side)) for side in match.sides))
         has_left = any(
             seat.is_expunged or match.moment > (seat.left or match.moment) for seat in seats
         )
@@ -100,10 +102,12 @@ class OpenFixtures:
                 raise not_entered(self._view, self._competition, entrant, day_of(match.moment))
 
     def check_score(self, match: events.Match) -> None:
-        """Refuse a score that has more games than a match may."""
+        """Refuse a score that the tournament cannot give points for."""
         scoring = self.tournament.scoring_for(played_of(match, True))
         if scoring.has_too_many_games(match.result):
             raise too_many_games(self.tournament, match.result)
+        if scoring.lacks_its_points(match.result):
+            raise wrong_total(self.tournament, match.result)
 
     def describe_outcome(self, match: events.Match, fixture: int | None) -> str:
         """Say what points a match that has been assigned earns, or where it takes its winner."""
@@ -128,11 +132,18 @@ class OpenFixtures:
         """Return the refusal of a match that can fill no fixture."""
         name, sides = self._competition.name, [entrant_of(side) for side in match.sides]
         friendly = Words("For a match outside it, pass {}.", Option("friendly"))
+        if self.tournament.format.scorecard is not None:
+            return LadderError(
+                f"A match in {name} is a rubber on the card of a fixture between squads.",
+                Words("{} enters the whole card.", Command("fixture score")),
+                code="not_applicable",
+                field="competition",
+            )
         if len(sides) != 2:
             return LadderError(
                 f"A match in {name} has two sides.", code="bad_sides", field="competition"
             )
-        for side in sides:
+        for side in chain.from_iterable(map(self.tournament.format.entrants_in, sides)):
             seat = self.tournament.seats.get(side)
             if not (seat and seat.group) or (seat.left and match.moment > seat.left):
                 return not_entered(self._view, self._competition, side, day_of(match.moment))
@@ -184,3 +195,18 @@ def too_many_games(tournament: Tournament, result: Result, whose: str = "") -> L
         code="bad_score",
         field="score",
     )
+
+
+def wrong_total(evening: Tournament, result: Result, whose: str = "") -> LadderError:
+    """Return the refusal of a result without a score that can be its players' points."""
+    scores, total = result.scores or (), evening.format.scoring.total
+    problem = (
+        f"In {evening.name} each player earns their side's score, so a result{whose} needs one."
+    )
+    if scores and total:
+        score = "-".join(map(number, scores))
+        problem = (
+            f"In {evening.name} the scores add up to {total}, and {score}{whose} makes "
+            f"{number(sum(scores))}. One side's number is enough."
+        )
+    return LadderError(problem, code="bad_score", field="score")

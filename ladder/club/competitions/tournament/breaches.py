@@ -6,8 +6,8 @@ from itertools import islice
 from ladder.club.competitions.breaches import breach_notices
 from ladder.club.competitions.lookup import EntrantNames
 from ladder.club.competitions.swiss.remarks import broken_rules
-from ladder.club.competitions.tournament.assignment import too_many_games
-from ladder.club.competitions.tournament.lookup import load_tournament
+from ladder.club.competitions.tournament.assignment import too_many_games, wrong_total
+from ladder.club.competitions.tournament.lookup import load_tournament, taking_back
 from ladder.club.core.action import Action
 from ladder.club.core.view import View
 from ladder.formats.breaches import Breach
@@ -16,22 +16,31 @@ from ladder.formats.tournament_breaches import breaches_of
 from ladder.messages import Command, Message, Words
 from ladder.rating.moments import day_of
 from ladder.store.tournaments import StoredTournament
+from ladder.text import listed
 
 _BRING_BACK = ("undo", "player merge", "match restore")
 """The actions that give no new score, but may bring an old one under other rules."""
+_BAD_SCORES = {"too many games": too_many_games, "wrong total": wrong_total}
 _MOST_LISTED = 20
 
 
+class OrganisersNotice(str):
+    """A notice that the organiser must hear of, whoever's action it was."""
+
+
 def settle_tournament_breaches(action: Action, tournament: StoredTournament) -> None:
-    """Refuse a new score with too many games, and tell of every other breach that is new."""
+    """Refuse a new score that cannot earn points, and tell of every other breach that is new."""
     if not (breaches := breaches_of(tournament)):
         return
     known = _breaches_before(action, tournament)
     new = [breach for breach in breaches if breach not in known]
-    too_long = {breach.number for breach in new if breach.rule == "too many games"}
+    refusals = {
+        breach.number: _BAD_SCORES[breach.rule] for breach in new if breach.rule in _BAD_SCORES
+    }
     for played in tournament.results:
-        if played.match in too_long and action.name not in _BRING_BACK:
-            raise too_many_games(tournament, played.result, f", in match {played.match},")
+        if played.match in refusals and action.name not in _BRING_BACK:
+            raise refusals[played.match](tournament, played.result, f", in match {played.match},")
+    action.notices += second_squad_notices(action, tournament, new)
     action.notices += breach_notices(tournament.name, new)
     action.notices += _stale_ties(action, tournament, new)
     action.notices += clash_notices(action, tournament, new)
@@ -57,11 +66,31 @@ def _stale_ties(view: View, cup: StoredTournament, breaches: Sequence[Breach]) -
             names = EntrantNames(view, tie.played.sides)
             sides = " v ".join(names[side] for side in tie.played.sides)
             stage = cup.format.round_name(tie.fixture.round or 1, cup.last_round, tie.fixture.slot)
-            void = Command(f"match void {tie.played.match}")
+            void = taking_back(tie)
             yield Message(
                 f"In {cup.name}, {sides} ({stage.lower()}) no longer follows from the round "
                 "before. It has been played, and stands.",
                 Words("To have it played again, run {}.", void),
+            )
+
+
+def second_squad_notices(
+    view: View, tournament: StoredTournament, breaches: Sequence[Breach]
+) -> Iterator[OrganisersNotice]:
+    """Name each player who is on a card for one squad, and has played for another."""
+    for rule, fixture, player in breaches:
+        if rule == "played for two squads":
+            squads = dict.fromkeys(
+                squad
+                for card in tournament.results
+                for rubber in tournament.rubbers[card.fixture or 0]
+                for squad, players in zip(card.sides, rubber.sides, strict=True)
+                if player in players
+            )
+            names = EntrantNames(view, [(player,), *squads])
+            yield OrganisersNotice(
+                f"{names[player,]} has played for {listed(map(names.__getitem__, squads))} in "
+                f"{tournament.name}: see fixture {fixture}. The results stand."
             )
 
 

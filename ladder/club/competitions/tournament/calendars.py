@@ -19,7 +19,13 @@ from ladder.club.competitions.lookup import (
 )
 from ladder.club.competitions.tournament.fixtures import FixtureRow, chosen_fixtures
 from ladder.club.competitions.tournament.lookup import find_tournament
-from ladder.club.core.roster import player_by_any_name, read_merges, read_names, split_sides
+from ladder.club.core.roster import (
+    player_by_any_name,
+    read_merges,
+    read_names,
+    split_sides,
+    squad_by_any_name,
+)
 from ladder.club.core.session import Audience, Session
 from ladder.club.core.view import View, find_league
 from ladder.files.write.calendars import CalendarEvent, CalendarHeader, calendar_bytes
@@ -30,14 +36,17 @@ from ladder.store.bulk import tuples
 from ladder.store.journal import ids_by_former_name
 from ladder.store.models import (
     Base,
+    Card,
     Club,
     Competition,
     CompetitionMatch,
     CompetitionStep,
     Entry,
+    Fixture,
     League,
     Match,
     PlayerName,
+    SquadMember,
 )
 from ladder.text import counted, name_key
 
@@ -119,7 +128,9 @@ def _tournaments_for(view: View, entrant: Entrant | None) -> dict[int, str]:
     kept = names.keys() - {key for key, moment in closed.items() if day_of(moment) < since}
     if entrant:
         step = CompetitionStep
+        squads = select(SquadMember.squad_id).filter_by(player_id=entrant[0])
         is_theirs = (step.player_id == entrant[0]) | (step.partner_id == entrant[0])
+        is_theirs |= step.player_id.in_(squads)
         joined = select(step.competition_id).where(step.competition_id.in_(kept), is_theirs)
         kept &= set(view.connection.scalars(joined))
     return {key: name for key, name in names.items() if key in kept}
@@ -131,7 +142,8 @@ def _appointments(
     """Yield an event for each fixture that has been played, or has a day to be played by."""
     identity, played_on = _read_identity(view, tournament_id), _read_days(view, tournament_id)
     for row in rows:
-        start: date | None = played_on[row.match] if row.match else row.play_by
+        is_played = row.status == "played"
+        start: date | None = played_on[row.fixture] if is_played else row.play_by
         if start is None:
             continue
         if row.time and start == row.date:
@@ -145,7 +157,7 @@ def _appointments(
         yield CalendarEvent(
             uid=uuid5(identity, str(row.fixture)),
             start=start,
-            title=f"{'' if row.date or row.match else 'Last day: '}{sides} ({row.competition})",
+            title=f"{'' if row.date or is_played else 'Last day: '}{sides} ({row.competition})",
             description="\n".join(line for line in about if line),
             is_cancelled=row.status in _NOT_PLAYED,
             location=row.venue,
@@ -162,10 +174,20 @@ def _read_identity(view: View, tournament_id: int) -> UUID:
 
 
 def _read_days(view: View, tournament_id: int) -> dict[int, date]:
-    """Read the day of each of a tournament's matches."""
-    query = select(Match.id, Match.moment).join(CompetitionMatch)
-    query = query.where(CompetitionMatch.competition_id == tournament_id)
-    return {match: day_of(moment) for match, moment in tuples(view.connection, query)}
+    """Read the day on which each of a tournament's fixtures was played."""
+    link = CompetitionMatch
+    matches = (
+        select(link.fixture_id, Match.moment)
+        .join_from(link, Match)
+        .where(Match.status == "counted", link.competition_id == tournament_id)
+    )
+    cards = (
+        select(Card.fixture_id, Card.played_at)
+        .join(Fixture)
+        .filter_by(competition_id=tournament_id)
+    )
+    rows = [*tuples(view.connection, matches.order_by(Match.moment.desc())), *view.rows(cards)]
+    return {fixture or 0: day_of(moment) for fixture, moment in rows}
 
 
 def _subscribed_league(view: View, name: str | None) -> View:
@@ -189,7 +211,7 @@ def _subscribed_side(view: View, side: Side) -> Side:
 
 
 def _present_player(view: View, name: str) -> str:
-    if player := player_by_any_name(view, name):
+    if player := player_by_any_name(view, name) or squad_by_any_name(view, name):
         return player.name
     # Undoing a rename removes the new name, which a phone may have subscribed to meanwhile.
     names, merges = read_names(view), read_merges(view)

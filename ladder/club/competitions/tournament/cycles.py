@@ -15,6 +15,7 @@ from ladder.club.competitions.lookup import (
 from ladder.club.competitions.members.entries import returning_after, set_open_entries
 from ladder.club.competitions.naming import store_competition
 from ladder.club.competitions.options import TournamentOptions, options_given_for, stored_options
+from ladder.club.competitions.social.next_round import draw_next_round
 from ladder.club.competitions.steps import NewSeat, add_step
 from ladder.club.competitions.swiss.actions import pair_next_round
 from ladder.club.competitions.tournament.cycle_plans import (
@@ -91,7 +92,8 @@ def next_in_competition(
                 Words("{} changes those.", Command("competition set")),
                 code="conflicting_options",
             )
-        number, summary = pair_next_round(action, current, on, draft)
+        draw = draw_next_round if format.has_courts else pair_next_round
+        number, summary = draw(action, current, on, draft)
         answer = current.name, number
         return Continued(*answer, action.finish(summary, answer=answer))
 
@@ -109,7 +111,7 @@ def _next_cycle(
     check_may_follow(old, day)
     options = _carried_options(old, day) | stored_options(action, given)
     format, finishes = checked_format(action, competition, options), present_finishes(action, old)
-    check_enough_entrants({"groups": given.get("groups", 1)}, len(finishes))
+    check_enough_entrants(competition, {"groups": given.get("groups", 1)}, len(finishes))
     groups = planned_groups(old, format, finishes)
     name = name or _next_name(action, competition.name)
     closed = "" if is_draft else close_for_sequel(action, old, day)

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable
 
+from ladder.club.competitions.social.rounds import draw_coming_rounds
 from ladder.club.competitions.swiss.rounds import draw_first_round
 from ladder.club.competitions.tournament.lookup import (
     earlier_cycle_of,
@@ -84,6 +85,9 @@ def redraw(action: Action, competition: Competition, is_new: bool = False) -> No
     """Store the first draw, or make it again."""
     if FORMATS[competition.kind].has_boards:
         draw_first_round(action, competition, is_new)
+        return
+    if FORMATS[competition.kind].has_courts:
+        draw_coming_rounds(action, competition, is_new)
         return
     tournament = load_tournament(action, competition)
     if tournament.format.has_rounds and (earlier := earlier_cycle_of(action, competition)):

@@ -15,7 +15,12 @@ from ladder.club.competitions.swiss.byes import (
     free_from_latest_round,
 )
 from ladder.club.competitions.swiss.rounds import follow_in_draft_round
-from ladder.club.competitions.tournament.draws import moment_within, read_for_change, update_draw
+from ladder.club.competitions.tournament.draws import (
+    moment_within,
+    read_for_change,
+    redraw,
+    update_draw,
+)
 from ladder.club.competitions.tournament.lookup import (
     find_active_entrant,
     find_tournament_entrant,
@@ -65,6 +70,9 @@ def join(
     seed = to or latecomers_seed(action, tournament, entrant)
     add_step(action, competition, moment, "join", entrant, place=seed)
     if not format.has_fixtures:
+        return action.finish(f"{name} joined {tournament.name}.")
+    if format.has_courts:
+        redraw(action, competition)
         return action.finish(f"{name} joined {tournament.name}.")
     if tournament.is_under_way or not tournament.fixtures:
         follow_in_draft_round(action, tournament)
@@ -214,11 +222,13 @@ def withdraw(
     if not expunge:
         add_step(action, competition, moment, "withdraw", entrant)
         _notice_fixtures_left(action, tournament, entrant)
-        follow_withdrawal(action, tournament, entrant)
+        _follow_leaving(action, tournament, entrant)
         return action.finish(f"{name} withdrew from {tournament.name}.")
     add_step(action, competition, moment, "withdraw", entrant, options={"expunge": True})
     if tournament.is_under_way or not tournament.format.has_fixtures:
         follow_in_draft_round(action, tournament)
+        if tournament.format.has_courts and not tournament.closing:
+            redraw(action, competition)
         return action.finish(
             f"Took {name} and their results out of {tournament.name}. They stay rated."
         )
@@ -230,6 +240,21 @@ def withdraw(
         )
     update_draw(action, tournament, [entrant])
     return action.finish(f"Took {name} out of the draw of {tournament.name}.")
+
+
+def _follow_leaving(action: Action, tournament: StoredTournament, entrant: Entrant) -> None:
+    """Draw again what a leaver was to play in, where the format does that."""
+    if not tournament.format.has_courts:
+        follow_withdrawal(action, tournament, entrant)
+        return
+    redraw(action, tournament.competition)
+    if unscored := _unsettled_fixtures(load_tournament(action, tournament.competition), entrant):
+        action.notices.append(
+            Message(
+                f"They are still on court in {numbered('fixture', unscored)}, which has no score.",
+                Words("If it is off, run {}.", Command(f"fixture award {unscored[0]} --neither")),
+            )
+        )
 
 
 def _unsettled_fixtures(tournament: Tournament, entrant: Entrant) -> list[int]:
@@ -244,7 +269,7 @@ def _notice_fixtures_left(action: Action, tournament: Tournament, entrant: Entra
         notice = f"Their results stay, and that cancels {counted(len(ids), 'fixture')}."
         remedy = Words("To take their results out too, run it again with {}.", Option("expunge"))
         action.notices.append(Message(notice, remedy))
-    elif ids:
+    elif ids and not tournament.format.has_courts:
         action.notices.append(f"Their opponent in {numbered('fixture', ids)} has a walkover.")
 
 
@@ -259,7 +284,7 @@ def leave_on_retiring(
             moment = moment_within(action, tournament, None if day >= action.today else day)
             add_step(action, competition, moment, "withdraw", entrant)
             action.notices.append(f"{entrant_name(action, entrant)} left {tournament.name}.")
-            follow_withdrawal(action, tournament, entrant)
+            _follow_leaving(action, tournament, entrant)
 
 
 def mark_away(
@@ -331,7 +356,12 @@ def _remove_seat(action: Action, tournament: StoredTournament, entrant: Entrant)
     if tournament.format.has_boards and not tournament.closing:
         free_from_latest_round(action, tournament, entrant)
         tournament = load_tournament(action, tournament.competition)
-    theirs = [fixture for fixture in tournament.fixtures if entrant in fixture.sides]
+    entrants_in = tournament.format.entrants_in
+    theirs = [
+        fixture
+        for fixture in tournament.fixtures
+        if any(entrant in entrants_in(side) for side in fixture.sides)
+    ]
     if tournament.format.winners_advance:
         for tie in theirs:
             first, second = (() if side == entrant else side for side in tie.sides)
@@ -346,3 +376,5 @@ def _remove_seat(action: Action, tournament: StoredTournament, entrant: Entrant)
     )
     own = [number for number, *players in action.rows(steps) if entrant_of(players) == entrant]
     action.journal.remove(CompetitionStep, own)
+    if tournament.format.has_courts and not tournament.closing:
+        redraw(action, tournament.competition)

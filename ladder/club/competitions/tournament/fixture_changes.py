@@ -13,7 +13,7 @@ from ladder.club.competitions.steps import add_step
 from ladder.club.competitions.tournament.draws import moment_within
 from ladder.club.competitions.tournament.fixtures import fixture_rows
 from ladder.club.competitions.tournament.lifecycle import playing_day
-from ladder.club.competitions.tournament.lookup import find_fixture
+from ladder.club.competitions.tournament.lookup import find_fixture, taking_back
 from ladder.club.core.action import Action, Receipt
 from ladder.club.core.dates import parse_when
 from ladder.club.core.session import Session
@@ -27,7 +27,8 @@ from ladder.rating.moments import moment_of
 from ladder.refusal_codes import Code
 from ladder.store.models import Competition, CompetitionStep, Fixture
 from ladder.store.tournaments import StoredTournament, change_fixture
-from ladder.text import clean_note
+from ladder.store.tournaments.cards import remove_card
+from ladder.text import clean_note, counted
 
 
 def edit_fixture(
@@ -67,7 +68,8 @@ def edit_fixture(
         if new == state.fixture:
             return action.unchanged(f"Fixture {fixture_id} already reads so: {before}.")
         if state.played and new._replace(note=None) != state.fixture._replace(note=None):
-            edit = Command(f"match edit {state.played.match}")
+            match = state.played.match
+            edit = Command(f"match edit {match}" if match else f"fixture score {fixture_id}")
             action.notices.append(Words("Its result keeps its own day and venue. See {}.", edit))
         change_fixture(action.journal, new.as_edit_of(state.fixture))
         action.journal.use(Competition, [tournament.competition.id])
@@ -128,6 +130,13 @@ def award_fixture(
         tournament, state = find_fixture(action, fixture_id)
         check_published(tournament.competition)
         first, second = _check_may_award(tournament, state)
+        if tournament.format.has_courts and not neither:
+            raise LadderError(
+                f"In {tournament.name} only a score earns points, so there is no walkover.",
+                Words("To call the match off, pass {}.", Option("neither")),
+                code="not_applicable",
+                field="side",
+            )
         winner = None if side is None else (first, second)[_side_index(action, state, side, "side")]
         if state.is_awarded and (state.winner or None) == winner:
             return action.unchanged(f"Fixture {fixture_id} is already awarded so.")
@@ -135,6 +144,8 @@ def award_fixture(
         names = EntrantNames(action, (first, second))
         losers = [entrant for entrant in (first, second) if entrant != winner]
         what = f"fixture {fixture_id} in {tournament.name}"
+        if tournament.format.has_courts:
+            return action.finish(f"Called off {what}. It counts for nobody.")
         if winner is None:
             return action.finish(f"{names[first]} and {names[second]} both lose {what}.")
         return action.finish(
@@ -148,15 +159,17 @@ def _check_may_award(
     number, (first, second) = state.fixture.id, state.sides
     if state.played:
         raise LadderError(
-            f"Fixture {number} has match {state.played.match} as its result.",
-            Words("To award it, first run {}.", Command(f"match void {state.played.match}")),
+            f"Fixture {number} has match {state.played.match} as its result."
+            if state.played.match
+            else f"Fixture {number} has a card.",
+            Words("To award it, first run {}.", taking_back(state)),
             code="no_open_fixture",
         )
     if not (first and second):
         raise LadderError(
             f"Fixture {number} does not have both its sides yet.", code="no_open_fixture"
         )
-    if any(tournament.seats[side].is_expunged for side in (first, second)):
+    if any(seat and seat.is_expunged for seat in map(tournament.seats.get, (first, second))):
         raise LadderError(
             f"A side of fixture {number} has been taken out with its results.", code="void"
         )
@@ -185,9 +198,14 @@ def drop_award(action: Action, tournament: Tournament, fixture_id: int) -> None:
 
 
 def reopen_fixture(club: Session, fixture_id: int, **acting: Unpack[ActionOptions]) -> Receipt:
-    """Take back the award of the fixture `fixture_id`, so that it can be played."""
+    """Take back the award or the card of the fixture `fixture_id`, so that it can be played."""
     with club.acting("fixture reopen", acting) as action:
         tournament, state = find_fixture(action, fixture_id)
+        if state.played and not state.played.match:
+            voided = counted(remove_card(action.journal, fixture_id), "rubber")
+            action.journal.use(Competition, [tournament.competition.id])
+            summary = f"Took back the card of fixture {fixture_id} in {tournament.name}"
+            return action.finish(f"{summary}, and voided {voided}.")
         if not state.is_awarded:
             void = state.played and Command(f"match void {state.played.match}")
             raise LadderError(

@@ -18,6 +18,7 @@ from ladder.club.competitions.tournament.lookup import (
     last_day,
     load_tournament,
 )
+from ladder.club.core.roster import read_squad_members
 from ladder.club.core.session import Audience, Session
 from ladder.club.core.view import View
 from ladder.columns import Column, Hide, OnPage
@@ -33,7 +34,10 @@ TO_PLAY: tuple[FixtureStatus, ...] = ("open", "overdue")
 
 
 class FixtureRow(NamedTuple):
-    """A fixture. A side is None until an earlier tie decides it, and `match` until it counts."""
+    """A fixture. A side is None until an earlier tie decides it, and `match` until it counts.
+
+    A fixture between squads never has a `match`: each of its rubbers is one.
+    """
 
     fixture: int
     competition: str
@@ -134,6 +138,8 @@ def chosen_fixtures(
     """Read what `fixtures` lists."""
     rows = []
     players = set(() if side is None else parse_entrant(view, side))
+    members = read_squad_members(view, view.today).items() if len(players) == 1 else ()
+    squads = {(squad,) for squad, own in members if any({row.player_id} == players for row in own)}
     if competition is None:
         closed = closing_moments(view)
         chosen = [stored for stored in view.tournaments() if stored.id not in closed]
@@ -145,12 +151,13 @@ def chosen_fixtures(
             state
             for state in tournament.states()
             if group in (None, state.fixture.group) and round in (None, state.fixture.round)
-            if not players or any(players.issubset(entrant or ()) for entrant in state.sides)
+            if not players
+            or any(players.issubset(entrant or ()) or entrant in squads for entrant in state.sides)
         ]
         rows += fixture_rows(view, tournament, states, audience)
     wanted = ("overdue",) if overdue else TO_PLAY if to_play else None
     kept = (row for row in rows if wanted is None or row.status in wanted)
-    if len(chosen) == 1 and FORMATS[chosen[0].kind].has_boards:
+    if len(chosen) == 1 and FORMATS[chosen[0].kind].draws_next == "round":
         return list(kept)  # Its rounds follow each other, whether they have days or not.
     return sorted(kept, key=FixtureRow.day_order)
 
@@ -172,11 +179,15 @@ def fixture_rows(
     names, rows = EntrantNames(view, tournament.all_entrants), []
     format, last_round, today = tournament.format, tournament.last_round, view.today
     has_groups = tournament.group_count > 1
+    own = {audience and audience.player}
+    if audience and audience.player and format.scorecard is not None:
+        members = read_squad_members(view, today).items()
+        own |= {squad for squad, rows in members if any(row.player_id in own for row in rows)}
     for state in sorted(states, key=_order):
         planned, played = state.fixture, state.played if state.status == "played" else None
         sides = state.sides[::-1] if planned.home else state.sides
         status: FixtureStatus = state.status
-        is_hidden = audience and not any(audience.player in (side or ()) for side in sides)
+        is_hidden = audience and all(own.isdisjoint(side or ()) for side in sides)
         if status == "waiting" and is_hidden:
             status = "open"
         if tournament.closing and status in ("open", "pending"):
@@ -188,7 +199,8 @@ def fixture_rows(
         )
         group = tournament.group_title(planned.group) if has_groups else None
         round_name = planned.round and format.round_name(planned.round, last_round, planned.slot)
-        stage = ", ".join(name for name in (group, round_name) if name)
+        court = format.has_courts and f"court {planned.slot + 1}"
+        stage = ", ".join(name for name in (group, round_name, court) if name)
         first, second, winner = (names[side] if side else None for side in (*sides, state.winner))
         rows.append(
             FixtureRow(
@@ -199,7 +211,7 @@ def fixture_rows(
                 date=planned.day,
                 side1=first,
                 side2=second,
-                match=played and played.match,
+                match=(played and played.match) or None,
                 status=status,
                 score=score or None,
                 winner=winner,

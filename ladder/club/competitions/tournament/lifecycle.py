@@ -26,6 +26,7 @@ from ladder.formats.catalogue import TOURNAMENT_FORMATS
 from ladder.formats.facts import Entrant
 from ladder.formats.groups import groups_by_seed
 from ladder.formats.interface import Options, TournamentFormat
+from ladder.formats.social.draw import last_round_begun
 from ladder.formats.tables import group_tables
 from ladder.formats.tournament import Tournament
 from ladder.inputs import When
@@ -79,7 +80,7 @@ def start(
     format = checked_format(action, competition, options)
     seats = list(map(NewSeat, entrants))
     if entrants:  # A draft that waits for entries is checked when it is published.
-        check_enough_entrants(options, len(entrants))
+        check_enough_entrants(competition, options, len(entrants))
     if entrants and format.placement == "group":
         groups = groups or list(groups_by_seed(format.group_sizes(len(entrants))))
         seats = list(map(NewSeat, entrants, groups))
@@ -124,14 +125,15 @@ def checked_format(action: Action, competition: Competition, options: Options) -
     return format
 
 
-def check_enough_entrants(options: Options, entrants: int) -> None:
+def check_enough_entrants(competition: Competition, options: Options, entrants: int) -> None:
     """Refuse options that need more entrants."""
     needs = {}
     if isinstance(groups := options.get("groups"), int):
         needs[Option("groups", groups)] = 2 * groups
     if options.get("third_place"):
         needs[Option("third_place")] = 4
-    if isinstance(rounds := options.get("rounds"), int) and rounds:
+    rounds = options.get("rounds") if TOURNAMENT_FORMATS[competition.kind].has_boards else None
+    if isinstance(rounds, int) and rounds:
         # With its byes, an odd field lasts as many rounds as it has entrants.
         needs[Option("rounds", rounds)] = rounds if rounds % 2 else rounds + 1
     for option, least in needs.items():
@@ -158,6 +160,10 @@ def describe_draw(tournament: Tournament) -> str:
     format, groups = tournament.format, tournament.group_count
     if not format.has_fixtures:
         return ""
+    if format.has_courts:
+        courts = len({fixture.slot for fixture in tournament.fixtures})
+        drawn = "round 1" if tournament.last_round == 1 else counted(tournament.last_round, "round")
+        return f", and {drawn} on {counted(courts, 'court')}" if courts else ""
     where = f" in {counted(groups, format.wording.group)}" if groups > 1 else ""
     when = " in round 1" if format.has_boards else ""
     return f"{where}, and {counted(len(tournament.fixtures), 'fixture')}{when}"
@@ -172,17 +178,23 @@ def change_rules(
         raise LadderError(Words(problem, competition.name, Option("on")), code="not_applicable")
     old, options = read_for_change(action, competition), stored_options(action, given)
     format = checked_format(action, competition, old.options | options)
-    check_enough_entrants(options, len(old.drawn))
+    check_enough_entrants(competition, options, len(old.drawn))
     stops_guessing = old.guesses_old_scores and "scores_are" in options
     if format == old.format and not stops_guessing:
         return [], []
-    if format.rounds and format.rounds < (last := old.with_draft_round().last_round):
+    if (format.scorecard is None) != (old.format.scorecard is None):
+        problem = Words("{} is for squads, and {} has none.", Option("scorecard"), old.name)
+        raise LadderError(problem, code="not_applicable")
+    last = last_round_begun(old) if format.has_courts else old.with_draft_round().last_round
+    if format.rounds and format.rounds < last:
         raise LadderError(f"Round {last} is already paired.", code="already_begun", field="rounds")
     moment = moment_within(action, old, None)
     add_step(action, competition, moment, "rules", options=options)
     before, after = old.format.settings(), format.settings()
     if changed := {name for name in NEED_A_NEW_DRAW if before.get(name) != after.get(name)}:
         _redraw_for_rules(action, old, format, changed)
+    elif format.has_courts and before | {"total": None} != after | {"total": None}:
+        redraw(action, competition)
     else:
         added, removed = format.amend_draw(old)
         add_fixtures(action.journal, competition.id, added)

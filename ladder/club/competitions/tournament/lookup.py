@@ -128,3 +128,9 @@ def earlier_cycle_of(view: View, competition: Competition) -> Competition | None
 def last_day(fixture: facts.Fixture, ends: date | None) -> date | None:
     """Return the day by which a fixture is to be played: its own, or its tournament's last."""
     return fixture.day or ends
+
+
+def taking_back(state: FixtureState) -> Command:
+    """Return the command that takes a fixture's result back: its match, or else its card."""
+    match = state.played and state.played.match
+    return Command(f"match void {match}" if match else f"fixture reopen {state.fixture.id}")

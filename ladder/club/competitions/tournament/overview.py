@@ -1,5 +1,6 @@
 """A tournament laid out for display: its tables, grids, bracket and rounds, and a player's part."""
 
+from collections.abc import Collection
 from datetime import date
 from itertools import chain, groupby
 from typing import NamedTuple
@@ -19,8 +20,10 @@ from ladder.club.competitions.tournament.tables import (
     read_as_of,
     table_rows,
 )
+from ladder.club.core.roster import read_names, read_squad_members
 from ladder.club.core.session import Session
 from ladder.club.core.view import View
+from ladder.columns import Column
 from ladder.formats.facts import Entrant
 from ladder.formats.knockout import is_for_third_place
 from ladder.formats.scoring import TieBreak
@@ -30,6 +33,7 @@ from ladder.inputs import When
 from ladder.rating.results import Outcome, Result
 from ladder.scores.totals import total_text
 from ladder.store.tournaments import StoredTournament
+from ladder.text import alphabetical_key
 
 
 class Cell(NamedTuple):
@@ -62,7 +66,7 @@ class RoundView(NamedTuple):
     title: str
     fixtures: list[FixtureRow]
     byes: list[str]
-    """In a Swiss, those to whom the pairing gave one."""
+    """In a Swiss, those to whom the pairing gave one. At a social evening, those who rest."""
     boards: list[BoardRow]
     remarks: list[str]
     """With `boards`, a Swiss's. They say where it departs from FIDE's rules."""
@@ -117,6 +121,34 @@ class TournamentOverview(NamedTuple):
     """The round of a Swiss that is still a draft. Only organisers are told."""
     coming_byes: list[str]
     """A sentence for each round to come of a Swiss, on who has asked for a bye in it."""
+    squads: dict[str, list[str]]
+    """If its sides are squads, the members of each."""
+    captains: dict[str, str]
+    total: int | None
+    """What the scores of a match must add up to."""
+
+    @property
+    def current_round(self) -> RoundView | None:
+        """At a social evening, the round on court: the latest begun until it has all its scores."""
+        begun = [
+            at
+            for at, own in enumerate(self.rounds)
+            if not all(row.is_to_play for row in own.fixtures)
+        ]
+        coming = self.rounds[max(begun, default=0) :]
+        to_play = (own for own in coming if any(row.is_to_play for row in own.fixtures))
+        return next(to_play, self.rounds[-1] if self.rounds else None)
+
+    def columns(self, rows: Collection[TableRow]) -> list[Column]:
+        """Return the columns of a table that has these rows."""
+        return TableRow.columns(rows, self.tiebreaks, "Squad" if self.about.scorecard else "Player")
+
+    def is_on(self, side: str | None, player: str) -> bool:
+        """Whether a player is a side, or one of its pair or its squad."""
+        return bool(side) and player in (
+            *self.players[side or ""],
+            *self.squads.get(side or "", ()),
+        )
 
 
 def tournament_overview(
@@ -156,7 +188,29 @@ def tournament_overview(
             list(tournament.format.scoring.tiebreaks),
             tournament.draft_round if view.is_for_organiser else None,
             coming_byes(tournament, names),
+            *_squads(view, tournament, names),
+            tournament.format.scoring.total or None,
         )
+
+
+def _squads(
+    view: View, tournament: StoredTournament, names: EntrantNames
+) -> tuple[dict[str, list[str]], dict[str, str]]:
+    """Return the members of each squad of a tournament, and the captains."""
+    if tournament.format.scorecard is None:
+        return {}, {}
+    members = read_squad_members(view, view.today)
+    rows = {names[side]: members.get(side[0], []) for side in tournament.seats}
+    called = read_names(view, [row.player_id for own in rows.values() for row in own])
+    return (
+        {squad: [called[row.player_id] for row in own] for squad, own in rows.items()},
+        {
+            squad: called[row.player_id]
+            for squad, own in rows.items()
+            for row in own
+            if row.is_captain
+        },
+    )
 
 
 class _Layout:
@@ -217,6 +271,9 @@ class _Layout:
             title = tournament.format.round_name(number, last) if number else "Fixtures in no round"
             own, said = boards.get(number or 0, []), remarks.get(number or 0, [])
             byes = [row.side1 for row in own if row.result == "bye"]
+            if tournament.format.has_courts:
+                resting = (step.entrant for step in tournament.byes if step.place == number)
+                byes = sorted(map(self.names.__getitem__, resting), key=alphabetical_key)
             views.append(RoundView(number, title, list(rows), byes, own, said))
         return views
 
@@ -284,7 +341,9 @@ class TournamentPlace(NamedTuple):
     def has_rank(self) -> bool:
         """Whether the rank means anything: a cup has none, nor has a group that has not begun."""
         has_begun = any(row.played or row.points for row in self.group.rows)
-        return has_begun and not (self.overview.bracket or self.row.withdrawn)
+        return (
+            has_begun and bool(self.row.rank) and not (self.overview.bracket or self.row.withdrawn)
+        )
 
     @property
     def due_opponents(self) -> list[str]:
@@ -302,7 +361,7 @@ def place_in(overview: TournamentOverview, player: str) -> TournamentPlace | Non
         (group, row)
         for group in overview.groups
         for row in group.rows
-        if player in overview.players[row.player]
+        if overview.is_on(row.player, player)
     ]
     if not theirs:
         return None

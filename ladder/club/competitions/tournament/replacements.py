@@ -19,7 +19,7 @@ from ladder.text import counted
 def replace(action: Action, competition: Competition, old: Side, new: Side) -> Receipt:
     """Withdraw an entrant if they have not left yet, and enter another in their place."""
     tournament = read_for_change(action, competition)
-    if not tournament.format.has_fixtures:
+    if tournament.format.has_courts or not tournament.format.has_fixtures:
         raise no_fixtures_to_hand_over(competition)
     leaver = find_tournament_entrant(action, tournament, old)
     newcomer = parse_entrant(action, new, way_out=ADD_PLAYER_HINT)

@@ -12,7 +12,7 @@ from ladder.club.core.dates import parse_day
 from ladder.club.core.session import Session
 from ladder.club.core.view import View
 from ladder.columns import Column, Hide, OnPage
-from ladder.files.write.reports import Rating
+from ladder.files.write.reports import Fraction, Rating
 from ladder.formats.facts import Entrant
 from ladder.formats.scoring import TIEBREAK_WORDS, TieBreak
 from ladder.formats.tables import TableLine, Zone, group_tables
@@ -49,7 +49,8 @@ class TableRow(NamedTuple):
     """A line of a tournament's table. A tie-break that is not in use is None."""
 
     group: int
-    rank: int
+    rank: int | None
+    """None at a social evening, for one who has played too little."""
     player: str
     played: int
     wins: int
@@ -77,6 +78,8 @@ class TableRow(NamedTuple):
     average_rating: float | None = None
     blacks: float | None = None
     koya: float | None = None
+    points_a_match: Fraction | None = None
+    """At a social evening at which some have played more than others."""
 
     @property
     def remarks(self) -> list[str]:
@@ -90,7 +93,9 @@ class TableRow(NamedTuple):
 
     @staticmethod
     def columns(
-        rows: Collection["TableRow"] = (), tiebreaks: Iterable[TieBreak] = _HEADINGS
+        rows: Collection["TableRow"] = (),
+        tiebreaks: Iterable[TieBreak] = _HEADINGS,
+        who: str = "Player",
     ) -> list[Column]:
         """Given the rows, this leaves out ranks, draws and scores while nobody has any."""
         if_narrow = Hide.PHONE | Hide.NARROW_TERMINAL
@@ -106,13 +111,19 @@ class TableRow(NamedTuple):
             Column(
                 "#", "rank" if has_begun else lambda row: None, "rank", page=OnPage(title="Rank")
             ),
-            Column("Player", "player", "name", page=OnPage(note=lambda row: row.remarks)),
+            Column(who, "player", "name", page=OnPage(note=lambda row: row.remarks)),
             Column("P", "played", page=OnPage(title="Played")),
             Column("W", "wins", hide=Hide.PHONE, page=OnPage(title="Won")),
             *[Column("D", "draws", hide=Hide.PHONE, page=OnPage(title="Drawn"))] * has_draws,
             Column("L", "losses", hide=Hide.PHONE, page=OnPage(title="Lost")),
             *scores * has_scores,
             Column("Points", "points", page=OnPage(heading="Pts", title="Points", style="figure")),
+            Column(
+                "A match",
+                "points_a_match",
+                places=2,
+                page=OnPage("Avg", title="Points a match", style="figure"),
+            ),
             *(_tiebreak_column(tiebreak) for tiebreak in tiebreaks if tiebreak in _HEADINGS),
             Column("", lambda row: ", ".join(row.remarks), "words", hide=Hide.PAGE),
         ]
@@ -215,7 +226,7 @@ def table_rows(
         return [
             TableRow(
                 group=group,
-                rank=line.rank,
+                rank=line.rank if line.is_ranked else None,
                 player=names[line.entrant],
                 played=len(line.results),
                 wins=line.count("W"),
@@ -239,6 +250,7 @@ def table_rows(
                 average_rating=line.tiebreaks.get("average-rating"),
                 blacks=line.tiebreaks.get("blacks"),
                 koya=line.tiebreaks.get("koya"),
+                points_a_match=line.points_a_match,
             )
             for line in lines
         ]

@@ -8,6 +8,7 @@ from sqlalchemy import ColumnElement
 from ladder.club.competitions.assignment import CompetitionChoice
 from ladder.club.competitions.lookup import find_competition
 from ladder.club.core.action import Action
+from ladder.club.core.labels import Labels
 from ladder.club.core.view import View
 from ladder.club.imports.assignment import row_choices
 from ladder.club.imports.planning import questions
@@ -47,6 +48,7 @@ def find_links(
     met = {report.sides for report in on_file}
     rows = [row for row in rows if row.facts.teams in met] if met else []
     choices = row_choices(view, rows, reading, request) if rows else []
+    labels = Labels(view)
     with_advantage = {
         other.league.id for other in view.league_views() if other.rules().home_advantage
     }
@@ -63,6 +65,7 @@ def find_links(
             has_venue=row.result.home is not None or is_neutral,
             competition=FRIENDLY if choice.friendly else named,
             earliest=earliest,
+            label=labels.name_for(row.label),
         )
 
     reports = list(map(report, rows, choices))

@@ -49,6 +49,8 @@ class Plan:
     """Rows whose matches are out of the sheet's order."""
     rows: dict[int, Row] = field(default_factory=dict)
     """What to remember of matches that are on file, where that has changed."""
+    labels: dict[int, tuple[str | None, str | None]] = field(default_factory=dict)
+    """By match, the label that the sheet last gave it and the one that it gives now."""
     replaced_players: set[int] = field(default_factory=set)
     """Those whom the sheet named before, and no longer names."""
     followed: list[Difference] = field(default_factory=list)
@@ -59,6 +61,12 @@ class Plan:
 
     def remember(self, row: Row, match: int) -> None:
         row.match, self.rows[match] = match, row
+
+    def relabel(self, row: Row, match: int, was: str | None) -> None:
+        """Note a row's label, if that is not the one which the sheet last gave its match."""
+        if row.label != was:
+            self.labels[match] = was, row.label
+            self.remember(row, match)
 
     def forget(self, olds: Collection[Row], gone: Gone) -> None:
         """Remember that these rows are no longer in the sheet."""
@@ -72,6 +80,7 @@ class Plan:
             self.links = [link for link in self.links if link.row.line not in lines]
             self.followed = [change for change in self.followed if change.line not in lines]
             self.rows = {match: row for match, row in self.rows.items() if row.line not in lines}
+            self.labels = {match: own for match, own in self.labels.items() if match in self.rows}
 
     def summary(self, label: str) -> str:
         days = {row.played_on for row in self.new}

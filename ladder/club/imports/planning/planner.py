@@ -31,9 +31,14 @@ def plan_import(
         comparison.unpair({link.row for link in links})
         olds.spare_bad_rows(file.reading, names)
         olds.follow_or_keep()
+        for row, old in comparison.pairs() if file.reading.has_labels else ():
+            if row.match == old.match:
+                plan.relabel(row, old.match, old.label)
     else:
         links = find_links(action, rows, known.of_other_days, file.reading, request, known)
     plan_links(action, plan, links, request)
+    for link in plan.links:
+        plan.relabel(link.row, link.stored.match.id, None)
     plan.new = [row for row in rows if not row.match] if known.rows or links else rows
     plan.known = len(rows) - len(plan.new) - len(plan.edits) - len(plan.returned)
     if plan.edits:

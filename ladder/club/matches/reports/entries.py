@@ -65,7 +65,7 @@ def report_result(
         with club.acting("record", {"reason": reason, "dry_run": dry_run}, who="player") as action:
             draft = draft_match(action, sides, details, in_order=in_order)
             _check_outcome(action, draft, outcome)
-            _check_is_theirs(action, visitor, draft)
+            check_is_theirs(action, visitor, draft)
             return enter_draft(action, visitor, draft, same)
     except RepeatedRequestError as repeat:
         receipt = repeated_receipt(repeat.entry)
@@ -91,7 +91,7 @@ def enter_draft(action: Action, visitor: Visitor, draft: StoredMatch, same: Same
     own = None if corrects is None else _own_entry(action, visitor, corrects)
     if own:
         check_version(action, own, None if same_as else version)
-        draft = _in_its_old_place(own, draft)
+        draft = in_its_old_place(own, draft)
     # What its reporter has said that an entry is not, its correction is not either.
     apart = (
         [corrects, *(read_reporters(action, own.match.id)[visitor.person].other_than or ())]
@@ -130,7 +130,7 @@ def _own_entry(action: Action, visitor: Visitor, match_id: int) -> StoredMatch:
     return stored
 
 
-def _in_its_old_place(old: StoredMatch, draft: StoredMatch) -> StoredMatch:
+def in_its_old_place(old: StoredMatch, draft: StoredMatch) -> StoredMatch:
     """Give a correction the moment of the entry, unless it names another day or a time."""
     is_same_day = day_of(draft.match.moment) == day_of(old.match.moment)
     if draft.is_day_assumed or (is_same_day and not draft.timed):
@@ -164,12 +164,18 @@ def _check_outcome(action: Action, draft: StoredMatch, outcome: tuple[str, Outco
         )
 
 
-def _check_is_theirs(action: Action, visitor: Visitor, draft: StoredMatch) -> None:
+def check_is_theirs(action: Action, visitor: Visitor, draft: StoredMatch) -> None:
+    """Refuse a player's entry of a match that they did not play in, or that is not recent."""
     if visitor.organiser:
         return
     if visitor.id not in players_in(draft.match.sides):
         raise NotAllowedError("You can enter only a match that you played in.")
-    day = day_of(draft.match.moment)
+    check_is_recent(action, draft.match.moment)
+
+
+def check_is_recent(action: Action, moment: int) -> None:
+    """Refuse a day for which only the organiser can enter a result."""
+    day = day_of(moment)
     check_not_after_today(day, action.today)
     if (action.today - day).days > PLAYERS_DAYS:
         raise LadderError(

@@ -74,7 +74,7 @@ def _is_separate(view: View, new: StoredMatch, earlier: Assignment, assigner: As
 def _is_identical(old: StoredMatch, new: StoredMatch) -> bool:
     result = result_in_order_of(new.match, old.match)
     home = result.home if new.has_venue else old.match.result.home
-    return result._replace(home=home) == old.match.result
+    return result._replace(home=home) == old.match.result and new.match.label == old.match.label
 
 
 def exact_repeat(earlier: list[StoredMatch], new: StoredMatch) -> int | None:

@@ -102,6 +102,7 @@ def report_of(view: View, stored: StoredMatch) -> Report:
         has_venue=match.result.home is not None or bool(is_neutral),
         competition=stored.competition,
         is_open=stored.status in OPEN,
+        label=match.label,
     )
 
 

@@ -43,6 +43,7 @@ class Report(NamedTuple):
     """For a sheet's row that has no day, the first day on which it may have been played."""
     other_than: "tuple[Report, ...]" = ()
     """For a match on file, the new reporter's own matches that they have said it is not."""
+    label: str | None = None
 
 
 class Misfit(NamedTuple):
@@ -51,7 +52,7 @@ class Misfit(NamedTuple):
     league: bool
     winner: bool
     details: int
-    """How many of the score, time, colour and competition both give, and differently."""
+    """How many of the score, time, colour, label and competition both give, and differently."""
     days: int
     lacks_a_score: bool
 
@@ -138,6 +139,7 @@ def misfit(one: Report, other: Report) -> Misfit:
         or _differ(first.detail, second.detail),
         one.day == other.day and _differ(one.time_of_day, other.time_of_day),
         one.has_venue and other.has_venue and first.home != second.home,
+        _differ(one.label, other.label),
         _differ(one.competition, other.competition)
         or _differ(one.challenge, other.challenge)
         or _differ(one.fixture, other.fixture),

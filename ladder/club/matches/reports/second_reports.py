@@ -124,7 +124,8 @@ def merge_reports(old: StoredMatch, new: StoredMatch, *, overrules: bool = False
     is_day_assumed = old.is_day_assumed and new.is_day_assumed
     is_known = not new.note or new.note in (old.note or "")
     note = old.note if is_known else " / ".join(filter(None, (old.note, new.note)))[:LONGEST_NOTE]
-    match = replace(match, result=result)
+    labels = (new.match.label, match.label) if overrules else (match.label, new.match.label)
+    match = replace(match, result=result, label=labels[0] or labels[1])
     merged = old._replace(match=match, timed=timed, is_day_assumed=is_day_assumed, note=note)
     return merged._replace(choice=new.choice) if overrules or not old.competition else merged
 

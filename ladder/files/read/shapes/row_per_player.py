@@ -25,6 +25,8 @@ def detect(candidate: HeaderCandidate, keys: list[str]) -> Layout | None:
     fields = find_fields(keys, COMMON_HEADERS | ROW_PER_PLAYER_HEADERS)
     if "player" not in fields and "team" in fields:
         fields["player"] = fields.pop("team")
+    if "label" in fields and english_key(candidate.titles[fields["label"]]) == "game":
+        fields.setdefault("match", fields["label"])
     if not {"match", "player"} <= fields.keys():
         return None
     if fields.get("id") == fields["match"]:

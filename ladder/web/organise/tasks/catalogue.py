@@ -1,10 +1,12 @@
 """Every task, by the name of its method."""
 
 from ladder.messages import Command
-from ladder.web.organise.tasks import competitions, leagues, members, records
+from ladder.web.organise.tasks import competitions, leagues, members, records, squads
 
 TASKS = {
-    task.name: task for module in (members, leagues, competitions, records) for task in module.TASKS
+    task.name: task
+    for module in (members, leagues, competitions, squads, records)
+    for task in module.TASKS
 }
 
 

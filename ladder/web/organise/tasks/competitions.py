@@ -28,15 +28,17 @@ _ITS_PAGE = back_to("organise.competition", name="competition")
 
 def _new_competition(club: Club, kind: Kind) -> Prepared:
     format, tables = FORMATS[kind], [row.name for row in visit().competitions.of_league()]
-    only = ["name", "sides", "order", "on", *format.options]
-    only += ["source", "top"] * bool(tables) + ["draft"] * (not format.has_fixtures)
+    only = ["name", "sides", "on", *format.options] + ["order"] * (not format.has_courts)
+    only = [name for name in only if name != "scorecard" or club.squads()]
+    makes_draft = format.has_fixtures and not format.has_courts
+    only += ["source", "top"] * bool(tables) + ["draft"] * (not makes_draft)
     only += ["open_entries"] + ["groups_from"] * (format.placement == "group")
     return Prepared(
         f"A {format.wording.noun}",
         only=only,
         choices={"source": menu(*tables)},
         asked=format.asked_options,
-        makes_draft=format.has_fixtures,
+        makes_draft=makes_draft,
     )
 
 
@@ -46,16 +48,20 @@ def _settings_form(club: Club, name: str) -> Prepared:
     only = ["name", "starts" if about.is_draft else about.format.day_setting, *about.format.options]
     now["open_entries"] = club.competition_name(name).takes_entries
     only += ["open_entries"] * (about.is_draft or about.format.placement != "seed")
+    only = [name for name in only if name != "scorecard" or about.scorecard]
     return Prepared(about.competition, {key: as_text(value) for key, value in now.items()}, only)
 
 
 def _next_form(club: Club, name: str) -> Prepared:
     about = club.competition_name(name)
+    if about.format.has_courts:
+        return Prepared(about.name, only=[], has_been_seen=True)
     if about.format.has_boards:
         return Prepared(about.name, only=["on"], makes_draft=True)
     now = {key: as_text(value) for key, value in club.competition_settings(name).items()}
     now.pop("ends", None)
-    return Prepared(about.name, now, ["name", "on", *about.format.options], makes_draft=True)
+    options = [name for name in about.format.options if name != "scorecard" or now[name]]
+    return Prepared(about.name, now, ["name", "on", *options], makes_draft=True)
 
 
 def _named(club: Club, name: str) -> Prepared:
@@ -136,7 +142,20 @@ def _to_its_group(values: Values, result: object) -> Destination:
 
 def _to_next_cycle(values: Values, result: object) -> Destination:
     name = result.competition if isinstance(result, Continued) else values["competition"]
-    return "organise.competition", {"name": name}
+    return _to_its_courts({"competition": name}, result)
+
+
+def _to_new_competition(values: Values, result: object) -> Destination:
+    if not result:
+        return _to_competition(values, result)
+    return _to_its_courts({"competition": values["name"]}, result)
+
+
+def _to_its_courts(values: Values, _: object) -> Destination:
+    """Return to a competition. A social evening is run from the page that everyone sees."""
+    about = visit().club.competition_name(str(values["competition"]))
+    is_on = about.format.has_courts and not about.is_draft
+    return "competitions.show" if is_on else "organise.competition", {"name": about.name}
 
 
 def _to_competition(values: Values, _: object) -> Destination:
@@ -204,7 +223,7 @@ TASKS = [
         Club.add_competition,
         command=Command("competition add"),
         title="Start a competition",
-        back=_to_competition,
+        back=_to_new_competition,
         subject=["kind"],
         prepare=_new_competition,
         folded=_FOLDED,
@@ -243,6 +262,7 @@ TASKS = [
         title="Publish",
         help="Everyone sees it, and its players are told.",
         prepare=_publishing_form,
+        back=_to_its_courts,
         is_careful=True,
     ),
     _competition_task(
@@ -266,12 +286,14 @@ TASKS = [
         Club.join_competition,
         command=Command("competition join"),
         title="Enter someone",
+        back=_to_its_courts,
         prepare=_join_form,
     ),
     _competition_task(
         Club.withdraw_entrant,
         command=Command("competition withdraw"),
         title="Withdraw someone",
+        back=_to_its_courts,
         prepare=_with_entrants,
     ),
     _competition_task(
@@ -360,7 +382,7 @@ TASKS = [
     _fixture_task(
         Club.reopen_fixture,
         command=Command("fixture reopen"),
-        title="Take back an award",
+        title="Take back an award or a card",
         help="The fixture can then be played.",
         prepare=_to_award,
     ),

@@ -12,7 +12,7 @@ from ladder import inputs
 from ladder.errors import about_field
 from ladder.inputs import ActionOptions, Control, Labelled
 from ladder.messages import Option
-from ladder.rating.rule_kinds import Choice, KTiers, Number, tier_texts
+from ladder.rating.rule_kinds import Choice, KTiers, LabelWeights, Number, pair_texts
 from ladder.rating.rules import KINDS, PRESETS, SYSTEM_NAMES, Preset, RuleOptions, Rules
 from ladder.text import number
 from ladder.web.forms import Lines, decimal, refusal_for
@@ -30,6 +30,7 @@ _LABELS = {
     "deviation": "Newcomers' deviation",
     "decay": "Decay each idle week",
     "decay_after": "Days before decay",
+    "label_weight": "Weights of labels",
     "reply_days": "Days to reply",
     "play_days": "Days to play",
     "rematch_days": "Days before a rematch",
@@ -142,7 +143,7 @@ def _rule_fields() -> list[Field]:
                 dict(SYSTEM_NAMES.items()) if name == "system" else menu(*rule.says)
             )
             field = field._replace(kind="choice", type=Literal[tuple(choices)], choices=choices)
-        elif isinstance(rule, KTiers):
+        elif isinstance(rule, KTiers | LabelWeights):
             help_text = f"One on each line, as in {rule.example}."
             parse = partial(rule.parse, Option(name))
             field = field._replace(kind="lines", help=help_text, type=list[str], parse=parse)
@@ -238,7 +239,7 @@ def rule_texts(values: Mapping[str, object]) -> dict[str, str]:
     for name, value in values.items():
         rule = KINDS[name]
         if isinstance(value, tuple):
-            value = tier_texts(value)
+            value = pair_texts(value)
         elif isinstance(rule, Number) and isinstance(value, int | float):
             value = rule.write(value)
         texts[name] = as_text(value)

@@ -81,13 +81,45 @@ def _rule_change(club: Club, change_id: int) -> Prepared:
     raise NotFoundError(f"There is no change of rules {change_id}.")
 
 
+def _label(club: Club, label: str) -> Prepared:
+    others = [name for name in club.label_names() if name != label]
+    return Prepared(label, choices={"into": menu(*others)})
+
+
 def _season(club: Club, season: str) -> Prepared:
     days = (as_text(row.first_day) for row in club.seasons() if row.season == season)
     reset = as_text(season in club.reset_seasons())
     return Prepared(season, {"name": season, "on": next(days, ""), "reset": reset})
 
 
+_TO_LABELS = back_to("organise.labels")
+
 TASKS = [
+    Task(
+        Club.rename_label,
+        command=Command("label rename"),
+        title="Rename a label",
+        help="Sheets may go on using the old name.",
+        back=_TO_LABELS,
+        subject=["old"],
+        prepare=_label,
+    ),
+    Task(
+        Club.merge_labels,
+        command=Command("label merge"),
+        title="Merge a label into another",
+        back=_TO_LABELS,
+        subject=["source"],
+        prepare=_label,
+        is_careful=True,
+    ),
+    Task(
+        Club.set_label,
+        command=Command("label set"),
+        title="Say which score wins under a label",
+        help="The matches that are on file keep their winners.",
+        back=_TO_LABELS,
+    ),
     Task(
         Club.set_league,
         command=Command("league set"),

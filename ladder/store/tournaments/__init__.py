@@ -17,6 +17,7 @@ from ladder.store.journal import Journal
 from ladder.store.matches import read_matches
 from ladder.store.models import (
     Adjustment,
+    Card,
     Competition,
     CompetitionMatch,
     CompetitionStep,
@@ -25,6 +26,7 @@ from ladder.store.models import (
     Player,
     load,
 )
+from ladder.store.tournaments.cards import read_cards
 
 _HOLD_THROUGHOUT = ("rules", "close", "move", "round", "requested bye", "rating")
 
@@ -43,20 +45,25 @@ def read_tournament(
     last: int | None = None,
 ) -> StoredTournament:
     """Read a tournament: all of it, or up to the moment `last` under its present rules."""
+    query = select(CompetitionStep).where(CompetitionStep.competition_id == competition.id)
+    steps = [step_of(row, {}) for row in load(connection, query.order_by(CompetitionStep.seq))]
+    if any(step.kind == "rules" and "scorecard" in (step.options or {}) for step in steps):
+        results, rubbers = read_cards(connection, competition.id, last)
+    else:
+        results, rubbers = _read_results(connection, competition.id, last), {}
     tournament = StoredTournament(
         TOURNAMENT_FORMATS[competition.kind],
         league,
         _read_fixtures(connection, competition.id),
-        _read_results(connection, competition.id, last),
+        results,
         _read_adjustments(connection, competition.id, last),
+        rubbers=rubbers,
         name=competition.name,
         last_old_match=competition.last_old_match,
         has_old_closing=competition.has_old_closing,
         venues=_read_venues(connection),
         competition=competition,
     )
-    query = select(CompetitionStep).where(CompetitionStep.competition_id == competition.id)
-    steps = [step_of(row, {}) for row in load(connection, query.order_by(CompetitionStep.seq))]
     tournament.apply(steps if last is None else _steps_as_of(tournament, steps, last))
     if last is not None and tournament.format.has_boards:
         _drop_later_rounds(tournament)
@@ -187,4 +194,7 @@ def remove_fixtures(journal: Journal, competition_id: int, ids: set[int]) -> Non
         query = select(key, table.fixture_id).where(table.competition_id == competition_id)
         rows = journal.connection.execute(query) if ids else ()
         journal.remove(table, [row_id for row_id, fixture in rows if fixture in ids])
+    cards = select(Card.id, Card.fixture_id).join(Fixture).filter_by(competition_id=competition_id)
+    rows = journal.connection.execute(cards) if ids else ()
+    journal.remove(Card, [card for card, fixture in rows if fixture in ids])
     journal.remove(Fixture, ids)

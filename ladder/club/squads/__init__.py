@@ -1,0 +1,1 @@
+"""Squads, and the cards of the fixtures between them."""
