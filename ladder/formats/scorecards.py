@@ -25,6 +25,11 @@ class Rubber(NamedTuple):
     match: int | None = None
 
     @property
+    def size(self) -> int:
+        """How many play on a side."""
+        return len(self.sides[0])
+
+    @property
     def shares(self) -> tuple[float, float]:
         """What it adds to each squad's score: 1 for a win, and a half for a draw."""
         if self.result is None:

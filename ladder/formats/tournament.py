@@ -155,7 +155,7 @@ class Tournament:
         self.has_old_rules |= bool(self.closing and self.has_old_closing)
         # A league may change which way its scores go, but those that are on file do not.
         decisive = (played.result for played in self.results if played.result.is_won_on_scores)
-        first = None if self.has_old_rules else next(decisive, None)
+        first = None if self.has_old_rules or self.format_type.has_courts else next(decisive, None)
         direction = {"lowest_wins": first.lowest_won} if first else {}
         self.format = self.format_type.from_options(
             {**direction, **self.options, **kept_at_closing}, self.league

@@ -159,7 +159,7 @@ class Rules:
         says="Idle weeks are counted from {} days after a player's last match.", is_whole=True,
     )] = 28.0
     label_weight: Annotated[Weights, LabelWeights(
-        "How much the matches with a label count. Repeatable; or none.",
+        "How much the matches with a label count. Repeat it for each that has a weight; or none.",
     )] = ()
     # fmt: on
 

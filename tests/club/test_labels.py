@@ -124,6 +124,22 @@ def test_a_sheet_that_came_in_without_labels_adds_them_and_is_no_conflict(club):
     assert labels(club) == ["Chess", "Pool"]
 
 
+def test_like_rows_keep_their_labels_when_another_is_put_above_them(club):
+    for games in (["Pool", "Darts"], ["Chess", "Pool", "Darts"]):
+        rows = (f"2026-01-01,A,B,{game}" for game in games)
+        club.import_results(file("Date,Winner,Loser,Game", *rows), source="a")
+    assert {row.match: row.label for row in club.matches()} == {1: "Pool", 2: "Darts", 3: "Chess"}
+
+
+def test_a_slip_and_a_weight_that_goes_are_pointed_out(club):
+    club.record("A", "B", label="Catan")
+    assert club.record("C", "D", label="Catn").receipt.notices == [
+        '"Catn" is a new label. Did you mean "Catan"?'
+    ]
+    club.set_rules(label_weight={"Catan": 2})
+    assert 'ends the weight of "Catan"' in club.set_rules(label_weight={"Catn": 2}).notices[0]
+
+
 def test_an_export_keeps_labels_and_winners(club, ready):
     club.set_label("Golf", lowest_wins=True)
     club.record("A", "B", score="70-75", label="Golf")

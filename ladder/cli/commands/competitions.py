@@ -123,8 +123,9 @@ def next_in_competition(
 
 @command(competition)
 def redraw(name: Competition, club: Club, act: Act) -> None:
-    """Make a draft follow the results that have come in since it was drawn."""
+    """Make a draft, or a social evening's coming rounds, follow the results since the draw."""
     act.done(club.redraw_draft(name, **act.options))
+    _print_new_courts(club, act, name)
 
 
 @command(competition)

@@ -232,8 +232,16 @@ class Assigner:
             yield from (Assignment(ladder, number) for number in fitting)
 
     def _openings(self, match: events.Match) -> list["Opening"]:
-        draws = filter(_has_fixtures, self._open_at(match, self._tournaments))
+        draws = self._draws_for(match)
         return [opening for draw in draws for opening in self.open_fixtures(draw).openings(match)]
+
+    def _draws_for(self, match: events.Match) -> Iterator[Competition]:
+        """Yield the tournaments whose fixtures a match fills without being told to."""
+        for draw in filter(_has_fixtures, self._open_at(match, self._tournaments)):
+            # An evening may run past midnight, and nobody need close it.
+            is_over = (day_of(match.moment) - day_of(draw.moment)).days > 1
+            if not (is_over and format_of(draw).has_courts):
+                yield draw
 
     def could_fill(self, match: events.Match) -> list[Competition]:
         """Return the competitions in which a match's sides have a challenge or an open fixture."""
@@ -266,13 +274,13 @@ class Assigner:
 
     def settled(self, match: events.Match) -> Iterator[tuple[Competition, "FixtureState"]]:
         """Yield each open tournament in which a match's fixture is settled, with that fixture."""
-        for draw in filter(_has_fixtures, self._open_at(match, self._tournaments)):
+        for draw in self._draws_for(match):
             if state := self.open_fixtures(draw).last_settled(match):
                 yield draw, state
 
     def with_draft_round_for(self, match: events.Match) -> list[Competition]:
         """Return each open Swiss in whose draft round a match's sides are paired."""
-        draws = filter(_has_fixtures, self._open_at(match, self._tournaments))
+        draws = self._draws_for(match)
         return [draw for draw in draws if self.open_fixtures(draw).is_in_draft_round(match)]
 
     def started_just_after(self, match: events.Match) -> Iterator[Competition]:

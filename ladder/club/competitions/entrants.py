@@ -25,21 +25,6 @@ from ladder.store.competitions import ENTRANT_COLUMNS
 from ladder.store.models import Challenge, CompetitionStep, Fixture
 
 
-def join_competition(
-    club: Session,
-    competition: str,
-    side: Side,
-    *,
-    to: int | None = None,
-    on: When | None = None,
-    **acting: Unpack[ActionOptions],
-) -> Receipt:
-    """Enter a `side` in a `competition`, now or `on` a day."""
-    with club.acting("competition join", acting) as action:
-        stored = find_competition(action, competition)
-        return handlers_for(stored).join(action, stored, side, to, on)
-
-
 def withdraw_entrant(
     club: Session,
     competition: str,

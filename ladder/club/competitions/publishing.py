@@ -3,11 +3,13 @@
 from datetime import date
 from typing import Unpack
 
+from ladder.club.competitions.assignment import format_of
 from ladder.club.competitions.draft_overview import find_draft, size_problems
 from ladder.club.competitions.draft_updates import MOST_CHANGES_LISTED, plan_update
 from ladder.club.competitions.drafts import read_seats, start_on, undated_days, write_seats
 from ladder.club.competitions.lookup import find_competition
 from ladder.club.competitions.naming import reread
+from ladder.club.competitions.social.next_round import redraw_rounds
 from ladder.club.competitions.steps import NewSeat, remove_steps
 from ladder.club.competitions.swiss.actions import publish_round, redraw_round
 from ladder.club.competitions.tournament.cycles import (
@@ -34,6 +36,9 @@ def redraw_draft(club: Session, competition: str, **acting: Unpack[ActionOptions
     with club.acting("competition redraw", acting) as action:
         if swiss := _with_draft_round(action, competition):
             return redraw_round(action, swiss)
+        named = find_competition(action, competition)
+        if format_of(named).has_courts and not named.is_draft:
+            return action.finish(redraw_rounds(action, named))
         stored = find_draft(action, competition)
         update = plan_update(action, stored)
         if not update.changes:

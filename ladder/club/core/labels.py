@@ -8,7 +8,7 @@ from sqlalchemy import ColumnElement, select
 from ladder.club.core.view import View
 from ladder.errors import NotFoundError
 from ladder.messages import Command, Message, Words
-from ladder.rating.rules import Changes
+from ladder.rating.rules import Changes, Rules
 from ladder.store.models import Label, Match
 from ladder.text import LONGEST_NAME, clean_note, listed, name_key, quoted
 
@@ -16,9 +16,9 @@ _LIST_THEM = Words("{} shows them all.", Command("label list"))
 
 
 def clean_label(typed: str | None) -> str | None:
-    """Return a label as it will be shown. An empty text, or "none", is no label."""
+    """Return a label as it will be shown. An empty text, a dash or "none" is no label."""
     name = clean_note(typed, "label", LONGEST_NAME)
-    return name if name and name_key(name) not in ("", "none") else None
+    return name if name and name_key(name).strip("-–—") not in ("", "none") else None
 
 
 class Labels:
@@ -44,10 +44,14 @@ class Labels:
         """Return a label that must be there."""
         if label := self.get(typed):
             return label
+        problem = f"There is no label {quoted(typed)}.{self.guess(typed)}"
+        raise NotFoundError(problem, _LIST_THEM, field="label")
+
+    def guess(self, typed: str) -> str:
+        """Return a question that names the labels which look like this, if any do."""
         nearest = difflib.get_close_matches(name_key(typed), self._by_key)
         names = dict.fromkeys(quoted(self._by_key[key].name) for key in nearest)
-        guess = f" Did you mean {listed(names, 'or')}?" if names else ""
-        raise NotFoundError(f"There is no label {quoted(typed)}.{guess}", _LIST_THEM, field="label")
+        return f" Did you mean {listed(names, 'or')}?" if names else ""
 
     def own_directions(self) -> dict[str, bool]:
         """Return whether the lowest score wins, by the key of each name whose label says."""
@@ -58,6 +62,12 @@ class Labels:
 def label_for(view: View, typed: str | None) -> str | None:
     """Return the label that one match gets."""
     return Labels(view).name_for(typed) if typed else None
+
+
+def new_label_notices(view: View, label: str | None) -> Iterator[str]:
+    """Yield a notice if a match's label is new, and looks like one that is there."""
+    if label and not (labels := Labels(view)).get(label) and (guess := labels.guess(label)):
+        yield f"{quoted(label)} is a new label.{guess}"
 
 
 def find_label(view: View, typed: str | None) -> Label | None:
@@ -76,11 +86,15 @@ def lowest_wins_for(view: View, label: str | None) -> bool:
     return directions.get(name_key(label or ""), view.league.lowest_wins)
 
 
-def unknown_label_notices(view: View, changes: Changes) -> Iterator[str]:
-    """Yield a notice for each weight that is given to a name which no label has now."""
-    labels = Labels(view) if changes.get("label_weight") else None
-    for name, _ in changes["label_weight"] if labels else ():
-        if not (label := labels and labels.get(name)):
+def label_weight_notices(view: View, old: Rules, changes: Changes) -> Iterator[str]:
+    """Yield a notice for each weight that goes, or is given to a name which no label has now."""
+    if not (weights := changes.get("label_weight")):
+        return
+    labels, given = Labels(view), {name_key(name) for name, _ in weights}
+    for name, _ in weights:
+        if not (label := labels.get(name)):
             yield Message(f"No match has the label {quoted(name)} yet.", _LIST_THEM)
         elif label.key != name_key(name):
             yield f"{quoted(name)} is now {quoted(label.name)}, so give the weight to that."
+    if gone := [quoted(name) for name, _ in old.label_weight if name_key(name) not in given]:
+        yield f"This ends the weight of {listed(gone)}. To keep a weight, give it again."

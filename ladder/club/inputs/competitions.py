@@ -3,6 +3,7 @@
 from typing import Annotated, Required
 
 from ladder.club.competitions.options import Order
+from ladder.club.inputs.matches import AddUnknown
 from ladder.formats.facts import Kind
 from ladder.inputs import ActionOptions, Described, Labelled, Side, When, argument
 
@@ -139,6 +140,7 @@ class EntrantJoin(ActionOptions, total=False):
         ),
     ]
     on: _On
+    add: AddUnknown
 
 
 class EntrantWithdrawal(ActionOptions, total=False):

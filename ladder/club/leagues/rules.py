@@ -8,7 +8,7 @@ from sqlalchemy import select
 
 from ladder.club.core.action import Action, Receipt
 from ladder.club.core.dates import moment_for, when_text
-from ladder.club.core.labels import unknown_label_notices
+from ladder.club.core.labels import label_weight_notices
 from ladder.club.core.session import Session
 from ladder.club.core.view import View
 from ladder.errors import LadderError
@@ -144,7 +144,7 @@ def set_rules(
             new_id = add_rule_change(action, moment, changes)
             summary = f"Rule change {new_id} applies from {when_text(moment)}."
         action.notices += unused_rule_notices(old, options)
-        action.notices += unknown_label_notices(action, changes)
+        action.notices += label_weight_notices(action, old, changes)
         notice_chess_points(action, options)
         _notice_later_changes(action, moment, changes)
         return action.finish(summary, *difference_words(action, old, changes))
@@ -247,7 +247,7 @@ def edit_rules(
             _check_same_system(options)
         old = action.rules((moment + 1, 0))
         action.notices += unused_rule_notices(old, options)
-        action.notices += unknown_label_notices(action, changes)
+        action.notices += label_weight_notices(action, old, changes)
         changes = {**change.changes, **changes}
         action.journal.change(RuleChange, [change.id], moment=moment, changes=changes)
         before = _change_words(action, change.moment, change.changes)

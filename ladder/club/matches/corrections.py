@@ -35,6 +35,7 @@ from ladder.club.matches.drafts import (
     at_venue,
     check_active,
     check_in_order,
+    home_after_edit,
     names_venue,
     read_result,
     resolve_sides,
@@ -45,6 +46,7 @@ from ladder.club.matches.fixture_totals import with_other_number
 from ladder.club.matches.history import flag_rerated_history
 from ladder.club.matches.impossible_scores import notice_impossible_score
 from ladder.club.matches.queries import StoredMatch, find_match
+from ladder.club.matches.rubbers import follow_rubber, notice_card
 from ladder.errors import LadderError, about_field
 from ladder.inputs import ActionOptions, Side, When, check_keywords, take_action_options
 from ladder.messages import Command, Message, Words
@@ -56,7 +58,7 @@ from ladder.scores.formatter import reordered, score_text
 from ladder.scores.parser import parse_score
 from ladder.store.journal import earlier_rows
 from ladder.store.matches import replace_match
-from ladder.store.models import CompetitionMatch, EarlierVersion, JsonObject, Match, Player
+from ladder.store.models import EarlierVersion, JsonObject, Match, Player
 from ladder.text import clean_note
 from ladder.values import score_as_text
 
@@ -84,7 +86,7 @@ def edit_match(
                 Words("It stays void until {}.", Command(f"match restore {match_id}"))
             )
         _notice_open(action, old)
-        _notice_card(action, match_id)
+        notice_card(action, match_id)
         summary = f"Edited match {match_id}: {edited.new.summary}."
         return flag_rerated_history(action, action.finish(summary, edited.before, edited.after))
 
@@ -165,7 +167,9 @@ def _with_whole_score(
 ) -> MatchDetails:
     typed = score_as_text(details.get("score"))
     return (
-        details | {"score": with_other_number(action, sides, typed, match_id)} if typed else details
+        details | {"score": with_other_number(action, sides, typed, match=match_id)}
+        if typed
+        else details
     )
 
 
@@ -195,8 +199,8 @@ def write_version(
     """Write the new version of a match, and where it counts, if they differ."""
     _write_facts(action, old, new)
     reassign_with_notice(action, new.match, assignment)
-    if assignment and assignment.rubber and new.match.sides != old.match.sides:
-        _follow_squads(action, old.match, new.match, assignment)
+    if assignment and assignment.rubber:
+        follow_rubber(action, old.match, new.match, assignment)
 
 
 def _write_facts(action: Action, old: StoredMatch, new: StoredMatch) -> None:
@@ -206,24 +210,6 @@ def _write_facts(action: Action, old: StoredMatch, new: StoredMatch) -> None:
     elif (new.note, new.is_day_assumed) != (old.note, old.is_day_assumed):
         values: JsonObject = {"note": new.note, "is_day_assumed": new.is_day_assumed}
         action.journal.change(Match, [old.match.id], rates=False, **values)
-
-
-def _follow_squads(
-    action: Action, old: events.Match, new: events.Match, assignment: Assignment
-) -> None:
-    """Note which of a rubber's new sides plays for which squad, by the players who stay on it."""
-    link = select(CompetitionMatch.first_side).filter_by(match_id=old.id)
-    was = action.connection.scalar(link)
-    first = home_after_edit(replace(old, result=old.result._replace(home=was)), new.sides)
-    if first is None or len(new.sides) != 2:
-        raise LadderError(
-            f"Match {old.id} is {describe_assignment(assignment)}, and these sides do not show "
-            "who played for which squad.",
-            Words("To change the card, run {}.", Command(f"fixture score {assignment.fixture}")),
-            code="bad_sides",
-            field="sides",
-        )
-    action.journal.change(CompetitionMatch, [old.id], first_side=first)
 
 
 def _version(match: events.Match) -> JsonObject:
@@ -267,19 +253,6 @@ def _notice_open(action: Action, stored: StoredMatch) -> None:
                 Words("To make it count, run {}.", Command(f"match confirm {stored.match.id}")),
             )
         )
-
-
-def _notice_card(action: Action, match_id: int) -> None:
-    """Say how the fixture of a corrected rubber stands now."""
-    assignment = read_assignment(action, match_id)
-    if assignment and assignment.rubber and assignment.fixture:
-        from ladder.club.competitions.tournament.fixtures import fixture_rows
-        from ladder.club.competitions.tournament.lookup import find_fixture
-
-        tournament, state = find_fixture(action, assignment.fixture)
-        (row,) = fixture_rows(action, tournament, [state])
-        stands = f"stands at {row.score}" if row.score else "has no result"
-        action.notices.append(f"Fixture {row.fixture}, {row.side1} v {row.side2}, {stands}.")
 
 
 def _find(club: Session, action: Action, match_id: int) -> StoredMatch:
@@ -361,17 +334,6 @@ def _is_at(wanted: date | datetime, moment: int, timed: bool) -> bool:
     return timed and wanted in (at, at.replace(second=0))
 
 
-def home_after_edit(old: events.Match, sides: events.Sides) -> int | None:
-    """Follow the home side through a change of sides, where there is no doubt which it is."""
-    if old.result.home is None:
-        return None
-    hosts = set(old.sides[old.result.home])
-    visitors = set(players_in(old.sides)) - hosts
-    fitting = [index for index, side in enumerate(sides) if hosts & set(side)]
-    fitting = fitting or [index for index, side in enumerate(sides) if not visitors & set(side)]
-    return fitting[0] if len(fitting) == 1 else None
-
-
 def void_match(
     club: Session, match_id: int, *, version: str | None = None, **acting: Unpack[ActionOptions]
 ) -> Receipt:
@@ -386,7 +348,7 @@ def void_match(
             way_out = Words("{} brings it back.", Command("match restore"))
             raise LadderError(said, way_out, code="already_done")
         set_status(action, stored, "void")
-        _notice_card(action, match_id)
+        notice_card(action, match_id)
         summary = f"Voided match {match_id}: {stored.summary}."
         return flag_rerated_history(action, action.finish(summary, stored.status, "void"))
 
@@ -409,6 +371,6 @@ def restore_match(
         _notice_open(action, stored._replace(status=status))
         with hold_revived_results(action):
             set_status(action, stored, status)
-        _notice_card(action, match_id)
+        notice_card(action, match_id)
         summary = f"Restored match {match_id}: {stored.summary}."
         return flag_rerated_history(action, action.finish(summary, "void", status))

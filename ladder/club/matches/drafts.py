@@ -10,7 +10,7 @@ from ladder.club.competitions.assignment import Assigner, Assignment, Competitio
 from ladder.club.competitions.assignment_changes import settled_words
 from ladder.club.core.action import Action
 from ladder.club.core.dates import moment_for
-from ladder.club.core.labels import label_for, lowest_wins_for
+from ladder.club.core.labels import label_for, lowest_wins_for, new_label_notices
 from ladder.club.core.phrases import edit_command
 from ladder.club.core.roster import (
     check_sides,
@@ -62,7 +62,9 @@ def draft_match(
     named = (1,) * len(places) if details.get("draw") else places
     with about_field("label"):
         label = label_for(action, details.get("label"))
-    score = with_other_number(action, players, score_as_text(details.get("score")))
+    action.notices += new_label_notices(action, label)
+    typed = score_as_text(details.get("score"))
+    score = with_other_number(action, players, typed, fixture=details.get("fixture"))
     result = read_result(action, named, score, lowest_wins_for(action, label))
     result = with_weight(result, details.get("weight"))
     if in_order:
@@ -262,3 +264,14 @@ def check_active(action: Action, players: Iterable[int], moment: int) -> None:
             raise LadderError(
                 retired_words(read_names(action, [player])[player], retired[player]), code="retired"
             )
+
+
+def home_after_edit(old: events.Match, sides: events.Sides) -> int | None:
+    """Follow the home side through a change of sides, where there is no doubt which it is."""
+    if old.result.home is None:
+        return None
+    hosts = set(old.sides[old.result.home])
+    visitors = set(players_in(old.sides)) - hosts
+    fitting = [index for index, side in enumerate(sides) if hosts & set(side)]
+    fitting = fitting or [index for index, side in enumerate(sides) if not visitors & set(side)]
+    return fitting[0] if len(fitting) == 1 else None

@@ -11,18 +11,25 @@ from ladder.rating.events import Sides
 from ladder.text import normalise_width
 
 
-def with_other_number(view: View, sides: Sides, score: str | None, match: int = 0) -> str | None:
+def with_other_number(
+    view: View, sides: Sides, score: str | None, *, fixture: int | None = None, match: int = 0
+) -> str | None:
     """Complete the first side's score, if these sides have a court at an evening with a total.
 
-    That is an open one, or the one in which the stored `match` counts.
+    That is the evening of the `fixture` or of the stored `match`, or else one that is open.
     """
     if not re.fullmatch("[0-9]{1,4}", own := normalise_width(score or "").strip()):
         return score
-    from ladder.club.competitions.tournament.lookup import load_tournament
+    from ladder.club.competitions.tournament.lookup import competition_of_fixture, load_tournament
 
-    closed, assignment = closing_moments(view), read_assignment(view, match)
-    candidates = [row for row in view.tournaments()[::-1] if row.id not in closed]
-    for competition in [assignment.competition] if assignment else candidates:
+    if fixture is not None:
+        candidates = [competition_of_fixture(view, fixture)]
+    elif assignment := read_assignment(view, match):
+        candidates = [assignment.competition]
+    else:
+        closed = closing_moments(view)
+        candidates = [row for row in view.tournaments()[::-1] if row.id not in closed]
+    for competition in candidates:
         evening = load_tournament(view, competition) if format_of(competition).has_courts else None
         if not (evening and (total := evening.format.scoring.total)):
             continue

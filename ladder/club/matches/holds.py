@@ -8,6 +8,7 @@ from sqlalchemy import ColumnElement, func, select
 
 from ladder.club.competitions.assignment import Assignment, could_fill, format_of, read_assignment
 from ladder.club.competitions.ladder.assignment import has_lost_unplayed
+from ladder.club.core.labels import lowest_wins_for
 from ladder.club.core.roster import current_lines
 from ladder.club.core.session import Visitor
 from ladder.club.core.view import View, point_of
@@ -70,15 +71,17 @@ def _usual_wait(
     view: View, player: int, given: StoredMatch, assignment: Assignment | None
 ) -> Wait | None:
     match = given.match
-    if _has_outsize_score(view, match):
+    if has_outsize_score(view, match):
         return Wait("organiser", "score")
-    if counts_at_once(assignment):
+    is_weighed = view.rules_for(match).weight_of(match.label) != 1
+    is_reversed = lowest_wins_for(view, match.label) != view.league.lowest_wins
+    if counts_at_once(assignment) and not (is_weighed or is_reversed):
         return None
     if _is_past_opponent_limit(view, player, match):
         return Wait("organiser", "many results")
     if assignment and assignment.fixture and _is_after_last_day(view, match, assignment):
         return Wait("organiser", "after the last day")
-    if _has_margin(view, match) or view.rules_for(match).weight_of(match.label) != 1:
+    if _has_margin(view, match) or is_weighed:
         return Wait("time")
     is_singles = sum(map(len, match.sides)) == 2
     is_own_loss = match.result.outcome(match.side_of(player)) == "L"
@@ -145,7 +148,7 @@ def _is_time_rated(view: View, old: StoredMatch, new: StoredMatch) -> bool:
     )
 
 
-def _has_outsize_score(view: View, match: events.Match) -> bool:
+def has_outsize_score(view: View, match: events.Match) -> bool:
     """Whether the score more than doubles anyone's move in rating, and adds many points to it."""
     if not _has_margin(view, match):
         return False

@@ -139,7 +139,10 @@ class CompetitionMethods(ClubBase):
 
     @club_method
     def redraw_draft(self, competition: Competition, **acting: Unpack[ActionOptions]) -> Receipt:
-        """Make a draft `competition` follow the results since it was drawn. Moves by hand stay."""
+        """Make a draft `competition` follow the results since it was drawn. Moves by hand stay.
+
+        A social evening has its rounds without a score drawn again.
+        """
         from ladder.club.competitions.publishing import redraw_draft
 
         return redraw_draft(self._session, competition, **acting)
@@ -222,8 +225,9 @@ class CompetitionMethods(ClubBase):
         """Enter a `side` in a `competition`, now or `on` a day.
 
         `to` is their position on a ladder, their group in boxes or divisions, or else their seed.
+        `add` adds a player who is unknown.
         """
-        from ladder.club.competitions.entrants import join_competition
+        from ladder.club.players.entering import join_competition
 
         return join_competition(self._session, competition, side, **options)
 

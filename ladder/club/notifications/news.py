@@ -205,10 +205,10 @@ def _card_news(action: Action, receipt: Receipt) -> Iterator[News]:
             )
             squads = (*members.get(card.first_id, ()), *members.get(card.second_id, ()))
             others = {row.player_id for row in squads if row.is_captain} - {card.captain_id or 0}
-            if card.status == "waiting" and action.name == "fixture score":
-                yield News(receipt.summary, others, page=page, topic="results")
-            elif card.status == "disputed" and action.name == "fixture dispute":
-                yield News(receipt.summary, [card.captain_id or 0], page=page, topic="results")
+            told = {"fixture score": others, "fixture dispute": {card.captain_id or 0}}
+            if card.status != "counted" and action.name in told:
+                yield News(receipt.summary, told[action.name], page=page, topic="results")
+            if card.status == "disputed" and action.name in told:
                 yield News(receipt.summary, "organiser", page=page)
     for notice in () if action.is_for_organiser else receipt.notices:
         if isinstance(notice, OrganisersNotice):

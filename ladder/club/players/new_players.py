@@ -6,7 +6,7 @@ from collections.abc import Collection, Sequence
 from sqlalchemy import select
 
 from ladder.club.core.action import Action
-from ladder.club.core.roster import known_name, read_names
+from ladder.club.core.roster import known_name, player_by_any_name, read_names
 from ladder.club.players.lookalikes import lookalikes
 from ladder.errors import LadderError
 from ladder.messages import Command, Message, Words
@@ -95,6 +95,13 @@ def add_new_players(action: Action, typed: Sequence[str]) -> list[int]:
     players = store_players(action, names)
     add_memberships(action, action.league.id, players)
     return players
+
+
+def add_unknown_players(action: Action, names: Sequence[str]) -> None:
+    """Add those of these names that are nobody's yet, and say so."""
+    if unknown := [name for name in names if not player_by_any_name(action, name)]:
+        action.notices.append(f"Added {new_players_words(list(map(clean_name, unknown)))}.")
+        add_new_players(action, unknown)
 
 
 def merge_hint(name: str, other: str) -> str:

@@ -9,22 +9,24 @@ from sqlalchemy import select
 from ladder.club.competitions.tournament.lookup import find_fixture
 from ladder.club.core.action import Action, Receipt
 from ladder.club.core.dates import Timing, moment_for
-from ladder.club.core.roster import read_names
+from ladder.club.core.roster import read_names, read_squad_members
 from ladder.club.core.session import Session, Visitor
 from ladder.club.matches.deadlines import SECONDS_A_DAY, overdue_cards
 from ladder.club.matches.history import flag_rerated_history
+from ladder.club.matches.holds import has_outsize_score
 from ladder.club.matches.reports.entries import check_is_recent
 from ladder.club.matches.result_state import already_counts
 from ladder.club.squads.card_drafts import CardDraft, draft_card
-from ladder.club.squads.card_writing import count_card, store_card
+from ladder.club.squads.card_writing import as_match, count_card, store_card
 from ladder.club.squads.cards import OpenCard, check_card_version, open_card
 from ladder.club.squads.typed_rubbers import GivenRubber
 from ladder.errors import LadderError, NotAllowedError, NotFoundError, about_field
 from ladder.inputs import ActionOptions, When
+from ladder.rating.events import players_in
 from ladder.rating.moments import day_of
 from ladder.store.failures import ReadOnlyError
 from ladder.store.models import Card, Fixture
-from ladder.text import counted
+from ladder.text import counted, numbered
 
 _ONLY_CAPTAINS = "Only the two captains and the organiser can do this with a card."
 
@@ -45,7 +47,7 @@ def send_card(
     add: bool,
 ) -> Receipt:
     """Take a card from the organiser, whose word counts, or from a captain, whose word waits."""
-    tournament, state, old, row = fixture.tournament, fixture.state, fixture.card, fixture.row
+    tournament, state, old = fixture.tournament, fixture.state, fixture.card
     captain = None if visitor is None or visitor.organiser else visitor.id
     when = _when(action, old, on)
     if captain:
@@ -55,21 +57,54 @@ def send_card(
     before, head = old and old.details(action), f"Fixture {new.fixture}: {new.words(action)}."
     if is_same and not fixture.may_confirm:
         return action.unchanged(f"Fixture {new.fixture} already has this card.")
-    if captain and action.league.confirm_days and not is_same:
-        # Once anyone has objected, or sent another version, only a person's word is enough.
-        is_agreed = not (old and row) or (row.counts_at is not None and row.captain_id == captain)
-        ends = tournament.format.ends
-        is_in_time = not ends or day_of(when.moment) <= max(ends, state.fixture.day or ends)
-        due = action.seconds + action.league.confirm_days * SECONDS_A_DAY
-        store_card(
-            action, tournament, new, "waiting", captain, due if is_agreed and is_in_time else None
-        )
-        return action.finish(
-            f"{head} It waits for the other captain to confirm it.", before, new.details(action)
-        )
+    if captain and not is_same and (action.league.confirm_days or _has_guests(action, new)):
+        waits = _hold(action, fixture, new, captain)
+        return action.finish(f"{head} {waits}", before, new.details(action))
     count_card(action, tournament, state, new, visitor)
     summary = f"{head} It counts in {tournament.name}."
     return flag_rerated_history(action, action.finish(summary, before, new.details(action)))
+
+
+def _hold(action: Action, fixture: OpenCard, card: CardDraft, captain: int) -> str:
+    """Store a captain's card, which does not count yet. Return a sentence on what it waits for."""
+    tournament, old, row = fixture.tournament, fixture.card, fixture.row
+    for rubber in card.rubbers:
+        if rubber.size and has_outsize_score(action, as_match(card, rubber, None)):
+            problem = f"The score of rubber {rubber.number} would move the ratings very far."
+            raise LadderError(
+                problem, "If it is right, ask the organiser to enter it.", code="bad_score"
+            )
+    if old and row and (row.status == "disputed" or row.captain_id != captain):
+        objection = row.objection if row.status == "disputed" else _differences(old, card)
+        store_card(action, tournament, card, "disputed", captain, objection=objection)
+        return "It is disputed, until the other captain or the organiser confirms it."
+    ends = tournament.format.ends
+    is_late = ends and day_of(card.when.moment) > max(ends, fixture.state.fixture.day or ends)
+    # Silence is no consent to rating someone who is in neither squad, and so cannot see the card.
+    needs_a_person = is_late or _has_guests(action, card) or not action.league.confirm_days
+    due = None if needs_a_person else action.seconds + action.league.confirm_days * SECONDS_A_DAY
+    store_card(action, tournament, card, "waiting", captain, due)
+    return "It waits for the other captain to confirm it."
+
+
+def _has_guests(action: Action, card: CardDraft) -> bool:
+    members = read_squad_members(action, day_of(card.when.moment))
+    own = {row.player_id for squad in card.squads for row in members.get(squad, ())}
+    return not own.issuperset(players_in(side for rubber in card.rubbers for side in rubber.sides))
+
+
+def _differences(old: CardDraft, new: CardDraft) -> str:
+    """Say where two captains' cards differ. It names nobody, because names can change."""
+    changed = {rubber[:3] for rubber in old.rubbers} ^ {rubber[:3] for rubber in new.rubbers}
+    numbers = sorted({number for number, *_ in changed})
+    where = (
+        numbered("rubber", numbers)
+        if numbers
+        else "the total"
+        if old.total != new.total
+        else "the day"
+    )
+    return f"The captains sent cards that differ in {where}."
 
 
 @about_field("on")

@@ -17,7 +17,14 @@ from ladder.club.squads.changes import store_member
 from ladder.club.squads.typed_rubbers import GivenRubber, parse_rubber
 from ladder.errors import LadderError, StorageError
 from ladder.formats.facts import Entrant, entrant_of
-from ladder.formats.scorecards import Rubber, card_result, rubber_kind, scorecard_words, total_of
+from ladder.formats.scorecards import (
+    Rubber,
+    Scorecard,
+    card_result,
+    rubber_kind,
+    scorecard_words,
+    total_of,
+)
 from ladder.formats.tournament import FixtureState
 from ladder.messages import Command, Message, Words
 from ladder.rating.events import players_in
@@ -122,24 +129,39 @@ def draft_card(
     when: Timing,
     add: bool,
 ) -> CardDraft:
-    """Check a card. With `add`, an unknown name is a new player of their side's squad."""
+    """Check a card. With `add`, an unknown name is a new player of their side's squad.
+
+    A card that is on file keeps its rubbers if only its total, or only a new day, is given.
+    """
     _check_is_open(action, tournament, state, when.moment)
     Range(0, MOST_RUBBERS + 1).check("The number of rubbers", len(rubbers))
     card = CardDraft(state.fixture.id, squads_of(state), [], None, when)
-    reader = _RubberReader(action, card, add)
+    old = stored_card(tournament, state)
+    said = _parse_total(total, tournament) if total else None
+    if old and not rubbers and (said == old.score if said else when.moment != old.when.moment):
+        return old._replace(when=when)
+    if old and said and not rubbers and any(rubber.match for rubber in old.rubbers):
+        raise LadderError(
+            f"Fixture {card.fixture} has its rubbers, which give {old.words(action)}.",
+            Words("Correct those, or first run {}.", Command(f"fixture reopen {card.fixture}")),
+            code="contradictory_result",
+            field="score",
+        )
+    reader = _RubberReader(action, card, old, add)
     for at, given in enumerate(rubbers, 1):
         with _about_rubber(at):
             typed = parse_rubber(action, given) if isinstance(given, str) else given
             card.rubbers.append(reader.read(at, typed))
-    said = _parse_total(total, tournament) if total else None
     if not (said or any(rubber.result for rubber in card.rubbers)):
         raise LadderError("Give the card's rubbers, or its total.", code="missing", field="rubbers")
     if said and card.rubbers and said != card.score:
         problem = f"The rubbers give {'-'.join(map(number, card.score))}, and not {total}."
         raise LadderError(problem, code="contradictory_result", field="score")
-    card = card._replace(
-        rubbers=_in_their_places(tournament, card.rubbers), total=None if rubbers else said
-    )
+    if not rubbers:
+        card = card._replace(total=said)
+    elif scorecard := tournament.format.scorecard:
+        _check_fits(tournament, scorecard, card.rubbers)
+        card = card._replace(rubbers=_in_their_places(scorecard, card.rubbers))
     if tournament.format.winners_advance and card.score[0] == card.score[1]:
         raise LadderError(
             f"A tie in {tournament.name} cannot be drawn. Add the rubber that decided it.",
@@ -200,34 +222,40 @@ def _parse_total(text: str, tournament: StoredTournament) -> Total:
     return float(first), float(second)
 
 
-def _in_their_places(tournament: StoredTournament, rubbers: list[Rubber]) -> list[Rubber]:
-    """Number rubbers as the scorecard has them, in whichever order they were given."""
-    scorecard = tournament.format.scorecard
-    if not (scorecard and rubbers):
-        return rubbers
+def _check_fits(tournament: StoredTournament, scorecard: Scorecard, rubbers: list[Rubber]) -> None:
+    """Refuse rubbers that are not the scorecard's, with one more to decide a level tie in a cup."""
     regular, extra = rubbers[: len(scorecard)], rubbers[len(scorecard) :]
-    is_decider = tournament.format.winners_advance and len(set(total_of(regular))) == 1
-    sizes = Counter(len(rubber.sides[0]) for rubber in regular if rubber.sides[0])
-    if len(regular) < len(scorecard) or extra[is_decider:] or sizes - Counter(scorecard):
-        kinds = Counter(len(rubber.sides[0]) for rubber in rubbers)
-        given = [
-            f"{count} {rubber_kind(size) if size else 'without players'}"
-            for size, count in kinds.items()
-        ]
-        raise LadderError(
-            f"A fixture in {tournament.name} is {scorecard_words(scorecard)}, and this card has "
-            f"{listed(given)}.",
-            'For a rubber that was not played, give "SQUAD w/o" or "unplayed".'
-            * (len(regular) < len(scorecard)),
-            code="bad_sides",
-            field="rubbers",
-        )
-    free, placed = dict(enumerate(scorecard, 1)), []
-    for rubber in sorted(
-        regular, key=lambda own: (not own.sides[0], len(own.sides[0]) != scorecard[own.number - 1])
-    ):
-        fitting = [at for at, size in free.items() if len(rubber.sides[0]) in (0, size)]
-        place = rubber.number if rubber.number in fitting else fitting[0]
+    first, second = total_of(regular)
+    most_extra = 1 if tournament.format.winners_advance and first == second else 0
+    is_short = len(regular) < len(scorecard)
+    surplus = Counter(rubber.size for rubber in regular if rubber.size) - Counter(scorecard)
+    if not (is_short or surplus or len(extra) > most_extra):
+        return
+    given = [
+        f"{count} {rubber_kind(size) if size else 'without players'}"
+        for size, count in Counter(rubber.size for rubber in rubbers).items()
+    ]
+    remedy = 'For a rubber that was not played, give "SQUAD w/o" or "unplayed".' if is_short else ""
+    raise LadderError(
+        f"A fixture in {tournament.name} is {scorecard_words(scorecard)}, and this card has "
+        f"{listed(given)}.",
+        remedy,
+        code="bad_sides",
+        field="rubbers",
+    )
+
+
+def _in_their_places(scorecard: Scorecard, rubbers: list[Rubber]) -> list[Rubber]:
+    """Number rubbers as the scorecard has them, in whichever order they were given."""
+    regular, extra = rubbers[: len(scorecard)], rubbers[len(scorecard) :]
+    free = dict(enumerate(scorecard, 1))
+    placed = [rubber for rubber in regular if rubber.size == free[rubber.number]]
+    for rubber in placed:
+        del free[rubber.number]
+    # One without players fits anywhere, so it takes what is left.
+    others = (rubber for rubber in regular if rubber.number in free)
+    for rubber in sorted(others, key=lambda own: not own.size):
+        place = next(at for at, size in free.items() if rubber.size in (0, size))
         del free[place]
         placed.append(rubber._replace(number=place))
     return [*sorted(placed, key=lambda rubber: rubber.number), *extra]
@@ -236,8 +264,14 @@ def _in_their_places(tournament: StoredTournament, rubbers: list[Rubber]) -> lis
 class _RubberReader:
     """Reads one card's rubbers, and works out who played for which squad."""
 
-    def __init__(self, action: Action, card: CardDraft, add: bool) -> None:
+    def __init__(self, action: Action, card: CardDraft, old: CardDraft | None, add: bool) -> None:
         self._action, self._card, self._add = action, card, add
+        # A rubber on file may have a label under which the other score wins.
+        self._lowest_won = {
+            frozenset(rubber.sides): rubber.result.lowest_won
+            for rubber in (old.rubbers if old else ())
+            if rubber.result and rubber.result.is_won_on_scores
+        }
         members = read_squad_members(action, day_of(card.when.moment))
         self._members = [{row.player_id for row in members.get(squad, ())} for squad in card.squads]
         self._fielded: list[dict[int, None]] = [{}, {}]
@@ -257,13 +291,20 @@ class _RubberReader:
         if len(sides) != 2 or len(sides[0]) != len(sides[1]):
             raise LadderError("It needs two sides with as many players each.", code="bad_sides")
         named = (1, 1) if given.draw else (2, 1) if given.is_loser_first else (1, 2)
-        result = read_result(action, named, given.score, action.league.lowest_wins)
+        lowest_wins = self._lowest_won.get(
+            frozenset(map(entrant_of, sides)), action.league.lowest_wins
+        )
+        result = read_result(action, named, given.score, lowest_wins)
         if given.in_order:
             check_in_order(named, result)
         check_active(action, players_in(sides), self._card.when.moment)
         rubber = Rubber(at, (entrant_of(sides[0]), entrant_of(sides[1])), result)
         first = self._first_side(rubber.sides) if given.first is None else given.first
         rubber = _turned(rubber) if first else rubber
+        home, away = self._members
+        if set(rubber.sides[0]) <= away - home and set(rubber.sides[1]) <= home - away:
+            problem = "Each side is given for the other's squad. Are they the wrong way round?"
+            raise LadderError(problem, code="not_a_side")
         for index, players in enumerate(rubber.sides):
             for player in self._fielded[1 - index].keys() & players:
                 problem = f"{names[player]} cannot play for both squads."

@@ -6,7 +6,7 @@ from datetime import timedelta
 
 from sqlalchemy import select
 
-from ladder.club.competitions.assignment import describe_assignment, read_assignment
+from ladder.club.competitions.assignment import describe_assignment, read_assignment, sides_of
 from ladder.club.core.action import Action
 from ladder.club.core.session import Visitor
 from ladder.club.matches.claims import set_status, take_over
@@ -43,6 +43,7 @@ from ladder.store.models import (
 )
 from ladder.store.tournaments import StoredTournament
 from ladder.store.tournaments.cards import card_content, drop_rubbers
+from ladder.text import numbered
 
 
 def read_card_row(action: Action, fixture_id: int) -> Card | None:
@@ -56,12 +57,13 @@ def store_card(
     status: CardStatus,
     captain: int | None = None,
     counts_at: int | None = None,
+    objection: str | None = None,
 ) -> None:
     """Write a card over any that its fixture has. One that waits holds its rubbers itself."""
     journal = action.journal
     kept = [rubber for rubber in card.rubbers if status != "counted" or not rubber.sides[0]]
     values: JsonObject = {"first_id": card.squads[0], "second_id": card.squads[1], "status": status}
-    values |= {"played_at": card.when.moment, "timed": card.when.timed, "objection": None}
+    values |= {"played_at": card.when.moment, "timed": card.when.timed, "objection": objection}
     values |= {
         "content": card_content(kept, card.total),
         "captain_id": captain,
@@ -78,10 +80,10 @@ def store_card(
     journal.use(Player, players_in(side for rubber in card.rubbers for side in rubber.sides))
 
 
-def _linked(action: Action, fixture_id: int) -> dict[int | None, int]:
+def _linked(action: Action, fixture_id: int) -> dict[int, int]:
     """Read the match of each of a card's rubbers, void ones included."""
     query = select(CompetitionMatch.rubber, CompetitionMatch.match_id)
-    return dict(action.rows(query.filter_by(fixture_id=fixture_id)))
+    return {at or 0: match for at, match in action.rows(query.filter_by(fixture_id=fixture_id))}
 
 
 def count_card(
@@ -94,21 +96,23 @@ def count_card(
     """Store a card that counts. A rubber that it had already is corrected, and keeps its number."""
     # In chess the colours change from board to board, so being at home gives nobody White.
     home = None if state.fixture.home is None or action.league.terms.is_chess else 0
-    played = {own.number: _as_match(card, own, home) for own in card.rubbers if own.sides[0]}
+    played = {own.number: as_match(card, own, home) for own in card.rubbers if own.sides[0]}
     linked = _linked(action, card.fixture)
     on_file = read_stored(action, Match.id.in_(linked.values())) if linked else []
     stored = {old.match.id: old for old in on_file if old.status == "counted"}
-    kept = {at: stored[match] for at, match in linked.items() if at in played and match in stored}
-    drop_rubbers(action.journal, (match for at, match in linked.items() if at not in kept))
+    kept = _matches_to_keep(
+        played, {at: stored[own] for at, own in linked.items() if own in stored}
+    )
+    gone = set(linked.values()) - {old.match.id for old in kept.values()}
+    drop_rubbers(action.journal, gone)
+    if voided := sorted(gone & stored.keys()):
+        action.notices.append(f"This voids {numbered('match', voided)}, which the card had.")
     row = read_card_row(action, card.fixture)
     for at, old in kept.items():
-        _correct(
-            action,
-            old,
-            played.pop(at or 0),
-            card,
-            is_moved=not row or row.played_at != card.when.moment,
-        )
+        is_moved = not row or row.played_at != card.when.moment
+        _correct(action, old, played.pop(at), card, is_moved)
+        if linked.get(at) != old.match.id:
+            action.journal.change(CompetitionMatch, [old.match.id], rubber=at)
     reported = _reported_before(action, card, played, reporter)
     for at, old in reported.items():
         _adopt(action, old, played.pop(at), reporter)
@@ -121,7 +125,19 @@ def count_card(
     store_card(action, tournament, card, "counted")
 
 
-def _as_match(card: CardDraft, rubber: Rubber, home: int | None) -> events.Match:
+def _matches_to_keep(
+    played: dict[int, events.Match], on_card: dict[int, StoredMatch]
+) -> dict[int, StoredMatch]:
+    """Return the match that each rubber was: one of the same players, or else that in its place."""
+    kept, free = {}, dict(on_card)
+    for at, new in played.items():
+        same = [place for place, old in free.items() if sides_of(old.match) == sides_of(new)]
+        if same:
+            kept[at] = free.pop(at if at in same else same[0])
+    return {at: free[at] for at in played if at in free and at not in kept} | kept
+
+
+def as_match(card: CardDraft, rubber: Rubber, home: int | None) -> events.Match:
     return events.Match(
         card.when.moment, 0, 0, rubber.sides, (rubber.result or WIN)._replace(home=home)
     )
@@ -160,7 +176,8 @@ def _reported_before(
 ) -> dict[int, StoredMatch]:
     """Return the friendly that each new rubber is, by the rule for the same match.
 
-    Where that rule would ask, the rubber is a match of its own, and a notice names the other.
+    Where that rule would ask, or the card's sender reported the other too, the rubber is a match
+    of its own, and a notice names the other.
     """
     day, near = day_of(card.when.moment), timedelta(NEAR_DAYS)
     players = {match.sides[0][0] for match in played.values()}
@@ -173,13 +190,9 @@ def _reported_before(
     in_time = Match.moment.between(start_of(day - near), end_of(day + near))
     where = in_league(Match, action.league.id), in_time, Match.status != "void"
     person = reporter and reporter.person
-    others = [
-        old
-        for old in read_stored(
-            action, *where, theirs.correlate(Match).exists(), ~rubbers.correlate(Match).exists()
-        )
-        if person not in read_reporters(action, old.match.id)
-    ]
+    others = read_stored(
+        action, *where, theirs.correlate(Match).exists(), ~rubbers.correlate(Match).exists()
+    )
     numbers = list(played)
     reports = [
         Report(*comparable(own.sides, own.result), action.league.id, day) for own in played.values()
@@ -190,7 +203,7 @@ def _reported_before(
     ).items():
         old = others[best]
         assignment = read_assignment(action, old.match.id)
-        if is_same and not assignment:
+        if is_same and not assignment and person not in read_reporters(action, old.match.id):
             same[numbers[index]] = old
             action.notices.append(
                 f"Rubber {numbers[index]} was on file as match {old.match.id}, and counts once."

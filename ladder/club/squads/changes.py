@@ -12,7 +12,6 @@ from ladder.club.core.dates import parse_day
 from ladder.club.core.roster import (
     NamedPlayer,
     named_player,
-    player_by_any_name,
     read_names,
     read_retirements,
     read_squad_members,
@@ -22,15 +21,14 @@ from ladder.club.core.roster import (
 from ladder.club.core.session import Session
 from ladder.club.players.edits import store_name
 from ladder.club.players.new_players import (
-    add_new_players,
+    add_unknown_players,
     check_name_is_free,
-    new_players_words,
     store_players,
 )
 from ladder.club.squads.lists import find_squad
 from ladder.errors import LadderError, about_field
 from ladder.inputs import ActionOptions, When
-from ladder.messages import Command, Option, Words
+from ladder.messages import Command, Message, Option, Words
 from ladder.rating.events import players_in
 from ladder.rating.moments import day_of, start_of
 from ladder.store.models import Card, Player, SquadMember
@@ -69,9 +67,8 @@ def _clean_venue(venue: str | None) -> str | None:
 @about_field("players")
 def _players(action: Action, names: Sequence[str], add: bool) -> list[NamedPlayer]:
     """Find players who can join a squad, and with `add` add those who are unknown."""
-    if add and (unknown := [name for name in names if not player_by_any_name(action, name)]):
-        action.notices.append(f"Added {new_players_words(list(map(clean_name, unknown)))}.")
-        add_new_players(action, unknown)
+    if add:
+        add_unknown_players(action, names)
     way_out = Words("To add a new player, pass {}.", Option("add"))
     players, retired = (
         [named_player(action, name, way_out) for name in names],
@@ -90,9 +87,8 @@ def store_member(action: Action, squad: int, player: int, day: date | None) -> N
     members = read_squad_members(action, day or action.today).items()
     if others := [other for other, own in members if any(row.player_id == player for row in own)]:
         names = read_names(action, [player, *others])
-        action.notices.append(
-            f"{names[player]} is in {listed(map(names.__getitem__, others))} too."
-        )
+        said = f"{names[player]} is in {listed(map(names.__getitem__, others))} too."
+        action.notices.append(Message(said, Words("{} takes them out.", Command("squad leave"))))
     since = start_of(day) if day else None
     action.journal.add(SquadMember, squad_id=squad, player_id=player, since=since, is_captain=False)
     action.journal.use(Player, [squad, player])

@@ -5,7 +5,7 @@ from typing import NamedTuple, Unpack
 
 from ladder.club.core.action import Receipt
 from ladder.club.core.dates import parse_day
-from ladder.club.core.labels import find_label, unknown_label_notices
+from ladder.club.core.labels import find_label, label_weight_notices
 from ladder.club.core.roster import read_names
 from ladder.club.core.session import Session
 from ladder.club.core.view import View
@@ -91,7 +91,7 @@ def replay(
     with club.reading() as view:
         notices = unused_rule_notices(view.rules(), options)
         brier_score = Brier(0 if brier_since is None else start_of(parse_day(view, brier_since)))
-        notices += unknown_label_notices(view, changes)
+        notices += label_weight_notices(view, view.rules(), changes)
         chosen = find_label(view, label)
         facts = label_facts(view, chosen).overridden(changes)
         if history:
@@ -152,7 +152,7 @@ def apply_replay(
     with club.acting("replay", {"reason": reason, "dry_run": dry_run}) as action:
         old = action.rules()
         action.notices += unused_rule_notices(old, options)
-        action.notices += unknown_label_notices(action, changes)
+        action.notices += label_weight_notices(action, old, changes)
         words = difference_words(action, old, changes)
         override_rules(action, changes)
         notice_chess_points(action, options)

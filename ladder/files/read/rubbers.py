@@ -10,7 +10,7 @@ from ladder.files.read.formats.sources import open_file
 from ladder.files.read.headers import english_key, find_fields, header_keys
 from ladder.files.read.layout import Layout
 from ladder.files.read.tables import HeaderCandidate, Table, fullest_row, headers_seen, read_table
-from ladder.files.read.values import fill_down, is_score, mostly
+from ladder.files.read.values import fill_down, is_score, mostly, without_exponents
 from ladder.files.read.vocabulary import COMMON_HEADERS
 from ladder.files.rows import NoResultsError, ParsedFile, ReadOptions, Source
 from ladder.text import listed
@@ -70,6 +70,8 @@ def read_rubbers(
     # A match's day and squads are often written on its first row alone.
     for field in fields.keys() & {"date", "squad1", "squad2"}:
         table.cells[field] = fill_down(table.cells[field])
+    for field in fields.keys() & {"score1", "score2"}:
+        table.cells[field] = without_exponents(table.cells[field])
     stamps = table.parse("date", lambda cell: parse_day_and_time(cell, order))
     is_winner_first = "loser" in fields and "player1" not in fields
     rows = []

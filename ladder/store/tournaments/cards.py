@@ -58,6 +58,9 @@ def _read_played_rubbers(connection: Connection, competition_id: int) -> dict[in
         sides = entrant_of(match.sides[first]), entrant_of(match.sides[1 - first])
         result = reordered(match.result, [first, 1 - first])
         rubbers[fixture].append(Rubber(number, sides, result, match.id))
+        del links[match.id]
+    for fixture, number, _ in links.values():  # One that is void goes to nobody.
+        rubbers[fixture].append(Rubber(number))
     return rubbers
 
 

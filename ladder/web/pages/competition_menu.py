@@ -98,6 +98,9 @@ class Competitions:
         has_begun = overview.about.started <= overview.today and not overview.about.is_draft
         if not (self.visitor and fixture.is_to_play and has_begun):
             return False
+        now = overview.current_round if overview.about.format.has_courts else None
+        if now and (fixture.round or 0) > (now.number or 0):
+            return False
         sides = (overview.players[side] for side in (fixture.side1, fixture.side2) if side)
         captains = (overview.captains.get(side or "") for side in (fixture.side1, fixture.side2))
         return self.visitor.organiser or self.visitor.name in (*captains, *chain(*sides))

@@ -229,6 +229,59 @@ def test_the_same_four_meet_again_without_a_question(draw):
     assert (len(club.matches()), faults(club)) == (6, [])
 
 
+def test_a_court_takes_no_score_before_its_players_have_finished_the_last(draw):
+    club = draw("social")
+    with refused("no_open_fixture", naming="fixture 1"):
+        club.score_fixture(2, "15-9")
+    club.award_fixture(1, neither=True)
+    club.score_fixture(2, "15-9")
+    assert [row.status for row in club.fixtures(competition="T")] == ["cancelled", "played", "open"]
+
+
+def test_next_weeks_match_of_the_same_pairs_is_a_friendly(draw, clock):
+    club = draw("social", total=24)
+    clock.advance(days=7)
+    court = club.fixture(1)
+    club.record(court.side1, court.side2, score="6-3")
+    club.score_fixture(1, "15")
+    clock.advance(hours=1)
+    club.close_competition("T")
+    club.score_fixture(1, "16")
+    assert [row.competition for row in club.matches()] == ["friendly", "T"]
+    assert club.fixture(1).score == "16-8"
+
+
+@pytest.mark.parametrize("label", ["Golf", "Friendly"])
+def test_a_players_label_neither_turns_the_table_nor_escapes_a_loss(draw, label):
+    club = draw("social")
+    club.set_label("Golf", lowest_wins=True)
+    club.apply_replay(label_weight={"Friendly": 0})
+    court = club.fixture(1)
+    sides = [court.side1, court.side2]
+    signed_in(club, "A").report_result(sides, {"score": "9-15", "label": label})
+    assert club.fixture(1).status == "waiting"
+    club.confirm_match(1)
+    assert list(points(club).values()) == [15, 15, 9, 9]
+
+
+def test_a_mexicano_is_drawn_again_after_a_correction(draw):
+    club = draw("social", "ABCDEFGH", pairing="mexicano")
+    club.score_fixture(1, "20-4")
+    club.score_fixture(2, "13-11")
+    with refused("already_done"):
+        club.redraw_draft("T")
+    club.next_in_competition("T")
+    club.score_fixture(1, "4-20")
+    club.redraw_draft("T")
+    assert set(playing(rounds(club)[1][:1])) == set(list(points(club))[:4])
+
+
+def test_a_latecomer_may_be_new_to_the_club(draw):
+    club = draw("social")
+    club.join_competition("T", "Kit", add=True)
+    assert "Kit" in points(club)
+
+
 def test_a_draft_follows_its_entrants(draw):
     club = draw("social", draft=True)
     club.add_players("Y", "Z")

@@ -1,5 +1,6 @@
 """Squads, and the cards of their fixtures."""
 
+from contextlib import nullcontext
 from pathlib import Path
 
 import pytest
@@ -75,6 +76,46 @@ def test_a_total_alone_rates_nobody_and_rubbers_can_follow(club):
     assert (points(club), club.matches()) == ({"Anchor": 3, "Crown": 0}, [])
     club.score_fixture(1, rubbers=CARD)
     assert (points(club), len(club.matches())) == ({"Crown": 3, "Anchor": 0}, 3)
+    assert club.score_fixture(1, "2-1").entry is None
+    with refused("contradictory_result", naming="fixture reopen 1"):
+        club.score_fixture(1, "1-2")
+
+
+def test_a_card_entered_again_keeps_each_rubber_with_its_players(club):
+    club.set_label("Golf", lowest_wins=True)
+    club.score_fixture(1, rubbers=CARD)
+    club.edit_match(1, "Ann", "Cy", score="72-75", label="Golf")
+    receipt = club.score_fixture(1, rubbers=[CARD[1], "Ann beat Cy 72-75", "Anchor w/o"])
+    assert [(row.match, row.label) for row in club.matches()] == [(1, "Golf"), (2, None)]
+    assert [row.match for row in club.card(1).rubbers] == [2, 1, None]
+    assert "This voids match 3, which the card had." in receipt.notices
+
+
+def test_a_card_moves_to_another_day_whole(club):
+    club.score_fixture(1, rubbers=CARD)
+    club.score_fixture(1, on="2026-06-03")
+    assert {str(row.date) for row in (*club.matches(), club.card(1))} == {"2026-06-03"}
+
+
+@pytest.mark.parametrize(
+    ("sides", "details"),
+    [
+        (["Ann+Bo", "Cy"], {}),
+        (["Ann+Bo", "Cy+Di"], {}),
+        (["Di", "Cy"], {}),
+        ([], {"on": "2026-06-03"}),
+    ],
+)
+def test_an_edit_cannot_make_a_rubber_misfit_its_card(club, sides, details):
+    club.score_fixture(1, rubbers=CARD)
+    with refused("not_applicable", naming="fixture score 1"):
+        club.edit_match(1, *sides, **details)
+
+
+def test_a_void_rubber_shows_as_unplayed(club):
+    club.score_fixture(1, rubbers=CARD)
+    club.void_match(2)
+    assert rubbers(club) == ["Ann beat Cy", "unplayed", "Ann + Bo beat Cy + Di"]
 
 
 @pytest.mark.parametrize(
@@ -172,6 +213,42 @@ def test_a_card_counts_in_time_unless_it_is_disputed(club, clock, is_disputed, m
     assert (len(club.matches()), faults(club)) == (3, [])
 
 
+def test_sending_a_card_again_does_not_end_a_dispute(club, clock):
+    ann, cy = signed_in(club, "Ann"), signed_in(club, "Cy")
+    ann.score_fixture(1, rubbers=CARD)
+    with refused("missing"):
+        cy.score_fixture(1)
+    cy.score_fixture(1, rubbers=["Cy beat Ann", *CARD[1:]])
+    ann.score_fixture(1, rubbers=["Ann beat Cy 3-0", *CARD[1:]])
+    clock.advance(days=30)
+    card = club.card(1)
+    assert (card.status, card.objection) == (
+        "disputed",
+        "The captains sent cards that differ in rubber 1.",
+    )
+
+
+@pytest.mark.parametrize("days", [0, 3])
+def test_a_card_with_a_guest_counts_only_on_someones_word(club, clock, days):
+    club.set_league(confirm_days=days)
+    club.add_players("Guest")
+    signed_in(club, "Ann").score_fixture(1, rubbers=["Ann beat Guest", *CARD[1:]])
+    clock.advance(days=30)
+    assert club.matches() == []
+
+
+def test_a_captain_cannot_run_up_the_ratings_by_a_score(club):
+    club.apply_replay(margin="goals")
+    with refused("bad_score", naming="rubber 1"):
+        signed_in(club, "Ann").score_fixture(1, rubbers=["Ann beat Cy 900-0", *CARD[1:]])
+
+
+def test_a_rubber_like_the_senders_own_match_is_pointed_out(club):
+    club.record("Ann", "Cy")
+    notices = club.score_fixture(1, rubbers=CARD).notices
+    assert any(notice.startswith("Rubber 1 may be match 1") for notice in notices)
+
+
 def test_a_new_player_on_a_card_joins_their_squad(club):
     card = ["Ann beat Cy", "Zed beat Bo", "unplayed"]
     signed_in(club, "Cy").score_fixture(1, rubbers=card, add=True)
@@ -214,7 +291,7 @@ SHEETS = {
         "Date,Winner,Loser,Score",
         "2026-06-02,Ann,Cy,2-0",
         "2026-06-02,Di,Bo,2-1",
-        "2026-06-02,Ann+Bo,Cy+Di,2-1",
+        "2026-06-02,Ann & Bo,Cy/Di,2-1",
     ],
     "partners": [
         "Date;Home;Away;Home player 1;Home player 2;Away player 1;Away player 2;Result",
@@ -240,6 +317,37 @@ def test_a_sheet_that_differs_asks_and_then_corrects_in_place(club):
         club.import_results("pool.csv", competition="T")
     club.import_results("pool.csv", competition="T", sync=True)
     assert (club.fixture(1).score, [row.match for row in club.matches()]) == ("3-0", [1, 2, 3])
+
+
+@pytest.mark.parametrize(
+    ("row", "score"),
+    [
+        ("Bo,,,", "3-0"),
+        ("No player,Di,0,2", "2-1"),
+        (",,2,0", "3-0"),
+        (",Di,2,1", None),
+        ("Bo,,1,1", None),
+    ],
+)
+def test_a_missing_player_is_a_forfeit_unless_the_score_says_otherwise(club, row, score):
+    sheet = file(*(line.replace("Bo,Di,1,2", row) for line in SHEETS["scores"]))
+    with nullcontext() if score else refused("bad_rows", naming="Line 3: It lacks"):
+        club.import_results(sheet, competition="T")
+    assert club.fixture(1).score == score
+
+
+@pytest.mark.parametrize("day", ["2026-06-03", "2026-06-12"])
+def test_a_corrected_day_is_not_the_return_fixture(club, day):
+    club.import_results(file(*SHEETS["scores"]), competition="T")
+    corrected = [line.replace("2026-06-02", day) for line in SHEETS["scores"]]
+    club.import_results(file(*corrected), competition="T", sync=True)
+    assert [str(row.date) for row in club.matches()] == [day] * 3
+
+
+def test_players_under_the_other_squad_are_refused(club):
+    turned = [line.replace("Crown,Anchor", "Anchor,Crown") for line in SHEETS["scores"]]
+    with refused("bad_rows", naming="wrong way round"):
+        club.import_results(file(*turned), competition="T")
 
 
 def test_a_sheet_with_half_a_card_imports_nothing(club):

@@ -1,11 +1,12 @@
-"""Drawing one more round of a social evening."""
+"""Drawing a round of a social evening when the organiser asks."""
 
 import shlex
 
-from ladder.club.competitions.social.rounds import store_rounds
+from ladder.club.competitions.social.rounds import draw_coming_rounds, store_rounds
 from ladder.club.competitions.tournament.draws import read_for_change
 from ladder.club.core.action import Action
 from ladder.errors import LadderError
+from ladder.formats.social.draw import last_round_begun
 from ladder.inputs import When
 from ladder.messages import Command, Option, Words
 from ladder.store.models import Competition
@@ -40,3 +41,13 @@ def draw_next_round(
         problem = f"A round needs four players, and {evening.name} has {len(evening.active)}."
         raise LadderError(problem, code="too_few")
     return last + 1, f"Drew round {last + 1} of {evening.name}."
+
+
+def redraw_rounds(action: Action, competition: Competition) -> str:
+    """Draw the rounds that have no score again, as after a correction. Return a summary."""
+    evening = read_for_change(action, competition)
+    if last_round_begun(evening) == evening.last_round:
+        problem = f"Every round of {evening.name} has begun, so none can be drawn again."
+        raise LadderError(problem, code="already_done")
+    draw_coming_rounds(action, competition)
+    return f"Brought {evening.name} up to date."

@@ -36,7 +36,8 @@ class OpenFixtures:
         # A match that is being restored gives way to one that has filled its fixture since.
         self.tournament.results.sort(key=lambda played: played.match == ignoring)
         self._taken: set[int] = set()
-        self._by_sides = by_sides(self.tournament.states())
+        self._states = self.tournament.states()
+        self._by_sides = by_sides(self._states)
 
     def _between_sides_of(
         self, match: events.Match, fixture: int | None = None
@@ -83,7 +84,17 @@ class OpenFixtures:
         has_left = any(
             seat.is_expunged or match.moment > (seat.left or match.moment) for seat in seats
         )
-        return not (state.is_awarded or has_left)
+        return not (state.is_awarded or has_left or self._earlier_court(state))
+
+    def _earlier_court(self, state: FixtureState) -> int | None:
+        """At a social evening, return a fixture that one of these players has yet to finish."""
+        players, number = set(chain(*state.fixture.sides)), state.fixture.round or 0
+        for other in self._states if self.tournament.format.has_courts else ():
+            court = other.fixture
+            is_open = not (other.played or other.is_awarded or court.id in self._taken)
+            if is_open and (court.round or 0) < number and players & set(chain(*court.sides)):
+                return court.id
+        return None
 
     def take(self, state: FixtureState, match: events.Match) -> None:
         """Let a match fill a fixture. In a cup, that may make the next tie known."""
@@ -157,6 +168,18 @@ class OpenFixtures:
             return refusal(f"Fixture {fixture} is not between {both}.", friendly)
         if not theirs:
             return refusal(f"{both} have no fixture in {name}.", friendly)
+        return self._why_not_open(theirs, both, friendly)
+
+    def _why_not_open(self, theirs: list[FixtureState], both: str, friendly: str) -> LadderError:
+        name = self._competition.name
+        refusal = partial(LadderError, code="no_open_fixture", field="competition")
+        for state in (own for own in theirs if not (own.played or own.is_awarded)):
+            if earlier := self._earlier_court(state):
+                return refusal(
+                    f"Fixture {state.fixture.id} is not on court yet, because some of its players "
+                    f"have no score for fixture {earlier}.",
+                    Words("If that is off, run {}.", Command(f"fixture award {earlier} --neither")),
+                )
         state = theirs[-1]
         problem = f"{both} have no open fixture in {name}: fixture {state.fixture.id}"
         if state.is_awarded:

@@ -251,7 +251,7 @@ def _follow_leaving(action: Action, tournament: StoredTournament, entrant: Entra
     if unscored := _unsettled_fixtures(load_tournament(action, tournament.competition), entrant):
         action.notices.append(
             Message(
-                f"They are still on court in {numbered('fixture', unscored)}, which has no score.",
+                f"They are still on court, with no score for {numbered('fixture', unscored)}.",
                 Words("If it is off, run {}.", Command(f"fixture award {unscored[0]} --neither")),
             )
         )

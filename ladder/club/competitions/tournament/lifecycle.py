@@ -262,8 +262,9 @@ def store_closing(action: Action, tournament: StoredTournament, on: When | None)
     """Store the step that closes a tournament, and return its moment."""
     moment = moment_within(action, tournament, on)
     if late := [played for played in tournament.results if played.moment > moment]:
+        last = f"match {late[-1].match}" if late[-1].match else f"fixture {late[-1].fixture}"
         raise LadderError(
-            f"{tournament.name} cannot close before match {late[-1].match}, which was played on "
+            f"{tournament.name} cannot close before {last}, which was played on "
             f"{day_of(late[-1].moment)}.",
             code="dates_out_of_order",
             field="on",

@@ -130,6 +130,8 @@ class TournamentOverview(NamedTuple):
     @property
     def current_round(self) -> RoundView | None:
         """At a social evening, the round on court: the latest begun until it has all its scores."""
+        if self.about.closed:
+            return None
         begun = [
             at
             for at, own in enumerate(self.rounds)

@@ -71,6 +71,7 @@ def import_cards(
                 join_lines(head, *cards.changed),
                 Words("\nTo follow the sheet, pass {}.", Option("sync")),
                 Words("To keep the club's, pass {}.", Option("keep")),
+                "If a card is for another fixture, give that one's number under Fixture.",
                 code="sheet_changed",
             )
         summary = f"Imported {counted(len(cards.added), 'card')} from {request.label}."

@@ -17,6 +17,7 @@ from ladder.club.core.roster import (
     squad_by_any_name,
 )
 from ladder.club.imports.request import ImportRequest
+from ladder.club.matches.reports.same_match import NEAR_DAYS
 from ladder.club.squads.card_drafts import CardDraft, draft_card, squads_of, stored_card
 from ladder.club.squads.card_writing import count_card
 from ladder.club.squads.lists import find_squad
@@ -31,8 +32,11 @@ from ladder.store.models import Competition
 from ladder.text import name_key, quoted
 
 _NOBODY = re.compile(
-    r"-*|w/?o|walkover|forfeit(ed)?|default(ed)?|absent|no[ -]show|bye", re.IGNORECASE
+    r"[-–—]*|w/?o|walkover|forfeit(ed)?|default(ed)?|conceded|absent|"
+    r"no[ -](show|player)|nobody|n/a|bye",
+    re.IGNORECASE,
 )
+_PARTNERS = re.compile(r"\s*[&/]\s*|\s+and\s+")
 _DRAW, _UNPLAYED = ("draw", "drawn", "d", "tie", "x"), ("unplayed", "not played")
 _SIDE_WORDS = ("home", "h", "1"), ("away", "a", "2")
 
@@ -57,6 +61,8 @@ class CardImport:
         self._states = self._tournament.states()
         self._squad = cache(partial(find_squad, action))
         self._taken: set[int] = set()
+        self._listed: set[tuple[frozenset[int], date | None]] = set()
+        """The squads and the day of each of the sheet's cards."""
         self.problems: list[Problem] = []
         self.added: list[CardDraft] = []
         self.changed: list[str] = []
@@ -64,13 +70,27 @@ class CardImport:
         self.known = 0
 
     def run(self, rows: Sequence[RubberLine]) -> None:
-        for card in sorted(self._cards(rows), key=lambda card: card.day or date.min):
+        cards = self._cards(list(map(self._with_plus_signs, rows)))
+        self._listed = {(frozenset(card.squads), card.day) for card in cards}
+        for card in sorted(cards, key=lambda card: card.day or date.min):
             try:
                 self._take(card)
             except StorageError:
                 raise
             except LadderError as error:
                 self.problems.append(Problem(card.rows[0].line, error.message))
+
+    def _with_plus_signs(self, row: RubberLine) -> RubberLine:
+        """Write "Ann & Bo" as "Ann + Bo", unless it is the name of a player or a squad."""
+
+        def side(cell: str) -> str:
+            is_one = not _PARTNERS.search(cell) or _NOBODY.fullmatch(cell) or self._is_name(cell)
+            return cell if is_one else _PARTNERS.sub(" + ", cell)
+
+        return row._replace(sides=(side(row.sides[0]), side(row.sides[1])), winner=side(row.winner))
+
+    def _is_name(self, text: str) -> bool:
+        return bool(player_by_any_name(self._action, text) or squad_by_any_name(self._action, text))
 
     def _cards(self, rows: Sequence[RubberLine]) -> list[_SheetCard]:
         """Gather the rows of each two squads on a day. Without days, they must stand together."""
@@ -137,11 +157,15 @@ class CardImport:
             if is_total
             else None
         )
-        rubbers = [] if is_total else [self._rubber(row, card, is_turned) for row in card.rows]
+        rubbers = []
+        for row in () if is_total else card.rows:
+            try:
+                rubbers.append(self._rubber(row, card, is_turned))
+            except LadderError as error:
+                self.problems.append(Problem(row.line, error.message))
+                return
         new = draft_card(action, tournament, state, rubbers, total, when, add=True)
-        is_same = old and (
-            old.facts == new.facts or (is_total and (old.score, old.when) == (new.score, when))
-        )
+        is_same = old and old.facts == new.facts
         if old and is_same and state.status == "played":
             self.known += 1
             return
@@ -173,12 +197,15 @@ class CardImport:
 
         def fit(state: FixtureState) -> tuple[bool, ...]:
             played_on = day_of(state.played.moment) if state.played else None
-            is_at_home = state.home == card.squads[:1] and all(card.rows[0].squads)
-            is_then = bool(card.day) and card.day == played_on, bool(card.day and not played_on)
+            gap = abs((card.day - played_on).days) if card.day and played_on else None
+            is_another_cards = gap and (frozenset(card.squads), played_on) in self._listed
             return (
                 str(state.fixture.id) == card.fixture.removesuffix(".0"),
-                *is_then,
-                is_at_home,
+                not is_another_cards,
+                gap == 0,
+                gap is not None and gap <= NEAR_DAYS,
+                state.home == card.squads[:1] and all(card.rows[0].squads),
+                bool(card.day and not played_on),
                 state.fixture.day == card.day,
             )
 
@@ -194,10 +221,10 @@ class CardImport:
             return GivenRubber()
         winner = None if word in ("", *_DRAW) else self._winner(row, card)
         if any(absent):
-            winner = _by_forfeit(row, absent) if winner is None else winner
+            winner = _by_forfeit(row, absent, winner)
             return GivenRubber([[read_names(self._action, card.squads)[card.squads[winner]]]])
         if not (word or row.score):
-            raise LadderError(f"Line {row.line} has no result.", code="missing")
+            raise LadderError("It has no result.", code="missing")
         return GivenRubber(
             row.sides, row.score or None, word in _DRAW, int(is_turned), bool(word), winner == 1
         )
@@ -215,16 +242,18 @@ class CardImport:
             if word in words:
                 return side
         raise LadderError(
-            f"The winner {quoted(row.winner)} on line {row.line} is neither side.",
+            f"The winner {quoted(row.winner)} is neither side.",
             code="not_a_side",
         )
 
 
-def _by_forfeit(row: RubberLine, absent: list[bool]) -> int:
-    """Return the side that has a forfeit: the one that came, or else the one that scored."""
-    if not all(absent):
-        return absent.index(False)
+def _by_forfeit(row: RubberLine, absent: list[bool], named: int | None) -> int:
+    """Return the side that has a forfeit: the one that came, is `named`, or scored."""
     first, second = (parse_score(row.score, 2).totals if row.score else None) or (0, 0)
-    if first == second:
-        raise LadderError(f"Line {row.line} has no players, and no winner.", code="missing")
-    return int(second > first)
+    came = None if all(absent) else absent.index(False)
+    sides = {came, named, None if first == second else int(second > first)}
+    winners = [side for side in sides if side is not None]
+    if len(winners) != 1 or name_key(row.winner) in _DRAW or first == second != 0:
+        problem = "It lacks a player, and is no plain forfeit."
+        raise LadderError(problem, "Name both sides, or only the winner.", code="missing")
+    return winners[0]

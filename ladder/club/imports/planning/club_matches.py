@@ -9,7 +9,7 @@ from sqlalchemy import func, select
 from ladder.club.core.view import View
 from ladder.club.imports.planning.diff import Comparison
 from ladder.club.imports.rows import Row
-from ladder.club.matches.corrections import home_after_edit
+from ladder.club.matches.drafts import home_after_edit
 from ladder.club.matches.queries import StoredMatch, read_stored
 from ladder.club.matches.reports.same_match import result_in_order_of
 from ladder.messages import Command, Message, Words

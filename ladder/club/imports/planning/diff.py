@@ -104,7 +104,7 @@ class RowPairs:
         else:
             old_days = by_day(self._olds, self._is_dated)
             for key, rows in by_day(self._rows, self._is_dated).items():
-                self._pair_in_order(old_days.get(key, []), in_order_of_play(rows))
+                self._pair_day(old_days.get(key, []), in_order_of_play(rows))
             self._pair_by(lambda row: [self._content(row)], self._olds, self._rows)
         if self._is_dated:
             self._pair_by(lambda row: [row.content], gone, self._rows)
@@ -118,6 +118,18 @@ class RowPairs:
             if count <= len(news) and all(olds[start + at] == news[at] for at in range(count)):
                 return zip(self._olds[start:], self._rows, strict=False)
         return ()
+
+    def _pair_day(self, olds: list[Row], news: list[Row]) -> None:
+        """Pair one day's equal rows, and first those that have the same label too."""
+        by_label: defaultdict[str, tuple[list[Row], list[Row]]] = defaultdict(lambda: ([], []))
+        for side, rows in enumerate((olds, news)):
+            for row in rows:
+                if row.label:
+                    by_label[row.label][side].append(row)
+        for labelled in by_label.values():
+            self._pair_in_order(*labelled)
+        olds = [old for old in olds if old not in self._taken]
+        self._pair_in_order(olds, [new for new in news if new not in self._pairs])
 
     def _pair_in_order(self, olds: list[Row], news: list[Row]) -> None:
         """Pair one day's equal rows by their order, which tells which of two twins was changed."""

@@ -78,8 +78,21 @@ def _publishing_form(club: Club, name: str) -> Prepared:
 
 def _join_form(club: Club, name: str) -> Prepared:
     about = club.competition_name(name)
-    only = ["side", *["to"] * bool(about.format.placement), *["on"] * (not about.is_draft)]
-    return Prepared(about.name, only=only, choices=_groups_of_draft(club, about))
+    only = ["side", "add", *["to"] * bool(about.format.placement), *["on"] * (not about.is_draft)]
+    choices, remarks = _groups_of_draft(club, about), _about_the_round(club, about)
+    return Prepared(about.name, only=only, choices=choices, remarks=remarks)
+
+
+def _about_the_round(club: Club, about: CompetitionName) -> list[str]:
+    """Warn that a change of players at a social evening would draw the round on court again."""
+    is_on = about.format.has_courts and not about.is_draft
+    now = club.tournament_overview(about.name).current_round if is_on else None
+    if not (now and all(row.is_to_play for row in now.fixtures)):
+        return []
+    return [
+        f"{now.title} has no score yet, so it will be drawn again. If it is being played, wait "
+        "for one of its scores first."
+    ]
 
 
 def _groups_of_draft(club: Club, about: CompetitionName) -> dict[str, dict[str, str]]:
@@ -99,7 +112,8 @@ def _with_entrants(club: Club, name: str) -> Prepared:
     only = [*sides, "new", "to", "until", "points"]
     only += [] if about.is_draft else ["on", *about.format.withdrawal_options]
     choices = dict.fromkeys(sides, menu(*entrant_names(club, about)))
-    return Prepared(about.name, only=only, choices=choices | _groups_of_draft(club, about))
+    choices |= _groups_of_draft(club, about)
+    return Prepared(about.name, only=only, choices=choices, remarks=_about_the_round(club, about))
 
 
 def _board_form(club: Club, name: str) -> Prepared:
@@ -254,6 +268,7 @@ TASKS = [
         title="Make these changes",
         help="The draft follows the results that have come in. Whoever you have moved stays.",
         prepare=_named,
+        back=_to_its_courts,
         found_at="the draft's page",
     ),
     _competition_task(
