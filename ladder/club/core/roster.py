@@ -53,10 +53,13 @@ def read_squads(view: View) -> dict[int, str]:
     return dict(view.rows(select(Player.id, Player.name).where(Player.is_squad)))
 
 
-def read_squad_members(view: View, day: date) -> dict[int, list[SquadMember]]:
-    """Read who is in each squad on a day. Those who have retired by then are not."""
+def read_squad_members(
+    view: View, day: date, squads: Collection[int] = ()
+) -> dict[int, list[SquadMember]]:
+    """Read who is in these squads on a day, or in all. Those who have retired by then are not."""
     member, moment = SquadMember, start_of(day)
     query = select(member).where(
+        *[member.squad_id.in_(squads)] * bool(squads),
         func.coalesce(member.since, 0) <= moment,
         member.until.is_(None) | (member.until > moment),
         member.player_id.not_in(
@@ -166,6 +169,12 @@ class KnownName(NamedTuple):
 
 def known_name(view: View, name: str) -> KnownName | None:
     """Return the stored name that this one stands for, be it a present or a former one."""
+    if name not in view.memo.names:
+        view.memo.names[name] = _read_known_name(view, name)
+    return view.memo.names[name]
+
+
+def _read_known_name(view: View, name: str) -> KnownName | None:
     key = name_key(name)
     # Keys that 0.2.0 stored hold apostrophes as they were typed, and an undo can bring one back.
     pattern = re.sub(r"""['"\\]""", "%", key)

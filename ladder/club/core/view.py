@@ -21,6 +21,7 @@ from ladder.terms import Terms
 from ladder.text import counted, find_named, listed, quoted
 
 if TYPE_CHECKING:
+    from ladder.club.core.roster import KnownName
     from ladder.formats.positions import Ladder
 
 LARGEST_ID = 2**31 - 1
@@ -104,6 +105,7 @@ def point_of(match: Match) -> Position:
 
 
 _SETTINGS = {model.__table__ for model in (models.League, models.RuleChange, models.Competition)}
+_NAMES = {model.__table__ for model in (models.Player, models.PlayerName)}
 _MATCHES = {model.__table__ for model in (models.Match, models.Participant)}
 _ON_LADDERS = {
     model.__table__ for model in (models.Challenge, models.CompetitionStep, models.CompetitionMatch)
@@ -124,11 +126,15 @@ class Memo:
     rule_changes: dict[int, list[RuleChange]] = field(default_factory=dict)
     ladders: "dict[int, Ladder]" = field(default_factory=dict)
     """Challenge ladders as they now stand, by the id of their competition."""
+    names: "dict[str, KnownName | None]" = field(default_factory=dict)
+    """What each name that has been looked up stands for."""
 
     def forget(self, table: Table, only_adds: bool) -> None:
         """Drop whatever a write to this table may make untrue."""
         if table in _SETTINGS:
             self.leagues, self.competitions, self.rule_changes = None, None, {}
+        if table in _NAMES:
+            self.names = {}
         # A new match is on no ladder until it is assigned to one.
         if table in _SETTINGS or table in _ON_LADDERS or (table in _MATCHES and not only_adds):
             self.ladders = {}

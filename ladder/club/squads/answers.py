@@ -88,8 +88,8 @@ def _hold(action: Action, fixture: OpenCard, card: CardDraft, captain: int) -> s
 
 
 def _has_guests(action: Action, card: CardDraft) -> bool:
-    members = read_squad_members(action, day_of(card.when.moment))
-    own = {row.player_id for squad in card.squads for row in members.get(squad, ())}
+    members = read_squad_members(action, day_of(card.when.moment), card.squads)
+    own = {row.player_id for rows in members.values() for row in rows}
     return not own.issuperset(players_in(side for rubber in card.rubbers for side in rubber.sides))
 
 

@@ -272,10 +272,11 @@ class _RubberReader:
             for rubber in (old.rubbers if old else ())
             if rubber.result and rubber.result.is_won_on_scores
         }
-        members = read_squad_members(action, day_of(card.when.moment))
+        members = read_squad_members(action, day_of(card.when.moment), card.squads)
         self._members = [{row.player_id for row in members.get(squad, ())} for squad in card.squads]
         self._fielded: list[dict[int, None]] = [{}, {}]
         self._names = read_names(action, card.squads)
+        self._first_new_id = action.journal.take(Player.__tablename__, 0)
         self._new: set[int] = set()
 
     def read(self, at: int, given: GivenRubber) -> Rubber:
@@ -284,10 +285,9 @@ class _RubberReader:
             return Rubber(at)
         if forfeit := self._forfeit(at, given):
             return forfeit
-        known = action.journal.take(Player.__tablename__, 0)
         sides, _, names = resolve_sides(action, given.sides, self._add)
         self._names |= names
-        self._new.update(player for player in names if player >= known)
+        self._new.update(player for player in names if player >= self._first_new_id)
         if len(sides) != 2 or len(sides[0]) != len(sides[1]):
             raise LadderError("It needs two sides with as many players each.", code="bad_sides")
         named = (1, 1) if given.draw else (2, 1) if given.is_loser_first else (1, 2)

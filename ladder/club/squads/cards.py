@@ -1,6 +1,7 @@
 """A fixture's card as it is shown, and who may do what with it."""
 
 import datetime as dt
+from itertools import chain
 from typing import NamedTuple
 
 from sqlalchemy import select
@@ -58,8 +59,8 @@ def open_card(
 ) -> OpenCard:
     """Read a fixture's card. None stands for the organiser's terminal."""
     check_has_squads(tournament)
-    members, card = read_squad_members(view, view.today), stored_card(tournament, state)
-    rows = (row for squad in squads_of(state) for row in members.get(squad, ()))
+    members = read_squad_members(view, view.today, squads_of(state))
+    card, rows = stored_card(tournament, state), chain.from_iterable(members.values())
     captains = {row.squad_id: row.player_id for row in rows if row.is_captain}
     row = view.load(select(Card).filter_by(fixture_id=state.fixture.id))[0] if card else None
     if card and row:
@@ -180,7 +181,7 @@ def _card_view(
     (shown,) = fixture_rows(view, tournament, [state], club.audience)
     is_seen = fixture.row and (fixture.row.status == "counted" or shown.status == "waiting")
     card, row = (fixture.card, fixture.row) if is_seen else (None, None)
-    members = read_squad_members(view, view.today)
+    members = read_squad_members(view, view.today, squads_of(state))
     teams = [{own.player_id for own in members.get(squad, ())} for squad in squads_of(state)]
     for rubber in card.rubbers if card else ():
         teams = [team | {*side} for team, side in zip(teams, rubber.sides, strict=True)]
