@@ -254,7 +254,7 @@ def test_every_task_takes_and_answers_what_is_described(club, phone, api):
     answers = {name: api.post(boss, f"/api/actions/{name}", body) for name, body in ACTIONS}
     phone("A").api(f"/fixtures/{(card := add_squads(club))}/score", rubbers=["A beat B"])
     api.post(boss, "/api/actions/confirm_card", {"fixture_id": card})
-    api.post(boss, "/api/actions/score_fixture", {"fixture_id": card, "score": "0-1"})
+    api.post(boss, "/api/actions/score_fixture", {"fixture_id": card, "rubbers": ["B beat A"]})
     assert api.used == {path for path in api.paths("post") if "/actions/" in path}
     assert len(answers["apply_replay"][0]["moves"]) == 4
     assert answers["issue_links"][0]["links"]

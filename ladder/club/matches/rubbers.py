@@ -20,15 +20,17 @@ def follow_rubber(
     """Refuse a version that does not fit its card, and note which side is of which squad."""
     from ladder.club.competitions.tournament.lookup import load_tournament
 
-    def refusal(why: str, option: str = "") -> LadderError:
-        command = Command(f"fixture score {assignment.fixture}{option}")
+    again = Command(f"fixture score {assignment.fixture}")
+
+    def refusal(why: str, command: Command = again) -> LadderError:
         problem = f"Match {old.id} is {describe_assignment(assignment)}, and {why}."
         return LadderError(
             problem, Words("To change the card, run {}.", command), code="not_applicable"
         )
 
     if day_of(new.moment) != day_of(old.moment):
-        raise refusal("has that card's day", f" --on {day_of(new.moment)}")
+        moved = Command(f"fixture score {assignment.fixture} --on {day_of(new.moment)}")
+        raise refusal("has that card's day", moved)
     if new.sides == old.sides:
         return
     if list(map(len, new.sides)) != list(map(len, old.sides)):
