@@ -122,6 +122,8 @@ def check_in_order(named: tuple[int, ...], result: Result) -> None:
         return
     is_level = len(set(result.places)) == 1
     advice = "If it was a draw, enter it as one." if is_level else "Write the winner's score first."
+    if result.lowest_won:
+        advice = f"The lowest score wins. {advice}"
     raise LadderError(f"The score does not fit the result. {advice}", code="contradictory_result")
 
 

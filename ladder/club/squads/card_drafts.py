@@ -345,11 +345,18 @@ class _RubberReader:
         return int(turned > as_given)
 
     def finish(self) -> None:
-        """Put the new players in their squads, and name the others who are not in theirs."""
+        """Put the new players in their squads, and name the guests. No squad has only guests."""
         action, day = self._action, day_of(self._card.when.moment)
         for squad, members, fielded in zip(
             self._card.squads, self._members, self._fielded, strict=True
         ):
+            if members and fielded and (members | self._new).isdisjoint(fielded):
+                raise LadderError(
+                    f"No player of {self._names[squad]} is on it. Is it for another fixture?",
+                    Words("If not, {} puts a player in a squad.", Command("squad join")),
+                    code="not_a_side",
+                    field="rubbers",
+                )
             for player in filter(self._new.__contains__, fielded):
                 store_member(action, squad, player, day)
             if guests := [self._names[own] for own in fielded if own not in members | self._new]:

@@ -138,6 +138,16 @@ def test_a_card_that_cannot_be_right_is_refused_whole(club, card, code):
     assert club.audit() == before
 
 
+def test_a_card_without_any_of_a_squads_players_is_for_another_fixture(club):
+    club.add_squad("Swan", "Ed", "Flo", add=True)
+    with refused("not_a_side", naming="Anchor"):
+        club.score_fixture(1, rubbers=["Ann beat Ed", "Flo beat Bo", "unplayed"])
+
+
+def test_retiring_a_captain_says_so(club):
+    assert club.retire_player("Ann").notices == ["That leaves Crown without a captain."]
+
+
 def test_a_rubber_counts_only_in_its_own_fixture(club):
     club.add_competition("Singles", kind="round-robin", on="2026-06-01")
     club.score_fixture(1, rubbers=CARD)
