@@ -184,6 +184,10 @@ class TournamentFormat(Format):
 
     # Its fixtures' states, and its table
 
+    def is_after_last_day(self, played_on: date, fixture: Fixture) -> bool:
+        """Whether a day is after the last day to play, and after the fixture's own day too."""
+        return self.ends is not None and played_on > max(self.ends, fixture.day or self.ends)
+
     def entrants_in(self, side: Entrant) -> list[Entrant]:
         """Return those in whose lines of the table a side's result counts."""
         return [side]

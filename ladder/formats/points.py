@@ -67,6 +67,11 @@ def rank_by_points(
     return table
 
 
+def has_played_enough(played: int, most: int) -> bool:
+    """Whether someone gets a rank in a table of averages: they need half the `most` played."""
+    return 2 * played >= most
+
+
 def ranks(ordered: Iterable[object]) -> Iterator[int]:
     """Yield the rank of each value of a sorted series. Equal values share one: 1, 1, 3."""
     rank, previous = 0, None

@@ -5,6 +5,7 @@ import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from datetime import date
+from itertools import chain
 from typing import NamedTuple
 
 from sqlalchemy import ColumnElement, Select, func, or_, select
@@ -70,6 +71,12 @@ def read_squad_members(
     for row in view.load(query.order_by(member.id)):
         members[row.squad_id].append(row)
     return members
+
+
+def read_squads_of(view: View, player: int, day: date) -> list[SquadMember]:
+    """Read a player's place in each squad that they are in on a day."""
+    rows = chain.from_iterable(read_squad_members(view, day).values())
+    return [row for row in rows if row.player_id == player]
 
 
 def read_merges(view: View) -> dict[int, int]:

@@ -42,7 +42,7 @@ from ladder.values import score_as_text
 
 # A score or a word that was typed among the names by mistake. `player add` still accepts it.
 _STRAY = re.compile(r"[0-9½]+[-–:][0-9½]+|[+=]|vs\.?|beats?|drew|w/o", re.IGNORECASE)
-_TEAM_MARK = re.compile("[&/]| and ")
+TEAM_MARK = re.compile("[&/]| and ")
 
 
 def draft_match(
@@ -182,8 +182,8 @@ def _check_is_a_name(name: str) -> None:
 
 def _check_is_no_team(view: View, name: str, sides: list[list[str]]) -> None:
     """Refuse a new name with "&" in it, if that joins known players or every side has one."""
-    parts = [part.strip() for part in _TEAM_MARK.split(name)]
-    is_usual = all(len(side) == 1 and _TEAM_MARK.search(side[0]) for side in sides)
+    parts = [part.strip() for part in TEAM_MARK.split(name)]
+    is_usual = all(len(side) == 1 and TEAM_MARK.search(side[0]) for side in sides)
     is_joined = len(parts) > 1 and all(parts)
     if is_joined and (is_usual or all(player_by_any_name(view, part) for part in parts)):
         raise LadderError(

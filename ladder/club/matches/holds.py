@@ -98,9 +98,8 @@ def _is_after_last_day(view: View, match: events.Match, assignment: Assignment) 
     from ladder.club.competitions.tournament.lookup import load_tournament
 
     tournament = load_tournament(view, assignment.competition)
-    day = next(fixture.day for fixture in tournament.fixtures if fixture.id == assignment.fixture)
-    ends = tournament.format.ends
-    return ends is not None and day_of(match.moment) > max(ends, day or ends)
+    fixture = next(own for own in tournament.fixtures if own.id == assignment.fixture)
+    return tournament.format.is_after_last_day(day_of(match.moment), fixture)
 
 
 def _has_margin(view: View, match: events.Match) -> bool:

@@ -1,7 +1,6 @@
 """Actions on players: add, edit, rename, retire and reinstate."""
 
 from collections.abc import Sequence
-from itertools import chain
 from typing import Unpack
 
 from sqlalchemy import select
@@ -17,7 +16,7 @@ from ladder.club.core.roster import (
     player_by_any_name,
     read_names,
     read_retirements,
-    read_squad_members,
+    read_squads_of,
     read_venue,
 )
 from ladder.club.core.session import Session
@@ -212,8 +211,8 @@ def retire_player(
             )
         day = action.today if on is None else parse_day(action, on)
         check_not_after_tomorrow(day, action.today)
-        for row in chain(*read_squad_members(action, day).values()):
-            if row.player_id == player and row.is_captain:
+        for row in read_squads_of(action, player, day):
+            if row.is_captain:
                 squad = read_names(action, [row.squad_id])[row.squad_id]
                 action.notices.append(f"That leaves {squad} without a captain.")
         action.journal.add(Retirement, player_id=player, since=start_of(day))

@@ -78,8 +78,7 @@ def _hold(action: Action, fixture: OpenCard, card: CardDraft, captain: int) -> s
         objection = row.objection if row.status == "disputed" else _differences(old, card)
         store_card(action, tournament, card, "disputed", captain, objection=objection)
         return "It is disputed, until the other captain or the organiser confirms it."
-    ends = tournament.format.ends
-    is_late = ends and day_of(card.when.moment) > max(ends, fixture.state.fixture.day or ends)
+    is_late = tournament.format.is_after_last_day(day_of(card.when.moment), fixture.state.fixture)
     # Silence is no consent to rating someone who is in neither squad, and so cannot see the card.
     needs_a_person = is_late or _has_guests(action, card) or not action.league.confirm_days
     due = None if needs_a_person else action.seconds + action.league.confirm_days * SECONDS_A_DAY
@@ -97,13 +96,10 @@ def _differences(old: CardDraft, new: CardDraft) -> str:
     """Say where two captains' cards differ. It names nobody, because names can change."""
     changed = {rubber[:3] for rubber in old.rubbers} ^ {rubber[:3] for rubber in new.rubbers}
     numbers = sorted({number for number, *_ in changed})
-    where = (
-        numbered("rubber", numbers)
-        if numbers
-        else "the total"
-        if old.total != new.total
-        else "the day"
-    )
+    if numbers:
+        where = numbered("rubber", numbers)
+    else:
+        where = "the day" if old.total == new.total else "the total"
     return f"The captains sent cards that differ in {where}."
 
 

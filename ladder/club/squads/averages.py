@@ -11,7 +11,7 @@ from ladder.club.squads.cards import check_has_squads
 from ladder.columns import PLAYER, Column, Hide, OnPage
 from ladder.files.write.reports import Fraction
 from ladder.formats.facts import Entrant
-from ladder.formats.points import ranks
+from ladder.formats.points import has_played_enough, ranks
 from ladder.formats.tournament_breaches import second_squads
 from ladder.rating.results import Outcome
 from ladder.text import alphabetical_key
@@ -74,12 +74,15 @@ def averages(club: Session, competition: str | None = None) -> list[AverageRow]:
     most = max((row.played for row in rows), default=0)
 
     def merit(row: AverageRow) -> tuple[bool, float, int]:
-        return 2 * row.played >= most, row.average, row.wins
+        return has_played_enough(row.played, most), row.average, row.wins
 
     rows.sort(key=lambda row: alphabetical_key(row.player))
     rows.sort(key=merit, reverse=True)
     ranked = zip(rows, ranks(map(merit, rows)), strict=True)
-    return [row._replace(rank=rank if 2 * row.played >= most else None) for row, rank in ranked]
+    return [
+        row._replace(rank=rank if has_played_enough(row.played, most) else None)
+        for row, rank in ranked
+    ]
 
 
 def squad_notices(club: Session, competition: str | None = None) -> list[str]:

@@ -21,6 +21,7 @@ from ladder.club.matches.reports.reporters import (
 from ladder.club.matches.reports.same_match import NEAR_DAYS, Report, comparable, compare
 from ladder.club.matches.reports.second_reports import merge_reports
 from ladder.club.squads.card_drafts import CardDraft
+from ladder.club.squads.cards import read_card_row
 from ladder.formats.scorecards import Rubber
 from ladder.formats.tournament import FixtureState
 from ladder.messages import Command, Message, Words
@@ -44,10 +45,6 @@ from ladder.store.models import (
 from ladder.store.tournaments import StoredTournament
 from ladder.store.tournaments.cards import card_content, drop_rubbers
 from ladder.text import numbered
-
-
-def read_card_row(action: Action, fixture_id: int) -> Card | None:
-    return next(iter(action.load(select(Card).filter_by(fixture_id=fixture_id))), None)
 
 
 def store_card(

@@ -54,6 +54,10 @@ def check_has_squads(tournament: StoredTournament) -> None:
         raise LadderError(problem, code="not_applicable")
 
 
+def read_card_row(view: View, fixture_id: int) -> Card | None:
+    return next(iter(view.load(select(Card).filter_by(fixture_id=fixture_id))), None)
+
+
 def open_card(
     view: View, visitor: Visitor | None, tournament: StoredTournament, state: FixtureState
 ) -> OpenCard:
@@ -62,7 +66,7 @@ def open_card(
     members = read_squad_members(view, view.today, squads_of(state))
     card, rows = stored_card(tournament, state), chain.from_iterable(members.values())
     captains = {row.squad_id: row.player_id for row in rows if row.is_captain}
-    row = view.load(select(Card).filter_by(fixture_id=state.fixture.id))[0] if card else None
+    row = read_card_row(view, state.fixture.id) if card else None
     if card and row:
         card = card._replace(when=Timing(row.played_at, row.timed))
     is_open = row is not None and row.status != "counted"

@@ -15,6 +15,7 @@ from ladder.club.core.roster import (
     read_names,
     read_retirements,
     read_squad_members,
+    read_squads_of,
     read_venue,
     retired_words,
 )
@@ -84,10 +85,9 @@ def _players(action: Action, names: Sequence[str], add: bool) -> list[NamedPlaye
 
 def store_member(action: Action, squad: int, player: int, day: date | None) -> None:
     """Put a player in a squad from a day on, and say if they are in another then."""
-    members = read_squad_members(action, day or action.today).items()
-    if others := [other for other, own in members if any(row.player_id == player for row in own)]:
+    if others := [row.squad_id for row in read_squads_of(action, player, day or action.today)]:
         names = read_names(action, [player, *others])
-        said = f"{names[player]} is in {listed(map(names.__getitem__, others))} too."
+        said = f"{names[player]} is in {listed(map(names.__getitem__, dict.fromkeys(others)))} too."
         action.notices.append(Message(said, Words("{} takes them out.", Command("squad leave"))))
     since = start_of(day) if day else None
     action.journal.add(SquadMember, squad_id=squad, player_id=player, since=since, is_captain=False)

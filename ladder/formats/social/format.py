@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from ladder.formats.facts import Entrant, Fixture, Pairing, Played
 from ladder.formats.interface import Options, TournamentFormat, Wording
-from ladder.formats.points import DECIMALS, ranks
+from ladder.formats.points import DECIMALS, has_played_enough, ranks
 from ladder.formats.scoring import LeagueDefaults, Scoring
 from ladder.formats.tables import TableLine
 from ladder.formats.tournament import FixtureState, Tournament
@@ -86,11 +86,11 @@ class Social(TournamentFormat):
         def merit(line: TableLine) -> tuple[float, ...]:
             totals = sign * line.points, line.count("W"), sign * line.difference
             each = (round(total / (len(line.results) or 1), DECIMALS) for total in totals)
-            return 2 * len(line.results) >= most, bool(line.results), *each
+            return has_played_enough(len(line.results), most), bool(line.results), *each
 
         lines.sort(key=merit, reverse=True)
         for line, rank in zip(lines, ranks(map(merit, lines)), strict=True):
-            line.rank, line.is_ranked = rank, 2 * len(line.results) >= most
+            line.rank, line.is_ranked = rank, has_played_enough(len(line.results), most)
             if len(played) > 1 and line.results:
                 line.points_a_match = line.points / len(line.results)
         return {1: lines}

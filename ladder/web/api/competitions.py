@@ -19,16 +19,16 @@ from ladder.web.server.security import allow
 blueprint = Blueprint("api_competitions", __name__, url_prefix="/api")
 
 
-class _CompetitionQuery(TypedDict, total=False):
+class CompetitionQuery(TypedDict, total=False):
     competition: str
 
 
-class _OverviewQuery(_CompetitionQuery, total=False):
+class _OverviewQuery(CompetitionQuery, total=False):
     as_of: str
     group: int
 
 
-class _PositionsQuery(_CompetitionQuery, total=False):
+class _PositionsQuery(CompetitionQuery, total=False):
     as_of: str
     top: int
 
@@ -37,16 +37,16 @@ class _TableQuery(_OverviewQuery, total=False):
     top: int
 
 
-class _RoundQuery(_CompetitionQuery, total=False):
+class _RoundQuery(CompetitionQuery, total=False):
     round: int
 
 
-class _PeriodQuery(_CompetitionQuery, total=False):
+class _PeriodQuery(CompetitionQuery, total=False):
     since: str
     until: str
 
 
-class _ChallengesQuery(_CompetitionQuery, total=False):
+class _ChallengesQuery(CompetitionQuery, total=False):
     unsettled: bool
 
 
@@ -115,10 +115,10 @@ def overview() -> Response:
 @blueprint.get("/draft")
 @allow("organiser")
 @Operation(
-    "A draft, with what has come in since, as one object.", [public.Draft], [_CompetitionQuery]
+    "A draft, with what has come in since, as one object.", [public.Draft], [CompetitionQuery]
 )
 def draft() -> Response:
-    shown = visit().club.draft(read_query(_CompetitionQuery).get("competition"))
+    shown = visit().club.draft(read_query(CompetitionQuery).get("competition"))
     return json_rows([{name: as_json(part) for name, part in shown._asdict().items()}])
 
 
@@ -131,9 +131,9 @@ def boards() -> Response:
 
 @blueprint.get("/wall-chart")
 @allow("reader")
-@Operation("The wall chart of a Swiss.", [public.WallChartRow], [_CompetitionQuery])
+@Operation("The wall chart of a Swiss.", [public.WallChartRow], [CompetitionQuery])
 def wall_chart() -> Response:
-    return json_rows(visit().club.wall_chart(**read_query(_CompetitionQuery)))
+    return json_rows(visit().club.wall_chart(**read_query(CompetitionQuery)))
 
 
 @blueprint.get("/fixtures")
@@ -173,7 +173,7 @@ def position_history() -> Response:
 
 @blueprint.get("/targets")
 @allow("reader")
-@Operation("Whom a player may challenge.", [public.TargetRow], [PlayerQuery, _CompetitionQuery])
+@Operation("Whom a player may challenge.", [public.TargetRow], [PlayerQuery, CompetitionQuery])
 def targets() -> Response:
     visitor = visit().visitor
     side = query_player() or ([visitor.name] if visitor and visitor.players else None)
@@ -181,7 +181,7 @@ def targets() -> Response:
         raise LadderError(
             'Name the challenger with "player", or send a player\'s token.', code="missing"
         )
-    return json_rows(visit().club.targets(side, **read_query(_CompetitionQuery)))
+    return json_rows(visit().club.targets(side, **read_query(CompetitionQuery)))
 
 
 @blueprint.get("/challenges")

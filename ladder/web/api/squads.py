@@ -5,7 +5,7 @@ from pydantic import with_config
 from typing_extensions import TypedDict
 
 from ladder.club import public
-from ladder.web.api.competitions import as_json
+from ladder.web.api.competitions import CompetitionQuery, as_json
 from ladder.web.api.operations import Operation, json_rows, read_body, read_query
 from ladder.web.context import visit
 from ladder.web.server.security import allow
@@ -15,10 +15,6 @@ blueprint = Blueprint("api_squads", __name__, url_prefix="/api")
 
 class _NameQuery(TypedDict, total=False):
     name: str
-
-
-class _CompetitionQuery(TypedDict, total=False):
-    competition: str
 
 
 @with_config(extra="forbid", strict=True)
@@ -53,18 +49,18 @@ def squads() -> Response:
 @Operation(
     "Each player's record in a competition between squads.",
     [public.AverageRow],
-    [_CompetitionQuery],
+    [CompetitionQuery],
 )
 def averages() -> Response:
-    return json_rows(visit().club.averages(**read_query(_CompetitionQuery)))
+    return json_rows(visit().club.averages(**read_query(CompetitionQuery)))
 
 
 @blueprint.get("/rubbers")
 @allow("reader")
-@Operation("The rubbers of a competition between squads.", [public.RubberRow], [_CompetitionQuery])
+@Operation("The rubbers of a competition between squads.", [public.RubberRow], [CompetitionQuery])
 def rubbers() -> Response:
     with visit().long_job():
-        return json_rows(visit().club.rubbers(**read_query(_CompetitionQuery)))
+        return json_rows(visit().club.rubbers(**read_query(CompetitionQuery)))
 
 
 @blueprint.get("/fixtures/<int:fixture_id>/card")

@@ -4,15 +4,11 @@ from collections import Counter
 from datetime import UTC, datetime, timedelta
 
 from tests.observing import faults, points
-from tests.web.browser.tapping import follow, needs_browser, press, serious_faults
+from tests.web.browser.tapping import follow, needs_browser, press
+from tests.web.browser.test_members import is_sound
 from tests.web.browser.test_seasons import fill
-from tests.web.browser.test_swiss import fits
 
 pytestmark = needs_browser
-
-
-def is_sound(page):
-    return fits(page) and serious_faults(page) == []
 
 
 def on_court(club, number):

@@ -18,7 +18,7 @@ from ladder.club.competitions.tournament.lookup import (
     last_day,
     load_tournament,
 )
-from ladder.club.core.roster import read_squad_members
+from ladder.club.core.roster import read_squads_of
 from ladder.club.core.session import Audience, Session
 from ladder.club.core.view import View
 from ladder.columns import Column, Hide, OnPage
@@ -138,8 +138,8 @@ def chosen_fixtures(
     """Read what `fixtures` lists."""
     rows = []
     players = set(() if side is None else parse_entrant(view, side))
-    members = read_squad_members(view, view.today).items() if len(players) == 1 else ()
-    squads = {(squad,) for squad, own in members if any({row.player_id} == players for row in own)}
+    places = read_squads_of(view, min(players), view.today) if len(players) == 1 else ()
+    squads = {(row.squad_id,) for row in places}
     if competition is None:
         closed = closing_moments(view)
         chosen = [stored for stored in view.tournaments() if stored.id not in closed]
@@ -181,8 +181,7 @@ def fixture_rows(
     has_groups = tournament.group_count > 1
     own = {audience and audience.player}
     if audience and audience.player and format.scorecard is not None:
-        members = read_squad_members(view, today).items()
-        own |= {squad for squad, rows in members if any(row.player_id in own for row in rows)}
+        own |= {row.squad_id for row in read_squads_of(view, audience.player, today)}
     for state in sorted(states, key=_order):
         planned, played = state.fixture, state.played if state.status == "played" else None
         sides = state.sides[::-1] if planned.home else state.sides

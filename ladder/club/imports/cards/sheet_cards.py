@@ -17,6 +17,7 @@ from ladder.club.core.roster import (
     squad_by_any_name,
 )
 from ladder.club.imports.request import ImportRequest
+from ladder.club.matches.drafts import TEAM_MARK
 from ladder.club.matches.reports.same_match import NEAR_DAYS
 from ladder.club.squads.card_drafts import CardDraft, draft_card, squads_of, stored_card
 from ladder.club.squads.card_writing import count_card
@@ -36,7 +37,6 @@ _NOBODY = re.compile(
     r"no[ -](show|player)|nobody|n/a|bye",
     re.IGNORECASE,
 )
-_PARTNERS = re.compile(r"\s*[&/]\s*|\s+and\s+")
 _DRAW, _UNPLAYED = ("draw", "drawn", "d", "tie", "x"), ("unplayed", "not played")
 _SIDE_WORDS = ("home", "h", "1"), ("away", "a", "2")
 
@@ -84,8 +84,8 @@ class CardImport:
         """Write "Ann & Bo" as "Ann + Bo", unless it is the name of a player or a squad."""
 
         def side(cell: str) -> str:
-            is_one = not _PARTNERS.search(cell) or _NOBODY.fullmatch(cell) or self._is_name(cell)
-            return cell if is_one else _PARTNERS.sub(" + ", cell)
+            is_one = not TEAM_MARK.search(cell) or _NOBODY.fullmatch(cell) or self._is_name(cell)
+            return cell if is_one else " + ".join(map(str.strip, TEAM_MARK.split(cell)))
 
         return row._replace(sides=(side(row.sides[0]), side(row.sides[1])), winner=side(row.winner))
 
