@@ -1,11 +1,11 @@
 """Every task, by the name of its method."""
 
 from ladder.messages import Command
-from ladder.web.organise.tasks import competitions, leagues, members, records, squads
+from ladder.web.organise.tasks import competitions, fixtures, leagues, members, records, squads
 
 TASKS = {
     task.name: task
-    for module in (members, leagues, competitions, squads, records)
+    for module in (members, leagues, competitions, fixtures, squads, records)
     for task in module.TASKS
 }
 
