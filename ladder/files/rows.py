@@ -10,13 +10,14 @@ from typing import IO, Generic, Literal, NamedTuple, Self, TypeVar
 from ladder.errors import LadderError
 from ladder.files.official_details import OfficialDetails
 from ladder.files.tournament_reports import TournamentReport
-from ladder.messages import Words
+from ladder.messages import Option, Words
 from ladder.rating.results import Result
 from ladder.text import counted
 
 DateOrder = Literal["dmy", "mdy", "ymd"]
 RowOrder = Literal["oldest", "newest"]
 HomeChoice = Literal["first", "none"]
+StatusMeaning = Literal["played", "unplayed", "forfeit", "retired"]
 NamedSides = tuple[tuple[str, ...], ...]
 Progress = Callable[[str, int, int | None], object]
 """Called with the stage of the work, the rows done since the last call, and the total if known."""
@@ -70,6 +71,21 @@ class TerminalWords(Words):
         return words
 
 
+class Choice(Words):
+    """A remedy that is one way to read a file: its options, and some matches that it gives."""
+
+    options: Sequence[Option]
+    matches: Sequence[tuple[int, str]]
+    """Each one's line, and the match in words."""
+
+    def __new__(cls, options: Sequence[Option], matches: Sequence[tuple[int, str]]) -> Self:
+        shown = "".join(f"\n    Line {line}: {words}" for line, words in matches)
+        template = f"\nIf these matches are right, pass{' {}' * len(options)}{{}}"
+        choice = super().__new__(cls, template, *options, shown)
+        choice.options, choice.matches = options, matches
+        return choice
+
+
 @dataclass(frozen=True)
 class ReadOptions:
     """What a person can tell the reader about a file that is not clear by itself."""
@@ -80,6 +96,12 @@ class ReadOptions:
     date_order: DateOrder | None = None
     usual_date_order: DateOrder | None = None
     """The order that this sheet had before, which is taken where its dates do not show one."""
+    usual_header: Sequence[str] | None = None
+    usual_columns: Mapping[str, str] = field(default_factory=dict)
+    """The header that this sheet had before, and the columns that its cells then showed."""
+    me: str | None = None
+    """Whose diary it is, if it has only their opponents and partners."""
+    statuses: Mapping[str, StatusMeaning] = field(default_factory=dict)
     sheet: str | None = None
     encoding: str | None = None
     order: RowOrder | None = None
@@ -183,8 +205,14 @@ class ParsedFile(Generic[Row]):
     is_newest_first: bool = False
     is_exported: bool = False
     """Whether it is laid out as `export matches` writes it."""
-    has_suggestions: bool = False
-    """Whether a problem comes with options that fix it, so that its row may not be at fault."""
+    may_skip: bool = True
+    """Whether the rows without a problem are sound enough to be taken alone."""
+    choices: list[Choice] = field(default_factory=list)
+    """Other ways to read the file, which have fewer problems."""
+    unknown_statuses: Mapping[str, int] = field(default_factory=dict)
+    """How many rows have each status whose meaning is not known. Those rows are problems."""
+    found_columns: Mapping[str, str] = field(default_factory=dict)
+    """The columns that the cells showed, as `ReadOptions.columns` would name them."""
     header: list[str] = field(default_factory=list)
     date_order: DateOrder | None = None
     sheet: str | None = None
@@ -204,6 +232,8 @@ class Sheet(NamedTuple):
     file_kind: FileKind
     rows: Callable[[], Iterable[NumberedRow]]
     name: str | None = None
+    own_width: int | None = None
+    """For a list inside a row of JSON, how many columns are its own. That row gave the rest."""
 
 
 def column_letter(column: int) -> str:

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import shlex
 import zipfile
 from datetime import date
 from xml.sax.saxutils import escape
@@ -10,7 +11,7 @@ import openpyxl
 
 from ladder.club.core.phrases import result_words
 from ladder.files.read.results import read_results
-from ladder.files.rows import ReadOptions
+from ladder.files.rows import Choice, ReadOptions
 
 
 def read(data, known=("A+B",), **options):
@@ -31,6 +32,15 @@ def words(data, **options):
 def problem(data, **options):
     (found,) = read(data, **options).problems
     return found.cause
+
+
+def choices_in(error):
+    return [remedy for remedy in error.message.remedies if isinstance(remedy, Choice)]
+
+
+def options_of(choice):
+    pairs = (shlex.split(option.value)[0].split("=") for option in choice.options if option.value)
+    return {"columns": dict(pairs), "header": all(option.value for option in choice.options)}
 
 
 def as_csv(rows, encoding="utf-8", cell=str, **dialect):

@@ -52,6 +52,12 @@ def import_results(
     new: Annotated[
         str | None, Described("Lines that are new matches, whatever they resemble: 4,7.", "LINES")
     ] = None,
+    status: Annotated[
+        list[str] | None,
+        Described(
+            "What a status means: played, unplayed, forfeit or retired. Repeatable.", "WORD=MEANING"
+        ),
+    ] = None,
     *,
     options: RowOptions,
 ) -> None:
@@ -59,10 +65,14 @@ def import_results(
     if new is not None and not re.fullmatch(r"[0-9]{1,9}(, ?[0-9]{1,9})*", new):
         raise UsageError("--new takes the numbers of lines, as in --new 4,7.")
     lines = [int(line) for line in new.split(",")] if new else []
+    statuses = [typed.rpartition("=") for typed in status or []]
+    if not all(word for word, _, _ in statuses):
+        raise UsageError("--status takes a word and its meaning, as in --status Done=played.")
     with progress_bar() as progress:
         imported = club.import_results(
             file_or_stdin(file),
             new=lines,
+            statuses={word.strip(): meaning.strip().lower() for word, _, meaning in statuses},
             progress=progress,
             **sheet,
             **options,

@@ -34,6 +34,7 @@ class BadRowsError(LadderError):
         notices: Iterable[str],
         done: str = "imported",
         may_skip: bool = False,
+        choices: Iterable[str] = (),
     ) -> None:
         self.problems, self.notices = sorted(set(problems)), list(notices)
         count = len({problem.line for problem in self.problems})
@@ -41,6 +42,7 @@ class BadRowsError(LadderError):
         remedy = Words("\nTo import the other rows meanwhile, pass {}.", Option("skip_bad"))
         super().__init__(
             join_lines(head, *problem_lines(self.problems), *self.notices),
+            *choices,
             remedy if may_skip else "",
         )
 

@@ -1,7 +1,7 @@
 """Importing results: compare a sheet with what it last held, and bring the club into line."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import chain, combinations, groupby
 from operator import attrgetter
@@ -32,6 +32,7 @@ from ladder.club.imports.sheets import (
     unused_name,
 )
 from ladder.club.imports.starts import write_starts
+from ladder.club.imports.statuses import ask_about_statuses, checked_statuses
 from ladder.club.players.new_players import add_memberships
 from ladder.errors import LadderError
 from ladder.files.rows import (
@@ -67,6 +68,8 @@ def import_results(
     on: When | None = None,
     order: RowOrder | None = None,
     home: HomeChoice | None = None,
+    me: str | None = None,
+    statuses: Mapping[str, str] | None = None,
     ratings: bool = False,
     add: bool = False,
     competition: str | None = None,
@@ -86,6 +89,7 @@ def import_results(
     acting = take_action_options(options)
     how: FileOptions = options
     given = ReadOptions(**how, order=order, home=home, ratings=ratings)
+    given = replace(given, me=me and clean_name(me), statuses=checked_statuses(statuses or {}))
     if _is_for_squads(club, competition):
         from ladder.club.imports.cards import import_cards, read_cards_file
 
@@ -93,6 +97,8 @@ def import_results(
         if rubbers:
             return import_cards(club, rubbers, request, acting)
     sheet_file = read_sheet(club, file, given, request, progress)
+    if not skip_bad:
+        ask_about_statuses(sheet_file.reading)
     # An import compares the file with every row that the club remembers, so even a small one takes
     # long in a large club.
     club = replace(club, dry_run_place="copy").with_content(sheet_file.reading.rows)
@@ -122,8 +128,10 @@ def import_results(
         fixture_problems = schedule.problems if schedule else []
         problems = _check_and_correct(action, plan, reading, names, request, fixture_problems)
         if problems and not skip_bad:
-            may_skip = bool(rows or reading.fixtures) and not reading.has_suggestions
-            raise BadRowsError(problems, reading.notices, may_skip=may_skip)
+            may_skip = bool(rows or reading.fixtures) and reading.may_skip
+            raise BadRowsError(
+                problems, reading.notices, may_skip=may_skip, choices=reading.choices
+            )
         _notice_bad_rows(action, problems)
         new_players += _add_players(action, names, plan.written_rows())
         action.notices[:0] = reading.notices

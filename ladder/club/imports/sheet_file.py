@@ -1,7 +1,8 @@
 """Reading a file of results, in the way in which its sheet was read before."""
 
 import os
-from collections.abc import Callable
+import shlex
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -25,6 +26,7 @@ from ladder.files.rows import (
     Progress,
     ReadOptions,
     Source,
+    StatusMeaning,
 )
 from ladder.messages import Option, Words
 from ladder.store.models import JsonObject
@@ -190,10 +192,16 @@ def _options_to_remember(options: ReadOptions, reading: ParsedFile[MatchLine]) -
         "date_order": reading.date_order or options.usual_date_order,
         "order": options.order,
         "home": options.home,
-    }
+    } | _unless_empty(found=dict(reading.found_columns), me=options.me, statuses=options.statuses)
+
+
+def _unless_empty(**values: object) -> JsonObject:
+    """Leave out what most sheets lack, so that theirs stays equal to what was stored before."""
+    return {name: value for name, value in values.items() if value}
 
 
 def _with_remembered(given: ReadOptions, before: JsonObject) -> ReadOptions:
+    is_given_anew = bool(given.columns) and given.columns != before["columns"]
     return replace(
         given,
         columns=given.columns or before["columns"],
@@ -202,7 +210,20 @@ def _with_remembered(given: ReadOptions, before: JsonObject) -> ReadOptions:
         usual_date_order=before["date_order"],
         order=given.order or before["order"],
         home=given.home or before["home"],
+        me=given.me or before.get("me"),
+        statuses=_with_earlier_statuses(given.statuses, before.get("statuses", {})),
+        usual_header=None if is_given_anew else before["header"],
+        usual_columns={} if is_given_anew else before.get("found", {}),
     )
+
+
+def _with_earlier_statuses(
+    given: Mapping[str, StatusMeaning], earlier: Mapping[str, StatusMeaning]
+) -> dict[str, StatusMeaning]:
+    replaced = set(map(name_key, given))
+    return {word: own for word, own in earlier.items() if name_key(word) not in replaced} | {
+        **given
+    }
 
 
 def _has_same_columns(header: list[str], before: JsonObject, options: ReadOptions) -> bool:
@@ -224,4 +245,10 @@ def _remembered_options_notice(given: ReadOptions, used: ReadOptions) -> list[st
     options += [Option("no_header")] if used.header != given.header else []
     options += [Option("order", used.order)] if used.order != given.order else []
     options += [Option("home", used.home)] if used.home != given.home else []
+    options += [Option("me", shlex.quote(used.me))] if used.me and used.me != given.me else []
+    options += [
+        Option("status", shlex.quote(f"{word}={meaning}"))
+        for word, meaning in used.statuses.items()
+        if word not in given.statuses
+    ]
     return [RememberedOptions(*options)] if options else []

@@ -1,6 +1,6 @@
 """The inputs of an import. See also `FileOptions`."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from typing import Annotated
 
 from typing_extensions import TypedDict
@@ -86,6 +86,11 @@ class RowOptions(TypedDict, total=False):
         ),
     ]
     home: HomeOfFile
+    me: Annotated[
+        str | None,
+        Described("Whose diary the file is, if it names only their opponents.", "NAME"),
+        Labelled("Whose diary it is", "For a file that names only opponents and partners."),
+    ]
     ratings: Annotated[
         bool,
         Described("Start newcomers at the ratings that the file gives them."),
@@ -112,6 +117,10 @@ class RowOptions(TypedDict, total=False):
 class ResultsImport(FileOptions, SheetOptions, RowOptions, ActionOptions, total=False):
     new: Annotated[
         Collection[int], Labelled("New lines", "Lines that are new, though they look like others.")
+    ]
+    statuses: Annotated[
+        Mapping[str, str],
+        Labelled("Statuses", "What each word in a column of statuses means."),
     ]
     progress: Progress | None
 

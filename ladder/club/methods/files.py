@@ -35,7 +35,8 @@ class FileMethods(ClubBase):
 
         `columns` gives fields their columns, as in {"winner": "B"}, and `header` is False if the
         first row is a match. `date_order` is "dmy", "mdy" or "ymd". `sheet` chooses a workbook's
-        sheet, and `encoding` names a text file's.
+        sheet, and `encoding` names a text file's. `me` says whose diary the file is. `statuses`
+        gives each unknown status its meaning: "played", "unplayed", "forfeit" or "retired".
         """
         from ladder.club.imports.run import import_results
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection
-from datetime import date, datetime, time, timedelta
+from datetime import UTC, date, datetime, time, timedelta
 from functools import lru_cache
 
 from ladder.errors import LadderError
@@ -33,6 +33,7 @@ _SHORT_YEAR = re.compile(r"(\d\d?)[-./ ]+([a-z]{3,9})[-./ ]+(\d\d)", re.ASCII)
 _FILE_STAMP = re.compile(r"(\d{4}-\d\d-\d\d)[_t ](\d\d)([-_.])(\d\d)\3(\d\d)", re.ASCII)
 _SHARE_OF_A_DAY = re.compile(r"0[.,](?:\d{3,}|\d|25|75)", re.ASCII)
 _SPREADSHEET_SERIAL = re.compile(r"[2-7]\d{4}(?:[.,]\d+)?", re.ASCII)
+_UNIX_TIME = re.compile(r"1\d{9}(?:\d{3})?", re.ASCII)  # In seconds or in milliseconds.
 _SERIAL_ZERO = datetime(1899, 12, 30)  # noqa: DTZ001
 
 
@@ -128,6 +129,9 @@ def parse_day_and_time(text: str, order: DateOrder | None) -> DayAndTime:
         if _SPREADSHEET_SERIAL.fullmatch(day) and not clock:
             stamp = _from_serial(day)
             return stamp.date(), _unless_midnight(stamp.time())
+        if _UNIX_TIME.fullmatch(day) and not clock:
+            stamp = datetime.fromtimestamp(int(day[:10]), UTC)
+            return stamp.date(), stamp.timetz()
         if clock and re.fullmatch(r"\d{4}", day):
             raise ValueError  # In "2026 12.20", that is a month and a day.
         return _parse_day(day, order), _unless_midnight(read_time(clock)) if clock else None

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ladder.errors import LadderError
 from ladder.files.read.formats.sources import open_file
-from ladder.files.read.tables import fullest_row
+from ladder.files.read.header_rows import column_names, fullest_row, name_for
 from ladder.files.rows import NumberedRow, ReadOptions, Sheet, column_letter
 from ladder.text import name_key, printable
 
@@ -29,22 +29,18 @@ class FirstRows(NamedTuple):
 
     def letter_of(self, column: str) -> str | None:
         """Return the letter of a column that is given by its title, number or letter."""
-        letters = self.letters
-        known = {name: letter for n, letter in enumerate(letters, 1) for name in (letter, str(n))}
-        known |= dict(reversed(list(zip(self._header, letters, strict=False))))
-        return {name_key(name): letter for name, letter in known.items()}.get(name_key(column))
+        index = column_names(self._header).get(name_key(column))
+        return None if index is None else column_letter(index)
 
     def name_for(self, letter: str) -> str:
         """Return a `--column` value for this column. Its letter may be another column's title."""
-        if letter not in self.letters:
-            return letter
-        column = self.letters.index(letter)
-        names = (letter, str(column + 1), *self._header[column : column + 1])
-        return next((name for name in names if self.letter_of(name) == letter), letter)
+        letters = self.letters
+        return name_for(letters.index(letter), self._header) if letter in letters else letter
 
     @property
     def _header(self) -> list[str]:
-        return fullest_row([cells for _, cells in self.rows]) if self.rows else []
+        titles = fullest_row([cells for _, cells in self.rows]) if self.rows else []
+        return titles + [""] * (len(self.letters) - len(titles))
 
 
 def first_rows(data: bytes, options: ReadOptions) -> list[FirstRows]:

@@ -10,31 +10,23 @@ from ladder.files.read import vocabulary
 from ladder.files.read.dates import DayAndTime
 from ladder.files.read.headers import english_key
 from ladder.files.read.shapes.two_sides.result_cells import is_called_off, is_unplayed
-from ladder.files.read.suggestions import AmbiguousFileError, Suggestion
 from ladder.files.read.tables import Table
 from ladder.files.read.values import (
     fill_down,
     flag_or_none,
     is_number,
-    is_score,
-    mostly,
-    non_blank,
     parse_number,
 )
 from ladder.files.read.vocabulary import snake_case
 from ladder.files.rows import FixtureLine, FixtureList, MatchLine, ParsedFile, Problem
 from ladder.rating.results import DRAW
-from ladder.text import clean_note, listed
+from ladder.text import clean_note
 
 _FIXTURE_HEADERS = {
     "round": "round roundno roundnumber rnd rd matchday matchweek gameweek gw week weekno wk",
     "venue": "venue ground location stadium pitch court ort spielort lieu",
     "group": "group box",
 }
-_NOT_SCORES = vocabulary.NOT_PLAYERS.union(
-    *map(str.split, _FIXTURE_HEADERS.values()), vocabulary.ROW_PER_PLAYER_HEADERS["match"].split()
-)
-_UNDECIDED = {"tba", "tbc", "tbd", "to_be_arranged", "to_be_confirmed", "to_be_decided", ""}
 _EXPORTED_HEADERS = {"fixture", "competition", "side1", "side2", "match", "status", "has_home"}
 _ROUND = re.compile(r"\D*(\d{1,3})\D*")
 _MOST_ROUNDS = 10_000
@@ -50,6 +42,7 @@ def simplify_exported_list(table: Table) -> None:
     header, fields = _as_exported(table.header), table.layout.fields
     if not _EXPORTED_HEADERS.issubset(header):
         return
+    table.cells = {field: list(cells) for field, cells in table.cells.items()}
     by_title = {header[column]: table.cells[field] for field, column in fields.items()}
     by_title |= {header[column]: cells for column, cells in table.unused.items()}
     settled = [row for row, match in enumerate(by_title["match"]) if match]
@@ -63,24 +56,6 @@ def simplify_exported_list(table: Table) -> None:
     table.cells["neutral"] = ["no" if flag_or_none(c) else "yes" for c in by_title["has_home"]]
     kept = ("fixture", "round", "group")
     table.unused = {n: cells for n, cells in table.unused.items() if header[n] in kept}
-
-
-def check_has_no_results(table: Table) -> None:
-    """Refuse to take a sheet as only fixtures if one of its unused columns looks like scores."""
-    values = {
-        column: [cell for cell in non_blank(cells) if ":" not in cell and not is_unplayed(cell)]
-        for column, cells in table.spare_columns.items()
-        if english_key(table.header[column]) not in _NOT_SCORES
-    }
-    numbers = [column for column, cells in values.items() if mostly(is_number, cells)]
-    guesses = [{"score": column} for column, cells in values.items() if mostly(is_score, cells)]
-    guesses += [{"score1": first, "score2": second} for first, second in pairwise(numbers)]
-    if guesses:
-        columns = list(guesses[0].values())
-        raise AmbiguousFileError(
-            f"There may be results in {listed(map(table.label, columns))}. Say whether there are.",
-            [Suggestion(guesses[0]), table.layout.suggest_ignoring(columns[0])],
-        )
 
 
 def read_fixture_list(
@@ -131,7 +106,9 @@ def read_fixture_list(
             problems.append(Problem(line, error.message))
         # "TBA" is not a date or a time, but is no problem in a fixture.
         when = dates[row] if stamps[row] is None else times[row]
-        if (is_unplayed(when) or snake_case(when) in _UNDECIDED) and (when or not dates[row]):
+        if (is_unplayed(when) or snake_case(when) in ("", *vocabulary.UNDECIDED)) and (
+            when or not dates[row]
+        ):
             undecided.add(line)
     scheduled = {fixture.match.line for fixture in fixtures} - played - undecided
     problems += [problem for problem in table.problems if problem.line in scheduled]

@@ -18,7 +18,7 @@ from ladder.files.read.vocabulary import (
     fold_text,
 )
 from ladder.messages import Option, Words
-from ladder.text import quoted
+from ladder.text import listed, quoted
 
 ChosenColumns = Mapping[str, int | None]
 """For each field that `--column` names, its column, or None to leave the field out."""
@@ -48,7 +48,17 @@ _SYNONYMS = (
     vocabulary.GAME_HEADERS,
     vocabulary.ROW_PER_PLAYER_HEADERS,
 )
-_OTHER_FIELDS = r"(?:player|score|place)\d+|rating[12]|ignore\d*|forfeit|(?:points|places)from"
+_OTHER_FIELDS = (
+    r"(?:player|score|place)\d+|rating[12]|game\d[ab]|ignore\d*|forfeit|pairing|startnumber"
+    "|(?:points|places|rounds)from"
+)
+_RESULT_FIELDS = (
+    "winner, loser, home, away, player1, player2, partner1, partner2, pairing, score1, score2, "
+    "score, result, draw, game1, tiebreak, pens, forfeit, rating1, rating2, match, player, place, "
+    "team, place1, points-from, places-from, rounds-from, start-number, low, running, "
+    f"winner-first, ignore, neutral, {listed(vocabulary.COMMON_HEADERS)}"
+)
+_RESULT = re.compile("score|points|pts|result|winner|place|pos|rank")
 
 
 class SideHeader(NamedTuple):
@@ -89,6 +99,7 @@ def english_words(title: str) -> tuple[str, ...]:
     )
 
 
+@lru_cache(maxsize=4096)
 def english_key(title: str) -> str:
     """Return a title's key in English, without filler words such as "what" and "the"."""
     if (key := plain_key(title)) in ALIASES.values():
@@ -128,6 +139,30 @@ def header_keys(
     return keys
 
 
+def result_keys(titles: list[str], chosen: ChosenColumns) -> list[str]:
+    """Return the English key of each title in a file of results, after applying `--column`."""
+    keys = header_keys(titles, chosen, field_of, _RESULT_FIELDS, english_key)
+    for column, title in enumerate(titles):
+        if column in chosen.values():
+            continue
+        # "Local" is the home side in Spanish, and the venue in Portuguese.
+        if plain_key(title) == "local" and list(map(field_of, keys)).count(field_of("home")) > 1:
+            keys[column] = "venue"
+        # "Against" is the opponent, unless it comes after "For".
+        if (
+            column > 0
+            and keys[column]
+            and (keys[column - 1], title.casefold()) in (("for", "against"), ("f", "a"))
+            and column - 1 not in chosen.values()
+            and "opponent" in (*keys[:column], *keys[column + 1 :])
+        ):
+            keys[column - 1 : column + 1] = "score1", "score2"
+    # Beside another result, strokes may be those that a handicap gives.
+    if not any(_RESULT.search(key) for key in keys if "strokes" not in key):
+        keys = [key.replace("strokes", "score") for key in keys]
+    return keys
+
+
 def find_fields(keys: list[str], synonyms: Mapping[str, str]) -> dict[str, int]:
     """Return the column of each field that has a synonym among the keys. Earlier synonyms win."""
     fields = {}
@@ -137,6 +172,7 @@ def find_fields(keys: list[str], synonyms: Mapping[str, str]) -> dict[str, int]:
     return fields
 
 
+@lru_cache(maxsize=4096)
 def parse_side_header(key: str, column: int = 0) -> SideHeader | None:
     """Read a key such as "homegoals", "winner2" or "teamaplayer1"."""
     words = _split_compound(key, _SIDE_HEADER_WORDS) or []

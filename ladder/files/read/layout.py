@@ -1,11 +1,10 @@
-"""A table's layout: its shape, and which column holds which field."""
+"""A table's layout, which is its shape and the column of each field, and proposals for one."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
-from ladder.files.read.suggestions import AmbiguousFileError, Suggestion
 from ladder.files.read.vocabulary import Family
 
 Shape = Literal[
@@ -16,6 +15,7 @@ Shape = Literal[
     "numbered players",
     "column per player",
     "cross-table",
+    "wall chart",
     "player list",
 ]
 ScoreConvention = Literal["high", "low", "running", "winner first"]
@@ -23,7 +23,13 @@ ScoreConvention = Literal["high", "low", "running", "winner first"]
 winner's number first."""
 
 _LABELS = {"home": ("home", "away"), "colour": ("White", "Black"), "ranked": ("winner", "loser")}
-_RESULTS = {"score", "score1", "game1", "game1_1", "result", "winner", "place", "share1", "share2"}
+_NUMBERED_LABELS = {
+    "points": "a player's points",
+    "places": "a player's places",
+    "against": "an opponent",
+    "round": "a round",
+}
+_RESULT_FIELD = re.compile(r"score\d*|game\d.*|result|winner|place|share\d")
 
 
 @dataclass
@@ -36,10 +42,12 @@ class Layout:
     family: Family = "plain"
     side_words: tuple[str, str] = ("1", "2")
     """The words that tell two sides apart, which a result may use to name the winner."""
+    own_words: tuple[str, str] | None = None
+    """Likewise the club's own words for them, such as "yellow" and "green"."""
     home_side: int = 0
     """Which side is at home, if the file says that one is."""
-    score_order_error: AmbiguousFileError | None = None
-    """What to raise on meeting a score, if the headers leave open whose number comes first."""
+    is_score_order_open: bool = False
+    """Whether the headers leave open whose number comes first in a score."""
     chosen_fields: Collection[str] = ()
     """The fields that `--column` names or leaves out."""
     ignored_columns: Collection[int] = ()
@@ -56,8 +64,8 @@ class Layout:
             return field.replace("_", " ")
         if self.family != "plain" and field in ("player1", "player2"):
             return _LABELS[self.family][(field == "player2") != self.home_side]
-        if numbered := re.fullmatch(r"(points|places|against)\d+", field):
-            return "an opponent" if numbered[1] == "against" else f"a player's {numbered[1]}"
+        if (stem := field.rstrip("0123456789")) != field and stem in _NUMBERED_LABELS:
+            return _NUMBERED_LABELS[stem]
         field = re.sub(r"_(\d)", r" of side \1", re.sub(r"share\d", "result", field))
         return re.sub("third|fourth", "partner", field)
 
@@ -66,19 +74,59 @@ class Layout:
         fields = [field for field in self.fields if re.fullmatch(rf"{stem}\d+", field)]
         return sorted(fields, key=lambda field: int(field.removeprefix(stem)))
 
-    def suggest_ignoring(self, column: int) -> Suggestion:
-        """Return the suggestion to ignore one more column."""
-        earlier = sum(field.startswith("ignore") for field in self.chosen_fields)
-        return Suggestion({f"ignore{earlier + 1 if earlier else ''}": column})
+    @property
+    def result_columns(self) -> list[int]:
+        return [n for field, n in self.fields.items() if _RESULT_FIELD.fullmatch(field)]
 
     @property
     def has_results(self) -> bool:
         """Whether the table is more than a list of fixtures."""
         if self.shape not in ("two sides", "row per player"):
             return True
-        return self.family == "ranked" or not _RESULTS.isdisjoint(self.fields)
+        return self.family == "ranked" or bool(self.result_columns)
 
     @property
     def is_player_and_opponent(self) -> bool:
         """Whether each row is written from one side's view, with a column such as "Opponent"."""
         return self.side_words[1].startswith("opp")
+
+
+class Proposal(NamedTuple):
+    """A way to read a table, as the values for `--column` that would give it."""
+
+    columns: Mapping[str, int | None]
+    """For each field, its column, or None to leave the field out."""
+    doubts: int = 0
+    """What speaks against it, beside what the gate finds. With none it is taken unasked."""
+    ignored: tuple[int, ...] = ()
+    has_plain_results: bool = False
+    """Whether its results could hardly be anything else, so that its names need not recur."""
+    is_documented: bool = False
+    """Whether the table is laid out as the manual says, and so is believed however odd."""
+
+    def then(self, other: "Proposal") -> "Proposal":
+        """Return both together. Where they give one column two uses, the other's stands."""
+        taken = {*other.columns.values(), *other.ignored} - {None}
+        kept = {field: column for field, column in self.columns.items() if column not in taken}
+        return Proposal(
+            {**kept, **other.columns},
+            self.doubts + other.doubts,
+            self.ignored + other.ignored,
+            self.has_plain_results or other.has_plain_results,
+            self.is_documented or other.is_documented,
+        )
+
+
+def ignoring(column: int, doubts: int = 0) -> Proposal:
+    """Propose that a column changes nothing."""
+    return Proposal({}, doubts, (column,))
+
+
+class OpenQuestionError(Exception):
+    """A table has more than one possible meaning, and each of `proposals` would settle which."""
+
+    def __init__(
+        self, cause: str, proposals: Iterable[Proposal] = (), by_cells: bool = False
+    ) -> None:
+        """`by_cells` adds the readings that the cells propose."""
+        self.cause, self.proposals, self.by_cells = cause, list(proposals), by_cells

@@ -9,12 +9,15 @@ from ladder.errors import LadderError
 from ladder.files.official_details import PARSERS, OfficialDetails, if_readable
 from ladder.files.read.dates import detect_date_order, parse_day_and_time
 from ladder.files.read.formats.sources import open_file
-from ladder.files.read.headers import find_fields, header_keys, plain_key
+from ladder.files.read.grids import Grid
+from ladder.files.read.header_rows import fullest_row, headers_seen
+from ladder.files.read.headers import ChosenColumns, find_fields, header_keys, plain_key
 from ladder.files.read.layout import Layout
-from ladder.files.read.shapes.detection import detect_by_headers
-from ladder.files.read.tables import HeaderCandidate, Table, fullest_row, headers_seen, read_table
+from ladder.files.read.samples import Sample
+from ladder.files.read.shapes.detection import lay_out
+from ladder.files.read.tables import Table, column_notices, read_titled_table
 from ladder.files.read.values import parse_number
-from ladder.files.rows import ParsedFile, PlayerLine, ReadOptions, Source, TerminalWords
+from ladder.files.rows import ParsedFile, PlayerLine, ReadOptions, Sheet, Source, TerminalWords
 from ladder.messages import Command, Message, Option, Words
 from ladder.rating import limits
 from ladder.text import clean_name, listed, name_key, quoted
@@ -52,10 +55,10 @@ def read_players(
     `timezone` gives a phone number its country. `fields` are the headers of other columns to keep.
     So are `known_fields`, which the club has already, but the file may lack those.
     """
-    table = read_table(open_file(source, options), options, [_detect], _layout_without_header)
+    table = read_titled_table(open_file(source, options), options, _detect, _layout_without_header)
     _drop_other_titles(table)
     kept = _take_own_fields(table, fields, known_fields)
-    table.notices += table.column_notices()
+    table.notices += column_notices([table])
     order = detect_date_order(set(table.cells_of("date")), options.date_order)
     ratings, games = table.parse("rating", _parse_rating), table.parse("games", _parse_games)
     days = table.parse("date", lambda cell: parse_day_and_time(cell, order)[0])
@@ -134,12 +137,12 @@ def _drop_other_titles(table: Table) -> None:
         if is_guessed and not any(
             if_readable(PARSERS[field], cell) for cell in set(table.cells[field])
         ):
-            table.unused[table.layout.fields.pop(field)] = table.cells.pop(field)
+            table.remove_field(field)
 
 
-def _detect(candidate: HeaderCandidate) -> Layout | None:
+def _detect(titles: list[str], chosen: ChosenColumns) -> Layout | None:
     """Return the layout, if one of the titles stands for the players' names."""
-    keys = header_keys(candidate.titles, candidate.chosen, _field_of, listed(_SYNONYMS))
+    keys = header_keys(titles, chosen, _field_of, listed(_SYNONYMS))
     fields = find_fields(keys, _SYNONYMS)
     if {"first_name", "last_name"} <= fields.keys():
         fields.pop("name", None)
@@ -151,9 +154,9 @@ def _detect(candidate: HeaderCandidate) -> Layout | None:
         fields["name"] = first
     ratings = [column for column, key in enumerate(keys) if _field_of(key) == "rating"]
     if "rating" not in fields and len(ratings) > 1:
-        titles = listed((quoted(candidate.titles[column]) for column in ratings), "or")
+        either = listed((quoted(titles[column]) for column in ratings), "or")
         raise LadderError(
-            Words("Say which is the rating, {}, with {}.", titles, _RATING_COLUMN),
+            Words("Say which is the rating, {}, with {}.", either, _RATING_COLUMN),
             code="unclear_file",
         )
     if ratings:
@@ -174,7 +177,8 @@ def _layout_without_header(rows: list[list[str]]) -> Layout:
             "E-mail and Mobile.",
             code="unclear_file",
         )
-    if detect_by_headers(HeaderCandidate(cells, rows[rows.index(cells) + 1 :], {}, ReadOptions())):
+    titles_alone = Grid(Sheet("csv", list), cells, [[] for _ in cells])
+    if lay_out(Sample(titles_alone, ReadOptions(), lambda _name: False)):
         raise LadderError(
             "This file holds results, not players.",
             Words("Use {} for it.", Command("import")),

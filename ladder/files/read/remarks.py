@@ -5,13 +5,14 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from ladder.files.read import vocabulary
+from ladder.files.read.header_rows import name_for
 from ladder.files.read.headers import english_words
-from ladder.files.read.suggestions import Suggestion
 from ladder.files.read.tables import Table
 from ladder.files.read.values import BLANK, flag_or_none, mostly
 from ladder.files.read.vocabulary import RemarkKind, snake_case
-from ladder.messages import Message, Words
-from ladder.text import numbered, quoted
+from ladder.files.rows import StatusMeaning
+from ladder.messages import Message, Option, Words
+from ladder.text import name_key, numbered, quoted
 
 
 def _any_of(phrases: Iterable[str]) -> str:
@@ -25,6 +26,13 @@ _SHOOT_OUT = re.compile(_any_of(vocabulary.SHOOT_OUTS))
 _DID_NOT_HAPPEN = re.compile(
     f"{_any_of(vocabulary.NEAR_MISSES)}_$|{_any_of(vocabulary.REPLAYS)}_(?:of|after|from|for)_"
 )
+_LOST_ON_TIME = re.compile("time.forfeit|forfeit[a-z]*.on.time", re.IGNORECASE)
+_GIVEN_MEANINGS: dict[StatusMeaning, tuple[RemarkKind, str, bool] | None] = {
+    "played": None,
+    "unplayed": ("void", "", True),
+    "forfeit": ("forfeit", "", True),
+    "retired": ("retired", "", True),
+}
 
 
 class Remark(NamedTuple):
@@ -47,6 +55,7 @@ class Remark(NamedTuple):
 def read_remarks(table: Table) -> dict[int, Remark]:
     """Return the remark of each row that has one, in whichever column it stands."""
     layout, columns, remarks = table.layout, table.spare_columns, {}
+    statuses = {name_key(status): meaning for status, meaning in table.options.statuses.items()}
     for field in ("note", "status"):
         if field in table.cells and (field == "status" or field not in layout.chosen_fields):
             columns[layout.fields[field]] = table.cells[field]
@@ -55,11 +64,14 @@ def read_remarks(table: Table) -> dict[int, Remark]:
         if vocabulary.BYSTANDERS.intersection(english_words(title)) and not _KEYWORD.search(title):
             continue
         is_status, is_note = (column == layout.fields.get(field) for field in ("status", "note"))
-        by_cell = {
-            cell: Remark(*meaning, column, cell)
-            for cell in set(cells)
-            if (meaning := _interpret(title, cell, is_status, is_note))
-        }
+        by_cell: dict[str, Remark] = {}
+        for cell in set(cells):
+            given = statuses.get(name_key(cell)) if is_status else None
+            meaning = (
+                _GIVEN_MEANINGS[given] if given else _interpret(title, cell, is_status, is_note)
+            )
+            if meaning:
+                by_cell[cell] = Remark(*meaning, column, cell)
         for row, cell in enumerate(cells) if by_cell else ():
             if cell in by_cell and (row not in remarks or by_cell[cell].is_certain):
                 remarks[row] = by_cell[cell]
@@ -97,7 +109,7 @@ def _interpret(
     title: str, cell: str, is_status: bool, is_note: bool
 ) -> tuple[RemarkKind, str, bool] | None:
     """Return the first three fields of a cell's `Remark`, or None if it changes nothing."""
-    if cell.casefold() in BLANK:
+    if cell.casefold() in BLANK or _LOST_ON_TIME.search(cell):
         return None
     flag = flag_or_none(cell)
     if keyword := _KEYWORD.search(title):
@@ -139,11 +151,17 @@ def reject_remark(table: Table, row: int, remark: Remark, advice: str | None = N
     """Note a problem in a row whose remark cannot be acted on."""
     remedies = [advice or remark.advice]
     if advice is None:
-        if remark.column == table.layout.fields.get("note"):
-            ignore = Suggestion({"note": remark.column})
-        else:
-            ignore = table.layout.suggest_ignoring(remark.column)
-        remedies.append(Words("If this column never changes a result, pass {}", ignore.options))
+        fields, earlier = (
+            table.layout.fields,
+            sum("ignore" in f for f in table.layout.chosen_fields),
+        )
+        field = "note" if remark.column == fields.get("note") else f"ignore{earlier + 1}"
+        option = Option(
+            "column", f"{field.removesuffix('1')}={name_for(remark.column, table.header)}"
+        )
+        remedies.append(Words("If this column never changes a result, pass {}", option))
+        if remark.column == fields.get("status") and remark.kind == "unknown":
+            table.unknown_statuses[remark.cell] += 1
     cell = quoted(remark.cell) if remark.cell else "An empty cell"
     cause = Message(f"{cell} may change the result.", *remedies)
     table.add_problem_in_columns(row, cause, [remark.column])

@@ -7,9 +7,10 @@ from typing import NamedTuple
 
 from ladder.files.read.dates import detect_date_order, parse_day_and_time
 from ladder.files.read.formats.sources import open_file
-from ladder.files.read.headers import english_key, find_fields, header_keys
+from ladder.files.read.header_rows import fullest_row, headers_seen
+from ladder.files.read.headers import ChosenColumns, english_key, find_fields, header_keys
 from ladder.files.read.layout import Layout
-from ladder.files.read.tables import HeaderCandidate, Table, fullest_row, headers_seen, read_table
+from ladder.files.read.tables import Table, column_notices, read_titled_table
 from ladder.files.read.values import fill_down, is_score, mostly, without_exponents
 from ladder.files.read.vocabulary import COMMON_HEADERS
 from ladder.files.rows import NoResultsError, ParsedFile, ReadOptions, Source
@@ -63,7 +64,7 @@ def read_rubbers(
     source: Source, options: ReadOptions, is_squad: Callable[[str], bool]
 ) -> ParsedFile[RubberLine]:
     """Read the rows of a sheet of rubbers, in their order."""
-    table = read_table(open_file(source, options), options, [_detect], _refuse)
+    table = read_titled_table(open_file(source, options), options, _detect, _refuse)
     _settle_plain_sides(table, is_squad)
     fields = table.layout.fields
     order = detect_date_order(set(table.cells_of("date")), options.date_order, None)
@@ -92,7 +93,7 @@ def read_rubbers(
             RubberLine(line, day, cells["fixture"], squads, sides, is_winner_first, score, winner)
         )
     return ParsedFile(
-        rows, problems=table.problems, notices=[*table.notices, *table.column_notices()]
+        rows, problems=table.problems, notices=[*table.notices, *column_notices([table])]
     )
 
 
@@ -112,9 +113,9 @@ def _field_of(key: str) -> str | None:
     return next(iter(find_fields([key], _SYNONYMS)), None)
 
 
-def _detect(candidate: HeaderCandidate) -> Layout | None:
+def _detect(titles: list[str], chosen: ChosenColumns) -> Layout | None:
     known = listed(field for field in _SYNONYMS if not field.startswith("side"))
-    keys = header_keys(candidate.titles, candidate.chosen, _field_of, known, english_key)
+    keys = header_keys(titles, chosen, _field_of, known, english_key)
     fields = find_fields(keys, _SYNONYMS)
     pairs = [{f"{role}1", f"{role}2"} for role in ("squad", "player", "side")] + [
         {"winner", "loser"}

@@ -1,13 +1,12 @@
 """Scores that do not follow the usual convention: lowest wins, running totals, or winner first."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from itertools import islice
 
 from ladder.errors import LadderError
 from ladder.files.read.headers import english_key, english_words
-from ladder.files.read.layout import Layout, ScoreConvention
-from ladder.files.read.suggestions import AmbiguousFileError, Suggestion
+from ladder.files.read.layout import Layout, OpenQuestionError, Proposal, ScoreConvention
 from ladder.files.read.tables import Table
 from ladder.files.read.vocabulary import GOLF_WORDS
 from ladder.files.rows import MatchLine, ParsedFile
@@ -19,23 +18,9 @@ _RISES_BEYOND_CHANCE = 6
 _SAMPLE_MATCHES = 2000
 
 
-def extract_convention(columns: Mapping[str, str]) -> tuple[dict[str, str], ScoreConvention]:
-    """Turn a `--column` field such as `low1` into `score1`, and return the convention it names."""
-    plain: dict[str, str] = {}
-    convention: ScoreConvention = "high"
-    for field, column in columns.items():
-        if column and field == "winner-first":
-            field, convention = "score", "winner first"
-        elif column and (parts := re.fullmatch(r"(low|running)(\d*|-from)", field)):
-            field = "points-from" if parts[2] == "-from" else f"score{parts[2]}"
-            convention = "low" if parts[1] == "low" else "running"
-        plain[field] = column
-    return plain, convention
-
-
-def set_convention(table: Table, convention: ScoreConvention) -> None:
-    """Note on the layout how its scores count, and refuse a sheet that may be golf's."""
-    layout = table.layout
+def set_convention(table: Table) -> None:
+    """Note on the layout how its scores count, and ask about a sheet that may be golf's."""
+    layout, convention = table.layout, table.layout.convention
     scores = _score_columns(layout)
     if table.options.lowest_wins:
         layout.lowest_wins = True
@@ -54,12 +39,12 @@ def set_convention(table: Table, convention: ScoreConvention) -> None:
         return
     # In golf the most points win, although the lowest score does.
     if (column := _golf_column(table)) is not None and words.isdisjoint(("points", "pts")):
-        raise AmbiguousFileError(
+        raise OpenQuestionError(
             f"There is a column {table.label(column)}, so the lowest score may win, as in golf.",
-            [_suggest(layout, "low"), _suggest(layout, "high")],
+            [_propose(layout, "low"), _propose(layout, "high")],
         )
     if layout.shape != "two sides":
-        remedy = Words("If the lowest does, pass {}", _suggest(layout, "low").options)
+        remedy = Words("If the lowest does, run {}.", Command("league set --lowest-wins"))
         table.notices.append(Message("The highest score wins.", remedy))
 
 
@@ -79,9 +64,9 @@ def resolve_running_totals(table: Table, parsed: ParsedFile[MatchLine]) -> None:
             "more totals rose, a player whose total did not is taken as absent."
         )
     elif _is_convention_assumed(layout) and _scores_only_rise(islice(parsed.rows, _SAMPLE_MATCHES)):
-        raise AmbiguousFileError(
+        raise OpenQuestionError(
             "Nobody's score ever falls, so the numbers may be running totals.",
-            [_suggest(layout, "running"), _suggest(layout, "high")],
+            [_propose(layout, "running"), _propose(layout, "high")],
         )
 
 
@@ -114,9 +99,9 @@ def _is_convention_assumed(layout: Layout) -> bool:
     return layout.convention == "high" and has_unchosen_scores and not names_winner
 
 
-def _suggest(layout: Layout, convention: ScoreConvention) -> Suggestion:
+def _propose(layout: Layout, convention: ScoreConvention) -> Proposal:
     """Return the `--column` values that read the scores by a convention."""
-    return Suggestion(
+    return Proposal(
         {
             field if convention == "high" else re.sub("score|points", convention, field): column
             for field, column in _score_columns(layout).items()

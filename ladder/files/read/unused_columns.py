@@ -1,161 +1,127 @@
-"""Checks on the columns that belong to no field. One that may matter is used or refused."""
+"""The columns that belong to no field. One that may matter is used, or asked about."""
 
 import re
+from collections import Counter
 from itertools import islice
 
-from ladder.errors import LadderError
 from ladder.files.read import vocabulary
 from ladder.files.read.headers import english_key, english_words, parse_side_header
-from ladder.files.read.suggestions import AmbiguousFileError, Suggestion
+from ladder.files.read.layout import OpenQuestionError, Proposal, ignoring
+from ladder.files.read.profiles import Column, share_repeating
 from ladder.files.read.tables import Table
-from ladder.files.read.values import (
-    flag_or_none,
-    is_date,
-    is_name,
-    is_number,
-    is_score,
-    mostly,
-    non_blank,
-)
-from ladder.files.read.vocabulary import snake_case
+from ladder.files.read.values import is_date, mostly, non_blank
 from ladder.files.rows import column_letter
 from ladder.text import listed, name_key, quoted
 
-_SAMPLE_SIZE = 500
+_MOST_NAMES_COMPARED = 500
+_MOST_STATUSES = 6
 _PLAYER_FIELD = re.compile(r"(?:player|partner|third|fourth)\d*|place\d+")
-_NUMERIC_DAY = re.compile(r"[34]\d{4}(?:[.,]\d+)?|\d{8}|\d\d?[./]\d\d?\.?")
-
-_Samples = dict[int, list[str]]
-"""Some distinct values of each column."""
 
 
-def review_unused_columns(table: Table) -> None:
-    """Find the dates by their cells if need be, and refuse columns that hold further players."""
-    layout = table.layout
-    if layout.shape == "export":
+def review_unused_columns(table: Table, is_trial: bool) -> None:
+    """Find the dates and the statuses by their cells, and ask about further players or scores."""
+    if table.layout.shape in ("export", "cross-table", "wall chart"):
         return
-    samples = {n: values for n, cells in table.spare_columns.items() if (values := _sample(cells))}
-    if any(table.header):
-        _check_untitled_columns(table, samples)
-    if layout.shape != "cross-table":
-        if "date" not in layout.chosen_fields:
-            _find_date_column(table, samples)
-        _check_name_columns(table, samples)
+    if "date" not in table.layout.chosen_fields:
+        _find_dates(table, is_trial)
+    _check_untitled_columns(table)
+    _check_names(table)
+    if "status" not in {*table.layout.fields, *table.layout.chosen_fields} and not is_trial:
+        _find_statuses(table)
 
 
-def _sample(cells: list[str]) -> list[str]:
-    """Return some of a column's distinct values, from however far down they start."""
-    return non_blank(islice(dict.fromkeys(cells), _SAMPLE_SIZE))
+def _spare(table: Table) -> list[Column]:
+    return [table.grid.profiles[column] for column in table.spare_columns]
 
 
-def _check_untitled_columns(table: Table, samples: _Samples) -> None:
-    """Refuse a column without a title that looks like scores, partners, further games or dates.
-
-    A title that is merged over several columns is saved in the first of them alone.
-    """
-    fields, header = table.layout.fields, table.header
-    untitled = {column: values[0] for column, values in samples.items() if not header[column]}
-    for field in (field for field in ("result", "score") if field in fields):
-        # "Result" merged over "1", ":" and "2" must not pass for the result code 1.
-        second = fields[field] + 1
-        if untitled.get(second, "-") in ":-" and not any(header[second : second + 1]):
-            second += 1
-        if is_number(untitled.get(second, "")) and mostly(is_number, _sample(table.cells[field])):
-            raise AmbiguousFileError(
-                f"Column {column_letter(second)} has no header, but may hold the other side's "
-                "score.",
-                [Suggestion({"score1": fields[field], "score2": second})],
-            )
-    texts = {column: text for column, text in untitled.items() if re.search(r"\w\w\w|\d.\d", text)}
-    followed = {field for field, column in fields.items() if column + 1 in texts}
-    for column, text in texts.items():
-        if {"player1", "player2"} <= followed and column == fields["player1"] + 1 and is_name(text):
-            title = "Partner1"
-        elif column - 1 == fields.get("score") and is_score(text):
-            title = "Game 2"
-        elif "date" not in fields and "date" not in table.layout.chosen_fields and is_date(text):
-            title = "Date"
-        else:
-            continue
-        raise LadderError(
-            f"Column {column_letter(column)} has no header, but holds {quoted(text)}. Give every "
-            f'column a header of its own, such as "{title}".',
-            code="unclear_file",
-        )
-
-
-def _find_date_column(table: Table, samples: _Samples) -> None:
-    """Take the one column that holds dates, unless a title has plainly named the date."""
-    fields, header = table.layout.fields, table.header
-    key = english_key(header[fields["date"]]) if "date" in fields else None
-    values = _sample(table.cells_of("date"))
+def _find_dates(table: Table, is_trial: bool) -> None:
+    """Take the one column that holds days of play, unless a title has plainly named it."""
+    fields, profiles = table.layout.fields, table.grid.profiles
+    titled = profiles[fields["date"]] if "date" in fields else None
+    key = titled and english_key(titled.title)
     # "Day" may hold weekdays, and "Played" yes or no.
-    is_doubtful = key in ("day", "when", "played") and not mostly(is_date, values)
-    if is_doubtful and values and all(flag_or_none(cell) is not None for cell in values):
+    is_doubtful = titled and key in ("day", "when", "played") and not mostly(is_date, titled.cells)
+    if titled and is_doubtful and titled.holds_flags:
         table.remove_field("date")
-        key = None
     if key not in (None, "timestamp") and not is_doubtful:
         return
-    if "time" in fields and "time" not in table.layout.chosen_fields:
-        samples = samples | {fields["time"]: _sample(table.cells["time"])}
-    dated = [column for column, cells in samples.items() if _holds_dates(header[column], cells)]
-    likely = [n for n in dated if vocabulary.UNRELATED_DATES.isdisjoint(english_words(header[n]))]
-    if not dated or (key == "timestamp" and not likely):
-        return
-    if key == "timestamp" or len(likely) != 1:
-        # A form stamps when it was sent, which may be days after the match.
-        columns = [*likely, fields["date"]] if key else likely
-        raise AmbiguousFileError(
-            f"There are dates in {listed(map(table.label, dated))}. Say which column has the day "
-            "of the match.",
-            [Suggestion({"date": column}) for column in columns] or [Suggestion({"date": None})],
+    may_be_dates = ("match",) if "time" in table.layout.chosen_fields else ("match", "time")
+    shared = [fields[field] for field in may_be_dates if field in fields]
+    dated = [c for c in (*_spare(table), *(profiles[n] for n in shared)) if c.kind == "day"]
+    likely = [column for column in dated if vocabulary.UNRELATED_DATES.isdisjoint(column.words)]
+    likely = [c for c in likely if vocabulary.ENTRY_DATES.isdisjoint(c.words)] or likely
+    likely = [column for column in likely if mostly(is_date, column.cells)] or likely
+    # A form stamps when it was sent, which may be days after the match.
+    likely += [titled] if titled and key == "timestamp" and likely else []
+    if len(likely) == 1 or (likely and is_trial):
+        if "date" in fields:
+            table.remove_field("date")
+        if fields.get("time") == likely[0].index:
+            table.remove_field("time")
+        table.add_field("date", likely[0].index)
+    elif dated and not is_trial and (likely or key != "timestamp"):
+        raise OpenQuestionError(
+            f"There are dates in {listed(table.label(column.index) for column in dated)}. Say "
+            "which column has the day of the match.",
+            [Proposal({"date": column.index}) for column in likely] or [Proposal({"date": None})],
         )
-    for field, column in list(fields.items()):
-        if field == "date" or column == likely[0]:
-            table.remove_field(field)
-    table.add_field("date", likely[0])
 
 
-def _holds_dates(title: str, cells: list[str]) -> bool:
-    return mostly(is_date, cells) or (
-        english_key(title) in vocabulary.POSSIBLE_DATES
-        and mostly(lambda cell: bool(_NUMERIC_DAY.fullmatch(cell)), cells)
+def _check_untitled_columns(table: Table) -> None:
+    """Ask about a column that may go on from its neighbour, under one merged title."""
+    fields, profiles = table.layout.fields, table.grid.profiles
+    untitled = [c for c in _spare(table) if not c.title and re.search(r"\w", "".join(c.filled))]
+    goes_on: dict[str, Column] = {}
+    for column in untitled if any(table.header) else ():
+        before = [c for c in profiles[: column.index] if c.title or c.values - {":"}][-1:]
+        if before and before[0].title and before[0].kind == column.kind:
+            goes_on |= {field: column for field, n in fields.items() if n == before[0].index}
+    has_partners = {"player1", "player2"} <= goes_on.keys()
+    for field, column in goes_on.items():
+        is_result = field in ("score", "result") and column.kind in ("score", "number")
+        if is_result or (has_partners and field == "player1"):
+            raise OpenQuestionError(
+                f"Column {column_letter(column.index)} has no header, but holds "
+                f"{quoted(column.filled[0])}, so it may change who played or won.",
+                by_cells=True,
+            )
+
+
+def _check_names(table: Table) -> None:
+    """Ask about a column of players' names that is left over, and may hold winners or partners."""
+    layout = table.layout
+    spare = [
+        column
+        for column in _spare(table)
+        if column.kind == "name" and column.index != layout.forfeit_column
+        if not _explains_its_names(column.title)
+    ]
+    fields = [field for field in layout.fields if _PLAYER_FIELD.fullmatch(field)]
+    players = [table.grid.profiles[layout.fields[field]] for field in fields]
+    everyone = set(
+        map(name_key, set().union(*map(table.cells.__getitem__, fields if spare else ())))
     )
-
-
-def _check_name_columns(table: Table, samples: _Samples) -> None:
-    """Refuse an unused column of players' names, which may hold winners or partners."""
-    texts = {
-        column: cells
-        for column, cells in samples.items()
-        if column in table.unused and column != table.layout.forfeit_column
-        if mostly(is_name, cells) and not _explains_its_names(table.header[column])
-    }
-    if not texts:
-        return
-    players = [cells for field, cells in table.cells.items() if _PLAYER_FIELD.fullmatch(field)]
-    everyone = set(map(name_key, set().union(*players)))
-    for column, cells in texts.items():
-        key = english_key(table.header[column])
+    for column in spare:
+        cells = non_blank(islice(dict.fromkeys(table.unused[column.index]), _MOST_NAMES_COMPARED))
         names = [cell for cell in cells if name_key(cell) in everyone or table.is_player(cell)]
-        side = parse_side_header(key)
-        is_extra_player = (side and side.side > 1 and side.role == "player") or "partner" in key
-        rows = list(islice(zip(table.unused[column], *players, strict=True), _SAMPLE_SIZE))
-        if is_extra_player:
-            suggestions = []
+        side = parse_side_header(key := english_key(column.title))
+        repeats = share_repeating(column, players)
+        has_winner = layout.family == "ranked" or "winner" in layout.fields
+        proposals = [Proposal({"winner": column.index})] * (repeats > 3 / 4 and not has_winner)
+        if (side and side.side > 1 and side.role == "player") or "partner" in key:
+            proposals = []
         elif 2 * len(names) <= len(cells):
             continue
-        elif not {"winner", "won"}.isdisjoint(english_words(table.header[column])):
-            suggestions = _suggest_winner(table, column, rows)
-        elif _is_unrelated(rows, everyone):
-            continue
-        else:
-            suggestions = _suggest_uses(table, column, rows)
-        raise AmbiguousFileError(
-            f"{table.label(column).replace('column', 'Column', 1)} holds names such as "
-            f"{quoted((names or cells)[0])}, so it may change who played or won. Give it a "
-            "header such as Winner or Partner 1, or say that it changes nothing.",
-            suggestions,
+        elif {"winner", "won"}.isdisjoint(column.words):
+            # A winner always is one of the row's own players, and a partner never is.
+            if 1 / 10 < repeats < 3 / 4:
+                continue
+            proposals.append(ignoring(column.index, doubts=1))
+        raise OpenQuestionError(
+            f"{table.label(column.index).replace('column', 'Column', 1)} holds names such as "
+            f"{quoted((names or cells)[0])}, so it may change who played or won.",
+            proposals,
+            by_cells=True,
         )
 
 
@@ -166,33 +132,23 @@ def _explains_its_names(title: str) -> bool:
     )
 
 
-# In the functions below, each of `rows` is the unused column's cell followed by the row's players.
+def _find_statuses(table: Table) -> None:
+    """Take a column of a few words if some stand only where nothing was played, or were explained.
 
-
-def _is_unrelated(rows: list[tuple[str, ...]], everyone: set[str]) -> bool:
-    """Whether a column only sometimes names a row's own player, unlike a winner or a partner."""
-    is_own = [
-        any(f"_{snake_case(cell)}_" in f"_{snake_case(side)}_" for side in sides)
-        for cell, *sides in rows
-        if cell and name_key(cell) in everyone
-    ]
-    return len(is_own) / 10 < sum(is_own) < len(is_own) * 3 / 4
-
-
-def _always_names_own_player(rows: list[tuple[str, ...]]) -> bool:
-    return all(name_key(cell) in map(name_key, sides) for cell, *sides in rows if cell)
-
-
-def _suggest_winner(table: Table, column: int, rows: list[tuple[str, ...]]) -> list[Suggestion]:
-    has_winner = table.layout.family == "ranked" or "winner" in table.layout.fields
-    may_be_winner = not has_winner and _always_names_own_player(rows)
-    return [Suggestion({"winner": column})] if may_be_winner else []
-
-
-def _suggest_uses(table: Table, column: int, rows: list[tuple[str, ...]]) -> list[Suggestion]:
-    """Suggest taking a column of names as the partners or the winner, or ignoring it."""
-    fields = table.layout.fields
-    beside = [fields[field] + 1 for field in ("player1", "player2") if field in fields]
-    if column in beside and table.unused.keys() >= {*beside} and not _always_names_own_player(rows):
-        return [Suggestion({f"partner{n}": partner for n, partner in enumerate(beside, 1)})]
-    return [*_suggest_winner(table, column, rows), table.layout.suggest_ignoring(column)]
+    With one word on all the other rows, it changes nothing.
+    """
+    results = [table.grid.profiles[column].cells for column in table.layout.result_columns]
+    is_played = [bool(re.search(r"[^\W0]", "".join(row))) for row in zip(*results, strict=True)]
+    explained = set(map(name_key, table.options.statuses))
+    for column in _spare(table):
+        if column.kind != "name" or len(column.values) > _MOST_STATUSES:
+            continue
+        rows = list(zip(column.cells, is_played, strict=False))
+        played = Counter(cell for cell, was_played in rows if was_played)
+        others = {cell for cell, was_played in rows if not was_played}
+        is_lopsided = len(played) > 1 and 3 * max(played.values()) >= 2 * played.total()
+        tells_played = others and "" not in {*others, *played} and others.isdisjoint(played)
+        is_new = table.options.usual_header is None
+        if (is_new and is_lopsided and tells_played) or explained & {*map(name_key, column.values)}:
+            table.add_field("status", column.index)
+            return

@@ -6,10 +6,13 @@ from math import isclose
 
 from ladder.errors import LadderError
 from ladder.files.read.dates import has_month_name
+from ladder.files.read.vocabulary import snake_case
 from ladder.text import normalise_width, number, quoted
 
 BLANK = {"", "-", "–", "—", "?", "v", "vs", "vs.", "na", "n/a", "null", "none", "-:-", "-/-"}
+VERSUS = re.compile(r" (?:v|(?i:vs|versus|gegen|contre|contra|tegen))\.? ")
 
+_DASH = re.compile(" [-–] ")
 _DATE = re.compile(r"(?:\w+[.,]* )?'?(?:\d{4}([-./])\d\d?\1\d|\d\d?([-./]) ?\d\d?\2 ?\d\d)")
 _YES = {"1", "1.0", "true", "yes", "y", "t", "x", "✓", "wahr", "ja", "vrai", "oui"}
 _YES |= {"si", "sí", "sì", "sim", "verdadero", "vero", "waar", "verdadeiro"}
@@ -37,6 +40,17 @@ def is_score(cell: str) -> bool:
 
 def is_name(cell: str) -> bool:
     return bool(re.search(r"[^\W\d_]", cell)) and not is_score(cell) and not is_date(cell)
+
+
+def is_part_of(part: str, name: str) -> bool:
+    """Whether a text is whole words of a name."""
+    return f"_{snake_case(part)}_" in f"_{snake_case(name)}_"
+
+
+def split_pairing(cell: str) -> tuple[str, str]:
+    """Return the sides in "Ann vs Bo" or "Ann - Bo". Any other cell has no second side."""
+    parts = (VERSUS if VERSUS.search(cell) else _DASH).split(cell)
+    return (parts[0], parts[1]) if len(parts) == 2 else (cell, "")
 
 
 def non_blank(cells: Iterable[str]) -> list[str]:

@@ -113,9 +113,6 @@ SIDE_WORDS: dict[Family, tuple[str, ...]] = {
     "colour": ("white", "black"),
     "ranked": ("winner winners winning victor", "loser losers losing looser"),
 }
-COLOURS = _words(
-    "red blue green yellow white black orange purple light dark north south east west x o"
-)
 
 COMMON_HEADERS = {
     "date": "date matchdate gamedate dateplayed playedon playedat datetime timestamp "
@@ -172,10 +169,13 @@ _PLACES = {
     LAST_PLACE: "loser last letzter dernier ultimo laatste",
 }
 PLACES = _by_word(_PLACES)
-POSSIBLE_DATES = _words("data tag jour dia giorno dag wann quand cuando quando wanneer")
-UNRELATED_DATES = _words(
-    "born birth dob birthday joined since expires expiry updated modified deadline due"
+DAY_WORDS = _words(
+    "date day time timestamp at when data tag jour dia giorno dag wann quand cuando quando wanneer"
 )
+UNRELATED_DATES = _words(
+    "born birth dob birthday joined since expires expiry updated modified modification deadline due"
+)
+ENTRY_DATES = _words("entry entered created added submitted recorded")
 BYSTANDERS = _words(
     "referee ref umpire arbiter marker scorer scorers judge witness by reporter submitter recorder "
     "email username captain mvp motm dealer host hosted organiser organizer server serve serves "
@@ -187,8 +187,6 @@ TOTALS = _words("total totals sum summe gesamt totale totaal average avg mean wi
 TOTAL_QUALIFIERS = _words("grand overall season running final for against won lost conceded")
 GOLF_WORDS = _words("golf golfer par topar strokes gross putts hole holes tee course")
 """Headers which suggest that the lowest score wins."""
-LOW_SCORES = _words("strokes gross net nett putts remaining left faults errors penalty seconds")
-"""Headers of numbers of which the lowest may win."""
 NOT_PLAYERS = _words(
     "no number week year month "
     "duration minutes length rounds turns court venue location event won lost played diff rating "
@@ -210,6 +208,7 @@ _CALLED_OFF: dict[RemarkKind, str] = {
     "anulado annullata annullato sospesa afgelast gestaakt",
 }
 CALLED_OFF = _by_word(_CALLED_OFF)
+UNDECIDED = _words("tba tbc tbd to_be_arranged to_be_confirmed to_be_decided")
 _ENDINGS: dict[RemarkKind, str] = {
     "forfeit": "forfeit forfeited forfeits default defaulted no_show noshow conceded disqualified "
     "ff dq dsq forfait nicht_angetreten incomparecencia rinuncia",
@@ -227,7 +226,7 @@ NEAR_MISSES = _words("nearly almost not never no previous previously originally 
 REPLAYS = _words("replay replayed rematch rearranged")
 """Before a word such as "forfeit", these two show that it did not happen in this match."""
 RATED = _words("rated ranked counts count counted counting ladder official gewertet")
-UNRATED = _words("unrated unranked friendly practice casual exclude excluded")
+UNRATED = _words("unrated unranked friendly practice casual exclude excluded ignored")
 NEGATIONS = _words("not don doesn")
 RATED_FILLERS = _words(
     "is was do does should t it this the a as for from in to towards match game result club league "
@@ -252,6 +251,13 @@ _OUTCOMES = {
     "gelijkspel",
 }
 OUTCOMES = _by_word(_OUTCOMES)
+RESULT_CODES = _by_word(
+    {
+        "win": "w win won 1 1.0 1,0 y yes true",
+        "loss": "l loss lost lose 0 0.0 0,0 2 n no false",
+        "draw": "d draw drawn drew t tie tied x = remis 0.5 0,5 .5 ½ 1/2 0.50",
+    }
+)
 RESULT_LETTERS = {
     "ergebnis": {"s": "win", "n": "loss", "u": "draw"},
     "resultat": {"v": "win", "g": "win", "d": "loss", "p": "loss", "n": "draw"},

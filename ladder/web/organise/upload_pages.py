@@ -1,12 +1,14 @@
 """Importing a file: sending it, seeing how it was read, and saying yes."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from flask import Blueprint, redirect, render_template, request
 from flask.typing import ResponseReturnValue
 
 from ladder.club.imports.names import BadRowsError
 from ladder.club.imports.request import SheetChangedError, UndatedNotice
+from ladder.club.imports.statuses import UnknownStatusesError
 from ladder.errors import LadderError, StorageError
 from ladder.files.read.first_rows import FirstRows, first_rows
 from ladder.files.rows import ReadOptions, SheetNotice
@@ -17,12 +19,14 @@ from ladder.web.organise.receipts import done_of
 from ladder.web.organise.tasks.fields import Field, menu
 from ladder.web.organise.uploads.answers import (
     KINDS,
+    STATUS_MEANINGS,
     Answers,
     answers_in,
     column_menu,
     column_words,
     page_fields,
     run_import,
+    statuses_in,
 )
 from ladder.web.organise.uploads.storage import Upload, Uploads, sent_file
 from ladder.web.organise.uploads.wording import Wording
@@ -75,7 +79,7 @@ def _start_page(problem: str | None = None) -> str:
 
 def _check_form(*others: str) -> None:
     answers = [field.name for kind in KINDS for field in page_fields(kind)]
-    check_form("kind", "column_*", "without_*", *answers, *others, in_address=answers)
+    check_form("kind", "column_*", "without_*", "status_*", *answers, *others, in_address=answers)
 
 
 def _address(key: str, answers: Answers) -> str:
@@ -142,6 +146,7 @@ def _chosen_sheet(
 def _check_page(key: str, upload: Upload, answers: Answers) -> str:
     club, sheets, kind = visit().club, _sheets(upload, answers), answers["kind"]
     trial, refusal, differences, refusal_notices = None, "", [], []
+    statuses = list(statuses_in(answers))
     try:
         trial = done_of(run_import(club, upload, answers, _chosen_sheet(sheets, answers), True))
     except StorageError:
@@ -150,6 +155,7 @@ def _check_page(key: str, upload: Upload, answers: Answers) -> str:
         refusal = LadderError(error.head, *error.message.remedies, code=error.code).message
         differences = error.differences
     except LadderError as error:
+        statuses += error.statuses if isinstance(error, UnknownStatusesError) else []
         refusal_notices = error.notices if isinstance(error, BadRowsError) else []
         needs_competition = kind == "fixtures" and _asks_for_a_competition(error)
         refusal = _WHICH_COMPETITION if needs_competition else error.message
@@ -167,6 +173,7 @@ def _check_page(key: str, upload: Upload, answers: Answers) -> str:
         Field(f"without_{name}", f"Read no {column_words(kind, name).lower()}", "flag")
         for name in sorted(lacking)
     ]
+    asked = [Field(f"status_{word}", f"“{word}”", choices=STATUS_MEANINGS) for word in statuses]
     return render_template(
         "organise/import_check.html",
         upload=upload,
@@ -175,10 +182,12 @@ def _check_page(key: str, upload: Upload, answers: Answers) -> str:
         seen=trial and digest(trial),
         lines=lines,
         offers={label: _address(key, offer) for label, offer in offers.items()},
+        choices=[(matches, _address(key, choice)) for matches, choice in wording.choices],
         differences=differences,
         top=top,
         column_menu=column_menu(kind, len(top.letters)),
-        fields=[field._replace(is_folded=field.name not in wanted) for field in fields],
+        column_words=partial(column_words, kind),
+        fields=asked + [field._replace(is_folded=field.name not in wanted) for field in fields],
     )
 
 

@@ -10,7 +10,7 @@ from ladder.errors import LadderError
 from ladder.files.read.formats import limits
 from ladder.files.rows import NumberedRow
 
-SEPARATORS = {"\t": "tabs", ";": "semicolons", ",": "commas"}
+SEPARATORS = {"\t": "tabs", ";": "semicolons", ",": "commas", "|": "bars"}
 """The separator that is least likely to stand inside a cell comes first, and wins a tie."""
 
 _SAMPLE_LINES = 60

@@ -13,6 +13,8 @@ from typing import TypeAlias, TypeGuard
 
 from ladder.errors import LadderError
 from ladder.files.read.formats import limits
+from ladder.files.read.formats.json_ids import NAME_KEY, Record, replace_ids
+from ladder.files.read.headers import english_key, field_of
 from ladder.files.rows import NumberedRow, Sheet
 from ladder.text import listed, name_key, quoted
 
@@ -21,11 +23,8 @@ _Path = tuple[str, ...]
 _DATE = re.compile(r"\d{4}[-./]\d\d?[-./]\d\d?(?:[T ].*)?|\d\d?[-./]\d\d?[-./]\d{4}")
 _OPENING = re.compile(r"(?:\s*(?:```|//|#).*\n)+")
 _INHERITED_KEYS = {"date", "time", "season", "league", "round"}
-_PLAYER_LIST_KEYS = {"players", "participants", "results", "scores", "placings", "sides", "teams"}
 Json: TypeAlias = "str | bool | list[Json] | dict[str, Json] | None"
 """A parsed value. Numbers are kept as the text that the file has."""
-_Record = dict[str, str | None]
-"""A row's cells by header."""
 _NESTED = (dict, list)
 
 _CELL_TYPES = {str, type(None)}
@@ -58,17 +57,19 @@ def json_sheets(text: str, wanted: str | None) -> list[Sheet]:
             finder.add([document], (), {})
     except (ValueError, RecursionError) as error:
         raise LadderError(f"The file is not valid JSON: {error}.", code="unreadable_file") from None
-    sheets = {
-        f"{name} ({number})" if number > 1 else name: merged.rows
-        for name, lists in finder.lists.items()
-        for number, merged in enumerate(lists, 1)
+    lists = {
+        f"{name} ({number})" if number > 1 else name: merged
+        for name, alike in finder.lists.items()
+        for number, merged in enumerate(alike, 1)
     }
+    for name, old, new in replace_ids({name: own.records for name, own in lists.items()}):
+        lists[name].rename(old, new)
     if wanted is None:
-        return [Sheet("json", sheets[name], name if len(sheets) > 1 else None) for name in sheets]
-    for name in sheets:
+        return [own.sheet(name if len(lists) > 1 else None) for name, own in lists.items()]
+    for name, own in lists.items():
         if name_key(name) == name_key(wanted):
-            return [Sheet("json", sheets[name], name)]
-    known = listed(map(quoted, sheets), most=20) or "none"
+            return [own.sheet(name)]
+    known = listed(map(quoted, lists), most=20) or "none"
     raise LadderError(f"There is no list {quoted(wanted)}. The file has {known}.", code="not_found")
 
 
@@ -90,18 +91,31 @@ class _List:
     """The rows of one sheet, gathered from JSON lists that have much the same keys."""
 
     keys: dict[str, None] = field(default_factory=dict)
-    records: list[_Record] = field(default_factory=list)
+    outer_keys: dict[str, None] = field(default_factory=dict)
+    """The keys that come from the row which holds the list, in case that row is a match."""
+    records: list[Record] = field(default_factory=list)
     grid: list[list[str]] = field(default_factory=list)
     """Used in place of `records` for a list of lists."""
 
     def is_like(self, keys: dict[str, None]) -> bool:
         return 2 * len(self.keys.keys() & keys) > min(len(self.keys), len(keys))
 
-    def rows(self) -> Iterator[NumberedRow]:
-        yield from enumerate(self.grid or [list(self.keys)], 1)
-        # `export` writes "[" and then an object on each line.
-        for line, record in enumerate(self.records, 2):
-            yield line, [record.get(key) or "" for key in self.keys]
+    def rename(self, old: str, new: str) -> None:
+        self.keys, self.outer_keys = (
+            {new if key == old else key: None for key in keys}
+            for keys in (self.keys, self.outer_keys)
+        )
+
+    def sheet(self, name: str | None) -> Sheet:
+        keys = list(self.keys | self.outer_keys)
+
+        def rows() -> Iterator[NumberedRow]:
+            yield from enumerate(self.grid or [keys], 1)
+            # `export` writes "[" and then an object on each line.
+            for line, record in enumerate(self.records, 2):
+                yield line, [record.get(key) or "" for key in keys]
+
+        return Sheet("json", rows, name, len(self.keys) if self.outer_keys else None)
 
 
 class _ListFinder:
@@ -112,15 +126,21 @@ class _ListFinder:
 
     def __init__(self) -> None:
         self.lists: dict[str, list[_List]] = {}
-        self._matches = 0
+        self._outer_rows = self._cells = 0
 
-    def search(self, value: Json, path: _Path, inherited: _Record) -> None:
+    def search(self, value: Json, path: _Path, inherited: Record) -> None:
         """Find the lists in a value that is not itself a row."""
         if isinstance(value, list):
             self._search_list([item for item in value if item is not None], path, inherited)
         elif isinstance(value, dict) and _is_keyed_list(value):
             rows = [
-                {**_date_in_key(key), **row} for key, row in value.items() if isinstance(row, dict)
+                {
+                    **_date_in_key(key),
+                    **row,
+                    **({"id": key} if _name_in(row) and "id" not in row else {}),
+                }
+                for key, row in value.items()
+                if isinstance(row, dict)
             ]
             self.add(rows, path, inherited)
         elif isinstance(value, dict) and path and _is_lone_row(value):
@@ -130,7 +150,7 @@ class _ListFinder:
             for key, child in value.items():
                 self.search(child, (*path, key), inherited | _date_in_key(key))
 
-    def _search_list(self, items: Sequence[Json], path: _Path, inherited: _Record) -> None:
+    def _search_list(self, items: Sequence[Json], path: _Path, inherited: Record) -> None:
         if any(isinstance(item, dict) for item in items):
             self.add(items, path, inherited)
         elif any(map(_holds_objects, items)):
@@ -141,9 +161,14 @@ class _ListFinder:
             grid = [[_cell_text("", cell) for cell in row] for row in rows]
             self.lists.setdefault(_list_name(path), []).append(_List(grid=grid))
 
-    def add(self, items: Sequence[Json], path: _Path, inherited: _Record) -> None:
-        """Take a list of objects as rows, and search them for lists of their own."""
-        objects = [item for item in items if isinstance(item, dict)]
+    def add(
+        self, items: Sequence[Json], path: _Path, inherited: Record, outer: Record | None = None
+    ) -> None:
+        """Take a list of objects as rows, and search them for lists of their own.
+
+        `outer` is the row that holds the list. These may be its players, so a number unites them.
+        """
+        objects = [_unwrapped(item) for item in items if isinstance(item, dict)]
         if len(objects) < len(items):
             raise LadderError(
                 f"The list {quoted(_list_name(path))} mixes objects with other values. "
@@ -160,29 +185,49 @@ class _ListFinder:
         own = {key.casefold() for key in keys}
         extra = {key: value for key, value in inherited.items() if key.casefold() not in own}
         target.keys |= keys | dict.fromkeys(extra)
+        if outer is not None:
+            self._outer_rows += 1
+            is_numbered = any(field_of(english_key(key)) == "match" for key in keys if key != "id")
+            outer = outer | {"table" if is_numbered else "match": str(self._outer_rows)}
+            outer = {key: value for key, value in outer.items() if key.casefold() not in own}
+            target.outer_keys |= dict.fromkeys(outer)
+            extra = outer | extra
         target.records += [record | extra for record in records] if extra else records
-        if len(target.keys) > limits.COLUMNS:
+        if len(target.keys) + len(target.outer_keys) > limits.COLUMNS:
             raise limits.too_large("The number of keys", f"{limits.COLUMNS:,} columns")
+        self._cells += len(records) * (len(target.keys) + len(target.outer_keys))
+        if self._cells > limits.JSON_CELLS:
+            raise limits.too_large("The number of cells", f"{limits.JSON_CELLS:,}")
         for item, record in zip(objects, records, strict=True):
             if item is not record:  # Otherwise nothing is nested in it.
-                self._search_row(item, path, inherited | _cells_to_inherit(item, path))
+                self._search_row(item, path, inherited | _cells_to_inherit(item, path), record)
 
-    def _search_row(self, item: dict[str, Json], path: _Path, inherited: _Record) -> None:
+    def _search_row(
+        self, item: dict[str, Json], path: _Path, inherited: Record, row: Record
+    ) -> None:
         for key, value in item.items():
             if isinstance(value, dict):
-                self._search_row(value, (*path, key), inherited)
-            elif _holds_objects(value) and not _is_team(value):
-                # The players of one match become a row each, which a number holds together.
-                self._matches += 1
-                match = {"match": str(self._matches)} if key.lower() in _PLAYER_LIST_KEYS else {}
-                self.search(value, (*path, key), inherited | match | _date_in_key(key))
+                self._search_row(value, (*path, key), inherited, row)
+            elif isinstance(value, list) and _holds_objects(value) and not _is_team(value):
+                dated, items = inherited | _date_in_key(key), [i for i in value if i is not None]
+                if any(isinstance(entry, dict) for entry in items):
+                    outer = {own: cell for own, cell in row.items() if own not in (key, "id")}
+                    self.add(items, (*path, key), dated, outer)
+                else:
+                    self.search(value, (*path, key), dated)
+
+
+def _unwrapped(item: dict[str, Json]) -> dict[str, Json]:
+    """Return the object in {"match": {…}}, or any other as it is."""
+    inner = next(iter(item.values())) if len(item) == 1 else None
+    return inner if isinstance(inner, dict) and len(inner) > 1 else item
 
 
 def _list_name(path: _Path) -> str:
     return re.sub(r"\d+", "N", ".".join(path)) or "top"
 
 
-def _date_in_key(key: str) -> _Record:
+def _date_in_key(key: str) -> Record:
     return {"date": key} if _DATE.fullmatch(key) else {}
 
 
@@ -208,10 +253,10 @@ def _is_keyed_list(value: dict[str, Json]) -> bool:
     return any(not isinstance(rows[0][key], _NESTED) for key in shared)
 
 
-def _cells_to_inherit(item: dict[str, Json], path: _Path | None = None) -> _Record:
+def _cells_to_inherit(item: dict[str, Json], path: _Path | None = None) -> Record:
     """Return the cells that an object gives its nested rows. It has a `path` if it is a row."""
     plain = {key: value for key, value in item.items() if isinstance(value, str)}
-    cells: _Record = {key: text for key, text in plain.items() if key.casefold() in _INHERITED_KEYS}
+    cells: Record = {key: text for key, text in plain.items() if key.casefold() in _INHERITED_KEYS}
     if path is not None:
         cells |= {key: text for key, text in plain.items() if _DATE.fullmatch(text)}
     if path and "name" in plain:  # The name of one of the "leagues" is a league.
@@ -219,11 +264,11 @@ def _cells_to_inherit(item: dict[str, Json], path: _Path | None = None) -> _Reco
     return cells
 
 
-def flatten(item: Mapping[str, Json]) -> _Record:
+def flatten(item: Mapping[str, Json]) -> Record:
     """Return an object's cells. The "name" inside "home" gets the header "home name"."""
     if _is_flat(item):
         return item
-    record: _Record = {}
+    record: Record = {}
     for header, text in _cells(item, ""):
         if header in record:
             raise LadderError(
@@ -233,7 +278,7 @@ def flatten(item: Mapping[str, Json]) -> _Record:
     return record
 
 
-def _is_flat(item: Mapping[str, Json]) -> TypeGuard[_Record]:
+def _is_flat(item: Mapping[str, Json]) -> TypeGuard[Record]:
     return _CELL_TYPES.issuperset(map(type, item.values()))
 
 
@@ -252,15 +297,19 @@ def _cells(item: Mapping[str, Json], prefix: str) -> Iterator[tuple[str, str]]:
 def _is_team(value: Json) -> bool:
     """Whether a value is a list of objects that only name players."""
     return isinstance(value, list) and all(
-        isinstance(item, dict) and "name" in item and item.keys() <= {"name", "id"}
+        isinstance(item, dict) and _name_in(item) and len(item.keys() - {"id"}) == 1
         for item in value
     )
+
+
+def _name_in(item: dict[str, Json]) -> Json:
+    return item.get("name") or next((item[key] for key in item if NAME_KEY.search(key)), None)
 
 
 def _cell_text(header: str, value: Json) -> str:
     """Write a value as a person would in a cell: a team as "Ann + Bo", a score as "3-1"."""
     if isinstance(value, dict):
-        return _cell_text(header, value.get("name"))
+        return _cell_text(header, _name_in(value))
     if not isinstance(value, list):
         return "" if value is None else str(value)
     parts = [_cell_text(header, item) for item in value]

@@ -5,10 +5,11 @@ import re
 from ladder.errors import LadderError
 from ladder.files.read.headers import find_fields
 from ladder.files.read.layout import Layout
+from ladder.files.read.samples import Sample
 from ladder.files.read.shapes.multiplayer import RowMatch, read_row_per_match, result_from
 from ladder.files.read.shapes.teams import TeamSplitter
-from ladder.files.read.tables import HeaderCandidate, Table, TableMatches
-from ladder.files.read.values import is_name, mostly, non_blank
+from ladder.files.read.shapes.two_sides import side_columns
+from ladder.files.read.tables import Table, TableMatches
 from ladder.files.read.vocabulary import COMMON_HEADERS, LAST_PLACE, PLACES
 from ladder.files.sides import split_names
 from ladder.text import quoted
@@ -17,21 +18,21 @@ _ORDINAL_SUFFIX = "(?:st|nd|rd|th|er|e|eme|o|ste|de)"
 _NUMBERED = rf"(?:place|rank|position|pos)(\d\d?)|(\d\d?)(?:{_ORDINAL_SUFFIX}(?:place)?|place)"
 
 
-def detect(candidate: HeaderCandidate, keys: list[str], fewest: int) -> Layout | None:
-    """Return the layout, if at least `fewest` titles are places with names under them."""
-    samples = candidate.samples
+def detect(sample: Sample) -> Layout | None:
+    """Return the layout, if the titles are places with names under them."""
     places = sorted(
-        (place, column)
-        for column, key in enumerate(keys)
-        if (place := _place_of(key, candidate.titles[column]))
-        and (mostly(is_name, samples[column]) or not non_blank(samples[column]))
+        (place, column.index)
+        for column, key in zip(sample.columns, sample.keys, strict=True)
+        if (place := _place_of(key, column.title)) and column.kind in ("name", "code", "empty")
     )
     numbers = [place for place, _ in places if place != LAST_PLACE]
-    has_names = sum(bool(non_blank(samples[column])) for _, column in places) > 1
-    if len(places) < fewest or not has_names or numbers != list(range(1, len(numbers) + 1)):
+    has_names = sum(bool(sample.columns[column].filled) for _, column in places) > 1
+    if not has_names or numbers != list(range(1, len(numbers) + 1)):
         return None
+    if len(places) == 2 and (sides := side_columns.detect(sample)) and sides.has_results:
+        return None  # Such as Winner and Loser.
     fields = {f"place{n}": column for n, (_, column) in enumerate(places, 1)}
-    return Layout("column per place", find_fields(keys, COMMON_HEADERS) | fields)
+    return Layout("column per place", find_fields(sample.keys, COMMON_HEADERS) | fields)
 
 
 def _place_of(key: str, title: str) -> int | None:

@@ -1,7 +1,9 @@
 """A column for each player, with their points or place in each row's match."""
 
 import re
+from collections.abc import Iterator
 from functools import partial
+from itertools import combinations
 
 from ladder.errors import LadderError
 from ladder.files.read import vocabulary
@@ -13,11 +15,12 @@ from ladder.files.read.headers import (
     is_total,
     parse_side_header,
 )
-from ladder.files.read.layout import Layout
+from ladder.files.read.layout import Layout, OpenQuestionError, Proposal
+from ladder.files.read.profiles import Column, distance
+from ladder.files.read.samples import Sample
 from ladder.files.read.shapes import multiplayer
 from ladder.files.read.shapes.multiplayer import RowMatch, parse_place, parse_points, result_from
-from ladder.files.read.suggestions import AmbiguousFileError, Suggestion
-from ladder.files.read.tables import HeaderCandidate, Table, TableMatches
+from ladder.files.read.tables import Table, TableMatches
 from ladder.files.read.values import (
     BLANK,
     is_date,
@@ -26,34 +29,79 @@ from ladder.files.read.values import (
     is_sum,
     mostly,
     non_blank,
-    number_or_zero,
     share_of_sums,
 )
-from ladder.scores.totals import DNF, read_total
+from ladder.scores.totals import read_total
 from ladder.text import quoted
 
-_NOT_PLAYERS = vocabulary.NOT_PLAYERS | vocabulary.BYSTANDERS | vocabulary.POSSIBLE_DATES
+_NOT_PLAYERS = vocabulary.NOT_PLAYERS | vocabulary.BYSTANDERS | vocabulary.DAY_WORDS
 _NOT_PLAYERS |= vocabulary.TOTALS | vocabulary.RATED | vocabulary.UNRATED
-_SAMPLE_ROWS = 200
+_COLUMNS_COMPARED = 40
+_LONGEST_SUBTOTAL = 200
 _ABSENT = ("x", "dnp", "dns", "abs", "absent")
 
 
-def detect(candidate: HeaderCandidate, keys: list[str]) -> Layout | None:
-    """Return the layout, if the titles that are not known words have numbers under them."""
-    titles, chosen = candidate.titles, candidate.chosen
-    start = next((chosen[field] for field in chosen if field.endswith("from")), None)
-    players = [
+def detect(sample: Sample) -> Layout | None:
+    """Return the layout, if `--column` says where the players' columns start."""
+    for stem in ("places", "points"):
+        if f"{stem}from" in sample.keys:
+            start = sample.keys.index(f"{stem}from")
+            later = (column.index for column in _player_columns(sample) if column.index > start)
+            fields = {f"{stem}{n}": column for n, column in enumerate((start, *later), 1)}
+            others = find_fields(sample.keys, vocabulary.COMMON_HEADERS | {"winner": "winner"})
+            return Layout("column per player", others | fields)
+    return None
+
+
+def propose(sample: Sample) -> Iterator[Proposal]:
+    """Propose the titles that are not known words as players, if they have numbers under them."""
+    titles, keys, players = sample.titles, sample.keys, _player_columns(sample)
+    is_value = partial(_is_place_or_points, lowest_wins=sample.options.lowest_wins)
+    numeric = [column for column in players if mostly(is_value, column.cells)]
+    if len(numeric) < 2 or any(is_number(title) or is_date(title) for title in titles):
+        return
+    # A column of players makes this a table of standings. Beside "Goals" stand statistics.
+    before = {*keys[: numeric[-1].index]}
+    if vocabulary.PLAYER_WORDS.intersection(keys) or before & vocabulary.SCORE_WORDS:
+        return
+    # An empty column is that of somebody who has not played yet.
+    start = next(column for column in players if column in numeric or not column.filled)
+    others = [
         column
-        for column, title in enumerate(titles)
-        if column == start
-        or (not candidate.is_chosen(column) and _may_be_player(title, keys[column], titles))
+        for column in sample.columns
+        if (column in players or not column.title) and column not in numeric
+        if column.kind == "name" or column.filled[2:]
     ]
-    if start is None and (start := _first_player_column(candidate, keys, players)) is None:
-        return None
-    stem = "places" if "placesfrom" in keys else "points"
-    fields = {f"{stem}{n}": column for n, column in enumerate(players[players.index(start) :], 1)}
-    fields |= find_fields(keys, {"winner": "winner"})
-    return Layout("column per player", find_fields(keys, vocabulary.COMMON_HEADERS) | fields)
+    words = [column for column in others if column.kind == "name"]
+    has_dates = any(column.kind == "day" for column in sample.columns)
+    if any(
+        c.index < start.index and (len(c.values) == len(c.filled) or not has_dates) for c in words
+    ):
+        return
+    is_labelled = has_dates or any(map(field_of, keys))
+    if not (is_labelled or all(titles)) or _differ_in_scale(numeric, sample):
+        return
+    ignored = tuple(c.index for c in others if c.index > start.index and c.title)
+    doubts = int(any(c.title or c.index < start.index for c in words)) if is_labelled else 2
+    yield Proposal({"points-from": start.index}, doubts, ignored, is_documented=not doubts)
+    if "winner" in keys:  # If the winner lacks the most points, these may be places or strokes.
+        yield Proposal({"places-from": start.index}, 2, ignored, has_plain_results=True)
+
+
+def _differ_in_scale(columns: list[Column], sample: Sample) -> bool:
+    """Whether strangers' numbers are too unlike to be scores, as a price and a stock are."""
+    if any(sample.is_player(column.title) or len(column.filled) < 4 for column in columns):
+        return False
+    return all(distance(*pair) > 1 for pair in combinations(columns[:10], 2))
+
+
+def _player_columns(sample: Sample) -> list[Column]:
+    return [
+        column
+        for column, key in zip(sample.columns, sample.keys, strict=True)
+        if not sample.is_chosen(column.index) and column.kind != "day"
+        if _may_be_player(column.title, key, sample.titles)
+    ]
 
 
 def _may_be_player(title: str, key: str, titles: list[str]) -> bool:
@@ -68,39 +116,10 @@ def _may_be_player(title: str, key: str, titles: list[str]) -> bool:
     return bool(key) and is_name(title) and (is_first_name or not is_other)
 
 
-def _first_player_column(
-    candidate: HeaderCandidate, keys: list[str], players: list[int]
-) -> int | None:
-    """Return where the players' columns start, or None if the table has another shape."""
-    titles, samples = candidate.titles, candidate.samples
-    is_value = partial(_is_place_or_points, lowest_wins=candidate.options.lowest_wins)
-    numeric = [column for column in players if mostly(is_value, samples[column])]
-    if len(numeric) < 2 or any(is_number(title) or is_date(title) for title in titles):
-        return None
-    # A column of names makes this a table of standings, or results in some other shape.
-    has_names = not vocabulary.PLAYER_WORDS.isdisjoint(keys) or any(
-        mostly(is_name, samples[column])
-        for column in range(numeric[0])
-        if (column in players or not keys[column]) and not candidate.is_chosen(column)
-    )
-    # Beside "Goals", the other numbers are statistics.
-    if has_names or not vocabulary.SCORE_WORDS.isdisjoint(keys[: numeric[-1]]):
-        return None
-    if not any(map(field_of, keys)) and not any(mostly(is_date, cells) for cells in samples):
-        cause = "The headers may be players, but no column has a date or a game's name."
-        raise AmbiguousFileError(cause, _places_or_points(numeric[0]) if all(titles) else [])
-    # An empty column is that of somebody who has not played yet.
-    return next(n for n in players if n in numeric or not non_blank(samples[n]))
-
-
 def _is_place_or_points(cell: str, lowest_wins: bool) -> bool:
     if read_total(cell, lowest_wins) is not None:
         return True
     return is_number(cell) or cell.lower() in ("w", "l", "1st", "2nd", "3rd", "4th", *_ABSENT)
-
-
-def _places_or_points(start: int) -> list[Suggestion]:
-    return [Suggestion({"places-from": start}), Suggestion({"points-from": start})]
 
 
 def read(table: Table) -> TableMatches:
@@ -114,9 +133,7 @@ def read(table: Table) -> TableMatches:
     seats = [table.team_in(name) for name in names]
     table.other_names = dict.fromkeys(table.lines, names)
     if not any(field.endswith("from") for field in layout.chosen_fields):
-        sample_rows = list(zip(*(cells[:_SAMPLE_ROWS] for cells in player_cells), strict=True))
-        _check_all_are_players(table, columns, sample_rows)
-        _check_not_places(sample_rows, columns[0])
+        _check_what_numbers_mean(table, [table.grid.profiles[n] for n in columns], stem)
     _check_no_player_is_unused(table)
     labels = _label_cells(table, columns[0])
     total_rows = _unlabelled_totals(player_cells, labels)
@@ -142,8 +159,7 @@ def read(table: Table) -> TableMatches:
         result = result_from(layout, values) if are_places else result_from(layout, scores=values)
         return sides, multiplayer.apply_winner(result, sides, winners[row])
 
-    # If the named winner lacks the most points, the lowest may win, as in golf.
-    return multiplayer.read_row_per_match(table, read_row, Suggestion({"places-from": columns[0]}))
+    return multiplayer.read_row_per_match(table, read_row)
 
 
 def _is_absent(cell: str) -> bool:
@@ -175,7 +191,7 @@ def _unlabelled_totals(player_cells: list[list[str]], labels: list[list[str]]) -
         # Totals stand above or below all the matches, and subtotals before a row with a label.
         if is_outermost := row in (0, last):
             spans = [range(start, last), range(last)] if row else [range(1, last + 1)]
-        elif row - start < _SAMPLE_ROWS and any(cells[row + 1] for cells in labels):
+        elif row - start < _LONGEST_SUBTOTAL and any(cells[row + 1] for cells in labels):
             spans = [range(start, row)]
         else:
             continue
@@ -186,41 +202,47 @@ def _unlabelled_totals(player_cells: list[list[str]], labels: list[list[str]]) -
     return totals
 
 
-def _check_all_are_players(
-    table: Table, columns: list[int], sample_rows: list[tuple[str, ...]]
-) -> None:
-    """Refuse a column that never changes, like a stake, or adds up the others, like a pot."""
-    rows = [list(map(number_or_zero, cells)) for cells in sample_rows]
-    for n, column in enumerate(columns if len(columns) > 2 else ()):
-        own_and_others = [(row[n], row[:n] + row[n + 1 :]) for row in rows if row[n]]
-        values = {own for own, _ in own_and_others}
-        others_vary = len({tuple(others) for _, others in own_and_others}) > 2
-        # A small number may be a place, and somebody may well take the same one each time.
-        is_fixed = others_vary and len(values) == 1 and max(values) > len(columns)
-        adds_up = len(own_and_others) > 1 and all(is_sum(*pair) for pair in own_and_others)
-        if (adds_up or is_fixed) and not table.is_player(table.header[column]):
-            sign = "adds up the others" if adds_up else "always has the same number"
-            raise AmbiguousFileError(
-                f"{table.label(column)} {sign}, so it may not be a player.",
-                [table.layout.suggest_ignoring(column), Suggestion({"points-from": columns[0]})],
-            )
+def _check_what_numbers_mean(table: Table, columns: list[Column], stem: str) -> None:
+    """Ask about columns that may not be players, and about points that look like places."""
+    signs = {
+        column: sign
+        for column in (columns if len(columns) > 2 else ())
+        if not table.is_player(column.title) and (sign := _sign_of_no_player(column, columns))
+    }
+    players = [column for column in columns if column not in signs] or columns
+    by_row = zip(*(column.cells for column in players), strict=True)
+    rows = ([cell for cell in cells if not _is_absent(cell)] for cells in by_row)
+    rankings = [multiplayer.is_ranking(cells) for cells in rows if len(cells) > 1]
+    may_be_places = stem == "points" and 2 * sum(rankings) >= len(rankings) > 0
+    causes = [
+        f"{table.label(c.index)} {sign}, so it may not be a player." for c, sign in signs.items()
+    ]
+    causes += [
+        "Each player has a column, but the numbers could be places or points."
+    ] * may_be_places
+    if causes:
+        start, left_out = players[0].index, tuple(column.index for column in signs)
+        stems = ("places", "points") if may_be_places else (stem,)
+        proposals = [Proposal({f"{own}-from": start}, ignored=left_out) for own in stems]
+        proposals += [Proposal({f"{stem}-from": columns[0].index})] * bool(signs)
+        raise OpenQuestionError(" ".join(causes), proposals)
 
 
-def _check_not_places(sample_rows: list[tuple[str, ...]], start: int) -> None:
-    """Refuse to take the numbers as points if at least half of the rows look like places."""
-    rows = [[cell for cell in cells if not _is_absent(cell)] for cells in sample_rows]
-    rankings = [_is_ranking(cells) for cells in rows if len(cells) > 1]
-    if rankings and 2 * sum(rankings) >= len(rankings):
-        cause = "Each player has a column, but the numbers could be places or points."
-        raise AmbiguousFileError(cause, _places_or_points(start))
-
-
-def _is_ranking(cells: list[str]) -> bool:
-    try:
-        places = [parse_place(cell) or 0 for cell in cells]
-    except LadderError:
-        return False
-    return min(places) == 1 and all(place <= len(places) or place == DNF for place in places)
+def _sign_of_no_player(column: Column, columns: list[Column]) -> str | None:
+    """Say how a column acts as a pot, a stake or a count does, if it does."""
+    others = [other for other in columns[:_COLUMNS_COMPARED] if other is not column]
+    rows = zip(column.numbers, zip(*(other.numbers for other in others), strict=True), strict=True)
+    own_and_others = [row for row in rows if row[0]]
+    values = {own for own, _ in own_and_others}
+    if len(own_and_others) > 1 and all(is_sum(*row) for row in own_and_others):
+        return "adds up the others"
+    # A small number may be a place, and somebody may well take the same one each time.
+    if len({*own_and_others}) > 2 and len(values) == 1 and max(values) > len(columns):
+        return "always has the same number"
+    unlike = [distance(column, other) > 1 for other in others if other.filled]
+    if len(column.filled) > 5 and (column.is_counter or 3 * sum(unlike) > 2 * len(unlike)):
+        return "has numbers unlike the others"
+    return None
 
 
 def _check_no_player_is_unused(table: Table) -> None:

@@ -1,20 +1,21 @@
 """A cross-table: the same players down the side and along the top."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import combinations, count, permutations, takewhile
 
 from ladder.errors import LadderError
-from ladder.files.read.headers import english_words, is_total
-from ladder.files.read.layout import Layout
+from ladder.files.read.headers import is_total
+from ladder.files.read.layout import Layout, OpenQuestionError, Proposal
+from ladder.files.read.profiles import Column
+from ladder.files.read.samples import Sample
 from ladder.files.read.shapes.two_sides.result_cells import (
     DRAWN,
     FIRST_WON,
     SECOND_WON,
     is_unplayed,
 )
-from ladder.files.read.suggestions import AmbiguousFileError, Suggestion
-from ladder.files.read.tables import HeaderCandidate, Table, TableMatches
+from ladder.files.read.tables import Table, TableMatches
 from ladder.files.read.values import BLANK, is_name, is_number, mostly, share_of_sums
 from ladder.files.read.vocabulary import BYSTANDERS
 from ladder.files.rows import column_letter
@@ -25,7 +26,7 @@ from ladder.scores.parser import parse_score
 from ladder.text import name_key, quoted
 
 _COLUMNS_SEARCHED = 60
-_LABEL = re.compile(r"[a-z]|[A-Z]{1,3}|[A-Za-z]\d\d?")
+_LETTERS = re.compile(r"[a-z]|[A-Z]{1,3}|[A-Za-z]\d\d?")
 _RESULT_CODES = {
     **dict.fromkeys(("1", "1.0", "1,0", "w"), FIRST_WON),
     **dict.fromkeys(("0", "0.0", "0,0", "l"), SECOND_WON),
@@ -39,25 +40,36 @@ class _CellsDisagreeError(LadderError):
     code = "contradictory_result"
 
 
-def detect(candidate: HeaderCandidate, keys: list[str]) -> Layout | None:
+def detect(sample: Sample) -> Layout | None:
+    """Return the layout, if `--column` names the column of a cross-table's players."""
+    layout = _find_layout(sample) if {"player", "home", "away"} & {*sample.chosen} else None
+    return layout if layout and sample.is_chosen(layout.fields["player"]) else None
+
+
+def propose(sample: Sample) -> Iterator[Proposal]:
+    if layout := _find_layout(sample):
+        yield Proposal({"player": layout.fields["player"]}, is_documented=True)
+
+
+def _find_layout(sample: Sample) -> Layout | None:
     """Return the layout, if the titles repeat a column of names, or number its rows."""
-    titles, samples = [name_key(title) for title in candidate.titles], candidate.samples
-    for column, cells in enumerate(samples[:_COLUMNS_SEARCHED]):
-        if not mostly(is_name, cells) or titles[column] in map(name_key, filter(None, cells)):
+    titles = [name_key(title) for title in sample.titles]
+    for column in sample.columns[:_COLUMNS_SEARCHED]:
+        cells, index = column.cells, column.index
+        if not mostly(is_name, cells) or titles[index] in map(name_key, filter(None, cells)):
             continue
         names = [name_key(cell) for cell in cells if cell and not is_total(cell)]
-        opponents = [n for n, title in enumerate(titles) if n != column and title in names]
+        opponents = [n for n, title in enumerate(titles) if n != index and title in names]
         if len(opponents) < 2 or len(set(names)) < len(names):
-            opponents = _numbered_opponents(candidate, column)
-        if not opponents or any(mostly(_is_full_name, samples[n]) for n in opponents):
+            opponents = _numbered_opponents(sample, column)
+        if not opponents or any(mostly(_is_full_name, sample.columns[n].cells) for n in opponents):
             continue
-        fields = {"player": column} | {f"against{n}": c for n, c in enumerate(opponents, 1)}
-        if (name_column := _names_beside_labels(candidate, column, opponents)) is not None:
-            fields |= {"label": column, "player": name_column}
+        fields = {"player": index} | {f"against{n}": c for n, c in enumerate(opponents, 1)}
+        if (names_column := _names_beside_letters(sample, column, opponents)) is not None:
+            fields |= {"letter": index, "player": names_column}
         # A corner such as "Home \ Away" says which side the rows are.
-        corner = [w for w in english_words(candidate.titles[column]) if w in ("home", "away")]
-        corner = [keys[column]] if candidate.is_chosen(column) else corner
-        if corner[:1] in (["home"], ["away"]):
+        words = sample.keys[fields["player"]], *column.words
+        if corner := [word for word in words if word in ("home", "away")]:
             return Layout("cross-table", fields, "home", home_side=int(corner[0] == "away"))
         return Layout("cross-table", fields)
     return None
@@ -67,34 +79,29 @@ def _is_full_name(cell: str) -> bool:
     return is_name(cell) and len(set(cell.lower())) > 1 and not is_unplayed(cell)
 
 
-def _names_beside_labels(
-    candidate: HeaderCandidate, column: int, opponents: list[int]
-) -> int | None:
+def _names_beside_letters(sample: Sample, column: Column, opponents: list[int]) -> int | None:
     """Return the column of names, if this one has only letters or initials that stand for them."""
-    titles, samples = candidate.titles, candidate.samples
-    labels = {name_key(titles[opponent]) for opponent in opponents}
-    rows = [row for row, cell in enumerate(samples[column]) if name_key(cell) in labels]
-    if not rows or not all(_LABEL.fullmatch(samples[column][row]) for row in rows):
+    letters = {name_key(sample.titles[opponent]) for opponent in opponents}
+    rows = [row for row, cell in enumerate(column.cells) if name_key(cell) in letters]
+    if not rows or not all(_LETTERS.fullmatch(column.cells[row]) for row in rows):
         return None
-    others = set(range(len(titles))) - {column, *opponents}
-    for other in sorted(others, key=lambda other: (abs(other - column), -other)):
-        names = {samples[other][row] for row in rows}
-        are_players = BYSTANDERS.isdisjoint(english_words(titles[other]))
-        if len(names) == len(rows) and mostly(_is_full_name, names) and are_players:
-            return other
+    for other in sorted(sample.columns, key=lambda c: (abs(c.index - column.index), -c.index)):
+        names = {other.cells[row] for row in rows}
+        is_free = other.index not in (column.index, *opponents) and not BYSTANDERS & {*other.words}
+        if is_free and len(names) == len(rows) and mostly(_is_full_name, names):
+            return other.index
     return None
 
 
-def _numbered_opponents(candidate: HeaderCandidate, column: int) -> list[int]:
+def _numbered_opponents(sample: Sample, names: Column) -> list[int]:
     """Find columns titled 1, 2, 3 or A, B, C. An empty diagonal tells them from rounds."""
-    by_title = {title.upper(): n for n, title in reversed(list(enumerate(candidate.titles)))}
-    labels = map(str if "1" in by_title else lambda n: column_letter(n - 1), count(1))
-    opponents = list(takewhile(lambda n: n > column, (by_title.get(label, 0) for label in labels)))
-    samples = candidate.samples
-    rows = [row for row, cell in enumerate(samples[column]) if cell and not is_total(cell)]
+    by_title = {title.upper(): n for n, title in reversed(list(enumerate(sample.titles)))}
+    titles = map(str if "1" in by_title else lambda n: column_letter(n - 1), count(1))
+    opponents = list(takewhile(lambda n: n > names.index, (by_title.get(t, 0) for t in titles)))
+    rows = [row for row, cell in enumerate(names.cells) if cell and not is_total(cell)]
     if "1" not in by_title:
         opponents = opponents[: len(rows)]  # A further "D" is for draws.
-    diagonal = [samples[opponent][row] for opponent, row in zip(opponents, rows, strict=False)]
+    diagonal = [sample.columns[n].cells[row] for n, row in zip(opponents, rows, strict=False)]
     is_square = len(diagonal) == len(opponents) > 2
     return opponents if is_square and not re.search(r"[\d½]", "".join(diagonal)) else []
 
@@ -118,10 +125,10 @@ def read(table: Table) -> TableMatches:
     disagreeing = sum(isinstance(error, _CellsDisagreeError) for _, _, error in errors)
     filled_twice = sum(not (is_unplayed(cells[a, b]) or is_unplayed(cells[b, a])) for a, b in cells)
     if disagreeing > 1 and 4 * disagreeing > filled_twice:  # That counts each pair twice.
-        raise AmbiguousFileError(
+        raise OpenQuestionError(
             "The two halves of this cross-table differ, so each cell may be a match of its own, "
             "with the row's side at home.",
-            [Suggestion({"home": table.layout.fields["player"]})],
+            [Proposal({"home": table.layout.fields["player"]})],
         )
     for one, two, cause in errors:
         table.add_problem(one, cause, fields[two])
@@ -138,7 +145,7 @@ def _opponent_field_of_each_row(table: Table) -> dict[int, str]:
     """Return, for each player's row, the field of the column in which they are the opponent."""
     fields, names = table.layout.numbered_fields("against"), table.cells["player"]
     by_title = {name_key(table.header[table.layout.fields[field]]): field for field in fields}
-    labels = list(map(name_key, table.cells.get("label", names)))
+    labels = list(map(name_key, table.cells.get("letter", names)))
     rows = [row for row, name in enumerate(names) if name and not is_total(name)]
     if by_title.keys().isdisjoint(labels):
         by_row = dict(zip(rows, fields, strict=False))

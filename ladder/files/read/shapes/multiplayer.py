@@ -6,13 +6,14 @@ from itertools import zip_longest
 
 from ladder.errors import LadderError
 from ladder.files.read.layout import Layout
-from ladder.files.read.remarks import calls_off_result, read_remarks
-from ladder.files.read.suggestions import Suggestion
+from ladder.files.read.remarks import Remark, calls_off_result, read_remarks
 from ladder.files.read.tables import Table, TableMatches
 from ladder.files.read.values import BLANK, parse_number
 from ladder.files.rows import NamedSides
 from ladder.rating import limits
 from ladder.rating.results import Result, places_by
+from ladder.scores.decisions import decide
+from ladder.scores.parser import Score
 from ladder.scores.totals import DNF, DNF_WORDS, LOWEST_WINS_REMEDY, read_total, result_from_totals
 from ladder.text import name_key, quoted
 
@@ -23,23 +24,33 @@ _PLACES_IN_WORDS: dict[str, float] = {
     **dict.fromkeys(DNF_WORDS, DNF),
 }
 
-IGNORE_SCORES = Suggestion({"score": None})
+_PLACE = re.compile(r"[=t]?([0-9]{1,4})(?:st|nd|rd|th|er?|\.?[º°]|\.0?|=|[^\W\d\x00-\x7f])?")
+
 RowMatch = tuple[NamedSides, Result | None]
-
-
-class PlacesConflictError(LadderError):
-    """The places or the named winner contradict the scores."""
-
-    code = "contradictory_result"
 
 
 def parse_place(cell: str) -> float | None:
     """Read a place such as "2", "2nd", "=2", "W" or "DNF". An empty cell gives None."""
-    digits = re.fullmatch(r"[=t]?([0-9]{1,4})(?:st|nd|rd|th|er?|\.?[º°]|\.0?|=)?", cell.lower())
+    digits = _PLACE.fullmatch(cell.lower())
     place = int(digits[1]) if digits else _PLACES_IN_WORDS.get(cell.lower())
     if cell and not place:
         raise LadderError(f"{quoted(cell)} is not a place such as 1 or 2nd.", code="bad_number")
     return place
+
+
+def is_place(cell: str) -> bool:
+    try:
+        return parse_place(cell) is not None
+    except LadderError:
+        return False
+
+
+def is_ranking(cells: Sequence[str]) -> bool:
+    """Whether some cells could be the places of one match."""
+    places = [parse_place(cell) or 0 for cell in cells] if all(map(is_place, cells)) else [0]
+    return min(places) == 1 < max(places) and all(
+        place <= len(places) or place == DNF for place in places
+    )
 
 
 def parse_points(cell: str, lowest_wins: bool) -> float | None:
@@ -76,8 +87,9 @@ def result_from(
     result = result_from_totals(scores, lowest_wins)
     if by_place and by_place.places != result.places:
         best = "lowest" if lowest_wins else "highest"
-        raise PlacesConflictError(
-            f"The places of this match contradict its scores, where the {best} wins."
+        raise LadderError(
+            f"The places of this match contradict its scores, where the {best} wins.",
+            code="contradictory_result",
         )
     return result._replace(scores=None) if layout.convention == "low" else result
 
@@ -111,8 +123,9 @@ def apply_winner(result: Result | None, sides: NamedSides, winner: str) -> Resul
         )
     places = result.places if result else (1,) * len(sides)
     if places[is_winner.index(True)] != 1:
-        raise PlacesConflictError(
-            f"The winner {quoted(winner)} does not have the best score or place."
+        raise LadderError(
+            f"The winner {quoted(winner)} does not have the best score or place.",
+            code="contradictory_result",
         )
     untied = places_by([won - 2 * place for won, place in zip(is_winner, places, strict=True)])
     if result and untied == places:
@@ -121,25 +134,28 @@ def apply_winner(result: Result | None, sides: NamedSides, winner: str) -> Resul
     return Result(untied, has_dnf=bool(result and result.has_dnf))
 
 
-def read_row_per_match(
-    table: Table, read_row: Callable[[int], RowMatch], on_conflict: Suggestion | None = None
-) -> TableMatches:
-    """Yield the match in each row, after applying its remark.
+def after_remark(table: Table, row: int, remark: Remark, result: Result) -> Result | None:
+    """Return a result as its remark leaves it. Only one of two sides can win by a forfeit."""
+    is_cut_short = remark.is_certain and not remark.is_called_off and not remark.other_words
+    if is_cut_short and sorted(result.places) == [1, 2]:
+        table.remark_columns.add(remark.column)
+        return decide(
+            result.places, Score(None, ending="ret" if remark.kind == "retired" else "w/o")
+        )
+    return None if calls_off_result(table, row, remark, any(result.scores or ())) else result
 
-    `on_conflict` is suggested for the first row whose places contradict its scores.
-    """
+
+def read_row_per_match(table: Table, read_row: Callable[[int], RowMatch]) -> TableMatches:
+    """Yield the match in each row, after applying its remark."""
     remarks = read_remarks(table)
     for row, line in enumerate(table.lines):
         try:
             sides, result = read_row(row)
         except LadderError as error:
             table.add_problem(row, error)
-            if on_conflict and isinstance(error, PlacesConflictError) and not table.suggestions:
-                table.suggestions[line] = [on_conflict]
             continue
         if result and row in remarks:
-            has_score = any(result.scores or ())
-            result = None if calls_off_result(table, row, remarks[row], has_score) else result
+            result = after_remark(table, row, remarks[row], result)
         if len(sides) > 1:
             yield row, sides, result
         else:

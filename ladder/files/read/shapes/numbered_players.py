@@ -6,11 +6,11 @@ from collections import Counter
 from ladder.errors import LadderError
 from ladder.files.read.headers import find_fields
 from ladder.files.read.layout import Layout
+from ladder.files.read.samples import Sample
 from ladder.files.read.shapes import multiplayer
 from ladder.files.read.shapes.multiplayer import RowMatch, parse_place, parse_points
 from ladder.files.read.shapes.teams import TeamSplitter
-from ladder.files.read.tables import HeaderCandidate, Table, TableMatches
-from ladder.files.read.values import is_name, mostly
+from ladder.files.read.tables import Table, TableMatches
 from ladder.files.read.vocabulary import COMMON_HEADERS, SCORE_WORDS
 
 _PLAYER = "(?:player|team|side|competitor|name|p)"
@@ -22,9 +22,9 @@ _STEM_PATTERNS = {
 }
 
 
-def detect(candidate: HeaderCandidate, keys: list[str]) -> Layout | None:
+def detect(sample: Sample) -> Layout | None:
     """Return the layout, if the titles number three players or more."""
-    keys = _number_seats(candidate, keys)
+    keys = sample.keys
     repeats, seen = Counter(keys), Counter[str]()
     numbered: dict[str, int] = {}
     for column, key in enumerate(keys):
@@ -42,26 +42,15 @@ def detect(candidate: HeaderCandidate, keys: list[str]) -> Layout | None:
         stem
         for stem in _STEM_PATTERNS
         if all(f"{stem}{n}" in numbered for n in numbers)
-        and not (stem == "score" and candidate.chosen.get("score", 0) is None)
+        and not (stem == "score" and sample.chosen.get("score", 0) is None)
     ]
     fields = {f"{stem}{n}": numbered[f"{stem}{n}"] for stem in stems for n in numbers}
     fields |= find_fields(keys, {"winner": "winner"})
     # With only a winner, four players may be two pairs.
-    winner_decides = "winner" in fields and (count != 4 or "score" in candidate.chosen)
+    winner_decides = "winner" in fields and (count != 4 or {"score", "player4"} & {*sample.chosen})
     if count > 2 and "player" in stems and (len(stems) > 1 or winner_decides):
         return Layout("numbered players", find_fields(keys, COMMON_HEADERS) | fields)
     return None
-
-
-def _number_seats(candidate: HeaderCandidate, keys: list[str]) -> list[str]:
-    """Turn titles such as "East" and "East score" into `player1` and `score1`."""
-    seats = [key for key in keys if key and f"{key}score" in keys]
-    samples = (candidate.samples[keys.index(seat)] for seat in seats[:3])
-    if len(set(seats)) < 3 or not all(mostly(is_name, cells) for cells in samples):
-        return keys
-    renamed = {seat: f"player{n}" for n, seat in enumerate(seats, 1)}
-    renamed |= {f"{seat}score": f"score{n}" for n, seat in enumerate(seats, 1)}
-    return [renamed.get(key, key) for key in keys]
 
 
 def _stem_and_number(key: str) -> tuple[str | None, int | None]:
@@ -94,7 +83,7 @@ def read(table: Table) -> TableMatches:
         sides = tuple(filter(None, seats))
         return sides, multiplayer.apply_winner(result, sides, winners[row])
 
-    yield from multiplayer.read_row_per_match(table, read_row, multiplayer.IGNORE_SCORES)
+    yield from multiplayer.read_row_per_match(table, read_row)
     table.notices += teams.notices()
 
 

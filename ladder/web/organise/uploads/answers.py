@@ -62,11 +62,18 @@ _FIELDS |= {
 }
 _FOR_ANY_FILE = ("no_header", "sheet", "date_order", "encoding", "add")
 _FOR_RESULTS = (
-    *("competition", "create", "friendly", "on", "order", "home", "ratings"),
+    *("competition", "create", "friendly", "on", "order", "home", "me", "ratings"),
     *("skip_bad", "sync", "keep", "rolling", "no_rolling", "force", "duplicates", "source", "new"),
 )
 Answers = dict[str, str]
-"""The `kind`, the page's fields, `column_B` for what B holds, and `without_date` for no dates."""
+"""The `kind` and the page's fields. Also `column_B` for what B holds, `without_date` for no dates,
+and `status_Done` for what that status means."""
+STATUS_MEANINGS = {
+    "played": "It was played",
+    "unplayed": "It was not played, or does not count",
+    "forfeit": "It was won by a forfeit",
+    "retired": "The loser retired",
+}
 
 
 def page_fields(kind: str) -> list[Field]:
@@ -98,6 +105,7 @@ def column_menu(kind: str, width: int = 0) -> dict[str, dict[str, str]]:
         }
         | {"weight": "Weight", "neutral": "Neutral ground"},
         "Two sides": {"winner": "Winner", "loser": "Loser", "home": "Home", "away": "Away"}
+        | {"pairing": "Both sides, as in Ann v Bo", "white": "White", "black": "Black"}
         | _numbered("player", "Side {}", 2)
         | _numbered("partner", "Partner on side {}", 2)
         | _numbered("rating", "Rating of side {}", 2),
@@ -112,6 +120,7 @@ def column_menu(kind: str, width: int = 0) -> dict[str, dict[str, str]]:
             "points-from": "Points, from here on",
             "places-from": "Places, from here on",
         },
+        "A Swiss wall chart": {"rounds-from": "Rounds, from here on", "start-number": "Number"},
         "More than two sides": _numbered("place", "Who came in place {}", most)
         | _numbered("player", "Side {}", most, 3)
         | _numbered("score", "Score of side {}", most, 3),
@@ -124,8 +133,10 @@ def column_menu(kind: str, width: int = 0) -> dict[str, dict[str, str]]:
 
 def column_words(kind: str, field: str) -> str:
     """Name what a column holds."""
+    match, _, field = field.rpartition(":")
     menus = column_menu(kind, 20).values()
-    return next((menu[field] for menu in menus if field in menu), field.capitalize())
+    words = next((menu[field] for menu in menus if field in menu), field.capitalize())
+    return f"{words}, in match {match}" if match else words
 
 
 def answers_in(sent: Mapping[str, str]) -> Answers:
@@ -136,7 +147,9 @@ def answers_in(sent: Mapping[str, str]) -> Answers:
         name: text.strip()
         for name, text in sorted(sent.items())
         if text.strip()
-        and (name in names or re.fullmatch(r"column_[A-Z]+|without_[\w-]+", name, re.ASCII))
+        and (
+            name in names or re.fullmatch(r"column_[A-Z]+|without_[\w-]+|status_.+", name, re.ASCII)
+        )
     }
 
 
@@ -165,8 +178,14 @@ def run_import(
         raise LadderError(
             Words("{} takes the numbers of lines, as in 4, 7.", Option("new")), code="bad_number"
         )
-    options["new"] = [int(line) for line in lines]
+    options |= {"new": [int(line) for line in lines], "statuses": statuses_in(answers)}
     return club.import_results(file, **options, dry_run=dry_run)
+
+
+def statuses_in(answers: Answers) -> dict[str, str]:
+    """Return what the organiser has said that each status means."""
+    statuses = (name for name in answers if name.startswith("status_"))
+    return {name.removeprefix("status_"): answers[name] for name in statuses}
 
 
 def _columns(answers: Answers, top: FirstRows) -> dict[str, str]:

@@ -4,10 +4,11 @@ import re
 import shlex
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import reduce
 
 from ladder.club.imports.request import RememberedOptions
 from ladder.files.read.first_rows import FirstRows
-from ladder.files.rows import TerminalWords
+from ladder.files.rows import Choice, TerminalWords
 from ladder.messages import Command, Message, Option, Words, options_and_commands, render_for
 from ladder.text import listed
 from ladder.web.organise.tasks.catalogue import title_of
@@ -29,7 +30,8 @@ class Wording:
     def __init__(self, answers: Answers, top: FirstRows) -> None:
         self._answers, self._top = answers, top
         self._fields = page_fields(answers["kind"])
-        self._suggestions: list[str] = []
+        self.choices: list[tuple[list[str], Answers]] = []
+        """The readings that a message offers: some matches of each, and the answers that give it."""
         self.named: set[str] = set()
         """The controls that a message has named."""
         self._buttons: dict[str, Answers] = {}
@@ -56,9 +58,10 @@ class Wording:
             return text
         if last_time := self._as_last_time(text):
             return last_time
-        options = [value for value in text.values if isinstance(value, Option)]
-        if options and text.template.split(" ") == ["{}"] * len(options):
-            return self._suggestion(text, options)
+        if isinstance(text, Choice):
+            answers = reduce(self._with_column, text.options, self._answers)
+            self.choices.append(([words for _, words in text.matches], answers))
+            return ""
         template = text.page_template if isinstance(text, TerminalWords) else text.template
         for pattern, words in _VERBS_FOR_A_PAGE.items():
             template = re.sub(pattern, words, template)
@@ -81,21 +84,15 @@ class Wording:
             field, _, column = value.partition("=")
             words = column_words(self._answers["kind"], re.sub(r"(?<=ignore)\d+", "", field))
             return f"column {column} as “{words}”" if column else f"without “{words}”"
+        word, _, meaning = _unquoted(option).rpartition("=")
         return {
+            "me": f"as the diary of {_unquoted(option)}",
+            "status": f"“{word}” as {meaning}",
             "in": f"in {value}",
             "no_header": "without headings",
             "order": f"the {value} match first",
             "home": "the first side at home" if value == "first" else "nobody at home",
         }[option.name]
-
-    def _suggestion(self, text: str, options: list[Option]) -> str:
-        """Offer several options together, as one way to read the file."""
-        if text not in self._suggestions:
-            self._suggestions.append(text)
-        answers = self._answers
-        for option in options:
-            answers = self._with_column(answers, option)
-        return self._button(f"Suggestion {self._suggestions.index(text) + 1}", answers)
 
     def _with_column(self, answers: Answers, option: Option) -> Answers:
         if option.name == "no_header":

@@ -6,9 +6,9 @@ from functools import cache
 
 from ladder.errors import LadderError
 from ladder.files.read.headers import TEAM_ROLES, english_words
+from ladder.files.read.layout import OpenQuestionError, Proposal
 from ladder.files.read.remarks import Remark, calls_off_result, read_remarks, reject_remark
 from ladder.files.read.shapes.teams import TeamSplitter
-from ladder.files.read.shapes.two_sides.custom_sides import split_versus_column
 from ladder.files.read.shapes.two_sides.result_cells import (
     DRAWN,
     FIRST_WON,
@@ -20,9 +20,15 @@ from ladder.files.read.shapes.two_sides.result_cells import (
     ResultParser,
     is_unplayed,
 )
-from ladder.files.read.suggestions import AmbiguousFileError, Suggestion
 from ladder.files.read.tables import Table, TableMatches
-from ladder.files.read.values import is_score, non_blank, parse_number, without_exponents
+from ladder.files.read.values import (
+    is_part_of,
+    is_score,
+    non_blank,
+    parse_number,
+    split_pairing,
+    without_exponents,
+)
 from ladder.files.read.vocabulary import GAME_HEADERS, snake_case
 from ladder.files.rows import NamedSides
 from ladder.files.sides import BYE, PLACEHOLDER_NAMES
@@ -32,17 +38,44 @@ from ladder.text import name_key, quoted
 
 _TEAM_WORDS = {"team", "pair", "players", "winners", "losers"}
 _ONE_SIDES_SCORE = re.compile(r"(?:score|pens|game\d_)[12]")
+_SLASHED = re.compile(r"\d+/\d+")
 _RESULT_OF_SHARE = {1: "1-0", 0.5: "½-½", 0: "0-1"}
 
 
 def read(table: Table) -> TableMatches:
     """Yield each row's match."""
-    split_versus_column(table)
+    cells, fields = table.cells, table.layout.fields
+    if "player1" not in fields:
+        cells["player1"] = [(opponent and table.options.me) or "" for opponent in cells["player2"]]
+        table.notices.append(f"This is the diary of {table.options.me}, whose side comes first.")
+    elif fields["player1"] == fields["player2"]:
+        pairs = list(map(cache(split_pairing), cells["player1"]))
+        cells["player1"], cells["player2"] = [a for a, _ in pairs], [b for _, b in pairs]
     _join_scores(table)
+    _add_deciders(table)
+    _check_score_order(table)
     matches = _RowReader(table).matches()
     if table.layout.is_player_and_opponent:
         return _drop_mirrored_rows(table, matches)
     return matches
+
+
+def _check_score_order(table: Table) -> None:
+    """Ask whose number comes first, where the titles leave that open and there are scores."""
+    fields = table.layout.fields
+    if not table.layout.is_score_order_open or not any(
+        is_score(cell) or (field == "score1" and cell)
+        for field in ("score", "score1", "result")
+        for cell in set(table.cells.get(field, ())) - {"½-½", "1/2-1/2"}
+    ):
+        return
+    if table.layout.family != "home":
+        cause = "With a colour column, it is unclear whose number is first. Write W, D or L."
+        raise OpenQuestionError(cause)
+    raise OpenQuestionError(
+        "Away stands before home, so it is unclear whose number is first. Name that side.",
+        [Proposal({"away": fields["player2"]}), Proposal({"home": fields["player1"]})],
+    )
 
 
 class _RowReader:
@@ -52,12 +85,13 @@ class _RowReader:
         self.table = table
         self.parser = ResultParser(table)
         self.parse_result, self.name_key = cache(self.parser.parse), cache(name_key)
-        is_chess = table.sheet.file_kind in ("pgn", "trf")
+        is_chess = table.grid.sheet.file_kind in ("pgn", "trf")
         may_hold_teams = "partner1" not in table.cells and not is_chess
         players = [table.cells["player1"], table.cells["player2"]] if may_hold_teams else []
-        title_words = english_words(table.header[table.layout.fields["player1"]])
+        title_words = english_words(table.header[table.layout.fields["player2"]])
         self.teams = TeamSplitter(players, table.is_player, not _TEAM_WORDS.isdisjoint(title_words))
         self.side_of = cache(_single_player if is_chess else self.teams.side_or_none)
+        self.names_in_part = _names_winners_in_part(table)
 
     def matches(self) -> TableMatches:
         table, parse_result = self.table, self.parse_result
@@ -66,7 +100,7 @@ class _RowReader:
         # These are plain tuples in the order of `ResultCells`, since they are quicker to make.
         results = zip(*map(table.cells_of, ResultCells._fields), strict=True)
         remarks = read_remarks(table)
-        errors = []
+        conflicts = 0
         for row, (first, second, cells) in enumerate(zip(firsts, seconds, results, strict=True)):
             if first is None or second is None:
                 self.reject_ambiguous_team(row, "player1" if first is None else "player2")
@@ -86,9 +120,9 @@ class _RowReader:
                 yield row, sides, result
             except CellError as error:
                 table.add_problem(row, error, *error.fields)
-                errors.append((row, error.with_traceback(None)))
+                conflicts += isinstance(error, ContradictionError) and error.is_first_ahead
         table.notices += self.teams.notices()
-        _suggest_other_columns(table, errors)
+        _check_not_winner_first(table, conflicts)
 
     def places_naming(self, cell: str, sides: NamedSides) -> Places | None:
         """If a cell holds the name of one of the sides, return the places in which that one won."""
@@ -96,6 +130,8 @@ class _RowReader:
         if not names:
             return None
         is_first, is_second = [names <= set(map(self.name_key, side)) for side in sides]
+        if self.names_in_part and not (is_first or is_second):
+            is_first, is_second = (is_part_of(cell, " ".join(side)) for side in sides)
         return None if is_first == is_second else FIRST_WON if is_first else SECOND_WON
 
     def reject_ambiguous_team(self, row: int, field: str) -> None:
@@ -174,50 +210,30 @@ def _single_player(cell: str) -> tuple[str, ...] | None:
     return () if cell.casefold() in PLACEHOLDER_NAMES else (cell,)
 
 
-def _suggest_other_columns(table: Table, errors: list[tuple[int, CellError]]) -> None:
-    """Suggest other options, where the errors are more likely due to the columns than to a row."""
-    for row, error in errors:
-        if error.suggestion:
-            table.suggestions[table.lines[row]] = [error.suggestion]
-            break
-    conflicts = {row: error for row, error in errors if isinstance(error, ContradictionError)}
-    if not conflicts:
-        return
-    row, first = next(iter(conflicts.items()))
-    is_ranked = table.layout.family == "ranked"
-    if _may_be_winner_first(table, sum(error.is_first_ahead for error in conflicts.values())):
-        suggestion = Suggestion({"winner-first": table.layout.fields["score"]})
-        if len(conflicts) > 1:
-            raise AmbiguousFileError(
-                "The scores contradict the results where the second side won, so they may "
-                "have the winner's number first.",
-                [suggestion],
-            )
-    elif is_ranked and all(error.is_level for error in conflicts.values()):
-        suggestion = _suggest_plain_sides(table)
-    elif 5 * len(conflicts) >= len(table.lines) and not first.is_level:
-        names_winner = is_ranked or "winner" in first.fields
-        field = "result" if names_winner and "result" in first.fields else "score"
-        suggestion = Suggestion({field: None})
-    else:
-        return
-    table.suggestions[table.lines[row]] = [suggestion]
+def _names_winners_in_part(table: Table) -> bool:
+    """Whether the winners go by a word of their names, as "Lee" does for "Ann Lee"."""
+    columns = (table.cells_of(field)[:200] for field in ("winner", "player1", "player2"))
+    fits = [
+        is_part_of(winner, first) != is_part_of(winner, second) and winner not in (first, second)
+        for winner, first, second in zip(*columns, strict=True)
+        if winner and winner.casefold() not in ("draw", "tie")
+    ]
+    return 5 * sum(fits) > 4 * len(fits)
 
 
-def _suggest_plain_sides(table: Table) -> Suggestion:
-    """Suggest taking the two columns as player1 and player2, whatever their titles imply."""
-    return Suggestion({field: table.layout.fields[field] for field in ("player1", "player2")})
-
-
-def _may_be_winner_first(table: Table, conflicts_explained: int) -> bool:
-    """Whether far fewer scores have the lower number first than there are conflicts to explain."""
+def _check_not_winner_first(table: Table, conflicts: int) -> None:
+    """Ask if far fewer scores have the lower number first than that would explain conflicts."""
     layout = table.layout
     is_usual = layout.convention == "high" and not layout.lowest_wins and layout.family != "ranked"
-    if "score" not in layout.fields or not is_usual:
-        return False
-    scores = Counter(table.cells["score"])
-    lower_first = sum(count for cell, count in scores.items() if _is_second_ahead(cell))
-    return 4 * lower_first < conflicts_explained
+    if conflicts > 1 and is_usual and "score" in layout.fields:
+        scores = Counter(table.cells["score"])
+        lower_first = sum(count for cell, count in scores.items() if _is_second_ahead(cell))
+        if 4 * lower_first < conflicts:
+            raise OpenQuestionError(
+                "The scores contradict the results where the second side won, so they may "
+                "have the winner's number first.",
+                [Proposal({"winner-first": layout.fields["score"]})],
+            )
 
 
 def _is_second_ahead(cell: str) -> bool:
@@ -241,10 +257,10 @@ def _drop_mirrored_rows(table: Table, matches: TableMatches) -> TableMatches:
     is_mirrored = unpaired.total() < len(all_rows) / 2
     # Near the half, next week's rows could change how the whole sheet is read.
     if not is_mirrored and unpaired.total() < len(all_rows) * 2 / 3:
-        raise AmbiguousFileError(
+        raise OpenQuestionError(
             "Some matches seem to be listed once for each side, but most are not. Delete the "
             "second row of each, unless every row is a match of its own.",
-            [_suggest_plain_sides(table)],
+            [Proposal({field: table.layout.fields[field] for field in ("player1", "player2")})],
         )
     if is_mirrored:
         table.notices.append("Matches are listed once for each side, and were taken once.")
@@ -252,7 +268,7 @@ def _drop_mirrored_rows(table: Table, matches: TableMatches) -> TableMatches:
 
 
 def _join_scores(table: Table) -> None:
-    """Join a row's games, tie-break or shoot-out into its `score` or `result` cell."""
+    """Join a row's games into its `score` cell, or turn a side's point into a `result`."""
     cells = table.cells
     for field in filter(_ONE_SIDES_SCORE.fullmatch, cells):
         cells[field] = without_exponents(cells[field])
@@ -266,10 +282,20 @@ def _join_scores(table: Table) -> None:
         results = table.parse(share, lambda cell: _result_of_share(cell, share == "share1"))
         # An unreadable cell must stay a problem, and not pass for an unplayed game.
         cells["result"] = ["½-½" if result is None else result for result in results]
-    for field in ("tiebreak", "pens"):
-        for row, cell in enumerate(cells.get(field, ())):
+    # A zero shows that "3/0" is no date which a spreadsheet made of a score.
+    scores = set(non_blank(set(cells.get("score", ()))))
+    if all(map(_SLASHED.fullmatch, scores)) and any("0" in cell.split("/") for cell in scores):
+        cells["score"] = [cell.replace("/", "-") for cell in cells["score"]]
+
+
+def _add_deciders(table: Table) -> None:
+    """Add each tie-break or shoot-out to its row's score."""
+    for decider in sorted(table.cells.keys() & {"tiebreak", "pens"}, reverse=True):
+        # These are changed in place, and the grid's own may be read again.
+        table.cells |= {field: list(cells) for field, cells in table.cells.items()}
+        for row, cell in enumerate(table.cells[decider]):
             if is_score(cell):
-                _add_decider(table, row, field)
+                _add_decider(table, row, decider)
 
 
 def _join_pair(first: str, second: str) -> str:

@@ -1,13 +1,13 @@
 """The cells that say how a two-sided match ended, and the result on which they agree."""
 
 import re
+from itertools import cycle
 from typing import NamedTuple
 
 from ladder.errors import LadderError
 from ladder.files.read import vocabulary
 from ladder.files.read.headers import english_key
 from ladder.files.read.layout import Layout
-from ladder.files.read.suggestions import AmbiguousFileError, Suggestion
 from ladder.files.read.tables import Table
 from ladder.files.read.values import BLANK, parse_flag
 from ladder.files.read.vocabulary import snake_case
@@ -25,12 +25,7 @@ _BLANK_WORDS = {blank for blank in BLANK if blank[:1].isalpha()}
 _CALLED_OFF_CODES = {"*", "tbd", "tba", "tbc", "p", "p-p"}
 _PLACES = {"win": FIRST_WON, "loss": SECOND_WON, "draw": DRAWN}
 _OUTCOME_WORDS = {word: _PLACES[outcome] for word, outcome in vocabulary.OUTCOMES.items()}
-_RESULT_CODES = {
-    **dict.fromkeys(("w", "win", "won", "1", "1.0", "1,0", "y", "yes"), FIRST_WON),
-    **dict.fromkeys(("l", "loss", "lost", "lose", "0", "0.0", "0,0", "2", "n", "no"), SECOND_WON),
-    **dict.fromkeys(("d", "draw", "drawn", "drew", "t", "tie", "tied", "x", "=", "remis"), DRAWN),
-    **dict.fromkeys(("0.5", "0,5", ".5", "½", "1/2", "0.50"), DRAWN),
-}
+_RESULT_CODES = {code: _PLACES[outcome] for code, outcome in vocabulary.RESULT_CODES.items()}
 _CHESS_RESULTS = {"1-0": FIRST_WON, "0-1": SECOND_WON} | dict.fromkeys(
     ("½-½", "1/2-1/2", "0.5-0.5", "0,5-0,5", "=-="), DRAWN
 )
@@ -58,14 +53,12 @@ class CellError(LadderError):
 
     code: Code = "bad_score"
 
-    def __init__(
-        self, cause: str | LadderError, *fields: str, suggestion: Suggestion | None = None
-    ) -> None:
+    def __init__(self, cause: str | LadderError, *fields: str) -> None:
         if isinstance(cause, LadderError):
             super().__init__(cause.message, code=cause.code)
         else:
             super().__init__(cause)
-        self.fields, self.suggestion = fields, suggestion
+        self.fields = fields
 
 
 class ContradictionError(CellError):
@@ -73,7 +66,6 @@ class ContradictionError(CellError):
 
     code = "contradictory_result"
 
-    is_level = False
     is_first_ahead = False
     """Whether the score would fit if the winner's number came first."""
 
@@ -112,7 +104,8 @@ def _side_phrases(layout: Layout) -> dict[str, Places]:
     home, away = (SECOND_WON, FIRST_WON) if layout.home_side else (FIRST_WON, SECOND_WON)
     phrases: dict[str, Places] = dict.fromkeys(("h", "home", "home win"), home)
     phrases |= dict.fromkeys(("a", "away", "away win"), away)
-    for word, places in zip(layout.side_words, (FIRST_WON, SECOND_WON), strict=True):
+    words = (*(layout.own_words or ()), *layout.side_words)
+    for word, places in zip(words, cycle((FIRST_WON, SECOND_WON))):
         phrases |= {word + verb: places for verb in ("", " wins", " win", " won")}
         phrases |= {noun + word: places for noun in ("player ", "team ", "player", "team", "p")}
         phrases[f"{word} lost"] = places[::-1]
@@ -148,7 +141,8 @@ class ResultParser:
         cells, layout = ResultCells(*row), self._layout
         # Each field may claim who won, or give a score, or both.
         claims: dict[str, Places] = {"draw": DRAWN} if _is_marked_drawn(cells.draw) else {}
-        self._check_score_is_not_a_code(cells.score)
+        if cells.score.casefold() in _RESULT_CODES:
+            raise CellError(f"{quoted(cells.score)} is not a score such as 3-1.", "score")
         scores = _parse_scores(cells, layout.lowest_wins)
         for field, cell, by_name in (
             ("result", cells.result, by_result),
@@ -162,9 +156,6 @@ class ResultParser:
             claims["player1"] = FIRST_WON
         if not claims and not scores:
             return None
-        unclear = layout.score_order_error
-        if unclear and (scores or _CHESS_RESULTS.get(_normalise(cells.result), DRAWN) != DRAWN):
-            raise AmbiguousFileError(unclear.message, unclear.suggestions)
         fields = dict.fromkeys([*claims, *scores, *(["score2"] if "score1" in scores else [])])
         try:
             return self._apply_convention(set(claims.values()), list(scores.values()), cells)
@@ -189,13 +180,6 @@ class ResultParser:
             scores = [score._replace(lowest_wins=True) for score in scores]
             return _agreed_result(claims, scores, cells)._replace(scores=None, detail=None)
         return _agreed_result(claims, scores, cells)
-
-    def _check_score_is_not_a_code(self, cell: str) -> None:
-        fields = self._layout.fields
-        if cell.casefold() in _RESULT_CODES and "score" in fields:
-            as_result = None if "result" in fields else Suggestion({"result": fields["score"]})
-            cause = f"{quoted(cell)} is not a score such as 3-1."
-            raise CellError(cause, "score", suggestion=as_result)
 
     def _parse_outcome(
         self, field: str, cell: str, by_name: Places | None, scores: dict[str, Score]
@@ -289,7 +273,6 @@ def _agreed_result(claims: set[Places], scores: list[Score], cells: ResultCells)
     if len(claims) > 1:
         shown = ", ".join(quoted(cell) for cell in cells if cell)
         error = ContradictionError(f"The result contradicts the score ({shown}). Correct one.")
-        error.is_level = {len(set(score.totals or ())) for score in with_totals} == {1}
         error.is_first_ahead = by_totals == {FIRST_WON}
         raise error
     if ending == "w/o":  # A sheet may want numbers even where nothing was played.

@@ -1,4 +1,4 @@
-"""Detecting which columns hold the two sides of a match, and its result."""
+"""Which columns the titles give to the two sides of a match, and to its result."""
 
 import re
 from itertools import pairwise
@@ -9,37 +9,50 @@ from ladder.files.read.headers import (
     ChosenColumns,
     SideHeader,
     english_key,
+    field_of,
     find_fields,
     parse_side_header,
     plain_key,
 )
 from ladder.files.read.layout import Layout
+from ladder.files.read.profiles import differing_words, share_names
+from ladder.files.read.samples import Sample
 from ladder.files.read.shapes import exported
-from ladder.files.read.suggestions import AmbiguousFileError, Suggestion
-from ladder.files.read.vocabulary import GAME_HEADERS, PLAYER_WORDS, TWO_SIDES_HEADERS, Family
-from ladder.files.rows import column_letter
-from ladder.text import listed, quoted
+from ladder.files.read.values import split_pairing
+from ladder.files.read.vocabulary import (
+    GAME_HEADERS,
+    PAIR_POSITIONS,
+    PLAYER_WORDS,
+    TWO_SIDES_HEADERS,
+    Family,
+)
 
 # These words do not say which side is first, so the order of the columns does.
 _UNORDERED_WORDS = ("red", "left", "challenger")
 _RATING = re.compile(r"(?:pre|start)?(?:rating)+(?:pre|before)?|(?:pre|before)$")
 _GAME = re.compile(r"(?:set|game)([1-9])")
+_ABSENT = -1
+"""The column of a diary's owner, who has none."""
 
 
-def detect(titles: list[str], keys: list[str], chosen: ChosenColumns) -> Layout | None:
-    """Return the layout, if the titles name two sides."""
+def detect(sample: Sample) -> Layout | None:
+    """Return the layout, if the titles name two sides in just one way."""
+    titles, chosen = sample.titles, sample.chosen
     chosen_columns = {column for column in chosen.values() if column is not None}
+    keys, own_words = _side_keys(sample)
     headers = [side for column, key in enumerate(keys) if (side := parse_side_header(key, column))]
-    headers += _players_without_side_word(keys, headers)
-    players = _pick_family(titles, [h for h in headers if h.role != "score"], chosen_columns)
+    headers = _without_counts(sample, headers)
+    headers += _players_without_side_word(sample, keys, headers)
+    players = _pick_family([h for h in headers if h.role != "score"], chosen_columns)
     if not players:
         return None
     first, second = (next(h for h in players if h.field == f"player{n}") for n in "12")
-    scores = []
-    if chosen.get("score", 0) is not None:
-        scores = _score_headers(titles, keys, chosen_columns, headers, first, second)
-    players += _partners_without_side_word(titles, keys, players)
-    _check_teams_stand_together(titles, players, chosen_columns)
+    players += _partners_without_side_word(keys, first, second)
+    scores = _score_headers(titles, keys, chosen_columns, headers, first, second)
+    if chosen.get("score", 0) is None:
+        scores = []
+    if scores is None or not _teams_stand_together(titles, players, chosen_columns):
+        return None
 
     away_is_left = first.family == "home" and second.column < first.column
     chosen_sides = chosen_columns & {first.column, second.column}
@@ -50,30 +63,66 @@ def detect(titles: list[str], keys: list[str], chosen: ChosenColumns) -> Layout 
         (h.swapped() if is_swapped and h.word not in SIDE_NUMBERS else h).field: h.column
         for h in (*players, *scores)
     }
-    for group in (players, scores):
-        # Two columns may claim one field, as "Score 1" and "Blue score" do once sides are swapped.
-        if any(header.column not in side_fields.values() for header in group):
-            raise _unclear_sides(titles, group)
+    # Two columns may claim one field, as "Score 1" and "Blue score" do once sides are swapped.
+    if len(side_fields) < len(players) + len(scores):
+        return None
     fields = _other_fields(keys, side_fields)
     fields |= _find_extra_fields(titles, keys, fields | side_fields, chosen)
     winners = [h.column for h in headers if (h.family, h.field) == ("ranked", "player1")]
     if winners and first.family != "ranked":
         fields["winner"] = winners[0]
+    fields |= {field: column for field, column in side_fields.items() if column != _ABSENT}
 
-    layout = Layout("export" if "places" in fields else "two sides", fields | side_fields)
+    layout = Layout("export" if "places" in fields else "two sides", fields)
     layout.family, layout.home_side = first.family, int(is_swapped and away_is_left)
     layout.side_words = (second.word, first.word) if is_swapped else (first.word, second.word)
-    if away_is_left and not chosen_sides and not (scores and scores[0].family == "home"):
-        layout.score_order_error = AmbiguousFileError(
-            "Away stands before home, so it is unclear whose number is first. Name that side.",
-            [Suggestion({"away": second.column}), Suggestion({"home": first.column})],
-        )
-    elif "colour" in fields and "result" in fields and not scores and "score" not in fields:
-        layout.score_order_error = AmbiguousFileError(
-            "With a colour column, it is unclear whose number is first. Write W, D or L."
-        )
+    layout.own_words = own_words
+    layout.is_score_order_open = (
+        not chosen_sides and not (scores and scores[0].family == "home")
+        if away_is_left
+        else "colour" in fields and not scores and "score" not in fields
+    )
     layout.fields.pop("colour", None)
     return layout
+
+
+def _side_keys(sample: Sample) -> tuple[list[str], tuple[str, str] | None]:
+    """Return the keys with other words for sides and partners made plain, and the sides' own."""
+    keys, words = list(sample.keys), None
+    first, second = sample.chosen.get("player1"), sample.chosen.get("player2")
+    if first is not None and second is not None:
+        words = differing_words(sample.columns[first], sample.columns[second])
+    # Once "Yellow" is side 1, "Yellow score" is its score.
+    known = [parse_side_header(f"team{word}") for word in words or ()]
+    are_new = None in known or len({header.family for header in known if header}) > 1
+    sides = dict(zip(words, ("teama", "teamb"), strict=True)) if words and are_new else {}
+    # "Red defence" is "Red 1", and "Red attack" is "Red 2".
+    names = [column for column in sample.free("name", "empty") if column.words[1:]]
+    positions = {PAIR_POSITIONS.get(word) for column in names for word in column.words}
+    for column in sample.columns:
+        if keys[column.index] and not sample.is_chosen(column.index):
+            rest = [sides.get(word, word) for word in column.words]
+            if {"1", "2"} <= positions and column in names:
+                numbers = [PAIR_POSITIONS[word] for word in rest if word in PAIR_POSITIONS]
+                rest = [w for w in rest if w not in PAIR_POSITIONS and w != "player"] + numbers
+            if tuple(rest) != column.words:
+                keys[column.index] = "".join(rest)
+    if "winner" in keys and "loser" not in keys:
+        keys = ["loser" if key == "runnerup" else key for key in keys]
+    return keys, words
+
+
+def _without_counts(sample: Sample, headers: list[SideHeader]) -> list[SideHeader]:
+    """Leave out a title such as "Home players" that stands over numbers, if others have names."""
+    players = [h for h in headers if h.role != "score" and h.family != "ranked"]
+    counts = [
+        header
+        for header in players
+        if sample.columns[header.column].kind == "number" and not sample.is_chosen(header.column)
+    ]
+    rest = [header for header in headers if header not in counts]
+    named = {h.side for h in rest if h.role == "player" and h.family != "ranked"}
+    return rest if len(named) > 1 else headers
 
 
 def _other_fields(keys: list[str], side_fields: dict[str, int]) -> dict[str, int]:
@@ -94,8 +143,8 @@ def _score_headers(
     headers: list[SideHeader],
     first: SideHeader,
     second: SideHeader,
-) -> list[SideHeader]:
-    """Return the header of each side's score, or none."""
+) -> list[SideHeader] | None:
+    """Return the header of each side's score if there are any, or None if there are too many."""
     worded = [
         header
         for header in headers
@@ -107,11 +156,11 @@ def _score_headers(
         for header in worded + unworded
         if header.column in chosen or not _is_points_so_far(keys, header, first, unworded)
     ]
-    scores = _pick_family(titles, candidates, chosen, prefer=first.family)
+    scores = _pick_family(candidates, chosen, prefer=first.family)
 
     # Where --column has swapped two sides, each score stays with its own.
     written = parse_side_header(english_key(titles[first.column]))
-    if not (written and written.side == 1 and first.column in chosen):
+    if not (scores and written and written.side == 1 and first.column in chosen):
         return scores
     return [
         score.swapped() if score.family == written.family and score.column not in chosen else score
@@ -139,11 +188,20 @@ def _is_points_so_far(
     return first.family == "colour" and "score" not in key
 
 
-def _players_without_side_word(keys: list[str], headers: list[SideHeader]) -> list[SideHeader]:
+def _players_without_side_word(
+    sample: Sample, keys: list[str], headers: list[SideHeader]
+) -> list[SideHeader]:
     """Read "Team" and "Team" as sides 1 and 2, and "Player" beside "Opponent" as side 1."""
-    if any(header.word.startswith("opp") and header.role == "player" for header in headers):
+    if "pairing" in keys and all(h.role != "player" or h.family == "ranked" for h in headers):
+        pairing = sample.columns[keys.index("pairing")]
+        if any(split_pairing(cell)[1] for cell in pairing.filled):
+            return [SideHeader("plain", n, "player", "12"[n], pairing.index) for n in (0, 1)]
+    seconds = [h for h in headers if h.field == "player2" and h.family == "plain"]
+    if seconds and (seconds[0].word.startswith("opp") or sample.options.me):
         # A player's own team may have a column too.
         own = find_fields(keys, {"own": "player playername name competitor team"})
+        if not own and not any(h.field == "player1" and h.family == "plain" for h in headers):
+            own = {"own": _ABSENT} if _is_diary(sample, seconds[0].column) else {}
         return [SideHeader("plain", 0, "player", "1", column) for column in own.values()]
     return [
         SideHeader("plain", side, "player", str(side + 1), column)
@@ -151,6 +209,15 @@ def _players_without_side_word(keys: list[str], headers: list[SideHeader]) -> li
         if keys.count(word) == 2
         for side, column in enumerate(n for n, key in enumerate(keys) if key == word)
     ]
+
+
+def _is_diary(sample: Sample, opponent: int) -> bool:
+    """Whether no column under an unknown title could be the side that these opponents met."""
+    return sample.is_chosen(opponent) or not any(
+        column.index == opponent - 1 or share_names(column, sample.columns[opponent])
+        for column in sample.free("name")
+        if not field_of(sample.keys[column.index]) and "partner" not in column.words
+    )
 
 
 def _scores_without_side_word(
@@ -176,22 +243,21 @@ def _scores_without_side_word(
 
 
 def _partners_without_side_word(
-    titles: list[str], keys: list[str], players: list[SideHeader]
+    keys: list[str], first: SideHeader, second: SideHeader
 ) -> list[SideHeader]:
-    """Give each column called "Partner" to the player just before it."""
-    partners = []
-    for column in (column for column, key in enumerate(keys) if key == "partner"):
-        before = [h for h in players if h.role == "player" and h.column == column - 1]
-        if not before:
-            raise _unclear_sides(titles, [*players, SideHeader("plain", 0, "partner", "", column)])
-        partners.append(before[0]._replace(role="partner", column=column))
-    return partners
+    """Give each column called "Partner" to the player just before it, or to a diary's owner."""
+    before = {side.column + 1: side for side in (first, second) if side.column != _ABSENT}
+    return [
+        before.get(column, first)._replace(role="partner", column=column)
+        for column, key in enumerate(keys)
+        if key == "partner" and (column in before or first.column == _ABSENT)
+    ]
 
 
 def _pick_family(
-    titles: list[str], headers: list[SideHeader], chosen: set[int], prefer: Family | None = None
-) -> list[SideHeader]:
-    """Return the headers of the one family of words that covers both sides."""
+    headers: list[SideHeader], chosen: set[int], prefer: Family | None = None
+) -> list[SideHeader] | None:
+    """Return the headers of the family of words that covers both sides, or None if two do."""
     if named := [header for header in headers if header.column in chosen]:
         headers = [
             header
@@ -199,56 +265,36 @@ def _pick_family(
             if header in named
             or (header.side < 2 and not any(_have_same_field(header, other) for other in named))
         ]
+    partners = [h for h in named if h.role not in ("player", "score") and h.family == "plain"]
 
     def priority(family: Family) -> tuple[bool, ...]:
         # Beside two other sides, a "Winner" column is the result.
-        return any(h.family == family for h in named), family == prefer, family != "ranked"
+        is_named = any(h.family == family and h not in partners for h in named)
+        return is_named, family == prefer, family != "ranked"
 
     covered = {(h.family, h.side) for h in headers if h.role in ("player", "score")}
     complete = {family for family, side in covered if side == 0 and (family, 1) in covered}
     best = max(map(priority, complete), default=None)
     picked = [h for h in headers if h.family in complete and priority(h.family) == best]
-    if len({h.field for h in picked}) < len(picked) or any(h.side > 1 for h in picked):
-        raise _unclear_sides(titles, picked)
-    return picked
+    picked += [header for header in partners if picked and header not in picked]
+    is_clear = len({h.field for h in picked}) == len(picked) and all(h.side < 2 for h in picked)
+    return picked if is_clear else None
 
 
 def _have_same_field(one: SideHeader, other: SideHeader) -> bool:
     return one.field == other.field and (one.family == "ranked") == (other.family == "ranked")
 
 
-def _check_teams_stand_together(
-    titles: list[str], players: list[SideHeader], chosen: set[int]
-) -> None:
-    """Refuse 1A, 2A, 1B, 2B: the teams could be 1 and 2, or A and B."""
+def _teams_stand_together(titles: list[str], players: list[SideHeader], chosen: set[int]) -> bool:
+    """Rule out 1A, 2A, 1B, 2B: the teams could be 1 and 2, or A and B."""
     players = sorted(players, key=lambda header: header.column)
     alternates = sum(left.side != right.side for left, right in pairwise(players)) > 1
-    is_spelt_out = players[0].column in chosen or any(
-        re.search("team|side|partner", english_key(titles[header.column])) for header in players
+    is_spelt_out = any(
+        header.column in chosen
+        or re.search("team|side|partner", english_key(titles[header.column]))
+        for header in players
     )
-    if alternates and players[0].word in SIDE_NUMBERS and not is_spelt_out:
-        raise _unclear_sides(titles, players)
-
-
-def _unclear_sides(titles: list[str], headers: list[SideHeader]) -> AmbiguousFileError:
-    columns = sorted(header.column for header in headers)
-    if headers[0].role != "score" and len({h.field for h in headers}) == len(headers) == 4:
-        advice = "Name player1 and player2, and partner1 and partner2 for doubles."
-        orders = "player1 partner1 player2 partner2", "player1 player2 partner1 partner2"
-        guesses = [dict(zip(order.split(), columns, strict=True)) for order in orders]
-    else:
-        advice = "Name the two that decide a match."
-        # Two titles belong together if they differ only in the word for the side.
-        pairs: dict[str, dict[str, int]] = {}
-        for header in headers:
-            rest = english_key(titles[header.column]).replace(header.word, "")
-            by_word = header.role == "player" and header.family != "plain"
-            pairs.setdefault(rest, {})[header.word if by_word else header.field] = header.column
-        guesses = [pair for pair in pairs.values() if len(pair) == 2]
-    shown = listed(f"{quoted(titles[column])} ({column_letter(column)})" for column in columns)
-    return AmbiguousFileError(
-        f"Cannot tell which of {shown} to take for which side. {advice}", map(Suggestion, guesses)
-    )
+    return is_spelt_out or not alternates or players[0].word not in SIDE_NUMBERS
 
 
 def _find_extra_fields(

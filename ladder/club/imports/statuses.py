@@ -1,0 +1,53 @@
+"""Asking once what the words in a sheet's column of statuses mean."""
+
+import shlex
+from collections.abc import Mapping
+from typing import get_args
+
+from ladder.errors import LadderError
+from ladder.files.rows import MatchLine, ParsedFile, StatusMeaning, TerminalWords
+from ladder.messages import Option, Words
+from ladder.text import counted, listed, quoted
+
+_MEANINGS: dict[str, StatusMeaning] = {meaning: meaning for meaning in get_args(StatusMeaning)}
+_MOST_ASKED = 12
+
+
+class UnknownStatusesError(LadderError):
+    """Rows with a result have statuses whose meaning is not known. `statuses` lists those."""
+
+    code = "unclear_file"
+
+    def __init__(self, rows_of: Mapping[str, int]) -> None:
+        self.statuses = list(rows_of)
+        seen = listed(f"{quoted(word)} ({counted(rows, 'row')})" for word, rows in rows_of.items())
+        options = (Option("status", shlex.quote(f"{word}=played")) for word in rows_of)
+        super().__init__(
+            f"The file gives its results {'statuses' if self.statuses[1:] else 'a status'} that "
+            f"may change them: {seen}.",
+            TerminalWords(
+                "\nSay once whether each means played, unplayed, forfeit or retired, as in {}",
+                Words(" ".join(["{}"] * len(rows_of)), *options),
+                on_a_page="\nSay what each means. This is remembered for the sheet.",
+            ),
+            field="statuses",
+        )
+
+
+def checked_statuses(given: Mapping[str, str]) -> dict[str, StatusMeaning]:
+    """Refuse a meaning that a status cannot have."""
+    for word, meaning in given.items():
+        if meaning not in _MEANINGS:
+            raise LadderError(
+                f"The status {quoted(word)} can mean {listed(_MEANINGS, 'or')}, and not "
+                f"{quoted(meaning)}.",
+                code="invalid_choice",
+                field="statuses",
+            )
+    return {word: _MEANINGS[meaning] for word, meaning in given.items()}
+
+
+def ask_about_statuses(reading: ParsedFile[MatchLine]) -> None:
+    """Ask about a file's unknown statuses if they are few. Otherwise each is a bad row."""
+    if 0 < len(reading.unknown_statuses) <= _MOST_ASKED:
+        raise UnknownStatusesError(reading.unknown_statuses)

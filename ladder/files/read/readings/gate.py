@@ -1,0 +1,75 @@
+"""The one gate for every reading: how much its matches look like a club's."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+
+from ladder.files.read.layout import Proposal
+from ladder.files.read.profiles import looks_like_name
+from ladder.files.rows import MatchLine, ParsedFile
+from ladder.files.sides import IsPlayer
+
+TOO_MANY_DOUBTS = 3
+_MATCHES_JUDGED = 500
+
+
+def share_of_bad_rows(parsed: ParsedFile[MatchLine]) -> float:
+    """Return how many of the rows cannot be read, or have somebody play themselves."""
+    matches = parsed.rows[:_MATCHES_JUDGED]
+    names = ([name for side in match.sides for name in side] for match in matches)
+    twice = sum(len(set(own)) < len(own) for own in names) * len(parsed.rows) / max(1, len(matches))
+    bad = len({problem.line for problem in parsed.problems})
+    return (bad + twice) / max(1, bad + len(parsed.rows) + len(parsed.fixtures))
+
+
+def has_real_names(matches: Sequence[MatchLine], is_player: IsPlayer) -> bool:
+    names = {name for match in matches[:_MATCHES_JUDGED] for side in match.sides for name in side}
+    return 5 * sum(looks_like_name(name) or is_player(name) for name in names) > 4 * len(names)
+
+
+def count_doubts(
+    parsed: ParsedFile[MatchLine], proposal: Proposal, is_player: IsPlayer, needs_results: bool
+) -> int:
+    """Return all that speaks against a reading."""
+    matches = parsed.rows if needs_results else parsed.rows + parsed.fixtures
+    bad = share_of_bad_rows(parsed)
+    if bad > 1 / 3 or not matches:
+        return TOO_MANY_DOUBTS
+    played = parsed.rows[:_MATCHES_JUDGED]
+    are_all_draws = len(played) > 2 and all(max(match.result.places) == 1 for match in played)
+    doubts = proposal.doubts + 2 * are_all_draws
+    if proposal.is_documented:
+        return doubts
+    if not has_real_names(matches, is_player):
+        return TOO_MANY_DOUBTS
+    strangers = _doubts_about_strangers(
+        matches[:_MATCHES_JUDGED], is_player, "match" in proposal.columns
+    )
+    doubts += max(0, strangers - 2 * proposal.has_plain_results) + (bad > 1 / 10)
+    # Prices and reduced prices always fall one way. So do scores, if the winner is put first.
+    has_scores = any(match.result.scores for match in played)
+    if has_scores and len({match.result.places for match in played}) == 1 and not are_all_draws:
+        doubts += 2 if strangers and len(played) > 2 else len(played) > 7
+    return doubts
+
+
+def _doubts_about_strangers(
+    matches: Sequence[MatchLine], is_player: IsPlayer, are_listed: bool
+) -> int:
+    """Doubt names that never change sides. A cup's first round or one club's sheet may be so.
+
+    If players `are_listed` one under the other, their order says nothing, and they need only recur.
+    """
+    seats: defaultdict[str, set[int]] = defaultdict(set)
+    uses: Counter[str] = Counter()
+    for match in matches:
+        for seat, side in enumerate(match.sides):
+            uses.update(side)
+            for name in side:
+                seats[name].add(seat)
+    are_known = 2 * sum(map(is_player, uses)) > len(uses)
+    if are_known or any(len(own) > 1 for own in seats.values()):
+        return 0
+    if are_listed:
+        return 2 * (max(uses.values()) == 1)
+    # A side with a few names that keep coming is more likely a sort of thing, as in a price list.
+    return 2 + (1 < min(Counter(seat for (seat,) in seats.values()).values()) <= len(matches) / 2)

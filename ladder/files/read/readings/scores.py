@@ -1,0 +1,146 @@
+"""Which columns could hold the results of given sides."""
+
+from collections.abc import Iterator, Sequence
+from itertools import combinations, pairwise, product
+from math import sqrt
+
+from ladder.files.read.layout import Proposal
+from ladder.files.read.profiles import (
+    Column,
+    differing_words,
+    distance,
+    goes_with_names,
+    share_repeating,
+)
+from ladder.files.read.samples import Sample
+from ladder.files.read.vocabulary import SCORE_WORDS
+
+_LOWEST_RATING = 900
+_MOST_GAMES = 9
+
+
+def two_sided_results(sample: Sample, seats: list[Column]) -> list[Proposal]:
+    """Return each claim of who won, each score, and each of the one with each of the other.
+
+    `seats` has a column for each side, and then those of any partners.
+    """
+    scores = [*_score_cells(sample), *_score_pairs(sample, seats)]
+    claims = [Proposal({"winner": column.index}, doubts, has_plain_results=not doubts)
+              for column, doubts in winner_columns(sample, seats)]  # fmt: skip
+    has_plain = any(proposal.has_plain_results for proposal in (*scores, *claims))
+    for column in sample.free("code", "number"):
+        if column.holds_codes:
+            # Ticks, or 1 and 2, or H and A, may as well say who paid, or where they played.
+            is_weak = column.holds_flags or column.values <= {"1", "2", "h", "a", "home", "away"}
+            are_ticks = column.holds_flags and column.kind == "code"
+            doubts = (
+                2 if len(column.values) == 1 or are_ticks or (is_weak and has_plain) else is_weak
+            )
+            claims.append(Proposal({"result": column.index}, int(doubts), (), not doubts))
+    agreeing = [
+        claim.then(score._replace(doubts=0))
+        for claim, score in product(claims, scores)
+        if not claim.doubts
+    ]
+    return [*agreeing, *scores, *claims]
+
+
+def winner_columns(sample: Sample, seats: list[Column]) -> Iterator[tuple[Column, int]]:
+    """Yield the columns that name one of a row's own sides, each with its doubts."""
+    words = differing_words(*seats[:2]) if seats[1:] else None
+    for column in (column for column in sample.free("name", "code") if column not in seats):
+        if share_repeating(column, seats) > 2 / 5 or (words and {*words} <= column.values):
+            # One that follows a single side is more likely the host, or who sent the result.
+            follows_one = any(share_repeating(column, [seat]) > 9 / 10 for seat in seats)
+            yield column, 2 * (follows_one and len(column.filled) > 3)
+
+
+def _score_cells(sample: Sample) -> Iterator[Proposal]:
+    """Propose a column of scores such as "3-1", or several as the games of a match."""
+    columns = sample.free("score")
+    fullest = max((len(column.filled) for column in columns), default=0)
+    for games in (columns, columns[1:], columns[:-1]):
+        if 1 < len(games) <= _MOST_GAMES:
+            # Two full columns may be the half-time score and the final one.
+            is_sure = len(games[-1].filled) < fullest and games is columns
+            fields = {f"game{n}": column.index for n, column in enumerate(games, 1)}
+            yield Proposal(fields, int(not is_sure), has_plain_results=True)
+    for column in columns:
+        if 2 * len(column.filled) > fullest:
+            doubts = int(len(column.filled) < fullest)
+            yield Proposal({"score": column.index}, doubts, has_plain_results=True)
+    for column in sample.free("time"):
+        if any(cell[-1] not in "05" for cell in column.filled):  # Such as 11:7 and 21:18.
+            yield Proposal({"score": column.index}, 1)
+
+
+def _score_pairs(sample: Sample, seats: list[Column]) -> Iterator[Proposal]:
+    """Propose two columns of like numbers as the sides' scores, or more as those of each game."""
+    sides = seats[:2] if seats[1:] else []
+    for (left, right), doubts in number_sets(sample, sides, 2):
+        words = differing_words(left, right)
+        own = differing_words(*sides) if sides else None
+        if words and own and {*words} == {*own}:
+            is_reversed, is_plain = words != own, _are_titled_scores([left, right])
+        else:
+            is_reversed, is_plain = bool(sides) and sides[0].index > sides[1].index, False
+        first, second = (right, left) if is_reversed else (left, right)
+        yield Proposal({"score1": first.index, "score2": second.index}, doubts, (), is_plain)
+        if {frozenset(row) for row in zip(left.numbers, right.numbers, strict=True)} == {
+            frozenset((1, 2))
+        }:
+            yield Proposal({"low1": first.index, "low2": second.index}, doubts)
+    for count in (10, 6, 4):
+        for columns, doubts in number_sets(sample, [], count)[:1]:
+            fields = (f"game{n // 2 + 1}{'ab'[n % 2]}" for n in range(count))
+            yield Proposal(
+                dict(zip(fields, (c.index for c in columns), strict=True)), min(1, doubts)
+            )
+
+
+def number_sets(sample: Sample, seats: list[Column], count: int) -> list[tuple[list[Column], int]]:
+    """Return the sets of so many columns with like numbers, each with its doubts, best first."""
+    numbers = [column for column in sample.free("number") if not column.is_counter]
+    gaps = {pair: distance(*pair) for pair in combinations(numbers, 2)}
+    gaps |= {(second, first): gap for (first, second), gap in gaps.items()}
+    sets: set[tuple[Column, ...]] = set(combinations(numbers, 2))
+    if count > 2:
+        nearest = (sorted(numbers, key=lambda c: gaps.get((own, c), 0))[:count] for own in numbers)
+        sets = {tuple(sorted(columns, key=numbers.index)) for columns in nearest}
+        sets.update(tuple(numbers[start : start + count]) for start in range(len(numbers)))
+        following = (next((c for c in numbers if c.index > seat.index), None) for seat in seats)
+        sets.add(tuple(dict.fromkeys(filter(None, following))))
+    judged = []
+    for columns in (list(columns) for columns in sets if len(columns) == count):
+        gap = max(gaps[pair] for pair in combinations(columns, 2))
+        if (doubts := _doubts_about_numbers(columns, seats, gap)) is not None:
+            judged.append((doubts, gap, [column.index for column in columns], columns))
+    judged.sort()
+    return [(own[3], max(own[0], judged[0][0] + (own is not judged[0]))) for own in judged[:4]]
+
+
+def _doubts_about_numbers(columns: list[Column], seats: list[Column], gap: float) -> int | None:
+    """Return the doubts that columns are the scores of these seats, or None if they cannot be."""
+    if _are_titled_scores(columns):
+        return 0
+    seats = sorted(seats, key=lambda seat: seat.index)
+    if gap > 1 or (seats and goes_with_names(columns, seats)):
+        return None
+    steps = {second.index - first.index for first, second in pairwise(columns)}
+    offsets = [column.index - seat.index for column, seat in zip(columns, seats, strict=False)]
+    are_beside_seats = len({*map(abs, offsets)} if len(seats) == 2 else {*offsets}) == 1
+    are_twins = all(one.words[1:] and differing_words(one, two) for one, two in pairwise(columns))
+    doubts = int(not (steps == {1} or are_beside_seats or are_twins))
+    # Few rows can differ much by chance. A winner's column is unlike a loser's, however many.
+    rows = min(len(column.filled) for column in columns)
+    if rows > 2 and gap > min(0.99, 0.3 + 1.4 / sqrt(rows)):
+        pairs = zip(columns[0].numbers, columns[1].numbers, strict=True)
+        is_one_way = len({first > second for first, second in pairs if first != second}) == 1
+        doubts = 1 if is_one_way and len(columns) == 2 else doubts + 2
+    return doubts + all(number > _LOWEST_RATING for number in columns[0].numbers if number)
+
+
+def _are_titled_scores(columns: Sequence[Column]) -> bool:
+    """Whether the titles are of one pattern, with a word such as "goals" in each."""
+    shared = SCORE_WORDS.intersection(*(column.words for column in columns))
+    return bool(shared) and len({len(column.words) for column in columns}) == 1
