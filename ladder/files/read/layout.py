@@ -99,8 +99,8 @@ class Proposal(NamedTuple):
     doubts: int = 0
     """What speaks against it, beside what the gate finds. With none it is taken unasked."""
     ignored: tuple[int, ...] = ()
-    has_plain_results: bool = False
-    """Whether its results could hardly be anything else, so that its names need not recur."""
+    is_plain: bool = False
+    """Whether its titles or its results could hardly be anything else, so names need not recur."""
     is_documented: bool = False
     """Whether the table is laid out as the manual says, and so is believed however odd."""
 
@@ -112,7 +112,7 @@ class Proposal(NamedTuple):
             {**kept, **other.columns},
             self.doubts + other.doubts,
             self.ignored + other.ignored,
-            self.has_plain_results or other.has_plain_results,
+            self.is_plain or other.is_plain,
             self.is_documented or other.is_documented,
         )
 

@@ -67,10 +67,11 @@ def read_matches(tables: list[Table], is_trial: bool = False) -> ParsedFile[Matc
     parsed: ParsedFile[MatchLine] = ParsedFile(header=first.header, sheet=first.grid.sheet.name)
     undated_lines = []
     for table in tables:
+        table.is_trial = is_trial
         fixture_lists.simplify_exported_list(table)
-        review_unused_columns(table, is_trial)
+        review_unused_columns(table)
         score_conventions.set_convention(table)
-        undated_lines += _add_rows(table, parsed, is_trial)
+        undated_lines += _add_rows(table, parsed)
     if tables[1:]:
         parsed.rows.sort(key=attrgetter("line"))
         first.notices.append(f"Each row holds up to {len(tables)} matches, side by side.")
@@ -100,9 +101,9 @@ def read_matches(tables: list[Table], is_trial: bool = False) -> ParsedFile[Matc
     return parsed
 
 
-def _add_rows(table: Table, parsed: ParsedFile[MatchLine], is_trial: bool) -> list[int]:
+def _add_rows(table: Table, parsed: ParsedFile[MatchLine]) -> list[int]:
     """Add a table's matches and problems, and return the lines that took another's date."""
-    ratings, (order, is_order_known) = _read_ratings(table), _date_order(table, is_trial)
+    ratings, (order, is_order_known) = _read_ratings(table), _date_order(table)
     stamps = table.parse("date", lambda cell: parse_day_and_time(cell, order))
     days = table.days = _fill_missing_days([stamp and stamp[0] for stamp in stamps])
     _reject_rows_below_bad_dates(table, stamps)
@@ -113,7 +114,7 @@ def _add_rows(table: Table, parsed: ParsedFile[MatchLine], is_trial: bool) -> li
     with_home_and_weight = cache(partial(_with_home_and_weight, home))
     parsed.knows_home, parsed.has_labels = home is not None, labels is not None
     parsed.is_exported, parsed.date_order = table.layout.shape == "export", order
-    if is_trial:
+    if table.is_trial:
         del table.problems[len(table.grid.overlong_lines) :]
         days = days if is_order_known else [None] * len(days)
     undated_lines, fixtures = [], list[MatchLine]()
@@ -155,13 +156,13 @@ def _add_rows(table: Table, parsed: ParsedFile[MatchLine], is_trial: bool) -> li
     return undated_lines
 
 
-def _date_order(table: Table, is_trial: bool) -> tuple[DateOrder | None, bool]:
+def _date_order(table: Table) -> tuple[DateOrder | None, bool]:
     """Return the order of day and month, and whether it is known. A trial need not know it."""
     options, cells = table.options, set(table.cells_of("date"))
     try:
         return detect_date_order(cells, options.date_order, options.usual_date_order), True
     except LadderError:
-        if is_trial:
+        if table.is_trial:
             return "dmy", False
         raise
 

@@ -9,7 +9,7 @@ from itertools import pairwise
 from typing import Literal
 
 from ladder.files.read import vocabulary
-from ladder.files.read.headers import english_words
+from ladder.files.read.headers import english_key, english_words, parse_side_header
 from ladder.files.read.values import (
     BLANK,
     VERSUS,
@@ -90,7 +90,9 @@ class Column:
         is_titled_day = not vocabulary.DAY_WORDS.isdisjoint(self.words)
         if is_titled_day and self.filled and all(map(_NUMERIC_DAY.fullmatch, self.filled)):
             return "day"
-        if len(self.values - _CODES) > len(self.values) / 3:
+        side = parse_side_header(english_key(self.title))
+        is_titled_side = side and side.role != "score" and side.family != "ranked"
+        if is_titled_side or len(self.values - _CODES) > len(self.values) / 3:
             kinds["name"] += kinds.pop("code", 0)  # "A" and "Si" are names among other names.
         if kinds["score"] > kinds["time"] / 4:
             kinds["score"] += kinds.pop("time", 0)  # So is "21:15" a score among other scores.
@@ -133,9 +135,14 @@ class Column:
         return frozenset().union(*self.names_by_row)
 
 
+def overlap(one: Column, other: Column) -> float:
+    """Return the share of the names in the column with fewer that are in the other too."""
+    return len(one.names & other.names) / max(1, min(len(one.names), len(other.names)))
+
+
 def share_names(one: Column, other: Column) -> bool:
     """Whether two columns draw on one pool of names, as opponents do and a venue does not."""
-    return 50 * len(one.names & other.names) > min(len(one.names), len(other.names))
+    return overlap(one, other) > 1 / 50
 
 
 def share_repeating(column: Column, others: Sequence[Column]) -> float:

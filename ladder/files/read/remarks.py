@@ -149,6 +149,8 @@ def _other_words(keyword: re.Match[str]) -> str:
 
 def reject_remark(table: Table, row: int, remark: Remark, advice: str | None = None) -> None:
     """Note a problem in a row whose remark cannot be acted on."""
+    if table.is_trial:
+        return
     remedies = [advice or remark.advice]
     if advice is None:
         fields, earlier = (

@@ -1,5 +1,6 @@
 """Reading a file of results, in any format and shape. The package's docstring lists the steps."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import replace
 from itertools import chain
@@ -118,8 +119,11 @@ def _settle(sample: Sample) -> Proposal:
     proposals = proposals_by_cells(sample)
     readings = best_readings(_trials(sample, proposals))
     if readings and not readings[0].needs_answer:
-        # Earlier versions noted no columns for a sheet, but took only the best reading.
-        is_known = options.usual_header is not None and readings[0].proposal.has_plain_results
+        # Version 0.2.0 found sides under a club's own words too, but did not note their columns.
+        are_sides = all(
+            re.fullmatch(r"(player|partner)\d|pairing", f) for f in readings[0].proposal.columns
+        )
+        is_known = options.usual_header is not None and are_sides and readings[0].has_results
         if is_known or (readings[0].is_sure and not readings[1:]):
             return readings[0].proposal
     documented = [proposal for proposal in proposals if proposal.is_documented]
@@ -182,12 +186,18 @@ def _judge_bad_rows(sample: Sample, proposal: Proposal, parsed: ParsedFile[Match
     """Look for readings with far fewer bad rows, and say if the good rows could stand alone."""
     own = next(try_proposal(sample, proposal, proposal.columns), None)
     bad = gate.share_of_bad_rows(own.parsed) if own else 0
-    if own and bad >= 1 / 5 and (own.parsed.problems[1:] or not own.parsed.rows):
-        others = [proposal.then(Proposal({"score": None}, 1)), *proposals_by_cells(sample)]
+    if own and bad >= 1 / 5:
+        others = [proposal.then(Proposal({"score": None}, 2)), *proposals_by_cells(sample)]
         if "score" in sample.keys:
             others.append(proposal.then(Proposal({"winner-first": sample.keys.index("score")})))
-        trials = (r for r in _trials(sample, others) if gate.share_of_bad_rows(r.parsed) < bad / 2)
-        parsed.choices = as_choices(sample, best_readings(trials))
+        # One slip is no reason to leave a column out.
+        most_doubts = 2 if own.parsed.problems[1:] or not own.parsed.rows else 1
+        better = [
+            reading
+            for reading in _trials(sample, others)
+            if reading.doubts <= most_doubts and gate.share_of_bad_rows(reading.parsed) < bad / 2
+        ]
+        parsed.choices = as_choices(sample, best_readings(better))
     is_most = gate.share_of_bad_rows(parsed) <= 1 / 2
     has_names = gate.has_real_names(parsed.rows or parsed.fixtures, sample.is_player)
     parsed.may_skip = is_most and has_names and not parsed.choices

@@ -15,8 +15,22 @@ from ladder.files.sides import IsPlayer
 
 _MOST_OF_A_KIND = 16
 _NOT_SIDES = vocabulary.BYSTANDERS | {*vocabulary.LABEL_HEADERS, "surname", "last", "forename"}
-_NOT_RESULTS = (vocabulary.NOT_PLAYERS | {"id", "index", "seed", "price"}) - {"rank", "won", "lost"}
-_DETAILS = {*vocabulary.COMMON_HEADERS, "neutral", "round", "table", "draw", "ending", "colour"}
+_NOT_RESULTS = (vocabulary.NOT_PLAYERS | {"id", "index", "seed", "price", "qty", "amount"}) - {
+    "rank",
+    "won",
+    "lost",
+}
+_NOT_RESULTS |= vocabulary.ENDINGS.keys() | vocabulary.RATED | vocabulary.UNRATED
+_DETAILS = {
+    *vocabulary.COMMON_HEADERS,
+    "neutral",
+    "match",
+    "round",
+    "table",
+    "draw",
+    "ending",
+    "colour",
+}
 
 
 class Sample:
@@ -61,7 +75,7 @@ class Sample:
         key = self.keys[column]
         # "Game" may lose the numbering of matches to another column, and still label them.
         is_displaced = not key and english_key(self.titles[column]) not in ("", "game")
-        return key.startswith("ignore") or is_displaced
+        return key.rstrip("0123456789") == "ignore" or is_displaced
 
     def free(self, *kinds: Kind) -> list[Column]:
         """Return the columns of these kinds that could be sides or results, going by titles."""
@@ -77,7 +91,7 @@ class Sample:
     def _has_other_use(self, column: Column) -> bool:
         field = field_of(self.keys[column.index])
         if field or not vocabulary.SCORE_WORDS.isdisjoint(column.words):
-            return field in _DETAILS or (column.kind == "name" and field == "match")
+            return field in _DETAILS
         return not (_NOT_SIDES if column.kind == "name" else _NOT_RESULTS).isdisjoint(column.words)
 
     def values_for(self, proposal: Proposal) -> dict[str, str]:

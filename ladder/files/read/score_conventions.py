@@ -43,7 +43,7 @@ def set_convention(table: Table) -> None:
             f"There is a column {table.label(column)}, so the lowest score may win, as in golf.",
             [_propose(layout, "low"), _propose(layout, "high")],
         )
-    if layout.shape != "two sides":
+    if layout.shape != "two sides" or "score1" in table.options.columns:
         remedy = Words("If the lowest does, run {}.", Command("league set --lowest-wins"))
         table.notices.append(Message("The highest score wins.", remedy))
 

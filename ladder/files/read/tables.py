@@ -37,6 +37,8 @@ class Table:
     ) -> None:
         self.grid, self.layout, self.options, self.is_player = grid, layout, options, is_player
         self.header, self.lines = grid.header, grid.lines
+        self.is_trial = False
+        """True if only the sides and the results are being judged, and no detail is a problem."""
         self.days: list[date | None] = []
         """The day of each row, once the dates have been read."""
         self.cells = {field: grid.columns[column] for field, column in layout.fields.items()}

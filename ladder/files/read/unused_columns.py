@@ -18,15 +18,15 @@ _MOST_STATUSES = 6
 _PLAYER_FIELD = re.compile(r"(?:player|partner|third|fourth)\d*|place\d+")
 
 
-def review_unused_columns(table: Table, is_trial: bool) -> None:
+def review_unused_columns(table: Table) -> None:
     """Find the dates and the statuses by their cells, and ask about further players or scores."""
     if table.layout.shape in ("export", "cross-table", "wall chart"):
         return
     if "date" not in table.layout.chosen_fields:
-        _find_dates(table, is_trial)
+        _find_dates(table)
     _check_untitled_columns(table)
     _check_names(table)
-    if "status" not in {*table.layout.fields, *table.layout.chosen_fields} and not is_trial:
+    if "status" not in {*table.layout.fields, *table.layout.chosen_fields} and not table.is_trial:
         _find_statuses(table)
 
 
@@ -34,7 +34,7 @@ def _spare(table: Table) -> list[Column]:
     return [table.grid.profiles[column] for column in table.spare_columns]
 
 
-def _find_dates(table: Table, is_trial: bool) -> None:
+def _find_dates(table: Table) -> None:
     """Take the one column that holds days of play, unless a title has plainly named it."""
     fields, profiles = table.layout.fields, table.grid.profiles
     titled = profiles[fields["date"]] if "date" in fields else None
@@ -53,13 +53,13 @@ def _find_dates(table: Table, is_trial: bool) -> None:
     likely = [column for column in likely if mostly(is_date, column.cells)] or likely
     # A form stamps when it was sent, which may be days after the match.
     likely += [titled] if titled and key == "timestamp" and likely else []
-    if len(likely) == 1 or (likely and is_trial):
+    if len(likely) == 1 or (likely and table.is_trial):
         if "date" in fields:
             table.remove_field("date")
         if fields.get("time") == likely[0].index:
             table.remove_field("time")
         table.add_field("date", likely[0].index)
-    elif dated and not is_trial and (likely or key != "timestamp"):
+    elif dated and not table.is_trial and (likely or key != "timestamp"):
         raise OpenQuestionError(
             f"There are dates in {listed(table.label(column.index) for column in dated)}. Say "
             "which column has the day of the match.",
@@ -110,7 +110,7 @@ def _check_names(table: Table) -> None:
         proposals = [Proposal({"winner": column.index})] * (repeats > 3 / 4 and not has_winner)
         if (side and side.side > 1 and side.role == "player") or "partner" in key:
             proposals = []
-        elif 2 * len(names) <= len(cells):
+        elif 2 * len(names) <= len(cells) or (repeats == 1 and len(players) == 1):
             continue
         elif {"winner", "won"}.isdisjoint(column.words):
             # A winner always is one of the row's own players, and a partner never is.

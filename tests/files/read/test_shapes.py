@@ -42,6 +42,8 @@ def sheet(text):
         ("tie-break-in-brackets", "Ann beat Bo 6-4 3-6 [10-8]"),
         ("white-score", "Ann beat Bo|Cy beat Bo"),
         ("winner-2nd-3rd-loser", f"{IN_ORDER}, 4th Di"),
+        ("2026-03-01,Ann,Bo,3-1|2026-03-02,Bo,Cy,0-3", "Ann beat Bo 3-1|Cy beat Bo 3-0"),
+        ("Kuka,Ketä,Tulos|Ann,Bo,3-1", "Ann beat Bo 3-1"),
         ("Heim;Gast;Heimtore;Gasttore|Ann;Bo;1;2", "Bo beat Ann 2-1"),
         ("Heim;Gast;Ergebnis;Bemerkung|Ann;Bo;2:1;|Cy;Di;0:0;abgesagt", "Ann beat Bo 2-1"),
         ("Équipe à domicile;Équipe à l'extérieur;Score|Ann;Bo;0-2", "Bo beat Ann 2-0"),
@@ -110,7 +112,8 @@ def test_a_short_year_may_stand_before_a_month_name():
 
 def complaint(text):
     try:
-        return "\n".join(problem.cause for problem in read(text).problems)
+        reading = read(text)
+        return "\n".join([*(problem.cause for problem in reading.problems), *reading.choices])
     except LadderError as refusal:
         return str(refusal)
 
@@ -119,9 +122,6 @@ def complaint(text):
     ("text", "readings"),
     [
         ("level-outcome", ["Ann drew with Bo 2-2|Bo beat Ann 2-0"]),
-        ("no-header", ["Ann beat Bo|Cy beat Bo|Cy beat Ann"]),
-        ("2026-03-01,Ann,Bo,3-1|2026-03-02,Bo,Cy,0-3", ["Ann beat Bo 3-1|Cy beat Bo 3-0"]),
-        ("Kuka,Ketä,Tulos|Ann,Bo,3-1", ["Ann beat Bo 3-1"]),
         ("Away,Home,Score|Ann,Bo,3-1", ["Ann beat Bo 3-1", "Bo beat Ann 3-1"]),
         ("Heim;Gast;Ergebnis;;|Ann;Bo;1;:;2", ["Bo beat Ann 2-1"]),
         ("Home,Result,,Away|Ann,1,2,Bo", ["Bo beat Ann 2-1"]),

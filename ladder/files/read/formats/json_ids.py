@@ -11,6 +11,7 @@ Record = dict[str, str | None]
 
 NAME_KEY = re.compile("name|tag$|nick|handle|alias", re.IGNORECASE)
 _ID_ENDING = re.compile(r"[ _-]?(?:ref)?[ _-]?(?:u?u?ids?|refs?)$", re.IGNORECASE)
+_PEOPLE = re.compile("player|user|member|people|participant|entrant|team", re.IGNORECASE)
 _MOST_LISTS = 50
 
 
@@ -41,20 +42,20 @@ def replace_ids(lists: Mapping[str, list[Record]]) -> Iterator[tuple[str, str, s
     for own, records in lists.items() if named else ():
         keys = dict.fromkeys(key for record in records for key in record)
         columns = {key: _values(records, key) for key in keys}
-        for other, names in named.items():
-            # A list that has the names already needs none, and its numbers may be anything.
-            if other == own or any(
-                not values.isdisjoint(names.values()) for values in columns.values()
-            ):
-                continue
-            for key in _pointing_keys(other, names, columns):
-                header = _ID_ENDING.sub("", key)
-                header = key if header in keys or not header else header
-                for record in records:
-                    ids = (record.pop(key, None) or "").split(" + ")
-                    record[header] = " + ".join(names.get(id_, "?") for id_ in ids if id_)
-                del columns[key]
-                yield own, key, header
+        # A list that has some names already needs no ids for them, and its numbers may be anything.
+        others = {
+            other: names
+            for other, names in named.items()
+            if other != own
+            and all(values.isdisjoint(names.values()) for values in columns.values())
+        }
+        for key, names in _pointing_keys(columns, others).items():
+            header = _ID_ENDING.sub("", key)
+            header = key if header in keys else header
+            for record in records:
+                ids = (record.pop(key, None) or "").split(" + ")
+                record[header] = " + ".join(names.get(id_, "?") for id_ in ids if id_)
+            yield own, key, header
 
 
 def _values(records: list[Record], key: str) -> set[str]:
@@ -63,29 +64,32 @@ def _values(records: list[Record], key: str) -> set[str]:
 
 
 def _pointing_keys(
-    list_name: str, names: dict[str, str], columns: dict[str, set[str]]
-) -> list[str]:
-    """Return the keys that hold a list's ids: those named after it, or else any that fit."""
-    thing = list_name.rpartition(".")[2].removesuffix("s").casefold()
-    fitting = {
-        key: _ID_ENDING.sub("", key)
-        for key, values in columns.items()
-        if 2 * len(values & names.keys()) > len(values)
-    }
-    titled = [key for key, stem in fitting.items() if thing in stem.casefold() and stem != key]
-    are_players = bool(titled) and parse_side_header(f"{english_key(thing)}1") is not None
-    return titled + [
-        key
-        for key, stem in fitting.items()
-        if stem
-        and key not in titled
-        and columns[key] <= names.keys()
-        and (are_players or not titled)
-        if _may_be_players(stem, has_id_ending=stem != key, is_sure=not titled)
-    ]
-
-
-def _may_be_players(stem: str, has_id_ending: bool, is_sure: bool) -> bool:
-    if side := parse_side_header(key := english_key(stem)):
-        return side.role != "score"
-    return field_of(key) == "player" or (is_sure and has_id_ending and not field_of(key))
+    columns: dict[str, set[str]], lists: dict[str, dict[str, str]]
+) -> dict[str, dict[str, str]]:
+    """Return the names for each key whose values are ids in another list."""
+    pointing, unnamed = {}, {}
+    for key, values in columns.items():
+        stem = _ID_ENDING.sub("", key).casefold()
+        fitting = {
+            name: names
+            for name, names in lists.items()
+            if 2 * len(values & names.keys()) > len(values)
+        }
+        titled = [
+            name for name in fitting if name.rpartition(".")[2].casefold().removesuffix("s") in stem
+        ]
+        whole = [names for names in fitting.values() if values <= names.keys()]
+        side = parse_side_header(english_key(stem))
+        is_player = side.role != "score" if side else field_of(english_key(stem)) == "player"
+        if titled and (is_player or stem != key.casefold()):
+            pointing[key] = fitting[titled[0]]
+        elif (
+            is_player
+            and len(people := [n for n in fitting if _PEOPLE.search(n)] or [*fitting]) == 1
+        ):
+            pointing[key] = fitting[people[0]]
+        elif (
+            stem and len(whole) == 1 and stem != key.casefold() and not field_of(english_key(stem))
+        ):
+            unnamed[key] = whole[0]
+    return pointing or unnamed

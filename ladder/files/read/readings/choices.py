@@ -62,7 +62,7 @@ def proposals_by_cells(sample: Sample) -> list[Proposal]:
 
 
 def _is_league_table(columns: list[Column]) -> bool:
-    """Whether a table without days counts each row's matches: played, and then won and lost."""
+    """Whether a table has no days, and ranks its rows or counts their matches, wins and losses."""
     numbers = [column for column in columns if column.kind == "number"][:20]
     adds_up = any(
         all(total == sum(parts) for total, *parts in rows)
@@ -71,7 +71,11 @@ def _is_league_table(columns: list[Column]) -> bool:
         if len(rows := list(zip(*(c.numbers for c in numbers[start:end]), strict=True))) > 2
     )
     is_titled = sum(_STANDINGS_WORDS.issuperset(c.words or "?") for c in numbers) > 2
-    return (adds_up or is_titled) and not any(column.kind == "day" for column in columns)
+    falling = [c for c in numbers if len(c.values) > 2 and c.numbers == sorted(c.numbers)[::-1]]
+    is_ranked = any(not c.is_counter for c in falling) and any(
+        column.numbers[:3] == [1, 2, 3] for column in numbers
+    )
+    return (adds_up or is_titled or is_ranked) and all(c.kind != "day" for c in columns)
 
 
 def _agrees(proposal: Proposal, sample: Sample) -> bool:
@@ -122,7 +126,7 @@ def try_proposal(
 def best_readings(readings: Iterable[Reading]) -> list[Reading]:
     """Return those that pass the gate and come near the best. Of any that agree, one stays."""
     passing = [reading for reading in readings if reading.doubts < gate.TOO_MANY_DOUBTS]
-    passing.sort(key=lambda reading: (reading.doubts, -len(reading.columns)))
+    passing.sort(key=lambda reading: (reading.doubts, -len(reading.columns) * reading.is_sure))
     best: list[Reading] = []
     for reading in passing:
         is_near = reading.doubts <= passing[0].doubts + 1

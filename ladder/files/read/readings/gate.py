@@ -44,7 +44,7 @@ def count_doubts(
     strangers = _doubts_about_strangers(
         matches[:_MATCHES_JUDGED], is_player, "match" in proposal.columns
     )
-    doubts += max(0, strangers - 2 * proposal.has_plain_results) + (bad > 1 / 10)
+    doubts += max(0, strangers - 2 * proposal.is_plain) + (bad > 1 / 10)
     # Prices and reduced prices always fall one way. So do scores, if the winner is put first.
     has_scores = any(match.result.scores for match in played)
     if has_scores and len({match.result.places for match in played}) == 1 and not are_all_draws:

@@ -1,12 +1,12 @@
 """Proposals for a table with a row for each player: which rows are one match, and who won it."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from itertools import combinations, groupby, product
 
 from ladder.files.read.headers import field_of, find_fields
 from ladder.files.read.layout import Proposal
-from ladder.files.read.profiles import Column, goes_with_names, share_names
+from ladder.files.read.profiles import Column, goes_with_names, share_names, share_repeating
 from ladder.files.read.samples import Sample
 from ladder.files.read.shapes.multiplayer import is_ranking
 from ladder.files.read.shapes.row_per_player import share_of_places
@@ -29,8 +29,10 @@ def propose(sample: Sample) -> Iterator[Proposal]:
     days = [column for column in sample.columns if column.kind == "day"][:1]
     for player in names:
         # A column of opponents beside it gives each row a whole match.
-        rivals = [c for c in names if c is not player and share_names(c, player)]
-        has_opponent = any(len(set(zip(c.cells, player.cells, strict=True))) > 3 for c in rivals)
+        has_opponent = any(
+            share_names(other, player) and share_repeating(other, [player]) < 1 / 10
+            for other in names
+        )
         groupings = _groupings(sample, player, days, titled)
         for fields, groups in groupings:
             is_numbered = sample.columns[fields["match"]].kind not in ("day", "name")
@@ -41,8 +43,8 @@ def propose(sample: Sample) -> Iterator[Proposal]:
             is_finest = len(groups) == max(len(others) for _, others in groupings)
             alone = [] if "team" in titled and teams else [None] * is_finest
             for team in (*teams, *alone):
-                for result in _results(sample, groups, team, player, titled):
-                    is_unclear = not (is_numbered or result.has_plain_results)
+                for result in _results(sample, groups, team or player, player, titled):
+                    is_unclear = not (is_numbered or result.is_plain)
                     doubt = int(is_unclear or bool(teams and not team))
                     with_team = Proposal({"team": team.index} if team else {}, doubt)
                     yield base.then(with_team).then(result)
@@ -103,54 +105,54 @@ def _teams(
 
 
 def _results(
-    sample: Sample, groups: _Groups, team: Column | None, player: Column, titled: dict[str, int]
+    sample: Sample, groups: _Groups, sides: Column, player: Column, titled: dict[str, int]
 ) -> Iterator[Proposal]:
-    """Yield the places and the scores that differ between sides but not between team-mates."""
-
-    def is_a_sides_own(cells: list[str], teams: list[str]) -> bool:
-        by_team: defaultdict[str, set[str]] = defaultdict(set)
-        for cell, own in zip(cells, teams, strict=True):
-            by_team[own].update(filter(None, [cell]))
-        return all(len(own) < 2 for own in by_team.values())
-
-    def ranks(cells: list[str], teams: list[str]) -> bool:
-        return is_ranking(list(dict(zip(teams, cells, strict=True)).values()))
-
-    places: list[Proposal] = []
-    scores: list[Proposal] = []
-    sides = team or player
-    for column in sample.free("number", "code"):
-        is_shared = _mostly(groups, [column, sides], is_a_sides_own, 9 / 10)
-        varies = _mostly(groups, [column], lambda cells: len(set(cells)) > 1, 1 / 3)
-        if column is team or not (is_shared and varies) or goes_with_names([column], [player]):
-            continue
-        is_titled = column.index in (titled.get("place"), titled.get("score"))
-        are_all_ticks = all(map(flag_or_none, column.cells))
-        if (
-            column.holds_codes
-            and share_of_places(column) == 1
-            and not (are_all_ticks or "2" in column.values)
-        ):
-            doubts = int(not is_titled and column.holds_flags)
-            places.append(Proposal({"place": column.index}, doubts, (), is_titled))
-        elif column.index != titled.get("score") and _mostly(groups, [column, sides], ranks, 0.9):
-            # Numbers that always run 1, 2, 3 may be seats, and 2 against 1 may be a score.
-            is_pair = _mostly(groups, [sides], lambda cells: len(set(cells)) == 2)
-            is_in_order = _mostly(groups, [column], lambda cells: cells == sorted(cells))
-            doubts = int(not is_titled and (is_pair or is_in_order))
-            places.append(Proposal({"place": column.index}, doubts, (), is_titled))
-            scores += [Proposal({"score": column.index}, 2)] * (is_pair and not is_titled)
-        elif column.kind == "number" and not column.is_counter:
-            # A log of sales has this shape too, so only a title or the places make it sure.
-            is_titled |= not SCORE_WORDS.isdisjoint(column.words)
-            scores.append(Proposal({"score": column.index}, int(not is_titled), (), is_titled))
-    for place, score in product(places, scores):
+    """Yield each column of places with each of scores, and then each alone."""
+    found = [
+        proposal
+        for column in sample.free("number", "code")
+        if column is not sides and not goes_with_names([column], [player])
+        if _mostly(groups, [column, sides], _is_one_for_each_side, 9 / 10)
+        if _mostly(groups, [column], lambda cells: len(set(cells)) > 1, 1 / 3)
+        for proposal in _uses_of(column, groups, sides, titled)
+    ]
+    places = [proposal for proposal in found if "place" in proposal.columns]
+    for place, score in product(places, (own for own in found if own not in places)):
         if place.columns["place"] != score.columns["score"]:
             yield place.then(score)._replace(doubts=0)
-    has_titled = any(proposal.has_plain_results for proposal in (*places, *scores))
-    for proposal in (*places, *scores):
-        other = "score" if "place" in proposal.columns else "place"
-        doubts = 2 if has_titled and not proposal.has_plain_results else proposal.doubts
-        yield proposal.then(Proposal({other: None} if other in titled else {}))._replace(
-            doubts=doubts
-        )
+    has_titled = any(proposal.is_plain for proposal in found)
+    for proposal in found:
+        other = "score" if proposal in places else "place"
+        doubts = 2 if has_titled and not proposal.is_plain else proposal.doubts
+        without_other = Proposal({other: None} if other in titled else {})
+        yield proposal.then(without_other)._replace(doubts=doubts)
+
+
+def _uses_of(
+    column: Column, groups: _Groups, sides: Column, titled: dict[str, int]
+) -> Iterator[Proposal]:
+    """Propose a column as the marks of who won, as the places, or as the scores."""
+    is_titled = column.index in (titled.get("place"), titled.get("score"))
+    as_places = Proposal({"place": column.index}, is_plain=is_titled)
+    if column.holds_codes and share_of_places(column) == 1 and "2" not in column.values:
+        if not all(map(flag_or_none, column.cells)):
+            yield as_places._replace(doubts=int(not is_titled and column.holds_flags))
+    elif column.index != titled.get("score") and _mostly(groups, [column, sides], _ranks, 9 / 10):
+        # Numbers that always run 1, 2, 3 may be seats, and 2 against 1 may be a score.
+        is_pair = _mostly(groups, [sides], lambda cells: len(set(cells)) == 2)
+        is_in_order = _mostly(groups, [column], lambda cells: cells == sorted(cells))
+        yield as_places._replace(doubts=int(not is_titled and (is_pair or is_in_order)))
+        yield from [Proposal({"score": column.index}, 2)] * (is_pair and not is_titled)
+    elif column.kind == "number" and not column.is_counter:
+        # A log of sales has this shape too, so only a title or the places make it sure.
+        is_titled |= not SCORE_WORDS.isdisjoint(column.words)
+        yield Proposal({"score": column.index}, int(not is_titled), is_plain=is_titled)
+
+
+def _is_one_for_each_side(cells: list[str], sides: list[str]) -> bool:
+    filled = {(side, cell) for side, cell in zip(sides, cells, strict=True) if cell}
+    return len(filled) == len(dict(filled))
+
+
+def _ranks(cells: list[str], sides: list[str]) -> bool:
+    return is_ranking(list(dict(zip(sides, cells, strict=True)).values()))

@@ -15,7 +15,7 @@ from ladder.files.read.profiles import (
 from ladder.files.read.samples import Sample
 from ladder.files.read.vocabulary import SCORE_WORDS
 
-_LOWEST_RATING = 900
+_RATINGS = 900, 3000
 _MOST_GAMES = 9
 
 
@@ -25,9 +25,9 @@ def two_sided_results(sample: Sample, seats: list[Column]) -> list[Proposal]:
     `seats` has a column for each side, and then those of any partners.
     """
     scores = [*_score_cells(sample), *_score_pairs(sample, seats)]
-    claims = [Proposal({"winner": column.index}, doubts, has_plain_results=not doubts)
+    claims = [Proposal({"winner": column.index}, doubts, is_plain=not doubts)
               for column, doubts in winner_columns(sample, seats)]  # fmt: skip
-    has_plain = any(proposal.has_plain_results for proposal in (*scores, *claims))
+    has_plain = any(proposal.is_plain for proposal in (*scores, *claims))
     for column in sample.free("code", "number"):
         if column.holds_codes:
             # Ticks, or 1 and 2, or H and A, may as well say who paid, or where they played.
@@ -64,11 +64,11 @@ def _score_cells(sample: Sample) -> Iterator[Proposal]:
             # Two full columns may be the half-time score and the final one.
             is_sure = len(games[-1].filled) < fullest and games is columns
             fields = {f"game{n}": column.index for n, column in enumerate(games, 1)}
-            yield Proposal(fields, int(not is_sure), has_plain_results=True)
+            yield Proposal(fields, int(not is_sure), is_plain=True)
     for column in columns:
         if 2 * len(column.filled) > fullest:
             doubts = int(len(column.filled) < fullest)
-            yield Proposal({"score": column.index}, doubts, has_plain_results=True)
+            yield Proposal({"score": column.index}, doubts, is_plain=True)
     for column in sample.free("time"):
         if any(cell[-1] not in "05" for cell in column.filled):  # Such as 11:7 and 21:18.
             yield Proposal({"score": column.index}, 1)
@@ -112,10 +112,11 @@ def number_sets(sample: Sample, seats: list[Column], count: int) -> list[tuple[l
         sets.add(tuple(dict.fromkeys(filter(None, following))))
     judged = []
     for columns in (list(columns) for columns in sets if len(columns) == count):
-        gap = max(gaps[pair] for pair in combinations(columns, 2))
+        gap = max(min(gaps[own, other] for other in columns if other is not own) for own in columns)
         if (doubts := _doubts_about_numbers(columns, seats, gap)) is not None:
-            judged.append((doubts, gap, [column.index for column in columns], columns))
-    judged.sort()
+            widest = max(gaps[pair] for pair in combinations(columns, 2))
+            judged.append((doubts, widest, [column.index for column in columns], columns))
+    judged = sorted([own for own in judged if _are_titled_scores(own[3])] or judged)
     return [(own[3], max(own[0], judged[0][0] + (own is not judged[0]))) for own in judged[:4]]
 
 
@@ -131,13 +132,15 @@ def _doubts_about_numbers(columns: list[Column], seats: list[Column], gap: float
     are_beside_seats = len({*map(abs, offsets)} if len(seats) == 2 else {*offsets}) == 1
     are_twins = all(one.words[1:] and differing_words(one, two) for one, two in pairwise(columns))
     doubts = int(not (steps == {1} or are_beside_seats or are_twins))
+    pairs = list(zip(columns[0].numbers, columns[1].numbers, strict=True))
     # Few rows can differ much by chance. A winner's column is unlike a loser's, however many.
     rows = min(len(column.filled) for column in columns)
-    if rows > 2 and gap > min(0.99, 0.3 + 1.4 / sqrt(rows)):
-        pairs = zip(columns[0].numbers, columns[1].numbers, strict=True)
+    if rows > 2 and gap > min(0.99 if len(columns) == 2 else 1, 0.3 + 1.4 / sqrt(rows)):
         is_one_way = len({first > second for first, second in pairs if first != second}) == 1
         doubts = 1 if is_one_way and len(columns) == 2 else doubts + 2
-    return doubts + all(number > _LOWEST_RATING for number in columns[0].numbers if number)
+    are_ticks = rows > 5 and any(column.holds_flags for column in columns)
+    are_ratings = all(_RATINGS[0] < number < _RATINGS[1] for number in columns[0].numbers if number)
+    return doubts + are_ratings + 2 * (are_ticks and len(set(map(sum, pairs))) > 1)
 
 
 def _are_titled_scores(columns: Sequence[Column]) -> bool:

@@ -5,7 +5,13 @@ from itertools import chain, combinations
 
 from ladder.files.read.headers import TEAM_ROLES, field_of, parse_side_header
 from ladder.files.read.layout import Layout, Proposal, ignoring
-from ladder.files.read.profiles import Column, differing_words, share_names, share_repeating
+from ladder.files.read.profiles import (
+    Column,
+    differing_words,
+    overlap,
+    share_names,
+    share_repeating,
+)
 from ladder.files.read.readings.scores import number_sets, two_sided_results, winner_columns
 from ladder.files.read.samples import Sample
 from ladder.files.read.shapes.multiplayer import is_ranking
@@ -38,7 +44,7 @@ def propose(sample: Sample) -> Iterator[Proposal]:
         proposals += _many_sides(sample, seats, titled) if len(seats) > 2 else ()
     titled_players = {
         column.index
-        for column in sample.free("name", "code")
+        for column in sample.free("name")
         if (side := parse_side_header(sample.keys[column.index])) and side.family != "ranked"
     }
     for proposal in proposals:
@@ -64,8 +70,15 @@ def _layout(sample: Sample, proposal: Proposal) -> Layout | None:
 def _pools(names: list[Column]) -> list[list[Column]]:
     """Return the groups of columns that share their names."""
     pools: list[list[Column]] = []
+    # Among many names, a few such as Singapore may be both a team and a city.
+    most = max((overlap(*pair) for pair in combinations(names, 2)), default=0)
+
+    def share_a_pool(one: Column, other: Column) -> bool:
+        are_few = len(one.names | other.names) < 20
+        return share_names(one, other) and (are_few or overlap(one, other) > most / 4)
+
     for column in names:
-        joined = [pool for pool in pools if any(share_names(column, other) for other in pool)]
+        joined = [pool for pool in pools if any(share_a_pool(column, other) for other in pool)]
         pools = [pool for pool in pools if pool not in joined]
         pools.append(sorted([*chain(*joined), column], key=names.index))
     return [pool for pool in pools if len(pool) > 1]
@@ -74,7 +87,8 @@ def _pools(names: list[Column]) -> list[list[Column]]:
 def _seatings(sample: Sample) -> list[list[Column]]:
     """Return the sets of columns that may hold a row's players: none of them repeats another."""
     names = sample.free("name")
-    groups = _pools(names)
+    pools = _pools(names)
+    groups = list(pools)
     # Fixed partners make two pools. In a few rows, names may not have recurred yet.
     groups += [sorted(chain(*groups), key=names.index)] if groups[1:] else []
     unrepeated = [column for column in names if len(column.values) == len(column.filled)]
@@ -88,10 +102,11 @@ def _seatings(sample: Sample) -> list[list[Column]]:
             for size in sizes
             for seats in combinations(group, size)
             if repeats.isdisjoint(combinations(seats, 2))
+            if all(len({*seats} & {*pool}) != 1 for pool in pools)
         ]
         # One more column may be a referee's.
         seatings += [s for s in sound if len(s) >= len(sound[0]) - 1 and s not in seatings][:12]
-    loose = [column for column in names if not any(column in pool for pool in _pools(names))]
+    loose = [column for column in names if not any(column in pool for pool in pools)]
     for pair in combinations(loose, 2):
         if list(pair) not in seatings and ({*pair} <= {*unrepeated} or loose == names):
             seatings.append(list(pair))
@@ -107,7 +122,7 @@ def _sides(sample: Sample, titled: Layout | None) -> Iterator[_Sides]:
     fields = titled.fields if titled else {}
     named = [sample.columns[fields[f]] for f in ("player1", "player2") if f in fields]
     if titled and len(named) == 2:
-        yield Proposal({}), named
+        yield Proposal({}, is_plain=True), named
         if titled.family == "ranked":  # Some sheets call the sides so even in a draw.
             yield Proposal({"player1": named[0].index, "player2": named[1].index}, 1), named
     for seats in _seatings(sample):
@@ -131,7 +146,7 @@ def _opponents(sample: Sample, left: Column, right: Column) -> Iterator[_Sides]:
     if one and two and one.family == two.family != "plain" and one.side != two.side:
         first, second = (right, left) if one.side else (left, right)
         fields = dict(zip(_SIDE_FIELDS[one.family], (first.index, second.index), strict=True))
-        yield Proposal(fields), [first, second]
+        yield Proposal(fields, is_plain=True), [first, second]
         if not one.side or one.family == "ranked":
             return
     yield Proposal({"player1": left.index, "player2": right.index}, doubts), [left, right]
@@ -142,7 +157,9 @@ def _teams(seats: list[Column], named: list[Column]) -> Iterator[_Sides]:
     half = len(seats) // 2
     splits = [(seats[:half], seats[half:]), (seats[::2], seats[1::2])]
     splits += [(seats[::3], seats[1:3])] if named and half == 2 else []
-    titled = [split for split in splits if _team_words(*split) and _team_words(*split[::-1])]
+    titled = [
+        split for split in splits if _is_titled_team(*split) and _is_titled_team(*split[::-1])
+    ]
     for first, second in titled or splits:
         if named and named[0] in second:
             first, second = second, first
@@ -159,11 +176,16 @@ def _teams(seats: list[Column], named: list[Column]) -> Iterator[_Sides]:
         yield Proposal(fields, int(len(titled) != 1), (), len(titled) == 1), members
 
 
-def _team_words(team: list[Column], others: list[Column]) -> set[str]:
-    """Return the words that are in the title of each member of a team, and in no opponent's."""
+def _is_titled_team(team: list[Column], others: list[Column]) -> bool:
+    """Whether a word is in each member's title and in no opponent's, as in "Gold 1, Gold 2"."""
     words = set.intersection(*({*column.words} for column in team))
     words.difference_update(PAIR_POSITIONS, *(column.words for column in others))
-    return {word for word in words if len(word) > 1}
+    # "White" and "White team" share a word too, but hold different sorts of name.
+    own_words = {*(differing_words(*team[:2]) or "?")}
+    are_members = all(map(str.isdecimal, own_words)) or share_names(*team[:2])
+    if own_words <= PAIR_POSITIONS.keys():
+        return bool(words)
+    return are_members and any(len(word) > 1 for word in words)
 
 
 def _diaries(sample: Sample, titled: Layout | None) -> Iterator[_Sides]:
@@ -188,14 +210,14 @@ def _results(sample: Sample, sides: Proposal, seats: list[Column]) -> Iterator[P
     titled = layout.result_columns if layout else []
     is_decided = bool(layout and layout.has_results)
     if is_decided:
-        yield Proposal({}, has_plain_results=True)
+        yield Proposal({}, is_plain=True)
     elif not sample.options.needs_results:
         yield Proposal({}, 1)
     for result in two_sided_results(sample, seats):
         dropped = tuple(column for column in titled if column not in result.columns.values())
         # In a list of fixtures, two numbers may be a hall and a court.
-        may_be_fixtures = sample.options.lists_fixtures and not result.has_plain_results
-        doubts = max(result.doubts, 2 * bool(dropped), may_be_fixtures)
+        may_be_fixtures = sample.options.lists_fixtures and not result.is_plain
+        doubts = max(result.doubts, may_be_fixtures) + 2 * bool(dropped)
         yield result._replace(ignored=dropped, doubts=doubts)
     if not is_decided and "player1" in sides.columns and sample.options.needs_results:
         # Only a title could tell which side won.
@@ -216,7 +238,7 @@ def _many_sides(sample: Sample, seats: list[Column], titled: Layout | None) -> I
         fields = {f"{stem}{n}": column.index for n, column in enumerate(columns, 1)}
         is_titled = all({*seat.words} < {*c.words} for seat, c in zip(seats, columns, strict=True))
         doubts += 2 * _are_titled_pairs(seats)
-        yield Proposal(players | fields, doubts, has_plain_results=is_titled and any(sample.titles))
+        yield Proposal(players | fields, doubts, is_plain=is_titled and any(sample.titles))
     for winner, doubts in winner_columns(sample, seats):
         everyone_wins = all(share_repeating(winner, [seat]) for seat in seats)
         yield Proposal(players | {"winner": winner.index}, doubts + (not everyone_wins))

@@ -29,8 +29,12 @@ def detect(sample: Sample) -> Layout | None:
     has_names = sum(bool(sample.columns[column].filled) for _, column in places) > 1
     if not has_names or numbers != list(range(1, len(numbers) + 1)):
         return None
-    if len(places) == 2 and (sides := side_columns.detect(sample)) and sides.has_results:
-        return None  # Such as Winner and Loser.
+    # Winner and Loser are two sides, and First name and Last name are one person.
+    is_a_name = any(sample.keys[column].startswith("first") for _, column in places)
+    if len(places) == 2 and (
+        is_a_name or ((sides := side_columns.detect(sample)) and sides.has_results)
+    ):
+        return None
     fields = {f"place{n}": column for n, (_, column) in enumerate(places, 1)}
     return Layout("column per place", find_fields(sample.keys, COMMON_HEADERS) | fields)
 

@@ -85,7 +85,7 @@ def propose(sample: Sample) -> Iterator[Proposal]:
     doubts = int(any(c.title or c.index < start.index for c in words)) if is_labelled else 2
     yield Proposal({"points-from": start.index}, doubts, ignored, is_documented=not doubts)
     if "winner" in keys:  # If the winner lacks the most points, these may be places or strokes.
-        yield Proposal({"places-from": start.index}, 2, ignored, has_plain_results=True)
+        yield Proposal({"places-from": start.index}, 2, ignored, is_plain=True)
 
 
 def _differ_in_scale(columns: list[Column], sample: Sample) -> bool:

@@ -136,6 +136,8 @@ def apply_winner(result: Result | None, sides: NamedSides, winner: str) -> Resul
 
 def after_remark(table: Table, row: int, remark: Remark, result: Result) -> Result | None:
     """Return a result as its remark leaves it. Only one of two sides can win by a forfeit."""
+    if result.ending and not remark.is_called_off:
+        return result
     is_cut_short = remark.is_certain and not remark.is_called_off and not remark.other_words
     if is_cut_short and sorted(result.places) == [1, 2]:
         table.remark_columns.add(remark.column)

@@ -140,10 +140,11 @@ def read(table: Table) -> TableMatches:
             if bad_lines.isdisjoint(lines):
                 result = _match_result(places, scores, layout, marks_winners)
                 result = multiplayer.apply_winner(result, sides, max(winners[row] for row in rows))
+                result = _unless_disqualified(result, table)
                 for row in (row for row in rows if row in remarks):
                     result = result and multiplayer.after_remark(table, row, remarks[row], result)
                 if len(table.problems) == earlier_problems:
-                    yield rows[0], sides, _unless_disqualified(result, table)
+                    yield rows[0], sides, result
                     continue
         except LadderError as error:
             table.add_problem(rows[0], error, "place", "score")

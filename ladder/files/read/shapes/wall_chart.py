@@ -67,7 +67,7 @@ def propose(sample: Sample) -> Iterator[Proposal]:
     ]
     for column in titled or names:
         fields = {"player": column.index, "rounds-from": rounds[0].index}
-        yield Proposal(fields, has_plain_results=True, is_documented=rounds[0].kind == "round")
+        yield Proposal(fields, is_plain=True, is_documented=rounds[0].kind == "round")
         yield from (Proposal(fields | {"start-number": n}) for n in numbers[:4])
 
 

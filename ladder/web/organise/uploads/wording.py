@@ -31,7 +31,7 @@ class Wording:
         self._answers, self._top = answers, top
         self._fields = page_fields(answers["kind"])
         self.choices: list[tuple[list[str], Answers]] = []
-        """The readings that a message offers: some matches of each, and the answers that give it."""
+        """Each reading that a message offers: some of its matches, and the answers for it."""
         self.named: set[str] = set()
         """The controls that a message has named."""
         self._buttons: dict[str, Answers] = {}
