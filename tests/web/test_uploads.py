@@ -80,7 +80,9 @@ def test_columns_are_chosen_from_menus_and_remembered(club, boss):
 @pytest.mark.parametrize(
     ("sheet", "answer", "understood"),
     [
-        ("Ann,Bo,3-1\nBo,Cy,0-2\n", "Suggestion 1", "Cy beat Bo 2-0"),
+        ("Ann,Bo\nBo,Cy\n", "These are right", "Ann beat Bo"),
+        ("Opponent,Score\nBo,1-3\n", {"me": "Ann"}, "Bo beat Ann 3-1"),
+        ("Winner,Loser,Status\nA,B,Ausência\n", {"status_Ausência": "forfeit"}, "A beat B w/o"),
         (SHEET + "2020-03-04,A,A\n", "Leave out the bad rows", "Imported 2 matches"),
         ("Winner,Loser\nBosss,A\n", "Look-alike names are new players", "Bosss beat A"),
         ("Date,Winner,Loser,League\n2020-03-01,A,B,East\n", "Read no league", "A beat B"),
@@ -96,6 +98,15 @@ def test_each_question_is_answered_on_the_page(boss, sheet, answer, understood):
     page = page.follow(answer) if isinstance(answer, str) else page.press("Read it again", **answer)
     assert understood in page.text
     assert any("Undo" in form["buttons"] for form in page.press("Import").forms)
+
+
+def test_readings_are_shown_as_matches_in_words_with_no_field_named(boss):
+    rows = ["xa,ya,za,wa", "Ann,Bo,1-0,1-2", "Bo,Cy,0-0,3-0", "Cy,Ann,1-1,1-4", "Bo,Ann,0-1,0-1"]
+    question = upload(boss, "\n".join(rows)).text.partition("The top of the file")[0]
+    for words in ("Which of these is right?", "Bo drew with Cy 0-0", "Ann beat Cy 4-1"):
+        assert words in question
+    assert question.count("These are right") == 2
+    assert "player1" not in question
 
 
 def test_a_list_of_fixtures_is_asked_for_its_competition(club, boss):

@@ -86,6 +86,9 @@ def find_sheet(
             else sheet._replace(file="")
             for sheet in sheets
         ]
+    if file.reading.is_exported:
+        # An export has every row of the club's sheets, but is a new version of none of them.
+        sheets = [s for s in sheets if _is_named(s, request) or not s.reading or s.is_an_export]
     leagues = {row.league for row in rows} or {view.league.id}
     known = _recognise(sheets, read_rows(view, names, leagues) if sheets else {}, rows, request)
     if file.only_for and file.only_for.sheet not in [sheet.id for sheet in known.sheets]:

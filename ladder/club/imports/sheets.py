@@ -49,6 +49,10 @@ class Sheet(NamedTuple):
     imported_on: date
     is_rolling: bool
 
+    @property
+    def is_an_export(self) -> bool:
+        return "places" in (self.reading or {}).get("header", ())
+
     def is_called(self, name: str) -> bool:
         return name_key(self.name) == name_key(name)
 
@@ -71,11 +75,7 @@ def read_rows(view: View, names: PlayerNames, leagues: Collection[int]) -> dict[
     lowest_wins = {league.id: league.lowest_wins for league in every}
     by_label = Labels(view).own_directions()
     # An export states its places, and so is read alike in any league.
-    exports = {
-        sheet.id
-        for sheet in read_sheets(view)
-        if "places" in (sheet.reading or {}).get("header", ())
-    }
+    exports = {sheet.id for sheet in read_sheets(view) if sheet.is_an_export}
     columns = SheetRow.columns(_COLUMNS)
     query = select(*columns, Match.league_id).join(Match).order_by(Match.moment, Match.seq)
 

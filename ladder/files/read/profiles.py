@@ -37,12 +37,17 @@ _PATTERNS: dict[Kind, re.Pattern[str]] = {
 _CODES = {*vocabulary.RESULT_CODES, *vocabulary.OUTCOMES, "h", "a", "home", "away"}
 _NO_NAME = re.compile(r"\d+[a-z]{0,2}[\d½+-]*|.*://.*|[0-9a-f-]{16,}|(?:[^ +&/]+ ){7}.*|.{100,}")
 _NUMERIC_DAY = re.compile(r"[34]\d{4}(?:[.,]\d+)?|\d{8}|\d\d?[./]\d\d?\.?|1\d{9}(?:\d{3})?")
+_LONGEST_JUDGED = 200
 _JOINER = re.compile(r" ?[+&/] ?")
 
 
-@lru_cache(maxsize=20_000)
 def kind_of(cell: str) -> Kind:
     """Return what one cell looks like."""
+    return "text" if len(cell) > _LONGEST_JUDGED else _kind_of(cell)
+
+
+@lru_cache(maxsize=20_000)
+def _kind_of(cell: str) -> Kind:
     text = cell.casefold().removeprefix("'")
     if text in BLANK or text in vocabulary.CALLED_OFF or text in vocabulary.UNDECIDED:
         return "empty"
@@ -113,14 +118,20 @@ class Column:
     @cached_property
     def numbers(self) -> list[float]:
         """The value of each cell, which is 0 if it has none."""
-        return [number_or_zero(cell.replace("½", ".5")) for cell in self.cells]
+        numbers = {cell: number_or_zero(cell.replace("½", ".5")) for cell in set(self.filled)}
+        return [numbers.get(cell, 0) for cell in self.cells]
+
+    @cached_property
+    def sorted_numbers(self) -> list[float]:
+        cells = zip(self.numbers, self.cells, strict=True)
+        return sorted(number for number, cell in cells if kind_of(cell) == "number") or [0]
 
     @cached_property
     def is_counter(self) -> bool:
         """Whether the numbers only rise or only fall by one, as those of rows and rounds do."""
-        numbers = [number for number in self.numbers if number]
+        numbers = [number for number, cell in zip(self.numbers, self.cells, strict=True) if cell]
         steps = {below - above for above, below in pairwise(numbers)} - {0}
-        return len(numbers) > 3 and steps in ({1}, {-1})
+        return len(numbers) > 3 and min(numbers) > 0 and steps in ({1}, {-1})
 
     @cached_property
     def names_by_row(self) -> list[frozenset[str]]:
@@ -154,13 +165,9 @@ def share_repeating(column: Column, others: Sequence[Column]) -> float:
 
 def distance(one: Column, other: Column) -> float:
     """Return how unlike two columns' numbers are, from 0 to 1, or 2 if they differ in scale."""
-    lists = [
-        sorted(number for number, cell in zip(c.numbers, c.cells, strict=True) if is_number(cell))
-        or [0.0]
-        for c in (one, other)
-    ]
+    lists = one.sorted_numbers, other.sorted_numbers
     small, large = sorted(max(-numbers[0], numbers[-1]) for numbers in lists)
-    fractions = [sum(2 * number % 1 > 0 for number in numbers) / len(numbers) for numbers in lists]
+    fractions = [sum(2 * n % 1 > 0 for n in own) / len(own) for own in map(set, lists)]
     if large > 3 * small + 4 or (min(fractions) == 0 and max(fractions) > 1 / 2):
         return 2
     # Kolmogorov and Smirnov's statistic: the widest gap between the shares up to each number.

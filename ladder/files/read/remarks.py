@@ -54,7 +54,7 @@ class Remark(NamedTuple):
 
 def read_remarks(table: Table) -> dict[int, Remark]:
     """Return the remark of each row that has one, in whichever column it stands."""
-    layout, columns, remarks = table.layout, table.spare_columns, {}
+    layout, columns, remarks = table.layout, {} if table.is_trial else table.spare_columns, {}
     statuses = {name_key(status): meaning for status, meaning in table.options.statuses.items()}
     for field in ("note", "status"):
         if field in table.cells and (field == "status" or field not in layout.chosen_fields):

@@ -1,6 +1,5 @@
 """Reading a file of results, in any format and shape. The package's docstring lists the steps."""
 
-import re
 from collections.abc import Iterable
 from dataclasses import replace
 from itertools import chain
@@ -35,6 +34,7 @@ from ladder.files.rows import MatchLine, ParsedFile, Progress, ReadOptions, Sour
 from ladder.files.sides import IsPlayer
 from ladder.text import listed, name_key
 
+_ROWS_UNDER_A_HEADER = 50
 _AS_TITLED = Proposal({}, is_documented=True)
 
 
@@ -59,14 +59,20 @@ def _titled_grid(
     tops: list[SheetTop], options: ReadOptions, is_player: IsPlayer, progress: Progress | None
 ) -> Grid | None:
     """Load the one sheet that has a row of titles which name the sides and their result."""
+    # Letters name the columns of any row, so they do not show which is the header.
+    earliest = {
+        top.sheet.name: unlike_row(top.rows, possible_headers(top, options)) or 0
+        for top in (tops if options.columns and options.header else ())
+    }
 
     def is_header(top: SheetTop, row: int) -> bool:
         if not (options.columns or any(field_of(english_key(cell)) for cell in top.rows[row])):
             return False
-        # Letters name the columns of any row, so they do not show which is the header.
-        if options.columns and row < (unlike_row(top.rows, possible_headers(top, options)) or 0):
+        if row < earliest.get(top.sheet.name, 0):
             return False
-        grid = load_grid(top._replace(rest=iter(())), row if options.header else None)
+        end = row + _ROWS_UNDER_A_HEADER
+        start = SheetTop(top.sheet, top.lines[:end], top.rows[:end], iter(()))
+        grid = load_grid(start, row if options.header else None)
         return lay_out(Sample(grid, options, is_player)) is not None
 
     if found := find_header(tops, options, is_header):
@@ -118,14 +124,8 @@ def _settle(sample: Sample) -> Proposal:
         return _AS_TITLED
     proposals = proposals_by_cells(sample)
     readings = best_readings(_trials(sample, proposals))
-    if readings and not readings[0].needs_answer:
-        # Version 0.2.0 found sides under a club's own words too, but did not note their columns.
-        are_sides = all(
-            re.fullmatch(r"(player|partner)\d|pairing", f) for f in readings[0].proposal.columns
-        )
-        is_known = options.usual_header is not None and are_sides and readings[0].has_results
-        if is_known or (readings[0].is_sure and not readings[1:]):
-            return readings[0].proposal
+    if len(readings) == 1 and readings[0].is_sure:
+        return readings[0].proposal
     documented = [proposal for proposal in proposals if proposal.is_documented]
     if len(documented) == 1 and not any(
         own.proposal == documented[0] and own.doubts for own in readings

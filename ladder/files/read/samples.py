@@ -92,7 +92,11 @@ class Sample:
         field = field_of(self.keys[column.index])
         if field or not vocabulary.SCORE_WORDS.isdisjoint(column.words):
             return field in _DETAILS
-        return not (_NOT_SIDES if column.kind == "name" else _NOT_RESULTS).isdisjoint(column.words)
+        # "W" is for wins, but "W1" may be anything.
+        words = [word for word in column.words if word[2:] or word == "id"] or [
+            "".join(column.words)
+        ]
+        return not (_NOT_SIDES if column.kind == "name" else _NOT_RESULTS).isdisjoint(words)
 
     def values_for(self, proposal: Proposal) -> dict[str, str]:
         """Return what to add to `--column` to follow a proposal."""

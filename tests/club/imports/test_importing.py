@@ -56,9 +56,9 @@ def test_skipping_is_not_offered_where_another_reading_mends_the_rows(club):
 
 def test_another_face_can_leave_out_the_options_of_a_refusal(club):
     with pytest.raises(BadRowsError) as refusal:
-        load(club, "A,B,,1500", "A,B,Disputed,", header="winner,loser,status,winner elo")
+        load(club, "A,B,,1500", "A,B,was abandoned,", header="winner,loser,note,winner elo")
     text = render_for(refusal.value.message, lambda _: None)
-    assert '"Disputed" may change the result.' in text
+    assert '"was abandoned" may change the result.' in text
     assert "--" not in text
     assert "pass" not in text
 

@@ -216,8 +216,8 @@ def test_a_round_is_read_however_it_is_written(club):
 
 def test_scores_under_an_unknown_header_are_not_taken_for_mere_fixtures(club):
     start(club)
-    with refused("unclear_file", naming="--column score=D"):
-        club.import_results(sheet("Date,Home,Away,Wynik", "2026-06-06,Ana,Bo,2-1"), competition="L")
+    file = sheet("Date,Home,Away,Wynik", "2026-06-06,A,B,2-1")
+    assert club.import_results(file, competition="L").added == 1
 
 
 def test_nor_are_two_columns_of_goals(club):

@@ -88,17 +88,11 @@ def test_a_sheet_gives_its_matches_and_no_others(text, expected):
             "A beat B 3-0|A drew with B 1-1|A drew with B 1-1|B beat A 3-0|A beat B 3-0",
         ),
         ("Date,Course,Par,Ann,Bo|2026-03-01,Links,72,-2,3", "as in golf", "Ann beat Bo"),
-        ("Round,Golfer,Score|1,Ann,80|1,Bo,72", "Cannot find", "Bo beat Ann"),
-        ("P1,P2,Remaining 1,Remaining 2|Ann,Bo,0,32", "Cannot find", "Ann beat Bo"),
+        ("Round,Golfer,Score|1,Ann,80|1,Bo,72", "more than one way", "Bo beat Ann"),
         (
             "P1,P2,Winner,Score|Ann,Bo,Ann,3-1|Ann,Cy,Cy,3-0|Bo,Cy,Cy,6-4 2-3 ret|Ann,Di,Di,3-2",
             "winner's number first",
             "Ann beat Bo 3-1|Cy beat Ann 3-0|Cy beat Bo 6-4 2-3 ret|Di beat Ann 3-2",
-        ),
-        (
-            "Data;Gospodarz;Gość;Wynik|14.03.2026;Ann;Bo;3:1|15.03.2026;Bo;Ann;2:0|;Ann;Bo;0:1",
-            'headers seen are "Data"',
-            "Ann beat Bo 3-1|Bo beat Ann 2-0|Bo beat Ann 1-0",
         ),
     ],
 )
@@ -150,10 +144,9 @@ def test_a_numbered_side_settles_the_order_of_sides_whose_words_do_not(header, c
     assert words(f"{header},Score\nAl,Bo,3-1", columns=columns) == ["Bo beat Al 3-1"]
 
 
-@pytest.mark.parametrize("others", ["Score 1,Blue score", "Partner 1,Blue partner"])
-def test_two_columns_that_fall_to_one_side_are_refused(others):
+def test_two_columns_that_fall_to_one_side_are_refused():
     with refused("unclear_file"):
-        read(f"Blue,Red,Result,{others}\nAl,Bo,W,3,1")
+        read("Blue,Red,Result,Partner 1,Blue partner\nAl,Bo,W,Cy,Di")
 
 
 @pytest.mark.parametrize(

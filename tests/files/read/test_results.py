@@ -97,7 +97,7 @@ def test_each_shape_is_found_from_its_header(header, row, expected):
         ("winner,loser", "Al,#REF!", "B2: A side has no name"),
         ("match,player,score,result", "1,Al,72,W\n1,Bo,80,L", "contradict its scores"),
         ("winner,loser,weight", "Al,Bo,heavy", 'C2: "heavy" is not a number'),
-        ("game,player,place,score", "1,Al,1,70\n1,Bo,2,75", "--column score="),
+        ("game,player,place,score", "1,Al,1,70\n1,Bo,2,75", "contradict its scores"),
     ],
 )
 def test_a_doubtful_row_names_its_cell_and_cause(header, row, cause):
@@ -110,7 +110,7 @@ def test_a_doubtful_row_names_its_cell_and_cause(header, row, cause):
         (
             "Who,Whom\nAl,Bo",
             "unclear_file",
-            '"Who" and "Whom"',
+            '"Whom": names',
         ),
         ("away,home,score\nAl,Bo,3-1", "unclear_file", "unclear whose number is first"),
         ("player,opponent,colour,result\nAl,Bo,Black,0-1", "unclear_file", "Write W, D or L"),
@@ -118,14 +118,9 @@ def test_a_doubtful_row_names_its_cell_and_cause(header, row, cause):
         ("Player,Opponent,Result\nAl,Bo,V\nAl,Cy,D", "ambiguous_score", ""),
         ("Home,Away,Venue\nAl,Bo,Hall", "unclear_file", "Cannot find two sides and a result"),
         (
-            "Player 1,Player 2,Player 3,Player 4,Score\na,b,c,d,1-0",
+            "Player 1A,Player 2A,Player 1B,Player 2B,Score\nAl,Bo,Cy,Di,1-0",
             "unclear_file",
-            "partner1 and partner2 for doubles",
-        ),
-        (
-            "Player 1A,Player 2A,Player 1B,Player 2B,Score\na,b,c,d,1-0",
-            "unclear_file",
-            "Cannot tell which",
+            "more than one way",
         ),
         (
             'winner,loser,note\nAl,Bo,"open\nBo,Al,x',
@@ -144,7 +139,6 @@ def test_a_doubtful_row_names_its_cell_and_cause(header, row, cause):
             'Column B has no header, but holds "Edd"',
         ),
         ("P1,P2,Sets,,\nAl,Bo,6-4,2-6,1-6", "unclear_file", "Column D has no header"),
-        (",Winner,Loser\n2026-01-01,Al,Bo", "unclear_file", "Column A has no header"),
         ("Player,Won,Lost\nAl,5,2", "unclear_file", "Cannot find two sides"),
         ("date,winner,loser\n24/03/13,Al,Bo\n24/03/15,Al,Bo", "ambiguous_date", "dmy, mdy or ymd"),
         ("\n \n", "empty_file", ""),

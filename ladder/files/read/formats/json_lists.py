@@ -47,7 +47,7 @@ def _strip_fence(text: str) -> str:
 
 def json_sheets(text: str, wanted: str | None) -> list[Sheet]:
     """Return each list as a sheet, or the one that is wanted. A file's only list has no name."""
-    finder = _ListFinder()
+    finder = _ListFinder(len(text) + limits.NEARLY_EMPTY_SHEET_CELLS)
     try:
         document = json.loads(
             _strip_fence(text), parse_int=str, parse_float=str, object_pairs_hook=_make_object
@@ -124,9 +124,10 @@ class _ListFinder:
     `inherited` holds the cells that the enclosing objects give to each row, such as a date.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, most_cells: int) -> None:
+        """A small file can make a huge table, since a row repeats the one that holds it."""
         self.lists: dict[str, list[_List]] = {}
-        self._outer_rows = self._cells = 0
+        self._outer_rows, self._cells, self._most_cells = 0, 0, most_cells
 
     def search(self, value: Json, path: _Path, inherited: Record) -> None:
         """Find the lists in a value that is not itself a row."""
@@ -192,12 +193,12 @@ class _ListFinder:
             outer = {key: value for key, value in outer.items() if key.casefold() not in own}
             target.outer_keys |= dict.fromkeys(outer)
             extra = outer | extra
-        target.records += [record | extra for record in records] if extra else records
-        if len(target.keys) + len(target.outer_keys) > limits.COLUMNS:
+        if (width := len(target.keys) + len(target.outer_keys)) > limits.COLUMNS:
             raise limits.too_large("The number of keys", f"{limits.COLUMNS:,} columns")
-        self._cells += len(records) * (len(target.keys) + len(target.outer_keys))
-        if self._cells > limits.JSON_CELLS:
-            raise limits.too_large("The number of cells", f"{limits.JSON_CELLS:,}")
+        self._cells += len(records) * width
+        if self._cells > self._most_cells:
+            raise limits.too_large("The table in this file", f"{self._most_cells:,} cells")
+        target.records += [record | extra for record in records] if extra else records
         for item, record in zip(objects, records, strict=True):
             if item is not record:  # Otherwise nothing is nested in it.
                 self._search_row(item, path, inherited | _cells_to_inherit(item, path), record)

@@ -13,8 +13,6 @@ SHEET_CELLS = 20_000_000
 """Rows times columns, since a workbook's reader holds the empty cells between too."""
 NEARLY_EMPTY_SHEET_CELLS = 3_000_000
 """The same, where under a twentieth of the cells hold anything. One stray cell can cause that."""
-JSON_CELLS = 100_000_000
-"""Entries times keys, over all lists. A nested entry repeats the cells of the one that holds it."""
 
 
 def too_large(what: str, limit: str) -> LadderError:

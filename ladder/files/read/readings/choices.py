@@ -2,8 +2,9 @@
 
 import shlex
 from collections.abc import Iterable, Iterator
-from itertools import chain
-from operator import itemgetter
+from functools import partial
+from itertools import chain, repeat
+from operator import eq, itemgetter
 from typing import NamedTuple
 
 from ladder.errors import LadderError
@@ -18,6 +19,7 @@ from ladder.messages import Option
 from ladder.scores.formatter import score_text
 from ladder.text import printable
 
+_MOST_COLUMNS = 200
 _MOST_TRIALS = 100
 _MOST_FOLLOW_UPS = 4
 _MOST_CHOICES = 3
@@ -33,8 +35,8 @@ class Reading(NamedTuple):
     doubts: int
     needs_answer: bool
     """Whether it rests on an answer that only a person can give."""
-    columns: frozenset[int]
-    """The columns that it uses."""
+    columns: frozenset[tuple[str, int]]
+    """The columns that it uses, each with its use, such as "player" or "score"."""
     has_results: bool
     """Whether any of those holds results, as opposed to the order of the sides."""
 
@@ -51,8 +53,10 @@ def proposals_by_cells(sample: Sample) -> list[Proposal]:
         proposals = list(sides.propose(own))
     elif not any(proposal.is_documented for proposal in proposals):
         proposals += column_per_player.propose(own) if not sides.has_opponents(own) else ()
-        if not _is_league_table(sample.columns):
-            proposals += chain(sides.propose(own), groups.propose(sample))
+        if len(sample.columns) <= _MOST_COLUMNS and not _is_league_table(sample.columns):
+            by_row = list(sides.propose(own))
+            titled = [proposal for proposal in by_row if proposal.is_documented]
+            proposals += titled or chain(by_row, groups.propose(sample))
     allowed = (
         proposal
         for proposal in proposals
@@ -117,16 +121,23 @@ def try_proposal(
         return
     else:
         doubts = gate.count_doubts(parsed, proposal, sample.is_player, options.needs_results)
-        used = frozenset(column for table in tables for column in table.layout.fields.values())
-        yield Reading(
-            proposal, parsed, doubts, needs_answer, used, bool(tables[0].layout.result_columns)
-        )
+        fields = (pair for table in tables for pair in table.layout.fields.items())
+        used = frozenset((_use(field), column) for field, column in fields)
+        has_results = bool(tables[0].layout.result_columns)
+        yield Reading(proposal, parsed, doubts, needs_answer, used, has_results)
+
+
+def _use(field: str) -> str:
+    stem = field.rstrip("0123456789_")
+    return {"partner": "player", "game": "score"}.get(stem, stem)
 
 
 def best_readings(readings: Iterable[Reading]) -> list[Reading]:
     """Return those that pass the gate and come near the best. Of any that agree, one stays."""
     passing = [reading for reading in readings if reading.doubts < gate.TOO_MANY_DOUBTS]
-    passing.sort(key=lambda reading: (reading.doubts, -len(reading.columns) * reading.is_sure))
+    passing.sort(
+        key=lambda reading: (reading.doubts, 0 if reading.needs_answer else -len(reading.columns))
+    )
     best: list[Reading] = []
     for reading in passing:
         is_near = reading.doubts <= passing[0].doubts + 1
@@ -141,21 +152,16 @@ def _makes_needless(better: Reading, other: Reading) -> bool:
         return False
     if better.is_sure and other.columns < better.columns:
         return True
-    ours, theirs = ([*map(_outcome, reading.parsed.rows)] for reading in (better, other))
-    return len(ours) == len(theirs) > 0 and all(
-        own.keys() == others.keys()
-        and all(others[side] in (own[side], (own[side][0], None)) for side in own)
-        for (_, own), (_, others) in zip(ours, theirs, strict=True)
-    )
+    ours, theirs = better.parsed.rows, other.parsed.rows
+    has_scores = all(any(match.result.scores for match in rows) for rows in (ours, theirs))
+    outcome = partial(_outcome, has_scores)
+    return len(ours) == len(theirs) > 0 and all(map(eq, map(outcome, ours), map(outcome, theirs)))
 
 
-def _outcome(match: MatchLine) -> tuple[int, dict[frozenset[str], tuple[int, float | None]]]:
-    """Return a match's line, and each side's place and score."""
-    places = match.result.places
-    scores = match.result.scores or [None] * len(places)
-    return match.line, dict(
-        zip(map(frozenset, match.sides), zip(places, scores, strict=True), strict=True)
-    )
+def _outcome(has_scores: bool, match: MatchLine) -> set[object]:
+    """Return each side with its place, and its score if those are compared."""
+    scores = (has_scores and match.result.scores) or repeat(None)
+    return set(zip(map(frozenset, match.sides), match.result.places, scores, strict=False))
 
 
 def as_choices(sample: Sample, readings: list[Reading]) -> list[Choice]:

@@ -48,7 +48,7 @@ def count_doubts(
     # Prices and reduced prices always fall one way. So do scores, if the winner is put first.
     has_scores = any(match.result.scores for match in played)
     if has_scores and len({match.result.places for match in played}) == 1 and not are_all_draws:
-        doubts += 2 if strangers and len(played) > 2 else len(played) > 7
+        doubts += 2 if strangers and len(played) > 2 else len(played) > 7 and not proposal.is_plain
     return doubts
 
 

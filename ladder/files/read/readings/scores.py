@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import combinations, pairwise, product
 from math import sqrt
+from statistics import median
 
 from ladder.files.read.layout import Proposal
 from ladder.files.read.profiles import (
@@ -29,7 +30,7 @@ def two_sided_results(sample: Sample, seats: list[Column]) -> list[Proposal]:
               for column, doubts in winner_columns(sample, seats)]  # fmt: skip
     has_plain = any(proposal.is_plain for proposal in (*scores, *claims))
     for column in sample.free("code", "number"):
-        if column.holds_codes:
+        if column.holds_codes and (column.kind == "code" or len(column.values) > 1):
             # Ticks, or 1 and 2, or H and A, may as well say who paid, or where they played.
             is_weak = column.holds_flags or column.values <= {"1", "2", "h", "a", "home", "away"}
             are_ticks = column.holds_flags and column.kind == "code"
@@ -67,7 +68,7 @@ def _score_cells(sample: Sample) -> Iterator[Proposal]:
             yield Proposal(fields, int(not is_sure), is_plain=True)
     for column in columns:
         if 2 * len(column.filled) > fullest:
-            doubts = int(len(column.filled) < fullest)
+            doubts = int(len(column.filled) < fullest or len(columns) > 2)
             yield Proposal({"score": column.index}, doubts, is_plain=True)
     for column in sample.free("time"):
         if any(cell[-1] not in "05" for cell in column.filled):  # Such as 11:7 and 21:18.
@@ -77,11 +78,14 @@ def _score_cells(sample: Sample) -> Iterator[Proposal]:
 def _score_pairs(sample: Sample, seats: list[Column]) -> Iterator[Proposal]:
     """Propose two columns of like numbers as the sides' scores, or more as those of each game."""
     sides = seats[:2] if seats[1:] else []
+    side_words = {word for column in sample.free("name") for word in column.words if word[1:]}
     for (left, right), doubts in number_sets(sample, sides, 2):
         words = differing_words(left, right)
         own = differing_words(*sides) if sides else None
         if words and own and {*words} == {*own}:
             is_reversed, is_plain = words != own, _are_titled_scores([left, right])
+        elif words and own and {*words} <= side_words - {*own}:
+            continue  # "Yellow score" and "Green score" are those of Yellow and Green.
         else:
             is_reversed, is_plain = bool(sides) and sides[0].index > sides[1].index, False
         first, second = (right, left) if is_reversed else (left, right)
@@ -125,21 +129,21 @@ def _doubts_about_numbers(columns: list[Column], seats: list[Column], gap: float
     if _are_titled_scores(columns):
         return 0
     seats = sorted(seats, key=lambda seat: seat.index)
-    if gap > 1 or (seats and goes_with_names(columns, seats)):
+    rows = min(len(column.filled) for column in columns)
+    are_twins = all(one.words[1:] and differing_words(one, two) for one, two in pairwise(columns))
+    if (gap > 1 and (rows > 2 or not are_twins)) or (seats and goes_with_names(columns, seats)):
         return None
     steps = {second.index - first.index for first, second in pairwise(columns)}
     offsets = [column.index - seat.index for column, seat in zip(columns, seats, strict=False)]
     are_beside_seats = len({*map(abs, offsets)} if len(seats) == 2 else {*offsets}) == 1
-    are_twins = all(one.words[1:] and differing_words(one, two) for one, two in pairwise(columns))
     doubts = int(not (steps == {1} or are_beside_seats or are_twins))
     pairs = list(zip(columns[0].numbers, columns[1].numbers, strict=True))
     # Few rows can differ much by chance. A winner's column is unlike a loser's, however many.
-    rows = min(len(column.filled) for column in columns)
     if rows > 2 and gap > min(0.99 if len(columns) == 2 else 1, 0.3 + 1.4 / sqrt(rows)):
         is_one_way = len({first > second for first, second in pairs if first != second}) == 1
         doubts = 1 if is_one_way and len(columns) == 2 else doubts + 2
     are_ticks = rows > 5 and any(column.holds_flags for column in columns)
-    are_ratings = all(_RATINGS[0] < number < _RATINGS[1] for number in columns[0].numbers if number)
+    are_ratings = _RATINGS[0] < median(columns[0].sorted_numbers) < _RATINGS[1]
     return doubts + are_ratings + 2 * (are_ticks and len(set(map(sum, pairs))) > 1)
 
 

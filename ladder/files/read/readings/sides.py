@@ -1,7 +1,7 @@
 """Proposals for a table with a row for each match: which columns are its sides."""
 
 from collections.abc import Iterator
-from itertools import chain, combinations
+from itertools import chain, combinations, permutations
 
 from ladder.files.read.headers import TEAM_ROLES, field_of, parse_side_header
 from ladder.files.read.layout import Layout, Proposal, ignoring
@@ -32,15 +32,16 @@ _Sides = tuple[Proposal, list[Column]]
 def propose(sample: Sample) -> Iterator[Proposal]:
     """Propose each way to take the columns of names as sides, with each result that they have."""
     titled, pools = _layout(sample, Proposal({"score": None})), _pools(sample.free("name"))
-    proposals = [
-        own for pool in pools if not sample.options.me for own in _side_by_side(sample, pool)
-    ]
+    seatings = [] if sample.options.me else _seatings(sample)
+    # Somebody may well play in two of a row's matches, so a whole pool is tried too.
+    rows = [*seatings, *(pool for pool in pools if seatings and pool not in seatings)]
+    proposals = [proposal for seats in rows for proposal in _side_by_side(sample, seats)]
     if any(not proposal.doubts for proposal in proposals):
         yield from proposals
         return
     for sides, seats in _diaries(sample, titled) if sample.options.me else _sides(sample, titled):
         proposals += (sides.then(result) for result in _results(sample, sides, seats))
-    for seats in _seatings(sample) if not sample.options.me else ():
+    for seats in seatings:
         proposals += _many_sides(sample, seats, titled) if len(seats) > 2 else ()
     titled_players = {
         column.index
@@ -54,7 +55,8 @@ def propose(sample: Sample) -> Iterator[Proposal]:
             for column in pool:
                 if column.index not in used and not field_of(sample.keys[column.index]):
                     proposal = proposal.then(ignoring(column.index, doubts=1))
-        yield proposal._replace(doubts=proposal.doubts + bool(titled_players - used))
+        doubts = proposal.doubts + bool(titled_players - used)
+        yield proposal._replace(doubts=doubts, is_documented=proposal.is_documented and not doubts)
 
 
 def has_opponents(sample: Sample) -> bool:
@@ -107,9 +109,11 @@ def _seatings(sample: Sample) -> list[list[Column]]:
         # One more column may be a referee's.
         seatings += [s for s in sound if len(s) >= len(sound[0]) - 1 and s not in seatings][:12]
     loose = [column for column in names if not any(column in pool for pool in pools)]
-    for pair in combinations(loose, 2):
-        if list(pair) not in seatings and ({*pair} <= {*unrepeated} or loose == names):
-            seatings.append(list(pair))
+    # Beside a pool, two other columns are sides only in a cup, or in one side's own sheet.
+    loose = [
+        column for column in loose if not pools or column in unrepeated or len(column.values) == 1
+    ]
+    seatings += [list(pair) for pair in combinations(loose, 2) if list(pair) not in seatings]
     return seatings
 
 
@@ -142,14 +146,24 @@ def _opponents(sample: Sample, left: Column, right: Column) -> Iterator[_Sides]:
     between = sample.columns[left.index + 1 : right.index]
     is_near = len(between) < 4 and all(c.kind in ("score", "number", "empty") for c in between)
     doubts = int(not (share_names(left, right) or is_near))
-    one, two = (parse_side_header(f"team{word}") for word in differing_words(left, right) or "??")
-    if one and two and one.family == two.family != "plain" and one.side != two.side:
-        first, second = (right, left) if one.side else (left, right)
-        fields = dict(zip(_SIDE_FIELDS[one.family], (first.index, second.index), strict=True))
-        yield Proposal(fields, is_plain=True), [first, second]
-        if not one.side or one.family == "ranked":
+    if sides := _titled_sides(left, right):
+        yield (
+            Proposal({field: column.index for field, column in sides.items()}, is_plain=True),
+            [*sides.values()],
+        )
+        # With the away side on the left, a score may have either one's number first.
+        if "winner" in sides or next(iter(sides.values())) is left:
             return
     yield Proposal({"player1": left.index, "player2": right.index}, doubts), [left, right]
+
+
+def _titled_sides(left: Column, right: Column) -> dict[str, Column] | None:
+    """Return two columns by their fields, if their titles differ by such words as home and away."""
+    one, two = (parse_side_header(f"team{word}") for word in differing_words(left, right) or "??")
+    if not (one and two and one.family == two.family != "plain" and one.side != two.side):
+        return None
+    columns = (right, left) if one.side else (left, right)
+    return dict(zip(_SIDE_FIELDS[one.family], columns, strict=True))
 
 
 def _teams(seats: list[Column], named: list[Column]) -> Iterator[_Sides]:
@@ -163,7 +177,7 @@ def _teams(seats: list[Column], named: list[Column]) -> Iterator[_Sides]:
     for first, second in titled or splits:
         if named and named[0] in second:
             first, second = second, first
-        if named and not (named[0] in first and named[-1] in second):
+        if (named and not (named[0] in first and named[-1] in second)) or _titled_sides(*first[:2]):
             continue
         teams = [sorted(team, key=lambda column: column not in named) for team in (first, second)]
         fields = {
@@ -173,14 +187,17 @@ def _teams(seats: list[Column], named: list[Column]) -> Iterator[_Sides]:
             if column not in named
         }
         members = [column for pair in zip(*teams, strict=True) for column in pair]
-        yield Proposal(fields, int(len(titled) != 1), (), len(titled) == 1), members
+        # "White" and "White team" are more likely a player and a club.
+        is_mixed = not titled and any(
+            {*one.words} < {*two.words} for one, two in permutations(first, 2)
+        )
+        yield Proposal(fields, (len(titled) != 1) + is_mixed, is_plain=len(titled) == 1), members
 
 
 def _is_titled_team(team: list[Column], others: list[Column]) -> bool:
     """Whether a word is in each member's title and in no opponent's, as in "Gold 1, Gold 2"."""
     words = set.intersection(*({*column.words} for column in team))
     words.difference_update(PAIR_POSITIONS, *(column.words for column in others))
-    # "White" and "White team" share a word too, but hold different sorts of name.
     own_words = {*(differing_words(*team[:2]) or "?")}
     are_members = all(map(str.isdecimal, own_words)) or share_names(*team[:2])
     if own_words <= PAIR_POSITIONS.keys():
@@ -210,7 +227,8 @@ def _results(sample: Sample, sides: Proposal, seats: list[Column]) -> Iterator[P
     titled = layout.result_columns if layout else []
     is_decided = bool(layout and layout.has_results)
     if is_decided:
-        yield Proposal({}, is_plain=True)
+        has_own_scores = bool(layout and layout.own_words and "score1" in layout.fields)
+        yield Proposal({}, is_plain=True, is_documented=has_own_scores)
     elif not sample.options.needs_results:
         yield Proposal({}, 1)
     for result in two_sided_results(sample, seats):
@@ -236,9 +254,10 @@ def _many_sides(sample: Sample, seats: list[Column], titled: Layout | None) -> I
         are_places = all(is_ranking(list(filter(None, row))) for row in rows if any(row))
         stem = "place" if are_places else "score"
         fields = {f"{stem}{n}": column.index for n, column in enumerate(columns, 1)}
-        is_titled = all({*seat.words} < {*c.words} for seat, c in zip(seats, columns, strict=True))
+        titles = zip(seats, columns, strict=True)
+        is_titled = all(seat.words and {*seat.words} < {*own.words} for seat, own in titles)
         doubts += 2 * _are_titled_pairs(seats)
-        yield Proposal(players | fields, doubts, is_plain=is_titled and any(sample.titles))
+        yield Proposal(players | fields, doubts, is_plain=is_titled, is_documented=is_titled)
     for winner, doubts in winner_columns(sample, seats):
         everyone_wins = all(share_repeating(winner, [seat]) for seat in seats)
         yield Proposal(players | {"winner": winner.index}, doubts + (not everyone_wins))

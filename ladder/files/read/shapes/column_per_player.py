@@ -1,6 +1,7 @@
 """A column for each player, with their points or place in each row's match."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from functools import partial
 from itertools import combinations
@@ -36,7 +37,7 @@ from ladder.text import quoted
 
 _NOT_PLAYERS = vocabulary.NOT_PLAYERS | vocabulary.BYSTANDERS | vocabulary.DAY_WORDS
 _NOT_PLAYERS |= vocabulary.TOTALS | vocabulary.RATED | vocabulary.UNRATED
-_COLUMNS_COMPARED = 40
+_COLUMNS_COMPARED = 30
 _LONGEST_SUBTOTAL = 200
 _ABSENT = ("x", "dnp", "dns", "abs", "absent")
 
@@ -79,7 +80,8 @@ def propose(sample: Sample) -> Iterator[Proposal]:
     ):
         return
     is_labelled = has_dates or any(map(field_of, keys))
-    if not (is_labelled or all(titles)) or _differ_in_scale(numeric, sample):
+    has_results = any(column.kind in ("score", "pairing") for column in others)
+    if has_results or not (is_labelled or all(titles)) or _differ_in_scale(numeric, sample):
         return
     ignored = tuple(c.index for c in others if c.index > start.index and c.title)
     doubts = int(any(c.title or c.index < start.index for c in words)) if is_labelled else 2
@@ -96,21 +98,20 @@ def _differ_in_scale(columns: list[Column], sample: Sample) -> bool:
 
 
 def _player_columns(sample: Sample) -> list[Column]:
+    first_words = Counter(column.words[:1] for column in sample.columns)
     return [
         column
         for column, key in zip(sample.columns, sample.keys, strict=True)
         if not sample.is_chosen(column.index) and column.kind != "day"
-        if _may_be_player(column.title, key, sample.titles)
+        if _may_be_player(column.title, key, first_words)
     ]
 
 
-def _may_be_player(title: str, key: str, titles: list[str]) -> bool:
+def _may_be_player(title: str, key: str, first_words: Counter[tuple[str, ...]]) -> bool:
     # "Victor" and "Guest" are players here, although they can name a side elsewhere.
     side, first_word = parse_side_header(key), english_words(title)[:1]
     is_field = side.role == "score" or key in ("winner", "loser") if side else field_of(key)
-    is_series = re.search(r"\d", title) and (
-        sum(english_words(other)[:1] == first_word for other in titles) > 1
-    )
+    is_series = re.search(r"\d", title) and first_words[first_word] > 1
     is_other = is_field or is_series or is_total(title) or _NOT_PLAYERS.intersection(first_word)
     is_first_name = title.casefold().partition(" ")[0] in vocabulary.FIRST_NAMES
     return bool(key) and is_name(title) and (is_first_name or not is_other)

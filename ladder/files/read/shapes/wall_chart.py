@@ -37,6 +37,10 @@ class _Game(NamedTuple):
     code: str
 
 
+def _may_be_a_game(cell: str) -> bool:
+    return cell not in ("0", "-1") and bool(re.search(r"\d", cell))
+
+
 def _round_columns(sample: Sample, start: int = 0) -> tuple[list[Column], re.Pattern[str]]:
     """Return the columns of rounds, and the way in which most of them write a game."""
 
@@ -45,7 +49,9 @@ def _round_columns(sample: Sample, start: int = 0) -> tuple[list[Column], re.Pat
             column
             for column in sample.columns[start:]
             if column.kind in ("round", "number", "text") and not sample.is_ignored(column.index)
-            if mostly(lambda cell: bool(notation.fullmatch(cell)), column.values - {"0", "-1"})
+            if mostly(
+                lambda cell: bool(notation.fullmatch(cell)), filter(_may_be_a_game, column.values)
+            )
         ]
 
     return max(
@@ -58,7 +64,7 @@ def propose(sample: Sample) -> Iterator[Proposal]:
     if not (rounds := _round_columns(sample)[0]):
         return
     names = [c for c in sample.free("name") if 10 * len(c.values) >= 9 * len(c.filled)]
-    titled = [c for c in names if not {"name", "player"}.isdisjoint(c.words)]
+    titled = [c for c in sample.free("name") if not {"name", "player"}.isdisjoint(c.words)]
     numbers = [
         column.index
         for column in sample.columns

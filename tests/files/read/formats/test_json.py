@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from ladder import LadderError
 from tests.files.grids import case, finishes, sheets
-from tests.files.saving import read
+from tests.files.saving import read, said
 from tests.refusals import refused
 
 ANN, CY = {"winner": "Ann", "loser": "Bo"}, {"winner": "Cy", "loser": "Di"}
@@ -109,3 +109,91 @@ def test_any_json_gives_text_cells_or_a_clear_error(whole):
     except LadderError:
         return
     assert all(isinstance(cell, str) for rows in found.values() for row in rows for cell in row)
+
+
+def test_a_board_game_app_s_export_gives_the_games_that_had_a_winner():
+    def play(day, game, *players, ignored=False):
+        scores = [
+            {"playerRefId": own, "score": score, "winner": won, "rank": 0, "seatOrder": seat}
+            for seat, (own, score, won) in enumerate(players, 1)
+        ]
+        days = {"entryDate": "2026-03-25 09:00:00", "playDate": f"2026-03-{day} 20:00:00"}
+        return days | {"ignored": ignored, "gameRefId": game, "playerScores": scores}
+
+    def named(*names):
+        return [{"id": number, "name": name} for number, name in enumerate(names, 1)]
+
+    plays = [
+        play(13, 1, (1, "31", False), (2, "40", True), (3, "18", False)),
+        play(14, 2, (1, "", False), (3, "", True)),
+        play(15, 2, (2, "12", True)),
+        play(16, 1, (1, "", True), (2, "", True)),
+        play(17, 1, (1, "3", False), (2, "9", True), ignored=True),
+    ]
+    lists = {"tags": named("Old", "New", "Long"), "games": named("Harbour", "Lanterns")}
+    text = json.dumps(lists | {"players": named("Ann", "Bo", "Cy"), "plays": plays})
+    assert finishes(text) == ["Bo Ann Cy", "Cy Ann"]
+    assert [(row.day.day, row.label) for row in read(text).rows] == [
+        (13, "Harbour"),
+        (14, "Lanterns"),
+    ]
+
+
+def test_a_bracket_site_s_answer_gives_its_sets_and_a_disqualification_is_a_walkover():
+    def node(number, **scores):
+        slots = [
+            {
+                "slotIndex": seat,
+                "entrant": {"id": ord(name[0]), "name": name, "participants": [{"gamerTag": name}]},
+                "standing": {
+                    "placement": 1 + (own < max(scores.values())),
+                    "stats": {"score": {"value": own}},
+                },
+            }
+            for seat, (name, own) in enumerate(scores.items())
+        ]
+        shown = (
+            "DQ" if -1 in scores.values() else " - ".join(f"{n} {own}" for n, own in scores.items())
+        )
+        return {
+            "id": number,
+            "displayScore": shown,
+            "completedAt": 1773518400 + number,
+            "slots": slots,
+        }
+
+    nodes = [node(1, Ann=2, Bo=0), node(2, Cy=1, Ann=2), node(3, Bo=-1, Cy=0)]
+    reading = read(json.dumps({"data": {"event": {"sets": {"nodes": nodes}}}}))
+    assert said(reading) == ["Ann beat Bo 2-0", "Ann beat Cy 2-1", "Cy beat Bo w/o"]
+
+
+PEOPLE = [{"id": 1, "name": "Ann"}, {"id": 2, "name": "Bo"}]
+
+
+@pytest.mark.parametrize(
+    "whole",
+    [
+        {"people": PEOPLE, "log": [{"a": 1, "b": 2, "score_a": 2, "score_b": 1}]},
+        {
+            "users": {"u1": {"name": "Ann"}, "u2": {"name": "Bo"}},
+            "games": [{"winner": "u1", "loser": "u2"}],
+        },
+        {
+            "participants": [{"participant": own} for own in PEOPLE],
+            "matches": [{"match": {"winner_id": 1, "loser_id": 2}}],
+        },
+        {"players": PEOPLE, "matches": [{"p1": "Ann", "p2": "Bo", "winner": 1, "court_id": 2}]},
+    ],
+)
+def test_players_may_be_ids_in_another_list(whole):
+    assert finishes(json.dumps(whole)) == ["Ann Bo"]
+
+
+def test_an_id_that_is_not_in_its_list_is_a_bad_row():
+    games = [
+        {"winnerId": 1, "loserId": 2},
+        {"winnerId": 2, "loserId": 1},
+        {"winnerId": 9, "loserId": 1},
+    ]
+    reading = read(json.dumps({"players": PEOPLE, "games": games}))
+    assert [problem.line for problem in reading.problems] == [4]
