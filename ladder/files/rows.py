@@ -2,7 +2,7 @@
 
 import io
 import os
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date, time
 from typing import IO, Generic, Literal, NamedTuple, Self, TypeVar
@@ -209,6 +209,8 @@ class ParsedFile(Generic[Row]):
     """Whether the rows without a problem are sound enough to be taken alone."""
     choices: list[Choice] = field(default_factory=list)
     """Other ways to read the file, which have fewer problems."""
+    statuses: Collection[str] = ()
+    """The different cells in the column of statuses."""
     unknown_statuses: Mapping[str, int] = field(default_factory=dict)
     """How many rows have each status whose meaning is not known. Those rows are problems."""
     found_columns: Mapping[str, str] = field(default_factory=dict)

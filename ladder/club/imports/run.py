@@ -32,7 +32,11 @@ from ladder.club.imports.sheets import (
     unused_name,
 )
 from ladder.club.imports.starts import write_starts
-from ladder.club.imports.statuses import ask_about_statuses, checked_statuses
+from ladder.club.imports.statuses import (
+    ask_about_statuses,
+    checked_statuses,
+    notice_unused_statuses,
+)
 from ladder.club.players.new_players import add_memberships
 from ladder.errors import LadderError
 from ladder.files.rows import (
@@ -97,6 +101,7 @@ def import_results(
         if rubbers:
             return import_cards(club, rubbers, request, acting)
     sheet_file = read_sheet(club, file, given, request, progress)
+    notice_unused_statuses(sheet_file.reading, given.statuses)
     if not skip_bad:
         ask_about_statuses(sheet_file.reading)
     # An import compares the file with every row that the club remembers, so even a small one takes

@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -124,26 +125,40 @@ def read_sheet(
             reading, _options_to_remember(options, reading), named=next(on_this_tab, None)
         )
 
-    def as_before(sheet: Sheet) -> SheetFile | None:
-        assert sheet.reading
-        options = _with_remembered(given, sheet.reading)
+    def as_before(before: JsonObject) -> SheetFile | None:
+        options = _with_remembered(given, before)
         with suppress(LadderError):
             file = attempt(options)
-            if _has_same_columns(file.reading.header, sheet.reading, options):
+            if _has_same_columns(file.reading.header, before, options):
                 file.reading.notices += _remembered_options_notice(given, options)
                 return file
         return None
 
     # Where a workbook has several known sheets, only the person can say which is meant.
-    if len({_tab(sheet) for sheet in named}) == 1 and (file := as_before(named[0])):
+    if len({_tab(sheet) for sheet in named}) == 1 and (file := as_before(named[0].reading or {})):
         return file
+    others = {sheet.id: (sheet.reading or {}) | {"me": None} for sheet in sheets if not named}
     try:
-        return attempt(given)
+        file = attempt(given)
     except LadderError as error:
-        for sheet in [] if named else sheets[:_MOST_TRIED]:
-            if file := as_before(sheet):
-                return file._replace(only_for=OnlyFor(sheet.id, error))
+        for sheet, before in islice(others.items(), _MOST_TRIED):
+            if file := as_before(before):
+                return file._replace(only_for=OnlyFor(sheet, error))
         raise
+    lent = next(
+        filter(None, (_lent_answers(before, file.reading) for before in others.values())), None
+    )
+    return (lent and as_before(lent)) or file
+
+
+def _lent_answers(before: JsonObject, reading: ParsedFile[MatchLine]) -> JsonObject | None:
+    """Return what a sheet with the same header was told of its columns and statuses."""
+    is_by_cells = bool(reading.found_columns)
+    was_told = before.get("statuses") or before.get("found") or (is_by_cells and before["columns"])
+    if not (was_told and any(reading.header) and before["header"] == reading.header):
+        return None
+    own = dict.fromkeys(("tab", "date_order", "order", "home"))
+    return before | own | ({} if is_by_cells else {"columns": {}})
 
 
 def _as_fixture_list(

@@ -7,7 +7,7 @@ from typing import get_args
 from ladder.errors import LadderError
 from ladder.files.rows import MatchLine, ParsedFile, StatusMeaning, TerminalWords
 from ladder.messages import Option, Words
-from ladder.text import counted, listed, quoted
+from ladder.text import counted, listed, name_key, quoted
 
 _MEANINGS: dict[str, StatusMeaning] = {meaning: meaning for meaning in get_args(StatusMeaning)}
 _MOST_ASKED = 12
@@ -18,10 +18,14 @@ class UnknownStatusesError(LadderError):
 
     code = "unclear_file"
 
-    def __init__(self, rows_of: Mapping[str, int]) -> None:
+    def __init__(self, rows_of: Mapping[str, int], other_rows: int) -> None:
         self.statuses = list(rows_of)
         seen = listed(f"{quoted(word)} ({counted(rows, 'row')})" for word, rows in rows_of.items())
-        options = (Option("status", shlex.quote(f"{word}=played")) for word in rows_of)
+        half = (other_rows + sum(rows_of.values())) / 2
+        options = (
+            Option("status", shlex.quote(f"{word}={'played' if rows > half else 'MEANING'}"))
+            for word, rows in rows_of.items()
+        )
         super().__init__(
             f"The file gives its results {'statuses' if self.statuses[1:] else 'a status'} that "
             f"may change them: {seen}.",
@@ -50,4 +54,11 @@ def checked_statuses(given: Mapping[str, str]) -> dict[str, StatusMeaning]:
 def ask_about_statuses(reading: ParsedFile[MatchLine]) -> None:
     """Ask about a file's unknown statuses if they are few. Otherwise each is a bad row."""
     if 0 < len(reading.unknown_statuses) <= _MOST_ASKED:
-        raise UnknownStatusesError(reading.unknown_statuses)
+        raise UnknownStatusesError(reading.unknown_statuses, len(reading.rows))
+
+
+def notice_unused_statuses(reading: ParsedFile[MatchLine], given: Mapping[str, str]) -> None:
+    """Say which of the statuses that were explained are in no row, as one that was mistyped is."""
+    seen = set(map(name_key, reading.statuses)) if given else set()
+    if unused := [quoted(word) for word in given if name_key(word) not in seen]:
+        reading.notices.append(f"No row has the status {listed(unused, 'or')}.")

@@ -44,6 +44,7 @@ class Grid:
     overlong_lines: dict[int, list[str]] = field(default_factory=dict)
     """The cells of each line that is longer than the header. None of them can be trusted."""
     notices: list[str] = field(default_factory=list)
+    has_other_sheets: bool = False
 
     @cached_property
     def excerpt(self) -> "Grid":

@@ -68,13 +68,18 @@ def possible_headers(top: SheetTop, options: ReadOptions) -> list[int]:
 def unlike_row(rows: list[list[str]], candidates: list[int]) -> int | None:
     """Return the row that is most unlike those below it, or None if the table starts at once."""
     columns = [Counter(map(kind_of, cells)) for cells in zip_longest(*rows, fillvalue="")]
-    uses = Counter(name_key(cell) for cells in set(map(tuple, rows)) for cell in cells)
+    uses = Counter(name_key(cell) for cells in set(map(tuple, rows)) for cell in set(cells))
     best, most, widest = None, -1, sum(map(bool, fullest_row(rows)))
     for row in (row for row in candidates if 2 * sum(map(bool, rows[row])) > widest):
         cells = rows[row]
         if ",1,2,3," in f",{','.join(cells)}," and "day" not in map(kind_of, cells):
             cells = ["" if cell.isdecimal() else cell for cell in cells]  # Numbered columns.
-        if (score := sum(map(_unlikeness, cells, columns, repeat(uses)))) < 0:
+        score, filled = (
+            sum(map(_unlikeness, cells, columns, repeat(uses))),
+            list(filter(None, cells)),
+        )
+        # With nothing else to go by, a name that comes twice is a winner's.
+        if score < 0 or (not score and len(set(filled)) < len(filled)):
             break
         if score > most:
             best, most = row, score
@@ -123,5 +128,6 @@ def say_where_read(grid: Grid, description: str, tops: list[SheetTop]) -> None:
     opening = SheetNotice(f"Read as {description}{f', sheet {quoted(name)}' if name else ''}.")
     opening.sheet = name
     if others := [quoted(top.sheet.name or "") for top in tops if top.sheet is not grid.sheet]:
+        grid.has_other_sheets = True
         grid.notices.insert(0, f"Found nothing to read in {listed(others, most=10)}.")
     grid.notices.insert(0, opening)

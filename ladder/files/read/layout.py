@@ -29,6 +29,14 @@ _NUMBERED_LABELS = {
     "against": "an opponent",
     "round": "a round",
 }
+_FIELDS_IN_WORDS = {
+    r"^player(\d)": r"side \1",
+    r"^(?:partner|third|fourth)(\d)": r"a partner on side \1",
+    r"^(score|rating|pens)(\d)": r"\1 of side \2",
+    r"^(game|place)(\d)": r"\1 \2",
+    r"_(\d)": r" of side \1",
+    r"share\d": "result",
+}
 _RESULT_FIELD = re.compile(r"score\d*|game\d.*|result|winner|place|share\d")
 
 
@@ -66,8 +74,9 @@ class Layout:
             return _LABELS[self.family][(field == "player2") != self.home_side]
         if (stem := field.rstrip("0123456789")) != field and stem in _NUMBERED_LABELS:
             return _NUMBERED_LABELS[stem]
-        field = re.sub(r"_(\d)", r" of side \1", re.sub(r"share\d", "result", field))
-        return re.sub("third|fourth", "partner", field)
+        for pattern, words in _FIELDS_IN_WORDS.items():
+            field = re.sub(pattern, words, field)
+        return field
 
     def numbered_fields(self, stem: str) -> list[str]:
         """Return the fields such as `place1` and `place2`, in the order of their numbers."""

@@ -153,6 +153,7 @@ def _add_rows(table: Table, parsed: ParsedFile[MatchLine]) -> list[int]:
     excused.difference_update(table.grid.overlong_lines)
     parsed.problems += [problem for problem in table.problems if problem.line not in excused]
     parsed.unknown_statuses = dict(table.unknown_statuses)
+    parsed.statuses = set(table.cells.get("status", ()))
     return undated_lines
 
 
@@ -234,7 +235,7 @@ def _home_side(table: Table) -> _HomeSide | None:
     if family == "ranked" or (family == "plain" and "neutral" not in fields):
         return None
     if family == "plain":
-        table.notices.append("player1 is at home, unless the match was neutral.")
+        table.notices.append("Side 1 is at home, unless the match was neutral.")
     return 1 if table.layout.home_side else 0
 
 

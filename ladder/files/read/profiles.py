@@ -31,11 +31,15 @@ Kind = Literal[
 _PATTERNS: dict[Kind, re.Pattern[str]] = {
     "time": re.compile(r"(?:[01]?\d|2[0-3])[:h][0-5]\d(?::\d\d)?(?: ?[ap]m)?"),
     "round": re.compile(r"\d{1,4} ?[wbsnz] ?[10½=+-]|[+=-] ?\d{1,4}[ /]?[wbsnz]|[wdl] ?\d{1,4}"),
-    "number": re.compile(r"[=t]?\d{1,4}(?:st|nd|rd|th|er?|[.°=]|[^\W\d\x00-\x7f])|dn[fs]"),
+    "number": re.compile(
+        r"[=t]?\d{1,4}(?:st|nd|rd|th|er?|[.°=]|[^\W\d\x00-\x7f]{1,3})|dn[fs]|-?[\d.,]+e[+-]\d\d"
+    ),
     "score": re.compile(r"(?:[wdl] )?\d{1,3}(?: ?[-–:x] ?|/(?!0\d))\d{1,3}(?:[ ,;(].*)?"),
 }
 _CODES = {*vocabulary.RESULT_CODES, *vocabulary.OUTCOMES, "h", "a", "home", "away"}
-_NO_NAME = re.compile(r"\d+[a-z]{0,2}[\d½+-]*|.*://.*|[0-9a-f-]{16,}|(?:[^ +&/]+ ){7}.*|.{100,}")
+_NO_NAME = re.compile(
+    r"\d+[a-z]{0,2}[\d½+-]*|.*://.*|[0-9a-f-]{16,}|(?:[^ +&/]+ ){7}.*|.{100,}|.*\d \w+ \d{4}"
+)
 _NUMERIC_DAY = re.compile(r"[34]\d{4}(?:[.,]\d+)?|\d{8}|\d\d?[./]\d\d?\.?|1\d{9}(?:\d{3})?")
 _LONGEST_JUDGED = 200
 _JOINER = re.compile(r" ?[+&/] ?")
@@ -61,6 +65,8 @@ def _kind_of(cell: str) -> Kind:
         return "score"
     if text in _CODES or flag_or_none(text) is not None:
         return "code"
+    if len(cell) == 1 and cell.isascii():
+        return "code" if cell.isalpha() else "text"
     if VERSUS.search(cell):
         return "pairing"
     return "name" if looks_like_name(cell) else "text"
@@ -97,7 +103,8 @@ class Column:
             return "day"
         side = parse_side_header(english_key(self.title))
         is_titled_side = side and side.role != "score" and side.family != "ranked"
-        if is_titled_side or len(self.values - _CODES) > len(self.values) / 3:
+        words = {cell for cell in self.values if kind_of(cell) != "code"}
+        if is_titled_side or len(self.values) > 4 or len(words) > len(self.values) / 3:
             kinds["name"] += kinds.pop("code", 0)  # "A" and "Si" are names among other names.
         if kinds["score"] > kinds["time"] / 4:
             kinds["score"] += kinds.pop("time", 0)  # So is "21:15" a score among other scores.
@@ -107,7 +114,7 @@ class Column:
     @cached_property
     def holds_codes(self) -> bool:
         """Whether the cells are results such as W and L, or 1, X and 2, or ticks."""
-        codes = sum(kind_of(cell) == "code" or cell in _CODES for cell in self.filled)
+        codes = sum(c.casefold() in _CODES or flag_or_none(c) is not None for c in self.filled)
         is_count = {"0", "1", "2"} <= self.values
         return 5 * codes > 4 * len(self.filled) and not is_count
 

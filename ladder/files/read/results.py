@@ -153,10 +153,10 @@ def _read_or_ask(sample: Sample, proposal: Proposal) -> ParsedFile[MatchLine]:
         is_settled = question.by_cells and len(readings) == 1 and readings[0].is_sure
         if is_settled and not proposal.columns:
             return _read_or_ask(sample, readings[0].proposal._replace(is_documented=False))
+        advice = questions.NAME_THE_COLUMNS if question.by_cells and not readings else ""
         raise LadderError(
-            question.cause, *as_choices(sample, readings), code="unclear_file"
+            question.cause, *as_choices(sample, readings), advice, code="unclear_file"
         ) from None
-    parsed.found_columns = sample.values_for(proposal)
     if parsed.problems:
         _judge_bad_rows(sample, proposal, parsed)
     return parsed
@@ -168,7 +168,13 @@ def _read(sample: Sample, proposal: Proposal) -> ParsedFile[MatchLine]:
     tables = lay_tables(sample.grid, options, sample.is_player, proposal.columns)
     questions.check_owner(tables[0])
     parsed = read_matches(tables)
-    if proposal.columns:
+    # The rows that showed a column of statuses may all have been played by next time.
+    status = tables[0].layout.fields.get("status")
+    is_found = status is not None and field_of(sample.keys[status]) != "status"
+    parsed.found_columns = sample.values_for(
+        proposal.then(Proposal({"status": status} if is_found else {}))
+    )
+    if proposal.columns.keys() - {"status"}:
         parsed.notices.insert(len(sample.grid.notices), questions.READ_BY_CELLS)
     usual, cells = options.lowest_wins, tables[0].cells.get("label", ())
     if labels := {c for c in set(cells) if options.by_label.get(name_key(c), usual) != usual}:

@@ -21,6 +21,7 @@ _NOT_RESULTS = (vocabulary.NOT_PLAYERS | {"id", "index", "seed", "price", "qty",
     "lost",
 }
 _NOT_RESULTS |= vocabulary.ENDINGS.keys() | vocabulary.RATED | vocabulary.UNRATED
+_STATUSES = {word for word in vocabulary.PLAYED_STATUSES if word[4:]}
 _DETAILS = {
     *vocabulary.COMMON_HEADERS,
     "neutral",
@@ -86,10 +87,13 @@ class Sample:
             and not self.is_ignored(column.index)
             and (self.is_chosen(column.index) or not self._has_other_use(column))
         ]
-        return columns[:_MOST_OF_A_KIND]
+        kept = sorted(columns, key=lambda column: len(column.values) < 3)[:_MOST_OF_A_KIND]
+        return [column for column in columns if column in kept]
 
     def _has_other_use(self, column: Column) -> bool:
         field = field_of(self.keys[column.index])
+        if column.values and column.values <= _STATUSES:
+            return True
         if field or not vocabulary.SCORE_WORDS.isdisjoint(column.words):
             return field in _DETAILS
         # "W" is for wins, but "W1" may be anything.
@@ -97,6 +101,17 @@ class Sample:
             "".join(column.words)
         ]
         return not (_NOT_SIDES if column.kind == "name" else _NOT_RESULTS).isdisjoint(words)
+
+    def allows(self, proposal: Proposal) -> bool:
+        """Whether a proposal agrees with `--column`."""
+        has_scores = any(field.startswith(("score", "game", "low")) for field in proposal.columns)
+        if has_scores and self.chosen.get("score", 0) is None:
+            return False
+        return not any(map(self.is_chosen, proposal.ignored)) and all(
+            self.chosen[field] == column if field in self.chosen else not self.is_chosen(column)
+            for field, column in proposal.columns.items()
+            if column is not None
+        )
 
     def values_for(self, proposal: Proposal) -> dict[str, str]:
         """Return what to add to `--column` to follow a proposal."""

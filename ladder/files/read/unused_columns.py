@@ -9,7 +9,7 @@ from ladder.files.read.headers import english_key, english_words, parse_side_hea
 from ladder.files.read.layout import OpenQuestionError, Proposal, ignoring
 from ladder.files.read.profiles import Column, share_repeating
 from ladder.files.read.tables import Table
-from ladder.files.read.values import is_date, mostly, non_blank
+from ladder.files.read.values import flag_or_none, is_date, mostly, non_blank
 from ladder.files.rows import column_letter
 from ladder.text import listed, name_key, quoted
 
@@ -133,22 +133,33 @@ def _explains_its_names(title: str) -> bool:
 
 
 def _find_statuses(table: Table) -> None:
-    """Take a column of a few words if some stand only where nothing was played, or were explained.
-
-    With one word on all the other rows, it changes nothing.
-    """
+    """Take a column as statuses if its words were explained, or tell which rows were played."""
     results = [table.grid.profiles[column].cells for column in table.layout.result_columns]
-    is_played = [bool(re.search(r"[^\W0]", "".join(row))) for row in zip(*results, strict=True)]
+    scores = ["".join(row) for row in zip(*results, strict=True)]
     explained = set(map(name_key, table.options.statuses))
+    is_new_sheet = table.options.usual_header is None
     for column in _spare(table):
-        if column.kind != "name" or len(column.values) > _MOST_STATUSES:
-            continue
-        rows = list(zip(column.cells, is_played, strict=False))
-        played = Counter(cell for cell, was_played in rows if was_played)
-        others = {cell for cell, was_played in rows if not was_played}
-        is_lopsided = len(played) > 1 and 3 * max(played.values()) >= 2 * played.total()
-        tells_played = others and "" not in {*others, *played} and others.isdisjoint(played)
-        is_new = table.options.usual_header is None
-        if (is_new and is_lopsided and tells_played) or explained & {*map(name_key, column.values)}:
+        is_few_words = column.kind in ("name", "code") and len(column.values) <= _MOST_STATUSES
+        if explained & set(map(name_key, column.values)) or (
+            is_new_sheet and is_few_words and _tells_played(column, scores)
+        ):
             table.add_field("status", column.index)
             return
+
+
+def _tells_played(column: Column, scores: list[str]) -> bool:
+    """Whether most results share a word, and others stand only beside no score or 0-0."""
+    rows = list(zip(column.cells, scores, strict=False))
+    played = Counter(cell for cell, score in rows if re.search(r"[^\W0]", score))
+    others = [(cell, score) for cell, score in rows if not re.search(r"[^\W0]", score)]
+    idle = [score for cell, score in others if cell and cell not in played]
+    if (
+        "" in played
+        or 2 * len(idle) <= len(others)
+        or 3 * max(played.values(), default=0) < 2 * played.total()
+    ):
+        return False
+    if column.holds_flags and not all(map(flag_or_none, played)):
+        return False
+    # With one word beside every result, and no score elsewhere, it changes nothing.
+    return len(played) > 1 or sum(map(bool, idle)) > 1

@@ -29,7 +29,7 @@ from ladder.web.organise.uploads.answers import (
     statuses_in,
 )
 from ladder.web.organise.uploads.storage import Upload, Uploads, sent_file
-from ladder.web.organise.uploads.wording import Wording
+from ladder.web.organise.uploads.wording import Wording, sheet_of_choices
 from ladder.web.server import limits
 from ladder.web.server.parameters import check_form
 from ladder.web.server.security import allow
@@ -40,6 +40,7 @@ _GONE = (
     "That upload is no longer here: a file is kept for an hour at most, and only for whoever sent "
     "it. Choose it again. What is already on file will not be added twice."
 )
+_COLUMN_ANSWERS = ("column_", "without_", "no_header")
 _WHICH_COMPETITION = "Which competition are these fixtures for?"
 
 
@@ -160,7 +161,7 @@ def _check_page(key: str, upload: Upload, answers: Answers) -> str:
         needs_competition = kind == "fixtures" and _asks_for_a_competition(error)
         refusal = _WHICH_COMPETITION if needs_competition else error.message
     notices = trial.receipt.notices if trial else []
-    top = _chosen_sheet(sheets, answers, notices or refusal_notices)
+    top = _chosen_sheet(sheets, answers | sheet_of_choices(refusal), notices or refusal_notices)
     wording = Wording(answers, top)
     lines, offers = wording.lines_and_buttons(refusal, *notices)
     wanted = wording.named | answers.keys()
@@ -173,7 +174,13 @@ def _check_page(key: str, upload: Upload, answers: Answers) -> str:
         Field(f"without_{name}", f"Read no {column_words(kind, name).lower()}", "flag")
         for name in sorted(lacking)
     ]
-    asked = [Field(f"status_{word}", f"“{word}”", choices=STATUS_MEANINGS) for word in statuses]
+    asked = [
+        Field(
+            f"status_{word}", f"“{word}”", choices=STATUS_MEANINGS, is_folded=word not in statuses
+        )
+        for word in dict.fromkeys([*statuses, *wording.statuses])
+    ]
+    own_answers = {name: answers[name] for name in answers if not name.startswith(_COLUMN_ANSWERS)}
     return render_template(
         "organise/import_check.html",
         upload=upload,
@@ -183,6 +190,7 @@ def _check_page(key: str, upload: Upload, answers: Answers) -> str:
         lines=lines,
         offers={label: _address(key, offer) for label, offer in offers.items()},
         choices=[(matches, _address(key, choice)) for matches, choice in wording.choices],
+        afresh=own_answers != answers and _address(key, own_answers),
         differences=differences,
         top=top,
         column_menu=column_menu(kind, len(top.letters)),

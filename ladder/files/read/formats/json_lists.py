@@ -13,7 +13,7 @@ from typing import TypeAlias, TypeGuard
 
 from ladder.errors import LadderError
 from ladder.files.read.formats import limits
-from ladder.files.read.formats.json_ids import NAME_KEY, Record, replace_ids
+from ladder.files.read.formats.json_ids import ID_ENDING, NAME_KEY, Record, replace_ids
 from ladder.files.read.headers import english_key, field_of
 from ladder.files.rows import NumberedRow, Sheet
 from ladder.text import listed, name_key, quoted
@@ -316,6 +316,8 @@ def _cell_text(header: str, value: Json) -> str:
     parts = [_cell_text(header, item) for item in value]
     if not any(parts):
         return ""
-    if SCORE_KEY.search(header):
+    is_pair = len(parts) == 2 and all(map(_NUMBER.fullmatch, parts))
+    may_be_ids = ID_ENDING.search(header) or field_of(english_key(header))
+    if SCORE_KEY.search(header) or (is_pair and not may_be_ids):
         return ("-" if all(map(_NUMBER.fullmatch, parts)) else " ").join(parts)
     return " + ".join(filter(None, parts))

@@ -52,49 +52,43 @@ def proposals_by_cells(sample: Sample) -> list[Proposal]:
     if sample.options.me:
         proposals = list(sides.propose(own))
     elif not any(proposal.is_documented for proposal in proposals):
-        proposals += column_per_player.propose(own) if not sides.has_opponents(own) else ()
-        if len(sample.columns) <= _MOST_COLUMNS and not _is_league_table(sample.columns):
+        has_opponents = sides.has_opponents(own)
+        proposals += column_per_player.propose(own) if not has_opponents else ()
+        if len(sample.columns) <= _MOST_COLUMNS and not _holds_totals(
+            sample.columns, has_opponents
+        ):
             by_row = list(sides.propose(own))
             titled = [proposal for proposal in by_row if proposal.is_documented]
             proposals += titled or chain(by_row, groups.propose(sample))
     allowed = (
         proposal
         for proposal in proposals
-        if proposal.doubts < gate.TOO_MANY_DOUBTS and _agrees(proposal, sample)
+        if proposal.doubts < gate.TOO_MANY_DOUBTS and sample.allows(proposal)
     )
     return sorted(allowed, key=lambda proposal: proposal.doubts)[:_MOST_TRIALS]
 
 
-def _is_league_table(columns: list[Column]) -> bool:
+def _holds_totals(columns: list[Column], has_opponents: bool) -> bool:
     """Whether a table has no days, and ranks its rows or counts their matches, wins and losses."""
     numbers = [column for column in columns if column.kind == "number"][:20]
-    adds_up = any(
-        all(total == sum(parts) for total, *parts in rows)
-        for start in range(len(numbers) - 2)
-        for end in (start + 3, start + 4)
-        if len(rows := list(zip(*(c.numbers for c in numbers[start:end]), strict=True))) > 2
-    )
-    is_titled = sum(_STANDINGS_WORDS.issuperset(c.words or "?") for c in numbers) > 2
-    falling = [c for c in numbers if len(c.values) > 2 and c.numbers == sorted(c.numbers)[::-1]]
-    is_ranked = any(not c.is_counter for c in falling) and any(
-        column.numbers[:3] == [1, 2, 3] for column in numbers
-    )
-    return (adds_up or is_titled or is_ranked) and all(c.kind != "day" for c in columns)
-
-
-def _agrees(proposal: Proposal, sample: Sample) -> bool:
-    chosen = sample.chosen
-    has_scores = any(field.startswith(("score", "game", "low")) for field in proposal.columns)
-    if any(map(sample.is_chosen, proposal.ignored)) or (
-        has_scores and chosen.get("score", 0) is None
-    ):
+    if any(column.kind == "day" for column in columns):
         return False
-    return all(
-        chosen[field] == column
-        if field in chosen
-        else column is None or not sample.is_chosen(column)
-        for field, column in proposal.columns.items()
-    )
+
+    def adds_up(width: int, total: int) -> bool:
+        runs = (numbers[start : start + width] for start in range(len(numbers) - width + 1))
+        tables = (list(zip(*(column.numbers for column in run), strict=True)) for run in runs)
+        return any(rows[2:] and all(2 * row[total] == sum(row) for row in rows) for rows in tables)
+
+    # A player's points in one game may end in their total too, but a pair's do not.
+    if sum(column.kind == "name" for column in columns) == 2 and adds_up(4, -1):
+        return True
+    if has_opponents:  # Two scores and their difference add up too.
+        return adds_up(4, 0)
+    falling = [c for c in numbers if len(c.values) > 2 and c.numbers == sorted(c.numbers)[::-1]]
+    has_ranks = any(column.numbers[:3] == [1, 2, 3] for column in numbers)
+    is_ranked = has_ranks and not all(column.is_counter for column in falling)
+    is_titled = sum(_STANDINGS_WORDS.issuperset(column.words or "?") for column in numbers) > 2
+    return adds_up(3, 0) or adds_up(4, 0) or is_ranked or is_titled
 
 
 def try_proposal(
@@ -176,13 +170,15 @@ def as_choices(sample: Sample, readings: list[Reading]) -> list[Choice]:
         for reading in readings
     ]
     shared = set.intersection(*map(set, described)) if described else set()
-    no_header = [Option("no_header")] * (sample.options.header and not any(sample.titles))
+    grid = sample.grid
+    where = [Option("sheet", shlex.quote(grid.sheet.name or ""))] * grid.has_other_sheets
+    where += [Option("no_header")] * (sample.options.header and not any(sample.titles))
     choices = []
     for reading, matches in zip(readings, described, strict=True):
         values = sample.values_for(reading.proposal).items()
         options = [Option("column", shlex.quote("=".join(pair))) for pair in values]
         shown = sorted(matches, key=shared.__contains__)[:_MATCHES_SHOWN]
-        choices.append(Choice([*no_header, *options], sorted(shown, key=itemgetter(0))))
+        choices.append(Choice([*where, *options], sorted(shown, key=itemgetter(0))))
     return choices
 
 

@@ -2,6 +2,8 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from datetime import timedelta
+from itertools import pairwise
 
 from ladder.files.read.layout import Proposal
 from ladder.files.read.profiles import looks_like_name
@@ -10,6 +12,7 @@ from ladder.files.sides import IsPlayer
 
 TOO_MANY_DOUBTS = 3
 _MATCHES_JUDGED = 500
+_LONGEST_ROUND = timedelta(90)
 
 
 def share_of_bad_rows(parsed: ParsedFile[MatchLine]) -> float:
@@ -36,7 +39,8 @@ def count_doubts(
         return TOO_MANY_DOUBTS
     played = parsed.rows[:_MATCHES_JUDGED]
     are_all_draws = len(played) > 2 and all(max(match.result.places) == 1 for match in played)
-    doubts = proposal.doubts + 2 * are_all_draws
+    are_all_nil = are_all_draws and all(match.result.scores == (0, 0) for match in played)
+    doubts = proposal.doubts + 2 * are_all_draws + are_all_nil
     if proposal.is_documented:
         return doubts
     if not has_real_names(matches, is_player):
@@ -45,8 +49,12 @@ def count_doubts(
         matches[:_MATCHES_JUDGED], is_player, "match" in proposal.columns
     )
     doubts += max(0, strangers - 2 * proposal.is_plain) + (bad > 1 / 10)
-    # Prices and reduced prices always fall one way. So do scores, if the winner is put first.
+    # The same match in row after row suggests a row for each of its players.
+    repeats = sum(a.day == b.day and a.sides == b.sides for a, b in pairwise(played))
     has_scores = any(match.result.scores for match in played)
+    if len(played) > 7 and 8 * repeats > 7 * len(played) and played[0].day:
+        doubts += 1 if has_scores else TOO_MANY_DOUBTS
+    # Prices and reduced prices always fall one way. So do scores, if the winner is put first.
     if has_scores and len({match.result.places for match in played}) == 1 and not are_all_draws:
         doubts += 2 if strangers and len(played) > 2 else len(played) > 7 and not proposal.is_plain
     return doubts
@@ -69,7 +77,10 @@ def _doubts_about_strangers(
     are_known = 2 * sum(map(is_player, uses)) > len(uses)
     if are_known or any(len(own) > 1 for own in seats.values()):
         return 0
+    if max(uses.values()) == 1:  # Over many months, it is more likely a list of who joined when.
+        days = [match.day for match in matches if match.day]
+        return 2 + (len(days) > 2 and max(days) - min(days) > _LONGEST_ROUND)
     if are_listed:
-        return 2 * (max(uses.values()) == 1)
+        return 0
     # A side with a few names that keep coming is more likely a sort of thing, as in a price list.
     return 2 + (1 < min(Counter(seat for (seat,) in seats.values()).values()) <= len(matches) / 2)

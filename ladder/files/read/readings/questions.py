@@ -11,6 +11,12 @@ from ladder.text import quoted
 
 OWNER = "the diary's owner"
 READ_BY_CELLS = "The headers do not say what each column holds, so it was read by its cells."
+NAME_THE_COLUMNS = TerminalWords(
+    "\nGive the columns headers such as Winner and Loser, or Player 1, Player 2 and Score. Or name "
+    "each with {}, where the field `ignore` leaves one out.",
+    Option("column", "FIELD=HEADER"),
+    on_a_page="\nIf it has matches, say what each column holds with {}.",
+)
 
 _MOST_COLUMNS_LISTED = 30
 _ME = Option("me", "NAME")
@@ -31,9 +37,10 @@ _KINDS = {
 def by_cells(sample: Sample, readings: list[Reading], diaries: list[Reading]) -> LadderError:
     """Return the question among some readings, or with none the refusal of the table."""
     with_results = [reading for reading in readings if reading.has_results]
-    # A league table has names and numbers too, but no days.
+    # A league table has names and scores too, but no days.
     has_days = any(column.kind == "day" for column in sample.columns)
-    diary_doubts = diaries[0].doubts if diaries and has_days else gate.TOO_MANY_DOUBTS
+    plain = [diary.doubts for diary in diaries if has_days and diary.proposal.is_plain]
+    diary_doubts = min(plain, default=gate.TOO_MANY_DOUBTS)
     if diary_doubts < 2 and all(reading.doubts > diary_doubts + 1 for reading in with_results):
         return _whose_diary()
     refusal = LadderError if with_results else NoResultsError
@@ -60,12 +67,7 @@ def by_cells(sample: Sample, readings: list[Reading], diaries: list[Reading]) ->
         join_lines(
             "Cannot find two sides and a result. The columns hold:", *seen[:_MOST_COLUMNS_LISTED]
         ),
-        TerminalWords(
-            "\nIf these are matches, give the columns headers such as Winner and Loser, or "
-            "Player 1, Player 2 and Score, or name each with {}.",
-            Option("column", "FIELD=HEADER"),
-            on_a_page="\nIf these are matches, say what each column holds with {}.",
-        ),
+        NAME_THE_COLUMNS,
         Words("For a list of players, use {}.", Command("player import")),
     )
 

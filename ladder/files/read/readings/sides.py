@@ -31,7 +31,8 @@ _Sides = tuple[Proposal, list[Column]]
 
 def propose(sample: Sample) -> Iterator[Proposal]:
     """Propose each way to take the columns of names as sides, with each result that they have."""
-    titled, pools = _layout(sample, Proposal({"score": None})), _pools(sample.free("name"))
+    without_scores = Proposal({} if "score" in sample.chosen else {"score": None})
+    titled, pools = _layout(sample, without_scores), _pools(sample.free("name"))
     seatings = [] if sample.options.me else _seatings(sample)
     # Somebody may well play in two of a row's matches, so a whole pool is tried too.
     rows = [*seatings, *(pool for pool in pools if seatings and pool not in seatings)]
@@ -65,6 +66,8 @@ def has_opponents(sample: Sample) -> bool:
 
 
 def _layout(sample: Sample, proposal: Proposal) -> Layout | None:
+    if not sample.allows(proposal):
+        return None
     with_it = Sample(sample.grid, sample.options_for(proposal), sample.is_player)
     return side_columns.detect(with_it.without_inherited())
 
@@ -243,7 +246,8 @@ def _results(sample: Sample, sides: Proposal, seats: list[Column]) -> Iterator[P
         for order in (1, -1) if len(seats) < 6 else ():
             fields = dict(zip(("winner", "loser"), (first, second)[::order], strict=True))
             fields |= dict(zip(("partner1", "partner2"), partners[::order], strict=False))
-            yield Proposal(fields, 2 - sides.doubts * (partners[:1] < [second] and bool(partners)))
+            stand_together = bool(partners) and partners[0] < second
+            yield Proposal(fields, 2 - sides.doubts * stand_together)
 
 
 def _many_sides(sample: Sample, seats: list[Column], titled: Layout | None) -> Iterator[Proposal]:

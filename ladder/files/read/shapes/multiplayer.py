@@ -24,7 +24,7 @@ _PLACES_IN_WORDS: dict[str, float] = {
     **dict.fromkeys(DNF_WORDS, DNF),
 }
 
-_PLACE = re.compile(r"[=t]?([0-9]{1,4})(?:st|nd|rd|th|er?|\.?[º°]|\.0?|=|[^\W\d\x00-\x7f])?")
+_PLACE = re.compile(r"[=t]?([0-9]{1,4})(?:st|nd|rd|th|er?|\.?[º°]|\.0?|=|[^\W\d\x00-\x7f]{1,3})?")
 
 RowMatch = tuple[NamedSides, Result | None]
 

@@ -67,6 +67,8 @@ class TeamSplitter:
         meets_a_single = {cell for row in rows if not set(row) <= parts.keys() for cell in row}
         self._teams = {cell for cell in parts if all(known[cell])}
         self._teams.update(*(row for row in doubles if any(any(known[cell]) for cell in row)))
+        if 5 * len(parts) > 4 * len(cells):
+            self._teams.update(parts.keys() - meets_a_single)
         self._ambiguous = {
             cell
             for cell in parts

@@ -3,21 +3,24 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
+from itertools import compress
 from typing import NamedTuple
 
 from ladder.files.read.layout import Layout, Proposal
 from ladder.files.read.profiles import Column
 from ladder.files.read.samples import Sample
 from ladder.files.read.tables import Table, TableMatches
-from ladder.files.read.values import mostly
+from ladder.files.read.values import is_name, mostly
 from ladder.rating.results import Result
 from ladder.text import name_key, quoted
 
 _NOTATIONS = (
-    re.compile(r"(?P<opponent>\d{1,4}) ?(?P<colour>[wbsnz-]) ?(?P<code>[10½=+-]|1/2|0[.,]5|)"),
+    re.compile(
+        r"(?P<opponent>\d{1,4}) ?(?P<colour>[wbsnz]|-(?=[+-])) ?(?P<code>[10½=+-]|1/2|0[.,]5|)"
+    ),
     re.compile(r"(?P<code>[wdlxf+=-]) ?(?P<opponent>\d{1,4})[ /]?\(?(?P<colour>[wbsnz]?)\)?"),
 )
-_NO_GAME = re.compile(r"[^\d]*|[^\d]*(?:[01]|1/2|0[.,]5)[^\d]*")
+_NO_GAME = re.compile(r"\D*(?:(?:[01]|1/2|0[.,]5)\D*)?")
 _RESULTS = {
     **dict.fromkeys(("10", "wl"), Result((1, 2))),
     **dict.fromkeys(("01", "lw"), Result((2, 1))),
@@ -27,6 +30,7 @@ _RESULTS = {
     **dict.fromkeys(("", "00", "-" * 2, "ff"), None),
 }
 """For the two players' codes. Before the opponent's number, + and - are a win and a loss."""
+_COLUMNS_SEARCHED = 60
 _SIGNS = {"+": "w", "-": "l"}
 
 
@@ -48,7 +52,7 @@ def _round_columns(sample: Sample, start: int = 0) -> tuple[list[Column], re.Pat
         return [
             column
             for column in sample.columns[start:]
-            if column.kind in ("round", "number", "text") and not sample.is_ignored(column.index)
+            if not sample.is_ignored(column.index)
             if mostly(
                 lambda cell: bool(notation.fullmatch(cell)), filter(_may_be_a_game, column.values)
             )
@@ -63,18 +67,28 @@ def propose(sample: Sample) -> Iterator[Proposal]:
     """Propose each column of names, with each way in which the rows may be numbered."""
     if not (rounds := _round_columns(sample)[0]):
         return
-    names = [c for c in sample.free("name") if 10 * len(c.values) >= 9 * len(c.filled)]
-    titled = [c for c in sample.free("name") if not {"name", "player"}.isdisjoint(c.words)]
+    # Some charts give each player a second line, for their colours and rating.
+    games = zip(*(map(_may_be_a_game, column.cells) for column in rounds), strict=True)
+    is_player = [any(row) for row in games]
+    others = (
+        c
+        for c in sample.columns[:_COLUMNS_SEARCHED]
+        if not (c in rounds or sample.is_ignored(c.index))
+    )
+    own = [Column(c.index, c.title, list(compress(c.cells, is_player))) for c in others]
+    distinct = [c for c in own if 10 * len(c.values) >= 9 * len(c.cells)]
+    titled = [c for c in own if c.kind == "name" and not {"name", "player"}.isdisjoint(c.words)]
+    names = [column for column in distinct if column.kind == "name"]
     numbers = [
-        column.index
-        for column in sample.columns
-        if column.kind == "number" and column not in rounds
-        if len(column.values) == len(column.filled) and max(column.numbers) < 10 * len(column.cells)
+        c.index
+        for c in distinct
+        if c.kind == "number" and max(c.numbers) < 10 * len(sample.grid.lines)
     ]
+    has_colours = any(_NOTATIONS[0].fullmatch(cell) for cell in rounds[0].values)
     for column in titled or names:
         fields = {"player": column.index, "rounds-from": rounds[0].index}
-        yield Proposal(fields, is_plain=True, is_documented=rounds[0].kind == "round")
-        yield from (Proposal(fields | {"start-number": n}) for n in numbers[:4])
+        yield Proposal(fields, is_plain=True, is_documented=has_colours)
+        yield from (Proposal(fields | {"start-number": n}, is_plain=True) for n in numbers[:4])
 
 
 def detect(sample: Sample) -> Layout | None:
@@ -135,6 +149,6 @@ def _parse_rounds(table: Table) -> dict[str, dict[int, _Game]]:
                 code = game["code"]
                 code = _SIGNS.get(code, code) if notation is _NOTATIONS[1] else code
                 rounds[field][row] = _Game(row_of.get(opponent), game["colour"], code)
-            elif not (game or _NO_GAME.fullmatch(cell)):
+            elif not (game or _NO_GAME.fullmatch(cell) or is_name(numbers[row])):
                 table.add_problem(row, f"{quoted(cell)} is not a game such as 12w1.", field)
     return rounds

@@ -34,6 +34,8 @@ class Wording:
         """Each reading that a message offers: some of its matches, and the answers for it."""
         self.named: set[str] = set()
         """The controls that a message has named."""
+        self.statuses: list[str] = []
+        """The statuses whose meanings were remembered."""
         self._buttons: dict[str, Answers] = {}
 
     def lines_and_buttons(self, *messages: str) -> tuple[list[str], dict[str, Answers]]:
@@ -84,10 +86,13 @@ class Wording:
             field, _, column = value.partition("=")
             words = column_words(self._answers["kind"], re.sub(r"(?<=ignore)\d+", "", field))
             return f"column {column} as “{words}”" if column else f"without “{words}”"
-        word, _, meaning = _unquoted(option).rpartition("=")
+        if option.name == "status":
+            word, _, meaning = _unquoted(option).rpartition("=")
+            self.statuses.append(word)
+            return f"“{word}” as {meaning}"
+        self.named |= {"me"} & {option.name}
         return {
-            "me": f"as the diary of {_unquoted(option)}",
-            "status": f"“{word}” as {meaning}",
+            "me": f"the diary of {_unquoted(option)}",
             "in": f"in {value}",
             "no_header": "without headings",
             "order": f"the {value} match first",
@@ -97,6 +102,8 @@ class Wording:
     def _with_column(self, answers: Answers, option: Option) -> Answers:
         if option.name == "no_header":
             return answers | {"no_header": "yes"}
+        if option.name == "sheet":
+            return answers | {"sheet": _unquoted(option)}
         field, _, column = _unquoted(option).partition("=")
         field = re.sub(r"(?<=ignore)\d+", "", field)
         others = {
@@ -163,3 +170,10 @@ def _unquoted(option: Option) -> str:
         if value.startswith("'"):
             return shlex.split(value)[0]
     return value
+
+
+def sheet_of_choices(refusal: str) -> Answers:
+    """Return as an answer the worksheet that a refusal's readings are of, if there are several."""
+    remedies = refusal.remedies if isinstance(refusal, Message) else ()
+    options = (option for own in remedies if isinstance(own, Choice) for option in own.options)
+    return {option.name: _unquoted(option) for option in options if option.name == "sheet"}

@@ -21,6 +21,7 @@ from ladder.text import quoted
 Places = tuple[int, ...]
 FIRST_WON, DRAWN, SECOND_WON = (1, 2), (1, 1), (2, 1)
 
+_ENDINGS = {"ret": "a retirement", "w/o": "a walkover", "pens": "a shoot-out"}
 _BLANK_WORDS = {blank for blank in BLANK if blank[:1].isalpha()}
 _CALLED_OFF_CODES = {"*", "tbd", "tba", "tbc", "p", "p-p"}
 _PLACES = {"win": FIRST_WON, "loss": SECOND_WON, "draw": DRAWN}
@@ -268,7 +269,7 @@ def _agreed_result(claims: set[Places], scores: list[Score], cells: ResultCells)
     else:
         claims |= by_totals
     if not claims:
-        subject = f"After {quoted(ending)} the score" if ending else "DNF alone"
+        subject = f"After {_ENDINGS[ending]}, the score" if ending else "DNF alone"
         raise LadderError(f"{subject} does not tell who won. Add a winner.", code="ambiguous_score")
     if len(claims) > 1:
         shown = ", ".join(quoted(cell) for cell in cells if cell)

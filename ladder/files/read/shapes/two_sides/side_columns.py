@@ -200,6 +200,9 @@ def _players_without_side_word(
     if seconds and (seconds[0].word.startswith("opp") or sample.options.me):
         # A player's own team may have a column too.
         own = find_fields(keys, {"own": "player playername name competitor team"})
+        kinds = [sample.columns[column].kind for column in (*own.values(), seconds[0].column)]
+        if kinds == ["number", "name"] and not sample.is_chosen(own["own"]):
+            own = {}
         if not own and not any(h.field == "player1" and h.family == "plain" for h in headers):
             own = {"own": _ABSENT} if _is_diary(sample, seconds[0].column) else {}
         return [SideHeader("plain", 0, "player", "1", column) for column in own.values()]
