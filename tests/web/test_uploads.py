@@ -109,6 +109,15 @@ def test_readings_are_shown_as_matches_in_words_with_no_field_named(boss):
     assert "player1" not in question
 
 
+def test_a_chosen_reading_and_a_remembered_status_can_be_changed(boss):
+    chosen = upload(boss, "Ann,Bo\nBo,Cy\n").follow("These are right")
+    assert "Which of these is right?" in chosen.follow("forget the columns that you chose").text
+    sheet = "Winner,Loser,Status\nA,B,Ausência\n"
+    upload(boss, sheet).press("Read it again", status_Ausência="played").press("Import")
+    again = upload(boss, sheet).press("Read it again", status_Ausência="forfeit")
+    assert "A beat B w/o" in again.text
+
+
 def test_a_list_of_fixtures_is_asked_for_its_competition(club, boss):
     club.add_competition("Winter", *"ABC", kind="round-robin", on="2020-01-01")
     asked = upload(boss, "Date,Home,Away\n2020-03-01,A,B\n", kind="fixtures")

@@ -11,7 +11,9 @@ from typing import NamedTuple
 
 from ladder.errors import LadderError
 from ladder.files.read.formats import limits
-from ladder.files.read.profiles import Column, kind_of
+from ladder.files.read.headers import english_key
+from ladder.files.read.profiles import Column, profile
+from ladder.files.read.values import is_name
 from ladder.files.rows import NumberedRow, Progress, Sheet
 from ladder.files.write.reports import unescape_formula
 
@@ -59,7 +61,7 @@ class Grid:
 
     @cached_property
     def profiles(self) -> list[Column]:
-        return list(map(Column, count(), self.header, self.excerpt.columns))
+        return profile(self.header, self.excerpt.columns)
 
     def with_rows(self, rows: list[int]) -> "Grid":
         columns = [[cells[row] for row in rows] for cells in self.columns]
@@ -114,8 +116,11 @@ def load_grid(top: SheetTop, header_row: int | None, progress: Progress | None =
 def _has_row_names(header: list[str], rows: list[list[str]]) -> bool:
     """Whether each row starts with a number that has no title, as R writes them."""
     are_longer = all(len(cells) == len(header) + 1 and cells[0].isdecimal() for cells in rows)
-    has_last_cells = any(cells[-1] for cells in rows)
-    return are_longer and has_last_cells and len({cells[0] for cells in rows}) == len(rows)
+    if not (are_longer and any(cells[-1] for cells in rows)):
+        return False
+    # Under "No", the numbers are in their place, and it is the last cell that has no title.
+    is_titled = english_key(header[0]) in ("", "no", "id", "match") and is_name(rows[0][1])
+    return not is_titled and len({cells[0] for cells in rows}) == len(rows)
 
 
 def _data_rows(grid: Grid, batch: list[NumberedRow]) -> Iterator[list[str]]:
@@ -137,23 +142,16 @@ def _data_rows(grid: Grid, batch: list[NumberedRow]) -> Iterator[list[str]]:
 def _join_second_lines(grid: Grid, unfinished: set[str]) -> Grid:
     """Join a row that only goes on with the sides above it, as "Cy" does under "Ann &"."""
     rows = range(len(grid.lines))
-    always = len(rows) >= 6 and all(_is_names_alone(grid, row) == row % 2 for row in rows)
     joined = set()
-    for row in rows[:0:-1] if unfinished or always else ():
+    for row in rows[:0:-1] if unfinished else ():
         filled = [cells for cells in grid.columns if cells[row]]
-        if row % 2 if always else all(cells[row - 1] in unfinished for cells in filled):
+        if all(cells[row - 1] in unfinished for cells in filled):
             joined.add(row)
             for cells in filled:
-                joiner = " " if cells[row - 1] in unfinished else " + "
-                cells[row - 1] += joiner + cells[row].lstrip("&+/ ")
+                cells[row - 1] += f" {cells[row]}"
     if joined:
         grid.notices.append("Sides that run over two lines were joined.")
     return grid.with_rows([row for row in rows if row not in joined]) if joined else grid
-
-
-def _is_names_alone(grid: Grid, row: int) -> bool:
-    kinds = [kind_of(cells[row]) for cells in grid.columns if cells[row]]
-    return kinds == ["name", "name"]
 
 
 def _tidy(cell: str) -> str:

@@ -110,8 +110,8 @@ class Proposal(NamedTuple):
     ignored: tuple[int, ...] = ()
     is_plain: bool = False
     """Whether its titles or its results could hardly be anything else, so names need not recur."""
-    is_documented: bool = False
-    """Whether the table is laid out as the manual says, and so is believed however odd."""
+    is_obeyed: bool = False
+    """Whether its titles are laid out as the manual says. Then its names are not judged."""
 
     def then(self, other: "Proposal") -> "Proposal":
         """Return both together. Where they give one column two uses, the other's stands."""
@@ -122,7 +122,7 @@ class Proposal(NamedTuple):
             self.doubts + other.doubts,
             self.ignored + other.ignored,
             self.is_plain or other.is_plain,
-            self.is_documented or other.is_documented,
+            self.is_obeyed or other.is_obeyed,
         )
 
 

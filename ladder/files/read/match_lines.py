@@ -36,8 +36,9 @@ def lay_tables(
     grid: Grid, options: ReadOptions, is_player: IsPlayer, inferred: Collection[str]
 ) -> list[Table]:
     """Return a table for each match in a row. No person has chosen the `inferred` fields."""
-    tables = []
-    for columns in _matches_in_a_row(options.columns):
+    tables, matches = [], _matches_in_a_row(options.columns)
+    options = replace(options, lists_fixtures=options.lists_fixtures and len(matches) == 1)
+    for columns in matches:
         sample = Sample(grid, replace(options, columns=columns), is_player)
         if (layout := lay_out(sample)) is None:
             raise OpenQuestionError("Those columns do not give two sides and a result.")
@@ -55,8 +56,11 @@ def _matches_in_a_row(columns: Mapping[str, str]) -> list[dict[str, str]]:
         is_shared = field in COMMON_HEADERS or field.startswith("ignore") or not column
         (shared if is_shared else matches[number])[own] = column
     every = [column for match in matches.values() for column in match.values()]
+    # Each match ignores the others' columns, under numbers that a person would not have used.
     return [
-        shared | match | {f"ignore0{n}": c for n, c in enumerate(every) if c not in match.values()}
+        shared
+        | match
+        | {f"ignore{n}": c for n, c in enumerate(every, 1000) if c not in match.values()}
         for match in matches.values()
     ]
 
@@ -143,8 +147,7 @@ def _add_rows(table: Table, parsed: ParsedFile[MatchLine]) -> list[int]:
         if result and own_day != match.day:
             undated_lines.append(match.line)
     parsed.fixtures += fixtures
-    has_one_match = not any(field.startswith("ignore0") for field in table.options.columns)
-    if table.options.lists_fixtures and table.layout.shape == "two sides" and has_one_match:
+    if table.options.lists_fixtures and table.layout.shape == "two sides":
         parsed.fixture_list = fixture_lists.read_fixture_list(table, parsed, stamps, clocks)
     # A fixture's date may well be "to be arranged". A cross-table's line has other matches too.
     excused = set(table.skipped_lines)

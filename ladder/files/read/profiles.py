@@ -80,8 +80,9 @@ def looks_like_name(cell: str) -> bool:
 class Column:
     """A column's title, and a bounded sample of its cells."""
 
-    def __init__(self, index: int, title: str, cells: list[str]) -> None:
-        self.index, self.title, self.cells = index, title, cells
+    def __init__(self, index: int, title: str, cells: list[str], is_a_side: bool = False) -> None:
+        """`is_a_side` says that its title makes names even of such cells as "A" and "5b"."""
+        self.index, self.title, self.cells, self._is_a_side = index, title, cells, is_a_side
         self.words = english_words(title)
 
     @cached_property
@@ -101,11 +102,11 @@ class Column:
         is_titled_day = not vocabulary.DAY_WORDS.isdisjoint(self.words)
         if is_titled_day and self.filled and all(map(_NUMERIC_DAY.fullmatch, self.filled)):
             return "day"
-        side = parse_side_header(english_key(self.title))
-        is_titled_side = side and side.role != "score" and side.family != "ranked"
         words = {cell for cell in self.values if kind_of(cell) != "code"}
-        if is_titled_side or len(self.values) > 4 or len(words) > len(self.values) / 3:
+        if self._is_a_side or len(self.values) > 4 or len(words) > len(self.values) / 3:
             kinds["name"] += kinds.pop("code", 0)  # "A" and "Si" are names among other names.
+        if self._is_a_side:
+            kinds["name"] += kinds.pop("text", 0)
         if kinds["score"] > kinds["time"] / 4:
             kinds["score"] += kinds.pop("time", 0)  # So is "21:15" a score among other scores.
         kind, count = kinds.most_common(1)[0] if self.filled else ("empty", 1)
@@ -151,6 +152,21 @@ class Column:
     @cached_property
     def names(self) -> frozenset[str]:
         return frozenset().union(*self.names_by_row)
+
+
+def profile(titles: list[str], columns: list[list[str]]) -> list[Column]:
+    """Return the profile of each column."""
+    scores = [
+        set(words) for words in map(english_words, titles) if vocabulary.SCORE_WORDS & {*words}
+    ]
+    has_a_score = {frozenset(words - vocabulary.SCORE_WORDS) for words in scores} - {frozenset()}
+
+    def is_a_side(title: str) -> bool:
+        if side := parse_side_header(english_key(title)):
+            return side.role != "score" and side.family != "ranked"
+        return frozenset(english_words(title)) in has_a_score  # "Gold", beside "Gold score".
+
+    return [Column(n, title, columns[n], is_a_side(title)) for n, title in enumerate(titles)]
 
 
 def overlap(one: Column, other: Column) -> float:

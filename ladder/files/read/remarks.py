@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from itertools import islice
 from typing import NamedTuple
 
 from ladder.files.read import vocabulary
@@ -20,6 +21,7 @@ def _any_of(phrases: Iterable[str]) -> str:
     return rf"(?<![^_])(?:{'|'.join(sorted(phrases, key=len, reverse=True))})(?![^_])"
 
 
+_COLUMNS_IN_A_TRIAL = 20
 _KINDS = vocabulary.CALLED_OFF | vocabulary.ENDINGS
 _KEYWORD = re.compile(_any_of(_KINDS))
 _SHOOT_OUT = re.compile(_any_of(vocabulary.SHOOT_OUTS))
@@ -54,7 +56,10 @@ class Remark(NamedTuple):
 
 def read_remarks(table: Table) -> dict[int, Remark]:
     """Return the remark of each row that has one, in whichever column it stands."""
-    layout, columns, remarks = table.layout, {} if table.is_trial else table.spare_columns, {}
+    layout, remarks = table.layout, {}
+    columns = dict(
+        islice(table.spare_columns.items(), _COLUMNS_IN_A_TRIAL if table.is_trial else None)
+    )
     statuses = {name_key(status): meaning for status, meaning in table.options.statuses.items()}
     for field in ("note", "status"):
         if field in table.cells and (field == "status" or field not in layout.chosen_fields):

@@ -29,20 +29,21 @@ from ladder.files.read.readings.choices import (
     try_proposal,
 )
 from ladder.files.read.samples import Sample
+from ladder.files.read.shapes.column_per_place import place_of
 from ladder.files.read.shapes.detection import lay_out
 from ladder.files.rows import MatchLine, ParsedFile, Progress, ReadOptions, Source
 from ladder.files.sides import IsPlayer
 from ladder.text import listed, name_key
 
 _ROWS_UNDER_A_HEADER = 50
-_AS_TITLED = Proposal({}, is_documented=True)
+_AS_TITLED = Proposal({}, is_obeyed=True)
 
 
 def read_results(
     source: Source, options: ReadOptions, is_player: IsPlayer, progress: Progress | None = None
 ) -> ParsedFile[MatchLine]:
     """Read the matches in a file. A refusal shows the readings among which a person must choose."""
-    opened = open_file(source, options)
+    opened = open_file(source, options, is_player)
     tops = read_tops(opened.sheets)
     grid = _titled_grid(tops, options, is_player, progress)
     grid = grid or _likeliest_grid(tops, options, is_player, progress)
@@ -66,7 +67,8 @@ def _titled_grid(
     }
 
     def is_header(top: SheetTop, row: int) -> bool:
-        if not (options.columns or any(field_of(english_key(cell)) for cell in top.rows[row])):
+        keys = {english_key(cell): cell for cell in top.rows[row]}
+        if not (options.columns or any(field_of(key) or place_of(key, keys[key]) for key in keys)):
             return False
         if row < earliest.get(top.sheet.name, 0):
             return False
@@ -126,7 +128,7 @@ def _settle(sample: Sample) -> Proposal:
     readings = best_readings(_trials(sample, proposals))
     if len(readings) == 1 and readings[0].is_sure:
         return readings[0].proposal
-    documented = [proposal for proposal in proposals if proposal.is_documented]
+    documented = [proposal for proposal in proposals if proposal.is_obeyed]
     if len(documented) == 1 and not any(
         own.proposal == documented[0] and own.doubts for own in readings
     ):
@@ -152,7 +154,7 @@ def _read_or_ask(sample: Sample, proposal: Proposal) -> ParsedFile[MatchLine]:
         readings = best_readings(chain(*answers, by_cells))
         is_settled = question.by_cells and len(readings) == 1 and readings[0].is_sure
         if is_settled and not proposal.columns:
-            return _read_or_ask(sample, readings[0].proposal._replace(is_documented=False))
+            return _read_or_ask(sample, readings[0].proposal._replace(is_obeyed=False))
         advice = questions.NAME_THE_COLUMNS if question.by_cells and not readings else ""
         raise LadderError(
             question.cause, *as_choices(sample, readings), advice, code="unclear_file"

@@ -15,7 +15,9 @@ from ladder.files.sides import IsPlayer
 
 _MOST_OF_A_KIND = 16
 _NOT_SIDES = vocabulary.BYSTANDERS | {*vocabulary.LABEL_HEADERS, "surname", "last", "forename"}
-_NOT_RESULTS = (vocabulary.NOT_PLAYERS | {"id", "index", "seed", "price", "qty", "amount"}) - {
+_NOT_RESULTS = (
+    vocabulary.NOT_PLAYERS | {"id", "index", "seed", "price", "qty", "amount", "pitch", "odds"}
+) - {
     "rank",
     "won",
     "lost",

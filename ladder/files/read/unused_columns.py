@@ -25,6 +25,7 @@ def review_unused_columns(table: Table) -> None:
     if "date" not in table.layout.chosen_fields:
         _find_dates(table)
     _check_untitled_columns(table)
+    _check_late_columns(table)
     _check_names(table)
     if "status" not in {*table.layout.fields, *table.layout.chosen_fields} and not table.is_trial:
         _find_statuses(table)
@@ -85,6 +86,27 @@ def _check_untitled_columns(table: Table) -> None:
                 f"{quoted(column.filled[0])}, so it may change who played or won.",
                 by_cells=True,
             )
+
+
+def _check_late_columns(table: Table) -> None:
+    """Ask about further games, or partners, in columns that were empty when the rest were named."""
+    fields, spare = table.layout.fields, {column.index: column for column in _spare(table)}
+    games = table.layout.numbered_fields("game") if "game1" in table.options.columns else []
+    late = {f"game{len(games) + 1}": (fields[games[-1]] + 1, "score")} if games else {}
+    are_named = {"player1", "player2"} <= table.options.columns.keys()
+    if are_named and table.layout.shape == "two sides" and "partner1" not in fields:
+        late |= {f"partner{side}": (fields[f"player{side}"] + 1, "name") for side in "12"}
+    found = {
+        field: column
+        for field, (column, kind) in late.items()
+        if column in spare and spare[column].kind == kind and "" in spare[column].cells
+    }
+    if found and ("partner1" in found) == ("partner2" in found):
+        raise OpenQuestionError(
+            f"Some rows have more in {listed(map(table.label, found.values()))}, which may change "
+            "who played or won.",
+            [Proposal(found), Proposal({}, ignored=tuple(found.values()))],
+        )
 
 
 def _check_names(table: Table) -> None:
@@ -161,5 +183,5 @@ def _tells_played(column: Column, scores: list[str]) -> bool:
         return False
     if column.holds_flags and not all(map(flag_or_none, played)):
         return False
-    # With one word beside every result, and no score elsewhere, it changes nothing.
+    # There is nothing to ask if every result has the same word and the other rows have no 0-0.
     return len(played) > 1 or sum(map(bool, idle)) > 1

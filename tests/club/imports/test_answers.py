@@ -1,5 +1,7 @@
 """What is found or answered once about how a sheet is read, and remembered."""
 
+import pytest
+
 from ladder.files.rows import NamedFile
 from tests.files.grids import case
 from tests.refusals import refused
@@ -38,7 +40,7 @@ def test_each_status_is_asked_about_once(club):
         load(club, *rows)
     assert load(club, *rows, statuses={"conferida": "played"}).added == 2
     rows += ["22/03/2026,Ana,Caio,3,0,Ana,Anulada", "23/03/2026,Beto,Caio,3,0,Beto,Ausência"]
-    with refused("unclear_file", naming=["Anulada=played", "Ausência=played"]) as refusal:
+    with refused("unclear_file", naming=["Anulada=MEANING", "Ausência=MEANING"]) as refusal:
         load(club, *rows)
     assert "Conferida" not in str(refusal.value)
     imported = load(club, *rows, statuses={"Anulada": "unplayed", "Ausência": "forfeit"})
@@ -50,8 +52,47 @@ def test_each_status_is_asked_about_once(club):
 def test_statuses_under_an_unknown_header_are_found_by_the_rows_without_a_result(club):
     rows = ["Home,Away,Score,Tila", "Ann,Bo,1-2,Pelattu", "Cy,Bo,1-3,Pelattu", "Ann,Cy,,Tulossa"]
     assert load(club, *rows, dry_run=True).added == 2
-    with refused("unclear_file", naming="Luovutus=played"):
+    with refused("unclear_file", naming=["Pelattu=played", "Luovutus=MEANING"]):
         load(club, *rows, "Cy,Ann,3-0,Luovutus")
+
+
+def test_rows_of_nil_nil_that_a_tick_marks_as_unplayed_stay_so_when_few_are_left(club):
+    rows = ["Home,Away,Score,Done", "Ann,Bo,1-2,true", "Cy,Bo,0-0,false", "Ann,Cy,0-0,false"]
+    assert load(club, *rows).added == 1
+    assert load(club, *rows[:2], "Cy,Bo,3-1,true", rows[3]).added == 1
+
+
+def test_a_sheet_under_a_new_name_keeps_its_statuses_but_not_its_owner(club):
+    rows = ["Date,Opponent,Score,Stan", "2026-03-01,Bo,3-1,gra", "2026-03-08,Cy,3-0,anulowany"]
+    load(club, *rows, me="Ann", statuses={"gra": "played", "anulowany": "unplayed"})
+    rows.append("2026-03-15,Di,3-2,gra")
+    with refused("unclear_file", naming="--me NAME"):
+        load(club, *rows, name="final.csv")
+    imported = load(club, *rows, name="final.csv", me="Ann")
+    assert (imported.added, imported.already_on_file) == (1, 1)
+
+
+def test_a_status_that_is_in_no_row_is_named(club):
+    imported = load(club, "Winner,Loser,Status", "A,B,", statuses={"Anulda": "unplayed"})
+    assert 'No row has the status "Anulda".' in imported.receipt.notices
+
+
+@pytest.mark.parametrize(
+    ("rows", "options", "later", "answer"),
+    [
+        (["xa,ya,za,wa,va", "Ann,,Bo,,3-1", "Bo,,Ann,,1-3"], {}, "Ann,Ed,Bo,Flo,3-0", "partner1=B"),
+        (
+            ["P1,P2,xa,ya,za", "Ann,Bo,6-1,6-2,"],
+            {"columns": {"game1": "C", "game2": "D"}},
+            "Ann,Bo,6-1,2-6,3-6",
+            "game3=E",
+        ),
+    ],
+)
+def test_a_column_that_was_empty_is_asked_about_when_it_fills(club, rows, options, later, answer):
+    load(club, *rows, **options)
+    with refused("unclear_file", naming=answer):
+        load(club, *rows, later)
 
 
 def test_skipping_bad_rows_leaves_out_those_with_an_unknown_status(club):

@@ -93,9 +93,21 @@ def test_nonsense_headers_give_the_right_matches_or_a_question_that_has_them(sha
             "Ann beat Bo|Cy beat Ann",
         ),
         ("Match,Player,Winner|1,Ann,Bo|1,Bo,Bo|2,Cy,Cy|2,Ann,", "Bo beat Ann|Cy beat Ann"),
+        ("Kuka,Opponent,Result|Ann,Bo,L", "Bo beat Ann"),
+        ("Gold,Jade,Gold score,Jade score,Date|5a,6b,3,1,2026-03-01", "5a beat 6b 3-1"),
+        ("1st,2nd,3rd|5a,6b,7c", "1st 5a, 2nd 6b, 3rd 7c"),
         (
-            "P1,P2,Score|Ann,Bo,3-1|Cy,Di,|Ann,Cy,3-2|Bo,Di,|Ann,Di,0-3|Bo,Cy,",
-            "Ann + Cy beat Bo + Di 3-1|Ann + Bo beat Cy + Di 3-2|Di + Cy beat Ann + Bo 3-0",
+            "Fixture,Result,Type|Ann - Bo,3-1,Cup|Bo - Cy,0-2,Shield",
+            "Ann beat Bo 3-1|Cy beat Bo 2-0",
+        ),
+        (
+            "Winner,Loser,Winner,Loser|Ann,Bo,Cy,Di|Cy,Ann,Bo,Di",
+            "Ann beat Bo|Cy beat Di|Cy beat Ann|Bo beat Di",
+        ),
+        ("Tarih,Ev,Dep,Skor|2026-03-01,Ali,Can,2-1", "Ali beat Can 2-1"),
+        (
+            "red_1,red_2,tan_1,tan_2,red_score,tan_score,diff|Al,Bo,Cy,Di,7,10,-3|Al,Cy,Bo,Di,10,4,6|Di,Al,Bo,Cy,10,9,1",
+            "Cy + Di beat Al + Bo 10-7|Al + Cy beat Bo + Di 10-4|Di + Al beat Bo + Cy 10-9",
         ),
         ("P1,P2,Score|Ann,Bo,3-1|Cy,Di,|Ann,Cy,3-2", "Ann beat Bo 3-1|Ann beat Cy 3-2"),
     ],
@@ -112,6 +124,11 @@ def test_a_table_drawn_with_bars_and_rules_is_read():
     ("text", "readings"),
     [
         ("xa,ya|Ann,Bo|Cy,Ann", ["Ann beat Bo|Cy beat Ann", "Bo beat Ann|Ann beat Cy"]),
+        ("Home,Away,xa,ya|Ann,Bo,3,1|Bo,Cy,0,2", ["Ann beat Bo 3-1|Cy beat Bo 2-0"]),
+        (
+            "Home,Away,Lanes|Ann,Bo,1-2|Bo,Cy,3-4|Cy,Ann,5-6|Bo,Ann,1-2",
+            ["Bo beat Ann 2-1|Cy beat Bo 4-3|Ann beat Cy 6-5|Ann beat Bo 2-1"],
+        ),
         ("xa,ya,za,wa|Ann,Bo,3,1|Cy,Di,0,2", ["Ann beat Bo 3-1|Di beat Cy 2-0"]),
         (
             "xa,ya,za,wa|Ann,Bo,1-0,1-2|Bo,Cy,0-0,3-0",
@@ -135,15 +152,45 @@ def test_the_matches_shown_are_those_in_which_the_readings_differ():
     assert shown[:2] == ["Ann beat Bo 1-0", "Bo beat Ann 2-1"]
 
 
+def test_numbers_that_always_go_with_the_same_names_are_no_scores():
+    rows = "Ann,34,Bo,31|Bo,31,Cy,36|Cy,36,Ann,34|Ann,34,Cy,36"
+    assert (
+        question(sheet(f"xa,ya,za,wa|{rows}"))[0]
+        == "Ann beat Bo|Bo beat Cy|Cy beat Ann|Ann beat Cy"
+    )
+
+
+def test_each_match_in_a_row_may_have_its_own_day():
+    row = "2026-03-01,Ann,Bo,3-1,2026-05-01,Bo,Ann,0-2"
+    reading = read(sheet(f"Date,Home,Away,Score,Date,Home,Away,Score|{row}"))
+    assert [match.day.month for match in reading.rows] == [3, 5]
+
+
+def test_named_columns_with_a_bad_cell_name_that_cell():
+    text = sheet("a,b,c,d,e,f|Ann,1,Bo,2,Cy,3|Bo,4,Cy,5,Ann,oops|Cy,3,Ann,2,Bo,9")
+    fields = ["player1", "score1", "player2", "score2", "player3", "score3"]
+    (problem,) = read(text, columns=dict(zip(fields, "abcdef", strict=True))).problems
+    assert problem.line == 3
+
+
+def test_a_choice_names_its_sheet_and_shows_what_remarks_leave_of_its_matches():
+    rows = [["xa", "ya", "za"], ["Ann", "Bo", "cancelled"], ["Cy", "Ann", ""], ["Ann", "Di", ""]]
+    with pytest.raises(LadderError) as refusal:
+        read(as_xlsx([["Rules", "Play fair"]], rows))
+    choice = choices_in(refusal.value)[0]
+    assert "--sheet Sheet2" in choice
+    assert choice.matches == [(3, "Cy beat Ann"), (4, "Ann beat Di")]
+
+
 def test_a_club_beside_each_player_is_not_taken_for_a_partner():
     text = sheet("White,Black,Result,Team White,Team Black|Ann,Bo,1-0,Ashby,Brook")
     assert question(text)[0] == "Ann beat Bo"
 
 
 def test_whether_high_or_low_wins_is_the_league_s_setting():
-    text = sheet("P1,P2,Remaining 1,Remaining 2|Ann,Bo,0,32")
-    assert said(read(text, lowest_wins=True)) == ["Ann beat Bo 0-32"]
-    assert said(read(text)) == ["Bo beat Ann 32-0"]
+    text = sheet("xa,ya,za,wa|Ann,Bo,20,32|Bo,Ann,25,21")
+    assert said(read(text, lowest_wins=True)) == ["Ann beat Bo 20-32", "Ann beat Bo 21-25"]
+    assert said(read(text)) == ["Bo beat Ann 32-20", "Bo beat Ann 25-21"]
     assert "The highest score wins." in " ".join(read(text).notices)
 
 
@@ -157,6 +204,9 @@ def test_whether_high_or_low_wins_is_the_league_s_setting():
         "First name,Last name|Ann,Lee|Bo,Ray",
         "First,Last,Age,Handicap|Ann,Lee,34,12|Bo,Ray,45,20|Cy,Fox,28,25",
         "Nimi,Seura,Maksettu|Ann,Ekby,1|Bo,Ekby,0|Cy,Lindvik,1|Di,Lindvik,1|Ed,Ekby,0",
+        "Etu,Suku,Tuli,Ikä,Maksu|Ann,Lee,2020-03-14,34,50|Bo,Ray,2021-05-02,41,50|Cy,Fox,2019-01-20,37,25",
+        "P1,P2,xa,ya,za,wa|Ann,Bo,2,4,3,9|Ann,Cy,1,8,4,13|Bo,Cy,0,1,5,6",
+        "Date,Rain,Visitors|2026-03-01,2,340|2026-03-02,0,510|2026-03-03,5,120|2026-03-04,1,400",
         "Name,Email,Paid|Ann,ann@example.org,yes|Bo,bo@example.org,no",
         "Pos,Team,P,W,D,L,Pts|1,Ashby,6,5,0,1,15|2,Brook,6,3,1,2,10|3,Crale,6,2,1,3,7",
         "Sija,Joukkue,Koti,Maalit,Pisteet|1,Ekby,Oulu,14-4,15|2,Granö,Pori,9-8,10|3,Ala,Turku,7-9,7",
@@ -205,6 +255,9 @@ def test_skipping_bad_rows_is_offered_only_if_the_rest_pass(text, may_skip):
     "text",
     [
         "No,Name,Rd1,Rd2|1,Ann,W3,D2|2,Bo,X4,D1|3,Cy,L1,H---|4,Di,F2,U---",
+        "No,Name,Round,Round|,ID / Rtg,1,2|1,Ann,W  3,D  2|ON,154 / 1794,W,B|"
+        "2,Bo,X  4,D  1|MI,145 / 1553,B,W|"
+        "3,Cy,L  1,H|MI,149 / 1384,B,|4,Di,F  2,U|MI,126 / 1716,,",
         "Pl;Nom;R 1;R 2|1;Ann;+ 3B;= 2B|2;Bo;X 4;= 1N|3;Cy;- 1N;|4;Di;F 2;EXE",
         "Open||Rk.,SNo,Name,Club,1,2|1,3,Ann,Ashby,1w1,4w½|,4,Bo,Ashby,2w+,3b½|3,1,Cy,Brook,3b0,-1|"
         "4,2,Di,Crale,4b-,0||Tie-break: Buchholz",
@@ -256,8 +309,10 @@ def test_only_a_bounded_excerpt_is_profiled_and_tried(monkeypatch):
         for _ in range(3000)
     ]
     fixtures = [row.rpartition(",")[0] + "," for row in rows[:1000]]
-    profile, lay_tables = grids.Column, choices.lay_tables
-    monkeypatch.setattr(grids, "Column", lambda *own: sizes.append(len(own[2])) or profile(*own))
+    profile, lay_tables = grids.profile, choices.lay_tables
+    monkeypatch.setattr(
+        grids, "profile", lambda *own: sizes.append(len(own[1][0])) or profile(*own)
+    )
     monkeypatch.setattr(
         choices, "lay_tables", lambda *own: sizes.append(len(own[0].lines)) or lay_tables(*own)
     )

@@ -44,7 +44,6 @@ def sheet(text):
         ("winner-2nd-3rd-loser", f"{IN_ORDER}, 4th Di"),
         ("2026-03-01,Ann,Bo,3-1|2026-03-02,Bo,Cy,0-3", "Ann beat Bo 3-1|Cy beat Bo 3-0"),
         ("Kuka,Ketä,Tulos|Ann,Bo,3-1", "Ann beat Bo 3-1"),
-        ("Home,Result,,Away|Ann,1,3,Bo", "Bo beat Ann 3-1"),
         (
             "Yellow,Green,Yellow score,Green score,From,To|Ann,Bo,3,9,Ely,Rye|Ann,Cy,9,1,Rye,Ely",
             "Bo beat Ann 9-3|Ann beat Cy 9-1",
@@ -132,6 +131,7 @@ def complaint(text):
         ("level-outcome", ["Ann drew with Bo 2-2|Bo beat Ann 2-0"]),
         ("Away,Home,Score|Ann,Bo,3-1", ["Ann beat Bo 3-1", "Bo beat Ann 3-1"]),
         ("Heim;Gast;Ergebnis;;|Ann;Bo;1;:;3", ["Bo beat Ann 3-1"]),
+        ("Home,Result,,Away|Ann,1,3,Bo", ["Bo beat Ann 3-1"]),
         ("P1,P2,Winner,Score|Ann,Bo,Bo,6-4 6-2", ["Bo beat Ann 6-4 6-2"]),
         ("Player,Opponent,Score|Ann,Bo,L", ["Bo beat Ann"]),
         ("Date,Ann,Bo|2026-03-01,1,2", ["Ann beat Bo", "Bo beat Ann 2-1"]),

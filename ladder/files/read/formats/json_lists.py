@@ -16,6 +16,7 @@ from ladder.files.read.formats import limits
 from ladder.files.read.formats.json_ids import ID_ENDING, NAME_KEY, Record, replace_ids
 from ladder.files.read.headers import english_key, field_of
 from ladder.files.rows import NumberedRow, Sheet
+from ladder.files.sides import IsPlayer
 from ladder.text import listed, name_key, quoted
 
 _Path = tuple[str, ...]
@@ -45,7 +46,7 @@ def _strip_fence(text: str) -> str:
     return "\n" * opening[0].count("\n") + text[opening.end() :].rstrip().removesuffix("```")
 
 
-def json_sheets(text: str, wanted: str | None) -> list[Sheet]:
+def json_sheets(text: str, wanted: str | None, is_player: IsPlayer) -> list[Sheet]:
     """Return each list as a sheet, or the one that is wanted. A file's only list has no name."""
     finder = _ListFinder(len(text) + limits.NEARLY_EMPTY_SHEET_CELLS)
     try:
@@ -62,13 +63,15 @@ def json_sheets(text: str, wanted: str | None) -> list[Sheet]:
         for name, alike in finder.lists.items()
         for number, merged in enumerate(alike, 1)
     }
-    for name, old, new in replace_ids({name: own.records for name, own in lists.items()}):
+    for name, old, new in replace_ids(
+        {name: rows.records for name, rows in lists.items()}, is_player
+    ):
         lists[name].rename(old, new)
     if wanted is None:
-        return [own.sheet(name if len(lists) > 1 else None) for name, own in lists.items()]
-    for name, own in lists.items():
+        return [rows.sheet(name if len(lists) > 1 else None) for name, rows in lists.items()]
+    for name, rows in lists.items():
         if name_key(name) == name_key(wanted):
-            return [own.sheet(name)]
+            return [rows.sheet(name)]
     known = listed(map(quoted, lists), most=20) or "none"
     raise LadderError(f"There is no list {quoted(wanted)}. The file has {known}.", code="not_found")
 
@@ -212,7 +215,9 @@ class _ListFinder:
             elif isinstance(value, list) and _holds_objects(value) and not _is_team(value):
                 dated, items = inherited | _date_in_key(key), [i for i in value if i is not None]
                 if any(isinstance(entry, dict) for entry in items):
-                    outer = {own: cell for own, cell in row.items() if own not in (key, "id")}
+                    outer = {
+                        header: cell for header, cell in row.items() if header not in (key, "id")
+                    }
                     self.add(items, (*path, key), dated, outer)
                 else:
                     self.search(value, (*path, key), dated)

@@ -17,6 +17,7 @@ from ladder.files.read.formats.pgn import looks_like_pgn, pgn_rows
 from ladder.files.read.formats.python_rows import python_rows
 from ladder.files.read.formats.trf import looks_like_trf, read_trf
 from ladder.files.rows import BufferedSource, ReadOptions, Sheet, Source
+from ladder.files.sides import IsPlayer
 from ladder.files.tournament_reports import TournamentReport
 from ladder.messages import Option, Words
 from ladder.text import quoted
@@ -33,7 +34,9 @@ class OpenedFile(NamedTuple):
     report: TournamentReport | None = None
 
 
-def open_file(source: Source, options: ReadOptions) -> OpenedFile:
+def open_file(
+    source: Source, options: ReadOptions, is_player: IsPlayer = lambda _name: False
+) -> OpenedFile:
     """Read a source, and tell its format from its content."""
     buffered = buffer_source(source)
     if not isinstance(data := buffered.content, bytes):
@@ -53,7 +56,9 @@ def open_file(source: Source, options: ReadOptions) -> OpenedFile:
     # Plain ASCII fits several encodings, and naming one of them would only puzzle.
     label = "" if buffered.encoding or (data.isascii() and b"\0" not in data) else f" in {encoding}"
     if looks_like_json(start):
-        return OpenedFile(json_sheets(_decode(data, encoding), options.sheet), f"JSON{label}")
+        return OpenedFile(
+            json_sheets(_decode(data, encoding), options.sheet, is_player), f"JSON{label}"
+        )
     _check_no_sheet_option(options)
     if looks_like_pgn(start):
         games = pgn_rows(_decode(data, encoding))

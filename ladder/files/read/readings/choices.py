@@ -51,14 +51,14 @@ def proposals_by_cells(sample: Sample) -> list[Proposal]:
     proposals = [*wall_chart.propose(own), *cross_table.propose(own)]
     if sample.options.me:
         proposals = list(sides.propose(own))
-    elif not any(proposal.is_documented for proposal in proposals):
+    elif not any(proposal.is_obeyed for proposal in proposals):
         has_opponents = sides.has_opponents(own)
         proposals += column_per_player.propose(own) if not has_opponents else ()
         if len(sample.columns) <= _MOST_COLUMNS and not _holds_totals(
             sample.columns, has_opponents
         ):
             by_row = list(sides.propose(own))
-            titled = [proposal for proposal in by_row if proposal.is_documented]
+            titled = [proposal for proposal in by_row if proposal.is_obeyed]
             proposals += titled or chain(by_row, groups.propose(sample))
     allowed = (
         proposal

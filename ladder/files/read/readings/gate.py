@@ -41,7 +41,7 @@ def count_doubts(
     are_all_draws = len(played) > 2 and all(max(match.result.places) == 1 for match in played)
     are_all_nil = are_all_draws and all(match.result.scores == (0, 0) for match in played)
     doubts = proposal.doubts + 2 * are_all_draws + are_all_nil
-    if proposal.is_documented:
+    if proposal.is_obeyed:
         return doubts
     if not has_real_names(matches, is_player):
         return TOO_MANY_DOUBTS
@@ -55,8 +55,9 @@ def count_doubts(
     if len(played) > 7 and 8 * repeats > 7 * len(played) and played[0].day:
         doubts += 1 if has_scores else TOO_MANY_DOUBTS
     # Prices and reduced prices always fall one way. So do scores, if the winner is put first.
+    are_scores_found = any(field.startswith(("score", "game")) for field in proposal.columns)
     if has_scores and len({match.result.places for match in played}) == 1 and not are_all_draws:
-        doubts += 2 if strangers and len(played) > 2 else len(played) > 7 and not proposal.is_plain
+        doubts += 2 if strangers and len(played) > 2 else len(played) > 3 and are_scores_found
     return doubts
 
 

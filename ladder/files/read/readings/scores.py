@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import combinations, pairwise, product
 from math import sqrt
 from statistics import median
+from typing import NamedTuple
 
 from ladder.files.read.layout import Proposal
 from ladder.files.read.profiles import (
@@ -18,6 +19,15 @@ from ladder.files.read.vocabulary import SCORE_WORDS
 
 _RATINGS = 900, 3000
 _MOST_GAMES = 9
+
+
+class _Numbers(NamedTuple):
+    """Some columns that may be scores, in the order of how likely that is."""
+
+    doubts: int
+    widest_gap: float
+    indexes: list[int]
+    columns: list[Column]
 
 
 def two_sided_results(sample: Sample, seats: list[Column]) -> list[Proposal]:
@@ -116,12 +126,16 @@ def number_sets(sample: Sample, seats: list[Column], count: int) -> list[tuple[l
         sets.add(tuple(dict.fromkeys(filter(None, following))))
     judged = []
     for columns in (list(columns) for columns in sets if len(columns) == count):
-        gap = max(min(gaps[own, other] for other in columns if other is not own) for own in columns)
+        gap = max(min(gaps[one, other] for other in columns if other is not one) for one in columns)
         if (doubts := _doubts_about_numbers(columns, seats, gap)) is not None:
             widest = max(gaps[pair] for pair in combinations(columns, 2))
-            judged.append((doubts, widest, [column.index for column in columns], columns))
-    judged = sorted([own for own in judged if _are_titled_scores(own[3])] or judged)
-    return [(own[3], max(own[0], judged[0][0] + (own is not judged[0]))) for own in judged[:4]]
+            judged.append(_Numbers(doubts, widest, [column.index for column in columns], columns))
+    best = sorted([numbers for numbers in judged if _are_titled_scores(numbers.columns)] or judged)
+    # Each set after the first has a further doubt, so that other shapes get their turn.
+    return [
+        (numbers.columns, max(numbers.doubts, best[0].doubts + (numbers is not best[0])))
+        for numbers in best[:4]
+    ]
 
 
 def _doubts_about_numbers(columns: list[Column], seats: list[Column], gap: float) -> int | None:

@@ -34,8 +34,9 @@ def propose(sample: Sample) -> Iterator[Proposal]:
     without_scores = Proposal({} if "score" in sample.chosen else {"score": None})
     titled, pools = _layout(sample, without_scores), _pools(sample.free("name"))
     seatings = [] if sample.options.me else _seatings(sample)
-    # Somebody may well play in two of a row's matches, so a whole pool is tried too.
-    rows = [*seatings, *(pool for pool in pools if seatings and pool not in seatings)]
+    # Somebody may well play in two of a row's matches, so all the pools are tried too.
+    everyone = sorted(chain(*pools), key=lambda column: column.index)
+    rows = [*seatings, everyone] if everyone not in seatings and not sample.options.me else seatings
     proposals = [proposal for seats in rows for proposal in _side_by_side(sample, seats)]
     if any(not proposal.doubts for proposal in proposals):
         yield from proposals
@@ -57,7 +58,7 @@ def propose(sample: Sample) -> Iterator[Proposal]:
                 if column.index not in used and not field_of(sample.keys[column.index]):
                     proposal = proposal.then(ignoring(column.index, doubts=1))
         doubts = proposal.doubts + bool(titled_players - used)
-        yield proposal._replace(doubts=doubts, is_documented=proposal.is_documented and not doubts)
+        yield proposal._replace(doubts=doubts, is_obeyed=proposal.is_obeyed and not doubts)
 
 
 def has_opponents(sample: Sample) -> bool:
@@ -132,16 +133,18 @@ def _sides(sample: Sample, titled: Layout | None) -> Iterator[_Sides]:
         yield Proposal({}, is_plain=True), named
         if titled.family == "ranked":  # Some sheets call the sides so even in a draw.
             yield Proposal({"player1": named[0].index, "player2": named[1].index}, 1), named
+    for column in sample.columns if not named else ():
+        if mostly(lambda cell: all(map(is_name, split_pairing(cell))), column.cells):
+            # Under just any title, "Spring - final" is more likely an event.
+            is_sure = column.kind == "pairing" or sample.keys[column.index] in ("match", "fixture")
+            yield Proposal({"pairing": column.index}, int(not is_sure)), [column]
+            if is_sure and not has_opponents(sample):
+                return
     for seats in _seatings(sample):
         if len(seats) in (4, 6):
             yield from _teams(seats, named)
         elif len(seats) == 2 and not named:
             yield from _opponents(sample, *seats)
-    for column in sample.columns if not named else ():
-        # Under just any title, "Spring - final" is more likely an event.
-        if mostly(lambda cell: all(map(is_name, split_pairing(cell))), column.cells):
-            is_sure = column.kind == "pairing" or sample.keys[column.index] in ("match", "fixture")
-            yield Proposal({"pairing": column.index}, int(not is_sure)), [column]
 
 
 def _opponents(sample: Sample, left: Column, right: Column) -> Iterator[_Sides]:
@@ -231,13 +234,13 @@ def _results(sample: Sample, sides: Proposal, seats: list[Column]) -> Iterator[P
     is_decided = bool(layout and layout.has_results)
     if is_decided:
         has_own_scores = bool(layout and layout.own_words and "score1" in layout.fields)
-        yield Proposal({}, is_plain=True, is_documented=has_own_scores)
+        yield Proposal({}, is_plain=True, is_obeyed=has_own_scores)
     elif not sample.options.needs_results:
         yield Proposal({}, 1)
     for result in two_sided_results(sample, seats):
         dropped = tuple(column for column in titled if column not in result.columns.values())
-        # In a list of fixtures, two numbers may be a hall and a court.
-        may_be_fixtures = sample.options.lists_fixtures and not result.is_plain
+        # Beside known sides, numbers under unknown titles may be a fixture's hall and court.
+        may_be_fixtures = (sides.is_plain or sample.options.lists_fixtures) and not result.is_plain
         doubts = max(result.doubts, may_be_fixtures) + 2 * bool(dropped)
         yield result._replace(ignored=dropped, doubts=doubts)
     if not is_decided and "player1" in sides.columns and sample.options.needs_results:
@@ -246,6 +249,7 @@ def _results(sample: Sample, sides: Proposal, seats: list[Column]) -> Iterator[P
         for order in (1, -1) if len(seats) < 6 else ():
             fields = dict(zip(("winner", "loser"), (first, second)[::order], strict=True))
             fields |= dict(zip(("partner1", "partner2"), partners[::order], strict=False))
+            # Of two ways to pair four columns, only the likelier is offered without a result.
             stand_together = bool(partners) and partners[0] < second
             yield Proposal(fields, 2 - sides.doubts * stand_together)
 
@@ -261,7 +265,7 @@ def _many_sides(sample: Sample, seats: list[Column], titled: Layout | None) -> I
         titles = zip(seats, columns, strict=True)
         is_titled = all(seat.words and {*seat.words} < {*own.words} for seat, own in titles)
         doubts += 2 * _are_titled_pairs(seats)
-        yield Proposal(players | fields, doubts, is_plain=is_titled, is_documented=is_titled)
+        yield Proposal(players | fields, doubts, is_plain=is_titled, is_obeyed=is_titled)
     for winner, doubts in winner_columns(sample, seats):
         everyone_wins = all(share_repeating(winner, [seat]) for seat in seats)
         yield Proposal(players | {"winner": winner.index}, doubts + (not everyone_wins))
@@ -269,23 +273,28 @@ def _many_sides(sample: Sample, seats: list[Column], titled: Layout | None) -> I
         yield Proposal({f"place{n}": column.index for n, column in enumerate(order, 1)}, 2)
 
 
-def _side_by_side(sample: Sample, pool: list[Column]) -> Iterator[Proposal]:
+def _side_by_side(sample: Sample, seats: list[Column]) -> Iterator[Proposal]:
     """Propose each two columns of names as a match of its own."""
-    if len(pool) < 4 or len(pool) % 2:
+    if len(seats) < 4 or len(seats) % 2:
         return
-    results = [
+    sides = [list(_opponents(sample, *pair))[-1][0].columns for pair in _twos(seats)]
+    days = [{"date": column.index} for column in sample.columns if column.kind == "day"]
+    days = days if len(days) == len(sides) else [{}] * len(sides)
+    ways = [
         ([{"score1": one.index, "score2": two.index} for one, two in _twos(columns)], doubts)
-        for columns, doubts in number_sets(sample, pool, len(pool))
+        for columns, doubts in number_sets(sample, seats, len(seats))
     ]
-    results.append(([{"score": column.index} for column in sample.free("score")], 0))
-    results.append(([{"result": column.index} for column in sample.free("code")], 0))
-    for own_results, doubts in (result for result in results if 2 * len(result[0]) == len(pool)):
-        fields: dict[str, int | None] = {}
-        for number, (pair, result) in enumerate(zip(_twos(pool), own_results, strict=True), 1):
-            sides, _ = list(_opponents(sample, *pair))[-1]
-            prefix = f"{number}:" if number > 1 else ""
-            fields |= {prefix + field: n for field, n in {**sides.columns, **result}.items()}
-        yield Proposal(fields, max(doubts, not _are_titled_pairs(pool)))
+    ways.append(([{"score": column.index} for column in sample.free("score")], 0))
+    ways.append(([{"result": column.index} for column in sample.free("code")], 0))
+    ways.append(([{} for match in sides if "winner" in match], 0))
+    for results, doubts in (way for way in ways if len(way[0]) == len(sides)):
+        fields = {
+            f"{number}:{field}" if number > 1 else field: column
+            for number, parts in enumerate(zip(sides, days, results, strict=True), 1)
+            for part in parts
+            for field, column in part.items()
+        }
+        yield Proposal(fields, max(doubts, not _are_titled_pairs(seats)))
 
 
 def _twos(columns: list[Column]) -> Iterator[tuple[Column, Column]]:

@@ -23,7 +23,8 @@ def detect(sample: Sample) -> Layout | None:
     places = sorted(
         (place, column.index)
         for column, key in zip(sample.columns, sample.keys, strict=True)
-        if (place := _place_of(key, column.title)) and column.kind in ("name", "code", "empty")
+        if (place := place_of(key, column.title))
+        and column.kind in ("name", "code", "text", "empty")
     )
     numbers = [place for place, _ in places if place != LAST_PLACE]
     has_names = sum(bool(sample.columns[column].filled) for _, column in places) > 1
@@ -39,7 +40,8 @@ def detect(sample: Sample) -> Layout | None:
     return Layout("column per place", find_fields(sample.keys, COMMON_HEADERS) | fields)
 
 
-def _place_of(key: str, title: str) -> int | None:
+def place_of(key: str, title: str) -> int | None:
+    """Return the place that a title such as "2nd" stands for."""
     if digits := re.fullmatch(_NUMBERED, key):
         return int(digits[1] or digits[2])
     if re.fullmatch(r"\d\d?[.°]", title) and key == title[:-1]:

@@ -85,7 +85,7 @@ def propose(sample: Sample) -> Iterator[Proposal]:
         return
     ignored = tuple(c.index for c in others if c.index > start.index and c.title)
     doubts = int(any(c.title or c.index < start.index for c in words)) if is_labelled else 2
-    yield Proposal({"points-from": start.index}, doubts, ignored, is_documented=not doubts)
+    yield Proposal({"points-from": start.index}, doubts, ignored, is_obeyed=not doubts)
     if "winner" in keys:  # If the winner lacks the most points, these may be places or strokes.
         yield Proposal({"places-from": start.index}, 2, ignored, is_plain=True)
 

@@ -48,7 +48,7 @@ def detect(sample: Sample) -> Layout | None:
 
 def propose(sample: Sample) -> Iterator[Proposal]:
     if layout := _find_layout(sample):
-        yield Proposal({"player": layout.fields["player"]}, is_documented=True)
+        yield Proposal({"player": layout.fields["player"]}, is_obeyed=True)
 
 
 def _find_layout(sample: Sample) -> Layout | None:

@@ -12,6 +12,7 @@ from ladder.files.read.remarks import read_remarks
 from ladder.files.read.samples import Sample
 from ladder.files.read.shapes import multiplayer
 from ladder.files.read.shapes.multiplayer import parse_place, parse_points, result_from
+from ladder.files.read.shapes.two_sides import side_columns
 from ladder.files.read.tables import Table, TableMatches
 from ladder.files.read.values import fill_down, flag_or_none
 from ladder.files.read.vocabulary import COMMON_HEADERS, ROW_PER_PLAYER_HEADERS
@@ -37,7 +38,11 @@ def detect(sample: Sample) -> Layout | None:
         fields["player"] = fields.pop("team")
     if "label" in fields and english_key(sample.titles[fields["label"]]) == "game":
         fields.setdefault("match", fields["label"])
-    if not {"match", "player"} <= fields.keys():
+    # In a match that has its sides and result already, a list is of its scorers, say.
+    outer = sample.grid.sheet.own_width and side_columns.detect(sample)
+    if not {"match", "player"} <= fields.keys() or (
+        outer and outer.has_results and "player1" in outer.fields
+    ):
         return None
     if fields.get("id") == fields["match"]:
         del fields["id"]
@@ -111,7 +116,8 @@ def read(table: Table) -> TableMatches:
     layout, lines_of_unknown_match = table.layout, table.bad_lines
     names = [table.team_in(cell) for cell in table.cells_of("player")]
     team_names, remarks = table.cells_of("team"), read_remarks(table)
-    marks_winners = _marks_winners(set(table.cells_of("place")))
+    different = set(table.cells_of("place"))
+    marks_winners = different != {"1"} and _marks_winners(different)
     all_places = table.parse("place", _parse_mark if marks_winners else parse_place)
     all_scores = table.parse("score", lambda cell: parse_points(cell, layout.lowest_wins))
     matches = _group_rows(table)
@@ -133,7 +139,9 @@ def read(table: Table) -> TableMatches:
         )
         lines, earlier_problems = [table.lines[row] for row in rows], len(table.problems)
         try:
-            if is_nested and (len(sides) == 1 or not (any(scores) or _differ(places))):
+            if is_nested and (
+                len(sides) == 1 or (marks_winners and not (any(scores) or _differ(places)))
+            ):
                 # An app also logs games that were played alone, or all on one side.
                 table.skipped_lines += lines
                 continue
@@ -161,11 +169,13 @@ def _differ(places: _TeamValues) -> bool:
 
 
 def _unless_disqualified(result: Result | None, table: Table) -> Result | None:
-    """Read -1 against 0 as a walkover, as start.gg means it, where no score is lower."""
-    if not result or sorted(result.scores or ()) != [-1, 0] or table.grid.sheet.file_kind != "json":
-        return result
-    lowest = min(table.grid.profiles[table.layout.fields["score"]].numbers)
-    return decide(result.places, Score(None, ending="w/o")) if lowest >= -1 else result
+    """Read -1 against 0 as a walkover, under the title that start.gg gives its scores."""
+    if result and sorted(result.scores or ()) == [-1, 0]:
+        title = table.header[table.layout.fields["score"]]
+        return (
+            decide(result.places, Score(None, ending="w/o")) if "stats score" in title else result
+        )
+    return result
 
 
 def _match_result(

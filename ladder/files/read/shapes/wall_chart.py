@@ -10,7 +10,7 @@ from ladder.files.read.layout import Layout, Proposal
 from ladder.files.read.profiles import Column
 from ladder.files.read.samples import Sample
 from ladder.files.read.tables import Table, TableMatches
-from ladder.files.read.values import is_name, mostly
+from ladder.files.read.values import mostly
 from ladder.rating.results import Result
 from ladder.text import name_key, quoted
 
@@ -65,11 +65,12 @@ def _round_columns(sample: Sample, start: int = 0) -> tuple[list[Column], re.Pat
 
 def propose(sample: Sample) -> Iterator[Proposal]:
     """Propose each column of names, with each way in which the rows may be numbered."""
-    if not (rounds := _round_columns(sample)[0]):
+    rounds, notation = _round_columns(sample)
+    if not rounds:
         return
     # Some charts give each player a second line, for their colours and rating.
-    games = zip(*(map(_may_be_a_game, column.cells) for column in rounds), strict=True)
-    is_player = [any(row) for row in games]
+    games = zip(*(map(str.casefold, column.cells) for column in rounds), strict=True)
+    is_player = [any(map(notation.fullmatch, row)) for row in games]
     others = (
         c
         for c in sample.columns[:_COLUMNS_SEARCHED]
@@ -87,7 +88,7 @@ def propose(sample: Sample) -> Iterator[Proposal]:
     has_colours = any(_NOTATIONS[0].fullmatch(cell) for cell in rounds[0].values)
     for column in titled or names:
         fields = {"player": column.index, "rounds-from": rounds[0].index}
-        yield Proposal(fields, is_plain=True, is_documented=has_colours)
+        yield Proposal(fields, is_plain=True, is_obeyed=has_colours)
         yield from (Proposal(fields | {"start-number": n}, is_plain=True) for n in numbers[:4])
 
 
@@ -149,6 +150,6 @@ def _parse_rounds(table: Table) -> dict[str, dict[int, _Game]]:
                 code = game["code"]
                 code = _SIGNS.get(code, code) if notation is _NOTATIONS[1] else code
                 rounds[field][row] = _Game(row_of.get(opponent), game["colour"], code)
-            elif not (game or _NO_GAME.fullmatch(cell) or is_name(numbers[row])):
+            elif not (game or _NO_GAME.fullmatch(cell) or not numbers[row][:1].isdecimal()):
                 table.add_problem(row, f"{quoted(cell)} is not a game such as 12w1.", field)
     return rounds

@@ -173,6 +173,20 @@ PEOPLE = [{"id": 1, "name": "Ann"}, {"id": 2, "name": "Bo"}]
 @pytest.mark.parametrize(
     "whole",
     [
+        {"spelare": PEOPLE, "matcher": [{"hemma": 1, "borta": 2, "poang": [3, 1]}]},
+        {
+            "players": [{"club_name": "Ely", "team_id": 3 - own["id"], **own} for own in PEOPLE],
+            "matches": [{"winner_id": 1, "loser_id": 2}],
+        },
+        {"venues": [{"id": 1, "name": "Hall"}], "games": [{"p1": "Ann", "p2": "Bo", "winner": 1}]},
+        [
+            {
+                "home": "Ann",
+                "away": "Bo",
+                "score": "2-1",
+                "scorers": [{"name": "Ed", "goals": 2}, {"name": "Al", "goals": 1}],
+            }
+        ],
         {"people": PEOPLE, "log": [{"a": 1, "b": 2, "score_a": 2, "score_b": 1}]},
         {
             "users": {"u1": {"name": "Ann"}, "u2": {"name": "Bo"}},
@@ -197,3 +211,24 @@ def test_an_id_that_is_not_in_its_list_is_a_bad_row():
     ]
     reading = read(json.dumps({"players": PEOPLE, "games": games}))
     assert [problem.line for problem in reading.problems] == [4]
+
+
+def test_two_ids_with_one_name_are_refused():
+    people = [{"id": 1, "name": "Ann"}, {"id": 2, "name": "Bo"}, {"id": 3, "name": "Ann"}]
+    games = [{"winner_id": 1, "loser_id": 2}, {"winner_id": 2, "loser_id": 3}]
+    with refused("repeated", naming='"Ann"'):
+        read(json.dumps({"players": people, "games": games}))
+
+
+def test_a_club_whose_players_are_called_by_their_ids_keeps_them():
+    text = json.dumps({"players": PEOPLE, "games": [{"winner": 1, "loser": 2}]})
+    assert (finishes(text, known=("1", "2")), finishes(text)) == (["1 2"], ["Ann Bo"])
+
+
+@pytest.mark.parametrize(
+    ("key", "values", "expected"),
+    [("place", (1, 1), "Ann drew with Bo"), ("score", (0, -1), "Ann beat Bo 0 to -1")],
+)
+def test_level_places_and_scores_below_zero_are_results_like_any_other(key, values, expected):
+    players = [{"name": name, key: own} for name, own in zip(("Ann", "Bo"), values, strict=True)]
+    assert said(read(json.dumps([{"players": players}]))) == [expected]

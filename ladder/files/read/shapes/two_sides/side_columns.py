@@ -41,7 +41,6 @@ def detect(sample: Sample) -> Layout | None:
     chosen_columns = {column for column in chosen.values() if column is not None}
     keys, own_words = _side_keys(sample)
     headers = [side for column, key in enumerate(keys) if (side := parse_side_header(key, column))]
-    headers = _without_counts(sample, headers)
     headers += _players_without_side_word(sample, keys, headers)
     players = _pick_family([h for h in headers if h.role != "score"], chosen_columns)
     if not players:
@@ -107,22 +106,13 @@ def _side_keys(sample: Sample) -> tuple[list[str], tuple[str, str] | None]:
                 rest = [w for w in rest if w not in PAIR_POSITIONS and w != "player"] + numbers
             if tuple(rest) != column.words:
                 keys[column.index] = "".join(rest)
+    if (match := sample.chosen.get("match")) is not None and sample.columns[
+        match
+    ].kind == "pairing":
+        keys[match] = "pairing" if "player" not in keys else "match"
     if "winner" in keys and "loser" not in keys:
         keys = ["loser" if key == "runnerup" else key for key in keys]
     return keys, words
-
-
-def _without_counts(sample: Sample, headers: list[SideHeader]) -> list[SideHeader]:
-    """Leave out a title such as "Home players" that stands over numbers, if others have names."""
-    players = [h for h in headers if h.role != "score" and h.family != "ranked"]
-    counts = [
-        header
-        for header in players
-        if sample.columns[header.column].kind == "number" and not sample.is_chosen(header.column)
-    ]
-    rest = [header for header in headers if header not in counts]
-    named = {h.side for h in rest if h.role == "player" and h.family != "ranked"}
-    return rest if len(named) > 1 else headers
 
 
 def _other_fields(keys: list[str], side_fields: dict[str, int]) -> dict[str, int]:
