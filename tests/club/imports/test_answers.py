@@ -1,7 +1,5 @@
 """What is found or answered once about how a sheet is read, and remembered."""
 
-import pytest
-
 from ladder.files.rows import NamedFile
 from tests.files.grids import case
 from tests.refusals import refused
@@ -64,12 +62,13 @@ def test_rows_of_nil_nil_that_a_tick_marks_as_unplayed_stay_so_when_few_are_left
 
 def test_a_sheet_under_a_new_name_keeps_its_statuses_but_not_its_owner(club):
     rows = ["Date,Opponent,Score,Stan", "2026-03-01,Bo,3-1,gra", "2026-03-08,Cy,3-0,anulowany"]
+    rows.append("2026-03-09,Cy,1-3,gra")
     load(club, *rows, me="Ann", statuses={"gra": "played", "anulowany": "unplayed"})
     rows.append("2026-03-15,Di,3-2,gra")
     with refused("unclear_file", naming="--me NAME"):
         load(club, *rows, name="final.csv")
     imported = load(club, *rows, name="final.csv", me="Ann")
-    assert (imported.added, imported.already_on_file) == (1, 1)
+    assert (imported.added, imported.already_on_file) == (1, 2)
 
 
 def test_a_status_that_is_in_no_row_is_named(club):
@@ -77,22 +76,17 @@ def test_a_status_that_is_in_no_row_is_named(club):
     assert 'No row has the status "Anulda".' in imported.receipt.notices
 
 
-@pytest.mark.parametrize(
-    ("rows", "options", "later", "answer"),
-    [
-        (["xa,ya,za,wa,va", "Ann,,Bo,,3-1", "Bo,,Ann,,1-3"], {}, "Ann,Ed,Bo,Flo,3-0", "partner1=B"),
-        (
-            ["P1,P2,xa,ya,za", "Ann,Bo,6-1,6-2,"],
-            {"columns": {"game1": "C", "game2": "D"}},
-            "Ann,Bo,6-1,2-6,3-6",
-            "game3=E",
-        ),
-    ],
-)
-def test_a_column_that_was_empty_is_asked_about_when_it_fills(club, rows, options, later, answer):
-    load(club, *rows, **options)
-    with refused("unclear_file", naming=answer):
-        load(club, *rows, later)
+def test_partners_in_columns_that_were_empty_are_asked_about(club):
+    rows = ["xa,ya,za,wa,va", "Ann,,Bo,,3-1", "Bo,,Ann,,1-3"]
+    load(club, *rows)
+    with refused("unclear_file", naming="partner1=B"):
+        load(club, *rows, "Ann,Ed,Bo,Flo,3-0")
+
+
+def test_a_third_set_in_a_column_that_was_empty_is_not_lost(club):
+    rows = ["P1,P2,xa,ya,za", "Ann,Bo,6-1,6-2,"]
+    load(club, *rows, columns={"game1": "C", "game2": "D"})
+    assert "Bo beat Ann 1-6 6-2 6-3" in load(club, *rows, "Ann,Bo,6-1,2-6,3-6").first_rows[0]
 
 
 def test_skipping_bad_rows_leaves_out_those_with_an_unknown_status(club):
