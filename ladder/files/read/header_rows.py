@@ -67,21 +67,22 @@ def possible_headers(top: SheetTop, options: ReadOptions) -> list[int]:
 
 def unlike_row(rows: list[list[str]], candidates: list[int]) -> int | None:
     """Return the row that is most unlike those below it, or None if the table starts at once."""
-    columns = [Counter(map(kind_of, cells)) for cells in zip_longest(*rows, fillvalue="")]
-    uses = Counter(name_key(cell) for cells in set(map(tuple, rows)) for cell in set(cells))
+    different = set(map(tuple, rows))
+    columns = [Counter(map(kind_of, cells)) for cells in zip_longest(*different, fillvalue="")]
+    uses = Counter(name_key(cell) for cells in different for cell in set(cells))
     best, most, widest = None, -1, sum(map(bool, fullest_row(rows)))
     for row in (row for row in candidates if 2 * sum(map(bool, rows[row])) > widest):
         cells = rows[row]
         if ",1,2,3," in f",{','.join(cells)}," and "day" not in map(kind_of, cells):
             cells = ["" if cell.isdecimal() else cell for cell in cells]  # Numbered columns.
-        score, filled = (
-            sum(map(_unlikeness, cells, columns, repeat(uses))),
-            list(filter(None, cells)),
-        )
-        # With nothing else to go by, a name that comes twice is a winner's.
-        if score < 0 or (not score and len(set(filled)) < len(filled)):
+        score = sum(map(_unlikeness, cells, columns, repeat(uses)))
+        if score < -1:
             break
-        if score > most:
+        # With nothing else to go by, a name that comes twice is a winner's. But one name that
+        # recurs may be in a line such as "Organiser, Ann", above a plain header.
+        if score < 0 or (not score and len(set(filter(None, cells))) < sum(map(bool, cells))):
+            most = max(most, 0)
+        elif score > most:
             best, most = row, score
     return best
 

@@ -106,7 +106,7 @@ class Column:
         if self._is_a_side or len(self.values) > 4 or len(words) > len(self.values) / 3:
             kinds["name"] += kinds.pop("code", 0)  # "A" and "Si" are names among other names.
         if self._is_a_side:
-            kinds["name"] += kinds.pop("text", 0)
+            kinds["name"] += kinds.pop("text", 0) + kinds.pop("round", 0)
         if kinds["score"] > kinds["time"] / 4:
             kinds["score"] += kinds.pop("time", 0)  # So is "21:15" a score among other scores.
         kind, count = kinds.most_common(1)[0] if self.filled else ("empty", 1)
@@ -164,7 +164,11 @@ def profile(titles: list[str], columns: list[list[str]]) -> list[Column]:
     def is_a_side(title: str) -> bool:
         if side := parse_side_header(english_key(title)):
             return side.role != "score" and side.family != "ranked"
-        return frozenset(english_words(title)) in has_a_score  # "Gold", beside "Gold score".
+        words = frozenset(english_words(title))
+        is_colour = (
+            len(words - vocabulary.PAIR_POSITIONS.keys()) == 1 and words & vocabulary.COLOURS
+        )
+        return bool(is_colour) or words in has_a_score  # "Gold", beside "Gold score".
 
     return [Column(n, title, columns[n], is_a_side(title)) for n, title in enumerate(titles)]
 
@@ -190,7 +194,7 @@ def distance(one: Column, other: Column) -> float:
     """Return how unlike two columns' numbers are, from 0 to 1, or 2 if they differ in scale."""
     lists = one.sorted_numbers, other.sorted_numbers
     small, large = sorted(max(-numbers[0], numbers[-1]) for numbers in lists)
-    fractions = [sum(2 * n % 1 > 0 for n in own) / len(own) for own in map(set, lists)]
+    fractions = [sum(2 * n % 1 > 0 for n in values) / len(values) for values in map(set, lists)]
     if large > 3 * small + 4 or (min(fractions) == 0 and max(fractions) > 1 / 2):
         return 2
     # Kolmogorov and Smirnov's statistic: the widest gap between the shares up to each number.
@@ -205,8 +209,8 @@ def goes_with_names(numbers: Sequence[Column], names: Sequence[Column]) -> bool:
     """Whether each name always has the same number beside it, as with an age or a seed."""
     pairs = [
         pair
-        for own, values in zip(names, numbers, strict=True)
-        for pair in zip(own.cells, values.cells, strict=True)
+        for side, values in zip(names, numbers, strict=True)
+        for pair in zip(side.cells, values.cells, strict=True)
         if all(pair)
     ]
     different = len({name for name, _ in pairs})

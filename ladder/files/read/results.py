@@ -107,7 +107,9 @@ def _likeliest_grid(
 
 def _trials(sample: Sample, proposals: Iterable[Proposal]) -> list[Reading]:
     return [
-        own for proposal in proposals for own in try_proposal(sample, proposal, proposal.columns)
+        reading
+        for proposal in proposals
+        for reading in try_proposal(sample, proposal, proposal.columns)
     ]
 
 
@@ -128,11 +130,11 @@ def _settle(sample: Sample) -> Proposal:
     readings = best_readings(_trials(sample, proposals))
     if len(readings) == 1 and readings[0].is_sure:
         return readings[0].proposal
-    documented = [proposal for proposal in proposals if proposal.is_obeyed]
-    if len(documented) == 1 and not any(
-        own.proposal == documented[0] and own.doubts for own in readings
+    obeyed = [proposal for proposal in proposals if proposal.is_obeyed]
+    if len(obeyed) == 1 and not any(
+        reading.proposal == obeyed[0] and reading.doubts for reading in readings
     ):
-        return documented[0]  # If anything is wrong, its own question or its bad rows will say.
+        return obeyed[0]  # If anything is wrong, its own question or its bad rows will say.
     diary = Sample(sample.grid, replace(options, me=questions.OWNER), sample.is_player)
     raise questions.by_cells(sample, readings, [] if options.me else _by_cells(diary))
 
@@ -192,14 +194,14 @@ def _read(sample: Sample, proposal: Proposal) -> ParsedFile[MatchLine]:
 
 def _judge_bad_rows(sample: Sample, proposal: Proposal, parsed: ParsedFile[MatchLine]) -> None:
     """Look for readings with far fewer bad rows, and say if the good rows could stand alone."""
-    own = next(try_proposal(sample, proposal, proposal.columns), None)
-    bad = gate.share_of_bad_rows(own.parsed) if own else 0
-    if own and bad >= 1 / 5:
+    trial = next(try_proposal(sample, proposal, proposal.columns), None)
+    bad = gate.share_of_bad_rows(trial.parsed) if trial else 0
+    if trial and bad >= 1 / 5:
         others = [proposal.then(Proposal({"score": None}, 2)), *proposals_by_cells(sample)]
         if "score" in sample.keys:
             others.append(proposal.then(Proposal({"winner-first": sample.keys.index("score")})))
         # One slip is no reason to leave a column out.
-        most_doubts = 2 if own.parsed.problems[1:] or not own.parsed.rows else 1
+        most_doubts = 2 if trial.parsed.problems[1:] or not trial.parsed.rows else 1
         better = [
             reading
             for reading in _trials(sample, others)

@@ -15,6 +15,7 @@ from ladder.text import listed, name_key, quoted
 
 _MOST_NAMES_COMPARED = 500
 _MOST_STATUSES = 6
+_NO_SCORE = re.compile(r"\W*(?:0\W*0\W*)?")
 _PLAYER_FIELD = re.compile(r"(?:player|partner|third|fourth)\d*|place\d+")
 
 
@@ -172,8 +173,8 @@ def _find_statuses(table: Table) -> None:
 def _tells_played(column: Column, scores: list[str]) -> bool:
     """Whether most results share a word, and others stand only beside no score or 0-0."""
     rows = list(zip(column.cells, scores, strict=False))
-    played = Counter(cell for cell, score in rows if re.search(r"[^\W0]", score))
-    others = [(cell, score) for cell, score in rows if not re.search(r"[^\W0]", score)]
+    played = Counter(cell for cell, score in rows if not _NO_SCORE.fullmatch(score))
+    others = [(cell, score) for cell, score in rows if _NO_SCORE.fullmatch(score)]
     idle = [score for cell, score in others if cell and cell not in played]
     if (
         "" in played

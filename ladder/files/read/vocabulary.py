@@ -113,6 +113,7 @@ SIDE_WORDS: dict[Family, tuple[str, ...]] = {
     "colour": ("white", "black"),
     "ranked": ("winner winners winning victor", "loser losers losing looser"),
 }
+COLOURS = _words("red blue green yellow white black orange purple light dark north south east west")
 
 COMMON_HEADERS = {
     "date": "date matchdate gamedate dateplayed playedon playedat datetime timestamp "

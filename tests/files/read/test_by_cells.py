@@ -93,6 +93,15 @@ def test_nonsense_headers_give_the_right_matches_or_a_question_that_has_them(sha
             "Ann beat Bo|Cy beat Ann",
         ),
         ("Match,Player,Winner|1,Ann,Bo|1,Bo,Bo|2,Cy,Cy|2,Ann,", "Bo beat Ann|Cy beat Ann"),
+        ("Yellow,Green,Winner,Type|A,W2,A,Cup|B,W2,W2,Shield", "A beat W2|W2 beat B"),
+        (
+            "White,Black,White score,Paid|Ann,Bo,1,yes|Bo,Cy,0,no|Cy,Ann,0,no",
+            "Ann beat Bo|Cy beat Bo|Ann beat Cy",
+        ),
+        (
+            "Organiser,Ann|Fixture,Result|Bo - Ann,2-3|Ann - Cy,1-4|Di - Bo,0-2",
+            "Ann beat Bo 3-2|Cy beat Ann 4-1|Bo beat Di 2-0",
+        ),
         ("Kuka,Opponent,Result|Ann,Bo,L", "Bo beat Ann"),
         ("Gold,Jade,Gold score,Jade score,Date|5a,6b,3,1,2026-03-01", "5a beat 6b 3-1"),
         ("1st,2nd,3rd|5a,6b,7c", "1st 5a, 2nd 6b, 3rd 7c"),

@@ -47,17 +47,17 @@ class Reading(NamedTuple):
 
 def proposals_by_cells(sample: Sample) -> list[Proposal]:
     """Return what each shape proposes, as far as that agrees with `--column`, best first."""
-    own = sample.without_inherited()
-    proposals = [*wall_chart.propose(own), *cross_table.propose(own)]
+    alone = sample.without_inherited()
+    proposals = [*wall_chart.propose(alone), *cross_table.propose(alone)]
     if sample.options.me:
-        proposals = list(sides.propose(own))
+        proposals = list(sides.propose(alone))
     elif not any(proposal.is_obeyed for proposal in proposals):
-        has_opponents = sides.has_opponents(own)
-        proposals += column_per_player.propose(own) if not has_opponents else ()
+        has_opponents = sides.has_opponents(alone)
+        proposals += column_per_player.propose(alone) if not has_opponents else ()
         if len(sample.columns) <= _MOST_COLUMNS and not _holds_totals(
             sample.columns, has_opponents
         ):
-            by_row = list(sides.propose(own))
+            by_row = list(sides.propose(alone))
             titled = [proposal for proposal in by_row if proposal.is_obeyed]
             proposals += titled or chain(by_row, groups.propose(sample))
     allowed = (

@@ -16,10 +16,10 @@ _LONGEST_ROUND = timedelta(90)
 
 
 def share_of_bad_rows(parsed: ParsedFile[MatchLine]) -> float:
-    """Return how many of the rows cannot be read, or have somebody play themselves."""
+    """Return the share of rows that cannot be read, or in which somebody plays themselves."""
     matches = parsed.rows[:_MATCHES_JUDGED]
     names = ([name for side in match.sides for name in side] for match in matches)
-    twice = sum(len(set(own)) < len(own) for own in names) * len(parsed.rows) / max(1, len(matches))
+    twice = sum(len(set(row)) < len(row) for row in names) * len(parsed.rows) / max(1, len(matches))
     bad = len({problem.line for problem in parsed.problems})
     return (bad + twice) / max(1, bad + len(parsed.rows) + len(parsed.fixtures))
 
@@ -76,7 +76,7 @@ def _doubts_about_strangers(
             for name in side:
                 seats[name].add(seat)
     are_known = 2 * sum(map(is_player, uses)) > len(uses)
-    if are_known or any(len(own) > 1 for own in seats.values()):
+    if are_known or any(len(taken) > 1 for taken in seats.values()):
         return 0
     if max(uses.values()) == 1:  # Over many months, it is more likely a list of who joined when.
         days = [match.day for match in matches if match.day]

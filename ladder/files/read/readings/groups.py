@@ -74,7 +74,9 @@ def _groupings(
             labels = list(zip(*(fill_down(c.cells) for c in columns), *dates, strict=True))
             groups = [list(rows) for _, rows in groupby(range(len(labels)), labels.__getitem__)]
             are_runs = 5 * len(groups) <= 6 * len(set(labels))
-            if are_runs and _mostly(groups, [player], lambda own: 1 < len(own) == len(set(own))):
+            if are_runs and _mostly(
+                groups, [player], lambda players: 1 < len(players) == len(set(players))
+            ):
                 fields = dict(zip(("match", "round"), (c.index for c in columns), strict=False))
                 found.setdefault(tuple(map(len, groups)), (fields, groups))
     return list(found.values())[:4]
@@ -85,7 +87,7 @@ def _mostly(
 ) -> bool:
     """Whether something holds in most matches, given their cells in each of these columns."""
     cells = (([column.cells[row] for row in rows] for column in columns) for rows in groups)
-    return sum(holds(*own) for own in cells) > share * len(groups)
+    return sum(holds(*match) for match in cells) > share * len(groups)
 
 
 def _teams(
@@ -117,7 +119,7 @@ def _results(
         for proposal in _uses_of(column, groups, sides, titled)
     ]
     places = [proposal for proposal in found if "place" in proposal.columns]
-    for place, score in product(places, (own for own in found if own not in places)):
+    for place, score in product(places, (other for other in found if other not in places)):
         if place.columns["place"] != score.columns["score"]:
             yield place.then(score)._replace(doubts=0)
     has_titled = any(proposal.is_plain for proposal in found)

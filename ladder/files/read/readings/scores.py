@@ -36,24 +36,29 @@ def two_sided_results(sample: Sample, seats: list[Column]) -> list[Proposal]:
     `seats` has a column for each side, and then those of any partners.
     """
     scores = [*_score_cells(sample), *_score_pairs(sample, seats)]
-    claims = [Proposal({"winner": column.index}, doubts, is_plain=not doubts)
-              for column, doubts in winner_columns(sample, seats)]  # fmt: skip
+    claims = [
+        Proposal({"winner": column.index}, doubts, is_plain=not doubts)
+        for column, doubts in winner_columns(sample, seats)
+    ]
     has_plain = any(proposal.is_plain for proposal in (*scores, *claims))
     for column in sample.free("code", "number"):
         if column.holds_codes and (column.kind == "code" or len(column.values) > 1):
-            # Ticks, or 1 and 2, or H and A, may as well say who paid, or where they played.
-            is_weak = column.holds_flags or column.values <= {"1", "2", "h", "a", "home", "away"}
-            are_ticks = column.holds_flags and column.kind == "code"
-            doubts = (
-                2 if len(column.values) == 1 or are_ticks or (is_weak and has_plain) else is_weak
-            )
-            claims.append(Proposal({"result": column.index}, int(doubts), (), not doubts))
+            doubts = _doubts_about_codes(column, has_plain)
+            claims.append(Proposal({"result": column.index}, doubts, is_plain=not doubts))
     agreeing = [
         claim.then(score._replace(doubts=0))
         for claim, score in product(claims, scores)
         if not claim.doubts
     ]
     return [*agreeing, *scores, *claims]
+
+
+def _doubts_about_codes(column: Column, has_other_results: bool) -> int:
+    """Ticks, or 1 and 2, or H and A, may as well say who paid, or where they played."""
+    if len(column.values) == 1 or (column.holds_flags and column.kind == "code"):
+        return 2
+    is_weak = column.holds_flags or column.values <= {"1", "2", "h", "a", "home", "away"}
+    return is_weak * (1 + has_other_results)
 
 
 def winner_columns(sample: Sample, seats: list[Column]) -> Iterator[tuple[Column, int]]:
@@ -89,27 +94,23 @@ def _score_pairs(sample: Sample, seats: list[Column]) -> Iterator[Proposal]:
     """Propose two columns of like numbers as the sides' scores, or more as those of each game."""
     sides = seats[:2] if seats[1:] else []
     side_words = {word for column in sample.free("name") for word in column.words if word[1:]}
+    of_sides = differing_words(*sides) if sides else None
     for (left, right), doubts in number_sets(sample, sides, 2):
         words = differing_words(left, right)
-        own = differing_words(*sides) if sides else None
-        if words and own and {*words} == {*own}:
-            is_reversed, is_plain = words != own, _are_titled_scores([left, right])
-        elif words and own and {*words} <= side_words - {*own}:
+        if words and of_sides and {*words} == {*of_sides}:
+            is_reversed, is_plain = words != of_sides, _are_titled_scores([left, right])
+        elif words and of_sides and {*words} <= side_words - {*of_sides}:
             continue  # "Yellow score" and "Green score" are those of Yellow and Green.
         else:
             is_reversed, is_plain = bool(sides) and sides[0].index > sides[1].index, False
-        first, second = (right, left) if is_reversed else (left, right)
-        yield Proposal({"score1": first.index, "score2": second.index}, doubts, (), is_plain)
-        if {frozenset(row) for row in zip(left.numbers, right.numbers, strict=True)} == {
-            frozenset((1, 2))
-        }:
-            yield Proposal({"low1": first.index, "low2": second.index}, doubts)
+        first, second = (right.index, left.index) if is_reversed else (left.index, right.index)
+        yield Proposal({"score1": first, "score2": second}, doubts, is_plain=is_plain)
+        if all({*row} == {1, 2} for row in zip(left.numbers, right.numbers, strict=True)):
+            yield Proposal({"low1": first, "low2": second}, doubts)  # They may be places.
     for count in (10, 6, 4):
         for columns, doubts in number_sets(sample, [], count)[:1]:
-            fields = (f"game{n // 2 + 1}{'ab'[n % 2]}" for n in range(count))
-            yield Proposal(
-                dict(zip(fields, (c.index for c in columns), strict=True)), min(1, doubts)
-            )
+            games = {f"game{n // 2 + 1}{'ab'[n % 2]}": c.index for n, c in enumerate(columns)}
+            yield Proposal(games, min(1, doubts))
 
 
 def number_sets(sample: Sample, seats: list[Column], count: int) -> list[tuple[list[Column], int]]:
@@ -119,7 +120,7 @@ def number_sets(sample: Sample, seats: list[Column], count: int) -> list[tuple[l
     gaps |= {(second, first): gap for (first, second), gap in gaps.items()}
     sets: set[tuple[Column, ...]] = set(combinations(numbers, 2))
     if count > 2:
-        nearest = (sorted(numbers, key=lambda c: gaps.get((own, c), 0))[:count] for own in numbers)
+        nearest = (sorted(numbers, key=lambda c: gaps.get((one, c), 0))[:count] for one in numbers)
         sets = {tuple(sorted(columns, key=numbers.index)) for columns in nearest}
         sets.update(tuple(numbers[start : start + count]) for start in range(len(numbers)))
         following = (next((c for c in numbers if c.index > seat.index), None) for seat in seats)

@@ -17,7 +17,7 @@ from ladder.files.read.samples import Sample
 from ladder.files.read.shapes.multiplayer import is_ranking
 from ladder.files.read.shapes.two_sides import side_columns
 from ladder.files.read.values import is_name, mostly, split_pairing
-from ladder.files.read.vocabulary import PAIR_POSITIONS
+from ladder.files.read.vocabulary import COLOURS, PAIR_POSITIONS
 
 _SIDE_FIELDS = {
     "home": ("home", "away"),
@@ -32,7 +32,7 @@ _Sides = tuple[Proposal, list[Column]]
 def propose(sample: Sample) -> Iterator[Proposal]:
     """Propose each way to take the columns of names as sides, with each result that they have."""
     without_scores = Proposal({} if "score" in sample.chosen else {"score": None})
-    titled, pools = _layout(sample, without_scores), _pools(sample.free("name"))
+    titled, pools = _layout(sample, without_scores), _pools(_names(sample))
     seatings = [] if sample.options.me else _seatings(sample)
     # Somebody may well play in two of a row's matches, so all the pools are tried too.
     everyone = sorted(chain(*pools), key=lambda column: column.index)
@@ -47,7 +47,7 @@ def propose(sample: Sample) -> Iterator[Proposal]:
         proposals += _many_sides(sample, seats, titled) if len(seats) > 2 else ()
     titled_players = {
         column.index
-        for column in sample.free("name")
+        for column in _names(sample)
         if (side := parse_side_header(sample.keys[column.index])) and side.family != "ranked"
     }
     for proposal in proposals:
@@ -63,7 +63,13 @@ def propose(sample: Sample) -> Iterator[Proposal]:
 
 def has_opponents(sample: Sample) -> bool:
     """Whether any two columns draw on one pool of names."""
-    return bool(_pools(sample.free("name")))
+    return bool(_pools(_names(sample)))
+
+
+def _names(sample: Sample) -> list[Column]:
+    """Return the columns that may be sides. Without "Loser" beside it, "Winner" is a result."""
+    result = None if "loser" in sample.keys else "winner"
+    return [column for column in sample.free("name") if sample.keys[column.index] != result]
 
 
 def _layout(sample: Sample, proposal: Proposal) -> Layout | None:
@@ -92,7 +98,7 @@ def _pools(names: list[Column]) -> list[list[Column]]:
 
 def _seatings(sample: Sample) -> list[list[Column]]:
     """Return the sets of columns that may hold a row's players: none of them repeats another."""
-    names = sample.free("name")
+    names = _names(sample)
     pools = _pools(names)
     groups = list(pools)
     # Fixed partners make two pools. In a few rows, names may not have recurred yet.
@@ -204,9 +210,9 @@ def _is_titled_team(team: list[Column], others: list[Column]) -> bool:
     """Whether a word is in each member's title and in no opponent's, as in "Gold 1, Gold 2"."""
     words = set.intersection(*({*column.words} for column in team))
     words.difference_update(PAIR_POSITIONS, *(column.words for column in others))
-    own_words = {*(differing_words(*team[:2]) or "?")}
-    are_members = all(map(str.isdecimal, own_words)) or share_names(*team[:2])
-    if own_words <= PAIR_POSITIONS.keys():
+    member_words = {*(differing_words(*team[:2]) or "?")}
+    are_members = all(map(str.isdecimal, member_words)) or share_names(*team[:2])
+    if member_words <= PAIR_POSITIONS.keys():
         return bool(words)
     return are_members and any(len(word) > 1 for word in words)
 
@@ -216,7 +222,7 @@ def _diaries(sample: Sample, titled: Layout | None) -> Iterator[_Sides]:
     if titled:
         yield Proposal({}), [sample.columns[titled.fields["player2"]]]
         return
-    names = sorted(sample.free("name"), key=lambda column: -len(column.values))
+    names = sorted(_names(sample), key=lambda column: -len(column.values))
     trios = [seats for seats in _seatings(sample) if len(seats) == 3]
     for seats in trios:
         for partner in seats:
@@ -233,8 +239,9 @@ def _results(sample: Sample, sides: Proposal, seats: list[Column]) -> Iterator[P
     titled = layout.result_columns if layout else []
     is_decided = bool(layout and layout.has_results)
     if is_decided:
-        has_own_scores = bool(layout and layout.own_words and "score1" in layout.fields)
-        yield Proposal({}, is_plain=True, is_obeyed=has_own_scores)
+        words = layout.own_words if layout else None
+        is_obeyed = layout and words and ("score1" in layout.fields or {*words} <= COLOURS)
+        yield Proposal({}, is_plain=True, is_obeyed=bool(is_obeyed) or "pairing" in sides.columns)
     elif not sample.options.needs_results:
         yield Proposal({}, 1)
     for result in two_sided_results(sample, seats):
@@ -263,7 +270,7 @@ def _many_sides(sample: Sample, seats: list[Column], titled: Layout | None) -> I
         stem = "place" if are_places else "score"
         fields = {f"{stem}{n}": column.index for n, column in enumerate(columns, 1)}
         titles = zip(seats, columns, strict=True)
-        is_titled = all(seat.words and {*seat.words} < {*own.words} for seat, own in titles)
+        is_titled = all(seat.words and {*seat.words} < {*score.words} for seat, score in titles)
         doubts += 2 * _are_titled_pairs(seats)
         yield Proposal(players | fields, doubts, is_plain=is_titled, is_obeyed=is_titled)
     for winner, doubts in winner_columns(sample, seats):

@@ -20,11 +20,12 @@ _NUMBERED = rf"(?:place|rank|position|pos)(\d\d?)|(\d\d?)(?:{_ORDINAL_SUFFIX}(?:
 
 def detect(sample: Sample) -> Layout | None:
     """Return the layout, if the titles are places with names under them."""
+    # "1.Rd" over "12w1" is a wall chart's round, but "1st" over "W2" is a team's place.
+    kinds = {"name", "code", "text", "empty"} | ({"round"} if "1st" in sample.keys else set())
     places = sorted(
         (place, column.index)
         for column, key in zip(sample.columns, sample.keys, strict=True)
-        if (place := place_of(key, column.title))
-        and column.kind in ("name", "code", "text", "empty")
+        if (place := place_of(key, column.title)) and column.kind in kinds
     )
     numbers = [place for place, _ in places if place != LAST_PLACE]
     has_names = sum(bool(sample.columns[column].filled) for _, column in places) > 1

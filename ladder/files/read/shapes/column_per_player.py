@@ -224,7 +224,7 @@ def _check_what_numbers_mean(table: Table, columns: list[Column], stem: str) -> 
     if causes:
         start, left_out = players[0].index, tuple(column.index for column in signs)
         stems = ("places", "points") if may_be_places else (stem,)
-        proposals = [Proposal({f"{own}-from": start}, ignored=left_out) for own in stems]
+        proposals = [Proposal({f"{kind}-from": start}, ignored=left_out) for kind in stems]
         proposals += [Proposal({f"{stem}-from": columns[0].index})] * bool(signs)
         raise OpenQuestionError(" ".join(causes), proposals)
 

@@ -72,7 +72,7 @@ def _place_fields(sample: Sample, players: Column) -> dict[str, int]:
 
 
 def share_of_places(column: Column) -> float:
-    """Return how many of a column's cells are places, or marks of who won."""
+    """Return the share of a column's cells that are places, or marks of who won."""
     if _marks_winners(column.values):
         return 1
     return sum(map(multiplayer.is_place, column.filled)) / max(1, len(column.filled))

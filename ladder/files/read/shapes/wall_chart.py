@@ -76,9 +76,9 @@ def propose(sample: Sample) -> Iterator[Proposal]:
         for c in sample.columns[:_COLUMNS_SEARCHED]
         if not (c in rounds or sample.is_ignored(c.index))
     )
-    own = [Column(c.index, c.title, list(compress(c.cells, is_player))) for c in others]
-    distinct = [c for c in own if 10 * len(c.values) >= 9 * len(c.cells)]
-    titled = [c for c in own if c.kind == "name" and not {"name", "player"}.isdisjoint(c.words)]
+    columns = [Column(c.index, c.title, list(compress(c.cells, is_player))) for c in others]
+    distinct = [c for c in columns if 10 * len(c.values) >= 9 * len(c.cells)]
+    titled = [c for c in columns if c.kind == "name" and not {"name", "player"}.isdisjoint(c.words)]
     names = [column for column in distinct if column.kind == "name"]
     numbers = [
         c.index
