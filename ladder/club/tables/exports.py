@@ -26,7 +26,11 @@ from ladder.club.tables.member_list import member_list
 from ladder.club.tables.points import PointsRow, points_table, table_notes
 from ladder.club.tables.standings import StandingRow, standings
 from ladder.errors import LadderError
-from ladder.files.read.earlier_exports import NotAnExportError, exported_rows, is_exported_calendar
+from ladder.files.read.formats.earlier_exports import (
+    NotAnExportError,
+    exported_rows,
+    is_exported_calendar,
+)
 from ladder.files.write.reports import (
     ExportFormat,
     Report,

@@ -92,11 +92,11 @@ def _unlikeness(cell: str, kinds: Counter[Kind], uses: Counter[str]) -> int:
     kind, filled = kind_of(cell), kinds.total() - kinds["empty"]
     if kind in ("empty", "day", "score", "round"):
         return -2 * (kind != "empty" and (kinds[kind] > 1 or filled == 1))
+    is_known = len(cell) > 2 and field_of(english_key(cell)) is not None
     if 3 * (kinds["name"] + kinds["pairing"] + kinds["text"]) <= 2 * filled:
-        return 1 if kind in ("name", "text") or (kind == "code" and kinds[kind] == 1) else -1
-    if len(cell) > 2 and field_of(english_key(cell)):
-        return 1
-    return -(filled > 1 and uses[name_key(cell)] > 1)
+        is_a_word = kind in ("name", "text") or (kind == "code" and kinds[kind] == 1)
+        return 1 + is_known if is_a_word else -1
+    return 1 if is_known else -(filled > 1 and uses[name_key(cell)] > 1)
 
 
 def only_sheet(found: list[tuple[SheetTop, Found]]) -> tuple[SheetTop, Found] | None:

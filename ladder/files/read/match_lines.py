@@ -10,12 +10,13 @@ from operator import attrgetter
 from typing import Literal
 
 from ladder.errors import LadderError
-from ladder.files.read import fixture_lists, score_conventions
+from ladder.files.read import score_conventions
 from ladder.files.read.dates import DayAndTime, detect_date_order, parse_clock, parse_day_and_time
 from ladder.files.read.grids import Grid
 from ladder.files.read.labels import read_labels
 from ladder.files.read.layout import OpenQuestionError
 from ladder.files.read.samples import Sample
+from ladder.files.read.shapes import fixture_lists
 from ladder.files.read.shapes.detection import READERS, lay_out
 from ladder.files.read.tables import Table, column_notices
 from ladder.files.read.unused_columns import review_unused_columns
