@@ -321,7 +321,7 @@ def outcome(shape, seed):
 
 
 if __name__ == "__main__":
-    seeds = range(*map(int, sys.argv[1:] or (1000, 1100)))
+    seeds = range(*map(int, sys.argv[1:] or (2000, 2200)))
     counts = {shape.__name__: Counter(outcome(shape, seed) for seed in seeds) for shape in SHAPES}
     for name, own in (counts | {"all": sum(counts.values(), Counter())}).items():
         shares = (

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import get_args
 
 from ladder.errors import LadderError
-from ladder.files.rows import MatchLine, ParsedFile, StatusMeaning, TerminalWords
+from ladder.files.rows import MatchLine, ParsedFile, StatusMeaning
 from ladder.messages import Option, Words
 from ladder.text import counted, listed, name_key, quoted
 
@@ -27,12 +27,11 @@ class UnknownStatusesError(LadderError):
             for word, rows in rows_of.items()
         )
         super().__init__(
-            f"The file gives its results {'statuses' if self.statuses[1:] else 'a status'} that "
-            f"may change them: {seen}.",
-            TerminalWords(
+            f"The file has {'statuses' if self.statuses[1:] else 'a status'} whose meaning is not "
+            f"known: {seen}.",
+            Words(
                 "\nSay once whether each means played, unplayed, forfeit or retired, as in {}",
                 Words(" ".join(["{}"] * len(rows_of)), *options),
-                on_a_page="\nSay what each means. This is remembered for the sheet.",
             ),
             field="statuses",
         )

@@ -176,7 +176,10 @@ def _check_page(key: str, upload: Upload, answers: Answers) -> str:
     ]
     asked = [
         Field(
-            f"status_{word}", f"“{word}”", choices=STATUS_MEANINGS, is_folded=word not in statuses
+            f"status_{word}",
+            f"What “{word}” means",
+            choices=STATUS_MEANINGS,
+            is_folded=word not in statuses,
         )
         for word in dict.fromkeys([*statuses, *wording.statuses])
     ]

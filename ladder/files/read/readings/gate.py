@@ -45,10 +45,8 @@ def count_doubts(
         return doubts
     if not has_real_names(matches, is_player):
         return TOO_MANY_DOUBTS
-    strangers = _doubts_about_strangers(
-        matches[:_MATCHES_JUDGED], is_player, "match" in proposal.columns
-    )
-    doubts += max(0, strangers - 2 * proposal.is_plain) + (bad > 1 / 10)
+    strangers, excused = _doubts_about_strangers(matches[:_MATCHES_JUDGED], is_player, proposal)
+    doubts += strangers - excused * proposal.is_plain + (bad > 1 / 10)
     # The same match in row after row suggests a row for each of its players.
     repeats = sum(a.day == b.day and a.sides == b.sides for a, b in pairwise(played))
     has_scores = any(match.result.scores for match in played)
@@ -62,12 +60,9 @@ def count_doubts(
 
 
 def _doubts_about_strangers(
-    matches: Sequence[MatchLine], is_player: IsPlayer, are_listed: bool
-) -> int:
-    """Doubt names that never change sides. A cup's first round or one club's sheet may be so.
-
-    If players `are_listed` one under the other, their order says nothing, and they need only recur.
-    """
+    matches: Sequence[MatchLine], is_player: IsPlayer, proposal: Proposal
+) -> tuple[int, int]:
+    """Return the doubts about names that never change sides, and how many a plain result lifts."""
     seats: defaultdict[str, set[int]] = defaultdict(set)
     uses: Counter[str] = Counter()
     for match in matches:
@@ -76,12 +71,15 @@ def _doubts_about_strangers(
             for name in side:
                 seats[name].add(seat)
     are_known = 2 * sum(map(is_player, uses)) > len(uses)
-    if are_known or any(len(taken) > 1 for taken in seats.values()):
-        return 0
-    if max(uses.values()) == 1:  # Over many months, it is more likely a list of who joined when.
+    # The order of rows that each hold one player says nothing, so there names need only recur.
+    recur_in_rows = "match" in proposal.columns and max(uses.values()) > 1
+    if are_known or recur_in_rows or any(len(taken) > 1 for taken in seats.values()):
+        return 0, 0
+    if max(uses.values()) == 1:  # A cup's first round, or over months a list of who joined when.
         days = [match.day for match in matches if match.day]
-        return 2 + (len(days) > 2 and max(days) - min(days) > _LONGEST_ROUND)
-    if are_listed:
-        return 0
-    # A side with a few names that keep coming is more likely a sort of thing, as in a price list.
-    return 2 + (1 < min(Counter(seat for (seat,) in seats.values()).values()) <= len(matches) / 2)
+        return 2 + (len(days) > 2 and max(days) - min(days) > _LONGEST_ROUND), 2
+    fewest = min(Counter(seat for (seat,) in seats.values()).values())
+    if fewest == 1:  # One club's own sheet.
+        return 2, 2
+    # A side with a few names that keep coming may be the referees, or sorts of thing.
+    return (3, 2) if fewest <= len(matches) / 2 else (2, 1)
