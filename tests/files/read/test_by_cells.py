@@ -102,6 +102,7 @@ def test_nonsense_headers_give_the_right_matches_or_a_question_that_has_them(sha
             "Organiser,Ann|Fixture,Result|Bo - Ann,2-3|Ann - Cy,1-4|Di - Bo,0-2",
             "Ann beat Bo 3-2|Cy beat Ann 4-1|Bo beat Di 2-0",
         ),
+        ("Home,Away,Score|Ann,Bo,3/0|Bo,Cy,1/3", "Ann beat Bo 3-0|Cy beat Bo 3-1"),
         ("Kuka,Opponent,Result|Ann,Bo,L", "Bo beat Ann"),
         ("Gold,Jade,Gold score,Jade score,Date|5a,6b,3,1,2026-03-01", "5a beat 6b 3-1"),
         ("1st,2nd,3rd|5a,6b,7c", "1st 5a, 2nd 6b, 3rd 7c"),

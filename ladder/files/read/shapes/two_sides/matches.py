@@ -282,9 +282,10 @@ def _join_scores(table: Table) -> None:
         results = table.parse(share, lambda cell: _result_of_share(cell, share == "share1"))
         # An unreadable cell must stay a problem, and not pass for an unplayed game.
         cells["result"] = ["½-½" if result is None else result for result in results]
-    # A zero shows that "3/0" is no date which a spreadsheet made of a score.
+    # Alone, "3/1" may be a date. Among others like it, one with a zero shows that they are scores.
     scores = set(non_blank(set(cells.get("score", ()))))
-    if all(map(_SLASHED.fullmatch, scores)) and any("0" in cell.split("/") for cell in scores):
+    has_zero = any("0" in cell.split("/") for cell in scores)
+    if len(scores) > 1 and has_zero and all(map(_SLASHED.fullmatch, scores)):
         cells["score"] = [cell.replace("/", "-") for cell in cells["score"]]
 
 
