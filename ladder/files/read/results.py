@@ -1,6 +1,5 @@
 """Reading a file of results, in any format and shape. The package's docstring lists the steps."""
 
-from collections.abc import Iterable
 from dataclasses import replace
 from itertools import chain
 
@@ -22,10 +21,12 @@ from ladder.files.read.layout import OpenQuestionError, Proposal
 from ladder.files.read.match_lines import lay_tables, read_matches
 from ladder.files.read.readings import gate, questions
 from ladder.files.read.readings.choices import (
-    Reading,
     as_choices,
     best_readings,
     proposals_by_cells,
+    readings_by_cells,
+    try_all,
+    try_answers,
     try_proposal,
 )
 from ladder.files.read.samples import Sample
@@ -98,23 +99,11 @@ def _likeliest_grid(
     judged = [
         (min(reading.doubts for reading in readings), top, grid)
         for top, grid in (grids if grids[1:] else ())
-        if (readings := _by_cells(Sample(grid, options, is_player)))
+        if (readings := readings_by_cells(Sample(grid, options, is_player)))
     ]
     fewest = min((doubts for doubts, _, _ in judged), default=0)
     found = only_sheet([(top, grid) for doubts, top, grid in judged if doubts == fewest])
     return (found or max(grids, key=lambda pair: len(pair[1].lines)))[1]
-
-
-def _trials(sample: Sample, proposals: Iterable[Proposal]) -> list[Reading]:
-    return [
-        reading
-        for proposal in proposals
-        for reading in try_proposal(sample, proposal, proposal.columns)
-    ]
-
-
-def _by_cells(sample: Sample) -> list[Reading]:
-    return best_readings(_trials(sample, proposals_by_cells(sample)))
 
 
 def _settle(sample: Sample) -> Proposal:
@@ -127,7 +116,7 @@ def _settle(sample: Sample) -> Proposal:
     if lay_out(sample):
         return _AS_TITLED
     proposals = proposals_by_cells(sample)
-    readings = best_readings(_trials(sample, proposals))
+    readings = best_readings(try_all(sample, proposals))
     if len(readings) == 1 and readings[0].is_sure:
         return readings[0].proposal
     obeyed = [proposal for proposal in proposals if proposal.is_obeyed]
@@ -135,28 +124,19 @@ def _settle(sample: Sample) -> Proposal:
         reading.proposal == obeyed[0] and reading.doubts for reading in readings
     ):
         return obeyed[0]  # If anything is wrong, its own question or its bad rows will say.
-    diary = Sample(sample.grid, replace(options, me=questions.OWNER), sample.is_player)
-    raise questions.by_cells(sample, readings, [] if options.me else _by_cells(diary))
+    raise questions.by_cells(sample, readings)
 
 
 def _read_or_ask(sample: Sample, proposal: Proposal) -> ParsedFile[MatchLine]:
     try:
         parsed = _read(sample, proposal)
     except OpenQuestionError as question:
-        answers = [
-            try_proposal(
-                sample,
-                proposal.then(answer),
-                proposal.columns.keys() - answer.columns.keys(),
-                needs_answer=not question.by_cells,
-            )
-            for answer in question.proposals
-        ]
-        by_cells = _trials(sample, proposals_by_cells(sample)) if question.by_cells else []
-        readings = best_readings(chain(*answers, by_cells))
+        answers = try_answers(sample, proposal, question, proposal.columns)
+        by_cells = try_all(sample, proposals_by_cells(sample)) if question.by_cells else []
+        readings = best_readings(chain(answers, by_cells))
         is_settled = question.by_cells and len(readings) == 1 and readings[0].is_sure
         if is_settled and not proposal.columns:
-            return _read_or_ask(sample, readings[0].proposal._replace(is_obeyed=False))
+            return _read_or_ask(sample, readings[0].proposal)
         advice = questions.NAME_THE_COLUMNS if question.by_cells and not readings else ""
         raise LadderError(
             question.cause, *as_choices(sample, readings), advice, code="unclear_file"
@@ -204,7 +184,7 @@ def _judge_bad_rows(sample: Sample, proposal: Proposal, parsed: ParsedFile[Match
         most_doubts = 2 if trial.parsed.problems[1:] or not trial.parsed.rows else 1
         better = [
             reading
-            for reading in _trials(sample, others)
+            for reading in try_all(sample, others)
             if reading.doubts <= most_doubts and gate.share_of_bad_rows(reading.parsed) < bad / 2
         ]
         parsed.choices = as_choices(sample, best_readings(better))

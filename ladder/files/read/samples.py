@@ -15,13 +15,8 @@ from ladder.files.sides import IsPlayer
 
 _MOST_OF_A_KIND = 16
 _NOT_SIDES = vocabulary.BYSTANDERS | {*vocabulary.LABEL_HEADERS, "surname", "last", "forename"}
-_NOT_RESULTS = (
-    vocabulary.NOT_PLAYERS | {"id", "index", "seed", "price", "qty", "amount", "pitch", "odds"}
-) - {
-    "rank",
-    "won",
-    "lost",
-}
+_NOT_RESULTS = vocabulary.NOT_PLAYERS - {"rank", "won", "lost"}
+_NOT_RESULTS |= {"id", "index", "seed", "price", "qty", "amount", "pitch", "odds"}
 _NOT_RESULTS |= vocabulary.ENDINGS.keys() | vocabulary.RATED | vocabulary.UNRATED
 _STATUSES = {word for word in vocabulary.PLAYED_STATUSES if word[4:]}
 _DETAILS = {

@@ -1,7 +1,7 @@
 """Trying each proposal on an excerpt of the table, and keeping those that could be right."""
 
 import shlex
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from functools import partial
 from itertools import chain, repeat
 from operator import eq, itemgetter
@@ -47,17 +47,17 @@ class Reading(NamedTuple):
 
 def proposals_by_cells(sample: Sample) -> list[Proposal]:
     """Return what each shape proposes, as far as that agrees with `--column`, best first."""
-    alone = sample.without_inherited()
-    proposals = [*wall_chart.propose(alone), *cross_table.propose(alone)]
+    own_columns = sample.without_inherited()
+    proposals = [*wall_chart.propose(own_columns), *cross_table.propose(own_columns)]
     if sample.options.me:
-        proposals = list(sides.propose(alone))
+        proposals = list(sides.propose(own_columns))
     elif not any(proposal.is_obeyed for proposal in proposals):
-        has_opponents = sides.has_opponents(alone)
-        proposals += column_per_player.propose(alone) if not has_opponents else ()
+        has_opponents = sides.has_opponents(own_columns)
+        proposals += column_per_player.propose(own_columns) if not has_opponents else ()
         if len(sample.columns) <= _MOST_COLUMNS and not _holds_totals(
             sample.columns, has_opponents
         ):
-            by_row = list(sides.propose(alone))
+            by_row = list(sides.propose(own_columns))
             titled = [proposal for proposal in by_row if proposal.is_obeyed]
             proposals += titled or chain(by_row, groups.propose(sample))
     allowed = (
@@ -94,12 +94,12 @@ def _holds_totals(columns: list[Column], has_opponents: bool) -> bool:
 def try_proposal(
     sample: Sample,
     proposal: Proposal,
-    inferred: Iterable[str],
+    inferred: Collection[str],
     follow_ups: int = _MOST_FOLLOW_UPS,
     needs_answer: bool = False,
 ) -> Iterator[Reading]:
     """Yield the reading that a proposal gives. If it meets a question, yield each answer's."""
-    inferred, options = set(inferred), sample.options_for(proposal)
+    options = sample.options_for(proposal)
     # These two shapes look up each player's opponents, who may be anywhere.
     needs_all = "rounds-from" in options.columns or {*options.columns} <= {"player", "home"}
     grid = sample.grid if needs_all and options.columns else sample.grid.excerpt
@@ -107,10 +107,10 @@ def try_proposal(
         tables = lay_tables(grid, options, sample.is_player, inferred)
         parsed = read_matches(tables, is_trial=True)
     except OpenQuestionError as question:
-        for answer in question.proposals if follow_ups else ():
-            both, rest = proposal.then(answer), inferred - answer.columns.keys()
-            is_open = needs_answer or not question.by_cells
-            yield from try_proposal(sample, both, rest, follow_ups - 1, is_open)
+        if follow_ups:
+            yield from try_answers(
+                sample, proposal, question, inferred, follow_ups - 1, needs_answer
+            )
     except LadderError:
         return
     else:
@@ -119,6 +119,34 @@ def try_proposal(
         used = frozenset((_use(field), column) for field, column in fields)
         has_results = bool(tables[0].layout.result_columns)
         yield Reading(proposal, parsed, doubts, needs_answer, used, has_results)
+
+
+def try_answers(
+    sample: Sample,
+    proposal: Proposal,
+    question: OpenQuestionError,
+    inferred: Collection[str],
+    follow_ups: int = _MOST_FOLLOW_UPS,
+    needs_answer: bool = False,
+) -> Iterator[Reading]:
+    """Yield the readings that a proposal gives with each answer to the question that it met."""
+    needs_answer = needs_answer or not question.by_cells
+    for answer in question.proposals:
+        still_inferred = set(inferred) - answer.columns.keys()
+        yield from try_proposal(
+            sample, proposal.then(answer), still_inferred, follow_ups, needs_answer
+        )
+
+
+def try_all(sample: Sample, proposals: Iterable[Proposal]) -> Iterator[Reading]:
+    """Yield the readings of proposals that no person has chosen."""
+    for proposal in proposals:
+        yield from try_proposal(sample, proposal, proposal.columns)
+
+
+def readings_by_cells(sample: Sample) -> list[Reading]:
+    """Return the best of the readings that a table's cells propose."""
+    return best_readings(try_all(sample, proposals_by_cells(sample)))
 
 
 def _use(field: str) -> str:

@@ -1,15 +1,16 @@
 """What is said to a person when the cells do not settle how a table is read."""
 
+from dataclasses import replace
+
 from ladder.errors import LadderError
 from ladder.files.read.readings import gate
-from ladder.files.read.readings.choices import Reading, as_choices
+from ladder.files.read.readings.choices import Reading, as_choices, readings_by_cells
 from ladder.files.read.samples import Sample
 from ladder.files.read.tables import Table
 from ladder.files.rows import NoResultsError, TerminalWords, column_letter
 from ladder.messages import Command, Option, Words, join_lines
 from ladder.text import quoted
 
-OWNER = "the diary's owner"
 READ_BY_CELLS = "The headers do not say what each column holds, so it was read by its cells."
 NAME_THE_COLUMNS = TerminalWords(
     "\nGive the columns headers such as Winner and Loser, or Player 1, Player 2 and Score. Or name "
@@ -18,6 +19,7 @@ NAME_THE_COLUMNS = TerminalWords(
     on_a_page="\nIf it has matches, say what each column holds with {}.",
 )
 
+_OWNER = "the diary's owner"
 _MOST_COLUMNS_LISTED = 30
 _ME = Option("me", "NAME")
 _KINDS = {
@@ -34,13 +36,10 @@ _KINDS = {
 }
 
 
-def by_cells(sample: Sample, readings: list[Reading], diaries: list[Reading]) -> LadderError:
+def by_cells(sample: Sample, readings: list[Reading]) -> LadderError:
     """Return the question among some readings, or with none the refusal of the table."""
     with_results = [reading for reading in readings if reading.has_results]
-    # A league table has names and scores too, but no days.
-    has_days = any(column.kind == "day" for column in sample.columns)
-    plain = [diary.doubts for diary in diaries if has_days and diary.proposal.is_plain]
-    diary_doubts = min(plain, default=gate.TOO_MANY_DOUBTS)
+    diary_doubts = _doubts_as_a_diary(sample)
     if diary_doubts < 2 and all(reading.doubts > diary_doubts + 1 for reading in with_results):
         return _whose_diary()
     refusal = LadderError if with_results else NoResultsError
@@ -70,6 +69,16 @@ def by_cells(sample: Sample, readings: list[Reading], diaries: list[Reading]) ->
         NAME_THE_COLUMNS,
         Words("For a list of players, use {}.", Command("player import")),
     )
+
+
+def _doubts_as_a_diary(sample: Sample) -> int:
+    """Return the doubts about the best reading of a table as the diary of someone not yet named."""
+    # A league table has names and scores too, but no days.
+    if sample.options.me or all(column.kind != "day" for column in sample.columns):
+        return gate.TOO_MANY_DOUBTS
+    with_owner = Sample(sample.grid, replace(sample.options, me=_OWNER), sample.is_player)
+    plain = (diary for diary in readings_by_cells(with_owner) if diary.proposal.is_plain)
+    return min((diary.doubts for diary in plain), default=gate.TOO_MANY_DOUBTS)
 
 
 def check_owner(table: Table) -> None:

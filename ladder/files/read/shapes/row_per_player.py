@@ -78,9 +78,14 @@ def share_of_places(column: Column) -> float:
     return sum(map(multiplayer.is_place, column.filled)) / max(1, len(column.filled))
 
 
+def _has_won(cell: str) -> bool | None:
+    """Read a mark such as W, L or a tick, or return None for anything else."""
+    return _MARKS.get(cell.casefold(), flag_or_none(cell))
+
+
 def _marks_winners(cells: Iterable[str]) -> bool:
     """Whether a column says only who won, as with W and L, 1 and 0, or a tick."""
-    marks = {_MARKS.get(cell.casefold(), flag_or_none(cell)) for cell in cells}
+    marks = set(map(_has_won, cells))
     return True in marks and None not in marks
 
 
@@ -140,7 +145,7 @@ def read(table: Table) -> TableMatches:
         lines, earlier_problems = [table.lines[row] for row in rows], len(table.problems)
         try:
             if is_nested and (
-                len(sides) == 1 or (marks_winners and not (any(scores) or _differ(places)))
+                len(sides) == 1 or (marks_winners and not (any(scores) or _places_differ(places)))
             ):
                 # An app also logs games that were played alone, or all on one side.
                 table.skipped_lines += lines
@@ -161,10 +166,10 @@ def read(table: Table) -> TableMatches:
 
 
 def _parse_mark(cell: str) -> float | None:
-    return (1 if _MARKS.get(cell.casefold(), flag_or_none(cell)) else 2) if cell else None
+    return (1 if _has_won(cell) else 2) if cell else None
 
 
-def _differ(places: _TeamValues) -> bool:
+def _places_differ(places: _TeamValues) -> bool:
     return any(values != places[0] for values in places)
 
 
@@ -206,10 +211,7 @@ def _group_rows(table: Table) -> list[list[int]]:
     fields = ["match", "league", "round", "table"]
     if len(set(table.cells_of("id"))) < len(table.lines):  # Otherwise it numbers the rows.
         fields.append("id")
-    places, is_named = (
-        table.cells_of("place"),
-        not re.search(r"\d", "".join(table.cells["match"][:1])),
-    )
+    places = table.cells_of("place")
     key_parts = [fill_down(table.cells_of(field)) for field in fields]
     matches: list[list[int]] = []
     latest: dict[object, list[int]] = {}
@@ -222,9 +224,9 @@ def _group_rows(table: Table) -> list[list[int]]:
             rows = latest[key] = []
             matches.append(rows)
         rows.append(row)
-    return (
-        [part for rows in matches for part in _split_tables(rows, places)] if is_named else matches
-    )
+    if re.search(r"\d", "".join(table.cells["match"][:1])):
+        return matches
+    return [part for rows in matches for part in _split_tables(rows, places)]
 
 
 def _split_tables(rows: list[int], places: list[str]) -> list[list[int]]:

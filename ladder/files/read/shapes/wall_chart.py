@@ -29,9 +29,10 @@ _RESULTS = {
     **dict.fromkeys(("-+", "fx"), Result((2, 1), weight=0.0, ending="w/o")),
     **dict.fromkeys(("", "00", "-" * 2, "ff"), None),
 }
-"""For the two players' codes. Before the opponent's number, + and - are a win and a loss."""
-_COLUMNS_SEARCHED = 60
+"""The result for the two players' codes, one after the other."""
 _SIGNS = {"+": "w", "-": "l"}
+"""Before the opponent's number, + and - are a win and a loss, and not a forfeit."""
+_COLUMNS_SEARCHED = 60
 
 
 class _Game(NamedTuple):
