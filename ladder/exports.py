@@ -1,6 +1,9 @@
 """Where each name that `from ladder import ...` offers lives, so that only its module is loaded."""
 
 _NAMES = {
+    "chat_services": "ChatAccount",
+    "club.access.chat_accounts": "ChatCode",
+    "club.notifications.bots": "BotLogin BotRow",
     "club.access.links": "HolderRow Issued LinkRow",
     "club.api": "Club",
     "club.competitions.ladder.challenges": "Challenged",

@@ -26,6 +26,7 @@ _PLAIN = str.maketrans(
     | dict.fromkeys("'\u02bb", "")
     | dict.fromkeys("-\u2010\u2013.,", " ")
 )
+_MARKUP = re.compile(r"[@<]|\](?=\()")
 _PASSWORD = re.compile(r"(:/+[^\s:/]*:)\S*(?=@)|(password=)\S+", re.IGNORECASE)
 
 
@@ -105,6 +106,11 @@ def normalise_width(text: str) -> str:
 def printable(text: str) -> str:
     """Escape the control characters that a terminal would act on."""
     return _UNSAFE.sub(lambda match: match[0].encode("unicode_escape").decode(), text)
+
+
+def without_markup(text: str) -> str:
+    """Break a chat's mentions, tags and links with a zero-width space, which nobody sees."""
+    return _MARKUP.sub(lambda mark: mark[0] + "\u200b", text)
 
 
 def without_password(text: str) -> str:

@@ -32,6 +32,7 @@ MODULES = {
     "squads": "squad",
     "records": "audit undo verify backup restore notify",
     "web": "serve host upkeep publish",
+    "chat": "chat",
     "forecasts": "calc odds predict simulate suggest teams seed",
     "statistics": "tune stats",
 }
@@ -43,7 +44,7 @@ SECTIONS = {
     "Spreadsheets": "import export",
     "Competitions": "competition fixture challenge squad",
     "Leagues and their rules": "league season rules replay",
-    "Phones, websites and chat": "serve host upkeep publish notify",
+    "Phones, websites and chat": "serve host upkeep publish notify chat",
     "Mistakes and backups": "undo audit verify backup restore",
     "Forecasts": "predict simulate suggest teams seed calc odds tune stats",
 }
@@ -70,6 +71,10 @@ class _Ladder(Group):
                 # Any part of a channel's URL may be its secret.
                 error.message = re.sub(
                     r"[^\s'(]*[/@][^']*?(?=\)?$|')", "***", error.message, flags=re.S
+                )
+            elif ctx.invoked_subcommand == "chat":
+                error.message = re.sub(
+                    r"\b(xox.|xapp)-[\w-]+|[\w-]+\.[\w-]+\.[\w-]{20,}", "***", error.message
                 )
             error.message = "\n".join(map(printable, without_password(error.message).split("\n")))
             if error.message.startswith("Got unexpected extra argument"):

@@ -6,6 +6,7 @@ from ladder.club import reactions
 from ladder.club.core.arguments import checking
 from ladder.club.core.session import Clock, Session, Target, Visitor, real_clock
 from ladder.club.methods.challenges import ChallengeMethods
+from ladder.club.methods.chat import ChatMethods
 from ladder.club.methods.competitions import CompetitionMethods
 from ladder.club.methods.files import FileMethods
 from ladder.club.methods.forecasts import ForecastMethods
@@ -50,6 +51,7 @@ class Club(
     MemberMethods,
     SelfServiceMethods,
     SignInMethods,
+    ChatMethods,
 ):
     """A club, turned to one of its leagues. It holds no connection, so there is nothing to close.
 

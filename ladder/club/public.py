@@ -1,5 +1,7 @@
 """The names that `from ladder import ...` offers, as editors and type checkers see them."""
 
+from ladder.chat_services import ChatAccount
+from ladder.club.access.chat_accounts import ChatCode
 from ladder.club.access.devices import DeviceRow
 from ladder.club.access.links import HolderRow, Issued, LinkRow
 from ladder.club.api import Club
@@ -56,6 +58,7 @@ from ladder.club.members.arranging import Arrangement
 from ladder.club.members.availability import EntryRow
 from ladder.club.members.newcomers import Invited, NewcomerRow, Poster
 from ladder.club.members.sharing import ContactRow, Member
+from ladder.club.notifications.bots import BotLogin, BotRow
 from ladder.club.notifications.channels import ChannelRow
 from ladder.club.notifications.delivery import DeliveryRow
 from ladder.club.notifications.mail import FailedMailRow
@@ -96,6 +99,8 @@ __all__ = [
     "BadResultsError",
     "BadRowsError",
     "BoardRow",
+    "BotLogin",
+    "BotRow",
     "Bracket",
     "CalendarFile",
     "CardLine",
@@ -106,6 +111,8 @@ __all__ = [
     "Challenged",
     "ChanceRow",
     "ChannelRow",
+    "ChatAccount",
+    "ChatCode",
     "Check",
     "Club",
     "CompetitionChanceRow",

@@ -2,7 +2,7 @@
 
 from ladder.errors import LadderError
 from ladder.rating.results import LOSS, WIN, Result
-from ladder.scores.formatter import score_text, totals_text
+from ladder.scores.formatter import score_text, swapped_games, totals_text
 from ladder.scores.parser import Score
 from ladder.scores.totals import DNF, result_from_totals
 from ladder.text import quoted
@@ -56,6 +56,21 @@ def _places_after_ending(places: tuple[int, ...], score: Score) -> tuple[int, ..
             code="contradictory_result",
         )
     return places
+
+
+def with_winner_first(score: Score, is_told_by_winner: bool) -> Score:
+    """Turn a score of two sides round if it has the loser's number first.
+
+    One that shows no winner, as after a retirement, has the number of whoever tells it first.
+    """
+    shown = score.winner if score.ending else {WIN.places: 0, LOSS.places: 1}.get(score.places)
+    if shown == 0 or (shown is None and is_told_by_winner):
+        return score
+    return score._replace(
+        totals=score.totals and score.totals[::-1],
+        detail=swapped_games(score.detail),
+        winner=None if score.winner is None else 1 - score.winner,
+    )
 
 
 def chess_result(result: Result) -> Result | None:

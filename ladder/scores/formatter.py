@@ -42,5 +42,10 @@ def reordered(result: Result, order: Sequence[int]) -> Result:
         places=tuple(result.places[side] for side in order),
         scores=result.scores and tuple(result.scores[side] for side in order),
         home=None if result.home is None else order.index(result.home),
-        detail=_PAIR.sub(r"\2-\1", result.detail or "") if is_swapped else result.detail,
+        detail=swapped_games(result.detail) if is_swapped else result.detail,
     )
+
+
+def swapped_games(detail: str | None) -> str | None:
+    """Write the games of a score from the other side."""
+    return detail and _PAIR.sub(r"\2-\1", detail)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from sqlalchemy import DateTime, MetaData, select
 
-from ladder import Club
+from ladder import ChatAccount, Club
 from ladder.club.access.mailed_links import add_mailed_link
 from ladder.store.database import Database
 from ladder.store.models import metadata
@@ -87,6 +87,7 @@ def act(club):
     club.issue_challenge("Bo", "Dée")
     act_with_squads(club)
     act_as_members(club)
+    act_in_chat(club)
 
 
 def act_with_squads(club):
@@ -121,6 +122,14 @@ def act_as_members(club):
     club.ask_to_join(key, "Fay", "A phone")
     club.forget_player("Eli", yes=True)
     club.edit_player("Bo", fields=["Box=2"])
+
+
+def act_in_chat(club):
+    club.add_slack_bot("C0INVENTED", "xoxb-invented-for-tests", "xapp-invented-for-tests")
+    club.note_bot_connected(*club.bot_logins(), "T0INVENTED")
+    account = ChatAccount("slack", "T0INVENTED", "U0BO")
+    club.connect_chat(account, club.chat_code("Bo").code)
+    club.ask_in_chat(account.of_user("U0ADA"), "ada", "Ada", is_member=True)
 
 
 def main():

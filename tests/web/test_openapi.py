@@ -97,6 +97,14 @@ ACTIONS = [
     ("repair", {}),
     ("add_channel", {"url": "json://hook.test"}),
     ("remove_channel", {"channel_id": 1}),
+    (
+        "add_slack_bot",
+        {"channel": "C0GENERAL", "bot_token": "xoxb-invented", "app_token": "xapp-invented"},
+    ),
+    ("add_discord_bot", {"channel": "https://discord.com/channels/1/2", "bot_token": "in.ven.ted"}),
+    ("add_bot_channel", {"channel": "C0RESULTS"}),
+    ("remove_bot_channel", {"channel": "C0RESULTS"}),
+    ("remove_bot", {"service": "slack"}),
     ("set_address", {"address": "http://localhost"}),
     ("set_mail_sender", {"url": "mailto://mail.test?from=club@example.org"}),
     ("edit_player", {"name": "A", "email": "a@example.org", "fields": ["Box=1"]}),
@@ -222,6 +230,8 @@ def test_every_list_is_as_it_is_described(club, phone, api):
     club.set_league(sport="squash")
     club.issue_challenge("D", "C")
     club.add_channel("json://hook.test")
+    club.add_slack_bot("C0GENERAL", "xoxb-invented", "xapp-invented")
+    club.note_bot_connected(*club.bot_logins(), "T0OFFICE")
     have_newcomers_wait(club)
     club.edit_player("A", email="a@example.org")
     club.set_mail_sender("mailto://mail.test?from=club@example.org")

@@ -12,7 +12,7 @@ from ladder.club.core.session import Session
 from ladder.errors import LadderError
 from ladder.inputs import ActionOptions
 from ladder.messages import Command, Message, Words
-from ladder.store.models import Link, Site
+from ladder.store.models import IS_FOR_CHAT, Link, Site
 from ladder.text import quoted
 
 _THIS_COMPUTER = "http://127.0.0.1:8000"
@@ -27,7 +27,7 @@ def set_address(club: Session, address: str, **acting: Unpack[ActionOptions]) ->
         old = action.connection.scalar(select(Site.address))
         if (new := store_address(action, address)) == old:
             return action.unchanged(f"The address is already {new}.")
-        if old and action.rows(select(Link.token_hash).limit(1)):
+        if old and action.rows(select(Link.token_hash).where(~IS_FOR_CHAT).limit(1)):
             action.notices.append(
                 Message(
                     f"The address was {old}, and the links that were given out still lead there.",

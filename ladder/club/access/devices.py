@@ -18,16 +18,18 @@ from ladder.club.core.view import View
 from ladder.inputs import ActionOptions
 from ladder.store.database import Database
 from ladder.store.failures import ReadOnlyError
-from ladder.store.models import Link, Player
+from ladder.store.models import IS_FOR_CHAT, Link, Player
 
 HOLDER_NAME = func.coalesce(Player.name, Link.organiser_name)
-_LINK_HASH = func.coalesce(Link.link_hash, Link.token_hash)
+LINK_HASH = func.coalesce(Link.link_hash, Link.token_hash)
 """What a personal link shares with the devices that signed in by it."""
 _MOST_DEVICES = 20
+CODE_MINUTES = 10
+"""How long a code that connects a chat account works."""
 
 
 class DeviceRow(NamedTuple):
-    """A browser that is signed in, or with no `device` a personal link."""
+    """A browser or a chat account that is signed in, or with no `device` a personal link."""
 
     key: str
     device: str | None
@@ -42,7 +44,12 @@ def held_by(holder: Person) -> ColumnElement[bool]:
 
 def is_of_link(link_hash: str) -> ColumnElement[bool]:
     """A personal link, and the devices that signed in by it."""
-    return _LINK_HASH.in_([link_hash])
+    return LINK_HASH.in_([link_hash])
+
+
+def still_works(view: View) -> ColumnElement[bool]:
+    """Every way in, but for the codes whose time is up."""
+    return Link.chat_code.is_(None) | (Link.made_at > view.seconds - CODE_MINUTES * 60)
 
 
 def add_token(view: View, holder: Person, organiser: bool, **values: object) -> str:
@@ -64,7 +71,7 @@ def add_device(
     link_hash: str | None = None,
 ) -> str:
     """Return a token for a browser. Coming by a link that was mailed confirms that address."""
-    theirs = select(Link.token_hash).where(held_by(holder), Link.device.is_not(None))
+    theirs = select(Link.token_hash).where(held_by(holder), Link.device.is_not(None), ~IS_FOR_CHAT)
     newest_first = theirs.filter_by(organiser=organiser).order_by(Link.made_at.desc())
     too_old = view.connection.scalars(newest_first.offset(_MOST_DEVICES - 1)).all()
     view.connection.execute(delete(Link).where(Link.token_hash.in_(too_old)))
@@ -81,7 +88,7 @@ def visitor(club: Session, token: str, *, peek: bool = False) -> Visitor | None:
     """Return the holder of a token. Its first use ends the link that it replaces, unless `peek`."""
     own_hash = hash_of(token)
     has_token = Link.token_hash == own_hash
-    query = select(Link.player_id, HOLDER_NAME, Link.organiser, _LINK_HASH, Link.replaces)
+    query = select(Link.player_id, HOLDER_NAME, Link.organiser, LINK_HASH, Link.replaces)
     with club.reading() as view:
         rows = view.rows(query.select_from(Link).outerjoin(Player).where(has_token))
     if not rows:
@@ -145,7 +152,7 @@ def devices(club: Session) -> list[DeviceRow]:
 
 def _own_tokens(view: View, asker: Visitor) -> list[Link]:
     """Read a visitor's tokens. An organiser who came in by mail has no say over their others."""
-    theirs = select(Link).where(held_by(asker.person)).order_by(Link.made_at)
+    theirs = select(Link).where(held_by(asker.person), still_works(view)).order_by(Link.made_at)
     return view.load(theirs if asker.organiser else theirs.where(~Link.organiser))
 
 

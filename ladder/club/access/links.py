@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping
 from typing import NamedTuple, Unpack
 
-from sqlalchemy import delete, select
+from sqlalchemy import ColumnElement, delete, select, true, update
 
 from ladder.club.access.accounts import (
     end_invitations,
@@ -15,7 +15,7 @@ from ladder.club.access.accounts import (
     update_account,
 )
 from ladder.club.access.addresses import address_for_links
-from ladder.club.access.devices import HOLDER_NAME, add_token, held_by, is_of_link
+from ladder.club.access.devices import HOLDER_NAME, add_token, held_by, is_of_link, still_works
 from ladder.club.core.action import Action, Receipt
 from ladder.club.core.roster import (
     named_player,
@@ -30,10 +30,11 @@ from ladder.columns import Column
 from ladder.errors import LadderError, NotFoundError
 from ladder.inputs import ActionOptions
 from ladder.messages import Command, Message, Option, Words
-from ladder.store.models import Account, Link, Player
+from ladder.store.models import IS_FOR_CHAT, Account, Link, Player
 from ladder.text import alphabetical_key, clean_name, listed, name_key, quoted
 
 _NOT_YOUR_OWN = "You cannot take away your own role or link. Another organiser can."
+_IS_CONNECTED = Link.chat_account.is_not(None)
 
 
 class LinkRow(NamedTuple):
@@ -54,11 +55,14 @@ class Issued(NamedTuple):
 
 
 class HolderRow(NamedTuple):
-    """Someone who has a link."""
+    """Someone who has a link, or a connected chat account."""
 
     name: str
     organiser: bool
     plays: bool
+    has_link: bool = True
+    in_chat: bool = False
+    """Whether they have connected a chat account, or have a code that does."""
 
     @staticmethod
     def columns() -> list[Column]:
@@ -66,9 +70,9 @@ class HolderRow(NamedTuple):
 
     @property
     def role(self) -> str:
-        if not self.plays:
-            return "organiser, not playing"
-        return "organiser" if self.organiser else "player"
+        role = "organiser" if self.organiser else "player"
+        role += "" if self.plays else ", not playing"
+        return role + (", also in chat" if self.has_link else ", only in chat") * self.in_chat
 
 
 def link_holders(club: Session) -> list[HolderRow]:
@@ -96,9 +100,7 @@ def issue_links(
         address = address_for_links(action, address, club.reached_at)
         if player is None:
             return _issue_to_all(action, address, keep_roles=organiser is None)
-        person, name = _find_person(action, player)
-        if person in read_retirements(action):
-            raise LadderError(f"{name} has retired. Reinstate them first.", code="retired")
+        person, name = find_active_person(action, player)
         if isinstance(person, str) and organiser is False:
             raise LadderError(
                 f"{name} does not play, so can have no link but an organiser's.",
@@ -146,20 +148,24 @@ def revoke_links(
 
 
 def delete_links(action: Action, people: Collection[Person], quietly: bool = False) -> list[str]:
-    """End these people's links and invitations, and return the names of those who had one."""
-    revoked = {
-        person: row.name for person, row in _read_holders(action).items() if person in people
-    }
-    for person, name in revoked.items():
-        _drop_tokens(action, person)
-        if not quietly:
-            _notice_ended(action, name)
+    """End these people's links, chat accounts and invitations. Name those who had any."""
+    revoked = {person: row for person, row in _read_holders(action).items() if person in people}
+    for person, row in revoked.items():
+        _drop_tokens(action, person, true())
+        if row.has_link and not quietly:
+            _notice_ended(action, row.name)
+        if row.in_chat:
+            _notice_disconnected(action, row.name)
     end_invitations(action, [person for person in revoked if isinstance(person, int)])
-    return list(revoked.values())
+    return [row.name for row in revoked.values()]
 
 
 def _notice_ended(action: Action, name: str) -> None:
     action.notices.append(f"The sign-in link that {name} had no longer works.")
+
+
+def _notice_disconnected(action: Action, name: str) -> None:
+    action.notices.append(f"{name} is no longer connected in chat.")
 
 
 def delete_links_of_leavers(action: Action) -> None:
@@ -192,15 +198,20 @@ def shut_out_old_addresses(action: Action, before: Mapping[int, str]) -> None:
 def _read_holders(view: View) -> dict[Person, HolderRow]:
     """Read those who have a link, or have been invited and so can ask for one by mail."""
     invited = select(Player.id, Player.name).join(Account).where(Account.secret.is_not(None))
-    query = select(Link.player_id, HOLDER_NAME, Link.organiser).select_from(Link).outerjoin(Player)
-    # If someone has several links, the organiser's link is read last, and so decides their role.
+    query = select(Link.player_id, HOLDER_NAME, Link.organiser, IS_FOR_CHAT).select_from(Link)
     rows = [
-        *((player, name, False) for player, name in view.rows(invited.order_by(Player.id))),
-        *view.rows(query.order_by(Link.organiser, Link.player_id)),
+        *((player, name, False, False) for player, name in view.rows(invited.order_by(Player.id))),
+        *view.rows(query.outerjoin(Player).where(still_works(view)).order_by(Link.player_id)),
     ]
-    return {
-        player or name: HolderRow(name, organiser, bool(player)) for player, name, organiser in rows
-    }
+    holders: dict[Person, HolderRow] = {}
+    for player, name, organiser, is_for_chat in rows:
+        known = holders.get(player or name, HolderRow(name, False, bool(player), has_link=False))
+        holders[player or name] = known._replace(
+            organiser=known.organiser or organiser,
+            has_link=known.has_link or not is_for_chat,
+            in_chat=known.in_chat or is_for_chat,
+        )
+    return holders
 
 
 def _find_non_player(view: View, name: str) -> str | None:
@@ -222,6 +233,20 @@ def _find_person(view: View, name: str) -> tuple[Person, str]:
     return named_player(view, name, remedy)
 
 
+def find_active_person(view: View, name: str) -> tuple[Person, str]:
+    """Return who has this name, and how it is shown. Refuse someone who has retired."""
+    person, name = _find_person(view, name)
+    if person in read_retirements(view):
+        raise LadderError(f"{name} has retired. Reinstate them first.", code="retired")
+    return person, name
+
+
+def is_organiser(view: View, person: Person) -> bool:
+    """Whether any of someone's ways in is an organiser's."""
+    theirs = select(Link.made_at).where(held_by(person), Link.organiser, still_works(view))
+    return bool(view.rows(theirs.limit(1)))
+
+
 def _renew(
     club: Session, action: Action, person: Person, name: str, organiser: bool | None, address: str
 ) -> Issued:
@@ -230,18 +255,22 @@ def _renew(
     was_organiser = bool(old and old.organiser)
     if organiser is None:
         organiser = was_organiser
-    in_use = None
+    # A chat account that an organiser vouched for owes nothing to the old link, and so stays.
+    in_use, of_old_link = None, ~IS_FOR_CHAT | Link.link_hash.is_not(None)
+    if action.rows(select(Link.made_at).where(held_by(person), of_old_link, _IS_CONNECTED)):
+        action.notices.append(f"The chat account that {name} connected ends with their old link.")
     if club.visitor and club.visitor.person == person:
         if not organiser:
             raise LadderError(_NOT_YOUR_OWN, code="last_organiser")
         # If the answer with the new link is lost on its way, they must still be able to get in.
         in_use = club.visitor.token_hash
-        _drop_tokens(action, person, keep=in_use)
+        _drop_tokens(action, person, of_old_link & ~is_of_link(in_use or ""))
         action.notices.append("The link that you are using stops once the new one is used.")
-    elif old:
-        _drop_tokens(action, person)
+    elif old and old.has_link:
+        _drop_tokens(action, person, of_old_link)
         _notice_ended(action, name)
     if was_organiser and not organiser:
+        action.connection.execute(update(Link).where(held_by(person)).values(organiser=False))
         action.notices.append(f"{name} is no longer an organiser.")
     token = add_token(action, person, organiser, replaces=in_use)
     if isinstance(person, int):
@@ -303,6 +332,5 @@ def _note_players(action: Action, people: Collection[Person]) -> None:
     action.journal.use(Player, [person for person in people if isinstance(person, int)])
 
 
-def _drop_tokens(action: Action, holder: Person, keep: str | None = None) -> None:
-    """Delete someone's links and devices, except those of the link whose hash is `keep`."""
-    action.connection.execute(delete(Link).where(held_by(holder), ~is_of_link(keep or "")))
+def _drop_tokens(action: Action, holder: Person, which: ColumnElement[bool]) -> None:
+    action.connection.execute(delete(Link).where(held_by(holder), which))

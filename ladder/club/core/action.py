@@ -121,6 +121,8 @@ class Action(View):
     progress: Callable[[int], object] | None = None
     """Told how many more events have been rated."""
     request: Request | None = None
+    via: str | None = None
+    """How its visitor came, if it has one."""
     slow_work: SlowWork = field(default_factory=SlowWork)
 
     def __post_init__(self) -> None:

@@ -12,6 +12,7 @@ from ladder.store.models import Base, Change, Entry
 CANNOT_BE_UNDONE = (
     *("init", "repair", "restore", "notify add", "notify remove", "notify mail", "notify write"),
     *("player link", "player invite", "player decline", "own details", "player forget"),
+    *("chat add", "chat remove"),
 )
 """Forgetting someone, and the actions that change no fact."""
 

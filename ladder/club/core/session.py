@@ -18,7 +18,7 @@ from ladder.club.core.view import Memo, View, find_league, read_leagues
 from ladder.errors import LadderError, NotAllowedError
 from ladder.inputs import ActionOptions, Role, check_keywords
 from ladder.store.database import Database, check_size
-from ladder.store.models import Link
+from ladder.store.models import IS_FOR_CHAT, Link
 from ladder.store.previews import DryRunPlace, private_copy, time_limit
 from ladder.text import clean_name, clean_note
 
@@ -40,6 +40,8 @@ class Visitor(NamedTuple):
     """That of their personal link, or without one of their device."""
     device_hash: str | None = None
     """That of the token which they sent."""
+    via: str = "web"
+    """How they came, for the audit: "web", or the name of a chat service."""
 
     @property
     def person(self) -> Person:
@@ -80,7 +82,7 @@ class Session:
     listeners: Sequence[Listener] = ()
     followers: Sequence[Follower] = ()
     is_remote: bool = False
-    """Whether it comes from the web. Whoever has the database itself is the organiser."""
+    """Whether it comes from the web or a chat. Whoever has the database itself is the organiser."""
     visitor: Visitor | None = None
     reached_at: str | None = None
     """The address by which the visitor came, for links if the club has none."""
@@ -95,7 +97,7 @@ class Session:
     def actor(self) -> str:
         """The name that goes into the audit."""
         if self.visitor:
-            return f"{self.visitor.name} (web)"
+            return f"{self.visitor.name} ({self.visitor.via})"
         return clean_note(self.named_actor or os.environ.get("LADDER_ACTOR"), "actor") or _login()
 
     @property
@@ -199,6 +201,7 @@ class Session:
                 self.followers,
                 progress=check_time,
                 request=self.request,
+                via=self.visitor and self.visitor.via,
                 slow_work=self.slow_work,
                 memo=Memo(leagues),
                 is_for_organiser=not self.audience,
@@ -219,7 +222,7 @@ class Session:
 
 
 def _has_organiser(view: View) -> bool:
-    return bool(view.rows(select(Link.token_hash).where(Link.organiser).limit(1)))
+    return bool(view.rows(select(Link.token_hash).where(Link.organiser, ~IS_FOR_CHAT).limit(1)))
 
 
 def _login() -> str:

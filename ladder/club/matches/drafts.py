@@ -34,8 +34,8 @@ from ladder.messages import Command, Option, Words
 from ladder.rating import events, limits
 from ladder.rating.events import players_in
 from ladder.rating.moments import day_of
-from ladder.rating.results import Result
-from ladder.scores.decisions import chess_result, decide
+from ladder.rating.results import WIN, Result
+from ladder.scores.decisions import chess_result, decide, with_winner_first
 from ladder.scores.parser import parse_score
 from ladder.text import clean_name, clean_note, name_key, number, quoted
 from ladder.values import score_as_text
@@ -52,10 +52,12 @@ def draft_match(
     *,
     add: bool | Collection[str] = False,
     in_order: bool = False,
+    told_by: int | None = None,
 ) -> StoredMatch:
     """Check what was given, and return it as a match without a number.
 
-    With `in_order`, a score may not overrule the order of the sides.
+    With `in_order`, a score may not overrule the order of the sides. One that is `told_by` a
+    player of the match may be in either order.
     """
     check_keywords(details, MatchDetails)
     players, places, names = resolve_sides(action, sides, add)
@@ -65,7 +67,8 @@ def draft_match(
     action.notices += new_label_notices(action, label)
     typed = score_as_text(details.get("score"))
     score = with_other_number(action, players, typed, fixture=details.get("fixture"))
-    result = read_result(action, named, score, lowest_wins_for(action, label))
+    is_told_by_winner = told_by in players[0] if told_by and named == WIN.places else None
+    result = read_result(action, named, score, lowest_wins_for(action, label), is_told_by_winner)
     result = with_weight(result, details.get("weight"))
     if in_order:
         check_in_order(named, result)
@@ -209,10 +212,20 @@ def _check_is_not_split(view: View, sides: list[list[str]], unknown: list[str]) 
 
 @about_field("score")
 def read_result(
-    view: View, places: tuple[int, ...], score: str | None, lowest_wins: bool
+    view: View,
+    places: tuple[int, ...],
+    score: str | None,
+    lowest_wins: bool,
+    is_told_by_winner: bool | None = None,
 ) -> Result:
-    """Return the result of sides in these places with this score, if there is one."""
-    result = decide(places, parse_score(score, len(places), lowest_wins) if score else None)
+    """Return the result of sides in these places with this score, if there is one.
+
+    Unless `is_told_by_winner` is None, the score may be in either order.
+    """
+    parsed = parse_score(score, len(places), lowest_wins) if score else None
+    if parsed and is_told_by_winner is not None:
+        parsed = with_winner_first(parsed, is_told_by_winner)
+    result = decide(places, parsed)
     if view.league.sport != "chess":
         return result
     if played := chess_result(result):

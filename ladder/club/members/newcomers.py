@@ -1,11 +1,13 @@
-"""The club's invitation, and the newcomers who answer it and wait to be let in."""
+"""The club's invitation, and the newcomers who answer it or ask in a chat to be let in."""
 
 import datetime as dt
 import secrets
+from collections.abc import Mapping
 from typing import NamedTuple, Unpack
 
 from sqlalchemy import delete, func, insert, select
 
+from ladder.chat_services import ChatAccount, account_from
 from ladder.club.access.accounts import (
     hash_of,
     invite,
@@ -15,9 +17,18 @@ from ladder.club.access.accounts import (
     update_account,
 )
 from ladder.club.access.addresses import address_for_links
+from ladder.club.access.chat_accounts import take_over_account
+from ladder.club.access.devices import add_token
 from ladder.club.core.action import Action, Receipt
 from ladder.club.core.details import read_details
-from ladder.club.core.roster import player_by_any_name, read_names
+from ladder.club.core.roster import (
+    NamedPlayer,
+    named_player,
+    player_by_any_name,
+    read_names,
+    read_retirements,
+    retired_words,
+)
 from ladder.club.core.session import Session
 from ladder.club.core.view import View
 from ladder.club.notifications.outbox import Mail, News, queue_mail, queue_news, read_mailing
@@ -31,7 +42,7 @@ from ladder.messages import Option, Words
 from ladder.store.erasure import overwrite_what_is_deleted
 from ladder.store.journal import Journal
 from ladder.store.models import Applicant, Club, Invitation, Link, Site
-from ladder.text import clean_name, quoted
+from ladder.text import LONGEST_NAME, clean_name, printable, quoted
 
 _LASTS_SECONDS = 30 * 86_400
 """For an invitation, and for a newcomer's wait."""
@@ -118,27 +129,83 @@ def ask_to_join(
         if not (invitation and is_same_key(key, _key_of(invitation))):
             raise NotFoundError("This invitation has ended. Ask the organiser for a new one.")
         with about_field("name"):
-            if name_list_problem(name := clean_name(name)):
-                raise LadderError("Give one person's name.", code="bad_text")
+            name = _one_name(name)
         given = checked_contact(view, email, phone, share)
-        overwrite_what_is_deleted(view.connection)
-        too_old = Applicant.made_at <= view.seconds - _LASTS_SECONDS
-        view.connection.execute(delete(Applicant).where(too_old))
-        # A second tap, or a second try, takes the place of the first.
-        is_repeat = view.connection.execute(
-            delete(Applicant).filter_by(name=name, **given)
-        ).rowcount
-        waiting = view.connection.execute(select(func.count(Applicant.id))).scalar_one()
-        if waiting >= MOST_WAITING:
-            problem = "Too many are waiting to be let in. Ask the organiser, or try again later."
-            raise LadderError(problem, code="over_limit")
-        token, number = new_token(), Journal(view.connection).take(Applicant.__tablename__)
-        row = {"id": number, "name": name, "token_hash": hash_of(token), "device": device}
-        view.connection.execute(insert(Applicant), {**row, **given, "made_at": view.seconds})
-        if not (waiting or is_repeat):
-            text = "Someone has answered the invitation, and waits to be let in."
-            queue_news(view, [News(text, "organiser", page="organise")])
+        token = new_token()
+        _add_applicant(view, {"name": name, **given}, token_hash=hash_of(token), device=device)
         return token
+
+
+def _one_name(typed: str) -> str:
+    if name_list_problem(name := clean_name(typed)):
+        raise LadderError("Give one person's name.", code="bad_text")
+    return name
+
+
+def _add_applicant(view: View, same: Mapping[str, object], **values: object) -> int:
+    """Have someone wait, in place of any earlier request with the `same` values."""
+    overwrite_what_is_deleted(view.connection)
+    too_old = Applicant.made_at <= view.seconds - _LASTS_SECONDS
+    view.connection.execute(delete(Applicant).where(too_old))
+    is_repeat = view.connection.execute(delete(Applicant).filter_by(**same)).rowcount
+    waiting = view.connection.execute(select(func.count(Applicant.id))).scalar_one()
+    if waiting >= MOST_WAITING:
+        problem = "Too many are waiting to be let in. Ask the organiser, or try again later."
+        raise LadderError(problem, code="over_limit")
+    number = Journal(view.connection).take(Applicant.__tablename__)
+    row = {"id": number, "made_at": view.seconds, **same, **values}
+    view.connection.execute(insert(Applicant), row)
+    if not (waiting or is_repeat):
+        queue_news(
+            view,
+            [
+                News(
+                    "Someone has asked to join, and waits to be let in.",
+                    "organiser",
+                    page="organise",
+                )
+            ],
+        )
+    return number
+
+
+def ask_in_chat(
+    club: Session, account: ChatAccount, shown_as: str, name: str, *, is_member: bool = False
+) -> "NewcomerRow":
+    """Have a chat `account` wait to be let in as a new player, or connected to one."""
+    with club.in_league(None).writing() as view:
+        name = _member_called(view, name).name if is_member else _one_name(name)
+        same = {"chat_account": account.key}
+        asked = {"name": name, "is_member": is_member}
+        if any(
+            row.chat_account == account.key and (row.name, row.is_member) == (name, is_member)
+            for row in _read_waiting(view)
+        ):
+            problem = "You have asked already, and the organiser has yet to answer."
+            raise LadderError(problem, code="already_done")
+        if not is_member and player_by_any_name(view, name):
+            problem = f"The club has or had someone called {quoted(name)}."
+            raise LadderError(problem, code="name_taken", field="name")
+        device = f"{printable(shown_as[:LONGEST_NAME])} in {account.service.title()}"
+        # No browser holds this token.
+        unused = hash_of(new_token())
+        number = _add_applicant(
+            view, same, **asked, token_hash=unused, device=device, share="organisers"
+        )
+        return NewcomerRow(number, name, None, None, view.today, False, None, device, is_member)
+
+
+def _member_called(view: View, name: str) -> NamedPlayer:
+    """Return the active player of a name. A stranger to a private club is offered no other."""
+    try:
+        player = named_player(view, name)
+    except NotFoundError:
+        if view.is_for_organiser or view.connection.scalar(select(Club.readers)) == "anyone":
+            raise
+        raise NotFoundError(f"No player {quoted(name)}.", code="unknown_player") from None
+    if since := read_retirements(view).get(player.id):
+        raise LadderError(retired_words(player.name, since), code="retired")
+    return player
 
 
 def is_waiting(club: Session, token: str) -> bool:
@@ -163,6 +230,16 @@ class NewcomerRow(NamedTuple):
     is_name_taken: bool
     like: str | None
     """A member who has the same address or number, as a family's may be."""
+    chat: str | None = None
+    """If they asked in a chat, the name that they show there, and the service."""
+    is_member: bool = False
+    """Whether they say that they are the player of that name, and ask only to be connected."""
+
+    @property
+    def remark(self) -> str | None:
+        if self.is_member:
+            return "says that they are this player"
+        return "name taken" if self.is_name_taken else None
 
     @staticmethod
     def columns() -> list[Column]:
@@ -171,8 +248,9 @@ class NewcomerRow(NamedTuple):
             Column("Name", "name", "name"),
             Column("Mail", "email", "text"),
             Column("Phone", "phone", "text"),
+            Column("Chat", "chat", "name"),
             Column("Since", "since", "text"),
-            Column("", lambda row: "name taken" if row.is_name_taken else None, "text"),
+            Column("", "remark", "words"),
             Column("Same details as", "like", "name"),
         ]
 
@@ -194,8 +272,10 @@ def newcomers(club: Session) -> list[NewcomerRow]:
                 email=row.email,
                 phone=row.phone,
                 since=view.day_at(row.made_at),
-                is_name_taken=player_by_any_name(view, row.name) is not None,
+                is_name_taken=not row.is_member and bool(player_by_any_name(view, row.name)),
                 like=holders.get(row.email or "") or holders.get(row.phone or ""),
+                chat=row.chat_account and row.device,
+                is_member=row.is_member,
             )
             for row in waiting
         ]
@@ -216,6 +296,10 @@ def admit_newcomer(
     with club.acting("player admit", acting) as action:
         row = _take_from_the_list(action, newcomer_id)
         name = clean_name(name or row.name)
+        if row.is_member:
+            action.name = "player link"  # It changes no fact, so there is nothing to undo.
+            player, name = _member_called(action, name)
+            return action.finish(f"Connected {name} in {_connect(action, player, row)}.")
         if player_by_any_name(action, name):
             raise LadderError(
                 f"The club has or had someone called {quoted(name)}.",
@@ -225,6 +309,9 @@ def admit_newcomer(
                 field="name",
             )
         (player,) = add_new_players(action, [name])
+        if row.chat_account:
+            service = _connect(action, player, row)
+            return action.finish(f"Let {name} in, who is now connected in {service}.")
         store_details(action, {player: GivenDetails({"email": row.email, "phone": row.phone})})
         # Their address is not their own until a link that is mailed to it has been used.
         update_account(action, player, phone=row.phone, share=row.share)
@@ -234,6 +321,13 @@ def admit_newcomer(
         if row.email and (mailing := read_mailing(action)):
             queue_mail(action, mailing, [Mail(player, "invitation")])
         return action.finish(f"Let {name} in, who is now signed in.")
+
+
+def _connect(action: Action, player: int, row: Applicant) -> str:
+    """Connect the chat account that asked, and name its service."""
+    account = account_from(row.chat_account or "")
+    add_token(action, player, False, **take_over_account(action, player, account))
+    return account.service.title()
 
 
 def decline_newcomer(club: Session, newcomer_id: int, **acting: Unpack[ActionOptions]) -> Receipt:

@@ -89,6 +89,7 @@ class VisitorMethods(ClubBase):
         details: MatchDetails,
         *,
         in_order: bool = False,
+        either_order: bool = False,
         outcome: tuple[str, Outcome] | None = None,
         reason: str | None = None,
         dry_run: bool = False,
@@ -100,8 +101,8 @@ class VisitorMethods(ClubBase):
         Where it may be a match on file, `another` says that it is a different one, and `same_as`
         that it is that one, as it stood at `version`. It takes the place of the visitor's own entry
         that it `corrects`. With `in_order`, a score may not overrule the order of the sides.
-        `outcome` is a player and how the match must have ended for them. A retry with the same
-        `request_key` records nothing.
+        With `either_order`, it is turned round to fit two sides. `outcome` is a player and how the
+        match must have ended for them. A retry with the same `request_key` records nothing.
         """
         from ladder.club.matches.reports.entries import report_result
 
@@ -110,6 +111,7 @@ class VisitorMethods(ClubBase):
             sides,
             details,
             in_order=in_order,
+            either_order=either_order,
             outcome=outcome,
             reason=reason,
             dry_run=dry_run,

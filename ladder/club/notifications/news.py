@@ -61,7 +61,8 @@ def announce_action(action: Action, receipt: Receipt) -> None:
     )
     if not action.dry_run:
         survey = _survey(action)
-        news = [*_result_news(action, receipt), *_arranging_news(action, receipt)]
+        results = [item._replace(posted_in=action.via) for item in _result_news(action, receipt)]
+        news = [*results, *_arranging_news(action, receipt)]
         queue_news(action, [*news, *_card_news(action, receipt), *survey.news])
         _store_states(action, survey)
 

@@ -30,6 +30,8 @@ class News(NamedTuple):
     """The path of a page to link to. News of a `match` links to that match instead."""
     topic: Topic = "matches"
     """For a member who chooses what they are mailed."""
+    posted_in: str | None = None
+    """The service in which a bot has said it already, whose channels are then not told."""
 
 
 class Recipient(NamedTuple):
@@ -38,12 +40,14 @@ class Recipient(NamedTuple):
     channel_id: int
     player_id: int | None
     organiser: bool
+    service: str
 
 
 def read_recipients(view: View) -> list[Recipient]:
     """Read whom each channel is for, but for the one that mails the members."""
-    query = select(Channel.id, Channel.player_id, Channel.organiser).where(~Channel.is_mail_sender)
-    return [Recipient(*row) for row in view.rows(query.order_by(Channel.id))]
+    query = select(Channel.id, Channel.player_id, Channel.organiser, Channel.service)
+    rows = view.rows(query.where(~Channel.is_mail_sender).order_by(Channel.id))
+    return [Recipient(*row) for row in rows]
 
 
 def has_channels(view: View) -> bool:
@@ -155,4 +159,5 @@ def _is_for(news: News, channel: Recipient, has_organiser: bool) -> bool:
         return channel.player_id in news.to
     if news.to == "organiser" or (news.to == "organiser or club" and has_organiser):
         return channel.organiser
-    return channel.player_id is None and not channel.organiser
+    is_the_clubs = channel.player_id is None and not channel.organiser
+    return is_the_clubs and channel.service != news.posted_in

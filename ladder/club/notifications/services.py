@@ -17,7 +17,7 @@ from ladder.club.notifications.plugins import (
     uses_smtp,
 )
 from ladder.errors import LadderError
-from ladder.text import printable
+from ladder.text import printable, without_markup
 
 if TYPE_CHECKING:
     from apprise import NotifyBase
@@ -28,7 +28,6 @@ _NAMES_A_FILE = re.compile(r"[?&;][\s+]*(template|attach|keyfile|subfile|pgp|wkd
 # Apprise logs one of these, and then sends to the rest of the URL.
 _DROPS_A_RECIPIENT = re.compile(r"^Dropped invalid|is invalid and will be ignored$")
 # Every service's mentions, tags and disguised links need one of these to touch what follows it.
-_MARKUP = re.compile(r"[@<]|\](?=\()")
 _DISCORD_MARKDOWN = re.compile(r"[\\*_~|`\[]|^[#>-]", re.M)
 # ntfy's own codes are the HTTP status and two more digits.
 _STATUS = re.compile(r"error=(?P<code>(?P<http>[1-5]\d\d)(\d\d)?)\b")
@@ -172,7 +171,7 @@ def _format_message(
     plugin: "NotifyBase", title: str, body: str, link: str | None
 ) -> tuple[str, str]:
     """Return a message's title and text, in the form that this service shows as they are."""
-    title, body = _without_markup(title), _without_markup(body)
+    title, body = without_markup(title), without_markup(body)
     if plugin.service_name == "Discord" and plugin.resolve_format("text") == "text":
         # Discord draws Markdown even in plain text, which Apprise passes on as it is.
         title, body = (_DISCORD_MARKDOWN.sub(r"\\\g<0>", text) for text in (title, body))
@@ -181,8 +180,3 @@ def _format_message(
         # Teams joins lines unless a blank one is between them.
         text = text.replace("\n", "\n\n")
     return title, text
-
-
-def _without_markup(text: str) -> str:
-    """Break mentions, tags and links with a zero-width space, which nobody sees."""
-    return _MARKUP.sub(lambda mark: mark[0] + "\u200b", text)

@@ -21,7 +21,7 @@ from ladder.inputs import ActionOptions, check_keywords
 from ladder.messages import Command, Message, Option, Words
 from ladder.store.database import WAIT_SECONDS, Database
 from ladder.store.failures import DamagedError
-from ladder.store.models import Channel, Club, Entry, Match, Site
+from ladder.store.models import Bot, Channel, Club, Entry, Match, Site
 from ladder.store.replacement import RestoreTarget, locked_for_restore, working_copy_of
 from ladder.store.soundness import missing_parts
 from ladder.store.transfer import check_vacant, copy_club
@@ -29,6 +29,7 @@ from ladder.text import counted, listed, printable
 
 _PRIVATE = {
     "the URLs of the club's channels": select(exists(Channel)),
+    "the tokens of its bots": select(exists(Bot)),
     "its members' details": select(HAS_DETAILS),
 }
 

@@ -1,4 +1,4 @@
-"""What a restore keeps from the club that it replaces: links, accounts, channels and numbering.
+"""What a restore keeps from the club that it replaces: links, accounts, channels, bots and numbers.
 
 That club may have an older format, which lacks some tables and columns. So its rows are read as
 dictionaries of the columns that it has, and not as models.
@@ -22,6 +22,8 @@ from ladder.store.models import (
     Announced,
     Applicant,
     Base,
+    Bot,
+    BotChannel,
     Change,
     Channel,
     Club,
@@ -29,6 +31,7 @@ from ladder.store.models import (
     Entry,
     ForgottenName,
     Invitation,
+    League,
     Link,
     MailedLink,
     Outgoing,
@@ -36,7 +39,7 @@ from ladder.store.models import (
     PlayerName,
     Site,
 )
-from ladder.text import counted, listed
+from ladder.text import counted, find_named, listed
 
 _Row = dict[str, object]
 
@@ -74,6 +77,9 @@ class Carryover(NamedTuple):
     addresses: Mapping[int, str] = {}
     forgotten: Collection[str] = ()
     """The hashes of the names of those who were forgotten."""
+    bots: Sequence[_Row] = ()
+    bot_channels: Sequence[tuple[str, str, str]] = ()
+    """Each has its id, its service and the name of its league."""
 
 
 def read_carryover(old: Connection) -> Carryover:
@@ -96,6 +102,11 @@ def read_carryover(old: Connection) -> Carryover:
             addresses=invited_addresses(old),
             forgotten=set(old.scalars(select(ForgottenName.name_hash))),
         )
+    if inspect(old).has_table(Bot.__tablename__):
+        with_league = select(BotChannel.channel, BotChannel.service, League.name).join(League)
+        carryover = carryover._replace(
+            bots=_read_rows(old, Bot), bot_channels=old.execute(with_league).all()
+        )
     if inspect(old).has_table(Channel.__tablename__) and (channels := _read_rows(old, Channel)):
         unsent = old.execute(select(func.count()).select_from(Outgoing)).scalar_one()
         announced = _read_rows(old, Announced)
@@ -112,6 +123,7 @@ def _read_rows(old: Connection, model: type[Base]) -> list[_Row]:
 def carry_over(action: Action, carryover: Carryover | None, uploader: Visitor | None) -> None:
     """Give the restored club the old club's links and channels, and drop those of the backup."""
     _drop_ways_in(action, has_channels=bool(carryover and carryover.channels))
+    _replace_bots(action, carryover)
     if carryover:
         _carry(action, carryover, uploader)
     elif not uploader:
@@ -158,6 +170,27 @@ def _drop_ways_in(action: Action, has_channels: bool) -> None:
                 Words("Add them again with {}.", Command("notify add URL")),
             )
         )
+
+
+def _replace_bots(action: Action, carryover: Carryover | None) -> None:
+    """Drop the backup's bots, whose tokens a running club may be using, and keep the old club's."""
+    had_bots = action.connection.execute(delete(Bot)).rowcount
+    if not (carryover and carryover.bots):
+        if had_bots:
+            problem = "The backup's bots were left out, because they may have been removed since."
+            action.notices.append(
+                Message(problem, Words("Add them again with {}.", Command("chat add")))
+            )
+        return
+    action.connection.execute(insert(Bot), carryover.bots)
+    for channel, service, name in carryover.bot_channels:
+        if league := find_named(name, action.leagues()):
+            row = {"channel": channel, "service": service, "league_id": league.id}
+            action.connection.execute(insert(BotChannel), row)
+        else:
+            action.notices.append(
+                f"The bot no longer answers in channel {channel}: the backup has no league {name}."
+            )
 
 
 def _carry(action: Action, carryover: Carryover, uploader: Visitor | None) -> None:

@@ -1,5 +1,6 @@
 """The models. docs/storage.md says what each table holds; the schema comes from migrations/."""
 
+from ladder.store.models.access import IS_FOR_CHAT as IS_FOR_CHAT
 from ladder.store.models.access import Applicant as Applicant
 from ladder.store.models.access import Invitation as Invitation
 from ladder.store.models.access import Link as Link
@@ -25,6 +26,8 @@ from ladder.store.models.base import Stored as Stored
 from ladder.store.models.base import WaitsFor as WaitsFor
 from ladder.store.models.base import load as load
 from ladder.store.models.base import metadata as metadata
+from ladder.store.models.chat import Bot as Bot
+from ladder.store.models.chat import BotChannel as BotChannel
 from ladder.store.models.club import Adjustment as Adjustment
 from ladder.store.models.club import Club as Club
 from ladder.store.models.club import Counter as Counter

@@ -20,7 +20,10 @@ class Site(Base):
 
 
 class Link(Base):
-    """A token that signs a player or an organiser in: a personal link's, or one device's."""
+    """A way in for a player or an organiser: a personal link, a device or a chat account.
+
+    Nobody is ever given the token of a chat account's row.
+    """
 
     __tablename__ = "links"
 
@@ -38,6 +41,13 @@ class Link(Base):
     made_at: Mapped[int | None] = mapped_column(BigInteger)
     is_mailed: Mapped[bool] = mapped_column(server_default=false())
     """Whether it came by mail, or its device signed in by a link that did."""
+    chat_account: Mapped[str | None] = mapped_column(index=True, unique=True)
+    """The service, the workspace and the user."""
+    chat_code: Mapped[str | None]
+    """The hash of a code, until a chat account gives that and takes the row."""
+
+
+IS_FOR_CHAT = Link.chat_account.is_not(None) | Link.chat_code.is_not(None)
 
 
 class MailedLink(Base):
@@ -75,3 +85,7 @@ class Applicant(Numbered):
     """That of their browser, which is signed in when they are let in."""
     device: Mapped[str]
     made_at: Mapped[int] = mapped_column(BigInteger)
+    chat_account: Mapped[str | None]
+    """If they asked in a chat, the account that is connected in place of a browser."""
+    is_member: Mapped[bool] = mapped_column(server_default=false())
+    """Whether they say that they are the player who has this name already."""

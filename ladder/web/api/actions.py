@@ -197,6 +197,13 @@ def channels() -> Response:
     return json_rows(visit().club.channels())
 
 
+@blueprint.get("/bots")
+@allow("organiser")
+@Operation("The bots in Slack and Discord and their channels, without tokens.", [public.BotRow])
+def bots() -> Response:
+    return json_rows(visit().club.bots())
+
+
 @blueprint.post("/channels/test")
 @allow("organiser")
 @Operation("Send a test message to one channel, or to all.", [public.DeliveryRow], [_ChannelQuery])

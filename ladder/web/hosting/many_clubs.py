@@ -1,7 +1,7 @@
 """One server for the clubs in a folder. Each NAME.db is served at /NAME/.
 
 Nothing of a club stays in memory: it is opened for each request. So a file that is added, replaced
-or removed counts at once, and an idle club costs nothing.
+or removed counts at once, and an idle club costs nothing, unless it has a bot.
 """
 
 import logging
@@ -132,14 +132,15 @@ class Host:
         while True:
             with suppress(OSError):  # A file may go at any moment.
                 turns = {name: turns.get(name, _Turn()) for name in self.names()}
-                self._start_turns(turns)
+                self._start_turns(turns, stop)
             if stop.wait(_POLL_SECONDS):
                 break
         end = time.monotonic() + _STOP_SECONDS
-        for turn in filter(lambda turn: turn.thread.is_alive(), turns.values()):
-            turn.thread.join(max(0, end - time.monotonic()))
+        threads = (thread for turn in turns.values() for thread in (turn.thread, turn.bots))
+        for thread in filter(Thread.is_alive, threads):
+            thread.join(max(0, end - time.monotonic()))
 
-    def _start_turns(self, turns: dict[str, "_Turn"]) -> None:
+    def _start_turns(self, turns: dict[str, "_Turn"], stop: Event) -> None:
         """Start on a few clubs. One that is slow or locked delays no turn but its own next."""
         now, due = time.monotonic(), []
         for name, turn in turns.items():
@@ -151,13 +152,16 @@ class Host:
         for *_, name, written in sorted(due)[:_CLUBS_AT_ONCE]:
             turn = turns[name]
             turn.started, turn.written = now, written
-            turn.thread = Thread(target=self._upkeep, args=[name, turn], daemon=True)
+            turn.thread = Thread(target=self._upkeep, args=[name, turn, stop], daemon=True)
             turn.thread.start()
 
-    def _upkeep(self, name: str, turn: "_Turn") -> None:
+    def _upkeep(self, name: str, turn: "_Turn", stop: Event) -> None:
         problem = None
         try:
             if (server := self._server(name)) and not server.is_vacant():
+                if not turn.bots.is_alive() and server.site().club.has_bot():
+                    turn.bots = Thread(target=_run_bots, args=[server, stop], daemon=True)
+                    turn.bots.start()
                 jobs.upkeep(server.site(), FEW_MAILS)  # Sending changes the file, so more follow.
         except LadderError as error:
             problem = error.message.problem
@@ -168,11 +172,18 @@ class Host:
         turn.problem = problem
 
 
+def _run_bots(server: ClubServer, stop: Event) -> None:
+    # Another process may run them, or the club may have gone. Its next turn tries again.
+    with suppress(LadderError, OSError):
+        jobs.run_bots(server.site(), stop)
+
+
 @dataclass
 class _Turn:
     """The latest time that a club's jobs were done."""
 
     thread: Thread = field(default_factory=Thread)
+    bots: Thread = field(default_factory=Thread)
     started: float = -math.inf
     written: int | None = None
     """When its file had last been written by then."""

@@ -26,7 +26,9 @@ def page() -> str:
     return _page()
 
 
-def _page(section: Section | None = None, error: LadderError | None = None) -> str:
+def _page(
+    section: Section | None = None, error: LadderError | None = None, code: str | None = None
+) -> str:
     club, plays = visit().club, visit().signed_in.id is not None
     address = visit().address or request.url_root.rstrip("/")
     return render_template(
@@ -36,6 +38,8 @@ def _page(section: Section | None = None, error: LadderError | None = None) -> s
         calendar=plays and f"{address}/calendar/{club.calendar_key()}.ics",
         devices=club.devices(),
         can_mail=club.can_mail(),
+        has_bot=club.has_bot(),
+        code=code,
         topics=TOPIC_WORDS,
         problems={section: error.message} if error else {},
     )
@@ -105,6 +109,15 @@ def entry(verb: Literal["enter", "leave", "rest", "play"]) -> ResponseReturnValu
 def devices() -> ResponseReturnValue:
     check_form("key")
     return _do("devices", lambda: visit().club.sign_out_device(request.form.get("key", "")))
+
+
+@blueprint.post("/me/chat")
+@allow("player")
+def chat_code() -> Response:
+    check_form()
+    response = Response(_page(code=visit().club.chat_code().code))
+    response.cache_control.no_store = True
+    return response
 
 
 @blueprint.get("/me/data.json")

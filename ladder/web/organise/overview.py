@@ -5,6 +5,7 @@ from typing import Any
 
 from flask import Blueprint, render_template, request
 
+from ladder.chat.services import slack_manifest
 from ladder.formats.catalogue import FORMATS
 from ladder.messages import Option, render_for
 from ladder.rating.rules import SYSTEM_NAMES
@@ -33,6 +34,7 @@ def index() -> str:
         newcomers=club.newcomers(),
         failed_mail=len(club.failed_mail()),
         failing=sum(bool(row.failure or row.given_up) for row in club.channels()),
+        failing_bots=sorted({row.service.title() for row in club.bots() if row.failure}),
     )
 
 
@@ -156,6 +158,14 @@ def notifications() -> str:
         channels=club.channels(),
         failed=club.failed_mail(),
         sent=sent,
+    )
+
+
+@blueprint.get("/chat")
+@allow("organiser")
+def chat() -> str:
+    return render_template(
+        "organise/chat.html", bots=visit().club.bots(), manifest=slack_manifest()
     )
 
 

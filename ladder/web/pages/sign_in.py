@@ -57,7 +57,7 @@ def signed_in_with(token: str) -> Response:
 def sign_out() -> ResponseReturnValue:
     check_form("sure")
     if visit().signed_in.organiser and "sure" not in request.form:
-        organisers = [row for row in visit().club.link_holders() if row.organiser]
+        organisers = [row for row in visit().club.link_holders() if row.organiser and row.has_link]
         if len(organisers) == 1:
             return render_template("organise/sign_out.html")
     visit().club.sign_out()

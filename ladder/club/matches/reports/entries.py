@@ -1,4 +1,4 @@
-"""Results that visitors enter on a page or through the API, and correct there."""
+"""Results that visitors enter on a page, in a chat or through the API, and correct there."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -45,6 +45,7 @@ def report_result(
     details: MatchDetails,
     *,
     in_order: bool = False,
+    either_order: bool = False,
     outcome: tuple[str, Outcome] | None = None,
     reason: str | None = None,
     dry_run: bool = False,
@@ -63,7 +64,8 @@ def report_result(
             )
     try:
         with club.acting("record", {"reason": reason, "dry_run": dry_run}, who="player") as action:
-            draft = draft_match(action, sides, details, in_order=in_order)
+            told_by = visitor.id if either_order else None
+            draft = draft_match(action, sides, details, in_order=in_order, told_by=told_by)
             _check_outcome(action, draft, outcome)
             check_is_theirs(action, visitor, draft)
             return enter_draft(action, visitor, draft, same)

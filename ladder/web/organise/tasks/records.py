@@ -1,4 +1,4 @@
-"""Tasks on the club's records: its matches, its audit, its address and its channels."""
+"""Tasks on the club's records: its matches, its audit, its address, its channels and its bots."""
 
 from collections.abc import Callable
 
@@ -8,7 +8,7 @@ from ladder.errors import NotFoundError
 from ladder.messages import Command
 from ladder.web.organise.tasks.task import Prepared, Task, back_to
 
-_CHANNELS = back_to("organise.notifications")
+_CHANNELS, _CHAT = back_to("organise.notifications"), back_to("organise.chat")
 
 
 def _entry(club: Club, entry_id: int) -> Prepared:
@@ -20,6 +20,11 @@ def _channel(club: Club, channel_id: int) -> Prepared:
         if row.channel == channel_id:
             return Prepared(f"{row.service}, for {row.recipient}")
     raise NotFoundError(f"There is no channel {channel_id}.")
+
+
+def _league_of_channel(club: Club) -> Prepared:
+    about = club.about()
+    return Prepared(f"The channel is for {about.league.name}." if about.leagues[1:] else None)
 
 
 def _match_task(method: Callable[..., Receipt], verb: str, title: str, page: str) -> Task:
@@ -73,6 +78,43 @@ TASKS = [
         back=_CHANNELS,
         subject=["channel_id"],
         prepare=_channel,
+    ),
+    Task(
+        Club.add_slack_bot,
+        command=Command("chat add slack"),
+        title="Give Slack's tokens",
+        back=_CHAT,
+        prepare=_league_of_channel,
+    ),
+    Task(
+        Club.add_discord_bot,
+        command=Command("chat add discord"),
+        title="Give Discord's token",
+        back=_CHAT,
+        prepare=_league_of_channel,
+    ),
+    Task(
+        Club.add_bot_channel,
+        title="Answer in another channel",
+        help="If the bot answers there already, this changes the channel's league.",
+        back=_CHAT,
+        prepare=_league_of_channel,
+    ),
+    Task(
+        Club.remove_bot_channel,
+        title="Stop answering in a channel",
+        back=_CHAT,
+        subject=["channel"],
+        prepare=lambda _, channel: Prepared(f"Channel {channel}"),
+    ),
+    Task(
+        Club.remove_bot,
+        command=Command("chat remove"),
+        title="Remove the bot",
+        help="Its tokens go, and everyone's account is disconnected. This cannot be undone.",
+        back=_CHAT,
+        subject=["service"],
+        prepare=lambda _, service: Prepared(service.title()),
     ),
     _match_task(Club.edit_match, "edit", "Edit a match", "corrections.edit"),
     _match_task(Club.void_match, "void", "Void a match", "corrections.edit"),

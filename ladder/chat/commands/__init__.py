@@ -1,0 +1,1 @@
+"""What each command of a chat does, and what it answers."""
