@@ -76,7 +76,8 @@ PAGES = """
     /competition?name=Boxes /competition?name=Cup /competition/fixtures?name=Boxes /enter /embed
     /matches/2/edit /audit /organise /organise/matches /organise/members /organise/member?name=Ann
     /organise/league /organise/competitions /organise/competition?name=Boxes /organise/links
-    /organise/chat /organise/notifications /organise/safety /organise/import /organise/night?competition=Cup
+    /organise/chat
+    /organise/notifications /organise/safety /organise/import /organise/night?competition=Cup
     /organise/do/add_competition?kind=boxes /organise/do/set_league
 """
 
