@@ -10,7 +10,7 @@ from pathlib import Path
 
 import ladder
 from tests import postgres_server
-from tests.benchmarks import hosting
+from tests.benchmarks import chat, hosting
 from tests.benchmarks.leagues import write_league
 from tests.benchmarks.report import report, report_engines, report_nights
 from tests.benchmarks.work import (
@@ -47,6 +47,7 @@ def main():
             bench.quick_round(options.sizes, turn)
         bench.challenge_ladder(min(CHALLENGES, max(options.sizes)), quick_rounds)
         bench.pages(options.sizes, 6 * quick_rounds)
+        chat.measure(bench, options.sizes, 2 * quick_rounds)
         shared_size = min(options.sizes, key=lambda size: abs(size - MEDIUM))
         if postgres_server.URL:
             bench.on_postgres(shared_size, options.rounds, options.repeats)

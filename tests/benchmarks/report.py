@@ -4,7 +4,7 @@ import os
 import platform
 from statistics import median, quantiles
 
-from tests.benchmarks import hosting
+from tests.benchmarks import chat, hosting
 from tests.benchmarks.club_night import IDLE
 from tests.benchmarks.work import (
     AGAIN,
@@ -52,6 +52,7 @@ TARGETS = [
     *((work, LARGE, "peer", LARGE, 10 if work == "import" else 12) for work in BULK),
     (AGAIN, MEDIUM, AGAIN, MEDIUM // 10, 10),
     *((page, LARGE, page, SMALL, 1.5) for page in PAGES),
+    *((work, LARGE, "standings page", LARGE, 5) for work in chat.COMMANDS),
     *((work, CHALLENGES, "start-up", None, 2) for work in ON_A_LADDER),
     (SEASON_TABLE, LARGE, "start-up", None, 1.5),
     (SWISS_ROUND, SWISS_PLAYERS, "start-up", None, 10),

@@ -18,6 +18,7 @@ WITHOUT_A_PAGE = {
     "restore": "It takes a path on the server. The pages restore an upload, once it is checked.",
     "export": "It writes to a path on the server. The pages offer the same rows as downloads.",
     "record": "The pages enter a result with report_result, which asks about a match on file.",
+    "connect_chat": "It is for a chat account. The pages make the code that it takes.",
 }
 WEB = Path(ladder.web.__file__).parent
 

@@ -12,6 +12,8 @@ from ladder.club.competitions.tournament.fixtures import FixtureRow
 from ladder.club.competitions.tournament.overview import place_in
 from ladder.club.competitions.tournament.tables import TableRow
 from ladder.club.core.phrases import ordinal
+from ladder.club.tables.profiles import ProfileRow
+from ladder.club.tables.standings import StandingRow
 from ladder.text import counted
 
 _MOST_LINES, _LATEST_MEETINGS = 10, 5
@@ -29,12 +31,7 @@ def table(talk: Conversation) -> Answer:
     own = talk.visitor.name if talk.visitor else ""
     name = without_quotes(talk.rest) or talk.club.front_page()
     if not name or talk.rest.casefold() == "ratings":
-        lines = [
-            _Line(row.rank, row.player, f"{row.rating:.0f}", row.player == own)
-            for row in talk.club.standings()
-            if row.rank
-        ]
-        return _table(talk.club.about().title, lines)
+        return _ratings(talk)
     if talk.club.competition(name).format.has_challenges:
         ladder = talk.club.ladder_overview(name)
         lines = [
@@ -52,6 +49,19 @@ def table(talk: Conversation) -> Answer:
     return _table(
         ", ".join(filter(None, [overview.about.competition, group and group.title])), lines
     )
+
+
+def _ratings(talk: Conversation) -> Answer:
+    own = talk.player if talk.visitor and talk.visitor.id else None
+    rows: list[StandingRow | ProfileRow] = [*talk.club.standings(top=_MOST_LINES)]
+    if own and all(row.player != own for row in rows):
+        rows.append(talk.club.player(own).row)
+    lines = [
+        _Line(row.rank, row.player, f"{row.rating:.0f}", row.player == own)
+        for row in rows
+        if row.rank
+    ]
+    return _table(talk.club.about().title, lines)
 
 
 def _points(row: TableRow) -> str:

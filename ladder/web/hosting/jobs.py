@@ -56,14 +56,17 @@ def run_bots(site: Site, stop: Event) -> None:
 
 
 def _lead(site: Site, stop: Event) -> None:
-    with site.work.lock("jobs").acquire(blocking=False), in_background(site.club.keep_sending):
+    with site.work.lock("jobs").acquire(blocking=False):
+        sender = Thread(target=site.club.keep_sending, args=[stop], daemon=True)
+        sender.start()
         while True:
             try:
                 _back_up_and_tidy(site)
             except OSError as error:
                 _log.warning("Cannot write in the club's work folder: %s.", error.strerror)
             if stop.wait(_RETRY_SECONDS if site.backup_failure else _BACKUP_SECONDS):
-                return
+                break
+        sender.join()
 
 
 @contextmanager

@@ -15,7 +15,7 @@ def until(attempt, seconds=30):
     end = time.monotonic() + seconds
     while not (value := attempt()):
         assert time.monotonic() < end, "It did not happen in time."
-        time.sleep(0.01)
+        time.sleep(0.002)
     return value
 
 

@@ -210,7 +210,8 @@ def test_an_older_backup_is_restored_and_stays_as_it_was(db, revision):
     before = files()
     restore(db, db="restored.db", address="none")
     club = Club("restored.db")
-    assert (club.upgraded, club.size().matches, faults(club)) == (None, matches, [])
+    stored = club.as_it_stands().size().matches  # A card whose time is up would add its rubbers.
+    assert (club.upgraded, stored, faults(club)) == (None, matches, [])
     assert files() == before | {"restored.db": files()["restored.db"]}
     assert Club(db).upgraded
 

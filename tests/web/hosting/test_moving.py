@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from ladder import Club
+from ladder import Club, HolderRow
 from ladder.club.records.uploaded_backups import make_safe
 from ladder.store.schema import REVISIONS
 from ladder.web.hosting.club_server import ClubServer
@@ -66,7 +66,10 @@ def test_it_keeps_the_address_and_the_uploaders_role_and_brings_no_way_in(
 
     assert ["Restored the club" in page.text for page in pages] == [True, True]
     assert (summaries(club), club.about().address, club.channels()) == (["Eve beat Boss"], HERE, [])
-    assert (club.link_holders(), club.visitor(elsewhere.token)) == ([(name, True, plays)], None)
+    assert (club.link_holders(), club.visitor(elsewhere.token)) == (
+        [HolderRow(name, True, plays)],
+        None,
+    )
     assert [row.actor for row in club.audit() if row.action == "restore"] == [f"{name} (web)"]
     assert faults(club) == []
 
