@@ -26,6 +26,8 @@ _PLAIN = str.maketrans(
     | dict.fromkeys("'\u02bb", "")
     | dict.fromkeys("-\u2010\u2013.,", " ")
 )
+_MARKDOWN = re.compile(r"[\\*_~|`\[]|^[#>-]", re.M)
+# Every service's mentions, tags and disguised links need one of these to touch what follows it.
 _MARKUP = re.compile(r"[@<]|\](?=\()")
 _PASSWORD = re.compile(r"(:/+[^\s:/]*:)\S*(?=@)|(password=)\S+", re.IGNORECASE)
 
@@ -111,6 +113,11 @@ def printable(text: str) -> str:
 def without_markup(text: str) -> str:
     """Break a chat's mentions, tags and links with a zero-width space, which nobody sees."""
     return _MARKUP.sub(lambda mark: mark[0] + "\u200b", text)
+
+
+def without_markdown(text: str) -> str:
+    """Escape what Discord would draw as formatting."""
+    return _MARKDOWN.sub(r"\\\g<0>", text)
 
 
 def without_password(text: str) -> str:

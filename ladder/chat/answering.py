@@ -1,8 +1,8 @@
 """From a command's text to its answer: who gives it, where, and whether it was done before."""
 
+from ladder.chat.calls import Call
 from ladder.chat.catalogue import find_command
 from ladder.chat.commands.joining import HOW_TO_START
-from ladder.chat.conversation import Conversation
 from ladder.chat.posts import Answer, Event, UnclearError, privately
 from ladder.chat.wording import for_chat
 from ladder.club.api import Club
@@ -54,7 +54,7 @@ def _carry_out(
         command.who == "reader" and club.about().readers == "anyone"
     )
     if not (visitor or is_open):
-        raise UnclearError("Your account is not connected to a player yet.", HOW_TO_START)
-    return command.run(
-        Conversation(club, visitor, event, command.verb, rest, command.usage, dry_run)
-    )
+        raise UnclearError(
+            "That is for members, and your account is not connected yet.", HOW_TO_START
+        )
+    return command.run(Call(club, visitor, event, command.verb, rest, command.usage, dry_run))

@@ -26,12 +26,12 @@ _WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday",
 _FLAGS = {
     "again": ("again", ""),
     "friendly": ("friendly", ""),
-    **dict.fromkeys(("home", "at home", "white", "as white"), ("venue", "home")),
-    **dict.fromkeys(("away", "black", "as black"), ("venue", "away")),
+    **dict.fromkeys(("home", "at home", "as white"), ("venue", "home")),
+    **dict.fromkeys(("away", "as black"), ("venue", "away")),
     "neutral": ("venue", "neutral"),
     **{day: ("on", day) for day in ("today", "yesterday", *_WEEKDAYS)},
 }
-"""The words that stand alone, each with its clause and its value."""
+"""The words that stand alone, each with its clause and its value. White alone may be a surname."""
 _TAKE_TEXT = ("on", "in", "label")
 _TAKE_NUMBER = ("fixture", "same", "corrects")
 VERSION = re.compile(r"#([0-9a-f]{10}-[0-9a-f]{10})")
@@ -64,6 +64,12 @@ class Phrase(NamedTuple):
         """Return the same phrase, with these clauses too."""
         added = {clause: str(value) for clause, value in clauses.items()}
         return self._replace(clauses={**self.clauses, **added})
+
+    def label(self) -> str:
+        """Show where the names end, for someone who chooses between readings."""
+        partners = f"with {' + '.join(self.partners)}" if self.partners else ""
+        others = (value or clause for clause, value in self.clauses.items())
+        return " · ".join(filter(None, [" + ".join(self.names), partners, *others]))
 
     def text(self) -> str:
         """Write the phrase so that it is read in only this way."""
@@ -168,7 +174,8 @@ class Reader:
         if word in _TAKE_TEXT:
             if not self._word(at + 1):
                 return None
-            end = self._next_clause(at + 2)
+            # Any text is a label, so a long one would swallow a score.
+            end = at + 2 if word == "label" else self._next_clause(at + 2)
             return word, without_quotes(self._between(at + 1, end)), end
         end = self._next_clause(at + 1)
         return ("score", score, end) if _may_be_a_score(score := self._between(at, end)) else None

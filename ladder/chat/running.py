@@ -3,11 +3,10 @@
 import asyncio
 import logging
 import time
-from contextlib import suppress
 from importlib.util import find_spec
 from threading import Event
 
-from ladder.chat.services.interface import BotsClub, CannotConnectError, TokenRefusedError
+from ladder.chat.services.responder import CannotConnectError, Responder, TokenRefusedError
 from ladder.chat_services import ChatService
 from ladder.club.api import Club
 from ladder.club.notifications.bots import BotLogin
@@ -30,14 +29,14 @@ def run_bots(club: Club, stop: Event) -> None:
 
 
 async def _run_bots(club: Club, stop: Event) -> None:
-    running: dict[BotLogin, tuple[BotsClub, asyncio.Task[None]]] = {}
+    running: dict[BotLogin, tuple[Responder, asyncio.Task[None]]] = {}
     try:
         while wanted := await _logins(club, otherwise=set(running)):
             for login in running.keys() - wanted:
                 await _end(*running.pop(login))
             for login in wanted - running.keys():
-                own = BotsClub(club, login)
-                running[login] = own, asyncio.create_task(_keep_connected(own))
+                responder = Responder(club, login)
+                running[login] = responder, asyncio.create_task(_keep_connected(responder))
             if await asyncio.to_thread(stop.wait, _POLL_SECONDS):
                 return
     finally:
@@ -54,20 +53,20 @@ async def _logins(club: Club, otherwise: set[BotLogin]) -> set[BotLogin]:
         return otherwise
 
 
-async def _end(club: BotsClub, connection: asyncio.Task[None]) -> None:
-    await club.finish()
+async def _end(responder: Responder, connection: asyncio.Task[None]) -> None:
+    await responder.finish()
     connection.cancel()
     await asyncio.wait([connection])
-    await club.finish()  # Something may have come in as the connection closed.
+    await responder.finish()  # Something may have come in as the connection closed.
 
 
-async def _keep_connected(club: BotsClub) -> None:
+async def _keep_connected(responder: Responder) -> None:
     """Connect again whenever the connection ends, with longer pauses while that keeps happening."""
-    service, pause, last_problem = club.login.service, _FIRST_PAUSE_SECONDS, None
+    service, pause, last_problem = responder.login.service, _FIRST_PAUSE_SECONDS, None
     while True:
         started, problem, needs_organiser = time.monotonic(), None, False
         try:
-            await _serve(service, club)
+            await _serve(service, responder)
         except (CannotConnectError, LadderError) as error:
             problem, needs_organiser = str(error), isinstance(error, TokenRefusedError)
         except Exception as error:  # Its words may hold a token.
@@ -75,21 +74,20 @@ async def _keep_connected(club: BotsClub) -> None:
         if problem:
             if problem != last_problem:
                 _log.warning("The %s bot does not work. %s", service.title(), problem)
-            with suppress(StorageError):  # The log has it, and the next attempt stores it.
-                await club.failed(problem, tell=needs_organiser)
+            responder.failed(problem, tell=needs_organiser)
         if time.monotonic() - started > _LONGEST_PAUSE_SECONDS:
             pause = _FIRST_PAUSE_SECONDS
         await asyncio.sleep(_LONGEST_PAUSE_SECONDS if needs_organiser else pause)
         pause, last_problem = min(2 * pause, _LONGEST_PAUSE_SECONDS), problem
 
 
-async def _serve(service: ChatService, club: BotsClub) -> None:
+async def _serve(service: ChatService, responder: Responder) -> None:
     require_libraries(service)
     if service == "slack":
         from ladder.chat.services.slack_bot import serve
     else:
         from ladder.chat.services.discord_bot import serve
-    await serve(club)
+    await serve(responder)
 
 
 def require_libraries(service: ChatService) -> None:

@@ -13,6 +13,7 @@ def upgrade() -> None:
         sa.Column("service", sa.Text, nullable=False),
         sa.Column("token", sa.Text, nullable=False),
         sa.Column("app_token", sa.Text),
+        sa.Column("place", sa.Text, nullable=False),
         sa.Column("workspace", sa.Text),
         sa.Column("connected_at", sa.BigInteger),
         sa.Column("failure", sa.Text),

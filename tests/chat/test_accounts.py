@@ -35,19 +35,51 @@ def test_a_newcomer_waits_for_an_organiser(club, chat):
 
 
 def test_a_name_connects_nobody_without_the_organisers_word(club, chat):
-    question = chat("Eve", "join boss").private
+    club.add_players("Fay", "Gus")
+    club.issue_links("Gus", organiser=True)
+    question = chat("Eve", "join fay").private
     first = chat.press("Eve", question, "That is me", "private").public
-    assert first.text.startswith("says that they are Boss.")
-    chat("Eve", "link Di")
+    assert first.text.startswith("says that they are Fay.")
+    chat("Eve", "link Gus")
     chat.press("Boss", first, "Connect them")
-    assert (who(club, "Eve"), [row.name for row in club.newcomers()]) == (None, ["Di"])
+    assert (who(club, "Eve"), [row.name for row in club.newcomers()]) == (None, ["Gus"])
     assert "turned down" in chat.private("Boss", "reject")
-    chat("Eve", "link Boss")
-    club.admit_newcomer(club.newcomers()[0].newcomer)
-    assert (who(club, "Eve"), who(club, "Boss")) == (("Boss", False), None)
+    for name in ("Eve", "Zed"):
+        chat(name, "link Gus")
+    first, second = club.newcomers()
+    club.admit_newcomer(first.newcomer)
+    with refused("in_use"):
+        club.admit_newcomer(second.newcomer)
+    assert (who(club, "Eve"), who(club, "Zed")) == (("Gus", False), None)
+
+
+def test_nobody_takes_the_place_of_a_connected_account(club, chat):
+    for text in ("link Boss", f"link {club.chat_code('Boss').code}"):
+        assert chat.private("Eve", text).startswith("Another account is connected to Boss")
+    chat("Ann", f"link {club.chat_code('Ann', organiser=True).code}")
+    assert [who(club, name) for name in ("Boss", "Eve", "Ann")] == [
+        ("Boss", True),
+        None,
+        ("Ann", True),
+    ]
+
+
+@pytest.mark.parametrize("typed", ["join {}", "link `{}`.", "join /ladder link {}"])
+def test_a_code_is_never_posted_as_a_name(club, chat, typed):
+    club.add_players("Eve")
+    assert chat.private("Eve", typed.format(club.chat_code("Eve").code)).startswith("Connected")
+
+
+def test_a_code_makes_nobody_an_organiser_until_it_is_used(club, chat):
+    club.add_players("Eve")
+    club.chat_code("Eve", organiser=True)
+    assert not club.issue_links("Eve").rows[0].organiser
+    chat("Eve", f"link {club.chat_code('Eve').code}")
+    assert who(club, "Eve") == ("Eve", False)
 
 
 def test_a_code_works_once_for_ten_minutes(club, chat, clock):
+    chat("Ann", "unlink")
     replaced, code = (signed_in(club, "Ann").chat_code().code for _ in range(2))
     late = club.chat_code("Bo").code
     assert "does not work" in chat.private("Eve", f"link {replaced}")
@@ -65,8 +97,8 @@ def test_a_players_code_gives_no_more_than_they_have(club, chat):
     ann = signed_in(club, "Ann")
     with pytest.raises(NotAllowedError):
         ann.chat_code("Boss")
-    chat("Eve", f"link {ann.chat_code(organiser=True).code}")
-    assert who(club, "Eve") == ("Ann", False)
+    chat("Ann", f"link {ann.chat_code(organiser=True).code}")
+    assert who(club, "Ann") == ("Ann", False)
 
 
 def test_an_organiser_who_does_not_play_can_admit_but_has_no_results(club, chat):
@@ -106,11 +138,11 @@ def test_what_signs_someone_out_ends_their_connection_and_their_code(club, chat,
 
 def test_a_new_link_ends_only_a_connection_that_the_old_one_made(club, chat):
     assert "no longer works" not in str(club.issue_links("Bo").receipt.notices)
-    chat("Eve", f"link {signed_in(club, 'Ann').chat_code().code}")
+    chat("Ann", f"link {signed_in(club, 'Ann').chat_code().code}")
     assert "chat account" in club.issue_links("Ann").receipt.notices[-2]
     club.issue_links("Bo")
     club.issue_links("Boss", organiser=False)
-    assert [who(club, name) for name in ("Eve", "Bo", "Boss")] == [
+    assert [who(club, name) for name in ("Ann", "Bo", "Boss")] == [
         None,
         ("Bo", False),
         ("Boss", False),
@@ -137,6 +169,20 @@ def test_a_stranger_to_a_private_club_is_told_no_name(club, chat):
     club.set_league(readers="members")
     for text in ("table", "teams Cy Bo", "link Cy", "vs Cy", "confirm 1", "admit", "help"):
         assert "Lee" not in chat.private("Eve", text)
+    club.retire_player("Di")
+    club.rename_player("Bo", "Roberta")
+    assert chat.private("Eve", "link Di") == 'No player "Di".'
+    assert chat("Eve", "join Bo").public
+
+
+def test_a_copy_of_the_club_does_not_connect(ready, run):
+    set_up_office(club := ready("ladder.db"))
+    club.backup("copy.db")
+    copy = Club("copy.db")
+    assert (copy.has_bot(), copy.bot_logins(), len(club.bot_logins())) == (False, [], 1)
+    assert "copied or moved" in run("chat run --db copy.db", 1).stderr
+    copy.add_slack_bot(CHANNEL, *TOKENS)
+    assert (copy.bot_logins(), who(copy, "Ann")) == (club.bot_logins(), ("Ann", False))
 
 
 def test_removing_the_bot_leaves_no_token_in_the_file(ready):
@@ -149,7 +195,7 @@ def test_removing_the_bot_leaves_no_token_in_the_file(ready):
 
 
 def test_a_restore_keeps_todays_bots_and_connections(ready):
-    club = ready("old.db", set_up_office)
+    set_up_office(club := ready("old.db"))
     club.backup("copy.db")
     club.revoke_links("Bo")
     club.add_league("darts")
@@ -157,7 +203,7 @@ def test_a_restore_keeps_todays_bots_and_connections(ready):
     club.database._kept.close()
     assert "no league darts" in str(Club.restore("copy.db", db="old.db").notices)
     club = Club("old.db")
-    assert [row.channel for row in club.bots()] == [CHANNEL]
+    assert ([row.channel for row in club.bots()], club.has_bot()) == ([CHANNEL], True)
     assert (who(club, "Ann"), who(club, "Bo")) == (("Ann", False), None)
     assert "bots were left out" in str(Club.restore("copy.db", db="new.db", address="none").notices)
     assert Club("new.db").bots() == Club("new.db").link_holders() == []

@@ -26,7 +26,7 @@ def test_a_table_is_the_front_pages_or_the_one_named_and_shows_ones_own_box(club
     assert chat.private("Di", "table").splitlines()[0] == "Boxes, Box 2"
     assert chat.private("Di", "table boxes").splitlines()[1].startswith("1  Di (you)  ")
     assert chat.private("Di", "table ratings").splitlines()[1] == "1  Di (you)  1516"
-    assert chat.private("Ann", "fixtures").startswith("Ann v Bo, Boxes, Box 1")
+    assert chat.private("Ann", "fixtures").startswith("Fixture 1: Ann v Bo, Boxes, Box 1")
     assert chat.private("Di", "fixtures") == "You have nothing to play at present."
 
 
@@ -58,6 +58,7 @@ def test_a_challenge_is_answered_by_its_defender_and_filled_by_its_result(club, 
     accepted = chat.press("Ann", post, "Accept")
     assert (accepted.public.notify, accepted.update.buttons) == (["Bo"], ())
     assert chat.private("Bo", "fixtures").startswith("Challenge 1: Bo v Ann in Ladder, accepted.")
+    assert chat.private("Ann", "decline").startswith("Do you mean this?")
     assert chat("Ann", "lost to Bo").public.text.endswith("Bo goes from 2nd to 1st in Ladder.")
     chat("Di", "challenge Cy Lee")
     assert chat.private("Di", "decline") == "No challenge is yours to decline."
@@ -70,6 +71,8 @@ def test_each_channel_has_its_league(club, chat):
     club.in_league("darts").add_bot_channel("C0DARTS")
     chat("Ann", "beat Bo", channel="C0DARTS")
     assert chat.private("Bo", "confirm") == "No waiting result is yours to confirm."
+    assert "to answer" not in chat.private("Bo", "me")
+    assert "Ann beat Bo, in darts." in chat.private("Bo", "lost to Ann")
     chat("Bo", "confirm", channel="C0DARTS")
     assert (summaries(club), summaries(club.in_league("darts"))) == ([], ["Ann beat Bo"])
     club.remove_bot_channel("C0DARTS")

@@ -64,8 +64,10 @@ def test_where_the_lowest_wins_the_winner_gets_the_lower_number(club, chat, text
         ("beat Bo 11-7 well played", "Cannot read the score"),
         ("beat Bo yesterday today", '"today"'),
         ("beat Bo on 2020-01-01", "more than 30 days old"),
-        ("Bo beat me 11-7", "The nearest is /ladder beat @Bo 11-7"),
-        ("beaten by Bo", "Did you mean lost to"),
+        ("Bo beat me 11-7", "Start with what you did"),
+        ("show table", "The nearest is /ladder table"),
+        ("beat Bo White 11-7", 'No player is called "White"'),
+        ("beaten by Bo", "Start with what you did"),
         ("won Bo", "Did you mean beat"),
         ("unlink Bo", "takes nothing after it"),
         ("beat " + "Bo " * 200, "up to 500 characters"),
@@ -85,12 +87,58 @@ def test_a_slip_is_mended_by_a_button_and_by_nothing_else(club, chat):
 
 
 def test_a_text_with_two_readings_is_asked_about(club, chat):
-    club.add_players("Eve", "Eve White", "Cy", "Lee")
+    club.add_players("Eve", "Eve Home", "Cy", "Lee")
     assert chat("Ann", "lost to Cy Lee").public.text.startswith("Match 1: Cy Lee beat Ann.")
-    question = chat("Ann", "lost to Eve White").private
-    assert [label for label, _ in question.buttons] == ["Eve home", '"Eve White"']
-    chat.press("Ann", question, '"Eve White"', "private")
-    assert summaries(club)[1:] == ["Eve White beat Ann"]
+    question = chat("Ann", "lost to Eve Home").private
+    assert [label for label, _ in question.buttons] == ["Eve · home", "Eve Home"]
+    chat.press("Ann", question, "Eve Home", "private")
+    assert summaries(club)[1:] == ["Eve Home beat Ann"]
+
+
+def test_the_channel_sees_all_that_is_to_be_confirmed_and_a_correction_keeps_it(club, chat):
+    club.add_competition("Cup", "Ann", "Bo", kind="round-robin")
+    first = chat("Ann", "beat Bo label blitz 11-7 away friendly yesterday").public.text
+    second = chat("Ann", "beat Bo 11-8 corrects 1").public.text
+    assert (first.split(".")[0], second.split(".")[0]) == (
+        "Match 1: Ann beat Bo 11-7",
+        "Corrected match 1: Ann beat Bo 11-8",
+    )
+    for text in (first, second):
+        assert text.endswith("(played on 2026-06-14, Bo at home, label blitz)")
+    assert club.match(1).competition is None
+
+
+def test_a_score_that_is_added_and_must_be_confirmed_is_posted(club, chat):
+    club.set_rules(preset="football")
+    chat("Bo", "lost to Ann away")
+    post = chat("Ann", "beat Bo 5-0 home").public
+    assert ("5-0" in post.text, post.notify) == (True, ["Bo"])
+    chat.press("Bo", post, "Confirm")
+    assert summaries(club) == ["Ann beat Bo 5-0"]
+
+
+def test_words_after_a_number_are_asked_about(club, chat):
+    chat("Bo", "lost to Di")
+    chat("Ann", "beat Bo 11-7")
+    for name, text in [
+        ("Bo", "confirm 2 no it was 11-9"),
+        ("Ann", "withdraw 2 - 1"),
+        ("Boss", "confirm"),
+    ]:
+        assert chat.private(name, text).startswith("Do you mean this?")
+    chat.press("Bo", chat("Bo", "dispute 1 point was missed").private, "Dispute 2", "private")
+    assert [(state.match.match, state.disputes[0].reason) for state in club.open_results()] == [
+        (2, "1 point was missed")
+    ]
+
+
+def test_the_advice_after_a_dispute_gives_a_version_that_its_players_can_read(club, chat):
+    chat("Ann", "beat Bo 11-0")
+    assert "add: same 1" in chat("Bo", "dispute").private.text
+    post = chat("Bo", "lost to Ann 9-11 same 1").public
+    assert ("11-9" in post.text, statuses(club)) == (False, ["disputed"])
+    assert "Their version: Ann beat Bo 11-9" in chat.press("Ann", post, "Details").private.text
+    assert chat.press("Di", post, "Details").private.text.startswith("Only the players")
 
 
 def test_a_former_name_finds_nobody_and_is_not_given_away(club, chat):
@@ -113,9 +161,9 @@ def test_only_the_right_people_can_use_the_buttons(club, chat):
         answer = chat.press(name, post, label)
         assert (answer.public, answer.update, statuses(club)) == (None, None, ["waiting"])
     answer = chat.press("Bo", post, "Confirm")
-    assert (answer.public, answer.update.buttons, statuses(club)) == (None, (), ["counted"])
+    assert (answer.public, answer.update.buttons, statuses(club)) == (None, [], ["counted"])
     late = chat.press("Ann", post, "Withdraw")
-    assert ("already counts" in late.private.text, late.update.buttons) == (True, ())
+    assert ("already counts" in late.private.text, late.update.buttons) == (True, [])
 
 
 def test_a_button_under_an_older_version_confirms_nothing(club, chat):
@@ -131,7 +179,10 @@ def test_a_button_under_an_older_version_confirms_nothing(club, chat):
 def test_the_channel_hears_of_a_dispute_but_not_its_reason(club, chat):
     post = chat("Ann", "beat Bo 11-7").public
     pressed = chat.press("Bo", post, "Dispute")
-    assert (pressed.public.text, pressed.public.notify) == ("Bo disputes match 1.", ["Ann", "Boss"])
+    assert (pressed.public.text, pressed.public.notify) == (
+        "Bo disputes match 1 (Ann v Bo).",
+        ["Ann", "Boss"],
+    )
     assert chat("Bo", "dispute 1 she cheated").public is None
     assert club.result_state(1).disputes[0].reason == "she cheated"
     assert "cheated" not in chat.press("Ann", post, "Withdraw").update.text
@@ -143,7 +194,7 @@ def test_a_typed_answer_takes_the_only_result_and_asks_among_several(club, chat)
     signed_in(club, "Di").report_result(["Di", "Bo"], {})
     question = chat("Bo", "confirm").private
     assert chat.press("Bo", question, "Confirm 2", "private").public.text.startswith(
-        "Bo confirms match 2."
+        "Bo confirms match 2 (Di v Bo)."
     )
     assert chat.private("Bo", "confirm Di").startswith("Do you mean this?")
     assert statuses(club) == ["waiting", "counted"]
@@ -162,7 +213,7 @@ def test_a_redelivered_confirm_does_not_take_the_next_result(club, chat):
 def test_a_match_that_both_enter_counts_once_and_is_posted_once(club, chat):
     chat("Ann", "beat Bo 11-7")
     second = chat("Bo", "lost to Ann 7-11")
-    assert second.public.text == "Bo confirms match 1.\nAnn 1516 (+16) · Bo 1484 (-16)"
+    assert second.public.text == "Bo confirms match 1 (Ann v Bo).\nAnn 1516 (+16) · Bo 1484 (-16)"
     assert statuses(club) == ["counted"]
     chat.press("Bo", second.private, "It was another match", "private")
     assert (statuses(club), faults(club)) == (["waiting", "counted"], [])

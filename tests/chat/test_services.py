@@ -147,6 +147,7 @@ def test_it_acknowledges_while_the_club_is_locked_and_answers_after(service, clu
     with bots_of(Club("ladder.db", wait=0.05)), closing(sqlite3.connect("ladder.db")) as other:
         until(lambda: service.sockets)
         other.execute("BEGIN EXCLUSIVE")
+        service.drop()
         events = [service.say(ANN, f"lost to Bo 11-{points} again") for points in range(10)]
         until(lambda: all(sent.is_acknowledged for sent in events))
         time.sleep(0.3)
@@ -182,7 +183,7 @@ def test_the_organiser_sees_a_revoked_token_and_new_ones_mend_it(
     club.add_channel("json://127.0.0.1:9", organiser=True)
     old = service.TOKENS
     with bots_of(club), caplog.at_level(logging.INFO):
-        until(lambda: service.sockets)
+        until(lambda: club.bots()[0].connected_at)
         assert club.bots()[0].state.startswith("Last connected on 2026-06-15")
         service.is_revoked = True
         if service.NAME == "discord":
@@ -207,6 +208,29 @@ def test_a_service_that_is_down_is_tried_until_it_is_back(service, club, monkeyp
         service.use(service.address, monkeypatch.setattr)
         assert service.say(ANN, "me").private
         assert failure(club) is None
+
+
+@only(Discord)
+def test_a_gateway_that_cannot_be_reached_is_shown(service, club, monkeypatch):
+    from discord.gateway import DiscordWebSocket
+
+    monkeypatch.setattr("ladder.chat.services.discord_bot._OFFLINE_SECONDS", 0.3)
+    monkeypatch.setattr(
+        DiscordWebSocket, "DEFAULT_GATEWAY", DiscordWebSocket.DEFAULT_GATEWAY / "no"
+    )
+    with bots_of(club):
+        assert until(lambda: failure(club)) == "Discord cannot be reached."
+    assert club.bots()[0].connected_at is None
+
+
+def test_stopping_answers_every_command_that_waits_for_a_locked_club(service, club):
+    with closing(sqlite3.connect("ladder.db")) as other:
+        with bots_of(Club("ladder.db", wait=0.05)):
+            until(lambda: club.bots()[0].connected_at)
+            other.execute("BEGIN IMMEDIATE")
+            events = [service.say(ANN, "lost to Bo again") for _ in range(3)]
+            until(lambda: all(sent.is_acknowledged for sent in events))
+        assert all("Try again soon" in sent.private.text for sent in events)
 
 
 @only(Discord)

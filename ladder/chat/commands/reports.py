@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from ladder.chat.calls import Call
 from ladder.chat.commands import challenges
-from ladder.chat.conversation import Conversation
+from ladder.chat.commands.confirmation import waiting_in_league
 from ladder.chat.phrases import without_quotes
 from ladder.chat.posts import SLASH, Answer, Post, privately
 from ladder.chat.wording import for_chat
@@ -26,20 +27,20 @@ class _Line(NamedTuple):
     is_own: bool
 
 
-def table(talk: Conversation) -> Answer:
+def table(call: Call) -> Answer:
     """Show a competition that is named, or else what the league's front page does."""
-    own = talk.visitor.name if talk.visitor else ""
-    name = without_quotes(talk.rest) or talk.club.front_page()
-    if not name or talk.rest.casefold() == "ratings":
-        return _ratings(talk)
-    if talk.club.competition(name).format.has_challenges:
-        ladder = talk.club.ladder_overview(name)
+    own = call.visitor.name if call.visitor else ""
+    name = without_quotes(call.rest) or call.club.front_page()
+    if not name or call.rest.casefold() == "ratings":
+        return _ratings(call)
+    if call.club.competition(name).format.has_challenges:
+        ladder = call.club.ladder_overview(name)
         lines = [
             _Line(row.rank, row.player, row.engagement or "", own in ladder.players[row.player])
             for row in ladder.table
         ]
         return _table(ladder.competition, lines)
-    overview = talk.club.tournament_overview(name)
+    overview = call.club.tournament_overview(name)
     place = place_in(overview, own)
     group = place.group if place else next(iter(overview.groups), None)
     lines = [
@@ -51,17 +52,17 @@ def table(talk: Conversation) -> Answer:
     )
 
 
-def _ratings(talk: Conversation) -> Answer:
-    own = talk.player if talk.visitor and talk.visitor.id else None
-    rows: list[StandingRow | ProfileRow] = [*talk.club.standings(top=_MOST_LINES)]
+def _ratings(call: Call) -> Answer:
+    own = call.player if call.visitor and call.visitor.id else None
+    rows: list[StandingRow | ProfileRow] = [*call.club.standings(top=_MOST_LINES)]
     if own and all(row.player != own for row in rows):
-        rows.append(talk.club.player(own).row)
+        rows.append(call.club.player(own).row)
     lines = [
         _Line(row.rank, row.player, f"{row.rating:.0f}", row.player == own)
         for row in rows
         if row.rank
     ]
-    return _table(talk.club.about().title, lines)
+    return _table(call.club.about().title, lines)
 
 
 def _points(row: TableRow) -> str:
@@ -89,18 +90,16 @@ def _record(wins: int, draws: int, losses: int) -> str:
     return f"Won {wins}{f', drew {draws}' * bool(draws)}, lost {losses}."
 
 
-def me(talk: Conversation) -> Answer:
-    row = talk.club.player(talk.player).row
+def me(call: Call) -> Answer:
+    row = call.club.player(call.player).row
     rank = f", {ordinal(row.rank)}" if row.rank else ""
     record = f"{_record(row.wins, row.draws, row.losses)} Form: {row.form}."
     places = [
         f"{ordinal(place.rank)} of {place.entrants} in {place.competition}."
-        for place in talk.club.places(row.player)
+        for place in call.club.places(row.player)
         if place.rank and not place.is_closed
     ]
-    waiting = sum(
-        state.may_confirm and not state.has_disputed for state in talk.club.open_results()
-    )
+    waiting = sum(state.may_confirm and not state.has_disputed for state in waiting_in_league(call))
     return privately(
         f"{row.player}: {row.rating:.0f}{' (provisional)' * row.provisional}{rank}",
         record if row.games else "No matches yet.",
@@ -109,22 +108,22 @@ def me(talk: Conversation) -> Answer:
     )
 
 
-def versus(talk: Conversation) -> Answer:
-    phrase = talk.phrase("with")
-    record = talk.club.predict([talk.player, *phrase.partners], list(phrase.names))
+def versus(call: Call) -> Answer:
+    phrase = call.phrase("with")
+    record = call.club.predict([call.player, *phrase.partners], list(phrase.names))
     title = " v ".join(record.sides)
     if not (record.wins or record.draws or record.losses):
         return privately(title, "You have not met yet.")
-    latest = talk.club.matches(
-        talk.player, vs=phrase.names[0], statuses=["counted"], last=_LATEST_MEETINGS
+    latest = call.club.matches(
+        call.player, vs=phrase.names[0], statuses=["counted"], last=_LATEST_MEETINGS
     )
     meetings = (f"{row.date}  {row.summary}" for row in reversed(latest))
     return privately(title, _record(record.wins, record.draws, record.losses), *meetings)
 
 
-def odds(talk: Conversation) -> Answer:
-    phrase = talk.phrase("with")
-    prediction = talk.club.predict([talk.player, *phrase.partners], list(phrase.names))
+def odds(call: Call) -> Answer:
+    phrase = call.phrase("with")
+    prediction = call.club.predict([call.player, *phrase.partners], list(phrase.names))
     stakes = prediction.stakes
     win, draw, loss = stakes.rows
     chances = f"Your chance: {win.expected:.0%}."
@@ -138,10 +137,10 @@ def odds(talk: Conversation) -> Answer:
     )
 
 
-def fixtures(talk: Conversation) -> Answer:
+def fixtures(call: Call) -> Answer:
     lines = [
-        *map(challenges.describe, challenges.own_challenges(talk)),
-        *map(_fixture, talk.club.fixtures([talk.player], to_play=True)),
+        *map(challenges.describe, challenges.own_challenges(call)),
+        *map(_fixture, call.club.fixtures([call.player], to_play=True)),
     ]
     if not lines:
         return privately("You have nothing to play at present.")
@@ -150,11 +149,12 @@ def fixtures(talk: Conversation) -> Answer:
 
 def _fixture(row: FixtureRow) -> str:
     sides = " v ".join(side or "someone to be decided" for side in (row.side1, row.side2))
-    return ", ".join(filter(None, [sides, row.competition, row.stage, row.when]))
+    words = ", ".join(filter(None, [sides, row.competition, row.stage, row.when]))
+    return f"Fixture {row.fixture}: {words}"
 
 
-def teams(talk: Conversation) -> Answer:
-    (split,) = talk.club.teams(*talk.phrase().names, top=1)
+def teams(call: Call) -> Answer:
+    (split,) = call.club.teams(*call.phrase().names, top=1)
     lines = (
         f"{split.team_a}  {split.rating_a:.0f}",
         f"{split.team_b}  {split.rating_b:.0f}",

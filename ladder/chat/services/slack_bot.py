@@ -22,7 +22,7 @@ from slack_sdk.web.async_client import AsyncWebClient
 from slack_sdk.webhook.async_client import AsyncWebhookClient
 
 from ladder.chat.posts import Answer, Event, Post, shortened
-from ladder.chat.services.interface import BotsClub, CannotConnectError, TokenRefusedError
+from ladder.chat.services.responder import CannotConnectError, Responder, TokenRefusedError
 from ladder.chat_services import ChatAccount
 
 API = AsyncWebClient.BASE_URL
@@ -42,24 +42,27 @@ _log = logging.getLogger(__name__)
 Json = dict[str, object]
 
 
-async def serve(club: BotsClub) -> None:
+async def serve(responder: Responder) -> None:
     """Connect, and answer until the connection is lost."""
-    web = AsyncWebClient(club.login.token, API, _WAIT_SECONDS)
+    web = AsyncWebClient(responder.login.token, API, _WAIT_SECONDS)
     # Left to itself, the client would try a revoked token every few seconds, and tell nobody.
-    client = SocketModeClient(club.login.app_token, web_client=web, auto_reconnect_enabled=False)
+    client = SocketModeClient(
+        responder.login.app_token, web_client=web, auto_reconnect_enabled=False
+    )
 
     async def listen(_: AsyncBaseSocketModeClient, request: SocketModeRequest) -> None:
         # If this fails, Slack tells the sender so, and the command must not be carried out.
         await client.send_socket_mode_response(SocketModeResponse(request.envelope_id))
         if event := _event_of(request):
-            club.start(_answer(club, event, request.payload["response_url"]))
+            responder.start(_answer(responder, event, request.payload["response_url"]))
 
     client.socket_mode_request_listeners.append(listen)
     try:
         workspace = (await web.auth_test())["team_id"]
         client.wss_uri = await client.issue_new_wss_url()
-        await club.connected(workspace)
-        await asyncio.wait_for(client.connect(), _WAIT_SECONDS)
+        async with asyncio.timeout(_WAIT_SECONDS):
+            await client.connect()
+        responder.connected(workspace)
         await _watch(web, client)
     except SlackApiError as error:
         raise _refusal(error) from None
@@ -79,14 +82,28 @@ async def _watch(web: AsyncWebClient, client: SocketModeClient) -> None:
                 return
         if time.monotonic() - checked > _CHECK_SECONDS:
             checked = time.monotonic()
-            await web.auth_test()
+            await _check_token(web)
         await asyncio.sleep(0.2)
 
 
+async def _check_token(web: AsyncWebClient) -> None:
+    """Raise if the bot token is refused. Any other failure is no reason to drop the connection."""
+    try:
+        await web.auth_test()
+    except _UNREACHABLE as error:
+        if isinstance(error, SlackApiError) and _code_of(error) in _REFUSALS:
+            raise
+
+
+def _code_of(error: SlackApiError) -> object:
+    """An answer that is no JSON, as a proxy's may be, has no code."""
+    data = getattr(error.response, "data", None)
+    return data.get("error") if isinstance(data, dict) else None
+
+
 def _refusal(error: SlackApiError) -> CannotConnectError:
-    code = error.response.get("error")
-    if code not in _REFUSALS:
-        return CannotConnectError(f"Slack answers with HTTP {error.response.status_code}.")
+    if (code := _code_of(error)) not in _REFUSALS:
+        return CannotConnectError(f"Slack answers with an error ({code or 'no code'}).")
     which = "bot" if error.response.api_url.endswith("auth.test") else "app-level"
     return TokenRefusedError(f"Slack refuses its {which} token ({code}). Give it new tokens.")
 
@@ -104,7 +121,7 @@ def _event_of(request: SocketModeRequest) -> Event | None:
     pressed = Event(
         sent["trigger_id"],
         account,
-        user["username"],
+        user.get("username", user["id"]),
         message["channel_id"],
         sent["actions"][0]["value"],
         "public",
@@ -112,11 +129,11 @@ def _event_of(request: SocketModeRequest) -> Event | None:
     return pressed.in_private(message["message_ts"]) if message.get("is_ephemeral") else pressed
 
 
-async def _answer(club: BotsClub, event: Event, address: str) -> None:
+async def _answer(responder: Responder, event: Event, address: str) -> None:
     # Only a 429 is tried again. After a time-out, the message may have been posted.
     patient = AsyncRateLimitErrorRetryHandler(_RETRIES)
     hook = AsyncWebhookClient(address, _WAIT_SECONDS, retry_handlers=[patient])
-    for message in _messages(event, await club.answer(event)):
+    for message in _messages(event, await responder.answer(event)):
         try:
             status = (await hook.send_dict(message)).status_code
             problem = None if status == 200 else f"HTTP {status}"
@@ -127,18 +144,20 @@ async def _answer(club: BotsClub, event: Event, address: str) -> None:
 
 
 def _messages(event: Event, answer: Answer) -> Iterator[Json]:
+    """Yield what to send. The first message of an answer to a question takes the question away."""
+    is_question = event.button_in == "private"
     if answer.update:
         yield _message(answer.update) | {"replace_original": True}
     if answer.public:
-        yield _message(answer.public) | {"response_type": "in_channel", "replace_original": False}
-    is_question = event.button_in == "private"
+        # A private message cannot become a public one, so it is deleted and not replaced.
+        how = {"replace_original": False, "delete_original": is_question}
+        yield _message(answer.public) | {"response_type": "in_channel", **how}
     if answer.private:
+        replaces = is_question and not answer.public
         yield _message(answer.private) | {
             "response_type": "ephemeral",
-            "replace_original": is_question,
+            "replace_original": replaces,
         }
-    elif is_question:
-        yield {"delete_original": True}
 
 
 def _message(post: Post) -> Json:

@@ -20,6 +20,8 @@ from ladder.text import listed
 if TYPE_CHECKING:
     from ladder.chat.posts import Post
 
+_NO_BOT = "There is no bot. `ladder chat add` adds one."
+
 app = typer.Typer()
 chat = subcommands(app, "chat", "Take results and questions in Slack or Discord.")
 
@@ -74,7 +76,7 @@ def change_channel(
 @command(chat, "list")
 def list_bots(club: Club, out: Out) -> None:
     """List the bots and their channels, with whether each connects."""
-    out.report(club.bots(), ladder.BotRow, empty="There is no bot. `ladder chat add` adds one.")
+    out.report(club.bots(), ladder.BotRow, empty=_NO_BOT)
 
 
 @command(chat)
@@ -91,17 +93,19 @@ def code(
     organiser: AsOrganiser = None,
 ) -> None:
     """Make a code that connects someone's chat account. It works once, for 10 minutes."""
+    from ladder.club.access.devices import CODE_MINUTES
+
     made, receipt = club.chat_code(player, organiser=organiser, **act.options)
     act.out.notices([receipt.summary])
     if made:
-        print_notice("They type this in the bot's channel, within 10 minutes:")
+        print_notice(f"They type this in the bot's channel, within {CODE_MINUTES} minutes:")
         print(f"/ladder link {made}")
     act.out.receipt_notices(receipt, dry_run=act.dry_run)
 
 
 @command(chat)
 def run(db: Db = "ladder.db") -> None:
-    """Run the bots without the pages."""
+    """Run the bots alone: without the pages, notifications or backups."""
     from ladder.chat.running import require_libraries
     from ladder.cli.serving import until_stopped
     from ladder.web.hosting import jobs
@@ -111,7 +115,8 @@ def run(db: Db = "ladder.db") -> None:
     server = ClubServer(Settings(db, backups=NO_BACKUPS))
     services: list[ChatService] = [login.service for login in server.site().club.bot_logins()]
     if not services:
-        raise LadderError("There is no bot. `ladder chat add` adds one.", code="too_few")
+        moved = (row.state for row in server.site().club.bots())
+        raise LadderError(next(moved, _NO_BOT), code="too_few")
     for service in services:
         require_libraries(service)
     with until_stopped() as running:

@@ -25,7 +25,7 @@ from ladder.club.access.links import find_active_person, is_organiser
 from ladder.club.core.action import Action, Receipt
 from ladder.club.core.session import Person, Session, Visitor
 from ladder.club.core.view import View
-from ladder.errors import NotAllowedError
+from ladder.errors import LadderError, NotAllowedError
 from ladder.inputs import ActionOptions, Role
 from ladder.store.models import Applicant, Link, Player
 
@@ -59,8 +59,8 @@ def chat_code(
             mailed = select(Link.is_mailed).filter_by(token_hash=own.device_hash)
             is_mailed, organiser = bool(action.connection.scalar(mailed)), own.organiser
             origin = {"link_hash": own.token_hash, "is_mailed": is_mailed}
-        else:
-            organiser = organiser or is_organiser(action, person)
+        elif organiser is None:
+            organiser = is_organiser(action, person)
         earlier = held_by(person) & Link.chat_code.is_not(None)
         action.connection.execute(delete(Link).where(earlier | ~still_works(action)))
         digits = f"{secrets.randbelow(10**_CODE_DIGITS):0{_CODE_DIGITS}}"
@@ -76,7 +76,7 @@ def connect_chat(
     club: Session, account: ChatAccount, code: str, **acting: Unpack[ActionOptions]
 ) -> Receipt:
     """Spend a `code`, and connect an `account` to the person whom it was made for."""
-    has_code = Link.chat_code == hash_of(re.sub(r"[\s-]", "", code))
+    has_code = Link.chat_code == hash_of(re.sub("[^0-9]", "", code))
     with club.reading() as view:
         holder = _visitor_where(view, has_code & still_works(view), account.service.title())
     theirs = replace(club, visitor=holder)
@@ -94,14 +94,20 @@ def connect_chat(
     )
 
 
-def take_over_account(action: Action, person: Person, account: ChatAccount) -> dict[str, object]:
-    """End what stands in the way of connecting an account, and return the values of its row.
-
-    An account is one person's, and a person has one account in a workspace.
-    """
+def check_not_connected(view: View, person: Person, account: ChatAccount) -> None:
+    """Refuse a second account for someone in one workspace, as one of the two is wrong."""
     others = held_by(person) & _is_of_workspace(account) & (Link.chat_account != account.key)
-    if action.connection.execute(delete(Link).where(others)).rowcount:
-        action.notices.append("The account that was connected before no longer is.")
+    if holder := _visitor_where(view, others, account.service.title()):
+        raise LadderError(
+            f"Another account is connected to {holder.name} already.",
+            "They can sign it out on their own page, or an organiser can revoke their link.",
+            code="in_use",
+        )
+
+
+def take_over_account(action: Action, person: Person, account: ChatAccount) -> dict[str, object]:
+    """End an account's earlier connection and any request, and return the values of its new row."""
+    check_not_connected(action, person, account)
     for model in (Link, Applicant):
         action.connection.execute(delete(model).where(model.chat_account == account.key))
     _note_player(action, person)

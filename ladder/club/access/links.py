@@ -30,7 +30,7 @@ from ladder.columns import Column
 from ladder.errors import LadderError, NotFoundError
 from ladder.inputs import ActionOptions
 from ladder.messages import Command, Message, Option, Words
-from ladder.store.models import IS_FOR_CHAT, Account, Link, Player
+from ladder.store.models import IS_FOR_CHAT, IS_ORGANISERS, Account, Link, Player
 from ladder.text import alphabetical_key, clean_name, listed, name_key, quoted
 
 _NOT_YOUR_OWN = "You cannot take away your own role or link. Another organiser can."
@@ -198,7 +198,7 @@ def shut_out_old_addresses(action: Action, before: Mapping[int, str]) -> None:
 def _read_holders(view: View) -> dict[Person, HolderRow]:
     """Read those who have a link, or have been invited and so can ask for one by mail."""
     invited = select(Player.id, Player.name).join(Account).where(Account.secret.is_not(None))
-    query = select(Link.player_id, HOLDER_NAME, Link.organiser, IS_FOR_CHAT).select_from(Link)
+    query = select(Link.player_id, HOLDER_NAME, IS_ORGANISERS, IS_FOR_CHAT).select_from(Link)
     rows = [
         *((player, name, False, False) for player, name in view.rows(invited.order_by(Player.id))),
         *view.rows(query.outerjoin(Player).where(still_works(view)).order_by(Link.player_id)),
@@ -243,7 +243,7 @@ def find_active_person(view: View, name: str) -> tuple[Person, str]:
 
 def is_organiser(view: View, person: Person) -> bool:
     """Whether any of someone's ways in is an organiser's."""
-    theirs = select(Link.made_at).where(held_by(person), Link.organiser, still_works(view))
+    theirs = select(Link.made_at).where(held_by(person), IS_ORGANISERS)
     return bool(view.rows(theirs.limit(1)))
 
 
@@ -253,8 +253,9 @@ def _renew(
     """Give someone a link in place of any that they had. With `organiser` None, the role stays."""
     old = _read_holders(action).get(person)
     was_organiser = bool(old and old.organiser)
-    if organiser is None:
-        organiser = was_organiser
+    if organiser is False:
+        action.connection.execute(update(Link).where(held_by(person)).values(organiser=False))
+    organiser = was_organiser if organiser is None else organiser
     # A chat account that an organiser vouched for owes nothing to the old link, and so stays.
     in_use, of_old_link = None, ~IS_FOR_CHAT | Link.link_hash.is_not(None)
     if action.rows(select(Link.made_at).where(held_by(person), of_old_link, _IS_CONNECTED)):
@@ -270,7 +271,6 @@ def _renew(
         _drop_tokens(action, person, of_old_link)
         _notice_ended(action, name)
     if was_organiser and not organiser:
-        action.connection.execute(update(Link).where(held_by(person)).values(organiser=False))
         action.notices.append(f"{name} is no longer an organiser.")
     token = add_token(action, person, organiser, replaces=in_use)
     if isinstance(person, int):

@@ -19,4 +19,4 @@ SlackAppToken = Annotated[
 ]
 DiscordToken = Annotated[str, Labelled("Token", "It is on the application's Bot page.", "secret")]
 BotService = Annotated[ChatService, argument("The bot's service.", "SERVICE"), Labelled("Service")]
-AsOrganiser = Annotated[bool | None, Described("Make them an organiser in the chat.")]
+AsOrganiser = Annotated[bool | None, Described("Make them an organiser once they use it.")]

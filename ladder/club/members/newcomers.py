@@ -17,7 +17,7 @@ from ladder.club.access.accounts import (
     update_account,
 )
 from ladder.club.access.addresses import address_for_links
-from ladder.club.access.chat_accounts import take_over_account
+from ladder.club.access.chat_accounts import check_not_connected, take_over_account
 from ladder.club.access.devices import add_token
 from ladder.club.core.action import Action, Receipt
 from ladder.club.core.details import read_details
@@ -42,7 +42,7 @@ from ladder.messages import Option, Words
 from ladder.store.erasure import overwrite_what_is_deleted
 from ladder.store.journal import Journal
 from ladder.store.models import Applicant, Club, Invitation, Link, Site
-from ladder.text import LONGEST_NAME, clean_name, printable, quoted
+from ladder.text import LONGEST_NAME, clean_name, name_key, printable, quoted
 
 _LASTS_SECONDS = 30 * 86_400
 """For an invitation, and for a newcomer's wait."""
@@ -156,16 +156,8 @@ def _add_applicant(view: View, same: Mapping[str, object], **values: object) -> 
     row = {"id": number, "made_at": view.seconds, **same, **values}
     view.connection.execute(insert(Applicant), row)
     if not (waiting or is_repeat):
-        queue_news(
-            view,
-            [
-                News(
-                    "Someone has asked to join, and waits to be let in.",
-                    "organiser",
-                    page="organise",
-                )
-            ],
-        )
+        text = "Someone has asked to join, and waits to be let in."
+        queue_news(view, [News(text, "organiser", page="organise")])
     return number
 
 
@@ -174,7 +166,11 @@ def ask_in_chat(
 ) -> "NewcomerRow":
     """Have a chat `account` wait to be let in as a new player, or connected to one."""
     with club.in_league(None).writing() as view:
-        name = _member_called(view, name).name if is_member else _one_name(name)
+        if is_member:
+            player, name = _member_called(view, name)
+            check_not_connected(view, player, account)
+        else:
+            name = _free_name(view, name)
         same = {"chat_account": account.key}
         asked = {"name": name, "is_member": is_member}
         if any(
@@ -183,9 +179,6 @@ def ask_in_chat(
         ):
             problem = "You have asked already, and the organiser has yet to answer."
             raise LadderError(problem, code="already_done")
-        if not is_member and player_by_any_name(view, name):
-            problem = f"The club has or had someone called {quoted(name)}."
-            raise LadderError(problem, code="name_taken", field="name")
         device = f"{printable(shown_as[:LONGEST_NAME])} in {account.service.title()}"
         # No browser holds this token.
         unused = hash_of(new_token())
@@ -195,16 +188,25 @@ def ask_in_chat(
         return NewcomerRow(number, name, None, None, view.today, False, None, device, is_member)
 
 
+def _free_name(view: View, typed: str) -> str:
+    """Refuse a player's present name. A former one is for the organiser to know, and to judge."""
+    name = _one_name(typed)
+    if (player := player_by_any_name(view, name)) and name_key(player.name) == name_key(name):
+        problem = f"The club has or had someone called {quoted(name)}."
+        raise LadderError(problem, code="name_taken", field="name")
+    return name
+
+
 def _member_called(view: View, name: str) -> NamedPlayer:
-    """Return the active player of a name. A stranger to a private club is offered no other."""
+    """Return the active player of a name. A stranger to a private club is told nothing else."""
     try:
         player = named_player(view, name)
+        if since := read_retirements(view).get(player.id):
+            raise NotFoundError(retired_words(player.name, since), code="retired")
     except NotFoundError:
         if view.is_for_organiser or view.connection.scalar(select(Club.readers)) == "anyone":
             raise
         raise NotFoundError(f"No player {quoted(name)}.", code="unknown_player") from None
-    if since := read_retirements(view).get(player.id):
-        raise LadderError(retired_words(player.name, since), code="retired")
     return player
 
 

@@ -5,10 +5,11 @@ import re
 from dataclasses import dataclass, field
 from typing import NamedTuple, Unpack
 
-from sqlalchemy import ColumnElement, delete, func, insert, select, update
+from sqlalchemy import ColumnElement, case, delete, func, insert, select, update
 
 from ladder.chat_services import ChannelAddress, ChatAccount, ChatService, parse_channel
 from ladder.club.core.action import Action, Receipt
+from ladder.club.core.requests import digest
 from ladder.club.core.session import Session
 from ladder.club.notifications.outbox import News, queue_news
 from ladder.columns import Column
@@ -25,6 +26,7 @@ _DISCORD_TOKEN = (
     r"[\w-]{1,80}\.[\w-]{1,80}\.[\w-]{1,80}",
     "Discord's is on the application's Bot page, and has two dots in it.",
 )
+_MOVED = "The club has been copied or moved. If this is the one in use, give it the tokens again."
 
 
 @dataclass(frozen=True)
@@ -73,7 +75,7 @@ def add_slack_bot(
         address = _channel_in("slack", channel)
         token = _checked_token(bot_token, "bot_token", *_SLACK_BOT_TOKEN)
         app_token = _checked_token(app_token, "app_token", *_SLACK_APP_TOKEN)
-        return _store_bot(action, address, token=token, app_token=app_token)
+        return _store_bot(action, address, token=token, app_token=app_token, place=_place(club))
 
 
 def add_discord_bot(
@@ -83,7 +85,14 @@ def add_discord_bot(
     with club.acting("chat add", acting) as action:
         address = _channel_in("discord", channel)
         token = _checked_token(bot_token, "bot_token", *_DISCORD_TOKEN)
-        return _store_bot(action, address, token=token, workspace=address.workspace)
+        return _store_bot(
+            action, address, token=token, workspace=address.workspace, place=_place(club)
+        )
+
+
+def _place(club: Session) -> str:
+    """A copy that connected too would be sent some of the results, and the club would lose them."""
+    return digest(club.database.label)
 
 
 def _channel_in(service: ChatService, channel: str) -> ChannelAddress:
@@ -129,6 +138,9 @@ def _find_bot(action: Action, address: ChannelAddress) -> Bot | None:
 
 
 def _store_channel(action: Action, address: ChannelAddress) -> str:
+    its_league = select(League.name).join(BotChannel).filter_by(channel=address.channel)
+    if (before := action.connection.scalar(its_league)) not in (None, action.league.name):
+        action.notices.append(f"Until now, that channel was for {before}.")
     action.connection.execute(delete(BotChannel).filter_by(channel=address.channel))
     row = {"channel": address.channel, "service": address.service, "league_id": action.league.id}
     action.connection.execute(insert(BotChannel), row)
@@ -177,7 +189,8 @@ def remove_bot(club: Session, service: ChatService, **acting: Unpack[ActionOptio
 def bots(club: Session) -> list[BotRow]:
     """List the bots, with a row for each channel."""
     club.require("organiser")
-    query = select(Bot.service, BotChannel.channel, League.name, Bot.connected_at, Bot.failure)
+    failure = case((Bot.place == _place(club), Bot.failure), else_=_MOVED)
+    query = select(Bot.service, BotChannel.channel, League.name, Bot.connected_at, failure)
     query = query.select_from(Bot).outerjoin(BotChannel).outerjoin(League)
     with club.reading() as view:
         rows = view.rows(query.order_by(Bot.service, League.id, BotChannel.channel))
@@ -196,7 +209,7 @@ def bots(club: Session) -> list[BotRow]:
 def has_bot(club: Session) -> bool:
     """Whether the club has a bot in any service."""
     with club.reading() as view:
-        return bool(view.rows(select(Bot.service).limit(1)))
+        return bool(view.rows(select(Bot.service).filter_by(place=_place(club)).limit(1)))
 
 
 def bot_logins(club: Session) -> list[BotLogin]:
@@ -211,7 +224,7 @@ def bot_logins(club: Session) -> list[BotLogin]:
                 bot.app_token or "",
                 "" if bot.app_token else bot.workspace or "",
             )
-            for bot in view.load(select(Bot).order_by(Bot.service))
+            for bot in view.load(select(Bot).filter_by(place=_place(club)).order_by(Bot.service))
         ]
 
 

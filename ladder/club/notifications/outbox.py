@@ -12,7 +12,16 @@ from ladder.club.core.view import View
 from ladder.contact import Topic
 from ladder.store.bulk import insert_rows
 from ladder.store.journal import Journal
-from ladder.store.models import Account, Channel, Contact, Link, MailKind, Outgoing, Site
+from ladder.store.models import (
+    IS_ORGANISERS,
+    Account,
+    Channel,
+    Contact,
+    Link,
+    MailKind,
+    Outgoing,
+    Site,
+)
 
 REMINDER_TIME = time(9)
 """Reminders wait for this time of day."""
@@ -129,7 +138,7 @@ def queue_news(view: View, news: Sequence[News]) -> None:
 
 def _news_by_member(view: View, news: Sequence[News]) -> dict[int, list[News]]:
     mailed, theirs = read_mailed(view), defaultdict[int, list[News]](list)
-    organisers = set(view.connection.scalars(select(Link.player_id).where(Link.organiser)))
+    organisers = set(view.connection.scalars(select(Link.player_id).where(IS_ORGANISERS)))
     for item in (item for item in news if item.to != "club"):
         players, topic = (
             (organisers, "organising") if isinstance(item.to, str) else (set(item.to), item.topic)

@@ -17,7 +17,7 @@ from ladder.club.notifications.plugins import (
     uses_smtp,
 )
 from ladder.errors import LadderError
-from ladder.text import printable, without_markup
+from ladder.text import printable, without_markdown, without_markup
 
 if TYPE_CHECKING:
     from apprise import NotifyBase
@@ -27,8 +27,6 @@ _LONGEST_URL = 2000
 _NAMES_A_FILE = re.compile(r"[?&;][\s+]*(template|attach|keyfile|subfile|pgp|wkd)\w*[\s+]*=", re.I)
 # Apprise logs one of these, and then sends to the rest of the URL.
 _DROPS_A_RECIPIENT = re.compile(r"^Dropped invalid|is invalid and will be ignored$")
-# Every service's mentions, tags and disguised links need one of these to touch what follows it.
-_DISCORD_MARKDOWN = re.compile(r"[\\*_~|`\[]|^[#>-]", re.M)
 # ntfy's own codes are the HTTP status and two more digits.
 _STATUS = re.compile(r"error=(?P<code>(?P<http>[1-5]\d\d)(\d\d)?)\b")
 MAIL_REFUSED = "The mail server refused it, as it does a wrong address"
@@ -174,7 +172,7 @@ def _format_message(
     title, body = without_markup(title), without_markup(body)
     if plugin.service_name == "Discord" and plugin.resolve_format("text") == "text":
         # Discord draws Markdown even in plain text, which Apprise passes on as it is.
-        title, body = (_DISCORD_MARKDOWN.sub(r"\\\g<0>", text) for text in (title, body))
+        title, body = without_markdown(title), without_markdown(body)
     text = f"{body}\n{link}" if link else body
     if "MSTeams" in str(plugin.service_name):
         # Teams joins lines unless a blank one is between them.

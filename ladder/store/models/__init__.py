@@ -1,6 +1,7 @@
 """The models. docs/storage.md says what each table holds; the schema comes from migrations/."""
 
 from ladder.store.models.access import IS_FOR_CHAT as IS_FOR_CHAT
+from ladder.store.models.access import IS_ORGANISERS as IS_ORGANISERS
 from ladder.store.models.access import Applicant as Applicant
 from ladder.store.models.access import Invitation as Invitation
 from ladder.store.models.access import Link as Link

@@ -48,6 +48,8 @@ class Link(Base):
 
 
 IS_FOR_CHAT = Link.chat_account.is_not(None) | Link.chat_code.is_not(None)
+IS_ORGANISERS = Link.organiser & Link.chat_code.is_(None)
+"""A code makes nobody an organiser until it has been used."""
 
 
 class MailedLink(Base):

@@ -16,6 +16,8 @@ class Bot(Base):
     token: Mapped[str]
     app_token: Mapped[str | None]
     """Slack's second token, which opens the connection."""
+    place: Mapped[str]
+    """A hash of where the club was kept when it got the tokens."""
     workspace: Mapped[str | None]
     """Slack tells it when the bot connects."""
     connected_at: Mapped[int | None] = mapped_column(BigInteger)

@@ -103,7 +103,7 @@ class Slack(Service):
         self.check(self._uses[sent.id] <= 5, "used_url")
         if body.get("delete_original"):
             self.messages[:] = [other for other in self.messages if other is not sent.pressed]
-        elif sent.pressed and body.get("replace_original", True):
+        if sent.pressed and body.get("replace_original", True):
             self.show(sent, self._drawn(sent.pressed, body))
         else:
             message = self.new_message(sent, body.get("response_type") != "in_channel")

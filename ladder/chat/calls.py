@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from ladder.chat.phrases import MENTION, Phrase, Reader, in_quotes, without_quotes
 from ladder.chat.posts import SLASH, Button, Event, UnclearError
 from ladder.club.api import Club
 from ladder.club.core.session import Visitor
+from ladder.club.core.view import League
 from ladder.errors import NotAllowedError
 from ladder.text import listed, name_key, quoted
 
@@ -14,7 +16,7 @@ MOST_CHOICES = 5
 
 
 @dataclass
-class Conversation:
+class Call:
     club: Club
     """Turned to the channel's league, and limited to what the sender may see and do."""
     visitor: Visitor | None
@@ -33,6 +35,10 @@ class Conversation:
         if not (self.visitor and self.visitor.id):
             raise NotAllowedError("This is for a member who plays.", code="not_applicable")
         return self.visitor.name
+
+    @cached_property
+    def league(self) -> League:
+        return self.club.about().league
 
     @property
     def is_public_button(self) -> bool:
@@ -55,10 +61,11 @@ class Conversation:
         if not fitting:
             raise UnclearError(
                 "The two sides must be of one size. Name your opponents, and then any partner, as "
-                f"in {SLASH} {self.verb} @Cy @Di with @Bo"
+                f"in {SLASH} {self.verb} @Cy @Di with @Bo",
+                "Uneven sides, and more than two, need a phone or the organiser.",
             )
         if fitting[1:]:
-            buttons = [self.button(phrase.text(), phrase) for phrase in fitting[:MOST_CHOICES]]
+            buttons = [self.button(phrase.label(), phrase) for phrase in fitting[:MOST_CHOICES]]
             raise UnclearError(
                 "That can be read in more than one way. Which is it?", buttons=buttons
             )
@@ -82,7 +89,7 @@ class Conversation:
             # A former name is for the organiser to know.
             if (name := self.club.present_name(spelling)) and name_key(name) == name_key(spelling):
                 return name
-        return None
+        return self.player if typed.casefold() == "me" else None
 
     def _not_understood(self, before: str, words: str, after: str) -> UnclearError:
         usage = f"Write it as in {SLASH} {self.example}"
