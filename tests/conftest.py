@@ -46,6 +46,8 @@ def pytest_collection_modifyitems(config, items):
 def _shortcuts():
     with pytest.MonkeyPatch.context() as patch, shortcuts.kept_databases:
         shortcuts.take_all(patch)
+        # So that every test of a few matches writes, corrects, reads and verifies blocks.
+        patch.setattr("ladder.store.blocks.BLOCK_SIZE", 3)
         yield
 
 

@@ -120,6 +120,8 @@ class _PlainValues:
             return list(value)
         if kind is int and _is_count(value) and not param.type_descriptor.is_ranged:
             return int(str(value))
+        if kind is float and _is_decimal(value) and not param.type_descriptor.is_ranged:
+            return float(str(value))
         vars(param)["_runtime_param"] = None
         return param.get_runtime_param().coerce(value, param=param, ctx=ctx)
 
@@ -130,3 +132,7 @@ def _is_text(value: object) -> bool:
 
 def _is_count(value: object) -> bool:
     return re.fullmatch("[0-9]{1,9}", str(value)) is not None
+
+
+def _is_decimal(value: object) -> bool:
+    return re.fullmatch(r"[0-9]{1,9}(\.[0-9]{1,9})?", str(value)) is not None

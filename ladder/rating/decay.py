@@ -49,7 +49,7 @@ class Decay:
 
     def rating_at(self, line: Line, moment: int) -> float:
         """Return a line's rating at a moment, with any decay that is still due taken off."""
-        if not line.last_played or line.rating <= self._floor:
+        if not (self._periods and line.last_played) or line.rating <= self._floor:
             return line.rating
         return max(self._floor, line.rating - self.lost(line.last_played, line.decayed_to, moment))
 

@@ -10,10 +10,11 @@ from ladder.rating.events import players_in
 from ladder.rating.fold import STEP_COLUMNS, Fold, StepRow
 from ladder.rating.lines import LINE_COLUMNS, Line, line_values
 from ladder.rating.moments import BEGINNING, Position
+from ladder.store.blocks import repacking
 from ladder.store.bulk import batched, deferred_indexes, insert_rows, tuples
 from ladder.store.conditions import FEW, among, at_or_after, counted_in, in_league, likely
 from ladder.store.facts import Facts, position, read_facts
-from ladder.store.models import History, League, Match, Player, Standing
+from ladder.store.models import History, League, Match, MatchBlock, Player, Standing
 
 _EVENTS_A_BATCH = 500
 _SLOT = STEP_COLUMNS.index("slot")
@@ -38,6 +39,7 @@ def rerate(
     facts = read_facts(connection, league_id, point)
     if count == len(added):
         facts = replace(facts, matches=sorted(added, key=position))
+    facts = replace(facts, matches=repacking(connection, league_id, point, facts.matches))
     players = None  # A few matches need only their own players loaded and rewritten.
     if point != BEGINNING and count < FEW and not facts.others:
         facts = replace(facts, matches=list(facts.matches))
@@ -64,7 +66,7 @@ def rerate(
 
 def drop_strays(connection: Connection) -> None:
     """Delete the derived rows of leagues that no longer exist."""
-    for table in (History, Standing):
+    for table in (History, Standing, MatchBlock):
         connection.execute(delete(table).where(table.league_id.not_in(select(League.id))))
 
 

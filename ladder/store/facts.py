@@ -33,10 +33,14 @@ class Facts:
         periods = [replace(old, changes={**old.changes, **changes}) for old in self.rule_changes]
         return replace(self, rule_changes=periods)
 
+    def without_matches(self) -> list[events.Event]:
+        """Return the other events, in order."""
+        others: list[events.Event] = [*self.rule_changes, *self.others]
+        return sorted(others, key=position)
+
     def in_order(self) -> Iterator[events.Event]:
         """Yield every event."""
-        waiting: list[events.Event] = [*self.rule_changes, *self.others]
-        waiting.sort(key=position, reverse=True)
+        waiting = self.without_matches()[::-1]
         matches = iter(self.matches)
         while waiting and (match := next(matches, None)):
             while waiting and position(waiting[-1]) < (match.moment, match.seq):

@@ -21,7 +21,15 @@ from ladder.store.snapshots import OWNER_ONLY, driver_of
 from ladder.store.soundness import broken_contents
 
 _LEFT_OUT = {"site", "links", "mailed_links", "invitations", "applicants"}
-_LEFT_OUT |= {"channels", "outbox", "announced", "bots", "bot_channels", "checkpoints"}
+_LEFT_OUT |= {
+    "channels",
+    "outbox",
+    "announced",
+    "bots",
+    "bot_channels",
+    "checkpoints",
+    "match_blocks",
+}
 """Ways in, ways out, and what is worked out again."""
 _NEVER_UNDONE = _LEFT_OUT | {"accounts", "counters", "audit", "changes"}
 _MOST_IDS = 1_000_000

@@ -25,8 +25,10 @@ def measure(bench, sizes, rounds):
             for work, text in COMMANDS.items():
                 for size, slack in services.items():
                     start = time.perf_counter()
-                    _answer(slack, text.format(turn=2 + turn % 6))
+                    answer = _answer(slack, text.format(turn=4 + turn % 6))
                     bench.seconds[work, size].append(time.perf_counter() - start)
+                    if text.startswith("lost") and not answer.startswith("Match"):
+                        sys.exit(f"The bot did not take a result: {answer}")
 
 
 def _answer(slack, text):

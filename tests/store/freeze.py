@@ -5,15 +5,20 @@ import tempfile
 from datetime import UTC, datetime
 from pathlib import Path
 
-from sqlalchemy import DateTime, MetaData, select
+from sqlalchemy import DateTime, LargeBinary, MetaData, select
 
 from ladder import ChatAccount, Club
 from ladder.club.access.mailed_links import add_mailed_link
+from ladder.store import blocks
 from ladder.store.database import Database
 from ladder.store.models import metadata
 from ladder.store.schema import REVISIONS, migrate
 
 FILLED = Path(__file__).with_name("revisions")
+
+
+def as_text(value):
+    return value.hex() if isinstance(value, bytes) else str(value)
 
 
 def fill(db, revision, name=None):
@@ -28,12 +33,17 @@ def fill(db, revision, name=None):
         built.reflect(connection)
         for name, (columns, *rows) in tables.items():
             table = built.tables[name]
-            times = {column.name for column in table.c if isinstance(column.type, DateTime)}
+            readers = {
+                column.name: read
+                for column in table.c
+                for kind, read in ((DateTime, datetime.fromisoformat), (LargeBinary, bytes.fromhex))
+                if isinstance(column.type, kind)
+            }
             for row in rows:
                 values = dict(zip(columns, row, strict=True))
                 connection.execute(
                     table.insert(),
-                    values | {each: datetime.fromisoformat(values[each]) for each in times},
+                    values | {name: read(values[name]) for name, read in readers.items()},
                 )
         connection.commit()
     return tables
@@ -133,6 +143,7 @@ def act_in_chat(club):
 
 
 def main():
+    blocks.BLOCK_SIZE = 3
     with tempfile.TemporaryDirectory() as folder:
         now = datetime(2026, 6, 15, tzinfo=UTC)
         club = Club.create(
@@ -148,7 +159,7 @@ def main():
             for table in metadata.sorted_tables:
                 rows = connection.execute(select(table).order_by(*table.primary_key))
                 lines = (
-                    json.dumps(list(row), default=str, ensure_ascii=False)
+                    json.dumps(list(row), default=as_text, ensure_ascii=False)
                     for row in (rows.keys(), *rows)
                 )
                 parts.append(f'"{table.name}": [\n  ' + ",\n  ".join(lines) + "\n]")

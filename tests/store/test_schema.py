@@ -17,7 +17,7 @@ from ladder.store.database import Database
 from ladder.store.models import metadata
 from tests.observing import faults, sql
 from tests.refusals import refused
-from tests.store.freeze import fill
+from tests.store.freeze import as_text, fill
 
 pytestmark = pytest.mark.every_case_on_postgres
 
@@ -77,7 +77,7 @@ def test_a_filled_database_of_each_revision_opens_whole(db, revision):
             if name == "changes" and "reporters" not in tables:  # Format 0013 adds these.
                 query = query.where(table.c.table_name != "reporters")
             kept = connection.execute(query)
-            assert json.loads(json.dumps([list(row) for row in kept], default=str)) == rows
+            assert json.loads(json.dumps([list(row) for row in kept], default=as_text)) == rows
     assert faults(club) == []
     assert "Undid" in club.acting_as(club.audit()[-1].actor).undo().summary
     assert faults(club) == []

@@ -9,7 +9,7 @@ import textwrap
 from collections.abc import Callable, Mapping, Sequence
 from contextvars import ContextVar
 from dataclasses import dataclass
-from itertools import zip_longest
+from itertools import repeat, zip_longest
 from typing import Any
 
 from ladder.cli.output import markdown
@@ -38,6 +38,13 @@ class _TextColumn:
     cells: list[str]
     width: int
 
+    @property
+    def is_plain(self) -> bool:
+        """Whether each cell fits on one line, and each of its characters is one cell wide."""
+        characters = set("".join(self.cells))
+        fits = max(map(len, self.cells), default=0) <= self.width
+        return fits and all(text_width(character) == 1 for character in characters)
+
 
 def print_table(
     rows: Sequence[object],
@@ -65,15 +72,35 @@ def print_table(
     header = _line([column.heading for column in shown], shown, colour=False)
     print(styled(header, "bold" if colour else None))
     print(styled(_GAP.join("─" * column.width for column in shown), "dim" if colour else None))
-    table_width = _table_width(shown)
-    for rows_above, row in enumerate(zip(*(column.cells for column in shown), strict=True)):
-        if lines and rows_above in lines:
-            print(
-                styled(f" {lines[rows_above]} ".center(table_width, "╌"), "dim" if colour else None)
+    texts = _row_texts(shown, colour)
+    for rows_above, label in sorted(
+        ((at, text) for at, text in (lines or {}).items() if at is not None), reverse=True
+    ):
+        if rows_above < len(texts):
+            rule = f" {label} ".center(_table_width(shown), "╌")
+            texts.insert(rows_above, styled(rule, "dim" if colour else None))
+    sys.stdout.writelines(f"{text}\n" for text in texts)
+
+
+def _row_texts(shown: list[_TextColumn], colour: bool) -> list[str]:
+    """Write each row, on as many lines as it needs."""
+    if not colour and all(column.is_plain for column in shown):
+        # A long table goes down a pipe, and most of its time would go on measuring cells.
+        padded = (
+            map(
+                str.rjust if column.kind in _RIGHT_ALIGNED else str.ljust,
+                column.cells,
+                repeat(column.width),
             )
+            for column in shown
+        )
+        return [_GAP.join(cells).rstrip() for cells in zip(*padded, strict=True)]
+    texts = []
+    for row in zip(*(column.cells for column in shown), strict=True):
         parts = [_wrapped(cell, column.width) for cell, column in zip(row, shown, strict=True)]
-        for cells in zip_longest(*parts, fillvalue=""):
-            print(_line(cells, shown, colour))
+        lines = zip_longest(*parts, fillvalue="")
+        texts.append("\n".join(_line(cells, shown, colour) for cells in lines))
+    return texts
 
 
 def _print_markdown(shown: list[_TextColumn], lines: Mapping[int | None, str]) -> None:

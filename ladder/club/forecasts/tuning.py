@@ -1,7 +1,8 @@
 """Which rules are right for this league."""
 
 import shlex
-from itertools import takewhile
+from dataclasses import replace
+from itertools import chain, takewhile
 from typing import TYPE_CHECKING, NamedTuple, cast
 
 from ladder.club.core.dates import parse_day
@@ -16,6 +17,7 @@ from ladder.rating.events import Match
 from ladder.rating.moments import start_of
 from ladder.rating.rule_kinds import one_of, pair_texts
 from ladder.rating.rules import SYSTEM_NAMES, Changes, RuleOptions, SystemChoice
+from ladder.store.blocks import read_blocks
 from ladder.store.facts import read_facts
 from ladder.text import counted, number
 
@@ -71,7 +73,8 @@ def tune(
     with club.reading() as view:
         end = None if until is None else start_of(parse_day(view, until))
         facts = read_facts(view.connection, view.league.id)
-        events = list(takewhile(lambda event: end is None or event.moment < end, facts.in_order()))
+        facts = replace(facts, matches=chain(*read_blocks(view.connection, view.league.id)))
+    events = list(takewhile(lambda event: end is None or event.moment < end, facts.in_order()))
     if not any(isinstance(event, Match) and event.result.weight for event in events):
         raise LadderError(
             f"There are too few matches to tune on: none. {_NO_CHANGE}", code="too_few"

@@ -3,6 +3,7 @@
 from collections.abc import Collection
 from dataclasses import replace
 from datetime import timedelta
+from itertools import chain
 
 from sqlalchemy import ColumnElement, select
 
@@ -10,10 +11,12 @@ from ladder.club.core.idleness import Idleness
 from ladder.club.core.labels import labelled
 from ladder.club.core.roster import starting_lines
 from ladder.club.core.view import View
+from ladder.rating.blocks import Block
 from ladder.rating.events import Event, SeasonStart
 from ladder.rating.fold import Fold, Step, StepRow
 from ladder.rating.lines import Line
 from ladder.rating.moments import BEGINNING, Position, day_of, start_of
+from ladder.store.blocks import read_blocks
 from ladder.store.conditions import at_or_after, counted_in
 from ladder.store.facts import Facts, position, read_facts
 from ladder.store.matches import read_matches
@@ -45,6 +48,21 @@ def label_facts(
     )
 
 
+def label_blocks(view: View, label: Label | None) -> list[Block]:
+    """Read the matches of a label, or for None all, for a fold that shows no score."""
+    blocks = read_blocks(view.connection, view.league.id)
+    return [block.with_label(label.name) for block in blocks] if label else blocks
+
+
+def _packed_facts(
+    view: View, label: Label, blocks: list[Block], end: Position | None, start: Position = BEGINNING
+) -> Facts:
+    """Return what `label_facts` does, with the matches taken from the label's blocks."""
+    chosen = (block.split(start)[1] for block in blocks)
+    chosen = (block.split(end)[0] if end else block for block in chosen)
+    return replace(label_facts(view, label, end, start), matches=chain.from_iterable(chosen))
+
+
 def _matches_of(view: View, label: Label, end: Position | None) -> list[ColumnElement[bool]]:
     before_end = [~at_or_after(Match, end)] if end else []
     return [*counted_in(view.league.id), *labelled(label), *before_end]
@@ -54,7 +72,10 @@ def label_lines(
     view: View, label: Label, players: Collection[int], point: Position | None
 ) -> dict[int, Line]:
     """Return where these players stand under a label, now or at a point."""
-    facts, idleness = label_facts(view, label, point), Idleness(view, point)
+    facts, idleness = (
+        _packed_facts(view, label, label_blocks(view, label), point),
+        Idleness(view, point),
+    )
     lines = Fold(facts.first_rules, facts.starts, ratings_only=True).run(facts.in_order()).lines
     rated = {player: idleness.bring_up(lines[player]) for player in players if player in lines}
     return starting_lines(view, players, point) | rated
@@ -79,8 +100,9 @@ class LabelTable:
         # A record and steps cost time, so each is kept only from where it is needed.
         cuts = sorted({BEGINNING, start, lately})
         rows: list[StepRow] = []
+        blocks = label_blocks(view, label)
         for first, last in zip(cuts, [*cuts[1:], end], strict=True):
-            facts = label_facts(view, label, last, first)
+            facts = _packed_facts(view, label, blocks, last, first)
             on_step = rows.append if first >= lately else None
             fold = Fold(
                 facts.first_rules, facts.starts, self.lines, on_step, ratings_only=first < start

@@ -1,6 +1,7 @@
 """Checking a club, and repairing what can be derived again."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import chain, zip_longest
 from typing import NamedTuple, Unpack
 
@@ -16,6 +17,7 @@ from ladder.messages import Command, Message, Words
 from ladder.rating.fold import STEP_COLUMNS, Step, StepRow
 from ladder.rating.lines import LINE_COLUMNS, Line, line_values
 from ladder.rating.moments import day_of
+from ladder.store.blocks import BlockCheck
 from ladder.store.checkpoints import wrong_checkpoints
 from ladder.store.derived import drop_strays, rated_steps, read_lines, read_steps
 from ladder.store.facts import read_facts
@@ -70,7 +72,10 @@ def _sentence(clause: str) -> str:
 def _check_league(view: View) -> Check:
     league, names = view.league, read_names(view)
     lines: dict[int, Line] = {}
-    fresh = chain.from_iterable(rated_steps(read_facts(view.connection, league.id), lines))
+    facts, blocks = read_facts(view.connection, league.id), BlockCheck(view.connection, league.id)
+    fresh = chain.from_iterable(
+        rated_steps(replace(facts, matches=blocks.watching(facts.matches)), lines)
+    )
     count = 0
     fault = None
     for stored, step in zip_longest(read_steps(view.connection, league.id), fresh):
@@ -78,6 +83,8 @@ def _check_league(view: View) -> Check:
         if stored != step and (fault := _step_fault(names, stored, step)):
             break
     fault = fault or _standings_fault(names, read_lines(view.connection, league.id), lines)
+    if not (fault or blocks.is_right):
+        fault = "The copy of the matches that replays read differs from the matches."
     for name in wrong_checkpoints(view.connection, league.id):
         fault = fault or f"The stored positions of {name} are not what a replay gives."
     if fault:

@@ -1,7 +1,10 @@
 """Rating the whole history under other rules, to compare them or to adopt them."""
 
 from dataclasses import replace
+from itertools import chain
 from typing import NamedTuple, Unpack
+
+from sqlalchemy import func, select
 
 from ladder.club.core.action import Receipt
 from ladder.club.core.dates import parse_day
@@ -9,7 +12,7 @@ from ladder.club.core.labels import find_label, label_weight_notices
 from ladder.club.core.roster import read_names
 from ladder.club.core.session import Session
 from ladder.club.core.view import View
-from ladder.club.labels.ratings import label_facts
+from ladder.club.labels.ratings import label_blocks, label_facts
 from ladder.club.leagues.rules import (
     difference_words,
     notice_chess_points,
@@ -26,10 +29,12 @@ from ladder.files.write.reports import Rating
 from ladder.forecast.accuracy import Brier
 from ladder.inputs import When
 from ladder.messages import Message, Option, Words
+from ladder.rating.blocks import interleaved
 from ladder.rating.fold import Fold, StepRow
 from ladder.rating.moments import start_of
+from ladder.rating.quick_fold import QuickFold, needs_ratings_alone
 from ladder.rating.rules import RuleOptions, check_rule_options
-from ladder.store.models import Label
+from ladder.store.models import Label, Player
 from ladder.text import counted
 
 
@@ -94,22 +99,30 @@ def replay(
         notices += label_weight_notices(view, view.rules(), changes)
         chosen = find_label(view, label)
         facts = label_facts(view, chosen).overridden(changes)
-        if history:
-            facts = replace(facts, matches=list(facts.matches))
-        steps: list[StepRow] = []
+        # A history shows each score as it was written, which the blocks leave out.
+        matches, blocks = (list(facts.matches), []) if history else ([], label_blocks(view, chosen))
+        present, names = _present_ranking(view, chosen), read_names(view)
+        largest_id = view.connection.scalar(select(func.max(Player.id))) or 0
+    steps: list[StepRow] = []
+    is_scored = brier or brier_since is not None
+    if not (history or is_scored) and needs_ratings_alone(facts.rule_changes):
+        quick = QuickFold(facts.first_rules, facts.starts, largest_id)
+        quick.run(interleaved(blocks, facts.without_matches()))
+        ratings = {player: quick.ratings[player] for player in present.ratings}
+    else:
         fold = Fold(
             facts.first_rules,
             facts.starts,
             on_step=(lambda step: steps.append(history_fields(step))) if history else None,
-            on_match=brier_score.add if brier or brier_since is not None else None,
+            on_match=brier_score.add if is_scored else None,
             ratings_only=not history,
-        ).run(facts.in_order())
-        present, names = _present_ranking(view, chosen), read_names(view)
+        ).run(replace(facts, matches=chain(matches, *blocks)).in_order())
+        moment, _ = view.present
+        ratings = {
+            player: fold.decay.rating_at(fold.lines[player], moment) for player in present.ratings
+        }
+        notices += _tier_notices(fold.tiered_matches)
     # No rule changes who has played or when, so the same players have a rank.
-    moment, _ = view.present
-    ratings = {
-        player: fold.decay.rating_at(fold.lines[player], moment) for player in present.ratings
-    }
     replayed = Ranking(ratings, present.unranked)
     rows = [
         ReplayRow(
@@ -122,15 +135,17 @@ def replay(
         for player, rating in replayed.ratings.items()
         if player not in present.unranked
     ]
-    if fold.tiered_matches:
-        tiered = f"In {counted(fold.tiered_matches, 'match')} a tier set a player's K."
-        without = Option("k_until", "none"), Option("k_above", "none")
-        notices.append(Message(tiered, Words("To leave tiers out, pass {} {}.", *without)))
     result = Replay(sorted(rows, key=lambda row: (row.replay_rank, row.player)), notices)
     result.brier, result.brier_matches = brier_score.score, brier_score.matches
     if history:
-        result.history = [row for row, _ in history_rows(steps, iter(facts.matches), names)]
+        result.history = [row for row, _ in history_rows(steps, iter(matches), names)]
     return result
+
+
+def _tier_notices(matches: int) -> list[str]:
+    tiered = f"In {counted(matches, 'match')} a tier set a player's K."
+    without = Option("k_until", "none"), Option("k_above", "none")
+    return [Message(tiered, Words("To leave tiers out, pass {} {}.", *without))] if matches else []
 
 
 def _present_ranking(view: View, label: Label | None) -> Ranking:

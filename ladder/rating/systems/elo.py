@@ -8,6 +8,7 @@ import math
 from collections.abc import Callable, Sequence
 from copy import copy
 from dataclasses import dataclass
+from functools import lru_cache, partial
 from itertools import combinations
 from typing import NamedTuple
 
@@ -76,28 +77,34 @@ class Pairing(NamedTuple):
     """The change of rating for each point of K."""
 
 
-def _pairing_terms(
-    rules: Rules, difference: float, result: Result, side: int, other: int
-) -> tuple[float, float, float, float, float]:
-    """Return the fields of a `Pairing` for `side`, which is `difference` points above `other`."""
-    gap = difference
-    if rules.home_advantage and result.home in (side, other):
-        gap += rules.home_advantage if result.home == side else -rules.home_advantage
-    if rules.gap_cap is not None:
-        gap = max(-rules.gap_cap, min(gap, rules.gap_cap))
+PairingAt = Callable[[float], tuple[float, float, float, float, float]]
+"""Takes how many points one side is above the other, and returns the fields of a `Pairing`."""
 
-    actual = actual_score(result, side, other)
-    factor = 1.0
+
+def pairing_at(rules: Rules, result: Result, side: int, other: int) -> PairingAt:
+    """Return how `side` fares against `other` in a result, at any difference of rating."""
+    advantage = {side: rules.home_advantage, other: -rules.home_advantage}.get(
+        -1 if result.home is None else result.home, 0.0
+    )
+    cap, scale = rules.gap_cap, rules.scale
+    actual, fixed_factor, lead = actual_score(result, side, other), 1.0, None
     if rules.margin != "none" and (scores := result.margin_scores(side, other)):
-        lead = scores[0] - scores[1]
         if rules.margin == "goals":
-            factor = goals_factor(abs(lead))
+            fixed_factor = goals_factor(abs(scores[0] - scores[1]))
         elif rules.margin == "log":
-            factor = log_factor(lead, gap)
+            lead = scores[0] - scores[1]
         else:
             actual = share(*scores)
-    expected = expected_score(gap, rules.scale)
-    return gap, expected, actual, factor, factor * (actual - expected)
+
+    def pairing(difference: float) -> tuple[float, float, float, float, float]:
+        gap = difference + advantage
+        if cap is not None:
+            gap = max(-cap, min(gap, cap))
+        expected = expected_score(gap, scale)
+        factor = fixed_factor if lead is None else log_factor(lead, gap)
+        return gap, expected, actual, factor, factor * (actual - expected)
+
+    return pairing
 
 
 def pairings(
@@ -105,7 +112,7 @@ def pairings(
 ) -> dict[int, Pairing]:
     """Return a side's pairing with each of the other sides."""
     return {
-        other: Pairing._make(_pairing_terms(rules, ratings[side] - rating, result, side, other))
+        other: Pairing._make(pairing_at(rules, result, side, other)(ratings[side] - rating))
         for other, rating in enumerate(ratings)
         if other != side
     }
@@ -118,6 +125,7 @@ class Elo:
         self.rules = rules
         self.idle: Callable[[Line, int], None] | None = None
         self._has_tiers = bool(rules.k_until or rules.k_above)
+        self._pairing_at = lru_cache(maxsize=4096)(partial(pairing_at, rules))
 
     def newcomer(self, start: Start | None) -> Line:
         start = start or Start()
@@ -128,7 +136,7 @@ class Elo:
         self, first: Sequence[Line], second: Sequence[Line], home: int | None = None
     ) -> float:
         difference = side_rating(first) - side_rating(second)
-        _, expected, *_ = _pairing_terms(self.rules, difference, DRAW._replace(home=home), 0, 1)
+        _, expected, *_ = self._pairing_at(DRAW._replace(home=home), 0, 1)(difference)
         return expected
 
     def update(self, sides: Sides, result: Result, lines: Lines) -> Sequence[Move]:
@@ -139,7 +147,7 @@ class Elo:
             (first,), (second,) = sides
             one, two = lines[first], lines[second]
             difference = one.rating - two.rating
-            _, expected, _, factor, gain = _pairing_terms(self.rules, difference, result, 0, 1)
+            _, expected, _, factor, gain = self._pairing_at(result, 0, 1)(difference)
             return (
                 self._move(first, 0, one, weight, expected, factor, gain),
                 self._move(second, 1, two, weight, 1.0 - expected, factor, -gain),

@@ -47,6 +47,7 @@ from ladder.store.models.competitions import CompetitionStep as CompetitionStep
 from ladder.store.models.competitions import Fixture as Fixture
 from ladder.store.models.derived import Checkpoint as Checkpoint
 from ladder.store.models.derived import History as History
+from ladder.store.models.derived import MatchBlock as MatchBlock
 from ladder.store.models.derived import Standing as Standing
 from ladder.store.models.matches import UNCOUNTED as UNCOUNTED
 from ladder.store.models.matches import Claim as Claim

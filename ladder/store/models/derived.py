@@ -68,3 +68,18 @@ class Checkpoint(Base):
     competition_id: Mapped[int] = id_column(ForeignKey("competitions.id", ondelete="CASCADE"))
     moment: Mapped[int] = mapped_column(BigInteger)
     state: Mapped[JsonObject] = mapped_column(JSON)
+
+
+class MatchBlock(Base):
+    """Some counted matches in columns, up to the one at `moment` and `seq`. See `store.blocks`."""
+
+    __tablename__ = "match_blocks"
+
+    league_id: Mapped[int] = id_column(ForeignKey("leagues.id", ondelete="CASCADE"))
+    moment: Mapped[int] = mapped_column(BigInteger, primary_key=True)
+    seq: Mapped[int] = mapped_column(BigInteger, primary_key=True)
+    size: Mapped[int]
+    kinds: Mapped[str]
+    """A line of JSON for each kind of match."""
+    numbers: Mapped[bytes]
+    """The columns, one after the other, as little-endian integers of 64 bits."""

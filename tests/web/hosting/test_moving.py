@@ -149,6 +149,10 @@ MALFORMED = {
         "INSERT INTO changes (entry_id, number, table_name, first_id, last_id, kind, rows_before) "
         f"VALUES (2, 99, 'channels', 9, 9, 'removed', '{A_CHANNEL}')"
     ],
+    "an undo that adds a bot": [
+        "INSERT INTO changes (entry_id, number, table_name, first_id, last_id, kind, rows_before) "
+        "VALUES (2, 99, 'bots', 9, 9, 'removed', '[[]]')"
+    ],
     "endless players": [
         "INSERT INTO changes (entry_id, number, table_name, first_id, last_id, kind) "
         "VALUES (2, 99, 'players', 1, 1e15, 'added')"
