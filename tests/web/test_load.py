@@ -87,8 +87,8 @@ def test_a_flood_is_turned_away_by_all_workers_together_while_pages_still_load(
     for worker in workers:
         worker.extensions["ladder"].settings = Settings("ladder.db", proxies=parse_proxies(proxy))
     club.record("A", "B")
-    go, export = threading.Event(), Club.export_rows
-    monkeypatch.setattr(Club, "export_rows", lambda *values: go.wait(60) and export(*values))
+    go, export = threading.Event(), Club.spooled_rows
+    monkeypatch.setattr(Club, "spooled_rows", lambda *values: go.wait(60) and export(*values))
 
     def download(number):
         sender = {differing: f"192.0.2.{number}"}

@@ -142,7 +142,7 @@ def export(
     elif file_format == "xlsx" and sys.stdout.isatty():
         raise UsageError("xlsx needs a file. Name one with -o.")
     else:
-        row_type, rows, notices = club.export_rows(chosen, **filters)
+        row_type, rows, notices = club.spooled_rows(chosen, **filters)
         # `> table.csv` is meant for a spreadsheet too. A program at the end of a pipe wants no BOM.
         if file_format == "xlsx" or _is_redirected_to_a_file():
             write_report(sys.stdout.buffer, file_format or "csv", row_type, rows)

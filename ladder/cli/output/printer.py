@@ -117,7 +117,7 @@ def use_utf8() -> None:
         sys.stdout.reconfigure(encoding="utf-8")
 
 
-def write_data(file_format: str, row_type: type, rows: Sequence[NamedTuple]) -> None:
+def write_data(file_format: str, row_type: type, rows: Iterable[NamedTuple]) -> None:
     """Write CSV or JSON to standard output, in UTF-8 whatever the locale."""
     use_utf8()
     if file_format == "csv":

@@ -98,8 +98,8 @@ def history(
     until: When | None = None,
     last: int | None = None,
     label: str | None = None,
-) -> list[HistoryRow]:
-    """List changes of rating, oldest first: everyone's, one `player`'s, or theirs `vs` another."""
+) -> Iterator[HistoryRow]:
+    """Yield changes of rating, oldest first. A read stays open until the last is taken."""
     check_has_player(player, vs, Command("history Alice --vs Bob"))
     with club.reading() as view:
         own = None if player is None else find_player(view, player)
@@ -108,11 +108,11 @@ def history(
             changes = _label_history(view, chosen, own, other, since, until)
         else:
             changes = _stored_history(view, own, other, since, until, last)
-        rows = [
+        rows = (
             _against(row, match, own, other) if own and other and match else row
             for row, match in changes
-        ]
-    return rows[-last:] if last else rows
+        )
+        yield from list(rows)[-last:] if last else rows
 
 
 def _stored_history(

@@ -1,7 +1,7 @@
 """Matches as they are listed, exported and described."""
 
 import datetime as dt
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from functools import cache, lru_cache
 from itertools import chain
 from typing import NamedTuple
@@ -26,7 +26,7 @@ from ladder.rating.events import players_in
 from ladder.rating.moments import day_of, time_of
 from ladder.rating.results import Result
 from ladder.scores.formatter import total_texts
-from ladder.store.bulk import tuples
+from ladder.store.bulk import batched, tuples
 from ladder.store.conditions import at_or_after, in_league, with_status
 from ladder.store.matches import read_matches
 from ladder.store.models import CompetitionMatch, Dispute, History, Match, Participant, Status
@@ -37,6 +37,7 @@ FLAGGED = (
     Match.status == "counted",
 )
 """The matches that count, although one of their players disputes them."""
+_MATCHES_A_BATCH = 1000
 
 
 class MatchRow(NamedTuple):
@@ -177,28 +178,33 @@ def _details() -> Select[bool, Status, str | None, int, int, bool]:
 
 def read_stored(view: View, *where: ColumnElement[bool]) -> list[StoredMatch]:
     """Read the matches that meet these conditions, in order."""
+    return list(_each_stored(view, *where))
+
+
+def _each_stored(view: View, *where: ColumnElement[bool]) -> Iterator[StoredMatch]:
     details = tuples(view.connection, _details().where(*where))
     if (first := next(details, None)) is None:
-        return []  # The usual answer for a new result, which saves three more queries.
-    played = list(read_matches(view.connection, *where))
-    names = read_names(view, {player for match in played for player in players_in(match.sides)})
+        return  # The usual answer for a new result, which saves three more queries.
     terms = {league.id: league.terms for league in view.leagues()}
     titles = {competition.id: competition.name for competition in view.competitions()}
-    both = zip(played, chain([first], details), strict=True)
-    return [
-        StoredMatch(
-            match,
-            bool(timed),
-            status,
-            note,
-            league,
-            names,
-            terms[league],
-            competition=titles.get(competition),
-            is_day_assumed=bool(is_day_assumed),
-        )
-        for match, (timed, status, note, league, competition, is_day_assumed) in both
-    ]
+    both = zip(read_matches(view.connection, *where), chain([first], details), strict=True)
+    names: dict[int, str] = {}
+    for batch in batched(both, _MATCHES_A_BATCH):
+        players = {player for match, _ in batch for player in players_in(match.sides)}
+        if unnamed := {player for player in players if player not in names}:
+            names |= read_names(view, unnamed)
+        for match, (timed, status, note, league, competition, is_day_assumed) in batch:
+            yield StoredMatch(
+                match,
+                bool(timed),
+                status,
+                note,
+                league,
+                names,
+                terms[league],
+                competition=titles.get(competition),
+                is_day_assumed=bool(is_day_assumed),
+            )
 
 
 def find_match(view: View, match_id: int, *only: ColumnElement[bool]) -> StoredMatch:
@@ -282,8 +288,8 @@ def matches(
     flagged: bool = False,
     last: int | None = None,
     skip: int = 0,
-) -> list[MatchRow]:
-    """List matches, oldest first."""
+) -> Iterator[MatchRow]:
+    """Yield matches, oldest first. A read stays open until the last is taken."""
     check_has_player(player, vs, Command("match list --player Alice --vs Bob"))
     with club.reading() as view:
         where = [
@@ -310,5 +316,5 @@ def matches(
         if skip and last:
             newest = select(Match.id).where(*where).order_by(Match.moment.desc(), Match.seq.desc())
             where, last = [Match.id.in_(newest.offset(skip).limit(last).correlate(None))], None
-        listed = read_stored(view, *latest(view, Match, where, last))
-    return [as_shown_to(club.audience, stored).row for stored in listed]
+        for stored in _each_stored(view, *latest(view, Match, where, last)):
+            yield as_shown_to(club.audience, stored).row

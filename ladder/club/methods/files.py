@@ -9,7 +9,7 @@ from ladder.club.core.action import Receipt
 from ladder.club.inputs.imports import PlayersImport, ResultsImport
 from ladder.club.methods.base import ClubBase, club_method
 from ladder.files.rows import Source
-from ladder.files.write.reports import ExportFormat, Report
+from ladder.files.write.reports import CountedRows, ExportFormat, Report
 
 
 class FileMethods(ClubBase):
@@ -86,4 +86,17 @@ class FileMethods(ClubBase):
         """Return the row type, rows and notices of a `report`, with its own method's `filters`."""
         from ladder.club.tables.exports import export_rows
 
-        return export_rows(self._session, report, **filters)
+        row_type, rows, notices = export_rows(self._session, report, **filters)
+        return row_type, list(rows), notices
+
+    @club_method
+    def spooled_rows(
+        self, /, report: Report, **filters: object
+    ) -> tuple[type, CountedRows, list[str]]:
+        """Do as `export_rows` for a `report` and its `filters`, in little memory.
+
+        The rows wait in a temporary file. They can be counted and looped over.
+        """
+        from ladder.club.tables.exports import spooled_rows
+
+        return spooled_rows(self._session, report, **filters)

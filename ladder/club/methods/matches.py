@@ -101,8 +101,8 @@ class MatchMethods(ClubBase):
         """
         from ladder.club.matches.queries import matches
 
-        return matches(
-            self._session, player, statuses=statuses, flagged=flagged, skip=skip, **filters
+        return list(
+            matches(self._session, player, statuses=statuses, flagged=flagged, skip=skip, **filters)
         )
 
     @club_method

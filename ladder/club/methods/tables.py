@@ -97,7 +97,7 @@ class TableMethods(ClubBase):
         """
         from ladder.club.matches.history import history
 
-        return history(self._session, player, **filters)
+        return list(history(self._session, player, **filters))
 
     @club_method
     def replay(

@@ -39,13 +39,13 @@ from ladder.files.write.reports import (
     write_atomically,
     write_report,
 )
+from ladder.files.write.spool import SpooledRows
 from ladder.files.write.trf import is_as_exported
 from ladder.messages import Command, Message, Option, Words
 from ladder.store.models import Adjustment, EarlierVersion, RuleChange, Season, Start
 from ladder.text import counted, listed
 
-_Rows = Sequence[NamedTuple]
-_REPORTS: dict[Report, tuple[type, Callable[..., _Rows]]] = {
+_REPORTS: dict[Report, tuple[type, Callable[..., Iterable[NamedTuple]]]] = {
     "standings": (StandingRow, standings),
     "points": (PointsRow, points_table),
     "grading": (GradingRow, grading),
@@ -68,23 +68,27 @@ _TYPED_SCORES = "has results that were typed into it"
 _CHANGED_SCORES = "has a score or a winner that was changed by hand"
 
 
-def export_rows(club: Session, /, report: Report, **filters: Any) -> tuple[type, _Rows, list[str]]:
+def export_rows(
+    club: Session, /, report: Report, **filters: Any
+) -> tuple[type, Iterable[NamedTuple], list[str]]:
     """Return the row type, rows and notices of a `report`, with its own method's `filters`."""
     if report == "players":
         private = "It holds members' details, so keep it private."
         return *checking(member_list)(club, **filters), [private]
     row_type = _row_type(report)
     _, read = _REPORTS[report]
-    if report == "matches" and "competition" in filters:
-        raise LadderError(
-            "The matches of one competition are written only as TRF, for a Swiss.",
-            Words("End the file's name in .trf, or run {}.", Command("export fixtures --in NAME")),
-            code="not_applicable",
-        )
     notices = _left_out_notices(club) if report == "matches" else []
     if report in ("standings", "points"):
         notices = checking(table_notes)(club, by_points=report == "points", **filters)
     return row_type, checking(read)(club, **filters), notices
+
+
+def spooled_rows(
+    club: Session, /, report: Report, **filters: object
+) -> tuple[type, SpooledRows, list[str]]:
+    """Do as `export_rows`, with the rows in a temporary file."""
+    row_type, rows, notices = export_rows(club, report, **filters)
+    return row_type, SpooledRows(row_type, rows), notices
 
 
 def _row_type(report: Report) -> type:
@@ -133,7 +137,7 @@ def export(
         write_atomically(target, lambda stream: stream.write(data))
         written = f"FIDE's report of {counted(players, 'player')}"
     else:
-        row_type, rows, notices = export_rows(club, report, **filters)
+        row_type, rows, notices = spooled_rows(club, report, **filters)
         write = partial(write_report, file_format=chosen, row_type=row_type, rows=rows)
         write_atomically(target, write, private=report == "players")
         written = counted(len(rows), "row")

@@ -5,7 +5,6 @@ from typing import Literal
 from flask import Blueprint, Response, redirect, render_template
 from flask.typing import ResponseReturnValue
 
-from ladder.club.matches.queries import MatchRow
 from ladder.errors import LadderError, StorageError
 from ladder.rating.rules import SYSTEM_NAMES
 from ladder.text import name_key
@@ -149,7 +148,8 @@ def matches() -> tuple[str, int]:
 @takes(*MatchChoice._fields)
 def matches_file() -> Response:
     with visit().long_job():
-        return csv_download("matches", MatchRow, chosen_matches().rows())
+        row_type, rows, _ = visit().club.spooled_rows("matches", **chosen_matches()._asdict())
+        return csv_download("matches", row_type, rows)
 
 
 @blueprint.get("/matches/<int:match_id>")
@@ -223,5 +223,5 @@ def downloads() -> str:
 @allow("reader")
 def download(report: Literal["standings", "matches", "history"]) -> Response:
     with visit().long_job():
-        row_type, rows, _ = visit().club.export_rows(report)
+        row_type, rows, _ = visit().club.spooled_rows(report)
         return csv_download(report, row_type, rows)

@@ -1,13 +1,15 @@
 """What a query selects, for a page, a download or an embed: a table, matches, or a replay."""
 
 import datetime as dt
-import io
+import weakref
 from collections.abc import Mapping, Sequence
 from contextlib import nullcontext
 from functools import lru_cache
+from tempfile import SpooledTemporaryFile
 from typing import Any, Literal, NamedTuple, get_args
 
-from flask import Response
+from flask import Response, request
+from werkzeug.wsgi import wrap_file
 
 from ladder.club.inputs.reports import TableFilters
 from ladder.club.matches.queries import MatchRow
@@ -16,7 +18,8 @@ from ladder.club.tables.points import PointsRow
 from ladder.club.tables.replays import Replay
 from ladder.club.tables.standings import Coverage, StandingRow
 from ladder.errors import LadderError
-from ladder.files.write.reports import write_report
+from ladder.files.write.reports import CountedRows, write_report
+from ladder.files.write.spool import BYTES_IN_MEMORY
 from ladder.text import quoted
 from ladder.web.context import visit
 from ladder.web.forms import decimal
@@ -139,12 +142,19 @@ def chosen_matches() -> MatchChoice:
     )
 
 
-def csv_download(stem: str, row_type: type, rows: Sequence[NamedTuple]) -> Response:
+def csv_download(stem: str, row_type: type, rows: CountedRows) -> Response:
     """Answer with rows as a CSV file. The `stem` of its name must not be a user's text."""
-    stream = io.BytesIO()
+    # The file outlives this function: the server sends it at the visitor's pace.
+    stream = SpooledTemporaryFile(BYTES_IN_MEMORY)  # noqa: SIM115
+    body = wrap_file(request.environ, stream)
+    weakref.finalize(body, stream.close)
     write_report(stream, "csv", row_type, rows)
-    attachment = {"Content-Disposition": f'attachment; filename="{stem}.csv"'}
-    return Response(stream.getvalue(), mimetype="text/csv", headers=attachment)
+    headers = {
+        "Content-Disposition": f'attachment; filename="{stem}.csv"',
+        "Content-Length": str(stream.tell()),
+    }
+    stream.seek(0)
+    return Response(body, mimetype="text/csv", headers=headers, direct_passthrough=True)
 
 
 def replay_for_query(query: Mapping[str, str | None]) -> Replay:

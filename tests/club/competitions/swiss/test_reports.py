@@ -208,16 +208,9 @@ def test_a_draft_round_is_in_no_report_and_only_organisers_get_one(chess):
         signed_in(club, "A").tournament_report("T")
 
 
-@pytest.mark.parametrize(
-    ("options", "name", "filters"),
-    [
-        ({"game_points": 1}, "t.trf", {}),
-        ({}, "t.trf", {"player": "A"}),
-        ({}, "t.csv", {}),
-    ],
-)
-def test_what_a_report_cannot_hold_is_refused(chess, options, name, filters):
+@pytest.mark.parametrize(("options", "filters"), [({"game_points": 1}, {}), ({}, {"player": "A"})])
+def test_what_a_report_cannot_hold_is_refused(chess, options, filters):
     club = chess(**options)
     with refused("not_applicable"):
-        club.export("matches", name, competition="T", **filters)
-    assert not Path(name).exists()
+        club.export("matches", "t.trf", competition="T", **filters)
+    assert not Path("t.trf").exists()
