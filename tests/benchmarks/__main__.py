@@ -43,6 +43,7 @@ def main():
                 bench.bulk_round(size)
             for size in (MEDIUM // 10, MEDIUM) if MEDIUM in options.sizes else ():
                 bench.import_again(size)
+        bench.other_leagues(max(options.sizes), options.rounds)
         for turn in range(quick_rounds):
             bench.quick_round(options.sizes, turn)
         bench.challenge_ladder(min(CHALLENGES, max(options.sizes)), quick_rounds)

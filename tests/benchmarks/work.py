@@ -24,9 +24,11 @@ from tests.benchmarks.web import LADDER
 SMALL, MEDIUM, LARGE = 1000, 100_000, 1_000_000
 START_UP = [sys.executable, "-c", "import typer, sqlalchemy.orm"]
 PEER = [sys.executable, str(Path(__file__).with_name("peer.py"))]
+PLAIN_SCRIPT = [sys.executable, str(Path(__file__).with_name("plain_script.py"))]
 QUICK = ("record", "standings --top 20", "history PLAYER")
-BULK = ("import", "replay --apply", "verify", "export history")
-GLICKO2 = "replay --system glicko2"
+BULK = ("import", "replay --apply", "verify", "export history", "export matches")
+OTHER_RULES = ("replay --margin log", "replay --preset chess", "replay --system glicko2")
+IN_DOUBLES, IN_SEASONS = "replay --k 16 of doubles", "replay --k 16 with ten seasons"
 AGAIN = "import again, undated and re-sorted"
 CHALLENGES = 20_000
 ON_A_LADDER = ("standings --in", "record for a challenge")
@@ -112,22 +114,37 @@ class Bench:
         (self.folder / f"{size}.db").unlink(missing_ok=True)
         self.ladder(size, "init")
         self.ladder(size, "import", f"{size}.csv", work="import")
-        theirs = self.run([*PEER, f"{size}.csv"], "peer", size)
         ours = {
             row["player"]: row["rating"]
             for row in json.loads(self.ladder(size, "standings", "--format", "json"))
         }
-        theirs = {name: float(rating) for name, rating in csv.reader(theirs.splitlines())}
-        if ours.keys() != theirs.keys() or any(
-            abs(ours[name] - theirs[name]) > 1e-6 for name in ours
-        ):
-            sys.exit(f"At {size:,} matches, the peer's ratings differ from ours.")
-        self.ladder(size, "replay", "--k", "16", work="replay --k 16")
-        self.ladder(size, *GLICKO2.split(), work=GLICKO2)
+        for yardstick, program in (("plain script", PLAIN_SCRIPT), ("peer", PEER)):
+            table = self.run([*program, f"{size}.csv"], yardstick, size).splitlines()
+            theirs = {name: float(rating) for name, rating in csv.reader(table)}
+            if ours.keys() != theirs.keys() or any(
+                abs(ours[name] - theirs[name]) > 1e-6 for name in ours
+            ):
+                sys.exit(f"At {size:,} matches, the {yardstick}'s ratings differ from ours.")
+        for work in ("replay --k 16", *OTHER_RULES):
+            self.ladder(size, *work.split(), work=work)
         self.run([*PEER, f"{size}.csv"], "peer", size)
         self.ladder(size, "replay", "--k", "16", "--apply", work="replay --apply")
         self.ladder(size, "verify", work="verify")
-        self.ladder(size, "export", "history", "-o", "history.csv", work="export history")
+        for report in ("history", "matches"):
+            self.ladder(size, "export", report, "-o", f"{report}.csv", work=f"export {report}")
+
+    def other_leagues(self, size, rounds):
+        """Replay a league of doubles, and one whose ratings regress at each of its seasons."""
+        write_league(self.folder / "doubles.csv", size, side=2)
+        self.ladder("doubles", "init")
+        self.ladder("doubles", "import", "doubles.csv")
+        self.ladder("seasons", "init", "--regress", "0.25")
+        for year in range(2010, 2020):
+            self.ladder("seasons", "season", "start", f"Season {year}", "--on", f"{year}-07-01")
+        self.ladder("seasons", "import", f"{size}.csv")
+        for _ in range(rounds):
+            for work, club in ((IN_DOUBLES, "doubles.db"), (IN_SEASONS, "seasons.db")):
+                self.run([*LADDER, "replay", "--k", "16", "--db", club], work, size)
 
     def import_again(self, size):
         """Import a sheet without its dates, and then shuffled, with one row in a hundred gone."""
@@ -267,7 +284,8 @@ class Bench:
                 run("replay --k 16")
                 run("replay --apply", "replay", "--k", "16", "--apply")
                 run("verify")
-                run("export history", "export", "history", "-o", "history.csv")
+                for report in ("history", "matches"):
+                    run(f"export {report}", "export", report, "-o", f"{report}.csv")
                 for turn in range(repeats):
                     run("record", "record", "Player 1", "Player 2")
                     run("standings --top 20")
