@@ -79,7 +79,8 @@ class Visit:
     def competitions(self) -> Competitions:
         names, league = self.club.competition_names(), self.about.league.name
         cache = self.site.published_tournaments if self.is_published else {}
-        return Competitions(self._read_tournament, league, self.visitor, names, self.link, cache)
+        readers = self._read_tournament, self.club.shortlist
+        return Competitions(*readers, league, self.visitor, names, self.link, cache)
 
     @cached_property
     def labels(self) -> list[str]:

@@ -133,7 +133,8 @@ def test_what_signs_someone_out_ends_their_connection_and_their_code(club, chat,
     end(club)
     chat("Eve", f"link {code}")
     assert (who(club, "Ann"), who(club, "Eve")) == (None, None)
-    assert sql(club, "SELECT * FROM links WHERE chat_account LIKE '%Ann'") == []
+    accounts = sql(club, "SELECT chat_account FROM links WHERE chat_account IS NOT NULL")
+    assert not any(account.endswith("Ann") for (account,) in accounts)
 
 
 def test_a_new_link_ends_only_a_connection_that_the_old_one_made(club, chat):

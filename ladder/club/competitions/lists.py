@@ -6,6 +6,7 @@ from typing import NamedTuple
 from ladder.club.competitions.handlers import handlers_for
 from ladder.club.competitions.lookup import closing_moments, find_competition, league_competitions
 from ladder.club.competitions.members.entries import takes_entries
+from ladder.club.competitions.steps import squad_competitions
 from ladder.club.competitions.summaries import CompetitionRow
 from ladder.club.core.session import Session
 from ladder.club.core.view import View
@@ -31,6 +32,7 @@ class CompetitionName(NamedTuple):
     """The cycle before it."""
     takes_entries: bool = False
     """Whether members may enter and leave by themselves."""
+    is_for_squads: bool = False
 
     @property
     def format(self) -> type[Format]:
@@ -65,6 +67,7 @@ def _names(view: View, competitions: list[Competition]) -> list[CompetitionName]
         return []
     leagues = {league.id: league.name for league in view.leagues()}
     closed, names = closing_moments(view), {row.id: row.name for row in view.competitions()}
+    of_squads = squad_competitions(view, [competition.id for competition in competitions])
     return [
         CompetitionName(
             competition.id,
@@ -77,6 +80,7 @@ def _names(view: View, competitions: list[Competition]) -> list[CompetitionName]
             competition.is_draft,
             names.get(competition.follows_id or 0),
             takes_entries(competition),
+            competition.id in of_squads,
         )
         for competition in competitions
     ]

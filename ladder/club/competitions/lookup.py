@@ -62,7 +62,8 @@ def find_among(
     """
     if name is None:
         return _only_open_one(view, own, what)
-    if (competition := find_competition(view, name)) not in own:
+    competition = find_competition(view, name)
+    if all(row.id != competition.id for row in own):
         problem = f"{competition.name} {objection}."
         raise LadderError(problem, *remedies, code="not_applicable", field="competition")
     return competition

@@ -130,7 +130,15 @@ def add_joins(action: Action, competition: Competition, seats: Sequence[NewSeat]
 
 def is_for_squads(view: View, competition: Competition) -> bool:
     """Whether a competition's sides are squads."""
-    return any("scorecard" in (step.options or {}) for step in steps_of(view, competition, "rules"))
+    return bool(squad_competitions(view, [competition.id]))
+
+
+def squad_competitions(view: View, ids: Collection[int]) -> set[int]:
+    """Return those of these competitions whose sides are squads."""
+    step = CompetitionStep
+    query = select(step.competition_id, step.options).filter_by(kind="rules")
+    rules = view.rows(query.where(step.competition_id.in_(ids)))
+    return {competition for competition, options in rules if "scorecard" in (options or {})}
 
 
 def _check_suits(view: View, competition: Competition, entrants: Sequence[Entrant]) -> None:

@@ -10,6 +10,7 @@ from ladder.club.access.devices import devices
 from ladder.club.competitions.ladder.tables import challenges
 from ladder.club.competitions.members.proposals import proposal_rows
 from ladder.club.competitions.tournament.fixtures import fixtures
+from ladder.club.competitions.tournament.shortlist import entered_by
 from ladder.club.core.audit_entries import entries_about, read_entries
 from ladder.club.core.details import details_of
 from ladder.club.core.roster import read_official_details, read_retirements, read_venue
@@ -21,7 +22,6 @@ from ladder.club.members.sharing import member_from, own_or_for_organiser
 from ladder.club.tables.profiles import player as profile_of
 from ladder.store.models import (
     Channel,
-    CompetitionStep,
     Dispute,
     Player,
     PlayerName,
@@ -84,11 +84,7 @@ def _personal_rows(view: View, player: int) -> dict[str, object]:
 
 
 def _tournaments_of(view: View, player: int) -> list[str]:
-    step = CompetitionStep
-    query = select(step.competition_id).where(
-        (step.player_id == player) | (step.partner_id == player)
-    )
-    joined = set(view.connection.scalars(query))
+    joined = entered_by(view, player, [row.id for row in view.tournaments()])
     return [row.name for row in view.tournaments() if row.id in joined]
 
 

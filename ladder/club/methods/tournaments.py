@@ -1,5 +1,6 @@
 """The methods of `Club` for tournaments and their fixtures."""
 
+from collections.abc import Sequence
 from typing import Unpack
 
 import ladder
@@ -126,6 +127,17 @@ class TournamentMethods(ClubBase):
         from ladder.club.competitions.tournament.fixtures import count_fixtures
 
         return count_fixtures(self._session, competition)
+
+    @club_method
+    def shortlist(self, player: str, names: Sequence[str], *, to_play: bool = False) -> list[str]:
+        """Keep those of the tournaments with these `names` in which a `player` may have a place.
+
+        With `to_play`, keep those in which they may have something to play. This is quick, as it
+        reads none of them, and may keep too many. `player` is a present name, as it is spelled.
+        """
+        from ladder.club.competitions.tournament.shortlist import shortlist
+
+        return shortlist(self._session, player, names, to_play=to_play)
 
     @club_method
     def fixture(self, fixture_id: int) -> "ladder.FixtureRow":

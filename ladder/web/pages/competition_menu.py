@@ -23,6 +23,8 @@ class Competitions:
 
     read: Callable[[str, str], TournamentOverview]
     """Reads a league's tournament of a name."""
+    shortlist: Callable[..., list[str]]
+    """`Club.shortlist`, in this league."""
     league: str
     visitor: Visitor | None
     every: list[CompetitionName]
@@ -82,16 +84,19 @@ class Competitions:
             self.overviews[key] = self.read(*key)
         return self.overviews[key]
 
-    def tournaments(self, closed: int = 0) -> list[TournamentOverview]:
+    def tournaments(self, closed: int = 0) -> list[CompetitionName]:
         """Return the league's open tournaments, and this many of the latest that have closed."""
         own = [row for row in self.of_league() if not row.format.has_challenges]
-        count = sum(not row.is_closed for row in own) + closed
-        return [self.overview(row.name) for row in own[:count]]
+        return own[: sum(not row.is_closed for row in own) + closed]
 
-    def places(self, player: str, closed: int = 0) -> list[TournamentPlace]:
-        return [
-            place for overview in self.tournaments(closed) if (place := place_in(overview, player))
-        ]
+    def places(
+        self, player: str, closed: int = 0, *, to_play: bool = False
+    ) -> list[TournamentPlace]:
+        """Return a player's places in those tournaments, or only where they have a fixture open."""
+        names = [row.name for row in self.tournaments(closed)]
+        names = self.shortlist(player, names, to_play=to_play) if names else []
+        places = filter(None, (place_in(self.overview(name), player) for name in names))
+        return [place for place in places if place.to_play or not to_play]
 
     def may_enter(self, overview: TournamentOverview, fixture: FixtureRow) -> bool:
         """Whether to offer the visitor the form for a fixture's result."""

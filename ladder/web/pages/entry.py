@@ -8,7 +8,7 @@ from flask import Blueprint, redirect, render_template, request
 from flask.typing import ResponseReturnValue
 
 from ladder.club.competitions.tournament.fixtures import FixtureRow
-from ladder.club.competitions.tournament.overview import TournamentOverview, place_in
+from ladder.club.competitions.tournament.overview import TournamentOverview
 from ladder.club.matches.explanation import MatchDetail
 from ladder.club.matches.reports.second_reports import AlreadyEnteredError
 from ladder.club.matches.result_state import OpenResult
@@ -219,23 +219,21 @@ def _why_no_entry(overview: TournamentOverview, fixture: FixtureRow) -> str:
 def _competition_choices() -> dict[str, object]:
     """Return the ladders, challenges, tournaments and fixtures that the form offers the visitor."""
     club, competitions, visitor = visit().club, visit().competitions, visit().signed_in
+    today = club.day("today")
     begun = [
-        overview
-        for overview in competitions.tournaments()
-        if overview.about.started <= overview.today and not overview.about.scorecard
+        row for row in competitions.tournaments() if row.started <= today and not row.is_for_squads
     ]
     if visitor.organiser:
         ladders = [row.name for row in competitions.open if row.name in competitions.ladders]
-        tournaments = [overview.about for overview in begun]
-        return {"ladders": ladders, "challenges": [], "tournaments": tournaments, "places": []}
+        return {"ladders": ladders, "challenges": [], "tournaments": begun, "places": []}
     on_ladders = club.places(visitor.name) if competitions.ladders else ()
     ladders = [place.competition for place in on_ladders if place.rank and not place.is_closed]
-    tournaments, places = [], []
-    for overview in begun:
-        if (place := place_in(overview, visitor.name)) and place.to_play:
-            places.append(place)
-        if (place and place.to_play) or overview.about.format.is_open_to_all:
-            tournaments.append(overview.about)
+    own = {
+        place.overview.about.competition: place
+        for place in competitions.places(visitor.name, to_play=True)
+    }
+    tournaments = [row for row in begun if row.name in own or row.format.is_open_to_all]
+    places = [own[row.name] for row in begun if row.name in own]
     return {
         "ladders": ladders,
         "challenges": club.fillable_challenges() if ladders else [],

@@ -19,6 +19,7 @@ from ladder.club.competitions.lookup import (
 )
 from ladder.club.competitions.tournament.fixtures import FixtureRow, chosen_fixtures
 from ladder.club.competitions.tournament.lookup import find_tournament
+from ladder.club.competitions.tournament.shortlist import entered_by
 from ladder.club.core.roster import (
     player_by_any_name,
     read_merges,
@@ -46,7 +47,6 @@ from ladder.store.models import (
     League,
     Match,
     PlayerName,
-    SquadMember,
 )
 from ladder.text import counted, name_key
 
@@ -127,12 +127,7 @@ def _tournaments_for(view: View, entrant: Entrant | None) -> dict[int, str]:
     since, closed = view.today - _KEPT_AFTER_CLOSING, closing_moments(view)
     kept = names.keys() - {key for key, moment in closed.items() if day_of(moment) < since}
     if entrant:
-        step = CompetitionStep
-        squads = select(SquadMember.squad_id).filter_by(player_id=entrant[0])
-        is_theirs = (step.player_id == entrant[0]) | (step.partner_id == entrant[0])
-        is_theirs |= step.player_id.in_(squads)
-        joined = select(step.competition_id).where(step.competition_id.in_(kept), is_theirs)
-        kept &= set(view.connection.scalars(joined))
+        kept = entered_by(view, entrant[0], kept)
     return {key: name for key, name in names.items() if key in kept}
 
 

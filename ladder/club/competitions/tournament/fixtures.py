@@ -18,6 +18,7 @@ from ladder.club.competitions.tournament.lookup import (
     last_day,
     load_tournament,
 )
+from ladder.club.competitions.tournament.shortlist import entered_by, unfinished
 from ladder.club.core.roster import read_squads_of
 from ladder.club.core.session import Audience, Session
 from ladder.club.core.view import View
@@ -145,7 +146,12 @@ def chosen_fixtures(
         chosen = [stored for stored in view.tournaments() if stored.id not in closed]
     else:
         chosen = [find_tournament(view, competition)]
-    for stored in chosen:
+    worth_reading = {stored.id for stored in chosen}
+    if competition is None and players:
+        worth_reading = entered_by(view, min(players), worth_reading)
+    if competition is None and (to_play or overdue):
+        worth_reading = unfinished(view, worth_reading)
+    for stored in (stored for stored in chosen if stored.id in worth_reading):
         tournament = load_tournament(view, stored)
         states = [
             state
