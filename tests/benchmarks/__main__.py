@@ -10,7 +10,7 @@ from pathlib import Path
 
 import ladder
 from tests import postgres_server
-from tests.benchmarks import chat, hosting
+from tests.benchmarks import chat, corners, hosting
 from tests.benchmarks.leagues import write_league
 from tests.benchmarks.report import report, report_engines, report_nights
 from tests.benchmarks.work import (
@@ -66,7 +66,13 @@ def main():
         bench.sites(max(options.sizes))
         for _ in range(options.rounds):
             bench.club_night(shared_size)
+        members, months = (
+            (corners.MEMBERS, corners.MONTHS) if max(options.sizes) >= LARGE else ((40, 80), 1)
+        )
+        corners.write_clubs(bench, members, months)
+        corners.measure(bench, members, options.rounds)
         report(bench, options.sizes)
+        corners.report(bench, members)
         if postgres_server.URL:
             report_engines(bench, shared_size)
         report_nights(bench.nights)

@@ -19,9 +19,12 @@ def match_page(match_id: int, problem: str | None = None) -> str:
     detail = club.match(match_id)
     state = club.result_state(match_id) if visitor else None
     stage = None
-    if detail.competition and detail.fixture:
+    if detail.competition and detail.fixture and visit().is_published:
+        # A static site reads each tournament once, for all of its matches.
         rows = visit().competitions.overview(detail.competition, detail.league).fixtures
         stage = next((row.stage for row in rows if row.fixture == detail.fixture), None)
+    elif detail.competition and detail.fixture:
+        stage = club.fixture(detail.fixture).stage
     return render_template(
         "match.html", detail=detail, match=detail.match, state=state, stage=stage, problem=problem
     )
