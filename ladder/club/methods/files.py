@@ -1,15 +1,15 @@
 """The methods of `Club` for imports and exports."""
 
 import os
-from collections.abc import Sequence
-from typing import Any, Unpack
+from collections.abc import Collection, Sequence
+from typing import Any, NamedTuple, Unpack
 
 import ladder
 from ladder.club.core.action import Receipt
 from ladder.club.inputs.imports import PlayersImport, ResultsImport
 from ladder.club.methods.base import ClubBase, club_method
 from ladder.files.rows import Source
-from ladder.files.write.reports import CountedRows, ExportFormat, Report
+from ladder.files.write.reports import ExportFormat, Report
 
 
 class FileMethods(ClubBase):
@@ -92,10 +92,10 @@ class FileMethods(ClubBase):
     @club_method
     def spooled_rows(
         self, /, report: Report, **filters: object
-    ) -> tuple[type, CountedRows, list[str]]:
+    ) -> tuple[type, Collection[NamedTuple], list[str]]:
         """Do as `export_rows` for a `report` and its `filters`, in little memory.
 
-        The rows wait in a temporary file. They can be counted and looped over.
+        Matches and history wait in a temporary file. They can be counted and looped over.
         """
         from ladder.club.tables.exports import spooled_rows
 

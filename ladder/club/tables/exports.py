@@ -1,7 +1,7 @@
 """Writing a report to a file, without destroying a database or someone's own work."""
 
 import os
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Generator, Iterable, Sequence
 from contextlib import closing
 from functools import partial
 from pathlib import Path
@@ -85,10 +85,11 @@ def export_rows(
 
 def spooled_rows(
     club: Session, /, report: Report, **filters: object
-) -> tuple[type, SpooledRows, list[str]]:
-    """Do as `export_rows`, with the rows in a temporary file."""
+) -> tuple[type, Collection[NamedTuple], list[str]]:
+    """Do as `export_rows`. Rows that are read one by one go to a temporary file."""
     row_type, rows, notices = export_rows(club, report, **filters)
-    return row_type, SpooledRows(row_type, rows), notices
+    kept = SpooledRows(row_type, rows) if isinstance(rows, Generator) else list(rows)
+    return row_type, kept, notices
 
 
 def _row_type(report: Report) -> type:

@@ -4,11 +4,11 @@ import csv
 import io
 import json
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from datetime import date, datetime, time
 from functools import lru_cache
 from pathlib import Path
-from typing import IO, Annotated, Literal, NamedTuple, Protocol, get_args, get_type_hints
+from typing import IO, Annotated, Literal, NamedTuple, get_args, get_type_hints
 
 from ladder.atomic import drafts_folder, put_in_place
 from ladder.errors import LadderError
@@ -32,13 +32,6 @@ Report = Literal[
 ]
 _ROWS_IN_A_SHEET = 1_048_576
 _FIRST_SAFE_DAY = date(1900, 3, 1)
-
-
-class CountedRows(Protocol):
-    """A report's rows, in a list or in a temporary file."""
-
-    def __len__(self) -> int: ...
-    def __iter__(self) -> Iterator[NamedTuple]: ...
 
 
 class Decimals(NamedTuple):
@@ -115,7 +108,7 @@ def write_json(stream: IO[str], rows: "Iterable[NamedTuple | dict[str, object]]"
 
 
 def write_report(
-    stream: IO[bytes], file_format: FileFormat, row_type: type, rows: CountedRows
+    stream: IO[bytes], file_format: FileFormat, row_type: type, rows: Collection[NamedTuple]
 ) -> None:
     """Write a report as a file's bytes."""
     if file_format == "xlsx":
@@ -152,7 +145,7 @@ def write_atomically(
 
 
 def _write_workbook(
-    stream: IO[bytes], columns: Mapping[str, int | None], rows: CountedRows
+    stream: IO[bytes], columns: Mapping[str, int | None], rows: Collection[NamedTuple]
 ) -> None:
     """Write one sheet with a frozen header, real numbers and dates, and text that stays text."""
     import xlsxwriter

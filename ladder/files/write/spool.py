@@ -2,7 +2,8 @@
 
 import pickle
 import weakref
-from collections.abc import Generator, Iterable, Iterator
+from collections.abc import Generator, Iterator
+from contextlib import closing
 from itertools import islice
 from tempfile import SpooledTemporaryFile, gettempdir
 from typing import NamedTuple
@@ -19,19 +20,16 @@ class SpooledRows:
     They are all taken at once, so the database's read ends however slowly they are used.
     """
 
-    def __init__(self, row_type: type[NamedTuple], rows: Iterable[NamedTuple]) -> None:
+    def __init__(self, row_type: type[NamedTuple], rows: Generator[NamedTuple, None, None]) -> None:
         self._make_row, self._count = row_type._make, 0
         self._file = SpooledTemporaryFile(BYTES_IN_MEMORY)  # noqa: SIM115
         weakref.finalize(self, self._file.close)
         self._batch_starts: list[int] = []
         # Plain tuples are pickled several times faster than named ones.
         remaining = map(tuple, rows)
-        try:
+        with closing(rows):  # Or after an error, its read would stay open while that is kept.
             while batch := list(islice(remaining, _ROWS_A_BATCH)):
                 self._add(batch)
-        finally:
-            if isinstance(rows, Generator):
-                rows.close()  # Or its read would stay open for as long as the error is kept.
 
     def _add(self, batch: list[tuple[object, ...]]) -> None:
         self._count += len(batch)
@@ -47,6 +45,9 @@ class SpooledRows:
 
     def __len__(self) -> int:
         return self._count
+
+    def __contains__(self, row: object) -> bool:
+        return row in iter(self)
 
     def __iter__(self) -> Iterator[NamedTuple]:
         for start in self._batch_starts:

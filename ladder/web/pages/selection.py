@@ -2,7 +2,7 @@
 
 import datetime as dt
 import weakref
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import nullcontext
 from functools import lru_cache
 from tempfile import SpooledTemporaryFile
@@ -18,7 +18,7 @@ from ladder.club.tables.points import PointsRow
 from ladder.club.tables.replays import Replay
 from ladder.club.tables.standings import Coverage, StandingRow
 from ladder.errors import LadderError
-from ladder.files.write.reports import CountedRows, write_report
+from ladder.files.write.reports import write_report
 from ladder.files.write.spool import BYTES_IN_MEMORY
 from ladder.text import quoted
 from ladder.web.context import visit
@@ -142,7 +142,7 @@ def chosen_matches() -> MatchChoice:
     )
 
 
-def csv_download(stem: str, row_type: type, rows: CountedRows) -> Response:
+def csv_download(stem: str, row_type: type, rows: Collection[NamedTuple]) -> Response:
     """Answer with rows as a CSV file. The `stem` of its name must not be a user's text."""
     # The file outlives this function: the server sends it at the visitor's pace.
     stream = SpooledTemporaryFile(BYTES_IN_MEMORY)  # noqa: SIM115

@@ -28,6 +28,7 @@ def test_spooled_rows_are_the_reports_rows_each_time(club, report):
     _, rows, _ = club.spooled_rows(report)
     expected = getattr(club, report)()
     assert len(rows) == len(expected)
+    assert expected[-1] in rows
     assert list(zip(rows, rows, strict=True)) == list(zip(expected, expected, strict=True))
 
 
