@@ -132,6 +132,7 @@ class Bench:
         self.ladder(size, "verify", work="verify")
         for report in ("history", "matches"):
             self.ladder(size, "export", report, "-o", f"{report}.csv", work=f"export {report}")
+            (self.folder / f"{report}.csv").unlink()  # Or the next export would check it first.
 
     def other_leagues(self, size, rounds):
         """Replay a league of doubles, and one whose ratings regress at each of its seasons."""

@@ -47,7 +47,7 @@ class SpooledRows:
         return self._count
 
     def __contains__(self, row: object) -> bool:
-        return row in iter(self)
+        return any(own == row for own in self)
 
     def __iter__(self) -> Iterator[NamedTuple]:
         for start in self._batch_starts:
