@@ -12,7 +12,7 @@ from ladder.typed_times import read_time, split_day_and_time
 Direction = Literal["back", "ahead", "either way"]
 """Which way a weekday's name points: back for a result, and ahead for a closing day."""
 
-_WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
+WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 _DAYS_FROM_TODAY = {"yesterday": -1, "today": 0, "tomorrow": 1}
 _LAYOUTS = ("%Y %m %d", "%d %m %Y", "%m %d %Y", "%d %b %Y", "%d %B %Y", "%b %d %Y", "%B %d %Y")
 
@@ -43,7 +43,7 @@ def next_weekday(text: str, first: date) -> date | None:
 
 
 def _weekday(word: str) -> int | None:
-    matches = (index for index, name in enumerate(_WEEKDAYS) if name.startswith(word))
+    matches = (index for index, name in enumerate(WEEKDAYS) if name.startswith(word))
     return next(matches, None) if len(word) > 2 else None
 
 

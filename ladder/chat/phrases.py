@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from ladder.errors import LadderError
 from ladder.scores.parser import parse_score
+from ladder.typed_days import WEEKDAYS
 
 MENTION = re.compile(r"<@(\w+)>")
 _QUOTED = re.compile(r'["“]([^"“”]+)["”]')
@@ -21,7 +22,6 @@ _WORD = re.compile(
 )
 _JOINERS = (",", "+", "&", "and")
 _MOST_WORDS_IN_A_NAME = 12
-_WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 
 _FLAGS = {
     "again": ("again", ""),
@@ -29,7 +29,7 @@ _FLAGS = {
     **dict.fromkeys(("home", "at home", "as white"), ("venue", "home")),
     **dict.fromkeys(("away", "as black"), ("venue", "away")),
     "neutral": ("venue", "neutral"),
-    **{day: ("on", day) for day in ("today", "yesterday", *_WEEKDAYS)},
+    **{day: ("on", day) for day in ("today", "yesterday", *WEEKDAYS)},
 }
 """The words that stand alone, each with its clause and its value. White alone may be a surname."""
 _TAKE_TEXT = ("on", "in", "label")

@@ -33,7 +33,7 @@ def table(call: Call) -> Answer:
     name = without_quotes(call.rest) or call.club.front_page()
     if not name or call.rest.casefold() == "ratings":
         return _ratings(call)
-    if call.club.competition(name).format.has_challenges:
+    if call.club.competition_name(name).format.has_challenges:
         ladder = call.club.ladder_overview(name)
         lines = [
             _Line(row.rank, row.player, row.engagement or "", own in ladder.players[row.player])

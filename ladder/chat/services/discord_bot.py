@@ -89,11 +89,11 @@ class _Bot(discord.Client):
 async def _answer(responder: Responder, interaction: discord.Interaction, text: str) -> None:
     event = _event_of(interaction, text)
     # If this fails, Discord tells the sender so, and the command must not be carried out.
-    if await _is_taken(interaction.response.defer(ephemeral=True)):
+    if await _discord_accepts(interaction.response.defer(ephemeral=True)):
         await _send(interaction, event, await responder.answer(event))
 
 
-async def _is_taken(request: Awaitable[object]) -> bool:
+async def _discord_accepts(request: Awaitable[object]) -> bool:
     try:
         await request
     except (*_UNREACHABLE, RuntimeError) as error:  # The last is that of a client that has closed.
@@ -123,11 +123,13 @@ async def _send(interaction: discord.Interaction, event: Event, answer: Answer) 
         # Until the private "thinking" message is edited, Discord puts any follow-up in its place.
         edit, private = private or Post("Done."), None
     if edit:
-        await _is_taken(interaction.edit_original_response(**_message(edit)))
+        await _discord_accepts(interaction.edit_original_response(**_message(edit)))
     for post, is_private in ((answer.public, False), (private, True)):
         if post:
             send = interaction.followup.send
-            await _is_taken(send(**_message(post), ephemeral=is_private, suppress_embeds=True))
+            await _discord_accepts(
+                send(**_message(post), ephemeral=is_private, suppress_embeds=True)
+            )
 
 
 class _Message(TypedDict):

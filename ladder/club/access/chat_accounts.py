@@ -21,7 +21,7 @@ from ladder.club.access.devices import (
     held_by,
     still_works,
 )
-from ladder.club.access.links import find_active_person, is_organiser
+from ladder.club.access.links import find_active_person, is_organiser, note_players
 from ladder.club.core.action import Action, Receipt
 from ladder.club.core.session import Person, Session, Visitor
 from ladder.club.core.view import View
@@ -66,7 +66,7 @@ def chat_code(
         digits = f"{secrets.randbelow(10**_CODE_DIGITS):0{_CODE_DIGITS}}"
         device = "A code for chat"
         add_token(action, person, organiser, chat_code=hash_of(digits), device=device, **origin)
-        _note_player(action, person)
+        note_players(action, [person])
         summary = f"Made a code that connects {name} in chat{' as an organiser' * organiser}."
         code = None if action.dry_run else "-".join(re.findall("....", digits))
         return ChatCode(code, action.finish(summary, answer=[None]))
@@ -110,13 +110,9 @@ def take_over_account(action: Action, person: Person, account: ChatAccount) -> d
     check_not_connected(action, person, account)
     for model in (Link, Applicant):
         action.connection.execute(delete(model).where(model.chat_account == account.key))
-    _note_player(action, person)
+    note_players(action, [person])
     device = account.service.title()
     return {"chat_account": account.key, "device": device, "made_at": action.seconds}
-
-
-def _note_player(action: Action, person: Person) -> None:
-    action.journal.use(Player, [person] if isinstance(person, int) else [])
 
 
 def _is_of_workspace(account: ChatAccount) -> ColumnElement[bool]:

@@ -276,7 +276,7 @@ def _renew(
     if isinstance(person, int):
         invite(action, person)
         end_links_that_work_once(action, person)
-    _note_players(action, [person])
+    note_players(action, [person])
     kind = "an organiser's link" if organiser else "a sign-in link"
     return _finish(action, [_link_row(name, address, token, organiser)], f"Gave {name} {kind}.")
 
@@ -298,7 +298,7 @@ def _issue_to_all(action: Action, address: str, keep_roles: bool) -> Issued:
         action.notices.append(
             f"Among these is an organiser's link for {listed(organisers)}. Hand it over in person."
         )
-    _note_players(action, players)
+    note_players(action, players)
     whom = listed((row.player for row in rows), most=10) or "nobody"
     return _finish(action, rows, f"Gave {whom} a sign-in link.")
 
@@ -324,11 +324,11 @@ def _revoke_all(action: Action, people: Collection[Person]) -> Receipt:
     revoked = delete_links(action, people, quietly=True)
     if not revoked:
         return action.unchanged("There was no link to revoke.")
-    _note_players(action, people)
+    note_players(action, people)
     return action.finish(f"Revoked the link of {listed(revoked, most=10)}.")
 
 
-def _note_players(action: Action, people: Collection[Person]) -> None:
+def note_players(action: Action, people: Collection[Person]) -> None:
     action.journal.use(Player, [person for person in people if isinstance(person, int)])
 
 

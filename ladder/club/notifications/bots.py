@@ -91,7 +91,10 @@ def add_discord_bot(
 
 
 def _place(club: Session) -> str:
-    """A copy that connected too would be sent some of the results, and the club would lose them."""
+    """Return a hash of where the club is kept, by which a copy knows not to connect.
+
+    A copy that connected too would be sent some of the results, and the club would lose them.
+    """
     return digest(club.database.label)
 
 

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, get_args
 from sqlalchemy import select
 
 from ladder.club.competitions.ladder.tables import PositionRow, positions
-from ladder.club.competitions.steps import is_for_squads
+from ladder.club.competitions.steps import squad_competitions
 from ladder.club.competitions.swiss.reports import tournament_report
 from ladder.club.competitions.tournament.calendars import calendar_file
 from ladder.club.competitions.tournament.fixtures import FixtureRow, fixtures
@@ -268,7 +268,8 @@ def _objection_to_fixtures(club: Session, rows: Iterable[Sequence[object]]) -> s
     """Look for added rows and typed results. An exported result has a match, or is a walkover."""
     numbers, played = set(), []
     with club.reading() as view:
-        of_squads = {row.name for row in view.tournaments() if is_for_squads(view, row)}
+        names = {row.id: row.name for row in view.tournaments()}
+        of_squads = {names[own] for own in squad_competitions(view, names)}
     for row in rows:
         cells = zip(FixtureRow._fields, row, strict=False)
         filled = {name: unescape_formula(str(cell)) for name, cell in cells if cell not in _EMPTY}

@@ -128,7 +128,7 @@ class MatchChoice(NamedTuple):
     competition: str | None
     label: str | None
 
-    def rows(self, last: int | None = None, skip: int = 0) -> list[MatchRow]:
+    def rows(self, last: int, skip: int) -> list[MatchRow]:
         return visit().club.matches(**self._asdict(), statuses=["counted"], last=last, skip=skip)
 
 

@@ -1,6 +1,6 @@
 """Narrowing the tournaments that are worth reading, since reading one takes all its fixtures.
 
-Each test may keep one too many, and never drops one that matters.
+These queries may keep a tournament that turns out not to matter, but never drop one that does.
 """
 
 from collections.abc import Collection
