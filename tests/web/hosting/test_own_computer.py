@@ -132,6 +132,7 @@ def test_a_terminal_is_asked_once_and_the_harmless_answer_comes_first(club, tail
         with subprocess.Popen(command, stdin=terminal, stdout=subprocess.PIPE) as server:
             assert FUNNEL.encode() in server.stdout.readline()
             server.terminate()
+            server.communicate()  # It may still be printing, and a closed pipe would stop it twice.
         os.close(keyboard), os.close(terminal)
         assert (club.about().readers, Path("funnel").read_text()[-5:]) == (readers, "ended")
 
