@@ -8,8 +8,6 @@ services:
       dockerfile: deploy/Containerfile
     environment:
       LADDER_ADDRESS: https://${DOMAIN:?Set DOMAIN to the name of this server}
-      # It publishes no port, so only Caddy reaches it.
-      LADDER_PROXY: 0.0.0.0/0
     volumes:
       - club:/data
     restart: unless-stopped

@@ -57,7 +57,7 @@ def _isolated(tmp_path, monkeypatch):
     # Without bytecode, each process that a test starts would compile all of ladder again.
     for name in ("LADDER_DB", "LADDER_LEAGUE", "NO_COLOR", "PYTHONDONTWRITEBYTECODE"):
         monkeypatch.delenv(name, raising=False)
-    for name in ("PORT", "LADDER_ADDRESS", "LADDER_PROXY", "LADDER_BACKUPS", "LADDER_NO_THREADS"):
+    for name in ("PORT", "LADDER_ADDRESS", "LADDER_BACKUPS", "LADDER_NO_THREADS"):
         monkeypatch.delenv(name, raising=False)
     monkeypatch.setenv("LADDER_ACTOR", "organiser")
     monkeypatch.setenv("COLUMNS", "80")

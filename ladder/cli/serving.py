@@ -33,15 +33,6 @@ Address = Annotated[
         envvar="LADDER_ADDRESS", metavar="URL", help="Where phones reach the pages. It is kept."
     ),
 ]
-Proxies = Annotated[
-    list[str] | None,
-    Option(
-        "--proxy",
-        envvar="LADDER_PROXY",
-        metavar="IP",
-        help="The address or network of a proxy that says where visitors are. Repeatable.",
-    ),
-]
 Backups = Annotated[
     str | None,
     Option(

@@ -62,6 +62,8 @@ class Format:
     fewest_words: ClassVar[str] = "two entrants"
     has_challenges: ClassVar[bool] = False
     has_fixtures: ClassVar[bool] = False
+    has_rounds: ClassVar[bool] = False
+    """Whether its fixtures are drawn in rounds. Without rounds they are shown as a grid."""
     has_points: ClassVar[bool] = False
     is_open_to_all: ClassVar[bool] = False
     """Whether anyone enters by playing, alone or in any pair."""
@@ -87,7 +89,6 @@ class TournamentFormat(Format):
     has_fixtures = True
     has_points = True
     has_rounds: ClassVar[bool] = True
-    """Whether its fixtures are drawn in rounds. Without rounds they are shown as a grid."""
     winners_advance: ClassVar[bool] = False
     """Whether results decide the sides of later fixtures, in a bracket. Then none can be drawn."""
 

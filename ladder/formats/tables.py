@@ -117,16 +117,15 @@ def group_tables(tournament: Tournament) -> dict[int, list[TableLine]]:
     for entrant, bye in tournament.format.byes(tournament, states):
         if entrant in lines:
             lines[entrant].byes.append(bye)
-    tables: dict[int, list[TableLine]] = {
-        group: [] for group in range(1, tournament.group_count + 1)
-    }
+    tables: dict[int, list[TableLine]] = {group: [] for group in tournament.groups}
     # Those who enter by playing have no seed, and the order of their results must not give one.
     for entrant in [*tournament.drawn, *sorted(lines.keys() - tournament.seats.keys())]:
         line, seat = lines[entrant], tournament.seats.get(entrant)
         line.adjustment = _total(
             own.amount for own in tournament.adjustments if tournament.is_for(own, entrant)
         )
-        tables[(seat and seat.group) or 1].append(line)
+        if (group := (seat and seat.group) or 1) in tables:
+            tables[group].append(line)
     return tournament.format.rank(tournament, tables, states)
 
 

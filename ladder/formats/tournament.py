@@ -1,7 +1,7 @@
 """A tournament's state: who is in it, and how each fixture stands."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
 from itertools import chain
@@ -95,6 +95,24 @@ class RequestedBye(NamedTuple):
     step: int
 
 
+class Outline(NamedTuple):
+    """What is known of a whole tournament where only some of its groups have been read."""
+
+    entrants: int
+    group_count: int
+    fixtures: int
+    settled: int
+    lowest_won: bool | None
+    """Whether the lower score won the first result that scores decided, if there is one."""
+
+
+class Excerpt(NamedTuple):
+    """The groups of a tournament that have been read, and the outline of all of it."""
+
+    groups: Collection[int]
+    whole: Outline
+
+
 @dataclass
 class Tournament:
     """The facts of a tournament. `seats` are in order of seed."""
@@ -139,6 +157,8 @@ class Tournament:
     """Those of the cycle before. They are given only for a draw."""
     has_old_rules: bool = False
     """Whether its table is worked out as before format 0014, because it was closed then."""
+    excerpt: Excerpt | None = None
+    """It is given if the fixtures, results and seats are only those of some groups."""
     format: "TournamentFormat" = field(init=False)
     """Its format, under the rules that are in force."""
     group_count: int = field(init=False)
@@ -149,17 +169,40 @@ class Tournament:
 
     def _derive(self) -> None:
         """Work out the number of groups, and the rules that are in force."""
-        self.group_count = max((seat.group or 1 for seat in self.seats.values()), default=1)
+        seated = max((seat.group or 1 for seat in self.seats.values()), default=1)
+        self.group_count = self.excerpt.whole.group_count if self.excerpt else seated
         self.has_replacements = any(seat.successor for seat in self.seats.values())
         kept_at_closing = (self.closing and self.closing.options) or {}
         self.has_old_rules |= bool(self.closing and self.has_old_closing)
         # A league may change which way its scores go, but those that are on file do not.
-        decisive = (played.result for played in self.results if played.result.is_won_on_scores)
-        first = None if self.has_old_rules or self.format_type.has_courts else next(decisive, None)
-        direction = {"lowest_wins": first.lowest_won} if first else {}
+        lowest_won = None if self.has_old_rules or self.format_type.has_courts else self._lowest_won
+        direction = {} if lowest_won is None else {"lowest_wins": lowest_won}
         self.format = self.format_type.from_options(
             {**direction, **self.options, **kept_at_closing}, self.league
         )
+
+    @property
+    def _lowest_won(self) -> bool | None:
+        if self.excerpt:
+            return self.excerpt.whole.lowest_won
+        results = (played.result for played in self.results)
+        return next((result.lowest_won for result in results if result.is_won_on_scores), None)
+
+    def outline(self) -> Outline:
+        """Count its entrants, groups and fixtures."""
+        if self.excerpt:
+            return self.excerpt.whole
+        states, entrants = self.states(), set(self.active)
+        for played in self.results if self.format.is_open_to_all else ():
+            sides = (side for side in played.sides if played.counts and side not in self.seats)
+            entrants |= {(player,) for side in sides for player in side} - self.seats.keys()
+        settled = sum(state.is_settled for state in states)
+        return Outline(len(entrants), self.group_count, len(states), settled, self._lowest_won)
+
+    @property
+    def groups(self) -> list[int]:
+        """The numbers of the groups that have been read."""
+        return sorted(self.excerpt.groups if self.excerpt else range(1, self.group_count + 1))
 
     @property
     def guesses_old_scores(self) -> bool:

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from alembic.config import Config
 
 # Known here so that opening a current database need not import Alembic. A test keeps it true.
-REVISIONS = tuple(f"{number:04}" for number in range(1, 20))
+REVISIONS = tuple(f"{number:04}" for number in range(1, 21))
 _START_ONE = Words("To start a new one, run {}.", Command("init"))
 
 
@@ -134,6 +134,7 @@ def read_revision(connection: Connection, database: Database) -> str:
 
 def _upgrade(database: Database) -> Upgrade | None:
     from ladder.store.blocks import pack_every_league
+    from ladder.store.tournaments import outline_every_tournament
 
     # With foreign keys on, rebuilding a SQLite table deletes the rows that cascade from it.
     with database.writing(foreign_keys=False) as connection:
@@ -145,6 +146,7 @@ def _upgrade(database: Database) -> Upgrade | None:
         if broken := broken_references(connection):
             raise StorageError(f"{database.label} was not upgraded: {broken[0]}.", code="damaged")
         pack_every_league(connection)
+        outline_every_tournament(connection)
         connection.commit()
     where = copy if database.path else f"the schema {copy}"
     notice = f"Upgraded {database.label} to format {REVISIONS[-1]}. The safety copy is {where}."

@@ -29,6 +29,7 @@ _LEFT_OUT |= {
     "bot_channels",
     "checkpoints",
     "match_blocks",
+    "outlines",
 }
 """Ways in, ways out, and what is worked out again."""
 _NEVER_UNDONE = _LEFT_OUT | {"accounts", "counters", "audit", "changes"}

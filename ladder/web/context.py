@@ -3,11 +3,9 @@
 import hmac
 import re
 from collections.abc import Collection
-from contextlib import AbstractContextManager, nullcontext, suppress
-from functools import cached_property, lru_cache
-from ipaddress import ip_address
+from contextlib import AbstractContextManager
+from functools import cached_property
 from typing import Any
-from zoneinfo import ZoneInfo
 
 from flask import Flask, abort, current_app, g, request, url_for
 from werkzeug import Response
@@ -15,7 +13,7 @@ from werkzeug import Response
 from ladder.club.api import Club
 from ladder.club.competitions.ladder.overview import ChallengeState
 from ladder.club.competitions.members.proposals import ProposalRow
-from ladder.club.competitions.tournament.overview import TournamentOverview, place_in
+from ladder.club.competitions.tournament.overview import place_in
 from ladder.club.core.phrases import ordinal
 from ladder.club.core.session import Visitor
 from ladder.club.core.view import League
@@ -29,7 +27,6 @@ from ladder.web.pages.charts import rating_chart
 from ladder.web.pages.competition_menu import Competitions
 from ladder.web.pages.tables import page_table
 from ladder.web.server.site import COOKIE_PREFIX, Site
-from ladder.web.server.throttle import SMALL_CLUB, Throttle
 from ladder.web.wording import for_page, with_short_days
 
 SITE = "ladder.site"
@@ -78,9 +75,8 @@ class Visit:
     @cached_property
     def competitions(self) -> Competitions:
         names, league = self.club.competition_names(), self.about.league.name
-        cache = self.site.published_tournaments if self.is_published else {}
-        readers = self._read_tournament, self.club.shortlist
-        return Competitions(*readers, league, self.visitor, names, self.link, cache)
+        published = self.site.published_tournaments if self.is_published else None
+        return Competitions(self.club, league, self.visitor, names, self.link, published)
 
     @cached_property
     def labels(self) -> list[str]:
@@ -139,17 +135,6 @@ class Visit:
         club = self.site.club.as_it_stands()
         return [name for name in others if club.visitor(request.cookies[name], peek=True)]
 
-    @property
-    def remote_address(self) -> str | None:
-        """Where the request comes from, as far as the proxies that the owner has named say."""
-        forwarded = request.headers.get("X-Forwarded-For", "").rpartition(",")[2].strip()
-        # A proxy that connects through a Unix socket has no address.
-        is_proxied = bool(self.site.settings.proxies)
-        with suppress(ValueError):
-            peer = ip_address(request.remote_addr or "")
-            is_proxied = any(peer in network for network in self.site.settings.proxies)
-        return forwarded if is_proxied and forwarded else request.remote_addr
-
     @cached_property
     def visitor(self) -> Visitor | None:
         return self.site.club.as_it_stands().visitor(self.token) if self.token else None
@@ -170,20 +155,8 @@ class Visit:
         return hmac.new((self.token or "").encode(), b"form", "sha256").hexdigest()
 
     def long_job(self) -> AbstractContextManager[None]:
-        """Throttle work that reads a whole history, or all fixtures."""
-        if self.is_published:
-            return nullcontext()
-        club = self.club.in_league(None)  # A calendar's address may have a league's former name.
-        rows = max(club.size().matches, club.count_fixtures())
-        return Throttle(self.site.work).turn(rows, self.visitor or self.remote_address)
-
-    def _read_tournament(self, league: str, name: str) -> TournamentOverview:
-        club = self.club.in_league(league)
-        if self.is_published or club.count_fixtures(name) <= SMALL_CLUB:
-            return club.tournament_overview(name)
-        today = club.clock().astimezone(ZoneInfo(self._league(league).timezone)).date()
-        version = tuple(self.site.club.as_it_stands().audit(last=1)), today
-        return _large_tournament(club.database.label, league, name, self.visitor, version)
+        """Wait for this request's turn to read a whole history."""
+        return self.site.long_jobs.turn()
 
     @cached_property
     def _requested_league(self) -> str | None:
@@ -215,16 +188,6 @@ class Visit:
             return self.about
         except LadderError:
             return None
-
-
-@lru_cache(maxsize=3)
-def _large_tournament(
-    _club: str, league: str, name: str, visitor: Visitor | None, _version: object
-) -> TournamentOverview:
-    """Read a tournament as a long job, and cache it for this club until `_version` changes."""
-    club = visit().site.club.in_league(league).as_it_stands().for_visitor(visitor)
-    with visit().long_job():
-        return club.tournament_overview(name)
 
 
 def visit() -> Visit:

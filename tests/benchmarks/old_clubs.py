@@ -4,6 +4,7 @@ from datetime import UTC, datetime, timedelta
 from random import Random
 
 from ladder import Club
+from tests.observing import signed_in, sql
 
 MONTH = timedelta(30)
 SCORES = ["3-0", "3-1", "3-2", "2-3", "1-3", "0-3"]
@@ -13,7 +14,8 @@ LABELS = ["Court 1", "Court 2", "Court 3"]
 class OldClub:
     """A quarter of its members play in monthly boxes, and a tenth on a ladder.
 
-    Each year has a cup for a tenth of them, and a league of a squad for each hundred.
+    Each year has a cup for a tenth of them, and a league with a division of four squads for
+    each 400 members, which nobody closes.
     """
 
     def __init__(self, path, members, months, seed=1):
@@ -70,7 +72,8 @@ class OldClub:
 
     def squad_league(self, year):
         name = f"Squads {year + 1}"
-        self.club.add_competition(name, *self.squads, kind="round-robin", scorecard="3s")
+        rules = {"scorecard": "3s", "groups": max(1, len(self.squads) // 4)}
+        self.club.add_competition(name, *self.squads, kind="round-robin", **rules)
         rows = [
             {
                 "Home team": fixture.side1,
@@ -94,27 +97,87 @@ class OldClub:
             score = self.random.choice(SCORES)
             self.club.record(challenger, defender, score=score, competition="Ladder", another=True)
 
+    def lengthen_audit(self):
+        """Give each match an entry of its own, as if it had not been imported with others."""
+        ((last,),) = sql(self.club, "SELECT max(id) FROM audit")
+        for statement in (
+            f"""INSERT INTO audit (id, at, actor, action, summary) SELECT {last} + id,
+                (SELECT max(at) FROM audit), 'organiser', 'record', 'Match ' || id FROM matches""",
+            f"""INSERT INTO changes SELECT {last} + match_id, side, 'players', player_id, player_id,
+                'used', NULL FROM participants""",
+            *(
+                f"""INSERT INTO changes SELECT {last} + id, {number}, '{table}', {key}, {key},
+                    'used', NULL FROM matches"""
+                for number, table, key in ((2, "matches", "id"), (3, "leagues", "league_id"))
+            ),
+            "UPDATE counters SET last = (SELECT max(id) FROM audit) WHERE name = 'audit'",
+        ):
+            sql(self.club, statement)
+
+    def year_by_year(self, months):
+        self.found()
+        for month in range(months):
+            self.now += MONTH - timedelta(21)
+            self.boxes(month)
+            self.now += timedelta(5)
+            self.challenges()
+            self.now += timedelta(5)
+            if month % 12 == 0:
+                self.cup(month // 12)
+            self.now += timedelta(5)
+            if month % 12 == 0:
+                self.squad_league(month // 12)
+            self.now += timedelta(5)
+        self.lengthen_audit()
+
 
 def write_old_club(path, members, months):
-    """Write the club, with a cycle of boxes that has just been drawn."""
-    old = OldClub(path, members, months)
-    old.found()
-    for month in range(months):
-        old.now += MONTH - timedelta(21)
-        old.boxes(month)
-        old.now += timedelta(5)
-        old.challenges()
-        old.now += timedelta(5)
-        if month % 12 == 0:
-            old.cup(month // 12)
-        old.now += timedelta(5)
-        if month % 12 == 0:
-            old.squad_league(month // 12)
-        old.now += timedelta(5)
-    club = Club(path)
-    club.next_in_competition(f"Boxes {months}", "Boxes")
+    OldClub(path, members, months).year_by_year(months)
+
+
+def bring_up_to_today(path, inbox):
+    """Give an old club one of everything that can be under way, and return their numbers."""
+    club, names = Club(path), [f"Player {number}" for number in range(1, 21)]
+    *_, last_boxes = (row.name for row in club.competition_names() if row.kind == "boxes")
+    club.next_in_competition(last_boxes, "Boxes")
+    club.add_players("Spare 1", "Spare 2", "Retired")
+    club.retire_player("Retired")
+    club.add_league("Spare")
+    club.start_season("This year")
+    club.set_rules(k=30)
+    club.add_competition("Swiss", *names[4:], kind="swiss", rounds=5)
+    club.add_competition("Evening", *names[8:], kind="social", total=24)
+    club.add_competition("Draft", *names[4:], kind="swiss", draft=True)
+    club.add_competition("Squads", "Squad 1", "Squad 2", kind="round-robin", scorecard="3s", meetings=2)
     club.issue_links(address="http://127.0.0.1")
-
-
-def organisers_token(path):
-    return Club(path).issue_links("Player 2", organiser=True).rows[0].token
+    token = club.issue_links("Player 2", organiser=True).rows[0].token
+    boxes, cards = (club.fixtures(competition=name) for name in ("Boxes", "Squads"))
+    own = club.fixtures("Player 2", competition="Boxes")[0]
+    others = [row for row in boxes if row.fixture != own.fixture]
+    club.award_fixture(others[0].fixture, others[0].side1)
+    signed_in(club, "Player 1").score_fixture(cards[0].fixture, "2-1")
+    order = [row.player for row in club.positions()]
+    void = club.record("Spare 1", "Spare 2").match
+    club.void_match(void)
+    subjects = {
+        "token": token,
+        "fixture": own.fixture,
+        "side": own.side1,
+        "rival": own.side2,
+        "awarded": others[0].fixture,
+        "card": cards[0].fixture,
+        "void": void,
+        "match": club.matches(competition=last_boxes, last=1)[0].match,
+        "challenge": club.issue_challenge(order[1], order[0]).challenge,
+        "defender": order[0],
+        "third": order[2],
+        "fourth": order[3],
+        "waiting": signed_in(club, "Spare 1").record("Spare 1", "Player 3").match,
+        "calendar": signed_in(club, "Player 2").calendar_key(),
+        "last_boxes": last_boxes,
+    }
+    inbox.serve(club, "http://127.0.0.1")
+    club.mail_invitations()
+    # Sending them all would take minutes, and leave nothing behind.
+    sql(club, "DELETE FROM outbox")
+    return subjects

@@ -7,121 +7,36 @@ from urllib.parse import urlsplit
 import pytest
 
 from ladder import Club
-from ladder.web.app import create_app
 from ladder.web.hosting.listener import connection_options
-from ladder.web.server.settings import Settings, parse_proxies
-from ladder.web.server.throttle import MAX_JOBS, MAX_JOBS_PER_VISITOR, SMALL_CLUB, Throttle
-from ladder.web.server.work_folder import WorkFolder
+from ladder.web.server.long_jobs import MOST_JOBS, LongJobs
 from tests.benchmarks.web import crowd
 from tests.web.serving import served
 
-LARGE = SMALL_CLUB + 1
 
-
-class Time:
-    now = 0.0
-
-    def __call__(self):
-        return self.now
-
-    def sleep(self, seconds):
-        self.now += seconds
-
-
-@pytest.fixture
-def work(tmp_path):
-    return WorkFolder(tmp_path / "club.db", "club.db")
-
-
-@pytest.fixture
-def all_is_long(monkeypatch):
-    monkeypatch.setattr("ladder.web.server.throttle.SMALL_CLUB", 0)
-    monkeypatch.setattr("ladder.web.context.SMALL_CLUB", 0)
-
-
-def test_one_job_after_another_gets_a_quarter_of_the_servers_time(work):
-    time, worked = Time(), 0
-    throttle = Throttle(work, time, time.sleep)
-    while time.now < 1000:
-        with throttle.turn(LARGE):
-            time.sleep(1)
-            worked += 1
-    assert 240 <= worked <= 260
-
-
-def test_a_job_within_a_job_shares_its_turn(work):
-    throttle, done = Throttle(work), threading.Event()
-
-    def job():
-        with throttle.turn(LARGE), throttle.turn(LARGE):
-            pass
-        done.set()
-
-    threading.Thread(target=job, daemon=True).start()
-    assert done.wait(60)
-
-
-def test_after_a_huge_download_the_next_page_is_not_refused_and_waits_only_seconds(work):
-    time = Time()
-    throttle = Throttle(work, time, time.sleep)
-    for _ in range(5):
-        asked = time.now
-        with throttle.turn(LARGE):
-            assert time.now - asked <= 5
-            time.sleep(30)
-
-
-@pytest.mark.parametrize(
-    ("differing", "proxy", "let_in"),
-    [
-        ("REMOTE_ADDR", [], MAX_JOBS),
-        ("HTTP_X_FORWARDED_FOR", ["127.0.0.0/8"], MAX_JOBS),
-        ("HTTP_X_FORWARDED_FOR", ["10.0.0.1"], MAX_JOBS_PER_VISITOR),
-        ("HTTP_X_FORWARDED_FOR", [], MAX_JOBS_PER_VISITOR),
-    ],
-)
-def test_a_flood_is_turned_away_by_all_workers_together_while_pages_still_load(
-    club, app, all_is_long, monkeypatch, differing, proxy, let_in
-):
-    workers = [app, create_app(club)]
-    for worker in workers:
-        worker.extensions["ladder"].settings = Settings("ladder.db", proxies=parse_proxies(proxy))
+def test_a_flood_of_downloads_is_turned_away_while_pages_still_load(club, app, monkeypatch):
     club.record("A", "B")
     go, export = threading.Event(), Club.spooled_rows
     monkeypatch.setattr(Club, "spooled_rows", lambda *values: go.wait(60) and export(*values))
 
-    def download(number):
-        sender = {differing: f"192.0.2.{number}"}
-        return (
-            workers[number % 2]
-            .test_client()
-            .get("/downloads/matches.csv", environ_base=sender)
-            .status_code
-        )
+    def download():
+        return app.test_client().get("/downloads/matches.csv").status_code
 
-    with ThreadPoolExecutor(12) as pool:
-        answers = as_completed([pool.submit(download, number) for number in range(12)])
+    with ThreadPoolExecutor(MOST_JOBS + 3) as pool:
+        answers = as_completed([pool.submit(download) for _ in range(MOST_JOBS + 3)])
         try:
-            assert {each.result() for each in islice(answers, 12 - let_in)} == {429}
+            assert [answer.result() for answer in islice(answers, 3)] == [429] * 3
             assert app.test_client().get("/").status_code == 200
         finally:
             go.set()
-        assert [each.result() for each in answers] == [200] * let_in
+        assert [answer.result() for answer in answers] == [200] * MOST_JOBS
+    assert download() == 200
 
 
-def test_a_huge_tournament_is_read_once_until_something_changes(
-    club, phone, all_is_long, monkeypatch
-):
-    club.add_competition("League", *"ABCD", kind="round-robin")
-    reads, read, stranger = [], Club.tournament_overview, phone()
-    monkeypatch.setattr(Club, "tournament_overview", lambda *all: reads.append(1) or read(*all))
-    before = stranger.text("/competition")
-    for path in ("/competition/fixtures", "/player?name=A"):
-        assert stranger.get(path).status_code == 200
-    assert (len(reads), club.count_fixtures("League"), club.count_fixtures()) == (1, 6, 6)
-    club.record("A", "B", competition="League")
-    assert stranger.text("/competition") != before
-    assert len(reads) == 2
+def test_a_job_that_fails_gives_up_its_place():
+    jobs = LongJobs()
+    for _ in range(MOST_JOBS + 1):
+        with pytest.raises(ZeroDivisionError), jobs.turn():
+            _ = 1 / 0
 
 
 def test_300_phones_with_open_connections_are_all_served(club):

@@ -157,7 +157,7 @@ def test_open_competitions_come_first_and_cycles_are_linked(club, phone, cup, bo
 
 
 def test_long_lists_are_cut_into_pages(club, phone, monkeypatch):
-    monkeypatch.setattr("ladder.web.pages.competitions.TABLE_ROWS", 3)
+    monkeypatch.setattr("ladder.web.pages.tournament_paging.TABLE_ROWS", 3)
     club.add_competition("League", *"ABCD", kind="round-robin", meetings=10)
     get = phone().get
     assert [get(f"/competition?page={at}").text.count('scope="row"') for at in (1, 2)] == [3, 1]

@@ -40,7 +40,7 @@ def table(call: Call) -> Answer:
             for row in ladder.table
         ]
         return _table(ladder.competition, lines)
-    overview = call.club.tournament_overview(name)
+    overview = call.club.tournament_overview(name, groups=[1], player=own or None)
     place = place_in(overview, own)
     group = place.group if place else next(iter(overview.groups), None)
     lines = [

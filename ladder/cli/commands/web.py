@@ -22,7 +22,6 @@ from ladder.cli.serving import (
     Host,
     NoBackups,
     Port,
-    Proxies,
     agree_to_be_public,
     announce,
     chosen_address,
@@ -52,7 +51,6 @@ def serve(
     host: Host = None,
     port: Port = 8000,
     address: Address = None,
-    proxies: Proxies = None,
     backups: Backups = None,
     no_backups: NoBackups = False,
     db: Db = "ladder.db",
@@ -66,7 +64,7 @@ def serve(
     from ladder.web.hosting.club_server import ClubServer
     from ladder.web.hosting.lan import local_addresses
     from ladder.web.hosting.listener import Listener
-    from ladder.web.server.settings import NO_BACKUPS, Settings, parse_proxies
+    from ladder.web.server.settings import NO_BACKUPS, Settings
 
     if (lan or tailscale) and address == os.environ.get("LADDER_ADDRESS"):
         address = None  # What is typed wins.
@@ -78,7 +76,6 @@ def serve(
     only_with("--tailscale", tailscale, readers=readers)
     stored, address = club.about().address if club else None, address and clean_address(address)
     host, own_addresses = host or (EVERY_NETWORK if lan else THIS_COMPUTER), []
-    networks = parse_proxies([*(proxies or ()), *[THIS_COMPUTER] * tailscale])
     if lan:
         own_addresses = local_addresses()
     if tailscale:
@@ -97,7 +94,6 @@ def serve(
             league,
             address,
             backups=NO_BACKUPS if no_backups else backups,
-            proxies=networks,
             listens_on=host,
             is_funnelled=tailscale,
             starts_private=tailscale and readers != "anyone",
@@ -127,13 +123,12 @@ def host_clubs(
     host: Host = None,
     port: Port = 8000,
     address: Address = None,
-    proxies: Proxies = None,
     no_backups: NoBackups = False,
 ) -> None:
     """Serve all the clubs in a folder, for organisers who need no terminal."""
     from ladder.web.hosting import jobs, many_clubs
     from ladder.web.hosting.listener import Listener
-    from ladder.web.server.settings import NO_BACKUPS, Settings, parse_proxies
+    from ladder.web.server.settings import NO_BACKUPS, Settings
 
     path, host = Path(folder).expanduser(), host or THIS_COMPUTER
     if invite is None and not path.is_dir():
@@ -152,7 +147,6 @@ def host_clubs(
         folder,
         address=address,
         backups=NO_BACKUPS if no_backups else None,
-        proxies=parse_proxies(proxies or ()),
         listens_on=host,
         is_hosted=True,
         size_limit=largest * 2**20,

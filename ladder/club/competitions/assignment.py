@@ -4,7 +4,7 @@ The formats are imported where they are used, so that a league with no competiti
 """
 
 import shlex
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
 from datetime import date
 from functools import cache, cached_property, partial
@@ -112,11 +112,14 @@ def read_assignment(view: View, match_id: int) -> Assignment | None:
 class Assigner:
     """Assigns the matches of the days from `first` to `last`, and reads each competition once.
 
-    The challenge or fixture that the match `ignoring` fills is treated as unfilled.
+    The challenge or fixture that the match `ignoring` fills is treated as unfilled. If all the
+    matches are among some `players`, only their groups are read.
     """
 
-    def __init__(self, view: View, first: date, last: date, ignoring: int = 0) -> None:
-        self._view, self._ignoring = view, ignoring
+    def __init__(
+        self, view: View, first: date, last: date, ignoring: int = 0, players: Collection[int] = ()
+    ) -> None:
+        self._view, self._ignoring, self._players = view, ignoring, players
         self.competitions = league_competitions(view)
         self._ladders, self._tournaments = view.ladders(), view.tournaments()
         self._named = cache(partial(find_competition, view))
@@ -131,10 +134,15 @@ class Assigner:
     def _closes(self) -> dict[int, int]:
         return closing_moments(self._view)
 
-    def _read_fixtures(self, tournament: Competition) -> "OpenFixtures":
+    def _read_fixtures(self, stored: Competition) -> "OpenFixtures":
         from ladder.club.competitions.tournament.assignment import OpenFixtures
+        from ladder.club.competitions.tournament.lookup import load_groups_of, load_tournament
 
-        return OpenFixtures(self._view, tournament, self._ignoring)
+        view, players = self._view, self._players
+        tournament = (
+            load_groups_of(view, stored, players) if players else load_tournament(view, stored)
+        )
+        return OpenFixtures(view, tournament, self._ignoring)
 
     def assign(self, match: events.Match, choice: CompetitionChoice) -> Assignment | None:
         """Return where a match counts, and take the challenge or fixture that it fills."""
@@ -345,7 +353,7 @@ def sides_of(match: events.Match) -> frozenset[Entrant]:
 def assigner_for(view: View, match: events.Match, ignoring: int = 0) -> Assigner:
     """Return an assigner for one match. It ignores whatever this match already fills."""
     day = day_of(match.moment)
-    return Assigner(view, day, day, ignoring or match.id)
+    return Assigner(view, day, day, ignoring or match.id, set(events.players_in(match.sides)))
 
 
 def assignment_of(

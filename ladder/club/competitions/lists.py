@@ -7,7 +7,7 @@ from ladder.club.competitions.handlers import handlers_for
 from ladder.club.competitions.lookup import closing_moments, find_competition, league_competitions
 from ladder.club.competitions.members.entries import takes_entries
 from ladder.club.competitions.steps import squad_competitions
-from ladder.club.competitions.summaries import CompetitionRow
+from ladder.club.competitions.summaries import CompetitionRow, summarise_league
 from ladder.club.core.session import Session
 from ladder.club.core.view import View
 from ladder.formats.catalogue import FORMATS
@@ -89,10 +89,7 @@ def _names(view: View, competitions: list[Competition]) -> list[CompetitionName]
 def competitions(club: Session) -> list[CompetitionRow]:
     """List the league's competitions, oldest first."""
     with club.reading() as view:
-        return [
-            handlers_for(stored).summarise(view, stored)
-            for stored in league_competitions(view, with_drafts=True)
-        ]
+        return summarise_league(view)
 
 
 def competition(club: Session, name: str | None = None) -> CompetitionRow:

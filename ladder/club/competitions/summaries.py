@@ -4,7 +4,7 @@ import datetime as dt
 from typing import NamedTuple
 
 from ladder.club.competitions.lookup import closing_moments, ladder_now
-from ladder.club.competitions.tournament.lookup import load_tournament
+from ladder.club.competitions.tournament.lookup import league_defaults, load_groups
 from ladder.club.core.view import View
 from ladder.columns import Column, Hide
 from ladder.formats.catalogue import FORMATS
@@ -14,7 +14,7 @@ from ladder.formats.ladder import rule_sentences
 from ladder.formats.scorecards import scorecard_text
 from ladder.rating.moments import day_of
 from ladder.store.models import Competition
-from ladder.store.tournaments import StoredTournament
+from ladder.store.tournaments import StoredTournament, read_rules_and_outlines
 
 
 class CompetitionRow(NamedTuple):
@@ -36,6 +36,7 @@ class CompetitionRow(NamedTuple):
     is_draft: bool = False
     scorecard: str | None = None
     """If its sides are squads, what a fixture is made of, as in "2s,1d"."""
+    groups: int = 1
 
     @property
     def sentences(self) -> list[str]:
@@ -69,7 +70,7 @@ def ladder_settings(view: View, competition: Competition) -> dict[str, object]:
 
 
 def tournament_settings(view: View, competition: Competition) -> dict[str, object]:
-    tournament = load_tournament(view, competition)
+    tournament = load_groups(view, competition, ())
     settings = tournament.format.settings()
     if "scores_are" in settings and tournament.guesses_old_scores:
         settings["scores_are"] = None
@@ -82,23 +83,30 @@ def summarise_ladder(view: View, competition: Competition) -> CompetitionRow:
 
 
 def summarise_tournament(view: View, competition: Competition) -> CompetitionRow:
-    return tournament_row(load_tournament(view, competition))
+    return tournament_row(load_groups(view, competition, ()))
+
+
+def summarise_league(view: View) -> list[CompetitionRow]:
+    """Summarise a league's competitions, oldest first."""
+    stored, defaults = view.tournaments(with_drafts=True), league_defaults(view)
+    tournaments = read_rules_and_outlines(view.connection, stored, defaults)
+    rows = {own.competition.id: tournament_row(own) for own in tournaments}
+    rows |= {own.id: summarise_ladder(view, own) for own in view.ladders(with_drafts=True)}
+    return [rows[number] for number in sorted(rows)]
 
 
 def tournament_row(tournament: StoredTournament) -> CompetitionRow:
     """Summarise a tournament that has already been read."""
-    states, format, entrants = tournament.states(), tournament.format, set(tournament.active)
-    for played in tournament.results if format.is_open_to_all else ():
-        sides = (side for side in played.sides if played.counts and side not in tournament.seats)
-        entrants |= {(player,) for side in sides for player in side} - tournament.seats.keys()
+    outline, format = tournament.outline(), tournament.format
     closed = tournament.closing.moment if tournament.closing else None
-    row = _row(tournament.competition, closed, len(entrants), tournament.rule_sentences())
+    row = _row(tournament.competition, closed, outline.entrants, tournament.rule_sentences())
     return row._replace(
         ends=format.ends,
-        fixtures=len(states) if states else None,
-        settled=sum(state.is_settled for state in states) if states else None,
+        fixtures=outline.fixtures or None,
+        settled=outline.settled if outline.fixtures else None,
         rounds=format.rounds,
         scorecard=None if format.scorecard is None else scorecard_text(format.scorecard),
+        groups=outline.group_count,
     )
 
 

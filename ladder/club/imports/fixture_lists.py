@@ -24,7 +24,8 @@ from ladder.messages import Command, Message, Option, Words
 from ladder.rating import events
 from ladder.rating.moments import day_of, end_of, moment_of
 from ladder.store.models import Competition, JsonObject
-from ladder.store.tournaments import StoredTournament, change_fixture
+from ladder.store.tournaments import StoredTournament
+from ladder.store.tournaments.fixtures import change_fixture
 from ladder.text import counted, name_key, numbered, quoted
 
 ListedFixtures = dict[str, JsonObject]
@@ -154,7 +155,7 @@ class Schedule:
 
     def _cup_after_results(self, lines: Sequence[_Line]) -> StoredTournament:
         """Return a cup as the file's results will leave it, with the ties that they decide."""
-        cup = OpenFixtures(self._action, self._competition)
+        cup = OpenFixtures(self._action, load_tournament(self._action, self._competition))
         played = [line for line in lines if line.given.is_played]
         for line in sorted(played, key=lambda line: line.given.day or date.min):
             moment = end_of(line.given.day or self._action.today)

@@ -36,7 +36,8 @@ from ladder.rating.limits import Range
 from ladder.rating.moments import moment_of
 from ladder.rating.results import Outcome
 from ladder.store.models import Competition, CompetitionStep, PlayerName
-from ladder.store.tournaments import StoredTournament, add_fixtures
+from ladder.store.tournaments import StoredTournament
+from ladder.store.tournaments.fixtures import add_fixtures
 from ladder.text import LONGEST_NAME, clean_name, counted, listed, name_key
 
 _PAIRING_BYE = ("U", "1")

@@ -95,9 +95,9 @@ def _usual_wait(
 
 def _is_after_last_day(view: View, match: events.Match, assignment: Assignment) -> bool:
     """Whether a match is after its tournament's last day to play, and after its fixture's day."""
-    from ladder.club.competitions.tournament.lookup import load_tournament
+    from ladder.club.competitions.tournament.lookup import load_groups_of
 
-    tournament = load_tournament(view, assignment.competition)
+    tournament = load_groups_of(view, assignment.competition, match.sides[0])
     fixture = next(own for own in tournament.fixtures if own.id == assignment.fixture)
     return tournament.format.is_after_last_day(day_of(match.moment), fixture)
 
@@ -123,10 +123,10 @@ def has_same_effect(
         return False
     if not (assignment and assignment.earns_points):
         return was.scores == now.scores or not _has_margin(view, new.match)
-    from ladder.club.competitions.tournament.lookup import load_tournament
+    from ladder.club.competitions.tournament.lookup import load_groups
 
     # The games and the ending can change the points, even where the totals agree.
-    points = load_tournament(view, assignment.competition).format.scoring.points
+    points = load_groups(view, assignment.competition, ()).format.scoring.points
     return was.scores == now.scores and points(was) == points(now)
 
 

@@ -26,7 +26,7 @@ from ladder.formats.facts import entrant_after_merges
 from ladder.inputs import ActionOptions, When
 from ladder.rating.moments import day_of, moment_of
 from ladder.store.models import Competition, Player, Proposal
-from ladder.store.tournaments import change_fixture
+from ladder.store.tournaments.fixtures import change_fixture
 from ladder.text import listed
 
 MOST_TIMES = 3

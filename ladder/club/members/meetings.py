@@ -7,7 +7,8 @@ from typing import NamedTuple
 from sqlalchemy import select
 
 from ladder.club.competitions.lookup import closing_moments, find_challenge, ladder_now
-from ladder.club.competitions.tournament.lookup import find_fixture, load_tournament
+from ladder.club.competitions.tournament.lookup import find_fixture, load_groups_of
+from ladder.club.competitions.tournament.shortlist import unfinished
 from ladder.club.core.view import View
 from ladder.errors import LadderError
 from ladder.formats import facts
@@ -80,6 +81,6 @@ def _unsettled(view: View, player: int) -> Iterator[list[Entrant]]:
         in_league = view.in_league(competition.league_id)
         if competition in in_league.ladders():
             yield from ([*own.sides] for own in ladder_now(in_league, competition).open.values())
-        else:
-            states = load_tournament(in_league, competition).states()
+        elif unfinished(view, [competition.id]):
+            states = load_groups_of(in_league, competition, [player]).states()
             yield from ([*filter(None, own.sides)] for own in states if not own.is_settled)

@@ -102,12 +102,22 @@ class TournamentMethods(ClubBase):
 
     @club_method
     def tournament_overview(
-        self, competition: str | None = None, *, group: int | None = None, as_of: When | None = None
+        self,
+        competition: str | None = None,
+        *,
+        group: int | None = None,
+        as_of: When | None = None,
+        groups: Sequence[int] | None = None,
+        player: str | None = None,
     ) -> "ladder.TournamentOverview":
-        """Lay out a `competition` that is no ladder: all or one `group`, now or `as_of` a day."""
+        """Lay out a `competition` that is no ladder: all or one `group`, now or `as_of` a day.
+
+        Given some `groups`, or a `player` by their present name, it may leave out every other
+        group, which is quicker.
+        """
         from ladder.club.competitions.tournament.overview import tournament_overview
 
-        return tournament_overview(self._session, competition, group=group, as_of=as_of)
+        return tournament_overview(self._session, competition, group, as_of, groups, player)
 
     @club_method
     def fixtures(
@@ -120,13 +130,6 @@ class TournamentMethods(ClubBase):
         from ladder.club.competitions.tournament.fixtures import fixtures
 
         return fixtures(self._session, side, **filters)
-
-    @club_method
-    def count_fixtures(self, competition: str | None = None) -> int:
-        """Count the fixtures of a `competition` or of the whole club, or its matches if more."""
-        from ladder.club.competitions.tournament.fixtures import count_fixtures
-
-        return count_fixtures(self._session, competition)
 
     @club_method
     def shortlist(self, player: str, names: Sequence[str], *, to_play: bool = False) -> list[str]:

@@ -23,6 +23,8 @@ from ladder.store.derived import drop_strays, rated_steps, read_lines, read_step
 from ladder.store.facts import read_facts
 from ladder.store.failures import RESTORE_REMEDY
 from ladder.store.soundness import broken_matches, broken_references, damage, missing_parts
+from ladder.store.tournaments import fresh_outline, outline_every_tournament
+from ladder.store.tournaments.outlines import read_outlines
 from ladder.text import counted
 
 # `pow` differs between platforms in its last bits.
@@ -87,10 +89,22 @@ def _check_league(view: View) -> Check:
         fault = "The copy of the matches that replays read differs from the matches."
     for name in wrong_checkpoints(view.connection, league.id):
         fault = fault or f"The stored positions of {name} are not what a replay gives."
+    for name in _wrong_outlines(view):
+        fault = fault or f"The stored counts of {name} are not what its facts give."
     if fault:
         return Check(f"league {league.name}", False, Message(fault, _REPAIR))
     checked = f"{counted(count, 'history row')} and {counted(len(lines), 'rating')}"
     return Check(f"league {league.name}", True, f"{checked} equal a fresh replay.")
+
+
+def _wrong_outlines(view: View) -> list[str]:
+    tournaments = view.tournaments(with_drafts=True)
+    stored = read_outlines(view.connection, [row.id for row in tournaments])
+    return [
+        row.name
+        for row in tournaments
+        if row.id in stored and stored[row.id] != fresh_outline(view.connection, row)
+    ]
 
 
 def _order(step: Step) -> tuple[int, int, int]:
@@ -144,4 +158,5 @@ def repair(club: Session, **acting: Unpack[ActionOptions]) -> Receipt:
         if fault := _unrepairable_fault(action.connection):
             raise LadderError(f"{fault} No rebuild can mend that.", RESTORE_REMEDY, code="damaged")
         drop_strays(action.connection)
+        outline_every_tournament(action.connection)
         return action.finish("Rebuilt the history and the standings from the facts.", rebuild=True)

@@ -49,6 +49,7 @@ from ladder.store.models.derived import Checkpoint as Checkpoint
 from ladder.store.models.derived import History as History
 from ladder.store.models.derived import MatchBlock as MatchBlock
 from ladder.store.models.derived import Standing as Standing
+from ladder.store.models.derived import StoredOutline as StoredOutline
 from ladder.store.models.matches import UNCOUNTED as UNCOUNTED
 from ladder.store.models.matches import Claim as Claim
 from ladder.store.models.matches import Dispute as Dispute

@@ -67,9 +67,12 @@ class Fixture(Numbered):
     """A match to be played. A cup tie's side is empty where an earlier tie decides it."""
 
     __tablename__ = "fixtures"
-    __table_args__ = (CheckConstraint("home_side = 0 OR home_side = 1", "home_side"),)
+    __table_args__ = (
+        CheckConstraint("home_side = 0 OR home_side = 1", "home_side"),
+        Index(None, "competition_id", "group_number"),
+    )
 
-    competition_id: Mapped[int] = mapped_column(ForeignKey("competitions.id"), index=True)
+    competition_id: Mapped[int] = mapped_column(ForeignKey("competitions.id"))
     group_number: Mapped[int]
     round: Mapped[int | None]
     slot: Mapped[int]
@@ -96,6 +99,9 @@ class CompetitionStep(Event):
     __table_args__ = (
         Index(None, "competition_id", "moment"),
         Index(None, "competition_id", "kind"),
+        Index(None, "competition_id", "place"),
+        Index(None, "player_id", "competition_id"),
+        Index(None, "partner_id", "competition_id"),
     )
 
     competition_id: Mapped[int] = mapped_column(ForeignKey("competitions.id"))

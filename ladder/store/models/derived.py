@@ -70,6 +70,19 @@ class Checkpoint(Base):
     state: Mapped[JsonObject] = mapped_column(JSON)
 
 
+class StoredOutline(Base):
+    """The columns of `ladder.formats.tournament.Outline`."""
+
+    __tablename__ = "outlines"
+
+    competition_id: Mapped[int] = id_column(ForeignKey("competitions.id", ondelete="CASCADE"))
+    entrants: Mapped[int]
+    group_count: Mapped[int]
+    fixtures: Mapped[int]
+    settled: Mapped[int]
+    lowest_won: Mapped[bool | None]
+
+
 class MatchBlock(Base):
     """Some counted matches in columns, up to the one at `moment` and `seq`. See `store.blocks`."""
 

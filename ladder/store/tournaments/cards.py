@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 
-from sqlalchemy import Connection, select
+from sqlalchemy import ColumnElement, Connection, select
 
 from ladder.formats.facts import Played, entrant_after_merges, entrant_of
 from ladder.formats.scorecards import Rubber, card_result, total_of
@@ -16,14 +16,17 @@ from ladder.store.models import Card, CompetitionMatch, Fixture, JsonObject, Mat
 
 
 def read_cards(
-    connection: Connection, competition_id: int, last: int | None
+    connection: Connection,
+    fixtures: ColumnElement[bool],
+    links: ColumnElement[bool],
+    last: int | None,
 ) -> tuple[list[Played], dict[int, list[Rubber]]]:
-    """Read a result for each card up to the moment `last`, and the rubbers by fixture.
+    """Read a result for each card of some `fixtures` up to the moment `last`, and its rubbers.
 
-    A card whose rubbers have all been voided is no result.
+    `links` picks their matches. A card whose rubbers have all been voided is no result.
     """
-    query = select(Card).join(Fixture).filter_by(competition_id=competition_id)
-    played = _read_played_rubbers(connection, competition_id)
+    query = select(Card).join(Fixture).where(fixtures)
+    played = _read_played_rubbers(connection, links)
     merged = select(Player.id, Player.merged_into_id).where(Player.merged_into_id.is_not(None))
     merges = {player: kept for player, kept in tuples(connection, merged) if kept}
     results, rubbers = [], {}
@@ -43,10 +46,11 @@ def read_cards(
     return results, rubbers
 
 
-def _read_played_rubbers(connection: Connection, competition_id: int) -> dict[int, list[Rubber]]:
+def _read_played_rubbers(
+    connection: Connection, own: ColumnElement[bool]
+) -> dict[int, list[Rubber]]:
     link = CompetitionMatch
     query = select(link.match_id, link.fixture_id, link.rubber, link.first_side)
-    own = link.competition_id == competition_id
     links = {
         match: [value or 0 for value in rest]
         for match, *rest in tuples(connection, query.where(own))

@@ -154,8 +154,7 @@ def leagues() -> Response:
 @allow("reader")
 @Operation("The league's seasons.", [public.SeasonRow])
 def seasons() -> Response:
-    with visit().long_job():
-        return json_rows(visit().club.seasons())
+    return json_rows(visit().club.seasons())
 
 
 @blueprint.get("/rules")

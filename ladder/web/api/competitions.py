@@ -1,6 +1,5 @@
 """The JSON API for competitions: their tables, fixtures and challenges."""
 
-from contextlib import nullcontext
 from typing import Required
 
 from flask import Blueprint, Response
@@ -105,11 +104,10 @@ def table() -> Response:
 )
 def overview() -> Response:
     query = read_query(_OverviewQuery)
-    with visit().long_job():
-        overview = visit().club.tournament_overview(**query)
-        fields = {name: as_json(part) for name, part in overview._asdict().items()}
-        fields["fixtures"] = [row._asdict() for row in overview.fixtures]
-        return json_rows([fields])
+    overview = visit().club.tournament_overview(**query)
+    fields = {name: as_json(part) for name, part in overview._asdict().items()}
+    fields["fixtures"] = [row._asdict() for row in overview.fixtures]
+    return json_rows([fields])
 
 
 @blueprint.get("/draft")
@@ -141,8 +139,7 @@ def wall_chart() -> Response:
 @Operation("Fixtures, by day.", [public.FixtureRow], [PlayerQuery, FixtureFilters])
 def fixtures() -> Response:
     player, filters = query_player(), read_query(FixtureFilters)
-    with nullcontext() if player else visit().long_job():
-        return json_rows(visit().club.fixtures(player, **filters))
+    return json_rows(visit().club.fixtures(player, **filters))
 
 
 @blueprint.get("/fixtures/<int:fixture_id>")
@@ -167,8 +164,7 @@ def positions() -> Response:
     [PlayerQuery, _PeriodQuery],
 )
 def position_history() -> Response:
-    with visit().long_job():
-        return json_rows(visit().club.position_history(query_player(), **read_query(_PeriodQuery)))
+    return json_rows(visit().club.position_history(query_player(), **read_query(_PeriodQuery)))
 
 
 @blueprint.get("/targets")
@@ -189,8 +185,7 @@ def targets() -> Response:
 @Operation("Challenges, oldest first.", [public.ChallengeRow], [PlayerQuery, _ChallengesQuery])
 def challenges() -> Response:
     query = read_query(_ChallengesQuery)
-    with nullcontext() if query.get("unsettled") else visit().long_job():
-        return json_rows(visit().club.challenges(query_player(), **query))
+    return json_rows(visit().club.challenges(query_player(), **query))
 
 
 @blueprint.get("/challenges/<int:challenge_id>")

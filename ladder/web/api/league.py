@@ -105,14 +105,11 @@ def _queue_if_long(player: str | None, last: int | None) -> AbstractContextManag
 def _stakes() -> public.Stakes:
     query = read_query(_PredictionQuery)
     home, best_of = query.get("home"), query.get("best_of")
-    with visit().long_job():
-        return (
-            visit()
-            .club.predict(
-                query["a"], query["b"], home=home, best_of=best_of, label=query.get("label")
-            )
-            .stakes
-        )
+    return (
+        visit()
+        .club.predict(query["a"], query["b"], home=home, best_of=best_of, label=query.get("label"))
+        .stakes
+    )
 
 
 @blueprint.get("/standings")
@@ -136,8 +133,7 @@ def standings() -> Response:
     if query.get("by") != "points":
         with visit().long_job() if filters.get("label") else nullcontext():
             return json_rows(club.standings(**filters))
-    with visit().long_job():
-        return json_rows(club.points_table(**filters))
+    return json_rows(club.points_table(**filters))
 
 
 @blueprint.get("/players")
@@ -158,8 +154,7 @@ def players() -> Response:
 def labels() -> Response:
     if player := query_player():
         return json_rows(visit().club.player(player).labels)
-    with visit().long_job():
-        return json_rows(visit().club.labels())
+    return json_rows(visit().club.labels())
 
 
 @blueprint.get("/history")

@@ -59,8 +59,7 @@ def averages() -> Response:
 @allow("reader")
 @Operation("The rubbers of a competition between squads.", [public.RubberRow], [CompetitionQuery])
 def rubbers() -> Response:
-    with visit().long_job():
-        return json_rows(visit().club.rubbers(**read_query(CompetitionQuery)))
+    return json_rows(visit().club.rubbers(**read_query(CompetitionQuery)))
 
 
 @blueprint.get("/fixtures/<int:fixture_id>/card")

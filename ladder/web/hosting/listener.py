@@ -66,7 +66,6 @@ class Listener:
                 max_request_header_size=LARGEST_REQUEST,
                 url_prefix=urlsplit(address or "").path,
                 ident="ladder",
-                clear_untrusted_proxy_headers=False,  # `Visit.remote_address` judges them.
                 **connection_options(behind_a_proxy),
             )
         except (OSError, ValueError) as error:

@@ -123,8 +123,7 @@ def chat_code() -> Response:
 @blueprint.get("/me/data.json")
 @allow("player")
 def data() -> Response:
-    with visit().long_job():
-        held = visit().club.member_data(request.args.get("name") or None)
+    held = visit().club.member_data(request.args.get("name") or None)
     text = json.dumps(held, indent=1, ensure_ascii=False, default=str)
     headers = {"Content-Disposition": "attachment; filename=member.json"}
     response = Response(text, mimetype="application/json", headers=headers)

@@ -177,7 +177,8 @@ def _other_fixtures(detail: MatchDetail) -> list[FixtureRow]:
     """Return the open fixtures of a match's players in its competition, such as the return leg."""
     if not (detail.competition and detail.fixture):
         return []
-    overview = visit().competitions.overview(detail.competition, detail.league)
+    player = detail.players[0].player
+    overview = visit().competitions.overview(detail.competition, detail.league, player=player)
     players = {row.player for row in detail.players}
     sides = {side for side, own in overview.players.items() if players.issuperset(own)}
     return [row for row in overview.fixtures if row.is_to_play and {row.side1, row.side2} <= sides]

@@ -18,6 +18,7 @@ from ladder.text import name_key
 from ladder.web.context import visit
 from ladder.web.forms import checked, competition_details, has_home_advantage
 from ladder.web.organise.previews import decide
+from ladder.web.pages.tournament_paging import overview_for_fixtures
 from ladder.web.server.parameters import check_form, page_of, query_number
 from ladder.web.server.security import allow
 from ladder.web.wording import UNREACHABLE
@@ -200,7 +201,8 @@ def _first_page() -> ResponseReturnValue:
         row.name == name and not row.format.has_fixtures for row in visit().competitions.of_league()
     ):
         return _page(Night([], counts=f"in:{name}" if name else "").with_more_rows(_FIRST_ROWS))
-    overview = visit().competitions.overview(name)
+    summary = visit().club.competition(name)
+    overview = overview_for_fixtures(summary, _needs_a_result)
     if overview.about.format.has_courts or overview.about.scorecard:
         endpoint = "competitions.fixtures" if overview.about.scorecard else "competitions.show"
         return redirect(visit().url(endpoint, name=name), 303)

@@ -6,6 +6,7 @@ from typing import Any
 from flask import Blueprint, render_template, request
 
 from ladder.chat.services import slack_manifest
+from ladder.club.competitions.tournament.fixtures import FixtureRow
 from ladder.formats.catalogue import FORMATS
 from ladder.messages import Option, render_for
 from ladder.rating.rules import SYSTEM_NAMES
@@ -14,6 +15,7 @@ from ladder.web.context import visit
 from ladder.web.organise.boards import boards_page
 from ladder.web.organise.reach import reach_of
 from ladder.web.organise.tasks.fields import label_for, rule_texts
+from ladder.web.pages.tournament_paging import overview_for_fixtures
 from ladder.web.server.parameters import check_form, page_of
 from ladder.web.server.security import allow
 
@@ -122,9 +124,12 @@ def competition() -> str:
         )
     if summary.format.has_boards and not show_all:
         return boards_page(name)
-    overview = visit().competitions.overview(name)
-    shown = ("open", "overdue", "pending", "unplayed")
-    rows = [row for row in overview.fixtures if show_all or row.status in shown]
+
+    def is_listed(row: FixtureRow) -> bool:
+        return show_all or row.status in ("open", "overdue", "pending", "unplayed")
+
+    overview = overview_for_fixtures(summary, is_listed)
+    rows = list(filter(is_listed, overview.fixtures))
     return render_template(
         "organise/tournament.html",
         summary=summary,

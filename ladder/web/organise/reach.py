@@ -18,6 +18,6 @@ def reach_of(server: Settings, address: str | None) -> Reach:
     funnel_is_off = (parts.hostname or "").endswith(".ts.net") and not server.is_funnelled
     if parts.scheme == "https" and not (funnel_is_off and server.listens_on):
         return "internet"
-    if is_closed and not server.proxies:
+    if is_closed:
         return "computer"
     return "network without an address" if funnel_is_off else "network"

@@ -1,9 +1,10 @@
 """The club's competitions for the pages: their names, their links and their overviews."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import chain
 
+from ladder.club.api import Club
 from ladder.club.competitions.lists import CompetitionName
 from ladder.club.competitions.tournament.fixtures import FixtureRow
 from ladder.club.competitions.tournament.overview import (
@@ -21,15 +22,13 @@ Overviews = dict[tuple[str, str], TournamentOverview]
 class Competitions:
     """The club's competitions, for one request. `every` has all leagues', oldest first."""
 
-    read: Callable[[str, str], TournamentOverview]
-    """Reads a league's tournament of a name."""
-    shortlist: Callable[..., list[str]]
-    """`Club.shortlist`, in this league."""
+    club: Club
     league: str
     visitor: Visitor | None
     every: list[CompetitionName]
     link: Callable[..., str | None]
-    overviews: Overviews
+    published: Overviews | None
+    """For a static site, which reads each tournament once for all of its pages."""
 
     def of_league(self, league: str | None = None) -> list[CompetitionName]:
         """Those of this league or another: the open before the closed, and the newest first."""
@@ -77,12 +76,21 @@ class Competitions:
         endpoint = "ladders.ladder" if name in self.ladders_of(league) else "competitions.show"
         return self.link(endpoint, name=name, **({"league": league} if league else {}))
 
-    def overview(self, name: str, league: str | None = None) -> TournamentOverview:
-        """Return a tournament, read once for a request or for a whole static site."""
-        key = league or self.league, name
-        if key not in self.overviews:
-            self.overviews[key] = self.read(*key)
-        return self.overviews[key]
+    def overview(
+        self,
+        name: str,
+        league: str | None = None,
+        *,
+        groups: Sequence[int] | None = None,
+        player: str | None = None,
+    ) -> TournamentOverview:
+        """Return a tournament, or at least some `groups` of it and those of a `player`."""
+        club = self.club.in_league(league := league or self.league)
+        if self.published is None:
+            return club.tournament_overview(name, groups=groups, player=player)
+        if (league, name) not in self.published:
+            self.published[league, name] = club.tournament_overview(name)
+        return self.published[league, name]
 
     def tournaments(self, closed: int = 0) -> list[CompetitionName]:
         """Return the league's open tournaments, and this many of the latest that have closed."""
@@ -94,8 +102,9 @@ class Competitions:
     ) -> list[TournamentPlace]:
         """Return a player's places in those tournaments, or only where they have a fixture open."""
         names = [row.name for row in self.tournaments(closed)]
-        names = self.shortlist(player, names, to_play=to_play) if names else []
-        places = filter(None, (place_in(self.overview(name), player) for name in names))
+        names = self.club.shortlist(player, names, to_play=to_play) if names else []
+        overviews = (self.overview(name, player=player) for name in names)
+        places = filter(None, (place_in(overview, player) for overview in overviews))
         return [place for place in places if place.to_play or not to_play]
 
     def may_enter(self, overview: TournamentOverview, fixture: FixtureRow) -> bool:

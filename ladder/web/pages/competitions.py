@@ -1,23 +1,24 @@
-"""The pages of competitions, and how a tournament's tables and rounds are split to fit them."""
+"""The pages of competitions."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from contextlib import nullcontext
 from functools import partial
 from itertools import groupby
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from flask import Blueprint, Response, render_template, request
 
 from ladder.club.api import Club
 from ladder.club.competitions.lists import CompetitionName
 from ladder.club.competitions.tournament.fixtures import FixtureRow
-from ladder.club.competitions.tournament.overview import GroupView, RoundView, TournamentOverview
+from ladder.club.competitions.tournament.overview import RoundView, TournamentOverview
 from ladder.errors import NotFoundError
 from ladder.text import alphabetical_key
 from ladder.web.context import visit
 from ladder.web.pages.ladders import ladder_page
 from ladder.web.pages.selection import csv_download
+from ladder.web.pages.tournament_paging import groups_on_page, overview_for_fixtures, table_page
 from ladder.web.server.parameters import (
-    Page,
     page_number,
     page_of,
     query_day,
@@ -28,8 +29,6 @@ from ladder.web.server.parameters import (
 from ladder.web.server.security import allow
 
 blueprint = Blueprint("competitions", __name__)
-TABLE_ROWS = 100
-_LARGEST_GRID = 12
 
 
 @blueprint.get("/competitions")
@@ -55,16 +54,18 @@ def competition_page(name: str | None, problem: str | None = None) -> str:
     competition = visit().club.competition_name(name)
     if competition.format.has_challenges:
         return ladder_page(competition.name)
-    overview, number = _chosen_overview(competition.name), page_number()
-    pages = _table_pages(overview.groups)
-    if number > len(pages):
+    summary, number = visit().club.competition(competition.name), page_number()
+    groups = groups_on_page(summary, number if summary.groups > 1 else 1)
+    overview = _chosen_overview(competition.name, groups)
+    page = table_page(overview, groups, number)
+    if number > 1 and not page.rows:
         raise NotFoundError(f"{competition.name} has no page {number}.")
     return render_template(
         # A format needs a template of its own only where it differs from the common one.
         [f"formats/{competition.kind}.html", "tournament.html"],
         overview=overview,
         as_of=query_day("as_of"),
-        page=Page(pages[number - 1], number, number < len(pages)),
+        page=page,
         rounds=_current_rounds(overview),
         problem=problem,
     )
@@ -93,10 +94,15 @@ def entrant_names(club: Club, competition: CompetitionName) -> list[str]:
     )
 
 
-def _chosen_overview(name: str) -> TournamentOverview:
-    """Return a tournament as it stands, or as it stood on the day asked for."""
+def _chosen_overview(name: str, groups: Sequence[int] | None = None) -> TournamentOverview:
+    """Return a tournament as it stood on the day asked for, or some of its groups as they stand.
+
+    The visitor's own group is always among them.
+    """
     if (as_of := query_day("as_of")) is None:
-        return visit().competitions.overview(name)
+        visitor = visit().visitor
+        player = visitor.name if groups is not None and visitor else None
+        return visit().competitions.overview(name, groups=groups, player=player)
     # What was still to play then may be over now, so nobody is offered its form.
     visit().competitions.visitor = None
     return visit().club.tournament_overview(name, as_of=as_of)
@@ -106,7 +112,7 @@ def _chosen_overview(name: str) -> TournamentOverview:
 @allow("reader")
 @takes("name", "round", "page")
 def fixtures() -> str:
-    overview = visit().competitions.overview(visit().club.competition_name(_asked_name()).name)
+    overview = overview_for_fixtures(visit().club.competition(_asked_name()))
     rounds = {view.number: view for view in overview.rounds if view.number}
     number = query_number("round")
     if number is not None and number not in rounds:
@@ -126,15 +132,14 @@ def fixtures() -> str:
 @takes("name", "as_of")
 def download(report: Literal["table", "fixtures"]) -> Response:
     club, as_of = visit().club, query_day("as_of")
-    with visit().long_job():
-        if report == "fixtures":
-            refuse_other_parameters("name")
-            return csv_download(report, FixtureRow, club.fixtures(competition=_asked_name()))
-        competition = club.competition_name(_asked_name())
-        row_type, rows, _ = club.export_rows(
-            competition.format.table_report, competition=competition.name, as_of=as_of
-        )
-        return csv_download(f"table-{as_of}" if as_of else "table", row_type, rows)
+    if report == "fixtures":
+        refuse_other_parameters("name")
+        return csv_download(report, FixtureRow, club.fixtures(competition=_asked_name()))
+    competition = club.competition_name(_asked_name())
+    row_type, rows, _ = club.export_rows(
+        competition.format.table_report, competition=competition.name, as_of=as_of
+    )
+    return csv_download(f"table-{as_of}" if as_of else "table", row_type, rows)
 
 
 @blueprint.get("/fixtures.ics")
@@ -142,47 +147,9 @@ def download(report: Literal["table", "fixtures"]) -> Response:
 @takes("name", "player")
 def calendar() -> Response:
     player, competition = (request.args.get(name) or None for name in ("player", "name"))
-    with visit().long_job():
+    with nullcontext() if player else visit().long_job():
         data = visit().club.calendar(player and [player], competition=competition)
     return Response(data, mimetype="text/calendar")
-
-
-class GroupPart(NamedTuple):
-    """The rows of a group from `start` up to `stop`."""
-
-    group: GroupView
-    start: int
-    stop: int
-
-    @property
-    def is_grid(self) -> bool:
-        return 0 < len(self.group.grid) <= _LARGEST_GRID
-
-    @property
-    def row_classes(self) -> list[str]:
-        """For each row, its zone and the lines that run above it."""
-        group = self.group
-        return [
-            f"zone-{group.rows[at].zone or 'none'}"
-            + " up-line" * (at == group.up_line)
-            + " down-line" * (at == group.down_line)
-            for at in range(self.start, self.stop)
-        ]
-
-
-def _table_pages(groups: list[GroupView]) -> list[list[GroupPart]]:
-    """Share groups among pages. Only a group that is longer than a page is split."""
-    pages: list[list[GroupPart]] = [[]]
-    room = TABLE_ROWS
-    for group in groups:
-        for start in range(0, len(group.rows), TABLE_ROWS):
-            size = min(TABLE_ROWS, len(group.rows) - start)
-            if size > room:
-                pages.append([])
-                room = TABLE_ROWS
-            pages[-1].append(GroupPart(group, start, start + size))
-            room -= size
-    return pages
 
 
 def _current_rounds(overview: TournamentOverview) -> list[RoundView]:

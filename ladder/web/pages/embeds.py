@@ -7,8 +7,9 @@ from flask import Blueprint, render_template, request
 from ladder.errors import LadderError
 from ladder.rating import limits
 from ladder.web.context import visit
-from ladder.web.pages.competitions import TABLE_ROWS, embedded_competition
+from ladder.web.pages.competitions import embedded_competition
 from ladder.web.pages.selection import TableChoice, chosen_table
+from ladder.web.pages.tournament_paging import TABLE_ROWS
 from ladder.web.server.parameters import query_number, query_text, refuse_other_parameters, takes
 from ladder.web.server.security import allow
 

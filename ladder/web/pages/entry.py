@@ -200,7 +200,7 @@ def _requested_fixture() -> tuple[TournamentOverview, FixtureRow] | tuple[None, 
     if (number := query_number("fixture")) is None:
         return None, None
     fixture = visit().club.fixture(number)
-    overview = visit().competitions.overview(fixture.competition)
+    overview = visit().competitions.overview(fixture.competition, groups=[fixture.group])
     if all(row.fixture != number for row in overview.fixtures):
         raise NotFoundError(f"Fixture {number} is in another league.")
     return overview, fixture

@@ -37,8 +37,7 @@ def ladder_page(name: str | None, problem: str | None = None) -> str:
 @takes("name", "player", "page")
 def history() -> str:
     name, player = request.args.get("name") or None, request.args.get("player", "")
-    with visit().long_job():
-        rows = visit().club.position_history([player], competition=name)
+    rows = visit().club.position_history([player], competition=name)
     return render_template("positions.html", name=name, player=player, page=page_of(rows[::-1]))
 
 

@@ -34,7 +34,7 @@ from ladder.web.server.security import allow
 
 blueprint = Blueprint("pages", __name__)
 
-# How far back a player's page lists changes of position. All of them would take a long job.
+# How far back a player's page lists changes of position. All of them need the whole ladder.
 _POSITION_DAYS = 90
 
 
@@ -170,11 +170,9 @@ def predict() -> tuple[str, int]:
         home = {"a": first[0], "b": second[0]}.get(query_text("home") or "")
         try:
             best_of = query_number("best_of")
-            # The search for a chain of matches between two sides can be long.
-            with visit().long_job():
-                prediction = visit().club.predict(
-                    first, second, home=home, best_of=best_of, label=query_text("label")
-                )
+            prediction = visit().club.predict(
+                first, second, home=home, best_of=best_of, label=query_text("label")
+            )
         except StorageError:
             raise
         except LadderError as error:

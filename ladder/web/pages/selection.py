@@ -4,7 +4,6 @@ import datetime as dt
 import weakref
 from collections.abc import Collection, Mapping, Sequence
 from contextlib import nullcontext
-from functools import lru_cache
 from tempfile import SpooledTemporaryFile
 from typing import Any, Literal, NamedTuple, get_args
 
@@ -81,12 +80,12 @@ class TableChoice(NamedTuple):
         if self.row_type is StandingRow:
             with visit().long_job() if self.label else nullcontext():
                 return club.standings(**filters)
-        with visit().long_job():
-            if self.is_period:
-                return club.grading(
-                    since=self.since, until=self.until, min_games=self.min_games, top=top
-                )
+        if not self.is_period:
             return club.points_table(**filters)
+        with visit().long_job():
+            return club.grading(
+                since=self.since, until=self.until, min_games=self.min_games, top=top
+            )
 
     def coverage(self) -> Coverage | None:
         if self.is_period or self.label:
@@ -158,27 +157,17 @@ def csv_download(stem: str, row_type: type, rows: Collection[NamedTuple]) -> Res
 
 
 def replay_for_query(query: Mapping[str, str | None]) -> Replay:
-    """Return the league under the query's rules. The answer is cached until the club changes."""
-    options = tuple(
-        (name, decimal(text, label_for(name), _EXAMPLES[name]) if name in _EXAMPLES else text)
+    """Return the league under the query's rules. `Club.replay` checks their values."""
+    options: dict[str, Any] = {
+        name: decimal(text, label_for(name), _EXAMPLES[name]) if name in _EXAMPLES else text
         for name in WHAT_IF_RULES
         if (text := query.get(name))
-    )
+    }
     if not options:
         raise LadderError(
             "Give k, volatility or system, as in ?k=24 or ?system=glicko2.", code="missing"
         )
-    options += (("label", label),) if (label := query.get("label")) else ()
-    club = visit().site.club
-    # After a restore, an entry's number is given out again, but not with the same time and words.
-    version = tuple(club.audit(last=1)), club.clock().date()
-    return _cached_replay(club.database.label, visit().about.league.name, options, version)
-
-
-@lru_cache(maxsize=8)
-def _cached_replay(
-    _club: str, league: str, options: tuple[tuple[str, Any], ...], _version: object
-) -> Replay:
-    """`Club.replay` checks the options' values, which are as the reader typed them."""
+    if label := query.get("label"):
+        options["label"] = label
     with visit().long_job():
-        return visit().site.club.in_league(league).replay(**dict(options))
+        return visit().site.club.in_league(visit().about.league.name).replay(**options)

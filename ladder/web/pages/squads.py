@@ -36,9 +36,8 @@ def averages() -> str:
 @allow("reader")
 @takes("name")
 def download(report: Literal["averages", "rubbers"]) -> Response:
-    with visit().long_job():
-        row_type, rows, _ = visit().club.export_rows(report, competition=query_text("name"))
-        return csv_download(report, row_type, rows)
+    row_type, rows, _ = visit().club.export_rows(report, competition=query_text("name"))
+    return csv_download(report, row_type, rows)
 
 
 def _asked_card() -> CardView:

@@ -1,16 +1,13 @@
 """How one club is served."""
 
-import ipaddress
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from ladder.club.access.addresses import clean_address
 from ladder.club.core.session import Target
 from ladder.errors import LadderError
-from ladder.text import quoted
 
 NO_BACKUPS = "none"
-Network = ipaddress.IPv4Network | ipaddress.IPv6Network
 
 
 class Settings(NamedTuple):
@@ -20,8 +17,6 @@ class Settings(NamedTuple):
     """It becomes the club's own."""
     backups: str | None = None
     """The folder of the dated backups if it is not the usual one, or `NO_BACKUPS`."""
-    proxies: Sequence[Network] = ()
-    """Those who are believed about where a request comes from."""
     listens_on: str | None = None
     """None under another's WSGI server."""
     is_funnelled: bool = False
@@ -50,19 +45,4 @@ def from_environment(environment: Mapping[str, str]) -> Settings:
         league=environment.get("LADDER_LEAGUE") or None,
         address=clean_address(environment["LADDER_ADDRESS"]),
         backups=environment.get("LADDER_BACKUPS") or None,
-        proxies=parse_proxies(environment.get("LADDER_PROXY", "").split()),
     )
-
-
-def parse_proxies(given: Iterable[str]) -> list[Network]:
-    networks = []
-    for text in given:
-        try:
-            networks.append(ipaddress.ip_network(text, strict=False))
-        except ValueError:
-            raise LadderError(
-                f"{quoted(text)} is not a proxy's IP address or network, such as 127.0.0.1 or "
-                "10.0.0.0/8.",
-                code="bad_address",
-            ) from None
-    return networks

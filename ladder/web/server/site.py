@@ -9,6 +9,7 @@ from ladder.club.api import Club
 from ladder.club.core.requests import digest
 from ladder.club.records.dated_backups import DatedBackups
 from ladder.web.pages.competition_menu import Overviews
+from ladder.web.server.long_jobs import LongJobs
 from ladder.web.server.settings import Settings
 from ladder.web.server.work_folder import WorkFolder
 
@@ -33,6 +34,7 @@ class Site:
     """The names under which it may be reached, besides its address's."""
     backups: DatedBackups | None = None
     linker: Linker | None = None
+    long_jobs: LongJobs = field(default_factory=LongJobs)
     published_tournaments: Overviews = field(default_factory=dict)
     """The tournaments that have been read for those files."""
 

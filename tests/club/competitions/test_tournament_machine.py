@@ -16,6 +16,7 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, rule, run_state_machine_as_test
 
 from ladder import Club, LadderError, StorageError
+from ladder.club.competitions.tournament.overview import place_in
 from tests.club.competitions.tournament_checks import (
     Seen,
     check,
@@ -213,12 +214,26 @@ class Season(RuleBasedStateMachine):
         for name in list(self.seen)[-1:]:
             day = self.clock.now.date() - timedelta(self.dice.choice([1, 2, 5, 30]))
             self.club.tournament_overview(name, as_of=day)
+            self.check_excerpts(name, self.seen[name].overview)
+        assert [row for row in self.club.competitions() if not row.is_draft] == [
+            seen.overview.about for seen in self.seen.values()
+        ]
         if self.dice.random() < 0.2:
-            self.club.competitions()
             self.club.fixtures(to_play=True)
             for name, seen in self.seen.items():
                 assert self.club.competition_table(name) == list(seen.table.values())
             assert faults(self.club) == []
+
+    def check_excerpts(self, name, whole):
+        """One group, read by itself, is as it is in the whole tournament."""
+        group = whole.groups[len(self.entries) % len(whole.groups)]
+        part = self.club.tournament_overview(name, group=group.number)
+        assert (part.about, part.groups, part.waiting) == (whole.about, [group], whole.waiting)
+        assert part.fixtures == [row for row in whole.fixtures if row.group == group.number]
+        for row in group.rows[-1:]:
+            player = whole.players[row.player][-1]
+            own = self.club.tournament_overview(name, player=player)
+            assert place_in(own, player)[1:] == place_in(whole, player)[1:]
 
     def check_change(self, action, old, new):
         if action not in MAY_TAKE_A_RESULT_OUT:

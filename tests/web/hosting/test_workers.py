@@ -124,7 +124,6 @@ def test_without_threads_a_link_is_mailed_at_once_and_one_command_does_the_rest(
     [
         ({}, "Set LADDER_DB"),
         ({"LADDER_DB": "a.db"}, "Set LADDER_ADDRESS"),
-        ({"LADDER_DB": "a.db", "LADDER_ADDRESS": "http://a", "LADDER_PROXY": "caddy"}, "caddy"),
     ],
 )
 def test_a_setting_that_is_missing_or_wrong_is_named(environment, naming):

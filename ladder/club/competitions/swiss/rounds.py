@@ -21,7 +21,8 @@ from ladder.formats.tournament import FixtureState
 from ladder.messages import Command, Words
 from ladder.rating.moments import day_of, moment_of
 from ladder.store.models import Competition, CompetitionStep, JsonObject
-from ladder.store.tournaments import StoredTournament, change_fixture, remove_fixtures
+from ladder.store.tournaments import StoredTournament
+from ladder.store.tournaments.fixtures import change_fixture, remove_fixtures
 from ladder.text import listed
 
 ANY_BOARD = -1

@@ -9,7 +9,7 @@ from itertools import chain
 from ladder.club.competitions.lookup import EntrantNames, not_entered
 from ladder.club.competitions.options import LONGEST_MATCH
 from ladder.club.competitions.tournament.fixture_choice import Opening
-from ladder.club.competitions.tournament.lookup import draft_round_refusal, load_tournament
+from ladder.club.competitions.tournament.lookup import draft_round_refusal
 from ladder.club.core.view import View
 from ladder.errors import LadderError
 from ladder.formats.catalogue import TOURNAMENT_FORMATS
@@ -21,6 +21,7 @@ from ladder.rating.moments import day_of
 from ladder.rating.results import Result
 from ladder.store.competitions import played_of
 from ladder.store.models import Competition
+from ladder.store.tournaments import StoredTournament
 from ladder.text import number
 
 
@@ -30,9 +31,9 @@ class OpenFixtures:
     A fixture that is filled by the match with the id `ignoring` is taken to be open.
     """
 
-    def __init__(self, view: View, competition: Competition, ignoring: int = 0) -> None:
-        self._view, self._competition, self._ignoring = view, competition, ignoring
-        self.tournament = load_tournament(view, competition)
+    def __init__(self, view: View, tournament: StoredTournament, ignoring: int = 0) -> None:
+        self._view, self._competition, self._ignoring = view, tournament.competition, ignoring
+        self.tournament = tournament
         # A match that is being restored gives way to one that has filled its fixture since.
         self.tournament.results.sort(key=lambda played: played.match == ignoring)
         self._taken: set[int] = set()

@@ -1,6 +1,7 @@
 """What follows from a change in a tournament: its breaches, and the draws that rest on it."""
 
 from sqlalchemy import select
+from sqlalchemy.orm import InstrumentedAttribute
 
 from ladder.club.competitions.lookup import EntrantNames, closing_moments
 from ladder.club.competitions.qualifiers import qualifiers_then_and_now, store_qualifiers
@@ -12,6 +13,7 @@ from ladder.club.core.action import Action
 from ladder.formats.facts import Entrant
 from ladder.formats.promotion import cycle_finishes
 from ladder.messages import Command, Message, Words
+from ladder.store.conditions import among
 from ladder.store.models import (
     Adjustment,
     Competition,
@@ -21,24 +23,33 @@ from ladder.store.models import (
     Match,
     Player,
 )
-from ladder.store.tournaments import StoredTournament
+from ladder.store.tournaments import StoredTournament, fresh_outline
+from ladder.store.tournaments.outlines import store_outline
 from ladder.text import listed
 
 
 def follow_corrections(action: Action) -> None:
     """Rewrite what follows from the facts that an action changed, unless it has been played."""
     changed, tournaments = _changed_competitions(action), action.club_tournaments(with_drafts=True)
-    # A player's venue may have changed, which can clash in any tournament that is open.
-    everywhere = action.journal.has_altered(Player)
+    # A new venue can clash in any open tournament, and a merged player be on two squads' cards.
+    everywhere = _has_changed(action, Player.venue) or _has_changed(action, Player.merged_into_id)
     closed = closing_moments(action) if everywhere else {}
     for competition in tournaments:
         if competition.id in changed or (everywhere and competition.id not in closed):
             tournament = load_tournament(action, competition)
+            store_outline(action.connection, competition.id, tournament.outline())
             settle_tournament_breaches(action, tournament)
             if later := next_cycle_of(action, competition):
                 _regroup_next_cycle(action, tournament, later)
     if changed:
         _notice_other_qualifiers(action, changed)
+
+
+def _has_changed(action: Action, column: InstrumentedAttribute[object]) -> bool:
+    """Whether the action has given a player another value in this column."""
+    before = action.journal.earlier_values(Player, column.key)
+    now = dict(action.rows(select(Player.id, column).where(*among(Player.id, before))))
+    return any(now.get(player) != value for player, value in before.items())
 
 
 def _changed_competitions(action: Action) -> set[int]:
@@ -162,4 +173,6 @@ def _move_entrants(
     for entrant, group in moves.items():
         draw_into_group(action, cycle.seats[entrant], group)
     update_draw(action, cycle, moves)
+    outline = fresh_outline(action.connection, cycle.competition)
+    store_outline(action.connection, cycle.competition.id, outline)
     action.notices.append(f"{effect}, so {cycle.name} now has {where}.")

@@ -20,7 +20,8 @@ from ladder.inputs import When
 from ladder.messages import Command, Option, Words
 from ladder.rating.moments import day_of, moment_of
 from ladder.store.models import Competition, CompetitionStep
-from ladder.store.tournaments import StoredTournament, add_fixtures, change_fixture, remove_fixtures
+from ladder.store.tournaments import StoredTournament
+from ladder.store.tournaments.fixtures import add_fixtures, change_fixture, remove_fixtures
 
 
 def moment_within(action: Action, tournament: StoredTournament, on: When | None) -> int:

@@ -37,7 +37,8 @@ from ladder.messages import Command, Message, Option, Words
 from ladder.rating.limits import Range
 from ladder.rating.moments import day_of, end_of
 from ladder.store.models import Competition, CompetitionStep, Fixture
-from ladder.store.tournaments import StoredTournament, change_fixture, remove_fixtures
+from ladder.store.tournaments import StoredTournament
+from ladder.store.tournaments.fixtures import change_fixture, remove_fixtures
 from ladder.text import counted, numbered
 
 

@@ -26,8 +26,9 @@ from ladder.messages import Command, Option, Words
 from ladder.rating.moments import moment_of
 from ladder.refusal_codes import Code
 from ladder.store.models import Competition, CompetitionStep, Fixture
-from ladder.store.tournaments import StoredTournament, change_fixture
+from ladder.store.tournaments import StoredTournament
 from ladder.store.tournaments.cards import remove_card
+from ladder.store.tournaments.fixtures import change_fixture
 from ladder.text import clean_note, counted
 
 

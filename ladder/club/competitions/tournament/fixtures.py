@@ -4,8 +4,6 @@ import datetime as dt
 from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
-from sqlalchemy import func, select
-
 from ladder.club.competitions.lookup import (
     NEAR_ITS_DAY,
     EntrantNames,
@@ -16,6 +14,8 @@ from ladder.club.competitions.tournament.lookup import (
     find_fixture,
     find_tournament,
     last_day,
+    load_groups,
+    load_groups_of,
     load_tournament,
 )
 from ladder.club.competitions.tournament.shortlist import entered_by, unfinished
@@ -28,7 +28,6 @@ from ladder.formats.tournament import FixtureState, Status, Tournament
 from ladder.inputs import Side
 from ladder.rating.moments import time_of
 from ladder.scores.formatter import score_text
-from ladder.store import models
 
 FixtureStatus = Status | Literal["overdue", "unplayed"]
 TO_PLAY: tuple[FixtureStatus, ...] = ("open", "overdue")
@@ -152,7 +151,12 @@ def chosen_fixtures(
     if competition is None and (to_play or overdue):
         worth_reading = unfinished(view, worth_reading)
     for stored in (stored for stored in chosen if stored.id in worth_reading):
-        tournament = load_tournament(view, stored)
+        if players:
+            tournament = load_groups_of(view, stored, players)
+        else:
+            tournament = (
+                load_groups(view, stored, [group]) if group else load_tournament(view, stored)
+            )
         states = [
             state
             for state in tournament.states()
@@ -234,15 +238,3 @@ def fixture_rows(
 def _order(state: FixtureState) -> tuple[int, ...]:
     planned = state.fixture
     return planned.round is None, planned.round or 0, planned.group, planned.slot, planned.id
-
-
-def count_fixtures(club: Session, competition: str | None = None) -> int:
-    """Count a `competition`'s fixtures, or the whole club's. Where matches are more, count them."""
-    with club.reading() as view:
-        own = None if competition is None else find_tournament(view, competition).id
-        counts = []
-        for table in (models.Fixture, models.CompetitionMatch):
-            query = select(func.count()).select_from(table)
-            query = query.where(table.competition_id == own) if own else query
-            counts.append(view.connection.execute(query).scalar_one())
-    return max(counts)

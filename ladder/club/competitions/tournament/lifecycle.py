@@ -33,7 +33,8 @@ from ladder.inputs import When
 from ladder.messages import Command, Option, Words
 from ladder.rating.moments import day_of
 from ladder.store.models import Competition
-from ladder.store.tournaments import StoredTournament, add_fixtures, remove_fixtures
+from ladder.store.tournaments import StoredTournament
+from ladder.store.tournaments.fixtures import add_fixtures, remove_fixtures
 from ladder.text import counted
 
 _KEPT_AT_CLOSING = ("win_points", "draw_points", "tiebreaks", "lowest_wins")

@@ -1,12 +1,14 @@
 """Finding a tournament, an entrant or a fixture from what a person typed."""
 
 import shlex
+from collections.abc import Collection
 from datetime import date
 
 from sqlalchemy import select
 
 from ladder.club.competitions.lookup import entrant_name, find_among, not_entered, parse_entrant
 from ladder.club.competitions.tournament.ratings import event_ratings
+from ladder.club.competitions.tournament.shortlist import groups_of
 from ladder.club.core.view import LARGEST_ID, View
 from ladder.errors import LadderError, NotFoundError
 from ladder.formats import facts
@@ -18,7 +20,7 @@ from ladder.inputs import Side
 from ladder.messages import Command, Words
 from ladder.rating.moments import day_of
 from ladder.store.models import Competition, Fixture
-from ladder.store.tournaments import StoredTournament, read_tournament
+from ladder.store.tournaments import StoredTournament, read_groups, read_tournament
 
 
 def find_tournament(
@@ -45,7 +47,23 @@ def load_tournament(
 ) -> StoredTournament:
     """Read a tournament as it stands, or as it stood after the moment `last`."""
     defaults = league_defaults(view.in_league(competition.league_id))
-    tournament = read_tournament(view.connection, competition, defaults, last)
+    return _with_ratings(view, read_tournament(view.connection, competition, defaults, last))
+
+
+def load_groups(view: View, competition: Competition, groups: Collection[int]) -> StoredTournament:
+    """Read at least these groups of a tournament as it stands. That is not enough for a draw."""
+    defaults = league_defaults(view.in_league(competition.league_id))
+    return _with_ratings(view, read_groups(view.connection, competition, defaults, groups))
+
+
+def load_groups_of(
+    view: View, competition: Competition, players: Collection[int]
+) -> StoredTournament:
+    """Read at least the groups in which these players, or their squads, have a place."""
+    return load_groups(view, competition, groups_of(view, competition, players))
+
+
+def _with_ratings(view: View, tournament: StoredTournament) -> StoredTournament:
     if "average-rating" in tournament.format.scoring.tiebreaks:
         tournament.ratings = event_ratings(view, tournament)
     return tournament
@@ -95,10 +113,11 @@ def _no_fixture(fixture_id: int) -> NotFoundError:
 
 
 def find_fixture(view: View, fixture_id: int) -> tuple[StoredTournament, FixtureState]:
-    """Return a fixture with its tournament, and switch the view to its league."""
+    """Return a fixture with its group of its tournament, and switch the view to its league."""
     competition = competition_of_fixture(view, fixture_id)
     view.league = view.in_league(competition.league_id).league
-    tournament = load_tournament(view, competition)
+    groups = view.connection.scalars(select(Fixture.group_number).filter_by(id=fixture_id)).all()
+    tournament = load_groups(view, competition, groups)
     for state in tournament.states():
         if state.fixture.id == fixture_id:
             return tournament, state

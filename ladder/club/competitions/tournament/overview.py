@@ -12,6 +12,7 @@ from ladder.club.competitions.swiss.remarks import coming_byes, round_remarks
 from ladder.club.competitions.swiss.rounds import rounds_of
 from ladder.club.competitions.tournament.fixtures import FixtureRow, fixture_rows
 from ladder.club.competitions.tournament.lookup import find_tournament, next_cycle_of
+from ladder.club.competitions.tournament.shortlist import groups_of, ids_named
 from ladder.club.competitions.tournament.tables import (
     PointsAdjustment,
     TableRow,
@@ -155,15 +156,18 @@ class TournamentOverview(NamedTuple):
 
 def tournament_overview(
     club: Session,
-    competition: str | None = None,
-    *,
-    group: int | None = None,
-    as_of: When | None = None,
+    competition: str | None,
+    group: int | None,
+    as_of: When | None,
+    groups: Collection[int] | None,
+    player: str | None,
 ) -> TournamentOverview:
-    """Lay out a `competition` that is no ladder: all or one `group`, now or `as_of` a day."""
+    """Lay out a tournament: all of it, one `group`, or at least some `groups` and a `player`'s."""
     with club.reading() as view:
         stored = find_tournament(view, competition)
-        tournament, last = read_as_of(view, stored, as_of)
+        if player is not None:
+            groups = {*(groups or ()), *groups_of(view, stored, ids_named(view, player))}
+        tournament, last = read_as_of(view, stored, as_of, groups if group is None else [group])
         tables = chosen_tables(tournament, group)
         states = [state for state in tournament.states() if state.fixture.group in tables]
         order = {number: [line.entrant for line in lines] for number, lines in tables.items()}

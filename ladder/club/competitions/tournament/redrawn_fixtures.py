@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 from ladder.club.core.action import Action
 from ladder.formats.facts import Fixture
-from ladder.store.tournaments import StoredTournament, add_fixtures, change_fixture, remove_fixtures
+from ladder.store.tournaments import StoredTournament
+from ladder.store.tournaments.fixtures import add_fixtures, change_fixture, remove_fixtures
 from ladder.text import counted
 
 

@@ -12,7 +12,8 @@ from ladder.formats.tournament import Tournament
 from ladder.inputs import Side
 from ladder.messages import Command, Words
 from ladder.store.models import Competition
-from ladder.store.tournaments import StoredTournament, change_fixture
+from ladder.store.tournaments import StoredTournament
+from ladder.store.tournaments.fixtures import change_fixture
 from ladder.text import counted
 
 

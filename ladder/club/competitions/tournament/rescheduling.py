@@ -18,7 +18,7 @@ from ladder.formats.tournament import Tournament
 from ladder.inputs import ActionOptions, When
 from ladder.messages import Command, Message, Words
 from ladder.rating.moments import moment_of, time_of
-from ladder.store.tournaments import change_fixture
+from ladder.store.tournaments.fixtures import change_fixture
 from ladder.text import counted, numbered
 
 

@@ -1,45 +1,66 @@
-"""Narrowing the tournaments that are worth reading, since reading one takes all its fixtures.
+"""Narrowing the tournaments and the groups that are worth reading.
 
-These queries may keep a tournament that turns out not to matter, but never drop one that does.
+These queries may keep one that turns out not to matter, but never drop one that does.
 """
 
 from collections.abc import Collection
 
-from sqlalchemy import select
+from sqlalchemy import select, union_all
 
 from ladder.club.core.session import Session
 from ladder.club.core.view import View
 from ladder.formats.catalogue import FORMATS
+from ladder.store.conditions import likely
 from ladder.store.models import (
     Competition,
-    CompetitionMatch,
     CompetitionStep,
-    Fixture,
-    Match,
     Player,
+    PlayerName,
     SquadMember,
 )
+from ladder.store.tournaments import PLACINGS
+from ladder.store.tournaments.outlines import read_outlines
+from ladder.text import name_key
 
 
 def entered_by(view: View, player: int, among: Collection[int]) -> set[int]:
     """Return those of these tournaments that a player, or a squad of theirs, has ever entered."""
+    return {competition for competition, _ in _placings(view, [player], among)}
+
+
+def groups_of(view: View, competition: Competition, players: Collection[int]) -> set[int]:
+    """Return the groups in which these players, or squads of theirs, have ever had a place."""
+    format = FORMATS[competition.kind]
+    if format.is_open_to_all:
+        return {1}
+    places = [place for _, place in _placings(view, players, [competition.id])]
+    return {(place or 1) if format.placement == "group" else 1 for place in places}
+
+
+def _placings(
+    view: View, players: Collection[int], among: Collection[int]
+) -> list[tuple[int, int | None]]:
+    """Read the tournament and the group or seed of each step that placed one of these players."""
     step = CompetitionStep
-    squads = select(SquadMember.squad_id).filter_by(player_id=player)
-    is_theirs = (step.player_id == player) | (step.partner_id == player)
-    is_theirs |= step.player_id.in_(squads)
-    joined = select(step.competition_id).where(step.competition_id.in_(among), is_theirs)
-    return set(view.connection.scalars(joined))
+    squads = select(SquadMember.squad_id).where(SquadMember.player_id.in_(players))
+    placed = select(step.competition_id, step.place).where(
+        step.competition_id.in_(among), likely(step.kind.in_(PLACINGS))
+    )
+    picks = step.player_id.in_(players), step.partner_id.in_(players), step.player_id.in_(squads)
+    rows = view.connection.execute(union_all(*map(placed.where, picks)))
+    return [(competition, place) for competition, place in rows]
 
 
 def unfinished(view: View, among: Collection[int]) -> set[int]:
-    """Return those of these tournaments that have a fixture without a counted match."""
-    link = CompetitionMatch
-    result = select(Match.id).join(link).where(link.fixture_id == Fixture.id)
-    unplayed = select(Fixture.id).where(
-        Fixture.competition_id == Competition.id, ~result.where(Match.status == "counted").exists()
-    )
-    query = select(Competition.id).where(Competition.id.in_(among), unplayed.exists())
-    return set(view.connection.scalars(query))
+    """Return those of these tournaments that have a fixture which is not settled."""
+    outlines = read_outlines(view.connection, among)
+    return set(among) - {number for number, own in outlines.items() if own.settled == own.fixtures}
+
+
+def ids_named(view: View, name: str) -> list[int]:
+    """Return the id of the player who has just this name, if there is one."""
+    named = select(PlayerName.player_id).join(Player).where(PlayerName.key == name_key(name))
+    return list(view.connection.scalars(named.where(Player.name == name)))
 
 
 def shortlist(club: Session, player: str, names: Collection[str], *, to_play: bool) -> list[str]:
@@ -47,9 +68,7 @@ def shortlist(club: Session, player: str, names: Collection[str], *, to_play: bo
     with club.reading() as view:
         stored = {row.name: row for row in view.tournaments() if row.name in names}
         ids = [row.id for row in stored.values()]
-        named = select(Player.id).filter_by(name=player, merged_into_id=None)
-        own = view.connection.scalar(named)
-        kept = entered_by(view, own, ids) if own else set()
+        kept = {number for number, _ in _placings(view, ids_named(view, player), ids)}
         if to_play:
             kept = unfinished(view, kept)
         else:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from sqlalchemy import select
 
 from ladder.club.competitions.lookup import EntrantNames, entrant_ratings
-from ladder.club.competitions.tournament.lookup import find_tournament, load_tournament
+from ladder.club.competitions.tournament.lookup import find_tournament, load_groups, load_tournament
 from ladder.club.core.dates import parse_day
 from ladder.club.core.session import Session
 from ladder.club.core.view import View
@@ -183,15 +183,18 @@ def competition_table(
 ) -> list[TableRow]:
     """Return the table of a `competition` that is no challenge ladder, now or `as_of` a day."""
     with club.reading() as view:
-        tournament, last = read_as_of(view, find_tournament(view, competition), as_of)
+        stored, groups = find_tournament(view, competition), None if group is None else [group]
+        tournament, last = read_as_of(view, stored, as_of, groups)
         tables = chosen_tables(tournament, group, top)
         return [row for rows in table_rows(view, tournament, tables, last).values() for row in rows]
 
 
 def read_as_of(
-    view: View, competition: Competition, as_of: When | None
+    view: View, competition: Competition, as_of: When | None, groups: Collection[int] | None
 ) -> tuple[StoredTournament, int | None]:
-    """Read a tournament now or at the end of a day, and return that moment too."""
+    """Read at least these groups, or all, now or at the end of a day. Return that moment too."""
+    if as_of is None and groups is not None:
+        return load_groups(view, competition, groups), None
     last = None if as_of is None else end_of(parse_day(view, as_of))
     return load_tournament(view, competition, last), last
 
