@@ -45,6 +45,8 @@ def name_key(name: str) -> str:
 
     Accents count. Capitals, spacing and the shape of apostrophes and quotation marks do not.
     """
+    if name.isascii() and name.isprintable():  # Most names are, and a list may have thousands.
+        return " ".join(name.replace("`", "'").lower().split())
     straight = _INVISIBLE.sub("", name).translate(_STRAIGHT_QUOTES)
     folded = unicodedata.normalize("NFKC", straight).casefold()
     return " ".join(printable(unicodedata.normalize("NFKC", " ".join(folded.split()))).split())

@@ -1,15 +1,15 @@
 """A challenge ladder at any moment. A stored checkpoint saves folding its whole history.
 
-Positions depend on the day as well as the facts, so they are never stored as they now stand. The
+Positions depend on the day as well as the facts, so they are never stored as they now stand. A
 checkpoint is the ladder some weeks ago, from before any challenge that a new result could fill.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import astuple
 from datetime import date, timedelta
 
-from sqlalchemy import Connection, delete, func, insert, select
+from sqlalchemy import Connection, Select, delete, func, insert, select
 
 from ladder.formats.breaches import OUT_OF_REACH, Breach
 from ladder.formats.challenge_fold import fold
@@ -25,8 +25,9 @@ from ladder.store.models import (
     load,
 )
 
-_LATE = timedelta(14)
-"""A result that is entered up to this late leaves the checkpoint as it is."""
+_DAYS_BACK = (90, 14)
+"""The older checkpoint is for the pages that show recent history. A result that is entered up to
+two weeks late leaves the newer one as it is."""
 _STALE = timedelta(7)
 
 
@@ -37,9 +38,10 @@ def read_ladder(
 
     It holds every challenge and every change of position from the day `since` on.
     """
-    stored = _stored(connection, competition.id)
-    is_usable = stored and day_of(stored.moment) <= today and day_of(stored.moment) < since
-    return _folded(connection, competition, stored if is_usable else None, today, last)
+    query = select(Checkpoint).filter_by(competition_id=competition.id)
+    query = query.where(Checkpoint.moment <= end_of(today), Checkpoint.moment < start_of(since))
+    usable = load(connection, query.order_by(Checkpoint.moment.desc()).limit(1))
+    return _folded(connection, competition, next(iter(usable), None), today, last)
 
 
 def refresh_checkpoints(
@@ -51,28 +53,44 @@ def refresh_checkpoints(
     """
     refreshed = []
     for competition in ladders:
-        stored = _stored(connection, competition.id)
-        day = day_of(_reached_from(connection, competition.id, start_of(today - _LATE)))
-        base = stored
-        if stored and stored.moment > _reached_from(connection, competition.id, changed):
-            base = None  # The change reaches back into it.
-        if base and competition.has_old_closing:
+        stored = load(connection, _checkpoints_of(competition))
+        reached = _reached_from(connection, competition.id, changed)
+        # One that the change reaches back into is no longer true.
+        sound = [own for own in stored if own.moment <= reached]
+        if competition.has_old_closing:
             has_old_rules = _has_old_rules(connection, competition)
-            base = base if base.state.get("has_old_rules") == has_old_rules else None
-        if base and day - day_of(base.moment) < _STALE:
-            continue
-        state = None
-        if not (competition.voided or competition.is_draft) and day > day_of(competition.moment):
-            state = _state_on(connection, competition, base, day)
-        if stored:
-            own = Checkpoint.competition_id == competition.id
-            connection.execute(delete(Checkpoint).where(own))
-        if state:
-            values = {"competition_id": competition.id, "moment": start_of(day), "state": state}
-            connection.execute(insert(Checkpoint), values)
-        if stored or state:
+            sound = [own for own in sound if own.state.get("has_old_rules") == has_old_rules]
+        fresh = list(_fresh_checkpoints(connection, competition, sound, today))
+        if fresh != stored:
+            connection.execute(delete(Checkpoint).filter_by(competition_id=competition.id))
+            for own in fresh:
+                connection.execute(insert(Checkpoint).values(own.as_tuple()))
             refreshed.append(competition.id)
     return refreshed
+
+
+def _fresh_checkpoints(
+    connection: Connection, competition: Competition, sound: list[Checkpoint], today: date
+) -> Iterator[Checkpoint]:
+    """Yield those of the `sound` checkpoints that are not stale, and new ones for the others."""
+    for days_back in _DAYS_BACK:
+        moment = start_of(today - timedelta(days_back))
+        day = day_of(_reached_from(connection, competition.id, moment))
+        own = next((own for own in sound if own.days_back == days_back), None)
+        if own and day - day_of(own.moment) < _STALE:
+            yield own
+        elif not (competition.voided or competition.is_draft) and day > day_of(competition.moment):
+            earlier = (own for own in sound if own.moment <= start_of(day))
+            base = max(earlier, key=lambda own: own.moment, default=None)
+            state = _state_on(connection, competition, base, day)
+            new = Checkpoint(
+                competition_id=competition.id,
+                days_back=days_back,
+                moment=start_of(day),
+                state=state,
+            )
+            sound = [*sound, new]
+            yield new
 
 
 def wrong_checkpoints(connection: Connection, league_id: int) -> list[str]:
@@ -81,8 +99,8 @@ def wrong_checkpoints(connection: Connection, league_id: int) -> list[str]:
     return [
         competition.name
         for competition in load(connection, query.order_by(Competition.id))
-        if (stored := _stored(connection, competition.id))
-        and stored.state != _state_on(connection, competition, None, day_of(stored.moment))
+        for stored in load(connection, _checkpoints_of(competition))
+        if stored.state != _state_on(connection, competition, None, day_of(stored.moment))
     ]
 
 
@@ -96,9 +114,9 @@ def _reached_from(connection: Connection, competition_id: int, moment: int) -> i
     return min(issued or moment, moment)
 
 
-def _stored(connection: Connection, competition_id: int) -> Checkpoint | None:
-    query = select(Checkpoint).where(Checkpoint.competition_id == competition_id)
-    return next(iter(load(connection, query)), None)
+def _checkpoints_of(competition: Competition) -> Select[Checkpoint]:
+    query = select(Checkpoint).filter_by(competition_id=competition.id)
+    return query.order_by(Checkpoint.days_back.desc())
 
 
 def _has_old_rules(connection: Connection, competition: Competition) -> bool:

@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, Connection, Table, delete, func, insert, select, update
+from sqlalchemy import ColumnElement, Connection, Table, and_, delete, func, insert, select, update
 
 from ladder.rating.events import Match
 from ladder.rating.moments import Position
@@ -239,9 +239,16 @@ class Journal:
             self.rate_from(league, (moment, seq))
 
 
+def concerning(model: type[Base], row_id: int) -> ColumnElement[bool]:
+    """The notes whose run of ids holds one row."""
+    # No run is longer, so the index need not be read from its start.
+    is_near = Change.first_id.between(row_id - _LONGEST_RUN, row_id)
+    return and_(Change.table_name == model.__tablename__, is_near, Change.last_id >= row_id)
+
+
 def earlier_rows(connection: Connection, model: type[Base], row_id: int) -> Iterator[JsonObject]:
     """Yield what a row was before each action that changed it, latest first."""
-    rows = _rows_before(connection, model, Change.first_id <= row_id, Change.last_id >= row_id)
+    rows = _rows_before(connection, model, concerning(model, row_id))
     key = _key(model.__table__)
     return (row for row in rows if row[key] == row_id)
 

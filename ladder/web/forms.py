@@ -255,15 +255,14 @@ def refusal_status(error: LadderError) -> int:
 
 def name_menu() -> list[str] | None:
     """Return the names of the players who have not retired, or None if there are too many."""
-    names = [row.player for row in visit().club.players() if not row.retired_on]
-    return names if len(names) <= _LONGEST_MENU else None
+    return visit().club.player_names(_LONGEST_MENU)
 
 
 def name_menu_with_retired() -> list[str] | None:
     """Return every player's name, or None if there are too many or the page has no forms."""
-    if visit().is_published or visit().club.size().players > _LONGEST_MENU:
+    if visit().is_published:
         return None
-    return [row.player for row in visit().club.find_players()]
+    return visit().club.player_names(_LONGEST_MENU, with_retired=True)
 
 
 def has_home_advantage() -> bool:

@@ -1,4 +1,4 @@
-"""The counts of each tournament, and the indexes by which some of its groups are read."""
+"""The counts of each tournament, a second checkpoint for each ladder, and indexes for old clubs."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -24,8 +24,25 @@ def upgrade() -> None:
             ondelete="CASCADE",
         ),
     )
+    op.drop_table("checkpoints")  # They are derived, and are made again.
+    op.create_table(
+        "checkpoints",
+        sa.Column("competition_id", sa.Integer, autoincrement=False, nullable=False),
+        sa.Column("days_back", sa.Integer, autoincrement=False, nullable=False),
+        sa.Column("moment", sa.BigInteger, nullable=False),
+        sa.Column("state", sa.JSON, nullable=False),
+        sa.PrimaryKeyConstraint("competition_id", "days_back", name="pk_checkpoints"),
+        sa.ForeignKeyConstraint(
+            ["competition_id"],
+            ["competitions.id"],
+            name="fk_checkpoints_competition_id",
+            ondelete="CASCADE",
+        ),
+    )
     op.drop_index("ix_fixtures_competition_id", "fixtures")
     for table, *columns in (
+        ("audit", "undoes_id"),
+        ("changes", "table_name", "first_id", "last_id"),
         ("fixtures", "competition_id", "group_number"),
         ("competition_steps", "competition_id", "place"),
         ("competition_steps", "player_id", "competition_id"),

@@ -66,11 +66,7 @@ def main():
         bench.sites(max(options.sizes))
         for _ in range(options.rounds):
             bench.club_night(shared_size)
-        members, months = (
-            (corners.MEMBERS, corners.MONTHS) if max(options.sizes) >= LARGE else ((40, 80), 1)
-        )
-        corners.write_clubs(bench, members, months)
-        corners.measure(bench, members, options.rounds)
+        members = corners.measure(bench, options.rounds, is_a_trial=max(options.sizes) < LARGE)
         report(bench, options.sizes)
         corners.report(bench, members)
         if postgres_server.URL:

@@ -148,7 +148,9 @@ def bring_up_to_today(path, inbox):
     club.add_competition("Swiss", *names[4:], kind="swiss", rounds=5)
     club.add_competition("Evening", *names[8:], kind="social", total=24)
     club.add_competition("Draft", *names[4:], kind="swiss", draft=True)
-    club.add_competition("Squads", "Squad 1", "Squad 2", kind="round-robin", scorecard="3s", meetings=2)
+    club.add_competition(
+        "Squads", "Squad 1", "Squad 2", kind="round-robin", scorecard="3s", meetings=2
+    )
     club.issue_links(address="http://127.0.0.1")
     token = club.issue_links("Player 2", organiser=True).rows[0].token
     boxes, cards = (club.fixtures(competition=name) for name in ("Boxes", "Squads"))
@@ -156,6 +158,8 @@ def bring_up_to_today(path, inbox):
     others = [row for row in boxes if row.fixture != own.fixture]
     club.award_fixture(others[0].fixture, others[0].side1)
     signed_in(club, "Player 1").score_fixture(cards[0].fixture, "2-1")
+    invitation = club.invite_newcomers().link.rpartition("/")[2]
+    club.for_visitor(None).ask_to_join(invitation, "Applicant", "A phone")
     order = [row.player for row in club.positions()]
     void = club.record("Spare 1", "Spare 2").match
     club.void_match(void)
@@ -172,12 +176,26 @@ def bring_up_to_today(path, inbox):
         "defender": order[0],
         "third": order[2],
         "fourth": order[3],
-        "waiting": signed_in(club, "Spare 1").record("Spare 1", "Player 3").match,
-        "calendar": signed_in(club, "Player 2").calendar_key(),
+        "waiting": signed_in(club, "Spare 1")
+        .report_result(["Spare 1", "Player 3"], {})
+        .match.match,
+        "calendar": club.for_visitor(club.visitor(token)).calendar_key(),
         "last_boxes": last_boxes,
+        "entry": club.record("Spare 1", "Player 4").receipt.entry,
+        "newcomer": 1,
+        "db": str(path),
+        "folder": str(path.parent),
+        "port": inbox.port,
+        "players_file": _written(path.with_name("players.csv"), "name\nNewcomer"),
+        "results_file": _written(path.with_name("results.csv"), "winner,loser\nSpare 2,Player 5"),
     }
     inbox.serve(club, "http://127.0.0.1")
     club.mail_invitations()
     # Sending them all would take minutes, and leave nothing behind.
     sql(club, "DELETE FROM outbox")
     return subjects
+
+
+def _written(path, text):
+    path.write_text(text)
+    return str(path)

@@ -7,6 +7,7 @@ from sqlalchemy import ColumnElement, or_, select
 
 from ladder.club.core.view import View
 from ladder.columns import Column
+from ladder.store.journal import concerning
 from ladder.store.models import Base, Change, Entry
 
 CANNOT_BE_UNDONE = (
@@ -54,10 +55,8 @@ class AuditRow(NamedTuple):
 
 def entries_about(table: type[Base], *ids: int) -> ColumnElement[bool]:
     """The entries whose action wrote or used one of these rows."""
-    covered = or_(*((Change.first_id <= row_id) & (Change.last_id >= row_id) for row_id in ids))
-    return Entry.id.in_(
-        select(Change.entry_id).where(Change.table_name == table.__tablename__, covered)
-    )
+    covered = or_(*(concerning(table, row_id) for row_id in ids))
+    return Entry.id.in_(select(Change.entry_id).where(covered))
 
 
 def read_entries(
@@ -78,8 +77,8 @@ def read_entries(
 def read_undone(view: View) -> dict[int, int]:
     """Map each undone entry to the entry that undid it. An undo that was undone is left out."""
     undone: dict[int, int] = {}
-    query = select(Entry.id, Entry.undoes_id).where(Entry.undoes_id.is_not(None))
-    for undo, target in view.rows(query.order_by(Entry.id.desc())):
+    query = select(Entry.id, Entry.undoes_id).where(Entry.undoes_id > 0)
+    for undo, target in sorted(view.rows(query), reverse=True):
         if target and undo not in undone:
             undone[target] = undo
     return undone

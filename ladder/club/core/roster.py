@@ -75,7 +75,8 @@ def read_squad_members(
 
 def read_squads_of(view: View, player: int, day: date) -> list[SquadMember]:
     """Read a player's place in each squad that they are in on a day."""
-    rows = chain.from_iterable(read_squad_members(view, day).values())
+    squads = view.connection.scalars(select(SquadMember.squad_id).filter_by(player_id=player)).all()
+    rows = chain.from_iterable(read_squad_members(view, day, squads).values()) if squads else ()
     return [row for row in rows if row.player_id == player]
 
 

@@ -11,7 +11,7 @@ from ladder.club.competitions.lookup import closing_moments, ladder_now, league_
 from ladder.club.competitions.members.entries import set_sitting_out, takes_entries
 from ladder.club.competitions.members.own_absences import mark_own_absences
 from ladder.club.competitions.tournament.draws import moment_within, read_for_change
-from ladder.club.competitions.tournament.lookup import load_tournament
+from ladder.club.competitions.tournament.lookup import load_groups_of
 from ladder.club.core.action import Action, Receipt
 from ladder.club.core.dates import parse_day
 from ladder.club.core.details import read_absences
@@ -68,7 +68,7 @@ def _entry_of(view: View, competition: Competition, player: int) -> tuple[Entran
     elif FORMATS[competition.kind].has_challenges:
         entrants = ladder_now(view.in_league(competition.league_id), competition).order
     else:
-        tournament = load_tournament(view, competition)
+        tournament = load_groups_of(view, competition, [player])
         entrants, sit_outs = [*tournament.active, *tournament.waiting], tournament.sit_outs
     entrant = next((side for side in entrants if player in side), ())
     return entrant, entrant in sit_outs
@@ -104,7 +104,7 @@ def own_entries(club: Session) -> list[EntryRow]:
     with club.reading() as view:
         view.is_for_organiser = True  # A draft that takes entries shows its name.
         every = view.competitions(with_drafts=True)
-        offered, joined = _offered(view, every), open_competitions_of(view, player)
+        offered, joined = set(_offered(view, every)), set(open_competitions_of(view, player))
         rows = []
         for row in (row for row in every if row in offered or row in joined):
             format = FORMATS[row.kind]

@@ -1,6 +1,6 @@
 """All that the club holds about one member, for them to take away."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import NamedTuple, get_args
 
@@ -9,12 +9,12 @@ from sqlalchemy import select
 from ladder.club.access.devices import devices
 from ladder.club.competitions.ladder.tables import challenges
 from ladder.club.competitions.members.proposals import proposal_rows
-from ladder.club.competitions.tournament.fixtures import fixtures
+from ladder.club.competitions.tournament.fixtures import FixtureRow, chosen_fixtures
 from ladder.club.competitions.tournament.shortlist import entered_by
 from ladder.club.core.audit_entries import entries_about, read_entries
 from ladder.club.core.details import details_of
 from ladder.club.core.roster import read_official_details, read_retirements, read_venue
-from ladder.club.core.session import Session, Visitor
+from ladder.club.core.session import Audience, Session, Visitor
 from ladder.club.core.view import View
 from ladder.club.matches.history import history
 from ladder.club.matches.queries import matches
@@ -37,15 +37,16 @@ def member_data(club: Session, player: str | None = None) -> dict[str, object]:
         chosen = own_or_for_organiser(club, view, player)
         member = member_from(view, chosen, details_of(view, chosen))
         data = member._asdict() | _personal_rows(view, chosen)
-        tournaments = {
-            league.league.name: _tournaments_of(league, chosen) for league in view.league_views()
+        fixtures = {
+            league.league.name: _objects(_fixtures_of(league, chosen, member.player))
+            for league in view.league_views()
         }
     name = member.player
     # It is read as they would, so that an organiser can hand it over as it is.
     theirs = replace(club, visitor=Visitor(chosen, name, organiser=False), is_remote=True)
     leagues = {
-        league: _in_league(theirs.in_league(league), name, own)
-        for league, own in tournaments.items()
+        league: _in_league(theirs.in_league(league), name) | {"fixtures": own}
+        for league, own in fixtures.items()
     }
     signed_in = [
         {"device": row.device or "A personal link", "since": row.since} for row in devices(theirs)
@@ -83,12 +84,14 @@ def _personal_rows(view: View, player: int) -> dict[str, object]:
     }
 
 
-def _tournaments_of(view: View, player: int) -> list[str]:
+def _fixtures_of(view: View, player: int, name: str) -> Iterator[FixtureRow]:
     joined = entered_by(view, player, [row.id for row in view.tournaments()])
-    return [row.name for row in view.tournaments() if row.id in joined]
+    for row in view.tournaments():
+        if row.id in joined:
+            yield from chosen_fixtures(view, Audience(player), [name], row.name)
 
 
-def _in_league(club: Session, name: str, tournaments: list[str]) -> dict[str, object]:
+def _in_league(club: Session, name: str) -> dict[str, object]:
     profile = profile_of(club, name)
     return {
         **profile.row._asdict(),
@@ -97,9 +100,6 @@ def _in_league(club: Session, name: str, tournaments: list[str]) -> dict[str, ob
         "matches": _objects(matches(club, name, statuses=get_args(Status))),
         "history": _objects(history(club, name)),
         "challenges": _objects(challenges(club, [name])),
-        "fixtures": _objects(
-            row for own in tournaments for row in fixtures(club, [name], competition=own)
-        ),
     }
 
 

@@ -99,6 +99,16 @@ class PlayerMethods(ClubBase):
         return players(self._session)
 
     @club_method
+    def player_names(self, most: int, *, with_retired: bool = False) -> list[str] | None:
+        """Name the players for a menu, or return None if there are more than `most`.
+
+        Those who have retired are left out, unless it is to be `with_retired`.
+        """
+        from ladder.club.players.search import player_names
+
+        return player_names(self._session, with_retired=with_retired, most=most)
+
+    @club_method
     def player(self, name: str) -> "ladder.Profile":
         """Show the player of this `name`: rating, range, peak, best win, rivals and history."""
         from ladder.club.tables.profiles import player

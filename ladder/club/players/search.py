@@ -18,7 +18,7 @@ from ladder.club.core.roster import (
 from ladder.club.core.session import Session
 from ladder.club.players.new_players import merge_command
 from ladder.messages import Command, Message, Words
-from ladder.store.models import Player, PlayerName
+from ladder.store.models import Player, PlayerName, Retirement
 from ladder.text import LONGEST_NAME, alphabetical_key, name_key, quoted, search_key
 
 
@@ -94,6 +94,16 @@ def _distance(wanted: str, spelling: str) -> int:
     if wanted == spelling:
         return 0
     return 1 if all(f" {word}" in f" {spelling}" for word in wanted.split()) else 2
+
+
+def player_names(club: Session, *, with_retired: bool, most: int) -> list[str] | None:
+    """Name the players in alphabetical order, or return None if there are more than `most`."""
+    query = select(Player.name).where(~Player.is_squad, Player.merged_into_id.is_(None))
+    if not with_retired:
+        query = query.where(Player.id.not_in(select(Retirement.player_id)))
+    with club.reading() as view:
+        names = view.connection.scalars(query.limit(most + 1)).all()
+    return sorted(names, key=alphabetical_key) if len(names) <= most else None
 
 
 def present_name(club: Session, name: str) -> str | None:

@@ -22,7 +22,8 @@ from ladder.club.tables.standings import (
     RECORD,
     TablePlayer,
     TableScope,
-    read_table_players,
+    read_ranked_players,
+    read_unranked_players,
     table_scope,
     table_span,
 )
@@ -134,7 +135,7 @@ def _hidden_note(whom: str, option: str) -> Message:
 
 def read_points(view: View, scope: TableScope, top: int | None = None) -> dict[int, PointsRow]:
     """Read a table by points, keyed by player id: all of it, or at least its `top` lines."""
-    span, players = scope.span, read_table_players(view, scope)
+    span, players = scope.span, read_ranked_players(view, scope)
     adjustments = {} if scope.label else _points_adjustments(view, span)
     scheme, lowest_wins = scheme_of(view, span), view.league.lowest_wins
     in_span = [*counted_in(view.league.id), *span.covers(Match), *labelled(scope.label)]
@@ -142,17 +143,17 @@ def read_points(view: View, scope: TableScope, top: int | None = None) -> dict[i
     is_cup_tie = Match.id.in_(select(CompetitionMatch.match_id).where(cups))
     cup_totals = _read_totals(view, *in_span, is_cup_tie)
     contenders = _contenders(players, cup_totals, scheme, adjustments, top)
+    if contenders is None:
+        players |= read_unranked_players(view, scope)
 
     where = [*in_span, ~is_cup_tie]
-    is_contender = among(
-        Participant.player_id, contenders if len(contenders) < len(players) else None
-    )
+    is_contender = among(Participant.player_id, contenders)
     totals = _read_totals(view, *where, ~Match.has_dnf, *is_contender)
     if is_contender:
         where.append(Match.id.in_(select(Participant.match_id).where(*is_contender)))
     # The database cannot add up the scores of a match that someone did not finish.
     with_dnf = _read_scored_matches(view, *where, Match.has_dnf.is_(True))
-    by_name = sorted(contenders, key=lambda player: players[player].name)
+    by_name = sorted(contenders or players, key=lambda player: players[player].name)
     lines = rank_by_points(with_dnf, scheme, by_name, adjustments, lowest_wins, totals)
 
     has_times = lowest_wins and _any_match(view, *in_span, Match.notation == "time")
@@ -193,10 +194,11 @@ def _contenders(
     scheme: PointsScheme,
     adjustments: dict[int, float],
     top: int | None,
-) -> list[int]:
-    """Return the players with enough points for a `top` place. Only their scores need adding up.
+) -> list[int] | None:
+    """Return the players with enough points for a `top` place, or None if anyone may have one.
 
     The points are worked out from the wins and draws that are stored beside the ratings.
+    So only these players' scores need adding up.
     """
     points = {}
     for player_id, player in players.items():
@@ -206,7 +208,7 @@ def _contenders(
             earned += (line.draws - cups.draws) * scheme.draw_points
             points[player_id] = earned + adjustments.get(player_id, 0)
     if top is None or top >= len(points):
-        return list(players)
+        return None
     least = sorted(points.values())[-top] - 1e-6  # The table rounds, so these may be level.
     return [player for player in points if points[player] >= least]
 

@@ -182,6 +182,24 @@ def read_table_players(
     view: View, scope: TableScope, top: int | None = None
 ) -> dict[int, TablePlayer]:
     """Read the players whom a table shows: highest rated first, and then those without a match."""
+    players = read_ranked_players(view, scope, top)
+    if len(players) == top:
+        return players
+    return dict(islice((players | read_unranked_players(view, scope)).items(), top))
+
+
+def read_unranked_players(view: View, scope: TableScope) -> dict[int, TablePlayer]:
+    """Read those without a match. A table of the past, of regulars or of a label has none."""
+    league = scope.league
+    if scope.label or scope.span.is_over(view) or league.min_games or league.active_days:
+        return {}
+    return _players_without_a_match(view, scope)
+
+
+def read_ranked_players(
+    view: View, scope: TableScope, top: int | None = None
+) -> dict[int, TablePlayer]:
+    """Read the players who have a rank in a table, highest rated first."""
     if scope.label:
         return _label_players(view, scope, scope.label, top)[0]
     if top is not None:
@@ -199,11 +217,7 @@ def read_table_players(
         player: _table_player(league, name, Line(*values), idleness)
         for player, name, *values in view.rows(query)
     }
-    players = _best_first(players, top)
-    # A table of the past, or of regulars, has no place for those without a match.
-    if len(players) == top or scope.span.is_over(view) or league.min_games or league.active_days:
-        return players
-    return dict(islice((players | _players_without_a_match(view, scope)).items(), top))
+    return _best_first(players, top)
 
 
 def _best_first(players: dict[int, TablePlayer], top: int | None) -> dict[int, TablePlayer]:

@@ -3,7 +3,7 @@
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import JSON, CheckConstraint, ForeignKey
+from sqlalchemy import JSON, CheckConstraint, ForeignKey, Index
 from sqlalchemy.orm import Mapped, mapped_column
 
 from ladder.store.models.base import Base, ChangeKind, Numbered, id_column
@@ -22,7 +22,7 @@ class Entry(Numbered):
     reason: Mapped[str | None]
     before: Mapped[str | None]
     after: Mapped[str | None]
-    undoes_id: Mapped[int | None] = mapped_column(ForeignKey("audit.id"))
+    undoes_id: Mapped[int | None] = mapped_column(ForeignKey("audit.id"), index=True)
     request_key: Mapped[str | None] = mapped_column(index=True)
     request_body: Mapped[str | None]
     """Both are hashes. See `ladder.club.core.requests`."""
@@ -34,7 +34,10 @@ class Change(Base):
     """What an action did to a run of ids in one table. See `ladder.store.journal`."""
 
     __tablename__ = "changes"
-    __table_args__ = (CheckConstraint("kind IN ('added', 'changed', 'removed', 'used')", "kind"),)
+    __table_args__ = (
+        CheckConstraint("kind IN ('added', 'changed', 'removed', 'used')", "kind"),
+        Index(None, "table_name", "first_id", "last_id"),
+    )
 
     entry_id: Mapped[int] = id_column(ForeignKey("audit.id"))
     number: Mapped[int] = id_column()

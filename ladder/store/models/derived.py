@@ -66,6 +66,8 @@ class Checkpoint(Base):
     __tablename__ = "checkpoints"
 
     competition_id: Mapped[int] = id_column(ForeignKey("competitions.id", ondelete="CASCADE"))
+    days_back: Mapped[int] = id_column()
+    """How old it was at least, when it was made."""
     moment: Mapped[int] = mapped_column(BigInteger)
     state: Mapped[JsonObject] = mapped_column(JSON)
 

@@ -16,7 +16,7 @@ from ladder.inputs import Side
 from ladder.terms import Terms
 from ladder.text import name_key
 from ladder.web.context import visit
-from ladder.web.forms import checked, competition_details, has_home_advantage
+from ladder.web.forms import checked, competition_details, has_home_advantage, name_menu
 from ladder.web.organise.previews import decide
 from ladder.web.pages.tournament_paging import overview_for_fixtures
 from ladder.web.server.parameters import check_form, page_of, query_number
@@ -230,7 +230,7 @@ def _page(
         night=night,
         error=error,
         problems=problems or {},
-        names=[row.player for row in visit().club.players() if not row.retired_on],
+        names=name_menu() or [],
         has_home=has_home_advantage(),
         has_room=len(night.rows) < MOST_ROWS,
         **fixtures,

@@ -484,7 +484,8 @@ class Machine:
 
 
 @pytest.mark.parametrize("seed", range(1, SEEDS + 1))
-def test_positions_are_what_the_rules_give(empty, clock, seed):
+def test_positions_are_what_the_rules_give(empty, clock, seed, monkeypatch):
+    monkeypatch.setattr("ladder.store.checkpoints._DAYS_BACK", (25, 14))
     movement, idle_days = [("swap", 12), ("leapfrog", 0)][seed % 2]
     machine = Machine(empty, clock, seed, seed % 3 == 0, movement=movement, idle_days=idle_days)
     done, checkpoints = set(), []

@@ -4,6 +4,8 @@ import datetime as dt
 from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
+from sqlalchemy import select
+
 from ladder.club.competitions.lookup import (
     NEAR_ITS_DAY,
     EntrantNames,
@@ -26,8 +28,9 @@ from ladder.columns import Column, Hide, OnPage
 from ladder.formats.catalogue import FORMATS
 from ladder.formats.tournament import FixtureState, Status, Tournament
 from ladder.inputs import Side
-from ladder.rating.moments import time_of
+from ladder.rating.moments import start_of, time_of
 from ladder.scores.formatter import score_text
+from ladder.store import models
 
 FixtureStatus = Status | Literal["overdue", "unplayed"]
 TO_PLAY: tuple[FixtureStatus, ...] = ("open", "overdue")
@@ -151,6 +154,8 @@ def chosen_fixtures(
     if competition is None and (to_play or overdue):
         worth_reading = unfinished(view, worth_reading)
     for stored in (stored for stored in chosen if stored.id in worth_reading):
+        if overdue and not _has_a_past_day(view, stored):
+            continue
         if players:
             tournament = load_groups_of(view, stored, players)
         else:
@@ -170,6 +175,13 @@ def chosen_fixtures(
     if len(chosen) == 1 and FORMATS[chosen[0].kind].draws_next == "round":
         return list(kept)  # Its rounds follow each other, whether they have days or not.
     return sorted(kept, key=FixtureRow.day_order)
+
+
+def _has_a_past_day(view: View, stored: models.Competition) -> bool:
+    """Whether a tournament's last day has passed, or that of any of its fixtures."""
+    due = select(models.Fixture.id).filter_by(competition_id=stored.id)
+    past = view.rows(due.where(models.Fixture.due < start_of(view.today)).limit(1))
+    return bool(past) or (load_groups(view, stored, ()).format.ends or view.today) < view.today
 
 
 def fixture(club: Session, fixture_id: int) -> FixtureRow:

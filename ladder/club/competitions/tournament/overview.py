@@ -205,7 +205,7 @@ def _squads(
     """Return the members of each squad of a tournament, and the captains."""
     if tournament.format.scorecard is None:
         return {}, {}
-    members = read_squad_members(view, view.today)
+    members = read_squad_members(view, view.today, [side[0] for side in tournament.seats])
     rows = {names[side]: members.get(side[0], []) for side in tournament.seats}
     called = read_names(view, [row.player_id for own in rows.values() for row in own])
     return (
