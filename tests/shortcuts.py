@@ -5,6 +5,7 @@ A test that starts `ladder` as a process of its own takes none of these shortcut
 
 import gc
 from contextlib import ExitStack
+from pathlib import Path
 
 import flask
 import jinja2
@@ -14,6 +15,7 @@ from sqlalchemy import event, inspect
 from werkzeug.routing import Rule
 
 from ladder import Club
+from ladder.club import api
 from ladder.store import database
 from tests import postgres_server
 
@@ -55,6 +57,7 @@ def reuse_connections(engine):
 
 def take_all(patch):
     copy_migrated_tables(patch)
+    copy_the_sample_club(patch)
     skip_waiting_for_the_disk(patch)
     share_compiled_sql(patch)
     share_compiled_templates(patch)
@@ -98,6 +101,25 @@ def _script_of(connection, migrate):
     migrate()
     event.remove(connection, "before_cursor_execute", note)
     return script
+
+
+def copy_the_sample_club(patch):
+    """Build the first sample club of each day, and give later ones in new files its bytes."""
+    demo, files = Club.demo, {}
+
+    def build_or_copy(_cls, db="ladder.db"):
+        path = isinstance(db, str | Path) and database.Database(db).path
+        if not path or path.exists():
+            return demo(db)
+        day = api.real_clock().date()
+        if day in files:
+            path.touch(0o600)
+            path.write_bytes(files[day])
+        club = demo(db)
+        files.setdefault(day, path.read_bytes())
+        return club
+
+    patch.setattr(Club, "demo", classmethod(build_or_copy))
 
 
 def skip_waiting_for_the_disk(patch):

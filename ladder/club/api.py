@@ -131,6 +131,7 @@ class Club(
 
         from ladder.club.competitions.sample import add_sample_competitions
         from ladder.club.leagues.new_club import create_club, is_sample
+        from ladder.club.sample import add_sample_leagues
 
         database = Database(db)
         try:
@@ -148,6 +149,7 @@ class Club(
             with resources.as_file(resources.files("ladder.data") / "invented-club.csv") as path:
                 club.import_results(path)
             add_sample_competitions(club._session)
+            add_sample_leagues(club)
         return club
 
     @property

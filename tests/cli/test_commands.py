@@ -106,7 +106,7 @@ def test_every_report_prints_as_a_table_and_as_nothing_but_csv_or_json(demo, lin
         "rules set --gap-cap none --k-above none --from 2025-06-01",
         "rules edit 1 --k 20",
         "replay --preset nfl --apply",
-        "league add chess --preset chess --timezone Asia/Tokyo",
+        "league add blitz --preset chess --timezone Asia/Tokyo",
         "league set --active 90 --win-points 2",
         "season start Next",
         "season edit 'Autumn 2025' --on 2025-09-01",
@@ -118,11 +118,11 @@ def test_every_report_prints_as_a_table_and_as_nothing_but_csv_or_json(demo, lin
     ],
 )
 def test_every_action_takes_a_dry_run_and_a_reason(demo, line):
-    before = Path("ladder.db").read_bytes()
+    before, entries = Path("ladder.db").read_bytes(), len(demo.rows("audit"))
     assert "nothing was written" in demo(f"{line} --dry-run").stderr
     assert [(path.name, path.read_bytes()) for path in Path().iterdir()] == [("ladder.db", before)]
     demo(f"{line} --reason because")
-    assert [(row["actor"], row["reason"]) for row in demo.rows("audit")[3:]] == [
+    assert [(row["actor"], row["reason"]) for row in demo.rows("audit")[entries:]] == [
         ("organiser", "because")
     ]
 
@@ -138,7 +138,7 @@ def test_every_action_takes_a_dry_run_and_a_reason(demo, line):
         ("replay --regress 1/0", 1, "from 0 to 1"),
         ("standings --as-of 2026-02-30", 1, "not a date"),
         ("standings --top 0", 1, "--top must be from 1"),
-        ("standings --league chess", 1, "league add"),
+        ("standings --league darts", 1, "league add"),
         ("standings --season 1999", 1, "This league has Autumn 2025 and Spring 2025"),
         ("match show 99999999999999999999", 1, "no match"),
         ("league add x --timezone ../etc", 1, "no time zone"),
@@ -170,7 +170,7 @@ def test_the_demo_says_it_is_invented_and_the_commands_it_names_work(run):
     result = run("demo")
     assert "invented" in result.stdout
     lines = re.findall(r"^  ladder (?!serve)(.*)", result.stderr, re.MULTILINE)
-    assert len(lines) == 5
+    assert len(lines) == 6
     for line in lines:
         run(line)
     run("demo")

@@ -230,7 +230,7 @@ def test_a_backup_that_fails_its_check_is_not_kept(loss):
 
 def test_a_club_moves_to_a_server_and_back(postgres):
     club = Club.demo("club.db")
-    club.record("Twin", "Priya", add=True, score="11-9 11-7", note="100% 'quoted'")
+    last = club.record("Twin", "Priya", add=True, score="11-9 11-7", note="100% 'quoted'").match
     club.add_players("Later")
     club.merge_players("Twin", "Later")
     club.void_match(7)
@@ -240,7 +240,7 @@ def test_a_club_moves_to_a_server_and_back(postgres):
     for copy in (on_server, Club("back.db")):
         assert (every_report(copy), copy.audit()) == (every_report(club), club.audit())
         copy.undo()
-        assert copy.record("Priya", "Noor").match == 365
+        assert copy.record("Priya", "Noor").match == last + 1
         assert faults(copy) == []
     with refused("file_exists", kind=StorageError):
         club.backup(postgres)

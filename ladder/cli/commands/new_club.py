@@ -23,6 +23,7 @@ Try these next{where}:
   ladder record Priya Tomasz --score 3-1
   ladder player show Priya
   ladder standings --in Ladder
+  ladder standings --in "Pool League" --league pool
   ladder replay --k 16
   ladder match void 350 --dry-run
   ladder serve

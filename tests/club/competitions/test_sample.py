@@ -17,5 +17,16 @@ def test_the_sample_has_a_ladder_with_a_past_and_a_present():
     assert (forfeited, accepted, waiting) == ("forfeited", "accepted", "open")
     assert (set(past), len(past) > 20, faults(club)) == ({"played"}, True, [])
     table = club.standings()
-    club.undo()
+    club.undo(3)
     assert (club.competitions(), club.standings()) == ([], table)
+
+
+def test_the_sample_has_labels_and_a_league_for_each_other_format():
+    club = Club.demo()
+    chess, padel, pool = map(club.in_league, ("chess", "padel", "pool"))
+    assert [row.label for row in club.labels()] == ["Club night", "Lunchtime"]
+    assert [
+        (row.kind, row.settled) for league in (chess, padel, pool) for row in league.competitions()
+    ] == [("swiss", 3), ("social", 3), ("round-robin", 2)]
+    assert len(pool.averages("Pool League")) == 6
+    assert faults(club) == []
