@@ -76,6 +76,12 @@ def test_a_swiss_shows_its_pairings_and_its_bye(club, phone):
     )
 
 
+def test_the_notes_under_a_round_of_chess_are_separate_sentences(club, phone):
+    club.set_league(sport="chess")
+    club.add_competition("Swiss", *"AB", kind="swiss")
+    assert "has White. In brackets" in words(phone().get("/competition"))
+
+
 @pytest.mark.parametrize(("who", "fixtures"), [(None, []), ("A", [1]), ("Boss", [1, 2])])
 def test_a_fixture_is_offered_to_its_players_and_the_organiser(phone, boxes, who, fixtures):
     assert offered(phone(who).get(BOXES)) == fixtures
