@@ -5,6 +5,7 @@ A test that starts `ladder` as a process of its own takes none of these shortcut
 
 import gc
 from contextlib import ExitStack
+from functools import wraps
 from pathlib import Path
 
 import flask
@@ -107,6 +108,7 @@ def copy_the_sample_club(patch):
     """Build the first sample club of each day, and give later ones in new files its bytes."""
     demo, files = Club.demo, {}
 
+    @wraps(demo.__func__)
     def build_or_copy(_cls, db="ladder.db"):
         path = isinstance(db, str | Path) and database.Database(db).path
         if not path or path.exists():

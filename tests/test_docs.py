@@ -14,7 +14,7 @@ from tests import command_reference
 from tests.web.serving import served
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
 TODAY = datetime(2026, 12, 2, 12, tzinfo=UTC)
 """The day of the examples that name none."""
 
@@ -25,9 +25,23 @@ def blocks(page, language):
     )
 
 
-@pytest.mark.parametrize(
-    "page", [page for page in PAGES if blocks(page, "console")], ids=lambda page: page.name
-)
+def name_of(page):
+    return page.relative_to(ROOT).as_posix()
+
+
+def links(page):
+    """Return the file and the anchor of each link or picture that stays within the project."""
+    text = page.read_text("utf-8")
+    found = re.findall(r'(?:\]\(|src=")(?!https:)([^)#"]*)#?([^)"]*)[)"]', text)
+    return [((page.parent / path).resolve() if path else page, anchor) for path, anchor in found]
+
+
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text("utf-8"), re.MULTILINE)
+    return [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings]
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, "console")], ids=name_of)
 def test_commands_work_and_print_what_is_shown(run, page, monkeypatch):
     monkeypatch.setattr("ladder.club.api.real_clock", lambda: TODAY)
     monkeypatch.setenv("no_proxy", "*")
@@ -68,13 +82,22 @@ def test_the_command_reference_is_current_and_leaves_nothing_unexplained():
     assert command_reference.PAGE.read_text("utf-8") == command_reference.page()
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", [*PAGES, ROOT / "CHANGELOG.md"], ids=name_of)
 def test_links_lead_somewhere(page):
-    for path, anchor in re.findall(r"\]\((?!https:)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
-        headings = re.findall(
-            r"^#+ (.*)", (page.parent / path if path else page).read_text("utf-8"), re.MULTILINE
-        )
-        assert not anchor or anchor in [heading.lower().replace(" ", "-") for heading in headings]
+    for target, anchor in links(page):
+        assert target.exists(), target
+        assert not anchor or anchor in anchors(target), f"{target}#{anchor}"
+
+
+def test_the_index_lists_every_page():
+    index = ROOT / "docs/README.md"
+    assert set(PAGES) - {target for target, _ in links(index)} == {ROOT / "README.md", index}
+
+
+def test_every_picture_is_shown_and_small():
+    shown = {target for page in PAGES for target, _ in links(page) if target.suffix == ".png"}
+    assert shown == set(ROOT.glob("docs/**/*.png"))
+    assert [path.name for path in shown if path.stat().st_size > 100_000] == []
 
 
 def test_the_map_of_the_code_names_only_files_that_exist():
