@@ -73,6 +73,12 @@ def test_a_plain_import_of_a_changed_sheet_writes_nothing_and_sync_follows_it(cl
     assert load(club, *before).receipt.entry is None
 
 
+def test_keep_names_the_matches_that_it_leaves(club):
+    load(club, "1,A,B", "8,A,C")
+    kept = load(club, "1,B,A", "8,C,A", keep=True)
+    assert "Kept matches 1 and 2 unchanged" in notices(kept)
+
+
 @pytest.mark.parametrize("change", CHANGES)
 def test_keep_adds_only_new_rows_and_asks_no_more_and_sync_still_follows(club, change):
     before, after = CHANGES[change]

@@ -223,7 +223,7 @@ class OldRows:
             row.kept_as = old.kept_as or old
             plan.remember(row, old.match)
         if matches := sorted({difference.match for difference in listed} - added):
-            said = f"Kept {numbered('match', matches)} as the club has it, and will not ask again."
+            said = f"Kept {numbered('match', matches)} unchanged, and will not ask again."
             remedy = Words("To follow the sheet after all, pass {}.", Option("sync"))
             plan.notices.append(Message(said, remedy))
         return [difference for difference in listed if difference.match in added]
