@@ -65,7 +65,7 @@ class Tier(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Rules:
-    """Everything that decides how a result moves ratings. docs/rules.md explains each field."""
+    """Everything that decides how a result moves ratings. docs/rules.md gives the formulas."""
 
     # fmt: off
     k: Annotated[float, Number(
