@@ -10,7 +10,7 @@ from datetime import UTC, datetime
 import pytest
 
 from ladder import Club
-from tests.observing import faults, groups, order, pairings, points
+from tests.observing import faults, groups, order, pairings, points, sql
 from tests.refusals import refused
 from tests.store.freeze import fill
 
@@ -35,6 +35,11 @@ def test_it_keeps_its_fixtures_and_its_closed_tables(old, clock):
         assert faults(old) == []
         clock.advance(days=60)
         old.record("A", "B", friendly=True)  # Now the ladders have checkpoints.
+
+
+def test_the_upgrade_stores_the_counts_of_each_tournament(old):
+    tournaments = [row for row in old.competitions() if row.kind != "challenge"]
+    assert sql(old, "SELECT count(*) FROM outlines") == [(len(tournaments),)]
 
 
 def test_the_upgrade_lists_what_mended_rules_change(old):

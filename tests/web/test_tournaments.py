@@ -171,6 +171,34 @@ def test_long_lists_are_cut_into_pages(club, phone, monkeypatch):
     assert [page.text.count('class="side') // 2 for page in lists] == [50, 10, 2]
 
 
+def test_a_page_has_whole_boxes_and_says_where_the_visitor_is_on_another(club, phone, monkeypatch):
+    monkeypatch.setattr("ladder.web.pages.tournament_paging.TABLE_ROWS", 5)
+    club.add_players(*"EFGHIJ")
+    club.add_competition(
+        "Boxes", *"ABCDEFGHIJ", kind="boxes", order="given", group_size=2, meetings=2
+    )
+    club.record("J", "I", score="3-0")
+    get = phone("J").get
+    pages = [get(f"/competition?page={at}") for at in (1, 2, 3)]
+    assert [re.findall('id="group-(.)"', page.text) for page in pages] == [[*"12"], [*"34"], ["5"]]
+    assert ["page=" + str(at) in page.text for at, page in enumerate(pages, 2)] == [
+        True,
+        True,
+        False,
+    ]
+    assert "You are 1st of 2 in Box 5" in words(pages[0])
+    assert "1 of 10 fixtures settled" in words(pages[0])
+    assert get("/competition?page=4").status_code == 404
+
+
+def test_a_list_of_fixtures_goes_on_past_the_boxes_of_the_first_page(club, phone, monkeypatch):
+    monkeypatch.setattr("ladder.web.pages.tournament_paging.TABLE_ROWS", 4)
+    club.add_players(*"EFGH")
+    club.add_competition("Boxes", *"ABCDEFGH", kind="boxes", group_size=4, meetings=10)
+    lists = [phone().get(f"/competition/fixtures?page={at}") for at in (1, 2, 3)]
+    assert [page.text.count('class="side') // 2 for page in lists] == [50, 50, 20]
+
+
 @pytest.mark.parametrize(
     ("path", "status"),
     [

@@ -24,6 +24,7 @@ from ladder.store.failures import DamagedError
 from ladder.store.models import Bot, Channel, Club, Entry, Match, Site
 from ladder.store.replacement import RestoreTarget, locked_for_restore, working_copy_of
 from ladder.store.soundness import missing_parts
+from ladder.store.tournaments import outline_every_tournament
 from ladder.store.transfer import check_vacant, copy_club
 from ladder.text import counted, listed, printable
 
@@ -87,6 +88,7 @@ def restore(
                 is_elsewhere = place.is_empty or (carryover is not None and not carryover.address)
                 if address is None and is_elsewhere:
                     _refuse_old_address(action)
+                outline_every_tournament(action.connection)  # An uploaded backup has none.
                 carry_over(action, carryover, uploader)
                 if address is not None:
                     _replace_address(action, address)
