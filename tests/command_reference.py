@@ -49,7 +49,11 @@ def _table(parameters):
     for each in parameters:
         value = each.metavar or "\\|".join(_choices(each.type_descriptor.annotation))
         value += "..." * (each.nargs == -1)
-        names = ", ".join(each.opts) if each.param_type_name == "option" else ""
+        names = (
+            ", ".join([*each.opts, *each.secondary_opts])
+            if each.param_type_name == "option"
+            else ""
+        )
         notes = [f"Default: `{each.default}`."] if each.default not in (None, False) else []
         notes += [f"Or set `{each.envvar}`."] if each.envvar else []
         rows.append(f"| `{f'{names} {value}'.strip()}` | {' '.join([each.help, *notes])} |")

@@ -9,11 +9,13 @@ from typing import Any, NamedTuple
 from sqlalchemy import (
     ColumnElement,
     Connection,
+    Integer,
     Select,
     bindparam,
     case,
     exists,
     func,
+    literal_column,
     select,
     update,
 )
@@ -257,15 +259,17 @@ def read_totals(
         has_third_side = exists().where(other.match_id == Participant.match_id, other.side == 2)
         is_point = Participant.score.in_([0.0, 0.5, 1.0]) & (Participant.score + against == 1)
         has_score &= ~is_point | has_third_side
+    # The sum keeps SQLite from walking all of the players' index to save sorting a season's rows.
+    player_id = Participant.player_id + literal_column("0", Integer)
     query = (
-        select(Participant.player_id, func.count())
+        select(player_id, func.count())
         .add_columns(func.count().filter(is_first), func.count().filter(is_first & is_level))
         .add_columns(
             *(func.sum(case((has_score, score))) for score in (Participant.score, against))
         )
         .join_from(Participant, Match)
         .where(*where)
-        .group_by(Participant.player_id)
+        .group_by(player_id)
     )
     for player, games, firsts, draws, scored, conceded in tuples(connection, query):
         yield player, games, firsts - draws, draws, scored or 0.0, conceded or 0.0

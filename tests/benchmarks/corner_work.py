@@ -69,7 +69,7 @@ PATHS = """
 /organise/competition?name=Ladder
 /organise/competition?name=Draft
 /organise/do/rename_player?old=Player 1
-/organise/do/swap_entrants?competition=Boxes
+* /organise/do/swap_entrants?competition=Boxes
 /organise/import
 /organise/labels
 /organise/league
@@ -87,7 +87,7 @@ PATHS = """
 /organise/safety
 * /organise/squads
 * /organise/tune
-/api/audit
+/api/audit?last=20
 * /api/averages?competition=Squads 1
 * /api/backup
 /api/boards?competition=Swiss
@@ -136,7 +136,7 @@ PATHS = """
 COMMANDS = """
 record '{side}' '{rival}' --score 3-1
 record 'Spare 1' 'Spare 2'
-match list
+match list --last 20
 match show {match}
 match edit {match} --note Replayed
 match void {match}
@@ -226,7 +226,7 @@ squad join 'Squad 1' 'Spare 1'
 squad leave 'Squad 1' 'Player 3'
 * squad list
 squad show 'Squad 1'
-audit
+audit --last 20
 undo {entry}
 * verify
 * backup {folder}/backup.db

@@ -14,6 +14,7 @@ from ladder.club.competitions.lookup import (
 )
 from ladder.club.competitions.steps import joins_and_withdrawals
 from ladder.club.competitions.tournament.entrants import mark_tournaments_changed
+from ladder.club.competitions.tournament.shortlist import entered_by
 from ladder.club.core.action import Action, Receipt
 from ladder.club.core.roster import read_names, read_retirements
 from ladder.club.core.session import Session
@@ -109,8 +110,10 @@ def merge_entrants(action: Action, old: int, kept: int) -> None:
     names = read_names(action, [old, kept])
     problem = f"{names[min(old, kept)]} and {names[max(old, kept)]} cannot be one player"
     mark_tournaments_changed(action, old)
-    for competition in action.competitions(with_drafts=True):
-        if entrant_of((old, kept)) in joins_and_withdrawals(action, competition):
+    every = {row.id: row for row in action.competitions(with_drafts=True)}
+    of_both = entered_by(action, old, every) & entered_by(action, kept, every)
+    for competition in (every[number] for number in sorted(of_both)):
+        if entrant_of((old, kept)) in joins_and_withdrawals(action, competition, [old]):
             raise LadderError(
                 f"{problem}: they are a pair in {competition.name}.", code="cannot_merge"
             )

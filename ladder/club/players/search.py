@@ -18,6 +18,7 @@ from ladder.club.core.roster import (
 from ladder.club.core.session import Session
 from ladder.club.players.new_players import merge_command
 from ladder.messages import Command, Message, Words
+from ladder.store.conditions import FEW
 from ladder.store.models import Player, PlayerName, Retirement
 from ladder.text import LONGEST_NAME, alphabetical_key, name_key, quoted, search_key
 
@@ -132,6 +133,7 @@ def usual_leagues(club: Session, players: Sequence[str]) -> dict[str, str]:
         for condition, league in product((plays_in, belongs_to_league), leagues):
             if remaining := set(players) - chosen.keys():
                 query = select(Player.name).where(condition(view.in_league(league.id)))
+                query = query.where(Player.name.in_(remaining)) if len(remaining) <= FEW else query
                 members = remaining.intersection(view.connection.scalars(query))
                 chosen |= dict.fromkeys(members, league.name)
     return dict.fromkeys(players, view.league.name) | chosen

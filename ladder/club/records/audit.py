@@ -13,6 +13,7 @@ from ladder.club.core.session import Session
 from ladder.club.core.view import LARGEST_ID, View
 from ladder.inputs import When
 from ladder.rating import limits
+from ladder.store.conditions import likely
 from ladder.store.models import Change, Entry, Match, Player
 
 _MOST_MATCHES = 12
@@ -64,7 +65,7 @@ def matches_of_entries(club: Session, entry_ids: Collection[int]) -> dict[int, l
     """Return the first few stored matches that each of these `entry_ids` concerns."""
     club.require("organiser")
     runs = select(Change.entry_id, Change.first_id, Change.last_id).where(
-        Change.entry_id.in_(entry_ids), Change.table_name == Match.__tablename__
+        Change.entry_id.in_(entry_ids), likely(Change.table_name == Match.__tablename__)
     )
     matches: dict[int, set[int]] = defaultdict(set)
     with club.reading() as view:

@@ -4,7 +4,7 @@ A phone asks for the same address for years, so a name that is out of use stands
 it last. A name that is in use always stands for its present owner.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from datetime import UTC, date, datetime, timedelta
 from typing import NamedTuple
 from uuid import UUID, uuid5
@@ -34,6 +34,7 @@ from ladder.formats.facts import Entrant
 from ladder.inputs import Side
 from ladder.rating.moments import day_of
 from ladder.store.bulk import tuples
+from ladder.store.conditions import among, likely
 from ladder.store.journal import ids_by_former_name
 from ladder.store.models import (
     Base,
@@ -135,7 +136,8 @@ def _appointments(
     view: View, tournament_id: int, rows: Sequence[FixtureRow]
 ) -> Iterator[CalendarEvent]:
     """Yield an event for each fixture that has been played, or has a day to be played by."""
-    identity, played_on = _read_identity(view, tournament_id), _read_days(view, tournament_id)
+    identity = _read_identity(view, tournament_id)
+    played_on = _read_days(view, tournament_id, [row.fixture for row in rows])
     for row in rows:
         is_played = row.status == "played"
         start: date | None = played_on[row.fixture] if is_played else row.play_by
@@ -168,13 +170,14 @@ def _read_identity(view: View, tournament_id: int) -> UUID:
     return UUID(options["uuid"]) if options else UUID(int=0)
 
 
-def _read_days(view: View, tournament_id: int) -> dict[int, date]:
-    """Read the day on which each of a tournament's fixtures was played."""
+def _read_days(view: View, tournament_id: int, fixtures: Collection[int]) -> dict[int, date]:
+    """Read the day on which each of these fixtures of a tournament was played."""
     link = CompetitionMatch
     matches = (
         select(link.fixture_id, Match.moment)
         .join_from(link, Match)
-        .where(Match.status == "counted", link.competition_id == tournament_id)
+        .where(Match.status == "counted", likely(link.competition_id == tournament_id))
+        .where(*among(link.fixture_id, fixtures))
     )
     cards = (
         select(Card.fixture_id, Card.played_at)
