@@ -23,6 +23,7 @@ from ladder.errors import LadderError
 from ladder.terms import Terms
 from ladder.text import counted, listed, number
 from ladder.web.pages import markup
+from ladder.web.pages.cells import row_cells
 from ladder.web.pages.charts import rating_chart
 from ladder.web.pages.competition_menu import Competitions
 from ladder.web.pages.tables import page_table
@@ -201,14 +202,17 @@ def visit() -> Visit:
 def install(app: Flask) -> None:
     """Register the templates' globals and filters."""
     app.jinja_env.globals.update(
-        visit=visit, rating_chart=rating_chart, page_table=page_table, place_in=place_in
+        visit=visit,
+        rating_chart=rating_chart,
+        page_table=page_table,
+        row_cells=row_cells,
+        place_in=place_in,
     )
     app.jinja_env.filters.update(
         change=markup.change,
         counted=counted,
         day=markup.day,
         form=markup.recent_form,
-        small_print=markup.small_print,
         listed=listed,
         number=number,
         ordinal=ordinal,

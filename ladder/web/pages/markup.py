@@ -1,10 +1,9 @@
 """The markup that every row of a long table repeats. A macro takes several times as long."""
 
 import datetime as dt
-from collections.abc import Iterable
 from functools import lru_cache
 
-from markupsafe import Markup, escape
+from markupsafe import Markup
 
 _OUTCOME_WORDS = {"W": "won", "D": "drew", "L": "lost"}
 
@@ -22,12 +21,6 @@ def change(points: float, decimals: int = 0) -> Markup:
         return Markup('<span class="quiet">0</span>')
     direction, sign = ("up", "+") if rounded > 0 else ("down", "−")
     return Markup(f'<span class="{direction}">{sign}{abs(rounded):.{decimals}f}</span>')
-
-
-def small_print(parts: Iterable[object]) -> Markup:
-    """Join a cell's texts and days, leaving out those that are empty."""
-    texts = (day(part) if isinstance(part, dt.date) else escape(part) for part in parts if part)
-    return Markup(" · ".join(texts))
 
 
 @lru_cache(maxsize=1024)

@@ -6,6 +6,7 @@ static/fitting.css compares them with the room that there is.
 """
 
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 from unicodedata import east_asian_width
 
@@ -97,15 +98,20 @@ def _width(column: Column, values: list[object]) -> float:
     if column.kind in _FIXED_WIDTHS:
         cells = _FIXED_WIDTHS[column.kind]
     elif column.kind in (*_NAME_KINDS, "text", "words"):
-        cells = _widest(" ".join(map(column.text, values)).replace("-", "- ").split())
+        cells = _widest(" ".join(map(column.text, set(values))).replace("-", "- ").split())
     else:
-        cells = _widest(map(column.text, values)) + 0.5 * (column.kind == "rating")
+        cells = _widest(map(column.text, set(values))) + 0.5 * (column.kind == "rating")
     return max(cells, heading * _HEADING_SIZE)
 
 
 def _widest(words: Iterable[str]) -> float:
-    longest = sorted(set(words), key=lambda word: (-len(word), word))[:10]
-    return max((sum(map(_letter_width, word)) for word in longest), default=0)
+    longest = sorted(sorted(set(words)), key=len, reverse=True)[:10]
+    return max(map(_word_width, longest), default=0)
+
+
+@lru_cache(maxsize=20_000)
+def _word_width(word: str) -> float:
+    return sum(map(_letter_width, word))
 
 
 def _letter_width(letter: str) -> float:
