@@ -198,7 +198,10 @@ def publish(
     """Write the read-only pages as a static site."""
     from ladder.web import publishing
 
-    gc.enable()  # Each page leaves cycles behind.
+    # Each page leaves cycles behind, but looking for them as often as usual takes too long.
+    gc.freeze()
+    gc.set_threshold(50_000)
+    gc.enable()
     with progress_bar() as progress:
         written = publishing.publish(
             club, folder, matches=matches, progress=progress, public=public
