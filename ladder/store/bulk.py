@@ -109,10 +109,13 @@ def _sorting(connection: Connection) -> Iterator[None]:
 
 
 def tuples(
-    connection: Connection, query: Select[*Columns] | CompoundSelect[*Columns]
+    connection: Connection, query: Select[*Columns] | CompoundSelect[*Columns], **values: object
 ) -> Iterator[tuple[*Columns]]:
-    """Yield a query's rows as the driver gives them, so booleans and JSON are not converted."""
-    result = connection.execute(query)
+    """Yield a query's rows as the driver gives them, so booleans and JSON are not converted.
+
+    `values` are for the parameters of a query that was built ahead.
+    """
+    result = connection.execute(query, values)
     connection.info.setdefault("streams", []).append(result)
     return chain.from_iterable(iter(partial(result.cursor.fetchmany, _ROWS_A_READ), []))
 

@@ -2,19 +2,35 @@
 
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import replace
+from functools import cache
 
-from sqlalchemy import Connection, Subquery, delete, func, select, tuple_
+from sqlalchemy import (
+    BigInteger,
+    BindParameter,
+    ColumnElement,
+    Connection,
+    Integer,
+    Select,
+    Subquery,
+    bindparam,
+    delete,
+    func,
+    select,
+    tuple_,
+)
 
 from ladder.rating import events
 from ladder.rating.events import players_in
 from ladder.rating.fold import STEP_COLUMNS, Fold, StepRow
-from ladder.rating.lines import LINE_COLUMNS, Line, line_values
+from ladder.rating.lines import LINE_COLUMNS, Line, LineValues, line_values
 from ladder.rating.moments import BEGINNING, Position
 from ladder.store.blocks import repacking
 from ladder.store.bulk import batched, deferred_indexes, insert_rows, tuples
-from ladder.store.conditions import FEW, among, at_or_after, counted_in, in_league, likely
+from ladder.store.conditions import FEW, at_or_after, counted_in, in_league, likely
 from ladder.store.facts import Facts, position, read_facts
 from ladder.store.models import History, League, Match, MatchBlock, Player, Standing
+
+_Number = int | BindParameter[int]
 
 _EVENTS_A_BATCH = 500
 _SLOT = STEP_COLUMNS.index("slot")
@@ -82,14 +98,14 @@ def rated_steps(facts: Facts, lines: dict[int, Line]) -> Iterator[list[StepRow]]
 
 
 def lines_before(
-    league_id: int, point: Position, players: Collection[int] | None = None
+    league_id: _Number, point: tuple[_Number, _Number], *where: ColumnElement[bool]
 ) -> Subquery:
     """A row for each player with their line just before a point, or with nulls if they had none."""
     earlier = History.__table__.alias().c
     latest = (
         select(earlier.moment, earlier.seq, earlier.slot)
         .where(earlier.player_id == Player.id, likely(earlier.league_id == league_id))
-        .where(tuple_(earlier.moment, earlier.seq) < point)
+        .where(tuple_(earlier.moment, earlier.seq) < tuple_(*point))
         .order_by(earlier.moment.desc(), earlier.seq.desc(), earlier.slot.desc())
         .limit(1)
         .correlate(Player)
@@ -99,11 +115,11 @@ def lines_before(
         Player,
         History,
         (History.player_id == Player.id)
-        & (in_league(History, league_id))
+        & likely(History.league_id == league_id)
         & (tuple_(History.moment, History.seq, History.slot) == latest),
     )
     # The offset keeps SQLite from merging this into an outer query, and starting from the history.
-    return query.where(*among(Player.id, players)).offset(0).subquery()
+    return query.where(*where).offset(0).subquery()
 
 
 def read_lines(
@@ -113,14 +129,26 @@ def read_lines(
     players: Collection[int] | None = None,
 ) -> dict[int, Line]:
     """Read at least these players' lines, if they have one, now or just before a point."""
-    if point is None:
-        query = select(Standing.player_id, *Standing.columns(LINE_COLUMNS))
-        query = query.where(in_league(Standing, league_id))
-        query = query.where(*among(Standing.player_id, players))
-    else:
-        query = select(lines_before(league_id, point, players))
-    rows = tuples(connection, query)
-    return {player: Line(rating, *rest) for player, rating, *rest in rows if rating is not None}
+    few = list(players) if players is not None and len(players) <= FEW else None
+    query = _lines_query(is_before_a_point=point is not None, is_for_some=few is not None)
+    moment, seq = point or BEGINNING
+    rows = tuples(connection, query, league=league_id, moment=moment, seq=seq, players=few)
+    return {row[0]: Line(*row[1:]) for row in rows if row[1] is not None}
+
+
+@cache
+def _lines_query(is_before_a_point: bool, is_for_some: bool) -> Select[int, *LineValues]:
+    """Select lines. The query is built once, as building it takes longer than reading a few."""
+    league, players = (
+        bindparam("league", type_=Integer),
+        bindparam("players", type_=Integer, expanding=True),
+    )
+    if is_before_a_point:
+        point = bindparam("moment", type_=BigInteger), bindparam("seq", type_=BigInteger)
+        return select(lines_before(league, point, *[Player.id.in_(players)] * is_for_some))
+    query = select(Standing.player_id, *Standing.columns(LINE_COLUMNS))
+    chosen = [Standing.player_id.in_(players)] * is_for_some
+    return query.where(likely(Standing.league_id == league), *chosen)
 
 
 def read_steps(connection: Connection, league_id: int) -> Iterator[StepRow]:

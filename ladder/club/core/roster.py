@@ -158,7 +158,10 @@ def current_lines(
     view: View, players: Collection[int], point: Position | None = None
 ) -> dict[int, Line]:
     """Return where these players stand, now or at a point, whether they have played or not."""
-    return starting_lines(view, players, point) | lines_at(view, point, players)
+    lines = lines_at(view, point, players)
+    if newcomers := [player for player in players if player not in lines]:
+        lines |= starting_lines(view, newcomers, point)
+    return {player: lines[player] for player in players}
 
 
 class NamedPlayer(NamedTuple):
