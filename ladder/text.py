@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from typing import Protocol, TypeVar
 
 from ladder.errors import LadderError
@@ -71,6 +72,7 @@ def search_key(name: str) -> str:
     return " ".join(letters.split())
 
 
+@lru_cache(maxsize=20_000)  # Each list of rivals sorts the same names again.
 def alphabetical_key(name: str) -> tuple[str, str]:
     """Return the key that sorts names for people to read, with Íñigo among the I's."""
     return search_key(name), name

@@ -16,6 +16,8 @@ _DEVIATIONS = NormalDist().inv_cdf((1 + _COVERAGE) / 2)
 
 Record = tuple[int, int, int]
 """A player's wins, draws and losses."""
+_Steps = tuple[tuple[float, int], ...]
+"""The K of each match in units of luck, and the size of the player's team."""
 
 _LOGISTIC_TO_NORMAL = 1.702  # Elo's curve is then within 0.01 of Φ everywhere.
 # One-sided records fit any spread, however large. Nine tenths is one of about 600 points.
@@ -32,7 +34,7 @@ def half_range(
     """
     unit = _LOGISTIC_TO_NORMAL * scale / log(10)
     team = round(fmean(size for _, size in matches)) if matches else 1
-    steps = [(k / unit, size) for k, size in matches]
+    steps = tuple((k / unit, size) for k, size in matches)
     errors = [_error(steps, moved / unit, spread) for spread in _spreads(tuple(league), team)]
     low, high = 0.0, max(abs(error.mean) + _DEVIATIONS * error.stdev for error in errors)
     for _ in range(20):
@@ -72,11 +74,16 @@ def _spreads(league: tuple[Record, ...], team: int) -> list[float]:
     return [team / 2 * share / (1 - share) for share in shares]
 
 
-def _error(steps: Sequence[tuple[float, int]], moved: float, spread: float) -> NormalDist:
-    """Return strength less rating, where strengths have the variance `spread`.
+def _error(steps: _Steps, moved: float, spread: float) -> NormalDist:
+    """Return strength less rating, where strengths have the variance `spread`."""
+    variance, covariance = _moments(steps, spread)
+    slope = covariance / variance if variance > 0 else 1.0
+    return NormalDist((slope - 1) * moved, sqrt(max(spread - slope * covariance, 1e-12)))
 
-    It follows the variance of such players' ratings, and their covariance with strength.
-    """
+
+@lru_cache(maxsize=512)  # Players with as many matches usually have the same steps.
+def _moments(steps: _Steps, spread: float) -> tuple[float, float]:
+    """Return the variance of such players' ratings, and their covariance with strength."""
     variance = covariance = 0.0
     for k, team in steps:
         true, rated = 1 + 2 * spread / team, 1 + 2 * variance / team
@@ -89,5 +96,4 @@ def _error(steps: Sequence[tuple[float, int]], moved: float, spread: float) -> N
         # A K that dwarfs the scale overshoots.
         variance = max(variance, 0.0)
         covariance = max(0.0, min(covariance, sqrt(spread * variance)))
-    slope = covariance / variance if variance > 0 else 1.0
-    return NormalDist((slope - 1) * moved, sqrt(max(spread - slope * covariance, 1e-12)))
+    return variance, covariance

@@ -28,7 +28,10 @@ class Match:
 
     def side_of(self, player: int) -> int:
         """Return the index of a player's side, or -1 if they did not play."""
-        return next((index for index, side in enumerate(self.sides) if player in side), -1)
+        for index, side in enumerate(self.sides):
+            if player in side:
+                return index
+        return -1
 
     def opponents_of(self, player: int) -> list[int]:
         """Return the players on every side but this player's."""

@@ -52,7 +52,7 @@ def time_of(moment: int) -> time:
     return time(digits // 10_000, digits // 100 % 100, digits % 100)
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=50_000)
 def _day(digits: int) -> date:
     # A long history then shares one object for each day.
     return date(digits // 10_000, digits // 100 % 100, digits % 100)

@@ -2,6 +2,7 @@
 
 import shlex
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from itertools import groupby
 
 from ladder.messages import Command
@@ -30,8 +31,7 @@ def rank_move(before: int | None, after: int | None) -> str:
 
 def result_words(sides: Sequence[Sequence[str]], result: Result) -> str:
     """Say who won, winner first: "Alice beat Bob 3-1"."""
-    order = result.finishing_order
-    score = score_text(result, order)
+    order, score = _order_and_score(result)
     if len(sides) == 2:
         verb = "drew with" if result.places == (1, 1) else "beat"
         return f"{team(sides[order[0]])} {verb} {team(sides[order[1]])} {score}".rstrip()
@@ -43,6 +43,11 @@ def result_words(sides: Sequence[Sequence[str]], result: Result) -> str:
         for place, tied in places
     )
     return f"{words} ({score})" if result.scores else words
+
+
+@lru_cache(maxsize=4096)  # Many matches share a result.
+def _order_and_score(result: Result) -> tuple[Sequence[int], str]:
+    return result.finishing_order, score_text(result, result.finishing_order)
 
 
 def match_words(

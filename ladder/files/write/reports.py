@@ -7,6 +7,7 @@ import re
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from datetime import date, datetime, time
 from functools import lru_cache
+from itertools import islice, starmap
 from pathlib import Path
 from typing import IO, Annotated, Literal, NamedTuple, get_args, get_type_hints
 
@@ -31,6 +32,7 @@ Report = Literal[
     "players",
 ]
 _ROWS_IN_A_SHEET = 1_048_576
+_ROWS_A_BATCH = 500
 _FIRST_SAFE_DAY = date(1900, 3, 1)
 
 
@@ -80,10 +82,17 @@ def write_csv(stream: IO[str], row_type: type, rows: Iterable[Sequence[object]])
     ]
     writer = csv.writer(stream, lineterminator="\n")
     writer.writerow(columns)
-    writer.writerows(
-        [None if value is None else write(value) for write, value in zip(formats, row, strict=True)]
-        for row in rows
-    )
+    remaining = iter(rows)
+    # Formatting a column at a time saves a step of Python for each cell.
+    while batch := list(islice(remaining, _ROWS_A_BATCH)):
+        by_column = zip(formats, zip(*batch, strict=True), strict=True)
+        writer.writerows(zip(*starmap(_column_texts, by_column), strict=True))
+
+
+def _column_texts(write: Callable[[object], str], values: Sequence[object]) -> Iterable[str | None]:
+    if None in values:
+        return [None if value is None else write(value) for value in values]
+    return map(write, values)
 
 
 def _cell_text(value: object) -> str:
