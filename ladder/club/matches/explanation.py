@@ -1,17 +1,30 @@
 """How one match was rated, in its own numbers."""
 
 import datetime as dt
+from collections import defaultdict
+from collections.abc import Mapping
 from typing import NamedTuple
+
+from sqlalchemy import select
 
 from ladder.club.competitions.assignment import read_assignment
 from ladder.club.core.audit_entries import AuditRow, entries_about, read_entries
 from ladder.club.core.phrases import ordinal, team, typed_sides
 from ladder.club.core.roster import current_lines
-from ladder.club.core.session import Session
-from ladder.club.matches.claims import DisputeRow, dispute_rows, open_disputes, version_of
-from ladder.club.matches.history import match_history
+from ladder.club.core.session import Audience, Session
+from ladder.club.core.view import View
+from ladder.club.matches.claims import DisputeRow, Disputes, dispute_rows, open_disputes, version_of
+from ladder.club.matches.history import HistoryRow, match_history
 from ladder.club.matches.impossible_scores import impossible_score
-from ladder.club.matches.queries import MatchRow, as_shown_to, find_match, visible_to
+from ladder.club.matches.queries import (
+    MatchRow,
+    StoredMatch,
+    as_shown_to,
+    find_match,
+    latest,
+    read_stored,
+    visible_to,
+)
 from ladder.columns import AFTER, BEFORE, CHANGE, Column, Hide, OnPage
 from ladder.files.write.reports import Fraction, Rating
 from ladder.rating.events import players_in
@@ -19,7 +32,8 @@ from ladder.rating.systems import system_for
 from ladder.rating.systems.interface import Names
 from ladder.scores.formatter import score_text
 from ladder.scores.totals import Total, format_total
-from ladder.store.models import Match
+from ladder.store.conditions import among, counted_in
+from ladder.store.models import Dispute, Match
 from ladder.terms import DEFAULT_TERMS, Terms
 from ladder.text import number
 
@@ -99,15 +113,47 @@ class MatchDetail(NamedTuple):
 def match(club: Session, match_id: int) -> MatchDetail:
     """Show the match numbered `match_id`, with its working and its corrections."""
     with club.reading() as view:
-        stored = as_shown_to(club.audience, find_match(view, match_id, *visible_to(club.audience)))
-        played, league = stored.match, view.league
-        point, players = (played.moment, played.seq), players_in(played.sides)
-        rules = view.rules(point)
-        lines = current_lines(view, players, point)
-        history = {row.player: row for row in match_history(view, stored)}
-        entries = [] if club.audience else read_entries(view, entries_about(Match, match_id))
-        assignment, disputes = read_assignment(view, match_id), open_disputes(view, match_id)
-        objections = [] if club.audience else dispute_rows(view, match_id, disputes)
+        stored = find_match(view, match_id, *visible_to(club.audience))
+        return _details(view, club.audience, [stored])[match_id]
+
+
+def latest_matches(club: Session, count: int) -> dict[int, MatchDetail]:
+    """Show the league's latest counted matches, by number."""
+    with club.reading() as view:
+        stored = read_stored(view, *latest(view, Match, counted_in(view.league.id), count))
+        return _details(view, club.audience, stored) if stored else {}
+
+
+def _details(
+    view: View, audience: Audience | None, matches: list[StoredMatch]
+) -> dict[int, MatchDetail]:
+    """Show one match, or a run of the league's matches."""
+    ids = [stored.match.id for stored in matches]
+    histories: defaultdict[int | None, dict[str, HistoryRow]] = defaultdict(dict)
+    for row in match_history(view, *matches):
+        histories[row.match][row.player] = row
+    query = select(Dispute.match_id).where(~Dispute.settled, *among(Dispute.match_id, ids))
+    disputed = set(view.connection.scalars(query))
+    details = {}
+    for match_id, stored in zip(ids, matches, strict=True):
+        disputes = open_disputes(view, match_id) if match_id in disputed else {}
+        details[match_id] = _detail(view, audience, stored, histories[match_id], disputes)
+    return details
+
+
+def _detail(
+    view: View,
+    audience: Audience | None,
+    stored: StoredMatch,
+    history: Mapping[str, HistoryRow],
+    disputes: Disputes,
+) -> MatchDetail:
+    stored, played, league = as_shown_to(audience, stored), stored.match, view.league
+    point = played.moment, played.seq
+    rules, lines = view.rules(point), current_lines(view, players_in(played.sides), point)
+    entries = [] if audience else read_entries(view, entries_about(Match, played.id))
+    assignment = read_assignment(view, played.id) if stored.competition else None
+    objections = [] if audience else dispute_rows(view, played.id, disputes)
 
     row, result = stored.row, played.result
     participants = [

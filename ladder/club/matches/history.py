@@ -7,7 +7,7 @@ from functools import lru_cache
 from operator import itemgetter
 from typing import Any, NamedTuple, get_args
 
-from sqlalchemy import ColumnElement, select
+from sqlalchemy import ColumnElement, select, tuple_
 
 from ladder.club.core.action import Action, Receipt
 from ladder.club.core.dates import between, parse_period
@@ -36,6 +36,7 @@ from ladder.rating.results import Outcome, Result, actual_score
 from ladder.scores.formatter import score_text
 from ladder.store.bulk import tuples
 from ladder.store.conditions import among, at_or_after, counted_in, in_league
+from ladder.store.facts import position
 from ladder.store.matches import read_matches
 from ladder.store.models import History, Label, Match, Participant, Player
 
@@ -160,20 +161,22 @@ def _against(row: HistoryRow, match: events.Match, own: int, other: int) -> Hist
     return row._replace(outcome="W" if score == 1 else "D" if score else "L")
 
 
-def match_history(view: View, stored: StoredMatch) -> list[HistoryRow]:
-    """Read the history rows of one match."""
-    match = stored.match
-    steps = _read_steps(
+def match_history(view: View, *stored: StoredMatch) -> list[HistoryRow]:
+    """Read the history rows of one match, or of a run of the league's matches in their order."""
+    matches = [own.match for own in stored]
+    steps = stored_steps(
         view,
         History.league_id == view.league.id,
-        History.moment == match.moment,
-        History.seq == match.seq,
+        at_or_after(History, position(matches[0])),
+        tuple_(History.moment, History.seq) <= position(matches[-1]),
         History.cause == "match",
     )
-    return [row for row, _ in history_rows(steps, iter([match]), stored.names)]
+    # Matches that are read together share their names.
+    return [row for row, _ in history_rows(steps, iter(matches), stored[-1].names)]
 
 
-def _read_steps(view: View, *where: ColumnElement[bool]) -> Iterator[tuple[object, ...]]:
+def stored_steps(view: View, *where: ColumnElement[bool]) -> Iterator[tuple[object, ...]]:
+    """Yield the `STEP_FIELDS` of the history rows that meet these conditions, in order."""
     query = select(*History.columns(STEP_FIELDS)).where(*where)
     return tuples(view.connection, query.order_by(History.moment, History.seq, History.slot))
 
@@ -193,7 +196,7 @@ def history_with_matches(
         names = read_names(view, view.connection.scalars(players).all())
     # Both come in the same order, so a million matches need not be held in memory.
     played = read_matches(view.connection, *theirs)
-    yield from history_rows(_read_steps(view, *where), played, names)
+    yield from history_rows(stored_steps(view, *where), played, names)
 
 
 def history_rows(
@@ -202,27 +205,34 @@ def history_rows(
     """Yield a row, with its match, for each step's `STEP_FIELDS`. Both come in the same order."""
     match = None
     for match_id, moment, player, before, after, expected, k, cause, deviation in steps:
-        start = match_id, day_of(moment), names[player], before, after, expected, k, _CAUSES[cause]
-        if match_id is None:
-            yield HistoryRow(*start, deviation=deviation), None
-            continue
-        while match is None or match.id != match_id:
-            if (match := next(played, None)) is None:
-                raise LadderError(
-                    "The history does not fit the matches.",
-                    Words("Run {}.", Command("verify")),
-                    code="damaged",
-                )
-        sides = match.sides
-        if len(sides) == 2 and len(sides[0]) == len(sides[1]) == 1:
-            side = int(sides[1][0] == player)
-            opponents = names[sides[1 - side][0]]
-        else:
-            side = match.side_of(player)
-            others = (players for index, players in enumerate(sides) if index != side)
-            opponents = "; ".join(team([names[other] for other in players]) for players in others)
-        outcome, score = _outcome_and_score(match.result, side)
-        yield HistoryRow(*start, outcome, opponents, score, deviation), match
+        outcome = opponents = score = None
+        if match_id is not None:
+            while match is None or match.id != match_id:
+                match = _next_match(played)
+            sides = match.sides
+            if len(sides) == 2 and len(sides[0]) == len(sides[1]) == 1:
+                side = int(sides[1][0] == player)
+                opponents = names[sides[1 - side][0]]
+            else:
+                side = match.side_of(player)
+                others = (players for index, players in enumerate(sides) if index != side)
+                opponents = "; ".join(team([names[other] for other in own]) for own in others)
+            outcome, score = _outcome_and_score(match.result, side)
+        row = HistoryRow(
+            match_id, day_of(moment), names[player], before, after, expected, k,
+            _CAUSES[cause], outcome, opponents, score, deviation,
+        )  # fmt: skip
+        yield row, None if match_id is None else match
+
+
+def _next_match(played: Iterator[events.Match]) -> events.Match:
+    if (match := next(played, None)) is None:
+        raise LadderError(
+            "The history does not fit the matches.",
+            Words("Run {}.", Command("verify")),
+            code="damaged",
+        )
+    return match
 
 
 # One shared object for each cause, rather than one for each row.

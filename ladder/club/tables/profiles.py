@@ -1,11 +1,11 @@
-"""The list of players, and one player's profile."""
+"""The list of players, and their profiles."""
 
 import datetime as dt
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from sqlalchemy import ColumnElement, func, select
+from sqlalchemy import ColumnElement, bindparam, func, select
 
 from ladder.club.core.idleness import Idleness
 from ladder.club.core.roster import (
@@ -14,35 +14,44 @@ from ladder.club.core.roster import (
     read_names,
     read_official_details,
     read_retirements,
-    read_venue,
 )
 from ladder.club.core.session import Session
 from ladder.club.core.view import View
 from ladder.club.labels.lists import LabelRecord, records_by_label
-from ladder.club.matches.history import HistoryRow, history_with_matches
-from ladder.club.matches.queries import played_by
+from ladder.club.matches.history import HistoryRow, history_rows, stored_steps
 from ladder.club.players.adjustments import describe_adjustment
 from ladder.club.players.edits import start_words
 from ladder.club.tables.ranks import has_rank, read_ranking
 from ladder.columns import PLAYER, Column, Hide, OnPage
 from ladder.files.official_details import OfficialDetails
 from ladder.files.write.reports import Rating
-from ladder.forecast.uncertainty import half_range
+from ladder.forecast.uncertainty import Record, half_range
 from ladder.rating import events
 from ladder.rating.lines import Line
 from ladder.rating.moments import day_of
 from ladder.rating.results import actual_score
 from ladder.store.bulk import tuples
-from ladder.store.conditions import in_league
+from ladder.store.conditions import among, counted_in, in_league
 from ladder.store.facts import read_starts
 from ladder.store.matches import read_matches
-from ladder.store.models import Adjustment, History, Match, Player, PlayerName, Standing, Start
+from ladder.store.models import (
+    Adjustment,
+    History,
+    Match,
+    Participant,
+    Player,
+    PlayerName,
+    Standing,
+    Start,
+)
 from ladder.text import alphabetical_key
 
 # By then the range has long stopped narrowing.
 _MOST_EARLIER_GAMES = 1000
 # Enough to tell how far apart a league's players are.
 _MOST_RECORDS = 200
+
+_Past = list[tuple[HistoryRow, events.Match | None]]
 
 
 class PlayerRow(NamedTuple):
@@ -163,18 +172,34 @@ def player(club: Session, name: str) -> Profile:
     """Show the player of this `name`: rating and its range, peak, best win, rivals and history."""
     with club.reading() as view:
         player_id, name = named_player(view, name)
-        league, line = view.league, current_lines(view, [player_id])[player_id]
-        starts = read_starts(view.connection, league.id, Start.player_id == player_id)
-        start = starts.get(player_id, events.Start())
-        is_theirs = in_league(History, league.id), History.player_id == player_id
-        past = list(history_with_matches(view, *is_theirs))
-        played = [(row, match) for row, match in past if match]
-        wins = [row for row, match in played if row.outcome == "W" and match.result.weight]
+        return read_profiles(view, [player_id])[name]
+
+
+def read_profiles(view: View, chosen: Collection[int] | None = None) -> dict[str, Profile]:
+    """Read the profiles of the `chosen` players or of all, by name."""
+    league = view.league
+    matches, names = _matches_and_names(view, chosen)
+    everyone = list(names if chosen is None else chosen)
+    theirs = in_league(History, league.id), *among(History.player_id, chosen)
+    pasts: defaultdict[str, _Past] = defaultdict(list)
+    for step in history_rows(stored_steps(view, *theirs), iter(matches), names):
+        pasts[step[0].player].append(step)
+    lines, records = current_lines(view, everyone), _league_records(view)
+    ranks, retired = _ranks(view, lines), read_retirements(view)
+    starts = read_starts(view.connection, league.id, *among(Start.player_id, chosen))
+    former = _former_names(view, *among(Player.id, chosen)) if view.is_for_organiser else {}
+    adjustments, official = _adjustments(view, chosen, names), read_official_details(view, chosen)
+    venues = dict(view.rows(select(Player.id, Player.venue).where(*among(Player.id, chosen))))
+
+    def profile(player_id: int) -> Profile:
+        line, start = lines[player_id], starts.get(player_id, events.Start())
+        past = pasts[names[player_id]]
+        played = [match for _, match in past if match]
+        wins = [row for row, match in past if match and row.outcome == "W" and match.result.weight]
         best = min(wins, key=lambda row: row.expected or 0, default=None)
-        former = {} if club.audience else _former_names(view, Player.id == player_id)
         row = ProfileRow(
-            rank=_rank(view, player_id, line.rating),
-            player=name,
+            rank=ranks.get(player_id),
+            player=names[player_id],
             rating=line.rating,
             games=line.games,
             wins=line.wins,
@@ -183,13 +208,13 @@ def player(club: Session, name: str) -> Profile:
             provisional=line.experience < league.provisional_below,
             last_played=day_of(line.last_played) if line.games else None,
             form=line.form,
-            plus_minus=_plus_minus(view, player_id, line, start, past),
+            plus_minus=_plus_minus(view, player_id, line, start, past, records),
             peak=line.peak,
             peak_date=next((row.date for row, _ in past if row.rating_after == line.peak), None),
             best_win=best
             and f"{best.opponents} on {best.date}, with a chance of {best.expected:.0%}",
             best_win_match=best and best.match,
-            retired_on=read_retirements(view).get(player_id),
+            retired_on=retired.get(player_id),
             former_names=former.get(player_id),
             id=player_id,
             deviation=line.deviation,
@@ -197,31 +222,42 @@ def player(club: Session, name: str) -> Profile:
         return Profile(
             row,
             [row for row, _ in past],
-            _rivals(view, player_id, [match for _, match in played]),
+            _rivals(player_id, played, names),
             start_words(start),
-            _adjustments(view, player_id, name),
-            read_venue(view, player_id),
-            read_official_details(view, [player_id])[player_id],
-            records_by_label(player_id, [match for _, match in played]),
+            adjustments.get(player_id, {}),
+            venues[player_id],
+            official[player_id],
+            records_by_label(player_id, played),
         )
 
+    return {names[player_id]: profile(player_id) for player_id in everyone}
 
-def _adjustments(view: View, player_id: int, name: str) -> dict[int, str]:
+
+def _adjustments(
+    view: View, players: Collection[int] | None, names: Mapping[int, str]
+) -> dict[int, dict[int, str]]:
+    """Describe these players' adjustments, by player and then by their own ids."""
     query = (
         select(Adjustment)
-        .where(Adjustment.league_id == view.league.id, Adjustment.player_id == player_id)
-        .where(~Adjustment.voided)
+        .where(Adjustment.league_id == view.league.id, ~Adjustment.voided)
+        .where(*among(Adjustment.player_id, players))
         .order_by(Adjustment.moment, Adjustment.seq)
     )
-    return {row.id: describe_adjustment(view, name, row) for row in view.load(query)}
+    described: defaultdict[int, dict[int, str]] = defaultdict(dict)
+    for row in view.load(query):
+        if row.player_id in names:
+            described[row.player_id][row.id] = describe_adjustment(view, names[row.player_id], row)
+    return described
+
+
+def _league_records(view: View) -> list[Record]:
+    query = select(Standing.wins, Standing.draws, Standing.losses)
+    query = query.where(in_league(Standing, view.league.id)).order_by(Standing.player_id)
+    return [*tuples(view.connection, query.limit(_MOST_RECORDS))]
 
 
 def _plus_minus(
-    view: View,
-    player_id: int,
-    line: Line,
-    start: events.Start,
-    past: list[tuple[HistoryRow, events.Match | None]],
+    view: View, player_id: int, line: Line, start: events.Start, past: _Past, league: list[Record]
 ) -> float:
     """Return a rating's deviation, or under Elo an estimate of how far off it may be."""
     if line.deviation is not None:
@@ -234,29 +270,44 @@ def _plus_minus(
     ]
     earned = (row for row, _ in past if row.cause not in ("adjustment", "decay"))
     moved = sum(row.rating_after - row.rating_before for row in earned)
-    query = select(Standing.wins, Standing.draws, Standing.losses)
-    query = query.where(in_league(Standing, view.league.id)).order_by(Standing.player_id)
-    league_records = [*tuples(view.connection, query.limit(_MOST_RECORDS))]
-    return half_range(matches, moved, league_records, rules.scale)
+    return half_range(matches, moved, league, rules.scale)
 
 
-def _rank(view: View, player_id: int, rating: float) -> int | None:
+def _ranks(view: View, lines: Mapping[int, Line]) -> dict[int, int | None]:
+    """Return the ranks of those of these players who have one."""
     if Idleness(view).decay:
-        return read_ranking(view).rank(player_id)
-    ranked = select(func.count()).where(in_league(Standing, view.league.id))
-    ranked = ranked.where(has_rank(Standing, view.league, view.today))
-    if not view.connection.scalar(ranked.where(Standing.player_id == player_id)):
-        return None
-    return 1 + view.connection.execute(ranked.where(Standing.rating > rating)).scalar_one()
+        ranking = read_ranking(view)
+        return {player: ranking.rank(player) for player in lines}
+    ranked = in_league(Standing, view.league.id), has_rank(Standing, view.league, view.today)
+    players = select(Standing.player_id).where(*ranked, *among(Standing.player_id, lines.keys()))
+    above = select(func.count()).where(*ranked, Standing.rating > bindparam("rating"))
+    return {
+        player: 1 + view.connection.execute(above, {"rating": lines[player].rating}).scalar_one()
+        for player in lines.keys() & view.connection.scalars(players)
+    }
 
 
 def read_rivals(view: View, player_id: int) -> list[RivalRow]:
     """Read a player's record against each opponent, most often met first."""
-    matches = read_matches(view.connection, Match.status == "counted", played_by(view, player_id))
-    return _rivals(view, player_id, matches)
+    return _rivals(player_id, *_matches_and_names(view, [player_id]))
 
 
-def _rivals(view: View, player_id: int, matches: Iterable[events.Match]) -> list[RivalRow]:
+def _matches_and_names(
+    view: View, players: Collection[int] | None
+) -> tuple[list[events.Match], dict[int, str]]:
+    """Read the counted matches of these players or of all, and the names of all concerned."""
+    counted = counted_in(view.league.id)
+    if players is None:
+        return list(read_matches(view.connection, *counted)), read_names(view)
+    theirs = select(Participant.match_id).where(*among(Participant.player_id, players))
+    matches = list(read_matches(view.connection, *counted, Match.id.in_(theirs)))
+    met = events.players_in({side for match in matches for side in match.sides})
+    return matches, read_names(view, {*players, *met})
+
+
+def _rivals(
+    player_id: int, matches: Iterable[events.Match], names: Mapping[int, str]
+) -> list[RivalRow]:
     scores: defaultdict[int, list[float]] = defaultdict(list)
     last_met = {}
     for match in matches:
@@ -265,7 +316,6 @@ def _rivals(view: View, player_id: int, matches: Iterable[events.Match]) -> list
             for opponent in opponents if other != side else ():
                 scores[opponent].append(actual_score(match.result, side, other))
                 last_met[opponent] = match.moment
-    names = read_names(view, scores.keys())
     rows = []
     for opponent, results in scores.items():
         record = len(results), results.count(1), results.count(0.5), results.count(0)
