@@ -4,7 +4,8 @@ from pathlib import Path
 
 from ladder import Club
 from ladder.club.tables import profiles
-from ladder.web.publishing import SiteNames, publish
+from ladder.web.publishing import publish
+from ladder.web.publishing.file_names import SiteNames
 from tests.observing import file
 
 
@@ -36,15 +37,13 @@ def test_a_result_that_has_fallen_due_is_published_without_a_write_to_the_club(c
     assert Path("ladder.db").read_bytes() == before
 
 
-def test_a_history_is_read_once_for_all_its_pages(club, monkeypatch):
+def test_the_history_is_read_once_for_all_players_pages(club, monkeypatch):
     club.import_results(file("winner,loser", *["A,B"] * 120, "B,A"))
-    reads, read = [], profiles.history_with_matches
-    monkeypatch.setattr(
-        profiles, "history_with_matches", lambda *all: reads.append(1) or read(*all)
-    )
+    reads, read = [], profiles.stored_steps
+    monkeypatch.setattr(profiles, "stored_steps", lambda *all: reads.append(1) or read(*all))
     publish(club, "site", matches=1)
     assert "player-1-page-3.html" in pages()
-    assert len(reads) == len(club.players())
+    assert len(reads) == 1
 
 
 def test_past_seasons_and_finished_competitions_are_kept_and_listed(club):

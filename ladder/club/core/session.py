@@ -92,6 +92,8 @@ class Session:
     slow_work: SlowWork = field(default_factory=SlowWork)
     size_limit: int | None = None
     """In bytes, for a club in a file."""
+    lasting_memo: Memo | None = None
+    """What all its reports share, if nothing can change the club."""
 
     @property
     def actor(self) -> str:
@@ -153,13 +155,14 @@ class Session:
     def reading(self) -> Iterator[View]:
         """Open a transaction for a report. It writes nothing."""
         with self.database.reading() as connection:
-            leagues = read_leagues(connection)
+            memo = self.lasting_memo or Memo()
+            memo.leagues = memo.leagues or read_leagues(connection)
             yield View(
                 connection,
-                find_league(leagues, self.league_name),
+                find_league(memo.leagues, self.league_name),
                 self.clock(),
                 is_for_organiser=not self.audience,
-                memo=Memo(leagues),
+                memo=memo,
             )
 
     @contextmanager
