@@ -76,8 +76,7 @@ class Visit:
     @cached_property
     def competitions(self) -> Competitions:
         names, league = self.club.competition_names(), self.about.league.name
-        published = self.site.published_tournaments if self.is_published else None
-        return Competitions(self.club, league, self.visitor, names, self.link, published)
+        return Competitions(self.club, league, self.visitor, names, self.link, self.is_published)
 
     @cached_property
     def labels(self) -> list[str]:

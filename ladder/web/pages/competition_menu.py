@@ -14,9 +14,6 @@ from ladder.club.competitions.tournament.overview import (
 )
 from ladder.club.core.session import Visitor
 
-Overviews = dict[tuple[str, str], TournamentOverview]
-"""The tournaments that have been read, by league and name."""
-
 
 @dataclass
 class Competitions:
@@ -27,8 +24,7 @@ class Competitions:
     visitor: Visitor | None
     every: list[CompetitionName]
     link: Callable[..., str | None]
-    published: Overviews | None
-    """For a static site, which reads each tournament once for all of its pages."""
+    is_published: bool
 
     def of_league(self, league: str | None = None) -> list[CompetitionName]:
         """Those of this league or another: the open before the closed, and the newest first."""
@@ -86,11 +82,9 @@ class Competitions:
     ) -> TournamentOverview:
         """Return a tournament, or at least some `groups` of it and those of a `player`."""
         club = self.club.in_league(league := league or self.league)
-        if self.published is None:
-            return club.tournament_overview(name, groups=groups, player=player)
-        if (league, name) not in self.published:
-            self.published[league, name] = club.tournament_overview(name)
-        return self.published[league, name]
+        if self.is_published:  # A static site reads each tournament once, for all of its pages.
+            return club.tournament_overview(name)
+        return club.tournament_overview(name, groups=groups, player=player)
 
     def tournaments(self, closed: int = 0) -> list[CompetitionName]:
         """Return the league's open tournaments, and this many of the latest that have closed."""

@@ -8,7 +8,6 @@ from functools import cached_property
 from ladder.club.api import Club
 from ladder.club.core.requests import digest
 from ladder.club.records.dated_backups import DatedBackups
-from ladder.web.pages.competition_menu import Overviews
 from ladder.web.server.long_jobs import LongJobs
 from ladder.web.server.settings import Settings
 from ladder.web.server.work_folder import WorkFolder
@@ -35,8 +34,6 @@ class Site:
     backups: DatedBackups | None = None
     linker: Linker | None = None
     long_jobs: LongJobs = field(default_factory=LongJobs)
-    published_tournaments: Overviews = field(default_factory=dict)
-    """The tournaments that have been read for those files."""
 
     @cached_property
     def work(self) -> WorkFolder:
