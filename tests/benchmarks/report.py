@@ -29,6 +29,7 @@ from tests.benchmarks.work import (
     POINTS,
     POSTGRES,
     PREDICT,
+    PUBLISH_AGAIN,
     QUICK,
     SEASON_TABLE,
     SITE_IMPORT,
@@ -70,7 +71,8 @@ TARGETS = [
     (hosting.ON_A_HOST, hosting.CLUBS, hosting.ALONE, hosting.MATCHES, 1.5),
     (hosting.MEMORY, hosting.CLUBS, hosting.MEMORY, hosting.FEW_CLUBS, 1.5),
     ("publish", SITES[1], "publish", SITES[0], 10),
-    *(("publish", club, SITE_IMPORT, club, 12) for club in (SITES[1], FOOTBALL)),
+    *(("publish", club, SITE_IMPORT, club, 10) for club in (SITES[1], FOOTBALL)),
+    *((PUBLISH_AGAIN, club, "publish", club, 0.5) for club in (SITES[1], FOOTBALL)),
 ]
 
 

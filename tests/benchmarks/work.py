@@ -57,6 +57,7 @@ POSTGRES = "PostgreSQL"
 ON_BOTH_ENGINES = (*QUICK, "match void", "replay --k 16", *BULK, *PAGES)
 CONNECTED, PHONES = "standings page with connections open", 300
 SITES, SITE_IMPORT, FOOTBALL = (5000, 50_000), "its import", "football"
+PUBLISH_AGAIN = "publish again after one result"
 
 
 def apart(function, *arguments):
@@ -258,12 +259,17 @@ class Bench:
             self.seconds[CONNECTED, PHONES] = web.crowd(port, PHONES)
 
     def publish(self, name, source):
-        """Import a file into a new club, and publish that once."""
+        """Import a file into a new club, and publish that. Then do so after one more result."""
         for _ in range(3):
             (self.folder / "site.db").unlink(missing_ok=True)
             self.ladder("site", "init")
             self.run([*LADDER, "import", source, "--db", "site.db"], SITE_IMPORT, name)
-        self.run([*LADDER, "publish", f"site-{name}", "--db", "site.db"], "publish", name)
+        publish = [*LADDER, "publish", f"site-{name}", "--db", "site.db"]
+        self.run(publish, "publish", name)
+        table = json.loads(self.ladder("site", "standings", "--format", "json"))
+        middle = len(table) // 2  # Where the most ranks change.
+        self.ladder("site", "record", table[middle]["player"], table[middle - 1]["player"])
+        self.run(publish, PUBLISH_AGAIN, name)
 
     def sites(self, largest):
         for size in (size for size in SITES if size <= largest):
