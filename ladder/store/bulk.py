@@ -1,6 +1,6 @@
 """Reading and writing many rows as plain tuples, because SQLAlchemy's work on each row adds up."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import partial, reduce
 from itertools import chain, islice
@@ -14,8 +14,7 @@ from ladder.store.models import Base
 Item = TypeVar("Item")
 Columns = TypeVarTuple("Columns")
 
-_ROWS_A_STATEMENT = 50
-_ROWS_A_WRITE = 1000
+_ROWS_A_WRITE = 500  # SQLite takes 32,766 values in a statement.
 _ROWS_A_READ = 200  # Few enough to stay in the processor's cache while they are worked on.
 _MANY_MATCHES = 20_000
 _SORT_KB = 2000
@@ -33,48 +32,61 @@ def insert_rows(
     model: type[Base],
     columns: Sequence[str],
     rows: Iterable[Sequence[object]],
-    **same: int,
+    **same: object,
 ) -> None:
     """Insert rows of values that the driver takes as they are. `same` goes into every row."""
-    quote = connection.dialect.identifier_preparer.quote
-    target = f"{quote(model.__tablename__)} ({', '.join(map(quote, [*same, *columns]))})"
     write = _insert if connection.dialect.name == "sqlite" else _copy
     for batch in batched(rows, _ROWS_A_WRITE):
-        write(connection, target, tuple(same.values()), batch)
+        write(connection, model, columns, batch, same)
+
+
+def _target(connection: Connection, model: type[Base], columns: Iterable[str]) -> str:
+    quote = connection.dialect.identifier_preparer.quote
+    return f"{quote(model.__tablename__)} ({', '.join(map(quote, columns))})"
 
 
 def _copy(
-    connection: Connection, target: str, same: tuple[int, ...], rows: list[Sequence[object]]
+    connection: Connection,
+    model: type[Base],
+    columns: Sequence[str],
+    rows: list[Sequence[object]],
+    same: Mapping[str, object],
 ) -> None:
     """Send rows to PostgreSQL."""
+    target, shared = _target(connection, model, [*same, *columns]), tuple(same.values())
     cursor: Any = connection.connection.cursor()
     with cursor, cursor.copy(f"COPY {target} FROM STDIN") as copy:
         for row in rows:
-            copy.write_row((*same, *row))
+            copy.write_row((*shared, *row))
 
 
 def _insert(
-    connection: Connection, target: str, same: tuple[int, ...], rows: list[Sequence[object]]
+    connection: Connection,
+    model: type[Base],
+    columns: Sequence[str],
+    rows: list[Sequence[object]],
+    same: Mapping[str, object],
 ) -> None:
-    """Give rows to SQLite, many to a statement."""
+    """Give rows to SQLite, many to a statement.
+
+    Binding the values is much of the work. So a column that has one value throughout gets it once.
+    """
     values: list[object] = reduce(iadd, rows, [])
-    width = len(rows[0])
-    terms = ["?"] * width
-    # sqlite3 takes several times longer to bind None or a flag than a number or text. So where a
-    # whole column has one such value, that is written into the statement.
+    fixed, varied = dict(same), list(columns)
     for index, first in reversed(list(enumerate(rows[0]))):
-        is_slow = first is None or isinstance(first, bool)
-        if is_slow and values[index::width].count(first) == len(rows):
-            terms[index] = "NULL" if first is None else str(first).upper()
-            del values[index::width]
-            width -= 1
-    row = f"({', '.join([f'{value:d}' for value in same] + terms)})"
-    whole = len(rows) - len(rows) % _ROWS_A_STATEMENT
-    for first, end, size in ((0, whole, _ROWS_A_STATEMENT), (whole, len(rows), 1)):
-        starts = range(first, end, size)
-        if groups := [tuple(values[index * width : (index + size) * width]) for index in starts]:
-            statement = f"INSERT INTO {target} VALUES {', '.join([row] * size)}"
-            connection.exec_driver_sql(statement, groups)
+        if first == rows[-1][index] and values[index :: len(varied)].count(first) == len(rows):
+            del values[index :: len(varied)]
+            fixed[varied.pop(index)] = first
+    start = f"INSERT INTO {_target(connection, model, [*fixed, *varied])}"
+    source = _select_sql(len(fixed), len(varied), len(rows))
+    connection.exec_driver_sql(f"{start} {source}", (*fixed.values(), *values))
+
+
+def _select_sql(fixed: int, varied: int, rows: int) -> str:
+    """Write a query for rows that start with the same `fixed` parameters."""
+    row = f"({', '.join('?' * varied) or 'NULL'})"
+    terms = ["?"] * fixed + ["*"] * bool(varied)
+    return f"SELECT {', '.join(terms)} FROM (VALUES {', '.join([row] * rows)})"
 
 
 @contextmanager

@@ -87,9 +87,10 @@ class Journal:
         rows: Iterable[Sequence[object]],
         *,
         rates: bool = True,
+        **same: object,
     ) -> None:
-        """Insert rows under ids that are not in use."""
-        insert_rows(self.connection, model, columns, rows)
+        """Insert rows under ids that are not in use. `same` goes into every row."""
+        insert_rows(self.connection, model, columns, rows, **same)
         self._note_added(model, ids, rates)
 
     def change(

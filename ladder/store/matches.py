@@ -160,26 +160,24 @@ def add_matches(
     is_day_assumed: bool = False,
 ) -> None:
     """Insert matches, whose ids are consecutive."""
-    shared = league_id, status, source, is_day_assumed
     labels = _label_ids(journal, {match.label for match in matches})
     rows = (
-        (
-            match.id,
-            match.moment,
-            match.seq,
-            timed,
-            note,
-            labels[match.label],
-            *shared,
-            *_result(match),
-        )
+        (match.id, match.moment, match.seq, timed, note, labels[match.label], *_result(match))
         for match, (timed, note) in zip(matches, timed_and_notes, strict=True)
     )
-    own = ("id", "moment", "seq", "timed", "note", "label_id")
-    columns = (*own, "league_id", "status", "source", "is_day_assumed")
+    columns = ("id", "moment", "seq", "timed", "note", "label_id", *_RESULT_COLUMNS)
     ids = range(matches[0].id, matches[-1].id + 1)
-    # Giving the point to re-rate from saves the journal a query for it.
-    journal.add_many(Match, ids, columns + _RESULT_COLUMNS, rows, rates=False)
+    journal.add_many(
+        Match,
+        ids,
+        columns,
+        rows,
+        rates=False,  # Giving the point to re-rate from saves the journal a query for it.
+        league_id=league_id,
+        status=status,
+        source=source,
+        is_day_assumed=is_day_assumed,
+    )
     earliest = min(map(attrgetter("moment"), matches)), min(map(attrgetter("seq"), matches))
     journal.rate_from(league_id, earliest)
     with deferred_indexes(journal.connection, Participant, len(ids), ids[-1]):
@@ -225,9 +223,8 @@ def _label_ids(journal: Journal, names: set[str | None]) -> dict[str | None, int
 
 
 def _result(match: events.Match) -> tuple[object, ...]:
-    result = match.result
-    written = result.ending, result.detail, result.notation, result.has_dnf
-    return sum(map(len, match.sides)), result.home, result.weight, *written
+    _, _, home, weight, ending, detail, notation, has_dnf = match.result
+    return sum(map(len, match.sides)), home, weight, ending, detail, notation, has_dnf
 
 
 def _participants(matches: Iterable[events.Match]) -> Iterator[tuple[object, ...]]:
