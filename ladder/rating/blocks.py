@@ -4,6 +4,7 @@ from array import array
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache
 from itertools import accumulate, chain, compress, islice, pairwise
 from typing import NamedTuple
 
@@ -47,24 +48,21 @@ class Block:
     @classmethod
     def of(cls, matches: Sequence[Match]) -> "Block":
         """Put matches into columns."""
-        sides = [match.sides for match in matches]
-        keys = [
-            (tuple(map(len, own)), match.result, match.label)
-            for own, match in zip(sides, matches, strict=True)
-        ]
         kinds: dict[MatchKind, int] = {}
-        numbers = {
-            (sizes, result, label): kinds.setdefault(
-                MatchKind(sizes, result._replace(detail=None), label), len(kinds)
-            )
-            for sizes, result, label in dict.fromkeys(keys)
-        }
+
+        @cache
+        def kind_number(result: Result, label: str | None, *sizes: int) -> int:
+            kind = MatchKind(sizes, result._replace(detail=None), label)
+            return kinds.setdefault(kind, len(kinds))
+
+        sides = [match.sides for match in matches]
+        numbers = [kind_number(own.result, own.label, *map(len, own.sides)) for own in matches]
         return cls(
             list(kinds),
             array("q", [match.moment for match in matches]),
             array("q", [match.seq for match in matches]),
             array("q", [match.id for match in matches]),
-            array("q", map(numbers.__getitem__, keys)),
+            array("q", numbers),
             array("q", chain.from_iterable(chain.from_iterable(sides))),
         )
 

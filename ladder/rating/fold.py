@@ -165,9 +165,12 @@ class Fold:
                 else extended_form(line.form, match.result, side)
             )
             if self._on_step:
-                step: _StepValues
-                step = match.moment, match.seq, slot, player, match.id, "match", expected, k, before
-                self._on_step(step + line_values(line))
+                # With `line_values`, the whole fold takes a seventh longer.
+                self._on_step((
+                    match.moment, match.seq, slot, player, match.id, "match", expected, k, before,
+                    line.rating, line.peak, line.experience, line.wins, line.draws, line.losses,
+                    line.form, line.last_played, line.deviation, line.volatility, line.decayed_to,
+                ))  # fmt: skip
 
     def _apply_idle_time(self, match: Match) -> None:
         """Apply decay and the growth of deviations to a match's players."""
