@@ -1,12 +1,10 @@
 """A sheet as a grid: a header, and below it the tidied cells of each column."""
 
 import re
-import sys
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import chain, compress, count, islice
-from operator import itemgetter
 from typing import NamedTuple
 
 from ladder.errors import LadderError
@@ -48,11 +46,14 @@ class Grid:
     notices: list[str] = field(default_factory=list)
     has_other_sheets: bool = False
 
-    @cached_property
+    @property
     def excerpt(self) -> "Grid":
         """The first rows, and for each column that is empty in those, the rows where it starts."""
-        if len(self.lines) <= _TOP_ROWS:
-            return self
+        # A grid that cached itself would be a cycle, and keep the whole file in memory.
+        return self if len(self.lines) <= _TOP_ROWS else self._excerpt_of_many
+
+    @cached_property
+    def _excerpt_of_many(self) -> "Grid":
         rows = set(range(_TOP_ROWS))
         for cells in self.columns:
             if (start := next(compress(count(), cells), 0)) >= _TOP_ROWS:
@@ -95,22 +96,28 @@ def load_grid(top: SheetTop, header_row: int | None, progress: Progress | None =
         line = top.lines[header_row]
         grid.notices.append(f"Passed over what stands above the header on line {line}.")
     rows = chain(zip(top.lines[first:], top.rows[first:], strict=True), top.rest)
+    tidied = _TidiedCells(is_csv=top.sheet.file_kind == "csv")
     while batch := list(islice(rows, _BATCH_ROWS)):
         if batch[-1][0] > limits.ROWS:
             raise limits.too_large("The file", f"{limits.ROWS:,} rows")
-        data_rows = list(_data_rows(grid, batch))
-        for column, cells in enumerate(grid.columns):
-            cells.extend(map(sys.intern, map(itemgetter(column), data_rows)))
+        by_column = zip(*_data_rows(grid, batch), strict=True)
+        for column, cells in zip(grid.columns, by_column, strict=False):  # There may be no rows.
+            column.extend(map(tidied.__getitem__, cells))
         if progress:
             progress("Reading", len(batch), None)
-    is_csv, unfinished = top.sheet.file_kind == "csv", set[str]()
-    for column, cells in enumerate(grid.columns):
-        tidy = {
-            cell: unescape_formula(_tidy(cell)) if is_csv else _tidy(cell) for cell in set(cells)
-        }
-        grid.columns[column] = list(map(tidy.__getitem__, cells))
-        unfinished.update(cell for cell in tidy.values() if _RUNS_ON.search(cell[-5:]))
+    unfinished = {cell for cell in tidied.values() if _RUNS_ON.search(cell[-5:])}
     return _join_second_lines(grid, unfinished)
+
+
+class _TidiedCells(dict[str, str]):
+    """Tidies each distinct cell once. All its repeats then share one string."""
+
+    def __init__(self, is_csv: bool) -> None:
+        self._is_csv = is_csv
+
+    def __missing__(self, cell: str) -> str:
+        tidy = self[cell] = unescape_formula(_tidy(cell)) if self._is_csv else _tidy(cell)
+        return tidy
 
 
 def _has_row_names(header: list[str], rows: list[list[str]]) -> bool:
