@@ -59,12 +59,12 @@ def add_new_matches(
     journal, labels = action.journal, Labels(action)
     first_id, first_seq = journal.take("matches", len(rows)), journal.take("seq", len(rows))
     matches, label_for = [], cache(labels.name_for)
-    for at, (row, moment) in enumerate(
-        zip(rows, moments_of(action, rows, request.on), strict=True)
-    ):
-        row.match = first_id + at
-        facts = row.sides, row.result, label_for(row.label)
-        matches.append(events.Match(moment, first_seq + at, row.match, *facts))
+    moments = moments_of(action, rows, request.on)
+    for at, (row, moment) in enumerate(zip(rows, moments, strict=True)):
+        row.match, label = first_id + at, label_for(row.label)
+        matches.append(
+            events.Match(moment, first_seq + at, row.match, row.sides, row.result, label)
+        )
     placed = [
         (matches[row.match - first_id], place)
         for row, place in placements.items()

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Sequence
+from functools import cache
 
 from sqlalchemy import select
 
@@ -89,7 +90,7 @@ class PlayerNames:
             key = self._stored_keys[name_id] = name_key(name)
             self._keys[key] = self._spellings[name.casefold()] = player
         self._ids: dict[str, int] = {}
-        self._teams: dict[tuple[str, ...], tuple[int, ...]] = {}
+        self._team = cache(self._find_team)
         # Usually every new name is enrolled, in this order, and so keeps its number.
         self._next_id = action.journal.take("players", 0)
         self._alike: list[tuple[str, str]] = []
@@ -110,10 +111,10 @@ class PlayerNames:
 
     def sides(self, sides: NamedSides) -> Sides:
         """Return the players on each side."""
-        return tuple([self._teams.get(side) or self._team(side) for side in sides])
+        return tuple(map(self._team, sides))
 
-    def _team(self, side: tuple[str, ...]) -> tuple[int, ...]:
-        return self._teams.setdefault(side, tuple(map(self.id, side)))
+    def _find_team(self, side: tuple[str, ...]) -> tuple[int, ...]:
+        return tuple(map(self.id, side))
 
     def any_new(self, sides: Sides) -> bool:
         """Whether these sides have a player who was not in the club before this file."""
@@ -159,7 +160,8 @@ class PlayerNames:
         new = [self.shown[player] for player in provisional]
         ids = store_players(self._action, new)
         if ids != provisional:
-            self.has_renumbered, self._ids, self._teams = True, {}, {}
+            self.has_renumbered, self._ids = True, {}
+            self._team.cache_clear()
             self._keys, self.shown = (
                 read_name_keys(self._action),
                 read_names(self._action) | self.squads,

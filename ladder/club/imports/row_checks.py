@@ -147,8 +147,10 @@ def _as_rows(
             problems.append(Problem(line.line, error.message))
         else:
             clock = line.clock if line.day else None
-            cells = line.day, clock, sides, line.result, line.note, line.sides
-            yield Row(league.id, *cells, line.line, put_on=put_on, terms=terms, label=line.label)
+            row = Row(league.id, line.day, clock, sides, line.result, line.note, line.sides)
+            # Passing these by keyword takes twice as long.
+            row.line, row.put_on, row.terms, row.label = line.line, put_on, terms, line.label
+            yield row
 
 
 def check_home_is_known(advantage: float, reading: ParsedFile[MatchLine], terms: Terms) -> None:

@@ -141,6 +141,8 @@ def import_results(
         new_players += _add_players(action, names, plan.written_rows())
         action.notices[:0] = reading.notices
         write_starts(action, plan, sheet_file, rows, request)
+        # The rows now hold all that is still needed of a line, but for the competition it names.
+        reading.rows[:] = filter(attrgetter("competition"), reading.rows)
         by_league = _write_matches(action, plan, reading, rows, names, request)
         has_written = _remember_sheet(action, plan, by_league, sheet_file, request, sheet)
 

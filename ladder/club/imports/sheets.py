@@ -13,7 +13,6 @@ from ladder.club.core.labels import Labels
 from ladder.club.core.view import View, read_leagues
 from ladder.club.imports.names import PlayerNames
 from ladder.club.imports.rows import Row
-from ladder.files.rows import NamedSides
 from ladder.rating.moments import DAY, day_of, start_of
 from ladder.rating.results import Result
 from ladder.scores.decisions import chess_result, decide_again
@@ -37,6 +36,8 @@ _COLUMNS = (
     "kept_as",
     "label",
 )
+_VERSION = slice(_COLUMNS.index("day"), _COLUMNS.index("gone"))
+"""The columns that `kept_as` holds of a row's earlier version."""
 
 
 class Sheet(NamedTuple):
@@ -162,18 +163,24 @@ def replace_rows(action: Action, sheets: Sequence[int], rows: Sequence[Row]) -> 
 def _values(sheet: int, rows: Iterable[Row]) -> Iterator[tuple[object, ...]]:
     result_text, digits = cache(json.dumps), cache(_digits)
 
-    def cells(row: Row) -> tuple[object, ...]:
-        clock = row.clock and row.clock.isoformat("seconds")
-        sides, result = _sides_text(row.names), result_text(row.result)
-        return digits(row.day), digits(row.put_on), clock, sides, result, row.note
+    def values(row: Row) -> tuple[object, ...]:
+        kept_as = row.kept_as and json.dumps(values(row.kept_as)[_VERSION])
+        return (
+            row.match,
+            sheet,
+            digits(row.day),
+            digits(row.put_on),
+            row.clock and row.clock.isoformat("seconds"),
+            "\n".join(map("\t".join, row.names)),
+            result_text(row.result),
+            row.note,
+            row.gone,
+            row.league,
+            kept_as,
+            row.label,
+        )
 
-    for row in rows:
-        kept_as = row.kept_as and json.dumps(cells(row.kept_as))
-        yield row.match, sheet, *cells(row), row.gone, row.league, kept_as, row.label
-
-
-def _sides_text(sides: NamedSides) -> str:
-    return "\n".join(map("\t".join, sides))
+    return map(values, rows)
 
 
 def _digits(day: date | None) -> int | None:
