@@ -95,6 +95,10 @@ class Block:
             Block(self.kinds, *[*(column[at:] for column in columns), self.players[cut:]]),
         )
 
+    def has_label(self, label: str) -> bool:
+        """Return whether any of its kinds of match has a label."""
+        return any(kind.label == label for kind in self.kinds)
+
     def with_label(self, label: str) -> "Block":
         """Return the matches that have a label."""
         is_wanted = [kind.label == label for kind in self.kinds]

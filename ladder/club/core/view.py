@@ -23,6 +23,7 @@ from ladder.text import counted, find_named, listed, quoted
 if TYPE_CHECKING:
     from ladder.club.core.roster import KnownName
     from ladder.formats.positions import Ladder
+    from ladder.rating.blocks import Block
 
 LARGEST_ID = 2**31 - 1
 
@@ -128,6 +129,8 @@ class Memo:
     """Challenge ladders as they now stand, by the id of their competition."""
     names: "dict[str, KnownName | None]" = field(default_factory=dict)
     """What each name that has been looked up stands for."""
+    blocks: "dict[int, list[Block]]" = field(default_factory=dict)
+    """Each league's counted matches, from which those of a label are picked."""
 
     def forget(self, table: Table, only_adds: bool) -> None:
         """Drop whatever a write to this table may make untrue."""
@@ -135,6 +138,8 @@ class Memo:
             self.leagues, self.competitions, self.rule_changes = None, None, {}
         if table in _NAMES:
             self.names = {}
+        if table in _MATCHES or table is models.Label.__table__:
+            self.blocks = {}
         # A new match is on no ladder until it is assigned to one.
         if table in _SETTINGS or table in _ON_LADDERS or (table in _MATCHES and not only_adds):
             self.ladders = {}

@@ -50,8 +50,12 @@ def label_facts(
 
 def label_blocks(view: View, label: Label | None) -> list[Block]:
     """Read the matches of a label, or for None all, for a fold that shows no score."""
-    blocks = read_blocks(view.connection, view.league.id)
-    return [block.with_label(label.name) for block in blocks] if label else blocks
+    league, kept = view.league.id, view.memo.blocks
+    if label is None:
+        return read_blocks(view.connection, league)
+    if league not in kept:
+        kept[league] = read_blocks(view.connection, league)
+    return [block.with_label(label.name) for block in kept[league] if block.has_label(label.name)]
 
 
 def _packed_facts(
