@@ -118,6 +118,8 @@ def _sorting(connection: Connection) -> Iterator[None]:
     connection.exec_driver_sql(f"PRAGMA cache_size = -{_SORT_KB}")
     yield
     connection.exec_driver_sql(f"PRAGMA cache_size = {usual}")
+    # This is the default. Left as it was, changed pages would crowd out all those that are read.
+    connection.exec_driver_sql("PRAGMA cache_spill = 1")
 
 
 def tuples(
