@@ -16,7 +16,6 @@ from typing import TypeVar, Unpack, cast
 from sqlalchemy import Connection
 
 from ladder.club.api import Club
-from ladder.club.core.view import Memo
 from ladder.club.inputs.reports import TableFilters
 from ladder.club.matches.explanation import MatchDetail, latest_matches
 from ladder.club.tables.points import PointsRow
@@ -134,7 +133,9 @@ class Snapshot(Club):
 
         super().__init__(path, clock=clock)
         database = _WatchedDatabase(path, cache.note_direct_read)
-        self._session = replace(self._session, database=database, lasting_memo=Memo())
+        with self._session.reading() as view:
+            view.competitions()  # Its memo then has them for every report.
+        self._session = replace(self._session, database=database, lasting_memo=view.memo)
 
     def catch_up(self) -> None:
         """Do nothing, because no time passes."""

@@ -181,3 +181,13 @@ def test_a_read_that_no_digest_stands_for_is_noticed(club, read, is_complete):
         read(snapshot)
         snapshot.about()
     assert reads.is_complete == is_complete
+
+
+def test_a_report_does_not_depend_on_those_that_were_read_before_it(club, clock):
+    for sides in [("Bob", "Ann"), ("Ann", "Bob")] * 4:
+        club.issue_challenge(*sides)
+        club.record(*sides)
+        clock.advance(days=25)
+    with cached_snapshot(club) as snapshot:
+        snapshot.places("Ann", days=90)
+        assert snapshot.ladder_overview("Rungs") == club.ladder_overview("Rungs")

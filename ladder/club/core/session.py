@@ -155,7 +155,7 @@ class Session:
     def reading(self) -> Iterator[View]:
         """Open a transaction for a report. It writes nothing."""
         with self.database.reading() as connection:
-            memo = self.lasting_memo or Memo()
+            memo = self.lasting_memo.sharing_rows() if self.lasting_memo else Memo()
             memo.leagues = memo.leagues or read_leagues(connection)
             yield View(
                 connection,

@@ -132,6 +132,14 @@ class Memo:
     blocks: "dict[int, list[Block]]" = field(default_factory=dict)
     """Each league's counted matches, from which those of a label are picked."""
 
+    def sharing_rows(self) -> "Memo":
+        """Return a memo for another report on the same facts, which shares the stored rows.
+
+        It shares no ladder, as a report may show however much history that was folded with.
+        """
+        shared = self.leagues, self.competitions, self.rule_changes
+        return Memo(*shared, names=self.names, blocks=self.blocks)
+
     def forget(self, table: Table, only_adds: bool) -> None:
         """Drop whatever a write to this table may make untrue."""
         if table in _SETTINGS:
