@@ -133,10 +133,7 @@ class Memo:
     """Each league's counted matches, from which those of a label are picked."""
 
     def sharing_rows(self) -> "Memo":
-        """Return a memo for another report on the same facts, which shares the stored rows.
-
-        It shares no ladder, as a report may show however much history that was folded with.
-        """
+        """Return a memo for another report on the same facts, which shares the stored rows."""
         shared = self.leagues, self.competitions, self.rule_changes
         return Memo(*shared, names=self.names, blocks=self.blocks)
 

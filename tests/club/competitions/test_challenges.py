@@ -265,6 +265,14 @@ def test_a_result_after_the_checkpoint_takes_back_a_forfeit_before_it(club, cloc
         assert (order(club), faults(club)) == (after, [])
 
 
+def test_a_quiet_ladder_still_lists_its_latest_challenges(club, clock):
+    club.issue_challenge("E", "B")
+    clock.advance(days=200)
+    club.record("A", "C")
+    assert len(sql(club, "SELECT moment FROM checkpoints")) == 2
+    assert [row.challenge for row in club.ladder_overview().recent] == [1]
+
+
 def test_repair_gets_past_a_checkpoint_that_is_no_ladder(club, clock):
     clock.advance(days=60)
     club.record("E", "B", competition="Squash")

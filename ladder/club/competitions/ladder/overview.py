@@ -43,7 +43,7 @@ from ladder.store.competitions import read_challenges
 from ladder.store.conditions import among
 from ladder.store.models import Challenge, Competition, CompetitionStep
 
-_RECENT = dt.timedelta(28)
+_WEEK = dt.timedelta(7)
 _MOST_RECENT = 15
 
 
@@ -77,7 +77,8 @@ def ladder_overview(
     """Return the table, rules and latest challenges of a `competition`, and a visitor's options."""
     with club.reading() as view:
         chosen = find_ladder(view, competition)
-        ladder, table = read_positions(view, chosen, as_of, _RECENT)
+        history = _WEEK if as_of else max(_WEEK, view.today - _first_recent_day(view, chosen))
+        ladder, table = read_positions(view, chosen, as_of, history)
         recent = sorted(ladder.statuses) if as_of is None else []
         names = EntrantNames(view, ladder.order)
         latest = {number: ladder.statuses[number] for number in recent[-_MOST_RECENT:]}
@@ -98,6 +99,13 @@ def ladder_overview(
             challenge_rows(view, chosen, latest)[::-1],
             own,
         )
+
+
+def _first_recent_day(view: View, ladder: Competition) -> dt.date:
+    """Return the day from which a ladder must be folded to have its latest challenges."""
+    query = select(Challenge.moment).filter_by(competition_id=ladder.id)
+    moments = view.connection.scalars(query.order_by(Challenge.id.desc()).limit(_MOST_RECENT))
+    return min(map(day_of, moments), default=view.today)
 
 
 class Place(NamedTuple):
