@@ -136,7 +136,7 @@ PATHS = """
 COMMANDS = """
 record '{side}' '{rival}' --score 3-1
 record 'Spare 1' 'Spare 2'
-match list --last 20
+match list --since yesterday
 match show {match}
 match edit {match} --note Replayed
 match void {match}
@@ -226,7 +226,7 @@ squad join 'Squad 1' 'Spare 1'
 squad leave 'Squad 1' 'Player 3'
 * squad list
 squad show 'Squad 1'
-audit --last 20
+audit --match {match}
 undo {entry}
 * verify
 * backup {folder}/backup.db

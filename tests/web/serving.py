@@ -6,6 +6,7 @@ import subprocess
 import sys
 import time
 from contextlib import contextmanager
+from http.client import HTTPException
 from pathlib import Path
 
 
@@ -34,7 +35,7 @@ def eventually(attempt):
     for _ in range(600):
         try:
             return attempt()
-        except (OSError, StopIteration):
+        except (OSError, HTTPException, StopIteration):
             time.sleep(0.1)
     return attempt()
 

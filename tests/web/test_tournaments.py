@@ -187,8 +187,20 @@ def test_a_page_has_whole_boxes_and_says_where_the_visitor_is_on_another(club, p
         False,
     ]
     assert "You are 1st of 2 in Box 5" in words(pages[0])
+    assert "page=3#group-5" in pages[0].text
     assert "1 of 10 fixtures settled" in words(pages[0])
     assert get("/competition?page=4").status_code == 404
+
+
+def test_a_page_of_divisions_has_their_own_round_and_deductions(club, phone, monkeypatch):
+    monkeypatch.setattr("ladder.web.pages.tournament_paging.TABLE_ROWS", 2)
+    club.add_competition("League", *"ABCD", kind="round-robin", order="given", groups=2)
+    club.deduct_points("League", "D", 1)
+    for visitor in (phone(), phone("D")):
+        first, second = (visitor.get(f"/competition?page={at}") for at in (1, 2))
+        assert ["1 point deducted" in words(page) for page in (first, second)] == [False, True]
+        assert [page.text.count('class="side') for page in (first, second)] == [2, 2]
+        assert "The whole round" in first.text
 
 
 def test_a_list_of_fixtures_goes_on_past_the_boxes_of_the_first_page(club, phone, monkeypatch):

@@ -319,8 +319,9 @@ class Assigner:
         if match.moment < competition.moment:
             earlier = Command(f"competition set {shlex.quote(name)} --starts {day}")
             remedy = Words("To take it in, run {}.", earlier)
+            verb = "starts" if day_of(competition.moment) > self._view.today else "started"
             raise LadderError(
-                f"{name} started on {day_of(competition.moment)}, after this match.",
+                f"{name} {verb} on {day_of(competition.moment)}, after this match.",
                 "" if competition.id in self._challenges else remedy,
                 code="outside_dates",
             )

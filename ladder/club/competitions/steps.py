@@ -16,7 +16,7 @@ from ladder.club.core.view import View
 from ladder.errors import LadderError
 from ladder.formats.facts import Entrant, StepKind, entrant_of
 from ladder.inputs import When
-from ladder.messages import Command, Words
+from ladder.messages import Command, Option, Words
 from ladder.rating.events import players_in
 from ladder.rating.moments import Phase, day_of, moment_of
 from ladder.store.competitions import entrant_values
@@ -28,6 +28,7 @@ if TYPE_CHECKING:
 _FEW = 100
 """For more players than this, a query reads everyone's steps."""
 ADD_PLAYER_HINT = Words("If they are new, first run {}.", Command("player add"))
+ADD_ON_JOINING = Words("If they are new, pass {}.", Option("add"))
 _LONGEST_AWAY = timedelta(3650)
 
 

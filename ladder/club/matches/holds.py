@@ -95,11 +95,10 @@ def _usual_wait(
 
 def _is_after_last_day(view: View, match: events.Match, assignment: Assignment) -> bool:
     """Whether a match is after its tournament's last day to play, and after its fixture's day."""
-    from ladder.club.competitions.tournament.lookup import load_groups_of
+    from ladder.club.competitions.tournament.lookup import find_fixture
 
-    tournament = load_groups_of(view, assignment.competition, match.sides[0])
-    fixture = next(own for own in tournament.fixtures if own.id == assignment.fixture)
-    return tournament.format.is_after_last_day(day_of(match.moment), fixture)
+    tournament, state = find_fixture(view, assignment.fixture or 0)
+    return tournament.format.is_after_last_day(day_of(match.moment), state.fixture)
 
 
 def _has_margin(view: View, match: events.Match) -> bool:

@@ -245,7 +245,8 @@ def _where_it_counts(
     if assignment is None:
         return ""
     words = f" It is {describe_assignment(assignment)}."
-    if assignment.earns_points and counts:
+    # One rubber decides nothing by itself.
+    if assignment.earns_points and counts and not assignment.rubber:
         fixtures = assigner.open_fixtures(assignment.competition)
         words += f" {fixtures.describe_outcome(stored.match, assignment.fixture)}"
     return words.rstrip()

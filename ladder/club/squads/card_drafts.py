@@ -194,7 +194,10 @@ def _check_is_open(
         reopen = Words("{} takes that back.", Command(f"fixture reopen {fixture}"))
         raise LadderError(f"Fixture {fixture} was awarded.", reopen, code="no_open_fixture")
     if moment < tournament.competition.moment:
-        problem = f"{name} started on {day_of(tournament.competition.moment)}, after this match."
+        day = day_of(tournament.competition.moment)
+        problem = (
+            f"{name} {'starts' if day > view.today else 'started'} on {day}, after this match."
+        )
         raise LadderError(problem, code="outside_dates", field="on")
     if closing and moment > closing.moment:
         problem = (

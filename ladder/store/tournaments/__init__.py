@@ -69,12 +69,15 @@ def read_groups(
     league: LeagueDefaults,
     groups: Collection[int],
 ) -> StoredTournament:
-    """Read at least these groups of a tournament. Nothing in one group depends on another."""
+    """Read at least these groups of a tournament."""
     outline = read_outlines(connection, [competition.id]).get(competition.id)
     chosen = set(range(1, outline.group_count + 1)).intersection(groups) if outline else set()
     if outline is None or len(chosen) == outline.group_count:
         return read_tournament(connection, competition, league)
     steps = _read_steps(connection, _steps_of_groups(connection, competition.id, chosen))
+    if any("replaces" in (step.options or {}) for step in steps):
+        # A successor who has moved may still have a fixture in the leaver's group.
+        return read_tournament(connection, competition, league)
     tournament = _empty(competition, league, Excerpt(chosen, outline))
     if chosen:
         own = (Fixture.competition_id == competition.id) & Fixture.group_number.in_(chosen)

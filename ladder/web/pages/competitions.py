@@ -17,7 +17,13 @@ from ladder.text import alphabetical_key
 from ladder.web.context import visit
 from ladder.web.pages.ladders import ladder_page
 from ladder.web.pages.selection import csv_download
-from ladder.web.pages.tournament_paging import groups_on_page, overview_for_fixtures, table_page
+from ladder.web.pages.tournament_paging import (
+    groups_on_page,
+    only_of_groups,
+    overview_for_fixtures,
+    page_of_group,
+    table_page,
+)
 from ladder.web.server.parameters import (
     page_number,
     page_of,
@@ -56,7 +62,7 @@ def competition_page(name: str | None, problem: str | None = None) -> str:
         return ladder_page(competition.name)
     summary, number = visit().club.competition(competition.name), page_number()
     groups = groups_on_page(summary, number if summary.groups > 1 else 1)
-    overview = _chosen_overview(competition.name, groups)
+    overview = only_of_groups(_chosen_overview(competition.name, groups), groups)
     page = table_page(overview, groups, number)
     if number > 1 and not page.rows:
         raise NotFoundError(f"{competition.name} has no page {number}.")
@@ -66,7 +72,8 @@ def competition_page(name: str | None, problem: str | None = None) -> str:
         overview=overview,
         as_of=query_day("as_of"),
         page=page,
-        rounds=_current_rounds(overview),
+        page_of_group=partial(page_of_group, summary),
+        rounds=_current_rounds(overview) if number == 1 or summary.groups > 1 else [],
         problem=problem,
     )
 

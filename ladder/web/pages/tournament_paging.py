@@ -15,8 +15,32 @@ _LARGEST_GRID = 12
 
 def groups_on_page(summary: CompetitionRow, number: int) -> range:
     """Return the groups of one page of a tournament, which has about `TABLE_ROWS` entrants."""
-    each = max(1, TABLE_ROWS * summary.groups // max(1, summary.entrants))
+    each = _groups_a_page(summary)
     return range(1, summary.groups + 1)[(number - 1) * each : number * each]
+
+
+def page_of_group(summary: CompetitionRow, group: int) -> int:
+    """Return the number of the page that shows a group."""
+    return (group - 1) // _groups_a_page(summary) + 1
+
+
+def _groups_a_page(summary: CompetitionRow) -> int:
+    return max(1, TABLE_ROWS * summary.groups // max(1, summary.entrants))
+
+
+def only_of_groups(overview: TournamentOverview, groups: range) -> TournamentOverview:
+    """Keep the rounds' fixtures and the adjustments of these groups, whichever others were read."""
+    if len(groups) == overview.about.groups:
+        return overview
+    sides = {row.player for own in overview.groups if own.number in groups for row in own.rows}
+    rounds = (
+        view._replace(fixtures=[row for row in view.fixtures if row.group in groups])
+        for view in overview.rounds
+    )
+    return overview._replace(
+        rounds=[view for view in rounds if view.fixtures],
+        adjustments=[row for row in overview.adjustments if row.player in sides],
+    )
 
 
 class GroupPart(NamedTuple):

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from threading import BoundedSemaphore, Lock
+from threading import BoundedSemaphore, RLock
 
 from werkzeug.exceptions import TooManyRequests
 
@@ -11,14 +11,14 @@ MOST_JOBS = 16
 
 
 class LongJobs:
-    """Runs one club's long requests one at a time."""
+    """Runs one club's long requests one at a time, in each process."""
 
     def __init__(self) -> None:
-        self._places, self._turn = BoundedSemaphore(MOST_JOBS), Lock()
+        self._places, self._turn = BoundedSemaphore(MOST_JOBS), RLock()
 
     @contextmanager
     def turn(self) -> Iterator[None]:
-        """Wait for the jobs that came before, or refuse this one if too many are waiting."""
+        """Wait until no other job runs, or refuse this one if too many are waiting."""
         if not self._places.acquire(blocking=False):
             problem = "The server is busy with other long requests. Try again in a moment."
             raise TooManyRequests(problem, retry_after=5)

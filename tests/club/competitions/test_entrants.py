@@ -207,7 +207,7 @@ def test_no_undo_or_redo_puts_a_player_in_two_pairs(club, is_redo):
 @pytest.mark.parametrize("kind", ["challenge", "boxes"])
 def test_an_unknown_entrant_is_refused_with_the_way_to_add_them(draw, kind):
     club = draw(kind)
-    with refused("unknown_player", naming="player add"):
+    with refused("unknown_player", naming="--add"):
         club.join_competition("T", "Zed")
     with refused("unknown_player", naming="player add"):
         club.add_competition("U", "A", "Zed", kind=kind)

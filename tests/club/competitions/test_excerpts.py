@@ -49,6 +49,18 @@ def test_a_group_is_ranked_the_way_that_the_first_score_of_any_group_went(draw):
     assert club.competition_table(group=2) == club.competition_table()[3:]
 
 
+def test_a_successor_who_has_moved_keeps_a_result_from_the_leavers_group(draw):
+    club = draw("boxes", "ABCDEF", group_size=3)
+    club.add_players("N")
+    club.record("A", "B", score="3-1")
+    club.replace_entrant("T", "A", "N")
+    club.move_entrant("T", "N", to=2)
+    club.void_match(1)
+    club.record("N", "B", score="3-0")
+    second = club.competition_table(group=2)
+    assert (second[0].player, second) == ("N", club.competition_table()[-len(second) :])
+
+
 def test_without_its_counts_a_tournament_is_read_whole(boxes):
     before = boxes.competitions(), boxes.tournament_overview(group=2), boxes.fixtures(to_play=True)
     sql(boxes, "DELETE FROM outlines")

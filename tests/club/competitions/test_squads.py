@@ -37,6 +37,15 @@ def rubbers(club):
     return [row.summary for row in club.rubbers("T")]
 
 
+def test_a_rubber_between_guests_can_be_reported_again(club):
+    club.add_players("Gil", "Hal")
+    club.score_fixture(1, rubbers=["Gil beat Cy", "Gil beat Hal", "Ann+Bo beat Cy+Di"])
+    added = signed_in(club, "Gil").report_result(["Gil", "Hal"], {"score": "3-0"})
+    assert (added.match.match, len(club.matches())) == (2, 3)
+    organiser = club.for_visitor(club.visitor(club.add_organiser("Secretary").rows[0].token))
+    assert organiser.record("Gil", "Hal").receipt.summary.endswith("rubber 2 of fixture 1 in T.")
+
+
 def test_rubbers_are_rated_as_the_same_matches_would_be(club, ready):
     club.score_fixture(1, rubbers=CARD)
     plain = ready("plain.db")

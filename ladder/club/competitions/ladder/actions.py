@@ -12,7 +12,7 @@ from ladder.club.competitions.lookup import (
 )
 from ladder.club.competitions.options import checked_ladder_options
 from ladder.club.competitions.steps import (
-    ADD_PLAYER_HINT,
+    ADD_ON_JOINING,
     add_closing,
     add_step,
     check_may_enter,
@@ -77,7 +77,7 @@ def join(
 ) -> Receipt:
     """Enter a side, at the bottom or in a position."""
     moment, ladder = open_ladder(action, competition, on)
-    entrant = parse_entrant(action, side, way_out=ADD_PLAYER_HINT)
+    entrant = parse_entrant(action, side, way_out=ADD_ON_JOINING)
     later = [other for other in ladder_now(action, competition).order if other not in ladder.seats]
     # Joining earlier than before is a correction, but a second pair is a second place.
     check_may_enter(action, [entrant], ladder.order)

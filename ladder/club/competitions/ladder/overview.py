@@ -43,7 +43,6 @@ from ladder.store.competitions import read_challenges
 from ladder.store.conditions import among
 from ladder.store.models import Challenge, Competition, CompetitionStep
 
-_WEEK = dt.timedelta(7)
 _MOST_RECENT = 15
 
 
@@ -77,8 +76,8 @@ def ladder_overview(
     """Return the table, rules and latest challenges of a `competition`, and a visitor's options."""
     with club.reading() as view:
         chosen = find_ladder(view, competition)
-        history = _WEEK if as_of else max(_WEEK, view.today - _first_recent_day(view, chosen))
-        ladder, table = read_positions(view, chosen, as_of, history)
+        since = dt.date.max if as_of else _first_recent_day(view, chosen)
+        ladder, table = read_positions(view, chosen, as_of, since=since)
         recent = sorted(ladder.statuses) if as_of is None else []
         names = EntrantNames(view, ladder.order)
         latest = {number: ladder.statuses[number] for number in recent[-_MOST_RECENT:]}

@@ -106,22 +106,23 @@ def positions(
     if top is not None:
         limits.COUNT.check(Option("top"), top)
     with club.reading() as view:
-        return read_positions(view, find_ladder(view, competition), as_of, _WEEK, top)[1]
+        return read_positions(view, find_ladder(view, competition), as_of, top)[1]
 
 
 def read_positions(
     view: View,
     competition: Competition,
     as_of: When | None,
-    history: dt.timedelta,
     top: int | None = None,
+    since: dt.date = dt.date.max,
 ) -> tuple[Ladder, list[PositionRow]]:
-    """Return a ladder and its table, now or as of a day, with at least a week of `history`."""
+    """Return a ladder and its table, now or as of a day, with its history `since` a day."""
     day = view.today if as_of is None else min(parse_day(view, as_of), view.today)
+    since = min(since, day - _WEEK)
     if as_of is None:
-        ladder, point = ladder_now(view, competition, day - history), None
+        ladder, point = ladder_now(view, competition, since), None
     else:
-        ladder, point = ladder_at(view, competition, end_of(day), day - history), (end_of(day), 0)
+        ladder, point = ladder_at(view, competition, end_of(day), since), (end_of(day), 0)
     shown = ladder.order[:top]
     names, ratings = EntrantNames(view, ladder.order), entrant_ratings(view, shown, point)
     week_ago, busy = _positions_before(ladder, day - _WEEK), ladder.busy()

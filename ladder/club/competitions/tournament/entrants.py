@@ -7,7 +7,7 @@ from datetime import date, timedelta
 from sqlalchemy import select
 
 from ladder.club.competitions.lookup import entrant_name, no_groups_or_seeds, parse_entrant
-from ladder.club.competitions.steps import ADD_PLAYER_HINT, add_step, check_may_enter, last_day_away
+from ladder.club.competitions.steps import ADD_ON_JOINING, add_step, check_may_enter, last_day_away
 from ladder.club.competitions.swiss.actions import swap_on_boards
 from ladder.club.competitions.swiss.byes import (
     follow_absence,
@@ -47,7 +47,7 @@ def join(
 ) -> Receipt:
     """Enter a side: in the draw if nothing has been played, or else for the next round or cycle."""
     tournament = read_for_change(action, competition)
-    entrant = parse_entrant(action, side, way_out=ADD_PLAYER_HINT)
+    entrant = parse_entrant(action, side, way_out=ADD_ON_JOINING)
     name, seat = entrant_name(action, entrant), tournament.seats.get(entrant)
     format, others = tournament.format, [*tournament.active, *tournament.waiting]
     check_may_enter(action, [entrant], others, may_mix=format.is_open_to_all)
