@@ -69,6 +69,8 @@ def walk(app, visitor):
                 assert answer.status_code < 500, (path, query)
                 if hits := _PLANTED.findall(answer.data.decode("latin-1") + str(answer.headers)):
                     found.setdefault(path, set()).update(hits)
+                if not query and answer.status_code in (401, 403):
+                    break  # The route itself is not for them.
     assert len(paths) > 100
     return found
 

@@ -23,7 +23,7 @@ from ladder.rating.lines import Line
 from ladder.rating.moments import Position, day_of, end_of, start_of
 from ladder.rating.systems import system_for
 from ladder.store.bulk import tuples
-from ladder.store.conditions import among, in_league
+from ladder.store.conditions import among, in_league, likely
 from ladder.store.facts import read_starts
 from ladder.store.models import (
     Adjustment,
@@ -110,13 +110,14 @@ def plays_in(view: View) -> ColumnElement[bool]:
     """The players who have a rating in the league, or have entered one of its competitions."""
     league = view.league.id
     own = select(Competition.id).filter_by(league_id=league, voided=False, is_draft=False)
-    joined = CompetitionStep.competition_id.in_(own), CompetitionStep.kind == "join"
-    ways_in = [
-        select(Standing.player_id).where(in_league(Standing, league)),
-        select(CompetitionStep.player_id).where(*joined),
-        select(CompetitionStep.partner_id).where(*joined),
-    ]
-    return or_(*(Player.id.in_(players) for players in ways_in))
+    step = CompetitionStep
+    # The sum keeps SQLite from looking each player up once in every competition.
+    joins = select(step.id).where((step.competition_id + 0).in_(own), likely(step.kind == "join"))
+    return or_(
+        Player.id.in_(select(Standing.player_id).where(in_league(Standing, league))),
+        joins.where(step.player_id == Player.id).exists(),
+        joins.where(step.partner_id == Player.id).exists(),
+    )
 
 
 def belongs_to_league(view: View) -> ColumnElement[bool]:

@@ -143,7 +143,9 @@ def read_points(view: View, scope: TableScope, top: int | None = None) -> dict[i
     is_cup_tie = Match.id.in_(select(CompetitionMatch.match_id).where(cups))
     cup_totals = _read_totals(view, *in_span, is_cup_tie)
     contenders = _contenders(players, cup_totals, scheme, adjustments, top)
-    if contenders is None:
+    # Once a season is under way, teams from other seasons are left out.
+    is_under_way = span.id and _any_match(view, *in_span)
+    if contenders is None and (adjustments or not is_under_way):
         players |= read_unranked_players(view, scope)
 
     where = [*in_span, ~is_cup_tie]
@@ -157,8 +159,6 @@ def read_points(view: View, scope: TableScope, top: int | None = None) -> dict[i
     lines = rank_by_points(with_dnf, scheme, by_name, adjustments, lowest_wins, totals)
 
     has_times = lowest_wins and _any_match(view, *in_span, Match.notation == "time")
-    # Once a season is under way, teams from other seasons are left out.
-    is_under_way = span.id and _any_match(view, *in_span)
     return {
         player: _points_row(players[player], line, has_times)
         for player, line in lines.items()

@@ -13,6 +13,9 @@ from tests.observing import every_report, faults, sql
 from tests.refusals import refused
 from tests.store.freeze import fill
 
+# The released formats, and the latest old one. `test_schema.py` upgrades every revision.
+OLDER = ["0002", "0011", REVISIONS[-2]]
+
 
 def link(club, name, **options):
     return club.issue_links(name, **options).rows[0].token
@@ -204,7 +207,7 @@ def test_the_journal_of_an_unreadable_club_goes_aside_with_it(club_is_there):
     assert (Path(aside).exists(), faults(Club("club.db"))) == (club_is_there, [])
 
 
-@pytest.mark.parametrize("revision", REVISIONS[:-1])
+@pytest.mark.parametrize("revision", OLDER)
 def test_an_older_backup_is_restored_and_stays_as_it_was(db, revision):
     matches = len(fill(db, revision)["matches"]) - 1
     before = files()
@@ -216,7 +219,7 @@ def test_an_older_backup_is_restored_and_stays_as_it_was(db, revision):
     assert Club(db).upgraded
 
 
-@pytest.mark.parametrize("revision", REVISIONS[:-1])
+@pytest.mark.parametrize("revision", OLDER)
 @pytest.mark.every_case_on_postgres
 def test_an_older_club_is_replaced(db, revision):
     fill(db, revision)
