@@ -211,10 +211,12 @@ def test_a_service_that_is_down_is_tried_until_it_is_back(service, club, monkeyp
 
 
 @only(Discord)
-def test_a_gateway_that_cannot_be_reached_is_shown(service, club, monkeypatch):
+@pytest.mark.parametrize(("pause", "time_limit"), [(0, 60), (60, 0.3)])
+def test_a_gateway_that_cannot_be_reached_is_shown(service, club, monkeypatch, pause, time_limit):
     from discord.gateway import DiscordWebSocket
 
-    monkeypatch.setattr("ladder.chat.services.discord_bot._OFFLINE_SECONDS", 0.3)
+    monkeypatch.setattr("discord.backoff.ExponentialBackoff.delay", lambda _: pause)
+    monkeypatch.setattr("ladder.chat.services.discord_bot._OFFLINE_SECONDS", time_limit)
     monkeypatch.setattr(
         DiscordWebSocket, "DEFAULT_GATEWAY", DiscordWebSocket.DEFAULT_GATEWAY / "no"
     )

@@ -48,6 +48,15 @@ class _Bot(discord.Client):
         self._responder, self._tree = responder, app_commands.CommandTree(self)
         self._time_limit = time_limit
 
+    async def connect(self, *, reconnect: bool = True) -> None:
+        try:
+            await super().connect(reconnect=reconnect)
+        except AttributeError:
+            if self.ws is not None:
+                raise
+            # The first try has failed, and discord.py tries to resume a socket that it never had.
+            raise ConnectionError from None
+
     async def setup_hook(self) -> None:
         """Put the command in the server's menu. Elsewhere, nobody is offered it."""
         server = discord.Object(self._responder.login.server)
