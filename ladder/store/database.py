@@ -30,14 +30,14 @@ _file_opener: ContextVar[Callable[[], sqlite3.Connection]] = ContextVar("file_op
 
 
 class _IdleConnections(threading.local):
-    """The connections that a thread keeps between its reports. None is in a transaction."""
+    """The connections that a thread keeps between its transactions."""
 
     def __init__(self) -> None:
         self.users = 0
         self.idle: list[Connection] = []
 
-    def close(self) -> None:
-        while self.idle:
+    def close(self, leaving: int = 0) -> None:
+        while len(self.idle) > leaving:
             self.idle.pop().close()
 
 
@@ -85,9 +85,14 @@ class Database:
             yield connection
 
     @contextmanager
-    def writing(self, *, foreign_keys: bool = True) -> Iterator[Connection]:
-        """Hold the club's lock for one transaction, which rolls back unless it is committed."""
-        with self._connected() as connection:
+    def writing(self, *, foreign_keys: bool = True, may_keep: bool = False) -> Iterator[Connection]:
+        """Hold the club's lock for one transaction, which rolls back unless it is committed.
+
+        With `may_keep` it uses the connection of `kept_open`, and must leave that as it found it.
+        """
+        # A writer may wait long, and should hold one connection meanwhile.
+        self._kept.close(leaving=1)
+        with self._connected(may_keep) as connection:
             if self.path:
                 begin_writing(connection, foreign_keys)
             else:
@@ -110,7 +115,7 @@ class Database:
 
     @contextmanager
     def kept_open(self) -> Iterator[None]:
-        """Let this thread's reports share a connection, as opening one is slower than most."""
+        """Let this thread's transactions share a connection, as opening one is slower than most."""
         self._kept.users += 1
         try:
             yield
@@ -139,7 +144,7 @@ class Database:
         kept = self._kept
         with self.translating_errors(), ExitStack() as closing:
             if not may_keep:
-                kept.close()  # A writer may wait long, and should hold one connection meanwhile.
+                kept.close()
             connection = closing.enter_context(kept.idle.pop() if kept.idle else self._connect())
             try:
                 yield connection

@@ -10,7 +10,18 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, Connection, Table, and_, delete, func, insert, select, update
+from sqlalchemy import (
+    ColumnElement,
+    Connection,
+    Table,
+    and_,
+    bindparam,
+    delete,
+    func,
+    insert,
+    select,
+    update,
+)
 
 from ladder.rating.events import Match
 from ladder.rating.moments import Position
@@ -30,6 +41,9 @@ from ladder.text import name_key
 
 _LONGEST_RUN = 10_000
 _OPPOSITE: dict[ChangeKind, ChangeKind] = {"added": "removed", "removed": "added"}
+# Every action takes several numbers, so these are built once.
+_READ_COUNTER = select(Counter.last).where(Counter.name == bindparam("counter"))
+_SET_COUNTER = update(Counter).where(Counter.name == bindparam("counter"))
 
 
 class _Note(NamedTuple):
@@ -62,12 +76,11 @@ class Journal:
 
     def take(self, counter: str, count: int = 1) -> int:
         """Return the first of `count` numbers that this counter has never given out."""
-        named = Counter.name == counter
-        last = self.connection.scalar(select(Counter.last).where(named))
+        last = self.connection.scalar(_READ_COUNTER, {"counter": counter})
         if last is None:
             self.connection.execute(insert(Counter), {"name": counter, "last": count})
         else:
-            self.connection.execute(update(Counter).where(named), {"last": last + count})
+            self.connection.execute(_SET_COUNTER, {"counter": counter, "last": last + count})
         return (last or 0) + 1
 
     def add(self, model: type[Base], **values: object) -> int:

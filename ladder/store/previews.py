@@ -73,6 +73,7 @@ def time_limit(connection: Connection) -> Iterator[Callable[..., None]]:
         check()  # Each driver has its own error for a statement that was stopped.
         raise
     finally:
+        event.remove(connection, "before_cursor_execute", check)
         if is_sqlite and not connection.invalidated:
             driver_of(connection).set_progress_handler(None, 0)
 

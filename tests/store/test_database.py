@@ -13,7 +13,7 @@ from ladder.store.bulk import deferred_indexes
 from ladder.store.location import file_uri
 from ladder.store.models import History
 from ladder.store.transfer import _check_and_count
-from tests.observing import every_report, faults, file, sql
+from tests.observing import every_report, faults, file, sql, summaries
 from tests.refusals import refused
 
 pytestmark = pytest.mark.every_case_on_postgres
@@ -259,7 +259,18 @@ def test_reports_that_share_a_connection_hold_no_lock_and_see_what_others_write(
     assert within.closed
 
 
-def test_a_writer_or_a_failure_closes_the_connection_that_was_kept(club):
+def test_actions_share_that_connection_too_and_leave_it_as_it_was(club, db, monkeypatch):
+    with club.database.reading() as first:
+        pass
+    club.record("A", "B")
+    club.record("C", "D", dry_run=True)
+    Club(db, wait=0).record("B", "C")
+    monkeypatch.setattr("ladder.store.previews.monotonic", lambda: float("inf"))
+    assert summaries(club) == ["A beat B", "B beat C"]
+    assert not first.closed
+
+
+def test_another_writer_or_a_failure_closes_the_connection_that_was_kept(club):
     with club.database.kept_open():
         with club.database.reading() as first:
             pass

@@ -13,6 +13,7 @@ from ladder.club.competitions.lookup import (
 )
 from ladder.club.competitions.naming import reread
 from ladder.club.competitions.steps import (
+    ADD_ON_JOINING,
     ADD_PLAYER_HINT,
     NewSeat,
     add_joins,
@@ -103,8 +104,10 @@ def _find(view: View, draft: Competition, seats: Sequence[NewSeat], side: Side) 
     raise not_entered(view, draft, entrant, view.today)
 
 
-def _newcomer(view: View, draft: Competition, others: Sequence[NewSeat], side: Side) -> Entrant:
-    entrant = parse_entrant(view, side, way_out=ADD_PLAYER_HINT)
+def _newcomer(
+    view: View, draft: Competition, others: Sequence[NewSeat], side: Side, way_out: str
+) -> Entrant:
+    entrant = parse_entrant(view, side, way_out=way_out)
     present, may_mix = [seat.entrant for seat in others], FORMATS[draft.kind].is_open_to_all
     check_may_enter(view, [entrant], present, may_mix=may_mix)
     return entrant
@@ -145,7 +148,7 @@ def join(
     """Enter a side where it is asked for, or else last, or where its rating puts it."""
     _check_no_day_is_given(on)
     seats, placement = read_seats(action, draft), FORMATS[draft.kind].placement
-    entrant, group = _newcomer(action, draft, seats, side), None
+    entrant, group = _newcomer(action, draft, seats, side, ADD_ON_JOINING), None
     if placement == "group":
         groups = {seat.entrant: seat.group or 1 for seat in seats}
         group = newcomers_groups(action, [entrant], groups, _last_group(seats))[entrant]
@@ -198,7 +201,7 @@ def replace(action: Action, draft: Competition, old: Side, new: Side) -> Receipt
     """Give one side's seat to another."""
     seats = read_seats(action, draft)
     leaver = seats[at := _find(action, draft, seats, old)].entrant
-    newcomer = _newcomer(action, draft, seats[:at] + seats[at + 1 :], new)
+    newcomer = _newcomer(action, draft, seats[:at] + seats[at + 1 :], new, ADD_PLAYER_HINT)
     names = EntrantNames(action, [leaver, newcomer])
     if newcomer == leaver:
         return action.unchanged(f"{names[leaver]} already has that place in {draft.name}.")

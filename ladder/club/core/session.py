@@ -168,7 +168,7 @@ class Session:
     @contextmanager
     def writing(self) -> Iterator[View]:
         """Open a transaction for what is no fact and has no audit entry, such as signing in."""
-        with self.database.writing() as connection:
+        with self.database.writing(may_keep=True) as connection:
             league = find_league(read_leagues(connection), self.league_name)
             yield View(connection, league, self.clock(), is_for_organiser=not self.audience)
             connection.commit()
@@ -182,7 +182,8 @@ class Session:
         self.require(who)
         reason, dry_run = clean_note(options.get("reason"), "reason"), options.get("dry_run", False)
         place = self.dry_run_place if dry_run else "lock"
-        transaction = private_copy(self.database) if place == "copy" else self.database.writing()
+        database = self.database
+        transaction = private_copy(database) if place == "copy" else database.writing(may_keep=True)
         with (
             transaction as connection,
             time_limit(connection) if place == "time limit" else nullcontext() as check_time,

@@ -19,7 +19,7 @@ from ladder.club.imports.request import (
 )
 from ladder.club.imports.rows import Row
 from ladder.club.imports.sheet_file import SheetFile
-from ladder.club.imports.sheets import Sheet, read_rows, read_sheets
+from ladder.club.imports.sheets import Sheet, read_rows, read_sheets, sheets_with_same_sides
 from ladder.errors import LadderError
 from ladder.messages import Message, Option, Words
 from ladder.text import counted, name_key, quoted
@@ -89,8 +89,12 @@ def find_sheet(
     if file.reading.is_exported:
         # An export has every row of the club's sheets, but is a new version of none of them.
         sheets = [s for s in sheets if _is_named(s, request) or not s.reading or s.is_an_export]
+    # Under another name, a sheet is known only by its rows, unless an upgrade made it.
+    others = {sheet.id for sheet in sheets if sheet.reading and not _is_named(sheet, request)}
+    unrelated = others - sheets_with_same_sides(view, names, others, rows)
+    sheets = [sheet for sheet in sheets if sheet.id not in unrelated]
     leagues = {row.league for row in rows} or {view.league.id}
-    known = _recognise(sheets, read_rows(view, names, leagues) if sheets else {}, rows, request)
+    known = _recognise(sheets, read_rows(view, names, sheets, leagues), rows, request)
     if file.only_for and file.only_for.sheet not in [sheet.id for sheet in known.sheets]:
         raise file.only_for.refusal
     return known

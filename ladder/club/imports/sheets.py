@@ -13,12 +13,14 @@ from ladder.club.core.labels import Labels
 from ladder.club.core.view import View, read_leagues
 from ladder.club.imports.names import PlayerNames
 from ladder.club.imports.rows import Row
+from ladder.club.matches.reports.same_match import comparable_sides
+from ladder.files.rows import NamedSides
 from ladder.rating.moments import DAY, day_of, start_of
 from ladder.rating.results import Result
 from ladder.scores.decisions import chess_result, decide_again
 from ladder.store import models
 from ladder.store.bulk import batched, insert_rows, tuples
-from ladder.store.conditions import FEW
+from ladder.store.conditions import FEW, among
 from ladder.store.models import JsonObject, Match, SheetRow
 from ladder.text import name_key
 
@@ -69,16 +71,42 @@ def read_sheets(view: View) -> list[Sheet]:
     ]
 
 
-def read_rows(view: View, names: PlayerNames, leagues: Collection[int]) -> dict[int, list[Row]]:
+def sheets_with_same_sides(
+    view: View, names: PlayerNames, sheets: Collection[int], file: Iterable[Row]
+) -> set[int]:
+    """Return those of some sheets in which any sides meet that also meet in a file."""
+    if not sheets:
+        return set()
+    meetings = {row.facts.teams for row in file}
+
+    @cache
+    def meet_in_the_file(sides: str) -> bool:
+        return comparable_sides(names.sides(_split_sides(sides))) in meetings
+
+    query = select(SheetRow.sheet_id, SheetRow.sides).where(*among(SheetRow.sheet_id, sheets))
+    found = {sheet for sheet, sides in tuples(view.connection, query) if meet_in_the_file(sides)}
+    return found.intersection(sheets)
+
+
+def _split_sides(sides: str) -> NamedSides:
+    return tuple([tuple(side.split("\t")) for side in sides.split("\n")])
+
+
+def read_rows(
+    view: View, names: PlayerNames, sheets: Sequence[Sheet], leagues: Collection[int]
+) -> dict[int, list[Row]]:
     """Read the rows of each sheet that has any in these leagues, in the order of their matches."""
+    if not sheets:
+        return {}
     every = read_leagues(view.connection)
     terms = {league.id: league.terms for league in every}
     lowest_wins = {league.id: league.lowest_wins for league in every}
     by_label = Labels(view).own_directions()
     # An export states its places, and so is read alike in any league.
-    exports = {sheet.id for sheet in read_sheets(view) if sheet.is_an_export}
+    exports = {sheet.id for sheet in sheets if sheet.is_an_export}
     columns = SheetRow.columns(_COLUMNS)
     query = select(*columns, Match.league_id).join(Match).order_by(Match.moment, Match.seq)
+    query = query.where(*among(SheetRow.sheet_id, [sheet.id for sheet in sheets]))
 
     @cache
     def result_of(text: str, league: int) -> Result:
@@ -93,7 +121,7 @@ def read_rows(view: View, names: PlayerNames, leagues: Collection[int]) -> dict[
 
     def row_of(match: int, sheet: int, league: int, cells: Sequence[Any], label: str | None) -> Row:
         day, put_on, clock, sides, result, note = cells
-        written = tuple([tuple(side.split("\t")) for side in sides.split("\n")])
+        written = _split_sides(sides)
         return Row(
             league, day and day_of(day * DAY), clock and time.fromisoformat(clock),
             names.sides(written), result_of(result, league), note, written,

@@ -10,6 +10,9 @@ from ladder.store.conditions import with_status
 from ladder.store.models import Card, Claim, Dispute, League, Match
 
 SECONDS_A_DAY = 86_400
+_OVERDUE_CARDS = (
+    select(Card.fixture_id).where(Card.counts_at <= bindparam("now")).order_by(Card.counts_at)
+)
 
 
 def overdue(connection: Connection, now: datetime) -> list[int]:
@@ -30,8 +33,7 @@ def _overdue_query() -> Select[int]:
 
 def overdue_cards(connection: Connection, now: datetime) -> list[int]:
     """Return the fixtures whose cards nobody disputed in time."""
-    query = select(Card.fixture_id).where(Card.counts_at <= int(now.timestamp()))
-    return list(connection.scalars(query.order_by(Card.counts_at)))
+    return list(connection.scalars(_OVERDUE_CARDS, {"now": int(now.timestamp())}))
 
 
 def has_overdue(club: Session) -> tuple[bool, bool]:

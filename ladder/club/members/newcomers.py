@@ -5,7 +5,7 @@ import secrets
 from collections.abc import Mapping
 from typing import NamedTuple, Unpack
 
-from sqlalchemy import delete, func, insert, select
+from sqlalchemy import delete, func, insert, or_, select
 
 from ladder.chat_services import ChatAccount, account_from
 from ladder.club.access.accounts import (
@@ -41,7 +41,7 @@ from ladder.inputs import ActionOptions
 from ladder.messages import Option, Words
 from ladder.store.erasure import overwrite_what_is_deleted
 from ladder.store.journal import Journal
-from ladder.store.models import Applicant, Club, Invitation, Link, Site
+from ladder.store.models import Account, Applicant, Club, Contact, Invitation, Link, Site
 from ladder.text import LONGEST_NAME, clean_name, name_key, printable, quoted
 
 _LASTS_SECONDS = 30 * 86_400
@@ -263,10 +263,8 @@ def newcomers(club: Session) -> list[NewcomerRow]:
     with club.reading() as view:
         if not (waiting := _read_waiting(view)):
             return []
-        names, details = read_names(view), read_details(view).items()
-        holders = {
-            text: names[own] for own, row in details for text in (row.email, row.phone) if text
-        }
+        given = {text for row in waiting for text in (row.email, row.phone) if text}
+        holders = _members_with(view, given)
         return [
             NewcomerRow(
                 newcomer=row.id,
@@ -281,6 +279,17 @@ def newcomers(club: Session) -> list[NewcomerRow]:
             )
             for row in waiting
         ]
+
+
+def _members_with(view: View, addresses_and_numbers: set[str]) -> dict[str, str]:
+    """Name the member who has each of these, where there is one."""
+    columns = Contact.email, Contact.phone, Account.email, Account.phone
+    has_one = or_(*(column.in_(addresses_and_numbers) for column in columns))
+    details = read_details(view, None, has_one)
+    names = read_names(view, details)
+    return {
+        text: names[own] for own, row in details.items() for text in (row.email, row.phone) if text
+    }
 
 
 def _take_from_the_list(action: Action, newcomer_id: int) -> Applicant:

@@ -66,9 +66,10 @@ def club_method(method: Method) -> Method:
 
     @wraps(method)
     def run(club: ClubBase, /, *values: object, **options: object) -> object:
-        if club._catches_up and not options.get("dry_run"):
-            club.catch_up()
-        return checked(club, *values, **options)
+        with club._session.database.kept_open():
+            if club._catches_up and not options.get("dry_run"):
+                club.catch_up()
+            return checked(club, *values, **options)
 
     # Typed as the method itself, because some editors cannot follow a ParamSpec.
     return cast(Method, run)

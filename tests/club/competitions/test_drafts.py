@@ -287,3 +287,11 @@ def test_a_draft_is_not_published_with_a_round_before_its_first_day(draw, clock)
 def test_qualifiers_that_make_no_sense_are_refused(pools, sides, options, code):
     with refused(code):
         pools.add_competition("Finals", *sides, kind="knockout", **options)
+
+
+def test_a_newcomer_joins_a_draft_with_add(draw):
+    club = draw("swiss", draft=True)
+    with refused("unknown_player", naming="--add"):
+        club.join_competition("T", "Zoe")
+    club.join_competition("T", "Zoe", add=True)
+    assert "Zoe" in seats(club)

@@ -401,6 +401,15 @@ def test_a_sheet_under_another_name_whose_rows_are_all_re_dated_asks(club, name)
     assert played(club) == ["9,A,B", "9,C,D"]
 
 
+def test_a_sheet_under_another_name_is_known_after_its_players_and_matches_changed(club):
+    load(club, "2,C,D", name="others.csv")
+    load(club, "1,A,B", "8,B,A", "9,A,B")
+    club.rename_player("A", "Ann")
+    for match in (2, 3, 4):
+        club.edit_match(match, "C", "D")
+    assert load(club, "1,Ann,B", "8,B,Ann", "9,Ann,B", "10,C,D", name="new.csv")[:2] == (1, 3)
+
+
 @pytest.mark.parametrize("name", ["b.csv", "other/results.csv"])
 def test_two_captains_files_that_share_a_match_ask_and_source_settles_it(club, name):
     ours, theirs = ["1,A,C", "8,A,B", "15,D,A"], ["1,D,B", "8,A,B", "16,B,C"]
