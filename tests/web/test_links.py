@@ -154,3 +154,10 @@ def test_an_organiser_who_does_not_play_is_asked_for_the_challenger(app, club):
     assert sec.api_get("/targets").json["code"] == "missing"
     assert sec.api("/challenges", defender="A").json["field"] == "challenger"
     assert sec.api("/challenges", challenger="B", defender="A").status_code == 201
+
+
+def test_the_holders_can_be_asked_for_among_some_players(club):
+    club.issue_links()
+    club.add_organiser("Sec")
+    club.revoke_links("B")
+    assert [row.name for row in club.link_holders(["C", "B", "A", "Sec"])] == ["A", "C"]

@@ -1,6 +1,6 @@
 """Personal links that sign a phone in: who holds one, and giving and revoking them."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple, Unpack
 
 from sqlalchemy import ColumnElement, delete, select, true, update
@@ -75,11 +75,12 @@ class HolderRow(NamedTuple):
         return role + (", also in chat" if self.has_link else ", only in chat") * self.in_chat
 
 
-def link_holders(club: Session) -> list[HolderRow]:
-    """List those who have a link, the organisers first."""
+def link_holders(club: Session, players: Sequence[str] | None = None) -> list[HolderRow]:
+    """List those who have a link, the organisers first, or only those among some `players`."""
     club.require("organiser")
     with club.reading() as view:
-        rows = _read_holders(view).values()
+        chosen = [] if players is None else [Player.name.in_(players)]
+        rows = _read_holders(view, *chosen).values()
     return sorted(rows, key=lambda row: (not row.organiser, alphabetical_key(row.name)))
 
 
@@ -195,19 +196,21 @@ def shut_out_old_addresses(action: Action, before: Mapping[int, str]) -> None:
         )
 
 
-def _read_holders(view: View) -> dict[Person, HolderRow]:
+def _read_holders(view: View, *where: ColumnElement[bool]) -> dict[Person, HolderRow]:
     """Read those who have a link, or have been invited and so can ask for one by mail."""
     invited = select(Player.id, Player.name).join(Account).where(Account.secret.is_not(None))
     query = select(Link.player_id, HOLDER_NAME, IS_ORGANISERS, IS_FOR_CHAT).select_from(Link)
-    rows = [
-        *((player, name, False, False) for player, name in view.rows(invited.order_by(Player.id))),
-        *view.rows(query.outerjoin(Player).where(still_works(view)).order_by(Link.player_id)),
-    ]
-    holders: dict[Person, HolderRow] = {}
-    for player, name, organiser, is_for_chat in rows:
-        known = holders.get(player or name, HolderRow(name, False, bool(player), has_link=False))
-        holders[player or name] = known._replace(
+    query = query.outerjoin(Player).where(still_works(view), *where).order_by(Link.player_id)
+    holders: dict[Person, HolderRow] = {
+        player: HolderRow(name, organiser=False, plays=True)
+        for player, name in view.rows(invited.where(*where).order_by(Player.id))
+    }
+    for player, name, organiser, is_for_chat in view.rows(query):
+        known = holders.get(player or name) or HolderRow(name, False, bool(player), has_link=False)
+        holders[player or name] = HolderRow(
+            name,
             organiser=known.organiser or organiser,
+            plays=known.plays,
             has_link=known.has_link or not is_for_chat,
             in_chat=known.in_chat or is_for_chat,
         )

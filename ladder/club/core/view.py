@@ -263,7 +263,7 @@ class View:
 
     def rows(self, query: Select[*Values]) -> list[Row[*Values]]:
         """Return the rows of a query for some columns."""
-        return list(self.connection.execute(query))
+        return list(self.connection.execute(query).all())
 
     def load(self, query: Select[models.Stored]) -> list[models.Stored]:
         """Return the rows of a query for a whole model."""

@@ -59,11 +59,11 @@ class VisitorMethods(ClubBase):
         return remove_organiser(self._session, name, **acting)
 
     @club_method
-    def link_holders(self) -> "list[ladder.HolderRow]":
-        """List those who have a link, the organisers first."""
+    def link_holders(self, players: Sequence[str] | None = None) -> "list[ladder.HolderRow]":
+        """List those who have a link, the organisers first, or only those among some `players`."""
         from ladder.club.access.links import link_holders
 
-        return link_holders(self._session)
+        return link_holders(self._session, players)
 
     @club_method
     def set_address(self, address: ClubAddress, **acting: Unpack[ActionOptions]) -> Receipt:

@@ -56,5 +56,5 @@ def _renews_own(row: LinkRow) -> bool:
 
 
 @blueprint.app_template_global()
-def players_with_links() -> dict[str, HolderRow]:
-    return {row.name: row for row in visit().club.link_holders() if row.plays}
+def players_with_links(names: list[str]) -> dict[str, HolderRow]:
+    return {row.name: row for row in visit().club.link_holders(names)}

@@ -44,7 +44,7 @@ def index() -> str:
 @allow("organiser")
 def members() -> str:
     wanted = search_key(request.args.get("q", ""))
-    rows = [row for row in visit().club.players() if wanted in search_key(row.player)]
+    rows = [row for row in visit().club.players() if not wanted or wanted in search_key(row.player)]
     rows.sort(key=lambda row: bool(row.retired_on))
     return render_template("organise/members.html", page=page_of(rows))
 
