@@ -107,7 +107,7 @@ def ready(clock):
         def ready(db, *steps):
             club = shortcuts.ready_club(db, clock, steps)
             connections.callback(club.database._engine.dispose)
-            # Its reports share a connection, as a page's do.
+            # Its reports and actions share a connection, as a page's do.
             connections.enter_context(club.database.kept_open())
             return club
 

@@ -3,6 +3,8 @@
 import io
 from itertools import groupby
 
+from ladder.store.models import metadata
+
 
 def ratings(club):
     return {row.player: round(row.rating, 2) for row in club.standings()}
@@ -43,6 +45,15 @@ def _every_report(club):
             if row.scorecard:
                 reports += [view.rubbers(row.competition), view.averages(row.competition)]
     return reports
+
+
+def every_row(club):
+    """All that a club stores, table by table."""
+    with club.database.reading() as connection:
+        return {
+            name: connection.execute(table.select().order_by(*table.primary_key)).all()
+            for name, table in metadata.tables.items()
+        }
 
 
 def faults(club):

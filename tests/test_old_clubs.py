@@ -7,8 +7,10 @@ from ladder.web.app import create_app
 from tests.benchmarks.corner_work import COMMANDS, NOT_TIMED, PATHS, command_words, lines
 from tests.benchmarks.old_clubs import bring_up_to_today, write_old_club
 from tests.command_reference import commands
+from tests.effort import long_only
 
 
+@long_only
 def test_every_page_route_and_command_works_in_an_old_club(tmp_path, inbox, run):
     write_old_club(tmp_path / "old.db", members=40, months=1)
     subjects = bring_up_to_today(tmp_path / "old.db", inbox)

@@ -10,6 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from ladder import NotFoundError
+from tests.effort import tries
 from tests.observing import faults, file, ratings, summaries
 from tests.refusals import refused
 
@@ -27,7 +28,7 @@ def labels(club):
     return [row.label for row in club.matches()]
 
 
-@settings(max_examples=12)
+@settings(max_examples=tries(5, 12))
 @given(st.lists(results, min_size=1, max_size=12), st.sampled_from(RULES))
 def test_a_labels_table_is_that_of_a_club_with_those_matches_alone(ready, played, rules):
     whole, alone = (ready(Path(mkdtemp(dir="."), "club.db")) for _ in range(2))

@@ -21,6 +21,7 @@ from hypothesis.stateful import (
 from ladder import Club, LadderError, StorageError, Visitor
 from ladder.store.models import Status
 from tests.club.textbook import ADJUSTMENT, MATCH, RULES, SEASON, textbook
+from tests.effort import seeds, tries
 from tests.observing import faults, file, sql
 from tests.refusals import refused
 
@@ -359,14 +360,14 @@ def test_any_series_of_actions_gives_textbook_ratings_and_can_be_undone(db, cloc
         Club.restore("first.db", db=db)
         return machine(club)
 
-    examples = 5 if "://" in db else 20
+    examples = 5 if "://" in db else tries(5, 20)
     with club.database.kept_open():
         run_state_machine_as_test(
             started, settings=settings(max_examples=examples, stateful_step_count=20)
         )
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", seeds(1, 3))
 def test_undoing_any_entry_is_refused_or_leaves_a_sound_club(empty, seed):
     club, random = empty, Random(seed)
 

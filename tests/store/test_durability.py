@@ -16,6 +16,7 @@ from sqlalchemy import Engine, event
 from ladder import Club, StorageError
 from ladder.club.records.backups import restore
 from ladder.store.database import Database
+from tests.effort import long_only
 from tests.observing import every_report, faults, file
 from tests.refusals import refused
 from tests.store.freeze import fill
@@ -37,6 +38,7 @@ for _ in range(5):
 """
 
 
+@long_only
 def test_eight_processes_record_at_once_while_backups_are_made(club, db):
     writers = [
         subprocess.Popen(

@@ -4,7 +4,6 @@ import re
 import pytest
 
 from ladder.web.app import create_app
-from tests.shortcuts import ready_club
 
 
 def add_members(club):
@@ -12,8 +11,8 @@ def add_members(club):
 
 
 @pytest.fixture
-def club(clock):
-    return ready_club("ladder.db", clock, (add_members,))
+def club(ready):
+    return ready("ladder.db", add_members)
 
 
 class Phone:

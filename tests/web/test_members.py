@@ -8,6 +8,7 @@ import pytest
 
 from ladder.web.organise.tasks.catalogue import TASKS
 from ladder.web.publishing import publish
+from tests.effort import long_only
 from tests.mail_server import stop_key_in, token_in
 from tests.observing import sql
 from tests.web.conftest import Phone
@@ -77,7 +78,11 @@ def walk(app, visitor):
 
 @pytest.mark.parametrize(
     ("share", "name"),
-    [("members", None), ("opponents", "C"), ("organisers", "B")],
+    [
+        ("opponents", "C"),
+        pytest.param("members", None, marks=long_only),
+        pytest.param("organisers", "B", marks=long_only),
+    ],
 )
 def test_no_route_shows_details_to_someone_who_may_not_see_them(app, planted, phone, share, name):
     planted.edit_player("A", share=share)
@@ -85,6 +90,7 @@ def test_no_route_shows_details_to_someone_who_may_not_see_them(app, planted, ph
 
 
 @pytest.mark.parametrize(("share", "name"), [("opponents", "B"), ("members", "C")])
+@long_only
 def test_those_who_may_see_them_do_but_not_the_clubs_own_fields(app, planted, phone, share, name):
     planted.edit_player("A", share=share)
     found = walk(app, phone(name))
@@ -95,6 +101,7 @@ def test_those_who_may_see_them_do_but_not_the_clubs_own_fields(app, planted, ph
     assert FIELD not in set().union(*found.values())
 
 
+@long_only
 def test_an_organiser_sees_them_where_they_belong_and_not_in_the_audit(app, planted, phone):
     assert walk(app, phone("Boss")).keys() == {
         *("/player", "/arrange", "/me/data.json", "/api/contacts", "/api/backup"),

@@ -10,8 +10,10 @@ import pytest
 from ladder import Club, StorageError
 from ladder.web.app import create_app
 from ladder.web.publishing import publish
+from tests.effort import long_only
 from tests.observing import faults, file
 from tests.refusals import refused
+from tests.web.conftest import Phone
 from tests.web.serving import served
 
 HOSTILE = "<img src=x>\"'&/../?#{{7*7}}"
@@ -109,8 +111,8 @@ def test_a_request_that_is_too_long_is_refused(phone):
     assert phone("A").post("/enter", note="x" * 100_000).status_code == 413
 
 
-def test_a_lost_database_shows_neither_a_traceback_nor_its_path(phone):
-    stranger = phone()
+def test_a_lost_database_shows_neither_a_traceback_nor_its_path():
+    stranger = Phone(create_app(Club.create("ladder.db")))
     Path("ladder.db").unlink()
     response = stranger.get("/")
     assert response.status_code == 503
@@ -188,17 +190,21 @@ def test_a_what_if_is_remembered_only_until_the_club_changes(club, phone):
     assert phone().get("/api/replay?k=10").json[0]["replay_rating"] == 1510
 
 
-def test_a_what_if_is_not_remembered_across_a_restore(club, phone, clock):
+def test_a_what_if_is_not_remembered_across_a_restore():
+    club = Club.create("ladder.db")
+    club.add_players("A", "B")
+    phone = Phone(create_app(club))
     club.backup("copy.db")
     club.record("A", "B")
     club.record("A", "B")
-    assert phone().get("/api/replay?k=10").json[0]["player"] == "A"
+    assert phone.get("/api/replay?k=10").json[0]["player"] == "A"
     Path("ladder.db").unlink()  # Its entries' numbers are then given out again.
     Club.restore("copy.db", db="ladder.db")
     club.record("B", "A")
-    assert phone().get("/api/replay?k=10").json[0]["player"] == "B"
+    assert phone.get("/api/replay?k=10").json[0]["player"] == "B"
 
 
+@long_only
 def test_twenty_clients_and_the_terminal_lose_and_double_nothing(run):
     club = Club.create("ladder.db")
     club.add_players("Top", *(f"P{number}" for number in range(20)))

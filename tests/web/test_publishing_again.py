@@ -3,7 +3,6 @@
 LADDER_TEST_SEEDS asks for more orders of the changes.
 """
 
-import os
 import shutil
 from datetime import date, timedelta
 from pathlib import Path
@@ -15,10 +14,10 @@ from ladder import Club
 from ladder.club.snapshots import cached_snapshot
 from ladder.web.publishing import publish, sources
 from ladder.web.publishing.crawler import Crawler
+from tests.effort import long_only, seeds
 from tests.observing import file
 from tests.shortcuts import ready_club
 
-SEEDS = int(os.environ.get("LADDER_TEST_SEEDS", "1"))
 REGULARS = ("Ann", "Bob", "Cy", "Di")
 LEAVER = "Zebedee Quux"
 
@@ -98,7 +97,8 @@ def changes(club, clock, random, options):
     ]
 
 
-@pytest.mark.parametrize("seed", range(SEEDS))
+@pytest.mark.parametrize("seed", seeds(1, 1))
+@long_only
 def test_a_second_run_gives_the_site_of_a_fresh_one_whatever_has_changed(club, clock, drawn, seed):
     random, options, kept = Random(seed), {"matches": 4}, 0
     publish(club, "site", **options)

@@ -7,6 +7,7 @@ import shutil
 from hypothesis import example, given, settings
 
 from ladder import LadderError
+from tests.effort import tries
 from tests.strategies import score_texts
 
 
@@ -43,7 +44,7 @@ def test_every_way_in_gives_the_winner_the_same_score_or_refuses_it(club, phone)
         is_win = is_taken and row.summary.startswith("A beat B")
         return (row.summary, row.weight) if is_win else None
 
-    @settings(max_examples=60)
+    @settings(max_examples=tries(15, 60))
     @given(score_texts.filter(str.strip))
     @example("6-4 3-6 (10-8)")
     @example("2-1 (HT 0-1)")

@@ -1,6 +1,5 @@
 """Real matches arrive by random ways in, some twice. With true answers, each is on file once."""
 
-import os
 from collections import Counter
 from datetime import date, timedelta
 from itertools import count
@@ -11,9 +10,8 @@ from typing import NamedTuple
 import pytest
 
 from ladder import AlreadyEnteredError, BadResultsError, SheetChangedError
+from tests.effort import seeds
 from tests.observing import faults
-
-SEEDS = int(os.environ.get("LADDER_TEST_SEEDS", "6"))
 
 
 class Real(NamedTuple):
@@ -95,7 +93,7 @@ class Reporters:
         )
 
 
-@pytest.mark.parametrize("seed", range(SEEDS))
+@pytest.mark.parametrize("seed", seeds(2, 6))
 def test_each_real_match_is_on_file_once(club, phone, clock, seed):
     random, reporters, reals, to_send = Random(seed), Reporters(club, phone), [], []
     for day in range(6):

@@ -15,12 +15,12 @@ import pytest
 
 from ladder import LadderError, StorageError
 from ladder.rating.moments import day_of
+from tests.effort import seeds
 from tests.observing import faults, file, signed_in, sql
 
 pytestmark = pytest.mark.no_case_on_postgres
 
 STEPS = int(os.environ.get("LADDER_TEST_STEPS", "100"))
-SEEDS = int(os.environ.get("LADDER_TEST_SEEDS", "3"))
 NAMES, REPLY, PLAY, DROP = "ABCDEFGHIJ", 3, 8, 2
 DAY = timedelta(1)
 SEATING = ("join", "withdraw", "move", "away")
@@ -483,7 +483,7 @@ class Machine:
         assert faults(self.club) == []
 
 
-@pytest.mark.parametrize("seed", range(1, SEEDS + 1))
+@pytest.mark.parametrize("seed", [seed + 1 for seed in seeds(1, 3)])
 def test_positions_are_what_the_rules_give(empty, clock, seed, monkeypatch):
     monkeypatch.setattr("ladder.store.checkpoints._DAYS_BACK", (25, 14))
     movement, idle_days = [("swap", 12), ("leapfrog", 0)][seed % 2]

@@ -8,6 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from ladder import NotAllowedError
+from tests.effort import tries
 from tests.observing import faults, points, signed_in
 from tests.refusals import refused
 
@@ -68,7 +69,7 @@ def test_with_enough_courts_no_partner_repeats_in_the_first_half(evening, player
     assert set(partnerships(drawn).values()) == {1}
 
 
-@settings(max_examples=40)
+@settings(max_examples=tries(15, 40))
 @given(st.integers(4, 40), st.integers(1, 10), st.integers(1, 12))
 def test_sit_outs_are_shared_and_come_twice_running_only_if_they_must(
     evening, players, courts, length
@@ -84,7 +85,7 @@ def test_sit_outs_are_shared_and_come_twice_running_only_if_they_must(
         assert len(before & after) == max(0, players - 2 * places)
 
 
-@settings(max_examples=10)
+@settings(max_examples=tries(4, 10))
 @given(
     st.integers(4, 40),
     st.integers(1, 10),

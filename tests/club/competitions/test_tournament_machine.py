@@ -6,7 +6,7 @@ LADDER_TEST_STEPS asks for more steps with each kind.
 import os
 import sqlite3
 from collections import Counter
-from contextlib import suppress
+from contextlib import ExitStack, closing, suppress
 from datetime import timedelta
 from itertools import count
 from random import Random
@@ -24,6 +24,7 @@ from tests.club.competitions.tournament_checks import (
     players_of,
     sides_of,
 )
+from tests.effort import long_only
 from tests.observing import faults, signed_in
 
 STEPS, STEPS_A_CLUB = int(os.environ.get("LADDER_TEST_STEPS", "40")), 40
@@ -100,7 +101,9 @@ class Season(RuleBasedStateMachine):
         self.club.add_players(*NAMES)
         self.club.set_league(win_points=3, draw_points=1)
         self.clock, self.kind, self.done, self.own = clock, kind, done, set()
-        self.database = sqlite3.connect(path)
+        self.connections = ExitStack()
+        self.connections.enter_context(self.club.database.kept_open())
+        self.database = self.connections.enter_context(closing(sqlite3.connect(path)))
         self.seen, self.given, self.entries, self.undos = {}, [], [], []
         self.replaced = set()
         """The tournaments in which a newcomer has only some of the fixtures."""
@@ -108,7 +111,7 @@ class Season(RuleBasedStateMachine):
         """The tournaments that have been played in or rearranged."""
 
     def teardown(self):
-        self.database.close()
+        self.connections.close()
 
     @initialize(seed=st.integers())
     def start(self, seed):
@@ -542,6 +545,7 @@ class Season(RuleBasedStateMachine):
         self.seen = self.look()
 
 
+@long_only
 def test_any_series_of_actions_leaves_sound_tournaments_and_can_be_undone(tmp_path, clock):
     start, done, numbers = clock.now, Counter(), count()
 

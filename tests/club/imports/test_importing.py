@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from ladder import BadRowsError, Club, LadderError
 from ladder.messages import render_for
 from ladder.text import clean_name, name_key
+from tests.effort import tries
 from tests.observing import every_report, faults, file, ratings, summaries
 from tests.refusals import refused
 
@@ -79,7 +80,7 @@ def test_a_sheet_imported_as_it_grows_gives_each_match_once(days):
     club = Club(shutil.copy("first.db", "club.db"))
     sides, results = st.sampled_from(["A,B", "B,A", "A,C"]), st.sampled_from(["1-0", "0-1"])
 
-    @settings(max_examples=30)
+    @settings(max_examples=tries(10, 30))
     @given(
         st.lists(st.tuples(st.sampled_from(days), sides, results), min_size=2, max_size=7),
         st.integers(1, 6),
@@ -388,7 +389,7 @@ def test_exported_matches_give_the_same_ratings_in_another_club(ending):
     Club.create("first.db", preset="football")
     club, other = (Club(shutil.copy("first.db", name)) for name in ("one.db", "two.db"))
 
-    @settings(max_examples=25)
+    @settings(max_examples=tries(8, 25))
     @given(NAMES, PLAYED)
     def round_trip(names, played):
         for name in ("one.db", "two.db"):

@@ -1,6 +1,5 @@
 """A sheet is edited at random for weeks, and after each the club equals a fresh import of it."""
 
-import os
 import shutil
 from dataclasses import astuple, dataclass, replace
 from datetime import UTC, date, datetime, time, timedelta
@@ -10,11 +9,11 @@ from random import Random
 import pytest
 
 from ladder import Club, SheetChangedError
+from tests.effort import seeds
 from tests.observing import faults, summaries
 
 PLAYERS = ["Ann", "Bo", "Cy", "Di", "Eve"]
 FIRST_DAY = date(2026, 3, 1)
-SEEDS = int(os.environ.get("LADDER_TEST_SEEDS", "3"))
 
 
 @dataclass(frozen=True)
@@ -101,7 +100,7 @@ def goes_ahead(club, **options):
 
 
 @pytest.mark.parametrize("kind", ["dated", "timed", "undated", "newest first"])
-@pytest.mark.parametrize("seed", range(SEEDS))
+@pytest.mark.parametrize("seed", seeds(1, 3))
 def test_after_each_week_the_club_equals_a_fresh_import(ready, clock, seed, kind):
     club, random = ready("club.db"), Random(f"{kind} {seed}")
     shutil.copy("club.db", "empty.db")

@@ -3,7 +3,7 @@ import re
 import pytest
 
 from ladder import NotFoundError, StorageError
-from tests.observing import every_report, faults, file, ratings, sql, summaries
+from tests.observing import every_report, every_row, faults, file, ratings, sql, summaries
 from tests.refusals import refused
 
 ACTIONS = {
@@ -203,9 +203,9 @@ def test_every_action_can_be_tried_done_undone_and_redone(db, ready, name):
     if "league" in name:
         busy.add_league("spare")
         busy.in_league("spare").adjust_player("A", by=5)
-    before, entries = every_report(busy), busy.audit()
+    before, entries, stored = every_report(busy), busy.audit(), every_row(busy)
     tried = ACTIONS[name](busy, reason="a test", dry_run=True)
-    assert (every_report(busy), busy.audit()) == (before, entries)
+    assert every_row(busy) == stored
 
     done = ACTIONS[name](busy, reason="a test")
     after = every_report(busy)

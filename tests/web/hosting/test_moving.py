@@ -13,6 +13,7 @@ from ladder.store.schema import REVISIONS
 from ladder.web.hosting.club_server import ClubServer
 from ladder.web.hosting.set_up import link_token
 from ladder.web.server.settings import Settings
+from tests.effort import IS_LONG
 from tests.observing import every_report, faults, summaries
 from tests.refusals import refused
 from tests.store.freeze import fill
@@ -105,7 +106,7 @@ def test_a_backup_without_the_league_that_the_server_opens_is_refused(club, else
     assert "which the backup lacks" in send(browser, changed()).text
 
 
-@pytest.mark.parametrize("revision", REVISIONS)
+@pytest.mark.parametrize("revision", REVISIONS if IS_LONG else ["0002", "0011", REVISIONS[-1]])
 def test_a_backup_of_each_format_comes_through_whole(revision, clock):
     fill("old.db", revision)
     make_safe(Path("old.db").absolute(), Path("safe.db").absolute(), 2**24)

@@ -20,6 +20,7 @@ from ladder.web.hosting.club_server import ClubServer
 from ladder.web.hosting.worker import Worker
 from ladder.web.server.settings import Settings, from_environment
 from tests.benchmarks.club_night import Phone
+from tests.effort import long_only
 from tests.observing import faults, summaries
 from tests.web.browsing import Browser, forwarding_to
 from tests.web.serving import eventually, free_port
@@ -168,6 +169,7 @@ class PatientPhone(Phone):
         return eventually(lambda: Phone.send(self, *request))
 
 
+@long_only
 def test_a_club_night_and_an_upload_lose_and_double_nothing_while_a_worker_is_killed(db, inbox):
     with gunicorn(db) as server:
         (set_up_link,) = set(server.logged(r"open (http\S+)", times=3))

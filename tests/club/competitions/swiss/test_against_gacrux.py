@@ -4,7 +4,6 @@ LADDER_TEST_SEEDS asks for more events.
 """
 
 import io
-import os
 from random import Random
 
 import pytest
@@ -19,10 +18,10 @@ from tests.club.competitions.swiss.events import (
     play_round,
     read_by_gacrux,
 )
+from tests.effort import seeds
 from tests.observing import faults
 
 pytestmark = pytest.mark.no_case_on_postgres
-SEEDS = range(int(os.environ.get("LADDER_TEST_SEEDS", "4")))
 ROUNDS = 5
 WITH_COLUMNS = [name for name in TIEBREAK_CODES if name not in ("wins", "head-to-head")]
 
@@ -45,7 +44,7 @@ def check_table(club, chance, rounds):
             assert getattr(row, name.replace("-", "_")) == values[order.index(name)], (row, name)
 
 
-@pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.parametrize("seed", seeds(1, 4))
 def test_every_pairing_and_tie_break_is_that_of_gacrux(empty, clock, seed):
     chance, club = Random(seed), empty
     club.set_league(sport="chess", win_points=1, draw_points=0.5)

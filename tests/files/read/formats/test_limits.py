@@ -10,6 +10,7 @@ import openpyxl
 import pytest
 
 from ladder.files.read.formats import limits
+from tests.effort import long_only
 from tests.files.grids import rewritten
 from tests.files.saving import as_ods, read
 from tests.refusals import refused
@@ -100,6 +101,7 @@ def import_under_the_cap(run, write):
         (lambda path: path.write_text("winner,loser\nA," + "x" * 900_000), "A cell on line 2"),
     ],
 )
+@long_only
 def test_input_past_a_limit_is_refused_under_a_memory_cap(run, write, limit):
     result = import_under_the_cap(run, write)
     assert result.returncode == 1
@@ -108,6 +110,7 @@ def test_input_past_a_limit_is_refused_under_a_memory_cap(run, write, limit):
 
 @linux_only
 @pytest.mark.parametrize("write", [stray_in_xlsx("ALL3000"), stray_in_ods(3000, 1000)])
+@long_only
 def test_the_largest_nearly_empty_sheet_imports_under_a_memory_cap(run, write):
     result = import_under_the_cap(run, write)
     assert result.returncode == 0, result.stderr
