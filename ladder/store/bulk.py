@@ -1,6 +1,7 @@
 """Reading and writing many rows as plain tuples, because SQLAlchemy's work on each row adds up."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import partial, reduce
 from itertools import chain, islice
@@ -14,7 +15,7 @@ from ladder.store.models import Base
 Item = TypeVar("Item")
 Columns = TypeVarTuple("Columns")
 
-_ROWS_A_WRITE = 500  # SQLite takes 32,766 values in a statement.
+ROWS_A_WRITE = 1400  # SQLite takes 32,766 values in a statement.
 _ROWS_A_READ = 200  # Few enough to stay in the processor's cache while they are worked on.
 _MANY_MATCHES = 20_000
 _SORT_KB = 2000
@@ -27,6 +28,24 @@ def batched(items: Iterable[Item], size: int) -> Iterator[list[Item]]:
         yield batch
 
 
+def made_ahead(rows: Iterable[Item]) -> Iterator[Item]:
+    """Yield rows for `insert_rows`. While one batch is written, another thread makes the next.
+
+    SQLite lets Python run while it writes. Making the rows must not use the connection.
+    """
+    return chain.from_iterable(_batches_made_ahead(batched(rows, ROWS_A_WRITE)))
+
+
+def _batches_made_ahead(batches: Iterator[list[Item]]) -> Iterator[list[Item]]:
+    batch = next(batches, [])
+    with ThreadPoolExecutor(1) as worker:
+        while len(batch) == ROWS_A_WRITE:
+            coming = worker.submit(lambda: next(batches, []))
+            yield batch
+            batch = coming.result()
+    yield batch
+
+
 def insert_rows(
     connection: Connection,
     model: type[Base],
@@ -36,7 +55,7 @@ def insert_rows(
 ) -> None:
     """Insert rows of values that the driver takes as they are. `same` goes into every row."""
     write = _insert if connection.dialect.name == "sqlite" else _copy
-    for batch in batched(rows, _ROWS_A_WRITE):
+    for batch in batched(rows, ROWS_A_WRITE):
         write(connection, model, columns, batch, same)
 
 

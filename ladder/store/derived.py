@@ -25,7 +25,14 @@ from ladder.rating.fold import STEP_COLUMNS, Fold, StepRow
 from ladder.rating.lines import LINE_COLUMNS, Line, LineValues, line_values
 from ladder.rating.moments import BEGINNING, Position
 from ladder.store.blocks import repacking
-from ladder.store.bulk import batched, deferred_indexes, insert_rows, tuples
+from ladder.store.bulk import (
+    ROWS_A_WRITE,
+    batched,
+    deferred_indexes,
+    insert_rows,
+    made_ahead,
+    tuples,
+)
 from ladder.store.conditions import FEW, at_or_after, counted_in, in_league, likely
 from ladder.store.facts import Facts, position, read_facts
 from ladder.store.models import History, League, Match, MatchBlock, Player, Standing
@@ -53,9 +60,11 @@ def rerate(
     count = connection.scalar(select(func.count()).where(*later)) or 0
     total = count if count < FEW else connection.scalar(select(func.max(Match.id))) or 0
     facts = read_facts(connection, league_id, point)
-    if count == len(added):
-        facts = replace(facts, matches=sorted(added, key=position))
-    facts = replace(facts, matches=repacking(connection, league_id, point, facts.matches))
+    # Matches that are not read from the database can be rated while the history is written.
+    is_in_memory = count == len(added)
+    matches = sorted(added, key=position) if is_in_memory else facts.matches
+    matches = repacking(connection, league_id, point, matches)
+    facts = replace(facts, matches=list(matches) if is_in_memory else matches)
     players = None  # A few matches need only their own players loaded and rewritten.
     if point != BEGINNING and count < FEW and not facts.others:
         facts = replace(facts, matches=list(facts.matches))
@@ -67,10 +76,11 @@ def rerate(
     lines = {} if point == BEGINNING else read_lines(connection, league_id, point, players)
     with deferred_indexes(connection, History, count, total):
         connection.execute(delete(History).where(*stale))
-        for steps in rated_steps(facts, lines):
-            insert_rows(connection, History, STEP_COLUMNS, steps, league_id=league_id)
+        steps = rated_steps(facts, lines)
+        for batch in batched(made_ahead(steps) if is_in_memory else steps, ROWS_A_WRITE):
+            insert_rows(connection, History, STEP_COLUMNS, batch, league_id=league_id)
             if progress:
-                progress(sum(step[_SLOT] == 0 for step in steps))
+                progress(sum(step[_SLOT] == 0 for step in batch))
 
     chosen = [] if players is None else [Standing.player_id.in_(players)]
     connection.execute(delete(Standing).where(in_league(Standing, league_id), *chosen))
@@ -86,13 +96,13 @@ def drop_strays(connection: Connection) -> None:
         connection.execute(delete(table).where(table.league_id.not_in(select(League.id))))
 
 
-def rated_steps(facts: Facts, lines: dict[int, Line]) -> Iterator[list[StepRow]]:
-    """Fold the facts into `lines`, and yield the history in batches, in one reused list."""
+def rated_steps(facts: Facts, lines: dict[int, Line]) -> Iterator[StepRow]:
+    """Fold the facts into `lines`, and yield the history."""
     steps: list[StepRow] = []
     fold = Fold(facts.first_rules, facts.starts, lines, steps.append)
     for batch in batched(facts.in_order(), _EVENTS_A_BATCH):
         fold.run(batch)
-        yield steps
+        yield from steps
         steps.clear()
     lines.update(fold.lines)
 

@@ -4,6 +4,7 @@ from sqlalchemy import select
 from ladder import Club
 from ladder.store import bulk
 from ladder.store.models import History, Player
+from tests.observing import faults, file
 
 pytestmark = pytest.mark.every_case_on_postgres
 
@@ -20,7 +21,7 @@ pytestmark = pytest.mark.every_case_on_postgres
     ],
 )
 def test_rows_arrive_as_given_whichever_columns_have_one_value(empty, monkeypatch, venues):
-    monkeypatch.setattr(bulk, "_ROWS_A_WRITE", 3)
+    monkeypatch.setattr(bulk, "ROWS_A_WRITE", 3)
     rows = [(number, venue, f"P{number}") for number, venue in enumerate(venues, 1)]
     with empty.database.writing() as connection:
         bulk.insert_rows(connection, Player, ("id", "venue", "name"), rows, is_squad=True)
@@ -35,3 +36,23 @@ def test_building_indexes_leaves_the_cache_to_spill_as_it_did(clock):
             pass
         connection.exec_driver_sql("PRAGMA cache_size = 100")
         assert connection.exec_driver_sql("PRAGMA cache_spill").scalar_one() == 100
+
+
+@pytest.mark.parametrize("count", [0, 2, 3, 4, 6, 7])
+def test_rows_that_are_made_ahead_come_in_order(monkeypatch, count):
+    monkeypatch.setattr(bulk, "ROWS_A_WRITE", 3)
+    assert list(bulk.made_ahead(range(count))) == list(range(count))
+
+
+def test_a_failure_in_making_them_reaches_the_writer(monkeypatch):
+    monkeypatch.setattr(bulk, "ROWS_A_WRITE", 3)
+    with pytest.raises(ZeroDivisionError):
+        list(bulk.made_ahead(1 / number for number in range(-5, 5)))
+
+
+def test_an_import_of_several_batches_is_rated_as_a_replay_rates_it(empty):
+    empty.start_season("Later", on="2026-01-15", reset=True)
+    count = bulk.ROWS_A_WRITE + 100
+    rows = (f"2026-01-{n % 28 + 1:02},W{n % 7},L{n % 11},Court {n % 2}" for n in range(count))
+    assert empty.import_results(file("date,winner,loser,label", *rows)).added == count
+    assert faults(empty) == []

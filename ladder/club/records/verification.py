@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import chain, zip_longest
+from itertools import zip_longest
 from typing import NamedTuple, Unpack
 
 from sqlalchemy import Connection
@@ -75,9 +75,7 @@ def _check_league(view: View) -> Check:
     league, names = view.league, read_names(view)
     lines: dict[int, Line] = {}
     facts, blocks = read_facts(view.connection, league.id), BlockCheck(view.connection, league.id)
-    fresh = chain.from_iterable(
-        rated_steps(replace(facts, matches=blocks.watching(facts.matches)), lines)
-    )
+    fresh = rated_steps(replace(facts, matches=blocks.watching(facts.matches)), lines)
     count = 0
     fault = None
     for stored, step in zip_longest(read_steps(view.connection, league.id), fresh):
