@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from ladder.exports import EXPORTS
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 
 if TYPE_CHECKING:
     from ladder.club.public import *  # noqa: F403
