@@ -1,7 +1,7 @@
 """Reading and writing many rows as plain tuples, because SQLAlchemy's work on each row adds up."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent import futures
 from contextlib import contextmanager
 from functools import partial, reduce
 from itertools import chain, islice
@@ -15,7 +15,7 @@ from ladder.store.models import Base
 Item = TypeVar("Item")
 Columns = TypeVarTuple("Columns")
 
-ROWS_A_WRITE = 1400  # SQLite takes 32,766 values in a statement.
+ROWS_A_WRITE = 1400  # SQLite takes 32,766 values in a statement, and the widest row has 21.
 _ROWS_A_READ = 200  # Few enough to stay in the processor's cache while they are worked on.
 _MANY_MATCHES = 20_000
 _SORT_KB = 2000
@@ -37,13 +37,17 @@ def made_ahead(rows: Iterable[Item]) -> Iterator[Item]:
 
 
 def _batches_made_ahead(batches: Iterator[list[Item]]) -> Iterator[list[Item]]:
-    batch = next(batches, [])
-    with ThreadPoolExecutor(1) as worker:
-        while len(batch) == ROWS_A_WRITE:
+    batch, worker = next(batches, []), None
+    while len(batch) == ROWS_A_WRITE:
+        try:
+            worker = worker or futures.ThreadPoolExecutor(1)
             coming = worker.submit(lambda: next(batches, []))
-            yield batch
-            batch = coming.result()
+        except RuntimeError:
+            break  # Python gives no worker once a program's main thread has ended.
+        yield batch
+        batch = coming.result()
     yield batch
+    yield from batches
 
 
 def insert_rows(

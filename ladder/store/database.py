@@ -44,8 +44,8 @@ class _IdleConnections(threading.local):
 class Database:
     """The file or PostgreSQL database that holds a club, or is about to.
 
-    Each transaction has its own connection, so there is nothing to close, threads can share one
-    `Database`, and an idle one holds no lock.
+    A connection lasts for one transaction, or for one thread's `kept_open`. So there is nothing to
+    close, threads can share one `Database`, and an idle one holds no lock.
     """
 
     def __init__(
@@ -88,7 +88,7 @@ class Database:
     def writing(self, *, foreign_keys: bool = True, may_keep: bool = False) -> Iterator[Connection]:
         """Hold the club's lock for one transaction, which rolls back unless it is committed.
 
-        With `may_keep` it uses the connection of `kept_open`, and must leave that as it found it.
+        With `may_keep` it uses the connection of `kept_open`, so its locks must end with it.
         """
         # A writer may wait long, and should hold one connection meanwhile.
         self._kept.close(leaving=1)

@@ -1,3 +1,6 @@
+import subprocess
+import sys
+
 import pytest
 from sqlalchemy import select
 
@@ -48,6 +51,18 @@ def test_a_failure_in_making_them_reaches_the_writer(monkeypatch):
     monkeypatch.setattr(bulk, "ROWS_A_WRITE", 3)
     with pytest.raises(ZeroDivisionError):
         list(bulk.made_ahead(1 / number for number in range(-5, 5)))
+
+
+def test_they_come_in_a_thread_that_outlives_the_main_one():
+    program = """
+import threading
+def count():
+    threading.main_thread().join()
+    from ladder.store.bulk import made_ahead
+    print(sum(made_ahead(range(5000))))
+threading.Thread(target=count).start()
+"""
+    assert subprocess.check_output([sys.executable, "-c", program], text=True) == "12497500\n"
 
 
 def test_an_import_of_several_batches_is_rated_as_a_replay_rates_it(empty):

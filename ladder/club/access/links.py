@@ -76,7 +76,10 @@ class HolderRow(NamedTuple):
 
 
 def link_holders(club: Session, players: Sequence[str] | None = None) -> list[HolderRow]:
-    """List those who have a link, the organisers first, or only those among some `players`."""
+    """List those who have a link, the organisers first.
+
+    `players` narrows the list to those with exactly these present names.
+    """
     club.require("organiser")
     with club.reading() as view:
         chosen = [] if players is None else [Player.name.in_(players)]

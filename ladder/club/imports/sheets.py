@@ -74,7 +74,7 @@ def read_sheets(view: View) -> list[Sheet]:
 def sheets_with_same_sides(
     view: View, names: PlayerNames, sheets: Collection[int], file: Iterable[Row]
 ) -> set[int]:
-    """Return those of some sheets in which any sides meet that also meet in a file."""
+    """Return those `sheets` that have a match between the same sides as a row of the file."""
     if not sheets:
         return set()
     meetings = {row.facts.teams for row in file}

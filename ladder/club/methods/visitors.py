@@ -60,7 +60,10 @@ class VisitorMethods(ClubBase):
 
     @club_method
     def link_holders(self, players: Sequence[str] | None = None) -> "list[ladder.HolderRow]":
-        """List those who have a link, the organisers first, or only those among some `players`."""
+        """List those who have a link, the organisers first.
+
+        `players` narrows the list to those with exactly these present names.
+        """
         from ladder.club.access.links import link_holders
 
         return link_holders(self._session, players)
