@@ -37,6 +37,7 @@ def measure_clubs(bench, clubs, rounds, most_commands=None):
     for line in [*lines(COMMANDS)][:most_commands] * rounds:
         for members, subjects in clubs.items():
             bench.run([*LADDER, *command_words(line, subjects)], line, members)
+            (bench.folder / "backup.db").unlink(missing_ok=True)  # A backup overwrites nothing.
     with ExitStack() as stack:
         ports = {
             members: stack.enter_context(web.serving(subjects["db"], bench.folder))
