@@ -8,6 +8,7 @@ from ladder.rating.events import Match
 from ladder.rating.fold import Fold
 from ladder.rating.results import LOSS, WIN
 from ladder.rating.rules import Rules
+from tests.effort import long_only
 
 CLOSE, FAR_APART = [(14, 0, 16), (16, 0, 14)] * 10, [(5, 0, 25), (25, 0, 5)] * 10
 
@@ -39,6 +40,7 @@ def coverage(rules, spread, leagues=100, players=20, matches_each=30, box=None):
 
 @pytest.mark.parametrize("k", [16, 32])
 @pytest.mark.parametrize("spread", [100, 200, 300, 400])
+@long_only
 def test_against_random_opponents_the_range_holds_nine_times_in_ten(spread, k):
     assert 0.85 <= coverage(Rules(k=k), spread) <= 0.95
 

@@ -10,6 +10,7 @@ from ladder import Club
 from ladder.web.hosting.listener import connection_options
 from ladder.web.server.long_jobs import MOST_JOBS, LongJobs
 from tests.benchmarks.web import crowd
+from tests.effort import long_only
 from tests.web.serving import served
 
 
@@ -39,6 +40,7 @@ def test_a_job_that_fails_gives_up_its_place():
             _ = 1 / 0
 
 
+@long_only
 def test_300_phones_with_open_connections_are_all_served(club):
     connection_options()  # This process needs as many files as the server.
     with served() as address:

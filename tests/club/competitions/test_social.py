@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from ladder import NotAllowedError
-from tests.effort import tries
+from tests.effort import long_only, tries
 from tests.observing import faults, points, signed_in
 from tests.refusals import refused
 
@@ -63,6 +63,7 @@ def test_in_a_whist_everyone_partners_everyone_once_and_meets_everyone_twice(eve
 
 
 @pytest.mark.parametrize("players", range(4, 41))
+@long_only
 def test_with_enough_courts_no_partner_repeats_in_the_first_half(evening, players):
     drawn = rounds(evening(players, rounds=players // 2))
     assert len(drawn) == players // 2

@@ -3,6 +3,7 @@ import re
 import pytest
 
 from ladder import NotFoundError, StorageError
+from tests.effort import IS_LONG
 from tests.observing import every_report, every_row, faults, file, ratings, sql, summaries
 from tests.refusals import refused
 
@@ -195,6 +196,10 @@ def add_squads(club):
     club.record("H", "J", label="Golf")
 
 
+_REPORTS_AT_THE_START = {}
+"""Most actions start from the same rows, and reading every report is most of their test."""
+
+
 @pytest.mark.parametrize("name", ACTIONS)
 def test_every_action_can_be_tried_done_undone_and_redone(db, ready, name):
     tournaments = [add_tournaments] if name in IN_TOURNAMENTS else []
@@ -203,7 +208,10 @@ def test_every_action_can_be_tried_done_undone_and_redone(db, ready, name):
     if "league" in name:
         busy.add_league("spare")
         busy.in_league("spare").adjust_player("A", by=5)
-    before, entries, stored = every_report(busy), busy.audit(), every_row(busy)
+    entries, stored = busy.audit(), every_row(busy)
+    if (start := repr(stored)) not in _REPORTS_AT_THE_START:
+        _REPORTS_AT_THE_START[start] = every_report(busy)
+    before = _REPORTS_AT_THE_START[start]
     tried = ACTIONS[name](busy, reason="a test", dry_run=True)
     assert every_row(busy) == stored
 
@@ -219,8 +227,9 @@ def test_every_action_can_be_tried_done_undone_and_redone(db, ready, name):
     undone = busy.undo()
     assert undone.summary.startswith(f"Undid entry {done.entry}: {done.summary[:20]}")
     assert (every_report(busy), faults(busy)) == (before, [])
-    busy.undo(undone.entry)
-    assert (every_report(busy), faults(busy)) == (after, [])
+    if IS_LONG:
+        busy.undo(undone.entry)
+        assert (every_report(busy), faults(busy)) == (after, [])
 
 
 def test_a_correction_reports_whose_rating_and_rank_moved(club):

@@ -9,6 +9,7 @@ import pytest
 from ladder.errors import LadderError
 from ladder.files.read import grids
 from ladder.files.read.readings import choices
+from tests.effort import long_only
 from tests.files import scrambling
 from tests.files.grids import case
 from tests.files.read.test_shapes import sheet
@@ -68,6 +69,7 @@ def test_the_details_of_those_files_are_read_too():
 
 
 @pytest.mark.parametrize("shape", scrambling.SHAPES, ids=lambda shape: shape.__name__)
+@long_only
 def test_nonsense_headers_give_the_right_matches_or_a_question_that_has_them(shape):
     outcomes = Counter(scrambling.outcome(shape, seed) for seed in range(8))
     assert not outcomes["wrong"]

@@ -5,11 +5,13 @@ from pathlib import Path
 
 import pytest
 
+from tests.effort import long_only
 from tests.files.saving import read
 from tests.refusals import refused
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="The caps need Linux's limits on a process.")
+@long_only
 def test_every_mutated_input_gives_a_result_or_a_refusal_within_the_caps():
     command = [sys.executable, "-m", "tests.files.fuzzing", "300"]
     root = Path(__file__).parents[3]

@@ -14,6 +14,7 @@ from werkzeug.test import create_environ
 from ladder import Club
 from ladder.web.hosting import jobs, many_clubs
 from ladder.web.server.settings import Settings
+from tests.effort import long_only
 from tests.observing import summaries
 from tests.store.freeze import fill
 from tests.web.browsing import Browser, forwarding_to
@@ -180,6 +181,7 @@ def test_each_club_gets_its_own_backups_and_messages(host, clubs, inbox, monkeyp
     assert inbox.names() == ["elm"]
 
 
+@long_only
 def test_a_club_moves_to_a_real_host_in_a_browser(run, club):
     club.record("A", "B")
     link = run("host clubs --invite oak --address http://localhost").stdout.strip()

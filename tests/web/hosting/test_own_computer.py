@@ -11,6 +11,7 @@ import pytest
 
 from ladder import Club
 from ladder.web.hosting.listener import Listener
+from tests.effort import long_only
 from tests.web.browsing import Browser
 from tests.web.serving import stand_in
 
@@ -155,6 +156,7 @@ def test_what_keeps_a_funnel_from_opening_is_explained(club, serve, tailscale, s
     assert club.about().address is None
 
 
+@long_only
 def test_the_server_ends_with_its_funnel(club, tailscale):
     tailscale(funnel="print('Available on the internet:')")
     command = [
