@@ -252,8 +252,8 @@ def test_a_notification_channel_in_the_same_service_is_not_told_again(club, chat
     club.add_channel("json://127.0.0.1:9")
     chat("Ann", "lost to Bo")
     club.record("Di", "Ann")
-    told = sql(club, "SELECT channel_id FROM outbox WHERE body LIKE '%beat Ann%' ORDER BY id")
-    assert told == [(2,), (1,), (2,)]
+    queued = sql(club, "SELECT channel_id, body FROM outbox ORDER BY id")
+    assert [channel for channel, body in queued if "beat Ann" in body] == [2, 1, 2]
 
 
 NAMES = ["Al", "Bo Lee", "Lee", "with", "Home", "11", "O’Neil, Jo", "A+B", "and", "Di White"]
