@@ -88,7 +88,8 @@ class Database:
     def writing(self, *, foreign_keys: bool = True, may_keep: bool = False) -> Iterator[Connection]:
         """Hold the club's lock for one transaction, which rolls back unless it is committed.
 
-        With `may_keep` it uses the connection of `kept_open`, so its locks must end with it.
+        With `may_keep`, it shares the connection of `kept_open`. Do not pass that if a lock or a
+        setting that it makes would harm the next transaction.
         """
         # A writer may wait long, and should hold one connection meanwhile.
         self._kept.close(leaving=1)

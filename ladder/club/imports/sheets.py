@@ -13,8 +13,8 @@ from ladder.club.core.labels import Labels
 from ladder.club.core.view import View, read_leagues
 from ladder.club.imports.names import PlayerNames
 from ladder.club.imports.rows import Row
-from ladder.club.matches.reports.same_match import comparable_sides
 from ladder.files.rows import NamedSides
+from ladder.formats.facts import entrant_of
 from ladder.rating.moments import DAY, day_of, start_of
 from ladder.rating.results import Result
 from ladder.scores.decisions import chess_result, decide_again
@@ -77,11 +77,11 @@ def sheets_with_same_sides(
     """Return those `sheets` that have a match between the same sides as a row of the file."""
     if not sheets:
         return set()
-    meetings = {row.facts.teams for row in file}
+    meetings = {frozenset(map(entrant_of, row.sides)) for row in file}
 
     @cache
     def meet_in_the_file(sides: str) -> bool:
-        return comparable_sides(names.sides(_split_sides(sides))) in meetings
+        return frozenset(map(entrant_of, names.sides(_split_sides(sides)))) in meetings
 
     query = select(SheetRow.sheet_id, SheetRow.sides).where(*among(SheetRow.sheet_id, sheets))
     found = {sheet for sheet, sides in tuples(view.connection, query) if meet_in_the_file(sides)}

@@ -164,11 +164,6 @@ def disagree(one: Report, other: Report) -> bool:
     return not (fit._replace(days=0) if is_assumed else fit).is_same
 
 
-def comparable_sides(sides: Sequence[Sequence[int]]) -> events.Sides:
-    """Return sides in the order that `comparable` gives them."""
-    return tuple(sorted([tuple(sorted(side)) for side in sides]))
-
-
 def comparable(sides: Sequence[Sequence[int]], result: Result) -> tuple[events.Sides, Result]:
     """Return sides and their result in one form, however they were listed and punctuated."""
     teams = [tuple(sorted(side)) for side in sides]
