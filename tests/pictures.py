@@ -16,7 +16,7 @@ from random import Random
 from playwright.sync_api import sync_playwright
 
 from ladder import Club
-from tests.web.browser.tapping import CHROMIUM
+from tests.web.browser.tapping import CHROMIUM, next_page
 from tests.web.serving import served
 
 PICTURES = Path(__file__).resolve().parents[1] / "docs/pictures"
@@ -72,14 +72,16 @@ def phone_of(name, organiser):
 
 def follow(page, *labels):
     for label in labels:
-        with page.expect_navigation():
-            page.get_by_role("link", name=label).first.click()
+        link = page.get_by_role("link", name=label).first
+        with next_page(link):
+            link.click()
 
 
 def press(page, *labels):
     for label in labels:
-        with page.expect_navigation():
-            page.get_by_role("button", name=label).first.click()
+        button = page.get_by_role("button", name=label).first
+        with next_page(button):
+            button.click()
 
 
 def field(page, label):

@@ -8,9 +8,20 @@ CHROMIUM = os.environ.get("LADDER_TEST_CHROMIUM")
 needs_browser = pytest.mark.skipif(not CHROMIUM, reason="LADDER_TEST_CHROMIUM names no browser")
 
 
+def next_page(control):
+    """Wait for the page that a button or link leads to, once it is used within the block.
+
+    Playwright's `expect_navigation` would also end when a script of this page changes the history.
+    """
+    control.wait_for()
+    control.page.wait_for_load_state()
+    return control.page.expect_event("load")
+
+
 def press(page, label):
-    with page.expect_navigation():
-        page.get_by_role("button", name=label).tap()
+    button = page.get_by_role("button", name=label)
+    with next_page(button):
+        button.tap()
 
 
 def double_tap(page, label):
@@ -25,8 +36,9 @@ def double_tap(page, label):
 
 def follow(page, *labels):
     for label in labels:
-        with page.expect_navigation():
-            page.get_by_role("link", name=label).first.tap()
+        link = page.get_by_role("link", name=label).first
+        with next_page(link):
+            link.tap()
 
 
 def serious_faults(page):
