@@ -1,10 +1,10 @@
-"""The values of NumPy and pandas as Python's own. Neither library is imported for this."""
+"""The values of NumPy and pandas as Python's own. Only such a value imports its library."""
 
 import re
-import sys
 from collections.abc import Iterable, Mapping
 from datetime import datetime, time, timedelta
 from decimal import Decimal
+from importlib import import_module
 from numbers import Integral, Real
 from typing import TYPE_CHECKING, TypeGuard
 
@@ -18,16 +18,20 @@ def plain(value: object) -> object:
     """Return Python's own form of a value. Every mark of a missing one becomes `nan`."""
     if type(value) in _BUILT_IN:
         return value
-    # Whoever holds one of their values has imported them.
-    numpy, pandas = sys.modules.get("numpy"), sys.modules.get("pandas")
-    if pandas and (value is pandas.NA or value is pandas.NaT):
-        return float("nan")
-    if pandas and isinstance(value, pandas.Timestamp):
-        return _day_if_midnight(value.to_pydatetime(warn=False))
-    if numpy and value is numpy.ma.masked:
-        return float("nan")
-    if numpy and isinstance(value, numpy.generic):
-        return _from_numpy(value)
+    # Looking in `sys.modules` instead could find a library that another thread has half imported.
+    library = type(value).__module__.partition(".")[0]
+    if library == "pandas":
+        pandas = import_module("pandas")
+        if value is pandas.NA or value is pandas.NaT:
+            return float("nan")
+        if isinstance(value, pandas.Timestamp):
+            return _day_if_midnight(value.to_pydatetime(warn=False))
+    if library == "numpy":
+        numpy = import_module("numpy")
+        if value is numpy.ma.masked:
+            return float("nan")
+        if isinstance(value, numpy.generic):
+            return _from_numpy(value)
     if isinstance(value, Integral):
         return int(value)
     return float(value) if isinstance(value, Real | Decimal) else value

@@ -1,9 +1,11 @@
 """What Python callers pass: NumPy's and pandas' values work, and missing ones are refused."""
 
 import inspect
+import sys
 from datetime import date, datetime, timedelta
 from decimal import Decimal
 from pathlib import Path
+from types import ModuleType
 from typing import Unpack, get_args, get_origin
 from zoneinfo import ZoneInfo
 
@@ -176,3 +178,10 @@ def test_a_club_cannot_be_kept_in_memory(club, place):
         with refused("bad_location", kind=StorageError, saying="in memory"):
             call(place)
     assert not list(Path().glob("*memory*"))
+
+
+@pytest.mark.parametrize("library", ["numpy", "pandas"])
+def test_a_library_that_another_thread_has_half_imported_is_left_alone(club, monkeypatch, library):
+    monkeypatch.setitem(sys.modules, library, ModuleType(library))
+    club.record("A", "B", on=date(2026, 3, 2))
+    assert len(club.matches(since=date(2026, 3, 2))) == 1
