@@ -81,8 +81,8 @@ class Ladder:
     open: dict[int, Challenge] = field(default_factory=dict)
     statuses: dict[int, Status] = field(default_factory=dict)
     changes: list[Change] = field(default_factory=list)
-    lapsed: set[int] = field(default_factory=set)
-    """The challenges of its whole history that can still be awarded."""
+    unplayed: dict[int, Status] = field(default_factory=dict)
+    """How each challenge of its whole history ended, unless it was played."""
     revived: set[int] = field(default_factory=set)
     """The open challenges that a forfeit or an award would have ended, but for a later result."""
     rests: dict[tuple[Entrant, Entrant], Rest] = field(default_factory=dict)
@@ -111,6 +111,11 @@ class Ladder:
     def has_history_since(self, day: date) -> bool:
         """Whether it holds every challenge and every change of position from this day on."""
         return self.resumed_on is None or self.resumed_on < day
+
+    def status_of(self, challenge: Challenge) -> Status:
+        """Return where a challenge stands, even if it ended before the checkpoint."""
+        status = self.statuses.get(challenge.id) or self.unplayed.get(challenge.id)
+        return status or ("played" if challenge.match else "cancelled")
 
     def is_away(self, entrant: Entrant) -> bool:
         return self.seats[entrant].away_until >= self.day

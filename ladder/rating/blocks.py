@@ -2,10 +2,11 @@
 
 from array import array
 from bisect import bisect_left
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
-from itertools import accumulate, chain, compress, islice, pairwise
+from itertools import accumulate, chain, compress, islice, pairwise, repeat
 from typing import NamedTuple
 
 from ladder.rating.events import Event, Match, Sides
@@ -51,19 +52,23 @@ class Block:
         kinds: dict[MatchKind, int] = {}
 
         @cache
-        def kind_number(result: Result, label: str | None, *sizes: int) -> int:
+        def kind_number(result: Result, label: str | None, sizes: tuple[int, ...]) -> int:
             kind = MatchKind(sizes, result._replace(detail=None), label)
             return kinds.setdefault(kind, len(kinds))
 
         sides = [match.sides for match in matches]
-        numbers = [kind_number(own.result, own.label, *map(len, own.sides)) for own in matches]
+        players = array("q", chain.from_iterable(chain.from_iterable(sides)))
+        are_singles = len(players) == 2 * len(matches)
+        sizes = repeat(SINGLES) if are_singles else (tuple(map(len, own)) for own in sides)
+        results, labels = [match.result for match in matches], [match.label for match in matches]
+        numbers = array("q", map(kind_number, results, labels, sizes))
         return cls(
             list(kinds),
             array("q", [match.moment for match in matches]),
             array("q", [match.seq for match in matches]),
             array("q", [match.id for match in matches]),
-            array("q", numbers),
-            array("q", chain.from_iterable(chain.from_iterable(sides))),
+            numbers,
+            players,
         )
 
     def __len__(self) -> int:
@@ -98,6 +103,15 @@ class Block:
     def has_label(self, label: str) -> bool:
         """Return whether any of its kinds of match has a label."""
         return any(kind.label == label for kind in self.kinds)
+
+    def label_counts(self) -> Counter[str]:
+        """Count the matches that have each label."""
+        counts = Counter[str]()
+        if any(kind.label for kind in self.kinds):
+            for number, count in Counter(self.kind_numbers).items():
+                if label := self.kinds[number].label:
+                    counts[label] += count
+        return counts
 
     def with_label(self, label: str) -> "Block":
         """Return the matches that have a label."""

@@ -7,6 +7,7 @@ tables of facts, so a new result writes no block, and a missing one only costs t
 import json
 import sys
 from array import array
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cache, partial
 from itertools import islice, pairwise
@@ -34,6 +35,32 @@ def read_blocks(connection: Connection, league_id: int) -> list[Block]:
     start = _after(blocks[-1].position(-1)) if blocks else BEGINNING
     rest = _matches_from(connection, league_id, start)
     return blocks + [Block.of(matches) for matches in batched(rest, BLOCK_SIZE)]
+
+
+def count_by_label(connection: Connection, league_id: int) -> Counter[int]:
+    """Count a league's counted matches by the id of their label, if they have one."""
+    start = _first_unpacked(connection, league_id)
+    rest = select(Match.label_id).where(*counted_in(league_id), at_or_after(Match, start))
+    unpacked = Counter(label for (label,) in tuples(connection, rest) if label)
+    return _packed_by_label(connection, league_id) + unpacked
+
+
+def _packed_by_label(connection: Connection, league_id: int) -> Counter[int]:
+    counts = Counter[int]()
+    for line in connection.scalars(select(MatchBlock.label_counts).filter_by(league_id=league_id)):
+        try:
+            counts.update(dict(json.loads(line)))
+        except (ValueError, TypeError):
+            raise DamagedBlockError from None
+    return counts
+
+
+def _first_unpacked(connection: Connection, league_id: int) -> Position:
+    position = MatchBlock.moment, MatchBlock.seq
+    latest = select(*position).filter_by(league_id=league_id)
+    latest = latest.order_by(*(column.desc() for column in position))
+    last = connection.execute(latest.limit(1)).first()
+    return _after((last[0], last[1])) if last else BEGINNING
 
 
 def _after(position: Position) -> Position:
@@ -84,8 +111,8 @@ def _little_endian(numbers: "array[int]") -> "array[int]":
 
 
 def _store(connection: Connection, league_id: int, block: Block) -> None:
-    has_labels = any(kind.label for kind in block.kinds)
-    ids = dict(tuples(connection, select(Label.key, Label.id))) if has_labels else {}
+    counts = block.label_counts()
+    ids = dict(tuples(connection, select(Label.key, Label.id))) if counts else {}
     lines = (
         json.dumps([sizes, label and ids[name_key(label)], *result], separators=(",", ":"))
         for sizes, result, label in block.kinds
@@ -93,6 +120,7 @@ def _store(connection: Connection, league_id: int, block: Block) -> None:
     numbers = block.moments + block.seqs + block.ids + block.kind_numbers + block.players
     row = dict(zip(("moment", "seq"), block.position(-1), strict=True))
     packed = {"kinds": "\n".join(lines), "numbers": _little_endian(numbers).tobytes()}
+    packed["label_counts"] = json.dumps([[ids[name_key(name)], counts[name]] for name in counts])
     connection.execute(
         insert(MatchBlock), {"league_id": league_id, "size": len(block), **row, **packed}
     )
@@ -105,12 +133,9 @@ def repacking(
 
     `matches` are all that count from that point on.
     """
-    own = MatchBlock.league_id == league_id
-    position = MatchBlock.moment, MatchBlock.seq
-    connection.execute(delete(MatchBlock).where(own, tuple_(*position) >= point))
-    latest = select(*position).where(own).order_by(*(column.desc() for column in position))
-    last = connection.execute(latest.limit(1)).first()
-    start = _after((last[0], last[1])) if last else BEGINNING
+    is_outdated = tuple_(MatchBlock.moment, MatchBlock.seq) >= point
+    connection.execute(delete(MatchBlock).filter_by(league_id=league_id).where(is_outdated))
+    start = _first_unpacked(connection, league_id)
     unpacked = select(Match.id).where(*counted_in(league_id), at_or_after(Match, start))
     if connection.scalar(unpacked.offset(BLOCK_SIZE - 1).limit(1)) is None:
         return matches
@@ -149,15 +174,20 @@ class BlockCheck:
     """Compares the stored blocks with a league's matches, as those are read for something else."""
 
     def __init__(self, connection: Connection, league_id: int) -> None:
-        self._blocks, self.is_right = _stored(connection, league_id), True
+        self._connection, self._league_id, self.is_right = connection, league_id, True
 
     def watching(self, matches: Iterable[events.Match]) -> Iterator[events.Match]:
-        remaining = iter(matches)
+        connection, remaining, counts = self._connection, iter(matches), Counter[str]()
         try:
-            for block in self._blocks:
+            for block in _stored(connection, self._league_id):
                 batch = list(islice(remaining, len(block)))
-                self.is_right &= Block.of(batch) == block
+                fresh = Block.of(batch)
+                self.is_right &= fresh == block
+                counts += fresh.label_counts()
                 yield from batch
+            ids = dict(tuples(connection, select(Label.name, Label.id)))
+            by_id = {ids[label]: count for label, count in counts.items()}
+            self.is_right &= _packed_by_label(connection, self._league_id) == by_id
         except DamagedBlockError:
             self.is_right = False
         yield from remaining

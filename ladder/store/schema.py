@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from alembic.config import Config
 
 # Known here so that opening a current database need not import Alembic. A test keeps it true.
-REVISIONS = tuple(f"{number:04}" for number in range(1, 21))
+REVISIONS = tuple(f"{number:04}" for number in range(1, 22))
 _START_ONE = Words("To start a new one, run {}.", Command("init"))
 
 

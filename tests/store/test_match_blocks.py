@@ -29,6 +29,29 @@ def test_only_full_blocks_are_stored_and_a_correction_rewrites_them_from_its_own
     assert sum(row.games for row in club.standings(label="Snooker")) == 12
 
 
+def test_labels_are_counted_in_the_blocks_and_after_them(club):
+    play(club, "AB CD AC BD", label="Pool")
+    play(club, "AD")
+    play(club, "DA BC AB", label="Darts")
+    club.add_league("other")
+    club.in_league("other").record("A", "B", label="Pool")
+    club.void_match(2)
+    assert [(row.label, row.matches) for row in club.labels()] == [("Darts", 3), ("Pool", 3)]
+    club.merge_labels("Pool", "Darts")
+    assert ([row.matches for row in club.labels()], faults(club)) == ([6], [])
+    club.undo()
+    assert ([row.matches for row in club.labels()], faults(club)) == ([3, 3], [])
+
+
+@pytest.mark.parametrize("counts", ["[[1, 2]]", "[]", "x"])
+def test_verify_finds_a_wrong_count_of_labels(club, counts):
+    play(club, "AB CD AC BD", label="Pool")
+    sql(club, f"UPDATE match_blocks SET label_counts = '{counts}'")
+    assert "that replays read" in faults(club)[0]
+    club.repair()
+    assert (faults(club), club.labels()[0].matches) == ([], 4)
+
+
 def test_missing_blocks_only_cost_time_and_the_next_result_makes_them(club):
     play(club, "AB CD AC BD DA BC")
     sql(club, "DELETE FROM match_blocks")

@@ -52,7 +52,7 @@ def test_a_filled_database_of_each_revision_opens_whole(db, revision):
     assert all(rows for _, *rows in tables.values())
     club = Club(db)
     tables.pop("imported_files", None)  # Format 0012 has no use for these names.
-    if revision < "0020":
+    if revision < "0021":
         tables.pop("checkpoints", None)  # They are derived, and that format makes them again.
     with club.database.reading() as connection:
         for name, (columns, *rows) in tables.items():

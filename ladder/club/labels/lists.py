@@ -5,13 +5,14 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from sqlalchemy import exists, func, select
+from sqlalchemy import exists, select
 
 from ladder.club.core.session import Session
 from ladder.columns import Column, OnPage
 from ladder.rating import events
 from ladder.rating.moments import day_of
 from ladder.rating.results import Outcome
+from ladder.store.blocks import count_by_label
 from ladder.store.conditions import counted_in
 from ladder.store.models import Label, Match
 from ladder.text import alphabetical_key
@@ -61,23 +62,21 @@ class LabelRecord(NamedTuple):
 def labels(club: Session) -> list[LabelRow]:
     """List the labels that have a match in the league, or a setting of their own."""
     with club.reading() as view:
-        query = select(Match.label_id, func.count(), func.max(Match.moment))
-        query = query.where(Match.label_id.is_not(None), *counted_in(view.league.id))
-        unused: tuple[int, dt.date | None] = 0, None
-        used: dict[int | None, tuple[int, dt.date | None]] = {
-            label: (count, day_of(last))
-            for label, count, last in view.rows(query.group_by(Match.label_id))
-        }
+        own = select(Match.moment).where(Match.label_id == Label.id, *counted_in(view.league.id))
+        latest = own.order_by(Match.moment.desc()).limit(1).scalar_subquery()
+        query = select(Label.id, Label.name, Label.lowest_wins, latest)
+        counts = count_by_label(view.connection, view.league.id)
         rules, usual = view.rules(), view.league.lowest_wins
         rows = [
             LabelRow(
-                label.name,
-                *used.get(label.id, unused),
-                usual if label.lowest_wins is None else label.lowest_wins,
-                rules.weight_of(label.name),
+                name,
+                counts[label_id],
+                day_of(last) if last else None,
+                usual if lowest_wins is None else lowest_wins,
+                rules.weight_of(name),
             )
-            for label in view.load(select(Label).filter_by(merged_into_id=None))
-            if label.id in used or label.lowest_wins is not None
+            for label_id, name, lowest_wins, last in view.rows(query.filter_by(merged_into_id=None))
+            if last or lowest_wins is not None
         ]
     return sorted(rows, key=lambda row: alphabetical_key(row.label))
 

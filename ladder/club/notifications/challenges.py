@@ -6,7 +6,7 @@ from typing import Literal, TypedDict
 
 from sqlalchemy import select
 
-from ladder.club.competitions.lookup import EntrantNames, ladder_now
+from ladder.club.competitions.lookup import EntrantNames
 from ladder.club.competitions.members.proposals import agreed_times
 from ladder.club.core.dates import when_text
 from ladder.club.core.view import View
@@ -58,7 +58,7 @@ def challenge_news(
     for number, challenge in challenges.items():
         last = before.get(str(number))
         was, reminded = (last["status"], last["reminded"]) if last else (None, [])
-        status = ladder.statuses.get(number) or _final_status(view, competition, challenge, was)
+        status = ladder.status_of(challenge)
         items = [] if status == was else [*_status_news(view, competition, challenge, was, status)]
         if reminding and status not in reminded and _is_reminder_due(view, challenge, status):
             items.append(_reminder(view, competition, challenge, status))
@@ -84,16 +84,6 @@ def removal_news(before: dict[str, AnnouncedChallenge]) -> list[News]:
         for number, state in before.items()
         if state["status"] in _LIVE
     ]
-
-
-def _final_status(
-    view: View, competition: Competition, challenge: Challenge, was: Status | None
-) -> Status:
-    """Return the status of a challenge that ended before the days that were folded."""
-    if was and was not in _LIVE and (challenge.match is not None) == (was == "played"):
-        return was
-    statuses = ladder_now(view, competition, day_of(challenge.moment)).statuses
-    return statuses.get(challenge.id, "cancelled")
 
 
 def _status_news(

@@ -94,6 +94,8 @@ class MatchBlock(Base):
     moment: Mapped[int] = mapped_column(BigInteger, primary_key=True)
     seq: Mapped[int] = mapped_column(BigInteger, primary_key=True)
     size: Mapped[int]
+    label_counts: Mapped[str]
+    """How many of them have each label, as a JSON list of its id and the count."""
     kinds: Mapped[str]
     """A line of JSON for each kind of match."""
     numbers: Mapped[bytes]

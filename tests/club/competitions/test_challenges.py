@@ -273,6 +273,21 @@ def test_a_quiet_ladder_still_lists_its_latest_challenges(club, clock):
     assert [row.challenge for row in club.ladder_overview().recent] == [1]
 
 
+def test_a_challenge_from_before_the_checkpoints_is_told_without_a_replay(club, clock, monkeypatch):
+    for sides in ("BA", "DC", "FE"):
+        club.issue_challenge(*sides)
+    club.record("B", "A")
+    club.cancel_challenge(2)
+    clock.advance(days=30)
+    club.accept_challenge(club.issue_challenge("D", "C").challenge)
+    clock.advance(days=200)
+    club.record("A", "C")
+    club.award_challenge(4, "D")
+    monkeypatch.setattr("ladder.formats.challenge_fold._issue", None)
+    told = [club.challenge_state(number).row.status for number in range(1, 5)]
+    assert told == ["played", "cancelled", "forfeited", "awarded"]
+
+
 def test_repair_gets_past_a_checkpoint_that_is_no_ladder(club, clock):
     clock.advance(days=60)
     club.record("E", "B", competition="Squash")

@@ -477,6 +477,8 @@ class Machine:
         assert [(row.rank, row.player[0]) for row in rows] == list(enumerate(ladder.order, 1))
         assert len({row.player for row in rows}) == len(rows)
         assert {row.challenge: row.status for row in self.club.challenges()} == ladder.status
+        for number, status in ladder.status.items():
+            assert self.club.challenge_state(number).row.status == status
         then = self.when().replace(hour=23)
         rows = self.club.positions(as_of=then.date())
         assert [row.player[0] for row in rows] == self.ladder(then).order

@@ -105,7 +105,7 @@ class Challenges:
 def has_lost_unplayed(view: View, competition: Competition, number: int, player: int) -> bool:
     """Whether a challenge stands as forfeited by a player's side, or as awarded against it."""
     challenge = read_challenges(view.connection, Challenge.id == number)[number]
-    status = ladder_now(view, competition, day_of(challenge.moment)).statuses.get(number)
+    status = ladder_now(view, competition).status_of(challenge)
     if status != "awarded":
         return status == "forfeited" and player in challenge.defender
     awards = view.load(select(CompetitionStep).filter_by(challenge_id=number, kind="award"))

@@ -122,9 +122,7 @@ class _Answer:
                 code="dates_out_of_order",
             )
         self.ladder = ladder_at(action, self.competition, self.moment)
-        if challenge_id not in self.ladder.statuses:
-            self.ladder = ladder_at(action, self.competition, self.moment, issued)
-        self.status: Status = self.ladder.statuses.get(challenge_id, "cancelled")
+        self.status = self.ladder.status_of(self.challenge)
         self.names = EntrantNames(action, self.challenge.sides)
         self.challenger, self.defender = (self.names[side] for side in self.challenge.sides)
 

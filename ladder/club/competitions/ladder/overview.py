@@ -170,8 +170,7 @@ def challenge_state(club: Session, challenge_id: int) -> ChallengeState:
     """Say where the challenge `challenge_id` stands."""
     with club.reading() as view:
         competition, challenge = find_challenge(view, challenge_id)
-        ladder = ladder_now(view, competition, day_of(challenge.moment))
-        return _state(club, view, competition, ladder, challenge)
+        return _state(club, view, competition, ladder_now(view, competition), challenge)
 
 
 def open_challenges(club: Session) -> list[ChallengeState]:
@@ -208,7 +207,7 @@ def fillable_challenges(club: Session) -> list[ChallengeState]:
                 if _side_of(club, challenge) and not challenge.match
             ]
             if theirs:
-                ladder = ladder_now(view, competition, day_of(theirs[0].moment))
+                ladder = ladder_now(view, competition)
                 states += [
                     _state(club, view, competition, ladder, challenge) for challenge in theirs
                 ]
@@ -266,7 +265,7 @@ def _side_of(club: Session, challenge: facts.Challenge) -> facts.Entrant | None:
 def _state(
     club: Session, view: View, competition: Competition, ladder: Ladder, challenge: facts.Challenge
 ) -> ChallengeState:
-    status, steps = ladder.statuses.get(challenge.id, "cancelled"), _steps(view, challenge)
+    status, steps = ladder.status_of(challenge), _steps(view, challenge)
     names, own = EntrantNames(view, challenge.sides), _side_of(club, challenge)
     is_challenger, is_defender = own == challenge.challenger, own == challenge.defender
     is_concerned = own is not None or club.audience is None
