@@ -47,7 +47,8 @@ def writes_meanwhile(db, clock, monkeypatch):
     monkeypatch.setattr(Action, "finish", finish_after_a_result)
 
 
-def test_a_result_is_saved_during_the_dry_run_of_an_import(club, writes_meanwhile):
+def test_a_result_is_saved_during_the_dry_run_of_a_long_file(club, writes_meanwhile, monkeypatch):
+    monkeypatch.setattr("ladder.club.imports.run._FEW_ROWS", 1)
     assert "Imported 2 matches" in DRY_RUNS["import"](club).summary
     assert [row.summary for row in club.matches()] == ["A beat B 3-1", "D beat A"]
 
@@ -77,6 +78,7 @@ def test_a_quick_dry_run_copies_nothing(club, monkeypatch):
     monkeypatch.setattr(previews, "TIME_LIMIT_SECONDS", 600)
     monkeypatch.delattr("ladder.club.core.session.private_copy")
     assert "C beat D" in DRY_RUNS["record"](club).summary
+    assert "Imported 2 matches" in DRY_RUNS["import"](club).summary
 
 
 def test_an_endless_statement_is_stopped_and_no_other_runs_after_it(club, monkeypatch):

@@ -22,7 +22,13 @@ from ladder.club.imports.planning.planner import plan_import
 from ladder.club.imports.request import Imported, ImportRequest, UndatedNotice, listing
 from ladder.club.imports.row_checks import checked_rows, retired_players
 from ladder.club.imports.rows import Row
-from ladder.club.imports.sheet_file import SheetFile, file_name, read_sheet, source_label
+from ladder.club.imports.sheet_file import (
+    SheetFile,
+    file_name,
+    read_sheet,
+    rereadable,
+    source_label,
+)
 from ladder.club.imports.sheets import (
     Sheet,
     add_rows,
@@ -49,12 +55,15 @@ from ladder.files.rows import (
     RowOrder,
     Source,
 )
-from ladder.inputs import When, take_action_options
+from ladder.inputs import ActionOptions, When, take_action_options
 from ladder.messages import Option, Words, join_lines
 from ladder.rating.events import players_in
+from ladder.store.previews import preview
 from ladder.text import clean_name, counted, find_named, numbered
 
 _PREVIEW = 5
+_FEW_ROWS = 1000
+"""The dry run of a longer file would run out of time in place, so it starts on a copy."""
 
 
 def import_results(
@@ -100,19 +109,37 @@ def import_results(
         file, rubbers = read_cards_file(club, file, given)
         if rubbers:
             return import_cards(club, rubbers, request, acting)
-    sheet_file = read_sheet(club, file, given, request, progress)
-    notice_unused_statuses(sheet_file.reading, given.statuses)
+    if not acting.get("dry_run"):
+        return _import_sheet(club, file, given, request, acting, progress)
+    # A stream can be read only once, so a slow dry run starts again from here.
+    kept = rereadable(file)
+    return preview(
+        lambda place: _import_sheet(
+            replace(club, dry_run_place=place), kept, given, request, acting, progress
+        )
+    )
+
+
+def _import_sheet(
+    club: Session,
+    file: Source,
+    given: ReadOptions,
+    request: ImportRequest,
+    acting: ActionOptions,
+    progress: Progress | None,
+) -> Imported:
+    sheet_file, skip_bad = read_sheet(club, file, given, request, progress), request.skip_bad
+    reading = sheet_file.reading
+    notice_unused_statuses(reading, given.statuses)
     if not skip_bad:
-        ask_about_statuses(sheet_file.reading)
-    # An import compares the file with every row that the club remembers, so even a small one takes
-    # long in a large club.
-    club = replace(club, dry_run_place="copy").with_content(sheet_file.reading.rows)
-    with club.acting("import", acting) as action:
-        reading = sheet_file.reading
+        ask_about_statuses(reading)
+    if len(reading.rows) > _FEW_ROWS:
+        club = replace(club, dry_run_place="copy")
+    with club.with_content(reading.rows).acting("import", acting) as action:
         rename_forgotten(action, reading)
         started, new_players = start_competition(action, reading, request)
         names = PlayerNames(action)
-        rows = checked_rows(action, reading, names, on)
+        rows = checked_rows(action, reading, names, request.on)
         _check_new_lines(request, rows)
         try:
             plan = plan_import(action, sheet_file, rows, names, request)

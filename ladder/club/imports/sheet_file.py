@@ -67,6 +67,14 @@ def source_label(source: Source) -> str:
     return file_name(source) or ("standard input" if is_stream else "Python data")
 
 
+def rereadable(source: Source) -> Source:
+    """Return a source that can be read again. A stream or a pipe is loaded for that."""
+    from ladder.files.read.formats.sources import buffer_source
+
+    is_file = isinstance(source, str | os.PathLike) and Path(source).is_file()
+    return source if is_file else buffer_source(source)
+
+
 def read_file(club: Session, source: Source, options: ReadOptions) -> ParsedFile[MatchLine]:
     """Read a file of results, without holding the club's lock."""
     with club.reading() as view:
@@ -98,8 +106,6 @@ def read_sheet(
     progress: Progress | None,
 ) -> SheetFile:
     """Read a file with the options given, taking the rest from its sheet's last import."""
-    from ladder.files.read.formats.sources import buffer_source
-
     with club.reading() as view:
         sheets = [sheet for sheet in read_sheets(view) if sheet.reading]
         named = [sheet for sheet in sheets if _has_name(sheet, request, given.sheet)]
@@ -111,9 +117,7 @@ def read_sheet(
         "competition" in (sheet.reading or ()) for sheet in sheets
     )
     given = replace(given, lists_fixtures=may_list_fixtures)
-    # A pipe can be read only once.
-    is_file = isinstance(source, str | os.PathLike) and Path(source).is_file()
-    read = partial(reader, source if is_file else buffer_source(source))
+    read = partial(reader, rereadable(source))
 
     def attempt(options: ReadOptions) -> SheetFile:
         try:

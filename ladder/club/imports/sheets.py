@@ -4,6 +4,7 @@ import json
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from datetime import date, time
 from functools import cache
+from itertools import chain
 from typing import Any, NamedTuple
 
 from sqlalchemy import delete, select
@@ -79,12 +80,23 @@ def sheets_with_same_sides(
         return set()
     meetings = {frozenset(map(entrant_of, row.sides)) for row in file}
 
+    entrants = set(chain.from_iterable(meetings))
+
+    @cache
+    def is_in_the_file(side: str) -> bool:
+        return entrant_of(names.sides(_split_sides(side))[0]) in entrants
+
     @cache
     def meet_in_the_file(sides: str) -> bool:
         return frozenset(map(entrant_of, names.sides(_split_sides(sides)))) in meetings
 
     query = select(SheetRow.sheet_id, SheetRow.sides).where(*among(SheetRow.sheet_id, sheets))
-    found = {sheet for sheet, sides in tuples(view.connection, query) if meet_in_the_file(sides)}
+    found = {
+        sheet
+        for sheet, sides in tuples(view.connection, query)
+        # There are far fewer sides than pairs of them, so the first test is nearly always cached.
+        if is_in_the_file(sides.partition("\n")[0]) and meet_in_the_file(sides)
+    }
     return found.intersection(sheets)
 
 

@@ -1,8 +1,6 @@
 """Importing a sheet of rubbers into a competition between squads."""
 
-import os
 from dataclasses import replace
-from pathlib import Path
 
 from ladder.club.competitions.lookup import find_competition
 from ladder.club.core.roster import read_names, read_squads
@@ -10,8 +8,8 @@ from ladder.club.core.session import Session
 from ladder.club.imports.cards.sheet_cards import CardImport
 from ladder.club.imports.names import BadRowsError, read_name_keys
 from ladder.club.imports.request import Imported, ImportRequest
+from ladder.club.imports.sheet_file import rereadable
 from ladder.errors import LadderError
-from ladder.files.read.formats.sources import buffer_source
 from ladder.files.read.rubbers import RubberLine, read_rubbers
 from ladder.files.rows import NoResultsError, ParsedFile, ReadOptions, Source
 from ladder.inputs import ActionOptions
@@ -28,11 +26,7 @@ def read_cards_file(
     with club.reading() as view:
         squads = read_squads(view)
         keys = {key for key, player in read_name_keys(view).items() if player in squads}
-    file = (
-        file
-        if isinstance(file, str | os.PathLike) and Path(file).is_file()
-        else buffer_source(file)
-    )
+    file = rereadable(file)
     try:
         reading = read_rubbers(file, options, lambda name: name_key(name) in keys)
     except NoResultsError:
