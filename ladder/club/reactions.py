@@ -67,7 +67,8 @@ def _moves(
 def follow(action: Action) -> None:
     """Rewrite what follows in competitions from the facts that an action changed."""
     journal = action.journal
-    if not action.competitions(with_drafts=True):
+    # A merge of labels can change the matches of every competition, but no table or draw.
+    if action.name == "label merge" or not action.competitions(with_drafts=True):
         return
     if action.name in ("player retire", "player merge", "player forget", "undo"):
         from ladder.club.competitions.entrants import withdraw_retired

@@ -2,7 +2,7 @@
 
 from typing import Unpack
 
-from sqlalchemy import select
+from sqlalchemy import func, select
 
 from ladder.club.core.action import Action, Receipt
 from ladder.club.core.labels import Labels, clean_label
@@ -55,7 +55,11 @@ def merge_labels(club: Session, source: str, into: str, **acting: Unpack[ActionO
             )
         scalars = action.connection.scalars
         matches = scalars(select(Match.id).filter_by(label_id=merged.id)).all()
-        journal.change(Match, matches, label_id=kept.id)
+        # Giving the point to re-rate from saves the journal two queries for each run of ids.
+        earliest = select(Match.league_id, func.min(Match.moment)).filter_by(label_id=merged.id)
+        for league_id, moment in action.rows(earliest.group_by(Match.league_id)):
+            journal.rate_from(league_id, (moment, 0))
+        journal.change(Match, matches, rates=False, label_id=kept.id)
         former = scalars(select(Label.id).filter_by(merged_into_id=merged.id)).all()
         journal.change(Label, former, merged_into_id=kept.id)
         journal.change(Label, [merged.id], counts_as="removed", merged_into_id=kept.id)
