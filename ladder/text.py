@@ -64,6 +64,7 @@ def find_named(name: str, candidates: Iterable[Named]) -> Named | None:
     return min(matches, key=lambda candidate: candidate.name.casefold() != spelling, default=None)
 
 
+@lru_cache(maxsize=20_000)  # Each search goes through the same names.
 def search_key(name: str) -> str:
     """Return a name as it is searched for: without case, accents, hyphens or apostrophes."""
     letters = unicodedata.normalize("NFKD", name_key(name)).translate(_PLAIN)

@@ -102,7 +102,8 @@ def _insert(
             fixed[varied.pop(index)] = first
     start = f"INSERT INTO {_target(connection, model, [*fixed, *varied])}"
     source = _select_sql(len(fixed), len(varied), len(rows))
-    connection.exec_driver_sql(f"{start} {source}", (*fixed.values(), *values))
+    values[:0] = fixed.values()
+    connection.exec_driver_sql(f"{start} {source}", tuple(values))
 
 
 def _select_sql(fixed: int, varied: int, rows: int) -> str:

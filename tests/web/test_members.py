@@ -259,3 +259,11 @@ def test_the_page_that_forgets_asks_twice(planted, phone):
     assert "Forgetting D cannot be undone" in page.text
     page = page.press("Forget them for good")
     assert (planted.present_name("D"), "Undo" in page.text) == (None, False)
+
+
+def test_the_organiser_finds_a_member_by_a_former_name_and_the_retired_last(club, phone):
+    club.add_players("Anna", "Annie", "Joanne")
+    club.rename_player("Joanne", "Jo")
+    club.retire_player("Anna")
+    page = open_page(phone("Boss"), "/organise/members?q=ann")
+    assert re.search("Annie.*Jo.*Formerly Joanne.*Anna.*Retired on", page.text, re.DOTALL)

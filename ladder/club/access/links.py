@@ -30,6 +30,7 @@ from ladder.columns import Column
 from ladder.errors import LadderError, NotFoundError
 from ladder.inputs import ActionOptions
 from ladder.messages import Command, Message, Option, Words
+from ladder.store.bulk import tuples
 from ladder.store.models import IS_FOR_CHAT, IS_ORGANISERS, Account, Link, Player
 from ladder.text import alphabetical_key, clean_name, listed, name_key, quoted
 
@@ -201,22 +202,23 @@ def shut_out_old_addresses(action: Action, before: Mapping[int, str]) -> None:
 
 def _read_holders(view: View, *where: ColumnElement[bool]) -> dict[Person, HolderRow]:
     """Read those who have a link, or have been invited and so can ask for one by mail."""
-    invited = select(Player.id, Player.name).join(Account).where(Account.secret.is_not(None))
     query = select(Link.player_id, HOLDER_NAME, IS_ORGANISERS, IS_FOR_CHAT).select_from(Link)
     query = query.outerjoin(Player).where(still_works(view), *where).order_by(Link.player_id)
-    holders: dict[Person, HolderRow] = {
-        player: HolderRow(name, organiser=False, plays=True)
-        for player, name in view.rows(invited.where(*where).order_by(Player.id))
-    }
-    for player, name, organiser, is_for_chat in view.rows(query):
-        known = holders.get(player or name) or HolderRow(name, False, bool(player), has_link=False)
-        holders[player or name] = HolderRow(
-            name,
-            organiser=known.organiser or organiser,
-            plays=known.plays,
-            has_link=known.has_link or not is_for_chat,
-            in_chat=known.in_chat or is_for_chat,
-        )
+    holders: dict[Person, HolderRow] = {}
+    for player, name, organiser, is_for_chat in tuples(view.connection, query):
+        row = HolderRow(name, bool(organiser), bool(player), not is_for_chat, bool(is_for_chat))
+        if known := holders.get(player or name):
+            row = row._replace(
+                organiser=known.organiser or row.organiser,
+                has_link=known.has_link or row.has_link,
+                in_chat=known.in_chat or row.in_chat,
+            )
+        holders[player or name] = row
+    linked = select(Link.player_id).where(Link.player_id.is_not(None), ~IS_FOR_CHAT)
+    invited = select(Player.id, Player.name).join(Account).where(Account.secret.is_not(None))
+    invited = invited.where(Player.id.not_in(linked), *where).order_by(Player.id)
+    for player, name in view.rows(invited):
+        holders[player] = holders.get(player, HolderRow(name, False, True))._replace(has_link=True)
     return holders
 
 

@@ -245,7 +245,8 @@ class EntrantNames:
         return all(player in self._names for player in entrant)
 
     def __getitem__(self, entrant: Entrant) -> str:
-        return team(self.players(entrant))
+        # A large tournament asks thousands of times, and nearly always for one player.
+        return self._names[entrant[0]] if len(entrant) == 1 else team(self.players(entrant))
 
     def players(self, entrant: Entrant) -> list[str]:
         return sorted((self._names[player] for player in entrant), key=name_key)

@@ -22,8 +22,8 @@ from ladder.rating.events import Sides
 from ladder.rating.lines import Line
 from ladder.rating.moments import Position, day_of, end_of, start_of
 from ladder.rating.systems import system_for
-from ladder.store.bulk import tuples
-from ladder.store.conditions import among, in_league, likely
+from ladder.store.bulk import batched, tuples
+from ladder.store.conditions import FEW, among, in_league, likely
 from ladder.store.facts import read_starts
 from ladder.store.models import (
     Adjustment,
@@ -47,6 +47,23 @@ def read_names(view: View, players: Collection[int] | None = None) -> dict[int, 
     query = select(Player.id, Player.name).where(Player.merged_into_id.is_(None))
     chosen = [~Player.is_squad] if players is None else among(Player.id, players)
     return dict(tuples(view.connection, query.where(*chosen)))
+
+
+def read_players_called(view: View, names: Collection[str]) -> dict[int, str]:
+    """Read the name of each player who now has exactly one of these names."""
+    query = select(Player.id, Player.name).where(Player.merged_into_id.is_(None), ~Player.is_squad)
+    batches = (query.where(Player.name.in_(batch)) for batch in batched(names, FEW))
+    return {player: name for batch in batches for player, name in view.rows(batch)}
+
+
+def read_former_names(view: View, players: Collection[int] | None = None) -> dict[int, list[str]]:
+    """Read the names that these players, or all players, no longer have. The oldest is first."""
+    query = select(Player.id, PlayerName.name).join(PlayerName).order_by(PlayerName.id)
+    query = query.where(PlayerName.name != Player.name, ~Player.is_squad)
+    former: dict[int, list[str]] = {}
+    for player, name in view.rows(query.where(*among(Player.id, players))):
+        former.setdefault(player, []).append(name)
+    return former
 
 
 def read_squads(view: View) -> dict[int, str]:

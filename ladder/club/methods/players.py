@@ -92,11 +92,14 @@ class PlayerMethods(ClubBase):
         return adjust_player(self._session, name, **options)
 
     @club_method
-    def players(self) -> "list[ladder.PlayerRow]":
-        """List every player of the club by name, retired ones too."""
+    def players(self, only: Sequence[str] | None = None) -> "list[ladder.PlayerRow]":
+        """List every player of the club by name, retired ones too.
+
+        `only` narrows the list to those with exactly these present names.
+        """
         from ladder.club.tables.profiles import players
 
-        return players(self._session)
+        return players(self._session, only)
 
     @club_method
     def player_names(self, most: int, *, with_retired: bool = False) -> list[str] | None:

@@ -1,8 +1,8 @@
 """Finding a player from part of a name, or from one that they no longer have."""
 
 import difflib
-from collections.abc import Iterable, Sequence
-from itertools import product
+from collections.abc import Sequence
+from itertools import chain, product
 from typing import NamedTuple
 
 from sqlalchemy import select
@@ -12,6 +12,7 @@ from ladder.club.core.roster import (
     find_player,
     player_by_any_name,
     plays_in,
+    read_former_names,
     read_names,
     read_retirements,
 )
@@ -19,7 +20,7 @@ from ladder.club.core.session import Session
 from ladder.club.players.new_players import merge_command
 from ladder.messages import Command, Message, Words
 from ladder.store.conditions import FEW
-from ladder.store.models import Player, PlayerName, Retirement
+from ladder.store.models import Player, Retirement
 from ladder.text import LONGEST_NAME, alphabetical_key, name_key, quoted, search_key
 
 
@@ -47,47 +48,38 @@ class DuplicateName(NamedTuple):
         )
 
 
-class _Spelling(NamedTuple):
-    """A name that a player has or had."""
-
-    player_id: int
-    present_name: str
-    name: str
-
-
 def find_players(club: Session, text: str = "") -> list[FoundPlayer]:
     """List the players whose present or former name has these words, the best fit first."""
+    wanted = search_key(text[:LONGEST_NAME])
     with club.reading() as view:
-        query = (
-            select(Player.id, Player.name, PlayerName.name).join(PlayerName).where(~Player.is_squad)
-        )
-        if club.audience:
-            query = query.where(PlayerName.name == Player.name)
-        spellings, retired = map(_Spelling._make, view.rows(query)), read_retirements(view)
-    distances = _distances(search_key(text[:LONGEST_NAME]), spellings)
-    by_present_name = {hit.player_id for hit in distances if hit.name == hit.present_name}
-    players: dict[int, FoundPlayer] = {}
-    for player, present, name in sorted(
-        distances, key=lambda hit: (distances[hit], alphabetical_key(hit.present_name))
-    ):
-        formerly = None if player in by_present_name else name
-        players.setdefault(player, FoundPlayer(present, formerly, player in retired))
-    return list(players.values())
+        names, retired = read_names(view), read_retirements(view)
+        former = read_former_names(view) if wanted and not club.audience else {}
+    distances = _distances(wanted, [*names.values(), *chain(*former.values())])
+    found = [
+        FoundPlayer(name, None, player in retired)
+        for player, name in names.items()
+        if name in distances
+    ]
+    for player, own in former.items():
+        if names[player] not in distances and (fits := [name for name in own if name in distances]):
+            best = min(fits, key=distances.__getitem__)
+            found.append(FoundPlayer(names[player], best, player in retired))
+    found.sort(key=lambda row: alphabetical_key(row.player))
+    return sorted(found, key=lambda row: distances[row.formerly or row.player])
 
 
-def _distances(wanted: str, spellings: Iterable[_Spelling]) -> dict[_Spelling, int]:
-    """Rank the spellings that hold the wanted words. If none does, return the nearest few."""
-    plain = {spelling: search_key(spelling.name) for spelling in spellings}
-    distances = {
-        spelling: _distance(wanted, letters)
-        for spelling, letters in plain.items()
-        if all(word in letters for word in wanted.split())
-    }
-    if distances:
-        return distances
-    parts = {spelling: {letters, *letters.split()} for spelling, letters in plain.items()}
+def _distances(wanted: str, names: list[str]) -> dict[str, int]:
+    """Rank the names that hold the wanted words. If none does, return the nearest few."""
+    if not wanted:
+        return dict.fromkeys(names, 0)
+    fitting = names
+    for word in wanted.split():
+        fitting = [name for name in fitting if word in search_key(name)]
+    if fitting:
+        return {name: _distance(wanted, search_key(name)) for name in fitting}
+    parts = {name: {search_key(name), *search_key(name).split()} for name in names}
     near = difflib.get_close_matches(wanted, set().union(*parts.values()), cutoff=0.75)
-    return {spelling: 0 for spelling in parts if not parts[spelling].isdisjoint(near)}
+    return {name: 0 for name in names if not parts[name].isdisjoint(near)}
 
 
 def _distance(wanted: str, spelling: str) -> int:

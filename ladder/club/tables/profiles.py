@@ -5,14 +5,16 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from sqlalchemy import ColumnElement, bindparam, func, select
+from sqlalchemy import bindparam, func, select
 
 from ladder.club.core.idleness import Idleness
 from ladder.club.core.roster import (
     current_lines,
     named_player,
+    read_former_names,
     read_names,
     read_official_details,
+    read_players_called,
     read_retirements,
 )
 from ladder.club.core.session import Session
@@ -40,7 +42,6 @@ from ladder.store.models import (
     Match,
     Participant,
     Player,
-    PlayerName,
     Standing,
     Start,
 )
@@ -146,11 +147,12 @@ class Profile(NamedTuple):
         return self.history[-1].rating_after - self.row.rating if self.history else 0.0
 
 
-def players(club: Session) -> list[PlayerRow]:
-    """List every player of the club by name, retired ones too."""
+def players(club: Session, only: Collection[str] | None = None) -> list[PlayerRow]:
+    """List the club's players by name, retired ones too: all, or `only` those now so called."""
     with club.reading() as view:
-        names, retired = read_names(view), read_retirements(view)
-        former = {} if club.audience else _former_names(view)
+        names = read_names(view) if only is None else read_players_called(view, only)
+        retired = read_retirements(view)
+        former = {} if club.audience else _former_names(view, names)
         lines = current_lines(view, names.keys())
     rows = []
     for player_id, name in names.items():
@@ -160,12 +162,8 @@ def players(club: Session) -> list[PlayerRow]:
     return sorted(rows, key=lambda row: alphabetical_key(row.player))
 
 
-def _former_names(view: View, *where: ColumnElement[bool]) -> dict[int, str]:
-    query = select(Player.id, PlayerName.name).join(PlayerName).order_by(PlayerName.id)
-    former = defaultdict(list)
-    for player_id, name in view.rows(query.where(PlayerName.name != Player.name, *where)):
-        former[player_id].append(name)
-    return {player_id: "; ".join(names) for player_id, names in former.items()}
+def _former_names(view: View, chosen: Collection[int] | None) -> dict[int, str]:
+    return {player: "; ".join(own) for player, own in read_former_names(view, chosen).items()}
 
 
 def player(club: Session, name: str) -> Profile:
@@ -187,7 +185,7 @@ def read_profiles(view: View, chosen: Collection[int] | None = None) -> dict[str
     lines, records = current_lines(view, everyone), _league_records(view)
     ranks, retired = _ranks(view, lines), read_retirements(view)
     starts = read_starts(view.connection, league.id, *among(Start.player_id, chosen))
-    former = _former_names(view, *among(Player.id, chosen)) if view.is_for_organiser else {}
+    former = _former_names(view, chosen) if view.is_for_organiser else {}
     adjustments, official = _adjustments(view, chosen, names), read_official_details(view, chosen)
     venues = dict(view.rows(select(Player.id, Player.venue).where(*among(Player.id, chosen))))
 

@@ -215,9 +215,9 @@ def read_ranked_players(
     )
     players = {
         player: _table_player(league, name, Line(*values), idleness)
-        for player, name, *values in view.rows(query)
+        for player, name, *values in tuples(view.connection, query)
     }
-    return _best_first(players, top)
+    return _best_first(players, top) if idleness.decay else players
 
 
 def _best_first(players: dict[int, TablePlayer], top: int | None) -> dict[int, TablePlayer]:

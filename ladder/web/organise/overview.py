@@ -1,6 +1,7 @@
 """The organiser's own pages, which list what there is and lead to the tasks."""
 
 from collections import defaultdict
+from operator import attrgetter
 from typing import Any
 
 from flask import Blueprint, render_template, request
@@ -10,7 +11,6 @@ from ladder.club.competitions.tournament.fixtures import FixtureRow
 from ladder.formats.catalogue import FORMATS
 from ladder.messages import Option, render_for
 from ladder.rating.rules import SYSTEM_NAMES
-from ladder.text import search_key
 from ladder.web.context import visit
 from ladder.web.organise.boards import boards_page
 from ladder.web.organise.reach import reach_of
@@ -43,10 +43,11 @@ def index() -> str:
 @blueprint.get("/members")
 @allow("organiser")
 def members() -> str:
-    wanted = search_key(request.args.get("q", ""))
-    rows = [row for row in visit().club.players() if not wanted or wanted in search_key(row.player)]
-    rows.sort(key=lambda row: bool(row.retired_on))
-    return render_template("organise/members.html", page=page_of(rows))
+    club = visit().club
+    found = club.find_players(request.args.get("q", ""))
+    page = page_of(sorted(found, key=attrgetter("is_retired")))
+    rows = {row.player: row for row in club.players([row.player for row in page.rows])}
+    return render_template("organise/members.html", page=page, members=rows)
 
 
 @blueprint.get("/member")

@@ -39,6 +39,13 @@ def test_names_are_listed_as_if_they_had_no_accents(club):
     assert found(club, "") == [row.player for row in club.players()] == order
 
 
+def test_the_list_of_players_can_be_narrowed_to_present_names(club):
+    club.merge_players("Annie", "Ann")
+    rows = club.players(["Zoë", "Annie", "Ann", "ivy"])
+    assert [(row.player, row.former_names) for row in rows] == [("Ann", "Annie"), ("Zoë", None)]
+    assert club.players([]) == []
+
+
 def test_a_renamed_or_merged_player_is_found_once_under_their_present_name(club):
     club.rename_player("Ivy", "Hazel O'Neill")
     club.merge_players("Annie", "Ann")
