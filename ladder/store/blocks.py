@@ -10,7 +10,7 @@ from array import array
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cache, partial
-from itertools import islice, pairwise
+from itertools import chain, islice, pairwise
 
 from sqlalchemy import Connection, delete, insert, select, tuple_
 
@@ -140,7 +140,8 @@ def repacking(
     if connection.scalar(unpacked.offset(BLOCK_SIZE - 1).limit(1)) is None:
         return matches
     before = *counted_in(league_id), at_or_after(Match, start), ~at_or_after(Match, point)
-    return _packing(connection, league_id, read_matches(connection, *before), matches)
+    batches = _packing(connection, league_id, read_matches(connection, *before), matches)
+    return chain.from_iterable(batches)
 
 
 def _packing(
@@ -148,7 +149,7 @@ def _packing(
     league_id: int,
     before: Iterable[events.Match],
     matches: Iterable[events.Match],
-) -> Iterator[events.Match]:
+) -> Iterator[list[events.Match]]:
     waiting: list[events.Match] = []
     for source in (before, matches):
         remaining = iter(source)
@@ -158,7 +159,7 @@ def _packing(
                 _store(connection, league_id, Block.of(waiting))
                 waiting = []
             if source is matches:
-                yield from batch
+                yield batch
 
 
 def pack_every_league(connection: Connection) -> None:

@@ -1,6 +1,6 @@
 """Reading and writing many rows as plain tuples, because SQLAlchemy's work on each row adds up."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent import futures
 from contextlib import contextmanager
 from functools import partial, reduce
@@ -28,26 +28,25 @@ def batched(items: Iterable[Item], size: int) -> Iterator[list[Item]]:
         yield batch
 
 
-def made_ahead(rows: Iterable[Item]) -> Iterator[Item]:
-    """Yield rows for `insert_rows`. While one batch is written, another thread makes the next.
+def made_ahead(items: Iterable[Item]) -> Iterator[Item]:
+    """Yield items. From the third on, another thread makes each while the one before is used."""
+    remaining = iter(items)
 
-    SQLite lets Python run while it writes. Making the rows must not use the connection.
-    """
-    return chain.from_iterable(_batches_made_ahead(batched(rows, ROWS_A_WRITE)))
+    def take_one() -> list[Item]:
+        return list(islice(remaining, 1))
 
-
-def _batches_made_ahead(batches: Iterator[list[Item]]) -> Iterator[list[Item]]:
-    batch, worker = next(batches, []), None
-    while len(batch) == ROWS_A_WRITE:
+    yield from take_one()
+    ready, worker = take_one(), None
+    while ready:
         try:
             worker = worker or futures.ThreadPoolExecutor(1)
-            coming = worker.submit(lambda: next(batches, []))
+            coming = worker.submit(take_one)
         except RuntimeError:
             break  # Python gives no worker once a program's main thread has ended.
-        yield batch
-        batch = coming.result()
-    yield batch
-    yield from batches
+        yield from ready
+        ready = coming.result()
+    yield from ready
+    yield from remaining
 
 
 def insert_rows(
@@ -55,12 +54,32 @@ def insert_rows(
     model: type[Base],
     columns: Sequence[str],
     rows: Iterable[Sequence[object]],
+    *,
+    ahead: bool = False,
     **same: object,
 ) -> None:
-    """Insert rows of values that the driver takes as they are. `same` goes into every row."""
-    write = _insert if connection.dialect.name == "sqlite" else _copy
-    for batch in batched(rows, ROWS_A_WRITE):
-        write(connection, model, columns, batch, same)
+    """Insert rows of values that the driver takes as they are. `same` goes into every row.
+
+    SQLite lets Python run while it writes. With `ahead`, another thread makes the next rows
+    meanwhile, so making them must not use the connection.
+    """
+    batches = batched(rows, ROWS_A_WRITE)
+    writes = (_prepared(connection, model, columns, batch, same) for batch in batches)
+    for write in made_ahead(writes) if ahead else writes:
+        write()
+
+
+def _prepared(
+    connection: Connection,
+    model: type[Base],
+    columns: Sequence[str],
+    rows: Sequence[Sequence[object]],
+    same: Mapping[str, object],
+) -> Callable[[], object]:
+    """Return a function that inserts these rows. Only that uses the connection."""
+    if connection.dialect.name == "sqlite":
+        return partial(connection.exec_driver_sql, *_insert(connection, model, columns, rows, same))
+    return partial(_copy, connection, model, columns, rows, same)
 
 
 def _target(connection: Connection, model: type[Base], columns: Iterable[str]) -> str:
@@ -72,7 +91,7 @@ def _copy(
     connection: Connection,
     model: type[Base],
     columns: Sequence[str],
-    rows: list[Sequence[object]],
+    rows: Sequence[Sequence[object]],
     same: Mapping[str, object],
 ) -> None:
     """Send rows to PostgreSQL."""
@@ -87,10 +106,10 @@ def _insert(
     connection: Connection,
     model: type[Base],
     columns: Sequence[str],
-    rows: list[Sequence[object]],
+    rows: Sequence[Sequence[object]],
     same: Mapping[str, object],
-) -> None:
-    """Give rows to SQLite, many to a statement.
+) -> tuple[str, tuple[object, ...]]:
+    """Return one statement that gives SQLite all these rows, and its parameters.
 
     Binding the values is much of the work. So a column that has one value throughout gets it once.
     """
@@ -103,7 +122,7 @@ def _insert(
     start = f"INSERT INTO {_target(connection, model, [*fixed, *varied])}"
     source = _select_sql(len(fixed), len(varied), len(rows))
     values[:0] = fixed.values()
-    connection.exec_driver_sql(f"{start} {source}", tuple(values))
+    return f"{start} {source}", tuple(values)
 
 
 def _select_sql(fixed: int, varied: int, rows: int) -> str:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import replace
 from functools import cache
+from itertools import chain
 
 from sqlalchemy import (
     BigInteger,
@@ -76,8 +77,8 @@ def rerate(
     lines = {} if point == BEGINNING else read_lines(connection, league_id, point, players)
     with deferred_indexes(connection, History, count, total):
         connection.execute(delete(History).where(*stale))
-        steps = rated_steps(facts, lines)
-        for batch in batched(made_ahead(steps) if is_in_memory else steps, ROWS_A_WRITE):
+        batches = batched(rated_steps(facts, lines), ROWS_A_WRITE)
+        for batch in made_ahead(batches) if is_in_memory else batches:
             insert_rows(connection, History, STEP_COLUMNS, batch, league_id=league_id)
             if progress:
                 progress(sum(step[_SLOT] == 0 for step in batch))
@@ -98,11 +99,15 @@ def drop_strays(connection: Connection) -> None:
 
 def rated_steps(facts: Facts, lines: dict[int, Line]) -> Iterator[StepRow]:
     """Fold the facts into `lines`, and yield the history."""
+    return chain.from_iterable(_rated_batches(facts, lines))
+
+
+def _rated_batches(facts: Facts, lines: dict[int, Line]) -> Iterator[list[StepRow]]:
     steps: list[StepRow] = []
     fold = Fold(facts.first_rules, facts.starts, lines, steps.append)
     for batch in batched(facts.in_order(), _EVENTS_A_BATCH):
         fold.run(batch)
-        yield from steps
+        yield steps
         steps.clear()
     lines.update(fold.lines)
 

@@ -100,10 +100,11 @@ class Journal:
         rows: Iterable[Sequence[object]],
         *,
         rates: bool = True,
+        ahead: bool = False,
         **same: object,
     ) -> None:
-        """Insert rows under ids that are not in use. `same` goes into every row."""
-        insert_rows(self.connection, model, columns, rows, **same)
+        """Insert rows under ids that are not in use. `insert_rows` explains `ahead` and `same`."""
+        insert_rows(self.connection, model, columns, rows, ahead=ahead, **same)
         self._note_added(model, ids, rates)
 
     def change(

@@ -24,7 +24,7 @@ from sqlalchemy.orm import aliased
 from ladder.errors import StorageError
 from ladder.rating import events
 from ladder.rating.results import DRAW, Ending, Notation, Result
-from ladder.store.bulk import deferred_indexes, made_ahead, tuples
+from ladder.store.bulk import deferred_indexes, tuples
 from ladder.store.failures import RESTORE_REMEDY
 from ladder.store.journal import Journal
 from ladder.store.models import Label, Match, Participant, Source, Status
@@ -171,7 +171,8 @@ def add_matches(
         Match,
         ids,
         columns,
-        made_ahead(rows),
+        rows,
+        ahead=True,
         rates=False,  # Giving the point to re-rate from saves the journal a query for it.
         league_id=league_id,
         status=status,
@@ -181,7 +182,7 @@ def add_matches(
     earliest = min(map(attrgetter("moment"), matches)), min(map(attrgetter("seq"), matches))
     journal.rate_from(league_id, earliest)
     with deferred_indexes(journal.connection, Participant, len(ids), ids[-1]):
-        journal.add_many(Participant, ids, _PARTICIPANT_COLUMNS, made_ahead(_participants(matches)))
+        journal.add_many(Participant, ids, _PARTICIPANT_COLUMNS, _participants(matches), ahead=True)
     if status == "counted":
         journal.new_matches[league_id] = matches
 

@@ -23,11 +23,14 @@ pytestmark = pytest.mark.every_case_on_postgres
         ["Hall", "Hall", "Hall", "Park", None, "Park", None],
     ],
 )
-def test_rows_arrive_as_given_whichever_columns_have_one_value(empty, monkeypatch, venues):
+@pytest.mark.parametrize("ahead", [False, True])
+def test_rows_arrive_as_given_whichever_columns_have_one_value(empty, monkeypatch, venues, ahead):
     monkeypatch.setattr(bulk, "ROWS_A_WRITE", 3)
     rows = [(number, venue, f"P{number}") for number, venue in enumerate(venues, 1)]
     with empty.database.writing() as connection:
-        bulk.insert_rows(connection, Player, ("id", "venue", "name"), rows, is_squad=True)
+        bulk.insert_rows(
+            connection, Player, ("id", "venue", "name"), rows, ahead=ahead, is_squad=True
+        )
         query = select(Player.id, Player.venue, Player.name).where(Player.is_squad)
         assert list(bulk.tuples(connection, query.order_by(Player.id))) == rows
 
@@ -41,14 +44,12 @@ def test_building_indexes_leaves_the_cache_to_spill_as_it_did(clock):
         assert connection.exec_driver_sql("PRAGMA cache_spill").scalar_one() == 100
 
 
-@pytest.mark.parametrize("count", [0, 2, 3, 4, 6, 7])
-def test_rows_that_are_made_ahead_come_in_order(monkeypatch, count):
-    monkeypatch.setattr(bulk, "ROWS_A_WRITE", 3)
+@pytest.mark.parametrize("count", range(5))
+def test_items_that_are_made_ahead_come_in_order(count):
     assert list(bulk.made_ahead(range(count))) == list(range(count))
 
 
-def test_a_failure_in_making_them_reaches_the_writer(monkeypatch):
-    monkeypatch.setattr(bulk, "ROWS_A_WRITE", 3)
+def test_a_failure_in_making_them_reaches_the_writer():
     with pytest.raises(ZeroDivisionError):
         list(bulk.made_ahead(1 / number for number in range(-5, 5)))
 
@@ -67,7 +68,7 @@ threading.Thread(target=count).start()
 
 def test_an_import_of_several_batches_is_rated_as_a_replay_rates_it(empty):
     empty.start_season("Later", on="2026-01-15", reset=True)
-    count = bulk.ROWS_A_WRITE + 100
+    count = 2 * bulk.ROWS_A_WRITE + 100
     rows = (f"2026-01-{n % 28 + 1:02},W{n % 7},L{n % 11},Court {n % 2}" for n in range(count))
     assert empty.import_results(file("date,winner,loser,label", *rows)).added == count
     assert faults(empty) == []

@@ -37,14 +37,13 @@ from ladder.files.rows import MatchLine, ParsedFile, Problem
 from ladder.inputs import When
 from ladder.messages import Command, Message, Words
 from ladder.rating import events
-from ladder.rating.events import players_in
 from ladder.rating.moments import day_of
 from ladder.rating.rules import Rules
 from ladder.store import models
 from ladder.store.bulk import batched, tuples
 from ladder.store.conditions import FEW
 from ladder.store.matches import add_matches, set_labels
-from ladder.store.models import Label, Match, Player
+from ladder.store.models import Label, Match
 from ladder.text import counted
 
 
@@ -80,7 +79,6 @@ def add_new_matches(
     source: models.Source = "file" if rows[0].day else "undated file"
     is_day_assumed = rows[0].day is None and request.on is None
     add_matches(journal, action.league.id, matches, extras, source, "counted", is_day_assumed)
-    journal.use(Player, players_in({side for row in rows for side in row.sides}))
     store_placements(action, sorted(placed, key=lambda pair: pair[0].id))
     _notice_older_rules(action, matches)
 

@@ -134,7 +134,7 @@ def _as_rows(
     put_on: date | None,
     problems: list[Problem],
 ) -> Iterator[Row]:
-    terms = league.terms
+    league_id, terms = league.id, league.terms
     for line in lines:
         try:
             sides = names.sides(line.sides)
@@ -147,10 +147,11 @@ def _as_rows(
             problems.append(Problem(line.line, error.message))
         else:
             clock = line.clock if line.day else None
-            row = Row(league.id, line.day, clock, sides, line.result, line.note, line.sides)
-            # Passing these by keyword takes twice as long.
-            row.line, row.put_on, row.terms, row.label = line.line, put_on, terms, line.label
-            yield row
+            # Passing some of these by keyword takes twice as long.
+            yield Row(
+                league_id, line.day, clock, sides, line.result, line.note, line.sides,
+                line.label, terms, put_on, line.line,
+            )  # fmt: skip
 
 
 def check_home_is_known(advantage: float, reading: ParsedFile[MatchLine], terms: Terms) -> None:

@@ -4,13 +4,15 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from datetime import date, time
+from itertools import chain
+from operator import attrgetter
 from typing import NamedTuple
 
 from ladder.club.core.phrases import match_words
 from ladder.club.matches.queries import StoredMatch
 from ladder.club.matches.reports.same_match import comparable
 from ladder.files.rows import NamedSides
-from ladder.rating.events import Sides
+from ladder.rating.events import Sides, players_in
 from ladder.rating.moments import day_of, time_of
 from ladder.rating.results import Result
 from ladder.store.models import Gone
@@ -36,18 +38,18 @@ class Row:
     result: Result
     note: str | None
     names: NamedSides
-    line: int = 0
-    match: int = 0
+    label: str | None = None
+    """As the sheet writes it. Rows are compared without it."""
+    terms: Terms = DEFAULT_TERMS
     put_on: date | None = None
     """The day that a row without one was given."""
+    line: int = 0
+    match: int = 0
     gone: Gone | None = None
     as_read_today: Result | None = None
     """What a remembered row's cells give now, which depends on whether the lowest score wins."""
-    terms: Terms = DEFAULT_TERMS
     kept_as: "Row | None" = None
     """The version that its match still has, after a change that `--keep` did not follow."""
-    label: str | None = None
-    """As the sheet writes it. Rows are compared without it."""
     _facts: Facts | None = None
 
     @classmethod
@@ -97,6 +99,11 @@ class Row:
 def facts_of(league: int, sides: Sequence[Sequence[int]], result: Result) -> Facts:
     """Return the facts of a match between these sides."""
     return Facts(league, *comparable(sides, result))
+
+
+def players_of(rows: Iterable[Row]) -> list[int]:
+    """Return the players of these rows, in order of appearance. One may be there several times."""
+    return players_in(dict.fromkeys(chain.from_iterable(map(attrgetter("sides"), rows))))
 
 
 def by_day(rows: Iterable[Row], is_dated: bool) -> dict[Hashable, list[Row]]:

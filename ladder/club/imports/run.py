@@ -1,9 +1,9 @@
 """Importing results: compare a sheet with what it last held, and bring the club into line."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
-from itertools import chain, combinations, groupby
+from itertools import combinations, groupby
 from operator import attrgetter
 from typing import Unpack
 
@@ -21,7 +21,7 @@ from ladder.club.imports.planning.plan import Plan
 from ladder.club.imports.planning.planner import plan_import
 from ladder.club.imports.request import Imported, ImportRequest, UndatedNotice, listing
 from ladder.club.imports.row_checks import checked_rows, retired_players
-from ladder.club.imports.rows import Row
+from ladder.club.imports.rows import Row, players_of
 from ladder.club.imports.sheet_file import (
     SheetFile,
     file_name,
@@ -58,6 +58,7 @@ from ladder.files.rows import (
 from ladder.inputs import ActionOptions, When, take_action_options
 from ladder.messages import Option, Words, join_lines
 from ladder.rating.events import players_in
+from ladder.store.models import Player
 from ladder.store.previews import preview
 from ladder.text import clean_name, counted, find_named, numbered
 
@@ -256,7 +257,7 @@ def _name_problems(
         )
         return {frozenset(pair) for present in matches for pair in combinations(present, 2)}
 
-    objections = names.objections(_players(rows), request.add, have_met, replaced)
+    objections = names.objections(players_of(rows), request.add, have_met, replaced)
     for row in rows if objections else ():
         for player in objections.keys() & players_in(row.sides):
             yield Problem(row.line, objections[player])
@@ -264,22 +265,22 @@ def _name_problems(
                 del objections[player]
 
 
-def _players(rows: Iterable[Row]) -> list[int]:
-    return players_in(dict.fromkeys(chain.from_iterable(row.sides for row in rows)))
-
-
 def _add_players(action: Action, names: PlayerNames, rows: Sequence[Row]) -> list[str]:
-    """Add the rows' new players to the leagues in which they play, and return their names."""
+    """Add the rows' new players to the leagues in which they play, and return their names.
+
+    The action is noted as needing every player of these rows.
+    """
     # Ids are provisional until the players are added, so they are noted by name.
     names_in: dict[int, set[str]] = defaultdict(set)
     players: set[int] = set()
     for league, run in groupby(rows, attrgetter("league")):
-        theirs = _players(run)
+        theirs = players_of(run)
         players.update(theirs)
         names_in[league].update(names.shown[player] for player in theirs)
     added = names.add_new(players)
     for row in rows if names.has_renumbered else ():
         row.renumber(names.sides(row.names))
+    action.journal.use(Player, players_of(rows) if names.has_renumbered else players)
     for league in sorted(names_in):
         add_memberships(
             action, league, [names.id(name) for name in added if name in names_in[league]]

@@ -20,7 +20,7 @@ from ladder.rating.moments import DAY, day_of, start_of
 from ladder.rating.results import Result
 from ladder.scores.decisions import chess_result, decide_again
 from ladder.store import models
-from ladder.store.bulk import batched, insert_rows, made_ahead, tuples
+from ladder.store.bulk import batched, insert_rows, tuples
 from ladder.store.conditions import FEW, among
 from ladder.store.models import JsonObject, Match, SheetRow
 from ladder.text import name_key
@@ -186,7 +186,7 @@ def add_rows(action: Action, sheet: int, rows: Sequence[Row]) -> None:
     """Remember the rows of matches that were just added, and so have consecutive ids."""
     if rows:
         ids = range(rows[0].match, rows[-1].match + 1)
-        action.journal.add_many(SheetRow, ids, _COLUMNS, made_ahead(_values(sheet, rows)))
+        action.journal.add_many(SheetRow, ids, _COLUMNS, _values(sheet, rows), ahead=True)
 
 
 def replace_rows(action: Action, sheets: Sequence[int], rows: Sequence[Row]) -> None:

@@ -103,9 +103,16 @@ def queue_mail(view: View, mailing: Mailing, mails: Sequence[Mail]) -> None:
     """Put mail in the outbox."""
     if mails:
         first = Journal(view.connection).take(Outgoing.__tablename__, len(mails))
-        shared = {"channel_id": mailing.channel_id, "queued_at": view.seconds, "attempts": 0}
         rows = ((number, *mail) for number, mail in enumerate(mails, first))
-        insert_rows(view.connection, Outgoing, ("id", *Mail._fields), rows, **shared)
+        insert_rows(
+            view.connection,
+            Outgoing,
+            ("id", *Mail._fields),
+            rows,
+            channel_id=mailing.channel_id,
+            queued_at=view.seconds,
+            attempts=0,
+        )
 
 
 def queue_news(view: View, news: Sequence[News]) -> None:
