@@ -15,11 +15,11 @@ from ladder.rating.events import (
     players_in,
 )
 from ladder.rating.lines import (
-    FORM_LENGTH,
     LINE_COLUMNS,
     Line,
     LineValues,
     extended_form,
+    form_entry,
     line_values,
     regressed,
 )
@@ -150,23 +150,19 @@ class Fold:
 
     def _add_to_records(self, match: Match, moves: Sequence[Move]) -> None:
         """Add a match to its players' records, their form and the history."""
-        outcomes = _outcomes(match.result.places)
+        outcomes, on_step = _outcomes(match.result.places), self._on_step
         for slot, (player, side, line, before, expected, k, _) in enumerate(moves):
-            outcome = outcomes[side]
+            outcome, entry = outcomes[side]
             if outcome == "W":
                 line.wins += 1
             elif outcome == "L":
                 line.losses += 1
             else:
                 line.draws += 1
-            line.form = (
-                (line.form + outcome)[-FORM_LENGTH:]
-                if len(outcomes) == 2 and line.form.isalpha()
-                else extended_form(line.form, match.result, side)
-            )
-            if self._on_step:
+            line.form = extended_form(line.form, entry)
+            if on_step:
                 # With `line_values`, the whole fold takes a seventh longer.
-                self._on_step((
+                on_step((
                     match.moment, match.seq, slot, player, match.id, "match", expected, k, before,
                     line.rating, line.peak, line.experience, line.wins, line.draws, line.losses,
                     line.form, line.last_played, line.deviation, line.volatility, line.decayed_to,
@@ -224,5 +220,7 @@ class Fold:
 
 
 @lru_cache(maxsize=4096)
-def _outcomes(places: tuple[int, ...]) -> list[Outcome]:
-    return [Result(places).outcome(side) for side in range(len(places))]
+def _outcomes(places: tuple[int, ...]) -> list[tuple[Outcome, str]]:
+    """Return each side's outcome, and its entry in the form."""
+    result = Result(places)
+    return [(result.outcome(side), form_entry(result, side)) for side in range(len(places))]

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, fields
+from functools import lru_cache
 from math import fsum
 from operator import attrgetter
 from typing import Any, TypeVar
@@ -69,9 +70,14 @@ def regressed(rating: Real, fraction: Real | float, target: Real | float) -> Rea
     return moved
 
 
-def extended_form(form: str, result: Result, side: int) -> str:
-    """Return the form of a side's player after one more result."""
-    entry = result.outcome(side) if len(result.places) == 2 else str(result.places[side])
+def form_entry(result: Result, side: int) -> str:
+    """Return what a result adds to the form of a side's players."""
+    return result.outcome(side) if len(result.places) == 2 else str(result.places[side])
+
+
+@lru_cache(maxsize=4096)  # Wins, draws and losses make only a few hundred forms.
+def extended_form(form: str, entry: str) -> str:
+    """Return a form after one more result."""
     return _join([*_FORM_ENTRY.findall(form), entry][-FORM_LENGTH:])
 
 

@@ -40,7 +40,7 @@ from ladder.store.models import History, League, Match, MatchBlock, Player, Stan
 
 _Number = int | BindParameter[int]
 
-_EVENTS_A_BATCH = 500
+_EVENTS_A_BATCH = 50  # Few, so that each write's rows take about as long to make as the last's.
 _SLOT = STEP_COLUMNS.index("slot")
 
 

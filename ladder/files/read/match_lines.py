@@ -5,8 +5,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import replace
 from datetime import date, time
 from functools import cache, partial
-from itertools import pairwise
-from operator import attrgetter
+from operator import attrgetter, gt, lt
 from typing import Literal
 
 from ladder.errors import LadderError
@@ -253,8 +252,7 @@ def _with_home_and_weight(
 
 def _sort_oldest_first(parsed: ParsedFile[MatchLine], options: ReadOptions) -> None:
     days = [match.day for match in parsed.rows if match.day]
-    falls = any(above > below for above, below in pairwise(days))
-    rises = any(above < below for above, below in pairwise(days))
+    falls, rises = any(map(gt, days, days[1:])), any(map(lt, days, days[1:]))
     if options.order == "newest" or (options.order is None and falls and not rises):
         parsed.rows.reverse()
         parsed.is_newest_first = True
