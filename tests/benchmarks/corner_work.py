@@ -14,7 +14,7 @@ PATHS = """
 * /?since=2000-01-01
 * /table.csv
 /players
-/players?q=Player 17
+/players?q=Spare
 /player?name=Player 1
 /matches
 /matches?player=Player 1

@@ -12,6 +12,7 @@ from tests.benchmarks.work import apart
 MEMBERS, MONTHS = (400, 4000), 120
 TARGET = 1.5
 _COMMANDS_OF_A_TRIAL = 3
+_QUICK_REPEATS = 3
 
 
 def _write_club(path, members, months, mail_port):
@@ -45,7 +46,7 @@ def measure_clubs(bench, clubs, rounds, most_commands=None):
         }
         for path, grows in lines(PATHS).items():
             # A server compiles a page's templates when it is first asked for it.
-            for turn in range(-(not grows), rounds):
+            for turn in range(rounds) if grows else range(-1, _QUICK_REPEATS * rounds):
                 for members, subjects in clubs.items():
                     seconds = _fetch(ports[members], path, subjects)
                     bench.seconds[path, members] += [seconds] * (turn >= 0)

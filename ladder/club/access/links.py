@@ -1,6 +1,7 @@
 """Personal links that sign a phone in: who holds one, and giving and revoking them."""
 
 from collections.abc import Collection, Mapping, Sequence
+from operator import attrgetter
 from typing import NamedTuple, Unpack
 
 from sqlalchemy import ColumnElement, delete, select, true, update
@@ -84,8 +85,9 @@ def link_holders(club: Session, players: Sequence[str] | None = None) -> list[Ho
     club.require("organiser")
     with club.reading() as view:
         chosen = [] if players is None else [Player.name.in_(players)]
-        rows = _read_holders(view, *chosen).values()
-    return sorted(rows, key=lambda row: (not row.organiser, alphabetical_key(row.name)))
+        holders = _read_holders(view, *chosen).values()
+    rows = sorted(holders, key=lambda row: alphabetical_key(row.name))
+    return sorted(rows, key=attrgetter("organiser"), reverse=True)
 
 
 def issue_links(
@@ -154,7 +156,8 @@ def revoke_links(
 
 def delete_links(action: Action, people: Collection[Person], quietly: bool = False) -> list[str]:
     """End these people's links, chat accounts and invitations. Name those who had any."""
-    revoked = {person: row for person, row in _read_holders(action).items() if person in people}
+    holders = sorted(_read_holders(action).items(), key=lambda own: alphabetical_key(own[1].name))
+    revoked = {person: row for person, row in holders if person in people}
     for person, row in revoked.items():
         _drop_tokens(action, person, true())
         if row.has_link and not quietly:
@@ -203,7 +206,7 @@ def shut_out_old_addresses(action: Action, before: Mapping[int, str]) -> None:
 def _read_holders(view: View, *where: ColumnElement[bool]) -> dict[Person, HolderRow]:
     """Read those who have a link, or have been invited and so can ask for one by mail."""
     query = select(Link.player_id, HOLDER_NAME, IS_ORGANISERS, IS_FOR_CHAT).select_from(Link)
-    query = query.outerjoin(Player).where(still_works(view), *where).order_by(Link.player_id)
+    query = query.outerjoin(Player).where(still_works(view), *where)
     holders: dict[Person, HolderRow] = {}
     for player, name, organiser, is_for_chat in tuples(view.connection, query):
         row = HolderRow(name, bool(organiser), bool(player), not is_for_chat, bool(is_for_chat))

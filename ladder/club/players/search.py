@@ -65,7 +65,9 @@ def find_players(club: Session, text: str = "") -> list[FoundPlayer]:
             best = min(fits, key=distances.__getitem__)
             found.append(FoundPlayer(names[player], best, player in retired))
     found.sort(key=lambda row: alphabetical_key(row.player))
-    return sorted(found, key=lambda row: distances[row.formerly or row.player])
+    if wanted:
+        found.sort(key=lambda row: distances[row.formerly or row.player])
+    return found
 
 
 def _distances(wanted: str, names: list[str]) -> dict[str, int]:

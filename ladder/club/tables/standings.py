@@ -257,7 +257,8 @@ def _table_lines(view: View, span: Span) -> Subquery:
         last = lines_before(view.league.id, span.end)
     if not span.id:
         return last
-    first = lines_before(view.league.id, span.start)
+    have_played = select(Standing.player_id).where(in_league(Standing, view.league.id))
+    first = lines_before(view.league.id, span.start, Player.id.in_(have_played))
     record = ("wins", "draws", "losses")
     kept = [column for column in last.c if column.name not in record]
     counts = [(last.c[name] - func.coalesce(first.c[name], 0)).label(name) for name in record]
