@@ -67,7 +67,7 @@ class LeagueSettings(TypedDict, total=False):
     confirm_days: Annotated[
         int | None,
         Described(
-            "Days until an undisputed result counts. With 0, no result waits.",
+            "Days until an undisputed result counts. With 0, most count at once.",
             "DAYS",
             label="Days to confirm",
         ),
