@@ -93,7 +93,8 @@ class Knockout(TournamentFormat):
             if played and set(played.sides) != expected:
                 sides = [*sorted(played.sides, key=lambda side: heights.get(side, 0))]
             state = tournament.state_of(fixture, (sides[0], sides[1]), played)
-            ties[number, fixture.slot] = state._replace(follows=set(sides) == expected)
+            follows = set(sides) == expected
+            ties[number, fixture.slot] = state if follows else state._replace(follows=False)
         return list(ties.values())
 
     def rank(

@@ -107,9 +107,14 @@ def _total(values: Iterable[float]) -> float:
     return round(float(sum(values)), DECIMALS)
 
 
-def group_tables(tournament: Tournament) -> dict[int, list[TableLine]]:
-    """Return each group's lines, best first. Those who share a rank are in order of seed."""
-    states = tournament.states()
+def group_tables(
+    tournament: Tournament, states: list[FixtureState] | None = None
+) -> dict[int, list[TableLine]]:
+    """Return each group's lines, best first. Those who share a rank are in order of seed.
+
+    A caller that already has the `states` of all fixtures can pass them.
+    """
+    states = states or tournament.states()
     lines = {entrant: TableLine(entrant) for entrant in tournament.drawn}
     for entrant, side_result in _side_results(tournament, states):
         if not ((seat := tournament.seats.get(entrant)) and seat.is_expunged):

@@ -188,11 +188,11 @@ class Tournament:
         results = (played.result for played in self.results)
         return next((result.lowest_won for result in results if result.is_won_on_scores), None)
 
-    def outline(self) -> Outline:
-        """Count its entrants, groups and fixtures."""
+    def outline(self, states: list[FixtureState] | None = None) -> Outline:
+        """Count its entrants, groups and fixtures, whose `states` a caller may already have."""
         if self.excerpt:
             return self.excerpt.whole
-        states, entrants = self.states(), set(self.active)
+        states, entrants = states or self.states(), set(self.active)
         for played in self.results if self.format.is_open_to_all else ():
             sides = (side for side in played.sides if played.counts and side not in self.seats)
             entrants |= {(player,) for side in sides for player in side} - self.seats.keys()

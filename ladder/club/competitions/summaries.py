@@ -12,6 +12,7 @@ from ladder.formats.facts import Kind
 from ladder.formats.interface import Format
 from ladder.formats.ladder import rule_sentences
 from ladder.formats.scorecards import scorecard_text
+from ladder.formats.tournament import FixtureState
 from ladder.rating.moments import day_of
 from ladder.store.models import Competition
 from ladder.store.tournaments import StoredTournament, read_rules_and_outlines
@@ -95,9 +96,11 @@ def summarise_league(view: View) -> list[CompetitionRow]:
     return [rows[number] for number in sorted(rows)]
 
 
-def tournament_row(tournament: StoredTournament) -> CompetitionRow:
+def tournament_row(
+    tournament: StoredTournament, states: list[FixtureState] | None = None
+) -> CompetitionRow:
     """Summarise a tournament that has already been read."""
-    outline, format = tournament.outline(), tournament.format
+    outline, format = tournament.outline(states), tournament.format
     closed = tournament.closing.moment if tournament.closing else None
     row = _row(tournament.competition, closed, outline.entrants, tournament.rule_sentences())
     return row._replace(

@@ -168,8 +168,9 @@ def tournament_overview(
         if player is not None:
             groups = {*(groups or ()), *groups_of(view, stored, ids_named(view, player))}
         tournament, last = read_as_of(view, stored, as_of, groups if group is None else [group])
-        tables = chosen_tables(tournament, group)
-        states = [state for state in tournament.states() if state.fixture.group in tables]
+        every_state = tournament.states()
+        tables = chosen_tables(tournament, group, states=every_state)
+        states = [state for state in every_state if state.fixture.group in tables]
         order = {number: [line.entrant for line in lines] for number, lines in tables.items()}
         entrants = {*tournament.all_entrants, *chain(*order.values())}
         names = EntrantNames(view, entrants)
@@ -177,7 +178,7 @@ def tournament_overview(
         layout = _Layout(tournament, names, states, rows)
         after = next_cycle_of(view, stored)
         return TournamentOverview(
-            tournament_row(tournament),
+            tournament_row(tournament, every_state),
             [
                 layout.group(number, table, order[number])
                 for number, table in table_rows(view, tournament, tables, last).items()

@@ -16,7 +16,7 @@ from ladder.files.write.reports import Fraction, Rating
 from ladder.formats.facts import Entrant
 from ladder.formats.scoring import TIEBREAK_WORDS, TieBreak
 from ladder.formats.tables import TableLine, Zone, group_tables
-from ladder.formats.tournament import Tournament
+from ladder.formats.tournament import FixtureState, Tournament
 from ladder.inputs import When
 from ladder.messages import Option
 from ladder.rating import limits
@@ -200,7 +200,10 @@ def read_as_of(
 
 
 def chosen_tables(
-    tournament: Tournament, group: int | None, top: int | None = None
+    tournament: Tournament,
+    group: int | None,
+    top: int | None = None,
+    states: list[FixtureState] | None = None,
 ) -> dict[int, list[TableLine]]:
     """Return the tables of every group or of one, whole or down to a line."""
     if top is not None:
@@ -209,7 +212,7 @@ def chosen_tables(
         limits.Range(1, tournament.group_count).check(Option("group"), group)
     return {
         number: lines[:top]
-        for number, lines in group_tables(tournament).items()
+        for number, lines in group_tables(tournament, states).items()
         if group in (None, number)
     }
 
