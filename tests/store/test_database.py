@@ -1,3 +1,4 @@
+import io
 import os
 import re
 import sqlite3
@@ -58,7 +59,8 @@ def test_a_read_only_club_can_be_read_but_says_why_it_cannot_be_written():
     with tempfile.TemporaryDirectory() as folder:
         club = Club.create(Path(folder, "club.db"))
         club.record("A", "B", add=True)
-        before = every_report(club)
+        before, sheet = every_report(club), "date,winner,loser\n2026-03-01,B,A"
+        dry_run = club.import_results(io.StringIO(sheet), dry_run=True)
         Path(folder, "club.db").chmod(0o444)
         Path(folder).chmod(0o555)
         user = os.geteuid()
@@ -67,6 +69,7 @@ def test_a_read_only_club_can_be_read_but_says_why_it_cannot_be_written():
             assert every_report(club) == before
             with refused("read_only", kind=StorageError):
                 club.record("A", "B")
+            assert club.import_results(io.StringIO(sheet), dry_run=True) == dry_run
         finally:
             os.seteuid(user)
 
