@@ -106,6 +106,7 @@ def test_numpy_numbers_names_and_flags_are_stored_as_pythons(empty):
         (lambda club: club.record("A", "B", score=(2, 1, 0)), "bad_score", "score", "2 sides"),
         (lambda club: club.record("A", "B", draw="no"), "wrong_type", "draw", "True or False"),
         (lambda club: club.add_players(["E", "F"]), "wrong_type", "names", "*"),
+        (lambda club: club.players("Ann"), "wrong_type", "only", "a list"),
         (lambda club: club.replay(k="20"), "wrong_type", "k", '"20"'),
         (lambda club: club.replay(k_until=[30, 40]), "wrong_type", "k_until", "30"),
         (lambda club: club.standings(top=2.5), "wrong_type", "top", "2.5"),

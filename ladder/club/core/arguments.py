@@ -146,7 +146,7 @@ def _converted_parts(value: object, hint: object, name: str) -> object:
         return {
             _part(key, key_hint, name): _part(item, item_hint, name) for key, item in value.items()
         }
-    if not (is_several(value) or isinstance(value, str)):
+    if not is_several(value):
         return _MISMATCH
     items = list(value)
     if kind is not tuple or inner[-1] is ...:

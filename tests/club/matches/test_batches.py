@@ -72,7 +72,7 @@ def test_what_all_results_share_is_refused_once(club, field, value):
 
 def test_a_result_can_differ_from_the_rest_in_its_day_and_where_it_counts(club):
     club.add_competition("T", kind="table", on="2026-01-01")
-    results = [{"sides": "AB"}, {"sides": "CD", "friendly": True, "on": "2026-02-01"}]
+    results = [{"sides": ["A", "B"]}, {"sides": ["C", "D"], "friendly": True, "on": "2026-02-01"}]
     club.record_many(results, on="2026-03-01", competition="T")
     assert summaries(club) == ["C beat D", "A beat B"]
     assert [club.match(each).competition for each in (1, 2)] == ["T", None]
