@@ -64,7 +64,6 @@ def find_named(name: str, candidates: Iterable[Named]) -> Named | None:
     return min(matches, key=lambda candidate: candidate.name.casefold() != spelling, default=None)
 
 
-@lru_cache(maxsize=20_000)  # Each search goes through the same names.
 def search_key(name: str) -> str:
     """Return a name as it is searched for: without case, accents, hyphens or apostrophes."""
     letters = unicodedata.normalize("NFKD", name_key(name)).translate(_PLAIN)
@@ -73,7 +72,7 @@ def search_key(name: str) -> str:
     return " ".join(letters.split())
 
 
-@lru_cache(maxsize=20_000)  # Each list of rivals sorts the same names again.
+@lru_cache(maxsize=20_000)  # Each list or search goes through the same names again.
 def alphabetical_key(name: str) -> tuple[str, str]:
     """Return the key that sorts names for people to read, with Íñigo among the I's."""
     return search_key(name), name

@@ -37,7 +37,7 @@ from ladder.store.models import (
     Standing,
     Start,
 )
-from ladder.text import clean_name, find_named, listed, name_key, quoted
+from ladder.text import clean_name, find_named, listed, name_key, printable, quoted
 
 LIST_PLAYERS = Words("{} shows them all.", Command("player list"))
 
@@ -52,7 +52,8 @@ def read_names(view: View, players: Collection[int] | None = None) -> dict[int, 
 def read_players_called(view: View, names: Collection[str]) -> dict[int, str]:
     """Read the name of each player who now has exactly one of these names."""
     query = select(Player.id, Player.name).where(Player.merged_into_id.is_(None), ~Player.is_squad)
-    batches = (query.where(Player.name.in_(batch)) for batch in batched(names, FEW))
+    # A driver refuses some control characters. No name holds one, so they may as well be escaped.
+    batches = (query.where(Player.name.in_(batch)) for batch in batched(map(printable, names), FEW))
     return {player: name for batch in batches for player, name in view.rows(batch)}
 
 

@@ -29,7 +29,7 @@ class FoundPlayer(NamedTuple):
 
     player: str
     formerly: str | None
-    """The former name that fits, if their present one does not."""
+    """The former name that fits better than their present one, if any does."""
     is_retired: bool
 
 
@@ -55,31 +55,30 @@ def find_players(club: Session, text: str = "") -> list[FoundPlayer]:
         names, retired = read_names(view), read_retirements(view)
         former = read_former_names(view) if wanted and not club.audience else {}
     distances = _distances(wanted, [*names.values(), *chain(*former.values())])
-    found = [
-        FoundPlayer(name, None, player in retired)
-        for player, name in names.items()
-        if name in distances
+    best_names = {player: name for player, name in names.items() if name in distances}
+    for player, former_names in former.items():
+        if fitting := [name for name in (names[player], *former_names) if name in distances]:
+            best_names[player] = min(fitting, key=distances.__getitem__)
+    rows = [
+        FoundPlayer(names[player], None if name == names[player] else name, player in retired)
+        for player, name in best_names.items()
     ]
-    for player, own in former.items():
-        if names[player] not in distances and (fits := [name for name in own if name in distances]):
-            best = min(fits, key=distances.__getitem__)
-            found.append(FoundPlayer(names[player], best, player in retired))
-    found.sort(key=lambda row: alphabetical_key(row.player))
+    rows.sort(key=lambda row: alphabetical_key(row.player))
     if wanted:
-        found.sort(key=lambda row: distances[row.formerly or row.player])
-    return found
+        rows.sort(key=lambda row: distances[row.formerly or row.player])
+    return rows
 
 
 def _distances(wanted: str, names: list[str]) -> dict[str, int]:
     """Rank the names that hold the wanted words. If none does, return the nearest few."""
     if not wanted:
         return dict.fromkeys(names, 0)
-    fitting = names
+    spellings = fitting = [*map(alphabetical_key, names)]  # Unlike `search_key`, it is cached.
     for word in wanted.split():
-        fitting = [name for name in fitting if word in search_key(name)]
+        fitting = [(spelling, name) for spelling, name in fitting if word in spelling]
     if fitting:
-        return {name: _distance(wanted, search_key(name)) for name in fitting}
-    parts = {name: {search_key(name), *search_key(name).split()} for name in names}
+        return {name: _distance(wanted, spelling) for spelling, name in fitting}
+    parts = {name: {spelling, *spelling.split()} for spelling, name in spellings}
     near = difflib.get_close_matches(wanted, set().union(*parts.values()), cutoff=0.75)
     return {name: 0 for name in names if not parts[name].isdisjoint(near)}
 

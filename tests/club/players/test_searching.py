@@ -41,7 +41,7 @@ def test_names_are_listed_as_if_they_had_no_accents(club):
 
 def test_the_list_of_players_can_be_narrowed_to_present_names(club):
     club.merge_players("Annie", "Ann")
-    rows = club.players(["Zoë", "Annie", "Ann", "ivy"])
+    rows = club.players(["Zoë", "Annie", "Ann", "ivy", "\0", "\ud800"])
     assert [(row.player, row.former_names) for row in rows] == [("Ann", "Annie"), ("Zoë", None)]
     assert club.players([]) == []
 
@@ -53,6 +53,11 @@ def test_a_renamed_or_merged_player_is_found_once_under_their_present_name(club)
     assert found(club, "oneill") == ["Hazel O'Neill"]
     assert club.find_players("ann") == [("Ann", None, False), ("Joanna", None, False)]
     assert [club.present_name(each) for each in ("annie", "Nobody")] == ["Ann", None]
+
+
+def test_a_player_is_ranked_by_whichever_of_their_names_fits_best(club):
+    club.rename_player("Ann", "Suzanne")
+    assert club.find_players("ann")[:2] == [("Suzanne", "Ann", False), ("Annie", None, False)]
 
 
 def test_matches_against_an_opponent_leave_out_those_as_partners(club):
