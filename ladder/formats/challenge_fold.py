@@ -222,7 +222,9 @@ def _answer(ladder: Ladder, step: Step, challenge: Challenge) -> None:
 
 
 def _may_award(ladder: Ladder, challenge: Challenge) -> bool:
-    is_unsettled = challenge.id in ladder.open or ladder.unplayed.get(challenge.id) == "lapsed"
+    is_unsettled = (
+        challenge.id in ladder.open or ladder.ended_unplayed.get(challenge.id) == "lapsed"
+    )
     is_allowed = is_unsettled and _are_rivals(ladder, challenge.sides)
     return challenge.match is None and (is_allowed or ladder.has_old_rules)
 
@@ -287,9 +289,9 @@ def _end(ladder: Ladder, challenge: Challenge, status: Status) -> None:
     ladder.revived.discard(challenge.id)
     ladder.statuses[challenge.id] = status
     if status == "played":
-        ladder.unplayed.pop(challenge.id, None)
+        ladder.ended_unplayed.pop(challenge.id, None)
     else:
-        ladder.unplayed[challenge.id] = status
+        ladder.ended_unplayed[challenge.id] = status
 
 
 def _mark_active(seat: Seat, moment: int) -> None:

@@ -81,7 +81,7 @@ class Ladder:
     open: dict[int, Challenge] = field(default_factory=dict)
     statuses: dict[int, Status] = field(default_factory=dict)
     changes: list[Change] = field(default_factory=list)
-    unplayed: dict[int, Status] = field(default_factory=dict)
+    ended_unplayed: dict[int, Status] = field(default_factory=dict)
     """How each challenge of its whole history ended, unless it was played."""
     revived: set[int] = field(default_factory=set)
     """The open challenges that a forfeit or an award would have ended, but for a later result."""
@@ -114,7 +114,7 @@ class Ladder:
 
     def status_of(self, challenge: Challenge) -> Status:
         """Return where a challenge stands, even if it ended before the checkpoint."""
-        status = self.statuses.get(challenge.id) or self.unplayed.get(challenge.id)
+        status = self.statuses.get(challenge.id) or self.ended_unplayed.get(challenge.id)
         return status or ("played" if challenge.match else "cancelled")
 
     def is_away(self, entrant: Entrant) -> bool:

@@ -29,7 +29,10 @@ def batched(items: Iterable[Item], size: int) -> Iterator[list[Item]]:
 
 
 def made_ahead(items: Iterable[Item]) -> Iterator[Item]:
-    """Yield items. From the third on, another thread makes each while the one before is used."""
+    """Yield items, while another thread makes the next. So making them must not use a connection.
+
+    The first two are made in this thread, so that a single item starts no other.
+    """
     remaining = iter(items)
 
     def take_one() -> list[Item]:
@@ -76,9 +79,10 @@ def _prepared(
     rows: Sequence[Sequence[object]],
     same: Mapping[str, object],
 ) -> Callable[[], object]:
-    """Return a function that inserts these rows. Only that uses the connection."""
+    """Return a function that inserts these rows. Nothing is sent until it is called."""
     if connection.dialect.name == "sqlite":
-        return partial(connection.exec_driver_sql, *_insert(connection, model, columns, rows, same))
+        statement, parameters = _insert_statement(connection, model, columns, rows, same)
+        return partial(connection.exec_driver_sql, statement, parameters)
     return partial(_copy, connection, model, columns, rows, same)
 
 
@@ -102,7 +106,7 @@ def _copy(
             copy.write_row((*shared, *row))
 
 
-def _insert(
+def _insert_statement(
     connection: Connection,
     model: type[Base],
     columns: Sequence[str],

@@ -161,7 +161,7 @@ def _state_on(
         "open": [[number, ladder.statuses[number]] for number in ladder.open],
         "is_closed": ladder.is_closed,
         "has_old_rules": ladder.has_old_rules,
-        "unplayed": [list(ended) for ended in sorted(ladder.unplayed.items())],
+        "unplayed": [list(ended) for ended in sorted(ladder.ended_unplayed.items())],
         "revived": sorted(ladder.revived),
         "rests": [
             [list(challenger), list(defender), since.toordinal(), cause]
@@ -184,7 +184,7 @@ def _restored(stored: Checkpoint) -> Ladder:
         order=list(seats),
         seats=seats,
         statuses=dict(state["open"]),
-        unplayed=dict(state["unplayed"]),
+        ended_unplayed=dict(state["unplayed"]),
         revived=set(state["revived"]),
         rests={
             (tuple(challenger), tuple(defender)): Rest(date.fromordinal(since), cause)

@@ -40,7 +40,8 @@ from ladder.store.models import History, League, Match, MatchBlock, Player, Stan
 
 _Number = int | BindParameter[int]
 
-_EVENTS_A_BATCH = 50  # Few, so that each write's rows take about as long to make as the last's.
+_EVENTS_A_BATCH = 50
+"""Small batches spread the rating evenly over the writes that run beside it."""
 _SLOT = STEP_COLUMNS.index("slot")
 
 
@@ -103,6 +104,7 @@ def rated_steps(facts: Facts, lines: dict[int, Line]) -> Iterator[StepRow]:
 
 
 def _rated_batches(facts: Facts, lines: dict[int, Line]) -> Iterator[list[StepRow]]:
+    """Yield each batch's history, in one list that is emptied for the next batch."""
     steps: list[StepRow] = []
     fold = Fold(facts.first_rules, facts.starts, lines, steps.append)
     for batch in batched(facts.in_order(), _EVENTS_A_BATCH):

@@ -209,7 +209,8 @@ def _read_holders(view: View, *where: ColumnElement[bool]) -> dict[Person, Holde
     query = query.outerjoin(Player).where(still_works(view), *where)
     holders: dict[Person, HolderRow] = {}
     for player, name, organiser, is_for_chat in tuples(view.connection, query):
-        row = HolderRow(name, bool(organiser), bool(player), not is_for_chat, bool(is_for_chat))
+        plays, has_link, in_chat = bool(player), not is_for_chat, bool(is_for_chat)
+        row = HolderRow(name, bool(organiser), plays, has_link, in_chat)
         if known := holders.get(player or name):
             row = row._replace(
                 organiser=known.organiser or row.organiser,

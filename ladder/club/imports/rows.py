@@ -29,7 +29,10 @@ class Facts(NamedTuple):
 
 @dataclass(slots=True, eq=False)
 class Row:
-    """A row of a file, which has a `line`, or one that is remembered, which has a `match`."""
+    """A row of a file, which has a `line`, or one that is remembered, which has a `match`.
+
+    For speed, a file's rows are given their fields by position, as far as `line`.
+    """
 
     league: int
     day: date | None

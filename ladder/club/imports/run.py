@@ -112,11 +112,11 @@ def import_results(
             return import_cards(club, rubbers, request, acting)
     if not acting.get("dry_run"):
         return _import_sheet(club, file, given, request, acting, progress)
-    # A stream can be read only once, so a slow dry run starts again from here.
-    kept = rereadable(file)
+    # A slow dry run reads the file a second time, which a stream does not allow.
+    content = rereadable(file)
     return preview(
         lambda place: _import_sheet(
-            replace(club, dry_run_place=place), kept, given, request, acting, progress
+            replace(club, dry_run_place=place), content, given, request, acting, progress
         )
     )
 
