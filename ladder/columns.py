@@ -5,6 +5,7 @@ Files and the API do not use columns: they give the row type's fields.
 
 from collections.abc import Callable, Sequence
 from enum import Flag, auto
+from functools import cache
 from operator import attrgetter
 from typing import Any, Literal, NamedTuple, Protocol
 
@@ -81,7 +82,7 @@ class Column(NamedTuple):
             return "" if value is None else str(value)
         if self.kind == "number" and self.places is None:
             return number(value)
-        return format(value, _FORMATS.get(self.kind, "").format(self.places or 0))
+        return format(value, _format_spec(self.kind, self.places))
 
     def for_page(self) -> "Column":
         """Return the column with the heading, value and places that a page gives it."""
@@ -91,6 +92,11 @@ class Column(NamedTuple):
             value=page.value or self.value,
             places=self.places if page.places is None else page.places,
         )
+
+
+@cache  # A long table asks for each of its cells.
+def _format_spec(kind: Kind, places: int | None) -> str:
+    return _FORMATS.get(kind, "").format(places or 0)
 
 
 def in_terms(terms: Terms, columns: Sequence[Column], rows: Sequence[object]) -> list[Column]:

@@ -30,7 +30,7 @@ def expected_score(gap: Real, scale: Real | float) -> Real:
     overflow, and listing the sides the other way round gives the same ratings to the last bit.
     """
     favourite = 1.0 / (1.0 + 10.0 ** (-abs(gap) / scale))
-    expected: Real = 0.5 + (favourite - 0.5) * ((gap > 0.0) * 2.0 - 1.0)
+    expected: Real = 0.5 + (favourite - 0.5) * (2.0 * (gap > 0.0) - 1.0)
     return expected
 
 
