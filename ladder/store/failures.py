@@ -18,6 +18,10 @@ class ReadOnlyError(StorageError):
     code = "read_only"
 
 
+class ReadOnlyFileError(ReadOnlyError):
+    """A SQLite file cannot be written. Unlike a server, it still allows a temporary copy."""
+
+
 class RollbackNeededError(ReadOnlyError):
     """The database cannot be read until an unfinished action is rolled back, by a write."""
 
@@ -105,7 +109,7 @@ def refusal_for(error: BaseException, where: str) -> LadderError:
         return StorageError(_LOCKED.format(where=where), code="locked")
     if code == "22P05":
         return _unencodable(cause)
-    kind = ReadOnlyError if code in ("SQLITE_READONLY", "25006") else StorageError
+    kind = {"SQLITE_READONLY": ReadOnlyFileError, "25006": ReadOnlyError}.get(code, StorageError)
     if name == "SQLITE_READONLY_ROLLBACK":
         kind = RollbackNeededError
     message = Message(_MESSAGES.get(code, _CANNOT_USE))

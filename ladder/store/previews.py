@@ -18,7 +18,7 @@ from sqlalchemy.exc import DBAPIError
 from sqlalchemy.schema import AddConstraint, CreateIndex
 
 from ladder.store.database import Database, begin_writing
-from ladder.store.failures import ReadOnlyError, refusal_for
+from ladder.store.failures import ReadOnlyFileError, refusal_for
 from ladder.store.models import metadata
 from ladder.store.snapshots import driver_of, read_locked
 
@@ -32,13 +32,13 @@ Answer = TypeVar("Answer")
 
 
 def preview(dry_run: Callable[[DryRunPlace], Answer]) -> Answer:
-    """Run a dry run, and start it again on a copy of the club if it is slow or may not write.
+    """Run a dry run, and start it again on a copy if it is slow or the club's file is read-only.
 
     Most dry runs end long before a large club could be copied, so each is first tried in place.
     """
     try:
         return dry_run("time limit")
-    except (TooSlowError, ReadOnlyError):
+    except (TooSlowError, ReadOnlyFileError):
         pass  # Leaving this clause frees the memory of the first try.
     return dry_run("copy")
 

@@ -74,6 +74,17 @@ def test_a_read_only_club_can_be_read_but_says_why_it_cannot_be_written():
             os.seteuid(user)
 
 
+def test_a_read_only_server_refuses_the_dry_run_of_a_stream_for_that_reason(postgres):
+    club = Club.create(postgres)
+    name = postgres.rpartition("/")[2]
+    with club.database.outside_a_transaction() as connection:
+        connection.exec_driver_sql(f"ALTER DATABASE {name} SET default_transaction_read_only = on")
+    with refused("read_only", kind=StorageError):
+        club.import_results(io.StringIO("winner,loser\nA,B"), dry_run=True)
+    with refused("read_only", kind=StorageError):
+        club.import_players(io.StringIO("name\nA"), dry_run=True)
+
+
 def test_a_damaged_file_says_so():
     Club.demo("club.db")
     data = Path("club.db").read_bytes()
