@@ -67,12 +67,12 @@ def insert_rows(
     meanwhile, so making them must not use the connection.
     """
     batches = batched(rows, ROWS_A_WRITE)
-    writes = (_prepared(connection, model, columns, batch, same) for batch in batches)
+    writes = (_prepare_insert(connection, model, columns, batch, same) for batch in batches)
     for write in made_ahead(writes) if ahead else writes:
         write()
 
 
-def _prepared(
+def _prepare_insert(
     connection: Connection,
     model: type[Base],
     columns: Sequence[str],

@@ -156,8 +156,8 @@ def revoke_links(
 
 def delete_links(action: Action, people: Collection[Person], quietly: bool = False) -> list[str]:
     """End these people's links, chat accounts and invitations. Name those who had any."""
-    holders = sorted(_read_holders(action).items(), key=lambda own: alphabetical_key(own[1].name))
-    revoked = {person: row for person, row in holders if person in people}
+    holders = [(person, row) for person, row in _read_holders(action).items() if person in people]
+    revoked = dict(sorted(holders, key=lambda holder: alphabetical_key(holder[1].name)))
     for person, row in revoked.items():
         _drop_tokens(action, person, true())
         if row.has_link and not quietly:
