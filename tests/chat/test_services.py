@@ -285,7 +285,8 @@ def test_one_connection_among_many_workers_and_another_takes_over(service, club)
             assert service.connections == 1
         until(lambda: service.connections == 2)
         assert service.say(ANN, "lost to Cy").public
-    assert (service.connections, len(summaries(club))) == (2, 2)
+        # The workers stop one by one, so after this block another may have taken over again.
+        assert (service.connections, len(summaries(club))) == (2, 2)
 
 
 @only(Discord)
